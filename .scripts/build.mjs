@@ -1,0 +1,56 @@
+// Builds dist/cli and dist/hook. Both are CommonJS, which Node starts faster than ESM, and both are
+// split at every import(), so that a command loads only the libraries that it uses. esbuild splits
+// only ESM, so each chunk is converted afterwards.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { build, transform } from "esbuild";
+
+const ENTRIES = { "dist/cli": "bin/waysign.ts", "dist/hook": "bin/waysign-hook.ts" };
+const TARGET = { platform: "node", target: "node20.19" };
+const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
+
+async function bundle(outdir, entry) {
+  const { outputFiles, metafile } = await build({
+    ...TARGET,
+    entryPoints: [entry],
+    outdir,
+    outExtension: { ".js": ".cjs" },
+    format: "esm",
+    bundle: true,
+    splitting: true,
+    write: false,
+    metafile: true,
+    // PGlite finds its WebAssembly beside its own files, and pg probes for optional packages.
+    // better-sqlite3 needs `bindings` only to search for an addon whose path we pass.
+    external: ["@electric-sql/pglite", "pg", "bindings"],
+  });
+  for (const file of outputFiles) await writeCommonJs(file);
+  return Object.keys(metafile.inputs);
+}
+
+async function writeCommonJs({ path, text }) {
+  const { code } = await transform(text.replaceAll("import.meta.url", MODULE_URL), {
+    ...TARGET,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+  });
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+}
+
+/** The licences of bundled packages ask that their text travels with every copy. */
+function writeLicences(inputs) {
+  const folders = new Set(
+    inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `# ${name}\n\n${file ? readFileSync(join(folder, file), "utf8") : license}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENCES.txt", notices.join("\n\n"));
+}
+
+rmSync("dist", { recursive: true, force: true });
+const inputs = await Promise.all(Object.entries(ENTRIES).map(([outdir, entry]) => bundle(outdir, entry)));
+writeLicences(inputs.flat());

@@ -1,0 +1,29 @@
+// Installs dependencies where they are missing, so that no command needs a step before it.
+// With --build-tools it fetches only what the build needs: npm runs `prepare` for a global
+// install from git without having installed anything in the clone.
+import { spawnSync } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
+
+const RECEIPT = "node_modules/.package-lock.json";
+const ADDON = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
+
+function npm(...args) {
+  // The npm that called us exports its own flags, and --global would send this install elsewhere.
+  const local = ["--global=false", "--location=project", "--prefix=.", "--include=dev"];
+  const { status } = spawnSync("npm", [...args, ...local], {
+    stdio: ["ignore", 2, 2],
+    shell: process.platform === "win32",
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const hasBuildTools = existsSync("node_modules/esbuild");
+
+if (process.argv.includes("--build-tools")) {
+  if (!hasBuildTools) npm("install", "--no-save", "--ignore-scripts", "--dry-run=false");
+} else if (!hasBuildTools || !existsSync(ADDON) || !existsSync(RECEIPT)) {
+  console.error("Installing dependencies. Compiling SQLite can take a few minutes.");
+  npm("ci");
+} else if (statSync(RECEIPT).mtimeMs < statSync("package-lock.json").mtimeMs) {
+  npm("install", "--no-save");
+}

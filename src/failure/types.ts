@@ -1,0 +1,33 @@
+/** Replaces secrets, e-mail addresses and the names in home paths. Redacting twice changes nothing. */
+export type Redact = (text: string) => string;
+
+/** What a command left behind, as it was seen: nothing here is redacted yet. */
+export interface Observation {
+  output: string;
+  /** The shell line, pipes and all. */
+  command?: string;
+  /** Without one, the command counts as failed. A signal is 128 plus its number. */
+  exitCode?: number;
+  /** Where the output was made, which may be on another machine. */
+  cwd?: string;
+  worktree?: string;
+  home?: string;
+}
+
+/** One failure, told apart from all others. Every text is redacted, bounded and well-formed. */
+export interface Failure {
+  /** The first 12 hex digits of sha256(category + "\0" + signature). */
+  fingerprint: string;
+  /** The version of the rules that made the fingerprint. */
+  rulesVersion: number;
+  category: string;
+  /** The program that failed, launchers aside. */
+  tool: string | null;
+  /** Such as TS2322 or ENOENT. */
+  code: string | null;
+  headline: string;
+  signature: string;
+  excerpt: string;
+  /** A retry may be enough, as after a rate limit or a timeout. */
+  transient: boolean;
+}
