@@ -1,0 +1,65 @@
+/** Stored with every fingerprint. Raise it with any change that can alter a category or a signature. */
+export const RULES_VERSION = 1;
+
+/** The length of a fingerprint, and of the digest that stands for text left out of a signature. */
+export const DIGEST_HEX_DIGITS = 12;
+
+/** A headline is one line in a notice or a list. */
+export const HEADLINE_CHARS_MAX = 300;
+
+/** The stored part of the output, from which later rules fingerprint the failure again. */
+export const EXCERPT_CHARS_MAX = 4000;
+
+/** Errors that a signature spells out and an excerpt shows. The others count through a digest. */
+export const FINDINGS_SHOWN_MAX = 5;
+
+/** One error's share of a signature. What is longer counts through a digest. */
+export const FINDING_CHARS_MAX = 400;
+
+/** Lines that continue one error and still count for its signature. */
+export const DETAIL_LINES_MAX = 8;
+
+/** How far a reader follows one error through source lines, frames and advice. */
+export const BLOCK_LINES_MAX = 200;
+
+/** Closing lines that stand for a failure in which no line looks like an error. */
+export const LAST_WORDS_LINES = 4;
+
+/** Longer lines of output are clipped, which also bounds the work of every pattern that reads a line. */
+export const LINE_CHARS_MAX = 2000;
+
+/** The end of a clipped line that is still searched for an error. */
+export const LINE_END_CHARS = 500;
+
+/** Long output is handled in blocks of whole lines. The first block is always kept. */
+export const BLOCK_CHARS = 32_768;
+
+/** Full blocks kept at the end of long output, beside the unfinished one. */
+export const TAIL_BLOCKS = 2;
+
+/** Regions around errors kept from the middle of long output: this many first ones, and as many last. */
+export const REGIONS_PER_END = 12;
+
+/** A region's reach before its error, where a test's name or a traceback may be. */
+export const REGION_CHARS_BEFORE = 1500;
+
+/** A region's reach after its error. It must exceed a line, or the error itself would not fit. */
+export const REGION_CHARS_AFTER = 2500;
+
+/** Lines with an error word that are examined per block, so that a flood of them cannot slow a command. */
+export const MARKS_PER_BLOCK_MAX = 64;
+
+/** Kinds of error lines remembered in order to skip their repeats. Bounds the collector's memory. */
+export const MARK_KINDS_MAX = 4096;
+
+/** Bytes from which an encoding is told when there is no byte order mark. */
+export const ENCODING_SAMPLE_BYTES = 256;
+
+/** Shorter values of secret variables are not searched for: they would hit ordinary words and numbers. */
+export const KNOWN_SECRET_CHARS_MIN = 6;
+
+/** Passes of a rewrite whose result can expose more work. Real text settles in one. */
+export const REWRITE_PASSES_MAX = 8;
+
+/** An unquoted value is judged by this much of its start, which keeps redaction linear. All of it is hidden. */
+export const JUDGED_VALUE_CHARS_MAX = 128;

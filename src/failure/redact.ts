@@ -1,0 +1,44 @@
+import { findFolder, findLiteral, secretsOf } from "./redaction/known.ts";
+import { applyMasks, SECRET_MASK, type Span } from "./redaction/masks.ts";
+import { RULES } from "./redaction/rules.ts";
+import { settle } from "./settle.ts";
+import { plainText } from "./terminal.ts";
+import type { Redact } from "./types.ts";
+
+export interface RedactorOptions {
+  /** The values of secret-looking variables are hidden wherever they appear. */
+  env?: Record<string, string | undefined>;
+  /** The caller's home folder, which may be in a place that no rule knows. */
+  home?: string;
+  /** More regular expressions, whose whole matches are hidden. An invalid one throws a SyntaxError. */
+  patterns?: readonly string[];
+}
+
+/** Every rule reads the same text and only marks what to hide, so adding a rule never weakens another. */
+export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorOptions = {}): Redact {
+  const userPatterns = patterns.map((source) => new RegExp(source, "gm"));
+  let knownSecrets: string[] | undefined;
+
+  function redactOnce(text: string): string {
+    knownSecrets ??= secretsOf(env);
+    const lowerCase = text.toLowerCase();
+    const rules = RULES.filter(({ hints }) => hints.some((hint) => lowerCase.includes(hint)));
+    return applyMasks(text, [
+      ...findFolder(text, home),
+      ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),
+      ...rules.flatMap((rule) => rule.find(text)),
+      ...userPatterns.flatMap((pattern) => findMatches(text, pattern)),
+    ]);
+  }
+
+  // A user's pattern may have cut a surrogate pair in two.
+  return (text) => settle(plainText(text), (current) => redactOnce(current).toWellFormed());
+}
+
+function findMatches(text: string, pattern: RegExp): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: match, index: start }) => ({
+    start,
+    end: start + match.length,
+    mask: SECRET_MASK,
+  }));
+}

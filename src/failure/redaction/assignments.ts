@@ -1,0 +1,95 @@
+import { JUDGED_VALUE_CHARS_MAX } from "../limits.ts";
+import { SECRET_MASK, type Span } from "./masks.ts";
+import { secrecyOf } from "./names.ts";
+import { isSecretValue, looksMachineMade, type Setting } from "./values.ts";
+
+/**
+ * A name and what ties a value to it: `name=`, `"name": `, `['name'] => `, `name%3D`, `<name>`, or
+ * `--name `. Comparisons (`==`) and scopes (`::`) tie nothing.
+ */
+const NAME_AND_TIE =
+  /(?<![\w.-])(?:([\w.-]{2,80})(?:\\{0,3}["'])?\]?([ \t]{0,40}(?:=>|[:?]=|=(?!=)|:(?!:)|：|%3[Dd])[ \t]{0,40})|(?<=<)([\w.-]{2,80})>|(--?[\w-]{2,80})[ \t]+(?!-))/g;
+
+/** Also the quote of JSON inside JSON, and of a Python bytes literal. */
+const OPENING_QUOTE = /[bru]?(\\{0,3}["'`])/y;
+/** A bare value ends at a space or a quote, at the next field, or at a closing tag. */
+const BARE_VALUE = new RegExp(
+  String.raw`(?:(?![&;,][\w .-]{1,40}=|</|\\n)[^\s"'\x60]){1,${JUDGED_VALUE_CHARS_MAX}}`,
+  "y",
+);
+const REST_OF_WORD = /[^\s"'`]*/y;
+const CLOSING_PUNCTUATION = /[,;)}\]\\]{1,8}$/;
+/** After `prompt("Password: "` the quote closes a string, and opens none. */
+const AFTER_A_STRING = /[)\],;\s]/;
+const END_OF_LINE = /[,;]?[ \t]*(?:#|\n|$)|[,})]/y;
+/** YAML's `|` and `>`, with the indented lines that follow. */
+const BLOCK_SCALAR = /([|>][-+]?\n([ \t]+))[^\n]*(?:\n\2[^\n]*){0,100}/y;
+const STARTS_AS_LINE_NUMBER = /^\d+(?::|$)/;
+
+/** Values that their name gives away, in variables, flags, queries, JSON, YAML, XML and source code. */
+export function findAssignedSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  let hiddenUpTo = 0;
+  for (const match of text.matchAll(NAME_AND_TIE)) {
+    const name = match[1] ?? match[3] ?? match[4] ?? "";
+    const secrecy = match.index >= hiddenUpTo && secrecyOf(name);
+    if (!secrecy) continue;
+
+    const tie = match[2] ?? (match[3] ? "=" : " ");
+    const { start, value, setting } = readValue(text, match.index + match[0].length, tie);
+    if (tie === ":" && setting !== "quoted" && STARTS_AS_LINE_NUMBER.test(value)) continue;
+
+    // `--password word` is a command, but `--token is required` is a sentence.
+    const isPasswordFlag = match[4] !== undefined && secrecy === "password" && value.length > 5;
+    const isFile = text.charAt(match.index - 1) === "/" && tie.startsWith(":");
+    const isSecret = isFile
+      ? looksMachineMade(value)
+      : isSecretValue(value, secrecy, isPasswordFlag ? "ends line" : setting);
+    if (!isSecret) continue;
+
+    hiddenUpTo = start + value.length;
+    const goesOn = setting !== "quoted" && value.length === JUDGED_VALUE_CHARS_MAX;
+    if (goesOn) hiddenUpTo += matchAt(REST_OF_WORD, text, hiddenUpTo)?.[0].length ?? 0;
+    spans.push({ start, end: hiddenUpTo, mask: SECRET_MASK });
+  }
+  return spans;
+}
+
+function readValue(
+  text: string,
+  at: number,
+  tie: string,
+): { start: number; value: string; setting: Setting } {
+  const quote = matchAt(OPENING_QUOTE, text, at);
+  if (quote) {
+    const start = at + quote[0].length;
+    return { start, value: upToClosingQuote(text, start, quote[1] ?? ""), setting: "quoted" };
+  }
+
+  const block = matchAt(BLOCK_SCALAR, text, at);
+  if (block) {
+    const lead = block[1]?.length ?? 0;
+    return { start: at + lead, value: block[0].slice(lead), setting: "quoted" };
+  }
+
+  const word = matchAt(BARE_VALUE, text, at)?.[0] ?? "";
+  const value = word.replace(CLOSING_PUNCTUATION, "");
+  if (tie === "=" || tie.startsWith("%")) return { start: at, value, setting: "attached" };
+  const endsLine = matchAt(END_OF_LINE, text, at + value.length) !== null;
+  return { start: at, value, setting: endsLine ? "ends line" : "within line" };
+}
+
+/** A quote that never closes, as in a clipped line, holds the rest of the line. */
+function upToClosingQuote(text: string, start: number, quote: string): string {
+  if (AFTER_A_STRING.test(text.charAt(start))) return "";
+  for (let position = start; position < text.length; position++) {
+    if (text.startsWith(quote, position) || text[position] === "\n") return text.slice(start, position);
+    if (text[position] === "\\") position++;
+  }
+  return text.slice(start);
+}
+
+function matchAt(stickyPattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  stickyPattern.lastIndex = position;
+  return stickyPattern.exec(text);
+}

@@ -1,0 +1,65 @@
+import type { Secrecy } from "./names.ts";
+
+/** A variable, a template or an earlier mask: it says where the secret is, not what. */
+const PLACEHOLDER =
+  /^(?:\$\{?[A-Z_][A-Z\d_]*\}?$|\$[a-z_]+$|\$[{(]|\{\{|\{\w*\}$|%\w+%$|%[sv]$|<[\w -]+>|\[\w+\]$|[*x.…]+$)/;
+
+/** What stands after a secret's name in messages and in source code, when it is no secret. */
+const ORDINARY_WORD =
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|missing|required|optional|invalid|expired|revoked|incorrect|wrong|denied|failed|error|unknown|not|ok|set|str|string|number|int|bool|boolean|any|bytes|text|await|new|include|omit|same-origin|read|write|inherit|bearer|basic|password|token|secret)[.!]?$/i;
+
+/** A call, an index, a generic type or a chain of properties. */
+const CODE =
+  /^[&*]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)*(?:[([]|<[A-Za-z]+>)|^[a-z_]+(?:\??\.[A-Za-z_]+)+!?$/;
+const PATH = /^(?:~|\.{1,2})\/|^\/[a-z.]+\/|^\/(?:Users|Library)\/|^[A-Z]:\\/;
+const WORDS = /^(?:[A-Z]?[a-z]+(?:[-_A-Z][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[^ -~]+)[.:!?]?$/;
+const NAME_OF_A_SECRET = /^[A-Za-z_]*(?:password|token|secret|key)$/i;
+const LONG_HEX = /[0-9a-f]{16}/i;
+const NOT_ALPHANUMERIC = /[^A-Za-z0-9]/g;
+const RUN_OF_ONE_KIND = /[a-z]+|[A-Z]+|\d+/g;
+const DIGIT = /\d/;
+
+/** Random base 62 changes between small letters, capitals and digits every 1.6 characters, names every 3. */
+const RANDOM_RUN_LENGTH_MAX = 2.2;
+const MACHINE_MADE_CHARS_MIN = 12;
+
+export function isPlaceholder(value: string): boolean {
+  return value === "" || PLACEHOLDER.test(value) || ORDINARY_WORD.test(value);
+}
+
+export function isPath(value: string): boolean {
+  return PATH.test(value);
+}
+
+export function isWords(value: string): boolean {
+  return WORDS.test(value);
+}
+
+export function looksRandom(value: string): boolean {
+  const characters = value.replace(NOT_ALPHANUMERIC, "");
+  const runs = value.match(RUN_OF_ONE_KIND)?.length ?? 0;
+  return characters.length <= RANDOM_RUN_LENGTH_MAX * runs;
+}
+
+export function looksMachineMade(value: string): boolean {
+  if (value.length < MACHINE_MADE_CHARS_MIN || isPath(value) || isWords(value)) return false;
+  return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || isLongCode(value);
+}
+
+function isLongCode(value: string): boolean {
+  return value.split(NOT_ALPHANUMERIC).some((part) => part.length >= 20 && DIGIT.test(part));
+}
+
+/** How a value follows its name: in quotes, as in `name=value`, or after a space as in YAML, code and prose. */
+export type Setting = "quoted" | "attached" | "ends line" | "within line";
+
+export function isSecretValue(value: string, secrecy: Secrecy, setting: Setting): boolean {
+  if (isPlaceholder(value) || isPath(value)) return false;
+  if (setting !== "quoted" && CODE.test(value)) return false;
+  if (secrecy === "ambiguous") return !value.includes(" ") && looksMachineMade(value);
+  if (setting === "quoted" || setting === "attached") return true;
+  if (!isWords(value)) return value.length >= 4;
+  // A plain word that more words follow begins a sentence.
+  if (setting === "within line" || NAME_OF_A_SECRET.test(value)) return false;
+  return secrecy === "password" || value.length >= 8;
+}

@@ -1,0 +1,34 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: these patterns exist to find control characters
+
+const CONTROL_CHARACTER = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
+
+/** Colour and cursor codes, then titles and links, then the short escapes. */
+const ESCAPE_SEQUENCE =
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
+
+/** A move to the first column, which a progress line uses in place of a carriage return. */
+const TO_FIRST_COLUMN = /\x1b\[[01]?G/g;
+
+const CARRIAGE_RETURNS = /\r+\n?/g;
+
+/** Well-formed text with no escape sequence, invisible mark or control character but newline and tab. */
+export function plainText(text: string): string {
+  const wellFormed = text.toWellFormed();
+  if (wellFormed.search(CONTROL_CHARACTER) < 0) return wellFormed;
+  return wellFormed
+    .replace(ESCAPE_SEQUENCE, "")
+    .replace(CARRIAGE_RETURNS, "\n")
+    .replace(CONTROL_CHARACTER, "");
+}
+
+/** What a terminal would still show: of a line that was drawn several times, the last drawing. */
+export function screenText(text: string): string {
+  const returns = text.replace(TO_FIRST_COLUMN, "\r");
+  if (!returns.includes("\r")) return plainText(returns);
+  return returns.split("\n").map(lastDrawing).join("\n");
+}
+
+function lastDrawing(line: string): string {
+  const drawings = line.split("\r").map(plainText);
+  return drawings.findLast((drawing) => drawing.trim() !== "") ?? "";
+}
