@@ -1,30 +1,66 @@
-import { createHash } from "node:crypto";
-import { condense } from "./collect.ts";
-import { DIGEST_HEX_DIGITS, EXCERPT_CHARS_MAX, HEADLINE_CHARS_MAX, RULES_VERSION } from "./limits.ts";
-import { screenText } from "./terminal.ts";
+import { classify, culpritOf, reportsSuccess } from "./classification/classify.ts";
+import { operandsOf } from "./classification/programs.ts";
+import { parseCommand, type Step } from "./classification/shell.ts";
+import { clean } from "./clean.ts";
+import { extract } from "./extraction/extract.ts";
+import { type Finding, RANK } from "./extraction/finding.ts";
+import { excerptOf, readNotes } from "./identity/excerpt.ts";
+import { normalise } from "./identity/normalise.ts";
+import { abridge, fingerprintOf, identify } from "./identity/signature.ts";
+import { COMMAND_CHARS_MAX, RULES_VERSION } from "./limits.ts";
+import { findFolder } from "./redaction/known.ts";
+import { applyMasks, HOME_MASK } from "./redaction/masks.ts";
+import { clip, codeOf, headlineOf, isTransient } from "./traits.ts";
 import type { Failure, Observation, Redact } from "./types.ts";
 
-/** Names a failure by its first line that speaks of an error. */
+/** Takes what a command left behind through every stage. Undefined means that it did not fail. */
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
-  if (observation.exitCode === 0) return undefined;
-  const text = redact(screenText(condense(observation.output))).trim();
-  const lines = text.split("\n");
-  const tool = redact(observation.command ?? "").split(" ")[0] || null;
-  const line = lines.find((each) => /error\b.*:|fatal/i.test(each)) ?? lines.at(-1);
-  const headline = (line || `${tool} failed`).trim().slice(0, HEADLINE_CHARS_MAX).toWellFormed();
-  const signature = headline.replace(/(?:\/[\w.<>-]+)+\//g, "").replace(/:\d+/g, "");
+  const { command = "", exitCode } = observation;
+  const steps = parseCommand(redact(command).slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  // Most commands succeed, and their output is never read.
+  if (exitCode === 0 && classify(steps, exitCode, "") === "harmless") return undefined;
+
+  const text = redactOutput(clean(observation.output), observation, redact);
+  const verdict = classify(steps, exitCode, text);
+  if (verdict === "harmless") return undefined;
+
+  const { page, notes } = readNotes(text);
+  const findings = extract(page);
+  if (verdict === "suspect" && !provesFailure(findings, text)) return undefined;
+
+  const culprit = culpritOf(steps, text);
+  const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
+  const identity = identify(findings, { ...notes, from });
   return {
-    fingerprint: createHash("sha256")
-      .update(`general\0${signature}`)
-      .digest("hex")
-      .slice(0, DIGEST_HEX_DIGITS),
+    fingerprint: fingerprintOf(identity),
     rulesVersion: RULES_VERSION,
-    category: "general",
-    tool,
-    code: null,
-    headline,
-    signature,
-    excerpt: text.slice(-EXCERPT_CHARS_MAX).toWellFormed(),
-    transient: false,
+    category: identity.category,
+    tool: culprit ? clip(culprit.program) : null,
+    code: codeOf(findings),
+    headline: headlineOf(findings) || clip(`Failed without a message${from ? `: ${from}` : ""}`),
+    signature: identity.signature,
+    excerpt: excerptOf(page, identity),
+    transient: isTransient(findings),
   };
+}
+
+/** Also hides the observed home folder, and writes the checkout itself as ".", since its name varies. */
+function redactOutput(text: string, { cwd, worktree, home = "" }: Observation, redact: Redact): string {
+  const checkouts = [cwd, worktree].flatMap((folder) => (folder ? findFolder(text, folder, ".") : []));
+  const wholePaths = checkouts.filter(({ end }) => text[end] !== "/" && text[end] !== "\\");
+  const redacted = redact(applyMasks(text, wholePaths));
+  return applyMasks(redacted, findFolder(redacted, home, HOME_MASK));
+}
+
+/** With no exit code to go by, only a failing test, or a declared error in a run that did not pass, counts. */
+function provesFailure(findings: Finding[], text: string): boolean {
+  if (findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
+  return findings.some(({ rank }) => rank >= RANK.stated) && !reportsSuccess(text);
+}
+
+/** The program with its operands, for a message that says too little. Flags seldom change the cause. */
+function originOf(step: Step | undefined, exitCode: number | undefined): string | undefined {
+  const command = step && normalise([step.program, ...operandsOf(step)].join(" "));
+  const parts = [command, exitCode !== undefined && `exit code ${exitCode}`].filter(Boolean);
+  return parts.length > 0 ? abridge(parts.join(", ")) : undefined;
 }

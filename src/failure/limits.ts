@@ -63,3 +63,15 @@ export const REWRITE_PASSES_MAX = 8;
 
 /** An unquoted value is judged by this much of its start, which keeps redaction linear. All of it is hidden. */
 export const JUDGED_VALUE_CHARS_MAX = 128;
+
+/** How near to a declared error a line with mere words of trouble must be to count as part of it. */
+export const NEIGHBOUR_LINES = 2;
+
+/** The start of a command that is read to classify it. A here-document can be a whole file. */
+export const COMMAND_CHARS_MAX = 8000;
+
+/** Lines from the start of each error's block that an excerpt shows, beside those its signature needs. */
+export const EXCERPT_BLOCK_LINES = 25;
+
+/** Errors that a headline strings together, as far as they fit. */
+export const HEADLINE_FINDINGS_MAX = 3;

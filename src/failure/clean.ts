@@ -1,0 +1,108 @@
+import { condense } from "./collect.ts";
+import { settle } from "./settle.ts";
+import { screenText } from "./terminal.ts";
+
+const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d| UTC)?`;
+const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?${CLOCK}`;
+
+/** `web-1  | `, as Compose and Foreman write it. */
+const SERVICE_LABEL = String.raw`([A-Za-z][\w.-]*[-_.]\d+) +\|`;
+
+/** What a log adds to any line, whoever wrote it. */
+const STAMP = new RegExp(
+  `^(?:${[
+    String.raw`[^\t]+\t[^\t]+\t${TIME}`, // job, step and time in a downloaded CI log
+    String.raw`${TIME} \S+ [\w.-]+\[\d+\]:`, // syslog and the journal
+    String.raw`\[${TIME}\]:?|${TIME}:?`,
+    String.raw`\[ *\d+\.\d+s?\]`, // seconds since the start
+    String.raw`#\d+ \d+\.\d+`, // a step of an image build
+    SERVICE_LABEL,
+    String.raw`\[pod/[\w./-]+\]`,
+  ].join("|")})(?: |$)|^##\\[error\\]`,
+);
+
+/** A label that could also be the start of a message, so it counts only with evidence of its runner. */
+interface LabelKind {
+  label: RegExp;
+  /** What the runner itself says behind the label. */
+  evidence: RegExp;
+}
+
+const LABEL_KINDS: readonly LabelKind[] = [
+  // turbo: `web:build: `
+  {
+    label: /^([@\w/.-]+:[a-z][\w:-]*):(?: |$)/,
+    evidence: /^(?:cache (?:miss|hit|bypass)|> |\$ |ERROR: command)/,
+  },
+  // pnpm: `packages/web build: `
+  { label: /^([@\w/.-]+ [a-z][\w:-]*)(?::(?: |$)|(?=\$ ))/, evidence: /^(?:\$ |Failed$|Done$)/ },
+  // Compose with container names: `web  | `
+  { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> / },
+  // concurrently and npm-run-all: `[web] `
+  {
+    label: /^\[(?!(?:error|warn(?:ing)?|info|debug|fatal)\])([\w:@/.-]+) *\](?: |$)/i,
+    evidence: /^> | exited with code /,
+  },
+  // lerna and nx: `@shop/web: `
+  { label: /^([@\w/-]+):(?: |$)/, evidence: /^(?:> \S+@\S+ |\$ )/ },
+];
+
+/** Labels that no program would write itself, and that need no evidence. */
+const PLAIN_LABEL =
+  /^(?:@[\w.-]+\/|(?:packages|apps|services|libs)\/[\w/.-]+ |\d$)|:(?:build|test|lint|check|typecheck|dev|start)$/;
+/** Without other evidence, a label must stand before this many lines and before most of the output. */
+const LABELLED_LINES_MIN = 3;
+const LABELLED_SHARE_MIN = 0.6;
+
+/** The text as the failing program wrote it: bounded, and without what terminals and runners added. */
+export function clean(output: string): string {
+  return settle(screenText(condense(output)), (text) => {
+    const lines = text.split("\n").map((line) => line.trimEnd());
+    return LABEL_KINDS.reduce(removeLabels, removeStamps(lines)).join("\n");
+  });
+}
+
+function removeStamps(lines: string[]): string[] {
+  const stamped = lines.map((line) => {
+    const stamp = STAMP.exec(line);
+    return { speaker: stamp?.[1], text: line.slice(stamp?.[0].length) };
+  });
+  return bySpeaker(stamped);
+}
+
+function removeLabels(lines: string[], kind: LabelKind): string[] {
+  const labelled = lines.map((line) => {
+    const match = kind.label.exec(line);
+    return { line, speaker: match?.[1], text: line.slice(match?.[0].length) };
+  });
+
+  const labelledCount = labelled.filter(({ speaker }) => speaker !== undefined).length;
+  if (labelledCount === 0) return lines;
+  const isEverywhere = labelledCount >= Math.max(LABELLED_LINES_MIN, LABELLED_SHARE_MIN * lines.length);
+
+  const runners = new Set<string | undefined>();
+  for (const { speaker, text } of labelled) {
+    if (speaker === undefined) continue;
+    // Only a runner labels empty and indented lines.
+    const labelsLayout = isEverywhere && (text === "" || text.startsWith("  "));
+    if (labelsLayout || PLAIN_LABEL.test(speaker) || kind.evidence.test(text)) runners.add(speaker);
+  }
+  return bySpeaker(labelled.map((each) => (runners.has(each.speaker) ? each : { text: each.line })));
+}
+
+/** Programs that ran side by side have their lines interleaved. Each one's are put together again. */
+function bySpeaker(lines: { speaker?: string; text: string }[]): string[] {
+  const paragraphs: string[][] = [];
+  const ofSpeaker = new Map<string, string[]>();
+  for (const { speaker, text } of lines) {
+    const known = speaker === undefined ? undefined : ofSpeaker.get(speaker);
+    if (known) {
+      known.push(text);
+      continue;
+    }
+    const paragraph = [text];
+    paragraphs.push(paragraph);
+    if (speaker !== undefined) ofSpeaker.set(speaker, paragraph);
+  }
+  return paragraphs.flat();
+}

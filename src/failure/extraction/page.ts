@@ -1,0 +1,58 @@
+import { BLOCK_LINES_MAX } from "../limits.ts";
+
+/** Cleaned and redacted output, as lines that readers address by index. */
+export class Page {
+  readonly lines: readonly string[];
+  readonly #firstMatches = new Map<RegExp, number>();
+
+  constructor(lines: readonly string[]) {
+    this.lines = lines;
+  }
+
+  /** Lines beyond either end are empty. */
+  at(index: number): string {
+    return this.lines[index] ?? "";
+  }
+
+  textOf(indexes: number[]): string[] {
+    return indexes.map((index) => this.at(index).trim());
+  }
+
+  hasBefore(index: number, pattern: RegExp): boolean {
+    const first = this.#firstMatches.get(pattern) ?? this.lines.findIndex((line) => pattern.test(line));
+    this.#firstMatches.set(pattern, first);
+    return first >= 0 && first < index;
+  }
+
+  /** The end of the run of lines from `start` that belong, less empty lines at its end. */
+  endOfRun(start: number, belongs: (line: string, index: number) => boolean): number {
+    const limit = Math.min(this.lines.length, start + BLOCK_LINES_MAX);
+    let end = start;
+    while (end < limit && belongs(this.at(end), end)) end++;
+    while (end > start && this.at(end - 1) === "") end--;
+    return end;
+  }
+
+  /** The nearest earlier line that matches, within `reach` lines. */
+  findBefore(index: number, matches: (line: string) => boolean, reach = BLOCK_LINES_MAX): number | undefined {
+    for (let earlier = index - 1; earlier >= Math.max(0, index - reach); earlier--) {
+      if (matches(this.at(earlier))) return earlier;
+    }
+    return undefined;
+  }
+}
+
+export function range(start: number, end: number): number[] {
+  const indexes: number[] = [];
+  for (let index = start; index < end; index++) indexes.push(index);
+  return indexes;
+}
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** One pattern from alternatives that are easier to read and to explain one by one. */
+export function anyOf(alternatives: RegExp[], flags = ""): RegExp {
+  return new RegExp(alternatives.map(({ source }) => source).join("|"), flags);
+}

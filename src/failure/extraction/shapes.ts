@@ -1,0 +1,63 @@
+import { anyOf, type Page } from "./page.ts";
+
+/** A line of a stack trace, in any language. */
+export const FRAME = anyOf([
+  /^\s+at \S/,
+  /^\s*File "[^"]+", line \d/,
+  /^\s+from \S+:\d+/,
+  /^\s*(?:#\d+ |\d+: +\S+(?:::|$)|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
+  /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
+  /^\s+(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
+  /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
+]);
+
+/** Quoted source behind a gutter, or the marks under it. */
+const QUOTED_SOURCE = /^\s*(?:[>❯] *)?(?:\d+|\+\+\+)? *[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
+export const CARET = /^[\s|│╵.-]*[~^]*(?:\^|~~)[\^~-]*(?:\s|$)|^\s*~$/;
+
+/** What to do about an error. It changes with the tool's version and the machine, not with the error. */
+export const ADVICE = anyOf(
+  [
+    /^\W*(?:hint|help|note|tip|suggestion|usage)\b ?[:[]/,
+    /^\W*(?:did you mean|maybe you|perhaps you|try\b|please |see |visit |learn more|read more|you (?:can|may|might|should) )/,
+    /^\W*(?:for (?:more|further|details|help)|more (?:info|details)|to (?:see|fix|get|learn) |(?:re-?)?run (?:with|again|[`'"])|use [`'"-])/,
+    /^\W*https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
+  ],
+  "i",
+);
+
+/** Progress, passing tests, banners and echoed commands. Error words in them mean nothing. */
+export const ROUTINE = anyOf([
+  /^\W{0,3}(?:INFO|DEBUG|TRACE|NOTICE|LOG|[Ii]nfo|[Dd]ebug|npm (?:notice|http|info|verb))\b|\blevel"?[=:] ?"?(?:info|debug)|^\S+ +\[?(?:INFO|DEBUG)\b/,
+  /^\s*(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== |\[ *OK *\])|(?:\bPASSED|\bSKIPPED|\bXFAIL|\.\.\. ?ok)\b/,
+  /^(?:==> |> \S+@\S* |\$ |\++ |##\[|::(?:end)?group::|\[ *\d+(?:%|\/\d+)\] |-- [A-Z]|make(?:\[\d+\])?: (?:Entering|Leaving))/,
+  /^\s*(?:Compiling|Checking|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
+  /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
+  /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d|^\[…\]$/,
+]);
+
+/** The closing complaint of a program that only ran the one that failed. */
+export const WRAPPER = anyOf([
+  /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
+  /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
+  /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,
+  /\b(?:[Ee]xit(?:ed|ing)?(?: with)?(?: non-zero)?(?: exit| error)? (?:code|status):? ?\d+\)?|exited \(\d+\)|returned \d+ exit status)\.?$/,
+  /^error: (?:could not compile|aborting due to|test failed, to rerun|script ".*" exited)|^compilation terminated|^Automatic merge failed/,
+  /linker command failed|^-- Configuring incomplete|^\[ERROR\] (?:-> \[Help|Failed to execute goal .*(?:Compilation failure|test failures))/,
+]);
+
+/** A digit or a letter of any script. Ranges compile many times faster than Unicode properties. */
+const HAS_WORD = /[A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]/;
+
+/** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
+export function isScenery(page: Page, index: number): boolean {
+  const line = page.at(index);
+  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(page, index);
+}
+
+export function isSource(page: Page, index: number): boolean {
+  const line = page.at(index);
+  if (QUOTED_SOURCE.test(line) || CARET.test(line)) return true;
+  const next = page.at(index + 1);
+  return CARET.test(next) && !QUOTED_SOURCE.test(next);
+}

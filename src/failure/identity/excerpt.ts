@@ -1,0 +1,61 @@
+import { extract } from "../extraction/extract.ts";
+import type { Finding } from "../extraction/finding.ts";
+import { Page, range } from "../extraction/page.ts";
+import { EXCERPT_BLOCK_LINES, EXCERPT_CHARS_MAX } from "../limits.ts";
+import { type Identity, identify, type Notes } from "./signature.ts";
+
+const NOTE = /^\[waysign: (more|from): (.*)\]$/;
+
+/** Separates the notes of an excerpt from its lines. Fresh output has none. */
+export function readNotes(text: string): { page: Page; notes: Notes } {
+  const lines = text.split("\n");
+  const notes: Notes = {};
+  while (lines.at(-1) === "") lines.pop();
+  for (let note = NOTE.exec(lines.at(-1) ?? ""); note; note = NOTE.exec(lines.at(-1) ?? "")) {
+    notes[note[1] === "more" ? "more" : "from"] = note[2];
+    lines.pop();
+  }
+  return { page: new Page(lines), notes };
+}
+
+/** The most readable selection of lines that fits, and from which the same signature is read again. */
+export function excerptOf(page: Page, identity: Identity): string {
+  const { shown, notes } = identity;
+  const selections = [
+    () => select(page, shown, blockOf),
+    () => select(page, shown, ({ evidence }) => evidence),
+    () => page.lines.join("\n").trimEnd(),
+  ];
+  const trailer = Object.entries(notes).flatMap(([name, value]) =>
+    value ? `[waysign: ${name}: ${value}]` : [],
+  );
+  const withNotes = (text: string) => [text, ...trailer].filter(Boolean).join("\n");
+
+  for (const selection of selections) {
+    const excerpt = withNotes(selection());
+    if (excerpt.length <= EXCERPT_CHARS_MAX && signatureOf(excerpt) === identity.signature) return excerpt;
+  }
+  const room = EXCERPT_CHARS_MAX - withNotes(" ").length;
+  return withNotes(
+    select(page, shown, ({ evidence }) => evidence)
+      .slice(0, room)
+      .toWellFormed(),
+  );
+}
+
+function signatureOf(excerpt: string): string {
+  const { page, notes } = readNotes(excerpt);
+  return identify(extract(page), notes).signature;
+}
+
+function blockOf({ start, end, evidence }: Finding): number[] {
+  return [...range(start, Math.min(end, start + EXCERPT_BLOCK_LINES)), ...evidence];
+}
+
+function select(page: Page, findings: Finding[], linesOf: (finding: Finding) => number[]): string {
+  const indexes = [...new Set(findings.flatMap(linesOf))].sort((a, b) => a - b);
+  return indexes
+    .map((index) => page.at(index))
+    .join("\n")
+    .trimEnd();
+}

@@ -1,0 +1,92 @@
+import { settle } from "../settle.ts";
+import { shortenPaths } from "./paths.ts";
+
+type Rewrite = readonly [pattern: RegExp, replacement: string];
+
+const WORDING: readonly Rewrite[] = [
+  [/[‘’`]/g, "'"],
+  [/[“”]/g, '"'],
+  [/\s+/g, " "],
+  [/^npm ERR!/, "npm error"],
+  // Suggestions depend on what else is in scope, and importers on who came first.
+  [/[.;,]? \(?[Dd]id you mean\b.*| imported from \S+/g, ""],
+  // Each shell has its own way to say where it was, and that a program is missing.
+  [/^(?:\S*\/)?(?:ba|z|da)?sh: (?:line )?(?:\d+: )?/, ""],
+  [/^command not found: (\S+)$|(?<!\S)(\S+): not found$/, "$1$2: command not found"],
+  [/^(g?make)\[\d+\]/, "$1"],
+];
+
+const SCRATCH_NAMES: readonly Rewrite[] = [
+  [/(?<![\w-])tmp[._-]?(?=[a-z_]*[A-Z\d])\w{6,}|(?<=\/tmp\/)(?:tmp\w{8}|cc\w{6})\b|\bgo-build\d+/g, "<tmp>"],
+  // What mkdtemp appends to a prefix.
+  [/((?:\/tmp|\/T|Temp)[\\/][\w.-]*?[-_.])(?=[a-z]*[A-Z\d])[A-Za-z\d]{6,10}(?![\w-])/g, "$1<id>"],
+];
+
+const TIMES: readonly Rewrite[] = [
+  [/\b\d{4}[-/]\d\d[-/]\d\d[T _]\d\d[:_-]\d\d[:_-]\d\d(?:[.,_]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?/g, "<time>"],
+  [
+    /\b(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} \d\d?|\d\d? [A-Z][a-z]{2} \d{4}) \d\d:\d\d:\d\d(?: \d{4})?/g,
+    "<time>",
+  ],
+  [/(?<![\w:.])\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|\b1[5-9]\d{8}(?:\d{3}|\.\d+)?\b/g, "<time>"],
+  [
+    /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
+    "<duration>",
+  ],
+  [/(?<![\w.])\d+\.\d+ ?[kKMGT]i?B\b(?:\/s)?/g, "<size>"],
+];
+
+const IDS: readonly Rewrite[] = [
+  [/\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, "<id>"],
+  // Windows status codes are written like addresses, and name the error.
+  [
+    /\b0x(?![8Cc]0[0-9A-Fa-f]{6}\b)[0-9A-Fa-f]{5,}\b|(?<=\+)0x[0-9a-f]+|(?<=\w@)[0-9a-f]{6,8}\b/g,
+    "<address>",
+  ],
+  [/(?<![A-Za-z\d])(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z\d])/g, "<id>"],
+  [
+    /\b((?:request|req|trace|span|correlation|run|job|session|txn?)[ _-]?id"?[=: ]+"?)[\w-]*\d[\w-]*/gi,
+    "$1<id>",
+  ],
+  [/\b(req|job|run|txn)_(?=[A-Za-z]*\d)[A-Za-z\d]{6,}/g, "$1_<id>"],
+  [
+    /\b((?:pid|tid|process|thread|worker|job|attempt|goroutine|seed|transaction)"?[ =:#(-]{1,3})\d+(?:\/\d+)?/gi,
+    "$1<n>",
+  ],
+  [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],
+  // The row that broke a constraint.
+  [/(Key \([^)]*\)=|Failing row contains )\(.*\)/g, "$1(…)"],
+  // The system hands out ports from 32768 up.
+  [
+    /((?:localhost|\.\d{1,3}|\]|::1?):|\bport"?[ =:]{1,2})(?:3[3-9]\d{3}|32[89]\d\d|327[7-9]\d|[45]\d{4}|6[0-5]\d{3})\b/g,
+    "$1<port>",
+  ],
+];
+
+const POSITIONS: readonly Rewrite[] = [
+  // A host's port looks like a file's line, so names that end like a domain keep theirs.
+  [/(\.[A-Za-z]\w*|<\w+>)(?::\d+){2,}|(\.[A-Za-z]\w*)\(\d+(?:,\d+)*\)/g, "$1$2"],
+  [
+    /(?<![\w/.@-])(?![\w.-]+\.(?:com|org|net|io|dev|local|internal|test|example|invalid|svc|cloud):)([\w./@<>-]*(?:\.[A-Za-z]\w{0,4}|file|<\w+>|stdin)):\d+\b/g,
+    "$1",
+  ],
+  [/\b(lines?|col(?:umn)?|char(?:acter)?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
+  [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+)?(?=[ :]|$)/g, "<position>"],
+  [/^(\S+: )\d+: /, "$1line <n>: "],
+];
+
+const NUMBERS = [...TIMES, ...IDS, ...POSITIONS];
+const DIGIT = /\d/;
+
+/** Takes out of one line what differs between two runs with the same cause, and keeps what changes the fix. */
+export function normalise(line: string): string {
+  return settle(line, (text) => {
+    const worded = rewrite(text, WORDING).trim();
+    const shortened = shortenPaths(rewrite(worded, SCRATCH_NAMES));
+    return DIGIT.test(shortened) ? rewrite(shortened, NUMBERS) : shortened;
+  });
+}
+
+function rewrite(text: string, rewrites: readonly Rewrite[]): string {
+  return rewrites.reduce((current, [pattern, replacement]) => current.replace(pattern, replacement), text);
+}

@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import type { Category, Finding } from "../extraction/finding.ts";
+import { saysLittle } from "../extraction/vocabulary.ts";
+import { DIGEST_HEX_DIGITS, FINDING_CHARS_MAX, FINDINGS_SHOWN_MAX } from "../limits.ts";
+import { normalise } from "./normalise.ts";
+
+/** What a signature holds beyond the errors that it spells out. An excerpt carries it as notes. */
+export interface Notes {
+  /** The count and the digest of further errors. */
+  more?: string;
+  /** The program, where the errors say too little. */
+  from?: string;
+}
+
+export interface Identity {
+  category: Category;
+  signature: string;
+  /** The findings that the signature spells out, in the order of the output. */
+  shown: Finding[];
+  notes: Notes;
+}
+
+/** Errors form a set: their order and their repeats vary from run to run. */
+export function identify(findings: Finding[], available: Notes): Identity {
+  const byText = new Map<string, Finding>();
+  for (const finding of findings) {
+    const text = textOf(finding);
+    if (!byText.has(text)) byText.set(text, finding);
+  }
+  const texts = [...byText.keys()].sort();
+  const spelled = texts.slice(0, FINDINGS_SHOWN_MAX);
+  const rest = texts.slice(FINDINGS_SHOWN_MAX);
+  const shown = spelled.flatMap((text) => byText.get(text) ?? []);
+
+  const more = rest.length > 0 ? `${rest.length} more ${digest(rest.join("\n"))}` : available.more;
+  const needsProgram = !more && shown.every(isAnonymous);
+  const from = needsProgram ? available.from : undefined;
+  return {
+    category: shown[0]?.category ?? "exit",
+    signature: [...spelled, more && `and ${more}`, from && `from ${from}`].filter(Boolean).join("\n"),
+    shown: shown.sort((a, b) => a.start - b.start),
+    notes: { more, from },
+  };
+}
+
+export function fingerprintOf({ category, signature }: Identity): string {
+  return digest(`${category}\0${signature}`);
+}
+
+/** Bounds a text, and still tells it from every other. */
+export function abridge(text: string): string {
+  if (text.length <= FINDING_CHARS_MAX) return text;
+  return `${text.slice(0, FINDING_CHARS_MAX - DIGEST_HEX_DIGITS - 1).toWellFormed()}…${digest(text)}`;
+}
+
+function textOf({ subject, message, details }: Finding): string {
+  const parts = [message, ...details].map(normalise).filter(Boolean).join(" | ");
+  return abridge(subject ? `${normalise(subject)}: ${parts}` : parts);
+}
+
+function isAnonymous({ category, subject, message, details }: Finding): boolean {
+  return category === "exit" || (!subject && saysLittle([message, ...details].join(" ")));
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, DIGEST_HEX_DIGITS);
+}

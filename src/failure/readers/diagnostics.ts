@@ -1,0 +1,145 @@
+import { type Finding, RANK, type Rank, type Reader } from "../extraction/finding.ts";
+import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
+import { ADVICE, CARET, FRAME, isScenery, isSource, ROUTINE } from "../extraction/shapes.ts";
+import { fileName } from "../identity/paths.ts";
+import { DETAIL_LINES_MAX } from "../limits.ts";
+
+const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`;
+/** `:3:7`, `:3.7-9`, `(3,7)` or `:[3,7]`. */
+const POSITION = String.raw`:\d+(?:[:.-]\d+){0,3}|\(\d+(?:,\d+){0,3}\)|:\[\d+,\d+\]`;
+/** An optional log level or program, then the place, then the message. */
+const LOCATED = new RegExp(
+  String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(?:${POSITION})(?: ?: ?| - | )\s*(\S.*)`,
+);
+const CMAKE = /^CMake (?:\w+ )?(Error|Warning)(?: \(dev\))? at (\S+):\d+(?: \(\w+\))?:$/;
+
+const SEVERITY =
+  /^\[?(?:fatal |syntax |parse )?(error|fatal|warning|warn|note|notice|info|help|hint|remark)\b\]?(?::\s*|\s+)/i;
+const NOT_AN_ERROR = /^(?:w|warn|warning|note|notice|info|help|hint|remark)$/i;
+/** Lines that only say how the compiler got to an error, and Python's warnings. */
+const CONTEXT = /^(?:required (?:from|by)|in (?:expansion|instantiation) |\w*Warning: |in [\w<]\S*$)/;
+
+/** A message first and its place below, as from rustc, esbuild, Ruff and Biome. */
+const HEADING = /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?=\[|:)|(?=[A-Z]+\d+ )):? ?(.+)/i;
+const PLACE_BELOW = new RegExp(String.raw`^\s*(?:(?:-->|[┌╭,][─-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
+/** What the marks under the source say: `^^^ expected u32, found &str`. */
+const CARET_LABEL = /^[\s|│_]*[\^]+[-^_]* +(?!help:)(\S.*)/;
+/** tsc's pretty form quotes source behind a bare line number, with only marks below. */
+const NUMBERED_SOURCE = /^\s*\d+ /;
+const NAMES_SOMETHING = anyOf([/['"`‘]/, /\b[A-Z]+\d{3,}\b/, /: \S+$/]);
+const GUTTER = /^\s*\d+ *[|│]/;
+
+const LOG_LEVEL = /^\[\w+\] (?= )/;
+const EXPLANATION = /^(?:DETAIL|HINT|CONTEXT|QUERY):/;
+/** A build tool that relays a compiler's error drops some of these lines, and keeps the symbol. */
+const INCIDENTAL = /^\s*(?:location:|HINT:|CONTEXT:|QUERY:)/;
+
+/** `file:line: message` in its many spellings. */
+export const readLocatedDiagnostic: Reader = (page, index) => {
+  const match = LOCATED.exec(page.at(index));
+  if (!match) return undefined;
+  const [, level, shortLevel, file = "", text = ""] = match;
+  const severity = SEVERITY.exec(text);
+  // The position is part of a log line's format, as in Go's standard logger.
+  if (!severity && ROUTINE.test(text)) return undefined;
+
+  const message = text.slice(severity?.[0].length);
+  const rank = CONTEXT.test(text) ? RANK.warning : rankOf(severity?.[1] ?? level ?? shortLevel);
+  return withBlock(page, index, { rank, message, file });
+};
+
+export const readHeadedDiagnostic: Reader = (page, index) => {
+  const match = HEADING.exec(page.at(index));
+  if (!match) return undefined;
+  const placeAt = page.at(index + 1) === "" ? index + 2 : index + 1;
+  const place = PLACE_BELOW.exec(page.at(placeAt));
+  if (!place) return undefined;
+
+  const end = page.endOfRun(
+    placeAt + 1,
+    (line, at) => indentOf(line) > 0 || isSource(page, at) || isAside(line),
+  );
+  const labelled = range(placeAt, end).find((at) => CARET_LABEL.test(page.at(at)));
+  const label = labelled === undefined ? undefined : CARET_LABEL.exec(page.at(labelled))?.[1];
+  return {
+    category: "diagnostic",
+    rank: rankOf(match[1] ?? match[2] ?? "error"),
+    message: match[3] ?? "",
+    details: label ? [label] : [],
+    subject: fileName(place[1] ?? place[2] ?? ""),
+    start: index,
+    end,
+    evidence: labelled === undefined ? [index, placeAt] : [index, placeAt, labelled],
+  };
+};
+
+/** CMake wraps its message over the indented lines below the place. The first paragraph is the error. */
+export const readCMakeDiagnostic: Reader = (page, index) => {
+  const match = CMAKE.exec(page.at(index));
+  if (!match) return undefined;
+  const paragraph = range(
+    index + 1,
+    page.endOfRun(index + 1, (line) => indentOf(line) > 0),
+  );
+  const end = page.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
+  const message = page.textOf(paragraph).join(" ");
+  const introduced = message.endsWith(":")
+    ? range(index + 1 + paragraph.length, end).slice(0, DETAIL_LINES_MAX)
+    : [];
+  return {
+    category: "diagnostic",
+    rank: rankOf(match[1]),
+    message,
+    details: page.textOf(introduced),
+    subject: fileName(match[2] ?? ""),
+    start: index,
+    end,
+    evidence: [index, ...paragraph, ...introduced],
+  };
+};
+
+export function rankOf(severity: string | undefined): Rank {
+  if (severity === undefined) return RANK.stated;
+  return NOT_AN_ERROR.test(severity) ? RANK.warning : RANK.diagnosed;
+}
+
+function isAside(line: string): boolean {
+  return line === "..." || line.startsWith("help:") || line.startsWith("note:");
+}
+
+function withBlock(page: Page, index: number, head: { rank: Rank; message: string; file: string }): Finding {
+  const continues = (line: string, at: number) => {
+    if (LOCATED.test(line)) return false;
+    if (line === "") return NUMBERED_SOURCE.test(page.at(at + 1)) && CARET.test(page.at(at + 2));
+    return (
+      indentOf(line.replace(LOG_LEVEL, "")) > 0 ||
+      isSource(page, at) ||
+      EXPLANATION.test(line) ||
+      FRAME.test(line)
+    );
+  };
+  const end = page.endOfRun(index + 1, continues);
+  const block = range(index + 1, end);
+  const isDetail = (at: number) => {
+    const line = page.at(at).replace(LOG_LEVEL, "");
+    return !isScenery(page, at) && !ADVICE.test(line) && !INCIDENTAL.test(line) && !ROUTINE.test(line);
+  };
+  const continuation = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
+  // "expected expression" is the same words for every slip in a file, so the source tells them apart.
+  const source = NAMES_SOMETHING.test(head.message)
+    ? []
+    : block.filter((at) => GUTTER.test(page.at(at))).slice(0, 1);
+  const details = [...continuation, ...source].map((at) =>
+    page.at(at).replace(LOG_LEVEL, "").replace(GUTTER, ""),
+  );
+  return {
+    category: "diagnostic",
+    rank: head.rank,
+    message: head.message,
+    details,
+    subject: fileName(head.file),
+    start: index,
+    end,
+    evidence: [index, ...continuation, ...source],
+  };
+}

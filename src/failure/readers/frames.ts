@@ -1,0 +1,35 @@
+import { anyOf, type Page } from "../extraction/page.ts";
+import { fileName } from "../identity/paths.ts";
+
+/** Faults whose words are the same wherever in a program they happen, so that only the place tells. */
+const PLACELESS = anyOf([
+  /^(?:java\.lang\.|System\.)?(?:NullPointer|NullReference|\w*IndexOutOf\w+|Arithmetic|ClassCast|Index|ZeroDivision|DivisionByZero|Recursion|StackOverflow|Syntax|Indentation|Tab|NotImplemented)(?:Error|Exception)\b/,
+  /^[\w.$]+$|'NoneType'|Cannot (?:read|set) propert|Maximum call stack|for nil\b|divided by 0|\bon null\b/,
+  /runtime error:|nil map|on a `None` value|index out of bounds|attempt to \w+|explicit panic|not yet implemented/,
+]);
+
+const FOREIGN =
+  /node_modules|node:|site-packages|dist-packages|<frozen|\/lib\/(?:python|ruby)|\/gems\/|java\.base|\/rustc\/|\/src\/(?:runtime|testing)\//;
+const FILE_IN_FRAME = /([^\s"'(]+\.[A-Za-z]+)(?:", line |:|\()\d/;
+const FUNCTION_IN_FRAME = /, in (\w+)|^\s+at (?:async |new )?([\w.$]+) ?\(|:in [`']([\w#.]+)'/;
+
+export interface Place {
+  name: string;
+  index: number;
+}
+
+export function needsPlace(message: string): boolean {
+  return PLACELESS.test(message);
+}
+
+/** The file and function of the first frame in the project's own code. */
+export function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
+  for (const index of innermostFirst) {
+    const line = page.at(index);
+    const file = FILE_IN_FRAME.exec(line)?.[1];
+    if (file === undefined || FOREIGN.test(line)) continue;
+    const routine = FUNCTION_IN_FRAME.exec(line)?.slice(1).find(Boolean);
+    return { name: routine ? `${fileName(file)} ${routine}` : fileName(file), index };
+  }
+  return undefined;
+}

@@ -1,0 +1,47 @@
+import { RANK, type Reader } from "../extraction/finding.ts";
+import { indentOf } from "../extraction/page.ts";
+import { fileName } from "../identity/paths.ts";
+import { rankOf } from "./diagnostics.ts";
+
+/** `  12:7  error  message  rule`, below a line with the file's name. */
+const TABLE_ROW = /^\s+\d+:\d+\s+(error|warning|info|[✖×⚠‼])\s+(\S.*)/;
+const WARNING_SIGN = /[⚠‼]/;
+const COLUMN_GAP = /\s{2,}/g;
+
+/** `^--^ SC2086 (info): message`, below `In file line 3:` and the source. */
+const MARKED_RULE = /^\s*\^[-^]* ([A-Z]+\d+)(?: \(\w+\))?: (.+)/;
+const MARKED_FILE = /^In (.+) line \d+:$/;
+
+/** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
+export const readLintTable: Reader = (page, index) => {
+  const [, severity = "", text] = TABLE_ROW.exec(page.at(index)) ?? [];
+  if (text === undefined) return undefined;
+  const heading = page.findBefore(index, (line) => line !== "" && indentOf(line) === 0);
+  return {
+    category: "diagnostic",
+    rank: WARNING_SIGN.test(severity) ? RANK.warning : rankOf(severity),
+    message: text.replace(COLUMN_GAP, " "),
+    details: [],
+    subject: heading === undefined ? undefined : fileName(page.at(heading)),
+    start: index,
+    end: index + 1,
+    evidence: heading === undefined ? [index] : [heading, index],
+  };
+};
+
+/** ShellCheck fails on findings of any level, so each one counts. */
+export const readMarkedRule: Reader = (page, index) => {
+  const [, rule, text] = MARKED_RULE.exec(page.at(index)) ?? [];
+  const heading = rule === undefined ? undefined : page.findBefore(index, (line) => MARKED_FILE.test(line));
+  if (heading === undefined) return undefined;
+  return {
+    category: "diagnostic",
+    rank: RANK.diagnosed,
+    message: `${rule}: ${text}`,
+    details: page.textOf([heading + 1]),
+    subject: fileName(MARKED_FILE.exec(page.at(heading))?.[1] ?? ""),
+    start: index,
+    end: index + 1,
+    evidence: [heading, heading + 1, index],
+  };
+};

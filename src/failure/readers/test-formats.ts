@@ -1,0 +1,60 @@
+/** How one family of test runners reports a failing test. */
+export interface TestFormat {
+  /** The heading of the report. Its first group that matched is the test's name. */
+  heading: RegExp;
+  /** A line that must have come earlier, where the heading alone could be anything. */
+  after?: RegExp;
+  /** The first line that is no longer part of the report. Without it, the report is what is indented. */
+  until?: RegExp;
+  /** The report lies above its heading, from the line that this matches, if nothing is below. */
+  since?: RegExp;
+  /** Only these lines of the report speak of the failure. The match is taken off them. */
+  marker?: RegExp;
+}
+
+export const TEST_FORMATS: readonly TestFormat[] = [
+  // pytest
+  {
+    heading: /^_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$/,
+    until: /^(?:={3,}|-{3,} Captured)/,
+    marker: /^E {2,}/,
+  },
+  // unittest
+  { heading: /^(?:FAIL|ERROR): (\w+ \([\w.]+\))/, until: /^(?:={20,}|Ran \d+ test)/ },
+  // Jest
+  { heading: /^\s*● (?!Console$|Validation |Deprecation )(.+)/ },
+  // Vitest
+  { heading: /^\s*FAIL +(?:\|\S+\| +)?(\S+ > .+|\S+(?= \[ \S+ \]$))/, until: /^\s*(?:⎯|Test Files )/ },
+  // Minitest, whose next line names the test
+  { heading: /^\s*(?:\d+\) )?(?:Failure|Error):()$/, after: /^# Running/, until: /^$/ },
+  // Mocha, RSpec, PHPUnit and Jasmine
+  {
+    heading: /^\s*\d+\) (.+)/,
+    after: /^\s*(?:\d+ failing|Failures:|There (?:was|were) \d+ (?:failure|error)s?:)$/,
+    until: /^(?:Finished in|FAILURES!|ERRORS!|Failed examples|\d+ specs?,)/,
+  },
+  // go test
+  { heading: /^\s*--- FAIL: (\S+)/, until: /^(?!\s|panic: )/, since: /^=== (?:RUN|CONT|NAME) |^\s*--- / },
+  // cargo test
+  { heading: /^---- (.+) stdout ----$/, until: /^failures:$/ },
+  // TAP
+  {
+    heading: /^\s*not ok \d+(?: -)? (?!.*# (?:TODO|SKIP))(.+)/,
+    until: /^\s*(?:\.\.\.$|stack:|ok \d|1\.\.\d|# (?:Subtest|Looks like))/,
+  },
+  // node --test
+  { heading: /^\s*✖ (.+) \([\d.]+m?s\)$/ },
+  // Test::More under prove
+  { heading: /^# {3}Failed test '(.+)'$/, until: /^(?!# {2})/ },
+  // Surefire
+  {
+    heading: /^(?:\[ERROR\] )?(?!Tests run)(\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
+    until: /^(?:$|\[)/,
+  },
+  // Gradle
+  { heading: /^(\S+ > .+) FAILED$/ },
+  // dotnet test
+  { heading: /^\s+Failed (\S+) \[[^\]]*s\]$/, until: /^\s*(?:Stack Trace:|Failed!)/ },
+  // GoogleTest
+  { heading: /^\[ {2}FAILED {2}\] (\S+).* \(\d+ ms\)$/, until: /^/, since: /^\[ RUN / },
+];
