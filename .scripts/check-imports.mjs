@@ -14,6 +14,7 @@ const LAYERS = [
   ["src/memory"],
   ["src/workspace"],
   ["src/knowledge"],
+  ["src/config"],
   ["src/failure"],
   ["src/base"],
   ["coord", "hooks"],

@@ -1,0 +1,78 @@
+import type { Board } from "../board.ts";
+import { randomId } from "../ids.ts";
+import type { ProcessIdentity } from "../surroundings.ts";
+import { type Activity, type Agent, agentByName } from "./agent.ts";
+import { hostDied } from "./liveness.ts";
+
+/** What one call tells of its caller. What it leaves out stays as it was. */
+export interface Presence {
+  worktree: string | null;
+  branch: string | null;
+  handle?: string;
+  host?: string;
+  process?: ProcessIdentity;
+  activity?: Activity | null;
+}
+
+const NO_HOST = "cli";
+
+/** Adds an agent under `name`, or under the first of name-2, name-3, … that is free. */
+export function addAgent(board: Board, name: string, presence: Presence): Agent {
+  return board.write((now) => {
+    const agent: Agent = {
+      id: randomId(),
+      name: freeName(board, name),
+      handle: null,
+      host: NO_HOST,
+      process: null,
+      worktree: null,
+      branch: null,
+      scope: board.world.machine.scope(),
+      activity: null,
+      seen: now,
+      ended: false,
+    };
+    board.run(
+      `INSERT INTO agents (id, name, host, scope, registered_at, seen_at, seen_awake_ms)
+       VALUES (:id, :name, :host, :scope, :wallMs, :wallMs, :awakeMs)`,
+      { ...agent, ...now },
+    );
+    return checkIn(board, agent, presence);
+  });
+}
+
+/** A heartbeat. It also brings back an agent that was taken for gone. */
+export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
+  const { world } = board;
+  return board.write((now) => {
+    const agent: Agent = {
+      ...known,
+      handle: presence.handle ?? known.handle,
+      host: presence.host ?? known.host,
+      process: presence.process ?? (hostDied(world, known) ? null : known.process),
+      worktree: presence.worktree,
+      branch: presence.branch && world.redact(presence.branch),
+      scope: presence.process || presence.worktree !== known.worktree ? world.machine.scope() : known.scope,
+      activity: presence.activity === undefined ? known.activity : presence.activity,
+      seen: now,
+      ended: false,
+    };
+    if (agent.handle !== known.handle) {
+      board.run("UPDATE agents SET handle = NULL WHERE handle = ?", agent.handle);
+    }
+    board.run(
+      `UPDATE agents SET handle = :handle, host = :host, process = :process, worktree = :worktree,
+         branch = :branch, scope = :scope, activity = :activity,
+         seen_at = :wallMs, seen_awake_ms = :awakeMs, seen_boot = :boot, ended_at = NULL
+       WHERE id = :id`,
+      { ...agent, ...now, process: agent.process && JSON.stringify(agent.process) },
+    );
+    return agent;
+  });
+}
+
+function freeName(board: Board, wanted: string): string {
+  let name = wanted;
+  for (let suffix = 2; agentByName(board, name); suffix++) name = `${wanted}-${suffix}`;
+  return name;
+}

@@ -1,0 +1,33 @@
+import type { SchemaRefusal } from "../migrations/ledger.ts";
+import { errorCode, isBusy } from "./sqlite.ts";
+
+export type BoardTrouble = { kind: "busy" | "read_only" | "full" | "damaged" | "no_addon" } | SchemaRefusal;
+
+/** The board itself cannot be used. A refusal of one request is a value, never this. */
+export class BoardFault extends Error {
+  readonly folder: string;
+  readonly trouble: BoardTrouble;
+
+  constructor(folder: string, trouble: BoardTrouble, cause?: unknown) {
+    super(`board ${trouble.kind}: ${folder}`, { cause });
+    this.folder = folder;
+    this.trouble = trouble;
+  }
+}
+
+const TROUBLE_BY_CODE = [
+  [/^(SQLITE_(READONLY|CANTOPEN|PERM)|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/, "read_only"],
+  [/^(SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|SHMOPEN|TRUNCATE))|ENOSPC|EDQUOT)/, "full"],
+  [/^SQLITE_(CORRUPT|NOTADB)/, "damaged"],
+  [/^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/, "no_addon"],
+] as const;
+
+/** Runs `work`, and names what went wrong where the board's storage is the cause. */
+export function guarded<T>(folder: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const kind = isBusy(error) ? "busy" : TROUBLE_BY_CODE.find(([code]) => code.test(errorCode(error)))?.[1];
+    throw kind ? new BoardFault(folder, { kind }, error) : error;
+  }
+}

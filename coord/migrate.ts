@@ -1,0 +1,43 @@
+import {
+  LEDGER_QUERY,
+  type LedgerEntry,
+  type Migration,
+  type SchemaStatus,
+  schemaStatus,
+} from "../migrations/ledger.ts";
+import type { Sqlite } from "./sqlite.ts";
+
+const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS schema_migrations (
+  version INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  checksum TEXT NOT NULL,
+  oldest_client INTEGER,
+  applied_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+) STRICT`;
+
+export function readSchemaStatus(sqlite: Sqlite, known: readonly Migration[]): SchemaStatus {
+  const hasLedger = sqlite.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'schema_migrations'").get();
+  return schemaStatus(known, hasLedger ? sqlite.prepare<[], LedgerEntry>(LEDGER_QUERY).all() : []);
+}
+
+/** Applies what is pending, a transaction each. Returns where that ended: up to date, or refused. */
+export function migrate(sqlite: Sqlite, known: readonly Migration[]): SchemaStatus {
+  let status = readSchemaStatus(sqlite, known);
+  while (!status.refusal && status.pending.length > 0) {
+    status = sqlite.transaction(() => applyNext(sqlite, known)).immediate();
+  }
+  return status;
+}
+
+function applyNext(sqlite: Sqlite, known: readonly Migration[]): SchemaStatus {
+  // Hooks start together, so the ledger is read again under the lock.
+  const status = readSchemaStatus(sqlite, known);
+  const [next] = status.pending;
+  if (status.refusal || !next) return status;
+  sqlite.exec(CREATE_LEDGER);
+  sqlite
+    .prepare("INSERT INTO schema_migrations (version, name, checksum, oldest_client) VALUES (?, ?, ?, ?)")
+    .run(next.version, next.name, next.checksum, next.oldestClient);
+  sqlite.exec(next.sql);
+  return readSchemaStatus(sqlite, known);
+}

@@ -1,0 +1,99 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Migration, type SchemaStatus, schemaStatus } from "../migrations/ledger.ts";
+import { Board } from "./board.ts";
+import { BoardFault, guarded } from "./fault.ts";
+import { migrate, readSchemaStatus } from "./migrate.ts";
+import { pause } from "./pause.ts";
+import { isBusy, openSqlite, type Sqlite } from "./sqlite.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+export interface BoardOptions {
+  folder: string;
+  migrations: readonly Migration[];
+  /** How long to wait for another writer. */
+  busyTimeoutMs: number;
+}
+
+const WAL_RETRY_JITTER_MS = 20;
+/** In SQLite's file header, these two bytes are 2 in WAL mode and 1 otherwise. */
+const JOURNAL_MODE_BYTES = { start: 18, end: 20 };
+
+export const boardFile = (folder: string): string => join(folder, "board.db");
+
+/** Opens the board, and creates or migrates it as needed. */
+export function openBoard(options: BoardOptions, world: Surroundings): Board {
+  const sqlite = connect(options);
+  try {
+    const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations));
+    if (refusal) throw new BoardFault(options.folder, refusal);
+    return new Board(options.folder, sqlite, world);
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+/** Looks at the schema without creating or migrating it. */
+export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
+  if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);
+  const sqlite = connect(options);
+  try {
+    return guarded(options.folder, () => readSchemaStatus(sqlite, options.migrations));
+  } finally {
+    sqlite.close();
+  }
+}
+
+function connect(options: BoardOptions): Sqlite {
+  const { folder } = options;
+  try {
+    return guarded(folder, () => connectToFile(options));
+  } catch (error) {
+    const cannotWrite = error instanceof BoardFault && ["read_only", "full"].includes(error.trouble.kind);
+    if (!cannotWrite || !isSettled(boardFile(folder))) throw error;
+    return guarded(folder, () => connectToSnapshot(boardFile(folder)));
+  }
+}
+
+function connectToFile({ folder, busyTimeoutMs }: BoardOptions): Sqlite {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const sqlite = openSqlite(boardFile(folder), { timeout: busyTimeoutMs });
+  try {
+    switchToWal(sqlite, busyTimeoutMs);
+    // In WAL mode this loses no commit to a killed process, and spares each one an fsync.
+    sqlite.pragma("synchronous = NORMAL");
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+/** SQLite does not wait out its busy timeout here when two processes switch at once. */
+function switchToWal(sqlite: Sqlite, timeoutMs: number): void {
+  for (let waitedMs = 0; ; ) {
+    const startedMs = Date.now();
+    try {
+      sqlite.pragma("journal_mode = WAL");
+      return;
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      const pauseMs = 1 + Math.random() * WAL_RETRY_JITTER_MS;
+      waitedMs += pauseMs + Math.max(0, Date.now() - startedMs);
+      if (waitedMs >= timeoutMs) throw error;
+      pause(pauseMs);
+    }
+  }
+}
+
+/** With nothing in its log, the file alone is the whole board. */
+function isSettled(file: string): boolean {
+  return existsSync(file) && !statSync(`${file}-wal`, { throwIfNoEntry: false })?.size;
+}
+
+/** Even a reader in WAL mode must create files beside the database. Where it cannot, it reads a copy. */
+function connectToSnapshot(file: string): Sqlite {
+  const bytes = readFileSync(file).fill(1, JOURNAL_MODE_BYTES.start, JOURNAL_MODE_BYTES.end);
+  return openSqlite(bytes, { readonly: true });
+}

@@ -1,0 +1,21 @@
+import { createRequire } from "node:module";
+import Database from "better-sqlite3";
+
+export type Sqlite = Database.Database;
+export type Statement = Database.Statement<unknown[]>;
+
+const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
+
+/** Naming the addon lets the library's JavaScript be bundled, and saves its search for the file. */
+export function openSqlite(source: string | Buffer, options: Database.Options): Sqlite {
+  return new Database(source, { ...options, nativeBinding: createRequire(import.meta.url).resolve(ADDON) });
+}
+
+/** SQLite's and the file system's errors both carry a code. */
+export function errorCode(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+export function isBusy(error: unknown): boolean {
+  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(errorCode(error));
+}

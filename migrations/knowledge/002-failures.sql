@@ -1,0 +1,87 @@
+CREATE TABLE failures (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  project_id text NOT NULL REFERENCES projects,
+  fingerprint text NOT NULL,
+  rules_version integer NOT NULL,
+  category text NOT NULL,
+  tool text,
+  code text,
+  headline text NOT NULL,
+  signature text NOT NULL,
+  excerpt text NOT NULL,
+  transient boolean NOT NULL,
+  flaky boolean NOT NULL DEFAULT false,
+  -- A total of its own, so that it outlives the rows in occurrences.
+  occurrences bigint NOT NULL,
+  first_seen timestamptz NOT NULL,
+  last_seen timestamptz NOT NULL,
+  UNIQUE (project_id, fingerprint)
+);
+
+CREATE INDEX failures_by_recency ON failures (project_id, last_seen DESC);
+
+CREATE TABLE occurrences (
+  failure_id bigint NOT NULL REFERENCES failures,
+  event_id text NOT NULL,
+  at timestamptz NOT NULL,
+  agent text NOT NULL,
+  branch text,
+  command text,
+  exit_code integer,
+  platform text NOT NULL,
+  versions jsonb NOT NULL
+);
+
+CREATE INDEX occurrences_by_failure ON occurrences (failure_id, at DESC);
+
+CREATE TABLE fixes (
+  id text PRIMARY KEY,
+  project_id text NOT NULL REFERENCES projects,
+  fingerprint text NOT NULL,
+  -- Where it applies, and whose counter numbers its changes: its project, or 'global'.
+  scope_id text NOT NULL REFERENCES projects,
+  change_number bigint NOT NULL DEFAULT 0,
+  -- The failure that it was made for, so that better rules can fingerprint that again.
+  sighting jsonb NOT NULL
+);
+
+CREATE INDEX fixes_by_change ON fixes (scope_id, change_number, id);
+CREATE INDEX fixes_by_fingerprint ON fixes (fingerprint, scope_id);
+CREATE INDEX fixes_by_project ON fixes (project_id);
+
+CREATE TABLE fix_versions (
+  id text PRIMARY KEY,
+  fix_id text NOT NULL REFERENCES fixes,
+  number integer NOT NULL,
+  parent_id text,
+  text text NOT NULL,
+  origin text NOT NULL CHECK (origin IN ('recorded', 'observed')),
+  approved boolean NOT NULL DEFAULT false,
+  agent text NOT NULL,
+  branch text,
+  created_at timestamptz NOT NULL,
+  UNIQUE (fix_id, number)
+);
+
+CREATE TABLE outcomes (
+  version_id text NOT NULL REFERENCES fix_versions,
+  agent_id text NOT NULL,
+  episode text NOT NULL,
+  outcome text NOT NULL CHECK (outcome IN ('success', 'failure', 'unknown')),
+  at timestamptz NOT NULL,
+  PRIMARY KEY (version_id, agent_id, episode)
+);
+
+-- As if each fix began with two successes and two failures, so that one vote decides little.
+CREATE FUNCTION trust(successes bigint, failures bigint) RETURNS double precision
+  LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+  RETURN (successes + 2)::double precision / (successes + failures + 4);
+
+CREATE VIEW scored_versions AS
+SELECT fix_versions.*, counts.successes, counts.failures, trust(counts.successes, counts.failures) AS trust
+FROM fix_versions,
+  LATERAL (
+    SELECT count(*) FILTER (WHERE outcome = 'success') AS successes,
+           count(*) FILTER (WHERE outcome = 'failure') AS failures
+    FROM outcomes WHERE version_id = fix_versions.id
+  ) AS counts;

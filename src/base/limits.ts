@@ -1,0 +1,51 @@
+// Every bound on input, waiting and output. The failure pipeline keeps its own in src/failure/limits.ts.
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const MIB = 1024 * 1024;
+
+export const AGENT_NAME_CHARS_MAX = 64;
+export const PROJECT_NAME_CHARS_MAX = 300;
+export const TITLE_CHARS_MAX = 300;
+/** A post, a summary or a reason. */
+export const NOTE_CHARS_MAX = 4000;
+export const FIX_CHARS_MAX = 10_000;
+/** A longer command is cut, after redaction, and not refused. */
+export const COMMAND_CHARS_MAX = 2000;
+export const EVENT_ID_CHARS_MAX = 500;
+export const EVENT_VERSIONS_MAX = 50;
+export const VERSION_CHARS_MAX = 100;
+export const EVENTS_PER_RECORD_MAX = 100_000;
+/** A file, standard input or a hook's payload. */
+export const INPUT_BYTES_MAX = 128 * MIB;
+export const CONFIG_BYTES_MAX = MIB;
+export const LIST_ROWS_DEFAULT = 50;
+export const LIST_ROWS_MAX = 10_000;
+export const SHOWN_OCCURRENCES_MAX = 10;
+
+/** What a notice may take of an agent's context. */
+export const NOTICE_CHARS_MAX = 1500;
+export const GREETING_CHARS_MAX = 1000;
+export const NOTICE_FIXES_MAX = 2;
+/** After this long an agent may have lost a notice from its context, and hears it again. */
+export const NOTICE_REMEMBERED_MS = 30 * MINUTE;
+
+export const BOARD_WAIT_MS = 10 * SECOND;
+/** Hooks and `run` give up on a locked board sooner, because an agent is waiting on them. */
+export const BOARD_WAIT_HURRIED_MS = SECOND;
+/** Events per transaction on the board, so that a large batch keeps no other writer waiting long. */
+export const BOARD_BATCH_EVENTS_MAX = 1000;
+
+export const CONNECT_WAIT_MS = 3 * SECOND;
+export const QUERY_WAIT_MS = 30 * SECOND;
+export const MIGRATION_WAIT_MS = 10 * MINUTE;
+export const PUSH_EVENTS_MAX = 500;
+export const PULL_FIXES_MAX = 500;
+/** A copy of fixes older than this wakes the daemon. */
+export const PULL_FRESH_MS = 5 * MINUTE;
+
+/** The embedded database's first start takes about five seconds, and far longer on a busy machine. */
+export const DAEMON_START_WAIT_MS = 2 * MINUTE;
+export const DAEMON_STOP_WAIT_MS = 20 * SECOND;
+export const DAEMON_RETRY_MS = { first: SECOND, max: MINUTE };
+/** The log, and the one before it, each stay under about this size. */
+export const LOG_BYTES_MAX = MIB;

@@ -1,0 +1,27 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { LOG_BYTES_MAX } from "./limits.ts";
+import type { Folders } from "./paths.ts";
+import { printable } from "./text.ts";
+
+export type Log = (message: string) => void;
+
+export const logFile = (folders: Folders): string => join(folders.state, "waysign.log");
+
+/** For what happens where nobody is watching: in hooks and the daemon. It never throws. */
+export function createLog(folders: Folders, source: string, redact: (text: string) => string): Log {
+  const file = logFile(folders);
+  return (message) => {
+    try {
+      mkdirSync(folders.state, { recursive: true, mode: 0o700 });
+      if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES_MAX)
+        renameSync(file, `${file}.1`);
+      const entry = printable(redact(message)).replaceAll("\n", "\n  ");
+      appendFileSync(file, `${new Date().toISOString()} ${source}[${process.pid}] ${entry}\n`, {
+        mode: 0o600,
+      });
+    } catch {
+      // There is nowhere left to report that the log cannot be written.
+    }
+  };
+}

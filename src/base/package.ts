@@ -1,0 +1,18 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Migration, readMigrations } from "../../migrations/ledger.ts";
+
+// This file is two folders below the package's root, and so is every bundle that it is built into.
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export const CLI_PATH = join(ROOT, "dist/cli/waysign.cjs");
+export const HOOK_PATH = join(ROOT, "dist/hook/waysign-hook.cjs");
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")) as { version: string }).version;
+}
+
+export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
+  return readMigrations(join(ROOT, "migrations", store));
+}

@@ -1,0 +1,41 @@
+/** Control characters but newline and tab, and the marks that reorder a line on the screen. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+const LINE_BREAK = /\r\n?|[\u0085\u2028\u2029]/g;
+
+/** Text that a terminal only displays, and never obeys. */
+export function printable(text: string): string {
+  return text.replace(LINE_BREAK, "\n").replace(UNPRINTABLE, "");
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, " ").trim();
+}
+
+/** At most `charsMax` characters, with an ellipsis where it was cut. */
+export function clip(text: string, charsMax: number): string {
+  if (text.length <= charsMax) return text;
+  return `${text.slice(0, Math.max(0, charsMax - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** Every line is marked, so the text cannot end its own quotation. */
+export function quoted(text: string): string {
+  return printable(text).trimEnd().replace(/^/gm, "> ");
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** Lower-case letters and digits of any script, joined by hyphens. */
+export function slug(text: string, charsMax: number): string {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...words.join("-")].slice(0, charsMax).join("").replace(/-$/, "");
+}
+
+/** The arguments as a line that a POSIX shell would split the same way. */
+export function shellLine(words: readonly string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
+}
