@@ -1,0 +1,56 @@
+// Every setting once. Nothing here loads a parser, since most calls find no settings file.
+import { DURATION_FORM, parseDuration } from "../base/duration.ts";
+import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
+import { parseDatabaseUrl } from "./database-url.ts";
+
+export const SETTINGS_FORMAT = 1;
+
+/** `.waysign.yaml` comes with a clone, so it may set nothing that reaches outside the repository. */
+export type SettingsFileKind = "user" | "project";
+
+export interface Setting<Value> {
+  files: readonly SettingsFileKind[];
+  variable?: string;
+  /** As a person would write it. */
+  default?: string;
+  /** Completes "must be …". */
+  form: string;
+  /** Undefined for text that does not have the form. */
+  parse(text: string): Value | undefined;
+}
+
+const duration = {
+  form: DURATION_FORM,
+  parse: (text: string): number | undefined => parseDuration(text) || undefined,
+};
+
+export const SETTINGS = {
+  project: {
+    files: ["project"],
+    form: `a name of at most ${PROJECT_NAME_CHARS_MAX} characters, on one line`,
+    parse: (text) => (/^\P{Cc}+$/u.test(text) && text.length <= PROJECT_NAME_CHARS_MAX ? text : undefined),
+  },
+  "database.url": {
+    files: ["user"],
+    variable: "WAYSIGN_DATABASE_URL",
+    form: "an address such as postgres://user@host:5432/database, with special characters percent-encoded",
+    parse: (text) => (parseDatabaseUrl(text) ? text : undefined),
+  },
+  "board.stale_after": {
+    files: ["user", "project"],
+    variable: "WAYSIGN_STALE_AFTER",
+    default: "15m",
+    ...duration,
+  },
+  "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
+} as const satisfies Record<string, Setting<unknown>>;
+
+export type SettingKey = keyof typeof SETTINGS;
+
+export type Settings = {
+  [Key in SettingKey]: (typeof SETTINGS)[Key] extends { default: string }
+    ? NonNullable<ReturnType<(typeof SETTINGS)[Key]["parse"]>>
+    : ReturnType<(typeof SETTINGS)[Key]["parse"]>;
+};
+
+export const SETTING_ENTRIES = Object.entries(SETTINGS) as [SettingKey, Setting<unknown>][];

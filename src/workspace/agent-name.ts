@@ -1,0 +1,35 @@
+import { basename } from "node:path";
+import { WaysignError } from "../base/errors.ts";
+import { AGENT_NAME_CHARS_MAX } from "../base/limits.ts";
+import { slug } from "../base/text.ts";
+import type { Workspace } from "./workspace.ts";
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:/-]*$/u;
+/** As a recipient of mail, these mean everybody and a task's holder. */
+const RESERVED = /^(all|T-\d+)$/i;
+const FOLDER_CHARS_MAX = 20;
+
+/** The name given by `--as` or WAYSIGN_AGENT, if any. */
+export function statedName({ caller, redact }: Workspace): string | undefined {
+  const name = caller.as ?? (caller.env.WAYSIGN_AGENT?.trim() || undefined);
+  if (name === undefined || isUsable(name, redact)) return name;
+  throw new WaysignError("bad_input", {
+    message: `The name in ${caller.as === undefined ? "WAYSIGN_AGENT" : "--as"} cannot be an agent's name.`,
+    next:
+      `Use up to ${AGENT_NAME_CHARS_MAX} letters, digits and . _ - : / starting with a letter or digit, ` +
+      'and neither "all", a task id nor a secret.',
+  });
+}
+
+/** Named for its worktree, since that is how a person tells agents apart. */
+export function suggestedName({ repository, redact }: Workspace, host?: string): string {
+  const folder = repository ? slug(redact(basename(repository.worktree)), FOLDER_CHARS_MAX) : "personal";
+  const name = [host, folder].filter(Boolean).join("-");
+  return isUsable(name, redact) ? name : "agent";
+}
+
+function isUsable(name: string, redact: Workspace["redact"]): boolean {
+  return (
+    name.length <= AGENT_NAME_CHARS_MAX && NAME.test(name) && !RESERVED.test(name) && redact(name) === name
+  );
+}

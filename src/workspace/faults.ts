@@ -1,0 +1,55 @@
+import { BoardFault } from "../../coord/fault.ts";
+import { messageOf, WaysignError } from "../base/errors.ts";
+import { schemaError } from "../base/schema-errors.ts";
+
+/** Whatever was thrown, as an error with a cause and a next step. */
+export function explainFault(error: unknown): WaysignError {
+  if (error instanceof WaysignError) return error;
+  if (error instanceof BoardFault) return explainBoardFault(error);
+  return new WaysignError("internal", {
+    message: `waysign failed unexpectedly: ${messageOf(error)}`,
+    next: "Run the command again with --debug, and report what it prints.",
+    cause: error,
+  });
+}
+
+function explainBoardFault({ folder, trouble, cause }: BoardFault): WaysignError {
+  const board = `The board in ${folder}`;
+  switch (trouble.kind) {
+    case "newer":
+    case "altered":
+      return schemaError(board, trouble);
+    case "busy":
+      return new WaysignError("board_busy", {
+        message: `${board} is locked by another process.`,
+        next: "Nothing changed, so a retry is safe. If it keeps failing, close any SQLite shell open on it.",
+        cause,
+      });
+    case "read_only":
+      return new WaysignError("board_read_only", {
+        message: `${board} cannot be written: it is read-only or out of reach (${messageOf(cause)}).`,
+        next:
+          "In a sandbox, ask your user to add that folder to its writable paths. Otherwise check its " +
+          "permissions, or set WAYSIGN_BOARD to one writable folder for all worktrees.",
+        cause,
+      });
+    case "full":
+      return new WaysignError("board_full", {
+        message: `${board} cannot be written: its disk is full (${messageOf(cause)}).`,
+        next: "Nothing changed. Ask your user to free some space there, then try again.",
+        cause,
+      });
+    case "damaged":
+      return new WaysignError("board_damaged", {
+        message: `${board} is damaged (${messageOf(cause)}).`,
+        next: "Ask your user to move that folder aside. A new board is then made, and fixes return to it.",
+        cause,
+      });
+    case "no_addon":
+      return new WaysignError("install_broken", {
+        message: `The SQLite addon does not load under Node ${process.version}.`,
+        next: "Install waysign again with this Node, and let the install script of better-sqlite3 run.",
+        cause,
+      });
+  }
+}

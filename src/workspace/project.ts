@@ -1,0 +1,72 @@
+// The name that a project is found by, and the history that vouches for it.
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Board } from "../../coord/board.ts";
+import { defineFact, type Fact } from "../../coord/facts.ts";
+import { BoardFault } from "../../coord/fault.ts";
+import { randomId } from "../../coord/ids.ts";
+import { normaliseOrigin } from "../base/git/origin.ts";
+import { gitIn, type Repository } from "../base/git/repository.ts";
+import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
+import { nameFromRoot, provisionalName } from "../knowledge/project-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+// Asking git is slow, and for root commits it walks the whole history. So the answers are remembered.
+const originFact = defineFact<{ configChangedAtMs: number; name?: string }>("origin");
+const rootsFact = defineFact<{ readAtMs: number; roots: string[] }>("roots");
+const provisionalFact = defineFact<string>("provisional project");
+
+const ROOTS_FRESH_MS = 24 * 60 * 60_000;
+const ROOTS_MAX = 50;
+
+/** `project:` in the settings, else the origin, else the root commit. Never a folder. */
+export function projectName(workspace: Workspace): string {
+  const { board, repository, config } = workspace;
+  const stated = config.settings.project ?? (repository && originName(board, repository));
+  if (stated) return workspace.redact(stated).slice(0, PROJECT_NAME_CHARS_MAX);
+  const [root] = rootCommits(workspace);
+  if (root) return nameFromRoot(root);
+  return provisionalFact.read(board) ?? remember(board, provisionalFact, provisionalName(randomId()));
+}
+
+/** Oldest first. Empty in an empty repository and in a shallow clone, which cannot see its own. */
+export function rootCommits({ board, repository }: Workspace): string[] {
+  if (!repository || existsSync(join(repository.commonDir, "shallow"))) return [];
+  const known = rootsFact.read(board);
+  if (known && Date.now() - known.readAtMs < ROOTS_FRESH_MS) return known.roots;
+  const query = [
+    "rev-list",
+    "--max-parents=0",
+    "--reverse",
+    "--ignore-missing",
+    "--branches",
+    "--remotes",
+    "HEAD",
+  ];
+  const found = gitIn(repository, [...query, "--"])
+    .stdout.split("\n")
+    .filter(Boolean);
+  // Earlier roots stay, so that a rewritten history is still the same project.
+  const roots = [...new Set([...(known?.roots ?? []), ...found])].slice(0, ROOTS_MAX);
+  return roots.length === 0 ? [] : remember(board, rootsFact, { readAtMs: Date.now(), roots }).roots;
+}
+
+function originName(board: Board, repository: Repository): string | undefined {
+  const configChangedAtMs =
+    statSync(join(repository.commonDir, "config"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const known = originFact.read(board);
+  if (known?.configChangedAtMs === configChangedAtMs) return known.name;
+  // Unlike reading the setting, this expands the user's shorthands for addresses. It contacts nothing.
+  const expanded = gitIn(repository, ["ls-remote", "--get-url", "origin"]).stdout;
+  return remember(board, originFact, { configChangedAtMs, name: normaliseOrigin(expanded) }).name;
+}
+
+/** A board that cannot be written only makes the next call ask again. */
+function remember<T>(board: Board, fact: Fact<T>, value: T): T {
+  try {
+    fact.write(board, value);
+  } catch (error) {
+    if (!(error instanceof BoardFault)) throw error;
+  }
+  return value;
+}

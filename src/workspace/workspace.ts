@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import type { Board } from "../../coord/board.ts";
+import { type BoardOptions, openBoard } from "../../coord/open.ts";
+import { findRepository, type Repository } from "../base/git/repository.ts";
+import { BOARD_WAIT_MS } from "../base/limits.ts";
+import { shippedMigrations } from "../base/package.ts";
+import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../base/paths.ts";
+import { systemClock, thisMachine } from "../base/system/machine.ts";
+import { type Config, loadConfig } from "../config/load.ts";
+import { createRedactor } from "../failure/redact.ts";
+import type { Redact } from "../failure/types.ts";
+
+/** Where a call comes from. Nothing below the surfaces reads `process.env` or the working directory. */
+export interface Caller {
+  cwd: string;
+  env: Env;
+  /** The agent's name, where the caller states it. */
+  as?: string;
+  boardWaitMs?: number;
+}
+
+/** One call's repository, settings and board. The board is opened, and created, on first use. */
+export class Workspace {
+  readonly caller: Caller;
+  readonly folders: Folders;
+  readonly repository: Repository | undefined;
+  readonly config: Config;
+  #redact: Redact | undefined;
+  #board: Board | undefined;
+
+  static async open(caller: Caller): Promise<Workspace> {
+    const folders = waysignFolders(caller.env, caller.cwd);
+    const repository = findRepository(caller.cwd, caller.env);
+    return new Workspace(
+      caller,
+      folders,
+      repository,
+      await loadConfig(caller.env, folders, repository?.worktree),
+    );
+  }
+
+  private constructor(caller: Caller, folders: Folders, repository: Repository | undefined, config: Config) {
+    this.caller = caller;
+    this.folders = folders;
+    this.repository = repository;
+    this.config = config;
+  }
+
+  readonly redact: Redact = (text) => {
+    this.#redact ??= callerRedactor(this.caller.env);
+    return this.#redact(text);
+  };
+
+  get boardFolder(): string {
+    const { env, cwd } = this.caller;
+    if (env.WAYSIGN_BOARD) return userPath(env.WAYSIGN_BOARD, env, cwd);
+    return this.repository ? join(this.repository.commonDir, "waysign") : join(this.folders.data, "board");
+  }
+
+  get boardOptions(): BoardOptions {
+    return {
+      folder: this.boardFolder,
+      migrations: shippedMigrations("board"),
+      busyTimeoutMs: this.caller.boardWaitMs ?? BOARD_WAIT_MS,
+    };
+  }
+
+  get board(): Board {
+    this.#board ??= openBoard(this.boardOptions, {
+      clock: systemClock,
+      machine: thisMachine,
+      redact: this.redact,
+      staleAfterMs: this.config.settings["board.stale_after"],
+    });
+    return this.#board;
+  }
+
+  close(): void {
+    this.#board?.close();
+    this.#board = undefined;
+  }
+}
+
+/** The built-in rules, which need no settings and so also serve when those cannot be read. */
+export function callerRedactor(env: Env): Redact {
+  return createRedactor({ env, home: homeFolder(env) });
+}
+
+export function isCaptureDisabled(env: Env): boolean {
+  return !["", "0", "false"].includes(env.WAYSIGN_DISABLE?.trim().toLowerCase() ?? "");
+}
