@@ -1,0 +1,66 @@
+// PostgreSQL in this process, through PGlite. Two processes on one folder corrupt it without a word,
+// so only the holder of the daemon's lock may open it.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { PGlite } from "@electric-sql/pglite";
+import type { Database, Transaction } from "./database.ts";
+import { startPglite } from "./pglite.ts";
+
+/** PGlite neither vacuums nor checkpoints by itself. We do both after this much has been written. */
+const TIDY_AFTER_WAL_BYTES = 64 * 1024 * 1024;
+const TRANSACTIONS_PER_TIDY_CHECK = 20;
+
+export function openEmbedded(folder: string): Database {
+  let starting: Promise<PGlite> | undefined;
+  let transactions = 0;
+
+  function engine(): Promise<PGlite> {
+    // A start that failed is tried again, since the user may have mended its cause.
+    starting ??= startPglite(folder).catch((error: unknown) => {
+      starting = undefined;
+      throw error;
+    });
+    return starting;
+  }
+
+  async function ready(): Promise<PGlite> {
+    // Its queries resolve without a turn of the event loop, so a long sync would starve other callers.
+    await nextTurn();
+    return engine();
+  }
+
+  return {
+    async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<Row[]> {
+      return (await (await ready()).query<Row>(sql, [...parameters])).rows;
+    },
+
+    async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+      const pglite = await ready();
+      if (transactions++ % TRANSACTIONS_PER_TIDY_CHECK === 0) await tidyIfDue(pglite);
+      return pglite.transaction((session) =>
+        work({
+          query: async <Row>(sql: string, parameters: readonly unknown[] = []) =>
+            (await session.query<Row>(sql, [...parameters])).rows,
+          script: async (sql) => void (await session.exec(sql)),
+        }),
+      );
+    },
+
+    async close(): Promise<void> {
+      const pglite = await starting?.catch(() => undefined);
+      starting = undefined;
+      await pglite?.close();
+    },
+  };
+}
+
+/** The mark is kept in the database, so that many short lives add up to a tidying too. */
+async function tidyIfDue(pglite: PGlite): Promise<void> {
+  await pglite.exec("CREATE TABLE IF NOT EXISTS public.tidied AS SELECT pg_current_wal_lsn() AS at");
+  const due = await pglite.query(
+    "UPDATE public.tidied SET at = pg_current_wal_lsn() WHERE pg_current_wal_lsn() - at > $1 RETURNING at",
+    [TIDY_AFTER_WAL_BYTES],
+  );
+  if (due.rows.length === 0) return;
+  await pglite.exec("VACUUM (ANALYZE)");
+  await pglite.exec("CHECKPOINT");
+}

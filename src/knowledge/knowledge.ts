@@ -1,0 +1,125 @@
+// What callers see of the knowledge base, whether it is SQL in their own process or the daemon's API.
+// Requests and answers are plain JSON, and every call is safe to repeat.
+import type { QueuedEvent } from "../../coord/outbox.ts";
+import type { SchemaRefusal } from "../../migrations/ledger.ts";
+import type { Failure } from "../failure/types.ts";
+import type { FixOrigin, Sighting, Source } from "./events.ts";
+
+export interface Project {
+  id: string;
+  name: string;
+}
+
+export interface FixVersion extends Source {
+  versionId: string;
+  version: number;
+  text: string;
+  origin: FixOrigin;
+  approved: boolean;
+  successes: number;
+  failures: number;
+  trust: number;
+}
+
+/** A fix at its current version. */
+export interface Fix extends FixVersion {
+  id: string;
+  global: boolean;
+  sighting: Sighting;
+}
+
+export interface KnownFailure extends Failure {
+  flaky: boolean;
+  occurrences: number;
+  firstSeen: string;
+  lastSeen: string;
+  fixCount: number;
+}
+
+export type Occurrence = Source & Omit<Sighting, "failure">;
+
+export interface FailureDetail {
+  failure: KnownFailure;
+  /** The latest, for a fix written on a board that has not met the failure. */
+  sighting: Sighting;
+  /** The latest few, newest first. */
+  occurrences: Occurrence[];
+  fixes: { fix: Fix; earlier: FixVersion[] }[];
+}
+
+export interface Stats {
+  failures: number;
+  occurrences: number;
+  fixes: number;
+  failuresWithFix: number;
+  outcomes: { success: number; failure: number; unknown: number };
+}
+
+/** How far a board has pulled, or how far there is to pull. */
+export interface Cursors {
+  project: number;
+  global: number;
+}
+
+export interface JoinRequest {
+  boardId: string;
+  /** The project that the board has synced with so far. */
+  projectId?: string;
+  name: string;
+  roots: string[];
+}
+
+export interface Joined {
+  project: Project;
+  /** The name belongs to an unrelated history, so the board has a project of its own. */
+  nameIsTaken: boolean;
+  /** The last event that arrived from this board. */
+  last: { position: number; eventId: string } | null;
+  changes: Cursors;
+}
+
+export interface Pushed {
+  /** Events up to here are dealt with. Any after it are of a newer format, and wait. */
+  position: number;
+  refusals: { id: string; reason: string }[];
+}
+
+export interface Pulled {
+  changes: { fix: Fix; changeNumber: number }[];
+  /** The board's events up to here are counted in `changes`. */
+  seenPosition: number;
+}
+
+export interface SchemaReport {
+  version: number;
+  knownVersion: number;
+  pending: string[];
+  refusal?: SchemaRefusal;
+}
+
+export interface Page {
+  projectId: string;
+  limit: number;
+}
+
+export interface Knowledge {
+  identify(request: object): Promise<{ id: string }>;
+  /** Looks at the schema and leaves it alone. Every other call migrates it first. */
+  schema(request: object): Promise<SchemaReport & { engine: string }>;
+  migrate(request: object): Promise<{ applied: string[] }>;
+  join(request: JoinRequest): Promise<Joined>;
+  findProject(request: { name: string }): Promise<Project | null>;
+  linkProject(request: { projectId: string; intoId: string }): Promise<Project>;
+  push(request: { boardId: string; projectId: string; events: QueuedEvent[] }): Promise<Pushed>;
+  pull(request: { boardId: string; scopeId: string; after: number; limit: number }): Promise<Pulled>;
+  failure(request: { projectId: string; fingerprint: string }): Promise<FailureDetail | null>;
+  failures(request: Page & { only?: string[] }): Promise<KnownFailure[]>;
+  fixes(request: Page): Promise<Fix[]>;
+  stats(request: { projectId: string }): Promise<Stats>;
+}
+
+export type KnowledgeMethod = keyof Knowledge;
+
+export interface OpenKnowledge extends Knowledge {
+  close(): Promise<void>;
+}

@@ -1,0 +1,69 @@
+import type { Transaction } from "../drivers/database.ts";
+import type { FailurePayload } from "../events.ts";
+
+interface FailureEvent {
+  id: string;
+  payload: FailurePayload;
+}
+
+/** Two statements for a batch of any size. */
+export async function applyFailures(
+  transaction: Transaction,
+  projectId: string,
+  events: FailureEvent[],
+): Promise<void> {
+  if (events.length === 0) return;
+  const payloads = events.map(({ payload }) => payload);
+  const ids = await upsertFailures(transaction, projectId, payloads, 1);
+  const rows = events.map(({ id, payload: { at, agent, branch, sighting } }) => ({
+    failure_id: ids.get(sighting.failure.fingerprint),
+    event_id: id,
+    at,
+    agent,
+    branch,
+    command: sighting.command,
+    exit_code: sighting.exitCode,
+    platform: sighting.platform,
+    versions: sighting.versions,
+  }));
+  await transaction.query(
+    "INSERT INTO occurrences SELECT * FROM jsonb_populate_recordset(NULL::occurrences, $1::text::jsonb)",
+    [JSON.stringify(rows)],
+  );
+}
+
+/** For a fix that arrives without its failure, as after a restore. */
+export async function ensureFailure(
+  transaction: Transaction,
+  projectId: string,
+  payload: FailurePayload,
+): Promise<void> {
+  await upsertFailures(transaction, projectId, [payload], 0);
+}
+
+/** A failure keeps the text of its first sighting. Returns the row id of each fingerprint. */
+async function upsertFailures(
+  transaction: Transaction,
+  projectId: string,
+  payloads: FailurePayload[],
+  occurrencesEach: number,
+): Promise<Map<string, number>> {
+  const rows = payloads.map(({ at, sighting: { failure } }) => ({ ...failure, at }));
+  const stored = await transaction.query<{ id: number; fingerprint: string }>(
+    `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
+       excerpt, transient, occurrences, first_seen, last_seen)
+     SELECT DISTINCT ON (fingerprint) $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
+       excerpt, transient, $3 * count(*) OVER same, min(at) OVER same, max(at) OVER same
+     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, "rulesVersion" integer, category text,
+       tool text, code text, headline text, signature text, excerpt text, transient boolean, at timestamptz)
+     WINDOW same AS (PARTITION BY fingerprint)
+     ORDER BY fingerprint, at
+     ON CONFLICT (project_id, fingerprint) DO UPDATE SET
+       occurrences = failures.occurrences + excluded.occurrences,
+       first_seen = least(failures.first_seen, excluded.first_seen),
+       last_seen = greatest(failures.last_seen, CASE WHEN excluded.occurrences > 0 THEN excluded.last_seen END)
+     RETURNING id, fingerprint`,
+    [projectId, JSON.stringify(rows), occurrencesEach],
+  );
+  return new Map(stored.map(({ id, fingerprint }) => [fingerprint, id]));
+}

@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { type KnowledgeEvent, OUTCOMES } from "../events.ts";
+
+const id = z.string().check(z.minLength(1));
+const optionalText = z.nullable(z.string());
+const source = { at: z.iso.datetime(), agent: z.string(), branch: optionalText };
+
+const sighting = z.object({
+  failure: z.object({
+    fingerprint: z.string().check(z.regex(/^[0-9a-f]{12}$/)),
+    rulesVersion: z.int32(),
+    category: z.string(),
+    tool: optionalText,
+    code: optionalText,
+    headline: z.string(),
+    signature: z.string(),
+    excerpt: z.string(),
+    transient: z.boolean(),
+  }),
+  command: optionalText,
+  exitCode: z.nullable(z.int32()),
+  platform: z.string(),
+  versions: z.record(z.string(), z.string()),
+});
+
+const envelope = { id, format: z.int32() };
+const fixVersion = { ...source, fixId: id, versionId: id };
+
+export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("kind", [
+  z.object({ ...envelope, kind: z.literal("failure"), payload: z.object({ ...source, sighting }) }),
+  z.object({
+    ...envelope,
+    kind: z.literal("fix"),
+    payload: z.object({
+      ...fixVersion,
+      parentId: z.nullable(id),
+      text: z.string(),
+      origin: z.enum(["recorded", "observed"]),
+      global: z.boolean(),
+      sighting,
+    }),
+  }),
+  z.object({
+    ...envelope,
+    kind: z.literal("outcome"),
+    payload: z.object({
+      ...fixVersion,
+      agentId: id,
+      episode: z.string(),
+      outcome: z.enum(OUTCOMES),
+      replaces: z.nullable(z.enum(OUTCOMES)),
+    }),
+  }),
+]);

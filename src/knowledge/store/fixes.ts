@@ -1,0 +1,54 @@
+import { type Queryable, queryRow } from "../drivers/database.ts";
+import type { FailureDetail, Fix, Knowledge, Page, Pulled } from "../knowledge.ts";
+import { GLOBAL_SCOPE } from "../project-names.ts";
+import { isoText } from "./sql.ts";
+
+const versionJson = (version: string): string => `jsonb_build_object(
+  'versionId', ${version}.id, 'version', ${version}.number, 'text', ${version}.text, 'origin', ${version}.origin,
+  'approved', ${version}.approved, 'agent', ${version}.agent, 'branch', ${version}.branch,
+  'at', ${isoText(`${version}.created_at`)},
+  'successes', ${version}.successes, 'failures', ${version}.failures, 'trust', ${version}.trust)`;
+
+const FIX_JSON = `${versionJson("latest")} || jsonb_build_object(
+  'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'sighting', fixes.sighting)`;
+
+const CURRENT_FIXES = `fixes, LATERAL (
+  SELECT * FROM scored_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1
+) AS latest`;
+
+/** One statement, so that the counts and the board's position are of the same moment. */
+export function pull(db: Queryable, request: Parameters<Knowledge["pull"]>[0]): Promise<Pulled> {
+  return queryRow<Pulled>(
+    db,
+    `SELECT coalesce((SELECT position FROM boards WHERE id = $1), 0) AS "seenPosition",
+       coalesce(json_agg(page ORDER BY "changeNumber"), '[]') AS changes
+     FROM (
+       SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
+       WHERE scope_id = $2 AND change_number > $3 ORDER BY change_number LIMIT $4
+     ) AS page`,
+    [request.boardId, request.scopeId, request.after, request.limit],
+  );
+}
+
+export async function listFixes(db: Queryable, { projectId, limit }: Page): Promise<Fix[]> {
+  const rows = await db.query<{ fix: Fix }>(
+    `SELECT ${FIX_JSON} AS fix FROM ${CURRENT_FIXES} WHERE project_id = $1
+     ORDER BY latest.created_at DESC, fixes.id LIMIT $2`,
+    [projectId, limit],
+  );
+  return rows.map(({ fix }) => fix);
+}
+
+export function fixesWithHistory(
+  db: Queryable,
+  projectId: string,
+  fingerprint: string,
+): Promise<FailureDetail["fixes"]> {
+  return db.query(
+    `SELECT ${FIX_JSON} AS fix,
+       (SELECT coalesce(jsonb_agg(${versionJson("earlier")} ORDER BY earlier.number DESC), '[]')
+        FROM scored_versions AS earlier WHERE earlier.fix_id = fixes.id AND earlier.number < latest.number) AS earlier
+     FROM ${CURRENT_FIXES} WHERE fingerprint = $1 AND scope_id IN ($2, $3)`,
+    [fingerprint, projectId, GLOBAL_SCOPE],
+  );
+}

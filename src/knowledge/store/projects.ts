@@ -1,0 +1,130 @@
+// Which project a board belongs to.
+import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
+import type { Joined, JoinRequest, Project } from "../knowledge.ts";
+import {
+  GLOBAL_SCOPE,
+  nameFromRoot,
+  PROVISIONAL_PREFIX,
+  projectIdFor,
+  ROOT_PREFIX,
+} from "../project-names.ts";
+import { lockNames, mergeProjects } from "./merge.ts";
+
+interface StoredProject extends Project {
+  roots: string[];
+}
+
+interface Placement {
+  project: Project;
+  nameIsTaken: boolean;
+}
+
+const SELECT_PROJECT = "SELECT projects.id, projects.name, roots FROM projects";
+
+export async function projectByName(db: Queryable, name: string): Promise<StoredProject | undefined> {
+  const sql = `${SELECT_PROJECT} JOIN project_names ON project_id = id WHERE project_names.name = $1`;
+  return (await db.query<StoredProject>(sql, [name]))[0];
+}
+
+async function projectById(db: Queryable, id: string | undefined): Promise<StoredProject | undefined> {
+  const sql = `${SELECT_PROJECT} WHERE id = (SELECT coalesce(merged_into, id) FROM projects WHERE id = $1)`;
+  return id === undefined ? undefined : (await db.query<StoredProject>(sql, [id]))[0];
+}
+
+export async function join(db: Database, request: JoinRequest): Promise<Joined> {
+  const named = await projectByName(db, request.name);
+  const isSettled =
+    named && named.id === request.projectId && request.roots.every((root) => named.roots.includes(root));
+  const { project, nameIsTaken } = isSettled
+    ? { project: named, nameIsTaken: false }
+    : await db.transaction((transaction) => place(transaction, request));
+
+  const progress = await queryRow<Pick<Joined, "last" | "changes">>(
+    db,
+    `SELECT (SELECT json_build_object('position', position, 'eventId', event_id) FROM boards WHERE id = $1) AS last,
+       json_build_object(
+         'project', (SELECT change_number FROM projects WHERE id = $2),
+         'global', (SELECT change_number FROM projects WHERE id = $3)
+       ) AS changes`,
+    [request.boardId, project.id, GLOBAL_SCOPE],
+  );
+  return { project: { id: project.id, name: project.name }, nameIsTaken, ...progress };
+}
+
+async function place(transaction: Transaction, request: JoinRequest): Promise<Placement> {
+  const { name, roots } = request;
+  await lockNames(transaction);
+  const own = await projectById(transaction, request.projectId);
+  const named = await projectByName(transaction, name);
+
+  if (!named) {
+    const project = own ?? (await relative(transaction, request)) ?? (await create(transaction, name));
+    return { project: await addAlias(transaction, project, request), nameIsTaken: false };
+  }
+  if (named.id === own?.id || mayJoin(named, own ? [...own.roots, ...roots] : roots)) {
+    if (own && own.id !== named.id) await mergeProjects(transaction, own.id, named.id);
+    return { project: await addAlias(transaction, named, request), nameIsTaken: false };
+  }
+  // A name comes with a clone, so on its own it must not open another project's fixes.
+  const project =
+    own ?? (await place(transaction, { ...request, name: nameFromRoot(roots[0] ?? "") })).project;
+  return { project, nameIsTaken: true };
+}
+
+/** A shallow clone or an empty repository has no roots to show, and is taken at its word. */
+function mayJoin(project: StoredProject, roots: readonly string[]): boolean {
+  return (
+    roots.length === 0 || project.roots.length === 0 || roots.some((root) => project.roots.includes(root))
+  );
+}
+
+/**
+ * A clone made from a folder has no origin, and is known only by its history. Two repositories that
+ * each have a name of their own stay apart, as a fork and its upstream do.
+ */
+async function relative(db: Queryable, { name, roots }: JoinRequest): Promise<Project | undefined> {
+  const relatives = await db.query<Project>(
+    `${SELECT_PROJECT} WHERE roots && $1::text[] AND merged_into IS NULL AND ($2 OR starts_with(name, $3)) LIMIT 2`,
+    [roots, name.startsWith(ROOT_PREFIX), ROOT_PREFIX],
+  );
+  return relatives.length === 1 ? relatives[0] : undefined;
+}
+
+function create(transaction: Transaction, name: string): Promise<Project> {
+  const sql = "INSERT INTO projects (id, name) VALUES ($1, $2) RETURNING id, name";
+  return queryRow<Project>(transaction, sql, [projectIdFor(name), name]);
+}
+
+async function addAlias(
+  transaction: Transaction,
+  project: Project,
+  { name, roots }: JoinRequest,
+): Promise<Project> {
+  const added = await transaction.query(
+    "INSERT INTO project_names (name, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING name",
+    [name, project.id],
+  );
+  const isBetter = added.length > 0 && readability(name) >= readability(project.name);
+  return queryRow<Project>(
+    transaction,
+    `UPDATE projects SET name = $2, roots = ARRAY(SELECT DISTINCT unnest(roots || $3::text[]))
+     WHERE id = $1 RETURNING id, name`,
+    [project.id, isBetter ? name : project.name, roots],
+  );
+}
+
+function readability(name: string): number {
+  if (name.startsWith(PROVISIONAL_PREFIX)) return 0;
+  return name.startsWith(ROOT_PREFIX) ? 1 : 2;
+}
+
+/** A person's word that two histories are one project. */
+export function linkProject(db: Database, projectId: string, intoId: string): Promise<Project> {
+  return db.transaction(async (transaction) => {
+    await lockNames(transaction);
+    const [from, into] = [await projectById(transaction, projectId), await projectById(transaction, intoId)];
+    if (!from || !into) throw new Error("cannot link a project that does not exist");
+    if (from.id !== into.id) await mergeProjects(transaction, from.id, into.id);
+    return { id: into.id, name: into.name };
+  });
+}
