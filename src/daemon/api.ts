@@ -1,0 +1,87 @@
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, rmdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createAdaptorServer } from "@hono/node-server";
+import { Hono } from "hono";
+import { randomId } from "../../coord/ids.ts";
+import { WaysignError } from "../base/errors.ts";
+import type { Knowledge, KnowledgeMethod } from "../knowledge/knowledge.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, WAIT_MS_BY_METHOD } from "../knowledge/remote.ts";
+import { explainFault } from "../workspace/faults.ts";
+
+export interface ApiListener {
+  onCall(method: KnowledgeMethod): void;
+  onFault(error: unknown): void;
+}
+
+export interface Api {
+  socket: string;
+  close(): Promise<void>;
+}
+
+/** macOS allows 104 bytes with the closing NUL, and Linux 108. */
+const SOCKET_PATH_BYTES_MAX = 103;
+const SOCKET_NAME = "api.sock";
+
+/** Serves the knowledge base to this user's other processes. The socket's permissions are its guard. */
+export async function serveApi(folder: string, knowledge: Knowledge, listener: ApiListener): Promise<Api> {
+  const socket = socketPath(folder);
+  const server = createAdaptorServer({ fetch: routes(knowledge, listener).fetch });
+  await once(server.listen(socket), "listening");
+  if (process.platform !== "win32") chmodSync(socket, 0o600);
+  return {
+    socket,
+    async close() {
+      await new Promise((closed) => server.close(closed));
+      removeSocket(folder, socket);
+    },
+  };
+}
+
+/** Also for the socket of a daemon that was killed. */
+export function removeSocket(folder: string, socket: string): void {
+  if (!socket.endsWith(SOCKET_NAME)) return;
+  rmSync(socket, { force: true });
+  try {
+    if (dirname(socket) !== folder) rmdirSync(dirname(socket));
+  } catch {
+    // The system has cleared its temporary folder.
+  }
+}
+
+function socketPath(folder: string): string {
+  if (process.platform === "win32") return `\\\\.\\pipe\\waysign-${randomId()}`;
+  const fits = (path: string): boolean => Buffer.byteLength(path) <= SOCKET_PATH_BYTES_MAX;
+  const beside = join(folder, SOCKET_NAME);
+  if (fits(beside)) {
+    removeSocket(folder, beside);
+    return beside;
+  }
+  const temporary = fits(join(tmpdir(), "waysign-XXXXXX", SOCKET_NAME)) ? tmpdir() : "/tmp";
+  return join(mkdtempSync(join(temporary, "waysign-")), SOCKET_NAME);
+}
+
+function routes(knowledge: Knowledge, listener: ApiListener): Hono {
+  const app = new Hono();
+  app.all(HEALTH_ROUTE, (context) => context.json({ pid: process.pid }));
+  for (const method of Object.keys(WAIT_MS_BY_METHOD) as KnowledgeMethod[]) {
+    app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
+      listener.onCall(method);
+      const answer: unknown = await knowledge[method](await context.req.json<never>());
+      return context.json(answer);
+    });
+  }
+  app.notFound((context) => {
+    const error = new WaysignError("knowledge_unavailable", {
+      message: "The running daemon is of another waysign version, and does not know this request.",
+      next: "Run `waysign daemon stop`, then try again.",
+    });
+    return context.json({ error }, 404);
+  });
+  app.onError((error, context) => {
+    listener.onFault(error);
+    return context.json({ error: explainFault(error) }, 500);
+  });
+  return app;
+}

@@ -1,0 +1,106 @@
+// Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
+import { existsSync } from "node:fs";
+import { boardFile } from "../../coord/open.ts";
+import { findRepository } from "../base/git/repository.ts";
+import { DAEMON_RETRY_MS } from "../base/limits.ts";
+import type { Log } from "../base/log.ts";
+import type { Connection } from "../sync/binding.ts";
+import type { Call } from "../sync/daemon/place.ts";
+import { sync } from "../sync/sync.ts";
+import { explainFault } from "../workspace/faults.ts";
+import { type Caller, Workspace } from "../workspace/workspace.ts";
+
+export class BoardSyncer {
+  readonly #caller: Caller;
+  readonly #connection: Connection;
+  readonly #log: Log;
+  readonly #known = new Map<string, Call>();
+  readonly #due = new Map<string, Call>();
+  readonly #failed = new Map<string, Call>();
+  readonly #stopping = new AbortController();
+  #working: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = DAEMON_RETRY_MS.first;
+
+  constructor(caller: Caller, connection: Connection, log: Log) {
+    this.#caller = caller;
+    this.#connection = connection;
+    this.#log = log;
+  }
+
+  get isBusy(): boolean {
+    return this.#working !== undefined;
+  }
+
+  add(calls: Iterable<Call>): void {
+    for (const call of calls) {
+      this.#known.set(call.board, call);
+      this.#due.set(call.board, call);
+    }
+    if (this.#due.size === 0 || this.#stopping.signal.aborted) return;
+    this.#working ??= this.#work();
+  }
+
+  /** Ends after the batch in hand, and returns the calls that were not served. */
+  async stop(): Promise<Call[]> {
+    this.#stopping.abort();
+    await this.#working;
+    clearTimeout(this.#retry);
+    return [...this.#due.values(), ...this.#failed.values()];
+  }
+
+  async #work(): Promise<void> {
+    // A Map's iterator also visits what is added on the way.
+    for (const [board, call] of this.#due) {
+      if (this.#stopping.signal.aborted) break;
+      this.#due.delete(board);
+      this.#failed.delete(board);
+      await this.#serve(call).catch((error: unknown) => this.#noteFailure(call, error));
+    }
+    this.#working = undefined;
+    this.#planRetry();
+  }
+
+  async #serve(call: Call): Promise<void> {
+    const workspace = await this.#open(call);
+    if (!workspace) {
+      this.#known.delete(call.board);
+      return;
+    }
+    try {
+      const synced = await sync(workspace, this.#connection, { signal: this.#stopping.signal });
+      for (const warning of synced.warnings) this.#log(`${call.board}: ${warning}`);
+      // A fix has changed, and the other boards on this machine may want it.
+      const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
+      if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
+    } finally {
+      workspace.close();
+    }
+  }
+
+  /** Undefined once the board or its repository has been deleted. */
+  async #open({ board, worktree, commonDir }: Call): Promise<Workspace | undefined> {
+    if (!existsSync(boardFile(board))) return undefined;
+    const env = { ...this.#caller.env, WAYSIGN_BOARD: board };
+    const isInRepository = (folder: string | null): boolean =>
+      folder !== null && existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir;
+    const cwd = commonDir === null ? this.#caller.cwd : [worktree, commonDir].find(isInRepository);
+    return cwd ? Workspace.open({ cwd, env }) : undefined;
+  }
+
+  #noteFailure(call: Call, error: unknown): void {
+    this.#failed.set(call.board, call);
+    if (!this.#stopping.signal.aborted) this.#log(`${call.board}: ${explainFault(error).message}`);
+  }
+
+  #planRetry(): void {
+    clearTimeout(this.#retry);
+    if (this.#failed.size === 0) {
+      this.#retryMs = DAEMON_RETRY_MS.first;
+      return;
+    }
+    // With jitter, so that a team's machines do not all return to a server at once.
+    this.#retry = setTimeout(() => this.add(this.#failed.values()), this.#retryMs * (0.5 + Math.random()));
+    this.#retryMs = Math.min(this.#retryMs * 2, DAEMON_RETRY_MS.max);
+  }
+}

@@ -1,0 +1,89 @@
+// The failures that this board has met, or has been asked about.
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { randomId } from "../../coord/ids.ts";
+import { derivedId } from "../base/hash.ts";
+import type { Sighting } from "../knowledge/events.ts";
+import { emit, sourceOf } from "./emit.ts";
+
+export interface BoardFailure {
+  sighting: Sighting;
+  seenAtMs: number;
+  /** Offered by recall, and known nowhere else. */
+  pending: boolean;
+}
+
+export interface Capture {
+  sighting: Sighting;
+  /** The sender's own id for the event, by which a repeat is known. */
+  eventId?: string;
+  observedAtMs?: number;
+}
+
+function select(board: Board, clause: string, ...parameters: unknown[]): BoardFailure[] {
+  const rows = board.all<{ sighting: string; seenAtMs: number; pending: number }>(
+    `SELECT sighting, seen_at AS seenAtMs, pending FROM failures ${clause}`,
+    ...parameters,
+  );
+  return rows.map((row) => ({
+    ...row,
+    sighting: JSON.parse(row.sighting) as Sighting,
+    pending: row.pending === 1,
+  }));
+}
+
+export function failureOnBoard(board: Board, fingerprint: string): BoardFailure | undefined {
+  return select(board, "WHERE fingerprint = ?", fingerprint)[0];
+}
+
+export function pendingFailures(board: Board, limit: number): BoardFailure[] {
+  const unfixed = "NOT EXISTS (SELECT 1 FROM fixes WHERE fixes.fingerprint = failures.fingerprint)";
+  return select(board, `WHERE pending AND ${unfixed} ORDER BY seen_at DESC LIMIT ?`, limit);
+}
+
+/** Counts one occurrence. Returns false for an event that this board has already seen. */
+export function recordFailure(
+  board: Board,
+  agent: Agent,
+  { sighting, eventId, observedAtMs }: Capture,
+): boolean {
+  // Hashed, because the ledger of ids is kept for good and must hold no text.
+  const id = eventId === undefined ? randomId() : derivedId(24, "event", eventId);
+  const { fingerprint } = sighting.failure;
+  return board.write(({ wallMs }) => {
+    const payload = { ...sourceOf(agent, observedAtMs ?? wallMs), sighting };
+    if (!emit(board, { kind: "failure", payload }, id)) return false;
+    board.run(
+      "INSERT OR REPLACE INTO failures (fingerprint, sighting, seen_at, pending) VALUES (?, ?, ?, 0)",
+      fingerprint,
+      JSON.stringify(sighting),
+      wallMs,
+    );
+    board.run(
+      "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode) VALUES (?, ?, ?)",
+      agent.id,
+      fingerprint,
+      id,
+    );
+    return true;
+  });
+}
+
+/** Keeps what recall offered for capture, so that `fix` knows the fingerprint. Nothing is sent. */
+export function offerFailure(board: Board, sighting: Sighting): void {
+  board.write(({ wallMs }) =>
+    board.run(
+      `INSERT INTO failures (fingerprint, sighting, seen_at, pending) VALUES (?, ?, ?, 1)
+       ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at WHERE pending`,
+      sighting.failure.fingerprint,
+      JSON.stringify(sighting),
+      wallMs,
+    ),
+  );
+}
+
+/** Empty for an agent that has not met the failure itself. */
+export function currentEpisode(board: Board, agent: Agent, fingerprint: string): string {
+  const sql = "SELECT episode FROM encounters WHERE agent_id = ? AND fingerprint = ?";
+  return board.get<{ episode: string }>(sql, agent.id, fingerprint)?.episode ?? "";
+}

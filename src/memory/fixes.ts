@@ -1,0 +1,106 @@
+// Writing fixes, revisions and votes. Ids come from content, so two machines that write the same agree.
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { derivedId } from "../base/hash.ts";
+import { printable } from "../base/text.ts";
+import type { FixPayload, Outcome, Sighting } from "../knowledge/events.ts";
+import type { Fix } from "../knowledge/knowledge.ts";
+import { emit, sourceOf } from "./emit.ts";
+import { currentEpisode, failureOnBoard, recordFailure } from "./failures.ts";
+import { fixById, fixesFor } from "./fix-copy.ts";
+
+export interface FixDraft {
+  text: string;
+  global: boolean;
+}
+
+export interface Written {
+  fix: Fix;
+  /** False when the board already had just this. */
+  changed: boolean;
+}
+
+type Content = Pick<FixPayload, "fixId" | "parentId" | "text" | "global" | "sighting">;
+
+/** A fix's id as it is stored, from one that was typed in any letter case or without its prefix. */
+export const canonicalFixId = (typed: string): string => `F-${typed.replace(/^F-/i, "").toLowerCase()}`;
+
+export function recordFix(
+  board: Board,
+  agent: Agent,
+  projectId: string,
+  sighting: Sighting,
+  draft: FixDraft,
+): Written {
+  const text = storedText(board, draft);
+  const { fingerprint } = sighting.failure;
+  const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
+  return board.write(() => {
+    if (failureOnBoard(board, fingerprint)?.pending) recordFailure(board, agent, { sighting });
+    const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
+    if (same) return keep(board, agent, same, draft);
+    return write(board, agent, { fixId, parentId: null, text, global: draft.global, sighting });
+  });
+}
+
+/** A new version starts without votes: they were cast on other words. */
+export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
+  const text = storedText(board, draft);
+  if (text === fix.text) return keep(board, agent, fix, draft);
+  const { id: fixId, versionId: parentId, sighting } = fix;
+  return write(board, agent, { fixId, parentId, text, global: draft.global || fix.global, sighting });
+}
+
+/** An agent has one vote per episode, which it may change. */
+export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome): Written {
+  return board.write(({ wallMs }) => {
+    const episode = currentEpisode(board, agent, fix.sighting.failure.fingerprint);
+    const vote = { versionId: fix.versionId, agentId: agent.id, episode, outcome };
+    const earlier = board.get<{ outcome: Outcome }>(
+      "SELECT outcome FROM votes WHERE version_id = :versionId AND agent_id = :agentId AND episode = :episode",
+      vote,
+    );
+    if (earlier?.outcome === outcome) return { fix, changed: false };
+    board.run("INSERT OR REPLACE INTO votes VALUES (:versionId, :agentId, :episode, :outcome)", vote);
+    const payload = {
+      ...sourceOf(agent, wallMs),
+      ...vote,
+      fixId: fix.id,
+      replaces: earlier?.outcome ?? null,
+    };
+    emit(board, { kind: "outcome", payload });
+    return written(board, fix.id);
+  });
+}
+
+function storedText(board: Board, { text }: FixDraft): string {
+  return printable(board.world.redact(text)).trim();
+}
+
+/** The same words again change nothing, unless they now ask for every project. */
+function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
+  if (fix.global || !global) return { fix, changed: false };
+  const { id: fixId, text, sighting, versionId } = fix;
+  return write(board, agent, { fixId, parentId: null, text, global, sighting }, versionId);
+}
+
+function write(
+  board: Board,
+  agent: Agent,
+  content: Content,
+  versionId = derivedId(20, content.fixId, content.parentId ?? "", content.text),
+): Written {
+  return board.write(({ wallMs }) => {
+    emit(board, {
+      kind: "fix",
+      payload: { ...sourceOf(agent, wallMs), ...content, versionId, origin: "recorded" },
+    });
+    return written(board, content.fixId);
+  });
+}
+
+function written(board: Board, fixId: string): Written {
+  const fix = fixById(board, fixId);
+  if (!fix) throw new Error(`fix ${fixId} was written but is not on the board`);
+  return { fix, changed: true };
+}

@@ -1,0 +1,82 @@
+// Reaches the embedded database through the daemon, starting that if need be.
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, WaysignError } from "../../base/errors.ts";
+import { errorCode } from "../../base/files.ts";
+import { CONNECT_WAIT_MS, DAEMON_START_WAIT_MS } from "../../base/limits.ts";
+import { logFile } from "../../base/log.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { HEALTH_ROUTE, remoteKnowledge, type Send, socketSender } from "../../knowledge/remote.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { POLL_MS, runningDaemon } from "./control.ts";
+import { daemonPlace, embeddedFolder } from "./place.ts";
+import { isSandboxed, startDaemon } from "./wake.ts";
+
+type Progress = (message: string) => void;
+
+const STARTS_MAX = 3;
+/** The daemon has ended, or was killed, since we found it. */
+const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
+
+export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowledge {
+  let send: Send | undefined;
+  return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number) => {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        send ??= await reach(workspace, progress);
+        return await send<Answer>(path, body, waitMs);
+      } catch (error) {
+        if (error instanceof WaysignError) throw error;
+        send = undefined;
+        if (attempt === STARTS_MAX || !GONE.includes(errorCode(error))) throw unreachable(workspace, error);
+      }
+    }
+  });
+}
+
+async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
+  const place = daemonPlace(workspace);
+  const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
+  let starts = 0;
+  for (
+    const endMs = performance.now() + DAEMON_START_WAIT_MS;
+    performance.now() < endMs;
+    await sleep(POLL_MS)
+  ) {
+    const daemon = runningDaemon(place);
+    if (daemon?.socket && (await answers(socketSender(daemon.socket)))) return socketSender(daemon.socket);
+    if (!daemon && isSandboxed(workspace.caller.env)) throw notFromSandbox();
+    if (startDaemon(workspace) && ++starts > STARTS_MAX) throw new Error("it ends as soon as it has started");
+    progress(
+      isFirstStart ? "Creating the embedded PostgreSQL database (first start only)" : "Starting the database",
+    );
+  }
+  throw new Error("it has not started in time");
+}
+
+async function answers(send: Send): Promise<boolean> {
+  try {
+    await send(HEALTH_ROUTE, {}, CONNECT_WAIT_MS);
+    return true;
+  } catch (error) {
+    if (GONE.includes(errorCode(error))) return false;
+    throw error;
+  }
+}
+
+function unreachable({ folders }: Workspace, cause: unknown): WaysignError {
+  const why = errorCode(cause) === "ABORT_ERR" ? "it does not answer" : messageOf(cause);
+  return new WaysignError("knowledge_unavailable", {
+    message: `Cannot reach the daemon that holds the embedded database: ${why}.`,
+    next: `See ${logFile(folders)}, or run \`waysign daemon stop\` and try again. Events wait on the board.`,
+    cause,
+  });
+}
+
+function notFromSandbox(): WaysignError {
+  return new WaysignError("knowledge_unavailable", {
+    message:
+      "The daemon that holds the embedded database is not running, and is never started from a sandbox.",
+    next: "Run `waysign sync` outside the sandbox. Events wait on the board until then.",
+  });
+}

@@ -1,0 +1,103 @@
+// Gets the daemon going without waiting for it. This is on the hook's path.
+import { closeSync, mkdirSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { join, parse } from "node:path";
+import { errorCode, readNote, replaceFile } from "../../base/files.ts";
+import { withoutGitLocation } from "../../base/git/git.ts";
+import { derivedId } from "../../base/hash.ts";
+import { CLI_PATH } from "../../base/package.ts";
+import type { Env } from "../../base/paths.ts";
+import { pidExists } from "../../base/system/machine.ts";
+import { childProcess } from "../../base/system/program.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { isSyncDue } from "../state.ts";
+import { isLocked } from "./lock.ts";
+import { type Call, type DaemonPlace, daemonPlace } from "./place.ts";
+
+/** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
+const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
+/** These belong to one caller, and the daemon serves all. */
+const CALLER_VARIABLES = ["WAYSIGN_AGENT", "WAYSIGN_BOARD", "NODE_OPTIONS"];
+/** A start that has not reached the lock by then has failed. */
+const STARTING_MS_MAX = 15_000;
+
+export function isSandboxed(env: Env): boolean {
+  return SANDBOX_VARIABLES.some((name) => env[name]);
+}
+
+/** Asks for this board's sync, if it needs one. Never throws: what is on the board is safe there. */
+export function wakeDaemon(workspace: Workspace): void {
+  try {
+    if (!isSyncDue(workspace.board)) return;
+    callOnDaemon(workspace);
+    startDaemon(workspace);
+  } catch {
+    // The next wake tries again, and `status` shows the events that wait.
+  }
+}
+
+export function callOnDaemon(workspace: Workspace): void {
+  const { boardFolder, repository } = workspace;
+  const call = {
+    board: boardFolder,
+    worktree: repository?.worktree ?? null,
+    commonDir: repository?.commonDir ?? null,
+  };
+  const place = daemonPlace(workspace);
+  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+  leaveCall(place, call);
+}
+
+export function leaveCall(place: DaemonPlace, call: Call): void {
+  replaceFile(join(place.calls, `${derivedId(16, call.board)}.json`), JSON.stringify(call));
+}
+
+/** Starts one unless it runs or is on its way. Returns whether this call started it. */
+export function startDaemon(workspace: Workspace): boolean {
+  const place = daemonPlace(workspace);
+  if (isSandboxed(workspace.caller.env) || isLocked(place.lock) || isStarting(place)) return false;
+  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+  const marker = claimStart(place);
+  if (marker === undefined) return false;
+  try {
+    const daemon = childProcess().spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
+      // Not the caller's folder, which would then be busy for as long as the daemon lives.
+      cwd: parse(place.folder).root,
+      env: daemonEnv(workspace),
+      detached: true,
+      stdio: "ignore",
+      windowsHide: true,
+    });
+    daemon.on("error", () => {}).unref();
+    writeSync(marker, JSON.stringify({ pid: daemon.pid }));
+    return true;
+  } finally {
+    closeSync(marker);
+  }
+}
+
+/** Also clears the mark of a start that died. */
+export function isStarting({ starting }: DaemonPlace): boolean {
+  const marker = statSync(starting, { throwIfNoEntry: false });
+  if (!marker) return false;
+  const pid = readNote<{ pid?: number }>(starting)?.pid;
+  if (Math.abs(Date.now() - marker.mtimeMs) < STARTING_MS_MAX && (pid === undefined || pidExists(pid)))
+    return true;
+  rmSync(starting, { force: true });
+  return false;
+}
+
+/** Of a hundred hooks at once only one starts a process. The lock, not this, keeps out a second daemon. */
+function claimStart({ starting }: DaemonPlace): number | undefined {
+  try {
+    return openSync(starting, "wx", 0o600);
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return undefined;
+    throw error;
+  }
+}
+
+function daemonEnv({ caller: { env }, folders }: Workspace): Env {
+  const shared = Object.entries(withoutGitLocation(env)).filter(([name]) => !CALLER_VARIABLES.includes(name));
+  // The variable may be relative to the caller's folder.
+  return { ...Object.fromEntries(shared), ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }) };
+}
