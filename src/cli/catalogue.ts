@@ -1,0 +1,40 @@
+import type { CliCommand } from "./command.ts";
+
+export interface CommandGroup {
+  title: string;
+  /** The first word of each of its commands, so that a call loads no other group. */
+  words: readonly string[];
+  load(): Promise<{ commands: CliCommand[] }>;
+}
+
+export const GROUPS: readonly CommandGroup[] = [
+  {
+    title: "Share the work:",
+    words: ["status", "claim", "post", "done", "task", "register", "heartbeat"],
+    load: () => import("./commands/board.ts"),
+  },
+  { title: "Fix it once:", words: ["run"], load: () => import("./commands/run.ts") },
+  {
+    title: "Fix it once:",
+    words: ["recall", "fix", "feedback", "show", "list", "stats", "record"],
+    load: () => import("./commands/memory.ts"),
+  },
+  {
+    title: "Look after it:",
+    words: ["sync", "db", "daemon", "project"],
+    load: () => import("./commands/store.ts"),
+  },
+  {
+    title: "Look after it:",
+    words: ["config", "version", "demo"],
+    load: () => import("./commands/about.ts"),
+  },
+];
+
+/** Commands that only hold others. */
+export const TOPIC_SUMMARIES: Record<string, string> = {
+  task: "Add tasks.",
+  db: "Inspect and migrate the two stores.",
+  daemon: "Inspect or end the background process that syncs.",
+  project: "Join two projects.",
+};

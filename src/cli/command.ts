@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import type { Caller } from "../workspace/workspace.ts";
+import type { TerminalReporter } from "./terminal/progress.ts";
+
+/** One call of the CLI, once it is parsed. */
+export interface Invocation {
+  caller: Caller;
+  json: boolean;
+  reporter: TerminalReporter;
+  arguments: unknown[];
+  options: Record<string, unknown>;
+}
+
+export interface CliCommand {
+  /** One word, or two as in "task add". */
+  name: string;
+  summary: string;
+  /** What follows "waysign". */
+  example: string;
+  hidden?: boolean;
+  /** Declares its arguments and options. */
+  declare?(command: Command): void;
+  /** Returns the exit code. */
+  execute(invocation: Invocation): Promise<number>;
+}
+
+/** Resolves once the text has left the process. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
+  });
+}
+
+export function printJson(document: unknown): Promise<void> {
+  return print(JSON.stringify(document));
+}

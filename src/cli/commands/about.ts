@@ -1,0 +1,73 @@
+import { EXIT } from "../../base/errors.ts";
+import { packageVersion } from "../../base/package.ts";
+import { printable } from "../../base/text.ts";
+import { config } from "../../operations/config.ts";
+import type { ResultOf } from "../../operations/operation.ts";
+import { type CliCommand, print, printJson } from "../command.ts";
+import { operationCommand } from "../operation-command.ts";
+import { paint } from "../terminal/colour.ts";
+import { lines, sections, wrap } from "../terminal/layout.ts";
+
+function renderConfig({ settings, files, folders }: ResultOf<typeof config>): string {
+  const places = {
+    "Your settings": files.user,
+    "Project settings": files.project,
+    Board: folders.board,
+    Data: folders.data,
+    State: folders.state,
+  };
+  return sections(
+    lines(
+      ...Object.entries(settings).map(([key, { value, source }]) =>
+        wrap(`${key}: ${value ?? "not set"} (${source})`),
+      ),
+    ),
+    lines(...Object.entries(places).map(([name, path]) => path && `${name.padEnd(17)}${printable(path)}`)),
+  );
+}
+
+/** Reads no settings, so that it answers whatever is broken. */
+const version: CliCommand = {
+  name: "version",
+  summary: "Print waysign's version.",
+  example: "version",
+  async execute({ json }) {
+    const facts = { version: packageVersion(), node: process.versions.node, platform: process.platform };
+    await (json ? printJson(facts) : print(`waysign ${facts.version}`));
+    return EXIT.ok;
+  },
+};
+
+const demo: CliCommand = {
+  name: "demo",
+  summary: "Watch the whole loop run in a throwaway repository.",
+  example: "demo",
+  async execute({ json, caller, reporter }) {
+    const { runDemo } = await import("../../demo/story.ts");
+    const say = (text: string): void => {
+      reporter.clear();
+      if (!json) process.stdout.write(`${text}\n`);
+    };
+    const result = await runDemo(caller.env, {
+      progress: reporter.progress,
+      chapter: (title) => say(`\n${paint("bold", title)}`),
+      call: ({ who, command, output, exitCode }) =>
+        say(
+          lines(
+            paint("cyan", `${who}$ ${command}`),
+            output,
+            exitCode !== 0 && paint("dim", `(exit ${exitCode})`),
+          ),
+        ),
+    });
+    reporter.clear();
+    await (json ? printJson(result) : print("\nThe demo's folder and daemon are gone again."));
+    return EXIT.ok;
+  },
+};
+
+export const commands: CliCommand[] = [
+  operationCommand(config, { example: "config", render: renderConfig }),
+  version,
+  demo,
+];

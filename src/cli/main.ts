@@ -1,0 +1,107 @@
+import { inspect } from "node:util";
+import { type Command, CommanderError } from "commander";
+import { EXIT, WaysignError } from "../base/errors.ts";
+import { errorCode } from "../base/files.ts";
+import { clip, oneLine } from "../base/text.ts";
+import { explainFault } from "../workspace/faults.ts";
+import { callerRedactor } from "../workspace/workspace.ts";
+import { printJson } from "./command.ts";
+import { buildProgram, type Dispatch } from "./program.ts";
+import { lines, wrap } from "./terminal/layout.ts";
+import { TerminalReporter } from "./terminal/progress.ts";
+
+/** No argument can hold a NUL, so it can mark text that only looks like a flag, such as "- a list". */
+const AS_TEXT = "\0";
+const LOOKS_LIKE_FLAG = /^-[^=\s]*\s/;
+const USAGE_CHARS_MAX = 300;
+
+export async function main(argv: readonly string[]): Promise<number> {
+  const words = withAliases(argv);
+  const flags = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  const reporter = new TerminalReporter();
+  let exitCode: number = EXIT.ok;
+  let entered: Command | undefined;
+  // A failed write is reported to the code that made it.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+  const dispatch: Dispatch = async (command, parsed) => {
+    const options = unmark(parsed.optsWithGlobals());
+    exitCode = await command.execute({
+      caller: { cwd: workingFolder(), env: process.env, as: options.as },
+      json: options.json === true,
+      reporter,
+      arguments: unmark(parsed.processedArgs),
+      options,
+    });
+  };
+
+  try {
+    const program = await buildProgram(words, dispatch, (command) => {
+      entered = command;
+    });
+    entered = program;
+    const marked = words.map((word) => (LOOKS_LIKE_FLAG.test(word) ? AS_TEXT + word : word));
+    await program.parseAsync(marked, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    reporter.clear();
+    // Help was asked for, or the reader has had enough, as `head` does.
+    if ((error instanceof CommanderError && error.exitCode === 0) || errorCode(error) === "EPIPE")
+      return EXIT.ok;
+    return fail(error instanceof CommanderError ? usageError(error, entered) : explainFault(error), flags);
+  }
+}
+
+function withAliases(argv: readonly string[]): string[] {
+  const [first, ...rest] = argv;
+  if (first === "--version" || first === "-V") return ["version", ...rest];
+  return first === undefined || first === "help" ? [...rest, "--help"] : [...argv];
+}
+
+function unmark<T>(value: T): T {
+  const restore = (_key: string, item: unknown): unknown =>
+    typeof item === "string" ? item.replace(AS_TEXT, "") : item;
+  return JSON.parse(JSON.stringify(value), (key, item) => restore(key, item) ?? undefined) as T;
+}
+
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch (cause) {
+    throw new WaysignError("bad_input", {
+      message: "The working folder no longer exists.",
+      next: "Change to a worktree that does.",
+      cause,
+    });
+  }
+}
+
+function usageError({ code, message }: CommanderError, command: Command | undefined): WaysignError {
+  const path = [command?.parent?.parent, command?.parent, command]
+    .flatMap((part) => part?.name() ?? [])
+    .join(" ");
+  const names = command
+    ?.createHelp()
+    .visibleCommands(command)
+    .map((choice) => choice.name());
+  const cause =
+    code === "commander.help"
+      ? `\`${path}\` needs one of: ${names?.join(", ")}`
+      : message.replace(/^error: /, "");
+  const sentence = clip(oneLine(callerRedactor(process.env)(cause)), USAGE_CHARS_MAX).replace(
+    /(?<![.?)])$/,
+    ".",
+  );
+  const hint = code === "commander.excessArguments" ? "Put text of several words in quotes. " : "";
+  return new WaysignError("bad_input", {
+    message: sentence.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
+    next: `${hint}See \`${path} --help\`.`,
+  });
+}
+
+async function fail(error: WaysignError, flags: readonly string[]): Promise<number> {
+  if (flags.includes("--json")) await printJson({ error }).catch(() => {});
+  else process.stderr.write(`${lines(wrap(`waysign: ${error.message}`), wrap(error.next))}\n`);
+  if (flags.includes("--debug")) process.stderr.write(`${callerRedactor(process.env)(inspect(error))}\n`);
+  return error.exitCode;
+}

@@ -1,0 +1,64 @@
+import type { Command } from "commander";
+import { EXIT } from "../base/errors.ts";
+import { Context } from "../operations/context.ts";
+import { type InputSchema, type Operation, parseInput } from "../operations/operation.ts";
+import { statedName } from "../workspace/agent-name.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { type CliCommand, type Invocation, print, printJson } from "./command.ts";
+import { declareArgument, declareOption, fieldsOf, optionValue, typedValue } from "./schema-arguments.ts";
+
+type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
+
+export interface Presentation<Schema extends InputSchema, Result> {
+  example: string;
+  /** The fields that are arguments, in order. The others are flags. */
+  positional?: Key<Schema>[];
+  /** A field that comes from a file or standard input, which only the CLI may read. */
+  supplied?: { key: Key<Schema>; declare?(command: Command): void; read(invocation: Invocation): unknown };
+  render(result: Result): string;
+  exitCode?(result: Result): number;
+}
+
+/** An operation as a command: all that is added here is parsing and rendering. */
+export function operationCommand<Schema extends InputSchema, Result>(
+  operation: Operation<Schema, Result>,
+  presentation: Presentation<Schema, Result>,
+): CliCommand {
+  const { example, positional = [], supplied } = presentation;
+  const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
+  const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
+  const optionFields = fields.filter((field) => !argumentFields.includes(field));
+
+  function inputOf(invocation: Invocation): unknown {
+    return Object.fromEntries([
+      ...argumentFields.map((field, index) => [field.key, typedValue(field, invocation.arguments[index])]),
+      ...optionFields.map((field) => [field.key, typedValue(field, optionValue(field, invocation.options))]),
+      ...(supplied ? [[supplied.key, supplied.read(invocation)]] : []),
+    ]);
+  }
+
+  return {
+    name: operation.name,
+    summary: operation.summary,
+    example,
+    declare(command) {
+      for (const field of argumentFields) declareArgument(command, field);
+      supplied?.declare?.(command);
+      for (const field of optionFields) declareOption(command, field);
+    },
+    async execute(invocation) {
+      const input = parseInput(operation, inputOf(invocation));
+      const context = new Context(await Workspace.open(invocation.caller), invocation.reporter);
+      try {
+        // A bad name is refused before there is a board.
+        statedName(context.workspace);
+        const result = await operation.run(context, input);
+        invocation.reporter.clear();
+        await (invocation.json ? printJson(result) : print(presentation.render(result)));
+        return presentation.exitCode?.(result) ?? EXIT.ok;
+      } finally {
+        await context.close();
+      }
+    },
+  };
+}

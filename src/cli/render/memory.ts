@@ -1,0 +1,147 @@
+import { formatAge } from "../../base/duration.ts";
+import { plural } from "../../base/text.ts";
+import type { Listing, show, stats } from "../../operations/memory/browse.ts";
+import type { record } from "../../operations/memory/record.ts";
+import type { ResultOf } from "../../operations/operation.ts";
+import { describeSource, describeTrust, type FixView, type VersionView } from "../../recall/fix-view.ts";
+import { feedbackCommand, fixCommand } from "../../recall/notice.ts";
+import type { Match, Packet } from "../../recall/packet.ts";
+import { paint } from "../terminal/colour.ts";
+import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
+
+const RECORDED_FINGERPRINTS_MAX = 6;
+
+export function renderFix(fix: FixView): string {
+  return lines(
+    paint(
+      "bold",
+      wrap(`Fix ${fix.id}, version ${fix.version}, ${describeTrust(fix)}${fix.global ? ", global" : ""},`),
+    ),
+    wrap(`${describeSource(fix)}:`),
+    quotation(fix.text),
+    ...fix.warnings.map(renderWarning),
+  );
+}
+
+function renderWarning(warning: string): string {
+  return paint("yellow", wrap(`Warning: ${warning}`));
+}
+
+export function renderPacket({ matches, warnings, mode, fingerprint, capture }: Packet): string {
+  const best = matches[0]?.fixes[0];
+  const verdict = mode === "degraded" ? "Could not search the knowledge base." : "No known fix.";
+  return sections(
+    ...matches.map(renderMatch),
+    lines(...warnings.map(renderWarning)),
+    best && `Did it help? ${feedbackCommand(best.id)}`,
+    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${fixCommand(fingerprint)}`,
+  );
+}
+
+function renderMatch({ id, title, fixes, warnings }: Match): string {
+  return sections(
+    lines(`Known failure ${id}:`, quotation(title), ...warnings.map(renderWarning)),
+    ...fixes.map(renderFix),
+  );
+}
+
+export function renderFailure({ failure }: ResultOf<typeof show>): string {
+  const { fingerprint, occurrences, first_seen, last_seen, recent, fixes } = failure;
+  const traits = [
+    failure.category,
+    failure.tool,
+    failure.code,
+    failure.transient && "transient",
+    failure.flaky && "flaky",
+  ];
+  const seen =
+    occurrences === 0
+      ? "Not met in this project."
+      : `Seen ${plural(occurrences, "time")}, first ${formatAge(first_seen)} and last ${formatAge(last_seen)}.`;
+  const columns = [
+    { title: "WHEN" },
+    ...["AGENT", "BRANCH", "COMMAND"].map((title) => ({ title, shrinks: true })),
+  ];
+  return sections(
+    lines(paint("bold", wrap(`Failure ${fingerprint} (${traits.filter(Boolean).join(", ")})`)), seen),
+    quotation(failure.excerpt || failure.headline),
+    ...fixes.map((fix) => lines(renderFix(fix), ...fix.earlier_versions.map(renderEarlier))),
+    fixes.length === 0 && `No fix yet. Record one with: ${fixCommand(fingerprint)}`,
+    recent.length > 0 &&
+      table(
+        columns,
+        recent.map(({ at, agent, branch, command }) => [formatAge(at), agent, branch ?? "-", command ?? "-"]),
+      ),
+  );
+}
+
+function renderEarlier(version: VersionView): string {
+  const title = `Version ${version.version}, ${describeTrust(version)}, ${describeSource(version)}:`;
+  return paint("dim", lines(wrap(title, "  "), quotation(version.text, "  ")));
+}
+
+export function renderListing({ failures, fixes, more }: Listing): string {
+  const rest = more && "There are more. Raise --limit to see them.";
+  if (fixes?.length) {
+    const columns = [
+      { title: "FIX" },
+      { title: "FAILURE" },
+      { title: "TRUST" },
+      { title: "TEXT", shrinks: true },
+    ];
+    return lines(
+      table(
+        columns,
+        fixes.map((fix) => [fix.id, fix.fingerprint, fix.trust.toFixed(2), fix.text]),
+      ),
+      rest,
+    );
+  }
+  if (failures.length === 0)
+    return "Nothing here yet. `waysign run -- COMMAND` records failures as they happen.";
+  const counts = ["SEEN", "FIXES", "LAST"].map((title) => ({ title, align: "right" as const }));
+  const rows = failures.map((failure) => [
+    failure.fingerprint,
+    String(failure.occurrences),
+    String(failure.fix_count),
+    formatAge(failure.last_seen),
+    failure.headline,
+  ]);
+  return lines(table([{ title: "FAILURE" }, ...counts, { title: "HEADLINE", shrinks: true }], rows), rest);
+}
+
+export function renderStats({
+  failures,
+  occurrences,
+  fixes,
+  failures_with_fix,
+  outcomes,
+}: ResultOf<typeof stats>): string {
+  return table(
+    [{ title: "" }, { title: "", align: "right" }, { title: "" }],
+    [
+      ["Failures", String(failures), `${failures_with_fix} with a fix`],
+      ["Occurrences", String(occurrences), ""],
+      [
+        "Fixes",
+        String(fixes),
+        `worked ${outcomes.success}, failed ${outcomes.failure}, unknown ${outcomes.unknown}`,
+      ],
+    ],
+  );
+}
+
+export function renderRecorded({ recorded, duplicates, fingerprints }: ResultOf<typeof record>): string {
+  const harmless = fingerprints.length - recorded - duplicates;
+  const distinct = [...new Set(fingerprints.filter(Boolean))];
+  const shown = distinct.slice(0, RECORDED_FINGERPRINTS_MAX);
+  return lines(
+    `Recorded ${plural(recorded, "failure")}.`,
+    duplicates > 0 && `${plural(duplicates, "event")} had been recorded before.`,
+    harmless > 0 && `${plural(harmless, "event")} showed no failure.`,
+    shown.length > 0 &&
+      wrap(
+        `${shown.join(" ")}${distinct.length > shown.length ? ` and ${distinct.length - shown.length} more` : ""}`,
+      ),
+  );
+}

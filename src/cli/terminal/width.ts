@@ -1,0 +1,47 @@
+// Text measured in a terminal's columns, of which a Chinese character or an emoji takes two.
+import { eastAsianWidth } from "get-east-asian-width";
+
+export const COLUMNS = 80;
+
+const PLAIN = /^[ -~…]*$/;
+let segmenter: Intl.Segmenter | undefined;
+
+/** What a reader takes for one character each. The segmenter is slow to load, and plain text needs none. */
+function* characters(text: string): Iterable<string> {
+  if (PLAIN.test(text)) return yield* text;
+  segmenter ??= new Intl.Segmenter();
+  for (const { segment } of segmenter.segment(text)) yield segment;
+}
+
+function characterWidth(character: string): number {
+  const codePoint = character.codePointAt(0) ?? 0;
+  if (codePoint < 0x7f && character.length === 1) return 1;
+  if (/^[\p{M}\p{Cf}]+$/u.test(character)) return 0;
+  return /\p{Emoji_Presentation}|\ufe0f/u.test(character) ? 2 : eastAsianWidth(codePoint);
+}
+
+export function widthOf(text: string): number {
+  if (PLAIN.test(text)) return text.length;
+  return [...characters(text)].reduce((sum, character) => sum + characterWidth(character), 0);
+}
+
+/** The longest start of `text` that fits. */
+export function headOf(text: string, columns: number): string {
+  let head = "";
+  let width = 0;
+  for (const character of characters(text)) {
+    width += characterWidth(character);
+    if (width > columns) break;
+    head += character;
+  }
+  return head;
+}
+
+export function truncate(text: string, columns: number): string {
+  return headOf(text, columns) === text ? text : `${headOf(text, columns - 1).trimEnd()}…`;
+}
+
+export function pad(text: string, columns: number, align: "left" | "right" = "left"): string {
+  const space = " ".repeat(Math.max(0, columns - widthOf(text)));
+  return align === "left" ? text + space : space + text;
+}

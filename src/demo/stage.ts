@@ -1,0 +1,74 @@
+// A throwaway home with a repository in it, where the real commands run.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { execa } from "execa";
+import { WaysignError } from "../base/errors.ts";
+import { CLI_PATH } from "../base/package.ts";
+import { type Env, realPath } from "../base/paths.ts";
+import { shellLine } from "../base/text.ts";
+
+export interface Call {
+  /** The folder that it ran in, which is also the agent's name. */
+  who: string;
+  command: string;
+  output: string;
+  exitCode: number;
+}
+
+/** All that the demo takes from the caller, so that none of the caller's settings or data are touched. */
+const INHERITED = ["PATH", "TMPDIR", "SystemRoot", "PATHEXT"];
+const GIT_CONFIG = "[user]\nname = waysign demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n";
+
+export class Stage {
+  readonly #root = realPath(mkdtempSync(join(tmpdir(), "waysign-demo-")));
+  readonly #env: Env;
+  readonly #cancel: AbortSignal;
+
+  constructor(env: Env, cancel: AbortSignal) {
+    this.#cancel = cancel;
+    this.#env = {
+      ...Object.fromEntries(INHERITED.map((name) => [name, env[name]])),
+      PATH: `${dirname(process.execPath)}${delimiter}${env.PATH}`,
+      HOME: this.#root,
+      WAYSIGN_HOME: join(this.#root, "data"),
+      GIT_CONFIG_NOSYSTEM: "1",
+    };
+    this.write({ ".gitconfig": GIT_CONFIG });
+  }
+
+  write(files: Record<string, string>): void {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.#root, path)), { recursive: true });
+      writeFileSync(join(this.#root, path), text);
+    }
+  }
+
+  /** Runs a command in one of the stage's folders. The demo fails on an exit code that is not `expected`. */
+  async run(who: string, words: readonly string[], expected: readonly number[] = [0]): Promise<Call> {
+    const result = await this.#spawn(who, words, this.#cancel);
+    const output = String(result.all ?? "").replaceAll(this.#root, "~");
+    const call = { who, command: shellLine(words), output, exitCode: result.exitCode ?? -1 };
+    if (expected.includes(call.exitCode)) return call;
+    throw new WaysignError("internal", {
+      message: `The demo stopped at \`${call.command}\`: ${output || result.shortMessage}`,
+      next: "Check that git and node are on PATH, and that the temporary folder can be written.",
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#spawn(".", ["waysign", "daemon", "stop"]);
+    rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  #spawn(who: string, [program = "", ...args]: readonly string[], cancelSignal?: AbortSignal) {
+    const [file, ...first] = program === "waysign" ? [process.execPath, CLI_PATH] : [program];
+    const options = { cwd: join(this.#root, who), env: this.#env, extendEnv: false, cancelSignal };
+    return execa(file ?? program, [...first, ...args], {
+      ...options,
+      stdin: "ignore",
+      all: true,
+      reject: false,
+    });
+  }
+}

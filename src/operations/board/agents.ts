@@ -1,0 +1,26 @@
+import * as z from "zod/mini";
+import { addPost } from "../../../coord/agents/posts.ts";
+import { NOTE_CHARS_MAX } from "../../base/limits.ts";
+import { text } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { agentView, postView } from "./views.ts";
+
+export const register = defineOperation({
+  name: "register",
+  summary: "Join the board, and learn your name.",
+  input: z.object({}),
+  run: ({ agent, board }) => ({ agent: agentView(board, agent) }),
+});
+
+export const heartbeat = defineOperation({
+  ...register,
+  name: "heartbeat",
+  summary: "Show that you are still at work, and keep what you hold.",
+});
+
+export const post = defineOperation({
+  name: "post",
+  summary: "Tell the board how your work is going.",
+  input: z.object({ text: text("What you did, or are doing", NOTE_CHARS_MAX) }),
+  run: ({ agent, board }, input) => ({ post: postView(addPost(board, agent, input.text)) }),
+});

@@ -1,0 +1,88 @@
+import type { Agent } from "../../coord/agents/agent.ts";
+import { checkIn } from "../../coord/agents/check-in.ts";
+import type { Board } from "../../coord/board.ts";
+import { BoardFault } from "../../coord/fault.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { OpenConnection } from "../sync/connect.ts";
+import { syncState } from "../sync/state.ts";
+import { callingAgent, identify, whereabouts } from "../workspace/identity.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Reporter {
+  /** What long work is doing now. Each message replaces the last. */
+  progress(message: string): void;
+  warn(message: string): void;
+}
+
+/** What an operation works with. Nothing is opened, registered or connected until it is asked for. */
+export class Context {
+  readonly workspace: Workspace;
+  readonly report: Reporter;
+  #agent: Agent | undefined;
+  #connection: OpenConnection | undefined;
+
+  constructor(workspace: Workspace, report: Reporter) {
+    this.workspace = workspace;
+    this.report = report;
+  }
+
+  get board(): Board {
+    return this.workspace.board;
+  }
+
+  /** The caller, registered if it is new. */
+  get agent(): Agent {
+    this.#agent ??= callingAgent(this.workspace);
+    return this.#agent;
+  }
+
+  /**
+   * For a call that only reads: a heartbeat for an agent that exists, and no new agent. A person who
+   * looks on from an agent's worktree must not keep that agent alive, hence `unlessByWorktree`.
+   */
+  noteReader({ unlessByWorktree = false } = {}): void {
+    const { agent, by } = identify(this.workspace);
+    if (!agent || (unlessByWorktree && by === "worktree")) return;
+    this.ifWritable(() => checkIn(this.board, agent, whereabouts(this.workspace)));
+  }
+
+  /** For a write that a read can do without. */
+  ifWritable(write: () => unknown): void {
+    try {
+      write();
+    } catch (error) {
+      if (!(error instanceof BoardFault)) throw error;
+    }
+  }
+
+  async connection(): Promise<OpenConnection> {
+    const { connect } = await import("../sync/connect.ts");
+    this.#connection ??= await connect(this.workspace, this.report.progress);
+    return this.#connection;
+  }
+
+  /** The knowledge base after a sync, so that a read sees the caller's own writes. */
+  async synced(): Promise<{ knowledge: Knowledge; projectId: string }> {
+    const { sync } = await import("../sync/sync.ts");
+    const connection = await this.connection();
+    const { knowledge } = connection;
+    try {
+      const { project, warnings } = await sync(this.workspace, connection, {
+        progress: this.report.progress,
+      });
+      for (const warning of warnings) this.report.warn(warning);
+      return { knowledge, projectId: project.id };
+    } catch (error) {
+      const isReadOnly = error instanceof BoardFault && ["read_only", "full"].includes(error.trouble.kind);
+      const projectId = isReadOnly && syncState.read(this.board)?.projectId;
+      if (!projectId) throw error;
+      this.report.warn("The board cannot be written, so its unsent events are missing from this answer.");
+      return { knowledge, projectId };
+    }
+  }
+
+  async close(): Promise<void> {
+    this.workspace.close();
+    await this.#connection?.knowledge.close();
+  }
+}

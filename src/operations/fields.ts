@@ -1,0 +1,49 @@
+// The fields that operations share. A message completes "`field` …".
+import * as z from "zod/mini";
+import { printable } from "../base/text.ts";
+
+export function text(description: string, charsMax: number) {
+  return z.string("must be text").check(
+    z.maxLength(charsMax, { error: `must be at most ${charsMax} characters`, abort: true }),
+    z.refine((value) => printable(value).trim() !== "", "must not be empty"),
+    z.describe(description),
+  );
+}
+
+export function flag(description: string) {
+  return z.optional(z.boolean("must be true or false").check(z.describe(description)));
+}
+
+export function choice<const Values extends readonly string[]>(description: string, values: Values) {
+  return z.enum(values, `must be one of ${values.join(", ")}`).check(z.describe(description));
+}
+
+export function count(description: string, min: number, max: number) {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int(error).check(z.gte(min, error), z.lte(max, error), z.describe(description));
+}
+
+/** Text of a fixed form, in any letter case, and what it stands for. */
+export function formed<Value>(
+  description: string,
+  form: RegExp,
+  example: string,
+  read: (text: string) => Value,
+) {
+  const error = `must be ${example}`;
+  return z.pipe(
+    z.string(error).check(z.trim(), z.regex(form, error), z.describe(description)),
+    z.transform(read),
+  );
+}
+
+export const taskId = formed("The task's id", /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
+  Number(id.replace(/\D/g, "")),
+);
+
+export const fingerprint = formed(
+  "The failure's fingerprint",
+  /^[0-9a-f]{12}$/i,
+  "12 hex digits, as `waysign list` shows them",
+  (digits) => digits.toLowerCase(),
+);

@@ -1,0 +1,118 @@
+import * as z from "zod/mini";
+import { isoTime } from "../../base/duration.ts";
+import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX, PROJECT_NAME_CHARS_MAX } from "../../base/limits.ts";
+import type { Failure } from "../../failure/types.ts";
+import type { KnownFailure } from "../../knowledge/knowledge.ts";
+import { pendingFailures } from "../../memory/failures.ts";
+import { byRank } from "../../memory/trust.ts";
+import { type FixView, fixView, versionView } from "../../recall/fix-view.ts";
+import type { Context } from "../context.ts";
+import { choice, count, fingerprint, text } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { findFailure, findProject } from "./lookup.ts";
+
+export interface FailureRow
+  extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
+  flaky: boolean;
+  occurrences: number;
+  fix_count: number;
+  first_seen: string;
+  last_seen: string;
+}
+
+export interface Listing {
+  failures: FailureRow[];
+  /** With kind "fix". `failures` are then the ones that these fix. */
+  fixes?: FixView[];
+  /** There are more than the limit. */
+  more: boolean;
+}
+
+const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
+
+export const show = defineOperation({
+  name: "show",
+  summary: "See a failure with its fixes and their versions.",
+  input: z.object({ fingerprint, project }),
+  async run(context, input) {
+    const { knowledge, projectId } = await inProject(context, input.project);
+    const { failure, occurrences, fixes } = await findFailure(
+      context,
+      knowledge,
+      projectId,
+      input.fingerprint,
+    );
+    return {
+      failure: {
+        ...failureRow(failure),
+        signature: failure.signature,
+        excerpt: failure.excerpt,
+        recent: occurrences.map(({ exitCode, ...occurrence }) => ({ ...occurrence, exit_code: exitCode })),
+        fixes: fixes
+          .toSorted((a, b) => byRank(a.fix, b.fix))
+          .map(({ fix, earlier }) => ({ ...fixView(fix), earlier_versions: earlier.map(versionView) })),
+      },
+    };
+  },
+});
+
+export const list = defineOperation({
+  name: "list",
+  summary: "List failures or fixes, newest first.",
+  input: z.object({
+    kind: z.optional(
+      choice("Pending ones were offered by recall, and wait for a fix", ["failure", "fix", "pending"]),
+    ),
+    limit: z.optional(count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX)),
+    project,
+  }),
+  async run(context, { kind, limit = LIST_ROWS_DEFAULT, project: name }): Promise<Listing> {
+    // One more than is shown tells whether there are more.
+    const probe = limit + 1;
+    if (kind === "pending" && name === undefined) {
+      const pending = pendingFailures(context.board, probe).map(({ sighting, seenAtMs }) => {
+        const seen = { firstSeen: isoTime(seenAtMs), lastSeen: isoTime(seenAtMs) };
+        return failureRow({ ...sighting.failure, ...seen, flaky: false, occurrences: 0, fixCount: 0 });
+      });
+      return { failures: pending.slice(0, limit), more: pending.length > limit };
+    }
+    const { knowledge, projectId } = await inProject(context, name);
+    // What is pending stays on its own board.
+    if (kind === "pending") return { failures: [], more: false };
+    if (kind !== "fix") {
+      const failures = await knowledge.failures({ projectId, limit: probe });
+      return { failures: failures.slice(0, limit).map(failureRow), more: failures.length > limit };
+    }
+    const found = await knowledge.fixes({ projectId, limit: probe });
+    const fixes = found.slice(0, limit).map(fixView);
+    const failures = await knowledge.failures({
+      projectId,
+      limit,
+      only: fixes.map((fix) => fix.fingerprint),
+    });
+    return { failures: failures.map(failureRow), fixes, more: found.length > limit };
+  },
+});
+
+export const stats = defineOperation({
+  name: "stats",
+  summary: "Count failures, occurrences, fixes and outcomes.",
+  input: z.object({ project }),
+  async run(context, input) {
+    const { knowledge, projectId } = await inProject(context, input.project);
+    const { failures, occurrences, fixes, failuresWithFix, outcomes } = await knowledge.stats({ projectId });
+    return { failures, occurrences, fixes, failures_with_fix: failuresWithFix, outcomes };
+  },
+});
+
+async function inProject(context: Context, name: string | undefined): ReturnType<Context["synced"]> {
+  context.noteReader();
+  const own = await context.synced();
+  return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
+}
+
+function failureRow(failure: KnownFailure): FailureRow {
+  const { fingerprint, headline, category, tool, code, transient, flaky, occurrences } = failure;
+  const history = { fix_count: failure.fixCount, first_seen: failure.firstSeen, last_seen: failure.lastSeen };
+  return { fingerprint, headline, category, tool, code, transient, flaky, occurrences, ...history };
+}

@@ -1,0 +1,77 @@
+import * as z from "zod/mini";
+import { WaysignError } from "../../base/errors.ts";
+import { FIX_CHARS_MAX } from "../../base/limits.ts";
+import { OUTCOMES } from "../../knowledge/events.ts";
+import { projectIdFor } from "../../knowledge/project-names.ts";
+import {
+  canonicalFixId,
+  type FixDraft,
+  recordFix,
+  reviseFix,
+  voteOnFix,
+  type Written,
+} from "../../memory/fixes.ts";
+import { type FixView, fixView } from "../../recall/fix-view.ts";
+import { wakeDaemon } from "../../sync/daemon/wake.ts";
+import { syncState } from "../../sync/state.ts";
+import { projectName } from "../../workspace/project.ts";
+import type { Context } from "../context.ts";
+import { choice, fingerprint, flag, formed, text } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { findFix, findSighting } from "./lookup.ts";
+
+const fixId = (description: string) =>
+  formed(description, /^[\w-]{1,64}$/, "a fix's id, as `waysign list --kind fix` shows it", canonicalFixId);
+
+export const fix = defineOperation({
+  name: "fix",
+  summary: "Record what fixed a failure.",
+  input: z.object({
+    fingerprint,
+    text: text("What fixed it, so that another agent can do the same", FIX_CHARS_MAX),
+    global: flag("Offer it in every project, for a cause in a tool or the system"),
+    revise: z.optional(fixId("Write a new version of this fix")),
+  }),
+  async run(context, input) {
+    const draft = { text: input.text, global: input.global ?? false };
+    const written = input.revise
+      ? await revise(context, input.fingerprint, input.revise, draft)
+      : await add(context, input.fingerprint, draft);
+    return acknowledge(context, written);
+  },
+});
+
+export const feedback = defineOperation({
+  name: "feedback",
+  summary: "Say whether a fix worked. Its trust follows.",
+  input: z.object({
+    fix: fixId("The fix's id"),
+    outcome: choice("What happened when you tried it", OUTCOMES),
+  }),
+  async run(context, input) {
+    const found = await findFix(context, input.fix);
+    return acknowledge(context, voteOnFix(context.board, context.agent, found, input.outcome));
+  },
+});
+
+async function add(context: Context, failure: string, draft: FixDraft): Promise<Written> {
+  const sighting = await findSighting(context, failure);
+  const { agent, board, workspace } = context;
+  const projectId = syncState.read(board)?.projectId ?? projectIdFor(projectName(workspace));
+  return recordFix(board, agent, projectId, sighting, draft);
+}
+
+async function revise(context: Context, failure: string, id: string, draft: FixDraft): Promise<Written> {
+  const found = await findFix(context, id);
+  const itsFailure = found.sighting.failure.fingerprint;
+  if (itsFailure === failure) return reviseFix(context.board, context.agent, found, draft);
+  throw new WaysignError("bad_input", {
+    message: `Fix ${found.id} belongs to failure ${itsFailure}, not to ${failure}.`,
+    next: `Nothing changed. See this failure's fixes with \`waysign show ${failure}\`.`,
+  });
+}
+
+function acknowledge({ workspace }: Context, written: Written): { fix: FixView; changed: boolean } {
+  wakeDaemon(workspace);
+  return { fix: fixView(written.fix), changed: written.changed };
+}

@@ -1,0 +1,54 @@
+// Finding what a caller names: on the board where it is there, and only then in the knowledge base.
+import { WaysignError } from "../../base/errors.ts";
+import { normaliseOrigin } from "../../base/git/origin.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { FailureDetail, Fix, Knowledge, Project } from "../../knowledge/knowledge.ts";
+import { failureOnBoard } from "../../memory/failures.ts";
+import { fixById, fixesFor } from "../../memory/fix-copy.ts";
+import type { Context } from "../context.ts";
+
+export async function findFix(context: Context, id: string): Promise<Fix> {
+  if (!fixById(context.board, id)) await context.synced();
+  const fix = fixById(context.board, id);
+  if (fix) return fix;
+  throw new WaysignError("not_found", {
+    message: "There is no fix with that id in this project.",
+    next: "See the fixes and their ids with `waysign list --kind fix`.",
+  });
+}
+
+export async function findSighting(context: Context, fingerprint: string): Promise<Sighting> {
+  const { board } = context;
+  const here = failureOnBoard(board, fingerprint) ?? fixesFor(board, fingerprint)[0];
+  if (here) return here.sighting;
+  const { knowledge, projectId } = await context.synced();
+  return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
+}
+
+export async function findFailure(
+  { board }: Context,
+  knowledge: Knowledge,
+  projectId: string,
+  fingerprint: string,
+): Promise<FailureDetail> {
+  const detail = await knowledge.failure({ projectId, fingerprint });
+  if (detail) return detail;
+  const isPending = failureOnBoard(board, fingerprint)?.pending;
+  throw new WaysignError("not_found", {
+    message: `There is no recorded failure ${fingerprint} in this project.`,
+    next: isPending
+      ? "Recall has offered it, and `waysign fix` records it with its fix."
+      : "See the failures with `waysign list`.",
+  });
+}
+
+export async function findProject(knowledge: Knowledge, name: string): Promise<Project> {
+  const project =
+    (await knowledge.findProject({ name: normaliseOrigin(name) ?? name })) ??
+    (await knowledge.findProject({ name }));
+  if (project) return project;
+  throw new WaysignError("unknown_project", {
+    message: "The knowledge base has no project of that name.",
+    next: "Use the name that `waysign status` shows in that project, after a `waysign sync` there.",
+  });
+}

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../base/limits.ts";
+import { type Capture, recordFailure } from "../../memory/failures.ts";
+import { sight } from "../../memory/sighting.ts";
+import { wakeDaemon } from "../../sync/daemon/wake.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { defineOperation } from "../operation.ts";
+import { type EventInput, eventInput, reportOf } from "./event-input.ts";
+
+export const eventList = z
+  .array(eventInput, "must be a list of events")
+  .check(z.maxLength(EVENTS_PER_RECORD_MAX, `must be at most ${EVENTS_PER_RECORD_MAX} events`));
+
+export const record = defineOperation({
+  name: "record",
+  summary: "Record failures that happened elsewhere, as JSON events.",
+  input: z.object({ events: eventList }),
+  run({ agent, board, workspace, report }, { events }) {
+    const fingerprints: (string | null)[] = [];
+    let recorded = 0;
+    for (let start = 0; start < events.length; start += BOARD_BATCH_EVENTS_MAX) {
+      report.progress(`Recording events: ${start} of ${events.length}`);
+      const captures = events
+        .slice(start, start + BOARD_BATCH_EVENTS_MAX)
+        .map((event) => captureOf(workspace, event));
+      board.write(() => {
+        for (const capture of captures) if (capture && recordFailure(board, agent, capture)) recorded++;
+      });
+      fingerprints.push(...captures.map((capture) => capture?.sighting.failure.fingerprint ?? null));
+    }
+    wakeDaemon(workspace);
+    return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
+  },
+});
+
+function captureOf(workspace: Workspace, event: EventInput): Capture | undefined {
+  const sighting = sight(workspace, reportOf(event));
+  const eventId = String(event.event_id ?? "") || undefined;
+  return (
+    sighting && {
+      sighting,
+      eventId,
+      observedAtMs: event.observed_at ? Date.parse(event.observed_at) : undefined,
+    }
+  );
+}

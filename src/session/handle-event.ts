@@ -1,0 +1,12 @@
+import type { HostAdapter, HostEvent } from "../../hooks/event.ts";
+import { wakeDaemon } from "../sync/daemon/wake.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { greeting } from "./greeting.ts";
+import { sessionAgent } from "./session-agent.ts";
+
+/** The one handler behind every host. Returns what the model should read, if there is news. */
+export function handleEvent(workspace: Workspace, host: HostAdapter, event: HostEvent): string | undefined {
+  const agent = sessionAgent(workspace, host, event);
+  wakeDaemon(workspace);
+  return event.kind === "session_start" ? greeting(workspace.board, agent) : undefined;
+}
