@@ -1,11 +1,24 @@
 import { defineConfig } from "vitest/config";
 
+// These only end a hung test: real processes and databases are slow on a busy machine.
+const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
-    // These only end a hung test: real processes and databases are slow on a busy machine.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
     maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          ...patience,
+          name: "main",
+          include: ["tests/**/*.test.ts"],
+          exclude: ["tests/install/**"],
+          globalSetup: "tests/support/global-setup.ts",
+          setupFiles: "tests/support/seed.ts",
+        },
+      },
+      // These need a registry, so they are not part of `npm test`.
+      { test: { name: "install", include: ["tests/install/*.test.ts"], testTimeout: 600_000 } },
+    ],
   },
 });

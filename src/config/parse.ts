@@ -24,7 +24,7 @@ const KEY_SHOWN_CHARS_MAX = 60;
 export function parseSettingsFile(path: string, kind: SettingsFileKind, source: string): WrittenSetting[] {
   const lines = new LineCounter();
   const lineAt = (offset = 0): number => lines.linePos(offset).line;
-  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false, uniqueKeys: false });
   const { contents } = document;
 
   const [syntaxError] = document.errors;
@@ -44,6 +44,7 @@ export function parseSettingsFile(path: string, kind: SettingsFileKind, source: 
   }
 
   const entries = flatten(contents, "", lineAt);
+  refuseRepeats(path, entries);
   // A newer file may have keys that are not known here, and its version is then the better message.
   const version = entries.find(({ key }) => key === "version");
   if (version && textOf(version.value) !== String(SETTINGS_FORMAT)) {
@@ -59,6 +60,17 @@ function flatten(map: YAMLMap, prefix: string, lineAt: (offset?: number) => numb
     if (SECTIONS.includes(key) && isMap(value)) return flatten(value, `${key}.`, lineAt);
     return [{ key, value, line: lineAt((name as Node | null)?.range?.[0]) }];
   });
+}
+
+/** The parser's own check cannot see that `a.b` repeats `b` under `a`. */
+function refuseRepeats(path: string, entries: readonly Entry[]): void {
+  const firstLines = new Map<string, number>();
+  for (const { key, line } of entries.filter((entry) => KEYS.includes(entry.key))) {
+    const first = firstLines.get(key);
+    if (first)
+      throw problem(path, line, `\`${key}\` is already set on line ${first}.`, "Keep one of the two.");
+    firstLines.set(key, line);
+  }
 }
 
 function check(path: string, kind: SettingsFileKind, { key, value, line }: Entry): WrittenSetting[] {

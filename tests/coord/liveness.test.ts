@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { checkIn } from "../../coord/agents/check-in.ts";
+import { agentState } from "../../coord/agents/liveness.ts";
+import { MINUTE, testBoard } from "../support/board.ts";
+
+const host = { process: { pid: 7, started: "noon", scope: "here" } };
+
+function setUp(presence = {}, prepare = (_world) => {}) {
+  const { board, world, join } = testBoard();
+  prepare(world);
+  const agent = join("east", presence);
+  return { board, world, agent, state: (of = agent) => agentState(world, of, world.clock.now()) };
+}
+
+test("an agent is stale after 15 silent minutes, and active again with its next call", () => {
+  const { board, world, agent, state } = setUp();
+  world.pass(15 * MINUTE);
+  expect(state()).toBe("active");
+  world.pass(1);
+  expect(state()).toBe("stale");
+  expect(state(checkIn(board, agent, { worktree: null, branch: null }))).toBe("active");
+});
+
+test("neither sleep nor a jump of the clock is silence", () => {
+  const { world, state } = setUp();
+  world.pass(10 * MINUTE);
+  world.sleep(600 * MINUTE);
+  expect(state()).toBe("active");
+  world.time.wallMs -= 6000 * MINUTE;
+  world.pass(6 * MINUTE);
+  expect(state()).toBe("stale");
+});
+
+test("where every clock runs on in sleep, silence counts from the waking", () => {
+  const { world, state } = setUp({}, ({ time }) => Object.assign(time, { boot: null }));
+  world.sleep(600 * MINUTE);
+  world.pass(14 * MINUTE);
+  expect(state()).toBe("active");
+  world.pass(2 * MINUTE);
+  expect(state()).toBe("stale");
+});
+
+test("after a reboot the wall clock decides", () => {
+  const { world, state } = setUp();
+  world.time = { wallMs: world.time.wallMs + 20 * MINUTE, awakeMs: 0, boot: "second boot" };
+  expect(state()).toBe("stale");
+});
+
+test.each([
+  ["command", "active"],
+  ["waiting", "waiting"],
+])("a living host's %s stretches the silence to two hours", (activity, expected) => {
+  const { world, state } = setUp({ ...host, activity });
+  world.pass(120 * MINUTE);
+  expect(state()).toBe(expected);
+  world.pass(1);
+  expect(state()).toBe("stale");
+});
+
+test("an agent is gone at once when its host dies, which only the same namespace can tell", () => {
+  const { world, state } = setUp(host);
+  world.deadPids.add(7);
+  expect(state()).toBe("gone");
+  world.scope = "a sandbox";
+  expect(state()).toBe("active");
+});
+
+test("a call under the name of a gone agent brings it back", () => {
+  const { board, world, agent, state } = setUp(host);
+  world.deadPids.add(7);
+  expect(state(checkIn(board, agent, { worktree: null, branch: null }))).toBe("active");
+});
+
+test("a removed worktree ends its agent, unless it lies in another container", () => {
+  const { world, agent, state } = setUp();
+  world.removedFolders.add(agent.worktree);
+  expect(state()).toBe("gone");
+  world.scope = "a container";
+  expect(state()).toBe("active");
+});

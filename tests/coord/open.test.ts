@@ -1,0 +1,107 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { allAgents } from "../../coord/agents/agent.ts";
+import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
+import { readMigrations } from "../../migrations/ledger.ts";
+import { shippedMigrations } from "../../src/base/package.ts";
+import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
+
+const shipped = shippedMigrations("board");
+const later = (sql, oldestClient = null) => ({
+  version: shipped.length + 1,
+  name: "later",
+  checksum: "c",
+  oldestClient,
+  sql,
+});
+const troubleOf = (work) => {
+  try {
+    work();
+  } catch (error) {
+    return error.trouble;
+  }
+  return undefined;
+};
+const troubleOpening = (options) => troubleOf(() => openBoard(options, new FakeWorld()).close());
+
+test("an older board is migrated and keeps its rows", () => {
+  const folder = scratchFolder();
+  testBoard(boardOptions(folder, shipped.slice(0, 1))).join("east");
+  expect(boardSchemaStatus(boardOptions(folder))).toMatchObject({ version: 1, pending: shipped.slice(1) });
+  expect(allAgents(testBoard(boardOptions(folder)).board)).toMatchObject([{ name: "east" }]);
+  expect(boardSchemaStatus(boardOptions(folder)).pending).toEqual([]);
+});
+
+test("a migration that fails leaves no trace, and those before it stay", () => {
+  const folder = scratchFolder();
+  const broken = boardOptions(folder, [...shipped, later("CREATE TABLE half (x); SELECT nonsense")]);
+  expect(() => testBoard(broken)).toThrow(/nonsense/);
+  expect(boardSchemaStatus(broken).version).toBe(shipped.length);
+  expect(
+    testBoard(boardOptions(folder)).board.get("SELECT 1 FROM sqlite_schema WHERE name = 'half'"),
+  ).toBeUndefined();
+});
+
+test("a newer schema is refused, unless it says that it serves this client", () => {
+  const { board, options } = testBoard(
+    boardOptions(undefined, [...shipped, later("CREATE TABLE added (x)", shipped.length)]),
+  );
+  expect(troubleOpening(boardOptions(options.folder))).toBeUndefined();
+  board.run("UPDATE schema_migrations SET oldest_client = NULL");
+  expect(troubleOpening(boardOptions(options.folder))).toEqual({
+    kind: "newer",
+    version: shipped.length + 1,
+    knownVersion: shipped.length,
+  });
+});
+
+test.each([
+  "UPDATE schema_migrations SET checksum = '' WHERE version = 2",
+  "DELETE FROM schema_migrations WHERE version = 2",
+])("an altered schema is refused: %s", (change) => {
+  const { board, options } = testBoard();
+  board.run(change);
+  expect(troubleOpening(options)).toEqual({ kind: "altered", name: shipped[1].name });
+});
+
+test("a migration's checksum does not depend on line ends, and its header names the oldest client", () => {
+  const folder = scratchFolder();
+  const sql = "-- oldest client: 1\nSELECT 1;\n";
+  writeFiles(folder, { "001-lf.sql": sql, "002-crlf.sql": sql.replaceAll("\n", "\r\n"), "notes.txt": "" });
+  const [first, second, ...rest] = readMigrations(folder);
+  expect([second.checksum, second.oldestClient, rest]).toEqual([first.checksum, 1, []]);
+});
+
+test("a locked board is busy for a writer, and open to a reader", () => {
+  const holder = testBoard();
+  const other = testBoard(holder.options);
+  holder.board.write(() => {
+    expect(troubleOf(() => other.join("west"))).toEqual({ kind: "busy" });
+    expect(allAgents(other.board)).toEqual([]);
+  });
+});
+
+test("a write that throws leaves nothing", () => {
+  const { board, join } = testBoard();
+  const halfDone = () => {
+    join("east");
+    throw new Error("no");
+  };
+  expect(() => board.write(halfDone)).toThrow("no");
+  expect(allAgents(board)).toEqual([]);
+});
+
+test("a full disk is named, and the board works again once there is room", () => {
+  const { board, join } = testBoard();
+  board.get("PRAGMA max_page_count = 1");
+  expect(troubleOf(() => join("east", { branch: "x".repeat(100_000) }))).toEqual({ kind: "full" });
+  board.get("PRAGMA max_page_count = 100000");
+  expect(join("east").name).toBe("east");
+});
+
+test("a file that is no database is named as damaged", () => {
+  const options = boardOptions();
+  writeFileSync(boardFile(options.folder), "not a database ".repeat(100));
+  expect(troubleOpening(options)).toEqual({ kind: "damaged" });
+});

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { GROUPS } from "../../src/cli/catalogue.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const tooWide = (text) => text.split("\n").filter((line) => line.length > 80);
+
+function setUp() {
+  const box = new Sandbox({ firstStart: true });
+  return { box, repo: box.repo() };
+}
+
+test.each([
+  [["task", "add"], /title/],
+  [["task", "add", " "], /must not be empty/],
+  [["task", "add", "x".repeat(301)], /at most 300/],
+  [["task", "add", "two", "words"], /quotes/],
+  [["task"], /needs one of: add/],
+  [["statsu"], /Did you mean/],
+  [["status", "--colour"], /Unknown option/],
+  [["claim", "banana"], /T-001/],
+  [["register", "--as", "two words"], /agent's name/],
+  [["show", "xyz"], /12 hex digits/],
+  [["feedback", "F-1", "--outcome", "great"], /success, failure, unknown/],
+  [["feedback", "F-1"], /--outcome/],
+  [["list", "--limit", "0"], /whole number from 1/],
+  [["recall"], /no failure output/],
+  [["record", "--event", "absent.json"], /cannot be read/],
+  [["record", "--event", "."], /cannot be read/],
+  [["record", "--event", "batch.jsonl"], /line 2/],
+  [["run"], /command/],
+])("%j is bad input, says why and changes nothing", async (args, cause) => {
+  const { box, repo } = setUp();
+  writeFiles(repo, { "batch.jsonl": '{"output": "Error: fine"}\n{"output": 5}\n' });
+  const { error } = await box.json(repo, args, { exit: 2 });
+  expect(error).toMatchObject({ code: "bad_input", next: expect.stringMatching(/\w/) });
+  expect(`${error.message} ${error.next}`).toMatch(cause);
+  expect([readdirSync(join(repo, ".git")).includes("waysign"), readdirSync(box.env.WAYSIGN_HOME)]).toEqual([
+    false,
+    [],
+  ]);
+});
+
+test("for people, an error goes to standard error, with a stack trace only under --debug", async () => {
+  const { box, repo } = setUp();
+  const plain = await box.cli(repo, ["claim", "T-9"]);
+  expect(plain).toMatchObject({
+    code: 3,
+    stdout: "",
+    stderr: expect.stringMatching(/^waysign: There is no task T-009/),
+  });
+  expect(plain.stderr).not.toMatch(/^\s+at /m);
+  expect((await box.cli(repo, ["claim", "T-9", "--debug"])).stderr).toMatch(/^\s+at /m);
+});
+
+test("a wrong key is named with its file and line, and version still answers", async () => {
+  const { box, repo } = setUp();
+  writeFiles(repo, { ".waysign.yaml": "project: shop\nbord:\n  stale_after: 1m\n" });
+  const { error } = await box.json(repo, ["status"], { exit: 5 });
+  expect(error).toMatchObject({ file: join(repo, ".waysign.yaml"), line: 2, next: "Did you mean `board`?" });
+  expect((await box.json(repo, ["version"])).version).toBe(
+    JSON.parse(readFileSync("package.json", "utf8")).version,
+  );
+});
+
+test("text may begin with a dash, and --json and --as may stand before the command", async () => {
+  const { box, repo } = setUp();
+  const { stdout } = await box.cli(repo, ["--json", "--as", "east", "post", "- did one thing"]);
+  expect(JSON.parse(stdout).post).toMatchObject({ agent: "east", text: "- did one thing" });
+});
+
+test("every command is in the catalogue and has help that fits 80 columns", async () => {
+  const { box, repo } = setUp();
+  expect(tooWide((await box.cli(repo, [])).stdout)).toEqual([]);
+  for (const { words, load } of GROUPS) {
+    const { commands } = await load();
+    expect(new Set(commands.map(({ name }) => name.split(" ")[0]))).toEqual(new Set(words));
+    for (const { name, example } of commands) {
+      const { code, stdout } = await box.cli(repo, [...name.split(" "), "--help"]);
+      expect([code, tooWide(stdout), stdout.includes(`waysign ${example}`)]).toEqual([0, [], true]);
+    }
+  }
+});

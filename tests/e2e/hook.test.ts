@@ -1,0 +1,110 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { HOOK_PATH } from "../../src/base/package.ts";
+import { FakeHost } from "../support/host.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+function setUp() {
+  const box = new Sandbox({ firstStart: true });
+  box.env.SANDBOX_RUNTIME = "1";
+  const repo = box.repo();
+  return { box, repo, agents: async () => (await box.json(repo, ["status"])).agents };
+}
+
+test("a session start registers an agent and tells it its name", async () => {
+  const { box, repo, agents } = setUp();
+  const tree = box.worktree(repo, "pay");
+  const greeting = await new FakeHost(box, tree).fire("SessionStart");
+  expect(await agents()).toMatchObject([
+    { name: "claude-pay", host: "claude", state: "active", worktree: tree, branch: "pay" },
+  ]);
+  expect(greeting).toContain("claude-pay");
+});
+
+test("two sessions in one worktree are two agents, and each one's shell is that agent", async () => {
+  const { box, repo } = setUp();
+  const hosts = [new FakeHost(box, repo), new FakeHost(box, repo)];
+  for (const host of hosts) await host.fire("SessionStart");
+  const names = (options) =>
+    Promise.all(hosts.map(async (host) => (await host.json(["register"], options)).agent.name));
+  expect(await names()).toEqual(["claude-shop", "claude-shop-2"]);
+  expect(await names({ CLAUDE_CODE_SESSION_ID: "" })).toEqual(["claude-shop", "claude-shop-2"]);
+  // As when one host was started from the other's shell.
+  expect(await names({ CLAUDE_CODE_SESSION_ID: hosts[0].session })).toEqual(["claude-shop", "claude-shop-2"]);
+  expect(await names({ WAYSIGN_AGENT: "stated" })).toEqual(["stated", "stated"]);
+});
+
+test("compacting, clearing and resuming keep the agent, which is reminded of what it holds", async () => {
+  const { box, repo, agents } = setUp();
+  const host = new FakeHost(box, repo);
+  await host.fire("SessionStart");
+  for (let count = 1; count <= 5; count++) {
+    await host.json(["task", "add", `${count} ${"long ".repeat(55)}`]);
+    await host.json(["claim", `T-00${count}`]);
+  }
+  const greetings = [await host.fire("SessionStart.compact")];
+  host.session = "after-clear";
+  greetings.push(await host.fire("SessionStart.clear"));
+  await host.kill();
+  greetings.push(await new FakeHost(box, repo, host.session).fire("SessionStart", { source: "resume" }));
+
+  expect(await agents()).toMatchObject([{ name: "claude-shop", state: "active" }]);
+  for (const greeting of greetings)
+    expect([greeting.length <= 1000, greeting.includes("> T-001")]).toEqual([true, true]);
+});
+
+test("a call with no news prints nothing", async () => {
+  const { box, repo } = setUp();
+  const host = new FakeHost(box, repo);
+  await host.fire("SessionStart");
+  for (const name of ["UserPromptSubmit", "PreToolUse.shell", "PostToolUse.shell-success", "Stop"]) {
+    expect(await host.fire(name)).toBe("");
+  }
+});
+
+test("nonsense, no repository and WAYSIGN_DISABLE end quietly and write nothing", async () => {
+  const { box, repo } = setUp();
+  const start = { hook_event_name: "SessionStart", session_id: "s" };
+  const outside = box.folder("notes");
+  const results = await Promise.all([
+    ...["", "{", "[]", "null", '{"hook_event_name":"Novelty"}'].map((payload) => box.hook(repo, payload)),
+    box.hook(repo, { ...start, session_id: 7 }),
+    box.hook(repo, start, { env: { WAYSIGN_DISABLE: "1" } }),
+    box.hook(outside, start),
+  ]);
+  for (const result of results) expect(result).toMatchObject({ code: 0, stdout: "", stderr: "" });
+  expect([readdirSync(outside), readdirSync(box.env.WAYSIGN_HOME)]).toEqual([[], []]);
+  expect(readdirSync(join(repo, ".git"))).not.toContain("waysign");
+});
+
+test("a broken board is said at session start, logged, and never blocks the agent", async () => {
+  const { box, repo } = setUp();
+  writeFiles(repo, { ".git/waysign/board.db": "junk ".repeat(500) });
+  const host = new FakeHost(box, repo);
+  expect(await host.fire("SessionStart")).toContain("damaged");
+  expect(await host.fire("PreToolUse.shell")).toBe("");
+  expect(readFileSync(join(box.env.WAYSIGN_HOME, "waysign.log"), "utf8")).toContain("damaged");
+});
+
+test("a session start wakes the daemon", async () => {
+  const box = new Sandbox();
+  const repo = box.repo();
+  await new FakeHost(box, repo).fire("SessionStart");
+  expect((await box.json(repo, ["daemon", "status"])).running).toBe(true);
+});
+
+test("it loads no package but the SQLite addon, and little code of its own", async () => {
+  const { box, repo } = setUp();
+  const report = `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))))`;
+  writeFiles(repo, { "loaded.cjs": report });
+  const start = { hook_event_name: "SessionStart", session_id: "s" };
+  const { stderr } = await box.hook(repo, start, { env: { NODE_OPTIONS: "--require ./loaded.cjs" } });
+  const loaded = JSON.parse(stderr).slice(1);
+  const own = loaded.filter((path) => dirname(path) === dirname(HOOK_PATH));
+  expect(loaded.filter((path) => !own.includes(path)).map((path) => basename(path))).toEqual([
+    "better_sqlite3.node",
+  ]);
+  expect(own.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(200_000);
+});

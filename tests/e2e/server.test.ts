@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
+import { missingModule, Sandbox } from "../support/sandbox.ts";
+import { filesIn, times } from "../support/scratch.ts";
+
+test("with a server that never answers, known fixes work and the rest says so without the password", async () => {
+  const silent = createServer((socket) => socket.on("error", () => {})).listen(0, "127.0.0.1");
+  onTestFinished(() => void silent.close());
+  await once(silent, "listening");
+  const box = new Sandbox({ firstStart: true });
+  const env = box.machine({
+    WAYSIGN_DATABASE_URL: `postgres://app:tr0ub4dor@127.0.0.1:${silent.address().port}/kb`,
+  });
+  const repo = box.repo();
+  await box.recordWithFix(repo, missingModule("zod"), "npm i zod", { env });
+
+  const answers = await Promise.all([
+    box.json(repo, ["recall"], { env, input: missingModule("zod") }),
+    box.json(repo, ["recall"], { env, input: missingModule("yaml"), exit: 4 }),
+    box.json(repo, ["sync"], { env, exit: 4 }),
+    box.json(repo, ["status"], { env }),
+    box.json(repo, ["config"], { env }),
+  ]);
+  expect(answers).toMatchObject([
+    { matches: [{ confidence: "high" }] },
+    { mode: "degraded", capture: {}, sources: { knowledge: "unavailable" } },
+    { error: { code: "knowledge_unavailable" } },
+    { outbox: { pending: 2 } },
+    { settings: { "database.url": { source: "WAYSIGN_DATABASE_URL" } } },
+  ]);
+  await box.json(repo, ["daemon", "stop"], { env });
+  const written = filesIn(env.WAYSIGN_HOME).map((file) => readFileSync(file, "utf8"));
+  expect(JSON.stringify([answers, written])).not.toContain("tr0ub4dor");
+});
+
+describe.runIf(hasServer)("on a real server", () => {
+  test("machines migrate and flush at once, and a fix crosses from one to another", async () => {
+    const box = new Sandbox({ firstStart: true });
+    const [repo, url] = [box.repo(), await newServerDatabase()];
+    const machines = times(3, () => ({
+      cwd: box.clone(repo),
+      env: box.machine({ WAYSIGN_DATABASE_URL: url }),
+    }));
+    const input = missingModule("zod");
+    await Promise.all(machines.map(({ cwd, env }) => box.record(cwd, input, { env })));
+    await Promise.all(machines.map(({ cwd, env }) => box.json(cwd, ["sync"], { env })));
+
+    const [first, , last] = machines;
+    await box.recordWithFix(first.cwd, input, "npm i zod", { env: first.env });
+    const recalled = () => box.json(last.cwd, ["recall"], { env: last.env, input, exit: [0, 3] });
+    await expect
+      .poll(recalled, { timeout: 60_000 })
+      .toMatchObject({ matches: [{ fixes: [{ text: "npm i zod" }] }] });
+    expect(await runSql(url, "SELECT occurrences::int FROM waysign.failures")).toEqual([{ occurrences: 4 }]);
+    expect(existsSync(join(first.env.WAYSIGN_HOME, "database"))).toBe(false);
+  });
+
+  test("db status looks, db migrate applies, and a newer schema is refused", async () => {
+    const box = new Sandbox({ firstStart: true });
+    const [repo, url] = [box.repo(), await newServerDatabase()];
+    const env = box.machine({ WAYSIGN_DATABASE_URL: url });
+    const before = await box.json(repo, ["db", "status"], { env });
+    expect(before).toMatchObject({ board: { version: 0 }, knowledge: { version: 0 } });
+    expect(await box.json(repo, ["db", "migrate"], { env })).toMatchObject({
+      board: { applied: before.board.pending, pending: [] },
+      knowledge: { applied: before.knowledge.pending, pending: [] },
+    });
+
+    await runSql(url, "INSERT INTO waysign.schema_migrations VALUES (999, 'future', '')");
+    for (const args of [["db", "status"], ["db", "migrate"], ["sync"]]) {
+      expect((await box.json(repo, args, { env, exit: 5 })).error.code).toBe("schema_newer");
+    }
+  });
+
+  test("a stray variable carries nothing to another server, and an explicit sync says that it does", async () => {
+    const box = new Sandbox();
+    const [repo, url] = [box.repo(), await newServerDatabase()];
+    await box.json(repo, ["sync"]);
+    const env = box.machine({ WAYSIGN_DATABASE_URL: url });
+    await box.record(repo, missingModule("zod"), { env });
+    expect((await box.json(repo, ["list"], { env, exit: 4 })).error.code).toBe("bound_elsewhere");
+    expect(await runSql(url, "SELECT id FROM waysign.events")).toEqual([]);
+    expect((await box.cli(repo, ["sync"], { env })).stdout).toMatch(/^Moved this board/);
+    expect(await runSql(url, "SELECT id FROM waysign.events")).toHaveLength(1);
+  });
+});

@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { copyEmptyDatabase } from "../support/engines.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
+
+function open(folder) {
+  const db = openEmbedded(folder);
+  onTestFinished(() => db.close());
+  return db;
+}
+
+test("a commit reaches the disk", async () => {
+  const db = open(copyEmptyDatabase(join(scratchFolder(), "database")));
+  await db.query("CREATE TABLE public.notes (x int)");
+  const fsync = vi.spyOn(fs, "fsyncSync");
+  onTestFinished(() => fsync.mockRestore());
+  await db.query("INSERT INTO public.notes VALUES (1)");
+  expect(fsync).toHaveBeenCalled();
+});
+
+test("a first start that was cut short is done again", async () => {
+  const root = scratchFolder();
+  writeFiles(root, { "database.new/PG_VERSION": "19\n", "database.new/global/half": "" });
+  expect(await open(join(root, "database")).query("SELECT 1 AS one")).toEqual([{ one: 1 }]);
+  expect(fs.readdirSync(root)).toEqual(["database"]);
+});
+
+test.each([
+  ["of another PostgreSQL", { PG_VERSION: "17\n" }, /PostgreSQL 17/],
+  ["that has lost its version file", { "base/1": "rows" }, /no PG_VERSION/],
+])("a folder %s is refused and left alone", async (_, files, message) => {
+  const folder = scratchFolder();
+  writeFiles(folder, files);
+  await expect(open(folder).query("SELECT 1")).rejects.toThrow(message);
+  expect(fs.readdirSync(folder)).toHaveLength(1);
+});
+
+test("it vacuums by itself once enough has been written", async () => {
+  const db = open(copyEmptyDatabase(join(scratchFolder(), "database")));
+  await db.transaction((session) => session.script("CREATE TABLE public.bulk (x text)"));
+  await db.query("INSERT INTO public.bulk SELECT repeat('x', 1800) FROM generate_series(1, 40000)");
+  const knownRows = async () =>
+    (await db.query("SELECT reltuples FROM pg_class WHERE relname = 'bulk'"))[0].reltuples;
+  expect(await knownRows()).toBe(-1);
+  for (let count = 0; count < 20; count++) await db.transaction(async () => {});
+  expect(await knownRows()).toBe(40000);
+});

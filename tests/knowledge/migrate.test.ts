@@ -1,0 +1,60 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { shippedMigrations } from "../../src/base/package.ts";
+import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
+import { engines } from "../support/engines.ts";
+import { times } from "../support/scratch.ts";
+
+const shipped = shippedMigrations("knowledge");
+const later = (sql, oldestClient = null) => ({
+  version: shipped.length + 1,
+  name: "later",
+  checksum: "c",
+  oldestClient,
+  sql,
+});
+
+for (const engine of engines) {
+  describe.runIf(engine.available)(engine.name, () => {
+    async function open() {
+      const db = await engine.open();
+      onTestFinished(() => db.close());
+      return db;
+    }
+
+    test("looking changes nothing, and of several that migrate at once each step is applied by one", async () => {
+      const db = await open();
+      const names = shipped.map(({ name }) => name);
+      for (const _ of [1, 2])
+        expect(await sqlKnowledge(db).schema({})).toMatchObject({ version: 0, pending: names });
+      const results = await Promise.all(times(4, () => sqlKnowledge(db).migrate({})));
+      expect(results.flatMap(({ applied }) => applied).sort()).toEqual(names);
+    });
+
+    test("a migration that fails leaves no trace, and those before it stay", async () => {
+      const db = await open();
+      const broken = later("CREATE TABLE half (x int); SELECT 1 / 0");
+      await expect(sqlKnowledge(db, [...shipped, broken]).migrate({})).rejects.toThrow(/division by zero/);
+      expect(await sqlKnowledge(db).schema({})).toMatchObject({ version: shipped.length, pending: [] });
+      expect(await db.query("SELECT to_regclass('half') AS half")).toEqual([{ half: null }]);
+    });
+
+    test("a newer schema is refused, unless it says that it serves this client", async () => {
+      const db = await open();
+      await sqlKnowledge(db, [...shipped, later("CREATE TABLE added (x int)", shipped.length)]).migrate({});
+      expect(await sqlKnowledge(db).identify({})).toHaveProperty("id");
+      await db.query("UPDATE schema_migrations SET oldest_client = NULL");
+      await expect(sqlKnowledge(db).stats({ projectId: "" })).rejects.toMatchObject({ code: "schema_newer" });
+    });
+
+    test("an altered schema is refused, also by a client that has used it before", async () => {
+      const db = await open();
+      const knowledge = sqlKnowledge(db);
+      await knowledge.identify({});
+      await db.query("UPDATE schema_migrations SET checksum = 'other' WHERE version = 1");
+      await expect(knowledge.identify({})).rejects.toMatchObject({
+        code: "schema_altered",
+        message: expect.stringContaining(shipped[0].name),
+      });
+    });
+  });
+}

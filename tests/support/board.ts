@@ -1,0 +1,47 @@
+// A real board in a world that the test controls.
+import { onTestFinished } from "vitest";
+import { addAgent } from "../../coord/agents/check-in.ts";
+import { openBoard } from "../../coord/open.ts";
+import { shippedMigrations } from "../../src/base/package.ts";
+import { scratchFolder } from "./scratch.ts";
+
+export const MINUTE = 60_000;
+
+export class FakeWorld {
+  staleAfterMs = 15 * MINUTE;
+  time = { wallMs: Date.UTC(2026, 0, 1), awakeMs: 0, boot: "first boot" };
+  wokeAtMs = undefined;
+  scope = "here";
+  deadPids = new Set();
+  removedFolders = new Set();
+
+  clock = { now: () => ({ ...this.time }), wokeAtMs: () => this.wokeAtMs };
+  machine = {
+    scope: () => this.scope,
+    isRunning: ({ pid }) => !this.deadPids.has(pid),
+    folderExists: (path) => !this.removedFolders.has(path),
+  };
+  redact = (text) => text.replaceAll("hunter2", "<secret>");
+
+  pass(ms) {
+    this.time.wallMs += ms;
+    this.time.awakeMs += ms;
+  }
+
+  sleep(ms) {
+    this.time.wallMs += ms;
+    this.wokeAtMs = this.time.wallMs;
+  }
+}
+
+export function boardOptions(folder = scratchFolder(), migrations = shippedMigrations("board")) {
+  return { folder, migrations, busyTimeoutMs: 200 };
+}
+
+export function testBoard(options = boardOptions(), world = new FakeWorld()) {
+  const board = openBoard(options, world);
+  onTestFinished(() => board.close());
+  const join = (name, presence = {}) =>
+    addAgent(board, name, { worktree: `/trees/${name}`, branch: name, ...presence });
+  return { board, world, join, options };
+}

@@ -1,0 +1,51 @@
+// Real, empty databases of both kinds.
+import { randomUUID } from "node:crypto";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { inject } from "vitest";
+import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { openServer } from "../../src/knowledge/drivers/server.ts";
+
+export const hasServer = inject("server") !== null;
+
+export function copyEmptyDatabase(folder) {
+  cpSync(inject("emptyDatabase"), folder, { recursive: true });
+  return folder;
+}
+
+export async function runSql(url, sql) {
+  const client = new pg.Client({ connectionString: url });
+  await client.connect();
+  try {
+    return (await client.query(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** The address of a new database on the tests' server. */
+export async function newServerDatabase() {
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  await runSql(`${inject("server")}/postgres`, `CREATE DATABASE ${name}`);
+  return `${inject("server")}/${name}`;
+}
+
+export const embedded = {
+  name: "embedded",
+  available: true,
+  async open() {
+    const folder = mkdtempSync(join(tmpdir(), "waysign-"));
+    const db = openEmbedded(copyEmptyDatabase(join(folder, "database")));
+    return { ...db, close: () => db.close().finally(() => rmSync(folder, { recursive: true })) };
+  },
+};
+
+export const server = {
+  name: "server",
+  available: hasServer,
+  open: async () => openServer(await newServerDatabase()),
+};
+
+export const engines = [embedded, server];

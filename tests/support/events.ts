@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import { derivedId } from "../../src/base/hash.ts";
+import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
+
+const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" };
+
+export const fingerprintOf = (headline) => derivedId(12, headline);
+
+export function sightingOf(headline) {
+  const texts = { headline, signature: headline, excerpt: `${headline}\n  at app.js` };
+  const traits = { rulesVersion: 1, category: "general", tool: "node", code: null, transient: false };
+  const failure = { fingerprint: fingerprintOf(headline), ...texts, ...traits };
+  return { failure, command: "node app.js", exitCode: 1, platform: "linux", versions: {} };
+}
+
+const event = (kind, payload) => ({
+  id: randomUUID(),
+  format: EVENT_FORMAT,
+  kind,
+  payload: { ...source, ...payload },
+});
+
+export const failureEvent = (headline, more = {}) =>
+  event("failure", { sighting: sightingOf(headline), ...more });
+
+export function fixEvent(headline, text, more = {}) {
+  const ids = { fixId: `F-${randomUUID()}`, versionId: randomUUID(), parentId: null };
+  return event("fix", {
+    ...ids,
+    text,
+    origin: "recorded",
+    global: false,
+    sighting: sightingOf(headline),
+    ...more,
+  });
+}
+
+export function revisionEvent({ payload }, text) {
+  return event("fix", { ...payload, versionId: randomUUID(), parentId: payload.versionId, text });
+}
+
+export function outcomeEvent({ payload: { fixId, versionId } }, agentId, outcome, episode = "") {
+  return event("outcome", { fixId, versionId, agentId, outcome, episode, replaces: null });
+}
+
+/** A board's side of the protocol, without the board. */
+export async function joinProject(knowledge, request = {}) {
+  const boardId = randomUUID();
+  const joined = await knowledge.join({
+    boardId,
+    name: `git.example/${randomUUID()}`,
+    roots: [],
+    ...request,
+  });
+  const projectId = joined.project.id;
+  let position = 0;
+  return {
+    ...joined,
+    boardId,
+    projectId,
+    push: (...events) =>
+      knowledge.push({ boardId, projectId, events: events.map((one) => ({ ...one, position: ++position })) }),
+    pull: (more = {}) => knowledge.pull({ boardId, scopeId: projectId, after: 0, limit: 1000, ...more }),
+    failure: (headline) => knowledge.failure({ projectId, fingerprint: fingerprintOf(headline) }),
+    stats: () => knowledge.stats({ projectId }),
+  };
+}

@@ -1,0 +1,29 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { findPostgres, startPostgres } from "./postgres-server.ts";
+
+const NO_SERVER = `No initdb was found, so the tests on a PostgreSQL server are left out: the "server" half of
+tests/knowledge, and tests/e2e/server.test.ts. To run them, install PostgreSQL 15 or later
+(Debian: apt-get install postgresql; macOS: brew install postgresql@17).`;
+
+export default async function setup(project) {
+  const bin = findPostgres();
+  if (!bin && process.env.CI === "true") throw new Error(`${NO_SERVER}\nUnder CI=true that is a failure.`);
+
+  // Creating an embedded database takes seconds, and copying an empty one does not.
+  const folder = mkdtempSync(join(tmpdir(), "waysign-template-"));
+  const template = openEmbedded(join(folder, "database"));
+  await template.query("SELECT 1");
+  await template.close();
+
+  const server = bin && startPostgres(bin);
+  project.provide("emptyDatabase", join(folder, "database"));
+  project.provide("server", server ? server.address : null);
+  return () => {
+    rmSync(folder, { recursive: true });
+    if (server) server.stop();
+    else console.warn(`\n${NO_SERVER}\n`);
+  };
+}
