@@ -1,9 +1,8 @@
-import { classify, culpritOf, reportsSuccess } from "./classification/classify.ts";
+import { classify, culpritOf, provesFailure } from "./classification/classify.ts";
 import { operandsOf } from "./classification/programs.ts";
 import { parseCommand, type Step } from "./classification/shell.ts";
 import { clean } from "./clean.ts";
 import { extract } from "./extraction/extract.ts";
-import { type Finding, RANK } from "./extraction/finding.ts";
 import { excerptOf, readNotes } from "./identity/excerpt.ts";
 import { normalise } from "./identity/normalise.ts";
 import { abridge, fingerprintOf, identify } from "./identity/signature.ts";
@@ -50,12 +49,6 @@ function redactOutput(text: string, { cwd, worktree, home = "" }: Observation, r
   const wholePaths = checkouts.filter(({ end }) => text[end] !== "/" && text[end] !== "\\");
   const redacted = redact(applyMasks(text, wholePaths));
   return applyMasks(redacted, findFolder(redacted, home, HOME_MASK));
-}
-
-/** With no exit code to go by, only a failing test, or a declared error in a run that did not pass, counts. */
-function provesFailure(findings: Finding[], text: string): boolean {
-  if (findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
-  return findings.some(({ rank }) => rank >= RANK.stated) && !reportsSuccess(text);
 }
 
 /** The program with its operands, for a message that says too little. Flags seldom change the cause. */

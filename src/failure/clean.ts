@@ -17,6 +17,7 @@ const STAMP = new RegExp(
     String.raw`\[ *\d+\.\d+s?\]`, // seconds since the start
     String.raw`#\d+ \d+\.\d+`, // a step of an image build
     SERVICE_LABEL,
+    "│", // the side of a box
     String.raw`\[pod/[\w./-]+\]`,
   ].join("|")})(?: |$)|^##\\[error\\]`,
 );

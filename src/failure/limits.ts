@@ -37,8 +37,8 @@ export const BLOCK_CHARS = 32_768;
 /** Full blocks kept at the end of long output, beside the unfinished one. */
 export const TAIL_BLOCKS = 2;
 
-/** Regions around errors kept from the middle of long output: this many first ones, and as many last. */
-export const REGIONS_PER_END = 12;
+/** Regions kept from the middle of long output, per kind of mark: this many first ones, and as many last. */
+export const REGIONS_PER_END = 8;
 
 /** A region's reach before its error, where a test's name or a traceback may be. */
 export const REGION_CHARS_BEFORE = 1500;

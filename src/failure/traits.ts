@@ -10,7 +10,7 @@ const ERROR_CODE = anyOf([
 const TRANSIENT = anyOf(
   [
     /rate.?limit|too many (?:requests|connections)|try again later|temporar(?:y|ily)|service unavailable|bad gateway|overloaded/,
-    /\btimed? ?out\b|timeout(?:error|exception)|deadline exceeded|connection reset|socket hang up|deadlock detected|database is locked/,
+    /(?<![-'"`.])\btimed? ?out\b|timeout(?:error|exception)|deadline exceeded|connection reset|socket hang up|deadlock detected|database is locked/,
     /\bE(?:TIMEDOUT|CONNRESET|AI_AGAIN|AGAIN|BUSY)\b|(?:status|code|HTTP\S*|error):? E?(?:429|50[234])\b/,
   ],
   "i",

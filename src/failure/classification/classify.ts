@@ -1,3 +1,4 @@
+import { type Finding, RANK } from "../extraction/finding.ts";
 import { carriesOn, printsFiles, roleOf } from "./programs.ts";
 import type { Step } from "./shell.ts";
 
@@ -7,9 +8,9 @@ export type Verdict = "failed" | "suspect" | "harmless";
 /** SIGINT and SIGPIPE, and Ctrl-C on Windows: somebody had seen enough. */
 const INTERRUPTED = new Set([130, 141, 0xc000013a]);
 
-/** A closing count of passes, with no count of failures on its line. */
-const ALL_PASSED =
-  /^(?!.*\b[1-9]\d* (?:fail|error)).*(?:\b\d+ pass(?:ed|ing)\b|\b0 failures\b|^OK\b|^# fail 0)/m;
+const COUNTS_FAILED_TESTS =
+  /^\W*(?:Tests?\b.*\b)?[1-9]\d* (?:failed|failing)\b|, [1-9]\d* failures?\b|^# fail [1-9]/m;
+const COUNTS_PASSES = /\b\d+ pass(?:ed|ing)\b|\b0 failures\b|^OK\b|^# fail 0|\bBUILD SUCCESS/m;
 
 export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict {
   if (exitCode === undefined) return "failed";
@@ -19,9 +20,14 @@ export function classify(steps: Step[], exitCode: number | undefined, text: stri
   return steps.some((step) => roleOf(step) === "works") ? "suspect" : "harmless";
 }
 
-/** Tests that pass often print the errors that they provoke. */
-export function reportsSuccess(text: string): boolean {
-  return ALL_PASSED.test(text);
+/** Whether the output of a suspect command shows that it failed. */
+export function provesFailure(findings: Finding[], text: string): boolean {
+  if (COUNTS_FAILED_TESTS.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
+  // Tests that pass often print the errors that they provoke, though never a compiler's.
+  if (COUNTS_PASSES.test(text)) {
+    return findings.some(({ category, rank }) => category === "diagnostic" && rank === RANK.diagnosed);
+  }
+  return findings.some(({ rank }) => rank >= RANK.stated);
 }
 
 /** The step that a failure is put down to: one that the output names, else the last that does work. */
@@ -50,7 +56,8 @@ function mayBeAnAnswer(steps: Step[], text: string): boolean {
   const deciding = lastList.filter((step) => step.operator !== "|" && roleOf(step) !== "arranges");
   const asking = deciding.some((step) => roleOf(step) === "asks");
   // In `grep -q x file && make`, any output means that the answer was yes.
-  return asking && (text.trim() === "" || deciding.every((step) => roleOf(step) !== "works"));
+  const last = deciding.findLast((step) => roleOf(step) !== "shows");
+  return asking && (text.trim() === "" || (last !== undefined && roleOf(last) === "asks"));
 }
 
 function complains({ program }: Step, text: string): boolean {

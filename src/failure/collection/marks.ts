@@ -11,3 +11,7 @@ export const ERROR_MARK = new RegExp(
   ].join("|"),
   "g",
 );
+
+/** The narrower sign of a line that declares an error, and does not merely have the word. */
+export const SURE_MARK =
+  /(?:[Ee]rror|Exception|[Ff]atal|panic)(?:[:[]| [A-Z]+\d)|FATAL|FAIL|Traceback|: \*\*\* |●/g;

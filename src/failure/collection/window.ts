@@ -7,7 +7,7 @@ import {
   REGIONS_PER_END,
   TAIL_BLOCKS,
 } from "../limits.ts";
-import { ERROR_MARK } from "./marks.ts";
+import { ERROR_MARK, SURE_MARK } from "./marks.ts";
 
 /** Stands on a line of its own where output was left out. */
 export const GAP = "[…]";
@@ -15,7 +15,7 @@ export const GAP = "[…]";
 /** No text that a window gives is longer, unfinished lines aside. */
 export const WINDOW_CHARS_MAX =
   (TAIL_BLOCKS + 2) * BLOCK_CHARS +
-  2 * REGIONS_PER_END * (REGION_CHARS_BEFORE + REGION_CHARS_AFTER + 2 * GAP.length);
+  4 * REGIONS_PER_END * (REGION_CHARS_BEFORE + REGION_CHARS_AFTER + 2 * GAP.length);
 
 /** Whole lines, and where in the whole output they begin. */
 interface Piece {
@@ -34,7 +34,9 @@ const INDENTED_LINE = /^[ \t]/;
  */
 export class OutputWindow {
   #head: Piece | undefined;
-  readonly #regions: Piece[] = [];
+  /** Kept apart, so that lines which only mention an error cannot crowd out those that declare one. */
+  readonly #sureRegions: Piece[] = [];
+  readonly #likelyRegions: Piece[] = [];
   readonly #tail: Piece[] = [];
   #pending: Piece = { offset: 0, text: "" };
   /** The end of the block before the tail. */
@@ -54,7 +56,8 @@ export class OutputWindow {
   }
 
   text(): string {
-    const pieces = [...(this.#head ? [this.#head] : []), ...this.#regions, ...this.#tail, this.#pending];
+    const regions = [...this.#sureRegions, ...this.#likelyRegions];
+    const pieces = [...(this.#head ? [this.#head] : []), ...regions, ...this.#tail, this.#pending];
     let kept = "";
     let reached = 0;
     for (const { offset, text } of pieces.sort((a, b) => a.offset - b.offset)) {
@@ -69,21 +72,29 @@ export class OutputWindow {
     this.#tail.push(block);
     const leaving = this.#tail.length > TAIL_BLOCKS ? this.#tail.shift() : undefined;
     if (!leaving) return;
-    this.#keepErrors(leaving);
+    const unread = this.#keepErrors(leaving, ERROR_MARK, 0);
+    if (unread !== undefined) this.#keepErrors(leaving, SURE_MARK, unread);
     this.#leadIn = leaving.text.slice(-REGION_CHARS_BEFORE);
   }
 
-  #keepErrors(block: Piece): void {
+  /** Returns the position from which the block is still unread, if it has too many marks. */
+  #keepErrors(block: Piece, marks: RegExp, from: number): number | undefined {
     const { text } = block;
-    let position = 0;
-    for (let marks = 0; marks < MARKS_PER_BLOCK_MAX; marks++) {
-      ERROR_MARK.lastIndex = position;
-      const mark = ERROR_MARK.exec(text)?.index;
-      if (mark === undefined) return;
+    let position = from;
+    for (let count = 0; count < MARKS_PER_BLOCK_MAX; count++) {
+      marks.lastIndex = position;
+      const mark = marks.exec(text)?.index;
+      if (mark === undefined) return undefined;
       const lineStart = text.lastIndexOf("\n", mark) + 1;
       position = text.indexOf("\n", mark) + 1 || text.length;
-      if (this.#isNewKind(text.slice(lineStart, position))) this.#keepRegion(block, lineStart);
+      const line = text.slice(lineStart, position);
+      if (!this.#isNewKind(line)) continue;
+
+      const regions = line.search(SURE_MARK) >= 0 ? this.#sureRegions : this.#likelyRegions;
+      regions.push(this.#regionAround(block, lineStart));
+      if (regions.length > 2 * REGIONS_PER_END) regions.splice(REGIONS_PER_END, 1);
     }
+    return position;
   }
 
   /** A line that recurs with other numbers must not crowd out the one error that is different. */
@@ -95,16 +106,14 @@ export class OutputWindow {
     return true;
   }
 
-  #keepRegion(block: Piece, lineStart: number): void {
+  #regionAround(block: Piece, lineStart: number): Piece {
     const from = Math.max(0, lineStart - REGION_CHARS_BEFORE);
     const reach = (this.#leadIn + block.text.slice(from, lineStart)).slice(-REGION_CHARS_BEFORE);
     const before = reach.includes("\n") ? reach.slice(reach.indexOf("\n") + 1) : "";
     const following = this.#tail[0]?.text.slice(0, REGION_CHARS_AFTER) ?? "";
     const onward = block.text.slice(lineStart, lineStart + REGION_CHARS_AFTER) + following;
     const after = upToLastBreak(onward.slice(0, REGION_CHARS_AFTER));
-
-    this.#regions.push({ offset: block.offset + lineStart - before.length, text: before + after });
-    if (this.#regions.length > 2 * REGIONS_PER_END) this.#regions.splice(REGIONS_PER_END, 1);
+    return { offset: block.offset + lineStart - before.length, text: before + after };
   }
 }
 

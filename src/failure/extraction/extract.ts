@@ -4,11 +4,10 @@ import { GeneralReader } from "../readers/general.ts";
 import { readLintTable, readMarkedRule } from "../readers/linters.ts";
 import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
-import { type Finding, RANK, type Reader } from "./finding.ts";
-import type { Page } from "./page.ts";
+import { type Finding, lineFinding, RANK, type Reader } from "./finding.ts";
+import { type Page, range } from "./page.ts";
 import { scan } from "./scan.ts";
-import { WRAPPER } from "./shapes.ts";
-import { saysLittle } from "./vocabulary.ts";
+import { markedSource, WRAPPER } from "./shapes.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
 const READERS: readonly Reader[] = [
@@ -24,7 +23,7 @@ const READERS: readonly Reader[] = [
   readMarkedRule,
 ];
 
-/** An exception that was logged and survived is followed by the program's real last complaint. */
+const HAS_COLUMN = /^\S+:\d+:\d+: /;
 const FINAL_COMPLAINT = /^(?:fatal|error|Error|FATAL)\b/;
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
 
@@ -34,44 +33,73 @@ export function extract(page: Page): Finding[] {
   const best = known.reduce<number>((rank, finding) => Math.max(rank, finding.rank), RANK.lastWords);
   const leading = known.filter(({ rank }) => rank === best);
   const last = leading.at(-1);
-  if (best > RANK.stated && last?.category !== "exception") return leading;
+  if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
+  if (last.category === "test") return inOrder([...leading, ...compileErrors(page, known)]);
+  if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
+  return leading;
+}
 
+/** One package's tests may fail while another's do not even compile. */
+function compileErrors(page: Page, known: Finding[]): Finding[] {
+  return known.filter(
+    ({ category, rank, start }) =>
+      category === "diagnostic" && rank >= RANK.stated && HAS_COLUMN.test(page.at(start)),
+  );
+}
+
+/** An exception that was logged and survived is followed by the program's real last complaint. */
+function finalComplaints(page: Page, known: Finding[], from: number): Finding[] {
+  if (!page.lines.slice(from).some((line) => FINAL_COMPLAINT.test(line))) return [];
+  const stated = new GeneralReader(page, known).statedErrors();
+  return stated.filter(({ start, message }) => start >= from && FINAL_COMPLAINT.test(message));
+}
+
+/** The best that there is, from declared errors down to a runner's bare complaint. */
+function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
   const general = new GeneralReader(page, known);
-  const stated = general.statedErrors();
-  if (last && best > RANK.stated) {
-    return [
-      ...leading,
-      ...stated.filter(({ start, message }) => start >= last.end && FINAL_COMPLAINT.test(message)),
-    ];
-  }
-  if (best === RANK.stated || stated.length > 0)
-    return inOrder([...(best === RANK.stated ? leading : []), ...stated]);
-
-  // Warnings are the cause only if nothing else is wrong, as under `--max-warnings 0`.
-  const lastWords = general.lastWords();
-  const warnings = [...leading, ...general.warnings()];
-  const endsInWarning = lastWords.every(({ message }) => ABOUT_WARNINGS.test(message) || saysLittle(message));
-  const findings = inOrder(endsInWarning ? [...warnings, ...lastWords] : lastWords);
-  return findings.length > 0 ? findings : closingComplaint(page);
+  const declared = [...known.filter(({ rank }) => rank === RANK.stated), ...general.statedErrors()];
+  // An abort is how a program ends after saying why, and not every shell reports it.
+  const reasons = declared.filter(
+    ({ category, message }) => !(category === "crash" && message.startsWith("Abort")),
+  );
+  return firstFilled([
+    () => reasons,
+    () => declared,
+    () => lastWordsOrWarnings(general, known),
+    () => quotedSource(page),
+    () => general.verdict(),
+    () => closingComplaint(page),
+  ]);
 }
 
 function inOrder(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => a.start - b.start);
 }
 
+function firstFilled(choices: (() => Finding[])[]): Finding[] {
+  for (const choice of choices) {
+    const findings = choice();
+    if (findings.length > 0) return findings;
+  }
+  return [];
+}
+
+/** Warnings are the cause only if nothing else is wrong, as under `--max-warnings 0`. */
+function lastWordsOrWarnings(general: GeneralReader, knownWarnings: Finding[]): Finding[] {
+  const lastWords = general.lastWords();
+  if (!lastWords.every(({ message }) => ABOUT_WARNINGS.test(message))) return lastWords;
+  return [...knownWarnings, ...general.warnings(), ...lastWords];
+}
+
+/** All that `| tail` may have left of an error is the source that it points at. */
+function quotedSource(page: Page): Finding[] {
+  const source = markedSource(page, range(0, page.lines.length));
+  if (!source) return [];
+  const [start = 0] = source.evidence;
+  return [{ ...lineFinding("general", RANK.lastWords, source.text, start), evidence: source.evidence }];
+}
+
 function closingComplaint(page: Page): Finding[] {
-  const start = page.lines.findIndex((line) => WRAPPER.test(line));
-  if (start < 0) return [];
-  const message = page.at(start).trim();
-  return [
-    {
-      category: "exit",
-      rank: RANK.lastWords,
-      message,
-      details: [],
-      start,
-      end: start + 1,
-      evidence: [start],
-    },
-  ];
+  const index = page.lines.findIndex((line) => WRAPPER.test(line));
+  return index < 0 ? [] : [lineFinding("exit", RANK.lastWords, page.at(index).trim(), index)];
 }

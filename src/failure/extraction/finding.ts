@@ -43,3 +43,8 @@ export type Reader = (page: Page, index: number) => Finding | undefined;
 export function causesFirst(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.isCause ?? false) - Number(a.isCause ?? false));
 }
+
+/** An error that is one line and no more. */
+export function lineFinding(category: Category, rank: Rank, message: string, index: number): Finding {
+  return { category, rank, message, details: [], start: index, end: index + 1, evidence: [index] };
+}

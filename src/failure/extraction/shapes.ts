@@ -7,13 +7,13 @@ export const FRAME = anyOf([
   /^\s+from \S+:\d+/,
   /^\s*(?:#\d+ |\d+: +\S+(?:::|$)|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
   /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
-  /^\s+(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
+  /^\s+(?=\S)(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
   /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
 ]);
 
 /** Quoted source behind a gutter, or the marks under it. */
-const QUOTED_SOURCE = /^\s*(?:[>❯] *)?(?:\d+|\+\+\+)? *[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
-export const CARET = /^[\s|│╵.-]*[~^]*(?:\^|~~)[\^~-]*(?:\s|$)|^\s*~$/;
+const QUOTED_SOURCE = /^\s*(?:[>❯] *)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
+export const CARET = /^[\s|│╵.-]*(?:\^|~[~^])[\^~-]*(?:\s|$)|^\s*~$/;
 
 /** What to do about an error. It changes with the tool's version and the machine, not with the error. */
 export const ADVICE = anyOf(
@@ -21,7 +21,7 @@ export const ADVICE = anyOf(
     /^\W*(?:hint|help|note|tip|suggestion|usage)\b ?[:[]/,
     /^\W*(?:did you mean|maybe you|perhaps you|try\b|please |see |visit |learn more|read more|you (?:can|may|might|should) )/,
     /^\W*(?:for (?:more|further|details|help)|more (?:info|details)|to (?:see|fix|get|learn) |(?:re-?)?run (?:with|again|[`'"])|use [`'"-])/,
-    /^\W*https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
+    /^\W*if (?:you|this)\b|^\W*https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
   ],
   "i",
 );
@@ -41,7 +41,8 @@ export const WRAPPER = anyOf([
   /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
   /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
   /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,
-  /\b(?:[Ee]xit(?:ed|ing)?(?: with)?(?: non-zero)?(?: exit| error)? (?:code|status):? ?\d+\)?|exited \(\d+\)|returned \d+ exit status)\.?$/,
+  /\b(?:[Cc]ommand|[Pp]rocess|[Jj]ob|[Ss]cript|[Rr]ecipe|[Tt]ask)\b.{0,300}\bexit(?:ed)?(?: with)? (?:\(\d+\)|(?:code|status):? ?\d+\)?)\.?$/,
+  /^exit status \d+$|^(?![Ee]rror).* exited with code \d+$|\bld returned \d+ exit status$/,
   /^error: (?:could not compile|aborting due to|test failed, to rerun|script ".*" exited)|^compilation terminated|^Automatic merge failed/,
   /linker command failed|^-- Configuring incomplete|^\[ERROR\] (?:-> \[Help|Failed to execute goal .*(?:Compilation failure|test failures))/,
 ]);
@@ -60,4 +61,13 @@ export function isSource(page: Page, index: number): boolean {
   if (QUOTED_SOURCE.test(line) || CARET.test(line)) return true;
   const next = page.at(index + 1);
   return CARET.test(next) && !QUOTED_SOURCE.test(next);
+}
+
+/** The first line of source that has marks below it, without its gutter. */
+export function markedSource(page: Page, block: number[]): { text: string; evidence: number[] } | undefined {
+  const isMarked = (at: number) =>
+    CARET.test(page.at(at + 1)) && HAS_WORD.test(page.at(at).replace(QUOTED_SOURCE, ""));
+  const index = block.find((at) => isMarked(at) && !CARET.test(page.at(at)));
+  if (index === undefined) return undefined;
+  return { text: page.at(index).replace(QUOTED_SOURCE, "").trim(), evidence: [index, index + 1] };
 }

@@ -13,6 +13,8 @@ const WORDING: readonly Rewrite[] = [
   // Each shell has its own way to say where it was, and that a program is missing.
   [/^(?:\S*\/)?(?:ba|z|da)?sh: (?:line )?(?:\d+: )?/, ""],
   [/^command not found: (\S+)$|(?<!\S)(\S+): not found$/, "$1$2: command not found"],
+  // The row that broke a constraint.
+  [/(Key \([^)]*\)=|Failing row contains )\(.*\)/g, "$1(…)"],
   [/^(g?make)\[\d+\]/, "$1"],
 ];
 
@@ -44,6 +46,7 @@ const IDS: readonly Rewrite[] = [
     "<address>",
   ],
   [/(?<![A-Za-z\d])(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z\d])/g, "<id>"],
+  [/\b(?=\d*[A-F])(?=[A-F]*\d)[0-9A-F]{12,}\b/g, "<id>"],
   [
     /\b((?:request|req|trace|span|correlation|run|job|session|txn?)[ _-]?id"?[=: ]+"?)[\w-]*\d[\w-]*/gi,
     "$1<id>",
@@ -54,8 +57,6 @@ const IDS: readonly Rewrite[] = [
     "$1<n>",
   ],
   [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],
-  // The row that broke a constraint.
-  [/(Key \([^)]*\)=|Failing row contains )\(.*\)/g, "$1(…)"],
   // The system hands out ports from 32768 up.
   [
     /((?:localhost|\.\d{1,3}|\]|::1?):|\bport"?[ =:]{1,2})(?:3[3-9]\d{3}|32[89]\d\d|327[7-9]\d|[45]\d{4}|6[0-5]\d{3})\b/g,
@@ -64,10 +65,10 @@ const IDS: readonly Rewrite[] = [
 ];
 
 const POSITIONS: readonly Rewrite[] = [
-  // A host's port looks like a file's line, so names that end like a domain keep theirs.
   [/(\.[A-Za-z]\w*|<\w+>)(?::\d+){2,}|(\.[A-Za-z]\w*)\(\d+(?:,\d+)*\)/g, "$1$2"],
+  // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.
   [
-    /(?<![\w/.@-])(?![\w.-]+\.(?:com|org|net|io|dev|local|internal|test|example|invalid|svc|cloud):)([\w./@<>-]*(?:\.[A-Za-z]\w{0,4}|file|<\w+>|stdin)):\d+\b/g,
+    /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,
     "$1",
   ],
   [/\b(lines?|col(?:umn)?|char(?:acter)?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],

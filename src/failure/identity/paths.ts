@@ -13,12 +13,16 @@ const PROJECT_FOLDER_DEPTH_MAX = 3;
 /** Names that say nothing without their folder. */
 const STOCK_NAME = /^(?:index|__init__|mod|page|route|layout)\.\w+$/;
 
+/** "No manifest in /…/shop" and "shop v1 (/…/shop)" name where a tool ran, which is no part of the cause. */
+const BEFORE_CHECKOUT = /(?:\bin ['"]?|\d \()$/;
+
 const WINDOWS_PATH = /(?:\b[A-Za-z]:|[\w.>-])(?:\\{1,2}[\w.@<>~-]+)+/g;
 const LOOKS_LIKE_FILE = /^[A-Za-z]:|\.\w{1,5}$/;
 const BACKSLASHES = /\\+/g;
 const FILE_URL = /\bfile:\/\/\/?(?=\/|[A-Za-z]:)/g;
 const ABSOLUTE_PATH = /(?<![\w.:/>)\]}*@-])(?:~|[A-Za-z]:)?(?:\/[^\s/:'"`‘’()[\],;]+)+\/?/g;
-const DOT_SLASH = /(?<![\w./])\.\/(?=[\w.@<])/g;
+/** In quotes it stays: `'./config'` is a file, and `'config'` a package. */
+const DOT_SLASH = /(?<![\w./'"])\.\/(?=[\w.@<])/g;
 const FULL_STOP = /\.$/;
 const SEPARATOR = /[\\/]+/;
 
@@ -44,7 +48,7 @@ function withSlashes(path: string): string {
   return LOOKS_LIKE_FILE.test(path) ? path.replace(BACKSLASHES, "/") : path;
 }
 
-function shorten(match: string): string {
+function shorten(match: string, offset: number, text: string): string {
   const path = match.replace(FULL_STOP, "");
   if (SYSTEM_PATH.test(path) || !(MACHINE_PATH.test(path) || HAS_EXTENSION.test(path))) return match;
   const parts = path
@@ -54,5 +58,9 @@ function shorten(match: string): string {
   const anchor = parts.findIndex(
     (part, index) => PROJECT_FOLDER.test(part) || (part === "src" && index === parts.length - 2),
   );
-  return (anchor < 0 ? fileName(parts.join("/")) : parts.slice(anchor).join("/")) + match.slice(path.length);
+  const fullStop = match.slice(path.length);
+  if (anchor >= 0) return parts.slice(anchor).join("/") + fullStop;
+  const isCheckout =
+    !HAS_EXTENSION.test(path) && BEFORE_CHECKOUT.test(text.slice(Math.max(0, offset - 6), offset));
+  return (isCheckout ? "." : fileName(parts.join("/"))) + fullStop;
 }

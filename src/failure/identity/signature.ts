@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Category, Finding } from "../extraction/finding.ts";
+import { type Category, type Finding, RANK } from "../extraction/finding.ts";
 import { saysLittle } from "../extraction/vocabulary.ts";
 import { DIGEST_HEX_DIGITS, FINDING_CHARS_MAX, FINDINGS_SHOWN_MAX } from "../limits.ts";
 import { normalise } from "./normalise.ts";
@@ -33,7 +33,7 @@ export function identify(findings: Finding[], available: Notes): Identity {
   const shown = spelled.flatMap((text) => byText.get(text) ?? []);
 
   const more = rest.length > 0 ? `${rest.length} more ${digest(rest.join("\n"))}` : available.more;
-  const needsProgram = !more && shown.every(isAnonymous);
+  const needsProgram = !more && (shown.every(isAnonymous) || isLoneWarning(shown));
   const from = needsProgram ? available.from : undefined;
   return {
     category: shown[0]?.category ?? "exit",
@@ -60,6 +60,11 @@ function textOf({ subject, message, details }: Finding): string {
 
 function isAnonymous({ category, subject, message, details }: Finding): boolean {
   return category === "exit" || (!subject && saysLittle([message, ...details].join(" ")));
+}
+
+/** A program that fails in silence may have warned of anything before. */
+function isLoneWarning([first, ...others]: Finding[]): boolean {
+  return first?.rank === RANK.warning && others.length === 0;
 }
 
 function digest(text: string): string {

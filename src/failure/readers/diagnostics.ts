@@ -1,6 +1,7 @@
 import { type Finding, RANK, type Rank, type Reader } from "../extraction/finding.ts";
-import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, CARET, FRAME, isScenery, isSource, ROUTINE } from "../extraction/shapes.ts";
+import { indentOf, type Page, range } from "../extraction/page.ts";
+import { ADVICE, CARET, FRAME, isScenery, isSource, markedSource, ROUTINE } from "../extraction/shapes.ts";
+import { namesSomething } from "../extraction/vocabulary.ts";
 import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 
@@ -20,14 +21,12 @@ const NOT_AN_ERROR = /^(?:w|warn|warning|note|notice|info|help|hint|remark)$/i;
 const CONTEXT = /^(?:required (?:from|by)|in (?:expansion|instantiation) |\w*Warning: |in [\w<]\S*$)/;
 
 /** A message first and its place below, as from rustc, esbuild, Ruff and Biome. */
-const HEADING = /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?=\[|:)|(?=[A-Z]+\d+ )):? ?(.+)/i;
+const HEADING = /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?:\[(\w+)\])?:|(?=[A-Z]+\d+ )) ?(.+)/i;
 const PLACE_BELOW = new RegExp(String.raw`^\s*(?:(?:-->|[┌╭,][─-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
 /** What the marks under the source say: `^^^ expected u32, found &str`. */
-const CARET_LABEL = /^[\s|│_]*[\^]+[-^_]* +(?!help:)(\S.*)/;
+const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 /** tsc's pretty form quotes source behind a bare line number, with only marks below. */
 const NUMBERED_SOURCE = /^\s*\d+ /;
-const NAMES_SOMETHING = anyOf([/['"`‘]/, /\b[A-Z]+\d{3,}\b/, /: \S+$/]);
-const GUTTER = /^\s*\d+ *[|│]/;
 
 const LOG_LEVEL = /^\[\w+\] (?= )/;
 const EXPLANATION = /^(?:DETAIL|HINT|CONTEXT|QUERY):/;
@@ -64,7 +63,7 @@ export const readHeadedDiagnostic: Reader = (page, index) => {
   return {
     category: "diagnostic",
     rank: rankOf(match[1] ?? match[2] ?? "error"),
-    message: match[3] ?? "",
+    message: [match[3], match[4]].filter(Boolean).join(": "),
     details: label ? [label] : [],
     subject: fileName(place[1] ?? place[2] ?? ""),
     start: index,
@@ -108,38 +107,26 @@ function isAside(line: string): boolean {
 }
 
 function withBlock(page: Page, index: number, head: { rank: Rank; message: string; file: string }): Finding {
-  const continues = (line: string, at: number) => {
+  const untagged = (at: number) => page.at(at).replace(LOG_LEVEL, "");
+  const end = page.endOfRun(index + 1, (line, at) => {
     if (LOCATED.test(line)) return false;
     if (line === "") return NUMBERED_SOURCE.test(page.at(at + 1)) && CARET.test(page.at(at + 2));
-    return (
-      indentOf(line.replace(LOG_LEVEL, "")) > 0 ||
-      isSource(page, at) ||
-      EXPLANATION.test(line) ||
-      FRAME.test(line)
-    );
-  };
-  const end = page.endOfRun(index + 1, continues);
+    return indentOf(untagged(at)) > 0 || isSource(page, at) || EXPLANATION.test(line) || FRAME.test(line);
+  });
   const block = range(index + 1, end);
-  const isDetail = (at: number) => {
-    const line = page.at(at).replace(LOG_LEVEL, "");
-    return !isScenery(page, at) && !ADVICE.test(line) && !INCIDENTAL.test(line) && !ROUTINE.test(line);
-  };
-  const continuation = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
+  const isDetail = (at: number) =>
+    !isScenery(page, at) && ![ADVICE, INCIDENTAL, ROUTINE].some((aside) => aside.test(untagged(at)));
+  const more = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
   // "expected expression" is the same words for every slip in a file, so the source tells them apart.
-  const source = NAMES_SOMETHING.test(head.message)
-    ? []
-    : block.filter((at) => GUTTER.test(page.at(at))).slice(0, 1);
-  const details = [...continuation, ...source].map((at) =>
-    page.at(at).replace(LOG_LEVEL, "").replace(GUTTER, ""),
-  );
+  const source = more.length > 0 || namesSomething(head.message) ? undefined : markedSource(page, block);
   return {
     category: "diagnostic",
     rank: head.rank,
     message: head.message,
-    details,
+    details: source ? [source.text] : more.map(untagged),
     subject: fileName(head.file),
     start: index,
     end,
-    evidence: [index, ...continuation, ...source],
+    evidence: [index, ...more, ...(source?.evidence ?? [])],
   };
 }

@@ -45,6 +45,13 @@ const readException: Reader = (page, index) => {
 /** Python prints the frames first, innermost last, and the exception below them. */
 const readTraceback: Reader = (page, index) => {
   if (!PYTHON_FRAME.test(page.at(index))) return undefined;
+  // A traceback is read from its first frame, or not at all.
+  if (
+    page.findBefore(index, (line) => PYTHON_FRAME.test(line), 2) !== undefined &&
+    indentOf(page.at(index - 1)) > 0
+  ) {
+    return undefined;
+  }
   const depth = indentOf(page.at(index));
   let last = index;
   while (page.at(last) !== "" && indentOf(page.at(last)) >= depth) last++;
@@ -140,7 +147,7 @@ function located(
     category: "exception",
     rank: RELAY.test(message) ? RANK.stated : RANK.diagnosed,
     message,
-    details: page.textOf(more),
+    details: page.textOf([...above.slice(1, 2), ...more]),
     subject: place?.name,
     start,
     end,

@@ -5,7 +5,7 @@ import { fileName } from "../identity/paths.ts";
 const PLACELESS = anyOf([
   /^(?:java\.lang\.|System\.)?(?:NullPointer|NullReference|\w*IndexOutOf\w+|Arithmetic|ClassCast|Index|ZeroDivision|DivisionByZero|Recursion|StackOverflow|Syntax|Indentation|Tab|NotImplemented)(?:Error|Exception)\b/,
   /^[\w.$]+$|'NoneType'|Cannot (?:read|set) propert|Maximum call stack|for nil\b|divided by 0|\bon null\b/,
-  /runtime error:|nil map|on a `None` value|index out of bounds|attempt to \w+|explicit panic|not yet implemented/,
+  /runtime error:|nil map|on an? `(?:None|Err)` value|index out of bounds|attempt to \w+|explicit panic|not yet implemented/,
 ]);
 
 const FOREIGN =

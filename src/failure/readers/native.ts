@@ -1,4 +1,4 @@
-import { type Category, type Finding, RANK, type Reader } from "../extraction/finding.ts";
+import { lineFinding, RANK, type Reader } from "../extraction/finding.ts";
 import { anyOf } from "../extraction/page.ts";
 
 /** The object file and the offset before these change with every build. The symbol does not. */
@@ -20,28 +20,16 @@ const SANITIZER = /^SUMMARY: (\w+Sanitizer: .+)/;
 
 export const readLinkError: Reader = (page, index) => {
   const message = LINK_ERROR.exec(page.at(index))?.[0];
-  return message === undefined ? undefined : oneLine("link", message, index);
+  return message === undefined ? undefined : lineFinding("link", RANK.diagnosed, message, index);
 };
 
 export const readCrash: Reader = (page, index) => {
   const line = page.at(index);
   const summary = SANITIZER.exec(line)?.[1];
-  if (summary) return oneLine("crash", summary, index);
+  if (summary) return lineFinding("crash", RANK.diagnosed, summary, index);
 
   const [, signal, command = ""] = KILLED.exec(line) ?? [];
   if (signal === undefined || (command !== "" && !REPORTED_BY_SHELL.test(line))) return undefined;
   // What the program said before it died matters as much, so a signal does not outrank it.
-  return { ...oneLine("crash", `${signal} ${command}`.trim(), index), rank: RANK.stated };
+  return lineFinding("crash", RANK.stated, `${signal} ${command}`.trim(), index);
 };
-
-function oneLine(category: Category, message: string, index: number): Finding {
-  return {
-    category,
-    rank: RANK.diagnosed,
-    message,
-    details: [],
-    start: index,
-    end: index + 1,
-    evidence: [index],
-  };
-}

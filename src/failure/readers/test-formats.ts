@@ -1,6 +1,6 @@
 /** How one family of test runners reports a failing test. */
 export interface TestFormat {
-  /** The heading of the report. Its first group that matched is the test's name. */
+  /** The heading of the report. Its group is the test's name. */
   heading: RegExp;
   /** A line that must have come earlier, where the heading alone could be anything. */
   after?: RegExp;
@@ -8,6 +8,8 @@ export interface TestFormat {
   until?: RegExp;
   /** The report lies above its heading, from the line that this matches, if nothing is below. */
   since?: RegExp;
+  /** The name may take further lines. */
+  nameGoesOn?: true;
   /** Only these lines of the report speak of the failure. The match is taken off them. */
   marker?: RegExp;
 }
@@ -26,11 +28,12 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   // Vitest
   { heading: /^\s*FAIL +(?:\|\S+\| +)?(\S+ > .+|\S+(?= \[ \S+ \]$))/, until: /^\s*(?:⎯|Test Files )/ },
   // Minitest, whose next line names the test
-  { heading: /^\s*(?:\d+\) )?(?:Failure|Error):()$/, after: /^# Running/, until: /^$/ },
+  { heading: /^\s*(?:\d+\) )?(?:Failure|Error):()$/, after: /^# Running/, until: /^$/, nameGoesOn: true },
   // Mocha, RSpec, PHPUnit and Jasmine
   {
     heading: /^\s*\d+\) (.+)/,
     after: /^\s*(?:\d+ failing|Failures:|There (?:was|were) \d+ (?:failure|error)s?:)$/,
+    nameGoesOn: true,
     until: /^(?:Finished in|FAILURES!|ERRORS!|Failed examples|\d+ specs?,)/,
   },
   // go test

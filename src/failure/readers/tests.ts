@@ -12,6 +12,8 @@ const LISTED_TEST = /^(?:FAILED|ERROR) [^\s:]+\.py::(\S+?(?:\[.*?\])?)(?: - (.+)
 const PARAMETERS = /\[.*\]$/;
 const BOOKKEEPING = /^\s*(?:duration_ms|location|failureType|type|at|exitCode|signal):|^#\s+at |^\S+:\d+$/;
 const COMPARISON = /^\s*(?:[-+] |(?:expected|received|actual|got)\b.{0,20}:)/i;
+const LABEL = /(?:Error|Exception|Message):$/;
+const TRAILING_COLON = /:$/;
 const ASSERTION = /^(?:AssertionError|assert )/;
 
 /** What a test's report says. */
@@ -33,8 +35,9 @@ export const readFailingTest: Reader = (page, index) => {
   const { since, after, marker } = format;
   const opening =
     since && below.length === 0 ? page.findBefore(index, (each) => since.test(each)) : undefined;
-  const report = opening === undefined ? below : range(opening + 1, index);
-  const name = format.heading.exec(line)?.[1] ?? "";
+  const title = format.nameGoesOn ? restOfName(page, below) : [];
+  const report = opening === undefined ? below.slice(title.length) : range(opening + 1, index);
+  const name = [format.heading.exec(line)?.[1], ...page.textOf(title)].join(" ").trim();
   const { message, details, evidence } = marker ? markedAccount(page, report, marker) : account(page, report);
   const context = [opening, after && page.lines.findIndex((each) => after.test(each))];
   return {
@@ -42,10 +45,10 @@ export const readFailingTest: Reader = (page, index) => {
     rank: RANK.test,
     message,
     details,
-    subject: name.replace(PARAMETERS, ""),
+    subject: name.replace(TRAILING_COLON, "").replace(PARAMETERS, "").trim(),
     start: opening ?? index,
     end: index + 1 + below.length,
-    evidence: [index, ...evidence, ...context.filter((at) => at !== undefined)],
+    evidence: [index, ...title, ...evidence, ...context.filter((at) => at !== undefined)],
   };
 };
 
@@ -90,32 +93,38 @@ function markedAccount(page: Page, report: number[], marker: RegExp): Account {
 /** The exceptions in a report and the values compared, or else its opening words. */
 function account(page: Page, report: number[]): Account {
   const offset = report[0] ?? 0;
-  const speaks = (at: number) =>
-    !isScenery(page, at) && !ADVICE.test(page.at(at)) && !BOOKKEEPING.test(page.at(at));
   const exceptions = scan(new Page(report.map((at) => page.at(at))), EXCEPTION_READERS);
-  const [first] = exceptions;
-  if (!first) {
-    const spoken = report.filter(speaks);
-    const firstFrame = report.find(
-      (at) => at > (spoken[0] ?? at) && FRAME.test(page.at(at)) && !BOOKKEEPING.test(page.at(at)),
-    );
-    const evidence = spoken.filter((at) => at < (firstFrame ?? Infinity)).slice(0, DETAIL_LINES_MAX);
-    const [message = "", ...details] = page.textOf(evidence);
-    return { message, details, evidence };
-  }
+  const [cause, ...consequences] = causesFirst(exceptions);
+  if (!cause) return openingWords(page, report);
 
   const ofExceptions = exceptions.flatMap(({ evidence }) => evidence.map((at) => at + offset));
-  // A nested test's name goes on below the heading, up to a colon.
-  const restOfName = report.filter((at) => at < first.start + offset && page.at(at - 1) !== "" && speaks(at));
-  const title = page.at(restOfName.at(-1) ?? -1).endsWith(":") ? restOfName.slice(0, DETAIL_LINES_MAX) : [];
-  const compared = report.filter(
-    (at) => at > first.start + offset && COMPARISON.test(page.at(at)) && !ofExceptions.includes(at),
-  );
-  const others = [...title, ...compared.slice(0, DETAIL_LINES_MAX)];
-  const [cause = first, ...consequences] = causesFirst(exceptions);
+  const isCompared = (at: number) => at > cause.start + offset && COMPARISON.test(page.at(at));
+  const compared = report
+    .filter((at) => isCompared(at) && !ofExceptions.includes(at))
+    .slice(0, DETAIL_LINES_MAX);
   return {
     message: cause.message,
-    details: [...cause.details, ...consequences.map(({ message }) => message), ...page.textOf(others)],
-    evidence: [...ofExceptions, ...others],
+    details: [...cause.details, ...consequences.map(({ message }) => message), ...page.textOf(compared)],
+    evidence: [...ofExceptions, ...compared],
   };
+}
+
+function openingWords(page: Page, report: number[]): Account {
+  const evidence: number[] = [];
+  for (const index of report) {
+    const line = page.at(index);
+    if (BOOKKEEPING.test(line) || ADVICE.test(line)) continue;
+    if (evidence.length === DETAIL_LINES_MAX || (evidence.length > 0 && FRAME.test(line))) break;
+    if (!isScenery(page, index)) evidence.push(index);
+  }
+  const [message = "", ...details] = page.textOf(evidence);
+  return { message, details, evidence };
+}
+
+/** A name may go on below its heading, a line for each level of nesting, up to a colon. */
+function restOfName(page: Page, below: number[]): number[] {
+  const opening = below.slice(0, DETAIL_LINES_MAX);
+  const last = opening.findIndex((at) => page.at(at) === "" || page.at(at).endsWith(":"));
+  const lastLine = page.at(opening[last] ?? -1);
+  return lastLine === "" || LABEL.test(lastLine) ? [] : opening.slice(0, last + 1);
 }

@@ -1,14 +1,14 @@
 import { JUDGED_VALUE_CHARS_MAX } from "../limits.ts";
 import { SECRET_MASK, type Span } from "./masks.ts";
 import { secrecyOf } from "./names.ts";
-import { isSecretValue, looksMachineMade, type Setting } from "./values.ts";
+import { isPlaceholder, isSecretValue, looksMachineMade, type Setting } from "./values.ts";
 
 /**
- * A name and what ties a value to it: `name=`, `"name": `, `['name'] => `, `name%3D`, `<name>`, or
+ * A name and what ties a value to it: `name=`, `"name": `, `['name'] => `, `name: string = `, `name%3D`, `<name>`, or
  * `--name `. Comparisons (`==`) and scopes (`::`) tie nothing.
  */
 const NAME_AND_TIE =
-  /(?<![\w.-])(?:([\w.-]{2,80})(?:\\{0,3}["'])?\]?([ \t]{0,40}(?:=>|[:?]=|=(?!=)|:(?!:)|：|%3[Dd])[ \t]{0,40})|(?<=<)([\w.-]{2,80})>|(--?[\w-]{2,80})[ \t]+(?!-))/g;
+  /(?<![\w.-])(?:([\w.-]{2,80})(?:\\{0,3}["'])?\]?([ \t]{0,40}(?:=>|: ?str(?:ing)? =|:\n(?=[ \t]{1,40}[^\s:]{1,200}$)|[:?]=|=(?!=)|:(?!:)|：|%3[Dd])[ \t]{0,40})|(?<=<)([\w.-]{2,80})>(?=[^<\n]{1,400}<\/)|(--?[\w-]{2,80})[ \t]+(?!-))/gm;
 
 /** Also the quote of JSON inside JSON, and of a Python bytes literal. */
 const OPENING_QUOTE = /[bru]?(\\{0,3}["'`])/y;
@@ -24,7 +24,15 @@ const AFTER_A_STRING = /[)\],;\s]/;
 const END_OF_LINE = /[,;]?[ \t]*(?:#|\n|$)|[,})]/y;
 /** YAML's `|` and `>`, with the indented lines that follow. */
 const BLOCK_SCALAR = /([|>][-+]?\n([ \t]+))[^\n]*(?:\n\2[^\n]*){0,100}/y;
+const START_OF_LINE = /(?<=^[ \t]{0,40})/my;
+const SEVERAL_WORDS = /(\w+)(?: [^\s#=]+){1,24}$/my;
 const STARTS_AS_LINE_NUMBER = /^\d+(?::|$)/;
+
+interface Value {
+  start: number;
+  value: string;
+  setting: Setting;
+}
 
 /** Values that their name gives away, in variables, flags, queries, JSON, YAML, XML and source code. */
 export function findAssignedSecrets(text: string): Span[] {
@@ -36,7 +44,9 @@ export function findAssignedSecrets(text: string): Span[] {
     if (!secrecy) continue;
 
     const tie = match[2] ?? (match[3] ? "=" : " ");
-    const { start, value, setting } = readValue(text, match.index + match[0].length, tie);
+    const valueAt = match.index + match[0].length;
+    const { start, value, setting } =
+      (secrecy === "password" && readPassphrase(text, match.index, valueAt)) || readValue(text, valueAt, tie);
     if (tie === ":" && setting !== "quoted" && STARTS_AS_LINE_NUMBER.test(value)) continue;
 
     // `--password word` is a command, but `--token is required` is a sentence.
@@ -55,11 +65,7 @@ export function findAssignedSecrets(text: string): Span[] {
   return spans;
 }
 
-function readValue(
-  text: string,
-  at: number,
-  tie: string,
-): { start: number; value: string; setting: Setting } {
+function readValue(text: string, at: number, tie: string): Value {
   const quote = matchAt(OPENING_QUOTE, text, at);
   if (quote) {
     const start = at + quote[0].length;
@@ -77,6 +83,14 @@ function readValue(
   if (tie === "=" || tie.startsWith("%")) return { start: at, value, setting: "attached" };
   const endsLine = matchAt(END_OF_LINE, text, at + value.length) !== null;
   return { start: at, value, setting: endsLine ? "ends line" : "within line" };
+}
+
+/** In YAML a value needs no quotes to have spaces. */
+function readPassphrase(text: string, nameAt: number, valueAt: number): Value | undefined {
+  if (!matchAt(START_OF_LINE, text, nameAt) || !text.startsWith(": ", valueAt - 2)) return undefined;
+  const [value, firstWord = ""] = matchAt(SEVERAL_WORDS, text, valueAt) ?? [];
+  if (value === undefined || isPlaceholder(firstWord)) return undefined;
+  return { start: valueAt, value, setting: "quoted" };
 }
 
 /** A quote that never closes, as in a clipped line, holds the rest of the line. */

@@ -11,7 +11,7 @@ const SEPARATORS = /[-.]/g;
 const VARIANT =
   /(?:_?\d+|_(?:value|base|b64|base64|hex|hash|data|json|raw|string|confirmation|old|new|prod|production|staging|dev|test|live)){1,3}$/;
 
-const PASSWORD = /(?:pass(?:word|wd|phrase|code)|_pass|[a-z_]pwd|_pw|_pin|mnemonic)$/;
+const PASSWORD = /(?:pass(?:word|wd|phrase|code)|(?:_|store|key)pass|[a-z_]pwd|_pw|_pin|mnemonic)$/;
 const CREDENTIAL =
   /(?:secret|token|credentials?|(?:^|_)(?:creds|jwt|bearer|salt|pepper|otp)|_(?:auth|pat|sid|session|webhook(?:_url)?)|sess(?:ion)?_?id)$/;
 const SECRET_KEY =

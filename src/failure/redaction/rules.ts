@@ -102,6 +102,12 @@ const BY_CONTEXT = [
     /\b(?:PASSWORD|password|IDENTIFIED (?:WITH \w+ )?BY|identified by)[ (]'([^'\n]+)(?=')/g,
     real,
   ),
+  hide(
+    ["', ", '", ', '","', "','"],
+    /["'](?:--[\w-]{0,20}(?:password|token|secret|api-key)|[A-Z_]{0,40}(?:PASSWORD|TOKEN|SECRET|_KEY))["'], ?["']([^\s"']+)/g,
+    notWords,
+  ),
+  hide(["env "], /\bENV \w{0,40}(?:PASSWORD|TOKEN|SECRET|_KEY) +(\S+)/g, real),
   hide(["machine ", "login "], /\blogin[ \t]+\S{1,100}\s{1,40}password[ \t]+(\S+)/g, real),
   hide(["password"], /\bpassword (?:is |was |to )?["'`]?([^\s"'`]{6,}(?<![.,:;)]))/gi, {
     when: (value) => /\d/.test(value) && /[a-z]/i.test(value) && !isPlaceholder(value),
@@ -144,9 +150,9 @@ const BY_COMMAND = [
   ),
 ];
 
-/** Not the user of a git remote, not a version, a scaled image or a unit of systemd. */
+/** Not the user of a git remote, a password before its host, a version, a scaled image or a unit of systemd. */
 const EMAIL_ADDRESS =
-  /(?<![\p{L}\p{N}_.%+-])(?!git@)[\p{L}\p{N}_.%+-]{1,64}(?:@|%40)(?!\dx\.)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?!(?:service|socket|timer|js|ts|json|tgz|patch)\b)[A-Za-z]{2,24}\b(?!\.\d)/gu;
+  /(?<![\p{L}\p{N}_.%+-])(?!git@)[\p{L}\p{N}_.%+-]{1,64}(?:@|%40)(?<!:\/\/[^\s/:]{0,100}:\S{1,100})(?!\dx\.)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?!(?:service|socket|timer|js|ts|json|tgz|patch)\b)[A-Za-z]{2,24}\b(?!\.\d)/gu;
 
 /** At the start of a path, or behind a drive, a mount point or a flag. Not in `src/home/` or `GET /home/`. */
 const HOME_FOLDER =

@@ -6,7 +6,7 @@ const PLACEHOLDER =
 
 /** What stands after a secret's name in messages and in source code, when it is no secret. */
 const ORDINARY_WORD =
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|missing|required|optional|invalid|expired|revoked|incorrect|wrong|denied|failed|error|unknown|not|ok|set|str|string|number|int|bool|boolean|any|bytes|text|await|new|include|omit|same-origin|read|write|inherit|bearer|basic|password|token|secret)[.!]?$/i;
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|missing|required|optional|invalid|expired|revoked|incorrect|wrong|denied|failed|error|unknown|not|ok|set|str|string|number|int|bool|boolean|any|bytes|text|await|new|include|omit|same-origin|read|write|inherit|bearer|basic|password|token|secret|is|was|has|does|must|should|cannot|can|too|the|this|field|value|unbound|parameter|command|permission)[.!]?$/i;
 
 /** A call, an index, a generic type or a chain of properties. */
 const CODE =

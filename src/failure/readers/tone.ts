@@ -1,0 +1,75 @@
+import { anyOf, indentOf, type Page } from "../extraction/page.ts";
+import { ADVICE, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+
+/** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
+export type Tone = "declares" | "hints" | "warns" | "neutral" | "silent";
+
+/** A line that declares an error: by a label, by a code, or in the system's own words. */
+const DECLARES = anyOf([
+  /(?:^|[\s:[(<|])(?:[Ee]rror|[Ff]atal|[Ff]ailure|[Ff]ailed|[Pp]anic|[Ee]xception)(?: ?\[[\w-]+\]| \(?[A-Z]*\d+\)?)? ?[:\]!]/,
+  /^\W*(?:[Ee]rror|[Ff]atal)\b(?![./-])|\b(?:ERROR|FATAL|CRITICAL|SEVERE|CONFLICT|FAILED|FAIL|PANIC)\b|\bERR[!_]|[a-z]Error\b[:\]]/,
+  /^(?:E: |npm error |\s*[✖✘✗×❌] ?\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
+  /No such file|Permission denied|Connection (?:refused|reset|timed out)|not permitted|already in use|No space left|command not found|: not found|unbound variable/,
+  /\bE(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|NOTFOUND|NOSPC|EXIST)\b|\bAssertion .* failed| at \S+ line \d+[.,]/,
+  /^terminate called |^libc\+\+abi: /,
+  /(?:错误|錯誤|エラー|오류|[Оо]шибка|Fehler|[Ee]rreur) ?[:：]/,
+]);
+
+/** Words of trouble, which routine output uses too. */
+const HINTS = anyOf(
+  [
+    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|conflicts?|exceeded|expected|required|must|should|not|no)(?![\w/-]|\.\w)/,
+    /失败|失敗|无法|找不到|ません|실패|не удалось/,
+  ],
+  "i",
+);
+
+/** `tar: …` or `run.sh: line 3: …`: by custom, only complaints carry the program's name. */
+const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
+const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
+/** A command that make or a script has echoed. */
+const ECHOED =
+  /^(?:> |\.{0,2}\/\S+(?: |$)(?!.*: )|(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )|[a-z][\w.+-]* (?:[^\s:]+ )*?--?[A-Za-z](?!.*: ))/;
+/** A program's account of its progress, if no word of trouble is in it. */
+const CHATTER = anyOf(
+  [
+    /^\W*(?!\w*thing|string)[a-z]{2,}ing\b|^\W*(?:step|stage) \d|^[=#*-]{2,} \w/,
+    /\b(?:done|finished|completed?|took|ready|started|succe(?:ss|ssfully|eded))\b/,
+  ],
+  "i",
+);
+/** Warnings about the future, which no command fails on. */
+const FOREWARNING = /deprecat|experimental/i;
+/** A server's own words, which git passes on, give the reason for a refusal. */
+const FROM_SERVER = /^remote: (?!Total )\w/;
+const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
+
+export function tonesOf(page: Page): Tone[] {
+  let inAdvice = false;
+  return page.lines.map((line, index) => {
+    const text = line.replace(TAG, "");
+    const advises = ADVICE.test(text);
+    inAdvice = advises || (inAdvice && indentOf(text) > 0);
+    const tone = toneOf(page, index);
+    const declaresByItself = tone === "declares" && text === line && !advises;
+    return inAdvice && !declaresByItself ? "silent" : tone;
+  });
+}
+
+export function isBanner(line: string): boolean {
+  return ROUTINE.test(line) || ECHOED.test(line);
+}
+
+function toneOf(page: Page, index: number): Tone {
+  const line = page.at(index);
+  if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
+  if (WARNS.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
+  const declares = DECLARES.test(line);
+  // Some tools put their caret right below the message, where it looks like quoted source.
+  if (isScenery(page, index) && !(declares && SIGNED.test(line))) return "silent";
+  if (declares) return "declares";
+  if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
+  if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
+  const isItem = indentOf(line) > 0 || SIGNED.test(line);
+  return ECHOED.test(line) || (!isItem && CHATTER.test(line)) ? "silent" : "neutral";
+}

@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import { failureOf, fingerprintOf } from "./support.ts";
+
+/** Written by hand in the shape of each format. What differs between two lookalikes stands at the §. */
+const LOOKALIKES: [kind: string, output: string][] = [
+  [
+    "a reason on a line of its own",
+    "§@host: Permission denied (publickey).\nfatal: Could not read from remote repository.",
+  ],
+  ["a list below a colon", "error: these files would be overwritten:\n\t§.txt\nAborting"],
+  ["a chain of causes", "Error: failed to load settings\n\nCaused by:\n    § is unreadable"],
+  ["a reason before a bare verdict", "column § has the wrong type\nError: migration failed"],
+  ["a reason after a bare label", "Error:\n§ is stale"],
+  ["a reason before a closing complaint", "table § is locked\nerror Command failed with exit code 1."],
+  ["an error that mentions an exit code", "Error: dump of § failed with exit code 1"],
+  ["what a child process said", "fatal: no branch §\nError: Command failed: git pull\n    at run (a.js:1:1)"],
+  ["a complaint after a survived exception", "TypeError: x\n    at f (a.js:1:1)\nfatal: § is gone"],
+  [
+    "a fault in another function",
+    "TypeError: Cannot read properties of null (reading 'id')\n    at § (/srv/a.js:1:1)",
+  ],
+  ["a message over several lines", "Error: invalid settings\n§ is required\n    at f (a.js:1:1)"],
+  [
+    "a label under the source",
+    "error[E0308]: mismatched types\n --> a.rs:1:9\n  |\n1 | let x: u8 = y;\n  |        --   ^ expected `u8`, found `§`",
+  ],
+  [
+    "a message that names nothing",
+    "Error: Undefined variable.\n  ╷\n1 │ a { color: $§; }\n  │            ^^^^^\n  ╵",
+  ],
+  [
+    "a box",
+    '╷\n│ Error: Unsupported argument\n│\n│   on main.tf line 3:\n│    3:   § = 1\n│\n│ An argument named "§" is not expected here.\n╵',
+  ],
+  [
+    "a build's own account",
+    "FAILURE: Build failed with an exception.\n\n* What went wrong:\nExecution failed for task ':app'.\n> Could not resolve §.\n\n* Try:\n> Run with --info",
+  ],
+  [
+    "a tagged report",
+    "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree\nnpm error\nnpm error Found: §@18.0.0",
+  ],
+  [
+    "a relayed compiler",
+    "[ERROR] /srv/App.java:[3,5] cannot find symbol\n[ERROR]   symbol:   class §\n[ERROR] -> [Help 1]",
+  ],
+  [
+    "a failed build step",
+    '#8 0.4 E: Unable to locate package §\n#8 ERROR: process "/bin/sh -c x" did not complete successfully: exit code: 100',
+  ],
+  [
+    "a test under Surefire",
+    "[ERROR] CartTest.§ -- Time elapsed: 0.01 s <<< FAILURE!\norg.opentest4j.AssertionFailedError: expected: <1> but was: <2>\n\tat CartTest.x(CartTest.java:9)",
+  ],
+  [
+    "a test under RSpec",
+    "Failures:\n\n  1) Cart §\n     Failure/Error: expect(1).to eq(2)\n\n       expected: 2\n            got: 1\n\nFinished in 0.1 seconds",
+  ],
+  [
+    "a test under GoogleTest",
+    "[ RUN      ] Cart.Sum\na.cc:4: Failure\nValue of: §\n[  FAILED  ] Cart.Sum (0 ms)",
+  ],
+  ["a verbose Go test", "=== RUN   TestSum\n    a_test.go:4: got §\n--- FAIL: TestSum (0.00s)\nFAIL"],
+  [
+    "an error beside a failing test",
+    "--- FAIL: TestSum (0.00s)\n    a_test.go:4: got 1\nFAIL\n./b.go:3:1: undefined: §",
+  ],
+  [
+    "a missing symbol on macOS",
+    'Undefined symbols for architecture arm64:\n  "_§", referenced from:\nclang: error: linker command failed with exit code 1',
+  ],
+  [
+    "a hook that rejects",
+    "remote: branch § is protected\n ! [remote rejected] main -> main (pre-receive hook declined)\nerror: failed to push some refs to 'origin'",
+  ],
+  ["a body after a status", 'Error: request failed with status 400\n{"message":"§ is too long"}'],
+  ["another script", "ошибка: § не найден"],
+];
+
+test.each(LOOKALIKES)("%s tells two failures apart", (_, template) => {
+  const one = failureOf(template.replaceAll("§", "alpha"));
+  expect(one.headline).toContain("alpha");
+  expect(one.fingerprint).not.toBe(fingerprintOf(template.replaceAll("§", "omega")));
+  expect(fingerprintOf(one.excerpt)).toBe(one.fingerprint);
+});
+
+const SAME: [kind: string, one: string, other: string][] = [
+  [
+    "tsc's plain and pretty forms",
+    "src/a.ts(3,7): error TS2304: Cannot find name 'x'.",
+    "src/a.ts:9:1 - error TS2304: Cannot find name 'x'.\n\n9 x;\n  ~\n\n\nFound 1 error in src/a.ts:9",
+  ],
+  [
+    "a compiler alone and under Maven",
+    "src/App.java:3: error: cannot find symbol\n    Foo x;\n    ^\n  symbol:   class Foo\n  location: class App\n1 error",
+    "[ERROR] /srv/shop/src/App.java:[3,5] cannot find symbol\n[ERROR]   symbol:   class Foo\n[ERROR]   location: class App",
+  ],
+  [
+    "pytest's report and its closing list",
+    "____ TestCart.test_sum ____\n>   assert 1 == 2\nE   assert 1 == 2\n==== 1 failed ====",
+    "FAILED tests/a.py::TestCart::test_sum - assert 1 == 2\n1 failed in 0.1s",
+  ],
+  [
+    "paths on Windows and elsewhere",
+    "C:\\shop\\src\\a.c(3): error C2065: 'x'",
+    "src/a.c(8): error C2065: 'x'",
+  ],
+  [
+    "either order of two streams",
+    "error: no table a\nerror: no table b",
+    "error: no table b\nerror: no table a",
+  ],
+  [
+    "a program alone and under pnpm",
+    "error: no table a",
+    "web build$ x\nweb build: error: no table a\nweb build: Failed\n/srv/shop/web:\n ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  web@1.0.0 build: `x`\nExit status 1",
+  ],
+  [
+    "a program alone and under turbo",
+    "error: no table a",
+    "web:build: cache miss, executing 3f2a9c1d\nweb:build: error: no table a\nweb:build: ERROR: command finished with error: command (/srv/web) npm run build exited (1)\nweb#build: command (/srv/web) npm run build exited (1)\n\n Tasks:    0 successful, 1 total\n ERROR  run failed: command  exited (1)",
+  ],
+  [
+    "a program alone and in a CI log",
+    "error: no table a",
+    "2025-03-01T10:00:00.1Z ##[group]Run x\n2025-03-01T10:00:01.1Z error: no table a\n2025-03-01T10:00:02.1Z ##[error]Process completed with exit code 1.",
+  ],
+];
+
+test.each(SAME)("%s are one failure", (_, one, other) => {
+  expect(failureOf(other).signature).toBe(failureOf(one).signature);
+});
+
+test("the headline of a chain begins with its root cause", () => {
+  const output =
+    "java.lang.IllegalStateException: no start\n\tat A.b(A.java:1)\nCaused by: java.io.IOException: no disk";
+  expect(failureOf(output).headline).toMatch(/^java.io.IOException: no disk/);
+});

@@ -1,0 +1,218 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { createRedactor } from "../../src/failure/redact.ts";
+import { madeUp, privateKey, redact, SEEDED } from "./support.ts";
+
+const hex = (length: number) => madeUp(length, "", "0123456789abcdef");
+
+/** A secret, and a line that holds it at the §. */
+const SECRETS: [secret: string, line: string][] = [
+  [madeUp(36), "remote rejected gh" + "p_§"],
+  [madeUp(36), "token gh" + "p_\x1b[31m§\x1b[0m is not valid"],
+  [madeUp(16, "", "ABCDEFGH234567"), "key AK" + "IA§ is disabled"],
+  [madeUp(24), "charge with sk" + "_live_§ declined"],
+  [madeUp(40), "bad sk" + "-ant-api03-§"],
+  [madeUp(20), "clone with gl" + "pat-§"],
+  [hex(32), "shop said no to shp" + "at_§"],
+  [hex(64), "do" + "p_v1_§"],
+  [madeUp(35), "maps AI" + "za§"],
+  [madeUp(24), "post to https://hooks.slack" + ".com/services/T0000/B0000/§"],
+  [madeUp(43), "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxIn0.§ expired"],
+  [madeUp(44), "an issuer that nobody knows: §"],
+  [hex(32), "Invalid API key: §"],
+  [hex(32), "the token § has expired"],
+  [hex(32), "X-Api-Key: §"],
+  [hex(20), "PRIVATE-TOKEN: §"],
+  [hex(40), "Authorization: token §"],
+  ["dXNlcjpwYXNz", "Proxy-Authorization: Basic §"],
+  [madeUp(20), "headers: { authorization: 'Bearer §' }"],
+  [hex(26), "Set-Cookie: id=§; Path=/"],
+  ["p@ss/w0rd#1", "postgres://app:§@db.example:5432/shop"],
+  ["hunter", "redis://:§@cache:6379"],
+  [hex(40), "https://§@git.example/shop.git"],
+  [hex(32), "https://§@o1.ingest.example/42"],
+  ["hunter2", "app:§@tcp(db:3306)/shop"],
+  [hex(40), "GET /a.zip?X-Amz-Signature=§&x=1"],
+  [`${madeUp(20)}%3D`, "GET /a.zip?sv=2022&sig=§"],
+  ["hunter", "DB_PASSWORD=§ npm start"],
+  ["hunter", "PGPASSWORD=§ psql"],
+  ["two words", "export SMTP_PASS='§'"],
+  ["two words here", "password: §"],
+  ["hunter2", "Server=db;User Id=sa;Pwd=§;Encrypt=true"],
+  [`${madeUp(20)}==`, "AccountName=a;AccountKey=§;Suffix=x"],
+  ["hunter", "  password: §"],
+  ["s3cr3t!", "spring.datasource.password = §"],
+  ["hunter", '{\\"password\\":\\"§\\"}'],
+  ["hunter", "{'client_secret': '§'}"],
+  ["hunter", ':password => "§"'],
+  ["hunter", "<password>§</password>"],
+  ["hunter2", '<add key="ApiSecret" value="§" />'],
+  ["hunter", "- name: DB_PASSWORD\n  value: §"],
+  ["hunter", "password: |\n  §\nuser: app"],
+  ["hunter2", "password:\n  §"],
+  ["hunter2", "user=app&password=§&next=1"],
+  [hex(24), "SECRET_KEY_BASE=§"],
+  ["hunter2", "SECRET_FOR_BILLING=§"],
+  ["hunter2", "ENV API_TOKEN §"],
+  ["hunter2", 'os.environ.setdefault("API_TOKEN", "§")'],
+  ["hunter2", 'const password: string = "§";'],
+  [madeUp(16), '{"auths":{"r":{"auth":"§"}}}'],
+  ["correct-horse", "deploy --password § --user app"],
+  ["hunter2", "deploy --token § --user app"],
+  ["hunter2", "['deploy', '--password', '§']"],
+  ["hunter", "java -Ddb.password=§ -jar a.jar"],
+  ["hunter", "mysql -u root -p§ shop"],
+  ["hunter", "sshpass -p § ssh -p 22 host"],
+  ["hunter", "docker login -u app -p § registry.example"],
+  ["hunter", "redis-cli -h cache -a § ping"],
+  ["hunter", "curl -u app:§ https://api.example"],
+  ["hunter", "curl -u app@corp.example:§ https://api.example"],
+  ["hunter", "openssl pkcs12 -passin pass:§"],
+  ["hunter", "keytool -list -storepass §"],
+  ["hunter", "CREATE ROLE app PASSWORD '§'"],
+  ["hunter", "machine api.example login app password §"],
+  ["hunter2", "the password is §."],
+  ["maria.keller", "no account for §@corp.example"],
+  ["jürgen", "Author: J <§@corp.example>"],
+  ["mkeller", "cannot read /Users/§/.config"],
+  ["mkeller", "gcc -I/home/§/include"],
+  ["mkeller", "at file:///home/§/a.js"],
+  ["mkeller", "in /mnt/c/Users/§/shop"],
+  ["Maria Keller", "C:\\Users\\§\\AppData"],
+  ["mkeller", '"C:\\\\Users\\\\§\\\\shop"'],
+];
+
+const LOOKALIKES = [
+  "SyntaxError: Unexpected token '}' in JSON",
+  "Unexpected token: punc ())",
+  'FATAL: password authentication failed for user "app"',
+  "Access denied for user 'app'@'localhost' (using password: YES)",
+  "Error: Cannot find module '@babel/preset-env@7.24.0'",
+  "node_modules/.pnpm/vite@5.4.0_sass@1.0.0/node_modules/vite/index.js",
+  "git@git.example: Permission denied (publickey).",
+  "TypeError: createAuthenticationTokenProviderFactory is not a function",
+  "KeyError: 'STRIPE_SECRET_KEY'",
+  "GITHUB_TOKEN: unbound variable",
+  "deploy.sh: line 3: DB_PASSWORD: parameter null or not set",
+  "Missing environment variable for the token: GITHUB_TOKEN",
+  "TokenExpiredError: jwt expired",
+  "Invalid token: expired",
+  "password: must be at least 8 characters",
+  "src/auth/token.ts:12:5: error",
+  "error[E0433]: failed to resolve auth::token::parse",
+  "function login(password: string, token: Token) {",
+  "const token = await getToken();",
+  "connect(password=settings.password)",
+  "PASSWORD_FILE=/run/secrets/db max_tokens=4096",
+  "API_TOKEN=$API_TOKEN deploy --token is required",
+  "--- PASS: TestLogin (0.00s)",
+  "test_reset_password: FAILED",
+  "duplicate key: orders_customer_id_fkey",
+  "Rotate the password for the staging database",
+  "feature/PROJ-1234-add-password-reset-to-the-login-page",
+  "task-list-for-the-next-sprint-and-more",
+  "mysql -u root -p shop",
+  "docker run -p 8080:80 -u 1000:1000 web",
+  "http://localhost:3000/@vite/client",
+  "GET /home/dashboard and src/pages/home/index.tsx",
+  "icon@2x.png",
+  `commit ${hex(40)}`,
+  `integrity sha512-${madeUp(86)}==`,
+  "undefined symbol _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEC1Ev",
+  "数据库连接失败：密码错误",
+];
+
+describe("built-in rules", () => {
+  test.each(SECRETS)("hide the secret in case %#", (secret, line) => {
+    const redacted = redact(`failed:\n${line.replace("§", secret)}\nnext line`);
+    for (const part of secret.split(" ")) expect(redacted).not.toContain(part);
+    expect(redacted).toMatch(/^failed:\n.*\nnext line$/s);
+    expect(redact(redacted)).toBe(redacted);
+  });
+
+  test.each(LOOKALIKES)("keep %s", (line) => {
+    expect(redact(line)).toBe(line);
+  });
+
+  test("keep what stands around a secret", () => {
+    expect(redact("postgres://app:hunter2@db.example:5432/shop")).toBe(
+      "postgres://app:<secret>@db.example:5432/shop",
+    );
+    expect(redact("a=1&password=hunter2&b=2")).toBe("a=1&password=<secret>&b=2");
+    expect(redact("/home/maria/shop by maria@corp.example")).toBe("/home/<user>/shop by <email>");
+  });
+
+  test("hide all of a value that is longer than the part that is judged", () => {
+    expect(redact(`token=${hex(900)} next`)).toBe("token=<secret> next");
+  });
+
+  const { text, body } = privateKey(6);
+  const lines = text.split("\n");
+  test.each([
+    ["whole", text],
+    ["in JSON", JSON.stringify({ pem: text })],
+    ["without its first line", lines.slice(1).join("\n")],
+    ["without its last line", lines.slice(0, -1).join("\n")],
+    ["behind labels", lines.map((line) => `web | ${line}`).join("\n")],
+  ])("hide a private key %s", (_, key) => {
+    const redacted = redact(`it failed:\n${key}\nand then stopped`);
+    expect(body.filter((line) => redacted.includes(line))).toEqual([]);
+    expect(redacted).toMatch(/^it failed:\n.*\nand then stopped$/s);
+  });
+});
+
+describe("options", () => {
+  test("values of secret variables are hidden anywhere, also encoded", () => {
+    const env = {
+      DEPLOY_TOKEN: "plain words",
+      DATABASE_URL: "postgres://a:opensesame@db/x",
+      EDITOR: "neovim",
+    };
+    const text = "got plain words, plain%20words and opensesame in neovim";
+    expect(createRedactor({ env })(text)).toBe("got <secret>, <secret> and <secret> in neovim");
+  });
+
+  test("values that are ordinary words or paths stay", () => {
+    const env = {
+      POSTGRES_PASSWORD: "postgres",
+      SSH_AUTH_SOCK: "/run/agent",
+      PWD: "/srv/shop",
+      USE_TOKEN: "false",
+    };
+    const text = "postgres at /run/agent in /srv/shop is false";
+    expect(createRedactor({ env })(text)).toBe(text);
+  });
+
+  test("a home folder is hidden wherever it is, and a longer name is another folder", () => {
+    const hidden = createRedactor({ home: "/nfs/u7/maria" })("/nfs/u7/maria/.npmrc, /nfs/u7/mariadb");
+    expect(hidden).toBe("~/.npmrc, /nfs/u7/mariadb");
+  });
+
+  test("a user's pattern adds to the rules, and cannot break one or eat a mask", () => {
+    const custom = createRedactor({ patterns: ["ACME-\\d+", "password", "secret", "x*"] });
+    expect(custom("ACME-12 password=hunter2")).toBe("<secret> <secret>=<secret>");
+  });
+
+  test("an invalid pattern is refused at once", () => {
+    expect(() => createRedactor({ patterns: ["("] })).toThrow(SyntaxError);
+  });
+});
+
+describe("any text", () => {
+  const fragment = fc.oneof(
+    fc.string({ unit: "binary", maxLength: 4 }),
+    fc.constantFrom(...SECRETS.flatMap(([secret, line]) => [secret, ...line.split("§")])),
+    fc.constantFrom("\n", "\r", "\0", "\x1b[", "\ud800", " ", '"', "<secret>", "@", "="),
+  );
+  const anyText = fc.array(fragment, { maxLength: 12 }).map((parts) => parts.join(""));
+
+  test("comes out well-formed and printable, and the same when redacted again", () => {
+    const property = fc.property(anyText, (text) => {
+      const redacted = redact(text);
+      expect(redacted.isWellFormed()).toBe(true);
+      expect(redacted.replace(/[\n\t]/g, "")).not.toMatch(/\p{Cc}/u);
+      expect(redact(redacted)).toBe(redacted);
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 3000 });
+  });
+});

@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { analyse } from "../../src/failure/analyse.ts";
+import { createRedactor } from "../../src/failure/redact.ts";
+import type { Failure, Observation } from "../../src/failure/types.ts";
+
+export const redact = createRedactor();
+
+/** Properties run the same cases every time. */
+export const SEEDED = { seed: 20_240_611, numRuns: 200 };
+
+export function failureOf(output: string, observation: Partial<Observation> = {}): Failure {
+  const failure = analyse({ output, exitCode: 1, ...observation }, redact);
+  if (!failure) throw new Error(`Not taken for a failure: ${output}`);
+  return failure;
+}
+
+export function fingerprintOf(output: string, observation: Partial<Observation> = {}): string {
+  return failureOf(output, observation).fingerprint;
+}
+
+const BASE62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+
+/** Random to look at, and the same in every run. */
+export function madeUp(length: number, seed = "", alphabet = BASE62): string {
+  const bytes = createHash("shake256", { outputLength: length }).update(`${length} ${seed}`).digest();
+  return Array.from(bytes, (byte) => alphabet[byte % alphabet.length]).join("");
+}
+
+export function privateKey(lines: number): { text: string; body: string[] } {
+  const body = Array.from({ length: lines }, (_, line) => madeUp(64, `key ${line}`, `${BASE62}+/`));
+  body.push(`${madeUp(10)}==`);
+  const armour = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
+  return { text: [armour("BEGIN"), ...body, armour("END")].join("\n"), body };
+}
+
+/** Output of a real tool. Samples of one family are one failure, and `key` is the heart of its error. */
+export interface Sample extends Observation {
+  family: string;
+  key: string;
+}
+
+export const SAMPLES: Sample[] = readFileSync(new URL("fixtures/samples.jsonl", import.meta.url), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
