@@ -64,6 +64,7 @@ export function clean(output: string): string {
 }
 
 function removeStamps(lines: string[]): string[] {
+  if (!lines.some((line) => STAMP.test(line))) return lines;
   const stamped = lines.map((line) => {
     const stamp = STAMP.exec(line);
     return { speaker: stamp?.[1], text: line.slice(stamp?.[0].length) };
@@ -72,13 +73,13 @@ function removeStamps(lines: string[]): string[] {
 }
 
 function removeLabels(lines: string[], kind: LabelKind): string[] {
+  if (!lines.some((line) => kind.label.test(line))) return lines;
   const labelled = lines.map((line) => {
     const match = kind.label.exec(line);
     return { line, speaker: match?.[1], text: line.slice(match?.[0].length) };
   });
 
   const labelledCount = labelled.filter(({ speaker }) => speaker !== undefined).length;
-  if (labelledCount === 0) return lines;
   const isEverywhere = labelledCount >= Math.max(LABELLED_LINES_MIN, LABELLED_SHARE_MIN * lines.length);
 
   const runners = new Set<string | undefined>();

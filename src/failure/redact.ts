@@ -1,6 +1,6 @@
 import { findFolder, findLiteral, secretsOf } from "./redaction/known.ts";
 import { applyMasks, SECRET_MASK, type Span } from "./redaction/masks.ts";
-import { RULES } from "./redaction/rules.ts";
+import { RULES } from "./redaction/rules/table.ts";
 import { settle } from "./settle.ts";
 import { plainText } from "./terminal.ts";
 import type { Redact } from "./types.ts";

@@ -72,12 +72,12 @@ describe("a failure", () => {
 
   test("holds no secret of its output or its command, and no observed home", () => {
     const secret = madeUp(12);
-    const observation = { command: `mysql -p${secret} password=${secret}`, home: "/nfs/maria" };
+    const observation = { command: `mysql -p${secret} password=${secret}`, home: "/nfs/someone" };
     const failures = [
-      failureOf(`error: password=${secret} in /nfs/maria/a`, observation),
+      failureOf(`error: password=${secret} in /nfs/someone/a`, observation),
       failureOf("", observation),
     ];
-    expect(JSON.stringify(failures)).not.toMatch(new RegExp(`${secret}|maria`));
+    expect(JSON.stringify(failures)).not.toMatch(new RegExp(`${secret}|someone`));
   });
 
   test("is found under 100,000 lines", () => {

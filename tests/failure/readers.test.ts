@@ -74,6 +74,20 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "remote: branch § is protected\n ! [remote rejected] main -> main (pre-receive hook declined)\nerror: failed to push some refs to 'origin'",
   ],
   ["a body after a status", 'Error: request failed with status 400\n{"message":"§ is too long"}'],
+  ["a last line after a logged error", "ERROR telemetry is off\na\nb\nc\n§ is stale"],
+  [
+    "a shell's complaint after a survived exception",
+    "TypeError: x\n    at f (a.js:1:1)\nci.sh: line 3: §: command not found",
+  ],
+  ["a reason that reads like progress", "Skipping § as it is stale"],
+  [
+    "a group of exceptions",
+    "  | ExceptionGroup: many (1 sub-exception)\n  +-+---- 1 ----\n    | ValueError: §\n    +----",
+  ],
+  [
+    "a traceback without its end",
+    'Traceback (most recent call last):\n  File "a.py", line 3, in §\n    go()',
+  ],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -109,6 +123,11 @@ const SAME: [kind: string, one: string, other: string][] = [
     "either order of two streams",
     "error: no table a\nerror: no table b",
     "error: no table b\nerror: no table a",
+  ],
+  [
+    "a Go subtest, quiet and verbose",
+    "--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/one (0.00s)\n        a_test.go:3: no disk\nFAIL",
+    "=== RUN   TestA\n=== RUN   TestA/one\n    a_test.go:3: no disk\n=== RUN   TestA/two\n--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/one (0.00s)\n    --- PASS: TestA/two (0.00s)\nFAIL",
   ],
   [
     "a program alone and under pnpm",

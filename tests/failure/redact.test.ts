@@ -72,14 +72,29 @@ const SECRETS: [secret: string, line: string][] = [
   ["hunter", "CREATE ROLE app PASSWORD '§'"],
   ["hunter", "machine api.example login app password §"],
   ["hunter2", "the password is §."],
-  ["maria.keller", "no account for §@corp.example"],
-  ["jürgen", "Author: J <§@corp.example>"],
-  ["mkeller", "cannot read /Users/§/.config"],
-  ["mkeller", "gcc -I/home/§/include"],
-  ["mkeller", "at file:///home/§/a.js"],
-  ["mkeller", "in /mnt/c/Users/§/shop"],
-  ["Maria Keller", "C:\\Users\\§\\AppData"],
-  ["mkeller", '"C:\\\\Users\\\\§\\\\shop"'],
+  [madeUp(8), "GET /a?token=§&b=1"],
+  ["hunter2", "user=app pass=§"],
+  ["a(b)c9", "password=§"],
+  ["my.own.words", "password=§"],
+  [madeUp(20), "Authorization: SSWS §"],
+  ["hunter", "jdbc:oracle:thin:app/§@db:1521"],
+  ["hunter", "db:5432:shop:app:§"],
+  ["hunter", "get(url, auth=('app', '§'))"],
+  ["hunter", "echo § | docker login --password-stdin"],
+  ["hunter", "ldapsearch -D cn=app -w §"],
+  ["hunter", "htpasswd -b users app §"],
+  ["hunter", "smbclient -U app%§"],
+  ["hunter", "gh secret set DEPLOY --body §"],
+  ["hunter2", "密码：§"],
+  ["someone", "projects/-Users-§-shop"],
+  ["some.one", "no account for §@corp.example"],
+  ["büro", "Author: J <§@corp.example>"],
+  ["someone", "cannot read /Users/§/.config"],
+  ["someone", "gcc -I/home/§/include"],
+  ["someone", "at file:///home/§/a.js"],
+  ["someone", "in /mnt/c/Users/§/shop"],
+  ["Some One", "C:\\Users\\§\\AppData"],
+  ["someone", '"C:\\\\Users\\\\§\\\\shop"'],
 ];
 
 const LOOKALIKES = [
@@ -116,6 +131,14 @@ const LOOKALIKES = [
   "http://localhost:3000/@vite/client",
   "GET /home/dashboard and src/pages/home/index.tsx",
   "icon@2x.png",
+  "const basicAuth = (options) => base64.b64encode(x)",
+  "def login(self, passwd=None):",
+  "creds = base64.b64encode(pair)",
+  "getUserByIdOrNullIfNotSetInDbForTheApp",
+  "testParseHTTP2HeadersWithUTF8AndBase64Values",
+  "dist/assets/chunk-vendors-DiwrgTda.js and Qt5CoreConfigExtrasMkspecDir.cmake",
+  "authorization: missing credentials",
+  "ℹ pass 12, token: Identifier",
   `commit ${hex(40)}`,
   `integrity sha512-${madeUp(86)}==`,
   "undefined symbol _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEC1Ev",
@@ -139,7 +162,7 @@ describe("built-in rules", () => {
       "postgres://app:<secret>@db.example:5432/shop",
     );
     expect(redact("a=1&password=hunter2&b=2")).toBe("a=1&password=<secret>&b=2");
-    expect(redact("/home/maria/shop by maria@corp.example")).toBe("/home/<user>/shop by <email>");
+    expect(redact("/home/someone/shop by someone@corp.example")).toBe("/home/<user>/shop by <email>");
   });
 
   test("hide all of a value that is longer than the part that is judged", () => {
@@ -184,8 +207,8 @@ describe("options", () => {
   });
 
   test("a home folder is hidden wherever it is, and a longer name is another folder", () => {
-    const hidden = createRedactor({ home: "/nfs/u7/maria" })("/nfs/u7/maria/.npmrc, /nfs/u7/mariadb");
-    expect(hidden).toBe("~/.npmrc, /nfs/u7/mariadb");
+    const hidden = createRedactor({ home: "/nfs/u7/someone" })("/nfs/u7/someone/.npmrc, /nfs/u7/someone2");
+    expect(hidden).toBe("~/.npmrc, /nfs/u7/someone2");
   });
 
   test("a user's pattern adds to the rules, and cannot break one or eat a mask", () => {

@@ -4,6 +4,7 @@ import { GeneralReader } from "../readers/general.ts";
 import { readLintTable, readMarkedRule } from "../readers/linters.ts";
 import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
+import { SIGNED } from "../readers/tone.ts";
 import { type Finding, lineFinding, RANK, type Reader } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { scan } from "./scan.ts";
@@ -24,7 +25,7 @@ const READERS: readonly Reader[] = [
 ];
 
 const HAS_COLUMN = /^\S+:\d+:\d+: /;
-const FINAL_COMPLAINT = /^(?:fatal|error|Error|FATAL)\b/;
+const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
 
 /** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
@@ -49,9 +50,10 @@ function compileErrors(page: Page, known: Finding[]): Finding[] {
 
 /** An exception that was logged and survived is followed by the program's real last complaint. */
 function finalComplaints(page: Page, known: Finding[], from: number): Finding[] {
-  if (!page.lines.slice(from).some((line) => FINAL_COMPLAINT.test(line))) return [];
+  const isComplaint = (line: string) => LABELLED.test(line) || SIGNED.test(line);
+  if (!page.lines.slice(from).some((line) => isComplaint(line))) return [];
   const stated = new GeneralReader(page, known).statedErrors();
-  return stated.filter(({ start, message }) => start >= from && FINAL_COMPLAINT.test(message));
+  return stated.filter(({ start, message }) => start >= from && isComplaint(message));
 }
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
@@ -67,7 +69,7 @@ function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
     () => declared,
     () => lastWordsOrWarnings(general, known),
     () => quotedSource(page),
-    () => general.verdict(),
+    () => general.remains(),
     () => closingComplaint(page),
   ]);
 }

@@ -12,19 +12,23 @@ export const FRAME = anyOf([
 ]);
 
 /** Quoted source behind a gutter, or the marks under it. */
-const QUOTED_SOURCE = /^\s*(?:[>❯] *)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
-export const CARET = /^[\s|│╵.-]*(?:\^|~[~^])[\^~-]*(?:\s|$)|^\s*~$/;
+const QUOTED_SOURCE =
+  /^(?:\[\w+\] )?\s*(?:[>❯] *)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
+export const CARET = /^(?:\[\w+\] )?[\s|│╵.-]*(?:\^|~[~^])[\^~-]*(?:\s|$)|^\s*~$/;
 
 /** What to do about an error. It changes with the tool's version and the machine, not with the error. */
 export const ADVICE = anyOf(
   [
     /^\W*(?:hint|help|note|tip|suggestion|usage)\b ?[:[]/,
     /^\W*(?:did you mean|maybe you|perhaps you|try\b|please |see |visit |learn more|read more|you (?:can|may|might|should) )/,
-    /^\W*(?:for (?:more|further|details|help)|more (?:info|details)|to (?:see|fix|get|learn) |(?:re-?)?run (?:with|again|[`'"])|use [`'"-])/,
+    /^\W*(?:for (?:more|further|details|help)|more (?:info|details)|to (?:see|fix|get|learn) |(?:re-?)?run (?:with|again|\w+ (?:with|using) |[`'"])|use [`'"-])/,
     /^\W*if (?:you|this)\b|^\W*https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
   ],
   "i",
 );
+
+/** Where the collector or a host has left output out. */
+export const CUT = /^\[…\]$|^\W+(?:\w+ ){0,3}(?:truncated|omitted)\b/;
 
 /** Progress, passing tests, banners and echoed commands. Error words in them mean nothing. */
 export const ROUTINE = anyOf([
@@ -33,14 +37,15 @@ export const ROUTINE = anyOf([
   /^(?:==> |> \S+@\S* |\$ |\++ |##\[|::(?:end)?group::|\[ *\d+(?:%|\/\d+)\] |-- [A-Z]|make(?:\[\d+\])?: (?:Entering|Leaving))/,
   /^\s*(?:Compiling|Checking|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
   /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
-  /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d|^\[…\]$/,
+  /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d/,
+  CUT,
 ]);
 
 /** The closing complaint of a program that only ran the one that failed. */
 export const WRAPPER = anyOf([
   /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
   /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
-  /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,
+  /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_\w*FAIL|"pnpm recursive \w+" failed|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,
   /\b(?:[Cc]ommand|[Pp]rocess|[Jj]ob|[Ss]cript|[Rr]ecipe|[Tt]ask)\b.{0,300}\bexit(?:ed)?(?: with)? (?:\(\d+\)|(?:code|status):? ?\d+\)?)\.?$/,
   /^exit status \d+$|^(?![Ee]rror).* exited with code \d+$|\bld returned \d+ exit status$/,
   /^error: (?:could not compile|aborting due to|test failed, to rerun|script ".*" exited)|^compilation terminated|^Automatic merge failed/,

@@ -17,7 +17,7 @@ const VERDICT_WORDS = wordSet(
 const REASON_WORDS = wordSet(
   `permission access denied permitted such directory invalid argument bad input timeout timed out connection
   refused killed terminated segmentation fault core dumped bus illegal instruction floating point trap memory
-  broken pipe assertion assertionerror runtimeerror panic unknown unexpected internal`,
+  broken pipe assertion assertionerror runtimeerror panic unknown unexpected internal package packages`,
 );
 
 const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;

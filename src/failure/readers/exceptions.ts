@@ -1,14 +1,15 @@
-import { type Finding, RANK, type Reader } from "../extraction/finding.ts";
+import { type Finding, lineFinding, RANK, type Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, CARET, FRAME, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, CARET, CUT, FRAME, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
 import { saysLittle } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { needsPlace, ownPlace } from "./frames.ts";
 
 /** What a runtime prints before the exception itself. */
 const LEAD_IN =
-  /^\s*(?:(Caused by: |\[cause\]: |cause: |---> )|Exception in thread ".*?" |(?:PHP )?(?:Fatal error: +|error: )?Uncaught (?:\(in promise\) )?|Unhandled exception\. )?/;
-const EXCEPTION = /^(?:[\w$]+(?:\.|::|\\))*[\w$]*(?:Error|Exception)(?: \[\w+\]| \(\w+\))?(?::(?: |$)|$)/;
+  /^\s*(?:\| |(Caused by: |\[cause\]: |cause: |---> )|Exception in thread ".*?" |(?:PHP )?(?:Fatal error: +|error: )?Uncaught (?:\(in promise\) )?|Unhandled exception\. )?/;
+const EXCEPTION =
+  /^(?:[\w$]+(?:\.|::|\\))*[\w$]*(?:Error|Exception(?:Group)?)(?: \[\w+\]| \(\w+\))?(?::(?: |$)|$)/;
 /** Any class will do when frames follow. */
 const THROWN = /^[A-Za-z][\w$.]*(?: \[\w+\])?: \S/;
 const CALL_FRAME = /^\s+at \S.*[\d)]/;
@@ -45,20 +46,19 @@ const readException: Reader = (page, index) => {
 /** Python prints the frames first, innermost last, and the exception below them. */
 const readTraceback: Reader = (page, index) => {
   if (!PYTHON_FRAME.test(page.at(index))) return undefined;
-  // A traceback is read from its first frame, or not at all.
-  if (
-    page.findBefore(index, (line) => PYTHON_FRAME.test(line), 2) !== undefined &&
-    indentOf(page.at(index - 1)) > 0
-  ) {
-    return undefined;
-  }
   const depth = indentOf(page.at(index));
+  if (depth === 0) return undefined;
   let last = index;
-  while (page.at(last) !== "" && indentOf(page.at(last)) >= depth) last++;
-  const message = page.at(last).trim();
-  if (depth === 0 || message === "") return undefined;
-
+  while (indentOf(page.at(last)) >= depth) last++;
   const frames = range(index, last).filter((at) => PYTHON_FRAME.test(page.at(at)));
+  const innermost = frames.at(-1) ?? index;
+  const message = page.at(last).trim();
+  if (message === "" || CUT.test(message)) {
+    // The exception was cut off. Unless the traceback goes on below, its last frame is all there is.
+    const frame = lineFinding("exception", RANK.lastWords, page.at(innermost).trim(), innermost);
+    return { ...frame, start: index, end: last };
+  }
+
   const place = needsPlace(message) ? ownPlace(page, frames.toReversed()) : undefined;
   const statement =
     place && !PYTHON_FRAME.test(page.at(place.index + 1)) && place.index + 1 < last ? [place.index + 1] : [];
@@ -73,7 +73,7 @@ const readTraceback: Reader = (page, index) => {
     isCause: PYTHON_CHAIN.test(page.at(end + 1)),
     start: index,
     end: PYTHON_CHAIN.test(page.at(end + 1)) ? end + 2 : end,
-    evidence: [place?.index ?? frames.at(-1) ?? index, ...statement, last, ...more],
+    evidence: [place?.index ?? innermost, ...statement, last, ...more],
   };
 };
 

@@ -6,6 +6,7 @@ import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.t
 import { isBanner, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
+const LOGGED = /\bERROR\b(?!:)|\blevel\b/;
 const INTRODUCES = /[:：]$/;
 /** "Error: migration failed" names what failed, and leaves the reason to other lines. */
 const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?|output) above\b/i;
@@ -33,10 +34,11 @@ export class GeneralReader {
     // "Build failed" and "2 errors" are no cause, and do not appear in every run.
     const stated = findings.filter(({ message, details }) => !saysNothing([message, ...details].join(" ")));
     const last = stated.at(-1);
+    if (!last) return [];
     const hasReason = stated.some(
       ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
     );
-    if (!last || hasReason) return stated;
+    if (hasReason) return [...stated, ...this.#closingWords(stated)];
     const account = this.#accountBefore(last.start).filter((at) => this.#tones[at] !== "declares");
     return [...this.#read(RANK.stated, (at) => account.includes(at)), ...stated];
   }
@@ -61,10 +63,20 @@ export class GeneralReader {
     return this.#read(RANK.lastWords, (at) => chosen.includes(at));
   }
 
-  /** The last line that reports the failure without explaining it. */
-  verdict(): Finding[] {
-    const last = this.#tones.findLastIndex((tone) => tone === "declares" || tone === "hints");
-    return this.#read(RANK.lastWords, (at) => at === last);
+  /** The last bare verdict, and the last line of progress, which may be a reason in disguise. */
+  remains(): Finding[] {
+    const verdict = this.#tones.findLastIndex((tone) => tone === "declares" || tone === "hints");
+    const progress = this.#tones.lastIndexOf("chatters");
+    const findings = this.#read(RANK.lastWords, (at) => at === verdict || at === progress);
+    return findings.map((finding) => ({ ...finding, category: "exit" }));
+  }
+
+  /** An error that was only logged may have been survived, so what ended the run counts too. */
+  #closingWords(stated: Finding[]): Finding[] {
+    const closing = this.#tones.findLastIndex((_, at) => this.#tells(at));
+    if (stated.some(({ end }) => closing < end)) return [];
+    const onlyLogged = stated.every(({ message }) => LOGGED.test(message));
+    return onlyLogged || this.#tones[closing] === "hints" ? [this.#block(closing, RANK.stated)] : [];
   }
 
   /** The last few telling lines before `end`, back to the banner of the step that printed them. */

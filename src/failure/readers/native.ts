@@ -4,9 +4,9 @@ import { anyOf } from "../extraction/page.ts";
 /** The object file and the offset before these change with every build. The symbol does not. */
 const LINK_ERROR = anyOf([
   /(?:undefined reference to|multiple definition of) [`'‘][^'’]+['’]/,
-  /(?<=error: )(?:undefined|duplicate) symbol: .+/,
+  /(?:undefined|duplicate) symbol: (?<=error: \w+ symbol: ).+/,
   /cannot find -l[\w.+-]+|unresolved external symbol \S+/,
-  /(?<=^\s+)"[^"]+", referenced from/,
+  /"[^"]+", referenced from/,
 ]);
 
 const SIGNAL =

@@ -6,7 +6,7 @@ export interface TestFormat {
   after?: RegExp;
   /** The first line that is no longer part of the report. Without it, the report is what is indented. */
   until?: RegExp;
-  /** The report lies above its heading, from the line that this matches, if nothing is below. */
+  /** The report lies above its heading, from the line that matches this and names the test, if nothing is below. */
   since?: RegExp;
   /** The name may take further lines. */
   nameGoesOn?: true;
@@ -37,7 +37,7 @@ export const TEST_FORMATS: readonly TestFormat[] = [
     until: /^(?:Finished in|FAILURES!|ERRORS!|Failed examples|\d+ specs?,)/,
   },
   // go test
-  { heading: /^\s*--- FAIL: (\S+)/, until: /^(?!\s|panic: )/, since: /^=== (?:RUN|CONT|NAME) |^\s*--- / },
+  { heading: /^\s*--- FAIL: (\S+)/, until: /^(?!\s|panic: )|^\s+--- /, since: /^=== (?:RUN|CONT|NAME) / },
   // cargo test
   { heading: /^---- (.+) stdout ----$/, until: /^failures:$/ },
   // TAP

@@ -31,13 +31,24 @@ export const readFailingTest: Reader = (page, index) => {
   );
   if (!format) return undefined;
 
+  // A group of tests is reported as failing too, right above its member.
+  const next = page.at(index + 1);
+  if (format.heading.test(next) && indentOf(next) > indentOf(line)) return undefined;
+
+  const { heading, since, after, marker } = format;
+  const named = heading.exec(line)?.[1] ?? "";
   const below = range(index + 1, endOfReport(page, index, format));
-  const { since, after, marker } = format;
-  const opening =
-    since && below.length === 0 ? page.findBefore(index, (each) => since.test(each)) : undefined;
+  const opens = (each: string) => since?.test(each) === true && each.endsWith(named);
+  const opening = since && below.length === 0 ? page.findBefore(index, opens) : undefined;
   const title = format.nameGoesOn ? restOfName(page, below) : [];
-  const report = opening === undefined ? below.slice(title.length) : range(opening + 1, index);
-  const name = [format.heading.exec(line)?.[1], ...page.textOf(title)].join(" ").trim();
+  const name = [named, ...page.textOf(title)].join(" ").trim();
+  const report =
+    opening === undefined
+      ? below.slice(title.length)
+      : range(
+          opening + 1,
+          page.endOfRun(opening + 1, (each) => !since?.test(each) && !heading.test(each)),
+        );
   const { message, details, evidence } = marker ? markedAccount(page, report, marker) : account(page, report);
   const context = [opening, after && page.lines.findIndex((each) => after.test(each))];
   return {

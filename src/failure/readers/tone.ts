@@ -2,7 +2,7 @@ import { anyOf, indentOf, type Page } from "../extraction/page.ts";
 import { ADVICE, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
 
 /** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
-export type Tone = "declares" | "hints" | "warns" | "neutral" | "silent";
+export type Tone = "declares" | "hints" | "warns" | "neutral" | "chatters" | "silent";
 
 /** A line that declares an error: by a label, by a code, or in the system's own words. */
 const DECLARES = anyOf([
@@ -18,14 +18,14 @@ const DECLARES = anyOf([
 /** Words of trouble, which routine output uses too. */
 const HINTS = anyOf(
   [
-    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|conflicts?|exceeded|expected|required|must|should|not|no)(?![\w/-]|\.\w)/,
+    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
     /失败|失敗|无法|找不到|ません|실패|не удалось/,
   ],
   "i",
 );
 
 /** `tar: …` or `run.sh: line 3: …`: by custom, only complaints carry the program's name. */
-const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
+export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
 const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
 const ECHOED =
@@ -71,5 +71,6 @@ function toneOf(page: Page, index: number): Tone {
   if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
   const isItem = indentOf(line) > 0 || SIGNED.test(line);
-  return ECHOED.test(line) || (!isItem && CHATTER.test(line)) ? "silent" : "neutral";
+  if (ECHOED.test(line)) return "silent";
+  return !isItem && CHATTER.test(line) ? "chatters" : "neutral";
 }

@@ -18,7 +18,7 @@ const BARE_VALUE = new RegExp(
   "y",
 );
 const REST_OF_WORD = /[^\s"'`]*/y;
-const CLOSING_PUNCTUATION = /[,;)}\]\\]{1,8}$/;
+const CLOSING_PUNCTUATION = /[,;)}\]\\]{1,8}:?$/;
 /** After `prompt("Password: "` the quote closes a string, and opens none. */
 const AFTER_A_STRING = /[)\],;\s]/;
 const END_OF_LINE = /[,;]?[ \t]*(?:#|\n|$)|[,})]/y;

@@ -33,7 +33,7 @@ function secretsOfVariable(name: string, value: string): string[] {
   const secrecy = secrecyOf(name);
   // A session's id names an agent, and is no credential on this machine.
   if (!secrecy || name.includes("SESSION_ID") || isPath(value)) return [];
-  if (secrecy === "ambiguous" && !looksMachineMade(value)) return [];
+  if ((secrecy === "ambiguous" || secrecy === "likely") && !looksMachineMade(value)) return [];
   return [value, ...value.split("\n").map((line) => line.trim())];
 }
 

@@ -9,7 +9,7 @@ const SEPARATORS = /[-.]/g;
 
 /** Endings that only say which copy or encoding of a secret this is. */
 const VARIANT =
-  /(?:_?\d+|_(?:value|base|b64|base64|hex|hash|data|json|raw|string|confirmation|old|new|prod|production|staging|dev|test|live)){1,3}$/;
+  /(?:_?\d|_(?:value|base|b64|base64|hex|hash|data|json|raw|string|confirmation|old|new|prod|production|staging|dev|test|live))+$/;
 
 const PASSWORD = /(?:pass(?:word|wd|phrase|code)|(?:_|store|key)pass|[a-z_]pwd|_pw|_pin|mnemonic)$/;
 const CREDENTIAL =
@@ -18,7 +18,8 @@ const SECRET_KEY =
   /(?:api|access|secret|private|priv|signing|encryption|crypto|master|account|auth|app|application|client|license|licence|session|shared|subscription|service|admin|deploy|hmac|ssh|role|write)_?key$/;
 
 /** Names that are as common in parsers, maps and test reports as in credentials. */
-const AMBIGUOUS = /(?:^|_)(?:token|key|pass|pwd|auth|sig|signature|session|sid|salt)$/;
+const LIKELY = /^(?:token|pass|pwd|pw|auth)$/;
+const AMBIGUOUS = /(?:^|_)(?:key|sig|signature|session|sid)$/;
 const HARMLESS_KEY = /(?:public|pub|primary|foreign|cache|sort|partition|idempotency|host|object)_?key$/;
 
 /** As in SECRET_FOR_BILLING: in a variable's name the telling word may stand anywhere. */
@@ -28,9 +29,10 @@ const ABOUT_A_SECRET =
 
 /**
  * How surely a value under this name is a secret. A password may be any word, a credential is
- * seldom a plain one, and an ambiguous name counts only with a value that looks made by a machine.
+ * seldom a plain one, a likely name needs a value that is no word, and an ambiguous one a value that
+ * looks made by a machine.
  */
-export type Secrecy = "password" | "credential" | "ambiguous";
+export type Secrecy = "password" | "credential" | "likely" | "ambiguous";
 
 export function secrecyOf(name: string): Secrecy | undefined {
   const lowerCase = name.toLowerCase();
@@ -44,5 +46,6 @@ export function secrecyOf(name: string): Secrecy | undefined {
   if (stem !== "token" && (CREDENTIAL.test(stem) || SECRET_KEY.test(stem))) return "credential";
   if (SECRET_WORD_INSIDE.test(name) && !ABOUT_A_SECRET.test(name)) return "credential";
   if (name.endsWith("_KEY") || name === "TOKEN") return "credential";
+  if (LIKELY.test(stem)) return "likely";
   return AMBIGUOUS.test(stem) ? "ambiguous" : undefined;
 }

@@ -8,19 +8,27 @@ const PLACEHOLDER =
 const ORDINARY_WORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|unset|empty|missing|required|optional|invalid|expired|revoked|incorrect|wrong|denied|failed|error|unknown|not|ok|set|str|string|number|int|bool|boolean|any|bytes|text|await|new|include|omit|same-origin|read|write|inherit|bearer|basic|password|token|secret|is|was|has|does|must|should|cannot|can|too|the|this|field|value|unbound|parameter|command|permission)[.!]?$/i;
 
-/** A call, an index, a generic type or a chain of properties. */
-const CODE =
-  /^[&*]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)*(?:[([]|<[A-Za-z]+>)|^[a-z_]+(?:\??\.[A-Za-z_]+)+!?$/;
+/** A call, a parameter list, an index or a generic type. Its bracket is not closed in the middle of a word. */
+const CALL = /^[&*]?(?:[A-Za-z_]*|(?:\w+(?:\??\.|::|->))+\w+)(?:[([](?!.*[)\]]\w)|<[A-Za-z]+>)/;
+/** A chain of properties, from a usual receiver or to a secret's name. */
+const PROPERTY =
+  /^(?:self|this|process|os|env|config|settings|req|args|opts|options|var|secrets)\.[\w.?!]+$|^[a-z_.?]+\.\w*(?:password|token|secret|key)!?$/i;
 const PATH = /^(?:~|\.{1,2})\/|^\/[a-z.]+\/|^\/(?:Users|Library)\/|^[A-Z]:\\/;
 const WORDS = /^(?:[A-Z]?[a-z]+(?:[-_A-Z][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[^ -~]+)[.:!?]?$/;
-const NAME_OF_A_SECRET = /^[A-Za-z_]*(?:password|token|secret|key)$/i;
+const NAME_OF_A_SECRET = /^[A-Za-z_]*(?:pass(?:word|wd)?|token|secret|key)$/i;
 const LONG_HEX = /[0-9a-f]{16}/i;
 const NOT_ALPHANUMERIC = /[^A-Za-z0-9]/g;
 const RUN_OF_ONE_KIND = /[a-z]+|[A-Z]+|\d+/g;
 const DIGIT = /\d/;
+const VOWEL = /[aeiou]/gi;
 
-/** Random base 62 changes between small letters, capitals and digits every 1.6 characters, names every 3. */
-const RANDOM_RUN_LENGTH_MAX = 2.2;
+/**
+ * Random base 62 changes between small letters, capitals and digits every 1.7 characters and has one
+ * vowel in six, which scores about 2.4. Names change every three and have one in three: about 4.3.
+ */
+const VOWEL_WEIGHT = 4;
+const RANDOM_SCORE_MAX = 3.4;
+const LIKELY_CHARS_MIN = 6;
 const MACHINE_MADE_CHARS_MIN = 12;
 
 export function isPlaceholder(value: string): boolean {
@@ -38,7 +46,9 @@ export function isWords(value: string): boolean {
 export function looksRandom(value: string): boolean {
   const characters = value.replace(NOT_ALPHANUMERIC, "");
   const runs = value.match(RUN_OF_ONE_KIND)?.length ?? 0;
-  return characters.length <= RANDOM_RUN_LENGTH_MAX * runs;
+  const vowels = value.match(VOWEL)?.length ?? 0;
+  const score = characters.length / runs + (VOWEL_WEIGHT * vowels) / characters.length;
+  return score <= RANDOM_SCORE_MAX && !isWords(value);
 }
 
 export function looksMachineMade(value: string): boolean {
@@ -55,8 +65,12 @@ export type Setting = "quoted" | "attached" | "ends line" | "within line";
 
 export function isSecretValue(value: string, secrecy: Secrecy, setting: Setting): boolean {
   if (isPlaceholder(value) || isPath(value)) return false;
-  if (setting !== "quoted" && CODE.test(value)) return false;
+  if (setting !== "quoted" && (CALL.test(value) || PROPERTY.test(value))) return false;
   if (secrecy === "ambiguous") return !value.includes(" ") && looksMachineMade(value);
+  if (secrecy === "likely") {
+    const isCode = !isWords(value) && !value.includes(" ");
+    return value.length >= LIKELY_CHARS_MIN && (isCode || setting === "attached");
+  }
   if (setting === "quoted" || setting === "attached") return true;
   if (!isWords(value)) return value.length >= 4;
   // A plain word that more words follow begins a sentence.

@@ -1,0 +1,36 @@
+import { hide, machineMade, notWords, type Rule, real } from "./rule.ts";
+
+const OTHER_ARGUMENTS = String.raw`(?:[^\n|;&]{0,200}? )??`;
+const ARGUMENT = String.raw`("[^"\n]+"|'[^'\n]+'|\S+)`;
+
+/** The argument of a flag that means a password only to certain programs. */
+function passwordFlag(hints: string[], program: RegExp, flag: RegExp): Rule {
+  const pattern = String.raw`\b(?:${program.source}) ${OTHER_ARGUMENTS}(?:${flag.source})${ARGUMENT}`;
+  return hide(hints, new RegExp(pattern, "g"), real);
+}
+
+/** `-u name:password`, but not a user and a group, as in `-u 1000:1000`. */
+const USER_AND_PASSWORD =
+  /(?<!\S)(?:-u ?|-U |--(?:proxy-)?user[ =]|--auth[ =])["']?(?![\d$]+:)[\w.@$-]{1,100}:(?!\/\/)([^\s"']+)/g;
+const PIPED_PASSWORD =
+  /\becho (?:-n )?(\S{1,400})(?= ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S))/g;
+/** `npm config set NAME VALUE`, and the like. */
+const SETTING = /\bset \S{0,100}(?:password|secret|token|_key|_auth) +["']?([^\s"']+)/gi;
+
+/** Secrets on command lines, where no name gives them away. */
+export const BY_COMMAND = [
+  passwordFlag(["mysql", "mariadb", "7z"], /mysql\w{0,12}|mariadb[\w-]{0,12}|7z/, /-p/),
+  passwordFlag(["sshpass", "mongo"], /sshpass|mongo(?:sh|dump|restore)?/, /-p ?/),
+  passwordFlag([" login "], /(?:docker|podman|az|oc|cf|registry) login/, /-p ?/),
+  passwordFlag(["redis-cli"], /redis-cli/, /-a |AUTH /),
+  passwordFlag(["sqlcmd", "zip "], /sqlcmd|zip|unzip/, /-P ?/),
+  passwordFlag(["ldap"], /ldap[a-z]{1,10}/, /-w ?/),
+  passwordFlag(["smbclient"], /smbclient/, /(?:-U ?|--user=)[\w\\/.-]{1,80}%/),
+  passwordFlag(["htpasswd"], /htpasswd/, /-\w{0,5}b\w{0,5} (?:\S{1,200} ){1,2}/),
+  passwordFlag(["secret set"], /secret set/, /(?:--body|--value|-b)[ =]/),
+  passwordFlag([" pass:"], /openssl/, /-pass(?:in|out|word)? pass:/),
+  hide(["-u", "--auth"], USER_AND_PASSWORD, real),
+  hide(["-stdin", "--with-token", "sudo -s"], PIPED_PASSWORD, real),
+  hide(["cargo login"], /cargo login ([\w.-]{16,})/g, machineMade),
+  hide(["config"], SETTING, notWords),
+];
