@@ -1,4 +1,5 @@
 import { condense } from "./collect.ts";
+import { indentOf } from "./extraction/page.ts";
 import { settle } from "./settle.ts";
 import { screenText } from "./terminal.ts";
 
@@ -27,6 +28,8 @@ interface LabelKind {
   label: RegExp;
   /** What the runner itself says behind the label. */
   evidence: RegExp;
+  /** Before most of the output, and at least this many lines, the label is its own evidence. */
+  linesMin?: number;
 }
 
 const LABEL_KINDS: readonly LabelKind[] = [
@@ -38,11 +41,12 @@ const LABEL_KINDS: readonly LabelKind[] = [
   // pnpm: `packages/web build: `
   { label: /^([@\w/.-]+ [a-z][\w:-]*)(?::(?: |$)|(?=\$ ))/, evidence: /^(?:\$ |Failed$|Done$)/ },
   // Compose with container names: `web  | `
-  { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> / },
+  { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> /, linesMin: 1 },
   // concurrently and npm-run-all: `[web] `
   {
     label: /^\[(?!(?:error|warn(?:ing)?|info|debug|fatal)\])([\w:@/.-]+) *\](?: |$)/i,
     evidence: /^> | exited with code /,
+    linesMin: 2,
   },
   // lerna and nx: `@shop/web: `
   { label: /^([@\w/-]+):(?: |$)/, evidence: /^(?:> \S+@\S+ |\$ )/ },
@@ -55,12 +59,36 @@ const PLAIN_LABEL =
 const LABELLED_LINES_MIN = 3;
 const LABELLED_SHARE_MIN = 0.6;
 
+/** The line that a host puts before the output of a failed command. */
+const EXIT_REPORT = /^(?:Error: )?Exit code:? \d+(?:\n|$)/;
+
+/** An image build closes by repeating the last lines of the step that failed, each behind its time. */
+const BUILD_RECAP = /^------\n > \[.*:\n((?:\d+\.\d+\b.*\n){1,40})------$/m;
+const BUILD_STEP_OUTPUT = /^#\d+ \d+\.\d+ /m;
+const SECONDS = /^\d+\.\d+ ?/gm;
+
 /** The text as the failing program wrote it: bounded, and without what terminals and runners added. */
 export function clean(output: string): string {
   return settle(screenText(condense(output)), (text) => {
-    const lines = text.split("\n").map((line) => line.trimEnd());
-    return LABEL_KINDS.reduce(removeLabels, removeStamps(lines)).join("\n");
+    const lines = text
+      .replace(EXIT_REPORT, "")
+      .replace(BUILD_RECAP, withoutRepeat)
+      .split("\n")
+      .map((line) => line.trimEnd());
+    return removeMargin(LABEL_KINDS.reduce(removeLabels, removeStamps(lines))).join("\n");
   });
+}
+
+function withoutRepeat(_recap: string, body: string, _offset: number, text: string): string {
+  return BUILD_STEP_OUTPUT.test(text) ? "" : body.replace(SECONDS, "");
+}
+
+function removeMargin(lines: string[]): string[] {
+  const margin = lines.reduce(
+    (least, line) => (line === "" ? least : Math.min(least, indentOf(line))),
+    Infinity,
+  );
+  return margin > 0 ? lines.map((line) => line.slice(margin)) : lines;
 }
 
 function removeStamps(lines: string[]): string[] {
@@ -81,10 +109,18 @@ function removeLabels(lines: string[], kind: LabelKind): string[] {
 
   const labelledCount = labelled.filter(({ speaker }) => speaker !== undefined).length;
   const isEverywhere = labelledCount >= Math.max(LABELLED_LINES_MIN, LABELLED_SHARE_MIN * lines.length);
+  const ownEvidenceMin = Math.max(
+    kind.linesMin ?? Infinity,
+    LABELLED_SHARE_MIN * lines.filter(Boolean).length,
+  );
 
   const runners = new Set<string | undefined>();
+  const counts = new Map<string, number>();
   for (const { speaker, text } of labelled) {
     if (speaker === undefined) continue;
+    const count = (counts.get(speaker) ?? 0) + 1;
+    counts.set(speaker, count);
+    if (count >= ownEvidenceMin) runners.add(speaker);
     // Only a runner labels empty and indented lines.
     const labelsLayout = isEverywhere && (text === "" || text.startsWith("  "));
     if (labelsLayout || PLAIN_LABEL.test(speaker) || kind.evidence.test(text)) runners.add(speaker);

@@ -18,12 +18,24 @@ test.each([
   "@shop/web: ",
   "[web] ",
   "[0] ",
+  "    ",
 ])("takes off %j", (prefix) => {
   expect(clean(BARE.map((line) => prefix + line).join("\r\n"))).toBe(BARE.join("\n"));
 });
 
 test("puts the lines of each service together again", () => {
   expect(clean("web-1 | a\ndb-1  | x\nweb-1 | b")).toBe("a\nb\nx");
+});
+
+test("a label before every line needs no other evidence", () => {
+  expect(clean("shop_web  | no table")).toBe("no table");
+  expect(clean("[web] one\n[web] two")).toBe("one\ntwo");
+});
+
+test("an image build's recap counts only when the step's own output is gone", () => {
+  const recap = "------\n > [3/4] RUN make:\n0.512 no table\n------";
+  expect(clean(`#7 0.512 no table\n${recap}`).trim()).toBe("no table");
+  expect(clean(recap).trim()).toBe("no table");
 });
 
 test("keeps what a terminal would show", () => {
@@ -38,7 +50,7 @@ test.each([
   "[ERROR] a\n[ERROR]\n[ERROR]   b",
   "error: a\nerror: b\nerror: c",
   "name | count\nshop | 3",
-  "  12 | int x;",
+  "error\n  12 | int x;",
 ])("leaves %j", (text) => {
   expect(clean(text)).toBe(text);
 });

@@ -130,6 +130,16 @@ const SAME: [kind: string, one: string, other: string][] = [
     "=== RUN   TestA\n=== RUN   TestA/one\n    a_test.go:3: no disk\n=== RUN   TestA/two\n--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/one (0.00s)\n    --- PASS: TestA/two (0.00s)\nFAIL",
   ],
   [
+    "a traceback with and without a warning that arrives late",
+    `  File "a.py", line 1, in f\n    go()\nKeyError: 'x'\nend`,
+    `  File "a.py", line 1, in f\n    go()\nKeyError: 'x'\na.py:2: UserWarning: old\n  warn('old')`,
+  ],
+  [
+    "a program alone and as a host reports it",
+    "boom\nError: no table\n    at f (a.js:1:1)",
+    "Error: Exit code 1\nboom\nError: no table\n    at f (a.js:1:1)",
+  ],
+  [
     "a program alone and under pnpm",
     "error: no table a",
     "web build$ x\nweb build: error: no table a\nweb build: Failed\n/srv/shop/web:\n ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  web@1.0.0 build: `x`\nExit status 1",

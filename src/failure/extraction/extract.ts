@@ -24,7 +24,6 @@ const READERS: readonly Reader[] = [
   readMarkedRule,
 ];
 
-const HAS_COLUMN = /^\S+:\d+:\d+: /;
 const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
 
@@ -35,17 +34,14 @@ export function extract(page: Page): Finding[] {
   const leading = known.filter(({ rank }) => rank === best);
   const last = leading.at(-1);
   if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
-  if (last.category === "test") return inOrder([...leading, ...compileErrors(page, known)]);
+  if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
   if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
   return leading;
 }
 
 /** One package's tests may fail while another's do not even compile. */
-function compileErrors(page: Page, known: Finding[]): Finding[] {
-  return known.filter(
-    ({ category, rank, start }) =>
-      category === "diagnostic" && rank >= RANK.stated && HAS_COLUMN.test(page.at(start)),
-  );
+function compileErrors(known: Finding[]): Finding[] {
+  return known.filter(({ category, rank }) => category === "diagnostic" && rank === RANK.diagnosed);
 }
 
 /** An exception that was logged and survived is followed by the program's real last complaint. */

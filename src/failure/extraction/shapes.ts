@@ -38,11 +38,14 @@ export const ROUTINE = anyOf([
   /^\s*(?:Compiling|Checking|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
   /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
   /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d/,
+  /^(?:• (?:Packages in scope|Running|Remote caching|turbo)|cache (?:miss|hit|bypass),|Scope: |yarn run v|shell: \/)/,
   CUT,
 ]);
 
 /** The closing complaint of a program that only ran the one that failed. */
 export const WRAPPER = anyOf([
+  /^Exit code:? \d+$|^Dockerfile:\d+$/,
+  /\b(?:[Cc]ommand|[Jj]ob|[Ss]tep|[Ss]cript) failed with (?:code|status) (?:\d\d?|1\d\d)$/,
   /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
   /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
   /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_\w*FAIL|"pnpm recursive \w+" failed|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,

@@ -24,7 +24,7 @@ const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;
 /** A status, a port or an address names something. A count or an exit code does not. */
 const TELLING_NUMBER =
   /(?<!exit code |exit status |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
-const NAME = /['"`‘]|\b[A-Z]+\d{3,}\b|: \S+$|\w\.[a-z]+: /;
+const NAME = /["`‘]|(?<!\w)'|\b[A-Z]+\d{3,}\b|: \S+$|\w\.[a-z]+: /;
 
 /** "Build failed", "2 errors": no more than the exit code tells. */
 export function saysNothing(text: string): boolean {

@@ -1,3 +1,4 @@
+import { clean } from "../clean.ts";
 import { extract } from "../extraction/extract.ts";
 import type { Finding } from "../extraction/finding.ts";
 import { Page, range } from "../extraction/page.ts";
@@ -44,7 +45,7 @@ export function excerptOf(page: Page, identity: Identity): string {
 }
 
 function signatureOf(excerpt: string): string {
-  const { page, notes } = readNotes(excerpt);
+  const { page, notes } = readNotes(clean(excerpt));
   return identify(extract(page), notes).signature;
 }
 

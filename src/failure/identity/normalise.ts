@@ -35,7 +35,7 @@ const TIMES: readonly Rewrite[] = [
     /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
     "<duration>",
   ],
-  [/(?<![\w.])\d+\.\d+ ?[kKMGT]i?B\b(?:\/s)?/g, "<size>"],
+  [/(?<![\w.])\d+\.\d+ ?[kKMGT]i?B\b(?:\/s)?|\b\d{2,} bytes\b/g, "<size>"],
 ];
 
 const IDS: readonly Rewrite[] = [

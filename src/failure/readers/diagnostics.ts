@@ -10,8 +10,9 @@ const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`
 const POSITION = String.raw`:\d+(?:[:.-]\d+){0,3}|\(\d+(?:,\d+){0,3}\)|:\[\d+,\d+\]`;
 /** An optional log level or program, then the place, then the message. */
 const LOCATED = new RegExp(
-  String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(?:${POSITION})(?: ?: ?| - | )\s*(\S.*)`,
+  String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(${POSITION})(?![:.-]?\d)(?: ?: ?| - | )\s*(\S.*)`,
 );
+const HAS_COLUMN = /\d[:,.]\d/;
 const CMAKE = /^CMake (?:\w+ )?(Error|Warning)(?: \(dev\))? at (\S+):\d+(?: \(\w+\))?:$/;
 
 const SEVERITY =
@@ -37,13 +38,15 @@ const INCIDENTAL = /^\s*(?:location:|HINT:|CONTEXT:|QUERY:)/;
 export const readLocatedDiagnostic: Reader = (page, index) => {
   const match = LOCATED.exec(page.at(index));
   if (!match) return undefined;
-  const [, level, shortLevel, file = "", text = ""] = match;
+  const [, level, shortLevel, file = "", position = "", text = ""] = match;
   const severity = SEVERITY.exec(text);
   // The position is part of a log line's format, as in Go's standard logger.
   if (!severity && ROUTINE.test(text)) return undefined;
 
   const message = text.slice(severity?.[0].length);
-  const rank = CONTEXT.test(text) ? RANK.warning : rankOf(severity?.[1] ?? level ?? shortLevel);
+  // Logs give a file and a line too, but only compilers and linters give a column.
+  const implied = HAS_COLUMN.test(position) ? "error" : undefined;
+  const rank = CONTEXT.test(text) ? RANK.warning : rankOf(severity?.[1] ?? level ?? shortLevel ?? implied);
   return withBlock(page, index, { rank, message, file });
 };
 

@@ -1,12 +1,12 @@
 import { type Finding, RANK, type Rank } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { isSource, markedSource } from "../extraction/shapes.ts";
-import { namesSomething, saysNothing } from "../extraction/vocabulary.ts";
+import { saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { isBanner, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
-const LOGGED = /\bERROR\b(?!:)|\blevel\b/;
+const LOGGED = /\bERROR\b|\blevel\b/;
 const INTRODUCES = /[:：]$/;
 /** "Error: migration failed" names what failed, and leaves the reason to other lines. */
 const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?|output) above\b/i;
@@ -52,15 +52,14 @@ export class GeneralReader {
     );
   }
 
-  /** The last lines that say something, with any earlier words of trouble. */
+  /** The last words of trouble, and the last lines that say something after them. */
   lastWords(): Finding[] {
     const lineCount = this.#tones.length;
     const telling = range(0, lineCount).filter((at) => this.#tells(at));
     const troubled = telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES);
-    // A last line that speaks of trouble is the error. Any other may be the end of a longer account.
-    const closing = telling.at(-1) === troubled.at(-1) ? [] : this.#accountBefore(lineCount);
-    const chosen = [...troubled, ...closing];
-    return this.#read(RANK.lastWords, (at) => chosen.includes(at));
+    const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.includes(at));
+    const closing = this.#accountBefore(lineCount).filter((at) => at >= (ofTrouble.at(-1)?.end ?? 0));
+    return [...ofTrouble, ...this.#read(RANK.lastWords, (at) => closing.includes(at))];
   }
 
   /** The last bare verdict, and the last line of progress, which may be a reason in disguise. */
@@ -119,7 +118,7 @@ export class GeneralReader {
     const end = page.endOfRun(start + 1, (line, at) => this.#continues(start, line === "" ? at + 1 : at));
     const block = range(start + 1, end);
     const more = block.filter((at) => this.#speaks(at)).slice(0, DETAIL_LINES_MAX);
-    const source = namesSomething(message) ? undefined : markedSource(page, block);
+    const source = markedSource(page, block);
     return {
       category: "general",
       rank,

@@ -14,6 +14,8 @@ const BOOKKEEPING = /^\s*(?:duration_ms|location|failureType|type|at|exitCode|si
 const COMPARISON = /^\s*(?:[-+] |(?:expected|received|actual|got)\b.{0,20}:)/i;
 const LABEL = /(?:Error|Exception|Message):$/;
 const TRAILING_COLON = /:$/;
+/** It shows no values, so the statement has to tell it from others in the same test. */
+const BARE_ASSERTION = /assert (?:not )?(?:True|False|None)$/;
 const ASSERTION = /^(?:AssertionError|assert )/;
 
 /** What a test's report says. */
@@ -98,7 +100,14 @@ function markedAccount(page: Page, report: number[], marker: RegExp): Account {
   // How much of a comparison is explained depends on the verbosity.
   const count = ASSERTION.test(texts[0] ?? "") ? 1 : DETAIL_LINES_MAX;
   const [message = "", ...details] = texts.slice(0, count);
-  return { message, details, evidence: marked.slice(0, count) };
+  const statement = BARE_ASSERTION.test(message)
+    ? report.filter((at) => page.at(at).startsWith(">")).slice(-1)
+    : [];
+  return {
+    message,
+    details: [...details, ...page.textOf(statement)],
+    evidence: [...statement, ...marked.slice(0, count)],
+  };
 }
 
 /** The exceptions in a report and the values compared, or else its opening words. */

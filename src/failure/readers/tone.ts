@@ -26,7 +26,7 @@ const HINTS = anyOf(
 
 /** `tar: …` or `run.sh: line 3: …`: by custom, only complaints carry the program's name. */
 export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
-const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
+export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
 const ECHOED =
   /^(?:> |\.{0,2}\/\S+(?: |$)(?!.*: )|(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )|[a-z][\w.+-]* (?:[^\s:]+ )*?--?[A-Za-z](?!.*: ))/;
@@ -42,6 +42,7 @@ const CHATTER = anyOf(
 const FOREWARNING = /deprecat|experimental/i;
 /** A server's own words, which git passes on, give the reason for a refusal. */
 const FROM_SERVER = /^remote: (?!Total )\w/;
+const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
@@ -64,6 +65,7 @@ function toneOf(page: Page, index: number): Tone {
   const line = page.at(index);
   if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
   if (WARNS.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
+  if (SURVIVED.test(line)) return "chatters";
   const declares = DECLARES.test(line);
   // Some tools put their caret right below the message, where it looks like quoted source.
   if (isScenery(page, index) && !(declares && SIGNED.test(line))) return "silent";
