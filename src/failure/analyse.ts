@@ -8,18 +8,19 @@ import { normalise } from "./identity/normalise.ts";
 import { abridge, fingerprintOf, identify } from "./identity/signature.ts";
 import { COMMAND_CHARS_MAX, RULES_VERSION } from "./limits.ts";
 import { findFolder } from "./redaction/known.ts";
-import { applyMasks, HOME_MASK } from "./redaction/masks.ts";
+import { applyMasks } from "./redaction/masks.ts";
 import { clip, codeOf, headlineOf, isTransient } from "./traits.ts";
 import type { Failure, Observation, Redact } from "./types.ts";
 
 /** Takes what a command left behind through every stage. Undefined means that it did not fail. */
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
   const { command = "", exitCode } = observation;
-  const steps = parseCommand(redact(command).slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  const hide = (text: string) => withoutHome(redact(withoutCheckout(text, observation)), observation);
+  const steps = parseCommand(hide(command).slice(0, COMMAND_CHARS_MAX).toWellFormed());
   // Most commands succeed, and their output is never read.
   if (exitCode === 0 && classify(steps, exitCode, "") === "harmless") return undefined;
 
-  const text = redactOutput(clean(observation.output), observation, redact);
+  const text = hide(clean(observation.output));
   const verdict = classify(steps, exitCode, text);
   if (verdict === "harmless") return undefined;
 
@@ -43,12 +44,16 @@ export function analyse(observation: Observation, redact: Redact): Failure | und
   };
 }
 
-/** Also hides the observed home folder, and writes the checkout itself as ".", since its name varies. */
-function redactOutput(text: string, { cwd, worktree, home = "" }: Observation, redact: Redact): string {
+/** The checkout itself is written as ".", since its name differs in every worktree. */
+function withoutCheckout(text: string, { cwd, worktree }: Observation): string {
   const checkouts = [cwd, worktree].flatMap((folder) => (folder ? findFolder(text, folder, ".") : []));
   const wholePaths = checkouts.filter(({ end }) => text[end] !== "/" && text[end] !== "\\");
-  const redacted = redact(applyMasks(text, wholePaths));
-  return applyMasks(redacted, findFolder(redacted, home, HOME_MASK));
+  return applyMasks(text, wholePaths);
+}
+
+/** The observed home folder may be another than the one that the redactor knows. */
+function withoutHome(text: string, { home = "" }: Observation): string {
+  return applyMasks(text, findFolder(text, home));
 }
 
 /** The program with its operands, for a message that says too little. Flags seldom change the cause. */

@@ -1,5 +1,6 @@
 import { condense } from "./collect.ts";
 import { indentOf } from "./extraction/page.ts";
+import { LABELLED_LINES_MIN, LABELLED_SHARE_MIN } from "./limits.ts";
 import { settle } from "./settle.ts";
 import { screenText } from "./terminal.ts";
 
@@ -55,9 +56,6 @@ const LABEL_KINDS: readonly LabelKind[] = [
 /** Labels that no program would write itself, and that need no evidence. */
 const PLAIN_LABEL =
   /^(?:@[\w.-]+\/|(?:packages|apps|services|libs)\/[\w/.-]+ |\d$)|:(?:build|test|lint|check|typecheck|dev|start)$/;
-/** Without other evidence, a label must stand before this many lines and before most of the output. */
-const LABELLED_LINES_MIN = 3;
-const LABELLED_SHARE_MIN = 0.6;
 
 /** The line that a host puts before the output of a failed command. */
 const EXIT_REPORT = /^(?:Error: )?Exit code:? \d+(?:\n|$)/;

@@ -55,8 +55,8 @@ export const MARK_KINDS_MAX = 4096;
 /** Bytes from which an encoding is told when there is no byte order mark. */
 export const ENCODING_SAMPLE_BYTES = 256;
 
-/** Shorter values of secret variables are not searched for: they would hit ordinary words and numbers. */
-export const KNOWN_SECRET_CHARS_MIN = 6;
+/** Shorter values are hidden only behind a name that leaves no doubt: they could be any word or number. */
+export const SECRET_CHARS_MIN = 6;
 
 /** Passes of a rewrite whose result can expose more work. Real text settles in one. */
 export const REWRITE_PASSES_MAX = 8;
@@ -75,3 +75,15 @@ export const EXCERPT_BLOCK_LINES = 25;
 
 /** Errors that a headline strings together, as far as they fit. */
 export const HEADLINE_FINDINGS_MAX = 3;
+
+/** Shorter values are never taken for tokens by their looks alone. */
+export const MACHINE_MADE_CHARS_MIN = 12;
+
+/** With no other sign of a runner, its labels must stand before this many lines to be taken off. */
+export const LABELLED_LINES_MIN = 3;
+
+/** The share of all lines before which such labels must stand. */
+export const LABELLED_SHARE_MIN = 0.6;
+
+/** Folders of an absolute path that a signature may keep. More would reach above the checkout. */
+export const PROJECT_FOLDER_DEPTH_MAX = 3;

@@ -12,6 +12,7 @@ describe("parsing a command", () => {
   test.each([
     ["CI=1 timeout 60 npx --yes vitest run 2>&1 | tail -5", ["vitest", "tail"]],
     ["cd 'a && b' && python3 -m pytest; echo \"a | b\"", ["cd", "pytest", "echo"]],
+    ["TOKEN=<secret> /home/<user>/bin/deploy | tee log", ["deploy", "tee"]],
     ["bash -lc 'make || true'", ["make", "true"]],
     ["cat > a.sh <<'EOF'\nrm -r x\nEOF\n./node_modules/.bin/tsc", ["cat", "tsc"]],
     ["if grep -q x f; then (uv run mypy .); fi", ["grep", "mypy"]],

@@ -1,3 +1,5 @@
+import { WORD_MASKS } from "../redaction/masks.ts";
+
 /** One simple command of a shell line, launchers and variables taken off. */
 export interface Step {
   program: string;
@@ -8,9 +10,12 @@ export interface Step {
   redirected: boolean;
 }
 
-/** A redirection, an operator, or a word with its quoted parts. */
-const TOKEN =
-  /(\d?(?:>>?|<{1,3}|&>>?)&? ?[^\s|;&()]*)|(\|\||&&|\|&?|[;&\n])|((?:[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+)/gs;
+/** Commands are redacted first, and a mask's brackets redirect nothing. */
+const MASK = WORD_MASKS.join("|");
+const REDIRECTION = String.raw`(?!${MASK})\d?(?:>>?|<{1,3}|&>>?)&? ?[^\s|;&()]*`;
+const OPERATOR = String.raw`\|\||&&|\|&?|[;&\n]`;
+const WORD = String.raw`(?:${MASK}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
+const TOKEN = new RegExp(`(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
 const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?\n\s*\2(?=\n|$)/gs;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const TO_FILE = /^[1&]?>(?!&)/;

@@ -1,3 +1,5 @@
+import { PROJECT_FOLDER_DEPTH_MAX } from "../limits.ts";
+
 /** Folders that hold the same files on every machine. */
 const SYSTEM_PATH =
   /^\/(?:etc|dev|proc|sys|bin|sbin|lib|lib64|run|usr\/(?!src\/)\w+|var\/(?:run|log|lib))(?:\/|$)/;
@@ -9,7 +11,6 @@ const HAS_EXTENSION = /\.\w+$/;
 /** Folders that are found inside a project, and seldom around one. */
 const PROJECT_FOLDER =
   /^(?:\.git|\.github|node_modules|packages|apps|services|crates|cmd|internal|pkg|config|configs|tests?|spec|fixtures|dist|target|public|assets|templates|migrations|scripts|locales|docs|lib|bin)$/;
-const PROJECT_FOLDER_DEPTH_MAX = 3;
 /** Names that say nothing without their folder. */
 const STOCK_NAME = /^(?:index|__init__|mod|page|route|layout)\.\w+$/;
 

@@ -3,12 +3,21 @@ import { SECRET_MASK, type Span } from "./masks.ts";
 import { secrecyOf } from "./names.ts";
 import { isPlaceholder, isSecretValue, looksMachineMade, type Setting } from "./values.ts";
 
-/**
- * A name and what ties a value to it: `name=`, `"name": `, `['name'] => `, `name: string = `, `name%3D`, `<name>`, or
- * `--name `. Comparisons (`==`) and scopes (`::`) tie nothing.
- */
-const NAME_AND_TIE =
-  /(?<![\w.-])(?:([\w.-]{2,80})(?:\\{0,3}["'])?\]?([ \t]{0,40}(?:=>|: ?str(?:ing)? =|:\n(?=[ \t]{1,40}[^\s:]{1,200}$)|[:?]=|=(?!=)|:(?!:)|：|%3[Dd])[ \t]{0,40})|(?<=<)([\w.-]{2,80})>(?=[^<\n]{1,400}<\/)|(--?[\w-]{2,80})[ \t]+(?!-))/gm;
+const NAME = String.raw`[\w.-]{2,80}`;
+const SPACE = String.raw`[ \t]{0,40}`;
+/** Comparisons (`==`) and scopes (`::`) tie nothing. */
+const TIE = [
+  "=>|[:?]=|=(?!=)",
+  ": ?str(?:ing)? =", // a declaration with a type
+  String.raw`:\n(?=[ \t]{1,40}[^\s:]{1,200}$)`, // YAML with the value on the next line
+  ":(?!:)|：",
+  "%3[Dd]", // an equals sign inside an address
+].join("|");
+/** `name=`, `"name": ` or `['name'] => `. */
+const KEY = String.raw`(${NAME})(?:\\{0,3}["'])?\]?(${SPACE}(?:${TIE})${SPACE})`;
+const ELEMENT = String.raw`(?<=<)(${NAME})>(?=[^<\n]{1,400}</)`;
+const FLAG = String.raw`(-${NAME})[ \t]+(?!-)`;
+const NAME_AND_TIE = new RegExp(String.raw`(?<![\w.-])(?:${KEY}|${ELEMENT}|${FLAG})`, "gm");
 
 /** Also the quote of JSON inside JSON, and of a Python bytes literal. */
 const OPENING_QUOTE = /[bru]?(\\{0,3}["'`])/y;
@@ -39,18 +48,19 @@ export function findAssignedSecrets(text: string): Span[] {
   const spans: Span[] = [];
   let hiddenUpTo = 0;
   for (const match of text.matchAll(NAME_AND_TIE)) {
-    const name = match[1] ?? match[3] ?? match[4] ?? "";
+    const [, key, keyTie, element, flag] = match;
+    const name = key ?? element ?? flag ?? "";
     const secrecy = match.index >= hiddenUpTo && secrecyOf(name);
     if (!secrecy) continue;
 
-    const tie = match[2] ?? (match[3] ? "=" : " ");
+    const tie = keyTie ?? (element ? "=" : " ");
     const valueAt = match.index + match[0].length;
     const { start, value, setting } =
       (secrecy === "password" && readPassphrase(text, match.index, valueAt)) || readValue(text, valueAt, tie);
     if (tie === ":" && setting !== "quoted" && STARTS_AS_LINE_NUMBER.test(value)) continue;
 
     // `--password word` is a command, but `--token is required` is a sentence.
-    const isPasswordFlag = match[4] !== undefined && secrecy === "password" && value.length > 5;
+    const isPasswordFlag = flag !== undefined && secrecy === "password" && value.length > 5;
     const isFile = text.charAt(match.index - 1) === "/" && tie.startsWith(":");
     const isSecret = isFile
       ? looksMachineMade(value)

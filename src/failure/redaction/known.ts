@@ -1,4 +1,4 @@
-import { KNOWN_SECRET_CHARS_MIN } from "../limits.ts";
+import { SECRET_CHARS_MIN } from "../limits.ts";
 import { HOME_MASK, SECRET_MASK, type Span } from "./masks.ts";
 import { secrecyOf } from "./names.ts";
 import { isPath, isPlaceholder, looksMachineMade } from "./values.ts";
@@ -14,7 +14,7 @@ const TRAILING_SEPARATOR = /[\\/]$/;
 export function secretsOf(env: Record<string, string | undefined>): string[] {
   const values = Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value ?? ""));
   const spellings = values
-    .filter((value) => value.length >= KNOWN_SECRET_CHARS_MIN)
+    .filter((value) => value.length >= SECRET_CHARS_MIN)
     .filter((value) => !isPlaceholder(value) && !STOCK_PASSWORD.test(value))
     .flatMap((value) => [
       value,
@@ -26,7 +26,7 @@ export function secretsOf(env: Record<string, string | undefined>): string[] {
 }
 
 function secretsOfVariable(name: string, value: string): string[] {
-  if (value.length < KNOWN_SECRET_CHARS_MIN) return [];
+  if (value.length < SECRET_CHARS_MIN) return [];
   const password = value.includes("@") ? PASSWORD_IN_ADDRESS.exec(value)?.[1] : undefined;
   if (password) return [password, value];
 

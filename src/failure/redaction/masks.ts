@@ -10,7 +10,7 @@ export interface Span {
   mask: string;
 }
 
-const WORD_MASKS = [SECRET_MASK, EMAIL_MASK, USER_MASK];
+export const WORD_MASKS = [SECRET_MASK, EMAIL_MASK, USER_MASK];
 const LONGEST_MASK = Math.max(...WORD_MASKS.map((mask) => mask.length));
 
 /** Spans that overlap become one, so that no rule can uncover what another has found. */

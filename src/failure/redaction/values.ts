@@ -1,3 +1,4 @@
+import { MACHINE_MADE_CHARS_MIN, SECRET_CHARS_MIN } from "../limits.ts";
 import type { Secrecy } from "./names.ts";
 
 /** A variable, a template or an earlier mask: it says where the secret is, not what. */
@@ -28,8 +29,6 @@ const VOWEL = /[aeiou]/gi;
  */
 const VOWEL_WEIGHT = 4;
 const RANDOM_SCORE_MAX = 3.4;
-const LIKELY_CHARS_MIN = 6;
-const MACHINE_MADE_CHARS_MIN = 12;
 
 export function isPlaceholder(value: string): boolean {
   return value === "" || PLACEHOLDER.test(value) || ORDINARY_WORD.test(value);
@@ -69,7 +68,7 @@ export function isSecretValue(value: string, secrecy: Secrecy, setting: Setting)
   if (secrecy === "ambiguous") return !value.includes(" ") && looksMachineMade(value);
   if (secrecy === "likely") {
     const isCode = !isWords(value) && !value.includes(" ");
-    return value.length >= LIKELY_CHARS_MIN && (isCode || setting === "attached");
+    return value.length >= SECRET_CHARS_MIN && (isCode || setting === "attached");
   }
   if (setting === "quoted" || setting === "attached") return true;
   if (!isWords(value)) return value.length >= 4;
