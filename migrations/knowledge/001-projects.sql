@@ -12,6 +12,8 @@ CREATE TABLE projects (
   name text NOT NULL,
   -- The root commits of its history, which tell a clone from a stranger of the same name.
   roots text[] NOT NULL DEFAULT '{}',
+  -- The origins of its boards, by which a shallow clone can show that it belongs.
+  origins text[] NOT NULL DEFAULT '{}',
   merged_into text REFERENCES projects,
   -- Sequences hand out numbers before commit, so a cursor on one would skip rows. This counter
   -- is taken under the row's lock, which is held until commit.

@@ -3,7 +3,10 @@ const NO_HOST = /@(?=\/)/;
 
 export function parseDatabaseUrl(text: string): URL | undefined {
   const address = text.replace(NO_HOST, "@localhost");
-  return /^postgres(ql)?:\/\//.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+  const url = /^postgres(ql)?:\/\//.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+  // A bare / ? or # in a password ends the host early, and the password would be shown as host and path.
+  const isSplitInPassword = url && (/@/.test(url.pathname + url.hash) || /^\?[^=]*@/.test(url.search));
+  return isSplitInPassword ? undefined : url;
 }
 
 /** The address without its password or options: all of it that is ever shown or stored. */

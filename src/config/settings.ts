@@ -1,4 +1,5 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
+import { posix } from "node:path";
 import { DURATION_FORM, parseDuration } from "../base/duration.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { parseDatabaseUrl } from "./database-url.ts";
@@ -41,6 +42,15 @@ export const SETTINGS = {
     variable: "WAYSIGN_STALE_AFTER",
     default: "15m",
     ...duration,
+  },
+  "tasks.folder": {
+    files: ["user", "project"],
+    default: "docs/progress/tasks",
+    form: "a folder inside the repository, such as docs/tasks",
+    parse: (text) => {
+      const folder = posix.normalize(text.replaceAll("\\", "/")).replace(/\/$/, "");
+      return /^(\/|~|\w:|\.\.?(\/|$)|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu.test(folder) ? undefined : folder;
+    },
   },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;

@@ -61,9 +61,16 @@ export class Stage {
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Detached, so that Ctrl-C reaches only the demo, which then cleans up. */
   #spawn(who: string, [program = "", ...args]: readonly string[], cancelSignal?: AbortSignal) {
     const [file, ...first] = program === "waysign" ? [process.execPath, CLI_PATH] : [program];
-    const options = { cwd: join(this.#root, who), env: this.#env, extendEnv: false, cancelSignal };
+    const options = {
+      cwd: join(this.#root, who),
+      env: this.#env,
+      extendEnv: false,
+      cancelSignal,
+      detached: true,
+    };
     return execa(file ?? program, [...first, ...args], {
       ...options,
       stdin: "ignore",

@@ -1,6 +1,6 @@
 // The story of `waysign demo`. Every line of output is a real command's, and each step uses what the
 // one before it printed.
-import { EXIT, WaysignError } from "../base/errors.ts";
+import { EXIT } from "../base/errors.ts";
 import type { Env } from "../base/paths.ts";
 import { type Call, Stage } from "./stage.ts";
 
@@ -35,10 +35,13 @@ fs.writeFileSync("generated/prices.json", JSON.stringify({ tea: 4, coffee: 5 }))
 `,
 };
 
-export async function runDemo(env: Env, audience: Audience): Promise<DemoResult> {
+export async function runDemo(
+  env: Env,
+  audience: Audience,
+): Promise<DemoResult | { interruptedBy: NodeJS.Signals }> {
   const cancel = new AbortController();
-  const interrupt = (): void => cancel.abort();
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
+  const interrupt = (signal: NodeJS.Signals): void => cancel.abort(signal);
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
   for (const signal of signals) process.on(signal, interrupt);
   const stage = new Stage(env, cancel.signal);
   try {
@@ -46,10 +49,7 @@ export async function runDemo(env: Env, audience: Audience): Promise<DemoResult>
     return await tell(stage, audience);
   } catch (error) {
     if (!cancel.signal.aborted) throw error;
-    throw new WaysignError("internal", {
-      message: "The demo was interrupted.",
-      next: "It has left nothing behind.",
-    });
+    return { interruptedBy: cancel.signal.reason as NodeJS.Signals };
   } finally {
     audience.progress("Cleaning up");
     await stage.close();

@@ -25,6 +25,8 @@ export interface FixVersion extends Source {
 export interface Fix extends FixVersion {
   id: string;
   global: boolean;
+  /** The project that made it. Missing on a board's own fix until that has been pulled back. */
+  projectId?: string;
   sighting: Sighting;
 }
 
@@ -66,6 +68,7 @@ export interface JoinRequest {
   /** The project that the board has synced with so far. */
   projectId?: string;
   name: string;
+  origin?: string;
   roots: string[];
 }
 

@@ -8,6 +8,8 @@ import type { Knowledge, KnowledgeMethod } from "./knowledge.ts";
 export type Send = <Answer>(path: string, body: unknown, waitMs: number) => Promise<Answer>;
 
 export const KNOWLEDGE_ROUTE = "/knowledge";
+/** Answers once the embedded database has started. */
+export const OPEN_ROUTE = "/open";
 export const HEALTH_ROUTE = "/health";
 
 /** The methods that cross the socket, and how long each may take. */

@@ -12,6 +12,10 @@ export function fixById(board: Board, id: string): Fix | undefined {
   return row && (JSON.parse(row.fix) as Fix);
 }
 
+export function allFixes(board: Board): Fix[] {
+  return board.all<{ fix: string }>("SELECT fix FROM fixes").map(({ fix }) => JSON.parse(fix) as Fix);
+}
+
 /** Best first. */
 export function fixesFor(board: Board, fingerprint: string): Fix[] {
   const rows = board.all<{ fix: string }>("SELECT fix FROM fixes WHERE fingerprint = ?", fingerprint);

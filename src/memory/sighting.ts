@@ -1,6 +1,5 @@
-import { sep } from "node:path";
 import { COMMAND_CHARS_MAX } from "../base/limits.ts";
-import { homeFolder } from "../base/paths.ts";
+import { homeFolder, pathWithin } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 import { analyse } from "../failure/analyse.ts";
 import type { Observation } from "../failure/types.ts";
@@ -35,5 +34,5 @@ export function sight(workspace: Workspace, report: Report): Sighting | undefine
 
 /** Output made elsewhere has nothing to do with the caller's worktree. */
 function worktreeOf(cwd: string, worktree: string | undefined): string | undefined {
-  return worktree && `${cwd}${sep}`.startsWith(`${worktree}${sep}`) ? worktree : undefined;
+  return worktree && pathWithin(worktree, cwd) !== undefined ? worktree : undefined;
 }

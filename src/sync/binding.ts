@@ -5,7 +5,7 @@ import { eventAt, lastPosition, markAllUnsent } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
 import type { Joined, Knowledge } from "../knowledge/knowledge.ts";
 import { forgetChangeNumbers } from "../memory/fix-copy.ts";
-import { projectName, rootCommits } from "../workspace/project.ts";
+import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SyncState, syncState } from "./state.ts";
 
@@ -38,7 +38,11 @@ export async function bind(
     return { before: startOver(board, { baseId, address }), movedFrom };
   });
 
-  const identity = { name: projectName(workspace), roots: rootCommits(workspace) };
+  const identity = {
+    name: projectName(workspace),
+    origin: projectOrigin(workspace),
+    roots: rootCommits(workspace),
+  };
   const joined = await knowledge.join({ boardId: before.boardId, projectId: before.projectId, ...identity });
   const projectId = joined.project.id;
 
@@ -65,7 +69,18 @@ function agrees(board: Board, state: SyncState, { project, last, changes }: Join
 
 /** Everything in the outbox goes again, and everything comes again. Event ids keep that from doubling. */
 function startOver(board: Board, binding: Pick<SyncState, "baseId" | "address" | "projectId">): SyncState {
-  const state = { ...binding, boardId: randomId(), sentPosition: 0, cursors: { project: 0, global: 0 } };
+  const before = syncState.read(board);
+  const reseedFrom = before && [
+    ...(before.reseedFrom ?? []),
+    ...(before.projectId ? [before.projectId] : []),
+  ];
+  const state = {
+    ...binding,
+    boardId: randomId(),
+    reseedFrom,
+    sentPosition: 0,
+    cursors: { project: 0, global: 0 },
+  };
   markAllUnsent(board);
   forgetChangeNumbers(board);
   syncState.write(board, state);

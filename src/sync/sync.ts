@@ -1,8 +1,10 @@
 // Outbox out, fixes in.
+
 import type { Board } from "../../coord/board.ts";
 import { lastPosition, markSent, outboxCounts, unsentEvents } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
 import { PULL_FIXES_MAX, PUSH_EVENTS_MAX } from "../base/limits.ts";
+import type { Progress } from "../base/progress.ts";
 import { plural } from "../base/text.ts";
 import type { Cursors, Knowledge, Project } from "../knowledge/knowledge.ts";
 import { GLOBAL_SCOPE } from "../knowledge/project-names.ts";
@@ -10,12 +12,13 @@ import { storePulled } from "../memory/fix-copy.ts";
 import { projectName } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bind, type Connection } from "./binding.ts";
-import { type SyncState, syncState } from "./state.ts";
+import { fixesBeyondOutbox } from "./reseed.ts";
+import { type SyncState, syncState, syncTrouble } from "./state.ts";
 
 export interface SyncOptions {
   /** Only an explicit `sync` may take a board to another knowledge base. */
   mayMove?: boolean;
-  progress?: (message: string) => void;
+  progress?: Progress;
   signal?: AbortSignal;
 }
 
@@ -41,6 +44,21 @@ export async function sync(
   options: SyncOptions = {},
 ): Promise<Synced> {
   const { board } = workspace;
+  try {
+    const synced = await exchange(workspace, connection, options);
+    if (syncTrouble.read(board)) syncTrouble.write(board, null);
+    return synced;
+  } catch (error) {
+    if (error instanceof WaysignError) {
+      const { code, message, next } = error;
+      syncTrouble.write(board, { code, message: workspace.redact(message), next });
+    }
+    throw error;
+  }
+}
+
+async function exchange(workspace: Workspace, connection: Connection, options: SyncOptions): Promise<Synced> {
+  const { board } = workspace;
   const { state, joined, movedFrom } = await bind(workspace, connection, options.mayMove ?? false);
   const { project } = joined;
   const warnings = joined.nameIsTaken ? [nameIsTaken(projectName(workspace), project)] : [];
@@ -55,7 +73,7 @@ export async function sync(
 
   let pushed: number;
   try {
-    pushed = await pushAll(round);
+    pushed = (await reseed(round)) + (await pushAll(round));
   } catch (error) {
     // A refused push keeps its events and does not stop the pull.
     const isRefusal = error instanceof WaysignError && !options.signal?.aborted;
@@ -63,6 +81,23 @@ export async function sync(
     throw error;
   }
   return { project, pushed, pulled: await pullAll(round), movedFrom, warnings };
+}
+
+async function reseed(round: Round): Promise<number> {
+  const { board, knowledge, state, projectId } = round;
+  if (!state.reseedFrom) return 0;
+  const fixes = fixesBeyondOutbox(board, [...state.reseedFrom, projectId]);
+  for (let start = 0; start < fixes.length; start += PUSH_EVENTS_MAX) {
+    round.signal?.throwIfAborted();
+    round.progress?.(`Sending older fixes: ${start} of ${fixes.length}`);
+    await knowledge.push({
+      boardId: state.boardId,
+      projectId,
+      events: fixes.slice(start, start + PUSH_EVENTS_MAX),
+    });
+  }
+  advance(round, () => ({ reseedFrom: undefined }));
+  return fixes.length;
 }
 
 async function pushAll(round: Round): Promise<number> {

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { errorCode } from "../../base/files.ts";
 
 export interface Relay {
-  /** Call once the command has ended. Resolves when its output has left this process. */
-  finish(): Promise<void>;
+  /** Call once the command has ended. Resolves when its output has left this process, or with why it could not. */
+  finish(): Promise<Error | undefined>;
 }
 
 /** How long a pipe may stay open after the command's end before we take it for a background process's. */
@@ -26,8 +27,12 @@ export function relay(
     observe(chunk);
   });
   source.pipe(target, { end: false });
-  // Our reader has gone, and the command should learn that as it would without us.
-  target.on("error", () => source.destroy());
+  // Our reader has gone or the disk is full, and the command should not go on writing.
+  let writeError: Error | undefined;
+  target.on("error", (error: Error) => {
+    writeError ??= error;
+    source.destroy();
+  });
 
   return {
     async finish() {
@@ -38,6 +43,7 @@ export function relay(
       } while (!source.destroyed && source.isPaused() && bytes - bytesAtEnd < PIPE_BYTES_MAX);
       if (!source.destroyed) await handOver(source, target);
       await flushed(target);
+      return ["EPIPE", "ECONNRESET"].includes(errorCode(writeError)) ? undefined : writeError;
     },
   };
 }

@@ -1,5 +1,6 @@
+import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import { isatty } from "node:tty";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const FORWARDED: NodeJS.Signals[] = [
   "SIGINT",
@@ -10,7 +11,8 @@ const FORWARDED: NodeJS.Signals[] = [
   "SIGUSR2",
   "SIGALRM",
 ];
-const FROM_KEYBOARD: NodeJS.Signals[] = ["SIGINT", "SIGQUIT"];
+/** `timeout` and others signal us first, and our process group a moment later. */
+const GROUP_SIGNAL_LAG_MS = 20;
 
 export interface Forwarding {
   /** Whether somebody has told us to stop, in which case the command's end is no failure of its own. */
@@ -18,20 +20,53 @@ export interface Forwarding {
   stop(): void;
 }
 
+/**
+ * Passes on a signal that was sent to us alone. One that was sent to the whole process group, as by
+ * Ctrl-C, has reached the command already, and many tools take a second one as "quit by force".
+ */
 export function forwardSignals(send: (signal: NodeJS.Signals) => void): Forwarding {
   const signals = FORWARDED.filter((signal) => signal in constants.signals);
+  let witness = startWitness();
   let interrupted = false;
-  const forward = (signal: NodeJS.Signals): void => {
+  let isStopped = false;
+
+  async function forward(signal: NodeJS.Signals): Promise<void> {
     interrupted ||= !signal.startsWith("SIGUSR");
-    // A terminal signals the command itself, and many tools take a second Ctrl-C as "quit by force".
-    if (!(FROM_KEYBOARD.includes(signal) && [0, 1, 2].some(isatty))) send(signal);
-  };
+    const asked = witness;
+    await sleep(GROUP_SIGNAL_LAG_MS);
+    if (!(await asked.wasSignalled())) send(signal);
+    else if (witness === asked && !isStopped) witness = startWitness();
+  }
+
   for (const signal of signals) process.on(signal, forward);
   return {
     wasInterrupted: () => interrupted,
-    stop: () => {
+    stop() {
+      isStopped = true;
+      witness.dismiss();
       for (const signal of signals) process.off(signal, forward);
     },
+  };
+}
+
+/** Node does not say whom a signal was sent to. So a shell in our group answers questions until one ends it. */
+function startWitness(): { wasSignalled(): Promise<boolean>; dismiss(): void } {
+  const names = FORWARDED.map((signal) => signal.slice("SIG".length)).join(" ");
+  const shell = spawn("/bin/sh", ["-c", `trap exit ${names}; while read -r _; do echo; done`], {
+    stdio: ["pipe", "pipe", "ignore"],
+  });
+  shell.stdin.on("error", () => {});
+  // Without a shell, as on Windows, every signal is passed on.
+  const ended = new Promise<boolean>((resolve) =>
+    shell.on("exit", () => resolve(true)).on("error", () => resolve(false)),
+  );
+  return {
+    wasSignalled() {
+      const answered = new Promise<boolean>((resolve) => shell.stdout.once("data", () => resolve(false)));
+      shell.stdin.write("\n");
+      return Promise.race([ended, answered]);
+    },
+    dismiss: () => shell.stdin.end(),
   };
 }
 

@@ -66,7 +66,8 @@ export async function runCommand(words: readonly [string, ...string[]], how: Pas
   // Not execa's own promise, which also waits for every process that has inherited the pipes.
   const [code, signal] = (await once(subprocess, "exit")) as [number | null, NodeJS.Signals | null];
   signals.stop();
-  await Promise.all(relays.map(({ finish }) => finish()));
+  const writeError = (await Promise.all(relays.map(({ finish }) => finish()))).find(Boolean);
+  if (writeError) return outputLost(writeError, code);
   return {
     exitCode: signal ? exitCodeFor(signal) : (code ?? 1),
     signal,
@@ -74,6 +75,12 @@ export async function runCommand(words: readonly [string, ...string[]], how: Pas
     output: () => collector.text(),
     endsMidLine,
   };
+}
+
+/** The command wrote to our pipe and could not know, so its success must not stand. */
+function outputLost(error: Error, code: number | null): Finished {
+  process.stderr.write(`waysign: the command's output could not be written: ${error.message}\n`);
+  return { exitCode: code || 1, signal: null, wasInterrupted: true, output: () => "", endsMidLine: false };
 }
 
 /** In a shell's words and with its exit codes, so that this is the failure that a shell would have met. */

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { messageOf, WaysignError } from "../../base/errors.ts";
+import { errorCode } from "../../base/files.ts";
 import { CONNECT_WAIT_MS, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
 import { publicAddress } from "../../config/database-url.ts";
 import { type Database, SCHEMA, type Transaction } from "./database.ts";
@@ -36,6 +37,8 @@ export function openServer(url: string): Database {
     new WaysignError("knowledge_unavailable", {
       message: `Cannot use the knowledge base at ${publicAddress(url)}: ${messageOf(cause)}.`,
       next: "Check the server, and the address that `waysign config` shows. Events wait on the board until then.",
+      details:
+        /^28/.test(errorCode(cause)) || /password/.test(messageOf(cause)) ? { refused_login: true } : {},
       cause,
     });
 

@@ -10,7 +10,8 @@ const versionJson = (version: string): string => `jsonb_build_object(
   'successes', ${version}.successes, 'failures', ${version}.failures, 'trust', ${version}.trust)`;
 
 const FIX_JSON = `${versionJson("latest")} || jsonb_build_object(
-  'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'sighting', fixes.sighting)`;
+  'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'projectId', fixes.project_id,
+  'sighting', fixes.sighting)`;
 
 const CURRENT_FIXES = `fixes, LATERAL (
   SELECT * FROM scored_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1

@@ -28,7 +28,8 @@ const MERGE_STEPS = [
    WHERE scope_id = $1`,
   "UPDATE fixes SET project_id = $2 WHERE project_id = $1",
   `UPDATE projects AS ours SET change_number = ours.change_number + theirs.change_number,
-     roots = ARRAY(SELECT DISTINCT unnest(ours.roots || theirs.roots))
+     roots = ARRAY(SELECT DISTINCT unnest(ours.roots || theirs.roots)),
+     origins = ARRAY(SELECT DISTINCT unnest(ours.origins || theirs.origins))
    FROM projects AS theirs WHERE theirs.id = $1 AND ours.id = $2`,
 
   // Events cannot move, so their ids are copied: one that is sent again must still count once.

@@ -6,12 +6,14 @@ import {
   nameFromRoot,
   PROVISIONAL_PREFIX,
   projectIdFor,
+  provisionalName,
   ROOT_PREFIX,
 } from "../project-names.ts";
 import { lockNames, mergeProjects } from "./merge.ts";
 
 interface StoredProject extends Project {
   roots: string[];
+  origins: string[];
 }
 
 interface Placement {
@@ -19,7 +21,7 @@ interface Placement {
   nameIsTaken: boolean;
 }
 
-const SELECT_PROJECT = "SELECT projects.id, projects.name, roots FROM projects";
+const SELECT_PROJECT = "SELECT projects.id, projects.name, roots, origins FROM projects";
 
 export async function projectByName(db: Queryable, name: string): Promise<StoredProject | undefined> {
   const sql = `${SELECT_PROJECT} JOIN project_names ON project_id = id WHERE project_names.name = $1`;
@@ -33,8 +35,7 @@ async function projectById(db: Queryable, id: string | undefined): Promise<Store
 
 export async function join(db: Database, request: JoinRequest): Promise<Joined> {
   const named = await projectByName(db, request.name);
-  const isSettled =
-    named && named.id === request.projectId && request.roots.every((root) => named.roots.includes(root));
+  const isSettled = named && named.id === request.projectId && knowsAll(named, request);
   const { project, nameIsTaken } = isSettled
     ? { project: named, nameIsTaken: false }
     : await db.transaction((transaction) => place(transaction, request));
@@ -61,21 +62,28 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
     const project = own ?? (await relative(transaction, request)) ?? (await create(transaction, name));
     return { project: await addAlias(transaction, project, request), nameIsTaken: false };
   }
-  if (named.id === own?.id || mayJoin(named, own ? [...own.roots, ...roots] : roots)) {
+  if (named.id === own?.id || mayJoin(named, { ...request, roots: [...(own?.roots ?? []), ...roots] })) {
     if (own && own.id !== named.id) await mergeProjects(transaction, own.id, named.id);
     return { project: await addAlias(transaction, named, request), nameIsTaken: false };
   }
   // A name comes with a clone, so on its own it must not open another project's fixes.
-  const project =
-    own ?? (await place(transaction, { ...request, name: nameFromRoot(roots[0] ?? "") })).project;
+  const ownName = roots[0] ? nameFromRoot(roots[0]) : (request.origin ?? provisionalName(request.boardId));
+  const project = own ?? (await place(transaction, { ...request, name: ownName })).project;
   return { project, nameIsTaken: true };
 }
 
-/** A shallow clone or an empty repository has no roots to show, and is taken at its word. */
-function mayJoin(project: StoredProject, roots: readonly string[]): boolean {
+function knowsAll({ roots, origins }: StoredProject, request: JoinRequest): boolean {
   return (
-    roots.length === 0 || project.roots.length === 0 || roots.some((root) => project.roots.includes(root))
+    request.roots.every((root) => roots.includes(root)) &&
+    (!request.origin || origins.includes(request.origin))
   );
+}
+
+/** A shallow clone or an empty repository has no roots to show. Its origin counts, since the user chose that. */
+function mayJoin(project: StoredProject, { name, origin, roots }: JoinRequest): boolean {
+  if (project.roots.length === 0) return true;
+  if (roots.length > 0) return roots.some((root) => project.roots.includes(root));
+  return origin !== undefined && (origin === name || project.origins.includes(origin));
 }
 
 /**
@@ -98,7 +106,7 @@ function create(transaction: Transaction, name: string): Promise<Project> {
 async function addAlias(
   transaction: Transaction,
   project: Project,
-  { name, roots }: JoinRequest,
+  { name, origin, roots }: JoinRequest,
 ): Promise<Project> {
   const added = await transaction.query(
     "INSERT INTO project_names (name, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING name",
@@ -107,9 +115,10 @@ async function addAlias(
   const isBetter = added.length > 0 && readability(name) >= readability(project.name);
   return queryRow<Project>(
     transaction,
-    `UPDATE projects SET name = $2, roots = ARRAY(SELECT DISTINCT unnest(roots || $3::text[]))
+    `UPDATE projects SET name = $2, roots = ARRAY(SELECT DISTINCT unnest(roots || $3::text[])),
+       origins = ARRAY(SELECT DISTINCT unnest(origins || $4::text[]))
      WHERE id = $1 RETURNING id, name`,
-    [project.id, isBetter ? name : project.name, roots],
+    [project.id, isBetter ? name : project.name, roots, origin ? [origin] : []],
   );
 }
 

@@ -2,17 +2,32 @@ import * as z from "zod/mini";
 import { EVENT_ID_CHARS_MAX, EVENT_VERSIONS_MAX, VERSION_CHARS_MAX } from "../../base/limits.ts";
 import type { Report } from "../../memory/sighting.ts";
 
-const TIME_FORM = "must be a time such as 2026-01-31T09:30:00Z";
-const ID_FORM = `must be text of at most ${EVENT_ID_CHARS_MAX} characters, or a number`;
+const TIME_FORM = "must be a time with its zone, such as 2026-01-31T09:30:00Z";
+const ID_FORM = `must be text of at most ${EVENT_ID_CHARS_MAX} characters, or a whole number below 2^53`;
 const VERSIONS_FORM = `must map at most ${EVENT_VERSIONS_MAX} tools to versions, as in {"node": "20.1.0"}`;
 
 const optionalText = z.nullish(z.string("must be text"));
 const version = z.string(VERSIONS_FORM).check(z.maxLength(VERSION_CHARS_MAX, VERSIONS_FORM));
 
 /** A time without a zone would mean another moment on each machine. */
-const time = z.iso
-  .datetime({ offset: true, error: TIME_FORM })
-  .check(z.refine((text) => Date.parse(text) >= 0 && new Date(text).getUTCFullYear() <= 9999, TIME_FORM));
+const time = z.pipe(
+  z.pipe(z.string(TIME_FORM), z.transform(inStrictIso)),
+  z.iso
+    .datetime({ offset: true, error: TIME_FORM })
+    .check(z.refine((text) => Date.parse(text) >= 0 && new Date(text).getUTCFullYear() <= 9999, TIME_FORM)),
+);
+
+/** From the forms that `date`, Python and PostgreSQL print. */
+function inStrictIso(text: string): string {
+  return text
+    .trim()
+    .replace(/^(\d{4})[/.](\d\d)[/.]/, "$1-$2-")
+    .replace(/(?<=^.{10}) /, "T")
+    .replace(
+      /(?<=:\d\d(?:\.\d+)?) ?([+-]\d\d):?(\d\d)?$/,
+      (_, hours: string, minutes = "00") => `${hours}:${minutes}`,
+    );
+}
 
 /** The contract's Event. Unknown fields are ignored. */
 export const eventInput = z.object(
@@ -24,7 +39,7 @@ export const eventInput = z.object(
     cwd: optionalText,
     home: optionalText,
     event_id: z.nullish(
-      z.union([z.string().check(z.maxLength(EVENT_ID_CHARS_MAX, ID_FORM)), z.number()], ID_FORM),
+      z.union([z.string().check(z.maxLength(EVENT_ID_CHARS_MAX, ID_FORM)), z.int(ID_FORM)], ID_FORM),
     ),
     observed_at: z.nullish(time),
     versions: z.nullish(

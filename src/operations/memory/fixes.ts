@@ -64,6 +64,12 @@ async function add(context: Context, failure: string, draft: FixDraft): Promise<
 async function revise(context: Context, failure: string, id: string, draft: FixDraft): Promise<Written> {
   const found = await findFix(context, id);
   const itsFailure = found.sighting.failure.fingerprint;
+  if (found.global && !draft.global) {
+    throw new WaysignError("bad_input", {
+      message: `Fix ${found.id} is global, so a revision changes it in every project.`,
+      next: "Add --global if you mean that. Otherwise leave out --revise, and record a fix for this project.",
+    });
+  }
   if (itsFailure === failure) return reviseFix(context.board, context.agent, found, draft);
   throw new WaysignError("bad_input", {
     message: `Fix ${found.id} belongs to failure ${itsFailure}, not to ${failure}.`,

@@ -24,8 +24,12 @@ export const recall = defineOperation({
     }
     context.noteReader();
     const packet = await recallPacket(context.board, sighting, () => context.synced());
-    if (packet.capture) context.ifWritable(() => offerFailure(context.board, sighting));
-    else wakeDaemon(workspace);
+    if (!packet.capture) wakeDaemon(workspace);
+    else if (!context.ifWritable(() => offerFailure(context.board, sighting))) {
+      context.warn(
+        "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
+      );
+    }
     return packet;
   },
 });
