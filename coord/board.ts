@@ -1,6 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { guarded } from "./fault.ts";
 import type { Sqlite, Statement } from "./sqlite.ts";
 import type { Moment, Surroundings } from "./surroundings.ts";
+
+export const touchFile = (folder: string): string => join(folder, "changed");
 
 /** An open board. Each topic owns its queries and runs them through this. */
 export class Board {
@@ -8,6 +12,7 @@ export class Board {
   readonly world: Surroundings;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
+  #hasNews = false;
 
   constructor(folder: string, sqlite: Sqlite, world: Surroundings) {
     this.folder = folder;
@@ -18,6 +23,17 @@ export class Board {
   /** Locks before reading, and reads the clock under the lock. Inside another write it joins that one. */
   write<T>(work: (now: Moment) => T): T {
     return this.#transaction("BEGIN IMMEDIATE", work);
+  }
+
+  /** A write of several steps, all of which are undone unless its outcome is "ok". */
+  attempt<Outcome extends { kind: string }>(work: (now: Moment) => Outcome): Outcome {
+    return this.write((now) => {
+      this.run("SAVEPOINT attempt");
+      const outcome = work(now);
+      if (outcome.kind !== "ok") this.run("ROLLBACK TO attempt");
+      this.run("RELEASE attempt");
+      return outcome;
+    });
   }
 
   /** Sees one state of the board throughout, and keeps no writer waiting. */
@@ -40,11 +56,30 @@ export class Board {
 
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: unknown[]): number {
-    return this.#execute(sql, (statement) => statement.run(...parameters).changes);
+    const changes = this.#execute(sql, (statement) => statement.run(...parameters).changes);
+    this.#hasNews ||= changes > 0;
+    if (!this.#sqlite.inTransaction) this.#wakeWaiters();
+    return changes;
+  }
+
+  /** Differs from its last value when another connection has committed since. */
+  dataVersion(): number {
+    return this.number("PRAGMA data_version");
   }
 
   close(): void {
     this.#sqlite.close();
+  }
+
+  /** Watching the database's own files misses commits, so waiters watch one that is touched after each. */
+  #wakeWaiters(): void {
+    if (!this.#hasNews) return;
+    this.#hasNews = false;
+    try {
+      writeFileSync(touchFile(this.folder), String(process.hrtime.bigint()));
+    } catch {
+      // The commit stands, and waiters also poll.
+    }
   }
 
   #execute<T>(sql: string, use: (statement: Statement) => T): T {

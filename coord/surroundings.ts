@@ -23,7 +23,8 @@ export interface Machine {
   /** This boot and PID namespace. Processes and folders of another scope cannot be judged from here. */
   scope(): string;
   isRunning(process: ProcessIdentity): boolean;
-  folderExists(path: string): boolean;
+  /** Tells a worktree from a later one at the same path. Null where there is none. */
+  worktreeStamp(path: string): string | null;
 }
 
 /** All that the board knows of the world is handed to it, so that a simulation can stand in. */

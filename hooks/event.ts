@@ -6,7 +6,12 @@ export type HostEvent = HostCall &
         /** The conversation was cleared, compacted or resumed, and its agent goes on. */
         continues: boolean;
       }
-    | { kind: "activity" }
+    | {
+        kind: "activity";
+        /** Why the agent may now be silent for long. */
+        silence: "command" | "waiting" | null;
+      }
+    | { kind: "session_end" }
   );
 
 export interface HostCall {

@@ -1,4 +1,5 @@
 import type { Board } from "../board.ts";
+import { AGENT_LISTED_MS } from "../limits.ts";
 import type { Moment, ProcessIdentity } from "../surroundings.ts";
 
 /** A silence that has an explanation: a long command, or a question to its person. */
@@ -11,6 +12,7 @@ export interface Agent {
   host: string;
   process: ProcessIdentity | null;
   worktree: string | null;
+  worktreeStamp: string | null;
   branch: string | null;
   scope: string;
   activity: Activity | null;
@@ -23,8 +25,8 @@ interface AgentRow extends Omit<Agent, "process" | "seen" | "ended">, Moment {
   endedAt: number | null;
 }
 
-const SELECT_AGENTS = `SELECT id, name, handle, host, process, worktree, branch, scope, activity,
-  seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
+const SELECT_AGENTS = `SELECT id, name, handle, host, process, worktree, worktree_stamp AS worktreeStamp,
+  branch, scope, activity, seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Agent[] {
   const rows = board.all<AgentRow>(`${SELECT_AGENTS} ${clause}`, ...parameters);
@@ -48,11 +50,29 @@ export function agentByHandle(board: Board, handle: string): Agent | undefined {
   return select(board, "WHERE handle = ?", handle)[0];
 }
 
-/** Agents that live in a host's process, the last one heard from first. */
-export function hostedAgents(board: Board): Agent[] {
-  return select(board, "WHERE process IS NOT NULL ORDER BY seen_at DESC");
+export function hasHostedAgents(board: Board): boolean {
+  return board.get("SELECT 1 FROM agents WHERE process IS NOT NULL") !== undefined;
 }
 
-export function allAgents(board: Board): Agent[] {
-  return select(board, "ORDER BY registered_at, name");
+/** The agents that live in one process, the last one heard from first. */
+export function agentsInProcess(board: Board, { pid, started, scope }: ProcessIdentity): Agent[] {
+  const sharingPid = select(
+    board,
+    "WHERE process IS NOT NULL AND process ->> 'pid' = ? ORDER BY seen_at DESC",
+    pid,
+  );
+  return sharingPid.filter(({ process }) => process?.started === started && process.scope === scope);
+}
+
+/** Those heard from lately, and those that hold a task. */
+export function listedAgents(board: Board): Agent[] {
+  const { clock, staleAfterMs } = board.world;
+  // Counted from the last call of any agent, so that a weekend's sleep drops nobody.
+  const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
+  return select(
+    board,
+    `WHERE id IN (SELECT id FROM agents WHERE seen_at >= ? UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL)
+     ORDER BY registered_at, name`,
+    lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
+  );
 }

@@ -26,6 +26,7 @@ export function addAgent(board: Board, name: string, presence: Presence): Agent 
       host: NO_HOST,
       process: null,
       worktree: null,
+      worktreeStamp: null,
       branch: null,
       scope: board.world.machine.scope(),
       activity: null,
@@ -51,6 +52,7 @@ export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
       host: presence.host ?? known.host,
       process: presence.process ?? (hostDied(world, known) ? null : known.process),
       worktree: presence.worktree,
+      worktreeStamp: presence.worktree && world.machine.worktreeStamp(presence.worktree),
       branch: presence.branch && world.redact(presence.branch),
       scope: presence.process || presence.worktree !== known.worktree ? world.machine.scope() : known.scope,
       activity: presence.activity === undefined ? known.activity : presence.activity,
@@ -62,7 +64,7 @@ export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
     }
     board.run(
       `UPDATE agents SET handle = :handle, host = :host, process = :process, worktree = :worktree,
-         branch = :branch, scope = :scope, activity = :activity,
+         worktree_stamp = :worktreeStamp, branch = :branch, scope = :scope, activity = :activity,
          seen_at = :wallMs, seen_awake_ms = :awakeMs, seen_boot = :boot, ended_at = NULL
        WHERE id = :id`,
       { ...agent, ...now, process: agent.process && JSON.stringify(agent.process) },

@@ -1,5 +1,6 @@
+import type { Board } from "../board.ts";
 import type { Moment, Surroundings } from "../surroundings.ts";
-import type { Agent } from "./agent.ts";
+import { type Agent, agentById } from "./agent.ts";
 
 export type AgentState = "active" | "waiting" | "stale" | "gone";
 
@@ -19,12 +20,17 @@ export function isLive(state: AgentState): boolean {
   return state === "active" || state === "waiting";
 }
 
+export function isLiveAgent(board: Board, id: string): boolean {
+  const agent = agentById(board, id);
+  return agent !== undefined && isLive(agentState(board.world, agent, board.world.clock.now()));
+}
+
 export function hostDied({ machine }: Surroundings, { process }: Agent): boolean {
   return process !== null && process.scope === machine.scope() && !machine.isRunning(process);
 }
 
-function worktreeRemoved({ machine }: Surroundings, { worktree, scope }: Agent): boolean {
-  return worktree !== null && scope === machine.scope() && !machine.folderExists(worktree);
+function worktreeRemoved({ machine }: Surroundings, { worktree, worktreeStamp, scope }: Agent): boolean {
+  return worktree !== null && scope === machine.scope() && machine.worktreeStamp(worktree) !== worktreeStamp;
 }
 
 /** Sleep is not silence, or a laptop that wakes would hand out everyone's tasks at once. */

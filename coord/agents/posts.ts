@@ -15,12 +15,20 @@ export function addPost(board: Board, agent: Agent, rawText: string): Post {
   });
 }
 
+const SELECT_POSTS = "SELECT name AS agent, text, at AS atMs FROM posts JOIN agents ON agents.id = agent_id";
+
 /** Newest first. */
-export function postsBy(board: Board, agent: Agent, limit: number): Post[] {
-  return board.all<Post>(
-    "SELECT ? AS agent, text, at AS atMs FROM posts WHERE agent_id = ? ORDER BY id DESC LIMIT ?",
-    agent.name,
-    agent.id,
-    limit,
-  );
+export function postsBy(
+  board: Board,
+  agentId: string,
+  limit: number,
+  untilMs = Number.MAX_SAFE_INTEGER,
+): Post[] {
+  const clause = "WHERE agent_id = ? AND at <= ? ORDER BY posts.id DESC LIMIT ?";
+  return board.all<Post>(`${SELECT_POSTS} ${clause}`, agentId, untilMs, limit);
+}
+
+/** Everybody's, newest first. */
+export function feed(board: Board, limit: number): Post[] {
+  return board.all<Post>(`${SELECT_POSTS} ORDER BY posts.id DESC LIMIT ?`, limit);
 }

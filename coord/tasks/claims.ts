@@ -1,34 +1,69 @@
-import { type Agent, agentById } from "../agents/agent.ts";
-import { agentState, isLive } from "../agents/liveness.ts";
+import type { Agent } from "../agents/agent.ts";
+import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
+import { notify } from "../mail.ts";
+import { type Area, reserve } from "../reservations/reservations.ts";
 import { appendChange } from "./log.ts";
-import { type Task, taskByNumber } from "./task.ts";
+import type { TaskOutcome, TaskRefusal } from "./outcome.ts";
+import { bestReadyTask } from "./ready.ts";
+import { reloaded, type Task, taskByNumber, taskLabel } from "./task.ts";
 
-export type TaskRefusal =
-  { kind: "unknown"; number: number } | { kind: "held" | "finished" | "unclaimed"; task: Task };
+export interface ClaimOptions {
+  /** A person's word, which takes a task even from a live holder. */
+  force?: boolean;
+  /** Reserved with the claim. If one is another agent's, there is no claim either. */
+  areas?: readonly Area[];
+  reason?: string;
+}
 
-export type TaskOutcome = { kind: "ok"; task: Task } | TaskRefusal;
-
-export function claimTask(board: Board, agent: Agent, number: number): TaskOutcome {
-  return board.write((now) => {
+export function claimTask(
+  board: Board,
+  agent: Agent,
+  number: number,
+  options: ClaimOptions = {},
+): TaskOutcome {
+  return board.attempt<TaskOutcome>(() => {
     const task = taskByNumber(board, number);
     if (!task) return { kind: "unknown", number };
     if (task.status === "done") return { kind: "finished", task };
-    // The first reply may have been lost.
-    if (task.holderId === agent.id) return { kind: "ok", task };
-    const holder = task.holderId === null ? undefined : agentById(board, task.holderId);
-    if (holder && isLive(agentState(board.world, holder, now))) return { kind: "held", task };
-    const reason = holder ? `taken over from ${holder.name}` : "claimed";
-    return { kind: "ok", task: appendChange(board, task, { agent, to: "doing", reason }) };
+    // A holder that asks again may have lost the first reply.
+    const refusal = task.holderId === agent.id ? undefined : take(board, agent, task, options);
+    const areas = options.areas ?? [];
+    const blocked = refusal ?? (areas.length > 0 ? reserve(board, agent, areas, task.uid) : undefined);
+    return blocked ?? { kind: "ok", task: reloaded(board, task) };
   });
 }
 
-export function finishTask(board: Board, agent: Agent, number: number, summary: string): TaskOutcome {
+/** `lacking` are the uids of finished tasks whose work the caller does not have. */
+export function claimNext(
+  board: Board,
+  agent: Agent,
+  lacking: readonly string[],
+  options: ClaimOptions = {},
+): TaskOutcome {
   return board.write(() => {
-    const task = taskByNumber(board, number);
-    if (!task) return { kind: "unknown", number };
-    if (task.status === "done") return { kind: "finished", task };
-    if (task.holderId !== agent.id) return { kind: task.holderId ? "held" : "unclaimed", task };
-    return { kind: "ok", task: appendChange(board, task, { agent, to: "done", reason: summary }) };
+    const number = bestReadyTask(board, lacking);
+    return number === undefined ? { kind: "none_ready" } : claimTask(board, agent, number, options);
   });
+}
+
+function take(
+  board: Board,
+  agent: Agent,
+  task: Task,
+  { force, reason }: ClaimOptions,
+): TaskRefusal | undefined {
+  const isDefended = task.holderId !== null && isLiveAgent(board, task.holderId);
+  if (isDefended && !force) return { kind: "held", task };
+  if (task.holderId) {
+    const how = isDefended ? "by force" : "while you were away";
+    notify(
+      board,
+      task.holderId,
+      `${agent.name} took over ${taskLabel(task.number)} ${how}. Stop your work on it.`,
+    );
+  }
+  const usual = task.holder ? `taken over from ${task.holder}${isDefended ? " by force" : ""}` : "claimed";
+  appendChange(board, task, { kind: "claimed", agent, to: "doing", reason: reason ?? usual });
+  return undefined;
 }

@@ -1,37 +1,130 @@
+// A task's log only grows, and its status, holder and fence follow from it.
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
-import type { Task, TaskStatus } from "./task.ts";
+import { randomId } from "../ids.ts";
+import { endTaskReservations } from "../reservations/reservations.ts";
+import { reloaded, type Task, type TaskStatus } from "./task.ts";
 
-export interface Change {
-  agent: Agent;
+export const LINE_KINDS = [
+  "added",
+  "edited",
+  "claimed",
+  "released",
+  "updated",
+  "finished",
+  "cancelled",
+] as const;
+
+export interface LogLine {
+  id: string;
+  atMs: number;
+  kind: (typeof LINE_KINDS)[number];
+  from: TaskStatus | null;
   to: TaskStatus;
+  agent: string;
+  /** Null on a line that came from a task file. */
+  agentId: string | null;
+  fence: number;
+  worktree: string | null;
+  branch: string | null;
+  head: string | null;
+  uncommitted: boolean;
   reason: string;
 }
 
-/** The only way that a task's status, holder and fence change. */
-export function appendChange(board: Board, task: Task, { agent, to, reason }: Change, isNew = false): Task {
+/** Where a finished task's work is. Done is not merged. */
+export type Work = Pick<LogLine, "head" | "uncommitted">;
+
+export interface Change extends Pick<LogLine, "kind" | "to" | "reason"> {
+  agent: Agent;
+  work?: Work;
+}
+
+type Standing = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
+
+/** Oldest first, in an order on which every board agrees. */
+export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
+  const rows = board.all<Omit<LogLine, "uncommitted"> & { uncommitted: number }>(
+    `SELECT id, at AS atMs, kind, from_status AS "from", to_status AS "to", agent, agent_id AS agentId, fence,
+       worktree, branch, head, uncommitted, reason
+     FROM task_log WHERE task_uid = ? ORDER BY at, id`,
+    uid,
+  );
+  return rows.map((row) => ({ ...row, uncommitted: row.uncommitted === 1 }));
+}
+
+/** The line that last put the task into the status that it has. */
+export function lineOfStatus(board: Board, task: Task): LogLine | undefined {
+  return logOf(board, task).findLast(({ kind, to }) => kind !== "edited" && to === task.status);
+}
+
+export function standingAfter(log: readonly LogLine[]): Standing {
+  let standing: Standing = { status: "todo", cancelled: false, holderId: null, fence: 0 };
+  for (const line of log) {
+    const fence = Math.max(standing.fence, line.fence);
+    const holderId = line.to === "doing" ? line.agentId : null;
+    const next = { status: line.to, cancelled: line.kind === "cancelled", holderId };
+    standing = { ...(counts(line, standing) ? next : standing), fence };
+  }
+  return standing;
+}
+
+/** Lines from other clones were written without sight of this board's. */
+function counts(line: LogLine, before: Standing): boolean {
+  if (line.kind === "edited") return false;
+  // Only one who saw that it was done can reopen it.
+  if (before.status === "done") return line.from === "done";
+  // A claim here ends by this board's own lines, or because the work was done elsewhere.
+  return before.holderId === null || line.agentId !== null || line.to === "done";
+}
+
+export function appendChange(board: Board, task: Task, { kind, agent, to, reason, work }: Change): Task {
   return board.write(({ wallMs }) => {
-    const holder = to === "doing" ? agent : undefined;
-    const changed: Task = {
-      ...task,
-      status: to,
-      holderId: holder?.id ?? null,
-      holder: holder?.name ?? null,
-      fence: holder && holder.id !== task.holderId ? task.fence + 1 : task.fence,
-    };
-    board.run(
-      "INSERT INTO task_log (task_uid, at, from_status, to_status, agent, reason) VALUES (?, ?, ?, ?, ?, ?)",
-      task.uid,
-      wallMs,
-      isNew ? null : task.status,
+    const lastAtMs = board.number("SELECT max(at) FROM task_log WHERE task_uid = ?", task.uid);
+    const line: LogLine = {
+      id: randomId(),
+      // After every line that it follows from, even when a clock was wrong.
+      atMs: Math.max(wallMs, lastAtMs + 1),
+      kind,
+      from: kind === "added" ? null : task.status,
       to,
-      agent.name,
-      board.world.redact(reason),
-    );
+      agent: agent.name,
+      agentId: agent.id,
+      fence: kind === "claimed" ? task.fence + 1 : task.fence,
+      worktree: agent.worktree,
+      branch: agent.branch,
+      head: work?.head ?? null,
+      uncommitted: work?.uncommitted ?? false,
+      reason,
+    };
+    return appendLines(board, task, [line]);
+  });
+}
+
+/** The only way that a task's standing changes. A line that is already there is left alone. */
+export function appendLines(board: Board, task: Task, lines: readonly LogLine[]): Task {
+  return board.write(() => {
+    for (const line of lines) {
+      board.run(
+        `INSERT INTO task_log (task_uid, at, id, kind, from_status, to_status, agent, agent_id, fence, worktree,
+           branch, head, uncommitted, reason)
+         VALUES (:uid, :atMs, :id, :kind, :from, :to, :agent, :agentId, :fence, :worktree,
+           :branch, :head, :uncommitted, :reason)
+         ON CONFLICT DO NOTHING`,
+        {
+          ...line,
+          uid: task.uid,
+          uncommitted: Number(line.uncommitted),
+          reason: board.world.redact(line.reason),
+        },
+      );
+    }
+    const standing = standingAfter(logOf(board, task));
     board.run(
-      "UPDATE tasks SET status = :status, holder_id = :holderId, fence = :fence WHERE uid = :uid",
-      changed,
+      "UPDATE tasks SET status = :status, cancelled = :cancelled, holder_id = :holderId, fence = :fence WHERE uid = :uid",
+      { ...standing, cancelled: Number(standing.cancelled), uid: task.uid },
     );
-    return changed;
+    if (task.holderId !== null && standing.holderId !== task.holderId) endTaskReservations(board, task.uid);
+    return reloaded(board, task);
   });
 }

@@ -9,12 +9,13 @@ CREATE TABLE facts (
 CREATE TABLE agents (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL UNIQUE COLLATE NOCASE,
-  -- 'session:<host>:<id>' or 'worktree:<path>'; null for an agent known by its name alone.
+  -- 'session:<host>:<id>' or 'worktree:<its identity>'; null for an agent known by its name alone.
   handle TEXT UNIQUE,
   host TEXT NOT NULL,
   -- JSON: the host's process.
   process TEXT,
   worktree TEXT,
+  worktree_stamp TEXT,
   branch TEXT,
   -- Where the worktree's path has its meaning: a container sees other folders.
   scope TEXT NOT NULL,
@@ -26,6 +27,9 @@ CREATE TABLE agents (
   seen_boot TEXT,
   ended_at INTEGER
 ) STRICT;
+
+CREATE INDEX agents_by_recency ON agents (seen_at);
+CREATE INDEX agents_by_pid ON agents (process ->> 'pid') WHERE process IS NOT NULL;
 
 CREATE TABLE posts (
   id INTEGER PRIMARY KEY,

@@ -17,9 +17,13 @@ const EXIT_BY_CODE = {
   board_damaged: EXIT.internal,
   install_broken: EXIT.internal,
   git_failed: EXIT.internal,
+  file_unwritable: EXIT.internal,
   bad_input: EXIT.badInput,
   too_large: EXIT.badInput,
   task_done: EXIT.badInput,
+  cycle: EXIT.badInput,
+  no_repository: EXIT.badInput,
+  none_ready: EXIT.notFound,
   not_found: EXIT.notFound,
   knowledge_unavailable: EXIT.unavailable,
   bound_elsewhere: EXIT.unavailable,
@@ -28,6 +32,7 @@ const EXIT_BY_CODE = {
   schema_newer: EXIT.badConfig,
   schema_altered: EXIT.badConfig,
   held: EXIT.held,
+  reserved: EXIT.held,
   not_holder: EXIT.held,
 } as const;
 
@@ -81,5 +86,7 @@ export class WaysignError extends Error {
 export function messageOf(error: unknown): string {
   // A connection that tried several addresses fails with an empty message.
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message;
+  // WebAssembly's file system throws plain objects.
+  return typeof error === "object" ? JSON.stringify(error) : String(error);
 }

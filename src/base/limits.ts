@@ -47,5 +47,34 @@ export const PULL_FRESH_MS = 5 * MINUTE;
 export const DAEMON_START_WAIT_MS = 2 * MINUTE;
 export const DAEMON_STOP_WAIT_MS = 20 * SECOND;
 export const DAEMON_RETRY_MS = { first: SECOND, max: MINUTE };
+/** Long enough that a wrong password does not make every hook start a process. */
+export const DAEMON_LOCKED_OUT_MS = 5 * SECOND;
 /** The log, and the one before it, each stay under about this size. */
 export const LOG_BYTES_MAX = MIB;
+
+export const DESCRIPTION_CHARS_MAX = 20_000;
+export const ISSUE_CHARS_MAX = 500;
+export const PREREQUISITES_MAX = 100;
+export const PLAN_TASKS_MAX = 10_000;
+export const TASK_FILE_BYTES_MAX = 4 * MIB;
+/** How much of the past a new holder is shown. `task show` has the whole log. */
+export const HANDOVER = { logLines: 20, posts: 5 };
+/** Prerequisites that `claim --next` looks for in HEAD, and of those the ones it tries as squashed. */
+export const PREREQUISITE_CHECKS = { commits: 200, squashes: 10 };
+export const PATHS_PER_CALL_MAX = 200;
+export const PATH_CHARS_MAX = 500;
+export const BRACE_ALTERNATIVES_MAX = 64;
+export const INBOX_MESSAGES_DEFAULT = 50;
+export const INBOX_WAIT_MS_MAX = 24 * 60 * MINUTE;
+export const FEED_POSTS_MAX = 20;
+/** Behind the watcher, which can miss a change. */
+export const BOARD_POLL_MS = SECOND;
+
+export const GIT_WAIT_MS = MINUTE;
+/** A snapshot leaves out a larger file, and all untracked ones when there are more. */
+export const SNAPSHOT = { fileBytes: 20 * MIB, untrackedFiles: 10_000 };
+/** The daemon looks for edits this often, or so that looking takes at most `share` of its time. */
+export const RADAR_LOOK = { intervalMs: 2 * SECOND, share: 0.1 };
+/** Worktrees that never all rest are compared this often all the same. */
+export const RADAR_UNSETTLED_MS_MAX = MINUTE;
+export const CONFLICT_PATHS_NAMED_MAX = 5;

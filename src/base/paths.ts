@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -36,6 +36,12 @@ export function waysignFolders(env: Env, cwd: string, platform: NodeJS.Platform 
 /** A path as a person sets it. Hosts' settings files hand over `~` unexpanded. */
 export function userPath(path: string, env: Env, cwd: string): string {
   return realPath(/^~(\/|$)/.test(path) ? join(homeFolder(env), path.slice(1)) : resolve(cwd, path));
+}
+
+/** With forward slashes, and "" for the folder itself. Undefined for a path outside it. Both must be real. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path);
+  return inner.split(sep)[0] === ".." || isAbsolute(inner) ? undefined : inner.split(sep).join("/");
 }
 
 /** Resolves links as far as the path exists. Paths compare only in this form: on macOS /tmp is a link. */

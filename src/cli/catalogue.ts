@@ -8,9 +8,16 @@ export interface CommandGroup {
 }
 
 export const GROUPS: readonly CommandGroup[] = [
+  { title: "Share the work:", words: ["status"], load: () => import("./commands/status.ts") },
   {
     title: "Share the work:",
-    words: ["status", "claim", "post", "done", "task", "register", "heartbeat"],
+    words: ["claim", "done", "release"],
+    load: () => import("./commands/claims.ts"),
+  },
+  { title: "Share the work:", words: ["task"], load: () => import("./commands/tasks.ts") },
+  {
+    title: "Keep in touch:",
+    words: ["post", "send", "inbox", "reserve", "unreserve", "conflicts", "register", "heartbeat", "leave"],
     load: () => import("./commands/board.ts"),
   },
   { title: "Fix it once:", words: ["run"], load: () => import("./commands/run.ts") },
@@ -33,7 +40,7 @@ export const GROUPS: readonly CommandGroup[] = [
 
 /** Commands that only hold others. */
 export const TOPIC_SUMMARIES: Record<string, string> = {
-  task: "Add tasks.",
+  task: "Add, import, list, change and export tasks.",
   db: "Inspect and migrate the two stores.",
   daemon: "Inspect or end the background process that syncs.",
   project: "Join two projects.",

@@ -12,8 +12,11 @@ import { TerminalReporter } from "./terminal/progress.ts";
 
 /** No argument can hold a NUL, so it can mark text that only looks like a flag, such as "- a list". */
 const AS_TEXT = "\0";
-const LOOKS_LIKE_FLAG = /^-[^=\s]*\s/;
 const USAGE_CHARS_MAX = 300;
+const HINTS: Record<string, string> = {
+  "commander.excessArguments": "Put text of several words in quotes. ",
+  "commander.unknownOption": "If that is your text, put -- before it. ",
+};
 
 export async function main(argv: readonly string[]): Promise<number> {
   const words = withAliases(argv);
@@ -40,7 +43,7 @@ export async function main(argv: readonly string[]): Promise<number> {
       entered = command;
     });
     entered = program;
-    const marked = words.map((word) => (LOOKS_LIKE_FLAG.test(word) ? AS_TEXT + word : word));
+    const marked = words.map((word) => (isTextWithDash(word, program) ? AS_TEXT + word : word));
     await program.parseAsync(marked, { from: "user" });
     return exitCode;
   } catch (error) {
@@ -56,6 +59,12 @@ function withAliases(argv: readonly string[]): string[] {
   const [first, ...rest] = argv;
   if (first === "--version" || first === "-V") return ["version", ...rest];
   return first === undefined || first === "help" ? [...rest, "--help"] : [...argv];
+}
+
+function isTextWithDash(word: string, command: Command): boolean {
+  const declares = ({ options, commands }: Command): boolean =>
+    options.some(({ long }) => word.startsWith(`${long}=`)) || commands.some(declares);
+  return word.startsWith("-") && /\s/.test(word) && !declares(command);
 }
 
 function unmark<T>(value: T): T {
@@ -92,7 +101,7 @@ function usageError({ code, message }: CommanderError, command: Command | undefi
     /(?<![.?)])$/,
     ".",
   );
-  const hint = code === "commander.excessArguments" ? "Put text of several words in quotes. " : "";
+  const hint = HINTS[code] ?? "";
   return new WaysignError("bad_input", {
     message: sentence.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
     next: `${hint}See \`${path} --help\`.`,

@@ -13,6 +13,10 @@ export interface Presentation<Schema extends InputSchema, Result> {
   example: string;
   /** The fields that are arguments, in order. The others are flags. */
   positional?: Key<Schema>[];
+  /** Flags that take all the words after them, as a shell glob gives them. */
+  variadic?: Key<Schema>[];
+  /** It needs only the user's settings, and so works whatever is wrong with the project's. */
+  ignoresProject?: boolean;
   /** A field that comes from a file or standard input, which only the CLI may read. */
   supplied?: { key: Key<Schema>; declare?(command: Command): void; read(invocation: Invocation): unknown };
   render(result: Result): string;
@@ -24,7 +28,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result>,
   presentation: Presentation<Schema, Result>,
 ): CliCommand {
-  const { example, positional = [], supplied } = presentation;
+  const { example, positional = [], variadic = [], supplied, ignoresProject } = presentation;
   const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
   const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
   const optionFields = fields.filter((field) => !argumentFields.includes(field));
@@ -44,21 +48,43 @@ export function operationCommand<Schema extends InputSchema, Result>(
     declare(command) {
       for (const field of argumentFields) declareArgument(command, field);
       supplied?.declare?.(command);
-      for (const field of optionFields) declareOption(command, field);
+      for (const field of optionFields) declareOption(command, field, variadic.includes(field.key));
     },
     async execute(invocation) {
       const input = parseInput(operation, inputOf(invocation));
-      const context = new Context(await Workspace.open(invocation.caller), invocation.reporter);
-      try {
-        // A bad name is refused before there is a board.
-        statedName(context.workspace);
+      return withContext(ignoresProject ? outsideRepository(invocation) : invocation, async (context) => {
         const result = await operation.run(context, input);
         invocation.reporter.clear();
-        await (invocation.json ? printJson(result) : print(presentation.render(result)));
+        await (invocation.json
+          ? printJson(withWarnings(result, context))
+          : print(presentation.render(result)));
+        context.delivered();
         return presentation.exitCode?.(result) ?? EXIT.ok;
-      } finally {
-        await context.close();
-      }
+      });
     },
   };
+}
+
+export async function withContext<T>(
+  invocation: Invocation,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  const context = new Context(await Workspace.open(invocation.caller), invocation.reporter);
+  try {
+    // A bad name is refused before there is a board.
+    statedName(context.workspace);
+    return await work(context);
+  } finally {
+    await context.close();
+  }
+}
+
+/** Any result may carry `warnings`, which people read on standard error. */
+export function withWarnings(result: unknown, { warnings }: Context): unknown {
+  const own = (result as { warnings?: string[] }).warnings ?? [];
+  return warnings.length === 0 ? result : { ...(result as object), warnings: [...own, ...warnings] };
+}
+
+function outsideRepository(invocation: Invocation): Invocation {
+  return { ...invocation, caller: { ...invocation.caller, ignoresRepository: true } };
 }

@@ -48,17 +48,17 @@ export function declareArgument(
   command.addArgument(new Argument(isOptional ? `[${name}]` : `<${name}>`, help));
 }
 
-export function declareOption(command: Command, field: Field): void {
-  const option = optionFor(field);
+export function declareOption(command: Command, field: Field, isVariadic: boolean): void {
+  const option = optionFor(field, isVariadic);
   if (field.isList) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
   command.addOption(option.makeOptionMandatory(!field.isOptional));
 }
 
-function optionFor({ key, type, description, choices }: Field): Option {
+function optionFor({ key, type, description, choices }: Field, isVariadic = false): Option {
   const flag = `--${key.replaceAll("_", "-")}`;
   if (type === "boolean") return new Option(flag, description);
   const value = choices?.join("|") ?? (type === "number" ? "n" : "value");
-  return new Option(`${flag} <${value}>`, description);
+  return new Option(`${flag} <${value}${isVariadic ? "..." : ""}>`, description);
 }
 
 export function optionValue(field: Field, options: Record<string, unknown>): unknown {

@@ -6,12 +6,13 @@ import { createAdaptorServer } from "@hono/node-server";
 import { Hono } from "hono";
 import { randomId } from "../../coord/ids.ts";
 import { WaysignError } from "../base/errors.ts";
-import type { Knowledge, KnowledgeMethod } from "../knowledge/knowledge.ts";
-import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, WAIT_MS_BY_METHOD } from "../knowledge/remote.ts";
+import type { KnowledgeMethod } from "../knowledge/knowledge.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE, WAIT_MS_BY_METHOD } from "../knowledge/remote.ts";
 import { explainFault } from "../workspace/faults.ts";
+import type { Store } from "./store.ts";
 
 export interface ApiListener {
-  onCall(method: KnowledgeMethod): void;
+  onCall(): void;
   onFault(error: unknown): void;
 }
 
@@ -25,9 +26,9 @@ const SOCKET_PATH_BYTES_MAX = 103;
 const SOCKET_NAME = "api.sock";
 
 /** Serves the knowledge base to this user's other processes. The socket's permissions are its guard. */
-export async function serveApi(folder: string, knowledge: Knowledge, listener: ApiListener): Promise<Api> {
+export async function serveApi(folder: string, store: Store, listener: ApiListener): Promise<Api> {
   const socket = socketPath(folder);
-  const server = createAdaptorServer({ fetch: routes(knowledge, listener).fetch });
+  const server = createAdaptorServer({ fetch: routes(store, listener).fetch });
   await once(server.listen(socket), "listening");
   if (process.platform !== "win32") chmodSync(socket, 0o600);
   return {
@@ -62,13 +63,18 @@ function socketPath(folder: string): string {
   return join(mkdtempSync(join(temporary, "waysign-")), SOCKET_NAME);
 }
 
-function routes(knowledge: Knowledge, listener: ApiListener): Hono {
+function routes(store: Store, listener: ApiListener): Hono {
   const app = new Hono();
   app.all(HEALTH_ROUTE, (context) => context.json({ pid: process.pid }));
+  app.post(OPEN_ROUTE, async (context) => {
+    listener.onCall();
+    await store.open();
+    return context.json({});
+  });
   for (const method of Object.keys(WAIT_MS_BY_METHOD) as KnowledgeMethod[]) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
-      listener.onCall(method);
-      const answer: unknown = await knowledge[method](await context.req.json<never>());
+      listener.onCall();
+      const answer: unknown = await (await store.open())[method](await context.req.json<never>());
       return context.json(answer);
     });
   }

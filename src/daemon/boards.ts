@@ -1,18 +1,16 @@
 // Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
-import { existsSync } from "node:fs";
-import { boardFile } from "../../coord/open.ts";
-import { findRepository } from "../base/git/repository.ts";
-import { DAEMON_RETRY_MS } from "../base/limits.ts";
+import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
 import type { Connection } from "../sync/binding.ts";
 import type { Call } from "../sync/daemon/place.ts";
 import { sync } from "../sync/sync.ts";
 import { explainFault } from "../workspace/faults.ts";
-import { type Caller, Workspace } from "../workspace/workspace.ts";
+import type { Caller } from "../workspace/workspace.ts";
+import { withCalledBoard } from "./open-board.ts";
 
 export class BoardSyncer {
   readonly #caller: Caller;
-  readonly #connection: Connection;
+  readonly #connect: () => Promise<Connection>;
   readonly #log: Log;
   readonly #known = new Map<string, Call>();
   readonly #due = new Map<string, Call>();
@@ -20,16 +18,22 @@ export class BoardSyncer {
   readonly #stopping = new AbortController();
   #working: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
+  #lockedOutSinceMs: number | undefined;
   #retryMs = DAEMON_RETRY_MS.first;
 
-  constructor(caller: Caller, connection: Connection, log: Log) {
+  constructor(caller: Caller, connect: () => Promise<Connection>, log: Log) {
     this.#caller = caller;
-    this.#connection = connection;
+    this.#connect = connect;
     this.#log = log;
   }
 
   get isBusy(): boolean {
     return this.#working !== undefined;
+  }
+
+  /** The server keeps refusing the password that this daemon was started with. A caller may have a newer one. */
+  get isLockedOut(): boolean {
+    return performance.now() - (this.#lockedOutSinceMs ?? Number.POSITIVE_INFINITY) > DAEMON_LOCKED_OUT_MS;
   }
 
   add(calls: Iterable<Call>): void {
@@ -62,34 +66,23 @@ export class BoardSyncer {
   }
 
   async #serve(call: Call): Promise<void> {
-    const workspace = await this.#open(call);
-    if (!workspace) {
+    const synced = await withCalledBoard(this.#caller, call, async (workspace) =>
+      sync(workspace, await this.#connect(), { signal: this.#stopping.signal }),
+    );
+    if (!synced) {
       this.#known.delete(call.board);
       return;
     }
-    try {
-      const synced = await sync(workspace, this.#connection, { signal: this.#stopping.signal });
-      for (const warning of synced.warnings) this.#log(`${call.board}: ${warning}`);
-      // A fix has changed, and the other boards on this machine may want it.
-      const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
-      if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
-    } finally {
-      workspace.close();
-    }
-  }
-
-  /** Undefined once the board or its repository has been deleted. */
-  async #open({ board, worktree, commonDir }: Call): Promise<Workspace | undefined> {
-    if (!existsSync(boardFile(board))) return undefined;
-    const env = { ...this.#caller.env, WAYSIGN_BOARD: board };
-    const isInRepository = (folder: string | null): boolean =>
-      folder !== null && existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir;
-    const cwd = commonDir === null ? this.#caller.cwd : [worktree, commonDir].find(isInRepository);
-    return cwd ? Workspace.open({ cwd, env }) : undefined;
+    this.#lockedOutSinceMs = undefined;
+    for (const warning of synced.warnings) this.#log(`${call.board}: ${warning}`);
+    // A fix has changed, and the other boards on this machine may want it.
+    const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
+    if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
   }
 
   #noteFailure(call: Call, error: unknown): void {
     this.#failed.set(call.board, call);
+    if (explainFault(error).details.refused_login) this.#lockedOutSinceMs ??= performance.now();
     if (!this.#stopping.signal.aborted) this.#log(`${call.board}: ${explainFault(error).message}`);
   }
 

@@ -1,4 +1,4 @@
-// The daemon's life: take the lock, open the knowledge base, serve until there is a reason to end.
+// The daemon's life: take the lock, then serve until there is a reason to end.
 import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { watch } from "chokidar";
 import { isoTime } from "../base/duration.ts";
@@ -7,24 +7,19 @@ import { createLog, type Log } from "../base/log.ts";
 import { packageVersion } from "../base/package.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { processTable } from "../base/system/processes.ts";
-import type { OpenKnowledge } from "../knowledge/knowledge.ts";
-import { sqlKnowledge } from "../knowledge/sql-knowledge.ts";
-import { serverKnowledge } from "../sync/connect.ts";
+import type { Connection } from "../sync/binding.ts";
 import { takeLock } from "../sync/daemon/lock.ts";
-import {
-  type DaemonNote,
-  type DaemonPlace,
-  daemonPlace,
-  embeddedFolder,
-  knowledgeAddress,
-} from "../sync/daemon/place.ts";
+import { type DaemonNote, type DaemonPlace, daemonPlace, knowledgeAddress } from "../sync/daemon/place.ts";
 import { leaveCall, startDaemon } from "../sync/daemon/wake.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./boards.ts";
 import { takeCalls, waitingCalls } from "./calls.ts";
+import { Radars } from "./radars.ts";
+import { lazyStore } from "./store.ts";
 
+type Announce = (news: Partial<DaemonNote>) => void;
 type Ending = "stopped" | "idle" | "vanished";
 
 /** Behind the watcher, which can miss an event and cannot see its own folder go. */
@@ -36,17 +31,20 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
   // Whoever starts it makes the folder. If that is gone again, so is the reason to run.
   if (!existsSync(place.folder)) return false;
   const lock = takeLock(place.lock);
-  try {
-    if (lock) announce(place, null);
-  } finally {
+  if (!lock) {
     rmSync(place.starting, { force: true });
+    return false;
   }
-  if (!lock) return false;
 
-  const log = createLog(workspace.folders, "daemon", workspace.redact);
+  const append = createLog(workspace.folders, "daemon", workspace.redact);
+  // Writing the log would bring back a folder that somebody has just deleted.
+  const log: Log = (message) => existsSync(place.lock) && append(message);
   process.on("uncaughtExceptionMonitor", (error) => log(`crashed: ${error.stack}`));
   try {
-    const { ending, unserved } = await serve(workspace, place, log);
+    clearPredecessor(place);
+    const announce = announcer(place);
+    rmSync(place.starting, { force: true });
+    const { ending, unserved } = await serve(workspace, place, log, announce);
     if (ending === "vanished") return true;
     rmSync(place.note, { force: true });
     lock.close();
@@ -56,67 +54,71 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
     if (hasLateCall) startDaemon(workspace);
     return true;
   } catch (error) {
-    if (existsSync(place.folder)) log(`failed: ${explainFault(error).message}`);
+    log(`failed: ${explainFault(error).message}`);
     throw error;
   } finally {
     lock.close();
   }
 }
 
-function announce(place: DaemonPlace, socket: string | null): void {
-  if (socket === null) {
-    const abandoned = readNote<DaemonNote>(place.note)?.socket;
-    if (abandoned) removeSocket(place.folder, abandoned);
-    rmSync(place.stop, { force: true });
-    mkdirSync(place.calls, { recursive: true, mode: 0o700 });
-  }
-  const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
-  const startedAt = isoTime(performance.timeOrigin);
-  const note: DaemonNote = { process: identityOf(self), version: packageVersion(), startedAt, socket };
-  replaceFile(place.note, JSON.stringify(note));
+function clearPredecessor(place: DaemonPlace): void {
+  const abandoned = readNote<DaemonNote>(place.note)?.socket;
+  if (abandoned) removeSocket(place.folder, abandoned);
+  rmSync(place.stop, { force: true });
+  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
 }
 
-async function serve(workspace: Workspace, place: DaemonPlace, log: Log) {
+/** Writes the note by which callers find this daemon, and returns the means to change it. */
+function announcer(place: DaemonPlace): Announce {
+  const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
+  const startedAt = isoTime(performance.timeOrigin);
+  const note: DaemonNote = {
+    process: identityOf(self),
+    version: packageVersion(),
+    startedAt,
+    socket: null,
+    store: "shut",
+  };
+  const announce: Announce = (news) => replaceFile(place.note, JSON.stringify(Object.assign(note, news)));
+  announce({});
+  return announce;
+}
+
+async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announce: Announce) {
   const lockInode = statSync(place.lock).ino;
   const hasVanished = (): boolean => statSync(place.lock, { throwIfNoEntry: false })?.ino !== lockInode;
-  const knowledge = await openKnowledge(workspace, log);
-  const boards = new BoardSyncer(workspace.caller, { knowledge, address: knowledgeAddress(workspace) }, log);
+  const store = lazyStore(workspace, log, (state) => announce({ store: state }));
+  const connect = async (): Promise<Connection> => ({
+    knowledge: await store.open(),
+    address: knowledgeAddress(workspace),
+  });
+  const boards = new BoardSyncer(workspace.caller, connect, log);
+  const radars = new Radars(workspace.caller, log);
   let calledAtMs = performance.now();
-  const api = await serveApi(place.folder, knowledge, {
+  const api = await serveApi(place.folder, store, {
     onCall: () => {
       calledAtMs = performance.now();
     },
     onFault: (error) => log(explainFault(error).message),
   });
-  announce(place, api.socket);
+  announce({ socket: api.socket });
 
   const ending = await untilEnding(place, () => {
     if (hasVanished()) return "vanished";
-    if (existsSync(place.stop)) return "stopped";
+    if (existsSync(place.stop) || boards.isLockedOut) return "stopped";
     const calls = takeCalls(place);
     if (calls.length > 0) calledAtMs = performance.now();
-    boards.add(calls);
-    const isIdle =
-      !boards.isBusy && performance.now() - calledAtMs > workspace.config.settings["daemon.idle_after"];
-    return isIdle ? "idle" : undefined;
+    boards.add(calls.filter(({ job }) => job === "sync"));
+    radars.add(calls.filter(({ job }) => job === "radar"));
+    const isQuiet = performance.now() - calledAtMs > workspace.config.settings["daemon.idle_after"];
+    return isQuiet && !boards.isBusy && !radars.isBusy ? "idle" : undefined;
   });
 
-  const unserved = await boards.stop();
+  const [unserved] = await Promise.all([boards.stop(), radars.stop()]);
   await api.close();
   // Closing the embedded database writes to its folder, which may by now be another's.
-  if (ending !== "vanished") await knowledge.close();
+  if (ending !== "vanished") await store.close();
   return { ending, unserved };
-}
-
-async function openKnowledge(workspace: Workspace, log: Log): Promise<OpenKnowledge> {
-  const url = workspace.config.settings["database.url"];
-  if (url) return serverKnowledge(url);
-  const { openEmbedded } = await import("../knowledge/drivers/embedded.ts");
-  const knowledge = sqlKnowledge(openEmbedded(embeddedFolder(workspace.folders)));
-  // Starting blocks this thread for seconds, so it is done before anyone is promised an answer.
-  // If it fails, each caller is told why.
-  await knowledge.migrate({}).catch((error: unknown) => log(explainFault(error).message));
-  return knowledge;
 }
 
 /** Calls `look` whenever something may have happened, until it names an ending. */
@@ -136,7 +138,7 @@ async function untilEnding(place: DaemonPlace, look: () => Ending | undefined): 
       };
       watcher.on("add", check).on("change", check).on("ready", check).on("error", check);
       poll = setInterval(check, SLOW_POLL_MS);
-      for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => resolve("stopped"));
+      for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve("stopped"));
       check();
     });
   } finally {

@@ -2,15 +2,16 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import { checkIn } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
 import { BoardFault } from "../../coord/fault.ts";
+import type { Progress } from "../base/progress.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { OpenConnection } from "../sync/connect.ts";
+import { wakeRadar } from "../sync/daemon/wake.ts";
 import { syncState } from "../sync/state.ts";
 import { callingAgent, identify, whereabouts } from "../workspace/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Reporter {
-  /** What long work is doing now. Each message replaces the last. */
-  progress(message: string): void;
+  progress: Progress;
   warn(message: string): void;
 }
 
@@ -18,6 +19,8 @@ export interface Reporter {
 export class Context {
   readonly workspace: Workspace;
   readonly report: Reporter;
+  readonly warnings: string[] = [];
+  readonly #afterDelivery: (() => void)[] = [];
   #agent: Agent | undefined;
   #connection: OpenConnection | undefined;
 
@@ -36,6 +39,35 @@ export class Context {
     return this.#agent;
   }
 
+  /** As `agent`, but one that is registered already can do without its heartbeat. */
+  agentEvenIfReadOnly(): Agent {
+    try {
+      return this.agent;
+    } catch (error) {
+      const known = error instanceof BoardFault && identify(this.workspace).agent;
+      if (!known) throw error;
+      return known;
+    }
+  }
+
+  /** Something beside the result that the caller should know. */
+  warn(message: string): void {
+    if (this.warnings.includes(message)) return;
+    this.warnings.push(message);
+    this.report.warn(message);
+  }
+
+  /** For what must not happen unless the caller has really got the result. */
+  afterDelivery(write: () => void): void {
+    this.#afterDelivery.push(write);
+  }
+
+  /** The surface calls this once the result has been written out. */
+  delivered(): void {
+    for (const write of this.#afterDelivery) this.ifWritable(write);
+    if (this.#agent) wakeRadar(this.workspace);
+  }
+
   /**
    * For a call that only reads: a heartbeat for an agent that exists, and no new agent. A person who
    * looks on from an agent's worktree must not keep that agent alive, hence `unlessByWorktree`.
@@ -47,11 +79,13 @@ export class Context {
   }
 
   /** For a write that a read can do without. */
-  ifWritable(write: () => unknown): void {
+  ifWritable(write: () => unknown): boolean {
     try {
       write();
+      return true;
     } catch (error) {
       if (!(error instanceof BoardFault)) throw error;
+      return false;
     }
   }
 
@@ -70,13 +104,13 @@ export class Context {
       const { project, warnings } = await sync(this.workspace, connection, {
         progress: this.report.progress,
       });
-      for (const warning of warnings) this.report.warn(warning);
+      for (const warning of warnings) this.warn(warning);
       return { knowledge, projectId: project.id };
     } catch (error) {
       const isReadOnly = error instanceof BoardFault && ["read_only", "full"].includes(error.trouble.kind);
       const projectId = isReadOnly && syncState.read(this.board)?.projectId;
       if (!projectId) throw error;
-      this.report.warn("The board cannot be written, so its unsent events are missing from this answer.");
+      this.warn("The board cannot be written, so its unsent events are missing from this answer.");
       return { knowledge, projectId };
     }
   }

@@ -1,13 +1,28 @@
 // The fields that operations share. A message completes "`field` …".
 import * as z from "zod/mini";
-import { printable } from "../base/text.ts";
+import { oneLine } from "../base/text.ts";
+import { plainText } from "../failure/terminal.ts";
 
+export function maybeEmptyText(description: string, charsMax: number) {
+  return z
+    .string("must be text")
+    .check(
+      z.maxLength(charsMax, { error: `must be at most ${charsMax} characters`, abort: true }),
+      z.describe(description),
+    );
+}
+
+/** Judged as it will be stored, without colour codes and control characters. */
 export function text(description: string, charsMax: number) {
-  return z.string("must be text").check(
-    z.maxLength(charsMax, { error: `must be at most ${charsMax} characters`, abort: true }),
-    z.refine((value) => printable(value).trim() !== "", "must not be empty"),
-    z.describe(description),
+  return maybeEmptyText(description, charsMax).check(
+    z.refine((value) => oneLine(plainText(value)) !== "", "must not be empty"),
   );
+}
+
+export function list<Item extends z.ZodMiniType>(item: Item, itemsMax: number) {
+  return z
+    .array(item, "must be a list")
+    .check(z.maxLength(itemsMax, `must have at most ${itemsMax} entries`));
 }
 
 export function flag(description: string) {
@@ -37,9 +52,13 @@ export function formed<Value>(
   );
 }
 
-export const taskId = formed("The task's id", /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
-  Number(id.replace(/\D/g, "")),
-);
+export function taskIdField(description: string) {
+  return formed(description, /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
+    Number(id.replace(/\D/g, "")),
+  );
+}
+
+export const taskId = taskIdField("The task's id");
 
 export const fingerprint = formed(
   "The failure's fingerprint",

@@ -37,5 +37,5 @@ export function parseInput<Schema extends InputSchema>(
 /** Each field's schema words its own complaint, to follow the field's name. Values are never repeated. */
 export function describeIssue({ issues: [issue] }: z.core.$ZodError): string {
   const field = issue?.path.filter((part) => typeof part === "string")[0];
-  return `${field ? `\`${field}\`` : "It"} ${issue?.message}`;
+  return `${field ? `\`${field}\`` : "The call"} ${issue?.message}`;
 }

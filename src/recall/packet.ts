@@ -57,7 +57,7 @@ export async function recall(
     return packet(sighting, exactMatch(board, sighting), "ok");
   } catch (error) {
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
-    const warning = `Only the board's copy was searched. ${error.message}`;
+    const warning = `Only the board's copy was searched. ${error.message} ${error.next}`;
     return { ...packet(sighting, exactMatch(board, sighting), "unavailable"), warnings: [warning] };
   }
 }

@@ -70,5 +70,5 @@ function newsFor(
 
 export function notRecorded(error: unknown): string {
   const { message, next } = explainFault(error);
-  return `waysign: this run was not recorded. ${message} ${next}`;
+  return `waysign: this run was not recorded.\n${message}\n${next}`;
 }

@@ -9,8 +9,9 @@ const TITLE_CHARS_MAX = 80;
 
 const COMMANDS = `Other agents share this board. From your shell:
   waysign status                 who is doing what
-  waysign claim T-001            before you start a task
+  waysign claim --next           before you start a task
   waysign post "progress"        as you go
+  waysign inbox                  mail from the others; answer with send
   waysign done T-001 "summary"   when it is finished
   waysign run -- COMMAND         runs it, and shows a known fix if it fails`;
 

@@ -1,4 +1,4 @@
-import { type Agent, agentByHandle, agentByName, hostedAgents } from "../../coord/agents/agent.ts";
+import { type Agent, agentByHandle, agentByName, agentsInProcess } from "../../coord/agents/agent.ts";
 import { addAgent, checkIn, type Presence } from "../../coord/agents/check-in.ts";
 import type { ProcessIdentity } from "../../coord/surroundings.ts";
 import type { HostAdapter, HostEvent } from "../../hooks/event.ts";
@@ -6,7 +6,7 @@ import type { Env } from "../base/paths.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { ancestors } from "../base/system/processes.ts";
 import { statedName, suggestedName } from "../workspace/agent-name.ts";
-import { agentsInProcess, sessionHandle, whereabouts } from "../workspace/identity.ts";
+import { sessionHandle, whereabouts } from "../workspace/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const SHELL = /^-?((ba|da|z|k|a|c|tc|fi)?sh|env|timeout|pwsh|powershell|cmd)(\.exe)?$/;
@@ -20,11 +20,12 @@ export function sessionAgent(workspace: Workspace, host: HostAdapter, event: Hos
     const known = name ? agentByName(board, name) : agentByHandle(board, handle);
     const isStart = event.kind === "session_start";
     const process = isStart || !known?.process ? hostProcess(host, caller.env) : undefined;
-    const presence: Presence = { ...whereabouts(workspace), handle, host: host.name, process };
+    const activity = event.kind === "activity" ? event.silence : null;
+    const presence: Presence = { ...whereabouts(workspace), handle, host: host.name, process, activity };
 
     // Clearing a conversation gives it a new id in the same process.
     const mayContinue = isStart && event.continues && !name && process;
-    const agent = known ?? (mayContinue ? agentsInProcess(hostedAgents(board), process)[0] : undefined);
+    const agent = known ?? (mayContinue ? agentsInProcess(board, process)[0] : undefined);
     if (agent) return checkIn(board, agent, presence);
     return addAgent(board, name ?? suggestedName(workspace, host.name), presence);
   });

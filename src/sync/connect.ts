@@ -1,3 +1,4 @@
+import type { Progress } from "../base/progress.ts";
 import type { OpenKnowledge } from "../knowledge/knowledge.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Connection } from "./binding.ts";
@@ -8,10 +9,7 @@ export interface OpenConnection extends Connection {
 }
 
 /** A server is spoken to directly, and the embedded database through the daemon. Neither connects yet. */
-export async function connect(
-  workspace: Workspace,
-  progress: (message: string) => void,
-): Promise<OpenConnection> {
+export async function connect(workspace: Workspace, progress: Progress): Promise<OpenConnection> {
   const address = knowledgeAddress(workspace);
   const url = workspace.config.settings["database.url"];
   if (url) return { address, knowledge: await serverKnowledge(url) };

@@ -1,7 +1,9 @@
 // What a board remembers of its knowledge base.
+
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
 import { outboxCounts } from "../../coord/outbox.ts";
+import type { ErrorJson } from "../base/errors.ts";
 import { PULL_FRESH_MS } from "../base/limits.ts";
 import type { Cursors } from "../knowledge/knowledge.ts";
 
@@ -14,12 +16,17 @@ export interface SyncState {
   baseId: string;
   address: string;
   projectId?: string;
+  /** Until the fixes that the outbox no longer holds have been sent: the projects that were this board's. */
+  reseedFrom?: string[];
   sentPosition: number;
   cursors: Cursors;
   pulledAtMs?: number;
 }
 
 export const syncState = defineFact<SyncState>("sync");
+
+/** Why the last sync failed, for `status` to show. Null after one that worked. */
+export const syncTrouble = defineFact<ErrorJson | null>("sync trouble");
 
 /** Whether the daemon has work on this board: events to send, or a copy of fixes that has grown old. */
 export function isSyncDue(board: Board): boolean {

@@ -5,8 +5,8 @@ import { slug } from "../base/text.ts";
 import type { Workspace } from "./workspace.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:/-]*$/u;
-/** As a recipient of mail, these mean everybody and a task's holder. */
-const RESERVED = /^(all|T-\d+)$/i;
+/** In mail, these mean everybody, a task's holder and the board itself. */
+const RESERVED = /^(all|T-\d+|waysign)$/i;
 const FOLDER_CHARS_MAX = 20;
 
 /** The name given by `--as` or WAYSIGN_AGENT, if any. */
@@ -17,7 +17,7 @@ export function statedName({ caller, redact }: Workspace): string | undefined {
     message: `The name in ${caller.as === undefined ? "WAYSIGN_AGENT" : "--as"} cannot be an agent's name.`,
     next:
       `Use up to ${AGENT_NAME_CHARS_MAX} letters, digits and . _ - : / starting with a letter or digit, ` +
-      'and neither "all", a task id nor a secret.',
+      'and not "all", "waysign", a task id or a secret.',
   });
 }
 
@@ -25,7 +25,7 @@ export function statedName({ caller, redact }: Workspace): string | undefined {
 export function suggestedName({ repository, redact }: Workspace, host?: string): string {
   const folder = repository ? slug(redact(basename(repository.worktree)), FOLDER_CHARS_MAX) : "personal";
   const name = [host, folder].filter(Boolean).join("-");
-  return isUsable(name, redact) ? name : "agent";
+  return [name, `${name}-agent`].find((candidate) => isUsable(candidate, redact)) ?? "agent";
 }
 
 function isUsable(name: string, redact: Workspace["redact"]): boolean {

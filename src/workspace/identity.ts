@@ -1,10 +1,18 @@
 // Who is calling. First match: a stated name, the host's session, a host among the ancestors, the worktree.
-import { type Agent, agentByHandle, agentByName, hostedAgents } from "../../coord/agents/agent.ts";
+import { statSync } from "node:fs";
+import { basename, join } from "node:path";
+import {
+  type Agent,
+  agentByHandle,
+  agentByName,
+  agentsInProcess,
+  hasHostedAgents,
+} from "../../coord/agents/agent.ts";
 import { addAgent, checkIn, type Presence } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
-import type { ProcessIdentity } from "../../coord/surroundings.ts";
 import { SESSION_VARIABLES } from "../../hooks/session-variables.ts";
-import { currentBranch } from "../base/git/repository.ts";
+import { currentBranch, type Repository } from "../base/git/repository.ts";
+import { PULL_FRESH_MS } from "../base/limits.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { ancestors } from "../base/system/processes.ts";
 import { statedName, suggestedName } from "./agent-name.ts";
@@ -20,6 +28,8 @@ export interface Identity {
   host?: string;
 }
 
+const HEARTBEATS_PER_STALE_PERIOD = 3;
+
 export const sessionHandle = (host: string, session: string): string => `session:${host}:${session}`;
 
 export function whereabouts({ repository }: Workspace): Presence {
@@ -30,7 +40,7 @@ export function identify(workspace: Workspace): Identity {
   const name = statedName(workspace);
   const { board, repository } = workspace;
   if (name) return { by: "name", agent: agentByName(board, name), name };
-  const handle = `worktree:${repository?.worktree ?? ""}`;
+  const handle = worktreeHandle(repository);
   return identifyBySession(workspace) ?? { by: "worktree", agent: agentByHandle(board, handle), handle };
 }
 
@@ -46,6 +56,19 @@ export function callingAgent(workspace: Workspace): Agent {
       host,
     });
   });
+}
+
+/** How often a caller that is only waiting should show that it is still there. */
+export function heartbeatPeriodMs({ config }: Workspace): number {
+  return Math.min(config.settings["board.stale_after"] / HEARTBEATS_PER_STALE_PERIOD, PULL_FRESH_MS);
+}
+
+/** Stays when a worktree is moved, and differs for a new one in a removed one's place. */
+function worktreeHandle(repository: Repository | undefined): string {
+  if (!repository) return "worktree:none";
+  const { gitDir, commonDir } = repository;
+  if (gitDir === commonDir) return `worktree:${basename(gitDir)}`;
+  return `worktree:${basename(gitDir)}:${Math.floor(statSync(join(gitDir, "commondir")).mtimeMs)}`;
 }
 
 function identifyBySession({ board, caller }: Workspace): Identity | undefined {
@@ -65,17 +88,11 @@ function identifyBySession({ board, caller }: Workspace): Identity | undefined {
 }
 
 function agentsOfNearestHost(board: Board): Agent[] {
-  const hosted = hostedAgents(board);
-  if (hosted.length === 0) return [];
+  // Reading the ancestors starts `ps` on macOS.
+  if (!hasHostedAgents(board)) return [];
   for (const ancestor of ancestors()) {
-    const agents = agentsInProcess(hosted, identityOf(ancestor));
+    const agents = agentsInProcess(board, identityOf(ancestor));
     if (agents.length > 0) return agents;
   }
   return [];
-}
-
-export function agentsInProcess(agents: readonly Agent[], { pid, started, scope }: ProcessIdentity): Agent[] {
-  return agents.filter(
-    ({ process }) => process?.pid === pid && process.started === started && process.scope === scope,
-  );
 }

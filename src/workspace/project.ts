@@ -1,13 +1,15 @@
 // The name that a project is found by, and the history that vouches for it.
+
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { defineFact, type Fact } from "../../coord/facts.ts";
 import { BoardFault } from "../../coord/fault.ts";
 import { randomId } from "../../coord/ids.ts";
 import { normaliseOrigin } from "../base/git/origin.ts";
-import { gitIn, type Repository } from "../base/git/repository.ts";
+import { findRepository, gitIn, type Repository } from "../base/git/repository.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
+import { realPath } from "../base/paths.ts";
 import { nameFromRoot, provisionalName } from "../knowledge/project-names.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -18,15 +20,25 @@ const provisionalFact = defineFact<string>("provisional project");
 
 const ROOTS_FRESH_MS = 24 * 60 * 60_000;
 const ROOTS_MAX = 50;
+const LOCAL_CLONES_MAX = 3;
 
 /** `project:` in the settings, else the origin, else the root commit. Never a folder. */
 export function projectName(workspace: Workspace): string {
-  const { board, repository, config } = workspace;
-  const stated = config.settings.project ?? (repository && originName(board, repository));
-  if (stated) return workspace.redact(stated).slice(0, PROJECT_NAME_CHARS_MAX);
+  const { board, config } = workspace;
+  const stated = storedName(workspace, config.settings.project) ?? projectOrigin(workspace);
+  if (stated) return stated;
   const [root] = rootCommits(workspace);
   if (root) return nameFromRoot(root);
   return provisionalFact.read(board) ?? remember(board, provisionalFact, provisionalName(randomId()));
+}
+
+export function projectOrigin(workspace: Workspace): string | undefined {
+  const { board, repository } = workspace;
+  return storedName(workspace, repository && originName(board, repository));
+}
+
+function storedName({ redact }: Workspace, name: string | undefined): string | undefined {
+  return name && redact(name).slice(0, PROJECT_NAME_CHARS_MAX);
 }
 
 /** Oldest first. Empty in an empty repository and in a shallow clone, which cannot see its own. */
@@ -56,9 +68,17 @@ function originName(board: Board, repository: Repository): string | undefined {
     statSync(join(repository.commonDir, "config"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const known = originFact.read(board);
   if (known?.configChangedAtMs === configChangedAtMs) return known.name;
+  return remember(board, originFact, { configChangedAtMs, name: askOrigin(repository) }).name;
+}
+
+/** A clone made from a folder has the name of the repository in that folder. */
+function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): string | undefined {
   // Unlike reading the setting, this expands the user's shorthands for addresses. It contacts nothing.
-  const expanded = gitIn(repository, ["ls-remote", "--get-url", "origin"]).stdout;
-  return remember(board, originFact, { configChangedAtMs, name: normaliseOrigin(expanded) }).name;
+  const address = gitIn(repository, ["ls-remote", "--get-url", "origin"]).stdout.trim();
+  const folder = realPath(resolve(repository.worktree, address.replace(/^file:\/\//, "")));
+  const source = hopsLeft > 0 && existsSync(folder) ? findRepository(folder, {}) : undefined;
+  const isSource = source && [source.worktree, source.gitDir].includes(folder);
+  return isSource ? askOrigin({ ...source, env: repository.env }, hopsLeft - 1) : normaliseOrigin(address);
 }
 
 /** A board that cannot be written only makes the next call ask again. */

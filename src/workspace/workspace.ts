@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { type BoardOptions, openBoard } from "../../coord/open.ts";
+import { WaysignError } from "../base/errors.ts";
 import { findRepository, type Repository } from "../base/git/repository.ts";
 import { BOARD_WAIT_MS } from "../base/limits.ts";
 import { shippedMigrations } from "../base/package.ts";
@@ -17,6 +18,7 @@ export interface Caller {
   /** The agent's name, where the caller states it. */
   as?: string;
   boardWaitMs?: number;
+  ignoresRepository?: boolean;
 }
 
 /** One call's repository, settings and board. The board is opened, and created, on first use. */
@@ -30,7 +32,7 @@ export class Workspace {
 
   static async open(caller: Caller): Promise<Workspace> {
     const folders = waysignFolders(caller.env, caller.cwd);
-    const repository = findRepository(caller.cwd, caller.env);
+    const repository = caller.ignoresRepository ? undefined : findRepository(caller.cwd, caller.env);
     return new Workspace(
       caller,
       folders,
@@ -50,6 +52,15 @@ export class Workspace {
     this.#redact ??= callerRedactor(this.caller.env);
     return this.#redact(text);
   };
+
+  /** For what makes no sense outside one. */
+  requireRepository(): Repository {
+    if (this.repository) return this.repository;
+    throw new WaysignError("no_repository", {
+      message: "This command needs a git repository, and the working folder is in none.",
+      next: "Change to a worktree of your project.",
+    });
+  }
 
   get boardFolder(): string {
     const { env, cwd } = this.caller;

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { allAgents } from "../../coord/agents/agent.ts";
+import { listedAgents } from "../../coord/agents/agent.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../../src/base/package.ts";
@@ -29,7 +29,7 @@ test("an older board is migrated and keeps its rows", () => {
   const folder = scratchFolder();
   testBoard(boardOptions(folder, shipped.slice(0, 1))).join("east");
   expect(boardSchemaStatus(boardOptions(folder))).toMatchObject({ version: 1, pending: shipped.slice(1) });
-  expect(allAgents(testBoard(boardOptions(folder)).board)).toMatchObject([{ name: "east" }]);
+  expect(listedAgents(testBoard(boardOptions(folder)).board)).toMatchObject([{ name: "east" }]);
   expect(boardSchemaStatus(boardOptions(folder)).pending).toEqual([]);
 });
 
@@ -78,7 +78,7 @@ test("a locked board is busy for a writer, and open to a reader", () => {
   const other = testBoard(holder.options);
   holder.board.write(() => {
     expect(troubleOf(() => other.join("west"))).toEqual({ kind: "busy" });
-    expect(allAgents(other.board)).toEqual([]);
+    expect(listedAgents(other.board)).toEqual([]);
   });
 });
 
@@ -89,7 +89,7 @@ test("a write that throws leaves nothing", () => {
     throw new Error("no");
   };
   expect(() => board.write(halfDone)).toThrow("no");
-  expect(allAgents(board)).toEqual([]);
+  expect(listedAgents(board)).toEqual([]);
 });
 
 test("a full disk is named, and the board works again once there is room", () => {

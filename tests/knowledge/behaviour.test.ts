@@ -228,7 +228,13 @@ for (const engine of engines) {
     });
 
     describe("projects", () => {
-      const join = (name, roots, projectId = undefined) => joinProject(knowledge, { name, roots, projectId });
+      const join = (name, roots, projectId = undefined) =>
+        joinProject(knowledge, {
+          name,
+          origin: /^(root|provisional):/.test(name) ? undefined : name,
+          roots,
+          projectId,
+        });
 
       test("a new name that nobody has becomes an alias", async () => {
         const old = await join("old/name", ["r1"]);

@@ -19,7 +19,7 @@ export class FakeWorld {
   machine = {
     scope: () => this.scope,
     isRunning: ({ pid }) => !this.deadPids.has(pid),
-    folderExists: (path) => !this.removedFolders.has(path),
+    worktreeStamp: (path) => (this.removedFolders.has(path) ? null : "there"),
   };
   redact = (text) => text.replaceAll("hunter2", "<secret>");
 

@@ -1,6 +1,7 @@
 import { messageOf, WaysignError } from "../errors.ts";
+import { GIT_WAIT_MS } from "../limits.ts";
 import type { Env } from "../paths.ts";
-import { runProgram } from "../system/program.ts";
+import { childProcess, OUTPUT_BYTES_MAX, runProgram } from "../system/program.ts";
 
 export interface GitResult {
   status: number;
@@ -15,14 +16,37 @@ export function withoutGitLocation(env: Env): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLE.test(name)));
 }
 
-export function git(args: readonly string[], options: { cwd: string; env: Env; input?: string }): GitResult {
+export interface GitOptions {
+  cwd: string;
+  env: Env;
+  input?: string;
+}
+
+export function git(args: readonly string[], options: GitOptions): GitResult {
   const { status, stdout, stderr, error } = runProgram("git", args, options);
-  if (error) {
-    throw new WaysignError("git_failed", {
-      message: `Cannot run git in ${options.cwd}: ${messageOf(error)}.`,
-      next: "Check that git is installed and on PATH.",
-      cause: error,
-    });
-  }
+  if (error) throw cannotRun(options, error);
   return { status: status ?? 1, stdout, stderr };
+}
+
+export function gitAsync(
+  args: readonly string[],
+  options: GitOptions & { signal?: AbortSignal },
+): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const limits = { maxBuffer: OUTPUT_BYTES_MAX, timeout: GIT_WAIT_MS };
+    const child = childProcess().execFile("git", args, { ...options, ...limits }, (error, stdout, stderr) => {
+      const status = error ? error.code : 0;
+      if (typeof status === "number") resolve({ status, stdout, stderr });
+      else reject(cannotRun(options, error));
+    });
+    child.stdin?.on("error", () => {}).end(options.input);
+  });
+}
+
+function cannotRun({ cwd }: GitOptions, cause: unknown): WaysignError {
+  return new WaysignError("git_failed", {
+    message: `Cannot run git in ${cwd}: ${messageOf(cause).trim()}.`,
+    next: "Check that git is installed and on PATH.",
+    cause,
+  });
 }

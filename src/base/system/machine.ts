@@ -1,5 +1,6 @@
 // The real clock and machine that the board is handed.
-import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Clock, Machine, ProcessIdentity } from "../../../coord/surroundings.ts";
 import { errorCode } from "../files.ts";
 import { type ProcessEntry, processTable } from "./processes.ts";
@@ -52,7 +53,14 @@ function isRunning({ pid, started }: ProcessIdentity): boolean {
   return processTable(process.pid) === undefined || processTable(pid)?.started === started;
 }
 
-export const thisMachine: Machine = { scope: () => scope, isRunning, folderExists: existsSync };
+/** Git writes a linked worktree's `.git` file when it makes the worktree. */
+function worktreeStamp(path: string): string | null {
+  if (!existsSync(path)) return null;
+  const link = statSync(join(path, ".git"), { throwIfNoEntry: false });
+  return link?.isFile() ? String(link.mtimeMs) : "main";
+}
+
+export const thisMachine: Machine = { scope: () => scope, isRunning, worktreeStamp };
 
 export function identityOf({ pid, started }: ProcessEntry): ProcessIdentity {
   return { pid, started, scope };

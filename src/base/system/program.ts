@@ -1,6 +1,6 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from "node:child_process";
 
-const OUTPUT_BYTES_MAX = 256 * 1024 * 1024;
+export const OUTPUT_BYTES_MAX = 256 * 1024 * 1024;
 
 /** Node's child_process is loaded on first use: most calls start no program, and it costs 2 ms. */
 export function childProcess(): typeof import("node:child_process") {

@@ -5,6 +5,7 @@ import { config } from "../../operations/config.ts";
 import type { ResultOf } from "../../operations/operation.ts";
 import { type CliCommand, print, printJson } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
+import { exitCodeFor } from "../run/signals.ts";
 import { paint } from "../terminal/colour.ts";
 import { lines, sections, wrap } from "../terminal/layout.ts";
 
@@ -61,6 +62,7 @@ const demo: CliCommand = {
         ),
     });
     reporter.clear();
+    if ("interruptedBy" in result) return exitCodeFor(result.interruptedBy);
     await (json ? printJson(result) : print("\nThe demo's folder and daemon are gone again."));
     return EXIT.ok;
   },

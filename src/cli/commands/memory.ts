@@ -36,7 +36,11 @@ export const commands: CliCommand[] = [
   operationCommand(fix, {
     example: 'fix 3f9a1c0b7d2e "Run npm ci in each new worktree"',
     positional: ["fingerprint", "text"],
-    render: (result) => lines(!result.changed && "This fix was already recorded.", renderFix(result.fix)),
+    render: (result) =>
+      lines(
+        !result.changed && "This fix was already recorded. Its current version is:",
+        renderFix(result.fix),
+      ),
   }),
   operationCommand(feedback, {
     example: "feedback F-5c1e9b07a3d2f4 --outcome success",

@@ -1,19 +1,17 @@
 // `waysign run`. The command comes first: nothing that goes wrong here may keep it from running,
 // or change how it ends.
 import { WaysignError } from "../../base/errors.ts";
-import { BOARD_WAIT_HURRIED_MS, PULL_FRESH_MS } from "../../base/limits.ts";
+import { BOARD_WAIT_HURRIED_MS } from "../../base/limits.ts";
 import { shellLine } from "../../base/text.ts";
 import { type Heard, hearCommandResult, notRecorded } from "../../session/command-result.ts";
-import { wakeDaemon } from "../../sync/daemon/wake.ts";
-import { callingAgent } from "../../workspace/identity.ts";
+import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
+import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
 import { isCaptureDisabled, Workspace } from "../../workspace/workspace.ts";
 import { type CliCommand, type Invocation, printJson } from "../command.ts";
 import { flushed } from "../run/relay.ts";
 import { dieBy } from "../run/signals.ts";
 import { type Finished, runCommand } from "../run/spawn.ts";
-import { wrap } from "../terminal/layout.ts";
 
-const HEARTBEATS_PER_STALE_PERIOD = 3;
 const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
 
 async function execute({ arguments: [typed], caller, json }: Invocation): Promise<number> {
@@ -52,7 +50,7 @@ async function watch(
     if (wasInterrupted) return NOTHING_HEARD;
     return hearCommandResult(workspace, { command, exitCode, output: output() });
   } catch (error) {
-    return { ...NOTHING_HEARD, notice: wrap(notRecorded(error)) };
+    return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {
     clearInterval(heartbeats);
     workspace?.close();
@@ -65,13 +63,13 @@ function keepAlive(workspace: Workspace): NodeJS.Timeout {
     try {
       callingAgent(workspace);
       wakeDaemon(workspace);
+      wakeRadar(workspace);
     } catch {
       // If it lasts, it is reported when the command has ended.
     }
   };
   beat();
-  const periodMs = workspace.config.settings["board.stale_after"] / HEARTBEATS_PER_STALE_PERIOD;
-  return setInterval(beat, Math.min(periodMs, PULL_FRESH_MS));
+  return setInterval(beat, heartbeatPeriodMs(workspace));
 }
 
 export const commands: CliCommand[] = [

@@ -15,7 +15,7 @@ function renderSync(result: ResultOf<typeof sync>): string {
   return lines(
     moved_from &&
       wrap(
-        `Moved this board from ${moved_from} to ${knowledge_base}, and sent it the failures, fixes and votes in the outbox of ${project}.`,
+        `Moved this board from ${moved_from} to ${knowledge_base}, and sent it the fixes of ${project}, with the failures and votes of the last seven days.`,
       ),
     `Sent ${plural(pushed, "event")} and fetched ${plural(pulled, "fix", "fixes")}.`,
     pending > 0 && `${plural(pending, "event")} still to send.`,
@@ -72,9 +72,10 @@ export const commands: CliCommand[] = [
   operationCommand(sync, { example: "sync", render: renderSync }),
   operationCommand(dbStatus, { example: "db status", render: renderStores }),
   operationCommand(dbMigrate, { example: "db migrate", render: renderStores }),
-  operationCommand(daemonStatus, { example: "daemon status", render: renderDaemon }),
+  operationCommand(daemonStatus, { example: "daemon status", ignoresProject: true, render: renderDaemon }),
   operationCommand(daemonStop, {
     example: "daemon stop",
+    ignoresProject: true,
     render: ({ stopped_pid }) =>
       stopped_pid ? `The daemon (pid ${stopped_pid}) has ended.` : "The daemon is not running.",
   }),

@@ -1,57 +1,186 @@
-import { formatAge, formatDuration } from "../../base/duration.ts";
+// The board on one screen, however full it is.
+import { PRIORITIES } from "../../../coord/tasks/task.ts";
+import { formatDuration } from "../../base/duration.ts";
 import { oneLine, plural } from "../../base/text.ts";
-import type { status } from "../../operations/board/status.ts";
-import type { ResultOf } from "../../operations/operation.ts";
 import { type Colour, paint } from "../terminal/colour.ts";
-import { sections, table } from "../terminal/layout.ts";
+import { type Cell, type Column, lines, sections, table } from "../terminal/layout.ts";
 import { COLUMNS, truncate } from "../terminal/width.ts";
+import { type Concern, concernsOf, type Status } from "./attention.ts";
+import { taskNotes } from "./tasks.ts";
 
-type Status = ResultOf<typeof status>;
+/** A table that gives up rows when the screen is short. */
+interface Panel {
+  columns: Column[];
+  rows: Cell[][];
+  /** Rows that it gets at each turn while there is room. */
+  share: number;
+  /** Draws fewer rows than it has, in its own way. */
+  fitted?(room: number): Cell[][];
+}
 
 const STATE_COLOURS = { active: "green", waiting: "yellow", stale: "red", gone: "dim" } satisfies Record<
   string,
   Colour
 >;
+const HEADER_LINES = 2;
+/** A blank line and the titles. */
+const PANEL_FRAME_LINES = 2;
+const FEED_ROWS_MAX = 5;
 
-export function renderStatus({ project, agents, tasks, outbox }: Status): string {
-  const free = tasks.filter(({ holder }) => holder === null);
+export function renderStatus(status: Status, screenLines: number): string {
+  const panels = [
+    attentionPanel(concernsOf(status)),
+    agentPanel(status),
+    taskPanel(status),
+    reservationPanel(status),
+    feedPanel(status),
+  ];
+  const filled = panels.filter(({ rows }) => rows.length > 0);
+  const room = shareOut(filled, screenLines - HEADER_LINES);
+  const drawn = filled.map((panel, index) => draw(panel, room[index] ?? 0));
   return sections(
-    paint("bold", truncate(oneLine(project), COLUMNS)),
-    agents.length === 0 ? "No agents yet." : agentTable(agents, tasks),
-    tasks.length === 0 && 'No open tasks. Add one with `waysign task add "title"`.',
-    free.length > 0 &&
-      table(
-        [{ title: "TASK" }, { title: "STATUS" }, { title: "TITLE", shrinks: true }],
-        free.map((task) => [task.id, task.status, task.title]),
-      ),
-    outboxLine(outbox),
+    header(status),
+    ...drawn,
+    filled.length === 0 && 'Nothing here yet. Add a task with `waysign task add "title"`.',
   );
 }
 
-function agentTable(agents: Status["agents"], tasks: Status["tasks"]): string {
-  const columns = [
-    { title: "AGENT", shrinks: true },
-    { title: "STATE" },
-    { title: "TASK", shrinks: true },
-    { title: "LAST POST", shrinks: true },
-    { title: "AGE", align: "right" as const },
-  ];
-  const rows = agents.map(({ name, state, last_post }) => [
-    name,
-    { text: state, colour: STATE_COLOURS[state] },
-    tasks
-      .filter(({ holder }) => holder === name)
-      .map(({ id, title }) => `${id} ${title}`)
-      .join(", ") || "-",
-    last_post?.text ?? "-",
-    last_post ? formatDuration(Date.now() - Date.parse(last_post.at)) : "",
-  ]);
-  return table(columns, rows);
+function header({ project, agents, tasks, done, outbox }: Status): string {
+  const count = (wanted: string): number => tasks.filter(({ status }) => status === wanted).length;
+  const present = agents.filter(({ state }) => state !== "gone").length;
+  const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
+  const sending = outbox.pending === 0 ? "empty" : `${outbox.pending} to send`;
+  return lines(
+    paint("bold", truncate(oneLine(project), COLUMNS)),
+    truncate(
+      `${plural(present, "agent")}. ${count("todo")} todo, ${count("doing")} doing${blocked}, ${done} done. Outbox: ${sending}.`,
+      COLUMNS,
+    ),
+  );
 }
 
-function outboxLine({ pending, set_aside, oldest }: Status["outbox"]): string {
-  const waiting = oldest
-    ? `${plural(pending, "event")} to send, the oldest from ${formatAge(oldest)}`
-    : "empty";
-  return `Outbox: ${waiting}${set_aside > 0 ? `; ${set_aside} set aside` : ""}.`;
+/** In turns, so that a long panel starves no other, and the first ones are served first. */
+function shareOut(panels: readonly Panel[], screenLines: number): number[] {
+  const room = panels.map(() => 0);
+  let left = screenLines;
+  for (let hasGrown = true; hasGrown; ) {
+    hasGrown = false;
+    for (const [index, { rows, share }] of panels.entries()) {
+      const has = room[index] ?? 0;
+      const frame = has === 0 ? PANEL_FRAME_LINES : 0;
+      const more = Math.min(share, rows.length - has, left - frame);
+      if (more <= 0) continue;
+      room[index] = has + more;
+      left -= more + frame;
+      hasGrown = true;
+    }
+  }
+  return room;
+}
+
+function draw({ columns, rows, fitted }: Panel, room: number): string {
+  if (room === 0) return "";
+  if (room >= rows.length) return table(columns, rows);
+  if (fitted) return table(columns, fitted(room));
+  // Said in the title, where it takes no row.
+  const titled = columns.map((column, index) =>
+    index === 0 ? { ...column, title: `${column.title} ${room}/${rows.length}` } : column,
+  );
+  return table(titled, rows.slice(0, room));
+}
+
+function attentionPanel(concerns: readonly Concern[]): Panel {
+  const row = (label: string, text: string): Cell[] => [{ text: label, colour: "yellow" }, text];
+  return {
+    columns: [{ title: "ATTENTION" }, { title: "", shrinks: true }],
+    rows: concerns.flatMap(({ label, items }) => items.map((item) => row(label, item))),
+    share: concerns.length,
+    // Every kind of concern keeps a line, which says how many there are.
+    fitted: (room) => {
+      const each = Math.max(1, Math.floor(room / concerns.length));
+      const rows = concerns.flatMap(({ label, items }) =>
+        items
+          .slice(0, each)
+          .map((item, index) =>
+            row(index === 0 && items.length > each ? `${label} ×${items.length}` : label, item),
+          ),
+      );
+      return rows.slice(0, room);
+    },
+  };
+}
+
+function agentPanel({ agents, tasks }: Status): Panel {
+  const titles = new Map(tasks.filter(({ holder }) => holder).map(({ id, title }) => [id, title]));
+  const isAtWork = ({ state, tasks: held }: Status["agents"][number]): number =>
+    2 * Number(state === "active") + Number(held.length > 0);
+  const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
+  return {
+    columns: [
+      { title: "AGENT", shrinks: true },
+      { title: "STATE" },
+      { title: "TASK", shrinks: true },
+      { title: "LAST POST", shrinks: true },
+      { title: "AGE", align: "right" },
+    ],
+    rows: shown
+      .sort((a, b) => isAtWork(b) - isAtWork(a))
+      .map(({ name, state, tasks: [first, ...others], last_post }) => [
+        name,
+        { text: state, colour: STATE_COLOURS[state] },
+        first ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}` : "-",
+        last_post?.text ?? "-",
+        last_post ? ageOf(last_post.at) : "",
+      ]),
+    share: 4,
+  };
+}
+
+function taskPanel({ tasks }: Status): Panel {
+  const rank = ({ waits_for, priority }: Status["tasks"][number]): number =>
+    Number(waits_for.length > 0) * PRIORITIES.length + PRIORITIES.indexOf(priority);
+  const free = tasks.filter(({ holder, status }) => holder === null && status !== "blocked");
+  return {
+    columns: [{ title: "NEXT" }, { title: "", shrinks: true }, { title: "", shrinks: true }],
+    rows: free
+      .sort((a, b) => rank(a) - rank(b))
+      .map((task) => [task.id, task.title, { text: taskNotes(task), colour: "dim" }]),
+    share: 2,
+  };
+}
+
+function reservationPanel({ reservations }: Status): Panel {
+  const owners = [...new Set(reservations.map(({ agent }) => agent))];
+  return {
+    columns: [
+      { title: "RESERVED", shrinks: true },
+      { title: "", shrinks: true },
+    ],
+    rows: owners.map((owner) => [
+      owner,
+      reservations
+        .filter(({ agent }) => agent === owner)
+        .map(({ path }) => path)
+        .join(", "),
+    ]),
+    share: 1,
+  };
+}
+
+function feedPanel({ feed }: Status): Panel {
+  const rows = feed.slice(0, FEED_ROWS_MAX).map(({ agent, text, at }) => [agent, text, ageOf(at)]);
+  return {
+    columns: [
+      { title: "FEED", shrinks: true },
+      { title: "", shrinks: true },
+      { title: "", align: "right" },
+    ],
+    rows,
+    share: 1,
+    fitted: (room) => rows.slice(0, room),
+  };
+}
+
+function ageOf(time: string): string {
+  return formatDuration(Date.now() - Date.parse(time));
 }

@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
+import { leaveBoard } from "../../../coord/agents/leave.ts";
 import { addPost } from "../../../coord/agents/posts.ts";
 import { NOTE_CHARS_MAX } from "../../base/limits.ts";
 import { text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { taskView } from "../tasks/views.ts";
 import { agentView, postView } from "./views.ts";
 
 export const register = defineOperation({
@@ -23,4 +25,14 @@ export const post = defineOperation({
   summary: "Tell the board how your work is going.",
   input: z.object({ text: text("What you did, or are doing", NOTE_CHARS_MAX) }),
   run: ({ agent, board }, input) => ({ post: postView(addPost(board, agent, input.text)) }),
+});
+
+export const leave = defineOperation({
+  name: "leave",
+  summary: "Leave the board, and give back your tasks and reservations.",
+  input: z.object({ reason: z.optional(text("Why, for whoever takes your tasks", NOTE_CHARS_MAX)) }),
+  run({ agent, board }, { reason = "its holder left" }) {
+    const released = leaveBoard(board, agent, reason);
+    return { agent: agentView(board, { ...agent, ended: true }), released: released.map(taskView) };
+  },
 });

@@ -1,36 +1,77 @@
 import * as z from "zod/mini";
-import { allAgents } from "../../../coord/agents/agent.ts";
-import { postsBy } from "../../../coord/agents/posts.ts";
+import { listedAgents } from "../../../coord/agents/agent.ts";
+import { feed, postsBy } from "../../../coord/agents/posts.ts";
+import type { Board } from "../../../coord/board.ts";
+import { unreadCount } from "../../../coord/mail.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
-import { openTasks, taskLabel } from "../../../coord/tasks/task.ts";
+import { standingReservations } from "../../../coord/reservations/reservations.ts";
+import { lineOfStatus } from "../../../coord/tasks/log.ts";
+import { doneCount, openTasks, type Task } from "../../../coord/tasks/task.ts";
 import { isoTime } from "../../base/duration.ts";
+import { FEED_POSTS_MAX } from "../../base/limits.ts";
+import { liveAgents } from "../../radar/announce.ts";
+import { storedConflicts } from "../../radar/conflict.ts";
+import { syncTrouble } from "../../sync/state.ts";
 import { projectName } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Context } from "../context.ts";
 import { defineOperation } from "../operation.ts";
-import { agentView, postView, taskView } from "./views.ts";
+import { taskBoard } from "../tasks/shared.ts";
+import { labelsOf, type TaskView, taskView } from "../tasks/views.ts";
+import { agentView, conflictView, postView, reservationView } from "./views.ts";
 
 export const status = defineOperation({
   name: "status",
-  summary: "See who is doing what.",
+  summary: "See what needs attention, and who is doing what.",
   input: z.object({}),
   run(context) {
     context.noteReader({ unlessByWorktree: true });
-    const { board, workspace } = context;
-    const project = projectName(workspace);
-    return board.read(() => {
-      const tasks = openTasks(board);
-      const { pending, setAside, oldestPendingAtMs } = outboxCounts(board);
-      const agents = allAgents(board).map((agent) => ({
-        ...agentView(board, agent),
-        tasks: tasks.filter(({ holderId }) => holderId === agent.id).map(({ number }) => taskLabel(number)),
-        last_post: postsBy(board, agent, 1).map(postView)[0] ?? null,
-      }));
-      const oldest = oldestPendingAtMs === null ? null : isoTime(oldestPendingAtMs);
-      return {
-        project,
-        agents,
-        tasks: tasks.map(taskView),
-        outbox: { pending, set_aside: setAside, oldest },
-      };
-    });
+    return readStatus(context);
   },
 });
+
+/** Without a heartbeat: a screen that is left open is no sign of life. */
+export async function readStatus(context: Context) {
+  const board = await taskBoard(context);
+  const project = projectName(context.workspace);
+  return board.read(() => {
+    const tasks = openTasks(board);
+    const conflicts = storedConflicts(board);
+    const audience = conflicts.length > 0 ? liveAgents(board) : [];
+    return {
+      project,
+      agents: agentsWithWork(
+        board,
+        tasks.filter(({ holderId }) => holderId !== null),
+      ),
+      tasks: tasks.map((task) => withReason(board, task)),
+      done: doneCount(board),
+      reservations: standingReservations(board).map(reservationView),
+      conflicts: conflicts.map((conflict) => conflictView(conflict, audience)),
+      feed: feed(board, FEED_POSTS_MAX).map(postView),
+      outbox: outboxView(context.workspace),
+    };
+  });
+}
+
+function agentsWithWork(board: Board, held: readonly Task[]) {
+  return listedAgents(board).map((agent) => ({
+    ...agentView(board, agent),
+    tasks: labelsOf(held.filter(({ holderId }) => holderId === agent.id)),
+    last_post: postsBy(board, agent.id, 1).map(postView)[0] ?? null,
+    unread: unreadCount(board, agent.id),
+  }));
+}
+
+function withReason(board: Board, task: Task): TaskView & { reason?: string } {
+  return task.status === "blocked"
+    ? { ...taskView(task), reason: lineOfStatus(board, task)?.reason }
+    : taskView(task);
+}
+
+function outboxView(workspace: Workspace) {
+  const { board } = workspace;
+  const { pending, setAside, oldestPendingAtMs } = outboxCounts(board);
+  const oldest = oldestPendingAtMs === null ? null : isoTime(oldestPendingAtMs);
+  return { pending, set_aside: setAside, oldest, error: syncTrouble.read(board) ?? null };
+}

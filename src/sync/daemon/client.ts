@@ -1,19 +1,26 @@
 // Reaches the embedded database through the daemon, starting that if need be.
+
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, WaysignError } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
 import { CONNECT_WAIT_MS, DAEMON_START_WAIT_MS } from "../../base/limits.ts";
 import { logFile } from "../../base/log.ts";
+import type { Progress } from "../../base/progress.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import { HEALTH_ROUTE, remoteKnowledge, type Send, socketSender } from "../../knowledge/remote.ts";
+import {
+  HEALTH_ROUTE,
+  OPEN_ROUTE,
+  remoteKnowledge,
+  type Send,
+  socketSender,
+} from "../../knowledge/remote.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { POLL_MS, runningDaemon } from "./control.ts";
-import { daemonPlace, embeddedFolder } from "./place.ts";
+import { type DaemonNote, type DaemonPlace, daemonPlace, embeddedFolder } from "./place.ts";
 import { isSandboxed, startDaemon } from "./wake.ts";
 
-type Progress = (message: string) => void;
-
+const CREATING = "Creating the embedded PostgreSQL database (first start only)";
 const STARTS_MAX = 3;
 /** The daemon has ended, or was killed, since we found it. */
 const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
@@ -37,29 +44,28 @@ export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowl
 async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
   const place = daemonPlace(workspace);
   const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
-  let starts = 0;
-  for (
-    const endMs = performance.now() + DAEMON_START_WAIT_MS;
-    performance.now() < endMs;
-    await sleep(POLL_MS)
-  ) {
+  const endMs = performance.now() + DAEMON_START_WAIT_MS;
+  for (let starts = 0; performance.now() < endMs; await sleep(POLL_MS)) {
     const daemon = runningDaemon(place);
-    if (daemon?.socket && (await answers(socketSender(daemon.socket)))) return socketSender(daemon.socket);
+    if (daemon?.store !== "open") progress(isFirstStart ? CREATING : "Starting the database");
+    const send = daemon && (await senderIfReady(place, daemon));
+    if (send) return send;
     if (!daemon && isSandboxed(workspace.caller.env)) throw notFromSandbox();
     if (startDaemon(workspace) && ++starts > STARTS_MAX) throw new Error("it ends as soon as it has started");
-    progress(
-      isFirstStart ? "Creating the embedded PostgreSQL database (first start only)" : "Starting the database",
-    );
   }
   throw new Error("it has not started in time");
 }
 
-async function answers(send: Send): Promise<boolean> {
+/** A daemon gets three seconds to show that it lives, and far longer to start its database. */
+async function senderIfReady(place: DaemonPlace, { socket, store }: DaemonNote): Promise<Send | undefined> {
+  if (!socket || store === "opening") return undefined;
+  const send = socketSender(socket);
   try {
     await send(HEALTH_ROUTE, {}, CONNECT_WAIT_MS);
-    return true;
+    if (store === "shut") await send(OPEN_ROUTE, {}, DAEMON_START_WAIT_MS);
+    return send;
   } catch (error) {
-    if (GONE.includes(errorCode(error))) return false;
+    if (GONE.includes(errorCode(error)) || runningDaemon(place)?.store !== store) return undefined;
     throw error;
   }
 }

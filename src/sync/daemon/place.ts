@@ -13,7 +13,7 @@ export interface DaemonPlace {
   note: string;
   /** Exists from the decision to start a daemon until that one has tried the lock. */
   starting: string;
-  /** Watched: a file here asks for a board's sync, and one named `stop` for the daemon's end. */
+  /** Watched: a file here asks for work on a board, and one named `stop` for the daemon's end. */
   calls: string;
   stop: string;
 }
@@ -24,10 +24,13 @@ export interface DaemonNote {
   startedAt: string;
   /** Null until it listens. */
   socket: string | null;
+  /** The embedded database is opened when it is first needed. */
+  store: "shut" | "opening" | "open";
 }
 
-/** A board that asks to be synced. Its worktree may be gone by then, so it names the repository too. */
+/** A board that asks for something. Its worktree may be gone by then, so it names the repository too. */
 export interface Call {
+  job: "sync" | "radar";
   board: string;
   worktree: string | null;
   commonDir: string | null;

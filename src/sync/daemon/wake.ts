@@ -1,5 +1,5 @@
 // Gets the daemon going without waiting for it. This is on the hook's path.
-import { closeSync, mkdirSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { errorCode, readNote, replaceFile } from "../../base/files.ts";
 import { withoutGitLocation } from "../../base/git/git.ts";
@@ -24,31 +24,37 @@ export function isSandboxed(env: Env): boolean {
   return SANDBOX_VARIABLES.some((name) => env[name]);
 }
 
-/** Asks for this board's sync, if it needs one. Never throws: what is on the board is safe there. */
+/** Asks for this board's sync, if it needs one. */
 export function wakeDaemon(workspace: Workspace): void {
+  callIf(workspace, "sync", () => isSyncDue(workspace.board));
+}
+
+/** An agent is at work. Where there are several worktrees, the daemon should look for conflicts. */
+export function wakeRadar(workspace: Workspace): void {
+  const { repository } = workspace;
+  callIf(
+    workspace,
+    "radar",
+    () => repository !== undefined && existsSync(join(repository.commonDir, "worktrees")),
+  );
+}
+
+/** Never throws: what is on the board is safe there. */
+function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): void {
   try {
-    if (!isSyncDue(workspace.board)) return;
-    callOnDaemon(workspace);
+    if (!isDue()) return;
+    const { worktree = null, commonDir = null } = workspace.repository ?? {};
+    const place = daemonPlace(workspace);
+    mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+    leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir });
     startDaemon(workspace);
   } catch {
-    // The next wake tries again, and `status` shows the events that wait.
+    // The next call tries again, and `status` shows the events that wait.
   }
 }
 
-export function callOnDaemon(workspace: Workspace): void {
-  const { boardFolder, repository } = workspace;
-  const call = {
-    board: boardFolder,
-    worktree: repository?.worktree ?? null,
-    commonDir: repository?.commonDir ?? null,
-  };
-  const place = daemonPlace(workspace);
-  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
-  leaveCall(place, call);
-}
-
 export function leaveCall(place: DaemonPlace, call: Call): void {
-  replaceFile(join(place.calls, `${derivedId(16, call.board)}.json`), JSON.stringify(call));
+  replaceFile(join(place.calls, `${call.job}-${derivedId(16, call.board)}.json`), JSON.stringify(call));
 }
 
 /** Starts one unless it runs or is on its way. Returns whether this call started it. */

@@ -1,0 +1,68 @@
+import type { Agent } from "./agents/agent.ts";
+import type { Board } from "./board.ts";
+import { UNREAD_PER_AGENT_MAX } from "./limits.ts";
+
+export interface Message {
+  id: number;
+  from: string;
+  to: string;
+  text: string;
+  atMs: number;
+  readAtMs: number | null;
+}
+
+/** The sender of what the board itself has to tell. */
+export const BOARD_SENDER = "waysign";
+
+const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs
+  FROM messages JOIN agents ON agents.id = recipient_id`;
+
+/** Undefined when the recipient's inbox is full. */
+export function sendMessage(
+  board: Board,
+  from: string,
+  recipientId: string,
+  text: string,
+): Message | undefined {
+  return board.write(() => {
+    const isFull = unreadCount(board, recipientId) >= UNREAD_PER_AGENT_MAX;
+    return isFull ? undefined : store(board, from, recipientId, text);
+  });
+}
+
+/** News from the board, such as a lost claim, which even a full inbox must take. */
+export function notify(board: Board, recipientId: string, text: string): void {
+  store(board, BOARD_SENDER, recipientId, text);
+}
+
+function store(board: Board, from: string, recipientId: string, text: string): Message | undefined {
+  return board.write(({ wallMs }) => {
+    const sql = "INSERT INTO messages (recipient_id, sender, at, text) VALUES (?, ?, ?, ?)";
+    board.run(sql, recipientId, from, wallMs, board.world.redact(text));
+    return board.get<Message>(`${SELECT_MESSAGES} WHERE messages.id = last_insert_rowid()`);
+  });
+}
+
+export function unreadCount(board: Board, agentId: string): number {
+  return board.number("SELECT count(*) FROM messages WHERE recipient_id = ? AND read_at IS NULL", agentId);
+}
+
+/** Oldest first. They stay unread until `markRead`. */
+export function unreadMessages(board: Board, agent: Agent, limit: number): Message[] {
+  const clause = "WHERE recipient_id = ? AND read_at IS NULL ORDER BY messages.id LIMIT ?";
+  return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, limit);
+}
+
+/** Call it only once they have been written out: a crash then shows a message twice, and never not at all. */
+export function markRead(board: Board, messages: readonly Message[]): void {
+  board.write(({ wallMs }) => {
+    for (const { id } of messages)
+      board.run("UPDATE messages SET read_at = ? WHERE id = ? AND read_at IS NULL", wallMs, id);
+  });
+}
+
+/** The latest that it sent or received, oldest first. */
+export function mailHistory(board: Board, agent: Agent, limit: number): Message[] {
+  const clause = "WHERE recipient_id = ? OR sender = ? ORDER BY messages.id DESC LIMIT ?";
+  return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, agent.name, limit).reverse();
+}

@@ -1,0 +1,79 @@
+// Whether any path could match two globs. Glob libraries only match a glob against a path.
+// Understood here: `**` as a whole segment, `*`, `?`, `[a-z]`, `[!a-z]`, and `\` to escape.
+
+/** Any run of items, or one item. */
+type Piece<Item> = Item | typeof ANY_RUN;
+/** Inclusive ranges of code points. */
+type Characters = [number, number][];
+
+const ANY_RUN = Symbol("any run");
+const SLASH = 0x2f;
+const LAST_CODE_POINT = 0x10ffff;
+const TOKEN = /\\(.)|\[([!^]?)(\]?[^\]]+|\])\]|(.)/gsu;
+const CLASS_MEMBER = /(.)(?:-(.))?/gsu;
+
+export function globsOverlap(first: string, second: string): boolean {
+  return sequencesMeet(segmentsOf(first), segmentsOf(second), segmentsMeet);
+}
+
+export function escapeGlob(path: string): string {
+  return path.replace(/[\\*?[\]]/g, "\\$&");
+}
+
+function segmentsOf(glob: string): Piece<string>[] {
+  return glob.split("/").map((segment) => (segment === "**" ? ANY_RUN : segment));
+}
+
+function segmentsMeet(first: string, second: string): boolean {
+  if (!/[\\*?[]/.test(first + second)) return first === second;
+  return sequencesMeet(tokensOf(first), tokensOf(second), (ours, theirs) =>
+    ours.some(([low, high]) => theirs.some(([otherLow, otherHigh]) => low <= otherHigh && otherLow <= high)),
+  );
+}
+
+/** The same question at both levels, segments and characters, in time of the product of the lengths. */
+function sequencesMeet<Item extends string | Characters>(
+  first: readonly Piece<Item>[],
+  second: readonly Piece<Item>[],
+  itemsMeet: (ours: Item, theirs: Item) => boolean,
+): boolean {
+  const tried = new Set<number>();
+  function meetFrom(i: number, j: number): boolean {
+    const state = i * (second.length + 1) + j;
+    if (i > first.length || j > second.length || tried.has(state)) return false;
+    tried.add(state);
+    const [ours, theirs] = [first[i], second[j]];
+    // A run ends here, or takes in the other's next piece.
+    if (ours === ANY_RUN || theirs === ANY_RUN) return meetFrom(i + 1, j) || meetFrom(i, j + 1);
+    if (ours === undefined || theirs === undefined) return ours === theirs;
+    return itemsMeet(ours, theirs) && meetFrom(i + 1, j + 1);
+  }
+  return meetFrom(0, 0);
+}
+
+function tokensOf(segment: string): Piece<Characters>[] {
+  return [...segment.matchAll(TOKEN)].map(([, escaped, negation, members, plain = ""]): Piece<Characters> => {
+    if (members) return negation ? complement(rangesOf(members)) : rangesOf(members);
+    if (plain === "*") return ANY_RUN;
+    return plain === "?" ? complement([[SLASH, SLASH]]) : rangesOf(escaped ?? plain);
+  });
+}
+
+function rangesOf(members: string): Characters {
+  const point = (character = ""): number => character.codePointAt(0) ?? 0;
+  const ranges = [...members.matchAll(CLASS_MEMBER)].map(([, low, high]): [number, number] => [
+    point(low),
+    point(high ?? low),
+  ]);
+  return ranges.filter(([low, high]) => low <= high);
+}
+
+function complement(ranges: Characters): Characters {
+  const gaps: Characters = [];
+  let next = 0;
+  for (const [low, high] of ranges.toSorted(([a], [b]) => a - b)) {
+    if (low > next) gaps.push([next, low - 1]);
+    next = Math.max(next, high + 1);
+  }
+  return [...gaps, [next, LAST_CODE_POINT]];
+}

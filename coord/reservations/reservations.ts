@@ -1,0 +1,116 @@
+import { type Agent, agentById } from "../agents/agent.ts";
+import { agentState, isLiveAgent } from "../agents/liveness.ts";
+import type { Board } from "../board.ts";
+import { RESERVATIONS_PER_AGENT_MAX } from "../limits.ts";
+import { notify } from "../mail.ts";
+import { globsOverlap } from "./overlap.ts";
+
+/** A path or glob relative to the worktree, and the plain globs that it stands for. */
+export interface Area {
+  path: string;
+  globs: string[];
+}
+
+export interface Reservation extends Area {
+  agentId: string;
+  agent: string;
+  taskNumber: number | null;
+  atMs: number;
+}
+
+export type ReservationRefusal =
+  { kind: "reserved"; wanted: string; by: Reservation } | { kind: "too_many_reservations" };
+
+function select(board: Board, clause: string, ...parameters: unknown[]): Reservation[] {
+  const rows = board.all<Omit<Reservation, "globs"> & { globs: string }>(
+    `SELECT agent_id AS agentId, name AS agent, path, globs, tasks.number AS taskNumber, at AS atMs
+     FROM reservations JOIN agents ON agents.id = agent_id LEFT JOIN tasks ON tasks.uid = task_uid
+     ${clause} ORDER BY at, path`,
+    ...parameters,
+  );
+  return rows.map((row) => ({ ...row, globs: JSON.parse(row.globs) as string[] }));
+}
+
+export function reservationsOf(board: Board, agent: Agent): Reservation[] {
+  return select(board, "WHERE agent_id = ?", agent.id);
+}
+
+/** All but those of agents that are gone. */
+export function standingReservations(board: Board): Reservation[] {
+  const all = select(board, "");
+  const isGone = (id: string): boolean => {
+    const agent = agentById(board, id);
+    return !agent || agentState(board.world, agent, board.world.clock.now()) === "gone";
+  };
+  const gone = [...new Set(all.map(({ agentId }) => agentId))].filter(isGone);
+  return all.filter(({ agentId }) => !gone.includes(agentId));
+}
+
+/** All of them or none. With a task, they end when the claim on it does. */
+export function reserve(
+  board: Board,
+  agent: Agent,
+  areas: readonly Area[],
+  taskUid: string | null = null,
+): ReservationRefusal | undefined {
+  return board.write(({ wallMs }) => {
+    const paths = new Set([...reservationsOf(board, agent), ...areas].map(({ path }) => path));
+    if (paths.size > RESERVATIONS_PER_AGENT_MAX) return { kind: "too_many_reservations" };
+
+    const clashes = select(board, "WHERE agent_id != ?", agent.id).flatMap((by) => {
+      const wanted = areas.find((area) => areasOverlap(area, by));
+      return wanted ? [{ wanted: wanted.path, by }] : [];
+    });
+    const standing = clashes.find(({ by }) => isLiveAgent(board, by.agentId));
+    if (standing) return { kind: "reserved", ...standing };
+
+    takeOver(
+      board,
+      agent,
+      clashes.map(({ by }) => by),
+    );
+    for (const { path, globs } of areas) {
+      board.run(
+        `INSERT INTO reservations (agent_id, path, globs, task_uid, at) VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET globs = excluded.globs, task_uid = coalesce(excluded.task_uid, task_uid)`,
+        agent.id,
+        path,
+        JSON.stringify(globs),
+        taskUid,
+        wallMs,
+      );
+    }
+    return undefined;
+  });
+}
+
+/** Without paths, all of the agent's. Returns those that ended. */
+export function unreserve(board: Board, agent: Agent, paths?: readonly string[]): string[] {
+  return board.write(() => {
+    const ending = reservationsOf(board, agent).filter(({ path }) => paths?.includes(path) ?? true);
+    for (const reservation of ending) remove(board, reservation);
+    return ending.map(({ path }) => path);
+  });
+}
+
+export function endTaskReservations(board: Board, taskUid: string): void {
+  board.run("DELETE FROM reservations WHERE task_uid = ?", taskUid);
+}
+
+function areasOverlap(first: Area, second: Area): boolean {
+  return first.globs.some((ours) => second.globs.some((theirs) => globsOverlap(ours, theirs)));
+}
+
+/** Or a stale agent that comes back would hold them again, beside the one that took them. */
+function takeOver(board: Board, agent: Agent, lapsed: readonly Reservation[]): void {
+  for (const reservation of lapsed) remove(board, reservation);
+  for (const owner of new Set(lapsed.map(({ agentId }) => agentId))) {
+    const [first, ...others] = lapsed.filter(({ agentId }) => agentId === owner);
+    const what = `${JSON.stringify(first?.path)}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+    notify(board, owner, `${agent.name} took over your reservation of ${what} while you were away.`);
+  }
+}
+
+function remove(board: Board, { agentId, path }: Reservation): void {
+  board.run("DELETE FROM reservations WHERE agent_id = ? AND path = ?", agentId, path);
+}

@@ -1,0 +1,62 @@
+// A task is ready when all its prerequisites are done, it is not blocked, and no live agent holds it.
+import { isLiveAgent } from "../agents/liveness.ts";
+import type { Board } from "../board.ts";
+import { openPrerequisites, selectTasks, type Task } from "./task.ts";
+
+const NEEDS =
+  "SELECT 1 FROM prerequisites JOIN tasks AS need ON need.uid = needs_uid WHERE task_uid = tasks.uid";
+const IS_UNBLOCKED = `NOT EXISTS (${NEEDS} AND need.status != 'done')`;
+const LACKS_WORK = `EXISTS (${NEEDS} AND need.uid IN (SELECT value FROM json_each(:lacking)))`;
+
+interface Candidate {
+  number: number;
+  priority: number;
+  holderId: string | null;
+  lacksWork: number;
+  isElsewhere: number;
+}
+
+export function isReady(board: Board, task: Task): boolean {
+  if (task.status === "done" || task.status === "blocked" || openPrerequisites(task).length > 0) return false;
+  return task.holderId === null || !isLiveAgent(board, task.holderId);
+}
+
+/**
+ * Last comes one that another clone is doing, and before that one whose prerequisites the caller lacks.
+ * Otherwise by priority, then one that was left half done, then the oldest.
+ */
+export function bestReadyTask(board: Board, lacking: readonly string[]): number | undefined {
+  const select = (clause: string): Candidate[] =>
+    board.all<Candidate>(
+      `SELECT number, priority, holder_id AS holderId, ${LACKS_WORK} AS lacksWork,
+         status = 'doing' AND holder_id IS NULL AS isElsewhere
+       FROM tasks WHERE ${IS_UNBLOCKED} AND ${clause}`,
+      { lacking: JSON.stringify(lacking) },
+    );
+  // In the index's own order, so that the first row ends the search however many tasks there are.
+  const firstWhere = (test: string): Candidate[] =>
+    select(`status = 'todo' AND ${test} ORDER BY priority, number LIMIT 1`);
+  const fresh = [...firstWhere("NOT lacksWork"), ...(lacking.length > 0 ? firstWhere("lacksWork") : [])];
+
+  const ranked = [...select("status = 'doing'"), ...fresh].sort(
+    (a, b) =>
+      a.isElsewhere - b.isElsewhere ||
+      a.lacksWork - b.lacksWork ||
+      a.priority - b.priority ||
+      Number(b.holderId !== null) - Number(a.holderId !== null) ||
+      a.number - b.number,
+  );
+  return ranked.find(({ holderId }) => holderId === null || !isLiveAgent(board, holderId))?.number;
+}
+
+/** The finished tasks on which the choice of the next one may turn. */
+export function finishedPrerequisites(board: Board, limit: number): Task[] {
+  return selectTasks(
+    board,
+    `WHERE uid IN (
+       SELECT needs_uid FROM prerequisites CROSS JOIN tasks ON tasks.uid = task_uid
+       WHERE status IN ('todo', 'doing') AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT ?
+     )`,
+    limit,
+  );
+}

@@ -1,0 +1,87 @@
+// Every change of status but a claim.
+import type { Agent } from "../agents/agent.ts";
+import { isLiveAgent } from "../agents/liveness.ts";
+import type { Board } from "../board.ts";
+import { notify } from "../mail.ts";
+import { claimTask } from "./claims.ts";
+import { appendChange, type Change, lineOfStatus, logOf } from "./log.ts";
+import type { TaskOutcome, TaskRefusal } from "./outcome.ts";
+import { type Task, taskByNumber, taskLabel } from "./task.ts";
+
+type Request = Pick<Change, "agent" | "reason" | "work">;
+
+export function finishTask(board: Board, number: number, request: Request): TaskOutcome {
+  return withTask(board, number, (task) => {
+    const last = lineOfStatus(board, task);
+    // The first reply may have been lost.
+    if (last?.kind === "finished" && last.agentId === request.agent.id) return { kind: "ok", task };
+    return (
+      unlessHolder(board, request.agent, task) ??
+      change(board, task, { ...request, kind: "finished", to: "done" })
+    );
+  });
+}
+
+export function releaseTask(board: Board, number: number, request: Request): TaskOutcome {
+  return withTask(
+    board,
+    number,
+    (task) =>
+      unlessHolder(board, request.agent, task) ??
+      change(board, task, { ...request, kind: "released", to: "todo" }),
+  );
+}
+
+/** Open to anybody while nobody holds the task. Any status but `doing` ends the claim. */
+export function updateTask(board: Board, number: number, request: Request & Pick<Change, "to">): TaskOutcome {
+  const { agent, to, reason } = request;
+  return withTask(board, number, (task) => {
+    if (task.holderId !== null && task.holderId !== agent.id) return { kind: "held", task };
+    // One that was taken over reports on work that is no longer its own, and may only put the task back.
+    const takenBy = takerFrom(board, agent, task);
+    if (takenBy && to !== "todo") return { kind: "not_holder", task, takenBy };
+    if (to === "doing" && task.holderId === null) return claimTask(board, agent, number, { reason });
+    return change(board, task, { ...request, kind: to === "done" ? "finished" : "updated" });
+  });
+}
+
+export function cancelTask(board: Board, number: number, request: Request): TaskOutcome {
+  const { agent } = request;
+  return withTask(board, number, (task) => {
+    if (task.status === "done") return task.cancelled ? { kind: "ok", task } : { kind: "finished", task };
+    if (task.holderId !== null && task.holderId !== agent.id) {
+      if (isLiveAgent(board, task.holderId)) return { kind: "held", task };
+      notify(
+        board,
+        task.holderId,
+        `${agent.name} cancelled ${taskLabel(number)} while you were away. Stop your work on it.`,
+      );
+    }
+    return change(board, task, { ...request, kind: "cancelled", to: "done" });
+  });
+}
+
+function withTask(board: Board, number: number, decide: (task: Task) => TaskOutcome): TaskOutcome {
+  return board.write(() => {
+    const task = taskByNumber(board, number);
+    return task ? decide(task) : { kind: "unknown", number };
+  });
+}
+
+function change(board: Board, task: Task, wanted: Change): TaskOutcome {
+  return { kind: "ok", task: appendChange(board, task, wanted) };
+}
+
+function unlessHolder(board: Board, agent: Agent, task: Task): TaskRefusal | undefined {
+  if (task.holderId === agent.id) return undefined;
+  return task.holderId
+    ? { kind: "held", task }
+    : { kind: "not_holder", task, takenBy: takerFrom(board, agent, task) };
+}
+
+/** Who ended the agent's last claim by taking the task, if the agent has not moved it since. */
+function takerFrom(board: Board, agent: Agent, task: Task): string | undefined {
+  const moves = logOf(board, task).filter(({ kind, agentId }) => kind !== "edited" && agentId !== null);
+  const own = moves.findLastIndex(({ agentId }) => agentId === agent.id);
+  return moves[own]?.to === "doing" ? moves[own + 1]?.agent : undefined;
+}

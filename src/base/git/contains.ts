@@ -1,0 +1,17 @@
+import { mergeTree } from "./merge-tree.ts";
+import type { ScratchGit } from "./scratch.ts";
+
+/** Whether `target` has the changes of `commit`, be it by a merge, a rebase or a squash. */
+export async function containsWork(git: ScratchGit, target: string, commit: string): Promise<boolean> {
+  const base = await git.find(["merge-base", target, commit]);
+  if (base === undefined || base === commit) return base === commit;
+  if ((await mergeTree(git, target, commit)).tree === (await git.text(["rev-parse", `${target}^{tree}`])))
+    return true;
+
+  // The target may have changed those lines again since. Then only the patches tell.
+  const squashed = await git.text(["commit-tree", `${commit}^{tree}`, "-p", base, "-m", "squashed"]);
+  for (const candidate of [commit, squashed]) {
+    if (!/^\+/m.test(await git.text(["cherry", target, candidate]))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,68 @@
+import { EXIT } from "../../base/errors.ts";
+import { readStatus, status } from "../../operations/board/status.ts";
+import type { Context } from "../../operations/context.ts";
+import { type CliCommand, type Invocation, print, printJson } from "../command.ts";
+import { withContext, withWarnings } from "../operation-command.ts";
+import type { Status } from "../render/attention.ts";
+import { renderStatus } from "../render/status.ts";
+
+const SCREEN_LINES_DEFAULT = 24;
+/** Ages and staleness change with time alone. */
+const WATCH_TICK_MS = 1000;
+/** A busy board changes faster than anybody reads. */
+const WATCH_PAUSE_MS = 100;
+const CURSOR_HOME = "\x1b[H";
+const ERASE_TO_LINE_END = "\x1b[K";
+const ERASE_BELOW = "\x1b[J";
+
+/** One line is left for the prompt. */
+function render(board: Status, { options }: Invocation): string {
+  const screenLines = (process.stdout.isTTY && process.stdout.rows) || SCREEN_LINES_DEFAULT;
+  return renderStatus(board, options.all ? Number.POSITIVE_INFINITY : screenLines - 1);
+}
+
+function show(board: Status, invocation: Invocation, context: Context): Promise<void> {
+  return invocation.json ? printJson(withWarnings(board, context)) : print(render(board, invocation));
+}
+
+async function watch(invocation: Invocation): Promise<void> {
+  const { boardChanges } = await import("../../workspace/watch.ts");
+  const { setTimeout: sleep } = await import("node:timers/promises");
+  const canRedraw = process.stdout.isTTY && !invocation.json && process.env.TERM !== "dumb";
+  let last = "";
+  await withContext(invocation, async (context) => {
+    for await (const _ of boardChanges(context.board, () => WATCH_TICK_MS)) {
+      const board = await readStatus(context);
+      // A log gets a new picture only for news, and not for every heartbeat or second.
+      const picture = canRedraw
+        ? render(board, invocation)
+        : JSON.stringify(board, (key, value) => (key === "last_seen" ? undefined : value));
+      if (picture === last) continue;
+      if (canRedraw)
+        await print(`${CURSOR_HOME}${picture.replaceAll("\n", `${ERASE_TO_LINE_END}\n`)}${ERASE_BELOW}`);
+      else await show(board, invocation, context);
+      last = picture;
+      await sleep(WATCH_PAUSE_MS);
+    }
+  });
+}
+
+export const commands: CliCommand[] = [
+  {
+    name: status.name,
+    summary: status.summary,
+    example: "status --watch",
+    declare: (command) =>
+      command
+        .option("--watch", "Redraw on every change. With --json, a document per line")
+        .option("--all", "Show every row, and not only one screen"),
+    async execute(invocation) {
+      if (invocation.options.watch) await watch(invocation);
+      else
+        await withContext(invocation, async (context) =>
+          show(await status.run(context, {}), invocation, context),
+        );
+      return EXIT.ok;
+    },
+  },
+];

@@ -1,0 +1,76 @@
+import { basename } from "node:path";
+import { formatAge } from "../../base/duration.ts";
+import { plural } from "../../base/text.ts";
+import type { inbox, send } from "../../operations/board/mail.ts";
+import type { ConflictView, ReservationView } from "../../operations/board/views.ts";
+import type { ResultOf } from "../../operations/operation.ts";
+import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
+
+const IDLE_BECAUSE = {
+  waiting: "it is waiting for its person",
+  stale: "it has not been heard from",
+  gone: "it is gone",
+};
+
+const QUIET_BECAUSE = {
+  lock_file: "lock file",
+  generated: "generated",
+  merged: "merged",
+  no_agent: "no live agent",
+};
+
+export function renderSent({ recipients }: ResultOf<typeof send>): string {
+  const reached = recipients.filter(({ delivered }) => delivered).map(({ name }) => name);
+  const cautions = recipients.map(({ name, state, last_seen, delivered }) => {
+    if (!delivered) return `${name} did not get it: its inbox is full.`;
+    return (
+      state !== "active" &&
+      `${name} is idle: ${IDLE_BECAUSE[state]} (last seen ${formatAge(last_seen)}). Do not wait for an answer.`
+    );
+  });
+  return lines(
+    wrap(`Sent to ${reached.join(", ")}.`),
+    ...cautions.map((caution) => caution && wrap(caution)),
+  );
+}
+
+export function renderInbox({ messages, unread }: ResultOf<typeof inbox>): string {
+  return sections(
+    messages.length === 0 && "No messages.",
+    ...messages.map(({ from, to, at, text }) =>
+      lines(wrap(`From ${from} to ${to}, ${formatAge(at)}:`), quotation(text)),
+    ),
+    unread > 0 && `${plural(unread, "unread message")} left for \`waysign inbox\`.`,
+  );
+}
+
+export function renderReservations(reservations: readonly ReservationView[]): string {
+  if (reservations.length === 0) return "You have no reservations.";
+  const columns = [{ title: "RESERVED", shrinks: true }, { title: "BY", shrinks: true }, { title: "FOR" }];
+  return table(
+    columns,
+    reservations.map(({ path, agent, task }) => [path, agent, task ?? "-"]),
+  );
+}
+
+/** By their agents where they have any, since those are who must talk. */
+export function sideNames({ worktrees, branches, agents, default_branch }: ConflictView): string[] {
+  return worktrees.map((worktree, side) =>
+    default_branch && side === 1
+      ? `branch ${branches[side]}`
+      : agents[side]?.join(", ") || basename(worktree),
+  );
+}
+
+export function renderConflicts(conflicts: readonly ConflictView[]): string {
+  if (conflicts.length === 0) return "No conflicts.";
+  const columns = [...["FILE", "BETWEEN", "AND"].map((title) => ({ title, shrinks: true })), { title: "" }];
+  const rows = conflicts
+    .toSorted((a, b) => Number(a.quiet !== null) - Number(b.quiet !== null))
+    .map((conflict) => [
+      conflict.path,
+      ...sideNames(conflict),
+      { text: conflict.quiet ? QUIET_BECAUSE[conflict.quiet] : "", colour: "dim" as const },
+    ]);
+  return table(columns, rows);
+}

@@ -1,0 +1,42 @@
+// The daemon's knowledge base. The embedded one takes 300 MB, so a daemon that only runs the radar leaves it shut.
+import { messageOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import type { OpenKnowledge } from "../knowledge/knowledge.ts";
+import { sqlKnowledge } from "../knowledge/sql-knowledge.ts";
+import { serverKnowledge } from "../sync/connect.ts";
+import { type DaemonNote, embeddedFolder } from "../sync/daemon/place.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Store {
+  open(): Promise<OpenKnowledge>;
+  close(): Promise<void>;
+}
+
+export function lazyStore(
+  workspace: Workspace,
+  log: Log,
+  announce: (state: DaemonNote["store"]) => void,
+): Store {
+  let opening: Promise<OpenKnowledge> | undefined;
+
+  async function open(): Promise<OpenKnowledge> {
+    const url = workspace.config.settings["database.url"];
+    if (url) return serverKnowledge(url);
+    // Starting blocks this thread for seconds, and callers must not take that for a hang.
+    announce("opening");
+    const { openEmbedded } = await import("../knowledge/drivers/embedded.ts");
+    const knowledge = sqlKnowledge(openEmbedded(embeddedFolder(workspace.folders)));
+    // If it fails, each call tries again and is told why.
+    await knowledge.migrate({}).catch((error: unknown) => log(messageOf(error)));
+    announce("open");
+    return knowledge;
+  }
+
+  return {
+    open() {
+      opening ??= open();
+      return opening;
+    },
+    close: async () => (await opening)?.close(),
+  };
+}

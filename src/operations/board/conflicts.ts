@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { liveAgents, recordScan } from "../../radar/announce.ts";
+import { defineOperation } from "../operation.ts";
+import { conflictView } from "./views.ts";
+
+export const conflicts = defineOperation({
+  name: "conflicts",
+  summary: "List the files that would conflict in a merge, uncommitted work included.",
+  input: z.object({}),
+  async run(context) {
+    const repository = context.workspace.requireRepository();
+    const { ScratchGit, sweepScratchFolders } = await import("../../base/git/scratch.ts");
+    const { scan } = await import("../../radar/scan.ts");
+    context.noteReader();
+    sweepScratchFolders();
+    const found = await ScratchGit.use(repository, (git) => scan(git, context.report.progress));
+    const { board } = context;
+    context.ifWritable(() => recordScan(board, found));
+    for (const warning of found.warnings) context.warn(warning);
+    const agents = liveAgents(board);
+    return { conflicts: found.conflicts.map((conflict) => conflictView(conflict, agents)) };
+  },
+});

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import {
+  type Area,
+  reservationsOf,
+  reserve as reserveAreas,
+  unreserve as unreserveAreas,
+} from "../../../coord/reservations/reservations.ts";
+import { PATH_CHARS_MAX, PATHS_PER_CALL_MAX } from "../../base/limits.ts";
+import type { Context } from "../context.ts";
+import { list, text } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { refusalError } from "../tasks/refusals.ts";
+import { reservationView } from "./views.ts";
+
+export const pathList = (description: string) => list(text(description, PATH_CHARS_MAX), PATHS_PER_CALL_MAX);
+
+export async function areasOf({ workspace }: Context, paths: readonly string[] = []): Promise<Area[]> {
+  if (paths.length === 0) return [];
+  const { areaOf } = await import("../../tasks/areas.ts");
+  return paths.map((path) => areaOf(workspace, path));
+}
+
+export const reserve = defineOperation({
+  name: "reserve",
+  summary: "Tell other agents to keep out of some files.",
+  input: z.object({ paths: pathList("Files, folders or globs").check(z.minLength(1, "must name a path")) }),
+  async run(context, { paths }) {
+    const areas = await areasOf(context, paths);
+    const { agent, board } = context;
+    const refusal = reserveAreas(board, agent, areas);
+    if (refusal) throw refusalError(board, refusal);
+    return { reservations: reservationsOf(board, agent).map(reservationView) };
+  },
+});
+
+export const unreserve = defineOperation({
+  name: "unreserve",
+  summary: "End some of your reservations, or all.",
+  input: z.object({ paths: z.optional(pathList("As they were reserved. Without any, all")) }),
+  async run(context, { paths }) {
+    const named = (await areasOf(context, paths)).map(({ path }) => path);
+    const { agent, board } = context;
+    const ended = unreserveAreas(board, agent, named.length > 0 ? named : undefined);
+    return { reservations: reservationsOf(board, agent).map(reservationView), ended };
+  },
+});

@@ -1,0 +1,45 @@
+// What the operations on tasks have in common.
+import { existsSync } from "node:fs";
+import type { Board } from "../../../coord/board.ts";
+import { type Task, taskByNumber } from "../../../coord/tasks/task.ts";
+import { messageOf } from "../../base/errors.ts";
+import { insideWorktree } from "../../tasks/files/folder.ts";
+import type { Context } from "../context.ts";
+import { refusalError } from "./refusals.ts";
+
+/** Whether the project has opted in to task files, which it does by having their folder. */
+export function hasTaskFiles({ workspace }: Context): boolean {
+  const folder = workspace.repository && insideWorktree(workspace, workspace.config.settings["tasks.folder"]);
+  return folder !== undefined && existsSync(folder);
+}
+
+/** The board, with all that the caller's task files have brought. */
+export async function taskBoard(context: Context): Promise<Board> {
+  if (hasTaskFiles(context)) {
+    const { readChangedTaskFiles } = await import("../../tasks/files/read.ts");
+    context.ifWritable(() => {
+      for (const warning of readChangedTaskFiles(context.workspace)) context.warn(warning);
+    });
+  }
+  return context.board;
+}
+
+export function findTask(board: Board, number: number): Task {
+  const task = taskByNumber(board, number);
+  if (task) return task;
+  throw refusalError(board, { kind: "unknown", number });
+}
+
+/** The task is changed whether or not its file can be written, so a fault here is only a warning. */
+export async function recordInFile(context: Context, task: Task): Promise<string | null> {
+  if (!hasTaskFiles(context)) return null;
+  try {
+    const { writeTaskFiles } = await import("../../tasks/files/write.ts");
+    const { written, warnings } = writeTaskFiles(context.workspace, [task]);
+    for (const warning of warnings) context.warn(warning);
+    return written[0] ?? null;
+  } catch (error) {
+    context.warn(`${messageOf(error)} Write the task's file later, with \`waysign task export\`.`);
+    return null;
+  }
+}

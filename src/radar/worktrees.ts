@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { findRepository } from "../base/git/repository.ts";
+import type { ScratchGit } from "../base/git/scratch.ts";
+import { realPath } from "../base/paths.ts";
+
+export interface Worktree {
+  path: string;
+  gitDir: string;
+  head: string;
+  branch: string | null;
+}
+
+export interface DefaultBranch {
+  name: string;
+  commit: string;
+}
+
+/** Those that can be compared: not bare, not removed, and with a commit. */
+export async function listWorktrees(git: ScratchGit): Promise<Worktree[]> {
+  const records = (await git.text(["worktree", "list", "--porcelain", "-z"])).split("\0\0");
+  return records.flatMap((record) => {
+    const field = (name: string): string | undefined =>
+      record
+        .split("\0")
+        .find((line) => line.startsWith(`${name} `))
+        ?.slice(name.length + 1);
+    const [listed, head] = [field("worktree"), field("HEAD")];
+    if (!listed || !head || /^0+$/.test(head) || !existsSync(listed)) return [];
+    const place = locate(git, realPath(listed));
+    return place ? [{ ...place, head, branch: field("branch")?.replace("refs/heads/", "") ?? null }] : [];
+  });
+}
+
+/** In a submodule, or with a separate git directory, git lists that directory in the main worktree's place. */
+function locate({ repository }: ScratchGit, listed: string): Pick<Worktree, "path" | "gitDir"> | undefined {
+  const isOwn = listed === repository.worktree || listed === repository.gitDir;
+  const found = isOwn ? repository : findRepository(listed, {});
+  const isWorktree = found?.commonDir === repository.commonDir && found.worktree !== found.gitDir;
+  return isWorktree ? { path: found.worktree, gitDir: found.gitDir } : undefined;
+}
+
+/** What origin calls its default, else the user's, else main or master. The local branch where there is one. */
+export async function defaultBranch(git: ScratchGit): Promise<DefaultBranch | undefined> {
+  const remote = await git.find(["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const preferred = await git.find(["config", "init.defaultBranch"]);
+  const names = [remote?.replace("refs/remotes/origin/", ""), preferred, "main", "master"].filter(Boolean);
+  const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
+  const found = (await git.text(["for-each-ref", "--format=%(refname) %(objectname)", ...refs])).split("\n");
+  const [ref, commit] = refs.flatMap(
+    (wanted) => found.find((line) => line.startsWith(`${wanted} `))?.split(" ") ?? [],
+  );
+  return ref && commit ? { name: ref.replace(/^refs\/(heads|remotes)\//, ""), commit } : undefined;
+}

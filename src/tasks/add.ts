@@ -1,0 +1,82 @@
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { addTask, editTask, type TaskEdit } from "../../coord/tasks/edit.ts";
+import type { TaskOutcome, TaskRefusal } from "../../coord/tasks/outcome.ts";
+import { updateTask } from "../../coord/tasks/status-changes.ts";
+import { allTasks, type Task, taskLabel } from "../../coord/tasks/task.ts";
+import type { Progress } from "../base/progress.ts";
+import { oneLine, slug } from "../base/text.ts";
+import type { PlanItem } from "./plan.ts";
+
+export type PlanOutcome = { kind: "ok"; added: Task[]; existing: Task[] } | TaskRefusal;
+
+const NAME_WORDS_CHARS_MAX = 40;
+/** Of the uid, so that the files of two clones' T-003 never share a path. */
+const NAME_UID_CHARS = 6;
+
+export function addNamedTask(board: Board, agent: Agent, fields: TaskEdit & { title: string }): TaskOutcome {
+  const words = slug(board.world.redact(fields.title), NAME_WORDS_CHARS_MAX) || "task";
+  const fileName = (number: number, uid: string): string =>
+    `${taskLabel(number)}-${words}-${uid.slice(0, NAME_UID_CHARS)}.md`;
+  return addTask(board, agent, { ...fields, fileName });
+}
+
+/** All or nothing. An item whose title is on the board is left alone, so a plan can be imported again. */
+export function addPlan(
+  board: Board,
+  agent: Agent,
+  items: readonly PlanItem[],
+  progress: Progress,
+): PlanOutcome {
+  return board.attempt<PlanOutcome>(() => {
+    const byTitle = tasksByTitle(board);
+    const tasks: Task[] = [];
+    const isNew = new Set<number>();
+    for (const [index, { title, description }] of items.entries()) {
+      progress(`Adding tasks: ${index} of ${items.length}`);
+      const known = byTitle.get(oneLine(board.world.redact(title)))?.pop();
+      const outcome: TaskOutcome = known
+        ? { kind: "ok", task: known }
+        : addNamedTask(board, agent, { title, description });
+      if (outcome.kind !== "ok") return outcome;
+      if (!known) isNew.add(index);
+      tasks.push(outcome.task);
+    }
+    // Only now, since an item's parts follow it in the plan and so have later numbers.
+    for (const index of isNew) {
+      const [item, task] = [items[index], tasks[index]];
+      const outcome = item && task && complete(board, agent, task, item, tasks);
+      if (outcome?.kind === "ok") tasks[index] = outcome.task;
+      else if (outcome) return outcome;
+    }
+    return {
+      kind: "ok",
+      added: tasks.filter((_, index) => isNew.has(index)),
+      existing: tasks.filter((_, index) => !isNew.has(index)),
+    };
+  });
+}
+
+/** Each list is newest first, so that `pop` pairs repeated titles in order. */
+function tasksByTitle(board: Board): Map<string, Task[]> {
+  const byTitle = new Map<string, Task[]>();
+  for (const task of allTasks(board).reverse()) {
+    if (!byTitle.has(task.title)) byTitle.set(task.title, []);
+    byTitle.get(task.title)?.push(task);
+  }
+  return byTitle;
+}
+
+function complete(
+  board: Board,
+  agent: Agent,
+  task: Task,
+  { parts, done }: PlanItem,
+  tasks: readonly Task[],
+): TaskOutcome {
+  const after = parts.flatMap((part) => tasks[part]?.number ?? []);
+  const ordered: TaskOutcome =
+    after.length > 0 ? editTask(board, agent, task.number, { after }) : { kind: "ok", task };
+  if (ordered.kind !== "ok" || !done) return ordered;
+  return updateTask(board, task.number, { agent, to: "done", reason: "ticked in the plan" });
+}

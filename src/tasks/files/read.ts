@@ -1,0 +1,70 @@
+// Brings task files onto the board when their folder has changed, as it does with a clone or a merge.
+import { lstatSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { defineFact } from "../../../coord/facts.ts";
+import { absorbTasks, type FiledTask } from "../../../coord/tasks/absorb.ts";
+import { type Task, taskLabel } from "../../../coord/tasks/task.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { insideWorktree, readProjectFile } from "./folder.ts";
+import { type ParsedFile, parseTaskFile, TASK_FILE_NAME } from "./format.ts";
+
+interface Scan {
+  inode: number;
+  changedAtMs: number;
+  readAtMs: number;
+}
+
+/** Some file systems keep times this coarsely, so a change this soon after a look may not show. */
+const TIME_GRAIN_MS = 2000;
+
+export const UNREADABLE: Record<Exclude<ParsedFile["kind"], "task">, string> = {
+  newer: "is of a newer format. Upgrade waysign to read it",
+  foreign: "is no task file of waysign's. Add its task with `waysign task add`",
+};
+
+/** Returns what the user should be told. */
+export function readChangedTaskFiles(workspace: Workspace): string[] {
+  const { board, repository, config } = workspace;
+  const folder = repository && insideWorktree(workspace, config.settings["tasks.folder"]);
+  const stats = folder ? statSync(folder, { throwIfNoEntry: false }) : undefined;
+  if (!folder || !stats?.isDirectory()) return [];
+
+  const scanFact = defineFact<Scan>(`task files in ${folder}`);
+  const last = scanFact.read(board);
+  const scan = { inode: stats.ino, changedAtMs: stats.ctimeMs, readAtMs: Date.now() };
+  const sinceMs =
+    last?.inode === scan.inode && last.readAtMs <= scan.readAtMs ? last.readAtMs - TIME_GRAIN_MS : 0;
+  if (last?.changedAtMs === scan.changedAtMs && scan.changedAtMs < sinceMs) return [];
+
+  const warnings: string[] = [];
+  const filed = readdirSync(folder)
+    .filter((name) => TASK_FILE_NAME.test(name))
+    .filter((name) => (lstatSync(join(folder, name), { throwIfNoEntry: false })?.ctimeMs ?? -1) >= sinceMs)
+    .flatMap((name) => readOne(workspace, join(folder, name), name, warnings));
+  const renumbered = board.write(() => {
+    scanFact.write(board, scan);
+    return absorbTasks(board, filed);
+  });
+  return [...warnings, ...renumbered.map(describeRenumbering)];
+}
+
+export function describeRenumbering({ number, filedAs, fileName }: Task): string {
+  return `Two clones used ${taskLabel(filedAs ?? number)}. Both tasks are kept: the one in ${fileName} is ${taskLabel(number)} here.`;
+}
+
+function readOne({ redact }: Workspace, path: string, name: string, warnings: string[]): FiledTask[] {
+  try {
+    const parsed = parseTaskFile(name, readProjectFile(path) ?? "", redact);
+    if (parsed.kind !== "task") {
+      warnings.push(`${path} ${UNREADABLE[parsed.kind]}.`);
+      return [];
+    }
+    const [badLine] = parsed.badLines;
+    if (badLine) warnings.push(`${path}:${badLine}: this log line cannot be read, and is left out.`);
+    return [parsed.task];
+  } catch (error) {
+    warnings.push(`${path} cannot be read: ${messageOf(error)}.`);
+    return [];
+  }
+}

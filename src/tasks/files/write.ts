@@ -1,0 +1,92 @@
+// Writes task files by adding to them, so that a person's notes stay and a merge has little to do.
+
+import { join } from "node:path";
+import type { Board } from "../../../coord/board.ts";
+import { hasLaterEdit } from "../../../coord/tasks/absorb.ts";
+import { fieldsOf } from "../../../coord/tasks/fields.ts";
+import { type LogLine, logOf } from "../../../coord/tasks/log.ts";
+import type { Task } from "../../../coord/tasks/task.ts";
+import type { Progress } from "../../base/progress.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { readProjectFile, taskFolder, writeProjectFile } from "./folder.ts";
+import {
+  headEnd,
+  isHeadLine,
+  isLogLine,
+  parseTaskFile,
+  renderHead,
+  renderLogLine,
+  splitLines,
+} from "./format.ts";
+import { UNREADABLE } from "./read.ts";
+
+export interface Exported {
+  folder: string;
+  written: string[];
+  warnings: string[];
+}
+
+/** Two worktrees may each have added to one file. With this, git keeps the lines of both. */
+const UNION_MERGE = "T-*.md merge=union";
+
+export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], progress?: Progress): Exported {
+  const { board } = workspace;
+  const folder = taskFolder(workspace);
+  const exported: Exported = { folder, written: [], warnings: [] };
+  ensureUnionMerge(folder);
+  for (const [index, task] of tasks.entries()) {
+    progress?.(`Writing task files: ${index} of ${tasks.length}`);
+    const path = join(folder, task.fileName);
+    const source = readProjectFile(path);
+    const parsed = source === undefined ? undefined : parseTaskFile(task.fileName, source, workspace.redact);
+    if (parsed && (parsed.kind !== "task" || parsed.task.uid !== task.uid)) {
+      exported.warnings.push(
+        `${path} was left alone: it ${UNREADABLE[parsed.kind === "task" ? "foreign" : parsed.kind]}.`,
+      );
+      continue;
+    }
+    const text = board.read(() => updatedFile(board, task, source, parsed?.task.log ?? []));
+    if (text === undefined) continue;
+    writeProjectFile(path, text);
+    exported.written.push(path);
+  }
+  return exported;
+}
+
+/** Undefined when the file lacks nothing. */
+function updatedFile(
+  board: Board,
+  task: Task,
+  source: string | undefined,
+  filedLog: readonly LogLine[],
+): string | undefined {
+  const log = logOf(board, task);
+  const filed = new Set(filedLog.map(({ id }) => id));
+  const news = log.filter(({ id }) => !filed.has(id)).map((line) => renderLogLine(line, board.world.redact));
+  if (news.length === 0) return undefined;
+  const head = renderHead(task.uid, task.filedAs ?? task.number, fieldsOf(board, task), task.prerequisites);
+  if (source === undefined) return `${[...head, "", "## Log", "", ...news].join("\n")}\n`;
+
+  const old = splitLines(source.trimEnd());
+  const lines = hasLaterEdit(log, filedLog) ? withHead(old, head) : old;
+  const logEnd = lines.findLastIndex(isLogLine) + 1 || lines.length;
+  const lineEnd = source.includes("\r\n") ? "\r\n" : "\n";
+  return lines.toSpliced(logEnd, 0, ...news).join(lineEnd) + lineEnd;
+}
+
+function withHead(lines: readonly string[], head: readonly string[]): string[] {
+  const end = headEnd(lines);
+  const notes = lines
+    .slice(0, end)
+    .filter((line) => !isHeadLine(line))
+    .join("\n")
+    .trim();
+  return [...head, "", ...(notes ? [...notes.split("\n"), ""] : []), ...lines.slice(end)];
+}
+
+function ensureUnionMerge(folder: string): void {
+  const path = join(folder, ".gitattributes");
+  const attributes = readProjectFile(path)?.trimEnd() ?? "";
+  if (!attributes.includes(UNION_MERGE))
+    writeProjectFile(path, `${attributes}\n${UNION_MERGE}\n`.trimStart());
+}

@@ -1,0 +1,122 @@
+// Reads a plan: a title per line, or a Markdown list or checklist.
+import { WaysignError } from "../base/errors.ts";
+import { DESCRIPTION_CHARS_MAX, PLAN_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../base/limits.ts";
+import { oneLine } from "../base/text.ts";
+
+export interface PlanItem {
+  line: number;
+  title: string;
+  description: string;
+  done: boolean;
+  /** The items nested under it, by index. They come before it. */
+  parts: number[];
+}
+
+interface Line {
+  number: number;
+  indent: number;
+  kind: "checkbox" | "bullet" | "heading" | "text" | "code" | "blank";
+  /** Without its marker. */
+  text: string;
+  raw: string;
+  done: boolean;
+}
+
+const MARKER =
+  /^(?:(?<bullet>[-*+•–]|\d{1,9}[.)])(?:\s+|$|(?=\[[ xX]?\])))?(?:(?<box>\[[ xX]?\](?!\()|[☐☑☒✅])\s*)?/u;
+const HEADING = /^#{1,6}(\s|$)/;
+const RULE = /^([-*_=]\s*){3,}$/;
+const FENCE = /^(`{3,}|~{3,})/;
+const FRONT_MATTER = /^---\n(?=\w+:)[\s\S]{0,10000}?\n---\n/;
+const COMMENT = /^[ \t]*<!--[\s\S]*?(-->|$(?![\s\S]))/gm;
+const TAB_COLUMNS = 4;
+
+export function parsePlan(source: string): PlanItem[] {
+  const lines = readLines(source);
+  const isItem = itemRule(lines);
+  const items: PlanItem[] = [];
+  let open: { index: number; indent: number; isListed: boolean }[] = [];
+
+  for (const line of lines) {
+    if (line.kind === "blank") continue;
+    open = open.filter(({ indent, isListed }) => isListed && indent < line.indent);
+    const parent = items[open.at(-1)?.index ?? -1];
+    if (isItem(line, parent !== undefined)) {
+      parent?.parts.push(items.length);
+      open.push({ index: items.length, indent: line.indent, isListed: line.kind !== "text" });
+      items.push({
+        line: line.number,
+        title: oneLine(line.text),
+        description: "",
+        done: line.done,
+        parts: [],
+      });
+      if (items.length > PLAN_TASKS_MAX)
+        throw refusal(line.number, `a plan has at most ${PLAN_TASKS_MAX} tasks`);
+    } else if (parent) {
+      parent.description += `${parent.description && "\n"}${line.raw.trim()}`;
+    }
+  }
+  for (const item of items) check(item);
+  return items;
+}
+
+/** Where there are checkboxes, only they are tasks. In any other Markdown the list is, and else every line. */
+function itemRule(lines: readonly Line[]): (line: Line, isNested: boolean) => boolean {
+  const has = (kind: Line["kind"]): boolean => lines.some((line) => line.kind === kind);
+  if (has("checkbox")) return ({ kind }) => kind === "checkbox";
+  if (has("bullet") && has("heading")) return ({ kind }) => kind === "bullet";
+  return ({ kind }, isNested) => kind === "bullet" || (kind === "text" && !isNested);
+}
+
+function readLines(source: string): Line[] {
+  // What is no part of the plan leaves its line ends behind, so that the numbers stay true.
+  const blank = (text: string): string => text.replace(/[^\n]/g, "");
+  const text = source.replace(/\r\n?/g, "\n").replace(FRONT_MATTER, blank).replace(COMMENT, blank);
+  let fence: string | undefined;
+  return text.split("\n").map((raw, index): Line => {
+    const content = raw.trim();
+    const indent = raw
+      .slice(0, raw.length - raw.trimStart().length)
+      .replaceAll("\t", " ".repeat(TAB_COLUMNS)).length;
+    const line = { number: index + 1, indent, raw, text: content, done: false };
+    const mark = FENCE.exec(content)?.[0];
+    if (fence || mark) {
+      if (!fence) fence = mark;
+      else if (mark?.startsWith(fence)) fence = undefined;
+      return { ...line, kind: content ? "code" : "blank" };
+    }
+    return { ...line, ...classify(content) };
+  });
+}
+
+function classify(content: string): Pick<Line, "kind"> & Partial<Line> {
+  if (HEADING.test(content)) return { kind: "heading" };
+  const { 0: marker = "", groups: { bullet, box } = {} } = MARKER.exec(content) ?? {};
+  const text = content.slice(marker.length);
+  if (!oneLine(text) || RULE.test(content)) return { kind: "blank" };
+  if (box) return { kind: "checkbox", text, done: !/^(\[ ?\]|☐)$/.test(box) };
+  return { kind: bullet ? "bullet" : "text", text };
+}
+
+function check({ line, title, description, parts }: PlanItem): void {
+  if (title.length > TITLE_CHARS_MAX) {
+    throw refusal(
+      line,
+      `a title has at most ${TITLE_CHARS_MAX} characters. Indent the rest below a list item`,
+    );
+  }
+  if (description.length > DESCRIPTION_CHARS_MAX) {
+    throw refusal(line, `a description has at most ${DESCRIPTION_CHARS_MAX} characters`);
+  }
+  if (parts.length > PREREQUISITES_MAX)
+    throw refusal(line, `an item has at most ${PREREQUISITES_MAX} nested under it`);
+}
+
+function refusal(line: number, cause: string): WaysignError {
+  return new WaysignError("too_large", {
+    message: `Bad plan on line ${line}: ${cause}.`,
+    next: "No task was added. Correct the plan, and import it again.",
+    details: { line },
+  });
+}
