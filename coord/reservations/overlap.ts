@@ -6,7 +6,7 @@ type Piece<Item> = Item | typeof ANY_RUN;
 /** Inclusive ranges of code points. */
 type Characters = [number, number][];
 
-const ANY_RUN = Symbol("any run");
+const ANY_RUN = null;
 const SLASH = 0x2f;
 const LAST_CODE_POINT = 0x10ffff;
 const TOKEN = /\\(.)|\[([!^]?)(\]?[^\]]+|\])\]|(.)/gsu;
@@ -32,7 +32,7 @@ function segmentsMeet(first: string, second: string): boolean {
 }
 
 /** The same question at both levels, segments and characters, in time of the product of the lengths. */
-function sequencesMeet<Item extends string | Characters>(
+function sequencesMeet<Item>(
   first: readonly Piece<Item>[],
   second: readonly Piece<Item>[],
   itemsMeet: (ours: Item, theirs: Item) => boolean,

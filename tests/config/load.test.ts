@@ -49,6 +49,8 @@ test.each([
   ["config.yaml", "board:\n  stale_after: 1m\nboard.stale_after: 2m\n", 3, /already set on line 2/],
   ["config.yaml", "- a list\n", 1, /key: value/],
   ["config.yaml", "novelty: 1\nversion: 2\n", 2, /Upgrade waysign/],
+  [".waysign.yaml", "tasks:\n  folder: docs/../../tasks\n", 2, /inside the repository/],
+  [".waysign.yaml", "tasks:\n  folder: .git/hooks\n", 2, /inside the repository/],
   ["config.yaml", "project: everything\n", 1, /\.waysign\.yaml/],
   [".waysign.yaml", "database:\n  url: postgres://db.example/kb\n", 2, /your own config\.yaml/],
 ])("%s with %j is refused at line %i", async (file, content, line, words) => {
@@ -67,6 +69,9 @@ test("a password is repeated neither in an error nor in an address", async () =>
   ]);
   expect(errors.map(({ code }) => code)).toEqual(["bad_config", "bad_config", "bad_config"]);
   expect(JSON.stringify(errors)).not.toContain("hunter2");
+  for (const password of ["2024/hunter2", "a@/hunter2", "2024#hunter2", "2024?hunter2"]) {
+    expect(publicAddress(`postgres://app:${password}@db/kb`)).toBe("an invalid address");
+  }
   expect(publicAddress("postgresql://app:hunter2@db:5433/kb?password=hunter2")).toBe(
     "postgres://app@db:5433/kb",
   );

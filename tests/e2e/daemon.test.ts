@@ -2,10 +2,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { processTable } from "../../src/base/system/processes.ts";
-import { jsonLines, missingModule, Sandbox } from "../support/sandbox.ts";
+import { jsonLines, missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";
 
-const SOON = { timeout: 60_000 };
 const isAlive = (pid) => processTable(pid) !== undefined;
 
 async function running() {

@@ -3,13 +3,11 @@ import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { HOOK_PATH } from "../../src/base/package.ts";
 import { FakeHost } from "../support/host.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { boardSandbox, Sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 function setUp() {
-  const box = new Sandbox({ firstStart: true });
-  box.env.SANDBOX_RUNTIME = "1";
-  const repo = box.repo();
+  const { box, repo } = boardSandbox();
   return { box, repo, agents: async () => (await box.json(repo, ["status"])).agents };
 }
 

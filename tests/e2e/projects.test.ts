@@ -51,3 +51,18 @@ test("a stranger that takes a project's name gets nothing until a person links i
   await box.json(stranger, ["project", "link", "shop", "--yes"]);
   expect([await failuresIn(box, stranger), (await box.json(stranger, ["sync"])).warnings]).toEqual([1, []]);
 });
+
+test("a shallow clone joins a named project by its origin, and not by the name alone", async () => {
+  const box = new Sandbox();
+  const settings = { ".waysign.yaml": "project: shop\n" };
+  const [ours, stranger] = [await withFailure(box, box.repo(settings)), box.repo(settings)];
+  expect(await failuresIn(box, box.clone(ours, "--depth=1"))).toBe(1);
+  expect(await failuresIn(box, box.clone(stranger, "--depth=1"))).toBe(0);
+});
+
+test("a clone made from a folder has the name of the repository there", async () => {
+  const box = new Sandbox({ firstStart: true });
+  const [repo, copy] = [box.repo({}, "git@git.example:team/shop.git"), box.folder("copy")];
+  box.git(repo, "clone", repo, copy);
+  expect((await box.json(copy, ["status"])).project).toBe("git.example/team/shop");
+});

@@ -1,17 +1,13 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Sandbox } from "../support/sandbox.ts";
+import { boardSandbox, SOON } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 
-const SOON = { timeout: 60_000 };
-
-/** Nothing here needs the knowledge base, so no daemon is started. */
 function setUp(files = {}) {
-  const box = new Sandbox({ firstStart: true });
-  box.env.SANDBOX_RUNTIME = "1";
-  const repo = box.repo(files);
+  const { box, repo } = boardSandbox(files);
   const run = (script, options = {}) => box.cli(repo, ["run", "--", "sh", "-c", script], options);
   const recorded = async () => (await box.json(repo, ["status"])).outbox.pending;
   return { box, repo, run, recorded };
@@ -172,4 +168,28 @@ test("memory stays flat on a gigabyte of output, and the error in it is found", 
   expect(JSON.parse(board.get("SELECT sighting FROM failures").sighting).failure.headline).toContain(
     "needle",
   );
+});
+
+test.each(["run alone", "its process group"])(
+  "a signal sent to %s reaches the command once",
+  async (target) => {
+    const count = `let count = 0;
+    process.on("SIGINT", () => count++).on("SIGUSR2", () => { console.log(count); process.exit(); });
+    console.log(process.ppid);
+    setInterval(() => {}, 1000);`;
+    const { box, repo } = setUp({ "count.js": count });
+    const { child, output, ended } = box.start(repo, ["run", "--", "node", "count.js"], { detached: true });
+    await expect.poll(() => output.stdout, SOON).toBe(`${child.pid}\n`);
+    process.kill(target === "run alone" ? child.pid : -child.pid, "SIGINT");
+    // Passed on after the first, if that is passed on at all.
+    await sleep(500);
+    child.kill("SIGUSR2");
+    expect((await ended).stdout).toBe(`${child.pid}\n1\n`);
+  },
+);
+
+test.runIf(existsSync("/dev/full"))("output that cannot be written is no success", async () => {
+  const { box, repo } = setUp();
+  const result = await box.shell(repo, "waysign run -- echo hello > /dev/full");
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("ENOSPC") });
 });

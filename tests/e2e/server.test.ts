@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
-import { missingModule, Sandbox } from "../support/sandbox.ts";
+import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { filesIn, times } from "../support/scratch.ts";
 
 test("with a server that never answers, known fixes work and the rest says so without the password", async () => {
@@ -76,6 +76,28 @@ describe.runIf(hasServer)("on a real server", () => {
     }
   });
 
+  test("a daemon whose login is refused makes way for one with the caller's", async () => {
+    const box = new Sandbox({ firstStart: true });
+    const url = (await newServerDatabase()).replace("admin@", "nobody@");
+    const [repo, env] = [box.repo(), box.machine({ WAYSIGN_DATABASE_URL: url })];
+    await box.record(repo, missingModule("zod"), { env });
+    await expect
+      .poll(async () => (await box.json(repo, ["daemon", "status"], { env })).running, SOON)
+      .toBe(false);
+    expect((await box.json(repo, ["status"], { env })).outbox).toMatchObject({
+      pending: 1,
+      error: { code: "knowledge_unavailable" },
+    });
+  });
+
+  test("a database that is not in Unicode is refused", async () => {
+    const box = new Sandbox({ firstStart: true });
+    const env = box.machine({
+      WAYSIGN_DATABASE_URL: await newServerDatabase("ENCODING 'LATIN1' TEMPLATE template0"),
+    });
+    expect((await box.json(box.repo(), ["sync"], { env, exit: 5 })).error.message).toContain("LATIN1");
+  });
+
   test("a stray variable carries nothing to another server, and an explicit sync says that it does", async () => {
     const box = new Sandbox();
     const [repo, url] = [box.repo(), await newServerDatabase()];
@@ -84,6 +106,7 @@ describe.runIf(hasServer)("on a real server", () => {
     await box.record(repo, missingModule("zod"), { env });
     expect((await box.json(repo, ["list"], { env, exit: 4 })).error.code).toBe("bound_elsewhere");
     expect(await runSql(url, "SELECT id FROM waysign.events")).toEqual([]);
+    expect((await box.cli(repo, ["status"], { env })).stdout).toContain("another knowledge base");
     expect((await box.cli(repo, ["sync"], { env })).stdout).toMatch(/^Moved this board/);
     expect(await runSql(url, "SELECT id FROM waysign.events")).toHaveLength(1);
   });

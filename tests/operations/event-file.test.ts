@@ -26,6 +26,16 @@ test("unknown fields are ignored, and null is the same as absent", () => {
   ]);
 });
 
+test.each([
+  "2026-01-02T03:00:00+01:00",
+  "2026-01-02 03:00:00+0100",
+  "2026/01/02 03:00:00 +01",
+  "2026-01-02T02:00:00.000Z",
+])("the time %s is understood", (time) => {
+  const [{ observed_at }] = parseEventFile(JSON.stringify({ output: "x", observed_at: time }));
+  expect(new Date(observed_at).toISOString()).toBe("2026-01-02T02:00:00.000Z");
+});
+
 const good = '{"output": "x"}';
 
 test.each([
@@ -36,6 +46,7 @@ test.each([
   [`{"output": "x", "observed_at": "01/02/2026"}`, 1, /`observed_at` must be a time/],
   [`{"output": "x", "versions": {"node": 20}}`, 1, /`versions` must map/],
   [`\n[${good},\n`, 2, /never closed/],
+  [`{"output": "x", "event_id": 9007199254740993}`, 1, /`event_id` must be/],
   [" \n", 1, /empty/],
 ])("%j is refused at line %i", (source, line, cause) => {
   const refusal = { code: "bad_input", details: { line }, message: expect.stringMatching(cause) };

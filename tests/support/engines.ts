@@ -26,9 +26,9 @@ export async function runSql(url, sql) {
 }
 
 /** The address of a new database on the tests' server. */
-export async function newServerDatabase() {
+export async function newServerDatabase(options = "") {
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await runSql(`${inject("server")}/postgres`, `CREATE DATABASE ${name}`);
+  await runSql(`${inject("server")}/postgres`, `CREATE DATABASE ${name} ${options}`);
   return `${inject("server")}/${name}`;
 }
 

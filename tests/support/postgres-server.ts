@@ -2,8 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
-
-const NOBODY = { uid: 65534, gid: 65534 };
+import { UNPRIVILEGED } from "./user.ts";
 
 function versionedFolders(parent, pattern) {
   const names = existsSync(parent) ? readdirSync(parent).filter((name) => pattern.test(name)) : [];
@@ -26,7 +25,7 @@ export function startPostgres(bin) {
   // Not the user's temporary folder, which on macOS is too long for a socket and closed to other users.
   const folder = mkdtempSync("/tmp/waysign-pg-");
   // PostgreSQL refuses to run as root.
-  const user = process.getuid?.() === 0 ? NOBODY : undefined;
+  const user = UNPRIVILEGED;
   if (user) chownSync(folder, user.uid, user.gid);
   const call = (program, ...args) =>
     execFileSync(join(bin, program), ["-D", join(folder, "data"), ...args], {

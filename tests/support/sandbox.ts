@@ -85,8 +85,9 @@ export class Sandbox {
   }
 
   /** With `input: null`, standard input stays open. */
-  spawn(cwd, [program, ...args], { as = undefined, env = {}, input = "" } = {}) {
+  spawn(cwd, [program, ...args], { as = undefined, env = {}, input = "", ...options } = {}) {
     const child = spawn(program, args, {
+      ...options,
       cwd,
       env: { ...this.env, ...(as && { WAYSIGN_AGENT: as }), ...env },
     });
@@ -149,3 +150,15 @@ export class Sandbox {
     }
   }
 }
+
+/** A repository for tests of the board alone, for which no daemon is started. */
+export function boardSandbox(files = {}) {
+  const box = new Sandbox({ firstStart: true });
+  box.env.SANDBOX_RUNTIME = "1";
+  const repo = box.repo(files);
+  const add = async (title, ...flags) =>
+    (await box.json(repo, ["task", "add", title, ...flags], { as: "lead" })).task.id;
+  return { box, repo, add };
+}
+
+export const SOON = { timeout: 60_000 };

@@ -134,6 +134,23 @@ test("a board stays with its knowledge base until an explicit sync moves it", as
   expect([moved.movedFrom, await occurrences(moved, other)]).toEqual(["ours", 1]);
 });
 
+test("a move takes along the project's fixes that the outbox has forgotten, and no other project's", async () => {
+  const [[east], [stranger]] = [await pair(), await pair()];
+  stranger.fix("theirs", "shared trouble", true);
+  await stranger.sync();
+  east.fix("npm ci");
+  await east.sync();
+  east.workspace.board.run("DELETE FROM outbox");
+  east.vote("success");
+
+  const other = await otherBase();
+  const { project, warnings } = await east.sync(other, { address: "theirs", mayMove: true });
+  expect(await other.fixes({ projectId: project.id, limit: 10 })).toMatchObject([
+    { text: "npm ci", successes: 1 },
+  ]);
+  expect([warnings, (await east.sync(other)).pushed]).toEqual([[], 0]);
+});
+
 test("a knowledge base that has lost its rows is sent them again", async () => {
   const [east] = await pair();
   east.fail();

@@ -105,6 +105,6 @@ function handoverOf(board: Board, task: Task): Handover | null {
     branch,
     worktree,
     posts: posts.map(postView).reverse(),
-    log: log.slice(-HANDOVER.logLines).map(logView),
+    log: past.slice(-HANDOVER.logLines).map(logView),
   };
 }

@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { boardSandbox, Sandbox, SOON } from "../support/sandbox.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const mailOf = async (box, tree, ...flags) =>
+  (await box.json(tree, ["inbox", ...flags])).messages.map(({ text }) => text);
+
+test("the daemon tells both agents of a new conflict once, without opening the database", async () => {
+  const box = new Sandbox({ firstStart: true });
+  const repo = box.repo();
+  const trees = [box.worktree(repo, "east"), box.worktree(repo, "west")];
+  for (const tree of trees) await box.json(tree, ["register"]);
+  const mail = () => Promise.all(trees.map((tree) => mailOf(box, tree, "--history")));
+
+  for (const tree of trees) writeFiles(tree, { "yarn.lock": tree, "a.txt": tree });
+  const first = [
+    expect.stringMatching(/of west in "a.txt"\./),
+    expect.stringMatching(/of east in "a.txt"\./),
+  ];
+  await expect.poll(mail, SOON).toEqual(first.map((message) => [message]));
+  for (const tree of trees) writeFiles(tree, { "a.txt": `${tree} again`, "b.txt": tree });
+  await expect
+    .poll(mail, SOON)
+    .toEqual(first.map((message) => [message, expect.stringMatching(/ in "b.txt"\./)]));
+
+  expect((await box.cli(repo, ["status"])).stdout).toMatch(/conflict +a\.txt between east and west/);
+  expect(existsSync(join(box.env.WAYSIGN_HOME, "database"))).toBe(false);
+});
+
+test("a conflict waits for both worktrees to have an agent, and is news again after it was resolved", async () => {
+  const { box, repo } = boardSandbox();
+  const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
+  const pass = async () => [
+    (await box.json(repo, ["conflicts"])).conflicts.map(({ quiet }) => quiet),
+    (await mailOf(box, east)).length,
+  ];
+  await box.json(east, ["register"]);
+  for (const tree of [east, west]) writeFiles(tree, { "a.txt": tree });
+  expect(await pass()).toEqual([["no_agent"], 0]);
+  await box.json(west, ["register"]);
+  expect([await pass(), await pass()]).toEqual([
+    [[null], 1],
+    [[null], 0],
+  ]);
+  writeFiles(west, { "a.txt": east });
+  expect(await pass()).toEqual([[], 0]);
+  writeFiles(west, { "a.txt": west });
+  expect(await pass()).toEqual([[null], 1]);
+});
