@@ -1,47 +1,91 @@
-import { classify, culpritOf, provesFailure } from "./classification/classify.ts";
+import { classify, culpritOf, judgeOutput } from "./classification/classify.ts";
 import { operandsOf } from "./classification/programs.ts";
 import { parseCommand, type Step } from "./classification/shell.ts";
+import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
 import { clean } from "./clean.ts";
 import { extract } from "./extraction/extract.ts";
+import type { Finding } from "./extraction/finding.ts";
+import type { Page } from "./extraction/page.ts";
 import { excerptOf, readNotes } from "./identity/excerpt.ts";
 import { normalise } from "./identity/normalise.ts";
-import { abridge, fingerprintOf, identify } from "./identity/signature.ts";
-import { COMMAND_CHARS_MAX, RULES_VERSION } from "./limits.ts";
+import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
+import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
 import { findFolder } from "./redaction/known.ts";
 import { applyMasks } from "./redaction/masks.ts";
-import { clip, codeOf, headlineOf, isTransient } from "./traits.ts";
-import type { Failure, Observation, Redact } from "./types.ts";
+import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
+import type { Examination, Failure, Observation, Redact } from "./types.ts";
+
+/** What the stages before the fingerprint make of an observation. */
+interface Reading {
+  text: string;
+  verdict: Verdict;
+  page: Page;
+  findings: Finding[];
+  notes: Notes;
+  culprit: Step | undefined;
+}
 
 /** Takes what a command left behind through every stage. Undefined means that it did not fail. */
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
-  const { command = "", exitCode } = observation;
-  const hide = (text: string) => withoutHome(redact(withoutCheckout(text, observation)), observation);
-  const steps = parseCommand(hide(command).slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  const steps = stepsOf(observation, redact);
   // Most commands succeed, and their output is never read.
-  if (exitCode === 0 && classify(steps, exitCode, "") === "harmless") return undefined;
+  if (observation.exitCode === 0 && classify(steps, 0, "") === "succeeded") return undefined;
+  return failureOf(read(observation, steps, redact));
+}
 
-  const text = hide(clean(observation.output));
-  const verdict = classify(steps, exitCode, text);
-  if (verdict === "harmless") return undefined;
+/** The same as `analyse`, with what each stage gave. */
+export function examine(observation: Observation, redact: Redact): Examination {
+  const reading = read(observation, stepsOf(observation, redact), redact);
+  const { text, verdict, findings, notes } = reading;
+  const errors = [...distinctErrors(findings)].slice(0, EXAMINED_ERRORS_MAX);
+  const alone = (finding: Finding) => fingerprintOf(identify([finding], { from: notes.from }));
+  return {
+    failure: failureOf(reading),
+    parts: errors.length > 1 ? errors.map(([, finding]) => alone(finding)) : [],
+    stages: {
+      text,
+      verdict: VERDICTS[verdict].reason,
+      errors: errors.map(([normalised, finding]) => ({ found: clip(summaryOf(finding)), normalised })),
+    },
+  };
+}
 
+function stepsOf(observation: Observation, redact: Redact): Step[] {
+  const command = hide(observation.command?.normalize("NFC") ?? "", observation, redact);
+  return parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
+}
+
+function read(observation: Observation, steps: Step[], redact: Redact): Reading {
+  const { output, exitCode } = observation;
+  const text = hide(clean(output), observation, redact);
   const { page, notes } = readNotes(text);
-  const findings = extract(page);
-  if (verdict === "suspect" && !provesFailure(findings, text)) return undefined;
-
+  const byExit = classify(steps, exitCode, text);
+  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : [];
+  const verdict = byExit === "suspect" ? judgeOutput(found, text) : byExit;
+  const findings = VERDICTS[verdict].failed ? found : [];
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
-  const identity = identify(findings, { ...notes, from });
+  return { text, verdict, page, findings, notes: { ...notes, from }, culprit };
+}
+
+function failureOf({ verdict, page, findings, notes, culprit }: Reading): Failure | undefined {
+  if (!VERDICTS[verdict].failed) return undefined;
+  const identity = identify(findings, notes);
   return {
     fingerprint: fingerprintOf(identity),
     rulesVersion: RULES_VERSION,
     category: identity.category,
     tool: culprit ? clip(culprit.program) : null,
     code: codeOf(findings),
-    headline: headlineOf(findings) || clip(`Failed without a message${from ? `: ${from}` : ""}`),
+    headline: headlineOf(findings) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
     signature: identity.signature,
     excerpt: excerptOf(page, identity),
     transient: isTransient(findings),
   };
+}
+
+function hide(text: string, observation: Observation, redact: Redact): string {
+  return withoutHome(redact(withoutCheckout(text, observation)), observation);
 }
 
 /** The checkout itself is written as ".", since its name differs in every worktree. */

@@ -1,3 +1,4 @@
+import { removeNotices } from "./cleaning/notices.ts";
 import { condense } from "./collect.ts";
 import { indentOf } from "./extraction/page.ts";
 import { LABELLED_LINES_MIN, LABELLED_SHARE_MIN } from "./limits.ts";
@@ -67,13 +68,13 @@ const SECONDS = /^\d+\.\d+ ?/gm;
 
 /** The text as the failing program wrote it: bounded, and without what terminals and runners added. */
 export function clean(output: string): string {
-  return settle(screenText(condense(output)), (text) => {
+  return settle(screenText(condense(output)).normalize("NFC"), (text) => {
     const lines = text
       .replace(EXIT_REPORT, "")
       .replace(BUILD_RECAP, withoutRepeat)
       .split("\n")
       .map((line) => line.trimEnd());
-    return removeMargin(LABEL_KINDS.reduce(removeLabels, removeStamps(lines))).join("\n");
+    return removeMargin(LABEL_KINDS.reduce(removeLabels, removeStamps(removeNotices(lines)))).join("\n");
   });
 }
 

@@ -87,3 +87,6 @@ export const LABELLED_SHARE_MIN = 0.6;
 
 /** Folders of an absolute path that a signature may keep. More would reach above the checkout. */
 export const PROJECT_FOLDER_DEPTH_MAX = 3;
+
+/** Errors that an examination lists, and gives a fingerprint of their own. */
+export const EXAMINED_ERRORS_MAX = 50;

@@ -44,7 +44,7 @@ export function isTransient(findings: Finding[]): boolean {
   return findings.some((finding) => finding.category !== "diagnostic" && TRANSIENT.test(wordsOf(finding)));
 }
 
-function summaryOf(finding: Finding): string {
+export function summaryOf(finding: Finding): string {
   const { category, subject } = finding;
   const words = wordsOf(finding);
   if (!subject) return words;

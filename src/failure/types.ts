@@ -31,3 +31,18 @@ export interface Failure {
   /** A retry may be enough, as after a rate limit or a timeout. */
   transient: boolean;
 }
+
+/** An analysis with its working shown, for people and for matching one error of several. */
+export interface Examination {
+  failure: Failure | undefined;
+  /** Of two or more distinct errors, the fingerprint that each would have had alone. */
+  parts: string[];
+  stages: {
+    /** The output, cleaned and redacted. */
+    text: string;
+    /** One sentence on why this is a failure, or is none. */
+    verdict: string;
+    /** The errors that count. */
+    errors: { found: string; normalised: string }[];
+  };
+}

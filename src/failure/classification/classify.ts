@@ -1,9 +1,7 @@
 import { type Finding, RANK } from "../extraction/finding.ts";
 import { carriesOn, printsFiles, roleOf } from "./programs.ts";
 import type { Step } from "./shell.ts";
-
-/** `suspect`: the exit code hides how the work ended, so the output has to tell. */
-export type Verdict = "failed" | "suspect" | "harmless";
+import type { Verdict } from "./verdicts.ts";
 
 /** SIGINT and SIGPIPE, and Ctrl-C on Windows: somebody had seen enough. */
 const INTERRUPTED = new Set([130, 141, 0xc000013a]);
@@ -12,16 +10,21 @@ const COUNTS_FAILED_TESTS =
   /^\W*(?:Tests?\b.*\b)?[1-9]\d* (?:failed|failing)\b|, [1-9]\d* failures?\b|^# fail [1-9]/m;
 const COUNTS_PASSES = /\b\d+ pass(?:ed|ing)\b|\b0 failures\b|^OK\b|^# fail 0|\bBUILD SUCCESS/m;
 
-export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict {
-  if (exitCode === undefined) return "failed";
-  if (INTERRUPTED.has(exitCode)) return "harmless";
-  if (exitCode === 0) return steps.some(hidesItsEnd) ? "suspect" : "harmless";
+/** `suspect`: the exit code hides how the work ended, so the output has to tell. */
+export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict | "suspect" {
+  if (exitCode === undefined) return "assumed";
+  if (INTERRUPTED.has(exitCode)) return "interrupted";
+  if (exitCode === 0) return steps.some(hidesItsEnd) ? "suspect" : "succeeded";
   if (exitCode !== 1 || !mayBeAnAnswer(steps, text)) return "failed";
-  return steps.some((step) => roleOf(step) === "works") ? "suspect" : "harmless";
+  return steps.some((step) => roleOf(step) === "works") ? "suspect" : "answered";
 }
 
 /** Whether the output of a suspect command shows that it failed. */
-export function provesFailure(findings: Finding[], text: string): boolean {
+export function judgeOutput(findings: Finding[], text: string): Verdict {
+  return provesFailure(findings, text) ? "masked" : "unproven";
+}
+
+function provesFailure(findings: Finding[], text: string): boolean {
   if (COUNTS_FAILED_TESTS.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
   // Tests that pass often print the errors that they provoke, though never a compiler's.
   if (COUNTS_PASSES.test(text)) {

@@ -25,6 +25,8 @@ const READERS: readonly Reader[] = [
 ];
 
 const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
+/** What a runtime prints last when an exception has ended the program. */
+const DIED = /^Node\.js v\d/;
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
 
 /** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
@@ -47,7 +49,8 @@ function compileErrors(known: Finding[]): Finding[] {
 /** An exception that was logged and survived is followed by the program's real last complaint. */
 function finalComplaints(page: Page, known: Finding[], from: number): Finding[] {
   const isComplaint = (line: string) => LABELLED.test(line) || SIGNED.test(line);
-  if (!page.lines.slice(from).some((line) => isComplaint(line))) return [];
+  const after = page.lines.slice(from);
+  if (after.some((line) => DIED.test(line)) || !after.some(isComplaint)) return [];
   const stated = new GeneralReader(page, known).statedErrors();
   return stated.filter(({ start, message }) => start >= from && isComplaint(message));
 }

@@ -20,13 +20,19 @@ export interface Identity {
   notes: Notes;
 }
 
-/** Errors form a set: their order and their repeats vary from run to run. */
-export function identify(findings: Finding[], available: Notes): Identity {
+/** Each error once, by its normalised text. */
+export function distinctErrors(findings: Finding[]): Map<string, Finding> {
   const byText = new Map<string, Finding>();
   for (const finding of findings) {
     const text = textOf(finding);
     if (!byText.has(text)) byText.set(text, finding);
   }
+  return byText;
+}
+
+/** Errors form a set: their order and their repeats vary from run to run. */
+export function identify(findings: Finding[], available: Notes): Identity {
+  const byText = distinctErrors(findings);
   const texts = [...byText.keys()].sort();
   const spelled = texts.slice(0, FINDINGS_SHOWN_MAX);
   const rest = texts.slice(FINDINGS_SHOWN_MAX);
