@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { guarded } from "./fault.ts";
+import { type BoardFault, guarded } from "./fault.ts";
 import type { Sqlite, Statement } from "./sqlite.ts";
 import type { Moment, Surroundings } from "./surroundings.ts";
 
@@ -12,9 +12,12 @@ export class Board {
   readonly world: Surroundings;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
+  readonly #unwritable: BoardFault | undefined;
   #hasNews = false;
 
-  constructor(folder: string, sqlite: Sqlite, world: Surroundings) {
+  /** With `unwritable`, `sqlite` is a copy in memory, and every write fails for the reason given. */
+  constructor(folder: string, sqlite: Sqlite, world: Surroundings, unwritable?: BoardFault) {
+    this.#unwritable = unwritable;
     this.folder = folder;
     this.world = world;
     this.#sqlite = sqlite;
@@ -86,6 +89,7 @@ export class Board {
     return guarded(this.folder, () => {
       const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
       this.#statements.set(sql, statement);
+      if (this.#unwritable && !statement.readonly) throw this.#unwritable;
       return use(statement);
     });
   }

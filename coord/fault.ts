@@ -13,6 +13,10 @@ export class BoardFault extends Error {
     this.folder = folder;
     this.trouble = trouble;
   }
+
+  get allowsReads(): boolean {
+    return this.trouble.kind === "read_only" || this.trouble.kind === "full";
+  }
 }
 
 const TROUBLE_BY_CODE = [

@@ -23,11 +23,11 @@ export const boardFile = (folder: string): string => join(folder, "board.db");
 
 /** Opens the board, and creates or migrates it as needed. */
 export function openBoard(options: BoardOptions, world: Surroundings): Board {
-  const sqlite = connect(options);
+  const { sqlite, unwritable } = connect(options);
   try {
     const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations));
     if (refusal) throw new BoardFault(options.folder, refusal);
-    return new Board(options.folder, sqlite, world);
+    return new Board(options.folder, sqlite, world, unwritable);
   } catch (error) {
     sqlite.close();
     throw error;
@@ -37,7 +37,7 @@ export function openBoard(options: BoardOptions, world: Surroundings): Board {
 /** Looks at the schema without creating or migrating it. */
 export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);
-  const sqlite = connect(options);
+  const { sqlite } = connect(options);
   try {
     return guarded(options.folder, () => readSchemaStatus(sqlite, options.migrations));
   } finally {
@@ -45,14 +45,13 @@ export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   }
 }
 
-function connect(options: BoardOptions): Sqlite {
+function connect(options: BoardOptions): { sqlite: Sqlite; unwritable?: BoardFault } {
   const { folder } = options;
   try {
-    return guarded(folder, () => connectToFile(options));
+    return { sqlite: guarded(folder, () => connectToFile(options)) };
   } catch (error) {
-    const cannotWrite = error instanceof BoardFault && ["read_only", "full"].includes(error.trouble.kind);
-    if (!cannotWrite || !isSettled(boardFile(folder))) throw error;
-    return guarded(folder, () => connectToSnapshot(boardFile(folder)));
+    if (!(error instanceof BoardFault && error.allowsReads && isSettled(boardFile(folder)))) throw error;
+    return { sqlite: guarded(folder, () => connectToCopy(boardFile(folder))), unwritable: error };
   }
 }
 
@@ -89,11 +88,12 @@ function switchToWal(sqlite: Sqlite, timeoutMs: number): void {
 
 /** With nothing in its log, the file alone is the whole board. */
 function isSettled(file: string): boolean {
-  return existsSync(file) && !statSync(`${file}-wal`, { throwIfNoEntry: false })?.size;
+  return !existsSync(`${file}-wal`) || statSync(`${file}-wal`).size === 0;
 }
 
 /** Even a reader in WAL mode must create files beside the database. Where it cannot, it reads a copy. */
-function connectToSnapshot(file: string): Sqlite {
-  const bytes = readFileSync(file).fill(1, JOURNAL_MODE_BYTES.start, JOURNAL_MODE_BYTES.end);
-  return openSqlite(bytes, { readonly: true });
+function connectToCopy(file: string): Sqlite {
+  // Not existsSync, which also denies a board that we may not read.
+  if (!statSync(file, { throwIfNoEntry: false })?.size) return openSqlite(":memory:", {});
+  return openSqlite(readFileSync(file).fill(1, JOURNAL_MODE_BYTES.start, JOURNAL_MODE_BYTES.end), {});
 }

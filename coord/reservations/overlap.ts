@@ -12,22 +12,37 @@ const LAST_CODE_POINT = 0x10ffff;
 const TOKEN = /\\(.)|\[([!^]?)(\]?[^\]]+|\])\]|(.)/gsu;
 const CLASS_MEMBER = /(.)(?:-(.))?/gsu;
 
-export function globsOverlap(first: string, second: string): boolean {
-  return sequencesMeet(segmentsOf(first), segmentsOf(second), segmentsMeet);
+export interface Glob {
+  /** The plain text at either end, which tells most pairs apart at once. */
+  prefix: string;
+  suffix: string;
+  segments: Piece<Piece<Characters>[]>[];
+}
+
+export function compileGlob(glob: string): Glob {
+  return {
+    // `a/**` matches `a` too, and `**/a` likewise, so neither end keeps its slash.
+    prefix: glob.replace(/\/?[\\*?[].*/s, ""),
+    suffix: glob.replace(/.*[\\*?\]]\/?/s, ""),
+    segments: glob.split("/").map((segment) => (segment === "**" ? ANY_RUN : tokensOf(segment))),
+  };
+}
+
+export function globsOverlap(first: Glob, second: Glob): boolean {
+  if (!first.prefix.startsWith(second.prefix) && !second.prefix.startsWith(first.prefix)) return false;
+  if (!first.suffix.endsWith(second.suffix) && !second.suffix.endsWith(first.suffix)) return false;
+  return sequencesMeet(first.segments, second.segments, (ours, theirs) =>
+    sequencesMeet(ours, theirs, charactersMeet),
+  );
 }
 
 export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]]/g, "\\$&");
 }
 
-function segmentsOf(glob: string): Piece<string>[] {
-  return glob.split("/").map((segment) => (segment === "**" ? ANY_RUN : segment));
-}
-
-function segmentsMeet(first: string, second: string): boolean {
-  if (!/[\\*?[]/.test(first + second)) return first === second;
-  return sequencesMeet(tokensOf(first), tokensOf(second), (ours, theirs) =>
-    ours.some(([low, high]) => theirs.some(([otherLow, otherHigh]) => low <= otherHigh && otherLow <= high)),
+function charactersMeet(ours: Characters, theirs: Characters): boolean {
+  return ours.some(([low, high]) =>
+    theirs.some(([otherLow, otherHigh]) => low <= otherHigh && otherLow <= high),
   );
 }
 

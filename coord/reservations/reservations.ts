@@ -3,7 +3,7 @@ import { agentState, isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
 import { RESERVATIONS_PER_AGENT_MAX } from "../limits.ts";
 import { notify } from "../mail.ts";
-import { globsOverlap } from "./overlap.ts";
+import { compileGlob, globsOverlap } from "./overlap.ts";
 
 /** A path or glob relative to the worktree, and the plain globs that it stands for. */
 export interface Area {
@@ -57,8 +57,12 @@ export function reserve(
     const paths = new Set([...reservationsOf(board, agent), ...areas].map(({ path }) => path));
     if (paths.size > RESERVATIONS_PER_AGENT_MAX) return { kind: "too_many_reservations" };
 
+    const compiled = areas.map(({ path, globs }) => ({ path, globs: globs.map(compileGlob) }));
     const clashes = select(board, "WHERE agent_id != ?", agent.id).flatMap((by) => {
-      const wanted = areas.find((area) => areasOverlap(area, by));
+      const theirs = by.globs.map(compileGlob);
+      const wanted = compiled.find(({ globs }) =>
+        globs.some((ours) => theirs.some((other) => globsOverlap(ours, other))),
+      );
       return wanted ? [{ wanted: wanted.path, by }] : [];
     });
     const standing = clashes.find(({ by }) => isLiveAgent(board, by.agentId));
@@ -72,7 +76,7 @@ export function reserve(
     for (const { path, globs } of areas) {
       board.run(
         `INSERT INTO reservations (agent_id, path, globs, task_uid, at) VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET globs = excluded.globs, task_uid = coalesce(excluded.task_uid, task_uid)`,
+         ON CONFLICT DO UPDATE SET globs = excluded.globs, task_uid = iif(task_uid IS NULL, NULL, excluded.task_uid)`,
         agent.id,
         path,
         JSON.stringify(globs),
@@ -95,10 +99,6 @@ export function unreserve(board: Board, agent: Agent, paths?: readonly string[])
 
 export function endTaskReservations(board: Board, taskUid: string): void {
   board.run("DELETE FROM reservations WHERE task_uid = ?", taskUid);
-}
-
-function areasOverlap(first: Area, second: Area): boolean {
-  return first.globs.some((ours) => second.globs.some((theirs) => globsOverlap(ours, theirs)));
 }
 
 /** Or a stale agent that comes back would hold them again, beside the one that took them. */

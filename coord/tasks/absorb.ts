@@ -1,14 +1,15 @@
 // Takes in tasks from files. That adds log lines and never removes one, so no checkout undoes anything.
 import type { Board } from "../board.ts";
 import { notify } from "../mail.ts";
-import { cycleThrough, insertTask, nextNumber, type TaskFields, writeFields } from "./fields.ts";
-import { appendLines, type LogLine, logOf } from "./log.ts";
+import { cycleThrough, fieldsOf, insertTask, nextNumber, type TaskFields, writeFields } from "./fields.ts";
+import { appendLines, fieldsAfter, type LogLine, logOf } from "./log.ts";
 import { type Task, taskByNumber, taskByUid, taskLabel } from "./task.ts";
 
 export interface FiledTask {
   uid: string;
   number: number;
   fileName: string;
+  /** As the head of its file has them. The log's edits come on top. */
   fields: TaskFields;
   log: LogLine[];
 }
@@ -36,13 +37,6 @@ export function absorbTasks(board: Board, filed: readonly FiledTask[]): Task[] {
   });
 }
 
-/** Whether `ours` knows of a later edit than `theirs`, and so has the better title, description and the rest. */
-export function hasLaterEdit(ours: readonly LogLine[], theirs: readonly LogLine[]): boolean {
-  const lastEditMs = (log: readonly LogLine[]): number =>
-    log.reduce((latest, { kind, atMs }) => (kind === "edited" ? Math.max(latest, atMs) : latest), 0);
-  return lastEditMs(ours) > lastEditMs(theirs);
-}
-
 function bornAtMs({ log }: FiledTask): number {
   return log.find(({ kind }) => kind === "added")?.atMs ?? 0;
 }
@@ -55,7 +49,7 @@ function insert(
   const task = insertTask(
     board,
     { ...place, uid: one.uid, fileName: one.fileName },
-    withoutCycles(board, one),
+    withoutCycles(board, one.uid, fieldsAfter(one.fields, one.log)),
   );
   return appendLines(board, task, one.log);
 }
@@ -65,7 +59,10 @@ function update(board: Board, task: Task, one: FiledTask): void {
   const known = new Set(log.map(({ id }) => id));
   const news = one.log.filter(({ id }) => !known.has(id));
   if (news.length === 0) return;
-  if (hasLaterEdit(one.log, log)) writeFields(board, task.uid, withoutCycles(board, one));
+  if (news.some(({ edit }) => edit)) {
+    const fields = fieldsAfter(fieldsOf(board, task), [...log, ...news]);
+    writeFields(board, task.uid, withoutCycles(board, task.uid, fields));
+  }
   const { holderId } = appendLines(board, task, news);
   if (task.holderId && holderId !== task.holderId) {
     notify(
@@ -77,6 +74,6 @@ function update(board: Board, task: Task, one: FiledTask): void {
 }
 
 /** Two clones may each have ordered two tasks their own way. The order that was here first stays. */
-function withoutCycles(board: Board, { uid, fields }: FiledTask): TaskFields {
+function withoutCycles(board: Board, uid: string, fields: TaskFields): TaskFields {
   return { ...fields, after: fields.after.filter((need) => !cycleThrough(board, uid, [need])) };
 }

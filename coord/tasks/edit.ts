@@ -3,7 +3,15 @@ import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
 import { TASKS_MAX } from "../limits.ts";
 import { notify } from "../mail.ts";
-import { cycleThrough, fieldsOf, insertTask, nextNumber, type TaskFields, writeFields } from "./fields.ts";
+import {
+  cycleThrough,
+  DEFAULT_FIELDS,
+  fieldsOf,
+  insertTask,
+  nextNumber,
+  type TaskFields,
+  writeFields,
+} from "./fields.ts";
 import { appendChange } from "./log.ts";
 import type { TaskOutcome } from "./outcome.ts";
 import { reloaded, taskByNumber, taskLabel } from "./task.ts";
@@ -20,8 +28,6 @@ export interface TaskDraft extends TaskEdit {
   fileName(number: number, uid: string): string;
 }
 
-const DEFAULTS: TaskFields = { title: "", description: "", priority: "normal", issue: null, after: [] };
-
 export function addTask(board: Board, agent: Agent, draft: TaskDraft): TaskOutcome {
   return board.write(() => {
     // Tasks are never deleted, so the last row's id is their count.
@@ -30,7 +36,7 @@ export function addTask(board: Board, agent: Agent, draft: TaskDraft): TaskOutco
     if (unknown !== undefined) return { kind: "unknown", number: unknown };
     const [uid, number] = [randomId(), nextNumber(board)];
     const place = { uid, number, filedAs: null, renumberedAtMs: null, fileName: draft.fileName(number, uid) };
-    const task = insertTask(board, place, edited(board, DEFAULTS, draft));
+    const task = insertTask(board, place, edited(board, DEFAULT_FIELDS, draft));
     return {
       kind: "ok",
       task: appendChange(board, task, { kind: "added", agent, to: "todo", reason: "added" }),
@@ -55,6 +61,7 @@ export function editTask(board: Board, agent: Agent, number: number, edit: TaskE
     );
     if (names.length === 0) return { kind: "ok", task };
     const what = names.map((name) => (name === "after" ? "prerequisites" : name)).join(", ");
+    const values = Object.fromEntries(names.map((name) => [name, after[name]]));
     if (task.holderId && task.holderId !== agent.id) {
       notify(
         board,
@@ -69,6 +76,7 @@ export function editTask(board: Board, agent: Agent, number: number, edit: TaskE
         agent,
         to: task.status,
         reason: `changed the ${what}`,
+        edit: values,
       }),
     };
   });

@@ -11,6 +11,14 @@ export interface TaskFields {
   after: string[];
 }
 
+export const DEFAULT_FIELDS: TaskFields = {
+  title: "Untitled",
+  description: "",
+  priority: "normal",
+  issue: null,
+  after: [],
+};
+
 export type TaskPlace = Pick<Task, "uid" | "number" | "filedAs" | "renumberedAtMs" | "fileName">;
 
 export function nextNumber(board: Board): number {

@@ -1,8 +1,10 @@
 // A task's log only grows, and its status, holder and fence follow from it.
+
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
 import { endTaskReservations } from "../reservations/reservations.ts";
+import type { TaskFields } from "./fields.ts";
 import { reloaded, type Task, type TaskStatus } from "./task.ts";
 
 export const LINE_KINDS = [
@@ -28,7 +30,9 @@ export interface LogLine {
   worktree: string | null;
   branch: string | null;
   head: string | null;
-  uncommitted: boolean;
+  uncommitted: string[];
+  /** The fields that an edit set, so that edits from several clones merge field by field. */
+  edit: Partial<TaskFields> | null;
   reason: string;
 }
 
@@ -38,24 +42,37 @@ export type Work = Pick<LogLine, "head" | "uncommitted">;
 export interface Change extends Pick<LogLine, "kind" | "to" | "reason"> {
   agent: Agent;
   work?: Work;
+  edit?: Partial<TaskFields>;
 }
 
 type Standing = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
 
 /** Oldest first, in an order on which every board agrees. */
 export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
-  const rows = board.all<Omit<LogLine, "uncommitted"> & { uncommitted: number }>(
+  const rows = board.all<
+    Omit<LogLine, "uncommitted" | "edit"> & { uncommitted: string; edit: string | null }
+  >(
     `SELECT id, at AS atMs, kind, from_status AS "from", to_status AS "to", agent, agent_id AS agentId, fence,
-       worktree, branch, head, uncommitted, reason
+       worktree, branch, head, uncommitted, edit, reason
      FROM task_log WHERE task_uid = ? ORDER BY at, id`,
     uid,
   );
-  return rows.map((row) => ({ ...row, uncommitted: row.uncommitted === 1 }));
+  return rows.map((row) => ({
+    ...row,
+    uncommitted: JSON.parse(row.uncommitted),
+    edit: JSON.parse(row.edit ?? "null"),
+  }));
 }
 
 /** The line that last put the task into the status that it has. */
 export function lineOfStatus(board: Board, task: Task): LogLine | undefined {
   return logOf(board, task).findLast(({ kind, to }) => kind !== "edited" && to === task.status);
+}
+
+/** Each field as the last edit of it left it. */
+export function fieldsAfter(fields: TaskFields, log: readonly LogLine[]): TaskFields {
+  const inOrder = log.toSorted((a, b) => a.atMs - b.atMs || (a.id < b.id ? -1 : 1));
+  return Object.assign({}, fields, ...inOrder.map(({ edit }) => edit));
 }
 
 export function standingAfter(log: readonly LogLine[]): Standing {
@@ -72,13 +89,18 @@ export function standingAfter(log: readonly LogLine[]): Standing {
 /** Lines from other clones were written without sight of this board's. */
 function counts(line: LogLine, before: Standing): boolean {
   if (line.kind === "edited") return false;
-  // Only one who saw that it was done can reopen it.
+  // Only one who saw that it was done can reopen it, and likewise for a block.
   if (before.status === "done") return line.from === "done";
+  if (before.status === "blocked") return line.from === "blocked" || line.to === "done";
   // A claim here ends by this board's own lines, or because the work was done elsewhere.
   return before.holderId === null || line.agentId !== null || line.to === "done";
 }
 
-export function appendChange(board: Board, task: Task, { kind, agent, to, reason, work }: Change): Task {
+export function appendChange(
+  board: Board,
+  task: Task,
+  { kind, agent, to, reason, work, edit }: Change,
+): Task {
   return board.write(({ wallMs }) => {
     const lastAtMs = board.number("SELECT max(at) FROM task_log WHERE task_uid = ?", task.uid);
     const line: LogLine = {
@@ -94,7 +116,8 @@ export function appendChange(board: Board, task: Task, { kind, agent, to, reason
       worktree: agent.worktree,
       branch: agent.branch,
       head: work?.head ?? null,
-      uncommitted: work?.uncommitted ?? false,
+      uncommitted: work?.uncommitted.map(board.world.redact) ?? [],
+      edit: edit ?? null,
       reason,
     };
     return appendLines(board, task, [line]);
@@ -107,14 +130,15 @@ export function appendLines(board: Board, task: Task, lines: readonly LogLine[])
     for (const line of lines) {
       board.run(
         `INSERT INTO task_log (task_uid, at, id, kind, from_status, to_status, agent, agent_id, fence, worktree,
-           branch, head, uncommitted, reason)
+           branch, head, uncommitted, edit, reason)
          VALUES (:uid, :atMs, :id, :kind, :from, :to, :agent, :agentId, :fence, :worktree,
-           :branch, :head, :uncommitted, :reason)
+           :branch, :head, :uncommitted, :edit, :reason)
          ON CONFLICT DO NOTHING`,
         {
           ...line,
           uid: task.uid,
-          uncommitted: Number(line.uncommitted),
+          uncommitted: JSON.stringify(line.uncommitted),
+          edit: line.edit && JSON.stringify(line.edit),
           reason: board.world.redact(line.reason),
         },
       );

@@ -3,9 +3,9 @@ import type { Task } from "./task.ts";
 
 export type TaskRefusal =
   | { kind: "unknown"; number: number }
-  | { kind: "held" | "finished"; task: Task }
-  /** Nobody holds it now. `takenBy` took it from the caller, if anybody did. */
-  | { kind: "not_holder"; task: Task; takenBy: string | undefined }
+  | { kind: "finished"; task: Task }
+  /** By another agent, or by nobody. `takenBy` took it from the caller, if anybody did. */
+  | { kind: "held" | "not_holder"; task: Task; takenBy?: string }
   /** Each number comes after the next, and the last is the first again. */
   | { kind: "cycle"; numbers: number[] }
   | { kind: "none_ready" | "too_many_tasks" }

@@ -36,9 +36,9 @@ export function releaseTask(board: Board, number: number, request: Request): Tas
 export function updateTask(board: Board, number: number, request: Request & Pick<Change, "to">): TaskOutcome {
   const { agent, to, reason } = request;
   return withTask(board, number, (task) => {
-    if (task.holderId !== null && task.holderId !== agent.id) return { kind: "held", task };
-    // One that was taken over reports on work that is no longer its own, and may only put the task back.
     const takenBy = takerFrom(board, agent, task);
+    if (task.holderId !== null && task.holderId !== agent.id) return { kind: "held", task, takenBy };
+    // One that was taken over reports on work that is no longer its own, and may only put the task back.
     if (takenBy && to !== "todo") return { kind: "not_holder", task, takenBy };
     if (to === "doing" && task.holderId === null) return claimTask(board, agent, number, { reason });
     return change(board, task, { ...request, kind: to === "done" ? "finished" : "updated" });
@@ -49,6 +49,8 @@ export function cancelTask(board: Board, number: number, request: Request): Task
   const { agent } = request;
   return withTask(board, number, (task) => {
     if (task.status === "done") return task.cancelled ? { kind: "ok", task } : { kind: "finished", task };
+    const takenBy = takerFrom(board, agent, task);
+    if (takenBy) return { kind: task.holderId ? "held" : "not_holder", task, takenBy };
     if (task.holderId !== null && task.holderId !== agent.id) {
       if (isLiveAgent(board, task.holderId)) return { kind: "held", task };
       notify(
@@ -74,9 +76,7 @@ function change(board: Board, task: Task, wanted: Change): TaskOutcome {
 
 function unlessHolder(board: Board, agent: Agent, task: Task): TaskRefusal | undefined {
   if (task.holderId === agent.id) return undefined;
-  return task.holderId
-    ? { kind: "held", task }
-    : { kind: "not_holder", task, takenBy: takerFrom(board, agent, task) };
+  return { kind: task.holderId ? "held" : "not_holder", task, takenBy: takerFrom(board, agent, task) };
 }
 
 /** Who ended the agent's last claim by taking the task, if the agent has not moved it since. */

@@ -46,9 +46,11 @@ CREATE TABLE task_log (
   fence INTEGER NOT NULL,
   worktree TEXT,
   branch TEXT,
-  -- On a line that finishes the task: HEAD, and whether there was work beyond it.
+  -- On a line that finishes the task: HEAD, and as JSON some of the paths with work beyond it.
   head TEXT,
-  uncommitted INTEGER NOT NULL,
+  uncommitted TEXT NOT NULL,
+  -- On a line that edits it, as JSON: the new values.
+  edit TEXT,
   reason TEXT NOT NULL,
   UNIQUE (task_uid, id)
 ) STRICT;

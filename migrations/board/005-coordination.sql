@@ -31,6 +31,11 @@ CREATE TABLE conflicts (
   -- Stands for the path and the two sides.
   key TEXT PRIMARY KEY,
   -- JSON
-  conflict TEXT NOT NULL,
-  announced INTEGER NOT NULL
+  conflict TEXT NOT NULL
 ) STRICT;
+
+-- Conflicts that their agents know of, with when the radar last saw each.
+CREATE TABLE announced_conflicts (
+  key TEXT PRIMARY KEY,
+  seen_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

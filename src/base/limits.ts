@@ -61,6 +61,8 @@ export const TASK_FILE_BYTES_MAX = 4 * MIB;
 export const HANDOVER = { logLines: 20, posts: 5 };
 /** Prerequisites that `claim --next` looks for in HEAD, and of those the ones it tries as squashed. */
 export const PREREQUISITE_CHECKS = { commits: 200, squashes: 10 };
+/** Of a finished task, kept so that the commit which later takes them in can be found. */
+export const UNCOMMITTED_PATHS_MAX = 20;
 export const PATHS_PER_CALL_MAX = 200;
 export const PATH_CHARS_MAX = 500;
 export const BRACE_ALTERNATIVES_MAX = 64;
@@ -77,4 +79,5 @@ export const SNAPSHOT = { fileBytes: 20 * MIB, untrackedFiles: 10_000 };
 export const RADAR_LOOK = { intervalMs: 2 * SECOND, share: 0.1 };
 /** Worktrees that never all rest are compared this often all the same. */
 export const RADAR_UNSETTLED_MS_MAX = MINUTE;
+export const CONFLICT_REMEMBERED_MS = 30 * MINUTE;
 export const CONFLICT_PATHS_NAMED_MAX = 5;

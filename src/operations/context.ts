@@ -107,7 +107,7 @@ export class Context {
       for (const warning of warnings) this.warn(warning);
       return { knowledge, projectId: project.id };
     } catch (error) {
-      const isReadOnly = error instanceof BoardFault && ["read_only", "full"].includes(error.trouble.kind);
+      const isReadOnly = error instanceof BoardFault && error.allowsReads;
       const projectId = isReadOnly && syncState.read(this.board)?.projectId;
       if (!projectId) throw error;
       this.warn("The board cannot be written, so its unsent events are missing from this answer.");

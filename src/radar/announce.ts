@@ -6,8 +6,9 @@ import { notify } from "../../coord/mail.ts";
 import { CONFLICT_PATHS_NAMED_MAX, PATH_CHARS_MAX } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import {
+  ageAnnouncements,
   type Conflict,
-  conflictKey,
+  markAnnounced,
   pairKey,
   replaceConflicts,
   type Side,
@@ -39,12 +40,11 @@ export function recordScan(board: Board, { conflicts, skipped }: Scan): void {
     }));
     return { ...conflict, path: redact(conflict.path), sides: [ours, theirs] as Conflict["sides"] };
   });
-  board.write(() => {
+  board.write(({ wallMs }) => {
+    ageAnnouncements(board, wallMs);
     const agents = liveAgents(board);
-    const before = storedConflicts(board);
-    const told = new Set(before.filter(({ announced }) => announced).map(conflictKey));
     const news = found.filter(
-      (conflict) => !told.has(conflictKey(conflict)) && !withAudience(conflict, agents).quiet,
+      (conflict) => !withAudience(conflict, agents).quiet && markAnnounced(board, conflict, wallMs),
     );
     for (const pair of new Set(news.map(pairKey)))
       announce(
@@ -52,16 +52,12 @@ export function recordScan(board: Board, { conflicts, skipped }: Scan): void {
         agents,
         news.filter((one) => pairKey(one) === pair),
       );
-    for (const conflict of news) told.add(conflictKey(conflict));
 
-    // A worktree that could not be read has not resolved anything, and must not be told again later.
-    const unseen = before.filter(({ sides }) =>
+    // A worktree that could not be read has not resolved anything.
+    const unseen = storedConflicts(board).filter(({ sides }) =>
       sides.some(({ worktree }) => skipped.includes(worktree ?? "")),
     );
-    replaceConflicts(board, [
-      ...unseen,
-      ...found.map((conflict) => ({ ...conflict, announced: told.has(conflictKey(conflict)) })),
-    ]);
+    replaceConflicts(board, [...unseen, ...found]);
   });
 }
 

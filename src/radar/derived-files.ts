@@ -5,42 +5,45 @@ import type { ScratchGit } from "../base/git/scratch.ts";
 import { inWorktree } from "./edits.ts";
 import type { Worktree } from "./worktrees.ts";
 
-export type Derived = "lock_file" | "generated";
+export type Derived = "lock_file" | "generated" | "filtered";
 
 const LOCK_FILE =
   /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved)$|[.-]lock(b|file|\.json|\.ya?ml|\.hcl)?$/;
 const GENERATED_PATH =
   /(^|\/)(dist|_*generated_*)\/|\.(min\.(js|css)|(js|css)\.map|snap|pb\.\w+|(g|gen|generated)\.\w+)$|_pb2(_grpc)?\.pyi?$/;
 const GENERATED_HEADER =
-  /@generated\b|\bgenerated\b.{0,120}\bdo not (edit|modify)\b|\bauto-?generated (file|code|by)\b/is;
+  /@generated\b|\bgenerated\b.{0,120}\bdo not (edit|modify)\b|\b(file|code) (is|was|has been) (auto-?|automatically )?generated\b/is;
 const HEADER_BYTES = 400;
+const UNSPECIFIED = "unspecified";
 
 export async function derivedFiles(
   git: ScratchGit,
   worktree: Worktree,
   paths: readonly string[],
-): Promise<Map<string, Derived>> {
+  uncommitted: ReadonlySet<string>,
+): Promise<Map<string, Derived | undefined>> {
   const input = paths.map((path) => `${path}\0`).join("");
-  const listing = await git.text(["check-attr", "-z", "--stdin", "linguist-generated"], {
-    ...inWorktree(worktree),
-    input,
-  });
-  const marks = new Map(
-    [...listing.matchAll(/([^\0]+)\0[^\0]+\0([^\0]+)\0/g)].map(([, path, value]) => [path, value]),
+  const query = ["check-attr", "-z", "--stdin", "linguist-generated", "filter"];
+  const listing = await git.text(query, { ...inWorktree(worktree), input });
+  const attributes = new Map(
+    [...listing.matchAll(/([^\0]+\0[^\0]+)\0([^\0]+)\0/g)].map(([, key, value]) => [key, value]),
   );
+  const attribute = (path: string, name: string): string => attributes.get(`${path}\0${name}`) ?? UNSPECIFIED;
 
-  function isGenerated(path: string): boolean {
-    const mark = marks.get(path) ?? "unspecified";
-    if (mark !== "unspecified") return mark === "set" || mark === "true";
-    return GENERATED_PATH.test(path) || GENERATED_HEADER.test(headerOf(join(worktree.path, path)));
+  function kindOf(path: string): Derived | undefined {
+    if (LOCK_FILE.test(path)) return "lock_file";
+    // With its filter off, a file that was only touched cannot be told from one that was changed.
+    if (git.hasFilters && uncommitted.has(path) && attribute(path, "filter") !== UNSPECIFIED)
+      return "filtered";
+    const mark = attribute(path, "linguist-generated");
+    const isGenerated =
+      mark === UNSPECIFIED
+        ? GENERATED_PATH.test(path) || GENERATED_HEADER.test(headerOf(join(worktree.path, path)))
+        : mark === "set" || mark === "true";
+    return isGenerated ? "generated" : undefined;
   }
 
-  return new Map(
-    paths.flatMap((path): [string, Derived][] => {
-      if (LOCK_FILE.test(path)) return [[path, "lock_file"]];
-      return isGenerated(path) ? [[path, "generated"]] : [];
-    }),
-  );
+  return new Map(paths.map((path) => [path, kindOf(path)]));
 }
 
 function headerOf(path: string): string {

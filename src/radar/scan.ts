@@ -22,9 +22,13 @@ interface Pass {
   trunk: (DefaultBranch & Commit) | undefined;
 }
 
+const NO_DEFAULT_BRANCH =
+  "No default branch was found, so only worktrees were compared. Name it in git's init.defaultBranch.";
+
 export async function scan(git: ScratchGit, progress: Progress): Promise<Scan> {
   const { snapshots, ...trouble } = await takeSnapshots(git, progress);
   const branch = await defaultBranch(git);
+  if (!branch && snapshots.length > 0) trouble.warnings.push(NO_DEFAULT_BRANCH);
   const pass: Pass = {
     git,
     comparer: new Comparer(git),
@@ -76,7 +80,7 @@ async function againstTrunk(pass: Pass, ours: Snapshot, checkout: Snapshot | und
   if (!trunk) return [];
   const theirs: Side = checkout ? sideOf(checkout) : { worktree: null, branch: trunk.name };
   const paths = await comparer.conflicts(ours, trunk);
-  return describe(pass, ours, paths, { sides: [sideOf(ours), theirs], withDefaultBranch: true }, (path) =>
+  return describe(pass, [ours], paths, { sides: [sideOf(ours), theirs], withDefaultBranch: true }, (path) =>
     isInherited(pass, path, ours, trunk),
   );
 }
@@ -87,7 +91,7 @@ async function between(pass: Pass, ours: Snapshot, theirs: Snapshot): Promise<Co
     (await isInherited(pass, path, ours, theirs)) || isInherited(pass, path, theirs, ours);
   return describe(
     pass,
-    ours,
+    [ours, theirs],
     paths,
     { sides: [sideOf(ours), sideOf(theirs)], withDefaultBranch: false },
     isMerged,
@@ -96,13 +100,18 @@ async function between(pass: Pass, ours: Snapshot, theirs: Snapshot): Promise<Co
 
 async function describe(
   { git }: Pass,
-  { worktree }: Snapshot,
+  snapshots: readonly [Snapshot, ...Snapshot[]],
   paths: readonly string[],
   pair: Omit<Conflict, "path" | "quiet">,
   isMerged: (path: string) => Promise<boolean>,
 ): Promise<Conflict[]> {
   if (paths.length === 0) return [];
-  const derived = await derivedFiles(git, worktree, paths);
+  const derived = await derivedFiles(
+    git,
+    snapshots[0].worktree,
+    paths,
+    new Set(snapshots.flatMap(({ uncommitted }) => uncommitted)),
+  );
   const conflicts: Conflict[] = [];
   for (const path of paths) {
     conflicts.push({ path, ...pair, quiet: derived.get(path) ?? ((await isMerged(path)) ? "merged" : null) });

@@ -15,6 +15,8 @@ export interface DefaultBranch {
   commit: string;
 }
 
+const USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
+
 /** Those that can be compared: not bare, not removed, and with a commit. */
 export async function listWorktrees(git: ScratchGit): Promise<Worktree[]> {
   const records = (await git.text(["worktree", "list", "--porcelain", "-z"])).split("\0\0");
@@ -39,15 +41,27 @@ function locate({ repository }: ScratchGit, listed: string): Pick<Worktree, "pat
   return isWorktree ? { path: found.worktree, gitDir: found.gitDir } : undefined;
 }
 
-/** What origin calls its default, else the user's, else main or master. The local branch where there is one. */
+/** What origin calls its default, else the user's, else a usual name. Origin's copy where the local one is behind. */
 export async function defaultBranch(git: ScratchGit): Promise<DefaultBranch | undefined> {
   const remote = await git.find(["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
   const preferred = await git.find(["config", "init.defaultBranch"]);
-  const names = [remote?.replace("refs/remotes/origin/", ""), preferred, "main", "master"].filter(Boolean);
-  const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
-  const found = (await git.text(["for-each-ref", "--format=%(refname) %(objectname)", ...refs])).split("\n");
-  const [ref, commit] = refs.flatMap(
-    (wanted) => found.find((line) => line.startsWith(`${wanted} `))?.split(" ") ?? [],
+  const names = [remote?.replace("refs/remotes/origin/", ""), preferred, ...USUAL_DEFAULTS].filter(
+    (name) => name !== undefined,
   );
-  return ref && commit ? { name: ref.replace(/^refs\/(heads|remotes)\//, ""), commit } : undefined;
+  const refsOf = (name: string): string[] => [`refs/heads/${name}`, `refs/remotes/origin/${name}`];
+  const listing = await git.text([
+    "for-each-ref",
+    "--format=%(refname) %(objectname)",
+    ...names.flatMap(refsOf),
+  ]);
+  const commits = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
+
+  for (const name of names) {
+    const [local, fetched] = refsOf(name).map((ref) => commits.get(ref));
+    const isBehind =
+      fetched && fetched !== local && (!local || (await git.find(["merge-base", local, fetched])) === local);
+    if (isBehind) return { name: `origin/${name}`, commit: fetched };
+    if (local) return { name, commit: local };
+  }
+  return undefined;
 }

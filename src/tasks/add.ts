@@ -21,7 +21,7 @@ export function addNamedTask(board: Board, agent: Agent, fields: TaskEdit & { ti
   return addTask(board, agent, { ...fields, fileName });
 }
 
-/** All or nothing. An item whose title is on the board is left alone, so a plan can be imported again. */
+/** All or nothing. An item whose title is on the board is not added twice, so a plan can be imported again. */
 export function addPlan(
   board: Board,
   agent: Agent,
@@ -43,9 +43,13 @@ export function addPlan(
       tasks.push(outcome.task);
     }
     // Only now, since an item's parts follow it in the plan and so have later numbers.
-    for (const index of isNew) {
-      const [item, task] = [items[index], tasks[index]];
-      const outcome = item && task && complete(board, agent, task, item, tasks);
+    for (const [index, { parts, done }] of items.entries()) {
+      // Between tasks that were both there, an order that somebody has since changed stays.
+      const after = parts
+        .filter((part) => isNew.has(index) || isNew.has(part))
+        .flatMap((part) => tasks[part]?.number ?? []);
+      const task = tasks[index];
+      const outcome = task && complete(board, agent, task, after, done);
       if (outcome?.kind === "ok") tasks[index] = outcome.task;
       else if (outcome) return outcome;
     }
@@ -67,16 +71,10 @@ function tasksByTitle(board: Board): Map<string, Task[]> {
   return byTitle;
 }
 
-function complete(
-  board: Board,
-  agent: Agent,
-  task: Task,
-  { parts, done }: PlanItem,
-  tasks: readonly Task[],
-): TaskOutcome {
-  const after = parts.flatMap((part) => tasks[part]?.number ?? []);
+function complete(board: Board, agent: Agent, task: Task, after: number[], isTicked: boolean): TaskOutcome {
   const ordered: TaskOutcome =
     after.length > 0 ? editTask(board, agent, task.number, { after }) : { kind: "ok", task };
-  if (ordered.kind !== "ok" || !done) return ordered;
+  // Once a task has been claimed, the board knows better than the plan.
+  if (ordered.kind !== "ok" || !isTicked || task.status !== "todo" || task.fence > 0) return ordered;
   return updateTask(board, task.number, { agent, to: "done", reason: "ticked in the plan" });
 }

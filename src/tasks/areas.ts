@@ -11,8 +11,10 @@ import { pathWithin, realPath } from "../base/paths.ts";
 import { oneLine } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-const WILDCARD = /[*?]|\[.+\]/;
-const EXTENSION = /.\.[^./]+$/;
+/** A name that is not there yet is a file if it looks like one. Any other may be, or match, a folder. */
+const FILE_NAME = /.\.[^./]+$|^[A-Z][a-z]+file$|^[A-Z]{4,}$/;
+/** As in app/[slug]/page.tsx: part of the name, and no class of characters. */
+const ROUTE_SEGMENT = /^\[+(\.{3})?\w{2,}\]+(\.[\w.]+)?$/;
 
 export function areaOf(workspace: Workspace, typed: string): Area {
   const refuse = (cause: string): WaysignError =>
@@ -23,12 +25,15 @@ export function areaOf(workspace: Workspace, typed: string): Area {
   if (typed.startsWith("!") || /[!@+]\(/.test(typed))
     throw refuse("uses negation or an extended glob, which reservations lack");
 
-  const { known, rest } = splitAtDisk(workspace.caller.cwd, typed);
+  const { known, rest } = splitAtDisk(workspace.caller.cwd, typed.replaceAll("\\", "/"));
   const base = relativeToWorktree(workspace, realPath(known));
   if (base === undefined) throw refuse("is outside this repository");
   const alternatives = rest ? expand(rest, { max: BRACE_ALTERNATIVES_MAX + 1 }) : [""];
   if (alternatives.length > BRACE_ALTERNATIVES_MAX)
     throw refuse(`has more than ${BRACE_ALTERNATIVES_MAX} alternatives`);
+
+  if (alternatives.some((tail) => tail.includes(",")))
+    throw refuse("has a comma. Part several paths with spaces");
 
   const within = (...parts: string[]): string => parts.filter(Boolean).join("/").normalize("NFC");
   const globs = alternatives
@@ -56,14 +61,14 @@ function relativeToWorktree(workspace: Workspace, path: string): string | undefi
 }
 
 function globsFor(known: string, tail: string, endsInSlash: boolean): string[] {
-  const below = (glob: string): string => (glob ? `${glob}/**` : "**");
-  if (/[*?]/.test(tail)) return [endsInSlash ? below(tail) : tail];
+  const segments = tail
+    .split("/")
+    .map((segment) => (ROUTE_SEGMENT.test(segment) ? escapeGlob(segment) : segment));
+  const glob = segments.join("/").replace(/(?<=^|\/)\*\*(?=[^/*])/g, "**/*");
   const path = join(known, tail);
-  // A name that is not there yet is a file if it has an extension, and may otherwise become a folder.
   const isFolder = existsSync(path)
     ? statSync(path).isDirectory()
-    : endsInSlash || !EXTENSION.test(basename(path));
-  // Brackets in a name that is not there yet may be a class, or part of the name.
-  const readings = WILDCARD.test(tail) ? [tail, escapeGlob(tail)] : [escapeGlob(tail)];
-  return isFolder ? readings.map(below) : readings;
+    : endsInSlash || !FILE_NAME.test(basename(path));
+  if (!isFolder || glob.endsWith("**")) return [glob];
+  return [glob ? `${glob}/**` : "**"];
 }

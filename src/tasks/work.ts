@@ -1,9 +1,11 @@
 // Done is not merged: where a finished task's work is, and whether the caller has it.
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { Board } from "../../coord/board.ts";
-import { type LogLine, lineOfStatus, type Work } from "../../coord/tasks/log.ts";
+import { type LogLine, lineOfStatus, logOf, type Work } from "../../coord/tasks/log.ts";
 import type { Task } from "../../coord/tasks/task.ts";
-import { gitIn, type Repository } from "../base/git/repository.ts";
-import { PREREQUISITE_CHECKS } from "../base/limits.ts";
+import { findRepository, gitIn, type Repository } from "../base/git/repository.ts";
+import { UNCOMMITTED_PATHS_MAX } from "../base/limits.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface MissingWork {
@@ -13,15 +15,23 @@ export interface MissingWork {
   commit: string | null;
 }
 
-export function currentWork({ repository, config }: Workspace): Work | undefined {
+/** Where the caller's work on `task` is now. */
+export function currentWork({ board, repository, config }: Workspace, task: Task): Work | undefined {
   if (!repository) return undefined;
+  const [head, committedAt] = gitIn(repository, ["log", "-1", "--format=%H %ct", "--no-show-signature"])
+    .stdout.trim()
+    .split(" ");
+  // After a commit made for this task, what is still untracked is most likely litter.
+  const claimedAtMs =
+    logOf(board, task).findLast(({ kind }) => kind === "claimed")?.atMs ?? Number.POSITIVE_INFINITY;
+  const untracked = Number(committedAt) * 1000 > claimedAtMs ? "no" : "normal";
   const status = [
     "--no-optional-locks",
     "status",
-    "--porcelain=v2",
-    "--branch",
-    "--no-ahead-behind",
-    "--untracked-files=normal",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    `--untracked-files=${untracked}`,
   ];
   const { stdout } = gitIn(repository, [
     ...status,
@@ -29,41 +39,73 @@ export function currentWork({ repository, config }: Workspace): Work | undefined
     ".",
     `:(exclude,literal)${config.settings["tasks.folder"]}`,
   ]);
-  return {
-    head: /^# branch\.oid ([0-9a-f]+)$/m.exec(stdout)?.[1] ?? null,
-    uncommitted: /^[^#]/m.test(stdout.trim()),
-  };
+  const paths = stdout
+    .split("\0")
+    .filter(Boolean)
+    .map((entry) => entry.slice("XY ".length));
+  return { head: head || null, uncommitted: paths.slice(0, UNCOMMITTED_PATHS_MAX) };
 }
 
-/** Those of the finished `tasks` whose work the caller's HEAD lacks. */
+/** Those of the finished `tasks` whose work the caller's HEAD lacks. Past `squashChecksMax`, a squashed one counts as lacking. */
 export async function missingWork(
   board: Board,
   repository: Repository | undefined,
   tasks: readonly Task[],
+  squashChecksMax = tasks.length,
 ): Promise<MissingWork[]> {
   if (!repository) return [];
   const wanted = tasks.flatMap((task): MissingWork[] => {
     const line = task.status === "done" && !task.cancelled ? lineOfStatus(board, task) : undefined;
     if (!line?.head) return [];
-    const commit = line.uncommitted ? commitAfter(repository, line) : line.head;
+    const commit = line.uncommitted.length > 0 ? commitOfLeftovers(repository, line) : line.head;
     // Work that was never committed is still in the worktree where it was done.
     return commit === null && line.worktree === repository.worktree ? [] : [{ task, line, commit }];
   });
-  const absent = await commitsNotInHead(repository, [
-    ...new Set(wanted.flatMap(({ commit }) => commit ?? [])),
-  ]);
+  const commits = [...new Set(wanted.flatMap(({ commit }) => commit ?? []))];
+  const absent = await commitsNotInHead(repository, commits, squashChecksMax);
   return wanted.filter(({ commit }) => commit === null || absent.includes(commit));
 }
 
-/** Agents often say `done` first and commit afterwards, so the work is in the branch's next commit. */
-function commitAfter(repository: Repository, { head, branch }: LogLine): string | null {
-  const range = `${head}..refs/heads/${branch}`;
-  const { status, stdout } = gitIn(repository, ["rev-list", "--first-parent", "--reverse", range, "--"]);
-  // With the branch deleted, its last known commit is all that there is to go by.
-  return status === 0 ? stdout.split("\n")[0] || null : head;
+/**
+ * Agents often say `done` first and commit afterwards. That commit is the first since to touch what was
+ * uncommitted: on the branch, else in the worktree, and with both gone in the caller's own history.
+ */
+function commitOfLeftovers(
+  repository: Repository,
+  { head, branch, worktree, uncommitted, atMs }: LogLine,
+): string | null {
+  const finisher =
+    worktree && isAbsolute(worktree) && existsSync(worktree) ? findRepository(worktree, {}) : undefined;
+  const tips: [Repository, string][] = [[repository, "HEAD"]];
+  if (finisher?.commonDir === repository.commonDir)
+    tips.unshift([{ ...finisher, env: repository.env }, "HEAD"]);
+  if (branch) tips.unshift([repository, `refs/heads/${branch}`]);
+  for (const [place, tip] of tips) {
+    const log = [
+      "--literal-pathspecs",
+      "log",
+      "--reverse",
+      "--no-merges",
+      "--no-show-signature",
+      "--format=%H %at",
+    ];
+    const { status, stdout } = gitIn(place, [...log, `${head}..${tip}`, "--", ...uncommitted]);
+    if (status !== 0) continue;
+    const commits = stdout
+      .split("\n")
+      .filter(Boolean)
+      .map((entry) => entry.split(" "));
+    const since = commits.find(([, seconds]) => Number(seconds) >= Math.floor(atMs / 1000));
+    return (since ?? commits.at(-1))?.[0] ?? null;
+  }
+  return head;
 }
 
-async function commitsNotInHead(repository: Repository, commits: readonly string[]): Promise<string[]> {
+async function commitsNotInHead(
+  repository: Repository,
+  commits: readonly string[],
+  squashChecksMax: number,
+): Promise<string[]> {
   if (commits.length === 0) return [];
   const input = `${commits.join("\n")}\n`;
   const kinds = gitIn(repository, ["cat-file", "--batch-check=%(objecttype)"], input).stdout.split("\n");
@@ -78,7 +120,7 @@ async function commitsNotInHead(repository: Repository, commits: readonly string
     "--",
   ]).stdout;
   const unmerged = known.filter((commit) => beyondHead.includes(commit));
-  const copied = await copiedIntoHead(repository, unmerged.slice(0, PREREQUISITE_CHECKS.squashes));
+  const copied = await copiedIntoHead(repository, unmerged.slice(0, squashChecksMax));
   return [...unknown, ...unmerged.filter((commit) => !copied.includes(commit))];
 }
 

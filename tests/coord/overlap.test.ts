@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { expect, test } from "vitest";
-import { escapeGlob, globsOverlap } from "../../coord/reservations/overlap.ts";
+import { compileGlob, escapeGlob, globsOverlap } from "../../coord/reservations/overlap.ts";
+
+const overlap = (first, second) => globsOverlap(compileGlob(first), compileGlob(second));
 
 test.each([
   ["src/**", "**/*.ts", true],
@@ -16,7 +18,7 @@ test.each([
   ["[!a-m]*", "[c-k]x", false],
   ["app/\\[id\\]/**", "app/i/page.tsx", false],
 ])("%s and %s overlap: %s", (first, second, expected) => {
-  expect([globsOverlap(first, second), globsOverlap(second, first)]).toEqual([expected, expected]);
+  expect([overlap(first, second), overlap(second, first)]).toEqual([expected, expected]);
 });
 
 test("two globs overlap exactly when picomatch finds a path that matches both", () => {
@@ -30,7 +32,7 @@ test("two globs overlap exactly when picomatch finds a path that matches both", 
   fc.assert(
     fc.property(glob, glob, (first, second) => {
       const [ours, theirs] = [picomatch(first), picomatch(second)];
-      expect(globsOverlap(first, second)).toBe(paths.some((path) => ours(path) && theirs(path)));
+      expect(overlap(first, second)).toBe(paths.some((path) => ours(path) && theirs(path)));
     }),
     { numRuns: 2000 },
   );
@@ -45,7 +47,7 @@ test("escaped paths overlap only when they are the same", () => {
     fc.property(
       path,
       path,
-      (first, second) => globsOverlap(escapeGlob(first), escapeGlob(second)) === (first === second),
+      (first, second) => overlap(escapeGlob(first), escapeGlob(second)) === (first === second),
     ),
     { numRuns: 2000 },
   );

@@ -125,6 +125,13 @@ test("with a read-only .git, a write names the way out and reads still work", as
   expect(await call("inbox")).toMatchObject({ code: 0, messages: [{ text: "hello" }] });
 });
 
+test("with a read-only .git and no board yet, reads find it empty", async () => {
+  const { box, repo } = boardSandbox();
+  const call = await readOnlyCaller(box, repo);
+  expect(await call("status")).toMatchObject({ code: 0, tasks: [] });
+  expect(await call("task", "add", "Refunds")).toMatchObject({ code: 1, error: { code: "board_read_only" } });
+});
+
 /** Permissions do not bind root, so root calls as another user, from a copy that this user can reach. */
 async function readOnlyCaller(box, repo) {
   const copy = box.folder("waysign");

@@ -29,7 +29,7 @@ test("the daemon tells both agents of a new conflict once, without opening the d
   expect(existsSync(join(box.env.WAYSIGN_HOME, "database"))).toBe(false);
 });
 
-test("a conflict waits for both worktrees to have an agent, and is news again after it was resolved", async () => {
+test("a conflict waits for both worktrees to have an agent, and is news again only long after it was resolved", async () => {
   const { box, repo } = boardSandbox();
   const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
   const pass = async () => [
@@ -46,6 +46,12 @@ test("a conflict waits for both worktrees to have an agent, and is news again af
   ]);
   writeFiles(west, { "a.txt": east });
   expect(await pass()).toEqual([[], 0]);
+  writeFiles(west, { "a.txt": west });
+  expect(await pass()).toEqual([[null], 0]);
+
+  writeFiles(west, { "a.txt": east });
+  await pass();
+  (await box.workspace(repo)).board.run("UPDATE announced_conflicts SET seen_at = 0");
   writeFiles(west, { "a.txt": west });
   expect(await pass()).toEqual([[null], 1]);
 });

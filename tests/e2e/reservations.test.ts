@@ -26,8 +26,9 @@ test("an overlap names the holder and its task, and then nothing is reserved or 
 test("a claim's reservations end with the task, and others with unreserve or the agent", async () => {
   const { box, repo, add } = boardSandbox();
   const tree = box.worktree(repo, "pay");
-  await box.json(tree, ["claim", await add("One"), "--files", "src"]);
   await box.json(tree, ["reserve", "a.md", "b.md"]);
+  await box.json(tree, ["claim", await add("One"), "--files", "src", "b.md"]);
+  await box.json(tree, ["unreserve", "c.md"], { exit: 3 });
   await box.json(tree, ["done", "T-001", "Works"]);
   expect(await box.json(tree, ["unreserve", "./a.md"])).toMatchObject({
     ended: ["a.md"],

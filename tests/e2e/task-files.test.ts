@@ -58,6 +58,30 @@ test("exports made at different moments in several worktrees merge, and a fresh 
   expect([await next(), await next(), await next()]).toEqual(["T-002", "T-004", "T-003"]);
 });
 
+test("edits merge field by field in whatever order their files do, and export tidies the head", async () => {
+  const { box, repo, add } = boardSandbox();
+  await add("API", "--after", await add("Schema"));
+  await box.json(repo, ["task", "export"]);
+  box.commit(repo);
+  const clone = box.clone(repo);
+  const edits = [
+    [clone, "--title", "Middle", "--priority", "low", "--description", "Theirs"],
+    [repo, "--title", "Final", "--priority", "high", "--not-after", "T-001"],
+  ];
+  for (const [cwd, ...flags] of edits) {
+    await box.json(cwd, ["task", "edit", "T-002", ...flags]);
+    await box.json(cwd, ["task", "export"]);
+    box.commit(cwd);
+  }
+  box.git(repo, "pull", "--no-rebase", "--no-edit", clone, "main");
+  for (const cwd of [repo, box.clone(repo)]) {
+    const { task } = await box.json(cwd, ["task", "show", "T-002"]);
+    expect(task).toMatchObject({ title: "Final", priority: "high", description: "Theirs", after: [] });
+  }
+  const [path] = (await box.json(repo, ["task", "export"])).written;
+  expect(readFileSync(path, "utf8").match(/^# .*/gm)).toEqual(["# T-002 Final"]);
+});
+
 test("an old branch, a stash and a rebase never reopen a finished task", async () => {
   const { box, repo, add } = boardSandbox();
   const id = await add("Refunds");

@@ -98,10 +98,9 @@ test("a plan can be imported again after it has grown, and a bad one adds nothin
     (await load(plan)).tasks.map(({ title, status, waits_for }) => `${title} ${status} ${waits_for}`),
   ).toEqual(["Refunds todo T-003", "Schema done ", "Tests todo ", "Tests todo "]);
   expect((await load(`Fine\n${"x".repeat(400)}`, 2)).error.line).toBe(2);
-  expect(await load(`${plan}- [ ] Docs`)).toMatchObject({
-    tasks: [{ id: "T-005", title: "Docs" }],
-    existing: { length: 4 },
-  });
+  const grown = await load(plan.replace("  - [ ] Tests", "  - [x] Tests\r\n  - [ ] Docs"));
+  expect(grown.tasks).toMatchObject([{ id: "T-005", title: "Docs" }]);
+  expect(grown.existing[0]).toMatchObject({ title: "Refunds", waits_for: ["T-005"] });
 });
 
 test("whoever takes over is shown where the work stopped, and the last holder is told and refused", async () => {
@@ -127,6 +126,15 @@ test("whoever takes over is shown where the work stopped, and the last holder is
   ]) {
     expect((await box.json(pay, args, { exit: 6 })).error.taken_by).toBe("east");
   }
+});
+
+test("a holder that was taken over cannot cancel the task either", async () => {
+  const { box, repo, add } = boardSandbox();
+  const id = await add("Refunds");
+  await box.json(repo, ["claim", id], { as: "east" });
+  await box.json(repo, ["claim", id], { as: "west", env: IMPATIENT });
+  await box.json(repo, ["release", id, "Later"], { as: "west" });
+  expect((await box.json(repo, ["task", "cancel", id], { as: "east", exit: 6 })).error.taken_by).toBe("west");
 });
 
 test("a person can force a claim, and nobody cancels a live holder's task", async () => {
@@ -155,8 +163,8 @@ test("leaving gives everything back, with the reason for the next holder", async
 });
 
 test.each([
-  ["a merge", ["merge", "--no-edit", "schema"]],
-  ["a squash", ["merge", "--squash", "schema"]],
+  ["a merge", ["merge", "--no-edit", "renamed"]],
+  ["a squash", ["merge", "--squash", "renamed"]],
 ])("done is not merged: a claim names what HEAD lacks until %s brings it", async (_, merge) => {
   const { box, repo, add } = boardSandbox();
   const tree = box.worktree(repo, "schema");
@@ -173,7 +181,10 @@ test.each([
   expect((await box.json(repo, ["claim", "--next"])).task.id).toBe(docs);
   const missing = async () => (await box.json(repo, ["claim", api])).missing_prerequisites;
   expect(await missing()).toMatchObject([{ id: schema, commit: null, worktree: tree }]);
+  box.commit(repo, { "other.txt": "main moves on" });
   box.commit(tree);
+  box.git(tree, "rebase", "main");
+  box.git(tree, "branch", "--move", "renamed");
   expect(await missing()).toMatchObject([{ branch: "schema", commit: box.git(tree, "rev-parse", "HEAD") }]);
   box.git(repo, ...merge);
   box.commit(repo);

@@ -84,6 +84,15 @@ test("a conflict with the default branch is listed once, whether or not that is 
   expect(await found()).toEqual(["a.txt east+main"]);
 });
 
+test("the fetched default branch counts where the local one is behind it", async () => {
+  const { box, repo, east, found } = setUp();
+  box.commit(repo, { "a.txt": text({ 5: "upstream" }) });
+  box.git(repo, "update-ref", "refs/remotes/origin/main", "HEAD");
+  box.git(repo, "reset", "--hard", "HEAD~");
+  writeFiles(east, { "a.txt": text({ 5: "east" }) });
+  expect(await found()).toEqual(["a.txt east+origin/main"]);
+});
+
 test("a branch that was squashed into the default branch is marked as merged", async () => {
   const { box, repo, east, west, found } = setUp();
   box.commit(east, { "a.txt": text({ 5: "east" }) });
@@ -148,9 +157,9 @@ test("no filter, hook or merge driver runs, no file of the repository changes, a
       .map((path) => [path, readFileSync(path, "hex")]);
   const [before, TMPDIR] = [contents(), box.folder("tmp")];
   const { conflicts } = await box.json(repo, ["conflicts"], { env: { TMPDIR } });
-  expect(conflicts.map(({ path, worktrees }) => [path, worktrees])).toEqual([
-    ["a.txt", [east, west]],
-    ["edited.big", [east, west]],
+  expect(conflicts).toMatchObject([
+    { path: "a.txt", worktrees: [east, west] },
+    { path: "edited.big", quiet: "filtered" },
   ]);
   expect([existsSync(mark), readdirSync(TMPDIR)]).toEqual([false, []]);
   expect(contents()).toEqual(before);

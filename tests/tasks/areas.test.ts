@@ -1,9 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { globsOverlap } from "../../coord/reservations/overlap.ts";
+import { compileGlob, globsOverlap } from "../../coord/reservations/overlap.ts";
 import { areaOf } from "../../src/tasks/areas.ts";
 import { boardSandbox } from "../support/sandbox.ts";
+
+const overlap = (first, second) => globsOverlap(compileGlob(first), compileGlob(second));
 
 const FILES = { "src/api/a.ts": "", "src/v1.2/b.ts": "", "app/[id]/page.tsx": "", Makefile: "" };
 
@@ -33,6 +35,11 @@ test.each([
   ["app/[id]/**", "app/[id]/page.tsx", true],
   ["app/[slug]/**", "app/[slug]/page.tsx", true],
   ["caf\u00e9.md", "cafe\u0301.md", true],
+  ["packages/*/src", "packages/a/src/x.ts", true],
+  ["src/**.ts", "src/api/a.ts", true],
+  ["src\\api", "src/api/a.ts", true],
+  ["Dockerfile", "**/*.md", false],
+  ["app/[slug]/page.tsx", "app/[lang]/page.tsx", false],
   ["notes.md", "**/*.ts", false],
   ["Makefile", "**/*.ts", false],
   ["src/api", "src/api-docs.md", false],
@@ -42,7 +49,7 @@ test.each([
   const { box, repo } = boardSandbox(FILES);
   const workspace = await box.workspace(repo);
   const [ours, theirs] = [first, second].map((typed) => areaOf(workspace, typed).globs);
-  expect(ours.some((one) => theirs.some((other) => globsOverlap(one, other)))).toBe(expected);
+  expect(ours.some((one) => theirs.some((other) => overlap(one, other)))).toBe(expected);
 });
 
 test("braces that would multiply without end are refused", async () => {

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { standingAfter } from "../../coord/tasks/log.ts";
-import { parseTaskFile, renderHead, renderLogLine } from "../../src/tasks/files/format.ts";
+import { parseTaskFile } from "../../src/tasks/files/format.ts";
+import { renderHead } from "../../src/tasks/files/head.ts";
+import { renderLogLine } from "../../src/tasks/files/log-line.ts";
 
 const same = (text) => text;
 const tricky = [
@@ -38,7 +40,8 @@ const line = (more) => ({
   worktree: null,
   branch: null,
   head: null,
-  uncommitted: false,
+  uncommitted: [],
+  edit: null,
   reason: "r",
   ...more,
 });
@@ -65,14 +68,17 @@ test("whatever a task says comes back from its file, and opens no tag there", ()
   });
   fc.assert(
     fc.property(fields, manyLines, oneLine, (written, reason, branch) => {
-      const log = [line({ reason, branch, head: "f".repeat(40), uncommitted: true, fence: 3 })];
+      const log = [
+        line({ reason, branch, head: "f".repeat(40), uncommitted: [branch], fence: 3 }),
+        line({ id: "b", kind: "edited", edit: written }),
+      ];
       const source = file(written, log);
       expect(parseTaskFile("T-007-x.md", source, same)).toEqual({
         kind: "task",
         task: { uid: "uid", number: 7, fileName: "T-007-x.md", fields: written, log },
         badLines: [],
       });
-      expect(source.replace(/\\./g, "").match(/<(?!br>)/g)).toHaveLength(3);
+      expect(source.replace(/\\./g, "").match(/<(?!br>)/g)).toHaveLength(4);
     }),
   );
 });
@@ -87,7 +93,10 @@ test.each([
     "both sides of a merge",
     `<<<<<<< ours\n${file(plainFields, log.slice(0, 1))}=======\n${clean}>>>>>>> theirs\n`,
   ],
-  ["a person's section", `${clean}\n## Notes\n\n> a quotation\n- Priority: low\n`],
+  [
+    "a person's section",
+    `${clean}\n## Notes\n\n> a quotation\n- 2026-01-05 talked it over\n- Priority: low\n`,
+  ],
 ])("a file with %s reads the same", (_, source) => {
   expect(parseTaskFile("T-007.md", source, same)).toEqual(parseTaskFile("T-007.md", clean, same));
 });
@@ -111,5 +120,6 @@ test("a line from another clone neither takes a claim nor reopens what it did no
     status: "done",
     holderId: null,
   });
+  expect(standingAfter([elsewhere("todo", "blocked"), elsewhere("doing", "todo")]).status).toBe("blocked");
   expect(standingAfter([elsewhere("doing", "done"), elsewhere("done", "todo")]).status).toBe("todo");
 });

@@ -6,7 +6,7 @@ import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
 import { renderImport, renderMoved, renderTask, taskTable } from "../render/tasks.ts";
-import { wrap } from "../terminal/layout.ts";
+import { lines, wrap } from "../terminal/layout.ts";
 
 export const commands: CliCommand[] = [
   operationCommand(taskAdd, {
@@ -43,7 +43,10 @@ export const commands: CliCommand[] = [
   operationCommand(taskExport, {
     example: "task export",
     render: ({ folder, written, unchanged }) =>
-      wrap(`Wrote ${plural(written.length, "file")}, with ${unchanged} up to date, in ${folder}`),
+      lines(
+        wrap(`Wrote ${plural(written.length, "file")}, with ${unchanged} up to date, in ${folder}`),
+        written.length > 0 && "Commit them before you merge, or git will refuse to touch them.",
+      ),
   }),
   operationCommand(taskReport, { example: "task report", render: ({ path }) => wrap(`Wrote ${path}`) }),
 ];

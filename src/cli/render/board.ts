@@ -15,6 +15,7 @@ const IDLE_BECAUSE = {
 const QUIET_BECAUSE = {
   lock_file: "lock file",
   generated: "generated",
+  filtered: "filtered",
   merged: "merged",
   no_agent: "no live agent",
 };
@@ -46,7 +47,11 @@ export function renderInbox({ messages, unread }: ResultOf<typeof inbox>): strin
 
 export function renderReservations(reservations: readonly ReservationView[]): string {
   if (reservations.length === 0) return "You have no reservations.";
-  const columns = [{ title: "RESERVED", shrinks: true }, { title: "BY", shrinks: true }, { title: "FOR" }];
+  const columns = [
+    { title: "RESERVED", shrinks: true, isName: true },
+    { title: "BY", shrinks: true },
+    { title: "FOR" },
+  ];
   return table(
     columns,
     reservations.map(({ path, agent, task }) => [path, agent, task ?? "-"]),
@@ -64,7 +69,10 @@ export function sideNames({ worktrees, branches, agents, default_branch }: Confl
 
 export function renderConflicts(conflicts: readonly ConflictView[]): string {
   if (conflicts.length === 0) return "No conflicts.";
-  const columns = [...["FILE", "BETWEEN", "AND"].map((title) => ({ title, shrinks: true })), { title: "" }];
+  const columns = [
+    ...["FILE", "BETWEEN", "AND"].map((title) => ({ title, shrinks: true, isName: true })),
+    { title: "" },
+  ];
   const rows = conflicts
     .toSorted((a, b) => Number(a.quiet !== null) - Number(b.quiet !== null))
     .map((conflict) => [

@@ -4,7 +4,7 @@ import { formatDuration } from "../../base/duration.ts";
 import { oneLine, plural } from "../../base/text.ts";
 import { type Colour, paint } from "../terminal/colour.ts";
 import { type Cell, type Column, lines, sections, table } from "../terminal/layout.ts";
-import { COLUMNS, truncate } from "../terminal/width.ts";
+import { screenColumns, truncate } from "../terminal/width.ts";
 import { type Concern, concernsOf, type Status } from "./attention.ts";
 import { taskNotes } from "./tasks.ts";
 
@@ -51,10 +51,10 @@ function header({ project, agents, tasks, done, outbox }: Status): string {
   const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
   const sending = outbox.pending === 0 ? "empty" : `${outbox.pending} to send`;
   return lines(
-    paint("bold", truncate(oneLine(project), COLUMNS)),
+    paint("bold", truncate(oneLine(project), screenColumns())),
     truncate(
       `${plural(present, "agent")}. ${count("todo")} todo, ${count("doing")} doing${blocked}, ${done} done. Outbox: ${sending}.`,
-      COLUMNS,
+      screenColumns(),
     ),
   );
 }
@@ -117,7 +117,7 @@ function agentPanel({ agents, tasks }: Status): Panel {
   const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
   return {
     columns: [
-      { title: "AGENT", shrinks: true },
+      { title: "AGENT", shrinks: true, isName: true },
       { title: "STATE" },
       { title: "TASK", shrinks: true },
       { title: "LAST POST", shrinks: true },
@@ -171,7 +171,7 @@ function feedPanel({ feed }: Status): Panel {
   const rows = feed.slice(0, FEED_ROWS_MAX).map(({ agent, text, at }) => [agent, text, ageOf(at)]);
   return {
     columns: [
-      { title: "FEED", shrinks: true },
+      { title: "FEED", shrinks: true, isName: true },
       { title: "", shrinks: true },
       { title: "", align: "right" },
     ],

@@ -113,7 +113,7 @@ export function renderClaim({
 
 function describeMissing({ id, branch, worktree, commit }: Claimed["missing_prerequisites"][number]): string {
   if (!commit)
-    return `Your HEAD lacks the prerequisite ${id}: its work is not committed yet, in ${worktree}.`;
+    return `Your HEAD may lack the prerequisite ${id}: it was finished with changes that are still not committed, in ${worktree}`;
   return `Your HEAD lacks the prerequisite ${id}: merge commit ${commit.slice(0, COMMIT_DIGITS)}${branch ? ` of branch ${branch}` : ""}.`;
 }
 

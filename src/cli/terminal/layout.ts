@@ -1,6 +1,6 @@
-import { oneLine, printable } from "../../base/text.ts";
+import { clip, oneLine, printable } from "../../base/text.ts";
 import { type Colour, paint } from "./colour.ts";
-import { COLUMNS, headOf, pad, truncate, widthOf } from "./width.ts";
+import { COLUMNS, headOf, pad, screenColumns, truncate, truncateMiddle, widthOf } from "./width.ts";
 
 export type Cell = string | { text: string; colour: Colour };
 
@@ -8,10 +8,14 @@ export interface Column {
   title: string;
   /** Gives up room when the table is too wide. */
   shrinks?: boolean;
+  /** Loses its middle and not its end. */
+  isName?: boolean;
   align?: "right";
 }
 
 const GAP = "  ";
+/** Far more than fits, and it spares measuring the whole of a long text. */
+const CELL_CHARS_MAX = 500;
 /** A command in backticks stays on one line, so that it can be copied. */
 const WORD = /(?:`[^`\n]{1,76}`|\S)+/g;
 
@@ -51,14 +55,14 @@ export function table(columns: readonly Column[], rows: readonly (readonly Cell[
   const header = columns.map(({ title }): Cell => ({ text: title, colour: "dim" }));
   const all = columns.some(({ title }) => title) ? [header, ...rows] : rows;
   const texts = all.map((row) =>
-    row.map((cell) => truncate(oneLine(typeof cell === "string" ? cell : cell.text), COLUMNS)),
+    row.map((cell) => clip(oneLine(typeof cell === "string" ? cell : cell.text), CELL_CHARS_MAX)),
   );
   const widths = fit(columns, texts);
   const lines = texts.map((row, rowIndex) =>
     row.map((text, index) => {
       const cell = all[rowIndex]?.[index];
       const width = widths[index] ?? 0;
-      const shown = truncate(text, width);
+      const shown = (columns[index]?.isName ? truncateMiddle : truncate)(text, width);
       return pad(shown, width, columns[index]?.align).replace(shown, () =>
         typeof cell === "object" ? paint(cell.colour, shown) : shown,
       );
@@ -74,7 +78,7 @@ function fit(columns: readonly Column[], texts: readonly string[][]): number[] {
   }));
   const total = fitted.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length);
   const flexible = fitted.filter(({ shrinks }) => shrinks);
-  for (let excess = total - COLUMNS; excess > 0; excess--) {
+  for (let excess = total - screenColumns(); excess > 0; excess--) {
     const [widest] = flexible.sort((a, b) => b.width - a.width);
     if (widest && widest.width > 1) widest.width--;
   }

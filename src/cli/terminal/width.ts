@@ -3,6 +3,11 @@ import { eastAsianWidth } from "get-east-asian-width";
 
 export const COLUMNS = 80;
 
+/** Less in a narrow terminal. Asked each time, since a window can be resized. */
+export function screenColumns(): number {
+  return Math.min(COLUMNS, process.stdout.columns || COLUMNS);
+}
+
 const PLAIN = /^[ -~…]*$/;
 let segmenter: Intl.Segmenter | undefined;
 
@@ -39,6 +44,14 @@ export function headOf(text: string, columns: number): string {
 
 export function truncate(text: string, columns: number): string {
   return headOf(text, columns) === text ? text : `${headOf(text, columns - 1).trimEnd()}…`;
+}
+
+/** For names and paths, which differ at the end. */
+export function truncateMiddle(text: string, columns: number): string {
+  if (widthOf(text) <= columns) return text;
+  const reversed = (part: string): string => [...characters(part)].reverse().join("");
+  const tail = reversed(headOf(reversed(text), Math.floor(columns / 2) - 1));
+  return `${headOf(text, columns - 1 - widthOf(tail))}…${tail}`;
 }
 
 export function pad(text: string, columns: number, align: "left" | "right" = "left"): string {

@@ -5,7 +5,9 @@ import {
   reserve as reserveAreas,
   unreserve as unreserveAreas,
 } from "../../../coord/reservations/reservations.ts";
+import { WaysignError } from "../../base/errors.ts";
 import { PATH_CHARS_MAX, PATHS_PER_CALL_MAX } from "../../base/limits.ts";
+import { oneLine } from "../../base/text.ts";
 import type { Context } from "../context.ts";
 import { list, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -40,6 +42,13 @@ export const unreserve = defineOperation({
   async run(context, { paths }) {
     const named = (await areasOf(context, paths)).map(({ path }) => path);
     const { agent, board } = context;
+    const unknown = named.find((path) => !reservationsOf(board, agent).some((own) => own.path === path));
+    if (unknown !== undefined) {
+      throw new WaysignError("not_found", {
+        message: `You have no reservation of ${oneLine(unknown)}.`,
+        next: "Nothing changed. Name it as `waysign status --all` shows it, or name none to end all of yours.",
+      });
+    }
     const ended = unreserveAreas(board, agent, named.length > 0 ? named : undefined);
     return { reservations: reservationsOf(board, agent).map(reservationView), ended };
   },

@@ -40,7 +40,7 @@ export const claim = defineOperation({
     .check(
       z.refine(
         ({ task, next }) => (task !== undefined) !== Boolean(next),
-        "needs either a task's id or --next",
+        "needs either a task's id, before any --files, or --next",
       ),
       z.refine(({ next, force }) => !(next && force), "can force only a task that is named"),
     ),
@@ -50,7 +50,9 @@ export const claim = defineOperation({
     const board = await taskBoard(context);
     // Git is asked before the board is locked, and the choice is made under the lock.
     const candidates = number === undefined ? finishedPrerequisites(board, PREREQUISITE_CHECKS.commits) : [];
-    const lacking = (await missingWork(board, repository, candidates)).map(({ task }) => task.uid);
+    const lacking = (await missingWork(board, repository, candidates, PREREQUISITE_CHECKS.squashes)).map(
+      ({ task }) => task.uid,
+    );
     const { agent } = context;
     const outcome =
       number === undefined

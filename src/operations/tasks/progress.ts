@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { choice, taskId, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { granted } from "./refusals.ts";
-import { recordInFile, taskBoard } from "./shared.ts";
+import { findTask, recordInFile, taskBoard } from "./shared.ts";
 import { labelsOf, type TaskView, taskView } from "./views.ts";
 
 export interface Moved {
@@ -29,12 +29,12 @@ export const done = defineOperation({
   input: z.object({ task: taskId, summary: text("What was done", NOTE_CHARS_MAX) }),
   async run(context, { task, summary }) {
     const board = await taskBoard(context);
-    const work = currentWork(context.workspace);
+    const work = currentWork(context.workspace, findTask(board, task));
     const outcome = finishTask(board, task, { agent: context.agent, reason: summary, work });
     const where = {
       branch: context.agent.branch,
       commit: work?.head ?? null,
-      uncommitted: work?.uncommitted ?? false,
+      uncommitted: Boolean(work?.uncommitted.length),
     };
     return { ...(await moved(context, outcome)), ...where };
   },
@@ -57,7 +57,7 @@ export const taskUpdate = defineOperation({
   input: z.object({ task: taskId, status: choice("The new status", TASK_STATUSES), reason }),
   async run(context, { task, status, reason: why }) {
     const board = await taskBoard(context);
-    const work = status === "done" ? currentWork(context.workspace) : undefined;
+    const work = status === "done" ? currentWork(context.workspace, findTask(board, task)) : undefined;
     return moved(context, updateTask(board, task, { agent: context.agent, to: status, reason: why, work }));
   },
 });

@@ -25,13 +25,13 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
         next: "See the tasks with `waysign task list`.",
       });
     case "held":
-      return held(board, refusal.task);
+      return held(board, refusal.task, refusal.takenBy);
     case "not_holder":
       return notHolder(board, refusal.task, refusal.takenBy);
     case "finished":
       return new WaysignError("task_done", {
         message: `${ending(board, refusal.task)}.`,
-        next: PICK_ANOTHER,
+        next: `${PICK_ANOTHER} To reopen this one, update its status to todo.`,
       });
     case "none_ready":
       return noneReady(board);
@@ -59,15 +59,15 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
   }
 }
 
-function held(board: Board, { number, holder, holderId }: Task): WaysignError {
+function held(board: Board, { number, holder, holderId }: Task, takenBy: string | undefined): WaysignError {
   const id = taskLabel(number);
   const isDefended = holderId !== null && isLiveAgent(board, holderId);
   return new WaysignError("held", {
-    message: `${id} is held by ${holder}${isDefended ? "" : ", who has not been heard from"}.`,
+    message: `${takeover(id, takenBy)}${id} is held by ${holder}${isDefended ? "" : ", who has not been heard from"}.`,
     next: isDefended
       ? `Leave it to them. ${PICK_ANOTHER}`
       : `Take it over first, with \`waysign claim ${id}\`.`,
-    details: { holder },
+    details: { holder, taken_by: takenBy ?? null },
   });
 }
 
@@ -76,10 +76,14 @@ function notHolder(board: Board, task: Task, takenBy: string | undefined): Waysi
   const isDone = task.status === "done";
   const state = isDone ? ending(board, task) : `You do not hold ${id}, and nobody else does`;
   return new WaysignError("not_holder", {
-    message: `${takenBy ? `${takenBy} took ${id} over from you. ` : ""}${state}.`,
+    message: `${takeover(id, takenBy)}${state}.`,
     next: isDone ? PICK_ANOTHER : `Take it first, with \`waysign claim ${id}\`.`,
     details: { holder: null, taken_by: takenBy ?? null },
   });
+}
+
+function takeover(id: string, takenBy: string | undefined): string {
+  return takenBy ? `${takenBy} took ${id} over from you. ` : "";
 }
 
 function ending(board: Board, task: Task): string {

@@ -17,9 +17,11 @@ export function hasTaskFiles({ workspace }: Context): boolean {
 export async function taskBoard(context: Context): Promise<Board> {
   if (hasTaskFiles(context)) {
     const { readChangedTaskFiles } = await import("../../tasks/files/read.ts");
-    context.ifWritable(() => {
+    const isRead = context.ifWritable(() => {
       for (const warning of readChangedTaskFiles(context.workspace)) context.warn(warning);
     });
+    if (!isRead)
+      context.warn("The board cannot be written, so what is new in the task files is missing here.");
   }
   return context.board;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { editTask } from "../../../coord/tasks/edit.ts";
-import { PRIORITIES, type Priority, reloaded } from "../../../coord/tasks/task.ts";
+import { PRIORITIES, type Priority, reloaded, type Task } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../base/errors.ts";
 import {
   DESCRIPTION_CHARS_MAX,
@@ -8,13 +8,13 @@ import {
   PREREQUISITES_MAX,
   TITLE_CHARS_MAX,
 } from "../../base/limits.ts";
-import { oneLine } from "../../base/text.ts";
+import { oneLine, plural } from "../../base/text.ts";
 import { addNamedTask, addPlan } from "../../tasks/add.ts";
 import { formed, list, maybeEmptyText, taskId, taskIdField, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { granted, refusalError } from "./refusals.ts";
 import { taskBoard } from "./shared.ts";
-import { taskView } from "./views.ts";
+import { type TaskView, taskView } from "./views.ts";
 
 const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
 
@@ -85,7 +85,7 @@ export const taskImport = defineOperation({
   input: z.object({ plan: z.string("must be text") }),
   async run(context, { plan }) {
     const { parsePlan } = await import("../../tasks/plan.ts");
-    const items = parsePlan(plan);
+    const { items, skippedLines } = parsePlan(plan);
     if (items.length === 0) {
       throw new WaysignError("bad_input", {
         message: "The plan has no tasks.",
@@ -95,9 +95,12 @@ export const taskImport = defineOperation({
     const board = await taskBoard(context);
     const outcome = addPlan(board, context.agent, items, context.report.progress);
     if (outcome.kind !== "ok") throw refusalError(board, outcome);
-    return {
-      tasks: outcome.added.map((task) => taskView(reloaded(board, task))),
-      existing: outcome.existing.map(taskView),
-    };
+    if (skippedLines.length > 0) {
+      context.warn(
+        `Left out ${plural(skippedLines.length, "list item")} without a checkbox, the first on line ${skippedLines[0]}.`,
+      );
+    }
+    const current = (task: Task): TaskView => taskView(reloaded(board, task));
+    return { tasks: outcome.added.map(current), existing: outcome.existing.map(current) };
   },
 });

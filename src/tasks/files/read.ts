@@ -7,7 +7,7 @@ import { type Task, taskLabel } from "../../../coord/tasks/task.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { insideWorktree, readProjectFile } from "./folder.ts";
-import { type ParsedFile, parseTaskFile, TASK_FILE_NAME } from "./format.ts";
+import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
 
 interface Scan {
   inode: number;
@@ -17,11 +17,6 @@ interface Scan {
 
 /** Some file systems keep times this coarsely, so a change this soon after a look may not show. */
 const TIME_GRAIN_MS = 2000;
-
-export const UNREADABLE: Record<Exclude<ParsedFile["kind"], "task">, string> = {
-  newer: "is of a newer format. Upgrade waysign to read it",
-  foreign: "is no task file of waysign's. Add its task with `waysign task add`",
-};
 
 /** Returns what the user should be told. */
 export function readChangedTaskFiles(workspace: Workspace): string[] {
@@ -57,7 +52,7 @@ function readOne({ redact }: Workspace, path: string, name: string, warnings: st
   try {
     const parsed = parseTaskFile(name, readProjectFile(path) ?? "", redact);
     if (parsed.kind !== "task") {
-      warnings.push(`${path} ${UNREADABLE[parsed.kind]}.`);
+      warnings.push(`${path} ${TASK_FILE_PROBLEMS[parsed.kind]}.`);
       return [];
     }
     const [badLine] = parsed.badLines;

@@ -8,7 +8,7 @@ import { messageOf, WaysignError } from "../../base/errors.ts";
 import { gitIn, type Repository } from "../../base/git/repository.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { insideWorktree, readProjectFile, writeProjectFile } from "./folder.ts";
+import { insideWorktree, readProjectFile, requireWorktree, writeProjectFile } from "./folder.ts";
 import { inline } from "./markdown.ts";
 
 const NAME = "ROADMAP.md";
@@ -25,7 +25,7 @@ const SECTIONS: [string, (task: Task) => boolean][] = [
 
 /** Returns the file's path. */
 export function writeRoadmap(workspace: Workspace): string {
-  const repository = workspace.requireRepository();
+  const repository = requireWorktree(workspace);
   const { board, config } = workspace;
   const places = [NAME, posix.join(posix.dirname(config.settings["tasks.folder"]), NAME)];
   const place = places.find((candidate) => isOurs(insideWorktree(workspace, candidate)));

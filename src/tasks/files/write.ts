@@ -2,23 +2,15 @@
 
 import { join } from "node:path";
 import type { Board } from "../../../coord/board.ts";
-import { hasLaterEdit } from "../../../coord/tasks/absorb.ts";
 import { fieldsOf } from "../../../coord/tasks/fields.ts";
 import { type LogLine, logOf } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readProjectFile, taskFolder, writeProjectFile } from "./folder.ts";
-import {
-  headEnd,
-  isHeadLine,
-  isLogLine,
-  parseTaskFile,
-  renderHead,
-  renderLogLine,
-  splitLines,
-} from "./format.ts";
-import { UNREADABLE } from "./read.ts";
+import { parseTaskFile, splitLines, TASK_FILE_PROBLEMS } from "./format.ts";
+import { hasMergedHeads, headEnd, isHeadLine, renderHead } from "./head.ts";
+import { isLogLine, renderLogLine } from "./log-line.ts";
 
 export interface Exported {
   folder: string;
@@ -41,7 +33,7 @@ export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], pro
     const parsed = source === undefined ? undefined : parseTaskFile(task.fileName, source, workspace.redact);
     if (parsed && (parsed.kind !== "task" || parsed.task.uid !== task.uid)) {
       exported.warnings.push(
-        `${path} was left alone: it ${UNREADABLE[parsed.kind === "task" ? "foreign" : parsed.kind]}.`,
+        `${path} was left alone: it ${TASK_FILE_PROBLEMS[parsed.kind === "task" ? "foreign" : parsed.kind]}.`,
       );
       continue;
     }
@@ -53,25 +45,25 @@ export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], pro
   return exported;
 }
 
-/** Undefined when the file lacks nothing. */
+/** Undefined when the file needs no change. */
 function updatedFile(
   board: Board,
   task: Task,
   source: string | undefined,
   filedLog: readonly LogLine[],
 ): string | undefined {
-  const log = logOf(board, task);
   const filed = new Set(filedLog.map(({ id }) => id));
-  const news = log.filter(({ id }) => !filed.has(id)).map((line) => renderLogLine(line, board.world.redact));
-  if (news.length === 0) return undefined;
-  const head = renderHead(task.uid, task.filedAs ?? task.number, fieldsOf(board, task), task.prerequisites);
-  if (source === undefined) return `${[...head, "", "## Log", "", ...news].join("\n")}\n`;
+  const news = logOf(board, task).filter(({ id }) => !filed.has(id));
+  const old = splitLines(source?.trimEnd() ?? "## Log\n");
+  const needsHead = source === undefined || news.some(({ edit }) => edit) || hasMergedHeads(old);
+  if (news.length === 0 && !needsHead) return undefined;
 
-  const old = splitLines(source.trimEnd());
-  const lines = hasLaterEdit(log, filedLog) ? withHead(old, head) : old;
+  const head = renderHead(task.uid, task.filedAs ?? task.number, fieldsOf(board, task), task.prerequisites);
+  const lines = needsHead ? withHead(old, head) : old;
   const logEnd = lines.findLastIndex(isLogLine) + 1 || lines.length;
-  const lineEnd = source.includes("\r\n") ? "\r\n" : "\n";
-  return lines.toSpliced(logEnd, 0, ...news).join(lineEnd) + lineEnd;
+  const lineEnd = source?.includes("\r\n") ? "\r\n" : "\n";
+  const added = news.map((line) => renderLogLine(line, board.world.redact));
+  return lines.toSpliced(logEnd, 0, ...added).join(lineEnd) + lineEnd;
 }
 
 function withHead(lines: readonly string[], head: readonly string[]): string[] {
