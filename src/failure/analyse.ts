@@ -1,11 +1,13 @@
-import { classify, culpritOf, judgeOutput } from "./classification/classify.ts";
+import { classify, culpritOf } from "./classification/classify.ts";
 import { operandsOf } from "./classification/programs.ts";
+import { judgeOutput } from "./classification/proof.ts";
 import { parseCommand, type Step } from "./classification/shell.ts";
 import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
 import { clean } from "./clean.ts";
 import { extract } from "./extraction/extract.ts";
 import type { Finding } from "./extraction/finding.ts";
 import type { Page } from "./extraction/page.ts";
+import { relativeToCheckout } from "./identity/checkout.ts";
 import { excerptOf, readNotes } from "./identity/excerpt.ts";
 import { normalise } from "./identity/normalise.ts";
 import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
@@ -61,7 +63,7 @@ function read(observation: Observation, steps: Step[], redact: Redact): Reading 
   const { page, notes } = readNotes(text);
   const byExit = classify(steps, exitCode, text);
   const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : [];
-  const verdict = byExit === "suspect" ? judgeOutput(found, text) : byExit;
+  const verdict = byExit === "suspect" ? judgeOutput(steps, found, text) : byExit;
   const findings = VERDICTS[verdict].failed ? found : [];
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
@@ -85,14 +87,7 @@ function failureOf({ verdict, page, findings, notes, culprit }: Reading): Failur
 }
 
 function hide(text: string, observation: Observation, redact: Redact): string {
-  return withoutHome(redact(withoutCheckout(text, observation)), observation);
-}
-
-/** The checkout itself is written as ".", since its name differs in every worktree. */
-function withoutCheckout(text: string, { cwd, worktree }: Observation): string {
-  const checkouts = [cwd, worktree].flatMap((folder) => (folder ? findFolder(text, folder, ".") : []));
-  const wholePaths = checkouts.filter(({ end }) => text[end] !== "/" && text[end] !== "\\");
-  return applyMasks(text, wholePaths);
+  return withoutHome(redact(relativeToCheckout(text, observation)), observation);
 }
 
 /** The observed home folder may be another than the one that the redactor knows. */

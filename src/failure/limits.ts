@@ -17,7 +17,7 @@ export const FINDINGS_SHOWN_MAX = 5;
 export const FINDING_CHARS_MAX = 400;
 
 /** Lines that continue one error and still count for its signature. */
-export const DETAIL_LINES_MAX = 8;
+export const DETAIL_LINES_MAX = 16;
 
 /** How far a reader follows one error through source lines, frames and advice. */
 export const BLOCK_LINES_MAX = 200;
@@ -90,3 +90,24 @@ export const PROJECT_FOLDER_DEPTH_MAX = 3;
 
 /** Errors that an examination lists, and gives a fingerprint of their own. */
 export const EXAMINED_ERRORS_MAX = 50;
+
+/** Undecodable bytes in one line that are dropped as noise. */
+export const STRAY_BYTES_MAX = 6;
+
+/** Lines of source that a tool may quote on each side of the faulty one, behind bare numbers. */
+export const GUTTER_REACH_LINES = 2;
+
+/** How far above an error the source that it points at may begin. */
+export const SOURCE_ABOVE_LINES = 6;
+
+/** Lines of a test's diff that count for its signature, beside its opening words. */
+export const COMPARED_LINES_MAX = 40;
+
+/** A plain line that recurs this often with other numbers is progress, in whatever words. */
+export const PROGRESS_REPEATS_MIN = 8;
+
+/** The letters at the start of a line by which the collector tells a new kind of line. */
+export const OPENING_CHARS = 6;
+
+/** Lines per block whose openings are looked at, so that a flood of tiny lines cannot slow a command. */
+export const LINES_PER_BLOCK_MAX = 4096;

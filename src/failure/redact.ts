@@ -19,20 +19,33 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
   const userPatterns = patterns.map((source) => new RegExp(source, "gm"));
   let knownSecrets: string[] | undefined;
 
-  function redactOnce(text: string): string {
+  function builtInSpans(text: string): Span[] {
     knownSecrets ??= secretsOf(env);
     const lowerCase = text.toLowerCase();
     const rules = RULES.filter(({ hints }) => hints.some((hint) => lowerCase.includes(hint)));
-    return applyMasks(text, [
+    return [
       ...findFolder(text, home),
       ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),
       ...rules.flatMap((rule) => rule.find(text)),
-      ...userPatterns.flatMap((pattern) => findMatches(text, pattern)),
-    ]);
+    ];
   }
 
-  // A user's pattern may have cut a surrogate pair in two.
-  return (text) => settle(plainText(text), (current) => redactOnce(current).toWellFormed());
+  const byBuiltIns = (text: string) => applyMasks(text, builtInSpans(text));
+
+  function byAllRules(text: string): string {
+    const matches = userPatterns.flatMap((pattern) => findMatches(text, pattern));
+    // A user's pattern may cut a surrogate pair in two.
+    return applyMasks(text, [...builtInSpans(text), ...matches]).toWellFormed();
+  }
+
+  return (raw) => {
+    const text = plainText(raw);
+    const once = byBuiltIns(text);
+    const settled = once === text ? text : settle(once, byBuiltIns);
+    if (userPatterns.length === 0) return settled;
+    // If one mask has brought another secret to light, a user's pattern could have covered the clue to it.
+    return settle(settled === once ? text : settled, byAllRules);
+  };
 }
 
 function findMatches(text: string, pattern: RegExp): Span[] {

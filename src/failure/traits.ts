@@ -1,4 +1,4 @@
-import { causesFirst, type Finding } from "./extraction/finding.ts";
+import { causesFirst, type Finding, wordsOf } from "./extraction/finding.ts";
 import { anyOf } from "./extraction/page.ts";
 import { HEADLINE_CHARS_MAX, HEADLINE_FINDINGS_MAX } from "./limits.ts";
 
@@ -49,8 +49,4 @@ export function summaryOf(finding: Finding): string {
   const words = wordsOf(finding);
   if (!subject) return words;
   return category === "exception" ? `${words} (in ${subject})` : `${subject}: ${words || "failed"}`;
-}
-
-function wordsOf({ message, details }: Finding): string {
-  return [message, ...details].join(" ").trim();
 }

@@ -1,36 +1,22 @@
-import { type Finding, RANK } from "../extraction/finding.ts";
-import { carriesOn, printsFiles, roleOf } from "./programs.ts";
+import { carriesOn, complains, meansNo, printsFiles, roleOf, runsUntilStopped } from "./programs.ts";
 import type { Step } from "./shell.ts";
 import type { Verdict } from "./verdicts.ts";
 
 /** SIGINT and SIGPIPE, and Ctrl-C on Windows: somebody had seen enough. */
 const INTERRUPTED = new Set([130, 141, 0xc000013a]);
-
-const COUNTS_FAILED_TESTS =
-  /^\W*(?:Tests?\b.*\b)?[1-9]\d* (?:failed|failing)\b|, [1-9]\d* failures?\b|^# fail [1-9]/m;
-const COUNTS_PASSES = /\b\d+ pass(?:ed|ing)\b|\b0 failures\b|^OK\b|^# fail 0|\bBUILD SUCCESS/m;
+/** The exit code of `timeout`, and SIGTERM. */
+const STOPPED = new Set([124, 143]);
 
 /** `suspect`: the exit code hides how the work ended, so the output has to tell. */
 export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict | "suspect" {
   if (exitCode === undefined) return "assumed";
   if (INTERRUPTED.has(exitCode)) return "interrupted";
   if (exitCode === 0) return steps.some(hidesItsEnd) ? "suspect" : "succeeded";
-  if (exitCode !== 1 || !mayBeAnAnswer(steps, text)) return "failed";
-  return steps.some((step) => roleOf(step) === "works") ? "suspect" : "answered";
-}
 
-/** Whether the output of a suspect command shows that it failed. */
-export function judgeOutput(findings: Finding[], text: string): Verdict {
-  return provesFailure(findings, text) ? "masked" : "unproven";
-}
-
-function provesFailure(findings: Finding[], text: string): boolean {
-  if (COUNTS_FAILED_TESTS.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
-  // Tests that pass often print the errors that they provoke, though never a compiler's.
-  if (COUNTS_PASSES.test(text)) {
-    return findings.some(({ category, rank }) => category === "diagnostic" && rank === RANK.diagnosed);
-  }
-  return findings.some(({ rank }) => rank >= RANK.stated);
+  const doesWork = steps.some((step) => roleOf(step) === "works");
+  if (STOPPED.has(exitCode) && steps.some(runsUntilStopped)) return doesWork ? "suspect" : "interrupted";
+  if (!mayBeAnAnswer(steps, exitCode, text)) return "failed";
+  return doesWork ? "suspect" : "answered";
 }
 
 /** The step that a failure is put down to: one that the output names, else the last that does work. */
@@ -44,7 +30,9 @@ function hidesItsEnd(step: Step, index: number, steps: Step[]): boolean {
   if (roleOf(step) !== "works") return false;
   // In `make; cat old.log` nobody can tell whose errors these are, unlike in `make > new.log; cat new.log`.
   if (!step.redirected && steps.some(showsStoredText)) return false;
-  return carriesOn(step) || steps.slice(index).some(({ operator }) => operator !== "&&" && operator !== "");
+  const isInLoop = steps.slice(0, index).some(({ program }) => program === "for");
+  const isFollowed = steps.slice(index).some(({ operator }) => operator !== "&&" && operator !== "");
+  return isFollowed || isInLoop || carriesOn(step);
 }
 
 function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
@@ -52,19 +40,18 @@ function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
   return !isFilter && printsFiles(step);
 }
 
-/** Whether exit code 1 can be the "no" of a step that asks, which is so unless some step has complained. */
-function mayBeAnAnswer(steps: Step[], text: string): boolean {
+/** Whether the exit code can be the "no" of a step that asks, which is so unless some step has complained. */
+function mayBeAnAnswer(steps: Step[], exitCode: number, text: string): boolean {
   if (steps.some((step) => roleOf(step) !== "works" && complains(step, text))) return false;
   const lastList = steps.slice(steps.findLastIndex(({ operator }) => operator === ";") + 1);
   const deciding = lastList.filter((step) => step.operator !== "|" && roleOf(step) !== "arranges");
-  const asking = deciding.some((step) => roleOf(step) === "asks");
+  if (text.trim() === "") return deciding.some((step) => meansNo(step, exitCode) || isProbe(step));
   // In `grep -q x file && make`, any output means that the answer was yes.
-  const last = deciding.findLast((step) => roleOf(step) !== "shows");
-  return asking && (text.trim() === "" || (last !== undefined && roleOf(last) === "asks"));
+  const last = deciding.findLast((step) => roleOf(step) !== "shows" || meansNo(step, exitCode));
+  return last !== undefined && meansNo(last, exitCode);
 }
 
-function complains({ program }: Step, text: string): boolean {
-  return (
-    text.startsWith(`${program}: `) || text.includes(`\n${program}: `) || text.includes(`: ${program}: `)
-  );
+/** `ls dist 2>/dev/null`: whoever throws the complaint away has expected it. */
+function isProbe(step: Step): boolean {
+  return step.discardsErrors && roleOf(step) === "shows";
 }

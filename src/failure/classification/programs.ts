@@ -11,45 +11,96 @@ export type Role = "asks" | "shows" | "arranges" | "works";
 const words = (list: string) => new Set(list.split(" "));
 
 const ASKS = words(
-  "grep egrep fgrep zgrep rg ag ack diff cmp test [ [[ which type command hash pgrep pkill pidof lsof ps read",
+  "grep egrep fgrep zgrep rg ag ack diff colordiff diff3 cmp test [ [[ expr which type command hash pgrep " +
+    "pkill pidof lsof fuser ps read printenv id getent mountpoint pg_isready",
 );
 const SHOWS = words(
   "cat bat zcat head tail less more tee echo printf sed awk cut sort uniq wc tr nl column ls tree find fd jq yq " +
-    "strings xxd od journalctl dmesg history man printenv pwd date stat file du df seq yes",
+    "strings xxd od base64 journalctl dmesg history man pwd date stat readlink file du df seq yes waysign",
 );
 const PRINTS_FILES = words("cat bat zcat head tail sed grep rg journalctl");
 const ARRANGES = words("cd pushd popd export unset set source . true : exit sleep wait for mkdir touch rm");
 
-const SUBCOMMAND_ROLES = new Map<string, Role>([
-  ...["grep", "diff", "diff-index", "diff-files", "merge-base", "check-ignore", "config", "show-ref"].map(
-    (name) => [`git ${name}`, "asks"] as const,
-  ),
-  ...["npm outdated", "pnpm outdated", "systemctl is-active", "systemctl is-enabled"].map(
-    (name) => [name, "asks"] as const,
-  ),
-  ...["log", "show", "status", "blame", "branch", "reflog", "cat-file", "ls-files"].map(
-    (name) => [`git ${name}`, "shows"] as const,
-  ),
-  ...["docker logs", "podman logs", "kubectl logs", "kubectl describe", "systemctl status", "waysign"].map(
-    (name) => [name, "shows"] as const,
-  ),
+/** The subcommands and flags that give a program another role than its usual one. */
+const ASKS_WITH = new Map([
+  [
+    "git",
+    words("grep diff diff-index diff-files merge-base check-ignore config show-ref rev-parse symbolic-ref"),
+  ],
+  ["npm", words("outdated ls")],
+  ["pnpm", words("outdated")],
+  ["yarn", words("outdated")],
+  ["systemctl", words("is-active is-enabled status")],
+  ["jq", words("-e")],
+  ["kill", words("-0")],
+  ["nc", words("-z -zv -vz")],
 ]);
-
+const SHOWS_WITH = new Map([
+  ["git", words("log show status blame branch reflog cat-file ls-files")],
+  ["kubectl", words("describe")],
+  ["unzip", words("-p -l")],
+]);
 /** Subcommands that show stored text, at whatever depth: `docker compose logs`, `gh run view`. */
 const SHOWING_SUBCOMMANDS = words("logs view");
 const FLAGS_WITH_VALUE = words("-C -c -n --namespace --context");
 
+/** Exit codes for "no" beside 1. */
+const OTHER_NOES = new Map([
+  ["systemctl", [3, 4]],
+  ["getent", [2]],
+  ["pg_isready", [2]],
+  ["mountpoint", [32]],
+]);
+/** What xargs makes of the 1 of a program that it ran. */
+const NO_THROUGH_XARGS = 123;
+
 /** Clients that report a failed statement, go on, and exit with 0. */
 const CARRIES_ON = words("psql sqlite3 mysql mariadb sqlcmd sqlplus");
+/** Clients that print what a server holds, and sign their own complaints. */
+const FETCHES = words("curl wget gh glab");
+/** Programs that run another one elsewhere. */
+const RUNS_ELSEWHERE = words("ssh docker podman kubectl");
+const UNTIL_STOPPED = words("dev serve start watch preview runserver --watch --follow");
 
 export function roleOf(step: Step): Role {
-  const { program } = step;
-  if (ASKS.has(program)) return "asks";
-  if (SHOWS.has(program)) return "shows";
+  const { program, args } = step;
+  if (ASKS.has(program) || usesAny(step, ASKS_WITH)) return "asks";
+  if (SHOWS.has(program) || usesAny(step, SHOWS_WITH) || args.includes("--help")) return "shows";
   if (ARRANGES.has(program)) return "arranges";
-  const [first = "", second = ""] = operandsOf(step);
-  if (SHOWING_SUBCOMMANDS.has(first) || SHOWING_SUBCOMMANDS.has(second)) return "shows";
-  return SUBCOMMAND_ROLES.get(`${program} ${first}`) ?? SUBCOMMAND_ROLES.get(program) ?? "works";
+  const operands = operandsOf(step);
+  if (operands.slice(0, 2).some((operand) => SHOWING_SUBCOMMANDS.has(operand))) return "shows";
+  return RUNS_ELSEWHERE.has(program) && operands.some((operand) => PRINTS_FILES.has(operand))
+    ? "shows"
+    : "works";
+}
+
+function usesAny(step: Step, table: Map<string, Set<string>>): boolean {
+  const telling = table.get(step.program);
+  const flags = step.args.filter((arg) => arg.startsWith("-"));
+  return (
+    telling !== undefined && [...operandsOf(step).slice(0, 1), ...flags].some((word) => telling.has(word))
+  );
+}
+
+export function meansNo(step: Step, exitCode: number): boolean {
+  if (roleOf(step) !== "asks") return false;
+  return [1, NO_THROUGH_XARGS, ...(OTHER_NOES.get(step.program) ?? [])].includes(exitCode);
+}
+
+/** A server or a follower of a log, which ends only when somebody stops it. */
+export function runsUntilStopped(step: Step): boolean {
+  const follows = roleOf(step) === "shows" && step.args.includes("-f");
+  return follows || step.args.some((arg) => UNTIL_STOPPED.has(arg));
+}
+
+/** By custom a program puts its name before a complaint, and before nothing else. */
+export function complains({ program }: Step, text: string): boolean {
+  const signature = `${program}: `;
+  return text.startsWith(signature) || text.includes(`\n${signature}`) || text.includes(`: ${signature}`);
+}
+
+export function fetches({ program }: Step): boolean {
+  return FETCHES.has(program);
 }
 
 export function printsFiles({ program }: Step): boolean {

@@ -8,6 +8,8 @@ export interface Step {
   operator: string;
   /** Its output goes to a file. */
   redirected: boolean;
+  /** Its complaints go to `/dev/null`. */
+  discardsErrors: boolean;
 }
 
 /** Commands are redacted first, and a mask's brackets redirect nothing. */
@@ -19,6 +21,7 @@ const TOKEN = new RegExp(`(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
 const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?\n\s*\2(?=\n|$)/gs;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const TO_FILE = /^[1&]?>(?!&)/;
+const ERRORS_TO_NOWHERE = /[2&]> ?\/dev\/null|> ?\/dev\/null 2>&1/;
 const ASSIGNMENT = /^\w+=/;
 const FLAG_OR_DURATION = /^(?:-|\d+[smhd]?$)/;
 const FOLDERS_AND_EXTENSION = /^.*[\\/]|\.(?:exe|cmd|bat)$/g;
@@ -40,14 +43,14 @@ const TWO_WORD_LAUNCHERS = new Set([
 export function parseCommand(line: string): Step[] {
   const steps: Step[] = [];
   let words: string[] = [];
-  let redirected = false;
+  let redirections: string[] = [];
   const finishStep = (operator: string) => {
-    steps.push(...stepsOf(words, operator, redirected));
+    steps.push(...stepsOf(words, operator, redirections));
     words = [];
-    redirected = false;
+    redirections = [];
   };
   for (const [, redirection, operator, word] of line.replace(HERE_DOCUMENT, "$1").matchAll(TOKEN)) {
-    if (redirection) redirected ||= TO_FILE.test(redirection);
+    if (redirection) redirections.push(redirection);
     if (word) words.push(word.replace(QUOTED, "$1$2"));
     if (operator) finishStep(canonical(operator));
   }
@@ -60,14 +63,17 @@ function canonical(operator: string): string {
   return operator === "\n" || operator === "&" ? ";" : operator;
 }
 
-function stepsOf(words: string[], operator: string, redirected: boolean): Step[] {
+function stepsOf(words: string[], operator: string, redirections: string[]): Step[] {
   const [path, ...args] = withoutLaunchers(words);
   if (path === undefined || path.startsWith("#")) return [];
   const program = path.replace(FOLDERS_AND_EXTENSION, "");
   const script = SHELL.test(program) && SCRIPT_FLAG.test(args[0] ?? "") ? parseCommand(args[1] ?? "") : [];
   // A script of nothing but `exit 9` has no program but its shell.
   if (script.some((step) => step.program !== "exit")) return endingIn(script, operator);
-  return [{ program, args, operator, redirected }];
+  const redirected = redirections.some((redirection) => TO_FILE.test(redirection));
+  return [
+    { program, args, operator, redirected, discardsErrors: ERRORS_TO_NOWHERE.test(redirections.join(" ")) },
+  ];
 }
 
 function endingIn(steps: Step[], operator: string): Step[] {

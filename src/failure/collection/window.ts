@@ -7,15 +7,13 @@ import {
   REGIONS_PER_END,
   TAIL_BLOCKS,
 } from "../limits.ts";
-import { ERROR_MARK, SURE_MARK } from "./marks.ts";
-
-/** Stands on a line of its own where output was left out. */
-export const GAP = "[…]";
+import { ERROR_MARK, GAP, SURE_MARK } from "./marks.ts";
+import { Openings } from "./openings.ts";
 
 /** No text that a window gives is longer, unfinished lines aside. */
 export const WINDOW_CHARS_MAX =
   (TAIL_BLOCKS + 2) * BLOCK_CHARS +
-  4 * REGIONS_PER_END * (REGION_CHARS_BEFORE + REGION_CHARS_AFTER + 2 * GAP.length);
+  6 * REGIONS_PER_END * (REGION_CHARS_BEFORE + REGION_CHARS_AFTER + 2 * GAP.length);
 
 /** Whole lines, and where in the whole output they begin. */
 interface Piece {
@@ -37,6 +35,9 @@ export class OutputWindow {
   /** Kept apart, so that lines which only mention an error cannot crowd out those that declare one. */
   readonly #sureRegions: Piece[] = [];
   readonly #likelyRegions: Piece[] = [];
+  /** Around lines unlike all before them, which finds an error in any words or language. */
+  readonly #oddRegions: Piece[] = [];
+  readonly #openings = new Openings();
   readonly #tail: Piece[] = [];
   #pending: Piece = { offset: 0, text: "" };
   /** The end of the block before the tail. */
@@ -56,7 +57,7 @@ export class OutputWindow {
   }
 
   text(): string {
-    const regions = [...this.#sureRegions, ...this.#likelyRegions];
+    const regions = [...this.#sureRegions, ...this.#likelyRegions, ...this.#oddRegions];
     const pieces = [...(this.#head ? [this.#head] : []), ...regions, ...this.#tail, this.#pending];
     let kept = "";
     let reached = 0;
@@ -74,6 +75,7 @@ export class OutputWindow {
     if (!leaving) return;
     const unread = this.#keepErrors(leaving, ERROR_MARK, 0);
     if (unread !== undefined) this.#keepErrors(leaving, SURE_MARK, unread);
+    this.#keepOddLines(leaving);
     this.#leadIn = leaving.text.slice(-REGION_CHARS_BEFORE);
   }
 
@@ -91,10 +93,20 @@ export class OutputWindow {
       if (!this.#isNewKind(line)) continue;
 
       const regions = line.search(SURE_MARK) >= 0 ? this.#sureRegions : this.#likelyRegions;
-      regions.push(this.#regionAround(block, lineStart));
-      if (regions.length > 2 * REGIONS_PER_END) regions.splice(REGIONS_PER_END, 1);
+      keepBothEnds(regions, this.#regionAround(block, lineStart));
     }
     return position;
+  }
+
+  #keepOddLines(block: Piece): void {
+    const lineStarts = this.#openings.newIn(block.text);
+    if (block === this.#head) return;
+    let coveredUpTo = 0;
+    for (const lineStart of lineStarts) {
+      if (lineStart < coveredUpTo) continue;
+      keepBothEnds(this.#oddRegions, this.#regionAround(block, lineStart));
+      coveredUpTo = lineStart + REGION_CHARS_BEFORE;
+    }
   }
 
   /** A line that recurs with other numbers must not crowd out the one error that is different. */
@@ -115,6 +127,11 @@ export class OutputWindow {
     const after = upToLastBreak(onward.slice(0, REGION_CHARS_AFTER));
     return { offset: block.offset + lineStart - before.length, text: before + after };
   }
+}
+
+function keepBothEnds(regions: Piece[], latest: Piece): void {
+  regions.push(latest);
+  if (regions.length > 2 * REGIONS_PER_END) regions.splice(REGIONS_PER_END, 1);
 }
 
 function upToLastBreak(text: string): string {

@@ -1,14 +1,16 @@
 import { readCMakeDiagnostic, readHeadedDiagnostic, readLocatedDiagnostic } from "../readers/diagnostics.ts";
 import { EXCEPTION_READERS } from "../readers/exceptions.ts";
 import { GeneralReader } from "../readers/general.ts";
-import { readLintTable, readMarkedRule } from "../readers/linters.ts";
+import { readLintTable, readMarkedRule, readRuledReport } from "../readers/linters.ts";
 import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
 import { SIGNED } from "../readers/tone.ts";
 import { type Finding, lineFinding, RANK, type Reader } from "./finding.ts";
 import { type Page, range } from "./page.ts";
+import { withMarkedSource } from "./particulars.ts";
 import { scan } from "./scan.ts";
-import { markedSource, WRAPPER } from "./shapes.ts";
+import { WRAPPER } from "./shapes.ts";
+import { markedSource } from "./source.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
 const READERS: readonly Reader[] = [
@@ -19,6 +21,7 @@ const READERS: readonly Reader[] = [
   ...EXCEPTION_READERS,
   readCMakeDiagnostic,
   readHeadedDiagnostic,
+  readRuledReport,
   readLocatedDiagnostic,
   readLintTable,
   readMarkedRule,
@@ -31,14 +34,25 @@ const ABOUT_WARNINGS = /\bwarnings?\b/i;
 
 /** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
 export function extract(page: Page): Finding[] {
-  const known = scan(page, READERS);
+  return causesAmong(page, scan(page, READERS)).map((finding) => withMarkedSource(page, finding));
+}
+
+function causesAmong(page: Page, known: Finding[]): Finding[] {
   const best = known.reduce<number>((rank, finding) => Math.max(rank, finding.rank), RANK.lastWords);
   const leading = known.filter(({ rank }) => rank === best);
   const last = leading.at(-1);
   if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
   if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
-  return leading;
+  return inOrder([...leading, ...inSameFiles(known, leading)]);
+}
+
+/** A tool that gives a column for some of its errors gives only a line for others. */
+function inSameFiles(known: Finding[], diagnosed: Finding[]): Finding[] {
+  const files = new Set(diagnosed.map(({ subject }) => subject));
+  return known.filter(
+    ({ category, rank, subject }) => category === "diagnostic" && rank === RANK.stated && files.has(subject),
+  );
 }
 
 /** One package's tests may fail while another's do not even compile. */

@@ -48,3 +48,7 @@ export function causesFirst(findings: Finding[]): Finding[] {
 export function lineFinding(category: Category, rank: Rank, message: string, index: number): Finding {
   return { category, rank, message, details: [], start: index, end: index + 1, evidence: [index] };
 }
+
+export function wordsOf({ message, details }: Pick<Finding, "message" | "details">): string {
+  return [message, ...details].join(" ").trim();
+}

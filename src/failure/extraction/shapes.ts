@@ -1,20 +1,15 @@
-import { anyOf, type Page } from "./page.ts";
+import { anyOf } from "./page.ts";
 
 /** A line of a stack trace, in any language. */
 export const FRAME = anyOf([
   /^\s+at \S/,
   /^\s*File "[^"]+", line \d/,
   /^\s+from \S+:\d+/,
-  /^\s*(?:#\d+ |\d+: +\S+(?:::|$)|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
+  /^\s*(?:#\d+ (?!ERROR|DONE|CACHED|\[)|\d+: +\S+(?:::|$)|\d+: \(|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
   /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
   /^\s+(?=\S)(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
-  /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
+  /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace(?: for)?:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
 ]);
-
-/** Quoted source behind a gutter, or the marks under it. */
-const QUOTED_SOURCE =
-  /^(?:\[\w+\] )?\s*(?:[>❯] *)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*[╭╰┌└,`][─-]|^LINE \d+:/;
-export const CARET = /^(?:\[\w+\] )?[\s|│╵.-]*(?:\^|~[~^])[\^~-]*(?:\s|$)|^\s*~$/;
 
 /** What to do about an error. It changes with the tool's version and the machine, not with the error. */
 export const ADVICE = anyOf(
@@ -35,16 +30,18 @@ export const ROUTINE = anyOf([
   /^\W{0,3}(?:INFO|DEBUG|TRACE|NOTICE|LOG|[Ii]nfo|[Dd]ebug|npm (?:notice|http|info|verb))\b|\blevel"?[=:] ?"?(?:info|debug)|^\S+ +\[?(?:INFO|DEBUG)\b/,
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== |\[ *OK *\])|(?:\bPASSED|\bSKIPPED|\bXFAIL|\.\.\. ?ok)\b/,
   /^(?:==> |> \S+@\S* |\$ |\++ |##\[|::(?:end)?group::|\[ *\d+(?:%|\/\d+)\] |-- [A-Z]|make(?:\[\d+\])?: (?:Entering|Leaving))/,
-  /^\s*(?:Compiling|Checking|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
+  /^\s*(?:Compiling|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
   /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
   /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d/,
   /^(?:• (?:Packages in scope|Running|Remote caching|turbo)|cache (?:miss|hit|bypass),|Scope: |yarn run v|shell: \/)/,
+  /^ ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+(?:ed|ing)\b|^Attaching to |^Aborting on container exit/,
+  /^section_(?:start|end):\d|^#\d+ (?:DONE|CACHED|\[)|^(?:real|user|sys)\s+\d[\dm.,]*s?$|^\(Use `node --trace/,
   CUT,
 ]);
 
 /** The closing complaint of a program that only ran the one that failed. */
 export const WRAPPER = anyOf([
-  /^Exit code:? \d+$|^Dockerfile:\d+$/,
+  /^[Ee]xit(?: code| status)?[:=]? ?\d+$|^Failed$|^Dockerfile:\d+$/,
   /\b(?:[Cc]ommand|[Jj]ob|[Ss]tep|[Ss]cript) failed with (?:code|status) (?:\d\d?|1\d\d)$/,
   /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
   /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
@@ -56,26 +53,4 @@ export const WRAPPER = anyOf([
 ]);
 
 /** A digit or a letter of any script. Ranges compile many times faster than Unicode properties. */
-const HAS_WORD = /[A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]/;
-
-/** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
-export function isScenery(page: Page, index: number): boolean {
-  const line = page.at(index);
-  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(page, index);
-}
-
-export function isSource(page: Page, index: number): boolean {
-  const line = page.at(index);
-  if (QUOTED_SOURCE.test(line) || CARET.test(line)) return true;
-  const next = page.at(index + 1);
-  return CARET.test(next) && !QUOTED_SOURCE.test(next);
-}
-
-/** The first line of source that has marks below it, without its gutter. */
-export function markedSource(page: Page, block: number[]): { text: string; evidence: number[] } | undefined {
-  const isMarked = (at: number) =>
-    CARET.test(page.at(at + 1)) && HAS_WORD.test(page.at(at).replace(QUOTED_SOURCE, ""));
-  const index = block.find((at) => isMarked(at) && !CARET.test(page.at(at)));
-  if (index === undefined) return undefined;
-  return { text: page.at(index).replace(QUOTED_SOURCE, "").trim(), evidence: [index, index + 1] };
-}
+export const HAS_WORD = /[A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]/;

@@ -1,3 +1,6 @@
+import { normalise } from "../identity/normalise.ts";
+import { anyOf } from "./page.ts";
+
 const wordSet = (list: string) => new Set(list.split(/\s+/));
 
 /** Words with which any program announces that it failed. */
@@ -24,7 +27,22 @@ const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;
 /** A status, a port or an address names something. A count or an exit code does not. */
 const TELLING_NUMBER =
   /(?<!exit code |exit status |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
-const NAME = /["`‘]|(?<!\w)'|\b[A-Z]+\d{3,}\b|: \S+$|\w\.[a-z]+: /;
+const NAME = anyOf([
+  /(?:["`‘]|(?<!\w)')[^\s"'`’\w]{0,3}\w/, // in quotes, but not mere punctuation as in "expected ';'"
+  /\b[A-Z]+\d{3,}\b|\bsymbol: /, // an error code, or a compiler's own note of the name
+  /: [\w$][\w$./-]*$|\w\.[a-z]+: /, // "undefined: total", "config.h: No such file"
+]);
+/** A file, an address, a flag, or a name as programs spell them. */
+const IDENTIFIER = /\w[./_]\w|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
+/** The class of an exception, or the level of a log line. */
+const LABEL = /^\W*[\w.$:\\]*(?:error|exception|fatal|panic)\b\W*/i;
+/** It says what could not be done, and no colon leads on to why. What was not found is its own reason. */
+const UNEXPLAINED =
+  /\b(?:(?:could not|couldn't|cannot|can't|unable to|failed to) (?!find|resolve|locate|read prop)|failed\b|aborted\b)(?!.*(?:: |\bwith (?:status|code)))/i;
+const TOPIC_WORD = /(?<![<a-z])[a-z]{5,}/g;
+const STEM_CHARS = 5;
+/** Stems that any two lines of a build may share. */
+const COMMON_STEMS = wordSet("error faile failu fatal build runni start compi tests could files proce comma");
 
 /** "Build failed", "2 errors": no more than the exit code tells. */
 export function saysNothing(text: string): boolean {
@@ -39,6 +57,26 @@ export function saysLittle(text: string): boolean {
 /** Whether a message holds a name or a code, unlike "expected expression" or "undefined variable". */
 export function namesSomething(message: string): boolean {
   return NAME.test(message);
+}
+
+/** "Invalid settings": it could be said of many things, and does not tell of which. */
+export function isVague(message: string): boolean {
+  const words = normalise(message).replace(LABEL, "");
+  return !NAME.test(words) && !IDENTIFIER.test(words);
+}
+
+/** "Could not apply 0042.sql": the reason must be on another line. */
+export function lacksReason(message: string): boolean {
+  return UNEXPLAINED.test(message);
+}
+
+export function shareTopic(one: string, other: string): boolean {
+  const stems = new Set(stemsOf(one));
+  return stemsOf(other).some((stem) => stems.has(stem) && !COMMON_STEMS.has(stem));
+}
+
+function stemsOf(text: string): string[] {
+  return (normalise(text).toLowerCase().match(TOPIC_WORD) ?? []).map((word) => word.slice(0, STEM_CHARS));
 }
 
 function hasOnly(text: string, isAllowed: (word: string) => boolean): boolean {

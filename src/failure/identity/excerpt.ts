@@ -1,4 +1,5 @@
 import { clean } from "../clean.ts";
+import { GAP } from "../collection/marks.ts";
 import { extract } from "../extraction/extract.ts";
 import type { Finding } from "../extraction/finding.ts";
 import { Page, range } from "../extraction/page.ts";
@@ -25,6 +26,7 @@ export function excerptOf(page: Page, identity: Identity): string {
   const selections = [
     () => select(page, shown, blockOf),
     () => select(page, shown, ({ evidence }) => evidence),
+    () => select(page, shown, ({ evidence }) => evidence, GAP),
     () => page.lines.join("\n").trimEnd(),
   ];
   const trailer = Object.entries(notes).flatMap(([name, value]) =>
@@ -53,10 +55,17 @@ function blockOf({ start, end, evidence }: Finding): number[] {
   return [...range(start, Math.min(end, start + EXCERPT_BLOCK_LINES)), ...evidence];
 }
 
-function select(page: Page, findings: Finding[], linesOf: (finding: Finding) => number[]): string {
-  const indexes = [...new Set(findings.flatMap(linesOf))].sort((a, b) => a - b);
-  return indexes
-    .map((index) => page.at(index))
-    .join("\n")
-    .trimEnd();
+/** A `gap` keeps apart lines that were not neighbours, and would be read as one error if they were. */
+function select(
+  page: Page,
+  findings: Finding[],
+  linesOf: (finding: Finding) => number[],
+  gap?: string,
+): string {
+  const chosen = new Set(findings.flatMap(linesOf));
+  const indexes = [...chosen].sort((a, b) => a - b);
+  const lines = indexes.flatMap((index) =>
+    gap && !chosen.has(index + 1) ? [page.at(index), gap] : page.at(index),
+  );
+  return lines.join("\n").trimEnd();
 }

@@ -13,6 +13,9 @@ const WORDING: readonly Rewrite[] = [
   // Each shell has its own way to say where it was, and that a program is missing.
   [/^(?:\S*\/)?(?:ba|z|da)?sh: (?:line )?(?:\d+: )?/, ""],
   [/^command not found: (\S+)$|(?<!\S)(\S+): not found$/, "$1$2: command not found"],
+  [/^\S+: (?:line )?\d+: (?=\S+: (?:command )?not found$)/, ""],
+  // A rule is drawn to the width of the terminal.
+  [/([-=─━═_*~.])\1{4,}/g, "$1$1$1$1"],
   // The row that broke a constraint.
   [/(Key \([^)]*\)=|Failing row contains )\(.*\)/g, "$1(…)"],
   [/^(g?make)\[\d+\]/, "$1"],
@@ -57,9 +60,13 @@ const IDS: readonly Rewrite[] = [
     "$1<n>",
   ],
   [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],
-  // The system hands out ports from 32768 up.
+  // A log gives the process, and perhaps the thread, after the time.
+  [/(<time>\]? +)\d{2,}\b(?= \S+\.\w+[:\]]| \d)|\b\d+#\d+(?=:)/g, "$1<n>"],
+  [/^([IWEF])\d{4}(?= <time>)/, "$1"],
+  [/\{[0-9A-F]{8,}\}|#PID<[\d.]+>|<\d+\.\d+\.\d+>/g, "<id>"],
+  // The system hands out ports from 32768 up. People choose round ones there, and a few by custom.
   [
-    /((?:localhost|\.\d{1,3}|\]|::1?):|\bport"?[ =:]{1,2})(?:3[3-9]\d{3}|32[89]\d\d|327[7-9]\d|[45]\d{4}|6[0-5]\d{3})\b/g,
+    /((?:localhost|\.\d{1,3}|\]|::1?):|\bport"?[ =:]{1,2})(?!\d\d000|5005\d|5432\d|33060|61616)(?:3[3-9]\d{3}|32[89]\d\d|327[7-9]\d|[45]\d{4}|6[0-5]\d{3})\b/g,
     "$1<port>",
   ],
 ];
@@ -71,7 +78,12 @@ const POSITIONS: readonly Rewrite[] = [
     /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,
     "$1",
   ],
-  [/\b(lines?|col(?:umn)?|char(?:acter)?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
+  // Whatever the ending, few services but the web listen below 1000.
+  [
+    /(?<![\w/.@-])([\w./-]+\.(?!com|org|net|io|dev|svc|lan|local|internal|example)[a-z]{2,10}):(?!80\b|443\b)\d{1,3}\b/g,
+    "$1",
+  ],
+  [/\b(lines?|col(?:umn)?|char(?:acter)?s?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
   [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+)?(?=[ :]|$)/g, "<position>"],
   [/^(\S+: )\d+: /, "$1line <n>: "],
 ];

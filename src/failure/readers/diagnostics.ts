@@ -1,7 +1,7 @@
 import { type Finding, RANK, type Rank, type Reader } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, CARET, FRAME, isScenery, isSource, markedSource, ROUTINE } from "../extraction/shapes.ts";
-import { namesSomething } from "../extraction/vocabulary.ts";
+import { ADVICE, FRAME, ROUTINE } from "../extraction/shapes.ts";
+import { CARET, isScenery, isSource } from "../extraction/source.ts";
 import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 
@@ -20,10 +20,13 @@ const SEVERITY =
 const NOT_AN_ERROR = /^(?:w|warn|warning|note|notice|info|help|hint|remark)$/i;
 /** Lines that only say how the compiler got to an error, and Python's warnings. */
 const CONTEXT = /^(?:required (?:from|by)|in (?:expansion|instantiation) |\w*Warning: |in [\w<]\S*$)/;
+/** It quotes one line of source. */
+const PYTHON_WARNING = /^\w+Warning: /;
 
 /** A message first and its place below, as from rustc, esbuild, Ruff and Biome. */
-const HEADING = /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?:\[(\w+)\])?:|(?=[A-Z]+\d+ )) ?(.+)/i;
-const PLACE_BELOW = new RegExp(String.raw`^\s*(?:(?:-->|[┌╭,][─-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
+const HEADING =
+  /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?:\[(\w+)\])?:|(?=[A-Z]+\d+ )|[x×] ) ?(.+)/i;
+const PLACE_BELOW = new RegExp(String.raw`^\s*(?:(?:-->|[┌╭,][─▸-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
 /** What the marks under the source say: `^^^ expected u32, found &str`. */
 const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 /** tsc's pretty form quotes source behind a bare line number, with only marks below. */
@@ -112,24 +115,24 @@ function isAside(line: string): boolean {
 function withBlock(page: Page, index: number, head: { rank: Rank; message: string; file: string }): Finding {
   const untagged = (at: number) => page.at(at).replace(LOG_LEVEL, "");
   const end = page.endOfRun(index + 1, (line, at) => {
-    if (LOCATED.test(line)) return false;
+    if (LOCATED.test(line) || (at > index + 1 && PYTHON_WARNING.test(head.message))) return false;
     if (line === "") return NUMBERED_SOURCE.test(page.at(at + 1)) && CARET.test(page.at(at + 2));
-    return indentOf(untagged(at)) > 0 || isSource(page, at) || EXPLANATION.test(line) || FRAME.test(line);
+    // A stack trace after a warning is that of the failure which follows it.
+    if (FRAME.test(line)) return head.rank !== RANK.warning;
+    return indentOf(untagged(at)) > 0 || isSource(page, at) || EXPLANATION.test(line);
   });
   const block = range(index + 1, end);
   const isDetail = (at: number) =>
     !isScenery(page, at) && ![ADVICE, INCIDENTAL, ROUTINE].some((aside) => aside.test(untagged(at)));
   const more = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
-  // "expected expression" is the same words for every slip in a file, so the source tells them apart.
-  const source = more.length > 0 || namesSomething(head.message) ? undefined : markedSource(page, block);
   return {
     category: "diagnostic",
     rank: head.rank,
     message: head.message,
-    details: source ? [source.text] : more.map(untagged),
+    details: more.map(untagged),
     subject: fileName(head.file),
     start: index,
     end,
-    evidence: [index, ...more, ...(source?.evidence ?? [])],
+    evidence: [index, ...more],
   };
 }

@@ -1,9 +1,9 @@
 import type { Finding, Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, CARET, FRAME, isScenery, ROUTINE } from "../extraction/shapes.ts";
-import { saysLittle } from "../extraction/vocabulary.ts";
+import { ADVICE, FRAME, ROUTINE } from "../extraction/shapes.ts";
+import { isScenery } from "../extraction/source.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
-import { needsPlace, ownPlace } from "./frames.ts";
+import { placeOf } from "./frames.ts";
 import { readTraceback } from "./python.ts";
 import {
   CALL_FRAME,
@@ -16,7 +16,7 @@ import {
 } from "./thrown.ts";
 
 /** Any class will do when frames follow. */
-const THROWN = /^[A-Za-z][\w$.]*(?: \[\w+\])?: \S/;
+const THROWN = /^(?:[a-z]\w*\.|[A-Z]|error\b)[\w$.]*(?: \[\w+\])?: \S/;
 
 const RUBY = /^(?:\S+):\d+:in [`'][^']*': (.+)/;
 const GO_PANIC = /^(?:panic|fatal error): (.+?)(?: \[recovered.*\])?$/;
@@ -100,22 +100,16 @@ function located(
 ): Finding {
   const { message, start, end, more } = block;
   const frames = range(start, end).filter((at) => at === start || FRAME.test(page.at(at)));
-  // Node puts the place of a syntax error above it, with the source and a caret.
-  const caret = message.startsWith("SyntaxError")
-    ? page.findBefore(start, (line) => CARET.test(line), 2)
-    : undefined;
-  const above = caret === undefined ? [] : range(Math.max(0, caret - 2), caret + 1);
-  const place =
-    needsPlace(message) || saysLittle(message) ? ownPlace(page, [...above, ...frames]) : undefined;
+  const place = placeOf(page, message, frames);
   const firstFrame = frames.slice(1, 2);
   return {
     category: "exception",
     rank: rankOfException(message),
     message,
-    details: page.textOf([...above.slice(1, 2), ...more]),
+    details: page.textOf(more),
     subject: place?.name,
     start,
     end,
-    evidence: [...above, start, ...more, ...firstFrame, ...(place ? [place.index] : [])],
+    evidence: [start, ...more, ...firstFrame, ...(place ? [place.index] : [])],
   };
 }

@@ -1,4 +1,6 @@
 import { anyOf, type Page } from "../extraction/page.ts";
+import { FRAME } from "../extraction/shapes.ts";
+import { isVague, saysLittle } from "../extraction/vocabulary.ts";
 import { fileName } from "../identity/paths.ts";
 
 /** Faults whose words are the same wherever in a program they happen, so that only the place tells. */
@@ -18,12 +20,20 @@ export interface Place {
   index: number;
 }
 
-export function needsPlace(message: string): boolean {
-  return PLACELESS.test(message);
+/**
+ * Where an exception happened, if its words do not tell it from others. That is so for the runtime's own
+ * faults, and for a vague message that the project's code has thrown itself.
+ */
+export function placeOf(page: Page, message: string, innermostFirst: number[]): Place | undefined {
+  const isPlaceless = PLACELESS.test(message) || saysLittle(message);
+  if (!isPlaceless && !isVague(message)) return undefined;
+  const place = ownPlace(page, innermostFirst);
+  const thrower = innermostFirst.find((index) => FRAME.test(page.at(index)) || index === place?.index);
+  return isPlaceless || place?.index === thrower ? place : undefined;
 }
 
 /** The file and function of the first frame in the project's own code. */
-export function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
+function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
   for (const index of innermostFirst) {
     const line = page.at(index);
     const file = FILE_IN_FRAME.exec(line)?.[1];

@@ -1,9 +1,10 @@
-import { type Finding, RANK, type Rank } from "../extraction/finding.ts";
+import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
-import { isSource, markedSource } from "../extraction/shapes.ts";
+import { isSource, markedSource } from "../extraction/source.ts";
 import { saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
-import { isBanner, type Tone, tonesOf } from "./tone.ts";
+import { withNeighbours } from "./neighbours.ts";
+import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
 const LOGGED = /\bERROR\b|\blevel\b/;
@@ -32,10 +33,11 @@ export class GeneralReader {
       (at) => this.#tones[at] === "declares" || this.#explainsError(at),
     );
     // "Build failed" and "2 errors" are no cause, and do not appear in every run.
-    const stated = findings.filter(({ message, details }) => !saysNothing([message, ...details].join(" ")));
-    const last = stated.at(-1);
+    const bare = findings.filter((finding) => !saysNothing(wordsOf(finding)));
+    const last = bare.at(-1);
     if (!last) return [];
-    const hasReason = stated.some(
+    const stated = bare.map((finding) => withNeighbours(this.#page, this.#tones, finding));
+    const hasReason = bare.some(
       ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
     );
     if (hasReason) return [...stated, ...this.#closingWords(stated)];
@@ -58,7 +60,10 @@ export class GeneralReader {
     const telling = range(0, lineCount).filter((at) => this.#tells(at));
     const troubled = telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES);
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.includes(at));
-    const closing = this.#accountBefore(lineCount).filter((at) => at >= (ofTrouble.at(-1)?.end ?? 0));
+    const account = this.#accountBefore(lineCount).filter((at) => at >= (ofTrouble.at(-1)?.end ?? 0));
+    // A line with the program's name before it is a whole complaint, and the lines above it are something else.
+    const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
+    const closing = account.slice(Math.max(0, signed));
     return [...ofTrouble, ...this.#read(RANK.lastWords, (at) => closing.includes(at))];
   }
 

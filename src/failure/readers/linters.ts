@@ -5,12 +5,16 @@ import { rankOf } from "./diagnostics.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
 const TABLE_ROW = /^\s+\d+:\d+\s+(error|warning|info|[✖×⚠‼])\s+(\S.*)/;
-const WARNING_SIGN = /[⚠‼]/;
+const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;
 
 /** `^--^ SC2086 (info): message`, below `In file line 3:` and the source. */
 const MARKED_RULE = /^\s*\^[-^]* ([A-Z]+\d+)(?: \(\w+\))?: (.+)/;
 const MARKED_FILE = /^In (.+) line \d+:$/;
+
+/** `file:3:7 rule ━━━━`, as from Biome. */
+const RULED_HEADING = /^([^\s:]+\.\w+)(?::\d+:\d+)? (\S+) [A-Z ]*━{3}/;
+const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 
 /** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
 export const readLintTable: Reader = (page, index) => {
@@ -43,5 +47,25 @@ export const readMarkedRule: Reader = (page, index) => {
     start: index,
     end: index + 1,
     evidence: [heading, heading + 1, index],
+  };
+};
+
+/** The place and the rule head the report, and its first line has the severity and the message. */
+export const readRuledReport: Reader = (page, index) => {
+  const [, file, rule] = RULED_HEADING.exec(page.at(index)) ?? [];
+  if (file === undefined) return undefined;
+  const end = page.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
+  const messageAt = page.at(index + 1) === "" ? index + 2 : index + 1;
+  const [, sign = "", message] = SIGNED_MESSAGE.exec(page.at(messageAt)) ?? [];
+  if (message === undefined) return undefined;
+  return {
+    category: "diagnostic",
+    rank: WARNING_SIGN.test(sign) ? RANK.warning : RANK.diagnosed,
+    message: `${rule}: ${message}`,
+    details: [],
+    subject: fileName(file),
+    start: index,
+    end,
+    evidence: [index, messageAt],
   };
 };

@@ -3,7 +3,7 @@ import { indentOf, type Page, range } from "../extraction/page.ts";
 import { CUT, WRAPPER } from "../extraction/shapes.ts";
 import { namesSomething } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
-import { needsPlace, ownPlace } from "./frames.ts";
+import { placeOf } from "./frames.ts";
 import { continuation, PYTHON_FRAME, rankOfException } from "./thrown.ts";
 import { isBanner, WARNS } from "./tone.ts";
 
@@ -26,7 +26,7 @@ export const readTraceback: Reader = (page, index) => {
     return { ...frame, start: index, end: last };
   }
 
-  const place = needsPlace(message) ? ownPlace(page, frames.toReversed()) : undefined;
+  const place = placeOf(page, message, frames.toReversed());
   const statement =
     place && !PYTHON_FRAME.test(page.at(place.index + 1)) && place.index + 1 < last ? [place.index + 1] : [];
   const continued = continuation(page, last, message);

@@ -36,6 +36,8 @@ export const TEST_FORMATS: readonly TestFormat[] = [
     nameGoesOn: true,
     until: /^(?:Finished in|FAILURES!|ERRORS!|Failed examples|\d+ specs?,)/,
   },
+  // ExUnit
+  { heading: /^\s+\d+\) (?:doc)?test (.+ \([\w.]+\))$/ },
   // go test
   { heading: /^\s*--- FAIL: (\S+)/, until: /^(?!\s|panic: )|^\s+--- /, since: /^=== (?:RUN|CONT|NAME) / },
   // cargo test
@@ -43,7 +45,7 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   // TAP
   {
     heading: /^\s*not ok \d+(?: -)? (?!.*# (?:TODO|SKIP))(.+)/,
-    until: /^\s*(?:\.\.\.$|stack:|ok \d|1\.\.\d|# (?:Subtest|Looks like))/,
+    until: /^[^\s#]|^\s*(?:\.\.\.$|stack:|ok \d|1\.\.\d|# (?:Subtest|Looks like))/,
   },
   // node --test
   { heading: /^\s*✖ (.+) \([\d.]+m?s\)$/ },

@@ -1,8 +1,9 @@
 import { causesFirst, RANK, type Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, Page, range } from "../extraction/page.ts";
 import { scan } from "../extraction/scan.ts";
-import { ADVICE, FRAME, isScenery, WRAPPER } from "../extraction/shapes.ts";
-import { DETAIL_LINES_MAX } from "../limits.ts";
+import { ADVICE, FRAME, WRAPPER } from "../extraction/shapes.ts";
+import { isScenery } from "../extraction/source.ts";
+import { COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
 
@@ -11,7 +12,7 @@ const LISTED_TEST = /^(?:FAILED|ERROR) [^\s:]+\.py::(\S+?(?:\[.*?\])?)(?: - (.+)
 /** How many cases of one test fail depends on which were run. */
 const PARAMETERS = /\[.*\]$/;
 const BOOKKEEPING = /^\s*(?:duration_ms|location|failureType|type|at|exitCode|signal):|^#\s+at |^\S+:\d+$/;
-const COMPARISON = /^\s*(?:[-+] |(?:expected|received|actual|got)\b.{0,20}:)/i;
+const COMPARISON = /^\s*(?:[-+](?: |\s*["'\w])|(?:expected|received|actual|got)\b.{0,20}:)/i;
 const LABEL = /(?:Error|Exception|Message):$/;
 const TRAILING_COLON = /:$/;
 /** It shows no values, so the statement has to tell it from others in the same test. */
@@ -97,8 +98,9 @@ function markedAccount(page: Page, report: number[], marker: RegExp): Account {
   const marked = report.filter((at) => marker.test(page.at(at)));
   if (marked.length === 0) return account(page, report);
   const texts = marked.map((at) => page.at(at).replace(marker, ""));
-  // How much of a comparison is explained depends on the verbosity.
-  const count = ASSERTION.test(texts[0] ?? "") ? 1 : DETAIL_LINES_MAX;
+  // How much of a comparison is explained depends on the verbosity, so that counts only if the values are elided.
+  const [opening = ""] = texts;
+  const count = ASSERTION.test(opening) && !opening.includes("...") ? 1 : DETAIL_LINES_MAX;
   const [message = "", ...details] = texts.slice(0, count);
   const statement = BARE_ASSERTION.test(message)
     ? report.filter((at) => page.at(at).startsWith(">")).slice(-1)
@@ -121,7 +123,7 @@ function account(page: Page, report: number[]): Account {
   const isCompared = (at: number) => at > cause.start + offset && COMPARISON.test(page.at(at));
   const compared = report
     .filter((at) => isCompared(at) && !ofExceptions.includes(at))
-    .slice(0, DETAIL_LINES_MAX);
+    .slice(0, COMPARED_LINES_MAX);
   return {
     message: cause.message,
     details: [...cause.details, ...consequences.map(({ message }) => message), ...page.textOf(compared)],
@@ -134,8 +136,10 @@ function openingWords(page: Page, report: number[]): Account {
   for (const index of report) {
     const line = page.at(index);
     if (BOOKKEEPING.test(line) || ADVICE.test(line)) continue;
-    if (evidence.length === DETAIL_LINES_MAX || (evidence.length > 0 && FRAME.test(line))) break;
-    if (!isScenery(page, index)) evidence.push(index);
+    if (evidence.length > 0 && FRAME.test(line)) break;
+    // The line in which two large values differ can be far down.
+    const room = COMPARISON.test(line) ? DETAIL_LINES_MAX + COMPARED_LINES_MAX : DETAIL_LINES_MAX;
+    if (evidence.length < room && !isScenery(page, index)) evidence.push(index);
   }
   const [message = "", ...details] = page.textOf(evidence);
   return { message, details, evidence };

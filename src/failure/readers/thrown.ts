@@ -1,6 +1,8 @@
 import { RANK, type Rank } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, FRAME, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, FRAME, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { isScenery } from "../extraction/source.ts";
+import { isVague, lacksReason } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { WARNS } from "./tone.ts";
 
@@ -16,15 +18,16 @@ export const PYTHON_FRAME = /^\s*File "[^"]+", line \d/;
 /** These only pass on that a child process failed. What the child said counts as much. */
 const RELAY = /CalledProcessError|Command failed|exit (?:code|status)/;
 
+/** "Failed to compile" has its reason in other lines too. */
 export function rankOfException(message: string): Rank {
-  return RELAY.test(message) ? RANK.stated : RANK.diagnosed;
+  return RELAY.test(message) || (lacksReason(message) && isVague(message)) ? RANK.stated : RANK.diagnosed;
 }
 
 /** The further lines of a message: all up to its frames, or else those that are indented or announced. */
 export function continuation(page: Page, index: number, message: string): number[] {
   const isText = (line: string) =>
     !startsException(line) && !WARNS.test(line) && !FRAME.test(line) && !WRAPPER.test(line);
-  const ahead = range(index + 1, Math.min(page.lines.length, index + 2 + 2 * DETAIL_LINES_MAX));
+  const ahead = range(index + 1, Math.min(page.lines.length, index + 2 + DETAIL_LINES_MAX));
   const stop = ahead.find((at) => !isText(page.at(at)));
   const reachesFrames = stop !== undefined && CALL_FRAME.test(page.at(stop));
 

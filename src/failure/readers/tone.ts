@@ -1,5 +1,8 @@
+import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
 import { anyOf, indentOf, type Page } from "../extraction/page.ts";
-import { ADVICE, isScenery, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { isScenery } from "../extraction/source.ts";
+import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 
 /** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
 export type Tone = "declares" | "hints" | "warns" | "neutral" | "chatters" | "silent";
@@ -11,15 +14,15 @@ const DECLARES = anyOf([
   /^(?:E: |npm error |\s*[✖✘✗×❌] ?\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
   /No such file|Permission denied|Connection (?:refused|reset|timed out)|not permitted|already in use|No space left|command not found|: not found|unbound variable/,
   /\bE(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|NOTFOUND|NOSPC|EXIST)\b|\bAssertion .* failed| at \S+ line \d+[.,]/,
-  /^terminate called |^libc\+\+abi: /,
-  /(?:错误|錯誤|エラー|오류|[Оо]шибка|Fehler|[Ee]rreur) ?[:：]/,
+  /^terminate called |^libc\+\+abi: |^Unhandled |^\*\* \(|\[(?:emerg|crit|alert)\]/,
+  new RegExp(`(?<![A-Za-z])(?:${FOREIGN_ERROR}) ?[:：]`),
 ]);
 
 /** Words of trouble, which routine output uses too. */
 const HINTS = anyOf(
   [
     /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
-    /失败|失敗|无法|找不到|ません|실패|не удалось/,
+    new RegExp(FOREIGN_TROUBLE),
   ],
   "i",
 );
@@ -28,26 +31,36 @@ const HINTS = anyOf(
 export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
 export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
-const ECHOED =
-  /^(?:> |\.{0,2}\/\S+(?: |$)(?!.*: )|(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )|[a-z][\w.+-]* (?:[^\s:]+ )*?--?[A-Za-z](?!.*: ))/;
+const ECHOED = anyOf([
+  /^> /,
+  /^\.{0,2}\/\S+(?: |$)(?!.*: )/, // a program by its path
+  /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
+  /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |\| [a-z])(?!.*: )/, // any program, with a flag or an operator
+]);
+const HOUSEKEEPING = /^\W*(?:clean.?up|tear.?down|elapsed|duration|total time)\b/i;
 /** A program's account of its progress, if no word of trouble is in it. */
 const CHATTER = anyOf(
   [
     /^\W*(?!\w*thing|string)[a-z]{2,}ing\b|^\W*(?:step|stage) \d|^[=#*-]{2,} \w/,
     /\b(?:done|finished|completed?|took|ready|started|succe(?:ss|ssfully|eded))\b/,
+    /^\W*(?:\w+:? ){0,3}(?:saved|written|wrote|loaded|removed|deleted|created|generated|compiled|uploaded|copied|installed|stopped|restored|cached)\b/,
+    HOUSEKEEPING,
   ],
   "i",
 );
-/** Warnings about the future, which no command fails on. */
-const FOREWARNING = /deprecat|experimental/i;
+/** Warnings about the future, and npm's, which no command fails on. */
+const FOREWARNING = /deprecat|experimental|^npm warn/i;
 /** A server's own words, which git passes on, give the reason for a refusal. */
 const FROM_SERVER = /^remote: (?!Total )\w/;
 const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
+const NUMBER = /\d+/g;
+/** `elixir a.exs`, which on the first line is a command that make has echoed. */
+const PROGRAM_AND_FILE = /^[a-z][\w.+-]* [\w./-]+\.\w+$/;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
   let inAdvice = false;
-  return page.lines.map((line, index) => {
+  const tones = page.lines.map((line, index) => {
     const text = line.replace(TAG, "");
     const advises = ADVICE.test(text);
     inAdvice = advises || (inAdvice && indentOf(text) > 0);
@@ -55,6 +68,21 @@ export function tonesOf(page: Page): Tone[] {
     const declaresByItself = tone === "declares" && text === line && !advises;
     return inAdvice && !declaresByItself ? "silent" : tone;
   });
+  return withProgress(page, tones);
+}
+
+/** Progress in any words: plain lines that recur with other numbers. */
+function withProgress(page: Page, tones: Tone[]): Tone[] {
+  const isPlain = (index: number) => tones[index] === "neutral" && indentOf(page.at(index)) === 0;
+  const kinds = page.lines.map((line, index) => (isPlain(index) ? line.replace(NUMBER, "") : undefined));
+  const counts = new Map<string | undefined, number>();
+  for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const recurs = (kind?: string) => kind !== undefined && (counts.get(kind) ?? 0) >= PROGRESS_REPEATS_MIN;
+  return tones.map((tone, index) => (recurs(kinds[index]) ? "chatters" : tone));
+}
+
+export function isEcho(line: string): boolean {
+  return ECHOED.test(line);
 }
 
 export function isBanner(line: string): boolean {
@@ -72,7 +100,8 @@ function toneOf(page: Page, index: number): Tone {
   if (declares) return "declares";
   if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
-  const isItem = indentOf(line) > 0 || SIGNED.test(line);
   if (ECHOED.test(line)) return "silent";
+  if (index === 0 && PROGRAM_AND_FILE.test(line)) return "chatters";
+  const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
   return !isItem && CHATTER.test(line) ? "chatters" : "neutral";
 }

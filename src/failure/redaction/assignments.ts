@@ -97,6 +97,8 @@ function readValue(text: string, at: number, tie: string): Value {
 
 /** In YAML a value needs no quotes to have spaces. */
 function readPassphrase(text: string, nameAt: number, valueAt: number): Value | undefined {
+  // A line that starts with `passwd: ` is a complaint of that program.
+  if (text.startsWith("passwd: ", nameAt)) return undefined;
   if (!matchAt(START_OF_LINE, text, nameAt) || !text.startsWith(": ", valueAt - 2)) return undefined;
   const [value, firstWord = ""] = matchAt(SEVERAL_WORDS, text, valueAt) ?? [];
   if (value === undefined || isPlaceholder(firstWord)) return undefined;
@@ -113,7 +115,7 @@ function upToClosingQuote(text: string, start: number, quote: string): string {
   return text.slice(start);
 }
 
-function matchAt(stickyPattern: RegExp, text: string, position: number): RegExpExecArray | null {
+export function matchAt(stickyPattern: RegExp, text: string, position: number): RegExpExecArray | null {
   stickyPattern.lastIndex = position;
   return stickyPattern.exec(text);
 }

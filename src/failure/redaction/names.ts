@@ -1,7 +1,23 @@
 /** Every secret name holds one of these, in lower case. */
 export const SECRET_NAME_HINTS = [
   ...["pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "sess", "sid"],
-  ...["salt", "pepper", "jwt", "bearer", "pat", "mnemonic", "webhook", "otp", "pin"],
+  ...[
+    "salt",
+    "pepper",
+    "jwt",
+    "bearer",
+    "pat",
+    "mnemonic",
+    "webhook",
+    "otp",
+    "pin",
+    "psk",
+    "dsn",
+    "assertion",
+    "verifier",
+    "saml",
+    "remember",
+  ],
 ];
 
 const WORD_BOUNDARY = /([a-z\d])([A-Z])/g;
@@ -9,17 +25,17 @@ const SEPARATORS = /[-.]/g;
 
 /** Endings that only say which copy or encoding of a secret this is. */
 const VARIANT =
-  /(?:_?\d|_(?:value|base|b64|base64|hex|hash|data|json|raw|string|confirmation|old|new|prod|production|staging|dev|test|live))+$/;
+  /(?:_?\d|_(?:value|base|b64|base64|hex|hash|data|json|raw|str|string|bytes|confirmation|old|new|prod|production|staging|dev|test|live))+$/;
 
 const PASSWORD = /(?:pass(?:word|wd|phrase|code)|(?:_|store|key)pass|[a-z_]pwd|_pw|_pin|mnemonic)$/;
 const CREDENTIAL =
-  /(?:secret|token|credentials?|(?:^|_)(?:creds|jwt|bearer|salt|pepper|otp)|_(?:auth|pat|sid|session|webhook(?:_url)?)|sess(?:ion)?_?id)$/;
+  /(?:secret|token|credentials?|(?:^|_)(?:creds|jwt|bearer|salt|pepper|otp|psk|remember_me)|client_assertion|code_verifier|saml_?response|_(?:auth|pat|sid|session|webhook(?:_url)?)|sess(?:ion)?_?id)$/;
 const SECRET_KEY =
   /(?:api|access|secret|private|priv|signing|encryption|crypto|master|account|auth|app|application|client|license|licence|session|shared|subscription|service|admin|deploy|hmac|ssh|role|write)_?key$/;
 
 /** Names that are as common in parsers, maps and test reports as in credentials. */
 const LIKELY = /^(?:token|pass|pwd|pw|auth)$/;
-const AMBIGUOUS = /(?:^|_)(?:key|sig|signature|session|sid)$/;
+const AMBIGUOUS = /(?:^|_)(?:key|sig|signature|session|sid|dsn)$/;
 const HARMLESS_KEY = /(?:public|pub|primary|foreign|cache|sort|partition|idempotency|host|object)_?key$/;
 
 /** As in SECRET_FOR_BILLING: in a variable's name the telling word may stand anywhere. */

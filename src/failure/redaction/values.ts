@@ -20,7 +20,11 @@ const NAME_OF_A_SECRET = /^[A-Za-z_]*(?:pass(?:word|wd)?|token|secret|key)$/i;
 const LONG_HEX = /[0-9a-f]{16}/i;
 const NOT_ALPHANUMERIC = /[^A-Za-z0-9]/g;
 const RUN_OF_ONE_KIND = /[a-z]+|[A-Z]+|\d+/g;
+const SPELLED_NAME = /^[a-z]+(?:[-_./](?:[a-z]+|v?\d))+$/;
+const LETTER = /[A-Za-z]/;
 const DIGIT = /\d/;
+/** Both cases, and a digit that a small letter follows, which names seldom have. */
+const JUMBLED = /^(?=.*[A-Z].*[A-Z])(?=.*\d[a-z]).{12}/;
 const VOWEL = /[aeiou]/gi;
 
 /**
@@ -42,6 +46,16 @@ export function isWords(value: string): boolean {
   return WORDS.test(value);
 }
 
+/** `shop-db-2` or `reset_v2`: what people call things, and seldom choose as a password. */
+export function isSpelledName(value: string): boolean {
+  return SPELLED_NAME.test(value);
+}
+
+/** Letters with digits, as in `hunter2`. */
+export function isUnlikeAName(value: string): boolean {
+  return DIGIT.test(value) && LETTER.test(value) && !isSpelledName(value) && !isPlaceholder(value);
+}
+
 export function looksRandom(value: string): boolean {
   const characters = value.replace(NOT_ALPHANUMERIC, "");
   const runs = value.match(RUN_OF_ONE_KIND)?.length ?? 0;
@@ -52,11 +66,12 @@ export function looksRandom(value: string): boolean {
 
 export function looksMachineMade(value: string): boolean {
   if (value.length < MACHINE_MADE_CHARS_MIN || isPath(value) || isWords(value)) return false;
-  return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || isLongCode(value);
+  return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || isCode(value);
 }
 
-function isLongCode(value: string): boolean {
-  return value.split(NOT_ALPHANUMERIC).some((part) => part.length >= 20 && DIGIT.test(part));
+function isCode(value: string): boolean {
+  const isLong = (part: string) => part.length >= 20 && DIGIT.test(part);
+  return value.split(NOT_ALPHANUMERIC).some((part) => isLong(part) || JUMBLED.test(part));
 }
 
 /** How a value follows its name: in quotes, as in `name=value`, or after a space as in YAML, code and prose. */

@@ -1,5 +1,5 @@
 import { SECRET_MASK, type Span } from "../masks.ts";
-import { isPlaceholder, isWords, looksMachineMade } from "../values.ts";
+import { isPlaceholder, isUnlikeAName, isWords, looksMachineMade } from "../values.ts";
 
 export interface Rule {
   /** The rule runs, and its pattern is compiled, only on text that holds one of these in any case. */
@@ -35,3 +35,4 @@ const QUOTES = /^["']|["']$/g;
 export const real: Hiding = { when: (value) => !isPlaceholder(value.replace(QUOTES, "")) };
 export const notWords: Hiding = { when: (value) => !isPlaceholder(value) && !isWords(value) };
 export const machineMade: Hiding = { when: looksMachineMade };
+export const unlikeAName: Hiding = { when: isUnlikeAName };

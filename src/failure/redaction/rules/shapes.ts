@@ -2,13 +2,18 @@ import { looksRandom } from "../values.ts";
 import { hide, machineMade, notWords } from "./rule.ts";
 
 /** Checksums and mangled symbols look random too, and tell failures apart. */
-const LONG_WORD = /(?<![\w+/-]|(?:h1|SHA256):)(?!sha\d+-|_{1,2}[ZR])[\w+/-]{32,}={0,2}/g;
+const LONG_WORD = /(?<![\w+/-]|(?:h1|SHA256):)(?!sha\d+-|_{1,2}[ZR])[\w+/-]{24,}={0,2}/g;
 const MIXED_CASE_RUN = /^(?=.*[a-z])(?=.*[A-Z]).{16,}/;
+/** A shorter word has too few letters for their statistics to tell, so it needs digits among them too. */
+const LONG_TOKEN_CHARS_MIN = 32;
+const DIGITS_INSIDE = /\d[A-Za-z]+\d|\d[a-z]/;
 
 /** The last resort for issuers that no rule knows. Paths and names with a hash in them have short parts. */
 function isUnknownToken(word: string): boolean {
   const hasRandomPart = word.split(/[/_-]/).some((part) => MIXED_CASE_RUN.test(part) && looksRandom(part));
-  return hasRandomPart && looksRandom(word);
+  return (
+    hasRandomPart && (word.length >= LONG_TOKEN_CHARS_MIN ? looksRandom(word) : DIGITS_INSIDE.test(word))
+  );
 }
 
 /** Tokens that their issuers made recognisable. */
@@ -35,12 +40,12 @@ export const BY_SHAPE = [
   hide([":aa"], /(?<!\d)\d{8,10}:AA[\w-]{30,}/g),
   hide(
     ["_"],
-    /\b(?:npm|hf|gsk|r8|do[opr]_v1|shp(?:at|ca|pa|ss)|lin_api|sbp|sb_secret|sntry[su]|pscale_[a-z]+|glsa|glc|rubygems|ntn|secret|figd|dckr_pat|nfp|bkua|lsv2|sq[apu]|pat|vercel|tskey|cio)_[\w+/=-]{20,}/g,
+    /\b(?:npm|hf|gsk|r8|do[opr]_v1|shp(?:at|ca|pa|ss)|lin_api|sbp|sb_secret|sntry[su]|pscale_[a-z]+|glsa|glc|rubygems|ntn|secret|figd|dckr_pat|nfp|bkua|lsv2|sq[apu]|pat|vercel|tskey|cio|re|ph[xs]|ops|rnd|fo1)_[\w+/=-]{20,}/g,
     machineMade,
   ),
   hide(
     ["-"],
-    /\b(?:gl(?:pat|dt|rt|ptt|cbt|oas|soat)|pypi|xai|pplx|tskey|nvapi|pul|key|sq0[a-z]{3}|PMAK|NRAK|xkeysib)-[\w.-]{20,}/g,
+    /\b(?:gl(?:pat|dt|rt|ptt|cbt|oas|soat)|pypi|xai|pplx|tskey|nvapi|pul|key|sq0[a-z]{3}|PMAK|NRAK|CFPAT|xaat|xkeysib)-[\w.-]{20,}/g,
     machineMade,
   ),
   hide(["sk", "dapi", "-us"], /\b(?:(?:SK|dapi)[0-9a-f]{32}|[0-9a-f]{32}-us\d{1,2})\b/g),

@@ -1,0 +1,63 @@
+import { GUTTER_REACH_LINES } from "../limits.ts";
+import { anyOf, type Page } from "./page.ts";
+import { FRAME, HAS_WORD } from "./shapes.ts";
+
+/** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
+const GUTTER = /^(?:\[\w+\] )?\s*(?:[>❯] *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^LINE \d+:/;
+/** The corners of the frame around it, and the lines that lead from a mark to its label. */
+const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-]/;
+/** A table has bars too, and at both ends. */
+const TABLE_ROW = /^\s*\|.*\|.*\|$/;
+
+/** The marks under the faulty part of a line. */
+export const CARET = anyOf([
+  /^(?:\[\w+\] )?[\s|│╵.:-]*(?:\^|~[~^])[\^~|-]*(?:\s|$)/,
+  /^\s*~$/,
+  /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
+]);
+const POINTED_AT = /^\s*[>❯] *\d+ *[|│]/;
+
+/** A line number without a bar. It is one only right below a message that gives that line. */
+const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;
+const LINE_GIVEN = /\bline (\d+)/;
+
+/** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
+export function isScenery(page: Page, index: number): boolean {
+  const line = page.at(index);
+  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(page, index);
+}
+
+export function isSource(page: Page, index: number): boolean {
+  const line = page.at(index);
+  if (GUTTER.test(line)) return !TABLE_ROW.test(line);
+  if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(page, index) !== undefined) return true;
+  const next = page.at(index + 1);
+  return CARET.test(next) && !GUTTER.test(next);
+}
+
+export interface MarkedSource {
+  text: string;
+  evidence: number[];
+}
+
+/** The first line of source that an error points at, without its gutter. */
+export function markedSource(page: Page, block: number[]): MarkedSource | undefined {
+  for (const index of block) {
+    const line = page.at(index);
+    const isGiven = distanceFromGivenLine(page, index) === 0;
+    const isUnderlined = CARET.test(page.at(index + 1)) && !CARET.test(line);
+    if (!isGiven && !isUnderlined && !POINTED_AT.test(line)) continue;
+    const text = line.replace(isGiven && !GUTTER.test(line) ? BARE_GUTTER : GUTTER, "").trim();
+    if (HAS_WORD.test(text)) return { text, evidence: isUnderlined ? [index, index + 1] : [index] };
+  }
+  return undefined;
+}
+
+function distanceFromGivenLine(page: Page, index: number): number | undefined {
+  const number = BARE_GUTTER.exec(page.at(index))?.[1];
+  if (number === undefined) return undefined;
+  const message = page.findBefore(index, (line) => !BARE_GUTTER.test(line), 2 * GUTTER_REACH_LINES + 1);
+  const given = LINE_GIVEN.exec(page.at(message ?? -1))?.[1];
+  const distance = Math.abs(Number(number) - Number(given));
+  return distance <= GUTTER_REACH_LINES ? distance : undefined;
+}
