@@ -10,7 +10,7 @@ const LAYERS = [
   ["src/daemon", "src/demo"],
   ["src/operations", "src/session"],
   ["src/recall"],
-  ["src/sync", "src/tasks", "src/radar"],
+  ["src/sync", "src/tasks", "src/radar", "src/tail"],
   ["src/memory"],
   ["src/workspace"],
   ["src/knowledge"],

@@ -81,3 +81,17 @@ export const RADAR_LOOK = { intervalMs: 2 * SECOND, share: 0.1 };
 export const RADAR_UNSETTLED_MS_MAX = MINUTE;
 export const CONFLICT_REMEMBERED_MS = 30 * MINUTE;
 export const CONFLICT_PATHS_NAMED_MAX = 5;
+
+export const APPROXIMATE_MATCHES_MAX = 3;
+export const SEARCH_MATCHES_MAX = 100;
+export const SEARCH_CHARS_MAX = 20_000;
+/** All that a hook or `run` waits for approximate matches. */
+export const GLANCE_WAIT_MS = 300;
+/** With the knowledge base away there is no index, so only the board's latest fixes are compared. */
+export const OFFLINE_FIXES_SEARCHED_MAX = 2000;
+/** Failures or fixes that are fingerprinted again in one transaction. */
+export const UPGRADE_ROWS_MAX = 200;
+export const EXPLAINED_TEXT_CHARS_MAX = 20_000;
+export const REDACT_PATTERN_CHARS_MAX = 500;
+/** After this long without a line, a log's last entry is taken to be complete. */
+export const TAIL_QUIET_MS = SECOND;

@@ -23,9 +23,15 @@ export const GROUPS: readonly CommandGroup[] = [
   { title: "Fix it once:", words: ["run"], load: () => import("./commands/run.ts") },
   {
     title: "Fix it once:",
-    words: ["recall", "fix", "feedback", "show", "list", "stats", "record"],
+    words: ["recall", "search", "explain"],
+    load: () => import("./commands/recall.ts"),
+  },
+  {
+    title: "Fix it once:",
+    words: ["fix", "feedback", "show", "list", "stats", "link", "record"],
     load: () => import("./commands/memory.ts"),
   },
+  { title: "Fix it once:", words: ["tail"], load: () => import("./commands/tail.ts") },
   {
     title: "Look after it:",
     words: ["sync", "db", "daemon", "project"],

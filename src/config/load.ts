@@ -8,13 +8,15 @@ import { SETTING_ENTRIES, type SettingKey, type Settings, type SettingsFileKind 
 
 /** A setting's text, and what put it there: "default", a variable's name, or "file:line". */
 export interface SettingSource {
+  key: SettingKey;
   text: string;
   source: string;
 }
 
 export interface Config {
   settings: Settings;
-  sources: Partial<Record<SettingKey, SettingSource>>;
+  /** Those in force: all of a list's, and the last of any other. */
+  sources: SettingSource[];
   files: { user: string; project: string | null };
 }
 
@@ -24,28 +26,33 @@ export async function loadConfig(env: Env, folders: Folders, worktree: string | 
     user: join(folders.config, "config.yaml"),
     project: worktree ? join(worktree, ".waysign.yaml") : null,
   };
-  const sources: Config["sources"] = {
+  const given = [
     ...defaults(),
     ...(await fromFile(files.user, "user")),
     ...(await fromFile(files.project, "project")),
     ...fromVariables(env),
-  };
-  const values = SETTING_ENTRIES.map(([key, { parse }]) => [key, sources[key] && parse(sources[key].text)]);
+  ];
+  const sources = SETTING_ENTRIES.flatMap(([key, { isList }]) =>
+    given.filter((one) => one.key === key).slice(isList ? 0 : -1),
+  );
+  const values = SETTING_ENTRIES.map(([key, { isList, parse }]) => {
+    const parsed = sources.filter((one) => one.key === key).map(({ text }) => parse(text));
+    return [key, isList ? parsed : parsed[0]];
+  });
   return { settings: Object.fromEntries(values) as Settings, sources, files };
 }
 
-function defaults(): Config["sources"] {
-  const withDefault = SETTING_ENTRIES.filter(([, setting]) => setting.default !== undefined);
-  return Object.fromEntries(
-    withDefault.map(([key, setting]) => [key, { text: setting.default, source: "default" }]),
+function defaults(): SettingSource[] {
+  return SETTING_ENTRIES.flatMap(([key, { default: text }]) =>
+    text === undefined ? [] : { key, text, source: "default" },
   );
 }
 
-async function fromFile(path: string | null, kind: SettingsFileKind): Promise<Config["sources"]> {
-  if (!path || !existsSync(path)) return {};
+async function fromFile(path: string | null, kind: SettingsFileKind): Promise<SettingSource[]> {
+  if (!path || !existsSync(path)) return [];
   const { parseSettingsFile } = await import("./parse.ts");
   const written = parseSettingsFile(path, kind, readSettingsFile(path));
-  return Object.fromEntries(written.map(({ key, text, line }) => [key, { text, source: `${path}:${line}` }]));
+  return written.map(({ key, text, line }) => ({ key, text, source: `${path}:${line}` }));
 }
 
 function readSettingsFile(path: string): string {
@@ -63,8 +70,8 @@ function readSettingsFile(path: string): string {
   }
 }
 
-function fromVariables(env: Env): Config["sources"] {
-  const sources: Config["sources"] = {};
+function fromVariables(env: Env): SettingSource[] {
+  const sources: SettingSource[] = [];
   for (const [key, { variable, parse, form }] of SETTING_ENTRIES) {
     const text = variable && env[variable]?.trim();
     if (!variable || !text) continue;
@@ -74,7 +81,7 @@ function fromVariables(env: Env): Config["sources"] {
         next: "Correct the variable, or unset it.",
       });
     }
-    sources[key] = { text, source: variable };
+    sources.push({ key, text, source: variable });
   }
   return sources;
 }

@@ -1,4 +1,4 @@
-import { isMap, isScalar, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
+import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
 import { WaysignError } from "../base/errors.ts";
 import { closest } from "../base/spelling.ts";
 import { clip, oneLine } from "../base/text.ts";
@@ -15,6 +15,8 @@ interface Entry {
   value: unknown;
   line: number;
 }
+
+type LineAt = (offset?: number) => number;
 
 const KEYS: string[] = SETTING_ENTRIES.map(([key]) => key);
 const SECTIONS = KEYS.filter((key) => key.includes(".")).map((key) => key.slice(0, key.indexOf(".")));
@@ -51,10 +53,10 @@ export function parseSettingsFile(path: string, kind: SettingsFileKind, source: 
     const message = `this waysign reads only \`version: ${SETTINGS_FORMAT}\` of the settings format.`;
     throw problem(path, version.line, message, "Upgrade waysign, or correct the version.");
   }
-  return entries.filter((entry) => entry !== version).flatMap((entry) => check(path, kind, entry));
+  return entries.filter((entry) => entry !== version).flatMap((entry) => check(path, kind, entry, lineAt));
 }
 
-function flatten(map: YAMLMap, prefix: string, lineAt: (offset?: number) => number): Entry[] {
+function flatten(map: YAMLMap, prefix: string, lineAt: LineAt): Entry[] {
   return map.items.flatMap(({ key: name, value }) => {
     const key = prefix + String(name);
     if (SECTIONS.includes(key) && isMap(value)) return flatten(value, `${key}.`, lineAt);
@@ -73,7 +75,12 @@ function refuseRepeats(path: string, entries: readonly Entry[]): void {
   }
 }
 
-function check(path: string, kind: SettingsFileKind, { key, value, line }: Entry): WrittenSetting[] {
+function check(
+  path: string,
+  kind: SettingsFileKind,
+  { key, value, line }: Entry,
+  lineAt: LineAt,
+): WrittenSetting[] {
   if (SECTIONS.includes(key)) {
     if (isBlank(value)) return [];
     throw problem(path, line, `\`${key}\` is a section, and takes indented keys.`, knownKeys(kind));
@@ -95,16 +102,17 @@ function check(path: string, kind: SettingsFileKind, { key, value, line }: Entry
     throw problem(path, line, `\`${key}\` cannot be set in this file.`, `Move it to ${home}.`);
   }
   if (isBlank(value)) return [];
-  const text = textOf(value);
-  if (text === undefined || setting.parse(text) === undefined) {
+  const items = setting.isList && isSeq(value) ? value.items : [value];
+  return items.map((item) => {
+    const [text, itemLine] = [textOf(item), item === value ? line : lineAt((item as Node).range?.[0])];
+    if (text !== undefined && setting.parse(text) !== undefined) return { key: known, text, line: itemLine };
     throw problem(
       path,
-      line,
+      itemLine,
       `\`${key}\` must be ${setting.form}.`,
       "Correct the value, or remove the line.",
     );
-  }
-  return [{ key: known, text, line }];
+  });
 }
 
 function isBlank(node: unknown): boolean {

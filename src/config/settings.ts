@@ -1,8 +1,10 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
+
 import { posix } from "node:path";
 import { DURATION_FORM, parseDuration } from "../base/duration.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { parseDatabaseUrl } from "./database-url.ts";
+import { isUsablePattern, PATTERN_FORM } from "./pattern.ts";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -14,6 +16,8 @@ export interface Setting<Value> {
   variable?: string;
   /** As a person would write it. */
   default?: string;
+  /** A list, to which each file adds. `parse` then takes one item. */
+  isList?: boolean;
   /** Completes "must be …". */
   form: string;
   /** Undefined for text that does not have the form. */
@@ -52,15 +56,23 @@ export const SETTINGS = {
       return /^(\/|~|\w:|\.\.?(\/|$)|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu.test(folder) ? undefined : folder;
     },
   },
+  "redact.patterns": {
+    files: ["user", "project"],
+    isList: true,
+    form: PATTERN_FORM,
+    parse: (text) => (isUsablePattern(text) ? text : undefined),
+  },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;
 
 export type SettingKey = keyof typeof SETTINGS;
 
+type Parsed<Key extends SettingKey> = NonNullable<ReturnType<(typeof SETTINGS)[Key]["parse"]>>;
+
 export type Settings = {
-  [Key in SettingKey]: (typeof SETTINGS)[Key] extends { default: string }
-    ? NonNullable<ReturnType<(typeof SETTINGS)[Key]["parse"]>>
-    : ReturnType<(typeof SETTINGS)[Key]["parse"]>;
+  [Key in SettingKey]: (typeof SETTINGS)[Key] extends { isList: true }
+    ? Parsed<Key>[]
+    : Parsed<Key> | ((typeof SETTINGS)[Key] extends { default: string } ? never : undefined);
 };
 
 export const SETTING_ENTRIES = Object.entries(SETTINGS) as [SettingKey, Setting<unknown>][];

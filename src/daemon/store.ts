@@ -21,7 +21,7 @@ export function lazyStore(
 
   async function open(): Promise<OpenKnowledge> {
     const url = workspace.config.settings["database.url"];
-    if (url) return serverKnowledge(url);
+    if (url) return serverKnowledge(url).finally(() => announce("open"));
     // Starting blocks this thread for seconds, and callers must not take that for a hang.
     announce("opening");
     const { openEmbedded } = await import("../knowledge/drivers/embedded.ts");

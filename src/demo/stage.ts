@@ -13,7 +13,9 @@ export interface Call {
   who: string;
   command: string;
   output: string;
-  exitCode: number;
+  exit_code: number;
+  /** The output with the stage's real folder in it. */
+  raw: string;
 }
 
 /** All that the demo takes from the caller, so that none of the caller's settings or data are touched. */
@@ -44,12 +46,30 @@ export class Stage {
     }
   }
 
+  /** Commits what has been written to that folder. Its origin is never contacted. */
+  async makeRepository(name: string): Promise<void> {
+    const origin = `https://git.example/demo/${name}.git`;
+    const steps = [
+      ["init"],
+      ["remote", "add", "origin", origin],
+      ["add", "."],
+      ["commit", "--message", `Start ${name}`],
+    ];
+    for (const step of steps) await this.run(name, ["git", ...step]);
+  }
+
   /** Runs a command in one of the stage's folders. The demo fails on an exit code that is not `expected`. */
-  async run(who: string, words: readonly string[], expected: readonly number[] = [0]): Promise<Call> {
-    const result = await this.#spawn(who, words, this.#cancel);
-    const output = String(result.all ?? "").replaceAll(this.#root, "~");
-    const call = { who, command: shellLine(words), output, exitCode: result.exitCode ?? -1 };
-    if (expected.includes(call.exitCode)) return call;
+  async run(
+    who: string,
+    words: readonly string[],
+    expected: readonly number[] = [0],
+    input = "",
+  ): Promise<Call> {
+    const result = await this.#spawn(who, words, { input, cancelSignal: this.#cancel });
+    const raw = String(result.all ?? "");
+    const output = raw.replaceAll(this.#root, "~");
+    const call = { who, command: shellLine(words), output, raw, exit_code: result.exitCode ?? -1 };
+    if (expected.includes(call.exit_code)) return call;
     throw new WaysignError("internal", {
       message: `The demo stopped at \`${call.command}\`: ${output || result.shortMessage}`,
       next: "Check that git and node are on PATH, and that the temporary folder can be written.",
@@ -62,18 +82,22 @@ export class Stage {
   }
 
   /** Detached, so that Ctrl-C reaches only the demo, which then cleans up. */
-  #spawn(who: string, [program = "", ...args]: readonly string[], cancelSignal?: AbortSignal) {
+  #spawn(
+    who: string,
+    [program = "", ...args]: readonly string[],
+    more: { input?: string; cancelSignal?: AbortSignal } = {},
+  ) {
     const [file, ...first] = program === "waysign" ? [process.execPath, CLI_PATH] : [program];
     const options = {
       cwd: join(this.#root, who),
       env: this.#env,
       extendEnv: false,
-      cancelSignal,
+      ...more,
       detached: true,
     };
     return execa(file ?? program, [...first, ...args], {
       ...options,
-      stdin: "ignore",
+
       all: true,
       reject: false,
     });

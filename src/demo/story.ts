@@ -1,21 +1,6 @@
-// The story of `waysign demo`. Every line of output is a real command's, and each step uses what the
-// one before it printed.
+// The story of `waysign demo`. Each step uses what the one before it printed.
 import { EXIT } from "../base/errors.ts";
-import type { Env } from "../base/paths.ts";
-import { type Call, Stage } from "./stage.ts";
-
-export interface Audience {
-  chapter(title: string): void;
-  call(call: Call): void;
-  progress(message: string): void;
-}
-
-export interface DemoResult {
-  winner: string;
-  fingerprint: string;
-  fix: string;
-  calls: Call[];
-}
+import { found, type Play } from "./play.ts";
 
 const WORKTREES = ["east", "west"];
 
@@ -35,45 +20,10 @@ fs.writeFileSync("generated/prices.json", JSON.stringify({ tea: 4, coffee: 5 }))
 `,
 };
 
-export async function runDemo(
-  env: Env,
-  audience: Audience,
-): Promise<DemoResult | { interruptedBy: NodeJS.Signals }> {
-  const cancel = new AbortController();
-  const interrupt = (signal: NodeJS.Signals): void => cancel.abort(signal);
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  for (const signal of signals) process.on(signal, interrupt);
-  const stage = new Stage(env, cancel.signal);
-  try {
-    await buildRepository(stage);
-    return await tell(stage, audience);
-  } catch (error) {
-    if (!cancel.signal.aborted) throw error;
-    return { interruptedBy: cancel.signal.reason as NodeJS.Signals };
-  } finally {
-    audience.progress("Cleaning up");
-    await stage.close();
-    for (const signal of signals) process.off(signal, interrupt);
-  }
-}
-
-async function buildRepository(stage: Stage): Promise<void> {
+export async function tellStory({ stage, audience, play }: Play): Promise<object> {
   stage.write(SHOP);
-  await stage.run("shop", ["git", "init"]);
-  await stage.run("shop", ["git", "remote", "add", "origin", "https://git.example/demo/shop.git"]);
-  await stage.run("shop", ["git", "add", "."]);
-  await stage.run("shop", ["git", "commit", "--message", "Open the shop"]);
+  await stage.makeRepository("shop");
   for (const name of WORKTREES) await stage.run("shop", ["git", "worktree", "add", "-b", name, `../${name}`]);
-}
-
-async function tell(stage: Stage, audience: Audience): Promise<DemoResult> {
-  const calls: Call[] = [];
-  async function play(who: string, words: string[], expected?: number[]): Promise<Call> {
-    const call = await stage.run(who, words, expected);
-    calls.push(call);
-    audience.call(call);
-    return call;
-  }
   const test = ["waysign", "run", "--", "node", "test.js"];
 
   audience.chapter("1. Two agents, each in its own worktree, race for one task");
@@ -81,8 +31,8 @@ async function tell(stage: Stage, audience: Audience): Promise<DemoResult> {
   const claims = await Promise.all(
     WORKTREES.map((who) => play(who, ["waysign", "claim", task], [0, EXIT.held])),
   );
-  const winner = claims.find(({ exitCode }) => exitCode === 0)?.who;
-  const other = claims.find(({ exitCode }) => exitCode === EXIT.held)?.who;
+  const winner = claims.find(({ exit_code }) => exit_code === 0)?.who;
+  const other = claims.find(({ exit_code }) => exit_code === EXIT.held)?.who;
   if (!winner || !other) throw new Error("the race did not have exactly one winner");
 
   audience.chapter(`2. A command fails for ${winner}, which finds the fix and records it`);
@@ -109,11 +59,5 @@ async function tell(stage: Stage, audience: Audience): Promise<DemoResult> {
   audience.chapter("5. The board, as a person sees it");
   await play("shop", ["waysign", "status"]);
   await play(winner, ["waysign", "done", task, "Refunds work"]);
-  return { winner, fingerprint, fix, calls };
-}
-
-function found({ command, output }: Call, pattern: RegExp): string {
-  const text = pattern.exec(output)?.[0];
-  if (text === undefined) throw new Error(`\`${command}\` did not print what the demo's next step needs`);
-  return text;
+  return { winner, fingerprint, fix };
 }

@@ -1,9 +1,12 @@
 // What callers see of the knowledge base, whether it is SQL in their own process or the daemon's API.
 // Requests and answers are plain JSON, and every call is safe to repeat.
+
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../failure/types.ts";
 import type { FixOrigin, Sighting, Source } from "./events.ts";
+import type { Link } from "./linked.ts";
+import type { Query } from "./search/similarity.ts";
 
 export interface Project {
   id: string;
@@ -47,6 +50,17 @@ export interface FailureDetail {
   /** The latest few, newest first. */
   occurrences: Occurrence[];
   fixes: { fix: Fix; earlier: FixVersion[] }[];
+  /** The fingerprints that count as this failure too. Their occurrences and fixes are among its own. */
+  linked: string[];
+  /** Where newer rules have taken fixes that were made for the fingerprint asked for. */
+  splitInto: string[];
+}
+
+export type WholeValue = "fingerprint" | "code" | "message" | "command" | "tool";
+
+export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
+  score: number;
+  fixes: Fix[];
 }
 
 export interface Stats {
@@ -79,6 +93,7 @@ export interface Joined {
   /** The last event that arrived from this board. */
   last: { position: number; eventId: string } | null;
   changes: Cursors;
+  links: Link[];
 }
 
 export interface Pushed {
@@ -118,6 +133,16 @@ export interface Knowledge {
   failure(request: { projectId: string; fingerprint: string }): Promise<FailureDetail | null>;
   failures(request: Page & { only?: string[] }): Promise<KnownFailure[]>;
   fixes(request: Page): Promise<Fix[]>;
+  lookUp(request: Page & { value: string }): Promise<{ field: WholeValue; found: Found[] } | null>;
+  similar(request: Page & { query: Query; onlyFixed: boolean }): Promise<Found[]>;
+  setLink(request: {
+    projectId: string;
+    link: Link;
+    linked: boolean;
+    agent: string;
+  }): Promise<{ changed: boolean }>;
+  /** Fingerprints again one batch of what older rules have stored. */
+  upgrade(request: { projectId: string }): Promise<{ upgraded: number }>;
   stats(request: { projectId: string }): Promise<Stats>;
 }
 

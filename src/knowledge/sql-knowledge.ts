@@ -3,11 +3,14 @@ import { shippedMigrations } from "../base/package.ts";
 import { type Database, queryRow } from "./drivers/database.ts";
 import type { OpenKnowledge } from "./knowledge.ts";
 import { schemaReport } from "./schema-report.ts";
+import { lookUp, similar } from "./search/search.ts";
 import { failureDetail, listFailures, stats } from "./store/failures.ts";
 import { listFixes, pull } from "./store/fixes.ts";
+import { setLink } from "./store/links.ts";
 import { migrate, readSchemaStatus } from "./store/migrate.ts";
 import { join, linkProject, projectByName } from "./store/projects.ts";
 import { push } from "./store/push.ts";
+import { upgrade } from "./store/upgrade.ts";
 
 /** The knowledge base as SQL, on either engine. */
 export function sqlKnowledge(
@@ -53,6 +56,10 @@ export function sqlKnowledge(
     failure: migrated(({ projectId, fingerprint }) => failureDetail(db, projectId, fingerprint)),
     failures: migrated((page) => listFailures(db, page)),
     fixes: migrated((page) => listFixes(db, page)),
+    lookUp: migrated((request) => lookUp(db, request)),
+    similar: migrated((request) => similar(db, request)),
+    setLink: migrated((request) => setLink(db, request)),
+    upgrade: migrated(async ({ projectId }) => ({ upgraded: await upgrade(db, projectId) })),
     stats: migrated(({ projectId }) => stats(db, projectId)),
     close: () => db.close(),
   };

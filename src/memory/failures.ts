@@ -1,10 +1,13 @@
 // The failures that this board has met, or has been asked about.
+
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
+import { sameFailures } from "./links.ts";
+import { applyPresentRules } from "./upgrade.ts";
 
 export interface BoardFailure {
   sighting: Sighting;
@@ -21,6 +24,7 @@ export interface Capture {
 }
 
 function select(board: Board, clause: string, ...parameters: unknown[]): BoardFailure[] {
+  applyPresentRules(board);
   const rows = board.all<{ sighting: string; seenAtMs: number; pending: number }>(
     `SELECT sighting, seen_at AS seenAtMs, pending FROM failures ${clause}`,
     ...parameters,
@@ -69,6 +73,14 @@ export function recordFailure(
   });
 }
 
+/** Somebody has done something about a failure that recall offered, so now it is worth keeping. */
+export function recordIfPending(board: Board, agent: Agent, fingerprint: string): void {
+  board.write(() => {
+    const offered = failureOnBoard(board, fingerprint);
+    if (offered?.pending) recordFailure(board, agent, { sighting: offered.sighting });
+  });
+}
+
 /** Keeps what recall offered for capture, so that `fix` knows the fingerprint. Nothing is sent. */
 export function offerFailure(board: Board, sighting: Sighting): void {
   board.write(({ wallMs }) =>
@@ -82,8 +94,11 @@ export function offerFailure(board: Board, sighting: Sighting): void {
   );
 }
 
-/** Empty for an agent that has not met the failure itself. */
+/** Empty for an agent that has not met the failure itself, under this fingerprint or a linked one. */
 export function currentEpisode(board: Board, agent: Agent, fingerprint: string): string {
   const sql = "SELECT episode FROM encounters WHERE agent_id = ? AND fingerprint = ?";
-  return board.get<{ episode: string }>(sql, agent.id, fingerprint)?.episode ?? "";
+  return sameFailures(board, fingerprint)
+    .sort()
+    .flatMap((same) => board.get<{ episode: string }>(sql, agent.id, same)?.episode ?? [])
+    .join();
 }

@@ -1,25 +1,39 @@
 // The board's copy of the fixes that apply here: what was last pulled, plus the board's own later events.
+
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter } from "../../coord/outbox.ts";
 import type { EventBody, FixPayload } from "../knowledge/events.ts";
 import type { Fix, Pulled } from "../knowledge/knowledge.ts";
+import { sameFailures } from "./links.ts";
 import { afterVote, byRank, standing } from "./trust.ts";
+import { applyPresentRules, presentSighting } from "./upgrade.ts";
 
 type FixEvent = Exclude<EventBody, { kind: "failure" }>;
 
+function select(board: Board, clause: string, ...parameters: unknown[]): Fix[] {
+  applyPresentRules(board);
+  return board
+    .all<{ fix: string }>(`SELECT fix FROM fixes ${clause}`, ...parameters)
+    .map(({ fix }) => JSON.parse(fix) as Fix);
+}
+
 export function fixById(board: Board, id: string): Fix | undefined {
-  const row = board.get<{ fix: string }>("SELECT fix FROM fixes WHERE id = ?", id);
-  return row && (JSON.parse(row.fix) as Fix);
+  return select(board, "WHERE id = ?", id)[0];
 }
 
 export function allFixes(board: Board): Fix[] {
-  return board.all<{ fix: string }>("SELECT fix FROM fixes").map(({ fix }) => JSON.parse(fix) as Fix);
+  return select(board, "");
 }
 
-/** Best first. */
+export function latestFixes(board: Board, limit: number): Fix[] {
+  return select(board, "ORDER BY rowid DESC LIMIT ?", limit);
+}
+
+/** Best first, with those of the failures that it is linked to. */
 export function fixesFor(board: Board, fingerprint: string): Fix[] {
-  const rows = board.all<{ fix: string }>("SELECT fix FROM fixes WHERE fingerprint = ?", fingerprint);
-  return rows.map(({ fix }) => JSON.parse(fix) as Fix).sort(byRank);
+  return sameFailures(board, fingerprint)
+    .flatMap((same) => select(board, "WHERE fingerprint = ?", same))
+    .sort(byRank);
 }
 
 export function applyToCopy(board: Board, event: EventBody): void {
@@ -32,6 +46,7 @@ export function applyToCopy(board: Board, event: EventBody): void {
 export function storePulled(board: Board, { changes, seenPosition }: Pulled): number {
   if (changes.length === 0) return 0;
   return board.write(() => {
+    applyPresentRules(board);
     const unseen = eventsAfter(board, seenPosition, ["fix", "outcome"]) as unknown as FixEvent[];
     const newer = changes.filter(({ fix, changeNumber }) => !isStoredSince(board, fix, changeNumber));
     for (const { fix, changeNumber } of newer) {
@@ -58,12 +73,15 @@ function isStoredSince(board: Board, fix: Fix, changeNumber: number): boolean {
   return board.get(sql, fix.id, Number(fix.global), changeNumber) !== undefined;
 }
 
+/** Under this waysign's rules, whichever version a teammate's has. */
 function save(board: Board, fix: Fix): void {
+  const sighting = presentSighting(board, fix.sighting);
   board.run(
-    "INSERT INTO fixes (id, fingerprint, fix) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET fix = excluded.fix",
+    `INSERT INTO fixes (id, fingerprint, fix) VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET fingerprint = excluded.fingerprint, fix = excluded.fix`,
     fix.id,
-    fix.sighting.failure.fingerprint,
-    JSON.stringify(fix),
+    sighting.failure.fingerprint,
+    JSON.stringify({ ...fix, sighting }),
   );
 }
 

@@ -6,7 +6,7 @@ import { printable } from "../base/text.ts";
 import type { FixPayload, Outcome, Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { emit, sourceOf } from "./emit.ts";
-import { currentEpisode, failureOnBoard, recordFailure } from "./failures.ts";
+import { currentEpisode, recordIfPending } from "./failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
 
 export interface FixDraft {
@@ -36,7 +36,7 @@ export function recordFix(
   const { fingerprint } = sighting.failure;
   const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
   return board.write(() => {
-    if (failureOnBoard(board, fingerprint)?.pending) recordFailure(board, agent, { sighting });
+    recordIfPending(board, agent, fingerprint);
     const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
     if (same) return keep(board, agent, same, draft);
     return write(board, agent, { fixId, parentId: null, text, global: draft.global, sighting });

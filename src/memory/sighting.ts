@@ -1,8 +1,8 @@
 import { COMMAND_CHARS_MAX } from "../base/limits.ts";
 import { homeFolder, pathWithin } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { analyse } from "../failure/analyse.ts";
-import type { Observation } from "../failure/types.ts";
+import { analyse, examine } from "../failure/analyse.ts";
+import type { Examination, Failure, Observation } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -10,15 +10,40 @@ export interface Report extends Observation {
   versions?: Record<string, string>;
 }
 
+export interface Sighted {
+  sighting: Sighting;
+  /** Of several errors at once, the fingerprint that each would have had alone. */
+  parts: string[];
+}
+
 /** What may be stored of a command's result: redacted and bounded. Undefined when it is no failure. */
 export function sight(workspace: Workspace, report: Report): Sighting | undefined {
-  const { caller, repository, redact } = workspace;
-  const place = { cwd: report.cwd ?? caller.cwd, home: report.home ?? homeFolder(caller.env) };
-  const failure = analyse(
-    { ...report, ...place, worktree: worktreeOf(place.cwd, repository?.worktree) },
-    redact,
-  );
-  if (!failure) return undefined;
+  const failure = analyse(placed(workspace, report), workspace.redact);
+  return failure && sightingOf(workspace, report, failure);
+}
+
+export function sightWithParts(workspace: Workspace, report: Report): Sighted | undefined {
+  const { failure, parts } = examineReport(workspace, report);
+  return failure && { sighting: sightingOf(workspace, report, failure), parts };
+}
+
+export function examineReport(workspace: Workspace, report: Report): Examination {
+  return examine(placed(workspace, report), workspace.redact);
+}
+
+function placed({ caller, repository }: Workspace, report: Report): Observation {
+  const cwd = report.cwd ?? caller.cwd;
+  // Output made elsewhere has nothing to do with the caller's worktree.
+  const isHere = repository && pathWithin(repository.worktree, cwd) !== undefined;
+  return {
+    ...report,
+    cwd,
+    home: report.home ?? homeFolder(caller.env),
+    worktree: isHere ? repository.worktree : undefined,
+  };
+}
+
+function sightingOf({ redact }: Workspace, report: Report, failure: Failure): Sighting {
   const versions = Object.entries(report.versions ?? {}).map(([tool, version]) => [
     redact(tool),
     redact(version),
@@ -30,9 +55,4 @@ export function sight(workspace: Workspace, report: Report): Sighting | undefine
     platform: process.platform,
     versions: Object.fromEntries(versions),
   };
-}
-
-/** Output made elsewhere has nothing to do with the caller's worktree. */
-function worktreeOf(cwd: string, worktree: string | undefined): string | undefined {
-  return worktree && pathWithin(worktree, cwd) !== undefined ? worktree : undefined;
 }

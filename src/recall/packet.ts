@@ -1,21 +1,11 @@
 // The one answer that every surface gives to "has anybody seen this?".
 import type { Board } from "../../coord/board.ts";
 import { WaysignError } from "../base/errors.ts";
-import type { Sighting } from "../knowledge/events.ts";
-import { fixesFor } from "../memory/fix-copy.ts";
-import { type FixView, fixView } from "./fix-view.ts";
-
-export interface Match {
-  kind: "failure";
-  id: string;
-  title: string;
-  match: "exact" | "approximate";
-  confidence: "high" | "likely" | "tentative";
-  score: number;
-  reason: string;
-  fixes: FixView[];
-  warnings: string[];
-}
+import { OFFLINE_FIXES_SEARCHED_MAX } from "../base/limits.ts";
+import type { Found, Knowledge } from "../knowledge/knowledge.ts";
+import { best, type Query } from "../knowledge/search/similarity.ts";
+import { fixesFor, latestFixes } from "../memory/fix-copy.ts";
+import type { Match } from "./match.ts";
 
 export interface Packet {
   mode: "full" | "degraded";
@@ -23,60 +13,62 @@ export interface Packet {
   sources: { board: "ok"; knowledge: "ok" | "not_needed" | "unavailable" };
   warnings: string[];
   fingerprint?: string;
-  /** The failure as an event for `record`, offered when it has no fix. */
+  /** The failure as an event for `record`, offered whenever it has no fix of its own. */
   capture?: { output: string; command?: string };
 }
 
-/** Needs only the board, so an agent never waits for it. */
-export function exactMatch(board: Board, { failure }: Sighting): Match | undefined {
-  const fixes = fixesFor(board, failure.fingerprint);
-  if (fixes.length === 0) return undefined;
-  return {
-    kind: "failure",
-    id: failure.fingerprint,
-    title: failure.headline,
-    match: "exact",
-    confidence: "high",
-    score: 1,
-    reason: "The fingerprint is the same.",
-    fixes: fixes.map(fixView),
-    warnings: [],
-  };
+export interface Reach {
+  knowledge: Knowledge;
+  projectId: string;
 }
 
-/** `refresh` brings the board's copy up to date, and is called only when that has no answer. */
-export async function recall(
-  board: Board,
-  sighting: Sighting,
-  refresh: () => Promise<unknown>,
+export interface Sources {
+  board: Board;
+  /** Called only when the board has no answer. It may bring the board's copy up to date. */
+  reach(): Promise<Reach>;
+}
+
+export function boardPacket(matches: Match[]): Packet {
+  return { mode: "full", matches, sources: { board: "ok", knowledge: "not_needed" }, warnings: [] };
+}
+
+/** Asks the knowledge base. With that away the board's copy answers, and the packet says so. */
+export async function askedPacket(
+  sources: Sources,
+  ask: (reach: Reach) => Promise<Match[]>,
+  offline: () => Match[],
 ): Promise<Packet> {
-  const known = exactMatch(board, sighting);
-  if (known) return packet(sighting, known, "not_needed");
   try {
-    await refresh();
-    return packet(sighting, exactMatch(board, sighting), "ok");
+    return { ...boardPacket(await ask(await sources.reach())), sources: { board: "ok", knowledge: "ok" } };
   } catch (error) {
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
-    const warning = `Only the board's copy was searched. ${error.message} ${error.next}`;
-    return { ...packet(sighting, exactMatch(board, sighting), "unavailable"), warnings: [warning] };
+    return {
+      mode: "degraded",
+      matches: offline(),
+      sources: { board: "ok", knowledge: "unavailable" },
+      warnings: [`Only the board's copy of fixes was searched. ${error.message} ${error.next}`],
+    };
   }
 }
 
-function packet(
-  { failure, command }: Sighting,
-  match: Match | undefined,
-  knowledge: Packet["sources"]["knowledge"],
-): Packet {
-  return {
-    mode: knowledge === "unavailable" ? "degraded" : "full",
-    matches: match ? [match] : [],
-    sources: { board: "ok", knowledge },
-    warnings: [],
-    fingerprint: failure.fingerprint,
-    ...(!match && { capture: { output: failure.excerpt, ...(command && { command }) } }),
-  };
+export function similarOnBoard(board: Board, query: Query, limit: number): Found[] {
+  const fixes = latestFixes(board, OFFLINE_FIXES_SEARCHED_MAX);
+  const failures = new Map(
+    fixes.map(({ sighting: { failure }, text }) => [failure.fingerprint, { ...failure, fixText: text }]),
+  );
+  return best(query, [...failures.values()], limit).map((found) => ({
+    ...found,
+    fixes: fixesFor(board, found.fingerprint),
+  }));
 }
 
-export function hasUsableFix({ matches }: Packet): boolean {
+/** The first of each id. */
+export function distinctMatches(matches: readonly Match[], limit: number): Match[] {
+  return matches
+    .filter((match, index) => matches.findIndex(({ id }) => id === match.id) === index)
+    .slice(0, limit);
+}
+
+export function hasUsableFix({ matches }: Pick<Packet, "matches">): boolean {
   return matches.some(({ confidence, fixes }) => confidence !== "tentative" && fixes.length > 0);
 }

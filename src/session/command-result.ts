@@ -2,14 +2,16 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { BoardFault } from "../../coord/fault.ts";
-import type { Sighting } from "../knowledge/events.ts";
 import { recordFailure } from "../memory/failures.ts";
-import { type Report, sight } from "../memory/sighting.ts";
+import { type Report, type Sighted, sightWithParts } from "../memory/sighting.ts";
 import { forgetTold, tellOnce } from "../memory/told.ts";
-import type { FixView } from "../recall/fix-view.ts";
-import { captureNotice, fixNotice } from "../recall/notice.ts";
-import { exactMatch, type Match } from "../recall/packet.ts";
+import type { Match } from "../recall/match.ts";
+import { approximateNotice, captureNotice, fixNotice } from "../recall/notice.ts";
+import type { Packet } from "../recall/packet.ts";
+import { recall } from "../recall/recall.ts";
+import { glance } from "../sync/daemon/glance.ts";
 import { wakeDaemon } from "../sync/daemon/wake.ts";
+import { isCopyStale } from "../sync/state.ts";
 import { explainFault } from "../workspace/faults.ts";
 import { callingAgent } from "../workspace/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -21,9 +23,12 @@ export interface Heard {
   notice?: string;
 }
 
-export function hearCommandResult(workspace: Workspace, report: Report & { command: string }): Heard {
-  const sighting = sight(workspace, report);
-  if (sighting) return hearFailure(workspace, sighting, report.command);
+export async function hearCommandResult(
+  workspace: Workspace,
+  report: Report & { command: string },
+): Promise<Heard> {
+  const sighted = sightWithParts(workspace, report);
+  if (sighted) return hearFailure(workspace, sighted, report.command);
   try {
     const { board } = workspace;
     board.write(() => forgetTold(board, callingAgent(workspace), report.command));
@@ -34,41 +39,48 @@ export function hearCommandResult(workspace: Workspace, report: Report & { comma
   return { fingerprint: null, matches: [] };
 }
 
-function hearFailure(workspace: Workspace, sighting: Sighting, command: string): Heard {
+async function hearFailure(workspace: Workspace, sighted: Sighted, command: string): Promise<Heard> {
   const { board } = workspace;
-  const { fingerprint } = sighting.failure;
-  const match = exactMatch(board, sighting);
-  const heard = { fingerprint, matches: match ? [match] : [] };
+  const { sighting } = sighted;
+  const packet = await recall({ board, reach: () => glance(workspace) }, sighted);
+  const heard = { fingerprint: sighting.failure.fingerprint, matches: packet.matches };
   try {
     const notice = board.write(() => {
       const agent = callingAgent(workspace);
       recordFailure(board, agent, { sighting });
-      return newsFor(board, agent, { fingerprint, command, fixes: match?.fixes ?? [] });
+      return newsFor(board, agent, { ...packet, ...heard }, command);
     });
     wakeDaemon(workspace);
     return { ...heard, notice };
   } catch (error) {
     // A board that cannot be written may still know the fix.
-    const [best, ...others] = match?.fixes ?? [];
-    if (!best) throw error;
-    return { ...heard, notice: `${fixNotice(fingerprint, [best, ...others])}\n${notRecorded(error)}` };
+    const [known] = packet.matches;
+    if (known?.match !== "exact") throw error;
+    return { ...heard, notice: `${fixNotice(known)}\n${notRecorded(error)}` };
   }
 }
 
 function newsFor(
   board: Board,
   agent: Agent,
-  { fingerprint, command, fixes }: { fingerprint: string; command: string; fixes: FixView[] },
+  packet: Packet & { fingerprint: string },
+  command: string,
 ): string | undefined {
-  if (fixes.length === 0)
-    return tellOnce(board, agent, fingerprint, command) ? captureNotice(fingerprint) : undefined;
-  const [best, ...others] = fixes.filter(({ id, version }) =>
-    tellOnce(board, agent, `${id} ${version}`, command),
-  );
-  return best && fixNotice(fingerprint, [best, ...others]);
+  const { fingerprint, matches, mode } = packet;
+  const [best] = matches;
+  const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
+  if (best?.match === "exact") {
+    const fixes = best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`));
+    return fixes.length > 0 ? fixNotice({ ...best, fixes }) : undefined;
+  }
+  // Without the index, mere likeness of words is too weak to spend an agent's attention on.
+  const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
+  const isNewFailure = isNews(fingerprint);
+  if (lead && isNews(`${fingerprint} like ${lead.id}`)) return approximateNotice(fingerprint, lead);
+  return isNewFailure ? captureNotice(fingerprint, mode === "degraded" && isCopyStale(board)) : undefined;
 }
 
 export function notRecorded(error: unknown): string {
   const { message, next } = explainFault(error);
-  return `waysign: this run was not recorded.\n${message}\n${next}`;
+  return `waysign: this run was not recorded.\n  ${message}\n  ${next}`;
 }

@@ -1,10 +1,12 @@
 // Ties a board to one knowledge base and project, and notices when either side has lost its place.
+
 import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { eventAt, lastPosition, markAllUnsent } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
 import type { Joined, Knowledge } from "../knowledge/knowledge.ts";
 import { forgetChangeNumbers } from "../memory/fix-copy.ts";
+import { storeLinks } from "../memory/links.ts";
 import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SyncState, syncState } from "./state.ts";
@@ -51,10 +53,11 @@ export async function bind(
     if (current.baseId !== baseId) throw boundElsewhere(current.address, address);
     const isLost = current.boardId === before.boardId && !agrees(board, before, joined);
     if (isLost) return startOver(board, { baseId, address, projectId });
-    if (current.projectId === projectId) return current;
-    syncState.write(board, { ...current, projectId });
-    return { ...current, projectId };
+    if (current.projectId === projectId && current.address === address) return current;
+    syncState.write(board, { ...current, projectId, address });
+    return { ...current, projectId, address };
   });
+  board.write(() => storeLinks(board, state.boardId, joined.changes.project, joined.links));
   return { state, joined, movedFrom };
 }
 

@@ -28,8 +28,11 @@ export const syncState = defineFact<SyncState>("sync");
 /** Why the last sync failed, for `status` to show. Null after one that worked. */
 export const syncTrouble = defineFact<ErrorJson | null>("sync trouble");
 
-/** Whether the daemon has work on this board: events to send, or a copy of fixes that has grown old. */
+export function isCopyStale(board: Board): boolean {
+  return Math.abs(board.world.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0)) > PULL_FRESH_MS;
+}
+
+/** Whether the daemon has work on this board. */
 export function isSyncDue(board: Board): boolean {
-  const ageMs = Math.abs(board.world.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0));
-  return ageMs > PULL_FRESH_MS || outboxCounts(board).pending > 0;
+  return isCopyStale(board) || outboxCounts(board).pending > 0;
 }

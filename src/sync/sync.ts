@@ -80,6 +80,7 @@ async function exchange(workspace: Workspace, connection: Connection, options: S
     if (isRefusal) await pullAll(round).catch(() => 0);
     throw error;
   }
+  await upgradeAll(round);
   return { project, pushed, pulled: await pullAll(round), movedFrom, warnings };
 }
 
@@ -121,6 +122,16 @@ async function pushAll(round: Round): Promise<number> {
     if (waiting > 0 || !isCurrent) break;
   }
   return pushed;
+}
+
+/** After the push, which may have brought events that an older waysign made. */
+async function upgradeAll({ knowledge, projectId, progress, signal }: Round): Promise<void> {
+  for (let total = 0; ; signal?.throwIfAborted()) {
+    const { upgraded } = await knowledge.upgrade({ projectId });
+    if (upgraded === 0) return;
+    total += upgraded;
+    progress?.(`Fingerprinting again under newer rules: ${total}`);
+  }
 }
 
 async function pullAll(round: Round): Promise<number> {

@@ -49,7 +49,7 @@ export class Workspace {
   }
 
   readonly redact: Redact = (text) => {
-    this.#redact ??= callerRedactor(this.caller.env);
+    this.#redact ??= callerRedactor(this.caller.env, this.config.settings["redact.patterns"]);
     return this.#redact(text);
   };
 
@@ -92,9 +92,9 @@ export class Workspace {
   }
 }
 
-/** The built-in rules, which need no settings and so also serve when those cannot be read. */
-export function callerRedactor(env: Env): Redact {
-  return createRedactor({ env, home: homeFolder(env) });
+/** The built-in rules need no settings, and so also serve when those cannot be read. */
+export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
+  return createRedactor({ env, home: homeFolder(env), patterns });
 }
 
 export function isCaptureDisabled(env: Env): boolean {

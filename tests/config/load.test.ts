@@ -19,9 +19,20 @@ test("variables win over the project's file, that over the user's, and that over
   const loads = [load({}), load(user), load(both), load(both, { WAYSIGN_STALE_AFTER: "3m" })];
   const minutes = (await Promise.all(loads)).map(({ settings }) => settings["board.stale_after"] / 60_000);
   expect(minutes).toEqual([15, 1, 2, 3]);
-  expect((await loads[1]).sources["board.stale_after"].source).toBe(
+  expect((await loads[1]).sources.find(({ key }) => key === "board.stale_after").source).toBe(
     `${join(loads[1].folder, "config.yaml")}:3`,
   );
+});
+
+test("each file adds to the patterns to redact, and none takes any away", async () => {
+  const files = {
+    "config.yaml": "redact:\n  patterns: ACME-\\d+\n",
+    ".waysign.yaml": "redact:\n  patterns: ['(red|blue)-\\w{8}']\n",
+  };
+  expect((await load(files)).settings["redact.patterns"]).toEqual(["ACME-\\d+", "(red|blue)-\\w{8}"]);
+  expect(
+    (await load({ ...files, ".waysign.yaml": "redact:\n  patterns: []\n" })).settings["redact.patterns"],
+  ).toEqual(["ACME-\\d+"]);
 });
 
 const clean = "# ours\nproject: 007\nboard:\n  stale_after: 2m\n";
@@ -51,6 +62,10 @@ test.each([
   ["config.yaml", "novelty: 1\nversion: 2\n", 2, /Upgrade waysign/],
   [".waysign.yaml", "tasks:\n  folder: docs/../../tasks\n", 2, /inside the repository/],
   [".waysign.yaml", "tasks:\n  folder: .git/hooks\n", 2, /inside the repository/],
+  [".waysign.yaml", "redact:\n  patterns:\n    - ok\n    - (a+)+b\n", 4, /regular expressions/],
+  [".waysign.yaml", "redact:\n  patterns: ['(']\n", 2, /regular expressions/],
+  [".waysign.yaml", "redact:\n  patterns: ['x*']\n", 2, /regular expressions/],
+  [".waysign.yaml", "redact:\n  built_in: false\n", 2, /unknown key/],
   ["config.yaml", "project: everything\n", 1, /\.waysign\.yaml/],
   [".waysign.yaml", "database:\n  url: postgres://db.example/kb\n", 2, /your own config\.yaml/],
 ])("%s with %j is refused at line %i", async (file, content, line, words) => {

@@ -200,3 +200,26 @@ test("the demo runs the story, ignores the caller's settings and leaves nothing 
   expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
   expect([readdirSync(env.TMPDIR), readdirSync(box.env.WAYSIGN_HOME)]).toEqual([[], []]);
 });
+
+test("the samples take five failures through every stage, and one project's fix never reaches the other", async () => {
+  const box = new Sandbox({ firstStart: true });
+  const { calls } = await box.json(box.folder("anywhere"), ["demo", "--samples"]);
+  const inWest = (operation) =>
+    calls.filter(({ who, command }) => who === "west" && command.endsWith(operation));
+  expect(inWest("explain").filter(({ output }) => output.includes("6. Fingerprint"))).toHaveLength(5);
+  expect(
+    inWest("recall").map(({ exit_code, output }) => [
+      exit_code,
+      /APPROXIMATE/.test(output),
+      /^Fix /m.test(output),
+    ]),
+  ).toEqual([
+    [0, false, true],
+    [0, false, true],
+    [3, true, true],
+    [3, false, false],
+    [3, false, false],
+  ]);
+  expect(calls.at(-1)).toMatchObject({ who: "billing", exit_code: 0 });
+  expect(JSON.stringify(calls)).not.toContain("ghp_");
+});

@@ -1,15 +1,25 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fixNotice } from "../../src/recall/notice.ts";
+import { approximateNotice, fixNotice } from "../../src/recall/notice.ts";
 import { riskOf } from "../../src/recall/risk.ts";
 
 const FINGERPRINT = "0123456789ab";
-const standing = { version: 1, trust: 0.6, successes: 1, failures: 0, approved: false, global: false };
+const standing = {
+  version: 1,
+  trust: 0.6,
+  successes: 1,
+  failures: 0,
+  approved: false,
+  global: false,
+  warnings: [],
+};
 const source = { origin: "recorded", agent: "east", branch: "pay", created_at: new Date().toISOString() };
 const fixWith = (text, more = {}) => ({ id: "F-0123456789abcd", text, ...standing, ...source, ...more });
 
+const noticeOf = (fixes) => fixNotice({ id: FINGERPRINT, fixes, warnings: [] });
+
 test("a notice gives the fix with its trust and its source", () => {
-  const notice = fixNotice(FINGERPRINT, [fixWith("npm ci")]);
+  const notice = noticeOf([fixWith("npm ci")]);
   expect(notice).toMatch(/trust 0\.60 \(worked 1, failed 0\),\nrecorded by east on branch pay.*\n> npm ci\n/);
 });
 
@@ -21,10 +31,7 @@ test("whatever is stored, a notice stays within 1,500 characters and the text wi
   );
   fc.assert(
     fc.property(fc.array(fix, { minLength: 1, maxLength: 5 }), (parts) => {
-      const notice = fixNotice(
-        FINGERPRINT,
-        parts.map(([text, branch]) => fixWith(text, { branch, agent: branch })),
-      );
+      const notice = noticeOf(parts.map(([text, branch]) => fixWith(text, { branch, agent: branch })));
       expect(notice.length).toBeLessThanOrEqual(1500);
       expect(
         notice.split(/[\n\r\u2028]/).filter((line) => line.includes("§") && !line.startsWith("> ")),
@@ -33,11 +40,25 @@ test("whatever is stored, a notice stays within 1,500 characters and the text wi
   );
 });
 
+test("an approximate notice is marked, offers capture first, and keeps to the limit", () => {
+  const long = "word ".repeat(2000);
+  const notice = approximateNotice("ba9876543210", {
+    id: FINGERPRINT,
+    title: long,
+    reason: "Alike.",
+    fixes: [fixWith(long)],
+  });
+  expect(notice).toMatch(
+    /waysign fix ba9876543210 .*\nAPPROXIMATE: confirm before reuse[\s\S]*The rest: waysign show 0123456789ab$/,
+  );
+  expect(notice.length).toBeLessThanOrEqual(1500);
+});
+
 test("a risky fix is only named until it is approved", () => {
   const text = "rm -rf build";
-  expect(fixNotice(FINGERPRINT, [fixWith(text)])).not.toContain(text);
-  expect(fixNotice(FINGERPRINT, [fixWith(text)])).toContain(`waysign show ${FINGERPRINT}`);
-  expect(fixNotice(FINGERPRINT, [fixWith(text, { approved: true })])).toContain(text);
+  expect(noticeOf([fixWith(text)])).not.toContain(text);
+  expect(noticeOf([fixWith(text)])).toContain(`waysign show ${FINGERPRINT}`);
+  expect(noticeOf([fixWith(text, { approved: true })])).toContain(text);
 });
 
 test.each([

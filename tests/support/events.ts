@@ -6,10 +6,10 @@ const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" }
 
 export const fingerprintOf = (headline) => derivedId(12, headline);
 
-export function sightingOf(headline) {
+export function sightingOf(headline, more = {}) {
   const texts = { headline, signature: headline, excerpt: `${headline}\n  at app.js` };
   const traits = { rulesVersion: 1, category: "general", tool: "node", code: null, transient: false };
-  const failure = { fingerprint: fingerprintOf(headline), ...texts, ...traits };
+  const failure = { fingerprint: fingerprintOf(headline), ...texts, ...traits, ...more };
   return { failure, command: "node app.js", exitCode: 1, platform: "linux", versions: {} };
 }
 

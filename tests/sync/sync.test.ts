@@ -131,7 +131,7 @@ test("a board stays with its knowledge base until an explicit sync moves it", as
   expect(await other.findProject({ name: projectName(east.workspace) })).toBeNull();
 
   const moved = await east.sync(other, { address: "theirs", mayMove: true });
-  expect([moved.movedFrom, await occurrences(moved, other)]).toEqual(["ours", 1]);
+  expect([moved.movedFrom, await occurrences(moved, other)]).toEqual(["ours, by another name", 1]);
 });
 
 test("a move takes along the project's fixes that the outbox has forgotten, and no other project's", async () => {

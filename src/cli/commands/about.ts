@@ -1,6 +1,7 @@
 import { EXIT } from "../../base/errors.ts";
 import { packageVersion } from "../../base/package.ts";
 import { printable } from "../../base/text.ts";
+import type { Audience } from "../../demo/play.ts";
 import { config } from "../../operations/config.ts";
 import type { ResultOf } from "../../operations/operation.ts";
 import { type CliCommand, print, printJson } from "../command.ts";
@@ -43,16 +44,20 @@ const demo: CliCommand = {
   name: "demo",
   summary: "Watch the whole loop run in a throwaway repository.",
   example: "demo",
-  async execute({ json, caller, reporter }) {
-    const { runDemo } = await import("../../demo/story.ts");
+  declare: (command) => command.option("--samples", "Take five real failures through every stage instead"),
+  async execute({ json, caller, reporter, options }) {
+    const { runDemo } = await import("../../demo/play.ts");
+    const tell = options.samples
+      ? (await import("../../demo/samples.ts")).tellSamples
+      : (await import("../../demo/story.ts")).tellStory;
     const say = (text: string): void => {
       reporter.clear();
       if (!json) process.stdout.write(`${text}\n`);
     };
-    const result = await runDemo(caller.env, {
+    const audience: Audience = {
       progress: reporter.progress,
       chapter: (title) => say(`\n${paint("bold", title)}`),
-      call: ({ who, command, output, exitCode }) =>
+      call: ({ who, command, output, exit_code: exitCode }) =>
         say(
           lines(
             paint("cyan", `${who}$ ${command}`),
@@ -60,7 +65,8 @@ const demo: CliCommand = {
             exitCode !== 0 && paint("dim", `(exit ${exitCode})`),
           ),
         ),
-    });
+    };
+    const result = await runDemo(caller.env, audience, tell);
     reporter.clear();
     if ("interruptedBy" in result) return exitCodeFor(result.interruptedBy);
     await (json ? printJson(result) : print("\nThe demo's folder and daemon are gone again."));

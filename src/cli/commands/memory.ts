@@ -1,38 +1,16 @@
-import { EXIT } from "../../base/errors.ts";
-import { STDIN } from "../../base/input.ts";
 import { list, show, stats } from "../../operations/memory/browse.ts";
 import { parseEventFile } from "../../operations/memory/event-file.ts";
 import { feedback, fix } from "../../operations/memory/fixes.ts";
-import { recall } from "../../operations/memory/recall.ts";
+import { link } from "../../operations/memory/links.ts";
 import { record } from "../../operations/memory/record.ts";
 import { describeTrust } from "../../recall/fix-view.ts";
-import { hasUsableFix, type Packet } from "../../recall/packet.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
-import {
-  renderFailure,
-  renderFix,
-  renderListing,
-  renderPacket,
-  renderRecorded,
-  renderStats,
-} from "../render/memory.ts";
-import { lines } from "../terminal/layout.ts";
-
-/** "Could not search" is never reported as "no match". */
-function packetExitCode(packet: Packet): number {
-  if (hasUsableFix(packet)) return EXIT.ok;
-  return packet.mode === "degraded" ? EXIT.unavailable : EXIT.notFound;
-}
+import { renderFailure, renderFix, renderListing, renderRecorded, renderStats } from "../render/memory.ts";
+import { lines, wrap } from "../terminal/layout.ts";
 
 export const commands: CliCommand[] = [
-  operationCommand(recall, {
-    example: 'recall --command "npm test" < failure.log',
-    supplied: { key: "text", read: () => readText(STDIN) },
-    render: renderPacket,
-    exitCode: packetExitCode,
-  }),
   operationCommand(fix, {
     example: 'fix 3f9a1c0b7d2e "Run npm ci in each new worktree"',
     positional: ["fingerprint", "text"],
@@ -58,6 +36,12 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(list, { example: "list --kind fix", render: renderListing }),
   operationCommand(stats, { example: "stats", render: renderStats }),
+  operationCommand(link, {
+    example: "link 3f9a1c0b7d2e 81d04be5a6c7",
+    positional: ["first", "second"],
+    render: ({ linked, fingerprints }) =>
+      linked ? wrap(`These are one failure: ${fingerprints.join(", ")}.`) : "They are two failures again.",
+  }),
   operationCommand(record, {
     example: "record --event failures.jsonl",
     supplied: {

@@ -48,7 +48,7 @@ async function watch(
     heartbeats = keepAlive(workspace);
     const { exitCode, output, wasInterrupted } = await finishing;
     if (wasInterrupted) return NOTHING_HEARD;
-    return hearCommandResult(workspace, { command, exitCode, output: output() });
+    return await hearCommandResult(workspace, { command, exitCode, output: output() });
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {

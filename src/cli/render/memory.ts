@@ -4,8 +4,7 @@ import type { Listing, show, stats } from "../../operations/memory/browse.ts";
 import type { record } from "../../operations/memory/record.ts";
 import type { ResultOf } from "../../operations/operation.ts";
 import { describeSource, describeTrust, type FixView, type VersionView } from "../../recall/fix-view.ts";
-import { feedbackCommand, fixCommand } from "../../recall/notice.ts";
-import type { Match, Packet } from "../../recall/packet.ts";
+import { fixCommand } from "../../recall/notice.ts";
 import { paint } from "../terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
 
@@ -23,26 +22,8 @@ export function renderFix(fix: FixView): string {
   );
 }
 
-function renderWarning(warning: string): string {
+export function renderWarning(warning: string): string {
   return paint("yellow", wrap(`Warning: ${warning}`));
-}
-
-export function renderPacket({ matches, warnings, mode, fingerprint, capture }: Packet): string {
-  const best = matches[0]?.fixes[0];
-  const verdict = mode === "degraded" ? "Could not search the knowledge base." : "No known fix.";
-  return sections(
-    ...matches.map(renderMatch),
-    lines(...warnings.map(renderWarning)),
-    best && `Did it help? ${feedbackCommand(best.id)}`,
-    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${fixCommand(fingerprint)}`,
-  );
-}
-
-function renderMatch({ id, title, fixes, warnings }: Match): string {
-  return sections(
-    lines(`Known failure ${id}:`, quotation(title), ...warnings.map(renderWarning)),
-    ...fixes.map(renderFix),
-  );
 }
 
 export function renderFailure({ failure }: ResultOf<typeof show>): string {
@@ -63,7 +44,13 @@ export function renderFailure({ failure }: ResultOf<typeof show>): string {
     ...["AGENT", "BRANCH", "COMMAND"].map((title) => ({ title, shrinks: true })),
   ];
   return sections(
-    lines(paint("bold", wrap(`Failure ${fingerprint} (${traits.filter(Boolean).join(", ")})`)), seen),
+    lines(
+      paint("bold", wrap(`Failure ${fingerprint} (${traits.filter(Boolean).join(", ")})`)),
+      seen,
+      failure.linked.length > 0 && wrap(`Linked with ${failure.linked.join(", ")}.`),
+      failure.split_into.length > 0 &&
+        wrap(`Newer rules have split off ${failure.split_into.join(", ")}, with their fixes.`),
+    ),
     quotation(failure.excerpt || failure.headline),
     ...fixes.map((fix) => lines(renderFix(fix), ...fix.earlier_versions.map(renderEarlier))),
     fixes.length === 0 && `No fix yet. Record one with: ${fixCommand(fingerprint)}`,

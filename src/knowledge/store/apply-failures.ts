@@ -1,12 +1,15 @@
 import type { Transaction } from "../drivers/database.ts";
 import type { FailurePayload } from "../events.ts";
+import { reindex } from "../search/entries.ts";
+
+type Seen = Pick<FailurePayload, "at" | "sighting">;
 
 interface FailureEvent {
   id: string;
   payload: FailurePayload;
 }
 
-/** Two statements for a batch of any size. */
+/** A few statements for a batch of any size. */
 export async function applyFailures(
   transaction: Transaction,
   projectId: string,
@@ -36,7 +39,7 @@ export async function applyFailures(
 export async function ensureFailure(
   transaction: Transaction,
   projectId: string,
-  payload: FailurePayload,
+  payload: Seen,
 ): Promise<void> {
   await upsertFailures(transaction, projectId, [payload], 0);
 }
@@ -45,11 +48,11 @@ export async function ensureFailure(
 async function upsertFailures(
   transaction: Transaction,
   projectId: string,
-  payloads: FailurePayload[],
+  payloads: Seen[],
   occurrencesEach: number,
 ): Promise<Map<string, number>> {
   const rows = payloads.map(({ at, sighting: { failure } }) => ({ ...failure, at }));
-  const stored = await transaction.query<{ id: number; fingerprint: string }>(
+  const stored = await transaction.query<{ id: number; fingerprint: string; isNew: boolean }>(
     `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
        excerpt, transient, occurrences, first_seen, last_seen)
      SELECT DISTINCT ON (fingerprint) $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
@@ -62,8 +65,14 @@ async function upsertFailures(
        occurrences = failures.occurrences + excluded.occurrences,
        first_seen = least(failures.first_seen, excluded.first_seen),
        last_seen = greatest(failures.last_seen, CASE WHEN excluded.occurrences > 0 THEN excluded.last_seen END)
-     RETURNING id, fingerprint`,
+     RETURNING id, fingerprint,
+       NOT EXISTS (SELECT FROM search_entries WHERE scope_id = $1 AND fingerprint = failures.fingerprint) AS "isNew"`,
     [projectId, JSON.stringify(rows), occurrencesEach],
+  );
+  await reindex(
+    transaction,
+    projectId,
+    stored.filter(({ isNew }) => isNew).map(({ fingerprint }) => fingerprint),
   );
   return new Map(stored.map(({ id, fingerprint }) => [fingerprint, id]));
 }

@@ -1,6 +1,7 @@
-import type { Transaction } from "../drivers/database.ts";
+import { queryRow, type Transaction } from "../drivers/database.ts";
 import type { FixPayload, OutcomePayload } from "../events.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
+import { reindex } from "../search/entries.ts";
 import { ensureFailure } from "./apply-failures.ts";
 
 /** An event that would fail the same way however often it was sent. */
@@ -43,6 +44,12 @@ export async function applyFix(
      ON CONFLICT (id) DO NOTHING`,
     [versionId, fixId, parentId, text, origin, agent, branch, at],
   );
+  const { fingerprint, scopeId } = await queryRow<{ fingerprint: string; scopeId: string }>(
+    transaction,
+    `SELECT fingerprint, scope_id AS "scopeId" FROM fixes WHERE id = $1`,
+    [fixId],
+  );
+  for (const scope of new Set([projectId, scopeId])) await reindex(transaction, scope, [fingerprint]);
 }
 
 export async function applyOutcome(
@@ -63,7 +70,7 @@ export async function applyOutcome(
 }
 
 /** Also for an event that changes nothing: its board then pulls the fix as it really stands. */
-async function markChanged(transaction: Transaction, projectId: string, fixId: string): Promise<void> {
+export async function markChanged(transaction: Transaction, projectId: string, fixId: string): Promise<void> {
   const changed = await transaction.query(
     `WITH counter AS (
        UPDATE projects SET change_number = change_number + 1

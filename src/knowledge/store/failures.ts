@@ -4,13 +4,16 @@ import type { Sighting } from "../events.ts";
 import type { FailureDetail, Fix, KnownFailure, Occurrence, Page, Stats } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "./fixes.ts";
+import { sameFailures } from "./links.ts";
 import { isoText } from "./sql.ts";
 
 const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
   AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
 
-const SELECT_FAILURES = `SELECT fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
-    signature, excerpt, transient, flaky, occurrences,
+export const FAILURE_COLUMNS = `fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
+  signature, excerpt, transient`;
+
+const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, flaky, occurrences,
     ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen",
     (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
   FROM failures WHERE project_id = $1`;
@@ -25,22 +28,60 @@ export function listFailures(db: Queryable, page: Page & { only?: string[] }): P
 export async function failureDetail(
   db: Queryable,
   projectId: string,
-  fingerprint: string,
+  asked: string,
 ): Promise<FailureDetail | null> {
-  const [own] = await db.query<KnownFailure>(`${SELECT_FAILURES} AND fingerprint = $2`, [
-    projectId,
-    fingerprint,
-  ]);
-  const fixes = await fixesWithHistory(db, projectId, fingerprint);
-  const failure = own ?? (fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length));
+  const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
+  const same = await sameFailures(db, projectId, fingerprint);
+  const rows = await listFailures(db, { projectId, only: same, limit: same.length });
+  const fixes = await fixesWithHistory(db, projectId, same);
+  const own = rows.find((row) => row.fingerprint === fingerprint);
+  const failure = own
+    ? together(own, rows, fixes.length)
+    : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
   if (!failure) return null;
   const occurrences = await db.query<Occurrence>(
     `SELECT ${isoText("at")} AS at, agent, branch, command, exit_code AS "exitCode", platform, versions
-     FROM occurrences WHERE failure_id = (SELECT id FROM failures WHERE project_id = $1 AND fingerprint = $2)
-     ORDER BY occurrences.at DESC LIMIT $3`,
-    [projectId, fingerprint, SHOWN_OCCURRENCES_MAX],
+     FROM failures, LATERAL (SELECT * FROM occurrences WHERE failure_id = failures.id ORDER BY at DESC LIMIT $3) AS latest
+     WHERE project_id = $1 AND fingerprint = ANY($2) ORDER BY latest.at DESC LIMIT $3`,
+    [projectId, same, SHOWN_OCCURRENCES_MAX],
   );
-  return { failure, sighting: sightingOf(failure, occurrences[0]), occurrences, fixes };
+  return {
+    failure,
+    sighting: sightingOf(failure, occurrences[0]),
+    occurrences,
+    fixes,
+    linked: same.slice(1),
+    splitInto,
+  };
+}
+
+/** A fingerprint of older rules stands for the one that its failure has now. */
+async function successorsOf(
+  db: Queryable,
+  projectId: string,
+  asked: string,
+): Promise<{ fingerprint: string; splitInto: string[] }> {
+  const rows = await db.query<{ fingerprint: string }>(
+    `SELECT fingerprint FROM (
+       SELECT fingerprint, 0 AS rank FROM failures WHERE project_id = $1 AND fingerprint = $2
+       UNION SELECT fingerprint, 2 - is_heir::integer FROM former_fingerprints WHERE project_id = $1 AND former = $2
+     ) AS successors ORDER BY rank, fingerprint`,
+    [projectId, asked],
+  );
+  const [fingerprint = asked, ...splitInto] = rows.map((row) => row.fingerprint);
+  return { fingerprint, splitInto };
+}
+
+function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: number): KnownFailure {
+  const times = linked.flatMap(({ firstSeen, lastSeen }) => [firstSeen, lastSeen]).sort();
+  const occurrences = linked.reduce((sum, failure) => sum + failure.occurrences, 0);
+  return {
+    ...own,
+    occurrences,
+    fixCount,
+    firstSeen: times[0] ?? own.firstSeen,
+    lastSeen: times.at(-1) ?? own.lastSeen,
+  };
 }
 
 function sightingOf(known: KnownFailure, latest: Occurrence | undefined): Sighting {

@@ -43,13 +43,13 @@ export async function listFixes(db: Queryable, { projectId, limit }: Page): Prom
 export function fixesWithHistory(
   db: Queryable,
   projectId: string,
-  fingerprint: string,
+  fingerprints: readonly string[],
 ): Promise<FailureDetail["fixes"]> {
   return db.query(
     `SELECT ${FIX_JSON} AS fix,
        (SELECT coalesce(jsonb_agg(${versionJson("earlier")} ORDER BY earlier.number DESC), '[]')
         FROM scored_versions AS earlier WHERE earlier.fix_id = fixes.id AND earlier.number < latest.number) AS earlier
-     FROM ${CURRENT_FIXES} WHERE fingerprint = $1 AND scope_id IN ($2, $3)`,
-    [fingerprint, projectId, GLOBAL_SCOPE],
+     FROM ${CURRENT_FIXES} WHERE fingerprint = ANY($1) AND scope_id IN ($2, $3)`,
+    [fingerprints, projectId, GLOBAL_SCOPE],
   );
 }

@@ -1,9 +1,7 @@
+import { PUSH_EVENTS_MAX } from "../../base/limits.ts";
 import type { Transaction } from "../drivers/database.ts";
-
-/** Names change rarely, so one lock for all of them is enough. */
-export async function lockNames(transaction: Transaction): Promise<void> {
-  await transaction.query("SELECT pg_advisory_xact_lock(hashtext('waysign project names'))");
-}
+import { reindex } from "../search/entries.ts";
+import { ADD_THEIRS } from "./sql.ts";
 
 const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_id = $2
   AND theirs.fingerprint = ours.fingerprint`;
@@ -14,11 +12,7 @@ const MERGE_STEPS = [
 
   // A failure that both have becomes one.
   `UPDATE occurrences SET failure_id = ours.id FROM failures AS ours, ${PAIRS} AND failure_id = theirs.id`,
-  `UPDATE failures AS ours SET occurrences = ours.occurrences + theirs.occurrences,
-     flaky = ours.flaky OR theirs.flaky,
-     first_seen = least(ours.first_seen, theirs.first_seen),
-     last_seen = greatest(ours.last_seen, theirs.last_seen)
-   FROM ${PAIRS}`,
+  `UPDATE failures AS ours SET ${ADD_THEIRS} FROM ${PAIRS}`,
   `DELETE FROM failures WHERE project_id = $1
      AND fingerprint IN (SELECT fingerprint FROM failures WHERE project_id = $2)`,
   "UPDATE failures SET project_id = $2 WHERE project_id = $1",
@@ -35,10 +29,21 @@ const MERGE_STEPS = [
   // Events cannot move, so their ids are copied: one that is sent again must still count once.
   `INSERT INTO events (project_id, id, kind, format, received_at)
    SELECT $2, id, kind, format, received_at FROM events WHERE project_id = $1 ON CONFLICT DO NOTHING`,
+  "INSERT INTO links SELECT $2, first, second, agent, at FROM links WHERE project_id = $1 ON CONFLICT DO NOTHING",
+  `INSERT INTO former_fingerprints SELECT $2, former, fingerprint, is_heir FROM former_fingerprints
+   WHERE project_id = $1 ON CONFLICT DO NOTHING`,
   "UPDATE project_names SET project_id = $2 WHERE project_id = $1",
   "UPDATE projects SET merged_into = $2 WHERE id = $1 OR merged_into = $1",
 ];
 
 export async function mergeProjects(transaction: Transaction, fromId: string, intoId: string): Promise<void> {
   for (const step of MERGE_STEPS) await transaction.query(step, [fromId, intoId]);
+  const entries = `SELECT fingerprint FROM search_entries WHERE scope_id = $1 LIMIT ${PUSH_EVENTS_MAX}`;
+  for (;;) {
+    const batch = (await transaction.query<{ fingerprint: string }>(entries, [fromId])).map(
+      ({ fingerprint }) => fingerprint,
+    );
+    if (batch.length === 0) return;
+    for (const scopeId of [fromId, intoId]) await reindex(transaction, scopeId, batch);
+  }
 }

@@ -9,7 +9,9 @@ import {
   provisionalName,
   ROOT_PREFIX,
 } from "../project-names.ts";
-import { lockNames, mergeProjects } from "./merge.ts";
+import { linksOf } from "./links.ts";
+import { lockNames } from "./locks.ts";
+import { mergeProjects } from "./merge.ts";
 
 interface StoredProject extends Project {
   roots: string[];
@@ -49,7 +51,12 @@ export async function join(db: Database, request: JoinRequest): Promise<Joined> 
        ) AS changes`,
     [request.boardId, project.id, GLOBAL_SCOPE],
   );
-  return { project: { id: project.id, name: project.name }, nameIsTaken, ...progress };
+  return {
+    project: { id: project.id, name: project.name },
+    nameIsTaken,
+    ...progress,
+    links: await linksOf(db, project.id),
+  };
 }
 
 async function place(transaction: Transaction, request: JoinRequest): Promise<Placement> {

@@ -1,13 +1,15 @@
 // Takes a batch from a board's outbox, and applies each event once.
+
 import type { QueuedEvent } from "../../../coord/outbox.ts";
 import { messageOf } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
-import { type Database, queryRow, type Transaction } from "../drivers/database.ts";
+import type { Database, Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
 import type { Knowledge, Pushed } from "../knowledge.ts";
 import { applyFailures } from "./apply-failures.ts";
 import { applyFix, applyOutcome, lockGlobalIfTouched, UnacceptableEvent } from "./apply-fixes.ts";
 import { eventSchema } from "./event-schema.ts";
+import { lockProject } from "./locks.ts";
 
 type PushRequest = Parameters<Knowledge["push"]>[0];
 
@@ -50,16 +52,6 @@ function check(event: QueuedEvent): KnowledgeEvent {
   const result = eventSchema.safeParse(event);
   if (result.success) return result.data;
   throw new UnacceptableEvent(`its field ${result.error.issues[0]?.path.join(".")} is not valid`);
-}
-
-/** One writer per project at a time: its rows can then be taken in any order without a deadlock. */
-async function lockProject(transaction: Transaction, id: string): Promise<string> {
-  const { mergedInto } = await queryRow<{ mergedInto: string | null }>(
-    transaction,
-    `SELECT merged_into AS "mergedInto" FROM projects WHERE id = $1 FOR NO KEY UPDATE`,
-    [id],
-  );
-  return mergedInto ? lockProject(transaction, mergedInto) : id;
 }
 
 async function apply(transaction: Transaction, projectId: string, events: KnowledgeEvent[]): Promise<void> {

@@ -2,3 +2,9 @@
 export function isoText(column: string): string {
   return `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 }
+
+/** The assignments by which the failure `ours` takes in the history of `theirs`. */
+export const ADD_THEIRS = `occurrences = ours.occurrences + theirs.occurrences,
+  flaky = ours.flaky OR theirs.flaky,
+  first_seen = least(ours.first_seen, theirs.first_seen),
+  last_seen = greatest(ours.last_seen, theirs.last_seen)`;

@@ -36,7 +36,7 @@ export const show = defineOperation({
   input: z.object({ fingerprint, project }),
   async run(context, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
-    const { failure, occurrences, fixes } = await findFailure(
+    const { failure, occurrences, fixes, linked, splitInto } = await findFailure(
       context,
       knowledge,
       projectId,
@@ -45,6 +45,8 @@ export const show = defineOperation({
     return {
       failure: {
         ...failureRow(failure),
+        linked,
+        split_into: splitInto,
         signature: failure.signature,
         excerpt: failure.excerpt,
         recent: occurrences.map(({ exitCode, ...occurrence }) => ({ ...occurrence, exit_code: exitCode })),

@@ -11,6 +11,7 @@ import {
   voteOnFix,
   type Written,
 } from "../../memory/fixes.ts";
+import { sameFailures } from "../../memory/links.ts";
 import { type FixView, fixView } from "../../recall/fix-view.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { syncState } from "../../sync/state.ts";
@@ -70,7 +71,9 @@ async function revise(context: Context, failure: string, id: string, draft: FixD
       next: "Add --global if you mean that. Otherwise leave out --revise, and record a fix for this project.",
     });
   }
-  if (itsFailure === failure) return reviseFix(context.board, context.agent, found, draft);
+  const named = itsFailure === failure ? failure : (await findSighting(context, failure)).failure.fingerprint;
+  if (sameFailures(context.board, named).includes(itsFailure))
+    return reviseFix(context.board, context.agent, found, draft);
   throw new WaysignError("bad_input", {
     message: `Fix ${found.id} belongs to failure ${itsFailure}, not to ${failure}.`,
     next: `Nothing changed. See this failure's fixes with \`waysign show ${failure}\`.`,

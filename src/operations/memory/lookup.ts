@@ -19,7 +19,9 @@ export async function findFix(context: Context, id: string): Promise<Fix> {
 
 export async function findSighting(context: Context, fingerprint: string): Promise<Sighting> {
   const { board } = context;
-  const here = failureOnBoard(board, fingerprint) ?? fixesFor(board, fingerprint)[0];
+  const here =
+    failureOnBoard(board, fingerprint) ??
+    fixesFor(board, fingerprint).find(({ sighting }) => sighting.failure.fingerprint === fingerprint);
   if (here) return here.sighting;
   const { knowledge, projectId } = await context.synced();
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;

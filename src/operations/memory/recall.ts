@@ -1,31 +1,31 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../base/errors.ts";
+import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../base/limits.ts";
 import { offerFailure } from "../../memory/failures.ts";
-import { sight } from "../../memory/sighting.ts";
-import { recall as recallPacket } from "../../recall/packet.ts";
+import { sight, sightWithParts } from "../../memory/sighting.ts";
+import type { Sources } from "../../recall/packet.ts";
+import { recall as recallPacket } from "../../recall/recall.ts";
+import { search as searchPacket } from "../../recall/search.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
+import type { Context } from "../context.ts";
+import { count, text as textField } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+
+export const failedCommand = z.optional(
+  z.string("must be text").check(z.describe("The command that failed")),
+);
 
 export const recall = defineOperation({
   name: "recall",
   summary: "Look up the fix for a failure's output.",
-  input: z.object({
-    text: z.string("must be text"),
-    command: z.optional(z.string("must be text").check(z.describe("The command that failed"))),
-  }),
+  input: z.object({ text: z.string("must be text"), command: failedCommand }),
   async run(context, { text, command }) {
     const { workspace } = context;
-    const sighting = /\S/.test(text) && sight(workspace, { output: text, command });
-    if (!sighting) {
-      throw new WaysignError("bad_input", {
-        message: "There is no failure output to look up.",
-        next: "Pipe it in, as in `npm test 2>&1 | waysign recall`.",
-      });
-    }
-    context.noteReader();
-    const packet = await recallPacket(context.board, sighting, () => context.synced());
+    const sighted = /\S/.test(text) && sightWithParts(workspace, { output: text, command });
+    if (!sighted) throw noOutput("recall");
+    const packet = await recallPacket(sourcesOf(context), sighted);
     if (!packet.capture) wakeDaemon(workspace);
-    else if (!context.ifWritable(() => offerFailure(context.board, sighting))) {
+    else if (!context.ifWritable(() => offerFailure(context.board, sighted.sighting))) {
       context.warn(
         "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
       );
@@ -33,3 +33,31 @@ export const recall = defineOperation({
     return packet;
   },
 });
+
+export const search = defineOperation({
+  name: "search",
+  summary: "Find failures and fixes by id, error code, command, tool or words.",
+  input: z.object({
+    query: textField("An id, fingerprint, error code, message, command, tool, or words", SEARCH_CHARS_MAX),
+    limit: z.optional(
+      count(`At most this many (default: ${APPROXIMATE_MATCHES_MAX})`, 1, SEARCH_MATCHES_MAX),
+    ),
+  }),
+  run(context, { query, limit = APPROXIMATE_MATCHES_MAX }) {
+    const { workspace } = context;
+    const fingerprint = sight(workspace, { output: query })?.failure.fingerprint;
+    return searchPacket(sourcesOf(context), { text: workspace.redact(query).trim(), fingerprint, limit });
+  },
+});
+
+export function noOutput(operation: string): WaysignError {
+  return new WaysignError("bad_input", {
+    message: "There is no failure output to read.",
+    next: `Pipe it in, as in \`npm test 2>&1 | waysign ${operation}\`.`,
+  });
+}
+
+function sourcesOf(context: Context): Sources {
+  context.noteReader();
+  return { board: context.board, reach: () => context.synced() };
+}

@@ -1,0 +1,50 @@
+// The one tokenizer, for all that is searched by words.
+
+/** Chinese and Japanese put no spaces between words, so every two neighbouring characters count as one. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--[${UNSPACED}]]`;
+/** `left-pad`, `src/app.ts` and `1.2.3` are one word each. Their parts are tokens too. */
+const WORD = new RegExp(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}+)*`, "gv");
+const PART_BOUNDARY = /[-._/]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+/** What redaction and normalising leave in place of text, such as `<secret>`. */
+const MASK = /<[a-z]+>/g;
+
+const WORD_CHARS_MAX = 80;
+const WORDS_MAX = 120;
+
+function writtenWords(text: string): string[] {
+  const words: string[] = [];
+  for (const [word, run] of text.normalize("NFKC").replace(MASK, " ").matchAll(WORD)) {
+    words.push(
+      ...(run ? pairsOf([...run.slice(0, WORDS_MAX)], "") : [[...word].slice(0, WORD_CHARS_MAX).join("")]),
+    );
+    if (words.length >= WORDS_MAX) break;
+  }
+  return words.slice(0, WORDS_MAX);
+}
+
+/** A lone item stands for itself. */
+function pairsOf(items: readonly string[], joint: string): string[] {
+  return items.length === 1
+    ? [...items]
+    : items.slice(1).map((item, index) => `${items[index]}${joint}${item}`);
+}
+
+/** In lower case and in order, as far as a search looks. */
+export function wordsOf(text: string): string[] {
+  return writtenWords(text).map((word) => word.toLowerCase());
+}
+
+/** The words, and the parts of those in camel case, snake case or paths. */
+export function termsOf(text: string): Set<string> {
+  const terms = writtenWords(text).flatMap((word) => [
+    word,
+    ...word.split(PART_BOUNDARY).filter((part) => part.length > 1),
+  ]);
+  return new Set(terms.map((term) => term.toLowerCase()));
+}
+
+/** The terms, and each two neighbouring words, which are rare even where both are common. */
+export function tokensOf(text: string): Set<string> {
+  return new Set([...termsOf(text), ...pairsOf(wordsOf(text), " ")]);
+}

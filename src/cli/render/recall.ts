@@ -1,0 +1,85 @@
+import { plural } from "../../base/text.ts";
+import type { explain } from "../../operations/memory/explain.ts";
+import type { ResultOf } from "../../operations/operation.ts";
+import type { Match } from "../../recall/match.ts";
+import { APPROXIMATE, feedbackCommand, fixCommand } from "../../recall/notice.ts";
+import type { Packet } from "../../recall/packet.ts";
+import { paint } from "../terminal/colour.ts";
+import { lines, quotation, sections, wrap } from "../terminal/layout.ts";
+import { renderFix, renderWarning } from "./memory.ts";
+
+type Explained = ResultOf<typeof explain>["events"][number];
+
+const TEXT_LINES_SHOWN_MAX = 12;
+const ERRORS_SHOWN_MAX = 8;
+
+export function renderPacket({ matches, warnings, mode, fingerprint, capture }: Packet): string {
+  const isDegraded = mode === "degraded";
+  const known = fingerprint !== undefined && !capture ? matches[0]?.fixes[0] : undefined;
+  const verdict = isDegraded ? "Could not search the knowledge base." : "No known fix for this very failure.";
+  return sections(
+    ...matches.map(renderMatch),
+    lines(...warnings.map(renderWarning)),
+    known && `Did it help? ${feedbackCommand(known.id)}`,
+    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${fixCommand(fingerprint)}`,
+    !capture && matches.length === 0 && (isDegraded ? verdict : "No match."),
+  );
+}
+
+function renderMatch({ id, title, match, confidence, score, reason, fixes, warnings }: Match): string {
+  const heading =
+    match === "exact"
+      ? `Failure ${id} (${confidence})`
+      : `${paint("yellow", APPROXIMATE)}. Failure ${id} (${confidence}, ${score})`;
+  return sections(
+    lines(
+      heading,
+      quotation(title),
+      wrap(reason),
+      ...warnings.map(renderWarning),
+      fixes.length === 0 && "It has no fix yet.",
+    ),
+    ...fixes.map(renderFix),
+  );
+}
+
+export function renderExplained({ events }: ResultOf<typeof explain>): string {
+  return sections(
+    ...events.map((event, index) =>
+      lines(events.length > 1 && paint("bold", `Event ${index + 1}`), renderStages(event)),
+    ),
+  );
+}
+
+function renderStages({ stages, ...event }: Explained): string {
+  const stage = (title: string, ...body: (string | false)[]): string => lines(paint("bold", title), ...body);
+  const text = stages.text.trim().split("\n");
+  const errors = stages.errors.slice(0, ERRORS_SHOWN_MAX);
+  const rest = (count: number, what: string): string | false =>
+    count > 0 && `  and ${plural(count, `more ${what}`)}, which --json shows`;
+  const before = lines(
+    stage(
+      "1. Cleaned, and 2. redacted",
+      quotation(text.slice(0, TEXT_LINES_SHOWN_MAX).join("\n"), "  "),
+      rest(text.length - TEXT_LINES_SHOWN_MAX, "line"),
+    ),
+    stage("3. Classified", wrap(stages.verdict, "  ")),
+  );
+  if (!event.failure) return before;
+  const traits = [
+    `category ${event.category}`,
+    event.tool && `tool ${event.tool}`,
+    event.code && `code ${event.code}`,
+    event.transient && "transient",
+  ];
+  return lines(
+    before,
+    stage(
+      "4. Extracted",
+      ...errors.map(({ found }) => quotation(found, "  ")),
+      rest(stages.errors.length - errors.length, "error"),
+    ),
+    stage("5. Normalised, to this signature", quotation(event.signature ?? "", "  ")),
+    stage("6. Fingerprint", wrap(`${event.fingerprint} (${traits.filter(Boolean).join(", ")})`, "  ")),
+  );
+}

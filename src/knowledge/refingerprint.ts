@@ -1,0 +1,11 @@
+import { analyse } from "../failure/analyse.ts";
+import { RULES_VERSION } from "../failure/limits.ts";
+import type { Failure, Redact } from "../failure/types.ts";
+
+/** The failure as this waysign's rules see its excerpt. */
+export function underPresentRules(failure: Failure, redact: Redact): Failure {
+  if (failure.rulesVersion === RULES_VERSION) return failure;
+  const again = analyse({ output: failure.excerpt }, redact);
+  // The excerpt does not say which program ran, and rules that see no failure in it must not lose its fixes.
+  return again ? { ...again, tool: failure.tool } : { ...failure, rulesVersion: RULES_VERSION };
+}

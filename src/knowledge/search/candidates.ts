@@ -1,0 +1,69 @@
+// Picks candidates by a query's rarest tokens, so that the work does not grow with the knowledge base.
+import type { Transaction } from "../drivers/database.ts";
+import { scopedTokens } from "./entries.ts";
+import type { Searchable } from "./similarity.ts";
+
+export interface Candidate extends Searchable {
+  fingerprint: string;
+}
+
+/** The rarest tokens are each enough alone, while their entries sum to no more than this. */
+const RARE_ENTRIES_MAX = 200;
+const REQUIRED_TOKENS = 6;
+const OPTIONAL_TOKENS = 3;
+const PAIRED_TOKENS = 4;
+const ROWS_PER_PROBE = 30;
+
+export const CANDIDATE_COLUMNS = `fingerprint, headline, signature, fix_text AS "fixText"`;
+
+interface Probe {
+  tokens: string[];
+  rows: number;
+}
+
+export async function candidatesFor(
+  transaction: Transaction,
+  scopeId: string,
+  text: string,
+  onlyFixed: boolean,
+): Promise<Candidate[]> {
+  const counts = await transaction.query<{ token: string; entries: number }>(
+    "SELECT token, entries FROM token_counts WHERE token = ANY($1) ORDER BY entries, token",
+    [scopedTokens(scopeId, text)],
+  );
+  if (counts.length === 0) return [];
+  // The planner hopes to meet a LIMIT early in a plain scan, which is just what rare tokens rule out.
+  await transaction.script("SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
+  return transaction.query<Candidate>(
+    `SELECT DISTINCT ON (fingerprint) ${CANDIDATE_COLUMNS}
+     FROM jsonb_to_recordset($2::text::jsonb) AS probe (tokens text[], rows integer), LATERAL (
+       SELECT * FROM search_entries WHERE tokens @> probe.tokens AND (fix_text IS NOT NULL OR NOT $3) LIMIT probe.rows
+     ) AS found
+     WHERE scope_id = $1`,
+    [scopeId, JSON.stringify(probesFor(counts)), onlyFixed],
+  );
+}
+
+/** Any one of the rarest may be noise, or a name that differs, so no probe needs them all. */
+function probesFor(rarestFirst: readonly { token: string; entries: number }[]): Probe[] {
+  const probes: Probe[] = [];
+  let total = 0;
+  for (const { token, entries } of rarestFirst) {
+    total += entries;
+    if (total > RARE_ENTRIES_MAX) break;
+    probes.push({ tokens: [token], rows: entries });
+  }
+  // What is left are tokens too common to be searched alone. Those above have brought all their entries.
+  const common = rarestFirst.slice(probes.length).map(({ token }) => token);
+  const required = common.slice(0, REQUIRED_TOKENS);
+  const paired = common.slice(0, PAIRED_TOKENS);
+  const together = [
+    required,
+    ...required.slice(0, OPTIONAL_TOKENS).map((left) => required.filter((token) => token !== left)),
+    ...paired.flatMap((first, index) => paired.slice(index + 1).map((second) => [first, second])),
+  ];
+  return [
+    ...probes,
+    ...together.filter((tokens) => tokens.length > 0).map((tokens) => ({ tokens, rows: ROWS_PER_PROBE })),
+  ];
+}

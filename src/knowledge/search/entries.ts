@@ -1,0 +1,84 @@
+// Keeps the entries and the counts of their tokens. The caller holds the scope's lock.
+import { derivedId } from "../../base/hash.ts";
+import { tokensOf } from "../../base/tokens.ts";
+import type { Transaction } from "../drivers/database.ts";
+import { GLOBAL_SCOPE } from "../project-names.ts";
+import type { Searchable } from "./similarity.ts";
+
+interface Entry extends Searchable {
+  fingerprint: string;
+  code: string | null;
+  tool: string | null;
+}
+
+const FIX_TEXT_CHARS_MAX = 4000;
+
+const PROJECT_FAILURES = `SELECT fingerprint, headline, signature, code, tool FROM failures
+  WHERE project_id = $1 AND fingerprint = ANY($2)`;
+
+const GLOBALLY_FIXED_FAILURES = `SELECT DISTINCT ON (fingerprint) fingerprint, headline, signature, code, tool
+  FROM fixes, jsonb_to_record(sighting -> 'failure') AS failure (headline text, signature text, code text, tool text)
+  WHERE scope_id = $1 AND fingerprint = ANY($2) ORDER BY fingerprint, id`;
+
+/** A project's entry includes the fixes that the project has made global. */
+const FIX_TEXT = `SELECT left(string_agg(latest.text, E'\\n' ORDER BY fixes.id), ${FIX_TEXT_CHARS_MAX})
+  FROM fixes, LATERAL (SELECT text FROM fix_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1) AS latest
+  WHERE fixes.fingerprint = source.fingerprint AND $1 IN (scope_id, project_id)`;
+
+export function scopedTokens(scopeId: string, ...texts: (string | null)[]): string[] {
+  const key = derivedId(6, scopeId);
+  return [...new Set(texts.flatMap((text) => [...tokensOf(text ?? "")]))].map((token) => key + token);
+}
+
+/** Makes the entries for these fingerprints what the failures and fixes now say, which may be nothing. */
+export async function reindex(
+  transaction: Transaction,
+  scopeId: string,
+  fingerprints: readonly string[],
+): Promise<void> {
+  if (fingerprints.length === 0) return;
+  const sources = await transaction.query<Entry>(
+    `SELECT source.*, (${FIX_TEXT}) AS "fixText"
+     FROM (${scopeId === GLOBAL_SCOPE ? GLOBALLY_FIXED_FAILURES : PROJECT_FAILURES}) AS source`,
+    [scopeId, fingerprints],
+  );
+  const removed = await transaction.query<{ tokens: string[] }>(
+    "DELETE FROM search_entries WHERE scope_id = $1 AND fingerprint = ANY($2) RETURNING tokens",
+    [scopeId, fingerprints],
+  );
+  const added = sources.map(({ fixText, ...entry }) => ({
+    ...entry,
+    scope_id: scopeId,
+    fix_text: fixText,
+    tokens: scopedTokens(scopeId, entry.headline, entry.signature, fixText),
+  }));
+  await transaction.query(
+    "INSERT INTO search_entries SELECT * FROM jsonb_populate_recordset(NULL::search_entries, $1::text::jsonb)",
+    [JSON.stringify(added)],
+  );
+  await count(transaction, added, removed);
+}
+
+async function count(
+  transaction: Transaction,
+  added: readonly { tokens: string[] }[],
+  removed: readonly { tokens: string[] }[],
+): Promise<void> {
+  const changes = new Map<string, number>();
+  for (const token of added.flatMap(({ tokens }) => tokens))
+    changes.set(token, (changes.get(token) ?? 0) + 1);
+  for (const token of removed.flatMap(({ tokens }) => tokens))
+    changes.set(token, (changes.get(token) ?? 0) - 1);
+  const rows = [...changes]
+    .filter(([, change]) => change !== 0)
+    .map(([token, entries]) => ({ token, entries }));
+  await transaction.query(
+    `INSERT INTO token_counts SELECT * FROM jsonb_populate_recordset(NULL::token_counts, $1::text::jsonb)
+     ON CONFLICT (token) DO UPDATE SET entries = token_counts.entries + excluded.entries`,
+    [JSON.stringify(rows)],
+  );
+  // A token is text of a failure, and must not outlast it.
+  const lowered = rows.filter(({ entries }) => entries < 0).map(({ token }) => token);
+  if (lowered.length > 0)
+    await transaction.query("DELETE FROM token_counts WHERE token = ANY($1) AND entries <= 0", [lowered]);
+}

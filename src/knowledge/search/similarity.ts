@@ -1,0 +1,103 @@
+// Reranks what the index found. It runs here and not in pg_trgm, which needs an extension and sees no
+// Chinese on a server with locale C.
+import { termsOf, wordsOf } from "../../base/tokens.ts";
+
+export interface Query {
+  /** A failure's signature, or a person's words. */
+  kind: "failure" | "words";
+  text: string;
+}
+
+export interface Searchable {
+  headline: string;
+  signature: string;
+  fixText: string | null;
+}
+
+/** Below these, two texts share no more than any two errors do. */
+const SIMILARITY_MIN = 0.45;
+const COVERAGE_MIN = 0.6;
+const TYPO_SIMILARITY_MIN = 0.45;
+/** How far having all the words outweighs having no others. */
+const COVERAGE_WEIGHT = 0.7;
+
+/** From 0 to 1, and 0 for what is too far to be shown. */
+export function scorer({ kind, text }: Query): (candidate: Searchable) => number {
+  const whole = profileOf(text);
+  const errors = kind === "failure" ? text.split("\n").map(profileOf) : [];
+  const terms = kind === "words" ? [...new Set(wordsOf(text))] : [];
+
+  return ({ headline, signature, fixText }) => {
+    const likeness = Math.max(
+      similarity(whole, profileOf(signature)),
+      kind === "words" ? similarity(whole, profileOf(headline)) : 0,
+    );
+    // One error in common is worth showing, however many others either side has.
+    const closestError = Math.max(
+      0,
+      ...signature
+        .split("\n")
+        .map(profileOf)
+        .flatMap((theirs) => errors.map((ours) => similarity(ours, theirs))),
+    );
+    const alike = Math.max(likeness, (closestError * 2 + likeness) / 3);
+    const covered = coverage(terms, termsOf(`${headline}\n${signature}`), termsOf(fixText ?? ""));
+    return Math.max(
+      alike >= SIMILARITY_MIN ? alike : 0,
+      covered >= COVERAGE_MIN ? COVERAGE_WEIGHT * covered + (1 - COVERAGE_WEIGHT) * likeness : 0,
+    );
+  };
+}
+
+/** The best few, each with its score. */
+export function best<Candidate extends Searchable>(
+  query: Query,
+  candidates: readonly Candidate[],
+  limit: number,
+): (Candidate & { score: number })[] {
+  const score = scorer(query);
+  return candidates
+    .map((candidate) => ({ ...candidate, score: score(candidate) }))
+    .filter((candidate) => candidate.score > 0)
+    .sort((a, b) => b.score - a.score || Number(b.fixText !== null) - Number(a.fixText !== null))
+    .slice(0, limit);
+}
+
+interface Profile {
+  words: Set<string>;
+  trigrams: Set<string>;
+}
+
+function profileOf(text: string): Profile {
+  const words = new Set(wordsOf(text));
+  return { words, trigrams: new Set([...words].flatMap(trigramsOf)) };
+}
+
+function trigramsOf(word: string): string[] {
+  const padded = `  ${word} `;
+  return Array.from({ length: padded.length - 2 }, (_, index) => padded.slice(index, index + 3));
+}
+
+function similarity(first: Profile, second: Profile): number {
+  return (jaccard(first.words, second.words) + jaccard(first.trigrams, second.trigrams)) / 2;
+}
+
+function jaccard(first: ReadonlySet<string>, second: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const item of first) if (second.has(item)) shared++;
+  return shared === 0 ? 0 : shared / (first.size + second.size - shared);
+}
+
+/** The share of `wanted` that is there. A misspelt word counts by how near it comes. */
+function coverage(wanted: readonly string[], ...places: ReadonlySet<string>[]): number {
+  const credit = (word: string): number => {
+    if (places.some((terms) => terms.has(word))) return 1;
+    const trigrams = new Set(trigramsOf(word));
+    const nearest = Math.max(
+      0,
+      ...places.flatMap((terms) => [...terms].map((term) => jaccard(trigrams, new Set(trigramsOf(term))))),
+    );
+    return nearest >= TYPO_SIMILARITY_MIN ? nearest : 0;
+  };
+  return wanted.length === 0 ? 0 : wanted.reduce((sum, word) => sum + credit(word), 0) / wanted.length;
+}

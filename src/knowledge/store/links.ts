@@ -1,0 +1,37 @@
+import type { Database, Queryable } from "../drivers/database.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { type Link, linkedWith } from "../linked.ts";
+import { lockProject } from "./locks.ts";
+
+export async function linksOf(db: Queryable, projectId: string): Promise<Link[]> {
+  const sql = "SELECT first, second FROM links WHERE project_id = $1 ORDER BY first, second";
+  return (await db.query<{ first: string; second: string }>(sql, [projectId])).map(({ first, second }) => [
+    first,
+    second,
+  ]);
+}
+
+export async function sameFailures(db: Queryable, projectId: string, fingerprint: string): Promise<string[]> {
+  return linkedWith(await linksOf(db, projectId), fingerprint);
+}
+
+export function setLink(
+  db: Database,
+  { projectId, link, linked, agent }: Parameters<Knowledge["setLink"]>[0],
+): ReturnType<Knowledge["setLink"]> {
+  return db.transaction(async (transaction) => {
+    const id = await lockProject(transaction, projectId);
+    const rows = linked
+      ? await transaction.query(
+          "INSERT INTO links VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING at",
+          [id, ...link, agent],
+        )
+      : await transaction.query(
+          "DELETE FROM links WHERE project_id = $1 AND first = $2 AND second = $3 RETURNING at",
+          [id, ...link],
+        );
+    // A board tells by this number which of two lists of links is the later.
+    await transaction.query("UPDATE projects SET change_number = change_number + 1 WHERE id = $1", [id]);
+    return { changed: rows.length > 0 };
+  });
+}

@@ -1,0 +1,89 @@
+// Whole values first, and only then words.
+import type { Board } from "../../coord/board.ts";
+import { plural } from "../base/text.ts";
+import { termsOf, wordsOf } from "../base/tokens.ts";
+import type { Found, WholeValue } from "../knowledge/knowledge.ts";
+import type { Query } from "../knowledge/search/similarity.ts";
+import { failureOnBoard } from "../memory/failures.ts";
+import { fixById, fixesFor } from "../memory/fix-copy.ts";
+import { canonicalFixId } from "../memory/fixes.ts";
+import { type Match, matchOf } from "./match.ts";
+import { askedPacket, boardPacket, type Packet, type Reach, type Sources, similarOnBoard } from "./packet.ts";
+
+export interface Search {
+  /** Redacted, as all that it is compared with. */
+  text: string;
+  /** The text's own, if it were a failure's output. */
+  fingerprint: string | undefined;
+  limit: number;
+}
+
+const SAME_FINGERPRINT = "The fingerprint is the same.";
+const REASONS: Record<WholeValue, string> = {
+  fingerprint: SAME_FINGERPRINT,
+  code: "The error code is the same.",
+  message: "The message is the same.",
+  command: "It was met under this command.",
+  tool: "It comes from this tool.",
+};
+
+export async function search(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
+  const { board } = sources;
+  const query: Query = { kind: "words", text };
+  const onBoard = (): Match[] =>
+    [byFixId(board, text), byFingerprint(board, text.toLowerCase()), byFingerprint(board, fingerprint)]
+      .flat()
+      .slice(0, 1);
+
+  async function ask({ knowledge, projectId }: Reach): Promise<Match[]> {
+    const pulled = onBoard();
+    if (pulled.length > 0) return pulled;
+    for (const value of fingerprint ? [text, fingerprint] : [text]) {
+      const whole = await knowledge.lookUp({ projectId, value, limit });
+      if (whole) return whole.found.map((found) => wholeMatch(found, whole.field));
+    }
+    const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
+    return similar.map((found) => wordsMatch(found, text));
+  }
+  function offline(): Match[] {
+    const met = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
+    if (met)
+      return [wholeMatch({ ...met, score: 1, fixes: fixesFor(board, met.fingerprint) }, "fingerprint")];
+    return similarOnBoard(board, query, limit).map((found) => wordsMatch(found, text));
+  }
+
+  const known = onBoard();
+  return known.length > 0 ? boardPacket(known) : askedPacket(sources, ask, offline);
+}
+
+function byFixId(board: Board, text: string): Match[] {
+  const fix = fixById(board, canonicalFixId(text));
+  const verdict = { match: "exact", confidence: "high", reason: "A fix has this id." } as const;
+  return fix ? [matchOf({ ...fix.sighting.failure, score: 1, fixes: [fix] }, verdict)] : [];
+}
+
+function byFingerprint(board: Board, fingerprint: string | undefined): Match[] {
+  const fixes = fingerprint ? fixesFor(board, fingerprint) : [];
+  const failure = (fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint) ?? fixes[0])
+    ?.sighting.failure;
+  return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];
+}
+
+/** Many failures share a code, a command or a tool, so only the fingerprint makes it certain. */
+function wholeMatch(found: Found, field: WholeValue): Match {
+  return matchOf(found, {
+    match: "exact",
+    confidence: field === "fingerprint" ? "high" : "likely",
+    reason: REASONS[field],
+  });
+}
+
+function wordsMatch(found: Found, text: string): Match {
+  const wanted = [...new Set(wordsOf(text))];
+  const inFailure = termsOf(`${found.headline}\n${found.signature}`);
+  const inFixes = termsOf(found.fixes.map((fix) => fix.text).join("\n"));
+  const shared = wanted.filter((word) => inFailure.has(word) || inFixes.has(word));
+  const where = shared.every((word) => inFailure.has(word)) ? "It has" : "With its fixes, it has";
+  const reason = `${where} ${shared.length} of the ${plural(wanted.length, "word")} searched for.`;
+  return matchOf(found, { match: "approximate", confidence: "tentative", reason });
+}

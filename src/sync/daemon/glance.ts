@@ -1,0 +1,33 @@
+// The knowledge base for a caller that may not wait: only through a daemon that is up, and only for a moment.
+import { messageOf, WaysignError } from "../../base/errors.ts";
+import { GLANCE_WAIT_MS } from "../../base/limits.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { syncState } from "../state.ts";
+import { runningDaemon } from "./control.ts";
+import { daemonPlace, knowledgeAddress } from "./place.ts";
+
+/** It starts nothing, and every failure is "unavailable". */
+export async function glance(workspace: Workspace): Promise<{ knowledge: Knowledge; projectId: string }> {
+  const state = syncState.read(workspace.board);
+  const daemon = runningDaemon(daemonPlace(workspace));
+  if (!state?.projectId || state.address !== knowledgeAddress(workspace))
+    throw noGlance("this board has not synced with it");
+  if (!daemon?.socket || daemon.store !== "open") throw noGlance("its daemon is not up");
+
+  const { remoteKnowledge, socketSender } = await import("../../knowledge/remote.ts");
+  const send = socketSender(daemon.socket);
+  const knowledge = remoteKnowledge(<Answer>(path: string, body: unknown) =>
+    send<Answer>(path, body, GLANCE_WAIT_MS).catch((error: unknown) =>
+      Promise.reject(noGlance(messageOf(error))),
+    ),
+  );
+  return { knowledge, projectId: state.projectId };
+}
+
+function noGlance(why: string): WaysignError {
+  return new WaysignError("knowledge_unavailable", {
+    message: `The knowledge base was not asked: ${why}.`,
+    next: "`waysign recall` waits for it.",
+  });
+}

@@ -1,0 +1,97 @@
+// Records each error of a log once. The mark moves in the transaction that records them.
+import { existsSync } from "node:fs";
+import { watch } from "chokidar";
+import { defineFact } from "../../coord/facts.ts";
+import { derivedId } from "../base/hash.ts";
+import { TAIL_QUIET_MS } from "../base/limits.ts";
+import { Waker } from "../base/waker.ts";
+import type { Sighting } from "../knowledge/events.ts";
+import { recordFailure } from "../memory/failures.ts";
+import { sight } from "../memory/sighting.ts";
+import { callingAgent } from "../workspace/identity.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { LogEntry } from "./entries.ts";
+import { type Batch, Follower } from "./follower.ts";
+import { LogFile, type Mark } from "./log-file.ts";
+
+export interface TailOptions {
+  /** A real path. */
+  path: string;
+  /** Read what is there, and end. */
+  once: boolean;
+  /** For a log that has no mark yet: leave out what it already holds. */
+  fromEnd: boolean;
+  signal: AbortSignal;
+}
+
+export interface TailStep {
+  recorded: Sighting[];
+  offset: number;
+}
+
+/** Most lines are plainly no error, and are spared the pipeline. Any other script may hide one. */
+const MAY_BE_ERROR =
+  /error|exception|fail|fatal|panic|traceback|denied|refused|not found|fault|abort|killed|^\s+at |[^\0-\u024f]/im;
+/** With its exit code hidden, output counts as a failure only where the text proves one. */
+const UNLEVELLED = { command: "log | tee", exitCode: 0 };
+
+export async function* tail(workspace: Workspace, options: TailOptions): AsyncGenerator<TailStep> {
+  const { board } = workspace;
+  const markFact = defineFact<Mark>(`tail ${derivedId(16, options.path)}`);
+  let stored = markFact.read(board);
+  let follower = new Follower(options.path, stored ?? (options.fromEnd ? endOf(options.path) : undefined));
+
+  function* record(batches: Iterable<Batch>): Generator<TailStep> {
+    for (const { entries, mark } of batches) {
+      const recorded = entries.flatMap((entry) => failureIn(workspace, entry) ?? []);
+      const current = board.write(() => {
+        const found = markFact.read(board);
+        if (JSON.stringify(found) !== JSON.stringify(stored)) return found;
+        for (const sighting of recorded) recordFailure(board, callingAgent(workspace), { sighting });
+        markFact.write(board, mark);
+        return mark;
+      });
+      stored = current;
+      if (current !== mark) {
+        // Another `tail` of this log was quicker. This one goes on from where that got to.
+        follower.close();
+        follower = new Follower(options.path, current);
+        return;
+      }
+      yield { recorded, offset: mark.offset };
+      if (options.signal.aborted) return;
+    }
+  }
+
+  const waker = new Waker();
+  const watcher = options.once ? undefined : watch(options.path, { ignoreInitial: true });
+  watcher?.on("all", waker.wake).on("error", () => {});
+  options.signal.addEventListener("abort", waker.wake);
+  try {
+    if (options.once) return yield* record(follower.finish());
+    // Waking by time is also the poll behind the watcher, which misses changes on network drives.
+    for (let isQuiet = false; !options.signal.aborted; isQuiet = !(await waker.wait(TAIL_QUIET_MS))) {
+      for (const step of record(follower.catchUp(isQuiet))) yield step;
+    }
+  } finally {
+    follower.close();
+    await watcher?.close();
+  }
+}
+
+function failureIn(workspace: Workspace, { lines, level }: LogEntry): Sighting | undefined {
+  const output = lines.join("\n");
+  if (level === "other" || (!level && !MAY_BE_ERROR.test(output))) return undefined;
+  if (!level && !sight(workspace, { output, ...UNLEVELLED })) return undefined;
+  return sight(workspace, { output });
+}
+
+function endOf(path: string): Mark | undefined {
+  if (!existsSync(path)) return undefined;
+  const file = new LogFile(path);
+  try {
+    return file.markAt(file.size);
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,99 @@
+import { appendFileSync, copyFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Follower } from "../../src/tail/follower.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const textsOf = (batches) => batches.flatMap(({ entries }) => entries.map(({ lines }) => lines.join("\n")));
+
+test("through any writes, rotations, truncations and restarts, each entry comes once, whole and in order", () => {
+  const step = fc.constantFrom(
+    "write",
+    "write",
+    "write in halves",
+    "look",
+    "quiet look",
+    "rename",
+    "copy and truncate",
+    "restart",
+  );
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
+      const path = join(scratchFolder(), "app.log");
+      const [written, read] = [[], []];
+      let mark;
+      let follower = new Follower(path, mark);
+      const take = (generator) => {
+        const batches = [...generator];
+        read.push(...textsOf(batches));
+        mark = batches.at(-1)?.mark ?? mark;
+      };
+      const look = (isQuiet = false) => take(follower.catchUp(isQuiet));
+      const entry = () => `${written[written.push(`Error: 错误 ${written.length}\n    at f (a.js)`) - 1]}\n`;
+      // Rotation is rare beside looks, so there is one look before it, and only then what it must not lose.
+      const rotate = (how) => {
+        appendFileSync(path, entry());
+        look();
+        appendFileSync(path, entry());
+        look(true);
+        look(true);
+        appendFileSync(path, entry());
+        how(`${path}.${written.length}`);
+      };
+      const actions = {
+        write: () => appendFileSync(path, entry()),
+        "write in halves": () => {
+          const bytes = Buffer.from(entry());
+          appendFileSync(path, bytes.subarray(0, 8));
+          look();
+          appendFileSync(path, bytes.subarray(8));
+        },
+        look,
+        "quiet look": () => look(true),
+        rename: () =>
+          rotate((older) => {
+            renameSync(path, older);
+            writeFileSync(path, "");
+          }),
+        "copy and truncate": () =>
+          rotate((older) => {
+            copyFileSync(path, older);
+            truncateSync(path);
+          }),
+        restart: () => {
+          follower.close();
+          follower = new Follower(path, mark);
+        },
+      };
+      for (const name of steps) actions[name]();
+      take(follower.finish());
+      follower.close();
+      expect(read).toEqual(written);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test("what was written to a log before it was deleted is still read", () => {
+  const path = join(scratchFolder(), "app.log");
+  const follower = new Follower(path, undefined);
+  writeFileSync(path, "one\n");
+  const first = [...follower.catchUp(false)];
+  appendFileSync(path, "two");
+  rmSync(path);
+  writeFileSync(path, "three\n");
+  expect(textsOf([...first, ...follower.finish()])).toEqual(["one", "two", "three"]);
+  follower.close();
+});
+
+test.each([
+  ["CRLF and a byte order mark", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext")],
+  ["UTF-16", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext", "utf16le")],
+])("a log in %s reads as a clean one", (_, bytes) => {
+  const path = join(scratchFolder(), "app.log");
+  writeFileSync(path, bytes);
+  const follower = new Follower(path, undefined);
+  expect(textsOf([...follower.finish()])).toEqual(["Error: 一\n  at f", "next"]);
+  follower.close();
+});
