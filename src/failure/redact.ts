@@ -1,3 +1,4 @@
+import { hintsIn } from "./redaction/hints.ts";
 import { findFolder, findLiteral, secretsOf } from "./redaction/known.ts";
 import { applyMasks, SECRET_MASK, type Span } from "./redaction/masks.ts";
 import { RULES } from "./redaction/rules/table.ts";
@@ -21,8 +22,8 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
 
   function builtInSpans(text: string): Span[] {
     knownSecrets ??= secretsOf(env);
-    const lowerCase = text.toLowerCase();
-    const rules = RULES.filter(({ hints }) => hints.some((hint) => lowerCase.includes(hint)));
+    const isInText = hintsIn(text);
+    const rules = RULES.filter(({ hints }) => hints.some(isInText));
     return [
       ...findFolder(text, home),
       ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),

@@ -40,6 +40,18 @@ test.each<Case>([
   ["npm run lint | tail", 0, "✖ 2 problems (0 errors, 2 warnings)\n"],
   ["ls logs | head", 0, "error: a.txt\n"],
   ["python3 stats.py | head", 0, "errors: 0\nfailed: 0\n"],
+  ["ls dist 2>/dev/null", 2, ""],
+  ["jq -e .a f.json", 1, "null\n"],
+  ["git rev-parse --verify -q main", 1, ""],
+  ["find . -name '*.ts' | xargs grep TODO", 123, ""],
+  ["systemctl is-active shop", 3, "inactive\n"],
+  ["timeout 5 npm run dev", 124, "ready on port 3000\n"],
+  ["timeout 2 tail -f a.log", 124, OLD_LOG],
+  ["curl -s localhost:3000/log | tail", 0, OLD_LOG],
+  ["docker exec web tail a.log | head", 0, OLD_LOG],
+  ["node a.js --help | head", 0, "--bail  stop on error: first\n"],
+  ["go test ./... | tail", 0, `${OLD_LOG}ok  \tshop\t0.1s\n`],
+  ["node check.js; echo $?", 0, `${OLD_LOG}0\n`],
 ])("%s with exit code %i is no failure", (command, exitCode, output) => {
   expect(analyse({ command, exitCode, output }, redact)).toBeUndefined();
 });
@@ -59,6 +71,17 @@ test.each<Case>([
   ["git diff --exit-code", 128, "fatal: bad revision 'x'\n"],
   ["sh -c 'exit 9'", 9, ""],
   ["node big.js", 137, ""],
+  ["for f in a b; do gcc $f.c; done", 0, COMPILE_ERROR],
+  ["tsc | tail -2", 0, "Found 3 errors in 2 files.\n"],
+  ["make 2>&1 | tail -1", 0, "make: *** [Makefile:3: all] Error 1\n"],
+  ["./gradlew build | tail -1", 0, "BUILD FAILED in 3s\n"],
+  ['./sync.sh; echo "exit: $?"', 0, "config is stale\nexit: 1\n"],
+  ["make | tail; echo $?", 0, `${COMPILE_ERROR}0\n`],
+  ["curl -sS localhost:1 | jq .", 0, "curl: (7) Failed to connect\n"],
+  ["timeout 5 pytest", 124, "collecting\n"],
+  ["timeout 5 npm run dev", 124, OLD_LOG],
+  ["make >/dev/null 2>&1", 2, ""],
+  ["cat a.log; exit 1", 1, OLD_LOG],
 ])("%s with exit code %i is a failure", (command, exitCode, output) => {
   expect(analyse({ command, exitCode, output }, redact)).toBeDefined();
 });

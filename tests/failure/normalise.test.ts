@@ -19,11 +19,14 @@ const SAME = [
   ["zsh: command not found: rimraf", "/bin/sh: rimraf: command not found"],
   ["‘x’ undeclared; did you mean ‘y’?", "'x' undeclared"],
   ["Key (sku)=(a) already exists", "Key (sku)=(b) already exists"],
+  ["<time> 15157 cache.go:265] in a.conf:8", "<time> 812 cache.go:12] in a.conf:22"],
+  ["ci.sh: line 4: rimraf: command not found", "rimraf: command not found"],
 ];
 
 const DIFFERENT = [
   ["connect 127.0.0.1:5432", "connect 127.0.0.1:6379"],
   ["connect db.prod:5432", "connect db.prod:6379"],
+  ["connect 127.0.0.1:50051", "connect 127.0.0.1:50052"],
   ["status 404", "status 401"],
   ["needs node 18.2.0", "needs node 20.1.0"],
   ["No module named 'psycopg'", "No module named 'psycopg2'"],

@@ -85,6 +85,29 @@ const SECRETS: [secret: string, line: string][] = [
   ["hunter", "htpasswd -b users app §"],
   ["hunter", "smbclient -U app%§"],
   ["hunter", "gh secret set DEPLOY --body §"],
+  ["hunter2", "Secret(value='§')"],
+  ["hunter2", 'user.setPassword("§")'],
+  ["hunter", 'new NetworkCredential("app", "§")'],
+  ["hunter2", '"password": { "value": "§" }'],
+  ["hunter2", "&quot;password&quot;:&quot;§&quot;"],
+  ["hunter2", "%22password%22%3A%22§%22"],
+  ["hunter2", "| password | § |"],
+  ["hunter2", "<Password><![CDATA[§]]></Password>"],
+  ["hunter", "postgres%3A%2F%2Fapp%3A§%40db"],
+  ["hunter", "postgres:\\/\\/app:§@db"],
+  [madeUp(14), 'token: Some("§")'],
+  [madeUp(14), "[b'x-api-key', b'§']"],
+  [madeUp(14), "setx API_TOKEN §"],
+  [madeUp(14), "vault login §"],
+  [madeUp(14), "AUTH default §"],
+  [madeUp(24), "https://shop.example/reset-password/§"],
+  [madeUp(24), '{"kty":"EC","d":"§"}'],
+  ["hunter", "::add-mask::§"],
+  ["hunter", "echo app:§ | chpasswd"],
+  ["hunter", "rabbitmqctl add_user app §"],
+  ["hunter", 'ConvertTo-SecureString "§" -AsPlainText'],
+  ["hunter2", "Passwort: §"],
+  ["hunter", "пароль: §"],
   ["hunter2", "密码：§"],
   ["someone", "projects/-Users-§-shop"],
   ["some.one", "no account for §@corp.example"],
@@ -131,6 +154,12 @@ const LOOKALIKES = [
   "http://localhost:3000/@vite/client",
   "GET /home/dashboard and src/pages/home/index.tsx",
   "icon@2x.png",
+  'getSecret("Billing2") and secret "shop-db-2" not found',
+  "Token(kind='Identifier'), InvalidToken('Signature has expired')",
+  'importKey(encode(password), "PBKDF2")',
+  "password reset_v2 failed",
+  "passwd: Authentication token manipulation error",
+  "PASS src/cart2.test.js",
   "const basicAuth = (options) => base64.b64encode(x)",
   "def login(self, passwd=None):",
   "creds = base64.b64encode(pair)",
@@ -214,6 +243,26 @@ describe("options", () => {
   test("a user's pattern adds to the rules, and cannot break one or eat a mask", () => {
     const custom = createRedactor({ patterns: ["ACME-\\d+", "password", "secret", "x*"] });
     expect(custom("ACME-12 password=hunter2")).toBe("<secret> <secret>=<secret>");
+  });
+
+  test("no pattern of a user uncovers a secret", () => {
+    const patterns = fc.subarray([
+      "\\w+=",
+      "[:@]",
+      "pass|token|key",
+      "\\s",
+      "^.",
+      "<\\w+>",
+      "[A-Z]{2}",
+      "['\"]",
+    ]);
+    const property = fc.property(fc.constantFrom(...SECRETS), patterns, ([secret, line], chosen) => {
+      const redacted = createRedactor({ patterns: chosen })(line.replace("§", secret));
+      const fragments = redacted.split(/<\w+>/);
+      const visible = redact(line.replace("§", secret));
+      expect(fragments.filter((fragment) => !visible.includes(fragment))).toEqual([]);
+    });
+    fc.assert(property, SEEDED);
   });
 
   test("an invalid pattern is refused at once", () => {

@@ -25,7 +25,9 @@ const ARRANGES = words("cd pushd popd export unset set source . true : exit slee
 const ASKS_WITH = new Map([
   [
     "git",
-    words("grep diff diff-index diff-files merge-base check-ignore config show-ref rev-parse symbolic-ref"),
+    words(
+      "grep diff diff-index diff-files merge-base check-ignore config show-ref rev-parse symbolic-ref cat-file",
+    ),
   ],
   ["npm", words("outdated ls")],
   ["pnpm", words("outdated")],
@@ -36,7 +38,7 @@ const ASKS_WITH = new Map([
   ["nc", words("-z -zv -vz")],
 ]);
 const SHOWS_WITH = new Map([
-  ["git", words("log show status blame branch reflog cat-file ls-files")],
+  ["git", words("log show status blame branch reflog ls-files")],
   ["kubectl", words("describe")],
   ["unzip", words("-p -l")],
 ]);

@@ -31,7 +31,7 @@ export function bySpeaker(lines: Spoken[]): string[] {
 
 /** Those who have no part in the failure: the runner blames another, or else only another speaks of an error. */
 function bystandersOf(lines: Spoken[]): Set<string | undefined> {
-  const speakers = new Set(lines.flatMap(({ speaker }) => speaker ?? []));
+  const speakers = new Set(lines.map(({ speaker }) => speaker).filter((speaker) => speaker !== undefined));
   if (speakers.size < 2) return new Set();
   const known = (names: (string | undefined)[]) => names.filter((name) => name && speakers.has(name));
   const blamed = known(lines.map(blamedBy));

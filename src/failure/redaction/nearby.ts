@@ -1,4 +1,4 @@
-import { MACHINE_MADE_CHARS_MIN, SECRET_CHARS_MIN } from "../limits.ts";
+import { SECRET_CHARS_MIN } from "../limits.ts";
 import { matchAt } from "./assignments.ts";
 import { SECRET_MASK, type Span } from "./masks.ts";
 import { type Secrecy, secrecyOf } from "./names.ts";
@@ -13,7 +13,7 @@ const LOOKS_UP = /(?:^|\.)(?:get|read|load|fetch|find|require|delete|has)/;
 /** Whatever a language, a table or an encoding puts between a name and its value. */
 const GLUE = new RegExp(
   `(?:${[
-    String.raw`[ \t:=,|>()[\]{}"'\x60\\]`,
+    String.raw`[ \t:=,|>([\]{"'\x60\\]`,
     String.raw`->|<!\[CDATA\[|&quot;|%(?:22|27|3A|3D|20)|(?<=\\)u00(?:22|27|3d)`,
     String.raw`\b(?:value|Some|Optional|is|set|to|name="\w{1,20})\b|\bb(?=["'])`,
   ].join("|")}){1,60}`,
@@ -22,7 +22,6 @@ const GLUE = new RegExp(
 const VALUE = /(?:(?!%22|%27|&quot;|[&;]\w{1,40}=|\\)[^\s"'`,|<>()[\]{}]){1,400}/y;
 const ENDS_IN_QUOTE = /(?:["']|&quot;|%22)$/;
 const OPENS_VALUE = /[([{,]|value/;
-const JUMBLED_WORD = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d[A-Za-z]|.*[a-z][A-Z]{2,3}[a-z][A-Z])[A-Za-z\d]+$/;
 const FILE = /\.[a-z]{1,5}(?::\d|\W?$)/;
 
 /** Values that follow a secret's name without an assignment: in calls, wrappers, pairs, tables and prose. */
@@ -32,23 +31,20 @@ export function findNearbySecrets(text: string): Span[] {
     const secrecy = secrecyOf(name.replace(PLURAL, ""));
     if (!secrecy || LOOKS_UP.test(name)) continue;
     const glue = matchAt(GLUE, text, index + name.length)?.[0] ?? "";
+    // A plain assignment has a rule of its own.
+    if (glue === "" || glue === "=") continue;
     const start = index + name.length + glue.length;
-    const value = (glue && matchAt(VALUE, text, start)?.[0]) ?? "";
+    const value = matchAt(VALUE, text, start)?.[0] ?? "";
     if (isSecret(value, secrecy, glue)) spans.push({ start, end: start + value.length, mask: SECRET_MASK });
   }
   return spans;
-}
-
-/** Short random words are too often pronounceable for statistics, but few names change case as often. */
-function isJumbledWord(value: string): boolean {
-  return value.length >= MACHINE_MADE_CHARS_MIN && JUMBLED_WORD.test(value);
 }
 
 /** The looser the tie to its name, the more a value must look like a secret by itself. */
 function isSecret(value: string, secrecy: Secrecy, glue: string): boolean {
   if (value.length < SECRET_CHARS_MIN || isPlaceholder(value) || isPath(value) || FILE.test(value))
     return false;
-  if (looksMachineMade(value) || (secrecy !== "ambiguous" && isJumbledWord(value))) return true;
+  if (looksMachineMade(value)) return true;
   if (secrecy === "ambiguous" || isSpelledName(value)) return false;
   const isArgument = ENDS_IN_QUOTE.test(glue) && OPENS_VALUE.test(glue);
   if (isArgument) return !isWords(value);

@@ -23,8 +23,9 @@ const RUN_OF_ONE_KIND = /[a-z]+|[A-Z]+|\d+/g;
 const SPELLED_NAME = /^[a-z]+(?:[-_./](?:[a-z]+|v?\d))+$/;
 const LETTER = /[A-Za-z]/;
 const DIGIT = /\d/;
-/** Both cases, and a digit that a small letter follows, which names seldom have. */
-const JUMBLED = /^(?=.*[A-Z].*[A-Z])(?=.*\d[a-z]).{12}/;
+const BOTH_CASES = /[a-z]\d{0,9}[A-Z]|[A-Z][A-Z\d]\d{0,9}[a-z]/;
+const WORD_IN_NAME = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+const DIGIT_BEFORE_SMALL_LETTER = /\d[a-z]/;
 const VOWEL = /[aeiou]/gi;
 
 /**
@@ -33,6 +34,12 @@ const VOWEL = /[aeiou]/gi;
  */
 const VOWEL_WEIGHT = 4;
 const RANDOM_SCORE_MAX = 3.4;
+
+/** The words in a name are at least this long on average, and this much of it is vowels. */
+const NAME_WORD_CHARS_MIN = 3;
+const NAME_VOWEL_SHARE_MIN = 0.22;
+/** A run of this many characters with a digit among them is a code, in whatever case. */
+const LONG_CODE_CHARS_MIN = 20;
 
 export function isPlaceholder(value: string): boolean {
   return value === "" || PLACEHOLDER.test(value) || ORDINARY_WORD.test(value);
@@ -65,13 +72,22 @@ export function looksRandom(value: string): boolean {
 }
 
 export function looksMachineMade(value: string): boolean {
-  if (value.length < MACHINE_MADE_CHARS_MIN || isPath(value) || isWords(value)) return false;
-  return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || isCode(value);
+  if (value.length < MACHINE_MADE_CHARS_MIN || isPath(value)) return false;
+  const parts = value.split(NOT_ALPHANUMERIC);
+  if (parts.some(isJumbled)) return true;
+  if (isWords(value)) return false;
+  const isLongCode = (part: string) => part.length >= LONG_CODE_CHARS_MIN && DIGIT.test(part);
+  return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || parts.some(isLongCode);
 }
 
-function isCode(value: string): boolean {
-  const isLong = (part: string) => part.length >= 20 && DIGIT.test(part);
-  return value.split(NOT_ALPHANUMERIC).some((part) => isLong(part) || JUMBLED.test(part));
+/** Letters of both cases that make no name. A short random word can have any one trait of a name, but seldom all. */
+function isJumbled(word: string): boolean {
+  if (word.length < MACHINE_MADE_CHARS_MIN || !BOTH_CASES.test(word)) return false;
+  const words = word.match(WORD_IN_NAME)?.length ?? 1;
+  const vowels = word.match(VOWEL)?.length ?? 0;
+  const readsAsName =
+    word.length / words >= NAME_WORD_CHARS_MIN && vowels / word.length >= NAME_VOWEL_SHARE_MIN;
+  return !readsAsName || DIGIT_BEFORE_SMALL_LETTER.test(word);
 }
 
 /** How a value follows its name: in quotes, as in `name=value`, or after a space as in YAML, code and prose. */

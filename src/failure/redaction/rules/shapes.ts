@@ -6,14 +6,16 @@ const LONG_WORD = /(?<![\w+/-]|(?:h1|SHA256):)(?!sha\d+-|_{1,2}[ZR])[\w+/-]{24,}
 const MIXED_CASE_RUN = /^(?=.*[a-z])(?=.*[A-Z]).{16,}/;
 /** A shorter word has too few letters for their statistics to tell, so it needs digits among them too. */
 const LONG_TOKEN_CHARS_MIN = 32;
-const DIGITS_INSIDE = /\d[A-Za-z]+\d|\d[a-z]/;
+const PART_SEPARATOR = /[/_-]/;
+const DIGITS_INSIDE = /^(?=.{20})(?=.*\d[A-Za-z]+\d|.*\d[a-z])/;
 
 /** The last resort for issuers that no rule knows. Paths and names with a hash in them have short parts. */
 function isUnknownToken(word: string): boolean {
-  const hasRandomPart = word.split(/[/_-]/).some((part) => MIXED_CASE_RUN.test(part) && looksRandom(part));
-  return (
-    hasRandomPart && (word.length >= LONG_TOKEN_CHARS_MIN ? looksRandom(word) : DIGITS_INSIDE.test(word))
-  );
+  const randomParts = word
+    .split(PART_SEPARATOR)
+    .filter((part) => MIXED_CASE_RUN.test(part) && looksRandom(part));
+  if (randomParts.some((part) => DIGITS_INSIDE.test(part))) return true;
+  return randomParts.length > 0 && word.length >= LONG_TOKEN_CHARS_MIN && looksRandom(word);
 }
 
 /** Tokens that their issuers made recognisable. */
