@@ -38,8 +38,12 @@ const UNLEVELLED = { command: "log | tee", exitCode: 0 };
 export async function* tail(workspace: Workspace, options: TailOptions): AsyncGenerator<TailStep> {
   const { board } = workspace;
   const markFact = defineFact<Mark>(`tail ${derivedId(16, options.path)}`);
-  let stored = markFact.read(board);
-  let follower = new Follower(options.path, stored ?? (options.fromEnd ? endOf(options.path) : undefined));
+  let stored = board.write(() => {
+    const end = options.fromEnd && !markFact.read(board) && endOf(options.path);
+    if (end) markFact.write(board, end);
+    return markFact.read(board);
+  });
+  let follower = new Follower(options.path, stored);
 
   function* record(batches: Iterable<Batch>): Generator<TailStep> {
     for (const { entries, mark } of batches) {
@@ -71,7 +75,7 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
     if (options.once) return yield* record(follower.finish());
     // Waking by time is also the poll behind the watcher, which misses changes on network drives.
     for (let isQuiet = false; !options.signal.aborted; isQuiet = !(await waker.wait(TAIL_QUIET_MS))) {
-      for (const step of record(follower.catchUp(isQuiet))) yield step;
+      yield* record(follower.catchUp(isQuiet));
     }
   } finally {
     follower.close();

@@ -40,7 +40,7 @@ test("any text gives a bounded number of well-formed tokens", () => {
     fc.property(fc.string({ unit: "binary", maxLength: 2000, size: "max" }), (text) => {
       expect(wordsOf(text).length).toBeLessThanOrEqual(120);
       expect(
-        [...tokensOf(text)].filter((token) => !token || !token.isWellFormed() || token.includes("\0")),
+        [...tokensOf(text)].filter((token) => token === "" || !token.isWellFormed() || token.includes("\0")),
       ).toEqual([]);
     }),
   );
