@@ -5,16 +5,11 @@ import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../../src/base/package.ts";
 import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";
+import { migrationAfter } from "../support/migrations.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const shipped = shippedMigrations("board");
-const later = (sql, oldestClient = null) => ({
-  version: shipped.length + 1,
-  name: "later",
-  checksum: "c",
-  oldestClient,
-  sql,
-});
+const later = migrationAfter(shipped);
 const troubleOf = (work) => {
   try {
     work();

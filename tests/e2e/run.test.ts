@@ -36,6 +36,17 @@ test("/dev/stderr can be opened, and merged streams keep their order", async () 
   expect(stdout).toBe("out1\nerr1\nout2\nerr2\nout3\nerr3\n");
 });
 
+test("without a FIFO, as on macOS, merged streams keep their order and a background process its output", async () => {
+  const { box, repo } = setUp();
+  const script = "echo one; echo two >&2; echo $0; (sleep 1; echo late) & exit 5";
+  const { stdout } = await box.shell(
+    repo,
+    `TMPDIR=/nowhere waysign run -- sh -c '${script}' '$HOME' 2>&1; echo "exit $?"`,
+  );
+  expect(stdout).toMatch(/^one\ntwo\n\$HOME\n/);
+  expect(stdout.split("\n")).toEqual(expect.arrayContaining(["exit 5", "late"]));
+});
+
 test("the exit code passes through, and a notice starts on a line of its own", async () => {
   const { run } = setUp();
   const { code, stderr } = await run("printf 'fatal: no' >&2; exit 42");

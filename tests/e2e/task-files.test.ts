@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } fr
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { boardSandbox } from "../support/sandbox.ts";
-import { writeFiles } from "../support/scratch.ts";
+import { times, writeFiles } from "../support/scratch.ts";
 
 const FOLDER = "docs/progress/tasks";
 const summaries = async (box, cwd) =>
@@ -80,6 +80,19 @@ test("edits merge field by field in whatever order their files do, and export ti
   }
   const [path] = (await box.json(repo, ["task", "export"])).written;
   expect(readFileSync(path, "utf8").match(/^# .*/gm)).toEqual(["# T-002 Final"]);
+});
+
+test("of sixteen that claim one task on a board that does not exist yet, one wins", async () => {
+  const { box, repo, add } = boardSandbox();
+  await add("Refunds");
+  await box.json(repo, ["task", "export"]);
+  box.commit(repo);
+  const clone = box.clone(repo);
+  const answers = await Promise.all(
+    times(16, (n) => box.json(clone, ["claim", "T-001"], { as: `r${n}`, exit: [0, 6] })),
+  );
+  expect(answers.filter(({ task }) => task)).toHaveLength(1);
+  expect(new Set(answers.map(({ task, error }) => (task ?? error).holder)).size).toBe(1);
 });
 
 test("an old branch, a stash and a rebase never reopen a finished task", async () => {

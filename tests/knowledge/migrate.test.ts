@@ -2,16 +2,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { shippedMigrations } from "../../src/base/package.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { engines } from "../support/engines.ts";
+import { migrationAfter } from "../support/migrations.ts";
 import { times } from "../support/scratch.ts";
 
 const shipped = shippedMigrations("knowledge");
-const later = (sql, oldestClient = null) => ({
-  version: shipped.length + 1,
-  name: "later",
-  checksum: "c",
-  oldestClient,
-  sql,
-});
+const later = migrationAfter(shipped);
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {

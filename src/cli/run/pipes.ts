@@ -17,7 +17,8 @@ export interface Pipe {
  * holds nothing on disk and is unlinked at once. Undefined where none can be made.
  */
 export function openPipes(count: number): Pipe[] | undefined {
-  if (process.platform === "win32") return undefined;
+  // macOS can open /dev/stderr on a socket, and does not tell the reader of a FIFO when it ends.
+  if (process.platform !== "linux") return undefined;
   let folder: string | undefined;
   try {
     const made = mkdtempSync(join(tmpdir(), "waysign-"));

@@ -24,6 +24,8 @@ export interface Passthrough {
   collect: boolean;
 }
 
+/** The shell replaces itself with the command, and reads none of its words. */
+const MERGE_OUTPUTS = 'exec "$@" 2>&1';
 const NEWLINE = 0x0a;
 
 /** Starts the command before it returns. Streams, signals and the exit code pass through. */
@@ -36,7 +38,11 @@ export async function runCommand(words: readonly [string, ...string[]], how: Pas
   const outputs = how.collect ? [piped[0], piped.at(-1)] : [stdoutTarget.fd, 2];
 
   const signals = forwardSignals((signal) => subprocess.kill(signal));
-  const subprocess = execa(program, args, {
+  const needsMerging = how.collect && isMerged && !pipes && process.platform !== "win32";
+  const [file, fileArgs] = needsMerging
+    ? ["/bin/sh", ["-c", MERGE_OUTPUTS, "sh", ...words]]
+    : [program, args];
+  const subprocess = execa(file, fileArgs, {
     // execa's types know only the descriptors up to 9, though it takes any.
     stdio: ["inherit", ...outputs] as unknown as Options["stdio"],
     buffer: false,
