@@ -12,7 +12,7 @@ export interface Message {
 }
 
 /** The sender of what the board itself has to tell. */
-export const BOARD_SENDER = "waysign";
+const BOARD_SENDER = "waysign";
 
 const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs
   FROM messages JOIN agents ON agents.id = recipient_id`;

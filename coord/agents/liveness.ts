@@ -5,7 +5,7 @@ import { type Agent, agentById } from "./agent.ts";
 export type AgentState = "active" | "waiting" | "stale" | "gone";
 
 /** How long a living host may run one command, or wait for its person, before its agent is stale. */
-export const EXPLAINED_SILENCE_MAX_MS = 2 * 60 * 60_000;
+const EXPLAINED_SILENCE_MAX_MS = 2 * 60 * 60_000;
 
 export function agentState(world: Surroundings, agent: Agent, now: Moment): AgentState {
   if (agent.ended || hostDied(world, agent) || worktreeRemoved(world, agent)) return "gone";

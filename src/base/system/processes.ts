@@ -20,7 +20,7 @@ const PS_SNAPSHOT_FRESH_MS = 500;
 const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\d{4})\s+(.*)$/;
 
 /** Only a shortcut: it spares Linux the cost of starting `ps`. */
-export const procTable: ProcessTable = (pid) => {
+const procTable: ProcessTable = (pid) => {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     // The program's name may hold spaces and brackets.

@@ -22,7 +22,7 @@ const TYPO_SIMILARITY_MIN = 0.45;
 const COVERAGE_WEIGHT = 0.7;
 
 /** From 0 to 1, and 0 for what is too far to be shown. */
-export function scorer({ kind, text }: Query): (candidate: Searchable) => number {
+function scorer({ kind, text }: Query): (candidate: Searchable) => number {
   const whole = profileOf(text);
   const errors = kind === "failure" ? text.split("\n").map(profileOf) : [];
   const terms = kind === "words" ? [...new Set(wordsOf(text))] : [];

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { refusalError } from "./refusals.ts";
 
 /** Whether the project has opted in to task files, which it does by having their folder. */
-export function hasTaskFiles({ workspace }: Context): boolean {
+function hasTaskFiles({ workspace }: Context): boolean {
   const folder = workspace.repository && insideWorktree(workspace, workspace.config.settings["tasks.folder"]);
   return folder !== undefined && existsSync(folder);
 }

@@ -44,7 +44,7 @@ export function readChangedTaskFiles(workspace: Workspace): string[] {
   return [...warnings, ...renumbered.map(describeRenumbering)];
 }
 
-export function describeRenumbering({ number, filedAs, fileName }: Task): string {
+function describeRenumbering({ number, filedAs, fileName }: Task): string {
   return `Two clones used ${taskLabel(filedAs ?? number)}. Both tasks are kept: the one in ${fileName} is ${taskLabel(number)} here.`;
 }
 
