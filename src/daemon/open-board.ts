@@ -16,7 +16,7 @@ export async function withCalledBoard<T>(
     folder !== null && existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir;
   const cwd = commonDir === null ? daemon.cwd : [worktree, commonDir].find(isInRepository);
   if (!cwd) return undefined;
-  const workspace = await Workspace.open({ cwd, env });
+  const workspace = await Workspace.open({ cwd, env, ignoresRepository: commonDir === null });
   try {
     return await work(workspace);
   } finally {

@@ -57,7 +57,7 @@ const daemonRun: CliCommand = {
   hidden: true,
   async execute({ caller }) {
     const { runDaemon } = await import("../../daemon/daemon.ts");
-    const ended = runDaemon(await Workspace.open(caller));
+    const ended = runDaemon(await Workspace.open({ ...caller, ignoresRepository: true }));
     // Nothing may outlive the lock, least of all the embedded database.
     return process.exit(
       await ended.then(
