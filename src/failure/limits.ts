@@ -111,3 +111,9 @@ export const OPENING_CHARS = 6;
 
 /** Lines per block whose openings are looked at, so that a flood of tiny lines cannot slow a command. */
 export const LINES_PER_BLOCK_MAX = 4096;
+
+/** Plain lines next to a vague error that may be its explanation. More are the output of something else. */
+export const ACCOUNT_LINES_MAX = 6;
+
+/** How far above an indented error its headings may stand. */
+export const HEADING_REACH_LINES = 30;

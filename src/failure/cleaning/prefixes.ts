@@ -15,6 +15,7 @@ const STAMP = new RegExp(
     String.raw`\[${TIME}\]:?|${TIME}:?`,
     String.raw`\[ *\d+\.\d+s?\]`, // seconds since the start
     String.raw`#\d+ \d+\.\d+`, // a step of an image build
+    String.raw`==\d+==`, // the process, as Valgrind writes it
     SERVICE_LABEL,
     "│", // the side of a box
     String.raw`\[pod/[\w./-]+\]`,
@@ -42,7 +43,7 @@ const LABEL_KINDS: readonly LabelKind[] = [
   { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> /, linesMin: 1 },
   // concurrently and npm-run-all: `[web] `
   {
-    label: /^\[(?!(?:error|warn(?:ing)?|info|debug|fatal)\])([\w:@/.-]+) *\](?: |$)/i,
+    label: /^\[(?!(?:error|warn(?:ing)?|info|debug|fatal|alert|notice|crit|emerg)\])([\w:@/.-]+) *\](?: |$)/i,
     evidence: /^> | exited with code /,
     linesMin: 2,
   },

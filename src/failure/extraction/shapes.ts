@@ -4,7 +4,7 @@ import { anyOf } from "./page.ts";
 export const FRAME = anyOf([
   /^\s+at \S/,
   /^\s*File "[^"]+", line \d/,
-  /^\s+from \S+:\d+/,
+  /^\s+from \S+:\d+|^\S+:\d+:in [`'][^']*'$/,
   /^\s*(?:#\d+ (?!ERROR|DONE|CACHED|\[)|\d+: +\S+(?:::|$)|\d+: \(|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
   /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
   /^\s+(?=\S)(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,

@@ -15,6 +15,7 @@ export const CARET = anyOf([
   /^\s*~$/,
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
+const ONE_INDENTED_WORD = /^ {4,}\S+$/;
 const POINTED_AT = /^\s*[>❯] *\d+ *[|│]/;
 
 /** A line number without a bar. It is one only right below a message that gives that line. */
@@ -31,6 +32,8 @@ export function isSource(page: Page, index: number): boolean {
   const line = page.at(index);
   if (GUTTER.test(line)) return !TABLE_ROW.test(line);
   if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(page, index) !== undefined) return true;
+  // A compiler writes the word that it would put there below its marks.
+  if (ONE_INDENTED_WORD.test(line) && CARET.test(page.at(index - 1))) return true;
   const next = page.at(index + 1);
   return CARET.test(next) && !GUTTER.test(next);
 }

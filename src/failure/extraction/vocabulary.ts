@@ -27,6 +27,9 @@ const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;
 /** A status, a port or an address names something. A count or an exit code does not. */
 const TELLING_NUMBER =
   /(?<!exit code |exit status |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
+/** "3 scenarios passed, 1 failed": it changes with every test that is added. */
+const TALLY =
+  /^(?=.*\d (?:\w+ )?(?:fail|error))\W*(?:\d+ [a-z]+(?: [a-z]+)?(?:, | \/ | \| | (?=:)|$)){2,}(?::? ?[\d.]+ ?\w+)?$/;
 const NAME = anyOf([
   /(?:["`‘]|(?<!\w)')[^\s"'`’\w]{0,3}\w/, // in quotes, but not mere punctuation as in "expected ';'"
   /\b[A-Z]+\d{3,}\b|\bsymbol: /, // an error code, or a compiler's own note of the name
@@ -34,8 +37,8 @@ const NAME = anyOf([
 ]);
 /** A file, an address, a flag, or a name as programs spell them. */
 const IDENTIFIER = /\w[./_]\w|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
-/** The class of an exception, or the level of a log line. */
-const LABEL = /^\W*[\w.$:\\]*(?:error|exception|fatal|panic)\b\W*/i;
+/** The class of an exception, or the level of a log line, with the program before it. */
+const LABEL = /^(?:[\w./-]+: )?\W*[\w.$:\\]*(?:error|exception|fatal|panic)\b\W*/i;
 /** It says what could not be done, and no colon leads on to why. What was not found is its own reason. */
 const UNEXPLAINED =
   /\b(?:(?:could not|couldn't|cannot|can't|unable to|failed to) (?!find|resolve|locate|read prop)|failed\b|aborted\b)(?!.*(?:: |\bwith (?:status|code)))/i;
@@ -46,7 +49,7 @@ const COMMON_STEMS = wordSet("error faile failu fatal build runni start compi te
 
 /** "Build failed", "2 errors": no more than the exit code tells. */
 export function saysNothing(text: string): boolean {
-  return hasOnly(text, (word) => VERDICT_WORDS.has(word));
+  return TALLY.test(text) || hasOnly(text, (word) => VERDICT_WORDS.has(word));
 }
 
 /** "Permission denied": perhaps a reason, but nothing to tell one program's failure from another's. */

@@ -62,6 +62,7 @@ const IDS: readonly Rewrite[] = [
   [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],
   // A log gives the process, and perhaps the thread, after the time.
   [/(<time>\]? +)\d{2,}\b(?= \S+\.\w+[:\]]| \d)|\b\d+#\d+(?=:)/g, "$1<n>"],
+  [/^\d{4,7}(?: \d+)? (?=\[?[A-Z]{1,8}\b)|(?<=^\[[A-Z]{1,9}\] )\(\d+\) /g, ""],
   [/^([IWEF])\d{4}(?= <time>)/, "$1"],
   [/\{[0-9A-F]{8,}\}|#PID<[\d.]+>|<\d+\.\d+\.\d+>/g, "<id>"],
   // The system hands out ports from 32768 up. People choose round ones there, and a few by custom.
@@ -72,7 +73,7 @@ const IDS: readonly Rewrite[] = [
 ];
 
 const POSITIONS: readonly Rewrite[] = [
-  [/(\.[A-Za-z]\w*|<\w+>)(?::\d+){2,}|(\.[A-Za-z]\w*)\(\d+(?:,\d+)*\)/g, "$1$2"],
+  [/(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}| @ \d+\b)|(\.[A-Za-z]\w*)\(\d+(?:, ?\d+)*\)/g, "$1$2"],
   // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.
   [
     /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,

@@ -80,7 +80,7 @@ function insideProject(parts: string[]): string | undefined {
 }
 
 /** Names that say nothing without their folder. */
-const STOCK_NAME = /^(?:index|__init__|mod|page|route|layout)\.\w+$/;
+const STOCK_NAME = /^(?:index|__init__|mod|page|route|layout)\.(?:[cm]?[jt]sx?|py|rs)$/;
 
 function nameOf(parts: string[]): string {
   return parts.slice(STOCK_NAME.test(parts.at(-1) ?? "") ? -2 : -1).join("/");

@@ -7,7 +7,7 @@ import { DETAIL_LINES_MAX } from "../limits.ts";
 
 const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`;
 /** `:3:7`, `:3.7-9`, `(3,7)` or `:[3,7]`. */
-const POSITION = String.raw`:\d+(?:[:.-]\d+){0,3}|\(\d+(?:,\d+){0,3}\)|:\[\d+,\d+\]`;
+const POSITION = String.raw`:\d+(?:[:.-]\d+){0,3}|\(\d+(?:, ?\d+){0,3}\)|:\[\d+,\d+\]`;
 /** An optional log level or program, then the place, then the message. */
 const LOCATED = new RegExp(
   String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(${POSITION})(?![:.-]?\d)(?: ?: ?| - | )\s*(\S.*)`,
@@ -19,7 +19,8 @@ const SEVERITY =
   /^\[?(?:fatal |syntax |parse )?(error|fatal|warning|warn|note|notice|info|help|hint|remark)\b\]?(?::\s*|\s+)/i;
 const NOT_AN_ERROR = /^(?:w|warn|warning|note|notice|info|help|hint|remark)$/i;
 /** Lines that only say how the compiler got to an error, and Python's warnings. */
-const CONTEXT = /^(?:required (?:from|by)|in (?:expansion|instantiation) |\w*Warning: |in [\w<]\S*$)/;
+const CONTEXT =
+  /^(?:required (?:from|by)|in (?:expansion|instantiation) |\w*Warning: |in (?:[\w<]\S*|[`'].*')$)/;
 /** It quotes one line of source. */
 const PYTHON_WARNING = /^\w+Warning: /;
 

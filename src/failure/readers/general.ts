@@ -1,9 +1,9 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { isSource, markedSource } from "../extraction/source.ts";
-import { saysNothing } from "../extraction/vocabulary.ts";
+import { isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
-import { withNeighbours } from "./neighbours.ts";
+import { Neighbourhood } from "./neighbours.ts";
 import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
@@ -36,13 +36,17 @@ export class GeneralReader {
     const bare = findings.filter((finding) => !saysNothing(wordsOf(finding)));
     const last = bare.at(-1);
     if (!last) return [];
-    const stated = bare.map((finding) => withNeighbours(this.#page, this.#tones, finding));
+    const stated = withoutAbsorbed(bare.map((finding) => this.withNeighbours(finding)));
     const hasReason = bare.some(
       ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
     );
     if (hasReason) return [...stated, ...this.#closingWords(stated)];
     const account = this.#accountBefore(last.start).filter((at) => this.#tones[at] !== "declares");
     return [...this.#read(RANK.stated, (at) => account.includes(at)), ...stated];
+  }
+
+  withNeighbours(finding: Finding): Finding {
+    return new Neighbourhood(this.#page, this.#tones).complete(finding);
   }
 
   /** The warnings of the program that warned last, which is the one that failed. */
@@ -60,11 +64,14 @@ export class GeneralReader {
     const telling = range(0, lineCount).filter((at) => this.#tells(at));
     const troubled = telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES);
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.includes(at));
-    const account = this.#accountBefore(lineCount).filter((at) => at >= (ofTrouble.at(-1)?.end ?? 0));
+    // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
+    const from = ofTrouble.every(isVagueFinding) ? 0 : (ofTrouble.at(-1)?.end ?? 0);
+    const account = this.#accountBefore(lineCount).filter((at) => at >= from);
     // A line with the program's name before it is a whole complaint, and the lines above it are something else.
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
     const closing = account.slice(Math.max(0, signed));
-    return [...ofTrouble, ...this.#read(RANK.lastWords, (at) => closing.includes(at))];
+    const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at));
+    return words.every(isVagueFinding) ? [...words, ...this.#advice(words.at(-1)?.end ?? 0)] : words;
   }
 
   /** The last bare verdict, and the last line of progress, which may be a reason in disguise. */
@@ -73,6 +80,12 @@ export class GeneralReader {
     const progress = this.#tones.lastIndexOf("chatters");
     const findings = this.#read(RANK.lastWords, (at) => at === verdict || at === progress);
     return findings.map((finding) => ({ ...finding, category: "exit" }));
+  }
+
+  /** "Please set DATABASE_URL" may be all that a program says. */
+  #advice(from: number): Finding[] {
+    const index = this.#tones.indexOf("advises", from);
+    return index < 0 ? [] : [this.#block(index, RANK.lastWords)];
   }
 
   /** An error that was only logged may have been survived, so what ended the run counts too. */
@@ -150,6 +163,15 @@ export class GeneralReader {
   #introduces(index: number): boolean {
     return this.#speaks(index) && INTRODUCES.test(this.#page.at(index));
   }
+}
+
+/** A line that has become the explanation of the error before it is no error of its own. */
+function withoutAbsorbed(findings: Finding[]): Finding[] {
+  return findings.filter(({ end }, index) => end > (findings[index - 1]?.end ?? 0));
+}
+
+function isVagueFinding(finding: Finding): boolean {
+  return isVague(wordsOf(finding));
 }
 
 function firstWord(line: string): string {

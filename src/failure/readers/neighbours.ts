@@ -1,53 +1,93 @@
 import { type Finding, wordsOf } from "../extraction/finding.ts";
-import { type Page, range } from "../extraction/page.ts";
-import { WRAPPER } from "../extraction/shapes.ts";
+import { indentOf, type Page, range } from "../extraction/page.ts";
 import { isVague, lacksReason, saysNothing, shareTopic } from "../extraction/vocabulary.ts";
-import { LAST_WORDS_LINES } from "../limits.ts";
-import { isEcho, type Tone } from "./tone.ts";
+import { ACCOUNT_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
+import { isEcho, isTroubled, type Tone } from "./tone.ts";
 
 const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|response|stderr|message)\b/i;
-const HINT = /^\W*(?:hint|note): /i;
+/** `checking for zlib... no` */
+const PROBE = /\.\.\. ?\w+$/;
+const TABLE_RULE = /^[\s|+┌├└]*[-=─]{3}[-=─\s|+:┬┼┴┐┤┘]*$/;
 
 /**
- * The plain lines around a declared error may hold its cause, or may be anything that a script prints.
- * They count if they speak of the same thing, or if the error could not be told from others without them.
+ * The plain lines around an error may hold its cause, or may be anything that a script prints. They count
+ * if they head it, if they speak of the same thing, or if it could not be told from others without them.
  */
-export function withNeighbours(page: Page, tones: readonly Tone[], finding: Finding): Finding {
-  const lines = [...stepBefore(page, tones, finding), ...accountAfter(page, tones, finding)];
-  return {
-    ...finding,
-    details: [...finding.details, ...page.textOf(lines)],
-    end: Math.max(finding.end, (lines.at(-1) ?? 0) + 1),
-    evidence: [...finding.evidence, ...lines],
-  };
+export class Neighbourhood {
+  readonly #page: Page;
+  readonly #tones: readonly Tone[];
+
+  constructor(page: Page, tones: readonly Tone[]) {
+    this.#page = page;
+    this.#tones = tones;
+  }
+
+  complete(finding: Finding): Finding {
+    const words = wordsOf(finding);
+    const before = [
+      ...this.#headings(finding.start),
+      ...(isVague(words) ? this.#leadUp(finding, words) : []),
+    ];
+    const after = this.#account(finding, words);
+    const lines = [...new Set([...before, ...after])];
+    return {
+      ...finding,
+      details: [...finding.details, ...this.#page.textOf(lines)],
+      end: Math.max(finding.end, (after.at(-1) ?? 0) + 1),
+      evidence: [...finding.evidence, ...lines],
+    };
+  }
+
+  /** An indented error belongs to the less indented lines above it: its test, its file or its request. */
+  #headings(start: number): number[] {
+    const headings: number[] = [];
+    let depth = indentOf(this.#page.at(start));
+    for (let index = start - 1; depth > 0 && index >= start - HEADING_REACH_LINES; index--) {
+      const line = this.#page.at(index);
+      if (line === "") break;
+      if (indentOf(line) >= depth) continue;
+      depth = indentOf(line);
+      if (this.#isPlain(index)) headings.push(index);
+    }
+    return headings;
+  }
+
+  /** What a vague error is about: the paragraph that announces it, or the step that was under way. */
+  #leadUp({ start, category }: Finding, words: string): number[] {
+    const page = this.#page;
+    const gap = page.findBefore(start, (line) => line === "", ACCOUNT_LINES_MAX);
+    // Above a line in no known format, words of trouble are findings of their own.
+    const isAnnounced = category === "diagnostic" && gap !== undefined && isTroubled(page.at(gap + 1));
+    const paragraph = isAnnounced ? range(gap + 1, start).filter((index) => this.#isPlain(index)) : [];
+    const step = page.at(start - 1);
+    const isStep = this.#isPlain(start - 1) || this.#tones[start - 1] === "chatters";
+    return isStep && !isEcho(step) && (PROBE.test(step) || shareTopic(step, words))
+      ? [...paragraph, start - 1]
+      : paragraph;
+  }
+
+  #account({ end, details }: Finding, words: string): number[] {
+    const page = this.#page;
+    const isWanted = details.length === 0 && (isVague(words) || lacksReason(words));
+    const first = page.at(end) === "" ? end + 1 : end;
+    // Advice changes with the version of a tool, but may be all that says what is missing.
+    if (isWanted && isVague(words) && this.#tones[first] === "advises") return [first];
+
+    const belongs = (line: string, index: number) => {
+      if (TABLE_RULE.test(line)) return isWanted;
+      if (!this.#isPlain(index)) return false;
+      return isWanted || GIVES_REASON.test(line) || (index === end && shareTopic(line, words));
+    };
+    const run = range(first, page.endOfRun(first, belongs));
+    const account = run.filter((index) => this.#isPlain(index));
+    // A long run of plain lines is the output of something else, unless it is a table.
+    const isTable = account.length < run.length;
+    return isTable || account.length <= ACCOUNT_LINES_MAX ? account : account.slice(0, 1);
+  }
+
+  #isPlain(index: number): boolean {
+    const tone = this.#tones[index];
+    const line = this.#page.at(index);
+    return (tone === "neutral" || tone === "hints") && (line.endsWith(":") || !saysNothing(line));
+  }
 }
-
-/** "Applying migration 0042", before "the migration timed out". */
-function stepBefore(page: Page, tones: readonly Tone[], finding: Finding): number[] {
-  const index = finding.start - 1;
-  const line = page.at(index);
-  const isStep = tones[index] === "neutral" || tones[index] === "chatters";
-  const words = wordsOf(finding);
-  return isStep && !isEcho(line) && isVague(words) && shareTopic(line, words) ? [index] : [];
-}
-
-function accountAfter(page: Page, tones: readonly Tone[], finding: Finding): number[] {
-  const words = wordsOf(finding);
-  const needsAccount = finding.details.length === 0 && (isVague(words) || lacksReason(words));
-  const first = page.at(finding.end) === "" ? finding.end + 1 : finding.end;
-  if (needsAccount && isVague(words) && HINT.test(page.at(first))) return [first];
-
-  const belongs = (line: string, at: number) => {
-    if (TABLE_RULE.test(line)) return needsAccount;
-    if (tones[at] !== "neutral" || WRAPPER.test(line) || saysNothing(line)) return false;
-    return needsAccount || GIVES_REASON.test(line) || (at === finding.end && shareTopic(line, words));
-  };
-  const account = range(first, page.endOfRun(first, belongs));
-  // A long run of plain lines is the output of something else, unless it is a table.
-  const isTable = account.some((at) => TABLE_RULE.test(page.at(at)));
-  return isTable || account.length <= LAST_WORDS_LINES
-    ? account.filter((at) => tones[at] === "neutral")
-    : account.slice(0, 1);
-}
-
-const TABLE_RULE = /^[\s|+┌├└]*[-=─]{3}[-=─\s|+:┬┼┴┐┤┘]*$/;

@@ -5,7 +5,7 @@ import { isScenery } from "../extraction/source.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 
 /** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
-export type Tone = "declares" | "hints" | "warns" | "neutral" | "chatters" | "silent";
+export type Tone = "declares" | "hints" | "warns" | "neutral" | "advises" | "chatters" | "silent";
 
 /** A line that declares an error: by a label, by a code, or in the system's own words. */
 const DECLARES = anyOf([
@@ -14,14 +14,14 @@ const DECLARES = anyOf([
   /^(?:E: |npm error |\s*[✖✘✗×❌] ?\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
   /No such file|Permission denied|Connection (?:refused|reset|timed out)|not permitted|already in use|No space left|command not found|: not found|unbound variable/,
   /\bE(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|NOTFOUND|NOSPC|EXIST)\b|\bAssertion .* failed| at \S+ line \d+[.,]/,
-  /^terminate called |^libc\+\+abi: |^Unhandled |^\*\* \(|\[(?:emerg|crit|alert)\]/,
+  /^terminate called |^libc\+\+abi: |^Unhandled |^\*\* \(|\[(?:emerg|crit|alert|ALERT)\]/,
   new RegExp(`(?<![A-Za-z])(?:${FOREIGN_ERROR}) ?[:：]`),
 ]);
 
 /** Words of trouble, which routine output uses too. */
 const HINTS = anyOf(
   [
-    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
+    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
     new RegExp(FOREIGN_TROUBLE),
   ],
   "i",
@@ -29,6 +29,7 @@ const HINTS = anyOf(
 
 /** `tar: …` or `run.sh: line 3: …`: by custom, only complaints carry the program's name. */
 export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
+export const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
 export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
@@ -53,6 +54,8 @@ const FOREWARNING = /deprecat|experimental|^npm warn/i;
 /** A server's own words, which git passes on, give the reason for a refusal. */
 const FROM_SERVER = /^remote: (?!Total )\w/;
 const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
+/** Its name differs in every run. */
+const POINTS_AT_LOG = /\blogs?\b/i;
 const NUMBER = /\d+/g;
 /** `elixir a.exs`, which on the first line is a command that make has echoed. */
 const PROGRAM_AND_FILE = /^[a-z][\w.+-]* [\w./-]+\.\w+$/;
@@ -60,12 +63,13 @@ const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
   let inAdvice = false;
-  const tones = page.lines.map((line, index) => {
+  const tones = page.lines.map((line, index): Tone => {
     const text = line.replace(TAG, "");
     const advises = ADVICE.test(text);
     inAdvice = advises || (inAdvice && indentOf(text) > 0);
     const tone = toneOf(page, index);
-    const declaresByItself = tone === "declares" && text === line && !advises;
+    if (advises) return tone === "silent" || POINTS_AT_LOG.test(text) ? "silent" : "advises";
+    const declaresByItself = tone === "declares" && text === line;
     return inAdvice && !declaresByItself ? "silent" : tone;
   });
   return withProgress(page, tones);
@@ -81,6 +85,10 @@ function withProgress(page: Page, tones: Tone[]): Tone[] {
   return tones.map((tone, index) => (recurs(kinds[index]) ? "chatters" : tone));
 }
 
+export function isTroubled(line: string): boolean {
+  return HINTS.test(line) || DECLARES.test(line);
+}
+
 export function isEcho(line: string): boolean {
   return ECHOED.test(line);
 }
@@ -92,7 +100,7 @@ export function isBanner(line: string): boolean {
 function toneOf(page: Page, index: number): Tone {
   const line = page.at(index);
   if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
-  if (WARNS.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
+  if (WARNS.test(line) && !LABELLED.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
   if (SURVIVED.test(line)) return "chatters";
   const declares = DECLARES.test(line);
   // Some tools put their caret right below the message, where it looks like quoted source.

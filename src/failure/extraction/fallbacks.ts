@@ -1,0 +1,71 @@
+import { GeneralReader } from "../readers/general.ts";
+import { isTroubled } from "../readers/tone.ts";
+import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
+import { type Page, range } from "./page.ts";
+import { ROUTINE, WRAPPER } from "./shapes.ts";
+import { markedSource } from "./source.ts";
+
+const ABOUT_WARNINGS = /\bwarnings?\b/i;
+const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
+
+/** The best that there is, from declared errors down to a runner's bare complaint. */
+export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
+  const general = new GeneralReader(page, known);
+  const stated = known.filter(({ rank }) => rank === RANK.stated);
+  // A file and a line do not make a compiler, and only a compiler's report has a known end.
+  const located = stated.map((finding) =>
+    finding.category === "diagnostic" ? general.withNeighbours(finding) : finding,
+  );
+  const declared = [...located, ...general.statedErrors()];
+  // An abort is how a program ends after saying why, and not every shell reports it.
+  const reasons = declared.filter(
+    ({ category, message }) => !(category === "crash" && message.startsWith("Abort")),
+  );
+  return firstFilled([
+    () => reasons,
+    () => declared,
+    () => lastWordsOrWarnings(general, known),
+    () => quotedSource(page),
+    () => troubleInRoutine(page),
+    () => general.remains(),
+    () => closingComplaint(page),
+  ]);
+}
+
+function firstFilled(choices: (() => Finding[])[]): Finding[] {
+  for (const choice of choices) {
+    const findings = choice();
+    if (findings.length > 0) return findings;
+  }
+  return [];
+}
+
+/** Warnings are the cause only if nothing else is wrong, as under `--max-warnings 0`, or nothing else sounds so. */
+function lastWordsOrWarnings(general: GeneralReader, knownWarnings: Finding[]): Finding[] {
+  const lastWords = general.lastWords();
+  if (lastWords.every(({ message }) => ABOUT_WARNINGS.test(message)))
+    return [...knownWarnings, ...general.warnings(), ...lastWords];
+  if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
+  return [...knownWarnings.filter(({ message }) => isTroubled(message)), ...lastWords];
+}
+
+/** All that `| tail` may have left of an error is the source that it points at. */
+function quotedSource(page: Page): Finding[] {
+  const source = markedSource(page, range(0, page.lines.length));
+  if (!source) return [];
+  const [start = 0] = source.evidence;
+  return [{ ...lineFinding("general", RANK.lastWords, source.text, start), evidence: source.evidence }];
+}
+
+/** "Downloading a.zip: 404 not found" reads like progress, which it is not if nothing else is wrong. */
+function troubleInRoutine(page: Page): Finding[] {
+  const index = page.lines.findLastIndex(
+    (line) => ROUTINE.test(line) && isTroubled(line) && !COUNTS_NONE.test(line),
+  );
+  return index < 0 ? [] : [lineFinding("general", RANK.lastWords, page.at(index).trim(), index)];
+}
+
+function closingComplaint(page: Page): Finding[] {
+  const index = page.lines.findIndex((line) => WRAPPER.test(line));
+  return index < 0 ? [] : [lineFinding("exit", RANK.lastWords, page.at(index).trim(), index)];
+}
