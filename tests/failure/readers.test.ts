@@ -21,6 +21,11 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ["the heading of an indented error", "Scenario: §\n  Assertion Failed: got 2"],
   ["values below a located message", "a.lua:8: Expected equal objects.\nPassed in:\n(string) §"],
   ["the lines before words that name nothing", "would reformat §.py\n\nOh no!"],
+  [
+    "particulars above a report's totals",
+    "Issue: use of §_call\n\nLow: 0\nMedium: 1\nHigh: 0\nSkipped: 0\nOther: 0",
+  ],
+  ["a failure above another tool's title", "KeyError: '§'\n____ summary ____\nERROR: commands failed"],
   ["a list below a colon", "error: these files would be overwritten:\n\t§.txt\nAborting"],
   ["a chain of causes", "Error: failed to load settings\n\nCaused by:\n    § is unreadable"],
   ["a reason before a bare verdict", "column § has the wrong type\nError: migration failed"],

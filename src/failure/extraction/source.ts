@@ -3,7 +3,7 @@ import { anyOf, type Page } from "./page.ts";
 import { FRAME, HAS_WORD } from "./shapes.ts";
 
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
-const GUTTER = /^(?:\[\w+\] )?\s*(?:[>❯] *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^LINE \d+:/;
+const GUTTER = /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^LINE \d+:/;
 /** The corners of the frame around it, and the lines that lead from a mark to its label. */
 const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-]/;
 /** A table has bars too, and at both ends. */
@@ -16,7 +16,7 @@ export const CARET = anyOf([
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
 const ONE_INDENTED_WORD = /^ {4,}\S+$/;
-const POINTED_AT = /^\s*[>❯] *\d+ *[|│]/;
+const POINTED_AT = /^\s*[>❯]{1,2} *\d+ *[|│]/;
 
 /** A line number without a bar. It is one only right below a message that gives that line. */
 const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;

@@ -33,10 +33,10 @@ const TALLY =
 const NAME = anyOf([
   /(?:["`‘]|(?<!\w)')[^\s"'`’\w]{0,3}\w/, // in quotes, but not mere punctuation as in "expected ';'"
   /\b[A-Z]+\d{3,}\b|\bsymbol: /, // an error code, or a compiler's own note of the name
-  /: [\w$][\w$./-]*$|\w\.[a-z]+: /, // "undefined: total", "config.h: No such file"
+  /: [A-Za-z_$][\w$./-]*$|\w\.[a-z]+: /, // "undefined: total", "config.h: No such file"
 ]);
 /** A file, an address, a flag, or a name as programs spell them. */
-const IDENTIFIER = /\w[./_]\w|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
+const IDENTIFIER = /[A-Za-z][./_]\w|\w[./_][A-Za-z]|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
 /** The class of an exception, or the level of a log line, with the program before it. */
 const LABEL = /^(?:[\w./-]+: )?\W*[\w.$:\\]*(?:error|exception|fatal|panic)\b\W*/i;
 /** It says what could not be done, and no colon leads on to why. What was not found is its own reason. */

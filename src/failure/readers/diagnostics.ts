@@ -13,6 +13,8 @@ const LOCATED = new RegExp(
   String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(${POSITION})(?![:.-]?\d)(?: ?: ?| - | )\s*(\S.*)`,
 );
 const HAS_COLUMN = /\d[:,.]\d/;
+/** Indented, a place is more often a frame or a log line. Only linters give a column there. */
+const LISTED_UNDER_FILE = /^ +\S+:\d+:\d+: \S/;
 const CMAKE = /^CMake (?:\w+ )?(Error|Warning)(?: \(dev\))? at (\S+):\d+(?: \(\w+\))?:$/;
 
 const SEVERITY =
@@ -40,7 +42,8 @@ const INCIDENTAL = /^\s*(?:location:|HINT:|CONTEXT:|QUERY:)/;
 
 /** `file:line: message` in its many spellings. */
 export const readLocatedDiagnostic: Reader = (page, index) => {
-  const match = LOCATED.exec(page.at(index));
+  const line = page.at(index);
+  const match = LOCATED.exec(LISTED_UNDER_FILE.test(line) ? line.trimStart() : line);
   if (!match) return undefined;
   const [, level, shortLevel, file = "", position = "", text = ""] = match;
   const severity = SEVERITY.exec(text);
@@ -116,7 +119,8 @@ function isAside(line: string): boolean {
 function withBlock(page: Page, index: number, head: { rank: Rank; message: string; file: string }): Finding {
   const untagged = (at: number) => page.at(at).replace(LOG_LEVEL, "");
   const end = page.endOfRun(index + 1, (line, at) => {
-    if (LOCATED.test(line) || (at > index + 1 && PYTHON_WARNING.test(head.message))) return false;
+    if (LOCATED.test(line) || LISTED_UNDER_FILE.test(line)) return false;
+    if (at > index + 1 && PYTHON_WARNING.test(head.message)) return false;
     if (line === "") return NUMBERED_SOURCE.test(page.at(at + 1)) && CARET.test(page.at(at + 2));
     // A stack trace after a warning is that of the failure which follows it.
     if (FRAME.test(line)) return head.rank !== RANK.warning;

@@ -1,8 +1,9 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
+import { ROUTINE } from "../extraction/shapes.ts";
 import { isSource, markedSource } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
-import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
+import { BLOCK_LINES_MAX, DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { Neighbourhood } from "./neighbours.ts";
 import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
@@ -71,7 +72,8 @@ export class GeneralReader {
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
     const closing = account.slice(Math.max(0, signed));
     const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at));
-    return words.every(isVagueFinding) ? [...words, ...this.#advice(words.at(-1)?.end ?? 0)] : words;
+    if (!words.every(isVagueFinding)) return words;
+    return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];
   }
 
   /** The last bare verdict, and the last line of progress, which may be a reason in disguise. */
@@ -80,6 +82,16 @@ export class GeneralReader {
     const progress = this.#tones.lastIndexOf("chatters");
     const findings = this.#read(RANK.lastWords, (at) => at === verdict || at === progress);
     return findings.map((finding) => ({ ...finding, category: "exit" }));
+  }
+
+  /** A report may close with totals, which are the same for other failures. Its particulars stand further up. */
+  #namingBefore(end: number): Finding[] {
+    const banner = this.#page.findBefore(end, (line) => ROUTINE.test(line)) ?? end - BLOCK_LINES_MAX;
+    const naming = range(Math.max(0, banner + 1), end).filter(
+      (at) => this.#tells(at) && !isVague(this.#page.at(at)),
+    );
+    const last = naming.slice(-DETAIL_LINES_MAX);
+    return this.#read(RANK.lastWords, (at) => last.includes(at));
   }
 
   /** "Please set DATABASE_URL" may be all that a program says. */

@@ -42,7 +42,7 @@ export class Neighbourhood {
   #headings(start: number): number[] {
     const headings: number[] = [];
     let depth = indentOf(this.#page.at(start));
-    for (let index = start - 1; depth > 0 && index >= start - HEADING_REACH_LINES; index--) {
+    for (let index = start - 1; depth > 1 && index >= start - HEADING_REACH_LINES; index--) {
       const line = this.#page.at(index);
       if (line === "") break;
       if (indentOf(line) >= depth) continue;

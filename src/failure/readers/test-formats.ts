@@ -17,7 +17,8 @@ export interface TestFormat {
 export const TEST_FORMATS: readonly TestFormat[] = [
   // pytest
   {
-    heading: /^_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$/,
+    // Other tools draw their titles in the same way, but those are plain words and no test's name.
+    heading: /^_+ (?!(?!test)[a-z ]+ _+$)(?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$/,
     until: /^(?:={3,}|-{3,} Captured)/,
     marker: /^E {2,}/,
   },

@@ -11,7 +11,7 @@ export type Tone = "declares" | "hints" | "warns" | "neutral" | "advises" | "cha
 const DECLARES = anyOf([
   /(?:^|[\s:[(<|])(?:[Ee]rror|[Ff]atal|[Ff]ailure|[Ff]ailed|[Pp]anic|[Ee]xception)(?: ?\[[\w-]+\]| \(?[A-Z]*\d+\)?)? ?[:\]!]/,
   /^\W*(?:[Ee]rror|[Ff]atal)\b(?![./-])|\b(?:ERROR|FATAL|CRITICAL|SEVERE|CONFLICT|FAILED|FAIL|PANIC)\b|\bERR[!_]|[a-z]Error\b[:\]]/,
-  /^(?:E: |npm error |\s*[✖✘✗×❌] ?\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
+  /^(?:E: |npm error |\s*[✖✘✗×❌] *\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
   /No such file|Permission denied|Connection (?:refused|reset|timed out)|not permitted|already in use|No space left|command not found|: not found|unbound variable/,
   /\bE(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|NOTFOUND|NOSPC|EXIST)\b|\bAssertion .* failed| at \S+ line \d+[.,]/,
   /^terminate called |^libc\+\+abi: |^Unhandled |^\*\* \(|\[(?:emerg|crit|alert|ALERT)\]/,
@@ -33,7 +33,7 @@ export const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
 export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
-  /^> /,
+  /^(?:>|echo) /,
   /^\.{0,2}\/\S+(?: |$)(?!.*: )/, // a program by its path
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |\| [a-z])(?!.*: )/, // any program, with a flag or an operator
