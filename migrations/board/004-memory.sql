@@ -4,8 +4,10 @@ CREATE TABLE failures (
   -- JSON: the failure and its circumstances.
   sighting TEXT NOT NULL,
   seen_at INTEGER NOT NULL,
-  -- Offered by recall, and not sent anywhere until somebody gives it a fix.
-  pending INTEGER NOT NULL
+  -- Offered by recall. It is listed until somebody gives it a fix.
+  pending INTEGER NOT NULL,
+  -- An occurrence has gone into the outbox, which an offer alone never does.
+  recorded INTEGER NOT NULL
 ) STRICT;
 
 CREATE INDEX failures_pending ON failures (seen_at) WHERE pending;

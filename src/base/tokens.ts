@@ -9,6 +9,14 @@ const PART_BOUNDARY = /[-._/]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})
 /** What redaction and normalising leave in place of text, such as `<secret>`. */
 const MASK = /<[a-z]+>/g;
 
+const UNSPACED_START = new RegExp(`^[${UNSPACED}]`, "u");
+const FILLERS = new Set(
+  (
+    "a an the of to in on at for from with and or is are was be it this that i my we do does did how why what when " +
+    "fix fail fails failed failing error errors"
+  ).split(" "),
+);
+
 const WORD_CHARS_MAX = 80;
 const WORDS_MAX = 120;
 
@@ -35,13 +43,22 @@ export function wordsOf(text: string): string[] {
   return writtenWords(text).map((word) => word.toLowerCase());
 }
 
-/** The words, and the parts of those in camel case, snake case or paths. */
+/** What a word is made of: a path's names, the parts of camel and snake case, or single characters. */
+export function partsOf(word: string): string[] {
+  if (UNSPACED_START.test(word)) return [...word];
+  return [...word.split("/"), ...word.split(PART_BOUNDARY)]
+    .filter((part) => part.length > 1)
+    .map((part) => part.toLowerCase());
+}
+
+/** The words and their parts. */
 export function termsOf(text: string): Set<string> {
-  const terms = writtenWords(text).flatMap((word) => [
-    word,
-    ...word.split(PART_BOUNDARY).filter((part) => part.length > 1),
-  ]);
-  return new Set(terms.map((term) => term.toLowerCase()));
+  return new Set(writtenWords(text).flatMap((word) => [word.toLowerCase(), ...partsOf(word)]));
+}
+
+/** The words that a person's question is about. */
+export function keywordsOf(text: string): string[] {
+  return [...new Set(wordsOf(text))].filter((word) => !FILLERS.has(word));
 }
 
 /** The terms, and each two neighbouring words, which are rare even where both are common. */

@@ -106,10 +106,11 @@ function check(
   return items.map((item) => {
     const [text, itemLine] = [textOf(item), item === value ? line : lineAt((item as Node).range?.[0])];
     if (text !== undefined && setting.parse(text) !== undefined) return { key: known, text, line: itemLine };
+    const why = text && setting.problem ? `, and this one ${setting.problem(text)}` : "";
     throw problem(
       path,
       itemLine,
-      `\`${key}\` must be ${setting.form}.`,
+      `\`${key}\` must be ${setting.form}${why}.`,
       "Correct the value, or remove the line.",
     );
   });

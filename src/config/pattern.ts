@@ -1,23 +1,39 @@
+// A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
 import { REDACT_PATTERN_CHARS_MAX } from "../base/limits.ts";
 
-export const PATTERN_FORM =
-  `a list of regular expressions, each of at most ${REDACT_PATTERN_CHARS_MAX} characters, that match no empty ` +
-  "text and repeat no group without bound if that holds a repeat or a choice";
-
 const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/g;
-/** Such as (a+)+ or (a|aa)*, on which matching can take exponential time. */
-const NESTED_REPEAT = /\(.*[+*}|].*\)(?:[+*]|\{\d+,\})/;
+const INNERMOST_GROUP = /\((?:\?[:=!]|\?<[=!]|\?<\w+>)?([^()]*)\)([+*]|\{\d+,\})?/;
 
-/** A pattern may come with a clone, and then runs on every call. */
-export function isUsablePattern(source: string): boolean {
-  if (
-    source.length > REDACT_PATTERN_CHARS_MAX ||
-    NESTED_REPEAT.test(source.replace(ESCAPES_AND_CLASSES, "x"))
-  )
-    return false;
+/** Completes "this pattern …", or undefined for one that is fine. */
+export function patternProblem(source: string): string | undefined {
+  if (source.length > REDACT_PATTERN_CHARS_MAX) return `has more than ${REDACT_PATTERN_CHARS_MAX} characters`;
+  if (/\\[pP]\{|\(\?[a-z]+\)/.test(source))
+    return "uses \\p{…} or a flag such as (?i). Write a class such as [Aa]";
   try {
-    return !new RegExp(source).test("");
+    if (new RegExp(source).test("")) return "matches empty text";
   } catch {
-    return false;
+    return "is no valid JavaScript regular expression";
   }
+  return hasNestedRepeat(source)
+    ? "repeats a group that itself repeats or chooses, which can take for ever"
+    : undefined;
+}
+
+/** Such as (a+)+ or (a|aa)*. Groups are folded from the inside out, each to a letter or to a repeat. */
+function hasNestedRepeat(source: string): boolean {
+  let shape = source.replace(ESCAPES_AND_CLASSES, "x");
+  for (let group = INNERMOST_GROUP.exec(shape); group; group = INNERMOST_GROUP.exec(shape)) {
+    const [whole, inside = "", repeat] = group;
+    const isAmbiguous = /[+*|?]|,/.test(inside);
+    if (repeat && isAmbiguous) return true;
+    shape = shape.replace(whole, repeat || isAmbiguous ? "x+" : "x");
+  }
+  return false;
+}
+
+/** For what no look at a pattern can catch: V8 then changes to its linear engine when a match runs away. */
+export function boundBacktracking(): void {
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString("--enable-experimental-regexp-engine-on-excessive-backtracks");
 }

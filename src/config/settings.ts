@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { DURATION_FORM, parseDuration } from "../base/duration.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { parseDatabaseUrl } from "./database-url.ts";
-import { isUsablePattern, PATTERN_FORM } from "./pattern.ts";
+import { patternProblem } from "./pattern.ts";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -20,6 +20,8 @@ export interface Setting<Value> {
   isList?: boolean;
   /** Completes "must be …". */
   form: string;
+  /** Completes "this one …", where the form alone does not say what is wrong. */
+  problem?(text: string): string | undefined;
   /** Undefined for text that does not have the form. */
   parse(text: string): Value | undefined;
 }
@@ -59,8 +61,9 @@ export const SETTINGS = {
   "redact.patterns": {
     files: ["user", "project"],
     isList: true,
-    form: PATTERN_FORM,
-    parse: (text) => (isUsablePattern(text) ? text : undefined),
+    form: "a list of regular expressions",
+    problem: patternProblem,
+    parse: (text) => (patternProblem(text) ? undefined : text),
   },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;

@@ -12,8 +12,8 @@ import { applyPresentRules } from "./upgrade.ts";
 export interface BoardFailure {
   sighting: Sighting;
   seenAtMs: number;
-  /** Offered by recall, and known nowhere else. */
-  pending: boolean;
+  /** False for one that recall has only offered, which is known nowhere else. */
+  recorded: boolean;
 }
 
 export interface Capture {
@@ -25,14 +25,14 @@ export interface Capture {
 
 function select(board: Board, clause: string, ...parameters: unknown[]): BoardFailure[] {
   applyPresentRules(board);
-  const rows = board.all<{ sighting: string; seenAtMs: number; pending: number }>(
-    `SELECT sighting, seen_at AS seenAtMs, pending FROM failures ${clause}`,
+  const rows = board.all<{ sighting: string; seenAtMs: number; recorded: number }>(
+    `SELECT sighting, seen_at AS seenAtMs, recorded FROM failures ${clause}`,
     ...parameters,
   );
   return rows.map((row) => ({
     ...row,
     sighting: JSON.parse(row.sighting) as Sighting,
-    pending: row.pending === 1,
+    recorded: row.recorded === 1,
   }));
 }
 
@@ -58,7 +58,8 @@ export function recordFailure(
     const payload = { ...sourceOf(agent, observedAtMs ?? wallMs), sighting };
     if (!emit(board, { kind: "failure", payload }, id)) return false;
     board.run(
-      "INSERT OR REPLACE INTO failures (fingerprint, sighting, seen_at, pending) VALUES (?, ?, ?, 0)",
+      `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 0, 1)
+       ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at, recorded = 1`,
       fingerprint,
       JSON.stringify(sighting),
       wallMs,
@@ -77,7 +78,7 @@ export function recordFailure(
 export function recordIfPending(board: Board, agent: Agent, fingerprint: string): void {
   board.write(() => {
     const offered = failureOnBoard(board, fingerprint);
-    if (offered?.pending) recordFailure(board, agent, { sighting: offered.sighting });
+    if (offered && !offered.recorded) recordFailure(board, agent, { sighting: offered.sighting });
   });
 }
 
@@ -85,8 +86,8 @@ export function recordIfPending(board: Board, agent: Agent, fingerprint: string)
 export function offerFailure(board: Board, sighting: Sighting): void {
   board.write(({ wallMs }) =>
     board.run(
-      `INSERT INTO failures (fingerprint, sighting, seen_at, pending) VALUES (?, ?, ?, 1)
-       ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at WHERE pending`,
+      `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 1, 0)
+       ON CONFLICT DO UPDATE SET sighting = iif(recorded, sighting, excluded.sighting), seen_at = excluded.seen_at, pending = 1`,
       sighting.failure.fingerprint,
       JSON.stringify(sighting),
       wallMs,

@@ -40,8 +40,14 @@ function upgradeFixes(board: Board): void {
 
 /** The old row stays with the new sighting in it, so that an old id still resolves. */
 function upgradeFailures(board: Board): void {
-  const outdated = board.all<{ former: string; sighting: string; seenAtMs: number; pending: number }>(
-    `SELECT fingerprint AS former, sighting, seen_at AS seenAtMs, pending FROM failures
+  const outdated = board.all<{
+    former: string;
+    sighting: string;
+    seenAtMs: number;
+    pending: number;
+    recorded: number;
+  }>(
+    `SELECT fingerprint AS former, sighting, seen_at AS seenAtMs, pending, recorded FROM failures
      WHERE sighting ->> '$.failure.rulesVersion' != ?`,
     RULES_VERSION,
   );
@@ -52,7 +58,11 @@ function upgradeFailures(board: Board): void {
   for (const row of rows)
     board.run("UPDATE failures SET sighting = :sighting, pending = 0 WHERE fingerprint = :former", row);
   for (const row of rows) {
-    board.run("INSERT OR REPLACE INTO failures VALUES (:present, :sighting, :seenAtMs, :pending)", row);
+    board.run(
+      `INSERT INTO failures VALUES (:present, :sighting, :seenAtMs, :pending, :recorded)
+       ON CONFLICT DO UPDATE SET sighting = :sighting, pending = max(pending, :pending), recorded = max(recorded, :recorded)`,
+      row,
+    );
     board.run("UPDATE OR REPLACE encounters SET fingerprint = :present WHERE fingerprint = :former", row);
   }
 }

@@ -41,8 +41,13 @@ export function matchOf(
     ...verdict,
     score: verdict.match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100),
     fixes: fixes.toSorted(byRank).map((fix) => viewFrom(fix, here)),
-    warnings: [],
+    warnings: here ? programWarnings(fixes, here) : [],
   };
+}
+
+function programWarnings(fixes: readonly Fix[], here: Sighting): string[] {
+  const [first, ...others] = fixes.map(({ sighting }) => differentProgram(sighting, here));
+  return first && others.every(Boolean) ? [first] : [];
 }
 
 function viewFrom(fix: Fix, here: Sighting | undefined): FixView {
@@ -57,14 +62,8 @@ export function exactMatch(here: Sighting, fixes: Fix[]): Match | undefined {
   const reason = isLinked
     ? "A person has linked this failure to one with a fix."
     : "The fingerprint is the same.";
-  const programs = fixes.map(({ sighting }) => differentProgram(sighting, here));
-  const warning = programs.every(Boolean) ? programs[0] : undefined;
-  const match = matchOf(
-    { fingerprint, headline, score: 1, fixes },
-    { match: "exact", confidence: warning ? "likely" : "high", reason },
-    here,
-  );
-  return { ...match, warnings: warning ? [warning] : [] };
+  const confidence = programWarnings(fixes, here).length > 0 ? "likely" : "high";
+  return matchOf({ fingerprint, headline, score: 1, fixes }, { match: "exact", confidence, reason }, here);
 }
 
 /** Fixes for single errors of a failure that has several. `parts` are the fingerprints of those. */
@@ -83,16 +82,13 @@ export function partMatches(board: Board, here: Sighting, parts: readonly string
   });
 }
 
-/**
- * Lookalikes differ in one name and need different fixes, so no score makes a match `likely`. Only
- * having the very same error does.
- */
-export function lookalikeMatch(found: Found, here: Sighting, mayBeLikely: boolean): Match {
+/** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
+export function lookalikeMatch(found: Found, here: Sighting): Match {
   const { signature } = here.failure;
   const theirErrors = found.signature.split("\n");
-  if (mayBeLikely && signature.split("\n").every((error) => theirErrors.includes(error))) {
-    const reason = "That failure had the same error, among others.";
-    return matchOf(found, { match: "approximate", confidence: "likely", reason }, here);
+  if (signature.split("\n").every((error) => theirErrors.includes(error))) {
+    const reason = "That failure had the same error among others, and its fix may be for those.";
+    return matchOf(found, { match: "approximate", confidence: "tentative", reason }, here);
   }
   const [ours, theirs] = [onlyIn(signature, found.signature), onlyIn(found.signature, signature)];
   const differences = [ours && `this one has ${ours}`, theirs && `that one has ${theirs}`]

@@ -14,11 +14,15 @@ export const fixCommand = (fingerprint: string): string => `waysign fix ${finger
 export const feedbackCommand = (fixId: string): string =>
   `waysign feedback ${fixId} --outcome success (or failure)`;
 
-/** `isUnsearched`: the team may have a fix that this board has not been able to fetch. */
-export function captureNotice(fingerprint: string, isUnsearched = false): string {
-  const offer = `Once you have one, record it:\n  ${fixCommand(fingerprint)}`;
-  if (!isUnsearched) return `waysign: no known fix for this failure. ${offer}`;
-  return `waysign: this board has no fix for it. ${offer}\n  The knowledge base was not searched. \`waysign recall\` does that.`;
+/** It claims no more than was searched: everything, a fresh copy of the fixes, or an old one. */
+export function captureNotice(
+  fingerprint: string,
+  searched: "all" | "fresh copy" | "old copy" = "all",
+): string {
+  const verdict = searched === "all" ? "no known fix for this failure" : "this board has no fix for it";
+  const advice =
+    searched === "old copy" ? "\n  The knowledge base was not searched. `waysign recall` does that." : "";
+  return `waysign: ${verdict}. Once you have one, record it:\n  ${fixCommand(fingerprint)}${advice}`;
 }
 
 export function fixNotice({ id, fixes, warnings }: Pick<Match, "id" | "fixes" | "warnings">): string {

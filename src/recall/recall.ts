@@ -21,24 +21,21 @@ export async function recall(sources: Sources, { sighting, parts }: Sighted): Pr
   const query: Query = { kind: "failure", text: signature };
   const limit = APPROXIMATE_MATCHES_MAX;
 
-  function ranked(found: readonly Found[], mayBeLikely: boolean): Match[] {
+  function ranked(found: readonly Found[]): Match[] {
     // The copy may have been brought up to date since the first look, or may be behind the knowledge base.
     const fixes = found.find((one) => one.fingerprint === fingerprint)?.fixes ?? fixesFor(board, fingerprint);
     const exact = exactMatch(sighting, fixes);
     if (exact) return [exact];
-    const lookalikes = found.map((one) => lookalikeMatch(one, sighting, mayBeLikely));
-    const likelyFirst = lookalikes.sort(
-      (a, b) => Number(b.confidence === "likely") - Number(a.confidence === "likely"),
-    );
-    return distinctMatches([...partMatches(board, sighting, parts), ...likelyFirst], limit);
+    const lookalikes = found.map((one) => lookalikeMatch(one, sighting));
+    return distinctMatches([...partMatches(board, sighting, parts), ...lookalikes], limit);
   }
   const ask = async ({ knowledge, projectId }: Reach): Promise<Match[]> =>
-    ranked(await knowledge.similar({ projectId, query, onlyFixed: true, limit }), true);
+    ranked(await knowledge.similar({ projectId, query, onlyFixed: true, limit }));
 
   const known = exactMatch(sighting, fixesFor(board, fingerprint));
   const packet = known
     ? boardPacket([known])
-    : await askedPacket(sources, ask, () => ranked(similarOnBoard(board, query, limit), false));
+    : await askedPacket(sources, ask, () => ranked(similarOnBoard(board, query, limit)));
   if (packet.matches[0]?.match === "exact") return { ...packet, fingerprint };
   return {
     ...packet,

@@ -1,7 +1,7 @@
 // Whole values first, and only then words.
 import type { Board } from "../../coord/board.ts";
 import { plural } from "../base/text.ts";
-import { termsOf, wordsOf } from "../base/tokens.ts";
+import { keywordsOf, termsOf } from "../base/tokens.ts";
 import type { Found, WholeValue } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import { failureOnBoard } from "../memory/failures.ts";
@@ -18,9 +18,8 @@ export interface Search {
   limit: number;
 }
 
-const SAME_FINGERPRINT = "The fingerprint is the same.";
 const REASONS: Record<WholeValue, string> = {
-  fingerprint: SAME_FINGERPRINT,
+  fingerprint: "The fingerprint is the same.",
   code: "The error code is the same.",
   message: "The message is the same.",
   command: "It was met under this command.",
@@ -42,14 +41,20 @@ export async function search(sources: Sources, { text, fingerprint, limit }: Sea
       const whole = await knowledge.lookUp({ projectId, value, limit });
       if (whole) return whole.found.map((found) => wholeMatch(found, whole.field));
     }
+    const offered = metHere();
+    if (offered.length > 0) return offered;
     const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
     return similar.map((found) => wordsMatch(found, text));
   }
-  function offline(): Match[] {
+  function metHere(): Match[] {
     const met = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
-    if (met)
-      return [wholeMatch({ ...met, score: 1, fixes: fixesFor(board, met.fingerprint) }, "fingerprint")];
-    return similarOnBoard(board, query, limit).map((found) => wordsMatch(found, text));
+    return met
+      ? [wholeMatch({ ...met, score: 1, fixes: fixesFor(board, met.fingerprint) }, "fingerprint")]
+      : [];
+  }
+  function offline(): Match[] {
+    const met = metHere();
+    return met.length > 0 ? met : similarOnBoard(board, query, limit).map((found) => wordsMatch(found, text));
   }
 
   const known = onBoard();
@@ -62,10 +67,11 @@ function byFixId(board: Board, text: string): Match[] {
   return fix ? [matchOf({ ...fix.sighting.failure, score: 1, fixes: [fix] }, verdict)] : [];
 }
 
+/** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
 function byFingerprint(board: Board, fingerprint: string | undefined): Match[] {
   const fixes = fingerprint ? fixesFor(board, fingerprint) : [];
-  const failure = (fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint) ?? fixes[0])
-    ?.sighting.failure;
+  const failure = fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint)?.sighting
+    .failure;
   return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];
 }
 
@@ -79,7 +85,7 @@ function wholeMatch(found: Found, field: WholeValue): Match {
 }
 
 function wordsMatch(found: Found, text: string): Match {
-  const wanted = [...new Set(wordsOf(text))];
+  const wanted = keywordsOf(text);
   const inFailure = termsOf(`${found.headline}\n${found.signature}`);
   const inFixes = termsOf(found.fixes.map((fix) => fix.text).join("\n"));
   const shared = wanted.filter((word) => inFailure.has(word) || inFixes.has(word));

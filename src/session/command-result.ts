@@ -19,6 +19,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface Heard {
   fingerprint: string | null;
   matches: Match[];
+  /** Of the search, where there was a failure to search for. */
+  mode?: Packet["mode"];
   /** Only where there is news. */
   notice?: string;
 }
@@ -43,7 +45,7 @@ async function hearFailure(workspace: Workspace, sighted: Sighted, command: stri
   const { board } = workspace;
   const { sighting } = sighted;
   const packet = await recall({ board, reach: () => glance(workspace) }, sighted);
-  const heard = { fingerprint: sighting.failure.fingerprint, matches: packet.matches };
+  const heard = { fingerprint: sighting.failure.fingerprint, matches: packet.matches, mode: packet.mode };
   try {
     const notice = board.write(() => {
       const agent = callingAgent(workspace);
@@ -77,7 +79,8 @@ function newsFor(
   const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
   const isNewFailure = isNews(fingerprint);
   if (lead && isNews(`${fingerprint} like ${lead.id}`)) return approximateNotice(fingerprint, lead);
-  return isNewFailure ? captureNotice(fingerprint, mode === "degraded" && isCopyStale(board)) : undefined;
+  const copy = isCopyStale(board) ? "old copy" : "fresh copy";
+  return isNewFailure ? captureNotice(fingerprint, mode === "full" ? "all" : copy) : undefined;
 }
 
 export function notRecorded(error: unknown): string {

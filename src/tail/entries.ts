@@ -13,22 +13,27 @@ const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\
 const STAMP = new RegExp(String.raw`^\[?${TIME}\]?:? ?`);
 const ERROR_LEVELS = "ERROR|ERR|FATAL|CRITICAL|CRIT|SEVERE|PANIC|EMERG|ALERT";
 const LEVELS = `${ERROR_LEVELS}|WARN(?:ING)?|INFO|NOTICE|LOG|DEBUG|TRACE|VERBOSE`;
-/** In capitals among the first few words, in brackets, or as `level=`. */
+/** In capitals among the first few fields, in brackets, as `level=`, or as klog's one letter. */
 const LEVEL = new RegExp(
-  String.raw`^(?:\S+ +){0,4}?(?:\W?(?:\w+\.)?(${LEVELS})\b|\[(${LEVELS.toLowerCase()})\]|level="?(\w+))`,
+  String.raw`^(?:[^\s|]*[\s|]+(?:- )?){0,5}?(?:\W?(?:\w+\.)?(${LEVELS})\b|\[(${LEVELS.toLowerCase()})\]|level="?(\w+))|^([EFWI])\d{4} \d\d:`,
 );
-const ERROR_LEVEL = new RegExp(`^(${ERROR_LEVELS}|[56]0)$`, "i");
+/** A level is looked for only this far into a line. */
+const PREFIX_CHARS_MAX = 200;
+const ERROR_LEVEL = new RegExp(`^(${ERROR_LEVELS}|[56]0|E|F)$`, "i");
 
 /** Lines of a trace or a diagnostic that are not indented. */
-const CONTINUATION = new RegExp(
+const TRACE_LINE = new RegExp(
   `^(?:${[
-    String.raw`\s|$|[\]})^]|- |\d* *\||#\d+ |\.\.\. `,
     "Caused by|Suppressed|During handling|The above exception|Require stack|[Ss]tack (?:back)?trace",
     String.raw`goroutine \d|created by |\[signal |[\w./*()-]+\(.*\)$`,
     String.raw`(?:\S+:\d+:\d+: )?(?:note|help):|(?:\[\d+\] (?:\S+ )?)?(?:DETAIL|HINT|STATEMENT|CONTEXT|LINE \d+):`,
   ].join("|")})`,
 );
+/** These only look like a continuation when they follow a stamp and come before a level. */
+const LAID_OUT = /^(?:\s|$|[\]})^]|- |\d* *\||#\d+ |\.\.\. )/;
+const EXCEPTION = /^(?:[\w.$]*(?:Error|Exception|Throwable)\b|Traceback )/;
 const TRACEBACK = "Traceback (most recent call last):";
+const LEVEL_KEYS = ["level", "severity", "levelname", "log.level", "@level", "lvl"];
 const ENTRY_LINES_MAX = 1000;
 
 export class EntryGrouper {
@@ -47,9 +52,9 @@ export class EntryGrouper {
     const line = plainText(rawLine).trimEnd();
     const record = structured(line);
     const text = line.replace(STAMP, "");
-    const level = levelOf(text);
-    const continues =
-      this.#open && !record && this.#continues(this.#open, text, text !== line || level !== undefined);
+    const isIndented = (text === line ? /^\s/ : /^ {2}/).test(text);
+    const level = isIndented ? undefined : levelOf(text);
+    const continues = this.#open && !record && this.#continues(this.#open, text, level);
     const ended = continues ? undefined : this.flush();
 
     this.#open ??= { offset, lines: [], level: record?.level ?? level };
@@ -68,18 +73,18 @@ export class EntryGrouper {
     return entry;
   }
 
-  #continues(open: LogEntry, text: string, hasPrefix: boolean): boolean {
-    // Python names the exception after the frames, and not indented.
-    if (CONTINUATION.test(text) || this.#awaitsException) return true;
-    if (levelOf(text)) return false;
-    const isIntroduced = this.#lastText.endsWith(":") && open.level !== "other";
+  #continues(open: LogEntry, text: string, level: LogEntry["level"]): boolean {
     // A logger writes its own line, and then the exception bare.
-    return isIntroduced || (!hasPrefix && open.level === "error" && open.lines.length === 1);
+    if (TRACE_LINE.test(text) || (open.level === "error" && open.lines.length === 1 && EXCEPTION.test(text)))
+      return true;
+    // Python names the exception after the frames, and not indented.
+    if (this.#awaitsException && (!level || EXCEPTION.test(text))) return true;
+    return !level && (LAID_OUT.test(text) || (this.#lastText.endsWith(":") && open.level !== "other"));
   }
 }
 
 function levelOf(text: string): LogEntry["level"] {
-  const [, ...names] = LEVEL.exec(text) ?? [];
+  const [, ...names] = LEVEL.exec(text.slice(0, PREFIX_CHARS_MAX)) ?? [];
   return levelNamed(names.find(Boolean));
 }
 
@@ -96,12 +101,12 @@ function structured(line: string): { text: string; level: LogEntry["level"] } | 
     const error = fields.err ?? fields.error ?? fields.exception ?? fields.exc_info;
     const nested = (typeof error === "object" ? { ...error } : {}) as Record<string, unknown>;
     const parts = [
-      fields.msg ?? fields.message,
+      fields.msg ?? fields.message ?? fields.event ?? fields["@message"],
       nested.stack ?? nested.message ?? error,
       fields.stack ?? fields.stacktrace,
     ];
     const text = parts.filter((part) => typeof part === "string").join("\n");
-    return { text: text || line, level: levelNamed(fields.level ?? fields.severity ?? fields.levelname) };
+    return { text: text || line, level: levelNamed(LEVEL_KEYS.map((key) => fields[key]).find(Boolean)) };
   } catch {
     return undefined;
   }

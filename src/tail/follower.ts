@@ -1,5 +1,5 @@
 // Reads a log onward from a mark, through rotation and truncation.
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { EntryGrouper, type LogEntry } from "./entries.ts";
 import { LogFile, type Mark } from "./log-file.ts";
@@ -9,6 +9,8 @@ export interface Batch {
   entries: LogEntry[];
   mark: Mark;
 }
+
+const ROTATION_SUFFIX = /^[._-](?:\d[\d._:T-]*|old|bak|prev)$/;
 
 export class Follower {
   readonly #path: string;
@@ -22,19 +24,26 @@ export class Follower {
     this.#read = from;
   }
 
+  get isMidLine(): boolean {
+    return this.#file !== undefined && this.#file.size > (this.#read?.offset ?? 0);
+  }
+
   /** All that is new. With `isQuiet`, the last entry is taken to be complete. */
   *catchUp(isQuiet: boolean): Generator<Batch> {
     const present = openIfThere(this.#path);
     const read = this.#read;
     if (read && !(present?.inode === read.inode && present.has(read))) {
-      if (!present && !this.#file) return;
-      yield* this.#finishFormerFile(read, present);
+      const former = this.#formerFile(read, present);
+      // Until the new file has a line, the writer may go on in the renamed one.
+      if (former && !present?.size) {
+        present?.close();
+        return yield* this.#drain(this.#switchTo(former), read.offset, { isQuiet, isFinal: false });
+      }
       if (!present) return;
-      this.#read = present.has(read) && read.offset > 0 ? present.markAt(read.offset) : undefined;
+      if (former || read.offset === 0 || !present.has(read)) yield* this.#finishRotated(read, former);
     }
-    this.close();
-    this.#file = present;
-    if (present) yield* this.#drain(present, this.#read?.offset ?? 0, { isQuiet, isFinal: false });
+    if (present)
+      yield* this.#drain(this.#switchTo(present), this.#read?.offset ?? 0, { isQuiet, isFinal: false });
   }
 
   /** For a reader that stops here and now, and so takes a last line without its end. */
@@ -49,35 +58,56 @@ export class Follower {
     this.#file = undefined;
   }
 
-  /** The rest is in the file that is still open, or in one that rotation has renamed or copied. */
-  *#finishFormerFile(read: Mark, present: LogFile | undefined): Generator<Batch> {
-    // An editor or a sync tool may have replaced the file by a longer copy of itself.
-    if (present && read.offset > 0 && present.has(read)) return;
-    const former = this.#file?.has(read) ? this.#file : this.#rotatedFile(read);
-    if (former) {
-      // Until a new file appears, its writer may go on in the renamed one.
-      yield* this.#drain(former, read.offset, {
-        isQuiet: present !== undefined,
-        isFinal: present !== undefined,
-      });
-      if (former !== this.#file) former.close();
-      return;
-    }
-    const last = this.#grouper.flush();
-    if (last) yield { entries: [last], mark: read };
+  #switchTo(file: LogFile): LogFile {
+    if (file !== this.#file) this.close();
+    this.#file = file;
+    return file;
   }
 
-  #rotatedFile(read: Mark): LogFile | undefined {
-    const stem = basename(this.#path, extname(this.#path));
-    const siblings = readdirSync(dirname(this.#path)).filter(
-      (name) => name.startsWith(stem) && name !== basename(this.#path),
-    );
-    for (const name of siblings) {
-      const file = openIfThere(join(dirname(this.#path), name));
+  /** The file that was being read: under its new name, as a copy, or still open although it is deleted. */
+  #formerFile(read: Mark, present: LogFile | undefined): LogFile | undefined {
+    for (const path of this.#siblings()) {
+      const file = openIfThere(path);
       if (file?.has(read)) return file;
       file?.close();
     }
-    return undefined;
+    // An editor or a sync tool may have replaced the file by a longer copy of itself.
+    const isReplaced = read.offset > 0 && present?.has(read);
+    return !isReplaced && this.#file?.has(read) ? this.#file : undefined;
+  }
+
+  /** Reads the former file to its end, then those that were rotated away after it. */
+  *#finishRotated(read: Mark, former: LogFile | undefined): Generator<Batch> {
+    const toTheEnd = { isQuiet: true, isFinal: true };
+    if (former) {
+      const later = this.#rotatedSince(former.changedAtMs);
+      yield* this.#drain(this.#switchTo(former), read.offset, toTheEnd);
+      for (const path of later) yield* this.#drain(this.#switchTo(new LogFile(path)), 0, toTheEnd);
+    }
+    const last = this.#grouper.flush();
+    if (last) yield { entries: [last], mark: read };
+    this.#read = undefined;
+  }
+
+  /** Oldest first. */
+  #rotatedSince(sinceMs: number): string[] {
+    const later = this.#siblings()
+      .map((path) => ({ path, stats: statSync(path) }))
+      .filter(({ stats }) => stats.isFile() && stats.mtimeMs > sinceMs);
+    return later.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs).map(({ path }) => path);
+  }
+
+  /** Such as app.log.1, app.log-20260101 and app-2026-01-01.log, but neither app-worker.log nor app.log.2.gz. */
+  #siblings(): string[] {
+    const [folder, name, extension] = [dirname(this.#path), basename(this.#path), extname(this.#path)];
+    const stem = basename(name, extension);
+    const isRotated = (other: string): boolean =>
+      other.startsWith(stem) && ROTATION_SUFFIX.test(other.slice(stem.length).replace(extension, ""));
+    return existsSync(folder)
+      ? readdirSync(folder)
+          .filter(isRotated)
+          .map((other) => join(folder, other))
+      : [];
   }
 
   *#drain(

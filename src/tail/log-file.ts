@@ -31,6 +31,10 @@ export class LogFile {
     return fstatSync(this.#descriptor).size;
   }
 
+  get changedAtMs(): number {
+    return fstatSync(this.#descriptor).mtimeMs;
+  }
+
   markAt(offset: number): Mark {
     const start = Math.max(0, offset - ANCHOR_BYTES);
     return {

@@ -32,6 +32,8 @@ export interface TailStep {
 /** Most lines are plainly no error, and are spared the pipeline. Any other script may hide one. */
 const MAY_BE_ERROR =
   /error|exception|fail|fatal|panic|traceback|denied|refused|not found|fault|abort|killed|^\s+at |[^\0-\u024f]/im;
+/** As Go programs word an error, with a time before it or not. */
+const COMPLAINT = /^[\d\s/:.-]*(?:failed to|unable to|cannot|could not) .*: /i;
 /** With its exit code hidden, output counts as a failure only where the text proves one. */
 const UNLEVELLED = { command: "log | tee", exitCode: 0 };
 
@@ -72,7 +74,12 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
   watcher?.on("all", waker.wake).on("error", () => {});
   options.signal.addEventListener("abort", waker.wake);
   try {
-    if (options.once) return yield* record(follower.finish());
+    if (options.once) {
+      yield* record(follower.catchUp(false));
+      // Its writer may be in the middle of the last line.
+      if (follower.isMidLine) await waker.wait(TAIL_QUIET_MS);
+      return yield* record(follower.finish());
+    }
     // Waking by time is also the poll behind the watcher, which misses changes on network drives.
     for (let isQuiet = false; !options.signal.aborted; isQuiet = !(await waker.wait(TAIL_QUIET_MS))) {
       yield* record(follower.catchUp(isQuiet));
@@ -85,9 +92,10 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
 
 function failureIn(workspace: Workspace, { lines, level }: LogEntry): Sighting | undefined {
   const output = lines.join("\n");
-  if (level === "other" || (!level && !MAY_BE_ERROR.test(output))) return undefined;
-  if (!level && !sight(workspace, { output, ...UNLEVELLED })) return undefined;
-  return sight(workspace, { output });
+  const isProven = (): boolean =>
+    MAY_BE_ERROR.test(output) && sight(workspace, { output, ...UNLEVELLED }) !== undefined;
+  const isError = level ? level === "error" : COMPLAINT.test(output) || isProven();
+  return isError ? sight(workspace, { output }) : undefined;
 }
 
 function endOf(path: string): Mark | undefined {

@@ -8,6 +8,7 @@ import { shippedMigrations } from "../base/package.ts";
 import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../base/paths.ts";
 import { systemClock, thisMachine } from "../base/system/machine.ts";
 import { type Config, loadConfig } from "../config/load.ts";
+import { boundBacktracking } from "../config/pattern.ts";
 import { createRedactor } from "../failure/redact.ts";
 import type { Redact } from "../failure/types.ts";
 
@@ -94,6 +95,7 @@ export class Workspace {
 
 /** The built-in rules need no settings, and so also serve when those cannot be read. */
 export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
+  if (patterns.length > 0) boundBacktracking();
   return createRedactor({ env, home: homeFolder(env), patterns });
 }
 

@@ -27,9 +27,9 @@ test("variables win over the project's file, that over the user's, and that over
 test("each file adds to the patterns to redact, and none takes any away", async () => {
   const files = {
     "config.yaml": "redact:\n  patterns: ACME-\\d+\n",
-    ".waysign.yaml": "redact:\n  patterns: ['(red|blue)-\\w{8}']\n",
+    ".waysign.yaml": "redact:\n  patterns: ['(red|blue)-(\\d)+']\n",
   };
-  expect((await load(files)).settings["redact.patterns"]).toEqual(["ACME-\\d+", "(red|blue)-\\w{8}"]);
+  expect((await load(files)).settings["redact.patterns"]).toEqual(["ACME-\\d+", "(red|blue)-(\\d)+"]);
   expect(
     (await load({ ...files, ".waysign.yaml": "redact:\n  patterns: []\n" })).settings["redact.patterns"],
   ).toEqual(["ACME-\\d+"]);
@@ -62,9 +62,10 @@ test.each([
   ["config.yaml", "novelty: 1\nversion: 2\n", 2, /Upgrade waysign/],
   [".waysign.yaml", "tasks:\n  folder: docs/../../tasks\n", 2, /inside the repository/],
   [".waysign.yaml", "tasks:\n  folder: .git/hooks\n", 2, /inside the repository/],
-  [".waysign.yaml", "redact:\n  patterns:\n    - ok\n    - (a+)+b\n", 4, /regular expressions/],
-  [".waysign.yaml", "redact:\n  patterns: ['(']\n", 2, /regular expressions/],
-  [".waysign.yaml", "redact:\n  patterns: ['x*']\n", 2, /regular expressions/],
+  [".waysign.yaml", "redact:\n  patterns:\n    - ok\n    - (a+)+b\n", 4, /repeats a group/],
+  [".waysign.yaml", "redact:\n  patterns: ['(']\n", 2, /no valid/],
+  [".waysign.yaml", "redact:\n  patterns: ['x*']\n", 2, /empty text/],
+  [".waysign.yaml", "redact:\n  patterns: ['(?i)acme']\n", 2, /\[Aa\]/],
   [".waysign.yaml", "redact:\n  built_in: false\n", 2, /unknown key/],
   ["config.yaml", "project: everything\n", 1, /\.waysign\.yaml/],
   [".waysign.yaml", "database:\n  url: postgres://db.example/kb\n", 2, /your own config\.yaml/],

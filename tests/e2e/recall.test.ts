@@ -29,12 +29,16 @@ test("lookalikes are at most three, tentative, marked, and never hide the captur
   expect((await box.cli(repo, ["recall"], { input })).stdout).toMatch(
     /^APPROXIMATE: confirm before reuse[\s\S]*waysign fix \w{12} /,
   );
+  expect((await box.json(repo, ["search", packet.fingerprint])).matches).toMatchObject([
+    { id: packet.fingerprint, fixes: [] },
+  ]);
+  await box.record(repo, input);
   expect((await box.json(repo, ["list", "--kind", "pending"])).failures).toMatchObject([
     { fingerprint: packet.fingerprint },
   ]);
 });
 
-test("a fix for one of several errors comes back as likely, and so does one for more errors than there are now", async () => {
+test("a fix for one of several errors comes back as likely, and one for more errors than there are now as tentative", async () => {
   const { box, repo, fix } = await withFix(typeError("cart", 3), "import cart");
   const several = await box.json(repo, ["recall"], { input: typeError("user", 9) + typeError("cart", 5) });
   expect(several).toMatchObject({
@@ -43,8 +47,8 @@ test("a fix for one of several errors comes back as likely, and so does one for 
   });
 
   await box.recordWithFix(repo, typeError("order", 1) + typeError("price", 2), "import both");
-  const fewer = await box.json(repo, ["recall"], { input: typeError("price", 8) });
-  expect(fewer.matches[0]).toMatchObject({ confidence: "likely", fixes: [{ text: "import both" }] });
+  const fewer = await box.json(repo, ["recall"], { input: typeError("price", 8), exit: 3 });
+  expect(fewer.matches[0]).toMatchObject({ confidence: "tentative", fixes: [{ text: "import both" }] });
 });
 
 test("another program is a warning on an exact match, and a wrapper is none", async () => {
@@ -85,6 +89,12 @@ test("search tries whole values first, and only then words", async () => {
     await found("0123456789ab", 3),
   ]).toEqual([2, [], []]);
   expect((await box.json(repo, ["search", "cart", "--limit", "1"])).matches).toHaveLength(1);
+});
+
+test("text without an error matches nothing, even where a failure without a message has a fix", async () => {
+  const { box, repo } = await withFix("", "Run it again");
+  await box.json(repo, ["recall"], { input: "\x1b[0m\n", exit: 2 });
+  await box.json(repo, ["search", "???"], { exit: 3 });
 });
 
 test("with the knowledge base away, the board answers and 'could not search' is not 'no match'", async () => {
@@ -133,6 +143,11 @@ test("a link shares fixes on every board, and can be undone", async () => {
       { match: "exact", fixes: [{ id: fix.id }] },
     ]);
   }
+  expect((await box.json(repo, ["search", fingerprint])).matches).toMatchObject([
+    { id: fingerprint, fixes: [{ id: fix.id }] },
+  ]);
+  const near = await box.json(repo, ["recall"], { input: "fatal: bad object in store again\n", exit: 3 });
+  expect(near.matches).toMatchObject([{ id: fingerprint, fixes: [{ id: fix.id }] }]);
   expect((await box.json(clone, ["show", fingerprint])).failure).toMatchObject({
     occurrences: 2,
     linked: [fix.fingerprint],
@@ -158,4 +173,10 @@ test("explain shows each stage, with the user's own patterns redacted, and store
     { failure: false, fingerprint: null },
   ]);
   expect(existsSync(join(repo, ".git/waysign"))).toBe(false);
+});
+
+test("a pattern that backtracks without end does not hang a call", async () => {
+  const { box, repo } = boardSandbox({ ".waysign.yaml": `redact:\n  patterns: ['${"\\w*".repeat(12)}!']\n` });
+  const { events } = await box.json(repo, ["explain"], { input: `Error: ${"a".repeat(200)}\n` });
+  expect(events[0].failure).toBe(true);
 });

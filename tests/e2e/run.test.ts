@@ -132,6 +132,7 @@ test("with --json, standard output holds one document and the command's goes to 
     signal: null,
     fingerprint: expect.any(String),
     matches: [],
+    mode: "degraded",
   });
 });
 

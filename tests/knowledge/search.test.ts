@@ -77,6 +77,22 @@ for (const engine of engines) {
       ]).toEqual(headlines.map((one) => [one]));
     });
 
+    test("a question finds its failure by the words that matter", async () => {
+      const project = await joinProject(knowledge);
+      const headlines = [
+        "Unable to create '.git/index.lock': File exists",
+        "Cannot find module 'dayjs'",
+        "connect ECONNREFUSED 127.0.0.1:5432",
+        "数据库不存在",
+      ];
+      await project.push(...headlines.map((headline) => failureEvent(headline)));
+      const questions = ["index.lock", "why does dayjs fail", "port 5432", "库", "how do I fix the error"];
+      expect(await Promise.all(questions.map((question) => similar(project, question)))).toEqual([
+        ...headlines.map((one) => [one]),
+        [],
+      ]);
+    });
+
     test("the words of a fix's current version find its failure", async () => {
       const project = await joinProject(knowledge);
       const fix = fixEvent("boom", "restart the flux capacitor");

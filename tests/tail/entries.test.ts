@@ -17,6 +17,10 @@ const traces = {
   Rust: "thread 'main' panicked at src/main.rs:2:5:\nindex out of bounds\nnote: run with `RUST_BACKTRACE=1`",
   "a trace with a time on every line":
     "2026-01-01T10:00:00Z TypeError: no\n2026-01-01T10:00:00Z     at f (a.js:1:1)",
+  "a one-line error": "ERROR payment declined",
+  "Python's dashes": "2026-01-01 10:00:00,123 - shop - 4711 - ERROR - refund failed",
+  "fields parted by tabs": "2026-01-01T10:00:00.123Z\tERROR\tapp/main.go:12\trefund failed",
+  "fields parted by bars": "2026-01-01 10:00:00|shop|ERROR|refund failed",
   PostgreSQL:
     "2026-01-01 10:00:00 UTC [41] ERROR:  duplicate key\n2026-01-01 10:00:00 UTC [41] DETAIL:  Key (id)=(1) exists.",
 };
@@ -35,6 +39,8 @@ test.each([
   ['time="10:00" level=warning msg="slow"', "other"],
   ['{"level":50,"msg":"no"}', "error"],
   ['{"level":"info","msg":"error budget is fine"}', "other"],
+  ['{"log.level":"info","message":"retry after error"}', "other"],
+  ["E0101 10:00:00.123456 1 lease.go:7] lease lost", "error"],
   ["TypeError: no", undefined],
 ])("%s has the level %s", (line, level) => expect(entriesOf(line)[0].level).toBe(level));
 

@@ -1,9 +1,17 @@
-import { appendFileSync, copyFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  appendFileSync,
+  copyFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Follower } from "../../src/tail/follower.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const textsOf = (batches) => batches.flatMap(({ entries }) => entries.map(({ lines }) => lines.join("\n")));
 
@@ -95,5 +103,37 @@ test.each([
   writeFileSync(path, bytes);
   const follower = new Follower(path, undefined);
   expect(textsOf([...follower.finish()])).toEqual(["Error: 一\n  at f", "next"]);
+  follower.close();
+});
+
+test("after two rotations in its absence it reads every file, also a new one with the same bytes", () => {
+  const path = join(scratchFolder(), "app.log");
+  writeFileSync(path, "same\n");
+  const first = new Follower(path, undefined);
+  const { mark } = [...first.finish()].at(-1);
+  first.close();
+  renameSync(path, `${path}.2`);
+  utimesSync(`${path}.2`, 1, 1);
+  writeFiles(dirname(path), {
+    "app.log.1": "between\n",
+    "app-worker.log": "another log\n",
+    "app.log": "same\n",
+  });
+  const second = new Follower(path, mark);
+  expect(textsOf([...second.finish()])).toEqual(["between", "same"]);
+  second.close();
+});
+
+test("a writer that has not yet opened the new file is still heard in the old one", () => {
+  const path = join(scratchFolder(), "app.log");
+  const follower = new Follower(path, undefined);
+  writeFileSync(path, "one\n");
+  const batches = [...follower.catchUp(false)];
+  renameSync(path, `${path}.1`);
+  writeFileSync(path, "");
+  batches.push(...follower.catchUp(false));
+  appendFileSync(`${path}.1`, "two\n");
+  appendFileSync(path, "three\n");
+  expect(textsOf([...batches, ...follower.finish()])).toEqual(["one", "two", "three"]);
   follower.close();
 });

@@ -28,9 +28,9 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
   const heard = opening ? await watch(opening, shellLine([program, ...args]), finishing) : NOTHING_HEARD;
 
   const { exitCode, signal, endsMidLine } = await finishing;
-  const { fingerprint, matches, notice } = heard;
+  const { notice, ...found } = heard;
   if (notice) process.stderr.write(`${endsMidLine ? "\n" : ""}${notice}\n`);
-  if (json) await printJson({ exit_code: exitCode, signal, fingerprint, matches }).catch(() => {});
+  if (json) await printJson({ exit_code: exitCode, signal, ...found }).catch(() => {});
   await flushed(process.stderr);
   if (signal) dieBy(signal);
   return exitCode;

@@ -84,8 +84,7 @@ export function renderListing({ failures, fixes, more }: Listing): string {
       rest,
     );
   }
-  if (failures.length === 0)
-    return "Nothing here yet. `waysign run -- COMMAND` records failures as they happen.";
+  if (failures.length === 0) return "There are none.";
   const counts = ["SEEN", "FIXES", "LAST"].map((title) => ({ title, align: "right" as const }));
   const rows = failures.map((failure) => [
     failure.fingerprint,

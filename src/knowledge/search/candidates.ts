@@ -1,7 +1,7 @@
 // Picks candidates by a query's rarest tokens, so that the work does not grow with the knowledge base.
 import type { Transaction } from "../drivers/database.ts";
-import { scopedTokens } from "./entries.ts";
-import type { Searchable } from "./similarity.ts";
+import { scopedTokens, unscoped } from "./entries.ts";
+import type { Counts, Searchable } from "./similarity.ts";
 
 export interface Candidate extends Searchable {
   fingerprint: string;
@@ -21,27 +21,36 @@ interface Probe {
   rows: number;
 }
 
+export interface Wanted {
+  text: string;
+  /** Only failures with a fix, and these, which may have one through a link. */
+  fixedOr?: readonly string[];
+}
+
 export async function candidatesFor(
   transaction: Transaction,
   scopeId: string,
-  text: string,
-  onlyFixed: boolean,
-): Promise<Candidate[]> {
-  const counts = await transaction.query<{ token: string; entries: number }>(
+  { text, fixedOr }: Wanted,
+): Promise<{ candidates: Candidate[]; counts: Counts }> {
+  const rows = await transaction.query<{ token: string; entries: number }>(
     "SELECT token, entries FROM token_counts WHERE token = ANY($1) ORDER BY entries, token",
     [scopedTokens(scopeId, text)],
   );
-  if (counts.length === 0) return [];
+  const counts = new Map(rows.map(({ token, entries }) => [unscoped(token), entries]));
+  if (rows.length === 0) return { candidates: [], counts };
   // The planner hopes to meet a LIMIT early in a plain scan, which is just what rare tokens rule out.
   await transaction.script("SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
-  return transaction.query<Candidate>(
+  const candidates = await transaction.query<Candidate>(
     `SELECT DISTINCT ON (fingerprint) ${CANDIDATE_COLUMNS}
      FROM jsonb_to_recordset($2::text::jsonb) AS probe (tokens text[], rows integer), LATERAL (
-       SELECT * FROM search_entries WHERE tokens @> probe.tokens AND (fix_text IS NOT NULL OR NOT $3) LIMIT probe.rows
+       SELECT * FROM search_entries
+       WHERE tokens @> probe.tokens AND ($3::text[] IS NULL OR fix_text IS NOT NULL OR fingerprint = ANY($3))
+       LIMIT probe.rows
      ) AS found
      WHERE scope_id = $1`,
-    [scopeId, JSON.stringify(probesFor(counts)), onlyFixed],
+    [scopeId, JSON.stringify(probesFor(rows)), fixedOr ?? null],
   );
+  return { candidates, counts };
 }
 
 /** Any one of the rarest may be noise, or a name that differs, so no probe needs them all. */

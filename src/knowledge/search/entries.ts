@@ -12,6 +12,7 @@ interface Entry extends Searchable {
 }
 
 const FIX_TEXT_CHARS_MAX = 4000;
+const SCOPE_KEY_CHARS = 6;
 
 const PROJECT_FAILURES = `SELECT fingerprint, headline, signature, code, tool FROM failures
   WHERE project_id = $1 AND fingerprint = ANY($2)`;
@@ -26,9 +27,11 @@ const FIX_TEXT = `SELECT left(string_agg(latest.text, E'\\n' ORDER BY fixes.id),
   WHERE fixes.fingerprint = source.fingerprint AND $1 IN (scope_id, project_id)`;
 
 export function scopedTokens(scopeId: string, ...texts: (string | null)[]): string[] {
-  const key = derivedId(6, scopeId);
+  const key = derivedId(SCOPE_KEY_CHARS, scopeId);
   return [...new Set(texts.flatMap((text) => [...tokensOf(text ?? "")]))].map((token) => key + token);
 }
+
+export const unscoped = (token: string): string => token.slice(SCOPE_KEY_CHARS);
 
 /** Makes the entries for these fingerprints what the failures and fixes now say, which may be nothing. */
 export async function reindex(

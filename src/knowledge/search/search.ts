@@ -2,7 +2,7 @@ import type { Database, Queryable } from "../drivers/database.ts";
 import type { Found, Knowledge, WholeValue } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "../store/fixes.ts";
-import { sameFailures } from "../store/links.ts";
+import { linksOf, sameFailures } from "../store/links.ts";
 import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";
 import { best } from "./similarity.ts";
 
@@ -57,9 +57,19 @@ export function similar(
   { projectId, query, onlyFixed, limit }: Request<"similar">,
 ): Promise<Found[]> {
   return db.transaction(async (transaction) => {
-    const own = await candidatesFor(transaction, projectId, query.text, onlyFixed);
-    const global = await candidatesFor(transaction, GLOBAL_SCOPE, query.text, onlyFixed);
-    return withFixes(transaction, projectId, best(query, distinct([...own, ...global]), limit));
+    const wanted = {
+      text: query.text,
+      fixedOr: onlyFixed ? (await linksOf(transaction, projectId)).flat() : undefined,
+    };
+    const own = await candidatesFor(transaction, projectId, wanted);
+    const global = await candidatesFor(transaction, GLOBAL_SCOPE, wanted);
+    const candidates = distinct([...own.candidates, ...global.candidates]);
+    const found = await withFixes(
+      transaction,
+      projectId,
+      best(query, candidates, limit, new Map([...global.counts, ...own.counts])),
+    );
+    return found.filter(({ fixes }) => !onlyFixed || fixes.length > 0);
   });
 }
 

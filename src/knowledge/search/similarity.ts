@@ -1,6 +1,6 @@
 // Reranks what the index found. It runs here and not in pg_trgm, which needs an extension and sees no
 // Chinese on a server with locale C.
-import { termsOf, wordsOf } from "../../base/tokens.ts";
+import { keywordsOf, partsOf, termsOf, wordsOf } from "../../base/tokens.ts";
 
 export interface Query {
   /** A failure's signature, or a person's words. */
@@ -14,18 +14,28 @@ export interface Searchable {
   fixText: string | null;
 }
 
+/** How many failures have each token. */
+export type Counts = ReadonlyMap<string, number>;
+
 /** Below these, two texts share no more than any two errors do. */
 const SIMILARITY_MIN = 0.45;
-const COVERAGE_MIN = 0.6;
+const COVERAGE_MIN = 0.5;
+/** A word that nothing has says less against a match than a rare one says for it. */
+const UNKNOWN_WORD_WEIGHT = 0.6;
+const PARTS_CREDIT = 0.9;
 const TYPO_SIMILARITY_MIN = 0.45;
 /** How far having all the words outweighs having no others. */
 const COVERAGE_WEIGHT = 0.7;
 
 /** From 0 to 1, and 0 for what is too far to be shown. */
-function scorer({ kind, text }: Query): (candidate: Searchable) => number {
+function scorer({ kind, text }: Query, counts: Counts | undefined): (candidate: Searchable) => number {
   const whole = profileOf(text);
   const errors = kind === "failure" ? text.split("\n").map(profileOf) : [];
-  const terms = kind === "words" ? [...new Set(wordsOf(text))] : [];
+  const weightOf = (entries: number | undefined): number =>
+    entries ? 1 / Math.log2(1 + entries) : UNKNOWN_WORD_WEIGHT;
+  const terms = new Map(
+    (kind === "words" ? keywordsOf(text) : []).map((word) => [word, weightOf(counts?.get(word))]),
+  );
 
   return ({ headline, signature, fixText }) => {
     const likeness = Math.max(
@@ -54,8 +64,9 @@ export function best<Candidate extends Searchable>(
   query: Query,
   candidates: readonly Candidate[],
   limit: number,
+  counts?: Counts,
 ): (Candidate & { score: number })[] {
-  const score = scorer(query);
+  const score = scorer(query, counts);
   return candidates
     .map((candidate) => ({ ...candidate, score: score(candidate) }))
     .filter((candidate) => candidate.score > 0)
@@ -88,10 +99,13 @@ function jaccard(first: ReadonlySet<string>, second: ReadonlySet<string>): numbe
   return shared === 0 ? 0 : shared / (first.size + second.size - shared);
 }
 
-/** The share of `wanted` that is there. A misspelt word counts by how near it comes. */
-function coverage(wanted: readonly string[], ...places: ReadonlySet<string>[]): number {
+/** The share of `wanted` that is there, by weight. A misspelt word counts by how near it comes. */
+function coverage(wanted: ReadonlyMap<string, number>, ...places: ReadonlySet<string>[]): number {
   const credit = (word: string): number => {
-    if (places.some((terms) => terms.has(word))) return 1;
+    const isThere = (term: string): boolean => places.some((terms) => terms.has(term));
+    if (isThere(word)) return 1;
+    const parts = partsOf(word).filter((part) => part !== word);
+    if (parts.length > 1 && parts.every(isThere)) return PARTS_CREDIT;
     const trigrams = new Set(trigramsOf(word));
     const nearest = Math.max(
       0,
@@ -99,5 +113,7 @@ function coverage(wanted: readonly string[], ...places: ReadonlySet<string>[]): 
     );
     return nearest >= TYPO_SIMILARITY_MIN ? nearest : 0;
   };
-  return wanted.length === 0 ? 0 : wanted.reduce((sum, word) => sum + credit(word), 0) / wanted.length;
+  const total = (share: (word: string) => number): number =>
+    [...wanted].reduce((sum, [word, weight]) => sum + weight * share(word), 0);
+  return wanted.size === 0 ? 0 : total(credit) / total(() => 1);
 }

@@ -35,7 +35,7 @@ export async function findFailure(
 ): Promise<FailureDetail> {
   const detail = await knowledge.failure({ projectId, fingerprint });
   if (detail) return detail;
-  const isPending = failureOnBoard(board, fingerprint)?.pending;
+  const isPending = failureOnBoard(board, fingerprint)?.recorded === false;
   throw new WaysignError("not_found", {
     message: `There is no recorded failure ${fingerprint} in this project.`,
     next: isPending

@@ -21,8 +21,9 @@ export const recall = defineOperation({
   input: z.object({ text: z.string("must be text"), command: failedCommand }),
   async run(context, { text, command }) {
     const { workspace } = context;
-    const sighted = /\S/.test(text) && sightWithParts(workspace, { output: text, command });
-    if (!sighted) throw noOutput("recall");
+    const sighted = /\S/.test(text) ? sightWithParts(workspace, { output: text, command }) : undefined;
+    // With neither an error nor a command there is nothing to tell this failure from any other.
+    if (!sighted?.sighting.failure.signature) throw noOutput("recall");
     const packet = await recallPacket(sourcesOf(context), sighted);
     if (!packet.capture) wakeDaemon(workspace);
     else if (!context.ifWritable(() => offerFailure(context.board, sighted.sighting))) {
@@ -45,7 +46,8 @@ export const search = defineOperation({
   }),
   run(context, { query, limit = APPROXIMATE_MATCHES_MAX }) {
     const { workspace } = context;
-    const fingerprint = sight(workspace, { output: query })?.failure.fingerprint;
+    const asFailure = sight(workspace, { output: query })?.failure;
+    const fingerprint = asFailure?.signature ? asFailure.fingerprint : undefined;
     return searchPacket(sourcesOf(context), { text: workspace.redact(query).trim(), fingerprint, limit });
   },
 });
