@@ -26,6 +26,7 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "Issue: use of §_call\n\nLow: 0\nMedium: 1\nHigh: 0\nSkipped: 0\nOther: 0",
   ],
   ["a failure above another tool's title", "KeyError: '§'\n____ summary ____\nERROR: commands failed"],
+  ["numbered causes", "Error: cannot start\n\nCaused by:\n    0: no settings\n    1: § is unreadable"],
   ["a list below a colon", "error: these files would be overwritten:\n\t§.txt\nAborting"],
   ["a chain of causes", "Error: failed to load settings\n\nCaused by:\n    § is unreadable"],
   ["a reason before a bare verdict", "column § has the wrong type\nError: migration failed"],

@@ -1,4 +1,4 @@
-import { GUTTER_REACH_LINES } from "../limits.ts";
+import { DETAIL_LINES_MAX, GUTTER_REACH_LINES } from "../limits.ts";
 import { anyOf, type Page } from "./page.ts";
 import { FRAME, HAS_WORD } from "./shapes.ts";
 
@@ -16,10 +16,12 @@ export const CARET = anyOf([
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
 const ONE_INDENTED_WORD = /^ {4,}\S+$/;
-const POINTED_AT = /^\s*[>❯]{1,2} *\d+ *[|│]/;
+const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 
 /** A line number without a bar. It is one only right below a message that gives that line. */
 const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;
+/** With a colon or a tab, it is one wherever the next or the last line has the next or the last number. */
+const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?::(?: |$)|\t|$)/;
 const LINE_GIVEN = /\bline (\d+)/;
 
 /** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
@@ -32,6 +34,7 @@ export function isSource(page: Page, index: number): boolean {
   const line = page.at(index);
   if (GUTTER.test(line)) return !TABLE_ROW.test(line);
   if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(page, index) !== undefined) return true;
+  if (isNumberedInRun(page, index)) return true;
   // A compiler writes the word that it would put there below its marks.
   if (ONE_INDENTED_WORD.test(line) && CARET.test(page.at(index - 1))) return true;
   const next = page.at(index + 1);
@@ -50,10 +53,26 @@ export function markedSource(page: Page, block: number[]): MarkedSource | undefi
     const isGiven = distanceFromGivenLine(page, index) === 0;
     const isUnderlined = CARET.test(page.at(index + 1)) && !CARET.test(line);
     if (!isGiven && !isUnderlined && !POINTED_AT.test(line)) continue;
-    const text = line.replace(isGiven && !GUTTER.test(line) ? BARE_GUTTER : GUTTER, "").trim();
+    const text = withoutGutter(line, isGiven);
     if (HAS_WORD.test(text)) return { text, evidence: isUnderlined ? [index, index + 1] : [index] };
   }
   return undefined;
+}
+
+function withoutGutter(line: string, isGiven: boolean): string {
+  const gutter = [GUTTER, isGiven ? BARE_GUTTER : COUNTED_GUTTER].find((each) => each.test(line));
+  return line.replace(gutter ?? "", "").trim();
+}
+
+/** A list of causes is numbered too, but a colon leads on to it. */
+function isNumberedInRun(page: Page, index: number): boolean {
+  const numberAt = (at: number) => Number(COUNTED_GUTTER.exec(page.at(at))?.[1]);
+  const number = numberAt(index);
+  if (Number.isNaN(number)) return false;
+  const isInRun = numberAt(index - 1) === number - 1 || numberAt(index + 1) === number + 1;
+  const start = page.findBefore(index, (line) => !COUNTED_GUTTER.test(line), DETAIL_LINES_MAX);
+  const introducesList = start !== undefined && page.at(start).endsWith(":");
+  return isInRun && !introducesList;
 }
 
 function distanceFromGivenLine(page: Page, index: number): number | undefined {

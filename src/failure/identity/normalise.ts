@@ -73,7 +73,10 @@ const IDS: readonly Rewrite[] = [
 ];
 
 const POSITIONS: readonly Rewrite[] = [
-  [/(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}| @ \d+\b)|(\.[A-Za-z]\w*)\(\d+(?:, ?\d+)*\)/g, "$1$2"],
+  [
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[\d+\](?=:))/g,
+    "$1$2",
+  ],
   // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.
   [
     /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,

@@ -1,7 +1,7 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { ROUTINE } from "../extraction/shapes.ts";
-import { isSource, markedSource } from "../extraction/source.ts";
+import { isScenery, isSource, markedSource } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { BLOCK_LINES_MAX, DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { Neighbourhood } from "./neighbours.ts";
@@ -120,8 +120,15 @@ export class GeneralReader {
 
   #explainsError(index: number): boolean {
     if (this.#tones[index] !== "hints") return false;
-    const neighbours = range(index - NEIGHBOUR_LINES, index + NEIGHBOUR_LINES + 1);
-    return neighbours.some((at) => this.#tones[at] === "declares");
+    const nearby = this.#tones.slice(Math.max(0, index - DETAIL_LINES_MAX), index + NEIGHBOUR_LINES + 1);
+    if (!nearby.includes("declares")) return false;
+    // Frames and quoted source between the two do not set them apart.
+    const isText = (at: number) => this.#page.at(at) === "" || !isScenery(this.#page, at);
+    const before = range(index - DETAIL_LINES_MAX, index)
+      .filter(isText)
+      .slice(-NEIGHBOUR_LINES);
+    const after = range(index + 1, index + NEIGHBOUR_LINES + 1);
+    return [...before, ...after].some((at) => this.#tones[at] === "declares");
   }
 
   #speaks(index: number): boolean {

@@ -4,7 +4,8 @@ import { fileName } from "../identity/paths.ts";
 import { rankOf } from "./diagnostics.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
-const TABLE_ROW = /^\s+\d+:\d+\s+(error|warning|info|[✖×⚠‼])\s+(\S.*)/;
+const TABLE_ROW = /^\s+\d+(?::\d+| \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;
+const FILE_HEADING = /^(?:FILE: )?(?=\S)(\S*\w|.*\.\w+)$/;
 const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;
 
@@ -20,13 +21,13 @@ const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 export const readLintTable: Reader = (page, index) => {
   const [, severity = "", text] = TABLE_ROW.exec(page.at(index)) ?? [];
   if (text === undefined) return undefined;
-  const heading = page.findBefore(index, (line) => line !== "" && indentOf(line) === 0);
+  const heading = page.findBefore(index, (line) => FILE_HEADING.test(line));
   return {
     category: "diagnostic",
     rank: WARNING_SIGN.test(severity) ? RANK.warning : rankOf(severity),
     message: text.replace(COLUMN_GAP, " "),
     details: [],
-    subject: heading === undefined ? undefined : fileName(page.at(heading)),
+    subject: heading === undefined ? undefined : fileName(FILE_HEADING.exec(page.at(heading))?.[1] ?? ""),
     start: index,
     end: index + 1,
     evidence: heading === undefined ? [index] : [heading, index],

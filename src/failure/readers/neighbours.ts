@@ -7,6 +7,8 @@ import { isEcho, isTroubled, type Tone } from "./tone.ts";
 const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|response|stderr|message)\b/i;
 /** `checking for zlib... no` */
 const PROBE = /\.\.\. ?\w+$/;
+/** `Passed in:` and `<4>` have no telling word, and still belong to an account. A bare number is an exit code. */
+const LABEL_OR_VALUE = /:$|^(?!\d+$)[^A-Za-z]+$/;
 const TABLE_RULE = /^[\s|+┌├└]*[-=─]{3}[-=─\s|+:┬┼┴┐┤┘]*$/;
 
 /**
@@ -88,6 +90,6 @@ export class Neighbourhood {
   #isPlain(index: number): boolean {
     const tone = this.#tones[index];
     const line = this.#page.at(index);
-    return (tone === "neutral" || tone === "hints") && (line.endsWith(":") || !saysNothing(line));
+    return (tone === "neutral" || tone === "hints") && (LABEL_OR_VALUE.test(line) || !saysNothing(line));
   }
 }
