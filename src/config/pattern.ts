@@ -1,6 +1,7 @@
 // A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
 import { REDACT_PATTERN_CHARS_MAX } from "../base/limits.ts";
 
+const ORDINARY_TEXT = "Error: cannot find module";
 const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/g;
 const INNERMOST_GROUP = /\((?:\?[:=!]|\?<[=!]|\?<\w+>)?([^()]*)\)([+*]|\{\d+,\})?/;
 
@@ -10,7 +11,10 @@ export function patternProblem(source: string): string | undefined {
   if (/\\[pP]\{|\(\?[a-z]+\)/.test(source))
     return "uses \\p{…} or a flag such as (?i). Write a class such as [Aa]";
   try {
-    if (new RegExp(source).test("")) return "matches empty text";
+    const pattern = new RegExp(source);
+    if (pattern.test("")) return "matches empty text";
+    if (pattern.test(ORDINARY_TEXT))
+      return "matches ordinary words, and would make different failures look the same";
   } catch {
     return "is no valid JavaScript regular expression";
   }

@@ -65,6 +65,7 @@ test.each([
   [".waysign.yaml", "redact:\n  patterns:\n    - ok\n    - (a+)+b\n", 4, /repeats a group/],
   [".waysign.yaml", "redact:\n  patterns: ['(']\n", 2, /no valid/],
   [".waysign.yaml", "redact:\n  patterns: ['x*']\n", 2, /empty text/],
+  [".waysign.yaml", "redact:\n  patterns: ['.+']\n", 2, /ordinary words/],
   [".waysign.yaml", "redact:\n  patterns: ['(?i)acme']\n", 2, /\[Aa\]/],
   [".waysign.yaml", "redact:\n  built_in: false\n", 2, /unknown key/],
   ["config.yaml", "project: everything\n", 1, /\.waysign\.yaml/],
