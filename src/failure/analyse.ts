@@ -78,7 +78,7 @@ function failureOf({ verdict, page, findings, notes, culprit }: Reading): Failur
     rulesVersion: RULES_VERSION,
     category: identity.category,
     tool: culprit ? clip(culprit.program) : null,
-    code: codeOf(findings),
+    code: codeOf(findings, page),
     headline: headlineOf(findings) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
     signature: identity.signature,
     excerpt: excerptOf(page, identity),

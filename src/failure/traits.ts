@@ -1,11 +1,14 @@
 import { causesFirst, type Finding, wordsOf } from "./extraction/finding.ts";
-import { anyOf } from "./extraction/page.ts";
+import { anyOf, type Page } from "./extraction/page.ts";
 import { HEADLINE_CHARS_MAX, HEADLINE_FINDINGS_MAX } from "./limits.ts";
 
 const ERROR_CODE = anyOf([
   /\bERR_[A-Z_\d]+\b|\b[A-Z]{1,4}\d{3,5}\b(?<!SHA\d+|ISO\d+|RFC\d+|ES\d+)|\bORA-\d+/,
   /\bE(?:NO[A-Z]{2,}|CONN[A-Z]+|ADDR[A-Z]+|ACCES|PERM|EXIST|ISDIR|PIPE|MFILE|BUSY|INVAL|TIMEDOUT|AI_AGAIN|RESOLVE|TARGET|INTEGRITY)\b/,
 ]);
+
+/** As Node prints an error's own fields below its stack. */
+const CODE_PROPERTY = /^ +code: ['"]([A-Z\d][A-Z\d_]{2,40})['"],?$/m;
 
 const TRANSIENT = anyOf(
   [
@@ -31,9 +34,10 @@ export function clip(text: string): string {
     : `${line.slice(0, HEADLINE_CHARS_MAX - 1).toWellFormed()}…`;
 }
 
-export function codeOf(findings: Finding[]): string | null {
+export function codeOf(findings: Finding[], page: Page): string | null {
   for (const finding of causesFirst(findings)) {
-    const code = ERROR_CODE.exec(wordsOf(finding))?.[0];
+    const block = page.lines.slice(finding.start, finding.end).join("\n");
+    const code = ERROR_CODE.exec(wordsOf(finding))?.[0] ?? CODE_PROPERTY.exec(block)?.[1];
     if (code) return code;
   }
   return null;

@@ -7,5 +7,7 @@ export function underPresentRules(failure: Failure, redact: Redact): Failure {
   if (failure.rulesVersion === RULES_VERSION) return failure;
   const again = analyse({ output: failure.excerpt }, redact);
   // The excerpt does not say which program ran, and rules that see no failure in it must not lose its fixes.
-  return again ? { ...again, tool: failure.tool } : { ...failure, rulesVersion: RULES_VERSION };
+  return again
+    ? { ...again, tool: failure.tool, code: again.code ?? failure.code }
+    : { ...failure, rulesVersion: RULES_VERSION };
 }

@@ -18,6 +18,9 @@ test("with no set-up at all, a fix recorded in one worktree comes back in anothe
   const second = await box.cli(west, ["run", "--", "node", "app.js"]);
   expect(second.stderr).toMatch(/trust 0\.50.*\nrecorded by east on branch east.*\n> Run npm ci\n/);
 
+  expect((await box.json(west, ["search", "MODULE_NOT_FOUND"])).matches).toMatchObject([
+    { id: fingerprint, match: "exact" },
+  ]);
   expect((await box.json(west, ["show", fingerprint])).failure).toMatchObject({
     occurrences: 2,
     flaky: false,
