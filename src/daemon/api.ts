@@ -12,7 +12,8 @@ import { explainFault } from "../workspace/faults.ts";
 import type { Store } from "./store.ts";
 
 export interface ApiListener {
-  onCall(): void;
+  /** Wraps each call but the health check, which must not keep the daemon alive. */
+  aroundCall(answer: () => Promise<void>): Promise<void>;
   onFault(error: unknown): void;
 }
 
@@ -66,14 +67,13 @@ function socketPath(folder: string): string {
 function routes(store: Store, listener: ApiListener): Hono {
   const app = new Hono();
   app.all(HEALTH_ROUTE, (context) => context.json({ pid: process.pid }));
+  app.use((_context, next) => listener.aroundCall(next));
   app.post(OPEN_ROUTE, async (context) => {
-    listener.onCall();
     await store.open();
     return context.json({});
   });
   for (const method of Object.keys(WAIT_MS_BY_METHOD) as KnowledgeMethod[]) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
-      listener.onCall();
       const answer: unknown = await (await store.open())[method](await context.req.json<never>());
       return context.json(answer);
     });

@@ -16,6 +16,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./boards.ts";
 import { takeCalls, waitingCalls } from "./calls.ts";
+import { IdleClock } from "./idle-clock.ts";
 import { Radars } from "./radars.ts";
 import { lazyStore } from "./store.ts";
 
@@ -88,17 +89,15 @@ async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announc
   const lockInode = statSync(place.lock).ino;
   const hasVanished = (): boolean => statSync(place.lock, { throwIfNoEntry: false })?.ino !== lockInode;
   const store = lazyStore(workspace, log, (state) => announce({ store: state }));
+  const clock = new IdleClock();
   const connect = async (): Promise<Connection> => ({
-    knowledge: await store.open(),
+    knowledge: await clock.pausedFor(store.open),
     address: knowledgeAddress(workspace),
   });
   const boards = new BoardSyncer(workspace.caller, connect, log);
   const radars = new Radars(workspace.caller, log);
-  let calledAtMs = performance.now();
   const api = await serveApi(place.folder, store, {
-    onCall: () => {
-      calledAtMs = performance.now();
-    },
+    aroundCall: (answer) => clock.pausedFor(answer),
     onFault: (error) => log(explainFault(error).message),
   });
   announce({ socket: api.socket });
@@ -107,10 +106,10 @@ async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announc
     if (hasVanished()) return "vanished";
     if (existsSync(place.stop) || boards.isLockedOut) return "stopped";
     const calls = takeCalls(place);
-    if (calls.length > 0) calledAtMs = performance.now();
+    if (calls.length > 0) clock.restart();
     boards.add(calls.filter(({ job }) => job === "sync"));
     radars.add(calls.filter(({ job }) => job === "radar"));
-    const isQuiet = performance.now() - calledAtMs > workspace.config.settings["daemon.idle_after"];
+    const isQuiet = clock.idleMs > workspace.config.settings["daemon.idle_after"];
     return isQuiet && !boards.isBusy && !radars.isBusy ? "idle" : undefined;
   });
 
