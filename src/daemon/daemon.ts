@@ -1,5 +1,5 @@
 // The daemon's life: take the lock, then serve until there is a reason to end.
-import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { watch } from "chokidar";
 import { isoTime } from "../base/duration.ts";
 import { readNote, replaceFile } from "../base/files.ts";
@@ -9,7 +9,13 @@ import { identityOf } from "../base/system/machine.ts";
 import { processTable } from "../base/system/processes.ts";
 import type { Connection } from "../sync/binding.ts";
 import { takeLock } from "../sync/daemon/lock.ts";
-import { type DaemonNote, type DaemonPlace, daemonPlace, knowledgeAddress } from "../sync/daemon/place.ts";
+import {
+  type DaemonNote,
+  type DaemonPlace,
+  daemonPlace,
+  knowledgeAddress,
+  makeFolders,
+} from "../sync/daemon/place.ts";
 import { leaveCall, startDaemon } from "../sync/daemon/wake.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -66,7 +72,7 @@ function clearPredecessor(place: DaemonPlace): void {
   const abandoned = readNote<DaemonNote>(place.note)?.socket;
   if (abandoned) removeSocket(place.folder, abandoned);
   rmSync(place.stop, { force: true });
-  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+  makeFolders(place);
 }
 
 /** Writes the note by which callers find this daemon, and returns the means to change it. */

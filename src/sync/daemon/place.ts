@@ -1,4 +1,5 @@
 // Where a daemon keeps its files. There is one daemon per user and knowledge base.
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ProcessIdentity } from "../../../coord/surroundings.ts";
 import { derivedId } from "../../base/hash.ts";
@@ -59,4 +60,9 @@ export function daemonPlace({ config, folders }: Workspace): DaemonPlace {
     calls,
     stop: join(calls, "stop"),
   };
+}
+
+/** For the owner alone: whoever can write there can give the daemon work. */
+export function makeFolders(place: DaemonPlace): void {
+  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
 }

@@ -1,5 +1,5 @@
 // Gets the daemon going without waiting for it. This is on the hook's path.
-import { closeSync, existsSync, mkdirSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { errorCode, readNote, replaceFile } from "../../base/files.ts";
 import { withoutGitLocation } from "../../base/git/git.ts";
@@ -11,7 +11,7 @@ import { childProcess } from "../../base/system/program.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isSyncDue } from "../state.ts";
 import { isLocked } from "./lock.ts";
-import { type Call, type DaemonPlace, daemonPlace } from "./place.ts";
+import { type Call, type DaemonPlace, daemonPlace, makeFolders } from "./place.ts";
 
 /** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
 const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
@@ -45,7 +45,7 @@ function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): v
     if (!isDue()) return;
     const { worktree = null, commonDir = null } = workspace.repository ?? {};
     const place = daemonPlace(workspace);
-    mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+    makeFolders(place);
     leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir });
     startDaemon(workspace);
   } catch {
@@ -61,7 +61,7 @@ export function leaveCall(place: DaemonPlace, call: Call): void {
 export function startDaemon(workspace: Workspace): boolean {
   const place = daemonPlace(workspace);
   if (isSandboxed(workspace.caller.env) || isLocked(place.lock) || isStarting(place)) return false;
-  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+  makeFolders(place);
   const marker = claimStart(place);
   if (marker === undefined) return false;
   try {
