@@ -14,6 +14,7 @@ export class Board {
   readonly #statements = new Map<string, Statement>();
   readonly #unwritable: BoardFault | undefined;
   #hasNews = false;
+  #waitMs: (() => number) | undefined;
 
   /** With `unwritable`, `sqlite` is a copy in memory, and every write fails for the reason given. */
   constructor(folder: string, sqlite: Sqlite, world: Surroundings, unwritable?: BoardFault) {
@@ -25,7 +26,13 @@ export class Board {
 
   /** Locks before reading, and reads the clock under the lock. Inside another write it joins that one. */
   write<T>(work: (now: Moment) => T): T {
+    if (this.#waitMs && !this.#sqlite.inTransaction) this.#sqlite.pragma(`busy_timeout = ${this.#waitMs()}`);
     return this.#transaction("BEGIN IMMEDIATE", work);
+  }
+
+  /** For a caller with a deadline: each write asks how many milliseconds it may still wait for the lock. */
+  limitWaits(waitMs: () => number): void {
+    this.#waitMs = waitMs;
   }
 
   /** A write of several steps, all of which are undone unless its outcome is "ok". */

@@ -19,6 +19,10 @@ export class BoardFault extends Error {
   }
 }
 
+export function lacksAddon(error: unknown): boolean {
+  return error instanceof BoardFault && error.trouble.kind === "no_addon";
+}
+
 const TROUBLE_BY_CODE = [
   [/^(SQLITE_(READONLY|CANTOPEN|PERM)|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/, "read_only"],
   [/^(SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|SHMOPEN|TRUNCATE))|ENOSPC|EDQUOT)/, "full"],
@@ -33,5 +37,16 @@ export function guarded<T>(folder: string, work: () => T): T {
   } catch (error) {
     const kind = isBusy(error) ? "busy" : TROUBLE_BY_CODE.find(([code]) => code.test(errorCode(error)))?.[1];
     throw kind ? new BoardFault(folder, { kind }, error) : error;
+  }
+}
+
+/** For a write that its caller can do without. Returns whether it was made. */
+export function ifWritable(write: () => unknown): boolean {
+  try {
+    write();
+    return true;
+  } catch (error) {
+    if (!(error instanceof BoardFault)) throw error;
+    return false;
   }
 }

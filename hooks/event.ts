@@ -1,31 +1,83 @@
 /** What happened in a host, in waysign's own terms. */
-export type HostEvent = HostCall &
-  (
-    | {
-        kind: "session_start";
-        /** The conversation was cleared, compacted or resumed, and its agent goes on. */
-        continues: boolean;
-      }
-    | {
-        kind: "activity";
-        /** Why the agent may now be silent for long. */
-        silence: "command" | "waiting" | null;
-      }
-    | { kind: "session_end" }
-  );
+export type HostEvent = Speaker & Happening;
 
-export interface HostCall {
+export interface Speaker {
+  /** Names one agent in its host. */
   session: string;
+  /** For a subagent, the session that started it. */
+  parent?: string;
   cwd: string;
+  /** The host's process, where the payload states it. */
+  pid?: number;
+  /** Set where an answer to this event does not reach the model, or may not. */
+  channel?: "none" | "unsure";
 }
+
+export type Happening =
+  | {
+      kind: "session_start";
+      /** The conversation has a new id, and its agent goes on. */
+      cleared?: boolean;
+    }
+  | { kind: "prompt" }
+  | BeforeTool
+  | AfterTool
+  | {
+      kind: "stop";
+      /** A hook has kept it going once already. */
+      continued?: boolean;
+    }
+  | { kind: "session_end" };
+
+export interface BeforeTool {
+  kind: "before_tool";
+  tool: Tool;
+  call?: string;
+}
+
+export interface AfterTool {
+  kind: "after_tool";
+  tool: Tool;
+  call?: string;
+  /** An edit was not made. */
+  failed?: boolean;
+  /** Of a command that ran to its end. A function, since it may read files that are not ours to read unasked. */
+  result?(): CommandResult | undefined;
+}
+
+export type Tool =
+  /** Its `cwd`, like an edit's paths, may be relative to the event's. */
+  | { kind: "shell"; command: string; cwd?: string }
+  | { kind: "edit"; paths: string[] }
+  /** A tool of waysign's own MCP server. */
+  | { kind: "waysign"; name: string }
+  /** Runs a subagent whose calls cannot be told from its parent's. */
+  | { kind: "hidden_subagent" }
+  | { kind: "other" };
+
+export interface CommandResult {
+  output: string;
+  /** Undefined where the host does not tell. */
+  exitCode: number | undefined;
+}
+
+/** Text for the model: beside the event, in place of the tool's call, or in place of stopping. */
+export interface Answer {
+  kind: "context" | "deny" | "continue";
+  text: string;
+}
+
+export type Payload = Record<string, unknown>;
 
 /** An adapter only translates. What an event does is decided in src/session. */
 export interface HostAdapter {
   name: string;
   /** The variable in which the host tells a hook its own pid, if it does. */
   pidVariable?: string;
+  /** The hook's parent says nothing of the host's life, so only a stated pid counts. */
+  hasUnknownParent?: boolean;
   /** Undefined for a payload that is of no concern, or makes no sense. */
-  toEvent(payload: Record<string, unknown>): HostEvent | undefined;
-  /** What to print so that the model reads `notice`. */
-  toReply(payload: Record<string, unknown>, notice: string): string;
+  toEvent(payload: Payload): HostEvent | undefined;
+  /** What to print, as JSON. */
+  toReply(answer: Answer, payload: Payload): unknown;
 }

@@ -1,6 +1,11 @@
-/** The variable in which a host tells a shell command its session. */
-export const SESSION_VARIABLES = [
-  { host: "claude", variable: "CLAUDE_CODE_SESSION_ID" },
-  { host: "codex", variable: "CODEX_THREAD_ID" },
-  { host: "dsh", variable: "DSH_SESSION_ID" },
-] as const;
+/** The variable in which a host, or waysign's plugin in it, tells a shell command its session. */
+export const SESSION_VARIABLES = {
+  claude: "CLAUDE_CODE_SESSION_ID",
+  codex: "CODEX_THREAD_ID",
+  dsh: "DSH_SESSION_ID",
+  opencode: "WAYSIGN_OPENCODE_SESSION",
+  generic: "WAYSIGN_SESSION",
+} as const;
+
+/** Here a subagent's shell gets its parent's session. */
+export const SHARES_SESSION_WITH_SUBAGENTS: readonly string[] = ["claude"];

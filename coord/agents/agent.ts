@@ -10,6 +10,7 @@ export interface Agent {
   name: string;
   handle: string | null;
   host: string;
+  parentId: string | null;
   process: ProcessIdentity | null;
   worktree: string | null;
   worktreeStamp: string | null;
@@ -25,7 +26,7 @@ interface AgentRow extends Omit<Agent, "process" | "seen" | "ended">, Moment {
   endedAt: number | null;
 }
 
-const SELECT_AGENTS = `SELECT id, name, handle, host, process, worktree, worktree_stamp AS worktreeStamp,
+const SELECT_AGENTS = `SELECT id, name, handle, host, parent_id AS parentId, process, worktree, worktree_stamp AS worktreeStamp,
   branch, scope, activity, seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Agent[] {
@@ -64,14 +65,22 @@ export function agentsInProcess(board: Board, { pid, started, scope }: ProcessId
   return sharingPid.filter(({ process }) => process?.started === started && process.scope === scope);
 }
 
-/** Those heard from lately, and those that hold a task. */
+/** Those that have not ended, the last one heard from first. */
+export function subagentsOf(board: Board, parent: Agent): Agent[] {
+  return select(board, "WHERE parent_id = ? AND ended_at IS NULL ORDER BY seen_at DESC", parent.id);
+}
+
+/** Those heard from lately, but for subagents that have ended, and those that hold a task. */
 export function listedAgents(board: Board): Agent[] {
   const { clock, staleAfterMs } = board.world;
   // Counted from the last call of any agent, so that a weekend's sleep drops nobody.
   const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
   return select(
     board,
-    `WHERE id IN (SELECT id FROM agents WHERE seen_at >= ? UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL)
+    `WHERE id IN (
+       SELECT id FROM agents WHERE seen_at >= ? AND (parent_id IS NULL OR ended_at IS NULL)
+       UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL
+     )
      ORDER BY registered_at, name`,
     lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
   );

@@ -10,6 +10,7 @@ export interface Presence {
   branch: string | null;
   handle?: string;
   host?: string;
+  parentId?: string;
   process?: ProcessIdentity;
   activity?: Activity | null;
 }
@@ -24,6 +25,7 @@ export function addAgent(board: Board, name: string, presence: Presence): Agent 
       name: freeName(board, name),
       handle: null,
       host: NO_HOST,
+      parentId: null,
       process: null,
       worktree: null,
       worktreeStamp: null,
@@ -50,6 +52,7 @@ export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
       ...known,
       handle: presence.handle ?? known.handle,
       host: presence.host ?? known.host,
+      parentId: presence.parentId ?? known.parentId,
       process: presence.process ?? (hostDied(world, known) ? null : known.process),
       worktree: presence.worktree,
       worktreeStamp: presence.worktree && world.machine.worktreeStamp(presence.worktree),
@@ -63,8 +66,8 @@ export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
       board.run("UPDATE agents SET handle = NULL WHERE handle = ?", agent.handle);
     }
     board.run(
-      `UPDATE agents SET handle = :handle, host = :host, process = :process, worktree = :worktree,
-         worktree_stamp = :worktreeStamp, branch = :branch, scope = :scope, activity = :activity,
+      `UPDATE agents SET handle = :handle, host = :host, parent_id = :parentId, process = :process,
+         worktree = :worktree, worktree_stamp = :worktreeStamp, branch = :branch, scope = :scope, activity = :activity,
          seen_at = :wallMs, seen_awake_ms = :awakeMs, seen_boot = :boot, ended_at = NULL
        WHERE id = :id`,
       { ...agent, ...now, process: agent.process && JSON.stringify(agent.process) },

@@ -3,12 +3,14 @@ import { unreserve } from "../reservations/reservations.ts";
 import { appendChange } from "../tasks/log.ts";
 import { type Task, tasksHeldBy } from "../tasks/task.ts";
 import type { Agent } from "./agent.ts";
+import { endAllCalls } from "./calls.ts";
 
 /** Anybody may now take what it holds. Until somebody does, a resumed session finds it as it was. */
 export function endAgent(board: Board, agent: Agent): void {
-  board.write(({ wallMs }) =>
-    board.run("UPDATE agents SET ended_at = ?, activity = NULL WHERE id = ?", wallMs, agent.id),
-  );
+  board.write(({ wallMs }) => {
+    endAllCalls(board, agent);
+    board.run("UPDATE agents SET ended_at = ? WHERE id = ?", wallMs, agent.id);
+  });
 }
 
 /** Gives everything back, and returns the tasks that are free again. */

@@ -36,6 +36,12 @@ export function globsOverlap(first: Glob, second: Glob): boolean {
   );
 }
 
+export function matchesPath(globs: readonly Glob[], path: string): boolean {
+  return globs.some(
+    (glob) => path.startsWith(glob.prefix) && globsOverlap(glob, compileGlob(escapeGlob(path))),
+  );
+}
+
 export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]]/g, "\\$&");
 }

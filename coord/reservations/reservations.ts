@@ -3,7 +3,7 @@ import { agentState, isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
 import { RESERVATIONS_PER_AGENT_MAX } from "../limits.ts";
 import { notify } from "../mail.ts";
-import { compileGlob, globsOverlap } from "./overlap.ts";
+import { compileGlob, globsOverlap, matchesPath } from "./overlap.ts";
 
 /** A path or glob relative to the worktree, and the plain globs that it stands for. */
 export interface Area {
@@ -44,6 +44,23 @@ export function standingReservations(board: Board): Reservation[] {
   };
   const gone = [...new Set(all.map(({ agentId }) => agentId))].filter(isGone);
   return all.filter(({ agentId }) => !gone.includes(agentId));
+}
+
+/** Of these paths, those that a live agent has reserved, unless that one `isOurs`. */
+export function reservedPaths(
+  board: Board,
+  paths: readonly string[],
+  isOurs: (holder: Agent) => boolean,
+): { path: string; by: Reservation }[] {
+  const all = select(board, "").map((by) => ({ by, globs: by.globs.map(compileGlob) }));
+  const counts = ({ agentId }: Reservation): boolean => {
+    const holder = agentById(board, agentId);
+    return holder !== undefined && !isOurs(holder) && isLiveAgent(board, agentId);
+  };
+  return paths.flatMap((path) => {
+    const found = all.find(({ by, globs }) => matchesPath(globs, path) && counts(by));
+    return found ? [{ path, by: found.by }] : [];
+  });
 }
 
 /** All of them or none. With a task, they end when the claim on it does. */

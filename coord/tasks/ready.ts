@@ -49,6 +49,24 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
   return ranked.find(({ holderId }) => holderId === null || !isLiveAgent(board, holderId))?.number;
 }
 
+/** Of the tasks that nobody has begun. It stops counting at `countMax`. */
+export function readyCount(board: Board, countMax: number): number {
+  const ready = `SELECT 1 FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} LIMIT ?`;
+  return board.number(`SELECT count(*) FROM (${ready})`, countMax);
+}
+
+/** Begun in this worktree, and then given back or left behind by an agent that is no longer live. */
+export function unfinishedIn(board: Board, worktree: string): Task[] {
+  const lastPlace = `SELECT worktree FROM task_log WHERE task_uid = tasks.uid AND kind IN ('claimed', 'released')
+    ORDER BY at DESC LIMIT 1`;
+  const begun = selectTasks(
+    board,
+    `WHERE status IN ('todo', 'doing') AND fence > 0 AND coalesce(agents.worktree, (${lastPlace})) = ? ORDER BY number`,
+    worktree,
+  );
+  return begun.filter((task) => isReady(board, task));
+}
+
 /** The finished tasks on which the choice of the next one may turn. */
 export function finishedPrerequisites(board: Board, limit: number): Task[] {
   return selectTasks(

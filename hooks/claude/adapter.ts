@@ -1,35 +1,52 @@
-import type { HostAdapter } from "../event.ts";
+import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
+import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
+import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
+import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 
-const CONTINUATIONS: readonly unknown[] = ["clear", "compact", "resume"];
+const EXIT_LINE = /^Exit code (\d+)(?:\n|$)/;
+
+export const dialect: Dialect = {
+  events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool" },
+  toolOf,
+  outcomeOf(payload) {
+    const failed = payload.hook_event_name === "PostToolUseFailure";
+    return { failed, result: () => (failed ? failedResult(payload) : passedResult(payload)) };
+  },
+};
 
 export const claude: HostAdapter = {
   name: "claude",
   pidVariable: "CLAUDE_PID",
-
-  toEvent({ hook_event_name: event, session_id: session, cwd, source, reason, tool_name: tool }) {
-    if (typeof session !== "string" || typeof cwd !== "string" || !session || !cwd) return undefined;
-    switch (event) {
-      case "SessionStart":
-        return { kind: "session_start", session, cwd, continues: CONTINUATIONS.includes(source) };
-      case "SessionEnd":
-        // After /clear the same agent starts again at once.
-        return reason === "clear" ? undefined : { kind: "session_end", session, cwd };
-      case "PreToolUse":
-        return { kind: "activity", session, cwd, silence: tool === "Bash" ? "command" : null };
-      case "Stop":
-        return { kind: "activity", session, cwd, silence: "waiting" };
-      case "UserPromptSubmit":
-      case "PostToolUse":
-      case "PostToolUseFailure":
-        return { kind: "activity", session, cwd, silence: null };
-      default:
-        return undefined;
-    }
-  },
-
-  toReply(payload, notice) {
-    return JSON.stringify({
-      hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: notice },
-    });
-  },
+  // Cursor also runs Claude Code's hooks, and is heard through its own.
+  toEvent: (payload) => ("cursor_version" in payload ? undefined : commandHookEvent(dialect, payload)),
+  toReply: commandHookReply,
 };
+
+function toolOf(name: unknown, input: Payload): Tool {
+  switch (name) {
+    case "Bash":
+      return shellTool(input.command);
+    case "Edit":
+    case "MultiEdit":
+    case "Write":
+    case "NotebookEdit":
+      return editTool(input.file_path, input.notebook_path);
+    default:
+      return namedTool(name);
+  }
+}
+
+/** Without an exit code the command never ran, or was ended by the host. */
+function failedResult({ error, is_interrupt: wasInterrupted }: Payload): CommandResult | undefined {
+  const text = textOf(error) ?? "";
+  const [line, code] = EXIT_LINE.exec(text) ?? [];
+  return line && !wasInterrupted ? { output: text.slice(line.length), exitCode: Number(code) } : undefined;
+}
+
+function passedResult(payload: Payload): CommandResult | undefined {
+  const response = objectOf(payload.tool_response);
+  if (response.interrupted || response.backgroundTaskId) return undefined;
+  const whole = readFileEnd(textOf(response.persistedOutputPath), SAVED_OUTPUT_BYTES_MAX);
+  return { output: whole ?? bothStreams(response.stdout, response.stderr), exitCode: 0 };
+}

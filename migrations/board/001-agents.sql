@@ -12,6 +12,8 @@ CREATE TABLE agents (
   -- 'session:<host>:<id>' or 'worktree:<its identity>'; null for an agent known by its name alone.
   handle TEXT UNIQUE,
   host TEXT NOT NULL,
+  -- Set for a subagent.
+  parent_id TEXT REFERENCES agents,
   -- JSON: the host's process.
   process TEXT,
   worktree TEXT,
@@ -29,6 +31,7 @@ CREATE TABLE agents (
 ) STRICT;
 
 CREATE INDEX agents_by_recency ON agents (seen_at);
+CREATE INDEX agents_by_parent ON agents (parent_id) WHERE parent_id IS NOT NULL AND ended_at IS NULL;
 CREATE INDEX agents_by_pid ON agents (process ->> 'pid') WHERE process IS NOT NULL;
 
 CREATE TABLE posts (

@@ -17,6 +17,7 @@ CREATE TABLE encounters (
   agent_id TEXT NOT NULL REFERENCES agents,
   fingerprint TEXT NOT NULL,
   episode TEXT NOT NULL,
+  at INTEGER NOT NULL,
   PRIMARY KEY (agent_id, fingerprint)
 ) STRICT, WITHOUT ROWID;
 
@@ -46,7 +47,7 @@ CREATE TABLE votes (
 CREATE TABLE told (
   agent_id TEXT NOT NULL REFERENCES agents,
   subject TEXT NOT NULL,
-  -- The command whose failure earned the notice.
+  -- The command whose failure earned the notice, if one did.
   command TEXT NOT NULL,
   at INTEGER NOT NULL,
   PRIMARY KEY (agent_id, subject)

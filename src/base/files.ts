@@ -1,5 +1,7 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { errorCode } from "../../coord/sqlite.ts";
+import { messageOf, WaysignError } from "./errors.ts";
 
 export { errorCode };
 
@@ -23,8 +25,22 @@ export function readNote<T>(path: string): T | undefined {
 }
 
 /** A reader sees the old text or the new, never a part. */
-export function replaceFile(path: string, text: string, mode = 0o600): void {
+export function replaceFile(path: string, text: string | Uint8Array, mode = 0o600): void {
   const draft = `${path}.${process.pid}.tmp`;
   writeFileSync(draft, text, { mode });
   renameSync(draft, path);
+}
+
+/** As `replaceFile`, with its folder, for a file that the caller has asked for. */
+export function writeOrExplain(path: string, text: string | Uint8Array, mode?: number): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    replaceFile(path, text, mode);
+  } catch (cause) {
+    throw new WaysignError("file_unwritable", {
+      message: `Cannot write ${path}: ${messageOf(cause)}.`,
+      next: "Check its permissions, and run this outside any sandbox.",
+      cause,
+    });
+  }
 }

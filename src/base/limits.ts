@@ -11,12 +11,15 @@ export const NOTE_CHARS_MAX = 4000;
 export const FIX_CHARS_MAX = 10_000;
 /** A longer command is cut, after redaction, and not refused. */
 export const COMMAND_CHARS_MAX = 2000;
+/** Of a command that a hook is told, such as one with a whole file in it. */
+export const COMMAND_READ_CHARS_MAX = 32_000;
 export const EVENT_ID_CHARS_MAX = 500;
 export const EVENT_VERSIONS_MAX = 50;
 export const VERSION_CHARS_MAX = 100;
 export const EVENTS_PER_RECORD_MAX = 100_000;
-/** A file, standard input or a hook's payload. */
+/** A file, or standard input. */
 export const INPUT_BYTES_MAX = 128 * MIB;
+export const PAYLOAD_BYTES_MAX = 32 * MIB;
 export const CONFIG_BYTES_MAX = MIB;
 export const LIST_ROWS_DEFAULT = 50;
 export const LIST_ROWS_MAX = 10_000;
@@ -29,9 +32,14 @@ export const NOTICE_FIXES_MAX = 2;
 /** After this long an agent may have lost a notice from its context, and hears it again. */
 export const NOTICE_REMEMBERED_MS = 30 * MINUTE;
 
+export const NOTICES_KEPT_MAX = 1000;
+
 export const BOARD_WAIT_MS = 10 * SECOND;
-/** Hooks and `run` give up on a locked board sooner, because an agent is waiting on them. */
-export const BOARD_WAIT_HURRIED_MS = SECOND;
+/** Even past its deadline a hook waits this long for the lock, as a busy machine may have started it late. */
+export const BOARD_WAIT_MS_MIN = 250;
+export const PAYLOAD_WAIT_MS = SECOND;
+/** Both of a hook's deadlines together stay below the time after which a host ends it. */
+export const HOOK_DEADLINE_MS_MAX = 4 * SECOND;
 /** Events per transaction on the board, so that a large batch keeps no other writer waiting long. */
 export const BOARD_BATCH_EVENTS_MAX = 1000;
 
@@ -85,8 +93,6 @@ export const CONFLICT_PATHS_NAMED_MAX = 5;
 export const APPROXIMATE_MATCHES_MAX = 3;
 export const SEARCH_MATCHES_MAX = 100;
 export const SEARCH_CHARS_MAX = 20_000;
-/** All that a hook or `run` waits for approximate matches. */
-export const GLANCE_WAIT_MS = 300;
 /** With the knowledge base away there is no index, so only the board's latest fixes are compared. */
 export const OFFLINE_FIXES_SEARCHED_MAX = 2000;
 /** Failures or fixes that are fingerprinted again in one transaction. */

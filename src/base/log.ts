@@ -6,6 +6,8 @@ import { printable } from "./text.ts";
 
 export type Log = (message: string) => void;
 
+export const HOOK_LOG_SOURCE = "hook";
+
 export const logFile = (folders: Folders): string => join(folders.state, "waysign.log");
 
 /** For what happens where nobody is watching: in hooks and the daemon. It never throws. */

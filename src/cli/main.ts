@@ -30,7 +30,12 @@ export async function main(argv: readonly string[]): Promise<number> {
   const dispatch: Dispatch = async (command, parsed) => {
     const options = unmark(parsed.optsWithGlobals());
     exitCode = await command.execute({
-      caller: { cwd: workingFolder(), env: process.env, as: options.as },
+      caller: {
+        cwd: workingFolder(),
+        env: process.env,
+        as: options.as,
+        tool: { kind: "shell", words: argv },
+      },
       json: options.json === true,
       reporter,
       arguments: unmark(parsed.processedArgs),

@@ -1,8 +1,8 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
 
 import { posix } from "node:path";
-import { DURATION_FORM, parseDuration } from "../base/duration.ts";
-import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
+import { DURATION_FORM, formatDuration, parseDuration } from "../base/duration.ts";
+import { HOOK_DEADLINE_MS_MAX, PATH_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { parseDatabaseUrl } from "./database-url.ts";
 import { patternProblem } from "./pattern.ts";
 
@@ -30,6 +30,31 @@ const duration = {
   form: DURATION_FORM,
   parse: (text: string): number | undefined => parseDuration(text) || undefined,
 };
+
+const deadline = {
+  files: ["user"],
+  form: `a duration of at most ${formatDuration(HOOK_DEADLINE_MS_MAX)}, such as 500ms`,
+  parse(text: string): number | undefined {
+    const ms = duration.parse(text);
+    return ms && ms <= HOOK_DEADLINE_MS_MAX ? ms : undefined;
+  },
+} as const;
+
+const toggle = {
+  files: ["user", "project"],
+  default: "true",
+  form: "true or false",
+  parse(text: string): boolean | undefined {
+    if (/^(true|on|yes)$/i.test(text)) return true;
+    return /^(false|off|no)$/i.test(text) ? false : undefined;
+  },
+} as const;
+
+const patterns = {
+  files: ["user", "project"],
+  isList: true,
+  parse: (text: string): string | undefined => (text && text.length <= PATH_CHARS_MAX ? text : undefined),
+} as const;
 
 export const SETTINGS = {
   project: {
@@ -65,6 +90,25 @@ export const SETTINGS = {
     problem: patternProblem,
     parse: (text) => (patternProblem(text) ? undefined : text),
   },
+  // A clone must not turn on again what its user has turned off.
+  "capture.failures": { ...toggle, files: ["user"] },
+  "capture.ignore_commands": {
+    ...patterns,
+    form: 'a list of commands, such as terraform or "npm run deploy*"',
+  },
+  "capture.ignore_paths": { ...patterns, form: 'a list of paths or globs, such as vendor or "*.pem"' },
+  "notices.greeting": toggle,
+  "notices.fixes": toggle,
+  "notices.new_failures": { ...toggle, default: "false" },
+  "notices.mail": toggle,
+  "reservations.on_edit": {
+    files: ["user", "project"],
+    default: "warn",
+    form: "warn, block or off",
+    parse: (text) => (["warn", "block", "off"] as const).find((mode) => mode === text.toLowerCase()),
+  },
+  "hooks.deadline": { ...deadline, default: "1s" },
+  "hooks.search_deadline": { ...deadline, default: "300ms" },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;
 

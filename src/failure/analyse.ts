@@ -1,7 +1,7 @@
-import { classify, culpritOf } from "./classification/classify.ts";
+import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
 import { operandsOf } from "./classification/programs.ts";
 import { judgeOutput } from "./classification/proof.ts";
-import { parseCommand, type Step } from "./classification/shell.ts";
+import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
 import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
 import { clean } from "./clean.ts";
 import { extract } from "./extraction/extract.ts";
@@ -31,7 +31,7 @@ interface Reading {
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
   const steps = stepsOf(observation, redact);
   // Most commands succeed, and their output is never read.
-  if (observation.exitCode === 0 && classify(steps, 0, "") === "succeeded") return undefined;
+  if (plainlySucceeded(steps, observation.exitCode)) return undefined;
   return failureOf(read(observation, steps, redact));
 }
 
@@ -54,7 +54,8 @@ export function examine(observation: Observation, redact: Redact): Examination {
 
 function stepsOf(observation: Observation, redact: Redact): Step[] {
   const command = hide(observation.command?.normalize("NFC") ?? "", observation, redact);
-  return parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  const steps = parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  return observation.hidesExit ? endingIn(steps, ";") : steps;
 }
 
 function read(observation: Observation, steps: Step[], redact: Redact): Reading {

@@ -8,6 +8,8 @@ export interface Observation {
   command?: string;
   /** Without one, the command counts as failed. A signal is 128 plus its number. */
   exitCode?: number;
+  /** The host does not tell the exit code. Give 0, and the output decides as it does behind a pipe. */
+  hidesExit?: boolean;
   /** Where the output was made, which may be on another machine. */
   cwd?: string;
   worktree?: string;

@@ -65,10 +65,11 @@ export function recordFailure(
       wallMs,
     );
     board.run(
-      "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode) VALUES (?, ?, ?)",
+      "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode, at) VALUES (?, ?, ?, ?)",
       agent.id,
       fingerprint,
       id,
+      wallMs,
     );
     return true;
   });
@@ -93,6 +94,11 @@ export function offerFailure(board: Board, sighting: Sighting): void {
       wallMs,
     ),
   );
+}
+
+export function hasMetSince(board: Board, agent: Agent, fingerprint: string, sinceMs: number): boolean {
+  const sql = "SELECT 1 FROM encounters WHERE agent_id = ? AND fingerprint = ? AND at >= ?";
+  return board.get(sql, agent.id, fingerprint, sinceMs) !== undefined;
 }
 
 /** Empty for an agent that has not met the failure itself, under this fingerprint or a linked one. */

@@ -51,7 +51,7 @@ function sightingOf({ redact }: Workspace, report: Report, failure: Failure): Si
   return {
     failure,
     command: report.command ? clip(redact(report.command), COMMAND_CHARS_MAX) : null,
-    exitCode: report.exitCode ?? null,
+    exitCode: report.hidesExit ? null : (report.exitCode ?? null),
     platform: process.platform,
     versions: Object.fromEntries(versions),
   };

@@ -1,7 +1,7 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import { checkIn } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
-import { BoardFault } from "../../coord/fault.ts";
+import { BoardFault, ifWritable } from "../../coord/fault.ts";
 import type { Progress } from "../base/progress.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { OpenConnection } from "../sync/connect.ts";
@@ -64,7 +64,7 @@ export class Context {
 
   /** The surface calls this once the result has been written out. */
   delivered(): void {
-    for (const write of this.#afterDelivery) this.ifWritable(write);
+    for (const write of this.#afterDelivery) ifWritable(write);
     if (this.#agent) wakeRadar(this.workspace);
   }
 
@@ -75,18 +75,7 @@ export class Context {
   noteReader({ unlessByWorktree = false } = {}): void {
     const { agent, by } = identify(this.workspace);
     if (!agent || (unlessByWorktree && by === "worktree")) return;
-    this.ifWritable(() => checkIn(this.board, agent, whereabouts(this.workspace)));
-  }
-
-  /** For a write that a read can do without. */
-  ifWritable(write: () => unknown): boolean {
-    try {
-      write();
-      return true;
-    } catch (error) {
-      if (!(error instanceof BoardFault)) throw error;
-      return false;
-    }
+    ifWritable(() => checkIn(this.board, agent, whereabouts(this.workspace)));
   }
 
   async connection(): Promise<OpenConnection> {

@@ -1,27 +1,57 @@
+// What an agent is told when its session starts. It does not grow with the board.
 import type { Agent } from "../../coord/agents/agent.ts";
-import type { Board } from "../../coord/board.ts";
-import { taskLabel, tasksHeldBy } from "../../coord/tasks/task.ts";
+import { unreadCount } from "../../coord/mail.ts";
+import { reservationsOf } from "../../coord/reservations/reservations.ts";
+import { readyCount, unfinishedIn } from "../../coord/tasks/ready.ts";
+import { type Task, taskLabel, tasksHeldBy } from "../../coord/tasks/task.ts";
 import { GREETING_CHARS_MAX } from "../base/limits.ts";
-import { clip, oneLine, quoted } from "../base/text.ts";
+import { clip, oneLine, plural, quoted } from "../base/text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
-const HELD_TASKS_MAX = 3;
-const TITLE_CHARS_MAX = 80;
+const TASKS_SHOWN_MAX = 2;
+const LINE_CHARS_MAX = 70;
+const READY_COUNTED_MAX = 100;
 
-const COMMANDS = `Other agents share this board. From your shell:
-  waysign status                 who is doing what
-  waysign claim --next           before you start a task
-  waysign post "progress"        as you go
-  waysign inbox                  mail from the others; answer with send
-  waysign done T-001 "summary"   when it is finished
-  waysign run -- COMMAND         runs it, and shows a known fix if it fails`;
+const COMMANDS = `Use waysign's MCP tools, or its command:
+  status                    who is doing what
+  claim T-001, claim --next before you start a task
+  post "progress"           as you go
+  send NAME "text", inbox   mail
+  done T-001 "summary"      when it is finished
+Known fixes come to you when a command fails. After a hard one, pipe the error to recall, and use fix.`;
 
-/** What an agent is told when its session starts. It does not grow with the board. */
-export function greeting(board: Board, agent: Agent): string {
-  const held = tasksHeldBy(board, agent.id);
-  const lines = held
-    .slice(0, HELD_TASKS_MAX)
-    .map(({ number, title }) => quoted(`${taskLabel(number)} ${clip(oneLine(title), TITLE_CHARS_MAX)}`));
-  if (held.length > lines.length) lines.push(`and ${held.length - lines.length} more`);
-  const holding = held.length > 0 ? ["You hold:", ...lines] : [];
-  return clip([`waysign: you are agent ${agent.name}.`, ...holding, COMMANDS].join("\n"), GREETING_CHARS_MAX);
+export function greeting({ board }: Workspace, agent: Agent): string {
+  const who = `waysign: you are agent ${agent.name}, on a board shared with other agents.`;
+  const held = taskLines("You hold", tasksHeldBy(board, agent.id));
+  // Its parent has chosen its work.
+  if (agent.parentId !== null) return [who, ...held].join("\n");
+
+  const reserved = reservationsOf(board, agent).map(({ path }) => path);
+  const unfinished = agent.worktree === null ? [] : unfinishedIn(board, agent.worktree);
+  const [unread, ready] = [unreadCount(board, agent.id), readyCount(board, READY_COUNTED_MAX)];
+  const waiting = [
+    unread > 0 && plural(unread, "unread message"),
+    ready > 0 && `${plural(ready, "ready task")}${ready === READY_COUNTED_MAX ? " or more" : ""}`,
+  ].filter(Boolean);
+  const facts = [
+    who,
+    ...(waiting.length > 0 ? [`Waiting: ${waiting.join(", ")}.`] : []),
+    ...held,
+    ...taskLines("Left unfinished in this worktree", unfinished),
+    ...(reserved.length > 0 ? ["You have reserved:", quotedLine(reserved.join(", "))] : []),
+  ];
+  return `${clip(facts.join("\n"), GREETING_CHARS_MAX - COMMANDS.length - 1)}\n${COMMANDS}`;
+}
+
+function taskLines(title: string, tasks: readonly Task[]): string[] {
+  if (tasks.length === 0) return [];
+  const shown = tasks.slice(0, TASKS_SHOWN_MAX);
+  return [
+    `${title}${tasks.length > shown.length ? ` ${tasks.length} tasks, among them` : ""}:`,
+    ...shown.map((task) => quotedLine(`${taskLabel(task.number)} ${task.title}`)),
+  ];
+}
+
+function quotedLine(text: string): string {
+  return quoted(clip(oneLine(text), LINE_CHARS_MAX));
 }

@@ -1,65 +1,72 @@
-// `waysign-hook HOST`. Whatever is broken, it exits 0 and the agent works on.
-import { writeSync } from "node:fs";
+// `waysign-hook HOST`. Whatever is broken, it exits 0 in time and the agent works on.
+import { lacksAddon } from "../../coord/fault.ts";
 import { ADAPTERS } from "../../hooks/adapters.ts";
-import type { HostAdapter, HostEvent } from "../../hooks/event.ts";
+import type { Answer, HostAdapter, HostEvent } from "../../hooks/event.ts";
+import { IF_ON, PRE_COMMIT } from "../../hooks/shared/contract.ts";
+import { parseObject } from "../../hooks/shared/payload.ts";
 import { findRepository } from "../base/git/repository.ts";
-import { readInput, STDIN } from "../base/input.ts";
-import { BOARD_WAIT_HURRIED_MS, GREETING_CHARS_MAX } from "../base/limits.ts";
-import { createLog } from "../base/log.ts";
-import { type Env, waysignFolders } from "../base/paths.ts";
+import { runThroughLauncher } from "../base/launchers.ts";
+import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "../base/limits.ts";
+import type { Env } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { explainFault } from "../workspace/faults.ts";
-import { callerRedactor, isCaptureDisabled, Workspace } from "../workspace/workspace.ts";
+import { isActive } from "../workspace/switch.ts";
+import { Workspace } from "../workspace/workspace.ts";
 import { handleEvent } from "./handle-event.ts";
+import { logFault } from "./hook-faults.ts";
+import { readPayload, writeOut } from "./hook-streams.ts";
+import type { Origin } from "./session-agent.ts";
 
-const USAGE = `Usage: waysign-hook HOST, with the host's payload on standard input.
+const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on standard input.
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;
 
+type Send = (answer: Answer) => Promise<void>;
+
 export async function runHook(args: readonly string[], env: Env): Promise<void> {
+  const host = ADAPTERS.find(({ name }) => name === args[0]);
   try {
-    const host = ADAPTERS.find(({ name }) => name === args[0]);
-    if (!host) {
-      writeSync(2, USAGE);
-      return;
-    }
-    const payload = parsePayload(readInput(STDIN).toString());
-    const event = payload && !isCaptureDisabled(env) && host.toEvent(payload);
-    const notice = event && (await noticeFor(host, event, env));
-    if (notice) writeSync(1, `${host.toReply(payload, notice)}\n`);
+    if (host) await answerHost(host, args, env);
+    else if (args[0] === PRE_COMMIT) await (await import("./pre-commit.ts")).warnOfReservations(env);
+    else await writeOut(2, USAGE);
   } catch (error) {
-    logFault(error, env);
+    logFault(error, env, args[0]);
   }
 }
 
-function parsePayload(json: string): Record<string, unknown> | undefined {
-  try {
-    const payload: unknown = JSON.parse(json);
-    return typeof payload === "object" && payload !== null ? (payload as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+async function answerHost(host: HostAdapter, args: readonly string[], env: Env): Promise<void> {
+  const needsOn = args.includes(IF_ON);
+  const json = await readPayload();
+  const payload = parseObject(json);
+  const event = host.toEvent(payload);
+  const repository = event && findRepository(event.cwd, env);
+  if (!event || !repository || !isActive(env, repository, { needsOn })) return;
 
-async function noticeFor(host: HostAdapter, event: HostEvent, env: Env): Promise<string | undefined> {
-  let workspace: Workspace | undefined;
+  let hasAnswered = false;
+  const send: Send = (answer) => {
+    hasAnswered = true;
+    return writeOut(1, `${JSON.stringify(host.toReply(answer, payload))}\n`);
+  };
   try {
-    if (!findRepository(event.cwd, env)) return undefined;
-    workspace = await Workspace.open({ cwd: event.cwd, env, boardWaitMs: BOARD_WAIT_HURRIED_MS });
-    return handleEvent(workspace, host, event);
+    await hear({ host, installedFor: needsOn ? "user" : "project" }, event, env, send);
   } catch (error) {
+    // Found on PATH, this may be running under another Node than the addon was built for.
+    if (lacksAddon(error) && runThroughLauncher("waysign-hook", args, env, json)) return;
+    const fault = logFault(error, env, host.name);
     // Said once per session, so that it neither fails in silence nor nags.
-    const fault = logFault(error, env);
-    return event.kind === "session_start"
-      ? clip(`waysign is not working here. ${fault}`, GREETING_CHARS_MAX)
-      : undefined;
-  } finally {
-    workspace?.close();
+    if (event.kind !== "session_start" || event.parent || hasAnswered) return;
+    const text = clip(`waysign is not working here. Tell your user: ${fault}`, GREETING_CHARS_MAX);
+    await send({ kind: "context", text });
   }
 }
 
-function logFault(error: unknown, env: Env): string {
-  const redact = callerRedactor(env);
-  const { message, next } = explainFault(error);
-  createLog(waysignFolders(env, "."), "hook", redact)(message);
-  return redact(`${message} ${next}`);
+async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Promise<void> {
+  const workspace = await Workspace.open({ cwd: event.cwd, env, isHurried: true });
+  try {
+    const deadlineMs = workspace.config.settings["hooks.deadline"];
+    workspace.board.limitWaits(() =>
+      Math.max(BOARD_WAIT_MS_MIN, Math.floor(deadlineMs - process.uptime() * 1000)),
+    );
+    await handleEvent(workspace, origin, event, send);
+  } finally {
+    workspace.close();
+  }
 }

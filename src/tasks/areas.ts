@@ -5,9 +5,8 @@ import { expand } from "brace-expansion";
 import { escapeGlob } from "../../coord/reservations/overlap.ts";
 import type { Area } from "../../coord/reservations/reservations.ts";
 import { WaysignError } from "../base/errors.ts";
-import { findRepository } from "../base/git/repository.ts";
+import { relativeToWorktree } from "../base/git/repository.ts";
 import { BRACE_ALTERNATIVES_MAX } from "../base/limits.ts";
-import { pathWithin, realPath } from "../base/paths.ts";
 import { oneLine } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -26,7 +25,7 @@ export function areaOf(workspace: Workspace, typed: string): Area {
     throw refuse("uses negation or an extended glob, which reservations lack");
 
   const { known, rest } = splitAtDisk(workspace.caller.cwd, typed.replaceAll("\\", "/"));
-  const base = relativeToWorktree(workspace, realPath(known));
+  const base = relativeToWorktree(workspace.requireRepository(), known);
   if (base === undefined) throw refuse("is outside this repository");
   const alternatives = rest ? expand(rest, { max: BRACE_ALTERNATIVES_MAX + 1 }) : [""];
   if (alternatives.length > BRACE_ALTERNATIVES_MAX)
@@ -51,13 +50,6 @@ function splitAtDisk(cwd: string, typed: string): { known: string; rest: string 
   let count = segments.length;
   while (count > 1 && !existsSync(prefix(count))) count--;
   return { known: prefix(count), rest: segments.slice(count).join("/") };
-}
-
-/** A path into another worktree of this repository means the same file there. */
-function relativeToWorktree(workspace: Workspace, path: string): string | undefined {
-  const own = workspace.requireRepository();
-  const around = findRepository(path, {});
-  return pathWithin(around?.commonDir === own.commonDir ? around.worktree : own.worktree, path);
 }
 
 function globsFor(known: string, tail: string, endsInSlash: boolean): string[] {

@@ -28,6 +28,11 @@ export function suggestedName({ repository, redact }: Workspace, host?: string):
   return [name, `${name}-agent`].find((candidate) => isUsable(candidate, redact)) ?? "agent";
 }
 
+/** Leaves room for the number that tells it from its siblings. */
+export function subagentName(parentName: string): string {
+  return `${[...parentName].slice(0, AGENT_NAME_CHARS_MAX / 2).join("")}/sub`;
+}
+
 function isUsable(name: string, redact: Workspace["redact"]): boolean {
   return (
     name.length <= AGENT_NAME_CHARS_MAX && NAME.test(name) && !RESERVED.test(name) && redact(name) === name

@@ -7,15 +7,18 @@ import {
   agentByName,
   agentsInProcess,
   hasHostedAgents,
+  subagentsOf,
 } from "../../coord/agents/agent.ts";
+import { type Call, takeCall } from "../../coord/agents/calls.ts";
 import { addAgent, checkIn, type Presence } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
-import { SESSION_VARIABLES } from "../../hooks/session-variables.ts";
+import { SESSION_VARIABLES, SHARES_SESSION_WITH_SUBAGENTS } from "../../hooks/session-variables.ts";
 import { currentBranch, type Repository } from "../base/git/repository.ts";
 import { PULL_FRESH_MS } from "../base/limits.ts";
-import { identityOf } from "../base/system/machine.ts";
+import { identityOf, thisMachine } from "../base/system/machine.ts";
 import { ancestors } from "../base/system/processes.ts";
 import { statedName, suggestedName } from "./agent-name.ts";
+import { announcedCaller, likeliestOf, type Suspect } from "./calling-tool.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Identity {
@@ -26,6 +29,9 @@ export interface Identity {
   name?: string;
   handle?: string;
   host?: string;
+  /** Where it was told from others by a tool call in flight. */
+  call?: Call;
+  runner?: string;
 }
 
 const HEARTBEATS_PER_STALE_PERIOD = 3;
@@ -48,7 +54,8 @@ export function identify(workspace: Workspace): Identity {
 export function callingAgent(workspace: Workspace): Agent {
   const { board } = workspace;
   return board.write(() => {
-    const { agent, name, handle, host } = identify(workspace);
+    const { agent, name, handle, host, call, runner } = identify(workspace);
+    if (call && runner) takeCall(board, call, runner);
     if (agent) return checkIn(board, agent, whereabouts(workspace));
     return addAgent(board, name ?? suggestedName(workspace, host), {
       ...whereabouts(workspace),
@@ -71,28 +78,55 @@ function worktreeHandle(repository: Repository | undefined): string {
   return `worktree:${basename(gitDir)}:${Math.floor(statSync(join(gitDir, "commondir")).mtimeMs)}`;
 }
 
-function identifyBySession({ board, caller }: Workspace): Identity | undefined {
-  const sessions = SESSION_VARIABLES.flatMap(({ host, variable }): Identity[] => {
+function identifyBySession(workspace: Workspace): Identity | undefined {
+  const { board } = workspace;
+  const sessions = statedSessions(workspace);
+  const { agents: nearest, runner } = nearestHost(workspace);
+  const found = (suspect: Suspect | undefined): Identity | undefined =>
+    suspect && { by: "session", ...suspect, runner };
+
+  if (nearest.length === 0) {
+    const stated = sessions.flatMap((session) => agentsOfSession(board, session));
+    return (
+      found(likeliestOf(workspace, stated, runner)) ??
+      sessions[0] ??
+      found(announcedCaller(workspace, runner))
+    );
+  }
+  // A host started from another inherits its variables, so of two hosts the nearer one is the caller.
+  const own = sessions.find(({ agent }) => nearest.some(({ id }) => id === agent?.id));
+  if (own) return found(likeliestOf(workspace, agentsOfSession(board, own), runner));
+  const unregistered = sessions.find(({ agent, host }) => !agent && host !== nearest[0]?.host);
+  return unregistered ?? found(likeliestOf(workspace, nearest, runner));
+}
+
+function statedSessions({ board, caller }: Workspace): Identity[] {
+  return Object.entries(SESSION_VARIABLES).flatMap(([host, variable]): Identity[] => {
     const session = caller.env[variable];
     const handle = session && sessionHandle(host, session);
     return handle ? [{ by: "session", agent: agentByHandle(board, handle), handle, host }] : [];
   });
-  const stated = sessions.find(({ agent }) => agent) ?? sessions[0];
-  const nearest = agentsOfNearestHost(board);
-  if (nearest.length === 0) return stated;
-
-  // A host started from another inherits its variables, so of two hosts the nearer one is the caller.
-  const ownSession = sessions.find(({ agent }) => nearest.some(({ id }) => id === agent?.id));
-  const unregistered = sessions.find(({ agent, host }) => !agent && host !== nearest[0]?.host);
-  return ownSession ?? unregistered ?? { by: "session", agent: nearest[0] };
 }
 
-function agentsOfNearestHost(board: Board): Agent[] {
+function agentsOfSession(board: Board, { agent }: Identity): Agent[] {
+  if (!agent) return [];
+  return SHARES_SESSION_WITH_SUBAGENTS.includes(agent.host) ? [agent, ...subagentsOf(board, agent)] : [agent];
+}
+
+/** The runner is the process that the host started for this call, or else the outermost that can be seen. */
+function nearestHost({ board, caller }: Workspace): { agents: Agent[]; runner: string } {
+  let pid = process.pid;
+  const among = (agents: Agent[]) => ({
+    agents,
+    runner: caller.tool?.runner ?? `${thisMachine.scope()} ${pid}`,
+  });
   // Reading the ancestors starts `ps` on macOS.
-  if (!hasHostedAgents(board)) return [];
+  if (!hasHostedAgents(board)) return among([]);
   for (const ancestor of ancestors()) {
     const agents = agentsInProcess(board, identityOf(ancestor));
-    if (agents.length > 0) return agents;
+    const present = agents.filter(({ ended }) => !ended);
+    if (agents.length > 0) return among(present.length > 0 ? present : agents);
+    pid = ancestor.pid;
   }
-  return [];
+  return among([]);
 }

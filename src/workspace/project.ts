@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { defineFact, type Fact } from "../../coord/facts.ts";
-import { BoardFault } from "../../coord/fault.ts";
+import { ifWritable } from "../../coord/fault.ts";
 import { randomId } from "../../coord/ids.ts";
 import { normaliseOrigin } from "../base/git/origin.ts";
 import { findRepository, gitIn, type Repository } from "../base/git/repository.ts";
@@ -83,10 +83,6 @@ function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): string 
 
 /** A board that cannot be written only makes the next call ask again. */
 function remember<T>(board: Board, fact: Fact<T>, value: T): T {
-  try {
-    fact.write(board, value);
-  } catch (error) {
-    if (!(error instanceof BoardFault)) throw error;
-  }
+  ifWritable(() => fact.write(board, value));
   return value;
 }

@@ -12,13 +12,25 @@ import { boundBacktracking } from "../config/pattern.ts";
 import { createRedactor } from "../failure/redact.ts";
 import type { Redact } from "../failure/types.ts";
 
+export interface CallingTool {
+  kind: "shell" | "waysign";
+  /** What the call's text would hold: the arguments, or the tool's name. */
+  words: readonly string[];
+  id?: string;
+  /** Tells it from other calls that the same process serves. */
+  runner?: string;
+}
+
 /** Where a call comes from. Nothing below the surfaces reads `process.env` or the working directory. */
 export interface Caller {
   cwd: string;
   env: Env;
   /** The agent's name, where the caller states it. */
   as?: string;
-  boardWaitMs?: number;
+  /** The host's tool call that this call is part of, as far as the surface can tell. */
+  tool?: CallingTool;
+  /** An agent is waiting on it, so it gives up on a locked board at `hooks.deadline`. */
+  isHurried?: boolean;
   ignoresRepository?: boolean;
 }
 
@@ -73,7 +85,7 @@ export class Workspace {
     return {
       folder: this.boardFolder,
       migrations: shippedMigrations("board"),
-      busyTimeoutMs: this.caller.boardWaitMs ?? BOARD_WAIT_MS,
+      busyTimeoutMs: this.caller.isHurried ? this.config.settings["hooks.deadline"] : BOARD_WAIT_MS,
     };
   }
 
@@ -97,8 +109,4 @@ export class Workspace {
 export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
   if (patterns.length > 0) boundBacktracking();
   return createRedactor({ env, home: homeFolder(env), patterns });
-}
-
-export function isCaptureDisabled(env: Env): boolean {
-  return !["", "0", "false"].includes(env.WAYSIGN_DISABLE?.trim().toLowerCase() ?? "");
 }

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent } from "../files.ts";
-import { type Env, realPath } from "../paths.ts";
+import { type Env, pathWithin, realPath } from "../paths.ts";
 import { type GitResult, git, withoutGitLocation } from "./git.ts";
 
 export interface Repository {
@@ -52,6 +52,12 @@ function repositoryAt(worktree: string, gitDir: string, env: Env): Repository | 
   if (!existsSync(join(gitDir, "HEAD"))) return undefined;
   const commonDir = resolve(gitDir, readIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
   return { worktree, gitDir: realPath(gitDir), commonDir: realPath(commonDir), env };
+}
+
+/** A path into another worktree of this repository means the same file there. Undefined for one outside. */
+export function relativeToWorktree(own: Repository, path: string): string | undefined {
+  const around = findRepository(path, {});
+  return pathWithin(around?.commonDir === own.commonDir ? around.worktree : own.worktree, realPath(path));
 }
 
 export function gitIn(

@@ -1,18 +1,22 @@
 // `waysign run`. The command comes first: nothing that goes wrong here may keep it from running,
 // or change how it ends.
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../base/errors.ts";
-import { BOARD_WAIT_HURRIED_MS } from "../../base/limits.ts";
+import { findRepository } from "../../base/git/repository.ts";
 import { shellLine } from "../../base/text.ts";
-import { type Heard, hearCommandResult, notRecorded } from "../../session/command-result.ts";
+import { keepNotice } from "../../memory/notices.ts";
+import type { Report } from "../../memory/sighting.ts";
+import { type Heard, hearCommandResult, NOTHING_HEARD, notRecorded } from "../../session/command-result.ts";
+import { isIgnoredCommand } from "../../session/ignored.ts";
 import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
-import { isCaptureDisabled, Workspace } from "../../workspace/workspace.ts";
+import { isActive } from "../../workspace/switch.ts";
+import { type Caller, Workspace } from "../../workspace/workspace.ts";
 import { type CliCommand, type Invocation, printJson } from "../command.ts";
 import { flushed } from "../run/relay.ts";
 import { dieBy } from "../run/signals.ts";
 import { type Finished, runCommand } from "../run/spawn.ts";
-
-const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
 
 async function execute({ arguments: [typed], caller, json }: Invocation): Promise<number> {
   const [program, ...args] = typed as string[];
@@ -22,9 +26,9 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
       next: "See `waysign run --help`.",
     });
   }
-  const collect = !isCaptureDisabled(caller.env);
+  const collect = isWatched(caller);
   const finishing = runCommand([program, ...args], { keepStdout: json, collect });
-  const opening = collect && Workspace.open({ ...caller, boardWaitMs: BOARD_WAIT_HURRIED_MS });
+  const opening = collect && Workspace.open({ ...caller, isHurried: true });
   const heard = opening ? await watch(opening, shellLine([program, ...args]), finishing) : NOTHING_HEARD;
 
   const { exitCode, signal, endsMidLine } = await finishing;
@@ -34,6 +38,15 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
   await flushed(process.stderr);
   if (signal) dieBy(signal);
   return exitCode;
+}
+
+function isWatched({ cwd, env }: Caller): boolean {
+  try {
+    return isActive(env, findRepository(cwd, env));
+  } catch {
+    // Opening the workspace meets the same fault, and reports it.
+    return isActive(env, undefined);
+  }
 }
 
 async function watch(
@@ -47,14 +60,24 @@ async function watch(
     workspace = await opening;
     heartbeats = keepAlive(workspace);
     const { exitCode, output, wasInterrupted } = await finishing;
-    if (wasInterrupted) return NOTHING_HEARD;
-    return await hearCommandResult(workspace, { command, exitCode, output: output() });
+    const { caller, config } = workspace;
+    const isWanted = config.settings["capture.failures"] && !isIgnoredCommand(workspace, command, caller.cwd);
+    if (wasInterrupted || !isWanted) return NOTHING_HEARD;
+    return await hear(workspace, { command, exitCode, output: output() });
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {
     clearInterval(heartbeats);
     workspace?.close();
   }
+}
+
+async function hear(workspace: Workspace, report: Report & { command: string }): Promise<Heard> {
+  const agent = (): Agent => callingAgent(workspace);
+  const heard = await hearCommandResult(workspace, report, { agent, offersCapture: true });
+  const { notice } = heard;
+  if (notice) ifWritable(() => keepNotice(workspace.board, agent(), "run", notice));
+  return heard;
 }
 
 /** An agent in a long build keeps its claims, and the fixes on its board are fresh when the build fails. */

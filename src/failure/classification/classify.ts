@@ -19,6 +19,10 @@ export function classify(steps: Step[], exitCode: number | undefined, text: stri
   return doesWork ? "suspect" : "answered";
 }
 
+export function plainlySucceeded(steps: Step[], exitCode: number | undefined): boolean {
+  return exitCode === 0 && classify(steps, 0, "") === "succeeded";
+}
+
 /** The step that a failure is put down to: one that the output names, else the last that does work. */
 export function culpritOf(steps: Step[], text: string): Step | undefined {
   const working = steps.filter((step) => roleOf(step) === "works");

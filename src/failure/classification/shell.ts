@@ -76,7 +76,7 @@ function stepsOf(words: string[], operator: string, redirections: string[]): Ste
   ];
 }
 
-function endingIn(steps: Step[], operator: string): Step[] {
+export function endingIn(steps: Step[], operator: string): Step[] {
   return steps.map((step, index) => (index === steps.length - 1 ? { ...step, operator } : step));
 }
 

@@ -4,8 +4,12 @@ const CONTINUATION =
   /^(?:\s|>(?: |$)|Fix F-|(?:recorded|observed) by |Did it help\? |Not shown: |Read it first: |The rest: |APPROXIMATE|\d+ more fix)/;
 
 /** This notice goes on with a fault's message and its next step, which can start with any word. */
-const NOT_RECORDED = "waysign: this run was not recorded.";
+export const NOT_RECORDED = "waysign: this run was not recorded.";
 const FAULT_LINES = 2;
+
+export function hasNotice(output: string): boolean {
+  return new RegExp(OPENING, "m").test(output);
+}
 
 /** Output that passed through waysign once is the same failure when it is seen again. */
 export function removeNotices(lines: string[]): string[] {

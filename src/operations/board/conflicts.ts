@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { ifWritable } from "../../../coord/fault.ts";
 import { liveAgents, recordScan } from "../../radar/announce.ts";
 import { defineOperation } from "../operation.ts";
 import { conflictView } from "./views.ts";
@@ -15,7 +16,7 @@ export const conflicts = defineOperation({
     sweepScratchFolders();
     const found = await ScratchGit.use(repository, (git) => scan(git, context.report.progress));
     const { board } = context;
-    context.ifWritable(() => recordScan(board, found));
+    ifWritable(() => recordScan(board, found));
     for (const warning of found.warnings) context.warn(warning);
     const agents = liveAgents(board);
     return { conflicts: found.conflicts.map((conflict) => conflictView(conflict, agents)) };

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { type Agent, agentById, agentByName, listedAgents } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
+import { ifWritable } from "../../../coord/fault.ts";
 import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
 import {
   type Message,
@@ -107,7 +108,7 @@ async function waitForMail(context: Context, agent: Agent, limitMs: number): Pro
   for await (const _ of boardChanges(board, () => Math.min(endMs, beatAtMs) - performance.now())) {
     if (unreadCount(board, agent.id) > 0 || performance.now() >= endMs) return;
     if (performance.now() < beatAtMs) continue;
-    context.ifWritable(() => callingAgent(workspace));
+    ifWritable(() => callingAgent(workspace));
     beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
   }
 }

@@ -1,5 +1,8 @@
 import * as z from "zod/mini";
-import { listedAgents } from "../../../coord/agents/agent.ts";
+import { type Agent, listedAgents } from "../../../coord/agents/agent.ts";
+import { callsOf } from "../../../coord/agents/calls.ts";
+import { editsOf } from "../../../coord/agents/edits.ts";
+import { isLiveAgent } from "../../../coord/agents/liveness.ts";
 import { feed, postsBy } from "../../../coord/agents/posts.ts";
 import type { Board } from "../../../coord/board.ts";
 import { unreadCount } from "../../../coord/mail.ts";
@@ -60,7 +63,14 @@ function agentsWithWork(board: Board, held: readonly Task[]) {
     tasks: labelsOf(held.filter(({ holderId }) => holderId === agent.id)),
     last_post: postsBy(board, agent.id, 1).map(postView)[0] ?? null,
     unread: unreadCount(board, agent.id),
+    command: commandInFlight(board, agent),
+    edited: editsOf(board, agent),
   }));
+}
+
+function commandInFlight(board: Board, agent: Agent): { text: string; since: string } | null {
+  const call = callsOf(board, agent).find(({ kind, text }) => kind === "shell" && text !== "");
+  return call && isLiveAgent(board, agent.id) ? { text: call.text, since: isoTime(call.atMs) } : null;
 }
 
 function withReason(board: Board, task: Task): TaskView & { reason?: string } {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../base/errors.ts";
 import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../base/limits.ts";
 import { offerFailure } from "../../memory/failures.ts";
@@ -26,7 +27,7 @@ export const recall = defineOperation({
     if (!sighted?.sighting.failure.signature) throw noOutput("recall");
     const packet = await recallPacket(sourcesOf(context), sighted);
     if (!packet.capture) wakeDaemon(workspace);
-    else if (!context.ifWritable(() => offerFailure(context.board, sighted.sighting))) {
+    else if (!ifWritable(() => offerFailure(context.board, sighted.sighting))) {
       context.warn(
         "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
       );

@@ -1,6 +1,8 @@
 // What the operations on tasks have in common.
+
 import { existsSync } from "node:fs";
 import type { Board } from "../../../coord/board.ts";
+import { ifWritable } from "../../../coord/fault.ts";
 import { type Task, taskByNumber } from "../../../coord/tasks/task.ts";
 import { messageOf } from "../../base/errors.ts";
 import { insideWorktree } from "../../tasks/files/folder.ts";
@@ -17,7 +19,7 @@ function hasTaskFiles({ workspace }: Context): boolean {
 export async function taskBoard(context: Context): Promise<Board> {
   if (hasTaskFiles(context)) {
     const { readChangedTaskFiles } = await import("../../tasks/files/read.ts");
-    const isRead = context.ifWritable(() => {
+    const isRead = ifWritable(() => {
       for (const warning of readChangedTaskFiles(context.workspace)) context.warn(warning);
     });
     if (!isRead)

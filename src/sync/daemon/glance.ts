@@ -1,6 +1,5 @@
 // The knowledge base for a caller that may not wait: only through a daemon that is up, and only for a moment.
 import { messageOf, WaysignError } from "../../base/errors.ts";
-import { GLANCE_WAIT_MS } from "../../base/limits.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { syncState } from "../state.ts";
@@ -18,7 +17,7 @@ export async function glance(workspace: Workspace): Promise<{ knowledge: Knowled
   const { remoteKnowledge, socketSender } = await import("../../knowledge/remote.ts");
   const send = socketSender(daemon.socket);
   const knowledge = remoteKnowledge(<Answer>(path: string, body: unknown) =>
-    send<Answer>(path, body, GLANCE_WAIT_MS).catch((error: unknown) =>
+    send<Answer>(path, body, workspace.config.settings["hooks.search_deadline"]).catch((error: unknown) =>
       Promise.reject(noGlance(messageOf(error))),
     ),
   );

@@ -1,0 +1,67 @@
+// The tool calls that agents have begun and not ended.
+import type { Board } from "../board.ts";
+import { CALLS_PER_AGENT_MAX } from "../limits.ts";
+import type { Agent } from "./agent.ts";
+
+export interface Call {
+  agentId: string;
+  id: string;
+  kind: string;
+  text: string;
+  runner: string | null;
+  atMs: number;
+}
+
+const COLUMNS = "agent_id AS agentId, id, kind, text, runner, at AS atMs";
+
+/** `text` must be redacted. */
+export function beginCall(
+  board: Board,
+  agent: Agent,
+  { id, kind, text }: Pick<Call, "id" | "kind" | "text">,
+): void {
+  board.write(({ wallMs }) => {
+    const sql = "INSERT OR REPLACE INTO calls (agent_id, id, kind, text, at) VALUES (?, ?, ?, ?, ?)";
+    board.run(sql, agent.id, id, kind, text, wallMs);
+    // A call that the host refused is never heard of again.
+    for (const old of callsOf(board, agent).slice(CALLS_PER_AGENT_MAX)) endCall(board, agent, old.id);
+    setActivity(board, agent, "command");
+  });
+}
+
+/** Returns the call, if its beginning was heard. */
+export function endCall(board: Board, agent: Agent, id: string): Call | undefined {
+  return board.write(() => {
+    const calls = callsOf(board, agent);
+    board.run("DELETE FROM calls WHERE agent_id = ? AND id = ?", agent.id, id);
+    setActivity(board, agent, calls.some((call) => call.id !== id) ? "command" : null);
+    return calls.find((call) => call.id === id);
+  });
+}
+
+/** Between turns nothing is in flight, whatever ends went unheard. */
+export function endAllCalls(board: Board, agent: Agent, then: "waiting" | null = null): void {
+  board.write(() => {
+    board.run("DELETE FROM calls WHERE agent_id = ?", agent.id);
+    setActivity(board, agent, then);
+  });
+}
+
+/** Newest first. */
+export function callsOf(board: Board, agent: Agent): Call[] {
+  return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE agent_id = ? ORDER BY at DESC`, agent.id);
+}
+
+/** Newest first. */
+export function callsInWorktree(board: Board, worktree: string): Call[] {
+  const inWorktree = "EXISTS (SELECT 1 FROM agents WHERE agents.id = agent_id AND worktree = ?)";
+  return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE ${inWorktree} ORDER BY at DESC`, worktree);
+}
+
+export function takeCall(board: Board, { agentId, id }: Call, runner: string): void {
+  board.run("UPDATE calls SET runner = ? WHERE agent_id = ? AND id = ?", runner, agentId, id);
+}
+
+function setActivity(board: Board, agent: Agent, activity: Agent["activity"]): void {
+  board.run("UPDATE agents SET activity = ? WHERE id = ?", activity, agent.id);
+}

@@ -1,0 +1,43 @@
+// What the hooks remember of an agent between two of its host's events.
+import type { Board } from "../board.ts";
+import type { Agent } from "./agent.ts";
+
+export type InstalledFor = "user" | "project";
+
+type Flag = "greeting_due" | "kept_going";
+
+export function lastFiring(
+  board: Board,
+  agent: Agent,
+): { installedFor: InstalledFor; atMs: number } | undefined {
+  const sql = "SELECT installed_for AS installedFor, fired_at AS atMs FROM sessions WHERE agent_id = ?";
+  return board.get(sql, agent.id);
+}
+
+/** An agent whose hooks fire for the first time has a greeting due. */
+export function noteFiring(board: Board, agent: Agent, installedFor: InstalledFor): void {
+  board.write(({ wallMs }) =>
+    board.run(
+      `INSERT INTO sessions (agent_id, installed_for, fired_at, greeting_due, kept_going) VALUES (?, ?, ?, 1, 0)
+       ON CONFLICT DO UPDATE SET installed_for = excluded.installed_for, fired_at = excluded.fired_at`,
+      agent.id,
+      installedFor,
+      wallMs,
+    ),
+  );
+}
+
+export function lastFiringByHost(board: Board): Map<string, number> {
+  const rows = board.all<{ host: string; atMs: number }>(
+    "SELECT host, max(fired_at) AS atMs FROM sessions JOIN agents ON agents.id = agent_id GROUP BY host",
+  );
+  return new Map(rows.map(({ host, atMs }) => [host, atMs]));
+}
+
+export function hasFlag(board: Board, agent: Agent, flag: Flag): boolean {
+  return board.number(`SELECT ${flag} FROM sessions WHERE agent_id = ?`, agent.id) === 1;
+}
+
+export function setFlag(board: Board, agent: Agent, flag: Flag, value: boolean): void {
+  board.run(`UPDATE sessions SET ${flag} = ? WHERE agent_id = ?`, Number(value), agent.id);
+}

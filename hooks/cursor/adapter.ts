@@ -1,0 +1,80 @@
+// Written from Cursor's documentation. Cursor itself has not been run.
+import type { CommandResult, Happening, HostAdapter, Payload, Speaker, Tool } from "../event.ts";
+import { bothStreams, eventOf, integerOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
+import { editTool, shellTool } from "../shared/tools.ts";
+
+/** With what is known of each one's answer. */
+export const EVENTS: Record<string, Speaker["channel"]> = {
+  sessionStart: "unsure",
+  beforeSubmitPrompt: "none",
+  preToolUse: undefined,
+  postToolUse: undefined,
+  postToolUseFailure: "unsure",
+  preCompact: "none",
+  stop: undefined,
+  sessionEnd: "none",
+};
+
+export const cursor: HostAdapter = {
+  name: "cursor",
+
+  toEvent(payload) {
+    const speaker = {
+      session: textOf(payload.conversation_id) ?? textOf(payload.session_id),
+      // A user's hooks start in ~/.cursor.
+      cwd: textOf(payload.cwd) ?? textsOf(payload.workspace_roots)[0],
+      channel: EVENTS[textOf(payload.hook_event_name) ?? ""],
+    };
+    return eventOf(speaker, happeningOf(payload));
+  },
+
+  toReply({ kind, text }) {
+    if (kind === "deny") return { permission: "deny", agent_message: text, user_message: text };
+    return kind === "continue" ? { followup_message: text } : { additional_context: text };
+  },
+};
+
+function happeningOf(payload: Payload): Happening | undefined {
+  const use = { tool: toolOf(payload), call: textOf(payload.tool_use_id) };
+  switch (payload.hook_event_name) {
+    case "sessionStart":
+    case "preCompact":
+      return { kind: "session_start" };
+    case "beforeSubmitPrompt":
+      return { kind: "prompt" };
+    case "preToolUse":
+      return { kind: "before_tool", ...use };
+    case "postToolUse":
+      return { kind: "after_tool", ...use, result: () => finishedResult(payload) };
+    case "postToolUseFailure":
+      return { kind: "after_tool", ...use, failed: true, result: () => failedResult(payload) };
+    case "stop":
+      // An agent that its person has stopped stays stopped.
+      return { kind: "stop", continued: Boolean(payload.loop_count) || payload.status === "aborted" };
+    case "sessionEnd":
+      return { kind: "session_end" };
+    default:
+      return undefined;
+  }
+}
+
+function toolOf({ tool_name: name, tool_input: toolInput }: Payload): Tool {
+  const input = parseObject(toolInput);
+  if (name === "Shell") return shellTool(input.command, input.working_directory);
+  if (name === "Write" || name === "Delete") return editTool(input.file_path ?? input.path);
+  // The name does not say which server has the tool. It only helps to tell whose call reaches ours.
+  const served = /^MCP:(\w+)$/.exec(textOf(name) ?? "")?.[1];
+  return served ? { kind: "waysign", name: served } : { kind: "other" };
+}
+
+function finishedResult({ tool_output: report }: Payload): CommandResult {
+  const { exitCode, stdout, stderr, output } = parseObject(report);
+  if (exitCode === undefined) return { output: textOf(report) ?? "", exitCode };
+  return { output: bothStreams(stdout ?? output, stderr), exitCode: integerOf(exitCode) };
+}
+
+function failedResult(payload: Payload): CommandResult | undefined {
+  const output = textOf(payload.error_message);
+  const didFail = payload.failure_type === "error" && !payload.is_interrupt;
+  return didFail && output ? { output, exitCode: undefined } : undefined;
+}

@@ -1,0 +1,99 @@
+// Runs inside DeepSeek Harness. It forwards the harness's points to the hook and applies the answers.
+import { randomUUID } from "node:crypto";
+import type { Answer, Payload } from "../event.ts";
+import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
+
+interface Session {
+  header: { id: string; cwd?: string };
+}
+
+interface Message {
+  source?: { kind: string; plugin?: string };
+}
+
+interface Agent {
+  session: Session;
+  steer(message: Message): void;
+}
+
+interface Execution {
+  name: string;
+  callId: string;
+  arguments: unknown;
+  agent?: Agent;
+}
+
+type Next = () => Promise<{ kind: string; messages?: Message[]; additionalContexts?: Message[] }>;
+
+interface Harness {
+  on<Args extends unknown[]>(point: string, listener: (...args: Args) => unknown): void;
+}
+
+export const name = "waysign";
+
+export function apply(harness: Harness): void {
+  harness.on("agent/session-start", ({ agent, source }: { agent: Agent; source: string }) => {
+    void ask("agent/session-start", agent.session, { source });
+  });
+  harness.on("session/event", (session: Session, { type }: { type: string }) => {
+    if (type === "compaction/end") void ask(type, session);
+  });
+  harness.on("agent/pre-step", beforeStep);
+  harness.on("tools/pre-execute", beforeTool);
+  harness.on("tools/post-execute", afterTool);
+  harness.on("agent/turn-stopping", async ({ agent }: { agent: Agent }) => {
+    const answer = await ask("agent/turn-stopping", agent.session);
+    if (answer) agent.steer(messageOf(answer));
+  });
+  harness.on("agent/disposed", ({ agent }: { agent: Agent }) => {
+    void ask("agent/disposed", agent.session);
+  });
+}
+
+async function beforeStep(
+  { agent, messages }: { agent: Agent; messages: Message[] },
+  next: Next,
+): Promise<unknown> {
+  const step = await next();
+  // What a plugin has added comes by here too, and is no prompt.
+  const isPrompt = step.kind === "enter" && messages.some(({ source }) => source?.kind !== "plugin");
+  const answer = isPrompt && (await ask("agent/pre-step", agent.session));
+  return answer ? { ...step, messages: [...(step.messages ?? []), messageOf(answer)] } : step;
+}
+
+async function beforeTool(execution: Execution, next: Next): Promise<unknown> {
+  const answer = await askAbout("tools/pre-execute", execution);
+  return answer?.kind === "deny" ? { kind: "deny", reason: answer.text } : next();
+}
+
+async function afterTool(execution: Execution, { isError, value }: Payload, next: Next): Promise<unknown> {
+  const result = { isError, value: execution.name === "bash" ? value : undefined };
+  const answer = await askAbout("tools/post-execute", execution, { result });
+  const decision = await next();
+  if (!answer) return decision;
+  return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), messageOf(answer)] };
+}
+
+async function askAbout(
+  point: string,
+  execution: Execution,
+  more: Payload = {},
+): Promise<Answer | undefined> {
+  const exec = { name: execution.name, callId: execution.callId, arguments: execution.arguments };
+  return execution.agent && ask(point, execution.agent.session, { exec, ...more });
+}
+
+function ask(point: string, { header }: Session, more: Payload = {}): Promise<Answer | undefined> {
+  const payload = { point, header: { ...header, cwd: header.cwd ?? process.cwd() }, ...more };
+  if (point === "agent/session-start") return startSession(header.id, payload).then(() => undefined);
+  return (point === "agent/pre-step" ? askAtPrompt : askHook)(header.id, payload);
+}
+
+function messageOf({ text }: Answer): Message & Payload {
+  return {
+    id: randomUUID(),
+    role: "user",
+    content: [{ type: "text", text }],
+    source: { kind: "plugin", plugin: name },
+  };
+}

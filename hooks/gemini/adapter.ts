@@ -1,0 +1,62 @@
+import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import { commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
+import { objectOf, textOf } from "../shared/payload.ts";
+import { editTool, namedTool, shellTool } from "../shared/tools.ts";
+
+const OUTPUT_START = /^(?:<untrusted_context>\n)?Output: (?:\(empty\))?/;
+/** What the host writes below a command's output. */
+const TRAILER = /^(?:<\/untrusted_context>|(Exit Code|Signal|Background PIDs|Process Group PGID): (.*))$/;
+
+export const dialect: Dialect = {
+  events: {
+    SessionStart: "session_start",
+    BeforeAgent: "prompt",
+    BeforeTool: "before_tool",
+    AfterTool: "after_tool",
+    AfterAgent: "stop",
+    SessionEnd: "session_end",
+  },
+  toolOf,
+  outcomeOf(payload) {
+    const { error, llmContent } = objectOf(payload.tool_response);
+    return { failed: Boolean(error), result: () => resultOf(textOf(llmContent) ?? "") };
+  },
+};
+
+export const gemini: HostAdapter = {
+  name: "gemini",
+  toEvent: (payload) => commandHookEvent(dialect, payload),
+  toReply: (answer, payload) =>
+    answer.kind === "context" ? commandHookReply(answer, payload) : { decision: "deny", reason: answer.text },
+};
+
+function toolOf(name: unknown, input: Payload): Tool {
+  switch (name) {
+    case "run_shell_command":
+      return shellTool(input.command, input.dir_path);
+    case "replace":
+    case "write_file":
+      return editTool(input.file_path);
+    case "invoke_agent":
+      return { kind: "hidden_subagent" };
+    default:
+      return namedTool(name);
+  }
+}
+
+/** A command that was cancelled, or went to the background, is reported in other words. */
+function resultOf(report: string): CommandResult | undefined {
+  if (!OUTPUT_START.test(report)) return undefined;
+  const lines = report.replace(OUTPUT_START, "").split("\n");
+  const facts = new Map<string | undefined, string | undefined>();
+  for (let match = TRAILER.exec(lines.at(-1) ?? ""); match; match = TRAILER.exec(lines.at(-1) ?? "")) {
+    if (facts.has(match[1])) break;
+    facts.set(match[1], match[2]);
+    lines.pop();
+  }
+  const signal = Number(facts.get("Signal"));
+  return {
+    output: lines.join("\n"),
+    exitCode: Number(facts.get("Exit Code")) || (signal ? 128 + signal : 0),
+  };
+}

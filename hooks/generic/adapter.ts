@@ -1,0 +1,50 @@
+// waysign's own event JSON, as docs/hosts.md gives it.
+import type { Happening, HostAdapter, Payload, Tool } from "../event.ts";
+import { eventOf, integerOf, objectOf, textOf, textsOf } from "../shared/payload.ts";
+import { shellTool } from "../shared/tools.ts";
+
+const FORMAT = 1;
+
+export const generic: HostAdapter = {
+  name: "generic",
+  hasUnknownParent: true,
+
+  toEvent(payload) {
+    if ((payload.version ?? FORMAT) !== FORMAT) return undefined;
+    const speaker = {
+      session: textOf(payload.session),
+      parent: textOf(payload.parent),
+      cwd: textOf(payload.cwd),
+      pid: integerOf(payload.pid),
+    };
+    return eventOf(speaker, happeningOf(payload));
+  },
+
+  toReply: (answer) => answer,
+};
+
+function happeningOf(payload: Payload): Happening | undefined {
+  const { event: kind } = payload;
+  const use = { tool: toolOf(objectOf(payload.tool)), call: textOf(payload.call) };
+  switch (kind) {
+    case "session_start":
+      return { kind, cleared: payload.cleared === true };
+    case "before_tool":
+      return { kind, ...use };
+    case "after_tool": {
+      const result = { output: textOf(payload.output) ?? "", exitCode: integerOf(payload.exit_code) };
+      return { kind, ...use, failed: payload.failed === true, result: () => result };
+    }
+    case "prompt":
+    case "stop":
+    case "session_end":
+      return { kind };
+    default:
+      return undefined;
+  }
+}
+
+function toolOf({ kind, command, cwd, paths }: Payload): Tool {
+  if (kind === "shell") return shellTool(command, cwd);
+  return kind === "edit" ? { kind, paths: textsOf(paths) } : { kind: "other" };
+}

@@ -1,0 +1,93 @@
+// The plugin sends a callback's name and its two arguments, with the folder and a subagent's parent.
+import type { CommandResult, Happening, HostAdapter, Payload, Speaker, Tool } from "../event.ts";
+import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
+import { eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
+import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
+
+/** Only a callback can add text. `opencode run` exits before a turn that follows `session.idle`. */
+const CHANNELS: Record<string, Speaker["channel"]> = {
+  "session.created": "none",
+  "session.compacted": "none",
+  "message.part.updated": "none",
+  "session.idle": "unsure",
+};
+
+export const opencode: HostAdapter = {
+  name: "opencode",
+
+  toEvent(payload) {
+    const input = objectOf(payload.input);
+    const properties = objectOf(input.properties);
+    const info = objectOf(properties.info);
+    const speaker = {
+      session: textOf(input.sessionID ?? properties.sessionID ?? info.id),
+      parent: textOf(payload.parent ?? info.parentID),
+      cwd: textOf(payload.cwd ?? info.directory),
+      channel: CHANNELS[textOf(payload.hook_event_name) ?? ""],
+    };
+    return eventOf(speaker, happeningOf(payload.hook_event_name, input, objectOf(payload.output)));
+  },
+
+  toReply: (answer) => answer,
+};
+
+function happeningOf(callback: unknown, input: Payload, output: Payload): Happening | undefined {
+  const call = textOf(input.callID);
+  switch (callback) {
+    case "session.created":
+    case "session.compacted":
+      return { kind: "session_start" };
+    case "chat.message":
+      return { kind: "prompt" };
+    case "tool.execute.before":
+      return { kind: "before_tool", call, tool: toolOf(input.tool, output.args) };
+    case "tool.execute.after":
+      return {
+        kind: "after_tool",
+        call,
+        tool: toolOf(input.tool, input.args),
+        result: () => resultOf(output),
+      };
+    case "message.part.updated":
+      return thrownTool(objectOf(objectOf(input.properties).part));
+    case "session.idle":
+      return { kind: "stop" };
+    case "session.deleted":
+      return { kind: "session_end" };
+    default:
+      return undefined;
+  }
+}
+
+function toolOf(name: unknown, args: unknown): Tool {
+  const input = objectOf(args);
+  switch (name) {
+    case "bash":
+      return shellTool(input.command, input.workdir);
+    case "edit":
+    case "multiedit":
+    case "write":
+      return editTool(input.filePath);
+    case "apply_patch":
+    case "patch":
+      return patchTool(input.patchText);
+    default:
+      return namedTool(name);
+  }
+}
+
+/** A tool that throws has no `tool.execute.after`. */
+function thrownTool({ tool, callID, state }: Payload): Happening | undefined {
+  const { status, input } = objectOf(state);
+  if (status !== "error") return undefined;
+  return { kind: "after_tool", call: textOf(callID), tool: toolOf(tool, input), failed: true };
+}
+
+/** A command that the host ended has no exit code. */
+function resultOf({ output, metadata }: Payload): CommandResult | undefined {
+  const { exit, outputPath } = objectOf(metadata);
+  const exitCode = integerOf(exit);
+  if (exitCode === undefined) return undefined;
+  const shown = output === "(no output)" ? "" : textOf(output);
+  return { output: readFileEnd(textOf(outputPath), SAVED_OUTPUT_BYTES_MAX) ?? shown ?? "", exitCode };
+}

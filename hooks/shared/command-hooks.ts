@@ -1,0 +1,71 @@
+// The protocol of Claude Code's hooks, which Codex and Gemini CLI follow with their own tools.
+import type { AfterTool, Answer, Happening, HostEvent, Payload, Tool } from "../event.ts";
+import { eventOf, objectOf, textOf } from "./payload.ts";
+
+export interface Dialect {
+  /** By the host's name for each. `init` installs a hook for exactly these. */
+  events: Record<string, Happening["kind"]>;
+  toolOf(name: unknown, input: Payload): Tool;
+  outcomeOf(payload: Payload): Pick<AfterTool, "failed" | "result">;
+}
+
+export const COMMON_EVENTS = {
+  SessionStart: "session_start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before_tool",
+  PostToolUse: "after_tool",
+  Stop: "stop",
+  SubagentStart: "session_start",
+  SubagentStop: "stop",
+  SessionEnd: "session_end",
+} as const;
+
+export function commandHookEvent(dialect: Dialect, payload: Payload): HostEvent | undefined {
+  const [session, subagent] = [textOf(payload.session_id), textOf(payload.agent_id)];
+  // Taken for its parent's, a subagent's stop would leave the parent waiting in mid-work.
+  if (!subagent && textOf(payload.hook_event_name)?.startsWith("Subagent")) return undefined;
+  const names = subagent && subagent !== session ? { session: subagent, parent: session } : { session };
+  return eventOf({ ...names, cwd: textOf(payload.cwd) }, happeningOf(dialect, payload));
+}
+
+function happeningOf({ events, toolOf, outcomeOf }: Dialect, payload: Payload): Happening | undefined {
+  const kind = events[textOf(payload.hook_event_name) ?? ""];
+  const use = {
+    tool: toolOf(payload.tool_name, objectOf(payload.tool_input)),
+    call: textOf(payload.tool_use_id),
+  };
+  switch (kind) {
+    case "session_start":
+      return { kind, cleared: payload.source === "clear" };
+    case "prompt":
+      return { kind };
+    case "before_tool":
+      return { kind, ...use };
+    case "after_tool":
+      return { kind, ...use, ...outcomeOf(payload) };
+    case "stop":
+      return { kind, continued: payload.stop_hook_active === true };
+    case "session_end":
+      // After /clear the same agent starts again at once.
+      return payload.reason === "clear" ? undefined : { kind };
+    default:
+      return undefined;
+  }
+}
+
+/** Codex discards an answer with any key beyond these. */
+export function commandHookReply(
+  { kind, text }: Answer,
+  { hook_event_name: hookEventName }: Payload,
+): unknown {
+  switch (kind) {
+    case "context":
+      return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+    case "deny":
+      return {
+        hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: text },
+      };
+    case "continue":
+      return { decision: "block", reason: text };
+  }
+}

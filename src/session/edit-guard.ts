@@ -1,0 +1,58 @@
+// What an agent hears before it changes a path that another has reserved.
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { type Reservation, reservedPaths } from "../../coord/reservations/reservations.ts";
+import { taskByNumber, taskLabel, tasksHeldBy } from "../../coord/tasks/task.ts";
+import { clip, oneLine, quoted } from "../base/text.ts";
+import { tellOnce } from "../memory/told.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Trespass {
+  path: string;
+  by: Reservation;
+}
+
+const SHOWN_MAX = 3;
+const TEXT_CHARS_MAX = 100;
+
+/** The reason to deny the edit, if there is one. */
+export function editDenial(
+  { board, config }: Workspace,
+  agent: Agent,
+  paths: readonly string[],
+): string | undefined {
+  const mode = config.settings["reservations.on_edit"];
+  if (mode === "off") return undefined;
+  const found = trespasses(board, agent, paths).filter(
+    ({ path, by }) =>
+      mode === "block" || tellOnce(board, agent, `edit of ${by.agentId} ${board.world.redact(path)}`),
+  );
+  const [first] = found;
+  if (!first) return undefined;
+  return [
+    "waysign: this edit was not made, since another agent has reserved the file.",
+    ...describeTrespasses(board, found),
+    `Agree it with them: waysign send ${first.by.agent} "…"`,
+    mode === "block"
+      ? "It stays blocked until they unreserve it."
+      : "If it is needed now, repeat it. It then goes through.",
+  ].join("\n");
+}
+
+/** An agent works in its subagent's files, and a subagent in its parent's. */
+export function trespasses(board: Board, agent: Agent | undefined, paths: readonly string[]): Trespass[] {
+  const isOurs = ({ id, parentId }: Agent): boolean =>
+    agent !== undefined && (id === agent.id || id === agent.parentId || parentId === agent.id);
+  return reservedPaths(board, paths, isOurs);
+}
+
+export function describeTrespasses(board: Board, found: readonly Trespass[]): string[] {
+  const short = (text: string): string => clip(oneLine(board.world.redact(text)), TEXT_CHARS_MAX);
+  const lines = found.slice(0, SHOWN_MAX).map(({ path, by }) => {
+    const task =
+      by.taskNumber === null ? tasksHeldBy(board, by.agentId)[0] : taskByNumber(board, by.taskNumber);
+    const work = task ? `, who works on:\n${quoted(`${taskLabel(task.number)} ${short(task.title)}`)}` : ".";
+    return `${JSON.stringify(short(path))} is reserved by ${by.agent}${work}`;
+  });
+  return found.length > SHOWN_MAX ? [...lines, `And ${found.length - SHOWN_MAX} more.`] : lines;
+}

@@ -1,0 +1,56 @@
+// The commands and paths that the user has told waysign to keep away from.
+import { resolve } from "node:path";
+import { compileGlob, matchesPath } from "../../coord/reservations/overlap.ts";
+import { relativeToWorktree } from "../base/git/repository.ts";
+import { oneLine } from "../base/text.ts";
+import { parseCommand } from "../failure/classification/shell.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** A pattern gives the first words of the line, or of any command in it. `*` stands for any text. */
+export function isIgnoredCommand(workspace: Workspace, command: string, cwd: string): boolean {
+  const { repository, config } = workspace;
+  const patterns = config.settings["capture.ignore_commands"];
+  const hasPaths = config.settings["capture.ignore_paths"].length > 0;
+  if (patterns.length === 0 && !hasPaths) return false;
+
+  const steps = parseCommand(command);
+  const entered = steps.flatMap(({ program, args: [folder] }) => (program === "cd" && folder ? folder : []));
+  const folders = [cwd, resolve(cwd, ...entered)].flatMap(
+    (folder) => (repository && relativeToWorktree(repository, folder)) || [],
+  );
+  const lines = [command, ...steps.map(({ program, args }) => [program, ...args].join(" "))].map(oneLine);
+  return (
+    folders.some((folder) => isIgnoredPath(workspace, folder)) ||
+    patterns.some((pattern) => lines.some((line) => startsLike(`${line} `, `${oneLine(pattern)} `)))
+  );
+}
+
+/** Relative to the worktree, without those that are outside it or ignored. */
+export function watchedPaths(workspace: Workspace, paths: readonly string[]): string[] {
+  const repository = workspace.requireRepository();
+  const within = paths.flatMap(
+    (path) => relativeToWorktree(repository, resolve(workspace.caller.cwd, path)) || [],
+  );
+  return [...new Set(within.map((path) => path.normalize("NFC")))].filter(
+    (path) => !isIgnoredPath(workspace, path),
+  );
+}
+
+/** As in .gitignore: a name without a slash counts at any depth, and a folder covers all below it. */
+export function isIgnoredPath({ config }: Workspace, path: string): boolean {
+  const globs = config.settings["capture.ignore_paths"].map((pattern) => {
+    const bare = pattern.normalize("NFC").replace(/\/$/, "");
+    return compileGlob(`${bare.includes("/") ? bare.replace(/^\.?\//, "") : `**/${bare}`}/**`);
+  });
+  return matchesPath(globs, path);
+}
+
+function startsLike(line: string, pattern: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  let end = line.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const start = end < 0 ? -1 : line.indexOf(part, end);
+    end = start < 0 ? -1 : start + part.length;
+  }
+  return end >= 0;
+}

@@ -1,0 +1,52 @@
+// The end of a command that a hook has seen. Most succeed, and for those the failure pipeline is not even loaded.
+import type { Agent } from "../../coord/agents/agent.ts";
+import { plainlySucceeded } from "../failure/classification/classify.ts";
+import { roleOf } from "../failure/classification/programs.ts";
+import { parseCommand, type Step } from "../failure/classification/shell.ts";
+import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
+import type { Report } from "../memory/sighting.ts";
+import { forgetTold } from "../memory/told.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const OWN_PROGRAM = /^waysign(-hook)?(\.cjs)?$/;
+const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
+/** These print stored errors, which are nobody's failure now. */
+const QUOTING = ["recall", "search", "show", "list", "explain", "inbox", "notices", "status", "demo"];
+
+/** `beganAtMs` is when the host started the command, if that was heard. */
+export async function hearShellResult(
+  workspace: Workspace,
+  agent: Agent,
+  report: Report & { command: string },
+  beganAtMs: number | undefined,
+): Promise<string | undefined> {
+  const { command, output, exitCode, hidesExit } = report;
+  const steps = parseCommand(command);
+  if (!hidesExit && plainlySucceeded(steps, exitCode)) {
+    forgetTold(workspace.board, agent, command);
+    return undefined;
+  }
+  // In a sandbox `run` cannot write the board, and the hook can.
+  const isLeftToHook = output.includes(NOT_RECORDED);
+  if (!isLeftToHook && (UNDER_RUN.test(command) || isOwnDoing(steps, output))) return undefined;
+
+  const { hearCommandResult } = await import("./command-result.ts");
+  const listener = {
+    agent: () => agent,
+    beganAtMs,
+    offersCapture: workspace.config.settings["notices.new_failures"],
+  };
+  const { fingerprint, notice } = await hearCommandResult(workspace, report, listener);
+  const wasShown = isLeftToHook && output.includes(`known failure ${fingerprint}`);
+  return wasShown ? undefined : notice;
+}
+
+/** In `waysign post "done" && npm test` the failure may still be the project's. */
+function isOwnDoing(steps: readonly Step[], output: string): boolean {
+  const isOwn = ({ program }: Step): boolean => OWN_PROGRAM.test(program);
+  const own = steps.filter(isOwn);
+  if (own.length === 0) return false;
+  const hasOtherWork = steps.some((step) => !isOwn(step) && roleOf(step) === "works");
+  const mayQuoteErrors = own.some(({ args }) => QUOTING.includes(args[0] ?? "") || args.includes("--json"));
+  return !hasOtherWork || mayQuoteErrors || hasNotice(output);
+}

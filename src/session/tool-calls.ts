@@ -1,0 +1,56 @@
+// What the start and the end of a tool call do.
+import { resolve } from "node:path";
+import type { Agent } from "../../coord/agents/agent.ts";
+import { beginCall, endCall } from "../../coord/agents/calls.ts";
+import { noteEdits } from "../../coord/agents/edits.ts";
+import type { AfterTool, BeforeTool, Tool } from "../../hooks/event.ts";
+import { derivedId } from "../base/hash.ts";
+import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../base/limits.ts";
+import { realPath } from "../base/paths.ts";
+import { clip } from "../base/text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { editDenial } from "./edit-guard.ts";
+import { isIgnoredCommand, watchedPaths } from "./ignored.ts";
+import { hearShellResult } from "./shell-result.ts";
+
+/** Returns the reason to deny the call, if there is one. */
+export function beforeTool(workspace: Workspace, agent: Agent, event: BeforeTool): string | undefined {
+  const { tool } = event;
+  const denial = tool.kind === "edit" && editDenial(workspace, agent, watchedPaths(workspace, tool.paths));
+  if (denial) return denial;
+  const text = tool.kind === "waysign" ? tool.name : (watchedCommand(workspace, tool)?.command ?? "");
+  const stored = text && clip(workspace.redact(text), COMMAND_CHARS_MAX);
+  beginCall(workspace.board, agent, { id: callId(event), kind: tool.kind, text: stored });
+  return undefined;
+}
+
+/** Returns the notice that a command's failure has earned, if any. */
+export async function afterTool(
+  workspace: Workspace,
+  agent: Agent,
+  event: AfterTool,
+): Promise<string | undefined> {
+  const { board, config } = workspace;
+  const { tool, failed } = event;
+  const call = endCall(board, agent, callId(event));
+  if (tool.kind === "edit" && !failed) noteEdits(board, agent, watchedPaths(workspace, tool.paths));
+
+  const watched = config.settings["capture.failures"] ? watchedCommand(workspace, tool) : undefined;
+  const result = watched && event.result?.();
+  if (!watched || !result) return undefined;
+  const hidesExit = result.exitCode === undefined && !failed;
+  const report = { ...watched, output: result.output, exitCode: hidesExit ? 0 : result.exitCode, hidesExit };
+  return hearShellResult(workspace, agent, report, call?.atMs);
+}
+
+function watchedCommand(workspace: Workspace, tool: Tool): { command: string; cwd: string } | undefined {
+  if (tool.kind !== "shell") return undefined;
+  const command = tool.command.slice(0, COMMAND_READ_CHARS_MAX);
+  const cwd = realPath(resolve(workspace.caller.cwd, tool.cwd ?? "."));
+  return isIgnoredCommand(workspace, command, cwd) ? undefined : { command, cwd };
+}
+
+/** Hashed, as it may come from the command itself. */
+function callId({ call, tool }: BeforeTool | AfterTool): string {
+  return call ?? derivedId(16, JSON.stringify(tool));
+}
