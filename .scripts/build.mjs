@@ -1,11 +1,12 @@
-// Builds dist/cli and dist/hook. Both are CommonJS, which Node starts faster than ESM, and both are
-// split at every import(), so that a command loads only the libraries that it uses. esbuild splits
-// only ESM, so each chunk is converted afterwards.
+// Builds dist/. The two programs are CommonJS, which Node starts faster than ESM, and are split at every
+// import(), so that a command loads only the libraries that it uses. esbuild splits only ESM, so each
+// chunk is converted afterwards.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, transform } from "esbuild";
 
 const ENTRIES = { "dist/cli": "bin/waysign.ts", "dist/hook": "bin/waysign-hook.ts" };
+const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
 const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
 
@@ -23,6 +24,8 @@ async function bundle(outdir, entry) {
     // PGlite finds its WebAssembly beside its own files, and pg probes for optional packages.
     // better-sqlite3 needs `bindings` only to search for an addon whose path we pass.
     external: ["@electric-sql/pglite", "pg", "bindings"],
+    // Its main entry hides its imports from a bundler.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
   for (const file of outputFiles) await writeCommonJs(file);
   return Object.keys(metafile.inputs);
@@ -36,6 +39,13 @@ async function writeCommonJs({ path, text }) {
   });
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+}
+
+/** `init` copies each into its host, so it must stand alone. */
+function bundlePlugins() {
+  const entryPoints = Object.fromEntries(PLUGIN_HOSTS.map((host) => [host, `hooks/${host}/plugin.ts`]));
+  const output = { outdir: "dist/plugins", outExtension: { ".js": ".mjs" }, format: "esm" };
+  return build({ ...TARGET, ...output, entryPoints, bundle: true });
 }
 
 /** The licences of bundled packages ask that their text travels with every copy. */
@@ -54,3 +64,4 @@ function writeLicences(inputs) {
 rmSync("dist", { recursive: true, force: true });
 const inputs = await Promise.all(Object.entries(ENTRIES).map(([outdir, entry]) => bundle(outdir, entry)));
 writeLicences(inputs.flat());
+await bundlePlugins();

@@ -80,4 +80,6 @@ export interface HostAdapter {
   toEvent(payload: Payload): HostEvent | undefined;
   /** What to print, as JSON. */
   toReply(answer: Answer, payload: Payload): unknown;
+  /** The host takes an empty reply for a broken one. */
+  needsReply?(payload: Payload): boolean;
 }

@@ -18,10 +18,15 @@ export const dialect: Dialect = {
 export const claude: HostAdapter = {
   name: "claude",
   pidVariable: "CLAUDE_PID",
-  // Cursor also runs Claude Code's hooks, and is heard through its own.
-  toEvent: (payload) => ("cursor_version" in payload ? undefined : commandHookEvent(dialect, payload)),
+  toEvent: (payload) => (isFromCursor(payload) ? undefined : commandHookEvent(dialect, payload)),
   toReply: commandHookReply,
+  needsReply: isFromCursor,
 };
+
+/** Cursor also runs Claude Code's hooks, and is heard through its own. */
+function isFromCursor(payload: Payload): boolean {
+  return "cursor_version" in payload;
+}
 
 function toolOf(name: unknown, input: Payload): Tool {
   switch (name) {

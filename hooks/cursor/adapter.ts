@@ -17,6 +17,8 @@ export const EVENTS: Record<string, Speaker["channel"]> = {
 
 export const cursor: HostAdapter = {
   name: "cursor",
+  // Anything but JSON from a permission hook blocks the action.
+  needsReply: () => true,
 
   toEvent(payload) {
     const speaker = {

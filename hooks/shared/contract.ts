@@ -3,6 +3,9 @@
 /** The hook ends by itself well before this. It is for a machine that has all but stopped. */
 export const HOST_TIMEOUT_MS = 10_000;
 
+/** A reply that says nothing, and that every host accepts. */
+export const NO_NEWS = "{}";
+
 /** With this flag a program acts only where `init` or `on` was run. */
 export const IF_ON = "--if-on";
 

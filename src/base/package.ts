@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Migration, readMigrations } from "../../migrations/ledger.ts";
 
@@ -15,4 +15,14 @@ export function packageVersion(): string {
 
 export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
   return readMigrations(join(ROOT, "migrations", store));
+}
+
+export function shippedPlugin(host: string): string {
+  return readFileSync(join(ROOT, "dist/plugins", `${host}.mjs`), "utf8");
+}
+
+/** Their texts, by name. */
+export function shippedSkills(): [name: string, text: string][] {
+  const folder = join(ROOT, "hooks/skills");
+  return readdirSync(folder).map((file) => [basename(file, ".md"), readFileSync(join(folder, file), "utf8")]);
 }

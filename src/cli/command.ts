@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Caller } from "../workspace/workspace.ts";
-import type { TerminalReporter } from "./terminal/progress.ts";
+import type { TerminalReporter } from "./progress.ts";
 
 /** One call of the CLI, once it is parsed. */
 export interface Invocation {

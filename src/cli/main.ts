@@ -3,12 +3,12 @@ import { type Command, CommanderError } from "commander";
 import { EXIT, WaysignError } from "../base/errors.ts";
 import { errorCode } from "../base/files.ts";
 import { clip, oneLine } from "../base/text.ts";
+import { lines, wrap } from "../render/text/layout.ts";
 import { explainFault } from "../workspace/faults.ts";
 import { callerRedactor } from "../workspace/workspace.ts";
 import { printJson } from "./command.ts";
 import { buildProgram, type Dispatch } from "./program.ts";
-import { lines, wrap } from "./terminal/layout.ts";
-import { TerminalReporter } from "./terminal/progress.ts";
+import { TerminalReporter } from "./progress.ts";
 
 /** No argument can hold a NUL, so it can mark text that only looks like a flag, such as "- a list". */
 const AS_TEXT = "\0";

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { EXIT } from "../base/errors.ts";
 import { Context } from "../operations/context.ts";
+import { fieldsOf } from "../operations/describe.ts";
 import { type InputSchema, type Operation, parseInput } from "../operations/operation.ts";
 import { statedName } from "../workspace/agent-name.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { type Caller, Workspace } from "../workspace/workspace.ts";
 import { type CliCommand, type Invocation, print, printJson } from "./command.ts";
-import { declareArgument, declareOption, fieldsOf, optionValue, typedValue } from "./schema-arguments.ts";
+import { declareArgument, declareOption, optionValue, typedValue } from "./schema-arguments.ts";
 
 type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
 
@@ -15,8 +16,8 @@ export interface Presentation<Schema extends InputSchema, Result> {
   positional?: Key<Schema>[];
   /** Flags that take all the words after them, as a shell glob gives them. */
   variadic?: Key<Schema>[];
-  /** It needs only the user's settings, and so works whatever is wrong with the project's. */
-  ignoresProject?: boolean;
+  /** What it does not need, and so works whatever is wrong with that. */
+  opening?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
   /** A field that comes from a file or standard input, which only the CLI may read. */
   supplied?: { key: Key<Schema>; declare?(command: Command): void; read(invocation: Invocation): unknown };
   render(result: Result): string;
@@ -28,7 +29,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result>,
   presentation: Presentation<Schema, Result>,
 ): CliCommand {
-  const { example, positional = [], variadic = [], supplied, ignoresProject } = presentation;
+  const { example, positional = [], variadic = [], supplied, opening } = presentation;
   const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
   const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
   const optionFields = fields.filter((field) => !argumentFields.includes(field));
@@ -52,7 +53,8 @@ export function operationCommand<Schema extends InputSchema, Result>(
     },
     async execute(invocation) {
       const input = parseInput(operation, inputOf(invocation));
-      return withContext(ignoresProject ? outsideRepository(invocation) : invocation, async (context) => {
+      const caller = { ...invocation.caller, ...opening };
+      return withContext({ ...invocation, caller }, async (context) => {
         const result = await operation.run(context, input);
         invocation.reporter.clear();
         await (invocation.json
@@ -83,8 +85,4 @@ export async function withContext<T>(
 export function withWarnings(result: unknown, { warnings }: Context): unknown {
   const own = (result as { warnings?: string[] }).warnings ?? [];
   return warnings.length === 0 ? result : { ...(result as object), warnings: [...own, ...warnings] };
-}
-
-function outsideRepository(invocation: Invocation): Invocation {
-  return { ...invocation, caller: { ...invocation.caller, ignoresRepository: true } };
 }

@@ -1,8 +1,8 @@
 // The commander program for one call.
 import { Command } from "commander";
+import { COLUMNS } from "../render/text/width.ts";
 import { GROUPS, TOPIC_SUMMARIES } from "./catalogue.ts";
 import type { CliCommand } from "./command.ts";
-import { COLUMNS } from "./terminal/width.ts";
 
 export type Dispatch = (command: CliCommand, parsed: Command) => Promise<void>;
 

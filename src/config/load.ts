@@ -22,16 +22,27 @@ export interface Config {
 
 /** Later wins: defaults, the user's file, the project's file, variables. */
 export async function loadConfig(env: Env, folders: Folders, worktree: string | undefined): Promise<Config> {
-  const files = {
-    user: join(folders.config, "config.yaml"),
-    project: worktree ? join(worktree, ".waysign.yaml") : null,
-  };
-  const given = [
+  const files = settingsFiles(folders, worktree);
+  return configFrom(files, [
     ...defaults(),
     ...(await fromFile(files.user, "user")),
     ...(await fromFile(files.project, "project")),
     ...fromVariables(env),
-  ];
+  ]);
+}
+
+export function defaultConfig(folders: Folders, worktree: string | undefined): Config {
+  return configFrom(settingsFiles(folders, worktree), defaults());
+}
+
+function settingsFiles(folders: Folders, worktree: string | undefined): Config["files"] {
+  return {
+    user: join(folders.config, "config.yaml"),
+    project: worktree ? join(worktree, ".waysign.yaml") : null,
+  };
+}
+
+function configFrom(files: Config["files"], given: readonly SettingSource[]): Config {
   const sources = SETTING_ENTRIES.flatMap(([key, { isList }]) =>
     given.filter((one) => one.key === key).slice(isList ? 0 : -1),
   );

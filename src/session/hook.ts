@@ -2,7 +2,7 @@
 import { lacksAddon } from "../../coord/fault.ts";
 import { ADAPTERS } from "../../hooks/adapters.ts";
 import type { Answer, HostAdapter, HostEvent } from "../../hooks/event.ts";
-import { IF_ON, PRE_COMMIT } from "../../hooks/shared/contract.ts";
+import { IF_ON, NO_NEWS, PRE_COMMIT } from "../../hooks/shared/contract.ts";
 import { parseObject } from "../../hooks/shared/payload.ts";
 import { findRepository } from "../base/git/repository.ts";
 import { runThroughLauncher } from "../base/launchers.ts";
@@ -34,28 +34,29 @@ export async function runHook(args: readonly string[], env: Env): Promise<void> 
 
 async function answerHost(host: HostAdapter, args: readonly string[], env: Env): Promise<void> {
   const needsOn = args.includes(IF_ON);
-  const json = await readPayload();
+  const json = await readPayload().catch((error: unknown) => void logFault(error, env, host.name));
   const payload = parseObject(json);
   const event = host.toEvent(payload);
-  const repository = event && findRepository(event.cwd, env);
-  if (!event || !repository || !isActive(env, repository, { needsOn })) return;
-
   let hasAnswered = false;
   const send: Send = (answer) => {
     hasAnswered = true;
     return writeOut(1, `${JSON.stringify(host.toReply(answer, payload))}\n`);
   };
   try {
-    await hear({ host, installedFor: needsOn ? "user" : "project" }, event, env, send);
+    const repository = event && findRepository(event.cwd, env);
+    if (event && repository && isActive(env, repository, { needsOn }))
+      await hear({ host, installedFor: needsOn ? "user" : "project" }, event, env, send);
   } catch (error) {
     // Found on PATH, this may be running under another Node than the addon was built for.
     if (lacksAddon(error) && runThroughLauncher("waysign-hook", args, env, json)) return;
     const fault = logFault(error, env, host.name);
     // Said once per session, so that it neither fails in silence nor nags.
-    if (event.kind !== "session_start" || event.parent || hasAnswered) return;
-    const text = clip(`waysign is not working here. Tell your user: ${fault}`, GREETING_CHARS_MAX);
-    await send({ kind: "context", text });
+    if (event?.kind === "session_start" && !event.parent && !hasAnswered) {
+      const text = clip(`waysign is not working here. Tell your user: ${fault}`, GREETING_CHARS_MAX);
+      await send({ kind: "context", text });
+    }
   }
+  if (!hasAnswered && host.needsReply?.(payload)) await writeOut(1, `${NO_NEWS}\n`);
 }
 
 async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Promise<void> {

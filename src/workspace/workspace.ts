@@ -7,7 +7,7 @@ import { BOARD_WAIT_MS } from "../base/limits.ts";
 import { shippedMigrations } from "../base/package.ts";
 import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../base/paths.ts";
 import { systemClock, thisMachine } from "../base/system/machine.ts";
-import { type Config, loadConfig } from "../config/load.ts";
+import { type Config, defaultConfig, loadConfig } from "../config/load.ts";
 import { boundBacktracking } from "../config/pattern.ts";
 import { createRedactor } from "../failure/redact.ts";
 import type { Redact } from "../failure/types.ts";
@@ -32,6 +32,8 @@ export interface Caller {
   /** An agent is waiting on it, so it gives up on a locked board at `hooks.deadline`. */
   isHurried?: boolean;
   ignoresRepository?: boolean;
+  /** For what must work while the settings are broken. */
+  ignoresSettings?: boolean;
 }
 
 /** One call's repository, settings and board. The board is opened, and created, on first use. */
@@ -46,12 +48,10 @@ export class Workspace {
   static async open(caller: Caller): Promise<Workspace> {
     const folders = waysignFolders(caller.env, caller.cwd);
     const repository = caller.ignoresRepository ? undefined : findRepository(caller.cwd, caller.env);
-    return new Workspace(
-      caller,
-      folders,
-      repository,
-      await loadConfig(caller.env, folders, repository?.worktree),
-    );
+    const config = caller.ignoresSettings
+      ? defaultConfig(folders, repository?.worktree)
+      : await loadConfig(caller.env, folders, repository?.worktree);
+    return new Workspace(caller, folders, repository, config);
   }
 
   private constructor(caller: Caller, folders: Folders, repository: Repository | undefined, config: Config) {

@@ -4,11 +4,11 @@ import { printable } from "../../base/text.ts";
 import type { Audience } from "../../demo/play.ts";
 import { config } from "../../operations/config.ts";
 import type { ResultOf } from "../../operations/operation.ts";
+import { paint } from "../../render/text/colour.ts";
+import { lines, sections, wrap } from "../../render/text/layout.ts";
 import { type CliCommand, print, printJson } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { exitCodeFor } from "../run/signals.ts";
-import { paint } from "../terminal/colour.ts";
-import { lines, sections, wrap } from "../terminal/layout.ts";
 
 function renderConfig({ settings, files, folders }: ResultOf<typeof config>): string {
   const places = {

@@ -2,10 +2,10 @@ import { heartbeat, leave, post, register } from "../../operations/board/agents.
 import { conflicts } from "../../operations/board/conflicts.ts";
 import { inbox, send } from "../../operations/board/mail.ts";
 import { reserve, unreserve } from "../../operations/board/reservations.ts";
+import { renderConflicts, renderInbox, renderReservations, renderSent } from "../../render/board.ts";
+import { lines, wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
-import { renderConflicts, renderInbox, renderReservations, renderSent } from "../render/board.ts";
-import { lines, wrap } from "../terminal/layout.ts";
 
 export const commands: CliCommand[] = [
   operationCommand(post, {

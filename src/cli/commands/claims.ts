@@ -1,8 +1,8 @@
 import { claim } from "../../operations/tasks/claim.ts";
 import { done, release } from "../../operations/tasks/progress.ts";
+import { renderClaim, renderDone, renderMoved } from "../../render/tasks.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
-import { renderClaim, renderDone, renderMoved } from "../render/tasks.ts";
 
 export const commands: CliCommand[] = [
   operationCommand(claim, {

@@ -4,11 +4,11 @@ import { feedback, fix } from "../../operations/memory/fixes.ts";
 import { link } from "../../operations/memory/links.ts";
 import { record } from "../../operations/memory/record.ts";
 import { describeTrust } from "../../recall/fix-view.ts";
+import { renderFailure, renderFix, renderListing, renderRecorded, renderStats } from "../../render/memory.ts";
+import { lines, wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
-import { renderFailure, renderFix, renderListing, renderRecorded, renderStats } from "../render/memory.ts";
-import { lines, wrap } from "../terminal/layout.ts";
 
 export const commands: CliCommand[] = [
   operationCommand(fix, {

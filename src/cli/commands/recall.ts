@@ -4,10 +4,10 @@ import { parseEventFile } from "../../operations/memory/event-file.ts";
 import { explain } from "../../operations/memory/explain.ts";
 import { noOutput, recall, search } from "../../operations/memory/recall.ts";
 import { hasUsableFix, type Packet } from "../../recall/packet.ts";
+import { renderExplained, renderPacket } from "../../render/recall.ts";
 import type { CliCommand, Invocation } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
-import { renderExplained, renderPacket } from "../render/recall.ts";
 
 /** "Could not search" is never reported as "no match". */
 function exitCodeOf(packet: Packet, isFound: boolean): number {

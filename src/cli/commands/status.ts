@@ -1,10 +1,10 @@
 import { EXIT } from "../../base/errors.ts";
 import { readStatus, status } from "../../operations/board/status.ts";
 import type { Context } from "../../operations/context.ts";
+import type { Status } from "../../render/attention.ts";
+import { renderStatus } from "../../render/status.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../command.ts";
 import { withContext, withWarnings } from "../operation-command.ts";
-import type { Status } from "../render/attention.ts";
-import { renderStatus } from "../render/status.ts";
 
 const SCREEN_LINES_DEFAULT = 24;
 /** Ages and staleness change with time alone. */

@@ -5,10 +5,10 @@ import type { ResultOf } from "../../operations/operation.ts";
 import { daemonStatus, daemonStop } from "../../operations/store/daemon.ts";
 import { dbMigrate, dbStatus, type StoreView } from "../../operations/store/db.ts";
 import { projectLink, sync } from "../../operations/store/sync.ts";
+import { lines, sections, wrap } from "../../render/text/layout.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
-import { lines, sections, wrap } from "../terminal/layout.ts";
 
 function renderSync(result: ResultOf<typeof sync>): string {
   const { pushed, pulled, pending, set_aside, moved_from, knowledge_base, project } = result;
@@ -72,10 +72,14 @@ export const commands: CliCommand[] = [
   operationCommand(sync, { example: "sync", render: renderSync }),
   operationCommand(dbStatus, { example: "db status", render: renderStores }),
   operationCommand(dbMigrate, { example: "db migrate", render: renderStores }),
-  operationCommand(daemonStatus, { example: "daemon status", ignoresProject: true, render: renderDaemon }),
+  operationCommand(daemonStatus, {
+    example: "daemon status",
+    opening: { ignoresRepository: true },
+    render: renderDaemon,
+  }),
   operationCommand(daemonStop, {
     example: "daemon stop",
-    ignoresProject: true,
+    opening: { ignoresRepository: true },
     render: ({ stopped_pid }) =>
       stopped_pid ? `The daemon (pid ${stopped_pid}) has ended.` : "The daemon is not running.",
   }),

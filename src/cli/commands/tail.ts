@@ -9,12 +9,12 @@ import { fixesFor } from "../../memory/fix-copy.ts";
 import type { Context } from "../../operations/context.ts";
 import { exactMatch } from "../../recall/match.ts";
 import { fixNotice } from "../../recall/notice.ts";
+import { lines } from "../../render/text/layout.ts";
+import { COLUMNS, truncate } from "../../render/text/width.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { tail } from "../../tail/tail.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../command.ts";
 import { withContext } from "../operation-command.ts";
-import { lines } from "../terminal/layout.ts";
-import { COLUMNS, truncate } from "../terminal/width.ts";
 
 async function follow(context: Context, { options, caller, json, reporter }: Invocation): Promise<number> {
   const path = userPath(String(options.file), caller.env, caller.cwd);

@@ -2,11 +2,11 @@ import { plural } from "../../base/text.ts";
 import { taskCancel, taskUpdate } from "../../operations/tasks/progress.ts";
 import { taskExport, taskList, taskReport, taskShow } from "../../operations/tasks/read.ts";
 import { taskAdd, taskEdit, taskImport } from "../../operations/tasks/write.ts";
+import { renderImport, renderMoved, renderTask, taskTable } from "../../render/tasks.ts";
+import { lines, wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
-import { renderImport, renderMoved, renderTask, taskTable } from "../render/tasks.ts";
-import { lines, wrap } from "../terminal/layout.ts";
 
 export const commands: CliCommand[] = [
   operationCommand(taskAdd, {

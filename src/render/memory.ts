@@ -1,12 +1,12 @@
-import { formatAge } from "../../base/duration.ts";
-import { plural } from "../../base/text.ts";
-import type { Listing, show, stats } from "../../operations/memory/browse.ts";
-import type { record } from "../../operations/memory/record.ts";
-import type { ResultOf } from "../../operations/operation.ts";
-import { describeSource, describeTrust, type FixView, type VersionView } from "../../recall/fix-view.ts";
-import { fixCommand } from "../../recall/notice.ts";
-import { paint } from "../terminal/colour.ts";
-import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
+import { formatAge } from "../base/duration.ts";
+import { plural } from "../base/text.ts";
+import type { Listing, show, stats } from "../operations/memory/browse.ts";
+import type { record } from "../operations/memory/record.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { describeSource, describeTrust, type FixView, type VersionView } from "../recall/fix-view.ts";
+import { fixCommand } from "../recall/notice.ts";
+import { paint } from "./text/colour.ts";
+import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;
 

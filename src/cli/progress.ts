@@ -1,6 +1,6 @@
-import type { Reporter } from "../../operations/context.ts";
-import { wrap } from "./layout.ts";
-import { COLUMNS, truncate } from "./width.ts";
+import type { Reporter } from "../operations/context.ts";
+import { wrap } from "../render/text/layout.ts";
+import { COLUMNS, truncate } from "../render/text/width.ts";
 
 /** Work that ends sooner needs no word. */
 const QUIET_MS = 1000;

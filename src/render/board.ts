@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { formatAge } from "../../base/duration.ts";
-import { plural } from "../../base/text.ts";
-import type { inbox, send } from "../../operations/board/mail.ts";
-import type { ConflictView, ReservationView } from "../../operations/board/views.ts";
-import type { ResultOf } from "../../operations/operation.ts";
-import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
+import { formatAge } from "../base/duration.ts";
+import { plural } from "../base/text.ts";
+import type { inbox, send } from "../operations/board/mail.ts";
+import type { ConflictView, ReservationView } from "../operations/board/views.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
 const IDLE_BECAUSE = {
   waiting: "it is waiting for its person",

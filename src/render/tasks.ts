@@ -1,14 +1,14 @@
-import { relative } from "node:path";
-import { formatAge } from "../../base/duration.ts";
-import { oneLine, plural } from "../../base/text.ts";
-import type { ResultOf } from "../../operations/operation.ts";
-import type { claim, Handover } from "../../operations/tasks/claim.ts";
-import type { done, Moved } from "../../operations/tasks/progress.ts";
-import type { taskShow } from "../../operations/tasks/read.ts";
-import type { LogView, TaskView } from "../../operations/tasks/views.ts";
-import type { taskImport } from "../../operations/tasks/write.ts";
-import { paint } from "../terminal/colour.ts";
-import { lines, quotation, sections, table, wrap } from "../terminal/layout.ts";
+import { formatAge } from "../base/duration.ts";
+import { pathWithin } from "../base/paths.ts";
+import { oneLine, plural } from "../base/text.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { claim, Handover } from "../operations/tasks/claim.ts";
+import type { done, Moved } from "../operations/tasks/progress.ts";
+import type { taskShow } from "../operations/tasks/read.ts";
+import type { LogView, TaskView } from "../operations/tasks/views.ts";
+import type { taskImport } from "../operations/tasks/write.ts";
+import { paint } from "./text/colour.ts";
+import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
 type Claimed = ResultOf<typeof claim>;
 
@@ -135,7 +135,7 @@ export function renderMoved({ task, now_ready, file }: Moved): string {
   return lines(
     wrap(`${task.id} is ${statusOf(task)}: ${task.title}`),
     now_ready.length > 0 && wrap(`Now ready: ${now_ready.join(", ")}.`),
-    file && wrap(`Commit its record too: ${relative(process.cwd(), file)}`),
+    file && wrap(`Commit its record too: ${pathWithin(process.cwd(), file) ?? file}`),
   );
 }
 

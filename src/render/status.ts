@@ -1,12 +1,12 @@
 // The board on one screen, however full it is.
-import { PRIORITIES } from "../../../coord/tasks/task.ts";
-import { formatDuration } from "../../base/duration.ts";
-import { oneLine, plural } from "../../base/text.ts";
-import { type Colour, paint } from "../terminal/colour.ts";
-import { type Cell, type Column, lines, sections, table } from "../terminal/layout.ts";
-import { screenColumns, truncate } from "../terminal/width.ts";
+import { PRIORITIES } from "../../coord/tasks/task.ts";
+import { formatDuration } from "../base/duration.ts";
+import { oneLine, plural } from "../base/text.ts";
 import { type Concern, concernsOf, type Status } from "./attention.ts";
 import { taskNotes } from "./tasks.ts";
+import { type Colour, paint } from "./text/colour.ts";
+import { type Cell, type Column, lines, sections, table } from "./text/layout.ts";
+import { screenColumns, truncate } from "./text/width.ts";
 
 /** A table that gives up rows when the screen is short. */
 interface Panel {

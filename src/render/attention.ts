@@ -1,8 +1,8 @@
 // What `status` puts first: the things that will not mend themselves.
-import { formatAge } from "../../base/duration.ts";
-import { plural } from "../../base/text.ts";
-import type { status } from "../../operations/board/status.ts";
-import type { ResultOf } from "../../operations/operation.ts";
+import { formatAge } from "../base/duration.ts";
+import { plural } from "../base/text.ts";
+import type { status } from "../operations/board/status.ts";
+import type { ResultOf } from "../operations/operation.ts";
 import { sideNames } from "./board.ts";
 
 export type Status = ResultOf<typeof status>;

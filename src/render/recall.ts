@@ -1,12 +1,12 @@
-import { plural } from "../../base/text.ts";
-import type { explain } from "../../operations/memory/explain.ts";
-import type { ResultOf } from "../../operations/operation.ts";
-import type { Match } from "../../recall/match.ts";
-import { APPROXIMATE, feedbackCommand, fixCommand } from "../../recall/notice.ts";
-import type { Packet } from "../../recall/packet.ts";
-import { paint } from "../terminal/colour.ts";
-import { lines, quotation, sections, wrap } from "../terminal/layout.ts";
+import { plural } from "../base/text.ts";
+import type { explain } from "../operations/memory/explain.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { Match } from "../recall/match.ts";
+import { APPROXIMATE, feedbackCommand, fixCommand } from "../recall/notice.ts";
+import type { Packet } from "../recall/packet.ts";
 import { renderFix, renderWarning } from "./memory.ts";
+import { paint } from "./text/colour.ts";
+import { lines, quotation, sections, wrap } from "./text/layout.ts";
 
 type Explained = ResultOf<typeof explain>["events"][number];
 

@@ -1,0 +1,39 @@
+// An operation's input in plain terms, from which each surface declares its own.
+import * as z from "zod/mini";
+import type { InputSchema } from "./operation.ts";
+
+export interface Field {
+  key: string;
+  type: string;
+  description: string;
+  isOptional: boolean;
+  isList: boolean;
+  choices?: string[];
+}
+
+export function fieldsOf(schema: InputSchema): Field[] {
+  return Object.entries(schema.shape).map(([key, field]) =>
+    describe(field, { key, type: "string", description: "", isOptional: false, isList: false }),
+  );
+}
+
+/** Looks through the wrappers, down to the value that is typed. */
+function describe(schema: z.core.$ZodType, outer: Field): Field {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const field = {
+    ...outer,
+    description: outer.description || (z.globalRegistry.get(schema)?.description ?? ""),
+  };
+  switch (def.type) {
+    case "optional":
+      return describe(def.innerType, { ...field, isOptional: true });
+    case "array":
+      return describe(def.element, { ...field, isList: true });
+    case "pipe":
+      return describe(def.in, field);
+    case "enum":
+      return { ...field, choices: Object.keys(def.entries) };
+    default:
+      return { ...field, type: def.type };
+  }
+}
