@@ -11,6 +11,16 @@ export function openSqlite(source: string | Buffer, options: Database.Options): 
   return new Database(source, { ...options, nativeBinding: createRequire(import.meta.url).resolve(ADDON) });
 }
 
+/** It does not load under another Node than it was built for, nor where its install script was not run. */
+export function hasAddon(): boolean {
+  try {
+    openSqlite(":memory:", {}).close();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** SQLite's and the file system's errors both carry a code. */
 export function errorCode(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";

@@ -37,10 +37,14 @@ export function writeOrExplain(path: string, text: string | Uint8Array, mode?: n
     mkdirSync(dirname(path), { recursive: true });
     replaceFile(path, text, mode);
   } catch (cause) {
-    throw new WaysignError("file_unwritable", {
-      message: `Cannot write ${path}: ${messageOf(cause)}.`,
-      next: "Check its permissions, and run this outside any sandbox.",
-      cause,
-    });
+    throw cannotWrite(path, cause);
   }
+}
+
+export function cannotWrite(path: string, cause: unknown): WaysignError {
+  return new WaysignError("file_unwritable", {
+    message: `Cannot write ${path}: ${messageOf(cause)}.`,
+    next: "Check its permissions, and run this outside any sandbox.",
+    cause,
+  });
 }

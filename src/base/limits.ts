@@ -21,6 +21,8 @@ export const EVENTS_PER_RECORD_MAX = 100_000;
 export const INPUT_BYTES_MAX = 128 * MIB;
 export const PAYLOAD_BYTES_MAX = 32 * MIB;
 export const CONFIG_BYTES_MAX = MIB;
+/** Of a host's settings, in which some keep their history too. */
+export const HOST_FILE_BYTES_MAX = 64 * MIB;
 export const LIST_ROWS_DEFAULT = 50;
 export const LIST_ROWS_MAX = 10_000;
 export const SHOWN_OCCURRENCES_MAX = 10;
@@ -33,6 +35,9 @@ export const NOTICE_FIXES_MAX = 2;
 export const NOTICE_REMEMBERED_MS = 30 * MINUTE;
 
 export const NOTICES_KEPT_MAX = 1000;
+export const NOTICES_SHOWN_DEFAULT = 20;
+/** Of an MCP tool. A longer one is cut at a line, and says so. */
+export const ANSWER_CHARS_MAX = 8000;
 
 export const BOARD_WAIT_MS = 10 * SECOND;
 /** Even past its deadline a hook waits this long for the lock, as a busy machine may have started it late. */

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readIfPresent } from "./files.ts";
 import { LOG_BYTES_MAX } from "./limits.ts";
 import type { Folders } from "./paths.ts";
 import { printable } from "./text.ts";
@@ -26,4 +27,12 @@ export function createLog(folders: Folders, source: string, redact: (text: strin
       // There is nowhere left to report that the log cannot be written.
     }
   };
+}
+
+/** Oldest first, each by its first line. */
+export function logEntries(folders: Folders, source: string): { at: string; message: string }[] {
+  const text = [`${logFile(folders)}.1`, logFile(folders)].map((file) => readIfPresent(file) ?? "").join("");
+  return [...text.matchAll(/^(\S+) (\w+)\[\d+\] (.*)/gm)]
+    .filter(([, , from]) => from === source)
+    .map(([, at = "", , message = ""]) => ({ at, message }));
 }

@@ -8,6 +8,14 @@ export interface CommandGroup {
 }
 
 export const GROUPS: readonly CommandGroup[] = [
+  { title: "Connect your agents:", words: ["init"], load: () => import("./commands/init.ts") },
+  { title: "Connect your agents:", words: ["doctor"], load: () => import("./commands/doctor.ts") },
+  {
+    title: "Connect your agents:",
+    words: ["on", "off", "mute", "notices"],
+    load: () => import("./commands/control.ts"),
+  },
+  { title: "Connect your agents:", words: ["mcp"], load: () => import("./commands/mcp.ts") },
   { title: "Share the work:", words: ["status"], load: () => import("./commands/status.ts") },
   {
     title: "Share the work:",

@@ -17,9 +17,10 @@ export function declareOption(command: Command, field: Field, isVariadic: boolea
   command.addOption(option.makeOptionMandatory(!field.isOptional));
 }
 
-function optionFor({ key, type, description, choices }: Field, isVariadic = false): Option {
+function optionFor({ key, type, description, choices, isList }: Field, isVariadic = false): Option {
   const flag = `--${key.replaceAll("_", "-")}`;
   if (type === "boolean") return new Option(flag, description);
+  if (choices && isList) return new Option(`${flag} <name>`, `${description}: ${choices.join(", ")}`);
   const value = choices?.join("|") ?? (type === "number" ? "n" : "value");
   return new Option(`${flag} <${value}${isVariadic ? "..." : ""}>`, description);
 }

@@ -25,12 +25,13 @@ export type ResultOf<Op> = Op extends Operation<infer _Schema, infer Result> ? R
 export function parseInput<Schema extends InputSchema>(
   operation: Operation<Schema>,
   input: unknown,
+  help = `See \`waysign ${operation.name} --help\`.`,
 ): z.output<Schema> {
   const result = operation.input.safeParse(input);
   if (result.success) return result.data;
   throw new WaysignError("bad_input", {
     message: `${describeIssue(result.error)}.`,
-    next: `Nothing changed. See \`waysign ${operation.name} --help\`.`,
+    next: `Nothing changed. ${help}`,
   });
 }
 

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import { formatAge } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
+import type { leave, post, register } from "../operations/board/agents.ts";
 import type { inbox, send } from "../operations/board/mail.ts";
-import type { ConflictView, ReservationView } from "../operations/board/views.ts";
+import type { reserve, unreserve } from "../operations/board/reservations.ts";
+import type { ConflictView } from "../operations/board/views.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
@@ -19,6 +21,14 @@ const QUIET_BECAUSE = {
   merged: "merged",
   no_agent: "no live agent",
 };
+
+export const renderPosted = (result: ResultOf<typeof post>): string => `Posted as ${result.post.agent}.`;
+export const renderRegistered = ({ agent }: ResultOf<typeof register>): string => `You are ${agent.name}.`;
+
+export function renderLeft({ agent, released }: ResultOf<typeof leave>): string {
+  const tasks = released.map(({ id }) => id).join(", ");
+  return wrap(`${agent.name} has left${tasks && `, and given back ${tasks}`}.`);
+}
 
 export function renderSent({ recipients }: ResultOf<typeof send>): string {
   const reached = recipients.filter(({ delivered }) => delivered).map(({ name }) => name);
@@ -45,7 +55,15 @@ export function renderInbox({ messages, unread }: ResultOf<typeof inbox>): strin
   );
 }
 
-export function renderReservations(reservations: readonly ReservationView[]): string {
+export function renderUnreserved(result: ResultOf<typeof unreserve>): string {
+  const { ended } = result;
+  return lines(
+    wrap(ended.length > 0 ? `Ended: ${ended.join(", ")}` : "No reservation has ended."),
+    renderReserved(result),
+  );
+}
+
+export function renderReserved({ reservations }: ResultOf<typeof reserve>): string {
   if (reservations.length === 0) return "You have no reservations.";
   const columns = [
     { title: "RESERVED", shrinks: true, isName: true },

@@ -1,6 +1,7 @@
 import { formatAge } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
 import type { Listing, show, stats } from "../operations/memory/browse.ts";
+import type { feedback, fix as recordFix } from "../operations/memory/fixes.ts";
 import type { record } from "../operations/memory/record.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { describeSource, describeTrust, type FixView, type VersionView } from "../recall/fix-view.ts";
@@ -20,6 +21,14 @@ export function renderFix(fix: FixView): string {
     quotation(fix.text),
     ...fix.warnings.map(renderWarning),
   );
+}
+
+export function renderFixed({ changed, fix }: ResultOf<typeof recordFix>): string {
+  return lines(!changed && "This fix was already recorded. Its current version is:", renderFix(fix));
+}
+
+export function renderVoted({ changed, fix }: ResultOf<typeof feedback>): string {
+  return lines(!changed && "Your vote was already counted.", `Fix ${fix.id} has ${describeTrust(fix)}.`);
 }
 
 export function renderWarning(warning: string): string {

@@ -120,20 +120,30 @@ function agentPanel({ agents, tasks }: Status): Panel {
       { title: "AGENT", shrinks: true, isName: true },
       { title: "STATE" },
       { title: "TASK", shrinks: true },
-      { title: "LAST POST", shrinks: true },
+      { title: "LATEST", shrinks: true },
       { title: "AGE", align: "right" },
     ],
     rows: shown
       .sort((a, b) => isAtWork(b) - isAtWork(a))
-      .map(({ name, state, tasks: [first, ...others], last_post }) => [
+      .map(({ name, state, tasks: [first, ...others], ...doings }) => [
         name,
         { text: state, colour: STATE_COLOURS[state] },
         first ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}` : "-",
-        last_post?.text ?? "-",
-        last_post ? ageOf(last_post.at) : "",
+        ...latestOf(doings),
       ]),
     share: 4,
   };
+}
+
+/** A command in flight, else the last post, else the last edit. With its age. */
+function latestOf({
+  command,
+  last_post,
+  edited,
+}: Pick<Status["agents"][number], "command" | "last_post" | "edited">): Cell[] {
+  if (command) return [`$ ${command.text}`, ageOf(command.since)];
+  if (last_post) return [last_post.text, ageOf(last_post.at)];
+  return [edited[0] ? `edited ${edited[0]}` : "-", ""];
 }
 
 function taskPanel({ tasks }: Status): Panel {

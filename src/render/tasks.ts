@@ -44,6 +44,10 @@ export function taskTable(tasks: readonly TaskView[]): string {
   );
 }
 
+export function renderAdded({ task }: { task: TaskView }): string {
+  return wrap(`Added ${task.id}: ${task.title}`);
+}
+
 export function renderImport({ tasks, existing }: ResultOf<typeof taskImport>): string {
   return lines(
     `Added ${plural(tasks.length, "task")}.`,

@@ -1,4 +1,7 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Env } from "../paths.ts";
 
 export const OUTPUT_BYTES_MAX = 256 * 1024 * 1024;
 
@@ -17,4 +20,8 @@ export function runProgram(
     ...options,
     encoding: "utf8",
   });
+}
+
+export function isOnPath(program: string, { PATH = "" }: Env): boolean {
+  return PATH.split(delimiter).some((folder) => folder !== "" && existsSync(join(folder, program)));
 }

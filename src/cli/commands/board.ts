@@ -2,8 +2,16 @@ import { heartbeat, leave, post, register } from "../../operations/board/agents.
 import { conflicts } from "../../operations/board/conflicts.ts";
 import { inbox, send } from "../../operations/board/mail.ts";
 import { reserve, unreserve } from "../../operations/board/reservations.ts";
-import { renderConflicts, renderInbox, renderReservations, renderSent } from "../../render/board.ts";
-import { lines, wrap } from "../../render/text/layout.ts";
+import {
+  renderConflicts,
+  renderInbox,
+  renderLeft,
+  renderPosted,
+  renderRegistered,
+  renderReserved,
+  renderSent,
+  renderUnreserved,
+} from "../../render/board.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 
@@ -11,7 +19,7 @@ export const commands: CliCommand[] = [
   operationCommand(post, {
     example: 'post "schema is in, tests next"',
     positional: ["text"],
-    render: (result) => `Posted as ${result.post.agent}.`,
+    render: renderPosted,
   }),
   operationCommand(send, {
     example: 'send T-002 "I renamed Cart.total"',
@@ -22,16 +30,12 @@ export const commands: CliCommand[] = [
   operationCommand(reserve, {
     example: "reserve src/api 'docs/*.md'",
     positional: ["paths"],
-    render: ({ reservations }) => renderReservations(reservations),
+    render: renderReserved,
   }),
   operationCommand(unreserve, {
     example: "unreserve src/api",
     positional: ["paths"],
-    render: ({ ended, reservations }) =>
-      lines(
-        wrap(ended.length > 0 ? `Ended: ${ended.join(", ")}` : "No reservation has ended."),
-        renderReservations(reservations),
-      ),
+    render: renderUnreserved,
   }),
   operationCommand(conflicts, {
     example: "conflicts",
@@ -39,7 +43,7 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(register, {
     example: "register --as reviewer",
-    render: ({ agent }) => `You are ${agent.name}.`,
+    render: renderRegistered,
   }),
   operationCommand(heartbeat, {
     example: "heartbeat",
@@ -48,9 +52,6 @@ export const commands: CliCommand[] = [
   operationCommand(leave, {
     example: 'leave "Out of context"',
     positional: ["reason"],
-    render: ({ agent, released }) =>
-      wrap(
-        `${agent.name} has left${released.length > 0 ? `, and given back ${released.map(({ id }) => id).join(", ")}` : ""}.`,
-      ),
+    render: renderLeft,
   }),
 ];

@@ -3,9 +3,15 @@ import { parseEventFile } from "../../operations/memory/event-file.ts";
 import { feedback, fix } from "../../operations/memory/fixes.ts";
 import { link } from "../../operations/memory/links.ts";
 import { record } from "../../operations/memory/record.ts";
-import { describeTrust } from "../../recall/fix-view.ts";
-import { renderFailure, renderFix, renderListing, renderRecorded, renderStats } from "../../render/memory.ts";
-import { lines, wrap } from "../../render/text/layout.ts";
+import {
+  renderFailure,
+  renderFixed,
+  renderListing,
+  renderRecorded,
+  renderStats,
+  renderVoted,
+} from "../../render/memory.ts";
+import { wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { readText } from "../read-text.ts";
@@ -14,20 +20,12 @@ export const commands: CliCommand[] = [
   operationCommand(fix, {
     example: 'fix 3f9a1c0b7d2e "Run npm ci in each new worktree"',
     positional: ["fingerprint", "text"],
-    render: (result) =>
-      lines(
-        !result.changed && "This fix was already recorded. Its current version is:",
-        renderFix(result.fix),
-      ),
+    render: renderFixed,
   }),
   operationCommand(feedback, {
     example: "feedback F-5c1e9b07a3d2f4 --outcome success",
     positional: ["fix"],
-    render: (result) =>
-      lines(
-        !result.changed && "Your vote was already counted.",
-        `Fix ${result.fix.id} has ${describeTrust(result.fix)}.`,
-      ),
+    render: renderVoted,
   }),
   operationCommand(show, {
     example: "show 3f9a1c0b7d2e",

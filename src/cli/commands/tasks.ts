@@ -2,7 +2,7 @@ import { plural } from "../../base/text.ts";
 import { taskCancel, taskUpdate } from "../../operations/tasks/progress.ts";
 import { taskExport, taskList, taskReport, taskShow } from "../../operations/tasks/read.ts";
 import { taskAdd, taskEdit, taskImport } from "../../operations/tasks/write.ts";
-import { renderImport, renderMoved, renderTask, taskTable } from "../../render/tasks.ts";
+import { renderAdded, renderImport, renderMoved, renderTask, taskTable } from "../../render/tasks.ts";
 import { lines, wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
@@ -12,7 +12,7 @@ export const commands: CliCommand[] = [
   operationCommand(taskAdd, {
     example: 'task add "Add refunds" --after T-001 --priority high',
     positional: ["title"],
-    render: ({ task }) => wrap(`Added ${task.id}: ${task.title}`),
+    render: renderAdded,
   }),
   operationCommand(taskImport, {
     example: "task import plan.md",

@@ -58,7 +58,7 @@ function syncFile(path: string): void {
   }
 }
 
-function checkMajor(folder: string): void {
+export function checkMajor(folder: string): void {
   const major = readIfPresent(join(folder, "PG_VERSION"))?.trim();
   if (major === POSTGRES_MAJOR) return;
   // Without the file PGlite would make a new database on top of what is there.

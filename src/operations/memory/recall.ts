@@ -19,7 +19,10 @@ export const failedCommand = z.optional(
 export const recall = defineOperation({
   name: "recall",
   summary: "Look up the fix for a failure's output.",
-  input: z.object({ text: z.string("must be text"), command: failedCommand }),
+  input: z.object({
+    text: z.string("must be text").check(z.describe("The output, as it was printed")),
+    command: failedCommand,
+  }),
   async run(context, { text, command }) {
     const { workspace } = context;
     const sighted = /\S/.test(text) ? sightWithParts(workspace, { output: text, command }) : undefined;

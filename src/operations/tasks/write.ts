@@ -82,7 +82,7 @@ export const taskEdit = defineOperation({
 export const taskImport = defineOperation({
   name: "task import",
   summary: "Add a plan's tasks: a title per line, or a Markdown checklist.",
-  input: z.object({ plan: z.string("must be text") }),
+  input: z.object({ plan: z.string("must be text").check(z.describe("The plan's text")) }),
   async run(context, { plan }) {
     const { parsePlan } = await import("../../tasks/plan.ts");
     const { items, skippedLines } = parsePlan(plan);

@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { HostSetup, Site } from "../setup.ts";
+import {
+  hookCommand,
+  hookGroup,
+  hookItem,
+  hostFolder,
+  SERVER_NAME,
+  serverKey,
+  TIMEOUT_SECONDS,
+} from "../shared/entries.ts";
+import { claude as adapter, dialect } from "./adapter.ts";
+
+/** Not all of waysign: `run` starts any program. */
+const HARMLESS_COMMANDS = [
+  "status",
+  "claim",
+  "post",
+  "done",
+  "send",
+  "inbox",
+  "recall",
+  "show",
+  "fix",
+  "feedback",
+];
+
+export const claude: HostSetup = {
+  name: adapter.name,
+  title: "Claude Code",
+  programs: ["claude"],
+  userFolder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+
+  entries(site) {
+    const folder = hostFolder(site, ".claude");
+    const hooks = Object.keys(dialect.events).map((event) => {
+      const group = hookGroup(hookCommand(site, adapter, event), { timeout: TIMEOUT_SECONDS });
+      return hookItem(join(folder, "settings.json"), event, group);
+    });
+    return [
+      ...hooks,
+      serverKey(serversFile(site), "mcpServers", { type: "stdio", ...site.mcp }),
+      { kind: "skills", file: join(folder, "skills") },
+    ];
+  },
+
+  steps({ userFolder }) {
+    const rules = [
+      `mcp__${SERVER_NAME}`,
+      ...HARMLESS_COMMANDS.map((command) => `Bash(waysign ${command}:*)`),
+    ];
+    return [
+      {
+        text: `To spare its prompts, add these to permissions.allow in ${join(userFolder, "settings.json")}`,
+        lines: inRows(rules.map((rule) => JSON.stringify(rule))),
+      },
+    ];
+  },
+};
+
+function serversFile({ scope, root, env }: Site): string {
+  return scope === "project" ? join(root, ".mcp.json") : join(env.CLAUDE_CONFIG_DIR || root, ".claude.json");
+}
+
+function inRows(items: readonly string[]): string[] {
+  return items
+    .join(", ")
+    .replace(/(.{1,72},) /g, "$1\n")
+    .split("\n");
+}

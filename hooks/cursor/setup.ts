@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import type { HostSetup } from "../setup.ts";
+import {
+  commonSkills,
+  hookCommand,
+  hookItem,
+  hostFolder,
+  serverKey,
+  TIMEOUT_SECONDS,
+} from "../shared/entries.ts";
+import { cursor as adapter, EVENTS } from "./adapter.ts";
+
+export const cursor: HostSetup = {
+  name: adapter.name,
+  title: "Cursor",
+  programs: ["cursor", "cursor-agent"],
+  userFolder: (_env, home) => join(home, ".cursor"),
+
+  entries(site) {
+    const folder = hostFolder(site, ".cursor");
+    const hooks = Object.keys(EVENTS).map((event) => {
+      const hook = { command: hookCommand(site, adapter, event), timeout: TIMEOUT_SECONDS };
+      return { ...hookItem(join(folder, "hooks.json"), event, hook), skeleton: { version: 1 } };
+    });
+    return [...hooks, serverKey(join(folder, "mcp.json"), "mcpServers", site.mcp), commonSkills(site)];
+  },
+
+  steps: () => [{ text: "Enable the waysign server in its MCP settings, if it asks." }],
+};

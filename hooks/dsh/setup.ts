@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import type { HostSetup } from "../setup.ts";
+import { commonSkills, SERVER_NAME } from "../shared/entries.ts";
+import { dsh as adapter } from "./adapter.ts";
+
+export const dsh: HostSetup = {
+  name: adapter.name,
+  title: "DeepSeek Harness",
+  programs: ["dsh"],
+  userFolder: (env, home) => env.DSH_HOME || join(home, ".dsh"),
+
+  entries(site) {
+    if (site.scope === "project") return [];
+    const plugin = join(site.userFolder, "waysign-plugin.mjs");
+    const server = { serverName: SERVER_NAME, transport: "stdio", ...site.mcp };
+    const insert = [
+      { id: "waysign-hook", name: plugin },
+      { id: "waysign-mcp", name: "@deepseek-ai/dsh-mcp-client", config: server },
+    ];
+    const file = join(site.userFolder, "cordis.patch.yml");
+    return [
+      { kind: "plugin", file: plugin },
+      { kind: "item", file, path: [], value: { insert }, purpose: "plugin and MCP server" },
+      commonSkills(site),
+    ];
+  },
+
+  steps: ({ scope }) =>
+    scope === "project"
+      ? [{ text: "It has no settings in a project. Each user runs `waysign init --host dsh`." }]
+      : [],
+};

@@ -1,0 +1,67 @@
+// Every check, each whatever the others found. Nothing here changes anything.
+import type { Board } from "../../coord/board.ts";
+import { hasAddon } from "../../coord/sqlite.ts";
+import type { Progress } from "../base/progress.ts";
+import { runningDaemon } from "../sync/daemon/control.ts";
+import { type DaemonNote, daemonPlace } from "../sync/daemon/place.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { type Check, check, type Finding, note, ok } from "./check.ts";
+import { lookAtHookFaults } from "./hook-faults.ts";
+import { checkHosts } from "./hosts.ts";
+import { lookAtDaemon, lookAtDatabase } from "./knowledge.ts";
+import { currentBoard, lookAtBoard, lookAtGit, lookAtOutbox, lookAtSettings } from "./local.ts";
+import { lookAtMcp } from "./mcp.ts";
+
+const skipped = (cause: string): Finding => note("Not checked.", `Mend the ${cause} first.`);
+
+/** `bare` has only the default settings, and serves for as long as the user's cannot be read. */
+export async function examine(bare: Workspace, progress: Progress): Promise<Check[]> {
+  let workspace = bare;
+  const settings = await check("settings", "failed", async () => {
+    workspace = await Workspace.open({ ...bare.caller, ignoresSettings: false });
+    return lookAtSettings(workspace);
+  });
+  try {
+    progress("Checking the board");
+    const git = await check("git", "failed", () => lookAtGit(workspace));
+    const boardCheck = await check("board", "failed", () => lookAtBoard(workspace));
+    const board = readableBoard(workspace);
+    const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
+    const outbox = await check("outbox", "degraded", () => (board ? lookAtOutbox(board) : noOutbox));
+
+    progress("Checking the knowledge base");
+    const knowledge = await checkKnowledge(workspace, settings.state === "ok");
+    progress("Checking the hosts");
+    return [
+      ...[git, settings, boardCheck, ...knowledge, outbox],
+      ...(await checkHosts(workspace, boardCheck.state === "ok" ? board : undefined)),
+      await check("hook faults", "degraded", () => lookAtHookFaults(workspace)),
+      await check("mcp", "failed", () => lookAtMcp(workspace)),
+    ];
+  } finally {
+    workspace.close();
+  }
+}
+
+function readableBoard(workspace: Workspace): Board | undefined {
+  try {
+    return currentBoard(workspace);
+  } catch {
+    // The board's own check says why.
+    return undefined;
+  }
+}
+
+/** Agents work on without either, so neither is more than degraded. */
+async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promise<Check[]> {
+  if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
+  // The daemon's lock is a SQLite file.
+  const daemon = (): DaemonNote | undefined =>
+    hasAddon() ? runningDaemon(daemonPlace(workspace)) : undefined;
+  return [
+    await check("daemon", "degraded", () =>
+      hasAddon() ? lookAtDaemon(workspace, daemon()) : skipped("board"),
+    ),
+    await check("database", "degraded", () => lookAtDatabase(workspace, daemon())),
+  ];
+}

@@ -1,0 +1,58 @@
+// The daemon and the knowledge base. Neither is started, made or migrated to find out.
+import { existsSync } from "node:fs";
+import { formatAge } from "../base/duration.ts";
+import { CONNECT_WAIT_MS } from "../base/limits.ts";
+import { logFile } from "../base/log.ts";
+import { packageVersion } from "../base/package.ts";
+import { schemaError } from "../base/schema-errors.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { HEALTH_ROUTE, remoteKnowledge, socketSender } from "../knowledge/remote.ts";
+import { serverKnowledge } from "../sync/connect.ts";
+import { type DaemonNote, embeddedFolder, knowledgeAddress } from "../sync/daemon/place.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { degraded, type Finding, note, ok } from "./check.ts";
+
+const RESTART = "Run `waysign daemon stop`. It starts again when it is needed.";
+
+export async function lookAtDaemon(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
+  if (!daemon) return ok("Not running. It starts when it is needed.");
+  const { process, version, startedAt, socket, store } = daemon;
+  const running = `Running as pid ${process.pid}, started ${formatAge(startedAt)}`;
+  if (version !== packageVersion()) return degraded(`${running}, from waysign ${version}.`, RESTART);
+  if (!socket || store === "opening") return ok(`${running}, and still starting.`);
+  return socketSender(socket)(HEALTH_ROUTE, {}, CONNECT_WAIT_MS).then(
+    () => ok(`${running}.`),
+    () => degraded(`${running}, but it does not answer.`, `${RESTART} See ${logFile(workspace.folders)}`),
+  );
+}
+
+export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
+  const url = workspace.config.settings["database.url"];
+  if (url) {
+    const server = await serverKnowledge(url);
+    return lookAtSchema(workspace, server).finally(() => server.close());
+  }
+  if (daemon?.socket && daemon.store === "open") {
+    const send = socketSender(daemon.socket);
+    return lookAtSchema(
+      workspace,
+      remoteKnowledge((path, body) => send(path, body, CONNECT_WAIT_MS)),
+    );
+  }
+  const folder = embeddedFolder(workspace.folders);
+  if (!existsSync(folder)) return ok(`Embedded, and not made yet. The first sync makes it in ${folder}`);
+  (await import("../knowledge/drivers/pglite.ts")).checkMajor(folder);
+  return note(
+    `Embedded, in ${folder}. It is shut, so its schema was not read.`,
+    "`waysign db status` opens it and looks.",
+  );
+}
+
+async function lookAtSchema(workspace: Workspace, knowledge: Knowledge): Promise<Finding> {
+  const { engine, version, pending, refusal } = await knowledge.schema({});
+  if (refusal) throw schemaError("The knowledge base", refusal);
+  const found = `${engine}, at schema version ${version}: ${knowledgeAddress(workspace)}`;
+  return pending.length === 0
+    ? ok(found)
+    : note(found, "The next sync migrates it, as does `waysign db migrate`.");
+}

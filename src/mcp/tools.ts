@@ -1,0 +1,99 @@
+// The sets of tools. Approving, promoting, forgetting and restoring are a person's acts, and are in none.
+import { leave, post, register } from "../operations/board/agents.ts";
+import { conflicts } from "../operations/board/conflicts.ts";
+import { inbox, send } from "../operations/board/mail.ts";
+import { reserve, unreserve } from "../operations/board/reservations.ts";
+import { status } from "../operations/board/status.ts";
+import { list, show, stats } from "../operations/memory/browse.ts";
+import { feedback, fix } from "../operations/memory/fixes.ts";
+import { recall, search } from "../operations/memory/recall.ts";
+import { claim } from "../operations/tasks/claim.ts";
+import { done, release, taskCancel, taskUpdate } from "../operations/tasks/progress.ts";
+import { taskList, taskShow } from "../operations/tasks/read.ts";
+import { taskAdd, taskEdit, taskImport } from "../operations/tasks/write.ts";
+import {
+  renderConflicts,
+  renderInbox,
+  renderLeft,
+  renderPosted,
+  renderRegistered,
+  renderReserved,
+  renderSent,
+  renderUnreserved,
+} from "../render/board.ts";
+import { renderFailure, renderFixed, renderListing, renderStats, renderVoted } from "../render/memory.ts";
+import { renderPacket } from "../render/recall.ts";
+import { renderStatus } from "../render/status.ts";
+import {
+  renderAdded,
+  renderClaim,
+  renderDone,
+  renderImport,
+  renderMoved,
+  renderTask,
+  taskTable,
+} from "../render/tasks.ts";
+import { type Tool, toolFor } from "./tool.ts";
+
+const STATUS_LINES = 40;
+const MESSAGES_PER_CALL = 5;
+
+export const DEFAULT_SET = "default";
+
+export const TOOL_SETS: Record<string, readonly Tool[]> = {
+  [DEFAULT_SET]: [
+    toolFor(status, { effect: "reads", render: (board) => renderStatus(board, STATUS_LINES) }),
+    toolFor(taskList, {
+      effect: "reads",
+      omit: ["holder", "priority"],
+      defaults: { status: ["todo", "doing", "blocked"] },
+      render: ({ tasks }) => taskTable(tasks),
+    }),
+    toolFor(taskAdd, { effect: "adds", omit: ["issue"], render: renderAdded }),
+    toolFor(claim, { effect: "adds", omit: ["force"], render: renderClaim }),
+    toolFor(release, { effect: "adds", render: renderMoved }),
+    toolFor(done, { effect: "adds", render: renderDone }),
+    toolFor(post, { effect: "adds", render: renderPosted }),
+    toolFor(send, { effect: "adds", render: renderSent }),
+    toolFor(inbox, {
+      effect: "adds",
+      omit: ["wait", "history", "limit"],
+      defaults: { limit: MESSAGES_PER_CALL },
+      isWhole: true,
+      render: renderInbox,
+    }),
+    toolFor(reserve, { effect: "adds", render: renderReserved }),
+    toolFor(unreserve, { effect: "adds", render: renderUnreserved }),
+    toolFor(recall, { effect: "reads", render: renderPacket }),
+    toolFor(search, { effect: "reads", omit: ["limit"], render: renderPacket }),
+    toolFor(show, { effect: "reads", omit: ["project"], render: renderFailure }),
+    toolFor(fix, { effect: "adds", omit: ["global"], render: renderFixed }),
+    toolFor(feedback, { effect: "adds", render: renderVoted }),
+  ],
+  tasks: [
+    toolFor(taskShow, { effect: "reads", render: renderTask }),
+    toolFor(taskUpdate, { effect: "adds", render: renderMoved }),
+    toolFor(taskEdit, { effect: "overwrites", render: ({ task }) => taskTable([task]) }),
+    toolFor(taskCancel, { effect: "overwrites", render: renderMoved }),
+    toolFor(taskImport, { effect: "adds", render: renderImport }),
+  ],
+  board: [
+    toolFor(conflicts, { effect: "reads", render: (result) => renderConflicts(result.conflicts) }),
+    toolFor(register, { effect: "adds", render: renderRegistered }),
+    toolFor(leave, { effect: "overwrites", render: renderLeft }),
+  ],
+  memory: [
+    toolFor(list, { effect: "reads", omit: ["project"], render: renderListing }),
+    toolFor(stats, { effect: "reads", omit: ["project"], render: renderStats }),
+  ],
+};
+
+const EVERY_SET = "all";
+export const SET_NAMES = [...Object.keys(TOOL_SETS), EVERY_SET];
+
+/** The default set, and those that are named. */
+export function toolsOf(sets: readonly string[]): Tool[] {
+  const isWanted = (name: string): boolean =>
+    name === DEFAULT_SET || sets.includes(name) || sets.includes(EVERY_SET);
+  return Object.entries(TOOL_SETS).flatMap(([name, tools]) => (isWanted(name) ? tools : []));
+}

@@ -1,0 +1,20 @@
+import type { doctor } from "../operations/hosts/doctor.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { paint } from "./text/colour.ts";
+import { lines, sections, wrap } from "./text/layout.ts";
+
+const COLOURS = { ok: "green", ready: "green", note: "dim", degraded: "yellow", failed: "red" } as const;
+const STATE_COLUMNS = 9;
+const NAME_COLUMNS = 13;
+const INDENT = " ".repeat(STATE_COLUMNS + NAME_COLUMNS);
+
+export function renderDoctor({ state: verdict, checks }: ResultOf<typeof doctor>): string {
+  const rows = checks.map(({ state, name, message, remedy }) => {
+    const label = paint(COLOURS[state], state.padEnd(STATE_COLUMNS)) + name.padEnd(NAME_COLUMNS);
+    return lines(
+      label + wrap(message, INDENT).trimStart(),
+      remedy && paint("cyan", wrap(`→ ${remedy}`, INDENT)),
+    );
+  });
+  return sections(lines(...rows), `waysign: ${paint(COLOURS[verdict], verdict)}`);
+}

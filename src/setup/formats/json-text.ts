@@ -1,0 +1,77 @@
+// Adds and removes one member of a JSON container, and leaves every other character in its place.
+// jsonc-parser's own edits format the neighbours again, and drop their comments.
+import { createScanner, type Node } from "jsonc-parser";
+import { lineEndOf, splice } from "./format.ts";
+
+const INDENT_DEFAULT = "  ";
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+const contentEndBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
+
+/** At the end of an array, or with a key at the end of an object. */
+export function appendMember(text: string, container: Node, value: unknown, key?: string): string {
+  const closer = endOf(container) - 1;
+  const last = container.children?.at(-1);
+  const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
+  if (last && !startsLine(text, last))
+    return splice(text, endOf(last), endOf(last), `, ${label}${JSON.stringify(value)}`);
+
+  const outer = indentAt(text, container.offset);
+  const indent = last ? indentAt(text, last.offset) : outer + indentStep(text);
+  const member = lineEndOf(text) + indent + label + spelled(text, value, indent);
+  // Below any comment that follows the last member.
+  const at = contentEndBefore(text, closer);
+  if (!last)
+    return splice(
+      text,
+      at,
+      at,
+      text.slice(at, closer).includes("\n") ? member : member + lineEndOf(text) + outer,
+    );
+  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${member},`);
+  return splice(splice(text, at, at, member), endOf(last), endOf(last), ",");
+}
+
+export function replaceValue(text: string, node: Node, value: unknown): string {
+  return splice(text, node.offset, endOf(node), spelled(text, value, indentAt(text, node.offset)));
+}
+
+export function removeMember(text: string, container: Node, member: Node): string {
+  const siblings = container.children ?? [];
+  const previous = siblings[siblings.indexOf(member) - 1];
+  const ownComma = commaAfter(text, member);
+  const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
+  const start = contentEndBefore(text, member.offset);
+  // The line break before it may end a comment, which would otherwise swallow what follows.
+  const endsComment = /\/\/.*$/.test(text.slice(endOf(previous ?? { ...container, length: 1 }), start));
+  const keepsBreak = endsComment && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
+  const cut = splice(rest, keepsBreak ? member.offset : start, endOf(member));
+
+  const earlierComma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;
+  if (earlierComma !== undefined) return splice(cut, earlierComma, earlierComma + 1);
+  const inside = container.offset + 1;
+  return cut.slice(0, inside) + cut.slice(inside).replace(/^\s+(?=[\]}])/, "");
+}
+
+function commaAfter(text: string, member: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(member));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
+function spelled(text: string, value: unknown, indent: string): string {
+  return JSON.stringify(value, null, indentStep(text)).replaceAll("\n", lineEndOf(text) + indent);
+}
+
+function indentStep(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? INDENT_DEFAULT;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+}
+
+function startsLine(text: string, { offset }: Node): boolean {
+  return text.slice(contentEndBefore(text, offset), offset).includes("\n");
+}

@@ -1,0 +1,45 @@
+// The text of the scripts that src/base/launchers.ts names.
+import { launcherPath, type Program } from "../base/launchers.ts";
+import { CLI_PATH, HOOK_PATH } from "../base/package.ts";
+import { shellLine } from "../base/text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { MARK, type ManagedFile, MODE, ownFile } from "./managed-file.ts";
+
+const SCRIPTS: Record<Program, string> = { waysign: CLI_PATH, "waysign-hook": HOOK_PATH };
+const XDG_VARIABLES = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+
+export function launchers(workspace: Workspace): ManagedFile[] {
+  return (Object.keys(SCRIPTS) as Program[]).map((program) =>
+    ownFile(
+      launcherPath(workspace.folders, program),
+      "launcher",
+      launcherText(workspace, program),
+      MODE.program,
+    ),
+  );
+}
+
+function launcherText(workspace: Workspace, program: Program): string {
+  return `#!/bin/sh
+# ${MARK}
+${folderDefaults(workspace)}node=${shellLine([process.execPath])}
+script=${shellLine([SCRIPTS[program]])}
+if [ -f "$script" ]; then
+  [ -x "$node" ] || node=node
+  exec "$node" "$script" "$@"
+fi
+# It may have been installed again elsewhere.
+found=$(command -v ${program}) && ! [ "$found" -ef "$0" ] && exec "$found" "$@"
+exit 127
+`;
+}
+
+/** A host that was started from a desktop, or that cleans the environment, must reach the same folders. */
+function folderDefaults({ caller: { env }, folders }: Workspace): string {
+  const values = env.WAYSIGN_HOME
+    ? [["WAYSIGN_HOME", folders.data]]
+    : XDG_VARIABLES.map((name) => [name, env[name]]);
+  return values
+    .map(([name, value]) => (value ? `[ -n "$${name}" ] || export ${name}=${shellLine([value])}\n` : ""))
+    .join("");
+}

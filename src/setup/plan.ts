@@ -1,0 +1,155 @@
+// All that `init` would do. Every file is read and checked before the first is written.
+
+import { dirname } from "node:path";
+import type { HostSetup, Step } from "../../hooks/setup.ts";
+import { SETUPS } from "../../hooks/setups.ts";
+import { WaysignError } from "../base/errors.ts";
+import { launcherPath } from "../base/launchers.ts";
+import { pathWithin } from "../base/paths.ts";
+import { isOnPath } from "../base/system/program.ts";
+import { shellLine } from "../base/text.ts";
+import { type SwitchState, setSwitch, switchFile, switchState } from "../workspace/switch.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Change, changesOf, type Direction } from "./change.ts";
+import { checkWritable, readTextFile, targetOf } from "./disk.ts";
+import { FoundEmpty } from "./found-empty.ts";
+import { installGitHook, removeGitHook } from "./git-hook.ts";
+import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "./hosts.ts";
+import { launchers } from "./launchers.ts";
+import type { ManagedFile } from "./managed-file.ts";
+
+export interface Request {
+  /** Without any: those that are installed, or for an undo, all. */
+  hosts: readonly string[];
+  scope: Scope;
+  gitHooks: boolean;
+}
+
+export interface OwnedStep extends Step {
+  /** The host that it is for. */
+  host: HostSetup | undefined;
+}
+
+export interface Plan {
+  hosts: HostSetup[];
+  changes: Change[];
+  steps: OwnedStep[];
+  apply(): void;
+}
+
+export function planInstall(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
+  const empties = new FoundEmpty(workspace.folders);
+  const hosts = SETUPS.filter((host) =>
+    named.length > 0 ? named.includes(host.name) : isInstalled(workspace, host),
+  );
+  const connections = hosts.map((host) => connectionOf(workspace, host, scope, empties));
+  const hostFiles = connections.flatMap(({ files, skills }) => [...files, ...skills]);
+  if (scope === "project") checkInside(workspace, hostFiles);
+  const files = [...launchers(workspace), ...hostFiles];
+  const gitHook = gitHooks ? installGitHook(workspace, empties) : { changes: [], steps: [] };
+  const changes = [
+    ...allChanges(files, "install", empties),
+    ...gitHook.changes,
+    ...switchTo(workspace, "on"),
+  ];
+  const general = [...generalSteps(workspace, hosts), ...takenOverSteps(files), ...gitHook.steps];
+  const steps = [
+    ...general.map((step) => ({ ...step, host: undefined })),
+    ...connections.flatMap(({ host, site }) => host.steps(site).map((step) => ({ ...step, host }))),
+  ];
+  return planOf({ hosts, changes, steps }, empties);
+}
+
+/** With neither a host nor the git hook named, everything in that scope goes. */
+export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
+  const empties = new FoundEmpty(workspace.folders);
+  const isWhole = named.length === 0 && !gitHooks;
+  const all = SETUPS.map((host) => connectionOf(workspace, host, scope, empties));
+  const leaving = all.filter(({ host }) => isWhole || named.includes(host.name));
+  const staying = all.filter((connection) => !leaving.includes(connection) && isInUse(connection));
+  const isShared = ({ path }: ManagedFile): boolean =>
+    staying.some(({ skills }) => skills.some((skill) => skill.path === path));
+  const hostFiles = leaving.flatMap(({ files, skills }) => [
+    ...files,
+    ...skills.filter((skill) => !isShared(skill)),
+  ]);
+
+  const otherScope =
+    scope === "project" ? SETUPS.map((host) => connectionOf(workspace, host, "user", empties)) : [];
+  const isLast = leaving.length > 0 && staying.length === 0 && !otherScope.some(isInUse);
+  const hasGitHook = gitHooks || ((isWhole || isLast) && workspace.repository !== undefined);
+  const changes = [
+    ...allChanges(hostFiles, "remove", empties),
+    ...(hasGitHook ? removeGitHook(workspace, empties) : []),
+    ...(isLast ? [...allChanges(launchers(workspace), "remove", empties), ...forgetOn(workspace)] : []),
+  ];
+  return planOf({ hosts: leaving.filter(isConnected).map(({ host }) => host), changes, steps: [] }, empties);
+}
+
+function planOf(plan: Omit<Plan, "apply">, empties: FoundEmpty): Plan {
+  for (const { path } of plan.changes) checkWritable(path);
+  function apply(): void {
+    if (plan.changes.length > 0) empties.save();
+    for (const change of plan.changes) change.apply();
+  }
+  return { ...plan, apply };
+}
+
+function allChanges(files: readonly ManagedFile[], direction: Direction, empties: FoundEmpty): Change[] {
+  const distinct = new Map(files.map((file) => [file.path, file]));
+  return [...distinct.values()].flatMap((file) => changesOf(file, direction, empties));
+}
+
+/** A host whose settings cannot be read may well be. */
+function isInUse(connection: Connection): boolean {
+  try {
+    return isConnected(connection);
+  } catch {
+    return true;
+  }
+}
+
+function switchTo({ repository }: Workspace, state: SwitchState): Change[] {
+  const before = switchState(repository);
+  if (!repository || before === state) return [];
+  const actions = { unset: "remove", on: before === "unset" ? "create" : "edit", off: "edit" } as const;
+  const apply = (): void => setSwitch(repository, state);
+  return [{ path: switchFile(repository), action: actions[state], purpose: "on in this repository", apply }];
+}
+
+/** An `off` is the user's own word, and stands. */
+function forgetOn(workspace: Workspace): Change[] {
+  return switchState(workspace.repository) === "on" ? switchTo(workspace, "unset") : [];
+}
+
+/** A link that came with a clone must not lead a write out of it. */
+function checkInside(workspace: Workspace, files: readonly ManagedFile[]): void {
+  const { worktree } = workspace.requireRepository();
+  const stray = files.find(({ path }) => pathWithin(worktree, targetOf(path)) === undefined);
+  if (!stray) return;
+  throw new WaysignError("bad_config", {
+    message: `${stray.path} is a link that leads out of the repository.`,
+    next: "Nothing changed. Leave out --project, or name the other hosts with --host.",
+    details: { file: stray.path },
+  });
+}
+
+function generalSteps({ repository, caller, folders }: Workspace, hosts: readonly HostSetup[]): Step[] {
+  const names = SETUPS.map(({ name }) => name).join(", ");
+  const bin = dirname(launcherPath(folders, "waysign"));
+  return [
+    hosts.length === 0 && { text: `No host was found. Name yours with --host: ${names}.` },
+    !repository && { text: "Run `waysign on` in each repository where it should act." },
+    !isOnPath("waysign", caller.env) && {
+      text: "Agents are told of the waysign command, which is not on PATH. Add this to your shell's profile:",
+      lines: [`export PATH="$PATH":${shellLine([bin])}`],
+    },
+  ].filter((step) => step !== false);
+}
+
+function takenOverSteps(files: readonly ManagedFile[]): Step[] {
+  const taken = files.filter(({ path, isTakenOver }) => isTakenOver?.(readTextFile(path).text ?? ""));
+  return [...new Set(taken.map(({ path }) => path))].map((path) => ({
+    text: `${path} is your own, and was left alone. Move it aside to get waysign's.`,
+  }));
+}
