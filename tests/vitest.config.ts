@@ -12,13 +12,23 @@ export default defineConfig({
           ...patience,
           name: "main",
           include: ["tests/**/*.test.ts"],
-          exclude: ["tests/install/**"],
+          exclude: ["tests/install/**", "tests/hosts/**"],
           globalSetup: "tests/support/global-setup.ts",
           setupFiles: "tests/support/seed.ts",
         },
       },
       // These need a registry, so they are not part of `npm test`.
       { test: { name: "install", include: ["tests/install/*.test.ts"], testTimeout: 600_000 } },
+      {
+        test: {
+          name: "hosts",
+          include: ["tests/hosts/*.test.ts"],
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+          // A hook gives up at its deadline, which hosts that run side by side could make it miss.
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

@@ -1,0 +1,40 @@
+import { stringify } from "smol-toml";
+import { responses } from "../model/responses.ts";
+
+export const codex = {
+  name: "codex",
+  protocol: responses,
+  hasSandbox: true,
+
+  settings: ({ url, repo }) => ({
+    ".codex/config.toml": stringify({
+      model: "gpt-5.5",
+      model_provider: "scripted",
+      model_providers: {
+        scripted: { name: "scripted", base_url: `${url}/v1`, wire_api: "responses", env_key: "SCRIPTED_KEY" },
+      },
+      projects: { [repo]: { trust_level: "trusted" } },
+      sandbox_mode: "workspace-write",
+    }),
+  }),
+  env: () => ({ SCRIPTED_KEY: "made-up" }),
+  // The flag stands in for the user, who trusts new hooks in /hooks.
+  command: (prompt, { board }) => [
+    "codex",
+    "exec",
+    "--dangerously-bypass-hook-trust",
+    `--config=sandbox_workspace_write.writable_roots=${JSON.stringify(board ? [board] : [])}`,
+    prompt,
+  ],
+
+  // A login shell would take its PATH from the machine's profile.
+  shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
+  edit: (path, from, to) => ({
+    tool: "apply_patch",
+    input: ["*** Begin Patch", `*** Update File: ${path}`, "@@", `-${from}`, `+${to}`, "*** End Patch"].join(
+      "\n",
+    ),
+  }),
+  mcp: (tool, input) => ({ namespace: "mcp__waysign", tool, input }),
+  delegate: (message) => ({ namespace: "multi_agent_v1", tool: "spawn_agent", input: { message } }),
+};

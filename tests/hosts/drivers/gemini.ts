@@ -1,0 +1,24 @@
+import { gemini as protocol } from "../model/gemini.ts";
+
+export const gemini = {
+  name: "gemini",
+  protocol,
+
+  settings: ({ root }) => ({
+    ".gemini/settings.json": JSON.stringify({
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: "gemini-api-key" } },
+    }),
+    ".gemini/trustedFolders.json": JSON.stringify({ [root]: "TRUST_FOLDER" }),
+  }),
+  env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "made-up" }),
+  // Without a named model, the host first asks another one which to use.
+  command: (prompt) => ["gemini", "--model=gemini-2.5-pro", "--approval-mode=yolo", "--prompt", prompt],
+
+  shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+  edit: (path, from, to) => ({
+    tool: "replace",
+    input: { file_path: path, old_string: from, new_string: to, instruction: "Change the line." },
+  }),
+  mcp: (tool, input) => ({ tool: `mcp_waysign_${tool}`, input }),
+};

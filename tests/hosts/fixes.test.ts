@@ -1,0 +1,52 @@
+import { describe, expect, test } from "vitest";
+import { DRIVERS } from "./drivers/all.ts";
+import { claude } from "./drivers/claude.ts";
+import { codex } from "./drivers/codex.ts";
+import { Machine } from "./machine.ts";
+
+// Two failures, because an agent is told of each only once.
+const BUILD = {
+  output: "Error: Cannot find module 'dayjs'",
+  fix: "Install the dependencies again, since the lock file has changed.",
+};
+const MIGRATE = {
+  output: "Error: connect ECONNREFUSED 127.0.0.1:5432",
+  fix: "Start the database container before migrating.",
+};
+
+const failing = ({ output }) => `echo "${output}" >&2\nexit 1\n`;
+const FILES = { "build.sh": failing(BUILD), "migrate.sh": failing(MIGRATE) };
+
+describe.each(DRIVERS)("$name", (driver) => {
+  test("a fix from another worktree is in the next request, also behind a pipe", async () => {
+    const machine = new Machine(FILES);
+    await machine.connect(driver);
+    const elsewhere = machine.worktree("search");
+    for (const { output, fix } of [BUILD, MIGRATE]) await machine.box.recordWithFix(elsewhere, output, fix);
+
+    const session = await machine.start(driver, machine.worktree("payments"));
+    expect.soft(await session.shell("sh build.sh")).toContain(BUILD.fix);
+    expect.soft(await session.shell("sh migrate.sh 2>&1 | tail -n 5")).toContain(MIGRATE.fix);
+    await session.finish();
+  });
+});
+
+test("a fix recorded through MCP under Codex is handed to Claude Code in another worktree", async () => {
+  const machine = new Machine(FILES);
+  await machine.connect(codex);
+  await machine.connect(claude);
+
+  const first = await machine.start(codex, machine.worktree("search"));
+  expect(await first.shell("sh build.sh")).toContain(BUILD.output);
+  const recalled = await first.mcp("recall", { text: BUILD.output });
+  const [fingerprint] = /(?<![\w-])[0-9a-f]{12}(?![\w-])/.exec(recalled) ?? [];
+  expect(fingerprint, `a fingerprint in:\n${recalled}`).toBeDefined();
+  await first.mcp("fix", { fingerprint, text: BUILD.fix });
+  await first.finish();
+
+  const second = await machine.start(claude, machine.worktree("payments"));
+  expect(await second.shell("sh build.sh")).toContain(BUILD.fix);
+  await second.finish();
+  const { failure } = await machine.waysign("show", fingerprint);
+  expect(failure.occurrences).toBe(2);
+});

@@ -1,0 +1,34 @@
+// Installs the hosts, then runs their tests cut off from the network. Arguments go to vitest.
+// WAYSIGN_TEST_HOSTS names a folder in which the hosts are kept between runs.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { installHosts } from "./setup/install.mjs";
+import { isolation } from "./setup/isolate.mjs";
+
+const VITEST = ["node_modules/vitest/vitest.mjs", "run", "--config", "tests/vitest.config.ts"];
+/** The hosts' sandboxes leave /tmp writable, which a real repository's `.git` is not. */
+const SCRATCH = "/var/tmp";
+const NOT_ISOLATED = `\`unshare\` or \`ip\` does not work here. The hosts still get a scratch home and a made-up key,
+but they can reach the network and read machine-wide settings.`;
+
+function runTests(folder) {
+  const prefix = isolation();
+  if (!prefix) console.error(NOT_ISOLATED);
+  const vitest = [process.execPath, ...VITEST, "--project", "hosts", ...process.argv.slice(2)];
+  const [program, ...args] = [...(prefix ?? []), ...vitest];
+  const env = { ...process.env, WAYSIGN_TEST_HOSTS: folder, TMPDIR: SCRATCH };
+  return spawnSync(program, args, { env, stdio: "inherit" }).status ?? 1;
+}
+
+const kept = process.env.WAYSIGN_TEST_HOSTS;
+const folder = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), "waysign-hosts-"));
+// Ctrl-C ends the child. This process outlives it, to remove the hosts.
+process.on("SIGINT", () => {});
+try {
+  installHosts(folder);
+  process.exitCode = runTests(folder);
+} finally {
+  if (!kept) rmSync(folder, { recursive: true, force: true });
+}
