@@ -74,9 +74,8 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
     ...skills.filter((skill) => !isShared(skill)),
   ]);
 
-  const otherScope =
-    scope === "project" ? SETUPS.map((host) => connectionOf(workspace, host, "user", empties)) : [];
-  const isLast = leaving.length > 0 && staying.length === 0 && !otherScope.some(isInUse);
+  // The launchers and the switch serve whatever is left in the user's settings, and every project's hooks.
+  const isLast = scope === "user" && leaving.length > 0 && staying.length === 0;
   const hasGitHook = gitHooks || ((isWhole || isLast) && workspace.repository !== undefined);
   const changes = [
     ...allChanges(hostFiles, "remove", empties),
