@@ -35,6 +35,7 @@ async function writeCommonJs({ path, text }) {
   const { code } = await transform(text.replaceAll("import.meta.url", MODULE_URL), {
     ...TARGET,
     format: "cjs",
+    minifySyntax: true,
     supported: { "dynamic-import": false },
   });
   mkdirSync(dirname(path), { recursive: true });

@@ -22,7 +22,7 @@ export const opencode: HostAdapter = {
     const speaker = {
       session: textOf(input.sessionID ?? properties.sessionID ?? info.id),
       parent: textOf(payload.parent ?? info.parentID),
-      cwd: textOf(payload.cwd ?? info.directory),
+      cwd: textOf(payload.cwd ?? info.directory) ?? process.cwd(),
       channel: CHANNELS[textOf(payload.hook_event_name) ?? ""],
     };
     return eventOf(speaker, happeningOf(payload.hook_event_name, input, objectOf(payload.output)));

@@ -1,6 +1,9 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { openSqlite } from "../../coord/sqlite.ts";
 import { HOOK_PATH } from "../../src/base/package.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox, Sandbox } from "../support/sandbox.ts";
@@ -105,4 +108,51 @@ test("it loads no package but the SQLite addon, and little code of its own", asy
     "better_sqlite3.node",
   ]);
   expect(own.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(200_000);
+});
+
+test("a locked board does not stop the agent, and doctor tells what happened", async () => {
+  const { box, repo } = setUp();
+  const host = await FakeHost.started(box, repo);
+  const rival = openSqlite(join(repo, ".git/waysign/board.db"), {}).exec("BEGIN IMMEDIATE");
+  expect(await host.bash("node -e 'null.x'")).toBe("");
+  rival.close();
+  const { state, checks } = await box.json(repo, ["doctor"]);
+  expect([state, checks.find(({ name }) => name === "hook faults").message]).toEqual([
+    "degraded",
+    expect.stringContaining("locked"),
+  ]);
+});
+
+test("a database that never answers keeps no hook from its fix", async () => {
+  const silent = createServer(() => {}).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  onTestFinished(() => void silent.close());
+  const box = new Sandbox();
+  const url = `postgres://waysign@127.0.0.1:${silent.address().port}/knowledge`;
+  Object.assign(box.env, box.machine({ WAYSIGN_DATABASE_URL: url }));
+  const repo = box.repo({ "app.js": "require('dayjs')" });
+  const host = await FakeHost.started(box, repo);
+  expect(await host.bash("node app.js")).toBe("");
+  const { stdout } = await box.shell(repo, "node app.js 2>&1 | waysign explain --json");
+  await box.json(repo, ["fix", JSON.parse(stdout).events[0].fingerprint, "Install it"], { as: "east" });
+  expect(await host.bash("node app.js")).toContain("Install it");
+});
+
+test("a host that leaves standard input open is answered all the same", async () => {
+  const { box, repo } = setUp();
+  const { child, ended } = box.spawn(repo, [process.execPath, HOOK_PATH, "claude"], { input: null });
+  child.stdin.write(JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: repo }));
+  expect(await ended).toMatchObject({ code: 0, stdout: expect.stringContaining("claude-shop") });
+});
+
+test("Cursor always gets JSON, also from Claude Code's entries", async () => {
+  const { box, repo } = setUp();
+  const call = { hook_event_name: "preToolUse", conversation_id: "c", cursor_version: "2" };
+  const replies = await Promise.all([
+    box.hook(repo, call, { host: "cursor" }),
+    box.hook(repo, call, { host: "claude" }),
+    box.hook(repo, "{", { host: "cursor" }),
+    box.hook(box.folder("notes"), call, { host: "cursor" }),
+  ]);
+  expect(replies.map(({ stdout }) => JSON.parse(stdout))).toEqual([{}, {}, {}, {}]);
 });

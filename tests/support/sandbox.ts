@@ -8,6 +8,8 @@ import { Workspace } from "../../src/workspace/workspace.ts";
 import { copyEmptyDatabase } from "./engines.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
+export const WAYSIGN_FUNCTION = `waysign() { "${process.execPath}" "${CLI_PATH}" "$@"; }`;
+
 export const missingModule = (name) => `Error: Cannot find module '${name}'\n    at load (app.js:1:1)\n`;
 export const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
@@ -116,13 +118,12 @@ export class Sandbox {
 
   /** A line of shell, in which `waysign` is the built CLI. */
   shell(cwd, line, options = {}) {
-    const definition = `waysign() { "${process.execPath}" "${CLI_PATH}" "$@"; }`;
-    return this.spawn(cwd, ["bash", "-c", `${definition}\n${line}`], options).ended;
+    return this.spawn(cwd, ["bash", "-c", `${WAYSIGN_FUNCTION}\n${line}`], options).ended;
   }
 
-  hook(cwd, payload, options = {}) {
+  hook(cwd, payload, { host = "claude", ...options } = {}) {
     const input = typeof payload === "string" ? payload : JSON.stringify({ cwd, ...payload });
-    return this.spawn(cwd, [process.execPath, HOOK_PATH, "claude"], { ...options, input }).ended;
+    return this.spawn(cwd, [process.execPath, HOOK_PATH, host], { ...options, input }).ended;
   }
 
   /** Calls with --json, checks the exit code, and returns the one document. */

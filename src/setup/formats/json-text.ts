@@ -5,6 +5,7 @@ import { lineEndOf, splice } from "./format.ts";
 
 const INDENT_DEFAULT = "  ";
 
+const insert = (text: string, at: number, added: string): string => splice(text, at, at, added);
 const endOf = ({ offset, length }: Node): number => offset + length;
 const contentEndBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 
@@ -13,8 +14,13 @@ export function appendMember(text: string, container: Node, value: unknown, key?
   const closer = endOf(container) - 1;
   const last = container.children?.at(-1);
   const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
-  if (last && !startsLine(text, last))
-    return splice(text, endOf(last), endOf(last), `, ${label}${JSON.stringify(value)}`);
+  const trailingComma = last && commaAfter(text, last);
+  if (last && !startsLine(text, last)) {
+    const inline = ` ${label}${JSON.stringify(value)}`;
+    return trailingComma
+      ? insert(text, trailingComma + 1, `${inline},`)
+      : insert(text, endOf(last), `,${inline}`);
+  }
 
   const outer = indentAt(text, container.offset);
   const indent = last ? indentAt(text, last.offset) : outer + indentStep(text);
@@ -22,14 +28,12 @@ export function appendMember(text: string, container: Node, value: unknown, key?
   // Below any comment that follows the last member.
   const at = contentEndBefore(text, closer);
   if (!last)
-    return splice(
+    return insert(
       text,
-      at,
       at,
       text.slice(at, closer).includes("\n") ? member : member + lineEndOf(text) + outer,
     );
-  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${member},`);
-  return splice(splice(text, at, at, member), endOf(last), endOf(last), ",");
+  return trailingComma ? insert(text, at, `${member},`) : insert(insert(text, at, member), endOf(last), ",");
 }
 
 export function replaceValue(text: string, node: Node, value: unknown): string {

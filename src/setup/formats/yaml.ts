@@ -19,7 +19,15 @@ export const yaml: Format = {
     const end = lineEndOf(text);
     const indent = list && !list.flow ? text.slice(lineStart(text, list.range[0]), list.range[0]) : "";
     const item = stringify([entry.value], UNFOLDED).trimEnd().replace(/^/gm, indent).replaceAll("\n", end);
-    if (list?.flow && list.items.length === 0) return splice(text, list.range[0], list.range[1], item);
+    if (list?.flow && list.items.length === 0) {
+      const comment = /^[ \t]+#.*/.exec(text.slice(list.range[1]))?.[0] ?? "";
+      return splice(
+        text,
+        list.range[0],
+        list.range[1] + comment.length,
+        comment ? comment.trim() + end + item : item,
+      );
+    }
     if (list?.flow) {
       document.add(entry.value);
       return document.toString(UNFOLDED);

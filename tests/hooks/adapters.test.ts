@@ -1,0 +1,179 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { ADAPTERS } from "../../hooks/adapters.ts";
+import { captured, capturedNames } from "../support/fixtures.ts";
+import { jsonLines } from "../support/sandbox.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
+
+const adapterOf = (host) => ADAPTERS.find(({ name }) => name === host);
+
+function translate(host, payload) {
+  const event = adapterOf(host).toEvent(payload);
+  return event && { ...event, result: event.result?.() };
+}
+
+const CHECK = { kind: "shell", command: "sh check.sh" };
+const ERROR = "Error: port is not set in config.txt";
+const FAILED = `checking config\n${ERROR}`;
+const ran = (exitCode, output) => ({ kind: "after_tool", tool: CHECK, result: { exitCode, output } });
+const edit = (kind, path) => ({ kind, tool: { kind: "edit", paths: [path] } });
+const ofSubagent = (kind) => ({ kind, parent: expect.any(String) });
+const OTHER_TOOL = { kind: "before_tool", tool: { kind: "other" } };
+const CONFIG = "/home/dev/shop/config.txt";
+
+const COMMON = {
+  PreCompact: undefined,
+  "PreToolUse.mcp": OTHER_TOOL,
+  "PreToolUse.shell": { kind: "before_tool", tool: CHECK, call: expect.stringMatching(/_0001$/) },
+  "PreToolUse.subagent-shell": ofSubagent("before_tool"),
+  SessionEnd: { kind: "session_end" },
+  SessionStart: { kind: "session_start", cleared: false, cwd: "/home/dev/shop" },
+  "SessionStart.compact": { kind: "session_start", cleared: false },
+  Stop: { kind: "stop", continued: false },
+  "Stop.continued": { kind: "stop", continued: true },
+  SubagentStart: ofSubagent("session_start"),
+  SubagentStop: ofSubagent("stop"),
+  UserPromptSubmit: { kind: "prompt" },
+};
+
+const EXPECTED = {
+  claude: {
+    ...COMMON,
+    "PostToolUse.edit": edit("after_tool", CONFIG),
+    "PostToolUse.shell-grep-no-match": { result: { exitCode: 0, output: "" } },
+    "PostToolUse.shell-piped-failure": { result: { exitCode: 0, output: FAILED } },
+    "PostToolUse.shell-success": ran(0, "checking config\nconfig ok"),
+    "PostToolUseFailure.shell-failure": ran(3, FAILED),
+    "PostToolUseFailure.shell-truncated": {
+      result: { exitCode: 4, output: expect.stringMatching(/^1\n2\n/) },
+    },
+    "PreToolUse.edit": edit("before_tool", CONFIG),
+    "SessionEnd.clear": undefined,
+    "SessionStart.clear": { kind: "session_start", cleared: true },
+    "SubagentStop.compaction": ofSubagent("stop"),
+  },
+  codex: {
+    ...COMMON,
+    "PostToolUse.edit": edit("after_tool", "config.txt"),
+    "PostToolUse.shell-failure": ran(undefined, `${ERROR}\nchecking config\n`),
+    "PostToolUse.shell-polled-failure": { result: { exitCode: undefined, output: "late\n" } },
+    "PostToolUse.shell-success": ran(undefined, "checking config\nconfig ok\n"),
+    "PreToolUse.edit": edit("before_tool", "config.txt"),
+  },
+  gemini: {
+    AfterAgent: { kind: "stop", continued: false },
+    "AfterTool.edit": edit("after_tool", "config.txt"),
+    "AfterTool.shell-failure": ran(3, FAILED),
+    "AfterTool.shell-success": ran(0, "checking config\nconfig ok"),
+    BeforeAgent: { kind: "prompt" },
+    "BeforeTool.edit": edit("before_tool", "config.txt"),
+    "BeforeTool.mcp": OTHER_TOOL,
+    "BeforeTool.shell": { kind: "before_tool", tool: CHECK },
+    "BeforeTool.subagent-shell": { kind: "before_tool", tool: { kind: "shell" } },
+    PreCompress: undefined,
+    SessionEnd: { kind: "session_end" },
+    SessionStart: { kind: "session_start" },
+  },
+  opencode: {
+    "chat.message": { kind: "prompt" },
+    "message.part.updated.tool-error": { kind: "after_tool", failed: true, channel: "none" },
+    "session.created": { kind: "session_start", cwd: "/home/dev/shop", channel: "none" },
+    "session.created.subagent": ofSubagent("session_start"),
+    "session.idle": { kind: "stop", channel: "unsure" },
+    "tool.execute.after.edit": edit("after_tool", CONFIG),
+    "tool.execute.after.shell-failure": ran(3, expect.stringContaining(ERROR)),
+    "tool.execute.after.shell-success": ran(0, "checking config\nconfig ok\n"),
+    "tool.execute.before.edit": edit("before_tool", CONFIG),
+    "tool.execute.before.mcp": OTHER_TOOL,
+    "tool.execute.before.shell": { kind: "before_tool", tool: CHECK },
+    "tool.execute.before.subagent-shell": { kind: "before_tool", tool: { kind: "shell" } },
+  },
+  dsh: { "tools-post-execute.shell-failure": ran(3, FAILED) },
+};
+
+/** What waysign's plugin adds to the host's own data. */
+const ADDED = { dsh: { point: "tools/post-execute" } };
+
+describe.each(Object.keys(EXPECTED))("%s", (host) => {
+  test.each(capturedNames(host))("%s", (name) => {
+    const event = translate(host, { ...captured(host, name), ...ADDED[host] });
+    expect(EXPECTED[host]).toHaveProperty([name]);
+    if (EXPECTED[host][name]) expect(event).toMatchObject(EXPECTED[host][name]);
+    else expect(event).toBeUndefined();
+  });
+
+  test("no field of any type makes it throw", () => {
+    const payloads = fc.constantFrom(...capturedNames(host)).map((name) => captured(host, name));
+    const spoilt = payloads.chain((payload) =>
+      fc
+        .tuple(fc.constantFrom(...Object.keys(payload)), fc.jsonValue())
+        .map(([key, value]) => ({ ...payload, ...ADDED[host], [key]: value })),
+    );
+    fc.assert(
+      fc.property(spoilt, (payload) => {
+        expect(["undefined", "string"]).toContain(typeof translate(host, payload)?.session);
+      }),
+    );
+  });
+});
+
+test("Codex's exit code and whole output come from the transcript", () => {
+  const folder = scratchFolder();
+  const row = (id, exit_code) => ({
+    type: "event_msg",
+    payload: { type: "item_completed", item: { id, exit_code, aggregated_output: "early\nlate\n" } },
+  });
+  writeFiles(folder, { "t.jsonl": `${jsonLines([row("call_0001", 5), row("call_00012", 0)])}{"torn` });
+  const payload = {
+    ...captured("codex", "PostToolUse.shell-polled-failure"),
+    transcript_path: join(folder, "t.jsonl"),
+  };
+  expect(translate("codex", payload).result).toEqual({ exitCode: 5, output: "early\nlate\n" });
+});
+
+test("a patch names every path that it adds, moves or deletes", () => {
+  const command =
+    "*** Add File: a b.ts\n+*** Delete File: no\n*** Update File: c\n*** Move to: d\n*** Delete File: e";
+  const payload = { ...captured("codex", "PreToolUse.edit"), tool_input: { command } };
+  expect(translate("codex", payload).tool.paths).toEqual(["a b.ts", "c", "d", "e"]);
+});
+
+test.each(["mcp__waysign__task_add", "mcp_waysign_task_add", "waysign_task_add"])(
+  "%s is our own tool",
+  (name) => {
+    const payload = { ...captured("claude", "PreToolUse.mcp"), tool_name: name };
+    expect(translate("claude", payload).tool).toEqual({ kind: "waysign", name: "task_add" });
+  },
+);
+
+test("Cursor's payloads, as its documentation gives them", () => {
+  const common = { conversation_id: "c", workspace_roots: ["/shop"], cursor_version: "2" };
+  const use = { ...common, tool_name: "Shell", tool_input: { command: "sh check.sh" } };
+  const tool_output = JSON.stringify({ exitCode: 3, stdout: FAILED });
+  expect(translate("cursor", { ...use, hook_event_name: "postToolUse", tool_output })).toMatchObject({
+    ...ran(3, FAILED),
+    cwd: "/shop",
+  });
+  const failure = { ...use, hook_event_name: "postToolUseFailure", error_message: FAILED };
+  expect(translate("cursor", { ...failure, failure_type: "error" }).result.output).toBe(FAILED);
+  expect(translate("cursor", { ...failure, failure_type: "timeout" }).result).toBeUndefined();
+  expect(translate("claude", { ...captured("claude", "Stop"), ...common })).toBeUndefined();
+});
+
+test.each([
+  ["codex", "context", { hookSpecificOutput: { hookEventName: "E", additionalContext: "t" } }],
+  [
+    "claude",
+    "deny",
+    { hookSpecificOutput: { hookEventName: "E", permissionDecision: "deny", permissionDecisionReason: "t" } },
+  ],
+  ["codex", "continue", { decision: "block", reason: "t" }],
+  ["gemini", "deny", { decision: "deny", reason: "t" }],
+  ["gemini", "continue", { decision: "deny", reason: "t" }],
+  ["cursor", "context", { additional_context: "t" }],
+  ["cursor", "continue", { followup_message: "t" }],
+  ["generic", "deny", { kind: "deny", text: "t" }],
+])("%s is given %s in its own format", (host, kind, reply) => {
+  expect(adapterOf(host).toReply({ kind, text: "t" }, { hook_event_name: "E" })).toEqual(reply);
+});
