@@ -19,7 +19,11 @@ export type Happening =
       /** The conversation has a new id, and its agent goes on. */
       cleared?: boolean;
     }
-  | { kind: "prompt" }
+  | {
+      kind: "prompt";
+      /** It may be the turn that waysign asked for at a stop, and nothing at the next stop will say so. */
+      mayBeOurs?: boolean;
+    }
   | BeforeTool
   | AfterTool
   | {
@@ -27,7 +31,11 @@ export type Happening =
       /** A hook has kept it going once already. */
       continued?: boolean;
     }
-  | { kind: "session_end" };
+  | {
+      kind: "session_end";
+      /** Its agent starts again at once. */
+      cleared?: boolean;
+    };
 
 export interface BeforeTool {
   kind: "before_tool";
@@ -41,6 +49,8 @@ export interface AfterTool {
   call?: string;
   /** An edit was not made. */
   failed?: boolean;
+  /** The command runs on in the background. */
+  goesOn?: boolean;
   /** Of a command that ran to its end. A function, since it may read files that are not ours to read unasked. */
   result?(): CommandResult | undefined;
 }
@@ -52,7 +62,7 @@ export type Tool =
   /** A tool of waysign's own MCP server. */
   | { kind: "waysign"; name: string }
   /** Runs a subagent whose calls cannot be told from its parent's. */
-  | { kind: "hidden_subagent" }
+  | { kind: "hidden_subagent"; input: Payload }
   | { kind: "other" };
 
 export interface CommandResult {
@@ -76,6 +86,8 @@ export interface HostAdapter {
   pidVariable?: string;
   /** The hook's parent says nothing of the host's life, so only a stated pid counts. */
   hasUnknownParent?: boolean;
+  /** For standard error, where a payload without an event can only be its sender's mistake. */
+  complaint?: string;
   /** Undefined for a payload that is of no concern, or makes no sense. */
   toEvent(payload: Payload): HostEvent | undefined;
   /** What to print, as JSON. */

@@ -52,6 +52,8 @@ export interface HostSetup {
   title: string;
   /** On PATH, any of these shows that the host is installed. */
   programs: readonly string[];
+  /** Matches a setting with which its user has turned all hooks off. */
+  hooksOff?: RegExp;
   userFolder(env: Variables, home: string): string;
   entries(site: Site): Entry[];
   steps(site: Site): Step[];

@@ -58,6 +58,11 @@ export function callsInWorktree(board: Board, worktree: string): Call[] {
   return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE ${inWorktree} ORDER BY at DESC`, worktree);
 }
 
+/** While it has one, what is said to the agent may reach the subagent instead. */
+export function hasHiddenSubagent(board: Board, agent: Agent): boolean {
+  return callsOf(board, agent).some(({ kind }) => kind === "hidden_subagent");
+}
+
 export function takeCall(board: Board, { agentId, id }: Call, runner: string): void {
   board.run("UPDATE calls SET runner = ? WHERE agent_id = ? AND id = ?", runner, agentId, id);
 }

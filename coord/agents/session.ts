@@ -1,6 +1,6 @@
 // What the hooks remember of an agent between two of its host's events.
 import type { Board } from "../board.ts";
-import type { Agent } from "./agent.ts";
+import { type Agent, agentById } from "./agent.ts";
 
 export type InstalledFor = "user" | "project";
 
@@ -40,4 +40,16 @@ export function hasFlag(board: Board, agent: Agent, flag: Flag): boolean {
 
 export function setFlag(board: Board, agent: Agent, flag: Flag, value: boolean): void {
   board.run(`UPDATE sessions SET ${flag} = ? WHERE agent_id = ?`, Number(value), agent.id);
+}
+
+export function noteCleared(board: Board, { id, handle }: Agent): void {
+  if (handle) board.run("INSERT OR REPLACE INTO cleared_sessions VALUES (?, ?)", handle, id);
+}
+
+export function agentThatCleared(board: Board, handle: string): Agent | undefined {
+  const row = board.get<{ id: string }>(
+    "SELECT agent_id AS id FROM cleared_sessions WHERE handle = ?",
+    handle,
+  );
+  return row && agentById(board, row.id);
 }

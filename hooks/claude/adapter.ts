@@ -11,7 +11,8 @@ export const dialect: Dialect = {
   toolOf,
   outcomeOf(payload) {
     const failed = payload.hook_event_name === "PostToolUseFailure";
-    return { failed, result: () => (failed ? failedResult(payload) : passedResult(payload)) };
+    const goesOn = Boolean(objectOf(payload.tool_response).backgroundTaskId);
+    return { failed, goesOn, result: () => (failed ? failedResult(payload) : passedResult(payload)) };
   },
 };
 

@@ -29,6 +29,7 @@ export const claude: HostSetup = {
   name: adapter.name,
   title: "Claude Code",
   programs: ["claude"],
+  hooksOff: /"disableAllHooks"\s*:\s*true/,
   userFolder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
 
   entries(site) {

@@ -41,7 +41,7 @@ export const codex: HostSetup = {
     };
     if (!board) return [trust];
     const sandbox = {
-      text: `Its sandbox keeps the waysign command from the board. Hooks and MCP tools work all the same. To open it, add this to ${join(userFolder, "config.toml")}`,
+      text: `Its sandbox keeps the waysign command from the board. Hooks and MCP tools work all the same. To open it, merge this into ${join(userFolder, "config.toml")}`,
       lines: ["[sandbox_workspace_write]", `writable_roots = [${JSON.stringify(board)}]`],
     };
     return [trust, sandbox];

@@ -38,7 +38,7 @@ function toolOf(name: unknown, input: Payload): Tool {
     case "write_file":
       return editTool(input.file_path);
     case "invoke_agent":
-      return { kind: "hidden_subagent" };
+      return { kind: "hidden_subagent", input };
     default:
       return namedTool(name);
   }

@@ -8,6 +8,7 @@ const FORMAT = 1;
 export const generic: HostAdapter = {
   name: "generic",
   hasUnknownParent: true,
+  complaint: `that is no event of version ${FORMAT}. It needs a known \`event\`, and \`session\` and \`cwd\` as text.`,
 
   toEvent(payload) {
     if ((payload.version ?? FORMAT) !== FORMAT) return undefined;

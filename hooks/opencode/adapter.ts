@@ -38,7 +38,7 @@ function happeningOf(callback: unknown, input: Payload, output: Payload): Happen
     case "session.compacted":
       return { kind: "session_start" };
     case "chat.message":
-      return { kind: "prompt" };
+      return { kind: "prompt", mayBeOurs: true };
     case "tool.execute.before":
       return { kind: "before_tool", call, tool: toolOf(input.tool, output.args) };
     case "tool.execute.after":

@@ -6,7 +6,7 @@ export interface Dialect {
   /** By the host's name for each. `init` installs a hook for exactly these. */
   events: Record<string, Happening["kind"]>;
   toolOf(name: unknown, input: Payload): Tool;
-  outcomeOf(payload: Payload): Pick<AfterTool, "failed" | "result">;
+  outcomeOf(payload: Payload): Pick<AfterTool, "failed" | "goesOn" | "result">;
 }
 
 export const COMMON_EVENTS = {
@@ -46,8 +46,7 @@ function happeningOf({ events, toolOf, outcomeOf }: Dialect, payload: Payload): 
     case "stop":
       return { kind, continued: payload.stop_hook_active === true };
     case "session_end":
-      // After /clear the same agent starts again at once.
-      return payload.reason === "clear" ? undefined : { kind };
+      return { kind, cleared: payload.reason === "clear" };
     default:
       return undefined;
   }

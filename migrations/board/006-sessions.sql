@@ -44,3 +44,9 @@ CREATE TABLE notices (
 CREATE TABLE muted (
   fingerprint TEXT PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
+
+-- Conversations that an agent has cleared. Resuming one continues the agent.
+CREATE TABLE cleared_sessions (
+  handle TEXT PRIMARY KEY,
+  agent_id TEXT NOT NULL REFERENCES agents
+) STRICT, WITHOUT ROWID;

@@ -1,5 +1,5 @@
 // Every check, each whatever the others found. Nothing here changes anything.
-import type { Board } from "../../coord/board.ts";
+import { lastFiringByHost } from "../../coord/agents/session.ts";
 import { hasAddon } from "../../coord/sqlite.ts";
 import type { Progress } from "../base/progress.ts";
 import { runningDaemon } from "../sync/daemon/control.ts";
@@ -25,7 +25,9 @@ export async function examine(bare: Workspace, progress: Progress): Promise<Chec
     progress("Checking the board");
     const git = await check("git", "failed", () => lookAtGit(workspace));
     const boardCheck = await check("board", "failed", () => lookAtBoard(workspace));
-    const board = readableBoard(workspace);
+    const board = orUnknown(() => currentBoard(workspace));
+    const noFirings = boardCheck.state === "ok" ? new Map<string, number>() : undefined;
+    const firings = board ? orUnknown(() => lastFiringByHost(board)) : noFirings;
     const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
     const outbox = await check("outbox", "degraded", () => (board ? lookAtOutbox(board) : noOutbox));
 
@@ -34,7 +36,7 @@ export async function examine(bare: Workspace, progress: Progress): Promise<Chec
     progress("Checking the hosts");
     return [
       ...[git, settings, boardCheck, ...knowledge, outbox],
-      ...(await checkHosts(workspace, boardCheck.state === "ok" ? board : undefined)),
+      ...(await checkHosts(workspace, firings)),
       await check("hook faults", "degraded", () => lookAtHookFaults(workspace)),
       await check("mcp", "failed", () => lookAtMcp(workspace)),
     ];
@@ -43,9 +45,9 @@ export async function examine(bare: Workspace, progress: Progress): Promise<Chec
   }
 }
 
-function readableBoard(workspace: Workspace): Board | undefined {
+function orUnknown<T>(read: () => T): T | undefined {
   try {
-    return currentBoard(workspace);
+    return read();
   } catch {
     // The board's own check says why.
     return undefined;

@@ -1,7 +1,5 @@
 // Each host's hooks, and whether they can start and do.
 import { existsSync } from "node:fs";
-import { lastFiringByHost } from "../../coord/agents/session.ts";
-import type { Board } from "../../coord/board.ts";
 import type { HostSetup } from "../../hooks/setup.ts";
 import { SETUPS } from "../../hooks/setups.ts";
 import { HOST_TIMEOUT_MS } from "../../hooks/shared/contract.ts";
@@ -9,20 +7,23 @@ import { formatAge, isoTime } from "../base/duration.ts";
 import { launcherPath } from "../base/launchers.ts";
 import { isOnPath, runProgram } from "../base/system/program.ts";
 import { changesOf } from "../setup/change.ts";
+import { readTextFile } from "../setup/disk.ts";
 import { FoundEmpty } from "../setup/found-empty.ts";
 import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "../setup/hosts.ts";
 import { isDisabledByVariable, switchState } from "../workspace/switch.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
 
-/** One for each host that is installed or connected. */
-export async function checkHosts(workspace: Workspace, board: Board | undefined): Promise<Check[]> {
-  const firings = board ? lastFiringByHost(board) : new Map<string, number>();
+/** When each host's hooks last fired. Undefined where the board cannot tell. */
+export type Firings = ReadonlyMap<string, number> | undefined;
+
+/** One for each host that is installed, or has been heard from. */
+export async function checkHosts(workspace: Workspace, firings: Firings): Promise<Check[]> {
   const empties = new FoundEmpty(workspace.folders);
   const scopes: Scope[] = workspace.repository ? ["user", "project"] : ["user"];
   const connectionsOf = (host: HostSetup): Connection[] =>
     scopes.map((scope) => connectionOf(workspace, host, scope, empties));
-  const present = SETUPS.filter((host) => isInstalled(workspace, host) || firings.has(host.name));
+  const present = SETUPS.filter((host) => isInstalled(workspace, host) || firings?.has(host.name));
   if (present.length === 0)
     return [{ name: "hosts", ...note("No host was found.", "Name yours with `waysign init --host`.") }];
   return Promise.all(
@@ -30,7 +31,7 @@ export async function checkHosts(workspace: Workspace, board: Board | undefined)
       check(host.name, "degraded", () => {
         const connected = connectionsOf(host).filter(isConnected);
         const faults = connected.flatMap((connection) => faultOf(workspace, connection, empties) ?? []);
-        return faults[0] ?? standing(workspace, host, connected, firings.get(host.name));
+        return faults[0] ?? standing(workspace, host, connected, firings);
       }),
     ),
   );
@@ -44,6 +45,12 @@ function faultOf(
   const mend = `Run \`waysign init --host ${host.name}${site.scope === "project" ? " --project" : ""}\`.`;
   const [change] = files.flatMap((file) => changesOf(file, "install", empties));
   if (change) return degraded(`Missing or out of date: the ${change.purpose} in ${change.path}`, mend);
+  const silencing = files.find(({ path }) => host.hooksOff?.test(readTextFile(path).text ?? ""));
+  if (silencing)
+    return degraded(
+      `${silencing.path} turns all hooks off.`,
+      "Take that setting out, if you want waysign's.",
+    );
   if (site.scope === "user")
     return hookStarts(workspace) ? undefined : failed("Its hooks' launcher does not start waysign.", mend);
   if (isOnPath("waysign-hook", workspace.caller.env)) return undefined;
@@ -66,13 +73,12 @@ function standing(
   workspace: Workspace,
   host: HostSetup,
   connected: readonly Connection[],
-  firedAtMs?: number,
+  firings: Firings,
 ): Finding {
   const [first] = connected;
-  const fired =
-    firedAtMs === undefined
-      ? "No hook has fired here yet."
-      : `A hook last fired ${formatAge(isoTime(firedAtMs))}.`;
+  const firedAtMs = firings?.get(host.name);
+  const unfired = firings ? "No hook has fired here yet." : "The board cannot tell when a hook last fired.";
+  const fired = firedAtMs === undefined ? unfired : `A hook last fired ${formatAge(isoTime(firedAtMs))}.`;
   if (!first)
     return note(
       `${host.title} is not connected by init. ${fired}`,
@@ -87,7 +93,7 @@ function standing(
   if (!workspace.repository) return ok(found);
   if (state === "off" || (state === "unset" && connected.every(({ site }) => site.scope === "user")))
     return note(`${found} waysign is not on in this repository.`, "Run `waysign on`.");
-  if (firedAtMs !== undefined) return ok(`${found} ${fired}`);
+  if (firedAtMs !== undefined || !firings) return ok(`${found} ${fired}`);
   return note(
     `${found} ${fired}`,
     "Start a new session. If that stays so, see the steps that `waysign init --dry-run` prints.",

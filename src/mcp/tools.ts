@@ -22,7 +22,7 @@ import {
   renderUnreserved,
 } from "../render/board.ts";
 import { renderFailure, renderFixed, renderListing, renderStats, renderVoted } from "../render/memory.ts";
-import { renderPacket } from "../render/recall.ts";
+import { type NextCalls, renderPacket } from "../render/recall.ts";
 import { renderStatus } from "../render/status.ts";
 import {
   renderAdded,
@@ -38,9 +38,14 @@ import { type Tool, toolFor } from "./tool.ts";
 const STATUS_LINES = 40;
 const MESSAGES_PER_CALL = 5;
 
-export const DEFAULT_SET = "default";
+const TOOL_CALLS: NextCalls = {
+  fix: (fingerprint) => `the fix tool, with fingerprint ${fingerprint}`,
+  feedback: (fixId) => `Tell the feedback tool, with fix ${fixId}`,
+};
 
-export const TOOL_SETS: Record<string, readonly Tool[]> = {
+const DEFAULT_SET = "default";
+
+const TOOL_SETS: Record<string, readonly Tool[]> = {
   [DEFAULT_SET]: [
     toolFor(status, { effect: "reads", render: (board) => renderStatus(board, STATUS_LINES) }),
     toolFor(taskList, {
@@ -64,8 +69,12 @@ export const TOOL_SETS: Record<string, readonly Tool[]> = {
     }),
     toolFor(reserve, { effect: "adds", render: renderReserved }),
     toolFor(unreserve, { effect: "adds", render: renderUnreserved }),
-    toolFor(recall, { effect: "reads", render: renderPacket }),
-    toolFor(search, { effect: "reads", omit: ["limit"], render: renderPacket }),
+    toolFor(recall, { effect: "reads", render: (packet) => renderPacket(packet, TOOL_CALLS) }),
+    toolFor(search, {
+      effect: "reads",
+      omit: ["limit"],
+      render: (packet) => renderPacket(packet, TOOL_CALLS),
+    }),
     toolFor(show, { effect: "reads", omit: ["project"], render: renderFailure }),
     toolFor(fix, { effect: "adds", omit: ["global"], render: renderFixed }),
     toolFor(feedback, { effect: "adds", render: renderVoted }),

@@ -6,7 +6,7 @@ import { randomId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
-import { sameFailures } from "./links.ts";
+import { noteEncounter } from "./encounters.ts";
 import { applyPresentRules } from "./upgrade.ts";
 
 export interface BoardFailure {
@@ -64,13 +64,7 @@ export function recordFailure(
       JSON.stringify(sighting),
       wallMs,
     );
-    board.run(
-      "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode, at) VALUES (?, ?, ?, ?)",
-      agent.id,
-      fingerprint,
-      id,
-      wallMs,
-    );
+    noteEncounter(board, agent, fingerprint, id);
     return true;
   });
 }
@@ -94,18 +88,4 @@ export function offerFailure(board: Board, sighting: Sighting): void {
       wallMs,
     ),
   );
-}
-
-export function hasMetSince(board: Board, agent: Agent, fingerprint: string, sinceMs: number): boolean {
-  const sql = "SELECT 1 FROM encounters WHERE agent_id = ? AND fingerprint = ? AND at >= ?";
-  return board.get(sql, agent.id, fingerprint, sinceMs) !== undefined;
-}
-
-/** Empty for an agent that has not met the failure itself, under this fingerprint or a linked one. */
-export function currentEpisode(board: Board, agent: Agent, fingerprint: string): string {
-  const sql = "SELECT episode FROM encounters WHERE agent_id = ? AND fingerprint = ?";
-  return sameFailures(board, fingerprint)
-    .sort()
-    .flatMap((same) => board.get<{ episode: string }>(sql, agent.id, same)?.episode ?? [])
-    .join();
 }

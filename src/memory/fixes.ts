@@ -6,7 +6,8 @@ import { printable } from "../base/text.ts";
 import type { FixPayload, Outcome, Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { emit, sourceOf } from "./emit.ts";
-import { currentEpisode, recordIfPending } from "./failures.ts";
+import { currentEpisode } from "./encounters.ts";
+import { recordIfPending } from "./failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
 
 export interface FixDraft {

@@ -1,3 +1,4 @@
+import { plural } from "../base/text.ts";
 import type { doctor } from "../operations/hosts/doctor.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { paint } from "./text/colour.ts";
@@ -16,5 +17,9 @@ export function renderDoctor({ state: verdict, checks }: ResultOf<typeof doctor>
       remedy && paint("cyan", wrap(`→ ${remedy}`, INDENT)),
     );
   });
-  return sections(lines(...rows), `waysign: ${paint(COLOURS[verdict], verdict)}`);
+  const notes = checks.filter(({ state }) => state === "note").length;
+  return sections(
+    lines(...rows),
+    `waysign: ${paint(COLOURS[verdict], verdict)}${notes > 0 ? `, with ${plural(notes, "note")}` : ""}`,
+  );
 }

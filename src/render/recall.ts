@@ -13,15 +13,26 @@ type Explained = ResultOf<typeof explain>["events"][number];
 const TEXT_LINES_SHOWN_MAX = 12;
 const ERRORS_SHOWN_MAX = 8;
 
-export function renderPacket({ matches, warnings, mode, fingerprint, capture }: Packet): string {
+/** How the reader would record a fix, or vote on one. */
+export interface NextCalls {
+  fix(fingerprint: string): string;
+  feedback(fixId: string): string;
+}
+
+const COMMANDS: NextCalls = { fix: fixCommand, feedback: feedbackCommand };
+
+export function renderPacket(
+  { matches, warnings, mode, fingerprint, capture }: Packet,
+  calls = COMMANDS,
+): string {
   const isDegraded = mode === "degraded";
   const known = fingerprint !== undefined && !capture ? matches[0]?.fixes[0] : undefined;
   const verdict = isDegraded ? "Could not search the knowledge base." : "No known fix for this very failure.";
   return sections(
     ...matches.map(renderMatch),
     lines(...warnings.map(renderWarning)),
-    known && `Did it help? ${feedbackCommand(known.id)}`,
-    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${fixCommand(fingerprint)}`,
+    known && `Did it help? ${calls.feedback(known.id)}`,
+    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${calls.fix(fingerprint)}`,
     !capture && matches.length === 0 && (isDegraded ? verdict : "No match."),
   );
 }

@@ -3,7 +3,8 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { ifWritable } from "../../coord/fault.ts";
 import { NOT_RECORDED } from "../failure/cleaning/notices.ts";
-import { hasMetSince, recordFailure } from "../memory/failures.ts";
+import { hasMetSince } from "../memory/encounters.ts";
+import { recordFailure } from "../memory/failures.ts";
 import { isMuted } from "../memory/notices.ts";
 import { type Report, type Sighted, sightWithParts } from "../memory/sighting.ts";
 import { forgetTold, tellOnce } from "../memory/told.ts";
@@ -58,7 +59,7 @@ async function hearFailure(
   const { sighting } = sighted;
   const { fingerprint } = sighting.failure;
   const { beganAtMs, offersCapture } = listener;
-  if (beganAtMs !== undefined && hasMetSince(board, listener.agent(), fingerprint, beganAtMs))
+  if (beganAtMs !== undefined && hasMetSince(board, listener.agent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
   const packet = await recall({ board, reach: () => glance(workspace) }, sighted);

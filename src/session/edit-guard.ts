@@ -25,7 +25,8 @@ export function editDenial(
   if (mode === "off") return undefined;
   const found = trespasses(board, agent, paths).filter(
     ({ path, by }) =>
-      mode === "block" || tellOnce(board, agent, `edit of ${by.agentId} ${board.world.redact(path)}`),
+      mode === "block" ||
+      tellOnce(board, agent, `edit of ${by.agentId} ${by.atMs} ${board.world.redact(path)}`),
   );
   const [first] = found;
   if (!first) return undefined;

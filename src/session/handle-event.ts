@@ -1,6 +1,6 @@
 // The one handler behind every host.
 import { type Agent, subagentsOf } from "../../coord/agents/agent.ts";
-import { callsOf, endAllCalls } from "../../coord/agents/calls.ts";
+import { endAllCalls, hasHiddenSubagent } from "../../coord/agents/calls.ts";
 import { endAgent } from "../../coord/agents/leave.ts";
 import { hasFlag, setFlag } from "../../coord/agents/session.ts";
 import type { Answer, HostEvent } from "../../hooks/event.ts";
@@ -52,6 +52,7 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
       return event.channel ? undefined : context([dueGreeting(workspace, agent)]);
     case "prompt":
       endAllCalls(board, agent);
+      if (!event.mayBeOurs) setFlag(board, agent, "kept_going", false);
       return newsAt(workspace, agent, event);
     case "before_tool": {
       const denial = beforeTool(workspace, agent, event);
@@ -62,6 +63,7 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
     case "stop":
       return board.write(() => stop(workspace, agent, event));
     case "session_end":
+      if (event.cleared) return undefined;
       board.write(() => {
         for (const ending of [agent, ...subagentsOf(board, agent)]) endAgent(board, ending);
       });
@@ -75,8 +77,7 @@ function newsAt(workspace: Workspace, agent: Agent, { channel }: HostEvent, fix?
   const parts: News[] = fix && channel !== "none" ? [{ text: fix }] : [];
   const room = (): number =>
     parts.reduce((left, { text }) => left - text.length - GAP.length, NOTICE_CHARS_MAX);
-  const mayReachOther = callsOf(board, agent).some(({ kind }) => kind === "hidden_subagent");
-  if (channel || mayReachOther) return context(parts);
+  if (channel || hasHiddenSubagent(board, agent)) return context(parts);
 
   const hello = dueGreeting(workspace, agent);
   if (hello && hello.text.length <= room()) parts.push(hello);

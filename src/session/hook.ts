@@ -4,17 +4,15 @@ import { ADAPTERS } from "../../hooks/adapters.ts";
 import type { Answer, HostAdapter, HostEvent } from "../../hooks/event.ts";
 import { IF_ON, NO_NEWS, PRE_COMMIT } from "../../hooks/shared/contract.ts";
 import { parseObject } from "../../hooks/shared/payload.ts";
-import { findRepository } from "../base/git/repository.ts";
 import { runThroughLauncher } from "../base/launchers.ts";
 import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "../base/limits.ts";
 import type { Env } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { isActive } from "../workspace/switch.ts";
-import { Workspace } from "../workspace/workspace.ts";
 import { handleEvent } from "./handle-event.ts";
 import { logFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
 import type { Origin } from "./session-agent.ts";
+import { sessionWorkspace } from "./session-workspace.ts";
 
 const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on standard input.
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;
@@ -25,7 +23,8 @@ export async function runHook(args: readonly string[], env: Env): Promise<void> 
   const host = ADAPTERS.find(({ name }) => name === args[0]);
   try {
     if (host) await answerHost(host, args, env);
-    else if (args[0] === PRE_COMMIT) await (await import("./pre-commit.ts")).warnOfReservations(env);
+    else if (args[0] === PRE_COMMIT)
+      await (await import("./pre-commit.ts")).warnOfReservations(env, args.includes(IF_ON));
     else await writeOut(2, USAGE);
   } catch (error) {
     logFault(error, env, args[0]);
@@ -33,7 +32,6 @@ export async function runHook(args: readonly string[], env: Env): Promise<void> 
 }
 
 async function answerHost(host: HostAdapter, args: readonly string[], env: Env): Promise<void> {
-  const needsOn = args.includes(IF_ON);
   const json = await readPayload().catch((error: unknown) => void logFault(error, env, host.name));
   const payload = parseObject(json);
   const event = host.toEvent(payload);
@@ -43,9 +41,9 @@ async function answerHost(host: HostAdapter, args: readonly string[], env: Env):
     return writeOut(1, `${JSON.stringify(host.toReply(answer, payload))}\n`);
   };
   try {
-    const repository = event && findRepository(event.cwd, env);
-    if (event && repository && isActive(env, repository, { needsOn }))
-      await hear({ host, installedFor: needsOn ? "user" : "project" }, event, env, send);
+    if (event)
+      await hear({ host, installedFor: args.includes(IF_ON) ? "user" : "project" }, event, env, send);
+    else if (host.complaint) await writeOut(2, `waysign-hook: ${host.complaint}\n`);
   } catch (error) {
     // Found on PATH, this may be running under another Node than the addon was built for.
     if (lacksAddon(error) && runThroughLauncher("waysign-hook", args, env, json)) return;
@@ -60,7 +58,8 @@ async function answerHost(host: HostAdapter, args: readonly string[], env: Env):
 }
 
 async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Promise<void> {
-  const workspace = await Workspace.open({ cwd: event.cwd, env, isHurried: true });
+  const workspace = await sessionWorkspace(origin, event, env);
+  if (!workspace) return;
   try {
     const deadlineMs = workspace.config.settings["hooks.deadline"];
     workspace.board.limitWaits(() =>

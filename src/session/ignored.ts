@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { compileGlob, matchesPath } from "../../coord/reservations/overlap.ts";
 import { relativeToWorktree } from "../base/git/repository.ts";
 import { oneLine } from "../base/text.ts";
+import { foldersOf } from "../failure/classification/folders.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -14,8 +15,7 @@ export function isIgnoredCommand(workspace: Workspace, command: string, cwd: str
   if (patterns.length === 0 && !hasPaths) return false;
 
   const steps = parseCommand(command);
-  const entered = steps.flatMap(({ program, args: [folder] }) => (program === "cd" && folder ? folder : []));
-  const folders = [cwd, resolve(cwd, ...entered)].flatMap(
+  const folders = [...new Set([cwd, ...foldersOf(steps, cwd)])].flatMap(
     (folder) => (repository && relativeToWorktree(repository, folder)) || [],
   );
   const lines = [command, ...steps.map(({ program, args }) => [program, ...args].join(" "))].map(oneLine);

@@ -10,11 +10,12 @@ import { describeTrespasses, trespasses } from "./edit-guard.ts";
 import { writeOut } from "./hook-streams.ts";
 import { isIgnoredPath } from "./ignored.ts";
 
-export async function warnOfReservations(env: Env): Promise<void> {
+export async function warnOfReservations(env: Env, needsOn: boolean): Promise<void> {
   const cwd = process.cwd();
   const workspace = await Workspace.open({ cwd, env, isHurried: true });
   try {
-    if (!isActive(env, workspace.repository) || !existsSync(boardFile(workspace.boardFolder))) return;
+    if (!isActive(env, workspace.repository, { needsOn }) || !existsSync(boardFile(workspace.boardFolder)))
+      return;
     // With git's own variables, which name the index that is being committed.
     const staged = git(["diff", "--cached", "--name-only", "--no-renames", "-z"], { cwd, env }).stdout;
     const paths = staged

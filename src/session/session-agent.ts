@@ -2,7 +2,13 @@
 import { type Agent, agentByHandle, agentByName, agentsInProcess } from "../../coord/agents/agent.ts";
 import { addAgent, checkIn, type Presence } from "../../coord/agents/check-in.ts";
 import { hostDied } from "../../coord/agents/liveness.ts";
-import { type InstalledFor, lastFiring, noteFiring } from "../../coord/agents/session.ts";
+import {
+  agentThatCleared,
+  type InstalledFor,
+  lastFiring,
+  noteCleared,
+  noteFiring,
+} from "../../coord/agents/session.ts";
 import type { Board } from "../../coord/board.ts";
 import type { ProcessIdentity } from "../../coord/surroundings.ts";
 import type { HostAdapter, HostEvent } from "../../hooks/event.ts";
@@ -11,7 +17,7 @@ import type { Env } from "../base/paths.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { ancestors, processTable } from "../base/system/processes.ts";
 import { statedName, subagentName, suggestedName } from "../workspace/agent-name.ts";
-import { sessionHandle, whereabouts } from "../workspace/identity.ts";
+import { runsAbove, sessionHandle, whereabouts } from "../workspace/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Which hook has fired. */
@@ -37,14 +43,36 @@ export function sessionAgent(workspace: Workspace, origin: Origin, event: HostEv
 }
 
 function knownAgent(workspace: Workspace, host: HostAdapter, event: HostEvent): Agent | undefined {
-  const { board, caller } = workspace;
-  const name = event.parent ? undefined : statedName(workspace);
+  const { board, caller, repository } = workspace;
+  const name = ownName(workspace, host, event);
   if (name) return agentByName(board, name);
-  const known = agentByHandle(board, sessionHandle(host.name, event.session));
-  if (known || event.kind !== "session_start" || !event.cleared) return known;
-  // Clearing a conversation gives it a new id in the same process.
+  const handle = sessionHandle(host.name, event.session);
+  const known = agentByHandle(board, handle);
+  if (known || event.kind !== "session_start") return known;
+
   const process = hostProcess(host, event, caller.env);
-  return process && agentsInProcess(board, process).find(({ parentId }) => parentId === null);
+  const neighbours = (process ? agentsInProcess(board, process) : []).filter(
+    (agent) => agent.parentId === null && agent.host === host.name,
+  );
+  // Clearing a conversation gives it a new id in the same process.
+  if (event.cleared)
+    return neighbours.find(({ worktree }) => worktree === repository?.worktree) ?? neighbours[0];
+  const former = agentThatCleared(board, handle);
+  const isFree =
+    former &&
+    (former.ended || hostDied(board.world, former) || neighbours.some(({ id }) => id === former.id));
+  return isFree ? former : undefined;
+}
+
+/** A subagent, and a host that an agent has started, inherit WAYSIGN_AGENT and are not that agent. */
+function ownName(workspace: Workspace, host: HostAdapter, event: HostEvent): string | undefined {
+  const name = event.parent ? undefined : statedName(workspace);
+  const bearer = name === undefined ? undefined : agentByName(workspace.board, name);
+  const isInherited =
+    bearer &&
+    runsAbove(bearer) &&
+    bearer.process?.pid !== (hostProcess(host, event, workspace.caller.env) ?? bearer.process)?.pid;
+  return isInherited ? undefined : name;
 }
 
 /** With a hook in the user's settings and one in the project's, each event comes twice. The first to fire is heard. */
@@ -65,9 +93,10 @@ function arrive(workspace: Workspace, host: HostAdapter, event: HostEvent, known
     host: host.name,
     process: needsProcess ? hostProcess(host, event, caller.env) : undefined,
   };
+  if (known && known.handle !== presence.handle) noteCleared(board, known);
   if (known) return checkIn(board, known, presence);
   if (!event.parent)
-    return addAgent(board, statedName(workspace) ?? suggestedName(workspace, host.name), presence);
+    return addAgent(board, ownName(workspace, host, event) ?? suggestedName(workspace, host.name), presence);
 
   const parentEvent = { ...event, session: event.parent, parent: undefined };
   const parent = knownAgent(workspace, host, parentEvent) ?? arrive(workspace, host, parentEvent, undefined);

@@ -4,6 +4,7 @@ import { plainlySucceeded } from "../failure/classification/classify.ts";
 import { roleOf } from "../failure/classification/programs.ts";
 import { parseCommand, type Step } from "../failure/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
+import { hasMetSince } from "../memory/encounters.ts";
 import type { Report } from "../memory/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -11,7 +12,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 const OWN_PROGRAM = /^waysign(-hook)?(\.cjs)?$/;
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 /** These print stored errors, which are nobody's failure now. */
-const QUOTING = ["recall", "search", "show", "list", "explain", "inbox", "notices", "status", "demo"];
+const QUOTING = ["recall", "search", "show", "list", "explain", "notices", "demo"];
+const RELAYING = ["inbox", "status", "task", "claim"];
+const REFUSAL_IN_JSON = /^\{"error":\{"code":/m;
 
 /** `beganAtMs` is when the host started the command, if that was heard. */
 export async function hearShellResult(
@@ -28,7 +31,10 @@ export async function hearShellResult(
   }
   // In a sandbox `run` cannot write the board, and the hook can.
   const isLeftToHook = output.includes(NOT_RECORDED);
-  if (!isLeftToHook && (UNDER_RUN.test(command) || isOwnDoing(steps, output))) return undefined;
+  const wasRecorded =
+    UNDER_RUN.test(command) &&
+    (beganAtMs === undefined || hasNotice(output) || hasMetSince(workspace.board, agent, beganAtMs));
+  if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, report))) return undefined;
 
   const { hearCommandResult } = await import("./command-result.ts");
   const listener = {
@@ -42,11 +48,14 @@ export async function hearShellResult(
 }
 
 /** In `waysign post "done" && npm test` the failure may still be the project's. */
-function isOwnDoing(steps: readonly Step[], output: string): boolean {
+function isOwnDoing(steps: readonly Step[], { output, exitCode }: Report): boolean {
   const isOwn = ({ program }: Step): boolean => OWN_PROGRAM.test(program);
   const own = steps.filter(isOwn);
   if (own.length === 0) return false;
   const hasOtherWork = steps.some((step) => !isOwn(step) && roleOf(step) === "works");
-  const mayQuoteErrors = own.some(({ args }) => QUOTING.includes(args[0] ?? "") || args.includes("--json"));
-  return !hasOtherWork || mayQuoteErrors || hasNotice(output);
+  // Where only the output can tell, a message or a post could pass for an error.
+  const mayQuoteErrors = own.some(
+    ({ args: [word = ""] }) => QUOTING.includes(word) || (exitCode === 0 && RELAYING.includes(word)),
+  );
+  return !hasOtherWork || mayQuoteErrors || hasNotice(output) || REFUSAL_IN_JSON.test(output);
 }

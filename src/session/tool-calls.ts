@@ -33,6 +33,9 @@ export async function afterTool(
   const { board, config } = workspace;
   const { tool, failed } = event;
   const call = endCall(board, agent, callId(event));
+  // It may yet call waysign, which must then know whose it is.
+  if (event.goesOn && call?.text.includes("waysign"))
+    beginCall(board, agent, { ...call, kind: "background" });
   if (tool.kind === "edit" && !failed) noteEdits(board, agent, watchedPaths(workspace, tool.paths));
 
   const watched = config.settings["capture.failures"] ? watchedCommand(workspace, tool) : undefined;

@@ -63,8 +63,8 @@ function readBytes(path: string): Buffer {
 /** Where a write lands. A link stays a link, even one whose target does not exist yet. */
 export function targetOf(path: string): string {
   const real = realPath(path);
-  const isDangling =
-    existsSync(dirname(real)) && lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isInFolder = existsSync(`${dirname(real)}/`);
+  const isDangling = isInFolder && lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
   return isDangling ? realPath(resolve(dirname(real), readlinkSync(real))) : real;
 }
 

@@ -1,17 +1,18 @@
 // The pre-commit warning, beside whatever hook is there and whichever manager put it there.
-import { existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Step } from "../../hooks/setup.ts";
-import { PRE_COMMIT } from "../../hooks/shared/contract.ts";
+import { IF_ON, PRE_COMMIT } from "../../hooks/shared/contract.ts";
 import { gitIn, type Repository } from "../base/git/repository.ts";
 import { launcherPath } from "../base/launchers.ts";
 import { pathWithin } from "../base/paths.ts";
 import { shellLine } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Change, changesOf } from "./change.ts";
-import { isEmptyFolder, readTextFile, targetOf, writeInPlace } from "./disk.ts";
+import { nearestExisting, readTextFile, targetOf } from "./disk.ts";
 import { lineEndOf } from "./formats/format.ts";
 import type { FoundEmpty } from "./found-empty.ts";
+import { canWrap, keptPath, SHEBANG, unwrap, WRAPPER, wrap } from "./hook-wrapper.ts";
 import { type ManagedFile, MODE } from "./managed-file.ts";
 
 export interface GitHookPlan {
@@ -22,15 +23,9 @@ export interface GitHookPlan {
 const PURPOSE = "pre-commit warning";
 const TAG = "# waysign init --git-hooks, format 1";
 const OUR_LINE = /^.*# waysign init --git-hooks.*(\r?\n|$)/m;
-const SHEBANG = "#!/bin/sh\n";
 const FIRST_LINE = /^#!.*(\r?\n|$)/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k|a)?sh\b/;
-/** As deep as the hooks' own folder and with the hook's own name, so that relative links and `$0` still serve. */
-const KEPT_SUFFIX = "-before-waysign";
-const WRAPPER = `${SHEBANG}exec "$(dirname "$0")${KEPT_SUFFIX}/${PRE_COMMIT}" "$@"\n`;
 const PORTABLE_CALL = `waysign-hook ${PRE_COMMIT}`;
-
-const keptPath = (hook: string): string => join(dirname(hook) + KEPT_SUFFIX, PRE_COMMIT);
 
 export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHookPlan {
   const repository = workspace.requireRepository();
@@ -45,23 +40,29 @@ export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHo
     ],
   });
 
+  if (!statSync(nearestExisting(dirname(path))).isDirectory()) return byHand("cannot exist");
   if (text && !isSourced && (statSync(path).mode & 0o111) === 0) return byHand("is not executable");
   if (isShell) return { changes: changesOf(file, "install", empties), steps: rewriteWarning(text) };
-  const isLinkToSibling =
-    lstatSync(path).isSymbolicLink() && dirname(targetOf(path)) === targetOf(dirname(path));
-  if (isLinkToSibling || isVersioned(repository, dirname(path)) || existsSync(keptPath(path)))
+  if (isVersioned(repository, dirname(path)) || !canWrap(path))
     return byHand("is no shell script, and cannot be moved");
-  return { changes: [wrap(file)], steps: [] };
+  const purpose = `${file.purpose}, which then runs ${keptPath(path)}`;
+  const apply = (): void => wrap(path, file.install(WRAPPER) ?? WRAPPER);
+  return { changes: [{ path, action: "edit", purpose, apply }], steps: [] };
 }
 
-export function removeGitHook(workspace: Workspace, empties: FoundEmpty): Change[] {
-  const { path } = hookOf(workspace.requireRepository());
+/** A line that has been committed is the team's, and goes only `evenIfCommitted`. */
+export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfCommitted: boolean): Change[] {
+  const repository = workspace.requireRepository();
+  const isCommitted = (path: string): boolean =>
+    gitIn(repository, ["grep", "--quiet", "--fixed-strings", TAG, "HEAD", "--", targetOf(path)]).status === 0;
   // A manager that came later may have moved ours aside, or git may look elsewhere by now.
-  const plain = join(workspace.requireRepository().commonDir, "hooks", PRE_COMMIT);
-  return [...new Set([path, plain, `${plain}.legacy`])].flatMap((hook) => {
-    const file = hookFile(workspace, hook);
-    const isWrapper = file.remove(readTextFile(hook).text) === WRAPPER && existsSync(keptPath(hook));
-    return isWrapper ? [unwrap(hook)] : changesOf(file, "remove", empties);
+  const plain = join(repository.commonDir, "hooks", PRE_COMMIT);
+  const hooks = [...new Set([hookOf(repository).path, plain, `${plain}.legacy`])].filter(existsSync);
+  return hooks.flatMap((path): Change[] => {
+    const file = hookFile(workspace, path);
+    const isWrapper = file.remove(readTextFile(path).text) === WRAPPER && existsSync(keptPath(path));
+    if (isWrapper) return [{ path, action: "edit", purpose: file.purpose, apply: () => unwrap(path) }];
+    return evenIfCommitted || !isCommitted(path) ? changesOf(file, "remove", empties) : [];
   });
 }
 
@@ -83,15 +84,18 @@ function isVersioned({ worktree, commonDir }: Repository, path: string): boolean
 
 /** Our line comes first, since a hook may end with `exec` or `exit`. It never fails. */
 function hookFile(workspace: Workspace, path: string): ManagedFile {
-  const isShared = isVersioned(workspace.requireRepository(), path);
+  const repository = workspace.requireRepository();
+  const isShared = isVersioned(repository, path);
+  const isGlobal = !isShared && pathWithin(repository.commonDir, targetOf(path)) === undefined;
+  const args = isGlobal ? `${PRE_COMMIT} ${IF_ON}` : PRE_COMMIT;
   const program = shellLine([isShared ? "waysign-hook" : launcherPath(workspace.folders, "waysign-hook")]);
   // One script may be linked to under the names of all hooks.
-  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isLink = existsSync(path) && lstatSync(path).isSymbolicLink();
   const guard = isLink ? `[ "$(basename "$0")" = ${basename(path)} ] && ` : "";
-  const line = `${guard}command -v ${program} >/dev/null && ${program} ${PRE_COMMIT} || true ${TAG}`;
+  const line = `${guard}command -v ${program} >/dev/null && ${program} ${args} || true ${TAG}`;
   return {
     path,
-    purpose: PURPOSE,
+    purpose: isGlobal ? `${PURPOSE}, in a hook that your other repositories share` : PURPOSE,
     mode: MODE.program,
     install(found = SHEBANG) {
       if (found.includes(line)) return found;
@@ -112,21 +116,4 @@ function rewriteWarning(text: string): Step[] {
   if (!manager) return [];
   const warning = `${manager} writes its hook again when its settings change. To keep the warning then, add this to them:`;
   return [{ text: warning, lines: [PORTABLE_CALL] }];
-}
-
-function wrap({ path, mode, install }: ManagedFile): Change {
-  function apply(): void {
-    mkdirSync(dirname(keptPath(path)), { recursive: true });
-    renameSync(path, keptPath(path));
-    writeInPlace(path, Buffer.from(install(WRAPPER) ?? WRAPPER), mode);
-  }
-  return { path, action: "edit", purpose: `${PURPOSE}, which then runs ${keptPath(path)}`, apply };
-}
-
-function unwrap(path: string): Change {
-  function apply(): void {
-    renameSync(keptPath(path), path);
-    if (isEmptyFolder(dirname(keptPath(path)))) rmdirSync(dirname(keptPath(path)));
-  }
-  return { path, action: "edit", purpose: PURPOSE, apply };
 }

@@ -79,7 +79,7 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
   const hasGitHook = gitHooks || ((isWhole || isLast) && workspace.repository !== undefined);
   const changes = [
     ...allChanges(hostFiles, "remove", empties),
-    ...(hasGitHook ? removeGitHook(workspace, empties) : []),
+    ...(hasGitHook ? removeGitHook(workspace, empties, gitHooks || scope === "project") : []),
     ...(isLast ? [...allChanges(launchers(workspace), "remove", empties), ...forgetOn(workspace)] : []),
   ];
   return planOf({ hosts: leaving.filter(isConnected).map(({ host }) => host), changes, steps: [] }, empties);

@@ -20,16 +20,20 @@ export function likeliestOf(
   const { board, caller, repository } = workspace;
   if (agents.length <= 1) return agents[0] && { agent: agents[0] };
   const { kind = "shell", id, words = [] } = caller.tool ?? {};
+  const mentions = ({ text }: Call): number => words.filter((word) => text.includes(word)).length;
+  const mayBeThis = (call: Call): boolean =>
+    call.kind === kind || (kind === "shell" && call.kind === "background" && mentions(call) > 0);
   const calling = agents
     .flatMap((agent) => callsOf(board, agent).map((call) => ({ agent, call })))
-    .filter(({ call }) => call.kind === kind);
+    .filter(({ call }) => mayBeThis(call));
   const isHere = ({ agent }: Suspect): boolean => agent.worktree === repository?.worktree;
   const idle = agents.map((agent) => ({ agent }));
   return (
     bestBy(calling, [
       ({ call }) => call.id === id,
       ({ call }) => call.runner === runner,
-      ({ call }) => words.filter((word) => call.text.includes(word)).length,
+      ({ call }) => mentions(call),
+      ({ call }) => call.kind === kind,
       isHere,
       ({ call }) => call.runner === null,
     ]) ?? bestBy(idle, [isHere, ({ agent }) => agent.parentId === null])

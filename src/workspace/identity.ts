@@ -1,6 +1,7 @@
 // Who is calling. First match: a stated name, the host's session, a host among the ancestors, the worktree.
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import {
   type Agent,
   agentByHandle,
@@ -44,10 +45,20 @@ export function whereabouts({ repository }: Workspace): Presence {
 
 export function identify(workspace: Workspace): Identity {
   const name = statedName(workspace);
-  const { board, repository } = workspace;
-  if (name) return { by: "name", agent: agentByName(board, name), name };
+  const { board, caller, repository } = workspace;
+  if (name) {
+    const agent = agentByName(board, name);
+    // All that a host starts inherits its WAYSIGN_AGENT, subagents and other hosts too.
+    const isInherited = agent && caller.as === undefined && runsAbove(agent);
+    return (isInherited && identifyBySession(workspace)) || { by: "name", agent, name };
+  }
   const handle = worktreeHandle(repository);
   return identifyBySession(workspace) ?? { by: "worktree", agent: agentByHandle(board, handle), handle };
+}
+
+/** Whether its host is among this process's ancestors. */
+export function runsAbove({ process: host }: Agent): boolean {
+  return host !== null && ancestors().some((ancestor) => isDeepStrictEqual(identityOf(ancestor), host));
 }
 
 /** The caller's agent, registered if it is new. Every call is a heartbeat. */

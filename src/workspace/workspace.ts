@@ -31,6 +31,8 @@ export interface Caller {
   tool?: CallingTool;
   /** An agent is waiting on it, so it gives up on a locked board at `hooks.deadline`. */
   isHurried?: boolean;
+  /** Where it is not the one that `cwd` leads to. */
+  repository?: Repository;
   ignoresRepository?: boolean;
   /** For what must work while the settings are broken. */
   ignoresSettings?: boolean;
@@ -47,7 +49,9 @@ export class Workspace {
 
   static async open(caller: Caller): Promise<Workspace> {
     const folders = waysignFolders(caller.env, caller.cwd);
-    const repository = caller.ignoresRepository ? undefined : findRepository(caller.cwd, caller.env);
+    const repository = caller.ignoresRepository
+      ? undefined
+      : (caller.repository ?? findRepository(caller.cwd, caller.env));
     const config = caller.ignoresSettings
       ? defaultConfig(folders, repository?.worktree)
       : await loadConfig(caller.env, folders, repository?.worktree);

@@ -69,6 +69,15 @@ test.each([
     },
   ],
   [
+    "claude",
+    "degraded",
+    /turns all hooks off/,
+    ({ home }) => {
+      const settings = readFileSync(join(home, ".claude/settings.json"), "utf8");
+      writeFiles(home, { ".claude/settings.json": settings.replace("{", '{"disableAllHooks": true,') });
+    },
+  ],
+  [
     "database",
     "degraded",
     /^(?!.*hunter2)Cannot use the knowledge base/,

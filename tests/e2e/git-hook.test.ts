@@ -12,6 +12,10 @@ const NODE = `#!${process.execPath}\nconsole.error("their", require("path").base
 const MANAGERS = {
   "a shell script": ({ repo }) => writeProgram(repo, ".git/hooks/pre-commit", SHELL),
   "a program that reads its own name": ({ repo }) => writeProgram(repo, ".git/hooks/pre-commit", NODE),
+  "a program that loads its neighbour": ({ repo }) => {
+    writeFiles(repo, { ".git/hooks/checks.js": `console.error("${THEIRS}")` });
+    writeProgram(repo, ".git/hooks/pre-commit", `#!${process.execPath}\nrequire("./checks.js")\n`);
+  },
   "a link into the repository": ({ repo }) => {
     writeProgram(repo, "scripts/hook", SHELL);
     symlinkSync("../../scripts/hook", join(repo, ".git/hooks/pre-commit"));
@@ -75,4 +79,23 @@ test("a hook that its user has turned off stays off", async () => {
     text: expect.stringContaining("not executable"),
     lines: ["waysign-hook pre-commit"],
   });
+});
+
+test("with hooks turned off through /dev/null it only says what to do", async () => {
+  const { box, repo, init } = desktop();
+  box.git(repo, "config", "core.hooksPath", "/dev/null");
+  expect((await init("--git-hooks")).steps.at(-1).lines).toEqual(["waysign-hook pre-commit"]);
+  await init("--undo");
+});
+
+test("a line that the team has committed outlives one user's undo", async () => {
+  const place = desktop();
+  const { box, repo, init } = place;
+  MANAGERS["core.hooksPath"](place);
+  await init("--git-hooks");
+  box.commit(repo);
+  await init("--undo");
+  expect(box.git(repo, "status", "--porcelain")).toBe("");
+  await init("--undo", "--git-hooks");
+  expect(box.git(repo, "status", "--porcelain")).toBe("M hooks/pre-commit");
 });

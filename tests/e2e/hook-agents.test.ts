@@ -1,4 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { HOOK_PATH } from "../../src/base/package.ts";
+import { captured } from "../support/fixtures.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";
@@ -47,6 +50,13 @@ test("mail keeps an agent going once, and then it waits and keeps what it holds"
   expect(await agent()).toMatchObject({ state: "waiting", unread: 1 });
   await lead(["claim", id], { exit: 6, env: { WAYSIGN_STALE_AFTER: "1ms" } });
   expect(await host.fire("UserPromptSubmit")).toContain("and another");
+
+  // Its person interrupts the turn that mail has earned it.
+  for (const text of ["a third", "a fourth"]) {
+    await send(text);
+    expect((await host.reply("Stop")).reason).toContain(text);
+    await host.fire("UserPromptSubmit");
+  }
 });
 
 test("a session's end frees its task and files, and the next agent there hears what was left", async () => {
@@ -82,6 +92,9 @@ test("an edit of a reserved path is denied once, with the holder and its task", 
   expect(await host.edit("src/pay.ts")).toMatch(/reserved by lead.*\n> T-001 Refunds/);
   expect(await host.edit("src/pay.ts")).toBeUndefined();
   expect((await agent()).edited).toEqual(["src/pay.ts", "README.md"]);
+  await lead(["unreserve"]);
+  await lead(["reserve", "src"]);
+  expect(await host.edit("src/pay.ts")).toContain("reserved by lead");
 });
 
 test.each([
@@ -109,4 +122,74 @@ test("a user's hooks wait for `on`, and beside a project's each event is heard o
   await box.json(repo, ["on"]);
   expect(await host.fire("SessionStart", {}, ["--if-on"])).toContain("claude-shop");
   expect(await host.fire("SessionStart")).toBe("");
+});
+
+test("a command in the background stays its starter's", async () => {
+  const { host, add } = await setUp();
+  const subagent = await host.subagent();
+  const id = await add("Refunds");
+  const call = { tool_input: { command: `sleep 9; waysign claim ${id}` }, tool_use_id: "toolu_1" };
+  await subagent.fire("PreToolUse.shell", call);
+  await subagent.fire("PostToolUse.shell-success", { ...call, tool_response: { backgroundTaskId: "b1" } });
+  await host.fire("PreToolUse.shell");
+  expect((await host.json(["claim", id])).task.holder).toBe("claude-west/sub");
+});
+
+test("while Gemini CLI's subagents work, nothing marks their parent's mail as read", async () => {
+  const { box, repo, lead, agent } = await setUp();
+  const fire = async (fixture, fields = {}) => {
+    const payload = { ...captured("gemini", fixture), session_id: "g", cwd: repo, ...fields };
+    return (await box.hook(repo, payload, { host: "gemini" })).stdout;
+  };
+  const invoke = (fixture, prompt) => fire(fixture, { tool_name: "invoke_agent", tool_input: { prompt } });
+  await fire("SessionStart");
+  for (const prompt of ["one", "two"]) await invoke("BeforeTool.shell", prompt);
+  await lead(["send", "gemini-shop", "rebase"]);
+  expect([await invoke("AfterTool.edit", "one"), await fire("AfterTool.shell-success")]).toEqual(["", ""]);
+  await box.json(repo, ["inbox"], { as: "gemini-shop" });
+  expect((await agent("gemini-shop")).unread).toBe(1);
+  expect(await invoke("AfterTool.edit", "two")).toContain("rebase");
+});
+
+test("an agent that steps into a nested repository stays on its board", async () => {
+  const { box, host, lead, send } = await setUp();
+  const nested = join(host.cwd, "vendor/lib");
+  box.git(host.cwd, "init", nested);
+  await lead(["reserve", "src"]);
+  await send("rebase");
+  host.cwd = nested;
+  expect(await host.edit("../../src/pay.ts")).toContain("reserved by lead");
+  expect(await host.bash("true")).toContain("rebase");
+});
+
+test("clearing takes no other session of the process, and the cleared one can be resumed", async () => {
+  const { box, repo, host } = await setUp();
+  const other = { session_id: "other", cwd: box.worktree(repo, "east") };
+  await host.fire("SessionStart", other);
+  await host.fire("SessionEnd.clear");
+  expect(await host.fire("SessionStart.clear", { session_id: "new" })).toContain("agent claude-west,");
+  await host.kill();
+  const resumed = new FakeHost(box, host.cwd, host.session);
+  expect(await resumed.fire("SessionStart", { source: "resume" })).toContain("agent claude-west,");
+});
+
+test("a subagent and a child host do not become the agent whose WAYSIGN_AGENT they inherit", async () => {
+  const { box, repo, add } = boardSandbox();
+  const id = await add("Refunds");
+  box.env.WAYSIGN_AGENT = "alice";
+  const host = await FakeHost.started(box, repo);
+  await host.bash(`waysign claim ${id}`);
+  const subagent = await host.subagent();
+  await subagent.bash("waysign register");
+  expect(subagent.output).toBe("You are alice/sub.\n");
+
+  writeFiles(repo, {
+    "child-host.cjs": `for (const hook_event_name of ["SessionStart", "SessionEnd"]) {
+      const input = JSON.stringify({ hook_event_name, session_id: "c", cwd: process.cwd() });
+      require("child_process").spawnSync(process.execPath, [process.argv[2], "codex"], { input, stdio: ["pipe", 1] });
+    }`,
+  });
+  await host.bash(`node child-host.cjs "${HOOK_PATH}"`);
+  expect(host.output).toContain("you are agent codex-shop");
+  await box.json(repo, ["claim", id], { as: "rival", exit: 6 });
 });

@@ -50,6 +50,15 @@ test("what `run` has recorded is not recorded again, even from inside a script",
   expect(await recorded()).toBe(2);
 });
 
+test.each([
+  "waysign status && sh build.sh",
+  "waysign run -- true && sh build.sh",
+  "waysign heartbeat --json; sh build.sh",
+])("the failure in `%s` is still the project's", async (line) => {
+  const { host } = await setUp();
+  expect(await host.bash(line)).toContain(FIX);
+});
+
 test("a failure without a fix is recorded in silence, unless the user wants a word", async () => {
   const { box, host, recorded } = await setUp();
   expect(await host.bash("node -e 'null.x'")).toBe("");
@@ -70,6 +79,7 @@ test.each([
   ["capture: {failures: false}", "sh build.sh", 0],
   ["capture: {ignore_commands: ['sh bui*']}", "true && sh build.sh", 0],
   ["capture: {ignore_paths: [vendor]}", "cd vendor && sh build.sh", 0],
+  ["capture: {ignore_paths: [vendor]}", "pushd vendor && sh build.sh && popd", 0],
   ["notices: {fixes: false}", "sh build.sh", 1],
 ])("with %s there is no notice", async (settings, line, count) => {
   const { host, recorded } = await setUp(settings);
@@ -115,6 +125,7 @@ test("a generic host is heard, and answered, in waysign's own JSON", async () =>
     kind: "context",
     text: expect.stringContaining(FIX),
   });
+  expect((await box.hook(repo, { event: "start" }, { host: "generic" })).stderr).toContain("no event");
   const { agent } = await box.json(repo, ["register"], { env: { WAYSIGN_SESSION: "s1" } });
   expect(agent.name).toBe("generic-shop");
 });

@@ -49,7 +49,7 @@ const EXPECTED = {
       result: { exitCode: 4, output: expect.stringMatching(/^1\n2\n/) },
     },
     "PreToolUse.edit": edit("before_tool", CONFIG),
-    "SessionEnd.clear": undefined,
+    "SessionEnd.clear": { kind: "session_end", cleared: true },
     "SessionStart.clear": { kind: "session_start", cleared: true },
     "SubagentStop.compaction": ofSubagent("stop"),
   },

@@ -84,8 +84,23 @@ describe("JSON", () => {
     expect(read(take(`[${ours}, 1]`))).toEqual({ hooks: { Stop: [1] } });
     expect(read(take(`[1, // why\n ${ours}]`))).toEqual({ hooks: { Stop: [1] } });
     expect(take(`[ // why\n ${ours}\n]`)).toContain("// why");
-    const mixed = JSON.stringify([{ hooks: [...HOOK.value.hooks, { command: "say done" }] }]);
-    expect(take(mixed)).toContain(mixed);
+  });
+
+  test("of a group that the user has added to, only our hook is ours", () => {
+    const file = (...hooks) => JSON.stringify({ hooks: { Stop: [{ hooks }] } });
+    const [mine, longer] = [{ command: "say done" }, { command: "say done; waysign-hook claude" }];
+    const text = file(mine, { ...HOOK.value.hooks[0], timeout: 30 }, longer);
+    expect([json.put(text, HOOK), json.take(text, HOOK, () => false)]).toEqual([text, file(mine, longer)]);
+  });
+
+  test("a server that moved keeps the user's arguments, and one that the user wrote is left alone", () => {
+    const entry = { ...SERVER, value: { command: ["/new/waysign", "mcp", "--if-on"] } };
+    const file = (...command) => JSON.stringify({ servers: { waysign: { command } } });
+    expect(read(json.put(file("/old/waysign", "mcp", "--tools", "all", "--if-on"), entry))).toEqual(
+      read(file("/new/waysign", "mcp", "--if-on", "--tools", "all")),
+    );
+    const own = file("npx", "waysign", "mcp");
+    expect([json.put(own, entry), json.take(own, entry, () => false)]).toEqual([own, own]);
   });
 
   test.each([
@@ -131,12 +146,17 @@ describe("TOML", () => {
 
   test("tables that the host or the user put after ours stay, and ours keeps their additions", () => {
     const text =
-      '[servers."waysign"]\ncommand = "old"\n[servers.waysign.env]\nA = "1"\n\n# mine\n[b]\nc = 1\n';
+      '[servers."waysign"]\ncommand = "old"\nargs = ["mcp", "--if-on"]\n[servers.waysign.env]\nA = "1"\n\n# mine\n[b]\nc = 1\n';
     expect(read(toml.put(text, SERVER))).toEqual({
-      servers: { waysign: { ...SERVER.value, env: { A: "1" } } },
+      servers: { waysign: { command: "waysign", args: ["mcp", "--if-on"], env: { A: "1" } } },
       b: { c: 1 },
     });
     expect(toml.take(text, SERVER, () => false)).toBe("\n# mine\n[b]\nc = 1\n");
+  });
+
+  test("mixed line ends stay as they are", () => {
+    const text = "a = 1\r\nb = 2\n";
+    expect(undone(toml, text, SERVER)).toBe(text);
   });
 
   test("an inline table is refused, and not broken", () => {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { type Agent, agentById, agentByName, listedAgents } from "../../../coord/agents/agent.ts";
+import { hasHiddenSubagent } from "../../../coord/agents/calls.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
@@ -83,7 +84,8 @@ export const inbox = defineOperation({
       };
     if (wait && unreadCount(board, agent.id) === 0) await waitForMail(context, agent, wait);
     const messages = unreadMessages(board, agent, limit);
-    if (messages.length > 0) context.afterDelivery(() => markRead(board, messages));
+    if (messages.length > 0 && !hasHiddenSubagent(board, agent))
+      context.afterDelivery(() => markRead(board, messages));
     return { messages: messages.map(messageView), unread: unreadCount(board, agent.id) - messages.length };
   },
 });

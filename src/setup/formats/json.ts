@@ -1,9 +1,17 @@
 // JSON, with comments and trailing commas.
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  getNodePath,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import type { SharedEntry } from "../../../hooks/setup.ts";
 import { objectOf } from "../../../hooks/shared/payload.ts";
-import { covers, type Format, isOurItem, lineAt, lineEndOf, type Path, Unreadable } from "./format.ts";
+import { type Format, lineAt, lineEndOf, type Path, Unreadable } from "./format.ts";
 import { appendMember, removeMember, replaceValue } from "./json-text.ts";
+import { covers, isOurItem, isOurServer, updated } from "./ours.ts";
 
 export const json: Format = {
   put(given, entry) {
@@ -18,25 +26,21 @@ export const json: Format = {
       return appendMember(text, deepest, nested, path[depth]);
     }
     const ours = ourNode(nodes, entry);
-    if (!ours) return appendMember(text, deepest, value);
-    const found = objectOf(getNodeValue(ours));
-    return covers(found, value) ? text : replaceValue(text, ours, { ...found, ...value });
+    if (!ours) return kind === "item" ? appendMember(text, deepest, value) : text;
+    const found: unknown = getNodeValue(ours);
+    const wanted = ours.parent === deepest || kind === "key" ? value : objectOf(value.hooks)[0];
+    return covers(found, wanted) ? text : replaceValue(text, ours, updated(found, wanted));
   },
 
   take(text, entry, keeps) {
-    const nodes = nodesOnWay(text, entry);
-    const ours = ourNode(nodes, entry);
+    const ours = ourNode(nodesOnWay(text, entry), entry);
     if (!ours) return text;
+    const stays = (node: Node): boolean =>
+      !node.parent || keeps(getNodePath(node).map(String)) || holdsMore(text, node);
     // The outermost container that holds nothing else goes with it.
-    const way = entry.kind === "item" ? [...nodes, ours] : nodes;
-    const keeper = way
-      .slice(0, -1)
-      .findLastIndex(
-        (node, depth) => depth === 0 || keeps(entry.path.slice(0, depth)) || holdsMore(text, node),
-      );
-    const [container, doomed] = way.slice(keeper) as [Node, Node];
-    const member = doomed.parent?.type === "property" ? doomed.parent : doomed;
-    return json.take(removeMember(text, container, member), entry, keeps);
+    let member = memberOf(ours);
+    while (!stays(member.parent as Node)) member = memberOf(member.parent as Node);
+    return json.take(removeMember(text, member.parent as Node, member), entry, keeps);
   },
 
   emptyOnWay: (text, entry) =>
@@ -82,9 +86,18 @@ function valueAt({ type, children }: Node, key: string | undefined): Node | unde
   return children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 }
 
-function ourNode(nodes: readonly Node[], { kind, path }: SharedEntry): Node | undefined {
+/** In a group to which the user has added a hook of their own, only our hook is ours. */
+function ourNode(nodes: readonly Node[], { kind, path, value }: SharedEntry): Node | undefined {
   const end = nodes[path.length];
-  return kind === "key" ? end : end?.children?.find((item) => isOurItem(getNodeValue(item)));
+  if (kind === "key") return end && isOurServer(getNodeValue(end), value) ? end : undefined;
+  const items = end?.children ?? [];
+  const grouped = items.flatMap((item) => valueAt(item, "hooks")?.children ?? []);
+  return [...items, ...grouped].find((node) => isOurItem(getNodeValue(node)));
+}
+
+/** A value in an object counts with its key. */
+function memberOf(node: Node): Node {
+  return node.parent?.type === "property" ? node.parent : node;
 }
 
 /** Another member, or a comment. */

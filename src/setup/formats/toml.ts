@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
 import type { Payload } from "../../../hooks/event.ts";
 import { objectOf } from "../../../hooks/shared/payload.ts";
-import { covers, type Format, lineEndOf, type Path, Unreadable } from "./format.ts";
+import { type Format, lineEndOf, type Path, Unreadable } from "./format.ts";
+import { covers, isOurServer, updated } from "./ours.ts";
 
 const HEADER = /^\s*\[\[?([\w\s."'-]+|.*["'])\]\]?\s*(#.*)?$/;
 const NO_CONTENT = /^\s*(#.*)?$/;
@@ -11,11 +12,11 @@ const NO_CONTENT = /^\s*(#.*)?$/;
 export const toml: Format = {
   put(text, { path, value }) {
     const found = tableAt(read(text), path);
-    if (covers(found, value)) return text;
-    const table = path.reduceRight<Payload>((inner, key) => ({ [key]: inner }), {
-      ...objectOf(found),
-      ...value,
-    });
+    if (found && (covers(found, value) || !isOurServer(found, value))) return text;
+    const table = path.reduceRight<Payload>(
+      (inner, key) => ({ [key]: inner }),
+      objectOf(updated(found, value)),
+    );
     const [rest, end] = [withoutTable(text, path), lineEndOf(text)];
     const added = stringify(table).trim().replaceAll("\n", end);
     if (rest === "") return added + end;
@@ -27,8 +28,8 @@ export const toml: Format = {
     );
   },
 
-  take: (text, { path }) =>
-    tableAt(read(text), path) ? checked(text, withoutTable(text, path), path) : text,
+  take: (text, { path, value }) =>
+    isOurServer(tableAt(read(text), path), value) ? checked(text, withoutTable(text, path), path) : text,
   emptyOnWay: () => [],
   isBare: (text) => text.trim() === "",
 };
@@ -49,15 +50,15 @@ function tableAt(document: unknown, path: Path): unknown {
 function withoutTable(text: string, path: Path): string {
   const kept: string[] = [];
   let isOurs = false;
-  for (const line of text.split(lineEndOf(text))) {
-    const names = HEADER.exec(line)?.[1]
+  for (const line of text.split(/(?<=\n)/)) {
+    const names = HEADER.exec(line.trimEnd())?.[1]
       ?.replace(/["'\s]/g, "")
       .split(".");
     if (names) isOurs = path.every((key, index) => names[index] === key);
-    if (names && isOurs && kept.at(-1) === "") kept.pop();
-    if (!isOurs || NO_CONTENT.test(line)) kept.push(line);
+    if (names && isOurs && kept.at(-1)?.trim() === "") kept.pop();
+    if (!isOurs || NO_CONTENT.test(line.trimEnd())) kept.push(line);
   }
-  return kept.join(lineEndOf(text));
+  return text.endsWith("\n") ? kept.join("") : kept.join("").replace(/\r?\n$/, "");
 }
 
 /** Where the table, or the one above it, is written inline, text alone cannot change it. */
