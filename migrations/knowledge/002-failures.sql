@@ -10,7 +10,9 @@ CREATE TABLE failures (
   signature text NOT NULL,
   excerpt text NOT NULL,
   transient boolean NOT NULL,
-  flaky boolean NOT NULL DEFAULT false,
+  -- Reruns with nothing in between. One that passed makes the failure flaky.
+  retries bigint NOT NULL DEFAULT 0,
+  retries_passed bigint NOT NULL DEFAULT 0,
   -- A total of its own, so that it outlives the rows in occurrences.
   occurrences bigint NOT NULL,
   first_seen timestamptz NOT NULL,
@@ -19,6 +21,7 @@ CREATE TABLE failures (
 );
 
 CREATE INDEX failures_by_recency ON failures (project_id, last_seen DESC);
+CREATE INDEX failures_flaky ON failures (project_id, last_seen DESC) WHERE retries_passed > 0;
 
 CREATE TABLE occurrences (
   failure_id bigint NOT NULL REFERENCES failures,
@@ -29,7 +32,10 @@ CREATE TABLE occurrences (
   command text,
   exit_code integer,
   platform text NOT NULL,
-  versions jsonb NOT NULL
+  versions jsonb NOT NULL,
+  -- Null unless an agent was waiting for a fix.
+  was_hit boolean,
+  recall_ms real
 );
 
 CREATE INDEX occurrences_by_failure ON occurrences (failure_id, at DESC);
@@ -42,7 +48,12 @@ CREATE TABLE fixes (
   scope_id text NOT NULL REFERENCES projects,
   change_number bigint NOT NULL DEFAULT 0,
   -- The failure that it was made for, so that better rules can fingerprint that again.
-  sighting jsonb NOT NULL
+  sighting jsonb NOT NULL,
+  author_id text,
+  -- What its author was seen to do. Null for a recorded fix.
+  change jsonb,
+  -- When it expires. Null once another agent has met its failure.
+  quiet_until timestamptz
 );
 
 CREATE INDEX fixes_by_change ON fixes (scope_id, change_number, id);
@@ -56,7 +67,7 @@ CREATE TABLE fix_versions (
   parent_id text,
   text text NOT NULL,
   origin text NOT NULL CHECK (origin IN ('recorded', 'observed')),
-  approved boolean NOT NULL DEFAULT false,
+  verdict text CHECK (verdict IN ('approved', 'rejected')),
   agent text NOT NULL,
   branch text,
   created_at timestamptz NOT NULL,

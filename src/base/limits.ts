@@ -106,3 +106,31 @@ export const EXPLAINED_TEXT_CHARS_MAX = 20_000;
 export const REDACT_PATTERN_CHARS_MAX = 500;
 /** After this long without a line, a log's last entry is taken to be complete. */
 export const TAIL_QUIET_MS = SECOND;
+
+/** A failure that its agent has not met for this long is no longer being worked on. */
+export const EPISODE_IDLE_MS_MAX = 6 * 60 * MINUTE;
+export const EPISODES_PER_AGENT_MAX = 8;
+/** A change past the first two is too large to be one fix. Lock files and generated ones do not count. */
+export const CHANGE = {
+  files: 10,
+  lines: 200,
+  filesListed: 100,
+  diffChars: 8000,
+  commands: 8,
+  commandChars: 300,
+};
+export const DEAD_ENDS = { kept: 3, diffChars: 600 };
+/** Of a worktree's uncommitted files: how many are watched, and how much of their text is read. */
+export const BASELINE = { files: 2000, fileBytes: 256 * 1024, totalBytes: MIB };
+/** For each call of git while an agent waits. */
+export const WATCH_GIT_WAIT_MS = 700;
+/** A fix that took this many failing runs, or this long and a second run, is worth asking the reason for. */
+export const HARD_WON = { tries: 3, ms: 10 * MINUTE };
+/** An observed fix that no other agent has needed in this time expires. */
+export const QUIET_FIX_MS = 30 * 24 * 60 * MINUTE;
+/** A fix with this many failures and less trust than this is no longer offered. */
+export const RETIRED = { failures: 3, trust: 0.35 };
+export const FLAKY_FAILURES_PULLED_MAX = 500;
+export const STATS = { lookups: 10_000, offenders: 5 };
+export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
+export const TRANSCRIPT_LINE_BYTES_MAX = 32 * MIB;

@@ -36,10 +36,11 @@ export const GROUPS: readonly CommandGroup[] = [
   },
   {
     title: "Fix it once:",
-    words: ["fix", "feedback", "show", "list", "stats", "link", "record"],
+    words: ["fix", "feedback", "show", "list", "stats", "review", "approve", "reject", "link", "record"],
     load: () => import("./commands/memory.ts"),
   },
   { title: "Fix it once:", words: ["tail"], load: () => import("./commands/tail.ts") },
+  { title: "Fix it once:", words: ["replay"], load: () => import("./commands/replay.ts") },
   {
     title: "Look after it:",
     words: ["sync", "db", "daemon", "project"],

@@ -1,5 +1,5 @@
 import type { Reporter } from "../operations/context.ts";
-import { wrap } from "../render/text/layout.ts";
+import { quotation, wrap } from "../render/text/layout.ts";
 import { COLUMNS, truncate } from "../render/text/width.ts";
 
 /** Work that ends sooner needs no word. */
@@ -10,7 +10,7 @@ const LINE_INTERVAL_MS = 3000;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const ERASE_LINE = "\r\x1b[K";
 
-/** Progress and warnings, on standard error. */
+/** Progress, warnings and questions, on standard error. */
 export class TerminalReporter implements Reporter {
   #message = "";
   #startedMs = 0;
@@ -31,6 +31,20 @@ export class TerminalReporter implements Reporter {
     this.clear();
     process.stderr.write(`${wrap(`waysign: ${message}`)}\n`);
   };
+
+  async confirm(question: string, subject: string): Promise<boolean | undefined> {
+    if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+    this.clear();
+    const { createInterface } = await import("node:readline/promises");
+    const terminal = createInterface({ input: process.stdin, output: process.stderr });
+    process.stderr.write(`${quotation(subject)}\n`);
+    const answer = await new Promise<string>((resolve) => {
+      terminal.once("close", () => resolve(""));
+      terminal.question(`${question} [y/N] `).then(resolve, () => resolve(""));
+    });
+    terminal.close();
+    return /^y(es)?$/i.test(answer.trim());
+  }
 
   clear(): void {
     clearInterval(this.#timer);

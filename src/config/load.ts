@@ -43,9 +43,10 @@ function settingsFiles(folders: Folders, worktree: string | undefined): Config["
 }
 
 function configFrom(files: Config["files"], given: readonly SettingSource[]): Config {
-  const sources = SETTING_ENTRIES.flatMap(([key, { isList }]) =>
-    given.filter((one) => one.key === key).slice(isList ? 0 : -1),
-  );
+  const sources = SETTING_ENTRIES.flatMap(([key, { isList, sticks, parse }]) => {
+    const own = given.filter((one) => one.key === key);
+    return own.find(({ text }) => parse(text) === sticks) ?? own.slice(isList ? 0 : -1);
+  });
   const values = SETTING_ENTRIES.map(([key, { isList, parse }]) => {
     const parsed = sources.filter((one) => one.key === key).map(({ text }) => parse(text));
     return [key, isList ? parsed : parsed[0]];

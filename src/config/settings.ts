@@ -18,6 +18,8 @@ export interface Setting<Value> {
   default?: string;
   /** A list, to which each file adds. `parse` then takes one item. */
   isList?: boolean;
+  /** The cautious value. Once one file gives it, no other can take it back. */
+  sticks?: Value;
   /** Completes "must be …". */
   form: string;
   /** Completes "this one …", where the form alone does not say what is wrong. */
@@ -101,6 +103,8 @@ export const SETTINGS = {
   "notices.fixes": toggle,
   "notices.new_failures": { ...toggle, default: "false" },
   "notices.mail": toggle,
+  "learning.diffs": { ...toggle, sticks: false },
+  "learning.approved_only": { ...toggle, default: "false", sticks: true },
   "reservations.on_edit": {
     files: ["user", "project"],
     default: "warn",

@@ -1,10 +1,14 @@
 // The stored format of events. Boards and knowledge bases hold these for good, so a change that an
 // older reader would misread needs a new EVENT_FORMAT.
 import type { Failure } from "../failure/types.ts";
+import type { Change } from "./change.ts";
 
 export const EVENT_FORMAT = 1;
 export const OUTCOMES = ["success", "failure", "unknown"] as const;
 
+export const VERDICTS = ["approved", "rejected"] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 export type FixOrigin = "recorded" | "observed";
 
@@ -26,6 +30,9 @@ export interface Source {
 
 export interface FailurePayload extends Source {
   sighting: Sighting;
+  agentId?: string;
+  /** Where an agent was waiting for a fix: whether there was one, and how long the answer took. */
+  lookup?: { wasHit: boolean; ms: number };
 }
 
 /** A fix's first version, or with `parentId` a revision. It holds all that is needed to store either. */
@@ -37,6 +44,11 @@ export interface FixPayload extends Source {
   origin: FixOrigin;
   global: boolean;
   sighting: Sighting;
+  /** The agent that made the first version. */
+  authorId?: string;
+  change?: Change;
+  /** When an observed fix expires, unless another agent meets its failure first. */
+  quietUntil?: string | null;
 }
 
 export interface OutcomePayload extends Source {
@@ -49,9 +61,25 @@ export interface OutcomePayload extends Source {
   replaces: Outcome | null;
 }
 
+export interface ReviewPayload extends Source {
+  fixId: string;
+  versionId: string;
+  verdict: Verdict;
+}
+
+/** The command was run again with nothing in between. */
+export interface RetryPayload extends Source {
+  fingerprint: string;
+  passed: boolean;
+}
+
 export type EventBody =
   | { kind: "failure"; payload: FailurePayload }
   | { kind: "fix"; payload: FixPayload }
-  | { kind: "outcome"; payload: OutcomePayload };
+  | { kind: "outcome"; payload: OutcomePayload }
+  | { kind: "review"; payload: ReviewPayload }
+  | { kind: "retry"; payload: RetryPayload };
+
+export type FixEvent = Extract<EventBody, { payload: { fixId: string } }>;
 
 export type KnowledgeEvent = EventBody & { id: string; format: number };

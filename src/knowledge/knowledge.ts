@@ -4,7 +4,7 @@
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../failure/types.ts";
-import type { FixOrigin, Sighting, Source } from "./events.ts";
+import type { FixOrigin, FixPayload, Sighting, Source } from "./events.ts";
 import type { Link } from "./linked.ts";
 import type { Query } from "./search/similarity.ts";
 
@@ -19,13 +19,14 @@ export interface FixVersion extends Source {
   text: string;
   origin: FixOrigin;
   approved: boolean;
+  rejected: boolean;
   successes: number;
   failures: number;
   trust: number;
 }
 
 /** A fix at its current version. */
-export interface Fix extends FixVersion {
+export interface Fix extends FixVersion, Pick<FixPayload, "authorId" | "change" | "quietUntil"> {
   id: string;
   global: boolean;
   /** The project that made it. Missing on a board's own fix until that has been pulled back. */
@@ -33,8 +34,13 @@ export interface Fix extends FixVersion {
   sighting: Sighting;
 }
 
+export interface Retries {
+  tried: number;
+  passed: number;
+}
+
 export interface KnownFailure extends Failure {
-  flaky: boolean;
+  retries: Retries;
   occurrences: number;
   firstSeen: string;
   lastSeen: string;
@@ -66,8 +72,14 @@ export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signa
 export interface Stats {
   failures: number;
   occurrences: number;
-  fixes: number;
+  repeats: number;
+  flaky: number;
+  fixes: Record<FixOrigin, number>;
   failuresWithFix: number;
+  /** The latest, with percentiles of their time in milliseconds. */
+  lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
+  savedMs: number;
+  offenders: { fingerprint: string; headline: string; occurrences: number; fixes: number }[];
   outcomes: { success: number; failure: number; unknown: number };
 }
 
@@ -94,6 +106,7 @@ export interface Joined {
   last: { position: number; eventId: string } | null;
   changes: Cursors;
   links: Link[];
+  flaky: (Retries & { fingerprint: string })[];
 }
 
 export interface Pushed {
@@ -133,6 +146,8 @@ export interface Knowledge {
   failure(request: { projectId: string; fingerprint: string }): Promise<FailureDetail | null>;
   failures(request: Page & { only?: string[] }): Promise<KnownFailure[]>;
   fixes(request: Page): Promise<Fix[]>;
+  /** `workedIn` counts projects, for a fix that is proposed as global. */
+  awaitingReview(request: Page): Promise<{ fix: Fix; workedIn: number | null }[]>;
   lookUp(request: Page & { value: string }): Promise<{ field: WholeValue; found: Found[] } | null>;
   similar(request: Page & { query: Query; onlyFixed: boolean }): Promise<Found[]>;
   setLink(request: {

@@ -25,6 +25,7 @@ export const WAIT_MS_BY_METHOD: Record<KnowledgeMethod, number> = {
   failure: QUERY_WAIT_MS,
   failures: QUERY_WAIT_MS,
   fixes: QUERY_WAIT_MS,
+  awaitingReview: QUERY_WAIT_MS,
   lookUp: QUERY_WAIT_MS,
   similar: QUERY_WAIT_MS,
   setLink: QUERY_WAIT_MS,

@@ -4,12 +4,13 @@ import { type Database, queryRow } from "./drivers/database.ts";
 import type { OpenKnowledge } from "./knowledge.ts";
 import { schemaReport } from "./schema-report.ts";
 import { lookUp, similar } from "./search/search.ts";
-import { failureDetail, listFailures, stats } from "./store/failures.ts";
-import { listFixes, pull } from "./store/fixes.ts";
+import { failureDetail, listFailures } from "./store/failures.ts";
+import { awaitingReview, listFixes, pull } from "./store/fixes.ts";
 import { setLink } from "./store/links.ts";
 import { migrate, readSchemaStatus } from "./store/migrate.ts";
 import { join, linkProject, projectByName } from "./store/projects.ts";
 import { push } from "./store/push.ts";
+import { stats } from "./store/stats.ts";
 import { upgrade } from "./store/upgrade.ts";
 
 /** The knowledge base as SQL, on either engine. */
@@ -56,6 +57,7 @@ export function sqlKnowledge(
     failure: migrated(({ projectId, fingerprint }) => failureDetail(db, projectId, fingerprint)),
     failures: migrated((page) => listFailures(db, page)),
     fixes: migrated((page) => listFixes(db, page)),
+    awaitingReview: migrated((page) => awaitingReview(db, page)),
     lookUp: migrated((request) => lookUp(db, request)),
     similar: migrated((request) => similar(db, request)),
     setLink: migrated((request) => setLink(db, request)),

@@ -4,9 +4,10 @@ import { conflicts } from "../operations/board/conflicts.ts";
 import { inbox, send } from "../operations/board/mail.ts";
 import { reserve, unreserve } from "../operations/board/reservations.ts";
 import { status } from "../operations/board/status.ts";
-import { list, show, stats } from "../operations/memory/browse.ts";
+import { list, show } from "../operations/memory/browse.ts";
 import { feedback, fix } from "../operations/memory/fixes.ts";
 import { recall, search } from "../operations/memory/recall.ts";
+import { stats } from "../operations/memory/stats.ts";
 import { claim } from "../operations/tasks/claim.ts";
 import { done, release, taskCancel, taskUpdate } from "../operations/tasks/progress.ts";
 import { taskList, taskShow } from "../operations/tasks/read.ts";
@@ -21,8 +22,9 @@ import {
   renderSent,
   renderUnreserved,
 } from "../render/board.ts";
-import { renderFailure, renderFixed, renderListing, renderStats, renderVoted } from "../render/memory.ts";
+import { renderFailure, renderFixed, renderListing, renderVoted } from "../render/memory.ts";
 import { type NextCalls, renderPacket } from "../render/recall.ts";
+import { renderStats } from "../render/stats.ts";
 import { renderStatus } from "../render/status.ts";
 import {
   renderAdded,

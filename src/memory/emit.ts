@@ -3,6 +3,7 @@ import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { enqueue } from "../../coord/outbox.ts";
 import { isoTime } from "../base/duration.ts";
+import { shareable } from "../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type Source } from "../knowledge/events.ts";
 import { applyToCopy } from "./fix-copy.ts";
 
@@ -12,7 +13,9 @@ import { applyToCopy } from "./fix-copy.ts";
  */
 export function emit(board: Board, body: EventBody, id: string = randomId()): boolean {
   return board.write(() => {
-    const isNew = enqueue(board, { id, format: EVENT_FORMAT, ...body });
+    const payload =
+      body.kind === "fix" ? { ...body.payload, change: shareable(body.payload.change) } : body.payload;
+    const isNew = enqueue(board, { id, format: EVENT_FORMAT, kind: body.kind, payload });
     if (isNew) applyToCopy(board, body);
     return isNew;
   });

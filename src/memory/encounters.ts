@@ -23,3 +23,10 @@ export function currentEpisode(board: Board, agent: Agent, fingerprint: string):
     .flatMap((same) => board.get<{ episode: string }>(sql, agent.id, same)?.episode ?? [])
     .join();
 }
+
+export function isMetByOthers(board: Board, agent: Agent, fingerprint: string): boolean {
+  return (
+    board.get("SELECT 1 FROM encounters WHERE fingerprint = ? AND agent_id != ?", fingerprint, agent.id) !==
+    undefined
+  );
+}

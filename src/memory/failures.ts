@@ -4,7 +4,7 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
-import type { Sighting } from "../knowledge/events.ts";
+import type { FailurePayload, Sighting } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
 import { noteEncounter } from "./encounters.ts";
 import { applyPresentRules } from "./upgrade.ts";
@@ -21,6 +21,7 @@ export interface Capture {
   /** The sender's own id for the event, by which a repeat is known. */
   eventId?: string;
   observedAtMs?: number;
+  lookup?: FailurePayload["lookup"];
 }
 
 function select(board: Board, clause: string, ...parameters: unknown[]): BoardFailure[] {
@@ -49,13 +50,13 @@ export function pendingFailures(board: Board, limit: number): BoardFailure[] {
 export function recordFailure(
   board: Board,
   agent: Agent,
-  { sighting, eventId, observedAtMs }: Capture,
+  { sighting, eventId, observedAtMs, lookup }: Capture,
 ): boolean {
   // Hashed, because the ledger of ids is kept for good and must hold no text.
   const id = eventId === undefined ? randomId() : derivedId(24, "event", eventId);
   const { fingerprint } = sighting.failure;
   return board.write(({ wallMs }) => {
-    const payload = { ...sourceOf(agent, observedAtMs ?? wallMs), sighting };
+    const payload = { ...sourceOf(agent, observedAtMs ?? wallMs), sighting, agentId: agent.id, lookup };
     if (!emit(board, { kind: "failure", payload }, id)) return false;
     board.run(
       `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 0, 1)

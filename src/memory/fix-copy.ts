@@ -2,13 +2,12 @@
 
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter } from "../../coord/outbox.ts";
-import type { EventBody, FixPayload } from "../knowledge/events.ts";
+import type { EventBody, FailurePayload, FixEvent, FixPayload } from "../knowledge/events.ts";
 import type { Fix, Pulled } from "../knowledge/knowledge.ts";
 import { sameFailures } from "./links.ts";
+import { countRetry } from "./retries.ts";
 import { afterVote, byRank, standing } from "./trust.ts";
 import { applyPresentRules, presentSighting } from "./upgrade.ts";
-
-type FixEvent = Exclude<EventBody, { kind: "failure" }>;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Fix[] {
   applyPresentRules(board);
@@ -37,9 +36,18 @@ export function fixesFor(board: Board, fingerprint: string): Fix[] {
 }
 
 export function applyToCopy(board: Board, event: EventBody): void {
-  if (event.kind === "failure") return;
-  const fix = afterEvent(fixById(board, event.payload.fixId), event);
-  if (fix) save(board, fix);
+  if (event.kind === "failure") wakeQuietFixes(board, event.payload);
+  else if (event.kind === "retry") countRetry(board, event.payload);
+  else {
+    const fix = afterEvent(fixById(board, event.payload.fixId), event);
+    if (fix) save(board, fix);
+  }
+}
+
+function wakeQuietFixes(board: Board, { sighting, agentId, at }: FailurePayload): void {
+  const clause = "WHERE fingerprint = ? AND fix ->> 'quietUntil' > ? AND fix ->> 'authorId' != ?";
+  for (const fix of select(board, clause, sighting.failure.fingerprint, at, agentId ?? null))
+    save(board, { ...fix, quietUntil: null });
 }
 
 /** Returns how many fixes moved forward. Another process may have stored a later pull already. */
@@ -47,7 +55,7 @@ export function storePulled(board: Board, { changes, seenPosition }: Pulled): nu
   if (changes.length === 0) return 0;
   return board.write(() => {
     applyPresentRules(board);
-    const unseen = eventsAfter(board, seenPosition, ["fix", "outcome"]) as unknown as FixEvent[];
+    const unseen = eventsAfter(board, seenPosition, ["fix", "outcome", "review"]) as unknown as FixEvent[];
     const newer = changes.filter(({ fix, changeNumber }) => !isStoredSince(board, fix, changeNumber));
     for (const { fix, changeNumber } of newer) {
       const own = unseen.filter(({ payload }) => payload.fixId === fix.id);
@@ -76,19 +84,25 @@ function isStoredSince(board: Board, fix: Fix, changeNumber: number): boolean {
 /** Under this waysign's rules, whichever version a teammate's has. */
 function save(board: Board, fix: Fix): void {
   const sighting = presentSighting(board, fix.sighting);
+  // Diffs that were kept from the knowledge base do not come back from it.
+  const own = fix.change && fixById(board, fix.id)?.change;
+  const change = own?.isPrivate ? own : fix.change;
   board.run(
     `INSERT INTO fixes (id, fingerprint, fix) VALUES (?, ?, ?)
      ON CONFLICT DO UPDATE SET fingerprint = excluded.fingerprint, fix = excluded.fix`,
     fix.id,
     sighting.failure.fingerprint,
-    JSON.stringify({ ...fix, sighting }),
+    JSON.stringify({ ...fix, sighting, change }),
   );
 }
 
 function afterEvent(fix: Fix | undefined, { kind, payload }: FixEvent): Fix | undefined {
   if (kind === "fix") return afterFixEvent(fix, payload);
   if (fix?.versionId !== payload.versionId) return fix;
-  return { ...fix, ...afterVote(fix, payload.outcome, payload.replaces) };
+  if (kind === "review")
+    return { ...fix, approved: payload.verdict === "approved", rejected: payload.verdict === "rejected" };
+  const quietUntil = payload.outcome === "success" ? null : fix.quietUntil;
+  return { ...fix, quietUntil, ...afterVote(fix, payload.outcome, payload.replaces) };
 }
 
 function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
@@ -103,5 +117,6 @@ function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
     global,
     version: (fix?.version ?? 0) + 1,
     approved: false,
+    rejected: false,
   };
 }

@@ -3,12 +3,12 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { derivedId } from "../base/hash.ts";
 import { printable } from "../base/text.ts";
-import type { FixPayload, Outcome, Sighting } from "../knowledge/events.ts";
+import type { FixPayload, Outcome, Sighting, Verdict } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { emit, sourceOf } from "./emit.ts";
-import { currentEpisode } from "./encounters.ts";
 import { recordIfPending } from "./failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
+import { giveFeedback } from "./votes.ts";
 
 export interface FixDraft {
   text: string;
@@ -21,7 +21,10 @@ export interface Written {
   changed: boolean;
 }
 
-type Content = Pick<FixPayload, "fixId" | "parentId" | "text" | "global" | "sighting">;
+type Content = Pick<
+  FixPayload,
+  "fixId" | "parentId" | "text" | "global" | "sighting" | "authorId" | "change"
+>;
 
 /** A fix's id as it is stored, from one that was typed in any letter case or without its prefix. */
 export const canonicalFixId = (typed: string): string => `F-${typed.replace(/^F-/i, "").toLowerCase()}`;
@@ -40,7 +43,14 @@ export function recordFix(
     recordIfPending(board, agent, fingerprint);
     const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
     if (same) return keep(board, agent, same, draft);
-    return write(board, agent, { fixId, parentId: null, text, global: draft.global, sighting });
+    return write(board, agent, {
+      fixId,
+      parentId: null,
+      text,
+      global: draft.global,
+      sighting,
+      authorId: agent.id,
+    });
   });
 }
 
@@ -48,28 +58,31 @@ export function recordFix(
 export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
   const text = storedText(board, draft);
   if (text === fix.text) return keep(board, agent, fix, draft);
-  const { id: fixId, versionId: parentId, sighting } = fix;
-  return write(board, agent, { fixId, parentId, text, global: draft.global || fix.global, sighting });
+  const { id: fixId, versionId: parentId, sighting, authorId, change } = fix;
+  return write(board, agent, {
+    fixId,
+    parentId,
+    text,
+    global: draft.global || fix.global,
+    sighting,
+    authorId,
+    change,
+  });
 }
 
-/** An agent has one vote per episode, which it may change. */
 export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome): Written {
+  return giveFeedback(board, agent, fix, outcome) ? written(board, fix.id) : { fix, changed: false };
+}
+
+/** A verdict belongs to a version, so a revision waits for its own. */
+export function reviewFix(board: Board, agent: Agent, fix: Fix, verdict: Verdict, global = false): Written {
   return board.write(({ wallMs }) => {
-    const episode = currentEpisode(board, agent, fix.sighting.failure.fingerprint);
-    const vote = { versionId: fix.versionId, agentId: agent.id, episode, outcome };
-    const earlier = board.get<{ outcome: Outcome }>(
-      "SELECT outcome FROM votes WHERE version_id = :versionId AND agent_id = :agentId AND episode = :episode",
-      vote,
-    );
-    if (earlier?.outcome === outcome) return { fix, changed: false };
-    board.run("INSERT OR REPLACE INTO votes VALUES (:versionId, :agentId, :episode, :outcome)", vote);
-    const payload = {
-      ...sourceOf(agent, wallMs),
-      ...vote,
-      fixId: fix.id,
-      replaces: earlier?.outcome ?? null,
-    };
-    emit(board, { kind: "outcome", payload });
+    const promoted = keep(board, agent, fix, { text: fix.text, global });
+    if (fix[verdict]) return promoted;
+    emit(board, {
+      kind: "review",
+      payload: { ...sourceOf(agent, wallMs), fixId: fix.id, versionId: fix.versionId, verdict },
+    });
     return written(board, fix.id);
   });
 }
@@ -81,8 +94,8 @@ function storedText(board: Board, { text }: FixDraft): string {
 /** The same words again change nothing, unless they now ask for every project. */
 function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
   if (fix.global || !global) return { fix, changed: false };
-  const { id: fixId, text, sighting, versionId } = fix;
-  return write(board, agent, { fixId, parentId: null, text, global, sighting }, versionId);
+  const { id: fixId, text, sighting, versionId, authorId, change } = fix;
+  return write(board, agent, { fixId, parentId: null, text, global, sighting, authorId, change }, versionId);
 }
 
 function write(

@@ -5,6 +5,7 @@ import { analyse, examine } from "../failure/analyse.ts";
 import type { Examination, Failure, Observation } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { versionsOf } from "./versions.ts";
 
 export interface Report extends Observation {
   versions?: Record<string, string>;
@@ -22,9 +23,13 @@ export function sight(workspace: Workspace, report: Report): Sighting | undefine
   return failure && sightingOf(workspace, report, failure);
 }
 
-export function sightWithParts(workspace: Workspace, report: Report): Sighted | undefined {
+/** For what has just run on this machine, whose tools' versions can be found. */
+export function sightHere(workspace: Workspace, report: Report): Sighted | undefined {
   const { failure, parts } = examineReport(workspace, report);
-  return failure && { sighting: sightingOf(workspace, report, failure), parts };
+  if (!failure) return undefined;
+  const { cwd, env } = workspace.caller;
+  const versions = versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
+  return { sighting: sightingOf(workspace, { ...report, versions }, failure), parts };
 }
 
 export function examineReport(workspace: Workspace, report: Report): Examination {
@@ -43,7 +48,11 @@ function placed({ caller, repository }: Workspace, report: Report): Observation 
   };
 }
 
-function sightingOf({ redact }: Workspace, report: Report, failure: Failure): Sighting {
+export function sightingOf(
+  { redact }: Pick<Workspace, "redact">,
+  report: Report,
+  failure: Failure,
+): Sighting {
   const versions = Object.entries(report.versions ?? {}).map(([tool, version]) => [
     redact(tool),
     redact(version),

@@ -2,6 +2,7 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import { checkIn } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
 import { BoardFault, ifWritable } from "../../coord/fault.ts";
+import { WaysignError } from "../base/errors.ts";
 import type { Progress } from "../base/progress.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { OpenConnection } from "../sync/connect.ts";
@@ -13,6 +14,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface Reporter {
   progress: Progress;
   warn(message: string): void;
+  /** Undefined where no person is there to ask. */
+  confirm?(question: string, subject: string): Promise<boolean | undefined>;
 }
 
 /** What an operation works with. Nothing is opened, registered or connected until it is asked for. */
@@ -55,6 +58,22 @@ export class Context {
     if (this.warnings.includes(message)) return;
     this.warnings.push(message);
     this.report.warn(message);
+  }
+
+  /** For a person's act that was not confirmed beforehand. */
+  async askPerson(question: string, subject: string): Promise<void> {
+    const answer = await this.report.confirm?.(question, subject);
+    if (answer) return;
+    throw new WaysignError("bad_input", {
+      message:
+        answer === undefined
+          ? "This is a person's act, and no terminal is there to ask on."
+          : "It was not confirmed.",
+      next:
+        answer === undefined
+          ? "Nothing changed. If you are an agent, ask your user. A person adds --yes."
+          : "Nothing changed.",
+    });
   }
 
   /** For what must not happen unless the caller has really got the result. */

@@ -16,6 +16,8 @@ const GENERATED_HEADER =
 const HEADER_BYTES = 400;
 const UNSPECIFIED = "unspecified";
 
+export const isDerivedPath = (path: string): boolean => LOCK_FILE.test(path) || GENERATED_PATH.test(path);
+
 export async function derivedFiles(
   git: ScratchGit,
   worktree: Worktree,

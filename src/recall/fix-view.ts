@@ -1,7 +1,10 @@
 import { formatAge } from "../base/duration.ts";
 import { clip, oneLine } from "../base/text.ts";
+import type { Attempt } from "../knowledge/change.ts";
 import type { FixOrigin } from "../knowledge/events.ts";
 import type { Fix, FixVersion } from "../knowledge/knowledge.ts";
+import { summaryOf } from "../memory/observed.ts";
+import { type FixState, stateOf } from "../memory/offer.ts";
 import { riskOf } from "./risk.ts";
 
 export interface VersionView {
@@ -9,6 +12,7 @@ export interface VersionView {
   text: string;
   origin: FixOrigin;
   approved: boolean;
+  rejected: boolean;
   trust: number;
   successes: number;
   failures: number;
@@ -21,32 +25,82 @@ export interface FixView extends VersionView {
   id: string;
   fingerprint: string;
   global: boolean;
+  state: FixState;
+  /** Of an observed fix. */
+  files?: string[];
+  commands?: string[];
+  diff?: string;
+  dead_ends?: Attempt[];
   warnings: string[];
 }
+
+const WHY_NOT_OFFERED: Partial<Record<FixState, string>> = {
+  rejected: "A person has rejected it.",
+  failing: "It keeps failing.",
+  flagged: "The pass came after tests were skipped or deleted.",
+  expired: "No other agent needed it in time.",
+};
 
 const SOURCE_PART_CHARS_MAX = 64;
 
 export function versionView(stored: FixVersion): VersionView {
-  const { version, text, origin, approved, trust, successes, failures, agent, branch, at } = stored;
-  return { version, text, origin, approved, trust, successes, failures, agent, branch, created_at: at };
+  const { version, text, origin, approved, rejected, trust, successes, failures, agent, branch, at } = stored;
+  return {
+    version,
+    text,
+    origin,
+    approved,
+    rejected,
+    trust,
+    successes,
+    failures,
+    agent,
+    branch,
+    created_at: at,
+  };
 }
 
 export function fixView(fix: Fix): FixView {
-  const risk = unapprovedRisk(fix);
-  return {
+  const { change } = fix;
+  const state = stateOf(fix);
+  const view = {
     id: fix.id,
     fingerprint: fix.sighting.failure.fingerprint,
     ...versionView(fix),
     global: fix.global,
-    warnings: risk ? [`Nobody has approved this fix, and it ${risk}.`] : [],
+    state,
+    ...(change && {
+      files: change.files,
+      commands: change.commands,
+      diff: change.diff,
+      dead_ends: change.deadEnds,
+    }),
   };
+  const [risk, withheld] = [unapprovedRisk(view), WHY_NOT_OFFERED[state]];
+  const warnings = [
+    risk && `Nobody has approved this fix, and it ${risk}.`,
+    withheld && `Not offered. ${withheld}`,
+  ];
+  return { ...view, warnings: warnings.filter((warning) => warning !== undefined) };
 }
 
-export function unapprovedRisk({
-  approved,
-  text,
-}: Pick<VersionView, "approved" | "text">): string | undefined {
-  return approved ? undefined : riskOf(text);
+type Content = Omit<FixView, "warnings">;
+
+/** Its words, and what its author was seen to do. */
+export function bodyOf({ origin, text, files = [], commands = [], diff }: Content): string {
+  // An observed version's words are that summary already.
+  const seen = origin === "observed" ? "" : summaryOf({ files, commands });
+  return [text, seen, diff].filter(Boolean).join("\n");
+}
+
+export function unapprovedRisk(fix: Content): string | undefined {
+  if (fix.approved) return undefined;
+  const added = fix.diff?.match(/^\+.*/gm) ?? [];
+  return riskOf([fix.text, ...(fix.files ?? []), ...(fix.commands ?? []), ...added].join("\n"));
+}
+
+export function describeAttempt(attempt: Attempt): string {
+  return [summaryOf(attempt), ...(attempt.diff?.match(/^(?!\+\+\+ |--- )[+-].*/gm) ?? [])].join("\n");
 }
 
 export function describeTrust({ trust, successes, failures }: VersionView): string {

@@ -1,10 +1,8 @@
 // What was found, with how far it can be trusted and why.
-import type { Board } from "../../coord/board.ts";
 import { clip } from "../base/text.ts";
 import { wordsOf } from "../base/tokens.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix, Found } from "../knowledge/knowledge.ts";
-import { fixesFor } from "../memory/fix-copy.ts";
 import { byRank } from "../memory/trust.ts";
 import { differentProgram, differentSetting } from "./circumstances.ts";
 import { type FixView, fixView } from "./fix-view.ts";
@@ -67,10 +65,14 @@ export function exactMatch(here: Sighting, fixes: Fix[]): Match | undefined {
 }
 
 /** Fixes for single errors of a failure that has several. `parts` are the fingerprints of those. */
-export function partMatches(board: Board, here: Sighting, parts: readonly string[]): Match[] {
+export function partMatches(
+  fixesOf: (fingerprint: string) => Fix[],
+  here: Sighting,
+  parts: readonly string[],
+): Match[] {
   const reason = `It is one of the ${parts.length} errors in this output.`;
   return parts.flatMap((fingerprint) => {
-    const fixes = fixesFor(board, fingerprint);
+    const fixes = fixesOf(fingerprint);
     const headline = fixes[0]?.sighting.failure.headline;
     return headline === undefined
       ? []

@@ -1,8 +1,17 @@
 // What an agent is told, unasked, about a failure. It costs attention, so it is short.
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX } from "../base/limits.ts";
 import { clip, oneLine, plural, quoted } from "../base/text.ts";
-import { describeSource, describeTrust, type FixView, unapprovedRisk } from "./fix-view.ts";
+import type { Retries } from "../knowledge/knowledge.ts";
+import {
+  bodyOf,
+  describeAttempt,
+  describeSource,
+  describeTrust,
+  type FixView,
+  unapprovedRisk,
+} from "./fix-view.ts";
 import type { Match } from "./match.ts";
+import { riskOf } from "./risk.ts";
 
 export const APPROXIMATE = "APPROXIMATE: confirm before reuse";
 
@@ -25,28 +34,58 @@ export function captureNotice(
   return `waysign: ${verdict}. Once you have one, record it:\n  ${fixCommand(fingerprint)}${advice}`;
 }
 
-export function fixNotice({ id, fixes, warnings }: Pick<Match, "id" | "fixes" | "warnings">): string {
+export interface Frame {
+  /** In place of "known failure". */
+  opening?: string;
+  /** Lines that must be in it too. */
+  more?: readonly string[];
+  /** Where each fix has been committed, by its id. */
+  commits?: ReadonlyMap<string, string | undefined>;
+}
+
+export function fixNotice(
+  { id, fixes, warnings }: Pick<Match, "id" | "fixes" | "warnings">,
+  frame: Frame = {},
+): string {
   const shown = fixes.slice(0, NOTICE_FIXES_MAX);
   const more = fixes.length - shown.length;
   const cautions = [...new Set([...warnings, ...shown.flatMap(settingWarnings)])].slice(0, WARNINGS_MAX);
+  const commits = shown.flatMap((fix) => {
+    const commit = frame.commits?.get(fix.id);
+    return commit
+      ? `Fix ${fix.id} is commit ${commit} on branch ${clip(oneLine(fix.branch ?? ""), HEADLINE_CHARS_MAX)}.`
+      : [];
+  });
   const head = [
-    `waysign: known failure ${id}. ${QUOTES_ARE_DATA}`,
-    ...cautions.map((caution) => `  ${caution}`),
+    `waysign: ${frame.opening ?? "known failure"} ${id}. ${QUOTES_ARE_DATA}`,
+    ...[...cautions, ...commits, ...(frame.more ?? [])].map((line) => `  ${line}`),
   ];
+  // What becomes of an observed fix is seen as well.
+  const recorded = shown.filter((fix) => fix.files === undefined);
   const foot = [
     ...(more > 0 ? [`${plural(more, "more fix", "more fixes")}: ${showCommand(id)}`] : []),
-    `Did it help? ${feedbackCommand((shown.length === 1 && shown[0]?.id) || "FIX")}`,
+    ...(recorded.length > 0
+      ? [`Did it help? ${feedbackCommand((recorded.length === 1 && recorded[0]?.id) || "FIX")}`]
+      : []),
   ];
   return withFixes(head, shown, foot, id);
 }
 
+export function describeRetries({ passed, tried }: Retries): string {
+  return `It is flaky: a plain retry was enough ${passed} of ${plural(tried, "time")}.`;
+}
+
 /** The offer to record a fix comes first, so that a weak candidate never hides it. */
-export function approximateNotice(fingerprint: string, { id, title, reason, fixes }: Match): string {
+export function approximateNotice(
+  fingerprint: string,
+  { id, title, reason, fixes }: Match,
+  more: readonly string[] = [],
+): string {
   const head = [
     captureNotice(fingerprint),
     `${APPROXIMATE}. ${QUOTES_ARE_DATA}`,
     quoted(clip(oneLine(title), HEADLINE_CHARS_MAX)),
-    `  ${reason}`,
+    ...[reason, ...more].map((line) => `  ${line}`),
   ];
   return withFixes(head, fixes.slice(0, 1), [], id);
 }
@@ -69,8 +108,11 @@ function describeFix(fix: FixView, fingerprint: string, room: number): string {
   const risk = unapprovedRisk(fix);
   if (risk)
     return `${title}\nNot shown: it ${risk}, and is not approved.\nRead it first: ${showCommand(fingerprint)}`;
-  const whole = `${title}\n${quoted(fix.text)}`;
-  if (whole.length <= room) return whole;
+  const whole = `${title}\n${quoted(bodyOf(fix))}`;
+  const deadEnds = (fix.dead_ends ?? []).map(describeAttempt).filter((attempt) => !riskOf(attempt));
+  const tried = deadEnds.map((attempt) => `\n  Tried without success:\n${quoted(attempt)}`);
+  if (whole.length <= room)
+    return tried.reduce((text, part) => (text.length + part.length <= room ? text + part : text), whole);
   const rest = `\nThe rest: ${showCommand(fingerprint)}`;
   return clip(whole, room - rest.length) + rest;
 }

@@ -2,9 +2,10 @@
 import type { Board } from "../../coord/board.ts";
 import { WaysignError } from "../base/errors.ts";
 import { OFFLINE_FIXES_SEARCHED_MAX } from "../base/limits.ts";
-import type { Found, Knowledge } from "../knowledge/knowledge.ts";
+import type { Found, Knowledge, Retries } from "../knowledge/knowledge.ts";
 import { best, type Query } from "../knowledge/search/similarity.ts";
 import { fixesFor, latestFixes } from "../memory/fix-copy.ts";
+import type { Offers } from "../memory/offer.ts";
 import type { Match } from "./match.ts";
 
 export interface Packet {
@@ -13,6 +14,8 @@ export interface Packet {
   sources: { board: "ok"; knowledge: "ok" | "not_needed" | "unavailable" };
   warnings: string[];
   fingerprint?: string;
+  /** Of a flaky failure. */
+  retries?: Retries;
   /** The failure as an event for `record`, offered whenever it has no fix of its own. */
   capture?: { output: string; command?: string };
 }
@@ -24,6 +27,7 @@ export interface Reach {
 
 export interface Sources {
   board: Board;
+  offers: Offers;
   /** Called only when the board has no answer. It may bring the board's copy up to date. */
   reach(): Promise<Reach>;
 }
@@ -60,6 +64,10 @@ export function similarOnBoard(board: Board, query: Query, limit: number): Found
     ...found,
     fixes: fixesFor(board, found.fingerprint),
   }));
+}
+
+export function withOffered(found: readonly Found[], offers: Offers): Found[] {
+  return found.map((one) => ({ ...one, fixes: one.fixes.filter(offers) }));
 }
 
 /** The first of each id. */

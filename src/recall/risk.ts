@@ -14,6 +14,7 @@ const RISKS: readonly { what: string; signs: readonly string[] }[] = [
       String.raw`\b(drop\s+(table|database|schema)|truncate\s+table|delete\s+from\s+\w+\s*(;|where)|dropdb|mkfs)\b`,
       String.raw`\b(docker\s${SOON}(prune|down\s+(-v|--volumes))|kubectl\s+delete|terraform\s+destroy)\b`,
       String.raw`\b(migrate\s+reset|db:(drop|reset)|rmtree)\b`,
+      String.raw`\+\+\+ /dev/null`,
     ],
   },
   {

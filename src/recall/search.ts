@@ -8,7 +8,15 @@ import { failureOnBoard } from "../memory/failures.ts";
 import { fixById, fixesFor } from "../memory/fix-copy.ts";
 import { canonicalFixId } from "../memory/fixes.ts";
 import { type Match, matchOf } from "./match.ts";
-import { askedPacket, boardPacket, type Packet, type Reach, type Sources, similarOnBoard } from "./packet.ts";
+import {
+  askedPacket,
+  boardPacket,
+  type Packet,
+  type Reach,
+  type Sources,
+  similarOnBoard,
+  withOffered,
+} from "./packet.ts";
 
 export interface Search {
   /** Redacted, as all that it is compared with. */
@@ -27,10 +35,10 @@ const REASONS: Record<WholeValue, string> = {
 };
 
 export async function search(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
-  const { board } = sources;
+  const { board, offers } = sources;
   const query: Query = { kind: "words", text };
   const onBoard = (): Match[] =>
-    [byFixId(board, text), byFingerprint(board, text.toLowerCase()), byFingerprint(board, fingerprint)]
+    [byFixId(board, text), byFingerprint(sources, text.toLowerCase()), byFingerprint(sources, fingerprint)]
       .flat()
       .slice(0, 1);
 
@@ -39,22 +47,29 @@ export async function search(sources: Sources, { text, fingerprint, limit }: Sea
     if (pulled.length > 0) return pulled;
     for (const value of fingerprint ? [text, fingerprint] : [text]) {
       const whole = await knowledge.lookUp({ projectId, value, limit });
-      if (whole) return whole.found.map((found) => wholeMatch(found, whole.field));
+      if (whole) return withOffered(whole.found, offers).map((found) => wholeMatch(found, whole.field));
     }
     const offered = metHere();
     if (offered.length > 0) return offered;
     const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
-    return similar.map((found) => wordsMatch(found, text));
+    return withOffered(similar, offers).map((found) => wordsMatch(found, text));
   }
   function metHere(): Match[] {
     const met = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
     return met
-      ? [wholeMatch({ ...met, score: 1, fixes: fixesFor(board, met.fingerprint) }, "fingerprint")]
+      ? [
+          wholeMatch(
+            { ...met, score: 1, fixes: fixesFor(board, met.fingerprint).filter(offers) },
+            "fingerprint",
+          ),
+        ]
       : [];
   }
   function offline(): Match[] {
     const met = metHere();
-    return met.length > 0 ? met : similarOnBoard(board, query, limit).map((found) => wordsMatch(found, text));
+    return met.length > 0
+      ? met
+      : withOffered(similarOnBoard(board, query, limit), offers).map((found) => wordsMatch(found, text));
   }
 
   const known = onBoard();
@@ -68,8 +83,8 @@ function byFixId(board: Board, text: string): Match[] {
 }
 
 /** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
-function byFingerprint(board: Board, fingerprint: string | undefined): Match[] {
-  const fixes = fingerprint ? fixesFor(board, fingerprint) : [];
+function byFingerprint({ board, offers }: Sources, fingerprint: string | undefined): Match[] {
+  const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
   const failure = fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint)?.sighting
     .failure;
   return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];

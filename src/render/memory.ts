@@ -1,15 +1,24 @@
 import { formatAge } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
-import type { Listing, show, stats } from "../operations/memory/browse.ts";
+import type { Listing, show } from "../operations/memory/browse.ts";
 import type { feedback, fix as recordFix } from "../operations/memory/fixes.ts";
 import type { record } from "../operations/memory/record.ts";
+import type { review } from "../operations/memory/review.ts";
 import type { ResultOf } from "../operations/operation.ts";
-import { describeSource, describeTrust, type FixView, type VersionView } from "../recall/fix-view.ts";
-import { fixCommand } from "../recall/notice.ts";
+import {
+  bodyOf,
+  describeAttempt,
+  describeSource,
+  describeTrust,
+  type FixView,
+  type VersionView,
+} from "../recall/fix-view.ts";
+import { describeRetries, fixCommand } from "../recall/notice.ts";
 import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;
+const MORE = "There are more. Raise --limit to see them.";
 
 export function renderFix(fix: FixView): string {
   return lines(
@@ -18,7 +27,10 @@ export function renderFix(fix: FixView): string {
       wrap(`Fix ${fix.id}, version ${fix.version}, ${describeTrust(fix)}${fix.global ? ", global" : ""},`),
     ),
     wrap(`${describeSource(fix)}:`),
-    quotation(fix.text),
+    quotation(bodyOf(fix)),
+    ...(fix.dead_ends ?? []).map((attempt) =>
+      paint("dim", lines("  Tried without success:", quotation(describeAttempt(attempt), "  "))),
+    ),
     ...fix.warnings.map(renderWarning),
   );
 }
@@ -37,13 +49,7 @@ export function renderWarning(warning: string): string {
 
 export function renderFailure({ failure }: ResultOf<typeof show>): string {
   const { fingerprint, occurrences, first_seen, last_seen, recent, fixes } = failure;
-  const traits = [
-    failure.category,
-    failure.tool,
-    failure.code,
-    failure.transient && "transient",
-    failure.flaky && "flaky",
-  ];
+  const traits = [failure.category, failure.tool, failure.code, failure.transient && "transient"];
   const seen =
     occurrences === 0
       ? "Not met in this project."
@@ -56,6 +62,7 @@ export function renderFailure({ failure }: ResultOf<typeof show>): string {
     lines(
       paint("bold", wrap(`Failure ${fingerprint} (${traits.filter(Boolean).join(", ")})`)),
       seen,
+      failure.flaky && describeRetries(failure.retries),
       failure.linked.length > 0 && wrap(`Linked with ${failure.linked.join(", ")}.`),
       failure.split_into.length > 0 &&
         wrap(`Newer rules have split off ${failure.split_into.join(", ")}, with their fixes.`),
@@ -77,7 +84,7 @@ function renderEarlier(version: VersionView): string {
 }
 
 export function renderListing({ failures, fixes, more }: Listing): string {
-  const rest = more && "There are more. Raise --limit to see them.";
+  const rest = more && MORE;
   if (fixes?.length) {
     const columns = [
       { title: "FIX" },
@@ -105,24 +112,23 @@ export function renderListing({ failures, fixes, more }: Listing): string {
   return lines(table([{ title: "FAILURE" }, ...counts, { title: "HEADLINE", shrinks: true }], rows), rest);
 }
 
-export function renderStats({
-  failures,
-  occurrences,
-  fixes,
-  failures_with_fix,
-  outcomes,
-}: ResultOf<typeof stats>): string {
-  return table(
-    [{ title: "" }, { title: "", align: "right" }, { title: "" }],
-    [
-      ["Failures", String(failures), `${failures_with_fix} with a fix`],
-      ["Occurrences", String(occurrences), ""],
-      [
-        "Fixes",
-        String(fixes),
-        `worked ${outcomes.success}, failed ${outcomes.failure}, unknown ${outcomes.unknown}`,
-      ],
-    ],
+export function renderReview({ fixes, more }: ResultOf<typeof review>): string {
+  if (fixes.length === 0) return "Nothing waits for review.";
+  const entries = fixes.map((fix) =>
+    lines(
+      `For failure ${fix.fingerprint}:`,
+      quotation(fix.headline),
+      renderFix(fix),
+      fix.proposed_global &&
+        wrap(
+          `Proposed as global: fixes for it have worked in ${fix.proposed_global.projects} projects. \`waysign approve ${fix.id} --global\` offers this one in all.`,
+        ),
+    ),
+  );
+  return sections(
+    ...entries,
+    more && MORE,
+    lines("waysign approve FIX", "waysign reject FIX", 'waysign fix FINGERPRINT "better words" --revise FIX'),
   );
 }
 

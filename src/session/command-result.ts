@@ -1,22 +1,22 @@
 // What the end of a command means for the board, and the notice that it earns.
 import type { Agent } from "../../coord/agents/agent.ts";
-import type { Board } from "../../coord/board.ts";
 import { ifWritable } from "../../coord/fault.ts";
 import { NOT_RECORDED } from "../failure/cleaning/notices.ts";
+import { watchCommand } from "../learning/live/watch.ts";
 import { hasMetSince } from "../memory/encounters.ts";
 import { recordFailure } from "../memory/failures.ts";
-import { isMuted } from "../memory/notices.ts";
-import { type Report, type Sighted, sightWithParts } from "../memory/sighting.ts";
-import { forgetTold, tellOnce } from "../memory/told.ts";
+import { offering } from "../memory/offer.ts";
+import { type Report, type Sighted, sightHere } from "../memory/sighting.ts";
 import type { Match } from "../recall/match.ts";
-import { approximateNotice, captureNotice, fixNotice } from "../recall/notice.ts";
+import { fixNotice } from "../recall/notice.ts";
 import type { Packet } from "../recall/packet.ts";
 import { recall } from "../recall/recall.ts";
 import { glance } from "../sync/daemon/glance.ts";
 import { wakeDaemon } from "../sync/daemon/wake.ts";
-import { isCopyStale } from "../sync/state.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { hearPass } from "./command-pass.ts";
+import { failureNotice, wantsToHear } from "./failure-notice.ts";
 
 export interface Heard {
   fingerprint: string | null;
@@ -32,8 +32,10 @@ export interface Listener {
   agent(): Agent;
   /** Whether a failure without any fix is worth a notice. */
   offersCapture: boolean;
-  /** The same failure, if recorded since, came from a `run` inside the command. */
+  /** When the command started, if that is known. */
   beganAtMs?: number;
+  /** The same failure, if recorded since it began, came from a `run` inside the command. */
+  mayHoldRun?: boolean;
 }
 
 export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
@@ -43,62 +45,48 @@ export async function hearCommandResult(
   report: Report & { command: string },
   listener: Listener,
 ): Promise<Heard> {
-  const sighted = sightWithParts(workspace, report);
-  if (sighted) return hearFailure(workspace, sighted, report.command, listener);
-  ifWritable(() => forgetTold(workspace.board, listener.agent(), report.command));
-  return NOTHING_HEARD;
+  const sighted = sightHere(workspace, report);
+  if (sighted) return hearFailure(workspace, report, sighted, listener);
+  let notice: string | undefined;
+  ifWritable(() => {
+    notice = hearPass(workspace, listener.agent(), report, listener.beganAtMs);
+  });
+  return { ...NOTHING_HEARD, notice };
 }
 
 async function hearFailure(
   workspace: Workspace,
+  report: Report & { command: string },
   sighted: Sighted,
-  command: string,
-  listener: Listener,
+  { agent: findAgent, beganAtMs, mayHoldRun, offersCapture }: Listener,
 ): Promise<Heard> {
   const { board, config } = workspace;
   const { sighting } = sighted;
   const { fingerprint } = sighting.failure;
-  const { beganAtMs, offersCapture } = listener;
-  if (beganAtMs !== undefined && hasMetSince(board, listener.agent(), beganAtMs, fingerprint))
+  if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
-  const packet = await recall({ board, reach: () => glance(workspace) }, sighted);
+  const startedMs = performance.now();
+  const packet = await recall(
+    { board, offers: offering(config.settings), reach: () => glance(workspace) },
+    sighted,
+  );
+  const [known] = packet.matches;
+  const lookup = { wasHit: known?.match === "exact", ms: Number((performance.now() - startedMs).toFixed(1)) };
   const heard = { fingerprint, matches: packet.matches, mode: packet.mode };
-  const isQuiet = !config.settings["notices.fixes"] || isMuted(board, fingerprint);
   try {
-    const notice = board.write(() => {
-      const agent = listener.agent();
-      recordFailure(board, agent, { sighting });
-      const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
-      return isQuiet ? undefined : newsOf(board, { ...packet, fingerprint }, isNews, offersCapture);
-    });
+    const agent = findAgent();
+    recordFailure(board, agent, { sighting, lookup });
+    watchCommand(workspace, agent, { ...report, sighting, beganAtMs });
+    const meeting = { agent, packet: { ...packet, fingerprint }, command: report.command, offersCapture };
+    const notice = failureNotice(workspace, meeting);
     wakeDaemon(workspace);
     return { ...heard, notice };
   } catch (error) {
     // A board that cannot be written may still know the fix.
-    const [known] = packet.matches;
-    if (known?.match !== "exact" || isQuiet) throw error;
+    if (known?.match !== "exact" || !wantsToHear(workspace, fingerprint)) throw error;
     return { ...heard, notice: `${fixNotice(known)}\n${notRecorded(error)}` };
   }
-}
-
-function newsOf(
-  board: Board,
-  { fingerprint, matches, mode }: Packet & { fingerprint: string },
-  isNews: (subject: string) => boolean,
-  offersCapture: boolean,
-): string | undefined {
-  const best = matches.find(({ id }) => !isMuted(board, id));
-  if (best?.match === "exact") {
-    const fixes = best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`));
-    return fixes.length > 0 ? fixNotice({ ...best, fixes }) : undefined;
-  }
-  // Without the index, mere likeness of words is too weak to spend an agent's attention on.
-  const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
-  const isNewFailure = offersCapture && isNews(fingerprint);
-  if (lead && isNews(`${fingerprint} like ${lead.id}`)) return approximateNotice(fingerprint, lead);
-  const copy = isCopyStale(board) ? "old copy" : "fresh copy";
-  return isNewFailure ? captureNotice(fingerprint, mode === "full" ? "all" : copy) : undefined;
 }
 
 export function notRecorded(error: unknown): string {

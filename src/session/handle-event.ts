@@ -5,6 +5,7 @@ import { endAgent } from "../../coord/agents/leave.ts";
 import { hasFlag, setFlag } from "../../coord/agents/session.ts";
 import type { Answer, HostEvent } from "../../hooks/event.ts";
 import { NOTICE_CHARS_MAX } from "../base/limits.ts";
+import { awaitsBaselineSince, hasEpisodesIn } from "../learning/live/open-episodes.ts";
 import { keepNotice } from "../memory/notices.ts";
 import { forgetAllTold } from "../memory/told.ts";
 import { wakeDaemon, wakeRadar } from "../sync/daemon/wake.ts";
@@ -42,6 +43,9 @@ export async function handleEvent(
 
 async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Promise<Reply | undefined> {
   const { board } = workspace;
+  // The state to compare with is saved before the agent, or its person, can change it.
+  if (event.kind !== "after_tool" && awaitsBaselineSince(board, agent))
+    (await import("../learning/live/watch.ts")).saveBaseline(workspace, agent);
   switch (event.kind) {
     case "session_start":
       board.write(() => {
@@ -53,13 +57,18 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
     case "prompt":
       endAllCalls(board, agent);
       if (!event.mayBeOurs) setFlag(board, agent, "kept_going", false);
-      return newsAt(workspace, agent, event);
+      return newsAt(workspace, agent, event, await newFix(workspace, agent, event));
     case "before_tool": {
       const denial = beforeTool(workspace, agent, event);
       return denial ? { kind: "deny", text: denial } : undefined;
     }
     case "after_tool":
-      return newsAt(workspace, agent, event, await afterTool(workspace, agent, event));
+      return newsAt(
+        workspace,
+        agent,
+        event,
+        (await afterTool(workspace, agent, event)) ?? (await newFix(workspace, agent, event)),
+      );
     case "stop":
       return board.write(() => stop(workspace, agent, event));
     case "session_end":
@@ -69,6 +78,15 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
       });
       return undefined;
   }
+}
+
+async function newFix(
+  workspace: Workspace,
+  agent: Agent,
+  { channel }: HostEvent,
+): Promise<string | undefined> {
+  if (channel || !hasEpisodesIn(workspace.board, agent)) return undefined;
+  return (await import("./failure-notice.ts")).newFixNotice(workspace, agent);
 }
 
 /** A fix is of use only now. The greeting and mail take the room that it leaves, or wait for the next call. */

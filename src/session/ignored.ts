@@ -1,8 +1,8 @@
 // The commands and paths that the user has told waysign to keep away from.
 import { resolve } from "node:path";
-import { compileGlob, matchesPath } from "../../coord/reservations/overlap.ts";
 import { relativeToWorktree } from "../base/git/repository.ts";
 import { oneLine } from "../base/text.ts";
+import { isIgnoredPath } from "../config/ignored-paths.ts";
 import { foldersOf } from "../failure/classification/folders.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -20,7 +20,7 @@ export function isIgnoredCommand(workspace: Workspace, command: string, cwd: str
   );
   const lines = [command, ...steps.map(({ program, args }) => [program, ...args].join(" "))].map(oneLine);
   return (
-    folders.some((folder) => isIgnoredPath(workspace, folder)) ||
+    folders.some((folder) => isIgnoredPath(workspace.config, folder)) ||
     patterns.some((pattern) => lines.some((line) => startsLike(`${line} `, `${oneLine(pattern)} `)))
   );
 }
@@ -32,17 +32,8 @@ export function watchedPaths(workspace: Workspace, paths: readonly string[]): st
     (path) => relativeToWorktree(repository, resolve(workspace.caller.cwd, path)) || [],
   );
   return [...new Set(within.map((path) => path.normalize("NFC")))].filter(
-    (path) => !isIgnoredPath(workspace, path),
+    (path) => !isIgnoredPath(workspace.config, path),
   );
-}
-
-/** As in .gitignore: a name without a slash counts at any depth, and a folder covers all below it. */
-export function isIgnoredPath({ config }: Workspace, path: string): boolean {
-  const globs = config.settings["capture.ignore_paths"].map((pattern) => {
-    const bare = pattern.normalize("NFC").replace(/\/$/, "");
-    return compileGlob(`${bare.includes("/") ? bare.replace(/^\.?\//, "") : `**/${bare}`}/**`);
-  });
-  return matchesPath(globs, path);
 }
 
 function startsLike(line: string, pattern: string): boolean {

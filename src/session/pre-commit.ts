@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import { boardFile } from "../../coord/open.ts";
 import { git } from "../base/git/git.ts";
 import type { Env } from "../base/paths.ts";
+import { isIgnoredPath } from "../config/ignored-paths.ts";
 import { identify } from "../workspace/identity.ts";
 import { isActive } from "../workspace/switch.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { describeTrespasses, trespasses } from "./edit-guard.ts";
 import { writeOut } from "./hook-streams.ts";
-import { isIgnoredPath } from "./ignored.ts";
 
 export async function warnOfReservations(env: Env, needsOn: boolean): Promise<void> {
   const cwd = process.cwd();
@@ -21,7 +21,7 @@ export async function warnOfReservations(env: Env, needsOn: boolean): Promise<vo
     const paths = staged
       .normalize("NFC")
       .split("\0")
-      .filter((path) => path && !isIgnoredPath(workspace, path));
+      .filter((path) => path && !isIgnoredPath(workspace.config, path));
     const { board } = workspace;
     const found = trespasses(board, identify(workspace).agent, paths);
     if (found.length === 0) return;

@@ -4,6 +4,7 @@ import { plainlySucceeded } from "../failure/classification/classify.ts";
 import { roleOf } from "../failure/classification/programs.ts";
 import { parseCommand, type Step } from "../failure/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
+import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
 import { hasMetSince } from "../memory/encounters.ts";
 import type { Report } from "../memory/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
@@ -26,6 +27,8 @@ export async function hearShellResult(
   const { command, output, exitCode, hidesExit } = report;
   const steps = parseCommand(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode)) {
+    if (hasEpisodesIn(workspace.board, agent))
+      return (await import("./command-pass.ts")).hearPass(workspace, agent, report, beganAtMs);
     forgetTold(workspace.board, agent, command);
     return undefined;
   }
@@ -40,6 +43,7 @@ export async function hearShellResult(
   const listener = {
     agent: () => agent,
     beganAtMs,
+    mayHoldRun: true,
     offersCapture: workspace.config.settings["notices.new_failures"],
   };
   const { fingerprint, notice } = await hearCommandResult(workspace, report, listener);

@@ -8,6 +8,7 @@ import { derivedId } from "../base/hash.ts";
 import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
+import { noteEditing, stirOwn } from "../learning/live/open-episodes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { editDenial } from "./edit-guard.ts";
 import { isIgnoredCommand, watchedPaths } from "./ignored.ts";
@@ -36,11 +37,20 @@ export async function afterTool(
   // It may yet call waysign, which must then know whose it is.
   if (event.goesOn && call?.text.includes("waysign"))
     beginCall(board, agent, { ...call, kind: "background" });
-  if (tool.kind === "edit" && !failed) noteEdits(board, agent, watchedPaths(workspace, tool.paths));
+  if (tool.kind === "edit" && !failed) {
+    const paths = watchedPaths(workspace, tool.paths);
+    noteEdits(board, agent, paths);
+    if (paths.length > 0) noteEditing(board, agent);
+    else stirOwn(board, agent);
+  }
 
   const watched = config.settings["capture.failures"] ? watchedCommand(workspace, tool) : undefined;
   const result = watched && event.result?.();
-  if (!watched || !result) return undefined;
+  if (!watched || !result) {
+    // Such as a server that was started in the background.
+    if (tool.kind === "shell") stirOwn(board, agent);
+    return undefined;
+  }
   const hidesExit = result.exitCode === undefined && !failed;
   const report = { ...watched, output: result.output, exitCode: hidesExit ? 0 : result.exitCode, hidesExit };
   return hearShellResult(workspace, agent, report, call?.atMs);

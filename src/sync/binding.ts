@@ -7,6 +7,7 @@ import { WaysignError } from "../base/errors.ts";
 import type { Joined, Knowledge } from "../knowledge/knowledge.ts";
 import { forgetChangeNumbers } from "../memory/fix-copy.ts";
 import { storeLinks } from "../memory/links.ts";
+import { storeRetries } from "../memory/retries.ts";
 import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SyncState, syncState } from "./state.ts";
@@ -57,7 +58,10 @@ export async function bind(
     syncState.write(board, { ...current, projectId, address });
     return { ...current, projectId, address };
   });
-  board.write(() => storeLinks(board, state.boardId, joined.changes.project, joined.links));
+  board.write(() => {
+    storeLinks(board, state.boardId, joined.changes.project, joined.links);
+    storeRetries(board, joined.flaky);
+  });
   return { state, joined, movedFrom };
 }
 

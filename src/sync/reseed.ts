@@ -2,7 +2,9 @@
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter, type QueuedEvent } from "../../coord/outbox.ts";
 import { derivedId } from "../base/hash.ts";
-import { EVENT_FORMAT, type FixPayload } from "../knowledge/events.ts";
+import { shareable } from "../knowledge/change.ts";
+import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../knowledge/events.ts";
+import type { Fix } from "../knowledge/knowledge.ts";
 import { allFixes } from "../memory/fix-copy.ts";
 
 /**
@@ -15,25 +17,40 @@ export function fixesBeyondOutbox(board: Board, ownProjectIds: readonly string[]
     ({ id, global, projectId }) =>
       !queued.has(id) && (!global || !projectId || ownProjectIds.includes(projectId)),
   );
-  return left.map(({ id: fixId, versionId, text, origin, global, sighting, at, agent, branch }) => {
-    const payload: FixPayload = {
-      fixId,
-      versionId,
-      parentId: null,
-      text,
-      origin,
-      global,
-      sighting,
-      at,
-      agent,
-      branch,
-    };
-    return {
-      id: derivedId(24, "reseed", versionId),
-      position: 0,
-      kind: "fix",
-      format: EVENT_FORMAT,
-      payload,
-    };
-  });
+  return left.flatMap((fix) =>
+    eventsFor(fix).map((body) => {
+      const id = derivedId(24, "reseed", body.kind, fix.versionId);
+      return { id, position: 0, format: EVENT_FORMAT, ...body };
+    }),
+  );
+}
+
+function eventsFor(fix: Fix): EventBody[] {
+  const {
+    id: fixId,
+    versionId,
+    text,
+    origin,
+    global,
+    sighting,
+    at,
+    agent,
+    branch,
+    authorId,
+    quietUntil,
+  } = fix;
+  const version = { fixId, versionId, at, agent, branch };
+  const content = {
+    parentId: null,
+    text,
+    origin,
+    global,
+    sighting,
+    authorId,
+    quietUntil,
+    change: shareable(fix.change),
+  };
+  const made: EventBody = { kind: "fix", payload: { ...version, ...content } };
+  const verdict = VERDICTS.find((one) => fix[one]);
+  return verdict ? [made, { kind: "review", payload: { ...version, verdict } }] : [made];
 }

@@ -22,6 +22,9 @@ export function runProgram(
   });
 }
 
-export function isOnPath(program: string, { PATH = "" }: Env): boolean {
-  return PATH.split(delimiter).some((folder) => folder !== "" && existsSync(join(folder, program)));
+export function findOnPath(program: string, { PATH = "" }: Env): string | undefined {
+  const paths = PATH.split(delimiter).flatMap((folder) => (folder ? join(folder, program) : []));
+  return paths.find(existsSync);
 }
+
+export const isOnPath = (program: string, env: Env): boolean => findOnPath(program, env) !== undefined;

@@ -1,16 +1,19 @@
-import { list, show, stats } from "../../operations/memory/browse.ts";
+import { list, show } from "../../operations/memory/browse.ts";
 import { parseEventFile } from "../../operations/memory/event-file.ts";
 import { feedback, fix } from "../../operations/memory/fixes.ts";
 import { link } from "../../operations/memory/links.ts";
 import { record } from "../../operations/memory/record.ts";
+import { approve, reject, review } from "../../operations/memory/review.ts";
+import { stats } from "../../operations/memory/stats.ts";
 import {
   renderFailure,
   renderFixed,
   renderListing,
   renderRecorded,
-  renderStats,
+  renderReview,
   renderVoted,
 } from "../../render/memory.ts";
+import { renderStats } from "../../render/stats.ts";
 import { wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
@@ -34,6 +37,18 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(list, { example: "list --kind fix", render: renderListing }),
   operationCommand(stats, { example: "stats", render: renderStats }),
+  operationCommand(review, { example: "review", render: renderReview }),
+  operationCommand(approve, {
+    example: "approve F-5c1e9b07a3d2f4",
+    positional: ["fix"],
+    render: ({ fix }) =>
+      `Fix ${fix.id} is approved, at version ${fix.version}${fix.global ? ", for every project" : ""}.`,
+  }),
+  operationCommand(reject, {
+    example: "reject F-5c1e9b07a3d2f4",
+    positional: ["fix"],
+    render: ({ fix }) => `Fix ${fix.id} is rejected, at version ${fix.version}.`,
+  }),
   operationCommand(link, {
     example: "link 3f9a1c0b7d2e 81d04be5a6c7",
     positional: ["first", "second"],

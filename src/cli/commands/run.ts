@@ -5,9 +5,11 @@ import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../base/errors.ts";
 import { findRepository } from "../../base/git/repository.ts";
 import { shellLine } from "../../base/text.ts";
+import { saveBaseline } from "../../learning/live/watch.ts";
 import { keepNotice } from "../../memory/notices.ts";
 import type { Report } from "../../memory/sighting.ts";
 import { type Heard, hearCommandResult, NOTHING_HEARD, notRecorded } from "../../session/command-result.ts";
+import { newFixNotice } from "../../session/failure-notice.ts";
 import { isIgnoredCommand } from "../../session/ignored.ts";
 import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
@@ -27,9 +29,12 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
     });
   }
   const collect = isWatched(caller);
+  const beganAtMs = Date.now();
   const finishing = runCommand([program, ...args], { keepStdout: json, collect });
   const opening = collect && Workspace.open({ ...caller, isHurried: true });
-  const heard = opening ? await watch(opening, shellLine([program, ...args]), finishing) : NOTHING_HEARD;
+  const heard = opening
+    ? await watch(opening, shellLine([program, ...args]), finishing, beganAtMs)
+    : NOTHING_HEARD;
 
   const { exitCode, signal, endsMidLine } = await finishing;
   const { notice, ...found } = heard;
@@ -53,6 +58,7 @@ async function watch(
   opening: Promise<Workspace>,
   command: string,
   finishing: Promise<Finished>,
+  beganAtMs: number,
 ): Promise<Heard> {
   let workspace: Workspace | undefined;
   let heartbeats: NodeJS.Timeout | undefined;
@@ -63,7 +69,7 @@ async function watch(
     const { caller, config } = workspace;
     const isWanted = config.settings["capture.failures"] && !isIgnoredCommand(workspace, command, caller.cwd);
     if (wasInterrupted || !isWanted) return NOTHING_HEARD;
-    return await hear(workspace, { command, exitCode, output: output() });
+    return await hear(workspace, { command, exitCode, output: output() }, beganAtMs);
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {
@@ -72,12 +78,22 @@ async function watch(
   }
 }
 
-async function hear(workspace: Workspace, report: Report & { command: string }): Promise<Heard> {
+async function hear(
+  workspace: Workspace,
+  report: Report & { command: string },
+  beganAtMs: number,
+): Promise<Heard> {
   const agent = (): Agent => callingAgent(workspace);
-  const heard = await hearCommandResult(workspace, report, { agent, offersCapture: true });
-  const { notice } = heard;
-  if (notice) ifWritable(() => keepNotice(workspace.board, agent(), "run", notice));
-  return heard;
+  const heard = await hearCommandResult(workspace, report, { agent, offersCapture: true, beganAtMs });
+  let { notice } = heard;
+  ifWritable(() => {
+    const caller = agent();
+    // No hook may follow, so the state to compare with is saved at once.
+    saveBaseline(workspace, caller);
+    notice ??= newFixNotice(workspace, caller);
+    if (notice) keepNotice(workspace.board, caller, "run", notice);
+  });
+  return { ...heard, notice };
 }
 
 /** An agent in a long build keeps its claims, and the fixes on its board are fresh when the build fails. */

@@ -6,6 +6,7 @@ import { userPath } from "../../base/paths.ts";
 import { oneLine, plural } from "../../base/text.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import { fixesFor } from "../../memory/fix-copy.ts";
+import { offering } from "../../memory/offer.ts";
 import type { Context } from "../../operations/context.ts";
 import { exactMatch } from "../../recall/match.ts";
 import { fixNotice } from "../../recall/notice.ts";
@@ -51,9 +52,12 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
   return EXIT.ok;
 }
 
-function describe({ board }: Context, sighting: Sighting): string {
+function describe({ board, workspace }: Context, sighting: Sighting): string {
   const { fingerprint, headline } = sighting.failure;
-  const known = exactMatch(sighting, fixesFor(board, fingerprint));
+  const known = exactMatch(
+    sighting,
+    fixesFor(board, fingerprint).filter(offering(workspace.config.settings)),
+  );
   return lines(truncate(`${fingerprint}  ${oneLine(headline)}`, COLUMNS), known && fixNotice(known));
 }
 

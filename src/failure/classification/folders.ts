@@ -16,3 +16,8 @@ export function foldersOf(steps: readonly Step[], cwd: string): string[] {
     return at < 0 ? folder : resolve(folder, FOLDER_FLAG.exec(args[at] ?? "")?.[1] ?? args[at + 1] ?? ".");
   });
 }
+
+export function withoutFolderFlag(args: readonly string[]): string[] {
+  const at = args.findIndex((arg) => FOLDER_FLAG.test(arg));
+  return at < 0 ? [...args] : args.toSpliced(at, args[at]?.includes("=") ? 1 : 2);
+}

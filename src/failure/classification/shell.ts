@@ -4,6 +4,10 @@ import { WORD_MASKS } from "../redaction/masks.ts";
 export interface Step {
   program: string;
   args: string[];
+  /** All of it as it was written, quotes, variables and launchers included, but for its redirections. */
+  words: string[];
+  /** The files that its output goes to. */
+  outputs: string[];
   /** The operator after it: `|`, `&&`, `||`, `;`, or nothing for the last. */
   operator: string;
   /** Its output goes to a file. */
@@ -21,6 +25,7 @@ const TOKEN = new RegExp(`(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
 const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?\n\s*\2(?=\n|$)/gs;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const TO_FILE = /^[1&]?>(?!&)/;
+const OUTPUT_FILE = /^[\d&]?>>? ?([^&>].*)/;
 const ERRORS_TO_NOWHERE = /[2&]> ?\/dev\/null|> ?\/dev\/null 2>&1/;
 const ASSIGNMENT = /^\w+=/;
 const FLAG_OR_DURATION = /^(?:-|\d+[smhd]?$)/;
@@ -51,7 +56,7 @@ export function parseCommand(line: string): Step[] {
   };
   for (const [, redirection, operator, word] of line.replace(HERE_DOCUMENT, "$1").matchAll(TOKEN)) {
     if (redirection) redirections.push(redirection);
-    if (word) words.push(word.replace(QUOTED, "$1$2"));
+    if (word) words.push(word);
     if (operator) finishStep(canonical(operator));
   }
   finishStep("");
@@ -64,16 +69,18 @@ function canonical(operator: string): string {
 }
 
 function stepsOf(words: string[], operator: string, redirections: string[]): Step[] {
-  const [path, ...args] = withoutLaunchers(words);
+  const [path, ...args] = withoutLaunchers(words.map((word) => word.replace(QUOTED, "$1$2")));
   if (path === undefined || path.startsWith("#")) return [];
   const program = path.replace(FOLDERS_AND_EXTENSION, "");
   const script = SHELL.test(program) && SCRIPT_FLAG.test(args[0] ?? "") ? parseCommand(args[1] ?? "") : [];
   // A script of nothing but `exit 9` has no program but its shell.
   if (script.some((step) => step.program !== "exit")) return endingIn(script, operator);
   const redirected = redirections.some((redirection) => TO_FILE.test(redirection));
-  return [
-    { program, args, operator, redirected, discardsErrors: ERRORS_TO_NOWHERE.test(redirections.join(" ")) },
-  ];
+  const outputs = redirections.flatMap(
+    (redirection) => OUTPUT_FILE.exec(redirection)?.[1]?.replace(QUOTED, "$1$2") ?? [],
+  );
+  const discardsErrors = ERRORS_TO_NOWHERE.test(redirections.join(" "));
+  return [{ program, args, words, outputs, operator, redirected, discardsErrors }];
 }
 
 export function endingIn(steps: Step[], operator: string): Step[] {

@@ -18,7 +18,7 @@ export async function applyFailures(
   if (events.length === 0) return;
   const payloads = events.map(({ payload }) => payload);
   const ids = await upsertFailures(transaction, projectId, payloads, 1);
-  const rows = events.map(({ id, payload: { at, agent, branch, sighting } }) => ({
+  const rows = events.map(({ id, payload: { at, agent, branch, sighting, lookup } }) => ({
     failure_id: ids.get(sighting.failure.fingerprint),
     event_id: id,
     at,
@@ -28,6 +28,8 @@ export async function applyFailures(
     exit_code: sighting.exitCode,
     platform: sighting.platform,
     versions: sighting.versions,
+    was_hit: lookup?.wasHit,
+    recall_ms: lookup?.ms,
   }));
   await transaction.query(
     "INSERT INTO occurrences SELECT * FROM jsonb_populate_recordset(NULL::occurrences, $1::text::jsonb)",

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type KnowledgeEvent, OUTCOMES } from "../events.ts";
+import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../events.ts";
 
 const id = z.string().check(z.minLength(1));
 const optionalText = z.nullable(z.string());
@@ -23,11 +23,41 @@ const sighting = z.object({
   versions: z.record(z.string(), z.string()),
 });
 
+const texts = z.array(z.string());
+const attempt = { files: texts, commands: texts, diff: z.optional(z.string()) };
+const change = z.object({
+  ...attempt,
+  marks: texts,
+  deadEnds: z.array(z.object(attempt)),
+  tookMs: z.int(),
+  base: z.optional(z.string().check(z.regex(/^[0-9a-f]+$/))),
+  doubt: z.optional(z.enum(["too_large", "tests_weakened"])),
+});
+
 const envelope = { id, format: z.int32() };
 const fixVersion = { ...source, fixId: id, versionId: id };
 
 export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("kind", [
-  z.object({ ...envelope, kind: z.literal("failure"), payload: z.object({ ...source, sighting }) }),
+  z.object({
+    ...envelope,
+    kind: z.literal("failure"),
+    payload: z.object({
+      ...source,
+      sighting,
+      agentId: z.optional(id),
+      lookup: z.optional(z.object({ wasHit: z.boolean(), ms: z.number() })),
+    }),
+  }),
+  z.object({
+    ...envelope,
+    kind: z.literal("retry"),
+    payload: z.object({ ...source, fingerprint: id, passed: z.boolean() }),
+  }),
+  z.object({
+    ...envelope,
+    kind: z.literal("review"),
+    payload: z.object({ ...fixVersion, verdict: z.enum(VERDICTS) }),
+  }),
   z.object({
     ...envelope,
     kind: z.literal("fix"),
@@ -38,6 +68,9 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
       origin: z.enum(["recorded", "observed"]),
       global: z.boolean(),
       sighting,
+      authorId: z.optional(id),
+      change: z.optional(change),
+      quietUntil: z.optional(z.nullable(z.iso.datetime())),
     }),
   }),
   z.object({

@@ -1,19 +1,20 @@
 import { SHOWN_OCCURRENCES_MAX } from "../../base/limits.ts";
-import { type Queryable, queryRow } from "../drivers/database.ts";
+import type { Queryable } from "../drivers/database.ts";
 import type { Sighting } from "../events.ts";
-import type { FailureDetail, Fix, KnownFailure, Occurrence, Page, Stats } from "../knowledge.ts";
+import type { FailureDetail, Fix, KnownFailure, Occurrence, Page } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "./fixes.ts";
 import { sameFailures } from "./links.ts";
 import { isoText } from "./sql.ts";
 
-const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
+export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
   AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
 
 export const FAILURE_COLUMNS = `fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
   signature, excerpt, transient`;
 
-const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, flaky, occurrences,
+const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, occurrences,
+    json_build_object('tried', retries, 'passed', retries_passed) AS retries,
     ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen",
     (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
   FROM failures WHERE project_id = $1`;
@@ -85,29 +86,19 @@ function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: 
 }
 
 function sightingOf(known: KnownFailure, latest: Occurrence | undefined): Sighting {
-  const { flaky, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
+  const { retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
   const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
   return { failure, command, exitCode, platform, versions };
 }
 
 /** A failure that this project knows only through a global fix. */
 function metOnlyElsewhere({ sighting, at }: Fix, fixCount: number): KnownFailure {
-  return { ...sighting.failure, flaky: false, occurrences: 0, firstSeen: at, lastSeen: at, fixCount };
-}
-
-export function stats(db: Queryable, projectId: string): Promise<Stats> {
-  return queryRow<Stats>(
-    db,
-    `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
-       count(*) FILTER (WHERE EXISTS (SELECT FROM ${ITS_FIXES})) AS "failuresWithFix",
-       (SELECT count(*) FROM fixes WHERE project_id = $1) AS fixes,
-       (SELECT json_build_object(
-          'success', count(*) FILTER (WHERE outcome = 'success'),
-          'failure', count(*) FILTER (WHERE outcome = 'failure'),
-          'unknown', count(*) FILTER (WHERE outcome = 'unknown'))
-        FROM outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN fixes ON fixes.id = fix_id
-        WHERE fixes.project_id = $1) AS outcomes
-     FROM failures WHERE project_id = $1`,
-    [projectId],
-  );
+  return {
+    ...sighting.failure,
+    retries: { tried: 0, passed: 0 },
+    occurrences: 0,
+    firstSeen: at,
+    lastSeen: at,
+    fixCount,
+  };
 }

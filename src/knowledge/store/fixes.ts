@@ -5,13 +5,16 @@ import { isoText } from "./sql.ts";
 
 const versionJson = (version: string): string => `jsonb_build_object(
   'versionId', ${version}.id, 'version', ${version}.number, 'text', ${version}.text, 'origin', ${version}.origin,
-  'approved', ${version}.approved, 'agent', ${version}.agent, 'branch', ${version}.branch,
+  'approved', ${version}.verdict IS NOT DISTINCT FROM 'approved',
+  'rejected', ${version}.verdict IS NOT DISTINCT FROM 'rejected', 'agent', ${version}.agent, 'branch', ${version}.branch,
   'at', ${isoText(`${version}.created_at`)},
   'successes', ${version}.successes, 'failures', ${version}.failures, 'trust', ${version}.trust)`;
 
 const FIX_JSON = `${versionJson("latest")} || jsonb_build_object(
   'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'projectId', fixes.project_id,
-  'sighting', fixes.sighting)`;
+  'sighting', fixes.sighting
+) || jsonb_strip_nulls(jsonb_build_object(
+  'authorId', fixes.author_id, 'change', fixes.change, 'quietUntil', ${isoText("fixes.quiet_until")}))`;
 
 const CURRENT_FIXES = `fixes, LATERAL (
   SELECT * FROM scored_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1
@@ -38,6 +41,30 @@ export async function listFixes(db: Queryable, { projectId, limit }: Page): Prom
     [projectId, limit],
   );
   return rows.map(({ fix }) => fix);
+}
+
+const HAS_WORKED = `latest.verdict IS DISTINCT FROM 'rejected' AND fixes.change ->> 'doubt' IS NULL
+  AND latest.successes + (fixes.change IS NOT NULL)::integer > latest.failures`;
+
+/** Of other projects, only their number is told. Proposals come first, and then the most used. */
+export function awaitingReview(
+  db: Queryable,
+  { projectId, limit }: Page,
+): ReturnType<Knowledge["awaitingReview"]> {
+  return db.query(
+    `WITH worked AS (
+       SELECT fixes.id, fingerprint, project_id, scope_id FROM ${CURRENT_FIXES}
+       WHERE fingerprint IN (SELECT fingerprint FROM fixes WHERE project_id = $1) AND ${HAS_WORKED}
+     ), spread AS (
+       SELECT array_agg(id) AS fix_ids, count(DISTINCT project_id) AS projects FROM worked GROUP BY fingerprint
+       HAVING count(DISTINCT project_id) > 1 AND NOT bool_or(scope_id = '${GLOBAL_SCOPE}')
+     )
+     SELECT ${FIX_JSON} AS fix, spread.projects AS "workedIn"
+     FROM ${CURRENT_FIXES} CROSS JOIN LATERAL (SELECT max(projects) AS projects FROM spread WHERE latest.fix_id = ANY(fix_ids)) AS spread
+     WHERE project_id = $1 AND (spread.projects IS NOT NULL OR (latest.verdict IS NULL AND quiet_until IS NULL))
+     ORDER BY spread.projects DESC NULLS LAST, latest.successes + latest.failures DESC, latest.created_at DESC LIMIT $2`,
+    [projectId, limit],
+  );
 }
 
 export function fixesWithHistory(

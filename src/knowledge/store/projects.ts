@@ -9,6 +9,7 @@ import {
   provisionalName,
   ROOT_PREFIX,
 } from "../project-names.ts";
+import { flakyFailures } from "./apply-retries.ts";
 import { linksOf } from "./links.ts";
 import { lockNames } from "./locks.ts";
 import { mergeProjects } from "./merge.ts";
@@ -56,6 +57,7 @@ export async function join(db: Database, request: JoinRequest): Promise<Joined> 
     nameIsTaken,
     ...progress,
     links: await linksOf(db, project.id),
+    flaky: await flakyFailures(db, project.id),
   };
 }
 

@@ -7,7 +7,15 @@ import type { Database, Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
 import type { Knowledge, Pushed } from "../knowledge.ts";
 import { applyFailures } from "./apply-failures.ts";
-import { applyFix, applyOutcome, lockGlobalIfTouched, UnacceptableEvent } from "./apply-fixes.ts";
+import {
+  applyFix,
+  applyOutcome,
+  applyReview,
+  lockGlobalIfTouched,
+  UnacceptableEvent,
+  wakeQuietFixes,
+} from "./apply-fixes.ts";
+import { applyRetries } from "./apply-retries.ts";
 import { eventSchema } from "./event-schema.ts";
 import { lockProject } from "./locks.ts";
 
@@ -64,22 +72,26 @@ async function apply(transaction: Transaction, projectId: string, events: Knowle
   );
   const unapplied = new Set(inserted.map(({ id }) => id));
   const fresh = events.filter(({ id }) => unapplied.delete(id));
-  const aboutFixes = fresh.filter((event) => event.kind !== "failure");
+  const failures = fresh.filter((event) => event.kind === "failure");
+  const retries = fresh.filter((event) => event.kind === "retry");
+  const aboutFixes = fresh.filter((event) => event.kind !== "failure" && event.kind !== "retry");
 
-  await applyFailures(
-    transaction,
-    projectId,
-    fresh.filter((event) => event.kind === "failure"),
-  );
+  await applyFailures(transaction, projectId, failures);
+  await applyRetries(transaction, projectId, payloadsOf(retries));
   await lockGlobalIfTouched(
     transaction,
     aboutFixes.map(({ payload }) => payload),
   );
   for (const { kind, payload } of aboutFixes) {
     if (kind === "fix") await applyFix(transaction, projectId, payload);
+    else if (kind === "review") await applyReview(transaction, projectId, payload);
     else await applyOutcome(transaction, projectId, payload);
   }
+  await wakeQuietFixes(transaction, projectId, payloadsOf(failures));
 }
+
+const payloadsOf = <Payload>(events: { payload: Payload }[]): Payload[] =>
+  events.map(({ payload }) => payload);
 
 /** Two processes may sync one board at once, so its position only moves forward. */
 async function advance(

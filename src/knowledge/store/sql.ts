@@ -5,6 +5,7 @@ export function isoText(column: string): string {
 
 /** The assignments by which the failure `ours` takes in the history of `theirs`. */
 export const ADD_THEIRS = `occurrences = ours.occurrences + theirs.occurrences,
-  flaky = ours.flaky OR theirs.flaky,
+  retries = ours.retries + theirs.retries,
+  retries_passed = ours.retries_passed + theirs.retries_passed,
   first_seen = least(ours.first_seen, theirs.first_seen),
   last_seen = greatest(ours.last_seen, theirs.last_seen)`;

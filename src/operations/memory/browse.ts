@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { isoTime } from "../../base/duration.ts";
 import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX, PROJECT_NAME_CHARS_MAX } from "../../base/limits.ts";
 import type { Failure } from "../../failure/types.ts";
-import type { KnownFailure } from "../../knowledge/knowledge.ts";
+import type { KnownFailure, Retries } from "../../knowledge/knowledge.ts";
 import { pendingFailures } from "../../memory/failures.ts";
 import { byRank } from "../../memory/trust.ts";
 import { type FixView, fixView, versionView } from "../../recall/fix-view.ts";
@@ -14,6 +14,8 @@ import { findFailure, findProject } from "./lookup.ts";
 export interface FailureRow
   extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
   flaky: boolean;
+  /** Reruns with nothing in between. */
+  retries: Retries;
   occurrences: number;
   fix_count: number;
   first_seen: string;
@@ -28,7 +30,7 @@ export interface Listing {
   more: boolean;
 }
 
-const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
+export const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
 
 export const show = defineOperation({
   name: "show",
@@ -74,7 +76,13 @@ export const list = defineOperation({
     if (kind === "pending" && name === undefined) {
       const pending = pendingFailures(context.board, probe).map(({ sighting, seenAtMs }) => {
         const seen = { firstSeen: isoTime(seenAtMs), lastSeen: isoTime(seenAtMs) };
-        return failureRow({ ...sighting.failure, ...seen, flaky: false, occurrences: 0, fixCount: 0 });
+        return failureRow({
+          ...sighting.failure,
+          ...seen,
+          retries: { tried: 0, passed: 0 },
+          occurrences: 0,
+          fixCount: 0,
+        });
       });
       return { failures: pending.slice(0, limit), more: pending.length > limit };
     }
@@ -96,25 +104,25 @@ export const list = defineOperation({
   },
 });
 
-export const stats = defineOperation({
-  name: "stats",
-  summary: "Count failures, occurrences, fixes and outcomes.",
-  input: z.object({ project }),
-  async run(context, input) {
-    const { knowledge, projectId } = await inProject(context, input.project);
-    const { failures, occurrences, fixes, failuresWithFix, outcomes } = await knowledge.stats({ projectId });
-    return { failures, occurrences, fixes, failures_with_fix: failuresWithFix, outcomes };
-  },
-});
-
-async function inProject(context: Context, name: string | undefined): ReturnType<Context["synced"]> {
+export async function inProject(context: Context, name: string | undefined): ReturnType<Context["synced"]> {
   context.noteReader();
   const own = await context.synced();
   return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
 }
 
 function failureRow(failure: KnownFailure): FailureRow {
-  const { fingerprint, headline, category, tool, code, transient, flaky, occurrences } = failure;
+  const { fingerprint, headline, category, tool, code, transient, retries, occurrences } = failure;
   const history = { fix_count: failure.fixCount, first_seen: failure.firstSeen, last_seen: failure.lastSeen };
-  return { fingerprint, headline, category, tool, code, transient, flaky, occurrences, ...history };
+  return {
+    fingerprint,
+    headline,
+    category,
+    tool,
+    code,
+    transient,
+    flaky: retries.passed > 0,
+    retries,
+    occurrences,
+    ...history,
+  };
 }

@@ -2,7 +2,6 @@ import * as z from "zod/mini";
 import { WaysignError } from "../../base/errors.ts";
 import { FIX_CHARS_MAX } from "../../base/limits.ts";
 import { OUTCOMES } from "../../knowledge/events.ts";
-import { projectIdFor } from "../../knowledge/project-names.ts";
 import {
   canonicalFixId,
   type FixDraft,
@@ -14,14 +13,13 @@ import {
 import { sameFailures } from "../../memory/links.ts";
 import { type FixView, fixView } from "../../recall/fix-view.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
-import { syncState } from "../../sync/state.ts";
-import { projectName } from "../../workspace/project.ts";
+import { presumedProjectId } from "../../sync/project-id.ts";
 import type { Context } from "../context.ts";
 import { choice, fingerprint, flag, formed, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { findFix, findSighting } from "./lookup.ts";
 
-const fixId = (description: string) =>
+export const fixId = (description: string) =>
   formed(description, /^[\w-]{1,64}$/, "a fix's id, as `waysign list --kind fix` shows it", canonicalFixId);
 
 export const fix = defineOperation({
@@ -58,8 +56,7 @@ export const feedback = defineOperation({
 async function add(context: Context, failure: string, draft: FixDraft): Promise<Written> {
   const sighting = await findSighting(context, failure);
   const { agent, board, workspace } = context;
-  const projectId = syncState.read(board)?.projectId ?? projectIdFor(projectName(workspace));
-  return recordFix(board, agent, projectId, sighting, draft);
+  return recordFix(board, agent, presumedProjectId(workspace), sighting, draft);
 }
 
 async function revise(context: Context, failure: string, id: string, draft: FixDraft): Promise<Written> {
@@ -80,7 +77,7 @@ async function revise(context: Context, failure: string, id: string, draft: FixD
   });
 }
 
-function acknowledge({ workspace }: Context, written: Written): { fix: FixView; changed: boolean } {
+export function acknowledge({ workspace }: Context, written: Written): { fix: FixView; changed: boolean } {
   wakeDaemon(workspace);
   return { fix: fixView(written.fix), changed: written.changed };
 }

@@ -3,7 +3,8 @@ import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../base/errors.ts";
 import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../base/limits.ts";
 import { offerFailure } from "../../memory/failures.ts";
-import { sight, sightWithParts } from "../../memory/sighting.ts";
+import { offering } from "../../memory/offer.ts";
+import { sight, sightHere } from "../../memory/sighting.ts";
 import type { Sources } from "../../recall/packet.ts";
 import { recall as recallPacket } from "../../recall/recall.ts";
 import { search as searchPacket } from "../../recall/search.ts";
@@ -25,7 +26,7 @@ export const recall = defineOperation({
   }),
   async run(context, { text, command }) {
     const { workspace } = context;
-    const sighted = /\S/.test(text) ? sightWithParts(workspace, { output: text, command }) : undefined;
+    const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command }) : undefined;
     // With neither an error nor a command there is nothing to tell this failure from any other.
     if (!sighted?.sighting.failure.signature) throw noOutput("recall");
     const packet = await recallPacket(sourcesOf(context), sighted);
@@ -65,5 +66,9 @@ export function noOutput(operation: string): WaysignError {
 
 function sourcesOf(context: Context): Sources {
   context.noteReader();
-  return { board: context.board, reach: () => context.synced() };
+  return {
+    board: context.board,
+    offers: offering(context.workspace.config.settings),
+    reach: () => context.synced(),
+  };
 }

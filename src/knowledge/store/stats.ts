@@ -1,0 +1,41 @@
+import { SAVED_MS, STATS } from "../../base/limits.ts";
+import { type Queryable, queryRow } from "../drivers/database.ts";
+import type { Stats } from "../knowledge.ts";
+import { ITS_FIXES } from "./failures.ts";
+
+const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN fixes ON fixes.id = fix_id
+  WHERE fixes.project_id = $1`;
+
+const LOOKUPS = `SELECT was_hit, recall_ms FROM occurrences JOIN failures ON failures.id = failure_id
+  WHERE project_id = $1 AND was_hit IS NOT NULL ORDER BY at DESC LIMIT ${STATS.lookups}`;
+
+const percentile = (share: number): string => `percentile_disc(${share}) WITHIN GROUP (ORDER BY recall_ms)`;
+
+export function stats(db: Queryable, projectId: string): Promise<Stats> {
+  return queryRow<Stats>(
+    db,
+    `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
+       coalesce(sum(greatest(occurrences - 1, 0)), 0)::bigint AS repeats,
+       count(*) FILTER (WHERE retries_passed > 0) AS flaky,
+       count(*) FILTER (WHERE EXISTS (SELECT FROM ${ITS_FIXES})) AS "failuresWithFix",
+       (SELECT json_build_object(
+          'observed', count(*) FILTER (WHERE change IS NOT NULL), 'recorded', count(*) FILTER (WHERE change IS NULL))
+        FROM fixes WHERE project_id = $1) AS fixes,
+       (SELECT json_build_object(
+          'success', count(*) FILTER (WHERE outcome = 'success'),
+          'failure', count(*) FILTER (WHERE outcome = 'failure'),
+          'unknown', count(*) FILTER (WHERE outcome = 'unknown'))
+        FROM ${VOTES}) AS outcomes,
+       (SELECT coalesce(sum(least(coalesce((change ->> 'tookMs')::bigint, ${SAVED_MS.recorded}), ${SAVED_MS.max})), 0)::bigint
+        FROM ${VOTES} AND outcome = 'success') AS "savedMs",
+       (SELECT json_build_object('count', count(*), 'hits', count(*) FILTER (WHERE was_hit),
+          'p50', ${percentile(0.5)}, 'p95', ${percentile(0.95)}, 'p99', ${percentile(0.99)})
+        FROM (${LOOKUPS}) AS lookups) AS lookups,
+       (SELECT coalesce(json_agg(worst), '[]') FROM (
+          SELECT fingerprint, headline, occurrences, (SELECT count(*) FROM ${ITS_FIXES}) AS fixes FROM failures
+          WHERE project_id = $1 AND occurrences > 1 ORDER BY occurrences DESC, last_seen DESC LIMIT ${STATS.offenders}
+        ) AS worst) AS offenders
+     FROM failures WHERE project_id = $1`,
+    [projectId],
+  );
+}

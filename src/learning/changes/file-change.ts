@@ -1,0 +1,72 @@
+import { structuredPatch } from "diff";
+import { derivedId } from "../../base/hash.ts";
+import { CHANGE } from "../../base/limits.ts";
+import { isDerivedPath } from "../../radar/derived-files.ts";
+
+/** How one file differs from what it was at the failure. Its lines are redacted. */
+export interface FileChange {
+  path: string;
+  /** Differs whenever the file does, even where no line is shown. */
+  stamp: string;
+  /** As in a unified diff. None for a file of which only the name is told. */
+  lines: string[];
+  isDeleted?: boolean;
+  isTooLarge?: boolean;
+}
+
+const HOLDS_SECRETS =
+  /(?:^|\/)(?:\.env(?:rc)?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|kubeconfig|[^/]*(?:secret|credential)s?(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|txt|properties|enc)|credentials|\.?secrets?(?:\/.*)?)$/i;
+const IS_TEMPLATE = /\.(?:example|sample|template|dist)$/;
+const CONTEXT_LINES = 2;
+const MARK_DIGITS = 8;
+
+/** Files that exist to hold secrets give only their names, and so do those that a tool writes. */
+export function givesOnlyName(path: string): boolean {
+  return (HOLDS_SECRETS.test(path) && !IS_TEMPLATE.test(path)) || isDerivedPath(path);
+}
+
+/** Both texts must be redacted already, each as a whole. */
+export function linesBetween(before: string, after: string): Pick<FileChange, "lines" | "isTooLarge"> {
+  const [old, current] = [before, after].map((text) =>
+    text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"),
+  );
+  const patch = structuredPatch("", "", old ?? "", current ?? "", "", "", {
+    context: CONTEXT_LINES,
+    maxEditLength: CHANGE.lines,
+  });
+  if (!patch) return { lines: [], isTooLarge: true };
+  const lines = patch.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  return { lines };
+}
+
+export const isChangedLine = (line: string): boolean => line.startsWith("+") || line.startsWith("-");
+
+/** Spacing, the style of quotes and a closing comma are a formatter's business. */
+export function markOf(path: string, line: string): string {
+  return derivedId(MARK_DIGITS, path, line.replace(/\s|[,;]\s*$/g, "").replaceAll("'", '"'));
+}
+
+/** Of what was added, or in a file that only lost lines, of what was removed. */
+export function tellingLines({ lines }: Pick<FileChange, "lines">): string[] {
+  const changed = lines.filter(isChangedLine);
+  const choices = [/^\+.*[\p{L}\p{N}]/u, /^-.*[\p{L}\p{N}]/u, /^.\s*\S/].map((form) =>
+    changed.filter((line) => form.test(line)),
+  );
+  return choices.find(({ length }) => length > 0) ?? [];
+}
+
+export function marksOf(files: readonly Pick<FileChange, "path" | "lines">[]): string[] {
+  return [...new Set(files.flatMap((file) => tellingLines(file).map((line) => markOf(file.path, line))))];
+}
+
+export function diffOf(files: readonly Pick<FileChange, "path" | "lines" | "isDeleted">[]): string {
+  return files
+    .filter(({ lines }) => lines.length > 0)
+    .map(({ path, lines, isDeleted }) =>
+      [`--- a/${path}`, isDeleted ? "+++ /dev/null" : `+++ b/${path}`, ...lines].join("\n"),
+    )
+    .join("\n");
+}

@@ -1,0 +1,67 @@
+// What one step of a shell line does to the world, judged by its words.
+import { operandsOf, roleOf } from "../../failure/classification/programs.ts";
+import type { Step } from "../../failure/classification/shell.ts";
+
+/**
+ * - `moves`: it brings in or sets aside other work, as a checkout does.
+ * - `edits`: it writes text to files. The diff shows that, and the command would only repeat it.
+ * - `handles_files` and `changes`: it belongs in a fix as it is.
+ * - `unknown`: a script given inline, which may do anything and is of no use to another agent.
+ */
+export type Effect = "moves" | "edits" | "handles_files" | "changes" | "unknown" | "none";
+
+const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
+
+const GIT_MOVES = anyOf("checkout switch pull rebase stash merge reset cherry-pick revert am bisect");
+const GIT_EDITS = anyOf("apply restore");
+const GIT_CHANGES = anyOf("submodule lfs clean mv rm");
+const HANDLES_FILES = anyOf("cp mv rm rmdir ln mkdir touch chmod chown unlink");
+const SETS_UP = anyOf(String.raw`export unset source \. pkill`);
+const PATCHES = anyOf("patch apply_patch ed ex");
+const INTERPRETER = anyOf(String.raw`node deno bun tsx python[\d.]* ruby perl php sh bash`);
+const INLINE_FLAG = anyOf("-[cep] --eval --print -");
+const CHECKER = anyOf(
+  "pytest unittest jest vitest mocha ava rspec phpunit tsc eslint biome ruff flake8 mypy pyright pylint shellcheck " +
+    "rubocop golangci-lint curl wget ping dig nslookup uname whoami hostname env sleep",
+);
+/** As a subcommand or a script's name. */
+const CHECKS = /^(?:(?:test|lint|check|typecheck|type-check|vet|clippy|verify)(?::.*)?|t)$/;
+const ASKS = anyOf(
+  "ls list ps images inspect info show why status get version help outdated audit doctor freeze",
+);
+const ASKING_FLAG = anyOf("--version --dry-run --check --list --test");
+const WRITING_FLAG = anyOf("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
+
+export function effectOf(step: Step): Effect {
+  const { program, args } = step;
+  if (program === "git") return gitEffect(step);
+  if (HANDLES_FILES.test(program)) return "handles_files";
+  if (SETS_UP.test(program)) return "changes";
+  if (writesText(step)) return "edits";
+  if (roleOf(step) !== "works" || args.some((arg) => ASKING_FLAG.test(arg))) return "none";
+  if (INTERPRETER.test(program) && INLINE_FLAG.test(args[0] ?? "-")) return "unknown";
+  const asks = operandsOf(step)
+    .slice(0, 2)
+    .some((operand) => CHECKS.test(operand) || ASKS.test(operand));
+  const onlyLooks = CHECKER.test(program) || asks || ["-v", "-V"].includes(args.join());
+  return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "none" : "changes";
+}
+
+export const belongsInFix = (effect: Effect): boolean => effect === "changes" || effect === "handles_files";
+
+function gitEffect(step: Step): Effect {
+  const [subcommand = "", next, value] = operandsOf(step);
+  const restoresFiles =
+    subcommand === "checkout" && (step.args[step.args.indexOf(subcommand) + 1] === "--" || next === ".");
+  if (restoresFiles || GIT_EDITS.test(subcommand)) return "edits";
+  if (next === "list" || next === "show" || next === "status") return "none";
+  if (GIT_MOVES.test(subcommand)) return "moves";
+  return GIT_CHANGES.test(subcommand) || (subcommand === "config" && value) ? "changes" : "none";
+}
+
+function writesText(step: Step): boolean {
+  const { program, args, outputs } = step;
+  const editsInPlace = /^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-\w*i|^--in-place/.test(arg));
+  const makesFile = roleOf(step) !== "works" && outputs.some((path) => !/^\/(?:dev|tmp)\//.test(path));
+  return editsInPlace || makesFile || PATCHES.test(program);
+}

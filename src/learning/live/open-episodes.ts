@@ -1,0 +1,122 @@
+// Episodes on the board. This much is on the hook's quiet path, and the rest is loaded only where one is open.
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import { EPISODE_IDLE_MS_MAX } from "../../base/limits.ts";
+import type { Episode } from "../episode.ts";
+
+const MINE = "agent_id = :id AND worktree = :worktree";
+const OTHERS_HERE = "agent_id != :id AND worktree = :worktree";
+
+const whose = ({ id, worktree }: Agent): Record<string, string> => ({ id, worktree: worktree ?? "" });
+const keyOf = (agent: Agent, { sighting }: Episode): Record<string, string> => ({
+  ...whose(agent),
+  fingerprint: sighting.failure.fingerprint,
+});
+const oldestMs = (board: Board): number => board.world.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
+
+export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
+  return (
+    board.get("SELECT 1 FROM episodes WHERE worktree = ? AND failed_at > ?", worktree, oldestMs(board)) !==
+    undefined
+  );
+}
+
+/** Oldest first. */
+export function episodesOf(board: Board, agent: Agent): Episode[] {
+  const sql = `SELECT episode, is_stirred AS isStirred, is_void AS isVoid FROM episodes WHERE ${MINE} AND failed_at > :oldestMs ORDER BY opened_at`;
+  return board
+    .all<{ episode: string; isStirred: number; isVoid: number }>(sql, {
+      ...whose(agent),
+      oldestMs: oldestMs(board),
+    })
+    .map((row) => ({
+      ...(JSON.parse(row.episode) as Episode),
+      isStirred: row.isStirred === 1,
+      isVoid: row.isVoid === 1,
+    }));
+}
+
+/** An episode that has started afresh needs a new baseline. One that another agent has voided meanwhile stays void. */
+export function saveEpisode(board: Board, agent: Agent, episode: Episode): void {
+  const { openedAtMs, failedAtMs, isStirred, isVoid } = episode;
+  board.run(
+    `INSERT INTO episodes VALUES (:id, :worktree, :fingerprint, :openedAtMs, :failedAtMs, :json, :isStirred, :isVoid, NULL)
+     ON CONFLICT DO UPDATE SET opened_at = :openedAtMs, failed_at = :failedAtMs, episode = :json, is_stirred = :isStirred,
+       is_void = :isVoid OR (is_void AND opened_at = :openedAtMs), baseline = iif(opened_at = :openedAtMs, baseline, NULL)`,
+    {
+      ...keyOf(agent, episode),
+      openedAtMs,
+      failedAtMs,
+      json: JSON.stringify(episode),
+      isStirred: Number(isStirred),
+      isVoid: Number(isVoid),
+    },
+  );
+}
+
+/** False where a call that ran side by side has closed it first. */
+export function closeEpisode(board: Board, agent: Agent, episode: Episode): boolean {
+  return (
+    board.run(`DELETE FROM episodes WHERE ${MINE} AND fingerprint = :fingerprint`, keyOf(agent, episode)) > 0
+  );
+}
+
+export function dropIdleEpisodes(board: Board): void {
+  board.run("DELETE FROM episodes WHERE failed_at <= ?", oldestMs(board));
+}
+
+/** When the earliest of those without a baseline failed. */
+export function awaitsBaselineSince(board: Board, agent: Agent): number | undefined {
+  return (
+    board.number(
+      `SELECT min(failed_at) FROM episodes WHERE ${MINE} AND baseline IS NULL AND NOT is_void`,
+      whose(agent),
+    ) || undefined
+  );
+}
+
+/** Without one, nothing can be learned from them. */
+export function setBaselines(board: Board, agent: Agent, json: string | undefined): void {
+  const sql = `UPDATE episodes SET baseline = :json, is_void = :json IS NULL WHERE ${MINE} AND baseline IS NULL AND NOT is_void`;
+  board.run(sql, { ...whose(agent), json: json ?? null });
+}
+
+export function baselineOf(board: Board, agent: Agent, episode: Episode): string | undefined {
+  const sql = `SELECT baseline FROM episodes WHERE ${MINE} AND fingerprint = :fingerprint`;
+  return board.get<{ baseline: string | null }>(sql, keyOf(agent, episode))?.baseline ?? undefined;
+}
+
+/** In a worktree that two agents edit, nobody can say whose change mended what. */
+export function noteEditing(board: Board, agent: Agent): void {
+  board.run(
+    `UPDATE episodes SET is_stirred = 1, is_void = is_void OR agent_id != :id WHERE worktree = :worktree`,
+    whose(agent),
+  );
+}
+
+export function stirOwn(board: Board, agent: Agent): void {
+  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, whose(agent));
+}
+
+export function stirOthers(board: Board, agent: Agent): void {
+  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${OTHERS_HERE}`, whose(agent));
+}
+
+export function voidOthers(board: Board, agent: Agent): void {
+  board.run(`UPDATE episodes SET is_void = 1 WHERE ${OTHERS_HERE}`, whose(agent));
+}
+
+/** Longest first. */
+export function othersOn(
+  board: Board,
+  agent: Agent,
+  fingerprint: string,
+): { agentId: string; sinceMs: number }[] {
+  return board.all(
+    `SELECT agent_id AS agentId, opened_at AS sinceMs FROM episodes
+     WHERE fingerprint = ? AND agent_id != ? AND failed_at > ? AND episode ->> 'part' IS NULL ORDER BY opened_at`,
+    fingerprint,
+    agent.id,
+    oldestMs(board),
+  );
+}

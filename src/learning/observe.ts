@@ -1,0 +1,174 @@
+// What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
+import { CHANGE, EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
+import type { Change } from "../knowledge/change.ts";
+import type { Sighting } from "../knowledge/events.ts";
+import { changeOf, isNothing, type Work } from "./changes/change.ts";
+import type { FileChange } from "./changes/file-change.ts";
+import { belongsInFix } from "./commands/effects.ts";
+import type { LineStep } from "./commands/line.ts";
+import { type Ending, type FailingRun, failingRunOf, passingStep, repeatingStep } from "./commands/rerun.ts";
+import {
+  afterAttempt,
+  type Episode,
+  fingerprintOf,
+  isPlainRetry,
+  newEpisode,
+  solutionOf,
+  workOf,
+} from "./episode.ts";
+
+export interface Ran extends Ending {
+  command: string;
+  steps: LineStep[];
+  /** Where it failed. */
+  sighting: Sighting | undefined;
+  atMs: number;
+}
+
+export interface Sight {
+  /** Those that differ from the episode's first failure. */
+  files: FileChange[];
+  leftovers: string[];
+  /** Asked only before a rerun is taken for a plain retry. */
+  isStirred?(): boolean;
+}
+
+/** Undefined where it cannot tell, or other work has come in. */
+export type Witness = (episode: Episode) => Sight | undefined;
+
+export type Lesson = { episode: Episode } & (
+  | { kind: "retried"; passed: boolean }
+  | { kind: "came_back"; work: Work }
+  /** Without a change, it is over and has taught nothing. */
+  | { kind: "passed"; work: Work; change?: Change }
+);
+
+export interface Observed {
+  episodes: Episode[];
+  lessons: Lesson[];
+}
+
+const RUNS_MAX = 5;
+const SOUNDS_BROKEN =
+  /syntax|pars(?:e|ing)|unexpected (?:token|end|char|indent)|unterminated|unclosed|\bTS1\d{3}\b/i;
+
+export function observe(open: readonly Episode[], ran: Ran, witness: Witness): Observed {
+  const current = open.filter(({ failedAtMs }) => ran.atMs - failedAtMs < EPISODE_IDLE_MS_MAX);
+  const outcomes = ran.sighting
+    ? afterFailure(current, ran, ran.sighting, witness)
+    : current.map((one) => afterPass(one, ran, witness));
+  return {
+    episodes: outcomes.flatMap(({ episodes }) => episodes).slice(-EPISODES_PER_AGENT_MAX),
+    lessons: outcomes.flatMap(({ lessons }) => lessons),
+  };
+}
+
+const goesOn = (episode: Episode, ...lessons: Lesson[]): Observed => ({ episodes: [episode], lessons });
+const ends = (...lessons: Lesson[]): Observed => ({ episodes: [], lessons });
+
+function afterFailure(open: readonly Episode[], ran: Ran, sighting: Sighting, witness: Witness): Observed[] {
+  const run = failingRunOf(ran.steps);
+  const same = open.find((episode) => fingerprintOf(episode) === sighting.failure.fingerprint);
+  const others = open
+    .filter((episode) => episode !== same)
+    .map((episode) => {
+      const step = episode.runs.map((one) => repeatingStep(ran.steps, one)).find(Boolean);
+      // Nothing that a failing line did is known to have been done.
+      if (!step) return goesOn({ ...withEffects(episode, ran.steps), commands: episode.commands });
+      // An older failure is back, so this one only hid it.
+      if (same && same.openedAtMs <= episode.openedAtMs) return ends();
+      return givenWay(withEffects(episode, stepsBefore(ran, step)), ran.atMs, sighting, witness);
+    });
+  if (!run) return same ? [...others, goesOn(same)] : others;
+  return [...others, same ? cameBack(same, run, ran, witness) : goesOn(newEpisode(sighting, run, ran.atMs))];
+}
+
+function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness): Observed {
+  const episode = withEffects(earlier, stepsBefore(ran, repeatingStep(ran.steps, run)));
+  const sight = episode.isVoid ? undefined : witness(episode);
+  const runs = [...episode.runs.filter(({ keys }) => keys.join() !== run.keys.join()), run].slice(-RUNS_MAX);
+  // It starts afresh from here, since it is known to fail in this state.
+  if (!sight) return goesOn({ ...newEpisode(episode.sighting, run, ran.atMs), runs, shown: episode.shown });
+
+  const isRetry =
+    runs.length === episode.runs.length && isPlainRetry(episode, sight.files) && !sight.isStirred?.();
+  const next = {
+    ...afterAttempt(episode, sight.files),
+    runs,
+    leftovers: sight.leftovers,
+    part: undefined,
+    isStirred: false,
+  };
+  return goesOn(
+    { ...next, failedAtMs: ran.atMs, tries: episode.tries + Number(!isRetry) },
+    isRetry
+      ? { kind: "retried", episode, passed: false }
+      : { kind: "came_back", episode, work: workOf(episode, sight.files) },
+  );
+}
+
+/** Its part becomes a fix only once the command passes. */
+function givenWay(episode: Episode, atMs: number, next: Sighting, witness: Witness): Observed {
+  if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
+  const sight = episode.isVoid ? undefined : witness(episode);
+  if (!sight || isPlainRetry({ ...episode, isStirred: false }, sight.files)) return ends();
+  const part = {
+    files: sight.files,
+    commands: episode.commands,
+    atMs,
+    mayBeBroken: SOUNDS_BROKEN.test(next.failure.headline),
+  };
+  return goesOn({ ...episode, part, failedAtMs: atMs, leftovers: sight.leftovers });
+}
+
+function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
+  const [pass] = earlier.runs.flatMap((run) => {
+    const step = passingStep(ran.command, ran.steps, ran, run, earlier.sighting.failure);
+    return step ? { run, step } : [];
+  });
+  if (!pass) return goesOn(withEffects(earlier, ran.steps));
+
+  const episode = withEffects(earlier, stepsBefore(ran, pass.step));
+  const sight = episode.isVoid ? undefined : witness(episode);
+  if (!sight) return ends({ kind: "passed", episode, work: { files: [], commands: [] } });
+  const isUnchanged = isPlainRetry({ ...episode, isStirred: false }, sight.files);
+  const manner = newManner(pass.run, pass.step, isUnchanged);
+  if (isUnchanged && manner.length === 0) {
+    // A test that passes alone may fail every time among the others.
+    const isRetry = pass.step.key === pass.run.keys.at(-1) && !episode.isStirred && !sight.isStirred?.();
+    const over: Lesson = { kind: "passed", episode, work: { files: [], commands: [] } };
+    return isRetry ? ends({ kind: "retried", episode, passed: true }, over) : ends(over);
+  }
+
+  const { work, deadEnds } = solutionOf(
+    { ...episode, commands: [...episode.commands, ...manner] },
+    sight.files,
+  );
+  const tookMs = (episode.part?.atMs ?? ran.atMs) - episode.openedAtMs;
+  const change = isNothing(work) ? undefined : changeOf(work, deadEnds, Math.max(0, tookMs));
+  return ends({ kind: "passed", episode, work, change });
+}
+
+/** The command itself is part of the fix where it was given a variable, or nothing but its launcher is new. */
+function newManner(run: FailingRun, step: LineStep, isOtherwiseUnchanged: boolean): string[] {
+  if (step.key !== run.keys.at(-1)) return [];
+  const isNew =
+    step.variables !== run.variables || (isOtherwiseUnchanged && step.launchers !== run.launchers);
+  return isNew ? [step.text()] : [];
+}
+
+function stepsBefore({ steps }: Ran, step: LineStep | undefined): LineStep[] {
+  return steps.slice(0, step ? steps.indexOf(step) : 0);
+}
+
+function withEffects(episode: Episode, steps: readonly LineStep[]): Episode {
+  const known = episode.runs.flatMap(({ keys, others }) => [...keys, ...others]);
+  const effective = steps.filter(({ effect, key }) => effect !== "none" && !known.includes(key));
+  const commands = effective.filter(({ effect }) => belongsInFix(effect)).map((step) => step.text());
+  return {
+    ...episode,
+    commands: [...new Set([...episode.commands, ...commands])].slice(-CHANGE.commands),
+    isStirred: episode.isStirred || effective.length > 0,
+    isVoid: episode.isVoid || steps.some(({ effect }) => effect === "moves"),
+  };
+}

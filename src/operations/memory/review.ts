@@ -1,0 +1,75 @@
+// A person's word on fixes.
+import * as z from "zod/mini";
+import { WaysignError } from "../../base/errors.ts";
+import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../../base/limits.ts";
+import type { Verdict } from "../../knowledge/events.ts";
+import { reviewFix } from "../../memory/fixes.ts";
+import { bodyOf, type FixView, fixView } from "../../recall/fix-view.ts";
+import type { Context } from "../context.ts";
+import { count, flag } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { acknowledge, fixId } from "./fixes.ts";
+import { findFix } from "./lookup.ts";
+
+const VERSION_MAX = 1_000_000;
+
+const judged = {
+  fix: fixId("The fix's id"),
+  version: z.optional(count("Only if this is still its current version", 1, VERSION_MAX)),
+  yes: flag("Confirm: this is a person's act"),
+};
+
+export const review = defineOperation({
+  name: "review",
+  summary: "List the fixes that wait for a person.",
+  input: z.object({
+    limit: z.optional(count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX)),
+  }),
+  async run(context, { limit = LIST_ROWS_DEFAULT }) {
+    context.noteReader();
+    const { knowledge, projectId } = await context.synced();
+    const waiting = await knowledge.awaitingReview({ projectId, limit: limit + 1 });
+    const fixes = waiting.slice(0, limit).map(({ fix, workedIn }) => ({
+      ...fixView(fix),
+      headline: fix.sighting.failure.headline,
+      /** How many projects' fixes for this failure have worked, where that is a reason to make it global. */
+      proposed_global: workedIn === null ? null : { projects: workedIn },
+    }));
+    return { fixes, more: waiting.length > limit };
+  },
+});
+
+export const approve = defineOperation({
+  name: "approve",
+  summary: "Vouch for a fix. It is then ranked first, and shown in full.",
+  input: z.object({ ...judged, global: flag("Offer it in every project too") }),
+  run: (context, input) => judge(context, "approved", input),
+});
+
+export const reject = defineOperation({
+  name: "reject",
+  summary: "Stop offering a fix. It stays visible in show.",
+  input: z.object(judged),
+  run: (context, input) => judge(context, "rejected", input),
+});
+
+async function judge(
+  context: Context,
+  verdict: Verdict,
+  input: { fix: string; version?: number; yes?: boolean; global?: boolean },
+): Promise<{ fix: FixView; changed: boolean }> {
+  const fix = await findFix(context, input.fix);
+  if ((input.version ?? fix.version) !== fix.version) {
+    throw new WaysignError("bad_input", {
+      message: `Fix ${fix.id} is at version ${fix.version} now.`,
+      next: `Nothing changed. Read that with \`waysign show ${fix.sighting.failure.fingerprint}\`.`,
+    });
+  }
+  const verb = verdict === "approved" ? "Approve" : "Reject";
+  if (!input.yes)
+    await context.askPerson(
+      `${verb} fix ${fix.id}${input.global ? " for every project" : ""}?`,
+      bodyOf(fixView(fix)),
+    );
+  return acknowledge(context, reviewFix(context.board, context.agent, fix, verdict, input.global));
+}

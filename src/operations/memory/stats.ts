@@ -1,0 +1,33 @@
+import * as z from "zod/mini";
+import { formatDuration } from "../../base/duration.ts";
+import { SAVED_MS } from "../../base/limits.ts";
+import { defineOperation } from "../operation.ts";
+import { inProject, project } from "./browse.ts";
+
+const FORMULA =
+  `For each time that a fix worked: the time that its author took from failure to pass, at most ${formatDuration(SAVED_MS.max)}, ` +
+  `or ${formatDuration(SAVED_MS.recorded)} for a recorded fix.`;
+
+export const stats = defineOperation({
+  name: "stats",
+  summary: "See repeats, hit rate, outcomes and the time saved.",
+  input: z.object({ project }),
+  async run(context, input) {
+    const { knowledge, projectId } = await inProject(context, input.project);
+    const { failuresWithFix, fixes, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
+      projectId,
+    });
+    const { count, hits, ...percentiles } = lookups;
+    return {
+      ...counts,
+      failures_with_fix: failuresWithFix,
+      fixes: fixes.observed + fixes.recorded,
+      fixes_by_origin: fixes,
+      lookups: count,
+      hit_rate: count === 0 ? null : hits / count,
+      recall_latency_ms: percentiles,
+      top_repeats: offenders,
+      time_saved: { seconds: Math.round(savedMs / 1000), estimate: true, formula: FORMULA },
+    };
+  },
+});

@@ -1,0 +1,52 @@
+import { formatDuration } from "../base/duration.ts";
+import { plural } from "../base/text.ts";
+import type { stats } from "../operations/memory/stats.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { paint } from "./text/colour.ts";
+import { lines, sections, table, wrap } from "./text/layout.ts";
+
+export const percent = (rate: number | null): string => (rate === null ? "-" : `${Math.round(rate * 100)}%`);
+
+/** A name, a figure, and a remark. */
+export function figures(rows: readonly [string, string | number, string][]): string {
+  const columns = [{ title: "" }, { title: "", align: "right" as const }, { title: "", shrinks: true }];
+  return table(
+    columns,
+    rows.map(([name, figure, remark]) => [name, String(figure), { text: remark, colour: "dim" }]),
+  );
+}
+
+export function renderStats(result: ResultOf<typeof stats>): string {
+  const {
+    fixes_by_origin: origins,
+    outcomes,
+    recall_latency_ms: latency,
+    time_saved: saved,
+    top_repeats: worst,
+  } = result;
+  const ms = (value: number | null): string => (value === null ? "-" : `${Math.round(value)} ms`);
+  const columns = [
+    { title: "MOST REPEATED" },
+    ...["SEEN", "FIXES"].map((title) => ({ title, align: "right" as const })),
+    { title: "", shrinks: true },
+  ];
+  return sections(
+    figures([
+      ["Failures", result.failures, `${result.failures_with_fix} with a fix, ${result.flaky} flaky`],
+      ["Occurrences", result.occurrences, plural(result.repeats, "repeat")],
+      ["Hit rate", percent(result.hit_rate), `of ${plural(result.lookups, "failure")} under hooks or run`],
+      ["Fixes", result.fixes, `${origins.observed} observed, ${origins.recorded} recorded`],
+      ["Worked", outcomes.success, `failed ${outcomes.failure}, unknown ${outcomes.unknown}`],
+      ["Recall", ms(latency.p50), `at the median; p95 ${ms(latency.p95)}, p99 ${ms(latency.p99)}`],
+    ]),
+    worst.length > 0 &&
+      table(
+        columns,
+        worst.map((one) => [one.fingerprint, String(one.occurrences), String(one.fixes), one.headline]),
+      ),
+    lines(
+      `Time saved, as an estimate: ${formatDuration(saved.seconds * 1000)}`,
+      paint("dim", wrap(saved.formula)),
+    ),
+  );
+}

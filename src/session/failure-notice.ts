@@ -1,0 +1,129 @@
+// What an agent is told of a failure: when it meets one, and when a fix for it turns up.
+import { type Agent, agentById } from "../../coord/agents/agent.ts";
+import { isLiveAgent } from "../../coord/agents/liveness.ts";
+import { formatAge, isoTime } from "../base/duration.ts";
+import { NOTICE_FIXES_MAX } from "../base/limits.ts";
+import type { Fix } from "../knowledge/knowledge.ts";
+import { type Episode, fingerprintOf } from "../learning/episode.ts";
+import { commitOf } from "../learning/live/commit.ts";
+import { episodesOf, othersOn, saveEpisode } from "../learning/live/open-episodes.ts";
+import { fixById, fixesFor } from "../memory/fix-copy.ts";
+import { sameFailures } from "../memory/links.ts";
+import { isMuted } from "../memory/notices.ts";
+import { offering } from "../memory/offer.ts";
+import { tellOnce } from "../memory/told.ts";
+import { exactMatch, type Match } from "../recall/match.ts";
+import { approximateNotice, captureNotice, describeRetries, fixNotice } from "../recall/notice.ts";
+import type { Packet } from "../recall/packet.ts";
+import { isCopyStale } from "../sync/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Meeting {
+  agent: Agent;
+  packet: Packet & { fingerprint: string };
+  command: string;
+  /** Whether a failure without any fix is worth a notice. */
+  offersCapture: boolean;
+}
+
+const COLLEAGUES_NAMED_MAX = 2;
+
+export function wantsToHear({ board, config }: Workspace, fingerprint: string): boolean {
+  return config.settings["notices.fixes"] && !isMuted(board, fingerprint);
+}
+
+export function failureNotice(
+  workspace: Workspace,
+  { agent, packet, command, offersCapture }: Meeting,
+): string | undefined {
+  const { board } = workspace;
+  const { fingerprint, matches, mode, retries } = packet;
+  if (!wantsToHear(workspace, fingerprint)) return undefined;
+  const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
+  const facts = [
+    ...(retries && isNews(`${fingerprint} is flaky`) ? [describeRetries(retries)] : []),
+    ...colleaguesOn(workspace, agent, fingerprint)
+      .filter(({ id }) => isNews(`${fingerprint} with ${id}`))
+      .map(({ text }) => text),
+  ];
+
+  const isOwnAndQuiet = ({ id, state }: Match["fixes"][number]): boolean =>
+    state === "quiet" && fixById(board, id)?.authorId === agent.id;
+  const best = matches
+    .map((match) => ({ ...match, fixes: match.fixes.filter((fix) => !isOwnAndQuiet(fix)) }))
+    .find(({ id, fixes }) => fixes.length > 0 && !isMuted(board, id));
+  const aside = facts.length > 0 ? [`waysign: failure ${fingerprint}.`, ...facts].join("\n  ") : undefined;
+  if (best?.match === "exact") {
+    const fixes = best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`));
+    noteShown(workspace, agent, best);
+    return fixes.length > 0 ? withCommits(workspace, { ...best, fixes }, { more: facts }) : aside;
+  }
+  // Without the index, mere likeness of words is too weak to spend an agent's attention on.
+  const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
+  const isNewFailure = offersCapture && isNews(fingerprint);
+  if (lead && isNews(`${fingerprint} like ${lead.id}`)) return approximateNotice(fingerprint, lead, facts);
+  const copy = isCopyStale(board) ? "old copy" : "fresh copy";
+  return isNewFailure
+    ? [captureNotice(fingerprint, mode === "full" ? "all" : copy), ...facts].join("\n  ")
+    : aside;
+}
+
+/** For a failure that the agent is still working on. It may have come from any agent, or from another machine. */
+export function newFixNotice(workspace: Workspace, agent: Agent): string | undefined {
+  const { board, config } = workspace;
+  for (const episode of episodesOf(board, agent)) {
+    const fingerprint = fingerprintOf(episode);
+    const isUnheard = (fix: Fix): boolean =>
+      !episode.shown.includes(fix.versionId) && fix.authorId !== agent.id && fix.agent !== agent.name;
+    const fixes = episode.part
+      ? []
+      : fixesFor(board, fingerprint).filter(offering(config.settings)).filter(isUnheard);
+    const match = wantsToHear(workspace, fingerprint) && exactMatch(episode.sighting, fixes);
+    if (!match) continue;
+    board.write(() => {
+      noteShown(workspace, agent, match);
+      for (const { id, version } of match.fixes)
+        tellOnce(board, agent, `${id} ${version}`, episode.sighting.command ?? "");
+    });
+    return withCommits(workspace, match, { opening: "there is a fix now for your failure" });
+  }
+  return undefined;
+}
+
+export function reasonRequest({ id, sighting }: Fix): string {
+  const { fingerprint } = sighting.failure;
+  return `waysign: that was hard won, and the change is kept for other agents. Add the reason, in one line:
+  waysign fix ${fingerprint} "why it failed" --revise ${id}`;
+}
+
+function colleaguesOn(
+  { board }: Workspace,
+  agent: Agent,
+  fingerprint: string,
+): { id: string; text: string }[] {
+  return sameFailures(board, fingerprint)
+    .flatMap((same) => othersOn(board, agent, same))
+    .filter(({ agentId }) => isLiveAgent(board, agentId))
+    .slice(0, COLLEAGUES_NAMED_MAX)
+    .map(({ agentId: id, sinceMs }) => ({
+      id,
+      text: `${agentById(board, id)?.name} is working on it too, since ${formatAge(isoTime(sinceMs))}. You will hear of a fix.`,
+    }));
+}
+
+function noteShown({ board }: Workspace, agent: Agent, { id, fixes }: Match): void {
+  const episode: Episode | undefined = episodesOf(board, agent).find((one) => fingerprintOf(one) === id);
+  const versions = fixes.flatMap((fix) => fixById(board, fix.id)?.versionId ?? []);
+  if (episode)
+    saveEpisode(board, agent, { ...episode, shown: [...new Set([...episode.shown, ...versions])] });
+}
+
+function withCommits(
+  { board, repository }: Workspace,
+  match: Match,
+  frame: Parameters<typeof fixNotice>[1],
+): string {
+  const fixes = match.fixes.slice(0, NOTICE_FIXES_MAX).flatMap(({ id }) => fixById(board, id) ?? []);
+  const commits = new Map(fixes.map((fix) => [fix.id, repository && commitOf(repository, fix)]));
+  return fixNotice(match, { ...frame, commits });
+}
