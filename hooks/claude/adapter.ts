@@ -44,7 +44,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** Without an exit code the command never ran, or was ended by the host. */
-function failedResult({ error, is_interrupt: wasInterrupted }: Payload): CommandResult | undefined {
+export function failedResult({ error, is_interrupt: wasInterrupted }: Payload): CommandResult | undefined {
   const text = textOf(error) ?? "";
   const [line, code] = EXIT_LINE.exec(text) ?? [];
   return line && !wasInterrupted ? { output: text.slice(line.length), exitCode: Number(code) } : undefined;

@@ -1,6 +1,9 @@
+import { fileURLToPath } from "node:url";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
-import { objectOf, parseObject } from "../shared/payload.ts";
+import { integerOf, objectOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
+import { editOf, Recent, sidesOf, timeOf } from "../shared/rows.ts";
+import type { Deed, TranscriptFormat } from "../transcript.ts";
 
 /** The row is among the last. It is seldom long, but holds all of the command's output. */
 const SEARCHED_BYTES = [64 * 1024, 8 * 1024 * 1024];
@@ -17,4 +20,80 @@ export function completedItem(transcript: string | undefined, call: string | und
     if (item) return item;
   }
   return undefined;
+}
+
+const REPORT = /^(?:Process exited with code|Exit code:) (\d+)\n(?:.*\n){0,3}?Output:\n([\s\S]*)/m;
+const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)\n((?:[-+ @].*\n)*)/gm;
+
+export const codex: TranscriptFormat = {
+  host: "codex",
+  recognises: (row) => "payload" in row && "timestamp" in row,
+
+  reader(facts) {
+    const calls = new Recent<Payload>();
+    return (row) => {
+      const payload = objectOf(row.payload);
+      const { type, call_id: id } = payload;
+      if (row.type === "session_meta" || row.type === "turn_context") {
+        facts.folder ??= textOf(payload.cwd);
+        facts.origin ??= textOf(objectOf(payload.git).repository_url);
+      }
+      if (type === "item_completed") {
+        calls.delete(objectOf(payload.item).id);
+        return deedsOf(objectOf(payload.item), timeOf(row.timestamp));
+      }
+      if (/_call$/.test(String(type))) calls.set(id, payload);
+      const call = /_call_output$/.test(String(type)) ? calls.take(id) : undefined;
+      return call ? deedsOf(itemOf(call, textOf(payload.output) ?? ""), timeOf(row.timestamp)) : [];
+    };
+  },
+};
+
+/** Not every version writes items, and then there is only what the model was sent. */
+function itemOf({ call_id: id, name, input, arguments: args }: Payload, report: string): Payload {
+  const [, code, output] = REPORT.exec(report) ?? [];
+  if (name !== "apply_patch") {
+    const { cmd, command = cmd, workdir: cwd } = parseObject(args);
+    const words = Array.isArray(command) ? command : ["sh", "-c", command];
+    return {
+      type: command ? "CommandExecution" : "",
+      id,
+      command: words,
+      cwd,
+      exit_code: Number(code),
+      aggregated_output: output,
+    };
+  }
+  const changes = [...(textOf(input) ?? "").matchAll(PATCHED_FILE)].map(([, verb, path, unified_diff]) => [
+    path,
+    verb === "Delete" ? { type: "delete" } : { unified_diff },
+  ]);
+  return {
+    type: "FileChange",
+    id,
+    status: code === "0" ? "completed" : "failed",
+    changes: Object.fromEntries(changes),
+  };
+}
+
+function deedsOf(item: Payload, atMs: number): Deed[] {
+  const common = { id: String(item.id), atMs };
+  if (item.type === "FileChange" && item.status === "completed")
+    return Object.entries(objectOf(item.changes)).flatMap(([path, change]) =>
+      editsOf(path, objectOf(change)).map((edit) => ({ ...common, ...edit })),
+    );
+  const exitCode = integerOf(item.exit_code);
+  if (item.type !== "CommandExecution" || exitCode === undefined) return [];
+  const words = textsOf(item.command);
+  const command = /^-\w*c$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ");
+  const folder = textOf(item.cwd);
+  const cwd = folder?.startsWith("file:///") ? fileURLToPath(folder) : folder;
+  return [
+    { ...common, kind: "command", command, cwd, exitCode, output: textOf(item.aggregated_output) ?? "" },
+  ];
+}
+
+function editsOf(path: string, { type, content, unified_diff: patch }: Payload): ReturnType<typeof editOf> {
+  if (type === "delete") return editOf(path, content, "").map((edit) => ({ ...edit, isDeleted: true }));
+  return type === "add" ? editOf(path, "", content) : editOf(path, ...sidesOf(patch));
 }

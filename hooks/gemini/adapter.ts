@@ -45,7 +45,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** A command that was cancelled, or went to the background, is reported in other words. */
-function resultOf(report: string): CommandResult | undefined {
+export function resultOf(report: string): CommandResult | undefined {
   if (!OUTPUT_START.test(report)) return undefined;
   const lines = report.replace(OUTPUT_START, "").split("\n");
   const facts = new Map<string | undefined, string | undefined>();

@@ -24,7 +24,9 @@ export async function tellStory({ stage, audience, play }: Play): Promise<object
   stage.write(SHOP);
   await stage.makeRepository("shop");
   for (const name of WORKTREES) await stage.run("shop", ["git", "worktree", "add", "-b", name, `../${name}`]);
-  const test = ["waysign", "run", "--", "node", "test.js"];
+  // In a host, the hooks see every command without this.
+  const run = ["waysign", "run", "--"];
+  const test = [...run, "node", "test.js"];
 
   audience.chapter("1. Two agents, each in its own worktree, race for one task");
   const task = found(await play("east", ["waysign", "task", "add", "Add refunds"]), /T-\d+/);
@@ -35,21 +37,19 @@ export async function tellStory({ stage, audience, play }: Play): Promise<object
   const other = claims.find(({ exit_code }) => exit_code === EXIT.held)?.who;
   if (!winner || !other) throw new Error("the race did not have exactly one winner");
 
-  audience.chapter(`2. A command fails for ${winner}, which finds the fix and records it`);
+  audience.chapter(`2. A command fails for ${winner}, which mends it and writes nothing down`);
   const fingerprint = found(await play(winner, test, [1]), /(?<=waysign fix )[0-9a-f]+/);
-  await play(winner, ["node", "generate.js"]);
+  await play(winner, [...run, "node", "generate.js"]);
   await play(winner, test);
-  await play(winner, ["waysign", "fix", fingerprint, "Run `node generate.js` in each new worktree"]);
   await play(winner, ["waysign", "post", "tests pass, refunds next"]);
 
-  audience.chapter(`3. It fails for ${other} too, which is handed the fix`);
+  audience.chapter(`3. It fails for ${other} too, which is handed what worked`);
   const handed = await play(other, test, [1]);
   const fix = found(handed, /F-[0-9a-f]+/);
-  await play(other, found(handed, /(?<=`).+(?=`)/).split(" "));
+  await play(other, [...run, ...found(handed, /(?<=`).+(?=`)/).split(" ")]);
   await play(other, test);
-  await play(other, ["waysign", "feedback", fix, "--outcome", "success"]);
 
-  audience.chapter("4. A fresh clone, with an empty board, reads it back from PostgreSQL");
+  audience.chapter("4. A fresh clone reads it back from PostgreSQL, with the trust that it has earned");
   audience.progress("Waiting for the embedded PostgreSQL to start for the first time");
   await stage.run(other, ["waysign", "sync"]);
   await stage.run(".", ["git", "clone", "shop", "clone"]);

@@ -3,6 +3,7 @@ import { isoTime } from "../base/duration.ts";
 import { derivedId } from "../base/hash.ts";
 import { QUIET_FIX_MS } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Change } from "../knowledge/change.ts";
 import type { FixPayload, Sighting, Source } from "../knowledge/events.ts";
 import { canonicalFixId } from "./fixes.ts";
@@ -21,6 +22,7 @@ const FILES_NAMED_MAX = 5;
 
 export function observedFix(
   { projectId, sighting, change, source, authorId, isWanted }: Observation,
+  settings: Settings,
   nowMs: number,
 ): FixPayload {
   const { files, commands, marks } = change;
@@ -35,7 +37,7 @@ export function observedFix(
     origin: "observed",
     global: false,
     sighting,
-    change,
+    change: settings["learning.diffs"] ? change : { ...change, isPrivate: true },
     authorId,
     quietUntil: isWanted ? null : isoTime(nowMs + QUIET_FIX_MS),
   };

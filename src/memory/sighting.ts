@@ -32,6 +32,12 @@ export function sightHere(workspace: Workspace, report: Report): Sighted | undef
   return { sighting: sightingOf(workspace, { ...report, versions }, failure), parts };
 }
 
+/** For what ran at another time, in the worktree that the report names. */
+export function sightThere(workspace: Workspace, report: Report): Sighted | undefined {
+  const { failure, parts } = examine({ home: homeFolder(workspace.caller.env), ...report }, workspace.redact);
+  return failure && { sighting: { ...sightingOf(workspace, report, failure), platform: "" }, parts };
+}
+
 export function examineReport(workspace: Workspace, report: Report): Examination {
   return examine(placed(workspace, report), workspace.redact);
 }

@@ -1,21 +1,16 @@
 // The end of a command that a hook has seen. Most succeed, and for those the failure pipeline is not even loaded.
 import type { Agent } from "../../coord/agents/agent.ts";
 import { plainlySucceeded } from "../failure/classification/classify.ts";
-import { roleOf } from "../failure/classification/programs.ts";
-import { parseCommand, type Step } from "../failure/classification/shell.ts";
+import { parseCommand } from "../failure/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
 import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
 import { hasMetSince } from "../memory/encounters.ts";
+import { isOwnDoing } from "../memory/own-commands.ts";
 import type { Report } from "../memory/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-const OWN_PROGRAM = /^waysign(-hook)?(\.cjs)?$/;
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
-/** These print stored errors, which are nobody's failure now. */
-const QUOTING = ["recall", "search", "show", "list", "explain", "notices", "demo"];
-const RELAYING = ["inbox", "status", "task", "claim"];
-const REFUSAL_IN_JSON = /^\{"error":\{"code":/m;
 
 /** `beganAtMs` is when the host started the command, if that was heard. */
 export async function hearShellResult(
@@ -49,17 +44,4 @@ export async function hearShellResult(
   const { fingerprint, notice } = await hearCommandResult(workspace, report, listener);
   const wasShown = isLeftToHook && output.includes(`known failure ${fingerprint}`);
   return wasShown ? undefined : notice;
-}
-
-/** In `waysign post "done" && npm test` the failure may still be the project's. */
-function isOwnDoing(steps: readonly Step[], { output, exitCode }: Report): boolean {
-  const isOwn = ({ program }: Step): boolean => OWN_PROGRAM.test(program);
-  const own = steps.filter(isOwn);
-  if (own.length === 0) return false;
-  const hasOtherWork = steps.some((step) => !isOwn(step) && roleOf(step) === "works");
-  // Where only the output can tell, a message or a post could pass for an error.
-  const mayQuoteErrors = own.some(
-    ({ args: [word = ""] }) => QUOTING.includes(word) || (exitCode === 0 && RELAYING.includes(word)),
-  );
-  return !hasOtherWork || mayQuoteErrors || hasNotice(output) || REFUSAL_IN_JSON.test(output);
 }

@@ -9,9 +9,9 @@ import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 import { noteEditing, stirOwn } from "../learning/live/open-episodes.ts";
+import { isIgnoredCommand, watchedPaths } from "../memory/ignored.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { editDenial } from "./edit-guard.ts";
-import { isIgnoredCommand, watchedPaths } from "./ignored.ts";
 import { hearShellResult } from "./shell-result.ts";
 
 /** Returns the reason to deny the call, if there is one. */
@@ -60,7 +60,9 @@ function watchedCommand(workspace: Workspace, tool: Tool): { command: string; cw
   if (tool.kind !== "shell") return undefined;
   const command = tool.command.slice(0, COMMAND_READ_CHARS_MAX);
   const cwd = realPath(resolve(workspace.caller.cwd, tool.cwd ?? "."));
-  return isIgnoredCommand(workspace, command, cwd) ? undefined : { command, cwd };
+  return isIgnoredCommand(workspace.config, workspace.repository?.worktree, command, cwd)
+    ? undefined
+    : { command, cwd };
 }
 
 /** Hashed, as it may come from the command itself. */

@@ -72,7 +72,7 @@ function originName(board: Board, repository: Repository): string | undefined {
 }
 
 /** A clone made from a folder has the name of the repository in that folder. */
-function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): string | undefined {
+export function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): string | undefined {
   // Unlike reading the setting, this expands the user's shorthands for addresses. It contacts nothing.
   const address = gitIn(repository, ["ls-remote", "--get-url", "origin"]).stdout.trim();
   const folder = realPath(resolve(repository.worktree, address.replace(/^file:\/\//, "")));

@@ -6,11 +6,11 @@ import { WaysignError } from "../../base/errors.ts";
 import { findRepository } from "../../base/git/repository.ts";
 import { shellLine } from "../../base/text.ts";
 import { saveBaseline } from "../../learning/live/watch.ts";
+import { isIgnoredCommand } from "../../memory/ignored.ts";
 import { keepNotice } from "../../memory/notices.ts";
 import type { Report } from "../../memory/sighting.ts";
 import { type Heard, hearCommandResult, NOTHING_HEARD, notRecorded } from "../../session/command-result.ts";
 import { newFixNotice } from "../../session/failure-notice.ts";
-import { isIgnoredCommand } from "../../session/ignored.ts";
 import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
 import { isActive } from "../../workspace/switch.ts";
@@ -67,7 +67,9 @@ async function watch(
     heartbeats = keepAlive(workspace);
     const { exitCode, output, wasInterrupted } = await finishing;
     const { caller, config } = workspace;
-    const isWanted = config.settings["capture.failures"] && !isIgnoredCommand(workspace, command, caller.cwd);
+    const isWanted =
+      config.settings["capture.failures"] &&
+      !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
     if (wasInterrupted || !isWanted) return NOTHING_HEARD;
     return await hear(workspace, { command, exitCode, output: output() }, beganAtMs);
   } catch (error) {

@@ -3,9 +3,11 @@ import type { Change } from "../../knowledge/change.ts";
 import type { Work } from "./change.ts";
 import { marksOf, tellingLines } from "./file-change.ts";
 
+export type Traces = Pick<Change, "files" | "commands" | "marks">;
+
 export interface Known {
   text: string;
-  change?: Pick<Change, "files" | "commands" | "marks">;
+  change?: Traces;
 }
 
 /** An agent may leave out a comment, or a line that was its author's own business. */
@@ -18,16 +20,17 @@ const AFTER_COMMAND =
 /** Enough to credit it with a pass. */
 export function followsFix({ text, change }: Known, work: Work): boolean {
   if (!change) return quotesOf(text, work) > 0;
-  const { commands, files, marks } = change;
+  return repeats(change, {
+    files: work.files.map(({ path }) => path),
+    commands: work.commands,
+    marks: marksOf(work.files),
+  });
+}
+
+export function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
   // Where there are lines, they are what mended it, and the commands beside them may be a habit.
-  if (marks.length > 0) return share(marks, marksOf(work.files)) >= LINES_SHARE_MIN;
-  if (commands.length > 0) return share(commands, work.commands) === 1;
-  return (
-    share(
-      files,
-      work.files.map(({ path }) => path),
-    ) === 1
-  );
+  if (marks.length > 0) return share(marks, done.marks) >= LINES_SHARE_MIN;
+  return commands.length > 0 ? share(commands, done.commands) === 1 : share(files, done.files) === 1;
 }
 
 /** Only a fix that was applied in full is to blame when the failure comes back. */

@@ -35,6 +35,7 @@ const PRESENTATION =
   /^(?:--|-v+|-q+|-s|-x|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
+const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
 const VARIABLE = /^\w+=/;
 const OF_NO_CONSEQUENCE =
   /^(?:(?:CI|TERM|DEBUG|RUST_BACKTRACE|RUST_LOG|\w*(?:COLOR|VERBOSE)\w*)=.*|time|timeout|nice|env|waysign|run|if|then|do|[-\d{!].*)$/;
@@ -59,10 +60,7 @@ function lineStep(step: Step, absolute: string, { worktree, redact }: Place): Li
   );
 
   function text(): string {
-    const own = step.words.filter(
-      (word, index) => index >= before.length || !/^(?:waysign|--|then|do|\{)$/.test(word),
-    );
-    const line = own.slice(step.words[0] === "waysign" ? 1 : 0).join(" ");
+    const line = step.words.join(" ").replace(NOT_THE_COMMAND, "");
     const namesFolder = withoutFolderFlag(step.args).length < step.args.length;
     const entered = folder === "" || namesFolder ? "" : `cd ${shellLine([folder ?? absolute])} && `;
     return clip(oneLine(redact(relative(entered + line))), CHANGE.commandChars);

@@ -54,10 +54,9 @@ export function takeIn(
   return isHardWon && isHonest ? learned : undefined;
 }
 
-function learn(workspace: Workspace, agent: Agent, { episode }: Lesson, seen: Change): Fix | undefined {
+function learn(workspace: Workspace, agent: Agent, { episode }: Lesson, change: Change): Fix | undefined {
   const { board, config } = workspace;
   const nowMs = board.world.clock.now().wallMs;
-  const change = config.settings["learning.diffs"] ? seen : { ...seen, isPrivate: true };
   const payload = observedFix(
     {
       projectId: presumedProjectId(workspace),
@@ -67,6 +66,7 @@ function learn(workspace: Workspace, agent: Agent, { episode }: Lesson, seen: Ch
       authorId: agent.id,
       isWanted: isMetByOthers(board, agent, fingerprintOf(episode)),
     },
+    config.settings,
     nowMs,
   );
   if (fixById(board, payload.fixId)) return undefined;

@@ -1,26 +1,32 @@
 // The commands and paths that the user has told waysign to keep away from.
 import { resolve } from "node:path";
 import { relativeToWorktree } from "../base/git/repository.ts";
+import { pathWithin, realPath } from "../base/paths.ts";
 import { oneLine } from "../base/text.ts";
 import { isIgnoredPath } from "../config/ignored-paths.ts";
+import type { Config } from "../config/load.ts";
 import { foldersOf } from "../failure/classification/folders.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A pattern gives the first words of the line, or of any command in it. `*` stands for any text. */
-export function isIgnoredCommand(workspace: Workspace, command: string, cwd: string): boolean {
-  const { repository, config } = workspace;
+export function isIgnoredCommand(
+  config: Config,
+  worktree: string | undefined,
+  command: string,
+  cwd: string,
+): boolean {
   const patterns = config.settings["capture.ignore_commands"];
   const hasPaths = config.settings["capture.ignore_paths"].length > 0;
   if (patterns.length === 0 && !hasPaths) return false;
 
   const steps = parseCommand(command);
   const folders = [...new Set([cwd, ...foldersOf(steps, cwd)])].flatMap(
-    (folder) => (repository && relativeToWorktree(repository, folder)) || [],
+    (folder) => (worktree && pathWithin(worktree, realPath(folder))) || [],
   );
   const lines = [command, ...steps.map(({ program, args }) => [program, ...args].join(" "))].map(oneLine);
   return (
-    folders.some((folder) => isIgnoredPath(workspace.config, folder)) ||
+    folders.some((folder) => isIgnoredPath(config, folder)) ||
     patterns.some((pattern) => lines.some((line) => startsLike(`${line} `, `${oneLine(pattern)} `)))
   );
 }

@@ -1,0 +1,8 @@
+import { claude } from "./claude/transcript.ts";
+import { codex } from "./codex/transcript.ts";
+import { dsh } from "./dsh/transcript.ts";
+import { gemini } from "./gemini/transcript.ts";
+import { opencode } from "./opencode/transcript.ts";
+import type { TranscriptFormat } from "./transcript.ts";
+
+export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [claude, codex, gemini, opencode, dsh];

@@ -1,0 +1,44 @@
+import { plural } from "../base/text.ts";
+import type { replay } from "../operations/memory/replay.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { figures, percent } from "./stats.ts";
+import { lines, sections, wrap } from "./text/layout.ts";
+
+type Replay = ResultOf<typeof replay>;
+
+export function renderReplay(result: Replay): string {
+  const { transcripts, skipped_files: skipped, damaged_lines: damaged, confidence } = result;
+  const read = Object.entries(transcripts).map(([host, count]) => plural(count, `${host} transcript`));
+  const spread = Object.entries(confidence).map(([level, count]) => `${count} ${level}`);
+  return sections(
+    lines(
+      wrap(`Read ${read.join(", ") || "no transcript"}, for the last ${plural(result.days, "day")}.`),
+      skipped > 0 && `Skipped ${plural(skipped, "file")}: unreadable, compressed, or no transcript.`,
+      damaged > 0 && `Skipped ${plural(damaged, "damaged line")}.`,
+    ),
+    figures([
+      ["Failures", result.error_events, `in ${plural(result.projects, "project")}`],
+      ["Repeats", result.repeat_failures, "had been met before in their project"],
+      ["Fixes observed", result.fixes_observed, ""],
+      ["Repeat hit rate", percent(result.repeat_failure_hit_rate), "of repeats had a fix by then"],
+      ["No match", percent(result.no_match_rate), "of failures got no suggestion"],
+      [
+        "Top 1",
+        percent(result.top1_hit_rate),
+        `of ${result.judged} judged: the first suggestion was the fix`,
+      ],
+      ["Top 3", percent(result.top3_hit_rate), "one of the first three was"],
+      ["False positives", percent(result.false_positive_rate), "of the confident ones: none of three was"],
+      ["Collisions", percent(result.collision_rate), "of later fixes had nothing of the earlier ones"],
+      ["Leakage", percent(result.scope_leakage), "of suggestions came from another project"],
+    ]),
+    `Confidence: ${spread.join(", ")}.`,
+    wrap(describeKept(result)),
+  );
+}
+
+function describeKept({ kept }: Replay): string {
+  if (!kept) return "Nothing was stored. With --keep, this project's fixes are.";
+  const others = `Left out ${kept.left_out} of other projects. Run this in each of those, or name a removed worktree of this one with --also.`;
+  return `Stored ${plural(kept.fixes, "fix", "fixes")}. ${kept.left_out > 0 ? others : ""}`;
+}

@@ -1,0 +1,97 @@
+// Finds transcripts, and reads each a row at a time.
+import { createReadStream, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Payload } from "../../hooks/event.ts";
+import { objectsOf } from "../../hooks/shared/rows.ts";
+import { messageOf, WaysignError } from "../base/errors.ts";
+import { TRANSCRIPT_LINE_BYTES_MAX } from "../base/limits.ts";
+import { realPath } from "../base/paths.ts";
+import { detectEncoding } from "../failure/decode.ts";
+
+export interface TranscriptFile {
+  path: string;
+  bytes: number;
+  changedAtMs: number;
+}
+
+export const DAMAGED = Symbol("damaged");
+
+const TRANSCRIPT_NAME = /\.jsonl?(?:\.(?:gz|zstd?))?$/i;
+const CHUNK_BYTES = 1024 * 1024;
+
+/** A folder is searched to any depth. Links to folders within it are not followed. */
+export function findTranscripts(paths: readonly string[]): TranscriptFile[] {
+  const found = paths.flatMap((path) => {
+    try {
+      return statSync(path).isDirectory() ? filesBelow(path) : [path];
+    } catch (cause) {
+      throw new WaysignError("bad_input", {
+        message: `Cannot read ${path}: ${messageOf(cause)}.`,
+        next: "Name a transcript, or a folder of them such as ~/.claude/projects.",
+        cause,
+      });
+    }
+  });
+  return [...new Set(found.map(realPath))].flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? { path, bytes: stats.size, changedAtMs: stats.mtimeMs } : [];
+  });
+}
+
+function filesBelow(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return filesBelow(path);
+    return TRANSCRIPT_NAME.test(entry.name) ? [path] : [];
+  });
+}
+
+/** JSON Lines, or one document whose `messages` are its rows. `onBytes` hears how much has been read. */
+export async function* rowsOf(
+  path: string,
+  onBytes: (count: number) => void,
+): AsyncGenerator<Payload | typeof DAMAGED> {
+  let document: string | undefined;
+  let isFirst = true;
+  for await (const line of linesOf(path, onBytes)) {
+    if (line?.trim() === "") continue;
+    if (isFirst && line?.trim() === "{") document = "";
+    isFirst = false;
+    if (document === undefined) yield* parsed(line);
+    else if (document.length <= TRANSCRIPT_LINE_BYTES_MAX) document += line;
+  }
+  if (document !== undefined) yield* parsed(document);
+}
+
+function parsed(json: string | undefined): (Payload | typeof DAMAGED)[] {
+  try {
+    const row: unknown = JSON.parse(json ?? "");
+    return typeof row === "object" && row !== null
+      ? [row as Payload, ...objectsOf((row as Payload).messages)]
+      : [DAMAGED];
+  } catch {
+    return [DAMAGED];
+  }
+}
+
+/** Undefined for a line that is too long to hold. */
+async function* linesOf(path: string, onBytes: (count: number) => void): AsyncGenerator<string | undefined> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let begun: string | undefined = "";
+  const joined = (piece: string): string | undefined =>
+    begun === undefined || begun.length + piece.length > TRANSCRIPT_LINE_BYTES_MAX
+      ? undefined
+      : begun + piece;
+  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
+    decoder ??= new TextDecoder(detectEncoding(chunk));
+    const pieces = decoder.decode(chunk, { stream: true }).split(/\r\n?|\n/);
+    const last = pieces.pop() ?? "";
+    for (const piece of pieces) {
+      yield joined(piece);
+      begun = "";
+    }
+    begun = joined(last);
+    onBytes(chunk.length);
+  }
+  yield begun;
+}
