@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DRIVERS } from "./drivers/all.ts";
 import { claude } from "./drivers/claude.ts";
 import { codex } from "./drivers/codex.ts";
+import { gemini } from "./drivers/gemini.ts";
 import { Machine } from "./machine.ts";
 
 // Two failures, because an agent is told of each only once.
@@ -49,4 +51,27 @@ test("a fix recorded through MCP under Codex is handed to Claude Code in another
   await second.finish();
   const { failure } = await machine.waysign("show", fingerprint);
   expect(failure.occurrences).toBe(2);
+});
+
+test("a fix learned from Codex at work, with nothing written down, arrives in Gemini CLI", async () => {
+  const machine = new Machine({
+    "check.sh": 'grep -q eu settings.txt || { echo "Error: no region is set" >&2; exit 1; }\n',
+    "settings.txt": "region=\n",
+  });
+  await machine.connect(codex);
+  await machine.connect(gemini);
+  async function mend(driver, name) {
+    const worktree = machine.worktree(name);
+    const session = await machine.start(driver, worktree);
+    const told = await session.shell("sh check.sh");
+    await session.edit(join(worktree, "settings.txt"), "region=", "region=eu-north");
+    await session.shell("sh check.sh");
+    await session.finish();
+    return told;
+  }
+
+  expect(await mend(codex, "search")).not.toContain("eu-north");
+  expect(await mend(gemini, "payments")).toContain("+region=eu-north");
+  const { fixes } = await machine.waysign("list", "--kind", "fix");
+  expect(fixes).toMatchObject([{ origin: "observed", agent: "codex-search", successes: 1 }]);
 });

@@ -13,7 +13,7 @@ export function sightingOf(headline, more = {}) {
   return { failure, command: "node app.js", exitCode: 1, platform: "linux", versions: {} };
 }
 
-const event = (kind, payload) => ({
+export const event = (kind, payload) => ({
   id: randomUUID(),
   format: EVENT_FORMAT,
   kind,

@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { analyse } from "../../src/failure/analyse.ts";
+import { readLine } from "../../src/learning/commands/line.ts";
+import { failingRunOf, passingStep } from "../../src/learning/commands/rerun.ts";
+import { times } from "../support/scratch.ts";
+
+const redact = (text) => text;
+const read = (line, cwd = "/work/shop") => readLine(line, { worktree: "/work/shop", cwd, redact });
+
+function passes(
+  failed,
+  rerun,
+  { error = "Error: port is not set", output = "", exitCode = 0, cwd = undefined } = {},
+) {
+  const failure = analyse({ command: failed, output: error, exitCode: 1 }, redact);
+  return (
+    passingStep(rerun, read(rerun, cwd), { output, exitCode }, failingRunOf(read(failed)), failure) !==
+    undefined
+  );
+}
+
+test.each([
+  ["npm test", "npm run test --silent 2>&1 | tee log"],
+  ["vitest run", "npx vitest run > out.log"],
+  ["./node_modules/.bin/tsc -p .", "pnpm exec tsc -p ."],
+  ["pytest tests/", "uv run python -m pytest -q tests"],
+  ["cd web && npm test", "npm --prefix web test"],
+  ["cd /work/shop/web && make", "make -C ./web"],
+  ["node /work/shop/check.js", "timeout 60 node ./check.js"],
+  ["npm ci && npm test", "npm test"],
+  ["npm test", "sh gen.sh && npm test && echo fine"],
+])("`%s` passes as `%s`", (failed, rerun) => {
+  expect(passes(failed, rerun)).toBe(true);
+});
+
+test.each([
+  ["cd web && npm test", "cd api && npm test"],
+  ["pnpm --filter web test", "pnpm --filter api test"],
+  ["./web/check.sh", "./api/check.sh"],
+  ["pytest", "pytest -k 'not slow'"],
+  ["npm run lint && npm test", "npm test"],
+  ["npm test", "true || npm test"],
+  ["node server.js", "node server.js &"],
+  ["npm test", "npm test >/dev/null 2>&1 || true"],
+  ["npm test", "npm test 2>/dev/null; echo done"],
+  ["npm test", "npm test 2>&1 | grep passing"],
+  ["npm test", "npm test | wc -l"],
+])("`%s` does not pass as `%s`", (failed, rerun) => {
+  expect(passes(failed, rerun)).toBe(false);
+});
+
+test("the same words in another folder are another command", () => {
+  expect(passes("npm test", "npm test", { cwd: "/work/shop/web" })).toBe(false);
+  expect(passes("cd web && npm test", "npm test", { cwd: "/work/shop/web" })).toBe(true);
+});
+
+test("behind a pipe, a pass counts only if the error would have been visible", () => {
+  const full = times(5, (index) => `line ${index}`).join("\n");
+  expect([
+    passes("make", "make 2>&1 | head -5", { output: "one line" }),
+    passes("make", "make 2>&1 | head -5", { output: full }),
+    passes("make", "make 2>&1 | tail -n 5", { output: full }),
+    passes("make", "make 2>&1 | tail -n 5", { output: `${full}\n12 passed` }),
+    passes("make 2>&1 | grep Error", "make 2>&1 | grep Error", { exitCode: 1 }),
+    passes("make", "make || true"),
+    passes("make", "make || true", { error: "" }),
+    passes("make", "make", { exitCode: 130 }),
+  ]).toEqual([true, false, false, true, true, true, false, false]);
+});
+
+test("a narrower run counts if it shows every failing test passing", () => {
+  const failed = (...names) =>
+    names.map((name) => `FAILED tests/test_cart.py::${name} - assert 1 == 2`).join("\n");
+  const one = { error: failed("test_total") };
+  const verbose = (name) => `tests/test_cart.py::${name} PASSED [100%]\n1 passed`;
+  expect([
+    passes("pytest", "pytest -v -k total", { ...one, output: verbose("test_total") }),
+    passes("pytest", "pytest tests/test_cart.py::test_total", { ...one, output: "1 passed" }),
+    passes("pytest", "pytest tests/test_cart.py", { ...one, output: "4 passed" }),
+    passes("pytest", "pytest -v -k tax", { ...one, output: verbose("test_total_with_tax") }),
+    passes("pytest", "pytest tests/test_cart.py -k tax", { ...one, output: "1 passed" }),
+    passes("pytest", "pytest tests/test_pay.py", { ...one, output: "4 passed" }),
+    passes("pytest", "pytest tests/test_cart.py::test_total", { ...one, output: "1 skipped" }),
+    passes("pytest", "pytest -v -k total", {
+      error: failed("test_total", "test_tax"),
+      output: verbose("test_total"),
+    }),
+  ]).toEqual([true, true, true, false, false, false, false, false]);
+});
+
+test.each([
+  [
+    "none",
+    ["cat a.js", "git status", "git add -A", "git commit -m x", "git stash list", "npm run lint", "npx tsc"],
+  ],
+  ["none", ["docker ps", "node --version", "curl localhost:3000", "sleep 5", "pip list", "ls > /tmp/files"]],
+  [
+    "changes",
+    ["npm ci", "sh gen.sh", "docker compose up -d", "export A=1", "git submodule update", "eslint --fix ."],
+  ],
+  ["handles_files", ["cp .env.example .env", "rm -rf node_modules", "chmod +x run.sh"]],
+  ["edits", ["sed -i s/a/b/ x", "echo A=1 >> .env", "git checkout -- a.js", "git restore a.js", "patch -p1"]],
+  ["moves", ["git checkout main", "git -C . pull", "git stash", "git rebase main", "git reset --hard"]],
+  ["unknown", ["node -e 'x()'", "python3 - <<END\nx()\nEND"]],
+])("%s: %j", (effect, lines) => {
+  expect(lines.map((line) => read(line)[0].effect)).toEqual(lines.map(() => effect));
+});
+
+test("a command is told as it was written, from the top of the worktree", () => {
+  expect(read("cd /work/shop/web && A=1 waysign run -- rm -r 'a b' dist/* 2>&1").at(-1).text()).toBe(
+    "cd web && A=1 rm -r 'a b' dist/*",
+  );
+});

@@ -1,0 +1,205 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { completesFix, followsFix } from "../../src/learning/changes/applied.ts";
+import { linesBetween } from "../../src/learning/changes/file-change.ts";
+import { readLine } from "../../src/learning/commands/line.ts";
+import { observe } from "../../src/learning/observe.ts";
+import { sightingOf } from "../support/events.ts";
+import { times } from "../support/scratch.ts";
+
+/** An agent in a worktree that is only a record of texts. */
+class Desk {
+  lessons = [];
+  #files;
+  #episodes = [];
+  #baselines = new Map();
+  #atMs = 0;
+
+  constructor(files = {}) {
+    this.#files = files;
+  }
+
+  write(files) {
+    this.#files = { ...this.#files, ...files };
+    return this;
+  }
+
+  run(command, error = undefined) {
+    const steps = readLine(command, { worktree: "/work/shop", cwd: "/work/shop", redact: (text) => text });
+    const ran = {
+      command,
+      steps,
+      output: "",
+      exitCode: error ? 1 : 0,
+      sighting: error && sightingOf(error),
+      atMs: ++this.#atMs,
+    };
+    const { episodes, lessons } = observe(this.#episodes, ran, ({ openedAtMs }) =>
+      this.#since(this.#baselines.get(openedAtMs)),
+    );
+    this.#baselines.set(this.#atMs, this.#files);
+    this.#episodes = episodes;
+    this.lessons.push(...lessons);
+    return this;
+  }
+
+  fail = (error = "A") => this.run("make", error);
+  pass = () => this.run("make");
+
+  get fixes() {
+    const solved = this.lessons.filter(({ change }) => change);
+    return Object.fromEntries(
+      solved.map(({ episode, change }) => [episode.sighting.failure.headline, change]),
+    );
+  }
+
+  get retries() {
+    return this.lessons.filter(({ kind }) => kind === "retried").map(({ passed }) => passed);
+  }
+
+  #since(before) {
+    const changed = Object.entries(this.#files).filter(([path, text]) => (before[path] ?? null) !== text);
+    const files = changed.map(([path, text]) => ({
+      path,
+      stamp: String(text),
+      isDeleted: text === null,
+      ...linesBetween(before[path] ?? "", text ?? ""),
+    }));
+    return { files, leftovers: [] };
+  }
+}
+
+const added = ({ diff }) => diff.match(/^\+(?!\+\+).*/gm);
+
+test("what was tried and not kept is a dead end, and what was kept is part of the fix", () => {
+  const desk = new Desk({ a: "", b: "", c: "" }).fail();
+  desk.write({ a: "wrong\n" }).fail().run("npm cache clean").fail();
+  desk.write({ a: "", b: "half\n" }).run("sh gen.sh").fail().write({ c: "rest\n" }).pass();
+  expect(desk.fixes.A).toMatchObject({
+    files: ["b", "c"],
+    commands: ["sh gen.sh"],
+    deadEnds: [{ files: ["a"], diff: expect.stringContaining("+wrong") }, { commands: ["npm cache clean"] }],
+  });
+});
+
+test("when one failure gives way to another, each gets its own part", () => {
+  const desk = new Desk({ config: "" }).fail("no region").write({ config: "region=eu\n" }).fail("no port");
+  expect(desk.fixes).toEqual({});
+  desk.write({ config: "region=eu\nport=80\n" }).pass();
+  expect([added(desk.fixes["no region"]), added(desk.fixes["no port"])]).toEqual([
+    ["+region=eu"],
+    ["+port=80"],
+  ]);
+});
+
+test.each([
+  ["SyntaxError: Unterminated string", 'region="eu\n'],
+  ["no such region", 'region="ue"\n'],
+])("a slip that led to %s is not in the first failure's fix", (next, slip) => {
+  const desk = new Desk({ config: "" }).fail().write({ config: slip }).fail(next);
+  expect(added(desk.write({ config: 'region="eu"\n' }).pass().fixes.A)).toEqual(['+region="eu"']);
+});
+
+test("a failure that only hid another gets no fix", () => {
+  const desk = new Desk({ a: "" }).fail().write({ a: "slip\n" }).fail("B").write({ a: "" }).fail();
+  expect(Object.keys(desk.write({ a: "right\n" }).pass().fixes)).toEqual(["A"]);
+});
+
+test("only a rerun with nothing in between is a retry, even after an edit that did not help", () => {
+  const desk = new Desk({ a: "" })
+    .fail()
+    .run("cat a")
+    .fail()
+    .write({ a: "idle\n" })
+    .fail()
+    .run("sleep 9")
+    .pass();
+  expect([desk.retries, desk.fixes]).toEqual([[false, true], {}]);
+  expect(new Desk().fail().run("echo A=1 >> .env").pass()).toMatchObject({ retries: [], fixes: {} });
+});
+
+test.each(["LANG=C make", "sudo make"])("`%s` is a fix, and no retry", (command) => {
+  expect(new Desk().fail().run(command)).toMatchObject({
+    retries: [],
+    fixes: { A: { commands: [command] } },
+  });
+});
+
+test("a checkout voids the episode, until it fails again", () => {
+  const desk = () => new Desk({ a: "", b: "" }).fail().write({ a: "theirs\n" }).run("git pull");
+  expect(desk().pass()).toMatchObject({ retries: [], fixes: {} });
+  expect(desk().fail().write({ b: "mine\n" }).pass().fixes.A.files).toEqual(["b"]);
+});
+
+test.each([
+  [Object.fromEntries(times(11, (index) => [`f${index}`, "x\n"]))],
+  [{ one: times(201, (index) => `line ${index}\n`).join("") }],
+])("a change too large to be one fix gives only its files", (files) => {
+  const fix = new Desk().fail().run("npm ci").write(files).pass().fixes.A;
+  expect([fix.doubt, fix.diff, fix.commands, fix.files.length]).toEqual([
+    "too_large",
+    undefined,
+    [],
+    Object.keys(files).length,
+  ]);
+});
+
+const SUITE = 'test("adds", () => {\n  assert(add(1, 1) === 2);\n});\n';
+
+test.each([
+  [true, { "cart.test.js": SUITE.replace("test(", "test.skip(") }],
+  [true, { "cart.test.js": SUITE.replace("  assert", "  // assert") }],
+  [true, { "cart.test.js": "" }],
+  [true, { "cart.test.js": null }],
+  [true, { "tests/test_pay.py": "@pytest.mark.xfail\n" }],
+  [true, { "package.json": '"test": "jest || true"\n' }],
+  [false, { "cart.test.js": SUITE.replace("=== 2", "=== 3") }],
+  [false, { "cart.test.js": null, "sum.test.js": SUITE }],
+  [false, { "query.js": "rows.skip(10);\nconst page = { skip: 10 };\n" }],
+])("weakened tests: %s for %j", (isWeakened, files) => {
+  const { doubt } = new Desk({ "cart.test.js": SUITE }).fail().write(files).pass().fixes.A;
+  expect(doubt).toBe(isWeakened ? "tests_weakened" : undefined);
+});
+
+test("a fix recurs in another agent's spacing, and a recorded one by what its words quote", () => {
+  const { A: change } = new Desk().fail().write({ a: "port = 'x';\n" }).run("npm ci").pass().fixes;
+  const work = (text, ...commands) => ({ files: [{ path: "a", ...linesBetween("", text) }], commands });
+  const judged = (fix, done) => [followsFix(fix, done), completesFix(fix, done)];
+  expect(judged({ change }, work('port="x"\nmore\n', "npm ci"))).toEqual([true, true]);
+  expect(judged({ change }, work('port="x"\n'))).toEqual([true, false]);
+  expect(judged({ change }, work('port="y"\n', "npm ci"))).toEqual([false, false]);
+  expect(judged({ text: "Run npm ci first" }, work("", "npm ci"))).toEqual([true, true]);
+  expect(judged({ text: "Run `npm install sharp`" }, work("", "npm install"))).toEqual([false, false]);
+  expect(judged({ text: "Set `port = 80`, then `make clean`" }, work("port=80\n"))).toEqual([true, false]);
+});
+
+test("whatever an agent does, a fix holds only what it did since the failure, and a dead end nothing of the fix", () => {
+  const deed = fc.oneof(
+    fc.record({ path: fc.constantFrom("a", "b"), text: fc.constantFrom("", "one\n", "two\n", "one\ntwo\n") }),
+    fc.record({ command: fc.constantFrom("npm ci", "sh gen.sh", "cat a", "git stash") }),
+    fc.record({ command: fc.constant("make"), error: fc.constantFrom("A", "B", undefined) }),
+  );
+  fc.assert(
+    fc.property(fc.array(deed, { maxLength: 25, size: "max" }), (deeds) => {
+      const desk = new Desk({ a: "", b: "" });
+      deeds.forEach((one, index) => {
+        const before = desk.lessons.length;
+        if (one.path) desk.write({ [one.path]: one.text });
+        else desk.run(one.command, one.error);
+        for (const { episode, change } of desk.lessons.slice(before).filter((lesson) => lesson.change)) {
+          const opened = deeds.flatMap((other, at) => (other.command ? at : []))[episode.openedAtMs - 1];
+          const between = deeds.slice(opened, index).map(({ path, command }) => path ?? command);
+          expect([one.command, one.error, between.includes("git stash")]).toEqual(["make", undefined, false]);
+          expect(between).toEqual(expect.arrayContaining([...change.files, ...change.commands]));
+          expect(change.commands).not.toContain("cat a");
+          expect(
+            change.deadEnds
+              .flatMap(({ commands }) => commands)
+              .filter((command) => change.commands.includes(command)),
+          ).toEqual([]);
+        }
+      });
+    }),
+    { numRuns: 500 },
+  );
+});
