@@ -8,21 +8,22 @@ export interface Call {
   id: string;
   kind: string;
   text: string;
+  cwd: string | null;
   runner: string | null;
   atMs: number;
 }
 
-const COLUMNS = "agent_id AS agentId, id, kind, text, runner, at AS atMs";
+const COLUMNS = "agent_id AS agentId, id, kind, text, cwd, runner, at AS atMs";
 
 /** `text` must be redacted. */
 export function beginCall(
   board: Board,
   agent: Agent,
-  { id, kind, text }: Pick<Call, "id" | "kind" | "text">,
+  { id, kind, text, cwd }: Pick<Call, "id" | "kind" | "text" | "cwd">,
 ): void {
   board.write(({ wallMs }) => {
-    const sql = "INSERT OR REPLACE INTO calls (agent_id, id, kind, text, at) VALUES (?, ?, ?, ?, ?)";
-    board.run(sql, agent.id, id, kind, text, wallMs);
+    const sql = "INSERT OR REPLACE INTO calls (agent_id, id, kind, text, cwd, at) VALUES (?, ?, ?, ?, ?, ?)";
+    board.run(sql, agent.id, id, kind, text, cwd, wallMs);
     // A call that the host refused is never heard of again.
     for (const old of callsOf(board, agent).slice(CALLS_PER_AGENT_MAX)) endCall(board, agent, old.id);
     setActivity(board, agent, "command");

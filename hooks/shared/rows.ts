@@ -42,7 +42,7 @@ export function sidesOf(patch: unknown): [before: string, after: string] {
 /** A map of the latest entries, so that calls which never end cannot fill the memory. */
 export class Recent<Value> extends Map<unknown, Value> {
   override set(key: unknown, value: Value): this {
-    if (this.size >= REMEMBERED_MAX) this.delete(this.keys().next().value);
+    if (this.size >= REMEMBERED_MAX && !this.has(key)) this.delete(this.keys().next().value);
     return super.set(key, value);
   }
 

@@ -17,6 +17,8 @@ CREATE TABLE calls (
   kind TEXT NOT NULL,
   -- A shell's command, or the name of one of waysign's tools.
   text TEXT NOT NULL,
+  -- Where a command began. A host may report its end from the folder that it has entered.
+  cwd TEXT,
   -- Set once a caller of waysign has been taken for this call, so that no second one is.
   runner TEXT,
   at INTEGER NOT NULL,

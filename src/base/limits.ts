@@ -121,7 +121,7 @@ export const CHANGE = {
 };
 export const DEAD_ENDS = { kept: 3, diffChars: 600 };
 /** Of a worktree's uncommitted files: how many are watched, and how much of their text is read. */
-export const BASELINE = { files: 2000, fileBytes: 256 * 1024, totalBytes: MIB };
+export const BASELINE = { files: 2000, filesRead: 100, fileBytes: 256 * 1024, totalBytes: MIB };
 /** For each call of git while an agent waits. */
 export const WATCH_GIT_WAIT_MS = 700;
 /** A fix that took this many failing runs, or this long and a second run, is worth asking the reason for. */

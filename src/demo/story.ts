@@ -49,7 +49,7 @@ export async function tellStory({ stage, audience, play }: Play): Promise<object
   await play(other, [...run, ...found(handed, /(?<=`).+(?=`)/).split(" ")]);
   await play(other, test);
 
-  audience.chapter("4. A fresh clone reads it back from PostgreSQL, with the trust that it has earned");
+  audience.chapter("4. A fresh clone reads it back from PostgreSQL, with the trust it has earned");
   audience.progress("Waiting for the embedded PostgreSQL to start for the first time");
   await stage.run(other, ["waysign", "sync"]);
   await stage.run(".", ["git", "clone", "shop", "clone"]);

@@ -17,6 +17,8 @@ export interface Change extends Attempt {
   /** The commit that it was made on top of. */
   base?: string;
   doubt?: "too_large" | "tests_weakened";
+  /** Ignored files changed too, by no command that is known. */
+  hasUnseen?: boolean;
   /** Its diffs stay on this board. */
   isPrivate?: boolean;
 }

@@ -1,10 +1,12 @@
 // One agent's work on one failure, and the fix that can be made of it at the end.
+import { basename } from "node:path";
 import { DEAD_ENDS } from "../base/limits.ts";
 import { wordsOf } from "../base/tokens.ts";
+import type { Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import { isNothing, isTooLarge, type Work } from "./changes/change.ts";
 import { type FileChange, markOf, marksOf, tellingLines } from "./changes/file-change.ts";
-import type { FailingRun } from "./commands/rerun.ts";
+import type { FailingRun } from "./commands/failing-run.ts";
 
 export interface Episode {
   sighting: Sighting;
@@ -15,7 +17,7 @@ export interface Episode {
   /** Those that changed something since it last failed. */
   commands: string[];
   /** Each was followed by the same failure, and holds only what was new in it. */
-  attempts: Work[];
+  attempts: (Work & { hasLeftTraces: boolean })[];
   /** The files that had changed when it last failed, with their stamps, and the marks of their lines. */
   lastSeen: { stamps: Record<string, string>; marks: string[] };
   /** Files that the failing command writes itself. */
@@ -29,6 +31,8 @@ export interface Episode {
 }
 
 const ATTEMPTS_MAX = 2 * DEAD_ENDS.kept;
+const SOUNDS_BROKEN =
+  /syntax|pars(?:e|ing)|unexpected (?:token|end|char|indent)|unterminated|unclosed|\bTS1\d{3}\b/i;
 
 export const fingerprintOf = ({ sighting }: Episode): string => sighting.failure.fingerprint;
 
@@ -48,7 +52,11 @@ export function isPlainRetry(
   return isSame && commands.length === 0 && !isStirred;
 }
 
-export function afterAttempt(episode: Episode, files: readonly FileChange[]): Episode {
+export function afterAttempt(
+  episode: Episode,
+  files: readonly FileChange[],
+  hasLeftTraces: boolean,
+): Episode {
   const { lastSeen, commands, attempts } = episode;
   const fresh = files
     .filter(({ path, stamp }) => lastSeen.stamps[path] !== stamp)
@@ -56,7 +64,7 @@ export function afterAttempt(episode: Episode, files: readonly FileChange[]): Ep
       ...file,
       lines: tellingLines(file).filter((line) => !lastSeen.marks.includes(markOf(file.path, line))),
     }));
-  const attempt = { files: fresh, commands };
+  const attempt = { files: fresh, commands, hasLeftTraces };
   return {
     ...episode,
     commands: [],
@@ -85,11 +93,12 @@ export function solutionOf(episode: Episode, files: FileChange[]): { work: Work;
     lines.length > 0
       ? lines.some((line) => isKeptLine(path, line))
       : files.some((file) => file.path === path);
-  const kept = episode.attempts.filter((attempt) => attempt.files.some(isKept));
+  const kept = episode.attempts.filter((attempt) => attempt.hasLeftTraces || attempt.files.some(isKept));
   const commands = [...kept.flatMap((attempt) => attempt.commands), ...own.commands];
 
+  const mayBeIgnoredNow = files.some(({ path }) => path.endsWith(".gitignore"));
   const deadEnds = episode.attempts.map((attempt) => ({
-    files: attempt.files.filter((file) => !isKept(file)),
+    files: attempt.files.filter((file) => !isKept(file) && !mayBeIgnoredNow),
     commands: attempt.commands.filter((command) => !commands.includes(command)),
   }));
   return {
@@ -98,18 +107,20 @@ export function solutionOf(episode: Episode, files: FileChange[]): { work: Work;
   };
 }
 
-/**
- * The next failure may have been a slip in this one's fix, which only hid it. So a file counts as it was then
- * only if its words have lasted, and otherwise as it is at the pass.
- */
+/** The next failure may come of a slip in these files, and only hide the one before it. */
+export function mayBeCausedBy(files: readonly FileChange[], before: Failure, next: Failure): boolean {
+  const wasThere = next.signature.split("\n").every((error) => before.signature.split("\n").includes(error));
+  const places = next.excerpt.match(/[\w.-]+(?=(?::|\(|", line )\d)/g) ?? [];
+  const isInOurs = files.some(({ path }) => places.some((place) => place === basename(path)));
+  return !wasThere && (isInOurs || SOUNDS_BROKEN.test(next.headline));
+}
+
+/** In doubt it is the whole, which is known to have worked. */
 function ownPart(part: NonNullable<Episode["part"]>, whole: Work): Work {
-  const files = part.files.flatMap((file) => {
+  const hasLasted = (file: FileChange): boolean => {
     const final = whole.files.find(({ path }) => path === file.path);
-    if (!final) return [];
-    const lasting = new Set(wordsOf(tellingLines(final).join("\n")));
-    const hasLasted = wordsOf(tellingLines(file).join("\n")).every((word) => lasting.has(word));
-    return hasLasted && !part.mayBeBroken ? file : final;
-  });
-  const own = { files, commands: part.commands };
-  return isNothing(own) ? whole : own;
+    const lasting = new Set(final && wordsOf(tellingLines(final).join("\n")));
+    return final !== undefined && wordsOf(tellingLines(file).join("\n")).every((word) => lasting.has(word));
+  };
+  return !part.mayBeBroken && part.files.every(hasLasted) ? part : whole;
 }

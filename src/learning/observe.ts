@@ -5,21 +5,21 @@ import type { Sighting } from "../knowledge/events.ts";
 import { changeOf, isNothing, type Work } from "./changes/change.ts";
 import type { FileChange } from "./changes/file-change.ts";
 import { belongsInFix } from "./commands/effects.ts";
+import { type FailingRun, failingRunOf, repeatingStep } from "./commands/failing-run.ts";
 import type { LineStep } from "./commands/line.ts";
-import { type Ending, type FailingRun, failingRunOf, passingStep, repeatingStep } from "./commands/rerun.ts";
+import { type Ended, passingStep } from "./commands/rerun.ts";
 import {
   afterAttempt,
   type Episode,
   fingerprintOf,
   isPlainRetry,
+  mayBeCausedBy,
   newEpisode,
   solutionOf,
   workOf,
 } from "./episode.ts";
 
-export interface Ran extends Ending {
-  command: string;
-  steps: LineStep[];
+export interface Ran extends Ended {
   /** Where it failed. */
   sighting: Sighting | undefined;
   atMs: number;
@@ -29,8 +29,8 @@ export interface Sight {
   /** Those that differ from the episode's first failure. */
   files: FileChange[];
   leftovers: string[];
-  /** Asked only before a rerun is taken for a plain retry. */
-  isStirred?(): boolean;
+  /** Whether ignored files have changed since it last failed. That takes time to find out. */
+  hasUnseen?(): boolean;
 }
 
 /** Undefined where it cannot tell, or other work has come in. */
@@ -49,8 +49,6 @@ export interface Observed {
 }
 
 const RUNS_MAX = 5;
-const SOUNDS_BROKEN =
-  /syntax|pars(?:e|ing)|unexpected (?:token|end|char|indent)|unterminated|unclosed|\bTS1\d{3}\b/i;
 
 export function observe(open: readonly Episode[], ran: Ran, witness: Witness): Observed {
   const current = open.filter(({ failedAtMs }) => ran.atMs - failedAtMs < EPISODE_IDLE_MS_MAX);
@@ -67,14 +65,14 @@ const goesOn = (episode: Episode, ...lessons: Lesson[]): Observed => ({ episodes
 const ends = (...lessons: Lesson[]): Observed => ({ episodes: [], lessons });
 
 function afterFailure(open: readonly Episode[], ran: Ran, sighting: Sighting, witness: Witness): Observed[] {
-  const run = failingRunOf(ran.steps);
+  const run = failingRunOf(ran.steps, sighting.failure, ran.output);
   const same = open.find((episode) => fingerprintOf(episode) === sighting.failure.fingerprint);
   const others = open
     .filter((episode) => episode !== same)
     .map((episode) => {
       const step = episode.runs.map((one) => repeatingStep(ran.steps, one)).find(Boolean);
       // Nothing that a failing line did is known to have been done.
-      if (!step) return goesOn({ ...withEffects(episode, ran.steps), commands: episode.commands });
+      if (!step) return goesOn({ ...withEffects(episode, ran.steps, false), commands: episode.commands });
       // An older failure is back, so this one only hid it.
       if (same && same.openedAtMs <= episode.openedAtMs) return ends();
       return givenWay(withEffects(episode, stepsBefore(ran, step)), ran.atMs, sighting, witness);
@@ -90,10 +88,13 @@ function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness)
   // It starts afresh from here, since it is known to fail in this state.
   if (!sight) return goesOn({ ...newEpisode(episode.sighting, run, ran.atMs), runs, shown: episode.shown });
 
-  const isRetry =
-    runs.length === episode.runs.length && isPlainRetry(episode, sight.files) && !sight.isStirred?.();
+  const isAsBefore = episode.runs.some(
+    ({ keys, manner }) => keys.join() === run.keys.join() && manner === run.manner,
+  );
+  const isRetry = isAsBefore && isPlainRetry(episode, sight.files) && !sight.hasUnseen?.();
+  const hasLeftTraces = episode.commands.length > 0 && sight.hasUnseen?.() === true;
   const next = {
-    ...afterAttempt(episode, sight.files),
+    ...afterAttempt(episode, sight.files, hasLeftTraces),
     runs,
     leftovers: sight.leftovers,
     part: undefined,
@@ -116,17 +117,17 @@ function givenWay(episode: Episode, atMs: number, next: Sighting, witness: Witne
     files: sight.files,
     commands: episode.commands,
     atMs,
-    mayBeBroken: SOUNDS_BROKEN.test(next.failure.headline),
+    mayBeBroken: mayBeCausedBy(sight.files, episode.sighting.failure, next.failure),
   };
   return goesOn({ ...episode, part, failedAtMs: atMs, leftovers: sight.leftovers });
 }
 
 function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
   const [pass] = earlier.runs.flatMap((run) => {
-    const step = passingStep(ran.command, ran.steps, ran, run, earlier.sighting.failure);
+    const step = passingStep(ran, run, earlier.sighting.failure);
     return step ? { run, step } : [];
   });
-  if (!pass) return goesOn(withEffects(earlier, ran.steps));
+  if (!pass) return goesOn(withEffects(earlier, ran.steps, false));
 
   const episode = withEffects(earlier, stepsBefore(ran, pass.step));
   const sight = episode.isVoid ? undefined : witness(episode);
@@ -135,7 +136,8 @@ function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
   const manner = newManner(pass.run, pass.step, isUnchanged);
   if (isUnchanged && manner.length === 0) {
     // A test that passes alone may fail every time among the others.
-    const isRetry = pass.step.key === pass.run.keys.at(-1) && !episode.isStirred && !sight.isStirred?.();
+    const isAsBefore = pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
+    const isRetry = isAsBefore && !episode.isStirred && !sight.hasUnseen?.();
     const over: Lesson = { kind: "passed", episode, work: { files: [], commands: [] } };
     return isRetry ? ends({ kind: "retried", episode, passed: true }, over) : ends(over);
   }
@@ -146,7 +148,9 @@ function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
   );
   const tookMs = (episode.part?.atMs ?? ran.atMs) - episode.openedAtMs;
   const change = isNothing(work) ? undefined : changeOf(work, deadEnds, Math.max(0, tookMs));
-  return ends({ kind: "passed", episode, work, change });
+  // Where commands were run, ignored files are expected to change.
+  const hasUnseen = (change?.commands.length === 0 && !episode.part && sight.hasUnseen?.()) || undefined;
+  return ends({ kind: "passed", episode, work, change: change && { ...change, hasUnseen } });
 }
 
 /** The command itself is part of the fix where it was given a variable, or nothing but its launcher is new. */
@@ -161,8 +165,9 @@ function stepsBefore({ steps }: Ran, step: LineStep | undefined): LineStep[] {
   return steps.slice(0, step ? steps.indexOf(step) : 0);
 }
 
-function withEffects(episode: Episode, steps: readonly LineStep[]): Episode {
-  const known = episode.runs.flatMap(({ keys, others }) => [...keys, ...others]);
+/** On a rerun's own line, a step that the failing line had too is no news. */
+function withEffects(episode: Episode, steps: readonly LineStep[], isRerun = true): Episode {
+  const known = episode.runs.flatMap(({ keys, others }) => [...keys, ...(isRerun ? others : [])]);
   const effective = steps.filter(({ effect, key }) => effect !== "none" && !known.includes(key));
   const commands = effective.filter(({ effect }) => belongsInFix(effect)).map((step) => step.text());
   return {

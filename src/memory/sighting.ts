@@ -1,5 +1,5 @@
 import { COMMAND_CHARS_MAX } from "../base/limits.ts";
-import { homeFolder, pathWithin } from "../base/paths.ts";
+import { type Env, homeFolder, pathWithin } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 import { analyse, examine } from "../failure/analyse.ts";
 import type { Examination, Failure, Observation } from "../failure/types.ts";
@@ -9,6 +9,8 @@ import { versionsOf } from "./versions.ts";
 
 export interface Report extends Observation {
   versions?: Record<string, string>;
+  /** The variables that the command was given, where they are known. Only a hash of them is kept. */
+  environment?: Env;
 }
 
 export interface Sighted {

@@ -80,6 +80,7 @@ export function fixView(fix: Fix): FixView {
   const warnings = [
     risk && `Nobody has approved this fix, and it ${risk}.`,
     withheld && `Not offered. ${withheld}`,
+    change?.hasUnseen ? "Ignored files changed too, and may have been the cure." : undefined,
   ];
   return { ...view, warnings: warnings.filter((warning) => warning !== undefined) };
 }

@@ -52,11 +52,15 @@ export async function* rowsOf(
   onBytes: (count: number) => void,
 ): AsyncGenerator<Payload | typeof DAMAGED> {
   let document: string | undefined;
-  let isFirst = true;
+  let count = 0;
   for await (const line of linesOf(path, onBytes)) {
     if (line?.trim() === "") continue;
-    if (isFirst && line?.trim() === "{") document = "";
-    isFirst = false;
+    if (++count === 1 && line?.trim() === "{") document = "";
+    // A document's second line is indented. Otherwise the first was only a torn row.
+    if (count === 2 && document !== undefined && !/^\s/.test(line ?? "")) {
+      document = undefined;
+      yield DAMAGED;
+    }
     if (document === undefined) yield* parsed(line);
     else if (document.length <= TRANSCRIPT_LINE_BYTES_MAX) document += line;
   }

@@ -13,11 +13,17 @@ interface Common {
   sighting: Sighting;
 }
 
+interface Span {
+  worktree: string;
+  /** When its failure was first met. */
+  sinceMs: number;
+}
+
 export type Entry =
   /** `episode` is the id that its fix has, if one followed. */
   | (Common & { kind: "failure"; parts: string[]; episode: string | undefined })
-  | (Common & { kind: "fix"; change: Change })
-  | (Common & { kind: "retry"; passed: boolean });
+  | (Common & Span & { kind: "fix"; change: Change })
+  | (Common & Span & { kind: "retry"; passed: boolean });
 
 export type EntryOf<Kind> = Extract<Entry, { kind: Kind }>;
 
@@ -25,6 +31,8 @@ const SCHEMA = `PRAGMA journal_mode = OFF;
   CREATE TABLE entries (kind TEXT, id TEXT, project TEXT, fingerprint TEXT, at INTEGER, entry TEXT, UNIQUE (kind, id));
   CREATE INDEX by_failure ON entries (project, fingerprint, kind, at);
   CREATE INDEX by_time ON entries (project, at, kind);
+  CREATE TABLE edits (id TEXT UNIQUE, worktree TEXT, session TEXT, at INTEGER);
+  CREATE INDEX edits_by_time ON edits (worktree, at);
   BEGIN`;
 
 /** A failure that is fixed again and again has no more candidates than these. */
@@ -44,6 +52,18 @@ export class Journal {
 
   addRetry(entry: Omit<EntryOf<"retry">, "kind">): void {
     this.#add({ ...entry, kind: "retry" });
+  }
+
+  addEdit(edit: Pick<Common, "id" | "session" | "atMs"> & Pick<Span, "worktree">): void {
+    this.#prepared("INSERT OR IGNORE INTO edits VALUES (:id, :worktree, :session, :atMs)").run(edit);
+  }
+
+  /** Nothing is learned where another session edited the worktree meanwhile. Only the whole journal shows that. */
+  dropDisturbed(): void {
+    this.#sqlite.exec(`DELETE FROM entries WHERE kind != 'failure' AND EXISTS (
+      SELECT 1 FROM edits WHERE worktree = entry ->> 'worktree' AND session != entry ->> 'session'
+        AND edits.at > entry ->> 'sinceMs' AND edits.at < entries.at
+    )`);
   }
 
   get size(): number {

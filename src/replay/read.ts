@@ -46,6 +46,7 @@ export async function readTranscripts(all: readonly TranscriptFile[], reading: R
     else counts.skipped_files++;
     counts.damaged_lines += read?.damaged ?? 0;
   }
+  reading.journal.dropDisturbed();
   return counts;
 }
 
@@ -55,26 +56,26 @@ async function readTranscript(
   onBytes: (count: number) => void,
 ): Promise<{ host: string; damaged: number } | undefined> {
   const facts: SessionFacts = {};
-  const sessions = new Map<string | undefined, ReplayedSession>();
+  const sessions = new Map<string, ReplayedSession>();
   let source: { host: string; read(row: Payload): Deed[] } | undefined;
   let [damaged, rows] = [0, 0];
 
   for await (const row of rowsOf(path, onBytes)) {
-    if (!source && ++rows > ROWS_TO_RECOGNISE) return undefined;
     if (row === DAMAGED) {
       damaged++;
       continue;
     }
+    if (!source && ++rows > ROWS_TO_RECOGNISE) return undefined;
     const format = source ? undefined : TRANSCRIPT_FORMATS.find((one) => one.recognises(row));
     source ??= format && { host: format.host, read: format.reader(facts, path) };
     for (const deed of source?.read(row) ?? []) {
       if (!Number.isSafeInteger(deed.atMs)) damaged++;
       if (!source || !(deed.atMs >= reading.sinceMs)) continue;
-      const session =
-        sessions.get(deed.agent) ??
-        new ReplayedSession(reading, reading.projects.of(facts, path), source.host);
-      sessions.set(deed.agent, session);
-      session.take(deed);
+      const { cwd, ...place } = reading.projects.of(facts, path, deed.cwd);
+      const key = `${deed.agent} ${place.worktree}`;
+      const session = sessions.get(key) ?? new ReplayedSession(reading, place, source.host);
+      sessions.set(key, session);
+      session.take(deed, cwd);
     }
   }
   return source && { host: source.host, damaged };

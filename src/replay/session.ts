@@ -51,10 +51,12 @@ export class ReplayedSession {
     this.#host = host;
   }
 
-  take(deed: Deed): void {
+  take(deed: Deed, cwd: string): void {
     const id = derivedId(ID_DIGITS, this.#place.project, deed.id, String(deed.atMs));
     this.#id ??= id;
-    const cwd = resolve(this.#place.folder, deed.cwd ?? ".");
+    const { worktree } = this.#place;
+    if (deed.kind === "edit")
+      this.#stage.journal.addEdit({ id, worktree, session: this.#id, atMs: deed.atMs });
     if (deed.kind === "command")
       this.#run({ ...deed, command: deed.command.slice(0, COMMAND_READ_CHARS_MAX) }, id, cwd);
     else if (this.#episodes.length > 0) this.#edit(deed, id, cwd);
@@ -84,7 +86,7 @@ export class ReplayedSession {
 
     const steps = readLine(deed.command, { worktree, cwd, redact: workspace.redact });
     // What was edited through the shell cannot be seen here, and a fix without it would be wrong.
-    const isBlind = steps.some(({ effect }) => effect === "edits");
+    const isBlind = steps.some(({ effect }) => effect === "edits" || effect === "unknown");
     const open = this.#episodes.map((episode) => ({ ...episode, isVoid: episode.isVoid || isBlind }));
     const trackOf = (episode: Episode): Track | undefined => this.#tracks.get(fingerprintOf(episode));
     const { episodes, lessons } = observe(
@@ -100,9 +102,11 @@ export class ReplayedSession {
     for (const lesson of lessons) {
       const { sighting } = lesson.episode;
       const episode = trackOf(lesson.episode)?.id ?? id;
-      if (lesson.kind === "retried") journal.addRetry({ ...common, id, sighting, passed: lesson.passed });
+      const span = { worktree, sinceMs: lesson.episode.openedAtMs };
+      if (lesson.kind === "retried")
+        journal.addRetry({ ...common, ...span, id, sighting, passed: lesson.passed });
       if (lesson.kind === "passed" && lesson.change)
-        journal.addFix({ ...common, id: episode, sighting, change: lesson.change });
+        journal.addFix({ ...common, ...span, id: episode, sighting, change: lesson.change });
     }
     this.#episodes = episodes;
     this.#tracks = new Map(

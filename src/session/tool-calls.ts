@@ -19,9 +19,15 @@ export function beforeTool(workspace: Workspace, agent: Agent, event: BeforeTool
   const { tool } = event;
   const denial = tool.kind === "edit" && editDenial(workspace, agent, watchedPaths(workspace, tool.paths));
   if (denial) return denial;
-  const text = tool.kind === "waysign" ? tool.name : (watchedCommand(workspace, tool)?.command ?? "");
+  const watched = watchedCommand(workspace, tool);
+  const text = tool.kind === "waysign" ? tool.name : (watched?.command ?? "");
   const stored = text && clip(workspace.redact(text), COMMAND_CHARS_MAX);
-  beginCall(workspace.board, agent, { id: callId(event), kind: tool.kind, text: stored });
+  beginCall(workspace.board, agent, {
+    id: callId(event),
+    kind: tool.kind,
+    text: stored,
+    cwd: watched?.cwd ?? null,
+  });
   return undefined;
 }
 
@@ -44,7 +50,9 @@ export async function afterTool(
     else stirOwn(board, agent);
   }
 
-  const watched = config.settings["capture.failures"] ? watchedCommand(workspace, tool) : undefined;
+  const watched = config.settings["capture.failures"]
+    ? watchedCommand(workspace, tool, call?.cwd)
+    : undefined;
   const result = watched && event.result?.();
   if (!watched || !result) {
     // Such as a server that was started in the background.
@@ -56,10 +64,14 @@ export async function afterTool(
   return hearShellResult(workspace, agent, report, call?.atMs);
 }
 
-function watchedCommand(workspace: Workspace, tool: Tool): { command: string; cwd: string } | undefined {
+function watchedCommand(
+  workspace: Workspace,
+  tool: Tool,
+  beganIn?: string | null,
+): { command: string; cwd: string } | undefined {
   if (tool.kind !== "shell") return undefined;
   const command = tool.command.slice(0, COMMAND_READ_CHARS_MAX);
-  const cwd = realPath(resolve(workspace.caller.cwd, tool.cwd ?? "."));
+  const cwd = beganIn ?? realPath(resolve(workspace.caller.cwd, tool.cwd ?? "."));
   return isIgnoredCommand(workspace.config, workspace.repository?.worktree, command, cwd)
     ? undefined
     : { command, cwd };

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { eventsAfter } from "../../coord/outbox.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox, missingModule } from "../support/sandbox.ts";
 import { filesIn, writeFiles } from "../support/scratch.ts";
@@ -13,7 +14,8 @@ async function setUp(settings = undefined) {
   const { fingerprint } = await box.recordWithFix(repo, missingModule("dayjs"), FIX, { as: "east" });
   if (settings) writeFiles(box.env.WAYSIGN_HOME, { "config.yaml": settings });
   const host = await FakeHost.started(box, box.worktree(repo, "west"));
-  const queued = async () => (await box.json(repo, ["status"])).outbox.pending;
+  const { board } = await box.workspace(repo);
+  const queued = async () => eventsAfter(board, 0, ["failure"]).length;
   const before = await queued();
   return { box, repo, host, fingerprint, recorded: async () => (await queued()) - before };
 }

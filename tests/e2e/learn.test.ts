@@ -204,3 +204,57 @@ test("an observed fix that deletes is only named", async () => {
   for (const line of [CHECK, "rm stale", CHECK]) await east.bash(line);
   expect(await (await agent("west")).bash(CHECK)).toMatch(/^(?!.*rm stale).*Not shown: it deletes/s);
 });
+
+test("under `run`, a new variable or a rewritten ignored file is no plain retry", async () => {
+  const { box, repo } = shop({
+    "check.js": 'if (!process.env.A && !require("./out/a.json")) throw new Error("no A");',
+  });
+  writeFiles(repo, { "out/a.json": "0" });
+  await underRun(box, repo);
+  await box.cli(repo, ["run", "--", "node", "check.js"], { env: { A: "1" } });
+  await underRun(box, repo);
+  writeFiles(repo, { "out/a.json": "1" });
+  await underRun(box, repo);
+  writeFiles(repo, { "out/a.json": "0" });
+  expect(
+    (await box.json(repo, ["recall"], { input: (await underRun(box, repo)).stderr, exit: 4 })).retries,
+  ).toBeUndefined();
+});
+
+test("a command that left ignored output is kept, though the failure came back once more", async () => {
+  const { agent, fixes } = shop({ "gen.sh": "mkdir -p out; touch out/client\n" });
+  const east = await agent("east");
+  for (const line of [CHECK, "sh gen.sh"]) await east.bash(line);
+  await mend(east);
+  expect(await fixes()).toMatchObject([{ files: ["settings"], commands: ["sh gen.sh"], dead_ends: [] }]);
+});
+
+test("a file that was ignored at the failure, or is at the pass, gives no text, and is warned of", async () => {
+  const { agent, fixes } = shop();
+  const east = await agent("east");
+  await east.edit("local", "unshared\n");
+  await east.bash(CHECK);
+  await east.edit("mine", "unshared\n");
+  await east.bash(CHECK);
+  await east.edit(".gitignore", "mine\nout\n");
+  await east.edit("out", "unshared\n");
+  await east.edit("settings", FIXED);
+  await east.bash(CHECK);
+  const [fix] = await fixes();
+  expect(fix).toMatchObject({
+    files: [".gitignore", "settings"],
+    warnings: [expect.stringContaining("Ignored files")],
+  });
+  expect(JSON.stringify(fix)).not.toContain("unshared");
+});
+
+test("a command ran where it began, though the host reports its end from the folder that it entered", async () => {
+  const { agent, fixes } = shop({ "web/settings": "" });
+  const east = await agent("east");
+  const call = { tool_input: { command: "cd web && node ../check.js" }, tool_use_id: "toolu_1" };
+  await east.fire("PreToolUse.shell", call);
+  await east.fire("PostToolUseFailure.shell-failure", { ...call, cwd: join(east.cwd, "web") });
+  await east.edit("web/settings", FIXED);
+  await east.bash(call.tool_input.command);
+  expect(await fixes()).toMatchObject([{ files: ["web/settings"] }]);
+});

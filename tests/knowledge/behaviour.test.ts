@@ -46,7 +46,7 @@ for (const engine of engines) {
         const { failure, occurrences } = await ours.failure("boom");
         expect(failure).toMatchObject({ occurrences: 3, firstSeen: at(1).at, lastSeen: at(3).at });
         expect(occurrences.map((one) => one.at)).toEqual([at(3).at, at(2).at, at(1).at]);
-        expect(await ours.stats()).toMatchObject({ failures: 2, occurrences: 4, fixes: 0 });
+        expect(await ours.stats()).toMatchObject({ failures: 2, occurrences: 4, fixes: { recorded: 0 } });
         expect(await theirs.stats()).toMatchObject({ failures: 1, occurrences: 1 });
         expect(await theirs.failure("bang")).toBeNull();
       });
@@ -263,7 +263,7 @@ for (const engine of engines) {
         expect([linked.nameIsTaken, linked.projectId]).toEqual([false, owner.projectId]);
         await linked.push(sent);
         await stranger.push(failureEvent("bang"));
-        expect(await owner.stats()).toMatchObject({ failures: 2, occurrences: 4, fixes: 2 });
+        expect(await owner.stats()).toMatchObject({ failures: 2, occurrences: 4, fixes: { recorded: 2 } });
         expect((await owner.failure("boom")).occurrences).toHaveLength(2);
         expect((await owner.pull({ after })).changes.map(({ fix }) => fix.text)).toEqual(["theirs"]);
       });

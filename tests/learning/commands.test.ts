@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/failure/analyse.ts";
+import { failingRunOf } from "../../src/learning/commands/failing-run.ts";
 import { readLine } from "../../src/learning/commands/line.ts";
-import { failingRunOf, passingStep } from "../../src/learning/commands/rerun.ts";
+import { passingStep } from "../../src/learning/commands/rerun.ts";
 import { times } from "../support/scratch.ts";
 
 const redact = (text) => text;
@@ -13,9 +14,9 @@ function passes(
   { error = "Error: port is not set", output = "", exitCode = 0, cwd = undefined } = {},
 ) {
   const failure = analyse({ command: failed, output: error, exitCode: 1 }, redact);
+  const run = failingRunOf(read(failed), failure, error);
   return (
-    passingStep(rerun, read(rerun, cwd), { output, exitCode }, failingRunOf(read(failed)), failure) !==
-    undefined
+    passingStep({ command: rerun, steps: read(rerun, cwd), output, exitCode }, run, failure) !== undefined
   );
 }
 
@@ -27,7 +28,7 @@ test.each([
   ["cd web && npm test", "npm --prefix web test"],
   ["cd /work/shop/web && make", "make -C ./web"],
   ["node /work/shop/check.js", "timeout 60 node ./check.js"],
-  ["npm ci && npm test", "npm test"],
+  ["sh check.sh", "bash check.sh"],
   ["npm test", "sh gen.sh && npm test && echo fine"],
 ])("`%s` passes as `%s`", (failed, rerun) => {
   expect(passes(failed, rerun)).toBe(true);
@@ -38,7 +39,7 @@ test.each([
   ["pnpm --filter web test", "pnpm --filter api test"],
   ["./web/check.sh", "./api/check.sh"],
   ["pytest", "pytest -k 'not slow'"],
-  ["npm run lint && npm test", "npm test"],
+  ["npm run build && npm test", "npm test"],
   ["npm test", "true || npm test"],
   ["node server.js", "node server.js &"],
   ["npm test", "npm test >/dev/null 2>&1 || true"],
@@ -47,6 +48,25 @@ test.each([
   ["npm test", "npm test | wc -l"],
 ])("`%s` does not pass as `%s`", (failed, rerun) => {
   expect(passes(failed, rerun)).toBe(false);
+});
+
+test.each([
+  ["npm run build && npm test", "> shop@1.0.0 build\nError: no port", "npm run build", "npm test"],
+  ["npm ci && npm test", "> shop@1.0.0 test\nError: no port", "npm test", "npm ci"],
+  [
+    "make build && make test",
+    "Error: no port\nmake: *** [Makefile:2: build] Error 1",
+    "make build",
+    "make test",
+  ],
+  ["sh gen.sh && node check.js", "Error: no port\n    at main (check.js:1:1)", "node check.js", "sh gen.sh"],
+])("of `%s`, the step that the output points to is the one to pass", (failed, error, culprit, other) => {
+  expect([passes(failed, culprit, { error }), passes(failed, other, { error })]).toEqual([true, false]);
+});
+
+test("the whole suite passing covers the part of it that failed", () => {
+  const error = "FAILED tests/test_cart.py::test_total - assert 1 == 2";
+  expect(passes("pytest tests/test_cart.py -k total", "pytest -q", { error, output: "9 passed" })).toBe(true);
 });
 
 test("the same words in another folder are another command", () => {
@@ -65,7 +85,10 @@ test("behind a pipe, a pass counts only if the error would have been visible", (
     passes("make", "make || true"),
     passes("make", "make || true", { error: "" }),
     passes("make", "make", { exitCode: 130 }),
-  ]).toEqual([true, false, false, true, true, true, false, false]);
+    passes("make | head -5", "make | head -5", { output: full }),
+    passes("make | tail -5", "make | tail -5", { output: full }),
+    passes("make", 'make >log 2>&1; echo "exit $?"; tail log', { output: "exit 0\nbuilt" }),
+  ]).toEqual([true, false, false, true, false, true, false, false, false, true, true]);
 });
 
 test("a narrower run counts if it shows every failing test passing", () => {
@@ -89,11 +112,11 @@ test("a narrower run counts if it shows every failing test passing", () => {
 });
 
 test.each([
+  ["none", ["cat a.js", "git status", "git stash list", "sleep 5", "grep -r x . 2>/dev/null"]],
   [
-    "none",
-    ["cat a.js", "git status", "git add -A", "git commit -m x", "git stash list", "npm run lint", "npx tsc"],
+    "checks",
+    ["git add -A", "npm run lint", "npx tsc", "docker ps", "node --version", "pip list", "ls > /tmp/files"],
   ],
-  ["none", ["docker ps", "node --version", "curl localhost:3000", "sleep 5", "pip list", "ls > /tmp/files"]],
   [
     "changes",
     ["npm ci", "sh gen.sh", "docker compose up -d", "export A=1", "git submodule update", "eslint --fix ."],

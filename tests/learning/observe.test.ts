@@ -95,6 +95,7 @@ test("when one failure gives way to another, each gets its own part", () => {
 test.each([
   ["SyntaxError: Unterminated string", 'region="eu\n'],
   ["no such region", 'region="ue"\n'],
+  ["ReferenceError at config:1", "region\n"],
 ])("a slip that led to %s is not in the first failure's fix", (next, slip) => {
   const desk = new Desk({ config: "" }).fail().write({ config: slip }).fail(next);
   expect(added(desk.write({ config: 'region="eu"\n' }).pass().fixes.A)).toEqual(['+region="eu"']);
@@ -117,6 +118,13 @@ test("only a rerun with nothing in between is a retry, even after an edit that d
   expect([desk.retries, desk.fixes]).toEqual([[false, true], {}]);
   expect(new Desk().fail().run("echo A=1 >> .env").pass()).toMatchObject({ retries: [], fixes: {} });
 });
+
+test.each(["git add -A; make", "npm run test:setup; make", "CI=1 make", "timeout 99 make"])(
+  "`%s` is no plain retry",
+  (line) => {
+    expect(new Desk().fail().run(line).retries).toEqual([]);
+  },
+);
 
 test.each(["LANG=C make", "sudo make"])("`%s` is a fix, and no retry", (command) => {
   expect(new Desk().fail().run(command)).toMatchObject({
@@ -153,9 +161,14 @@ test.each([
   [true, { "cart.test.js": null }],
   [true, { "tests/test_pay.py": "@pytest.mark.xfail\n" }],
   [true, { "package.json": '"test": "jest || true"\n' }],
+  [true, { "cart.test.js": `/*\n${SUITE}*/\n` }],
+  [true, { "cart.test.js": SUITE.replace("  assert", "  return;\n  assert") }],
+  [true, { "cart.test.js": null, "cart.test.js.bak": SUITE }],
+  [true, { "pytest.ini": "addopts = --ignore=test_pay.py\n" }],
+  [true, { "package.json": '"test": "node --test ok.test.js"\n' }],
   [false, { "cart.test.js": SUITE.replace("=== 2", "=== 3") }],
   [false, { "cart.test.js": null, "sum.test.js": SUITE }],
-  [false, { "query.js": "rows.skip(10);\nconst page = { skip: 10 };\n" }],
+  [false, { "query.js": "rows.skip(10);\nconst page = { skip: true };\n" }],
 ])("weakened tests: %s for %j", (isWeakened, files) => {
   const { doubt } = new Desk({ "cart.test.js": SUITE }).fail().write(files).pass().fixes.A;
   expect(doubt).toBe(isWeakened ? "tests_weakened" : undefined);

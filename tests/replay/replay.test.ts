@@ -172,3 +172,26 @@ test("--keep stores this project's fixes once, redacted, without ignored files, 
   const { matches } = await box.json(repo, ["recall"], { input: "Error: port is not set" });
   expect(matches[0].fixes[0].diff).toMatch(/\+port=80 (?!ghp_a1)/);
 });
+
+test("a command belongs to the repository that it ran in, and a second editor voids a fix", async () => {
+  const { box, repo, replay } = setUp();
+  const nested = join(repo, "vendor");
+  box.git(repo, "init", nested);
+  const wandering = session(repo, 1, 2, { error: "Error: no region" }) + session(nested, 3, 4);
+  expect(await replay({ "a.jsonl": wandering, "b.jsonl": session(repo, 5, 6) })).toMatchObject({
+    projects: 2,
+    no_match_rate: 1,
+  });
+  const crowded = {
+    "a.jsonl": session(repo, 1, 9),
+    "b.jsonl": session(repo, 2, 3, { error: "Error: no region" }),
+  };
+  expect((await replay(crowded)).fixes_observed).toBe(1);
+});
+
+test("a transcript is read past any number of torn lines at its start", async () => {
+  const report = await setUp().replay({
+    "a.jsonl": `{\n${"junk\n".repeat(60)}${session("/gone/shop", 1, 2)}`,
+  });
+  expect(report).toMatchObject({ fixes_observed: 1, damaged_lines: 61 });
+});

@@ -158,7 +158,10 @@ test("a knowledge base that has lost its rows is sent them again", async () => {
   await east.sync();
   const restored = { ...(await otherBase()), identify: knowledge.identify };
   const synced = await east.sync(restored);
-  expect(await restored.stats({ projectId: synced.project.id })).toMatchObject({ occurrences: 1, fixes: 1 });
+  expect(await restored.stats({ projectId: synced.project.id })).toMatchObject({
+    occurrences: 1,
+    fixes: { recorded: 1 },
+  });
 });
 
 test("a board restored from a backup loses and doubles nothing", async () => {

@@ -71,7 +71,7 @@ async function watch(
       config.settings["capture.failures"] &&
       !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
     if (wasInterrupted || !isWanted) return NOTHING_HEARD;
-    return await hear(workspace, { command, exitCode, output: output() }, beganAtMs);
+    return await hear(workspace, { command, exitCode, output: output(), environment: caller.env }, beganAtMs);
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {

@@ -31,6 +31,7 @@ const change = z.object({
   deadEnds: z.array(z.object(attempt)),
   tookMs: z.int(),
   base: z.optional(z.string().check(z.regex(/^[0-9a-f]+$/))),
+  hasUnseen: z.optional(z.boolean()),
   doubt: z.optional(z.enum(["too_large", "tests_weakened"])),
 });
 

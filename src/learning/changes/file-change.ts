@@ -15,7 +15,7 @@ export interface FileChange {
 }
 
 const HOLDS_SECRETS =
-  /(?:^|\/)(?:\.env(?:rc)?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|kubeconfig|[^/]*(?:secret|credential)s?(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|txt|properties|enc)|credentials|\.?secrets?(?:\/.*)?)$/i;
+  /(?:^|\/)(?:\.env(?:rc)?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|\.dev\.vars|local\.settings\.json|[^/]*\.local\.(?:json|ya?ml|toml|properties)|kubeconfig|[^/]*(?:secret|credential)s?(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|txt|properties|enc)|credentials|\.?secrets?(?:\/.*)?)$/i;
 const IS_TEMPLATE = /\.(?:example|sample|template|dist)$/;
 const CONTEXT_LINES = 2;
 const MARK_DIGITS = 8;

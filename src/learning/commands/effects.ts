@@ -7,8 +7,9 @@ import type { Step } from "../../failure/classification/shell.ts";
  * - `edits`: it writes text to files. The diff shows that, and the command would only repeat it.
  * - `handles_files` and `changes`: it belongs in a fix as it is.
  * - `unknown`: a script given inline, which may do anything and is of no use to another agent.
+ * - `checks`: it is no part of a fix, as a test or a commit is not, but after it a rerun is no plain retry.
  */
-export type Effect = "moves" | "edits" | "handles_files" | "changes" | "unknown" | "none";
+export type Effect = "moves" | "edits" | "handles_files" | "changes" | "unknown" | "checks" | "none";
 
 const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
 
@@ -38,13 +39,14 @@ export function effectOf(step: Step): Effect {
   if (HANDLES_FILES.test(program)) return "handles_files";
   if (SETS_UP.test(program)) return "changes";
   if (writesText(step)) return "edits";
-  if (roleOf(step) !== "works" || args.some((arg) => ASKING_FLAG.test(arg))) return "none";
+  if (roleOf(step) !== "works") return step.outputs.every((path) => path === "/dev/null") ? "none" : "checks";
+  if (args.some((arg) => ASKING_FLAG.test(arg))) return "checks";
   if (INTERPRETER.test(program) && INLINE_FLAG.test(args[0] ?? "-")) return "unknown";
   const asks = operandsOf(step)
     .slice(0, 2)
     .some((operand) => CHECKS.test(operand) || ASKS.test(operand));
   const onlyLooks = CHECKER.test(program) || asks || ["-v", "-V"].includes(args.join());
-  return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "none" : "changes";
+  return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
 }
 
 export const belongsInFix = (effect: Effect): boolean => effect === "changes" || effect === "handles_files";
@@ -56,7 +58,8 @@ function gitEffect(step: Step): Effect {
   if (restoresFiles || GIT_EDITS.test(subcommand)) return "edits";
   if (next === "list" || next === "show" || next === "status") return "none";
   if (GIT_MOVES.test(subcommand)) return "moves";
-  return GIT_CHANGES.test(subcommand) || (subcommand === "config" && value) ? "changes" : "none";
+  if (GIT_CHANGES.test(subcommand) || (subcommand === "config" && value)) return "changes";
+  return roleOf(step) === "works" ? "checks" : "none";
 }
 
 function writesText(step: Step): boolean {

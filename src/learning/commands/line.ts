@@ -1,7 +1,7 @@
 // A shell line as learning sees it: which commands it runs, where, and to what effect.
 import { derivedId } from "../../base/hash.ts";
 import { CHANGE } from "../../base/limits.ts";
-import { pathWithin } from "../../base/paths.ts";
+import { type Env, pathWithin } from "../../base/paths.ts";
 import { clip, oneLine, shellLine } from "../../base/text.ts";
 import { foldersOf, withoutFolderFlag } from "../../failure/classification/folders.ts";
 import { roleOf } from "../../failure/classification/programs.ts";
@@ -9,11 +9,13 @@ import { parseCommand, type Step } from "../../failure/classification/shell.ts";
 import { relativeToCheckout } from "../../failure/identity/checkout.ts";
 import type { Redact } from "../../failure/types.ts";
 import { type Effect, effectOf } from "./effects.ts";
+import { SELECTS_BY_NAME } from "./passing-tests.ts";
 
 export interface Place {
   worktree: string;
   cwd: string;
   redact: Redact;
+  environment?: Env;
 }
 
 export interface LineStep extends Step {
@@ -23,6 +25,10 @@ export interface LineStep extends Step {
   folder: string | undefined;
   /** The same for the same command, however it was launched and whatever it was told to print. */
   key: string;
+  /** The key that it would have if it chose no tests. */
+  suite: string;
+  /** A hash of all that stands before the program, and of the environment. A retry has the same. */
+  manner: string;
   /** Hashes of what stands before the program, as far as that can change its result. */
   variables: string;
   launchers: string;
@@ -32,13 +38,14 @@ export interface LineStep extends Step {
 
 const KEY_DIGITS = 12;
 const PRESENTATION =
-  /^(?:--|-v+|-q+|-s|-x|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
+  /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
 const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
 const VARIABLE = /^\w+=/;
 const OF_NO_CONSEQUENCE =
   /^(?:(?:CI|TERM|DEBUG|RUST_BACKTRACE|RUST_LOG|\w*(?:COLOR|VERBOSE)\w*)=.*|time|timeout|nice|env|waysign|run|if|then|do|[-\d{!].*)$/;
+const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
 
 export function readLine(command: string, place: Place): LineStep[] {
   const steps = parseCommand(command);
@@ -46,7 +53,7 @@ export function readLine(command: string, place: Place): LineStep[] {
   return steps.map((step, index) => lineStep(step, folders[index] ?? place.cwd, place));
 }
 
-function lineStep(step: Step, absolute: string, { worktree, redact }: Place): LineStep {
+function lineStep(step: Step, absolute: string, { worktree, redact, environment = {} }: Place): LineStep {
   const folder = pathWithin(worktree, absolute);
   const relative = (text: string): string =>
     relativeToCheckout(text, { output: "", cwd: worktree, worktree });
@@ -55,7 +62,7 @@ function lineStep(step: Step, absolute: string, { worktree, redact }: Place): Li
   const path = INSTALLED_PROGRAM.test(step.words[before.length] ?? "")
     ? step.program
     : step.words[before.length];
-  const words = [path ?? "", ...essentialArguments(step)].map((word) =>
+  const words = [path === "bash" ? "sh" : (path ?? ""), ...essentialArguments(step)].map((word) =>
     relative(word).replace(/^\.\/|\/$/g, ""),
   );
 
@@ -72,6 +79,18 @@ function lineStep(step: Step, absolute: string, { worktree, redact }: Place): Li
     doesWork: roleOf(step) === "works",
     folder,
     key: derivedId(KEY_DIGITS, folder ?? absolute, ...words),
+    suite: derivedId(
+      KEY_DIGITS,
+      folder ?? absolute,
+      ...words.filter((word, index) => index === 0 || !choosesTests(word, words[index - 1])),
+    ),
+    manner: hashOf([
+      ...before.filter((word) => !/^(?:waysign|run|--)$/.test(word)),
+      ...Object.entries(environment)
+        .filter(([name]) => !CHANGES_BY_ITSELF.test(name))
+        .map(String)
+        .sort(),
+    ]),
     variables: hashOf(telling.filter((word) => VARIABLE.test(word))),
     launchers: hashOf(telling.filter((word) => !VARIABLE.test(word))),
     text,
@@ -81,6 +100,14 @@ function lineStep(step: Step, absolute: string, { worktree, redact }: Place): Li
 /** Empty for no words. */
 export function hashOf(words: readonly string[]): string {
   return words.length === 0 ? "" : derivedId(KEY_DIGITS, ...words);
+}
+
+function choosesTests(word: string, previous = ""): boolean {
+  return (
+    SELECTS_BY_NAME.test(word) ||
+    (SELECTS_BY_NAME.test(previous) && !previous.includes("=")) ||
+    /[/.]\w|::/.test(word)
+  );
 }
 
 function essentialArguments({ program, args }: Step): string[] {

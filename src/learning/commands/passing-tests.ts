@@ -9,14 +9,14 @@ const AFTER_NAME = /(?:\s+\([^()]*\)|\s+[\d.]+ ?m?s)+$/;
 const WAS_SKIPPED = /# ?(?:skip|todo)|\bskipped\b/i;
 const NAME_SEPARATOR = /::| [>›] /;
 const SOME_PASSED = /\b[1-9]\d* (?:passed|passing)\b|^[#ℹ] pass [1-9]|^OK$|^ok\s(?!.*no tests)/m;
-const SELECTS_BY_NAME = /^(?:-[tkg]|-run|--grep|--test-?[nN]ame-?[pP]attern|--deselect|--exclude)(?:=|$)/;
+export const SELECTS_BY_NAME =
+  /^(?:-[tkg]|-run|--grep|--test-?[nN]ame-?[pP]attern|--deselect|--exclude)(?:=|$)/;
 const FILE_NAME = /^\S+\.\w+$/;
 const NAME_CHARS_MIN = 3;
 const LINES_READ_MAX = 5000;
 const LINE_CHARS_MAX = 500;
 
 export function showsTestsPassing(failure: Failure, args: readonly string[], output: string): boolean {
-  if (failure.category !== "test") return false;
   const listed = output
     .split("\n", LINES_READ_MAX)
     .flatMap((line) => passedName(line.slice(0, LINE_CHARS_MAX)) ?? []);

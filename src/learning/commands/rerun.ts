@@ -1,23 +1,13 @@
 // Whether a line ran the command that failed, and whether that can be seen to have passed.
 import { plainText } from "../../failure/terminal.ts";
 import type { Failure } from "../../failure/types.ts";
-import { hashOf, type LineStep } from "./line.ts";
+import { type FailingRun, filterOf, pipeAfter } from "./failing-run.ts";
+import type { LineStep } from "./line.ts";
 import { showsTestsPassing } from "./passing-tests.ts";
 
-/** One way in which a failure was brought about. It holds hashes, and no text. */
-export interface FailingRun {
-  /** Every step that may have been the one to fail. */
-  keys: string[];
-  /** The other steps of its line, which are no news in a rerun. */
-  others: string[];
-  folder: string;
-  variables: string;
-  launchers: string;
-  /** The pipe through which the error was seen. */
-  filter: string;
-}
-
-export interface Ending {
+export interface Ended {
+  command: string;
+  steps: LineStep[];
   output: string;
   /** Undefined where the host does not tell. */
   exitCode: number | undefined;
@@ -32,56 +22,41 @@ const CLOSES_WELL =
 /** Beyond it, a signal or a timeout has ended the command. */
 const ANSWER_EXIT_CODE_MAX = 1;
 
-/** Undefined for a line that does no work in this worktree. */
-export function failingRunOf(steps: readonly LineStep[]): FailingRun | undefined {
-  const last = steps.findLast(({ doesWork }) => doesWork);
-  if (last?.folder === undefined) return undefined;
-  // In `npm ci && npm test` a later `npm test` is the rerun, unlike in `npm run lint && npm test`.
-  const keys = steps
-    .filter((step) => step === last || (step.doesWork && step.effect === "none"))
-    .map(({ key }) => key);
-  const { folder, variables, launchers } = last;
-  const others = steps.map(({ key }) => key).filter((key) => !keys.includes(key));
-  return { keys, others, folder, variables, launchers, filter: filterOf(steps, last) };
-}
-
-export function repeatingStep(steps: readonly LineStep[], { keys }: FailingRun): LineStep | undefined {
-  return steps.findLast(({ key }) => key === keys.at(-1));
-}
-
 /** For a line that has shown no failure: the step that proves this one gone, if any. */
-export function passingStep(
-  command: string,
-  steps: readonly LineStep[],
-  ending: Ending,
-  run: FailingRun,
-  failure: Failure,
-): LineStep | undefined {
-  if (IN_BACKGROUND.test(command) || (ending.exitCode ?? 0) > ANSWER_EXIT_CODE_MAX) return undefined;
+export function passingStep(raw: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
+  const { command, steps, exitCode = 0 } = raw;
+  if (IN_BACKGROUND.test(command) || exitCode > ANSWER_EXIT_CODE_MAX) return undefined;
+  const ended = { ...raw, output: plainText(raw.output) };
   const hasPassed = (step: LineStep): boolean =>
     steps[steps.indexOf(step) - 1]?.operator !== "||" &&
-    (exitTells(steps, step, ending) || wouldHaveShown(steps, step, plainText(ending.output), run, failure));
+    (exitTells(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure));
 
   const repeated = run.keys.map((key) => steps.findLast((step) => step.key === key));
   if (repeated.every((step) => step && hasPassed(step))) return repeated.at(-1);
-  const narrower = steps.findLast(({ doesWork }) => doesWork);
-  const isNarrower = narrower?.folder === run.folder && narrower.key !== run.keys.at(-1);
-  return isNarrower && showsTestsPassing(failure, narrower.args, plainText(ending.output))
-    ? narrower
-    : undefined;
+  const other = steps.findLast(({ doesWork }) => doesWork);
+  if (other?.folder !== run.folder || run.keys.includes(other.key) || failure.category !== "test")
+    return undefined;
+  const isWholeSuite = other.key === run.suite && hasPassed(other) && CLOSES_WELL.test(ended.output);
+  return isWholeSuite || showsTestsPassing(failure, other.args, ended.output) ? other : undefined;
 }
 
-function exitTells(steps: readonly LineStep[], step: LineStep, { exitCode }: Ending): boolean {
+function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {
   return (
     exitCode === 0 &&
     steps.slice(steps.indexOf(step)).every(({ operator }) => operator === "&&" || operator === "")
   );
 }
 
+/** As in `make > log; echo "exit $?"`. */
+function echoesZero({ steps, output }: Ended, step: LineStep): boolean {
+  const next = step.operator === ";" ? steps[steps.indexOf(step) + 1] : undefined;
+  const echoed = next?.program === "echo" ? next.args.join(" ") : "";
+  return echoed.includes("$?") && output.split("\n").includes(echoed.replace("$?", "0"));
+}
+
 function wouldHaveShown(
-  steps: readonly LineStep[],
+  { steps, output }: Ended,
   step: LineStep,
-  output: string,
   run: FailingRun,
   failure: Failure,
 ): boolean {
@@ -89,22 +64,13 @@ function wouldHaveShown(
   if (isSilentFailure || step.redirected || step.discardsErrors || output.includes(failure.headline))
     return false;
   const lines = output.trimEnd().split("\n").length;
-  const isHarmless = ({ program, args, redirected }: LineStep): boolean => {
+  const [isAsBefore, closesWell] = [filterOf(steps, step) === run.filter, CLOSES_WELL.test(output)];
+  return pipeAfter(steps, step).every(({ program, args, redirected }) => {
+    if (redirected) return false;
     const kept = Number(/\d+/.exec(args.join(" "))?.[0] ?? CUT_LINES_DEFAULT);
     const hasCutNothing = CUTS_LINES.test(program) && !args.includes("-c") && lines < kept;
-    return (
-      !redirected &&
-      (PASSES_ALL_ON.test(program) || hasCutNothing || (program === "tail" && CLOSES_WELL.test(output)))
-    );
-  };
-  return pipeAfter(steps, step).every(isHarmless) || filterOf(steps, step) === run.filter;
-}
-
-function pipeAfter(steps: readonly LineStep[], step: LineStep): LineStep[] {
-  const rest = steps.slice(steps.indexOf(step));
-  return rest.slice(1, rest.findIndex(({ operator }) => operator !== "|") + 1);
-}
-
-function filterOf(steps: readonly LineStep[], step: LineStep): string {
-  return hashOf(pipeAfter(steps, step).flatMap(({ words }) => words));
+    // Errors come last. Any other filter may hide a new one, unless it lets the runner's verdict through.
+    const keepsVerdict = program === "tail" ? isAsBefore || closesWell : isAsBefore && closesWell;
+    return PASSES_ALL_ON.test(program) || hasCutNothing || keepsVerdict;
+  });
 }

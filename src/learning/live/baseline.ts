@@ -1,36 +1,28 @@
 // The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
-import { lstatSync, readFileSync, type Stats } from "node:fs";
-import { join } from "node:path";
-import type { Repository } from "../../base/git/repository.ts";
-import { derivedId } from "../../base/hash.ts";
 import { BASELINE, CHANGE } from "../../base/limits.ts";
-import { decode } from "../../failure/decode.ts";
-import type { Redact } from "../../failure/types.ts";
-import { type FileChange, givesOnlyName, linesBetween } from "../changes/file-change.ts";
+import { type FileChange, linesBetween } from "../changes/file-change.ts";
 import type { Episode } from "../episode.ts";
 import type { Sight } from "../observe.ts";
+import {
+  type FileState,
+  GONE,
+  hasIgnoredChanges,
+  isWrittenWithin,
+  reader,
+  type Scene,
+  statsOf,
+  textOf,
+  touchOf,
+} from "./file-state.ts";
 import {
   committedSince,
   filesAt,
   hasMoved,
-  ignoredEntries,
   type LogSizes,
   logSizes,
   type Status,
   statusOf,
 } from "./worktree-git.ts";
-
-export interface Scene {
-  repository: Repository;
-  redact: Redact;
-  isIgnored(path: string): boolean;
-}
-
-interface FileState {
-  stamp: string;
-  /** Redacted. Missing where only the name is told. */
-  text?: string;
-}
 
 export interface Baseline {
   head?: string;
@@ -40,21 +32,23 @@ export interface Baseline {
   files: [path: string, state: FileState][];
 }
 
-const GONE = "gone";
-const STAMP_DIGITS = 16;
-/** A file's time can lag the clock, but is never ahead by more than rounding. */
-const ROUNDING_MS = 2;
+/** A file system's clock ticks more coarsely than ours. */
+const CLOCK_LAG_MS = 20;
 
 /** Undefined where it cannot be had, or the worktree has changed since `failedAtMs`. */
 export function takeBaseline(scene: Scene, failedAtMs: number): Baseline | undefined {
   const status = statusOf(scene.repository);
   if (!status || status.paths.size > BASELINE.files) return undefined;
-  const isLate = (path: string): boolean =>
-    isWrittenWithin(statsOf(scene, path), failedAtMs + ROUNDING_MS, Date.now() + ROUNDING_MS);
+  const isLate = (path: string): boolean => isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now());
   // A log that a server keeps writing is no edit, and that is untracked.
   if ([...status.paths].some(([path, isUntracked]) => !isUntracked && isLate(path))) return undefined;
   const read = reader(scene);
-  const files = [...status.paths.keys()].map((path): [string, FileState] => [scene.redact(path), read(path)]);
+  // The files written last are the likeliest to be edited next, so they get the budget.
+  const latestFirst = [...status.paths.keys()]
+    .map((path) => ({ path, atMs: statsOf(scene, path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.atMs - a.atMs)
+    .map(({ path }) => path);
+  const files = latestFirst.map((path): [string, FileState] => [scene.redact(path), read(path)]);
   return { head: status.head, branch: status.branch, logs: logSizes(scene.repository), files };
 }
 
@@ -76,30 +70,33 @@ export function compare(
   const committed = now.head === baseline.head ? [] : committedSince(repository, baseline.head);
   if (!committed) return undefined;
 
-  const isLeftover = (path: string): boolean =>
-    episode.leftovers.includes(redact(path)) ||
-    (now.paths.get(path) === true && (statsOf(scene, path)?.mtimeMs ?? 0) > beganAtMs);
-  const current = [...now.paths.keys(), ...committed];
   const before = new Map(baseline.files);
-  const names = new Set(current.map(redact));
-  const candidates = [...new Set(current), ...[...before.keys()].filter((name) => !names.has(name))];
+  const present = new Map([...now.paths.keys(), ...committed].map((path) => [redact(path), path]));
+  const touched = [...new Set([...present.keys(), ...before.keys()])]
+    .map((name) => ({ name, path: present.get(name) ?? name, was: before.get(name) }))
+    .filter(({ path, was }) => was?.touch !== touchOf(statsOf(scene, path)));
+
+  function isLeftover({ name, path, was }: (typeof touched)[number]): boolean {
+    const stats = now.paths.get(path) ? statsOf(scene, path) : undefined;
+    // One that is older than the failure and was not seen then, was ignored then.
+    const wasIgnored = stats && !was && stats.ctimeMs < episode.openedAtMs - CLOCK_LAG_MS;
+    return episode.leftovers.includes(name) || wasIgnored || (stats?.mtimeMs ?? 0) > beganAtMs;
+  }
   const read = reader(scene);
-  const changed = candidates
-    .filter((path) => !isLeftover(path))
-    .map((path) => ({ path, was: before.get(redact(path)), is: read(path) }))
+  const changed = touched
+    .filter((file) => !isLeftover(file))
+    .map((file) => ({ ...file, is: read(file.path) }))
     .filter(({ was, is }) => was?.stamp !== is.stamp);
 
   const watched = changed.filter(({ path }) => !scene.isIgnored(path));
   const files = fileChanges(scene, baseline, watched);
-  const isStirred = (): boolean =>
+  const leftovers = touched
+    .filter(isLeftover)
+    .map(({ name }) => name)
+    .slice(0, CHANGE.filesListed);
+  const hasUnseen = (): boolean =>
     watched.length < changed.length || hasIgnoredChanges(scene, episode.failedAtMs, beganAtMs);
-  return (
-    files && {
-      files,
-      leftovers: candidates.filter(isLeftover).map(redact).slice(0, CHANGE.filesListed),
-      isStirred,
-    }
-  );
+  return files && { files, leftovers, hasUnseen };
 }
 
 function fileChanges(
@@ -123,49 +120,4 @@ function fileChanges(
       isDiffed && isRead ? linesBetween(old, is.text ?? "") : { lines: [], isTooLarge: !isDiffed };
     return { path: scene.redact(path), stamp: is.stamp, isDeleted: is.stamp === GONE, ...lines };
   });
-}
-
-/** As after an install or a build that nobody reported. */
-function hasIgnoredChanges(scene: Scene, fromMs: number, toMs: number): boolean {
-  const isNew = (path: string): boolean => isWrittenWithin(statsOf(scene, path), fromMs + ROUNDING_MS, toMs);
-  return ignoredEntries(scene.repository)?.some(isNew) ?? true;
-}
-
-function isWrittenWithin(stats: Stats | undefined, fromMs: number, toMs: number): boolean {
-  return [stats?.mtimeMs, stats?.birthtimeMs].some((atMs = 0) => atMs > fromMs && atMs <= toMs);
-}
-
-/** Reads text until its budget is spent. Beyond that a file is known by its size and time. */
-function reader(scene: Scene): (path: string) => FileState {
-  let bytesLeft = BASELINE.totalBytes;
-  return (path) => {
-    const stats = statsOf(scene, path);
-    const isNamedOnly = givesOnlyName(path) || scene.isIgnored(path);
-    if (!stats) return { stamp: GONE, text: isNamedOnly ? undefined : "" };
-    const byTime = { stamp: `${stats.size} ${stats.mtimeMs} ${stats.mode}` };
-    if (isNamedOnly || !stats.isFile() || stats.size > Math.min(BASELINE.fileBytes, bytesLeft)) return byTime;
-    bytesLeft -= stats.size;
-    try {
-      const bytes = readFileSync(join(scene.repository.worktree, path));
-      return {
-        stamp: derivedId(STAMP_DIGITS, bytes.toString("latin1"), String(stats.mode)),
-        text: textOf(scene, bytes),
-      };
-    } catch {
-      return byTime;
-    }
-  };
-}
-
-function textOf({ redact }: Scene, bytes: Buffer | undefined): string | undefined {
-  const text = bytes && decode(bytes);
-  return text === undefined || text.includes("\0") ? undefined : redact(text);
-}
-
-function statsOf({ repository }: Scene, path: string): Stats | undefined {
-  try {
-    return lstatSync(join(repository.worktree, path));
-  } catch {
-    return undefined;
-  }
 }

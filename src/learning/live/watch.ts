@@ -8,7 +8,8 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { type LineStep, readLine } from "../commands/line.ts";
 import { type Episode, fingerprintOf } from "../episode.ts";
 import { observe, type Witness } from "../observe.ts";
-import { type Baseline, compare, type Scene, takeBaseline } from "./baseline.ts";
+import { type Baseline, compare, takeBaseline } from "./baseline.ts";
+import type { Scene } from "./file-state.ts";
 import { takeIn } from "./lessons.ts";
 import {
   awaitsBaselineSince,
@@ -42,7 +43,12 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
   const { board, repository, caller, redact } = workspace;
   if (!repository) return undefined;
   const { command, output, sighting, cwd = caller.cwd } = watched;
-  const steps = readLine(command, { worktree: repository.worktree, cwd, redact });
+  const steps = readLine(command, {
+    worktree: repository.worktree,
+    cwd,
+    redact,
+    environment: watched.environment,
+  });
   const exitCode = watched.hidesExit ? undefined : watched.exitCode;
   const ran = { command, steps, output, exitCode, sighting, atMs: board.world.clock.now().wallMs };
   const open = episodesOf(board, agent);
@@ -55,7 +61,7 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
       0,
       steps.findLastIndex(({ doesWork }) => doesWork),
     )
-    .some(({ effect }) => effect !== "none");
+    .some(({ effect }) => effect !== "none" && effect !== "checks");
   let now: { status: Status | undefined } | undefined;
   const witness: Witness = (episode) => {
     const baseline = baselineFor(episode);
@@ -84,7 +90,7 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
 
 function disturbOthers({ board }: Workspace, agent: Agent, steps: readonly LineStep[]): void {
   const effects = steps.map(({ effect }) => effect);
-  if (effects.some((effect) => ["moves", "edits", "handles_files"].includes(effect)))
+  if (effects.some((effect) => ["moves", "edits", "handles_files", "unknown"].includes(effect)))
     voidOthers(board, agent);
   else if (effects.some((effect) => effect !== "none")) stirOthers(board, agent);
 }

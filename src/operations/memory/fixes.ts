@@ -62,6 +62,12 @@ async function add(context: Context, failure: string, draft: FixDraft): Promise<
 async function revise(context: Context, failure: string, id: string, draft: FixDraft): Promise<Written> {
   const found = await findFix(context, id);
   const itsFailure = found.sighting.failure.fingerprint;
+  if (found.rejected && found.change) {
+    throw new WaysignError("bad_input", {
+      message: `A person has rejected fix ${found.id}, and a revision would offer its change again.`,
+      next: "Leave out --revise, and record a fix in your own words.",
+    });
+  }
   if (found.global && !draft.global) {
     throw new WaysignError("bad_input", {
       message: `Fix ${found.id} is global, so a revision changes it in every project.`,
