@@ -46,7 +46,7 @@ function filesBelow(folder: string): string[] {
   });
 }
 
-/** JSON Lines, or one document whose `messages` are its rows. `onBytes` hears how much has been read. */
+/** JSON Lines, or one document: a list of rows, or a row whose `messages` are the others. `onBytes` hears how much has been read. */
 export async function* rowsOf(
   path: string,
   onBytes: (count: number) => void,
@@ -55,7 +55,7 @@ export async function* rowsOf(
   let count = 0;
   for await (const line of linesOf(path, onBytes)) {
     if (line?.trim() === "") continue;
-    if (++count === 1 && line?.trim() === "{") document = "";
+    if (++count === 1 && /^[{[]$/.test(line?.trim() ?? "")) document = "";
     // A document's second line is indented. Otherwise the first was only a torn row.
     if (count === 2 && document !== undefined && !/^\s/.test(line ?? "")) {
       document = undefined;
@@ -70,6 +70,7 @@ export async function* rowsOf(
 function parsed(json: string | undefined): (Payload | typeof DAMAGED)[] {
   try {
     const row: unknown = JSON.parse(json ?? "");
+    if (Array.isArray(row)) return objectsOf(row);
     return typeof row === "object" && row !== null
       ? [row as Payload, ...objectsOf((row as Payload).messages)]
       : [DAMAGED];

@@ -70,14 +70,15 @@ test("every host's transcript gives the same failure and the same fix, and nothi
   expect([repo, box.env.WAYSIGN_HOME].map(pictureOf)).toEqual(before);
 });
 
-test("Codex's without items, OpenCode's as one document, and one saved on Windows read the same", async () => {
+test("Codex's without items, those that are one document, and one saved on Windows read the same", async () => {
   const [info, ...messages] = rowsOf("opencode");
   const report = await setUp().replay({
     "codex.jsonl": jsonLines(rowsOf("codex").filter(({ payload }) => payload.type !== "item_completed")),
     "opencode.json": JSON.stringify({ ...info, messages }, null, 2),
+    "dsh.json": JSON.stringify(rowsOf("dsh"), null, 2),
     "claude.jsonl": Buffer.from(`\ufeff${sample("claude").replaceAll("\n", "\r\n")}`, "utf16le"),
   });
-  expect(report).toMatchObject({ error_events: 3, judged: 2, top1_hit_rate: 1, damaged_lines: 0 });
+  expect(report).toMatchObject({ error_events: 4, judged: 3, top1_hit_rate: 1, damaged_lines: 0 });
 });
 
 test("a failure sees no fix from its future, whatever the order of files and sessions", async () => {
