@@ -3,13 +3,13 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const README = readFileSync("README.md", "utf8");
 const ADDON = "node_modules/better-sqlite3";
 
-function readmeLine(start) {
+export function readmeLine(start) {
   const line = README.split("\n").find((candidate) => candidate.startsWith(start));
   expect(line, `the README has a line that starts with ${start}`).toBeDefined();
   return line;
@@ -29,7 +29,7 @@ function prebuiltAddon(root) {
   return { npm_config_better_sqlite3_local_prebuilds: root };
 }
 
-function setUp() {
+export function setUp() {
   const root = scratchFolder();
   const [clone, project, prefix] = ["waysign", "project", "prefix"].map((name) => join(root, name));
   const files = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
@@ -72,19 +72,9 @@ function setUp() {
   return { clone, project, shell };
 }
 
-const STORY = /T-001[\s\S]*trust 0\.60[\s\S]*PostgreSQL/;
+export const STORY = /T-001[\s\S]*trust 0\.60[\s\S]*PostgreSQL/;
 
-test("npm start needs no step before it", () => {
-  const { clone, shell } = setUp();
-  expect(shell(clone, readmeLine("npm start"))).toMatch(STORY);
-  expect(shell(clone, "git status --porcelain")).toBe("");
-});
-
-test.each([
-  ["npm pack", "clone", ""],
-  ["npm install --global --install-links", "project", ""],
-  ["npm install --save-dev", "project", "node_modules/.bin/"],
-])("`%s …` gives both programs, which run without the clone", (start, folder, bin) => {
+export function expectWorkingInstall(start, folder, bin = "") {
   const places = setUp();
   const { clone, project, shell } = places;
   shell(places[folder], readmeLine(start));
@@ -94,4 +84,6 @@ test.each([
   expect(shell(project, `echo '${payload}' | SANDBOX_RUNTIME=1 ${bin}waysign-hook claude`)).toContain(
     "claude-project",
   );
-});
+  expect(shell(project, `${bin}waysign init --host opencode`)).toMatch(/waysign\.js[\s\S]*SKILL\.md/);
+  expect(shell(project, `${bin}waysign doctor`)).toContain("waysign: ready");
+}
