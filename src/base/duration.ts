@@ -1,4 +1,9 @@
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 const DURATION = /^(?:\d{1,9}(?:\.\d+)?\s*(?:ms|s|m|h|d)\s*)+$/;
 const PART = /([\d.]+)\s*([a-z]+)/g;
 

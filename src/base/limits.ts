@@ -1,6 +1,6 @@
 // Every bound on input, waiting and output. The failure pipeline keeps its own in src/failure/limits.ts.
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
+import { DAY, HOUR, MINUTE, SECOND } from "./duration.ts";
+
 const MIB = 1024 * 1024;
 
 export const AGENT_NAME_CHARS_MAX = 64;
@@ -80,7 +80,7 @@ export const PATHS_PER_CALL_MAX = 200;
 export const PATH_CHARS_MAX = 500;
 export const BRACE_ALTERNATIVES_MAX = 64;
 export const INBOX_MESSAGES_DEFAULT = 50;
-export const INBOX_WAIT_MS_MAX = 24 * 60 * MINUTE;
+export const INBOX_WAIT_MS_MAX = DAY;
 export const FEED_POSTS_MAX = 20;
 /** Behind the watcher, which can miss a change. */
 export const BOARD_POLL_MS = SECOND;
@@ -108,7 +108,7 @@ export const REDACT_PATTERN_CHARS_MAX = 500;
 export const TAIL_QUIET_MS = SECOND;
 
 /** A failure that its agent has not met for this long is no longer being worked on. */
-export const EPISODE_IDLE_MS_MAX = 6 * 60 * MINUTE;
+export const EPISODE_IDLE_MS_MAX = 6 * HOUR;
 export const EPISODES_PER_AGENT_MAX = 8;
 /** A change past the first two is too large to be one fix. Lock files and generated ones do not count. */
 export const CHANGE = {
@@ -127,7 +127,7 @@ export const WATCH_GIT_WAIT_MS = 700;
 /** A fix that took this many failing runs, or this long and a second run, is worth asking the reason for. */
 export const HARD_WON = { tries: 3, ms: 10 * MINUTE };
 /** An observed fix that no other agent has needed in this time expires. */
-export const QUIET_FIX_MS = 30 * 24 * 60 * MINUTE;
+export const QUIET_FIX_MS = 30 * DAY;
 /** A fix with this many failures and less trust than this is no longer offered. */
 export const RETIRED = { failures: 3, trust: 0.35 };
 export const FLAKY_FAILURES_PULLED_MAX = 500;

@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
 import { WaysignError } from "../base/errors.ts";
-import { closest } from "../base/spelling.ts";
 import { clip, oneLine } from "../base/text.ts";
+import { closest } from "../base/words/spelling.ts";
 import { SETTING_ENTRIES, SETTINGS_FORMAT, type SettingKey, type SettingsFileKind } from "./settings.ts";
 
 export interface WrittenSetting {

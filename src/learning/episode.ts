@@ -1,7 +1,7 @@
 // One agent's work on one failure, and the fix that can be made of it at the end.
 import { basename } from "node:path";
 import { DEAD_ENDS } from "../base/limits.ts";
-import { wordsOf } from "../base/tokens.ts";
+import { wordsOf } from "../base/words/tokens.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import { isNothing, isTooLarge, type Work } from "./changes/change.ts";
@@ -42,14 +42,14 @@ export function newEpisode(sighting: Sighting, run: FailingRun, atMs: number): E
   return { sighting, runs: [run], ...times, ...tried, shown: [], isStirred: false, isVoid: false };
 }
 
-/** `files` are all that differ from the first failure. */
-export function isPlainRetry(
-  { commands, isStirred, lastSeen: { stamps } }: Episode,
+/** Since it last failed. `files` are all that differ from the first failure. */
+export function isUnchanged(
+  { commands, lastSeen: { stamps } }: Episode,
   files: readonly FileChange[],
 ): boolean {
   const isSame =
     files.length === Object.keys(stamps).length && files.every(({ path, stamp }) => stamps[path] === stamp);
-  return isSame && commands.length === 0 && !isStirred;
+  return isSame && commands.length === 0;
 }
 
 export function afterAttempt(

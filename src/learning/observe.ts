@@ -12,7 +12,7 @@ import {
   afterAttempt,
   type Episode,
   fingerprintOf,
-  isPlainRetry,
+  isUnchanged,
   mayBeCausedBy,
   newEpisode,
   solutionOf,
@@ -52,9 +52,10 @@ const RUNS_MAX = 5;
 
 export function observe(open: readonly Episode[], ran: Ran, witness: Witness): Observed {
   const current = open.filter(({ failedAtMs }) => ran.atMs - failedAtMs < EPISODE_IDLE_MS_MAX);
+  const unlessVoid: Witness = (episode) => (episode.isVoid ? undefined : witness(episode));
   const outcomes = ran.sighting
-    ? afterFailure(current, ran, ran.sighting, witness)
-    : current.map((one) => afterPass(one, ran, witness));
+    ? afterFailure(current, ran, ran.sighting, unlessVoid)
+    : current.map((one) => afterPass(one, ran, unlessVoid));
   return {
     episodes: outcomes.flatMap(({ episodes }) => episodes).slice(-EPISODES_PER_AGENT_MAX),
     lessons: outcomes.flatMap(({ lessons }) => lessons),
@@ -83,7 +84,7 @@ function afterFailure(open: readonly Episode[], ran: Ran, sighting: Sighting, wi
 
 function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness): Observed {
   const episode = withEffects(earlier, stepsBefore(ran, repeatingStep(ran.steps, run)));
-  const sight = episode.isVoid ? undefined : witness(episode);
+  const sight = witness(episode);
   const runs = [...episode.runs.filter(({ keys }) => keys.join() !== run.keys.join()), run].slice(-RUNS_MAX);
   // It starts afresh from here, since it is known to fail in this state.
   if (!sight) return goesOn({ ...newEpisode(episode.sighting, run, ran.atMs), runs, shown: episode.shown });
@@ -91,7 +92,7 @@ function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness)
   const isAsBefore = episode.runs.some(
     ({ keys, manner }) => keys.join() === run.keys.join() && manner === run.manner,
   );
-  const isRetry = isAsBefore && isPlainRetry(episode, sight.files) && !sight.hasUnseen?.();
+  const isRetry = isAsBefore && isPlainRetry(episode, sight);
   const hasLeftTraces = episode.commands.length > 0 && sight.hasUnseen?.() === true;
   const next = {
     ...afterAttempt(episode, sight.files, hasLeftTraces),
@@ -111,8 +112,8 @@ function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness)
 /** Its part becomes a fix only once the command passes. */
 function givenWay(episode: Episode, atMs: number, next: Sighting, witness: Witness): Observed {
   if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
-  const sight = episode.isVoid ? undefined : witness(episode);
-  if (!sight || isPlainRetry({ ...episode, isStirred: false }, sight.files)) return ends();
+  const sight = witness(episode);
+  if (!sight || isUnchanged(episode, sight.files)) return ends();
   const part = {
     files: sight.files,
     commands: episode.commands,
@@ -130,15 +131,15 @@ function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
   if (!pass) return goesOn(withEffects(earlier, ran.steps, false));
 
   const episode = withEffects(earlier, stepsBefore(ran, pass.step));
-  const sight = episode.isVoid ? undefined : witness(episode);
-  if (!sight) return ends({ kind: "passed", episode, work: { files: [], commands: [] } });
-  const isUnchanged = isPlainRetry({ ...episode, isStirred: false }, sight.files);
-  const manner = newManner(pass.run, pass.step, isUnchanged);
-  if (isUnchanged && manner.length === 0) {
+  const sight = witness(episode);
+  const over: Lesson = { kind: "passed", episode, work: { files: [], commands: [] } };
+  if (!sight) return ends(over);
+  const isAsItWas = isUnchanged(episode, sight.files);
+  const manner = newManner(pass.run, pass.step, isAsItWas);
+  if (isAsItWas && manner.length === 0) {
     // A test that passes alone may fail every time among the others.
     const isAsBefore = pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
-    const isRetry = isAsBefore && !episode.isStirred && !sight.hasUnseen?.();
-    const over: Lesson = { kind: "passed", episode, work: { files: [], commands: [] } };
+    const isRetry = isAsBefore && isPlainRetry(episode, sight);
     return isRetry ? ends({ kind: "retried", episode, passed: true }, over) : ends(over);
   }
 
@@ -151,6 +152,10 @@ function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
   // Where commands were run, ignored files are expected to change.
   const hasUnseen = (change?.commands.length === 0 && !episode.part && sight.hasUnseen?.()) || undefined;
   return ends({ kind: "passed", episode, work, change: change && { ...change, hasUnseen } });
+}
+
+function isPlainRetry(episode: Episode, sight: Sight): boolean {
+  return isUnchanged(episode, sight.files) && !episode.isStirred && !sight.hasUnseen?.();
 }
 
 /** The command itself is part of the fix where it was given a variable, or nothing but its launcher is new. */

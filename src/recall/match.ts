@@ -1,6 +1,6 @@
 // What was found, with how far it can be trusted and why.
 import { clip } from "../base/text.ts";
-import { wordsOf } from "../base/tokens.ts";
+import { wordsOf } from "../base/words/tokens.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix, Found } from "../knowledge/knowledge.ts";
 import { byRank } from "../memory/trust.ts";

@@ -1,9 +1,9 @@
 import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
 import type { Fix, Found } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
+import type { Sighted } from "../memory/capture/sighting.ts";
 import { fixesFor } from "../memory/fix-copy.ts";
 import { retriesOf } from "../memory/retries.ts";
-import type { Sighted } from "../memory/sighting.ts";
 import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
 import {
   askedPacket,

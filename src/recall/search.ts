@@ -1,7 +1,7 @@
 // Whole values first, and only then words.
 import type { Board } from "../../coord/board.ts";
 import { plural } from "../base/text.ts";
-import { keywordsOf, termsOf } from "../base/tokens.ts";
+import { keywordsOf, termsOf } from "../base/words/tokens.ts";
 import type { Found, WholeValue } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import { failureOnBoard } from "../memory/failures.ts";

@@ -1,9 +1,6 @@
 // The edits since a failure, as one change. A transcript has no worktree to compare, so they are added up.
-import { derivedId } from "../base/hash.ts";
 import { CHANGE } from "../base/limits.ts";
-import { type FileChange, isChangedLine } from "../learning/changes/file-change.ts";
-
-const STAMP_DIGITS = 16;
+import { type FileChange, isChangedLine, stampOf } from "../learning/changes/file-change.ts";
 
 export class EditLog {
   readonly #files = new Map<string, FileChange>();
@@ -19,7 +16,7 @@ export class EditLog {
     const isTooLarge =
       earlier?.isTooLarge || edit.isTooLarge || lines.filter(isChangedLine).length > CHANGE.lines;
     const isUndone = earlier && earlier.lines.length > 0 && lines.length === 0 && !isTooLarge;
-    const stamp = lines.length > 0 ? derivedId(STAMP_DIGITS, ...lines.filter(isChangedLine)) : edit.stamp;
+    const stamp = lines.length > 0 ? stampOf(...lines.filter(isChangedLine)) : edit.stamp;
     if (isUndone) this.#files.delete(edit.path);
     else this.#files.set(edit.path, { ...edit, stamp, isTooLarge, lines: isTooLarge ? [] : lines });
   }

@@ -11,9 +11,9 @@ import { type FileChange, givesOnlyName, linesBetween } from "../learning/change
 import { readLine } from "../learning/commands/line.ts";
 import { type Episode, fingerprintOf } from "../learning/episode.ts";
 import { observe } from "../learning/observe.ts";
-import { isIgnoredCommand } from "../memory/ignored.ts";
-import { isOwnDoing } from "../memory/own-commands.ts";
-import { type Sighted, sightThere } from "../memory/sighting.ts";
+import { isIgnoredCommand } from "../memory/capture/ignored.ts";
+import { isOwnDoing } from "../memory/capture/own-commands.ts";
+import { type Sighted, sightThere } from "../memory/capture/sighting.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { EditLog } from "./edit-log.ts";
 import type { Journal } from "./journal.ts";

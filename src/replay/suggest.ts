@@ -1,6 +1,6 @@
 // What recall would have offered at the time: fixes for the same failure, else for one of its errors, else for a lookalike.
 import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
-import { wordsOf } from "../base/tokens.ts";
+import { wordsOf } from "../base/words/tokens.ts";
 import { best } from "../knowledge/search/similarity.ts";
 import { repeats } from "../learning/changes/applied.ts";
 import type { EntryOf, Journal } from "./journal.ts";

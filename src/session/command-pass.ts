@@ -2,7 +2,7 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
 import { watchCommand } from "../learning/live/watch.ts";
-import type { Report } from "../memory/sighting.ts";
+import type { Report } from "../memory/capture/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
 import { wakeDaemon } from "../sync/daemon/wake.ts";
 import type { Workspace } from "../workspace/workspace.ts";

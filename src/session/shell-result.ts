@@ -4,9 +4,9 @@ import { plainlySucceeded } from "../failure/classification/classify.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
 import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
+import { isOwnDoing } from "../memory/capture/own-commands.ts";
+import type { Report } from "../memory/capture/sighting.ts";
 import { hasMetSince } from "../memory/encounters.ts";
-import { isOwnDoing } from "../memory/own-commands.ts";
-import type { Report } from "../memory/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -9,7 +9,7 @@ import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 import { noteEditing, stirOwn } from "../learning/live/open-episodes.ts";
-import { isIgnoredCommand, watchedPaths } from "../memory/ignored.ts";
+import { isIgnoredCommand, watchedPaths } from "../memory/capture/ignored.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { editDenial } from "./edit-guard.ts";
 import { hearShellResult } from "./shell-result.ts";

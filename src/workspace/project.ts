@@ -6,6 +6,7 @@ import type { Board } from "../../coord/board.ts";
 import { defineFact, type Fact } from "../../coord/facts.ts";
 import { ifWritable } from "../../coord/fault.ts";
 import { randomId } from "../../coord/ids.ts";
+import { DAY } from "../base/duration.ts";
 import { normaliseOrigin } from "../base/git/origin.ts";
 import { findRepository, gitIn, type Repository } from "../base/git/repository.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
@@ -18,7 +19,7 @@ const originFact = defineFact<{ configChangedAtMs: number; name?: string }>("ori
 const rootsFact = defineFact<{ readAtMs: number; roots: string[] }>("roots");
 const provisionalFact = defineFact<string>("provisional project");
 
-const ROOTS_FRESH_MS = 24 * 60 * 60_000;
+const ROOTS_FRESH_MS = DAY;
 const ROOTS_MAX = 50;
 const LOCAL_CLONES_MAX = 3;
 

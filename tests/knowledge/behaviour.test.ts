@@ -1,10 +1,9 @@
 // One suite for both engines.
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 import { GLOBAL_SCOPE } from "../../src/knowledge/project-names.ts";
-import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { standing } from "../../src/memory/trust.ts";
-import { engines } from "../support/engines.ts";
+import { engines, openForSuite } from "../support/engines.ts";
 import {
   failureEvent,
   fingerprintOf,
@@ -17,13 +16,7 @@ import { times } from "../support/scratch.ts";
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
-    let db;
-    let knowledge;
-    beforeAll(async () => {
-      db = await engine.open();
-      knowledge = sqlKnowledge(db);
-    });
-    afterAll(() => db.close());
+    const { db, knowledge } = openForSuite(engine);
 
     describe("failures", () => {
       test("an event that arrives twice counts once, in one batch or two", async () => {

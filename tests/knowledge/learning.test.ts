@@ -1,7 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
+import { describe, expect, test } from "vitest";
 import { stateOf } from "../../src/memory/offer.ts";
-import { engines } from "../support/engines.ts";
+import { engines, openForSuite } from "../support/engines.ts";
 import {
   event,
   failureEvent,
@@ -24,11 +23,7 @@ const observed = (headline, more = {}) =>
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
-    let knowledge;
-    beforeAll(async () => {
-      knowledge = sqlKnowledge(await engine.open());
-    });
-    afterAll(() => knowledge.close());
+    const { knowledge } = openForSuite(engine);
 
     const pulled = async (project) => (await project.pull()).changes[0].fix;
 

@@ -1,8 +1,7 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/failure/analyse.ts";
 import { linkOf } from "../../src/knowledge/linked.ts";
-import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
-import { engines } from "../support/engines.ts";
+import { engines, openForSuite } from "../support/engines.ts";
 import {
   failureEvent,
   fingerprintOf,
@@ -18,13 +17,7 @@ const name = (n) =>
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
-    let db;
-    let knowledge;
-    beforeAll(async () => {
-      db = await engine.open();
-      knowledge = sqlKnowledge(db);
-    });
-    afterAll(() => db.close());
+    const { db, knowledge } = openForSuite(engine);
 
     async function similar({ projectId }, text, { kind = "words", onlyFixed = false } = {}) {
       const found = await knowledge.similar({ projectId, query: { kind, text }, onlyFixed, limit: 3 });

@@ -4,9 +4,10 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
-import { inject } from "vitest";
+import { afterAll, beforeAll, inject } from "vitest";
 import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
 import { openServer } from "../../src/knowledge/drivers/server.ts";
+import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 
 export const hasServer = inject("server") !== null;
 
@@ -49,3 +50,14 @@ export const server = {
 };
 
 export const engines = [embedded, server];
+
+/** One database for a `describe`. Both objects are empty until its tests begin. */
+export function openForSuite(engine) {
+  const [db, knowledge] = [{}, {}];
+  beforeAll(async () => {
+    Object.assign(db, await engine.open());
+    Object.assign(knowledge, sqlKnowledge(db));
+  });
+  afterAll(() => knowledge.close());
+  return { db, knowledge };
+}

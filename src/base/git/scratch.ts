@@ -1,9 +1,11 @@
 // Git that leaves the repository untouched and runs none of its programs. New objects and indexes go to
 // a private folder, which holds unredacted work and so lasts no longer than its use.
+
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
+import { MINUTE } from "../duration.ts";
 import { WaysignError } from "../errors.ts";
 import type { Env } from "../paths.ts";
 import { pidExists } from "../system/machine.ts";
@@ -18,7 +20,7 @@ export interface GitCall {
 }
 
 const FOLDER_PREFIX = "waysign-git-";
-const ABANDONED_AFTER_MS = 10 * 60_000;
+const ABANDONED_AFTER_MS = 10 * MINUTE;
 
 const HARMLESS: Record<string, string> = {
   "core.hooksPath": devNull,

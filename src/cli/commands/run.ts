@@ -6,9 +6,9 @@ import { WaysignError } from "../../base/errors.ts";
 import { findRepository } from "../../base/git/repository.ts";
 import { shellLine } from "../../base/text.ts";
 import { saveBaseline } from "../../learning/live/watch.ts";
-import { isIgnoredCommand } from "../../memory/ignored.ts";
+import { isIgnoredCommand } from "../../memory/capture/ignored.ts";
+import type { Report } from "../../memory/capture/sighting.ts";
 import { keepNotice } from "../../memory/notices.ts";
-import type { Report } from "../../memory/sighting.ts";
 import { type Heard, hearCommandResult, NOTHING_HEARD, notRecorded } from "../../session/command-result.ts";
 import { newFixNotice } from "../../session/failure-notice.ts";
 import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
@@ -85,7 +85,11 @@ async function hear(
   report: Report & { command: string },
   beganAtMs: number,
 ): Promise<Heard> {
-  const agent = (): Agent => callingAgent(workspace);
+  let found: Agent | undefined;
+  function agent(): Agent {
+    found ??= callingAgent(workspace);
+    return found;
+  }
   const heard = await hearCommandResult(workspace, report, { agent, offersCapture: true, beganAtMs });
   let { notice } = heard;
   ifWritable(() => {

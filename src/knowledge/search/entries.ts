@@ -1,6 +1,6 @@
 // Keeps the entries and the counts of their tokens. The caller holds the scope's lock.
 import { derivedId } from "../../base/hash.ts";
-import { tokensOf } from "../../base/tokens.ts";
+import { tokensOf } from "../../base/words/tokens.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import type { Searchable } from "./similarity.ts";

@@ -19,6 +19,9 @@ const HOLDS_SECRETS =
 const IS_TEMPLATE = /\.(?:example|sample|template|dist)$/;
 const CONTEXT_LINES = 2;
 const MARK_DIGITS = 8;
+const STAMP_DIGITS = 16;
+
+export const stampOf = (...content: string[]): string => derivedId(STAMP_DIGITS, ...content);
 
 /** Files that exist to hold secrets give only their names, and so do those that a tool writes. */
 export function givesOnlyName(path: string): boolean {

@@ -2,11 +2,10 @@
 import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../../base/git/repository.ts";
-import { derivedId } from "../../base/hash.ts";
 import { BASELINE } from "../../base/limits.ts";
 import { decode } from "../../failure/decode.ts";
 import type { Redact } from "../../failure/types.ts";
-import { givesOnlyName } from "../changes/file-change.ts";
+import { givesOnlyName, stampOf } from "../changes/file-change.ts";
 import { ignoredEntries } from "./worktree-git.ts";
 
 export interface Scene {
@@ -26,7 +25,6 @@ export interface FileState {
 
 export const GONE = "gone";
 
-const STAMP_DIGITS = 16;
 /** A file's time can lag the clock, but is never ahead by more than rounding. */
 const ROUNDING_MS = 2;
 const IGNORED_ENTRIES_SEEN_MAX = 2000;
@@ -59,7 +57,7 @@ export function reader(scene: Scene): (path: string) => FileState {
       const bytes = readFileSync(join(scene.repository.worktree, path));
       return {
         ...unread,
-        stamp: derivedId(STAMP_DIGITS, bytes.toString("latin1"), String(stats.mode)),
+        stamp: stampOf(bytes.toString("latin1"), String(stats.mode)),
         text: textOf(scene, bytes),
       };
     } catch {

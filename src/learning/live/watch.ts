@@ -3,10 +3,10 @@ import type { Agent } from "../../../coord/agents/agent.ts";
 import { isIgnoredPath } from "../../config/ignored-paths.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
-import type { Report } from "../../memory/sighting.ts";
+import type { Report } from "../../memory/capture/sighting.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type LineStep, readLine } from "../commands/line.ts";
-import { type Episode, fingerprintOf } from "../episode.ts";
+import { fingerprintOf } from "../episode.ts";
 import { observe, type Witness } from "../observe.ts";
 import { type Baseline, compare, takeBaseline } from "./baseline.ts";
 import type { Scene } from "./file-state.ts";
@@ -52,8 +52,6 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
   const exitCode = watched.hidesExit ? undefined : watched.exitCode;
   const ran = { command, steps, output, exitCode, sighting, atMs: board.world.clock.now().wallMs };
   const open = episodesOf(board, agent);
-  const baselineFor = (episode: Episode): Baseline | undefined =>
-    JSON.parse(baselineOf(board, agent, episode) ?? "null") ?? undefined;
 
   // What a line writes before it runs the command is part of the fix.
   const writesFirst = steps
@@ -62,9 +60,12 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
       steps.findLastIndex(({ doesWork }) => doesWork),
     )
     .some(({ effect }) => effect !== "none" && effect !== "checks");
+  const bases = new Map<string, string | undefined>();
   let now: { status: Status | undefined } | undefined;
   const witness: Witness = (episode) => {
-    const baseline = baselineFor(episode);
+    const baseline: Baseline | undefined =
+      JSON.parse(baselineOf(board, agent, episode) ?? "null") ?? undefined;
+    bases.set(fingerprintOf(episode), baseline?.head);
     now ??= baseline && { status: statusOf(repository) };
     return (
       baseline &&
@@ -76,7 +77,6 @@ export function watchCommand(workspace: Workspace, agent: Agent, watched: Watche
 
   return board.write(() => {
     disturbOthers(workspace, agent, steps);
-    const bases = new Map(lessons.map(({ episode }) => [fingerprintOf(episode), baselineFor(episode)?.head]));
     const over = open.filter((episode) => !episodes.map(fingerprintOf).includes(fingerprintOf(episode)));
     const closedElsewhere = over.filter((episode) => !closeEpisode(board, agent, episode)).map(fingerprintOf);
     for (const episode of episodes) saveEpisode(board, agent, episode);

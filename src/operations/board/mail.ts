@@ -22,7 +22,7 @@ import {
   LIST_ROWS_MAX,
   NOTE_CHARS_MAX,
 } from "../../base/limits.ts";
-import { closest } from "../../base/spelling.ts";
+import { closest } from "../../base/words/spelling.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
 import type { Context } from "../context.ts";
 import { count, flag, taskId, text } from "../fields.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { EVENT_ID_CHARS_MAX, EVENT_VERSIONS_MAX, VERSION_CHARS_MAX } from "../../base/limits.ts";
-import type { Report } from "../../memory/sighting.ts";
+import type { Report } from "../../memory/capture/sighting.ts";
 
 const TIME_FORM = "must be a time with its zone, such as 2026-01-31T09:30:00Z";
 const ID_FORM = `must be text of at most ${EVENT_ID_CHARS_MAX} characters, or a whole number below 2^53`;

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { EXPLAINED_TEXT_CHARS_MAX } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import type { Examination } from "../../failure/types.ts";
-import { examineReport } from "../../memory/sighting.ts";
+import { examineReport } from "../../memory/capture/sighting.ts";
 import { defineOperation } from "../operation.ts";
 import { reportOf } from "./event-input.ts";
 import { failedCommand } from "./recall.ts";

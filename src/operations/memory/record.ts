@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../base/limits.ts";
+import { sight } from "../../memory/capture/sighting.ts";
 import { type Capture, recordFailure } from "../../memory/failures.ts";
-import { sight } from "../../memory/sighting.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { defineOperation } from "../operation.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { DAY } from "../../base/duration.ts";
 import { PATH_CHARS_MAX } from "../../base/limits.ts";
 import { userPath } from "../../base/paths.ts";
 import { findTranscripts } from "../../replay/files.ts";
@@ -12,7 +13,6 @@ import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { count, flag, list, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
-const DAY_MS = 24 * 60 * 60_000;
 const DAYS = { default: 30, max: 100_000 };
 const PATHS_MAX = 100_000;
 
@@ -43,7 +43,7 @@ export const replay = defineOperation({
         isUnversioned,
         projects,
         progress,
-        sinceMs: Date.now() - days * DAY_MS,
+        sinceMs: Date.now() - days * DAY,
       };
       const counts = await readTranscripts(files, reading);
       const rates = judge(journal, progress);

@@ -1,10 +1,10 @@
-import { COMMAND_CHARS_MAX } from "../base/limits.ts";
-import { type Env, homeFolder, pathWithin } from "../base/paths.ts";
-import { clip } from "../base/text.ts";
-import { analyse, examine } from "../failure/analyse.ts";
-import type { Examination, Failure, Observation } from "../failure/types.ts";
-import type { Sighting } from "../knowledge/events.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { COMMAND_CHARS_MAX } from "../../base/limits.ts";
+import { type Env, homeFolder, pathWithin } from "../../base/paths.ts";
+import { clip } from "../../base/text.ts";
+import { analyse, examine } from "../../failure/analyse.ts";
+import type { Examination, Failure, Observation } from "../../failure/types.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { versionsOf } from "./versions.ts";
 
 export interface Report extends Observation {

@@ -1,7 +1,7 @@
 // waysign's own refusals, and the errors that it quotes, are no failures of the project.
-import { roleOf } from "../failure/classification/programs.ts";
-import type { Step } from "../failure/classification/shell.ts";
-import { hasNotice } from "../failure/cleaning/notices.ts";
+import { roleOf } from "../../failure/classification/programs.ts";
+import type { Step } from "../../failure/classification/shell.ts";
+import { hasNotice } from "../../failure/cleaning/notices.ts";
 import type { Report } from "./sighting.ts";
 
 const OWN_PROGRAM = /^waysign(-hook)?(\.cjs)?$/;

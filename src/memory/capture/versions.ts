@@ -2,10 +2,10 @@
 // tool would start it, and an agent is waiting.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readNote } from "../base/files.ts";
-import { type Env, realPath } from "../base/paths.ts";
-import { findOnPath } from "../base/system/program.ts";
-import { parseCommand } from "../failure/classification/shell.ts";
+import { readNote } from "../../base/files.ts";
+import { type Env, realPath } from "../../base/paths.ts";
+import { findOnPath } from "../../base/system/program.ts";
+import { parseCommand } from "../../failure/classification/shell.ts";
 
 export interface Circumstances {
   command?: string;

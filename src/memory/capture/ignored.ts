@@ -1,13 +1,13 @@
 // The commands and paths that the user has told waysign to keep away from.
 import { resolve } from "node:path";
-import { relativeToWorktree } from "../base/git/repository.ts";
-import { pathWithin, realPath } from "../base/paths.ts";
-import { oneLine } from "../base/text.ts";
-import { isIgnoredPath } from "../config/ignored-paths.ts";
-import type { Config } from "../config/load.ts";
-import { foldersOf } from "../failure/classification/folders.ts";
-import { parseCommand } from "../failure/classification/shell.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { relativeToWorktree } from "../../base/git/repository.ts";
+import { pathWithin, realPath } from "../../base/paths.ts";
+import { oneLine } from "../../base/text.ts";
+import { isIgnoredPath } from "../../config/ignored-paths.ts";
+import type { Config } from "../../config/load.ts";
+import { foldersOf } from "../../failure/classification/folders.ts";
+import { parseCommand } from "../../failure/classification/shell.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A pattern gives the first words of the line, or of any command in it. `*` stands for any text. */
 export function isIgnoredCommand(
