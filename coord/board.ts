@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type BoardFault, guarded } from "./fault.ts";
+import { BoardFault, guarded } from "./fault.ts";
 import type { Sqlite, Statement } from "./sqlite.ts";
 import type { Moment, Surroundings } from "./surroundings.ts";
 
@@ -77,13 +77,24 @@ export class Board {
     return this.number("PRAGMA data_version");
   }
 
+  /** Reads every page, and throws the fault of a damaged board. */
+  verify(): void {
+    const verdict = this.get<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
+    if (verdict !== "ok") throw new BoardFault(this.folder, { kind: "damaged" }, verdict);
+  }
+
+  /** Takes deleted rows out of the files too. It holds the lock for as long as copying the board takes. */
+  scrub(): void {
+    guarded(this.folder, () => this.#sqlite.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
+  }
+
   close(): void {
     this.#sqlite.close();
   }
 
   /** Watching the database's own files misses commits, so waiters watch one that is touched after each. */
   #wakeWaiters(): void {
-    if (!this.#hasNews) return;
+    if (!this.#hasNews || this.#sqlite.memory) return;
     this.#hasNews = false;
     try {
       writeFileSync(touchFile(this.folder), String(process.hrtime.bigint()));

@@ -34,6 +34,16 @@ export function openBoard(options: BoardOptions, world: Surroundings): Board {
   }
 }
 
+let emptyBoard: Buffer | undefined;
+
+/** One that leaves nothing behind. */
+export function openBoardInMemory({ folder, migrations }: BoardOptions, world: Surroundings): Board {
+  const sqlite = openSqlite(emptyBoard ?? ":memory:", {});
+  migrate(sqlite, migrations);
+  emptyBoard ??= sqlite.serialize();
+  return new Board(folder, sqlite, world);
+}
+
 /** Looks at the schema without creating or migrating it. */
 export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);

@@ -21,6 +21,7 @@ export interface OutboxCounts {
 
 /** Sent events stay this long, so that a knowledge base restored from a backup can have them again. */
 const SENT_KEPT_MS = 7 * 24 * 60 * 60_000;
+const PAGE_EVENTS = 1000;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): QueuedEvent[] {
   const rows = board.all<QueuedEvent & { payload: string }>(
@@ -34,7 +35,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): QueuedE
 export function enqueue(board: Board, event: OutboxEvent): boolean {
   return board.write(({ wallMs }) => {
     // Not ON CONFLICT, which would use up a position.
-    if (board.get("SELECT 1 FROM outbox WHERE event_id = ?", event.id)) return false;
+    if (isQueued(board, event.id)) return false;
     board.run(
       "INSERT INTO outbox (event_id, kind, format, payload, queued_at) VALUES (?, ?, ?, ?, ?)",
       event.id,
@@ -52,7 +53,8 @@ export function unsentEvents(board: Board, range: { upTo: number; limit: number 
 }
 
 export function eventsAfter(board: Board, position: number, kinds: readonly string[]): QueuedEvent[] {
-  const clause = "WHERE kind IN (SELECT value FROM json_each(?)) AND position > ? AND refusal IS NULL";
+  const clause =
+    "WHERE kind IN (SELECT value FROM json_each(?)) AND position > ? AND refusal IS NULL AND payload IS NOT NULL";
   return select(board, `${clause} ORDER BY position`, JSON.stringify(kinds), position);
 }
 
@@ -79,7 +81,37 @@ export function markSent(
 }
 
 export function markAllUnsent(board: Board): void {
-  board.run("UPDATE outbox SET sent_at = NULL, refusal = NULL WHERE sent_at IS NOT NULL");
+  board.run(
+    "UPDATE outbox SET sent_at = NULL, refusal = NULL WHERE sent_at IS NOT NULL AND payload IS NOT NULL",
+  );
+}
+
+/** Oldest first. An erased event is never sent, and its id is still known. */
+export function eraseEvents(
+  board: Board,
+  queuedUntilMs: number,
+  isMeant: (event: QueuedEvent) => boolean,
+): void {
+  const clause = "WHERE position > ? AND queued_at <= ? AND payload IS NOT NULL ORDER BY position LIMIT ?";
+  const erase =
+    "UPDATE outbox SET payload = NULL, refusal = NULL, sent_at = coalesce(sent_at, ?) WHERE position = ?";
+  board.write(({ wallMs }) => {
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const page = select(board, clause, after, queuedUntilMs, PAGE_EVENTS);
+      for (const { position } of page.filter(isMeant)) board.run(erase, wallMs, position);
+      after = page.at(-1)?.position;
+    }
+  });
+}
+
+/** Sent ones past their time, and those that were set aside before `setAsideMs`. */
+export function pruneOutbox(board: Board, nowMs: number, setAsideMs: number): number {
+  const sql = "DELETE FROM outbox WHERE sent_at < iif(refusal IS NULL, ?, ?)";
+  return board.run(sql, nowMs - SENT_KEPT_MS, setAsideMs);
+}
+
+export function isQueued(board: Board, id: string): boolean {
+  return board.get("SELECT 1 FROM outbox WHERE event_id = ?", id) !== undefined;
 }
 
 export function outboxCounts(board: Board): OutboxCounts {

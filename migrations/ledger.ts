@@ -17,6 +17,8 @@ export interface LedgerEntry {
 
 export interface Migration extends LedgerEntry {
   sql: string;
+  /** PostgreSQL's, each named in a line `-- needs extension: NAME`. */
+  extensions: string[];
 }
 
 export type SchemaRefusal =
@@ -44,6 +46,7 @@ export function readMigrations(folder: string): Migration[] {
       checksum: createHash("sha256").update(sql).digest("hex"),
       oldestClient: oldestClient ? Number(oldestClient) : null,
       sql,
+      extensions: sql.match(/(?<=^-- needs extension: )\w+$/gm) ?? [],
     };
   });
 }

@@ -18,10 +18,10 @@ export interface Presence {
 const NO_HOST = "cli";
 
 /** Adds an agent under `name`, or under the first of name-2, name-3, … that is free. */
-export function addAgent(board: Board, name: string, presence: Presence): Agent {
+export function addAgent(board: Board, name: string, presence: Presence, id: string = randomId()): Agent {
   return board.write((now) => {
     const agent: Agent = {
-      id: randomId(),
+      id,
       name: freeName(board, name),
       handle: null,
       host: NO_HOST,

@@ -55,6 +55,8 @@ CREATE TABLE task_log (
   UNIQUE (task_uid, id)
 ) STRICT;
 
+CREATE INDEX task_log_by_agent ON task_log (agent_id) WHERE agent_id IS NOT NULL;
+
 CREATE TRIGGER task_log_keeps_lines BEFORE DELETE ON task_log
 BEGIN SELECT RAISE(ABORT, 'the task log is append-only'); END;
 

@@ -4,7 +4,8 @@ CREATE TABLE outbox (
   event_id TEXT NOT NULL UNIQUE,
   kind TEXT NOT NULL,
   format INTEGER NOT NULL,
-  payload TEXT NOT NULL,
+  -- Null once it has been erased. The row stays, so that its id is still known.
+  payload TEXT,
   queued_at INTEGER NOT NULL,
   sent_at INTEGER,
   -- Why the knowledge base can never accept it.

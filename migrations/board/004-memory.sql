@@ -7,7 +7,9 @@ CREATE TABLE failures (
   -- Offered by recall. It is listed until somebody gives it a fix.
   pending INTEGER NOT NULL,
   -- An occurrence has gone into the outbox, which an offer alone never does.
-  recorded INTEGER NOT NULL
+  recorded INTEGER NOT NULL,
+  -- JSON: the id and source of its latest occurrence.
+  occurrence TEXT
 ) STRICT;
 
 CREATE INDEX failures_pending ON failures (seen_at) WHERE pending;

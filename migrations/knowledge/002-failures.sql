@@ -13,7 +13,7 @@ CREATE TABLE failures (
   -- Reruns with nothing in between. One that passed makes the failure flaky.
   retries bigint NOT NULL DEFAULT 0,
   retries_passed bigint NOT NULL DEFAULT 0,
-  -- A total of its own, so that it outlives the rows in occurrences.
+  -- How many rows it has in occurrences.
   occurrences bigint NOT NULL,
   first_seen timestamptz NOT NULL,
   last_seen timestamptz NOT NULL,
@@ -28,6 +28,11 @@ CREATE TABLE occurrences (
   event_id text NOT NULL,
   at timestamptz NOT NULL,
   agent text NOT NULL,
+  host text,
+  machine text,
+  machine_id text,
+  -- Until retention takes its branch and command. The row stays, so that it counts once in every backup.
+  is_sample boolean NOT NULL,
   branch text,
   command text,
   exit_code integer,
@@ -39,6 +44,7 @@ CREATE TABLE occurrences (
 );
 
 CREATE INDEX occurrences_by_failure ON occurrences (failure_id, at DESC);
+CREATE INDEX occurrences_with_samples ON occurrences (at) WHERE is_sample;
 
 CREATE TABLE fixes (
   id text PRIMARY KEY,
@@ -69,6 +75,8 @@ CREATE TABLE fix_versions (
   origin text NOT NULL CHECK (origin IN ('recorded', 'observed')),
   verdict text CHECK (verdict IN ('approved', 'rejected')),
   agent text NOT NULL,
+  host text,
+  machine text,
   branch text,
   created_at timestamptz NOT NULL,
   UNIQUE (fix_id, number)

@@ -51,6 +51,10 @@ export const BOARD_BATCH_EVENTS_MAX = 1000;
 export const CONNECT_WAIT_MS = 3 * SECOND;
 export const QUERY_WAIT_MS = 30 * SECOND;
 export const MIGRATION_WAIT_MS = 10 * MINUTE;
+/** Of a call that failed for a passing reason. The pause doubles each time. */
+export const RETRY = { attempts: 3, firstPauseMs: 100 };
+/** A daemon or a command holds the first, and a service the second. */
+export const CONNECTIONS_MAX = { client: 2, service: 10 };
 export const PUSH_EVENTS_MAX = 500;
 export const PULL_FIXES_MAX = 500;
 /** A copy of fixes older than this wakes the daemon. */
@@ -133,4 +137,34 @@ export const RETIRED = { failures: 3, trust: 0.35 };
 export const FLAKY_FAILURES_PULLED_MAX = 500;
 export const STATS = { lookups: 10_000, offenders: 5 };
 export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
-export const TRANSCRIPT_LINE_BYTES_MAX = 32 * MIB;
+/** Of a transcript or a backup. */
+export const LINE_CHARS_MAX = 32 * MIB;
+
+/** How long ago another machine may have met a failure for that to be told, and how much of it. */
+export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, named: 3 };
+export const UNFIXED_SHOWN_MAX = 20;
+export const MACHINE_NAME_CHARS_MAX = 64;
+
+export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
+export const RETENTION_DAYS_MAX = 36_500;
+/** Rows that one transaction of retention takes from one table. */
+export const PRUNE_ROWS_MAX = 2000;
+/** Retention runs this often. After a longer gap, which may be a wrong clock, it waits one period more. */
+export const ROUTINE = { periodMs: DAY, doubtfulGapMs: 7 * DAY };
+/** What a board keeps of its past. */
+export const BOARD_KEPT = { talkMs: 30 * DAY, agentMs: 90 * DAY, rows: 10_000 };
+
+export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
+/** What a restore sends at once. A larger record goes alone. */
+export const RESTORE_BATCH = { records: 200, chars: MIB / 2 };
+
+export const SERVICE = {
+  port: 7433,
+  operationBytes: 4 * MIB,
+  syncBytes: 32 * MIB,
+  requestsPerMinute: 1200,
+  refusedLoginsPerMinute: 30,
+  receiveMs: MINUTE,
+  shutdownMs: 10 * SECOND,
+};
+export const TOKEN_LIMITS_MAX = 100;

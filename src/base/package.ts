@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Migration, readMigrations } from "../../migrations/ledger.ts";
@@ -11,6 +11,24 @@ export const HOOK_PATH = join(ROOT, "dist/hook/waysign-hook.cjs");
 
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")) as { version: string }).version;
+}
+
+export interface Build {
+  version: string;
+  /** Installs from git have one version for many commits. */
+  installedAtMs: number;
+}
+
+export function thisBuild(): Build {
+  return {
+    version: packageVersion(),
+    installedAtMs: statSync(CLI_PATH, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  };
+}
+
+export function isNewerBuild(build: Build, than: Build): boolean {
+  const order = build.version.localeCompare(than.version, "en", { numeric: true });
+  return order === 0 ? build.installedAtMs > than.installedAtMs : order > 0;
 }
 
 export function shippedMigrations(store: "board" | "knowledge"): Migration[] {

@@ -41,6 +41,13 @@ export const GROUPS: readonly CommandGroup[] = [
   },
   { title: "Fix it once:", words: ["tail"], load: () => import("./commands/tail.ts") },
   { title: "Fix it once:", words: ["replay"], load: () => import("./commands/replay.ts") },
+  { title: "Share it with a team:", words: ["team", "token"], load: () => import("./commands/team.ts") },
+  { title: "Share it with a team:", words: ["serve"], load: () => import("./commands/serve.ts") },
+  {
+    title: "Look after it:",
+    words: ["forget", "prune", "retention", "audit", "repair"],
+    load: () => import("./commands/upkeep.ts"),
+  },
   {
     title: "Look after it:",
     words: ["sync", "db", "daemon", "project"],
@@ -56,7 +63,9 @@ export const GROUPS: readonly CommandGroup[] = [
 /** Commands that only hold others. */
 export const TOPIC_SUMMARIES: Record<string, string> = {
   task: "Add, import, list, change and export tasks.",
-  db: "Inspect and migrate the two stores.",
+  team: "Join a team's knowledge base.",
+  token: "Make, list and revoke tokens for the service.",
+  db: "Inspect, migrate, back up and restore the stores.",
   daemon: "Inspect or end the background process that syncs.",
   project: "Join two projects.",
 };

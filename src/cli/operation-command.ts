@@ -58,7 +58,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
         const result = await operation.run(context, input);
         invocation.reporter.clear();
         await (invocation.json
-          ? printJson(withWarnings(result, context))
+          ? printJson(context.withWarnings(result))
           : print(presentation.render(result)));
         context.delivered();
         return presentation.exitCode?.(result) ?? EXIT.ok;
@@ -79,10 +79,4 @@ export async function withContext<T>(
   } finally {
     await context.close();
   }
-}
-
-/** Any result may carry `warnings`, which people read on standard error. */
-export function withWarnings(result: unknown, { warnings }: Context): unknown {
-  const own = (result as { warnings?: string[] }).warnings ?? [];
-  return warnings.length === 0 ? result : { ...(result as object), warnings: [...own, ...warnings] };
 }

@@ -18,3 +18,32 @@ export function publicAddress(text: string): string {
   const query = place.map(([name, value]) => `${name}=${value}`).join("&");
   return `postgres://${user}${url.host}${url.pathname}${query && `?${query}`}`;
 }
+
+/** Adds those that the address does not have yet. */
+export function withParameters(text: string, parameters: Record<string, string | undefined>): string {
+  const url = parseDatabaseUrl(text);
+  const has = (name: string): boolean =>
+    Boolean(url?.searchParams.has(name) || (name === "password" && url?.password));
+  const added = Object.entries(parameters).flatMap(([name, value]) =>
+    value === undefined || has(name) ? [] : `${name}=${encodeURIComponent(value)}`,
+  );
+  return added.length === 0 ? text : `${text}${text.includes("?") ? "&" : "?"}${added.join("&")}`;
+}
+
+/** The address with its options, and apart from it the password. */
+export function splitPassword(text: string): { url: string; password?: string } {
+  const url = parseDatabaseUrl(text);
+  const password = url?.searchParams.get("password") ?? percentDecoded(url?.password ?? "");
+  const bare = text
+    .replace(/^([^/]*\/\/[^:/]*):[^/]*@/, "$1@")
+    .replace(/(?<=[?&])password=[^&]*&?/g, "")
+    .replace(/[?&]$/, "");
+  return password ? { url: bare, password } : { url: text };
+}
+
+/** A percent sign that begins no code stands for itself. */
+function percentDecoded(text: string): string {
+  return text.replace(/(%[\da-f]{2})+/gi, (codes) =>
+    Buffer.from(codes.replaceAll("%", ""), "hex").toString(),
+  );
+}

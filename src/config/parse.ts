@@ -2,11 +2,18 @@ import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAM
 import { WaysignError } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { closest } from "../base/words/spelling.ts";
-import { SETTING_ENTRIES, SETTINGS_FORMAT, type SettingKey, type SettingsFileKind } from "./settings.ts";
+import {
+  SETTING_ENTRIES,
+  SETTINGS_FORMAT,
+  type Setting,
+  type SettingKey,
+  type SettingsFileKind,
+} from "./settings.ts";
 
 export interface WrittenSetting {
   key: SettingKey;
   text: string;
+  name?: string;
   line: number;
 }
 
@@ -102,10 +109,14 @@ function check(
     throw problem(path, line, `\`${key}\` cannot be set in this file.`, `Move it to ${home}.`);
   }
   if (isBlank(value)) return [];
-  const items = setting.isList && isSeq(value) ? value.items : [value];
-  return items.map((item) => {
-    const [text, itemLine] = [textOf(item), item === value ? line : lineAt((item as Node).range?.[0])];
-    if (text !== undefined && setting.parse(text) !== undefined) return { key: known, text, line: itemLine };
+  return itemsOf(setting, value).map(({ item, name }) => {
+    const [text, itemLine] = [
+      textOf(item),
+      item === value ? line : lineAt((item as Node | null)?.range?.[0]),
+    ];
+    const isNamed = !setting.isMap || Boolean(name);
+    if (isNamed && text !== undefined && setting.parse(text) !== undefined)
+      return { key: known, text, ...(name && { name }), line: itemLine };
     const why = text && setting.problem ? `, and this one ${setting.problem(text)}` : "";
     throw problem(
       path,
@@ -114,6 +125,12 @@ function check(
       "Correct the value, or remove the line.",
     );
   });
+}
+
+function itemsOf(setting: Setting<unknown>, value: unknown): { item: unknown; name?: string }[] {
+  if (setting.isMap && isMap(value))
+    return value.items.map((pair) => ({ item: pair.value, name: textOf(pair.key) }));
+  return (setting.isList && isSeq(value) ? value.items : [value]).map((item) => ({ item }));
 }
 
 function isBlank(node: unknown): boolean {

@@ -1,9 +1,15 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
 
-import { posix } from "node:path";
+import { isAbsolute, posix } from "node:path";
 import { DURATION_FORM, formatDuration, parseDuration } from "../base/duration.ts";
-import { HOOK_DEADLINE_MS_MAX, PATH_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
-import { parseDatabaseUrl } from "./database-url.ts";
+import {
+  HOOK_DEADLINE_MS_MAX,
+  MACHINE_NAME_CHARS_MAX,
+  PATH_CHARS_MAX,
+  PROJECT_NAME_CHARS_MAX,
+} from "../base/limits.ts";
+import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
+import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 import { patternProblem } from "./pattern.ts";
 
 export const SETTINGS_FORMAT = 1;
@@ -18,6 +24,10 @@ export interface Setting<Value> {
   default?: string;
   /** A list, to which each file adds. `parse` then takes one item. */
   isList?: boolean;
+  /** A list that is written as a map. `parse` then takes each item's name too. */
+  isMap?: boolean;
+  /** Its text as it may be shown. */
+  shown?(text: string): string;
   /** The cautious value. Once one file gives it, no other can take it back. */
   sticks?: Value;
   /** Completes "must be …". */
@@ -25,7 +35,7 @@ export interface Setting<Value> {
   /** Completes "this one …", where the form alone does not say what is wrong. */
   problem?(text: string): string | undefined;
   /** Undefined for text that does not have the form. */
-  parse(text: string): Value | undefined;
+  parse(text: string, name?: string): Value | undefined;
 }
 
 const duration = {
@@ -41,6 +51,12 @@ const deadline = {
     return ms && ms <= HOOK_DEADLINE_MS_MAX ? ms : undefined;
   },
 } as const;
+
+const name = (charsMax: number) => ({
+  form: `a name of at most ${charsMax} characters, on one line`,
+  parse: (text: string): string | undefined =>
+    /^\P{Cc}+$/u.test(text) && text.length <= charsMax ? text : undefined,
+});
 
 const toggle = {
   files: ["user", "project"],
@@ -59,16 +75,40 @@ const patterns = {
 } as const;
 
 export const SETTINGS = {
-  project: {
-    files: ["project"],
-    form: `a name of at most ${PROJECT_NAME_CHARS_MAX} characters, on one line`,
-    parse: (text) => (/^\P{Cc}+$/u.test(text) && text.length <= PROJECT_NAME_CHARS_MAX ? text : undefined),
-  },
+  project: { files: ["project"], ...name(PROJECT_NAME_CHARS_MAX) },
   "database.url": {
     files: ["user"],
     variable: "WAYSIGN_DATABASE_URL",
     form: "an address such as postgres://user@host:5432/database, with special characters percent-encoded",
     parse: (text) => (parseDatabaseUrl(text) ? text : undefined),
+    shown: publicAddress,
+  },
+  "service.url": {
+    files: ["user"],
+    variable: "WAYSIGN_SERVICE_URL",
+    form: SERVICE_URL_FORM,
+    parse: parseServiceUrl,
+  },
+  "service.ca_file": {
+    files: ["user"],
+    variable: "WAYSIGN_SERVICE_CA_FILE",
+    form: "a full path",
+    parse: (text) => (isAbsolute(text) ? text : undefined),
+  },
+  knowledge_bases: {
+    files: ["user"],
+    isList: true,
+    isMap: true,
+    form: `a map from projects to ${BASE_FORM}`,
+    parse(text, projects = "") {
+      const base = parseBase(text);
+      return base && { projects, base };
+    },
+  },
+  machine: {
+    files: ["user"],
+    variable: "WAYSIGN_MACHINE",
+    ...name(MACHINE_NAME_CHARS_MAX),
   },
   "board.stale_after": {
     files: ["user", "project"],
@@ -113,6 +153,7 @@ export const SETTINGS = {
   },
   "hooks.deadline": { ...deadline, default: "1s" },
   "hooks.search_deadline": { ...deadline, default: "300ms" },
+  "ci.deadline": { files: ["user"], variable: "WAYSIGN_CI_DEADLINE", default: "10s", ...duration },
   "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
 } as const satisfies Record<string, Setting<unknown>>;
 

@@ -6,8 +6,8 @@ import { createAdaptorServer } from "@hono/node-server";
 import { Hono } from "hono";
 import { randomId } from "../../coord/ids.ts";
 import { WaysignError } from "../base/errors.ts";
-import type { KnowledgeMethod } from "../knowledge/knowledge.ts";
-import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE, WAIT_MS_BY_METHOD } from "../knowledge/remote.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_METHODS, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../knowledge/remote/calls.ts";
+import { respond } from "../knowledge/remote/respond.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Store } from "./store.ts";
 
@@ -72,10 +72,16 @@ function routes(store: Store, listener: ApiListener): Hono {
     await store.open();
     return context.json({});
   });
-  for (const method of Object.keys(WAIT_MS_BY_METHOD) as KnowledgeMethod[]) {
+  for (const method of KNOWLEDGE_METHODS) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
-      const answer: unknown = await (await store.open())[method](await context.req.json<never>());
-      return context.json(answer);
+      const { response, finished } = await respond(
+        await store.open(),
+        method,
+        await context.req.json(),
+        explainFault,
+      );
+      void listener.aroundCall(() => finished);
+      return response;
     });
   }
   app.notFound((context) => {

@@ -1,11 +1,17 @@
 // Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
+
+import { HOUR } from "../base/duration.ts";
 import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
+import { withJitter } from "../base/retry.ts";
 import type { Connection } from "../sync/binding.ts";
 import type { Call } from "../sync/daemon/place.ts";
 import { sync } from "../sync/sync.ts";
+import { tidyBoardIfDue } from "../sync/tidy-board.ts";
+import { addressOf, baseOf } from "../workspace/base.ts";
 import { explainFault } from "../workspace/faults.ts";
-import type { Caller } from "../workspace/workspace.ts";
+import { senderOf } from "../workspace/sender.ts";
+import type { Caller, Workspace } from "../workspace/workspace.ts";
 import { withCalledBoard } from "./open-board.ts";
 
 export class BoardSyncer {
@@ -19,6 +25,7 @@ export class BoardSyncer {
   #working: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #lockedOutSinceMs: number | undefined;
+  #nextPruneMs = 0;
   #retryMs = DAEMON_RETRY_MS.first;
 
   constructor(caller: Caller, connect: () => Promise<Connection>, log: Log) {
@@ -66,9 +73,16 @@ export class BoardSyncer {
   }
 
   async #serve(call: Call): Promise<void> {
-    const synced = await withCalledBoard(this.#caller, call, async (workspace) =>
-      sync(workspace, await this.#connect(), { signal: this.#stopping.signal }),
-    );
+    const synced = await withCalledBoard(this.#caller, call, async (workspace) => {
+      const connection = await this.#connect();
+      // Its project has been given another knowledge base, which has a daemon of its own.
+      if (addressOf(workspace, baseOf(workspace)) !== connection.address) return undefined;
+      tidyBoardIfDue(workspace.board);
+      const { signal } = this.#stopping;
+      const done = await sync(workspace, connection, { signal });
+      await this.#pruneIfDue(workspace, connection);
+      return done;
+    });
     if (!synced) {
       this.#known.delete(call.board);
       return;
@@ -78,6 +92,19 @@ export class BoardSyncer {
     // A fix has changed, and the other boards on this machine may want it.
     const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
     if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
+  }
+
+  /** The knowledge base knows when retention is due. Asking it once in a while is enough. */
+  async #pruneIfDue(workspace: Workspace, { knowledge }: Connection): Promise<void> {
+    if (performance.now() < this.#nextPruneMs) return;
+    this.#nextPruneMs = performance.now() + HOUR;
+    const request = { isRoutine: true, actor: { ...senderOf(workspace), agent: "waysign" } };
+    try {
+      while (!this.#stopping.signal.aborted && (await knowledge.prune(request)));
+    } catch (error) {
+      const { code, message } = explainFault(error);
+      if (code !== "forbidden") this.#log(`retention: ${message}`);
+    }
   }
 
   #noteFailure(call: Call, error: unknown): void {
@@ -92,8 +119,7 @@ export class BoardSyncer {
       this.#retryMs = DAEMON_RETRY_MS.first;
       return;
     }
-    // With jitter, so that a team's machines do not all return to a server at once.
-    this.#retry = setTimeout(() => this.add(this.#failed.values()), this.#retryMs * (0.5 + Math.random()));
+    this.#retry = setTimeout(() => this.add(this.#failed.values()), withJitter(this.#retryMs));
     this.#retryMs = Math.min(this.#retryMs * 2, DAEMON_RETRY_MS.max);
   }
 }

@@ -4,19 +4,15 @@ import { watch } from "chokidar";
 import { isoTime } from "../base/duration.ts";
 import { readNote, replaceFile } from "../base/files.ts";
 import { createLog, type Log } from "../base/log.ts";
-import { packageVersion } from "../base/package.ts";
+import { isNewerBuild, thisBuild } from "../base/package.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { processTable } from "../base/system/processes.ts";
 import type { Connection } from "../sync/binding.ts";
+import { isAskedToStop } from "../sync/daemon/control.ts";
 import { takeLock } from "../sync/daemon/lock.ts";
-import {
-  type DaemonNote,
-  type DaemonPlace,
-  daemonPlace,
-  knowledgeAddress,
-  makeFolders,
-} from "../sync/daemon/place.ts";
+import { type DaemonNote, type DaemonPlace, daemonPlace, makeFolders } from "../sync/daemon/place.ts";
 import { leaveCall, startDaemon } from "../sync/daemon/wake.ts";
+import { addressOf, baseOf } from "../workspace/base.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { removeSocket, serveApi } from "./api.ts";
@@ -27,14 +23,18 @@ import { Radars } from "./radars.ts";
 import { lazyStore } from "./store.ts";
 
 type Announce = (news: Partial<DaemonNote>) => void;
-type Ending = "stopped" | "idle" | "vanished";
+type Ending = "stopped" | "idle" | "outdated" | "vanished";
 
 /** Behind the watcher, which can miss an event and cannot see its own folder go. */
 const SLOW_POLL_MS = 1000;
+/** Read at once, since an upgrade may replace the files under a running daemon. */
+const BUILD = thisBuild();
+const STARTED_AT = isoTime(performance.timeOrigin);
 
 /** Returns false at once when another daemon holds the lock. */
 export async function runDaemon(workspace: Workspace): Promise<boolean> {
-  const place = daemonPlace(workspace);
+  const base = baseOf(workspace);
+  const place = daemonPlace(workspace, base);
   // Whoever starts it makes the folder. If that is gone again, so is the reason to run.
   if (!existsSync(place.folder)) return false;
   const lock = takeLock(place.lock);
@@ -58,7 +58,9 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
     // A caller that came during the shutdown saw the lock held, and started nobody.
     const hasLateCall = ending === "idle" && waitingCalls(place).length > 0;
     for (const call of unserved) leaveCall(place, call);
-    if (hasLateCall) startDaemon(workspace);
+    // After an upgrade in place, that starts the newer one. Another install starts its own at its next call.
+    const isReplaced = ending === "outdated" && isNewerBuild(thisBuild(), BUILD);
+    if (hasLateCall || isReplaced) startDaemon(workspace, base);
     return true;
   } catch (error) {
     log(`failed: ${explainFault(error).message}`);
@@ -78,11 +80,10 @@ function clearPredecessor(place: DaemonPlace): void {
 /** Writes the note by which callers find this daemon, and returns the means to change it. */
 function announcer(place: DaemonPlace): Announce {
   const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
-  const startedAt = isoTime(performance.timeOrigin);
   const note: DaemonNote = {
     process: identityOf(self),
-    version: packageVersion(),
-    startedAt,
+    ...BUILD,
+    startedAt: STARTED_AT,
     socket: null,
     store: "shut",
   };
@@ -98,7 +99,7 @@ async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announc
   const clock = new IdleClock();
   const connect = async (): Promise<Connection> => ({
     knowledge: await clock.pausedFor(store.open),
-    address: knowledgeAddress(workspace),
+    address: addressOf(workspace, baseOf(workspace)),
   });
   const boards = new BoardSyncer(workspace.caller, connect, log);
   const radars = new Radars(workspace.caller, log);
@@ -110,8 +111,13 @@ async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announc
 
   const ending = await untilEnding(place, () => {
     if (hasVanished()) return "vanished";
-    if (existsSync(place.stop) || boards.isLockedOut) return "stopped";
+    if (isAskedToStop(place, STARTED_AT) || boards.isLockedOut) return "stopped";
     const calls = takeCalls(place);
+    if (calls.some(({ build }) => isNewerBuild(build, BUILD))) {
+      // Under our build, or after a downgrade every daemon would end at these.
+      for (const call of calls) leaveCall(place, { ...call, build: BUILD });
+      return "outdated";
+    }
     if (calls.length > 0) clock.restart();
     boards.add(calls.filter(({ job }) => job === "sync"));
     radars.add(calls.filter(({ job }) => job === "radar"));

@@ -3,8 +3,9 @@ import { messageOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { OpenKnowledge } from "../knowledge/knowledge.ts";
 import { sqlKnowledge } from "../knowledge/sql-knowledge.ts";
-import { serverKnowledge } from "../sync/connect.ts";
-import { type DaemonNote, embeddedFolder } from "../sync/daemon/place.ts";
+import { openRemote } from "../sync/connect.ts";
+import type { DaemonNote } from "../sync/daemon/place.ts";
+import { baseOf, embeddedFolder } from "../workspace/base.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Store {
@@ -20,8 +21,8 @@ export function lazyStore(
   let opening: Promise<OpenKnowledge> | undefined;
 
   async function open(): Promise<OpenKnowledge> {
-    const url = workspace.config.settings["database.url"];
-    if (url) return serverKnowledge(url).finally(() => announce("open"));
+    const base = baseOf(workspace);
+    if (base.kind !== "embedded") return openRemote(workspace, base).finally(() => announce("open"));
     // Starting blocks this thread for seconds, and callers must not take that for a hang.
     announce("opening");
     const { openEmbedded } = await import("../knowledge/drivers/embedded.ts");

@@ -4,6 +4,7 @@ import { hasAddon } from "../../coord/sqlite.ts";
 import type { Progress } from "../base/progress.ts";
 import { runningDaemon } from "../sync/daemon/control.ts";
 import { type DaemonNote, daemonPlace } from "../sync/daemon/place.ts";
+import { baseOf } from "../workspace/base.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { type Check, check, type Finding, note, ok } from "./check.ts";
 import { lookAtHookFaults } from "./hook-faults.ts";
@@ -59,7 +60,7 @@ async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promi
   if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
   // The daemon's lock is a SQLite file.
   const daemon = (): DaemonNote | undefined =>
-    hasAddon() ? runningDaemon(daemonPlace(workspace)) : undefined;
+    hasAddon() ? runningDaemon(daemonPlace(workspace, baseOf(workspace))) : undefined;
   return [
     await check("daemon", "degraded", () =>
       hasAddon() ? lookAtDaemon(workspace, daemon()) : skipped("board"),

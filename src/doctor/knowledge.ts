@@ -5,10 +5,13 @@ import { CONNECT_WAIT_MS } from "../base/limits.ts";
 import { logFile } from "../base/log.ts";
 import { packageVersion } from "../base/package.ts";
 import { schemaError } from "../base/schema-errors.ts";
+import { checkFolder } from "../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { HEALTH_ROUTE, remoteKnowledge, socketSender } from "../knowledge/remote.ts";
-import { serverKnowledge } from "../sync/connect.ts";
-import { type DaemonNote, embeddedFolder, knowledgeAddress } from "../sync/daemon/place.ts";
+import { HEALTH_ROUTE, remoteKnowledge } from "../knowledge/remote/calls.ts";
+import { socketSender } from "../knowledge/remote/send.ts";
+import { openRemote } from "../sync/connect.ts";
+import type { DaemonNote } from "../sync/daemon/place.ts";
+import { addressOf, baseOf, embeddedFolder } from "../workspace/base.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { degraded, type Finding, note, ok } from "./check.ts";
 
@@ -27,9 +30,9 @@ export async function lookAtDaemon(workspace: Workspace, daemon: DaemonNote | un
 }
 
 export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
-  const url = workspace.config.settings["database.url"];
-  if (url) {
-    const server = await serverKnowledge(url);
+  const base = baseOf(workspace);
+  if (base.kind !== "embedded") {
+    const server = await openRemote(workspace, base);
     return lookAtSchema(workspace, server).finally(() => server.close());
   }
   if (daemon?.socket && daemon.store === "open") {
@@ -41,17 +44,17 @@ export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | 
   }
   const folder = embeddedFolder(workspace.folders);
   if (!existsSync(folder)) return ok(`Embedded, and not made yet. The first sync makes it in ${folder}`);
-  (await import("../knowledge/drivers/pglite.ts")).checkMajor(folder);
+  checkFolder(folder);
   return note(
     `Embedded, in ${folder}. It is shut, so its schema was not read.`,
-    "`waysign db status` opens it and looks.",
+    "`waysign db status` opens it and looks. `waysign repair` reads all of it.",
   );
 }
 
 async function lookAtSchema(workspace: Workspace, knowledge: Knowledge): Promise<Finding> {
   const { engine, version, pending, refusal } = await knowledge.schema({});
   if (refusal) throw schemaError("The knowledge base", refusal);
-  const found = `${engine}, at schema version ${version}: ${knowledgeAddress(workspace)}`;
+  const found = `${engine}, at schema version ${version}: ${addressOf(workspace, baseOf(workspace))}`;
   return pending.length === 0
     ? ok(found)
     : note(found, "The next sync migrates it, as does `waysign db migrate`.");

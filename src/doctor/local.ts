@@ -33,7 +33,7 @@ export function lookAtGit({ caller, repository }: Workspace): Finding {
 }
 
 export function lookAtSettings({ config: { files } }: Workspace): Finding {
-  const read = [files.user, files.project].filter((file) => file && existsSync(file));
+  const read = [files.user, files.secrets, files.project].filter((file) => file && existsSync(file));
   return ok(read.length > 0 ? `Read ${read.join(" and ")}` : "No settings file, so the defaults apply.");
 }
 
@@ -53,8 +53,7 @@ export function lookAtBoard(workspace: Workspace): Finding {
   if (!board)
     return note(`Schema version ${version} is older than this waysign's.`, "The next call migrates it.");
 
-  const verdict = board.get<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
-  if (verdict !== "ok") throw new BoardFault(folder, { kind: "damaged" }, verdict);
+  board.verify();
   // Taking the lock shows that a write could be made, and changes nothing.
   board.limitWaits(() => LOCK_WAIT_MS);
   board.write(() => {});

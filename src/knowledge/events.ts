@@ -26,11 +26,16 @@ export interface Source {
   at: string;
   agent: string;
   branch: string | null;
+  /** The agent's host, such as "claude". */
+  host?: string;
+  /** Added as the event arrives. */
+  machine?: string;
 }
 
 export interface FailurePayload extends Source {
   sighting: Sighting;
   agentId?: string;
+  machineId?: string;
   /** Where an agent was waiting for a fix: whether there was one, and how long the answer took. */
   lookup?: { wasHit: boolean; ms: number };
 }
@@ -49,6 +54,8 @@ export interface FixPayload extends Source {
   change?: Change;
   /** When an observed fix expires, unless another agent meets its failure first. */
   quietUntil?: string | null;
+  /** From a board's copy, for a knowledge base that has lost the votes themselves. */
+  tally?: { successes: number; failures: number; at: string };
 }
 
 export interface OutcomePayload extends Source {
@@ -65,6 +72,8 @@ export interface ReviewPayload extends Source {
   fixId: string;
   versionId: string;
   verdict: Verdict;
+  /** From a board's copy, which knows neither who gave it nor whether it is the latest. */
+  isCopy?: boolean;
 }
 
 /** The command was run again with nothing in between. */

@@ -1,12 +1,15 @@
-// What callers see of the knowledge base, whether it is SQL in their own process or the daemon's API.
+// What callers see of the knowledge base, whether it is SQL in their own process or an API.
 // Requests and answers are plain JSON, and every call is safe to repeat.
 
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../failure/types.ts";
+import type { Access } from "./access.ts";
 import type { FixOrigin, FixPayload, Sighting, Source } from "./events.ts";
+import type { Tombstone } from "./forgetting.ts";
 import type { Link } from "./linked.ts";
 import type { Query } from "./search/similarity.ts";
+import type { Actor, RetentionDays, Sender, Upkeep } from "./upkeep.ts";
 
 export interface Project {
   id: string;
@@ -83,6 +86,18 @@ export interface Stats {
   outcomes: { success: number; failure: number; unknown: number };
 }
 
+export interface Unfixed extends Pick<KnownFailure, "fingerprint" | "headline" | "occurrences" | "lastSeen"> {
+  machines: number;
+}
+
+/** Another machine's latest meeting with a failure. An age, since the two clocks may differ. */
+export interface Elsewhere {
+  fingerprint: string;
+  machine: string;
+  agent: string;
+  ageMs: number;
+}
+
 /** How far a board has pulled, or how far there is to pull. */
 export interface Cursors {
   project: number;
@@ -96,6 +111,11 @@ export interface JoinRequest {
   name: string;
   origin?: string;
   roots: string[];
+  machineId?: string;
+  /** The tombstones that the board has applied. */
+  applied?: string[];
+  /** Set by a service. It keeps to the project of this name, and with "read" it changes nothing. */
+  confinedTo?: "name" | "read";
 }
 
 export interface Joined {
@@ -107,12 +127,31 @@ export interface Joined {
   changes: Cursors;
   links: Link[];
   flaky: (Retries & { fingerprint: string })[];
+  elsewhere: Elsewhere[];
+  /** Those that the board has yet to apply. */
+  tombstones: (Tombstone & { ageMs: number })[];
+  /** All that the project has. */
+  tombstoneCount: number;
+  retention: RetentionDays;
+}
+
+export interface PushRequest {
+  boardId: string;
+  projectId: string;
+  events: QueuedEvent[];
+  sender?: Sender;
+  /** As it was when the board last erased by them. */
+  tombstoneCount?: number;
 }
 
 export interface Pushed {
   /** Events up to here are dealt with. Any after it are of a newer format, and wait. */
   position: number;
   refusals: { id: string; reason: string }[];
+  /** How many of them had arrived before. */
+  duplicates: number;
+  /** Something was forgotten meanwhile. The board must erase that before it sends more. */
+  isBehind?: boolean;
 }
 
 export interface Pulled {
@@ -133,16 +172,25 @@ export interface Page {
   limit: number;
 }
 
-export interface Knowledge {
-  identify(request: object): Promise<{ id: string }>;
+export interface Knowledge extends Upkeep {
+  /** A service adds what the caller's token may do. */
+  identify(request: object): Promise<{ id: string; access?: Access }>;
   /** Looks at the schema and leaves it alone. Every other call migrates it first. */
   schema(request: object): Promise<SchemaReport & { engine: string }>;
   migrate(request: object): Promise<{ applied: string[] }>;
   join(request: JoinRequest): Promise<Joined>;
   findProject(request: { name: string }): Promise<Project | null>;
-  linkProject(request: { projectId: string; intoId: string }): Promise<Project>;
-  push(request: { boardId: string; projectId: string; events: QueuedEvent[] }): Promise<Pushed>;
+  linkProject(request: { projectId: string; intoId: string; actor: Actor }): Promise<Project>;
+  push(request: PushRequest): Promise<Pushed>;
   pull(request: { boardId: string; scopeId: string; after: number; limit: number }): Promise<Pulled>;
+  /** The fixes that have these ids or fingerprints, for a caller that keeps no copy. */
+  copy(request: {
+    projectId: string;
+    keys: string[];
+  }): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky">>;
+  elsewhere(request: { projectId: string; machineId: string; fingerprint?: string }): Promise<Elsewhere[]>;
+  /** The most repeated first. */
+  unfixed(request: Page): Promise<Unfixed[]>;
   failure(request: { projectId: string; fingerprint: string }): Promise<FailureDetail | null>;
   failures(request: Page & { only?: string[] }): Promise<KnownFailure[]>;
   fixes(request: Page): Promise<Fix[]>;
@@ -154,7 +202,7 @@ export interface Knowledge {
     projectId: string;
     link: Link;
     linked: boolean;
-    agent: string;
+    actor: Actor;
   }): Promise<{ changed: boolean }>;
   /** Fingerprints again one batch of what older rules have stored. */
   upgrade(request: { projectId: string }): Promise<{ upgraded: number }>;
@@ -163,6 +211,15 @@ export interface Knowledge {
 
 export type KnowledgeMethod = keyof Knowledge;
 
+export type RequestOf<Method extends KnowledgeMethod> = Parameters<Knowledge[Method]>[0];
+
 export interface OpenKnowledge extends Knowledge {
   close(): Promise<void>;
+}
+
+/** The knowledge base, and the caller's place in it. */
+export interface Reach {
+  knowledge: Knowledge;
+  projectId: string;
+  machineId: string;
 }

@@ -1,16 +1,24 @@
 import type { Migration } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../base/package.ts";
+import { absorb } from "./backup/absorb.ts";
+import { dump, listProjects } from "./backup/dump.ts";
 import { type Database, queryRow } from "./drivers/database.ts";
 import type { OpenKnowledge } from "./knowledge.ts";
 import { schemaReport } from "./schema-report.ts";
 import { lookUp, similar } from "./search/search.ts";
+import { auditLog } from "./store/audit.ts";
 import { failureDetail, listFailures } from "./store/failures.ts";
-import { awaitingReview, listFixes, pull } from "./store/fixes.ts";
+import { awaitingReview, copy, listFixes, pull } from "./store/fixes.ts";
+import { forget } from "./store/forget.ts";
+import { join } from "./store/join.ts";
 import { setLink } from "./store/links.ts";
 import { migrate, readSchemaStatus } from "./store/migrate.ts";
-import { join, linkProject, projectByName } from "./store/projects.ts";
+import { linkProject, namesOf, placeProject, projectByName } from "./store/projects.ts";
 import { push } from "./store/push.ts";
+import { prunable, prune, retentionDays, storeRetention } from "./store/retention.ts";
 import { stats } from "./store/stats.ts";
+import { elsewhere, unfixed } from "./store/team.ts";
+import { createToken, findToken, listTokens, revokeToken } from "./store/tokens.ts";
 import { upgrade } from "./store/upgrade.ts";
 
 /** The knowledge base as SQL, on either engine. */
@@ -27,10 +35,10 @@ export function sqlKnowledge(
     return { applied };
   }
 
-  function migrated<Request, Answer>(work: (request: Request) => Promise<Answer>) {
-    return async (request: Request): Promise<Answer> => {
+  function migrated<Given extends unknown[], Answer>(work: (...given: Given) => Promise<Answer>) {
+    return async (...given: Given): Promise<Answer> => {
       if (!isCurrent) await migrateNow();
-      return work(request);
+      return work(...given);
     };
   }
 
@@ -51,7 +59,7 @@ export function sqlKnowledge(
       const project = await projectByName(db, name);
       return project ? { id: project.id, name: project.name } : null;
     }),
-    linkProject: migrated(({ projectId, intoId }) => linkProject(db, projectId, intoId)),
+    linkProject: migrated((request) => linkProject(db, request)),
     push: migrated((request) => push(db, request)),
     pull: migrated((request) => pull(db, request)),
     failure: migrated(({ projectId, fingerprint }) => failureDetail(db, projectId, fingerprint)),
@@ -63,6 +71,32 @@ export function sqlKnowledge(
     setLink: migrated((request) => setLink(db, request)),
     upgrade: migrated(async ({ projectId }) => ({ upgraded: await upgrade(db, projectId) })),
     stats: migrated(({ projectId }) => stats(db, projectId)),
+    copy: migrated((request) => copy(db, request)),
+    elsewhere: migrated((request) => elsewhere(db, request)),
+    unfixed: migrated((page) => unfixed(db, page)),
+
+    verify: migrated(async () => {
+      await db.verify?.();
+      return {};
+    }),
+    projects: migrated(() => listProjects(db)),
+    projectNames: migrated(({ projectId }) => namesOf(db, projectId)),
+    forget: migrated((request) => forget(db, request)),
+    retention: migrated(() => retentionDays(db)),
+    setRetention: migrated(async ({ days, actor }) => {
+      await db.transaction((transaction) => storeRetention(transaction, days, actor));
+      return retentionDays(db);
+    }),
+    prune: migrated((request) => prune(db, request)),
+    prunable: migrated(() => prunable(db)),
+    audit: migrated((request) => auditLog(db, request)),
+    dump: migrated((request, take) => dump(db, request, take)),
+    placeProject: migrated(async (record) => ({ id: (await placeProject(db, record)).id })),
+    absorb: migrated((request) => absorb(db, request)),
+    createToken: migrated((request) => createToken(db, request)),
+    revokeToken: migrated((request) => revokeToken(db, request)),
+    tokens: migrated(() => listTokens(db)),
+    findToken: migrated(({ hash }) => findToken(db, hash)),
     close: () => db.close(),
   };
 }

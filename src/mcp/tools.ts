@@ -71,7 +71,7 @@ const TOOL_SETS: Record<string, readonly Tool[]> = {
     }),
     toolFor(reserve, { effect: "adds", render: renderReserved }),
     toolFor(unreserve, { effect: "adds", render: renderUnreserved }),
-    toolFor(recall, { effect: "reads", render: (packet) => renderPacket(packet, TOOL_CALLS) }),
+    toolFor(recall, { effect: "reads", omit: ["cwd"], render: (packet) => renderPacket(packet, TOOL_CALLS) }),
     toolFor(search, {
       effect: "reads",
       omit: ["limit"],

@@ -22,5 +22,5 @@ export function emit(board: Board, body: EventBody, id: string = randomId()): bo
 }
 
 export function sourceOf(agent: Agent, atMs: number): Source {
-  return { at: isoTime(atMs), agent: agent.name, branch: agent.branch };
+  return { at: isoTime(atMs), agent: agent.name, branch: agent.branch, host: agent.host };
 }

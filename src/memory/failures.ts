@@ -4,7 +4,7 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
-import type { FailurePayload, Sighting } from "../knowledge/events.ts";
+import type { FailurePayload, Sighting, Source } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
 import { noteEncounter } from "./encounters.ts";
 import { applyPresentRules } from "./upgrade.ts";
@@ -14,6 +14,8 @@ export interface BoardFailure {
   seenAtMs: number;
   /** False for one that recall has only offered, which is known nowhere else. */
   recorded: boolean;
+  /** The event of the latest. */
+  occurrence: (Source & { id: string }) | null;
 }
 
 export interface Capture {
@@ -26,19 +28,24 @@ export interface Capture {
 
 function select(board: Board, clause: string, ...parameters: unknown[]): BoardFailure[] {
   applyPresentRules(board);
-  const rows = board.all<{ sighting: string; seenAtMs: number; recorded: number }>(
-    `SELECT sighting, seen_at AS seenAtMs, recorded FROM failures ${clause}`,
+  const rows = board.all<{ sighting: string; seenAtMs: number; recorded: number; occurrence: string | null }>(
+    `SELECT sighting, seen_at AS seenAtMs, recorded, occurrence FROM failures ${clause}`,
     ...parameters,
   );
   return rows.map((row) => ({
     ...row,
     sighting: JSON.parse(row.sighting) as Sighting,
     recorded: row.recorded === 1,
+    occurrence: JSON.parse(row.occurrence ?? "null") as BoardFailure["occurrence"],
   }));
 }
 
 export function failureOnBoard(board: Board, fingerprint: string): BoardFailure | undefined {
   return select(board, "WHERE fingerprint = ?", fingerprint)[0];
+}
+
+export function allFailures(board: Board): BoardFailure[] {
+  return select(board, "");
 }
 
 export function pendingFailures(board: Board, limit: number): BoardFailure[] {
@@ -56,14 +63,17 @@ export function recordFailure(
   const id = eventId === undefined ? randomId() : derivedId(24, "event", eventId);
   const { fingerprint } = sighting.failure;
   return board.write(({ wallMs }) => {
-    const payload = { ...sourceOf(agent, observedAtMs ?? wallMs), sighting, agentId: agent.id, lookup };
-    if (!emit(board, { kind: "failure", payload }, id)) return false;
+    const source = sourceOf(agent, observedAtMs ?? wallMs);
+    if (!emit(board, { kind: "failure", payload: { ...source, sighting, agentId: agent.id, lookup } }, id))
+      return false;
     board.run(
-      `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 0, 1)
-       ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at, recorded = 1`,
+      `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded, occurrence) VALUES (?, ?, ?, 0, 1, ?)
+       ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at, recorded = 1,
+         occurrence = excluded.occurrence`,
       fingerprint,
       JSON.stringify(sighting),
       wallMs,
+      JSON.stringify({ id, ...source }),
     );
     noteEncounter(board, agent, fingerprint, id);
     return true;

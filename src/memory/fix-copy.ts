@@ -106,7 +106,7 @@ function afterEvent(fix: Fix | undefined, { kind, payload }: FixEvent): Fix | un
 }
 
 function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
-  const { fixId, parentId, ...content } = payload;
+  const { fixId, parentId, tally, ...content } = payload;
   const global = payload.global || fix?.global === true;
   if (fix && (parentId === null || fix.versionId === payload.versionId)) return { ...fix, global };
   // The number is a guess until the knowledge base has given its own.

@@ -46,8 +46,9 @@ function upgradeFailures(board: Board): void {
     seenAtMs: number;
     pending: number;
     recorded: number;
+    occurrence: string | null;
   }>(
-    `SELECT fingerprint AS former, sighting, seen_at AS seenAtMs, pending, recorded FROM failures
+    `SELECT fingerprint AS former, sighting, seen_at AS seenAtMs, pending, recorded, occurrence FROM failures
      WHERE sighting ->> '$.failure.rulesVersion' != ?`,
     RULES_VERSION,
   );
@@ -59,7 +60,7 @@ function upgradeFailures(board: Board): void {
     board.run("UPDATE failures SET sighting = :sighting, pending = 0 WHERE fingerprint = :former", row);
   for (const row of rows) {
     board.run(
-      `INSERT INTO failures VALUES (:present, :sighting, :seenAtMs, :pending, :recorded)
+      `INSERT INTO failures VALUES (:present, :sighting, :seenAtMs, :pending, :recorded, :occurrence)
        ON CONFLICT DO UPDATE SET sighting = :sighting, pending = max(pending, :pending), recorded = max(recorded, :recorded)`,
       row,
     );

@@ -2,13 +2,18 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import { checkIn } from "../../coord/agents/check-in.ts";
 import type { Board } from "../../coord/board.ts";
 import { BoardFault, ifWritable } from "../../coord/fault.ts";
+import { lastPosition } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
 import type { Progress } from "../base/progress.ts";
-import type { Knowledge } from "../knowledge/knowledge.ts";
+import { lacksAccess } from "../knowledge/access.ts";
+import type { Knowledge, Reach } from "../knowledge/knowledge.ts";
+import type { Actor } from "../knowledge/upkeep.ts";
 import type { OpenConnection } from "../sync/connect.ts";
-import { wakeRadar } from "../sync/daemon/wake.ts";
+import { wakeDaemon, wakeRadar } from "../sync/daemon/wake.ts";
 import { syncState } from "../sync/state.ts";
+import { baseOf } from "../workspace/base.ts";
 import { callingAgent, identify, whereabouts } from "../workspace/identity.ts";
+import { senderOf } from "../workspace/sender.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Reporter {
@@ -24,8 +29,10 @@ export class Context {
   readonly report: Reporter;
   readonly warnings: string[] = [];
   readonly #afterDelivery: (() => void)[] = [];
+  readonly #open: OpenConnection[] = [];
   #agent: Agent | undefined;
   #connection: OpenConnection | undefined;
+  #needsOwnToken = false;
 
   constructor(workspace: Workspace, report: Reporter) {
     this.workspace = workspace;
@@ -40,6 +47,11 @@ export class Context {
   get agent(): Agent {
     this.#agent ??= callingAgent(this.workspace);
     return this.#agent;
+  }
+
+  /** The caller, as the audit log names it. */
+  get actor(): Actor {
+    return { ...senderOf(this.workspace), agent: this.agent.name };
   }
 
   /** As `agent`, but one that is registered already can do without its heartbeat. */
@@ -60,6 +72,14 @@ export class Context {
     this.report.warn(message);
   }
 
+  /** Any result may carry `warnings`, which people read on standard error. */
+  withWarnings(result: unknown): unknown {
+    const own = (result as { warnings?: string[] }).warnings ?? [];
+    return this.warnings.length === 0
+      ? result
+      : { ...(result as object), warnings: [...own, ...this.warnings] };
+  }
+
   /** For a person's act that was not confirmed beforehand. */
   async askPerson(question: string, subject: string): Promise<void> {
     const answer = await this.report.confirm?.(question, subject);
@@ -74,6 +94,21 @@ export class Context {
           ? "Nothing changed. If you are an agent, ask your user. A person adds --yes."
           : "Nothing changed.",
     });
+  }
+
+  /** Before a person's act is written to the board, from where a service would only refuse it later. */
+  async requireAdmin(): Promise<void> {
+    if (baseOf(this.workspace).kind !== "service") return;
+    const { access } = await (await this.connection()).knowledge.identify({});
+    if (access !== "admin") throw lacksAccess("admin");
+    this.#needsOwnToken = true;
+  }
+
+  /** Sees to it that what was written goes on to the knowledge base. Returns how much of it is known to be a repeat. */
+  async handOver(_about: readonly string[] = []): Promise<{ duplicates: number }> {
+    if (this.#needsOwnToken) await this.synced();
+    else wakeDaemon(this.workspace);
+    return { duplicates: 0 };
   }
 
   /** For what must not happen unless the caller has really got the result. */
@@ -99,32 +134,51 @@ export class Context {
 
   async connection(): Promise<OpenConnection> {
     const { connect } = await import("../sync/connect.ts");
-    this.#connection ??= await connect(this.workspace, this.report.progress);
+    this.#connection ??= await this.keptOpen(connect(this.workspace, this.report.progress));
     return this.#connection;
   }
 
-  /** The knowledge base after a sync, so that a read sees the caller's own writes. */
-  async synced(): Promise<{ knowledge: Knowledge; projectId: string }> {
+  /** It is closed with this context. */
+  async keptOpen(connecting: Promise<OpenConnection>): Promise<OpenConnection> {
+    const connection = await connecting;
+    this.#open.push(connection);
+    return connection;
+  }
+
+  /** The knowledge base after a sync, so that a read sees the caller's own writes. `_about` is all that the caller will look for on the board. */
+  async synced(_about: readonly string[] = []): Promise<Reach> {
     const { sync } = await import("../sync/sync.ts");
     const connection = await this.connection();
-    const { knowledge } = connection;
+    const reach = { knowledge: connection.knowledge, machineId: senderOf(this.workspace).machineId };
     try {
       const { project, warnings } = await sync(this.workspace, connection, {
         progress: this.report.progress,
       });
       for (const warning of warnings) this.warn(warning);
-      return { knowledge, projectId: project.id };
+      return { ...reach, projectId: project.id };
     } catch (error) {
       const isReadOnly = error instanceof BoardFault && error.allowsReads;
       const projectId = isReadOnly && syncState.read(this.board)?.projectId;
       if (!projectId) throw error;
       this.warn("The board cannot be written, so its unsent events are missing from this answer.");
-      return { knowledge, projectId };
+      return { ...reach, projectId };
     }
+  }
+
+  /** For work on all projects. It sees the caller's own writes, but a board that belongs elsewhere does not stop it. */
+  async wholeBase(): Promise<Knowledge> {
+    const hasWritten = this.workspace.repository !== undefined || lastPosition(this.board) > 0;
+    try {
+      if (hasWritten) await this.synced();
+    } catch (error) {
+      if (!(error instanceof WaysignError && error.code === "bound_elsewhere")) throw error;
+      this.warn(`${error.message} ${error.next}`);
+    }
+    return (await this.connection()).knowledge;
   }
 
   async close(): Promise<void> {
     this.workspace.close();
-    await this.#connection?.knowledge.close();
+    await Promise.all(this.#open.map(({ knowledge }) => knowledge.close()));
   }
 }

@@ -1,5 +1,6 @@
 // The fields that operations share. A message completes "`field` …".
 import * as z from "zod/mini";
+import { isoTime, parseDuration } from "../base/duration.ts";
 import { oneLine } from "../base/text.ts";
 import { plainText } from "../failure/terminal.ts";
 
@@ -50,6 +51,25 @@ export function formed<Value>(
     z.string(error).check(z.trim(), z.regex(form, error), z.describe(description)),
     z.transform(read),
   );
+}
+
+/** A moment as people name one. A date alone is its start, and like a time without a zone it is local. */
+export function moment(description: string) {
+  const error = "must be a date, a time such as 2026-01-31T09:30:00Z, or an age such as 2h";
+  return z.pipe(
+    z.string(error).check(
+      z.refine((value) => momentMs(value) >= 0, error),
+      z.describe(description),
+    ),
+    z.transform((value) => isoTime(momentMs(value))),
+  );
+}
+
+function momentMs(text: string): number {
+  const ageMs = parseDuration(text);
+  if (ageMs !== undefined) return Date.now() - ageMs;
+  const [, date = "", time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:.+))?$/.exec(text.trim()) ?? [];
+  return z.iso.date().safeParse(date).success ? Date.parse(`${date}T${time}`) : Number.NaN;
 }
 
 export function taskIdField(description: string) {

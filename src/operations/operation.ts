@@ -23,7 +23,7 @@ export type ResultOf<Op> = Op extends Operation<infer _Schema, infer Result> ? R
 
 /** Input is checked before anything is opened, so that bad input changes nothing. */
 export function parseInput<Schema extends InputSchema>(
-  operation: Operation<Schema>,
+  operation: Pick<Operation<Schema>, "name" | "input">,
   input: unknown,
   help = `See \`waysign ${operation.name} --help\`.`,
 ): z.output<Schema> {

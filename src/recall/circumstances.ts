@@ -23,7 +23,7 @@ export function differentSetting(there: Sighting, here: Sighting): string[] {
       ? `It was found with ${shown(tool)} ${shown(theirs)}, and this is ${shown(ours)}.`
       : [];
   });
-  const isOtherSystem = there.platform !== "" && there.platform !== here.platform;
+  const isOtherSystem = there.platform !== "" && here.platform !== "" && there.platform !== here.platform;
   return [
     ...(isOtherSystem ? [`It was found on ${shown(there.platform)}, and this is ${here.platform}.`] : []),
     ...versions,

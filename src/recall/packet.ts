@@ -2,11 +2,17 @@
 import type { Board } from "../../coord/board.ts";
 import { WaysignError } from "../base/errors.ts";
 import { OFFLINE_FIXES_SEARCHED_MAX } from "../base/limits.ts";
-import type { Found, Knowledge, Retries } from "../knowledge/knowledge.ts";
+import type { Found, Reach, Retries } from "../knowledge/knowledge.ts";
 import { best, type Query } from "../knowledge/search/similarity.ts";
 import { fixesFor, latestFixes } from "../memory/fix-copy.ts";
 import type { Offers } from "../memory/offer.ts";
 import type { Match } from "./match.ts";
+
+export interface Meeting {
+  machine: string;
+  agent: string;
+  at: string;
+}
 
 export interface Packet {
   mode: "full" | "degraded";
@@ -16,20 +22,17 @@ export interface Packet {
   fingerprint?: string;
   /** Of a flaky failure. */
   retries?: Retries;
+  /** Agents on other machines that have met this very failure in the last minutes. */
+  elsewhere?: Meeting[];
   /** The failure as an event for `record`, offered whenever it has no fix of its own. */
   capture?: { output: string; command?: string };
-}
-
-export interface Reach {
-  knowledge: Knowledge;
-  projectId: string;
 }
 
 export interface Sources {
   board: Board;
   offers: Offers;
-  /** Called only when the board has no answer. It may bring the board's copy up to date. */
-  reach(): Promise<Reach>;
+  /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids. */
+  reach(about: string[]): Promise<Reach>;
 }
 
 export function boardPacket(matches: Match[]): Packet {
@@ -39,11 +42,15 @@ export function boardPacket(matches: Match[]): Packet {
 /** Asks the knowledge base. With that away the board's copy answers, and the packet says so. */
 export async function askedPacket(
   sources: Sources,
+  about: string[],
   ask: (reach: Reach) => Promise<Match[]>,
   offline: () => Match[],
 ): Promise<Packet> {
   try {
-    return { ...boardPacket(await ask(await sources.reach())), sources: { board: "ok", knowledge: "ok" } };
+    return {
+      ...boardPacket(await ask(await sources.reach(about))),
+      sources: { board: "ok", knowledge: "ok" },
+    };
   } catch (error) {
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
     return {

@@ -1,7 +1,9 @@
-import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
-import type { Fix, Found } from "../knowledge/knowledge.ts";
+import { isoTime } from "../base/duration.ts";
+import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../base/limits.ts";
+import type { Elsewhere, Fix, Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
+import { metElsewhere } from "../memory/elsewhere.ts";
 import { fixesFor } from "../memory/fix-copy.ts";
 import { retriesOf } from "../memory/retries.ts";
 import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
@@ -10,7 +12,6 @@ import {
   boardPacket,
   distinctMatches,
   type Packet,
-  type Reach,
   type Sources,
   similarOnBoard,
   withOffered,
@@ -33,17 +34,38 @@ export async function recall(sources: Sources, { sighting, parts }: Sighted): Pr
     const lookalikes = found.map((one) => lookalikeMatch(one, sighting));
     return distinctMatches([...partMatches(fixesOf, sighting, parts), ...lookalikes], limit);
   }
-  const ask = async ({ knowledge, projectId }: Reach): Promise<Match[]> =>
-    ranked(await knowledge.similar({ projectId, query, onlyFixed: true, limit }));
+  let meetings = metElsewhere(board, fingerprint);
+  async function ask({ knowledge, projectId, machineId }: Reach): Promise<Match[]> {
+    const [found, latest] = await Promise.all([
+      knowledge.similar({ projectId, query, onlyFixed: true, limit }),
+      knowledge.elsewhere({ projectId, machineId, fingerprint }),
+    ]);
+    meetings = latest;
+    return ranked(found);
+  }
 
   const known = exactMatch(sighting, fixesOf(fingerprint));
   const answer = known
     ? boardPacket([known])
-    : await askedPacket(sources, ask, () => ranked(similarOnBoard(board, query, limit)));
-  const packet = { ...answer, fingerprint, retries: retriesOf(board, fingerprint) };
+    : await askedPacket(sources, [fingerprint, ...parts], ask, () =>
+        ranked(similarOnBoard(board, query, limit)),
+      );
+  const packet = {
+    ...answer,
+    fingerprint,
+    retries: retriesOf(board, fingerprint),
+    elsewhere: toldOf(meetings),
+  };
   if (packet.matches[0]?.match === "exact") return packet;
   return {
     ...packet,
     capture: { output: excerpt, ...(sighting.command && { command: sighting.command }) },
   };
+}
+
+function toldOf(meetings: readonly Elsewhere[]): Packet["elsewhere"] {
+  if (meetings.length === 0) return undefined;
+  return meetings
+    .slice(0, ELSEWHERE.named)
+    .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(Date.now() - ageMs) }));
 }

@@ -2,7 +2,7 @@
 import type { Board } from "../../coord/board.ts";
 import { plural } from "../base/text.ts";
 import { keywordsOf, termsOf } from "../base/words/tokens.ts";
-import type { Found, WholeValue } from "../knowledge/knowledge.ts";
+import type { Found, Reach, WholeValue } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { fixById, fixesFor } from "../memory/fix-copy.ts";
@@ -12,7 +12,6 @@ import {
   askedPacket,
   boardPacket,
   type Packet,
-  type Reach,
   type Sources,
   similarOnBoard,
   withOffered,
@@ -73,7 +72,8 @@ export async function search(sources: Sources, { text, fingerprint, limit }: Sea
   }
 
   const known = onBoard();
-  return known.length > 0 ? boardPacket(known) : askedPacket(sources, ask, offline);
+  const about = [canonicalFixId(text), text.toLowerCase(), fingerprint ?? ""];
+  return known.length > 0 ? boardPacket(known) : askedPacket(sources, about, ask, offline);
 }
 
 function byFixId(board: Board, text: string): Match[] {

@@ -2,7 +2,13 @@ import { plural } from "../base/text.ts";
 import type { explain } from "../operations/memory/explain.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { Match } from "../recall/match.ts";
-import { APPROXIMATE, describeRetries, feedbackCommand, fixCommand } from "../recall/notice.ts";
+import {
+  APPROXIMATE,
+  describeElsewhere,
+  describeRetries,
+  feedbackCommand,
+  fixCommand,
+} from "../recall/notice.ts";
 import type { Packet } from "../recall/packet.ts";
 import { renderFix, renderWarning } from "./memory.ts";
 import { paint } from "./text/colour.ts";
@@ -22,7 +28,7 @@ export interface NextCalls {
 const COMMANDS: NextCalls = { fix: fixCommand, feedback: feedbackCommand };
 
 export function renderPacket(
-  { matches, warnings, mode, fingerprint, capture, retries }: Packet,
+  { matches, warnings, mode, fingerprint, capture, retries, elsewhere }: Packet,
   calls = COMMANDS,
 ): string {
   const isDegraded = mode === "degraded";
@@ -30,7 +36,11 @@ export function renderPacket(
   const verdict = isDegraded ? "Could not search the knowledge base." : "No known fix for this very failure.";
   return sections(
     ...matches.map(renderMatch),
-    lines(retries && describeRetries(retries), ...warnings.map(renderWarning)),
+    lines(
+      retries && describeRetries(retries),
+      elsewhere && wrap(describeElsewhere(elsewhere)),
+      ...warnings.map(renderWarning),
+    ),
     known && `Did it help? ${calls.feedback(known.id)}`,
     capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${calls.fix(fingerprint)}`,
     !capture && matches.length === 0 && (isDegraded ? verdict : "No match."),

@@ -1,4 +1,4 @@
-import { formatDuration } from "../base/duration.ts";
+import { formatAge, formatDuration } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
 import type { stats } from "../operations/memory/stats.ts";
 import type { ResultOf } from "../operations/operation.ts";
@@ -39,7 +39,9 @@ export function renderStats(result: ResultOf<typeof stats>): string {
       ["Worked", outcomes.success, `failed ${outcomes.failure}, unknown ${outcomes.unknown}`],
       ["Recall", ms(latency.p50), `at the median; p95 ${ms(latency.p95)}, p99 ${ms(latency.p99)}`],
     ]),
-    worst.length > 0 &&
+    result.unfixed && renderUnfixed(result.unfixed),
+    !result.unfixed &&
+      worst.length > 0 &&
       table(
         columns,
         worst.map((one) => [one.fingerprint, String(one.occurrences), String(one.fixes), one.headline]),
@@ -48,5 +50,24 @@ export function renderStats(result: ResultOf<typeof stats>): string {
       `Time saved, as an estimate: ${formatDuration(saved.seconds * 1000)}`,
       paint("dim", wrap(saved.formula)),
     ),
+  );
+}
+
+function renderUnfixed(unfixed: NonNullable<ResultOf<typeof stats>["unfixed"]>): string {
+  if (unfixed.length === 0) return "No failure is without a fix.";
+  const columns = [
+    { title: "NO FIX YET" },
+    ...["SEEN", "MACHINES", "LAST"].map((title) => ({ title, align: "right" as const })),
+    { title: "", shrinks: true },
+  ];
+  return table(
+    columns,
+    unfixed.map((one) => [
+      one.fingerprint,
+      String(one.occurrences),
+      String(one.machines),
+      formatAge(one.last_seen),
+      one.headline,
+    ]),
   );
 }

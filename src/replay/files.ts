@@ -4,9 +4,9 @@ import { join } from "node:path";
 import type { Payload } from "../../hooks/event.ts";
 import { objectsOf } from "../../hooks/shared/rows.ts";
 import { messageOf, WaysignError } from "../base/errors.ts";
-import { TRANSCRIPT_LINE_BYTES_MAX } from "../base/limits.ts";
+import { LINE_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
-import { detectEncoding } from "../failure/decode.ts";
+import { linesOf } from "../failure/stream-lines.ts";
 
 export interface TranscriptFile {
   path: string;
@@ -53,7 +53,7 @@ export async function* rowsOf(
 ): AsyncGenerator<Payload | typeof DAMAGED> {
   let document: string | undefined;
   let count = 0;
-  for await (const line of linesOf(path, onBytes)) {
+  for await (const line of linesOf(createReadStream(path, { highWaterMark: CHUNK_BYTES }), onBytes)) {
     if (line?.trim() === "") continue;
     if (++count === 1 && /^[{[]$/.test(line?.trim() ?? "")) document = "";
     // A document's second line is indented. Otherwise the first was only a torn row.
@@ -62,7 +62,7 @@ export async function* rowsOf(
       yield DAMAGED;
     }
     if (document === undefined) yield* parsed(line);
-    else if (document.length <= TRANSCRIPT_LINE_BYTES_MAX) document += line;
+    else if (document.length <= LINE_CHARS_MAX) document += line;
   }
   if (document !== undefined) yield* parsed(document);
 }
@@ -77,26 +77,4 @@ function parsed(json: string | undefined): (Payload | typeof DAMAGED)[] {
   } catch {
     return [DAMAGED];
   }
-}
-
-/** Undefined for a line that is too long to hold. */
-async function* linesOf(path: string, onBytes: (count: number) => void): AsyncGenerator<string | undefined> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let begun: string | undefined = "";
-  const joined = (piece: string): string | undefined =>
-    begun === undefined || begun.length + piece.length > TRANSCRIPT_LINE_BYTES_MAX
-      ? undefined
-      : begun + piece;
-  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
-    decoder ??= new TextDecoder(detectEncoding(chunk));
-    const pieces = decoder.decode(chunk, { stream: true }).split(/\r\n?|\n/);
-    const last = pieces.pop() ?? "";
-    for (const piece of pieces) {
-      yield joined(piece);
-      begun = "";
-    }
-    begun = joined(last);
-    onBytes(chunk.length);
-  }
-  yield begun;
 }

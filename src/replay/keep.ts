@@ -50,7 +50,12 @@ export function keep(
 
 function eventOf({ config }: Workspace, projectId: string, entry: Entry, nowMs: number): EventBody {
   const { sighting, session } = entry;
-  const source = { at: isoTime(entry.atMs), agent: `a ${entry.host} session`, branch: null };
+  const source = {
+    at: isoTime(entry.atMs),
+    agent: `a ${entry.host} session`,
+    branch: null,
+    host: entry.host,
+  };
   switch (entry.kind) {
     case "failure":
       return { kind: "failure", payload: { ...source, sighting, agentId: session } };

@@ -9,7 +9,7 @@ import { recordFailure } from "../memory/failures.ts";
 import { offering } from "../memory/offer.ts";
 import type { Match } from "../recall/match.ts";
 import { fixNotice } from "../recall/notice.ts";
-import type { Packet } from "../recall/packet.ts";
+import type { Packet, Sources } from "../recall/packet.ts";
 import { recall } from "../recall/recall.ts";
 import { glance } from "../sync/daemon/glance.ts";
 import { wakeDaemon } from "../sync/daemon/wake.ts";
@@ -36,6 +36,8 @@ export interface Listener {
   beganAtMs?: number;
   /** The same failure, if recorded since it began, came from a `run` inside the command. */
   mayHoldRun?: boolean;
+  /** Waits for the board's copy, and gives what to ask in place of the daemon. */
+  awaitPull?(): Promise<Sources["reach"]>;
 }
 
 export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
@@ -58,7 +60,7 @@ async function hearFailure(
   workspace: Workspace,
   report: Report & { command: string },
   sighted: Sighted,
-  { agent: findAgent, beganAtMs, mayHoldRun, offersCapture }: Listener,
+  { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: Listener,
 ): Promise<Heard> {
   const { board, config } = workspace;
   const { sighting } = sighted;
@@ -66,11 +68,9 @@ async function hearFailure(
   if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
+  const reach = (await awaitPull?.()) ?? (() => glance(workspace));
   const startedMs = performance.now();
-  const packet = await recall(
-    { board, offers: offering(config.settings), reach: () => glance(workspace) },
-    sighted,
-  );
+  const packet = await recall({ board, offers: offering(config.settings), reach }, sighted);
   const [known] = packet.matches;
   const lookup = { wasHit: known?.match === "exact", ms: Number((performance.now() - startedMs).toFixed(1)) };
   const heard = { fingerprint, matches: packet.matches, mode: packet.mode };

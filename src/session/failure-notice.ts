@@ -13,7 +13,13 @@ import { isMuted } from "../memory/notices.ts";
 import { offering } from "../memory/offer.ts";
 import { tellOnce } from "../memory/told.ts";
 import { exactMatch, type Match } from "../recall/match.ts";
-import { approximateNotice, captureNotice, describeRetries, fixNotice } from "../recall/notice.ts";
+import {
+  approximateNotice,
+  captureNotice,
+  describeElsewhere,
+  describeRetries,
+  fixNotice,
+} from "../recall/notice.ts";
 import type { Packet } from "../recall/packet.ts";
 import { isCopyStale } from "../sync/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -37,11 +43,12 @@ export function failureNotice(
   { agent, packet, command, offersCapture }: Meeting,
 ): string | undefined {
   const { board } = workspace;
-  const { fingerprint, matches, mode, retries } = packet;
+  const { fingerprint, matches, mode, retries, elsewhere } = packet;
   if (!wantsToHear(workspace, fingerprint)) return undefined;
   const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
   const facts = [
     ...(retries && isNews(`${fingerprint} is flaky`) ? [describeRetries(retries)] : []),
+    ...(elsewhere && isNews(`${fingerprint} is met elsewhere`) ? [describeElsewhere(elsewhere)] : []),
     ...colleaguesOn(workspace, agent, fingerprint)
       .filter(({ id }) => isNews(`${fingerprint} with ${id}`))
       .map(({ text }) => text),

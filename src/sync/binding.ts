@@ -1,14 +1,19 @@
 // Ties a board to one knowledge base and project, and notices when either side has lost its place.
 
+import { isDeepStrictEqual } from "node:util";
 import type { Board } from "../../coord/board.ts";
+import { ifWritable } from "../../coord/fault.ts";
 import { randomId } from "../../coord/ids.ts";
 import { eventAt, lastPosition, markAllUnsent } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
-import type { Joined, Knowledge } from "../knowledge/knowledge.ts";
+import type { Joined, JoinRequest, Knowledge } from "../knowledge/knowledge.ts";
+import { storeElsewhere } from "../memory/elsewhere.ts";
+import { appliedTombstones, applyTombstones } from "../memory/erase.ts";
 import { forgetChangeNumbers } from "../memory/fix-copy.ts";
 import { storeLinks } from "../memory/links.ts";
 import { storeRetries } from "../memory/retries.ts";
 import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
+import { senderOf } from "../workspace/sender.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SyncState, syncState } from "./state.ts";
 
@@ -22,6 +27,11 @@ export interface Binding {
   state: SyncState;
   joined: Joined;
   movedFrom: string | null;
+  mayWrite: boolean;
+}
+
+export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "origin" | "roots"> {
+  return { name: projectName(workspace), origin: projectOrigin(workspace), roots: rootCommits(workspace) };
 }
 
 export async function bind(
@@ -30,7 +40,7 @@ export async function bind(
   mayMove: boolean,
 ): Promise<Binding> {
   const { board } = workspace;
-  const { id: baseId } = await knowledge.identify({});
+  const { id: baseId, access } = await knowledge.identify({});
 
   // A knowledge base may have several addresses, and one address may come to hold a new, empty one.
   const { before, movedFrom } = board.write(() => {
@@ -41,15 +51,17 @@ export async function bind(
     return { before: startOver(board, { baseId, address }), movedFrom };
   });
 
-  const identity = {
-    name: projectName(workspace),
-    origin: projectOrigin(workspace),
-    roots: rootCommits(workspace),
-  };
-  const joined = await knowledge.join({ boardId: before.boardId, projectId: before.projectId, ...identity });
+  const { machine, machineId } = senderOf(workspace);
+  const joined = await knowledge.join({
+    ...identityOf(workspace),
+    boardId: before.boardId,
+    projectId: before.projectId,
+    machineId,
+    applied: appliedTombstones(board),
+  });
   const projectId = joined.project.id;
 
-  const state = board.write(() => {
+  const placed = board.write(() => {
     const current = syncState.read(board) ?? before;
     if (current.baseId !== baseId) throw boundElsewhere(current.address, address);
     const isLost = current.boardId === before.boardId && !agrees(board, before, joined);
@@ -58,11 +70,36 @@ export async function bind(
     syncState.write(board, { ...current, projectId, address });
     return { ...current, projectId, address };
   });
-  board.write(() => {
-    storeLinks(board, state.boardId, joined.changes.project, joined.links);
+  const state = storeNews(board, placed, joined, machine);
+  // A board that has never synced has held nothing of others.
+  if (state.generation !== placed.generation && (before.pulledAtMs || lastPosition(board) > 0))
+    ifWritable(() => board.scrub());
+  return { state, joined, movedFrom, mayWrite: access !== "read" };
+}
+
+/** Before any push, so that nothing forgotten is sent. */
+function storeNews(board: Board, placed: SyncState, joined: Joined, machine: string): SyncState {
+  return board.write(() => {
+    const current = syncState.read(board);
+    if (current?.boardId !== placed.boardId) return placed;
+    const hasErased = applyTombstones(board, joined.tombstones, machine);
+    storeLinks(board, current.boardId, joined.changes.project, joined.links);
     storeRetries(board, joined.flaky);
+    storeElsewhere(board, joined.elsewhere);
+    const state = {
+      ...current,
+      retention: joined.retention,
+      ...(hasErased && pullingAfresh(board, current)),
+    };
+    if (!isDeepStrictEqual(state, current)) syncState.write(board, state);
+    return state;
   });
-  return { state, joined, movedFrom };
+}
+
+/** For a copy that may differ from the knowledge base in ways that no change of it would mend. */
+export function pullingAfresh(board: Board, { generation = 0 }: SyncState): Partial<SyncState> {
+  forgetChangeNumbers(board);
+  return { cursors: { project: 0, global: 0 }, generation: generation + 1 };
 }
 
 /** False after either store was restored from a backup, the board was copied, or its project was merged. */
@@ -97,6 +134,6 @@ function startOver(board: Board, binding: Pick<SyncState, "baseId" | "address" |
 function boundElsewhere(bound: string, asked: string): WaysignError {
   return new WaysignError("bound_elsewhere", {
     message: `This board syncs with ${bound}, but the settings now name ${asked}. Nothing was sent.`,
-    next: "Check `waysign config`. If your user wants this project there, `waysign sync` moves the board.",
+    next: "Check `waysign config`. If your user wants this project there, `waysign team join` takes its whole history, and `waysign sync` only moves the board.",
   });
 }

@@ -1,24 +1,42 @@
 import type { Progress } from "../base/progress.ts";
+import type { Base, RemoteBase } from "../config/base.ts";
 import type { OpenKnowledge } from "../knowledge/knowledge.ts";
+import { addressOf, baseOf } from "../workspace/base.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Connection } from "./binding.ts";
-import { knowledgeAddress } from "./daemon/place.ts";
 
 export interface OpenConnection extends Connection {
   knowledge: OpenKnowledge;
 }
 
-/** A server is spoken to directly, and the embedded database through the daemon. Neither connects yet. */
-export async function connect(workspace: Workspace, progress: Progress): Promise<OpenConnection> {
-  const address = knowledgeAddress(workspace);
-  const url = workspace.config.settings["database.url"];
-  if (url) return { address, knowledge: await serverKnowledge(url) };
+export interface ConnectOptions {
+  base?: Base;
+  connectionsMax?: number;
+}
+
+/** A server or a service is spoken to directly, and the embedded database through the daemon. None connects yet. */
+export async function connect(
+  workspace: Workspace,
+  progress: Progress,
+  { base = baseOf(workspace), connectionsMax }: ConnectOptions = {},
+): Promise<OpenConnection> {
+  const address = addressOf(workspace, base);
+  if (base.kind !== "embedded")
+    return { address, knowledge: await openRemote(workspace, base, connectionsMax) };
   const { daemonKnowledge } = await import("./daemon/client.ts");
   return { address, knowledge: { ...daemonKnowledge(workspace, progress), close: async () => {} } };
 }
 
-export async function serverKnowledge(url: string): Promise<OpenKnowledge> {
+export async function openRemote(
+  { config }: Workspace,
+  { kind, url, secret }: RemoteBase,
+  connectionsMax?: number,
+): Promise<OpenKnowledge> {
+  if (kind === "service") {
+    const { serviceKnowledge } = await import("../knowledge/remote/service.ts");
+    return serviceKnowledge(url, { token: secret, caFile: config.settings["service.ca_file"] });
+  }
   const { openServer } = await import("../knowledge/drivers/server.ts");
   const { sqlKnowledge } = await import("../knowledge/sql-knowledge.ts");
-  return sqlKnowledge(openServer(url));
+  return sqlKnowledge(openServer(url, { password: secret, connectionsMax }));
 }

@@ -1,45 +1,52 @@
-// The outbox forgets after seven days, but a board that starts over must not leave its older fixes behind.
+// The outbox forgets after seven days, but a board that starts over must not leave what it knows behind.
 import type { Board } from "../../coord/board.ts";
-import { eventsAfter, type QueuedEvent } from "../../coord/outbox.ts";
+import { eventsAfter, isQueued, type QueuedEvent } from "../../coord/outbox.ts";
+import { isoTime } from "../base/duration.ts";
 import { derivedId } from "../base/hash.ts";
 import { shareable } from "../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
+import { allFailures } from "../memory/failures.ts";
 import { allFixes } from "../memory/fix-copy.ts";
 
 /**
- * An event for the current version of each of the project's fixes that the outbox does not hold. They
- * have no position, so they go before it and move no cursor. Other projects' global fixes stay here.
+ * Events that the outbox does not hold: each failure's latest occurrence, and each fix's current version.
+ * They have no position, so they go before it and move no cursor. Other projects' global fixes stay here.
  */
-export function fixesBeyondOutbox(board: Board, ownProjectIds: readonly string[]): QueuedEvent[] {
+export function eventsBeyondOutbox(board: Board, ownProjectIds: readonly string[]): QueuedEvent[] {
   const queued = new Set(eventsAfter(board, 0, ["fix"]).map(({ payload }) => (payload as FixPayload).fixId));
-  const left = allFixes(board).filter(
+  const fixes = allFixes(board).filter(
     ({ id, global, projectId }) =>
       !queued.has(id) && (!global || !projectId || ownProjectIds.includes(projectId)),
   );
-  return left.flatMap((fix) =>
-    eventsFor(fix).map((body) => {
-      const id = derivedId(24, "reseed", body.kind, fix.versionId);
-      return { id, position: 0, format: EVENT_FORMAT, ...body };
-    }),
-  );
+  const now = isoTime(board.world.clock.now().wallMs);
+  return [
+    ...latestOccurrences(board),
+    ...fixes.flatMap((fix) =>
+      eventsFor(fix, now).map((body) => unqueued(derivedId(24, "reseed", body.kind, fix.versionId), body)),
+    ),
+  ];
 }
 
-function eventsFor(fix: Fix): EventBody[] {
-  const {
-    id: fixId,
-    versionId,
-    text,
-    origin,
-    global,
-    sighting,
-    at,
-    agent,
-    branch,
-    authorId,
-    quietUntil,
-  } = fix;
-  const version = { fixId, versionId, at, agent, branch };
+const unqueued = (id: string, body: EventBody): QueuedEvent => ({
+  id,
+  position: 0,
+  format: EVENT_FORMAT,
+  ...body,
+});
+
+function latestOccurrences(board: Board): QueuedEvent[] {
+  return allFailures(board).flatMap(({ sighting, occurrence }) => {
+    if (!occurrence || isQueued(board, occurrence.id)) return [];
+    const { id, ...source } = occurrence;
+    return unqueued(id, { kind: "failure", payload: { ...source, sighting } });
+  });
+}
+
+function eventsFor(fix: Fix, now: string): EventBody[] {
+  const { id: fixId, versionId, at, agent, branch, host, machine } = fix;
+  const { text, origin, global, sighting, authorId, quietUntil, successes, failures } = fix;
+  const version = { fixId, versionId, at, agent, branch, host, ...(machine && { machine }) };
   const content = {
     parentId: null,
     text,
@@ -50,7 +57,10 @@ function eventsFor(fix: Fix): EventBody[] {
     quietUntil,
     change: shareable(fix.change),
   };
-  const made: EventBody = { kind: "fix", payload: { ...version, ...content } };
+  const made: EventBody = {
+    kind: "fix",
+    payload: { ...version, ...content, tally: { successes, failures, at: now } },
+  };
   const verdict = VERDICTS.find((one) => fix[one]);
-  return verdict ? [made, { kind: "review", payload: { ...version, verdict } }] : [made];
+  return verdict ? [made, { kind: "review", payload: { ...version, verdict, isCopy: true } }] : [made];
 }

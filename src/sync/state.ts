@@ -6,6 +6,7 @@ import { outboxCounts } from "../../coord/outbox.ts";
 import type { ErrorJson } from "../base/errors.ts";
 import { PULL_FRESH_MS } from "../base/limits.ts";
 import type { Cursors } from "../knowledge/knowledge.ts";
+import type { RetentionDays } from "../knowledge/upkeep.ts";
 
 export interface SyncState {
   /**
@@ -21,6 +22,9 @@ export interface SyncState {
   sentPosition: number;
   cursors: Cursors;
   pulledAtMs?: number;
+  /** Rises whenever the copy is pulled afresh, which voids a pull that began before. */
+  generation?: number;
+  retention?: RetentionDays;
 }
 
 export const syncState = defineFact<SyncState>("sync");

@@ -42,7 +42,7 @@ function explainBoardFault({ folder, trouble, cause }: BoardFault): WaysignError
     case "damaged":
       return new WaysignError("board_damaged", {
         message: `${board} is damaged (${messageOf(cause)}).`,
-        next: "Ask your user to move that folder aside. A new board is then made, and fixes return to it.",
+        next: "`waysign repair` moves it aside, and fills a new one from the knowledge base and the task files.",
         cause,
       });
     case "no_addon":

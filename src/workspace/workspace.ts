@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Board } from "../../coord/board.ts";
-import { type BoardOptions, openBoard } from "../../coord/open.ts";
+import { type BoardOptions, openBoard, openBoardInMemory } from "../../coord/open.ts";
 import { WaysignError } from "../base/errors.ts";
 import { findRepository, type Repository } from "../base/git/repository.ts";
 import { BOARD_WAIT_MS } from "../base/limits.ts";
@@ -36,6 +36,10 @@ export interface Caller {
   ignoresRepository?: boolean;
   /** For what must work while the settings are broken. */
   ignoresSettings?: boolean;
+  /** It calls over HTTP, so this machine's system and tools say nothing about it. */
+  isRemote?: boolean;
+  /** It syncs by itself, and leaves no process behind. */
+  hasNoDaemon?: boolean;
 }
 
 /** One call's repository, settings and board. The board is opened, and created, on first use. */
@@ -65,8 +69,22 @@ export class Workspace {
     this.config = config;
   }
 
+  /**
+   * For one request to a service, with a board that lasts as long. It knows none of this machine's secrets:
+   * a client could tell by a mask that it had guessed one.
+   */
+  forRemoteCaller(as?: string): Workspace {
+    const defaults = defaultConfig(this.folders, undefined);
+    const settings = { ...defaults.settings, "redact.patterns": this.config.settings["redact.patterns"] };
+    const caller = { cwd: "/", env: {}, as, isRemote: true, hasNoDaemon: true };
+    return new Workspace(caller, this.folders, undefined, { ...defaults, settings });
+  }
+
   readonly redact: Redact = (text) => {
-    this.#redact ??= callerRedactor(this.caller.env, this.config.settings["redact.patterns"]);
+    this.#redact ??= callerRedactor(
+      { ...secretsIn(this.config), ...this.caller.env },
+      this.config.settings["redact.patterns"],
+    );
     return this.#redact(text);
   };
 
@@ -94,7 +112,8 @@ export class Workspace {
   }
 
   get board(): Board {
-    this.#board ??= openBoard(this.boardOptions, {
+    const open = this.caller.isRemote ? openBoardInMemory : openBoard;
+    this.#board ??= open(this.boardOptions, {
       clock: systemClock,
       machine: thisMachine,
       redact: this.redact,
@@ -113,4 +132,13 @@ export class Workspace {
 export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
   if (patterns.length > 0) boundBacktracking();
   return createRedactor({ env, home: homeFolder(env), patterns });
+}
+
+/** As variables, under names that hide none of the caller's. */
+function secretsIn({ secrets, sources }: Config): Env {
+  const inFile = Object.entries(secrets).map(([name, value]) => [`FILED_${name}`, value]);
+  const inAddresses = sources.flatMap(({ text }, index) =>
+    text.includes("@") ? [[`ADDRESS_${index}`, text]] : [],
+  );
+  return Object.fromEntries([...inFile, ...inAddresses]);
 }

@@ -10,15 +10,24 @@ import { type CliCommand, print, printJson } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 import { exitCodeFor } from "../run/signals.ts";
 
-function renderConfig({ settings, files, folders }: ResultOf<typeof config>): string {
+function renderConfig({ settings, files, folders, knowledge_base: base }: ResultOf<typeof config>): string {
   const places = {
     "Your settings": files.user,
+    "Your secrets": files.secrets,
     "Project settings": files.project,
     Board: folders.board,
     Data: folders.data,
     State: folders.state,
   };
+  const { secret } = base;
   return sections(
+    lines(
+      wrap(`Knowledge base: ${base.address}`),
+      secret &&
+        wrap(
+          `Its ${base.kind === "service" ? "token" : "password"} ${secret.is_set ? "is set, and can be changed" : "can be set"} in ${secret.variable}`,
+        ),
+    ),
     lines(
       ...Object.entries(settings).map(([key, { value, source }]) =>
         wrap(`${key}: ${value ?? "not set"} (${source})`),

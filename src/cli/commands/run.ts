@@ -9,13 +9,22 @@ import { saveBaseline } from "../../learning/live/watch.ts";
 import { isIgnoredCommand } from "../../memory/capture/ignored.ts";
 import type { Report } from "../../memory/capture/sighting.ts";
 import { keepNotice } from "../../memory/notices.ts";
-import { type Heard, hearCommandResult, NOTHING_HEARD, notRecorded } from "../../session/command-result.ts";
+import { lines } from "../../render/text/layout.ts";
+import {
+  type Heard,
+  hearCommandResult,
+  type Listener,
+  NOTHING_HEARD,
+  notRecorded,
+} from "../../session/command-result.ts";
 import { newFixNotice } from "../../session/failure-notice.ts";
 import { wakeDaemon, wakeRadar } from "../../sync/daemon/wake.ts";
+import { baseOf } from "../../workspace/base.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
 import { isActive } from "../../workspace/switch.ts";
 import { type Caller, Workspace } from "../../workspace/workspace.ts";
 import { type CliCommand, type Invocation, printJson } from "../command.ts";
+import { isCi, withoutLogCommands, writeStepSummary } from "../run/ci.ts";
 import { flushed } from "../run/relay.ts";
 import { dieBy } from "../run/signals.ts";
 import { type Finished, runCommand } from "../run/spawn.ts";
@@ -31,18 +40,32 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
   const collect = isWatched(caller);
   const beganAtMs = Date.now();
   const finishing = runCommand([program, ...args], { keepStdout: json, collect });
-  const opening = collect && Workspace.open({ ...caller, isHurried: true });
+  const opening = collect && openWorkspace(caller);
   const heard = opening
     ? await watch(opening, shellLine([program, ...args]), finishing, beganAtMs)
     : NOTHING_HEARD;
 
   const { exitCode, signal, endsMidLine } = await finishing;
   const { notice, ...found } = heard;
-  if (notice) process.stderr.write(`${endsMidLine ? "\n" : ""}${notice}\n`);
+  const isInCi = isCi(caller.env);
+  if (notice)
+    process.stderr.write(`${endsMidLine ? "\n" : ""}${isInCi ? withoutLogCommands(notice) : notice}\n`);
+  if (isInCi && found.fingerprint) writeStepSummary(caller.env, found.fingerprint, found.matches);
   if (json) await printJson({ exit_code: exitCode, signal, ...found }).catch(() => {});
   await flushed(process.stderr);
   if (signal) dieBy(signal);
-  return exitCode;
+  if (!isInCi) return exitCode;
+  // A connection that still hangs must not keep the job waiting.
+  await flushed(process.stdout);
+  return process.exit(exitCode);
+}
+
+/** With the embedded database, a runner has nobody to pull from or to flush to. */
+async function openWorkspace(caller: Caller): Promise<Workspace> {
+  const workspace = await Workspace.open({ ...caller, isHurried: true });
+  if (!isCi(caller.env) || baseOf(workspace).kind === "embedded") return workspace;
+  workspace.close();
+  return Workspace.open({ ...workspace.caller, hasNoDaemon: true });
 }
 
 function isWatched({ cwd, env }: Caller): boolean {
@@ -65,13 +88,19 @@ async function watch(
   try {
     workspace = await opening;
     heartbeats = keepAlive(workspace);
+    const runner = workspace.caller.hasNoDaemon
+      ? new (await import("../run/runner.ts")).RunnerSync(workspace)
+      : undefined;
     const { exitCode, output, wasInterrupted } = await finishing;
     const { caller, config } = workspace;
     const isWanted =
       config.settings["capture.failures"] &&
       !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
     if (wasInterrupted || !isWanted) return NOTHING_HEARD;
-    return await hear(workspace, { command, exitCode, output: output(), environment: caller.env }, beganAtMs);
+    const report = { command, exitCode, output: output(), environment: caller.env };
+    const heard = await hear(workspace, report, { beganAtMs, awaitPull: runner?.awaitPull });
+    const unsent = await runner?.flush();
+    return unsent ? { ...heard, notice: lines(heard.notice, unsent) } : heard;
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {
@@ -83,14 +112,14 @@ async function watch(
 async function hear(
   workspace: Workspace,
   report: Report & { command: string },
-  beganAtMs: number,
+  listener: Pick<Listener, "beganAtMs" | "awaitPull">,
 ): Promise<Heard> {
   let found: Agent | undefined;
   function agent(): Agent {
     found ??= callingAgent(workspace);
     return found;
   }
-  const heard = await hearCommandResult(workspace, report, { agent, offersCapture: true, beganAtMs });
+  const heard = await hearCommandResult(workspace, report, { ...listener, agent, offersCapture: true });
   let { notice } = heard;
   ifWritable(() => {
     const caller = agent();

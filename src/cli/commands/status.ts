@@ -4,7 +4,7 @@ import type { Context } from "../../operations/context.ts";
 import type { Status } from "../../render/attention.ts";
 import { renderStatus } from "../../render/status.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../command.ts";
-import { withContext, withWarnings } from "../operation-command.ts";
+import { withContext } from "../operation-command.ts";
 
 const SCREEN_LINES_DEFAULT = 24;
 /** Ages and staleness change with time alone. */
@@ -22,7 +22,7 @@ function render(board: Status, { options }: Invocation): string {
 }
 
 function show(board: Status, invocation: Invocation, context: Context): Promise<void> {
-  return invocation.json ? printJson(withWarnings(board, context)) : print(render(board, invocation));
+  return invocation.json ? printJson(context.withWarnings(board)) : print(render(board, invocation));
 }
 
 async function watch(invocation: Invocation): Promise<void> {

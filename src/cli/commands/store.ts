@@ -2,10 +2,12 @@ import { formatAge } from "../../base/duration.ts";
 import { EXIT } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
 import type { ResultOf } from "../../operations/operation.ts";
+import { dbBackup, dbRestore } from "../../operations/store/backup.ts";
 import { daemonStatus, daemonStop } from "../../operations/store/daemon.ts";
 import { dbMigrate, dbStatus, type StoreView } from "../../operations/store/db.ts";
 import { projectLink, sync } from "../../operations/store/sync.ts";
 import { lines, sections, wrap } from "../../render/text/layout.ts";
+import { renderBackup, renderRestore } from "../../render/upkeep.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
@@ -15,7 +17,7 @@ function renderSync(result: ResultOf<typeof sync>): string {
   return lines(
     moved_from &&
       wrap(
-        `Moved this board from ${moved_from} to ${knowledge_base}, and sent it the fixes of ${project}, with the failures and votes of the last seven days.`,
+        `Moved this board from ${moved_from} to ${knowledge_base}, and sent it the fixes of ${project}, with the failures that this board holds. \`waysign team join\` brings its whole history.`,
       ),
     `Sent ${plural(pushed, "event")} and fetched ${plural(pulled, "fix", "fixes")}.`,
     pending > 0 && `${plural(pending, "event")} still to send.`,
@@ -72,16 +74,25 @@ export const commands: CliCommand[] = [
   operationCommand(sync, { example: "sync", render: renderSync }),
   operationCommand(dbStatus, { example: "db status", render: renderStores }),
   operationCommand(dbMigrate, { example: "db migrate", render: renderStores }),
+  operationCommand(dbBackup, {
+    example: "db backup waysign.jsonl.gz",
+    positional: ["file"],
+    render: renderBackup,
+  }),
+  operationCommand(dbRestore, {
+    example: "db restore waysign.jsonl.gz",
+    positional: ["file"],
+    render: renderRestore,
+  }),
   operationCommand(daemonStatus, {
     example: "daemon status",
-    opening: { ignoresRepository: true },
     render: renderDaemon,
   }),
   operationCommand(daemonStop, {
     example: "daemon stop",
-    opening: { ignoresRepository: true },
-    render: ({ stopped_pid }) =>
-      stopped_pid ? `The daemon (pid ${stopped_pid}) has ended.` : "The daemon is not running.",
+    opening: { ignoresRepository: true, ignoresSettings: true },
+    render: ({ stopped_pids: pids }) =>
+      lines(...pids.map((pid) => `The daemon (pid ${pid}) has ended.`)) || "The daemon is not running.",
   }),
   daemonRun,
   operationCommand(projectLink, {

@@ -13,8 +13,15 @@ export interface Transaction extends Queryable {
   script(sql: string): Promise<void>;
 }
 
+/** A long one has as much time as a migration. So has a snapshot, which only reads, and sees one moment. */
+export type TransactionKind = "brief" | "long" | "snapshot";
+
 export interface Database extends Queryable {
-  transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  transaction<T>(work: (transaction: Transaction) => Promise<T>, kind?: TransactionKind): Promise<T>;
+  /** Takes deleted rows out of the files too. On a server that is its administrator's business. */
+  scrub?(): Promise<void>;
+  /** Reads every page, and fails at a damaged one. */
+  verify?(): Promise<void>;
   close(): Promise<void>;
 }
 

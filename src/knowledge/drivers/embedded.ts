@@ -3,11 +3,20 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
 import type { Database, Transaction } from "./database.ts";
+import { explainFailedQuery } from "./embedded-faults.ts";
 import { startPglite } from "./pglite.ts";
 
 /** PGlite neither vacuums nor checkpoints by itself. We do both after this much has been written. */
 const TIDY_AFTER_WAL_BYTES = 64 * 1024 * 1024;
 const TRANSACTIONS_PER_TIDY_CHECK = 20;
+
+/** Deleted text lives on in dead rows, the planner's samples and the log. One statement each, as VACUUM needs. */
+const SCRUB = [
+  "DELETE FROM pg_catalog.pg_statistic",
+  "VACUUM (FULL, ANALYZE)",
+  "SELECT pg_switch_wal()",
+  "CHECKPOINT",
+];
 
 export function openEmbedded(folder: string): Database {
   let starting: Promise<PGlite> | undefined;
@@ -28,21 +37,33 @@ export function openEmbedded(folder: string): Database {
     return engine();
   }
 
+  const explained = (error: unknown): Promise<never> => Promise.reject(explainFailedQuery(folder, error));
+
   return {
     async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<Row[]> {
-      return (await (await ready()).query<Row>(sql, [...parameters])).rows;
+      return (await (await ready()).query<Row>(sql, [...parameters]).catch(explained)).rows;
     },
 
     async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
       const pglite = await ready();
-      if (transactions++ % TRANSACTIONS_PER_TIDY_CHECK === 0) await tidyIfDue(pglite);
-      return pglite.transaction((session) =>
-        work({
-          query: async <Row>(sql: string, parameters: readonly unknown[] = []) =>
-            (await session.query<Row>(sql, [...parameters])).rows,
-          script: async (sql) => void (await session.exec(sql)),
-        }),
-      );
+      if (transactions++ % TRANSACTIONS_PER_TIDY_CHECK === 0) await tidyIfDue(pglite).catch(explained);
+      return pglite
+        .transaction((session) =>
+          work({
+            query: async <Row>(sql: string, parameters: readonly unknown[] = []) =>
+              (await session.query<Row>(sql, [...parameters])).rows,
+            script: async (sql) => void (await session.exec(sql)),
+          }),
+        )
+        .catch(explained);
+    },
+
+    async scrub(): Promise<void> {
+      for (const statement of SCRUB) await (await ready()).exec(statement).catch(explained);
+    },
+
+    async verify(): Promise<void> {
+      await (await ready()).exec("VACUUM (DISABLE_PAGE_SKIPPING, INDEX_CLEANUP ON)").catch(explained);
     },
 
     async close(): Promise<void> {

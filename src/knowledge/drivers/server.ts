@@ -1,71 +1,91 @@
 import pg from "pg";
 import { messageOf, WaysignError } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
-import { CONNECT_WAIT_MS, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
-import { publicAddress } from "../../config/database-url.ts";
-import { type Database, SCHEMA, type Transaction } from "./database.ts";
+import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
+import { retrying } from "../../base/retry.ts";
+import { publicAddress, withParameters } from "../../config/database-url.ts";
+import { type Database, SCHEMA, type Transaction, type TransactionKind } from "./database.ts";
 
-const CONNECTIONS_MAX = 2;
-
-// Set per transaction, since a pooler may give each one another session. The timeout frees a project's
-// lock when a laptop is closed in the middle of a push.
-const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED;
-  SET LOCAL search_path = ${SCHEMA};
-  SET LOCAL idle_in_transaction_session_timeout = ${QUERY_WAIT_MS}`;
+export interface ServerOptions {
+  /** For an address that holds none. */
+  password?: string;
+  connectionsMax?: number;
+}
 
 /** The server cannot serve us now: connection, read-only, conflict, rights, resources, shutdown, I/O. */
 const UNAVAILABLE_STATE = /^(08|25006|25P03|40|42501|53|55P03|57|58)/;
+/** A conflict, too many connections, a restart, or a pooled connection that the server has dropped. */
+const PASSING_CAUSE = /^(40001|40P01|53300|57P0[1-3]|ECONNRESET|EPIPE)$|^Connection terminated unexpectedly/;
+/** The server's own timeout comes first, and leaves no query running there. */
+const CLIENT_GRACE_MS = 1000;
 
 const TYPES: pg.CustomTypesConfig = {
   getTypeParser: (type, format) =>
     type === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(type, format),
 };
 
-export function openServer(url: string): Database {
+/**
+ * Set per transaction, since a pooler may give each one another session. The idle timeout frees a
+ * project's lock when a laptop is closed in the middle of a push.
+ */
+function begin(kind: TransactionKind, waitMs: number): string {
+  return `BEGIN ISOLATION LEVEL ${kind === "snapshot" ? "REPEATABLE READ READ ONLY" : "READ COMMITTED"};
+    SET LOCAL search_path = ${SCHEMA}, public;
+    SET LOCAL statement_timeout = ${waitMs};
+    SET LOCAL idle_in_transaction_session_timeout = ${QUERY_WAIT_MS}`;
+}
+
+export function openServer(
+  url: string,
+  { password, connectionsMax = CONNECTIONS_MAX.client }: ServerOptions = {},
+): Database {
   const pool = new pg.Pool({
-    connectionString: url,
+    // With the second, `sslmode` means what it does to psql.
+    connectionString: withParameters(url, { password, uselibpqcompat: "true" }),
     application_name: "waysign",
     connectionTimeoutMillis: CONNECT_WAIT_MS,
-    max: CONNECTIONS_MAX,
+    max: connectionsMax,
     types: TYPES,
   });
   // A connection that breaks between queries is dropped. One that breaks during a query fails that query.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
 
-  const unavailable = (cause: unknown): WaysignError =>
-    new WaysignError("knowledge_unavailable", {
-      message: `Cannot use the knowledge base at ${publicAddress(url)}: ${messageOf(cause)}.`,
-      next: "Check the server, and the address that `waysign config` shows. Events wait on the board until then.",
-      details:
-        /^28/.test(errorCode(cause)) || /password/.test(messageOf(cause)) ? { refused_login: true } : {},
-      cause,
-    });
+  async function connect(): Promise<pg.PoolClient> {
+    try {
+      return await pool.connect();
+    } catch (cause) {
+      throw unavailable(url, cause);
+    }
+  }
 
-  async function transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const client = await pool.connect().catch((cause: unknown) => Promise.reject(unavailable(cause)));
+  async function attempt<T>(
+    work: (transaction: Transaction) => Promise<T>,
+    kind: TransactionKind,
+  ): Promise<T> {
+    const client = await connect();
+    const waitMs = kind === "brief" ? QUERY_WAIT_MS : MIGRATION_WAIT_MS;
 
-    async function send(
-      text: string,
-      values: readonly unknown[],
-      waitMs = QUERY_WAIT_MS,
-    ): Promise<pg.QueryResult> {
-      const query = { text, values: [...values], query_timeout: waitMs };
+    async function send(text: string, values: readonly unknown[], limitMs: number): Promise<pg.QueryResult> {
+      const query = { text, values: [...values], query_timeout: limitMs };
       try {
         return await client.query(query);
       } catch (error) {
         const isOurs = error instanceof pg.DatabaseError && !UNAVAILABLE_STATE.test(error.code ?? "");
-        throw isOurs ? error : unavailable(error);
+        throw isOurs ? error : unavailable(url, error);
       }
     }
+    const query = (sql: string, values: readonly unknown[] = []) =>
+      send(sql, values, waitMs + CLIENT_GRACE_MS);
 
     try {
-      await send(BEGIN, []);
+      // Behind a pooler, this is where the connection to the server is really made.
+      await send(begin(kind, waitMs), [], CONNECT_WAIT_MS);
       const result = await work({
-        query: async (sql, parameters = []) => (await send(sql, parameters)).rows,
-        script: async (sql) => void (await send(sql, [], MIGRATION_WAIT_MS)),
+        query: async (sql, parameters) => (await query(sql, parameters)).rows,
+        script: async (sql) => void (await query(sql)),
       });
-      await send("COMMIT", []);
+      await query("COMMIT");
       client.release();
       return result;
     } catch (error) {
@@ -75,9 +95,45 @@ export function openServer(url: string): Database {
     }
   }
 
+  function transaction<T>(
+    work: (session: Transaction) => Promise<T>,
+    kind: TransactionKind = "brief",
+  ): Promise<T> {
+    // A snapshot has handed out rows by then, which a second one would repeat.
+    return retrying(
+      () => attempt(work, kind),
+      (error) => (kind !== "snapshot" && isPassing(error) ? 0 : undefined),
+    );
+  }
+
   return {
     transaction,
     query: (sql, parameters) => transaction((session) => session.query(sql, parameters)),
     close: () => pool.end(),
   };
+}
+
+function isPassing(error: unknown): boolean {
+  const cause = error instanceof WaysignError ? error.cause : undefined;
+  return cause !== undefined && [errorCode(cause), messageOf(cause)].some((text) => PASSING_CAUSE.test(text));
+}
+
+function unavailable(url: string, cause: unknown): WaysignError {
+  const why = messageOf(cause);
+  const isLogin = errorCode(cause).startsWith("28") || /password|authentication failed/.test(why);
+  return new WaysignError("knowledge_unavailable", {
+    message: `Cannot use the knowledge base at ${publicAddress(url)}: ${why}.`,
+    next: `${adviceFor(why, isLogin)} Events wait on the board until then.`,
+    details: isLogin ? { refused_login: true } : {},
+    cause,
+  });
+}
+
+function adviceFor(why: string, isLogin: boolean): string {
+  if (/no encryption|SSL (off|required)/.test(why))
+    return "It wants TLS: add ?sslmode=verify-full to the address.";
+  if (/certificate/.test(why))
+    return "Check the server's name, or add &sslrootcert=FILE with its authority's certificate.";
+  if (isLogin) return "Check the role and its password. `waysign config` shows where that is read from.";
+  return "Check the server, and the address that `waysign config` shows.";
 }

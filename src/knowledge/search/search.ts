@@ -1,12 +1,10 @@
 import type { Database, Queryable } from "../drivers/database.ts";
-import type { Found, Knowledge, WholeValue } from "../knowledge.ts";
+import type { Found, Knowledge, RequestOf, WholeValue } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "../store/fixes.ts";
 import { linksOf, sameFailures } from "../store/links.ts";
 import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";
 import { best } from "./similarity.ts";
-
-type Request<Method extends keyof Knowledge> = Parameters<Knowledge[Method]>[0];
 
 const IN_SCOPE = `scope_id IN ($1, '${GLOBAL_SCOPE}')`;
 
@@ -33,7 +31,7 @@ const WHOLE_VALUES: [WholeValue, string][] = [
 /** The failures that have `value` as the whole of one of their fields: those with a fix first, then the latest. */
 export async function lookUp(
   db: Queryable,
-  { projectId, value, limit }: Request<"lookUp">,
+  { projectId, value, limit }: RequestOf<"lookUp">,
 ): ReturnType<Knowledge["lookUp"]> {
   for (const [field, condition] of WHOLE_VALUES) {
     const entries = await db.query<Candidate>(
@@ -54,7 +52,7 @@ export async function lookUp(
 
 export function similar(
   db: Database,
-  { projectId, query, onlyFixed, limit }: Request<"similar">,
+  { projectId, query, onlyFixed, limit }: RequestOf<"similar">,
 ): Promise<Found[]> {
   return db.transaction(async (transaction) => {
     const wanted = {

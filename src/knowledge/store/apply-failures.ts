@@ -9,32 +9,39 @@ interface FailureEvent {
   payload: FailurePayload;
 }
 
-/** A few statements for a batch of any size. */
+/** A few statements for a batch of any size. Returns how many of the failures were new. */
 export async function applyFailures(
   transaction: Transaction,
   projectId: string,
   events: FailureEvent[],
-): Promise<void> {
-  if (events.length === 0) return;
+): Promise<number> {
+  if (events.length === 0) return 0;
   const payloads = events.map(({ payload }) => payload);
-  const ids = await upsertFailures(transaction, projectId, payloads, 1);
-  const rows = events.map(({ id, payload: { at, agent, branch, sighting, lookup } }) => ({
-    failure_id: ids.get(sighting.failure.fingerprint),
-    event_id: id,
-    at,
-    agent,
-    branch,
-    command: sighting.command,
-    exit_code: sighting.exitCode,
-    platform: sighting.platform,
-    versions: sighting.versions,
-    was_hit: lookup?.wasHit,
-    recall_ms: lookup?.ms,
-  }));
+  const { ids, added } = await upsertFailures(transaction, projectId, payloads, 1);
+  const rows = events.map(
+    ({ id, payload: { at, agent, host, machine, machineId, branch, sighting, lookup } }) => ({
+      failure_id: ids.get(sighting.failure.fingerprint),
+      event_id: id,
+      at,
+      agent,
+      host,
+      machine,
+      machine_id: machineId,
+      is_sample: true,
+      branch,
+      command: sighting.command,
+      exit_code: sighting.exitCode,
+      platform: sighting.platform,
+      versions: sighting.versions,
+      was_hit: lookup?.wasHit,
+      recall_ms: lookup?.ms,
+    }),
+  );
   await transaction.query(
     "INSERT INTO occurrences SELECT * FROM jsonb_populate_recordset(NULL::occurrences, $1::text::jsonb)",
     [JSON.stringify(rows)],
   );
+  return added;
 }
 
 /** For a fix that arrives without its failure, as after a restore. */
@@ -52,7 +59,7 @@ async function upsertFailures(
   projectId: string,
   payloads: Seen[],
   occurrencesEach: number,
-): Promise<Map<string, number>> {
+): Promise<{ ids: Map<string, number>; added: number }> {
   const rows = payloads.map(({ at, sighting: { failure } }) => ({ ...failure, at }));
   const stored = await transaction.query<{ id: number; fingerprint: string; isNew: boolean }>(
     `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
@@ -71,10 +78,7 @@ async function upsertFailures(
        NOT EXISTS (SELECT FROM search_entries WHERE scope_id = $1 AND fingerprint = failures.fingerprint) AS "isNew"`,
     [projectId, JSON.stringify(rows), occurrencesEach],
   );
-  await reindex(
-    transaction,
-    projectId,
-    stored.filter(({ isNew }) => isNew).map(({ fingerprint }) => fingerprint),
-  );
-  return new Map(stored.map(({ id, fingerprint }) => [fingerprint, id]));
+  const added = stored.filter(({ isNew }) => isNew).map(({ fingerprint }) => fingerprint);
+  await reindex(transaction, projectId, added);
+  return { ids: new Map(stored.map(({ id, fingerprint }) => [fingerprint, id])), added: added.length };
 }

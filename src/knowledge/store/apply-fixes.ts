@@ -1,8 +1,11 @@
 import { queryRow, type Transaction } from "../drivers/database.ts";
-import type { FailurePayload, FixPayload, OutcomePayload, ReviewPayload } from "../events.ts";
+import type { FailurePayload, FixPayload, Source } from "../events.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { reindex } from "../search/entries.ts";
+import type { Sender } from "../upkeep.ts";
 import { ensureFailure } from "./apply-failures.ts";
+import { audit } from "./audit.ts";
+import { addStandIns } from "./outcomes.ts";
 
 /** An event that would fail the same way however often it was sent. */
 export class UnacceptableEvent extends Error {}
@@ -24,21 +27,33 @@ export async function applyFix(
   transaction: Transaction,
   projectId: string,
   payload: FixPayload,
+  sender: Sender,
 ): Promise<void> {
-  const {
-    fixId,
-    versionId,
-    parentId,
-    text,
-    origin,
-    agent,
-    branch,
-    at,
-    sighting,
-    authorId,
-    change,
-    quietUntil,
-  } = payload;
+  const { fixId, versionId, parentId, tally } = payload;
+  const isNew = await createFix(transaction, projectId, payload);
+  // What may not be promoted stays a proposal, in its own project.
+  const isPromoted = payload.global && !sender.isRestricted && (await promote(transaction, projectId, fixId));
+  await markChanged(transaction, projectId, fixId);
+  const isNewVersion = await addVersion(transaction, payload);
+  const scopeId = await reindexFix(transaction, projectId, fixId);
+  const isRevised = isNewVersion && !isNew;
+  if (isRevised && scopeId === GLOBAL_SCOPE && sender.isRestricted)
+    throw new UnacceptableEvent(`fix ${fixId} is global, and revising it needs an admin token`);
+
+  if (isNewVersion && tally) await addStandIns(transaction, versionId, tally);
+  if (!isNew) await confirm(transaction, payload);
+  const actor = { ...sender, agent: payload.agent };
+  if (isPromoted && !tally) await audit(transaction, projectId, actor, "promoted", `fix ${fixId}`);
+  if (isNewVersion && parentId) await audit(transaction, projectId, actor, "revised", `fix ${fixId}`);
+}
+
+/** Without a version as yet. Returns false where it is there already. */
+export async function createFix(
+  transaction: Transaction,
+  projectId: string,
+  payload: Pick<FixPayload, "fixId" | "at" | "sighting" | "authorId" | "change" | "quietUntil">,
+): Promise<boolean> {
+  const { fixId, sighting, authorId, change, quietUntil } = payload;
   const created = await transaction.query(
     `INSERT INTO fixes (id, project_id, scope_id, fingerprint, sighting, author_id, change, quiet_until)
      VALUES ($1, $2, $2, $3, $4::text::jsonb, $5, $6::text::jsonb, $7::text::timestamptz)
@@ -54,25 +69,43 @@ export async function applyFix(
     ],
   );
   if (created.length > 0) await ensureFailure(transaction, projectId, payload);
-  if (payload.global) {
-    const promote = "UPDATE fixes SET scope_id = $3 WHERE id = $1 AND scope_id = $2";
-    await transaction.query(promote, [fixId, projectId, GLOBAL_SCOPE]);
-  }
-  await markChanged(transaction, projectId, fixId);
-  await transaction.query(
-    `INSERT INTO fix_versions (id, fix_id, number, parent_id, text, origin, agent, branch, created_at)
-     SELECT $1, $2, coalesce(max(number), 0) + 1, $3, $4, $5, $6, $7, $8::text::timestamptz
+  return created.length > 0;
+}
+
+export async function promote(transaction: Transaction, projectId: string, fixId: string): Promise<boolean> {
+  const sql = "UPDATE fixes SET scope_id = $3 WHERE id = $1 AND scope_id = $2 RETURNING id";
+  return (await transaction.query(sql, [fixId, projectId, GLOBAL_SCOPE])).length > 0;
+}
+
+/** As the latest. Returns false where it is there already. */
+export async function addVersion(
+  transaction: Transaction,
+  version: Source & Pick<FixPayload, "fixId" | "versionId" | "parentId" | "text" | "origin">,
+): Promise<boolean> {
+  const { fixId, versionId, parentId, text, origin, agent, host, machine, branch, at } = version;
+  const added = await transaction.query(
+    `INSERT INTO fix_versions (id, fix_id, number, parent_id, text, origin, agent, host, machine, branch, created_at)
+     SELECT $1, $2, coalesce(max(number), 0) + 1, $3, $4, $5, $6, $7, $8, $9, $10::text::timestamptz
      FROM fix_versions WHERE fix_id = $2
-     ON CONFLICT (id) DO NOTHING`,
-    [versionId, fixId, parentId, text, origin, agent, branch, at],
+     ON CONFLICT (id) DO NOTHING RETURNING id`,
+    [versionId, fixId, parentId, text, origin, agent, host ?? null, machine ?? null, branch, at],
   );
-  if (created.length === 0) await confirm(transaction, payload);
+  return added.length > 0;
+}
+
+/** Returns the fix's scope. */
+export async function reindexFix(
+  transaction: Transaction,
+  projectId: string,
+  fixId: string,
+): Promise<string> {
   const { fingerprint, scopeId } = await queryRow<{ fingerprint: string; scopeId: string }>(
     transaction,
     `SELECT fingerprint, scope_id AS "scopeId" FROM fixes WHERE id = $1`,
     [fixId],
   );
   for (const scope of new Set([projectId, scopeId])) await reindex(transaction, scope, [fingerprint]);
+  return scopeId;
 }
 
 /** A fix that comes again has been revised or promoted, or was found by a second agent, for whom it worked. */
@@ -90,7 +123,7 @@ async function confirm(
   if (confirmed.length > 0 || !quietUntil) await endQuiet(transaction, fixId);
 }
 
-async function endQuiet(transaction: Transaction, fixId: string): Promise<void> {
+export async function endQuiet(transaction: Transaction, fixId: string): Promise<void> {
   await transaction.query("UPDATE fixes SET quiet_until = NULL WHERE id = $1", [fixId]);
 }
 
@@ -114,37 +147,6 @@ export async function wakeQuietFixes(
     [projectId, JSON.stringify(met)],
   );
   for (const { id } of woken) await markChanged(transaction, projectId, id);
-}
-
-export async function applyReview(
-  transaction: Transaction,
-  projectId: string,
-  { fixId, versionId, verdict }: ReviewPayload,
-): Promise<void> {
-  await markChanged(transaction, projectId, fixId);
-  const sql = "UPDATE fix_versions SET verdict = $3 WHERE id = $1 AND fix_id = $2 RETURNING id";
-  if ((await transaction.query(sql, [versionId, fixId, verdict])).length === 0) throw noSuchVersion(fixId);
-}
-
-const noSuchVersion = (fixId: string): UnacceptableEvent =>
-  new UnacceptableEvent(`fix ${fixId} has no such version`);
-
-export async function applyOutcome(
-  transaction: Transaction,
-  projectId: string,
-  payload: OutcomePayload,
-): Promise<void> {
-  const { fixId, versionId, agentId, episode, outcome, at } = payload;
-  await markChanged(transaction, projectId, fixId);
-  const counted = await transaction.query(
-    `INSERT INTO outcomes (version_id, agent_id, episode, outcome, at)
-     SELECT id, $3, $4, $5, $6::text::timestamptz FROM fix_versions WHERE id = $1 AND fix_id = $2
-     ON CONFLICT (version_id, agent_id, episode) DO UPDATE SET outcome = excluded.outcome, at = excluded.at
-     RETURNING outcome`,
-    [versionId, fixId, agentId, episode, outcome, at],
-  );
-  if (counted.length === 0) throw noSuchVersion(fixId);
-  if (outcome === "success") await endQuiet(transaction, fixId);
 }
 
 /** Also for an event that changes nothing: its board then pulls the fix as it really stands. */

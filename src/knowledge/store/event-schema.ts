@@ -1,22 +1,33 @@
 import * as z from "zod/mini";
 import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../events.ts";
 
-const id = z.string().check(z.minLength(1));
+export const id = z.string().check(z.minLength(1));
 const optionalText = z.nullable(z.string());
-const source = { at: z.iso.datetime(), agent: z.string(), branch: optionalText };
 
-const sighting = z.object({
-  failure: z.object({
-    fingerprint: z.string().check(z.regex(/^[0-9a-f]{12}$/)),
-    rulesVersion: z.int32(),
-    category: z.string(),
-    tool: optionalText,
-    code: optionalText,
-    headline: z.string(),
-    signature: z.string(),
-    excerpt: z.string(),
-    transient: z.boolean(),
-  }),
+export const source = {
+  at: z.iso.datetime(),
+  agent: z.string(),
+  branch: optionalText,
+  host: z.optional(z.string()),
+  machine: z.optional(z.string()),
+};
+
+export const lookup = z.object({ wasHit: z.boolean(), ms: z.number() });
+
+export const failure = z.object({
+  fingerprint: z.string().check(z.regex(/^[0-9a-f]{12}$/)),
+  rulesVersion: z.int32(),
+  category: z.string(),
+  tool: optionalText,
+  code: optionalText,
+  headline: z.string(),
+  signature: z.string(),
+  excerpt: z.string(),
+  transient: z.boolean(),
+});
+
+export const sighting = z.object({
+  failure,
   command: optionalText,
   exitCode: z.nullable(z.int32()),
   platform: z.string(),
@@ -25,7 +36,7 @@ const sighting = z.object({
 
 const texts = z.array(z.string());
 const attempt = { files: texts, commands: texts, diff: z.optional(z.string()) };
-const change = z.object({
+export const change = z.object({
   ...attempt,
   marks: texts,
   deadEnds: z.array(z.object(attempt)),
@@ -35,6 +46,8 @@ const change = z.object({
   doubt: z.optional(z.enum(["too_large", "tests_weakened"])),
 });
 
+const VOTES_MAX = 100_000;
+const votes = z.int().check(z.gte(0), z.lte(VOTES_MAX));
 const envelope = { id, format: z.int32() };
 const fixVersion = { ...source, fixId: id, versionId: id };
 
@@ -46,7 +59,8 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
       ...source,
       sighting,
       agentId: z.optional(id),
-      lookup: z.optional(z.object({ wasHit: z.boolean(), ms: z.number() })),
+      machineId: z.optional(id),
+      lookup: z.optional(lookup),
     }),
   }),
   z.object({
@@ -57,7 +71,7 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
   z.object({
     ...envelope,
     kind: z.literal("review"),
-    payload: z.object({ ...fixVersion, verdict: z.enum(VERDICTS) }),
+    payload: z.object({ ...fixVersion, verdict: z.enum(VERDICTS), isCopy: z.optional(z.boolean()) }),
   }),
   z.object({
     ...envelope,
@@ -72,6 +86,7 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
       authorId: z.optional(id),
       change: z.optional(change),
       quietUntil: z.optional(z.nullable(z.iso.datetime())),
+      tally: z.optional(z.object({ successes: votes, failures: votes, at: z.iso.datetime() })),
     }),
   }),
   z.object({

@@ -1,6 +1,9 @@
 import { type Queryable, queryRow } from "../drivers/database.ts";
-import type { FailureDetail, Fix, Knowledge, Page, Pulled } from "../knowledge.ts";
+import type { FailureDetail, Fix, Knowledge, Page, Pulled, RequestOf } from "../knowledge.ts";
+import { linkedWith } from "../linked.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
+import { flakyFailures } from "./apply-retries.ts";
+import { linksOf } from "./links.ts";
 import { isoText } from "./sql.ts";
 
 const versionJson = (version: string): string => `jsonb_build_object(
@@ -14,6 +17,7 @@ const FIX_JSON = `${versionJson("latest")} || jsonb_build_object(
   'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'projectId', fixes.project_id,
   'sighting', fixes.sighting
 ) || jsonb_strip_nulls(jsonb_build_object(
+  'host', latest.host, 'machine', latest.machine,
   'authorId', fixes.author_id, 'change', fixes.change, 'quietUntil', ${isoText("fixes.quiet_until")}))`;
 
 const CURRENT_FIXES = `fixes, LATERAL (
@@ -21,7 +25,7 @@ const CURRENT_FIXES = `fixes, LATERAL (
 ) AS latest`;
 
 /** One statement, so that the counts and the board's position are of the same moment. */
-export function pull(db: Queryable, request: Parameters<Knowledge["pull"]>[0]): Promise<Pulled> {
+export function pull(db: Queryable, request: RequestOf<"pull">): Promise<Pulled> {
   return queryRow<Pulled>(
     db,
     `SELECT coalesce((SELECT position FROM boards WHERE id = $1), 0) AS "seenPosition",
@@ -32,6 +36,20 @@ export function pull(db: Queryable, request: Parameters<Knowledge["pull"]>[0]): 
      ) AS page`,
     [request.boardId, request.scopeId, request.after, request.limit],
   );
+}
+
+export async function copy(
+  db: Queryable,
+  { projectId, keys }: RequestOf<"copy">,
+): ReturnType<Knowledge["copy"]> {
+  const links = await linksOf(db, projectId);
+  const changes = await db.query<Pulled["changes"][number]>(
+    `SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
+     WHERE scope_id IN ($1, $2) AND (fixes.id = ANY($3) OR fingerprint = ANY($3))`,
+    [projectId, GLOBAL_SCOPE, keys.flatMap((key) => linkedWith(links, key))],
+  );
+  const flaky = await flakyFailures(db, projectId);
+  return { changes, links, flaky: flaky.filter(({ fingerprint }) => keys.includes(fingerprint)) };
 }
 
 export async function listFixes(db: Queryable, { projectId, limit }: Page): Promise<Fix[]> {

@@ -1,6 +1,7 @@
 import type { Database, Queryable } from "../drivers/database.ts";
-import type { Knowledge } from "../knowledge.ts";
+import type { Knowledge, RequestOf } from "../knowledge.ts";
 import { type Link, linkedWith } from "../linked.ts";
+import { audit } from "./audit.ts";
 import { lockProject } from "./locks.ts";
 
 export async function linksOf(db: Queryable, projectId: string): Promise<Link[]> {
@@ -17,14 +18,14 @@ export async function sameFailures(db: Queryable, projectId: string, fingerprint
 
 export function setLink(
   db: Database,
-  { projectId, link, linked, agent }: Parameters<Knowledge["setLink"]>[0],
+  { projectId, link, linked, actor }: RequestOf<"setLink">,
 ): ReturnType<Knowledge["setLink"]> {
   return db.transaction(async (transaction) => {
     const id = await lockProject(transaction, projectId);
     const rows = linked
       ? await transaction.query(
           "INSERT INTO links VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING at",
-          [id, ...link, agent],
+          [id, ...link, actor.agent],
         )
       : await transaction.query(
           "DELETE FROM links WHERE project_id = $1 AND first = $2 AND second = $3 RETURNING at",
@@ -32,6 +33,8 @@ export function setLink(
         );
     // A board tells by this number which of two lists of links is the later.
     await transaction.query("UPDATE projects SET change_number = change_number + 1 WHERE id = $1", [id]);
+    if (rows.length > 0)
+      await audit(transaction, id, actor, linked ? "linked" : "unlinked", link.join(" and "));
     return { changed: rows.length > 0 };
   });
 }

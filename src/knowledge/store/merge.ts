@@ -32,6 +32,10 @@ const MERGE_STEPS = [
   "INSERT INTO links SELECT $2, first, second, agent, at FROM links WHERE project_id = $1 ON CONFLICT DO NOTHING",
   `INSERT INTO former_fingerprints SELECT $2, former, fingerprint, is_heir FROM former_fingerprints
    WHERE project_id = $1 ON CONFLICT DO NOTHING`,
+  // A selection was made among one project's failures, and must not reach the other's.
+  `INSERT INTO tombstones SELECT $2, id || '-merged', at, NULL, fix_ids FROM tombstones WHERE scope_id = $1
+   ON CONFLICT DO NOTHING`,
+  "UPDATE audit SET project_id = $2 WHERE project_id = $1",
   "UPDATE project_names SET project_id = $2 WHERE project_id = $1",
   "UPDATE projects SET merged_into = $2 WHERE id = $1 OR merged_into = $1",
 ];

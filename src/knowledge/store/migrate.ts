@@ -5,9 +5,9 @@ import {
   type SchemaStatus,
   schemaStatus,
 } from "../../../migrations/ledger.ts";
-import { WaysignError } from "../../base/errors.ts";
 import { schemaError } from "../../base/schema-errors.ts";
-import { type Database, type Queryable, queryRow, SCHEMA, type Transaction } from "../drivers/database.ts";
+import { type Database, type Queryable, SCHEMA, type Transaction } from "../drivers/database.ts";
+import { prepare } from "./prerequisites.ts";
 
 const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS schema_migrations (
   version integer PRIMARY KEY,
@@ -29,7 +29,7 @@ export async function readSchemaStatus(db: Queryable, known: readonly Migration[
 export async function migrate(db: Database, known: readonly Migration[]): Promise<string[]> {
   const applied: string[] = [];
   while (await nextPending(db, known)) {
-    const migration = await db.transaction((transaction) => applyNext(transaction, known));
+    const migration = await db.transaction((transaction) => applyNext(transaction, known), "long");
     if (migration) applied.push(migration.name);
   }
   return applied;
@@ -49,10 +49,7 @@ async function applyNext(
   // Machines start together, so the ledger is read again under the lock.
   const next = await nextPending(transaction, known);
   if (!next) return undefined;
-  await requireUnicode(transaction);
-  // IF NOT EXISTS would want the right to create schemas even where an administrator has made this one.
-  const schemas = await transaction.query("SELECT FROM pg_namespace WHERE nspname = $1", [SCHEMA]);
-  if (schemas.length === 0) await transaction.script(`CREATE SCHEMA ${SCHEMA}`);
+  await prepare(transaction, next);
   await transaction.script(CREATE_LEDGER);
   await transaction.query(
     "INSERT INTO schema_migrations (version, name, checksum, oldest_client) VALUES ($1, $2, $3, $4)",
@@ -60,17 +57,4 @@ async function applyNext(
   );
   await transaction.script(next.sql);
   return next;
-}
-
-async function requireUnicode(db: Queryable): Promise<void> {
-  const { encoding } = await queryRow<{ encoding: string }>(
-    db,
-    "SELECT current_setting('server_encoding') AS encoding",
-  );
-  // SQL_ASCII stores bytes as they come.
-  if (["UTF8", "SQL_ASCII"].includes(encoding)) return;
-  throw new WaysignError("bad_config", {
-    message: `The knowledge base's encoding is ${encoding}, which cannot hold every tool's output.`,
-    next: "Name a database that was created with ENCODING 'UTF8'. Nothing was changed.",
-  });
 }

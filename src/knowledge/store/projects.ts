@@ -1,16 +1,17 @@
 // Which project a board belongs to.
+
+import { WaysignError } from "../../base/errors.ts";
+import type { ProjectRecord } from "../backup/records.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import type { Joined, JoinRequest, Project } from "../knowledge.ts";
+import type { JoinRequest, Project, RequestOf } from "../knowledge.ts";
 import {
-  GLOBAL_SCOPE,
   nameFromRoot,
   PROVISIONAL_PREFIX,
   projectIdFor,
   provisionalName,
   ROOT_PREFIX,
 } from "../project-names.ts";
-import { flakyFailures } from "./apply-retries.ts";
-import { linksOf } from "./links.ts";
+import { audit } from "./audit.ts";
 import { lockNames } from "./locks.ts";
 import { mergeProjects } from "./merge.ts";
 
@@ -36,29 +37,46 @@ async function projectById(db: Queryable, id: string | undefined): Promise<Store
   return id === undefined ? undefined : (await db.query<StoredProject>(sql, [id]))[0];
 }
 
-export async function join(db: Database, request: JoinRequest): Promise<Joined> {
+export async function namesOf(db: Queryable, projectId: string): Promise<string[]> {
+  const sql = "SELECT name FROM project_names WHERE project_id = $1 ORDER BY name";
+  const project = await projectById(db, projectId);
+  return project ? (await db.query<{ name: string }>(sql, [project.id])).map(({ name }) => name) : [];
+}
+
+export async function placeBoard(db: Database, request: JoinRequest): Promise<Placement> {
   const named = await projectByName(db, request.name);
   const isSettled = named && named.id === request.projectId && knowsAll(named, request);
-  const { project, nameIsTaken } = isSettled
-    ? { project: named, nameIsTaken: false }
-    : await db.transaction((transaction) => place(transaction, request));
+  if (isSettled) return { project: named, nameIsTaken: false };
+  if (request.confinedTo !== "read") return db.transaction((transaction) => place(transaction, request));
+  if (named && (named.id === request.projectId || mayJoin(named, request)))
+    return { project: named, nameIsTaken: false };
+  throw named ? belongsToAnother(request.name) : notThereYet(request.name);
+}
 
-  const progress = await queryRow<Pick<Joined, "last" | "changes">>(
-    db,
-    `SELECT (SELECT json_build_object('position', position, 'eventId', event_id) FROM boards WHERE id = $1) AS last,
-       json_build_object(
-         'project', (SELECT change_number FROM projects WHERE id = $2),
-         'global', (SELECT change_number FROM projects WHERE id = $3)
-       ) AS changes`,
-    [request.boardId, project.id, GLOBAL_SCOPE],
-  );
-  return {
-    project: { id: project.id, name: project.name },
-    nameIsTaken,
-    ...progress,
-    links: await linksOf(db, project.id),
-    flaky: await flakyFailures(db, project.id),
-  };
+/** A backup's project is found as a board of it would be, and brings its other names. */
+export function placeProject(
+  db: Database,
+  { id, name, names, roots, origins }: ProjectRecord,
+): Promise<Project> {
+  return db.transaction(async (transaction) => {
+    await lockNames(transaction);
+    const [known] = await transaction.query<{ name: string }>(
+      "SELECT name FROM project_names WHERE name = ANY($1) ORDER BY name = $2 DESC, name LIMIT 1",
+      [names, name],
+    );
+    const request = { boardId: id, name: known?.name ?? name, roots, origin: origins[0] };
+    const { project, nameIsTaken } = await place(transaction, request);
+    if (nameIsTaken) return project;
+    await transaction.query(
+      "INSERT INTO project_names SELECT unnest($2::text[]), $1 ON CONFLICT DO NOTHING",
+      [project.id, names],
+    );
+    await transaction.query(
+      "UPDATE projects SET origins = ARRAY(SELECT DISTINCT unnest(origins || $2::text[])) WHERE id = $1",
+      [project.id, origins],
+    );
+    return project;
+  });
 }
 
 async function place(transaction: Transaction, request: JoinRequest): Promise<Placement> {
@@ -68,7 +86,8 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
   const named = await projectByName(transaction, name);
 
   if (!named) {
-    const project = own ?? (await relative(transaction, request)) ?? (await create(transaction, name));
+    const known = own ?? (request.confinedTo ? undefined : await relative(transaction, request));
+    const project = known ?? (await create(transaction, name));
     return { project: await addAlias(transaction, project, request), nameIsTaken: false };
   }
   if (named.id === own?.id || mayJoin(named, { ...request, roots: [...(own?.roots ?? []), ...roots] })) {
@@ -76,6 +95,7 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
     return { project: await addAlias(transaction, named, request), nameIsTaken: false };
   }
   // A name comes with a clone, so on its own it must not open another project's fixes.
+  if (request.confinedTo && !own) throw belongsToAnother(name);
   const ownName = roots[0] ? nameFromRoot(roots[0]) : (request.origin ?? provisionalName(request.boardId));
   const project = own ?? (await place(transaction, { ...request, name: ownName })).project;
   return { project, nameIsTaken: true };
@@ -137,12 +157,32 @@ function readability(name: string): number {
 }
 
 /** A person's word that two histories are one project. */
-export function linkProject(db: Database, projectId: string, intoId: string): Promise<Project> {
+export function linkProject(
+  db: Database,
+  { projectId, intoId, actor }: RequestOf<"linkProject">,
+): Promise<Project> {
   return db.transaction(async (transaction) => {
     await lockNames(transaction);
     const [from, into] = [await projectById(transaction, projectId), await projectById(transaction, intoId)];
     if (!from || !into) throw new Error("cannot link a project that does not exist");
-    if (from.id !== into.id) await mergeProjects(transaction, from.id, into.id);
+    if (from.id !== into.id) {
+      await mergeProjects(transaction, from.id, into.id);
+      await audit(transaction, into.id, actor, "merged", `project ${from.name}`);
+    }
     return { id: into.id, name: into.name };
+  });
+}
+
+function belongsToAnother(name: string): WaysignError {
+  return new WaysignError("forbidden", {
+    message: `The project ${name} has another history than this repository, and this token may not add a project.`,
+    next: "Check this repository's origin, and `project:` in its .waysign.yaml.",
+  });
+}
+
+function notThereYet(name: string): WaysignError {
+  return new WaysignError("unknown_project", {
+    message: `The knowledge base has no project ${name}, and this token only reads.`,
+    next: "Somebody whose token can write must run `waysign sync` in this project first.",
   });
 }

@@ -1,58 +1,59 @@
 // Takes a batch from a board's outbox, and applies each event once.
 
 import type { QueuedEvent } from "../../../coord/outbox.ts";
+import { isoTime } from "../../base/duration.ts";
 import { messageOf } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
 import type { Database, Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
-import type { Knowledge, Pushed } from "../knowledge.ts";
+import type { Pushed, PushRequest } from "../knowledge.ts";
+import type { Sender } from "../upkeep.ts";
 import { applyFailures } from "./apply-failures.ts";
-import {
-  applyFix,
-  applyOutcome,
-  applyReview,
-  lockGlobalIfTouched,
-  UnacceptableEvent,
-  wakeQuietFixes,
-} from "./apply-fixes.ts";
+import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "./apply-fixes.ts";
 import { applyRetries } from "./apply-retries.ts";
+import { applyOutcome, applyReview } from "./apply-votes.ts";
 import { eventSchema } from "./event-schema.ts";
+import { admit } from "./ledger.ts";
 import { lockProject } from "./locks.ts";
-
-type PushRequest = Parameters<Knowledge["push"]>[0];
+import { nowMs } from "./sql.ts";
+import { countTombstones } from "./tombstones.ts";
 
 /** Bad data, a broken constraint, a value past a limit: sending it again would change nothing. */
 const UNACCEPTABLE_STATE = /^(22|23|54)[0-9A-Z]{3}$/;
+const NOTHING: Pushed = { position: 0, refusals: [], duplicates: 0 };
 
-export async function push(db: Database, request: PushRequest): Promise<Pushed> {
+export function push(db: Database, request: PushRequest): Promise<Pushed> {
   const newerAt = request.events.findIndex(({ format }) => format > EVENT_FORMAT);
-  const events = newerAt < 0 ? request.events : request.events.slice(0, newerAt);
-  return { refusals: await pushOrSplit(db, { ...request, events }), position: events.at(-1)?.position ?? 0 };
+  return pushOrSplit(db, {
+    ...request,
+    events: newerAt < 0 ? request.events : request.events.slice(0, newerAt),
+  });
 }
 
 /** Halves a batch that fails until the event at fault stands alone, so that it blocks no other. */
-async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed["refusals"]> {
+async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> {
   const { events } = request;
   const last = events.at(-1);
-  if (!last) return [];
+  if (!last) return NOTHING;
   try {
     const checked = events.map(check);
-    await db.transaction(async (transaction) => {
-      await apply(transaction, await lockProject(transaction, request.projectId), checked);
-      await advance(transaction, request.boardId, last);
-    });
-    return [];
+    return await db.transaction((transaction) => pushWhole(transaction, request, checked, last));
   } catch (error) {
     if (!(error instanceof UnacceptableEvent || UNACCEPTABLE_STATE.test(errorCode(error)))) throw error;
     if (events.length === 1) {
       await db.transaction((transaction) => advance(transaction, request.boardId, last));
-      return [{ id: last.id, reason: messageOf(error) }];
+      return { ...NOTHING, position: last.position, refusals: [{ id: last.id, reason: messageOf(error) }] };
     }
     const middle = events.length >> 1;
-    return [
-      ...(await pushOrSplit(db, { ...request, events: events.slice(0, middle) })),
-      ...(await pushOrSplit(db, { ...request, events: events.slice(middle) })),
-    ];
+    const first = await pushOrSplit(db, { ...request, events: events.slice(0, middle) });
+    if (first.isBehind) return first;
+    const second = await pushOrSplit(db, { ...request, events: events.slice(middle) });
+    return {
+      ...second,
+      position: Math.max(first.position, second.position),
+      refusals: [...first.refusals, ...second.refusals],
+      duplicates: first.duplicates + second.duplicates,
+    };
   }
 }
 
@@ -62,19 +63,42 @@ function check(event: QueuedEvent): KnowledgeEvent {
   throw new UnacceptableEvent(`its field ${result.error.issues[0]?.path.join(".")} is not valid`);
 }
 
-async function apply(transaction: Transaction, projectId: string, events: KnowledgeEvent[]): Promise<void> {
-  const inserted = await transaction.query<{ id: string }>(
-    `INSERT INTO events (project_id, id, kind, format, payload)
-     SELECT $1, id, kind, format, payload
-     FROM jsonb_to_recordset($2::text::jsonb) AS batch (id text, kind text, format integer, payload jsonb)
-     ON CONFLICT DO NOTHING RETURNING id`,
-    [projectId, JSON.stringify(events)],
-  );
-  const unapplied = new Set(inserted.map(({ id }) => id));
-  const fresh = events.filter(({ id }) => unapplied.delete(id));
-  const failures = fresh.filter((event) => event.kind === "failure");
-  const retries = fresh.filter((event) => event.kind === "retry");
-  const aboutFixes = fresh.filter((event) => event.kind !== "failure" && event.kind !== "retry");
+async function pushWhole(
+  transaction: Transaction,
+  { boardId, projectId: askedId, tombstoneCount, sender = {} }: PushRequest,
+  events: KnowledgeEvent[],
+  last: QueuedEvent,
+): Promise<Pushed> {
+  const projectId = await lockProject(transaction, askedId);
+  if (tombstoneCount !== undefined && tombstoneCount < (await countTombstones(transaction, projectId)))
+    return { ...NOTHING, isBehind: true };
+  const now = isoTime(await nowMs(transaction));
+  const stamped = events.map((event) => onArrival(event, sender, now));
+  const fresh = await admit(transaction, projectId, stamped);
+  await apply(transaction, projectId, fresh, sender);
+  await advance(transaction, boardId, last);
+  return { position: last.position, refusals: [], duplicates: events.length - fresh.length };
+}
+
+/** From a clock that is ahead, an event would outlive its retention and look recent for as long. */
+function onArrival<Event extends KnowledgeEvent>(
+  event: Event,
+  { machine, machineId }: Sender,
+  now: string,
+): Event {
+  const at = Date.parse(event.payload.at) > Date.parse(now) ? now : event.payload.at;
+  return { ...event, payload: { machine, machineId, ...event.payload, at } };
+}
+
+async function apply(
+  transaction: Transaction,
+  projectId: string,
+  events: KnowledgeEvent[],
+  sender: Sender,
+): Promise<void> {
+  const failures = events.filter((event) => event.kind === "failure");
+  const retries = events.filter((event) => event.kind === "retry");
+  const aboutFixes = events.filter((event) => event.kind !== "failure" && event.kind !== "retry");
 
   await applyFailures(transaction, projectId, failures);
   await applyRetries(transaction, projectId, payloadsOf(retries));
@@ -83,8 +107,8 @@ async function apply(transaction: Transaction, projectId: string, events: Knowle
     aboutFixes.map(({ payload }) => payload),
   );
   for (const { kind, payload } of aboutFixes) {
-    if (kind === "fix") await applyFix(transaction, projectId, payload);
-    else if (kind === "review") await applyReview(transaction, projectId, payload);
+    if (kind === "fix") await applyFix(transaction, projectId, payload, sender);
+    else if (kind === "review") await applyReview(transaction, projectId, payload, sender);
     else await applyOutcome(transaction, projectId, payload);
   }
   await wakeQuietFixes(transaction, projectId, payloadsOf(failures));
@@ -99,6 +123,7 @@ async function advance(
   boardId: string,
   { position, id }: QueuedEvent,
 ): Promise<void> {
+  if (position === 0) return;
   await transaction.query(
     `INSERT INTO boards (id, position, event_id) VALUES ($1, $2, $3)
      ON CONFLICT (id) DO UPDATE SET position = $2, event_id = $3, pushed_at = now() WHERE boards.position < $2`,

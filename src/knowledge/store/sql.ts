@@ -1,3 +1,13 @@
+import { type Queryable, queryRow } from "../drivers/database.ts";
+
+/** The one clock that a whole team has in common. */
+export async function nowMs(db: Queryable): Promise<number> {
+  const sql = "SELECT ceil(extract(epoch FROM clock_timestamp()) * 1000)::bigint AS ms";
+  return (await queryRow<{ ms: number }>(db, sql)).ms;
+}
+
+export const ageMs = (column: string): string => `(extract(epoch FROM now() - ${column}) * 1000)::bigint`;
+
 /** A time as JavaScript writes it, whatever the server's zone and date style. */
 export function isoText(column: string): string {
   return `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;

@@ -29,8 +29,8 @@ export function sight(workspace: Workspace, report: Report): Sighting | undefine
 export function sightHere(workspace: Workspace, report: Report): Sighted | undefined {
   const { failure, parts } = examineReport(workspace, report);
   if (!failure) return undefined;
-  const { cwd, env } = workspace.caller;
-  const versions = versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
+  const { cwd, env, isRemote } = workspace.caller;
+  const versions = isRemote ? {} : versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
   return { sighting: sightingOf(workspace, { ...report, versions }, failure), parts };
 }
 
@@ -57,7 +57,7 @@ function placed({ caller, repository }: Workspace, report: Report): Observation 
 }
 
 export function sightingOf(
-  { redact }: Pick<Workspace, "redact">,
+  { redact, caller }: Pick<Workspace, "redact" | "caller">,
   report: Report,
   failure: Failure,
 ): Sighting {
@@ -69,7 +69,7 @@ export function sightingOf(
     failure,
     command: report.command ? clip(redact(report.command), COMMAND_CHARS_MAX) : null,
     exitCode: report.hidesExit ? null : (report.exitCode ?? null),
-    platform: process.platform,
+    platform: caller.isRemote ? "" : process.platform,
     versions: Object.fromEntries(versions),
   };
 }

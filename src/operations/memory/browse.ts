@@ -30,6 +30,9 @@ export interface Listing {
   more: boolean;
 }
 
+export const rowLimit = z.optional(
+  count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX),
+);
 export const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
 
 export const show = defineOperation({
@@ -67,7 +70,7 @@ export const list = defineOperation({
     kind: z.optional(
       choice("Pending ones were offered by recall, and wait for a fix", ["failure", "fix", "pending"]),
     ),
-    limit: z.optional(count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX)),
+    limit: rowLimit,
     project,
   }),
   async run(context, { kind, limit = LIST_ROWS_DEFAULT, project: name }): Promise<Listing> {

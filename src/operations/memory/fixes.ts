@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { WaysignError } from "../../base/errors.ts";
 import { FIX_CHARS_MAX } from "../../base/limits.ts";
 import { OUTCOMES } from "../../knowledge/events.ts";
+import { fixById } from "../../memory/fix-copy.ts";
 import {
   canonicalFixId,
   type FixDraft,
@@ -12,7 +13,6 @@ import {
 } from "../../memory/fixes.ts";
 import { sameFailures } from "../../memory/links.ts";
 import { type FixView, fixView } from "../../recall/fix-view.ts";
-import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { presumedProjectId } from "../../sync/project-id.ts";
 import type { Context } from "../context.ts";
 import { choice, fingerprint, flag, formed, text } from "../fields.ts";
@@ -33,6 +33,7 @@ export const fix = defineOperation({
   }),
   async run(context, input) {
     const draft = { text: input.text, global: input.global ?? false };
+    if (draft.global) await context.requireAdmin();
     const written = input.revise
       ? await revise(context, input.fingerprint, input.revise, draft)
       : await add(context, input.fingerprint, draft);
@@ -83,7 +84,10 @@ async function revise(context: Context, failure: string, id: string, draft: FixD
   });
 }
 
-export function acknowledge({ workspace }: Context, written: Written): { fix: FixView; changed: boolean } {
-  wakeDaemon(workspace);
-  return { fix: fixView(written.fix), changed: written.changed };
+export async function acknowledge(
+  context: Context,
+  { fix, changed }: Written,
+): Promise<{ fix: FixView; changed: boolean }> {
+  await context.handOver([fix.id]);
+  return { fix: fixView(fixById(context.board, fix.id) ?? fix), changed };
 }

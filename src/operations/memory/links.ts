@@ -19,14 +19,19 @@ export const link = defineOperation({
     const { agent, board } = context;
     if (!undo) for (const member of pair) recordIfPending(board, agent, member);
     const { knowledge, projectId } = await context.synced();
-    const { changed } = await knowledge.setLink({ projectId, link: pair, linked: !undo, agent: agent.name });
+    const { changed } = await knowledge.setLink({
+      projectId,
+      link: pair,
+      linked: !undo,
+      actor: context.actor,
+    });
     if (undo && !changed) {
       throw new WaysignError("not_found", {
         message: `There is no link between ${first} and ${second} themselves.`,
         next: `See what the first is linked with in \`waysign show ${first}\`.`,
       });
     }
-    await context.synced();
+    await context.synced(pair);
     const group = sameFailures(board, pair[0]);
     return { linked: group.includes(pair[1]), changed, fingerprints: group.sort() };
   },

@@ -8,7 +8,7 @@ import { fixById, fixesFor } from "../../memory/fix-copy.ts";
 import type { Context } from "../context.ts";
 
 export async function findFix(context: Context, id: string): Promise<Fix> {
-  if (!fixById(context.board, id)) await context.synced();
+  if (!fixById(context.board, id)) await context.synced([id]);
   const fix = fixById(context.board, id);
   if (fix) return fix;
   throw new WaysignError("not_found", {
@@ -23,24 +23,25 @@ export async function findSighting(context: Context, fingerprint: string): Promi
     failureOnBoard(board, fingerprint) ??
     fixesFor(board, fingerprint).find(({ sighting }) => sighting.failure.fingerprint === fingerprint);
   if (here) return here.sighting;
-  const { knowledge, projectId } = await context.synced();
+  const { knowledge, projectId } = await context.synced([fingerprint]);
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
 }
 
 export async function findFailure(
-  { board }: Context,
+  { board, workspace }: Context,
   knowledge: Knowledge,
   projectId: string,
   fingerprint: string,
 ): Promise<FailureDetail> {
   const detail = await knowledge.failure({ projectId, fingerprint });
   if (detail) return detail;
+  const next = workspace.caller.isRemote
+    ? "Send the packet's `capture` to `record` first."
+    : "See the failures with `waysign list`.";
   const isPending = failureOnBoard(board, fingerprint)?.recorded === false;
   throw new WaysignError("not_found", {
     message: `There is no recorded failure ${fingerprint} in this project.`,
-    next: isPending
-      ? "Recall has offered it, and `waysign fix` records it with its fix."
-      : "See the failures with `waysign list`.",
+    next: isPending ? "Recall has offered it, and `waysign fix` records it with its fix." : next,
   });
 }
 

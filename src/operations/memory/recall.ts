@@ -23,10 +23,11 @@ export const recall = defineOperation({
   input: z.object({
     text: z.string("must be text").check(z.describe("The output, as it was printed")),
     command: failedCommand,
+    cwd: z.optional(z.string("must be text").check(z.describe("The folder that it ran in, if not this one"))),
   }),
-  async run(context, { text, command }) {
+  async run(context, { text, command, cwd }) {
     const { workspace } = context;
-    const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command }) : undefined;
+    const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command, cwd }) : undefined;
     // With neither an error nor a command there is nothing to tell this failure from any other.
     if (!sighted?.sighting.failure.signature) throw noOutput("recall");
     const packet = await recallPacket(sourcesOf(context), sighted);
@@ -69,6 +70,6 @@ function sourcesOf(context: Context): Sources {
   return {
     board: context.board,
     offers: offering(context.workspace.config.settings),
-    reach: () => context.synced(),
+    reach: (about) => context.synced(about),
   };
 }

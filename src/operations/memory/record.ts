@@ -2,7 +2,6 @@ import * as z from "zod/mini";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../base/limits.ts";
 import { sight } from "../../memory/capture/sighting.ts";
 import { type Capture, recordFailure } from "../../memory/failures.ts";
-import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { defineOperation } from "../operation.ts";
 import { type EventInput, eventInput, reportOf } from "./event-input.ts";
@@ -15,7 +14,8 @@ export const record = defineOperation({
   name: "record",
   summary: "Record failures that happened elsewhere, as JSON events.",
   input: z.object({ events: eventList }),
-  run({ agent, board, workspace, report }, { events }) {
+  async run(context, { events }) {
+    const { agent, board, workspace, report } = context;
     const fingerprints: (string | null)[] = [];
     let recorded = 0;
     for (let start = 0; start < events.length; start += BOARD_BATCH_EVENTS_MAX) {
@@ -28,7 +28,7 @@ export const record = defineOperation({
       });
       fingerprints.push(...captures.map((capture) => capture?.sighting.failure.fingerprint ?? null));
     }
-    wakeDaemon(workspace);
+    recorded -= (await context.handOver()).duplicates;
     return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
   },
 });

@@ -1,13 +1,14 @@
 // A person's word on fixes.
 import * as z from "zod/mini";
 import { WaysignError } from "../../base/errors.ts";
-import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../../base/limits.ts";
+import { LIST_ROWS_DEFAULT } from "../../base/limits.ts";
 import type { Verdict } from "../../knowledge/events.ts";
 import { reviewFix } from "../../memory/fixes.ts";
 import { bodyOf, type FixView, fixView } from "../../recall/fix-view.ts";
 import type { Context } from "../context.ts";
 import { count, flag } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { rowLimit } from "./browse.ts";
 import { acknowledge, fixId } from "./fixes.ts";
 import { findFix } from "./lookup.ts";
 
@@ -23,7 +24,7 @@ export const review = defineOperation({
   name: "review",
   summary: "List the fixes that wait for a person.",
   input: z.object({
-    limit: z.optional(count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX)),
+    limit: rowLimit,
   }),
   async run(context, { limit = LIST_ROWS_DEFAULT }) {
     context.noteReader();
@@ -65,6 +66,7 @@ async function judge(
       next: `Nothing changed. Read that with \`waysign show ${fix.sighting.failure.fingerprint}\`.`,
     });
   }
+  await context.requireAdmin();
   const verb = verdict === "approved" ? "Approve" : "Reject";
   if (!input.yes)
     await context.askPerson(

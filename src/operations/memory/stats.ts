@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { formatDuration } from "../../base/duration.ts";
-import { SAVED_MS } from "../../base/limits.ts";
+import { SAVED_MS, UNFIXED_SHOWN_MAX } from "../../base/limits.ts";
+import { flag } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { inProject, project } from "./browse.ts";
 
@@ -11,13 +12,14 @@ const FORMULA =
 export const stats = defineOperation({
   name: "stats",
   summary: "See repeats, hit rate, outcomes and the time saved.",
-  input: z.object({ project }),
+  input: z.object({ project, team: flag("Also the most repeated failures without a fix, across machines") }),
   async run(context, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
     const { failuresWithFix, fixes, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
       projectId,
     });
     const { count, hits, ...percentiles } = lookups;
+    const unfixed = input.team ? await knowledge.unfixed({ projectId, limit: UNFIXED_SHOWN_MAX }) : undefined;
     return {
       ...counts,
       failures_with_fix: failuresWithFix,
@@ -27,6 +29,7 @@ export const stats = defineOperation({
       hit_rate: count === 0 ? null : hits / count,
       recall_latency_ms: percentiles,
       top_repeats: offenders,
+      unfixed: unfixed?.map(({ lastSeen, ...failure }) => ({ ...failure, last_seen: lastSeen })),
       time_saved: { seconds: Math.round(savedMs / 1000), estimate: true, formula: FORMULA },
     };
   },

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { logFile } from "../../base/log.ts";
 import { settledDaemon, stopDaemon } from "../../sync/daemon/control.ts";
-import { daemonPlace, knowledgeAddress } from "../../sync/daemon/place.ts";
+import { allDaemonPlaces, daemonPlace } from "../../sync/daemon/place.ts";
+import { addressOf, baseOf } from "../../workspace/base.ts";
 import { defineOperation } from "../operation.ts";
 
 export const daemonStatus = defineOperation({
@@ -9,14 +10,15 @@ export const daemonStatus = defineOperation({
   summary: "See whether the daemon runs.",
   input: z.object({}),
   async run({ workspace }) {
-    const note = await settledDaemon(daemonPlace(workspace));
+    const base = baseOf(workspace);
+    const note = await settledDaemon(daemonPlace(workspace, base));
     return {
       running: note !== undefined,
       pid: note?.process.pid ?? null,
       ready: Boolean(note?.socket),
       version: note?.version ?? null,
       started_at: note?.startedAt ?? null,
-      knowledge_base: knowledgeAddress(workspace),
+      knowledge_base: addressOf(workspace, base),
       log: logFile(workspace.folders),
     };
   },
@@ -24,11 +26,11 @@ export const daemonStatus = defineOperation({
 
 export const daemonStop = defineOperation({
   name: "daemon stop",
-  summary: "End the daemon. It starts again when it is needed.",
+  summary: "End your daemons. Each starts again when it is needed.",
   input: z.object({}),
   async run({ workspace, report }) {
     report.progress("Waiting for the daemon to end");
-    const note = await stopDaemon(daemonPlace(workspace));
-    return { running: false, pid: null, stopped_pid: note?.process.pid ?? null };
+    const notes = await Promise.all(allDaemonPlaces(workspace.folders).map((place) => stopDaemon(place)));
+    return { running: false, pid: null, stopped_pids: notes.flatMap((note) => note?.process.pid ?? []) };
   },
 });

@@ -50,7 +50,7 @@ export const projectLink = defineOperation({
     }
     const { knowledge, projectId } = await context.synced();
     const into = await findProject(knowledge, name);
-    const project = await knowledge.linkProject({ projectId, intoId: into.id });
+    const project = await knowledge.linkProject({ projectId, intoId: into.id, actor: context.actor });
     await context.synced();
     return { project: project.name };
   },

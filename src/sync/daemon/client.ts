@@ -6,18 +6,17 @@ import { messageOf, WaysignError } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
 import { CONNECT_WAIT_MS, DAEMON_START_WAIT_MS } from "../../base/limits.ts";
 import { logFile } from "../../base/log.ts";
+import { isNewerBuild, thisBuild } from "../../base/package.ts";
 import type { Progress } from "../../base/progress.ts";
+import { EMBEDDED } from "../../config/base.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import {
-  HEALTH_ROUTE,
-  OPEN_ROUTE,
-  remoteKnowledge,
-  type Send,
-  socketSender,
-} from "../../knowledge/remote.ts";
+import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../../knowledge/remote/calls.ts";
+import { socketSender } from "../../knowledge/remote/send.ts";
+import type { TakePage } from "../../knowledge/upkeep.ts";
+import { embeddedFolder } from "../../workspace/base.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { POLL_MS, runningDaemon } from "./control.ts";
-import { type DaemonNote, type DaemonPlace, daemonPlace, embeddedFolder } from "./place.ts";
+import { POLL_MS, runningDaemon, stopDaemon } from "./control.ts";
+import { type DaemonNote, type DaemonPlace, daemonPlace } from "./place.ts";
 import { isSandboxed, startDaemon } from "./wake.ts";
 
 const CREATING = "Creating the embedded PostgreSQL database (first start only)";
@@ -27,22 +26,25 @@ const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
 
 export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowledge {
   let send: Send | undefined;
-  return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number) => {
+  return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => {
     for (let attempt = 1; ; attempt++) {
       try {
         send ??= await reach(workspace, progress);
-        return await send<Answer>(path, body, waitMs);
+        return await send<Answer>(path, body, waitMs, take);
       } catch (error) {
         if (error instanceof WaysignError) throw error;
         send = undefined;
-        if (attempt === STARTS_MAX || !GONE.includes(errorCode(error))) throw unreachable(workspace, error);
+        // Pages that have been taken cannot be taken back.
+        if (take || attempt === STARTS_MAX || !GONE.includes(errorCode(error)))
+          throw unreachable(workspace, error);
       }
     }
   });
 }
 
 async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
-  const place = daemonPlace(workspace);
+  const place = daemonPlace(workspace, EMBEDDED);
+  await replaceIfOlder(workspace, place);
   const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
   const endMs = performance.now() + DAEMON_START_WAIT_MS;
   for (let starts = 0; performance.now() < endMs; await sleep(POLL_MS)) {
@@ -51,9 +53,17 @@ async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
     const send = daemon && (await senderIfReady(place, daemon));
     if (send) return send;
     if (!daemon && isSandboxed(workspace.caller.env)) throw notFromSandbox();
-    if (startDaemon(workspace) && ++starts > STARTS_MAX) throw new Error("it ends as soon as it has started");
+    if (startDaemon(workspace, EMBEDDED) && ++starts > STARTS_MAX)
+      throw new Error("it ends as soon as it has started");
   }
   throw new Error("it has not started in time");
+}
+
+/** An older one lacks this waysign's migrations and calls. From a sandbox, no other could be started. */
+async function replaceIfOlder({ caller }: Workspace, place: DaemonPlace): Promise<void> {
+  const daemon = runningDaemon(place);
+  if (daemon && isNewerBuild(thisBuild(), daemon) && !isSandboxed(caller.env))
+    await stopDaemon(place, daemon);
 }
 
 /** A daemon gets three seconds to show that it lives, and far longer to start its database. */

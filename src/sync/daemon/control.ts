@@ -24,21 +24,26 @@ export async function settledDaemon(place: DaemonPlace): Promise<DaemonNote | un
   return runningDaemon(place);
 }
 
+/** The request names its daemon, so that a late one does not end the successor. */
+export function isAskedToStop(place: DaemonPlace, startedAt: string): boolean {
+  return readNote<string>(place.stop) === startedAt;
+}
+
 /** Returns once it has ended, with the note of the daemon that it ended. */
-export async function stopDaemon(place: DaemonPlace): Promise<DaemonNote | undefined> {
-  const note = await settledDaemon(place);
+export async function stopDaemon(place: DaemonPlace, known?: DaemonNote): Promise<DaemonNote | undefined> {
+  const note = known ?? (await settledDaemon(place));
   if (!note) return undefined;
   const isAlive = (): boolean => isVisible(note) && thisMachine.isRunning(note.process);
   const holdsLock = (): boolean => isLocked(place.lock) && (!isVisible(note) || isAlive());
 
   // A file, since a signal reaches neither across a sandbox nor, gracefully, on Windows.
-  writeFileSync(place.stop, "");
+  writeFileSync(place.stop, JSON.stringify(note.startedAt));
   await waitWhile(holdsLock, DAEMON_STOP_WAIT_MS);
   await waitWhile(isAlive, EXIT_WAIT_MS);
   // Both stores survive a kill.
   if (isAlive()) process.kill(note.process.pid, "SIGKILL");
   await waitWhile(isAlive, EXIT_WAIT_MS);
-  rmSync(place.stop, { force: true });
+  if (isAskedToStop(place, note.startedAt)) rmSync(place.stop, { force: true });
   if (!holdsLock()) return note;
   throw new WaysignError("internal", {
     message: `The daemon (pid ${note.process.pid}) does not end.`,

@@ -1,10 +1,11 @@
 // Where a daemon keeps its files. There is one daemon per user and knowledge base.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ProcessIdentity } from "../../../coord/surroundings.ts";
 import { derivedId } from "../../base/hash.ts";
+import type { Build } from "../../base/package.ts";
 import type { Folders } from "../../base/paths.ts";
-import { publicAddress } from "../../config/database-url.ts";
+import { type Base, publicText } from "../../config/base.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export interface DaemonPlace {
@@ -19,9 +20,8 @@ export interface DaemonPlace {
   stop: string;
 }
 
-export interface DaemonNote {
+export interface DaemonNote extends Build {
   process: ProcessIdentity;
-  version: string;
   startedAt: string;
   /** Null until it listens. */
   socket: string | null;
@@ -35,22 +35,29 @@ export interface Call {
   board: string;
   worktree: string | null;
   commonDir: string | null;
+  /** The caller's. An older daemon makes way for it. */
+  build: Build;
 }
 
-export const embeddedFolder = (folders: Folders): string => join(folders.data, "database");
+const REMOTE_PREFIX = "daemon-";
 
-export function knowledgeAddress({ config, folders }: Workspace): string {
-  const url = config.settings["database.url"];
-  return url ? publicAddress(url) : `the embedded database in ${embeddedFolder(folders)}`;
+export function daemonPlace({ folders }: Workspace, base: Base): DaemonPlace {
+  if (base.kind === "embedded") return embeddedPlace(folders);
+  // Two tokens for one service may reach different projects.
+  const token = base.kind === "service" ? (base.secret ?? "") : "";
+  return placeIn(join(folders.state, REMOTE_PREFIX + derivedId(8, publicText(base), token)));
 }
 
-export function daemonPlace({ config, folders }: Workspace): DaemonPlace {
-  const url = config.settings["database.url"];
-  // The embedded database's lock lies beside it: callers may disagree about the state folder, and two
-  // daemons on one database would corrupt it.
-  const folder = url
-    ? join(folders.state, `daemon-${derivedId(8, publicAddress(url))}`)
-    : join(folders.data, "daemon");
+export function allDaemonPlaces(folders: Folders): DaemonPlace[] {
+  const names = existsSync(folders.state) ? readdirSync(folders.state) : [];
+  const remote = names.filter((name) => name.startsWith(REMOTE_PREFIX));
+  return [embeddedPlace(folders), ...remote.map((name) => placeIn(join(folders.state, name)))];
+}
+
+/** Beside its database: callers may disagree about the state folder, and two daemons would corrupt it. */
+const embeddedPlace = (folders: Folders): DaemonPlace => placeIn(join(folders.data, "daemon"));
+
+function placeIn(folder: string): DaemonPlace {
   const calls = join(folder, "calls");
   return {
     folder,

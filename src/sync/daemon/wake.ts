@@ -4,10 +4,12 @@ import { join, parse } from "node:path";
 import { errorCode, readNote, replaceFile } from "../../base/files.ts";
 import { withoutGitLocation } from "../../base/git/git.ts";
 import { derivedId } from "../../base/hash.ts";
-import { CLI_PATH } from "../../base/package.ts";
+import { CLI_PATH, thisBuild } from "../../base/package.ts";
 import type { Env } from "../../base/paths.ts";
 import { pidExists } from "../../base/system/machine.ts";
 import { childProcess } from "../../base/system/program.ts";
+import { type Base, baseText, secretVariable } from "../../config/base.ts";
+import { baseOf, DAEMON_BASE_VARIABLE, DEFAULT_SECRET_VARIABLES } from "../../workspace/base.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isSyncDue } from "../state.ts";
 import { isLocked } from "./lock.ts";
@@ -16,7 +18,12 @@ import { type Call, type DaemonPlace, daemonPlace, makeFolders } from "./place.t
 /** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
 const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
 /** These belong to one caller, and the daemon serves all. */
-const CALLER_VARIABLES = ["WAYSIGN_AGENT", "WAYSIGN_BOARD", "NODE_OPTIONS"];
+const CALLER_VARIABLES = [
+  "WAYSIGN_AGENT",
+  "WAYSIGN_BOARD",
+  "NODE_OPTIONS",
+  ...Object.values(DEFAULT_SECRET_VARIABLES).flat(),
+];
 /** A start that has not reached the lock by then has failed. */
 const STARTING_MS_MAX = 15_000;
 
@@ -42,12 +49,13 @@ export function wakeRadar(workspace: Workspace): void {
 /** Never throws: what is on the board is safe there. */
 function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): void {
   try {
-    if (!isDue()) return;
+    if (workspace.caller.hasNoDaemon || !isDue()) return;
     const { worktree = null, commonDir = null } = workspace.repository ?? {};
-    const place = daemonPlace(workspace);
+    const base = baseOf(workspace);
+    const place = daemonPlace(workspace, base);
     makeFolders(place);
-    leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir });
-    startDaemon(workspace);
+    leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir, build: thisBuild() });
+    startDaemon(workspace, base);
   } catch {
     // The next call tries again, and `status` shows the events that wait.
   }
@@ -58,8 +66,8 @@ export function leaveCall(place: DaemonPlace, call: Call): void {
 }
 
 /** Starts one unless it runs or is on its way. Returns whether this call started it. */
-export function startDaemon(workspace: Workspace): boolean {
-  const place = daemonPlace(workspace);
+export function startDaemon(workspace: Workspace, base: Base): boolean {
+  const place = daemonPlace(workspace, base);
   if (isSandboxed(workspace.caller.env) || isLocked(place.lock) || isStarting(place)) return false;
   makeFolders(place);
   const marker = claimStart(place);
@@ -68,7 +76,7 @@ export function startDaemon(workspace: Workspace): boolean {
     const daemon = childProcess().spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
       // Not the caller's folder, which would then be busy for as long as the daemon lives.
       cwd: parse(place.folder).root,
-      env: daemonEnv(workspace),
+      env: daemonEnv(workspace, base),
       detached: true,
       stdio: "ignore",
       windowsHide: true,
@@ -102,8 +110,13 @@ function claimStart({ starting }: DaemonPlace): number | undefined {
   }
 }
 
-function daemonEnv({ caller: { env }, folders }: Workspace): Env {
+function daemonEnv({ caller: { env }, folders }: Workspace, base: Base): Env {
   const shared = Object.entries(withoutGitLocation(env)).filter(([name]) => !CALLER_VARIABLES.includes(name));
-  // The variable may be relative to the caller's folder.
-  return { ...Object.fromEntries(shared), ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }) };
+  return {
+    ...Object.fromEntries(shared),
+    // The variable may be relative to the caller's folder.
+    ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }),
+    [DAEMON_BASE_VARIABLE]: baseText(base),
+    ...(base.kind !== "embedded" && { [secretVariable(base)]: base.secret }),
+  };
 }

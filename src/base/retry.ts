@@ -1,0 +1,29 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { RETRY } from "./limits.ts";
+
+/** So that a team's machines do not all return to a server at once. */
+export const withJitter = (ms: number): number => ms * (0.5 + Math.random());
+
+/** `pauseFor` gives the least pause before another try, or undefined where that would not help. */
+export async function retrying<T>(
+  attempt: () => Promise<T>,
+  pauseFor: (error: unknown) => number | undefined,
+): Promise<T> {
+  for (let tried = 1; ; tried++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const leastMs = pauseFor(error);
+      if (leastMs === undefined || tried === RETRY.attempts) throw error;
+      await sleep(leastMs + withJitter(RETRY.firstPauseMs * 2 ** (tried - 1)));
+    }
+  }
+}
+
+/** Rejects with `tooLate()` when the time is up. The work itself goes on. */
+export function withDeadline<T>(work: Promise<T>, waitMs: number, tooLate: () => Error): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(tooLate()), waitMs);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { EXIT } from "../../base/errors.ts";
+import { printable } from "../../base/text.ts";
+import { serveOptions } from "../../http/options.ts";
+import { fieldsOf } from "../../operations/describe.ts";
+import { parseInput } from "../../operations/operation.ts";
+import { type CliCommand, print, printJson } from "../command.ts";
+import { withContext } from "../operation-command.ts";
+import { declareOption, optionValue, typedValue } from "../schema-arguments.ts";
+
+const fields = fieldsOf(serveOptions);
+
+const serve: CliCommand = {
+  name: "serve",
+  summary: "Offer the knowledge base over HTTP, to holders of a token.",
+  example: "serve --port 7433",
+  declare(command) {
+    for (const field of fields) declareOption(command, field, false);
+  },
+  async execute(invocation) {
+    const typed = fields.map((field) => [
+      field.key,
+      typedValue(field, optionValue(field, invocation.options)),
+    ]);
+    const options = parseInput({ name: "serve", input: serveOptions }, Object.fromEntries(typed));
+    const { startService } = await import("../../http/service.ts");
+    return withContext(invocation, async (context) => {
+      const log = (message: string): void =>
+        void process.stderr.write(
+          `${new Date().toISOString()} ${printable(context.workspace.redact(message))}\n`,
+        );
+      const service = await startService(context, options, log);
+      const signalled = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
+      invocation.reporter.clear();
+      await (invocation.json ? printJson({ url: service.url }) : print(`Listening on ${service.url}`));
+      await signalled;
+      await service.stop();
+      // A query that still hangs must not keep it alive.
+      return process.exit(EXIT.ok);
+    });
+  },
+};
+
+export const commands: CliCommand[] = [serve];

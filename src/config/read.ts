@@ -1,0 +1,19 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf, WaysignError } from "../base/errors.ts";
+import { CONFIG_BYTES_MAX } from "../base/limits.ts";
+import { decode } from "../failure/decode.ts";
+
+export function readSettingsFile(path: string): string {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > CONFIG_BYTES_MAX) throw new Error(`it is larger than ${CONFIG_BYTES_MAX} bytes`);
+    return decode(readFileSync(path));
+  } catch (cause) {
+    throw new WaysignError("bad_config", {
+      message: `Cannot read the settings in ${path}: ${messageOf(cause)}.`,
+      next: "Make it a readable text file, or move it aside.",
+      cause,
+    });
+  }
+}

@@ -1,0 +1,148 @@
+// Each call of the knowledge base as the service takes it: its shape, and the access that it needs.
+import * as z from "zod/mini";
+import {
+  LIST_ROWS_MAX,
+  PUSH_EVENTS_MAX,
+  RESTORE_BATCH,
+  SEARCH_CHARS_MAX,
+  TOKEN_LIMITS_MAX,
+} from "../base/limits.ts";
+import { ACCESS_LEVELS, type Access } from "../knowledge/access.ts";
+import {
+  backupRecord,
+  projectRecord,
+  retentionDaysSchema,
+  selectionSchema,
+} from "../knowledge/backup/records.ts";
+import type { KnowledgeMethod, RequestOf } from "../knowledge/knowledge.ts";
+import { GLOBAL_SCOPE } from "../knowledge/project-names.ts";
+
+export interface CallRule<Request> {
+  needs: Access;
+  input: z.ZodMiniType<Request>;
+  /** The projects that it touches, where they are not just its `projectId`. "all" needs a token without limits. */
+  reaches?(request: Request): (string | undefined)[] | "all";
+}
+
+const NAME_CHARS_MAX = 1000;
+const IDS_MAX = 100_000;
+
+const name = z.string().check(z.maxLength(NAME_CHARS_MAX), z.regex(/^[^\0]*$/));
+const names = (max: number) => z.array(name).check(z.maxLength(max));
+const position = z.int().check(z.gte(0));
+/** Callers ask for one more than they show. */
+const limit = z.int().check(z.gte(1), z.lte(LIST_ROWS_MAX + 1));
+const searched = z.string().check(z.maxLength(SEARCH_CHARS_MAX * 2), z.regex(/^[^\0]*$/));
+const sender = { machine: z.optional(name), machineId: z.optional(name) };
+const actor = z.object({ ...sender, agent: name });
+const nothing = z.object({});
+const inProject = z.object({ projectId: name });
+const page = z.object({ projectId: name, limit });
+const event = z.object({ id: name, kind: name, format: z.int32(), position, payload: z.unknown() });
+
+const reads = <Request>(input: z.ZodMiniType<Request>) => ({ needs: "read", input }) as const;
+const administers = <Request>(input: z.ZodMiniType<Request>) =>
+  ({ needs: "admin", input, reaches: () => "all" as const }) as const;
+
+/** Null for what the service keeps to itself. */
+export const CALL_RULES: { [Method in KnowledgeMethod]: CallRule<RequestOf<Method>> | null } = {
+  identify: reads(nothing),
+  schema: reads(nothing),
+  retention: reads(nothing),
+  findProject: reads(z.object({ name })),
+  projectNames: reads(inProject),
+  join: reads(
+    z.object({
+      boardId: name,
+      projectId: z.optional(name),
+      name,
+      origin: z.optional(name),
+      roots: names(TOKEN_LIMITS_MAX),
+      machineId: z.optional(name),
+      applied: z.optional(names(IDS_MAX)),
+    }),
+  ),
+  pull: {
+    ...reads(z.object({ boardId: name, scopeId: name, after: position, limit })),
+    reaches: ({ scopeId }) => (scopeId === GLOBAL_SCOPE ? [] : [scopeId]),
+  },
+  copy: reads(z.object({ projectId: name, keys: names(LIST_ROWS_MAX) })),
+  elsewhere: reads(z.object({ projectId: name, machineId: name, fingerprint: z.optional(name) })),
+  failure: reads(z.object({ projectId: name, fingerprint: name })),
+  failures: reads(z.extend(page, { only: z.optional(names(LIST_ROWS_MAX)) })),
+  fixes: reads(page),
+  unfixed: reads(page),
+  awaitingReview: reads(page),
+  lookUp: reads(z.extend(page, { value: searched })),
+  similar: reads(
+    z.extend(page, {
+      query: z.object({ kind: z.enum(["failure", "words"]), text: searched }),
+      onlyFixed: z.boolean(),
+    }),
+  ),
+  stats: reads(inProject),
+  audit: {
+    ...reads(z.object({ scopeIds: z.nullable(names(TOKEN_LIMITS_MAX)), limit })),
+    reaches: ({ scopeIds }) => scopeIds?.filter((id) => id !== GLOBAL_SCOPE) ?? "all",
+  },
+  projects: { ...reads(nothing), reaches: () => "all" },
+  dump: {
+    ...reads(z.object({ projectId: z.optional(name) })),
+    reaches: ({ projectId }) => (projectId ? [projectId] : "all"),
+  },
+
+  push: {
+    needs: "write",
+    input: z.object({
+      boardId: name,
+      projectId: name,
+      events: z.array(event).check(z.maxLength(PUSH_EVENTS_MAX * 2)),
+      sender: z.optional(z.object(sender)),
+      tombstoneCount: z.optional(position),
+    }),
+  },
+  upgrade: { needs: "write", input: inProject },
+  absorb: {
+    needs: "write",
+    input: z.object({
+      projectId: name,
+      records: z.array(backupRecord).check(z.maxLength(RESTORE_BATCH.records)),
+      restoreId: name,
+      actor,
+    }),
+  },
+  prune: { needs: "write", input: z.object({ isRoutine: z.boolean(), actor }) },
+
+  setLink: {
+    needs: "admin",
+    input: z.object({ projectId: name, link: z.tuple([name, name]), linked: z.boolean(), actor }),
+  },
+  forget: {
+    needs: "admin",
+    input: z.object({ projectId: name, selection: selectionSchema, id: z.optional(name), actor }),
+  },
+  linkProject: {
+    needs: "admin",
+    input: z.object({ projectId: name, intoId: name, actor }),
+    reaches: ({ projectId, intoId }) => [projectId, intoId],
+  },
+  migrate: administers(nothing),
+  prunable: administers(nothing),
+  setRetention: administers(z.object({ days: z.partial(retentionDaysSchema), actor })),
+  placeProject: administers(projectRecord),
+  tokens: administers(nothing),
+  revokeToken: administers(z.object({ name, actor })),
+  createToken: administers(
+    z.object({
+      hash: z.string().check(z.regex(/^[0-9a-f]{64}$/)),
+      name,
+      access: z.enum(ACCESS_LEVELS),
+      projects: names(TOKEN_LIMITS_MAX),
+      namespaces: names(TOKEN_LIMITS_MAX),
+      actor,
+    }),
+  ),
+
+  findToken: null,
+  verify: null,
+};

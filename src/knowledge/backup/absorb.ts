@@ -1,0 +1,153 @@
+// Merges a backup's records into one project. It only adds, and a second time it adds nothing.
+import { isDeepStrictEqual } from "node:util";
+import type { Database, Transaction } from "../drivers/database.ts";
+import { EVENT_FORMAT } from "../events.ts";
+import { covers, describeSelection, type Forgettable } from "../forgetting.ts";
+import type { RequestOf } from "../knowledge.ts";
+import { GLOBAL_SCOPE } from "../project-names.ts";
+import { applyFailures } from "../store/apply-failures.ts";
+import { lockGlobalIfTouched } from "../store/apply-fixes.ts";
+import { audit } from "../store/audit.ts";
+import { admit } from "../store/ledger.ts";
+import { lockProject } from "../store/locks.ts";
+import { retentionDays, storeRetention } from "../store/retention.ts";
+import { findSelected } from "../store/selected.ts";
+import { addTombstone, tombstonesOf } from "../store/tombstones.ts";
+import type { Absorbed, Actor } from "../upkeep.ts";
+import { absorbFix } from "./absorb-fix.ts";
+import type { BackupRecord, RecordOf } from "./records.ts";
+
+type IsForgotten = (thing: Forgettable) => boolean;
+
+/** What a token without a person's rights may bring. */
+const FOR_ANY_WRITER: BackupRecord["kind"][] = ["failure", "fix", "former", "events"];
+
+const GIVEN = "jsonb_to_recordset($2::text::jsonb) AS given";
+const HAS_FAILURE = "EXISTS (SELECT FROM failures WHERE project_id = $1 AND fingerprint";
+
+/** The kinds that are rows and nothing more. */
+const INSERTS = {
+  link: `WITH added AS (
+      INSERT INTO links SELECT $1, first, second, agent, at FROM ${GIVEN} (first text, second text, agent text, at timestamptz)
+      WHERE ${HAS_FAILURE} = first) AND ${HAS_FAILURE} = second) ON CONFLICT DO NOTHING RETURNING at
+    )
+    UPDATE projects SET change_number = change_number + 1 WHERE id = $1 AND EXISTS (SELECT FROM added)`,
+  former: `INSERT INTO former_fingerprints SELECT $1, former, fingerprint, "isHeir"
+    FROM ${GIVEN} (former text, fingerprint text, "isHeir" boolean) ON CONFLICT DO NOTHING`,
+  audit: `INSERT INTO audit SELECT id, $1, at, agent, machine, token, action, subject
+    FROM ${GIVEN} (id text, at timestamptz, agent text, machine text, token text, action text, subject text)
+    ON CONFLICT DO NOTHING`,
+};
+
+export function absorb(db: Database, request: RequestOf<"absorb">): Promise<Absorbed> {
+  const { actor, restoreId } = request;
+  const records = request.records.filter(({ kind }) => !actor.isRestricted || FOR_ANY_WRITER.includes(kind));
+  const ofKind = <Kind extends BackupRecord["kind"]>(kind: Kind): RecordOf<Kind>[] =>
+    records.filter((record): record is RecordOf<Kind> => record.kind === kind);
+
+  return db.transaction(async (transaction) => {
+    const projectId = await lockProject(transaction, request.projectId);
+    await lockGlobalIfTouched(transaction, ofKind("fix"));
+    const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
+    const isForgotten = await forgottenIn(transaction, projectId);
+    const added = {
+      ...(await absorbFailures(transaction, projectId, ofKind("failure"), isForgotten)),
+      fixes: 0,
+    };
+    for (const fix of ofKind("fix")) {
+      const about = { fixId: fix.fixId, fingerprint: fix.sighting.failure.fingerprint };
+      if (fix.versions.some((version) => isForgotten({ ...version, ...about }))) continue;
+      added.fixes += Number(await absorbFix(transaction, projectId, fix, actor));
+    }
+    for (const kind of ["link", "former", "audit"] as const) {
+      if (ofKind(kind).length > 0)
+        await transaction.query(INSERTS[kind], [projectId, JSON.stringify(ofKind(kind))]);
+    }
+    for (const { events } of ofKind("events")) await admit(transaction, projectId, events);
+    for (const record of ofKind("retention")) await keepLonger(transaction, record, actor);
+    if (projectId !== GLOBAL_SCOPE)
+      await audit(
+        transaction,
+        projectId,
+        actor,
+        "restored",
+        "failures and fixes",
+        `${restoreId}-${projectId}`,
+      );
+    return { ...added, unheeded };
+  }, "long");
+}
+
+/** They keep forgotten text from coming back. What is here already stays, and is reported. */
+async function absorbTombstones(
+  transaction: Transaction,
+  projectId: string,
+  tombstones: readonly RecordOf<"tombstone">[],
+): Promise<string[]> {
+  const unheeded: string[] = [];
+  for (const tombstone of tombstones) {
+    const { selection, at } = tombstone;
+    if (!(await addTombstone(transaction, projectId, tombstone)) || !selection) continue;
+    const until = selection.until && selection.until < at ? selection.until : at;
+    const { failures } = await findSelected(transaction, projectId, { ...selection, until });
+    if (failures.length > 0) unheeded.push(describeSelection({ ...selection, until }));
+  }
+  return unheeded;
+}
+
+async function forgottenIn(transaction: Transaction, projectId: string): Promise<IsForgotten> {
+  const tests = (await tombstonesOf(transaction, [projectId])).map((tombstone): IsForgotten => {
+    const isCovered = covers(tombstone);
+    return (thing) => Date.parse(thing.at) < Date.parse(tombstone.at) && isCovered(thing);
+  });
+  return (thing) => tests.some((test) => test(thing));
+}
+
+/** Each occurrence goes the way of its event, so the ledger keeps it from counting twice. */
+async function absorbFailures(
+  transaction: Transaction,
+  projectId: string,
+  records: readonly RecordOf<"failure">[],
+  isForgotten: IsForgotten,
+): Promise<Pick<Absorbed, "failures" | "occurrences">> {
+  const events = records.flatMap(({ failure, occurrences }) =>
+    occurrences
+      .filter((occurrence) => !isForgotten({ ...occurrence, fingerprint: failure.fingerprint }))
+      .map(({ eventId, command, exitCode, platform, versions, ...source }) => ({
+        id: eventId,
+        kind: "failure",
+        format: EVENT_FORMAT,
+        payload: { ...source, sighting: { failure, command, exitCode, platform, versions } },
+      })),
+  );
+  const fresh = await admit(transaction, projectId, events, { keepsPayloads: false });
+  const failures = await applyFailures(transaction, projectId, fresh);
+  const freshIds = new Set(fresh.map(({ id }) => id));
+  for (const { failure, retries, occurrences } of records) {
+    if (!retries) continue;
+    // Retries are only totals. Two separate histories add up, and of one history the later total holds.
+    const isSeparate = occurrences.every(({ eventId }) => freshIds.has(eventId));
+    await transaction.query(
+      `UPDATE failures SET retries = greatest(retries, $3 + retries * $5),
+         retries_passed = greatest(retries_passed, $4 + retries_passed * $5)
+       WHERE project_id = $1 AND fingerprint = $2`,
+      [projectId, failure.fingerprint, retries.tried, retries.passed, Number(isSeparate)],
+    );
+  }
+  return { failures, occurrences: fresh.length };
+}
+
+/** Or the next pruning would take what has just been restored. */
+async function keepLonger(
+  transaction: Transaction,
+  { days }: RecordOf<"retention">,
+  actor: Actor,
+): Promise<void> {
+  const ours = await retentionDays(transaction);
+  const longer = {
+    samples: Math.max(ours.samples, days.samples),
+    failures: Math.max(ours.failures, days.failures),
+    audit: Math.max(ours.audit, days.audit),
+  };
+  if (!isDeepStrictEqual(ours, longer)) await storeRetention(transaction, longer, actor);
+}

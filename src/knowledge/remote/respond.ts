@@ -1,0 +1,55 @@
+// The serving end of a call, for the daemon and the service alike.
+import { WaysignError } from "../../base/errors.ts";
+import { QUERY_WAIT_MS } from "../../base/limits.ts";
+import { withDeadline } from "../../base/retry.ts";
+import type { Knowledge, KnowledgeMethod, RequestOf } from "../knowledge.ts";
+import type { PageLine } from "./send.ts";
+
+type Explain = (error: unknown) => WaysignError;
+
+export interface Responding {
+  response: Response;
+  /** Later than the response, where that comes in pages. */
+  finished: Promise<void>;
+}
+
+export async function respond(
+  knowledge: Knowledge,
+  method: KnowledgeMethod,
+  request: unknown,
+  explain: Explain,
+): Promise<Responding> {
+  if (method === "dump") return inPages(knowledge, request as RequestOf<"dump">, explain);
+  return { response: Response.json(await knowledge[method](request as never)), finished: Promise.resolve() };
+}
+
+function inPages(knowledge: Knowledge, request: RequestOf<"dump">, explain: Explain): Responding {
+  const { readable, writable } = new TextEncoderStream();
+  const writer = writable.getWriter();
+  // A reader that has stalled must not hold the snapshot open.
+  const write = (line: PageLine): Promise<void> =>
+    withDeadline(writer.write(`${JSON.stringify(line)}\n`), QUERY_WAIT_MS, stalled);
+
+  async function send(): Promise<void> {
+    try {
+      await knowledge.dump(request, async (records) => {
+        for (const record of records) await write({ records: [record] });
+      });
+      await write({ end: true });
+    } catch (error) {
+      await write({ error: explain(error).toJSON() });
+    }
+    await writer.close();
+  }
+  return {
+    response: new Response(readable, { headers: { "content-type": "application/x-ndjson" } }),
+    finished: send().catch(() => void writer.abort().catch(() => {})),
+  };
+}
+
+function stalled(): WaysignError {
+  return new WaysignError("knowledge_unavailable", {
+    message: "The backup's reader has stopped reading.",
+    next: "Start the backup again.",
+  });
+}

@@ -1,0 +1,41 @@
+// All that a board learns at the start of a sync.
+import { type Database, queryRow } from "../drivers/database.ts";
+import type { Joined, JoinRequest } from "../knowledge.ts";
+import { GLOBAL_SCOPE } from "../project-names.ts";
+import { flakyFailures } from "./apply-retries.ts";
+import { linksOf } from "./links.ts";
+import { placeBoard } from "./projects.ts";
+import { retentionDays } from "./retention.ts";
+import { elsewhere } from "./team.ts";
+import { countTombstones, tombstonesOf } from "./tombstones.ts";
+
+const PROGRESS = `SELECT
+  (SELECT json_build_object('position', position, 'eventId', event_id) FROM boards WHERE id = $1) AS last,
+  json_build_object(
+    'project', (SELECT change_number FROM projects WHERE id = $2),
+    'global', (SELECT change_number FROM projects WHERE id = $3)
+  ) AS changes`;
+
+export async function join(db: Database, request: JoinRequest): Promise<Joined> {
+  const { boardId, machineId = "", applied } = request;
+  const { project, nameIsTaken } = await placeBoard(db, request);
+  const { id: projectId, name } = project;
+  // The board's project may have been merged into this one since.
+  const scopes = [projectId, request.projectId ?? projectId, GLOBAL_SCOPE];
+  return db.transaction(async (transaction) => ({
+    project: { id: projectId, name },
+    nameIsTaken,
+    ...(await queryRow<Pick<Joined, "last" | "changes">>(transaction, PROGRESS, [
+      boardId,
+      projectId,
+      GLOBAL_SCOPE,
+    ])),
+    links: await linksOf(transaction, projectId),
+    flaky: await flakyFailures(transaction, projectId),
+    elsewhere: await elsewhere(transaction, { projectId, machineId }),
+    // Counted first, so that the count never includes one that the board is not given.
+    tombstoneCount: await countTombstones(transaction, projectId),
+    tombstones: await tombstonesOf(transaction, scopes, applied),
+    retention: await retentionDays(transaction),
+  }));
+}

@@ -1,0 +1,77 @@
+// What a migration needs of its server. What our role may not make is asked of an administrator.
+import type { Migration } from "../../../migrations/ledger.ts";
+import { WaysignError } from "../../base/errors.ts";
+import { errorCode } from "../../base/files.ts";
+import { queryRow, SCHEMA, type Transaction } from "../drivers/database.ts";
+
+interface Server {
+  major: number;
+  encoding: string;
+  role: string;
+  database: string;
+  /** Null where there is no such schema. */
+  mayUseSchema: boolean | null;
+  mayCreateSchema: boolean;
+  extensions: string[];
+}
+
+const OLDEST_MAJOR = 15;
+/** SQL_ASCII stores bytes as they come. */
+const ENCODINGS = ["UTF8", "SQL_ASCII"];
+/** No right to make it, or its files are not installed. */
+const REFUSED_EXTENSION = /^(42501|0A000|58P01)$/;
+
+const SERVER = `SELECT current_setting('server_version_num')::integer / 10000 AS major,
+  current_setting('server_encoding') AS encoding,
+  quote_ident(current_user) AS role, quote_ident(current_database()) AS database,
+  (SELECT has_schema_privilege(oid, 'CREATE') AND has_schema_privilege(oid, 'USAGE')
+   FROM pg_namespace WHERE nspname = $1) AS "mayUseSchema",
+  has_database_privilege(current_database(), 'CREATE') AS "mayCreateSchema",
+  ARRAY(SELECT extname::text FROM pg_extension) AS extensions`;
+
+export async function prepare(transaction: Transaction, migration: Migration): Promise<void> {
+  const server = await queryRow<Server>(transaction, SERVER, [SCHEMA]);
+  if (server.major < OLDEST_MAJOR)
+    throw unfit(`The server is PostgreSQL ${server.major}.`, `Name one of version ${OLDEST_MAJOR} or later.`);
+  if (!ENCODINGS.includes(server.encoding)) {
+    throw unfit(
+      `The knowledge base's encoding is ${server.encoding}, which cannot hold every tool's output.`,
+      "Name a database that was created with ENCODING 'UTF8'.",
+    );
+  }
+  await prepareSchema(transaction, server);
+  for (const extension of migration.extensions.filter((name) => !server.extensions.includes(name)))
+    await addExtension(transaction, server, extension);
+}
+
+async function prepareSchema(transaction: Transaction, server: Server): Promise<void> {
+  const { role, mayUseSchema, mayCreateSchema } = server;
+  if (mayUseSchema) return;
+  if (mayUseSchema === null && mayCreateSchema) return transaction.script(`CREATE SCHEMA ${SCHEMA}`);
+  throw forAdministrator(
+    server,
+    `The role ${role} may not create the schema ${SCHEMA}, or tables in it.`,
+    mayUseSchema === null
+      ? `CREATE SCHEMA ${SCHEMA} AUTHORIZATION ${role};`
+      : `GRANT USAGE, CREATE ON SCHEMA ${SCHEMA} TO ${role};`,
+  );
+}
+
+async function addExtension(transaction: Transaction, server: Server, name: string): Promise<void> {
+  const statement = `CREATE EXTENSION IF NOT EXISTS ${name} SCHEMA ${SCHEMA};`;
+  await transaction.script(statement).catch((error: unknown) => {
+    if (!REFUSED_EXTENSION.test(errorCode(error instanceof WaysignError ? error.cause : error))) throw error;
+    const message = `The knowledge base needs the extension ${name}, which the role ${server.role} cannot add.`;
+    throw forAdministrator(server, message, `CREATE EXTENSION IF NOT EXISTS ${name};`);
+  });
+}
+
+function forAdministrator({ database }: Server, message: string, statement: string): WaysignError {
+  return unfit(message, `An administrator must run this in the database ${database}: \`${statement}\``, {
+    statement,
+  });
+}
+
+function unfit(message: string, advice: string, details = {}): WaysignError {
+  return new WaysignError("bad_config", { message, next: `${advice} Nothing was changed.`, details });
+}

@@ -1,0 +1,55 @@
+// What the machines of a team can learn of each other.
+import { ELSEWHERE } from "../../base/limits.ts";
+import type { Queryable } from "../drivers/database.ts";
+import type { Elsewhere, Page, RequestOf, Unfixed } from "../knowledge.ts";
+import { linkedWith } from "../linked.ts";
+import { GLOBAL_SCOPE } from "../project-names.ts";
+import { linksOf } from "./links.ts";
+import { ageMs, isoText } from "./sql.ts";
+
+const RECENTLY = `now() - interval '${ELSEWHERE.withinMs} milliseconds'`;
+
+/** Newest first. */
+export function elsewhere(
+  db: Queryable,
+  { projectId, machineId, fingerprint }: RequestOf<"elsewhere">,
+): Promise<Elsewhere[]> {
+  return db.query(
+    `SELECT fingerprint, machine, agent, ${ageMs("at")} AS "ageMs"
+     FROM (
+       SELECT id, fingerprint FROM failures
+       WHERE project_id = $1 AND last_seen > ${RECENTLY} AND ($3::text IS NULL OR fingerprint = $3)
+       ORDER BY last_seen DESC LIMIT ${ELSEWHERE.pulled}
+     ) AS recent, LATERAL (
+       SELECT DISTINCT ON (machine_id) machine, agent, at FROM occurrences
+       WHERE failure_id = recent.id AND at > ${RECENTLY} AND machine_id != $2 AND machine IS NOT NULL
+       ORDER BY machine_id, at DESC
+     ) AS latest
+     ORDER BY at DESC LIMIT ${ELSEWHERE.pulled}`,
+    [projectId, machineId, fingerprint ?? null],
+  );
+}
+
+/** A fix that a person has rejected counts as none, and one of a linked failure counts. */
+const HAS_FIX = `SELECT FROM fixes, LATERAL (
+    SELECT verdict FROM fix_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1
+  ) AS latest
+  WHERE scope_id IN ($1, '${GLOBAL_SCOPE}') AND verdict IS DISTINCT FROM 'rejected' AND fixes.fingerprint`;
+
+export async function unfixed(db: Queryable, { projectId, limit }: Page): Promise<Unfixed[]> {
+  const links = await linksOf(db, projectId);
+  const fixed = await db.query<{ linked: string }>(
+    `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} = linked)`,
+    [projectId, links.flat()],
+  );
+  return db.query(
+    `SELECT fingerprint, headline, occurrences, ${isoText("last_seen")} AS "lastSeen",
+       (SELECT count(DISTINCT machine_id) FROM occurrences WHERE failure_id = worst.id) AS machines
+     FROM (
+       SELECT id, fingerprint, headline, occurrences, last_seen FROM failures
+       WHERE project_id = $1 AND fingerprint != ALL($3::text[]) AND NOT EXISTS (${HAS_FIX} = failures.fingerprint)
+       ORDER BY occurrences DESC, last_seen DESC LIMIT $2
+     ) AS worst ORDER BY occurrences DESC, last_seen DESC`,
+    [projectId, limit, fixed.flatMap(({ linked }) => linkedWith(links, linked))],
+  );
+}

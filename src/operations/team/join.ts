@@ -1,0 +1,125 @@
+import * as z from "zod/mini";
+import { randomId } from "../../../coord/ids.ts";
+import { outboxCounts } from "../../../coord/outbox.ts";
+import { WaysignError } from "../../base/errors.ts";
+import { schemaError } from "../../base/schema-errors.ts";
+import { plural } from "../../base/text.ts";
+import { BASE_FORM, type Base, baseText, parseBase, secretVariable } from "../../config/base.ts";
+import { splitPassword } from "../../config/database-url.ts";
+import { saveMapping, saveSecret, secretLine } from "../../config/save.ts";
+import type { Counts } from "../../knowledge/upkeep.ts";
+import { identityOf } from "../../sync/binding.ts";
+import { connect, type OpenConnection } from "../../sync/connect.ts";
+import { sync } from "../../sync/sync.ts";
+import { mappedName, withSecret } from "../../workspace/base.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Context } from "../context.ts";
+import { flag } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { carryHistory, findHistory, type History } from "./history.ts";
+
+export interface JoinPlan extends Counts {
+  project: string;
+  from: string | null;
+  to: string;
+  /** Events that are only on the board. */
+  unsent: number;
+  /** The files that it writes. */
+  files: string[];
+}
+
+export const teamJoin = defineOperation({
+  name: "team join",
+  summary: "Move this project, with its whole history, to a team's server or service.",
+  input: z.object({
+    address: z.string(`must be ${BASE_FORM}`).check(
+      z.refine((text) => parseBase(text) !== undefined, `must be ${BASE_FORM}`),
+      z.describe("A postgres:// address, or a service's"),
+    ),
+    yes: flag("Confirm, after the preview"),
+  }),
+  async run(context, { address, yes }) {
+    const { workspace, board, report } = context;
+    const project = nameToMap(workspace);
+    const base = targetOf(workspace, address);
+    const target = await context.keptOpen(connect(workspace, report.progress, { base }));
+    const { refusal } = await target.knowledge.schema({});
+    if (refusal) throw schemaError("The knowledge base", refusal);
+
+    const history = await findHistory(context, target.address);
+    const { user, secrets } = workspace.config.files;
+    const plan: JoinPlan = {
+      project,
+      from: history?.connection.address ?? null,
+      to: target.address,
+      ...(history?.counts ?? { failures: 0, occurrences: 0, fixes: 0 }),
+      unsent: outboxCounts(board).pending,
+      files: base.kind !== "embedded" && base.secret ? [user, secrets] : [user],
+    };
+    if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
+
+    if (history) await bringAlong(context, history, target);
+    if (base.kind !== "embedded" && base.secret)
+      saveSecret(workspace.config, secretVariable(base), base.secret);
+    saveMapping(workspace.config, project, baseText(base));
+    const { warnings } = await sync(workspace, target, { mayMove: true, progress: report.progress });
+    for (const warning of warnings) context.warn(warning);
+    return { joined: true, ...plan };
+  },
+});
+
+export function describePlan({
+  project,
+  from,
+  to,
+  failures,
+  occurrences,
+  fixes,
+  unsent,
+  files,
+}: JoinPlan): string {
+  const held = `${plural(failures, "failure")}, ${plural(occurrences, "occurrence")} and ${plural(fixes, "fix", "fixes")}`;
+  return [
+    `Project: ${project}`,
+    `To: ${to}`,
+    from
+      ? `History: ${held}, with their excerpts, diffs and votes, from ${from}`
+      : "History: none beyond this board",
+    ...(unsent > 0 ? [`From this board: ${plural(unsent, "unsent event")}`] : []),
+    `Settings: ${files.join(", ")}`,
+  ].join("\n");
+}
+
+function nameToMap(workspace: Workspace): string {
+  workspace.requireRepository();
+  const name = mappedName(workspace);
+  if (name) return name;
+  throw new WaysignError("bad_input", {
+    message: "This repository has neither an origin nor a first commit, by which its clones could be known.",
+    next: "Nothing changed. Give it one of the two, and join again.",
+  });
+}
+
+/** A password in the address goes to the secrets file, and not into the settings. */
+function targetOf(workspace: Workspace, address: string): Base {
+  const { url, password } = splitPassword(address);
+  const named = parseBase(url);
+  if (!named || named.kind === "embedded") return { kind: "embedded" };
+  const base = password
+    ? { ...named, secret: password }
+    : withSecret(workspace, named, [workspace.caller.env]);
+  // Refused now, and not after the history has moved.
+  if (base.secret) secretLine(secretVariable(base), base.secret);
+  return base;
+}
+
+async function bringAlong(context: Context, history: History, { knowledge }: OpenConnection): Promise<void> {
+  const { access = "admin" } = await knowledge.identify({});
+  if (access === "read") return context.warn("This token only reads, so the history stays where it is.");
+  if (access === "write")
+    context.warn(
+      "Verdicts, links and the audit log need an admin token, and global fixes stay this project's. Join again with one to bring them.",
+    );
+  const { project } = await knowledge.join({ ...identityOf(context.workspace), boardId: randomId() });
+  await carryHistory(context, history, { knowledge, projectId: project.id });
+}

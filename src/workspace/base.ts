@@ -1,0 +1,81 @@
+// Which knowledge base a call belongs to.
+import { join } from "node:path";
+import type { Env, Folders } from "../base/paths.ts";
+import { matchesProject } from "../base/project-patterns.ts";
+import {
+  type Base,
+  EMBEDDED,
+  parseBase,
+  publicText,
+  type RemoteBase,
+  secretVariable,
+} from "../config/base.ts";
+import { nameFromRoot, ROOT_PREFIX } from "../knowledge/project-names.ts";
+import { projectOrigin, rootCommits } from "./project.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Tells a daemon which one it serves, in place of the default. */
+export const DAEMON_BASE_VARIABLE = "WAYSIGN_DAEMON_BASE";
+
+/** For the default knowledge base, whatever its address. */
+export const DEFAULT_SECRET_VARIABLES = {
+  server: ["WAYSIGN_DATABASE_PASSWORD", "PGPASSWORD"],
+  service: ["WAYSIGN_SERVICE_TOKEN"],
+};
+
+export const embeddedFolder = (folders: Folders): string => join(folders.data, "database");
+
+/** A project's own entry comes before any variable, so that a private one stays where it was put. */
+export function baseOf(workspace: Workspace): Base {
+  const fallback = defaultBase(workspace);
+  const base = mappedBase(workspace) ?? fallback;
+  if (base.kind === "embedded") return base;
+  const isDefault = publicText(base) === publicText(fallback);
+  return withSecret(workspace, base, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
+}
+
+/** The one for this very address, or else a default one from `defaults`. */
+export function withSecret(
+  { caller, config }: Workspace,
+  base: RemoteBase,
+  defaults: readonly Env[],
+): RemoteBase {
+  const values = [caller.env, config.secrets].flatMap((env) => [
+    env[secretVariable(base)],
+    ...(defaults.includes(env) ? DEFAULT_SECRET_VARIABLES[base.kind].map((name) => env[name]) : []),
+  ]);
+  const secret = values.find(Boolean);
+  return { ...base, secret: base.kind === "service" ? secret?.trim() : secret };
+}
+
+/** As it is shown to people, and as a board remembers it. */
+export function addressOf({ folders }: Workspace, base: Base): string {
+  return base.kind === "embedded" ? `the embedded database in ${embeddedFolder(folders)}` : publicText(base);
+}
+
+/** What a mapping knows this repository by. Never `project:`, by which a clone could choose a server. */
+export function mappedName(workspace: Workspace): string | undefined {
+  return projectOrigin(workspace) ?? rootCommits(workspace).map(nameFromRoot)[0];
+}
+
+/** An exact name comes first, and then the first glob that matches. */
+function mappedBase(workspace: Workspace): Base | undefined {
+  const entries = workspace.config.settings.knowledge_bases;
+  if (entries.length === 0 || !workspace.repository) return undefined;
+  // An entry made before the repository had an origin still holds.
+  const byRoot = entries.some(({ projects }) => projects.startsWith(ROOT_PREFIX))
+    ? rootCommits(workspace)
+    : [];
+  const name = mappedName(workspace) ?? "";
+  const entry =
+    entries.find(({ projects }) => projects === name) ??
+    entries.find(({ projects }) => byRoot.map(nameFromRoot).includes(projects)) ??
+    entries.find(({ projects }) => matchesProject(projects, name));
+  return entry?.base;
+}
+
+/** Of a database and a service, the one that was given later. */
+function defaultBase({ caller, config }: Workspace): Base {
+  const given = config.sources.findLast(({ key }) => key === "database.url" || key === "service.url");
+  return parseBase(caller.env[DAEMON_BASE_VARIABLE] ?? given?.text ?? "") ?? EMBEDDED;
+}
