@@ -18,6 +18,8 @@ const SECRETS: [secret: string, line: string][] = [
   [madeUp(35), "maps AI" + "za§"],
   [madeUp(24), "post to https://hooks.slack" + ".com/services/T0000/B0000/§"],
   [madeUp(43), "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxIn0.§ expired"],
+  [madeUp(43, "", "abcdefXYZ019-_"), "the service refused ws" + "k_§"],
+  ["plain-words_that-no-statistics-would-hide--", "(ws" + "k_§)"],
   [madeUp(44), "an issuer that nobody knows: §"],
   [hex(32), "Invalid API key: §"],
   [hex(32), "the token § has expired"],
@@ -123,6 +125,7 @@ const SECRETS: [secret: string, line: string][] = [
 const LOOKALIKES = [
   "SyntaxError: Unexpected token '}' in JSON",
   "Unexpected token: punc ())",
+  "undefined reference to wsk_socket_open",
   'FATAL: password authentication failed for user "app"',
   "Access denied for user 'app'@'localhost' (using password: YES)",
   "Error: Cannot find module '@babel/preset-env@7.24.0'",

@@ -21,6 +21,8 @@ function isUnknownToken(word: string): boolean {
 /** Tokens that their issuers made recognisable. */
 export const BY_SHAPE = [
   hide(["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], /(?:gh[pousr]|github_pat)_\w{16,}/g),
+  // waysign's own service tokens. Their length tells them, so a run that happens to look like words goes too.
+  hide(["wsk_"], /wsk_[\w-]{43,}/g),
   // AWS.
   hide(["akia", "asia", "abia", "acca"], /(?<![A-Z])A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}(?![A-Z0-9])/g),
   hide(["sk-"], /(?<![A-Za-z0-9])sk-[\w-]{20,}/g, notWords),
