@@ -108,6 +108,24 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "a traceback without its end",
     'Traceback (most recent call last):\n  File "a.py", line 3, in §\n    go()',
   ],
+  ["another field of the same record", "[\n  {\n    path: '/§',\n    message: 'must be number'\n  }\n]"],
+  ["source below a gap after an exception", "ConfError: duplicated key\n\n 2 | §: 1\n-----^"],
+  [
+    "source of an error that quotes only tokens",
+    "a.c:1:9: error: expected ';' before 'return'\n 1 | §() return\n   |    ^",
+  ],
+  ["a test named in a comment", "# §\nok 1 is set\nnot ok 2 should be equal\n  ---\n    actual: 1\n  ..."],
+  [
+    "the failing step of a test",
+    "Failures:\n\n1) Checkout\n   ✖ Then § is paid\n       AssertionError: 1 == 2",
+  ],
+  [
+    "another assertion of one test",
+    "  ● sums\n\n    Expected: 2\n    Received: 1\n\n    > 4 | expect(cart.§).toBe(2);\n        |   ^",
+  ],
+  ["a diff below a gap", '  FAIL "sums"\n    Values differ\n\n      -- §: 1'],
+  ["a label that is the whole message", "a.html\n  L4 |<p>\n      ^ The id § is taken"],
+  ["the first of a list that reads like commands", "stale §.txt\nstale notes.txt"],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -138,6 +156,16 @@ const SAME: [kind: string, one: string, other: string][] = [
     "paths on Windows and elsewhere",
     "C:\\shop\\src\\a.c(3): error C2065: 'x'",
     "src/a.c(8): error C2065: 'x'",
+  ],
+  [
+    "exceptions that carry the whole of a changed file",
+    "Error: no theme\n    at f (a.js:1:1) {\n  input: 'a\\nb'\n}",
+    "Error: no theme\n    at f (a.js:1:1) {\n  input: 'a\\nc\\nb'\n}",
+  ],
+  [
+    "failing tests in either order, with reports in comments",
+    "not ok 1 sums\n# got 1\nnot ok 2 counts\n# got 2",
+    "not ok 1 counts\n# got 2\nnot ok 2 sums\n# got 1",
   ],
   [
     "either order of two streams",

@@ -9,6 +9,11 @@ import { namesSomething } from "./vocabulary.ts";
 /** `a.js:8`, `"a.ml", line 8` or `a.tf line 8`. */
 const PLACE = /(?<![\w./\\@<>~-])([\w./\\@<>~-]+\.[A-Za-z]\w*)(?::|"?,? line )\d/;
 const ENDS_IN_POSITION = /\d:?$/;
+/** What a parser quotes is a token of the language or of its grammar, and no name from the project. */
+const QUOTES_TOKENS =
+  /\b(?:syntax|pars(?:e|ing)) ?error|\bunexpected (?:token|char|keyword)|\bexpect(?:ed|ing) ['"`‘]/i;
+/** Compilers that number their errors quote the source only on a terminal. */
+const NUMBERED_ERROR = /\b[A-Z]+\d{3,}\b/;
 const OF_A_PARSER = /syntax|pars|expected|undefined|unknown/i;
 
 /**
@@ -17,14 +22,14 @@ const OF_A_PARSER = /syntax|pars|expected|undefined|unknown/i;
  */
 export function withMarkedSource(page: Page, finding: Finding): Finding {
   const { category, start, end, subject, details, evidence } = finding;
-  if (category === "test" || namesSomething(wordsOf(finding))) return finding;
-  // Node quotes the `throw` only if nobody caught the exception, which makes it no other failure.
-  if (category === "exception" && !OF_A_PARSER.test(finding.message)) return finding;
+  if (category === "test" || standsWithoutSource(wordsOf(finding))) return finding;
 
   // The source inside a stack trace is its reader's to choose, since it may be a library's.
   const block = range(start, end);
   const below = FRAME.test(page.at(start)) ? [] : block.slice(1);
-  const above = sourceAbove(page, start);
+  // Node quotes the `throw` only if nobody caught the exception, which makes it no other failure.
+  const mayQuoteThrow = category === "exception" && !OF_A_PARSER.test(finding.message);
+  const above = mayQuoteThrow ? [] : sourceAbove(page, start);
   const lines = markedSource(page, below) ? below : above;
   const source = markedSource(page, lines);
   if (!source || details.includes(source.text)) return finding;
@@ -37,6 +42,10 @@ export function withMarkedSource(page: Page, finding: Finding): Finding {
     details: [...details, source.text],
     evidence: [...evidence, ...source.evidence, ...(placeAt === undefined ? [] : [placeAt])],
   };
+}
+
+function standsWithoutSource(words: string): boolean {
+  return NUMBERED_ERROR.test(words) || (namesSomething(words) && !QUOTES_TOKENS.test(words));
 }
 
 /** Some tools quote first and complain after: a place, the source, then the message. */

@@ -3,7 +3,8 @@ import { anyOf, type Page } from "./page.ts";
 import { FRAME, HAS_WORD } from "./shapes.ts";
 
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
-const GUTTER = /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^LINE \d+:/;
+const GUTTER =
+  /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*L\d+ *\||^LINE \d+:/;
 /** The corners of the frame around it, and the lines that lead from a mark to its label. */
 const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-]/;
 /** A table has bars too, and at both ends. */
@@ -15,6 +16,8 @@ export const CARET = anyOf([
   /^\s*~$/,
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
+/** What the marks under the source say: `^^^ expected u32, found &str`. */
+const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 const ONE_INDENTED_WORD = /^ {4,}\S+$/;
 const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 
@@ -55,6 +58,15 @@ export function markedSource(page: Page, block: number[]): MarkedSource | undefi
     if (!isGiven && !isUnderlined && !POINTED_AT.test(line)) continue;
     const text = withoutGutter(line, isGiven);
     if (HAS_WORD.test(text)) return { text, evidence: isUnderlined ? [index, index + 1] : [index] };
+  }
+  return undefined;
+}
+
+/** What the first labelled marks in a block say, which may be the whole message. */
+export function markLabel(page: Page, block: number[]): MarkedSource | undefined {
+  for (const index of block) {
+    const text = CARET_LABEL.exec(page.at(index))?.[1];
+    if (text !== undefined && HAS_WORD.test(text)) return { text, evidence: [index] };
   }
   return undefined;
 }

@@ -12,7 +12,7 @@ const VERDICT_WORDS = wordSet(
   return returned non zero nonzero occurred encountered detected something went wrong oops sorry cannot can
   t could unable continue complete completed finished done giving up ended build built compile compiled
   compilation command process program script task tasks job step run running execution operation test tests
-  suite suites check checks checked lint validation file files source total passed skipped result summary
+  suite suites check checks checked scanned lint validation file files source total passed skipped result summary
   time duration elapsed ms s seconds successfully unsuccessful line npm`,
 );
 

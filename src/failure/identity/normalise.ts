@@ -89,6 +89,7 @@ const POSITIONS: readonly Rewrite[] = [
   ],
   [/\b(lines?|col(?:umn)?|char(?:acter)?s?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
   [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+)?(?=[ :]|$)/g, "<position>"],
+  [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
   [/^(\S+: )\d+: /, "$1line <n>: "],
 ];
 

@@ -1,7 +1,7 @@
 import { type Finding, RANK, type Rank, type Reader } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { ADVICE, FRAME, ROUTINE } from "../extraction/shapes.ts";
-import { CARET, isScenery, isSource } from "../extraction/source.ts";
+import { CARET, isScenery, isSource, markLabel } from "../extraction/source.ts";
 import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 
@@ -30,8 +30,6 @@ const PYTHON_WARNING = /^\w+Warning: /;
 const HEADING =
   /^\s*(?:[✘▲×] )?(?:\[(error|warning)\]|(error|warning)(?:\[(\w+)\])?:|(?=[A-Z]+\d+ )|[x×] ) ?(.+)/i;
 const PLACE_BELOW = new RegExp(String.raw`^\s*(?:(?:-->|[┌╭,][─▸-]\[?) ?(${FILE}):\d|(${FILE}):\d+:\d+:$)`);
-/** What the marks under the source say: `^^^ expected u32, found &str`. */
-const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 /** tsc's pretty form quotes source behind a bare line number, with only marks below. */
 const NUMBERED_SOURCE = /^\s*\d+ /;
 
@@ -68,17 +66,16 @@ export const readHeadedDiagnostic: Reader = (page, index) => {
     placeAt + 1,
     (line, at) => indentOf(line) > 0 || isSource(page, at) || isAside(line),
   );
-  const labelled = range(placeAt, end).find((at) => CARET_LABEL.test(page.at(at)));
-  const label = labelled === undefined ? undefined : CARET_LABEL.exec(page.at(labelled))?.[1];
+  const label = markLabel(page, range(placeAt, end));
   return {
     category: "diagnostic",
     rank: rankOf(match[1] ?? match[2] ?? "error"),
     message: [match[3], match[4]].filter(Boolean).join(": "),
-    details: label ? [label] : [],
+    details: label ? [label.text] : [],
     subject: fileName(place[1] ?? place[2] ?? ""),
     start: index,
     end,
-    evidence: labelled === undefined ? [index, placeAt] : [index, placeAt, labelled],
+    evidence: [index, placeAt, ...(label?.evidence ?? [])],
   };
 };
 

@@ -1,7 +1,7 @@
 import type { Finding, Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
 import { ADVICE, FRAME, ROUTINE } from "../extraction/shapes.ts";
-import { isScenery } from "../extraction/source.ts";
+import { isScenery, isSource } from "../extraction/source.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { placeOf } from "./frames.ts";
 import { readTraceback } from "./python.ts";
@@ -23,8 +23,8 @@ const GO_PANIC = /^(?:panic|fatal error): (.+?)(?: \[recovered.*\])?$/;
 const GO_FRAME = /^(?:$|\s|\[signal |goroutine |created by |[\w./*()-]+\(.*\)$)/;
 const RUST_PANIC = /^thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?\S+$/;
 
-/** Fields of an error object that say what the message may not. */
-const TELLING_FIELD = /^\s+(?:code|input|status(?:Code)?|constraint|detail): /;
+/** Fields of an error object that say what the message may not. A value of several lines is a whole file. */
+const TELLING_FIELD = /^\s+(?:code|input|status(?:Code)?|constraint|detail): (?!.*\\n)/;
 const NAMES_ITS_CAUSE = /'|\bE[A-Z_]{4,}\b/;
 const LOADED_BY = anyOf([/^- \S+$/, /^\s*[}\]],?$/, /^Emitted 'error' event/]);
 
@@ -85,6 +85,7 @@ function describe(page: Page, index: number, message: string): Finding {
   const more = continuation(page, index, message);
   const belongs = (line: string, at: number) => {
     if (startsException(line)) return false;
+    if (isSource(page, line === "" ? at + 1 : at)) return true;
     if (line === "") return FRAME.test(page.at(at + 1)) && !PYTHON_FRAME.test(page.at(at + 2));
     return indentOf(line) > indentOf(page.at(index)) || FRAME.test(line) || LOADED_BY.test(line);
   };

@@ -1,7 +1,7 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { ROUTINE } from "../extraction/shapes.ts";
-import { isScenery, isSource, markedSource } from "../extraction/source.ts";
+import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { BLOCK_LINES_MAX, DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { Neighbourhood } from "./neighbours.ts";
@@ -71,7 +71,9 @@ export class GeneralReader {
     // A line with the program's name before it is a whole complaint, and the lines above it are something else.
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
     const closing = account.slice(Math.max(0, signed));
-    const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at));
+    const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at)).map(
+      (finding) => new Neighbourhood(this.#page, this.#tones).withContext(finding),
+    );
     if (!words.every(isVagueFinding)) return words;
     return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];
   }
@@ -155,15 +157,15 @@ export class GeneralReader {
     const end = page.endOfRun(start + 1, (line, at) => this.#continues(start, line === "" ? at + 1 : at));
     const block = range(start + 1, end);
     const more = block.filter((at) => this.#speaks(at)).slice(0, DETAIL_LINES_MAX);
-    const source = markedSource(page, block);
+    const quoted = [markLabel(page, block), markedSource(page, block)].filter((each) => each !== undefined);
     return {
       category: "general",
       rank,
       message,
-      details: [...page.textOf(more), ...(source ? [source.text] : [])],
+      details: [...page.textOf(more), ...quoted.map(({ text }) => text)],
       start,
       end,
-      evidence: [start, ...more, ...(source?.evidence ?? [])],
+      evidence: [start, ...more, ...quoted.flatMap(({ evidence }) => evidence)],
     };
   }
 
@@ -176,6 +178,9 @@ export class GeneralReader {
     const isIndented = indentOf(line) > indentOf(page.at(start));
     if (this.#tones[index] === "declares" && (followsGap || !isIndented)) return false;
     if (isSource(page, index) || (!followsGap && (isIndented || RESPONSE_BODY.test(line)))) return true;
+    // A summary may be indented below a gap too, but not deeper than a report that is indented already.
+    const depthAbove = indentOf(page.at(index - 2));
+    if (followsGap && isIndented && depthAbove > 0 && indentOf(line) >= depthAbove) return true;
     return this.#speaks(index) && (this.#introduces(index) || this.#introduces(index - (followsGap ? 2 : 1)));
   }
 

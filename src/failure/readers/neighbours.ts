@@ -1,7 +1,7 @@
 import { type Finding, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { isVague, lacksReason, saysNothing, shareTopic } from "../extraction/vocabulary.ts";
-import { ACCOUNT_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
+import { ACCOUNT_LINES_MAX, DETAIL_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
 import { isEcho, isTroubled, type Tone } from "./tone.ts";
 
 const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|response|stderr|message)\b/i;
@@ -9,6 +9,8 @@ const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|resp
 const PROBE = /\.\.\. ?\w+$/;
 /** `Passed in:` and `<4>` have no telling word, and still belong to an account. A bare number is an exit code. */
 const LABEL_OR_VALUE = /:$|^(?!\d+$)[^A-Za-z]+$/;
+/** `path: '/port',` or `"path": "/port"`, as in a printed object. */
+const FIELD = /^\s+["']?[\w$-]+["']?(?::| =>?) /;
 const TABLE_RULE = /^[\s|+┌├└]*[-=─]{3}[-=─\s|+:┬┼┴┐┤┘]*$/;
 
 /**
@@ -26,16 +28,26 @@ export class Neighbourhood {
 
   complete(finding: Finding): Finding {
     const words = wordsOf(finding);
-    const before = [
-      ...this.#headings(finding.start),
-      ...(isVague(words) ? this.#leadUp(finding, words) : []),
-    ];
+    const leadUp = isVague(words) ? this.#leadUp(finding, words) : [];
     const after = this.#account(finding, words);
-    const lines = [...new Set([...before, ...after])];
+    const completed = this.#including(finding, [...this.#context(finding), ...leadUp, ...after]);
+    return { ...completed, end: Math.max(finding.end, (after.at(-1) ?? 0) + 1) };
+  }
+
+  /** Adds only what the layout ties to the error, and no line that merely stands near it. */
+  withContext(finding: Finding): Finding {
+    return this.#including(finding, this.#context(finding));
+  }
+
+  #context(finding: Finding): number[] {
+    return [...this.#headings(finding.start), ...this.#otherFields(finding)];
+  }
+
+  #including(finding: Finding, indexes: number[]): Finding {
+    const lines = [...new Set(indexes)];
     return {
       ...finding,
       details: [...finding.details, ...this.#page.textOf(lines)],
-      end: Math.max(finding.end, (after.at(-1) ?? 0) + 1),
       evidence: [...finding.evidence, ...lines],
     };
   }
@@ -52,6 +64,18 @@ export class Neighbourhood {
       if (this.#isPlain(index)) headings.push(index);
     }
     return headings;
+  }
+
+  /** An error that is one field of a record has its subject in the others. */
+  #otherFields({ start, end }: Finding): number[] {
+    const page = this.#page;
+    if (!FIELD.test(page.at(start))) return [];
+    const isOutside = (line: string) => indentOf(line) < indentOf(page.at(start));
+    const opening = page.findBefore(start, isOutside, DETAIL_LINES_MAX) ?? start - DETAIL_LINES_MAX;
+    const closing = page.endOfRun(end, (line) => !isOutside(line));
+    return [...range(opening + 1, start), ...range(end, closing)]
+      .filter((index) => FIELD.test(page.at(index)) && this.#tones[index] !== "silent")
+      .slice(0, DETAIL_LINES_MAX);
   }
 
   /** What a vague error is about: the paragraph that announces it, or the step that was under way. */

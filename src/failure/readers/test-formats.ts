@@ -10,6 +10,8 @@ export interface TestFormat {
   since?: RegExp;
   /** The name may take further lines. */
   nameGoesOn?: true;
+  /** The heading names only an assertion, and a comment above it may name the test. */
+  namedInComment?: true;
   /** Only these lines of the report speak of the failure. The match is taken off them. */
   marker?: RegExp;
 }
@@ -47,6 +49,7 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   {
     heading: /^\s*not ok \d+(?: -)? (?!.*# (?:TODO|SKIP))(.+)/,
     until: /^[^\s#]|^\s*(?:\.\.\.$|stack:|ok \d|1\.\.\d|# (?:Subtest|Looks like))/,
+    namedInComment: true,
   },
   // node --test
   { heading: /^\s*✖ (.+) \([\d.]+m?s\)$/ },

@@ -2,7 +2,7 @@ import { causesFirst, RANK, type Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, Page, range } from "../extraction/page.ts";
 import { scan } from "../extraction/scan.ts";
 import { ADVICE, FRAME, WRAPPER } from "../extraction/shapes.ts";
-import { isScenery } from "../extraction/source.ts";
+import { isScenery, markedSource } from "../extraction/source.ts";
 import { COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
@@ -14,6 +14,9 @@ const PARAMETERS = /\[.*\]$/;
 const BOOKKEEPING = /^\s*(?:duration_ms|location|failureType|type|at|exitCode|signal):|^#\s+at |^\S+:\d+$/;
 const COMPARISON = /^\s*(?:[-+](?: |\s*["'\w])|(?:expected|received|actual|got)\b.{0,20}:)/i;
 const LABEL = /(?:Error|Exception|Message):$/;
+const COMMENT = /^\s*# /;
+const SUBTEST = /^\s*# Subtest\b/;
+const FAILED_STEP = /^\s*[✖✘✗×❌] /;
 const TRAILING_COLON = /:$/;
 /** It shows no values, so the statement has to tell it from others in the same test. */
 const BARE_ASSERTION = /assert (?:not )?(?:True|False|None)$/;
@@ -44,7 +47,8 @@ export const readFailingTest: Reader = (page, index) => {
   const opens = (each: string) => since?.test(each) === true && each.endsWith(named);
   const opening = since && below.length === 0 ? page.findBefore(index, opens) : undefined;
   const title = format.nameGoesOn ? restOfName(page, below) : [];
-  const name = [named, ...page.textOf(title)].join(" ").trim();
+  const comment = format.namedInComment ? namingComment(page, index, heading) : [];
+  const name = [...page.textOf(comment), named, ...page.textOf(title)].join(" ").trim();
   const report =
     opening === undefined
       ? below.slice(title.length)
@@ -52,7 +56,9 @@ export const readFailingTest: Reader = (page, index) => {
           opening + 1,
           page.endOfRun(opening + 1, (each) => !since?.test(each) && !heading.test(each)),
         );
-  const { message, details, evidence } = marker ? markedAccount(page, report, marker) : account(page, report);
+  const { message, details, evidence } = marker
+    ? markedAccount(page, report, marker)
+    : withStatement(page, report, account(page, report));
   const context = [opening, after && page.lines.findIndex((each) => after.test(each))];
   return {
     category: "test",
@@ -62,7 +68,7 @@ export const readFailingTest: Reader = (page, index) => {
     subject: name.replace(TRAILING_COLON, "").replace(PARAMETERS, "").trim(),
     start: opening ?? index,
     end: index + 1 + below.length,
-    evidence: [index, ...title, ...evidence, ...context.filter((at) => at !== undefined)],
+    evidence: [index, ...comment, ...title, ...evidence, ...context.filter((at) => at !== undefined)],
   };
 };
 
@@ -112,6 +118,17 @@ function markedAccount(page: Page, report: number[], marker: RegExp): Account {
   };
 }
 
+/** Two assertions of one test can fail with the same values. */
+function withStatement(page: Page, report: number[], told: Account): Account {
+  const source = markedSource(page, report);
+  if (!source) return told;
+  return {
+    ...told,
+    details: [...told.details, source.text],
+    evidence: [...told.evidence, ...source.evidence],
+  };
+}
+
 /** The exceptions in a report and the values compared, or else its opening words. */
 function account(page: Page, report: number[]): Account {
   const offset = report[0] ?? 0;
@@ -124,10 +141,12 @@ function account(page: Page, report: number[]): Account {
   const compared = report
     .filter((at) => isCompared(at) && !ofExceptions.includes(at))
     .slice(0, COMPARED_LINES_MAX);
+  const steps = report.filter((at) => at < cause.start + offset && FAILED_STEP.test(page.at(at))).slice(-1);
+  const telling = [...steps, ...compared];
   return {
     message: cause.message,
-    details: [...cause.details, ...consequences.map(({ message }) => message), ...page.textOf(compared)],
-    evidence: [...ofExceptions, ...compared],
+    details: [...cause.details, ...consequences.map(({ message }) => message), ...page.textOf(telling)],
+    evidence: [...ofExceptions, ...telling],
   };
 }
 
@@ -143,6 +162,14 @@ function openingWords(page: Page, report: number[]): Account {
   }
   const [message = "", ...details] = page.textOf(evidence);
   return { message, details, evidence };
+}
+
+/** The nearest comment above, unless it is the report of an earlier failure or repeats the heading. */
+function namingComment(page: Page, index: number, heading: RegExp): number[] {
+  const comment = page.findBefore(index, (line) => COMMENT.test(line));
+  if (comment === undefined || SUBTEST.test(page.at(comment))) return [];
+  const above = page.findBefore(comment, (line) => !COMMENT.test(line));
+  return heading.test(page.at(above ?? -1)) ? [] : [comment];
 }
 
 /** A name may go on below its heading, a line for each level of nesting, up to a colon. */

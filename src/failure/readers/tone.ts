@@ -57,8 +57,8 @@ const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
 /** Its name differs in every run. */
 const POINTS_AT_LOG = /\blogs?\b/i;
 const NUMBER = /\d+/g;
-/** `elixir a.exs`, which on the first line is a command that make has echoed. */
-const PROGRAM_AND_FILE = /^[a-z][\w.+-]* [\w./-]+\.\w+$/;
+/** `elixir a.exs`, as make echoes it. */
+const PROGRAM_AND_FILE = /^([a-z][\w.+-]*) [\w./-]+\.\w+$/;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
@@ -72,7 +72,16 @@ export function tonesOf(page: Page): Tone[] {
     const declaresByItself = tone === "declares" && text === line;
     return inAdvice && !declaresByItself ? "silent" : tone;
   });
-  return withProgress(page, tones);
+  return withOpeningEcho(page, withProgress(page, tones));
+}
+
+/** A program and a file before anything else is said are an echoed command, unless they open a list. */
+function withOpeningEcho(page: Page, tones: Tone[]): Tone[] {
+  const first = tones.findIndex((tone) => tone !== "silent" && tone !== "chatters");
+  const program = PROGRAM_AND_FILE.exec(page.at(first))?.[1];
+  if (tones[first] !== "neutral" || program === undefined) return tones;
+  const opensList = PROGRAM_AND_FILE.exec(page.at(first + 1))?.[1] === program;
+  return opensList ? tones : tones.with(first, "chatters");
 }
 
 /** Progress in any words: plain lines that recur with other numbers. */
@@ -109,7 +118,6 @@ function toneOf(page: Page, index: number): Tone {
   if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
   if (ECHOED.test(line)) return "silent";
-  if (index === 0 && PROGRAM_AND_FILE.test(line)) return "chatters";
   const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
   return !isItem && CHATTER.test(line) ? "chatters" : "neutral";
 }
