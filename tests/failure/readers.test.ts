@@ -126,6 +126,10 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ["a diff below a gap", '  FAIL "sums"\n    Values differ\n\n      -- §: 1'],
   ["a label that is the whole message", "a.html\n  L4 |<p>\n      ^ The id § is taken"],
   ["the first of a list that reads like commands", "stale §.txt\nstale notes.txt"],
+  [
+    "the heading of an indented exception",
+    "Checkout\n  pays §\n    TypeError: no total\n      at f (a.js:1:1)",
+  ],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -206,6 +210,14 @@ const SAME: [kind: string, one: string, other: string][] = [
 
 test.each(SAME)("%s are one failure", (_, one, other) => {
   expect(failureOf(other).signature).toBe(failureOf(one).signature);
+});
+
+test("a lone warning is the whole cause only if the program blames it", () => {
+  const warning = 'Warning: task "pack" is unknown';
+  const under = (command: string, output: string) => fingerprintOf(output, { command });
+  expect(under("bundle", warning)).not.toBe(under("deploy", warning));
+  const blamed = `${warning}\nStopped due to warnings.`;
+  expect(under("bundle", blamed)).toBe(under("deploy", blamed));
 });
 
 test("the headline of a chain begins with its root cause", () => {

@@ -7,7 +7,7 @@ import { readFailingTest, readListedTest } from "../readers/tests.ts";
 import { LABELLED, SIGNED } from "../readers/tone.ts";
 import { withoutKnownCause } from "./fallbacks.ts";
 import { type Finding, RANK, type Reader } from "./finding.ts";
-import type { Page } from "./page.ts";
+import { indentOf, type Page } from "./page.ts";
 import { withMarkedSource } from "./particulars.ts";
 import { scan } from "./scan.ts";
 
@@ -40,8 +40,18 @@ function causesAmong(page: Page, known: Finding[]): Finding[] {
   const last = leading.at(-1);
   if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
-  if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
+  if (last.category === "exception")
+    return [...underHeadings(page, known, leading), ...finalComplaints(page, known, last.end)];
   return inOrder([...leading, ...inSameFiles(known, leading)]);
+}
+
+/** A runner that no reader knows indents an exception below the test or the step that threw it. */
+function underHeadings(page: Page, known: Finding[], exceptions: Finding[]): Finding[] {
+  const isNested = ({ isCause, evidence }: Finding) =>
+    !isCause && evidence.every((at) => indentOf(page.at(at)) > 0);
+  if (!exceptions.some(isNested)) return exceptions;
+  const general = new GeneralReader(page, known);
+  return exceptions.map((finding) => (isNested(finding) ? general.withContext(finding) : finding));
 }
 
 /** A tool that gives a column for some of its errors gives only a line for others. */

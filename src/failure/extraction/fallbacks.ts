@@ -6,6 +6,8 @@ import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
 
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
+const BLAMES_WARNINGS =
+  /\b(?:due to|because of|too many) warnings\b|\bwarnings (?:\w+ )?treated as errors\b/i;
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
@@ -24,7 +26,7 @@ export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
   return firstFilled([
     () => reasons,
     () => declared,
-    () => lastWordsOrWarnings(general, known),
+    () => withBlamedWarnings(page, lastWordsOrWarnings(general, known)),
     () => quotedSource(page),
     () => troubleInRoutine(page),
     () => general.remains(),
@@ -47,6 +49,16 @@ function lastWordsOrWarnings(general: GeneralReader, knownWarnings: Finding[]): 
     return [...knownWarnings, ...general.warnings(), ...lastWords];
   if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
   return [...knownWarnings.filter(({ message }) => isTroubled(message)), ...lastWords];
+}
+
+/** A warning for which the program says that it gave up is as good as an error. */
+function withBlamedWarnings(page: Page, findings: Finding[]): Finding[] {
+  const blame = page.lines.findLastIndex((line) => BLAMES_WARNINGS.test(line));
+  return findings.map((finding) =>
+    finding.rank === RANK.warning && finding.start < blame
+      ? { ...finding, rank: RANK.stated, evidence: [...finding.evidence, blame] }
+      : finding,
+  );
 }
 
 /** All that `| tail` may have left of an error is the source that it points at. */

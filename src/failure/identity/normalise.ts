@@ -74,7 +74,7 @@ const IDS: readonly Rewrite[] = [
 
 const POSITIONS: readonly Rewrite[] = [
   [
-    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[\d+\](?=:))/g,
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[\d+\](?=:))/g,
     "$1$2",
   ],
   // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.

@@ -50,6 +50,10 @@ export class GeneralReader {
     return new Neighbourhood(this.#page, this.#tones).complete(finding);
   }
 
+  withContext(finding: Finding): Finding {
+    return new Neighbourhood(this.#page, this.#tones).withContext(finding);
+  }
+
   /** The warnings of the program that warned last, which is the one that failed. */
   warnings(): Finding[] {
     const label = firstWord(this.#page.at(this.#tones.lastIndexOf("warns")));
@@ -72,7 +76,7 @@ export class GeneralReader {
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
     const closing = account.slice(Math.max(0, signed));
     const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at)).map(
-      (finding) => new Neighbourhood(this.#page, this.#tones).withContext(finding),
+      (finding) => this.withContext(finding),
     );
     if (!words.every(isVagueFinding)) return words;
     return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];

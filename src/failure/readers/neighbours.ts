@@ -40,7 +40,7 @@ export class Neighbourhood {
   }
 
   #context(finding: Finding): number[] {
-    return [...this.#headings(finding.start), ...this.#otherFields(finding)];
+    return [...this.#headings(finding), ...this.#otherFields(finding)];
   }
 
   #including(finding: Finding, indexes: number[]): Finding {
@@ -53,9 +53,10 @@ export class Neighbourhood {
   }
 
   /** An indented error belongs to the less indented lines above it: its test, its file or its request. */
-  #headings(start: number): number[] {
+  #headings({ start, evidence }: Finding): number[] {
     const headings: number[] = [];
-    let depth = indentOf(this.#page.at(start));
+    // Python indents its frames, and they come before the exception.
+    let depth = Math.min(...[start, ...evidence].map((index) => indentOf(this.#page.at(index))));
     for (let index = start - 1; depth > 1 && index >= start - HEADING_REACH_LINES; index--) {
       const line = this.#page.at(index);
       if (line === "") break;
