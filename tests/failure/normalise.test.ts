@@ -10,6 +10,8 @@ const SAME = [
   ["src\\a.ts(3,7) and b.py:12", "src/a.ts:41:1 and b.py:9"],
   ["declared twice (a.js 2:4)", "declared twice (a.js 114:9)"],
   ["in a.conf:2:6-13 and b.conf:1:2-3:4", "in a.conf:9:8-15 and b.conf:7:2-9:1"],
+  ["pays the order 0.012s", "pays the order"],
+  ["3. a.js is unused", "14. a.js is unused"],
   ["at line 3, column 7", "at line 90, column 1"],
   ["at 2025-03-01T10:00:00.123Z after 12ms", "at 2026-01-09 23:59:01 after 1.5s"],
   ["GET http://127.0.0.1:41381/a", "GET http://127.0.0.1:55002/a"],

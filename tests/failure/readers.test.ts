@@ -130,6 +130,24 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "the heading of an indented exception",
     "Checkout\n  pays §\n    TypeError: no total\n      at f (a.js:1:1)",
   ],
+  [
+    "source of an error that quotes only types",
+    "a.c:1:9: error: cannot convert 'char' to 'int'\n 1 | int § = c;\n   |     ^",
+  ],
+  ["source of a numbered rule", "a.py:1:6: E225 missing whitespace\n§=1\n     ^"],
+  [
+    "source whose marks miss, below a library's throw",
+    "node_modules/p/i.js:3\n  throw err;\n  ^\n\nError: Syntax error at line 9:\n\n8  § -> ->\n9\n     ^",
+  ],
+  [
+    "a long message before its frames",
+    `Error: invalid settings\nsection §\n${"and so on\n".repeat(30)}    at f (a.js:1:1)`,
+  ],
+  ["the start of a long list of files", "src/§.go\nsrc/b.go\nsrc/c.go\nsrc/d.go\nsrc/e.go\nsrc/f.go"],
+  [
+    "the start of a long list of complaints",
+    ["§", "b", "c", "d", "e", "f"].map((key) => `Key ${key} must be set`).join("\n"),
+  ],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -170,6 +188,11 @@ const SAME: [kind: string, one: string, other: string][] = [
     "failing tests in either order, with reports in comments",
     "not ok 1 sums\n# got 1\nnot ok 2 counts\n# got 2",
     "not ok 1 counts\n# got 2\nnot ok 2 sums\n# got 1",
+  ],
+  [
+    "uses of one missing name",
+    "a.c:1:9: error: 'n' undeclared\n 1 | f(n);\n   |   ^",
+    "a.c:7:9: error: 'n' undeclared\n 7 | g(n);\n   |   ^",
   ],
   [
     "either order of two streams",

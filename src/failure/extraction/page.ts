@@ -33,6 +33,15 @@ export class Page {
     return end;
   }
 
+  /** The nearest later line that matches, within the reach of a block. */
+  findAfter(index: number, matches: (line: string) => boolean): number | undefined {
+    const limit = Math.min(this.lines.length, index + BLOCK_LINES_MAX);
+    for (let later = index + 1; later < limit; later++) {
+      if (matches(this.at(later))) return later;
+    }
+    return undefined;
+  }
+
   /** The nearest earlier line that matches, within `reach` lines. */
   findBefore(index: number, matches: (line: string) => boolean, reach = BLOCK_LINES_MAX): number | undefined {
     for (let earlier = index - 1; earlier >= Math.max(0, index - reach); earlier--) {

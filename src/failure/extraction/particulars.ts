@@ -3,35 +3,37 @@ import { SOURCE_ABOVE_LINES } from "../limits.ts";
 import { type Finding, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { FRAME } from "./shapes.ts";
-import { isSource, markedSource } from "./source.ts";
+import { isSource, markedSource, unmarkedSource } from "./source.ts";
 import { namesSomething } from "./vocabulary.ts";
 
 /** `a.js:8`, `"a.ml", line 8` or `a.tf line 8`. */
 const PLACE = /(?<![\w./\\@<>~-])([\w./\\@<>~-]+\.[A-Za-z]\w*)(?::|"?,? line )\d/;
 const ENDS_IN_POSITION = /\d:?$/;
-/** What a parser quotes is a token of the language or of its grammar, and no name from the project. */
-const QUOTES_TOKENS =
-  /\b(?:syntax|pars(?:e|ing)) ?error|\bunexpected (?:token|char|keyword)|\bexpect(?:ed|ing) ['"`‘]/i;
-/** Compilers that number their errors quote the source only on a terminal. */
-const NUMBERED_ERROR = /\b[A-Z]+\d{3,}\b/;
+/** A name that is missing has one fix, on whichever line it is used first. */
+const SAYS_MISSING =
+  /\b(?:un(?:declared|defined|resolved|known|bound)|not (?:been )?(?:defined|declared|found)|(?:cannot|can't|could not) (?:find|resolve)|no such|implicit declaration)\b/i;
+/** TypeScript quotes source only on a terminal, and a failure must be the same through a pipe. */
+const OF_TYPESCRIPT = /\bTS\d{4,5}\b/;
+const LIBRARY_THROW = /node_modules.*\n.*\bthrow\b/;
 const OF_A_PARSER = /syntax|pars|expected|undefined|unknown/i;
 
 /**
- * "Unexpected token" is the same words for every slip in a project. An error that names nothing takes
- * the source that it points at, whatever the format, and the file that is given with that source.
+ * "Unexpected token" and "cannot convert 'string' to 'int'" are the same words for many slips. An error
+ * takes the source that it points at, whatever the format, and the file that is given with that source.
  */
 export function withMarkedSource(page: Page, finding: Finding): Finding {
   const { category, start, end, subject, details, evidence } = finding;
-  if (category === "test" || standsWithoutSource(wordsOf(finding))) return finding;
+  if (category === "test" || standsWithoutSource(finding)) return finding;
 
   // The source inside a stack trace is its reader's to choose, since it may be a library's.
   const block = range(start, end);
   const below = FRAME.test(page.at(start)) ? [] : block.slice(1);
   // Node quotes the `throw` only if nobody caught the exception, which makes it no other failure.
-  const mayQuoteThrow = category === "exception" && !OF_A_PARSER.test(finding.message);
-  const above = mayQuoteThrow ? [] : sourceAbove(page, start);
+  const quoted = sourceAbove(page, start);
+  const isOwnThrow = category === "exception" && !OF_A_PARSER.test(finding.message);
+  const above = isOwnThrow || LIBRARY_THROW.test(page.textOf(quoted).join("\n")) ? [] : quoted;
   const lines = markedSource(page, below) ? below : above;
-  const source = markedSource(page, lines);
+  const source = markedSource(page, lines) ?? unmarkedSource(page, below);
   if (!source || details.includes(source.text)) return finding;
 
   const placeAt = subject ? undefined : lines.find((at) => givesPlace(page.at(at)));
@@ -44,8 +46,9 @@ export function withMarkedSource(page: Page, finding: Finding): Finding {
   };
 }
 
-function standsWithoutSource(words: string): boolean {
-  return NUMBERED_ERROR.test(words) || (namesSomething(words) && !QUOTES_TOKENS.test(words));
+function standsWithoutSource(finding: Finding): boolean {
+  const { message } = finding;
+  return OF_TYPESCRIPT.test(message) || (SAYS_MISSING.test(message) && namesSomething(wordsOf(finding)));
 }
 
 /** Some tools quote first and complain after: a place, the source, then the message. */

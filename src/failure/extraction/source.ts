@@ -25,6 +25,7 @@ const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;
 /** With a colon or a tab, it is one wherever the next or the last line has the next or the last number. */
 const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?::(?: |$)|\t|$)/;
+const NUMBERED = /^\s*\d/;
 const LINE_GIVEN = /\bline (\d+)/;
 
 /** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
@@ -62,6 +63,17 @@ export function markedSource(page: Page, block: number[]): MarkedSource | undefi
   return undefined;
 }
 
+/** Where the marks are missing or point at an empty line, the fault is somewhere in what is quoted. */
+export function unmarkedSource(page: Page, block: number[]): MarkedSource | undefined {
+  const textAt = (index: number) =>
+    withoutGutter(page.at(index), distanceFromGivenLine(page, index) !== undefined);
+  const isQuoted = (index: number) => isSource(page, index) && NUMBERED.test(page.at(index));
+  const evidence = block
+    .filter((index) => isQuoted(index) && HAS_WORD.test(textAt(index)))
+    .slice(0, DETAIL_LINES_MAX);
+  return evidence.length > 0 ? { text: evidence.map(textAt).join(" "), evidence } : undefined;
+}
+
 /** What the first labelled marks in a block say, which may be the whole message. */
 export function markLabel(page: Page, block: number[]): MarkedSource | undefined {
   for (const index of block) {
@@ -90,7 +102,8 @@ function isNumberedInRun(page: Page, index: number): boolean {
 function distanceFromGivenLine(page: Page, index: number): number | undefined {
   const number = BARE_GUTTER.exec(page.at(index))?.[1];
   if (number === undefined) return undefined;
-  const message = page.findBefore(index, (line) => !BARE_GUTTER.test(line), 2 * GUTTER_REACH_LINES + 1);
+  const isMessage = (line: string) => line !== "" && !BARE_GUTTER.test(line);
+  const message = page.findBefore(index, isMessage, 2 * GUTTER_REACH_LINES + 2);
   const given = LINE_GIVEN.exec(page.at(message ?? -1))?.[1];
   const distance = Math.abs(Number(number) - Number(given));
   return distance <= GUTTER_REACH_LINES ? distance : undefined;

@@ -38,6 +38,8 @@ const TIMES: readonly Rewrite[] = [
     /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
     "<duration>",
   ],
+  // Runners add the time that a step took only if it was slow, or only on a terminal.
+  [/(?<!\b(?:after|in|within|for|of)) (?:<duration>|\(<duration>\))$/, ""],
   [/(?<![\w.])\d+\.\d+ ?[kKMGT]i?B\b(?:\/s)?|\b\d{2,} bytes\b/g, "<size>"],
 ];
 
@@ -90,6 +92,8 @@ const POSITIONS: readonly Rewrite[] = [
   [/\b(lines?|col(?:umn)?|char(?:acter)?s?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
   [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+)?(?=[ :]|$)/g, "<position>"],
   [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
+  // The number of an item changes with the others in its list.
+  [/^\d+[.)] /, "- "],
   [/^(\S+: )\d+: /, "$1line <n>: "],
 ];
 

@@ -9,6 +9,8 @@ import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
 const LOGGED = /\bERROR\b|\blevel\b/;
+const NUMBERED_ITEM = /^\s*\d+[.)] /;
+const OPENS_WITH_PATH = /^[\w@./-]*\w[./][A-Za-z]\w*(?:[: ]|$)/;
 const INTRODUCES = /[:：]$/;
 /** "Error: migration failed" names what failed, and leaves the reason to other lines. */
 const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?|output) above\b/i;
@@ -67,16 +69,20 @@ export class GeneralReader {
   lastWords(): Finding[] {
     const lineCount = this.#tones.length;
     const telling = range(0, lineCount).filter((at) => this.#tells(at));
-    const troubled = telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES);
-    const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.includes(at));
+    const allTroubled = telling.filter((at) => this.#tones[at] !== "neutral");
+    const troubled = this.#withWholeLists([
+      ...allTroubled.filter((at) => NUMBERED_ITEM.test(this.#page.at(at))),
+      ...allTroubled.slice(-LAST_WORDS_LINES),
+    ]);
+    const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
     const from = ofTrouble.every(isVagueFinding) ? 0 : (ofTrouble.at(-1)?.end ?? 0);
     const account = this.#accountBefore(lineCount).filter((at) => at >= from);
     // A line with the program's name before it is a whole complaint, and the lines above it are something else.
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
-    const closing = account.slice(Math.max(0, signed));
-    const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at)).map(
-      (finding) => this.withContext(finding),
+    const closing = this.#withWholeLists(account.slice(Math.max(0, signed)));
+    const words = this.#read(RANK.lastWords, (at) => troubled.has(at) || closing.has(at)).map((finding) =>
+      this.withContext(finding),
     );
     if (!words.every(isVagueFinding)) return words;
     return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];
@@ -88,6 +94,17 @@ export class GeneralReader {
     const progress = this.#tones.lastIndexOf("chatters");
     const findings = this.#read(RANK.lastWords, (at) => at === verdict || at === progress);
     return findings.map((finding) => ({ ...finding, category: "exit" }));
+  }
+
+  /** Two lists may end alike, so a line brings the lines of its own form right above it. */
+  #withWholeLists(indexes: number[]): Set<number> {
+    const listed = new Set(indexes);
+    for (const index of indexes) {
+      const form = formOf(this.#page.at(index));
+      const isItem = (at: number) => this.#tells(at) && formOf(this.#page.at(at)) === form;
+      for (let above = index - 1; !listed.has(above) && isItem(above); above--) listed.add(above);
+    }
+    return listed;
   }
 
   /** A report may close with totals, which are the same for other failures. Its particulars stand further up. */
@@ -200,6 +217,12 @@ function withoutAbsorbed(findings: Finding[]): Finding[] {
 
 function isVagueFinding(finding: Finding): boolean {
   return isVague(wordsOf(finding));
+}
+
+/** What the items of one list have in common: a number, a path, or else their first word. */
+function formOf(line: string): string | RegExp {
+  const text = line.trimStart();
+  return [NUMBERED_ITEM, OPENS_WITH_PATH].find((form) => form.test(text)) ?? firstWord(text);
 }
 
 function firstWord(line: string): string {

@@ -27,8 +27,7 @@ export function rankOfException(message: string): Rank {
 export function continuation(page: Page, index: number, message: string): number[] {
   const isText = (line: string) =>
     !startsException(line) && !WARNS.test(line) && !FRAME.test(line) && !WRAPPER.test(line);
-  const ahead = range(index + 1, Math.min(page.lines.length, index + 2 + DETAIL_LINES_MAX));
-  const stop = ahead.find((at) => !isText(page.at(at)));
+  const stop = page.findAfter(index, (line) => !isText(line));
   const reachesFrames = stop !== undefined && CALL_FRAME.test(page.at(stop));
 
   const goesOn = (line: string, at: number) => {
