@@ -148,6 +148,14 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "the start of a long list of complaints",
     ["§", "b", "c", "d", "e", "f"].map((key) => `Key ${key} must be set`).join("\n"),
   ],
+  ["a diagnostic that goes on unindented", "a.x(2, 6) Error: type mismatch\nbut expected one of:\nproc §(n)"],
+  ["a long announced account", `Error: bad settings\nThey were:\n§ is on\n${"all else is off\n".repeat(7)}`],
+  ["warnings below the name of their file", "a.md\n1:5-1:12 warning Odd link §\n3:1-3:4 warning Long line"],
+  ["a warning after the last plain words", "Shop 2.0\nwarning: § is odd"],
+  [
+    "the lines before an exception without a message",
+    "§ is out of reach\nError\n    at f (node_modules/p/i.js:1:1)",
+  ],
   ["another script", "ошибка: § не найден"],
 ];
 

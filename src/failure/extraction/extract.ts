@@ -6,10 +6,11 @@ import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
 import { LABELLED, SIGNED } from "../readers/tone.ts";
 import { withoutKnownCause } from "./fallbacks.ts";
-import { type Finding, RANK, type Reader } from "./finding.ts";
+import { type Finding, RANK, type Reader, wordsOf } from "./finding.ts";
 import { indentOf, type Page } from "./page.ts";
 import { withMarkedSource } from "./particulars.ts";
 import { scan } from "./scan.ts";
+import { isVague, saysNothing } from "./vocabulary.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
 const READERS: readonly Reader[] = [
@@ -28,6 +29,8 @@ const READERS: readonly Reader[] = [
 
 /** What a runtime prints last when an exception has ended the program. */
 const DIED = /^Node\.js v\d/;
+/** Words, unlike the place with which the next diagnostic begins. */
+const GOES_ON = /^[A-Za-z]+:?(?: |$)/;
 
 /** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
 export function extract(page: Page): Finding[] {
@@ -41,17 +44,36 @@ function causesAmong(page: Page, known: Finding[]): Finding[] {
   if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
   if (last.category === "exception")
-    return [...underHeadings(page, known, leading), ...finalComplaints(page, known, last.end)];
-  return inOrder([...leading, ...inSameFiles(known, leading)]);
+    return [...withSurroundings(page, known, leading), ...finalComplaints(page, known, last.end)];
+  return inOrder([...withSurroundings(page, known, leading), ...inSameFiles(known, leading)]);
+}
+
+/** Where a reader's block does not tell one error from another, the lines around it count. */
+function withSurroundings(page: Page, known: Finding[], findings: Finding[]): Finding[] {
+  let general: GeneralReader | undefined;
+  // Few errors need it, and it costs a pass over the whole page.
+  const neighbourhood = () => {
+    general ??= new GeneralReader(page, known);
+    return general.neighbourhood;
+  };
+  return findings.map((finding) => {
+    if (isNestedException(page, finding)) return neighbourhood().withContext(finding);
+    if (isMuteException(finding)) return neighbourhood().withPrelude(finding);
+    return isUnfinishedDiagnostic(page, finding) ? neighbourhood().withSequel(finding) : finding;
+  });
 }
 
 /** A runner that no reader knows indents an exception below the test or the step that threw it. */
-function underHeadings(page: Page, known: Finding[], exceptions: Finding[]): Finding[] {
-  const isNested = ({ isCause, evidence }: Finding) =>
-    !isCause && evidence.every((at) => indentOf(page.at(at)) > 0);
-  if (!exceptions.some(isNested)) return exceptions;
-  const general = new GeneralReader(page, known);
-  return exceptions.map((finding) => (isNested(finding) ? general.withContext(finding) : finding));
+function isNestedException(page: Page, { category, isCause, evidence }: Finding): boolean {
+  return category === "exception" && !isCause && evidence.every((at) => indentOf(page.at(at)) > 0);
+}
+
+function isMuteException(finding: Finding): boolean {
+  return finding.category === "exception" && !finding.subject && saysNothing(wordsOf(finding));
+}
+
+function isUnfinishedDiagnostic(page: Page, { category, message, start, end }: Finding): boolean {
+  return category === "diagnostic" && end === start + 1 && GOES_ON.test(page.at(end)) && isVague(message);
 }
 
 /** A tool that gives a column for some of its errors gives only a line for others. */

@@ -4,6 +4,7 @@ import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
+import { saysNothing } from "./vocabulary.ts";
 
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
 const BLAMES_WARNINGS =
@@ -16,7 +17,7 @@ export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
   const stated = known.filter(({ rank }) => rank === RANK.stated);
   // A file and a line do not make a compiler, and only a compiler's report has a known end.
   const located = stated.map((finding) =>
-    finding.category === "diagnostic" ? general.withNeighbours(finding) : finding,
+    finding.category === "diagnostic" ? general.neighbourhood.complete(finding) : finding,
   );
   const declared = [...located, ...general.statedErrors()];
   // An abort is how a program ends after saying why, and not every shell reports it.
@@ -48,7 +49,11 @@ function lastWordsOrWarnings(general: GeneralReader, knownWarnings: Finding[]): 
   if (lastWords.every(({ message }) => ABOUT_WARNINGS.test(message)))
     return [...knownWarnings, ...general.warnings(), ...lastWords];
   if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
-  return [...knownWarnings.filter(({ message }) => isTroubled(message)), ...lastWords];
+  // Warnings that follow the last plain words are the true last words.
+  const end = lastWords.at(-1)?.end ?? 0;
+  const known = knownWarnings.filter(({ message, start }) => start >= end || isTroubled(message));
+  const others = general.warnings().filter(({ message, start }) => start >= end && !saysNothing(message));
+  return [...known, ...others, ...lastWords];
 }
 
 /** A warning for which the program says that it gave up is as good as an error. */

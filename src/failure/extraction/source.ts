@@ -24,7 +24,7 @@ const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 /** A line number without a bar. It is one only right below a message that gives that line. */
 const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;
 /** With a colon or a tab, it is one wherever the next or the last line has the next or the last number. */
-const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?::(?: |$)|\t|$)/;
+const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?: ?:(?: |$)|\t|$)/;
 const NUMBERED = /^\s*\d/;
 const LINE_GIVEN = /\bline (\d+)/;
 

@@ -20,6 +20,7 @@ const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?
  * with the lines that continue it. Without any, the program's last words are.
  */
 export class GeneralReader {
+  readonly neighbourhood: Neighbourhood;
   readonly #page: Page;
   readonly #tones: Tone[];
 
@@ -27,6 +28,7 @@ export class GeneralReader {
     this.#page = page;
     this.#tones = tonesOf(page);
     for (const { start, end } of taken) this.#tones.fill("silent", start, end);
+    this.neighbourhood = new Neighbourhood(page, this.#tones);
   }
 
   /** Declared errors, and the words of trouble next to them, which often hold the reason. */
@@ -39,21 +41,13 @@ export class GeneralReader {
     const bare = findings.filter((finding) => !saysNothing(wordsOf(finding)));
     const last = bare.at(-1);
     if (!last) return [];
-    const stated = withoutAbsorbed(bare.map((finding) => this.withNeighbours(finding)));
+    const stated = withoutAbsorbed(bare.map((finding) => this.neighbourhood.complete(finding)));
     const hasReason = bare.some(
       ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
     );
     if (hasReason) return [...stated, ...this.#closingWords(stated)];
     const account = this.#accountBefore(last.start).filter((at) => this.#tones[at] !== "declares");
     return [...this.#read(RANK.stated, (at) => account.includes(at)), ...stated];
-  }
-
-  withNeighbours(finding: Finding): Finding {
-    return new Neighbourhood(this.#page, this.#tones).complete(finding);
-  }
-
-  withContext(finding: Finding): Finding {
-    return new Neighbourhood(this.#page, this.#tones).withContext(finding);
   }
 
   /** The warnings of the program that warned last, which is the one that failed. */
@@ -82,7 +76,7 @@ export class GeneralReader {
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
     const closing = this.#withWholeLists(account.slice(Math.max(0, signed)));
     const words = this.#read(RANK.lastWords, (at) => troubled.has(at) || closing.has(at)).map((finding) =>
-      this.withContext(finding),
+      this.neighbourhood.withContext(finding),
     );
     if (!words.every(isVagueFinding)) return words;
     return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];

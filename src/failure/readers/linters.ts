@@ -4,7 +4,7 @@ import { fileName } from "../identity/paths.ts";
 import { rankOf } from "./diagnostics.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
-const TABLE_ROW = /^\s+\d+(?::\d+| \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;
+const TABLE_ROW = /^(?:\s*\d+:\d+(?:-\d+:\d+)?|\s+\d+ \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;
 const FILE_HEADING = /^(?:FILE: )?(?=\S)(\S*\w|.*\.\w+)$/;
 const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;

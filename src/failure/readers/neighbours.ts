@@ -1,8 +1,9 @@
 import { type Finding, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
+import { markedSource } from "../extraction/source.ts";
 import { isVague, lacksReason, saysNothing, shareTopic } from "../extraction/vocabulary.ts";
 import { ACCOUNT_LINES_MAX, DETAIL_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
-import { isEcho, isTroubled, type Tone } from "./tone.ts";
+import { isBanner, isEcho, isTroubled, type Tone } from "./tone.ts";
 
 const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|response|stderr|message)\b/i;
 /** `checking for zlib... no` */
@@ -29,8 +30,35 @@ export class Neighbourhood {
   complete(finding: Finding): Finding {
     const words = wordsOf(finding);
     const leadUp = isVague(words) ? this.#leadUp(finding, words) : [];
-    const after = this.#account(finding, words);
-    const completed = this.#including(finding, [...this.#context(finding), ...leadUp, ...after]);
+    return this.#withAccount(finding, [...this.#context(finding), ...leadUp]);
+  }
+
+  /** A compiler may go on without indenting. */
+  withSequel(finding: Finding): Finding {
+    return this.#withAccount(finding, []);
+  }
+
+  /** An exception without a message leaves the telling to the paragraph that it closes. */
+  withPrelude(finding: Finding): Finding {
+    const page = this.#page;
+    const { start } = finding;
+    const opens = (line: string) => line === "" || isBanner(line);
+    const opening = page.findBefore(start, opens, ACCOUNT_LINES_MAX) ?? start - ACCOUNT_LINES_MAX;
+    const paragraph = range(opening + 1, start);
+    const isTelling = (index: number) => this.#isPlain(index) || this.#tones[index] === "declares";
+    const told = this.#including(finding, paragraph.filter(isTelling));
+    const source = markedSource(page, paragraph);
+    if (!source) return told;
+    return {
+      ...told,
+      details: [...told.details, source.text],
+      evidence: [...told.evidence, ...source.evidence],
+    };
+  }
+
+  #withAccount(finding: Finding, before: number[]): Finding {
+    const after = this.#account(finding, wordsOf(finding));
+    const completed = this.#including(finding, [...before, ...after]);
     return { ...completed, end: Math.max(finding.end, (after.at(-1) ?? 0) + 1) };
   }
 
@@ -107,8 +135,9 @@ export class Neighbourhood {
     };
     const run = range(first, page.endOfRun(first, belongs));
     const account = run.filter((index) => this.#isPlain(index));
-    // A long run of plain lines is the output of something else, unless it is a table.
+    // A long run of plain lines is the output of something else, unless it is a table or announced.
     const isTable = account.length < run.length;
+    if (!isTable && page.at(first).endsWith(":")) return account.slice(0, DETAIL_LINES_MAX);
     return isTable || account.length <= ACCOUNT_LINES_MAX ? account : account.slice(0, 1);
   }
 
