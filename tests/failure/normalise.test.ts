@@ -12,6 +12,8 @@ const SAME = [
   ["in a.conf:2:6-13 and b.conf:1:2-3:4", "in a.conf:9:8-15 and b.conf:7:2-9:1"],
   ["pays the order 0.012s", "pays the order"],
   ["3. a.js is unused", "14. a.js is unused"],
+  ["lint: shop.1:2:2: no title", "lint: shop.1:114:7: no title"],
+  ["E: a.sh[1]: no folder", "E: a.sh[113]: no folder"],
   ["at line 3, column 7", "at line 90, column 1"],
   ["at 2025-03-01T10:00:00.123Z after 12ms", "at 2026-01-09 23:59:01 after 1.5s"],
   ["GET http://127.0.0.1:41381/a", "GET http://127.0.0.1:55002/a"],

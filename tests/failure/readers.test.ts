@@ -156,6 +156,13 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "the lines before an exception without a message",
     "§ is out of reach\nError\n    at f (node_modules/p/i.js:1:1)",
   ],
+  ["an added line of a diff", "--- a.t\n+++ b.t\n@@ -1,2 +1,2 @@\n same\n-  x\n+  §\n\n1 test failed."],
+  ["a marked title above an exception", "! sums §\n\nAssertionError: 1 == 2\n    at fn (t.js:2:3)"],
+  [
+    "a frame below those of the engine",
+    "TypeError: cannot read property 'x' of null\n    at get (props.c:26) internal\n    at § (a.js:1)",
+  ],
+  ["numbered source above its error", '  2 § = "x" + 1\nError in a.x, line 2: bad conversion'],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -201,6 +208,11 @@ const SAME: [kind: string, one: string, other: string][] = [
     "uses of one missing name",
     "a.c:1:9: error: 'n' undeclared\n 1 | f(n);\n   |   ^",
     "a.c:7:9: error: 'n' undeclared\n 7 | g(n);\n   |   ^",
+  ],
+  [
+    "diffs with one change at other lines",
+    "--- a.t\n+++ b.t\n@@ -1,2 +1,2 @@\n one\n-x\n+y",
+    "--- a.t\n+++ b.t\n@@ -8,3 +8,3 @@\n two\n three\n-x\n+y",
   ],
   [
     "either order of two streams",

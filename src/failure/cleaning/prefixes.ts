@@ -11,7 +11,7 @@ const SERVICE_LABEL = String.raw`([A-Za-z][\w.-]*[-_.]\d+) +\|`;
 const STAMP = new RegExp(
   `^(?:${[
     String.raw`[^\t]+\t[^\t]+\t${TIME}`, // job, step and time in a downloaded CI log
-    String.raw`${TIME} \S+ [\w.-]+\[\d+\]:`, // syslog and the journal
+    String.raw`${TIME} [\w.-]+ [\w.-]+\[\d+\]:`, // syslog and the journal
     String.raw`\[${TIME}\]:?|${TIME}:?`,
     String.raw`\[ *\d+\.\d+s?\]`, // seconds since the start
     String.raw`#\d+ \d+\.\d+`, // a step of an image build

@@ -1,4 +1,5 @@
 import { readCMakeDiagnostic, readHeadedDiagnostic, readLocatedDiagnostic } from "../readers/diagnostics.ts";
+import { readHunk } from "../readers/diffs.ts";
 import { EXCEPTION_READERS } from "../readers/exceptions.ts";
 import { GeneralReader } from "../readers/general.ts";
 import { readLintTable, readMarkedRule, readRuledReport } from "../readers/linters.ts";
@@ -10,6 +11,7 @@ import { type Finding, RANK, type Reader, wordsOf } from "./finding.ts";
 import { indentOf, type Page } from "./page.ts";
 import { withMarkedSource } from "./particulars.ts";
 import { scan } from "./scan.ts";
+import { MARKED_AS_FAILED } from "./shapes.ts";
 import { isVague, saysNothing } from "./vocabulary.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
@@ -41,7 +43,10 @@ function causesAmong(page: Page, known: Finding[]): Finding[] {
   const best = known.reduce<number>((rank, finding) => Math.max(rank, finding.rank), RANK.lastWords);
   const leading = known.filter(({ rank }) => rank === best);
   const last = leading.at(-1);
-  if (!last || best <= RANK.stated) return inOrder(withoutKnownCause(page, known));
+  if (!last || best <= RANK.stated) {
+    const hunks = scan(page, [readHunk]);
+    return inOrder([...withoutKnownCause(page, known, hunks), ...hunks]);
+  }
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
   if (last.category === "exception")
     return [...withSurroundings(page, known, leading), ...finalComplaints(page, known, last.end)];
@@ -58,6 +63,8 @@ function withSurroundings(page: Page, known: Finding[], findings: Finding[]): Fi
   };
   return findings.map((finding) => {
     if (isNestedException(page, finding)) return neighbourhood().withContext(finding);
+    const title = finding.category === "exception" ? titleOf(page, finding) : undefined;
+    if (title !== undefined) return neighbourhood().including(finding, [title]);
     if (isMuteException(finding)) return neighbourhood().withPrelude(finding);
     return isUnfinishedDiagnostic(page, finding) ? neighbourhood().withSequel(finding) : finding;
   });
@@ -66,6 +73,12 @@ function withSurroundings(page: Page, known: Finding[], findings: Finding[]): Fi
 /** A runner that no reader knows indents an exception below the test or the step that threw it. */
 function isNestedException(page: Page, { category, isCause, evidence }: Finding): boolean {
   return category === "exception" && !isCause && evidence.every((at) => indentOf(page.at(at)) > 0);
+}
+
+/** Or it marks the name of the test as failed, right above. */
+function titleOf(page: Page, { start }: Finding): number | undefined {
+  const above = page.at(start - 1) === "" ? start - 2 : start - 1;
+  return MARKED_AS_FAILED.test(page.at(above)) ? above : undefined;
 }
 
 function isMuteException(finding: Finding): boolean {

@@ -12,8 +12,9 @@ const BLAMES_WARNINGS =
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
-export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
-  const general = new GeneralReader(page, known);
+export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]): Finding[] {
+  // The lines of a diff are quoted, whatever words they hold.
+  const general = new GeneralReader(page, [...known, ...hunks]);
   const stated = known.filter(({ rank }) => rank === RANK.stated);
   // A file and a line do not make a compiler, and only a compiler's report has a known end.
   const located = stated.map((finding) =>

@@ -3,7 +3,7 @@ import { SOURCE_ABOVE_LINES } from "../limits.ts";
 import { type Finding, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { FRAME } from "./shapes.ts";
-import { isSource, markedSource, unmarkedSource } from "./source.ts";
+import { isSource, markedSource, numberedSourceAbove, unmarkedSource } from "./source.ts";
 import { namesSomething } from "./vocabulary.ts";
 
 /** `a.js:8`, `"a.ml", line 8` or `a.tf line 8`. */
@@ -33,7 +33,7 @@ export function withMarkedSource(page: Page, finding: Finding): Finding {
   const isOwnThrow = category === "exception" && !OF_A_PARSER.test(finding.message);
   const above = isOwnThrow || LIBRARY_THROW.test(page.textOf(quoted).join("\n")) ? [] : quoted;
   const lines = markedSource(page, below) ? below : above;
-  const source = markedSource(page, lines) ?? unmarkedSource(page, below);
+  const source = markedSource(page, lines) ?? unmarkedSource(page, below) ?? numberedSourceAbove(page, start);
   if (!source || details.includes(source.text)) return finding;
 
   const placeAt = subject ? undefined : lines.find((at) => givesPlace(page.at(at)));

@@ -11,6 +11,9 @@ export const FRAME = anyOf([
   /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace(?: for)?:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
 ]);
 
+/** A test or a step, behind the sign with which runners mark a failure. */
+export const MARKED_AS_FAILED = /^\s*[!✖✘✗×❌] /;
+
 /** What to do about an error. It changes with the tool's version and the machine, not with the error. */
 export const ADVICE = anyOf(
   [

@@ -74,6 +74,14 @@ export function unmarkedSource(page: Page, block: number[]): MarkedSource | unde
   return evidence.length > 0 ? { text: evidence.map(textAt).join(" "), evidence } : undefined;
 }
 
+/** Source right above a message, behind the number of the line that the message gives. */
+export function numberedSourceAbove(page: Page, index: number): MarkedSource | undefined {
+  const above = page.at(index - 1);
+  const number = BARE_GUTTER.exec(above)?.[1];
+  if (number === undefined || number !== LINE_GIVEN.exec(page.at(index))?.[1]) return undefined;
+  return { text: withoutGutter(above, true), evidence: [index - 1] };
+}
+
 /** What the first labelled marks in a block say, which may be the whole message. */
 export function markLabel(page: Page, block: number[]): MarkedSource | undefined {
   for (const index of block) {

@@ -6,12 +6,12 @@ import { fileName } from "../identity/paths.ts";
 /** Faults whose words are the same wherever in a program they happen, so that only the place tells. */
 const PLACELESS = anyOf([
   /^(?:java\.lang\.|System\.)?(?:NullPointer|NullReference|\w*IndexOutOf\w+|Arithmetic|ClassCast|Index|ZeroDivision|DivisionByZero|Recursion|StackOverflow|Syntax|Indentation|Tab|NotImplemented)(?:Error|Exception)\b/,
-  /^[\w.$]+$|'NoneType'|Cannot (?:read|set) propert|Maximum call stack|for nil\b|divided by 0|\bon null\b/,
+  /^[\w.$]+$|'NoneType'|[Cc]annot (?:read|set) propert|Maximum call stack|for nil\b|divided by 0|\bon null\b/,
   /runtime error:|nil map|on an? `(?:None|Err)` value|index out of bounds|attempt to \w+|explicit panic|not yet implemented/,
 ]);
 
 const FOREIGN =
-  /node_modules|node:|site-packages|dist-packages|<frozen|\/lib\/(?:python|ruby)|\/gems\/|java\.base|\/rustc\/|\/src\/(?:runtime|testing)\//;
+  /node_modules|node:|site-packages|dist-packages|<frozen|\/lib\/(?:python|ruby)|\/gems\/|java\.base|\/rustc\/|\/src\/(?:runtime|testing)\/|\) (?:internal|native)\b/;
 const FILE_IN_FRAME = /([^\s"'(]+\.[A-Za-z]+)(?:", line |:|\()\d/;
 const FUNCTION_IN_FRAME = /, in (\w+)|^\s+at (?:async |new )?([\w.$]+) ?\(|:in [`']([\w#.]+)'/;
 

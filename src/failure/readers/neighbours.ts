@@ -46,7 +46,7 @@ export class Neighbourhood {
     const opening = page.findBefore(start, opens, ACCOUNT_LINES_MAX) ?? start - ACCOUNT_LINES_MAX;
     const paragraph = range(opening + 1, start);
     const isTelling = (index: number) => this.#isPlain(index) || this.#tones[index] === "declares";
-    const told = this.#including(finding, paragraph.filter(isTelling));
+    const told = this.including(finding, paragraph.filter(isTelling));
     const source = markedSource(page, paragraph);
     if (!source) return told;
     return {
@@ -58,20 +58,20 @@ export class Neighbourhood {
 
   #withAccount(finding: Finding, before: number[]): Finding {
     const after = this.#account(finding, wordsOf(finding));
-    const completed = this.#including(finding, [...before, ...after]);
+    const completed = this.including(finding, [...before, ...after]);
     return { ...completed, end: Math.max(finding.end, (after.at(-1) ?? 0) + 1) };
   }
 
   /** Adds only what the layout ties to the error, and no line that merely stands near it. */
   withContext(finding: Finding): Finding {
-    return this.#including(finding, this.#context(finding));
+    return this.including(finding, this.#context(finding));
   }
 
   #context(finding: Finding): number[] {
     return [...this.#headings(finding), ...this.#otherFields(finding)];
   }
 
-  #including(finding: Finding, indexes: number[]): Finding {
+  including(finding: Finding, indexes: number[]): Finding {
     const lines = [...new Set(indexes)];
     return {
       ...finding,

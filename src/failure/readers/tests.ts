@@ -1,7 +1,7 @@
 import { causesFirst, RANK, type Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, Page, range } from "../extraction/page.ts";
 import { scan } from "../extraction/scan.ts";
-import { ADVICE, FRAME, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery, markedSource } from "../extraction/source.ts";
 import { COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
@@ -16,7 +16,6 @@ const COMPARISON = /^\s*(?:[-+](?: |\s*["'\w])|(?:expected|received|actual|got)\
 const LABEL = /(?:Error|Exception|Message):$/;
 const COMMENT = /^\s*# /;
 const SUBTEST = /^\s*# Subtest\b/;
-const FAILED_STEP = /^\s*[✖✘✗×❌] /;
 const TRAILING_COLON = /:$/;
 /** It shows no values, so the statement has to tell it from others in the same test. */
 const BARE_ASSERTION = /assert (?:not )?(?:True|False|None)$/;
@@ -141,7 +140,9 @@ function account(page: Page, report: number[]): Account {
   const compared = report
     .filter((at) => isCompared(at) && !ofExceptions.includes(at))
     .slice(0, COMPARED_LINES_MAX);
-  const steps = report.filter((at) => at < cause.start + offset && FAILED_STEP.test(page.at(at))).slice(-1);
+  const steps = report
+    .filter((at) => at < cause.start + offset && MARKED_AS_FAILED.test(page.at(at)))
+    .slice(-1);
   const telling = [...steps, ...compared];
   return {
     message: cause.message,
