@@ -108,6 +108,61 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "a traceback without its end",
     'Traceback (most recent call last):\n  File "a.py", line 3, in §\n    go()',
   ],
+  ["another field of the same record", "[\n  {\n    path: '/§',\n    message: 'must be number'\n  }\n]"],
+  ["source below a gap after an exception", "ConfError: duplicated key\n\n 2 | §: 1\n-----^"],
+  [
+    "source of an error that quotes only tokens",
+    "a.c:1:9: error: expected ';' before 'return'\n 1 | §() return\n   |    ^",
+  ],
+  ["a test named in a comment", "# §\nok 1 is set\nnot ok 2 should be equal\n  ---\n    actual: 1\n  ..."],
+  [
+    "the failing step of a test",
+    "Failures:\n\n1) Checkout\n   ✖ Then § is paid\n       AssertionError: 1 == 2",
+  ],
+  [
+    "another assertion of one test",
+    "  ● sums\n\n    Expected: 2\n    Received: 1\n\n    > 4 | expect(cart.§).toBe(2);\n        |   ^",
+  ],
+  ["a diff below a gap", '  FAIL "sums"\n    Values differ\n\n      -- §: 1'],
+  ["a label that is the whole message", "a.html\n  L4 |<p>\n      ^ The id § is taken"],
+  ["the first of a list that reads like commands", "stale §.txt\nstale notes.txt"],
+  [
+    "the heading of an indented exception",
+    "Checkout\n  pays §\n    TypeError: no total\n      at f (a.js:1:1)",
+  ],
+  [
+    "source of an error that quotes only types",
+    "a.c:1:9: error: cannot convert 'char' to 'int'\n 1 | int § = c;\n   |     ^",
+  ],
+  ["source of a numbered rule", "a.py:1:6: E225 missing whitespace\n§=1\n     ^"],
+  [
+    "source whose marks miss, below a library's throw",
+    "node_modules/p/i.js:3\n  throw err;\n  ^\n\nError: Syntax error at line 9:\n\n8  § -> ->\n9\n     ^",
+  ],
+  [
+    "a long message before its frames",
+    `Error: invalid settings\nsection §\n${"and so on\n".repeat(30)}    at f (a.js:1:1)`,
+  ],
+  ["the start of a long list of files", "src/§.go\nsrc/b.go\nsrc/c.go\nsrc/d.go\nsrc/e.go\nsrc/f.go"],
+  [
+    "the start of a long list of complaints",
+    ["§", "b", "c", "d", "e", "f"].map((key) => `Key ${key} must be set`).join("\n"),
+  ],
+  ["a diagnostic that goes on unindented", "a.x(2, 6) Error: type mismatch\nbut expected one of:\nproc §(n)"],
+  ["a long announced account", `Error: bad settings\nThey were:\n§ is on\n${"all else is off\n".repeat(7)}`],
+  ["warnings below the name of their file", "a.md\n1:5-1:12 warning Odd link §\n3:1-3:4 warning Long line"],
+  ["a warning after the last plain words", "Shop 2.0\nwarning: § is odd"],
+  [
+    "the lines before an exception without a message",
+    "§ is out of reach\nError\n    at f (node_modules/p/i.js:1:1)",
+  ],
+  ["an added line of a diff", "--- a.t\n+++ b.t\n@@ -1,2 +1,2 @@\n same\n-  x\n+  §\n\n1 test failed."],
+  ["a marked title above an exception", "! sums §\n\nAssertionError: 1 == 2\n    at fn (t.js:2:3)"],
+  [
+    "a frame below those of the engine",
+    "TypeError: cannot read property 'x' of null\n    at get (props.c:26) internal\n    at § (a.js:1)",
+  ],
+  ["numbered source above its error", '  2 § = "x" + 1\nError in a.x, line 2: bad conversion'],
   ["another script", "ошибка: § не найден"],
 ];
 
@@ -138,6 +193,26 @@ const SAME: [kind: string, one: string, other: string][] = [
     "paths on Windows and elsewhere",
     "C:\\shop\\src\\a.c(3): error C2065: 'x'",
     "src/a.c(8): error C2065: 'x'",
+  ],
+  [
+    "exceptions that carry the whole of a changed file",
+    "Error: no theme\n    at f (a.js:1:1) {\n  input: 'a\\nb'\n}",
+    "Error: no theme\n    at f (a.js:1:1) {\n  input: 'a\\nc\\nb'\n}",
+  ],
+  [
+    "failing tests in either order, with reports in comments",
+    "not ok 1 sums\n# got 1\nnot ok 2 counts\n# got 2",
+    "not ok 1 counts\n# got 2\nnot ok 2 sums\n# got 1",
+  ],
+  [
+    "uses of one missing name",
+    "a.c:1:9: error: 'n' undeclared\n 1 | f(n);\n   |   ^",
+    "a.c:7:9: error: 'n' undeclared\n 7 | g(n);\n   |   ^",
+  ],
+  [
+    "diffs with one change at other lines",
+    "--- a.t\n+++ b.t\n@@ -1,2 +1,2 @@\n one\n-x\n+y",
+    "--- a.t\n+++ b.t\n@@ -8,3 +8,3 @@\n two\n three\n-x\n+y",
   ],
   [
     "either order of two streams",
@@ -178,6 +253,14 @@ const SAME: [kind: string, one: string, other: string][] = [
 
 test.each(SAME)("%s are one failure", (_, one, other) => {
   expect(failureOf(other).signature).toBe(failureOf(one).signature);
+});
+
+test("a lone warning is the whole cause only if the program blames it", () => {
+  const warning = 'Warning: task "pack" is unknown';
+  const under = (command: string, output: string) => fingerprintOf(output, { command });
+  expect(under("bundle", warning)).not.toBe(under("deploy", warning));
+  const blamed = `${warning}\nStopped due to warnings.`;
+  expect(under("bundle", blamed)).toBe(under("deploy", blamed));
 });
 
 test("the headline of a chain begins with its root cause", () => {

@@ -4,17 +4,21 @@ import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
+import { saysNothing } from "./vocabulary.ts";
 
 const ABOUT_WARNINGS = /\bwarnings?\b/i;
+const BLAMES_WARNINGS =
+  /\b(?:due to|because of|too many) warnings\b|\bwarnings (?:\w+ )?treated as errors\b/i;
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
-export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
-  const general = new GeneralReader(page, known);
+export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]): Finding[] {
+  // The lines of a diff are quoted, whatever words they hold.
+  const general = new GeneralReader(page, [...known, ...hunks]);
   const stated = known.filter(({ rank }) => rank === RANK.stated);
   // A file and a line do not make a compiler, and only a compiler's report has a known end.
   const located = stated.map((finding) =>
-    finding.category === "diagnostic" ? general.withNeighbours(finding) : finding,
+    finding.category === "diagnostic" ? general.neighbourhood.complete(finding) : finding,
   );
   const declared = [...located, ...general.statedErrors()];
   // An abort is how a program ends after saying why, and not every shell reports it.
@@ -24,7 +28,7 @@ export function withoutKnownCause(page: Page, known: Finding[]): Finding[] {
   return firstFilled([
     () => reasons,
     () => declared,
-    () => lastWordsOrWarnings(general, known),
+    () => withBlamedWarnings(page, lastWordsOrWarnings(general, known)),
     () => quotedSource(page),
     () => troubleInRoutine(page),
     () => general.remains(),
@@ -46,7 +50,21 @@ function lastWordsOrWarnings(general: GeneralReader, knownWarnings: Finding[]): 
   if (lastWords.every(({ message }) => ABOUT_WARNINGS.test(message)))
     return [...knownWarnings, ...general.warnings(), ...lastWords];
   if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
-  return [...knownWarnings.filter(({ message }) => isTroubled(message)), ...lastWords];
+  // Warnings that follow the last plain words are the true last words.
+  const end = lastWords.at(-1)?.end ?? 0;
+  const known = knownWarnings.filter(({ message, start }) => start >= end || isTroubled(message));
+  const others = general.warnings().filter(({ message, start }) => start >= end && !saysNothing(message));
+  return [...known, ...others, ...lastWords];
+}
+
+/** A warning for which the program says that it gave up is as good as an error. */
+function withBlamedWarnings(page: Page, findings: Finding[]): Finding[] {
+  const blame = page.lines.findLastIndex((line) => BLAMES_WARNINGS.test(line));
+  return findings.map((finding) =>
+    finding.rank === RANK.warning && finding.start < blame
+      ? { ...finding, rank: RANK.stated, evidence: [...finding.evidence, blame] }
+      : finding,
+  );
 }
 
 /** All that `| tail` may have left of an error is the source that it points at. */

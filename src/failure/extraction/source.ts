@@ -3,7 +3,8 @@ import { anyOf, type Page } from "./page.ts";
 import { FRAME, HAS_WORD } from "./shapes.ts";
 
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
-const GUTTER = /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^LINE \d+:/;
+const GUTTER =
+  /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*L\d+ *\||^LINE \d+:/;
 /** The corners of the frame around it, and the lines that lead from a mark to its label. */
 const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-]/;
 /** A table has bars too, and at both ends. */
@@ -15,13 +16,16 @@ export const CARET = anyOf([
   /^\s*~$/,
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
+/** What the marks under the source say: `^^^ expected u32, found &str`. */
+const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 const ONE_INDENTED_WORD = /^ {4,}\S+$/;
 const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 
 /** A line number without a bar. It is one only right below a message that gives that line. */
 const BARE_GUTTER = /^\s*(\d+)(?! (?:error|warning|test|problem|pass|fail))(?::\s+|\s+|$)/;
 /** With a colon or a tab, it is one wherever the next or the last line has the next or the last number. */
-const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?::(?: |$)|\t|$)/;
+const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?: ?:(?: |$)|\t|$)/;
+const NUMBERED = /^\s*\d/;
 const LINE_GIVEN = /\bline (\d+)/;
 
 /** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
@@ -59,6 +63,34 @@ export function markedSource(page: Page, block: number[]): MarkedSource | undefi
   return undefined;
 }
 
+/** Where the marks are missing or point at an empty line, the fault is somewhere in what is quoted. */
+export function unmarkedSource(page: Page, block: number[]): MarkedSource | undefined {
+  const textAt = (index: number) =>
+    withoutGutter(page.at(index), distanceFromGivenLine(page, index) !== undefined);
+  const isQuoted = (index: number) => isSource(page, index) && NUMBERED.test(page.at(index));
+  const evidence = block
+    .filter((index) => isQuoted(index) && HAS_WORD.test(textAt(index)))
+    .slice(0, DETAIL_LINES_MAX);
+  return evidence.length > 0 ? { text: evidence.map(textAt).join(" "), evidence } : undefined;
+}
+
+/** Source right above a message, behind the number of the line that the message gives. */
+export function numberedSourceAbove(page: Page, index: number): MarkedSource | undefined {
+  const above = page.at(index - 1);
+  const number = BARE_GUTTER.exec(above)?.[1];
+  if (number === undefined || number !== LINE_GIVEN.exec(page.at(index))?.[1]) return undefined;
+  return { text: withoutGutter(above, true), evidence: [index - 1] };
+}
+
+/** What the first labelled marks in a block say, which may be the whole message. */
+export function markLabel(page: Page, block: number[]): MarkedSource | undefined {
+  for (const index of block) {
+    const text = CARET_LABEL.exec(page.at(index))?.[1];
+    if (text !== undefined && HAS_WORD.test(text)) return { text, evidence: [index] };
+  }
+  return undefined;
+}
+
 function withoutGutter(line: string, isGiven: boolean): string {
   const gutter = [GUTTER, isGiven ? BARE_GUTTER : COUNTED_GUTTER].find((each) => each.test(line));
   return line.replace(gutter ?? "", "").trim();
@@ -78,7 +110,8 @@ function isNumberedInRun(page: Page, index: number): boolean {
 function distanceFromGivenLine(page: Page, index: number): number | undefined {
   const number = BARE_GUTTER.exec(page.at(index))?.[1];
   if (number === undefined) return undefined;
-  const message = page.findBefore(index, (line) => !BARE_GUTTER.test(line), 2 * GUTTER_REACH_LINES + 1);
+  const isMessage = (line: string) => line !== "" && !BARE_GUTTER.test(line);
+  const message = page.findBefore(index, isMessage, 2 * GUTTER_REACH_LINES + 2);
   const given = LINE_GIVEN.exec(page.at(message ?? -1))?.[1];
   const distance = Math.abs(Number(number) - Number(given));
   return distance <= GUTTER_REACH_LINES ? distance : undefined;

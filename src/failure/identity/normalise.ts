@@ -38,6 +38,8 @@ const TIMES: readonly Rewrite[] = [
     /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
     "<duration>",
   ],
+  // Runners add the time that a step took only if it was slow, or only on a terminal.
+  [/(?<!\b(?:after|in|within|for|of)) (?:<duration>|\(<duration>\))$/, ""],
   [/(?<![\w.])\d+\.\d+ ?[kKMGT]i?B\b(?:\/s)?|\b\d{2,} bytes\b/g, "<size>"],
 ];
 
@@ -74,9 +76,11 @@ const IDS: readonly Rewrite[] = [
 
 const POSITIONS: readonly Rewrite[] = [
   [
-    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[\d+\](?=:))/g,
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[(?:\d+|<n>)\](?=:))/g,
     "$1$2",
   ],
+  // The ending of a manual page is a digit.
+  [/([A-Za-z]\.\d[a-z]*):\d+:\d+\b/g, "$1"],
   // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.
   [
     /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,
@@ -89,6 +93,9 @@ const POSITIONS: readonly Rewrite[] = [
   ],
   [/\b(lines?|col(?:umn)?|char(?:acter)?s?|position|offset|row|byte)(:? ?)\d+(?:[:-]\d+)?/gi, "$1$2<n>"],
   [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+)?(?=[ :]|$)/g, "<position>"],
+  [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
+  // The number of an item changes with the others in its list.
+  [/^\d+[.)] /, "- "],
   [/^(\S+: )\d+: /, "$1line <n>: "],
 ];
 

@@ -1,7 +1,7 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { ROUTINE } from "../extraction/shapes.ts";
-import { isScenery, isSource, markedSource } from "../extraction/source.ts";
+import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { BLOCK_LINES_MAX, DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { Neighbourhood } from "./neighbours.ts";
@@ -9,6 +9,8 @@ import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
 const LOGGED = /\bERROR\b|\blevel\b/;
+const NUMBERED_ITEM = /^\s*\d+[.)] /;
+const OPENS_WITH_PATH = /^[\w@./-]*\w[./][A-Za-z]\w*(?:[: ]|$)/;
 const INTRODUCES = /[:：]$/;
 /** "Error: migration failed" names what failed, and leaves the reason to other lines. */
 const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?|output) above\b/i;
@@ -18,6 +20,7 @@ const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?
  * with the lines that continue it. Without any, the program's last words are.
  */
 export class GeneralReader {
+  readonly neighbourhood: Neighbourhood;
   readonly #page: Page;
   readonly #tones: Tone[];
 
@@ -25,6 +28,7 @@ export class GeneralReader {
     this.#page = page;
     this.#tones = tonesOf(page);
     for (const { start, end } of taken) this.#tones.fill("silent", start, end);
+    this.neighbourhood = new Neighbourhood(page, this.#tones);
   }
 
   /** Declared errors, and the words of trouble next to them, which often hold the reason. */
@@ -37,17 +41,13 @@ export class GeneralReader {
     const bare = findings.filter((finding) => !saysNothing(wordsOf(finding)));
     const last = bare.at(-1);
     if (!last) return [];
-    const stated = withoutAbsorbed(bare.map((finding) => this.withNeighbours(finding)));
+    const stated = withoutAbsorbed(bare.map((finding) => this.neighbourhood.complete(finding)));
     const hasReason = bare.some(
       ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
     );
     if (hasReason) return [...stated, ...this.#closingWords(stated)];
     const account = this.#accountBefore(last.start).filter((at) => this.#tones[at] !== "declares");
     return [...this.#read(RANK.stated, (at) => account.includes(at)), ...stated];
-  }
-
-  withNeighbours(finding: Finding): Finding {
-    return new Neighbourhood(this.#page, this.#tones).complete(finding);
   }
 
   /** The warnings of the program that warned last, which is the one that failed. */
@@ -63,15 +63,21 @@ export class GeneralReader {
   lastWords(): Finding[] {
     const lineCount = this.#tones.length;
     const telling = range(0, lineCount).filter((at) => this.#tells(at));
-    const troubled = telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES);
-    const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.includes(at));
+    const allTroubled = telling.filter((at) => this.#tones[at] !== "neutral");
+    const troubled = this.#withWholeLists([
+      ...allTroubled.filter((at) => NUMBERED_ITEM.test(this.#page.at(at))),
+      ...allTroubled.slice(-LAST_WORDS_LINES),
+    ]);
+    const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
     const from = ofTrouble.every(isVagueFinding) ? 0 : (ofTrouble.at(-1)?.end ?? 0);
     const account = this.#accountBefore(lineCount).filter((at) => at >= from);
     // A line with the program's name before it is a whole complaint, and the lines above it are something else.
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
-    const closing = account.slice(Math.max(0, signed));
-    const words = this.#read(RANK.lastWords, (at) => troubled.includes(at) || closing.includes(at));
+    const closing = this.#withWholeLists(account.slice(Math.max(0, signed)));
+    const words = this.#read(RANK.lastWords, (at) => troubled.has(at) || closing.has(at)).map((finding) =>
+      this.neighbourhood.withContext(finding),
+    );
     if (!words.every(isVagueFinding)) return words;
     return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];
   }
@@ -82,6 +88,17 @@ export class GeneralReader {
     const progress = this.#tones.lastIndexOf("chatters");
     const findings = this.#read(RANK.lastWords, (at) => at === verdict || at === progress);
     return findings.map((finding) => ({ ...finding, category: "exit" }));
+  }
+
+  /** Two lists may end alike, so a line brings the lines of its own form right above it. */
+  #withWholeLists(indexes: number[]): Set<number> {
+    const listed = new Set(indexes);
+    for (const index of indexes) {
+      const form = formOf(this.#page.at(index));
+      const isItem = (at: number) => this.#tells(at) && formOf(this.#page.at(at)) === form;
+      for (let above = index - 1; !listed.has(above) && isItem(above); above--) listed.add(above);
+    }
+    return listed;
   }
 
   /** A report may close with totals, which are the same for other failures. Its particulars stand further up. */
@@ -155,15 +172,15 @@ export class GeneralReader {
     const end = page.endOfRun(start + 1, (line, at) => this.#continues(start, line === "" ? at + 1 : at));
     const block = range(start + 1, end);
     const more = block.filter((at) => this.#speaks(at)).slice(0, DETAIL_LINES_MAX);
-    const source = markedSource(page, block);
+    const quoted = [markLabel(page, block), markedSource(page, block)].filter((each) => each !== undefined);
     return {
       category: "general",
       rank,
       message,
-      details: [...page.textOf(more), ...(source ? [source.text] : [])],
+      details: [...page.textOf(more), ...quoted.map(({ text }) => text)],
       start,
       end,
-      evidence: [start, ...more, ...(source?.evidence ?? [])],
+      evidence: [start, ...more, ...quoted.flatMap(({ evidence }) => evidence)],
     };
   }
 
@@ -176,6 +193,9 @@ export class GeneralReader {
     const isIndented = indentOf(line) > indentOf(page.at(start));
     if (this.#tones[index] === "declares" && (followsGap || !isIndented)) return false;
     if (isSource(page, index) || (!followsGap && (isIndented || RESPONSE_BODY.test(line)))) return true;
+    // A summary may be indented below a gap too, but not deeper than a report that is indented already.
+    const depthAbove = indentOf(page.at(index - 2));
+    if (followsGap && isIndented && depthAbove > 0 && indentOf(line) >= depthAbove) return true;
     return this.#speaks(index) && (this.#introduces(index) || this.#introduces(index - (followsGap ? 2 : 1)));
   }
 
@@ -191,6 +211,12 @@ function withoutAbsorbed(findings: Finding[]): Finding[] {
 
 function isVagueFinding(finding: Finding): boolean {
   return isVague(wordsOf(finding));
+}
+
+/** What the items of one list have in common: a number, a path, or else their first word. */
+function formOf(line: string): string | RegExp {
+  const text = line.trimStart();
+  return [NUMBERED_ITEM, OPENS_WITH_PATH].find((form) => form.test(text)) ?? firstWord(text);
 }
 
 function firstWord(line: string): string {

@@ -1,14 +1,17 @@
 import { type Finding, wordsOf } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
+import { markedSource } from "../extraction/source.ts";
 import { isVague, lacksReason, saysNothing, shareTopic } from "../extraction/vocabulary.ts";
-import { ACCOUNT_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
-import { isEcho, isTroubled, type Tone } from "./tone.ts";
+import { ACCOUNT_LINES_MAX, DETAIL_LINES_MAX, HEADING_REACH_LINES } from "../limits.ts";
+import { isBanner, isEcho, isTroubled, type Tone } from "./tone.ts";
 
 const GIVES_REASON = /^\W*(?:reason|cause|caused by|because|details?|due to|response|stderr|message)\b/i;
 /** `checking for zlib... no` */
 const PROBE = /\.\.\. ?\w+$/;
 /** `Passed in:` and `<4>` have no telling word, and still belong to an account. A bare number is an exit code. */
 const LABEL_OR_VALUE = /:$|^(?!\d+$)[^A-Za-z]+$/;
+/** `path: '/port',` or `"path": "/port"`, as in a printed object. */
+const FIELD = /^\s+["']?[\w$-]+["']?(?::| =>?) /;
 const TABLE_RULE = /^[\s|+┌├└]*[-=─]{3}[-=─\s|+:┬┼┴┐┤┘]*$/;
 
 /**
@@ -26,24 +29,62 @@ export class Neighbourhood {
 
   complete(finding: Finding): Finding {
     const words = wordsOf(finding);
-    const before = [
-      ...this.#headings(finding.start),
-      ...(isVague(words) ? this.#leadUp(finding, words) : []),
-    ];
-    const after = this.#account(finding, words);
-    const lines = [...new Set([...before, ...after])];
+    const leadUp = isVague(words) ? this.#leadUp(finding, words) : [];
+    return this.#withAccount(finding, [...this.#context(finding), ...leadUp]);
+  }
+
+  /** A compiler may go on without indenting. */
+  withSequel(finding: Finding): Finding {
+    return this.#withAccount(finding, []);
+  }
+
+  /** An exception without a message leaves the telling to the paragraph that it closes. */
+  withPrelude(finding: Finding): Finding {
+    const page = this.#page;
+    const { start } = finding;
+    const opens = (line: string) => line === "" || isBanner(line);
+    const opening = page.findBefore(start, opens, ACCOUNT_LINES_MAX) ?? start - ACCOUNT_LINES_MAX;
+    const paragraph = range(opening + 1, start);
+    const isTelling = (index: number) => this.#isPlain(index) || this.#tones[index] === "declares";
+    const told = this.including(finding, paragraph.filter(isTelling));
+    const source = markedSource(page, paragraph);
+    if (!source) return told;
+    return {
+      ...told,
+      details: [...told.details, source.text],
+      evidence: [...told.evidence, ...source.evidence],
+    };
+  }
+
+  #withAccount(finding: Finding, before: number[]): Finding {
+    const after = this.#account(finding, wordsOf(finding));
+    const completed = this.including(finding, [...before, ...after]);
+    return { ...completed, end: Math.max(finding.end, (after.at(-1) ?? 0) + 1) };
+  }
+
+  /** Adds only what the layout ties to the error, and no line that merely stands near it. */
+  withContext(finding: Finding): Finding {
+    return this.including(finding, this.#context(finding));
+  }
+
+  #context(finding: Finding): number[] {
+    return [...this.#headings(finding), ...this.#otherFields(finding)];
+  }
+
+  including(finding: Finding, indexes: number[]): Finding {
+    const lines = [...new Set(indexes)];
     return {
       ...finding,
       details: [...finding.details, ...this.#page.textOf(lines)],
-      end: Math.max(finding.end, (after.at(-1) ?? 0) + 1),
       evidence: [...finding.evidence, ...lines],
     };
   }
 
   /** An indented error belongs to the less indented lines above it: its test, its file or its request. */
-  #headings(start: number): number[] {
+  #headings({ start, evidence }: Finding): number[] {
     const headings: number[] = [];
-    let depth = indentOf(this.#page.at(start));
+    // Python indents its frames, and they come before the exception.
+    let depth = Math.min(...[start, ...evidence].map((index) => indentOf(this.#page.at(index))));
     for (let index = start - 1; depth > 1 && index >= start - HEADING_REACH_LINES; index--) {
       const line = this.#page.at(index);
       if (line === "") break;
@@ -52,6 +93,18 @@ export class Neighbourhood {
       if (this.#isPlain(index)) headings.push(index);
     }
     return headings;
+  }
+
+  /** An error that is one field of a record has its subject in the others. */
+  #otherFields({ start, end }: Finding): number[] {
+    const page = this.#page;
+    if (!FIELD.test(page.at(start))) return [];
+    const isOutside = (line: string) => indentOf(line) < indentOf(page.at(start));
+    const opening = page.findBefore(start, isOutside, DETAIL_LINES_MAX) ?? start - DETAIL_LINES_MAX;
+    const closing = page.endOfRun(end, (line) => !isOutside(line));
+    return [...range(opening + 1, start), ...range(end, closing)]
+      .filter((index) => FIELD.test(page.at(index)) && this.#tones[index] !== "silent")
+      .slice(0, DETAIL_LINES_MAX);
   }
 
   /** What a vague error is about: the paragraph that announces it, or the step that was under way. */
@@ -82,8 +135,9 @@ export class Neighbourhood {
     };
     const run = range(first, page.endOfRun(first, belongs));
     const account = run.filter((index) => this.#isPlain(index));
-    // A long run of plain lines is the output of something else, unless it is a table.
+    // A long run of plain lines is the output of something else, unless it is a table or announced.
     const isTable = account.length < run.length;
+    if (!isTable && page.at(first).endsWith(":")) return account.slice(0, DETAIL_LINES_MAX);
     return isTable || account.length <= ACCOUNT_LINES_MAX ? account : account.slice(0, 1);
   }
 
