@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { processTable } from "../../src/base/system/processes.ts";
-import { jsonLines, missingModule, Sandbox, SOON } from "../support/sandbox.ts";
-import { times, writeFiles } from "../support/scratch.ts";
+import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
+import { writeFiles } from "../support/scratch.ts";
 
 const isAlive = (pid) => processTable(pid) !== undefined;
 
@@ -24,48 +24,15 @@ test("the board's own commands start no daemon, and a new event does", async () 
   await expect.poll(async () => (await box.json(repo, ["status"])).outbox.pending, SOON).toBe(0);
 });
 
-test("many callers at once share one daemon, and stop returns once it has ended", async () => {
-  const box = new Sandbox();
-  const repo = box.repo();
-  const pids = await Promise.all(
-    times(12, async (n) => {
-      await box.record(repo, missingModule(`pkg-${"abcdefghijkl"[n]}`));
-      await box.json(repo, ["list"]);
-      return (await box.json(repo, ["daemon", "status"])).pid;
-    }),
-  );
-  expect([new Set(pids).size, (await box.json(repo, ["stats"])).occurrences]).toEqual([1, 12]);
+test("stop returns once it has ended", async () => {
+  const { box, repo, pid } = await running();
   expect(await box.json(repo, ["daemon", "stop"])).toEqual({
     running: false,
     pid: null,
-    stopped_pid: pids[0],
+    stopped_pids: [pid],
   });
-  expect(isAlive(pids[0])).toBe(false);
-  expect((await box.json(repo, ["daemon", "stop"])).stopped_pid).toBeNull();
-});
-
-test("a kill in the middle of a flush loses and doubles nothing", async () => {
-  const { box, repo, pid } = await running();
-  const input = jsonLines(times(3000, () => ({ output: missingModule("zod") })));
-  await box.json(repo, ["record", "--event", "-"], { input });
-  const { board } = await box.workspace(repo);
-  await expect
-    .poll(() => board.number("SELECT count(sent_at) FROM outbox"), { ...SOON, interval: 5 })
-    .toBeGreaterThan(0);
-  process.kill(pid, "SIGKILL");
-  expect(await box.json(repo, ["stats"])).toMatchObject({ failures: 1, occurrences: 3000 });
-});
-
-test("a kill during the first start does no harm", async () => {
-  const box = new Sandbox({ firstStart: true });
-  const repo = box.repo();
-  await box.record(repo, missingModule("zod"));
-  const { pid } = await box.json(repo, ["daemon", "status"]);
-  await expect
-    .poll(() => existsSync(join(box.env.WAYSIGN_HOME, "database.new")), { ...SOON, interval: 5 })
-    .toBe(true);
-  process.kill(pid, "SIGKILL");
-  expect((await box.json(repo, ["stats"])).occurrences).toBe(1);
+  expect(isAlive(pid)).toBe(false);
+  expect((await box.json(repo, ["daemon", "stop"])).stopped_pids).toEqual([]);
 });
 
 test("a daemon that hangs is reported as away", async () => {

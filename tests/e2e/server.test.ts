@@ -1,19 +1,15 @@
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
+import { silentPort } from "../support/network.ts";
 import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { filesIn, times } from "../support/scratch.ts";
 
 test("with a server that never answers, known fixes work and the rest says so without the password", async () => {
-  const silent = createServer((socket) => socket.on("error", () => {})).listen(0, "127.0.0.1");
-  onTestFinished(() => void silent.close());
-  await once(silent, "listening");
   const box = new Sandbox({ firstStart: true });
   const env = box.machine({
-    WAYSIGN_DATABASE_URL: `postgres://app:tr0ub4dor@127.0.0.1:${silent.address().port}/kb`,
+    WAYSIGN_DATABASE_URL: `postgres://app:tr0ub4dor@127.0.0.1:${await silentPort()}/kb`,
   });
   const repo = box.repo();
   await box.recordWithFix(repo, missingModule("zod"), "npm i zod", { env });

@@ -16,11 +16,11 @@ export function copyEmptyDatabase(folder) {
   return folder;
 }
 
-export async function runSql(url, sql) {
+export async function runSql(url, sql, values = []) {
   const client = new pg.Client({ connectionString: url });
   await client.connect();
   try {
-    return (await client.query(sql)).rows;
+    return (await client.query(sql, values)).rows;
   } finally {
     await client.end();
   }
@@ -60,4 +60,16 @@ export function openForSuite(engine) {
   });
   afterAll(() => knowledge.close());
   return { db, knowledge };
+}
+
+/** The tables that hold this text anywhere. */
+export async function tablesWith(db, text) {
+  const found = [];
+  for (const { name } of await db.query(
+    "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'waysign'",
+  )) {
+    const rows = await db.query(`SELECT FROM waysign.${name} AS row WHERE row::text ILIKE $1`, [`%${text}%`]);
+    if (rows.length > 0) found.push(name);
+  }
+  return found;
 }

@@ -1,8 +1,13 @@
 import { randomUUID } from "node:crypto";
+import { DAY } from "../../src/base/duration.ts";
 import { derivedId } from "../../src/base/hash.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 
 const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" };
+
+export const actor = { agent: "lead", machine: "desk" };
+
+export const daysAgo = (days) => new Date(Date.now() - days * DAY).toISOString();
 
 export const fingerprintOf = (headline) => derivedId(12, headline);
 
@@ -63,5 +68,7 @@ export async function joinProject(knowledge, request = {}) {
     pull: (more = {}) => knowledge.pull({ boardId, scopeId: projectId, after: 0, limit: 1000, ...more }),
     failure: (headline) => knowledge.failure({ projectId, fingerprint: fingerprintOf(headline) }),
     stats: () => knowledge.stats({ projectId }),
+    forget: (selection) => knowledge.forget({ projectId, selection, id: randomUUID(), actor }),
+    audit: () => knowledge.audit({ scopeIds: [projectId], limit: 100 }),
   };
 }

@@ -6,5 +6,6 @@ export const migrationAfter =
     name: "later",
     checksum: "c",
     oldestClient,
+    extensions: [],
     sql,
   });

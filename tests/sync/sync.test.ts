@@ -1,56 +1,19 @@
-// Real boards against a real knowledge base, in one process so that the test decides the order.
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { enqueue, outboxCounts } from "../../coord/outbox.ts";
 import { WaysignError } from "../../src/base/errors.ts";
 import { EVENT_FORMAT, OUTCOMES } from "../../src/knowledge/events.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
-import { recordFailure } from "../../src/memory/failures.ts";
-import { fixesFor } from "../../src/memory/fix-copy.ts";
-import { recordFix, reviseFix, voteOnFix } from "../../src/memory/fixes.ts";
-import { sync } from "../../src/sync/sync.ts";
-import { callingAgent } from "../../src/workspace/identity.ts";
 import { projectName } from "../../src/workspace/project.ts";
-import { embedded } from "../support/engines.ts";
-import { fingerprintOf, sightingOf } from "../support/events.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { embedded, openForSuite } from "../support/engines.ts";
+import { fingerprintOf } from "../support/events.ts";
 import { times } from "../support/scratch.ts";
+import { boardsOf, newProject } from "./support.ts";
 
-let knowledge;
-beforeAll(async () => {
-  knowledge = sqlKnowledge(await embedded.open());
-});
-afterAll(() => knowledge.close());
-
-function newProject() {
-  const box = new Sandbox({ firstStart: true });
-  return { box, repo: box.repo({}, `https://git.example/${crypto.randomUUID()}`) };
-}
-
-async function member(box, cwd) {
-  const workspace = await box.workspace(cwd);
-  const agent = callingAgent(workspace);
-  const fixes = (headline = "boom") => fixesFor(workspace.board, fingerprintOf(headline));
-  return {
-    workspace,
-    fixes,
-    fail: (headline = "boom") => recordFailure(workspace.board, agent, { sighting: sightingOf(headline) }),
-    fix: (text, headline = "boom", global = false) =>
-      recordFix(workspace.board, agent, projectName(workspace), sightingOf(headline), { text, global }).fix,
-    revise: (fix, text) => reviseFix(workspace.board, agent, fix, { text, global: false }),
-    vote: (outcome, fix = fixes()[0]) => voteOnFix(workspace.board, agent, fix, outcome).fix,
-    pending: () => outboxCounts(workspace.board).pending,
-    sync: (changes = {}, { address = "ours", mayMove = false } = {}) =>
-      sync(workspace, { knowledge: { ...knowledge, ...changes }, address }, { mayMove }),
-  };
-}
-
-async function pair() {
-  const { box, repo } = newProject();
-  return [await member(box, repo), await member(box, box.clone(repo))];
-}
+const { knowledge } = openForSuite(embedded);
+const { member, pair } = boardsOf(knowledge);
 
 async function otherBase() {
   const other = sqlKnowledge(await embedded.open());

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { missingModule, Sandbox } from "../support/sandbox.ts";
+import { filesIn, filesWith } from "../support/scratch.ts";
+import { NO_DAEMON } from "./support.ts";
+
+async function used() {
+  const box = new Sandbox();
+  const repo = box.repo();
+  await box.json(repo, ["task", "add", "Refunds"]);
+  await box.json(repo, ["task", "export"]);
+  const fix = await box.recordWithFix(repo, missingModule("zod"), "npm i zod");
+  await box.json(repo, ["feedback", fix.id, "success"], { as: "west" });
+  await box.json(repo, ["sync"]);
+  await box.json(repo, ["daemon", "stop"]);
+
+  async function repairAsDoctorSays() {
+    expect((await box.cli(repo, ["doctor"])).stdout).toMatch(/waysign\s+repair/);
+    const repaired = await box.json(repo, ["repair"]);
+    expect((await box.json(repo, ["task", "list"])).tasks).toMatchObject([{ id: "T-001", title: "Refunds" }]);
+    const { matches } = await box.json(repo, ["search", "zod"]);
+    expect(matches).toMatchObject([{ fixes: [{ id: fix.id, successes: 1 }] }]);
+    return repaired;
+  }
+  return { box, repo, repairAsDoctorSays, boardFile: join(repo, ".git/waysign/board.db") };
+}
+
+test("a board that is garbage is moved aside, and refilled from the knowledge base and the task files", async () => {
+  const { box, repo, repairAsDoctorSays, boardFile } = await used();
+  writeFileSync(boardFile, "garbage".repeat(1000));
+  const { board, database } = await repairAsDoctorSays();
+  expect([filesWith("garbagegarbage", board.moved_to).length, database]).toEqual([1, null]);
+  expect(await box.json(repo, ["repair"])).toEqual({ board: null, database: null });
+});
+
+test("the unsent events of a board with one bad page are saved", async () => {
+  const { box, repo, repairAsDoctorSays, boardFile } = await used();
+  await box.record(repo, missingModule("yaml"), { env: NO_DAEMON });
+  const workspace = await box.workspace(repo);
+  const page = workspace.board.number("SELECT rootpage FROM sqlite_schema WHERE name = 'tasks'");
+  const pageBytes = workspace.board.number("SELECT page_size FROM pragma_page_size");
+  workspace.close();
+  writeFileSync(boardFile, readFileSync(boardFile).fill(0xff, (page - 1) * pageBytes, page * pageBytes));
+  await repairAsDoctorSays();
+  expect(await box.json(repo, ["stats"])).toMatchObject({ failures: 2, occurrences: 2 });
+});
+
+test.each([
+  ["its control file", (database) => [join(database, "global/pg_control")]],
+  ["its log", (database) => filesIn(join(database, "pg_wal"))],
+  ["a table", (database) => filesWith("npm i zod", join(database, "base"))],
+])(
+  "an embedded database with damage in %s is moved aside, and refilled from the board",
+  async (_, filesOf) => {
+    const { box, repairAsDoctorSays } = await used();
+    for (const file of filesOf(join(box.env.WAYSIGN_HOME, "database")))
+      writeFileSync(file, readFileSync(file).fill(0xab));
+    const { board, database } = await repairAsDoctorSays();
+    expect([board, readdirSync(database.moved_to)]).toEqual([null, expect.arrayContaining(["PG_VERSION"])]);
+  },
+);

@@ -1,0 +1,104 @@
+import { chmodSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { baseOf } from "../../src/workspace/base.ts";
+import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
+import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
+import { filesWith, writeFiles } from "../support/scratch.ts";
+import { newTeam, newToken, SHOP, startService } from "./support.ts";
+
+const headlinesAt = async (url) =>
+  (await runSql(url, "SELECT headline FROM waysign.failures ORDER BY 1")).map(
+    ({ headline }) => /'(.*)'/.exec(headline)[1],
+  );
+
+/** A developer on the embedded database, whose board no longer holds the history. */
+async function developer() {
+  const box = new Sandbox();
+  const shop = box.repo({}, `https://${SHOP}.git`);
+  const earlier = box.clone(shop);
+  await box.record(earlier, missingModule("zod"));
+  const fix = await box.recordWithFix(earlier, missingModule("zod"), "npm i zod");
+  await box.json(earlier, ["feedback", fix.id, "success"], { as: "west" });
+  await box.json(earlier, ["sync"]);
+  return { box, shop };
+}
+
+describe.runIf(hasServer)("team join", () => {
+  test("it previews, moves this project's whole history, and leaves a private one embedded", async () => {
+    const [{ box, shop }, url] = [await developer(), await newServerDatabase()];
+    const diary = box.repo();
+    await box.record(diary, missingModule("diary"));
+    writeFiles(box.env.WAYSIGN_HOME, { "config.yaml": "# Mine.\nmachine: desk\n" });
+    const address = url.replace("admin@", "admin:tr0ub4dor@");
+
+    const preview = await box.json(shop, ["team", "join", address]);
+    expect(preview).toMatchObject({ joined: false, project: SHOP, failures: 1, occurrences: 2, fixes: 1 });
+    expect(await runSql(url, "SELECT FROM pg_namespace WHERE nspname = 'waysign'")).toEqual([]);
+
+    const printed = [
+      await box.cli(shop, ["team", "join", address, "--yes"]),
+      await box.cli(shop, ["config"]),
+    ];
+    await box.json(shop, ["team", "join", url, "--yes"]);
+    const teammate = (await newTeam(url)).member("laptop", undefined, box.clone(shop));
+    expect((await teammate.json(["recall"], { input: missingModule("zod") })).matches).toMatchObject([
+      { occurrences: 2, fixes: [{ text: "npm i zod", successes: 1 }] },
+    ]);
+
+    await box.record(shop, missingModule("yaml"));
+    await expect.poll(() => headlinesAt(url), SOON).toEqual(["yaml", "zod"]);
+    expect((await box.json(diary, ["list"])).failures).toHaveLength(1);
+    expect((await box.json(shop, ["daemon", "stop"])).stopped_pids).toHaveLength(2);
+
+    const secrets = join(box.env.WAYSIGN_HOME, "secrets.env");
+    expect(filesWith("tr0ub4dor", box.root)).toEqual([secrets]);
+    expect([statSync(secrets).mode & 0o077, JSON.stringify(printed).includes("tr0ub4dor")]).toEqual([
+      0,
+      false,
+    ]);
+    expect(readFileSync(join(box.env.WAYSIGN_HOME, "config.yaml"), "utf8")).toMatch(
+      /^# Mine.\nmachine: desk\n/,
+    );
+  });
+
+  test("through a service, the token is kept for hooks that get no environment", async () => {
+    const [{ box, shop }, team] = [await developer(), await newTeam()];
+    const operator = team.member("operator", undefined, team.box.folder("anywhere"));
+    const env = { WAYSIGN_SERVICE_TOKEN: await newToken(operator, "desk", "--project", SHOP) };
+    const { url } = await startService(operator);
+    await box.json(shop, ["team", "join", url, "--yes"], { env });
+    await box.record(shop, missingModule("yaml"));
+    await expect.poll(() => headlinesAt(team.url), SOON).toEqual(["yaml", "zod"]);
+    expect(await box.json(shop, ["stats"])).toMatchObject({ occurrences: 3, fixes: { recorded: 1 } });
+  });
+
+  test("an address that does not answer changes nothing", async () => {
+    const { box, shop } = await developer();
+    await box.json(shop, ["team", "join", `${await newServerDatabase()}_typo`, "--yes"], { exit: 4 });
+    expect((await box.json(shop, ["stats"])).occurrences).toBe(2);
+  });
+});
+
+test("a project's entry beats a variable, a clone cannot choose its entry, and a secret stays with its address", async () => {
+  const box = new Sandbox({ firstStart: true });
+  writeFiles(box.env.WAYSIGN_HOME, {
+    "config.yaml": `knowledge_bases:\n  git.example/team/*: https://team.example\n  git.example/team/private: embedded\n`,
+    "secrets.env": "\uFEFFexport WAYSIGN_SERVICE_TOKEN='for-the-default'\r\n",
+  });
+  const secrets = join(box.env.WAYSIGN_HOME, "secrets.env");
+  const env = { WAYSIGN_SERVICE_URL: "https://default.example" };
+  const baseFor = async (name, files = {}) =>
+    baseOf(await box.workspace(box.repo(files, `git@git.example:${name}.git`), { env }));
+  chmodSync(secrets, 0o644);
+  await expect(baseFor("team/shop")).rejects.toMatchObject({ next: expect.stringContaining("chmod 600") });
+  chmodSync(secrets, 0o600);
+
+  expect(await baseFor("team/shop")).toEqual({ kind: "service", url: "https://team.example" });
+  expect(await baseFor("team/private")).toEqual({ kind: "embedded" });
+  expect(await baseFor("stranger/tool", { ".waysign.yaml": `project: ${SHOP}\n` })).toEqual({
+    kind: "service",
+    url: "https://default.example",
+    secret: "for-the-default",
+  });
+});
