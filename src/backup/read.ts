@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
+import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
 import { messageOf, WaysignError } from "../base/errors.ts";
 import { linesOf } from "../failure/stream-lines.ts";
@@ -14,6 +15,8 @@ export interface ReadRecord {
 
 type OnShare = (done: number, total: number) => void;
 
+const HEADER_AND_TRAILER = 2;
+
 /** Throws for a file that is not whole, though only when it gets to the fault. So read it through first. */
 export async function* readBackup(path: string, onShare: OnShare): AsyncGenerator<ReadRecord> {
   const hash = createHash("sha256");
@@ -24,7 +27,8 @@ export async function* readBackup(path: string, onShare: OnShare): AsyncGenerato
     const json = parseLine(line);
     if (++number === 1) checkHeader(path, json);
     else if (isTrailer(json)) {
-      if (json.end.sha256 !== hash.copy().digest("hex")) throw notWhole(path, "its checksum does not match");
+      const found = { records: number - HEADER_AND_TRAILER, sha256: hash.copy().digest("hex") };
+      if (!isDeepStrictEqual(json.end, found)) throw notWhole(path, "its checksum does not match");
       hasEnded = true;
     } else {
       const { data: record } = backupRecord.safeParse(json);
@@ -42,7 +46,7 @@ export async function isBackup(path: string): Promise<boolean> {
   return false;
 }
 
-const isTrailer = (json: unknown): json is { end: { sha256: string } } =>
+const isTrailer = (json: unknown): json is { end: unknown } =>
   typeof json === "object" && json !== null && "end" in json && trailer.safeParse(json).success;
 
 async function* linesIn(path: string, onShare: OnShare): AsyncGenerator<string | undefined> {

@@ -89,7 +89,7 @@ describe.runIf(hasServer)("a restore", () => {
     await theirs.push(shared, failureEvent("boom"), fix);
     await ours.push(shared, failureEvent("boom"), fix, revisionEvent(fix, "npm ci"));
     await restore(target, await backUp(source));
-    expect(await ours.failure("boom")).toMatchObject({ occurrences: 3 });
+    expect((await ours.failure("boom")).failure.occurrences).toBe(3);
     expect((await ours.pull()).changes).toMatchObject([{ fix: { text: "npm ci", version: 2 } }]);
   });
 

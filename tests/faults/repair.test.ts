@@ -11,7 +11,7 @@ async function used() {
   await box.json(repo, ["task", "add", "Refunds"]);
   await box.json(repo, ["task", "export"]);
   const fix = await box.recordWithFix(repo, missingModule("zod"), "npm i zod");
-  await box.json(repo, ["feedback", fix.id, "success"], { as: "west" });
+  await box.json(repo, ["feedback", fix.id, "--outcome", "success"], { as: "west" });
   await box.json(repo, ["sync"]);
   await box.json(repo, ["daemon", "stop"]);
 

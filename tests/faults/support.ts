@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { processTable } from "../../src/base/system/processes.ts";
 import { jsonLines, missingModule, Sandbox, SOON } from "../support/sandbox.ts";
-import { times } from "../support/scratch.ts";
+import { times, writeFiles } from "../support/scratch.ts";
 
 export const AT_ONCE = { ...SOON, interval: 2 };
 export const NO_DAEMON = { SANDBOX_RUNTIME: "1" };
@@ -19,9 +19,10 @@ export function scene({ firstStart = false, env = {} } = {}) {
   const box = new Sandbox({ firstStart: firstStart || "WAYSIGN_DATABASE_URL" in env });
   const NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, "preload.cjs"))}`;
   Object.assign(box.env, env, { NODE_OPTIONS, FAULTS_FOLDER: box.root });
+  writeFiles(box.root, { pids: "" });
   const repo = box.repo();
   const alive = () =>
-    readFileSync(join(box.root, "pids"), "utf8").trim().split("\n").map(Number).filter(isAlive);
+    readFileSync(join(box.root, "pids"), "utf8").split("\n").filter(Boolean).map(Number).filter(isAlive);
   return {
     box,
     repo,
@@ -32,7 +33,7 @@ export function scene({ firstStart = false, env = {} } = {}) {
     /** What must hold after every fault. */
     async expectEachOnce(occurrences) {
       expect(await box.json(repo, ["stats"])).toMatchObject({ occurrences });
-      expect((await box.json(repo, ["status"])).outbox).toMatchObject({ pending: 0, rejected: 0 });
+      expect((await box.json(repo, ["status"])).outbox).toMatchObject({ pending: 0, set_aside: 0 });
       await box.json(repo, ["daemon", "stop"]);
       await expect.poll(alive, SOON).toEqual([]);
     },

@@ -5,6 +5,7 @@ import { GLOBAL_SCOPE } from "../../src/knowledge/project-names.ts";
 import { standing } from "../../src/memory/trust.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
+  actor,
   failureEvent,
   fingerprintOf,
   fixEvent,
@@ -101,6 +102,7 @@ for (const engine of engines) {
         const newer = { ...failureEvent("boom"), format: EVENT_FORMAT + 1 };
         expect(await project.push(failureEvent("boom"), newer, failureEvent("boom"))).toEqual({
           position: 1,
+          duplicates: 0,
           refusals: [],
         });
       });
@@ -251,7 +253,7 @@ for (const engine of engines) {
         await stranger.push(sent, failureEvent("bang"), fixEvent("bang", "theirs"));
         const after = (await owner.pull()).changes.at(-1).changeNumber;
 
-        await knowledge.linkProject({ projectId: stranger.projectId, intoId: owner.projectId });
+        await knowledge.linkProject({ projectId: stranger.projectId, intoId: owner.projectId, actor });
         const linked = await join("taken/name", ["r4"], stranger.projectId);
         expect([linked.nameIsTaken, linked.projectId]).toEqual([false, owner.projectId]);
         await linked.push(sent);

@@ -29,7 +29,7 @@ test("a first start that was cut short is done again", async () => {
 
 test.each([
   ["of another PostgreSQL", { PG_VERSION: "17\n" }, /PostgreSQL 17/],
-  ["that has lost its version file", { "base/1": "rows" }, /no PG_VERSION/],
+  ["that has lost its version file", { "base/1": "rows" }, /no readable PG_VERSION/],
 ])("a folder %s is refused and left alone", async (_, files, message) => {
   const folder = scratchFolder();
   writeFiles(folder, files);

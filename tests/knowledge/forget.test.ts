@@ -48,7 +48,7 @@ for (const engine of engines) {
       await project.push(old);
       expect(await project.failure("boom")).toBeNull();
       await project.push(failureEvent("boom"));
-      expect(await project.failure("boom")).toMatchObject({ occurrences: 1 });
+      expect((await project.failure("boom")).failure.occurrences).toBe(1);
     });
 
     test("a repeated call does not take what has come since", async () => {
@@ -68,7 +68,7 @@ for (const engine of engines) {
         failureEvent("boom", { host: "claude" }),
       );
       expect(await project.forget({ host: "Codex" })).toMatchObject({ failures: 0, occurrences: 1 });
-      expect(await project.failure("boom")).toMatchObject({ occurrences: 1 });
+      expect((await project.failure("boom")).failure.occurrences).toBe(1);
       expect(await tablesWith(db, "dingo")).toEqual([]);
     });
 

@@ -20,7 +20,7 @@ for (const engine of engines) {
       await prune();
       expect(await tablesWith(db, "koala")).toEqual([]);
       expect(await tablesWith(db, "make emu")).toContain("occurrences");
-      expect(await project.failure("boom")).toMatchObject({ occurrences: 2 });
+      expect((await project.failure("boom")).failure.occurrences).toBe(2);
     });
 
     test("a failure goes 90 days after it was last seen, unless it has a fix", async () => {

@@ -3,6 +3,7 @@ import { analyse } from "../../src/failure/analyse.ts";
 import { linkOf } from "../../src/knowledge/linked.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
+  actor,
   failureEvent,
   fingerprintOf,
   fixEvent,
@@ -110,7 +111,7 @@ for (const engine of engines) {
       expect(
         await knowledge.lookUp({ projectId: ours.projectId, value: "private zebra trouble", limit: 3 }),
       ).toBeNull();
-      await knowledge.linkProject({ projectId: theirs.projectId, intoId: ours.projectId });
+      await knowledge.linkProject({ projectId: theirs.projectId, intoId: ours.projectId, actor });
       expect(await similar(ours, "zebra")).toEqual(["private zebra trouble"]);
     });
 
@@ -144,6 +145,7 @@ for (const engine of engines) {
       await project.push(...["a", "b", "c"].map((headline) => failureEvent(headline)), fixEvent("c", "mend"));
       const setLink = (first, second, linked) =>
         knowledge.setLink({
+          actor,
           projectId: project.projectId,
           link: linkOf(fingerprintOf(first), fingerprintOf(second)),
           linked,

@@ -19,7 +19,7 @@ async function developer() {
   const earlier = box.clone(shop);
   await box.record(earlier, missingModule("zod"));
   const fix = await box.recordWithFix(earlier, missingModule("zod"), "npm i zod");
-  await box.json(earlier, ["feedback", fix.id, "success"], { as: "west" });
+  await box.json(earlier, ["feedback", fix.id, "--outcome", "success"], { as: "west" });
   await box.json(earlier, ["sync"]);
   return { box, shop };
 }
@@ -43,8 +43,9 @@ describe.runIf(hasServer)("team join", () => {
     await box.json(shop, ["team", "join", url, "--yes"]);
     const teammate = (await newTeam(url)).member("laptop", undefined, box.clone(shop));
     expect((await teammate.json(["recall"], { input: missingModule("zod") })).matches).toMatchObject([
-      { occurrences: 2, fixes: [{ text: "npm i zod", successes: 1 }] },
+      { fixes: [{ text: "npm i zod", successes: 1 }] },
     ]);
+    expect((await teammate.json(["stats"])).occurrences).toBe(2);
 
     await box.record(shop, missingModule("yaml"));
     await expect.poll(() => headlinesAt(url), SOON).toEqual(["yaml", "zod"]);
@@ -70,7 +71,7 @@ describe.runIf(hasServer)("team join", () => {
     await box.json(shop, ["team", "join", url, "--yes"], { env });
     await box.record(shop, missingModule("yaml"));
     await expect.poll(() => headlinesAt(team.url), SOON).toEqual(["yaml", "zod"]);
-    expect(await box.json(shop, ["stats"])).toMatchObject({ occurrences: 3, fixes: { recorded: 1 } });
+    expect(await box.json(shop, ["stats"])).toMatchObject({ occurrences: 3, fixes: 1 });
   });
 
   test("an address that does not answer changes nothing", async () => {

@@ -106,7 +106,8 @@ describe.runIf(hasServer)("the service", () => {
     const approval = event("review", { fixId, versionId, verdict: "approved" });
     const global = fixEvent("boom", "for all", { global: true });
     const { refusals } = await project.push(fix, approval, global);
-    expect(refusals.map(({ id }) => id)).toEqual([approval.id, global.id]);
+    expect(refusals.map(({ id }) => id)).toEqual([approval.id]);
+    expect((await project.pull({ scopeId: "global" })).changes).toEqual([]);
 
     const limited = clientOf(service, await newToken(operator, "limited", "--project", SHOP));
     const { projectId, boardId } = project;
@@ -117,12 +118,10 @@ describe.runIf(hasServer)("the service", () => {
       knowledge.prune({ isRoutine: false, actor }),
       limited.pull({ boardId, scopeId: projectId, after: 0, limit: 10 }),
       limited.push({ boardId, projectId, events: [] }),
-      limited.join({ boardId, projectId, name: project.project.name, roots: [] }),
+      limited.join({ boardId, name: project.project.name, roots: [] }),
+      limited.join({ boardId, projectId, name: SHOP, roots: [] }),
     ]);
     expect(forbidden.map(({ reason }) => reason?.code)).toEqual(forbidden.map(() => "forbidden"));
-    expect((await limited.join({ boardId, projectId, name: SHOP, roots: [] })).project.id).not.toBe(
-      projectId,
-    );
   });
 
   test("what a client has not redacted, it does", async () => {

@@ -24,6 +24,14 @@ const TYPES: pg.CustomTypesConfig = {
     type === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(type, format),
 };
 
+/** pg leaves the socket of a login that fails on our side open, which keeps the process alive for a minute. */
+class ClosingClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connection.on("error", () => this.connection.stream.destroy());
+  }
+}
+
 /**
  * Set per transaction, since a pooler may give each one another session. The idle timeout frees a
  * project's lock when a laptop is closed in the middle of a push.
@@ -46,6 +54,7 @@ export function openServer(
     connectionTimeoutMillis: CONNECT_WAIT_MS,
     max: connectionsMax,
     types: TYPES,
+    Client: ClosingClient,
   });
   // A connection that breaks between queries is dropped. One that breaks during a query fails that query.
   pool.on("error", () => {});
