@@ -5,7 +5,7 @@ import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
 import { findPostgres, startPostgres } from "./postgres-server.ts";
 
 const NO_SERVER = `No initdb was found, so the tests on a PostgreSQL server are left out: the "server" half of
-tests/knowledge, and tests/e2e/server.test.ts. To run them, install PostgreSQL 15 or later
+tests/knowledge, and those of teams, backups and faults. To run them, install PostgreSQL 15 or later
 (Debian: apt-get install postgresql; macOS: brew install postgresql@17).`;
 
 export default async function setup(project) {

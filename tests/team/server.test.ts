@@ -1,8 +1,10 @@
 // The server as a careful administrator sets it up.
-import { spawn } from "node:child_process";
-import { chownSync, rmSync, writeFileSync } from "node:fs";
+
+import { execFileSync, spawn } from "node:child_process";
+import { chownSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { shippedMigrations } from "../../src/base/package.ts";
 import { openServer } from "../../src/knowledge/drivers/server.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
@@ -36,7 +38,7 @@ describe.runIf(hasServer)(
           if (UNPRIVILEGED) chownSync(made.key, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
           writeFileSync(
             join(data, "pg_hba.conf"),
-            "local all all trust\nhostssl all app 127.0.0.1/32 scram-sha-256\n",
+            "local all all trust\nhostssl all all 127.0.0.1/32 scram-sha-256\n",
           );
           cert = made.cert;
         },
@@ -82,6 +84,23 @@ describe.runIf(hasServer)(
         "c0rrect",
       );
       expect(filesWith("c0rrect", box.root)).toEqual([secrets]);
+    });
+
+    test("the compose file's SQL gives a role all that it needs", async () => {
+      const { name } = await newDatabase({ hasSchema: false });
+      const { configs } = parse(readFileSync(join(import.meta.dirname, "../../compose.yaml"), "utf8"));
+      execFileSync(
+        join(findPostgres(), "psql"),
+        ["-X", "--set=ON_ERROR_STOP=1", `${server.address}/${name}`],
+        {
+          input: configs.role.content,
+          env: { WAYSIGN_DATABASE_PASSWORD: PASSWORD },
+        },
+      );
+      const url = `postgres://waysign@localhost:${port}/${name}?sslmode=require`;
+      const knowledge = sqlKnowledge(openServer(url, { password: PASSWORD }));
+      onTestFinished(() => knowledge.close());
+      expect((await (await joinProject(knowledge)).push(failureEvent("boom"))).position).toBe(1);
     });
 
     test("a missing extension gets the statement for an administrator", async () => {
