@@ -1,8 +1,8 @@
 // The server as a careful administrator sets it up.
 
 import { execFileSync, spawn } from "node:child_process";
-import { chownSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chownSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { shippedMigrations } from "../../src/base/package.ts";
@@ -90,7 +90,7 @@ describe.runIf(hasServer)(
       const { name } = await newDatabase({ hasSchema: false });
       const { configs } = parse(readFileSync(join(import.meta.dirname, "../../compose.yaml"), "utf8"));
       execFileSync(
-        join(findPostgres(), "psql"),
+        join(dirname(realpathSync(join(findPostgres(), "initdb"))), "psql"),
         ["-X", "--set=ON_ERROR_STOP=1", `${server.address}/${name}`],
         {
           input: configs.role.content,
