@@ -18,5 +18,9 @@ export function readSecretsFile(path: string): Env {
       details: { file: path },
     });
   }
-  return parseEnv(readSettingsFile(path).replace(/\r\n?/g, "\n")) as Env;
+  // Node 20 takes a blank or stray line for the start of the next line's name.
+  const assignments = readSettingsFile(path)
+    .split(/[\r\n]+/)
+    .filter((line) => line.includes("="));
+  return Object.assign({}, ...assignments.map((line) => parseEnv(line.trim())));
 }

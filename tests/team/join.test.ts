@@ -85,7 +85,7 @@ test("a project's entry beats a variable, a clone cannot choose its entry, and a
   const box = new Sandbox({ firstStart: true });
   writeFiles(box.env.WAYSIGN_HOME, {
     "config.yaml": `knowledge_bases:\n  git.example/team/*: https://team.example\n  git.example/team/private: embedded\n`,
-    "secrets.env": "\uFEFFexport WAYSIGN_SERVICE_TOKEN='for-the-default'\r\n",
+    "secrets.env": "\uFEFF# Mine\r\n  \r\nstray\r\n export WAYSIGN_SERVICE_TOKEN='for-the-default'\r\n",
   });
   const secrets = join(box.env.WAYSIGN_HOME, "secrets.env");
   const env = { WAYSIGN_SERVICE_URL: "https://default.example" };
