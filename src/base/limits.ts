@@ -73,7 +73,7 @@ export const DESCRIPTION_CHARS_MAX = 20_000;
 export const ISSUE_CHARS_MAX = 500;
 export const PREREQUISITES_MAX = 100;
 export const PLAN_TASKS_MAX = 10_000;
-export const TASK_FILE_BYTES_MAX = 4 * MIB;
+export const PROJECT_FILE_BYTES_MAX = 4 * MIB;
 /** How much of the past a new holder is shown. `task show` has the whole log. */
 export const HANDOVER = { logLines: 20, posts: 5 };
 /** Prerequisites that `claim --next` looks for in HEAD, and of those the ones it tries as squashed. */

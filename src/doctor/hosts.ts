@@ -7,10 +7,10 @@ import { formatAge, isoTime } from "../base/duration.ts";
 import { launcherPath } from "../base/launchers.ts";
 import { isOnPath, runProgram } from "../base/system/program.ts";
 import { changesOf } from "../setup/change.ts";
-import { readTextFile } from "../setup/disk.ts";
 import { FoundEmpty } from "../setup/found-empty.ts";
 import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "../setup/hosts.ts";
 import { isDisabledByVariable, switchState } from "../workspace/switch.ts";
+import { readTextFile } from "../workspace/user-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
 

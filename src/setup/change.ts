@@ -1,5 +1,11 @@
 import { dirname } from "node:path";
-import { isEmptyFolder, nearestExisting, readTextFile, removeFile, writeInPlace } from "./disk.ts";
+import {
+  isEmptyFolder,
+  nearestExisting,
+  readTextFile,
+  removeFile,
+  writeInPlace,
+} from "../workspace/user-files.ts";
 import type { FoundEmpty } from "./found-empty.ts";
 import type { ManagedFile } from "./managed-file.ts";
 

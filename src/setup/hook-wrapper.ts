@@ -11,7 +11,7 @@ import {
   unlinkSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isEmptyFolder, writeInPlace } from "./disk.ts";
+import { isEmptyFolder, writeInPlace } from "../workspace/user-files.ts";
 import { MODE } from "./managed-file.ts";
 
 const SUFFIX = "-before-waysign";

@@ -9,8 +9,8 @@ import { homeFolder } from "../base/paths.ts";
 import { isOnPath } from "../base/system/program.ts";
 import { shellLine } from "../base/text.ts";
 import { SETTING_ENTRIES } from "../config/settings.ts";
+import { readTextFile } from "../workspace/user-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { readTextFile } from "./disk.ts";
 import type { FoundEmpty } from "./found-empty.ts";
 import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-file.ts";
 

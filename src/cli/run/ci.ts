@@ -1,5 +1,6 @@
 // What a CI system reads of a job.
 import { appendFileSync } from "node:fs";
+import { fenced } from "../../base/markdown.ts";
 import type { Env } from "../../base/paths.ts";
 import type { Match } from "../../recall/match.ts";
 import { approximateNotice, fixNotice } from "../../recall/notice.ts";
@@ -17,13 +18,8 @@ export function writeStepSummary(
   const match = matches.find(({ confidence, fixes }) => confidence !== "tentative" && fixes.length > 0);
   if (!file || !match) return;
   const notice = match.match === "exact" ? fixNotice(match) : approximateNotice(fingerprint, match);
-  // Longer than any in the text, which therefore stays text.
-  const fence = "`".repeat(Math.max(2, ...(notice.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   try {
-    appendFileSync(
-      file,
-      `\n### waysign: a known fix for failure ${fingerprint}\n\n${fence}text\n${notice}\n${fence}\n`,
-    );
+    appendFileSync(file, `\n### waysign: a known fix for failure ${fingerprint}\n\n${fenced(notice)}\n`);
   } catch {
     // The job's log has the same notice.
   }

@@ -5,7 +5,7 @@ import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { type Task, taskByNumber } from "../../../coord/tasks/task.ts";
 import { messageOf } from "../../base/errors.ts";
-import { insideWorktree } from "../../tasks/files/folder.ts";
+import { insideWorktree } from "../../workspace/project-files.ts";
 import type { Context } from "../context.ts";
 import { refusalError } from "./refusals.ts";
 

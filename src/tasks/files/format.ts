@@ -2,7 +2,7 @@
 // from those lines. So the union of two versions is a valid file, in whatever order its lines come.
 import type { FiledTask } from "../../../coord/tasks/absorb.ts";
 import type { LogLine } from "../../../coord/tasks/log.ts";
-import { TASK_FILE_BYTES_MAX } from "../../base/limits.ts";
+import { PROJECT_FILE_BYTES_MAX } from "../../base/limits.ts";
 import type { Redact } from "../../failure/types.ts";
 import { parseHead, readStamp, TASK_FILE_FORMAT } from "./head.ts";
 import { isLogLine, parseLogLine } from "./log-line.ts";
@@ -13,7 +13,7 @@ export const TASK_FILE_NAME = /^T-(\d{1,9})(-.*)?\.md$/i;
 export const TASK_FILE_PROBLEMS = {
   newer: "is of a newer format. Upgrade waysign to read it",
   foreign: "is no task file of waysign's. Add its task with `waysign task add`",
-  unusable: `is empty, over ${TASK_FILE_BYTES_MAX / 2 ** 20} MiB, or no plain file`,
+  unusable: `is empty, over ${PROJECT_FILE_BYTES_MAX / 2 ** 20} MiB, or no plain file`,
 };
 
 export type ParsedFile =

@@ -1,9 +1,9 @@
 // The head of a task file: what the task says, for people to read.
 import { DEFAULT_FIELDS, type TaskFields } from "../../../coord/tasks/fields.ts";
 import { type Prerequisite, taskLabel } from "../../../coord/tasks/task.ts";
+import { fromInline, inline } from "../../base/markdown.ts";
 import type { Redact } from "../../failure/types.ts";
 import { isLogLine } from "./log-line.ts";
-import { fromInline, inline } from "./markdown.ts";
 import { storedFields } from "./stored-fields.ts";
 
 export const TASK_FILE_FORMAT = 1;

@@ -5,8 +5,8 @@ import { defineFact } from "../../../coord/facts.ts";
 import { absorbTasks, type FiledTask } from "../../../coord/tasks/absorb.ts";
 import { type Task, taskLabel } from "../../../coord/tasks/task.ts";
 import { messageOf } from "../../base/errors.ts";
+import { insideWorktree, readProjectFile } from "../../workspace/project-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { insideWorktree, readProjectFile } from "./folder.ts";
 import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
 
 interface Scan {

@@ -1,15 +1,17 @@
-// An overview by status. It changes with every claim, so git is told to ignore it.
-import { appendFileSync, mkdirSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
-import { escapeGlob } from "../../../coord/reservations/overlap.ts";
+import { join, posix } from "node:path";
 import { lineOfStatus } from "../../../coord/tasks/log.ts";
 import { allTasks, openPrerequisites, type Task, taskLabel } from "../../../coord/tasks/task.ts";
-import { messageOf, WaysignError } from "../../base/errors.ts";
-import { gitIn, type Repository } from "../../base/git/repository.ts";
+import { WaysignError } from "../../base/errors.ts";
+import { inline } from "../../base/markdown.ts";
 import { clip, oneLine } from "../../base/text.ts";
+import {
+  ignoreInGit,
+  insideWorktree,
+  readProjectFile,
+  requireWorktree,
+  writeProjectFile,
+} from "../../workspace/project-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { insideWorktree, readProjectFile, requireWorktree, writeProjectFile } from "./folder.ts";
-import { inline } from "./markdown.ts";
 
 const NAME = "ROADMAP.md";
 const STAMP = "<!-- Made by `waysign task report`. Changes here are overwritten. -->";
@@ -35,7 +37,7 @@ export function writeRoadmap(workspace: Workspace): string {
       next: "It was left alone. See the tasks with `waysign task list`.",
     });
   }
-  ignore(repository, place);
+  ignoreInGit(repository, place);
   const sections = board.read(() => {
     const tasks = allTasks(board);
     return SECTIONS.flatMap(([title, belongs]) => {
@@ -63,20 +65,4 @@ function describe({ board }: Workspace, task: Task): string {
     reason && clip(oneLine(reason), REASON_CHARS_MAX),
   ].filter(Boolean);
   return `- **${taskLabel(task.number)}** ${inline([task.title, ...notes].join(" · "))}`;
-}
-
-/** In the repository's own list, which all worktrees share and nobody has to commit. */
-function ignore(repository: Repository, place: string): void {
-  if (gitIn(repository, ["check-ignore", "--quiet", "--no-index", "--", place]).status === 0) return;
-  const list = join(repository.commonDir, "info/exclude");
-  try {
-    mkdirSync(dirname(list), { recursive: true });
-    appendFileSync(list, `\n# waysign task report\n/${escapeGlob(place)}\n`);
-  } catch (cause) {
-    throw new WaysignError("file_unwritable", {
-      message: `Cannot tell git to ignore ${place}: ${messageOf(cause)}.`,
-      next: `Add /${place} to .gitignore, then try again.`,
-      cause,
-    });
-  }
 }

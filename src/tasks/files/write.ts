@@ -6,8 +6,13 @@ import { fieldsOf } from "../../../coord/tasks/fields.ts";
 import { type LogLine, logOf } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import type { Progress } from "../../base/progress.ts";
+import {
+  ensureUnionMerge,
+  projectFolder,
+  readProjectFile,
+  writeProjectFile,
+} from "../../workspace/project-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { readProjectFile, taskFolder, writeProjectFile } from "./folder.ts";
 import { parseTaskFile, splitLines, TASK_FILE_PROBLEMS } from "./format.ts";
 import { hasMergedHeads, headEnd, isHeadLine, renderHead } from "./head.ts";
 import { isLogLine, renderLogLine } from "./log-line.ts";
@@ -18,14 +23,11 @@ export interface Exported {
   warnings: string[];
 }
 
-/** Two worktrees may each have added to one file. With this, git keeps the lines of both. */
-const UNION_MERGE = "T-*.md merge=union";
-
 export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], progress?: Progress): Exported {
   const { board } = workspace;
-  const folder = taskFolder(workspace);
+  const folder = projectFolder(workspace, "tasks.folder");
   const exported: Exported = { folder, written: [], warnings: [] };
-  ensureUnionMerge(folder);
+  ensureUnionMerge(folder, "T-*.md");
   for (const [index, task] of tasks.entries()) {
     progress?.(`Writing task files: ${index} of ${tasks.length}`);
     const path = join(folder, task.fileName);
@@ -74,11 +76,4 @@ function withHead(lines: readonly string[], head: readonly string[]): string[] {
     .join("\n")
     .trim();
   return [...head, "", ...(notes ? [...notes.split("\n"), ""] : []), ...lines.slice(end)];
-}
-
-function ensureUnionMerge(folder: string): void {
-  const path = join(folder, ".gitattributes");
-  const attributes = readProjectFile(path)?.trimEnd() ?? "";
-  if (!attributes.includes(UNION_MERGE))
-    writeProjectFile(path, `${attributes}\n${UNION_MERGE}\n`.trimStart());
 }

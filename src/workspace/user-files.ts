@@ -25,6 +25,8 @@ export interface TextFile {
   /** Undefined where there is no such file. */
   text: string | undefined;
   encode(text: string): Buffer;
+  /** It is in some 8-bit encoding, in which only ASCII can be added safely. */
+  isLegacy?: boolean;
 }
 
 const BYTE_ORDER_MARK = "\ufeff";
@@ -40,7 +42,11 @@ export function readTextFile(path: string): TextFile {
     detected === "utf-16be" ? Buffer.from(buffer).swap16() : buffer;
   const whole = ordered(bytes).toString(encoding);
   const mark = whole.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  return { text: whole.slice(mark.length), encode: (text) => ordered(Buffer.from(mark + text, encoding)) };
+  return {
+    text: whole.slice(mark.length),
+    encode: (text) => ordered(Buffer.from(mark + text, encoding)),
+    isLegacy: encoding === "latin1",
+  };
 }
 
 function readBytes(path: string): Buffer {
@@ -53,7 +59,7 @@ function readBytes(path: string): Buffer {
   } catch (cause) {
     throw new WaysignError("bad_config", {
       message: `Cannot read ${path}: ${messageOf(cause)}.`,
-      next: "Nothing changed. Make it a readable file, or name the other hosts with --host.",
+      next: "Nothing changed. Make it a readable file.",
       details: { file: path },
       cause,
     });
