@@ -168,3 +168,21 @@ export const SERVICE = {
   shutdownMs: 10 * SECOND,
 };
 export const TOKEN_LIMITS_MAX = 100;
+
+/** For each of the two folders. */
+export const PITFALLS = { files: 5000, fileBytes: MIB, folderDepth: 3 };
+export const PITFALL_SECTION_CHARS_MAX = 20_000;
+export const PITFALL_TITLE_CHARS_MAX = 160;
+export const RULE_CHARS_MAX = 300;
+export const VERSION_RANGES_MAX = 20;
+/** Of a notice that also has a fix. */
+export const PITFALL_NOTICE_CHARS_MAX = 600;
+/** Those that share the most words with a search are scored. */
+export const PITFALLS_SCORED_MAX = 100;
+export const GAPS_SHOWN_MAX = 20;
+export const MEETINGS_KEPT = { ms: 730 * DAY, rows: 100_000 };
+/** Hits of one imported entry that become occurrences. */
+export const IMPORTED_HITS_MAX = 100;
+export const LOCK_FILE_BYTES_MAX = 32 * MIB;
+/** Some file systems keep times this coarsely, so a change this soon after a look may not show. */
+export const FILE_TIME_GRAIN_MS = 2 * SECOND;

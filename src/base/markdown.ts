@@ -63,3 +63,8 @@ export function withoutBlankEnds(lines: readonly string[]): string {
 }
 
 export const CONFLICT_MARKER = /^(<{7}|>{7})( |$)/;
+
+export const linkTarget = (path: string): string =>
+  path.replace(/[\s%()<>#?]/g, (mark) =>
+    /[()]/.test(mark) ? `%${mark.charCodeAt(0).toString(16)}` : encodeURIComponent(mark),
+  );

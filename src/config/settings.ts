@@ -74,6 +74,23 @@ const patterns = {
   parse: (text: string): string | undefined => (text && text.length <= PATH_CHARS_MAX ? text : undefined),
 } as const;
 
+const period = { files: ["user", "project"], ...duration } as const;
+
+const amount = {
+  files: ["user", "project"],
+  form: "a whole number from 1 to 999",
+  parse: (text: string): number | undefined => (/^[1-9]\d{0,2}$/.test(text) ? Number(text) : undefined),
+} as const;
+
+const projectFolder = {
+  files: ["user", "project"],
+  form: "a folder inside the repository, such as docs/notes",
+  parse(text: string): string | undefined {
+    const folder = posix.normalize(text.replaceAll("\\", "/")).replace(/\/$/, "");
+    return /^(\/|~|\w:|\.\.?(\/|$)|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu.test(folder) ? undefined : folder;
+  },
+} as const;
+
 export const SETTINGS = {
   project: { files: ["project"], ...name(PROJECT_NAME_CHARS_MAX) },
   "database.url": {
@@ -116,15 +133,19 @@ export const SETTINGS = {
     default: "15m",
     ...duration,
   },
-  "tasks.folder": {
-    files: ["user", "project"],
-    default: "docs/progress/tasks",
-    form: "a folder inside the repository, such as docs/tasks",
-    parse: (text) => {
-      const folder = posix.normalize(text.replaceAll("\\", "/")).replace(/\/$/, "");
-      return /^(\/|~|\w:|\.\.?(\/|$)|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu.test(folder) ? undefined : folder;
-    },
+  "tasks.folder": { ...projectFolder, default: "docs/progress/tasks" },
+  "pitfalls.folder": { ...projectFolder, default: "docs/pitfalls" },
+  "pitfalls.personal_folder": {
+    files: ["user"],
+    form: "a full path, or one that starts with ~/",
+    parse: (text) => (isAbsolute(text) || text.startsWith("~/") ? text : undefined),
   },
+  "pitfalls.half_life": { ...period, default: "90d" },
+  "pitfalls.verify_after": { ...period, default: "90d" },
+  "pitfalls.archive_after": { ...period, default: "180d" },
+  "pitfalls.promote_hits": { ...amount, default: "3" },
+  "pitfalls.gap_hits": { ...amount, default: "3" },
+  "rules.budget": { ...amount, default: "15" },
   "redact.patterns": {
     files: ["user", "project"],
     isList: true,

@@ -88,6 +88,7 @@ function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
     named,
   );
   board.run(`DELETE FROM episodes WHERE fingerprint ${isFound} AND opened_at <= :untilMs`, named);
+  board.run(`DELETE FROM meetings WHERE fingerprint ${isFound} AND at <= :untilMs`, named);
   board.run(`DELETE FROM retries WHERE fingerprint ${isFound}`, named);
 }
 

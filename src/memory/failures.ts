@@ -7,6 +7,7 @@ import { derivedId } from "../base/hash.ts";
 import type { FailurePayload, Sighting, Source } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
 import { noteEncounter } from "./encounters.ts";
+import { noteMeeting } from "./meetings.ts";
 import { applyPresentRules } from "./upgrade.ts";
 
 export interface BoardFailure {
@@ -76,6 +77,7 @@ export function recordFailure(
       JSON.stringify({ id, ...source }),
     );
     noteEncounter(board, agent, fingerprint, id);
+    noteMeeting(board, agent.name, fingerprint, Math.min(observedAtMs ?? wallMs, wallMs));
     return true;
   });
 }

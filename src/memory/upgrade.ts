@@ -64,6 +64,7 @@ function upgradeFailures(board: Board): void {
        ON CONFLICT DO UPDATE SET sighting = :sighting, pending = max(pending, :pending), recorded = max(recorded, :recorded)`,
       row,
     );
-    board.run("UPDATE OR REPLACE encounters SET fingerprint = :present WHERE fingerprint = :former", row);
+    for (const table of ["encounters", "meetings"])
+      board.run(`UPDATE OR REPLACE ${table} SET fingerprint = :present WHERE fingerprint = :former`, row);
   }
 }

@@ -3,14 +3,14 @@ import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
 import { pruneOutbox } from "../../coord/outbox.ts";
 import { DAY, isoTime } from "../base/duration.ts";
-import { BOARD_KEPT, EPISODE_IDLE_MS_MAX, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
+import { BOARD_KEPT, EPISODE_IDLE_MS_MAX, MEETINGS_KEPT, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
 import { lookAtRoutine, type Routine } from "../base/routine.ts";
 import { syncState } from "./state.ts";
 
 const routineFact = defineFact<Routine>("tidied");
 
-const beyondNewest = (table: string, order: string, where = "true"): string =>
-  `rowid IN (SELECT rowid FROM ${table} WHERE ${where} ORDER BY ${order} DESC LIMIT -1 OFFSET :rows)`;
+const beyondNewest = (table: string, order: string, where = "true", rows = BOARD_KEPT.rows): string =>
+  `rowid IN (SELECT rowid FROM ${table} WHERE ${where} ORDER BY ${order} DESC LIMIT -1 OFFSET ${rows})`;
 
 const LONG_GONE = "SELECT id FROM agents WHERE seen_at < :agentMs";
 const WITH_AGENT = [
@@ -36,6 +36,7 @@ const STEPS = [
 
   `DELETE FROM failures WHERE seen_at < :failureMs OR ${beyondNewest("failures", "seen_at")}`,
   "DELETE FROM encounters WHERE at < :failureMs OR fingerprint NOT IN (SELECT fingerprint FROM failures)",
+  `DELETE FROM meetings WHERE at < :meetingMs OR ${beyondNewest("meetings", "at", "true", MEETINGS_KEPT.rows)}`,
   "DELETE FROM retries WHERE passed = 0 AND fingerprint NOT IN (SELECT fingerprint FROM failures)",
   "DELETE FROM fixes WHERE fix ->> 'quietUntil' < :now AND NOT (fix ->> 'approved' OR fix ->> 'rejected')",
   "DELETE FROM votes WHERE version_id NOT IN (SELECT fix ->> 'versionId' FROM fixes)",
@@ -64,7 +65,7 @@ export function tidyBoard(board: Board, { isTrial = false } = {}): number {
   return board.attempt(({ wallMs }) => {
     const bounds = {
       now: isoTime(wallMs),
-      rows: BOARD_KEPT.rows,
+      meetingMs: wallMs - MEETINGS_KEPT.ms,
       talkMs: wallMs - BOARD_KEPT.talkMs,
       agentMs: wallMs - BOARD_KEPT.agentMs,
       episodeMs: wallMs - EPISODE_IDLE_MS_MAX,

@@ -41,9 +41,9 @@ export function insideWorktree(workspace: Workspace, relativePath: string): stri
 }
 
 /** Undefined where there is nothing, and "" for what is no plain file of a sensible size. */
-export function readProjectFile(path: string): string | undefined {
+export function readProjectFile(path: string, bytesMax = PROJECT_FILE_BYTES_MAX): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  return stats && (stats.isFile() && stats.size <= PROJECT_FILE_BYTES_MAX ? decode(readFileSync(path)) : "");
+  return stats && (stats.isFile() && stats.size <= bytesMax ? decode(readFileSync(path)) : "");
 }
 
 export function writeProjectFile(path: string, text: string): void {

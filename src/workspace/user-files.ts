@@ -25,8 +25,6 @@ export interface TextFile {
   /** Undefined where there is no such file. */
   text: string | undefined;
   encode(text: string): Buffer;
-  /** It is in some 8-bit encoding, in which only ASCII can be added safely. */
-  isLegacy?: boolean;
 }
 
 const BYTE_ORDER_MARK = "\ufeff";
@@ -42,11 +40,18 @@ export function readTextFile(path: string): TextFile {
     detected === "utf-16be" ? Buffer.from(buffer).swap16() : buffer;
   const whole = ordered(bytes).toString(encoding);
   const mark = whole.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  return {
-    text: whole.slice(mark.length),
-    encode: (text) => ordered(Buffer.from(mark + text, encoding)),
-    isLegacy: encoding === "latin1",
-  };
+  function encode(text: string): Buffer {
+    if (encoding === "latin1" && /[^\0-\xff]/.test(text)) throw notInUnicode(path);
+    return ordered(Buffer.from(mark + text, encoding));
+  }
+  return { text: whole.slice(mark.length), encode };
+}
+
+function notInUnicode(path: string): WaysignError {
+  return new WaysignError("bad_input", {
+    message: `${path} is not in UTF-8, and cannot hold the new text.`,
+    next: "Nothing changed. Save it as UTF-8, and try again.",
+  });
 }
 
 function readBytes(path: string): Buffer {

@@ -93,7 +93,7 @@ function similarity(first: Profile, second: Profile): number {
   return (jaccard(first.words, second.words) + jaccard(first.trigrams, second.trigrams)) / 2;
 }
 
-function jaccard(first: ReadonlySet<string>, second: ReadonlySet<string>): number {
+export function jaccard(first: ReadonlySet<string>, second: ReadonlySet<string>): number {
   let shared = 0;
   for (const item of first) if (second.has(item)) shared++;
   return shared === 0 ? 0 : shared / (first.size + second.size - shared);

@@ -62,7 +62,9 @@ function packageVersion(program: string, folder: string): string | undefined {
   )?.version;
 }
 
-function installedVersion(runtime: string, env: Env): string | undefined {
+export const isRuntime = (name: string): boolean => RUNTIMES.some(([runtime]) => runtime === name);
+
+export function installedVersion(runtime: string, env: Env): string | undefined {
   const found = findOnPath(runtime, env) ?? findOnPath(`${runtime}3`, env);
   if (!found) return undefined;
   const program = realPath(found);

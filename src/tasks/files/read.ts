@@ -5,6 +5,7 @@ import { defineFact } from "../../../coord/facts.ts";
 import { absorbTasks, type FiledTask } from "../../../coord/tasks/absorb.ts";
 import { type Task, taskLabel } from "../../../coord/tasks/task.ts";
 import { messageOf } from "../../base/errors.ts";
+import { FILE_TIME_GRAIN_MS } from "../../base/limits.ts";
 import { insideWorktree, readProjectFile } from "../../workspace/project-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
@@ -14,9 +15,6 @@ interface Scan {
   changedAtMs: number;
   readAtMs: number;
 }
-
-/** Some file systems keep times this coarsely, so a change this soon after a look may not show. */
-const TIME_GRAIN_MS = 2000;
 
 /** Returns what the user should be told. */
 export function readChangedTaskFiles(workspace: Workspace): string[] {
@@ -29,7 +27,7 @@ export function readChangedTaskFiles(workspace: Workspace): string[] {
   const last = scanFact.read(board);
   const scan = { inode: stats.ino, changedAtMs: stats.ctimeMs, readAtMs: Date.now() };
   const sinceMs =
-    last?.inode === scan.inode && last.readAtMs <= scan.readAtMs ? last.readAtMs - TIME_GRAIN_MS : 0;
+    last?.inode === scan.inode && last.readAtMs <= scan.readAtMs ? last.readAtMs - FILE_TIME_GRAIN_MS : 0;
   if (last?.changedAtMs === scan.changedAtMs && scan.changedAtMs < sinceMs) return [];
 
   const warnings: string[] = [];

@@ -1,0 +1,45 @@
+import { PITFALL_SECTION_CHARS_MAX } from "../base/limits.ts";
+import { clip } from "../base/text.ts";
+import type { Failure } from "../failure/types.ts";
+import { sight } from "../memory/capture/sighting.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { errorsIn, parsePitfall } from "./file/parse.ts";
+import type { Compiled, Problem, Written } from "./pitfall.ts";
+
+const ERRORS_MAX = 10;
+
+/** A file of a newer format gives only its fault. */
+export function compile(workspace: Workspace, text: string): Compiled | { fault?: Problem } {
+  const { written, faults } = parsePitfall(text);
+  if (!written) return { fault: faults[0] };
+  const failures = failuresIn(workspace, written.sections.symptom);
+  return {
+    ...redacted(workspace, written),
+    fingerprints: [...new Set(failures.map(({ fingerprint }) => fingerprint))],
+    signature: failures.map(({ signature }) => signature).join("\n"),
+    fault: faults[0],
+  };
+}
+
+function failuresIn(workspace: Workspace, symptom: string): Failure[] {
+  return errorsIn(symptom)
+    .slice(0, ERRORS_MAX)
+    .flatMap((error) => {
+      const [, command, output = error] = /^\s*\$ (.+)\n([\s\S]*)$/.exec(error) ?? [];
+      // The copy serves every worktree, so where the caller stands must not count.
+      const failure = sight(workspace, { output, command, cwd: workspace.repository?.worktree })?.failure;
+      return failure?.signature ? failure : [];
+    });
+}
+
+function redacted({ redact }: Workspace, written: Written): Written {
+  const kept = (text: string): string => clip(redact(text), PITFALL_SECTION_CHARS_MAX);
+  const sections = Object.entries(written.sections).map(([name, text]) => [name, kept(text)]);
+  return {
+    ...written,
+    title: kept(written.title),
+    sections: Object.fromEntries(sections),
+    notes: kept(written.notes),
+    hits: written.hits.map(({ atMs, text }) => ({ atMs, text: kept(text) })),
+  };
+}
