@@ -1,7 +1,9 @@
 import { randomId } from "../../coord/ids.ts";
 import { RESTORE_BATCH } from "../base/limits.ts";
 import { type Progress, progressBar } from "../base/progress.ts";
+import { plural } from "../base/text.ts";
 import type { BackupRecord, ProjectRecord } from "../knowledge/backup/records.ts";
+import type { Selection } from "../knowledge/forgetting.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { GLOBAL_SCOPE } from "../knowledge/project-names.ts";
 import type { Absorbed, Actor } from "../knowledge/upkeep.ts";
@@ -26,14 +28,21 @@ export async function restoreBackup(
   { knowledge, actor, progress, place, skips = [] }: Restoring,
 ): Promise<Absorbed & { projects: number }> {
   const restoreId = randomId();
-  const total = { projects: 0, failures: 0, occurrences: 0, fixes: 0, unheeded: [] as string[] };
+  const total = {
+    projects: 0,
+    failures: 0,
+    occurrences: 0,
+    fixes: 0,
+    forgotten: 0,
+    unheeded: [] as Selection[],
+  };
   let batch = { projectId: GLOBAL_SCOPE, records: [] as BackupRecord[], chars: 0 };
 
   async function flush(): Promise<void> {
     const { projectId, records } = batch;
     if (records.length === 0) return;
     const added = await knowledge.absorb({ projectId, records, restoreId, actor });
-    for (const name of ["failures", "occurrences", "fixes"] as const) total[name] += added[name];
+    for (const name of ["failures", "occurrences", "fixes", "forgotten"] as const) total[name] += added[name];
     total.unheeded.push(...added.unheeded);
     batch = { projectId, records: [], chars: 0 };
   }
@@ -56,3 +65,6 @@ export async function restoreBackup(
   await flush();
   return total;
 }
+
+export const describeLeftOut = (forgotten: number): string =>
+  `${plural(forgotten, "occurrence or fix was", "occurrences or fixes were")} left out, because this knowledge base has forgotten such. \`waysign audit\` shows who said so.`;

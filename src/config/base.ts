@@ -14,7 +14,8 @@ export const EMBEDDED: Base = { kind: "embedded" };
 
 export const SERVICE_URL_FORM =
   "an address such as https://waysign.example, without a login, and with http only on loopback";
-export const BASE_FORM = "embedded, a postgres:// address, or a service's https:// address";
+export const BASE_FORM =
+  "embedded, a service's https:// address, or a postgres:// address with special characters percent-encoded";
 
 export function parseBase(text: string): Base | undefined {
   if (text === EMBEDDED.kind) return EMBEDDED;

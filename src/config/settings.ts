@@ -8,6 +8,7 @@ import {
   PATH_CHARS_MAX,
   PROJECT_NAME_CHARS_MAX,
 } from "../base/limits.ts";
+import { projectPattern } from "../base/project-patterns.ts";
 import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 import { patternProblem } from "./pattern.ts";
@@ -119,7 +120,7 @@ export const SETTINGS = {
     form: `a map from projects to ${BASE_FORM}`,
     parse(text, projects = "") {
       const base = parseBase(text);
-      return base && { projects, base };
+      return base && { projects: projectPattern(projects), base };
     },
   },
   machine: {

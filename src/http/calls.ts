@@ -60,6 +60,7 @@ export const CALL_RULES: { [Method in KnowledgeMethod]: CallRule<RequestOf<Metho
       roots: names(TOKEN_LIMITS_MAX),
       machineId: z.optional(name),
       applied: z.optional(names(IDS_MAX)),
+      confinedTo: z.optional(z.literal("read")),
     }),
   ),
   pull: {

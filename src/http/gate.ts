@@ -107,7 +107,7 @@ function tooMany({ msBeforeNext }: RateLimiterRes): WaysignError {
 function unauthorized(message: string): WaysignError {
   return new WaysignError("unauthorized", {
     message,
-    next: "Ask for one from `waysign token create`. Set WAYSIGN_SERVICE_TOKEN to it, or send it as `Authorization: Bearer`.",
+    next: "Ask for one from `waysign token create`. Send it as `Authorization: Bearer`, or set WAYSIGN_SERVICE_TOKEN to it. A project that has joined must then run `waysign team join` again, which saves it.",
     details: { refused_login: true },
   });
 }

@@ -22,6 +22,7 @@ export function guardedKnowledge(knowledge: Knowledge, token: Token, redact: Red
     ...redactedAgain(who, redact),
     token: token.name,
     isRestricted: token.access !== "admin",
+    isLimited: reach.isLimited,
   });
 
   const narrowed: Knowledge = {
@@ -38,8 +39,9 @@ export function guardedKnowledge(knowledge: Knowledge, token: Token, redact: Red
         origin: request.origin && redact(request.origin),
       };
       await reach.requireName(named.name);
-      const confinedTo = reach.isLimited ? "name" : undefined;
-      return knowledge.join({ ...named, confinedTo: token.access === "read" ? "read" : confinedTo });
+      const confinedTo =
+        token.access === "read" ? "read" : (request.confinedTo ?? (reach.isLimited ? "name" : undefined));
+      return knowledge.join({ ...named, confinedTo, by: vouched({}) });
     },
     push: ({ events, sender = {}, ...request }) =>
       knowledge.push({ ...request, events: redactedAgain(events, redact), sender: vouched(sender) }),

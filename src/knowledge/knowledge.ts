@@ -114,8 +114,10 @@ export interface JoinRequest {
   machineId?: string;
   /** The tombstones that the board has applied. */
   applied?: string[];
-  /** Set by a service. It keeps to the project of this name, and with "read" it changes nothing. */
+  /** It keeps to the project of this name, and with "read" it changes nothing. */
   confinedTo?: "name" | "read";
+  /** Set by a service. */
+  by?: Sender;
 }
 
 export interface Joined {

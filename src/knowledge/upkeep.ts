@@ -4,13 +4,15 @@ import type { Access } from "./access.ts";
 import type { BackupRecord, ProjectRecord } from "./backup/records.ts";
 import type { Selection } from "./forgetting.ts";
 
-/** Where a request comes from. A service sets the last two, whatever its client says. */
+/** Where a request comes from. A service sets the last three, whatever its client says. */
 export interface Sender {
   machine?: string;
   machineId?: string;
   token?: string;
   /** It may not do a person's acts. */
   isRestricted?: boolean;
+  /** It is for some projects only. */
+  isLimited?: boolean;
 }
 
 export interface Actor extends Sender {
@@ -25,6 +27,7 @@ export type AuditAction =
   | "linked"
   | "unlinked"
   | "merged"
+  | "named"
   | "forgot"
   | "pruned"
   | "restored"
@@ -76,7 +79,9 @@ export type Pruned = Record<"samples" | "payloads" | "failures" | "fixes" | "aud
 
 export interface Absorbed extends Counts {
   /** Deletions in the backup that cover something which is here, and stays. */
-  unheeded: string[];
+  unheeded: Selection[];
+  /** Occurrences and fixes that were left out, because they have been forgotten here. */
+  forgotten: number;
 }
 
 export type TakePage = (records: BackupRecord[]) => Promise<void>;

@@ -18,21 +18,28 @@ interface Erasure {
   found: Set<string>;
 }
 
-const appliedFact = defineFact<string[]>("tombstones");
+/** Each with the address of the knowledge base that it came from. */
+const appliedFact = defineFact<(Tombstone & { from: string })[]>("tombstones");
 
 const IDS_IN_TEXT = /\bF-\w+|\b[0-9a-f]{12}\b/g;
 
-export function appliedTombstones(board: Board): string[] {
-  return appliedFact.read(board) ?? [];
+export function appliedTombstones(board: Board, from?: string): Tombstone[] {
+  return (appliedFact.read(board) ?? []).filter((tombstone) => tombstone.from === (from ?? tombstone.from));
 }
 
 /** Each once, so that none can ever take what the board writes after it. Returns whether any was new. */
-export function applyTombstones(board: Board, tombstones: Joined["tombstones"], machine: string): boolean {
+export function applyTombstones(
+  board: Board,
+  tombstones: Joined["tombstones"],
+  machine: string,
+  from: string,
+): boolean {
   return board.write(({ wallMs }) => {
-    const applied = new Set(appliedTombstones(board));
+    const applied = new Set(appliedTombstones(board).map(({ id }) => id));
     const fresh = tombstones.filter(({ id }) => !applied.has(id));
     for (const tombstone of fresh) erase(board, tombstone, wallMs - tombstone.ageMs, machine);
-    if (fresh.length > 0) appliedFact.write(board, [...applied, ...fresh.map(({ id }) => id)]);
+    const kept = fresh.map(({ ageMs, ...tombstone }) => ({ ...tombstone, from }));
+    if (fresh.length > 0) appliedFact.write(board, [...(appliedFact.read(board) ?? []), ...kept]);
     return fresh.length > 0;
   });
 }

@@ -75,6 +75,11 @@ export function forgetChangeNumbers(board: Board): void {
   board.run("UPDATE fixes SET change_is_global = 0, change_number = 0");
 }
 
+/** They stay behind when the board moves, and votes on them would find nothing. */
+export function dropOthersGlobalFixes(board: Board, ownProjectId = ""): void {
+  board.run("DELETE FROM fixes WHERE fix ->> 'global' AND fix ->> 'projectId' != ?", ownProjectId);
+}
+
 /** A fix that turns global goes on under another counter, and never goes back. */
 function isStoredSince(board: Board, fix: Fix, changeNumber: number): boolean {
   const sql = "SELECT 1 FROM fixes WHERE id = ? AND (change_is_global, change_number) >= (?, ?)";

@@ -165,6 +165,13 @@ export class Context {
     }
   }
 
+  /** Before a sync that may take the board to this address. */
+  async prepareMove(address: string): Promise<void> {
+    const { takeLeave } = await import("../sync/leave.ts");
+    const warning = await takeLeave(this.workspace, address, this.report.progress);
+    if (warning) this.warn(warning);
+  }
+
   /** For work on all projects. It sees the caller's own writes, but a board that belongs elsewhere does not stop it. */
   async wholeBase(): Promise<Knowledge> {
     const hasWritten = this.workspace.repository !== undefined || lastPosition(this.board) > 0;

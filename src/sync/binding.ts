@@ -9,7 +9,7 @@ import { WaysignError } from "../base/errors.ts";
 import type { Joined, JoinRequest, Knowledge } from "../knowledge/knowledge.ts";
 import { storeElsewhere } from "../memory/elsewhere.ts";
 import { appliedTombstones, applyTombstones } from "../memory/erase.ts";
-import { forgetChangeNumbers } from "../memory/fix-copy.ts";
+import { dropOthersGlobalFixes, forgetChangeNumbers } from "../memory/fix-copy.ts";
 import { storeLinks } from "../memory/links.ts";
 import { storeRetries } from "../memory/retries.ts";
 import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
@@ -48,7 +48,9 @@ export async function bind(
     if (known?.baseId === baseId) return { before: known, movedFrom: null };
     const movedFrom = known && known.address !== address ? known.address : null;
     if (movedFrom && !mayMove) throw boundElsewhere(movedFrom, address);
-    return { before: startOver(board, { baseId, address }), movedFrom };
+    if (movedFrom) dropOthersGlobalFixes(board, known?.projectId);
+    const lostRetention = movedFrom ? undefined : (known?.lostRetention ?? known?.retention);
+    return { before: startOver(board, { baseId, address, lostRetention }), movedFrom };
   });
 
   const { machine, machineId } = senderOf(workspace);
@@ -57,7 +59,7 @@ export async function bind(
     boardId: before.boardId,
     projectId: before.projectId,
     machineId,
-    applied: appliedTombstones(board),
+    applied: appliedTombstones(board).map(({ id }) => id),
   });
   const projectId = joined.project.id;
 
@@ -82,7 +84,7 @@ function storeNews(board: Board, placed: SyncState, joined: Joined, machine: str
   return board.write(() => {
     const current = syncState.read(board);
     if (current?.boardId !== placed.boardId) return placed;
-    const hasErased = applyTombstones(board, joined.tombstones, machine);
+    const hasErased = applyTombstones(board, joined.tombstones, machine, current.address);
     storeLinks(board, current.boardId, joined.changes.project, joined.links);
     storeRetries(board, joined.flaky);
     storeElsewhere(board, joined.elsewhere);
@@ -112,7 +114,10 @@ function agrees(board: Board, state: SyncState, { project, last, changes }: Join
 }
 
 /** Everything in the outbox goes again, and everything comes again. Event ids keep that from doubling. */
-function startOver(board: Board, binding: Pick<SyncState, "baseId" | "address" | "projectId">): SyncState {
+function startOver(
+  board: Board,
+  binding: Pick<SyncState, "baseId" | "address" | "projectId" | "lostRetention">,
+): SyncState {
   const before = syncState.read(board);
   const reseedFrom = before && [
     ...(before.reseedFrom ?? []),

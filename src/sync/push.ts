@@ -1,9 +1,13 @@
 // Outbox out.
+
+import { isDeepStrictEqual } from "node:util";
 import { lastPosition, markSent, outboxCounts, type QueuedEvent, unsentEvents } from "../../coord/outbox.ts";
 import { WaysignError } from "../base/errors.ts";
-import { PUSH_EVENTS_MAX } from "../base/limits.ts";
+import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
+import type { BackupRecord } from "../knowledge/backup/records.ts";
 import type { Pushed, PushRequest } from "../knowledge/knowledge.ts";
+import { appliedTombstones } from "../memory/erase.ts";
 import { pullingAfresh } from "./binding.ts";
 import { eventsBeyondOutbox } from "./reseed.ts";
 import { advance, type Round } from "./round.ts";
@@ -17,10 +21,29 @@ export interface Sent {
 export type Envelope = Pick<PushRequest, "sender" | "tombstoneCount">;
 
 export async function pushAll(round: Round, envelope: Envelope): Promise<Sent> {
+  await handBackUpkeep(round, envelope);
   const older = await reseed(round, envelope);
   if (older.isBehind) return older;
   const sent = await pushOutbox(round, envelope);
   return { ...sent, pushed: older.pushed + sent.pushed };
+}
+
+/** Or a backup would bring forgotten text back, and the default periods would delete what was to be kept. */
+async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void> {
+  const { board, knowledge, state, projectId } = round;
+  const days = state.lostRetention;
+  if (!days) return;
+  const records: BackupRecord[] = [
+    ...(isDeepStrictEqual(days, RETENTION_DAYS_DEFAULT) ? [] : [{ kind: "retention" as const, days }]),
+    ...appliedTombstones(board, state.address).map((tombstone) => ({
+      kind: "tombstone" as const,
+      ...tombstone,
+    })),
+  ];
+  const restoring = { projectId, restoreId: state.boardId, actor: { ...sender, agent: "waysign" } };
+  for (let start = 0; start < records.length; start += RESTORE_BATCH.records)
+    await knowledge.absorb({ ...restoring, records: records.slice(start, start + RESTORE_BATCH.records) });
+  advance(round, () => ({ lostRetention: undefined }));
 }
 
 async function reseed(round: Round, envelope: Envelope): Promise<Sent> {

@@ -25,6 +25,8 @@ export interface SyncState {
   /** Rises whenever the copy is pulled afresh, which voids a pull that began before. */
   generation?: number;
   retention?: RetentionDays;
+  /** Its address has come to hold a new, empty knowledge base, which has yet to be told this and what was forgotten. */
+  lostRetention?: RetentionDays;
 }
 
 export const syncState = defineFact<SyncState>("sync");

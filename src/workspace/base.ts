@@ -27,10 +27,12 @@ export const embeddedFolder = (folders: Folders): string => join(folders.data, "
 
 /** A project's own entry comes before any variable, so that a private one stays where it was put. */
 export function baseOf(workspace: Workspace): Base {
-  const fallback = defaultBase(workspace);
-  const base = mappedBase(workspace) ?? fallback;
+  return withOwnSecret(workspace, mappedBase(workspace) ?? defaultBase(workspace));
+}
+
+function withOwnSecret(workspace: Workspace, base: Base): Base {
   if (base.kind === "embedded") return base;
-  const isDefault = publicText(base) === publicText(fallback);
+  const isDefault = publicText(base) === publicText(defaultBase(workspace));
   return withSecret(workspace, base, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
 }
 
@@ -53,12 +55,24 @@ export function addressOf({ folders }: Workspace, base: Base): string {
   return base.kind === "embedded" ? `the embedded database in ${embeddedFolder(folders)}` : publicText(base);
 }
 
+/** The one at an address that a board remembers. A server's is stored without its options, so the settings must still name it. */
+export function baseAt(workspace: Workspace, address: string): Base | undefined {
+  const named = [
+    baseOf(workspace),
+    defaultBase(workspace),
+    EMBEDDED,
+    parseBase(address.startsWith("http") ? address : ""),
+  ];
+  const base = named.find((one) => one && addressOf(workspace, one) === address);
+  return base && withOwnSecret(workspace, base);
+}
+
 /** What a mapping knows this repository by. Never `project:`, by which a clone could choose a server. */
 export function mappedName(workspace: Workspace): string | undefined {
   return projectOrigin(workspace) ?? rootCommits(workspace).map(nameFromRoot)[0];
 }
 
-/** An exact name comes first, and then the first glob that matches. */
+/** An exact name comes first, and then the glob that spells out the most. Of equal ones, the last. */
 function mappedBase(workspace: Workspace): Base | undefined {
   const entries = workspace.config.settings.knowledge_bases;
   if (entries.length === 0 || !workspace.repository) return undefined;
@@ -67,10 +81,12 @@ function mappedBase(workspace: Workspace): Base | undefined {
     ? rootCommits(workspace)
     : [];
   const name = mappedName(workspace) ?? "";
+  const spelled = ({ projects }: { projects: string }): number => projects.replaceAll("*", "").length;
+  const globs = entries.filter(({ projects }) => matchesProject(projects, name));
   const entry =
-    entries.find(({ projects }) => projects === name) ??
-    entries.find(({ projects }) => byRoot.map(nameFromRoot).includes(projects)) ??
-    entries.find(({ projects }) => matchesProject(projects, name));
+    entries.findLast(({ projects }) => projects === name) ??
+    entries.findLast(({ projects }) => byRoot.map(nameFromRoot).includes(projects)) ??
+    globs.sort((first, second) => spelled(first) - spelled(second)).at(-1);
   return entry?.base;
 }
 

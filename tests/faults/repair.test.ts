@@ -47,7 +47,6 @@ test("the unsent events of a board with one bad page are saved", async () => {
 });
 
 test.each([
-  ["its control file", (database) => [join(database, "global/pg_control")]],
   ["its log", (database) => filesIn(join(database, "pg_wal"))],
   ["a table", (database) => filesWith("npm i zod", join(database, "base"))],
 ])(
@@ -60,3 +59,16 @@ test.each([
     expect([board, readdirSync(database.moved_to)]).toEqual([null, expect.arrayContaining(["PG_VERSION"])]);
   },
 );
+
+test("a new embedded database is told the retention, and what was forgotten, which a backup then leaves out", async () => {
+  const { box, repo, repairAsDoctorSays } = await used();
+  const [fingerprint, backup] = [await box.record(repo, missingModule("quokka")), join(box.root, "backup")];
+  await box.json(repo, ["db", "backup", backup]);
+  await box.json(repo, ["retention", "--failures", "400d"]);
+  await box.json(repo, ["forget", fingerprint, "--yes"]);
+  await box.json(repo, ["daemon", "stop"]);
+  writeFileSync(join(box.env.WAYSIGN_HOME, "database/global/pg_control"), "");
+  await repairAsDoctorSays();
+  expect((await box.json(repo, ["retention"])).days.failures).toBe(400);
+  expect((await box.json(repo, ["db", "restore", backup])).added.failures).toBe(0);
+});

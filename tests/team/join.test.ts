@@ -67,15 +67,53 @@ describe.runIf(hasServer)("team join", () => {
     const [{ box, shop }, team] = [await developer(), await newTeam()];
     const operator = team.member("operator", undefined, team.box.folder("anywhere"));
     const env = { WAYSIGN_SERVICE_TOKEN: await newToken(operator, "desk", "--project", SHOP) };
-    const { url } = await startService(operator);
+    const { url, child } = await startService(operator);
+    const bad = await box.recordWithFix(shop, missingModule("zod"), "a bad idea");
+    await box.json(shop, ["reject", bad.id, "--yes"]);
     await box.json(shop, ["team", "join", url, "--yes"], { env });
     await box.record(shop, missingModule("yaml"));
     await expect.poll(() => headlinesAt(team.url), SOON).toEqual(["yaml", "zod"]);
-    expect(await box.json(shop, ["stats"])).toMatchObject({ occurrences: 3, fixes: 1 });
+    expect(await box.json(shop, ["stats"])).toMatchObject({ occurrences: 4, fixes: 2 });
+    const { matches } = await box.json(shop, ["recall"], { input: missingModule("zod") });
+    expect(matches[0].fixes).toMatchObject([{ text: "npm i zod" }]);
+
+    child.kill("SIGKILL");
+    const leave = ["team", "join", "embedded", "--yes"];
+    expect((await box.json(shop, leave, { exit: 4 })).error.next).toContain("--without-history");
+    await box.json(shop, [...leave, "--without-history"]);
+    expect((await box.json(shop, ["stats"])).failures).toBe(2);
   });
 
-  test("an address that does not answer changes nothing", async () => {
-    const { box, shop } = await developer();
+  test("what was forgotten stays so, through a second clone's move, a late joiner, and the way back", async () => {
+    const [{ box, shop }, url] = [await developer(), await newServerDatabase()];
+    const [second, forget] = [box.clone(shop), (failure) => box.json(shop, ["forget", failure, "--yes"])];
+    const { fingerprint } = await box.recordWithFix(second, missingModule("quokka"), "feed it");
+    await box.json(second, ["sync"]);
+    await box.json(second, ["daemon", "stop"]);
+    await forget(fingerprint);
+    await box.json(shop, ["team", "join", url, "--yes"]);
+    await box.json(second, ["sync"]);
+    expect([await headlinesAt(url), filesWith("quokka", second)]).toEqual([["zod"], []]);
+
+    const [late, env] = [box.clone(shop), box.machine()];
+    const known = await box.record(late, missingModule("zod"), { env });
+    await box.json(late, ["sync"], { env });
+    await forget(known);
+    expect((await box.json(late, ["team", "join", url, "--yes"], { env })).warnings.join()).toContain(
+      "left out",
+    );
+    await box.json(shop, ["team", "join", "embedded", "--yes"]);
+    expect([await headlinesAt(url), (await box.json(shop, ["list"])).failures]).toEqual([[], []]);
+  });
+
+  test("a token for another project, or an address that does not answer, changes nothing", async () => {
+    const [{ box, shop }, team] = [await developer(), await newTeam()];
+    const operator = team.member("operator");
+    const env = {
+      WAYSIGN_SERVICE_TOKEN: await newToken(operator, "other", "--project", "git.example/other"),
+    };
+    const { url } = await startService(operator);
+    await box.json(shop, ["team", "join", url, "--without-history", "--yes"], { env, exit: 5 });
     await box.json(shop, ["team", "join", `${await newServerDatabase()}_typo`, "--yes"], { exit: 4 });
     expect((await box.json(shop, ["stats"])).occurrences).toBe(2);
   });
@@ -84,7 +122,13 @@ describe.runIf(hasServer)("team join", () => {
 test("a project's entry beats a variable, a clone cannot choose its entry, and a secret stays with its address", async () => {
   const box = new Sandbox({ firstStart: true });
   writeFiles(box.env.WAYSIGN_HOME, {
-    "config.yaml": `knowledge_bases:\n  git.example/team/*: https://team.example\n  git.example/team/private: embedded\n`,
+    "config.yaml": `knowledge_bases:
+  git.example/team/*: https://team.example
+  git.example/team/Private: embedded
+  https://git.example/team/pay.git: embedded
+  git.example/team/secret-*: embedded
+  "**": embedded
+  git.example/stranger/*: https://default.example`,
     "secrets.env": "\uFEFF# Mine\r\n  \r\nstray\r\n export WAYSIGN_SERVICE_TOKEN='for-the-default'\r\n",
   });
   const secrets = join(box.env.WAYSIGN_HOME, "secrets.env");
@@ -96,7 +140,8 @@ test("a project's entry beats a variable, a clone cannot choose its entry, and a
   chmodSync(secrets, 0o600);
 
   expect(await baseFor("team/shop")).toEqual({ kind: "service", url: "https://team.example" });
-  expect(await baseFor("team/private")).toEqual({ kind: "embedded" });
+  for (const name of ["Private", "pay", "secret-plan"])
+    expect(await baseFor(`team/${name}`)).toEqual({ kind: "embedded" });
   expect(await baseFor("stranger/tool", { ".waysign.yaml": `project: ${SHOP}\n` })).toEqual({
     kind: "service",
     url: "https://default.example",

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hasServer } from "../support/engines.ts";
+import { hasServer, runSql, tablesWith } from "../support/engines.ts";
 import { silentPort } from "../support/network.ts";
 import { missingModule } from "../support/sandbox.ts";
+import { filesWith } from "../support/scratch.ts";
 import { newTeam } from "./support.ts";
 
 const failing = (name) => ["run", "--", "sh", "-c", 'printf %s "$0" >&2; exit 7', missingModule(name)];
@@ -30,6 +31,21 @@ describe.runIf(hasServer)("across machines", () => {
       { headline: expect.stringContaining("zod"), occurrences: 2, machines: 2 },
       { headline: expect.stringContaining("pg"), occurrences: 1 },
     ]);
+  });
+
+  test("a machine's command goes with it, also where another has written the fix", async () => {
+    const { member, url } = await newTeam();
+    const [desk, laptop] = [member("desk"), member("laptop")];
+    const input = JSON.stringify({ output: missingModule("zod"), command: "node deploy.js --for quokka" });
+    const [fingerprint] = (await desk.json(["record", "--event", "-"], { input })).fingerprints;
+    await desk.json(["sync"]);
+    await laptop.json(["fix", fingerprint, "npm i zod"]);
+    expect(await laptop.json(["forget", "--host", "desk", "--yes"])).toMatchObject({
+      occurrences: 1,
+      fixes: 0,
+    });
+    const db = { query: (sql, values) => runSql(url, sql, values) };
+    expect([await tablesWith(db, "quokka"), filesWith("quokka", laptop.cwd)]).toEqual([[], []]);
   });
 
   test("a runner that starts empty is shown the fix, writes it to the summary, and leaves nothing unsent", async () => {

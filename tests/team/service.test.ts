@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { SERVICE } from "../../src/base/limits.ts";
 import { serviceKnowledge } from "../../src/knowledge/remote/service.ts";
 import { hasServer, runSql, tablesWith } from "../support/engines.ts";
-import { actor, event, failureEvent, fixEvent, joinProject } from "../support/events.ts";
+import { actor, event, failureEvent, fixEvent, joinProject, revisionEvent } from "../support/events.ts";
 import { makeCertificate } from "../support/network.ts";
 import { missingModule, SOON } from "../support/sandbox.ts";
 import { times } from "../support/scratch.ts";
@@ -122,6 +122,41 @@ describe.runIf(hasServer)("the service", () => {
       limited.join({ boardId, projectId, name: SHOP, roots: [] }),
     ]);
     expect(forbidden.map(({ reason }) => reason?.code)).toEqual(forbidden.map(() => "forbidden"));
+  });
+
+  test("only an admin merges or renames projects, and one for some projects judges no other's global fix", async () => {
+    const { operator, token, service } = await served();
+    const [writer, admin] = [
+      clientOf(service, token),
+      clientOf(service, await newToken(operator, "admin", "--admin")),
+    ];
+    const named = (name) => ({
+      name: `git.example/${name}`,
+      origin: `git.example/${name}`,
+      roots: ["a".repeat(40)],
+    });
+    const [upstream, fork] = [
+      await joinProject(admin, named("upstream")),
+      await joinProject(writer, named("fork")),
+    ];
+    await fork.push(failureEvent("boom"));
+    await joinProject(writer, { ...named("upstream"), projectId: fork.projectId });
+    const renamed = await joinProject(writer, { ...named("hijacked"), projectId: upstream.projectId });
+    expect([(await upstream.stats()).failures, renamed.project.name]).toEqual([0, "git.example/upstream"]);
+    expect(await upstream.audit()).toMatchObject([{ action: "named", token: "east" }]);
+
+    const global = fixEvent("boom", "for all", { global: true });
+    await upstream.push(global);
+    const limited = clientOf(
+      service,
+      await newToken(operator, "limited", "--admin", "--project", "git.example/fork"),
+    );
+    const { fixId, versionId } = global.payload;
+    const changes = [
+      event("review", { fixId, versionId, verdict: "rejected" }),
+      revisionEvent(global, "mine"),
+    ];
+    expect((await (await joinProject(limited, named("fork"))).push(...changes)).refusals).toHaveLength(2);
   });
 
   test("what a client has not redacted, it does", async () => {

@@ -5,7 +5,7 @@ import { addVotes } from "../store/outcomes.ts";
 import type { Sender } from "../upkeep.ts";
 import type { RecordOf } from "./records.ts";
 
-/** Returns whether the fix is new here. A restricted sender brings no verdict, and nothing global. */
+/** Returns whether the fix is new here. A restricted sender brings nothing global, and of verdicts only the rejection of what it adds. */
 export async function absorbFix(
   transaction: Transaction,
   projectId: string,
@@ -30,7 +30,7 @@ export async function absorbFix(
     changes += Number(isAdded);
     if (votes.length > 0)
       changes += await addVotes(transaction, version.versionId, votes, { replaces: "if later" });
-    if (!verdict || isRestricted) continue;
+    if (!verdict || (isRestricted && !(isAdded && verdict === "rejected"))) continue;
     const judge = "UPDATE fix_versions SET verdict = $2 WHERE id = $1 AND verdict IS NULL RETURNING id";
     changes += (await transaction.query(judge, [version.versionId, verdict])).length;
   }

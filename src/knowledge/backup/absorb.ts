@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Database, Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT } from "../events.ts";
-import { covers, describeSelection, type Forgettable } from "../forgetting.ts";
+import { covers, type Forgettable, type Selection } from "../forgetting.ts";
 import type { RequestOf } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { applyFailures } from "../store/apply-failures.ts";
@@ -49,7 +49,13 @@ export function absorb(db: Database, request: RequestOf<"absorb">): Promise<Abso
     const projectId = await lockProject(transaction, request.projectId);
     await lockGlobalIfTouched(transaction, ofKind("fix"));
     const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
-    const isForgotten = await forgottenIn(transaction, projectId);
+    const isCovered = await forgottenIn(transaction, projectId);
+    let forgotten = 0;
+    function isForgotten(thing: Forgettable): boolean {
+      if (!isCovered(thing)) return false;
+      forgotten++;
+      return true;
+    }
     const added = {
       ...(await absorbFailures(transaction, projectId, ofKind("failure"), isForgotten)),
       fixes: 0,
@@ -74,7 +80,7 @@ export function absorb(db: Database, request: RequestOf<"absorb">): Promise<Abso
         "failures and fixes",
         `${restoreId}-${projectId}`,
       );
-    return { ...added, unheeded };
+    return { ...added, unheeded, forgotten };
   }, "long");
 }
 
@@ -83,14 +89,14 @@ async function absorbTombstones(
   transaction: Transaction,
   projectId: string,
   tombstones: readonly RecordOf<"tombstone">[],
-): Promise<string[]> {
-  const unheeded: string[] = [];
+): Promise<Selection[]> {
+  const unheeded: Selection[] = [];
   for (const tombstone of tombstones) {
     const { selection, at } = tombstone;
     if (!(await addTombstone(transaction, projectId, tombstone)) || !selection) continue;
     const until = selection.until && selection.until < at ? selection.until : at;
     const { failures } = await findSelected(transaction, projectId, { ...selection, until });
-    if (failures.length > 0) unheeded.push(describeSelection({ ...selection, until }));
+    if (failures.length > 0) unheeded.push({ ...selection, until });
   }
   return unheeded;
 }

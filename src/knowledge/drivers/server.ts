@@ -128,7 +128,10 @@ function isPassing(error: unknown): boolean {
 }
 
 function unavailable(url: string, cause: unknown): WaysignError {
-  const why = messageOf(cause);
+  const why = messageOf(cause).replace(
+    /^SASL: .*client password must be.*/,
+    "it wants a password, and none is set",
+  );
   const isLogin = errorCode(cause).startsWith("28") || /password|authentication failed/.test(why);
   return new WaysignError("knowledge_unavailable", {
     message: `Cannot use the knowledge base at ${publicAddress(url)}: ${why}.`,

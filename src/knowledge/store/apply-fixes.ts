@@ -39,12 +39,25 @@ export async function applyFix(
   const isRevised = isNewVersion && !isNew;
   if (isRevised && scopeId === GLOBAL_SCOPE && sender.isRestricted)
     throw new UnacceptableEvent(`fix ${fixId} is global, and revising it needs an admin token`);
+  if (isRevised) await requireOwn(transaction, projectId, fixId, sender);
 
   if (isNewVersion && tally) await addStandIns(transaction, versionId, tally);
   if (!isNew) await confirm(transaction, payload);
   const actor = { ...sender, agent: payload.agent };
   if (isPromoted && !tally) await audit(transaction, projectId, actor, "promoted", `fix ${fixId}`);
   if (isNewVersion && parentId) await audit(transaction, projectId, actor, "revised", `fix ${fixId}`);
+}
+
+/** A token for some projects sees every global fix, and may change only those that its project made. */
+export async function requireOwn(
+  transaction: Transaction,
+  projectId: string,
+  fixId: string,
+  { isLimited }: Sender,
+): Promise<void> {
+  const sql = "SELECT FROM fixes WHERE id = $1 AND project_id != $2";
+  if (isLimited && (await transaction.query(sql, [fixId, projectId])).length > 0)
+    throw new UnacceptableEvent(`fix ${fixId} is another project's, which this token is not for`);
 }
 
 /** Without a version as yet. Returns false where it is there already. */

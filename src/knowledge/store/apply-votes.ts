@@ -2,7 +2,7 @@
 import type { Transaction } from "../drivers/database.ts";
 import type { OutcomePayload, ReviewPayload } from "../events.ts";
 import type { Sender } from "../upkeep.ts";
-import { endQuiet, markChanged, UnacceptableEvent } from "./apply-fixes.ts";
+import { endQuiet, markChanged, requireOwn, UnacceptableEvent } from "./apply-fixes.ts";
 import { audit } from "./audit.ts";
 import { addVotes } from "./outcomes.ts";
 
@@ -13,6 +13,7 @@ export async function applyReview(
   sender: Sender,
 ): Promise<void> {
   if (sender.isRestricted) throw new UnacceptableEvent(`a verdict on fix ${fixId} needs an admin token`);
+  await requireOwn(transaction, projectId, fixId, sender);
   await markChanged(transaction, projectId, fixId);
   const number = await versionNumber(transaction, fixId, versionId);
   const sql = "UPDATE fix_versions SET verdict = $2 WHERE id = $1 AND (verdict IS NULL OR NOT $3)";

@@ -11,6 +11,7 @@ import {
   provisionalName,
   ROOT_PREFIX,
 } from "../project-names.ts";
+import type { Actor } from "../upkeep.ts";
 import { audit } from "./audit.ts";
 import { lockNames } from "./locks.ts";
 import { mergeProjects } from "./merge.ts";
@@ -91,7 +92,9 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
     return { project: await addAlias(transaction, project, request), nameIsTaken: false };
   }
   if (named.id === own?.id || mayJoin(named, { ...request, roots: [...(own?.roots ?? []), ...roots] })) {
-    if (own && own.id !== named.id) await mergeProjects(transaction, own.id, named.id);
+    // Otherwise only this board goes over, since to merge two that have names is a person's act.
+    const mayMerge = own && own.id !== named.id && !(request.by?.isRestricted && hasRealName(own));
+    if (mayMerge) await merge(transaction, own, named, actorOf(request));
     return { project: await addAlias(transaction, named, request), nameIsTaken: false };
   }
   // A name comes with a clone, so on its own it must not open another project's fixes.
@@ -132,16 +135,16 @@ function create(transaction: Transaction, name: string): Promise<Project> {
   return queryRow<Project>(transaction, sql, [projectIdFor(name), name]);
 }
 
-async function addAlias(
-  transaction: Transaction,
-  project: Project,
-  { name, origin, roots }: JoinRequest,
-): Promise<Project> {
+async function addAlias(transaction: Transaction, project: Project, request: JoinRequest): Promise<Project> {
+  const { name, origin, roots, by } = request;
   const added = await transaction.query(
     "INSERT INTO project_names (name, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING name",
     [name, project.id],
   );
-  const isBetter = added.length > 0 && readability(name) >= readability(project.name);
+  const isAlias = added.length > 0 && name !== project.name;
+  const isBetter =
+    isAlias && readability(name) >= readability(project.name) && !(by?.isRestricted && hasRealName(project));
+  if (isAlias && by) await audit(transaction, project.id, actorOf(request), "named", `it ${name} too`);
   return queryRow<Project>(
     transaction,
     `UPDATE projects SET name = $2, roots = ARRAY(SELECT DISTINCT unnest(roots || $3::text[])),
@@ -156,6 +159,14 @@ function readability(name: string): number {
   return name.startsWith(ROOT_PREFIX) ? 1 : 2;
 }
 
+const hasRealName = ({ name }: Project): boolean => readability(name) > readability(ROOT_PREFIX);
+const actorOf = ({ by }: JoinRequest): Actor => ({ ...by, agent: "waysign" });
+
+async function merge(transaction: Transaction, from: Project, into: Project, actor: Actor): Promise<void> {
+  await mergeProjects(transaction, from.id, into.id);
+  await audit(transaction, into.id, actor, "merged", `project ${from.name}`);
+}
+
 /** A person's word that two histories are one project. */
 export function linkProject(
   db: Database,
@@ -165,10 +176,7 @@ export function linkProject(
     await lockNames(transaction);
     const [from, into] = [await projectById(transaction, projectId), await projectById(transaction, intoId)];
     if (!from || !into) throw new Error("cannot link a project that does not exist");
-    if (from.id !== into.id) {
-      await mergeProjects(transaction, from.id, into.id);
-      await audit(transaction, into.id, actor, "merged", `project ${from.name}`);
-    }
+    if (from.id !== into.id) await merge(transaction, from, into, actor);
     return { id: into.id, name: into.name };
   });
 }

@@ -19,10 +19,16 @@ export async function findFix(context: Context, id: string): Promise<Fix> {
 
 export async function findSighting(context: Context, fingerprint: string): Promise<Sighting> {
   const { board } = context;
-  const here =
-    failureOnBoard(board, fingerprint) ??
-    fixesFor(board, fingerprint).find(({ sighting }) => sighting.failure.fingerprint === fingerprint);
+  const here = failureOnBoard(board, fingerprint);
   if (here) return here.sighting;
+  const fixed = fixesFor(board, fingerprint).find(
+    ({ sighting }) => sighting.failure.fingerprint === fingerprint,
+  );
+  // The command is another machine's, and in a fix from here `forget --host` would not find it.
+  return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
+}
+
+async function knownSighting(context: Context, fingerprint: string): Promise<Sighting> {
   const { knowledge, projectId } = await context.synced([fingerprint]);
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
 }

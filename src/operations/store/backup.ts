@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import { checkBackup, restoreBackup } from "../../backup/restore.ts";
+import { checkBackup, describeLeftOut, restoreBackup } from "../../backup/restore.ts";
 import { writeBackup } from "../../backup/write.ts";
 import { PATH_CHARS_MAX } from "../../base/limits.ts";
 import { userPath } from "../../base/paths.ts";
 import { BACKUP_FORMAT } from "../../knowledge/backup/records.ts";
+import { describeSelection } from "../../knowledge/forgetting.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -33,10 +34,11 @@ export const dbRestore = defineOperation({
     await context.requireAdmin();
     const { knowledge } = await context.connection();
     const restoring = { knowledge, actor: context.actor, progress, place: knowledge.placeProject };
-    const { projects, unheeded, ...added } = await restoreBackup(path, restoring);
+    const { projects, unheeded, forgotten, ...added } = await restoreBackup(path, restoring);
+    if (forgotten > 0) context.warn(describeLeftOut(forgotten));
     for (const selection of unheeded)
       context.warn(
-        `The backup has forgotten ${selection}, and some of that is here. A restore deletes nothing, so it stays.`,
+        `The backup has forgotten ${describeSelection(selection)}, and some of that is here. A restore deletes nothing, so it stays.`,
       );
     await context.wholeBase();
     return { file: path, projects, added };

@@ -14,6 +14,7 @@ export const sync = defineOperation({
   async run(context) {
     context.noteReader();
     const connection = await context.connection();
+    await context.prepareMove(connection.address);
     const options = { mayMove: true, progress: context.report.progress };
     const { project, pushed, pulled, movedFrom, warnings } = await syncBoard(
       context.workspace,

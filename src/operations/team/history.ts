@@ -1,8 +1,11 @@
 // This project's history in the knowledge base that it has used so far.
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { restoreBackup } from "../../backup/restore.ts";
+import { onExit } from "signal-exit";
+import { randomId } from "../../../coord/ids.ts";
+import { describeLeftOut, restoreBackup } from "../../backup/restore.ts";
 import { writeBackup } from "../../backup/write.ts";
+import { WaysignError } from "../../base/errors.ts";
 import { type Base, EMBEDDED } from "../../config/base.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
@@ -10,7 +13,7 @@ import { identityOf } from "../../sync/binding.ts";
 import { connect, type OpenConnection } from "../../sync/connect.ts";
 import { syncState } from "../../sync/state.ts";
 import { sync } from "../../sync/sync.ts";
-import { addressOf, baseOf, embeddedFolder } from "../../workspace/base.ts";
+import { addressOf, baseAt, baseOf, embeddedFolder } from "../../workspace/base.ts";
 import type { Context } from "../context.ts";
 
 export interface History {
@@ -23,12 +26,13 @@ export interface History {
 export async function findHistory(context: Context, targetAddress: string): Promise<History | undefined> {
   const { workspace, board, report } = context;
   const boundTo = syncState.read(board)?.address;
-  const candidates: Base[] = [baseOf(workspace), EMBEDDED].filter(
+  const bound = boundTo === undefined ? undefined : baseAt(workspace, boundTo);
+  const candidates: Base[] = [bound ?? baseOf(workspace), baseOf(workspace), EMBEDDED].filter(
     (base) =>
       addressOf(workspace, base) !== targetAddress &&
       (base.kind !== "embedded" || existsSync(embeddedFolder(workspace.folders))),
   );
-  const base = candidates.find((one) => addressOf(workspace, one) === boundTo) ?? candidates[0];
+  const [base] = candidates;
   if (!base) return undefined;
 
   const connection = await context.keptOpen(connect(workspace, report.progress, { base }));
@@ -41,34 +45,45 @@ export async function findHistory(context: Context, targetAddress: string): Prom
   return { connection, projectId, counts: { failures, occurrences, fixes: fixes.observed + fixes.recorded } };
 }
 
-/** A name comes with a clone, so on its own it must not carry off another project's history. */
+/** As a sync would find it, but without adding a project. */
 async function sameProject({ workspace }: Context, knowledge: Knowledge): Promise<string | undefined> {
-  const { name, origin = "", roots } = identityOf(workspace);
-  const named = (await knowledge.projects({})).find(({ names }) => names.includes(name));
-  const isSame = named?.origins.includes(origin) || named?.roots.some((root) => roots.includes(root));
-  return isSame ? named?.id : undefined;
+  try {
+    return (await knowledge.join({ ...identityOf(workspace), boardId: randomId(), confinedTo: "read" }))
+      .project.id;
+  } catch (error) {
+    if (error instanceof WaysignError && ["unknown_project", "forbidden"].includes(error.code))
+      return undefined;
+    throw error;
+  }
 }
 
 /** Through a file, so that the source is not held while a slow line carries it. */
 export async function carryHistory(
   context: Context,
-  { connection, projectId }: History,
-  target: { knowledge: Knowledge; projectId: string },
+  source: History,
+  { knowledge, projectId, isOwn }: { knowledge: Knowledge; projectId: string; isOwn: boolean },
 ): Promise<void> {
   const { workspace, actor, report } = context;
-  mkdirSync(workspace.folders.data, { recursive: true, mode: 0o700 });
-  const path = join(workspace.folders.data, `joining-${projectId}.jsonl`);
+  const folder = join(workspace.folders.data, `joining-${source.projectId}`);
+  const clear = (): void => rmSync(folder, { recursive: true, force: true });
+  const unhook = onExit(clear);
   try {
-    await writeBackup(connection.knowledge, path, report.progress, projectId);
-    await restoreBackup(path, {
-      knowledge: target.knowledge,
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const path = join(folder, "history.jsonl");
+    await writeBackup(source.connection.knowledge, path, report.progress, source.projectId);
+    const { unheeded, forgotten } = await restoreBackup(path, {
+      knowledge,
       actor,
       progress: report.progress,
-      place: async () => ({ id: target.projectId }),
+      place: async () => ({ id: projectId }),
       // What one person has forgotten must not erase anything on teammates' boards.
-      skips: ["tombstone"],
+      skips: isOwn ? [] : ["tombstone"],
     });
+    // The embedded database may still have its copy from before the team forgot it.
+    for (const selection of unheeded) await knowledge.forget({ projectId, selection, id: randomId(), actor });
+    if (forgotten > 0) context.warn(describeLeftOut(forgotten));
   } finally {
-    rmSync(path, { force: true });
+    unhook();
+    clear();
   }
 }

@@ -7,16 +7,16 @@ import { plural } from "../../base/text.ts";
 import { BASE_FORM, type Base, baseText, parseBase, secretVariable } from "../../config/base.ts";
 import { splitPassword } from "../../config/database-url.ts";
 import { saveMapping, saveSecret, secretLine } from "../../config/save.ts";
+import type { Access } from "../../knowledge/access.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
 import { identityOf } from "../../sync/binding.ts";
-import { connect, type OpenConnection } from "../../sync/connect.ts";
+import { connect } from "../../sync/connect.ts";
 import { sync } from "../../sync/sync.ts";
 import { mappedName, withSecret } from "../../workspace/base.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Context } from "../context.ts";
 import { flag } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { carryHistory, findHistory, type History } from "./history.ts";
+import { carryHistory, findHistory } from "./history.ts";
 
 export interface JoinPlan extends Counts {
   project: string;
@@ -28,6 +28,14 @@ export interface JoinPlan extends Counts {
   files: string[];
 }
 
+const LIMITS: Record<Access, string> = {
+  read: "This token only reads, so the history stays where it is.",
+  write:
+    "Without an admin token, approvals, links and the audit log stay behind, and a global fix arrives as this project's own.",
+  admin:
+    "Joining saves this admin token for every agent here. Join again with an ordinary one to replace it.",
+};
+
 export const teamJoin = defineOperation({
   name: "team join",
   summary: "Move this project, with its whole history, to a team's server or service.",
@@ -36,9 +44,10 @@ export const teamJoin = defineOperation({
       z.refine((text) => parseBase(text) !== undefined, `must be ${BASE_FORM}`),
       z.describe("A postgres:// address, or a service's"),
     ),
+    without_history: flag("Bring only what the board holds, as when the old knowledge base is gone"),
     yes: flag("Confirm, after the preview"),
   }),
-  async run(context, { address, yes }) {
+  async run(context, { address, without_history, yes }) {
     const { workspace, board, report } = context;
     const project = nameToMap(workspace);
     const base = targetOf(workspace, address);
@@ -46,7 +55,12 @@ export const teamJoin = defineOperation({
     const { refusal } = await target.knowledge.schema({});
     if (refusal) throw schemaError("The knowledge base", refusal);
 
-    const history = await findHistory(context, target.address);
+    const { access } = base.kind === "service" ? await target.knowledge.identify({}) : {};
+    if (access) context.warn(LIMITS[access]);
+    const history =
+      without_history || access === "read"
+        ? undefined
+        : await findHistory(context, target.address).catch(orWithout);
     const { user, secrets } = workspace.config.files;
     const plan: JoinPlan = {
       project,
@@ -58,7 +72,16 @@ export const teamJoin = defineOperation({
     };
     if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
 
-    if (history) await bringAlong(context, history, target);
+    // Before anything is saved, since a token may not be for this project.
+    const { knowledge } = target;
+    const joined = await knowledge.join({ ...identityOf(workspace), boardId: randomId() });
+    if (history)
+      await carryHistory(context, history, {
+        knowledge,
+        projectId: joined.project.id,
+        isOwn: base.kind === "embedded",
+      });
+    else await context.prepareMove(target.address);
     if (base.kind !== "embedded" && base.secret)
       saveSecret(workspace.config, secretVariable(base), base.secret);
     saveMapping(workspace.config, project, baseText(base));
@@ -113,13 +136,11 @@ function targetOf(workspace: Workspace, address: string): Base {
   return base;
 }
 
-async function bringAlong(context: Context, history: History, { knowledge }: OpenConnection): Promise<void> {
-  const { access = "admin" } = await knowledge.identify({});
-  if (access === "read") return context.warn("This token only reads, so the history stays where it is.");
-  if (access === "write")
-    context.warn(
-      "Verdicts, links and the audit log need an admin token, and global fixes stay this project's. Join again with one to bring them.",
-    );
-  const { project } = await knowledge.join({ ...identityOf(context.workspace), boardId: randomId() });
-  await carryHistory(context, history, { knowledge, projectId: project.id });
+function orWithout(cause: unknown): never {
+  if (!(cause instanceof WaysignError)) throw cause;
+  throw new WaysignError(cause.code, {
+    message: `This project's history cannot be read. ${cause.message}`,
+    next: "Nothing changed. Mend that, or add --without-history.",
+    cause,
+  });
 }

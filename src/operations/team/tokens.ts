@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../base/errors.ts";
-import { normaliseOrigin } from "../../base/git/origin.ts";
 import { PROJECT_NAME_CHARS_MAX, TOKEN_LIMITS_MAX } from "../../base/limits.ts";
+import { projectPattern } from "../../base/project-patterns.ts";
 import { type Access, hashOfToken, newToken } from "../../knowledge/access.ts";
 import type { Token } from "../../knowledge/upkeep.ts";
 import { flag, formed, list, text } from "../fields.ts";
@@ -37,7 +37,7 @@ export const tokenCreate = defineOperation({
       hash: hashOfToken(token),
       name: input.name,
       access: accessOf(input),
-      projects: (input.project ?? []).map((project) => normaliseOrigin(project) ?? project),
+      projects: (input.project ?? []).map(projectPattern),
       namespaces: input.namespace ?? [],
       actor: context.actor,
     });
