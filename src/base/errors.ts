@@ -20,6 +20,7 @@ const EXIT_BY_CODE = {
   file_unwritable: EXIT.internal,
   bad_input: EXIT.badInput,
   bad_backup: EXIT.badInput,
+  budget_full: EXIT.badInput,
   too_large: EXIT.badInput,
   task_done: EXIT.badInput,
   cycle: EXIT.badInput,

@@ -41,6 +41,12 @@ export const GROUPS: readonly CommandGroup[] = [
   },
   { title: "Fix it once:", words: ["tail"], load: () => import("./commands/tail.ts") },
   { title: "Fix it once:", words: ["replay"], load: () => import("./commands/replay.ts") },
+  {
+    title: "Write it down:",
+    words: ["pitfall", "consolidate", "rules"],
+    load: () => import("./commands/pitfalls.ts"),
+  },
+  { title: "Write it down:", words: ["markdown"], load: () => import("./commands/markdown.ts") },
   { title: "Share it with a team:", words: ["team", "token"], load: () => import("./commands/team.ts") },
   { title: "Share it with a team:", words: ["serve"], load: () => import("./commands/serve.ts") },
   {
@@ -63,6 +69,9 @@ export const GROUPS: readonly CommandGroup[] = [
 /** Commands that only hold others. */
 export const TOPIC_SUMMARIES: Record<string, string> = {
   task: "Add, import, list, change and export tasks.",
+  pitfall: "Keep lessons as Markdown files that people review.",
+  rules: "Give a few lessons to every agent, as standing rules.",
+  markdown: "Import and export ERRORS.md, the format of errkb.",
   team: "Join a team's knowledge base.",
   token: "Make, list and revoke tokens for the service.",
   db: "Inspect, migrate, back up and restore the stores.",

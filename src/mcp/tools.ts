@@ -8,6 +8,16 @@ import { list, show } from "../operations/memory/browse.ts";
 import { feedback, fix } from "../operations/memory/fixes.ts";
 import { recall, search } from "../operations/memory/recall.ts";
 import { stats } from "../operations/memory/stats.ts";
+import {
+  pitfallArchive,
+  pitfallEdit,
+  pitfallFixed,
+  pitfallHit,
+  pitfallVerify,
+} from "../operations/pitfalls/change.ts";
+import { pitfallDraft } from "../operations/pitfalls/draft.ts";
+import { consolidate, pitfallList, pitfallShow, pitfallValidate } from "../operations/pitfalls/read.ts";
+import { rulesList } from "../operations/pitfalls/rules.ts";
 import { claim } from "../operations/tasks/claim.ts";
 import { done, release, taskCancel, taskUpdate } from "../operations/tasks/progress.ts";
 import { taskList, taskShow } from "../operations/tasks/read.ts";
@@ -23,6 +33,15 @@ import {
   renderUnreserved,
 } from "../render/board.ts";
 import { renderFailure, renderFixed, renderListing, renderVoted } from "../render/memory.ts";
+import {
+  renderChanged,
+  renderDrafted,
+  renderPitfall,
+  renderPitfalls,
+  renderProblems,
+  renderRules,
+  renderWorklist,
+} from "../render/pitfalls.ts";
 import { type NextCalls, renderPacket } from "../render/recall.ts";
 import { renderStats } from "../render/stats.ts";
 import { renderStatus } from "../render/status.ts";
@@ -96,6 +115,19 @@ const TOOL_SETS: Record<string, readonly Tool[]> = {
   memory: [
     toolFor(list, { effect: "reads", omit: ["project"], render: renderListing }),
     toolFor(stats, { effect: "reads", omit: ["project"], render: renderStats }),
+  ],
+  pitfalls: [
+    toolFor(pitfallDraft, { effect: "adds", render: renderDrafted }),
+    toolFor(pitfallEdit, { effect: "overwrites", render: renderChanged }),
+    toolFor(pitfallList, { effect: "reads", render: renderPitfalls }),
+    toolFor(pitfallShow, { effect: "reads", render: renderPitfall }),
+    toolFor(pitfallHit, { effect: "adds", render: renderChanged }),
+    toolFor(pitfallVerify, { effect: "overwrites", render: renderChanged }),
+    toolFor(pitfallFixed, { effect: "overwrites", render: renderChanged }),
+    toolFor(pitfallArchive, { effect: "overwrites", render: renderChanged }),
+    toolFor(pitfallValidate, { effect: "reads", render: renderProblems }),
+    toolFor(consolidate, { effect: "reads", render: renderWorklist }),
+    toolFor(rulesList, { effect: "reads", render: renderRules }),
   ],
 };
 

@@ -80,9 +80,10 @@ export function taskIdField(description: string) {
 
 export const taskId = taskIdField("The task's id");
 
-export const fingerprint = formed(
-  "The failure's fingerprint",
-  /^[0-9a-f]{12}$/i,
-  "12 hex digits, as `waysign list` shows them",
-  (digits) => digits.toLowerCase(),
-);
+export function fingerprintField(description: string) {
+  return formed(description, /^[0-9a-f]{12}$/i, "12 hex digits, as `waysign list` shows them", (digits) =>
+    digits.toLowerCase(),
+  );
+}
+
+export const fingerprint = fingerprintField("The failure's fingerprint");

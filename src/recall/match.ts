@@ -20,7 +20,7 @@ export interface Match {
   warnings: string[];
 }
 
-type Verdict = Pick<Match, "match" | "confidence" | "reason">;
+export type Verdict = Pick<Match, "match" | "confidence" | "reason">;
 
 const WORDS_NAMED_MAX = 3;
 const WORD_CHARS_MAX = 40;
@@ -37,10 +37,14 @@ export function matchOf(
     id: fingerprint,
     title: headline,
     ...verdict,
-    score: verdict.match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100),
+    score: shownScore(verdict, score),
     fixes: fixes.toSorted(byRank).map((fix) => viewFrom(fix, here)),
     warnings: here ? programWarnings(fixes, here) : [],
   };
+}
+
+export function shownScore({ match }: Verdict, score: number): number {
+  return match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100);
 }
 
 function programWarnings(fixes: readonly Fix[], here: Sighting): string[] {

@@ -6,7 +6,10 @@ import type { Found, Reach, Retries } from "../knowledge/knowledge.ts";
 import { best, type Query } from "../knowledge/search/similarity.ts";
 import { fixesFor, latestFixes } from "../memory/fix-copy.ts";
 import type { Offers } from "../memory/offer.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Match } from "./match.ts";
+import type { FoundPitfalls } from "./pitfalls/find.ts";
+import type { PitfallMatch } from "./pitfalls/match.ts";
 
 export interface Meeting {
   machine: string;
@@ -14,9 +17,11 @@ export interface Meeting {
   at: string;
 }
 
+export type AnyMatch = Match | PitfallMatch;
+
 export interface Packet {
   mode: "full" | "degraded";
-  matches: Match[];
+  matches: AnyMatch[];
   sources: { board: "ok"; knowledge: "ok" | "not_needed" | "unavailable" };
   warnings: string[];
   fingerprint?: string;
@@ -29,8 +34,7 @@ export interface Packet {
 }
 
 export interface Sources {
-  board: Board;
-  offers: Offers;
+  workspace: Workspace;
   /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids. */
   reach(about: string[]): Promise<Reach>;
 }
@@ -78,7 +82,7 @@ export function withOffered(found: readonly Found[], offers: Offers): Found[] {
 }
 
 /** The first of each id. */
-export function distinctMatches(matches: readonly Match[], limit: number): Match[] {
+export function distinctMatches<Kind extends AnyMatch>(matches: readonly Kind[], limit: number): Kind[] {
   return matches
     .filter((match, index) => matches.findIndex(({ id }) => id === match.id) === index)
     .slice(0, limit);
@@ -86,4 +90,26 @@ export function distinctMatches(matches: readonly Match[], limit: number): Match
 
 export function hasUsableFix({ matches }: Pick<Packet, "matches">): boolean {
   return matches.some(({ confidence, fixes }) => confidence !== "tentative" && fixes.length > 0);
+}
+
+export const isFailure = (match: AnyMatch): match is Match => match.kind === "failure";
+export const isPitfall = (match: AnyMatch): match is PitfallMatch => match.kind === "pitfall";
+
+const CONFIDENCES = ["high", "likely", "tentative"];
+
+/** The surer first, and of equals the failure. The matches of one source keep their order. */
+export function withPitfalls(packet: Packet, { matches, warnings }: FoundPitfalls, limit: number): Packet {
+  const rank = ({ confidence }: AnyMatch): number => CONFIDENCES.indexOf(confidence);
+  const [merged, rest] = [[] as AnyMatch[], matches.toSorted((first, second) => rank(first) - rank(second))];
+  for (const match of packet.matches) {
+    const isAhead = (other: AnyMatch): boolean =>
+      (rank(other) - rank(match) || match.score - other.score) < 0;
+    while (rest[0] && isAhead(rest[0])) merged.push(...rest.splice(0, 1));
+    merged.push(match);
+  }
+  return {
+    ...packet,
+    matches: distinctMatches([...merged, ...rest], limit),
+    warnings: [...packet.warnings, ...warnings],
+  };
 }

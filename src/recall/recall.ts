@@ -5,6 +5,7 @@ import type { Query } from "../knowledge/search/similarity.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
 import { metElsewhere } from "../memory/elsewhere.ts";
 import { fixesFor } from "../memory/fix-copy.ts";
+import { offering } from "../memory/offer.ts";
 import { retriesOf } from "../memory/retries.ts";
 import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
 import {
@@ -15,11 +16,23 @@ import {
   type Sources,
   similarOnBoard,
   withOffered,
+  withPitfalls,
 } from "./packet.ts";
 
 /** An exact hit with a fix answers at once, from the board. Otherwise come the nearest few. */
-export async function recall(sources: Sources, { sighting, parts }: Sighted): Promise<Packet> {
-  const { board, offers } = sources;
+export async function recall(sources: Sources, sighted: Sighted): Promise<Packet> {
+  const packet = await recallFixes(sources, sighted);
+  const found = await (await import("./pitfalls/find.ts")).forFailure(sources.workspace, sighted);
+  // Beside an exact fix, a mere lookalike is noise.
+  const matches = found.matches.filter(
+    ({ match, confidence }) => packet.capture || match === "exact" || confidence !== "tentative",
+  );
+  return withPitfalls(packet, { ...found, matches }, APPROXIMATE_MATCHES_MAX);
+}
+
+async function recallFixes(sources: Sources, { sighting, parts }: Sighted): Promise<Packet> {
+  const { board, config } = sources.workspace;
+  const offers = offering(config.settings);
   const fixesOf = (failure: string): Fix[] => fixesFor(board, failure).filter(offers);
   const { fingerprint, signature, excerpt } = sighting.failure;
   const query: Query = { kind: "failure", text: signature };

@@ -7,6 +7,8 @@ import type { Query } from "../knowledge/search/similarity.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { fixById, fixesFor } from "../memory/fix-copy.ts";
 import { canonicalFixId } from "../memory/fixes.ts";
+import { type Offers, offering } from "../memory/offer.ts";
+import { canonicalId } from "../pitfalls/pitfall.ts";
 import { type Match, matchOf } from "./match.ts";
 import {
   askedPacket,
@@ -15,7 +17,9 @@ import {
   type Sources,
   similarOnBoard,
   withOffered,
+  withPitfalls,
 } from "./packet.ts";
+import { forWords } from "./pitfalls/find.ts";
 
 export interface Search {
   /** Redacted, as all that it is compared with. */
@@ -33,11 +37,23 @@ const REASONS: Record<WholeValue, string> = {
   tool: "It comes from this tool.",
 };
 
-export async function search(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
-  const { board, offers } = sources;
+export async function search(sources: Sources, request: Search): Promise<Packet> {
+  const found = await forWords(sources.workspace, request);
+  const named = found.matches.filter(({ id }) => id === canonicalId(request.text));
+  if (named.length > 0) return withPitfalls(boardPacket([]), { ...found, matches: named }, request.limit);
+  return withPitfalls(await searchFailures(sources, request), found, request.limit);
+}
+
+async function searchFailures(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
+  const { board, config } = sources.workspace;
+  const offers = offering(config.settings);
   const query: Query = { kind: "words", text };
   const onBoard = (): Match[] =>
-    [byFixId(board, text), byFingerprint(sources, text.toLowerCase()), byFingerprint(sources, fingerprint)]
+    [
+      byFixId(board, text),
+      byFingerprint(board, offers, text.toLowerCase()),
+      byFingerprint(board, offers, fingerprint),
+    ]
       .flat()
       .slice(0, 1);
 
@@ -83,7 +99,7 @@ function byFixId(board: Board, text: string): Match[] {
 }
 
 /** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
-function byFingerprint({ board, offers }: Sources, fingerprint: string | undefined): Match[] {
+function byFingerprint(board: Board, offers: Offers, fingerprint: string | undefined): Match[] {
   const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
   const failure = fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint)?.sighting
     .failure;

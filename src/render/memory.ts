@@ -18,7 +18,7 @@ import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;
-const MORE = "There are more. Raise --limit to see them.";
+export const MORE = "There are more. Raise --limit to see them.";
 
 export function renderFix(fix: FixView): string {
   return lines(

@@ -1,4 +1,4 @@
-import { plural } from "../base/text.ts";
+import { clip, plural } from "../base/text.ts";
 import type { explain } from "../operations/memory/explain.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { Match } from "../recall/match.ts";
@@ -9,7 +9,8 @@ import {
   feedbackCommand,
   fixCommand,
 } from "../recall/notice.ts";
-import type { Packet } from "../recall/packet.ts";
+import { type AnyMatch, hasUsableFix, isFailure, isPitfall, type Packet } from "../recall/packet.ts";
+import type { PitfallMatch } from "../recall/pitfalls/match.ts";
 import { renderFix, renderWarning } from "./memory.ts";
 import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, wrap } from "./text/layout.ts";
@@ -18,6 +19,8 @@ type Explained = ResultOf<typeof explain>["events"][number];
 
 const TEXT_LINES_SHOWN_MAX = 12;
 const ERRORS_SHOWN_MAX = 8;
+/** `pitfall show` has the rest. */
+const PITFALL_PART_CHARS_MAX = 1000;
 
 /** How the reader would record a fix, or vote on one. */
 export interface NextCalls {
@@ -32,29 +35,52 @@ export function renderPacket(
   calls = COMMANDS,
 ): string {
   const isDegraded = mode === "degraded";
-  const known = fingerprint !== undefined && !capture ? matches[0]?.fixes[0] : undefined;
+  const known = fingerprint !== undefined && !capture ? matches.find(isFailure)?.fixes[0] : undefined;
+  const isSolved = hasUsableFix({ matches: matches.filter(isPitfall) });
   const verdict = isDegraded ? "Could not search the knowledge base." : "No known fix for this very failure.";
   return sections(
-    ...matches.map(renderMatch),
+    ...matches.map((match) => (isFailure(match) ? renderMatch(match) : renderPitfallMatch(match))),
     lines(
       retries && describeRetries(retries),
       elsewhere && wrap(describeElsewhere(elsewhere)),
       ...warnings.map(renderWarning),
     ),
     known && `Did it help? ${calls.feedback(known.id)}`,
-    capture && fingerprint && `${verdict} Once you have a fix, record it:\n  ${calls.fix(fingerprint)}`,
+    capture &&
+      fingerprint &&
+      !isSolved &&
+      `${verdict} Once you have a fix, record it:\n  ${calls.fix(fingerprint)}`,
     !capture && matches.length === 0 && (isDegraded ? verdict : "No match."),
   );
 }
 
-function renderMatch({ id, title, match, confidence, score, reason, fixes, warnings }: Match): string {
-  const heading =
-    match === "exact"
-      ? `Failure ${id} (${confidence})`
-      : `${paint("yellow", APPROXIMATE)}. Failure ${id} (${confidence}, ${score})`;
+function headingOf(kind: string, { id, match, confidence, score }: AnyMatch): string {
+  return match === "exact"
+    ? `${kind} ${id} (${confidence})`
+    : `${paint("yellow", APPROXIMATE)}. ${kind} ${id} (${confidence}, ${score})`;
+}
+
+function renderPitfallMatch(match: PitfallMatch): string {
+  const { title, reason, source, warnings, fixes } = match;
+  const part = (label: string, text = ""): string =>
+    text && lines(paint("bold", label), quotation(clip(text, PITFALL_PART_CHARS_MAX)));
+  return lines(
+    headingOf("Pitfall", match),
+    quotation(title),
+    wrap(`${reason} It is in ${source}`),
+    ...[...warnings, ...fixes.flatMap((fix) => fix.warnings)].map(renderWarning),
+    part("Root cause", match.root_cause),
+    part("Solution", fixes[0]?.text) || "It has no solution yet.",
+    part("Dead ends", match.dead_ends),
+    part("Prevention", match.prevention),
+  );
+}
+
+function renderMatch(match: Match): string {
+  const { title, reason, fixes, warnings } = match;
   return sections(
     lines(
-      heading,
+      headingOf("Failure", match),
       quotation(title),
       wrap(reason),
       ...warnings.map(renderWarning),

@@ -6,10 +6,8 @@ import { watchCommand } from "../learning/live/watch.ts";
 import { type Report, type Sighted, sightHere } from "../memory/capture/sighting.ts";
 import { hasMetSince } from "../memory/encounters.ts";
 import { recordFailure } from "../memory/failures.ts";
-import { offering } from "../memory/offer.ts";
-import type { Match } from "../recall/match.ts";
 import { fixNotice } from "../recall/notice.ts";
-import type { Packet, Sources } from "../recall/packet.ts";
+import { type AnyMatch, isFailure, type Packet, type Sources } from "../recall/packet.ts";
 import { recall } from "../recall/recall.ts";
 import { glance } from "../sync/daemon/glance.ts";
 import { wakeDaemon } from "../sync/daemon/wake.ts";
@@ -20,7 +18,7 @@ import { failureNotice, wantsToHear } from "./failure-notice.ts";
 
 export interface Heard {
   fingerprint: string | null;
-  matches: Match[];
+  matches: AnyMatch[];
   /** Of the search, where there was a failure to search for. */
   mode?: Packet["mode"];
   /** Only where there is news. */
@@ -62,7 +60,7 @@ async function hearFailure(
   sighted: Sighted,
   { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: Listener,
 ): Promise<Heard> {
-  const { board, config } = workspace;
+  const { board } = workspace;
   const { sighting } = sighted;
   const { fingerprint } = sighting.failure;
   if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
@@ -70,8 +68,8 @@ async function hearFailure(
 
   const reach = (await awaitPull?.()) ?? (() => glance(workspace));
   const startedMs = performance.now();
-  const packet = await recall({ board, offers: offering(config.settings), reach }, sighted);
-  const [known] = packet.matches;
+  const packet = await recall({ workspace, reach }, sighted);
+  const known = packet.matches.find(isFailure);
   const lookup = { wasHit: known?.match === "exact", ms: Number((performance.now() - startedMs).toFixed(1)) };
   const heard = { fingerprint, matches: packet.matches, mode: packet.mode };
   try {

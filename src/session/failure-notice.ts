@@ -2,7 +2,7 @@
 import { type Agent, agentById } from "../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../coord/agents/liveness.ts";
 import { formatAge, isoTime } from "../base/duration.ts";
-import { NOTICE_FIXES_MAX } from "../base/limits.ts";
+import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../base/limits.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { type Episode, fingerprintOf } from "../learning/episode.ts";
 import { commitOf } from "../learning/live/commit.ts";
@@ -20,7 +20,8 @@ import {
   describeRetries,
   fixNotice,
 } from "../recall/notice.ts";
-import type { Packet } from "../recall/packet.ts";
+import { isFailure, type Packet } from "../recall/packet.ts";
+import { pitfallNotice, pitfallToTell } from "../recall/pitfalls/notice.ts";
 import { isCopyStale } from "../sync/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -42,7 +43,7 @@ export function failureNotice(
   workspace: Workspace,
   { agent, packet, command, offersCapture }: Meeting,
 ): string | undefined {
-  const { board } = workspace;
+  const { board, config } = workspace;
   const { fingerprint, matches, mode, retries, elsewhere } = packet;
   if (!wantsToHear(workspace, fingerprint)) return undefined;
   const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
@@ -57,14 +58,25 @@ export function failureNotice(
   const isOwnAndQuiet = ({ id, state }: Match["fixes"][number]): boolean =>
     state === "quiet" && fixById(board, id)?.authorId === agent.id;
   const best = matches
+    .filter(isFailure)
     .map((match) => ({ ...match, fixes: match.fixes.filter((fix) => !isOwnAndQuiet(fix)) }))
     .find(({ id, fixes }) => fixes.length > 0 && !isMuted(board, id));
   const aside = facts.length > 0 ? [`waysign: failure ${fingerprint}.`, ...facts].join("\n  ") : undefined;
-  if (best?.match === "exact") {
-    const fixes = best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`));
-    noteShown(workspace, agent, best);
-    return fixes.length > 0 ? withCommits(workspace, { ...best, fixes }, { more: facts }) : aside;
+  const pitfall = pitfallToTell(matches);
+  const lesson = (charsMax: number): string | undefined =>
+    pitfall && isNews(pitfall.id)
+      ? pitfallNotice(pitfall, { charsMax, namesOnly: config.settings["learning.approved_only"] })
+      : undefined;
+  const fixes =
+    best?.match === "exact" ? best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`)) : [];
+  if (best?.match === "exact") noteShown(workspace, agent, best);
+  if (best && fixes.length > 0) {
+    const told = lesson(PITFALL_NOTICE_CHARS_MAX);
+    const frame = { more: facts, charsTaken: told ? told.length + 1 : 0 };
+    return joined(withCommits(workspace, { ...best, fixes }, frame), told);
   }
+  if (best?.match === "exact" || pitfall)
+    return joined(lesson(NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1), aside);
   // Without the index, mere likeness of words is too weak to spend an agent's attention on.
   const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
   const isNewFailure = offersCapture && isNews(fingerprint);
@@ -74,6 +86,9 @@ export function failureNotice(
     ? [captureNotice(fingerprint, mode === "full" ? "all" : copy), ...facts].join("\n  ")
     : aside;
 }
+
+const joined = (...parts: (string | undefined)[]): string | undefined =>
+  parts.filter(Boolean).join("\n") || undefined;
 
 /** For a failure that the agent is still working on. It may have come from any agent, or from another machine. */
 export function newFixNotice(workspace: Workspace, agent: Agent): string | undefined {

@@ -1,9 +1,11 @@
 // What a CI system reads of a job.
 import { appendFileSync } from "node:fs";
+import { NOTICE_CHARS_MAX } from "../../base/limits.ts";
 import { fenced } from "../../base/markdown.ts";
 import type { Env } from "../../base/paths.ts";
-import type { Match } from "../../recall/match.ts";
 import { approximateNotice, fixNotice } from "../../recall/notice.ts";
+import type { AnyMatch } from "../../recall/packet.ts";
+import { pitfallNotice } from "../../recall/pitfalls/notice.ts";
 
 export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
 
@@ -13,14 +15,19 @@ export const withoutLogCommands = (text: string): string => text.replace(/##(?=\
 export function writeStepSummary(
   { GITHUB_STEP_SUMMARY: file }: Env,
   fingerprint: string,
-  matches: readonly Match[],
+  matches: readonly AnyMatch[],
 ): void {
   const match = matches.find(({ confidence, fixes }) => confidence !== "tentative" && fixes.length > 0);
   if (!file || !match) return;
-  const notice = match.match === "exact" ? fixNotice(match) : approximateNotice(fingerprint, match);
+  const notice = noticeOf(fingerprint, match);
   try {
     appendFileSync(file, `\n### waysign: a known fix for failure ${fingerprint}\n\n${fenced(notice)}\n`);
   } catch {
     // The job's log has the same notice.
   }
+}
+
+function noticeOf(fingerprint: string, match: AnyMatch): string {
+  if (match.kind === "pitfall") return pitfallNotice(match, { charsMax: NOTICE_CHARS_MAX, namesOnly: false });
+  return match.match === "exact" ? fixNotice(match) : approximateNotice(fingerprint, match);
 }

@@ -4,7 +4,6 @@ import { WaysignError } from "../../base/errors.ts";
 import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../base/limits.ts";
 import { sight, sightHere } from "../../memory/capture/sighting.ts";
 import { offerFailure } from "../../memory/failures.ts";
-import { offering } from "../../memory/offer.ts";
 import type { Sources } from "../../recall/packet.ts";
 import { recall as recallPacket } from "../../recall/recall.ts";
 import { search as searchPacket } from "../../recall/search.ts";
@@ -43,7 +42,7 @@ export const recall = defineOperation({
 
 export const search = defineOperation({
   name: "search",
-  summary: "Find failures and fixes by id, error code, command, tool or words.",
+  summary: "Find failures, fixes and pitfalls by id, error code, command, tool or words.",
   input: z.object({
     query: textField("An id, fingerprint, error code, message, command, tool, or words", SEARCH_CHARS_MAX),
     limit: z.optional(
@@ -67,9 +66,5 @@ export function noOutput(operation: string): WaysignError {
 
 function sourcesOf(context: Context): Sources {
   context.noteReader();
-  return {
-    board: context.board,
-    offers: offering(context.workspace.config.settings),
-    reach: (about) => context.synced(about),
-  };
+  return { workspace: context.workspace, reach: (about) => context.synced(about) };
 }

@@ -1,5 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { VERSION_RANGES_MAX } from "../../base/limits.ts";
+import { parseTime, TIME_FORM } from "../../base/written-time.ts";
 import {
   canonicalId,
   ID_FORM,
@@ -11,7 +12,6 @@ import {
 } from "../pitfall.ts";
 import { isRange, namedRange, RANGE_FORM } from "../versions/ranges.ts";
 import type { Outline } from "./outline.ts";
-import { parseTime, TIME_FORM } from "./time.ts";
 
 export type Head = Omit<Written, "title" | "sections" | "notes" | "hits"> & {
   title?: string;

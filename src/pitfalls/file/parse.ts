@@ -1,6 +1,7 @@
 import { PITFALL_TITLE_CHARS_MAX } from "../../base/limits.ts";
 import { CONFLICT_MARKER, codeBlocks, fromInline } from "../../base/markdown.ts";
 import { clip, oneLine } from "../../base/text.ts";
+import { leadingTime } from "../../base/written-time.ts";
 import {
   emptySections,
   type Hit,
@@ -13,7 +14,6 @@ import {
 import { bodyText } from "./body.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { type Heading, type Outline, outlineOf, type Part } from "./outline.ts";
-import { leadingTime } from "./time.ts";
 
 export interface Parsed {
   /** Undefined for a file that must be left alone. */

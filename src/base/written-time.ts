@@ -1,4 +1,4 @@
-import { isoTime } from "../../base/duration.ts";
+import { isoTime } from "./duration.ts";
 
 export const TIME_FORM = "a date such as 2026-01-31, with or without a time";
 

@@ -1,0 +1,50 @@
+// An entry of ERRORS.md, the exchange format of the errkb tool.
+
+export const ENTRY_STATUSES = ["open", "fixed", "wontfix"] as const;
+
+export interface Entry {
+  headline: string;
+  fingerprint: string;
+  category: string;
+  code: string;
+  project: string;
+  firstSeenMs: number | undefined;
+  lastSeenMs: number | undefined;
+  hits: number;
+  trigger: string;
+  raw: string;
+  /** The fix's versions, oldest first. */
+  versions: string[];
+  status: (typeof ENTRY_STATUSES)[number];
+  notes: string;
+}
+
+/** Each as it is written, and then as errkb writes it in Chinese. */
+export const LABELS = {
+  fingerprint: ["Fingerprint", "指纹"],
+  category: ["Category", "分类"],
+  firstSeen: ["First seen", "首次"],
+  lastSeen: ["Last seen", "最近"],
+  hits: ["Hits", "命中"],
+  trigger: ["Trigger", "触发"],
+  raw: ["Raw message", "原始信息"],
+  fix: ["Fix", "解法"],
+  status: ["Status", "状态"],
+  notes: ["Notes", "备注"],
+} as const;
+
+export type Label = keyof typeof LABELS;
+
+export const HISTORY_MARK = /^\s*<!--\s*errkb-history:\s*v(\d+)\s*-->\s*$/i;
+
+const NOTES_LEAD = "\n\nNotes: ";
+
+/** A fix has no place for notes but its text. */
+export const withNotes = (fix: string, notes: string): string => (notes ? fix + NOTES_LEAD + notes : fix);
+
+export function withoutNotes(text: string): { fix: string; notes: string } {
+  const at = text.lastIndexOf(NOTES_LEAD);
+  return at < 0
+    ? { fix: text, notes: "" }
+    : { fix: text.slice(0, at), notes: text.slice(at + NOTES_LEAD.length) };
+}

@@ -1,0 +1,76 @@
+import * as z from "zod/mini";
+import { RULE_CHARS_MAX } from "../../base/limits.ts";
+import { timeText } from "../../base/written-time.ts";
+import { addHit, type Edit, setField, setTitle } from "../../pitfalls/file/edit.ts";
+import type { Status } from "../../pitfalls/pitfall.ts";
+import { editPitfall } from "../../pitfalls/write.ts";
+import type { Context } from "../context.ts";
+import { text } from "../fields.ts";
+import { defineOperation } from "../operation.ts";
+import { contentFields, editsOf, rangeList, rangesOf, storedLine } from "./content.ts";
+import { findPitfall, type PitfallView, pitfallId, pitfallView } from "./shared.ts";
+
+export const pitfallEdit = defineOperation({
+  name: "pitfall edit",
+  summary: "Replace some sections of a pitfall.",
+  input: z
+    .object({ id: pitfallId, ...contentFields })
+    .check(z.refine(({ id, ...given }) => Object.values(given).some(Boolean), "needs a section to change")),
+  run(context, { id, title, ...content }) {
+    const { workspace } = context;
+    return change(context, id, [
+      ...(title ? [setTitle(storedLine(workspace, title))] : []),
+      ...editsOf(workspace, content),
+    ]);
+  },
+});
+
+export const pitfallHit = defineOperation({
+  name: "pitfall hit",
+  summary: "Note that a pitfall has struck again. A failure with its symptom counts by itself.",
+  input: z.object({ id: pitfallId, context: text("Where or how, in one line", RULE_CHARS_MAX) }),
+  run(context, input) {
+    // With the name, two worktrees never write the same line, which a merge would take for one.
+    const words = `${context.agent.name}: ${storedLine(context.workspace, input.context)}`;
+    return change(context, input.id, [addHit({ atMs: Date.now(), text: words })]);
+  },
+});
+
+export const pitfallVerify = defineOperation({
+  name: "pitfall verify",
+  summary: "Confirm that a pitfall still holds. One that was fixed or archived is opened again.",
+  input: z.object({ id: pitfallId }),
+  run: (context, { id }) => change(context, id, settled("active")),
+});
+
+export const pitfallFixed = defineOperation({
+  name: "pitfall fixed",
+  summary: "Mark a pitfall's cause as gone.",
+  input: z.object({ id: pitfallId, in: rangeList('Versions that are free of it, as in "vite 5.2.3"') }),
+  run: (context, input) =>
+    change(context, input.id, [
+      ...settled("fixed"),
+      ...(input.in?.length ? [setField("fixed_in", rangesOf(input.in))] : []),
+    ]),
+});
+
+export const pitfallArchive = defineOperation({
+  name: "pitfall archive",
+  summary: "Set a pitfall aside. Its file stays.",
+  input: z.object({ id: pitfallId }),
+  run: (context, { id }) => change(context, id, settled("archived")),
+});
+
+const settled = (status: Status): Edit[] => [
+  setField("status", status),
+  setField("verified", timeText(Date.now())),
+];
+
+async function change(
+  context: Context,
+  id: string,
+  edits: readonly Edit[],
+): Promise<{ pitfall: PitfallView }> {
+  editPitfall(context.workspace, await findPitfall(context, id), edits);
+  return { pitfall: pitfallView(await findPitfall(context, id)) };
+}

@@ -1,0 +1,65 @@
+import { oneLine } from "../../base/text.ts";
+import { standing } from "../../memory/trust.ts";
+import type { Pitfall, Status, Tier } from "../../pitfalls/pitfall.ts";
+import type { Bearing } from "../../pitfalls/versions/check.ts";
+import type { FixView } from "../fix-view.ts";
+import { type Match, shownScore, type Verdict } from "../match.ts";
+import { riskOf } from "../risk.ts";
+
+/** A solution has the shape of a fix, for programs that read every match alike. It takes no votes. */
+export type Solution = Pick<
+  FixView,
+  "id" | "version" | "text" | "origin" | "approved" | "trust" | "successes" | "failures" | "warnings"
+>;
+
+export interface PitfallMatch extends Omit<Match, "kind" | "fixes"> {
+  kind: "pitfall";
+  fixes: Solution[];
+  /** Its file. */
+  source: string;
+  tier: Tier;
+  status: Status;
+  root_cause: string;
+  dead_ends: string;
+  prevention: string;
+}
+
+const STATUS_REMARKS: Partial<Record<Status, string>> = {
+  fixed: "It is marked as fixed.",
+  archived: "It is archived, and may be out of date.",
+};
+
+export function pitfallMatch(
+  pitfall: Pitfall,
+  verdict: Verdict & { score?: number },
+  { isAffected, remarks }: Bearing,
+): PitfallMatch {
+  const { id, title, path, tier, status, sections, fixedIn } = pitfall;
+  const awaitsUpgrade = status === "fixed" && fixedIn.length > 0 && isAffected !== false;
+  const remark = awaitsUpgrade ? undefined : STATUS_REMARKS[status];
+  const isOver = isAffected === false || (status === "fixed" && !awaitsUpgrade);
+  const isDoubtful = status === "archived" || (isAffected === undefined && remarks.length > 0);
+  const confidence = isDoubtful && verdict.confidence === "high" ? "likely" : verdict.confidence;
+  return {
+    kind: "pitfall",
+    id,
+    title,
+    ...verdict,
+    confidence: isOver ? "tentative" : confidence,
+    score: shownScore(verdict, verdict.score ?? 1),
+    fixes: sections.solution ? [solutionOf(pitfall)] : [],
+    warnings: [...(remark ? [remark] : []), ...remarks],
+    source: path,
+    tier,
+    status,
+    root_cause: sections.root_cause,
+    dead_ends: sections.dead_ends,
+    prevention: oneLine(sections.prevention),
+  };
+}
+
+function solutionOf({ id, sections: { solution: text } }: Pitfall): Solution {
+  const risk = riskOf(text);
+  const warnings = risk ? [`This solution ${risk}.`] : [];
+  return { id, version: 1, text, origin: "recorded", approved: false, ...standing(0, 0), warnings };
+}
