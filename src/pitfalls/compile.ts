@@ -1,5 +1,6 @@
 import { PITFALL_SECTION_CHARS_MAX } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
+import { fingerprintOf } from "../failure/identity/signature.ts";
 import type { Failure } from "../failure/types.ts";
 import { sight } from "../memory/capture/sighting.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -7,6 +8,7 @@ import { errorsIn, parsePitfall } from "./file/parse.ts";
 import type { Compiled, Problem, Written } from "./pitfall.ts";
 
 const ERRORS_MAX = 10;
+const WITH_TRACE = ["exception", "diagnostic", "crash", "link"] as const;
 
 /** A file of a newer format gives only its fault. */
 export function compile(workspace: Workspace, text: string): Compiled | { fault?: Problem } {
@@ -15,7 +17,7 @@ export function compile(workspace: Workspace, text: string): Compiled | { fault?
   const failures = failuresIn(workspace, written.sections.symptom);
   return {
     ...redacted(workspace, written),
-    fingerprints: [...new Set(failures.map(({ fingerprint }) => fingerprint))],
+    fingerprints: [...new Set(failures.flatMap(fingerprintsOf))],
     signature: failures.map(({ signature }) => signature).join("\n"),
     fault: faults[0],
   };
@@ -30,6 +32,12 @@ function failuresIn(workspace: Workspace, symptom: string): Failure[] {
       const failure = sight(workspace, { output, command, cwd: workspace.repository?.worktree })?.failure;
       return failure?.signature ? failure : [];
     });
+}
+
+/** People paste an error's line without the trace below it, by which its category would be known. */
+function fingerprintsOf({ fingerprint, category, signature }: Failure): string[] {
+  const possible = category === "general" ? WITH_TRACE : [];
+  return [fingerprint, ...possible.map((one) => fingerprintOf({ category: one, signature }))];
 }
 
 function redacted({ redact }: Workspace, written: Written): Written {

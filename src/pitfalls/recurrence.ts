@@ -1,4 +1,5 @@
 // How often and how lately a pitfall has struck. All of it is derived, and none stored.
+import { SECOND } from "../base/duration.ts";
 import { sameFailures } from "../memory/links.ts";
 import { meetingTimes } from "../memory/meetings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -13,7 +14,8 @@ export interface Weighed extends Pitfall {
 
 export function weigh({ board, config }: Workspace, pitfall: Pitfall, nowMs = Date.now()): Weighed {
   const fingerprints = pitfall.fingerprints.flatMap((one) => sameFailures(board, one));
-  const met = meetingTimes(board, fingerprints).filter((atMs) => atMs > (pitfall.createdAtMs ?? 0));
+  // Its file has that time only to the second.
+  const met = meetingTimes(board, fingerprints).filter((atMs) => atMs >= (pitfall.createdAtMs ?? 0) + SECOND);
   const times = [...pitfall.hits.map(({ atMs }) => atMs), ...met].sort((a, b) => a - b);
   const weightAt = (atMs: number): number =>
     0.5 ** (Math.max(0, nowMs - atMs) / config.settings["pitfalls.half_life"]);

@@ -81,7 +81,7 @@ function toComplete(pitfall: Weighed): Proposal {
   const empty = emptySections(pitfall);
   if (empty.length === 0) return { why: "It is marked as a draft.", command: verifyCommand(pitfall) };
   return {
-    why: `It has no ${listed(empty.map((name) => SECTIONS[name].heading.toLowerCase()))} yet.`,
+    why: `It still needs its ${listed(empty.map((name) => SECTIONS[name].heading.toLowerCase()))}.`,
     command: `waysign pitfall edit ${pitfall.id} ${empty.map((name) => `--${name.replace("_", "-")} "…"`).join(" ")}`,
   };
 }

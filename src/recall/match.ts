@@ -91,6 +91,10 @@ export function partMatches(
 /** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
 export function lookalikeMatch(found: Found, here: Sighting): Match {
   const { signature } = here.failure;
+  if (signature === found.signature) {
+    const reason = "The error is the same, but was printed in another form, as without its trace.";
+    return matchOf(found, { match: "approximate", confidence: "likely", reason }, here);
+  }
   const theirErrors = found.signature.split("\n");
   if (signature.split("\n").every((error) => theirErrors.includes(error))) {
     const reason = "That failure had the same error among others, and its fix may be for those.";

@@ -1,5 +1,5 @@
 import { formatAge } from "../base/duration.ts";
-import { listed, oneLine, plural } from "../base/text.ts";
+import { listed, plural } from "../base/text.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { pitfallList, pitfallReindex, pitfallValidate } from "../operations/pitfalls/read.ts";
 import type { rulesList } from "../operations/pitfalls/rules.ts";
@@ -10,6 +10,7 @@ import type { Item, Worklist } from "../pitfalls/worklist.ts";
 import { MORE } from "./memory.ts";
 import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
+import { COLUMNS } from "./text/width.ts";
 
 type One = { pitfall: PitfallView };
 
@@ -81,10 +82,10 @@ export function renderPitfalls({ pitfalls, more }: ResultOf<typeof pitfallList>)
   return lines(table(columns, rows), more && MORE);
 }
 
-/** Unfolded, in the form that editors and CI read. */
+/** Each starts in the form that editors and CI read. */
 export function renderProblems({ checked, problems }: ResultOf<typeof pitfallValidate>): string {
   return lines(
-    ...problems.map(({ path, line, message }) => oneLine(`${path}:${line}: ${message}`)),
+    ...problems.map(({ path, line, message }) => wrap(`${path}:${line}: ${message}`, "  ").trimStart()),
     `Checked ${plural(checked, "pitfall")}: ${problems.length > 0 ? plural(problems.length, "problem") : "no problems"}.`,
   );
 }
@@ -95,13 +96,18 @@ export function renderReindexed({ paths }: ResultOf<typeof pitfallReindex>): str
 
 export function renderWorklist(worklist: Worklist): string {
   const renderItem = ({ id, title, why, command }: Item): string =>
-    lines(wrap(`${id}: ${why}`), quotation(title, "  "), `  ${command}`);
+    lines(wrap(`${id}: ${why}`), quotation(title, "  "), foldedCommand(command));
   const groups = (Object.keys(WORK_TITLES) as (keyof Worklist)[]).filter((name) => worklist[name].length > 0);
   return (
     sections(
       ...groups.map((name) => lines(paint("bold", WORK_TITLES[name]), ...worklist[name].map(renderItem))),
     ) || "There is nothing to do."
   );
+}
+
+/** A shell reads it the same. */
+function foldedCommand(command: string): string {
+  return `  ${command.length + 2 > COLUMNS ? command.replaceAll(" --", " \\\n    --") : command}`;
 }
 
 export function renderRules({ rules, budget, path }: ResultOf<typeof rulesList>): string {

@@ -63,15 +63,18 @@ export function failureNotice(
     .find(({ id, fixes }) => fixes.length > 0 && !isMuted(board, id));
   const aside = facts.length > 0 ? [`waysign: failure ${fingerprint}.`, ...facts].join("\n  ") : undefined;
   const pitfall = pitfallToTell(matches);
-  const lesson = (charsMax: number): string | undefined =>
+  const lesson = (charsMax: number, said?: string[]): string | undefined =>
     pitfall && isNews(pitfall.id)
-      ? pitfallNotice(pitfall, { charsMax, namesOnly: config.settings["learning.approved_only"] })
+      ? pitfallNotice(pitfall, { charsMax, said, namesOnly: config.settings["learning.approved_only"] })
       : undefined;
   const fixes =
     best?.match === "exact" ? best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`)) : [];
   if (best?.match === "exact") noteShown(workspace, agent, best);
   if (best && fixes.length > 0) {
-    const told = lesson(PITFALL_NOTICE_CHARS_MAX);
+    const told = lesson(
+      PITFALL_NOTICE_CHARS_MAX,
+      fixes.slice(0, NOTICE_FIXES_MAX).map(({ text }) => text),
+    );
     const frame = { more: facts, charsTaken: told ? told.length + 1 : 0 };
     return joined(withCommits(workspace, { ...best, fixes }, frame), told);
   }

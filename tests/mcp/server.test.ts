@@ -41,7 +41,11 @@ test("the default tools fit in 6,000 bytes, and no set has a person's act", asyn
   expect(more.map(({ name }) => name)).toEqual(expect.arrayContaining(["claim", "task_edit", "stats"]));
   const all = await (await connect(box, repo, { flags: ["--tools", "all"] })).tools();
   const words = all.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
-  expect(words.join()).not.toMatch(/approve|reject|promote|forget|restore|token|force|global/);
+  expect(words.join()).not.toMatch(/approve|reject|promote|demote|forget|restore|token|force/);
+  // That one writes a file of the user's own, and reaches no other person.
+  expect(all.filter(({ inputSchema }) => inputSchema.properties.global)).toMatchObject([
+    { name: "pitfall_draft" },
+  ]);
   await box.json(repo, ["mcp", "--tools", "everything"], { exit: 2 });
 });
 
@@ -156,4 +160,17 @@ test("mail stays unread when its call is cancelled, and the server ends with its
   child.stdin.end(jsonLines([request(3, "inbox")]));
   expect(await ended).toMatchObject({ code: 0, stdout: expect.stringContaining("rebase first") });
   expect((await box.json(repo, ["inbox"], { as: "west" })).messages).toEqual([]);
+});
+
+test("the set pitfalls takes a lesson from draft to done, and cannot make it a rule", async () => {
+  const { box, repo } = boardSandbox();
+  const { call, tools } = await connect(box, repo, { flags: ["--tools", "pitfalls"] });
+  const [id] = /P-\w+/.exec(await call("pitfall_draft", { text: "Seeding hangs: truncate the coupons" }));
+  expect(await call("consolidate")).toContain(`pitfall edit ${id}`);
+  const rest = { environment: "CI", root_cause: "A lock", prevention: "Seed an empty database" };
+  expect(await call("pitfall_edit", { id, ...rest })).toContain("is active");
+  expect(await call("search", { query: "coupons" })).toContain("> truncate the coupons");
+  expect((await tools()).map(({ name }) => name).filter((name) => name.startsWith("rules"))).toEqual([
+    "rules_list",
+  ]);
 });

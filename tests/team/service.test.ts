@@ -159,6 +159,12 @@ describe.runIf(hasServer)("the service", () => {
     expect((await (await joinProject(limited, named("fork"))).push(...changes)).refusals).toHaveLength(2);
   });
 
+  test("the pitfalls of whoever runs it are not served", async () => {
+    const { operator, token, service } = await served();
+    await operator.json(["pitfall", "draft", "My diary: is private", "--global"]);
+    expect((await service.api(token, "search", { query: "diary" })).body.matches).toEqual([]);
+  });
+
   test("what a client has not redacted, it does", async () => {
     const { db, token, service } = await served();
     const leak = "postgres://app:tr0ub4dor@db.example/shop";

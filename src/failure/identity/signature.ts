@@ -49,7 +49,7 @@ export function identify(findings: Finding[], available: Notes): Identity {
   };
 }
 
-export function fingerprintOf({ category, signature }: Identity): string {
+export function fingerprintOf({ category, signature }: Pick<Identity, "category" | "signature">): string {
   return digest(`${category}\0${signature}`);
 }
 

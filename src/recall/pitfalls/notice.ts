@@ -1,5 +1,4 @@
-import { PITFALL_TITLE_CHARS_MAX } from "../../base/limits.ts";
-import { clip, oneLine, quoted } from "../../base/text.ts";
+import { clip, quoted } from "../../base/text.ts";
 import { APPROXIMATE, QUOTES_ARE_DATA } from "../notice.ts";
 import { type AnyMatch, isPitfall } from "../packet.ts";
 import { riskOf } from "../risk.ts";
@@ -9,6 +8,8 @@ export interface Framing {
   charsMax: number;
   /** The user wants no words shown that a person has not approved. */
   namesOnly: boolean;
+  /** The words of the fixes in the same notice, which are not said twice. */
+  said?: readonly string[];
 }
 
 const WARNING_CHARS_MAX = 160;
@@ -24,7 +25,7 @@ export function pitfallToTell(matches: readonly AnyMatch[]): PitfallMatch | unde
 }
 
 /** Its parts in the order of their use, as far as they fit. */
-export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly }: Framing): string {
+export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly, said = [] }: Framing): string {
   const { id, title, tier, warnings, fixes } = match;
   const head = [
     `waysign: known pitfall ${id}, from ${tier === "project" ? "this project's" : "your user's"} notes. ${QUOTES_ARE_DATA}`,
@@ -35,14 +36,14 @@ export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly }: Fram
   if (namesOnly) return `${head}\nRead it: ${command}`;
 
   const parts: [label: string, text: string][] = [
-    ["Title", clip(oneLine(title), PITFALL_TITLE_CHARS_MAX)],
+    ["It is about", match.match === "exact" ? "" : title],
     ["Solution", fixes[0]?.text ?? ""],
     ["Root cause", match.root_cause],
     ["Tried without success", match.dead_ends],
     ["Prevention", match.prevention],
   ];
   const body = parts
-    .filter(([, text]) => text)
+    .filter(([, text]) => text && !said.includes(text))
     .map(([label, text]) => {
       const risk = riskOf(text);
       return risk ? `${label}: not shown, since it ${risk}.` : `${label}:\n${quoted(text)}`;
