@@ -14,13 +14,13 @@ interface Block {
 const HEADING = /^#{1,4}\s+E-\d+\b\s*[·•:|–—-]?(.*)$/i;
 const COMMENT = /^\s*<!--\s*errkb:(.*)-->/i;
 const LABELLED = /^[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：](?:\*\*|__)?[ \t]*(.*)$/;
+const NO_HEADING = "no heading such as `## E-0001 · headline`";
 const BULLET = /^[-*+] +/;
 
 /** All of it is checked first, so that a bad file changes nothing. */
 export function parseErrors(text: string): Entry[] {
   const blocks = blocksOf(splitLines(text));
-  if (blocks.length === 0 && !/^#\s+ERRORS\b/im.test(text))
-    throw badLine(1, "there is no heading such as `## E-0001 · headline`");
+  if (blocks.length === 0 && !/^#\s+ERRORS\b/im.test(text)) throw badLine(1, `there is ${NO_HEADING}`);
   if (blocks.length > EVENTS_PER_RECORD_MAX)
     throw new WaysignError("too_large", {
       message: `There are more than ${EVENTS_PER_RECORD_MAX} entries.`,
@@ -49,7 +49,8 @@ function blocksOf(lines: readonly string[]): Block[] {
     if (headline !== undefined) {
       blocks.push({ line: index + 1, headline: headline.trim(), comment: "", fields: new Map() });
       field = undefined;
-    } else if (block && comment !== undefined) block.comment = comment;
+    } else if (!block && labelled?.label === "raw") throw badLine(index + 1, `this entry has ${NO_HEADING}`);
+    else if (block && comment !== undefined) block.comment = comment;
     else if (block && labelled) {
       if (block.fields.has(labelled.label))
         throw badLine(index + 1, `${LABELS[labelled.label][0]} is given twice in one entry`);

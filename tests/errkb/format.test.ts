@@ -78,6 +78,7 @@ test.each([
   ["- Trigger: make all", "<<<<<<< HEAD", 9],
   ["- Trigger: make all", "- Fix: one", 15],
   ["  Stop.\n  ```", "  Stop.", 10],
+  ["## E-0001", "E-0001", 10],
   [CLEAN, "Some other file", 1],
 ])("%s as %s is refused, with its line", (before, after, line) => {
   expect(() => parseErrors(CLEAN.replace(before, after))).toThrow(`Line ${line} `);

@@ -42,10 +42,9 @@ test("the default tools fit in 6,000 bytes, and no set has a person's act", asyn
   const all = await (await connect(box, repo, { flags: ["--tools", "all"] })).tools();
   const words = all.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
   expect(words.join()).not.toMatch(/approve|reject|promote|demote|forget|restore|token|force/);
-  // That one writes a file of the user's own, and reaches no other person.
-  expect(all.filter(({ inputSchema }) => inputSchema.properties.global)).toMatchObject([
-    { name: "pitfall_draft" },
-  ]);
+  // A personal pitfall is a file of the user's own, and reaches no other person.
+  const global = all.filter(({ inputSchema }) => inputSchema.properties.global).map(({ name }) => name);
+  expect(global).toEqual(["pitfall_draft", "pitfall_validate"]);
   await box.json(repo, ["mcp", "--tools", "everything"], { exit: 2 });
 });
 
