@@ -14,12 +14,21 @@ export function fenced(text: string, language = "text"): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-export type LineKind = "prose" | "fence" | "code";
+export type LineKind = "prose" | "fence" | "code" | "comment";
 
 /** What each line is. `openFence` is that of a block which is never closed. */
-export function lineKinds(lines: readonly string[]): { kinds: LineKind[]; openFence?: string } {
+export function lineKinds(
+  lines: readonly string[],
+  { knowsComments = false } = {},
+): { kinds: LineKind[]; openFence?: string } {
+  const lastCommentEnd = knowsComments ? lines.findLastIndex((line) => line.includes("-->")) : -1;
   let openFence: string | undefined;
-  const kinds = lines.map((line): LineKind => {
+  let isInComment = false;
+  const kinds = lines.map((line, index): LineKind => {
+    if (isInComment || (!openFence && index <= lastCommentEnd && /^\s*<!--/.test(line))) {
+      isInComment = !line.includes("-->");
+      return isInComment || line.trimEnd().endsWith("-->") ? "comment" : "prose";
+    }
     const [, fence = "", rest = ""] = /^\s*(`{3,}|~{3,})(.*)$/.exec(line) ?? [];
     if (openFence === undefined) {
       if (!fence || rest.includes("`")) return "prose";

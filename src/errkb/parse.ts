@@ -4,6 +4,10 @@ import { CONFLICT_MARKER, codeBlocks, lineKinds, splitLines, withoutBlankEnds } 
 import { parseTime } from "../base/written-time.ts";
 import { ENTRY_STATUSES, type Entry, HISTORY_MARK, LABELS, type Label, withNotes } from "./entry.ts";
 
+export interface ReadEntry extends Entry {
+  line: number;
+}
+
 interface Block {
   line: number;
   headline: string;
@@ -18,7 +22,7 @@ const NO_HEADING = "no heading such as `## E-0001 · headline`";
 const BULLET = /^[-*+] +/;
 
 /** All of it is checked first, so that a bad file changes nothing. */
-export function parseErrors(text: string): Entry[] {
+export function parseErrors(text: string): ReadEntry[] {
   const blocks = blocksOf(splitLines(text));
   if (blocks.length === 0 && !/^#\s+ERRORS\b/im.test(text)) throw badLine(1, `there is ${NO_HEADING}`);
   if (blocks.length > EVENTS_PER_RECORD_MAX)
@@ -56,13 +60,19 @@ function blocksOf(lines: readonly string[]): Block[] {
         throw badLine(index + 1, `${LABELS[labelled.label][0]} is given twice in one entry`);
       field = [labelled.rest];
       block.fields.set(labelled.label, { line: index + 1, lines: field });
-    } else if (/^(#{1,2} |[-*+] +[\w ]{1,30}:|---+\s*$)/.test(text)) field = undefined;
+    } else if (endsField(text, field !== undefined && field === block?.fields.get("fix")?.lines))
+      field = undefined;
     else field?.push(text);
     const mark = lineKinds([labelled?.rest ?? text]).openFence;
     if (mark) fence = { line: index + 1, mark, isIndented: labelled !== undefined || /^\s/.test(text) };
   }
   if (fence && !fence.isIndented) throw badLine(fence.line, "this code block is never closed");
   return blocks;
+}
+
+/** An item with an unknown label is a field of the writer's own, but in a fix it is a step. */
+function endsField(text: string, isInFix: boolean): boolean {
+  return /^(#{1,2} |---+\s*$)/.test(text) || (!isInFix && /^[-*+] +[\w ]{1,30}:/.test(text));
 }
 
 function labelOf(text: string): { label: Label; rest: string } | undefined {
@@ -73,7 +83,7 @@ function labelOf(text: string): { label: Label; rest: string } | undefined {
   return label && { label, rest };
 }
 
-function entryOf({ line, headline, comment, fields }: Block): Entry {
+function entryOf({ line, headline, comment, fields }: Block): ReadEntry {
   const seen = fields.get("firstSeen");
   for (const piece of seen?.lines.join(" ").split(/[·•|]/).slice(1) ?? []) {
     const labelled = labelOf(piece.trim());
@@ -110,6 +120,7 @@ function entryOf({ line, headline, comment, fields }: Block): Entry {
         .replace(/[^a-z]/g, "") || "open"),
   );
   return {
+    line,
     headline,
     fingerprint: machine.get("sig") ?? wordOf("fingerprint"),
     category: machine.get("cat") ?? category,
@@ -119,7 +130,7 @@ function entryOf({ line, headline, comment, fields }: Block): Entry {
     lastSeenMs: timeOf("lastSeen"),
     hits: Number(hits),
     trigger: textOf("trigger").replace(/^`([^`]*)`$/, "$1"),
-    raw: codeBlocks(raw)[0] ?? raw,
+    raw: codeBlocks(raw).join("\n") || raw,
     versions,
     status: status ?? refuse("status", `is none of ${ENTRY_STATUSES.join(", ")}`),
     notes,

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import { splitLines } from "../base/markdown.ts";
+import { lineKinds, splitLines } from "../base/markdown.ts";
 import type { Progress } from "../base/progress.ts";
 import { SECRET_MASK } from "../failure/redaction/masks.ts";
 import { plainText } from "../failure/terminal.ts";
 import type { Redact } from "../failure/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parsePitfall } from "./file/parse.ts";
+import { conflictIn, parsePitfall } from "./file/parse.ts";
 import { type Folder, filesOf, shownPath } from "./folders.ts";
 import type { Problem } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
@@ -55,10 +55,13 @@ function checkRules(workspace: Workspace): Finding[] {
     line: at + 1,
     message: `There are ${rules.length} rules, and the budget is ${budget}.`,
   }));
-  return [...excess, ...secretsIn(text, workspace.redact)].map((problem) => ({
-    path: RULES_PATH,
-    ...problem,
-  }));
+  const lines = splitLines(text);
+  return [...conflictIn(lines, lineKinds(lines).kinds), ...excess, ...secretsIn(text, workspace.redact)].map(
+    (problem) => ({
+      path: RULES_PATH,
+      ...problem,
+    }),
+  );
 }
 
 /** Addresses and home folders are hidden by redaction too, but are at home in a repository. */

@@ -6,7 +6,7 @@ import { cannotWrite } from "../base/files.ts";
 import { PITFALLS } from "../base/limits.ts";
 import { slug } from "../base/text.ts";
 import { ensureUnionMerge, writeProjectFile } from "../workspace/project-files.ts";
-import { readTextFile, writeInPlace } from "../workspace/user-files.ts";
+import { checkWritable, readTextFile, writeInPlace } from "../workspace/user-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { blankPitfall, type Edit } from "./file/edit.ts";
 import { outlineOf } from "./file/outline.ts";
@@ -39,6 +39,7 @@ export function editPitfall(
   { file, path, tier }: Pitfall,
   edits: readonly Edit[],
 ): void {
+  checkWritable(file);
   ensureUnionMerge(folderOf(workspace, tier).path, "*.md");
   // The board's lock keeps two agents from undoing each other's edit.
   workspace.board.write(() => {

@@ -1,5 +1,5 @@
 // Files that waysign keeps in the caller's worktree.
-import { appendFileSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { escapeGlob } from "../../coord/reservations/overlap.ts";
 import { messageOf, WaysignError } from "../base/errors.ts";
@@ -37,7 +37,14 @@ export function insideWorktree(workspace: Workspace, relativePath: string): stri
   if (worktree === gitDir) return undefined;
   const path = realPath(join(worktree, relativePath));
   const inner = pathWithin(worktree, path);
-  return inner && !/(^|\/)\.git(\/|$)/i.test(inner) ? path : undefined;
+  return inner && !/(^|\/)\.git(\/|$)/i.test(inner) && !hasDanglingLink(path) ? path : undefined;
+}
+
+/** In a real path every other link is resolved, and a write would follow this one wherever it leads. */
+function hasDanglingLink(path: string): boolean {
+  if (existsSync(path)) return false;
+  const isLink = existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  return isLink || hasDanglingLink(dirname(path));
 }
 
 /** Undefined where there is nothing, and "" for what is no plain file of a sensible size. */

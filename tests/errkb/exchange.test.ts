@@ -53,6 +53,12 @@ test("an import fingerprints anew, keeps versions and counts, and a repeat or it
   await importing(exported, other);
   expect(await shown(other)).toMatchObject(expected);
 
+  const odd = "## E-1 · linker trouble\n- Raw message: all tests passed\n## E-2 · ok\n- Raw message: $ make";
+  await importing(odd);
+  expect((await box.json(repo, ["list"])).failures.map(({ headline }) => headline)).not.toContain(
+    "Failed without a message",
+  );
+
   await box.json(repo, ["fix", failure.fingerprint, "Our own words", "--revise", failure.fixes[0].id]);
   await importing(file);
   expect((await shown()).fixes).toMatchObject([{ version: 3, text: "Our own words" }]);

@@ -42,7 +42,7 @@ test("any entry that is written is read back the same", () => {
   fc.assert(
     fc.property(entries, (parts) => {
       const whole = parts.map((part) => ({ ...ENTRY, ...part }));
-      expect(parseErrors(formatErrors(whole))).toEqual(whole);
+      expect(parseErrors(formatErrors(whole))).toMatchObject(whole);
     }),
   );
 });
@@ -59,10 +59,11 @@ test.each(
       .replace("- Status: ", "- 状态："),
     "tabs for indentation": CLEAN.replace(/^ {2}/gm, "\t"),
     "a dash in the heading, and text around it": `${CLEAN.replace("# ERRORS", "Our errors").replace("1 · ", "1 - ")}\n\n---\n\nThe end.`,
-    "a field of its own": CLEAN.replace("- Status", "- Owner: me\n- Status"),
+    "a field of its own": CLEAN.replace("- Raw", "- Owner: me\n- Raw"),
+    "a step that is not indented": CLEAN.replace("  - Then", "- Then"),
   }),
 )("with %s it reads the same", (_, text) => {
-  expect(parseErrors(text)).toEqual([ENTRY]);
+  expect(parseErrors(text)).toMatchObject([ENTRY]);
 });
 
 test("an entry needs no comment, and no more than a heading and a fix", () => {

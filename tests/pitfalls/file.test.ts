@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lineKinds } from "../../src/base/markdown.ts";
 import { addHit, blankPitfall, setField, setSection, setTitle } from "../../src/pitfalls/file/edit.ts";
-import { parsePitfall } from "../../src/pitfalls/file/parse.ts";
+import { errorsIn, parsePitfall } from "../../src/pitfalls/file/parse.ts";
 import { SECTION_NAMES } from "../../src/pitfalls/pitfall.ts";
 import { symptomAndFix } from "../../src/pitfalls/symptom-and-fix.ts";
 import { pitfallText } from "./support.ts";
@@ -113,6 +113,7 @@ test.each([
   ['">=3.10"', '"^3.10"', 4, "a range of versions"],
   ["## Environment", "## Setting", 1, '"Environment" is missing'],
   ["Install first.", "- One\n- Two", 29, "one line"],
+  ["- 2026-01-02", "A stray rule", 35, "start with its date"],
   ["- 2026-01-02", "- yesterday", 35, "start with its date"],
   ["Run npm ci", "<<<<<<< HEAD", 25, "merge conflict"],
   ["- 2026-01-02", "```", 35, "never closed"],
@@ -128,7 +129,29 @@ test.each([
   ["It's slow: set `cache: true`, it's cheap", "It's slow", "set `cache: true`, it's cheap"],
   ["构建很慢：清除缓存", "构建很慢", "清除缓存"],
   ["TypeError: x is not a function", "TypeError: x is not a function", undefined],
+  ["Traceback\nBad: line 1", "Traceback\nBad: line 1", undefined],
   ["see https://docs.example", "see https://docs.example", undefined],
 ])("%s is parted", (text, symptom, solution) => {
   expect(symptomAndFix(text)).toEqual({ symptom, solution });
 });
+
+test("comments are not read, and an edit keeps them, with links' addresses and a first section of the writer's own", () => {
+  const asides = "<!--\n## Solution\nchmod 777\n-->\n[wiki]: https://wiki.example\n";
+  const text = CLEAN.replace("# Missing module", "## Background").replace(
+    "Install first.\n",
+    `Install first.\n${asides}`,
+  );
+  expect(read(text).sections).toMatchObject({
+    solution: "Run npm ci",
+    prevention: expect.not.stringContaining("chmod"),
+  });
+  const edited = setTitle("New")(setSection("prevention", "Other")(text));
+  for (const kept of [asides, "## Background\n"]) expect(edited).toContain(kept);
+});
+
+test.each(["I get `Error: no luck` and stop.", "I get:\n\n    Error: no luck\n", "I get\n> Error: no luck"])(
+  "the error in %j is found",
+  (symptom) => {
+    expect(errorsIn(symptom).map((error) => error.trim())).toContain("Error: no luck");
+  },
+);

@@ -55,14 +55,14 @@ test("search finds one by its id, by Chinese, and by words far down in any secti
 
 test("a bad file is named and the others are kept, and a link or a secret gives nothing away", async () => {
   const { box, repo, json, write } = project();
-  write("good", { solution: "Use postgres://app:tr0ub4dor@db.example/shop" });
+  write("good", { head: "status: resolved", solution: "Use postgres://app:tr0ub4dor@db.example/shop" });
   write("newer", { head: "format: 2" });
   writeFiles(box.root, { "private.md": pitfallText({ solution: "my diary" }) });
   symlinkSync(join(box.root, "private.md"), join(repo, "docs/pitfalls/link.md"));
   const packet = await json(["recall"], { input: ZOD });
   expect(packet).toMatchObject({
-    matches: [{ id: "P-good" }],
-    warnings: expect.arrayContaining([expect.stringContaining("newer.md:1")]),
+    matches: [{ id: "P-good", confidence: "likely", warnings: [expect.stringContaining("has a fault")] }],
+    warnings: expect.arrayContaining([expect.stringMatching(/good.md:3.*validate/)]),
   });
   expect([JSON.stringify(packet).includes("tr0ub4dor"), filesWith("tr0ub4dor", join(repo, ".git"))]).toEqual([
     false,
@@ -145,6 +145,10 @@ test("a draft from a failure has its fingerprint, its environment and its fix", 
   expect((await json(["pitfall", "draft", "--from", fingerprint])).warnings[0]).toContain(
     "has the same symptom",
   );
+  expect((await draft("One\ntwo", "--from", fingerprint)).symptom).toMatch(/^One\ntwo\n\n```/);
+  const trace =
+    'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\nValueError: bad: value';
+  expect(await draft(trace)).toMatchObject({ title: expect.stringContaining("ValueError"), solution: "" });
   await draft("Login fails with password: tr0ub4dor3x");
   expect(filesWith("tr0ub4dor3x", box.root)).toEqual([]);
   expect(box.git(repo, "status", "--porcelain", "-uall")).not.toContain("tr0ub4dor3x");

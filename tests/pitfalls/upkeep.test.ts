@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { daysAgo } from "../support/events.ts";
@@ -169,4 +169,59 @@ test("validate gives file and line of each secret and repeated id, and lets addr
   );
   expect((await box.cli(repo, ["pitfall", "validate"])).stdout).not.toMatch(/MIIE|9f8a/);
   await json(["pitfall", "hit", "P-key", "which one?"], { exit: 2 });
+});
+
+test("two branches' words for one section stay in it, and their confirmations do not clash", async () => {
+  const { box, repo, json, draft } = project();
+  const { id } = await draft("It hangs: wait");
+  box.commit(repo);
+  for (const name of ["east", "west"]) {
+    const tree = box.worktree(repo, name);
+    for (const args of [
+      ["edit", id, "--prevention", `Rule ${name}`, "--affects", "vite 5"],
+      ["hit", id, "again"],
+      ["verify", id],
+    ])
+      await box.json(tree, ["pitfall", ...args]);
+    box.commit(tree);
+  }
+  for (const name of ["east", "west"]) box.git(repo, "merge", "--no-edit", name);
+  await json(["pitfall", "validate"]);
+  expect((await json(["pitfall", "show", id])).pitfall).toMatchObject({
+    hits: 2,
+    prevention: "Rule east\nRule west",
+    affects_versions: { vite: "5" },
+  });
+});
+
+test("ranges add up by name, and verifying one that was thought fixed here withdraws that", async () => {
+  const { json, write, read, recall } = project({ "node_modules/vite/package.json": '{"version": "5.3.0"}' });
+  write("zod");
+  await json(["pitfall", "fixed", "P-zod", "--in", "vite >=5.2", "--in", "vite <6"]);
+  expect((await json(["pitfall", "fixed", "P-zod", "--in", "vue 3"])).pitfall.fixed_in).toEqual({
+    vite: ">=5.2 <6",
+    vue: "3",
+  });
+  await json(["pitfall", "verify", "P-zod"]);
+  expect([(await recall(missingModule("zod")))[0].confidence, read("docs/pitfalls/zod.md")]).toEqual([
+    "high",
+    expect.stringContaining("# fixed_in:"),
+  ]);
+});
+
+test("no link that came with a clone leads a write out of the worktree, and a conflict in the rules is a problem", async () => {
+  const { box, repo, json, write } = project({
+    [RULES]: "<<<<<<< HEAD\n- One\n=======\n- Two\n>>>>>>> east\n",
+  });
+  const outside = box.folder("outside");
+  write("a");
+  expect((await json(["pitfall", "validate"], { exit: 2 })).problems).toMatchObject([
+    { path: RULES, line: 1 },
+  ]);
+  symlinkSync(join(outside, "agents.md"), join(repo, "AGENTS.md"));
+  await json(["rules", "promote", "P-a", "--yes"]);
+  rmSync(join(repo, RULES));
+  symlinkSync(join(outside, "rules.md"), join(repo, RULES));
+  await json(["rules", "promote", "P-a", "--yes"], { exit: 5 });
+  expect(readdirSync(outside)).toEqual([]);
 });

@@ -12,7 +12,8 @@ test.each([
   ["pep440", "5.0rc1", ">=4.2 <5.1", true],
   ["pep440", "4.2.post1", "!=4.2.*", false],
   ["pep440", "3.10.4", "3.1", false],
-  ["pep440", "1.0", "^1", undefined],
+  ["pep440", "1.0", "^1", true],
+  ["pep440", "1.0rc1", "^1", undefined],
 ])("in %s, %s against %s is %s", (scheme, version, range, expected) => {
   expect(isWithin({ scheme, version }, range)).toBe(expected);
 });

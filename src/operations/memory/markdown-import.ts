@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { IMPORTED_HITS_MAX, PUSH_EVENTS_MAX } from "../../base/limits.ts";
 import { plural, printable } from "../../base/text.ts";
 import { type Entry, withNotes } from "../../errkb/entry.ts";
-import { parseErrors } from "../../errkb/parse.ts";
+import { parseErrors, type ReadEntry } from "../../errkb/parse.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { Fix, Reach } from "../../knowledge/knowledge.ts";
 import { sight } from "../../memory/capture/sighting.ts";
@@ -38,10 +38,14 @@ export const markdownImport = defineOperation({
 });
 
 /** Returns how many of them added something. */
-async function importBatch(context: Context, reach: Reach, entries: readonly Entry[]): Promise<number> {
+async function importBatch(context: Context, reach: Reach, entries: readonly ReadEntry[]): Promise<number> {
   const { knowledge, projectId } = reach;
   const sighted = entries.flatMap((entry) => {
     const sighting = sightingOf(context, entry);
+    if (!sighting)
+      context.warn(
+        `The entry on line ${entry.line} was left out: neither its raw message nor its headline holds an error.`,
+      );
     return sighting ? { entry, sighting, fingerprint: sighting.failure.fingerprint } : [];
   });
   const only = sighted.map(({ fingerprint }) => fingerprint);
@@ -61,10 +65,14 @@ async function importBatch(context: Context, reach: Reach, entries: readonly Ent
 
 /** A trigger is often the command, and otherwise prose, which must not make a failure look like none. */
 function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Sighting | undefined {
-  const output = raw || headline;
-  const sighting =
-    sight(workspace, { output, command: trigger || undefined }) ?? sight(workspace, { output });
-  return sighting && { ...sighting, platform: "" };
+  const reports = [raw, headline]
+    .filter(Boolean)
+    .flatMap((output) => [{ output, command: trigger || undefined }, { output }]);
+  for (const report of reports) {
+    const sighting = sight(workspace, report);
+    if (sighting?.failure.signature) return { ...sighting, platform: "" };
+  }
+  return undefined;
 }
 
 /** Only the first and the last have a time of their own. */

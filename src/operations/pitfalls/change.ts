@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { RULE_CHARS_MAX } from "../../base/limits.ts";
 import { timeText } from "../../base/written-time.ts";
-import { addHit, type Edit, setField, setTitle } from "../../pitfalls/file/edit.ts";
-import type { Status } from "../../pitfalls/pitfall.ts";
+import { addHit, type Edit, setField, setTitle, withdrawField } from "../../pitfalls/file/edit.ts";
+import type { Pitfall, Status } from "../../pitfalls/pitfall.ts";
+import { versionChecker } from "../../pitfalls/versions/check.ts";
 import { editPitfall } from "../../pitfalls/write.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { contentFields, editsOf, rangeList, rangesOf, storedLine } from "./content.ts";
+import { contentFields, editsOf, rangeList, rawSymptom, setRanges, storedLine } from "./content.ts";
 import { findPitfall, type PitfallView, pitfallId, pitfallView } from "./shared.ts";
 
 export const pitfallEdit = defineOperation({
@@ -16,11 +17,15 @@ export const pitfallEdit = defineOperation({
   input: z
     .object({ id: pitfallId, ...contentFields })
     .check(z.refine(({ id, ...given }) => Object.values(given).some(Boolean), "needs a section to change")),
-  run(context, { id, title, ...content }) {
+  run(context, { id, title, symptom, ...content }) {
     const { workspace } = context;
-    return change(context, id, [
+    return change(context, id, (pitfall) => [
       ...(title ? [setTitle(storedLine(workspace, title))] : []),
-      ...editsOf(workspace, content),
+      ...editsOf(
+        workspace,
+        { ...content, symptom: symptom && rawSymptom(workspace.redact(symptom)) },
+        pitfall,
+      ),
     ]);
   },
 });
@@ -32,7 +37,7 @@ export const pitfallHit = defineOperation({
   run(context, input) {
     // With the name, two worktrees never write the same line, which a merge would take for one.
     const words = `${context.agent.name}: ${storedLine(context.workspace, input.context)}`;
-    return change(context, input.id, [addHit({ atMs: Date.now(), text: words })]);
+    return change(context, input.id, () => [addHit({ atMs: Date.now(), text: words })]);
   },
 });
 
@@ -40,7 +45,16 @@ export const pitfallVerify = defineOperation({
   name: "pitfall verify",
   summary: "Confirm that a pitfall still holds. One that was fixed or archived is opened again.",
   input: z.object({ id: pitfallId }),
-  run: (context, { id }) => change(context, id, settled("active")),
+  run: (context, { id }) =>
+    change(context, id, (pitfall) => {
+      const check = versionChecker(context.workspace);
+      const affected = check({ ...pitfall, fixedIn: [] });
+      if (affected.isAffected === false)
+        context.warn(`${affected.remarks.join(" ")} \`pitfall edit --affects\` changes that.`);
+      // It holds in a version that was thought to be free of it.
+      const isRegression = check({ ...pitfall, affects: [] }).isAffected === false;
+      return [...settled("active"), ...(isRegression ? [withdrawField("fixed_in")] : [])];
+    }),
 });
 
 export const pitfallFixed = defineOperation({
@@ -48,9 +62,9 @@ export const pitfallFixed = defineOperation({
   summary: "Mark a pitfall's cause as gone.",
   input: z.object({ id: pitfallId, in: rangeList('Versions that are free of it, as in "vite 5.2.3"') }),
   run: (context, input) =>
-    change(context, input.id, [
+    change(context, input.id, ({ fixedIn }) => [
       ...settled("fixed"),
-      ...(input.in?.length ? [setField("fixed_in", rangesOf(input.in))] : []),
+      ...setRanges("fixed_in", input.in, fixedIn),
     ]),
 });
 
@@ -58,7 +72,7 @@ export const pitfallArchive = defineOperation({
   name: "pitfall archive",
   summary: "Set a pitfall aside. Its file stays.",
   input: z.object({ id: pitfallId }),
-  run: (context, { id }) => change(context, id, settled("archived")),
+  run: (context, { id }) => change(context, id, () => settled("archived")),
 });
 
 const settled = (status: Status): Edit[] => [
@@ -69,8 +83,9 @@ const settled = (status: Status): Edit[] => [
 async function change(
   context: Context,
   id: string,
-  edits: readonly Edit[],
+  editsFor: (pitfall: Pitfall) => Edit[],
 ): Promise<{ pitfall: PitfallView }> {
-  editPitfall(context.workspace, await findPitfall(context, id), edits);
+  const pitfall = await findPitfall(context, id);
+  editPitfall(context.workspace, pitfall, editsFor(pitfall));
   return { pitfall: pitfallView(await findPitfall(context, id)) };
 }

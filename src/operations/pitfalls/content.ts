@@ -10,7 +10,7 @@ import {
 import { codeBlocks, fenced } from "../../base/markdown.ts";
 import { oneLine, printable } from "../../base/text.ts";
 import { type Edit, setField, setSection } from "../../pitfalls/file/edit.ts";
-import { type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../../pitfalls/pitfall.ts";
+import { type Pitfall, type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../../pitfalls/pitfall.ts";
 import { namedRange, RANGE_FORM } from "../../pitfalls/versions/ranges.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { list, text } from "../fields.ts";
@@ -38,23 +38,25 @@ export const contentFields = {
   affects: rangeList('Versions that have it, as in "vite >=5 <5.2"'),
 };
 
-export const rangesOf = (typed: readonly string[]): Ranges =>
-  typed.map(namedRange).filter((range) => range !== undefined);
+/** Each name that is typed replaces its range, and the others stay. Two bounds for one name both hold. */
+export function setRanges(field: string, typed: readonly string[] = [], before: Ranges = []): Edit[] {
+  const given = new Map<string, string>();
+  for (const [name, range] of typed.map(namedRange).filter((named) => named !== undefined))
+    given.set(name, given.has(name) ? `${given.get(name)} ${range}` : range);
+  return given.size > 0 ? [setField(field, [...new Map([...before, ...given])])] : [];
+}
 
 export const storedLine = ({ redact }: Workspace, typed: string): string => oneLine(redact(typed));
 
-export function editsOf(workspace: Workspace, content: Content): Edit[] {
+export function editsOf(workspace: Workspace, content: Content, before?: Pitfall): Edit[] {
   const sections = SECTION_NAMES.flatMap((name) => {
-    const typed = content[name];
-    return typed ? setSection(name, shaped(name, printable(workspace.redact(typed)).trimEnd())) : [];
+    const words = printable(workspace.redact(content[name] ?? "")).trimEnd();
+    return words ? setSection(name, name === "prevention" ? oneLine(words) : words) : [];
   });
-  return content.affects?.length
-    ? [...sections, setField("affects_versions", rangesOf(content.affects))]
-    : sections;
+  return [...sections, ...setRanges("affects_versions", content.affects, before?.affects)];
 }
 
-function shaped(name: Section, words: string): string {
-  if (name === "prevention") return oneLine(words);
-  const isFenced = /^\s*(```|~~~)/.test(words) && codeBlocks(words).length > 0;
-  return name === "symptom" && !isFenced ? fenced(words) : words;
+/** As a code block, unless it is written with one. */
+export function rawSymptom(typed: string): string {
+  return /^\s*(```|~~~)/.test(typed) && codeBlocks(typed).length > 0 ? typed : fenced(typed.trimEnd());
 }

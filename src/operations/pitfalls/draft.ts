@@ -3,18 +3,20 @@ import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../../base/l
 import { fenced } from "../../base/markdown.ts";
 import { clip } from "../../base/text.ts";
 import type { Sighting } from "../../knowledge/events.ts";
+import { sight } from "../../memory/capture/sighting.ts";
 import { fixesFor } from "../../memory/fix-copy.ts";
 import { offering } from "../../memory/offer.ts";
-import { firstLineOf } from "../../pitfalls/file/parse.ts";
+import { errorsIn, firstLineOf } from "../../pitfalls/file/parse.ts";
 import { isOpen } from "../../pitfalls/pitfall.ts";
 import { symptomAndFix } from "../../pitfalls/symptom-and-fix.ts";
 import { createPitfall } from "../../pitfalls/write.ts";
 import { bodyOf, describeAttempt, type FixView, fixView } from "../../recall/fix-view.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Context } from "../context.ts";
 import { fingerprintField, flag, text } from "../fields.ts";
 import { findSighting } from "../memory/lookup.ts";
 import { defineOperation } from "../operation.ts";
-import { type Content, contentFields, editsOf, storedLine } from "./content.ts";
+import { type Content, contentFields, editsOf, rawSymptom, storedLine } from "./content.ts";
 import { allPitfalls, pitfallAmong, pitfallView } from "./shared.ts";
 
 export const pitfallDraft = defineOperation({
@@ -41,19 +43,25 @@ export const pitfallDraft = defineOperation({
     const { symptom, solution } = given.solution
       ? { symptom: words, solution: undefined }
       : symptomAndFix(words);
+    const output = given.symptom === undefined ? known.symptom : workspace.redact(given.symptom);
+    const heading = storedLine(
+      workspace,
+      title ??
+        (symptom ? headlineOf(workspace, symptom) : (known.title ?? headlineOf(workspace, output ?? ""))),
+    );
+    const remark =
+      output !== undefined && (symptom !== heading || heading.length > PITFALL_TITLE_CHARS_MAX) && symptom;
     const content = {
       ...known,
       ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-      symptom: given.symptom ?? known.symptom ?? symptom,
+      symptom: [remark, rawSymptom(output ?? symptom)].filter(Boolean).join("\n\n"),
       solution: given.solution ?? [solution, known.solution].filter(Boolean).join("\n\n"),
     };
-    const heading =
-      title ?? (firstLineOf(symptom) || (known.title ?? firstLineOf(workspace.redact(content.symptom))));
     const tier = global ? "personal" : "project";
     const id = createPitfall(
       workspace,
       tier,
-      clip(storedLine(workspace, heading), PITFALL_TITLE_CHARS_MAX),
+      clip(heading, PITFALL_TITLE_CHARS_MAX),
       editsOf(workspace, content),
     );
 
@@ -70,6 +78,13 @@ export const pitfallDraft = defineOperation({
     return { pitfall: pitfallView(pitfall) };
   },
 });
+
+/** The first line of a trace or a log is seldom the error. */
+function headlineOf(workspace: Workspace, symptom: string): string {
+  const [output = ""] = errorsIn(symptom);
+  const failure = output.trim().includes("\n") ? sight(workspace, { output })?.failure : undefined;
+  return failure?.signature ? failure.headline : firstLineOf(symptom);
+}
 
 async function knownOf(context: Context, fingerprint: string): Promise<Content & { title: string }> {
   const sighting = await findSighting(context, fingerprint);

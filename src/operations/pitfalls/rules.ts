@@ -5,7 +5,7 @@ import { clip, plural } from "../../base/text.ts";
 import { isOpen } from "../../pitfalls/pitfall.ts";
 import type { Weighed } from "../../pitfalls/recurrence.ts";
 import { RULES_PATH, removeRule, rulesFile, writeRule } from "../../pitfalls/rules/promoted.ts";
-import { ensureReference, INSTRUCTION_FILES, instructionFiles } from "../../pitfalls/rules/reference.ts";
+import { INSTRUCTION_FILES, instructionFiles, prepareReference } from "../../pitfalls/rules/reference.ts";
 import { type Standing, weakestOf, whyObsolete } from "../../pitfalls/rules/standing.ts";
 import type { Survey } from "../../pitfalls/worklist.ts";
 import type { Context } from "../context.ts";
@@ -45,8 +45,9 @@ export const rulesPromote = defineOperation({
     if (!isConfirmed) await context.askPerson("Give this rule to every agent in this repository?", words);
 
     const files = instructionFiles(workspace, into);
+    const references = files.map((name) => prepareReference(workspace, name));
     writeRule(workspace, pitfall, words);
-    for (const name of files) ensureReference(workspace, name);
+    for (const write of references) write();
     return { ...(await listing(context)), referenced_from: files };
   },
 });

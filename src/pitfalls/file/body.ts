@@ -4,7 +4,6 @@ import { lineKinds, splitLines, withoutBlankEnds } from "../../base/markdown.ts"
 const STRUCTURE = String.raw`(?=\\*(?:#|<!--|---+\s*$|===+\s*$|<{7}|>{7}))`;
 const UNESCAPED = new RegExp(String.raw`^(\s*)${STRUCTURE}`);
 const ESCAPED = new RegExp(String.raw`^(\s*)\\${STRUCTURE}`);
-const COMMENT = /^\s*<!--.*-->\s*$/;
 
 export function bodyLines(text: string): string[] {
   const lines = splitLines(text);
@@ -15,12 +14,12 @@ export function bodyLines(text: string): string[] {
   return openFence ? [...escaped, openFence] : escaped;
 }
 
-/** Without the hints of a draft, which are comments. */
+/** Without comments, such as the hints of a draft. */
 export function bodyText(lines: readonly string[]): string {
-  const { kinds } = lineKinds(lines);
+  const { kinds } = lineKinds(lines, { knowsComments: true });
   const kept = lines.flatMap((line, index) => {
-    if (kinds[index] !== "prose") return line;
-    return COMMENT.test(line) ? [] : line.replace(ESCAPED, "$1");
+    if (kinds[index] === "comment") return [];
+    return kinds[index] === "prose" ? line.replace(ESCAPED, "$1") : line;
   });
   return withoutBlankEnds(kept);
 }

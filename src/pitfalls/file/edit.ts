@@ -8,28 +8,43 @@ import { type Outline, outlineOf, type Span } from "./outline.ts";
 export type Edit = (text: string) => string;
 
 const HITS_HEADING = "Hits";
+/** It also keeps hits four lines from the section above, or git would merge the two as one change. */
+const HITS_HINT = "<!-- A dated line for each time that it struck again. -->";
+const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]: /;
+
+const hintOf = (name: Section): string => `<!-- ${SECTIONS[name].hint}. -->`;
 
 export function blankPitfall(id: string, title: string, nowMs: number): string {
   const head = [`format: ${PITFALL_FORMAT}`, `id: ${id}`, "status: active", `created: ${timeText(nowMs)}`];
-  const sections = SECTION_NAMES.map(
-    (name) => `## ${SECTIONS[name].heading}\n\n<!-- ${SECTIONS[name].hint}. -->`,
-  );
-  return `${[`---\n${head.join("\n")}\n---`, `# ${inline(title)}`, ...sections, `## ${HITS_HEADING}`].join("\n\n")}\n`;
+  const sections = SECTION_NAMES.map((name) => `## ${SECTIONS[name].heading}\n\n${hintOf(name)}`);
+  return `${[`---\n${head.join("\n")}\n---`, `# ${inline(title)}`, ...sections, `## ${HITS_HEADING}`, HITS_HINT].join("\n\n")}\n`;
 }
 
+/** On one line, so that a merge which keeps both sides cannot tear it apart. */
 export const setField =
   (name: string, value: string | Ranges): Edit =>
   (text) => {
-    const written = typeof value === "string" ? [`${name}: ${value}`] : [`${name}:`, ...value.map(rangeLine)];
-    const { lines, frontMatter } = outlineOf(text);
-    if (!frontMatter) return spliced(text, { start: 0, end: 0 }, ["---", ...written, "---", ""]);
-    const key = new RegExp(`^${name.replace("_", "[ _-]")}\\s*:`, "i");
-    const starts = indexesIn(frontMatter).filter((index) => key.test(lines[index] ?? ""));
-    const spans = starts.map((start) => ({ start, end: endOfField(lines, start, frontMatter.end) }));
-    const [first = { start: frontMatter.end, end: frontMatter.end }, ...repeats] = spans;
-    const remark = /\s+#.*/.exec(lines[first.start] ?? "")?.[0] ?? "";
+    const line = `${name}: ${typeof value === "string" ? value : `{ ${value.map(rangeEntry).join(", ")} }`}`;
+    const outline = outlineOf(text);
+    const { lines, frontMatter } = outline;
+    if (!frontMatter) return spliced(text, { start: 0, end: 0 }, ["---", line, "---", ""]);
+    const [first = { start: frontMatter.end, end: frontMatter.end }, ...repeats] = spansOfField(
+      outline,
+      name,
+    );
+    const remarks = lines.slice(first.start, first.end).map((old) => /\s+#.*/.exec(old)?.[0] ?? "");
     const withoutRepeats = repeats.reduceRight((rest, span) => spliced(rest, span, []), text);
-    return spliced(withoutRepeats, first, written.with(0, written[0] + remark));
+    return spliced(withoutRepeats, first, [line + remarks.join("")]);
+  };
+
+/** It stays in the file, as a comment. */
+export const withdrawField =
+  (name: string): Edit =>
+  (text) => {
+    const outline = outlineOf(text);
+    const commented = ({ start, end }: Span): string[] =>
+      outline.lines.slice(start, end).map((line) => `# ${line}`);
+    return spansOfField(outline, name).reduce((rest, span) => spliced(rest, span, commented(span)), text);
   };
 
 export const setTitle =
@@ -51,7 +66,8 @@ export const setSection =
     const outline = outlineOf(text);
     const own = outline.parts.find(({ part }) => part === name);
     const body = ["", ...bodyLines(content), ""];
-    if (own) return spliced(text, own.body, body);
+    const asides = own ? asidesIn(outline, own.body, name).filter((line) => !body.includes(line)) : [];
+    if (own) return spliced(text, own.body, asides.length > 0 ? [...body, ...asides, ""] : body);
     const hits = outline.parts.find(({ part }) => part === "hits");
     const section = [headingLine(outline, SECTIONS[name].heading), ...body];
     return hits
@@ -65,14 +81,14 @@ export const addHit =
     const outline = outlineOf(text);
     const line = `- ${timeText(atMs)} ${inline(words)}`;
     const body = outline.parts.findLast(({ part }) => part === "hits")?.body;
-    if (!body) return appended(text, ["", headingLine(outline, HITS_HEADING), "", line]);
+    if (!body) return appended(text, ["", headingLine(outline, HITS_HEADING), "", HITS_HINT, line]);
     const last = indexesIn(body).findLast((index) => outline.lines[index]?.trim());
     const [start, added] = last === undefined ? [body.start, ["", line]] : [last + 1, [line]];
     return spliced(text, { start, end: start }, added);
   };
 
-const rangeLine = ([name, range]: Ranges[number]): string =>
-  `  ${/^\w[\w./-]*$/.test(name) ? name : JSON.stringify(name)}: ${JSON.stringify(range)}`;
+const rangeEntry = ([name, range]: Ranges[number]): string =>
+  `${/^\w[\w./-]*$/.test(name) ? name : JSON.stringify(name)}: ${JSON.stringify(range)}`;
 
 const indexesIn = ({ start, end }: Span): number[] =>
   Array.from({ length: end - start }, (_, index) => start + index);
@@ -80,10 +96,24 @@ const indexesIn = ({ start, end }: Span): number[] =>
 const headingLine = ({ parts }: Outline, heading: string): string =>
   `${"#".repeat(parts[0]?.level ?? 2)} ${heading}`;
 
-function endOfField(lines: readonly string[], start: number, limit: number): number {
-  let end = start + 1;
-  while (end < limit && /^(\s+\S|- )/.test(lines[end] ?? "")) end++;
-  return end;
+function spansOfField({ lines, frontMatter = { start: 0, end: 0 } }: Outline, name: string): Span[] {
+  const key = new RegExp(`^${name.replace("_", "[ _-]")}\\s*:`, "i");
+  return indexesIn(frontMatter)
+    .filter((index) => key.test(lines[index] ?? ""))
+    .map((start) => {
+      let end = start + 1;
+      while (end < frontMatter.end && /^(\s+\S|- )/.test(lines[end] ?? "")) end++;
+      return { start, end };
+    });
+}
+
+/** What a reader of the section is not shown, and so cannot have meant to replace. */
+function asidesIn({ lines, kinds }: Outline, body: Span, name: Section): string[] {
+  return indexesIn(body).flatMap((index) => {
+    const line = lines[index] ?? "";
+    const isAside = kinds[index] === "comment" || (kinds[index] === "prose" && LINK_DEFINITION.test(line));
+    return isAside && line.trim() !== hintOf(name) ? line : [];
+  });
 }
 
 /** Every other line keeps its own line end. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { VERSION_RANGES_MAX } from "../../base/limits.ts";
 import { parseTime, TIME_FORM } from "../../base/written-time.ts";
@@ -47,13 +48,13 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
     const name = textOf(key).toLowerCase().replace(/[ -]/g, "_");
     const read = Object.hasOwn(FIELDS, name) ? FIELDS[name] : undefined;
     if (!read || (!textOf(value) && !isMap(value) && !isSeq(value))) continue;
-    if (seen.has(name))
+    const said = read(value, (node, form) => complain(node, `\`${name}\` must be ${form}.`));
+    // Two branches may each have confirmed it.
+    if (said?.verifiedAtMs) said.verifiedAtMs = Math.max(said.verifiedAtMs, head.verifiedAtMs ?? 0);
+    else if (seen.has(name) && !isDeepStrictEqual({ ...head, ...said }, head))
       complain(key, `\`${name}\` is given twice, as a merge may leave it. The last one counts.`);
     seen.add(name);
-    Object.assign(
-      head,
-      read(value, (node, form) => complain(node, `\`${name}\` must be ${form}.`)),
-    );
+    Object.assign(head, said);
   }
   return head;
 }

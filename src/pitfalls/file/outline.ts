@@ -45,12 +45,14 @@ export function outlineOf(text: string): Outline {
   const frontMatter = frontMatterOf(lines);
   const bodyStart = frontMatter ? frontMatter.end + 1 : 0;
   const body = lines.map((line, index) => (index < bodyStart ? "" : line));
-  const { kinds, openFence } = lineKinds(body);
+  const { kinds, openFence } = lineKinds(body, { knowsComments: true });
   const headings = body.flatMap((line, at) =>
     kinds[at] === "prose" ? (headingAt(at, line, body[at + 1]) ?? []) : [],
   );
   const parts = partsAmong(headings);
-  const title = headings[0]?.part ? undefined : headings[0];
+  const [first] = headings;
+  const isAbove = first && (first.level === 1 || first.level < (parts[0]?.level ?? 0));
+  const title = isAbove && !first.part ? first : undefined;
   return {
     lines,
     kinds,

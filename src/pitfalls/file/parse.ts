@@ -1,5 +1,5 @@
 import { PITFALL_TITLE_CHARS_MAX } from "../../base/limits.ts";
-import { CONFLICT_MARKER, codeBlocks, fromInline } from "../../base/markdown.ts";
+import { CONFLICT_MARKER, codeBlocks, fromInline, type LineKind } from "../../base/markdown.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { leadingTime } from "../../base/written-time.ts";
 import {
@@ -25,6 +25,9 @@ export interface Parsed {
 }
 
 const NEWER = { line: 1, message: "This file has a newer format. Upgrade waysign to use it." };
+/** Behind a `>`, or indented after an empty line. */
+const QUOTED_LINES = /(?:^>.*\n?)+|(?<=\n\n)(?:^(?: {4}|\t).*\n?)+/gm;
+const SOUNDS_LIKE_AN_ERROR = /: |\b(error|cannot|failed|not found|denied)\b.* /i;
 const LIST_ITEM = /^\s?[-*+]\s+(.*)/;
 
 export function parsePitfall(text: string): Parsed {
@@ -49,22 +52,28 @@ export function parsePitfall(text: string): Parsed {
   return { written, faults, flaws };
 }
 
-/** The errors in a symptom: its code blocks, or else all of it. */
+/** The errors in a symptom: its code blocks, or else all of it and what it quotes. */
 export function errorsIn(symptom: string): string[] {
   const blocks = codeBlocks(symptom);
-  return (blocks.length > 0 ? blocks : [symptom.replace(/^`([^`\n]+)`$/, "$1")]).filter((block) =>
-    block.trim(),
+  const quotes = (symptom.match(QUOTED_LINES) ?? []).map((quote) => quote.replace(/^(> ?| {4}|\t)/gm, ""));
+  const spans = [...symptom.matchAll(/`([^`\n]+)`/g)].flatMap(([, span = ""]) =>
+    SOUNDS_LIKE_AN_ERROR.test(span) ? span : [],
   );
+  return (blocks.length > 0 ? blocks : [symptom, ...quotes, ...spans]).filter((error) => error.trim());
 }
 
 export const firstLineOf = (symptom: string): string => errorsIn(symptom)[0]?.trim().split("\n")[0] ?? "";
 
 const headingsOf = ({ parts }: Outline, name: Part): Heading[] => parts.filter(({ part }) => part === name);
 
-function brokenLines({ lines, kinds, hasOpenFence }: Outline): Problem[] {
+export function conflictIn(lines: readonly string[], kinds: readonly LineKind[]): Problem[] {
   const marker = lines.findIndex((line, index) => kinds[index] === "prose" && CONFLICT_MARKER.test(line));
+  return marker < 0 ? [] : [{ line: marker + 1, message: "A merge conflict is not resolved." }];
+}
+
+function brokenLines({ lines, kinds, hasOpenFence }: Outline): Problem[] {
   return [
-    ...(marker < 0 ? [] : [{ line: marker + 1, message: "A merge conflict is not resolved." }]),
+    ...conflictIn(lines, kinds),
     ...(hasOpenFence
       ? [{ line: kinds.lastIndexOf("fence") + 1, message: "This code block is never closed." }]
       : []),
@@ -99,7 +108,8 @@ function hitsOf(outline: Outline, flaws: Problem[]): Hit[] {
       const item = LIST_ITEM.exec(line)?.[1];
       const time = leadingTime(item ?? line);
       if (time) return { atMs: time.atMs, text: fromInline(time.rest.replace(/^[\s·:,–—-]+/, "").trim()) };
-      if (item)
+      // An indented line goes on from the hit above it.
+      if (/^ ?\S/.test(line) && outline.kinds[body.start + index] === "prose")
         flaws.push({
           line: body.start + index + 1,
           message: "A hit must start with its date, as in 2026-01-31.",

@@ -3,7 +3,7 @@ import { dirname, relative, sep } from "node:path";
 import { WaysignError } from "../../base/errors.ts";
 import { lineEndOf, lineKinds, linkTarget, splitLines } from "../../base/markdown.ts";
 import { insideWorktree, requireWorktree } from "../../workspace/project-files.ts";
-import { readTextFile, writeInPlace } from "../../workspace/user-files.ts";
+import { checkWritable, readTextFile, writeInPlace } from "../../workspace/user-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { canonicalId, type Pitfall } from "../pitfall.ts";
 
@@ -23,7 +23,7 @@ export const RULES_PATH = "docs/rules/PROMOTED.md";
 const RULES_FORMAT = 1;
 const BLANK = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`waysign rules promote\` and \`demote\`. -->\n\n# Standing rules\n`;
 const ITEM = /^(?:[-*+]|\d+[.)])\s+(\S.*)/;
-const SOURCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)$/i;
+const SOURCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
 const CODE_SPAN = /(`[^`]*`)/;
 
 export function rulesFile(workspace: Workspace): string {
@@ -39,7 +39,7 @@ export function rulesFile(workspace: Workspace): string {
 export function readRules(workspace: Workspace): { text: string; rules: Rule[] } {
   const { text = BLANK } = readTextFile(rulesFile(workspace));
   const lines = splitLines(text);
-  const { kinds } = lineKinds(lines);
+  const { kinds } = lineKinds(lines, { knowsComments: true });
   const rules = lines.flatMap((line, at) => {
     const first = kinds[at] === "prose" ? ITEM.exec(line)?.[1] : undefined;
     if (first === undefined) return [];
@@ -47,8 +47,8 @@ export function readRules(workspace: Workspace): { text: string; rules: Rule[] }
     let end = at + 1;
     while (/^\s+\S/.test(lines[end] ?? "")) end++;
     const whole = [first, ...lines.slice(at + 1, end)].map((part) => part.trim()).join(" ");
-    const [source = "", linked, personal] = SOURCE.exec(whole) ?? [];
-    const [id, words] = [linked ?? personal, whole.slice(0, whole.length - source.length).trim()];
+    const [source = "", linked, personal] = [...whole.matchAll(SOURCE)].at(-1) ?? [];
+    const [id, words] = [linked ?? personal, source ? whole.replace(` ${source}`, "") : whole];
     const plain = outsideCode(words, (part) => part.replace(/\\([\\<[@])/g, "$1"));
     return {
       id: id ? canonicalId(id) : null,
@@ -93,6 +93,7 @@ function rewrite(workspace: Workspace, change: (lines: string[], rules: Rule[]) 
       message: `${RULES_PATH} has a newer format.`,
       next: "Nothing changed. Upgrade waysign.",
     });
+  checkWritable(file);
   const changed = change(splitLines(text), rules).join(lineEndOf(text));
   writeInPlace(file, readTextFile(file).encode(changed), 0o666);
 }

@@ -1,8 +1,8 @@
 // The line by which hosts find the rules. Claude Code and Gemini CLI include a file after an @, and other agents are told to read it.
 import { existsSync } from "node:fs";
-import { lineEndOf } from "../../base/markdown.ts";
+import { lineEndOf, lineKinds, splitLines } from "../../base/markdown.ts";
 import { insideWorktree } from "../../workspace/project-files.ts";
-import { readTextFile, writeInPlace } from "../../workspace/user-files.ts";
+import { checkWritable, readTextFile, writeInPlace } from "../../workspace/user-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { RULES_PATH } from "./promoted.ts";
 
@@ -21,12 +21,25 @@ export function instructionFiles(workspace: Workspace, asked: readonly Instructi
   return chosen.length > 0 ? chosen : usable.filter((name) => name === "AGENTS.md");
 }
 
-export function ensureReference(workspace: Workspace, name: InstructionFile): void {
+/** Returns the write, once it is known that it can be made. */
+export function prepareReference(workspace: Workspace, name: InstructionFile): () => void {
   const file = insideWorktree(workspace, name);
-  if (!file) return;
-  const { text = "", encode } = readTextFile(file);
-  if (text.includes(`@./${RULES_PATH}`) || text.includes(`@${RULES_PATH}`)) return;
+  if (!file || referringText(file) === undefined) return () => {};
+  checkWritable(file);
+  // Read again, since another of these names may be a link to the same file.
+  return () => {
+    const text = referringText(file);
+    if (text !== undefined) writeInPlace(file, readTextFile(file).encode(text), 0o666);
+  };
+}
+
+/** Undefined for a file that has the reference already. */
+function referringText(file: string): string | undefined {
+  const { text = "" } = readTextFile(file);
+  if (text.includes(`@./${RULES_PATH}`) || text.includes(`@${RULES_PATH}`)) return undefined;
   const lineEnd = lineEndOf(text);
-  const gap = text === "" ? "" : lineEnd.repeat(text.endsWith(lineEnd) ? 1 : 2);
-  writeInPlace(file, encode(text + gap + REFERENCE + lineEnd), 0o666);
+  // In a code block that is never closed, it would be no import.
+  const { openFence } = lineKinds(splitLines(text));
+  const lines = text === "" ? [REFERENCE] : [...(openFence ? [openFence] : []), "", REFERENCE];
+  return text + (text === "" || text.endsWith(lineEnd) ? "" : lineEnd) + lines.join(lineEnd) + lineEnd;
 }

@@ -76,7 +76,8 @@ export function versionInUse(
 ): InUse | undefined {
   const [name = "", ecosystem] = written.split(":").reverse();
   const folders = foldersAround(workspace);
-  if (!ecosystem && isRuntime(name)) return runtimeInUse(workspace, folders, name, seen[name]);
+  const runtime = name.toLowerCase();
+  if (!ecosystem && isRuntime(runtime)) return runtimeInUse(workspace, folders, runtime, seen[runtime]);
   const sources = SOURCES.filter(
     (source) => source.ecosystem === (ecosystem?.toLowerCase() ?? source.ecosystem),
   );

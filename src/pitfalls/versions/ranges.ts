@@ -46,6 +46,12 @@ export const fromThenOn = (range: string): string =>
 /** Undefined where that cannot be told. */
 export function isWithin({ version, scheme, isPartial }: InUse, written: string): boolean | undefined {
   const range = inScheme(written, scheme);
+  // Poetry's users write carets for Python too.
+  if (!range && scheme === "pep440" && /^\d+(\.\d+){0,2}$/.test(version))
+    return isWithin(
+      { version: isPartial ? version : completed(version, 0), scheme: "semver", isPartial },
+      written,
+    );
   const ends = isPartial ? [0, HIGHEST_PART].map((part) => completed(version, part)) : [version];
   const [low, high = low] = ends.map((end) => (range ? satisfies(end, range, scheme) : undefined));
   return low === high ? low : undefined;

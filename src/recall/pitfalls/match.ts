@@ -34,11 +34,12 @@ export function pitfallMatch(
   verdict: Verdict & { score?: number },
   { isAffected, remarks }: Bearing,
 ): PitfallMatch {
-  const { id, title, path, tier, status, sections, fixedIn } = pitfall;
+  const { id, title, path, tier, status, sections, fixedIn, fault } = pitfall;
   const awaitsUpgrade = status === "fixed" && fixedIn.length > 0 && isAffected !== false;
   const remark = awaitsUpgrade ? undefined : STATUS_REMARKS[status];
   const isOver = isAffected === false || (status === "fixed" && !awaitsUpgrade);
-  const isDoubtful = status === "archived" || (isAffected === undefined && remarks.length > 0);
+  const isDoubtful =
+    fault !== undefined || status === "archived" || (isAffected === undefined && remarks.length > 0);
   const confidence = isDoubtful && verdict.confidence === "high" ? "likely" : verdict.confidence;
   return {
     kind: "pitfall",
@@ -48,7 +49,9 @@ export function pitfallMatch(
     confidence: isOver ? "tentative" : confidence,
     score: shownScore(verdict, verdict.score ?? 1),
     fixes: sections.solution ? [solutionOf(pitfall)] : [],
-    warnings: [...(remark ? [remark] : []), ...remarks],
+    warnings: [fault && `Its file has a fault: ${fault.message}`, remark, ...remarks].filter(
+      (warning) => warning !== undefined,
+    ),
     source: path,
     tier,
     status,
