@@ -4,7 +4,7 @@ import { judgeOutput } from "./classification/proof.ts";
 import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
 import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
 import { clean } from "./clean.ts";
-import { extract } from "./extraction/extract.ts";
+import { type Extraction, extract } from "./extraction/extract.ts";
 import type { Finding } from "./extraction/finding.ts";
 import type { Page } from "./extraction/page.ts";
 import { relativeToCheckout } from "./identity/checkout.ts";
@@ -18,14 +18,15 @@ import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
 import type { Examination, Failure, Observation, Redact } from "./types.ts";
 
 /** What the stages before the fingerprint make of an observation. */
-interface Reading {
+interface Reading extends Extraction {
   text: string;
   verdict: Verdict;
   page: Page;
-  findings: Finding[];
   notes: Notes;
   culprit: Step | undefined;
 }
+
+const NOTHING: Extraction = { findings: [] };
 
 /** Takes what a command left behind through every stage. Undefined means that it did not fail. */
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
@@ -40,7 +41,7 @@ export function examine(observation: Observation, redact: Redact): Examination {
   const reading = read(observation, stepsOf(observation, redact), redact);
   const { text, verdict, findings, notes } = reading;
   const errors = [...distinctErrors(findings)].slice(0, EXAMINED_ERRORS_MAX);
-  const alone = (finding: Finding) => fingerprintOf(identify([finding], { from: notes.from }));
+  const alone = (finding: Finding) => fingerprintOf(identify({ findings: [finding] }, { from: notes.from }));
   return {
     failure: failureOf(reading),
     parts: errors.length > 1 ? errors.map(([, finding]) => alone(finding)) : [],
@@ -63,27 +64,28 @@ function read(observation: Observation, steps: Step[], redact: Redact): Reading 
   const text = hide(clean(output), observation, redact);
   const { page, notes } = readNotes(text);
   const byExit = classify(steps, exitCode, text);
-  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : [];
-  const verdict = byExit === "suspect" ? judgeOutput(steps, found, text) : byExit;
-  const findings = VERDICTS[verdict].failed ? found : [];
+  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : NOTHING;
+  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, text) : byExit;
+  const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
-  return { text, verdict, page, findings, notes: { ...notes, from }, culprit };
+  return { text, verdict, page, findings, remainder, notes: { ...notes, from }, culprit };
 }
 
-function failureOf({ verdict, page, findings, notes, culprit }: Reading): Failure | undefined {
+function failureOf(reading: Reading): Failure | undefined {
+  const { verdict, page, findings, notes, culprit } = reading;
   if (!VERDICTS[verdict].failed) return undefined;
-  const identity = identify(findings, notes);
+  const identity = identify(reading, notes);
   return {
     fingerprint: fingerprintOf(identity),
     rulesVersion: RULES_VERSION,
     category: identity.category,
     tool: culprit ? clip(culprit.program) : null,
     code: codeOf(findings, page),
-    headline: headlineOf(findings) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
+    headline: headlineOf(reading) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
     signature: identity.signature,
     excerpt: excerptOf(page, identity),
-    transient: isTransient(findings),
+    transient: isTransient(reading),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Stored with every fingerprint. Raise it with any change that can alter a category or a signature. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 /** The length of a fingerprint, and of the digest that stands for text left out of a signature. */
 export const DIGEST_HEX_DIGITS = 12;
@@ -112,8 +112,5 @@ export const OPENING_CHARS = 6;
 /** Lines per block whose openings are looked at, so that a flood of tiny lines cannot slow a command. */
 export const LINES_PER_BLOCK_MAX = 4096;
 
-/** Plain lines next to a vague error that may be its explanation. More are the output of something else. */
-export const ACCOUNT_LINES_MAX = 6;
-
-/** How far above an indented error its headings may stand. */
-export const HEADING_REACH_LINES = 30;
+/** Lines of a remainder on each side of the first error. A host's cut seldom reaches that near. */
+export const REMAINDER_LINES_MAX = 100;

@@ -1,3 +1,4 @@
+import type { Extraction } from "./extraction/extract.ts";
 import { causesFirst, type Finding, wordsOf } from "./extraction/finding.ts";
 import { anyOf, type Page } from "./extraction/page.ts";
 import { HEADLINE_CHARS_MAX, HEADLINE_FINDINGS_MAX } from "./limits.ts";
@@ -22,9 +23,10 @@ const TRANSIENT = anyOf(
 const WHITESPACE = /\s+/g;
 
 /** The cause first, then as much of the rest as fits. */
-export function headlineOf(findings: Finding[]): string {
+export function headlineOf({ findings, remainder }: Extraction): string {
   const distinct = [...new Set(causesFirst(findings).map(summaryOf))];
-  return clip(distinct.slice(0, HEADLINE_FINDINGS_MAX).join(" · "));
+  const beside = remainder ? [remainder.lines.join(" ")] : [];
+  return clip([...distinct.slice(0, HEADLINE_FINDINGS_MAX), ...beside].join(" · "));
 }
 
 export function clip(text: string): string {
@@ -44,8 +46,10 @@ export function codeOf(findings: Finding[], page: Page): string | null {
 }
 
 /** A compiler that mentions a timeout is speaking of a name in the source. */
-export function isTransient(findings: Finding[]): boolean {
-  return findings.some((finding) => finding.category !== "diagnostic" && TRANSIENT.test(wordsOf(finding)));
+export function isTransient({ findings, remainder }: Extraction): boolean {
+  const events = findings.filter(({ category }) => category !== "diagnostic");
+  if (events.length === 0) return false;
+  return [...events.map(wordsOf), ...(remainder?.lines ?? [])].some((words) => TRANSIENT.test(words));
 }
 
 export function summaryOf(finding: Finding): string {

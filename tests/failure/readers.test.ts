@@ -163,6 +163,10 @@ const LOOKALIKES: [kind: string, output: string][] = [
     "TypeError: cannot read property 'x' of null\n    at get (props.c:26) internal\n    at § (a.js:1)",
   ],
   ["numbered source above its error", '  2 § = "x" + 1\nError in a.x, line 2: bad conversion'],
+  [
+    "a field of an uncaught exception",
+    "Error: invalid\n    at f (a.js:1:1) {\n  field: '§'\n}\n\nNode.js v20.1.0",
+  ],
   ["another script", "ошибка: § не найден"],
 ];
 

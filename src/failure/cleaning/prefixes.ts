@@ -22,6 +22,9 @@ const STAMP = new RegExp(
   ].join("|")})(?: |$)|^##\\[error\\]`,
 );
 
+/** A level of severity is the program's own label. */
+const LEVEL = "error|warn(?:ing)?|info|debug|fatal|alert|notice|crit|emerg";
+
 /** A label that could also be the start of a message, so it counts only with evidence of its runner. */
 interface LabelKind {
   label: RegExp;
@@ -43,12 +46,15 @@ const LABEL_KINDS: readonly LabelKind[] = [
   { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> /, linesMin: 1 },
   // concurrently and npm-run-all: `[web] `
   {
-    label: /^\[(?!(?:error|warn(?:ing)?|info|debug|fatal|alert|notice|crit|emerg)\])([\w:@/.-]+) *\](?: |$)/i,
+    label: new RegExp(String.raw`^\[(?!(?:${LEVEL})\])([\w:@/.-]+) *\](?: |$)`, "i"),
     evidence: /^> | exited with code /,
     linesMin: 2,
   },
   // lerna and nx: `@shop/web: `
-  { label: /^([@\w/-]+):(?: |$)/, evidence: /^(?:> \S+@\S+ |\$ )/ },
+  {
+    label: new RegExp(String.raw`^(?!(?:${LEVEL}):)([@\w/-]+):(?: |$)`, "i"),
+    evidence: /^(?:> \S+@\S+ |\$ )/,
+  },
 ];
 
 /** Labels that no program would write itself, and that need no evidence. */

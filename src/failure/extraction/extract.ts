@@ -7,12 +7,12 @@ import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
 import { LABELLED, SIGNED } from "../readers/tone.ts";
 import { withoutKnownCause } from "./fallbacks.ts";
-import { type Finding, RANK, type Reader, wordsOf } from "./finding.ts";
-import { indentOf, type Page } from "./page.ts";
+import { type Finding, RANK, type Reader } from "./finding.ts";
+import type { Page } from "./page.ts";
 import { withMarkedSource } from "./particulars.ts";
+import { type Remainder, remainderOf } from "./remainder.ts";
 import { scan } from "./scan.ts";
-import { MARKED_AS_FAILED } from "./shapes.ts";
-import { isVague, saysNothing } from "./vocabulary.ts";
+import { DIED } from "./shapes.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
 const READERS: readonly Reader[] = [
@@ -29,14 +29,16 @@ const READERS: readonly Reader[] = [
   readMarkedRule,
 ];
 
-/** What a runtime prints last when an exception has ended the program. */
-const DIED = /^Node\.js v\d/;
-/** Words, unlike the place with which the next diagnostic begins. */
-const GOES_ON = /^[A-Za-z]+:?(?: |$)/;
+export interface Extraction {
+  /** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
+  findings: Finding[];
+  remainder?: Remainder;
+}
 
-/** The errors that explain a failure, in the order of the output. Empty if it says nothing at all. */
-export function extract(page: Page): Finding[] {
-  return causesAmong(page, scan(page, READERS)).map((finding) => withMarkedSource(page, finding));
+export function extract(page: Page): Extraction {
+  const known = scan(page, READERS);
+  const findings = causesAmong(page, known).map((finding) => withMarkedSource(page, finding));
+  return { findings, remainder: remainderOf(page, findings, known) };
 }
 
 function causesAmong(page: Page, known: Finding[]): Finding[] {
@@ -48,45 +50,8 @@ function causesAmong(page: Page, known: Finding[]): Finding[] {
     return inOrder([...withoutKnownCause(page, known, hunks), ...hunks]);
   }
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
-  if (last.category === "exception")
-    return [...withSurroundings(page, known, leading), ...finalComplaints(page, known, last.end)];
-  return inOrder([...withSurroundings(page, known, leading), ...inSameFiles(known, leading)]);
-}
-
-/** Where a reader's block does not tell one error from another, the lines around it count. */
-function withSurroundings(page: Page, known: Finding[], findings: Finding[]): Finding[] {
-  let general: GeneralReader | undefined;
-  // Few errors need it, and it costs a pass over the whole page.
-  const neighbourhood = () => {
-    general ??= new GeneralReader(page, known);
-    return general.neighbourhood;
-  };
-  return findings.map((finding) => {
-    if (isNestedException(page, finding)) return neighbourhood().withContext(finding);
-    const title = finding.category === "exception" ? titleOf(page, finding) : undefined;
-    if (title !== undefined) return neighbourhood().including(finding, [title]);
-    if (isMuteException(finding)) return neighbourhood().withPrelude(finding);
-    return isUnfinishedDiagnostic(page, finding) ? neighbourhood().withSequel(finding) : finding;
-  });
-}
-
-/** A runner that no reader knows indents an exception below the test or the step that threw it. */
-function isNestedException(page: Page, { category, isCause, evidence }: Finding): boolean {
-  return category === "exception" && !isCause && evidence.every((at) => indentOf(page.at(at)) > 0);
-}
-
-/** Or it marks the name of the test as failed, right above. */
-function titleOf(page: Page, { start }: Finding): number | undefined {
-  const above = page.at(start - 1) === "" ? start - 2 : start - 1;
-  return MARKED_AS_FAILED.test(page.at(above)) ? above : undefined;
-}
-
-function isMuteException(finding: Finding): boolean {
-  return finding.category === "exception" && !finding.subject && saysNothing(wordsOf(finding));
-}
-
-function isUnfinishedDiagnostic(page: Page, { category, message, start, end }: Finding): boolean {
-  return category === "diagnostic" && end === start + 1 && GOES_ON.test(page.at(end)) && isVague(message);
+  if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
+  return inOrder([...leading, ...inSameFiles(known, leading)]);
 }
 
 /** A tool that gives a column for some of its errors gives only a line for others. */

@@ -4,9 +4,8 @@ import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
-import { saysNothing } from "./vocabulary.ts";
+import { ABOUT_WARNINGS, saysNothing } from "./vocabulary.ts";
 
-const ABOUT_WARNINGS = /\bwarnings?\b/i;
 const BLAMES_WARNINGS =
   /\b(?:due to|because of|too many) warnings\b|\bwarnings (?:\w+ )?treated as errors\b/i;
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
@@ -16,11 +15,7 @@ export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]
   // The lines of a diff are quoted, whatever words they hold.
   const general = new GeneralReader(page, [...known, ...hunks]);
   const stated = known.filter(({ rank }) => rank === RANK.stated);
-  // A file and a line do not make a compiler, and only a compiler's report has a known end.
-  const located = stated.map((finding) =>
-    finding.category === "diagnostic" ? general.neighbourhood.complete(finding) : finding,
-  );
-  const declared = [...located, ...general.statedErrors()];
+  const declared = [...stated, ...general.statedErrors()];
   // An abort is how a program ends after saying why, and not every shell reports it.
   const reasons = declared.filter(
     ({ category, message }) => !(category === "crash" && message.startsWith("Abort")),

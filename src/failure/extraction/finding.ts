@@ -30,6 +30,8 @@ export interface Finding {
   subject?: string;
   /** Another finding is its consequence. */
   isCause?: boolean;
+  /** An exception that the runtime itself printed, as it ended the program. */
+  isUncaught?: boolean;
   /** Its block of lines. The end is exclusive. */
   start: number;
   end: number;

@@ -61,6 +61,10 @@ export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
 
+export function firstWord(line: string): string {
+  return line.trimStart().split(" ", 1)[0] ?? "";
+}
+
 /** One pattern from alternatives that are easier to read and to explain one by one. */
 export function anyOf(alternatives: RegExp[], flags = ""): RegExp {
   return new RegExp(alternatives.map(({ source }) => source).join("|"), flags);

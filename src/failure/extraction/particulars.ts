@@ -1,17 +1,14 @@
 import { fileName } from "../identity/paths.ts";
 import { SOURCE_ABOVE_LINES } from "../limits.ts";
-import { type Finding, wordsOf } from "./finding.ts";
+import type { Finding } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { FRAME } from "./shapes.ts";
 import { isSource, markedSource, numberedSourceAbove, unmarkedSource } from "./source.ts";
-import { namesSomething } from "./vocabulary.ts";
+import { namesWhatIsMissing } from "./vocabulary.ts";
 
 /** `a.js:8`, `"a.ml", line 8` or `a.tf line 8`. */
 const PLACE = /(?<![\w./\\@<>~-])([\w./\\@<>~-]+\.[A-Za-z]\w*)(?::|"?,? line )\d/;
 const ENDS_IN_POSITION = /\d:?$/;
-/** A name that is missing has one fix, on whichever line it is used first. */
-const SAYS_MISSING =
-  /\b(?:un(?:declared|defined|resolved|known|bound)|not (?:been )?(?:defined|declared|found)|(?:cannot|can't|could not) (?:find|resolve)|no such|implicit declaration)\b/i;
 /** TypeScript quotes source only on a terminal, and a failure must be the same through a pipe. */
 const OF_TYPESCRIPT = /\bTS\d{4,5}\b/;
 const LIBRARY_THROW = /node_modules.*\n.*\bthrow\b/;
@@ -47,8 +44,7 @@ export function withMarkedSource(page: Page, finding: Finding): Finding {
 }
 
 function standsWithoutSource(finding: Finding): boolean {
-  const { message } = finding;
-  return OF_TYPESCRIPT.test(message) || (SAYS_MISSING.test(message) && namesSomething(wordsOf(finding)));
+  return OF_TYPESCRIPT.test(finding.message) || namesWhatIsMissing(finding);
 }
 
 /** Some tools quote first and complain after: a place, the source, then the message. */

@@ -8,8 +8,11 @@ export const FRAME = anyOf([
   /^\s*(?:#\d+ (?!ERROR|DONE|CACHED|\[)|\d+: +\S+(?:::|$)|\d+: \(|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
   /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
   /^\s+(?=\S)(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
-  /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace(?: for)?:|goroutine \d+ \[|Traceback \(most|Require stack:)/,
+  /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace(?: for)?:|goroutine \d+ \[|(?:\+ Exception Group )?Traceback \(most|Require stack:)/,
 ]);
+
+/** What a runtime prints last when an exception has ended the program. */
+export const DIED = /^Node\.js v\d/;
 
 /** A test or a step, behind the sign with which runners mark a failure. */
 export const MARKED_AS_FAILED = /^\s*[!✖✘✗×❌] /;
@@ -28,14 +31,19 @@ export const ADVICE = anyOf(
 /** Where the collector or a host has left output out. */
 export const CUT = /^\[…\]$|^\W+(?:\w+ ){0,3}(?:truncated|omitted)\b/;
 
+/** How scripts, shells and npm announce a command. */
+export const OPENS_STEP = /^(?:==> |> \S+@\S* |\$ |\++ )/;
+
 /** Progress, passing tests, banners and echoed commands. Error words in them mean nothing. */
 export const ROUTINE = anyOf([
   /^\W{0,3}(?:INFO|DEBUG|TRACE|NOTICE|LOG|[Ii]nfo|[Dd]ebug|npm (?:notice|http|info|verb))\b|\blevel"?[=:] ?"?(?:info|debug)|^\S+ +\[?(?:INFO|DEBUG)\b/,
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== |\[ *OK *\])|(?:\bPASSED|\bSKIPPED|\bXFAIL|\.\.\. ?ok)\b/,
-  /^(?:==> |> \S+@\S* |\$ |\++ |##\[|::(?:end)?group::|\[ *\d+(?:%|\/\d+)\] |-- [A-Z]|make(?:\[\d+\])?: (?:Entering|Leaving))/,
+  OPENS_STEP,
+  /^(?:##\[|::(?:end)?group::|\[ *\d+(?:%|\/\d+)\] |-- [A-Z]|make(?:\[\d+\])?: (?:Entering|Leaving))/,
   /^\s*(?:Compiling|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
   /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
-  /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)|^Node\.js v\d/,
+  /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)/,
+  DIED,
   /^(?:• (?:Packages in scope|Running|Remote caching|turbo)|cache (?:miss|hit|bypass),|Scope: |yarn run v|shell: \/)/,
   /^ ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+(?:ed|ing)\b|^Attaching to |^Aborting on container exit/,
   /^section_(?:start|end):\d|^#\d+ (?:DONE|CACHED|\[)|^(?:real|user|sys)\s+\d[\dm.,]*s?$|^\(Use `node --trace/,

@@ -1,4 +1,5 @@
 import { normalise } from "../identity/normalise.ts";
+import { type Finding, wordsOf } from "./finding.ts";
 import { anyOf } from "./page.ts";
 
 const wordSet = (list: string) => new Set(list.split(/\s+/));
@@ -35,6 +36,9 @@ const NAME = anyOf([
   /\b[A-Z]+\d{3,}\b|\bsymbol: /, // an error code, or a compiler's own note of the name
   /: [A-Za-z_$][\w$./-]*$|\w\.[a-z]+: /, // "undefined: total", "config.h: No such file"
 ]);
+const SAYS_MISSING =
+  /\b(?:un(?:declared|defined|resolved|known|bound)|not (?:been )?(?:defined|declared|found)|(?:cannot|can't|could not) (?:find|resolve)|no such|implicit declaration)\b/i;
+export const ABOUT_WARNINGS = /\bwarnings?\b/i;
 /** A file, an address, a flag, or a name as programs spell them. */
 const IDENTIFIER = /[A-Za-z][./_]\w|\w[./_][A-Za-z]|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
 /** The class of an exception, or the level of a log line, with the program before it. */
@@ -60,6 +64,11 @@ export function saysLittle(text: string): boolean {
 /** Whether a message holds a name or a code, unlike "expected expression" or "undefined variable". */
 export function namesSomething(message: string): boolean {
   return NAME.test(message);
+}
+
+/** A name that is missing has one fix, on whichever line and in whichever step it is used first. */
+export function namesWhatIsMissing(finding: Pick<Finding, "message" | "details">): boolean {
+  return SAYS_MISSING.test(finding.message) && namesSomething(wordsOf(finding));
 }
 
 /** "Invalid settings": it could be said of many things, and does not tell of which. */

@@ -79,8 +79,8 @@ const POSITIONS: readonly Rewrite[] = [
     /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[(?:\d+|<n>)\](?=:))/g,
     "$1$2",
   ],
-  // The ending of a manual page is a digit.
-  [/([A-Za-z]\.\d[a-z]*):\d+:\d+\b/g, "$1"],
+  // A line and a column are a position behind any name, such as that of a manual page or a stream.
+  [/(?<![\w.:-])([A-Za-z][\w.-]*):\d+:\d+(?=: |[ ,)]|$)/g, "$1"],
   // A host's port looks like a file's line, so a lone number goes only after what is plainly a file.
   [
     /(?<![\w/.@-])([\w./@<>-]*(?:\.(?!com|org|net|io|dev|svc|lan)[a-z]\w{0,2}|\.(?:java|json|yaml|toml|scss|html|swift|scala|dart|proto|cmake|svelte)|file|<\w+>|stdin)):\d+\b/g,

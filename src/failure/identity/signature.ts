@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
+import type { Extraction } from "../extraction/extract.ts";
 import { type Category, type Finding, RANK } from "../extraction/finding.ts";
+import type { Remainder } from "../extraction/remainder.ts";
 import { saysLittle } from "../extraction/vocabulary.ts";
 import { DIGEST_HEX_DIGITS, FINDING_CHARS_MAX, FINDINGS_SHOWN_MAX } from "../limits.ts";
 import { normalise } from "./normalise.ts";
@@ -8,6 +10,8 @@ import { normalise } from "./normalise.ts";
 export interface Notes {
   /** The count and the digest of further errors. */
   more?: string;
+  /** The remainder, normalised. An excerpt needs this note only if it cannot show the lines. */
+  beside?: string;
   /** The program, where the errors say too little. */
   from?: string;
 }
@@ -17,8 +21,13 @@ export interface Identity {
   signature: string;
   /** The findings that the signature spells out, in the order of the output. */
   shown: Finding[];
+  /** The lines that make up its remainder. */
+  besideAt: number[];
   notes: Notes;
 }
+
+/** It changes with every test that is added. */
+const TEST_COUNT = /\b\d+ (?:(?:test|spec|example|assertion|scenario|suite)s?|passed|passing|skipped)\b/gi;
 
 /** Each error once, by its normalised text. */
 export function distinctErrors(findings: Finding[]): Map<string, Finding> {
@@ -31,7 +40,7 @@ export function distinctErrors(findings: Finding[]): Map<string, Finding> {
 }
 
 /** Errors form a set: their order and their repeats vary from run to run. */
-export function identify(findings: Finding[], available: Notes): Identity {
+export function identify({ findings, remainder }: Extraction, available: Notes): Identity {
   const byText = distinctErrors(findings);
   const texts = [...byText.keys()].sort();
   const spelled = texts.slice(0, FINDINGS_SHOWN_MAX);
@@ -39,13 +48,17 @@ export function identify(findings: Finding[], available: Notes): Identity {
   const shown = spelled.flatMap((text) => byText.get(text) ?? []);
 
   const more = rest.length > 0 ? `${rest.length} more ${digest(rest.join("\n"))}` : available.more;
-  const needsProgram = !more && (shown.every(isAnonymous) || isLoneWarning(shown));
+  const beside = available.beside ?? (remainder && textOfRemainder(remainder));
+  const isUnexplained = shown.every(isAnonymous) && !remainder?.explains;
+  const needsProgram = !more && (isUnexplained || isLoneWarning(shown));
   const from = needsProgram ? available.from : undefined;
+  const closing = [more && `and ${more}`, beside && `beside ${beside}`, from && `from ${from}`];
   return {
     category: shown[0]?.category ?? "exit",
-    signature: [...spelled, more && `and ${more}`, from && `from ${from}`].filter(Boolean).join("\n"),
+    signature: [...spelled, ...closing].filter(Boolean).join("\n"),
     shown: shown.sort((a, b) => a.start - b.start),
-    notes: { more, from },
+    besideAt: remainder?.evidence ?? [],
+    notes: { more, beside, from },
   };
 }
 
@@ -62,6 +75,12 @@ export function abridge(text: string): string {
 function textOf({ subject, message, details }: Finding): string {
   const parts = [message, ...details].map(normalise).filter(Boolean).join(" | ");
   return abridge(subject ? `${normalise(subject)}: ${parts}` : parts);
+}
+
+/** Its lines form a set too, since two streams may interleave in any way. */
+function textOfRemainder({ lines }: Remainder): string {
+  const distinct = new Set(lines.map((line) => normalise(line).replace(TEST_COUNT, "<count>")));
+  return abridge([...distinct].sort().join(" | "));
 }
 
 function isAnonymous({ category, subject, message, details }: Finding): boolean {

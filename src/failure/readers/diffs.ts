@@ -2,7 +2,7 @@ import { RANK, type Reader } from "../extraction/finding.ts";
 import { range } from "../extraction/page.ts";
 import { COMPARED_LINES_MAX } from "../limits.ts";
 
-const HUNK_HEADING = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/;
+export const HUNK_HEADING = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/;
 const IN_HUNK = /^(?:$|[ \\]|-(?!-- )|\+(?!\+\+ ))/;
 const CHANGED = /^[-+]/;
 

@@ -1,6 +1,6 @@
 import type { Finding, Reader } from "../extraction/finding.ts";
 import { anyOf, indentOf, type Page, range } from "../extraction/page.ts";
-import { ADVICE, FRAME, ROUTINE } from "../extraction/shapes.ts";
+import { ADVICE, DIED, FRAME, ROUTINE } from "../extraction/shapes.ts";
 import { isScenery, isSource } from "../extraction/source.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { placeOf } from "./frames.ts";
@@ -18,13 +18,18 @@ import {
 /** Any class will do when frames follow. */
 const THROWN = /^(?:[a-z]\w*\.|[A-Z]|error\b)[\w$.]*(?: \[\w+\])?: \S/;
 
+const UNCAUGHT = /^Exception in thread |^Unhandled exception\. |\bUncaught /;
+
 const RUBY = /^(?:\S+):\d+:in [`'][^']*': (.+)/;
 const GO_PANIC = /^(?:panic|fatal error): (.+?)(?: \[recovered.*\])?$/;
 const GO_FRAME = /^(?:$|\s|\[signal |goroutine |created by |[\w./*()-]+\(.*\)$)/;
 const RUST_PANIC = /^thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?\S+$/;
 
-/** Fields of an error object that say what the message may not. A value of several lines is a whole file. */
-const TELLING_FIELD = /^\s+(?:code|input|status(?:Code)?|constraint|detail): (?!.*\\n)/;
+/**
+ * Fields of an error object say what the message may not. Other numbers than codes vary from run to run, a
+ * value of several lines is a whole file, and what is nested deeper belongs to a connection or the like.
+ */
+const TELLING_FIELD = /^\s+(?:code|status(?:Code)?): \d|^ {2,8}\w+: ['"`](?!.*\\n)/;
 const NAMES_ITS_CAUSE = /'|\bE[A-Z_]{4,}\b/;
 const LOADED_BY = anyOf([/^- \S+$/, /^\s*[}\]],?$/, /^Emitted 'error' event/]);
 
@@ -40,7 +45,8 @@ const readException: Reader = (page, index) => {
   // Without frames, "Error: …" is how half of all programs start any complaint.
   const isPlain = message.startsWith("Error:") || message === "Error";
   if (isPlain && !range(index, finding.end).some((at) => FRAME.test(page.at(at)))) return undefined;
-  return { ...finding, isCause: lead?.[1] !== undefined };
+  const isUncaught = page.hasBefore(index + 1, UNCAUGHT) || page.hasBefore(page.lines.length, DIED);
+  return { ...finding, isCause: lead?.[1] !== undefined, isUncaught };
 };
 
 const readRubyException: Reader = (page, index) => {
@@ -109,6 +115,7 @@ function located(
     message,
     details: page.textOf(more),
     subject: place?.name,
+    isUncaught: true,
     start,
     end,
     evidence: [start, ...more, ...firstFrame, ...(place ? [place.index] : [])],

@@ -33,7 +33,7 @@ export function placeOf(page: Page, message: string, innermostFirst: number[]): 
 }
 
 /** The file and function of the first frame in the project's own code. */
-function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
+export function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
   for (const index of innermostFirst) {
     const line = page.at(index);
     const file = FILE_IN_FRAME.exec(line)?.[1];

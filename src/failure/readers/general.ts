@@ -1,26 +1,18 @@
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
-import { indentOf, type Page, range } from "../extraction/page.ts";
-import { ROUTINE } from "../extraction/shapes.ts";
+import { firstWord, indentOf, type Page, range } from "../extraction/page.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
-import { BLOCK_LINES_MAX, DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
-import { Neighbourhood } from "./neighbours.ts";
+import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
-const LOGGED = /\bERROR\b|\blevel\b/;
-const NUMBERED_ITEM = /^\s*\d+[.)] /;
-const OPENS_WITH_PATH = /^[\w@./-]*\w[./][A-Za-z]\w*(?:[: ]|$)/;
 const INTRODUCES = /[:：]$/;
-/** "Error: migration failed" names what failed, and leaves the reason to other lines. */
-const NAMES_NO_REASON = /^(?:\S+ ){1,4}(?:failed|aborted)[.!]?$|\b(?:see|errors?|output) above\b/i;
 
 /**
  * Reads the lines that no other reader took, by their tone. A line that declares an error is a finding,
  * with the lines that continue it. Without any, the program's last words are.
  */
 export class GeneralReader {
-  readonly neighbourhood: Neighbourhood;
   readonly #page: Page;
   readonly #tones: Tone[];
 
@@ -28,7 +20,6 @@ export class GeneralReader {
     this.#page = page;
     this.#tones = tonesOf(page);
     for (const { start, end } of taken) this.#tones.fill("silent", start, end);
-    this.neighbourhood = new Neighbourhood(page, this.#tones);
   }
 
   /** Declared errors, and the words of trouble next to them, which often hold the reason. */
@@ -38,16 +29,7 @@ export class GeneralReader {
       (at) => this.#tones[at] === "declares" || this.#explainsError(at),
     );
     // "Build failed" and "2 errors" are no cause, and do not appear in every run.
-    const bare = findings.filter((finding) => !saysNothing(wordsOf(finding)));
-    const last = bare.at(-1);
-    if (!last) return [];
-    const stated = withoutAbsorbed(bare.map((finding) => this.neighbourhood.complete(finding)));
-    const hasReason = bare.some(
-      ({ message, details }) => details.length > 0 || !NAMES_NO_REASON.test(message),
-    );
-    if (hasReason) return [...stated, ...this.#closingWords(stated)];
-    const account = this.#accountBefore(last.start).filter((at) => this.#tones[at] !== "declares");
-    return [...this.#read(RANK.stated, (at) => account.includes(at)), ...stated];
+    return findings.filter((finding) => !saysNothing(wordsOf(finding)));
   }
 
   /** The warnings of the program that warned last, which is the one that failed. */
@@ -61,25 +43,19 @@ export class GeneralReader {
 
   /** The last words of trouble, and the last lines that say something after them. */
   lastWords(): Finding[] {
-    const lineCount = this.#tones.length;
-    const telling = range(0, lineCount).filter((at) => this.#tells(at));
-    const allTroubled = telling.filter((at) => this.#tones[at] !== "neutral");
-    const troubled = this.#withWholeLists([
-      ...allTroubled.filter((at) => NUMBERED_ITEM.test(this.#page.at(at))),
-      ...allTroubled.slice(-LAST_WORDS_LINES),
-    ]);
+    const telling = range(0, this.#tones.length).filter((at) => this.#tells(at));
+    const troubled = new Set(telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES));
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
     const from = ofTrouble.every(isVagueFinding) ? 0 : (ofTrouble.at(-1)?.end ?? 0);
-    const account = this.#accountBefore(lineCount).filter((at) => at >= from);
+    const account = this.#closingAccount(telling).filter((at) => at >= from);
     // A line with the program's name before it is a whole complaint, and the lines above it are something else.
     const signed = account.findIndex((at) => SIGNED.test(this.#page.at(at)));
-    const closing = this.#withWholeLists(account.slice(Math.max(0, signed)));
-    const words = this.#read(RANK.lastWords, (at) => troubled.has(at) || closing.has(at)).map((finding) =>
-      this.neighbourhood.withContext(finding),
-    );
-    if (!words.every(isVagueFinding)) return words;
-    return [...this.#namingBefore(words[0]?.start ?? 0), ...words, ...this.#advice(words.at(-1)?.end ?? 0)];
+    const closing = new Set(account.slice(Math.max(0, signed)));
+    const words = this.#read(RANK.lastWords, (at) => troubled.has(at) || closing.has(at));
+    // "Please set DATABASE_URL" may be all that a program says.
+    const advice = this.#tones.indexOf("advises");
+    return words.length === 0 && advice >= 0 ? [this.#block(advice, RANK.lastWords)] : words;
   }
 
   /** The last bare verdict, and the last line of progress, which may be a reason in disguise. */
@@ -90,44 +66,8 @@ export class GeneralReader {
     return findings.map((finding) => ({ ...finding, category: "exit" }));
   }
 
-  /** Two lists may end alike, so a line brings the lines of its own form right above it. */
-  #withWholeLists(indexes: number[]): Set<number> {
-    const listed = new Set(indexes);
-    for (const index of indexes) {
-      const form = formOf(this.#page.at(index));
-      const isItem = (at: number) => this.#tells(at) && formOf(this.#page.at(at)) === form;
-      for (let above = index - 1; !listed.has(above) && isItem(above); above--) listed.add(above);
-    }
-    return listed;
-  }
-
-  /** A report may close with totals, which are the same for other failures. Its particulars stand further up. */
-  #namingBefore(end: number): Finding[] {
-    const banner = this.#page.findBefore(end, (line) => ROUTINE.test(line)) ?? end - BLOCK_LINES_MAX;
-    const naming = range(Math.max(0, banner + 1), end).filter(
-      (at) => this.#tells(at) && !isVague(this.#page.at(at)),
-    );
-    const last = naming.slice(-DETAIL_LINES_MAX);
-    return this.#read(RANK.lastWords, (at) => last.includes(at));
-  }
-
-  /** "Please set DATABASE_URL" may be all that a program says. */
-  #advice(from: number): Finding[] {
-    const index = this.#tones.indexOf("advises", from);
-    return index < 0 ? [] : [this.#block(index, RANK.lastWords)];
-  }
-
-  /** An error that was only logged may have been survived, so what ended the run counts too. */
-  #closingWords(stated: Finding[]): Finding[] {
-    const closing = this.#tones.findLastIndex((_, at) => this.#tells(at));
-    if (stated.some(({ end }) => closing < end)) return [];
-    const onlyLogged = stated.every(({ message }) => LOGGED.test(message));
-    return onlyLogged || this.#tones[closing] === "hints" ? [this.#block(closing, RANK.stated)] : [];
-  }
-
-  /** The last few telling lines before `end`, back to the banner of the step that printed them. */
-  #accountBefore(end: number): number[] {
-    const telling = range(0, end).filter((at) => this.#tells(at));
+  /** The last few telling lines, back to the banner of the step that printed them. */
+  #closingAccount(telling: number[]): number[] {
     const last = telling.at(-1) ?? 0;
     // Before `sed: …`, a line that starts with `sed ` is the command, echoed.
     const echoes = (line: string) => `${firstWord(line)}:` === firstWord(this.#page.at(last));
@@ -204,21 +144,6 @@ export class GeneralReader {
   }
 }
 
-/** A line that has become the explanation of the error before it is no error of its own. */
-function withoutAbsorbed(findings: Finding[]): Finding[] {
-  return findings.filter(({ end }, index) => end > (findings[index - 1]?.end ?? 0));
-}
-
 function isVagueFinding(finding: Finding): boolean {
   return isVague(wordsOf(finding));
-}
-
-/** What the items of one list have in common: a number, a path, or else their first word. */
-function formOf(line: string): string | RegExp {
-  const text = line.trimStart();
-  return [NUMBERED_ITEM, OPENS_WITH_PATH].find((form) => form.test(text)) ?? firstWord(text);
-}
-
-function firstWord(line: string): string {
-  return line.split(" ", 1)[0] ?? "";
 }

@@ -39,6 +39,7 @@ export const readTraceback: Reader = (page, index) => {
     details: page.textOf([...statement, ...more]),
     subject: place?.name,
     isCause: PYTHON_CHAIN.test(page.at(end + 1)),
+    isUncaught: indentOf(page.at(last)) === 0,
     start: index,
     end: PYTHON_CHAIN.test(page.at(end + 1)) ? end + 2 : end,
     evidence: [place?.index ?? innermost, ...statement, last, ...more],

@@ -1,6 +1,6 @@
 import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
 import { anyOf, indentOf, type Page } from "../extraction/page.ts";
-import { ADVICE, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, OPENS_STEP, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery } from "../extraction/source.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 
@@ -33,7 +33,7 @@ export const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
 export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
-  /^(?:>|echo) /,
+  /^(?:>|echo) |^(?:make|ninja)$/,
   /^\.{0,2}\/\S+(?: |$)(?!.*: )/, // a program by its path
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |\| [a-z])(?!.*: )/, // any program, with a flag or an operator
@@ -109,6 +109,8 @@ export function isBanner(line: string): boolean {
 function toneOf(page: Page, index: number): Tone {
   const line = page.at(index);
   if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
+  // npm echoes a script below its name, and an echo may hold any word.
+  if (line.startsWith("> ") && OPENS_STEP.test(page.at(index - 1))) return "silent";
   if (WARNS.test(line) && !LABELLED.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
   if (SURVIVED.test(line)) return "chatters";
   const declares = DECLARES.test(line);

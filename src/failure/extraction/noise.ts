@@ -1,0 +1,110 @@
+import { PROGRESS_REPEATS_MIN } from "../limits.ts";
+import { isEcho, type Tone, tonesOf } from "../readers/tone.ts";
+import { type Finding, wordsOf } from "./finding.ts";
+import { firstWord, indentOf, type Page } from "./page.ts";
+import { OPENS_STEP, WRAPPER } from "./shapes.ts";
+import { ABOUT_WARNINGS, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
+
+/** Figures that differ in every run, in whatever unit. */
+const MEASUREMENT = /(?:duration|elapsed|seed)\w{0,8}\W{1,3}\d|\d (?:wallclock|\w+\/s(?![\w./]))/i;
+/** Which tests pass beside a failing one changes as tests are added. */
+const PASSES = /^\W*(?:ok|pass(?:ed)?)\b|\s\W?(?:ok|pass(?:ed)?)\W*$/i;
+/** A sign for each test, in the order in which they ran. */
+const PROGRESS_SIGNS = /^[.FESsx*]+(?: +\[ *\d+%\])?$/;
+/** Plain words in lower case, which are a command only if a runner has echoed them. */
+const MAY_BE_COMMAND = /^[a-z][a-z\d.+_-]* (?!.*\s\w+: )/;
+/** A line that a diff adds, or a command that a shell traces. */
+const PLUS = /^\+ /;
+const MINUS = /^- /;
+const WORD_AND_FILE = /^\s*[A-Za-z]+ +\S+\.\w+$/;
+/** `checking for zlib... no` */
+const PROBE = /\.\.\. ?\w+$/;
+/** `Reading a.csv` */
+const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
+/** `<4>` has no telling word, and is still a value. A bare number is an exit code. */
+const BARE_VALUE = /^(?!\d+$)[^A-Za-z]+$/;
+
+/** The lines of a page that are known to have no bearing on the errors that were found in it. */
+export class Noise {
+  /** What stands before the announcement of the failing step was said by other programs. */
+  readonly endOfEarlierSteps: number;
+  readonly #page: Page;
+  readonly #tones: Tone[];
+  readonly #isTraced: boolean;
+  readonly #inWarning: boolean[];
+  readonly #stepsAtFault: Set<number>;
+  readonly #progressWords: Set<string>;
+  readonly #echoAt: number | undefined;
+
+  constructor(page: Page, findings: Finding[]) {
+    const start = findings[0]?.start ?? 0;
+    this.#page = page;
+    this.#isTraced = page.hasBefore(start, PLUS) && !page.hasBefore(page.lines.length, MINUS);
+    const opensStep = (line: string) => !this.#isAdded(line) && (OPENS_STEP.test(line) || isEcho(line));
+    this.#tones = tonesOf(page);
+    this.endOfEarlierSteps = (page.findBefore(start, opensStep, start) ?? -1) + 1;
+    const blamesWarnings = findings.some(({ message }) => ABOUT_WARNINGS.test(message));
+    this.#inWarning = blamesWarnings ? [] : this.#warningLines();
+    this.#stepsAtFault = new Set(
+      findings.filter((finding) => this.#followsItsStep(finding)).map((finding) => finding.start - 1),
+    );
+    this.#progressWords = this.#recurringWords(findings);
+    this.#echoAt = this.#openingEcho();
+  }
+
+  has(index: number): boolean {
+    const line = this.#page.at(index);
+    const tone = this.#tones[index];
+    if (this.#isAdded(line)) return false;
+    if (tone === "silent" || index === this.#echoAt || this.isInWarning(index)) return true;
+    if (this.#stepsAtFault.has(index)) return false;
+    if (tone === "chatters" || (saysNothing(line) && !BARE_VALUE.test(line))) return true;
+    if (tone !== "neutral") return false;
+    if (WORD_AND_FILE.test(line) && this.#progressWords.has(firstWord(line))) return true;
+    return [MEASUREMENT, PASSES, PROGRESS_SIGNS].some((form) => form.test(line));
+  }
+
+  isInWarning(index: number): boolean {
+    return this.#inWarning[index] ?? false;
+  }
+
+  #isAdded(line: string): boolean {
+    return !this.#isTraced && PLUS.test(line);
+  }
+
+  /** A warning takes the lines that are indented below it. */
+  #warningLines(): boolean[] {
+    let depth = Infinity;
+    return this.#page.lines.map((line, index) => {
+      if (indentOf(line) > depth && this.#tones[index] !== "declares") return true;
+      depth = this.#tones[index] === "warns" ? indentOf(line) : Infinity;
+      return depth < Infinity;
+    });
+  }
+
+  /** Progress is no noise where it names what a vague error right below it is about. */
+  #followsItsStep(finding: Finding): boolean {
+    if (this.#tones[finding.start - 1] !== "chatters") return false;
+    const step = this.#page.at(finding.start - 1);
+    const words = wordsOf(finding);
+    return isVague(words) && (PROBE.test(step) || WORKS_ON_FILE.test(step) || shareTopic(step, words));
+  }
+
+  /** `CC a.o`, `CC b.o`: a build lists what it had to do, unless the errors are items of that list. */
+  #recurringWords(findings: Finding[]): Set<string> {
+    const counts = new Map<string, number>();
+    for (const [index, line] of this.#page.lines.entries()) {
+      if (this.#tones[index] !== "neutral" || !WORD_AND_FILE.test(line)) continue;
+      counts.set(firstWord(line), (counts.get(firstWord(line)) ?? 0) + 1);
+    }
+    for (const { message } of findings) counts.delete(firstWord(message));
+    const recurring = [...counts].filter(([, count]) => count >= PROGRESS_REPEATS_MIN);
+    return new Set(recurring.map(([word]) => word));
+  }
+
+  #openingEcho(): number | undefined {
+    const opening = this.#tones.findIndex((tone) => tone !== "silent" && tone !== "chatters");
+    const hasRunner = this.#page.lines.some((line) => WRAPPER.test(line));
+    return hasRunner && MAY_BE_COMMAND.test(this.#page.at(opening)) ? opening : undefined;
+  }
+}

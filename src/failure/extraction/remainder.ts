@@ -1,0 +1,87 @@
+import { REMAINDER_LINES_MAX } from "../limits.ts";
+import { HUNK_HEADING } from "../readers/diffs.ts";
+import { ownPlace } from "../readers/frames.ts";
+import { isTroubled } from "../readers/tone.ts";
+import { type Doubt, doubtAbout } from "./doubt.ts";
+import { type Finding, RANK } from "./finding.ts";
+import { Noise } from "./noise.ts";
+import { indentOf, type Page, range } from "./page.ts";
+import { FRAME } from "./shapes.ts";
+import { markedSource } from "./source.ts";
+import { namesWhatIsMissing } from "./vocabulary.ts";
+
+/** What a program said beside the errors that were found, and that is not known to be noise. */
+export interface Remainder {
+  /** In the order of the output. */
+  lines: string[];
+  /** The lines of the page from which they were read. */
+  evidence: number[];
+  /** Some of it follows the first error, where a program gives its reasons. */
+  explains: boolean;
+}
+
+interface Said {
+  index: number;
+  text: string;
+  evidence: number[];
+}
+
+/**
+ * No rule can know on which line an unknown tool puts what tells two failures apart. So a line needs no
+ * reason to count, but one to be left out. A gap in the rules then splits a failure, and does not merge two.
+ */
+export function remainderOf(page: Page, findings: Finding[], known: Finding[]): Remainder | undefined {
+  const doubt = doubtAbout(findings);
+  const first = findings[0];
+  if (!first || doubt === "none") return undefined;
+
+  const noise = new Noise(page, findings);
+  const isRead = readLines(page, findings, known);
+  const unread = range(noise.endOfEarlierSteps, page.lines.length).filter((index) => !isRead[index]);
+  const quoted = unread.filter((index) => noise.has(index) && !noise.isInWarning(index));
+  const spoken = unread.filter((index) => !noise.has(index) && isInDoubt(page, index, first, doubt));
+  const said = [
+    ...spoken.map((index) => ({ index, text: page.at(index).trim(), evidence: [index] })),
+    ...(findings.every(namesWhatIsMissing) ? [] : placesAtFault(page, quoted)),
+  ].sort((a, b) => a.index - b.index);
+  const above = said.filter(({ index }) => index < first.start).slice(-REMAINDER_LINES_MAX);
+  const below = said.filter(({ index }) => index >= first.start).slice(0, REMAINDER_LINES_MAX);
+  const kept = [...above, ...below];
+  if (kept.length === 0) return undefined;
+  return {
+    lines: kept.map(({ text }) => text),
+    evidence: kept.flatMap(({ evidence }) => evidence),
+    explains: below.length > 0,
+  };
+}
+
+function isInDoubt(page: Page, index: number, first: Finding, doubt: Doubt): boolean {
+  const line = page.at(index);
+  if (doubt === "everything" || isTroubled(line)) return true;
+  // A script's remarks stand at the margin, and have no error indented below them.
+  const isRemark = index < first.start && indentOf(line) === 0 && indentOf(page.at(first.start)) === 0;
+  return !isRemark;
+}
+
+/** Of quoted source and frames, what stays the same through other edits: marked lines, and the first place. */
+function placesAtFault(page: Page, quoted: number[]): Said[] {
+  const marked = quoted.flatMap((index) => {
+    const source = markedSource(page, [index]);
+    return source ? [{ index, ...source }] : [];
+  });
+  const frames = quoted.filter((index) => FRAME.test(page.at(index)));
+  const place = ownPlace(page, frames);
+  return place ? [...marked, { index: place.index, text: place.name, evidence: [place.index] }] : marked;
+}
+
+/** A reader that knows a format has chosen from its whole block. The general one only took some lines. */
+function readLines(page: Page, findings: Finding[], known: Finding[]): boolean[] {
+  const isRead = page.lines.map(() => false);
+  // Only some shells report that a program has crashed.
+  const asides = known.filter(({ category, rank }) => rank === RANK.warning || category === "crash");
+  for (const { start, end, category } of [...findings, ...asides]) {
+    if (category !== "general" || HUNK_HEADING.test(page.at(start))) isRead.fill(true, start, end);
+  }
+  for (const index of findings.flatMap(({ evidence }) => evidence)) isRead[index] = true;
+  return isRead;
+}
