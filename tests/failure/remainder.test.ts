@@ -95,7 +95,7 @@ test.each([
     "TypeError: a.map is not a function\n    at f (a.js:1:1)\n\nNode.js v20.1.0",
     true,
   ],
-  ["a missing name", "error: cannot find 'zork'", false],
+  ["a missing name", "error: cannot find 'zork'", true],
   ["an error that names its subject", "error: the key 'zork' is too long", false],
 ])("unknown remarks above %s do not count", (_, error, ignoresSequel) => {
   expect(fingerprintOf(`Shop on main\n${error}`)).toBe(fingerprintOf(error));

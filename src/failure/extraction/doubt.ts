@@ -1,25 +1,87 @@
 import { type Finding, RANK, wordsOf } from "./finding.ts";
-import { isVague, namesSomething, namesWhatIsMissing } from "./vocabulary.ts";
+import { anyOf, type Page } from "./page.ts";
+import { markedSource } from "./source.ts";
+import {
+  countsErrors,
+  isVague,
+  namesCulprit,
+  namesOperand,
+  namesSomething,
+  namesWhatIsMissing,
+  quotesName,
+  relaysFailure,
+} from "./vocabulary.ts";
 
-/** Which lines beside an error might tell it from another: none, all but the plain remarks above it, or all. */
-export type Doubt = "none" | "sequel" | "everything";
+/** What the errors leave open, and so what the lines beside them might still tell. */
+export type Doubt =
+  /** The format is known from end to end. */
+  | "none"
+  /** They name their cause, and only further trouble may follow. */
+  | "sequel"
+  /** They point at their cause, and may quote or explain it below. */
+  | "details"
+  /** They name their subject, and why it failed may follow. */
+  | "reason"
+  /** They could be said of many things. */
+  | "subject"
+  /** They compare values, under a title that may be any line. */
+  | "title";
 
 /** It quotes values, and the same values turn up in many tests. */
-const COMPARES = /assert|expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|==/i;
+const COMPARES = /assert|(?<!un)expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|mismatch|[=!]=(?!>)/i;
+/** A parser expects things too, but of the text that it names. */
+const OF_A_PARSER = /\b(?:syntax|pars(?:e|ing)) ?error|\bunexpected\b/i;
+/** A program goes on after what it only logs, and a script after a command that failed. */
+const MAY_BE_SURVIVED = anyOf([/^\W*(?:ERROR|SEVERE)\b(?!:)|\blevel"?[=:]/, /(?::|command) not found/]);
+const GIVES_LINE = /\bline:? ?\d|:\d+:/;
 
 /** Doubt is the rule, and each exception needs a reason why the errors identify their failure alone. */
-export function doubtAbout(findings: Finding[]): Doubt {
+export function doubtAbout(page: Page, findings: Finding[]): Doubt {
   const unrecognised = findings.filter((finding) => !isRecognised(finding));
   if (unrecognised.length === 0) return "none";
-  return unrecognised.every(namesItsSubject) ? "sequel" : "everything";
+  // "a.c has 2 errors" closes a report, and adds no doubt to the errors in it.
+  const telling = unrecognised.filter((finding) => !countsErrors(wordsOf(finding)));
+  const last = telling.at(-1);
+  if (!last) return "subject";
+  if (telling.some((finding) => compares(finding) && !namesWhatIsMissing(finding))) return "title";
+  if (telling.every(namesItsCause)) return "sequel";
+  if (pointsAtCause(page, last)) return "details";
+  // Beside an error that names its cause, vaguer ones are its heading or its consequences.
+  const hasCause = findings.some((finding) => pointsAtCause(page, finding));
+  return hasCause || telling.every(namesItsSubject) ? "reason" : "subject";
+}
+
+/** It gives the very name that is at fault. */
+export function namesItsCause(finding: Finding): boolean {
+  return isFinalWord(finding) && namesCulprit(wordsOf(finding));
+}
+
+/** It gives that name, or marks the source, or has a place in a file and a name that stands there. */
+function pointsAtCause(page: Page, finding: Finding): boolean {
+  const { category, message, evidence } = finding;
+  if (!isFinalWord(finding)) return false;
+  if (namesCulprit(wordsOf(finding))) return true;
+  // The source of an exception may be a helper that throws for many callers.
+  if (category !== "exception" && markedSource(page, evidence)) return true;
+  const isLocated = category === "diagnostic" || GIVES_LINE.test(message);
+  return isLocated && quotesName(message) && !relaysFailure(message);
+}
+
+function isFinalWord(finding: Finding): boolean {
+  return !MAY_BE_SURVIVED.test(finding.message) && !compares(finding);
 }
 
 /** Above an error stands what it is about, or else a script's remarks. This one needs no introduction. */
 function namesItsSubject(finding: Finding): boolean {
   if (namesWhatIsMissing(finding)) return true;
-  const words = wordsOf(finding);
-  const isLocated = finding.category === "diagnostic" && !isVague(words);
-  return (isLocated || namesSomething(finding.message)) && !COMPARES.test(words);
+  const { category, message, details } = finding;
+  if (relaysFailure(wordsOf(finding))) return false;
+  const isReport = category === "diagnostic" || details.length > 1;
+  return (isReport && !isVague(wordsOf(finding))) || namesSomething(message) || namesOperand(message);
+}
+
+function compares(finding: Finding): boolean {
+  return COMPARES.test(wordsOf(finding)) && !OF_A_PARSER.test(finding.message);
 }
 
 /** The format is known from end to end, and has given the test, the symbol or the place at fault. */

@@ -1,9 +1,9 @@
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 import { isEcho, type Tone, tonesOf } from "../readers/tone.ts";
 import { type Finding, wordsOf } from "./finding.ts";
-import { firstWord, indentOf, type Page } from "./page.ts";
+import { firstWord, indentOf, type Page, range } from "./page.ts";
 import { OPENS_STEP, WRAPPER } from "./shapes.ts";
-import { ABOUT_WARNINGS, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
+import { ABOUT_WARNINGS, countsErrors, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
 
 /** Figures that differ in every run, in whatever unit. */
 const MEASUREMENT = /(?:duration|elapsed|seed)\w{0,8}\W{1,3}\d|\d (?:wallclock|\w+\/s(?![\w./]))/i;
@@ -23,6 +23,12 @@ const PROBE = /\.\.\. ?\w+$/;
 const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
 /** `<4>` has no telling word, and is still a value. A bare number is an exit code. */
 const BARE_VALUE = /^(?!\d+$)[^A-Za-z]+$/;
+const IS_WARNING = /\bwarning:/i;
+
+/** Neither a tally that has errors in it nor another warning puts the blame on warnings. */
+function refersToWarnings(message: string): boolean {
+  return ABOUT_WARNINGS.test(message) && !countsErrors(message) && !IS_WARNING.test(message);
+}
 
 /** The lines of a page that are known to have no bearing on the errors that were found in it. */
 export class Noise {
@@ -40,10 +46,9 @@ export class Noise {
     const start = findings[0]?.start ?? 0;
     this.#page = page;
     this.#isTraced = page.hasBefore(start, PLUS) && !page.hasBefore(page.lines.length, MINUS);
-    const opensStep = (line: string) => !this.#isAdded(line) && (OPENS_STEP.test(line) || isEcho(line));
     this.#tones = tonesOf(page);
-    this.endOfEarlierSteps = (page.findBefore(start, opensStep, start) ?? -1) + 1;
-    const blamesWarnings = findings.some(({ message }) => ABOUT_WARNINGS.test(message));
+    this.endOfEarlierSteps = range(0, start).findLastIndex((index) => this.#opensStep(index)) + 1;
+    const blamesWarnings = findings.some(({ message }) => refersToWarnings(message));
     this.#inWarning = blamesWarnings ? [] : this.#warningLines();
     this.#stepsAtFault = new Set(
       findings.filter((finding) => this.#followsItsStep(finding)).map((finding) => finding.start - 1),
@@ -66,6 +71,11 @@ export class Noise {
 
   isInWarning(index: number): boolean {
     return this.#inWarning[index] ?? false;
+  }
+
+  #opensStep(index: number): boolean {
+    const line = this.#page.at(index);
+    return !this.#isAdded(line) && (OPENS_STEP.test(line) || isEcho(this.#page, index));
   }
 
   #isAdded(line: string): boolean {

@@ -1,11 +1,11 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
 import { HUNK_HEADING } from "../readers/diffs.ts";
 import { ownPlace } from "../readers/frames.ts";
-import { isTroubled } from "../readers/tone.ts";
-import { type Doubt, doubtAbout } from "./doubt.ts";
+import { doubtAbout } from "./doubt.ts";
 import { type Finding, RANK } from "./finding.ts";
 import { Noise } from "./noise.ts";
-import { indentOf, type Page, range } from "./page.ts";
+import { type Page, range } from "./page.ts";
+import { withoutRemarks } from "./remarks.ts";
 import { FRAME } from "./shapes.ts";
 import { markedSource } from "./source.ts";
 import { namesWhatIsMissing } from "./vocabulary.ts";
@@ -31,7 +31,7 @@ interface Said {
  * reason to count, but one to be left out. A gap in the rules then splits a failure, and does not merge two.
  */
 export function remainderOf(page: Page, findings: Finding[], known: Finding[]): Remainder | undefined {
-  const doubt = doubtAbout(findings);
+  const doubt = doubtAbout(page, findings);
   const first = findings[0];
   if (!first || doubt === "none") return undefined;
 
@@ -39,9 +39,10 @@ export function remainderOf(page: Page, findings: Finding[], known: Finding[]): 
   const isRead = readLines(page, findings, known);
   const unread = range(noise.endOfEarlierSteps, page.lines.length).filter((index) => !isRead[index]);
   const quoted = unread.filter((index) => noise.has(index) && !noise.isInWarning(index));
-  const spoken = unread.filter((index) => !noise.has(index) && isInDoubt(page, index, first, doubt));
+  const spoken = unread.filter((index) => !noise.has(index));
+  const telling = withoutRemarks(page, spoken, findings, doubt);
   const said = [
-    ...spoken.map((index) => ({ index, text: page.at(index).trim(), evidence: [index] })),
+    ...telling.map((index) => ({ index, text: page.at(index).trim(), evidence: [index] })),
     ...(findings.every(namesWhatIsMissing) ? [] : placesAtFault(page, quoted)),
   ].sort((a, b) => a.index - b.index);
   const above = said.filter(({ index }) => index < first.start).slice(-REMAINDER_LINES_MAX);
@@ -53,14 +54,6 @@ export function remainderOf(page: Page, findings: Finding[], known: Finding[]): 
     evidence: kept.flatMap(({ evidence }) => evidence),
     explains: below.length > 0,
   };
-}
-
-function isInDoubt(page: Page, index: number, first: Finding, doubt: Doubt): boolean {
-  const line = page.at(index);
-  if (doubt === "everything" || isTroubled(line)) return true;
-  // A script's remarks stand at the margin, and have no error indented below them.
-  const isRemark = index < first.start && indentOf(line) === 0 && indentOf(page.at(first.start)) === 0;
-  return !isRemark;
 }
 
 /** Of quoted source and frames, what stays the same through other edits: marked lines, and the first place. */

@@ -28,6 +28,9 @@ export const ADVICE = anyOf(
   "i",
 );
 
+/** A colon leads on to the next line. */
+export const INTRODUCES = /[:：]$/;
+
 /** Where the collector or a host has left output out. */
 export const CUT = /^\[…\]$|^\W+(?:\w+ ){0,3}(?:truncated|omitted)\b/;
 

@@ -34,10 +34,35 @@ const TALLY =
 const NAME = anyOf([
   /(?:["`‘]|(?<!\w)')[^\s"'`’\w]{0,3}\w/, // in quotes, but not mere punctuation as in "expected ';'"
   /\b[A-Z]+\d{3,}\b|\bsymbol: /, // an error code, or a compiler's own note of the name
-  /: [A-Za-z_$][\w$./-]*$|\w\.[a-z]+: /, // "undefined: total", "config.h: No such file"
+  /\w\.[a-z]+: /, // "config.h: No such file"
+  // "undefined: total", but neither a message of one word behind its level or place, nor a field as in "Scope: top"
+  /(?<!\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|[Ww]arning)|:\d{1,9}|\s[A-Z][a-z]{1,20}): [A-Za-z_$][\w$./-]*$/,
 ]);
 const SAYS_MISSING =
   /\b(?:un(?:declared|defined|resolved|known|bound)|not (?:been )?(?:defined|declared|found)|(?:cannot|can't|could not) (?:find|resolve)|no such|implicit declaration)\b/i;
+const QUOTED = String.raw`["\`‘'<][^\s"'\`’>]{1,200}["'\`’>]`;
+const UNKNOWN = "un(?:declared|defined|resolved|known|bound|recogni[sz]ed|supported|used)|duplicate";
+const NOT_FOUND = "(?:cannot|can't|could not|unable to) (?:find|resolve|locate)|no such";
+const IS_ABSENT =
+  "not (?:been )?(?:defined|declared|found|recogni[sz]ed|installed|exported|exist)|is missing";
+/** Up to three words for the kind of thing. Behind a preposition comes the place, and not the culprit. */
+const KIND = String.raw`(?: (?!(?:in|at|on|of|for|from|near|while)\b)[a-z]+){0,3}`;
+const CULPRIT = anyOf(
+  [
+    new RegExp(
+      String.raw`\b(?:${UNKNOWN}|${NOT_FOUND}|${IS_ABSENT})${KIND}(?::? ${QUOTED}|: [\w$./-]+(?:,|$))`,
+    ),
+    new RegExp(String.raw`${QUOTED}(?: ?:)?${KIND} (?:${UNKNOWN}|${IS_ABSENT})\b`),
+    /\S: No such file/,
+  ],
+  "i",
+);
+/** A word in quotes that is no file. */
+const QUOTED_NAME = /(?<!\w)["`‘'][\w$@-]+["'`’]/;
+/** A file that a message is about, unlike one in which something else is wrong. */
+const OPERAND = /(?<!\b(?:in|at|of|from|file)) [\w./-]+\.[A-Za-z]{1,5}(?![\w/]|:\d|,? \(?line)/;
+const COUNT_OF_ERRORS =
+  /(?<![\w.:-])(?<!(?:line|col|column) )[1-9]\d* (?:[a-z]+ ){0,2}(?:errors?|problems?|failures?|issues?|violations?)\b(?!.*:)/i;
 export const ABOUT_WARNINGS = /\bwarnings?\b/i;
 /** A file, an address, a flag, or a name as programs spell them. */
 const IDENTIFIER = /[A-Za-z][./_]\w|\w[./_][A-Za-z]|[a-z][A-Z]|\s--?[a-z]|\w:\d|[a-z]\d|: \S+: /;
@@ -46,6 +71,7 @@ const LABEL = /^(?:[\w./-]+: )?\W*[\w.$:\\]*(?:error|exception|fatal|panic)\b\W*
 /** It says what could not be done, and no colon leads on to why. What was not found is its own reason. */
 const UNEXPLAINED =
   /\b(?:(?:could not|couldn't|cannot|can't|unable to|failed to) (?!find|resolve|locate|read prop)|failed\b|aborted\b)(?!.*(?:: |\bwith (?:status|code)))/i;
+const ENDS_IN_EXIT_CODE = /\b(?:error|exit(?:ed)?|code|status):? \d{1,3}\W?$/i;
 const TOPIC_WORD = /(?<![<a-z])[a-z]{5,}/g;
 const STEM_CHARS = 5;
 /** Stems that any two lines of a build may share. */
@@ -71,6 +97,24 @@ export function namesWhatIsMissing(finding: Pick<Finding, "message" | "details">
   return SAYS_MISSING.test(finding.message) && namesSomething(wordsOf(finding));
 }
 
+/** "Unknown option 'frob'", unlike "unknown option in 'a.conf'", which leaves open which. */
+export function namesCulprit(text: string): boolean {
+  return CULPRIT.test(text);
+}
+
+export function quotesName(message: string): boolean {
+  return QUOTED_NAME.test(message);
+}
+
+export function namesOperand(message: string): boolean {
+  return OPERAND.test(message);
+}
+
+/** "Found 2 errors", in whatever other words, with no colon that leads on to them. */
+export function countsErrors(text: string): boolean {
+  return COUNT_OF_ERRORS.test(text);
+}
+
 /** "Invalid settings": it could be said of many things, and does not tell of which. */
 export function isVague(message: string): boolean {
   const words = normalise(message).replace(LABEL, "");
@@ -80,6 +124,11 @@ export function isVague(message: string): boolean {
 /** "Could not apply 0042.sql": the reason must be on another line. */
 export function lacksReason(message: string): boolean {
   return UNEXPLAINED.test(message);
+}
+
+/** "Task 'build' failed", "[a.txt] Error 1": it passes on the failure of something that has spoken before. */
+export function relaysFailure(message: string): boolean {
+  return lacksReason(message) || ENDS_IN_EXIT_CODE.test(message);
 }
 
 export function shareTopic(one: string, other: string): boolean {

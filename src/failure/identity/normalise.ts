@@ -35,7 +35,7 @@ const TIMES: readonly Rewrite[] = [
   ],
   [/(?<![\w:.])\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|\b1[5-9]\d{8}(?:\d{3}|\.\d+)?\b/g, "<time>"],
   [
-    /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
+    /(?<![\w.'"])(?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nµμum]?s|secs?|(?:milli)?seconds?|minutes?)\b/g,
     "<duration>",
   ],
   // Runners add the time that a step took only if it was slow, or only on a terminal.

@@ -28,6 +28,8 @@ export interface Identity {
 
 /** It changes with every test that is added. */
 const TEST_COUNT = /\b\d+ (?:(?:test|spec|example|assertion|scenario|suite)s?|passed|passing|skipped)\b/gi;
+/** A place in the source, as a field of an error object. */
+const OFFSET_FIELD = /\b(pos|index|start|end|(?:start|end|line|column)[A-Z_]\w{1,12})("?: ?)\d+/g;
 
 /** Each error once, by its normalised text. */
 export function distinctErrors(findings: Finding[]): Map<string, Finding> {
@@ -79,8 +81,13 @@ function textOf({ subject, message, details }: Finding): string {
 
 /** Its lines form a set too, since two streams may interleave in any way. */
 function textOfRemainder({ lines }: Remainder): string {
-  const distinct = new Set(lines.map((line) => normalise(line).replace(TEST_COUNT, "<count>")));
+  const distinct = new Set(lines.map(withoutFigures));
   return abridge([...distinct].sort().join(" | "));
+}
+
+/** Other numbers stay: a status or a compared value may be all that tells two failures apart. */
+function withoutFigures(line: string): string {
+  return normalise(line).replace(TEST_COUNT, "<count>").replace(OFFSET_FIELD, "$1$2<n>");
 }
 
 function isAnonymous({ category, subject, message, details }: Finding): boolean {

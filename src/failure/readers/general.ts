@@ -1,12 +1,13 @@
+import { namesItsCause } from "../extraction/doubt.ts";
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { firstWord, indentOf, type Page, range } from "../extraction/page.ts";
+import { INTRODUCES } from "../extraction/shapes.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
 import { isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { isBanner, SIGNED, type Tone, tonesOf } from "./tone.ts";
 
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
-const INTRODUCES = /[:：]$/;
 
 /**
  * Reads the lines that no other reader took, by their tone. A line that declares an error is a finding,
@@ -46,6 +47,7 @@ export class GeneralReader {
     const telling = range(0, this.#tones.length).filter((at) => this.#tells(at));
     const troubled = new Set(telling.filter((at) => this.#tones[at] !== "neutral").slice(-LAST_WORDS_LINES));
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
+    if (ofTrouble.length > 0 && ofTrouble.every(namesItsCause)) return ofTrouble;
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
     const from = ofTrouble.every(isVagueFinding) ? 0 : (ofTrouble.at(-1)?.end ?? 0);
     const account = this.#closingAccount(telling).filter((at) => at >= from);

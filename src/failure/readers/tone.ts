@@ -1,6 +1,6 @@
 import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
 import { anyOf, indentOf, type Page } from "../extraction/page.ts";
-import { ADVICE, OPENS_STEP, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
+import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery } from "../extraction/source.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 
@@ -21,7 +21,7 @@ const DECLARES = anyOf([
 /** Words of trouble, which routine output uses too. */
 const HINTS = anyOf(
   [
-    /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)?|cannot|can't|couldn't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
+    /(?<![\w/.-])(?:error(?:s|ed)?|fail(?:ed|s|ure)?|cannot|[a-z]{2,6}n't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
     new RegExp(FOREIGN_TROUBLE),
   ],
   "i",
@@ -35,6 +35,7 @@ export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprec
 const ECHOED = anyOf([
   /^(?:>|echo) |^(?:make|ninja)$/,
   /^\.{0,2}\/\S+(?: |$)(?!.*: )/, // a program by its path
+  /^\W{0,4}(?:[A-Z_]+=\S* )+\.{0,2}\/\w/, // the same behind its variables
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |\| [a-z])(?!.*: )/, // any program, with a flag or an operator
 ]);
@@ -59,6 +60,10 @@ const POINTS_AT_LOG = /\blogs?\b/i;
 const NUMBER = /\d+/g;
 /** `elixir a.exs`, as make echoes it. */
 const PROGRAM_AND_FILE = /^([a-z][\w.+-]*) [\w./-]+\.\w+$/;
+const OPENS_ADDED_LINES = /^(?:---|\d+a[\d,]+)$/;
+const HEADS_ERRORS = /^\W*errors:$/i;
+const HEADS_LESSER_ITEMS = /^\W*(?:warnings|suggestions|hints|notes):$/i;
+const LIST_ITEM = /^(?:\s|\d+[.)] |[-*•] )/;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
@@ -72,7 +77,18 @@ export function tonesOf(page: Page): Tone[] {
     const declaresByItself = tone === "declares" && text === line;
     return inAdvice && !declaresByItself ? "silent" : tone;
   });
-  return withOpeningEcho(page, withProgress(page, tones));
+  return withOpeningEcho(page, withProgress(page, withoutLesserLists(page, tones)));
+}
+
+/** Beside a list of errors, a list of warnings is not why the program failed. */
+function withoutLesserLists(page: Page, tones: Tone[]): Tone[] {
+  if (!page.hasBefore(page.lines.length, HEADS_ERRORS)) return tones;
+  let inList = false;
+  return tones.map((tone, index) => {
+    const line = page.at(index);
+    inList = HEADS_LESSER_ITEMS.test(line) || (inList && (LIST_ITEM.test(line) || CUT.test(line)));
+    return inList ? "silent" : tone;
+  });
 }
 
 /** A program and a file before anything else is said are an echoed command, unless they open a list. */
@@ -98,8 +114,15 @@ export function isTroubled(line: string): boolean {
   return HINTS.test(line) || DECLARES.test(line);
 }
 
-export function isEcho(line: string): boolean {
-  return ECHOED.test(line);
+export function isEcho(page: Page, index: number): boolean {
+  return ECHOED.test(page.at(index)) && !isQuotation(page, index);
+}
+
+/** Lines behind `> ` quote the input where a colon or the heading of a plain diff leads on to them. */
+function isQuotation(page: Page, index: number): boolean {
+  if (!page.at(index).startsWith(">")) return false;
+  const lead = page.at(page.findBefore(index, (line) => !line.startsWith(">")) ?? -1);
+  return INTRODUCES.test(lead) || OPENS_ADDED_LINES.test(lead);
 }
 
 export function isBanner(line: string): boolean {
@@ -119,7 +142,7 @@ function toneOf(page: Page, index: number): Tone {
   if (declares) return "declares";
   if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
-  if (ECHOED.test(line)) return "silent";
+  if (isEcho(page, index)) return "silent";
   const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
   return !isItem && CHATTER.test(line) ? "chatters" : "neutral";
 }
