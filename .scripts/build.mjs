@@ -36,6 +36,9 @@ async function writeCommonJs({ path, text }) {
     ...TARGET,
     format: "cjs",
     minifySyntax: true,
+    // Less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { "dynamic-import": false },
   });
   mkdirSync(dirname(path), { recursive: true });

@@ -107,7 +107,7 @@ test("it loads no package but the SQLite addon, and little code of its own", asy
   expect(loaded.filter((path) => !own.includes(path)).map((path) => basename(path))).toEqual([
     "better_sqlite3.node",
   ]);
-  expect(own.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(250_000);
+  expect(own.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(220_000);
 });
 
 test("a locked board does not stop the agent, and doctor tells what happened", async () => {

@@ -39,6 +39,9 @@ const ECHOED = anyOf([
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |\| [a-z])(?!.*: )/, // any program, with a flag or an operator
 ]);
+/** Advice such as "use option -D." names a flag too, but ends as a sentence does. */
+const SENTENCE = /^(?!echo )[a-z]+ .*\w\.$/;
+const looksEchoed = (line: string): boolean => ECHOED.test(line) && !SENTENCE.test(line);
 const HOUSEKEEPING = /^\W*(?:clean.?up|tear.?down|elapsed|duration|total time)\b/i;
 /** A program's account of its progress, if no word of trouble is in it. */
 const CHATTER = anyOf(
@@ -115,7 +118,7 @@ export function isTroubled(line: string): boolean {
 }
 
 export function isEcho(page: Page, index: number): boolean {
-  return ECHOED.test(page.at(index)) && !isQuotation(page, index);
+  return looksEchoed(page.at(index)) && !isQuotation(page, index);
 }
 
 /** Lines behind `> ` quote the input where a colon or the heading of a plain diff leads on to them. */
@@ -126,7 +129,7 @@ function isQuotation(page: Page, index: number): boolean {
 }
 
 export function isBanner(line: string): boolean {
-  return ROUTINE.test(line) || ECHOED.test(line);
+  return ROUTINE.test(line) || looksEchoed(line);
 }
 
 function toneOf(page: Page, index: number): Tone {
