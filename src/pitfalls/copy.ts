@@ -72,7 +72,7 @@ async function refreshed(
   let endMs: number | undefined;
   for (const [index, name] of names.entries()) {
     try {
-      const [stamp, before] = [stampOf(join(folder.path, name), rules), known.get(name)];
+      const [stamp, before] = [stampOf(`${folder.path}/${name}`, rules), known.get(name)];
       if (stamp && before?.stamp === stamp) entries.push(before);
       // What a hook has no time for is left to the next call.
       else if (!caller.isHurried || performance.now() < (endMs ?? Number.POSITIVE_INFINITY)) {

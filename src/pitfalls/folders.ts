@@ -46,7 +46,7 @@ export const shownPath = ({ shownAs }: Folder, name: string): string => posix.jo
 export function filesOf(folder: Folder, warn: (message: string) => void): string[] {
   function below(inner: string, depth: number): string[] {
     return entriesOf(inner).flatMap((entry) => {
-      const name = posix.join(inner, entry.name);
+      const name = inner ? `${inner}/${entry.name}` : entry.name;
       if (entry.isDirectory()) return depth < PITFALLS.folderDepth ? below(name, depth + 1) : [];
       return entry.isFile() && /\.md$/i.test(name) && !NO_PITFALL.test(entry.name) ? name : [];
     });

@@ -40,6 +40,7 @@ export async function forFailure(workspace: Workspace, { sighting, parts }: Sigh
     workspace,
     workspace.caller.isHurried ? [...same, ...parts] : undefined,
   );
+  if (pitfalls.length === 0) return { matches: [], warnings };
   const lookalikes = (): Candidate[] =>
     best(
       { kind: "failure", text: signature },
