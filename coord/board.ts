@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BoardFault, guarded } from "./fault.ts";
-import type { Sqlite, Statement } from "./sqlite.ts";
+import { inTurn, type Sqlite, type Statement } from "./sqlite.ts";
 import type { Moment, Surroundings } from "./surroundings.ts";
 
 export const touchFile = (folder: string): string => join(folder, "changed");
@@ -13,11 +13,18 @@ export class Board {
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
   readonly #unwritable: BoardFault | undefined;
+  readonly #busyTurns: number;
   #hasNews = false;
   #waitMs: (() => number) | undefined;
 
   /** With `unwritable`, `sqlite` is a copy in memory, and every write fails for the reason given. */
-  constructor(folder: string, sqlite: Sqlite, world: Surroundings, unwritable?: BoardFault) {
+  constructor(
+    folder: string,
+    sqlite: Sqlite,
+    world: Surroundings,
+    { unwritable, busyTurns = 1 }: { unwritable?: BoardFault; busyTurns?: number } = {},
+  ) {
+    this.#busyTurns = busyTurns;
     this.#unwritable = unwritable;
     this.folder = folder;
     this.world = world;
@@ -114,7 +121,7 @@ export class Board {
 
   #transaction<T>(begin: string, work: (now: Moment) => T): T {
     if (this.#sqlite.inTransaction) return work(this.world.clock.now());
-    this.run(begin);
+    this.#execute(begin, (statement) => inTurn(this.#sqlite, this.#busyTurns, () => statement.run()));
     try {
       const result = work(this.world.clock.now());
       this.run("COMMIT");

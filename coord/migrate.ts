@@ -5,7 +5,7 @@ import {
   type SchemaStatus,
   schemaStatus,
 } from "../migrations/ledger.ts";
-import type { Sqlite } from "./sqlite.ts";
+import { inTurn, type Sqlite } from "./sqlite.ts";
 
 const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS schema_migrations (
   version INTEGER PRIMARY KEY,
@@ -21,10 +21,10 @@ export function readSchemaStatus(sqlite: Sqlite, known: readonly Migration[]): S
 }
 
 /** Applies what is pending, a transaction each. Returns where that ended: up to date, or refused. */
-export function migrate(sqlite: Sqlite, known: readonly Migration[]): SchemaStatus {
+export function migrate(sqlite: Sqlite, known: readonly Migration[], busyTurns = 1): SchemaStatus {
   let status = readSchemaStatus(sqlite, known);
   while (!status.refusal && status.pending.length > 0) {
-    status = sqlite.transaction(() => applyNext(sqlite, known)).immediate();
+    status = inTurn(sqlite, busyTurns, () => sqlite.transaction(() => applyNext(sqlite, known)).immediate());
   }
   return status;
 }

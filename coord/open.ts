@@ -13,6 +13,8 @@ export interface BoardOptions {
   migrations: readonly Migration[];
   /** How long to wait for another writer. */
   busyTimeoutMs: number;
+  /** How many times over, as long as other writers get through. */
+  busyTurns?: number;
 }
 
 const WAL_RETRY_JITTER_MS = 20;
@@ -25,9 +27,9 @@ export const boardFile = (folder: string): string => join(folder, "board.db");
 export function openBoard(options: BoardOptions, world: Surroundings): Board {
   const { sqlite, unwritable } = connect(options);
   try {
-    const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations));
+    const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations, options.busyTurns));
     if (refusal) throw new BoardFault(options.folder, refusal);
-    return new Board(options.folder, sqlite, world, unwritable);
+    return new Board(options.folder, sqlite, world, { unwritable, busyTurns: options.busyTurns });
   } catch (error) {
     sqlite.close();
     throw error;

@@ -29,3 +29,17 @@ export function errorCode(error: unknown): string {
 export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(errorCode(error));
 }
+
+/** A lock that others keep taking and freeing is a queue, and is waited for up to `turns` timeouts. One that is stuck gets one. */
+export function inTurn<T>(sqlite: Sqlite, turns: number, takeLock: () => T): T {
+  const version = (): unknown => sqlite.pragma("data_version", { simple: true });
+  for (let turn = 1; turn < turns; turn++) {
+    const before = version();
+    try {
+      return takeLock();
+    } catch (error) {
+      if (!isBusy(error) || version() === before) throw error;
+    }
+  }
+  return takeLock();
+}

@@ -40,6 +40,8 @@ export const NOTICES_SHOWN_DEFAULT = 20;
 export const ANSWER_CHARS_MAX = 8000;
 
 export const BOARD_WAIT_MS = 10 * SECOND;
+/** That many times over while other writers get through, as when a hundred start at once. */
+export const BOARD_WAIT_TURNS = 12;
 /** Even past its deadline a hook waits this long for the lock, as a busy machine may have started it late. */
 export const BOARD_WAIT_MS_MIN = 250;
 export const PAYLOAD_WAIT_MS = SECOND;

@@ -3,7 +3,7 @@ import type { Board } from "../../coord/board.ts";
 import { type BoardOptions, openBoard, openBoardInMemory } from "../../coord/open.ts";
 import { WaysignError } from "../base/errors.ts";
 import { findRepository, type Repository } from "../base/git/repository.ts";
-import { BOARD_WAIT_MS } from "../base/limits.ts";
+import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "../base/limits.ts";
 import { shippedMigrations } from "../base/package.ts";
 import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../base/paths.ts";
 import { systemClock, thisMachine } from "../base/system/machine.ts";
@@ -108,6 +108,7 @@ export class Workspace {
       folder: this.boardFolder,
       migrations: shippedMigrations("board"),
       busyTimeoutMs: this.caller.isHurried ? this.config.settings["hooks.deadline"] : BOARD_WAIT_MS,
+      busyTurns: this.caller.isHurried ? 1 : BOARD_WAIT_TURNS,
     };
   }
 

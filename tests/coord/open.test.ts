@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { listedAgents } from "../../coord/agents/agent.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
+import { inTurn, openSqlite } from "../../coord/sqlite.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../../src/base/package.ts";
 import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";
@@ -99,4 +100,31 @@ test("a file that is no database is named as damaged", () => {
   const options = boardOptions();
   writeFileSync(boardFile(options.folder), "not a database ".repeat(100));
   expect(troubleOpening(options)).toEqual({ kind: "damaged" });
+});
+
+test("a writer goes on waiting while others get through, and not for one that is stuck", () => {
+  const { board, join, options } = testBoard();
+  const sqlite = openSqlite(boardFile(options.folder), { timeout: 0 });
+  onTestFinished(() => void sqlite.close());
+  let attempts = 0;
+  const lock = () => sqlite.exec("BEGIN IMMEDIATE; COMMIT");
+  function whileHeld() {
+    board.run("BEGIN IMMEDIATE");
+    try {
+      return lock();
+    } finally {
+      board.run("ROLLBACK");
+    }
+  }
+  inTurn(sqlite, 5, () => {
+    if (++attempts > 3) return lock();
+    join(`agent-${attempts}`);
+    return whileHeld();
+  });
+  expect(attempts).toBe(4);
+
+  attempts = 0;
+  const stuck = () => ++attempts && whileHeld();
+  expect(() => inTurn(sqlite, 5, stuck)).toThrow("locked");
+  expect(attempts).toBe(1);
 });

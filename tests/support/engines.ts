@@ -16,6 +16,11 @@ export function copyEmptyDatabase(folder) {
   return folder;
 }
 
+/** All copies have one id, so a board takes them for one knowledge base. */
+export function copyMigratedDatabase(folder) {
+  cpSync(inject("migratedDatabase"), folder, { recursive: true });
+}
+
 export async function runSql(url, sql, values = []) {
   const client = new pg.Client({ connectionString: url });
   await client.connect();

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openEmbedded } from "../../src/knowledge/drivers/embedded.ts";
+import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { findPostgres, startPostgres } from "./postgres-server.ts";
 
 const NO_SERVER = `No initdb was found, so the tests on a PostgreSQL server are left out: the "server" half of
@@ -17,9 +18,14 @@ export default async function setup(project) {
   const template = openEmbedded(join(folder, "database"));
   await template.query("SELECT 1");
   await template.close();
+  cpSync(join(folder, "database"), join(folder, "migrated"), { recursive: true });
+  const migrated = sqlKnowledge(openEmbedded(join(folder, "migrated")));
+  await migrated.migrate({});
+  await migrated.close();
 
   const server = bin && startPostgres(bin);
   project.provide("emptyDatabase", join(folder, "database"));
+  project.provide("migratedDatabase", join(folder, "migrated"));
   project.provide("server", server ? server.address : null);
   return () => {
     rmSync(folder, { recursive: true });

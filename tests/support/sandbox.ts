@@ -1,11 +1,11 @@
 // A scratch home with real repositories, in which the built waysign runs with a cleaned environment.
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { CLI_PATH, HOOK_PATH } from "../../src/base/package.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
-import { copyEmptyDatabase } from "./engines.ts";
+import { copyMigratedDatabase } from "./engines.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
 export const WAYSIGN_FUNCTION = `waysign() { "${process.execPath}" "${CLI_PATH}" "$@"; }`;
@@ -33,7 +33,7 @@ export class Sandbox {
   /** The variables of a machine with its own data folder, and so its own daemon. */
   machine(extra = {}, firstStart = "WAYSIGN_DATABASE_URL" in extra) {
     const env = { WAYSIGN_HOME: this.folder("data"), ...extra };
-    if (!firstStart) copyEmptyDatabase(join(env.WAYSIGN_HOME, "database"));
+    if (!firstStart) copyMigratedDatabase(join(env.WAYSIGN_HOME, "database"));
     this.#machines.push(env);
     return env;
   }
@@ -145,7 +145,9 @@ export class Sandbox {
 
   async #close() {
     for (const child of this.#children) child.kill("SIGKILL");
-    for (const env of this.#machines) {
+    const hasHadDaemon = ({ WAYSIGN_HOME }) =>
+      existsSync(WAYSIGN_HOME) && readdirSync(WAYSIGN_HOME).some((name) => name.startsWith("daemon"));
+    for (const env of this.#machines.filter(hasHadDaemon)) {
       rmSync(join(env.WAYSIGN_HOME, "config.yaml"), { force: true });
       await this.cli(this.root, ["daemon", "stop"], { env });
     }

@@ -1,6 +1,7 @@
 // Starts PGlite so that a commit is on the disk, and a kill during the first start does no harm.
 import fs from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
 import { SCHEMA } from "./database.ts";
 import { checkFolder, explainFailedStart } from "./embedded-faults.ts";
@@ -13,11 +14,15 @@ const START_PARAMETERS = [
   ...["-c", "wal_recycle=off"],
 ];
 
+/** By default V8 optimises so much of PostgreSQL that compiling takes about as long as the work itself. */
+const OPTIMISE_ONLY_THE_HOTTEST = "--wasm-tiering-budget=100000000";
+
 interface NodeFileSystem {
   stream_ops: { fsync?: (stream: { nfd?: number }) => number };
 }
 
 export async function startPglite(folder: string): Promise<PGlite> {
+  setFlagsFromString(OPTIMISE_ONLY_THE_HOTTEST);
   try {
     if (!fs.existsSync(folder)) await create(folder);
     checkFolder(folder);
