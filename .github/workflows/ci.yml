@@ -24,3 +24,4 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: .ci/run
+      - run: npm run test:install
