@@ -34,7 +34,7 @@ export class Board {
   /** Locks before reading, and reads the clock under the lock. Inside another write it joins that one. */
   write<T>(work: (now: Moment) => T): T {
     if (this.#waitMs && !this.#sqlite.inTransaction) this.#sqlite.pragma(`busy_timeout = ${this.#waitMs()}`);
-    return this.#transaction("BEGIN IMMEDIATE", work);
+    return this.#transaction("BEGIN IMMEDIATE", work, this.#busyTurns);
   }
 
   /** For a caller with a deadline: each write asks how many milliseconds it may still wait for the lock. */
@@ -119,9 +119,9 @@ export class Board {
     });
   }
 
-  #transaction<T>(begin: string, work: (now: Moment) => T): T {
+  #transaction<T>(begin: string, work: (now: Moment) => T, turns = 1): T {
     if (this.#sqlite.inTransaction) return work(this.world.clock.now());
-    this.#execute(begin, (statement) => inTurn(this.#sqlite, this.#busyTurns, () => statement.run()));
+    this.#execute(begin, (statement) => inTurn(this.#sqlite, turns, () => statement.run()));
     try {
       const result = work(this.world.clock.now());
       this.run("COMMIT");

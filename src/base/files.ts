@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "../../coord/sqlite.ts";
 import { messageOf, WaysignError } from "./errors.ts";
@@ -47,4 +47,11 @@ export function cannotWrite(path: string, cause: unknown): WaysignError {
     next: "Check its permissions, and run this outside any sandbox.",
     cause,
   });
+}
+
+/** For a real path, in which only a link that leads nowhere is left unresolved. */
+export function isDanglingLink(path: string): boolean {
+  return (
+    existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true
+  );
 }

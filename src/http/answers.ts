@@ -3,7 +3,7 @@ import { type ErrorCode, EXIT, WaysignError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { explainFault } from "../workspace/faults.ts";
 
-export const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
+const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   bad_input: 400,
   unauthorized: 401,
   forbidden: 403,

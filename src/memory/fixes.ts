@@ -36,7 +36,7 @@ export function recordFix(
   sighting: Sighting,
   draft: FixDraft,
 ): Written {
-  const text = storedText(board, draft);
+  const text = storedText(board, draft.text);
   const { fingerprint } = sighting.failure;
   const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
   return board.write(() => {
@@ -56,7 +56,7 @@ export function recordFix(
 
 /** A new version starts without votes: they were cast on other words. */
 export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
-  const text = storedText(board, draft);
+  const text = storedText(board, draft.text);
   if (text === fix.text) return keep(board, agent, fix, draft);
   const { id: fixId, versionId: parentId, sighting, authorId, change } = fix;
   return write(board, agent, {
@@ -87,7 +87,7 @@ export function reviewFix(board: Board, agent: Agent, fix: Fix, verdict: Verdict
   });
 }
 
-function storedText(board: Board, { text }: FixDraft): string {
+export function storedText(board: Board, text: string): string {
   return printable(board.world.redact(text)).trim();
 }
 

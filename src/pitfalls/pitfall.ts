@@ -1,3 +1,5 @@
+import { listed } from "../base/text.ts";
+
 export const PITFALL_FORMAT = 1;
 
 /** Each with its heading, and what to write under it. */
@@ -66,6 +68,10 @@ export interface Pitfall extends Compiled {
 export function emptySections({ sections }: Pick<Written, "sections">): Section[] {
   return SECTION_NAMES.filter((name) => name !== "dead_ends" && sections[name] === "");
 }
+
+/** As in "root cause and prevention". */
+export const describeSections = (names: readonly Section[]): string =>
+  listed(names.map((name) => SECTIONS[name].heading.toLowerCase()));
 
 export const isOpen = ({ status }: Written): boolean => status === "draft" || status === "active";
 

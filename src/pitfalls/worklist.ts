@@ -1,14 +1,14 @@
 // What `consolidate` proposes. It changes nothing: each item names the command that would.
 import { formatDuration } from "../base/duration.ts";
 import { GAPS_SHOWN_MAX } from "../base/limits.ts";
-import { listed, plural } from "../base/text.ts";
+import { plural } from "../base/text.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { sameFailures } from "../memory/links.ts";
 import { recurringFailures } from "../memory/meetings.ts";
 import { isMuted } from "../memory/notices.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { findDuplicates } from "./duplicates.ts";
-import { emptySections, isOpen, type Pitfall, SECTIONS } from "./pitfall.ts";
+import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
 import type { Weighed } from "./recurrence.ts";
 import { type Standing, whyObsolete } from "./rules/standing.ts";
 import type { CheckVersions } from "./versions/check.ts";
@@ -81,7 +81,7 @@ function toComplete(pitfall: Weighed): Proposal {
   const empty = emptySections(pitfall);
   if (empty.length === 0) return { why: "It is marked as a draft.", command: verifyCommand(pitfall) };
   return {
-    why: `It still needs its ${listed(empty.map((name) => SECTIONS[name].heading.toLowerCase()))}.`,
+    why: `It still needs its ${describeSections(empty)}.`,
     command: `waysign pitfall edit ${pitfall.id} ${empty.map((name) => `--${name.replace("_", "-")} "…"`).join(" ")}`,
   };
 }

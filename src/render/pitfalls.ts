@@ -4,12 +4,12 @@ import type { ResultOf } from "../operations/operation.ts";
 import type { pitfallList, pitfallReindex, pitfallValidate } from "../operations/pitfalls/read.ts";
 import type { rulesList } from "../operations/pitfalls/rules.ts";
 import type { PitfallView } from "../operations/pitfalls/shared.ts";
-import { emptySections, SECTION_NAMES, SECTIONS } from "../pitfalls/pitfall.ts";
+import { describeSections, emptySections, SECTION_NAMES, SECTIONS } from "../pitfalls/pitfall.ts";
 import { INSTRUCTION_FILES } from "../pitfalls/rules/reference.ts";
 import type { Item, Worklist } from "../pitfalls/worklist.ts";
 import { MORE } from "./memory.ts";
 import { paint } from "./text/colour.ts";
-import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
+import { labelledQuotation, lines, quotation, sections, table, wrap } from "./text/layout.ts";
 import { COLUMNS } from "./text/width.ts";
 
 type One = { pitfall: PitfallView };
@@ -26,15 +26,13 @@ const WORK_TITLES: Record<keyof Worklist, string> = {
   gaps: "Failures that keep coming back, with no pitfall",
 };
 
-const part = (label: string, text: string): string => text && lines(paint("bold", label), quotation(text));
-
 export function renderDrafted({ pitfall }: One): string {
-  const empty = emptySections({ sections: pitfall }).map((name) => SECTIONS[name].heading.toLowerCase());
+  const empty = emptySections({ sections: pitfall });
   return lines(
     wrap(`Wrote ${pitfall.id} to ${pitfall.path}`),
-    part("Title", pitfall.title),
-    part(SECTIONS.solution.heading, pitfall.solution),
-    empty.length > 0 && wrap(`It is a draft until it has its ${listed(empty)}.`),
+    labelledQuotation("Title", pitfall.title),
+    labelledQuotation(SECTIONS.solution.heading, pitfall.solution),
+    empty.length > 0 && wrap(`It is a draft until it has its ${describeSections(empty)}.`),
   );
 }
 
@@ -44,7 +42,7 @@ export function renderChanged({ pitfall: { id, status, hits, path } }: One): str
 
 export function renderPitfall({ pitfall }: One): string {
   const ranges = (label: string, named: Record<string, string>): string =>
-    part(
+    labelledQuotation(
       label,
       Object.entries(named)
         .map((entry) => entry.join(" "))
@@ -57,9 +55,9 @@ export function renderPitfall({ pitfall }: One): string {
     lines(renderChanged({ pitfall }), quotation(pitfall.title)),
     ranges("Affects", pitfall.affects_versions),
     ranges("Fixed in", pitfall.fixed_in),
-    ...SECTION_NAMES.map((name) => part(SECTIONS[name].heading, pitfall[name])),
-    part("Also", pitfall.notes),
-    part("Latest hits", hits.join("\n")),
+    ...SECTION_NAMES.map((name) => labelledQuotation(SECTIONS[name].heading, pitfall[name])),
+    labelledQuotation("Also", pitfall.notes),
+    labelledQuotation("Latest hits", hits.join("\n")),
   );
 }
 

@@ -13,7 +13,7 @@ import { type AnyMatch, hasUsableFix, isFailure, isPitfall, type Packet } from "
 import type { PitfallMatch } from "../recall/pitfalls/match.ts";
 import { renderFix, renderWarning } from "./memory.ts";
 import { paint } from "./text/colour.ts";
-import { lines, quotation, sections, wrap } from "./text/layout.ts";
+import { labelledQuotation, lines, quotation, sections, wrap } from "./text/layout.ts";
 
 type Explained = ResultOf<typeof explain>["events"][number];
 
@@ -63,7 +63,7 @@ function headingOf(kind: string, { id, match, confidence, score }: AnyMatch): st
 function renderPitfallMatch(match: PitfallMatch): string {
   const { title, reason, source, warnings, fixes } = match;
   const part = (label: string, text = ""): string =>
-    text && lines(paint("bold", label), quotation(clip(text, PITFALL_PART_CHARS_MAX)));
+    labelledQuotation(label, clip(text, PITFALL_PART_CHARS_MAX));
   return lines(
     headingOf("Pitfall", match),
     quotation(title),

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { lastPosition, markSent, outboxCounts, type QueuedEvent, unsentEvents } from "../../coord/outbox.ts";
+import { batchesOf } from "../base/batches.ts";
 import { WaysignError } from "../base/errors.ts";
 import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
@@ -41,8 +42,8 @@ async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void>
     })),
   ];
   const restoring = { projectId, restoreId: state.boardId, actor: { ...sender, agent: "waysign" } };
-  for (let start = 0; start < records.length; start += RESTORE_BATCH.records)
-    await knowledge.absorb({ ...restoring, records: records.slice(start, start + RESTORE_BATCH.records) });
+  for (const { batch } of batchesOf(records, RESTORE_BATCH.records))
+    await knowledge.absorb({ ...restoring, records: batch });
   advance(round, () => ({ lostRetention: undefined }));
 }
 

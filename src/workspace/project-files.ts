@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from "
 import { dirname, join } from "node:path";
 import { escapeGlob } from "../../coord/reservations/overlap.ts";
 import { messageOf, WaysignError } from "../base/errors.ts";
-import { replaceFile } from "../base/files.ts";
+import { isDanglingLink, replaceFile } from "../base/files.ts";
 import { gitIn, type Repository } from "../base/git/repository.ts";
 import { PROJECT_FILE_BYTES_MAX } from "../base/limits.ts";
 import { pathWithin, realPath } from "../base/paths.ts";
@@ -40,11 +40,9 @@ export function insideWorktree(workspace: Workspace, relativePath: string): stri
   return inner && !/(^|\/)\.git(\/|$)/i.test(inner) && !hasDanglingLink(path) ? path : undefined;
 }
 
-/** In a real path every other link is resolved, and a write would follow this one wherever it leads. */
+/** A write would follow it wherever it leads. */
 function hasDanglingLink(path: string): boolean {
-  if (existsSync(path)) return false;
-  const isLink = existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  return isLink || hasDanglingLink(dirname(path));
+  return !existsSync(path) && (isDanglingLink(path) || hasDanglingLink(dirname(path)));
 }
 
 /** Undefined where there is nothing, and "" for what is no plain file of a sensible size. */

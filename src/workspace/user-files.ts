@@ -16,7 +16,7 @@ import {
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, WaysignError } from "../base/errors.ts";
-import { cannotWrite, writeOrExplain } from "../base/files.ts";
+import { cannotWrite, isDanglingLink, writeOrExplain } from "../base/files.ts";
 import { HOST_FILE_BYTES_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
 import { detectEncoding } from "../failure/decode.ts";
@@ -74,9 +74,7 @@ function readBytes(path: string): Buffer {
 /** Where a write lands. A link stays a link, even one whose target does not exist yet. */
 export function targetOf(path: string): string {
   const real = realPath(path);
-  const isInFolder = existsSync(`${dirname(real)}/`);
-  const isDangling = isInFolder && lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isDangling ? realPath(resolve(dirname(real), readlinkSync(real))) : real;
+  return isDanglingLink(real) ? realPath(resolve(dirname(real), readlinkSync(real))) : real;
 }
 
 export function nearestExisting(path: string): string {

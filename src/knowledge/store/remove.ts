@@ -1,4 +1,5 @@
 // Deleting, for `forget` and for retention. The caller holds the project's lock.
+import { batchesOf } from "../../base/batches.ts";
 import { PUSH_EVENTS_MAX } from "../../base/limits.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { reindex } from "../search/entries.ts";
@@ -36,8 +37,8 @@ export async function reindexMany(
   scopeId: string,
   fingerprints: readonly string[],
 ): Promise<void> {
-  for (let start = 0; start < fingerprints.length; start += PUSH_EVENTS_MAX)
-    await reindex(transaction, scopeId, fingerprints.slice(start, start + PUSH_EVENTS_MAX));
+  for (const { batch } of batchesOf(fingerprints, PUSH_EVENTS_MAX))
+    await reindex(transaction, scopeId, batch);
 }
 
 export const fingerprintsOf = (rows: readonly { fingerprint: string }[]): string[] => [

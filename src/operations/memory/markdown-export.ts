@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { batchesOf } from "../../base/batches.ts";
 import { FIX_CHARS_MAX, LIST_ROWS_MAX, PUSH_EVENTS_MAX } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import { type Entry, withoutNotes } from "../../errkb/entry.ts";
@@ -45,14 +46,8 @@ async function failuresOf(context: Context, { knowledge, projectId }: Reach): Pr
     context.warn(`Of the failures without a fix, only those among the latest ${LIST_ROWS_MAX} are in it.`);
   const missing = new Set(allFixes(context.board).map(({ sighting }) => sighting.failure.fingerprint));
   for (const { fingerprint } of failures) missing.delete(fingerprint);
-  for (const rest = [...missing]; rest.length > 0; )
-    failures.push(
-      ...(await knowledge.failures({
-        projectId,
-        limit: PUSH_EVENTS_MAX,
-        only: rest.splice(0, PUSH_EVENTS_MAX),
-      })),
-    );
+  for (const { batch: only } of batchesOf([...missing], PUSH_EVENTS_MAX))
+    failures.push(...(await knowledge.failures({ projectId, limit: PUSH_EVENTS_MAX, only })));
   return failures.sort((first, second) => first.firstSeen.localeCompare(second.firstSeen));
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { batchesOf } from "../../base/batches.ts";
 import { IMPORTED_HITS_MAX, PUSH_EVENTS_MAX } from "../../base/limits.ts";
-import { plural, printable } from "../../base/text.ts";
+import { plural } from "../../base/text.ts";
 import { type Entry, withNotes } from "../../errkb/entry.ts";
 import { parseErrors, type ReadEntry } from "../../errkb/parse.ts";
 import type { Sighting } from "../../knowledge/events.ts";
@@ -8,7 +9,7 @@ import type { Fix, Reach } from "../../knowledge/knowledge.ts";
 import { sight } from "../../memory/capture/sighting.ts";
 import { recordFailure } from "../../memory/failures.ts";
 import { fixesFor } from "../../memory/fix-copy.ts";
-import { recordFix, reviseFix } from "../../memory/fixes.ts";
+import { recordFix, reviseFix, storedText } from "../../memory/fixes.ts";
 import type { Context } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { exportedText } from "./markdown-export.ts";
@@ -21,9 +22,9 @@ export const markdownImport = defineOperation({
     const entries = parseErrors(markdown);
     const reach = await context.synced();
     let imported = 0;
-    for (let start = 0; start < entries.length; start += PUSH_EVENTS_MAX) {
+    for (const { start, batch } of batchesOf(entries, PUSH_EVENTS_MAX)) {
       context.report.progress(`Importing entries: ${start} of ${entries.length}`);
-      imported += await importBatch(context, reach, entries.slice(start, start + PUSH_EVENTS_MAX));
+      imported += await importBatch(context, reach, batch);
     }
     const declined = entries.filter(({ status, versions, notes }) =>
       versions.length > 0 ? status === "wontfix" : notes,
@@ -100,9 +101,9 @@ async function addFix(
   { versions, notes }: Entry,
   sighting: Sighting,
 ): Promise<boolean> {
-  const { board, agent, workspace } = context;
+  const { board, agent } = context;
   const texts = versions.map((text, index) =>
-    printable(workspace.redact(index === versions.length - 1 ? withNotes(text, notes) : text)).trim(),
+    storedText(board, index === versions.length - 1 ? withNotes(text, notes) : text),
   );
   const [oldest, newest] = [texts[0], texts.at(-1)];
   if (oldest === undefined || newest === undefined) return false;

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { batchesOf } from "../../base/batches.ts";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../base/limits.ts";
 import { sight } from "../../memory/capture/sighting.ts";
 import { type Capture, recordFailure } from "../../memory/failures.ts";
@@ -18,11 +19,9 @@ export const record = defineOperation({
     const { agent, board, workspace, report } = context;
     const fingerprints: (string | null)[] = [];
     let recorded = 0;
-    for (let start = 0; start < events.length; start += BOARD_BATCH_EVENTS_MAX) {
+    for (const { start, batch } of batchesOf(events, BOARD_BATCH_EVENTS_MAX)) {
       report.progress(`Recording events: ${start} of ${events.length}`);
-      const captures = events
-        .slice(start, start + BOARD_BATCH_EVENTS_MAX)
-        .map((event) => captureOf(workspace, event));
+      const captures = batch.map((event) => captureOf(workspace, event));
       board.write(() => {
         for (const capture of captures) if (capture && recordFailure(board, agent, capture)) recorded++;
       });

@@ -6,7 +6,7 @@ import { randomId } from "../../../coord/ids.ts";
 import { describeLeftOut, restoreBackup } from "../../backup/restore.ts";
 import { writeBackup } from "../../backup/write.ts";
 import { WaysignError } from "../../base/errors.ts";
-import { type Base, EMBEDDED } from "../../config/base.ts";
+import { EMBEDDED } from "../../config/base.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
 import { identityOf } from "../../sync/binding.ts";
@@ -27,12 +27,12 @@ export async function findHistory(context: Context, targetAddress: string): Prom
   const { workspace, board, report } = context;
   const boundTo = syncState.read(board)?.address;
   const bound = boundTo === undefined ? undefined : baseAt(workspace, boundTo);
-  const candidates: Base[] = [bound ?? baseOf(workspace), baseOf(workspace), EMBEDDED].filter(
-    (base) =>
-      addressOf(workspace, base) !== targetAddress &&
-      (base.kind !== "embedded" || existsSync(embeddedFolder(workspace.folders))),
+  const base = [bound, baseOf(workspace), EMBEDDED].find(
+    (one) =>
+      one &&
+      addressOf(workspace, one) !== targetAddress &&
+      (one.kind !== "embedded" || existsSync(embeddedFolder(workspace.folders))),
   );
-  const [base] = candidates;
   if (!base) return undefined;
 
   const connection = await context.keptOpen(connect(workspace, report.progress, { base }));

@@ -93,3 +93,8 @@ export function sections(...parts: (string | false | null | undefined)[]): strin
 export function lines(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
+
+/** Nothing, for no text. */
+export function labelledQuotation(label: string, text: string): string {
+  return text && lines(paint("bold", label), quotation(text));
+}
