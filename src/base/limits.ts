@@ -1,5 +1,5 @@
 // Every bound on input, waiting and output. The failure pipeline keeps its own in src/failure/limits.ts.
-import { DAY, HOUR, MINUTE, SECOND } from "./duration.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "./time/duration.ts";
 
 const MIB = 1024 * 1024;
 

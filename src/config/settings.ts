@@ -1,7 +1,6 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
 
 import { isAbsolute, posix } from "node:path";
-import { DURATION_FORM, formatDuration, parseDuration } from "../base/duration.ts";
 import {
   HOOK_DEADLINE_MS_MAX,
   MACHINE_NAME_CHARS_MAX,
@@ -9,6 +8,7 @@ import {
   PROJECT_NAME_CHARS_MAX,
 } from "../base/limits.ts";
 import { projectPattern } from "../base/project-patterns.ts";
+import { DURATION_FORM, formatDuration, parseDuration } from "../base/time/duration.ts";
 import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 import { patternProblem } from "./pattern.ts";

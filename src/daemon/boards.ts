@@ -1,9 +1,9 @@
 // Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
 
-import { HOUR } from "../base/duration.ts";
 import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
-import { withJitter } from "../base/retry.ts";
+import { HOUR } from "../base/time/duration.ts";
+import { withJitter } from "../base/time/retry.ts";
 import type { Connection } from "../sync/binding.ts";
 import type { Call } from "../sync/daemon/place.ts";
 import { sync } from "../sync/sync.ts";

@@ -1,12 +1,12 @@
 // The daemon's life: take the lock, then serve until there is a reason to end.
 import { existsSync, rmSync, statSync } from "node:fs";
 import { watch } from "chokidar";
-import { isoTime } from "../base/duration.ts";
 import { readNote, replaceFile } from "../base/files.ts";
 import { createLog, type Log } from "../base/log.ts";
 import { isNewerBuild, thisBuild } from "../base/package.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { processTable } from "../base/system/processes.ts";
+import { isoTime } from "../base/time/duration.ts";
 import type { Connection } from "../sync/binding.ts";
 import { isAskedToStop } from "../sync/daemon/control.ts";
 import { takeLock } from "../sync/daemon/lock.ts";

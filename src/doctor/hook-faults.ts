@@ -1,6 +1,6 @@
-import { DAY, formatAge, HOUR } from "../base/duration.ts";
 import { HOOK_LOG_SOURCE, logEntries, logFile } from "../base/log.ts";
 import { clip, plural } from "../base/text.ts";
+import { DAY, formatAge, HOUR } from "../base/time/duration.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { degraded, type Finding, note, ok } from "./check.ts";
 

@@ -1,10 +1,10 @@
 // The daemon and the knowledge base. Neither is started, made or migrated to find out.
 import { existsSync } from "node:fs";
-import { formatAge } from "../base/duration.ts";
 import { CONNECT_WAIT_MS } from "../base/limits.ts";
 import { logFile } from "../base/log.ts";
 import { packageVersion } from "../base/package.ts";
 import { schemaError } from "../base/schema-errors.ts";
+import { formatAge } from "../base/time/duration.ts";
 import { checkFolder } from "../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { HEALTH_ROUTE, remoteKnowledge } from "../knowledge/remote/calls.ts";

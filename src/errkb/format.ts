@@ -1,6 +1,6 @@
 import { fenced } from "../base/markdown.ts";
 import { oneLine, printable } from "../base/text.ts";
-import { timeText } from "../base/written-time.ts";
+import { timeText } from "../base/time/written-time.ts";
 import { type Entry, HISTORY_MARK, LABELS, type Label } from "./entry.ts";
 
 export function formatErrors(entries: readonly Entry[]): string {

@@ -1,7 +1,7 @@
 import { WaysignError } from "../base/errors.ts";
 import { EVENTS_PER_RECORD_MAX, FIX_CHARS_MAX } from "../base/limits.ts";
 import { CONFLICT_MARKER, codeBlocks, lineKinds, splitLines, withoutBlankEnds } from "../base/markdown.ts";
-import { parseTime } from "../base/written-time.ts";
+import { parseTime } from "../base/time/written-time.ts";
 import { ENTRY_STATUSES, type Entry, HISTORY_MARK, LABELS, type Label, withNotes } from "./entry.ts";
 
 export interface ReadEntry extends Entry {

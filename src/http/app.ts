@@ -3,7 +3,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { WaysignError } from "../base/errors.ts";
 import { CONNECT_WAIT_MS, SERVICE } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
-import { withDeadline } from "../base/retry.ts";
+import { withDeadline } from "../base/time/retry.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_METHODS, KNOWLEDGE_ROUTE } from "../knowledge/remote/calls.ts";
 import { respond } from "../knowledge/remote/respond.ts";

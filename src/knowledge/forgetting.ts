@@ -24,7 +24,7 @@ export interface Forgettable extends Pick<Source, "at" | "host" | "machine"> {
   fixId?: string;
 }
 
-/** Whether the tombstone means this, provided that it was made before. `store/forget.ts` says the same in SQL. */
+/** Whether the tombstone means this, provided that it was made before. `store/erasure/selected.ts` says the same in SQL. */
 export function covers({ selection, fixIds }: Tombstone): (thing: Forgettable) => boolean {
   const fixes = new Set(fixIds);
   return (thing) => fixes.has(thing.fixId ?? "") || (selection !== null && isSelected(selection, thing));

@@ -2,7 +2,7 @@ import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { randomId } from "../../coord/ids.ts";
 import { enqueue } from "../../coord/outbox.ts";
-import { isoTime } from "../base/duration.ts";
+import { isoTime } from "../base/time/duration.ts";
 import { shareable } from "../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type Source } from "../knowledge/events.ts";
 import { applyToCopy } from "./fix-copy.ts";

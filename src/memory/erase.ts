@@ -2,7 +2,7 @@
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
 import { eraseEvents, eventsAfter, type QueuedEvent } from "../../coord/outbox.ts";
-import { isoTime } from "../base/duration.ts";
+import { isoTime } from "../base/time/duration.ts";
 import type { EventBody, FixPayload } from "../knowledge/events.ts";
 import { covers, type Forgettable, type Tombstone } from "../knowledge/forgetting.ts";
 import type { Joined } from "../knowledge/knowledge.ts";

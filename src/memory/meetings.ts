@@ -1,6 +1,6 @@
 // How often a failure comes back on this board.
 import type { Board } from "../../coord/board.ts";
-import { DAY } from "../base/duration.ts";
+import { DAY } from "../base/time/duration.ts";
 
 export function noteMeeting(board: Board, agentName: string, fingerprint: string, atMs: number): void {
   const sql = "INSERT INTO meetings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)";

@@ -1,8 +1,9 @@
 // A change as a fix. Its id comes from what was changed, so two agents who did the same have one fix.
-import { isoTime } from "../base/duration.ts";
+
 import { derivedId } from "../base/hash.ts";
 import { QUIET_FIX_MS } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
+import { isoTime } from "../base/time/duration.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Change } from "../knowledge/change.ts";
 import type { FixPayload, Sighting, Source } from "../knowledge/events.ts";

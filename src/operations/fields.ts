@@ -1,7 +1,7 @@
 // The fields that operations share. A message completes "`field` …".
 import * as z from "zod/mini";
-import { isoTime, parseDuration } from "../base/duration.ts";
 import { oneLine } from "../base/text.ts";
+import { isoTime, parseDuration } from "../base/time/duration.ts";
 import { plainText } from "../failure/terminal.ts";
 
 export function maybeEmptyText(description: string, charsMax: number) {

@@ -1,10 +1,10 @@
 // INDEX.md changes with every hit, so git is told to ignore it.
 import { join } from "node:path";
-import { isoTime } from "../base/duration.ts";
 import { WaysignError } from "../base/errors.ts";
 import { inline, linkTarget } from "../base/markdown.ts";
 import { pathWithin } from "../base/paths.ts";
 import { plural } from "../base/text.ts";
+import { isoTime } from "../base/time/duration.ts";
 import { ensureLine, ignoreInGit, readProjectFile, writeProjectFile } from "../workspace/project-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Folder, INDEX_NAME, shownPath } from "./folders.ts";

@@ -1,5 +1,5 @@
 // How often and how lately a pitfall has struck. All of it is derived, and none stored.
-import { SECOND } from "../base/duration.ts";
+import { SECOND } from "../base/time/duration.ts";
 import { sameFailures } from "../memory/links.ts";
 import { meetingTimes } from "../memory/meetings.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,7 +1,8 @@
 // What `consolidate` proposes. It changes nothing: each item names the command that would.
-import { formatDuration } from "../base/duration.ts";
+
 import { GAPS_SHOWN_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { sameFailures } from "../memory/links.ts";
 import { recurringFailures } from "../memory/meetings.ts";

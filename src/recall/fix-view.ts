@@ -1,5 +1,5 @@
-import { formatAge } from "../base/duration.ts";
 import { clip, oneLine } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { Attempt } from "../knowledge/change.ts";
 import type { FixOrigin } from "../knowledge/events.ts";
 import type { Fix, FixVersion } from "../knowledge/knowledge.ts";

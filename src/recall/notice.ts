@@ -1,8 +1,8 @@
 // What an agent is told, unasked, about a failure. It costs attention, so it is short.
 
-import { formatAge } from "../base/duration.ts";
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX } from "../base/limits.ts";
 import { clip, listed, oneLine, plural, quoted } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { Retries } from "../knowledge/knowledge.ts";
 import {
   bodyOf,

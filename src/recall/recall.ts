@@ -1,5 +1,5 @@
-import { isoTime } from "../base/duration.ts";
 import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../base/limits.ts";
+import { isoTime } from "../base/time/duration.ts";
 import type { Elsewhere, Fix, Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";

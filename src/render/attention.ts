@@ -1,6 +1,7 @@
 // What `status` puts first: the things that will not mend themselves.
-import { formatAge } from "../base/duration.ts";
+
 import { plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { status } from "../operations/board/status.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { sideNames } from "./board.ts";

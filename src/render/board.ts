@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { formatAge } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { leave, post, register } from "../operations/board/agents.ts";
 import type { inbox, send } from "../operations/board/mail.ts";
 import type { reserve, unreserve } from "../operations/board/reservations.ts";

@@ -1,6 +1,6 @@
-import { formatAge } from "../base/duration.ts";
 import { homeFolder, pathWithin } from "../base/paths.ts";
 import { oneLine, printable } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { notices } from "../operations/hosts/control.ts";
 import type { init } from "../operations/hosts/init.ts";
 import type { ResultOf } from "../operations/operation.ts";

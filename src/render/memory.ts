@@ -1,5 +1,5 @@
-import { formatAge } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { Listing, show } from "../operations/memory/browse.ts";
 import type { feedback, fix as recordFix } from "../operations/memory/fixes.ts";
 import type { record } from "../operations/memory/record.ts";

@@ -1,5 +1,5 @@
-import { formatAge } from "../base/duration.ts";
 import { listed, plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { pitfallList, pitfallReindex, pitfallValidate } from "../operations/pitfalls/read.ts";
 import type { rulesList } from "../operations/pitfalls/rules.ts";

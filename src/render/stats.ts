@@ -1,5 +1,5 @@
-import { formatAge, formatDuration } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
+import { formatAge, formatDuration } from "../base/time/duration.ts";
 import type { stats } from "../operations/memory/stats.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { paint } from "./text/colour.ts";

@@ -1,7 +1,7 @@
 // The board on one screen, however full it is.
 import { PRIORITIES } from "../../coord/tasks/task.ts";
-import { formatDuration } from "../base/duration.ts";
 import { oneLine, plural } from "../base/text.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import { type Concern, concernsOf, type Status } from "./attention.ts";
 import { taskNotes } from "./tasks.ts";
 import { type Colour, paint } from "./text/colour.ts";

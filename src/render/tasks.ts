@@ -1,6 +1,6 @@
-import { formatAge } from "../base/duration.ts";
 import { pathWithin } from "../base/paths.ts";
 import { oneLine, plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { claim, Handover } from "../operations/tasks/claim.ts";
 import type { done, Moved } from "../operations/tasks/progress.ts";

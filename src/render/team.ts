@@ -1,4 +1,4 @@
-import { formatAge } from "../base/duration.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { describePlan, type teamJoin } from "../operations/team/join.ts";
 import type { tokenCreate, tokenList } from "../operations/team/tokens.ts";

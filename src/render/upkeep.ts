@@ -1,5 +1,5 @@
-import { formatAge } from "../base/duration.ts";
 import { listed, plural } from "../base/text.ts";
+import { formatAge } from "../base/time/duration.ts";
 import type { Counts, RetentionDays } from "../knowledge/upkeep.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import type { dbBackup, dbRestore } from "../operations/store/backup.ts";

@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from "node:fs";
 import { WaysignError } from "../base/errors.ts";
 import type { Progress } from "../base/progress.ts";
-import { retrying } from "../base/retry.ts";
+import { retrying } from "../base/time/retry.ts";
 import { EMBEDDED } from "../config/base.ts";
 import { checkFolder, isDamage } from "../knowledge/drivers/embedded-faults.ts";
 import { daemonKnowledge } from "../sync/daemon/client.ts";

@@ -1,9 +1,9 @@
 // Stores what a replay has learned of the caller's project. Ids come from the transcripts, so a second run adds nothing.
 import type { Board } from "../../coord/board.ts";
-import { isoTime } from "../base/duration.ts";
 import { derivedId } from "../base/hash.ts";
 import { BOARD_BATCH_EVENTS_MAX } from "../base/limits.ts";
 import type { Progress } from "../base/progress.ts";
+import { isoTime } from "../base/time/duration.ts";
 import type { EventBody } from "../knowledge/events.ts";
 import { emit } from "../memory/emit.ts";
 import { fixById } from "../memory/fix-copy.ts";

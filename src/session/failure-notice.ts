@@ -1,8 +1,8 @@
 // What an agent is told of a failure: when it meets one, and when a fix for it turns up.
 import { type Agent, agentById } from "../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../coord/agents/liveness.ts";
-import { formatAge, isoTime } from "../base/duration.ts";
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../base/limits.ts";
+import { formatAge, isoTime } from "../base/time/duration.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { type Episode, fingerprintOf } from "../learning/episode.ts";
 import { commitOf } from "../learning/live/commit.ts";

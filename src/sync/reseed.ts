@@ -1,8 +1,8 @@
 // The outbox forgets after seven days, but a board that starts over must not leave what it knows behind.
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter, isQueued, type QueuedEvent } from "../../coord/outbox.ts";
-import { isoTime } from "../base/duration.ts";
 import { derivedId } from "../base/hash.ts";
+import { isoTime } from "../base/time/duration.ts";
 import { shareable } from "../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";

@@ -2,9 +2,9 @@
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
 import { pruneOutbox } from "../../coord/outbox.ts";
-import { DAY, isoTime } from "../base/duration.ts";
 import { BOARD_KEPT, EPISODE_IDLE_MS_MAX, MEETINGS_KEPT, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
-import { lookAtRoutine, type Routine } from "../base/routine.ts";
+import { DAY, isoTime } from "../base/time/duration.ts";
+import { lookAtRoutine, type Routine } from "../base/time/routine.ts";
 import { syncState } from "./state.ts";
 
 const routineFact = defineFact<Routine>("tidied");

@@ -6,11 +6,11 @@ import type { Board } from "../../coord/board.ts";
 import { defineFact, type Fact } from "../../coord/facts.ts";
 import { ifWritable } from "../../coord/fault.ts";
 import { randomId } from "../../coord/ids.ts";
-import { DAY } from "../base/duration.ts";
 import { normaliseOrigin } from "../base/git/origin.ts";
 import { findRepository, gitIn, type Repository } from "../base/git/repository.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
+import { DAY } from "../base/time/duration.ts";
 import { nameFromRoot, provisionalName } from "../knowledge/project-names.ts";
 import type { Workspace } from "./workspace.ts";
 

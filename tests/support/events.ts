@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { DAY } from "../../src/base/duration.ts";
 import { derivedId } from "../../src/base/hash.ts";
+import { DAY } from "../../src/base/time/duration.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 
 const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" };

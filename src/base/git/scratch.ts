@@ -5,10 +5,10 @@ import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs"
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { MINUTE } from "../duration.ts";
 import { WaysignError } from "../errors.ts";
 import type { Env } from "../paths.ts";
 import { pidExists } from "../system/machine.ts";
+import { MINUTE } from "../time/duration.ts";
 import { type GitResult, gitAsync, withoutGitLocation } from "./git.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,6 +1,6 @@
-import { formatAge } from "../../base/duration.ts";
 import { EXIT } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
+import { formatAge } from "../../base/time/duration.ts";
 import type { ResultOf } from "../../operations/operation.ts";
 import { dbBackup, dbRestore } from "../../operations/store/backup.ts";
 import { daemonStatus, daemonStop } from "../../operations/store/daemon.ts";

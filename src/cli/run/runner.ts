@@ -1,10 +1,10 @@
 // `run` on a CI runner, which starts empty and vanishes. So it syncs by itself, and has no daemon.
 
 import { outboxCounts } from "../../../coord/outbox.ts";
-import { formatDuration } from "../../base/duration.ts";
 import { messageOf, WaysignError } from "../../base/errors.ts";
-import { withDeadline } from "../../base/retry.ts";
 import { plural } from "../../base/text.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import { withDeadline } from "../../base/time/retry.ts";
 import type { Reach } from "../../knowledge/knowledge.ts";
 import { knowledgeThrough } from "../../knowledge/remote/calls.ts";
 import { connect, type OpenConnection } from "../../sync/connect.ts";

@@ -1,7 +1,14 @@
 import type { Transaction } from "../drivers/database.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
-import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../store/apply-fixes.ts";
-import { addVotes } from "../store/outcomes.ts";
+import {
+  addVersion,
+  createFix,
+  endQuiet,
+  markChanged,
+  promote,
+  reindexFix,
+} from "../store/intake/apply-fixes.ts";
+import { addVotes } from "../store/intake/outcomes.ts";
 import type { Sender } from "../upkeep.ts";
 import type { RecordOf } from "./records.ts";
 

@@ -3,10 +3,10 @@ import { BACKUP } from "../../base/limits.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
 import type { RequestOf } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
+import { retentionDays } from "../store/erasure/retention.ts";
+import { TOMBSTONE_COLUMNS } from "../store/erasure/tombstones.ts";
 import { FAILURE_COLUMNS } from "../store/failures.ts";
-import { retentionDays } from "../store/retention.ts";
 import { isoText } from "../store/sql.ts";
-import { TOMBSTONE_COLUMNS } from "../store/tombstones.ts";
 import type { TakePage } from "../upkeep.ts";
 import type { BackupRecord, ProjectRecord } from "./records.ts";
 

@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { RETENTION_DAYS_MAX } from "../../base/limits.ts";
 import { OUTCOMES, VERDICTS } from "../events.ts";
-import { change, failure, id, lookup, sighting, source } from "../store/event-schema.ts";
+import { change, failure, id, lookup, sighting, source } from "../store/intake/event-schema.ts";
 
 export const BACKUP_FORMAT = 1;
 

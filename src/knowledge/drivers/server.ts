@@ -2,7 +2,7 @@ import pg from "pg";
 import { messageOf, WaysignError } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
 import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
-import { retrying } from "../../base/retry.ts";
+import { retrying } from "../../base/time/retry.ts";
 import { publicAddress, withParameters } from "../../config/database-url.ts";
 import { type Database, SCHEMA, type Transaction, type TransactionKind } from "./database.ts";
 

@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { SECOND } from "../../base/duration.ts";
 import { messageOf, WaysignError } from "../../base/errors.ts";
 import { errorCode } from "../../base/files.ts";
 import { CONNECT_WAIT_MS } from "../../base/limits.ts";
-import { retrying } from "../../base/retry.ts";
+import { SECOND } from "../../base/time/duration.ts";
+import { retrying } from "../../base/time/retry.ts";
 import type { OpenKnowledge } from "../knowledge.ts";
 import type { TakePage } from "../upkeep.ts";
 import { HEALTH_ROUTE, remoteKnowledge } from "./calls.ts";

@@ -2,7 +2,7 @@ import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { FailureDetail, Fix, Knowledge, Page, Pulled, RequestOf } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
-import { flakyFailures } from "./apply-retries.ts";
+import { flakyFailures } from "./intake/apply-retries.ts";
 import { linksOf } from "./links.ts";
 import { isoText } from "./sql.ts";
 

@@ -2,12 +2,12 @@
 import { type Database, queryRow } from "../drivers/database.ts";
 import type { Joined, JoinRequest } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
-import { flakyFailures } from "./apply-retries.ts";
+import { retentionDays } from "./erasure/retention.ts";
+import { countTombstones, tombstonesOf } from "./erasure/tombstones.ts";
+import { flakyFailures } from "./intake/apply-retries.ts";
 import { linksOf } from "./links.ts";
 import { placeBoard } from "./projects.ts";
-import { retentionDays } from "./retention.ts";
 import { elsewhere } from "./team.ts";
-import { countTombstones, tombstonesOf } from "./tombstones.ts";
 
 const PROGRESS = `SELECT
   (SELECT json_build_object('position', position, 'eventId', event_id) FROM boards WHERE id = $1) AS last,

@@ -9,9 +9,9 @@ import type { Sighting } from "../events.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { underPresentRules } from "../refingerprint.ts";
 import { reindex } from "../search/entries.ts";
-import { ensureFailure } from "./apply-failures.ts";
-import { markChanged } from "./apply-fixes.ts";
 import { FAILURE_COLUMNS } from "./failures.ts";
+import { ensureFailure } from "./intake/apply-failures.ts";
+import { markChanged } from "./intake/apply-fixes.ts";
 import { lockProject } from "./locks.ts";
 import { ADD_THEIRS, isoText } from "./sql.ts";
 

@@ -13,7 +13,6 @@ import {
   unreadMessages,
 } from "../../../coord/mail.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
-import { isoTime, parseDuration } from "../../base/duration.ts";
 import { WaysignError } from "../../base/errors.ts";
 import {
   AGENT_NAME_CHARS_MAX,
@@ -22,6 +21,7 @@ import {
   LIST_ROWS_MAX,
   NOTE_CHARS_MAX,
 } from "../../base/limits.ts";
+import { isoTime, parseDuration } from "../../base/time/duration.ts";
 import { closest } from "../../base/words/spelling.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../workspace/identity.ts";
 import type { Context } from "../context.ts";

@@ -5,7 +5,7 @@ import type { Post } from "../../../coord/agents/posts.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Reservation } from "../../../coord/reservations/reservations.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
-import { isoTime } from "../../base/duration.ts";
+import { isoTime } from "../../base/time/duration.ts";
 import { agentsOn, withAudience } from "../../radar/announce.ts";
 import type { Conflict, Quiet } from "../../radar/conflict.ts";
 

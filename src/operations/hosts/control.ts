@@ -1,9 +1,9 @@
 // How a user stays in charge of what waysign does unasked.
 import * as z from "zod/mini";
 import { agentByName } from "../../../coord/agents/agent.ts";
-import { isoTime } from "../../base/duration.ts";
 import { WaysignError } from "../../base/errors.ts";
 import { AGENT_NAME_CHARS_MAX, NOTICES_KEPT_MAX, NOTICES_SHOWN_DEFAULT } from "../../base/limits.ts";
+import { isoTime } from "../../base/time/duration.ts";
 import { mutedFailures, sentNotices, setMuted } from "../../memory/notices.ts";
 import { isDisabledByVariable, setSwitch } from "../../workspace/switch.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { isoTime } from "../../base/duration.ts";
 import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX, PROJECT_NAME_CHARS_MAX } from "../../base/limits.ts";
+import { isoTime } from "../../base/time/duration.ts";
 import type { Failure } from "../../failure/types.ts";
 import type { KnownFailure, Retries } from "../../knowledge/knowledge.ts";
 import { pendingFailures } from "../../memory/failures.ts";

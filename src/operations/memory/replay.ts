@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { DAY } from "../../base/duration.ts";
 import { PATH_CHARS_MAX } from "../../base/limits.ts";
 import { userPath } from "../../base/paths.ts";
+import { DAY } from "../../base/time/duration.ts";
 import { findTranscripts } from "../../replay/files.ts";
 import { Journal } from "../../replay/journal.ts";
 import { judge } from "../../replay/judge.ts";

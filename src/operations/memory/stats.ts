@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { formatDuration } from "../../base/duration.ts";
 import { SAVED_MS, UNFIXED_SHOWN_MAX } from "../../base/limits.ts";
+import { formatDuration } from "../../base/time/duration.ts";
 import { flag } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { inProject, project } from "./browse.ts";

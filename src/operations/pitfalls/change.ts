@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { RULE_CHARS_MAX } from "../../base/limits.ts";
-import { timeText } from "../../base/written-time.ts";
+import { timeText } from "../../base/time/written-time.ts";
 import { addHit, type Edit, setField, setTitle, withdrawField } from "../../pitfalls/file/edit.ts";
 import type { Pitfall, Status } from "../../pitfalls/pitfall.ts";
 import { versionChecker } from "../../pitfalls/versions/check.ts";

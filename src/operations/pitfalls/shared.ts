@@ -1,5 +1,5 @@
-import { isoTime } from "../../base/duration.ts";
 import { WaysignError } from "../../base/errors.ts";
+import { isoTime } from "../../base/time/duration.ts";
 import { readPitfalls } from "../../pitfalls/copy.ts";
 import { canonicalId, ID_FORM } from "../../pitfalls/pitfall.ts";
 import { bySalience, type Weighed, weigh } from "../../pitfalls/recurrence.ts";

@@ -7,7 +7,7 @@ import {
   type TaskStatus,
   taskLabel,
 } from "../../../coord/tasks/task.ts";
-import { isoTime } from "../../base/duration.ts";
+import { isoTime } from "../../base/time/duration.ts";
 
 export interface TaskView {
   id: string;

@@ -1,6 +1,6 @@
 // Changes to a file's text. Each leaves all other lines as they were written.
 import { inline, lineEndOf } from "../../base/markdown.ts";
-import { timeText } from "../../base/written-time.ts";
+import { timeText } from "../../base/time/written-time.ts";
 import { type Hit, PITFALL_FORMAT, type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../pitfall.ts";
 import { bodyLines } from "./body.ts";
 import { type Outline, outlineOf, type Span } from "./outline.ts";

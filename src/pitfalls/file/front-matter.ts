@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { VERSION_RANGES_MAX } from "../../base/limits.ts";
-import { parseTime, TIME_FORM } from "../../base/written-time.ts";
+import { parseTime, TIME_FORM } from "../../base/time/written-time.ts";
 import {
   canonicalId,
   ID_FORM,

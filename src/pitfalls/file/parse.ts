@@ -1,7 +1,7 @@
 import { PITFALL_TITLE_CHARS_MAX } from "../../base/limits.ts";
 import { CONFLICT_MARKER, codeBlocks, fromInline, type LineKind } from "../../base/markdown.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import { leadingTime } from "../../base/written-time.ts";
+import { leadingTime } from "../../base/time/written-time.ts";
 import {
   emptySections,
   type Hit,

@@ -3,9 +3,9 @@
 import { basename } from "node:path";
 import { LINE_KINDS, type LogLine } from "../../../coord/tasks/log.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../../coord/tasks/task.ts";
-import { isoTime } from "../../base/duration.ts";
 import { NOTE_CHARS_MAX, PATH_CHARS_MAX, UNCOMMITTED_PATHS_MAX } from "../../base/limits.ts";
 import { fromInline, inline } from "../../base/markdown.ts";
+import { isoTime } from "../../base/time/duration.ts";
 import type { Redact } from "../../failure/types.ts";
 import { isId, storedFields, storedText } from "./stored-fields.ts";
 

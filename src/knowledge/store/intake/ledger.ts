@@ -1,4 +1,4 @@
-import type { Transaction } from "../drivers/database.ts";
+import type { Transaction } from "../../drivers/database.ts";
 
 interface Entry {
   id: string;

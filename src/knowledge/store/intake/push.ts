@@ -1,22 +1,22 @@
 // Takes a batch from a board's outbox, and applies each event once.
 
-import type { QueuedEvent } from "../../../coord/outbox.ts";
-import { isoTime } from "../../base/duration.ts";
-import { messageOf } from "../../base/errors.ts";
-import { errorCode } from "../../base/files.ts";
-import type { Database, Transaction } from "../drivers/database.ts";
-import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
-import type { Pushed, PushRequest } from "../knowledge.ts";
-import type { Sender } from "../upkeep.ts";
+import type { QueuedEvent } from "../../../../coord/outbox.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { errorCode } from "../../../base/files.ts";
+import { isoTime } from "../../../base/time/duration.ts";
+import type { Database, Transaction } from "../../drivers/database.ts";
+import { EVENT_FORMAT, type KnowledgeEvent } from "../../events.ts";
+import type { Pushed, PushRequest } from "../../knowledge.ts";
+import type { Sender } from "../../upkeep.ts";
+import { countTombstones } from "../erasure/tombstones.ts";
+import { lockProject } from "../locks.ts";
+import { nowMs } from "../sql.ts";
 import { applyFailures } from "./apply-failures.ts";
 import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "./apply-fixes.ts";
 import { applyRetries } from "./apply-retries.ts";
 import { applyOutcome, applyReview } from "./apply-votes.ts";
 import { eventSchema } from "./event-schema.ts";
 import { admit } from "./ledger.ts";
-import { lockProject } from "./locks.ts";
-import { nowMs } from "./sql.ts";
-import { countTombstones } from "./tombstones.ts";
 
 /** Bad data, a broken constraint, a value past a limit: sending it again would change nothing. */
 const UNACCEPTABLE_STATE = /^(22|23|54)[0-9A-Z]{3}$/;

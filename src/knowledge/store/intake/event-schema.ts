@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../events.ts";
+import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../../events.ts";
 
 export const id = z.string().check(z.minLength(1));
 const optionalText = z.nullable(z.string());

@@ -1,7 +1,7 @@
-import { type Queryable, queryRow } from "../drivers/database.ts";
-import type { Tombstone } from "../forgetting.ts";
-import type { Joined } from "../knowledge.ts";
-import { ageMs, isoText } from "./sql.ts";
+import { type Queryable, queryRow } from "../../drivers/database.ts";
+import type { Tombstone } from "../../forgetting.ts";
+import type { Joined } from "../../knowledge.ts";
+import { ageMs, isoText } from "../sql.ts";
 
 export const TOMBSTONE_COLUMNS = `id, ${isoText("at")} AS at, selection, fix_ids AS "fixIds"`;
 

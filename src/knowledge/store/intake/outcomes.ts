@@ -1,7 +1,7 @@
 // Votes. After a loss, a board's copy gives only their number. Stand-ins then hold the fix's trust, and
 // each gives way to a real vote of its time that turns up, from another board or a backup.
-import type { Transaction } from "../drivers/database.ts";
-import type { FixPayload, OutcomePayload } from "../events.ts";
+import type { Transaction } from "../../drivers/database.ts";
+import type { FixPayload, OutcomePayload } from "../../events.ts";
 
 export type Vote = Pick<OutcomePayload, "agentId" | "episode" | "outcome" | "at">;
 

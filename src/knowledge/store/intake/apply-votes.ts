@@ -1,9 +1,9 @@
 // What agents and people say of a version.
-import type { Transaction } from "../drivers/database.ts";
-import type { OutcomePayload, ReviewPayload } from "../events.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Transaction } from "../../drivers/database.ts";
+import type { OutcomePayload, ReviewPayload } from "../../events.ts";
+import type { Sender } from "../../upkeep.ts";
+import { audit } from "../audit.ts";
 import { endQuiet, markChanged, requireOwn, UnacceptableEvent } from "./apply-fixes.ts";
-import { audit } from "./audit.ts";
 import { addVotes } from "./outcomes.ts";
 
 export async function applyReview(

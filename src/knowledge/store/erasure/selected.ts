@@ -1,7 +1,7 @@
 // What a selection means in SQL. `forgetting.ts` says the same for boards and backups.
-import type { Queryable } from "../drivers/database.ts";
-import type { Selection } from "../forgetting.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
+import type { Queryable } from "../../drivers/database.ts";
+import type { Selection } from "../../forgetting.ts";
+import { GLOBAL_SCOPE } from "../../project-names.ts";
 
 export interface Selected {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];

@@ -1,8 +1,8 @@
 // Deleting, for `forget` and for retention. The caller holds the project's lock.
-import { batchesOf } from "../../base/batches.ts";
-import { PUSH_EVENTS_MAX } from "../../base/limits.ts";
-import type { Transaction } from "../drivers/database.ts";
-import { reindex } from "../search/entries.ts";
+import { batchesOf } from "../../../base/batches.ts";
+import { PUSH_EVENTS_MAX } from "../../../base/limits.ts";
+import type { Transaction } from "../../drivers/database.ts";
+import { reindex } from "../../search/entries.ts";
 
 /** Returns the fingerprints that they were for. */
 export async function removeFixes(transaction: Transaction, ids: readonly string[]): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RETRY } from "./limits.ts";
+import { RETRY } from "../limits.ts";
 
 /** So that a team's machines do not all return to a server at once. */
 export const withJitter = (ms: number): number => ms * (0.5 + Math.random());

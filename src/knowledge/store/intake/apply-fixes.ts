@@ -1,10 +1,10 @@
-import { queryRow, type Transaction } from "../drivers/database.ts";
-import type { FailurePayload, FixPayload, Source } from "../events.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
-import { reindex } from "../search/entries.ts";
-import type { Sender } from "../upkeep.ts";
+import { queryRow, type Transaction } from "../../drivers/database.ts";
+import type { FailurePayload, FixPayload, Source } from "../../events.ts";
+import { GLOBAL_SCOPE } from "../../project-names.ts";
+import { reindex } from "../../search/entries.ts";
+import type { Sender } from "../../upkeep.ts";
+import { audit } from "../audit.ts";
 import { ensureFailure } from "./apply-failures.ts";
-import { audit } from "./audit.ts";
 import { addStandIns } from "./outcomes.ts";
 
 /** An event that would fail the same way however often it was sent. */

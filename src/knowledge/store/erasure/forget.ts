@@ -1,16 +1,17 @@
 // Takes what a person selects out of every table, and leaves the tombstone by which the boards follow.
-import { isoTime } from "../../base/duration.ts";
-import { STATS } from "../../base/limits.ts";
-import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import { describeSelection, type Selection } from "../forgetting.ts";
-import type { RequestOf } from "../knowledge.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
-import type { Forgotten } from "../upkeep.ts";
-import { audit } from "./audit.ts";
-import { lockProject } from "./locks.ts";
+
+import { STATS } from "../../../base/limits.ts";
+import { isoTime } from "../../../base/time/duration.ts";
+import { type Database, type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
+import { describeSelection, type Selection } from "../../forgetting.ts";
+import type { RequestOf } from "../../knowledge.ts";
+import { GLOBAL_SCOPE } from "../../project-names.ts";
+import type { Forgotten } from "../../upkeep.ts";
+import { audit } from "../audit.ts";
+import { lockProject } from "../locks.ts";
+import { nowMs } from "../sql.ts";
 import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
 import { findSelected, isSelected, OCCURRENCE_IS_SELECTED, parametersOf, type Selected } from "./selected.ts";
-import { nowMs } from "./sql.ts";
 import { addTombstone } from "./tombstones.ts";
 
 const ERASE_PAYLOADS = `UPDATE events SET payload = NULL

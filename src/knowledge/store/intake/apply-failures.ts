@@ -1,6 +1,6 @@
-import type { Transaction } from "../drivers/database.ts";
-import type { FailurePayload } from "../events.ts";
-import { reindex } from "../search/entries.ts";
+import type { Transaction } from "../../drivers/database.ts";
+import type { FailurePayload } from "../../events.ts";
+import { reindex } from "../../search/entries.ts";
 
 type Seen = Pick<FailurePayload, "at" | "sighting">;
 
