@@ -3,20 +3,26 @@
 // chunk is converted afterwards.
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { build, transform } from "esbuild";
-import { sharedCore } from "./shared-core.mjs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { chunkFunction } from "./chunk-function.mjs";
+import { groupedChunks } from "./grouped-chunks.mjs";
 
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
-/** Beside its entry, what nearly every call of a program needs. */
-const CORES = {
-  "dist/cli": ["src/cli/operation-command.ts", "src/operations/fields.ts"],
-  "dist/hook": [],
+/** Each group becomes one chunk: the first is what nearly every call of a program needs. */
+const GROUPS = {
+  "dist/cli": [{ modules: ["src/cli/main.ts", "src/cli/operation-command.ts", "src/operations/fields.ts"] }],
+  "dist/hook": [
+    { modules: ["src/session/hook.ts"] },
+    {
+      modules: ["src/session/command-result.ts", "src/recall/pitfalls/find.ts"],
+      notFor: /^src\/(config|library)\/|pre-commit/,
+    },
+  ],
 };
 const LOADERS = { "dist/cli": "waysign", "dist/hook": "waysign-hook" };
 const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
-const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
 
 // `dependencies` holds only what cannot be bundled: PGlite finds its WebAssembly beside its own files, and pg
 // probes for optional packages. Of better-sqlite3 that is only the addon, whose path we pass in place of `bindings`.
@@ -34,37 +40,14 @@ async function bundle(outdir, entry) {
     splitting: true,
     write: false,
     metafile: true,
-    plugins: [sharedCore([entry, ...CORES[outdir]])],
+    plugins: [groupedChunks(GROUPS[outdir])],
     external: EXTERNAL,
     // Its main entry hides its imports from a bundler.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
-  for (const file of outputFiles) await writeCommonJs(file);
+  mkdirSync(outdir, { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, await chunkFunction(text, TARGET));
   return Object.keys(metafile.inputs);
-}
-
-/** esbuild's own conversion defines each of hundreds of exports twice over, one call at a time. */
-function withPlainExports(chunk) {
-  return chunk.replace(/^export \{([^}]*)\};$/m, (_, list) => {
-    const getters = [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
-      ([, local, name = local]) => `get ${name}() { return ${local}; }`,
-    );
-    return `Object.defineProperty(module.exports = { ${getters.join(", ")} }, "__esModule", { value: true });`;
-  });
-}
-
-async function writeCommonJs({ path, text }) {
-  const { code } = await transform(withPlainExports(text).replaceAll("import.meta.url", MODULE_URL), {
-    ...TARGET,
-    format: "cjs",
-    minifySyntax: true,
-    // Less to parse at each start. Names stay, for stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { "dynamic-import": false },
-  });
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, code);
 }
 
 /** It loads a program's chunks, with bytecode that it keeps under an id of their content. */

@@ -14,5 +14,6 @@ async function main(): Promise<void> {
   if (handled) chunks.keepBytecode(handled);
 }
 
-// A host may take any exit code but 0 as an order to block its agent.
-main().catch(() => {});
+// A host may take any exit code but 0 as an order to block its agent. All is written, so Node need not tidy up.
+const end = (): never => process.exit(0);
+main().then(end, end);

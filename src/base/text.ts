@@ -1,6 +1,9 @@
+import { anyScript } from "./any-script.ts";
+
 /** Control characters but newline and tab, and the marks that reorder a line on the screen. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
 const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+const WORDS = anyScript(String.raw`[\p{L}\p{N}]+`, "gu");
 const LINE_BREAK = /\r\n?|[\u0085\u2028\u2029]/g;
 
 /** Text that a terminal only displays, and never obeys. */
@@ -36,7 +39,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 /** Lower-case letters and digits of any script, joined by hyphens. */
 export function slug(text: string, charsMax: number): string {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = text.toLowerCase().match(WORDS(text)) ?? [];
   return [...words.join("-")].slice(0, charsMax).join("").replace(/-$/, "");
 }
 
@@ -52,9 +55,16 @@ export function listed(items: readonly string[], lastWord = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${lastWord} ${items.at(-1)}`;
 }
 
+const PLAIN_NAME_SOURCE = String.raw`^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$`;
+const plainNameFor = anyScript(PLAIN_NAME_SOURCE);
+
 /** Of a token, a namespace or the like. It is safe as a file's name. */
 export const PLAIN_NAME = {
-  pattern: /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
+  fits: (text: string): boolean => plainNameFor(text).test(text),
+  /** For a schema. */
+  get pattern(): RegExp {
+    return new RegExp(PLAIN_NAME_SOURCE, "u");
+  },
   form: "up to 64 letters, digits and . _ -",
 };
 

@@ -1,5 +1,5 @@
 // A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
-import { enableFlag } from "../base/chunks/v8-flags.ts";
+import { changeFlags, turnOn } from "../base/chunks/v8-flags.ts";
 import { REDACT_PATTERN_CHARS_MAX } from "../base/limits.ts";
 
 const ORDINARY_TEXT = "Error: cannot find module";
@@ -38,5 +38,5 @@ function hasNestedRepeat(source: string): boolean {
 
 /** For what no look at a pattern can catch: V8 then changes to its linear engine when a match runs away. */
 export function boundBacktracking(): void {
-  enableFlag("enable-experimental-regexp-engine-on-excessive-backtracks");
+  changeFlags(turnOn("enable-experimental-regexp-engine-on-excessive-backtracks"));
 }

@@ -194,7 +194,7 @@ export const SETTINGS = {
     files: ["user", "project"],
     default: DEFAULT_NAMESPACE,
     form: PLAIN_NAME.form,
-    parse: (text) => (PLAIN_NAME.pattern.test(text) ? canonicalName(text) : undefined),
+    parse: (text) => (PLAIN_NAME.fits(text) ? canonicalName(text) : undefined),
   },
   "library.conversations": { ...toggle, files: ["user"], default: "false" },
   "library.counts": { ...toggle, files: ["user"], variable: "WAYSIGN_LIBRARY_COUNTS" },

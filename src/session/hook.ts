@@ -1,9 +1,11 @@
 // `waysign-hook HOST`. Whatever is broken, it exits 0 in time and the agent works on.
+
 import { lacksAddon } from "../../coord/fault.ts";
 import { ADAPTERS } from "../../hooks/adapters.ts";
 import type { Answer, HostAdapter, HostEvent } from "../../hooks/event.ts";
 import { IF_ON, NO_NEWS, PRE_COMMIT } from "../../hooks/shared/contract.ts";
 import { parseObject } from "../../hooks/shared/payload.ts";
+import { expectShortRun } from "../base/chunks/short-run.ts";
 import { runThroughLauncher } from "../base/launchers.ts";
 import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "../base/limits.ts";
 import type { Env } from "../base/paths.ts";
@@ -36,6 +38,7 @@ export async function runHook(args: readonly string[], env: Env): Promise<Handle
 
 async function answerHost(host: HostAdapter, args: readonly string[], env: Env): Promise<Handled> {
   const json = await readPayload().catch((error: unknown) => void logFault(error, env, host.name));
+  expectShortRun(json?.length ?? 0);
   const payload = parseObject(json);
   const event = host.toEvent(payload);
   let [hasAnswered, hasWorked] = [false, false];

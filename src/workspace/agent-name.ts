@@ -1,10 +1,11 @@
 import { basename } from "node:path";
+import { anyScript } from "../base/any-script.ts";
 import { WaysignError } from "../base/errors.ts";
 import { AGENT_NAME_CHARS_MAX } from "../base/limits.ts";
 import { slug } from "../base/text.ts";
 import type { Workspace } from "./workspace.ts";
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:/-]*$/u;
+const NAME = anyScript(String.raw`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:/-]*$`);
 /** In mail, these mean everybody, a task's holder and the board itself. */
 const RESERVED = /^(all|T-\d+|waysign)$/i;
 const FOLDER_CHARS_MAX = 20;
@@ -35,6 +36,9 @@ export function subagentName(parentName: string): string {
 
 function isUsable(name: string, redact: Workspace["redact"]): boolean {
   return (
-    name.length <= AGENT_NAME_CHARS_MAX && NAME.test(name) && !RESERVED.test(name) && redact(name) === name
+    name.length <= AGENT_NAME_CHARS_MAX &&
+    NAME(name).test(name) &&
+    !RESERVED.test(name) &&
+    redact(name) === name
   );
 }

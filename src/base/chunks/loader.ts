@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { Script } from "node:vm";
 import type { CodeCache } from "./code-cache.ts";
-import { isTuned, withoutEnabledFlags } from "./v8-flags.ts";
+import { isTuned, underUsualFlags } from "./v8-flags.ts";
 
 interface Module {
   exports: unknown;
@@ -13,7 +13,9 @@ interface Module {
 type Wrapped = (module: Module, exports: unknown, require: unknown, file: string, folder: string) => void;
 
 /** Imported all over, slow to load, and not used by most calls. */
-const LOADED_ON_USE = /^node:(crypto|child_process|module|os|timers\/promises|tty)$/;
+const LOADED_ON_USE = ["crypto", "child_process", "module", "os", "timers/promises", "tty"].map(
+  (name) => `node:${name}`,
+);
 
 export class ChunkLoader {
   readonly #folder: string;
@@ -30,23 +32,27 @@ export class ChunkLoader {
   }
 
   readonly load = (name: string): unknown => {
-    if (name.startsWith("./")) return (this.#modules.get(name) ?? this.#run(name)).exports;
-    if (LOADED_ON_USE.test(name)) return loadedOnUse(name);
-    return process.getBuiltinModule(name) ?? this.#require(name);
+    const known = this.#modules.get(name);
+    if (known) return known.exports;
+    if (name.startsWith("./")) return this.#run(name).exports;
+    const exports = LOADED_ON_USE.includes(name) ? loadedOnUse(name) : (builtin(name) ?? this.#require(name));
+    this.#modules.set(name, { exports });
+    return exports;
   };
 
   /** After the work, since only the functions that have run are compiled. So each kind of call adds its own, once. */
   keepBytecode(kindOfCall: string): void {
     const cache = this.#cache;
     if (!cache || isTuned() || (!this.#hasCompiled && cache.serves(kindOfCall))) return;
-    withoutEnabledFlags(() => cache.write(this.#scripts, kindOfCall));
+    underUsualFlags(() => cache.write(this.#scripts, kindOfCall));
   }
 
   #run(name: string): Module {
     const filename = this.#folder + sep + name.slice("./".length);
-    const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+    // The build writes each chunk as one function, and in ASCII, so that the text is used as it is read.
+    const source = readFileSync(filename).toString("latin1");
     const cachedData = this.#cache?.read(name);
-    const script = withoutEnabledFlags(() => new Script(source, { filename, cachedData }));
+    const script = underUsualFlags(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
     if (!cachedData || script.cachedDataRejected) this.#hasCompiled = true;
 
@@ -57,8 +63,14 @@ export class ChunkLoader {
   }
 }
 
+const builtin = (name: string): object | undefined => underUsualFlags(() => process.getBuiltinModule(name));
+
 function loadedOnUse(name: string): object {
-  const real = (): object => process.getBuiltinModule(name) ?? {};
+  let loaded: object | undefined;
+  const real = (): object => {
+    loaded ??= builtin(name) ?? {};
+    return loaded;
+  };
   return new Proxy(
     {},
     {

@@ -1,37 +1,65 @@
-// V8 rejects bytecode that was made under other flags, so the loader must know of those that we change.
+// V8 rejects bytecode that was made under other flags, Node's own included. So code is loaded under the usual ones.
 
-interface Changes {
-  enabled: Set<string>;
+/** What sets a flag, and what puts it back. */
+export type FlagChange = readonly [set: string, undo: string];
+
+interface FlagSetter {
+  setFlagsFromString(flag: string): void;
+}
+
+interface State {
+  changes: Map<string, string>;
   isTuned: boolean;
+  setter?: FlagSetter;
 }
 
 /** On the global object, since the loader and the chunks each have a copy of this file. */
-const CHANGES = Symbol.for("waysign V8 flags");
-const shared = globalThis as { [CHANGES]?: Changes };
-shared[CHANGES] ??= { enabled: new Set(), isTuned: false };
-const changes = shared[CHANGES];
+const STATE = Symbol.for("waysign V8 flags");
+const shared = globalThis as { [STATE]?: State };
+shared[STATE] ??= { changes: new Map(), isTuned: false };
+const state = shared[STATE];
 
-const setFlag = (flag: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flag);
+export const turnOn = (name: string): FlagChange => [`--${name}`, `--no-${name}`];
+export const turnOff = (name: string): FlagChange => [`--no-${name}`, `--${name}`];
 
-/** One that is off by default. */
-export function enableFlag(name: string): void {
-  changes.enabled.add(name);
-  setFlag(`--${name}`);
+export function changeFlags(...changes: readonly FlagChange[]): void {
+  for (const [set, undo] of changes) state.changes.set(set, undo);
+  setFlags(state.changes.keys());
 }
 
 /** For a process that lives long. The default cannot be read back, so it keeps no bytecode afterwards. */
 export function tuneFlag(name: string, value: number): void {
-  changes.isTuned = true;
-  setFlag(`--${name}=${value}`);
+  state.isTuned = true;
+  setFlags([`--${name}=${value}`]);
 }
 
-export const isTuned = (): boolean => changes.isTuned;
+export const isTuned = (): boolean => state.isTuned;
 
-export function withoutEnabledFlags<T>(work: () => T): T {
-  for (const name of changes.enabled) setFlag(`--no-${name}`);
+export function underUsualFlags<T>(work: () => T): T {
+  if (state.changes.size === 0) return work();
+  setFlags(state.changes.values());
   try {
     return work();
   } finally {
-    for (const name of changes.enabled) setFlag(`--${name}`);
+    setFlags(state.changes.keys());
+  }
+}
+
+function setFlags(flags: Iterable<string>): void {
+  state.setter ??= bareSetter() ?? process.getBuiltinModule("node:v8");
+  state.setter.setFlagsFromString([...flags].join(" "));
+}
+
+/** The binding behind node:v8, without the streams that take that module 2 ms to load. Not every Node offers it. */
+function bareSetter(): FlagSetter | undefined {
+  const { noDeprecation } = process;
+  try {
+    process.noDeprecation ||= true;
+    const binding = (process as unknown as { binding(name: "v8"): Partial<FlagSetter> }).binding("v8");
+    return binding.setFlagsFromString && (binding as FlagSetter);
+  } catch {
+    return undefined;
+  } finally {
+    if (!noDeprecation) process.noDeprecation = false;
   }
 }

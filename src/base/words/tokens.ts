@@ -1,15 +1,18 @@
 // The one tokenizer, for all that is searched by words.
+import { anyScript } from "../any-script.ts";
 
 /** Chinese and Japanese put no spaces between words, so every two neighbouring characters count as one. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--[${UNSPACED}]]`;
 /** `left-pad`, `src/app.ts` and `1.2.3` are one word each. Their parts are tokens too. */
-const WORD = new RegExp(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}+)*`, "gv");
-const PART_BOUNDARY = /[-._/]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+const WORD = anyScript(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}+)*`, "gv");
+const PART_BOUNDARY = anyScript(
+  String.raw`[-._/]+|(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}])`,
+);
 /** What redaction and normalising leave in place of text, such as `<secret>`. */
 const MASK = /<[a-z]+>/g;
 
-const UNSPACED_START = new RegExp(`^[${UNSPACED}]`, "u");
+const UNSPACED_START = anyScript(`^[${UNSPACED}]`);
 const FILLERS = new Set(
   (
     "a an the of to in on at for from with and or is are was be it this that i my we do does did how why what when " +
@@ -27,7 +30,7 @@ export interface Piece {
 }
 
 export function* piecesOf(text: string): Generator<Piece> {
-  for (const [word, run] of text.normalize("NFKC").replace(MASK, " ").matchAll(WORD)) {
+  for (const [word, run] of text.normalize("NFKC").replace(MASK, " ").matchAll(WORD(text))) {
     const isLong = !run && word.length > WORD_CHARS_MAX;
     yield { text: isLong ? [...word].slice(0, WORD_CHARS_MAX).join("") : word, isRun: run !== undefined };
   }
@@ -56,8 +59,8 @@ export function wordsOf(text: string): string[] {
 
 /** What a word is made of: a path's names, the parts of camel and snake case, or single characters. */
 export function partsOf(word: string): string[] {
-  if (UNSPACED_START.test(word)) return [...word];
-  return [...word.split("/"), ...word.split(PART_BOUNDARY)]
+  if (UNSPACED_START(word).test(word)) return [...word];
+  return [...word.split("/"), ...word.split(PART_BOUNDARY(word))]
     .filter((part) => part.length > 1)
     .map((part) => part.toLowerCase());
 }

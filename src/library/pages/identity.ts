@@ -18,7 +18,7 @@ export function identityOf(kind: PageKind, path: string, page: Page): Identity {
   const [, ...inner] = path.normalize("NFC").split("/");
   const named = (field: string, fallback: string): string => {
     const name = canonicalName(page.field(field) || fallback);
-    if (PLAIN_NAME.pattern.test(name)) return name;
+    if (PLAIN_NAME.fits(name)) return name;
     throw new PageFault(`needs \`${field}\` to be ${PLAIN_NAME.form}`);
   };
   const stated = statedVisibility(page) || (kind === "trace" ? "private" : "team");

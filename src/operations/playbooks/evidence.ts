@@ -64,7 +64,7 @@ export const evidence = defineOperation({
 function observation(context: Context, { playbooks }: Inquiry, given: Given): Finding {
   const { redact, config } = context.workspace;
   const named = (given.supports ?? given.refutes ?? "").trim();
-  const isNew = isNovel(named) && PLAIN_NAME.pattern.test(named) && !withId(playbooks.cards, named);
+  const isNew = isNovel(named) && PLAIN_NAME.fits(named) && !withId(playbooks.cards, named);
   const { id: card, family } = isNew
     ? { id: named, family: named }
     : required("card", playbooks.cards, named);

@@ -1,9 +1,12 @@
+import { anyScript } from "../../../base/any-script.ts";
 import { EMAIL_MASK, USER_MASK } from "../masks.ts";
 import { hide } from "./rule.ts";
 
 /** Not the user of a git remote, a password before its host, a version, a scaled image or a unit of systemd. */
-const EMAIL_ADDRESS =
-  /(?<![\p{L}\p{N}_.%+-])(?!git@)[\p{L}\p{N}_.%+-]{1,64}(?:@|%40)(?<!:\/\/[^\s/:]{0,100}:\S{1,100})(?!\dx\.)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?!(?:service|socket|timer|js|ts|json|tgz|patch)\b)[A-Za-z]{2,24}\b(?!\.\d)/gu;
+const EMAIL_ADDRESS = anyScript(
+  String.raw`(?<![\p{L}\p{N}_.%+-])(?!git@)[\p{L}\p{N}_.%+-]{1,64}(?:@|%40)(?<!:\/\/[^\s/:]{0,100}:\S{1,100})(?!\dx\.)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?!(?:service|socket|timer|js|ts|json|tgz|patch)\b)[A-Za-z]{2,24}\b(?!\.\d)`,
+  "gu",
+);
 
 /** At the start of a path, or behind a drive, a mount point or a flag. Not in `src/home/` or `GET /home/`. */
 const HOME_FOLDER =

@@ -15,12 +15,12 @@ interface Hiding {
 /** Hides the pattern's capture group, which must end the match, or else the whole match. */
 export function hide(
   hints: readonly string[],
-  pattern: RegExp,
+  pattern: RegExp | ((text: string) => RegExp),
   { mask = SECRET_MASK, when }: Hiding = {},
 ): Rule {
   const find = (text: string) => {
     const spans: Span[] = [];
-    for (const match of text.matchAll(pattern)) {
+    for (const match of text.matchAll(pattern instanceof RegExp ? pattern : pattern(text))) {
       const value = match[1] ?? match[0];
       const end = match.index + match[0].length;
       if (when?.(value) ?? true) spans.push({ start: end - value.length, end, mask });

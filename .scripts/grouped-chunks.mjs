@@ -1,11 +1,18 @@
 // esbuild makes a chunk for each set of import() targets that reaches a module, which would cut what every call
 // needs into dozens of files. If each target also imports those modules, they all stay in one.
-import { relative, resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 
-export function sharedCore(cores) {
-  const imports = cores.map((core) => `import ${JSON.stringify(resolve(core))};`).join("\n");
+const quoted = (path) => JSON.stringify(resolve(path));
+
+/** A group is `modules`, and `notFor`, which matches the targets that must load without it. */
+export function groupedChunks(groups) {
+  const importsFor = (target) =>
+    groups
+      .filter(({ notFor }) => !notFor?.test(target.replaceAll(sep, "/")))
+      .flatMap(({ modules }) => modules.map((module) => `import ${quoted(module)};\n`))
+      .join("");
   return {
-    name: "shared-core",
+    name: "grouped-chunks",
     setup(bundler) {
       bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
         kind === "dynamic-import"
@@ -13,7 +20,7 @@ export function sharedCore(cores) {
           : undefined,
       );
       bundler.onLoad({ filter: /^/, namespace: "lazy" }, ({ path }) => ({
-        contents: `${imports}\nexport * from ${JSON.stringify(resolve(path))};`,
+        contents: `${importsFor(path)}export * from ${quoted(path)};`,
         resolveDir: ".",
       }));
     },
