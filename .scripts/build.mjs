@@ -11,7 +11,18 @@ import { groupedChunks } from "./grouped-chunks.mjs";
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
 /** Each group becomes one chunk: the first is what nearly every call of a program needs. */
 const GROUPS = {
-  "dist/cli": [{ modules: ["src/cli/main.ts", "src/cli/operation-command.ts", "src/operations/fields.ts"] }],
+  "dist/cli": [
+    { modules: ["src/cli/main.ts"] },
+    {
+      modules: [
+        "src/cli/operation-command.ts",
+        "src/operations/tasks/shared.ts",
+        "src/operations/board/views.ts",
+        "src/render/tasks.ts",
+        "src/radar/announce.ts",
+      ],
+    },
+  ],
   "dist/hook": [
     { modules: ["src/session/hook.ts"] },
     {
@@ -59,6 +70,7 @@ function bundleLoader([outdir, program]) {
     entryPoints: [`bin/${program}.ts`],
     outfile: `${outdir}/${program}.cjs`,
     bundle: true,
+    minifyWhitespace: true,
     define: { BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)) },
   });
 }
@@ -103,13 +115,13 @@ function writeLicences(inputs) {
   writeFileSync("dist/THIRD-PARTY-LICENCES.txt", notices.join("\n\n"));
 }
 
-/** So that a call need not hash the board's migrations to know that they are unaltered. */
+/** So that a call need not read the board's migrations to know that it has had them. */
 function writeChecksums() {
-  const texts = readdirSync("migrations/board").map((file) =>
-    readFileSync(join("migrations/board", file), "utf8"),
-  );
-  const checksums = texts.map((text) => [text, createHash("sha256").update(text).digest("hex")]);
-  writeFileSync("dist/checksums.json", JSON.stringify(checksums));
+  const checksums = readdirSync("migrations/board").map((file) => {
+    const text = readFileSync(join("migrations/board", file), "utf8").replaceAll("\r\n", "\n");
+    return [file, createHash("sha256").update(text).digest("hex")];
+  });
+  writeFileSync("dist/checksums.json", JSON.stringify(Object.fromEntries(checksums)));
 }
 
 rmSync("dist", { recursive: true, force: true });

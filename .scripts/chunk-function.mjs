@@ -2,12 +2,14 @@
 import { transform } from "esbuild";
 
 const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
+const MODULE_META = { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" };
 
 export async function chunkFunction(chunk, target) {
   const plain = withPlainExports(withPlainImports(chunk)).replaceAll("import.meta.url", MODULE_URL);
   const { code } = await transform(plain, {
     ...target,
     format: "cjs",
+    define: MODULE_META,
     minifySyntax: true,
     // Less to parse at each start. Names stay, for stack traces.
     minifyWhitespace: true,

@@ -1,8 +1,11 @@
-import { closeSync, constants, openSync, writeSync } from "node:fs";
+import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { BoardFault, guarded } from "./fault.ts";
 import { inTurn, type Sqlite, type Statement } from "./sqlite.ts";
 import type { Moment, Surroundings } from "./surroundings.ts";
+
+/** Whoever opens the board next reads all of it. */
+const LEFT_LOG_BYTES_MAX = 512 * 1024;
 
 export const touchFile = (folder: string): string => join(folder, "changed");
 
@@ -97,6 +100,15 @@ export class Board {
 
   close(): void {
     this.#sqlite.close();
+  }
+
+  /**
+   * For a process that is about to end. Closing the last connection folds the log into the board and deletes it,
+   * with three waits for the disk, so that is left to whoever finds the log long.
+   */
+  leave(): void {
+    const log = statSync(`${this.#sqlite.name}-wal`, { throwIfNoEntry: false });
+    if (!log || log.size > LEFT_LOG_BYTES_MAX) this.close();
   }
 
   /** Watching the database's own files misses commits, so waiters watch one that is touched after each. */

@@ -68,7 +68,7 @@ function connect(options: BoardOptions): { sqlite: Sqlite; unwritable?: BoardFau
 }
 
 function connectToFile({ folder, busyTimeoutMs }: BoardOptions): Sqlite {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const sqlite = openSqlite(boardFile(folder), { timeout: busyTimeoutMs });
   try {
     switchToWal(sqlite, busyTimeoutMs);

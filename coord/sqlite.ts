@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, toNamespacedPath } from "node:path";
-import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { errorCode } from "./error-code.ts";
 
@@ -14,18 +13,14 @@ let addon: object | undefined;
 
 /** Where Node would find it. Asking Node takes longer than opening the board, and is left for unusual installs. */
 function loadAddon(): object {
-  for (
-    let folder = dirname(fileURLToPath(import.meta.url));
-    folder !== dirname(folder);
-    folder = dirname(folder)
-  ) {
+  for (let folder = import.meta.dirname; folder !== dirname(folder); folder = dirname(folder)) {
     const file = join(folder, "node_modules", ADDON);
     if (!existsSync(file)) continue;
     const loaded = { exports: {} };
     process.dlopen(loaded, toNamespacedPath(file));
     return loaded.exports;
   }
-  return createRequire(import.meta.url)(ADDON) as object;
+  return createRequire(import.meta.filename)(ADDON) as object;
 }
 
 /** Passing the addon lets the library's JavaScript be bundled. Its types know only a path here. */
@@ -47,7 +42,7 @@ export function hasAddon(): boolean {
 /** The package whose install script makes the addon. Undefined where even that is missing. */
 export function addonPackageFolder(): string | undefined {
   try {
-    return dirname(createRequire(import.meta.url).resolve("better-sqlite3/package.json"));
+    return dirname(createRequire(import.meta.filename).resolve("better-sqlite3/package.json"));
   } catch {
     return undefined;
   }

@@ -34,22 +34,41 @@ export interface SchemaStatus {
 export const LEDGER_QUERY = `SELECT version, name, checksum, oldest_client AS "oldestClient"
   FROM schema_migrations ORDER BY version`;
 
-/** `hashed` are texts whose SHA-256 is known already. */
-export function readMigrations(folder: string, hashed: ReadonlyMap<string, string> = new Map()): Migration[] {
+/** A file whose checksum the build has noted is read only when it is to be applied. */
+export function readMigrations(
+  folder: string,
+  checksums: Readonly<Record<string, string>> = {},
+): Migration[] {
   const files = readdirSync(folder).filter((file) => /^\d+-.*\.sql$/.test(file));
-  return files.sort().map((file) => {
+  return files.sort().map((file) => new MigrationFile(folder, file, checksums[file]));
+}
+
+class MigrationFile implements Migration {
+  readonly version: number;
+  readonly name: string;
+  readonly checksum: string;
+  readonly #folder: string;
+
+  constructor(folder: string, file: string, checksum: string | undefined) {
+    this.#folder = folder;
+    this.version = Number.parseInt(file, 10);
+    this.name = file.slice(0, -".sql".length);
+    this.checksum = checksum ?? createHash("sha256").update(this.sql).digest("hex");
+  }
+
+  get sql(): string {
     // A checkout with CRLF line ends must give the same checksum.
-    const sql = readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n");
-    const oldestClient = /^-- oldest client: (\d+)$/m.exec(sql)?.[1];
-    return {
-      version: Number.parseInt(file, 10),
-      name: file.slice(0, -".sql".length),
-      checksum: hashed.get(sql) ?? createHash("sha256").update(sql).digest("hex"),
-      oldestClient: oldestClient ? Number(oldestClient) : null,
-      sql,
-      extensions: sql.match(/(?<=^-- needs extension: )\w+$/gm) ?? [],
-    };
-  });
+    return readFileSync(join(this.#folder, `${this.name}.sql`), "utf8").replaceAll("\r\n", "\n");
+  }
+
+  get oldestClient(): number | null {
+    const stated = /^-- oldest client: (\d+)$/m.exec(this.sql)?.[1];
+    return stated ? Number(stated) : null;
+  }
+
+  get extensions(): string[] {
+    return this.sql.match(/(?<=^-- needs extension: )\w+$/gm) ?? [];
+  }
 }
 
 export function schemaStatus(known: readonly Migration[], ledger: readonly LedgerEntry[]): SchemaStatus {

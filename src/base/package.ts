@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { type Migration, readMigrations } from "../../migrations/ledger.ts";
 import { readNote } from "./files.ts";
 
 // This file is two folders below the package's root, and so is every bundle that it is built into.
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const ROOT = join(import.meta.dirname, "../..");
 
 export const CLI_PATH = join(ROOT, "dist/cli/waysign.cjs");
 export const HOOK_PATH = join(ROOT, "dist/hook/waysign-hook.cjs");
@@ -42,8 +41,9 @@ export function isNewerBuild(build: Build, than: Build): boolean {
 }
 
 export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
-  const hashed = new Map(readNote<[string, string][]>(join(ROOT, "dist/checksums.json")));
-  return readMigrations(join(ROOT, "migrations", store), hashed);
+  const checksums =
+    store === "board" ? readNote<Record<string, string>>(join(ROOT, "dist/checksums.json")) : undefined;
+  return readMigrations(join(ROOT, "migrations", store), checksums);
 }
 
 export function shippedPlugin(host: string): string {

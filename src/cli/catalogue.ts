@@ -5,6 +5,8 @@ export interface CommandGroup {
   title: Job;
   /** The first word of each of its commands, so that a call loads no other group. */
   words: readonly string[];
+  /** Agents call these all day, and each has little to do. */
+  isBrief?: boolean;
   load(): Promise<{ commands: CliCommand[] }>;
 }
 
@@ -18,17 +20,19 @@ export const GROUPS: readonly CommandGroup[] = [
   },
   { title: "Connect your agents:", words: ["mcp"], load: () => import("./commands/mcp.ts") },
   { title: "Connect your agents:", words: ["uninstall"], load: () => import("./commands/uninstall.ts") },
-  { title: "Share the work:", words: ["status"], load: () => import("./commands/status.ts") },
+  { title: "Share the work:", words: ["status"], isBrief: true, load: () => import("./commands/status.ts") },
   { title: "Share the work:", words: ["ui", "timeline"], load: () => import("./commands/ui.ts") },
   {
     title: "Share the work:",
     words: ["claim", "done", "release"],
+    isBrief: true,
     load: () => import("./commands/claims.ts"),
   },
   { title: "Share the work:", words: ["task"], load: () => import("./commands/tasks.ts") },
   {
     title: "Keep in touch:",
     words: ["post", "send", "inbox", "reserve", "unreserve", "conflicts", "register", "heartbeat", "leave"],
+    isBrief: true,
     load: () => import("./commands/board.ts"),
   },
   { title: "Fix it once:", words: ["run"], load: () => import("./commands/run.ts") },

@@ -1,5 +1,7 @@
 // The commander program for one call.
+
 import { Command, CommanderError } from "commander";
+import { expectShortRun } from "../base/chunks/short-run.ts";
 import { EXIT } from "../base/errors.ts";
 import { COLUMNS } from "../render/text/width.ts";
 import { GROUPS, TOPIC_SUMMARIES } from "./catalogue.ts";
@@ -33,6 +35,7 @@ export async function buildProgram(
     const text = await (await import("./overview.ts")).overview();
     root.helpInformation = () => `${text}\n`;
   }
+  if (groups.every(({ isBrief }) => isBrief)) expectShortRun();
   const loaded = await Promise.all(groups.map((group) => group.load()));
   // Declaring a command costs time, so its siblings are left out where they cannot be meant.
   const wanted = loaded

@@ -1,13 +1,10 @@
 // The fields that operations share. A message completes "`field` …".
 
 import * as z from "zod/mini";
-import { SCOPE, TOKEN_LIMITS_MAX } from "../base/limits.ts";
-import { canonicalName, oneLine, PLAIN_NAME } from "../base/text.ts";
+import { oneLine } from "../base/text.ts";
 import { isoTime, parseDuration } from "../base/time/duration.ts";
 import { parseTime } from "../base/time/written-time.ts";
 import { plainText } from "../failure/terminal.ts";
-import type { Redact } from "../failure/types.ts";
-import type { Scope } from "../playbooks/placeholders.ts";
 
 export function maybeEmptyText(description: string, charsMax: number) {
   return z
@@ -91,30 +88,3 @@ export function fingerprintField(description: string) {
 }
 
 export const fingerprint = fingerprintField("The failure's fingerprint");
-
-export function namespace(description: string) {
-  return formed(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);
-}
-
-/** Programs may give one in place of a list. */
-export function namespaces(description: string) {
-  const listed = z.transform((given) => (typeof given === "string" ? [given] : given));
-  return z.optional(z.pipe(listed, list(namespace(`${description}. May be repeated`), TOKEN_LIMITS_MAX)));
-}
-
-export const searchedNamespaces = namespaces("The library's namespace, if not the usual ones");
-
-const SCOPE_ENTRY = /^([a-z][\w-]{0,39})=([^\p{Cc}-]\P{Cc}*)$/iu;
-const scopeEntry = z.string("must be text").check(
-  z.maxLength(SCOPE.valueChars, `must be at most ${SCOPE.valueChars} characters`),
-  // No quoting keeps a program from taking such a value for a flag.
-  z.regex(SCOPE_ENTRY, "must be NAME=VALUE, on one line, with a value that does not start with a dash"),
-  z.describe("Fills a playbook's <node> with node=gpu-7. May be repeated"),
-);
-
-export const scopeField = z.optional(list(scopeEntry, SCOPE.names));
-
-export function scopeOf(entries: readonly string[] = [], redact: Redact): Scope {
-  const pairs = entries.map((entry) => SCOPE_ENTRY.exec(entry) ?? []);
-  return Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.toLowerCase(), redact(value)]));
-}

@@ -1,14 +1,18 @@
 // This is on the path of every failure, also in a project without playbooks.
+
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { packageCopy } from "../memory/packages.ts";
 import { insideWorktree } from "../workspace/project-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Undefined where there is none, as for a caller over HTTP. */
 export function playbookFolder(workspace: Workspace): string | undefined {
-  const folder =
-    workspace.repository && insideWorktree(workspace, workspace.config.settings["playbooks.folder"]);
-  return folder && existsSync(folder) ? folder : undefined;
+  const { repository, config } = workspace;
+  const setting = config.settings["playbooks.folder"];
+  return repository && existsSync(join(repository.worktree, setting))
+    ? insideWorktree(workspace, setting)
+    : undefined;
 }
 
 export function hasGuidance(workspace: Workspace): boolean {

@@ -4,7 +4,6 @@ import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
 import { watchCommand } from "../learning/live/watch.ts";
 import type { Report } from "../memory/capture/sighting.ts";
 import { forgetTold } from "../memory/told.ts";
-import { wakeDaemon } from "../sync/daemon/wake.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { reasonRequest, wantsToHear } from "./failure-notice.ts";
 
@@ -18,7 +17,6 @@ export function hearPass(
   forgetTold(board, agent, report.command);
   if (!hasEpisodesIn(board, agent)) return undefined;
   const hardWon = watchCommand(workspace, agent, { ...report, sighting: undefined, beganAtMs });
-  wakeDaemon(workspace);
   return hardWon && wantsToHear(workspace, hardWon.sighting.failure.fingerprint)
     ? reasonRequest(hardWon)
     : undefined;

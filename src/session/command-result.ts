@@ -10,7 +10,6 @@ import { fixNotice } from "../recall/notice.ts";
 import { type AnyMatch, isFailure, type Packet, type Sources } from "../recall/packet.ts";
 import { recall } from "../recall/recall.ts";
 import { glance } from "../sync/daemon/glance.ts";
-import { wakeDaemon } from "../sync/daemon/wake.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { hearPass } from "./command-pass.ts";
@@ -80,9 +79,7 @@ async function hearFailure(
     recordFailure(board, agent, { sighting, lookup });
     watchCommand(workspace, agent, { ...report, sighting, beganAtMs });
     const meeting = { agent, packet: { ...packet, fingerprint }, command: report.command, offersCapture };
-    const notice = failureNotice(workspace, meeting);
-    wakeDaemon(workspace);
-    return { ...heard, notice };
+    return { ...heard, notice: failureNotice(workspace, meeting) };
   } catch (error) {
     // A board that cannot be written may still know the fix.
     if (known?.match !== "exact" || !wantsToHear(workspace, fingerprint)) throw error;

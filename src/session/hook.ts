@@ -80,6 +80,6 @@ async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Pro
     await handleEvent(workspace, origin, event, send);
     return true;
   } finally {
-    workspace.close();
+    workspace.leave();
   }
 }

@@ -124,6 +124,11 @@ export class Workspace {
     return this.#board;
   }
 
+  /** In place of `close`, where the process ends next. */
+  leave(): void {
+    this.#board?.leave();
+  }
+
   close(): void {
     this.#board?.close();
     this.#board = undefined;

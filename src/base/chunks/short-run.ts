@@ -8,7 +8,7 @@ const V8_MAJOR_MAX = 14;
 const SHORT_RUN_CHARS_MAX = 64 * 1024;
 
 /** For a process that ends once it has worked through this much text. */
-export function expectShortRun(chars: number): void {
+export function expectShortRun(chars = 0): void {
   if (chars > SHORT_RUN_CHARS_MAX || Number.parseInt(process.versions.v8, 10) > V8_MAJOR_MAX) return;
   changeFlags(
     // A failure runs some 200 regular expressions, a few times each. Straight to plain machine code is four times as fast.

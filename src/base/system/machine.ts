@@ -49,8 +49,9 @@ export function pidExists(pid: number): boolean {
 
 function isRunning({ pid, started }: ProcessIdentity): boolean {
   if (!pidExists(pid)) return false;
+  const entry = processTable(pid);
   // A sandbox may hide the process table. Then the pid is all that there is to go by.
-  return processTable(process.pid) === undefined || processTable(pid)?.started === started;
+  return entry ? entry.started === started : processTable(process.pid) === undefined;
 }
 
 /** Git writes a linked worktree's `.git` file when it makes the worktree. */

@@ -91,6 +91,7 @@ async function hear(
     notice ??= newFixNotice(workspace, caller);
     if (notice) keepNotice(workspace.board, caller, "run", notice);
   });
+  wakeDaemon(workspace);
   return { ...heard, notice };
 }
 

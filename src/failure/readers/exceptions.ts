@@ -46,7 +46,10 @@ const readException: Reader = (page, index) => {
   const isPlain = message.startsWith("Error:") || message === "Error";
   if (isPlain && !range(index, finding.end).some((at) => FRAME.test(page.at(at)))) return undefined;
   const isUncaught = page.hasBefore(index + 1, UNCAUGHT) || page.hasBefore(page.lines.length, DIED);
-  return { ...finding, isCause: lead?.[1] !== undefined, isUncaught };
+  // Without the runtime's last word, the excerpt would read as a report of something caught.
+  const lastWord = range(finding.end, finding.end + 2).filter((at) => DIED.test(page.at(at)));
+  const evidence = [...finding.evidence, ...lastWord];
+  return { ...finding, evidence, isCause: lead?.[1] !== undefined, isUncaught };
 };
 
 const readRubyException: Reader = (page, index) => {

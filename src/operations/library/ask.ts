@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { ASK_EVIDENCE_DEFAULT, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../base/limits.ts";
 import { answerFrom } from "../../recall/evidence/answer.ts";
-import { count, searchedNamespaces, text } from "../fields.ts";
+import { count, text } from "../fields.ts";
 import { packetFor } from "../memory/recall.ts";
 import { defineOperation } from "../operation.ts";
+import { searchedNamespaces } from "./namespace-fields.ts";
 
 export const ask = defineOperation({
   name: "ask",

@@ -6,8 +6,9 @@ import { accept } from "../../library/conversations/accept.ts";
 import { captureTrace, saidIn } from "../../library/conversations/capture.ts";
 import { readStaged, type Staged, settle, stage } from "../../library/conversations/staged.ts";
 import type { Context } from "../context.ts";
-import { count, flag, maybeEmptyText, namespace as plainName, text } from "../fields.ts";
+import { count, flag, maybeEmptyText, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { namespace as plainName } from "./namespace-fields.ts";
 import {
   indexAfterWrite,
   namespacesOf,

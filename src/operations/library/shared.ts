@@ -15,7 +15,8 @@ import {
 import type { Library } from "../../library/library.ts";
 import type { LibraryAccess } from "../../library/search/access.ts";
 import type { Context } from "../context.ts";
-import { choice, namespace } from "../fields.ts";
+import { choice } from "../fields.ts";
+import { namespace } from "./namespace-fields.ts";
 
 export const documentId = namespace("Its id");
 export const oneNamespace = z.optional(namespace("Its namespace, if not the usual one"));

@@ -5,8 +5,9 @@ import { plural } from "../../base/text.ts";
 import { storedName } from "../../library/cards/edit.ts";
 import { type Proposal, Topics } from "../../library/topics/absorb.ts";
 import type { Context } from "../context.ts";
-import { flag, list, namespace as plainName, text } from "../fields.ts";
+import { flag, list, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { namespace as plainName } from "./namespace-fields.ts";
 import {
   cardAmong,
   indexAfterWrite,

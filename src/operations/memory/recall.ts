@@ -10,8 +10,10 @@ import { recall as recallPacket } from "../../recall/recall.ts";
 import { type Search, search as searchPacket } from "../../recall/search.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import type { Context } from "../context.ts";
-import { count, flag, scopeField, scopeOf, searchedNamespaces, text as textField } from "../fields.ts";
+import { count, flag, text as textField } from "../fields.ts";
+import { searchedNamespaces } from "../library/namespace-fields.ts";
 import { defineOperation } from "../operation.ts";
+import { scopeField, scopeOf } from "../playbooks/scope-field.ts";
 
 export const failedCommand = z.optional(
   z.string("must be text").check(z.describe("The command that failed")),

@@ -15,11 +15,12 @@ import { caseIdOf } from "../../investigations/snapshot.ts";
 import { examineReport } from "../../memory/capture/sighting.ts";
 import { addNamedTask } from "../../tasks/add.ts";
 import type { Context } from "../context.ts";
-import { scopeField, scopeOf, taskId, text } from "../fields.ts";
+import { taskId, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { granted } from "../tasks/refusals.ts";
 import { findTask, taskBoard } from "../tasks/shared.ts";
 import { taskView } from "../tasks/views.ts";
+import { scopeField, scopeOf } from "./scope-field.ts";
 import { guidanceOf, priorsIfAny } from "./shared.ts";
 
 const CONTEXT = "Context, not evidence";

@@ -6,8 +6,9 @@ import { filled } from "../../playbooks/placeholders.ts";
 import { isNovel, withId } from "../../playbooks/playbooks.ts";
 import { diagnose } from "../../recall/playbooks/find.ts";
 import { cardMatch } from "../../recall/playbooks/match.ts";
-import { count, scopeField, scopeOf, text } from "../fields.ts";
+import { count, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
+import { scopeField, scopeOf } from "./scope-field.ts";
 import { entryId, guidanceOf, noSuch, priorsAbout, priorsIfAny, required } from "./shared.ts";
 
 export const playbookKnowledge = defineOperation({

@@ -8,7 +8,8 @@ import { PACKAGE_STATUSES, type PackageRecord } from "../../knowledge/cases/reco
 import { shadowMatchesOf } from "../../playbooks/packages.ts";
 import { isFamily } from "../../playbooks/playbooks.ts";
 import type { Context } from "../context.ts";
-import { choice, list, namespace as plainName, text } from "../fields.ts";
+import { choice, list, text } from "../fields.ts";
+import { namespace as plainName } from "../library/namespace-fields.ts";
 import { defineOperation } from "../operation.ts";
 import { caseId, yes } from "./cases.ts";
 import { entryId, guidanceOf } from "./shared.ts";

@@ -5,7 +5,8 @@ import { projectPattern } from "../../base/project-patterns.ts";
 import { PLAIN_NAME } from "../../base/text.ts";
 import { type Access, hashOfToken, newToken } from "../../knowledge/access.ts";
 import type { Token } from "../../knowledge/upkeep.ts";
-import { flag, formed, list, namespaces, text } from "../fields.ts";
+import { flag, formed, list, text } from "../fields.ts";
+import { namespaces } from "../library/namespace-fields.ts";
 import { defineOperation } from "../operation.ts";
 
 const name = formed("Whose it is, as the audit log will show", PLAIN_NAME.pattern, PLAIN_NAME.form, String);

@@ -73,5 +73,5 @@ function placeIn(folder: string): DaemonPlace {
 
 /** For the owner alone: whoever can write there can give the daemon work. */
 export function makeFolders(place: DaemonPlace): void {
-  mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+  if (!existsSync(place.calls)) mkdirSync(place.calls, { recursive: true, mode: 0o700 });
 }

@@ -6,8 +6,9 @@ const ARGUMENT = String.raw`("[^"\n]+"|'[^'\n]+'|\S+)`;
 
 /** The argument of a flag that means a password only to certain programs. */
 function passwordFlag(hints: string[], program: RegExp, flag: RegExp): Rule {
-  const pattern = String.raw`\b(?:${program.source}) ${OTHER_ARGUMENTS}(?:${flag.source})${ARGUMENT}`;
-  return hide(hints, new RegExp(pattern, "g"), real);
+  const pattern = () =>
+    new RegExp(String.raw`\b(?:${program.source}) ${OTHER_ARGUMENTS}(?:${flag.source})${ARGUMENT}`, "g");
+  return hide(hints, pattern, real);
 }
 
 /** `-u name:password`, but not a user and a group, as in `-u 1000:1000`. */
