@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { chunkFunction } from "./chunk-function.mjs";
+import { chunkFunctions } from "./chunk-functions.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
 
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
@@ -26,7 +26,7 @@ const GROUPS = {
   "dist/hook": [
     { modules: ["src/session/hook.ts"] },
     {
-      modules: ["src/session/command-result.ts", "src/recall/pitfalls/find.ts"],
+      modules: ["src/session/command-result.ts"],
       notFor: /^src\/(config|library)\/|pre-commit/,
     },
   ],
@@ -49,6 +49,8 @@ async function bundle(outdir, entry) {
     format: "esm",
     bundle: true,
     splitting: true,
+    // The CLI keeps its names for the stack traces of --debug. The hook prints none.
+    minifyIdentifiers: outdir === "dist/hook",
     write: false,
     metafile: true,
     plugins: [groupedChunks(GROUPS[outdir])],
@@ -57,7 +59,7 @@ async function bundle(outdir, entry) {
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
   mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of outputFiles) writeFileSync(path, await chunkFunction(text, TARGET));
+  for (const { path, text } of await chunkFunctions(outputFiles, TARGET)) writeFileSync(path, text);
   return Object.keys(metafile.inputs);
 }
 

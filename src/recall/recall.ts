@@ -23,6 +23,7 @@ import {
   withMatches,
   withOffered,
 } from "./packet.ts";
+import { forFailure } from "./pitfalls/find.ts";
 
 /** An exact hit with a fix answers at once, from the board. Otherwise come the nearest few. */
 export async function recall(sources: Sources, sighted: Sighted, scope?: Scope): Promise<Packet> {
@@ -35,7 +36,7 @@ export async function recall(sources: Sources, sighted: Sighted, scope?: Scope):
   const isWorthIt = ({ match, confidence }: AnyMatch): boolean =>
     fixes.capture !== undefined || match === "exact" || confidence !== "tentative";
 
-  const pitfalls = await (await import("./pitfalls/find.ts")).forFailure(workspace, sighted);
+  const pitfalls = await forFailure(workspace, sighted);
   let packet = withMatches(fixes, { ...pitfalls, matches: pitfalls.matches.filter(isWorthIt) }, limit);
   if (packet.capture) packet = await withLibrary(packet, sources, { text: words, limit, counts: false });
 

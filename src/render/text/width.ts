@@ -17,7 +17,8 @@ export function screenColumns(): number {
   return Math.min(COLUMNS, (isOutputTerminal() && process.stdout.columns) || COLUMNS);
 }
 
-const PLAIN = /^[ -~…]*$/;
+/** Each takes one column: ASCII, Latin letters, dashes, quotation marks, the ellipsis and plain arrows. */
+const PLAIN = /^[ -~\u00c0-\u024f\u2010-\u2027\u2190-\u2193]*$/;
 let segmenter: Intl.Segmenter | undefined;
 
 /** What a reader takes for one character each. The segmenter is slow to load, and plain text needs none. */
@@ -29,7 +30,7 @@ function* characters(text: string): Iterable<string> {
 
 function characterWidth(character: string): number {
   const codePoint = character.codePointAt(0) ?? 0;
-  if (codePoint < 0x7f && character.length === 1) return 1;
+  if (character.length === 1 && (codePoint < 0x7f || PLAIN.test(character))) return 1;
   if (/^[\p{M}\p{Cf}]+$/u.test(character)) return 0;
   return /\p{Emoji_Presentation}|\ufe0f/u.test(character) ? 2 : eastAsianWidth(codePoint);
 }
