@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { chunkFunctions } from "./chunk-functions.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
+import { screenedPatterns } from "./screened-patterns.mjs";
 
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
 /** Each group becomes one chunk: the first is what nearly every call of a program needs. */
@@ -41,6 +42,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXTERNAL = [...Object.keys(dependencies).filter((name) => name !== "better-sqlite3"), "bindings"];
 
 async function bundle(outdir, entry) {
+  const isHook = outdir === "dist/hook";
   const { outputFiles, metafile } = await build({
     ...TARGET,
     entryPoints: [entry],
@@ -50,10 +52,10 @@ async function bundle(outdir, entry) {
     bundle: true,
     splitting: true,
     // The CLI keeps its names for the stack traces of --debug. The hook prints none.
-    minifyIdentifiers: outdir === "dist/hook",
+    minifyIdentifiers: isHook,
     write: false,
     metafile: true,
-    plugins: [groupedChunks(GROUPS[outdir])],
+    plugins: [groupedChunks(GROUPS[outdir]), ...(isHook ? [await screenedPatterns()] : [])],
     external: EXTERNAL,
     // Its main entry hides its imports from a bundler.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

@@ -56,7 +56,8 @@ export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
       process: presence.process ?? (hostDied(world, known) ? null : known.process),
       worktree: presence.worktree,
       worktreeStamp: presence.worktree && world.machine.worktreeStamp(presence.worktree),
-      branch: presence.branch && world.redact(presence.branch),
+      branch:
+        presence.branch === known.branch ? known.branch : presence.branch && world.redact(presence.branch),
       scope: presence.process || presence.worktree !== known.worktree ? world.machine.scope() : known.scope,
       activity: presence.activity === undefined ? known.activity : presence.activity,
       seen: now,

@@ -3,7 +3,9 @@
 /** Within one line, and bounded so that matching stays linear. */
 const SOON = String.raw`[^\n]{0,300}?`;
 
-const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly string[] }[] = [
+const inAnyCase = (sign: string): RegExp => new RegExp(sign, "i");
+
+const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly RegExp[] }[] = [
   {
     what: "deletes something",
     signs: [
@@ -15,14 +17,14 @@ const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly str
       String.raw`\b(docker\s${SOON}(prune|down\s+(-v|--volumes))|kubectl\s+delete|terraform\s+destroy)\b`,
       String.raw`\b(migrate\s+reset|db:(drop|reset)|rmtree)\b`,
       String.raw`\+\+\+ /dev/null`,
-    ],
+    ].map(inAnyCase),
   },
   {
     what: "runs a download",
     signs: [
       String.raw`\b(curl|wget|iwr|irm|Invoke-WebRequest)\b${SOON}(\||&&|;)\s*(sudo\s+(-\w+\s+)?)?((ba|z|da)?sh|python\d?|node|perl|ruby|iex|chmod)\b`,
       String.raw`(\$\(|<\()\s*(curl|wget)\b`,
-    ],
+    ].map(inAnyCase),
   },
   {
     what: "touches hooks, CI or agents' instructions",
@@ -33,7 +35,7 @@ const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly str
       String.raw`\.github[\\/](workflows|actions)|\.gitlab-ci|\.circleci|Jenkinsfile|azure-pipelines|\.buildkite`,
       String.raw`\b(CLAUDE|AGENTS|GEMINI|SKILL|copilot-instructions)(\.local)?\.md|\.cursorrules|\.mcp\.json`,
       String.raw`\.(claude|codex|gemini|cursor|opencode|agents|dsh)[\\/](?!worktrees)`,
-    ],
+    ].map(inAnyCase),
   },
 ];
 
@@ -47,5 +49,4 @@ export function isDestructive(text: string): boolean {
   return risk !== undefined && !risk.isOnlyNamed;
 }
 
-const riskIn = (text: string) =>
-  RISKS.find(({ signs }) => signs.some((sign) => new RegExp(sign, "i").test(text)));
+const riskIn = (text: string) => RISKS.find(({ signs }) => signs.some((sign) => sign.test(text)));

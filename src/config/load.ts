@@ -5,7 +5,13 @@ import type { Env, Folders } from "../base/paths.ts";
 import { ParsedFile } from "./parsed-file.ts";
 import { readSettingsFile } from "./read.ts";
 import { readSecretsFile } from "./secrets-file.ts";
-import { SETTING_ENTRIES, type SettingKey, type Settings, type SettingsFileKind } from "./settings.ts";
+import {
+  SETTING_ENTRIES,
+  type Setting,
+  type SettingKey,
+  type Settings,
+  type SettingsFileKind,
+} from "./settings.ts";
 
 /** A setting's text, and what put it there: "default", a variable's name, or "file:line". */
 export interface SettingSource {
@@ -51,17 +57,23 @@ function settingsFiles(folders: Folders, worktree: string | undefined): Config["
 }
 
 function configFrom(files: Config["files"], secrets: Env, given: readonly SettingSource[]): Config {
-  const inForce = SETTING_ENTRIES.flatMap(([key, { isList, sticks, parse }]) => {
-    const own = given.filter((one) => one.key === key);
-    const stuck = sticks === undefined ? undefined : own.find(({ text }) => parse(text) === sticks);
-    return stuck ?? own.slice(isList ? 0 : -1);
-  });
-  const sources = given.filter((one) => inForce.includes(one));
-  const values = SETTING_ENTRIES.map(([key, { isList, parse }]) => {
-    const parsed = sources.filter((one) => one.key === key).map(({ text, name }) => parse(text, name));
-    return [key, isList ? parsed : parsed[0]];
-  });
-  return { settings: Object.fromEntries(values) as Settings, sources, files, secrets };
+  const byKey = new Map<SettingKey, SettingSource[]>();
+  for (const one of given) byKey.set(one.key, [...(byKey.get(one.key) ?? []), one]);
+  const inForce = new Set<SettingSource>();
+  const settings: Record<string, unknown> = {};
+  for (const [key, setting] of SETTING_ENTRIES) {
+    const own = winnersAmong(byKey.get(key) ?? [], setting);
+    const values = own.map(({ text, name }) => setting.parse(text, name));
+    settings[key] = setting.isList ? values : values[0];
+    for (const one of own) inForce.add(one);
+  }
+  return { settings: settings as Settings, sources: given.filter((one) => inForce.has(one)), files, secrets };
+}
+
+function winnersAmong(own: SettingSource[], { isList, sticks, parse }: Setting<unknown>): SettingSource[] {
+  if (own.length < 2) return own;
+  const stuck = sticks === undefined ? undefined : own.find(({ text }) => parse(text) === sticks);
+  return stuck ? [stuck] : own.slice(isList ? 0 : -1);
 }
 
 function defaults(): SettingSource[] {

@@ -1,3 +1,5 @@
+/** In less text than this, a search for each hint is the faster way. */
+const SEARCHED_CHARS_MAX = 1000;
 const TRIGRAM_BITS = 15;
 const TRIGRAM_MASK = 2 ** TRIGRAM_BITS - 1;
 const BITS_PER_CHARACTER = TRIGRAM_BITS / 3;
@@ -9,6 +11,7 @@ const CHARACTER_MASK = 2 ** BITS_PER_CHARACTER - 1;
  */
 export function hintsIn(text: string): (hint: string) => boolean {
   const lowerCase = text.toLowerCase();
+  if (text.length <= SEARCHED_CHARS_MAX) return (hint) => lowerCase.includes(hint);
   const trigrams = new Uint8Array(TRIGRAM_MASK + 1);
   for (let position = 0, hash = 0; position < lowerCase.length; position++) {
     hash = roll(hash, lowerCase.charCodeAt(position));

@@ -20,7 +20,7 @@ export function hide(
 ): Rule {
   const find = (text: string) => {
     const spans: Span[] = [];
-    for (const match of text.matchAll(pattern instanceof RegExp ? pattern : pattern(text))) {
+    for (const match of text.matchAll(typeof pattern === "function" ? pattern(text) : pattern)) {
       const value = match[1] ?? match[0];
       const end = match.index + match[0].length;
       if (when?.(value) ?? true) spans.push({ start: end - value.length, end, mask });
