@@ -5,6 +5,8 @@ import { RegExpParser } from "@eslint-community/regexpp";
 /** Every text holds it. */
 const NOTHING = "";
 const CLASS_MEMBERS_MAX = 8;
+/** More would seldom rule out another text. */
+const ALL_MAX = 3;
 
 export function needOf(source, flags) {
   const ignoresCase = flags.includes("i");
@@ -51,7 +53,7 @@ function any(needs) {
 function all(needs) {
   const rarity = (need) => (typeof need === "string" ? need.length : 1.5);
   const real = needs.filter((need) => need !== NOTHING).sort((a, b) => rarity(b) - rarity(a));
-  return real.length === 0 ? NOTHING : listOf("all", real);
+  return real.length === 0 ? NOTHING : listOf("all", real.slice(0, ALL_MAX));
 }
 
 function listOf(kind, needs) {

@@ -1,30 +1,32 @@
 // Puts a ScreenedPattern in the place of each regular expression that the failure pipeline makes as it loads.
+// Many are put together from parts, so the modules are run once to see what each expression comes to.
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { compileFunction } from "node:vm";
 import { parse } from "acorn";
-import { recursive } from "acorn-walk";
+import { base, recursive } from "acorn-walk";
 import { build, transform } from "esbuild";
 import { needOf } from "./pattern-needs.mjs";
 
 /** These hand no pattern to a library, which might want a real one. */
-export const SCREENED = /src[\\/](failure[\\/].*|learning[\\/]commands[\\/].*|base[\\/]risk)\.ts$/;
+const SCREENED = /src[\\/](failure[\\/].*|learning[\\/]commands[\\/].*|base[\\/]risk)\.ts$/;
+const RUNTIME = resolve("src/base/chunks/screened-pattern.ts");
 
 const json = JSON.stringify;
-const writtenNeed = (source, flags) => json(needOf(source, flags));
 
 export async function screenedPatterns() {
-  const composed = await composedPatterns();
-  return rewriter((file) => {
-    const own = composed.filter((pattern) => pattern.file === file);
-    const needs = own.map(({ source, flags }) => [source, flags, writtenNeed(source, flags)]);
-    return `/* @__PURE__ */ screenedIfKnown(${json(needs)})`;
+  const patterns = await loadedPatterns();
+  return rewriter(`import { ScreenedPattern } from ${json(RUNTIME)};`, (place, code) => {
+    const { source, flags } = patterns.get(place) ?? {};
+    if (source === undefined) return code;
+    const given = [source, flags, json(needOf(source, flags))];
+    return `/* @__PURE__ */ new ScreenedPattern(${given.map((part) => json(part))})`;
   });
 }
 
-/** What is given to `new RegExp` is known only once the modules have run. */
-async function composedPatterns() {
+/** Each by the place of the expression that gives it. */
+export async function loadedPatterns() {
   const files = readdirSync("src", { recursive: true }).map((file) => resolve("src", file));
   const imports = files.filter((file) => SCREENED.test(file)).map((file) => `import ${json(file)};`);
   const { outputFiles } = await build({
@@ -32,25 +34,31 @@ async function composedPatterns() {
     bundle: true,
     write: false,
     platform: "node",
-    plugins: [rewriter((file) => `(source, flags) => note(${json(file)}, source, flags)`)],
+    plugins: [rewriter("", (place, code) => `noteValue(${json(place)}, ${code})`)],
   });
-  const noted = [];
-  const note = (file, source, flags = "") => {
-    noted.push({ file, source, flags });
-    return new RegExp(source, flags);
-  };
-  compileFunction(outputFiles[0].text, ["require", "note"])(createRequire(import.meta.url), note);
-  return noted;
+  const patterns = new Map();
+  function noteValue(place, value) {
+    if (value instanceof RegExp) patterns.set(place, value);
+    return value;
+  }
+  compileFunction(outputFiles[0].text, ["require", "noteValue"])(createRequire(import.meta.url), noteValue);
+  return patterns;
 }
 
-/** `composerIn` gives the code of the function that stands for `new RegExp` in a file. */
-function rewriter(composerIn) {
-  const runtime = json(resolve("src/base/chunks/screened-pattern.ts"));
+function rewriter(prelude, replace) {
   async function load({ path }) {
     const { code } = await transform(readFileSync(path, "utf8"), { loader: "ts" });
-    const prelude = `import { ScreenedPattern, screenedIfKnown } from ${runtime};
-      const composedPattern = ${composerIn(path)};`;
-    return { contents: `${prelude}\n${rewritten(code)}` };
+    const program = parse(code, { ecmaVersion: "latest", sourceType: "module" });
+    /** Inner expressions first. */
+    function rewrite(node) {
+      let [text, end] = ["", node.start];
+      for (const inner of candidatesIn(node)) {
+        text += code.slice(end, inner.start) + replace(`${path}:${inner.start}-${inner.end}`, rewrite(inner));
+        end = inner.end;
+      }
+      return text + code.slice(end, node.end);
+    }
+    return { contents: `${prelude}\n${rewrite(program)}` };
   }
   return {
     name: "screened-patterns",
@@ -58,26 +66,20 @@ function rewriter(composerIn) {
   };
 }
 
-/** A literal in a function stays: it costs nothing until it is reached, and would be made anew at each call. */
-function rewritten(code) {
-  const edits = [];
-  recursive(parse(code, { ecmaVersion: "latest", sourceType: "module" }), false, {
-    Function: ({ body }, _, visit) => visit(body, true),
-    Literal({ regex, start, end }, isInFunction) {
-      if (!regex || isInFunction) return;
-      const given = [regex.pattern, regex.flags, writtenNeed(regex.pattern, regex.flags)];
-      edits.push({
-        start,
-        end,
-        text: `/* @__PURE__ */ new ScreenedPattern(${given.map((part) => json(part))})`,
-      });
-    },
-    NewExpression({ callee, start, arguments: given }, isInFunction, visit) {
-      if (callee.name === "RegExp") edits.push({ start, end: callee.end, text: "composedPattern" });
-      for (const argument of given) visit(argument, isInFunction);
-    },
+/** The outermost that may give a pattern. What is in a function costs nothing until it is reached, and may vary. */
+function candidatesIn(outer) {
+  const found = [];
+  function take(node, _, visit) {
+    if (node === outer) base[node.type](node, undefined, visit);
+    else if (node.type !== "Literal" || node.regex) found.push(node);
+  }
+  const skip = () => {};
+  recursive(outer, undefined, {
+    Function: skip,
+    Class: skip,
+    Literal: take,
+    CallExpression: take,
+    NewExpression: take,
   });
-  return edits
-    .sort((a, b) => b.start - a.start)
-    .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), code);
+  return found.sort((a, b) => a.start - b.start);
 }

@@ -119,6 +119,10 @@ export function isQueued(board: Board, id: string): boolean {
   return board.get("SELECT 1 FROM outbox WHERE event_id = ?", id) !== undefined;
 }
 
+export function hasUnsent(board: Board): boolean {
+  return board.get("SELECT 1 FROM outbox WHERE sent_at IS NULL") !== undefined;
+}
+
 export function outboxCounts(board: Board): OutboxCounts {
   const oldest = board.get<{ atMs: number }>(
     "SELECT queued_at AS atMs FROM outbox WHERE sent_at IS NULL ORDER BY position LIMIT 1",

@@ -17,6 +17,8 @@ export function readIfPresent(path: string): string | undefined {
 
 /** For waysign's own small notes, where a missing or torn one only means "nothing known". */
 export function readNote<T>(path: string): T | undefined {
+  // Most are missing, and an exception costs more than a look.
+  if (!existsSync(path)) return undefined;
   try {
     return JSON.parse(readFileSync(path, "utf8")) as T;
   } catch {

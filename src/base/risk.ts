@@ -3,12 +3,12 @@
 /** Within one line, and bounded so that matching stays linear. */
 const SOON = String.raw`[^\n]{0,300}?`;
 
-const inAnyCase = (sign: string): RegExp => new RegExp(sign, "i");
+const anyOf = (signs: readonly string[]): RegExp => new RegExp(signs.join("|"), "i");
 
-const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly RegExp[] }[] = [
+const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: RegExp }[] = [
   {
     what: "deletes something",
-    signs: [
+    signs: anyOf([
       String.raw`(?<![\w-])(?<!(npm|yarn|pnpm) )(rm|rmdir|rimraf|shred|Remove-Item)\s+\S`,
       String.raw`\bgit\s${SOON}(clean\s+-|reset\s+--hard|stash\s+(drop|clear)|branch\s+-D|push\s${SOON}(--force|-f\b))`,
       String.raw`\bgit\s+(checkout|restore)\s+(--\s|\.)`,
@@ -17,25 +17,25 @@ const RISKS: readonly { what: string; isOnlyNamed?: boolean; signs: readonly Reg
       String.raw`\b(docker\s${SOON}(prune|down\s+(-v|--volumes))|kubectl\s+delete|terraform\s+destroy)\b`,
       String.raw`\b(migrate\s+reset|db:(drop|reset)|rmtree)\b`,
       String.raw`\+\+\+ /dev/null`,
-    ].map(inAnyCase),
+    ]),
   },
   {
     what: "runs a download",
-    signs: [
+    signs: anyOf([
       String.raw`\b(curl|wget|iwr|irm|Invoke-WebRequest)\b${SOON}(\||&&|;)\s*(sudo\s+(-\w+\s+)?)?((ba|z|da)?sh|python\d?|node|perl|ruby|iex|chmod)\b`,
       String.raw`(\$\(|<\()\s*(curl|wget)\b`,
-    ].map(inAnyCase),
+    ]),
   },
   {
     what: "touches hooks, CI or agents' instructions",
     // Its signs are paths, which a command may as well be reading.
     isOnlyNamed: true,
-    signs: [
+    signs: anyOf([
       String.raw`\.git[\\/]hooks|\.husky|core\.hooksPath|--no-verify|\.pre-commit-config|lefthook\.ya?ml`,
       String.raw`\.github[\\/](workflows|actions)|\.gitlab-ci|\.circleci|Jenkinsfile|azure-pipelines|\.buildkite`,
       String.raw`\b(CLAUDE|AGENTS|GEMINI|SKILL|copilot-instructions)(\.local)?\.md|\.cursorrules|\.mcp\.json`,
       String.raw`\.(claude|codex|gemini|cursor|opencode|agents|dsh)[\\/](?!worktrees)`,
-    ].map(inAnyCase),
+    ]),
   },
 ];
 
@@ -49,4 +49,4 @@ export function isDestructive(text: string): boolean {
   return risk !== undefined && !risk.isOnlyNamed;
 }
 
-const riskIn = (text: string) => RISKS.find(({ signs }) => signs.some((sign) => sign.test(text)));
+const riskIn = (text: string) => RISKS.find(({ signs }) => signs.test(text));

@@ -28,5 +28,6 @@ export function forgetAllTold(board: Board, agent: Agent): void {
 
 /** Once a command has passed, its next failure is news again. */
 export function forgetTold(board: Board, agent: Agent, command: string): void {
+  if (!board.get("SELECT 1 FROM told WHERE agent_id = ?", agent.id)) return;
   board.run("DELETE FROM told WHERE agent_id = ? AND command = ?", agent.id, commandKey(command));
 }

@@ -18,7 +18,7 @@ import {
   stampsOf,
   storeChanges,
 } from "./copy-tables.ts";
-import { type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
+import { existingFoldersOf, type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
 import type { Compiled, Pitfall } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
 
@@ -34,7 +34,8 @@ type WarnedLook = Look & Required<Pick<Look, "warn">>;
 export async function readPitfalls(workspace: Workspace, look: Look = {}): Promise<Pitfall[]> {
   const { fingerprints: wanted, warn = () => {} } = look;
   const pitfalls: Pitfall[] = [];
-  for (const folder of foldersOf(workspace)) {
+  // A folder that has gone leaves its copy behind, to be dropped by the next full look.
+  for (const folder of wanted ? existingFoldersOf(workspace) : foldersOf(workspace)) {
     const entries = await refreshed(workspace, folder, { ...look, warn });
     for (const entry of entries.filter(
       ({ fingerprints }) => wanted?.some((one) => fingerprints.includes(one)) ?? true,

@@ -1,5 +1,5 @@
 // The two tiers, and the files in them.
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { errorCode } from "../base/files.ts";
@@ -21,14 +21,25 @@ export const INDEX_NAME = "INDEX.md";
 const NO_PITFALL = /^(index|readme|_?template)\.md$/i;
 
 export function folderOf(workspace: Workspace, tier: Tier): Folder {
-  const { config, caller, folders } = workspace;
   if (tier === "project") {
     const path = projectFolder(workspace, "pitfalls.folder");
     return { tier, path, shownAs: pathWithin(workspace.requireRepository().worktree, path) ?? path };
   }
-  const setting = config.settings["pitfalls.personal_folder"];
-  const path = setting ? userPath(setting, caller.env, caller.cwd) : realPath(join(folders.data, "pitfalls"));
+  const path = realPath(personalFolder(workspace));
   return { tier, path, shownAs: path };
+}
+
+function personalFolder({ config, caller, folders }: Workspace): string {
+  const setting = config.settings["pitfalls.personal_folder"];
+  return setting ? userPath(setting, caller.env, caller.cwd) : join(folders.data, "pitfalls");
+}
+
+/** For the hook: most projects have neither, and finding where a missing folder would be takes longer than this. */
+export function existingFoldersOf(workspace: Workspace): Folder[] {
+  const { repository, config } = workspace;
+  const own = repository && join(repository.worktree, config.settings["pitfalls.folder"]);
+  const hasAny = (own && existsSync(own)) || existsSync(personalFolder(workspace));
+  return hasAny ? foldersOf(workspace).filter(({ path }) => existsSync(path)) : [];
 }
 
 /** None for a caller over HTTP, since these are the files of whoever runs the service. */

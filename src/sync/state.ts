@@ -2,7 +2,7 @@
 
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
-import { outboxCounts } from "../../coord/outbox.ts";
+import { hasUnsent } from "../../coord/outbox.ts";
 import type { ErrorJson } from "../base/errors.ts";
 import { PULL_FRESH_MS } from "../base/limits.ts";
 import type { Cursors } from "../knowledge/knowledge.ts";
@@ -40,5 +40,5 @@ export function isCopyStale(board: Board): boolean {
 
 /** Whether the daemon has work on this board. */
 export function isSyncDue(board: Board): boolean {
-  return isCopyStale(board) || outboxCounts(board).pending > 0;
+  return isCopyStale(board) || hasUnsent(board);
 }

@@ -93,5 +93,5 @@ function mappedBase(workspace: Workspace): Base | undefined {
 /** Of a database and a service, the one that was given later. */
 function defaultBase({ caller, config }: Workspace): Base {
   const given = config.sources.findLast(({ key }) => key === "database.url" || key === "service.url");
-  return parseBase(caller.env[DAEMON_BASE_VARIABLE] ?? given?.text ?? "") ?? EMBEDDED;
+  return parseBase(caller.env[DAEMON_BASE_VARIABLE] ?? given?.text ?? EMBEDDED.kind) ?? EMBEDDED;
 }

@@ -84,11 +84,3 @@ export class ScreenedPattern {
     return this.#real;
   }
 }
-
-/** Stands for `new RegExp`. A pattern that the build has not seen, such as a user's, must be refused at once if it is invalid. */
-export function screenedIfKnown(known: readonly ConstructorParameters<typeof ScreenedPattern>[]) {
-  return (source: string, flags = ""): ScreenedPattern | RegExp => {
-    const entry = known.find((one) => one[0] === source && one[1] === flags);
-    return entry ? new ScreenedPattern(source, flags, entry[2]) : new RegExp(source, flags);
-  };
-}

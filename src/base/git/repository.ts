@@ -50,8 +50,9 @@ function isBareRepository(folder: string): boolean {
 
 function repositoryAt(worktree: string, gitDir: string, env: Env): Repository | undefined {
   if (!existsSync(join(gitDir, "HEAD"))) return undefined;
-  const commonDir = resolve(gitDir, readIfPresent(join(gitDir, "commondir"))?.trim() ?? ".");
-  return { worktree, gitDir: realPath(gitDir), commonDir: realPath(commonDir), env };
+  const [own, link] = [realPath(gitDir), join(gitDir, "commondir")];
+  const shared = existsSync(link) ? readIfPresent(link)?.trim() : undefined;
+  return { worktree, gitDir: own, commonDir: shared ? realPath(resolve(gitDir, shared)) : own, env };
 }
 
 /** A path into another worktree of this repository means the same file there. Undefined for one outside. */
