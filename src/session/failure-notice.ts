@@ -3,7 +3,7 @@
 import { type Agent, agentById } from "../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../coord/agents/liveness.ts";
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../base/limits.ts";
-import { formatAge, isoTime } from "../base/time/duration.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { type Episode, fingerprintOf } from "../learning/episode.ts";
 import { commitOf } from "../learning/live/commit.ts";
@@ -136,14 +136,19 @@ function colleaguesOn(
   agent: Agent,
   fingerprint: string,
 ): { id: string; text: string }[] {
-  return sameFailures(board, fingerprint)
-    .flatMap((same) => othersOn(board, agent, same))
-    .filter(({ agentId }) => isLiveAgent(board, agentId))
-    .slice(0, COLLEAGUES_NAMED_MAX)
-    .map(({ agentId: id, sinceMs }) => ({
+  const colleagues = [];
+  for (const { agentId: id, sinceMs } of sameFailures(board, fingerprint).flatMap((same) =>
+    othersOn(board, agent, same),
+  )) {
+    if (colleagues.length === COLLEAGUES_NAMED_MAX) break;
+    if (!isLiveAgent(board, id)) continue;
+    const since = formatDuration(board.world.clock.now().wallMs - sinceMs);
+    colleagues.push({
       id,
-      text: `${agentById(board, id)?.name} is working on it too, since ${formatAge(isoTime(sinceMs))}. You will hear of a fix.`,
-    }));
+      text: `${agentById(board, id)?.name} is working on it too, since ${since} ago. You will hear of a fix.`,
+    });
+  }
+  return colleagues;
 }
 
 function noteShown({ board }: Workspace, agent: Agent, { id, fixes }: Match): void {

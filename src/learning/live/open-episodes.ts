@@ -113,8 +113,9 @@ export function othersOn(
   fingerprint: string,
 ): { agentId: string; sinceMs: number }[] {
   return board.all(
-    `SELECT agent_id AS agentId, opened_at AS sinceMs FROM episodes
-     WHERE fingerprint = ? AND agent_id != ? AND failed_at > ? AND episode ->> 'part' IS NULL ORDER BY opened_at`,
+    `SELECT agent_id AS agentId, opened_at AS sinceMs FROM episodes JOIN agents ON agents.id = agent_id
+     WHERE fingerprint = ? AND agent_id != ? AND failed_at > ? AND ended_at IS NULL AND episode ->> 'part' IS NULL
+     ORDER BY opened_at`,
     fingerprint,
     agent.id,
     oldestMs(board),
