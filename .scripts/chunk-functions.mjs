@@ -1,6 +1,8 @@
 // Turns the chunks that esbuild has split off as ESM into the form that src/base/chunks/loader.ts runs.
 // esbuild's own conversion defines each of hundreds of exports twice over, and looks it up by name at each use.
 import { basename } from "node:path";
+import { parse } from "acorn";
+import { ancestor } from "acorn-walk";
 import { transform } from "esbuild";
 
 const IMPORT = /^import \{([^}]*)\} from "\.\/([^"]+)";$/gm;
@@ -8,21 +10,37 @@ const EXPORT = /^export \{([^}]*)\};$/m;
 const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
 const MODULE_META = { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" };
 
-/** What only other chunks import. Any other is the target of an import(), whose names the source uses. */
-const isShared = (path) => basename(path).startsWith("chunk-");
-
-/** Takes and gives `{ path, text }`. Names are bound once, so no module may export a variable that changes. */
+/** Takes and gives `{ path, text }`. */
 export function chunkFunctions(chunks, target) {
-  const exportsByFile = new Map(
-    chunks.map(({ path, text }) => [basename(path), namesIn(EXPORT.exec(text)?.[1] ?? "")]),
-  );
-  const convert = async ({ path, text }) => {
+  const lists = new Map(chunks.map(({ path, text }) => [basename(path), exportList(path, text)]));
+
+  function linkedImport(statement, names, file) {
+    const list = lists.get(file);
+    if (!list) return statement;
+    const positionOf = (wanted) => list.findIndex(([, name]) => name === wanted);
+    const bindings = namesIn(names).map(([name, local]) => `${positionOf(name)}: ${local}`);
+    return `var { ${bindings.join(", ")} } = require("./${file}");`;
+  }
+
+  async function convert({ path, text }) {
+    const locals = lists.get(basename(path))?.map(([local]) => local);
     const linked = text
-      .replace(IMPORT, (_, list, file) => importOf(namesIn(list), file, exportsByFile.get(file)))
-      .replace(EXPORT, (_, list) => exportOf(namesIn(list), path));
+      .replace(IMPORT, linkedImport)
+      .replace(EXPORT, (statement) => (locals ? `module.exports = Array.of(${locals});` : statement));
     return { path, text: await asFunction(linked, target) };
-  };
+  }
   return Promise.all(chunks.map(convert));
+}
+
+/**
+ * What a chunk can export as a list, from which each importer takes its values once. Undefined for the target
+ * of an import(), whose names the source uses, and where a value may change later.
+ */
+function exportList(path, text) {
+  if (!basename(path).startsWith("chunk-")) return undefined;
+  const list = namesIn(EXPORT.exec(text)?.[1] ?? "");
+  const changed = changedInFunctions(text);
+  return list.some(([local]) => changed.has(local)) ? undefined : list;
 }
 
 /** `[a, b]` for each `a as b`. */
@@ -30,16 +48,14 @@ function namesIn(list) {
   return [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(([, first, second = first]) => [first, second]);
 }
 
-function importOf(names, file, exported) {
-  const positionOf = (wanted) => exported.findIndex(([, name]) => name === wanted);
-  const bindings = names.map(([name, local]) => `${isShared(file) ? positionOf(name) : name}: ${local}`);
-  return `var { ${bindings.join(", ")} } = require("./${file}");`;
-}
-
-function exportOf(names, path) {
-  if (isShared(path)) return `module.exports = Array.of(${names.map(([local]) => local).join(", ")});`;
-  const fields = names.map(([local, name]) => `${name}: ${local}`);
-  return `Object.defineProperty(module.exports = { ${fields.join(", ")} }, "__esModule", { value: true });`;
+function changedInFunctions(text) {
+  const names = new Set();
+  function note({ left, argument }, _, outer) {
+    if (outer.some(({ type }) => type.includes("Function"))) names.add((left ?? argument).name);
+  }
+  const program = parse(text, { ecmaVersion: "latest", sourceType: "module" });
+  ancestor(program, { AssignmentExpression: note, UpdateExpression: note });
+  return names;
 }
 
 async function asFunction(text, target) {

@@ -105,7 +105,19 @@ test("it loads no package but the SQLite addon, and little code of its own", asy
   const required = JSON.parse(stderr).map((path) => basename(path));
   expect(required).toEqual(["loaded.cjs", "waysign-hook.cjs"]);
   const chunks = bytecodeOf(box).map((file) => join(dirname(HOOK_PATH), basename(file, ".v8")));
-  expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(220_000);
+  expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(180_000);
+});
+
+test("hooks leave the board's log to the next call, and fold it in before it is long", async () => {
+  const { box, repo, agents } = setUp();
+  const sizes = [];
+  for (let session = 0; session < 25; session++) {
+    await box.hook(repo, { hook_event_name: "SessionStart", session_id: `s${session}` });
+    sizes.push(statSync(join(repo, ".git/waysign/board.db-wal"), { throwIfNoEntry: false })?.size ?? 0);
+  }
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(512 * 1024);
+  expect(sizes.slice(sizes.findIndex(Boolean))).toContain(0);
+  expect(await agents()).toHaveLength(25);
 });
 
 test("it keeps bytecode only where it works, and mends what a power cut has left of it", async () => {

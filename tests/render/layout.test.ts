@@ -14,6 +14,7 @@ test.each([
   ["支付ｱ", 5],
   ["e\u0301", 1],
   ["👩‍💻❤️", 4],
+  ["todo → doing – “café”…", 22],
 ])("%s takes %i columns", (sample, columns) => expect(widthOf(sample)).toBe(columns));
 
 test("a table fits 80 columns and lines up, whatever is in it", () => {
