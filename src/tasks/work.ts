@@ -107,21 +107,21 @@ async function commitsNotInHead(
   squashChecksMax: number,
 ): Promise<string[]> {
   if (commits.length === 0) return [];
-  const input = `${commits.join("\n")}\n`;
-  const kinds = gitIn(repository, ["cat-file", "--batch-check=%(objecttype)"], input).stdout.split("\n");
-  const unknown = commits.filter((_, index) => kinds[index] !== "commit");
-  const known = commits.filter((commit) => !unknown.includes(commit));
-  const beyondHead = gitIn(repository, [
-    "rev-list",
-    "--ignore-missing",
-    ...known,
-    "--not",
-    "HEAD",
-    "--",
-  ]).stdout;
-  const unmerged = known.filter((commit) => beyondHead.includes(commit));
+  const beyondHead = (...flags: string[]) =>
+    gitIn(repository, ["rev-list", ...flags, ...commits, "--not", "HEAD", "--"]);
+  // It fails only where a commit is unknown here, so git is seldom started again.
+  const listing = beyondHead();
+  const unknown = listing.status === 0 ? [] : unknownAmong(repository, commits);
+  const { stdout } = listing.status === 0 ? listing : beyondHead("--ignore-missing");
+  const unmerged = commits.filter((commit) => stdout.includes(commit));
   const copied = await copiedIntoHead(repository, unmerged.slice(0, squashChecksMax));
   return [...unknown, ...unmerged.filter((commit) => !copied.includes(commit))];
+}
+
+function unknownAmong(repository: Repository, commits: readonly string[]): string[] {
+  const input = `${commits.join("\n")}\n`;
+  const kinds = gitIn(repository, ["cat-file", "--batch-check=%(objecttype)"], input).stdout.split("\n");
+  return commits.filter((_, index) => kinds[index] !== "commit");
 }
 
 /** After a squash or a rebase, HEAD has the work and not the commit. */

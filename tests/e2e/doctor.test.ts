@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openSqlite } from "../../coord/sqlite.ts";
@@ -20,6 +20,9 @@ test("it is ready before init and after, tells when a hook fired, and changes no
   const { box, repo, init } = place;
   for (const prepare of [() => {}, () => init("--host", "claude"), () => FakeHost.started(box, repo)]) {
     await prepare();
+    // A hook leaves its log to the next caller, which moves the bytes and changes no row.
+    const board = join(repo, ".git/waysign/board.db");
+    if (existsSync(board)) openSqlite(board, {}).exec("PRAGMA wal_checkpoint").close();
     const before = pictureOf(box.root);
     expect(await examine(place)).toMatchObject({ state: "ready", mcp: { state: "ok" } });
     expect(pictureOf(box.root)).toEqual(before);
