@@ -11,6 +11,8 @@ export default defineConfig({
         test: {
           ...patience,
           name: "main",
+          // Loading the source and PGlite anew for each file would take a fifth of the run.
+          isolate: false,
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/install/**", "tests/hosts/**"],
           globalSetup: "tests/support/global-setup.ts",

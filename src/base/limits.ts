@@ -145,7 +145,7 @@ export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
 export const LINE_CHARS_MAX = 32 * MIB;
 
 /** How long ago another machine may have met a failure for that to be told, and how much of it. */
-export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, named: 3 };
+export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, sightingsRead: 200, named: 3 };
 export const UNFIXED_SHOWN_MAX = 20;
 export const MACHINE_NAME_CHARS_MAX = 64;
 

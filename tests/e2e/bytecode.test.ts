@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { dropBytecode } from "../support/bytecode.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { filesIn } from "../support/scratch.ts";
 
@@ -12,6 +13,7 @@ test.each([
   ],
 ])("the CLI makes its bytecode once %s", async (_, files) => {
   const { box, add } = boardSandbox(files);
+  dropBytecode(box.env.WAYSIGN_HOME);
   const inodes = () => filesIn(join(box.env.WAYSIGN_HOME, "bytecode")).map((file) => statSync(file).ino);
   await add("Refunds");
   const made = inodes();

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSqlite } from "../../coord/sqlite.ts";
 import { HOOK_PATH } from "../../src/base/package.ts";
+import { dropBytecode } from "../support/bytecode.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox, Sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -98,6 +99,7 @@ test("a session start wakes the daemon", async () => {
 
 test("it loads no package but the SQLite addon, and little code of its own", async () => {
   const { box, repo } = setUp();
+  dropBytecode(box.env.WAYSIGN_HOME);
   const report = `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))))`;
   writeFiles(repo, { "loaded.cjs": report });
   const start = { hook_event_name: "SessionStart", session_id: "s" };
@@ -122,6 +124,7 @@ test("hooks leave the board's log to the next call, and fold it in before it is 
 
 test("it keeps bytecode only where it works, and mends what a power cut has left of it", async () => {
   const { box, repo } = setUp();
+  dropBytecode(box.env.WAYSIGN_HOME);
   const start = (session_id, cwd = repo) => box.hook(cwd, { hook_event_name: "SessionStart", session_id });
   await start("outside", box.folder("plain"));
   expect(bytecodeOf(box)).toEqual([]);

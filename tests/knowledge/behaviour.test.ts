@@ -1,5 +1,7 @@
 // One suite for both engines.
+
 import { describe, expect, test } from "vitest";
+import { ELSEWHERE } from "../../src/base/limits.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 import { GLOBAL_SCOPE } from "../../src/knowledge/project-names.ts";
 import { standing } from "../../src/memory/trust.ts";
@@ -13,7 +15,7 @@ import {
   outcomeEvent,
   revisionEvent,
 } from "../support/events.ts";
-import { times } from "../support/scratch.ts";
+import { times, times } from "../support/scratch.ts";
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
@@ -127,6 +129,17 @@ for (const engine of engines) {
         await project.push(first, revisionEvent(first, "two"), { ...first, id: "from elsewhere" });
         const { fixes } = await project.failure("boom");
         expect(fixes.map(({ fix }) => [fix.version, fix.text])).toEqual([[2, "two"]]);
+      });
+
+      test("another machine's sighting is told while it is among a failure's latest", async () => {
+        const project = await joinProject(knowledge);
+        const seenOn = (machine, secondsAgo) =>
+          failureEvent("boom", { machine, machineId: machine, at: new Date(Date.now() - secondsAgo * 1000).toISOString() });
+        const elsewhere = () => knowledge.elsewhere({ projectId: project.projectId, machineId: "desk" });
+        await project.push(seenOn("laptop", 60), ...times(ELSEWHERE.sightingsRead - 1, () => seenOn("desk", 30)));
+        expect(await elsewhere()).toMatchObject([{ machine: "laptop" }]);
+        await project.push(seenOn("desk", 10));
+        expect(await elsewhere()).toEqual([]);
       });
 
       test("trust comes from one vote per version, agent and episode", async () => {

@@ -26,6 +26,7 @@ export default async function setup(project) {
   const server = bin && startPostgres(bin);
   project.provide("emptyDatabase", join(folder, "database"));
   project.provide("migratedDatabase", join(folder, "migrated"));
+  project.provide("bytecode", join(folder, "bytecode"));
   project.provide("server", server ? server.address : null);
   return () => {
     rmSync(folder, { recursive: true });

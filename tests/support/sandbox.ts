@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { CLI_PATH, HOOK_PATH } from "../../src/base/package.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
+import { lendBytecode, takeBytecodeBack } from "./bytecode.ts";
 import { copyMigratedDatabase } from "./engines.ts";
 import { scratchFolder, writeFiles } from "./scratch.ts";
 
@@ -34,6 +35,7 @@ export class Sandbox {
   machine(extra = {}, firstStart = "WAYSIGN_DATABASE_URL" in extra) {
     const env = { WAYSIGN_HOME: this.folder("data"), ...extra };
     if (!firstStart) copyMigratedDatabase(join(env.WAYSIGN_HOME, "database"));
+    lendBytecode(env.WAYSIGN_HOME);
     this.#machines.push(env);
     return env;
   }
@@ -151,6 +153,7 @@ export class Sandbox {
       rmSync(join(env.WAYSIGN_HOME, "config.yaml"), { force: true });
       await this.cli(this.root, ["daemon", "stop"], { env });
     }
+    takeBytecodeBack(this.env.WAYSIGN_HOME);
   }
 }
 

@@ -21,8 +21,11 @@ export function elsewhere(
        WHERE project_id = $1 AND last_seen > ${RECENTLY} AND ($3::text IS NULL OR fingerprint = $3)
        ORDER BY last_seen DESC LIMIT ${ELSEWHERE.pulled}
      ) AS recent, LATERAL (
-       SELECT DISTINCT ON (machine_id) machine, agent, at FROM occurrences
-       WHERE failure_id = recent.id AND at > ${RECENTLY} AND machine_id != $2 AND machine IS NOT NULL
+       SELECT DISTINCT ON (machine_id) machine, agent, at FROM (
+         SELECT machine_id, machine, agent, at FROM occurrences WHERE failure_id = recent.id AND at > ${RECENTLY}
+         ORDER BY at DESC LIMIT ${ELSEWHERE.sightingsRead}
+       ) AS newest
+       WHERE machine_id != $2 AND machine IS NOT NULL
        ORDER BY machine_id, at DESC
      ) AS latest
      ORDER BY at DESC LIMIT ${ELSEWHERE.pulled}`,

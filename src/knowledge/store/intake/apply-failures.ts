@@ -5,7 +5,17 @@ import { reindex } from "../../search/entries.ts";
 
 type Seen = Pick<FailurePayload, "at" | "sighting">;
 
-type Tally = Failure & { count: number; first: string; last: string };
+interface Tally {
+  failure: Failure;
+  count: number;
+  first: string;
+  last: string;
+}
+
+interface Stored {
+  id: number;
+  fingerprint: string;
+}
 
 interface FailureEvent {
   id: string;
@@ -56,42 +66,80 @@ export async function ensureFailure(
   await upsertFailures(transaction, projectId, [payload], 0);
 }
 
-/** A failure keeps the text of its first sighting. Returns the row id of each fingerprint. */
+/**
+ * A failure keeps the text of its first sighting. Returns the row id of each fingerprint. The caller holds
+ * the project's lock, so nobody adds a failure between the two statements.
+ */
 async function upsertFailures(
   transaction: Transaction,
   projectId: string,
   payloads: Seen[],
   occurrencesEach: number,
 ): Promise<{ ids: Map<string, number>; added: number }> {
-  const stored = await transaction.query<{ id: number; fingerprint: string; isNew: boolean }>(
+  const tallies = talliesOf(payloads, occurrencesEach);
+  const known = await countAgain(transaction, projectId, tallies);
+  const ids = new Map(known.map(({ id, fingerprint }) => [fingerprint, id]));
+  const unknown = tallies.filter(({ failure }) => !ids.has(failure.fingerprint));
+  for (const { id, fingerprint } of await insertFailures(transaction, projectId, unknown))
+    ids.set(fingerprint, id);
+  return { ids, added: unknown.length };
+}
+
+/** Most of a batch are repeats, whose text need not travel. */
+function countAgain(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<Stored[]> {
+  const rows = tallies.map(({ failure: { fingerprint }, count, first, last }) => ({
+    fingerprint,
+    count,
+    first,
+    last,
+  }));
+  return transaction.query(
+    `UPDATE failures SET
+       occurrences = occurrences + count,
+       first_seen = least(first_seen, first),
+       last_seen = greatest(last_seen, CASE WHEN count > 0 THEN last END)
+     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, count bigint, first timestamptz, last timestamptz)
+     WHERE project_id = $1 AND failures.fingerprint = batch.fingerprint
+     RETURNING id, failures.fingerprint`,
+    [projectId, JSON.stringify(rows)],
+  );
+}
+
+async function insertFailures(
+  transaction: Transaction,
+  projectId: string,
+  tallies: Tally[],
+): Promise<Stored[]> {
+  if (tallies.length === 0) return [];
+  const rows = tallies.map(({ failure, ...counts }) => ({ ...failure, ...counts }));
+  const stored = await transaction.query<Stored>(
     `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
        excerpt, transient, occurrences, first_seen, last_seen)
      SELECT $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
-       excerpt, transient, $3 * count, first, last
+       excerpt, transient, count, first, last
      FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, "rulesVersion" integer, category text,
        tool text, code text, headline text, signature text, excerpt text, transient boolean,
        count bigint, first timestamptz, last timestamptz)
      ORDER BY fingerprint
-     ON CONFLICT (project_id, fingerprint) DO UPDATE SET
-       occurrences = failures.occurrences + excluded.occurrences,
-       first_seen = least(failures.first_seen, excluded.first_seen),
-       last_seen = greatest(failures.last_seen, CASE WHEN excluded.occurrences > 0 THEN excluded.last_seen END)
-     RETURNING id, fingerprint,
-       NOT EXISTS (SELECT FROM search_entries WHERE scope_id = $1 AND fingerprint = failures.fingerprint) AS "isNew"`,
-    [projectId, JSON.stringify(talliesOf(payloads)), occurrencesEach],
+     RETURNING id, fingerprint`,
+    [projectId, JSON.stringify(rows)],
   );
-  const added = stored.filter(({ isNew }) => isNew).map(({ fingerprint }) => fingerprint);
-  await reindex(transaction, projectId, added);
-  return { ids: new Map(stored.map(({ id, fingerprint }) => [fingerprint, id])), added: added.length };
+  await reindex(
+    transaction,
+    projectId,
+    stored.map(({ fingerprint }) => fingerprint),
+  );
+  return stored;
 }
 
-/** Most of a batch are repeats, whose text need not travel. */
-function talliesOf(payloads: readonly Seen[]): Tally[] {
+function talliesOf(payloads: readonly Seen[], occurrencesEach: number): Tally[] {
   const tallies = new Map<string, Tally>();
-  for (const { at, sighting } of payloads.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at))) {
-    const { failure } = sighting;
-    const tally = tallies.get(failure.fingerprint) ?? { ...failure, count: 0, first: at, last: at };
-    tally.count++;
+  const inOrder = payloads
+    .map(({ at, sighting: { failure } }) => ({ at, atMs: Date.parse(at), failure }))
+    .sort((a, b) => a.atMs - b.atMs);
+  for (const { at, failure } of inOrder) {
+    const tally = tallies.get(failure.fingerprint) ?? { failure, count: 0, first: at, last: at };
+    tally.count += occurrencesEach;
     tally.last = at;
     tallies.set(failure.fingerprint, tally);
   }

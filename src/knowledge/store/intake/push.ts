@@ -72,8 +72,8 @@ async function pushWhole(
   const projectId = await lockProject(transaction, askedId);
   if (tombstoneCount !== undefined && tombstoneCount < (await countTombstones(transaction, projectId)))
     return { ...NOTHING, isBehind: true };
-  const now = isoTime(await nowMs(transaction));
-  const stamped = events.map((event) => onArrival(event, sender, now));
+  const arrivalMs = await nowMs(transaction);
+  const stamped = events.map((event) => onArrival(event, sender, arrivalMs));
   const fresh = await admit(transaction, projectId, stamped);
   await apply(transaction, projectId, fresh, sender);
   await advance(transaction, boardId, last);
@@ -84,9 +84,9 @@ async function pushWhole(
 function onArrival<Event extends KnowledgeEvent>(
   event: Event,
   { machine, machineId }: Sender,
-  now: string,
+  arrivalMs: number,
 ): Event {
-  const at = Date.parse(event.payload.at) > Date.parse(now) ? now : event.payload.at;
+  const at = Date.parse(event.payload.at) > arrivalMs ? isoTime(arrivalMs) : event.payload.at;
   return { ...event, payload: { machine, machineId, ...event.payload, at } };
 }
 
