@@ -15,7 +15,7 @@ import {
   outcomeEvent,
   revisionEvent,
 } from "../support/events.ts";
-import { times, times } from "../support/scratch.ts";
+import { times } from "../support/scratch.ts";
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
