@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GROUPS } from "../../src/cli/catalogue.ts";
+import { dropBytecode } from "../support/bytecode.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 
@@ -46,6 +47,7 @@ test.each([
   [["reserve", "!src"], /negation/],
 ])("%j is bad input, says why and changes nothing", async (args, cause) => {
   const { box, repo } = boardSandbox();
+  dropBytecode(box.env.WAYSIGN_HOME);
   writeFiles(repo, { "batch.jsonl": '{"output": "Error: fine"}\n{"output": 5}\n' });
   const { error } = await box.json(repo, args, { exit: 2 });
   expect(error).toMatchObject({ code: "bad_input", next: expect.stringMatching(/\w/) });

@@ -68,6 +68,7 @@ test("a call with no news prints nothing", async () => {
 
 test("nonsense, no repository and WAYSIGN_DISABLE end quietly and write nothing", async () => {
   const { box, repo } = setUp();
+  dropBytecode(box.env.WAYSIGN_HOME);
   const start = { hook_event_name: "SessionStart", session_id: "s" };
   const outside = box.folder("notes");
   const results = await Promise.all([

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { dropBytecode } from "../support/bytecode.ts";
 import { jsonLines, missingModule, Sandbox } from "../support/sandbox.ts";
 import { filesIn, writeFiles } from "../support/scratch.ts";
 
@@ -189,6 +190,7 @@ test("no secret reaches a file or an answer", async () => {
 
 test("the demo runs the story, ignores the caller's settings and leaves nothing behind", async () => {
   const box = new Sandbox({ firstStart: true });
+  dropBytecode(box.env.WAYSIGN_HOME);
   const env = {
     TMPDIR: box.folder("tmp"),
     WAYSIGN_DISABLE: "1",

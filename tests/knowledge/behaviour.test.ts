@@ -134,9 +134,16 @@ for (const engine of engines) {
       test("another machine's sighting is told while it is among a failure's latest", async () => {
         const project = await joinProject(knowledge);
         const seenOn = (machine, secondsAgo) =>
-          failureEvent("boom", { machine, machineId: machine, at: new Date(Date.now() - secondsAgo * 1000).toISOString() });
+          failureEvent("boom", {
+            machine,
+            machineId: machine,
+            at: new Date(Date.now() - secondsAgo * 1000).toISOString(),
+          });
         const elsewhere = () => knowledge.elsewhere({ projectId: project.projectId, machineId: "desk" });
-        await project.push(seenOn("laptop", 60), ...times(ELSEWHERE.sightingsRead - 1, () => seenOn("desk", 30)));
+        await project.push(
+          seenOn("laptop", 60),
+          ...times(ELSEWHERE.sightingsRead - 1, () => seenOn("desk", 30)),
+        );
         expect(await elsewhere()).toMatchObject([{ machine: "laptop" }]);
         await project.push(seenOn("desk", 10));
         expect(await elsewhere()).toEqual([]);

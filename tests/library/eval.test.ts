@@ -1,12 +1,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { dropBytecode } from "../support/bytecode.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { NOTES, newLibrary, onServer } from "./support.ts";
 
 test("the sample library is scored apart from the user's, and leaves nothing behind", async () => {
   const { box, repo } = boardSandbox();
+  dropBytecode(box.env.WAYSIGN_HOME);
   const env = { TMPDIR: box.folder("tmp"), SANDBOX_RUNTIME: undefined };
   const { total, groups, labels } = await box.json(repo, ["library", "eval", "--min-pass", "90"], { env });
   expect([total >= 40, labels]).toEqual([true, "model-labelled"]);

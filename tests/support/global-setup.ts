@@ -18,6 +18,8 @@ export default async function setup(project) {
   const template = openEmbedded(join(folder, "database"));
   await template.query("SELECT 1");
   await template.close();
+  // PostgreSQL's own two templates, which PGlite never opens, are half of the files to copy.
+  for (const unused of ["base/1", "base/4"]) rmSync(join(folder, "database", unused), { recursive: true });
   cpSync(join(folder, "database"), join(folder, "migrated"), { recursive: true });
   const migrated = sqlKnowledge(openEmbedded(join(folder, "migrated")));
   await migrated.migrate({});

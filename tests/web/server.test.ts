@@ -1,4 +1,5 @@
 // The page's front door.
+
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { delimiter, join } from "node:path";
@@ -6,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { routeOf } from "../../src/http/operations.ts";
 import { PAGE_OPERATIONS } from "../../src/web/operations.ts";
+import { dropBytecode } from "../support/bytecode.ts";
 import { silentPort } from "../support/network.ts";
 import { boardSandbox, SOON } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -111,6 +113,7 @@ test("the browser is opened with a key that works once", async () => {
 
 test("`demo --ui` serves the demo's data, and leaves nothing behind", async () => {
   const { box } = boardSandbox();
+  dropBytecode(box.env.WAYSIGN_HOME);
   const env = { TMPDIR: box.folder("tmp") };
   const { child, output, ended } = box.start(env.TMPDIR, ["demo", "--ui", "--no-open", "--json"], { env });
   await expect.poll(() => output.stdout, { timeout: 200_000 }).toContain("\n");

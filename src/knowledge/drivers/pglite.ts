@@ -18,7 +18,7 @@ const START_PARAMETERS = [
 ];
 
 /** By default V8 optimises so much of PostgreSQL that compiling takes about as long as the work itself. */
-const OPTIMISE_ONLY_THE_HOTTEST = ["wasm-tiering-budget", 100_000_000] as const;
+const OPTIMISE_ONLY_THE_HOTTEST = ["wasm-tiering-budget", 2_000_000_000] as const;
 
 interface NodeFileSystem {
   stream_ops: { fsync?: (stream: { nfd?: number }) => number };
