@@ -1,9 +1,23 @@
 import { isTroubled } from "../readers/tone.ts";
 import { compares, isFinalWord, isLocated } from "./doubt.ts";
 import { type Finding, RANK, wordsOf } from "./finding.ts";
-import { indentOf, type Page } from "./page.ts";
+import { anyOf, indentOf, type Page, range } from "./page.ts";
 import { isRemark, isWordedAsRemark, mayOpenReport } from "./plain.ts";
-import { isVague, namesMoreThanFile, namesParticular, relaysFailure } from "./vocabulary.ts";
+import {
+  countsErrors,
+  givesColumn,
+  isSentence,
+  isVague,
+  namesMoreThanFile,
+  relaysFailure,
+} from "./vocabulary.ts";
+
+/** A runner's opening, or a title that is plainly one. */
+const OF_A_TEST_RUN = anyOf([
+  /^(?:Fail(?:ed|ing) tests|Failures):$|\bRunning .{0,20}\b(?:test|suite)/,
+  /\btest[_A-Z]\w*(?![\w./-]*\.[a-z])\b|^\W*(?:TEST CASE|Test|Suite|Scenario): +(?!fail)\w/,
+]);
+const COUNTS_FAILED = /\b[1-9]\d* (?:\w+ )?fail(?:ed|ing)\b/;
 
 /**
  * A report that has said what is at fault, and why, tells its failure from others by itself. The sentences
@@ -13,35 +27,71 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
   const [first] = findings;
   const last = findings.at(-1);
   if (!first || !last) return lines;
-  const report = lines.filter((index) => !isRemark(page, index));
-  const hasParticulars = report.some((index) => index > first.start && givesParticulars(page.at(index)));
-  const isDetailed = hasParticulars && findings.some(isComplaint);
-  const reasons = findings.filter(givesReason);
-
-  // Values are compared under a title, which may be any sentence above them.
-  const hasSubject = isDetailed || reasons.map(wordsOf).some(namesParticular);
-  const needsNoTitle = hasSubject && !findings.some(compares);
   const opening = Math.min(lines.find((index) => mayOpenReport(page, index)) ?? Infinity, first.start);
-  const needsNoSequel = isDetailed || (givesReason(last) && reasons.some(isPinpointed));
-  const close = Math.max(report.at(-1) ?? 0, last.end - 1);
+  const own = lines.filter((index) => index >= opening && !isRemark(page, index));
+  const close = Math.max(own.at(-1) ?? 0, last.end - 1);
+  const isAbove = (index: number) => index < opening && isWordedAsRemark(page.at(index));
+  if (!lines.some((index) => isAbove(index) || index > close)) return lines;
 
-  const isAbove = (index: number) => needsNoTitle && index < opening && isWordedAsRemark(page.at(index));
-  const isBelow = (index: number) => needsNoSequel && index > close;
-  return lines.filter((index) => !isAbove(index) && !isBelow(index));
+  // The same values are compared in many tests, so they name nothing.
+  const texts = [...findings.filter((each) => !compares(each)).map(wordsOf), ...page.textOf(own)];
+  const report = { findings, first, last, opening, close, texts };
+  const start = earliestTitle(page, report);
+  const end = needsNoSequel(report) ? close : closingTally(page, report);
+  return lines.filter((index) => (index >= start || !isAbove(index)) && index <= end);
 }
 
-/** Whatever the error says, a tool that goes on to quote or to list has given its reasons there. */
-function givesParticulars(line: string): boolean {
-  return indentOf(line) > 0 ? !isVague(line) : namesMoreThanFile(line);
+interface Report {
+  findings: Finding[];
+  first: Finding;
+  last: Finding;
+  /** Its first and its last line. */
+  opening: number;
+  close: number;
+  texts: string[];
 }
 
-/** "Bad value for 'port'" may have its reason on the next line, unless it stands behind a place. */
+/** Values are compared under a title, which may be any sentence, but none above the first sign of a runner. */
+function earliestTitle(page: Page, report: Report): number {
+  const { findings, opening, texts } = report;
+  const comparison = findings.find((each) => compares(each) && !givesColumn(page.at(each.start)));
+  if (comparison) return range(0, comparison.end).find((at) => OF_A_TEST_RUN.test(page.at(at))) ?? 0;
+  // What is indented stands below its heading.
+  const hasSubject = indentOf(page.at(opening)) > 0 ? texts.some(namesMoreThanFile) : namesAnything(report);
+  return hasSubject && givesReason(report) ? opening : 0;
+}
+
+/** A file may be wrong in many ways, so a complaint of one line has to name more, or to give its line. */
+function needsNoSequel(report: Report): boolean {
+  const { findings, first, last, close, texts } = report;
+  const awaitsReason = close === last.start && !explains(last);
+  if (awaitsReason || !givesReason(report)) return false;
+  const goesOn = close > first.start;
+  return texts.some(namesMoreThanFile) || findings.some(isPinpointed) || (goesOn && namesAnything(report));
+}
+
+/** A tool has said all by the time that it counts its failures, unless that count is all that it says. */
+function closingTally(page: Page, { findings, close, texts }: Report): number {
+  if (!findings.some(compares) && texts.every(isVague)) return Infinity;
+  return page.findAfter(close, (line) => countsErrors(line) || COUNTS_FAILED.test(line)) ?? Infinity;
+}
+
+function givesReason({ findings, first, close }: Report): boolean {
+  // Below an error that only passes a failure on, whatever else the report holds is the reason.
+  return findings.some(explains) || (findings.some(isComplaint) && close >= first.start + findings.length);
+}
+
+function namesAnything({ findings, texts }: Report): boolean {
+  return findings.some(isPinpointed) || texts.some((text) => !isVague(text) || namesMoreThanFile(text));
+}
+
 function isPinpointed(finding: Finding): boolean {
-  return isLocated(finding) && namesMoreThanFile(wordsOf(finding));
+  if (finding.category === "exception" && finding.subject !== undefined) return true;
+  return isLocated(finding) && isSentence(finding.message) && !compares(finding);
 }
 
-function givesReason(finding: Finding): boolean {
-  return isComplaint(finding) && !compares(finding) && !relaysFailure(wordsOf(finding));
+function explains(finding: Finding): boolean {
+  return isComplaint(finding) && !relaysFailure(wordsOf(finding));
 }
 
 function isComplaint(finding: Finding): boolean {

@@ -1,5 +1,5 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
-import { HUNK_HEADING } from "../readers/diffs.ts";
+import { changesText, HUNK_HEADING } from "../readers/diffs.ts";
 import { ownPlace } from "../readers/frames.ts";
 import { doubtAbout } from "./doubt.ts";
 import { type Finding, RANK } from "./finding.ts";
@@ -77,7 +77,10 @@ function readLines(page: Page, findings: Finding[], known: Finding[]): boolean[]
   // Only some shells report that a program has crashed.
   const asides = known.filter((finding) => isIdleWarning(finding) || finding.category === "crash");
   for (const { start, end, category } of [...findings, ...asides]) {
-    if (category !== "general" || HUNK_HEADING.test(page.at(start))) isRead.fill(true, start, end);
+    if (category !== "general") isRead.fill(true, start, end);
+    if (!HUNK_HEADING.test(page.at(start))) continue;
+    // A long hunk has more changes than its finding holds.
+    for (const index of range(start, end)) isRead[index] = !changesText(page.at(index));
   }
   for (const index of findings.flatMap(({ evidence }) => evidence)) isRead[index] = true;
   return isRead;

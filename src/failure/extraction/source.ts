@@ -6,8 +6,8 @@ import { CARET, COMMENT, FRAME, HAS_WORD } from "./shapes.ts";
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
 const GUTTER =
   /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*L\d+ *\||^LINE \d+:/;
-/** The corners of the frame around it, and the lines that lead from a mark to its label. */
-const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-]/;
+/** The corners of the frame around it, and the lines from a mark to its label. An arrow leads to a cause. */
+const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-](?![▶>] +\S)/;
 /** A table has bars too, and at both ends. */
 const TABLE_ROW = /^\s*\|.*\|.*\|$/;
 

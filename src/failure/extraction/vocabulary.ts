@@ -45,8 +45,10 @@ const UNKNOWN = "un(?:declared|defined|resolved|known|bound|recogni[sz]ed|suppor
 const NOT_FOUND = "(?:cannot|can't|could not|unable to) (?:find|resolve|locate)|no such";
 const IS_ABSENT =
   "not (?:been )?(?:defined|declared|found|recogni[sz]ed|installed|exported|exist)|is missing";
-/** Up to three words for the kind of thing. Behind a preposition comes the place, and not the culprit. */
-const KIND = String.raw`(?: (?!(?:in|at|on|of|for|from|near|while)\b)[a-z]+){0,3}`;
+/** Behind a preposition comes the place, and not the culprit. */
+const NO_PLACE = String.raw`(?!(?:in|at|on|of|for|from|near|while)\b)`;
+/** Up to three words for the kind of thing. */
+const KIND = `(?: ${NO_PLACE}[a-z]+){0,3}`;
 const CULPRIT = anyOf(
   [
     new RegExp(
@@ -54,6 +56,15 @@ const CULPRIT = anyOf(
     ),
     new RegExp(String.raw`${QUOTED}(?: ?:)?${KIND} (?:${UNKNOWN}|${IS_ABSENT})\b`),
     /\S: No such file/,
+  ],
+  "i",
+);
+/** "Unknown constant total", "total undeclared": without quotes, the name is only likely to be one. */
+const BARE_CULPRIT = anyOf(
+  [
+    new RegExp(String.raw`\b(?:${UNKNOWN}|${NOT_FOUND})(?: ${NO_PLACE}[\w.-]+){2}\W{0,3}$`),
+    new RegExp(String.raw`: [\w.-]+ (?:is )?(?:${UNKNOWN}|${IS_ABSENT})\W?$`),
+    /\w\W{1,3}No such file/,
   ],
   "i",
 );
@@ -91,6 +102,7 @@ const UNEXPLAINED =
 const ENDS_IN_EXIT_CODE = /\b(?:error|exit(?:ed)?|code|status):? \d{1,3}\W?$/i;
 const TOPIC_WORD = /(?<![<a-z])[a-z]{5,}/g;
 const STEM_CHARS = 5;
+const SENTENCE_WORDS_MIN = 3;
 /** Stems that any two lines of a build may share. */
 const COMMON_STEMS = wordSet("error faile failu fatal build runni start compi tests could files proce comma");
 
@@ -130,7 +142,12 @@ export function namesParticular(text: string): boolean {
 
 /** A file may be wrong in many ways, and a name or a key in few. */
 export function namesMoreThanFile(text: string): boolean {
-  return namesCulprit(text) || namesParticular(text.replace(FILE_NAME, ""));
+  return namesCulprit(text) || BARE_CULPRIT.test(text) || namesParticular(text.replace(FILE_NAME, ""));
+}
+
+/** Enough words for a subject and what is wrong with it, unlike "bad value". */
+export function isSentence(message: string): boolean {
+  return message.replace(FILE_NAME, "").trim().split(" ").length >= SENTENCE_WORDS_MIN;
 }
 
 export function givesLine(message: string): boolean {

@@ -8,6 +8,8 @@ const WORDING: readonly Rewrite[] = [
   [/[“”]/g, '"'],
   [/\s+/g, " "],
   [/^npm ERR!/, "npm error"],
+  // A report is drawn in ASCII through a pipe, and in finer signs on a terminal.
+  [/^(?:(?:[x×]|['╰|├][─-][▶>]) )+(?=\S)/, "× "],
   // Suggestions depend on what else is in scope, and importers on who came first.
   [/[.;,]? \(?[Dd]id you mean\b.*| imported from \S+/g, ""],
   // Each shell has its own way to say where it was, and that a program is missing.

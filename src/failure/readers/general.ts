@@ -74,11 +74,14 @@ export class GeneralReader {
     return findings.map((finding) => ({ ...finding, category: "exit" }));
   }
 
-  /** A lone word that may be the echoed command tells something only if no other line does. */
+  /** What may be the echoed command counts if nothing else is said, or if it has operands and nothing else is named. */
   #tellingLines(): number[] {
     const telling = range(0, this.#tones.length).filter((at) => this.#tells(at));
     const echo = telling.length > 1 ? openingEcho(this.#page, this.#tones) : undefined;
-    return telling.filter((at) => at !== echo || this.#page.at(at).includes(" "));
+    if (echo === undefined || this.#tones[echo] !== "neutral") return telling;
+    const others = telling.filter((at) => at !== echo);
+    const mayBeSubject = this.#page.at(echo).includes(" ") && this.#page.textOf(others).every(isVague);
+    return mayBeSubject ? telling : others;
   }
 
   /** The last few telling lines, back to the banner of the step that printed them. */

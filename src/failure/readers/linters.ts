@@ -1,10 +1,14 @@
-import { RANK, type Reader } from "../extraction/finding.ts";
+import { lineFinding, RANK, type Reader } from "../extraction/finding.ts";
 import { indentOf } from "../extraction/page.ts";
 import { fileName } from "../identity/paths.ts";
 import { rankOf } from "./diagnostics.ts";
+import { isTroubled } from "./tone.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
 const TABLE_ROW = /^(?:\s*\d+:\d+(?:-\d+:\d+)?|\s+\d+ \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;
+/** `  12    message`, which is a row only right below the file's name or another row. */
+const BARE_ROW = /^\s+\d+(?::\d+)? {2,}(\S.*)/;
+const LONE_FILE = /^\S+\.[A-Za-z]\w*:?$/;
 const FILE_HEADING = /^(?:FILE: )?(?=\S)(\S*\w|.*\.\w+)$/;
 const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;
@@ -20,7 +24,7 @@ const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 /** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
 export const readLintTable: Reader = (page, index) => {
   const [, severity = "", text] = TABLE_ROW.exec(page.at(index)) ?? [];
-  if (text === undefined) return undefined;
+  if (text === undefined) return readBareRow(page, index);
   const heading = page.findBefore(index, (line) => FILE_HEADING.test(line));
   return {
     category: "diagnostic",
@@ -32,6 +36,16 @@ export const readLintTable: Reader = (page, index) => {
     end: index + 1,
     evidence: heading === undefined ? [index] : [heading, index],
   };
+};
+
+/** Without a severity, only a word of trouble tells such a row from a line of quoted source. */
+const readBareRow: Reader = (page, index) => {
+  const text = BARE_ROW.exec(page.at(index))?.[1];
+  if (text === undefined || !isTroubled(text)) return undefined;
+  const heading = page.findBefore(index, (line) => !BARE_ROW.test(line)) ?? -1;
+  if (!LONE_FILE.test(page.at(heading))) return undefined;
+  const finding = lineFinding("diagnostic", RANK.stated, text, index);
+  return { ...finding, subject: fileName(page.at(heading)), evidence: [heading, index] };
 };
 
 /** ShellCheck fails on findings of any level, so each one counts. */

@@ -1,6 +1,7 @@
 import { lineFinding, RANK, type Reader } from "../extraction/finding.ts";
 import { indentOf, type Page, range } from "../extraction/page.ts";
 import { CUT, WRAPPER } from "../extraction/shapes.ts";
+import { isSource, markedSource } from "../extraction/source.ts";
 import { namesSomething } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { placeOf } from "./frames.ts";
@@ -31,18 +32,20 @@ export const readTraceback: Reader = (page, index) => {
     place && !PYTHON_FRAME.test(page.at(place.index + 1)) && place.index + 1 < last ? [place.index + 1] : [];
   const continued = continuation(page, last, message);
   const more = continued.length > 0 ? continued : libraryAccount(page, last, message);
-  const end = (more.at(-1) ?? last) + 1;
+  const afterMessage = (more.at(-1) ?? last) + 1;
+  const end = page.endOfRun(afterMessage, (line, at) => line !== "" && isSource(page, at));
+  const source = markedSource(page, range(last + 1, end));
   return {
     category: "exception",
     rank: rankOfException(message),
     message,
-    details: page.textOf([...statement, ...more]),
+    details: [...page.textOf([...statement, ...more]), ...(source ? [source.text] : [])],
     subject: place?.name,
     isCause: PYTHON_CHAIN.test(page.at(end + 1)),
     isUncaught: indentOf(page.at(last)) === 0,
     start: index,
     end: PYTHON_CHAIN.test(page.at(end + 1)) ? end + 2 : end,
-    evidence: [place?.index ?? innermost, ...statement, last, ...more],
+    evidence: [place?.index ?? innermost, ...statement, last, ...more, ...(source?.evidence ?? [])],
   };
 };
 

@@ -32,7 +32,7 @@ export function continuation(page: Page, index: number, message: string): number
 
   const goesOn = (line: string, at: number) => {
     if (!isText(line) || ROUTINE.test(line)) return false;
-    const announced = at === index + 1 && (message.endsWith(":") || indentOf(page.at(at + 1)) > 0);
+    const announced = (at === index + 1 && message.endsWith(":")) || indentOf(page.at(at + 1)) > 0;
     return line !== "" && (announced || indentOf(line) > indentOf(page.at(index)));
   };
   const end = reachesFrames ? stop : page.endOfRun(index + 1, goesOn);

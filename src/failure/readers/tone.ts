@@ -22,6 +22,7 @@ const DECLARES = anyOf([
 const HINTS = anyOf(
   [
     /(?<![\w/.-])(?:error(?:s|ed)?|fail(?:ed|s|ure)?|cannot|[a-z]{2,6}n't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
+    /\b(?:too (?:many|few|long|short|large|big|small)|out of|bad(?= [a-z])|wrong|corrupt(?:ed)?|malformed|incompatible|duplicate|overflow|un(?:declared|bound|matched|terminated|reachable|available))(?![\w/-]|\.\w)/,
     new RegExp(FOREIGN_TROUBLE),
   ],
   "i",
@@ -32,7 +33,7 @@ export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
 /** `branch: main` */
 const FIELD = /^[a-z]+: [\w.-]+$/;
 export const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
-export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^W: /i;
+export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^[WN]: /i;
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
   /^(?:>|echo) |^(?:make|ninja)$/,
@@ -74,11 +75,12 @@ const LIST_ITEM = /^(?:\s|\d+[.)] |[-*•] )/;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
 export function tonesOf(page: Page): Tone[] {
-  let inAdvice = false;
+  let adviceDepth = Infinity;
   const tones = page.lines.map((line, index): Tone => {
     const text = line.replace(TAG, "");
     const advises = ADVICE.test(text);
-    inAdvice = advises || (inAdvice && indentOf(text) > 0);
+    const inAdvice = indentOf(text) > adviceDepth;
+    if (!inAdvice) adviceDepth = advises ? indentOf(text) : Infinity;
     const tone = toneOf(page, index);
     if (advises) return tone === "silent" || POINTS_AT_LOG.test(text) ? "silent" : "advises";
     const declaresByItself = tone === "declares" && text === line;
