@@ -32,6 +32,8 @@ interface LabelKind {
   evidence: RegExp;
   /** Before most of the output, and at least this many lines, the label is its own evidence. */
   linesMin?: number;
+  /** The runner numbers the programs that have no name. Elsewhere a number is that of a frame or a line. */
+  numbers?: true;
 }
 
 const LABEL_KINDS: readonly LabelKind[] = [
@@ -46,9 +48,10 @@ const LABEL_KINDS: readonly LabelKind[] = [
   { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> /, linesMin: 1 },
   // concurrently and npm-run-all: `[web] `
   {
-    label: new RegExp(String.raw`^\[(?!(?:${LEVEL})\])([\w:@/.-]+) *\](?: |$)`, "i"),
+    label: new RegExp(String.raw`^\[(?!(?:${LEVEL})\])(?=[:@/.-]*\w)([\w:@/.-]+) *\](?: |$)`, "i"),
     evidence: /^> | exited with code /,
     linesMin: 2,
+    numbers: true,
   },
   // lerna and nx: `@shop/web: `
   {
@@ -59,7 +62,9 @@ const LABEL_KINDS: readonly LabelKind[] = [
 
 /** Labels that no program would write itself, and that need no evidence. */
 const PLAIN_LABEL =
-  /^(?:@[\w.-]+\/|(?:packages|apps|services|libs)\/[\w/.-]+ |\d$)|:(?:build|test|lint|check|typecheck|dev|start)$/;
+  /^(?:@[\w.-]+\/|(?:packages|apps|services|libs)\/[\w/.-]+ )|:(?:build|test|lint|check|typecheck|dev|start)$/;
+
+const ONE_DIGIT = /^\d$/;
 
 /** Takes off the times and names that logs and runners put before each line. */
 export function removePrefixes(lines: string[]): string[] {
@@ -98,7 +103,8 @@ function removeLabels(lines: string[], kind: LabelKind): string[] {
     if (count >= ownEvidenceMin) runners.add(speaker);
     // Only a runner labels empty and indented lines.
     const labelsLayout = isEverywhere && (text === "" || text.startsWith("  "));
-    if (labelsLayout || PLAIN_LABEL.test(speaker) || kind.evidence.test(text)) runners.add(speaker);
+    const isPlain = PLAIN_LABEL.test(speaker) || (kind.numbers && ONE_DIGIT.test(speaker));
+    if (labelsLayout || isPlain || kind.evidence.test(text)) runners.add(speaker);
   }
   return bySpeaker(labelled.map((each) => (runners.has(each.speaker) ? each : { text: each.line })));
 }

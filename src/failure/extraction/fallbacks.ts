@@ -4,13 +4,13 @@ import { isTroubled, signerOf } from "../readers/tone.ts";
 import { isLocated } from "./doubt.ts";
 import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
-import { isPlain } from "./plain.ts";
+import { isPlain, isRemark } from "./plain.ts";
 import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
 import { ABOUT_WARNINGS, isVague, saysNothing } from "./vocabulary.ts";
 
 const BLAMES_WARNINGS =
-  /\b(?:due to|because of|too many) warnings\b|\bwarnings (?:\w+ )?treated as errors\b/i;
+  /\b(?:due to|because of|too many|(?:aborted|failed) with \d+) warnings?\b|\bwarnings (?:\w+ )?treated as errors\b/i;
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
@@ -27,7 +27,7 @@ export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]
     () => reasons,
     () => declared,
     () => (hunks.length > 0 ? comparedFiles(page, hunks) : []),
-    () => withBlamedWarnings(page, lastWordsOrWarnings(page, general, known)),
+    () => withoutRemarks(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
     () => quotedSource(page),
     () => troubleInRoutine(page),
     () => general.remains(),
@@ -58,6 +58,12 @@ function lastWordsOrWarnings(page: Page, general: GeneralReader, knownWarnings: 
   const others = general.warnings().filter((warning) => isLast(warning) && !saysNothing(warning.message));
   const warnings = [...known, ...others];
   return [...warnings, ...(warnings.some(isLocated) ? statements : lastWords)];
+}
+
+/** Beside anything else, a passing sentence is left to the remainder, which can tell whether it counts. */
+function withoutRemarks(page: Page, findings: Finding[]): Finding[] {
+  const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(page, start));
+  return others.length > 0 ? others : findings;
 }
 
 /** A diff is a whole report. Its heading gives the file. */

@@ -6,7 +6,7 @@ import { type Finding, wordsOf } from "./finding.ts";
 import { firstWord, indentOf, type Page, range } from "./page.ts";
 import { isPlainComment } from "./plain.ts";
 import { OPENS_STEP } from "./shapes.ts";
-import { ABOUT_WARNINGS, countsErrors, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
+import { ABOUT_WARNINGS, countsErrors, givesLine, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 
 /** Figures that differ in every run, in whatever unit. */
@@ -25,6 +25,8 @@ const PROBE = /\.\.\. ?\w+$/;
 const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
 /** `<4>` has no telling word, and is still a value. A bare number is an exit code. */
 const BARE_VALUE = /^(?!\d+$)[^A-Za-z]+$/;
+/** An error object may hold all of its input, which Node prints a line at a time. */
+const PIECE_OF_FILE = /^\s+(?:\w+: )?(['"`]).*\\n\1(?: \+|,)?$/;
 const IS_WARNING = /\bwarning:/i;
 
 /** Neither a tally that has errors in it nor another warning puts the blame on warnings. */
@@ -59,7 +61,8 @@ export class Noise {
     );
     this.#progressWords = this.#recurringWords(findings);
     this.#echoAt = openingEcho(page, this.#tones);
-    this.#mayRepeatInput = findings.some(isLocated) && !findings.some(compares);
+    const isPlaced = (finding: Finding) => isLocated(finding) || givesLine(page.at(finding.start - 1));
+    this.#mayRepeatInput = findings.some(isPlaced) && !findings.some(compares);
   }
 
   has(index: number): boolean {
@@ -69,6 +72,7 @@ export class Noise {
     if (tone === "silent" || index === this.#echoAt || this.isInWarning(index)) return true;
     if (this.#stepsAtFault.has(index)) return false;
     if (this.#mayRepeatInput && isPlainComment(line)) return true;
+    if (this.#mayRepeatInput && PIECE_OF_FILE.test(line)) return true;
     if (tone === "chatters" || (saysNothing(line) && !BARE_VALUE.test(line))) return true;
     if (tone !== "neutral") return false;
     if (WORD_AND_FILE.test(line) && this.#progressWords.has(firstWord(line))) return true;

@@ -34,8 +34,19 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
   if (!lines.some((index) => isAbove(index) || index > close)) return lines;
 
   // The same values are compared in many tests, so they name nothing.
-  const texts = [...findings.filter((each) => !compares(each)).map(wordsOf), ...page.textOf(own)];
-  const report = { findings, first, last, opening, close, texts };
+  const comparisons = findings.filter((each) => compares(each) && !givesColumn(page.at(each.start)));
+  const others = findings.filter((each) => !comparisons.includes(each));
+  const texts = [...others.map(wordsOf), ...page.textOf(own)];
+  const report = {
+    findings,
+    comparison: comparisons[0],
+    isPinpointed: others.some(isPinpointed),
+    first,
+    last,
+    opening,
+    close,
+    texts,
+  };
   const start = earliestTitle(page, report);
   const end = needsNoSequel(report) ? close : closingTally(page, report);
   return lines.filter((index) => (index >= start || !isAbove(index)) && index <= end);
@@ -43,6 +54,9 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
 
 interface Report {
   findings: Finding[];
+  /** The first error that compares values, and may be of a test. */
+  comparison: Finding | undefined;
+  isPinpointed: boolean;
   first: Finding;
   last: Finding;
   /** Its first and its last line. */
@@ -53,8 +67,7 @@ interface Report {
 
 /** Values are compared under a title, which may be any sentence, but none above the first sign of a runner. */
 function earliestTitle(page: Page, report: Report): number {
-  const { findings, opening, texts } = report;
-  const comparison = findings.find((each) => compares(each) && !givesColumn(page.at(each.start)));
+  const { comparison, opening, texts } = report;
   if (comparison) return range(0, comparison.end).find((at) => OF_A_TEST_RUN.test(page.at(at))) ?? 0;
   // What is indented stands below its heading.
   const hasSubject = indentOf(page.at(opening)) > 0 ? texts.some(namesMoreThanFile) : namesAnything(report);
@@ -63,16 +76,16 @@ function earliestTitle(page: Page, report: Report): number {
 
 /** A file may be wrong in many ways, so a complaint of one line has to name more, or to give its line. */
 function needsNoSequel(report: Report): boolean {
-  const { findings, first, last, close, texts } = report;
+  const { first, last, opening, close, texts } = report;
   const awaitsReason = close === last.start && !explains(last);
   if (awaitsReason || !givesReason(report)) return false;
-  const goesOn = close > first.start;
-  return texts.some(namesMoreThanFile) || findings.some(isPinpointed) || (goesOn && namesAnything(report));
+  const goesOn = close > first.start || close > opening + 1;
+  return texts.some(namesMoreThanFile) || report.isPinpointed || (goesOn && namesAnything(report));
 }
 
 /** A tool has said all by the time that it counts its failures, unless that count is all that it says. */
-function closingTally(page: Page, { findings, close, texts }: Report): number {
-  if (!findings.some(compares) && texts.every(isVague)) return Infinity;
+function closingTally(page: Page, { comparison, close, texts }: Report): number {
+  if (!comparison && texts.every(isVague)) return Infinity;
   return page.findAfter(close, (line) => countsErrors(line) || COUNTS_FAILED.test(line)) ?? Infinity;
 }
 
@@ -81,13 +94,13 @@ function givesReason({ findings, first, close }: Report): boolean {
   return findings.some(explains) || (findings.some(isComplaint) && close >= first.start + findings.length);
 }
 
-function namesAnything({ findings, texts }: Report): boolean {
-  return findings.some(isPinpointed) || texts.some((text) => !isVague(text) || namesMoreThanFile(text));
+function namesAnything({ isPinpointed, texts }: Report): boolean {
+  return isPinpointed || texts.some((text) => !isVague(text) || namesMoreThanFile(text));
 }
 
 function isPinpointed(finding: Finding): boolean {
   if (finding.category === "exception" && finding.subject !== undefined) return true;
-  return isLocated(finding) && isSentence(finding.message) && !compares(finding);
+  return isLocated(finding) && isSentence(finding.message);
 }
 
 function explains(finding: Finding): boolean {

@@ -16,7 +16,7 @@ const SAYS_WHERE = /^[A-Z][a-z]+(?: [a-z]+){0,3} (?:in|at|to|from|under) [\w.~-]
 const DECORATED = /^([*=#~-]+) (.+) \1$/;
 const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 /** A sentence, a title or a field. Echoed source and a tool's terse reasons seldom open so. */
-const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^[a-z]+(?:: |=)\S+$/;
+const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
 
 /** It speaks of trouble, or its layout makes it a part of something. */
 export function isTied(page: Page, index: number): boolean {

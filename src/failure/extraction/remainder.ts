@@ -21,6 +21,8 @@ export interface Remainder {
   explains: boolean;
 }
 
+const INNERMOST_FRAME = /^\s*#?0\b/;
+
 interface Said {
   index: number;
   text: string;
@@ -65,7 +67,10 @@ function placesAtFault(page: Page, quoted: number[]): Said[] {
   });
   const frames = quoted.filter((index) => FRAME.test(page.at(index)));
   const place = ownPlace(page, frames);
-  return place ? [...marked, { index: place.index, text: place.name, evidence: [place.index] }] : marked;
+  // Where frames give no file, the innermost is all that there is.
+  const index = place?.index ?? frames.find((at) => INNERMOST_FRAME.test(page.at(at)));
+  if (index === undefined) return marked;
+  return [...marked, { index, text: place?.name ?? page.at(index).trim(), evidence: [index] }];
 }
 
 /** A reader that knows a format has chosen from its whole block. The general one only took some lines. */

@@ -31,7 +31,7 @@ export const ADVICE = anyOf(
     /^\W*(?:hint|help|note|tip|suggestion|usage)\b ?[:[]/,
     /^\W*(?:did you mean|maybe you|perhaps you|try\b|please |see |visit |learn more|read more|you (?:can|may|might|should) )/,
     /^\W*(?:for (?:more|further|details|help)|more (?:info|details)|to (?:see|fix|get|learn) |(?:re-?)?run (?:with|again|\w+ (?:with|using) |[`'"])|use [`'"-])/,
-    /^\W*if (?:you|this)\b|^\W*https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
+    /^\W*if (?:you|this)\b|(?:^\W*|\b(?:manual|docs|documentation|help)\b.{0,30} )https?:\/\/\S+$|\b(?:complete|full) log\b|\blogs? (?:file|can be found)|: note: /,
   ],
   "i",
 );
@@ -68,7 +68,7 @@ export const ROUTINE = anyOf([
 export const WRAPPER = anyOf([
   /^[Ee]xit(?: code| status)?[:=]? ?\d+$|^Failed$|^Dockerfile:\d+$/,
   /\b(?:[Cc]ommand|[Jj]ob|[Ss]tep|[Ss]cript) failed with (?:code|status) (?:\d\d?|1\d\d)$/,
-  /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped|^FAILED: \S+(?: \S+\.\w+)*$/,
+  /^(?:g?make|mingw32-make)(?:\[\d+\])?: (?:\*\*\* (?:\[.*\] |Waiting)|Target .* not remade)|^ninja: build stopped/,
   /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|signal|cwd|Failed at| +(?:in workspace|at location))\b)/,
   /\bELIFECYCLE\b|ERR_PNPM_RECURSIVE_\w*FAIL|"pnpm recursive \w+" failed|^\s*(?:Tasks|Cached|Time|Failed): {2,}/,
   /\b(?:[Cc]ommand|[Pp]rocess|[Jj]ob|[Ss]cript|[Rr]ecipe|[Tt]ask)\b.{0,300}\bexit(?:ed)?(?: with)? (?:\(\d+\)|(?:code|status):? ?\d+\)?)\.?$/,

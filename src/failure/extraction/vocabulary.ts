@@ -86,7 +86,8 @@ const GIVES_LINE = /\bline:? ?\d|:\d+:|\w\.[A-Za-z]{1,8}(?:"?:\d{1,3}\b| ?[([]\d
 const GIVES_COLUMN =
   /\.[A-Za-z]\w{0,7}(?:[: ]\d+[:.,]|\(\d+, ?)\d|\bline \d+,? col(?:umn)? \d|(?:: | at )\d+: ?\d+(?:: |$)/i;
 /** It quotes values, and the same values turn up in many tests. */
-const COMPARES = /assert|(?<!un)expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|mismatch|[=!]=(?!>)/i;
+const COMPARES =
+  /assert|(?<!un)expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|mismatch|[^=!][=!]==?[^=>]/i;
 /** A parser or a type checker expects things too, but of the text that it names. */
 const OF_A_PARSER = /\b(?:syntax|pars(?:e|ing)) ?error|\bunexpected\b|\btype mismatch|\bexpected type\b/i;
 const COUNT_OF_ERRORS =
@@ -123,7 +124,9 @@ export function namesSomething(message: string): boolean {
 
 /** A name that is missing has one fix, on whichever line and in whichever step it is used first. */
 export function namesWhatIsMissing(finding: Pick<Finding, "message" | "details">): boolean {
-  return saysMissing(finding.message) && namesSomething(wordsOf(finding));
+  const { message, details } = finding;
+  const complaint = message.endsWith("Error:") ? (details[0] ?? "") : message;
+  return saysMissing(complaint) && namesSomething(wordsOf(finding));
 }
 
 /** "Unknown option 'frob'", unlike "unknown option in 'a.conf'", which leaves open which. */

@@ -79,7 +79,7 @@ const IDS: readonly Rewrite[] = [
 
 const POSITIONS: readonly Rewrite[] = [
   [
-    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[(?:\d+|<n>)\](?=:))/g,
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|<\d[\d:,-]*>|\[(?:\d+|<n>)\](?=:))/g,
     "$1$2",
   ],
   // A number between the file that opens a line and the colon before its message, in whatever brackets.
@@ -103,7 +103,7 @@ const POSITIONS: readonly Rewrite[] = [
     "$1",
   ],
   [
-    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|=| #| ))\d+(?:[:.,-]\d+){0,3}/gi,
+    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|=| #| is | ))\d+(?:[:.,-]\d+){0,3}/gi,
     "$1$2<n>",
   ],
   [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g, "<position>"],
@@ -116,6 +116,8 @@ const POSITIONS: readonly Rewrite[] = [
   ],
   // A line by its initial, or by its sign at the start of an item.
   [/((?<![\w.])L: ?|^\W{0,3}#(?=\d+: ))\d+/g, "$1<n>"],
+  // The numbers before a line of a diff.
+  [/^\d+(?: \d+)? ?[|│](?=[-+])/, ""],
   // The number of an item changes with the others in its list.
   [/^\d+[.)] /, "- "],
   [/^(\S+: )\d+: /, "$1line <n>: "],

@@ -70,8 +70,9 @@ export function abridge(text: string): string {
   return `${text.slice(0, FINDING_CHARS_MAX - DIGEST_HEX_DIGITS - 1).toWellFormed()}…${digest(text)}`;
 }
 
+/** What a colon leads on to is the same on its line as on the next. */
 function textOf({ subject, message, details }: Finding): string {
-  const parts = [message, ...details].map(normalise).filter(Boolean).join(" | ");
+  const parts = [message, ...details].map(normalise).filter(Boolean).join(" | ").replaceAll(": | ", ": ");
   return abridge(subject ? `${normalise(subject)}: ${parts}` : parts);
 }
 

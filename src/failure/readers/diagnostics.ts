@@ -104,6 +104,11 @@ export const readCMakeDiagnostic: Reader = (page, index) => {
   };
 };
 
+/** It reads the same whether a compiler prints it or a loader throws it. */
+export function isCompilerError(line: string): boolean {
+  return LOCATED.exec(line)?.[5]?.startsWith("error") ?? false;
+}
+
 export function rankOf(severity: string | undefined): Rank {
   if (severity === undefined) return RANK.stated;
   return NOT_AN_ERROR.test(severity) ? RANK.warning : RANK.diagnosed;

@@ -30,7 +30,7 @@ const RUST_PANIC = /^thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?\S+$/;
  * value of several lines is a whole file, and what is nested deeper belongs to a connection or the like.
  */
 const TELLING_FIELD = /^\s+(?:code|status(?:Code)?): \d|^ {2,8}\w+: ['"`](?!.*\\n)/;
-const NAMES_ITS_CAUSE = /'|\bE[A-Z_]{4,}\b/;
+const NAMES_ITS_CAUSE = /['`]|\bE[A-Z_]{4,}\b/;
 const LOADED_BY = anyOf([/^- \S+$/, /^\s*[}\]],?$/, /^Emitted 'error' event/]);
 
 /** `SomeError: message` with the frames below, as in JavaScript, Java, C# and PHP. */

@@ -1,13 +1,14 @@
 import { openingEcho } from "../extraction/echo.ts";
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { firstWord, indentOf, type Page, range } from "../extraction/page.ts";
-import { isPlain } from "../extraction/plain.ts";
+import { isPlain, isRemark } from "../extraction/plain.ts";
 import { INTRODUCES } from "../extraction/shapes.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
 import { givesLine, isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { HOUSEKEEPING, isBanner, signerOf, type Tone, tonesOf } from "./tone.ts";
 
+const NUMBERED_CHANGE = /^[\s\d]+[|│][-+]/;
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
 
 /**
@@ -156,11 +157,14 @@ export class GeneralReader {
     const followsGap = page.at(index - 1) === "";
     const isIndented = indentOf(line) > indentOf(page.at(start));
     if (this.#tones[index] === "declares" && (followsGap || !isIndented)) return false;
-    if (isSource(page, index) || (!followsGap && (isIndented || RESPONSE_BODY.test(line)))) return true;
+    if (isSource(page, index) || NUMBERED_CHANGE.test(line)) return true;
+    if (!followsGap && (isIndented || RESPONSE_BODY.test(line))) return true;
     // A summary may be indented below a gap too, but not deeper than a report that is indented already.
     const depthAbove = indentOf(page.at(index - 2));
     if (followsGap && isIndented && depthAbove > 0 && indentOf(line) >= depthAbove) return true;
-    return this.#speaks(index) && (this.#introduces(index) || this.#introduces(index - (followsGap ? 2 : 1)));
+    if (!this.#speaks(index)) return false;
+    const opensDetails = this.#introduces(index) && !isRemark(page, start);
+    return opensDetails || this.#introduces(index - (followsGap ? 2 : 1));
   }
 
   #introduces(index: number): boolean {

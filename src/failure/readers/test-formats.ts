@@ -39,6 +39,8 @@ export const TEST_FORMATS: readonly TestFormat[] = [
     nameGoesOn: true,
     until: /^(?:Finished in|FAILURES!|ERRORS!|Failed examples|\d+ specs?,)/,
   },
+  // Playwright
+  { heading: /^\s+\d+\) (?:\[[\w -]+\] › )?(\S+:\d+:\d+ › [^─]+)/ },
   // ExUnit
   { heading: /^\s+\d+\) (?:doc)?test (.+ \([\w.]+\))$/ },
   // go test

@@ -4,6 +4,7 @@ import { ADVICE, FRAME, ROUTINE, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery } from "../extraction/source.ts";
 import { isVague, lacksReason } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
+import { isCompilerError } from "./diagnostics.ts";
 import { WARNS } from "./tone.ts";
 
 /** What a runtime prints before the exception itself. */
@@ -26,7 +27,11 @@ export function rankOfException(message: string): Rank {
 /** The further lines of a message: all up to its frames, or else those that are indented or announced. */
 export function continuation(page: Page, index: number, message: string): number[] {
   const isText = (line: string) =>
-    !startsException(line) && !WARNS.test(line) && !FRAME.test(line) && !WRAPPER.test(line);
+    !startsException(line) &&
+    !WARNS.test(line) &&
+    !FRAME.test(line) &&
+    !WRAPPER.test(line) &&
+    !isCompilerError(line);
   const stop = page.findAfter(index, (line) => !isText(line));
   const reachesFrames = stop !== undefined && CALL_FRAME.test(page.at(stop));
 

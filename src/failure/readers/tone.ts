@@ -22,7 +22,7 @@ const DECLARES = anyOf([
 const HINTS = anyOf(
   [
     /(?<![\w/.-])(?:error(?:s|ed)?|fail(?:ed|s|ure)?|cannot|[a-z]{2,6}n't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
-    /\b(?:too (?:many|few|long|short|large|big|small)|out of|bad(?= [a-z])|wrong|corrupt(?:ed)?|malformed|incompatible|duplicate|overflow|un(?:declared|bound|matched|terminated|reachable|available))(?![\w/-]|\.\w)/,
+    /\b(?:too (?:many|few|long|short|large|big|small)|out of (?:memory|range|bounds|space)|bad(?= [a-z])|wrong|corrupt(?:ed)?|malformed|incompatible|duplicate|overflow|un(?:declared|bound|matched|terminated|reachable|available))(?![\w/-]|\.\w)/,
     new RegExp(FOREIGN_TROUBLE),
   ],
   "i",
@@ -37,7 +37,7 @@ export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprec
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
   /^(?:>|echo) |^(?:make|ninja)$/,
-  /^\.{0,2}\/\S+(?: |$)(?!.*: )/, // a program by its path
+  /^\.{0,2}\/(?!\S*:\d)\S+(?: |$)(?!.*: )/, // a program by its path
   /^\W{0,4}(?:[A-Z_]+=\S* )+\.{0,2}\/\w/, // the same behind its variables
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |[|<>] [a-z])(?!.*: )/, // any program, with a flag or an operator
@@ -65,6 +65,7 @@ const FROM_SERVER = /^remote: (?!Total )\w/;
 const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
 /** Its name differs in every run. */
 const POINTS_AT_LOG = /\blogs?\b/i;
+const OF_NINJA = /^ninja: /;
 const NUMBER = /\d+/g;
 /** `elixir a.exs`, as make echoes it. */
 export const PROGRAM_AND_FILE = /^([a-z][\w.+-]*) [\w./-]+\.\w+$/;
@@ -147,6 +148,8 @@ export function isBanner(line: string): boolean {
 function toneOf(page: Page, index: number): Tone {
   const line = page.at(index);
   if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
+  // Ninja names the target that failed in the words in which other runners name a test.
+  if (line.startsWith("FAILED: ") && page.hasBefore(page.lines.length, OF_NINJA)) return "silent";
   // npm echoes a script below its name, and an echo may hold any word.
   if (line.startsWith("> ") && OPENS_STEP.test(page.at(index - 1))) return "silent";
   if (WARNS.test(line) && !LABELLED.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
