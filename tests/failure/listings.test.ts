@@ -80,6 +80,8 @@ test.each([
 test.each([
   "error: fetching a.zip (§): refused",
   "error: no column 'col§'",
+  "error: expected [1,§] in the list",
+  "error: cart.addItem(§) was refused",
   "error: cannot reach 10.0.0.1:§",
   "Error: status:§\n  > 7| get()\n    at f (node_modules/p/i.js:1:1)",
 ])("the number in %j tells failures apart", (template) => {

@@ -40,7 +40,7 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
   const report = {
     findings,
     comparison: comparisons[0],
-    isPinpointed: others.some(isPinpointed),
+    isPinpointed: others.some((each) => isPinpointed(page, each)),
     first,
     last,
     opening,
@@ -98,9 +98,9 @@ function namesAnything({ isPinpointed, texts }: Report): boolean {
   return isPinpointed || texts.some((text) => !isVague(text) || namesMoreThanFile(text));
 }
 
-function isPinpointed(finding: Finding): boolean {
+function isPinpointed(page: Page, finding: Finding): boolean {
   if (finding.category === "exception" && finding.subject !== undefined) return true;
-  return isLocated(finding) && isSentence(finding.message);
+  return givesColumn(page.at(finding.start)) || (isLocated(finding) && isSentence(finding.message));
 }
 
 function explains(finding: Finding): boolean {

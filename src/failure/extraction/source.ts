@@ -6,8 +6,8 @@ import { CARET, COMMENT, FRAME, HAS_WORD } from "./shapes.ts";
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
 const GUTTER =
   /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*L\d+ *\||^LINE \d+:/;
-/** The corners of the frame around it, and the lines from a mark to its label. An arrow leads to a cause. */
-const FRAMING = /^[\s:]*[╭╰┌└,`][─╴▸-](?![▶>] +\S)/;
+/** The corners of the frame around it. Words behind a lower corner are a cause, or a branch of a tree. */
+const FRAMING = /^[\s:]*(?:[╭┌,][─╴▸-]|[╰└`][─╴▸-](?!.*[A-Za-z] [A-Za-z]))/;
 /** A table has bars too, and at both ends. */
 const TABLE_ROW = /^\s*\|.*\|.*\|$/;
 

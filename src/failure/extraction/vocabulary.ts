@@ -62,7 +62,7 @@ const CULPRIT = anyOf(
 /** "Unknown constant total", "total undeclared": without quotes, the name is only likely to be one. */
 const BARE_CULPRIT = anyOf(
   [
-    new RegExp(String.raw`\b(?:${UNKNOWN}|${NOT_FOUND})(?: ${NO_PLACE}[\w.-]+){2}\W{0,3}$`),
+    new RegExp(String.raw`\b(?:${UNKNOWN}|${NOT_FOUND})(?: ${NO_PLACE}[\w.-]+){2,3}\W{0,3}$`),
     new RegExp(String.raw`: [\w.-]+ (?:is )?(?:${UNKNOWN}|${IS_ABSENT})\W?$`),
     /\w\W{1,3}No such file/,
   ],
@@ -89,7 +89,7 @@ const GIVES_COLUMN =
 const COMPARES =
   /assert|(?<!un)expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|mismatch|[^=!][=!]==?[^=>]/i;
 /** A parser or a type checker expects things too, but of the text that it names. */
-const OF_A_PARSER = /\b(?:syntax|pars(?:e|ing)) ?error|\bunexpected\b|\btype mismatch|\bexpected type\b/i;
+const OF_A_PARSER = /(?:syntax|pars(?:er?|ing)) ?error|\bline \d+,? col|\bunexpected\b|\btype mismatch|\bexpected type\b/i;
 const COUNT_OF_ERRORS =
   /(?<![\w.:-])(?<!(?:line|col|column) )[1-9]\d* (?:[a-z]+ ){0,2}(?:errors?|problems?|failures?|issues?|violations?)\b(?!.*:)/i;
 export const ABOUT_WARNINGS = /\bwarnings?\b/i;

@@ -79,7 +79,7 @@ const IDS: readonly Rewrite[] = [
 
 const POSITIONS: readonly Rewrite[] = [
   [
-    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|<\d[\d:,-]*>|\[(?:\d+|<n>)\](?=:))/g,
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.(?:[a-z][a-z\d]*|[A-Z][A-Z\d]*))(?:\(\d+(?:, ?\d+)*\)(?!;)|<\d[\d:,-]*>|\[(?:\d+|<n>)\](?=:))/g,
     "$1$2",
   ],
   // A number between the file that opens a line and the colon before its message, in whatever brackets.
@@ -103,10 +103,11 @@ const POSITIONS: readonly Rewrite[] = [
     "$1",
   ],
   [
-    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|=| #| is | ))\d+(?:[:.,-]\d+){0,3}/gi,
+    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|[=,]| #| is | ))\d+(?:[:.,-]\d+){0,3}/gi,
     "$1$2<n>",
   ],
-  [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g, "<position>"],
+  // Two numbers with a comma are a list of values, unless they stand where a place does.
+  [/\(\d+:\d+\)|\[\d+:\d+\]|(?<=^|:|\.\w{1,8} ?|\bat )\[\d+,\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g, "<position>"],
   [/( @ ?|\b(?:at|near|position) )\d+:\d+(?:-\d+(?::\d+)?)?(?![\w:])/g, "$1<position>"],
   [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
   // A bare number may be a port, except where a parser says how far it got.

@@ -4,7 +4,7 @@ import { firstWord, indentOf, type Page, range } from "../extraction/page.ts";
 import { isPlain, isRemark } from "../extraction/plain.ts";
 import { INTRODUCES } from "../extraction/shapes.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
-import { givesLine, isVague, saysNothing } from "../extraction/vocabulary.ts";
+import { countsErrors, givesLine, isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { HOUSEKEEPING, isBanner, signerOf, type Tone, tonesOf } from "./tone.ts";
 
@@ -103,7 +103,8 @@ export class GeneralReader {
   #explainsError(index: number): boolean {
     if (this.#tones[index] !== "hints") return false;
     const nearby = this.#tones.slice(Math.max(0, index - DETAIL_LINES_MAX), index + NEIGHBOUR_LINES + 1);
-    if (!nearby.includes("declares")) return false;
+    // A count gives no reason, and how far below the last error it stands is chance.
+    if (!nearby.includes("declares") || countsErrors(this.#page.at(index))) return false;
     // Frames and quoted source between the two do not set them apart.
     const isText = (at: number) => this.#page.at(at) === "" || !isScenery(this.#page, at);
     const before = range(index - DETAIL_LINES_MAX, index)

@@ -23,6 +23,8 @@ const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 
 /** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
 export const readLintTable: Reader = (page, index) => {
+  // Few lines open with a number, and the patterns are not even compiled for the others.
+  if (Number.isNaN(Number.parseInt(page.at(index), 10))) return undefined;
   const [, severity = "", text] = TABLE_ROW.exec(page.at(index)) ?? [];
   if (text === undefined) return readBareRow(page, index);
   const heading = page.findBefore(index, (line) => FILE_HEADING.test(line));

@@ -34,18 +34,18 @@ export const readTraceback: Reader = (page, index) => {
   const more = continued.length > 0 ? continued : libraryAccount(page, last, message);
   const afterMessage = (more.at(-1) ?? last) + 1;
   const end = page.endOfRun(afterMessage, (line, at) => line !== "" && isSource(page, at));
-  const source = markedSource(page, range(last + 1, end));
+  const quoted = range(last + 1, end).flatMap((at) => markedSource(page, [at]) ?? []);
   return {
     category: "exception",
     rank: rankOfException(message),
     message,
-    details: [...page.textOf([...statement, ...more]), ...(source ? [source.text] : [])],
+    details: [...page.textOf([...statement, ...more]), ...quoted.map(({ text }) => text)],
     subject: place?.name,
     isCause: PYTHON_CHAIN.test(page.at(end + 1)),
     isUncaught: indentOf(page.at(last)) === 0,
     start: index,
     end: PYTHON_CHAIN.test(page.at(end + 1)) ? end + 2 : end,
-    evidence: [place?.index ?? innermost, ...statement, last, ...more, ...(source?.evidence ?? [])],
+    evidence: [place?.index ?? innermost, ...statement, last, ...more, ...quoted.flatMap(({ evidence }) => evidence)],
   };
 };
 

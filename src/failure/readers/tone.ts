@@ -38,7 +38,7 @@ export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprec
 const ECHOED = anyOf([
   /^(?:>|echo) |^(?:make|ninja)$/,
   /^\.{0,2}\/(?!\S*:\d)\S+(?: |$)(?!.*: )/, // a program by its path
-  /^\W{0,4}(?:[A-Z_]+=\S* )+\.{0,2}\/\w/, // the same behind its variables
+  /^\W{0,4}(?:[A-Z_]+=\S* )+(?:\.{0,2}\/\w|[a-z][\w-]*(?: |$))/, // a program behind its variables
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |[|<>] [a-z])(?!.*: )/, // any program, with a flag or an operator
 ]);
