@@ -3,20 +3,38 @@
 // chunk is converted afterwards.
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { build, transform } from "esbuild";
-import { sharedCore } from "./shared-core.mjs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { chunkFunctions } from "./chunk-functions.mjs";
+import { groupedChunks } from "./grouped-chunks.mjs";
+import { screenedPatterns } from "./screened-patterns.mjs";
 
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
-/** Beside its entry, what nearly every call of a program needs. */
-const CORES = {
-  "dist/cli": ["src/cli/operation-command.ts", "src/operations/fields.ts"],
-  "dist/hook": [],
+/** Each group becomes one chunk: the first is what nearly every call of a program needs. */
+const GROUPS = {
+  "dist/cli": [
+    { modules: ["src/cli/main.ts"] },
+    {
+      modules: [
+        "src/cli/operation-command.ts",
+        "src/operations/tasks/shared.ts",
+        "src/operations/board/views.ts",
+        "src/render/tasks.ts",
+        "src/radar/announce.ts",
+      ],
+    },
+  ],
+  "dist/hook": [
+    { modules: ["src/session/hook.ts"] },
+    {
+      modules: ["src/session/command-result.ts"],
+      notFor: /^src\/(config|library)\/|pre-commit/,
+    },
+  ],
 };
 const LOADERS = { "dist/cli": "waysign", "dist/hook": "waysign-hook" };
 const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
-const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
 
 // `dependencies` holds only what cannot be bundled: PGlite finds its WebAssembly beside its own files, and pg
 // probes for optional packages. Of better-sqlite3 that is only the addon, whose path we pass in place of `bindings`.
@@ -24,6 +42,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXTERNAL = [...Object.keys(dependencies).filter((name) => name !== "better-sqlite3"), "bindings"];
 
 async function bundle(outdir, entry) {
+  const isHook = outdir === "dist/hook";
   const { outputFiles, metafile } = await build({
     ...TARGET,
     entryPoints: [entry],
@@ -32,39 +51,18 @@ async function bundle(outdir, entry) {
     format: "esm",
     bundle: true,
     splitting: true,
+    // The CLI keeps its names for the stack traces of --debug. The hook prints none.
+    minifyIdentifiers: isHook,
     write: false,
     metafile: true,
-    plugins: [sharedCore([entry, ...CORES[outdir]])],
+    plugins: [groupedChunks(GROUPS[outdir]), ...(isHook ? [await screenedPatterns()] : [])],
     external: EXTERNAL,
     // Its main entry hides its imports from a bundler.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
-  for (const file of outputFiles) await writeCommonJs(file);
+  mkdirSync(outdir, { recursive: true });
+  for (const { path, text } of await chunkFunctions(outputFiles, TARGET)) writeFileSync(path, text);
   return Object.keys(metafile.inputs);
-}
-
-/** esbuild's own conversion defines each of hundreds of exports twice over, one call at a time. */
-function withPlainExports(chunk) {
-  return chunk.replace(/^export \{([^}]*)\};$/m, (_, list) => {
-    const getters = [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
-      ([, local, name = local]) => `get ${name}() { return ${local}; }`,
-    );
-    return `Object.defineProperty(module.exports = { ${getters.join(", ")} }, "__esModule", { value: true });`;
-  });
-}
-
-async function writeCommonJs({ path, text }) {
-  const { code } = await transform(withPlainExports(text).replaceAll("import.meta.url", MODULE_URL), {
-    ...TARGET,
-    format: "cjs",
-    minifySyntax: true,
-    // Less to parse at each start. Names stay, for stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { "dynamic-import": false },
-  });
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, code);
 }
 
 /** It loads a program's chunks, with bytecode that it keeps under an id of their content. */
@@ -76,6 +74,7 @@ function bundleLoader([outdir, program]) {
     entryPoints: [`bin/${program}.ts`],
     outfile: `${outdir}/${program}.cjs`,
     bundle: true,
+    minifyWhitespace: true,
     define: { BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)) },
   });
 }
@@ -120,13 +119,13 @@ function writeLicences(inputs) {
   writeFileSync("dist/THIRD-PARTY-LICENCES.txt", notices.join("\n\n"));
 }
 
-/** So that a call need not hash the board's migrations to know that they are unaltered. */
+/** So that a call need not read the board's migrations to know that it has had them. */
 function writeChecksums() {
-  const texts = readdirSync("migrations/board").map((file) =>
-    readFileSync(join("migrations/board", file), "utf8"),
-  );
-  const checksums = texts.map((text) => [text, createHash("sha256").update(text).digest("hex")]);
-  writeFileSync("dist/checksums.json", JSON.stringify(checksums));
+  const checksums = readdirSync("migrations/board").map((file) => {
+    const text = readFileSync(join("migrations/board", file), "utf8").replaceAll("\r\n", "\n");
+    return [file, createHash("sha256").update(text).digest("hex")];
+  });
+  writeFileSync("dist/checksums.json", JSON.stringify(Object.fromEntries(checksums)));
 }
 
 rmSync("dist", { recursive: true, force: true });
