@@ -17,11 +17,12 @@ const DECORATED = /^([*=#~-]+) (.+) \1$/;
 const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 /** A sentence, a title or a field. Echoed source and a tool's terse reasons seldom open so. */
 const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
+const ONLY_A_PLACE = /^\S+\.\w+:\d+:\d+$/;
 
-/** It speaks of trouble, or its layout makes it a part of something. */
+/** It speaks of trouble, gives a place, or its layout makes it a part of something. */
 export function isTied(page: Page, index: number): boolean {
   const line = page.at(index);
-  return indentOf(line) > 0 || isTroubled(line);
+  return indentOf(line) > 0 || isTroubled(line) || ONLY_A_PLACE.test(line);
 }
 
 /** It may go on with what an error above it has begun. */

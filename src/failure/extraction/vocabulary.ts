@@ -27,7 +27,7 @@ const REASON_WORDS = wordSet(
 const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;
 /** A status, a port or an address names something. A count or an exit code does not. */
 const TELLING_NUMBER =
-  /(?<!exit code |exit status |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
+  /(?<!exit code |exit status |[Tt]ests(?: run)?: |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
 /** "3 scenarios passed, 1 failed": it changes with every test that is added. */
 const TALLY =
   /^(?=.*\d (?:\w+ )?(?:fail|error))\W*(?:\d+ [a-z]+(?: [a-z]+)?(?:, | \/ | \| | (?=:)|$)){2,}(?::? ?[\d.]+ ?\w+)?$/;
@@ -89,7 +89,8 @@ const GIVES_COLUMN =
 const COMPARES =
   /assert|(?<!un)expect|\bequal|\bactual\b|\bgot\b|\bshould\b|\bwant|mismatch|[^=!][=!]==?[^=>]/i;
 /** A parser or a type checker expects things too, but of the text that it names. */
-const OF_A_PARSER = /(?:syntax|pars(?:er?|ing)) ?error|\bline \d+,? col|\bunexpected\b|\btype mismatch|\bexpected type\b/i;
+const OF_A_PARSER =
+  /(?:syntax|pars(?:er?|ing)) ?error|\bline \d+,? col|\bunexpected\b|\btype mismatch|\bexpected type\b/i;
 const COUNT_OF_ERRORS =
   /(?<![\w.:-])(?<!(?:line|col|column) )[1-9]\d* (?:[a-z]+ ){0,2}(?:errors?|problems?|failures?|issues?|violations?)\b(?!.*:)/i;
 export const ABOUT_WARNINGS = /\bwarnings?\b/i;

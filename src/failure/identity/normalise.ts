@@ -107,7 +107,10 @@ const POSITIONS: readonly Rewrite[] = [
     "$1$2<n>",
   ],
   // Two numbers with a comma are a list of values, unless they stand where a place does.
-  [/\(\d+:\d+\)|\[\d+:\d+\]|(?<=^|:|\.\w{1,8} ?|\bat )\[\d+,\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g, "<position>"],
+  [
+    /\(\d+:\d+\)|\[\d+:\d+\]|(?<=^|:|\.\w{1,8} ?|\bat )\[\d+,\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g,
+    "<position>",
+  ],
   [/( @ ?|\b(?:at|near|position) )\d+:\d+(?:-\d+(?::\d+)?)?(?![\w:])/g, "$1<position>"],
   [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
   // A bare number may be a port, except where a parser says how far it got.

@@ -8,9 +8,11 @@ import { DETAIL_LINES_MAX } from "../limits.ts";
 const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`;
 /** `:3:7`, `:3.7-9`, `(3,7)` or `:[3,7]`. */
 const POSITION = String.raw`:\d+(?:[:.-]\d+){0,3}|\(\d+(?:, ?\d+){0,3}\)|:\[\d+,\d+\]`;
+/** `cart.add(3) was refused` is a call, and its sentence goes on. A message behind a place starts anew. */
+const AFTER_POSITION = String.raw` ?: ?| - |(?<!\)) | (?=[A-Z[]|error|fatal|warn)`;
 /** An optional log level or program, then the place, then the message. */
 const LOCATED = new RegExp(
-  String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(${POSITION})(?![:.-]?\d)(?: ?: ?| - | )\s*(\S.*)`,
+  String.raw`^(?:\[(\w+)\] +|([ew]): (?:file://)?|[\w.+/-]+: ?)??(${FILE})(${POSITION})(?![:.-]?\d)(?:${AFTER_POSITION})\s*(\S.*)`,
 );
 const HAS_COLUMN = /\d[:,.]\d/;
 /** Indented, a place is more often a frame or a log line. Only linters give a column there. */

@@ -45,7 +45,13 @@ export const readTraceback: Reader = (page, index) => {
     isUncaught: indentOf(page.at(last)) === 0,
     start: index,
     end: PYTHON_CHAIN.test(page.at(end + 1)) ? end + 2 : end,
-    evidence: [place?.index ?? innermost, ...statement, last, ...more, ...quoted.flatMap(({ evidence }) => evidence)],
+    evidence: [
+      place?.index ?? innermost,
+      ...statement,
+      last,
+      ...more,
+      ...quoted.flatMap(({ evidence }) => evidence),
+    ],
   };
 };
 
