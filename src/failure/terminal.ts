@@ -24,11 +24,23 @@ export function plainText(text: string): string {
 /** What a terminal would still show: of a line that was drawn several times, the last drawing. */
 export function screenText(text: string): string {
   const returns = text.replace(TO_FIRST_COLUMN, "\r");
-  if (!returns.includes("\r")) return plainText(returns);
+  if (!returns.includes("\r") && !returns.includes("\b")) return plainText(returns);
   return returns.split("\n").map(lastDrawing).join("\n");
 }
 
 function lastDrawing(line: string): string {
-  const drawings = line.split("\r").map(plainText);
+  const drawings = line.split("\r").map(overtyped);
   return drawings.findLast((drawing) => drawing.trim() !== "") ?? "";
+}
+
+/** A backspace moves the cursor back, and what follows is written over what stood there. */
+function overtyped(drawing: string): string {
+  if (!drawing.includes("\b")) return plainText(drawing);
+  const cells: string[] = [];
+  let cursor = 0;
+  for (const piece of drawing.split("\b")) {
+    for (const character of plainText(piece)) cells[cursor++] = character;
+    cursor = Math.max(0, cursor - 1);
+  }
+  return cells.join("");
 }

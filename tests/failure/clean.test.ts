@@ -54,3 +54,16 @@ test.each([
 ])("leaves %j", (text) => {
   expect(clean(text)).toBe(text);
 });
+
+test.each([
+  [
+    "progress that was rubbed out",
+    "  0% Scan\b\b\b\b\b\b\b\b\b         \b\b\b\b\b\b\b\b\berror: no",
+    "error: no",
+  ],
+  ["letters that were struck twice", "e\ber\brror: no", "error: no"],
+  ["text that nothing was written over", "error: no\b\b", "error: no"],
+  ["backspaces at the margin", "\b\berror: no", "error: no"],
+])("of %s, what the screen shows is left", (_, output, shown) => {
+  expect(clean(output)).toBe(shown);
+});

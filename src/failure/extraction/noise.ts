@@ -5,7 +5,7 @@ import { openingEcho } from "./echo.ts";
 import { type Finding, wordsOf } from "./finding.ts";
 import { firstWord, indentOf, type Page, range } from "./page.ts";
 import { isPlainComment } from "./plain.ts";
-import { OPENS_STEP } from "./shapes.ts";
+import { FRAME, OPENS_STEP, WRAPPER } from "./shapes.ts";
 import { ABOUT_WARNINGS, countsErrors, givesLine, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 
@@ -13,6 +13,8 @@ import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 const MEASUREMENT = /(?:duration|elapsed|seed)\w{0,8}\W{1,3}\d|\d (?:wallclock|\w+\/s(?![\w./]))/i;
 /** Which tests pass beside a failing one changes as tests are added. */
 const PASSES = /^\W*(?:ok|pass(?:ed)?)\b|\s\W?(?:ok|pass(?:ed)?)\W*$/i;
+/** A tool introduces itself on one stream and complains on the other, in either order. */
+const BANNER = /^(?!\s).{0,80}\bCopyright\b|\d\.\d+ \(\d{4}-\d\d-\d\d\)$/;
 /** A sign for each test, in the order in which they ran. */
 const PROGRESS_SIGNS = /^[.FESsx*]+(?: +\[ *\d+%\])?$/;
 /** A line that a diff adds, or a command that a shell traces. */
@@ -27,6 +29,8 @@ const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
 const BARE_VALUE = /^(?!\d+$)[^A-Za-z]+$/;
 /** An error object may hold all of its input, which Node prints a line at a time. */
 const PIECE_OF_FILE = /^\s+(?:\w+: )?(['"`]).*\\n\1(?: \+|,)?$/;
+/** `Got stdout:`, with the value on the next line. */
+const HEADS_VALUE = /^\W*(?:expected|wanted|got|actual|received)\b[a-z ]{0,20}:$/i;
 const IS_WARNING = /\bwarning:/i;
 
 /** Neither a tally that has errors in it nor another warning puts the blame on warnings. */
@@ -68,7 +72,7 @@ export class Noise {
   has(index: number): boolean {
     const line = this.#page.at(index);
     const tone = this.#tones[index];
-    if (this.#isAdded(line)) return false;
+    if (this.#isAdded(line) || this.#isComparedValue(index)) return false;
     if (tone === "silent" || index === this.#echoAt || this.isInWarning(index)) return true;
     if (this.#stepsAtFault.has(index)) return false;
     if (this.#mayRepeatInput && isPlainComment(line)) return true;
@@ -76,7 +80,7 @@ export class Noise {
     if (tone === "chatters" || (saysNothing(line) && !BARE_VALUE.test(line))) return true;
     if (tone !== "neutral") return false;
     if (WORD_AND_FILE.test(line) && this.#progressWords.has(firstWord(line))) return true;
-    return [MEASUREMENT, PASSES, PROGRESS_SIGNS].some((form) => form.test(line));
+    return [MEASUREMENT, BANNER, PASSES, PROGRESS_SIGNS].some((form) => form.test(line));
   }
 
   isInWarning(index: number): boolean {
@@ -85,11 +89,20 @@ export class Noise {
 
   #opensStep(index: number): boolean {
     const line = this.#page.at(index);
-    return !this.#isAdded(line) && (OPENS_STEP.test(line) || isEcho(this.#page, index));
+    if (this.#isAdded(line) || this.#isComparedValue(index)) return false;
+    return OPENS_STEP.test(line) || isEcho(this.#page, index);
   }
 
   #isAdded(line: string): boolean {
     return !this.#isTraced && PLUS.test(line);
+  }
+
+  /** What a test has compared may read like anything, such as progress or a command. */
+  #isComparedValue(index: number): boolean {
+    const line = this.#page.at(index);
+    const heading = this.#page.at(index - 1);
+    if (line === "" || !heading.endsWith(":") || !HEADS_VALUE.test(heading)) return false;
+    return !WRAPPER.test(line) && !FRAME.test(line);
   }
 
   /** A warning takes the lines that are indented below it. Its trouble may be the reason that the errors lack. */

@@ -2,13 +2,15 @@ import { isTroubled } from "../readers/tone.ts";
 import { compares, isFinalWord, isLocated } from "./doubt.ts";
 import { type Finding, RANK, wordsOf } from "./finding.ts";
 import { anyOf, indentOf, type Page, range } from "./page.ts";
-import { isRemark, isWordedAsRemark, mayOpenReport } from "./plain.ts";
+import { isPlain, isRemark, isWordedAsRemark, mayOpenReport } from "./plain.ts";
 import {
   countsErrors,
   givesColumn,
   isSentence,
   isVague,
+  namesLikelyCulprit,
   namesMoreThanFile,
+  namesSomething,
   relaysFailure,
 } from "./vocabulary.ts";
 
@@ -28,10 +30,11 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
   const last = findings.at(-1);
   if (!first || !last) return lines;
   const opening = Math.min(lines.find((index) => mayOpenReport(page, index)) ?? Infinity, first.start);
-  const own = lines.filter((index) => index >= opening && !isRemark(page, index));
+  const settled = settledAt(page, findings);
+  const isAside = (index: number) => (index >= settled ? isPlain(page, index) : isRemark(page, index));
+  const own = lines.filter((index) => index >= opening && !isAside(index));
   const close = Math.max(own.at(-1) ?? 0, last.end - 1);
-  const isAbove = (index: number) => index < opening && isWordedAsRemark(page.at(index));
-  if (!lines.some((index) => isAbove(index) || index > close)) return lines;
+  if (!lines.some((index) => index < opening || index > close)) return lines;
 
   // The same values are compared in many tests, so they name nothing.
   const comparisons = findings.filter((each) => compares(each) && !givesColumn(page.at(each.start)));
@@ -49,7 +52,29 @@ export function withoutOuterRemarks(page: Page, lines: number[], findings: Findi
   };
   const start = earliestTitle(page, report);
   const end = needsNoSequel(report) ? close : closingTally(page, report);
+  // Terse words above may be echoed source, which only a report that names nothing has need of.
+  const needsNoEcho = report.comparison !== undefined || texts.some(namesMoreThanFile);
+  const isAbove = (index: number) => index < opening && (needsNoEcho || isWordedAsRemark(page.at(index)));
   return lines.filter((index) => (index >= start || !isAbove(index)) && index <= end);
+}
+
+/** Terse words in lower case may be a reason, but not once the errors have given theirs or been counted. */
+function settledAt(page: Page, findings: Finding[]): number {
+  const end = findings.at(-1)?.end ?? 0;
+  if (findings.some((finding) => givesCause(page, finding))) return end;
+  return page.findAfter(end - 1, isTally) ?? Infinity;
+}
+
+function givesCause(page: Page, finding: Finding): boolean {
+  if (!explains(finding) || compares(finding)) return false;
+  const words = wordsOf(finding);
+  if (namesLikelyCulprit(words)) return true;
+  const isThrown = finding.category === "exception" && isSentence(finding.message);
+  return isPinpointed(page, finding) && (isThrown || namesMoreThanFile(words));
+}
+
+function isTally(line: string): boolean {
+  return countsErrors(line) || COUNTS_FAILED.test(line);
 }
 
 interface Report {
@@ -86,7 +111,7 @@ function needsNoSequel(report: Report): boolean {
 /** A tool has said all by the time that it counts its failures, unless that count is all that it says. */
 function closingTally(page: Page, { comparison, close, texts }: Report): number {
   if (!comparison && texts.every(isVague)) return Infinity;
-  return page.findAfter(close, (line) => countsErrors(line) || COUNTS_FAILED.test(line)) ?? Infinity;
+  return page.findAfter(close, isTally) ?? Infinity;
 }
 
 function givesReason({ findings, first, close }: Report): boolean {
@@ -100,7 +125,8 @@ function namesAnything({ isPinpointed, texts }: Report): boolean {
 
 function isPinpointed(page: Page, finding: Finding): boolean {
   if (finding.category === "exception" && finding.subject !== undefined) return true;
-  return givesColumn(page.at(finding.start)) || (isLocated(finding) && isSentence(finding.message));
+  if (givesColumn(page.at(finding.start))) return true;
+  return isLocated(finding) && (isSentence(finding.message) || namesSomething(finding.message));
 }
 
 function explains(finding: Finding): boolean {

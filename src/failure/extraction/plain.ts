@@ -14,6 +14,8 @@ const OF_A_REPORT = anyOf([
 const SAYS_WHERE = /^[A-Z][a-z]+(?: [a-z]+){0,3} (?:in|at|to|from|under) [\w.~-]*\/[\w./-]+$/;
 /** A title between two signs is no item of a list. */
 const DECORATED = /^([*=#~-]+) (.+) \1$/;
+/** Nor is a line behind a picture, unless that is one of alarm, with which a runner may mark a test. */
+const PICTURE = /^(?!💥|🔴|🚨|🚫|🛑|💔|👎)(?:[\ud83c-\ud83e][\udc00-\udfff]|[✨⚡⚙⏱⏳✅])\ufe0f? +/;
 const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 /** A sentence, a title or a field. Echoed source and a tool's terse reasons seldom open so. */
 const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
@@ -61,5 +63,5 @@ export function mayOpenReport(page: Page, index: number): boolean {
 }
 
 function hasFormOfReport(line: string): boolean {
-  return !SAYS_WHERE.test(line) && OF_A_REPORT.test(line.replace(DECORATED, "$2"));
+  return !SAYS_WHERE.test(line) && OF_A_REPORT.test(line.replace(PICTURE, "").replace(DECORATED, "$2"));
 }

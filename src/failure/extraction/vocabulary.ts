@@ -25,9 +25,9 @@ const REASON_WORDS = wordSet(
 );
 
 const WORD = /[A-Za-z_]+|[\u00c0-\u1fff\u3040-\ud7ff]/g;
-/** A status, a port or an address names something. A count or an exit code does not. */
+/** A status, a port or an address names something. A count, a line or an exit code does not. */
 const TELLING_NUMBER =
-  /(?<!exit code |exit status |[Tt]ests(?: run)?: |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
+  /(?<!exit code |exit status |[Tt]ests(?: run)?: |[Ll]ine:? |\.)\b\d{3,}\b(?! ?(?:ms|s|errors|files|tests|problems|passed)\b)/;
 /** "3 scenarios passed, 1 failed": it changes with every test that is added. */
 const TALLY =
   /^(?=.*\d (?:\w+ )?(?:fail|error))\W*(?:\d+ [a-z]+(?: [a-z]+)?(?:, | \/ | \| | (?=:)|$)){2,}(?::? ?[\d.]+ ?\w+)?$/;
@@ -44,7 +44,7 @@ const QUOTED = String.raw`["\`‘'<][^\s"'\`’>]{1,200}["'\`’>]`;
 const UNKNOWN = "un(?:declared|defined|resolved|known|bound|recogni[sz]ed|supported|used)|duplicate";
 const NOT_FOUND = "(?:cannot|can't|could not|unable to) (?:find|resolve|locate)|no such";
 const IS_ABSENT =
-  "not (?:been )?(?:defined|declared|found|recogni[sz]ed|installed|exported|exist)|is missing";
+  "not (?:been )?(?:defined|declared|found|recogni[sz]ed|bound|installed|exported|exist)|is missing";
 /** Behind a preposition comes the place, and not the culprit. */
 const NO_PLACE = String.raw`(?!(?:in|at|on|of|for|from|near|while)\b)`;
 /** Up to three words for the kind of thing. */
@@ -59,11 +59,13 @@ const CULPRIT = anyOf(
   ],
   "i",
 );
+const NAMED_KIND = "variable|symbol|function|identifier|label|module|class|key|file|target";
 /** "Unknown constant total", "total undeclared": without quotes, the name is only likely to be one. */
 const BARE_CULPRIT = anyOf(
   [
     new RegExp(String.raw`\b(?:${UNKNOWN}|${NOT_FOUND})(?: ${NO_PLACE}[\w.-]+){2,3}\W{0,3}$`),
     new RegExp(String.raw`: [\w.-]+ (?:is )?(?:${UNKNOWN}|${IS_ABSENT})\W?$`),
+    new RegExp(String.raw`\b(?:${NAMED_KIND}) (?!is |was |does )\S+ (?:is |was |does )?(?:${IS_ABSENT})\W?$`),
     /\w\W{1,3}No such file/,
   ],
   "i",
@@ -82,7 +84,7 @@ const SUBJECT = anyOf([
 /** A file that opens a sentence, with no line behind it. */
 const LISTS_FILE = /^[\w./-]+\.[A-Za-z]{1,5}:? [A-Za-z]{2}(?!.*\bline\b)/;
 const FILE_NAME = /(?<!\S)\S*\w\.[A-Za-z]\S*/g;
-const GIVES_LINE = /\bline:? ?\d|:\d+:|\w\.[A-Za-z]{1,8}(?:"?:\d{1,3}\b| ?[([]\d+[,)\]])/i;
+const GIVES_LINE = /\bline:? ?\d|\blines \d+-\d|:\d+:|\w\.[A-Za-z]{1,8}(?:"?:\d{1,3}\b| ?[([]\d+[,)\]])/i;
 const GIVES_COLUMN =
   /\.[A-Za-z]\w{0,7}(?:[: ]\d+[:.,]|\(\d+, ?)\d|\bline \d+,? col(?:umn)? \d|(?:: | at )\d+: ?\d+(?:: |$)/i;
 /** It quotes values, and the same values turn up in many tests. */
@@ -146,7 +148,11 @@ export function namesParticular(text: string): boolean {
 
 /** A file may be wrong in many ways, and a name or a key in few. */
 export function namesMoreThanFile(text: string): boolean {
-  return namesCulprit(text) || BARE_CULPRIT.test(text) || namesParticular(text.replace(FILE_NAME, ""));
+  return namesLikelyCulprit(text) || namesParticular(text.replace(FILE_NAME, ""));
+}
+
+export function namesLikelyCulprit(text: string): boolean {
+  return namesCulprit(text) || BARE_CULPRIT.test(text);
 }
 
 /** Enough words for a subject and what is wrong with it, unlike "bad value". */

@@ -61,7 +61,7 @@ const IDS: readonly Rewrite[] = [
   ],
   [/\b(req|job|run|txn)_(?=[A-Za-z]*\d)[A-Za-z\d]{6,}/g, "$1_<id>"],
   [
-    /\b((?:pid|tid|process|thread|worker|job|attempt|goroutine|seed|transaction)"?[ =:#(-]{1,3})\d+(?:\/\d+)?/gi,
+    /\b((?:pid|tid|process|thread|worker|job|attempt|goroutine|seed|transaction)"?[ =:#('-]{1,3})\d+(?:\/\d+)?/gi,
     "$1<n>",
   ],
   [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],

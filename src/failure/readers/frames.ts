@@ -14,7 +14,7 @@ const COMPARES_VALUES = /\bassert| [=!]==? |\bexpected\b.{1,200}\b(?:got|was|to 
 
 const FOREIGN =
   /node_modules|node:|site-packages|dist-packages|<frozen|\/lib\/(?:python|ruby)|\/gems\/|java\.base|\/rustc\/|\/src\/(?:runtime|testing)\/|\) (?:internal|native)\b|\(\w*Assert\w*\.(?:java|kt):/;
-const FILE_IN_FRAME = /([^\s"'(]+\.[A-Za-z]+)(?:", line |:|\()\d/;
+const FILE_IN_FRAME = /([^\s"'(]+\.[A-Za-z][A-Za-z\d]*)(?:", line |:|\()\d/;
 const FUNCTION_IN_FRAME = /, in (\w+)|^\s+at (?:async |new )?([\w.$]+) ?\(|:in [`']([\w#.]+)'/;
 const NAME_IN_FRAME = /^[^\w<]?([A-Za-z_](?:[\w$-]|::|[.#](?=[A-Za-z_]))*)\W{0,3}$/;
 const JOINING_WORD = /^(?:at|in|from|by|file|line|async|new|function|main|chunk)$/i;

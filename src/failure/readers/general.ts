@@ -51,7 +51,7 @@ export class GeneralReader {
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
     // Lines beside a telling complaint are left to the remainder, where a script's remarks can be told from them.
     if (!ofTrouble.every(isVagueFinding)) return ofTrouble;
-    const complaints = new Set(this.#closingAccount(telling.filter((at) => this.#isAttributed(at))));
+    const complaints = new Set(this.#closingAccount(this.#complaintsAmong(telling)));
     if (complaints.size > 0)
       return this.#read(RANK.lastWords, (at) => troubled.has(at) || complaints.has(at));
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
@@ -94,10 +94,18 @@ export class GeneralReader {
     return telling.filter((at) => at > banner).slice(-LAST_WORDS_LINES);
   }
 
-  /** A line with a program's name before it, or with a place in it, is a whole complaint. */
-  #isAttributed(index: number): boolean {
-    const line = this.#page.at(index);
-    return signerOf(line) !== undefined || givesLine(line);
+  /**
+   * A line with a program's name before it, or with a place in it, is a whole complaint. Above the first
+   * place, another name is as likely that of a script's field, and its line is left to the remainder.
+   */
+  #complaintsAmong(telling: number[]): number[] {
+    const page = this.#page;
+    const placed = telling.find((at) => givesLine(page.at(at))) ?? 0;
+    return telling.filter((at) => {
+      const signer = signerOf(page.at(at));
+      if (at < placed) return signer !== undefined && signer === signerOf(page.at(placed));
+      return signer !== undefined || givesLine(page.at(at));
+    });
   }
 
   #explainsError(index: number): boolean {
