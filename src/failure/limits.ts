@@ -103,6 +103,9 @@ export const LISTING_REACH_LINES = 5;
 /** How far above an error the source that it points at may begin. */
 export const SOURCE_ABOVE_LINES = 6;
 
+/** The innermost frames of a parser that count when it quotes no source. Outer ones vary with its caller. */
+export const PARSER_FRAMES_MAX = 5;
+
 /** Lines of a test's diff that count for its signature, beside its opening words. */
 export const COMPARED_LINES_MAX = 40;
 

@@ -66,6 +66,14 @@ describe("two failures stay apart, in their excerpts too, if they differ in", ()
     ["a title behind a picture of alarm", "💥 sums the §\nerror: odd token at line 1, column 9"],
     ["a terse reason below a name", "Error in template 'index'\n§ underflow"],
     ["echoed source above an error that names nothing", "movv §\nerror: odd token in a.x"],
+    [
+      "a statement right above an error that names only types",
+      "int § = x;\na.x:1: Odd types 'int' and 'text'",
+    ],
+    [
+      "what a parser was reading when it quotes nothing",
+      "SyntaxError: a.x: Odd token (1:9)\n    at raise (node_modules/p/i.js:1:1)\n    at read_§ (node_modules/p/i.js:9:1)",
+    ],
     ["a comment that reports", "a.t:3: bad value\n# given: §"],
     ["a comment above values", "# sums the §\na.t:3: expected 1 but got 2"],
     ["terse words below particulars", "error: the entry was rejected\n  in cart_rules\n§ underflow"],

@@ -1,5 +1,5 @@
 import { fileName } from "../identity/paths.ts";
-import { SOURCE_ABOVE_LINES } from "../limits.ts";
+import { PARSER_FRAMES_MAX, SOURCE_ABOVE_LINES } from "../limits.ts";
 import { WARNS } from "../readers/tone.ts";
 import type { Finding } from "./finding.ts";
 import { type Page, range } from "./page.ts";
@@ -15,6 +15,8 @@ const ENDS_IN_POSITION = /\d:?$/;
 /** TypeScript quotes source only on a terminal, and a failure must be the same through a pipe. */
 const OF_TYPESCRIPT = /\bTS\d{4,5}\b/;
 const LIBRARY_THROW = /node_modules.*\n.*\bthrow\b/;
+const LIBRARY_FUNCTION = /^\s+at (\S+) \(.*node_modules/;
+const SYNTAX_ERROR = /(?:Syntax|Parse)Error\b/;
 const NOTE = /\d: note: (.+)/;
 const OF_A_PARSER = /syntax|pars|expected|undefined|unknown/i;
 
@@ -40,7 +42,8 @@ export function withMarkedSource(page: Page, finding: Finding, ends: ReadonlySet
     unmarkedSource(page, below) ??
     numberedSourceAbove(page, start) ??
     markedSource(page, category === "diagnostic" ? unclaimedAbove(page, start, ends) : []);
-  if (!source) return withNamingNote(page, finding);
+  if (!source)
+    return category === "exception" ? withParserFrames(page, finding) : withNamingNote(page, finding);
   if (details.includes(source.text)) return finding;
 
   const placeAt = subject ? undefined : lines.find((at) => givesPlace(page.at(at)));
@@ -60,6 +63,17 @@ function withNamingNote(page: Page, finding: Finding): Finding {
   const note = category === "diagnostic" ? NOTE.exec(page.at(end))?.[1] : undefined;
   if (note === undefined || !quotesName(note) || namesSomething(finding.message)) return finding;
   return { ...finding, details: [...details, note], evidence: [...evidence, end] };
+}
+
+/** If a parser gives neither a name nor source, only its own functions tell what it was reading. */
+function withParserFrames(page: Page, finding: Finding): Finding {
+  const { message, subject, start, end, details, evidence } = finding;
+  if (subject !== undefined || !SYNTAX_ERROR.test(message) || quotesName(message)) return finding;
+  const functionAt = (index: number) => LIBRARY_FUNCTION.exec(page.at(index))?.[1];
+  const frames = range(start, end).filter(functionAt).slice(0, PARSER_FRAMES_MAX);
+  if (frames.length === 0) return finding;
+  const path = `in ${frames.map(functionAt).join(", ")}`;
+  return { ...finding, details: [...details, path], evidence: [...evidence, ...frames] };
 }
 
 /** In `Error: page:4`, only the source behind that number shows that it is a line, and no port or status. */

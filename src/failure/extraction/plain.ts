@@ -19,6 +19,7 @@ const PICTURE = /^(?!💥|🔴|🚨|🚫|🛑|💔|👎)(?:[\ud83c-\ud83e][\udc0
 const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 /** A sentence, a title or a field. Echoed source and a tool's terse reasons seldom open so. */
 const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
+const CODE = /[;{}]$|\w\(| :?= |^(?:-+>|\()/;
 const ONLY_A_PLACE = /^\S+\.\w+:\d+:\d+$/;
 
 /** It speaks of trouble, gives a place, or its layout makes it a part of something. */
@@ -47,6 +48,10 @@ export function isRemark(page: Page, index: number): boolean {
 
 export function isWordedAsRemark(line: string): boolean {
   return WORDED_AS_REMARK.test(line);
+}
+
+export function readsAsCode(line: string): boolean {
+  return CODE.test(line);
 }
 
 /** A comment of the input, unlike a runner's report behind the same sign. */
