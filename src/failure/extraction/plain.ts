@@ -14,14 +14,18 @@ const OF_A_REPORT = anyOf([
 const SAYS_WHERE = /^[A-Z][a-z]+(?: [a-z]+){0,3} (?:in|at|to|from|under) [\w.~-]*\/[\w./-]+$/;
 /** A title between two signs is no item of a list. */
 const DECORATED = /^([*=#~-]+) (.+) \1$/;
+/** Nor is a line behind a picture, unless that is one of alarm, with which a runner may mark a test. */
+const PICTURE = /^(?!💥|🔴|🚨|🚫|🛑|💔|👎)(?:[\ud83c-\ud83e][\udc00-\udfff]|[✨⚡⚙⏱⏳✅])\ufe0f? +/;
 const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 /** A sentence, a title or a field. Echoed source and a tool's terse reasons seldom open so. */
-const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^[a-z]+(?:: |=)\S+$/;
+const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
+const CODE = /[;{}]$|\w\(| :?= |^(?:-+>|\()/;
+const ONLY_A_PLACE = /^\S+\.\w+:\d+:\d+$/;
 
-/** It speaks of trouble, or its layout makes it a part of something. */
+/** It speaks of trouble, gives a place, or its layout makes it a part of something. */
 export function isTied(page: Page, index: number): boolean {
   const line = page.at(index);
-  return indentOf(line) > 0 || isTroubled(line);
+  return indentOf(line) > 0 || isTroubled(line) || ONLY_A_PLACE.test(line);
 }
 
 /** It may go on with what an error above it has begun. */
@@ -46,6 +50,10 @@ export function isWordedAsRemark(line: string): boolean {
   return WORDED_AS_REMARK.test(line);
 }
 
+export function readsAsCode(line: string): boolean {
+  return CODE.test(line);
+}
+
 /** A comment of the input, unlike a runner's report behind the same sign. */
 export function isPlainComment(line: string): boolean {
   if (!COMMENT.test(line.trimStart())) return false;
@@ -60,5 +68,5 @@ export function mayOpenReport(page: Page, index: number): boolean {
 }
 
 function hasFormOfReport(line: string): boolean {
-  return !SAYS_WHERE.test(line) && OF_A_REPORT.test(line.replace(DECORATED, "$2"));
+  return !SAYS_WHERE.test(line) && OF_A_REPORT.test(line.replace(PICTURE, "").replace(DECORATED, "$2"));
 }

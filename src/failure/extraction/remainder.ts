@@ -1,5 +1,5 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
-import { HUNK_HEADING } from "../readers/diffs.ts";
+import { changesText, HUNK_HEADING } from "../readers/diffs.ts";
 import { ownPlace } from "../readers/frames.ts";
 import { doubtAbout } from "./doubt.ts";
 import { type Finding, RANK } from "./finding.ts";
@@ -20,6 +20,8 @@ export interface Remainder {
   /** Some of it follows the first error, where a program gives its reasons, or gives a place. */
   explains: boolean;
 }
+
+const INNERMOST_FRAME = /^\s*#?0\b/;
 
 interface Said {
   index: number;
@@ -65,7 +67,10 @@ function placesAtFault(page: Page, quoted: number[]): Said[] {
   });
   const frames = quoted.filter((index) => FRAME.test(page.at(index)));
   const place = ownPlace(page, frames);
-  return place ? [...marked, { index: place.index, text: place.name, evidence: [place.index] }] : marked;
+  // Where frames give no file, the innermost is all that there is.
+  const index = place?.index ?? frames.find((at) => INNERMOST_FRAME.test(page.at(at)));
+  if (index === undefined) return marked;
+  return [...marked, { index, text: place?.name ?? page.at(index).trim(), evidence: [index] }];
 }
 
 /** A reader that knows a format has chosen from its whole block. The general one only took some lines. */
@@ -77,7 +82,10 @@ function readLines(page: Page, findings: Finding[], known: Finding[]): boolean[]
   // Only some shells report that a program has crashed.
   const asides = known.filter((finding) => isIdleWarning(finding) || finding.category === "crash");
   for (const { start, end, category } of [...findings, ...asides]) {
-    if (category !== "general" || HUNK_HEADING.test(page.at(start))) isRead.fill(true, start, end);
+    if (category !== "general") isRead.fill(true, start, end);
+    if (!HUNK_HEADING.test(page.at(start))) continue;
+    // A long hunk has more changes than its finding holds.
+    for (const index of range(start, end)) isRead[index] = !changesText(page.at(index));
   }
   for (const index of findings.flatMap(({ evidence }) => evidence)) isRead[index] = true;
   return isRead;

@@ -8,6 +8,8 @@ const WORDING: readonly Rewrite[] = [
   [/[“”]/g, '"'],
   [/\s+/g, " "],
   [/^npm ERR!/, "npm error"],
+  // A report is drawn in ASCII through a pipe, and in finer signs on a terminal.
+  [/^(?:(?:[x×]|['╰|├][─-][▶>]) )+(?=\S)/, "× "],
   // Suggestions depend on what else is in scope, and importers on who came first.
   [/[.;,]? \(?[Dd]id you mean\b.*| imported from \S+/g, ""],
   // Each shell has its own way to say where it was, and that a program is missing.
@@ -59,7 +61,7 @@ const IDS: readonly Rewrite[] = [
   ],
   [/\b(req|job|run|txn)_(?=[A-Za-z]*\d)[A-Za-z\d]{6,}/g, "$1_<id>"],
   [
-    /\b((?:pid|tid|process|thread|worker|job|attempt|goroutine|seed|transaction)"?[ =:#(-]{1,3})\d+(?:\/\d+)?/gi,
+    /\b((?:pid|tid|process|thread|worker|job|attempt|goroutine|seed|transaction)"?[ =:#('-]{1,3})\d+(?:\/\d+)?/gi,
     "$1<n>",
   ],
   [/(?<=[a-z]\[|\(node:|^==|^\[)\d{3,}(?=\]:|\)|==|\] )/g, "<n>"],
@@ -77,7 +79,7 @@ const IDS: readonly Rewrite[] = [
 
 const POSITIONS: readonly Rewrite[] = [
   [
-    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.[A-Za-z]\w*)(?:\(\d+(?:, ?\d+)*\)|\[(?:\d+|<n>)\](?=:))/g,
+    /(\.[A-Za-z]\w*|<\w+>)(?:(?::\d+){2,}(?:-\d+(?:[:.]\d+)?)?| @ \d+\b)|(\.(?:[a-z][a-z\d]*|[A-Z][A-Z\d]*))(?:\(\d+(?:, ?\d+)*\)(?!;)|<\d[\d:,-]*>|\[(?:\d+|<n>)\](?=:))/g,
     "$1$2",
   ],
   // A number between the file that opens a line and the colon before its message, in whatever brackets.
@@ -101,10 +103,14 @@ const POSITIONS: readonly Rewrite[] = [
     "$1",
   ],
   [
-    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|=| #| ))\d+(?:[:.,-]\d+){0,3}/gi,
+    /\b(lines?(?:[ _]?(?:no|number))?|ln|col(?:umn)?|char(?:acter)?s?|pos(?:ition)?|offset|row|byte)("?(?:: ?|[=,]| #| is | ))\d+(?:[:.,-]\d+){0,3}/gi,
     "$1$2<n>",
   ],
-  [/\(\d+:\d+\)|\[\d+[:,]\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g, "<position>"],
+  // Two numbers with a comma are a list of values, unless they stand where a place does.
+  [
+    /\(\d+:\d+\)|\[\d+:\d+\]|(?<=^|:|\.\w{1,8} ?|\bat )\[\d+,\d+\]|(?<= |^)\d+:\d+(?:-\d+(?::\d+)?)?(?=[ :]|$)/g,
+    "<position>",
+  ],
   [/( @ ?|\b(?:at|near|position) )\d+:\d+(?:-\d+(?::\d+)?)?(?![\w:])/g, "$1<position>"],
   [/(\.[A-Za-z]\w*,? )\d+:\d+\b(?!:)/g, "$1<position>"],
   // A bare number may be a port, except where a parser says how far it got.
@@ -114,6 +120,8 @@ const POSITIONS: readonly Rewrite[] = [
   ],
   // A line by its initial, or by its sign at the start of an item.
   [/((?<![\w.])L: ?|^\W{0,3}#(?=\d+: ))\d+/g, "$1<n>"],
+  // The numbers before a line of a diff.
+  [/^\d+(?: \d+)? ?[|│](?=[-+])/, ""],
   // The number of an item changes with the others in its list.
   [/^\d+[.)] /, "- "],
   [/^(\S+: )\d+: /, "$1line <n>: "],

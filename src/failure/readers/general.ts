@@ -1,13 +1,14 @@
 import { openingEcho } from "../extraction/echo.ts";
 import { type Finding, RANK, type Rank, wordsOf } from "../extraction/finding.ts";
 import { firstWord, indentOf, type Page, range } from "../extraction/page.ts";
-import { isPlain } from "../extraction/plain.ts";
+import { isPlain, isRemark } from "../extraction/plain.ts";
 import { INTRODUCES } from "../extraction/shapes.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../extraction/source.ts";
-import { givesLine, isVague, saysNothing } from "../extraction/vocabulary.ts";
+import { countsErrors, givesLine, isVague, saysNothing } from "../extraction/vocabulary.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { HOUSEKEEPING, isBanner, signerOf, type Tone, tonesOf } from "./tone.ts";
 
+const NUMBERED_CHANGE = /^[\s\d]+[|│][-+]/;
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
 
 /**
@@ -50,7 +51,7 @@ export class GeneralReader {
     const ofTrouble = this.#read(RANK.lastWords, (at) => troubled.has(at));
     // Lines beside a telling complaint are left to the remainder, where a script's remarks can be told from them.
     if (!ofTrouble.every(isVagueFinding)) return ofTrouble;
-    const complaints = new Set(this.#closingAccount(telling.filter((at) => this.#isAttributed(at))));
+    const complaints = new Set(this.#closingAccount(this.#complaintsAmong(telling)));
     if (complaints.size > 0)
       return this.#read(RANK.lastWords, (at) => troubled.has(at) || complaints.has(at));
     // Trouble that names nothing, such as "Oh no!", leaves it to the lines before to say what is wrong.
@@ -74,11 +75,14 @@ export class GeneralReader {
     return findings.map((finding) => ({ ...finding, category: "exit" }));
   }
 
-  /** A lone word that may be the echoed command tells something only if no other line does. */
+  /** What may be the echoed command counts if nothing else is said, or if it has operands and nothing else is named. */
   #tellingLines(): number[] {
     const telling = range(0, this.#tones.length).filter((at) => this.#tells(at));
     const echo = telling.length > 1 ? openingEcho(this.#page, this.#tones) : undefined;
-    return telling.filter((at) => at !== echo || this.#page.at(at).includes(" "));
+    if (echo === undefined || this.#tones[echo] !== "neutral") return telling;
+    const others = telling.filter((at) => at !== echo);
+    const mayBeSubject = this.#page.at(echo).includes(" ") && this.#page.textOf(others).every(isVague);
+    return mayBeSubject ? telling : others;
   }
 
   /** The last few telling lines, back to the banner of the step that printed them. */
@@ -90,16 +94,25 @@ export class GeneralReader {
     return telling.filter((at) => at > banner).slice(-LAST_WORDS_LINES);
   }
 
-  /** A line with a program's name before it, or with a place in it, is a whole complaint. */
-  #isAttributed(index: number): boolean {
-    const line = this.#page.at(index);
-    return signerOf(line) !== undefined || givesLine(line);
+  /**
+   * A line with a program's name before it, or with a place in it, is a whole complaint. Above the first
+   * place, another name is as likely that of a script's field, and its line is left to the remainder.
+   */
+  #complaintsAmong(telling: number[]): number[] {
+    const page = this.#page;
+    const placed = telling.find((at) => givesLine(page.at(at))) ?? 0;
+    return telling.filter((at) => {
+      const signer = signerOf(page.at(at));
+      if (at < placed) return signer !== undefined && signer === signerOf(page.at(placed));
+      return signer !== undefined || givesLine(page.at(at));
+    });
   }
 
   #explainsError(index: number): boolean {
     if (this.#tones[index] !== "hints") return false;
     const nearby = this.#tones.slice(Math.max(0, index - DETAIL_LINES_MAX), index + NEIGHBOUR_LINES + 1);
-    if (!nearby.includes("declares")) return false;
+    // A count gives no reason, and how far below the last error it stands is chance.
+    if (!nearby.includes("declares") || countsErrors(this.#page.at(index))) return false;
     // Frames and quoted source between the two do not set them apart.
     const isText = (at: number) => this.#page.at(at) === "" || !isScenery(this.#page, at);
     const before = range(index - DETAIL_LINES_MAX, index)
@@ -153,11 +166,14 @@ export class GeneralReader {
     const followsGap = page.at(index - 1) === "";
     const isIndented = indentOf(line) > indentOf(page.at(start));
     if (this.#tones[index] === "declares" && (followsGap || !isIndented)) return false;
-    if (isSource(page, index) || (!followsGap && (isIndented || RESPONSE_BODY.test(line)))) return true;
+    if (isSource(page, index) || NUMBERED_CHANGE.test(line)) return true;
+    if (!followsGap && (isIndented || RESPONSE_BODY.test(line))) return true;
     // A summary may be indented below a gap too, but not deeper than a report that is indented already.
     const depthAbove = indentOf(page.at(index - 2));
     if (followsGap && isIndented && depthAbove > 0 && indentOf(line) >= depthAbove) return true;
-    return this.#speaks(index) && (this.#introduces(index) || this.#introduces(index - (followsGap ? 2 : 1)));
+    if (!this.#speaks(index)) return false;
+    const opensDetails = this.#introduces(index) && !isRemark(page, start);
+    return opensDetails || this.#introduces(index - (followsGap ? 2 : 1));
   }
 
   #introduces(index: number): boolean {
