@@ -46,6 +46,39 @@ describe("two failures stay apart, in their excerpts too, if they differ in", ()
       "a late change of a long diff",
       `--- a\n+++ b\n@@ -1,40 +1 @@\n${"-old line\n".repeat(39)}-§ line\n+new line`,
     ],
+    [
+      "the method that raised a vague message with its class behind it",
+      "a.rb:2:in `§': must be positive (ArgumentError)\n\tfrom a.rb:4:in `<main>'",
+    ],
+    [
+      "the function that threw a vague message with its file behind it",
+      "PHP Fatal error:  Uncaught Exception: must be positive in a.php:3\nStack trace:\n#0 a.php(5): Cart->§()\n#1 {main}",
+    ],
+    [
+      "the function above the file of a panic",
+      "panic: must be positive\n\ngoroutine 1 [running]:\nmain.§(...)\n\ta.go:4\nmain.main()\n\ta.go:8 +0x25",
+    ],
+    [
+      "the caller of a built-in function",
+      "Error: the list is empty\n    at Array.reduce (<anonymous>)\n    at § (a.js:1:2)\n\nNode.js v22.1.0",
+    ],
+    [
+      "the caller that misused a library",
+      'Exception in thread "main" java.util.NoSuchElementException: No value present\n\tat java.base/java.util.Optional.get(Optional.java:143)\n\tat Cart.§(Cart.java:3)',
+    ],
+    [
+      "the function in a trace below a compiler's form",
+      "lua: a.lua:2: attempt to compare two nil values\nstack traceback:\n\ta.lua:2: in function '§'\n\t[C]: in ?",
+    ],
+    [
+      "the test above a helper's traceback",
+      `${"=".repeat(70)}\nFAIL: cart.test_§\nTraceback (most recent call last):\n  File "a.py", line 2, in same\n    assert a == b\nAssertionError`,
+    ],
+    ["the file that heads an error", "§.frag\nERROR: 0:3: 'sum' : undeclared identifier"],
+    [
+      "the file that heads a list",
+      "# §.css\n    * Invalid value for `color` property\n      value: 1px\n      ---^",
+    ],
     ["a line that a plain diff removes", "1c1\n< § total\n---\n> sum"],
     ["the file on the line above an error", "./src/§.svelte:1:23\nError: Type 'a' is not assignable (ts)"],
     [
@@ -162,5 +195,20 @@ describe("a failure stays the same through", () => {
   ])("%s", (_, template, one, other) => {
     const signatureWith = (part: string) => failureOf(template.replaceAll("§", part)).signature;
     expect(signatureWith(other)).toBe(signatureWith(one));
+  });
+});
+
+describe("a name that reads like progress still counts in", () => {
+  test.each([
+    ["echoed source", "a.x:3: Undefined word\n: sum 1 >>>§<<< + ;"],
+    ["an item of a list", "Missing dependencies\n* §: ./cart.js"],
+    ["a numbered item", "✖ Found 1 circular dependency!\n\n1) § > a.js"],
+    ["a lone file", "The following paths are not allowed:\n§.log"],
+    ["a clash", '[ERROR:a.x:4] (last token was end)\n"1: §" - the name has already been used'],
+    ["the title above compared values", "§ keeps the cents\nexpected 1, got 2"],
+  ])("%s", (_, template) => {
+    const names = ["rounding", "shipping", "ready", "done", "created"];
+    const fingerprints = names.map((name) => fingerprintOf(template.replace("§", name)));
+    expect(new Set(fingerprints).size).toBe(names.length);
   });
 });

@@ -25,6 +25,8 @@ const WORD_AND_FILE = /^\s*[A-Za-z]+ +\S+\.\w+$/;
 const PROBE = /\.\.\. ?\w+$/;
 /** `Reading a.csv` */
 const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
+/** "rounding keeps the cents" reads like progress, and may name a test. */
+const MAY_BE_TITLE = /^[A-Za-z][a-z ]*[a-z]:?$/;
 /** `<4>` has no telling word, and is still a value. A bare number is an exit code. */
 const BARE_VALUE = /^(?!\d+$)[^A-Za-z]+$/;
 /** An error object may hold all of its input, which Node prints a line at a time. */
@@ -117,12 +119,13 @@ export class Noise {
     });
   }
 
-  /** Progress is no noise where it names what a vague error right below it is about. */
+  /** Progress is no noise where it names what a vague error or a comparison right below it is about. */
   #followsItsStep(finding: Finding): boolean {
     if (this.#tones[finding.start - 1] !== "chatters") return false;
     const step = this.#page.at(finding.start - 1);
     // Above `zork: …`, a line that starts with `zork ` is the command, echoed.
     if (signerOf(finding.message) === `${firstWord(step)}:`) return false;
+    if (compares(finding) && MAY_BE_TITLE.test(step)) return true;
     const words = wordsOf(finding);
     return isVague(words) && (PROBE.test(step) || WORKS_ON_FILE.test(step) || shareTopic(step, words));
   }

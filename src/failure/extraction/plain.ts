@@ -21,6 +21,7 @@ const COMMENT_END = / ?(?:\*\/|-->|\*\))$/;
 const WORDED_AS_REMARK = /^(?:\W+ )?[A-Z][A-Za-z']*[,:]? \S|^\W+ \w.* \W+$|^[a-z]+(?:: |=)\S+$/;
 const CODE = /[;{}]$|\w\(| :?= |^(?:-+>|\()/;
 const ONLY_A_PLACE = /^\S+\.\w+:\d+:\d+$/;
+const ONLY_A_FILE = /^(?:# )?[\w./-]*[A-Za-z]\.[a-z]\w*:?$/;
 
 /** It speaks of trouble, gives a place, or its layout makes it a part of something. */
 export function isTied(page: Page, index: number): boolean {
@@ -48,6 +49,10 @@ export function isRemark(page: Page, index: number): boolean {
 
 export function isWordedAsRemark(line: string): boolean {
   return WORDED_AS_REMARK.test(line);
+}
+
+export function isFileHeading(line: string): boolean {
+  return ONLY_A_FILE.test(line);
 }
 
 export function readsAsCode(line: string): boolean {

@@ -70,7 +70,10 @@ function placesAtFault(page: Page, quoted: number[]): Said[] {
   // Where frames give no file, the innermost is all that there is.
   const index = place?.index ?? frames.find((at) => INNERMOST_FRAME.test(page.at(at)));
   if (index === undefined) return marked;
-  return [...marked, { index, text: place?.name ?? page.at(index).trim(), evidence: [index] }];
+  return [
+    ...marked,
+    { index, text: place?.name ?? page.at(index).trim(), evidence: place?.evidence ?? [index] },
+  ];
 }
 
 /** A reader that knows a format has chosen from its whole block. The general one only took some lines. */

@@ -3,7 +3,7 @@ import type { Doubt } from "./doubt.ts";
 import type { Finding } from "./finding.ts";
 import { withoutOuterRemarks } from "./outskirts.ts";
 import { indentOf, type Page } from "./page.ts";
-import { isPlain, isTied, mayContinue, mayOpenReport, readsAsCode } from "./plain.ts";
+import { isFileHeading, isPlain, isTied, mayContinue, mayOpenReport, readsAsCode } from "./plain.ts";
 
 /**
  * Takes out the lines that a script or an application may have printed around the errors. In unknown words
@@ -25,11 +25,14 @@ function keptAbove(page: Page, lines: number[], findings: Finding[], doubt: Doub
     const opening = lines.findIndex((index) => mayOpenReport(page, index));
     return opening < 0 ? [] : lines.slice(opening);
   }
+  // The same fault may lie in two files, and some tools name the file only in a heading.
+  const heading = lines.filter((index) => index + 1 === findings[0]?.start && isFileHeading(page.at(index)));
   if (doubt !== "sequel") {
     // Some tools repeat the statement at fault right above their complaint, with no number and no marks.
     const isEchoedSource = (index: number) => index + 1 === findings[0]?.start && readsAsCode(page.at(index));
-    return lines.filter((index) => isTied(page, index) || isEchoedSource(index));
+    return lines.filter((index) => isTied(page, index) || isEchoedSource(index) || heading.includes(index));
   }
+  if (heading.length > 0) return heading;
   const tied = lines.filter((index) => isTied(page, index));
   const stranger = lines.findLast((index) => !isTied(page, index)) ?? -1;
   return tied.filter((index) => index > stranger);

@@ -4,6 +4,7 @@ import { ADVICE, CARET, FRAME, ROUTINE } from "../extraction/shapes.ts";
 import { isScenery, isSource, markLabel } from "../extraction/source.ts";
 import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
+import { placeOf } from "./frames.ts";
 
 const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`;
 /** `:3:7`, `:3.7-9`, `(3,7)` or `:[3,7]`. */
@@ -134,14 +135,17 @@ function withBlock(page: Page, index: number, head: { rank: Rank; message: strin
   const isDetail = (at: number) =>
     !isScenery(page, at) && ![ADVICE, INCIDENTAL, ROUTINE].some((aside) => aside.test(untagged(at)));
   const more = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
+  // An interpreter may report a fault at run time in a compiler's form, with the function in the trace below.
+  const frames = block.filter((at) => FRAME.test(page.at(at)));
+  const place = frames.length > 0 ? placeOf(page, head.message, frames) : undefined;
   return {
     category: "diagnostic",
     rank: head.rank,
     message: head.message,
-    details: more.map(untagged),
+    details: [...more.map(untagged), ...(place ? [place.name] : [])],
     subject: fileName(head.file),
     start: index,
     end,
-    evidence: [index, ...more],
+    evidence: [index, ...more, ...(place?.evidence ?? [])],
   };
 }

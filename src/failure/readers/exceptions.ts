@@ -21,6 +21,8 @@ const THROWN = /^(?:[a-z]\w*\.|[A-Z]|error\b)[\w$.]*(?: \[\w+\])?: \S/;
 const UNCAUGHT = /^Exception in thread |^Unhandled exception\. |\bUncaught /;
 
 const RUBY = /^(?:\S+):\d+:in [`'][^']*': (.+)/;
+/** PHP's message has the file, and its first frame the function. */
+const ENDS_IN_PHP_FILE = /\.php:\d+$/;
 const GO_PANIC = /^(?:panic|fatal error): (.+?)(?: \[recovered.*\])?$/;
 const GO_FRAME = /^(?:$|\s|\[signal |goroutine |created by |[\w./*()-]+\(.*\)$)/;
 const RUST_PANIC = /^thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?\S+$/;
@@ -110,7 +112,8 @@ function located(
 ): Finding {
   const { message, start, end, more } = block;
   const frames = range(start, end).filter((at) => at === start || FRAME.test(page.at(at)));
-  const place = placeOf(page, message, frames);
+  const hasOnlyFile = frames.length > 1 && ENDS_IN_PHP_FILE.test(message);
+  const place = placeOf(page, message, hasOnlyFile ? frames.slice(1) : frames);
   const firstFrame = frames.slice(1, 2);
   return {
     category: "exception",
@@ -121,6 +124,6 @@ function located(
     isUncaught: true,
     start,
     end,
-    evidence: [start, ...more, ...firstFrame, ...(place ? [place.index] : [])],
+    evidence: [start, ...more, ...firstFrame, ...(place?.evidence ?? [])],
   };
 }

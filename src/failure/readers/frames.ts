@@ -1,6 +1,6 @@
 import { anyOf, type Page } from "../extraction/page.ts";
 import { FRAME } from "../extraction/shapes.ts";
-import { isVague, saysLittle } from "../extraction/vocabulary.ts";
+import { isVague, lacksReason, saysLittle } from "../extraction/vocabulary.ts";
 import { fileName } from "../identity/paths.ts";
 
 /** Faults whose words are the same wherever in a program they happen, so that only the place tells. */
@@ -12,28 +12,43 @@ const PLACELESS = anyOf([
 /** Many tests compare the same values, and a runner in no known format may throw them as any class. */
 const COMPARES_VALUES = /\bassert| [=!]==? |\bexpected\b.{1,200}\b(?:got|was|to (?:be|equal))\b/i;
 
+/** A library throws these at a caller that has misused it, so the fault is the caller's. */
+const OF_MISUSE =
+  /\b(?:Type|Range|Value|Argument|NoSuchElement|Illegal[A-Z][a-z]+|InvalidOperation|UnsupportedOperation|ConcurrentModification)(?:Error|Exception)\b/;
+/** Ruby puts the class behind the message, and PHP the place. Neither says what the message is about. */
+const APPENDIX = / \([\w:]+\)$| in \S+:\d+$/;
+
 const FOREIGN =
   /node_modules|node:|site-packages|dist-packages|<frozen|\/lib\/(?:python|ruby)|\/gems\/|java\.base|\/rustc\/|\/src\/(?:runtime|testing)\/|\) (?:internal|native)\b|\(\w*Assert\w*\.(?:java|kt):/;
 const FILE_IN_FRAME = /([^\s"'(]+\.[A-Za-z][A-Za-z\d]*)(?:", line |:|\()\d/;
-const FUNCTION_IN_FRAME = /, in (\w+)|^\s+at (?:async |new )?([\w.$]+) ?\(|:in [`']([\w#.]+)'/;
+const FUNCTION_IN_FRAME =
+  /, in (\w+)|^\s+at (?:async |new )?([\w.$]+) ?\(|:in [`'](?:[^']{1,30} in )?([^']{1,200})'|\d\): ([\w\\>:-]+)\(/;
+/** Go gives the function on the line above its file. */
+const FUNCTION_ABOVE_FRAME = /^([\w/-]+\.[\w./*()-]+)\([^()]*\)$/;
+const GIVES_FILE = /[:(]\d|, line \d/;
 const NAME_IN_FRAME = /^[^\w<]?([A-Za-z_](?:[\w$-]|::|[.#](?=[A-Za-z_]))*)\W{0,3}$/;
 const JOINING_WORD = /^(?:at|in|from|by|file|line|async|new|function|main|chunk)$/i;
 
 export interface Place {
   name: string;
   index: number;
+  /** The lines from which the name was read. */
+  evidence: number[];
 }
 
 /**
  * Where an exception happened, if its words do not tell it from others. That is so for the runtime's own
- * faults, and for a vague message that the project's code has thrown itself.
+ * faults, and for a vague message that the project's code has thrown itself or brought on by a wrong call.
  */
 export function placeOf(page: Page, message: string, innermostFirst: number[]): Place | undefined {
   const isPlaceless = PLACELESS.test(message) || saysLittle(message) || COMPARES_VALUES.test(message);
-  if (!isPlaceless && !isVague(message)) return undefined;
+  if (!isPlaceless && !isVague(message.replace(APPENDIX, ""))) return undefined;
   const place = ownPlace(page, innermostFirst);
-  const thrower = innermostFirst.find((index) => FRAME.test(page.at(index)) || index === place?.index);
-  return isPlaceless || place?.index === thrower ? place : undefined;
+  if (isPlaceless || (OF_MISUSE.test(message) && !lacksReason(message))) return place;
+  // A trace's heading and a built-in function have no file, and are not who threw.
+  const isCall = (index: number) => FRAME.test(page.at(index)) && GIVES_FILE.test(page.at(index));
+  const thrower = innermostFirst.find((index) => isCall(index) || index === place?.index);
+  return place?.index === thrower ? place : undefined;
 }
 
 /** The file and function of the first frame in the project's own code. */
@@ -43,7 +58,9 @@ export function ownPlace(page: Page, innermostFirst: number[]): Place | undefine
     const file = FILE_IN_FRAME.exec(line)?.[1];
     if (file === undefined || FOREIGN.test(line)) continue;
     const routine = FUNCTION_IN_FRAME.exec(line)?.slice(1).find(Boolean) ?? namesBeside(line, file);
-    return { name: `${fileName(file)} ${routine}`.trimEnd(), index };
+    const above = routine === "" ? FUNCTION_ABOVE_FRAME.exec(page.at(index - 1))?.[1] : undefined;
+    if (above) return { name: `${fileName(file)} ${above}`, index, evidence: [index - 1, index] };
+    return { name: `${fileName(file)} ${routine}`.trimEnd(), index, evidence: [index] };
   }
   return undefined;
 }

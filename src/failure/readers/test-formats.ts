@@ -26,6 +26,8 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   },
   // unittest
   { heading: /^(?:FAIL|ERROR): (\w+ \([\w.]+\))/, until: /^(?:={20,}|Ran \d+ test)/ },
+  // nose
+  { heading: /^(?:FAIL|ERROR): (\w+\.[\w.]+)$/, after: /^={70}$/, until: /^(?:={20,}|Ran \d+ test)/ },
   // Jest
   { heading: /^\s*● (?!Console$|Validation |Deprecation )(.+)/ },
   // Vitest

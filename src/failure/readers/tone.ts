@@ -58,6 +58,12 @@ const CHATTER = anyOf(
   ],
   "i",
 );
+/** A name such as `shipping` or `ready` is no progress where it stands in source, a list or a complaint. */
+const NAMES_RATHER_THAN_REPORTS = anyOf([
+  /[;{}]$|<\/\w|\w<</, // source
+  /^(?:! |\d+\) |[*-] \S+: |[A-Z]{4,} [A-Z]+: )/, // a failed item, an item of a list, or a field
+  /^[\w./-]+\.[a-z]\w*$|\balready been\b/, // a lone file, or a clash
+]);
 /** Warnings about the future, and npm's, which no command fails on. */
 const FOREWARNING = /deprecat|experimental|^npm warn/i;
 /** A server's own words, which git passes on, give the reason for a refusal. */
@@ -162,5 +168,5 @@ function toneOf(page: Page, index: number): Tone {
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
   if (isEcho(page, index)) return "silent";
   const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
-  return !isItem && CHATTER.test(line) ? "chatters" : "neutral";
+  return !isItem && CHATTER.test(line) && !NAMES_RATHER_THAN_REPORTS.test(line) ? "chatters" : "neutral";
 }
