@@ -79,6 +79,16 @@ describe("two failures stay apart, in their excerpts too, if they differ in", ()
       "the file that heads a list",
       "# §.css\n    * Invalid value for `color` property\n      value: 1px\n      ---^",
     ],
+    ["the file in a step's field", "** Processing: §.png\nError: Unrecognized image file format"],
+    ["the file of a step above a gap", "Loaded §.png\n\nError: Unrecognized image file format"],
+    [
+      "a list in an error object",
+      "RowError: the row is too long\n    at f (node_modules/p/i.js:1:1) {\n  row: [ 1, '§' ]\n}\n\nNode.js v22.1.0",
+    ],
+    [
+      "a record in an error object",
+      "RowError: the row is too long\n    at f (node_modules/p/i.js:1:1) {\n  cell: { key: '§' }\n}\n\nNode.js v22.1.0",
+    ],
     ["a line that a plain diff removes", "1c1\n< § total\n---\n> sum"],
     ["the file on the line above an error", "./src/§.svelte:1:23\nError: Type 'a' is not assignable (ts)"],
     [

@@ -1,5 +1,5 @@
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { isEcho, signerOf, type Tone, tonesOf } from "../readers/tone.ts";
+import { isEcho, PROGRAM_AND_FILE, signerOf, type Tone, tonesOf } from "../readers/tone.ts";
 import { compares, isLocated } from "./doubt.ts";
 import { openingEcho } from "./echo.ts";
 import { type Finding, wordsOf } from "./finding.ts";
@@ -23,8 +23,8 @@ const MINUS = /^- /;
 const WORD_AND_FILE = /^\s*[A-Za-z]+ +\S+\.\w+$/;
 /** `checking for zlib... no` */
 const PROBE = /\.\.\. ?\w+$/;
-/** `Reading a.csv` */
-const WORKS_ON_FILE = /ing .*\w\.[A-Za-z]{1,5}\b(?![/\\])/;
+/** `Reading a.csv` or `** Input: a.csv` */
+const WORKS_ON_FILE = /\w\.[A-Za-z]{1,5}\b(?![/\\])/;
 /** "rounding keeps the cents" reads like progress, and may name a test. */
 const MAY_BE_TITLE = /^[A-Za-z][a-z ]*[a-z]:?$/;
 /** `<4>` has no telling word, and is still a value. A bare number is an exit code. */
@@ -38,6 +38,20 @@ const IS_WARNING = /\bwarning:/i;
 /** Neither a tally that has errors in it nor another warning puts the blame on warnings. */
 function refersToWarnings(message: string): boolean {
   return ABOUT_WARNINGS.test(message) && !countsErrors(message) && !IS_WARNING.test(message);
+}
+
+/** `zork a.csv`, unlike `reading a.csv`. */
+function isCommand(step: string): boolean {
+  return PROGRAM_AND_FILE.test(step) && !firstWord(step).endsWith("ing");
+}
+
+function isAbout(finding: Finding, step: string): boolean {
+  // Above `zork: …`, a line that starts with `zork ` is the command, echoed.
+  if (signerOf(finding.message) === `${firstWord(step)}:`) return false;
+  if (compares(finding) && MAY_BE_TITLE.test(step)) return true;
+  const words = wordsOf(finding);
+  const worksOnFile = WORKS_ON_FILE.test(step) && !isCommand(step);
+  return isVague(words) && (PROBE.test(step) || worksOnFile || shareTopic(step, words));
 }
 
 /** The lines of a page that are known to have no bearing on the errors that were found in it. */
@@ -62,9 +76,7 @@ export class Noise {
     this.endOfEarlierSteps = range(0, start).findLastIndex((index) => this.#opensStep(index)) + 1;
     const blamesWarnings = findings.some(({ message }) => refersToWarnings(message));
     this.#inWarning = blamesWarnings ? [] : this.#warningLines(findings);
-    this.#stepsAtFault = new Set(
-      findings.filter((finding) => this.#followsItsStep(finding)).map((finding) => finding.start - 1),
-    );
+    this.#stepsAtFault = new Set(findings.flatMap((finding) => this.#stepAtFault(finding) ?? []));
     this.#progressWords = this.#recurringWords(findings);
     this.#echoAt = openingEcho(page, this.#tones);
     const isPlaced = (finding: Finding) => isLocated(finding) || givesLine(page.at(finding.start - 1));
@@ -120,14 +132,9 @@ export class Noise {
   }
 
   /** Progress is no noise where it names what a vague error or a comparison right below it is about. */
-  #followsItsStep(finding: Finding): boolean {
-    if (this.#tones[finding.start - 1] !== "chatters") return false;
-    const step = this.#page.at(finding.start - 1);
-    // Above `zork: …`, a line that starts with `zork ` is the command, echoed.
-    if (signerOf(finding.message) === `${firstWord(step)}:`) return false;
-    if (compares(finding) && MAY_BE_TITLE.test(step)) return true;
-    const words = wordsOf(finding);
-    return isVague(words) && (PROBE.test(step) || WORKS_ON_FILE.test(step) || shareTopic(step, words));
+  #stepAtFault(finding: Finding): number | undefined {
+    const index = finding.start - (this.#page.at(finding.start - 1) === "" ? 2 : 1);
+    return this.#tones[index] === "chatters" && isAbout(finding, this.#page.at(index)) ? index : undefined;
   }
 
   /** `CC a.o`, `CC b.o`: a build lists what it had to do, unless the errors are items of that list. */

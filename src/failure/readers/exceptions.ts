@@ -31,7 +31,7 @@ const RUST_PANIC = /^thread '.*'(?: \(\d+\))? panicked at (?:'(.*)', )?\S+$/;
  * Fields of an error object say what the message may not. Other numbers than codes vary from run to run, a
  * value of several lines is a whole file, and what is nested deeper belongs to a connection or the like.
  */
-const TELLING_FIELD = /^\s+(?:code|status(?:Code)?): \d|^ {2,8}\w+: ['"`](?!.*\\n)/;
+const TELLING_FIELD = /^\s+(?:code|status(?:Code)?): \d|^ {2,8}\w+: (?:[[{] [^'"`]{0,200})?['"`](?!.*\\n)/;
 const NAMES_ITS_CAUSE = /['`]|\bE[A-Z_]{4,}\b/;
 const LOADED_BY = anyOf([/^- \S+$/, /^\s*[}\]],?$/, /^Emitted 'error' event/]);
 
