@@ -52,29 +52,36 @@ export function failureNotice(
   const namesOnly = config.settings["learning.approved_only"];
   const isAnswered = pitfallToTell(matches) || matches.some((one) => isFailure(one) && one.match === "exact");
   const [card, ...otherCards] = playbooksToTell(matches);
-  const newCard = card && isNews(`playbook ${card.id}`) ? card : undefined;
-  const facts = [
-    ...(newCard && (isAnswered || namesOnly) ? [playbookPointer(newCard)] : []),
-    ...(retries && isNews(`${fingerprint} is flaky`) ? [describeRetries(retries)] : []),
-    ...(elsewhere && isNews(`${fingerprint} is met elsewhere`) ? [describeElsewhere(elsewhere)] : []),
-    ...colleaguesOn(workspace, agent, fingerprint)
-      .filter(({ id }) => isNews(`${fingerprint} with ${id}`))
-      .map(({ text }) => text),
-  ];
-
+  const colleagues = colleaguesOn(workspace, agent, fingerprint);
   const isOwnAndQuiet = ({ id, state }: Match["fixes"][number]): boolean =>
     state === "quiet" && fixById(board, id)?.authorId === agent.id;
   const best = matches
     .filter(isFailure)
     .map((match) => ({ ...match, fixes: match.fixes.filter((fix) => !isOwnAndQuiet(fix)) }))
     .find(({ id, fixes }) => fixes.length > 0 && !isMuted(board, id));
+  const exact = best?.match === "exact" ? best : undefined;
+
+  // One commit for all that is noted as told.
+  const { newCard, facts, fixes } = board.write(() => {
+    if (exact) noteShown(workspace, agent, exact);
+    const newCard = card && isNews(`playbook ${card.id}`) ? card : undefined;
+    const facts = [
+      ...(newCard && (isAnswered || namesOnly) ? [playbookPointer(newCard)] : []),
+      ...(retries && isNews(`${fingerprint} is flaky`) ? [describeRetries(retries)] : []),
+      ...(elsewhere && isNews(`${fingerprint} is met elsewhere`) ? [describeElsewhere(elsewhere)] : []),
+      ...colleagues.filter(({ id }) => isNews(`${fingerprint} with ${id}`)).map(({ text }) => text),
+    ];
+    return {
+      newCard,
+      facts,
+      fixes: exact?.fixes.filter(({ id, version }) => isNews(`${id} ${version}`)) ?? [],
+    };
+  });
+
   const aside = facts.length > 0 ? [`waysign: failure ${fingerprint}.`, ...facts].join("\n  ") : undefined;
   const pitfall = pitfallToTell(matches);
   const lesson = (charsMax: number, said?: string[]): string | undefined =>
     pitfall && isNews(pitfall.id) ? pitfallNotice(pitfall, { charsMax, said, namesOnly }) : undefined;
-  const fixes =
-    best?.match === "exact" ? best.fixes.filter(({ id, version }) => isNews(`${id} ${version}`)) : [];
-  if (best?.match === "exact") noteShown(workspace, agent, best);
   if (best && fixes.length > 0) {
     const told = lesson(
       PITFALL_NOTICE_CHARS_MAX,
@@ -83,8 +90,7 @@ export function failureNotice(
     const frame = { more: facts, charsTaken: told ? told.length + 1 : 0 };
     return joined(withCommits(workspace, { ...best, fixes }, frame), told);
   }
-  if (best?.match === "exact" || pitfall)
-    return joined(lesson(NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1), aside);
+  if (exact || pitfall) return joined(lesson(NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1), aside);
   if (card && !namesOnly)
     return joined(
       newCard && playbookNotice(newCard, otherCards, NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1),
