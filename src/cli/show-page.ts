@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import * as z from "zod/mini";
+import { stopSignal } from "../base/system/stop-signals.ts";
 import { portField } from "../http/options.ts";
 import { fieldsOf } from "../operations/describe.ts";
 import { parseInput } from "../operations/operation.ts";
@@ -27,7 +28,7 @@ export async function showPage(
   { port, opens }: ReturnType<typeof pageOptions>,
 ): Promise<void> {
   const page = await (await import("../web/server.ts")).startPage(caller, port);
-  const signalled = Promise.race(["SIGTERM", "SIGINT", "SIGHUP"].map((signal) => once(process, signal)));
+  const signalled = stopSignal();
   reporter.clear();
   await (json
     ? printJson({ url: page.url })

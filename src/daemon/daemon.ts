@@ -8,6 +8,7 @@ import { createLog, type Log } from "../base/log.ts";
 import { isNewerBuild, thisBuild } from "../base/package.ts";
 import { identityOf } from "../base/system/machine.ts";
 import { processTable } from "../base/system/processes.ts";
+import { STOP_SIGNALS } from "../base/system/stop-signals.ts";
 import { isoTime } from "../base/time/duration.ts";
 import type { Connection } from "../sync/binding.ts";
 import { isAskedToStop } from "../sync/daemon/control.ts";
@@ -161,7 +162,7 @@ async function untilEnding(place: DaemonPlace, look: () => Ending | undefined): 
       };
       watcher.on("add", check).on("change", check).on("ready", check).on("error", check);
       poll = setInterval(check, SLOW_POLL_MS);
-      for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve("stopped"));
+      for (const signal of STOP_SIGNALS) process.on(signal, () => resolve("stopped"));
       check();
     });
   } finally {

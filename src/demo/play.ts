@@ -1,6 +1,7 @@
 // What both demos share. Every line of output is a real command's.
 import type { Env } from "../base/paths.ts";
 import type { Progress } from "../base/progress.ts";
+import { STOP_SIGNALS } from "../base/system/stop-signals.ts";
 import { type Call, Stage } from "./stage.ts";
 
 export interface Audience {
@@ -25,8 +26,7 @@ export async function runDemo(
 ): Promise<DemoResult> {
   const cancel = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => cancel.abort(signal);
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  for (const signal of signals) process.on(signal, interrupt);
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   const stage = new Stage(env, cancel.signal);
   const calls: Omit<Call, "raw">[] = [];
 
@@ -49,7 +49,7 @@ export async function runDemo(
   } finally {
     audience.progress("Cleaning up");
     await stage.close();
-    for (const signal of signals) process.off(signal, interrupt);
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   }
 }
 

@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import { EXIT } from "../../base/errors.ts";
+import { stopSignal } from "../../base/system/stop-signals.ts";
 import { printable } from "../../base/text.ts";
 import { serveOptions } from "../../http/options.ts";
 import { fieldsOf } from "../../operations/describe.ts";
@@ -29,7 +29,7 @@ const serve: CliCommand = {
           `${new Date().toISOString()} ${printable(context.workspace.redact(message))}\n`,
         );
       const service = await startService(context, options, log);
-      const signalled = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
+      const signalled = stopSignal();
       invocation.reporter.clear();
       await (invocation.json ? printJson({ url: service.url }) : print(`Listening on ${service.url}`));
       await signalled;

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { EXIT, messageOf, WaysignError } from "../../base/errors.ts";
 import { userPath } from "../../base/paths.ts";
+import { STOP_SIGNALS } from "../../base/system/stop-signals.ts";
 import { oneLine, plural } from "../../base/text.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import { fixesFor } from "../../memory/fix-copy.ts";
@@ -23,7 +24,7 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
   checkLog(path, once);
   if (!existsSync(path)) context.warn(`Waiting for ${path} to appear.`);
   const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
+  for (const signal of STOP_SIGNALS) process.once(signal, () => stopping.abort());
 
   const seen = new Set<string>();
   let total = 0;
