@@ -1,4 +1,5 @@
 // Where a knowledge base is.
+import { derivedId } from "../base/hash.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 
 export type Base = { kind: "embedded" } | RemoteBase;
@@ -41,12 +42,12 @@ export function publicText(base: Base): string {
   return base.kind === "server" ? publicAddress(base.url) : baseText(base);
 }
 
-/** Each address has a variable of its own, so that no secret is ever sent to another. */
+/**
+ * Each address has a variable of its own, so that no secret is ever sent to another.
+ * The words alone would be the same for `db-eu.example` and `db.eu.example`, hence the digest.
+ */
 export function secretVariable(base: RemoteBase): string {
-  const words =
-    publicText(base)
-      .replace(/^\w+:/, "")
-      .toUpperCase()
-      .match(/[A-Z\d]+/g) ?? [];
-  return ["WAYSIGN_SECRET", ...words].join("_");
+  const address = publicText(base);
+  const words = address.replace(/^\w+:/, "").match(/[a-z\d]+/gi) ?? [];
+  return ["WAYSIGN_SECRET", ...words, derivedId(8, address)].join("_").toUpperCase();
 }
