@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { restoreBackup } from "../../src/backup/restore.ts";
+import { checkBackup, restoreBackup } from "../../src/backup/restore.ts";
 import { writeBackup } from "../../src/backup/write.ts";
 import { BACKUP, RESTORE_BATCH } from "../../src/base/limits.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
@@ -127,4 +127,18 @@ test.runIf(hasServer)("a backup shows one moment, whatever is written meanwhile"
     await project.push(failureEvent("during"), fixEvent("during", `fix ${kinds.length}`));
   });
   expect(kinds).toEqual(["retention", "project", "failure"]);
+});
+
+test.runIf(hasServer)("a backup, its check and its restore each say how far they are", async () => {
+  const [source, target] = [await open(server), await open(server)];
+  await fillWithAllKinds(source);
+  const path = join(scratchFolder(), "backup.jsonl");
+  const heard = [];
+  const progress = (message) => heard.push(message);
+  await writeBackup(source, path, progress);
+  expect(heard.at(-1)).toMatch(/^Copying: .* occurrences, 2 fixes$/);
+  await checkBackup(path, progress);
+  expect(heard.at(-1)).toMatch(/^Checking .* 100%$/);
+  await restoreBackup(path, { knowledge: target, actor, progress, place: target.placeProject });
+  expect(heard.at(-1)).toMatch(/^Merging .* 100%$/);
 });

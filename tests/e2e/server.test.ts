@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { DAY } from "../../src/base/time/duration.ts";
 import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
 import { silentPort } from "../support/network.ts";
 import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
@@ -53,6 +54,25 @@ describe.runIf(hasServer)("on a real server", () => {
       .toMatchObject({ matches: [{ fixes: [{ text: "npm i zod" }] }] });
     expect(await runSql(url, "SELECT occurrences::int FROM waysign.failures")).toEqual([{ occurrences: 4 }]);
     expect(existsSync(join(first.env.WAYSIGN_HOME, "database"))).toBe(false);
+  });
+
+  test("the daemon applies retention unasked, once it is due", async () => {
+    const box = new Sandbox({ firstStart: true });
+    const [repo, url] = [box.repo(), await newServerDatabase()];
+    const env = box.machine({ WAYSIGN_DATABASE_URL: url });
+    await box.record(repo, missingModule("zod"), { env });
+    await box.json(repo, ["sync"], { env });
+    await box.json(repo, ["daemon", "stop"], { env });
+    await runSql(url, "UPDATE waysign.failures SET last_seen = now() - interval '91 days'");
+    await runSql(
+      url,
+      `UPDATE waysign.knowledge_base SET routine = '{"doneAtMs": ${Date.now() - 1.5 * DAY}}'`,
+    );
+
+    await box.record(repo, missingModule("yaml"), { env });
+    await expect
+      .poll(() => runSql(url, "SELECT headline FROM waysign.failures"), SOON)
+      .toEqual([{ headline: expect.stringContaining("yaml") }]);
   });
 
   test("db status looks, db migrate applies, and a newer schema is refused", async () => {
