@@ -47,6 +47,20 @@ export function claimNext(
   });
 }
 
+/** Undefined where the best task has prerequisites: only then can work that the caller lacks change the choice. */
+export function claimNextIfIndependent(
+  board: Board,
+  agent: Agent,
+  options: ClaimOptions = {},
+): TaskOutcome | undefined {
+  return board.write(() => {
+    const number = bestReadyTask(board, []);
+    if (number === undefined) return { kind: "none_ready" };
+    const isIndependent = taskByNumber(board, number)?.prerequisites.length === 0;
+    return isIndependent ? claimTask(board, agent, number, options) : undefined;
+  });
+}
+
 function take(
   board: Board,
   agent: Agent,

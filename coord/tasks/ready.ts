@@ -1,7 +1,7 @@
 // A task is ready when all its prerequisites are done, it is not blocked, and no live agent holds it.
 import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
-import { openPrerequisites, selectTasks, type Task } from "./task.ts";
+import { openPrerequisites, selectTasks, type Task, type TaskStatus } from "./task.ts";
 
 const NEEDS =
   "SELECT 1 FROM prerequisites JOIN tasks AS need ON need.uid = needs_uid WHERE task_uid = tasks.uid";
@@ -88,14 +88,16 @@ export function unfinishedIn(board: Board, worktree: string): Task[] {
   return begun.filter((task) => isReady(board, task));
 }
 
-/** The finished tasks on which the choice of the next one may turn. */
+/** The finished tasks on which the choice of the next one may turn: what the begun ones need, and the first in line. */
 export function finishedPrerequisites(board: Board, limit: number): Task[] {
+  const first = (status: TaskStatus): string =>
+    `SELECT * FROM (SELECT uid FROM tasks WHERE status = '${status}' AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT :limit)`;
   return selectTasks(
     board,
     `WHERE uid IN (
-       SELECT needs_uid FROM prerequisites CROSS JOIN tasks ON tasks.uid = task_uid
-       WHERE status IN ('todo', 'doing') AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT ?
+       SELECT needs_uid FROM (${first("doing")} UNION ALL ${first("todo")}) CROSS JOIN prerequisites ON task_uid = uid
+       LIMIT :limit
      )`,
-    limit,
+    { limit },
   );
 }

@@ -192,6 +192,31 @@ test.each([
   expect(await missing()).toEqual([]);
 });
 
+test("the next task is one whose prerequisites HEAD has, before a more urgent or half-done one that lacks them", async () => {
+  const { box, repo, add } = boardSandbox();
+  const tree = box.worktree(repo, "schema");
+  const [here, there] = [await add("Here"), await add("There")];
+  for (const [cwd, id] of [
+    [repo, here],
+    [tree, there],
+  ]) {
+    await box.json(cwd, ["claim", id]);
+    box.commit(cwd, { [`${id}.txt`]: id });
+    await box.json(cwd, ["done", id, "Done"]);
+  }
+  const [begun, urgent, merged] = [
+    await add("Begun", "--after", there, "--priority", "high"),
+    await add("Urgent", "--after", there, "--priority", "urgent"),
+    await add("Merged", "--after", here),
+  ];
+  await box.json(tree, ["claim", begun]);
+
+  const next = async () => (await box.json(repo, ["claim", "--next"], { env: IMPATIENT })).task.id;
+  expect(await next()).toBe(merged);
+  await box.json(repo, ["done", merged, "Done"]);
+  expect(await next()).toBe(urgent);
+});
+
 test("a long command and a wait for its person keep the claim, and the host's death frees it at once", async () => {
   const { box, repo, add } = boardSandbox();
   const [host, id] = [new FakeHost(box, repo), await add("Build")];

@@ -3,14 +3,21 @@ import { agentById } from "../../../coord/agents/agent.ts";
 import { postsBy } from "../../../coord/agents/posts.ts";
 import type { Board } from "../../../coord/board.ts";
 import { reservationsOf } from "../../../coord/reservations/reservations.ts";
-import { claimNext, claimTask } from "../../../coord/tasks/claims.ts";
+import {
+  type ClaimOptions,
+  claimNext,
+  claimNextIfIndependent,
+  claimTask,
+} from "../../../coord/tasks/claims.ts";
 import { logOf } from "../../../coord/tasks/log.ts";
+import type { TaskOutcome } from "../../../coord/tasks/outcome.ts";
 import { finishedPrerequisites } from "../../../coord/tasks/ready.ts";
 import { descriptionOf, reloaded, type Task, taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
 import { HANDOVER, PREREQUISITE_CHECKS } from "../../base/limits.ts";
 import { type MissingWork, missingWork } from "../../tasks/work.ts";
 import { areasOf, pathList } from "../board/reservations.ts";
 import { type PostView, postView } from "../board/views.ts";
+import type { Context } from "../context.ts";
 import { flag, taskId } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { granted } from "./refusals.ts";
@@ -48,16 +55,9 @@ export const claim = defineOperation({
     const { repository } = context.workspace;
     const options = { force, areas: await areasOf(context, files) };
     const board = await taskBoard(context);
-    // Git is asked before the board is locked, and the choice is made under the lock.
-    const candidates = number === undefined ? finishedPrerequisites(board, PREREQUISITE_CHECKS.commits) : [];
-    const lacking = (await missingWork(board, repository, candidates, PREREQUISITE_CHECKS.squashes)).map(
-      ({ task }) => task.uid,
-    );
     const { agent } = context;
     const outcome =
-      number === undefined
-        ? claimNext(board, agent, lacking, options)
-        : claimTask(board, agent, number, options);
+      number === undefined ? await claimBest(context, options) : claimTask(board, agent, number, options);
     const task = granted(board, outcome);
 
     const prerequisites = task.prerequisites.map((prerequisite) => reloaded(board, prerequisite));
@@ -73,6 +73,16 @@ export const claim = defineOperation({
     };
   },
 });
+
+async function claimBest({ board, agent, workspace }: Context, options: ClaimOptions): Promise<TaskOutcome> {
+  const outcome = claimNextIfIndependent(board, agent, options);
+  if (outcome) return outcome;
+  // Git is asked while the board is not locked, and the choice is made anew under the lock.
+  const candidates = finishedPrerequisites(board, PREREQUISITE_CHECKS.commits);
+  const missing = await missingWork(board, workspace.repository, candidates, PREREQUISITE_CHECKS.squashes);
+  const lacking = missing.map(({ task }) => task.uid);
+  return claimNext(board, agent, lacking, options);
+}
 
 function missingView({ task, line, commit }: MissingWork) {
   return {
