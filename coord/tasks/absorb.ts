@@ -17,9 +17,9 @@ export interface FiledTask {
 /** Returns the tasks that had to take another number. */
 export function absorbTasks(board: Board, filed: readonly FiledTask[]): Task[] {
   return board.write(({ wallMs }) => {
-    // The older of two keeps the number, so that fresh clones agree.
+    // The older of two keeps the number, so that fresh clones agree, whatever their locales.
     const oldestFirst = filed.toSorted(
-      (a, b) => a.number - b.number || bornAtMs(a) - bornAtMs(b) || a.uid.localeCompare(b.uid),
+      (a, b) => a.number - b.number || bornAtMs(a) - bornAtMs(b) || (a.uid < b.uid ? -1 : 1),
     );
     const displaced: FiledTask[] = [];
     for (const one of oldestFirst) {
