@@ -36,8 +36,9 @@ export function thisBuild(): Build {
 }
 
 export function isNewerBuild(build: Build, than: Build): boolean {
-  const order = build.version.localeCompare(than.version, "en", { numeric: true });
-  return order === 0 ? build.installedAtMs > than.installedAtMs : order > 0;
+  // Asked first, since a collator takes 8 ms to load.
+  if (build.version === than.version) return build.installedAtMs > than.installedAtMs;
+  return build.version.localeCompare(than.version, "en", { numeric: true }) > 0;
 }
 
 export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
