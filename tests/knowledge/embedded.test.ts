@@ -37,13 +37,19 @@ test.each([
   expect(fs.readdirSync(folder)).toHaveLength(1);
 });
 
-test("it vacuums by itself once enough has been written", async () => {
+test("it checkpoints and vacuums by itself, and vacuums more seldom as it grows", async () => {
   const db = open(copyEmptyDatabase(join(scratchFolder(), "database")));
   await db.transaction((session) => session.script("CREATE TABLE public.bulk (x text)"));
-  await db.query("INSERT INTO public.bulk SELECT repeat('x', 1800) FROM generate_series(1, 40000)");
-  const knownRows = async () =>
-    (await db.query("SELECT reltuples FROM pg_class WHERE relname = 'bulk'"))[0].reltuples;
-  expect(await knownRows()).toBe(-1);
-  for (let count = 0; count < 20; count++) await db.transaction(async () => {});
-  expect(await knownRows()).toBe(40000);
+  const state = `SELECT reltuples AS "knownRows", pg_current_wal_lsn() - redo_lsn < 1e6 AS "isCheckpointed"
+    FROM pg_class, pg_control_checkpoint() WHERE relname = 'bulk'`;
+  async function afterAdding(rows) {
+    await db.query("INSERT INTO public.bulk SELECT repeat('x', 1800) FROM generate_series(1, $1)", [rows]);
+    for (let count = 0; count < 20; count++) await db.transaction(async () => {});
+    return (await db.query(state))[0];
+  }
+
+  expect(await afterAdding(1000)).toEqual({ knownRows: -1, isCheckpointed: false });
+  expect(await afterAdding(39000)).toEqual({ knownRows: 40000, isCheckpointed: true });
+  expect(await afterAdding(38000)).toEqual({ knownRows: 40000, isCheckpointed: true });
+  expect(await afterAdding(14000)).toMatchObject({ knownRows: 92000 });
 });

@@ -4,10 +4,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
 import type { Database, Transaction } from "./database.ts";
 import { explainFailedQuery } from "./embedded-faults.ts";
+import { tidyIfDue } from "./embedded-tidy.ts";
 import { startPglite } from "./pglite.ts";
 
-/** PGlite neither vacuums nor checkpoints by itself. We do both after this much has been written. */
-const TIDY_AFTER_WAL_BYTES = 64 * 1024 * 1024;
 const TRANSACTIONS_PER_TIDY_CHECK = 20;
 
 /** Deleted text lives on in dead rows, the planner's samples and the log. One statement each, as VACUUM needs. */
@@ -72,16 +71,4 @@ export function openEmbedded(folder: string): Database {
       await pglite?.close();
     },
   };
-}
-
-/** The mark is kept in the database, so that many short lives add up to a tidying too. */
-async function tidyIfDue(pglite: PGlite): Promise<void> {
-  await pglite.exec("CREATE TABLE IF NOT EXISTS public.tidied AS SELECT pg_current_wal_lsn() AS at");
-  const due = await pglite.query(
-    "UPDATE public.tidied SET at = pg_current_wal_lsn() WHERE pg_current_wal_lsn() - at > $1 RETURNING at",
-    [TIDY_AFTER_WAL_BYTES],
-  );
-  if (due.rows.length === 0) return;
-  await pglite.exec("VACUUM (ANALYZE)");
-  await pglite.exec("CHECKPOINT");
 }
