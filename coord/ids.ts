@@ -19,3 +19,8 @@ export const randomId: () => string = customRandom(
   20,
   process.platform === "win32" ? random : systemRandom,
 );
+
+/** Later ones sort later, so that an index of millions grows at its end and not on every page. 77 bits are random. */
+export function timeOrderedId(nowMs: number): string {
+  return Math.floor(nowMs).toString(36).padStart(9, "0") + randomId().slice(0, 15);
+}

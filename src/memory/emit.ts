@@ -1,6 +1,6 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
-import { randomId } from "../../coord/ids.ts";
+import { timeOrderedId } from "../../coord/ids.ts";
 import { enqueue } from "../../coord/outbox.ts";
 import { isoTime } from "../base/time/duration.ts";
 import { shareable } from "../knowledge/change.ts";
@@ -11,8 +11,9 @@ import { applyToCopy } from "./fix-copy.ts";
  * The one way that failures, fixes and outcomes are written: into the outbox and the board's copy,
  * in one transaction. Returns false for an id that the board has already seen.
  */
-export function emit(board: Board, body: EventBody, id: string = randomId()): boolean {
-  return board.write(() => {
+export function emit(board: Board, body: EventBody, knownId?: string): boolean {
+  return board.write(({ wallMs }) => {
+    const id = knownId ?? timeOrderedId(wallMs);
     const payload =
       body.kind === "fix" ? { ...body.payload, change: shareable(body.payload.change) } : body.payload;
     const isNew = enqueue(board, { id, format: EVENT_FORMAT, kind: body.kind, payload });

@@ -2,7 +2,7 @@
 
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
-import { randomId } from "../../coord/ids.ts";
+import { timeOrderedId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
 import type { FailurePayload, Sighting, Source } from "../knowledge/events.ts";
 import { emit, sourceOf } from "./emit.ts";
@@ -60,10 +60,10 @@ export function recordFailure(
   agent: Agent,
   { sighting, eventId, observedAtMs, lookup }: Capture,
 ): boolean {
-  // Hashed, because the ledger of ids is kept for good and must hold no text.
-  const id = eventId === undefined ? randomId() : derivedId(24, "event", eventId);
   const { fingerprint } = sighting.failure;
   return board.write(({ wallMs }) => {
+    // Hashed, because the ledger of ids is kept for good and must hold no text.
+    const id = eventId === undefined ? timeOrderedId(wallMs) : derivedId(24, "event", eventId);
     const source = sourceOf(agent, observedAtMs ?? wallMs);
     if (!emit(board, { kind: "failure", payload: { ...source, sighting, agentId: agent.id, lookup } }, id))
       return false;

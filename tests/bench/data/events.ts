@@ -1,4 +1,4 @@
-import { randomId } from "../../../coord/ids.ts";
+import { timeOrderedId } from "../../../coord/ids.ts";
 import type { OutboxEvent } from "../../../coord/outbox.ts";
 import { EVENT_FORMAT, type Sighting } from "../../../src/knowledge/events.ts";
 import { fixEvent, sightingOf } from "../../support/events.ts";
@@ -23,7 +23,7 @@ const sourceOf = (dice: Dice) => ({
 
 export function madeUpFailure(signature: string, dice: Dice): OutboxEvent {
   const payload = { ...sourceOf(dice), sighting: madeUpSighting(signature) };
-  return { id: randomId(), format: EVENT_FORMAT, kind: "failure", payload };
+  return { id: timeOrderedId(Date.now()), format: EVENT_FORMAT, kind: "failure", payload };
 }
 
 export function madeUpFix(signature: string, dice: Dice): OutboxEvent {
