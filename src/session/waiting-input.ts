@@ -1,5 +1,6 @@
 // Reads standard input without `process.stdin`, whose streams and sockets take longer to load than a hook's work.
 import { constants, fstatSync, readSync } from "node:fs";
+import { legacyBinding } from "../base/system/legacy-binding.ts";
 
 interface PipeBinding {
   Pipe: new (type: number) => { open(descriptor: number): number };
@@ -31,7 +32,6 @@ function stopBlocking(): boolean {
   const kind = fstatSync(0).mode & constants.S_IFMT;
   if (process.platform === "win32" || (kind !== constants.S_IFSOCK && kind !== constants.S_IFIFO))
     return false;
-  const legacy = process as unknown as { binding(name: "pipe_wrap"): PipeBinding };
-  const pipes = legacy.binding("pipe_wrap");
+  const pipes = legacyBinding<PipeBinding>("pipe_wrap");
   return new pipes.Pipe(pipes.constants.SOCKET).open(0) === 0;
 }

@@ -1,4 +1,5 @@
 // V8 rejects bytecode that was made under other flags, Node's own included. So code is loaded under the usual ones.
+import { legacyBinding } from "../system/legacy-binding.ts";
 
 /** What sets a flag, and what puts it back. */
 export type FlagChange = readonly [set: string, undo: string];
@@ -52,14 +53,10 @@ function setFlags(flags: Iterable<string>): void {
 
 /** The binding behind node:v8, without the streams that take that module 2 ms to load. Not every Node offers it. */
 function bareSetter(): FlagSetter | undefined {
-  const { noDeprecation } = process;
   try {
-    process.noDeprecation ||= true;
-    const binding = (process as unknown as { binding(name: "v8"): Partial<FlagSetter> }).binding("v8");
+    const binding = legacyBinding<Partial<FlagSetter>>("v8");
     return binding.setFlagsFromString && (binding as FlagSetter);
   } catch {
     return undefined;
-  } finally {
-    if (!noDeprecation) process.noDeprecation = false;
   }
 }
