@@ -3,7 +3,7 @@
 import { type Agent, agentById } from "../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../coord/agents/liveness.ts";
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../base/limits.ts";
-import { formatDuration } from "../base/time/duration.ts";
+import { formatAge, isoTime } from "../base/time/duration.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { type Episode, fingerprintOf } from "../learning/episode.ts";
 import { commitOf } from "../learning/live/commit.ts";
@@ -148,10 +148,10 @@ function colleaguesOn(
   )) {
     if (colleagues.length === COLLEAGUES_NAMED_MAX) break;
     if (!isLiveAgent(board, id)) continue;
-    const since = formatDuration(board.world.clock.now().wallMs - sinceMs);
+    const since = formatAge(isoTime(sinceMs), board.world.clock.now().wallMs);
     colleagues.push({
       id,
-      text: `${agentById(board, id)?.name} is working on it too, since ${since} ago. You will hear of a fix.`,
+      text: `${agentById(board, id)?.name} is working on it too, since ${since}. You will hear of a fix.`,
     });
   }
   return colleagues;

@@ -3,8 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Board } from "../../../coord/board.ts";
-import { outboxCounts } from "../../../coord/outbox.ts";
+import { hasUnsent, outboxCounts } from "../../../coord/outbox.ts";
 import { CLI_PATH } from "../../../src/base/package.ts";
 import { wakeDaemon } from "../../../src/sync/daemon/wake.ts";
 import { syncTrouble } from "../../../src/sync/state.ts";
@@ -95,6 +94,3 @@ export async function drain(workspace: Workspace): Promise<void> {
   }
   if (outboxCounts(board).setAside > 0) throw new Error("The knowledge base has refused an event.");
 }
-
-const hasUnsent = (board: Board): boolean =>
-  board.get("SELECT 1 FROM outbox WHERE sent_at IS NULL") !== undefined;
