@@ -1,5 +1,5 @@
 /** Stored with every fingerprint. Raise it with any change that can alter a category or a signature. */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
 /** The length of a fingerprint, and of the digest that stands for text left out of a signature. */
 export const DIGEST_HEX_DIGITS = 12;
