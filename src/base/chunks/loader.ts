@@ -1,9 +1,9 @@
 // Runs the built chunks with the bytecode that V8 made of them before. Finding and compiling them
 // through `require` takes longer than all that a hook then does.
-import { readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { Script } from "node:vm";
 import type { CodeCache } from "./code-cache.ts";
+import { readBriefly } from "./read-briefly.ts";
 import { isTuned, underUsualFlags } from "./v8-flags.ts";
 
 interface Module {
@@ -50,7 +50,7 @@ export class ChunkLoader {
   #run(name: string): Module {
     const filename = this.#folder + sep + name.slice("./".length);
     // The build writes each chunk as one function, and in ASCII, so that the text is used as it is read.
-    const source = readFileSync(filename).toString("latin1");
+    const source = readBriefly(filename).toString("latin1");
     const cachedData = this.#cache?.read(name);
     const script = underUsualFlags(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
