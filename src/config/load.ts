@@ -7,6 +7,7 @@ import { readSettingsFile } from "./read.ts";
 import { readSecretsFile } from "./secrets-file.ts";
 import {
   SETTING_ENTRIES,
+  SETTINGS,
   type Setting,
   type SettingKey,
   type Settings,
@@ -58,16 +59,36 @@ function settingsFiles(folders: Folders, worktree: string | undefined): Config["
 
 function configFrom(files: Config["files"], secrets: Env, given: readonly SettingSource[]): Config {
   const byKey = new Map<SettingKey, SettingSource[]>();
-  for (const one of given) byKey.set(one.key, [...(byKey.get(one.key) ?? []), one]);
-  const inForce = new Set<SettingSource>();
-  const settings: Record<string, unknown> = {};
-  for (const [key, setting] of SETTING_ENTRIES) {
-    const own = winnersAmong(byKey.get(key) ?? [], setting);
-    const values = own.map(({ text, name }) => setting.parse(text, name));
-    settings[key] = setting.isList ? values : values[0];
-    for (const one of own) inForce.add(one);
+  for (const one of given) {
+    const own = byKey.get(one.key);
+    if (own) own.push(one);
+    else byKey.set(one.key, [one]);
   }
-  return { settings: settings as Settings, sources: given.filter((one) => inForce.has(one)), files, secrets };
+  const inForce = (key: SettingKey): SettingSource[] => winnersAmong(byKey.get(key) ?? [], SETTINGS[key]);
+  return {
+    settings: parsedOnUse(inForce),
+    get sources() {
+      const winners = new Set([...byKey.keys()].flatMap(inForce));
+      return given.filter((one) => winners.has(one));
+    },
+    files,
+    secrets,
+  };
+}
+
+/** A hook reads a few, and parsing the others would take it a millisecond. */
+function parsedOnUse(inForce: (key: SettingKey) => SettingSource[]): Settings {
+  const settings = {} as Settings;
+  function parse(key: SettingKey): unknown {
+    const setting: Setting<unknown> = SETTINGS[key];
+    const values = inForce(key).map(({ text, name }) => setting.parse(text, name));
+    const value = setting.isList ? values : values[0];
+    Object.defineProperty(settings, key, { value });
+    return value;
+  }
+  for (const key of Object.keys(SETTINGS) as SettingKey[])
+    Object.defineProperty(settings, key, { enumerable: true, configurable: true, get: () => parse(key) });
+  return settings;
 }
 
 function winnersAmong(own: SettingSource[], { isList, sticks, parse }: Setting<unknown>): SettingSource[] {
