@@ -7,37 +7,44 @@ import { transform } from "esbuild";
 
 const IMPORT = /^import \{([^}]*)\} from "\.\/([^"]+)";$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
+const LATER_IMPORT = /\bimport\(("\.\/[^"]+")\)/g;
 const MODULE_URL = `require("node:url").pathToFileURL(__filename).href`;
 const MODULE_META = { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" };
 
 /** Takes and gives `{ path, text }`. */
 export function chunkFunctions(chunks, target) {
-  const lists = new Map(chunks.map(({ path, text }) => [basename(path), exportList(path, text)]));
+  const exportsOf = new Map(chunks.map(({ path, text }) => [basename(path), fixedExports(text)]));
 
   function linkedImport(statement, names, file) {
-    const list = lists.get(file);
-    if (!list) return statement;
+    const list = exportsOf.get(file);
+    if (!list || !isShared(file)) return statement;
     const positionOf = (wanted) => list.findIndex(([, name]) => name === wanted);
     const bindings = namesIn(names).map(([name, local]) => `${positionOf(name)}: ${local}`);
     return `var { ${bindings.join(", ")} } = require("./${file}");`;
   }
 
+  function linkedExport(statement, file) {
+    const list = exportsOf.get(file);
+    if (!list) return statement;
+    if (isShared(file)) return `module.exports = Array.of(${list.map(([local]) => local)});`;
+    return `module.exports = { ${list.map(([local, name]) => `${name}: ${local}`)} };`;
+  }
+
   async function convert({ path, text }) {
-    const locals = lists.get(basename(path))?.map(([local]) => local);
     const linked = text
       .replace(IMPORT, linkedImport)
-      .replace(EXPORT, (statement) => (locals ? `module.exports = Array.of(${locals});` : statement));
+      .replace(LATER_IMPORT, "Promise.resolve($1).then(require)")
+      .replace(EXPORT, (statement) => linkedExport(statement, basename(path)));
     return { path, text: await asFunction(linked, target) };
   }
   return Promise.all(chunks.map(convert));
 }
 
-/**
- * What a chunk can export as a list, from which each importer takes its values once. Undefined for the target
- * of an import(), whose names the source uses, and where a value may change later.
- */
-function exportList(path, text) {
-  if (!basename(path).startsWith("chunk-")) return undefined;
+/** It exports a list. The others are the targets of an import(), whose names the source uses. */
+const isShared = (file) => file.startsWith("chunk-");
+
+/** What an importer can take once and for all. Undefined where a value may change later. */
+function fixedExports(text) {
   const list = namesIn(EXPORT.exec(text)?.[1] ?? "");
   const changed = changedInFunctions(text);
   return list.some(([local]) => changed.has(local)) ? undefined : list;

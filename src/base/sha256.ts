@@ -17,8 +17,9 @@ export function sha256(text: string): string {
 function firstPrimes(count: number): number[] {
   const primes: number[] = [];
   for (let candidate = 2; primes.length < count; candidate++) {
-    const factor = primes.find((prime) => candidate % prime === 0 || prime * prime > candidate);
-    if (!factor || candidate % factor !== 0) primes.push(candidate);
+    let divisor = 2;
+    while (divisor * divisor <= candidate && candidate % divisor !== 0) divisor++;
+    if (divisor * divisor > candidate) primes.push(candidate);
   }
   return primes;
 }
