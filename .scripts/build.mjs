@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { chunkFunctions } from "./chunk-functions.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
+import { PREAMBLE, USUAL_FLAGS } from "./hook-preamble.mjs";
 import { screenedPatterns } from "./screened-patterns.mjs";
 
 const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
@@ -66,17 +67,25 @@ async function bundle(outdir, entry) {
 }
 
 /** It loads a program's chunks, with bytecode that it keeps under an id of their content. */
-function bundleLoader([outdir, program]) {
+async function bundleLoader([outdir, program]) {
   const hash = createHash("sha256");
   for (const name of readdirSync(outdir).sort()) hash.update(readFileSync(join(outdir, name)));
-  return build({
+  const isHook = outdir === "dist/hook";
+  const { outputFiles } = await build({
     ...TARGET,
     entryPoints: [`bin/${program}.ts`],
-    outfile: `${outdir}/${program}.cjs`,
     bundle: true,
-    minifyWhitespace: true,
-    define: { BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)) },
+    minify: true,
+    write: false,
+    banner: { js: isHook ? PREAMBLE : "#!/usr/bin/env node" },
+    define: {
+      BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)),
+      USUAL_FLAGS: JSON.stringify(USUAL_FLAGS),
+    },
   });
+  // The first `require` has Node compile a good deal of its own loader.
+  const text = outputFiles[0].text.replaceAll('require("node:', 'process.getBuiltinModule("node:');
+  writeFileSync(`${outdir}/${program}.cjs`, text, { mode: 0o755 });
 }
 
 /** `init` copies each into its host, so it must stand alone. */

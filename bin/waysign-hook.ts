@@ -1,12 +1,15 @@
-#!/usr/bin/env node
 import { CodeCache } from "../src/base/chunks/code-cache.ts";
 import { ChunkLoader } from "../src/base/chunks/loader.ts";
+import { setFlags } from "../src/base/chunks/v8-flags.ts";
 import { waysignFolders } from "../src/base/paths.ts";
 import type * as hook from "../src/session/hook.ts";
 
 declare const BUILD_ID: string;
+/** They undo those of .scripts/hook-preamble.mjs, which have done their work by now. */
+declare const USUAL_FLAGS: string;
 
 async function main(): Promise<void> {
+  if (process.execArgv.length > 0) setFlags([USUAL_FLAGS]);
   const { data } = waysignFolders(process.env, process.cwd());
   const chunks = new ChunkLoader(__dirname, require, new CodeCache(data, BUILD_ID));
   const { runHook } = chunks.load("./hook.cjs") as typeof hook;

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { existsSync } from "node:fs";
 import { CodeCache } from "../src/base/chunks/code-cache.ts";
 import { ChunkLoader } from "../src/base/chunks/loader.ts";

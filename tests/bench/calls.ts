@@ -161,7 +161,7 @@ function reportMemory(machine: Machine, { workspace, place, sessions }: Desk, ro
   const preload = join(machine.root, "peak.cjs");
   writeFileSync(preload, REPORT_PEAK);
   const peakOf = (call: Call): number => {
-    const { stderr } = timedCall({ ...call, words: call.words.toSpliced(1, 0, "--require", preload) });
+    const { stderr } = timedCall({ ...call, env: { ...call.env, NODE_OPTIONS: `--require "${preload}"` } });
     return Number(/peak (\d+)/.exec(stderr)?.[1]) * 1024;
   };
   const node = peakOf({ ...place, words: [process.execPath, "-e", "0"] });

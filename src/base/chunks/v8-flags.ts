@@ -46,7 +46,7 @@ export function underUsualFlags<T>(work: () => T): T {
   }
 }
 
-function setFlags(flags: Iterable<string>): void {
+export function setFlags(flags: Iterable<string>): void {
   state.setter ??= bareSetter() ?? process.getBuiltinModule("node:v8");
   state.setter.setFlagsFromString([...flags].join(" "));
 }

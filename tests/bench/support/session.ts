@@ -35,6 +35,6 @@ export class Session {
 
   #hook(fixture: string, fields: object): Call {
     const payload = { ...captured("claude", fixture), session_id: this.#id, cwd: this.#place.cwd, ...fields };
-    return { ...this.#place, words: [process.execPath, HOOK_PATH, "claude"], input: JSON.stringify(payload) };
+    return { ...this.#place, words: [HOOK_PATH, "claude"], input: JSON.stringify(payload) };
   }
 }
