@@ -130,7 +130,8 @@ function writeLicences(inputs) {
 
 /** So that a call need not read the board's migrations to know that it has had them. */
 function writeChecksums() {
-  const checksums = readdirSync("migrations/board").map((file) => {
+  const files = readdirSync("migrations/board").filter((file) => file.endsWith(".sql"));
+  const checksums = files.map((file) => {
     const text = readFileSync(join("migrations/board", file), "utf8").replaceAll("\r\n", "\n");
     return [file, createHash("sha256").update(text).digest("hex")];
   });

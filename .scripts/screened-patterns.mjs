@@ -10,7 +10,8 @@ import { build, transform } from "esbuild";
 import { needOf } from "./pattern-needs.mjs";
 
 /** These hand no pattern to a library, which might want a real one. */
-const SCREENED = /src[\\/](failure[\\/].*|learning[\\/]commands[\\/].*|base[\\/]risk)\.ts$/;
+const SCREENED =
+  /src[\\/](failure[\\/].*|learning[\\/]commands[\\/].*|base[\\/]risk|.*capture[\\/]versions)\.ts$/;
 const RUNTIME = resolve("src/base/chunks/screened-pattern.ts");
 
 const json = JSON.stringify;

@@ -34,13 +34,12 @@ export interface SchemaStatus {
 export const LEDGER_QUERY = `SELECT version, name, checksum, oldest_client AS "oldestClient"
   FROM schema_migrations ORDER BY version`;
 
-/** A file whose checksum the build has noted is read only when it is to be applied. */
-export function readMigrations(
-  folder: string,
-  checksums: Readonly<Record<string, string>> = {},
-): Migration[] {
-  const files = readdirSync(folder).filter((file) => /^\d+-.*\.sql$/.test(file));
-  return files.sort().map((file) => new MigrationFile(folder, file, checksums[file]));
+/** With the checksums that the build has noted, by file, a file is read only when it is to be applied. */
+export function readMigrations(folder: string, checksums?: Readonly<Record<string, string>>): Migration[] {
+  const files = checksums
+    ? Object.keys(checksums)
+    : readdirSync(folder).filter((file) => /^\d+-.*\.sql$/.test(file));
+  return files.sort().map((file) => new MigrationFile(folder, file, checksums?.[file]));
 }
 
 class MigrationFile implements Migration {

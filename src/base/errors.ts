@@ -10,37 +10,37 @@ export const EXIT = {
 
 /** Programs match on these codes, so one that has been released keeps its name and its exit code. */
 const EXIT_BY_CODE = {
-  internal: EXIT.internal,
-  board_busy: EXIT.internal,
-  board_read_only: EXIT.internal,
-  board_full: EXIT.internal,
-  board_damaged: EXIT.internal,
-  install_broken: EXIT.internal,
-  git_failed: EXIT.internal,
-  file_unwritable: EXIT.internal,
-  bad_input: EXIT.badInput,
-  bad_backup: EXIT.badInput,
-  budget_full: EXIT.badInput,
-  too_large: EXIT.badInput,
-  task_done: EXIT.badInput,
-  cycle: EXIT.badInput,
-  no_repository: EXIT.badInput,
-  none_ready: EXIT.notFound,
-  not_found: EXIT.notFound,
-  knowledge_unavailable: EXIT.unavailable,
-  provider_failed: EXIT.unavailable,
-  bound_elsewhere: EXIT.unavailable,
-  unauthorized: EXIT.unavailable,
-  rate_limited: EXIT.unavailable,
-  forbidden: EXIT.badConfig,
-  bad_config: EXIT.badConfig,
-  unknown_project: EXIT.badConfig,
-  schema_newer: EXIT.badConfig,
-  schema_altered: EXIT.badConfig,
-  held: EXIT.held,
-  reserved: EXIT.held,
-  not_holder: EXIT.held,
-} as const;
+  internal: "internal",
+  board_busy: "internal",
+  board_read_only: "internal",
+  board_full: "internal",
+  board_damaged: "internal",
+  install_broken: "internal",
+  git_failed: "internal",
+  file_unwritable: "internal",
+  bad_input: "badInput",
+  bad_backup: "badInput",
+  budget_full: "badInput",
+  too_large: "badInput",
+  task_done: "badInput",
+  cycle: "badInput",
+  no_repository: "badInput",
+  none_ready: "notFound",
+  not_found: "notFound",
+  knowledge_unavailable: "unavailable",
+  provider_failed: "unavailable",
+  bound_elsewhere: "unavailable",
+  unauthorized: "unavailable",
+  rate_limited: "unavailable",
+  forbidden: "badConfig",
+  bad_config: "badConfig",
+  unknown_project: "badConfig",
+  schema_newer: "badConfig",
+  schema_altered: "badConfig",
+  held: "held",
+  reserved: "held",
+  not_holder: "held",
+} as const satisfies Record<string, keyof typeof EXIT>;
 
 export type ErrorCode = keyof typeof EXIT_BY_CODE;
 
@@ -77,7 +77,7 @@ export class WaysignError extends Error {
   }
 
   get exitCode(): number {
-    return EXIT_BY_CODE[this.code];
+    return EXIT[EXIT_BY_CODE[this.code]];
   }
 
   get isUnavailable(): boolean {

@@ -4,13 +4,7 @@ import type { Board } from "../../coord/board.ts";
 import { derivedId } from "../base/hash.ts";
 import { NOTICE_REMEMBERED_MS } from "../base/limits.ts";
 
-let lastHashed: { command: string; key: string } | undefined;
-
-/** One notice has several subjects and one command. */
-function commandKey(command: string): string {
-  if (lastHashed?.command !== command) lastHashed = { command, key: derivedId(16, command) };
-  return lastHashed.key;
-}
+const commandKey = (command: string): string => derivedId(16, command);
 
 /** Notes that the agent hears of `subject` now, and returns whether that is news to it. */
 export function tellOnce(board: Board, agent: Agent, subject: string, command = ""): boolean {

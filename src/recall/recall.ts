@@ -7,6 +7,7 @@ import { metElsewhere } from "../memory/elsewhere.ts";
 import { fixesFor } from "../memory/fix-copy.ts";
 import { offering } from "../memory/offer.ts";
 import { retriesOf } from "../memory/retries.ts";
+import { existingFoldersOf } from "../pitfalls/folders.ts";
 import { hasGuidance } from "../playbooks/folder.ts";
 import type { Scope } from "../playbooks/placeholders.ts";
 import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
@@ -23,7 +24,7 @@ import {
   withMatches,
   withOffered,
 } from "./packet.ts";
-import { forFailure } from "./pitfalls/find.ts";
+import type { FoundPitfalls } from "./pitfalls/find.ts";
 
 /** An exact hit with a fix answers at once, from the board. Otherwise come the nearest few. */
 export async function recall(sources: Sources, sighted: Sighted, scope?: Scope): Promise<Packet> {
@@ -36,7 +37,7 @@ export async function recall(sources: Sources, sighted: Sighted, scope?: Scope):
   const isWorthIt = ({ match, confidence }: AnyMatch): boolean =>
     fixes.capture !== undefined || match === "exact" || confidence !== "tentative";
 
-  const pitfalls = await forFailure(workspace, sighted);
+  const pitfalls = await recallPitfalls(sources, sighted);
   let packet = withMatches(fixes, { ...pitfalls, matches: pitfalls.matches.filter(isWorthIt) }, limit);
   if (packet.capture) packet = await withLibrary(packet, sources, { text: words, limit, counts: false });
 
@@ -48,6 +49,12 @@ export async function recall(sources: Sources, sighted: Sighted, scope?: Scope):
   const merged = withDiagnosis(packet, diagnosis && { ...diagnosis, matches }, Number.POSITIVE_INFINITY);
   const surplus = merged.matches.filter(({ match }) => match !== "exact").slice(limit);
   return { ...merged, matches: merged.matches.filter((match) => !surplus.includes(match)) };
+}
+
+async function recallPitfalls({ workspace }: Sources, sighted: Sighted): Promise<FoundPitfalls> {
+  if (workspace.caller.isHurried && existingFoldersOf(workspace).length === 0)
+    return { matches: [], warnings: [] };
+  return (await import("./pitfalls/find.ts")).forFailure(workspace, sighted);
 }
 
 async function recallFixes(sources: Sources, { sighting, parts }: Sighted): Promise<Packet> {

@@ -7,16 +7,16 @@ import { forgetTold } from "../memory/told.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { reasonRequest, wantsToHear } from "./failure-notice.ts";
 
-export function hearPass(
+export async function hearPass(
   workspace: Workspace,
   agent: Agent,
   report: Report & { command: string },
   beganAtMs: number | undefined,
-): string | undefined {
+): Promise<string | undefined> {
   const { board } = workspace;
   forgetTold(board, agent, report.command);
   if (!hasEpisodesIn(board, agent)) return undefined;
-  const hardWon = watchCommand(workspace, agent, { ...report, sighting: undefined, beganAtMs });
+  const hardWon = await watchCommand(workspace, agent, { ...report, sighting: undefined, beganAtMs });
   return hardWon && wantsToHear(workspace, hardWon.sighting.failure.fingerprint)
     ? reasonRequest(hardWon)
     : undefined;

@@ -1,6 +1,6 @@
 // What the end of a command means for the board, and the notice that it earns.
 import type { Agent } from "../../coord/agents/agent.ts";
-import { ifWritable } from "../../coord/fault.ts";
+import { BoardFault } from "../../coord/fault.ts";
 import { NOT_RECORDED } from "../failure/cleaning/notices.ts";
 import { watchCommand } from "../learning/live/watch.ts";
 import { type Report, type Sighted, sightHere } from "../memory/capture/sighting.ts";
@@ -9,7 +9,6 @@ import { recordFailure } from "../memory/failures.ts";
 import { fixNotice } from "../recall/notice.ts";
 import { type AnyMatch, isFailure, type Packet, type Sources } from "../recall/packet.ts";
 import { recall } from "../recall/recall.ts";
-import { glance } from "../sync/daemon/glance.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { hearPass } from "./command-pass.ts";
@@ -49,11 +48,15 @@ export async function hearCommandResult(
 ): Promise<Heard> {
   const sighted = sightHere(workspace, report);
   if (sighted) return hearFailure(workspace, report, sighted, listener);
-  let notice: string | undefined;
-  ifWritable(() => {
-    notice = hearPass(workspace, listener.agent(), report, listener.beganAtMs);
-  });
-  return { ...NOTHING_HEARD, notice };
+  try {
+    return {
+      ...NOTHING_HEARD,
+      notice: await hearPass(workspace, listener.agent(), report, listener.beganAtMs),
+    };
+  } catch (error) {
+    if (error instanceof BoardFault) return NOTHING_HEARD;
+    throw error;
+  }
 }
 
 async function hearFailure(
@@ -68,7 +71,8 @@ async function hearFailure(
   if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
-  const reach = (await awaitPull?.()) ?? (() => glance(workspace));
+  const reach =
+    (await awaitPull?.()) ?? (async () => (await import("../sync/daemon/glance.ts")).glance(workspace));
   const startedMs = uptimeMs();
   const packet = await recall({ workspace, reach }, sighted);
   const known = packet.matches.find(isFailure);
@@ -77,7 +81,7 @@ async function hearFailure(
   try {
     const agent = findAgent();
     recordFailure(board, agent, { sighting, lookup });
-    watchCommand(workspace, agent, { ...report, sighting, beganAtMs });
+    await watchCommand(workspace, agent, { ...report, sighting, beganAtMs });
     const meeting = { agent, packet: { ...packet, fingerprint }, command: report.command, offersCapture };
     return { ...heard, notice: failureNotice(workspace, meeting) };
   } catch (error) {

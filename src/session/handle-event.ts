@@ -48,7 +48,7 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
   const { board } = workspace;
   // The state to compare with is saved before the agent, or its person, can change it.
   if (event.kind !== "after_tool" && awaitsBaselineSince(board, agent))
-    (await import("../learning/live/watch.ts")).saveBaseline(workspace, agent);
+    (await import("../learning/live/witness.ts")).saveBaseline(workspace, agent);
   switch (event.kind) {
     case "session_start":
       board.write(() => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { completesFix, followsFix } from "../../src/learning/changes/applied.ts";
-import { linesBetween } from "../../src/learning/changes/file-change.ts";
+import { linesBetween } from "../../src/learning/changes/lines-between.ts";
 import { readLine } from "../../src/learning/commands/line.ts";
 import { observe } from "../../src/learning/observe.ts";
 import { sightingOf } from "../support/events.ts";

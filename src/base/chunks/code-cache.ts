@@ -47,11 +47,11 @@ export class CodeCache {
   }
 
   #fileOf(name: string): string {
-    return join(this.#folder, `${name}.v8`);
+    return `${this.#folder}/${name}.v8`;
   }
 
   #markOf(kindOfCall: string): string {
-    return join(this.#folder, `serves-${kindOfCall}`);
+    return `${this.#folder}/serves-${kindOfCall}`;
   }
 
   #removeOld(): void {

@@ -1,7 +1,7 @@
 // Runs the built chunks with the bytecode that V8 made of them before. Finding and compiling them
 // through `require` takes longer than all that a hook then does.
 import { sep } from "node:path";
-import { Script } from "node:vm";
+import type * as vm from "node:vm";
 import type { CodeCache } from "./code-cache.ts";
 import { readBriefly } from "./read-briefly.ts";
 import { isTuned, underUsualFlags } from "./v8-flags.ts";
@@ -21,7 +21,7 @@ export class ChunkLoader {
   readonly #folder: string;
   readonly #cache: CodeCache | undefined;
   readonly #modules = new Map<string, Module>();
-  readonly #scripts = new Map<string, Script>();
+  readonly #scripts = new Map<string, vm.Script>();
   readonly #require: NodeJS.Require;
   #hasCompiled = false;
 
@@ -52,6 +52,7 @@ export class ChunkLoader {
     // The build writes each chunk as one function, and in ASCII, so that the text is used as it is read.
     const source = readBriefly(filename).toString("latin1");
     const cachedData = this.#cache?.read(name);
+    const { Script } = this.load("node:vm") as typeof vm;
     const script = underUsualFlags(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
     if (!cachedData || script.cachedDataRejected) this.#hasCompiled = true;

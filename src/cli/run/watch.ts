@@ -2,7 +2,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { findRepository } from "../../base/git/repository.ts";
-import { saveBaseline } from "../../learning/live/watch.ts";
+import { saveBaseline } from "../../learning/live/witness.ts";
 import { isIgnoredCommand } from "../../memory/capture/ignored.ts";
 import type { Report } from "../../memory/capture/sighting.ts";
 import { keepNotice } from "../../memory/notices.ts";

@@ -1,6 +1,4 @@
-import { structuredPatch } from "diff";
 import { derivedId } from "../../base/hash.ts";
-import { CHANGE } from "../../base/limits.ts";
 import { isDerivedPath } from "../../radar/derived-files.ts";
 
 /** How one file differs from what it was at the failure. Its lines are redacted. */
@@ -17,7 +15,6 @@ export interface FileChange {
 const HOLDS_SECRETS =
   /(?:^|\/)(?:\.env(?:rc)?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|\.dev\.vars|local\.settings\.json|[^/]*\.local\.(?:json|ya?ml|toml|properties)|kubeconfig|[^/]*(?:secret|credential)s?(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|txt|properties|enc)|credentials|\.?secrets?(?:\/.*)?)$/i;
 const IS_TEMPLATE = /\.(?:example|sample|template|dist)$/;
-const CONTEXT_LINES = 2;
 const MARK_DIGITS = 8;
 const STAMP_DIGITS = 16;
 
@@ -26,23 +23,6 @@ export const stampOf = (...content: string[]): string => derivedId(STAMP_DIGITS,
 /** Files that exist to hold secrets give only their names, and so do those that a tool writes. */
 export function givesOnlyName(path: string): boolean {
   return (HOLDS_SECRETS.test(path) && !IS_TEMPLATE.test(path)) || isDerivedPath(path);
-}
-
-/** Both texts must be redacted already, each as a whole. */
-export function linesBetween(before: string, after: string): Pick<FileChange, "lines" | "isTooLarge"> {
-  const [old, current] = [before, after].map((text) =>
-    text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"),
-  );
-  const patch = structuredPatch("", "", old ?? "", current ?? "", "", "", {
-    context: CONTEXT_LINES,
-    maxEditLength: CHANGE.lines,
-  });
-  if (!patch) return { lines: [], isTooLarge: true };
-  const lines = patch.hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
-  ]);
-  return { lines };
 }
 
 export const isChangedLine = (line: string): boolean => line.startsWith("+") || line.startsWith("-");

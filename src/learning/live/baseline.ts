@@ -1,6 +1,7 @@
 // The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
 import { BASELINE, CHANGE } from "../../base/limits.ts";
-import { type FileChange, linesBetween } from "../changes/file-change.ts";
+import type { FileChange } from "../changes/file-change.ts";
+import { linesBetween } from "../changes/lines-between.ts";
 import type { Episode } from "../episode.ts";
 import type { Sight } from "../observe.ts";
 import {
