@@ -28,6 +28,8 @@ const { main } = chunks.load("./main.cjs") as typeof cli;
 
 void main(words).then((exitCode) => {
   process.exitCode = exitCode;
+  // Once nothing is left to do or to write, Node need not tidy up.
+  process.once("beforeExit", () => process.exit());
   const [command = ""] = words;
   const isWorthIt = /^[a-z]+$/.test(command) && !words.some((word) => WITHOUT_BYTECODE.includes(word));
   // It makes no data folder, so that a deleted one stays deleted.

@@ -42,6 +42,7 @@ export function widthOf(text: string): number {
 
 /** The longest start of `text` that fits. */
 export function headOf(text: string, columns: number): string {
+  if (PLAIN.test(text)) return text.slice(0, Math.max(0, columns));
   let head = "";
   let width = 0;
   for (const character of characters(text)) {
