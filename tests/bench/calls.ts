@@ -25,6 +25,7 @@ const CALLS = {
   "hook that captures a failure and recalls": 2,
   "the next hook, which saves the worktree": undefined,
   "hook with a failure open, no news": 1.5,
+  "hook with a failure that has no fix": undefined,
   claim: 2.25,
   "claim --next": 2.25,
   status: 2.5,
@@ -109,6 +110,9 @@ function playRound(
   measure("hook that captures a failure and recalls", failing.failed(output), /Await the cart/);
   measure("the next hook, which saves the worktree", failing.before("ls src"), /^$/);
   measure("hook with a failure open, no news", failing.passed("cart.js"), /^$/);
+  timedCall(failing.before("npm test"));
+  const unknown = `${PASSES}\nRangeError: The ${wordAt(round)} ledger is closed\n    at book (src/ledger.js:8:9)\n`;
+  measure("hook with a failure that has no fix", failing.failed(unknown), /^/);
   timedCall(failing.before("npm test"));
   timedCall(failing.passed(PASSES));
 
