@@ -26,7 +26,7 @@ export interface Origin {
   installedFor: InstalledFor;
 }
 
-const SHELL = /^-?((ba|da|z|k|a|c|tc|fi)?sh|env|timeout|pwsh|powershell|cmd|waysign-hook.*)(\.exe)?$/;
+const SHELL = /^-?((ba|da|z|k|a|c|tc|fi)?sh|busybox|env|timeout|pwsh|powershell|cmd|waysign-hook.*)(\.exe)?$/;
 
 /** Registered if it is new, and given a heartbeat. Undefined where the event is to be passed over. */
 export function sessionAgent(workspace: Workspace, origin: Origin, event: HostEvent): Agent | undefined {
