@@ -47,7 +47,12 @@ export function ifWritable(write: () => unknown): boolean {
     write();
     return true;
   } catch (error) {
-    if (!(error instanceof BoardFault)) throw error;
+    ignoreBoardFault(error);
     return false;
   }
+}
+
+/** Any other error is thrown again. */
+export function ignoreBoardFault(error: unknown): undefined {
+  if (!(error instanceof BoardFault)) throw error;
 }

@@ -1,6 +1,6 @@
 // What the end of a command means for the board, and the notice that it earns.
 import type { Agent } from "../../coord/agents/agent.ts";
-import { BoardFault } from "../../coord/fault.ts";
+import { ignoreBoardFault } from "../../coord/fault.ts";
 import { NOT_RECORDED } from "../failure/cleaning/notices.ts";
 import { watchCommand } from "../learning/live/watch.ts";
 import { type Report, type Sighted, sightHere } from "../memory/capture/sighting.ts";
@@ -48,15 +48,8 @@ export async function hearCommandResult(
 ): Promise<Heard> {
   const sighted = sightHere(workspace, report);
   if (sighted) return hearFailure(workspace, report, sighted, listener);
-  try {
-    return {
-      ...NOTHING_HEARD,
-      notice: await hearPass(workspace, listener.agent(), report, listener.beganAtMs),
-    };
-  } catch (error) {
-    if (error instanceof BoardFault) return NOTHING_HEARD;
-    throw error;
-  }
+  const pass = async () => hearPass(workspace, listener.agent(), report, listener.beganAtMs);
+  return { ...NOTHING_HEARD, notice: await pass().catch(ignoreBoardFault) };
 }
 
 async function hearFailure(
