@@ -65,11 +65,14 @@ function configFrom(files: Config["files"], secrets: Env, given: readonly Settin
     else byKey.set(one.key, [one]);
   }
   const inForce = (key: SettingKey): SettingSource[] => winnersAmong(byKey.get(key) ?? [], SETTINGS[key]);
+  let sources: SettingSource[] | undefined;
   return {
     settings: parsedOnUse(inForce),
     get sources() {
+      if (sources) return sources;
       const winners = new Set([...byKey.keys()].flatMap(inForce));
-      return given.filter((one) => winners.has(one));
+      sources = given.filter((one) => winners.has(one));
+      return sources;
     },
     files,
     secrets,

@@ -1,5 +1,5 @@
 // Pitfalls from the board's compiled copy. Each look compares stamps, and compiles only what has changed.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ifWritable } from "../../coord/fault.ts";
@@ -18,7 +18,7 @@ import {
   stampsOf,
   storeChanges,
 } from "./copy-tables.ts";
-import { existingFoldersOf, type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
+import { type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
 import type { Compiled, Pitfall } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
 
@@ -35,7 +35,7 @@ export async function readPitfalls(workspace: Workspace, look: Look = {}): Promi
   const { fingerprints: wanted, warn = () => {} } = look;
   const pitfalls: Pitfall[] = [];
   // A folder that has gone leaves its copy behind, to be dropped by the next full look.
-  for (const folder of wanted ? existingFoldersOf(workspace) : foldersOf(workspace)) {
+  for (const folder of foldersOf(workspace).filter(({ path }) => !wanted || existsSync(path))) {
     const entries = await refreshed(workspace, folder, { ...look, warn });
     for (const entry of entries.filter(
       ({ fingerprints }) => wanted?.some((one) => fingerprints.includes(one)) ?? true,

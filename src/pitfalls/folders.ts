@@ -35,11 +35,10 @@ function personalFolder({ config, caller, folders }: Workspace): string {
 }
 
 /** For the hook: most projects have neither, and finding where a missing folder would be takes longer than this. */
-export function existingFoldersOf(workspace: Workspace): Folder[] {
+export function hasPitfallFolder(workspace: Workspace): boolean {
   const { repository, config } = workspace;
   const own = repository && join(repository.worktree, config.settings["pitfalls.folder"]);
-  const hasAny = (own && existsSync(own)) || existsSync(personalFolder(workspace));
-  return hasAny ? foldersOf(workspace).filter(({ path }) => existsSync(path)) : [];
+  return (own && existsSync(own)) || existsSync(personalFolder(workspace));
 }
 
 /** None for a caller over HTTP, since these are the files of whoever runs the service. */

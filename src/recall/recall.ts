@@ -7,7 +7,7 @@ import { metElsewhere } from "../memory/elsewhere.ts";
 import { fixesFor } from "../memory/fix-copy.ts";
 import { offering } from "../memory/offer.ts";
 import { retriesOf } from "../memory/retries.ts";
-import { existingFoldersOf } from "../pitfalls/folders.ts";
+import { hasPitfallFolder } from "../pitfalls/folders.ts";
 import { hasGuidance } from "../playbooks/folder.ts";
 import type { Scope } from "../playbooks/placeholders.ts";
 import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
@@ -52,8 +52,7 @@ export async function recall(sources: Sources, sighted: Sighted, scope?: Scope):
 }
 
 async function recallPitfalls({ workspace }: Sources, sighted: Sighted): Promise<FoundPitfalls> {
-  if (workspace.caller.isHurried && existingFoldersOf(workspace).length === 0)
-    return { matches: [], warnings: [] };
+  if (workspace.caller.isHurried && !hasPitfallFolder(workspace)) return { matches: [], warnings: [] };
   return (await import("./pitfalls/find.ts")).forFailure(workspace, sighted);
 }
 
