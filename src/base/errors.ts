@@ -8,7 +8,10 @@ export const EXIT = {
   held: 6,
 } as const;
 
-/** Programs match on these codes, so one that has been released keeps its name and its exit code. */
+/**
+ * Programs match on these codes, so one that has been released keeps its name and its exit code.
+ * Plain names, which the build can leave out of the loaders, as it cannot `EXIT.held`.
+ */
 const EXIT_BY_CODE = {
   internal: "internal",
   board_busy: "internal",

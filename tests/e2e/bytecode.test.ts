@@ -1,9 +1,8 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dropBytecode } from "../support/bytecode.ts";
+import { bytecodeInodes, dropBytecode } from "../support/bytecode.ts";
 import { boardSandbox } from "../support/sandbox.ts";
-import { filesIn } from "../support/scratch.ts";
 
 test.each([
   ["without settings", {}],
@@ -14,7 +13,7 @@ test.each([
 ])("the CLI makes its bytecode once %s", async (_, files) => {
   const { box, add } = boardSandbox(files);
   dropBytecode(box.env.WAYSIGN_HOME);
-  const inodes = () => filesIn(join(box.env.WAYSIGN_HOME, "bytecode")).map((file) => statSync(file).ino);
+  const inodes = () => bytecodeInodes(box.env.WAYSIGN_HOME);
   await add("Refunds");
   const made = inodes();
   await add("Coupons");

@@ -1,12 +1,11 @@
 // The lines of shell with which the hook's program begins.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HOOK_PATH } from "../../src/base/package.ts";
-import { dropBytecode } from "../support/bytecode.ts";
+import { bytecodeInodes, dropBytecode } from "../support/bytecode.ts";
 import { desktop, writeProgram } from "../support/desktop.ts";
 import { boardSandbox } from "../support/sandbox.ts";
-import { filesIn } from "../support/scratch.ts";
 
 const NODE = `"${process.execPath}"`;
 const GREETED = { code: 0, stdout: expect.stringContaining("claude-shop") };
@@ -56,7 +55,7 @@ test("the launcher has it use the Node of the install, whichever is on PATH", as
 test("the same bytecode serves with the flags and without", async () => {
   const { box, repo } = boardSandbox();
   dropBytecode(box.env.WAYSIGN_HOME);
-  const inodes = () => filesIn(join(box.env.WAYSIGN_HOME, "bytecode")).map((file) => statSync(file).ino);
+  const inodes = () => bytecodeInodes(box.env.WAYSIGN_HOME);
   await startSession(box, repo, [HOOK_PATH]);
   const made = inodes();
   expect(await startSession(box, repo, [process.execPath, HOOK_PATH])).toMatchObject(GREETED);

@@ -1,5 +1,5 @@
 // Most tests make a few calls in a new data folder, where compiling would take longer than the calls.
-import { existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { inject } from "vitest";
 import { filesIn } from "./scratch.ts";
@@ -14,6 +14,10 @@ export const lendBytecode = (dataFolder) => linkAll(stock(), bytecodeIn(dataFold
 export const takeBytecodeBack = (dataFolder) => linkAll(bytecodeIn(dataFolder), stock());
 
 export const dropBytecode = (dataFolder) => rmSync(bytecodeIn(dataFolder), { recursive: true, force: true });
+
+/** They change when the bytecode is made again. */
+export const bytecodeInodes = (dataFolder) =>
+  filesIn(bytecodeIn(dataFolder)).map((file) => statSync(file).ino);
 
 /** waysign replaces these files and never writes into one, so a link is as good as a copy. */
 function linkAll(from, to) {

@@ -52,6 +52,7 @@ export class ChunkLoader {
     // The build writes each chunk as one function, and in ASCII, so that the text is used as it is read.
     const source = readBriefly(filename).toString("latin1");
     const cachedData = this.#cache?.read(name);
+    // Not imported, which would load it before the hook has put its flags back, and so without bytecode.
     const { Script } = this.load("node:vm") as typeof vm;
     const script = underUsualFlags(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
