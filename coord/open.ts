@@ -46,6 +46,13 @@ export function openBoardInMemory({ folder, migrations }: BoardOptions, world: S
   return new Board(folder, sqlite, world);
 }
 
+/** One in a temporary file without a name, for work that may outgrow the memory. */
+export function openScratchBoard({ folder, migrations }: BoardOptions, world: Surroundings): Board {
+  const sqlite = openSqlite("", {});
+  migrate(sqlite, migrations);
+  return new Board(folder, sqlite, world);
+}
+
 /** Looks at the schema without creating or migrating it. */
 export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);

@@ -25,6 +25,8 @@ export type Happening =
       mayBeOurs?: boolean;
       /** What the user said. */
       text?: string;
+      /** Commands in the background, whose end the host reports in place of a prompt. */
+      ended?: BackgroundEnd[];
     }
   | BeforeTool
   | AfterTool
@@ -55,8 +57,17 @@ export interface AfterTool {
   failed?: boolean;
   /** The command runs on in the background. */
   goesOn?: boolean;
+  /** Where the host then writes its output. */
+  outputPath?: string;
   /** Of a command that ran to its end. A function, since it may read files that are not ours to read unasked. */
   result?(): CommandResult | undefined;
+}
+
+export interface BackgroundEnd {
+  /** The tool call that started it. */
+  call: string;
+  /** Undefined where the host has ended it. Like that of a tool, it reads a file only when it is called. */
+  result(): CommandResult | undefined;
 }
 
 export type Tool =

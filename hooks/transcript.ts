@@ -5,7 +5,7 @@ export type Deed = {
   /** The call's id. With the time it names a deed, also where a resumed session has copied it. */
   id: string;
   atMs: number;
-  /** Tells agents apart that share a file. */
+  /** Set for a subagent. */
   agent?: string;
   /** It may be relative to the session's folder, as may an edit's path. */
   cwd?: string;
@@ -20,6 +20,10 @@ export interface Edit {
 }
 
 export interface SessionFacts {
+  /** The host's id for it. */
+  id?: string;
+  /** The branch that it began on. */
+  branch?: string;
   /** Where the session was started. */
   folder?: string;
   /** The SHA-256 of that, from a host that does not name it. */

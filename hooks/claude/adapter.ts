@@ -3,16 +3,20 @@ import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from 
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
+import { backgroundEndsIn } from "./background.ts";
 
 const EXIT_LINE = /^Exit code (\d+)(?:\n|$)/;
 
 export const dialect: Dialect = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool" },
   toolOf,
+  endedIn: backgroundEndsIn,
   outcomeOf(payload) {
     const failed = payload.hook_event_name === "PostToolUseFailure";
-    const goesOn = Boolean(objectOf(payload.tool_response).backgroundTaskId);
-    return { failed, goesOn, result: () => (failed ? failedResult(payload) : passedResult(payload)) };
+    const response = objectOf(payload.tool_response);
+    const goesOn = !failed && runsOn(payload.tool_name, response);
+    const result = () => (failed ? failedResult(payload) : goesOn ? undefined : passedResult(response));
+    return { failed, goesOn, outputPath: textOf(response.backgroundOutputPath), result };
   },
 };
 
@@ -32,6 +36,7 @@ function isFromCursor(payload: Payload): boolean {
 function toolOf(name: unknown, input: Payload): Tool {
   switch (name) {
     case "Bash":
+    case "Monitor":
       return shellTool(input.command);
     case "Edit":
     case "MultiEdit":
@@ -50,9 +55,14 @@ export function failedResult({ error, is_interrupt: wasInterrupted }: Payload): 
   return line && !wasInterrupted ? { output: text.slice(line.length), exitCode: Number(code) } : undefined;
 }
 
-function passedResult(payload: Payload): CommandResult | undefined {
-  const response = objectOf(payload.tool_response);
-  if (response.interrupted || response.backgroundTaskId) return undefined;
+/** It was started in the background, or moved there at its timeout. */
+export function runsOn(tool: unknown, response: Payload): boolean {
+  return tool === "Monitor" || Boolean(response.backgroundTaskId);
+}
+
+/** Of a long output the model gets only the start, and the whole is in a file. */
+export function passedResult(response: Payload, shown?: string): CommandResult | undefined {
+  if (response.interrupted) return undefined;
   const whole = readFileEnd(textOf(response.persistedOutputPath), SAVED_OUTPUT_BYTES_MAX);
-  return { output: whole ?? bothStreams(response.stdout, response.stderr), exitCode: 0 };
+  return { output: whole ?? shown ?? bothStreams(response.stdout, response.stderr), exitCode: 0 };
 }

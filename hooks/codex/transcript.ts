@@ -2,8 +2,9 @@ import { fileURLToPath } from "node:url";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { integerOf, objectOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
-import { editOf, Recent, sidesOf, timeOf } from "../shared/rows.ts";
+import { contentOf, editOf, Recent, sidesOf, timeOf } from "../shared/rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
+import { SlowCommands } from "./slow-commands.ts";
 
 /** The row is among the last. It is seldom long, but holds all of the command's output. */
 const SEARCHED_BYTES = [64 * 1024, 8 * 1024 * 1024];
@@ -31,20 +32,25 @@ export const codex: TranscriptFormat = {
 
   reader(facts) {
     const calls = new Recent<Payload>();
+    const slow = new SlowCommands();
     return (row) => {
       const payload = objectOf(row.payload);
       const { type, call_id: id } = payload;
       if (row.type === "session_meta" || row.type === "turn_context") {
+        facts.id ??= textOf(payload.id);
+        facts.branch ??= textOf(objectOf(payload.git).branch);
         facts.folder ??= textOf(payload.cwd);
         facts.origin ??= textOf(objectOf(payload.git).repository_url);
       }
       if (type === "item_completed") {
         calls.delete(objectOf(payload.item).id);
+        slow.forget(objectOf(payload.item).id);
         return deedsOf(objectOf(payload.item), timeOf(row.timestamp));
       }
       if (/_call$/.test(String(type))) calls.set(id, payload);
       const call = /_call_output$/.test(String(type)) ? calls.take(id) : undefined;
-      return call ? deedsOf(itemOf(call, textOf(payload.output) ?? ""), timeOf(row.timestamp)) : [];
+      const ended = call && slow.endOf(call, contentOf(payload.output));
+      return ended ? deedsOf(itemOf(ended.call, ended.report), timeOf(row.timestamp)) : [];
     };
   },
 };

@@ -15,7 +15,10 @@ export const dsh: TranscriptFormat = {
     const calls = new Recent<Payload>();
     return (row) => {
       const data = objectOf(row.data);
-      if (row.type === "session") facts.folder ??= textOf(row.cwd);
+      if (row.type === "session") {
+        facts.id ??= textOf(row.id);
+        facts.folder ??= textOf(row.cwd);
+      }
       if (row.type === "tool/call") calls.set(data.callId, data);
       const [result] = row.type === "tool/result" ? objectsOf(objectOf(data.message).content) : [];
       const call = result && calls.take(result.toolCallId);

@@ -17,6 +17,7 @@ export const gemini: TranscriptFormat = {
     // A message is written again each time that it changes.
     const seen = new Recent<true>();
     return (row) => {
+      facts.id ??= textOf(row.sessionId);
       facts.folderHash ??= textOf(row.projectHash);
       const ended = objectsOf(row.toolCalls).filter(({ id, result }) => result && !seen.has(id));
       for (const { id } of ended) seen.set(id, true);

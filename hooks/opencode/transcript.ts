@@ -10,16 +10,21 @@ export const opencode: TranscriptFormat = {
 
   reader: (facts) => (row) => {
     const info = objectOf(row.info);
+    facts.id ??= textOf(info.sessionID ?? info.id);
     facts.folder ??= textOf(info.directory ?? objectOf(info.path).cwd);
-    return objectsOf(row.parts).flatMap(deedsOf);
+    return objectsOf(row.parts).flatMap((part) => deedsOf(part, facts.id));
   },
 };
 
-function deedsOf({ tool, callID, sessionID, state: given }: Payload): Deed[] {
+function deedsOf({ tool, callID, sessionID, state: given }: Payload, session: string | undefined): Deed[] {
   const state = objectOf(given);
   if (state.status !== "completed") return [];
   const [input, metadata] = [objectOf(state.input), objectOf(state.metadata)];
-  const common = { id: String(callID), atMs: timeOf(objectOf(state.time).end), agent: textOf(sessionID) };
+  const common = {
+    id: String(callID),
+    atMs: timeOf(objectOf(state.time).end),
+    agent: sessionID === session ? undefined : textOf(sessionID),
+  };
   if (tool !== "bash") return editsOf(tool, input, metadata).map((edit) => ({ ...common, ...edit }));
   const [command, exitCode] = [textOf(input.command), integerOf(metadata.exit)];
   if (!command || exitCode === undefined) return [];

@@ -1,12 +1,13 @@
 // The protocol of Claude Code's hooks, which Codex and Gemini CLI follow with their own tools.
-import type { AfterTool, Answer, Happening, HostEvent, Payload, Tool } from "../event.ts";
+import type { AfterTool, Answer, BackgroundEnd, Happening, HostEvent, Payload, Tool } from "../event.ts";
 import { eventOf, objectOf, textOf } from "./payload.ts";
 
 export interface Dialect {
   /** By the host's name for each. `init` installs a hook for exactly these. */
   events: Record<string, Happening["kind"]>;
   toolOf(name: unknown, input: Payload): Tool;
-  outcomeOf(payload: Payload): Pick<AfterTool, "failed" | "goesOn" | "result">;
+  outcomeOf(payload: Payload): Pick<AfterTool, "failed" | "goesOn" | "outputPath" | "result">;
+  endedIn?(prompt: string): BackgroundEnd[];
 }
 
 export const COMMON_EVENTS = {
@@ -31,7 +32,10 @@ export function commandHookEvent(dialect: Dialect, payload: Payload): HostEvent 
   return eventOf({ ...names, cwd: textOf(payload.cwd) }, happeningOf(dialect, payload));
 }
 
-function happeningOf({ events, toolOf, outcomeOf }: Dialect, payload: Payload): Happening | undefined {
+function happeningOf(
+  { events, toolOf, outcomeOf, endedIn }: Dialect,
+  payload: Payload,
+): Happening | undefined {
   const kind = events[textOf(payload.hook_event_name) ?? ""];
   const use = {
     tool: toolOf(payload.tool_name, objectOf(payload.tool_input)),
@@ -40,8 +44,10 @@ function happeningOf({ events, toolOf, outcomeOf }: Dialect, payload: Payload): 
   switch (kind) {
     case "session_start":
       return { kind, cleared: payload.source === "clear" };
-    case "prompt":
-      return { kind, text: textOf(payload.prompt)?.replace(HOOK_CONTEXT, "") };
+    case "prompt": {
+      const text = textOf(payload.prompt)?.replace(HOOK_CONTEXT, "");
+      return { kind, text, ended: text === undefined ? undefined : endedIn?.(text) };
+    }
     case "before_tool":
       return { kind, ...use };
     case "after_tool":

@@ -257,3 +257,34 @@ export const PLAYBOOKS = {
 export const SCOPE = { names: 30, valueChars: 300 };
 export const INVESTIGATION = { evidence: 500, findingChars: 300, sourceChars: 300, excerptChars: 4000 };
 export const CASES = { listed: 20, perPackage: 200 };
+
+/** How long "not your change" holds without being seen again, and how many such failures a board pulls. */
+export const PREEXISTING = { keptMs: 30 * DAY, pulled: 500, named: 3 };
+
+/** An agent that has run this many commands since a failure, and not that one, has moved on from it. */
+export const COMMANDS_WATCHED = 8;
+/** Nor is it said to be working on a failure that it has not met for this long. */
+export const WORKED_ON_MS_MAX = 30 * MINUTE;
+
+export const BRIEF = {
+  chars: 500,
+  errorChars: 70,
+  remedyChars: 120,
+  /** A cause needs this many sessions that met it, and this many that got past it. */
+  sessions: 3,
+  remedies: 2,
+  /** Its weight is one for each session, and halves as this many go by. */
+  halfLifeSessions: 30,
+  weightMin: 2,
+  /** Lint rules are many, and each is cheap to mend, so only the commonest is worth every agent's attention. */
+  rules: 1,
+  /** The heaviest causes, among which its lines are sought. */
+  candidates: 100,
+  /** Agents that were told no longer meet a cause, so only time shows that it has gone. */
+  keptMs: 180 * DAY,
+};
+
+export const BACKGROUND_COMMANDS_PER_AGENT_MAX = 20;
+
+/** Fixes for one failure that are held against the reader's worktree. */
+export const FIXES_WEIGHED_MAX = 20;

@@ -15,7 +15,7 @@ export const GROUPS: readonly CommandGroup[] = [
   { title: "Connect your agents:", words: ["doctor"], load: () => import("./commands/doctor.ts") },
   {
     title: "Connect your agents:",
-    words: ["on", "off", "mute", "notices"],
+    words: ["on", "off", "brief", "mute", "notices"],
     load: () => import("./commands/control.ts"),
   },
   { title: "Connect your agents:", words: ["mcp"], load: () => import("./commands/mcp.ts") },

@@ -43,6 +43,7 @@ export const MEANINGS: Record<SettingKey, string> = {
   "capture.ignore_paths":
     "Paths as in `.gitignore`, without negation. Edits of them, and commands run in them, are passed over",
   "notices.greeting": "Whether an agent is greeted at its start",
+  "notices.brief": "Whether its greeting has the brief, with the remedies for what agents keep meeting",
   "notices.fixes": "Whether an agent is told of a known fix unasked",
   "notices.new_failures": "Whether hooks also speak up for a failure without a fix, as `run` does",
   "notices.mail": "Whether an agent is handed its mail unasked",
@@ -52,7 +53,7 @@ export const MEANINGS: Record<SettingKey, string> = {
   "reservations.on_edit":
     "For an edit of another agent's reserved file: `warn` denies it once, `block` always, `off` never",
   "hooks.deadline": "How long hooks and `run` wait for a locked board",
-  "hooks.search_deadline": "How long hooks and `run` wait for an approximate match",
+  "hooks.search_deadline": "How long hooks and `run` spend on reading changed pitfall files",
   "ci.deadline": "How long `run` waits in CI for its pull, and for its flush",
   "daemon.idle_after": "Idle time after which the daemon ends",
 };

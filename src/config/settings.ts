@@ -229,6 +229,7 @@ export const SETTINGS = {
   },
   "capture.ignore_paths": { ...patterns, form: 'a list of paths or globs, such as vendor or "*.pem"' },
   "notices.greeting": toggle,
+  "notices.brief": toggle,
   "notices.fixes": toggle,
   "notices.new_failures": { ...toggle, default: "false" },
   "notices.mail": toggle,

@@ -1,3 +1,4 @@
+import { causesOf } from "./causes/causes.ts";
 import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
 import { operandsOf } from "./classification/programs.ts";
 import { judgeOutput } from "./classification/proof.ts";
@@ -32,7 +33,7 @@ const NOTHING: Extraction = { findings: [] };
 export function analyse(observation: Observation, redact: Redact): Failure | undefined {
   const steps = stepsOf(observation, redact);
   // Most commands succeed, and their output is never read.
-  if (plainlySucceeded(steps, observation.exitCode)) return undefined;
+  if (plainlySucceeded(steps, observation.exitCode, observation.output)) return undefined;
   return failureOf(read(observation, steps, redact));
 }
 
@@ -65,7 +66,7 @@ function read(observation: Observation, steps: Step[], redact: Redact): Reading 
   const { page, notes } = readNotes(text);
   const byExit = classify(steps, exitCode, text);
   const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : NOTHING;
-  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, text) : byExit;
+  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, page) : byExit;
   const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
@@ -86,6 +87,7 @@ function failureOf(reading: Reading): Failure | undefined {
     signature: identity.signature,
     excerpt: excerptOf(page, identity),
     transient: isTransient(reading),
+    causes: causesOf(page, reading, culprit),
   };
 }
 

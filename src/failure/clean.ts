@@ -12,8 +12,8 @@ import { indentOf } from "./extraction/page.ts";
 import { settle } from "./settle.ts";
 import { screenText } from "./terminal.ts";
 
-/** The line that a host puts before the output of a failed command. */
-const EXIT_REPORT = /^(?:Error: )?Exit code:? \d+(?:\n|$)/;
+/** The lines that a host puts before the output of a failed command, and after one that left the project. */
+const HOST_LINES = /^(?:Error: )?Exit code:? \d+(?:\n|$)|\nShell cwd was reset to .*\s*$/g;
 
 /** An image build closes by repeating the last lines of the step that failed, each behind its time. */
 const BUILD_RECAP = /^------\n > \[.*:\n((?:\d+\.\d+\b.*\n){1,40})------$/m;
@@ -34,7 +34,7 @@ export function clean(output: string): string {
   const shown = withoutStrayBytes(screenText(condense(output))).normalize("NFC");
   // Runners nest, so taking off one layer can bring another to light.
   return settle(mendHostCuts(shown), (text) => {
-    const unwrapped = text.replace(EXIT_REPORT, "").replace(BUILD_RECAP, withoutRepeat);
+    const unwrapped = text.replace(HOST_LINES, "").replace(BUILD_RECAP, withoutRepeat);
     const lines = unwrapped.split("\n").map((line) => line.trimEnd());
     return LINE_STAGES.reduce((current, stage) => stage(current), lines).join("\n");
   });

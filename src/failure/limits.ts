@@ -1,5 +1,5 @@
 /** Stored with every fingerprint. Raise it with any change that can alter a category or a signature. */
-export const RULES_VERSION = 3;
+export const RULES_VERSION = 4;
 
 /** The length of a fingerprint, and of the digest that stands for text left out of a signature. */
 export const DIGEST_HEX_DIGITS = 12;
@@ -120,3 +120,12 @@ export const LINES_PER_BLOCK_MAX = 4096;
 
 /** Lines of a remainder on each side of the first error. A host's cut seldom reaches that near. */
 export const REMAINDER_LINES_MAX = 100;
+
+/** Causes of one failure that get keys. */
+export const CAUSES_MAX = 12;
+
+/** A cause's message is half of a line in the brief. */
+export const CAUSE_TEXT_CHARS_MAX = 120;
+
+/** Words that must remain of a message without its particulars, for it to be known under any command. */
+export const SHAPE_WORDS_MIN = 4;

@@ -1,3 +1,5 @@
+import type { Missing } from "./causes/missing.ts";
+
 /** Replaces secrets, e-mail addresses and the names in home paths. Redacting twice changes nothing. */
 export type Redact = (text: string) => string;
 
@@ -32,6 +34,24 @@ export interface Failure {
   excerpt: string;
   /** A retry may be enough, as after a rate limit or a timeout. */
   transient: boolean;
+  /** Empty where the output names none. Missing in what rules before version 4 have stored. */
+  causes?: Cause[];
+}
+
+/** One error of a failure, with the keys by which it is known again in another output. */
+export interface Cause {
+  /** Of this very error, without the test, the entry point and line numbers. */
+  key: string;
+  /** Of its kind: its words without their particulars, or its lint rule. No patch is found by it. */
+  broadKey?: string;
+  /** Of a complaint about an operand of the command, whichever that was. */
+  operandKey?: string;
+  /** Its message, shortened. */
+  text: string;
+  missing?: Missing;
+  rule?: string;
+  /** The first test that failed with it. */
+  test?: string;
 }
 
 /** An analysis with its working shown, for people and for matching one error of several. */

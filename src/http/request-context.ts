@@ -14,6 +14,7 @@ import { Library } from "../library/library.ts";
 import type { LibraryAccess } from "../library/search/access.ts";
 import { forgetChangeNumbers, storePulled } from "../memory/fix-copy.ts";
 import { storeLinks } from "../memory/links.ts";
+import { storePreexisting } from "../memory/preexisting.ts";
 import { storeRetries } from "../memory/retries.ts";
 import { Context, SILENT } from "../operations/context.ts";
 import { syncState } from "../sync/state.ts";
@@ -117,7 +118,12 @@ export class RequestContext extends Context {
 
   async #fetch(keys: string[]): Promise<void> {
     const { board } = this;
-    const { changes, links, flaky } = await this.#reach.knowledge.copy({
+    const {
+      changes,
+      links,
+      flaky,
+      preexisting = [],
+    } = await this.#reach.knowledge.copy({
       projectId: this.#reach.projectId,
       keys,
     });
@@ -125,5 +131,6 @@ export class RequestContext extends Context {
     storePulled(board, { changes, seenPosition: lastPosition(board) });
     storeLinks(board, HOST, 0, links);
     storeRetries(board, flaky);
+    storePreexisting(board, preexisting);
   }
 }

@@ -3,7 +3,8 @@
 import type { Failure } from "../failure/types.ts";
 import type { Change } from "./change.ts";
 
-export const EVENT_FORMAT = 1;
+/** Format 2 added causes, the kinds of fix and `preexisting`. An event of format 1 is a valid one of format 2. */
+export const EVENT_FORMAT = 2;
 export const OUTCOMES = ["success", "failure", "unknown"] as const;
 
 export const VERDICTS = ["approved", "rejected"] as const;
@@ -82,7 +83,15 @@ export interface RetryPayload extends Source {
   passed: boolean;
 }
 
+/** The failure was there without its agent's change. Without keys, its test has passed since. */
+export interface PreexistingPayload extends Source {
+  fingerprint: string;
+  /** Of those of its causes that were. */
+  keys: string[];
+}
+
 export type EventBody =
+  | { kind: "preexisting"; payload: PreexistingPayload }
   | { kind: "failure"; payload: FailurePayload }
   | { kind: "fix"; payload: FixPayload }
   | { kind: "outcome"; payload: OutcomePayload }

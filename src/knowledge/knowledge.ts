@@ -6,7 +6,8 @@ import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Access } from "./access.ts";
 import type { Casebook, Package } from "./cases/casebook.ts";
-import type { FixOrigin, FixPayload, Sighting, Source } from "./events.ts";
+import type { FixKind } from "./change.ts";
+import type { FixOrigin, FixPayload, PreexistingPayload, Sighting, Source } from "./events.ts";
 import type { Tombstone } from "./forgetting.ts";
 import type { LibraryIndex } from "./library/library-index.ts";
 import type { Link } from "./linked.ts";
@@ -44,7 +45,11 @@ export interface Retries {
   passed: number;
 }
 
+/** The causes of a failure that were there without an agent's change. None once its test has passed. */
+export type Preexisting = Pick<PreexistingPayload, "fingerprint" | "keys" | "at">;
+
 export interface KnownFailure extends Failure {
+  preexisting: boolean;
   retries: Retries;
   occurrences: number;
   firstSeen: string;
@@ -79,7 +84,9 @@ export interface Stats {
   occurrences: number;
   repeats: number;
   flaky: number;
+  preexisting: number;
   fixes: Record<FixOrigin, number>;
+  kinds: Record<FixKind, number>;
   failuresWithFix: number;
   /** The latest, with percentiles of their time in milliseconds. */
   lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
@@ -143,6 +150,8 @@ export interface Joined {
   changes: Cursors;
   links: Link[];
   flaky: (Retries & { fingerprint: string })[];
+  /** Missing in the answer of a service that has yet to be upgraded. */
+  preexisting?: Preexisting[];
   elsewhere: Elsewhere[];
   /** Those that the board has yet to apply. */
   tombstones: (Tombstone & { ageMs: number })[];
@@ -201,11 +210,11 @@ export interface Knowledge extends Upkeep, LibraryIndex, Casebook {
   linkProject(request: { projectId: string; intoId: string; actor: Actor }): Promise<Project>;
   push(request: PushRequest): Promise<Pushed>;
   pull(request: { boardId: string; scopeId: string; after: number; limit: number }): Promise<Pulled>;
-  /** The fixes that have these ids or fingerprints, for a caller that keeps no copy. */
+  /** The fixes that have these ids, fingerprints or cause keys, for a caller that keeps no copy. */
   copy(request: {
     projectId: string;
     keys: string[];
-  }): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky">>;
+  }): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky" | "preexisting">>;
   elsewhere(request: { projectId: string; machineId: string; fingerprint?: string }): Promise<Elsewhere[]>;
   /** The most repeated first. */
   unfixed(request: Page): Promise<Unfixed[]>;

@@ -1,11 +1,15 @@
 // One agent's work on one failure, and the fix that can be made of it at the end.
+
 import { basename } from "node:path";
-import { DEAD_ENDS } from "../base/limits.ts";
+import { COMMANDS_WATCHED, DEAD_ENDS } from "../base/limits.ts";
 import { wordsOf } from "../base/words/tokens.ts";
+import { exactKeysOf } from "../failure/causes/causes.ts";
 import type { Failure } from "../failure/types.ts";
+import type { Arrival } from "../knowledge/change.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import { isNothing, isTooLarge, type Work } from "./changes/change.ts";
 import { type FileChange, markOf, marksOf, tellingLines } from "./changes/file-change.ts";
+import type { Evidence } from "./commands/evidence.ts";
 import type { FailingRun } from "./commands/failing-run.ts";
 
 export interface Episode {
@@ -14,8 +18,16 @@ export interface Episode {
   openedAtMs: number;
   failedAtMs: number;
   tries: number;
+  /** The end of its output, where tools give their advice. */
+  advice: string;
   /** Those that changed something since it last failed. */
   commands: string[];
+  /** What speaks for each of those commands, and for those of its attempts. */
+  evidence: Record<string, { reason: Evidence; makes: string[]; wrote: string[] }>;
+  /** How many commands have done work since it last failed. */
+  commandsSince: number;
+  /** The rebase, merge, pull or cherry-pick since then, as far as its words tell. */
+  merged?: Arrival;
   /** Each was followed by the same failure, and holds only what was new in it. */
   attempts: (Work & { hasLeftTraces: boolean })[];
   /** The files that had changed when it last failed, with their stamps, and the marks of their lines. */
@@ -24,10 +36,20 @@ export interface Episode {
   leftovers: string[];
   /** What had been done when another failure took its place. */
   part?: Work & { atMs: number; mayBeBroken: boolean };
-  /** The versions of fixes that its agent was told of, or has no need to hear of. */
+  /** The versions of fixes that its agent was told of. */
   shown: string[];
+  /** Those, and the ones that did not fit its agent. Any other is news. */
+  considered: string[];
+  /** Something has changed that no fix could show, so a pass is no proof of flakiness. */
   isStirred: boolean;
+  /** Its worktree can no longer be compared with that of the failure. */
   isVoid: boolean;
+  /** Its agent has edited a file since it last failed. */
+  isEdited: boolean;
+  /** Its agent's uncommitted work is in the stash. */
+  isStashed?: boolean;
+  /** It has failed without that work too. */
+  isPreexisting?: boolean;
 }
 
 const ATTEMPTS_MAX = 2 * DEAD_ENDS.kept;
@@ -36,10 +58,37 @@ const SOUNDS_BROKEN =
 
 export const fingerprintOf = ({ sighting }: Episode): string => sighting.failure.fingerprint;
 
-export function newEpisode(sighting: Sighting, run: FailingRun, atMs: number): Episode {
-  const times = { openedAtMs: atMs, failedAtMs: atMs, tries: 1 };
-  const tried = { commands: [], attempts: [], lastSeen: { stamps: {}, marks: [] }, leftovers: [] };
-  return { sighting, runs: [run], ...times, ...tried, shown: [], isStirred: false, isVoid: false };
+export function newEpisode(sighting: Sighting, advice: string, run: FailingRun, atMs: number): Episode {
+  const times = { openedAtMs: atMs, failedAtMs: atMs, tries: 1, commandsSince: 0 };
+  const tried = {
+    commands: [],
+    evidence: {},
+    attempts: [],
+    lastSeen: { stamps: {}, marks: [] },
+    leftovers: [],
+  };
+  const flags = { isStirred: false, isVoid: false, isEdited: false };
+  return { sighting, advice, runs: [run], shown: [], considered: [], ...times, ...tried, ...flags };
+}
+
+/** False once another failure has taken its place, or its agent has turned to other work. */
+export function isBeingWorkedOn({ part, commandsSince }: Episode): boolean {
+  return !part && commandsSince < COMMANDS_WATCHED;
+}
+
+/** The same output, or the same causes from another test or command. */
+export function isOfFailure({ sighting: { failure: first } }: Episode, failure: Failure): boolean {
+  const [ours, theirs] = [exactKeysOf(first), exactKeysOf(failure)];
+  return first.fingerprint === failure.fingerprint || (ours.length > 0 && ours.join() === theirs.join());
+}
+
+/** The files that have changed since it last failed, but for those that only its set-up steps have written. */
+export function freshEdits(
+  { lastSeen, evidence, isEdited }: Episode,
+  files: readonly FileChange[],
+): FileChange[] {
+  const generated = isEdited ? [] : Object.values(evidence).flatMap(({ wrote }) => wrote);
+  return files.filter(({ path, stamp }) => lastSeen.stamps[path] !== stamp && !generated.includes(path));
 }
 
 /** Since it last failed. `files` are all that differ from the first failure. */

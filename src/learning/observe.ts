@@ -1,47 +1,60 @@
 // What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
-import { CHANGE, EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
-import type { Change } from "../knowledge/change.ts";
+
+import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
+import { keysOf } from "../failure/causes/causes.ts";
+import type { Cause, Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
-import { changeOf, isNothing, type Work } from "./changes/change.ts";
-import type { FileChange } from "./changes/file-change.ts";
-import { belongsInFix } from "./commands/effects.ts";
-import { type FailingRun, failingRunOf, repeatingStep } from "./commands/failing-run.ts";
+import type { Cure, Work } from "./changes/change.ts";
+import { isFixer } from "./commands/effects.ts";
+import type { FailingRun } from "./commands/failing-run.ts";
+import { failingRunOf, repeatingStep, runsTests } from "./commands/failing-run.ts";
 import type { LineStep } from "./commands/line.ts";
-import { type Ended, passingStep } from "./commands/rerun.ts";
+import type { Ended } from "./commands/rerun.ts";
+import { passingStep } from "./commands/rerun.ts";
+import type { StashState } from "./commands/stash.ts";
+import { stashStateOf } from "./commands/stash.ts";
+import type { Outcome } from "./cures.ts";
+import { hasCuredByItself, hasEdits, outcomeOf, setupIn } from "./cures.ts";
+import type { Episode } from "./episode.ts";
 import {
   afterAttempt,
-  type Episode,
-  fingerprintOf,
+  isBeingWorkedOn,
+  isOfFailure,
   isUnchanged,
   mayBeCausedBy,
   newEpisode,
-  solutionOf,
   workOf,
 } from "./episode.ts";
+import type { OtherCommand } from "./other-command.ts";
+import { otherCommandIn, sharesCause } from "./other-command.ts";
+import { failsOnCleanTree } from "./preexisting.ts";
+import { withDisturbances, withSteps } from "./steps.ts";
+import type { Changes, Worktree, Written } from "./worktree.ts";
 
-export interface Ran extends Ended {
+export interface EndedCommand extends Ended {
   /** Where it failed. */
   sighting: Sighting | undefined;
+  /** The end of a failure's output, cleaned and redacted. */
+  advice: string;
   atMs: number;
 }
 
-export interface Sight {
-  /** Those that differ from the episode's first failure. */
-  files: FileChange[];
-  leftovers: string[];
-  /** Whether ignored files have changed since it last failed. That takes time to find out. */
-  hasUnseen?(): boolean;
+export interface Observer {
+  worktree: Pick<Worktree, "has" | "isTracked">;
+  /** Undefined where it cannot tell, or other work has come in. */
+  changes(episode: Episode): Changes | undefined;
+  /** While this command ran. */
+  written(): Written;
 }
 
-/** Undefined where it cannot tell, or other work has come in. */
-export type Witness = (episode: Episode) => Sight | undefined;
-
-export type Lesson = { episode: Episode } & (
-  | { kind: "retried"; passed: boolean }
-  | { kind: "came_back"; work: Work }
-  /** Without a change, it is over and has taught nothing. */
-  | { kind: "passed"; work: Work; change?: Change }
-);
+export type Lesson =
+  | { kind: "retried"; episode: Episode; passed: boolean }
+  | { kind: "came_back"; episode: Episode; work: Work; step: LineStep | undefined }
+  /** `causes` are those that are gone. Without a cure it is over, and has taught nothing new. */
+  | ({ kind: "overcome"; episode: Episode; causes: Cause[]; tookMs: number; step?: LineStep } & Outcome)
+  | { kind: "unproven"; episode: Episode; cure: Cure }
+  /** It failed while its agent's work was stashed or reverted. */
+  | { kind: "preexisting"; failure: Failure };
 
 export interface Observed {
   episodes: Episode[];
@@ -50,135 +63,241 @@ export interface Observed {
 
 const RUNS_MAX = 5;
 
-export function observe(open: readonly Episode[], ran: Ran, witness: Witness): Observed {
-  const current = open.filter(({ failedAtMs }) => ran.atMs - failedAtMs < EPISODE_IDLE_MS_MAX);
-  const unlessVoid: Witness = (episode) => (episode.isVoid ? undefined : witness(episode));
-  const outcomes = ran.sighting
-    ? afterFailure(current, ran, ran.sighting, unlessVoid)
-    : current.map((one) => afterPass(one, ran, unlessVoid));
+const goesOn = (episode: Episode, ...lessons: Lesson[]): Observed => ({ episodes: [episode], lessons });
+const ends = (...lessons: Lesson[]): Observed => ({ episodes: [], lessons });
+
+export function observe(open: readonly Episode[], result: EndedCommand, given: Observer): Observed {
+  const observer = {
+    ...given,
+    changes: (episode: Episode) => (episode.isVoid ? undefined : given.changes(episode)),
+  };
+  const current = open.filter(({ failedAtMs }) => result.atMs - failedAtMs < EPISODE_IDLE_MS_MAX);
+  const wasStashed = current.some(
+    (episode) => episode.isStashed && !episode.isEdited && isBeingWorkedOn(episode),
+  );
+  const stash = stashStateOf(result.steps, wasStashed);
+  const outcomes = stash.during ? [whileStashed(current, result)] : afterCommand(current, result, observer);
+  const episodes = outcomes
+    .flatMap((outcome) => outcome.episodes)
+    .map((episode) => afterStash(episode, result, stash));
   return {
-    episodes: outcomes.flatMap(({ episodes }) => episodes).slice(-EPISODES_PER_AGENT_MAX),
+    // A command that only shows or asks has nothing more to teach once its agent has moved on.
+    episodes: episodes
+      .filter((one) => isBeingWorkedOn(one) || one.runs.some(({ doesWork }) => doesWork))
+      .slice(-EPISODES_PER_AGENT_MAX),
     lessons: outcomes.flatMap(({ lessons }) => lessons),
   };
 }
 
-const goesOn = (episode: Episode, ...lessons: Lesson[]): Observed => ({ episodes: [episode], lessons });
-const ends = (...lessons: Lesson[]): Observed => ({ episodes: [], lessons });
-
-function afterFailure(open: readonly Episode[], ran: Ran, sighting: Sighting, witness: Witness): Observed[] {
-  const run = failingRunOf(ran.steps, sighting.failure, ran.output);
-  const same = open.find((episode) => fingerprintOf(episode) === sighting.failure.fingerprint);
-  const others = open
-    .filter((episode) => episode !== same)
-    .map((episode) => {
-      const step = episode.runs.map((one) => repeatingStep(ran.steps, one)).find(Boolean);
-      // Nothing that a failing line did is known to have been done.
-      if (!step) return goesOn({ ...withEffects(episode, ran.steps, false), commands: episode.commands });
-      // An older failure is back, so this one only hid it.
-      if (same && same.openedAtMs <= episode.openedAtMs) return ends();
-      return givenWay(withEffects(episode, stepsBefore(ran, step)), ran.atMs, sighting, witness);
-    });
-  if (!run) return same ? [...others, goesOn(same)] : others;
-  return [...others, same ? cameBack(same, run, ran, witness) : goesOn(newEpisode(sighting, run, ran.atMs))];
+/** The worktree is not the agent's own just now, so nothing is a fix or a dead end. */
+function whileStashed(open: readonly Episode[], { sighting, steps }: EndedCommand): Observed {
+  const failure = sighting?.failure;
+  const isOfCode =
+    failure && (failure.category === "test" || failure.category === "diagnostic" || steps.some(runsTests));
+  const episodes = open.map((episode) => ({
+    ...episode,
+    commandsSince: episode.commandsSince + Number(episode.isStashed === true),
+    isPreexisting: episode.isPreexisting || (isOfCode && sharesCause(episode.sighting.failure, failure)),
+  }));
+  return { episodes, lessons: isOfCode ? [{ kind: "preexisting", failure }] : [] };
 }
 
-function cameBack(earlier: Episode, run: FailingRun, ran: Ran, witness: Witness): Observed {
-  const episode = withEffects(earlier, stepsBefore(ran, repeatingStep(ran.steps, run)));
-  const sight = witness(episode);
+function afterStash(episode: Episode, { steps, atMs }: EndedCommand, { after }: StashState): Episode {
+  const [stashes, unstashes] = ["stashes", "unstashes"].map((effect) =>
+    steps.some((step) => step.effect === effect),
+  );
+  if (episode.openedAtMs === atMs || (!stashes && !unstashes)) return episode;
+  // Work that was stashed before the failure is no part of its fix, and cannot be told from that once it is back.
+  const isVoid = episode.isVoid || (!stashes && !episode.isStashed);
+  return { ...episode, isVoid, isStashed: after, isEdited: !after, commandsSince: 0 };
+}
+
+function afterCommand(open: readonly Episode[], result: EndedCommand, observer: Observer): Observed[] {
+  const { sighting, steps, output, advice, atMs } = result;
+  if (!sighting) return open.map((episode) => afterPass(episode, result, observer));
+  const run = failingRunOf(steps, sighting.failure, output);
+  const same = open.find((episode) => isOfFailure(episode, sighting.failure));
+  const others = open
+    .filter((episode) => episode !== same)
+    .map((episode) => afterOtherFailure(episode, same, { ...result, sighting }, observer));
+  if (!run) return same ? [...others, goesOn(same)] : others;
+  return [
+    ...others,
+    same ? cameBack(same, run, result, observer) : goesOn(newEpisode(sighting, advice, run, atMs)),
+  ];
+}
+
+function afterOtherFailure(
+  earlier: Episode,
+  same: Episode | undefined,
+  result: EndedCommand & { sighting: Sighting },
+  observer: Observer,
+): Observed {
+  const { failure } = result.sighting;
+  const rerun = earlier.runs.map((run) => repeatingStep(result.steps, run)).find(Boolean);
+  // An older failure is back, so this one only hid it.
+  if (rerun && same && same.openedAtMs <= earlier.openedAtMs) return ends();
+
+  const other = otherCommandIn(result, earlier);
+  const step = other?.step ?? rerun;
+  if (!step) return goesOn(counted(withDisturbances(earlier, result.steps), result));
+  const episode = withSteps(earlier, stepsUpTo(result, step), observer);
+  const byCommand = other && afterOtherCommand(episode, other, false, result, observer);
+  if (byCommand) return byCommand;
+  if (!rerun) return goesOn(counted(episode, result));
+  return (
+    partlySetUp(episode, failure, result, observer) ?? replacedBy(episode, failure, result.atMs, observer)
+  );
+}
+
+/** A set-up step has removed some of its causes, or all, though the command now fails for other reasons. */
+function partlySetUp(
+  episode: Episode,
+  next: Failure,
+  result: EndedCommand,
+  observer: Observer,
+): Observed | undefined {
+  const { causes = [] } = episode.sighting.failure;
+  const remaining = keysOf(next.causes);
+  const gone = causes.filter(
+    ({ key, broadKey = key }) => !remaining.includes(key) && !remaining.includes(broadKey),
+  );
+  const cure = setupIn(episode, episode.commands);
+  if (!cure || episode.part || gone.length === 0 || remaining.length === 0) return undefined;
+  if (!hasCuredByItself(episode)) {
+    const hasGotFurther =
+      next.category === "test" || next.category === "diagnostic" || gone.length < causes.length;
+    const changes = hasGotFurther ? observer.changes(episode) : undefined;
+    if (!changes || changes.arrival || hasEdits(episode, changes)) return undefined;
+  }
+  return ends({ ...overcome(episode, result, { work: workOf(episode, []), cure }), causes: gone });
+}
+
+/** What has been done so far becomes its fix only once the command passes. */
+function replacedBy(episode: Episode, next: Failure, atMs: number, observer: Observer): Observed {
+  if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
+  const changes = observer.changes(episode);
+  if (!changes || changes.arrival || isUnchanged(episode, changes.files)) return ends();
+  const { files, leftovers } = changes;
+  const part = {
+    files,
+    commands: episode.commands,
+    atMs,
+    mayBeBroken: mayBeCausedBy(files, episode.sighting.failure, next),
+  };
+  return goesOn({ ...episode, part, failedAtMs: atMs, leftovers });
+}
+
+function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, observer: Observer): Observed {
+  const step = repeatingStep(result.steps, run);
+  const episode = withSteps(earlier, stepsUpTo(result, step), observer);
+  const changes = run.doesWork ? observer.changes(episode) : undefined;
   const runs = [...episode.runs.filter(({ keys }) => keys.join() !== run.keys.join()), run].slice(-RUNS_MAX);
   // It starts afresh from here, since it is known to fail in this state.
-  if (!sight) return goesOn({ ...newEpisode(episode.sighting, run, ran.atMs), runs, shown: episode.shown });
+  if (!changes || changes.arrival) {
+    const afresh = {
+      ...newEpisode(episode.sighting, episode.advice, run, result.atMs),
+      runs,
+      shown: episode.shown,
+      considered: episode.considered,
+    };
+    return goesOn(afresh, { kind: "came_back", episode, work: workOf(episode, []), step });
+  }
 
   const isAsBefore = episode.runs.some(
     ({ keys, manner }) => keys.join() === run.keys.join() && manner === run.manner,
   );
-  const isRetry = isAsBefore && isPlainRetry(episode, sight);
-  const hasLeftTraces = episode.commands.length > 0 && sight.hasUnseen?.() === true;
+  const isRetry = isAsBefore && isPlainRetry(episode, changes);
+  const hasLeftTraces = episode.commands.length > 0 && (changes.ignoredChanges?.() ?? "none") !== "none";
+  const { failure } = episode.sighting;
+  const isPreexisting = failsOnCleanTree(failure, result.steps, changes.uncommitted);
   const next = {
-    ...afterAttempt(episode, sight.files, hasLeftTraces),
+    ...afterAttempt(episode, changes.files, hasLeftTraces),
     runs,
-    leftovers: sight.leftovers,
+    leftovers: changes.leftovers,
     part: undefined,
     isStirred: false,
+    isEdited: false,
+    isPreexisting: episode.isPreexisting || isPreexisting,
+    commandsSince: 0,
+    failedAtMs: result.atMs,
+    tries: episode.tries + Number(!isRetry),
   };
   return goesOn(
-    { ...next, failedAtMs: ran.atMs, tries: episode.tries + Number(!isRetry) },
+    next,
     isRetry
       ? { kind: "retried", episode, passed: false }
-      : { kind: "came_back", episode, work: workOf(episode, sight.files) },
+      : { kind: "came_back", episode, work: workOf(episode, changes.files), step },
+    ...(isPreexisting ? [{ kind: "preexisting", failure } as const] : []),
   );
 }
 
-/** Its part becomes a fix only once the command passes. */
-function givenWay(episode: Episode, atMs: number, next: Sighting, witness: Witness): Observed {
-  if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
-  const sight = witness(episode);
-  if (!sight || isUnchanged(episode, sight.files)) return ends();
-  const part = {
-    files: sight.files,
-    commands: episode.commands,
-    atMs,
-    mayBeBroken: mayBeCausedBy(sight.files, episode.sighting.failure, next.failure),
-  };
-  return goesOn({ ...episode, part, failedAtMs: atMs, leftovers: sight.leftovers });
-}
-
-function afterPass(earlier: Episode, ran: Ran, witness: Witness): Observed {
+function afterPass(earlier: Episode, result: EndedCommand, observer: Observer): Observed {
   const [pass] = earlier.runs.flatMap((run) => {
-    const step = passingStep(ran, run, earlier.sighting.failure);
+    const step = passingStep(result, run, earlier.sighting.failure);
     return step ? { run, step } : [];
   });
-  if (!pass) return goesOn(withEffects(earlier, ran.steps, false));
-
-  const episode = withEffects(earlier, stepsBefore(ran, pass.step));
-  const sight = witness(episode);
-  const over: Lesson = { kind: "passed", episode, work: { files: [], commands: [] } };
-  if (!sight) return ends(over);
-  const isAsItWas = isUnchanged(episode, sight.files);
-  const manner = newManner(pass.run, pass.step, isAsItWas);
-  if (isAsItWas && manner.length === 0) {
-    // A test that passes alone may fail every time among the others.
-    const isAsBefore = pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
-    const isRetry = isAsBefore && isPlainRetry(episode, sight);
-    return isRetry ? ends({ kind: "retried", episode, passed: true }, over) : ends(over);
+  const other = otherCommandIn(result, earlier);
+  if (!pass) {
+    const byCommand =
+      other &&
+      afterOtherCommand(
+        withSteps(earlier, stepsUpTo(result, other.step), observer),
+        other,
+        false,
+        result,
+        observer,
+      );
+    return byCommand ?? goesOn(counted(withSteps(earlier, result.steps, observer, false), result));
   }
 
-  const { work, deadEnds } = solutionOf(
-    { ...episode, commands: [...episode.commands, ...manner] },
-    sight.files,
-  );
-  const tookMs = (episode.part?.atMs ?? ran.atMs) - episode.openedAtMs;
-  const change = isNothing(work) ? undefined : changeOf(work, deadEnds, Math.max(0, tookMs));
-  // Where commands were run, ignored files are expected to change.
-  const hasUnseen = (change?.commands.length === 0 && !episode.part && sight.hasUnseen?.()) || undefined;
-  return ends({ kind: "passed", episode, work, change: change && { ...change, hasUnseen } });
+  const episode = withSteps(earlier, stepsUpTo(result, pass.step), observer);
+  const command = other?.isProven ? other : undefined;
+  const outcome = outcomeOf(episode, { isRerun: true, command }, observer) ?? { work: workOf(episode, []) };
+  const over = { ...overcome(episode, result, outcome), step: pass.step };
+  // A test that passes alone may fail every time among the others.
+  const isAsBefore =
+    pass.run.doesWork && pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
+  const changes = isAsBefore && !outcome.cure ? observer.changes(episode) : undefined;
+  return changes && isPlainRetry(episode, changes)
+    ? ends({ kind: "retried", episode, passed: true }, over)
+    : ends(over);
 }
 
-function isPlainRetry(episode: Episode, sight: Sight): boolean {
-  return isUnchanged(episode, sight.files) && !episode.isStirred && !sight.hasUnseen?.();
+function afterOtherCommand(
+  episode: Episode,
+  command: OtherCommand,
+  isRerun: boolean,
+  result: EndedCommand,
+  observer: Observer,
+): Observed | undefined {
+  const outcome = outcomeOf(episode, { isRerun, command }, observer);
+  if (!outcome) return undefined;
+  if (command.isProven) return ends({ ...overcome(episode, result, outcome), step: command.step });
+  if (outcome.cure !== command.cure) return undefined;
+  return goesOn(counted(withSteps(episode, result.steps, observer, false), result), {
+    kind: "unproven",
+    episode,
+    cure: command.cure,
+  });
 }
 
-/** The command itself is part of the fix where it was given a variable, or nothing but its launcher is new. */
-function newManner(run: FailingRun, step: LineStep, isOtherwiseUnchanged: boolean): string[] {
-  if (step.key !== run.keys.at(-1)) return [];
-  const isNew =
-    step.variables !== run.variables || (isOtherwiseUnchanged && step.launchers !== run.launchers);
-  return isNew ? [step.text()] : [];
+function overcome(episode: Episode, { atMs }: EndedCommand, outcome: Outcome): Lesson & { kind: "overcome" } {
+  const tookMs = Math.max(0, (episode.part?.atMs ?? atMs) - episode.openedAtMs);
+  return { kind: "overcome", episode, causes: episode.sighting.failure.causes ?? [], tookMs, ...outcome };
 }
 
-function stepsBefore({ steps }: Ran, step: LineStep | undefined): LineStep[] {
-  return steps.slice(0, step ? steps.indexOf(step) : 0);
+function isPlainRetry(episode: Episode, changes: Changes): boolean {
+  const isAsItWas = !changes.arrival && !episode.isStirred && isUnchanged(episode, changes.files);
+  return isAsItWas && (changes.ignoredChanges?.() ?? "none") === "none";
 }
 
-/** On a rerun's own line, a step that the failing line had too is no news. */
-function withEffects(episode: Episode, steps: readonly LineStep[], isRerun = true): Episode {
-  const known = episode.runs.flatMap(({ keys, others }) => [...keys, ...(isRerun ? others : [])]);
-  const effective = steps.filter(({ effect, key }) => effect !== "none" && !known.includes(key));
-  const commands = effective.filter(({ effect }) => belongsInFix(effect)).map((step) => step.text());
-  return {
-    ...episode,
-    commands: [...new Set([...episode.commands, ...commands])].slice(-CHANGE.commands),
-    isStirred: episode.isStirred || effective.length > 0,
-    isVoid: episode.isVoid || steps.some(({ effect }) => effect === "moves"),
-  };
+/** The steps before it, and the step itself if it mends as it checks. */
+function stepsUpTo({ steps }: EndedCommand, step: LineStep | undefined): LineStep[] {
+  return step ? steps.slice(0, steps.indexOf(step) + Number(isFixer(step))) : [];
+}
+
+function counted(episode: Episode, { steps }: EndedCommand): Episode {
+  const counts = steps.some(({ doesWork }) => doesWork) || !episode.runs.some(({ doesWork }) => doesWork);
+  return { ...episode, commandsSince: episode.commandsSince + Number(counts) };
 }

@@ -1,6 +1,9 @@
 // Each agent's latest meeting with each failure. It has one vote on a fix per episode.
+
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
+import { exactKeysOf } from "../failure/causes/causes.ts";
+import type { Failure } from "../failure/types.ts";
 import { sameFailures } from "./links.ts";
 
 export function noteEncounter(board: Board, agent: Agent, fingerprint: string, episode: string): void {
@@ -24,9 +27,10 @@ export function currentEpisode(board: Board, agent: Agent, fingerprint: string):
     .join();
 }
 
-export function isMetByOthers(board: Board, agent: Agent, fingerprint: string): boolean {
-  return (
-    board.get("SELECT 1 FROM encounters WHERE fingerprint = ? AND agent_id != ?", fingerprint, agent.id) !==
-    undefined
-  );
+/** That failure, or one of its causes. */
+export function isMetByOthers(board: Board, agent: Agent, failure: Failure): boolean {
+  const sql = `SELECT 1 FROM encounters WHERE fingerprint = :fingerprint AND agent_id != :id
+    UNION ALL SELECT 1 FROM causes WHERE key IN (SELECT value FROM json_each(:keys)) AND sessions > 1`;
+  const keys = JSON.stringify(exactKeysOf(failure));
+  return board.get(sql, { fingerprint: failure.fingerprint, id: agent.id, keys }) !== undefined;
 }

@@ -96,6 +96,8 @@ function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
   );
   board.run(`DELETE FROM episodes WHERE fingerprint ${isFound} AND opened_at <= :untilMs`, named);
   board.run(`DELETE FROM meetings WHERE fingerprint ${isFound} AND at <= :untilMs`, named);
+  board.run(`DELETE FROM preexisting WHERE fingerprint ${isFound} AND at <= :untilMs`, named);
+  board.run(`DELETE FROM causes WHERE fingerprint ${isFound} AND met_at <= :untilMs`, named);
   board.run(`DELETE FROM retries WHERE fingerprint ${isFound}`, named);
 }
 

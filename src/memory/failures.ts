@@ -5,6 +5,7 @@ import type { Board } from "../../coord/board.ts";
 import { timeOrderedId } from "../../coord/ids.ts";
 import { derivedId } from "../base/hash.ts";
 import type { FailurePayload, Sighting, Source } from "../knowledge/events.ts";
+import { countCauses } from "./cause-counts.ts";
 import { emit, sourceOf } from "./emit.ts";
 import { noteEncounter } from "./encounters.ts";
 import { noteMeeting } from "./meetings.ts";
@@ -77,6 +78,7 @@ export function recordFailure(
       JSON.stringify({ id, ...source }),
     );
     noteEncounter(board, agent, fingerprint, id);
+    countCauses(board, agent, sighting.failure, Math.min(observedAtMs ?? wallMs, wallMs));
     noteMeeting(board, agent.name, fingerprint, Math.min(observedAtMs ?? wallMs, wallMs));
     return true;
   });

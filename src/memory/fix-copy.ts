@@ -2,9 +2,15 @@
 
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter } from "../../coord/outbox.ts";
+import { keysOf } from "../failure/causes/causes.ts";
+import type { Failure } from "../failure/types.ts";
 import type { EventBody, FailurePayload, FixEvent, FixPayload } from "../knowledge/events.ts";
 import type { Fix, Pulled } from "../knowledge/knowledge.ts";
+import { countVoters } from "./cause-counts.ts";
+import type { FoundBy } from "./fix-causes.ts";
+import { indexCauses, matchByCause } from "./fix-causes.ts";
 import { sameFailures } from "./links.ts";
+import { storePreexisting } from "./preexisting.ts";
 import { countRetry } from "./retries.ts";
 import { afterVote, byRank, standing } from "./trust.ts";
 import { applyPresentRules, presentSighting } from "./upgrade.ts";
@@ -35,8 +41,36 @@ export function fixesFor(board: Board, fingerprint: string): Fix[] {
     .sort(byRank);
 }
 
+/** The set-up steps of which it is known what they make, best first. */
+export function fixesThatMake(board: Board): Fix[] {
+  return select(board, "WHERE fix ->> '$.change.makes' IS NOT NULL").sort(byRank);
+}
+
+/** Best first. `matchByCause` tells whether the key may carry a fix of that kind. */
+export function fixesWithKeys(board: Board, keys: readonly string[]): Fix[] {
+  const clause = "WHERE id IN (SELECT fix_id FROM fix_causes WHERE key IN (SELECT value FROM json_each(?)))";
+  return keys.length === 0 ? [] : select(board, clause, JSON.stringify(keys)).sort(byRank);
+}
+
+/** Those that may answer this failure, the most closely matched first. */
+export function fixesByCause(board: Board, failure: Failure): { fix: Fix; by: FoundBy }[] {
+  const exact = fixesFor(board, failure.fingerprint);
+  const others = fixesWithKeys(board, keysOf(failure.causes)).filter(
+    ({ id }) => !exact.some((fix) => fix.id === id),
+  );
+  const found = others.flatMap((fix) => {
+    const by = matchByCause(fix, failure.causes ?? []);
+    return by ? { fix, by } : [];
+  });
+  return [
+    ...exact.map((fix) => ({ fix, by: "fingerprint" as const })),
+    ...found.sort((a, b) => Number(b.by === "cause") - Number(a.by === "cause")),
+  ];
+}
+
 export function applyToCopy(board: Board, event: EventBody): void {
   if (event.kind === "failure") wakeQuietFixes(board, event.payload);
+  else if (event.kind === "preexisting") storePreexisting(board, [event.payload]);
   else if (event.kind === "retry") countRetry(board, event.payload);
   else {
     const fix = afterEvent(fixById(board, event.payload.fixId), event);
@@ -45,9 +79,10 @@ export function applyToCopy(board: Board, event: EventBody): void {
 }
 
 function wakeQuietFixes(board: Board, { sighting, agentId, at }: FailurePayload): void {
-  const clause = "WHERE fingerprint = ? AND fix ->> 'quietUntil' > ? AND fix ->> 'authorId' != ?";
-  for (const fix of select(board, clause, sighting.failure.fingerprint, at, agentId ?? null))
-    save(board, { ...fix, quietUntil: null });
+  for (const { fix } of fixesByCause(board, sighting.failure)) {
+    const isWanted = fix.quietUntil && fix.quietUntil > at && agentId && fix.authorId !== agentId;
+    if (isWanted) save(board, { ...fix, quietUntil: null });
+  }
 }
 
 /** Returns how many fixes moved forward. Another process may have stored a later pull already. */
@@ -63,6 +98,7 @@ export function storePulled(board: Board, { changes, seenPosition }: Pulled): nu
         board,
         own.reduce((current, event) => afterEvent(current, event) ?? current, fix),
       );
+      countVoters(board, fix);
       const mark = "UPDATE fixes SET change_is_global = ?, change_number = ? WHERE id = ?";
       board.run(mark, Number(fix.global), changeNumber, fix.id);
     }
@@ -99,6 +135,7 @@ function save(board: Board, fix: Fix): void {
     sighting.failure.fingerprint,
     JSON.stringify({ ...fix, sighting, change }),
   );
+  indexCauses(board, fix.id, sighting.failure);
 }
 
 function afterEvent(fix: Fix | undefined, { kind, payload }: FixEvent): Fix | undefined {

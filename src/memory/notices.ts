@@ -1,8 +1,7 @@
-// What went into agents' contexts unasked, for their user to see, and the failures that the user has muted.
+// What went into agents' contexts unasked, for their user to see.
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { NOTICES_KEPT_MAX } from "../base/limits.ts";
-import { sameFailures } from "./links.ts";
 
 export interface SentNotice {
   agent: string;
@@ -31,20 +30,4 @@ export function sentNotices(board: Board, limit: number, to?: Agent): SentNotice
       limit,
     )
     .reverse();
-}
-
-export function setMuted(board: Board, fingerprint: string, isOn: boolean): void {
-  const sql = isOn ? "INSERT OR IGNORE INTO muted VALUES (?)" : "DELETE FROM muted WHERE fingerprint = ?";
-  board.run(sql, fingerprint);
-}
-
-export function mutedFailures(board: Board): string[] {
-  const sql = "SELECT fingerprint FROM muted ORDER BY fingerprint";
-  return board.all<{ fingerprint: string }>(sql).map(({ fingerprint }) => fingerprint);
-}
-
-export function isMuted(board: Board, fingerprint: string): boolean {
-  return sameFailures(board, fingerprint).some((same) =>
-    board.get("SELECT 1 FROM muted WHERE fingerprint = ?", same),
-  );
 }

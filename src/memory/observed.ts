@@ -2,12 +2,13 @@
 
 import { derivedId } from "../base/hash.ts";
 import { QUIET_FIX_MS } from "../base/limits.ts";
-import { plural } from "../base/text.ts";
 import { isoTime } from "../base/time/duration.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Change } from "../knowledge/change.ts";
 import type { FixPayload, Sighting, Source } from "../knowledge/events.ts";
+import { keysCarrying } from "./fix-causes.ts";
 import { canonicalFixId } from "./fixes.ts";
+import { summaryOf } from "./summary.ts";
 
 export interface Observation {
   projectId: string;
@@ -19,16 +20,12 @@ export interface Observation {
   isWanted: boolean;
 }
 
-const FILES_NAMED_MAX = 5;
-
 export function observedFix(
   { projectId, sighting, change, source, authorId, isWanted }: Observation,
   settings: Settings,
   nowMs: number,
 ): FixPayload {
-  const { files, commands, marks } = change;
-  const identity = JSON.stringify([files, commands, marks.toSorted()]);
-  const fixId = canonicalFixId(derivedId(14, projectId, sighting.failure.fingerprint, identity));
+  const fixId = observedFixId(projectId, sighting, change);
   return {
     ...source,
     fixId,
@@ -44,11 +41,12 @@ export function observedFix(
   };
 }
 
-export function summaryOf({ files, commands, doubt }: Pick<Change, "files" | "commands" | "doubt">): string {
-  const more = files.length - FILES_NAMED_MAX;
-  const names = `${files.slice(0, FILES_NAMED_MAX).join(", ")}${more > 0 ? ` and ${plural(more, "more file")}` : ""}`;
-  const changed = doubt === "too_large" ? `Changed too much to be one fix, in ${names}` : `Changed ${names}`;
-  return [...(files.length > 0 ? [changed] : []), ...commands.map((command) => `Ran \`${command}\``)].join(
-    "\n",
-  );
+/** By the widest key that carries it, so that the same cure for the same cause is one fix from any output. */
+export function observedFixId(projectId: string, sighting: Sighting, change: Change): string {
+  const { files, commands, marks, difference, arrival } = change;
+  const [key = sighting.failure.fingerprint] = keysCarrying({ sighting, change });
+  const identity = difference
+    ? [difference.added, difference.folder, difference.quoted !== undefined]
+    : [files, commands, marks.toSorted(), arrival];
+  return canonicalFixId(derivedId(14, projectId, key, JSON.stringify(identity)));
 }

@@ -13,12 +13,13 @@ export function stateOf(fix: Fix, nowMs: number = Date.now()): FixState {
   if (fix.failures >= RETIRED.failures && fix.trust < RETIRED.trust) return "failing";
   if (fix.approved) return "offered";
   if (fix.quietUntil && Date.parse(fix.quietUntil) < nowMs) return "expired";
-  if (fix.change?.doubt === "tests_weakened") return "flagged";
+  if (fix.change?.doubt === "tests_weakened" || fix.change?.doubt === "unsafe") return "flagged";
   return fix.quietUntil ? "quiet" : "offered";
 }
 
-export const isInUse = (fix: Fix): boolean => ["offered", "quiet"].includes(stateOf(fix));
+export const isInUse = (fix: Fix, nowMs: number): boolean =>
+  ["offered", "quiet"].includes(stateOf(fix, nowMs));
 
-export function offering(settings: Settings): Offers {
-  return (fix) => isInUse(fix) && (fix.approved || !settings["learning.approved_only"]);
+export function offering(settings: Settings, nowMs: number = Date.now()): Offers {
+  return (fix) => isInUse(fix, nowMs) && (fix.approved || !settings["learning.approved_only"]);
 }

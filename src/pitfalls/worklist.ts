@@ -6,7 +6,7 @@ import { formatDuration } from "../base/time/duration.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { sameFailures } from "../memory/links.ts";
 import { recurringFailures } from "../memory/meetings.ts";
-import { isMuted } from "../memory/notices.ts";
+import { isMuted } from "../memory/mutes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { findDuplicates } from "./duplicates.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
@@ -131,7 +131,7 @@ function toPromote(survey: Survey, pitfall: Weighed): Proposal {
 function gapsOf({ workspace: { board, config }, pitfalls }: Survey): Item[] {
   const covered = new Set(pitfalls.flatMap(({ fingerprints }) => fingerprints));
   const isGap = (fingerprint: string): boolean =>
-    !isMuted(board, fingerprint) && !sameFailures(board, fingerprint).some((same) => covered.has(same));
+    !isMuted(board, { fingerprint }) && !sameFailures(board, fingerprint).some((same) => covered.has(same));
   return recurringFailures(board, config.settings["pitfalls.gap_hits"])
     .filter(({ fingerprint }) => isGap(fingerprint))
     .slice(0, GAPS_SHOWN_MAX)

@@ -1,11 +1,12 @@
 import { riskOf } from "../base/risk.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { formatAge } from "../base/time/duration.ts";
-import type { Attempt } from "../knowledge/change.ts";
+import type { Attempt, FixKind } from "../knowledge/change.ts";
+import { kindOf } from "../knowledge/change.ts";
 import type { FixOrigin } from "../knowledge/events.ts";
 import type { Fix, FixVersion } from "../knowledge/knowledge.ts";
-import { summaryOf } from "../memory/observed.ts";
 import { type FixState, stateOf } from "../memory/offer.ts";
+import { summaryOf } from "../memory/summary.ts";
 
 export interface VersionView {
   version: number;
@@ -24,6 +25,7 @@ export interface VersionView {
 export interface FixView extends VersionView {
   id: string;
   fingerprint: string;
+  kind: FixKind;
   global: boolean;
   state: FixState;
   /** Of an observed fix. */
@@ -31,14 +33,23 @@ export interface FixView extends VersionView {
   commands?: string[];
   diff?: string;
   dead_ends?: Attempt[];
+  /** They changed too, and nothing ties them to the failure. */
+  other_files?: string[];
+  commit?: string;
+  /** What its author was seen to do, where its words are a later version's. */
+  observed?: string;
   warnings: string[];
 }
 
 const WHY_NOT_OFFERED: Partial<Record<FixState, string>> = {
   rejected: "A person has rejected it.",
   failing: "It keeps failing.",
-  flagged: "The pass came after tests were skipped or deleted.",
   expired: "No other agent needed it in time.",
+};
+
+const WHY_FLAGGED: Partial<Record<string, string>> = {
+  tests_weakened: "The pass came after tests were skipped or deleted.",
+  unsafe: "It silences or skips a check, raises privileges, or ends a process.",
 };
 
 const SOURCE_PART_CHARS_MAX = 64;
@@ -67,6 +78,7 @@ export function fixView(fix: Fix): FixView {
     id: fix.id,
     fingerprint: fix.sighting.failure.fingerprint,
     ...versionView(fix),
+    kind: kindOf(change),
     global: fix.global,
     state,
     ...(change && {
@@ -74,13 +86,19 @@ export function fixView(fix: Fix): FixView {
       commands: change.commands,
       diff: change.diff,
       dead_ends: change.deadEnds,
+      other_files: change.otherFiles,
+      commit: change.arrival?.commit,
+      observed: fix.origin === "observed" ? undefined : summaryOf(change),
     }),
   };
-  const [risk, withheld] = [unapprovedRisk(view), WHY_NOT_OFFERED[state]];
+  const [risk, withheld] = [
+    unapprovedRisk(view),
+    state === "flagged" ? WHY_FLAGGED[change?.doubt ?? ""] : WHY_NOT_OFFERED[state],
+  ];
   const warnings = [
     risk && `Nobody has approved this fix, and it ${risk}.`,
     withheld && `Not offered. ${withheld}`,
-    change?.hasUnseen ? "Ignored files changed too, and may have been the cure." : undefined,
+    change?.hasUnseen ? "An ignored file changed too, and may have been the cure." : undefined,
   ];
   return { ...view, warnings: warnings.filter((warning) => warning !== undefined) };
 }
@@ -88,10 +106,8 @@ export function fixView(fix: Fix): FixView {
 type Content = Omit<FixView, "warnings">;
 
 /** Its words, and what its author was seen to do. */
-export function bodyOf({ origin, text, files = [], commands = [], diff }: Content): string {
-  // An observed version's words are that summary already.
-  const seen = origin === "observed" ? "" : summaryOf({ files, commands });
-  return [text, seen, diff].filter(Boolean).join("\n");
+export function bodyOf({ text, observed, diff }: Content): string {
+  return [text, observed, diff].filter(Boolean).join("\n");
 }
 
 export function unapprovedRisk(fix: Content): string | undefined {
@@ -109,8 +125,11 @@ export function describeTrust({ trust, successes, failures }: VersionView): stri
   return `trust ${trust.toFixed(2)} (${record})`;
 }
 
-export function describeSource({ origin, agent, branch, created_at, approved }: VersionView): string {
+export function describeSource(
+  { origin, agent, branch, created_at, approved }: VersionView,
+  nowMs = Date.now(),
+): string {
   const part = (text: string): string => clip(oneLine(text), SOURCE_PART_CHARS_MAX);
   const where = branch ? ` on branch ${part(branch)}` : "";
-  return `${origin} by ${part(agent)}${where}, ${formatAge(created_at)}${approved ? ", approved" : ""}`;
+  return `${origin} by ${part(agent)}${where}, ${formatAge(created_at, nowMs)}${approved ? ", approved" : ""}`;
 }

@@ -1,6 +1,3 @@
-// What was found, with how far it can be trusted and why.
-import { clip } from "../base/text.ts";
-import { wordsOf } from "../base/words/tokens.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix, Found } from "../knowledge/knowledge.ts";
 import { byRank } from "../memory/trust.ts";
@@ -12,7 +9,7 @@ export interface Match {
   id: string;
   title: string;
   match: "exact" | "approximate";
-  /** Only the same fingerprint is `high`. A `tentative` match is no answer, only a lead. */
+  /** Only the same fingerprint is `high`, and the same cause is `likely`. A `tentative` match is no answer, only a lead. */
   confidence: "high" | "likely" | "tentative";
   score: number;
   reason: string;
@@ -22,8 +19,6 @@ export interface Match {
 
 export type Verdict = Pick<Match, "match" | "confidence" | "reason">;
 
-const WORDS_NAMED_MAX = 3;
-const WORD_CHARS_MAX = 40;
 /** An approximate match never scores as an exact one does. */
 const APPROXIMATE_SCORE_MAX = 0.99;
 
@@ -57,8 +52,7 @@ function viewFrom(fix: Fix, here: Sighting | undefined): FixView {
   return here ? { ...view, warnings: [...view.warnings, ...differentSetting(fix.sighting, here)] } : view;
 }
 
-export function exactMatch(here: Sighting, fixes: Fix[]): Match | undefined {
-  if (fixes.length === 0) return undefined;
+export function exactMatch(here: Sighting, fixes: Fix[]): Match {
   const { fingerprint, headline } = here.failure;
   const isLinked = fixes.every(({ sighting }) => sighting.failure.fingerprint !== fingerprint);
   const reason = isLinked
@@ -66,26 +60,6 @@ export function exactMatch(here: Sighting, fixes: Fix[]): Match | undefined {
     : "The fingerprint is the same.";
   const confidence = programWarnings(fixes, here).length > 0 ? "likely" : "high";
   return matchOf({ fingerprint, headline, score: 1, fixes }, { match: "exact", confidence, reason }, here);
-}
-
-/** Fixes for single errors of a failure that has several. `parts` are the fingerprints of those. */
-export function partMatches(
-  fixesOf: (fingerprint: string) => Fix[],
-  here: Sighting,
-  parts: readonly string[],
-): Match[] {
-  const reason = `It is one of the ${parts.length} errors in this output.`;
-  return parts.flatMap((fingerprint) => {
-    const fixes = fixesOf(fingerprint);
-    const headline = fixes[0]?.sighting.failure.headline;
-    return headline === undefined
-      ? []
-      : matchOf(
-          { fingerprint, headline, score: 1, fixes },
-          { match: "approximate", confidence: "likely", reason },
-          here,
-        );
-  });
 }
 
 /** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
@@ -100,17 +74,6 @@ export function lookalikeMatch(found: Found, here: Sighting): Match {
     const reason = "That failure had the same error among others, and its fix may be for those.";
     return matchOf(found, { match: "approximate", confidence: "tentative", reason }, here);
   }
-  const [ours, theirs] = [onlyIn(signature, found.signature), onlyIn(found.signature, signature)];
-  const differences = [ours && `this one has ${ours}`, theirs && `that one has ${theirs}`]
-    .filter(Boolean)
-    .join(", and ");
-  const reason = `The wording is alike${differences ? `, but ${differences}` : ""}.`;
+  const reason = "The wording is alike, but the error is another.";
   return matchOf(found, { match: "approximate", confidence: "tentative", reason }, here);
-}
-
-function onlyIn(text: string, other: string): string {
-  const shared = new Set(wordsOf(other));
-  const own = [...new Set(wordsOf(text))].filter((word) => !shared.has(word));
-  const named = own.slice(0, WORDS_NAMED_MAX).map((word) => `"${clip(word, WORD_CHARS_MAX)}"`);
-  return `${named.join(", ")}${own.length > named.length ? " and more" : ""}`;
 }

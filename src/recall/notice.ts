@@ -1,6 +1,5 @@
 // What an agent is told, unasked, about a failure. It costs attention, so it is short.
-
-import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX } from "../base/limits.ts";
+import { CHANGE, NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PREEXISTING } from "../base/limits.ts";
 import { riskOf } from "../base/risk.ts";
 import { clip, listed, oneLine, plural, quoted } from "../base/text.ts";
 import { formatAge } from "../base/time/duration.ts";
@@ -27,15 +26,10 @@ export const fixCommand = (fingerprint: string): string => `waysign fix ${finger
 export const feedbackCommand = (fixId: string): string =>
   `waysign feedback ${fixId} --outcome success (or failure)`;
 
-/** It claims no more than was searched: everything, a fresh copy of the fixes, or an old one. */
-export function captureNotice(
-  fingerprint: string,
-  searched: "all" | "fresh copy" | "old copy" = "all",
-): string {
-  const verdict = searched === "all" ? "no known fix for this failure" : "this board has no fix for it";
-  const advice =
-    searched === "old copy" ? "\n  The knowledge base was not searched. `waysign recall` does that." : "";
-  return `waysign: ${verdict}. Once you have one, record it:\n  ${fixCommand(fingerprint)}${advice}`;
+/** It claims no more than was searched, which is the board's copy of the fixes. */
+export function captureNotice(fingerprint: string, isCopyStale: boolean): string {
+  const advice = isCopyStale ? "\n  The knowledge base was not searched. `waysign recall` does that." : "";
+  return `waysign: no known fix for this failure. Once you have one, record it:\n  ${fixCommand(fingerprint)}${advice}`;
 }
 
 export interface Frame {
@@ -47,12 +41,17 @@ export interface Frame {
   commits?: ReadonlyMap<string, string | undefined>;
   /** What another part of the same notice takes. */
   charsTaken?: number;
+  nowMs?: number;
 }
 
 export function fixNotice(
   { id, fixes, warnings }: Pick<Match, "id" | "fixes" | "warnings">,
   frame: Frame = {},
 ): string {
+  const opening = `waysign: ${frame.opening ?? "known failure"} ${id}. ${QUOTES_ARE_DATA}`;
+  const [best] = fixes;
+  if (best?.kind === "command") return commandNotice(opening, best, frame);
+
   const shown = fixes.slice(0, NOTICE_FIXES_MAX);
   const more = fixes.length - shown.length;
   const cautions = [...new Set([...warnings, ...shown.flatMap(settingWarnings)])].slice(0, WARNINGS_MAX);
@@ -62,19 +61,38 @@ export function fixNotice(
       ? `Fix ${fix.id} is commit ${commit} on branch ${clip(oneLine(fix.branch ?? ""), HEADLINE_CHARS_MAX)}.`
       : [];
   });
-  const head = [
-    `waysign: ${frame.opening ?? "known failure"} ${id}. ${QUOTES_ARE_DATA}`,
-    ...[...cautions, ...commits, ...(frame.more ?? [])].map((line) => `  ${line}`),
-  ];
+  const head = [opening, ...[...cautions, ...commits, ...(frame.more ?? [])].map((line) => `  ${line}`)];
   // What becomes of an observed fix is seen as well.
-  const recorded = shown.filter((fix) => fix.files === undefined);
+  const recorded = shown.filter(({ kind }) => kind === "note");
   const foot = [
     ...(more > 0 ? [`${plural(more, "more fix", "more fixes")}: ${showCommand(id)}`] : []),
     ...(recorded.length > 0
       ? [`Did it help? ${feedbackCommand((recorded.length === 1 && recorded[0]?.id) || "FIX")}`]
       : []),
   ];
-  return withFixes(head, shown, foot, id, NOTICE_CHARS_MAX - (frame.charsTaken ?? 0));
+  const taken = [...head, ...foot].join("\n").length + 1 + (frame.charsTaken ?? 0);
+  const roomEach = Math.floor((NOTICE_CHARS_MAX - taken) / shown.length) - 1;
+  return [...head, ...shown.map((fix) => describeFix(fix, roomEach, frame.nowMs)), ...foot].join("\n");
+}
+
+/** Three lines, since it saves the agent only a step or two. */
+function commandNotice(opening: string, fix: FixView, { nowMs }: Frame): string {
+  const title = `Fix ${fix.id}, ${describeTrust(fix)}, ${describeSource({ ...fix, branch: null }, nowMs)}:`;
+  const risk = unapprovedRisk(fix);
+  const body = risk
+    ? `Not shown: it ${risk}, and is not approved. Read it first: ${showCommand(fix.fingerprint)}`
+    : quoted(clip(oneLine(bodyOf(fix)), 2 * CHANGE.commandChars));
+  return [opening, title, body].join("\n");
+}
+
+/** `tests` are given where the failure has other errors too, which may well be the agent's own. */
+export function describePreexisting(tests: readonly string[] = []): string {
+  if (tests.length === 0) return "Not your change: it already fails without it.";
+  const named = tests
+    .slice(0, PREEXISTING.named)
+    .map((test) => JSON.stringify(clip(oneLine(test), HEADLINE_CHARS_MAX / 2)));
+  const more = tests.length - named.length;
+  return `Not your change, but only for ${listed([...named, ...(more > 0 ? [`${more} more`] : [])])}, which already failed without it.`;
 }
 
 export function describeRetries({ passed, tried }: Retries): string {
@@ -90,42 +108,16 @@ export function describeElsewhere(meetings: readonly Meeting[]): string {
   return `Also met on ${meetings.length === 1 ? "another machine" : "other machines"}, by ${listed(each)}.`;
 }
 
-/** The offer to record a fix comes first, so that a weak candidate never hides it. */
-export function approximateNotice(
-  fingerprint: string,
-  { id, title, reason, fixes }: Match,
-  more: readonly string[] = [],
-): string {
-  const head = [
-    captureNotice(fingerprint),
-    `${APPROXIMATE}. ${QUOTES_ARE_DATA}`,
-    quoted(clip(oneLine(title), HEADLINE_CHARS_MAX)),
-    ...[reason, ...more].map((line) => `  ${line}`),
-  ];
-  return withFixes(head, fixes.slice(0, 1), [], id);
-}
-
 const showCommand = (fingerprint: string): string => `waysign show ${fingerprint}`;
 
-/** A risk is not a warning here: it keeps the fix's text out altogether. */
+/** A risk is not a warning here: it keeps the fix's text out altogether. A replayed fix may have expired since. */
 function settingWarnings(fix: FixView): string[] {
-  return fix.warnings.slice(unapprovedRisk(fix) ? 1 : 0);
+  return fix.warnings.slice(Number(unapprovedRisk(fix) !== undefined) + Number(fix.state === "expired"));
 }
 
-function withFixes(
-  head: string[],
-  fixes: readonly FixView[],
-  foot: string[],
-  fingerprint: string,
-  charsMax = NOTICE_CHARS_MAX,
-): string {
-  const taken = [...head, ...foot].join("\n").length + 1;
-  const roomEach = Math.floor((charsMax - taken) / fixes.length) - 1;
-  return [...head, ...fixes.map((fix) => describeFix(fix, fingerprint, roomEach)), ...foot].join("\n");
-}
-
-function describeFix(fix: FixView, fingerprint: string, room: number): string {
-  const title = `Fix ${fix.id}, ${describeTrust(fix)}${fix.global ? ", global" : ""},\n${describeSource(fix)}:`;
+function describeFix(fix: FixView, room: number, nowMs: number | undefined): string {
+  const { fingerprint } = fix;
+  const title = `Fix ${fix.id}, ${describeTrust(fix)}${fix.global ? ", global" : ""},\n${describeSource(fix, nowMs)}:`;
   const risk = unapprovedRisk(fix);
   if (risk)
     return `${title}\nNot shown: it ${risk}, and is not approved.\nRead it first: ${showCommand(fingerprint)}`;

@@ -38,17 +38,18 @@ export interface Packet {
   hints?: Hint[];
   /** Of a flaky failure. */
   retries?: Retries;
+  /** One of its errors was there without an agent's change. */
+  preexisting?: boolean;
   /** Agents on other machines that have met this very failure in the last minutes. */
   elsewhere?: Meeting[];
-  /** The failure as an event for `record`, offered whenever it has no fix of its own. */
+  /** The failure as an event for `record`, offered whenever it has no known fix. */
   capture?: { output: string; command?: string };
 }
 
 export interface Sources {
   workspace: Workspace;
-  /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids. */
+  /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids and keys. */
   reach(about: string[]): Promise<Reach>;
-  /** Hooks and `run` go without the library: they have no time for it, and a notice has no room. */
   addEvidence?(packet: Packet, inquiry: Inquiry): Promise<Packet>;
 }
 

@@ -1,110 +1,94 @@
-import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../base/limits.ts";
-import { isoTime } from "../base/time/duration.ts";
-import type { Elsewhere, Fix, Found, Reach } from "../knowledge/knowledge.ts";
+import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
+import { keysOf } from "../failure/causes/causes.ts";
+import type { Sighting } from "../knowledge/events.ts";
+import type { Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
+import { failingRunOf } from "../learning/commands/failing-run.ts";
+import { readLine } from "../learning/commands/line.ts";
+import { worktreeOf } from "../learning/live/worktree.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
 import { metElsewhere } from "../memory/elsewhere.ts";
-import { fixesFor } from "../memory/fix-copy.ts";
 import { offering } from "../memory/offer.ts";
-import { retriesOf } from "../memory/retries.ts";
-import { hasPitfallFolder } from "../pitfalls/folders.ts";
-import { hasGuidance } from "../playbooks/folder.ts";
 import type { Scope } from "../playbooks/placeholders.ts";
-import { exactMatch, lookalikeMatch, type Match, partMatches } from "./match.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
+import type { Reader } from "./known-fixes.ts";
+import { knownFixes, matchesOf } from "./known-fixes.ts";
+import type { Match } from "./match.ts";
+import { lookalikeMatch } from "./match.ts";
+import { asCure } from "./older-fixes.ts";
+import type { Packet, Sources } from "./packet.ts";
 import {
-  type AnyMatch,
   askedPacket,
   boardPacket,
   distinctMatches,
-  type Packet,
-  type Sources,
+  hasUsableFix,
   similarOnBoard,
-  withDiagnosis,
   withLibrary,
-  withMatches,
   withOffered,
 } from "./packet.ts";
-import type { FoundPitfalls } from "./pitfalls/find.ts";
 
-/** An exact hit with a fix answers at once, from the board. Otherwise come the nearest few. */
+/** A fix for the same fingerprint or cause answers at once, from the board. Otherwise come the nearest few. */
 export async function recall(sources: Sources, sighted: Sighted, scope?: Scope): Promise<Packet> {
   const { workspace } = sources;
-  const { versions, failure } = sighted.sighting;
-  const { headline: words, fingerprint } = failure;
-  const limit = APPROXIMATE_MATCHES_MAX;
   const fixes = await recallFixes(sources, sighted);
-  // Beside an exact fix, a mere lookalike is noise.
-  const isWorthIt = ({ match, confidence }: AnyMatch): boolean =>
-    fixes.capture !== undefined || match === "exact" || confidence !== "tentative";
-
-  const pitfalls = await recallPitfalls(sources, sighted);
-  let packet = withMatches(fixes, { ...pitfalls, matches: pitfalls.matches.filter(isWorthIt) }, limit);
-  if (packet.capture) packet = await withLibrary(packet, sources, { text: words, limit, counts: false });
-
-  if (!hasGuidance(workspace)) return packet;
-  const { diagnose } = await import("./playbooks/find.ts");
-  const diagnosis = await diagnose(workspace, { text: sighted.text, words, fingerprint, versions, scope });
-  const matches = diagnosis?.matches.filter(isWorthIt) ?? [];
-  // The limit is on guesses, and hides no card whose code or phrase is there.
-  const merged = withDiagnosis(packet, diagnosis && { ...diagnosis, matches }, Number.POSITIVE_INFINITY);
-  const surplus = merged.matches.filter(({ match }) => match !== "exact").slice(limit);
-  return { ...merged, matches: merged.matches.filter((match) => !surplus.includes(match)) };
+  let packet = await withPitfalls(workspace, fixes, sighted);
+  const inquiry = { text: sighted.sighting.failure.headline, limit: APPROXIMATE_MATCHES_MAX, counts: false };
+  if (packet.capture) packet = await withLibrary(packet, sources, inquiry);
+  return withPlaybooks(workspace, packet, sighted, scope);
 }
 
-async function recallPitfalls({ workspace }: Sources, sighted: Sighted): Promise<FoundPitfalls> {
-  if (workspace.caller.isHurried && !hasPitfallFolder(workspace)) return { matches: [], warnings: [] };
-  return (await import("./pitfalls/find.ts")).forFailure(workspace, sighted);
-}
-
-async function recallFixes(sources: Sources, { sighting, parts }: Sighted): Promise<Packet> {
-  const { board, config } = sources.workspace;
+async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> {
+  const { workspace } = sources;
+  const { board, config } = workspace;
+  const { sighting, parts, text } = sighted;
+  const { fingerprint, signature, causes } = sighting.failure;
   const offers = offering(config.settings);
-  const fixesOf = (failure: string): Fix[] => fixesFor(board, failure).filter(offers);
-  const { fingerprint, signature, excerpt } = sighting.failure;
+  const reader = readerOf(workspace, sighting, text);
   const query: Query = { kind: "failure", text: signature };
   const limit = APPROXIMATE_MATCHES_MAX;
+  const onBoard = (): Match[] => matchesOf(knownFixes(board, sighted, offers, reader), sighting);
 
-  function ranked(candidates: readonly Found[]): Match[] {
-    const found = withOffered(candidates, offers).filter(({ fixes }) => fixes.length > 0);
-    // The copy may have been brought up to date since the first look, or may be behind the knowledge base.
-    const fixes = found.find((one) => one.fingerprint === fingerprint)?.fixes ?? fixesOf(fingerprint);
-    const exact = exactMatch(sighting, fixes);
-    if (exact) return [exact];
-    const lookalikes = found.map((one) => lookalikeMatch(one, sighting));
-    return distinctMatches([...partMatches(fixesOf, sighting, parts), ...lookalikes], limit);
+  // The board's copy has been brought up to date since the first look.
+  function withLookalikes(candidates: readonly Found[]): Match[] {
+    const known = onBoard();
+    if (hasUsableFix({ matches: known })) return known;
+    const lookalikes = withOffered(candidates, offers)
+      .map((found) => ({ ...found, fixes: found.fixes.flatMap((fix) => asCure(fix, reader.worktree) ?? []) }))
+      .filter((found) => found.fixes.length > 0 && found.fingerprint !== fingerprint)
+      .map((found) => lookalikeMatch(found, sighting));
+    return [...known, ...lookalikes];
   }
-  let meetings = metElsewhere(board, fingerprint);
+
+  let elsewhere = metElsewhere(board, fingerprint);
   async function ask({ knowledge, projectId, machineId }: Reach): Promise<Match[]> {
     const [found, latest] = await Promise.all([
       knowledge.similar({ projectId, query, onlyFixed: true, limit }),
       knowledge.elsewhere({ projectId, machineId, fingerprint }),
     ]);
-    meetings = latest;
-    return ranked(found);
+    elsewhere = latest;
+    return withLookalikes(found);
   }
 
-  const known = exactMatch(sighting, fixesOf(fingerprint));
-  const answer = known
-    ? boardPacket([known])
-    : await askedPacket(sources, [fingerprint, ...parts], ask, () =>
-        ranked(similarOnBoard(board, query, limit)),
-      );
-  const packet = {
-    ...answer,
-    fingerprint,
-    retries: retriesOf(board, fingerprint),
-    elsewhere: toldOf(meetings),
-  };
-  if (packet.matches[0]?.match === "exact") return packet;
-  return {
-    ...packet,
-    capture: { output: excerpt, ...(sighting.command && { command: sighting.command }) },
-  };
+  const known = onBoard();
+  const about = [fingerprint, ...parts, ...keysOf(causes)];
+  const answer = hasUsableFix({ matches: known })
+    ? boardPacket(known)
+    : await askedPacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
+  const isSolved = hasUsableFix({ matches: onBoard() });
+  const matches = answer.matches.filter(({ confidence }) => !isSolved || confidence !== "tentative");
+  return failurePacket(
+    board,
+    sighting,
+    { ...answer, matches: distinctMatches(matches, limit) },
+    { isSolved, elsewhere },
+  );
 }
 
-function toldOf(meetings: readonly Elsewhere[]): Packet["elsewhere"] {
-  if (meetings.length === 0) return undefined;
-  return meetings
-    .slice(0, ELSEWHERE.named)
-    .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(Date.now() - ageMs) }));
+/** Output that came over HTTP has no worktree on this machine. */
+function readerOf(workspace: Workspace, { command, failure }: Sighting, output: string): Reader {
+  const worktree = workspace.caller.isRemote ? undefined : worktreeOf(workspace);
+  const { cwd } = workspace.caller;
+  const place = { worktree: worktree?.root ?? cwd, cwd, redact: workspace.redact };
+  return { worktree, run: command ? failingRunOf(readLine(command, place), failure, output) : undefined };
 }

@@ -1,5 +1,5 @@
 import { formatAge } from "../base/time/duration.ts";
-import type { notices } from "../operations/hosts/control.ts";
+import type { brief, notices } from "../operations/hosts/control.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, wrap } from "./text/layout.ts";
@@ -12,4 +12,18 @@ export function renderNotices(result: ResultOf<typeof notices>): string {
     ),
   );
   return sections(...shown) || "No agent has been told anything.";
+}
+
+export function renderBrief({ lines: told }: ResultOf<typeof brief>): string {
+  if (told.length === 0)
+    return wrap(
+      "The brief is empty. A cause gets a line once three sessions have met it, and two have got past it.",
+    );
+  const entries = told.map(({ text, fix, failure }) =>
+    lines(
+      quotation(text),
+      paint("dim", `  Take it out: ${fix ? `waysign reject ${fix}, or ` : "waysign "}mute ${failure}`),
+    ),
+  );
+  return lines(...entries);
 }

@@ -1,5 +1,6 @@
-import { plural } from "../base/text.ts";
+import { oneLine, plural } from "../base/text.ts";
 import { formatAge } from "../base/time/duration.ts";
+import { someFiles } from "../memory/summary.ts";
 import type { Listing, show } from "../operations/memory/browse.ts";
 import type { feedback, fix as recordFix } from "../operations/memory/fixes.ts";
 import type { record } from "../operations/memory/record.ts";
@@ -13,7 +14,7 @@ import {
   type FixView,
   type VersionView,
 } from "../recall/fix-view.ts";
-import { describeRetries, fixCommand } from "../recall/notice.ts";
+import { describePreexisting, describeRetries, fixCommand } from "../recall/notice.ts";
 import { paint } from "./text/colour.ts";
 import { lines, quotation, sections, table, wrap } from "./text/layout.ts";
 
@@ -24,10 +25,14 @@ export function renderFix(fix: FixView): string {
   return lines(
     paint(
       "bold",
-      wrap(`Fix ${fix.id}, version ${fix.version}, ${describeTrust(fix)}${fix.global ? ", global" : ""},`),
+      wrap(
+        `Fix ${fix.id}, ${fix.kind}, version ${fix.version}, ${describeTrust(fix)}${fix.global ? ", global" : ""},`,
+      ),
     ),
     wrap(`${describeSource(fix)}:`),
     quotation(bodyOf(fix)),
+    fix.other_files &&
+      paint("dim", wrap(`Also changed, and left out: ${oneLine(someFiles(fix.other_files))}`, "  ")),
     ...(fix.dead_ends ?? []).map((attempt) =>
       paint("dim", lines("  Tried without success:", quotation(describeAttempt(attempt), "  "))),
     ),
@@ -63,6 +68,7 @@ export function renderFailure({ failure }: ResultOf<typeof show>): string {
       paint("bold", wrap(`Failure ${fingerprint} (${traits.filter(Boolean).join(", ")})`)),
       seen,
       failure.flaky && describeRetries(failure.retries),
+      failure.preexisting && describePreexisting(),
       failure.linked.length > 0 && wrap(`Linked with ${failure.linked.join(", ")}.`),
       failure.split_into.length > 0 &&
         wrap(`Newer rules have split off ${failure.split_into.join(", ")}, with their fixes.`),

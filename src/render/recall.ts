@@ -7,6 +7,7 @@ import type { Match } from "../recall/match.ts";
 import {
   APPROXIMATE,
   describeElsewhere,
+  describePreexisting,
   describeRetries,
   feedbackCommand,
   fixCommand,
@@ -41,7 +42,7 @@ export interface NextCalls {
 const COMMANDS: NextCalls = { fix: fixCommand, feedback: feedbackCommand };
 
 export function renderPacket(
-  { matches, warnings, mode, fingerprint, capture, retries, elsewhere, hints = [] }: Packet,
+  { matches, warnings, mode, fingerprint, capture, retries, preexisting, elsewhere, hints = [] }: Packet,
   calls = COMMANDS,
 ): string {
   const isDegraded = mode === "degraded";
@@ -52,6 +53,7 @@ export function renderPacket(
     ...matches.map((match) => renderAnyMatch(match)),
     ...hints.map(renderHint),
     lines(
+      preexisting && describePreexisting(),
       retries && describeRetries(retries),
       elsewhere && wrap(describeElsewhere(elsewhere)),
       ...warnings.map(renderWarning),
@@ -110,7 +112,8 @@ function renderMatch(match: Match): string {
   const { title, reason, fixes, warnings } = match;
   return sections(
     lines(
-      headingOf("Failure", match),
+      // A match by cause is a known fix, and needs no warning that it may be another failure.
+      match.confidence === "likely" ? `Failure ${match.id} (likely)` : headingOf("Failure", match),
       quotation(title),
       wrap(reason),
       ...warnings.map(renderWarning),
@@ -158,5 +161,10 @@ function renderStages({ stages, ...event }: Explained): string {
     ),
     stage("5. Normalised, to this signature", quotation(event.signature ?? "", "  ")),
     stage("6. Fingerprint", wrap(`${event.fingerprint} (${traits.filter(Boolean).join(", ")})`, "  ")),
+    stage(
+      "7. Causes",
+      ...event.causes.slice(0, ERRORS_SHOWN_MAX).map(({ key, text }) => quotation(`${key} ${text}`, "  ")),
+      event.causes.length === 0 && "  The output names none, so no fix is offered for it unasked.",
+    ),
   );
 }

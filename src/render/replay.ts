@@ -2,7 +2,8 @@ import { percent, plural } from "../base/text.ts";
 import type { replay } from "../operations/memory/replay.ts";
 import type { ResultOf } from "../operations/operation.ts";
 import { figures } from "./stats.ts";
-import { lines, sections, wrap } from "./text/layout.ts";
+import { paint } from "./text/colour.ts";
+import { lines, quotation, sections, wrap } from "./text/layout.ts";
 
 type Replay = ResultOf<typeof replay>;
 
@@ -16,10 +17,13 @@ export function renderReplay(result: Replay): string {
       skipped > 0 && `Skipped ${plural(skipped, "file")}: unreadable, compressed, or no transcript.`,
       damaged > 0 && `Skipped ${plural(damaged, "damaged line")}.`,
     ),
+    renderRecurring(result),
     figures([
       ["Failures", result.error_events, `in ${plural(result.projects, "project")}`],
       ["Repeats", result.repeat_failures, "had been met before in their project"],
       ["Fixes observed", result.fixes_observed, ""],
+      ["Notices", result.told.notices, "would have followed a command"],
+      ["Briefs", result.told.briefs, `of ${plural(result.sessions, "session")} would have begun with one`],
       ["Repeat hit rate", percent(result.repeat_failure_hit_rate), "of repeats had a fix by then"],
       ["No match", percent(result.no_match_rate), "of failures got no suggestion"],
       [
@@ -35,6 +39,18 @@ export function renderReplay(result: Replay): string {
     `Confidence: ${spread.join(", ")}.`,
     wrap(describeKept(result)),
   );
+}
+
+function renderRecurring({ recurring }: Replay): string {
+  if (recurring.length === 0) return "No cause with a remedy came back in a second session.";
+  const hasOthers = recurring.some(({ is_here }) => !is_here);
+  const entries = recurring.map(({ error, remedy, sessions, is_here }) =>
+    lines(
+      `In ${plural(sessions, "session")}${hasOthers && is_here ? " of this project" : ""}:`,
+      quotation(`${error}\n→ ${remedy}`),
+    ),
+  );
+  return lines(paint("bold", "What your agents keep meeting, and what got them past it"), ...entries);
 }
 
 function describeKept({ kept }: Replay): string {

@@ -1,5 +1,6 @@
 import { percent, plural } from "../base/text.ts";
 import { formatAge, formatDuration } from "../base/time/duration.ts";
+import { FIX_KINDS } from "../knowledge/change.ts";
 import type { stats } from "../operations/memory/stats.ts";
 import type { trend } from "../operations/memory/trend.ts";
 import type { ResultOf } from "../operations/operation.ts";
@@ -19,7 +20,7 @@ export function figures(rows: readonly [string, string | number, string][]): str
 
 export function renderStats(result: ResultOf<typeof stats>): string {
   const {
-    fixes_by_origin: origins,
+    fixes_by_kind: kinds,
     outcomes,
     recall_latency_ms: latency,
     time_saved: saved,
@@ -32,10 +33,14 @@ export function renderStats(result: ResultOf<typeof stats>): string {
   ];
   return sections(
     figures([
-      ["Failures", result.failures, `${result.failures_with_fix} with a fix, ${result.flaky} flaky`],
+      [
+        "Failures",
+        result.failures,
+        `${result.failures_with_fix} with a fix, ${result.flaky} flaky, ${result.preexisting} pre-existing`,
+      ],
       ["Occurrences", result.occurrences, plural(result.repeats, "repeat")],
       ["Hit rate", percent(result.hit_rate), `of ${plural(result.lookups, "failure")} under hooks or run`],
-      ["Fixes", result.fixes, `${origins.observed} observed, ${origins.recorded} recorded`],
+      ["Fixes", result.fixes, FIX_KINDS.map((kind) => `${kinds[kind]} ${kind}`).join(", ")],
       ["Worked", outcomes.success, `failed ${outcomes.failure}, unknown ${outcomes.unknown}`],
       ["Recall", ms(latency.p50), `at the median; p95 ${ms(latency.p95)}, p99 ${ms(latency.p99)}`],
     ]),

@@ -1,8 +1,15 @@
-// Walks each project in time order, and holds what would have been suggested against the fix that followed.
-import { type Progress, progressBar } from "../base/progress.ts";
-import { repeats, type Traces } from "../learning/changes/applied.ts";
-import type { EntryOf, Journal } from "./journal.ts";
-import { Suggester, type Suggestion } from "./suggest.ts";
+// Holds what would have been suggested against what each agent then did.
+
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { Recent } from "../../hooks/shared/rows.ts";
+import type { Attempt } from "../knowledge/change.ts";
+import type { Sighting } from "../knowledge/events.ts";
+import { fingerprintOf } from "../learning/episode.ts";
+import type { Taken } from "../learning/lessons.ts";
+import { failureOnBoard } from "../memory/failures.ts";
+import { fixesFor } from "../memory/fix-copy.ts";
+import type { KnownFix } from "../recall/known-fixes.ts";
 
 const TOP = 3;
 
@@ -21,78 +28,76 @@ class Rate {
   }
 }
 
-class Tally {
-  projects = 0;
-  fixes = 0;
-  readonly confidence = { high: 0, likely: 0, tentative: 0, none: 0 };
-  readonly repeatHit = new Rate();
-  readonly top1 = new Rate();
-  readonly top3 = new Rate();
-  readonly falsePositive = new Rate();
-  readonly noMatch = new Rate();
-  readonly collision = new Rate();
-  readonly leakage = new Rate();
-}
+export class Judge {
+  #fixes = 0;
+  readonly #confidence = { high: 0, likely: 0, tentative: 0, none: 0 };
+  readonly #repeatHit = new Rate();
+  readonly #top1 = new Rate();
+  readonly #top3 = new Rate();
+  readonly #falsePositive = new Rate();
+  readonly #noMatch = new Rate();
+  readonly #collision = new Rate();
+  /** By agent and fingerprint, until that agent gets past the failure. */
+  readonly #suggested = new Recent<{ fixIds: string[]; isConfident: boolean }>();
 
-export function judge(journal: Journal, progress: Progress) {
-  const tally = new Tally();
-  const total = journal.size;
-  let walk: { project: string; suggester: Suggester } | undefined;
-  let done = 0;
-  for (const entry of journal.inOrder()) {
-    progress(`Judging ${progressBar(done++, total)}`);
-    if (walk?.project !== entry.project) {
-      walk = { project: entry.project, suggester: new Suggester(journal) };
-      tally.projects++;
-    }
-    if (entry.kind === "failure") judgeFailure(tally, journal, entry, walk.suggester.suggest(entry));
-    if (entry.kind !== "fix") continue;
-    walk.suggester.learn(entry);
-    tally.fixes++;
-    const earlier = journal.fixesBefore(entry.project, entry.sighting.failure.fingerprint, entry.atMs);
-    if (earlier.length > 0)
-      tally.collision.count(!earlier.some(({ change }) => overlaps(change, entry.change)));
+  /** Before the failure is recorded. */
+  failed(board: Board, agent: Agent, { failure }: Sighting, known: readonly KnownFix[]): void {
+    const fitting = known.filter(({ misfit }) => !misfit);
+    const suggested = fitting.length > 0 ? fitting : known;
+    const isExact = fitting.some(({ by }) => by === "fingerprint");
+    const confidence = isExact
+      ? "high"
+      : fitting.length > 0
+        ? "likely"
+        : known.length > 0
+          ? "tentative"
+          : "none";
+    this.#confidence[confidence]++;
+    this.#noMatch.count(confidence === "none");
+    if (failureOnBoard(board, failure.fingerprint))
+      this.#repeatHit.count(known.some(({ by }) => by === "fingerprint"));
+    const suggestion = { fixIds: suggested.map(({ fix }) => fix.id), isConfident: fitting.length > 0 };
+    if (suggested.length > 0) this.#suggested.set(`${agent.id} ${failure.fingerprint}`, suggestion);
   }
-  return {
-    projects: tally.projects,
-    error_events: tally.noMatch.cases,
-    repeat_failures: tally.repeatHit.cases,
-    fixes_observed: tally.fixes,
-    judged: tally.top1.cases,
-    repeat_failure_hit_rate: tally.repeatHit.value,
-    top1_hit_rate: tally.top1.value,
-    top3_hit_rate: tally.top3.value,
-    false_positive_rate: tally.falsePositive.value,
-    no_match_rate: tally.noMatch.value,
-    collision_rate: tally.collision.value,
-    scope_leakage: tally.leakage.value,
-    confidence: tally.confidence,
-  };
+
+  overcame(board: Board, agent: Agent, { lesson: { episode, cure }, followed, learned }: Taken): void {
+    const fingerprint = fingerprintOf(episode);
+    const suggestion = this.#suggested.take(`${agent.id} ${fingerprint}`);
+    if (!cure || (!learned && followed.length === 0)) return;
+    this.#fixes++;
+    const earlier = fixesFor(board, fingerprint).filter(({ id }) => id !== learned?.id);
+    if (earlier.length > 0)
+      this.#collision.count(
+        !earlier.some((fix) => followed.some(({ id }) => id === fix.id) || overlaps(fix.change, cure)),
+      );
+    if (!suggestion) return;
+    const rank = suggestion.fixIds.slice(0, TOP).findIndex((id) => followed.some((fix) => fix.id === id));
+    this.#top1.count(rank === 0);
+    this.#top3.count(rank >= 0);
+    if (suggestion.isConfident) this.#falsePositive.count(rank < 0);
+  }
+
+  get figures() {
+    return {
+      error_events: this.#noMatch.cases,
+      repeat_failures: this.#repeatHit.cases,
+      fixes_observed: this.#fixes,
+      judged: this.#top1.cases,
+      repeat_failure_hit_rate: this.#repeatHit.value,
+      top1_hit_rate: this.#top1.value,
+      top3_hit_rate: this.#top3.value,
+      false_positive_rate: this.#falsePositive.value,
+      no_match_rate: this.#noMatch.value,
+      collision_rate: this.#collision.value,
+      // Each project is walked on a board of its own, so no suggestion can come from another.
+      scope_leakage: this.#noMatch.hits === this.#noMatch.cases ? null : 0,
+      confidence: this.#confidence,
+    };
+  }
 }
 
-function judgeFailure(
-  tally: Tally,
-  journal: Journal,
-  failure: EntryOf<"failure">,
-  suggestion: Suggestion | undefined,
-): void {
-  tally.confidence[suggestion?.confidence ?? "none"]++;
-  tally.noMatch.count(!suggestion);
-  if (journal.isRepeat(failure)) tally.repeatHit.count(suggestion?.confidence === "high");
-  if (!suggestion) return;
-  tally.leakage.count(suggestion.fixes.some(({ project }) => project !== failure.project));
-
-  const followed = journal.fixOf(failure);
-  if (!followed) return;
-  const rank = suggestion.fixes.slice(0, TOP).findIndex(({ change }) => repeats(change, followed.change));
-  tally.top1.count(rank === 0);
-  tally.top3.count(rank >= 0);
-  if (suggestion.confidence !== "tentative") tally.falsePositive.count(rank < 0);
-}
-
-function overlaps(a: Traces, b: Traces): boolean {
-  return (
-    a.files.some((file) => b.files.includes(file)) ||
-    a.commands.some((command) => b.commands.includes(command))
+function overlaps(one: Attempt | undefined, other: Attempt): boolean {
+  return [...(one?.files ?? []), ...(one?.commands ?? [])].some(
+    (part) => other.files.includes(part) || other.commands.includes(part),
   );
 }

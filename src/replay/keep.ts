@@ -1,79 +1,64 @@
 // Stores what a replay has learned of the caller's project. Ids come from the transcripts, so a second run adds nothing.
+
 import type { Board } from "../../coord/board.ts";
+import { lastPosition, markSent, unsentEvents } from "../../coord/outbox.ts";
 import { derivedId } from "../base/hash.ts";
-import { BOARD_BATCH_EVENTS_MAX } from "../base/limits.ts";
+import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../base/limits.ts";
 import type { Progress } from "../base/progress.ts";
 import { isoTime } from "../base/time/duration.ts";
+import { exactKeysOf } from "../failure/causes/causes.ts";
+import type { Failure } from "../failure/types.ts";
 import type { EventBody } from "../knowledge/events.ts";
+import { countVoters } from "../memory/cause-counts.ts";
 import { emit } from "../memory/emit.ts";
-import { fixById } from "../memory/fix-copy.ts";
-import { observedFix } from "../memory/observed.ts";
-import { presumedProjectId } from "../sync/project-id.ts";
+import { allFixes, fixById, fixesByCause } from "../memory/fix-copy.ts";
+import { preexistingWith } from "../memory/preexisting.ts";
+import { retriesOf } from "../memory/retries.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Entry, Journal } from "./journal.ts";
 
-export interface Kept {
-  fixes: number;
-  /** Those of other projects, which stay out of this one. */
-  left_out: number;
-}
-
-export function keep(
-  workspace: Workspace,
-  journal: Journal,
-  project: string | undefined,
-  progress: Progress,
-): Kept {
-  const projectId = presumedProjectId(workspace);
-  const kept = { fixes: 0, left_out: 0 };
-  let batch: Entry[] = [];
-  const store = (board: Board): void => {
+/** Returns how many fixes are new. Of the failures, only those are kept of which something was learned. */
+export function keep({ board }: Workspace, replayed: Board, progress: Progress): number {
+  let added = 0;
+  for (;;) {
+    const batch = unsentEvents(replayed, { upTo: lastPosition(replayed), limit: BOARD_BATCH_EVENTS_MAX });
+    const position = batch.at(-1)?.position;
+    if (position === undefined) break;
     board.write(({ wallMs }) => {
-      for (const entry of batch) {
-        const event = eventOf(workspace, projectId, entry, wallMs);
+      for (const { id, kind, payload } of batch) {
+        const event = { kind, payload } as EventBody;
+        if (event.kind === "failure" && !hasTaught(replayed, event.payload.sighting.failure)) continue;
         const isNewFix = event.kind === "fix" && !fixById(board, event.payload.fixId);
-        const isNew = emit(board, event, derivedId(24, "replay", entry.kind, entry.id));
-        kept.fixes += Number(isNew && isNewFix);
+        const lastingId =
+          event.kind === "failure" ? id : derivedId(24, "replay", kind, JSON.stringify(payload));
+        const isNew = emit(
+          board,
+          event.kind === "fix" ? quietFromNow(event, replayed, wallMs) : event,
+          lastingId,
+        );
+        added += Number(isNew && isNewFix);
       }
     });
-    batch = [];
-    progress(`Storing fixes: ${kept.fixes}`);
-  };
-  for (const entry of journal.inOrder()) {
-    if (entry.project !== project) kept.left_out += Number(entry.kind === "fix");
-    else if (journal.hasTaught(entry)) batch.push(entry);
-    if (batch.length === BOARD_BATCH_EVENTS_MAX) store(workspace.board);
+    markSent(replayed, position, []);
+    progress(`Storing fixes: ${added}`);
   }
-  store(workspace.board);
-  return kept;
+  // So that the brief is there from the first session on.
+  board.write(() => {
+    for (const fix of allFixes(replayed)) countVoters(board, fix);
+  });
+  return added;
 }
 
-function eventOf({ config }: Workspace, projectId: string, entry: Entry, nowMs: number): EventBody {
-  const { sighting, session } = entry;
-  const source = {
-    at: isoTime(entry.atMs),
-    agent: `a ${entry.host} session`,
-    branch: null,
-    host: entry.host,
-  };
-  switch (entry.kind) {
-    case "failure":
-      return { kind: "failure", payload: { ...source, sighting, agentId: session } };
-    case "retry":
-      return {
-        kind: "retry",
-        payload: { ...source, fingerprint: sighting.failure.fingerprint, passed: entry.passed },
-      };
-    case "fix": {
-      const observation = {
-        projectId,
-        sighting,
-        change: entry.change,
-        source,
-        authorId: session,
-        isWanted: false,
-      };
-      return { kind: "fix", payload: observedFix(observation, config.settings, nowMs) };
-    }
-  }
+function hasTaught(replayed: Board, failure: Failure): boolean {
+  const isPreexisting = preexistingWith(replayed, exactKeysOf(failure)).length > 0;
+  return (
+    isPreexisting ||
+    retriesOf(replayed, failure.fingerprint) !== undefined ||
+    fixesByCause(replayed, failure).length > 0
+  );
+}
+
+/** A fix that no second session has needed gets its full time to prove itself, however old the transcript is. */
+function quietFromNow({ payload }: EventBody & { kind: "fix" }, replayed: Board, nowMs: number): EventBody {
+  const isQuiet = Boolean(fixById(replayed, payload.fixId)?.quietUntil);
+  return { kind: "fix", payload: { ...payload, quietUntil: isQuiet ? isoTime(nowMs + QUIET_FIX_MS) : null } };
 }

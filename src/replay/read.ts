@@ -1,14 +1,25 @@
 // From files to the journal.
+
+import { parse } from "node:path";
 import type { Payload } from "../../hooks/event.ts";
+import { Recent } from "../../hooks/shared/rows.ts";
 import type { Deed, SessionFacts } from "../../hooks/transcript.ts";
 import { TRANSCRIPT_FORMATS } from "../../hooks/transcripts.ts";
 import { errorCode } from "../base/files.ts";
+import { derivedId } from "../base/hash.ts";
 import { type Progress, progressBar } from "../base/progress.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { editedBy, ranBy } from "./entries.ts";
 import { DAMAGED, rowsOf, type TranscriptFile } from "./files.ts";
+import type { Journal } from "./journal.ts";
+import type { OwnFiles } from "./own-files.ts";
 import type { Projects } from "./projects.ts";
-import { ReplayedSession, type Stage } from "./session.ts";
+import { signsIn } from "./signs.ts";
 
-export interface Reading extends Stage {
+export interface Reading {
+  workspace: Workspace;
+  journal: Journal;
+  ownFiles: OwnFiles | undefined;
   projects: Projects;
   sinceMs: number;
   progress: Progress;
@@ -22,6 +33,7 @@ export interface ReadCounts {
   damaged_lines: number;
 }
 
+const ID_DIGITS = 24;
 const MB = 1_000_000;
 /** A file that shows no known row among its first ones is no transcript. */
 const ROWS_TO_RECOGNISE = 50;
@@ -46,7 +58,7 @@ export async function readTranscripts(all: readonly TranscriptFile[], reading: R
     else counts.skipped_files++;
     counts.damaged_lines += read?.damaged ?? 0;
   }
-  reading.journal.dropDisturbed();
+  reading.projects.uniteKindred(reading.journal);
   return counts;
 }
 
@@ -56,7 +68,7 @@ async function readTranscript(
   onBytes: (count: number) => void,
 ): Promise<{ host: string; damaged: number } | undefined> {
   const facts: SessionFacts = {};
-  const sessions = new Map<string, ReplayedSession>();
+  const written = new Recent<string>();
   let source: { host: string; read(row: Payload): Deed[] } | undefined;
   let [damaged, rows] = [0, 0];
 
@@ -71,12 +83,35 @@ async function readTranscript(
     for (const deed of source?.read(row) ?? []) {
       if (!Number.isSafeInteger(deed.atMs)) damaged++;
       if (!source || !(deed.atMs >= reading.sinceMs)) continue;
-      const { cwd, ...place } = reading.projects.of(facts, path, deed.cwd);
-      const key = `${deed.agent} ${place.worktree}`;
-      const session = sessions.get(key) ?? new ReplayedSession(reading, place, source.host);
-      sessions.set(key, session);
-      session.take(deed, cwd);
+      addDeed(reading, deed, { facts, path, host: source.host, written });
     }
   }
   return source && { host: source.host, damaged };
+}
+
+function addDeed(
+  { workspace, journal, projects, ownFiles }: Reading,
+  deed: Deed,
+  {
+    facts,
+    path,
+    host,
+    written,
+  }: { facts: SessionFacts; path: string; host: string; written: Recent<string> },
+): void {
+  const { project, worktree, cwd } = projects.of(facts, path, deed.cwd);
+  const where = {
+    workspace,
+    worktree,
+    cwd,
+    written,
+    ownFiles: project === projects.own ? ownFiles : undefined,
+  };
+  const id = derivedId(ID_DIGITS, deed.id, String(deed.atMs), deed.kind === "edit" ? deed.path : "");
+  const done = deed.kind === "edit" ? editedBy(deed, id, where) : ranBy(deed.command, deed, id, where);
+  if (!done) return;
+  const caller = { session: facts.id ?? parse(path).name, call: deed.id, subagent: deed.agent, host };
+  journal.add(project, { id, ...caller, atMs: deed.atMs, worktree: derivedId(ID_DIGITS, worktree), ...done });
+  if (deed.kind === "command")
+    for (const sign of signsIn(deed.command, deed.output)) journal.addSign(project, sign);
 }

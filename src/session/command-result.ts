@@ -1,23 +1,29 @@
 // What the end of a command means for the board, and the notice that it earns.
+
 import type { Agent } from "../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../coord/fault.ts";
 import { NOT_RECORDED } from "../failure/cleaning/notices.ts";
-import { watchCommand } from "../learning/live/watch.ts";
+import { contextOf, worktreeOf } from "../learning/live/worktree.ts";
+import { watchCommand } from "../learning/watch.ts";
 import { type Report, type Sighted, sightHere } from "../memory/capture/sighting.ts";
 import { hasMetSince } from "../memory/encounters.ts";
 import { recordFailure } from "../memory/failures.ts";
-import { fixNotice } from "../recall/notice.ts";
-import { type AnyMatch, isFailure, type Packet, type Sources } from "../recall/packet.ts";
-import { recall } from "../recall/recall.ts";
+import { withPitfalls, withPlaybooks } from "../recall/failure-packet.ts";
+import type { AnyMatch, Packet } from "../recall/packet.ts";
+import { isCopyStale } from "../sync/state.ts";
 import { explainFault } from "../workspace/faults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { boardAnswer } from "./board-answer.ts";
 import { hearPass } from "./command-pass.ts";
-import { failureNotice, wantsToHear } from "./failure-notice.ts";
+import { colleaguesOn } from "./failure-facts.ts";
+import { failureNotice, noticeOf } from "./failure-notice.ts";
+import { wantsToHear } from "./fix-choice.ts";
+import { serverOnPort } from "./ports.ts";
 
 export interface Heard {
   fingerprint: string | null;
   matches: AnyMatch[];
-  /** Of the search, where there was a failure to search for. */
+  /** Where there was a failure: whether the board's copy of the fixes was fresh. */
   mode?: Packet["mode"];
   /** Only where there is news. */
   notice?: string;
@@ -32,8 +38,8 @@ export interface Listener {
   beganAtMs?: number;
   /** The same failure, if recorded since it began, came from a `run` inside the command. */
   mayHoldRun?: boolean;
-  /** Waits for the board's copy, and gives what to ask in place of the daemon. */
-  awaitPull?(): Promise<Sources["reach"]>;
+  /** Waits for the board's copy of the fixes, where no daemon keeps it fresh. */
+  awaitPull?(): Promise<void>;
 }
 
 export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
@@ -64,23 +70,35 @@ async function hearFailure(
   if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
-  const reach =
-    (await awaitPull?.()) ?? (async () => (await import("../sync/daemon/glance.ts")).glance(workspace));
+  await awaitPull?.();
   const startedMs = uptimeMs();
-  const packet = await recall({ workspace, reach }, sighted);
-  const known = packet.matches.find(isFailure);
-  const lookup = { wasHit: known?.match === "exact", ms: Number((uptimeMs() - startedMs).toFixed(1)) };
-  const heard = { fingerprint, matches: packet.matches, mode: packet.mode };
+  const ran = { ...report, cwd: report.cwd ?? workspace.caller.cwd };
+  const reading = { board, settings: workspace.config.settings, worktree: worktreeOf(workspace) };
+  const { known, packet: ofFixes } = boardAnswer(reading, sighted, ran);
+  const packet = await withPlaybooks(workspace, await withPitfalls(workspace, ofFixes, sighted), sighted);
+  const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
+
   try {
-    const agent = findAgent();
-    recordFailure(board, agent, { sighting, lookup });
-    await watchCommand(workspace, agent, { ...report, sighting, beganAtMs });
-    const meeting = { agent, packet: { ...packet, fingerprint }, command: report.command, offersCapture };
-    return { ...heard, notice: failureNotice(workspace, meeting) };
+    const context = contextOf(workspace, findAgent());
+    recordFailure(board, context.agent, { sighting, lookup });
+    await watchCommand(context, { ...ran, failed: sighted, beganAtMs });
+    const colleagues = packet.capture ? colleaguesOn(context, sighting.failure) : [];
+    const liveFacts = [...serverOnPort(context, sighted.text), ...colleagues];
+    const notice = failureNotice(context, {
+      sighting,
+      command: report.command,
+      known,
+      packet,
+      liveFacts,
+      offersCapture,
+    });
+    return { fingerprint, matches: packet.matches, mode: isCopyStale(board) ? "degraded" : "full", notice };
   } catch (error) {
     // A board that cannot be written may still know the fix.
-    if (known?.match !== "exact" || !wantsToHear(workspace, fingerprint)) throw error;
-    return { ...heard, notice: `${fixNotice(known)}\n${notRecorded(error)}` };
+    const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
+    if (fixes.length === 0 || !wantsToHear(reading, sighting.failure)) throw error;
+    const notice = `${noticeOf(reading, sighting, fixes)}\n${notRecorded(error)}`;
+    return { fingerprint, matches: packet.matches, mode: "degraded", notice };
   }
 }
 

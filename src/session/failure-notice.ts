@@ -1,132 +1,112 @@
 // What an agent is told of a failure: when it meets one, and when a fix for it turns up.
 
-import { type Agent, agentById } from "../../coord/agents/agent.ts";
-import { isLiveAgent } from "../../coord/agents/liveness.ts";
 import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../base/limits.ts";
-import { formatAge, isoTime } from "../base/time/duration.ts";
+import type { Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
-import { type Episode, fingerprintOf } from "../learning/episode.ts";
-import { commitOf } from "../learning/live/commit.ts";
-import { episodesOf, othersOn, saveEpisode } from "../learning/live/open-episodes.ts";
-import { fixById, fixesFor } from "../memory/fix-copy.ts";
-import { sameFailures } from "../memory/links.ts";
-import { isMuted } from "../memory/notices.ts";
+import { isBeingWorkedOn } from "../learning/episode.ts";
+import { episodesOf } from "../learning/open-episodes.ts";
+import type { AgentContext } from "../learning/worktree.ts";
+import { fixesByCause } from "../memory/fix-copy.ts";
 import { offering } from "../memory/offer.ts";
 import { tellOnce } from "../memory/told.ts";
-import { exactMatch, type Match } from "../recall/match.ts";
-import {
-  approximateNotice,
-  captureNotice,
-  describeElsewhere,
-  describeRetries,
-  fixNotice,
-} from "../recall/notice.ts";
-import { isFailure, type Packet } from "../recall/packet.ts";
+import type { KnownFix } from "../recall/known-fixes.ts";
+import { knownFixes } from "../recall/known-fixes.ts";
+import { exactMatch } from "../recall/match.ts";
+import type { Frame } from "../recall/notice.ts";
+import { captureNotice, fixNotice } from "../recall/notice.ts";
+import type { Packet } from "../recall/packet.ts";
 import { pitfallNotice, pitfallToTell } from "../recall/pitfalls/notice.ts";
 import { playbookNotice, playbookPointer, playbooksToTell } from "../recall/playbooks/notice.ts";
 import { isCopyStale } from "../sync/state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { FailureFact } from "./failure-facts.ts";
+import { factsAbout } from "./failure-facts.ts";
+import { fixesToTell, noteShown, wantsToHear } from "./fix-choice.ts";
 
-export interface Meeting {
-  agent: Agent;
-  packet: Packet & { fingerprint: string };
+export interface Occasion {
+  sighting: Sighting;
+  /** As the agent ran it. Once that passes, its next failure is news again. */
   command: string;
+  known: KnownFix[];
+  packet: Packet;
+  /** What holds only just now: who else is at work on it, or whose server has the port. */
+  liveFacts?: FailureFact[];
   /** Whether a failure without any fix is worth a notice. */
-  offersCapture: boolean;
+  offersCapture?: boolean;
 }
 
-const COLLEAGUES_NAMED_MAX = 2;
-
-export function wantsToHear({ board, config }: Workspace, fingerprint: string): boolean {
-  return config.settings["notices.fixes"] && !isMuted(board, fingerprint);
-}
-
-export function failureNotice(
-  workspace: Workspace,
-  { agent, packet, command, offersCapture }: Meeting,
-): string | undefined {
-  const { board, config } = workspace;
-  const { fingerprint, matches, mode, retries, elsewhere } = packet;
-  if (!wantsToHear(workspace, fingerprint)) return undefined;
+export function failureNotice(context: AgentContext, occasion: Occasion): string | undefined {
+  const { board, agent, settings } = context;
+  const { sighting, command, known, packet, liveFacts = [], offersCapture } = occasion;
+  const { failure } = sighting;
+  if (!wantsToHear(context, failure)) return undefined;
   const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
-  const namesOnly = config.settings["learning.approved_only"];
-  const isAnswered = pitfallToTell(matches) || matches.some((one) => isFailure(one) && one.match === "exact");
-  const [card, ...otherCards] = playbooksToTell(matches);
-  const colleagues = colleaguesOn(workspace, agent, fingerprint);
-  const isOwnAndQuiet = ({ id, state }: Match["fixes"][number]): boolean =>
-    state === "quiet" && fixById(board, id)?.authorId === agent.id;
-  const best = matches
-    .filter(isFailure)
-    .map((match) => ({ ...match, fixes: match.fixes.filter((fix) => !isOwnAndQuiet(fix)) }))
-    .find(({ id, fixes }) => fixes.length > 0 && !isMuted(board, id));
-  const exact = best?.match === "exact" ? best : undefined;
+
+  const namesOnly = settings["learning.approved_only"];
+  const chosen = fixesToTell(context, known);
+  const pitfall = pitfallToTell(packet.matches);
+  const [card, ...otherCards] = playbooksToTell(packet.matches);
+  const isAnswered = chosen.length > 0 || pitfall !== undefined;
+  const allFacts = [...factsAbout(context, failure, packet), ...liveFacts];
 
   // One commit for all that is noted as told.
-  const { newCard, facts, fixes } = board.write(() => {
-    if (exact) noteShown(workspace, agent, exact);
-    const newCard = card && isNews(`playbook ${card.id}`) ? card : undefined;
-    const facts = [
-      ...(newCard && (isAnswered || namesOnly) ? [playbookPointer(newCard)] : []),
-      ...(retries && isNews(`${fingerprint} is flaky`) ? [describeRetries(retries)] : []),
-      ...(elsewhere && isNews(`${fingerprint} is met elsewhere`) ? [describeElsewhere(elsewhere)] : []),
-      ...colleagues.filter(({ id }) => isNews(`${fingerprint} with ${id}`)).map(({ text }) => text),
-    ];
+  const { fixes, facts, isNewCard, isNewPitfall } = board.write(() => {
+    noteShown(context, failure, chosen);
     return {
-      newCard,
-      facts,
-      fixes: exact?.fixes.filter(({ id, version }) => isNews(`${id} ${version}`)) ?? [],
+      fixes: chosen.filter(({ id, version }) => isNews(`${id} ${version}`)),
+      facts: allFacts.filter(({ subject }) => isNews(subject)).map(({ text }) => text),
+      isNewCard: card && isNews(`playbook ${card.id}`),
+      isNewPitfall: pitfall && isNews(pitfall.id),
     };
   });
-
-  const aside = facts.length > 0 ? [`waysign: failure ${fingerprint}.`, ...facts].join("\n  ") : undefined;
-  const pitfall = pitfallToTell(matches);
+  if (card && isNewCard && (isAnswered || namesOnly)) facts.unshift(playbookPointer(card));
   const lesson = (charsMax: number, said?: string[]): string | undefined =>
-    pitfall && isNews(pitfall.id) ? pitfallNotice(pitfall, { charsMax, said, namesOnly }) : undefined;
-  if (best && fixes.length > 0) {
+    pitfall && isNewPitfall ? pitfallNotice(pitfall, { charsMax, said, namesOnly }) : undefined;
+
+  if (fixes.length > 0) {
     const told = lesson(
       PITFALL_NOTICE_CHARS_MAX,
       fixes.slice(0, NOTICE_FIXES_MAX).map(({ text }) => text),
     );
-    const frame = { more: facts, charsTaken: told ? told.length + 1 : 0 };
-    return joined(withCommits(workspace, { ...best, fixes }, frame), told);
-  }
-  if (exact || pitfall) return joined(lesson(NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1), aside);
-  if (card && !namesOnly)
     return joined(
-      newCard && playbookNotice(newCard, otherCards, NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1),
-      aside,
+      noticeOf(context, sighting, fixes, { more: facts, charsTaken: told ? told.length + 1 : 0 }),
+      told,
     );
-  // Without the index, mere likeness of words is too weak to spend an agent's attention on.
-  const lead = best && (mode === "full" || best.confidence === "likely") ? best : undefined;
-  const isNewFailure = offersCapture && isNews(fingerprint);
-  if (lead && isNews(`${fingerprint} like ${lead.id}`)) return approximateNotice(fingerprint, lead, facts);
-  const copy = isCopyStale(board) ? "old copy" : "fresh copy";
-  return isNewFailure
-    ? [captureNotice(fingerprint, mode === "full" ? "all" : copy), ...facts].join("\n  ")
-    : aside;
+  }
+  const aside =
+    facts.length > 0 ? [`waysign: failure ${failure.fingerprint}.`, ...facts].join("\n  ") : undefined;
+  const room = NOTICE_CHARS_MAX - (aside?.length ?? 0) - 1;
+  if (isAnswered) return joined(lesson(room), aside);
+  if (card && !namesOnly)
+    return joined(isNewCard ? playbookNotice(card, otherCards, room) : undefined, aside);
+  // A fix for output that names no cause would never be offered, so none is asked for.
+  const asksForFix = offersCapture && packet.capture && failure.causes?.length && isNews(failure.fingerprint);
+  return asksForFix ? [captureNotice(failure.fingerprint, isCopyStale(board)), ...facts].join("\n  ") : aside;
 }
 
-const joined = (...parts: (string | undefined)[]): string | undefined =>
-  parts.filter(Boolean).join("\n") || undefined;
-
 /** For a failure that the agent is still working on. It may have come from any agent, or from another machine. */
-export function newFixNotice(workspace: Workspace, agent: Agent): string | undefined {
-  const { board, config } = workspace;
-  for (const episode of episodesOf(board, agent)) {
-    const fingerprint = fingerprintOf(episode);
+export function newFixNotice(context: AgentContext): string | undefined {
+  const { board, agent, settings, worktree } = context;
+  const offers = offering(settings, board.world.clock.now().wallMs);
+  for (const { sighting, considered, runs } of episodesOf(board, agent).filter(isBeingWorkedOn)) {
     const isUnheard = (fix: Fix): boolean =>
-      !episode.shown.includes(fix.versionId) && fix.authorId !== agent.id && fix.agent !== agent.name;
-    const fixes = episode.part
-      ? []
-      : fixesFor(board, fingerprint).filter(offering(config.settings)).filter(isUnheard);
-    const match = wantsToHear(workspace, fingerprint) && exactMatch(episode.sighting, fixes);
-    if (!match) continue;
+      !considered.includes(fix.versionId) && fix.authorId !== agent.id && fix.agent !== agent.name;
+    const isNews = (fix: Fix): boolean => offers(fix) && isUnheard(fix);
+    if (
+      !fixesByCause(board, sighting.failure).some(({ fix }) => isNews(fix)) ||
+      !wantsToHear(context, sighting.failure)
+    )
+      continue;
+
+    const fixes = fixesToTell(
+      context,
+      knownFixes(board, { sighting }, isNews, { worktree, run: runs.at(-1) }),
+    );
     board.write(() => {
-      noteShown(workspace, agent, match);
-      for (const { id, version } of match.fixes)
-        tellOnce(board, agent, `${id} ${version}`, episode.sighting.command ?? "");
+      noteShown(context, sighting.failure, fixes);
+      for (const { id, version } of fixes) tellOnce(board, agent, `${id} ${version}`, sighting.command ?? "");
     });
-    return withCommits(workspace, match, { opening: "there is a fix now for your failure" });
+    if (fixes.length > 0)
+      return noticeOf(context, sighting, fixes, { opening: "there is a fix now for your failure" });
   }
   return undefined;
 }
@@ -137,39 +117,23 @@ export function reasonRequest({ id, sighting }: Fix): string {
   waysign fix ${fingerprint} "why it failed" --revise ${id}`;
 }
 
-function colleaguesOn(
-  { board }: Workspace,
-  agent: Agent,
-  fingerprint: string,
-): { id: string; text: string }[] {
-  const colleagues = [];
-  for (const { agentId: id, sinceMs } of sameFailures(board, fingerprint).flatMap((same) =>
-    othersOn(board, agent, same),
-  )) {
-    if (colleagues.length === COLLEAGUES_NAMED_MAX) break;
-    if (!isLiveAgent(board, id)) continue;
-    const since = formatAge(isoTime(sinceMs), board.world.clock.now().wallMs);
-    colleagues.push({
-      id,
-      text: `${agentById(board, id)?.name} is working on it too, since ${since}. You will hear of a fix.`,
-    });
-  }
-  return colleagues;
-}
-
-function noteShown({ board }: Workspace, agent: Agent, { id, fixes }: Match): void {
-  const episode: Episode | undefined = episodesOf(board, agent).find((one) => fingerprintOf(one) === id);
-  const versions = fixes.flatMap((fix) => fixById(board, fix.id)?.versionId ?? []);
-  if (episode)
-    saveEpisode(board, agent, { ...episode, shown: [...new Set([...episode.shown, ...versions])] });
-}
-
-function withCommits(
-  { board, repository }: Workspace,
-  match: Match,
-  frame: Parameters<typeof fixNotice>[1],
+export function noticeOf(
+  { board, worktree }: Pick<AgentContext, "board" | "worktree">,
+  here: Sighting,
+  fixes: Fix[],
+  frame: Frame = {},
 ): string {
-  const fixes = match.fixes.slice(0, NOTICE_FIXES_MAX).flatMap(({ id }) => fixById(board, id) ?? []);
-  const commits = new Map(fixes.map((fix) => [fix.id, repository && commitOf(repository, fix)]));
-  return fixNotice(match, { ...frame, commits });
+  const commits = new Map(
+    fixes.slice(0, NOTICE_FIXES_MAX).map((fix) => [fix.id, worktree?.commitHolding(fix)]),
+  );
+  const match = exactMatch(here, fixes);
+  const inOrder = fixes.flatMap(({ id }) => match.fixes.filter((view) => view.id === id));
+  return fixNotice(
+    { ...match, fixes: inOrder },
+    { ...frame, commits, nowMs: board.world.clock.now().wallMs },
+  );
+}
+
+function joined(...parts: (string | undefined)[]): string | undefined {
+  return parts.filter(Boolean).join("\n") || undefined;
 }

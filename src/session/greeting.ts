@@ -1,26 +1,47 @@
 // What an agent is told when its session starts. It does not grow with the board.
+
 import type { Agent } from "../../coord/agents/agent.ts";
+import { setFlag } from "../../coord/agents/session.ts";
+import type { Board } from "../../coord/board.ts";
 import { unreadCount } from "../../coord/mail.ts";
 import { reservationsOf } from "../../coord/reservations/reservations.ts";
 import { readyCount, unfinishedIn } from "../../coord/tasks/ready.ts";
 import { type Task, taskLabel, tasksHeldBy } from "../../coord/tasks/task.ts";
 import { GREETING_CHARS_MAX } from "../base/limits.ts";
 import { clip, oneLine, plural, quoted } from "../base/text.ts";
+import { contextOf } from "../learning/live/worktree.ts";
+import { countSession } from "../memory/cause-counts.ts";
+import { briefLines, briefText } from "../recall/brief.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { News } from "./mail-notice.ts";
 
 const TASKS_SHOWN_MAX = 2;
 const LINE_CHARS_MAX = 70;
 const READY_COUNTED_MAX = 100;
 
 const COMMANDS = `Use waysign's MCP tools, or its command:
-  status                    who is doing what
-  claim T-001, claim --next before you start a task
-  post "progress"           as you go
-  send NAME "text", inbox   mail
-  done T-001 "summary"      when it is finished
-Known fixes come to you when a command fails. After a hard one, pipe the error to recall, and use fix.`;
+  status; claim T-001 or claim --next before you start a task; post "progress";
+  send NAME "text"; inbox; done T-001 "summary"
+Known fixes come to you when a command fails. Record a hard one with recall and fix.`;
 
-export function greeting({ board }: Workspace, agent: Agent): string {
+export function greeting(workspace: Workspace, agent: Agent): News {
+  const { board } = workspace;
+  const introduction = introductionOf(board, agent);
+  const lines = briefLines(contextOf(workspace, agent), GREETING_CHARS_MAX - introduction.length - 1);
+  return {
+    text: [introduction, briefText(lines)].filter(Boolean).join("\n"),
+    delivered() {
+      setFlag(board, agent, "greeting_due", false);
+      countSession(
+        board,
+        agent,
+        lines.flatMap(({ keys }) => keys),
+      );
+    },
+  };
+}
+
+function introductionOf(board: Board, agent: Agent): string {
   const who = `waysign: you are agent ${agent.name}, on a board shared with other agents.`;
   const held = taskLines("You hold", tasksHeldBy(board, agent.id));
   // Its parent has chosen its work.

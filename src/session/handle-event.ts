@@ -6,16 +6,15 @@ import { endAgent } from "../../coord/agents/leave.ts";
 import { hasFlag, setFlag } from "../../coord/agents/session.ts";
 import type { Answer, HostEvent } from "../../hooks/event.ts";
 import { NOTICE_CHARS_MAX } from "../base/limits.ts";
-import { awaitsBaselineSince, hasEpisodesIn } from "../learning/live/open-episodes.ts";
+import { awaitsBaselineSince, hasEpisodesIn } from "../learning/open-episodes.ts";
 import { keepNotice } from "../memory/notices.ts";
 import { forgetAllTold } from "../memory/told.ts";
 import { wakeDaemon, wakeRadar } from "../sync/daemon/wake.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { keepWords } from "./conversation.ts";
-import { greeting } from "./greeting.ts";
 import { mailNotice, mailPointer, type News } from "./mail-notice.ts";
 import { type Origin, sessionAgent } from "./session-agent.ts";
-import { afterTool, beforeTool } from "./tool-calls.ts";
+import { afterBackground, afterTool, beforeTool } from "./tool-calls.ts";
 
 type Reply = Answer & News;
 
@@ -48,7 +47,7 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
   const { board } = workspace;
   // The state to compare with is saved before the agent, or its person, can change it.
   if (event.kind !== "after_tool" && awaitsBaselineSince(board, agent))
-    (await import("../learning/live/witness.ts")).saveBaseline(workspace, agent);
+    await (await import("./learning-steps.ts")).saveBaselineFor(workspace, agent);
   switch (event.kind) {
     case "session_start":
       board.write(() => {
@@ -56,11 +55,16 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
         forgetAllTold(board, agent);
         setFlag(board, agent, "greeting_due", true);
       });
-      return event.channel ? undefined : context([dueGreeting(workspace, agent)]);
+      return event.channel ? undefined : context([await dueGreeting(workspace, agent)]);
     case "prompt":
       endAllCalls(board, agent);
       if (!event.mayBeOurs) setFlag(board, agent, "kept_going", false);
-      return newsAt(workspace, agent, event, await newFix(workspace, agent, event));
+      return newsAt(
+        workspace,
+        agent,
+        event,
+        (await afterBackground(workspace, agent, event)) ?? (await newFix(workspace, agent, event)),
+      );
     case "before_tool": {
       const denial = beforeTool(workspace, agent, event);
       return denial ? { kind: "deny", text: denial } : undefined;
@@ -89,26 +93,31 @@ async function newFix(
   { channel }: HostEvent,
 ): Promise<string | undefined> {
   if (channel || !hasEpisodesIn(workspace.board, agent)) return undefined;
-  return (await import("./failure-notice.ts")).newFixNotice(workspace, agent);
+  return (await import("./learning-steps.ts")).newFixFor(workspace, agent);
 }
 
 /** A fix is of use only now. The greeting and mail take the room that it leaves, or wait for the next call. */
-function newsAt(workspace: Workspace, agent: Agent, { channel }: HostEvent, fix?: string): Reply | undefined {
+async function newsAt(
+  workspace: Workspace,
+  agent: Agent,
+  { channel }: HostEvent,
+  fix?: string,
+): Promise<Reply | undefined> {
   const { board, config } = workspace;
   const parts: News[] = fix && channel !== "none" ? [{ text: fix }] : [];
   const room = (): number =>
     parts.reduce((left, { text }) => left - text.length - GAP.length, NOTICE_CHARS_MAX);
   if (channel || hasHiddenSubagent(board, agent)) return context(parts);
 
-  const hello = dueGreeting(workspace, agent);
+  const hello = await dueGreeting(workspace, agent);
   if (hello && hello.text.length <= room()) parts.push(hello);
   return context([...parts, config.settings["notices.mail"] ? mailNotice(board, agent, room()) : undefined]);
 }
 
-function dueGreeting(workspace: Workspace, agent: Agent): News | undefined {
+async function dueGreeting(workspace: Workspace, agent: Agent): Promise<News | undefined> {
   const { board, config } = workspace;
   if (!config.settings["notices.greeting"] || !hasFlag(board, agent, "greeting_due")) return undefined;
-  return { text: greeting(workspace, agent), delivered: () => setFlag(board, agent, "greeting_due", false) };
+  return (await import("./greeting.ts")).greeting(workspace, agent);
 }
 
 function context(maybeParts: readonly (News | undefined)[]): Reply | undefined {

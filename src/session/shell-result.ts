@@ -1,9 +1,10 @@
 // The end of a command that a hook has seen. Most succeed, and for those the failure pipeline is not even loaded.
+
 import type { Agent } from "../../coord/agents/agent.ts";
 import { plainlySucceeded } from "../failure/classification/classify.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../failure/cleaning/notices.ts";
-import { hasEpisodesIn } from "../learning/live/open-episodes.ts";
+import { mayTeach } from "../learning/open-episodes.ts";
 import { isOwnDoing } from "../memory/capture/own-commands.ts";
 import type { Report } from "../memory/capture/sighting.ts";
 import { hasMetSince } from "../memory/encounters.ts";
@@ -21,8 +22,8 @@ export async function hearShellResult(
 ): Promise<string | undefined> {
   const { command, output, exitCode, hidesExit } = report;
   const steps = parseCommand(command);
-  if (!hidesExit && plainlySucceeded(steps, exitCode)) {
-    if (hasEpisodesIn(workspace.board, agent))
+  if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
+    if (mayTeach(workspace.board, agent, command))
       return (await import("./command-pass.ts")).hearPass(workspace, agent, report, beganAtMs);
     forgetTold(workspace.board, agent, command);
     return undefined;

@@ -1,14 +1,17 @@
 // What the start and the end of a tool call do.
+
 import { resolve } from "node:path";
 import type { Agent } from "../../coord/agents/agent.ts";
 import { beginCall, endCall } from "../../coord/agents/calls.ts";
 import { noteEdits } from "../../coord/agents/edits.ts";
-import type { AfterTool, BeforeTool, Tool } from "../../hooks/event.ts";
+import type { AfterTool, BeforeTool, HostEvent, Tool } from "../../hooks/event.ts";
 import { derivedId } from "../base/hash.ts";
 import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../base/limits.ts";
 import { realPath } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { noteEditing, stirOwn } from "../learning/live/open-episodes.ts";
+import { IN_BACKGROUND } from "../failure/classification/shell.ts";
+import { noteEditing, stirOwn } from "../learning/open-episodes.ts";
+import { outdateBackgroundCommands } from "../memory/background.ts";
 import { isIgnoredCommand, watchedPaths } from "../memory/capture/ignored.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { editDenial } from "./edit-guard.ts";
@@ -46,6 +49,7 @@ export async function afterTool(
   if (tool.kind === "edit" && !failed) {
     const paths = watchedPaths(workspace, tool.paths);
     noteEdits(board, agent, paths);
+    outdateBackgroundCommands(board, agent);
     if (paths.length > 0) noteEditing(board, agent);
     else stirOwn(board, agent);
   }
@@ -54,6 +58,15 @@ export async function afterTool(
     ? watchedCommand(workspace, tool, call?.cwd)
     : undefined;
   const result = watched && event.result?.();
+  if (watched && (event.goesOn || (result?.exitCode === 0 && IN_BACKGROUND.test(watched.command)))) {
+    const started = {
+      ...watched,
+      id: callId(event),
+      output: result?.output ?? "",
+      outputPath: event.outputPath,
+    };
+    (await import("./background.ts")).rememberBackground(workspace, agent, started);
+  }
   if (!watched || !result) {
     // Such as a server that was started in the background.
     if (tool.kind === "shell") stirOwn(board, agent);
@@ -62,6 +75,16 @@ export async function afterTool(
   const hidesExit = result.exitCode === undefined && !failed;
   const report = { ...watched, output: result.output, exitCode: hidesExit ? 0 : result.exitCode, hidesExit };
   return hearShellResult(workspace, agent, report, call?.atMs);
+}
+
+/** Returns the notice that the end of a command in the background has earned, if any. */
+export async function afterBackground(
+  workspace: Workspace,
+  agent: Agent,
+  { ended = [] }: HostEvent & { kind: "prompt" },
+): Promise<string | undefined> {
+  if (ended.length === 0) return undefined;
+  return (await import("./background.ts")).hearBackgroundEnds(workspace, agent, ended);
 }
 
 function watchedCommand(

@@ -12,6 +12,7 @@ import { appliedTombstones, applyTombstones } from "../memory/erase.ts";
 import { dropOthersGlobalFixes, forgetChangeNumbers } from "../memory/fix-copy.ts";
 import { storeLinks } from "../memory/links.ts";
 import { packageCopy } from "../memory/packages.ts";
+import { storePreexisting } from "../memory/preexisting.ts";
 import { storeRetries } from "../memory/retries.ts";
 import { projectName, projectOrigin, rootCommits } from "../workspace/project.ts";
 import { senderOf } from "../workspace/sender.ts";
@@ -89,6 +90,7 @@ function storeNews(board: Board, placed: SyncState, joined: Joined, machine: str
     const hasErased = applyTombstones(board, joined.tombstones, machine, current.address);
     storeLinks(board, current.boardId, joined.changes.project, joined.links);
     storeRetries(board, joined.flaky);
+    storePreexisting(board, joined.preexisting ?? []);
     storeElsewhere(board, joined.elsewhere);
     if (joined.packages) packageCopy.write(board, joined.packages);
     const state = {

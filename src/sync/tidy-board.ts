@@ -1,8 +1,16 @@
 // Keeps the board bounded. Tasks, their logs, and fixes that are unsent or in use are never taken.
+
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
 import { pruneOutbox } from "../../coord/outbox.ts";
-import { BOARD_KEPT, EPISODE_IDLE_MS_MAX, MEETINGS_KEPT, RETENTION_DAYS_DEFAULT } from "../base/limits.ts";
+import {
+  BOARD_KEPT,
+  BRIEF,
+  EPISODE_IDLE_MS_MAX,
+  MEETINGS_KEPT,
+  PREEXISTING,
+  RETENTION_DAYS_DEFAULT,
+} from "../base/limits.ts";
 import { DAY, isoTime } from "../base/time/duration.ts";
 import { lookAtRoutine, type Routine } from "../base/time/routine.ts";
 import { syncState } from "./state.ts";
@@ -22,6 +30,10 @@ const WITH_AGENT = [
   "told",
   "encounters",
   "episodes",
+  "unproven_fixes",
+  "cause_sessions",
+  "session_numbers",
+  "background_commands",
   "notices",
   "posts",
 ];
@@ -34,14 +46,21 @@ const STEPS = [
   "DELETE FROM calls WHERE at < :episodeMs",
   "DELETE FROM episodes WHERE failed_at < :episodeMs",
 
-  `DELETE FROM failures WHERE seen_at < :failureMs OR ${beyondNewest("failures", "seen_at")}`,
+  "DELETE FROM background_commands WHERE at < :talkMs",
+  // A mute follows its failure through a change of the rules, and needs the failure's text for that.
+  `DELETE FROM failures WHERE (seen_at < :failureMs OR ${beyondNewest("failures", "seen_at")})
+     AND fingerprint NOT IN (SELECT fingerprint FROM muted)`,
+  "DELETE FROM preexisting WHERE at < :preexistingMs",
+  "DELETE FROM unproven_fixes WHERE at < :failureMs",
+  "DELETE FROM causes WHERE met_at < :causeMs OR (sessions = 1 AND fingerprint NOT IN (SELECT fingerprint FROM failures))",
+  "DELETE FROM cause_sessions WHERE key NOT IN (SELECT key FROM causes)",
   "DELETE FROM encounters WHERE at < :failureMs OR fingerprint NOT IN (SELECT fingerprint FROM failures)",
   `DELETE FROM meetings WHERE at < :meetingMs OR ${beyondNewest("meetings", "at", "true", MEETINGS_KEPT.rows)}`,
   "DELETE FROM retries WHERE passed = 0 AND fingerprint NOT IN (SELECT fingerprint FROM failures)",
   "DELETE FROM fixes WHERE fix ->> 'quietUntil' < :now AND NOT (fix ->> 'approved' OR fix ->> 'rejected')",
   "DELETE FROM votes WHERE version_id NOT IN (SELECT fix ->> 'versionId' FROM fixes)",
   // The knowledge base would prune these as they arrived.
-  "DELETE FROM outbox WHERE sent_at IS NULL AND kind IN ('failure', 'retry') AND queued_at < :failureMs",
+  "DELETE FROM outbox WHERE sent_at IS NULL AND kind IN ('failure', 'retry', 'preexisting') AND queued_at < :failureMs",
 
   ...WITH_AGENT.map((table) => `DELETE FROM ${table} WHERE agent_id IN (${LONG_GONE})`),
   `DELETE FROM messages WHERE at < :agentMs AND recipient_id IN (${LONG_GONE})`,
@@ -66,6 +85,8 @@ export function tidyBoard(board: Board, { isTrial = false } = {}): number {
     const bounds = {
       now: isoTime(wallMs),
       meetingMs: wallMs - MEETINGS_KEPT.ms,
+      preexistingMs: wallMs - PREEXISTING.keptMs,
+      causeMs: wallMs - BRIEF.keptMs,
       talkMs: wallMs - BOARD_KEPT.talkMs,
       agentMs: wallMs - BOARD_KEPT.agentMs,
       episodeMs: wallMs - EPISODE_IDLE_MS_MAX,

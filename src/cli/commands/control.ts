@@ -1,5 +1,5 @@
-import { mute, notices, off, on } from "../../operations/hosts/control.ts";
-import { renderNotices } from "../../render/hosts.ts";
+import { brief, mute, notices, off, on } from "../../operations/hosts/control.ts";
+import { renderBrief, renderNotices } from "../../render/hosts.ts";
 import { wrap } from "../../render/text/layout.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
@@ -16,6 +16,7 @@ export const commands: CliCommand[] = [
     opening: { ignoresSettings: true },
     render: () => "waysign is off in this repository. Its commands still work.",
   }),
+  operationCommand(brief, { example: "brief", render: renderBrief }),
   operationCommand(mute, {
     example: "mute 3f9a1c0b7d2e",
     positional: ["fingerprint"],

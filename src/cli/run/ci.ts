@@ -4,7 +4,7 @@ import { appendFileSync } from "node:fs";
 import { NOTICE_CHARS_MAX } from "../../base/limits.ts";
 import { fenced } from "../../base/markdown.ts";
 import type { Env } from "../../base/paths.ts";
-import { approximateNotice, fixNotice } from "../../recall/notice.ts";
+import { fixNotice } from "../../recall/notice.ts";
 import { type AnyMatch, isRemedy, type Remedy } from "../../recall/packet.ts";
 import { pitfallNotice } from "../../recall/pitfalls/notice.ts";
 import { playbookNotice } from "../../recall/playbooks/notice.ts";
@@ -21,7 +21,7 @@ export function writeStepSummary(
 ): void {
   const match = matches.find(isRemedy);
   if (!file || !match) return;
-  const notice = noticeOf(fingerprint, match);
+  const notice = noticeOf(match);
   try {
     appendFileSync(file, `\n### waysign: a known fix for failure ${fingerprint}\n\n${fenced(notice)}\n`);
   } catch {
@@ -29,8 +29,8 @@ export function writeStepSummary(
   }
 }
 
-function noticeOf(fingerprint: string, match: Remedy): string {
+function noticeOf(match: Remedy): string {
   if (match.kind === "pitfall") return pitfallNotice(match, { charsMax: NOTICE_CHARS_MAX, namesOnly: false });
   if (match.kind === "playbook") return playbookNotice(match, [], NOTICE_CHARS_MAX);
-  return match.match === "exact" ? fixNotice(match) : approximateNotice(fingerprint, match);
+  return fixNotice(match);
 }

@@ -5,18 +5,15 @@ import { messageOf, WaysignError } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import { withDeadline } from "../../base/time/retry.ts";
-import type { Reach } from "../../knowledge/knowledge.ts";
-import { knowledgeThrough } from "../../knowledge/remote/calls.ts";
 import { connect, type OpenConnection } from "../../sync/connect.ts";
 import { sync } from "../../sync/sync.ts";
 import { explainFault } from "../../workspace/faults.ts";
-import { senderOf } from "../../workspace/sender.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export class RunnerSync {
   readonly #workspace: Workspace;
   readonly #connection: Promise<OpenConnection>;
-  readonly #pulled: Promise<Reach>;
+  readonly #pulled: Promise<void>;
   readonly #ended = new AbortController();
 
   /** The pull begins at once, and runs beside the command. */
@@ -27,18 +24,8 @@ export class RunnerSync {
     this.#pulled.catch(() => {});
   }
 
-  /** What it returns gives up at the same deadline, and fails only as "unavailable". */
-  readonly awaitPull = async (): Promise<() => Promise<Reach>> => {
-    const inTime = this.#deadline();
-    const reached = inTime(this.#pulled).then(({ knowledge, ...place }) => ({
-      ...place,
-      knowledge: knowledgeThrough((method, request) =>
-        inTime<unknown>(knowledge[method](request as never, async () => {})),
-      ),
-    }));
-    await reached.catch(() => {});
-    return () => reached;
-  };
+  /** Until the deadline. A pull that has failed leaves the board's copy as it was, and the flush reports that. */
+  readonly awaitPull = (): Promise<void> => this.#deadline()(this.#pulled).catch(() => {});
 
   /** Returns what the job's log should say, if not all has been sent. */
   async flush(): Promise<string | undefined> {
@@ -54,14 +41,8 @@ export class RunnerSync {
     }
   }
 
-  async #sync(): Promise<Reach> {
-    const connection = await this.#connection;
-    const { project } = await sync(this.#workspace, connection, { signal: this.#ended.signal });
-    return {
-      knowledge: connection.knowledge,
-      projectId: project.id,
-      machineId: senderOf(this.#workspace).machineId,
-    };
+  async #sync(): Promise<void> {
+    await sync(this.#workspace, await this.#connection, { signal: this.#ended.signal });
   }
 
   #deadline(): <T>(work: Promise<T>) => Promise<T> {

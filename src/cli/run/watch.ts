@@ -1,8 +1,10 @@
 // What waysign does beside a running command: heartbeats, and hearing how it ended.
+
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { ifWritable } from "../../../coord/fault.ts";
+import { ignoreBoardFault } from "../../../coord/fault.ts";
 import { findRepository } from "../../base/git/repository.ts";
-import { saveBaseline } from "../../learning/live/witness.ts";
+import { contextOf } from "../../learning/live/worktree.ts";
+import { saveBaseline } from "../../learning/watch.ts";
 import { isIgnoredCommand } from "../../memory/capture/ignored.ts";
 import type { Report } from "../../memory/capture/sighting.ts";
 import { keepNotice } from "../../memory/notices.ts";
@@ -84,13 +86,15 @@ async function hear(
   }
   const heard = await hearCommandResult(workspace, report, { ...listener, agent, offersCapture: true });
   let { notice } = heard;
-  ifWritable(() => {
-    const caller = agent();
+  try {
+    const context = contextOf(workspace, agent());
     // No hook may follow, so the state to compare with is saved at once.
-    saveBaseline(workspace, caller);
-    notice ??= newFixNotice(workspace, caller);
-    if (notice) keepNotice(workspace.board, caller, "run", notice);
-  });
+    await saveBaseline(context);
+    notice ??= newFixNotice(context);
+    if (notice) keepNotice(workspace.board, context.agent, "run", notice);
+  } catch (error) {
+    ignoreBoardFault(error);
+  }
   wakeDaemon(workspace);
   return { ...heard, notice };
 }

@@ -1,4 +1,13 @@
-import { carriesOn, complains, meansNo, printsFiles, roleOf, runsUntilStopped } from "./programs.ts";
+import {
+  carriesOn,
+  complains,
+  meansNo,
+  printsFiles,
+  roleOf,
+  runsUntilStopped,
+  searches,
+} from "./programs.ts";
+import { refusedStep } from "./refusals.ts";
 import type { Step } from "./shell.ts";
 import type { Verdict } from "./verdicts.ts";
 
@@ -11,6 +20,7 @@ const STOPPED = new Set([124, 143]);
 export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict | "suspect" {
   if (exitCode === undefined) return "assumed";
   if (INTERRUPTED.has(exitCode)) return "interrupted";
+  if (isRefused(steps, exitCode, text)) return exitCode === 0 ? "masked" : "failed";
   if (exitCode === 0) return steps.some(hidesItsEnd) ? "suspect" : "succeeded";
 
   const doesWork = steps.some((step) => roleOf(step) === "works");
@@ -19,14 +29,20 @@ export function classify(steps: Step[], exitCode: number | undefined, text: stri
   return doesWork ? "suspect" : "answered";
 }
 
-export function plainlySucceeded(steps: Step[], exitCode: number | undefined): boolean {
-  return exitCode === 0 && classify(steps, 0, "") === "succeeded";
+export function plainlySucceeded(steps: Step[], exitCode: number | undefined, output: string): boolean {
+  return exitCode === 0 && classify(steps, 0, output) === "succeeded";
+}
+
+/** With exit code 0, a lone command was not refused, whatever it has printed. */
+function isRefused(steps: Step[], exitCode: number, text: string): boolean {
+  const mayHaveFailed = exitCode !== 0 || steps.some(({ operator }) => operator !== "&&" && operator !== "");
+  return mayHaveFailed && refusedStep(steps, text) !== undefined;
 }
 
 /** The step that a failure is put down to: one that the output names, else the last that does work. */
 export function culpritOf(steps: Step[], text: string): Step | undefined {
   const working = steps.filter((step) => roleOf(step) === "works");
-  const named = steps.find((step) => complains(step, text));
+  const named = refusedStep(steps, text) ?? steps.find((step) => complains(step, text));
   return named ?? working.at(-1) ?? steps.findLast((step) => roleOf(step) !== "arranges") ?? steps[0];
 }
 
@@ -35,13 +51,15 @@ function hidesItsEnd(step: Step, index: number, steps: Step[]): boolean {
   // In `make; cat old.log` nobody can tell whose errors these are, unlike in `make > new.log; cat new.log`.
   if (!step.redirected && steps.some(showsStoredText)) return false;
   const isInLoop = steps.slice(0, index).some(({ program }) => program === "for");
-  const isFollowed = steps.slice(index).some(({ operator }) => operator !== "&&" && operator !== "");
-  return isFollowed || isInLoop || carriesOn(step);
+  const isFollowed = steps.slice(index).some(({ operator }) => operator === ";" || operator === "||");
+  return step.operator === "|" || isFollowed || isInLoop || carriesOn(step);
 }
 
 function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
-  const isFilter = steps[index - 1]?.operator === "|" || step.operator === "|" || step.redirected;
-  return !isFilter && printsFiles(step);
+  if (steps[index - 1]?.operator === "|" || step.redirected || !printsFiles(step)) return false;
+  // What a search quotes can be told from a compiler's errors, and in `cat a.sql | psql` nothing is shown.
+  const next = step.operator === "|" ? steps[index + 1] : undefined;
+  return !next || (!searches(step) && roleOf(next) !== "works");
 }
 
 /** Whether the exit code can be the "no" of a step that asks, which is so unless some step has complained. */

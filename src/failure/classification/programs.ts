@@ -19,6 +19,7 @@ const SHOWS = words(
     "strings xxd od base64 journalctl dmesg history man pwd date stat readlink file du df seq yes waysign",
 );
 const PRINTS_FILES = words("cat bat zcat head tail sed grep rg journalctl");
+const SEARCHES = words("grep egrep fgrep rg ag ack");
 const ARRANGES = words("cd pushd popd export unset set source . true : exit sleep wait for mkdir touch rm");
 
 /** The subcommands and flags that give a program another role than its usual one. */
@@ -66,6 +67,8 @@ const UNTIL_STOPPED = words("dev serve start watch preview runserver --watch --f
 
 export function roleOf(step: Step): Role {
   const { program, args } = step;
+  if (step.isCaptured) return "arranges";
+  if (step.isOwnProgram && program !== "waysign" && hasStandardName(program)) return "works";
   if (ASKS.has(program) || usesAny(step, ASKS_WITH)) return "asks";
   if (SHOWS.has(program) || usesAny(step, SHOWS_WITH) || args.includes("--help")) return "shows";
   if (ARRANGES.has(program)) return "arranges";
@@ -74,6 +77,10 @@ export function roleOf(step: Step): Role {
   return RUNS_ELSEWHERE.has(program) && operands.some((operand) => PRINTS_FILES.has(operand))
     ? "shows"
     : "works";
+}
+
+function hasStandardName(program: string): boolean {
+  return ASKS.has(program) || SHOWS.has(program) || ARRANGES.has(program);
 }
 
 function usesAny(step: Step, table: Map<string, Set<string>>): boolean {
@@ -107,6 +114,11 @@ export function fetches({ program }: Step): boolean {
 
 export function printsFiles({ program }: Step): boolean {
   return PRINTS_FILES.has(program);
+}
+
+/** It prints lines of source behind their file and number, as a compiler does its errors. */
+export function searches({ program, args }: Step): boolean {
+  return SEARCHES.has(program) || (program === "git" && args.includes("grep"));
 }
 
 export function carriesOn({ program }: Step): boolean {

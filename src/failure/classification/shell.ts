@@ -1,4 +1,5 @@
 import { WORD_MASKS } from "../redaction/masks.ts";
+import { findProgram } from "./launchers.ts";
 
 /** One simple command of a shell line, launchers and variables taken off. */
 export interface Step {
@@ -14,93 +15,103 @@ export interface Step {
   redirected: boolean;
   /** Its complaints go to `/dev/null`. */
   discardsErrors: boolean;
+  /** Its program is the project's own or a package's, even if it has a standard one's name, as `bin/test` has. */
+  isOwnProgram: boolean;
+  /** Its output goes into a variable, as in `ROOT=$(go env GOROOT)`. */
+  isCaptured?: boolean;
+  /** The text of its here-document. */
+  input?: string;
 }
 
 /** Commands are redacted first, and a mask's brackets redirect nothing. */
 const MASK = WORD_MASKS.join("|");
 const REDIRECTION = String.raw`(?!${MASK})\d?(?:>>?|<{1,3}|&>>?)&? ?[^\s|;&()]*`;
 const OPERATOR = String.raw`\|\||&&|\|&?|[;&\n]`;
-const WORD = String.raw`(?:${MASK}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
-const TOKEN = new RegExp(`(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
-const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n.*?\n\s*\2(?=\n|$)/gs;
+const COMMENT = String.raw`(?<!\S)#[^\n]*`;
+/** `$(…)`, with two more levels of brackets inside. */
+const SUBSTITUTION = String.raw`\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
+const WORD = String.raw`(?:${MASK}|${SUBSTITUTION}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
+const TOKEN = new RegExp(`${COMMENT}|(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
+
+const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n((?:.*?\n)??)[ \t]*\2(?=\n|$)/gs;
+const OPENS_DOCUMENT = /(?<!<)<<-? ?["']?\w/;
+const CAPTURE = /^\w+="?\$\((.*)\)"?$/s;
+/** A lone `&`, behind which a command runs on. */
+export const IN_BACKGROUND = /(?<![&>|])&(?![&>])/;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const TO_FILE = /^[1&]?>(?!&)/;
 const OUTPUT_FILE = /^[\d&]?>>? ?([^&>].*)/;
 const ERRORS_TO_NOWHERE = /[2&]> ?\/dev\/null|> ?\/dev\/null 2>&1/;
-const ASSIGNMENT = /^\w+=/;
-const FLAG_OR_DURATION = /^(?:-|\d+[smhd]?$)/;
+const SYSTEM_PROGRAM = /^(?:[^/]*$|\/(?:usr\/(?:local\/)?|opt\/\w+\/|nix\/\S+\/)?s?bin\/)/;
 const FOLDERS_AND_EXTENSION = /^.*[\\/]|\.(?:exe|cmd|bat)$/g;
 const SHELL = /^(?:ba|z|da|k)?sh$/;
 const SCRIPT_FLAG = /^-[a-z]*c$/;
-const PYTHON = /^python[\d.]*$/;
 
-const KEYWORDS = new Set(["if", "then", "else", "elif", "fi", "do", "done", "while", "until", "!", "{", "}"]);
-const LAUNCHERS = new Set([
-  ...["sudo", "env", "time", "timeout", "nice", "nohup", "exec", "stdbuf", "xargs", "cross-env"],
-  ...["npx", "pnpx", "bunx", "uvx"],
-]);
-const TWO_WORD_LAUNCHERS = new Set([
-  ...["npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "bundle exec", "waysign run"],
-  ...["uv run", "poetry run", "pipenv run", "pdm run", "pipx run"],
-]);
+/** The parts of one simple command, as they were written. */
+interface Written {
+  words: string[];
+  redirections: string[];
+  input?: string;
+}
 
 /** Enough of the shell's grammar to tell which programs ran, and whose exit code the line has. */
 export function parseCommand(line: string): Step[] {
+  const documents: string[] = [];
+  const withoutDocuments = line.replace(HERE_DOCUMENT, (_, opening: string, _end, text: string) => {
+    documents.push(text);
+    return opening;
+  });
+
   const steps: Step[] = [];
-  let words: string[] = [];
-  let redirections: string[] = [];
+  let written: Written = { words: [], redirections: [] };
   const finishStep = (operator: string) => {
-    steps.push(...stepsOf(words, operator, redirections));
-    words = [];
-    redirections = [];
+    steps.push(...stepsOf(written, operator));
+    written = { words: [], redirections: [] };
   };
-  for (const [, redirection, operator, word] of line.replace(HERE_DOCUMENT, "$1").matchAll(TOKEN)) {
-    if (redirection) redirections.push(redirection);
-    if (word) words.push(word);
+  const tokens = withoutDocuments.replaceAll("\\\n", " ").matchAll(TOKEN);
+  for (const [token, redirection, operator, word] of tokens) {
+    if (OPENS_DOCUMENT.test(token)) written.input = documents.shift();
+    if (redirection) written.redirections.push(redirection);
+    if (word) written.words.push(word);
     if (operator) finishStep(canonical(operator));
   }
   finishStep("");
   return endingIn(steps, "");
 }
 
+export const unquoted = (word: string): string => word.replace(QUOTED, "$1$2");
+
 function canonical(operator: string): string {
   if (operator === "|&") return "|";
   return operator === "\n" || operator === "&" ? ";" : operator;
 }
 
-function stepsOf(words: string[], operator: string, redirections: string[]): Step[] {
-  const [path, ...args] = withoutLaunchers(words.map((word) => word.replace(QUOTED, "$1$2")));
-  if (path === undefined || path.startsWith("#")) return [];
+function stepsOf({ words, redirections, input }: Written, operator: string): Step[] {
+  const plain = words.map(unquoted);
+  const { index, isPackaged } = findProgram(plain);
+  const [path, ...args] = plain.slice(index);
+  if (path === undefined) return endingIn(words.flatMap(capturedSteps), operator);
+
   const program = path.replace(FOLDERS_AND_EXTENSION, "");
   const script = SHELL.test(program) && SCRIPT_FLAG.test(args[0] ?? "") ? parseCommand(args[1] ?? "") : [];
   // A script of nothing but `exit 9` has no program but its shell.
   if (script.some((step) => step.program !== "exit")) return endingIn(script, operator);
+
   const redirected = redirections.some((redirection) => TO_FILE.test(redirection));
-  const outputs = redirections.flatMap(
-    (redirection) => OUTPUT_FILE.exec(redirection)?.[1]?.replace(QUOTED, "$1$2") ?? [],
-  );
+  const outputs = redirections
+    .flatMap((redirection) => OUTPUT_FILE.exec(redirection)?.[1] ?? [])
+    .map(unquoted);
   const discardsErrors = ERRORS_TO_NOWHERE.test(redirections.join(" "));
-  return [{ program, args, words, outputs, operator, redirected, discardsErrors }];
+  const isOwnProgram = isPackaged || !SYSTEM_PROGRAM.test(path);
+  return [{ program, args, words, outputs, operator, redirected, discardsErrors, isOwnProgram, input }];
+}
+
+/** Whoever captures a command's errors too means to show them later, so those steps count as any other. */
+function capturedSteps(assignment: string): Step[] {
+  const script = CAPTURE.exec(assignment)?.[1] ?? "";
+  return parseCommand(script).map((step) => ({ ...step, isCaptured: !script.includes("2>&1") }));
 }
 
 export function endingIn(steps: Step[], operator: string): Step[] {
   return steps.map((step, index) => (index === steps.length - 1 ? { ...step, operator } : step));
-}
-
-function withoutLaunchers(words: string[]): string[] {
-  let start = 0;
-  let launched = false;
-  for (let word = words[0]; word !== undefined; word = words[start]) {
-    const next = words[start + 1];
-    if (TWO_WORD_LAUNCHERS.has(`${word} ${next}`) || (PYTHON.test(word) && next === "-m")) {
-      start += 2;
-      launched = true;
-    } else if (LAUNCHERS.has(word)) {
-      start++;
-      launched = true;
-    } else if (KEYWORDS.has(word) || ASSIGNMENT.test(word) || (launched && FLAG_OR_DURATION.test(word))) {
-      start++;
-    } else break;
-  }
-  return words.slice(start);
 }

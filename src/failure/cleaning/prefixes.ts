@@ -46,10 +46,10 @@ const LABEL_KINDS: readonly LabelKind[] = [
   { label: /^([@\w/.-]+ [a-z][\w:-]*)(?::(?: |$)|(?=\$ ))/, evidence: /^(?:\$ |Failed$|Done$)/ },
   // Compose with container names: `web  | `
   { label: /^([A-Za-z][\w.-]*) +\|(?: |$)/, evidence: /^> /, linesMin: 1 },
-  // concurrently and npm-run-all: `[web] `
+  // concurrently, npm-run-all and mise: `[web] `
   {
     label: new RegExp(String.raw`^\[(?!(?:${LEVEL})\])(?=[:@/.-]*\w)([\w:@/.-]+) *\](?: |$)`, "i"),
-    evidence: /^> | exited with code /,
+    evidence: /^[>$] | exited with code /,
     linesMin: 2,
     numbers: true,
   },

@@ -63,7 +63,7 @@ function isUndeclared(findings: Finding[]): boolean {
 }
 
 /** It gives the very name that is at fault. */
-export function namesItsCause(finding: Finding): boolean {
+function namesItsCause(finding: Finding): boolean {
   return isFinalWord(finding) && namesCulprit(wordsOf(finding));
 }
 
@@ -81,7 +81,7 @@ export function isLocated({ category, message }: Finding): boolean {
   return category === "diagnostic" || givesLine(message);
 }
 
-export function isFinalWord(finding: Finding): boolean {
+function isFinalWord(finding: Finding): boolean {
   const { message, rank } = finding;
   if (rank === RANK.warning) return false;
   const isOnlyLogged = LOGGED.test(message) && !LINE_IN_WORDS.test(message);

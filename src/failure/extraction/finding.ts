@@ -28,6 +28,8 @@ export interface Finding {
   details: string[];
   /** The failing test, or the file or function at fault. */
   subject?: string;
+  /** The id of the linter's rule that it breaks. */
+  rule?: string;
   /** Another finding is its consequence. */
   isCause?: boolean;
   /** An exception that the runtime itself printed, as it ended the program. */

@@ -44,11 +44,7 @@ export function isPlain(page: Page, index: number): boolean {
 
 /** It is plain, and its form even speaks for its being a remark. */
 export function isRemark(page: Page, index: number): boolean {
-  return isPlain(page, index) && isWordedAsRemark(page.at(index));
-}
-
-export function isWordedAsRemark(line: string): boolean {
-  return WORDED_AS_REMARK.test(line);
+  return isPlain(page, index) && WORDED_AS_REMARK.test(page.at(index));
 }
 
 export function isFileHeading(line: string): boolean {
@@ -64,12 +60,6 @@ export function isPlainComment(line: string): boolean {
   if (!COMMENT.test(line.trimStart())) return false;
   const text = line.trimStart().replace(COMMENT, "").replace(COMMENT_END, "");
   return indentOf(text) < 2 && !isTroubled(text) && !text.includes(":") && !hasFormOfReport(text.trim());
-}
-
-/** Above an error that needs no introduction, a whole sentence is no sign of its report. */
-export function mayOpenReport(page: Page, index: number): boolean {
-  const line = page.at(index);
-  return isTied(page, index) || INTRODUCES.test(line) || hasFormOfReport(line);
 }
 
 function hasFormOfReport(line: string): boolean {

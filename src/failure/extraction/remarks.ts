@@ -1,9 +1,7 @@
-import { anchorsEnd, anchorsStart } from "./anchors.ts";
 import type { Doubt } from "./doubt.ts";
 import type { Finding } from "./finding.ts";
-import { withoutOuterRemarks } from "./outskirts.ts";
 import { indentOf, type Page } from "./page.ts";
-import { isFileHeading, isPlain, isTied, mayContinue, mayOpenReport, readsAsCode } from "./plain.ts";
+import { isFileHeading, isPlain, isTied, mayContinue, readsAsCode } from "./plain.ts";
 
 /**
  * Takes out the lines that a script or an application may have printed around the errors. In unknown words
@@ -13,18 +11,14 @@ export function withoutRemarks(page: Page, spoken: number[], findings: Finding[]
   const start = findings[0]?.start ?? 0;
   const above = spoken.filter((index) => index < start);
   const below = spoken.filter((index) => index >= start);
-  const lines = [...keptAbove(page, above, findings, doubt), ...keptBelow(page, below, findings, doubt)];
-  return withoutOuterRemarks(page, lines, findings);
+  return [...keptAbove(page, above, findings, doubt), ...keptBelow(page, below, findings, doubt)];
 }
 
 function keptAbove(page: Page, lines: number[], findings: Finding[], doubt: Doubt): number[] {
   // An error that is indented stands below its heading.
   const isIndented = doubt === "reason" && indentOf(page.at(findings[0]?.start ?? 0)) > 0;
-  if (doubt === "title" || doubt === "subject" || isIndented) {
-    if (!anchorsStart(page, findings)) return lines;
-    const opening = lines.findIndex((index) => mayOpenReport(page, index));
-    return opening < 0 ? [] : lines.slice(opening);
-  }
+  if (doubt === "title" || doubt === "subject" || isIndented) return lines;
+
   // The same fault may lie in two files, and some tools name the file only in a heading.
   const heading = lines.filter((index) => index + 1 === findings[0]?.start && isFileHeading(page.at(index)));
   if (doubt !== "sequel") {
@@ -40,10 +34,7 @@ function keptAbove(page: Page, lines: number[], findings: Finding[], doubt: Doub
 
 function keptBelow(page: Page, lines: number[], findings: Finding[], doubt: Doubt): number[] {
   if (doubt === "sequel") return lines.filter((index) => mayContinue(page, index));
+  if (doubt !== "details") return lines;
   const endOfErrors = findings.reduce((end, finding) => Math.max(end, finding.end), 0);
-  const close = lines.findLastIndex((index) => index < endOfErrors || !isPlain(page, index));
-  const hasPlainEnd = close < lines.length - 1;
-  return hasPlainEnd && (doubt === "details" || anchorsEnd(page, findings))
-    ? lines.slice(0, close + 1)
-    : lines;
+  return lines.slice(0, lines.findLastIndex((index) => index < endOfErrors || !isPlain(page, index)) + 1);
 }

@@ -59,17 +59,6 @@ const CULPRIT = anyOf(
   ],
   "i",
 );
-const NAMED_KIND = "variable|symbol|function|identifier|label|module|class|key|file|target";
-/** "Unknown constant total", "total undeclared": without quotes, the name is only likely to be one. */
-const BARE_CULPRIT = anyOf(
-  [
-    new RegExp(String.raw`\b(?:${UNKNOWN}|${NOT_FOUND})(?: ${NO_PLACE}[\w.-]+){2,3}\W{0,3}$`),
-    new RegExp(String.raw`: [\w.-]+ (?:is )?(?:${UNKNOWN}|${IS_ABSENT})\W?$`),
-    new RegExp(String.raw`\b(?:${NAMED_KIND}) (?!is |was |does )\S+ (?:is |was |does )?(?:${IS_ABSENT})\W?$`),
-    /\w\W{1,3}No such file/,
-  ],
-  "i",
-);
 /** A word in quotes that is no file. */
 const QUOTED_NAME = /(?<!\w)["`‘'][\w$@-]+["'`’]/;
 /** A file that a message is about, unlike one in which something else is wrong. */
@@ -83,7 +72,6 @@ const SUBJECT = anyOf([
 ]);
 /** A file that opens a sentence, with no line behind it. */
 const LISTS_FILE = /^[\w./-]+\.[A-Za-z]{1,5}:? [A-Za-z]{2}(?!.*\bline\b)/;
-const FILE_NAME = /(?<!\S)\S*\w\.[A-Za-z]\S*/g;
 const GIVES_LINE = /\bline:? ?\d|\blines \d+-\d|:\d+:|\w\.[A-Za-z]{1,8}(?:"?:\d{1,3}\b| ?[([]\d+[,)\]])/i;
 const GIVES_COLUMN =
   /\.[A-Za-z]\w{0,7}(?:[: ]\d+[:.,]|\(\d+, ?)\d|\bline \d+,? col(?:umn)? \d|(?:: | at )\d+: ?\d+(?:: |$)/i;
@@ -106,7 +94,6 @@ const UNEXPLAINED =
 const ENDS_IN_EXIT_CODE = /\b(?:error|exit(?:ed)?|code|status):? \d{1,3}\W?$/i;
 const TOPIC_WORD = /(?<![<a-z])[a-z]{5,}/g;
 const STEM_CHARS = 5;
-const SENTENCE_WORDS_MIN = 3;
 /** Stems that any two lines of a build may share. */
 const COMMON_STEMS = wordSet("error faile failu fatal build runni start compi tests could files proce comma");
 
@@ -137,27 +124,9 @@ export function namesCulprit(text: string): boolean {
   return CULPRIT.test(text);
 }
 
-export function namesMoreThanPlace(message: string): boolean {
-  return SUBJECT.test(message) || namesOperand(message) || namesCulprit(message);
-}
-
 /** A thing of the user's, such as a name, a key or an operand. A place alone is none. */
 export function namesParticular(text: string): boolean {
-  return namesMoreThanPlace(text) || quotesName(text) || LISTS_FILE.test(text);
-}
-
-/** A file may be wrong in many ways, and a name or a key in few. */
-export function namesMoreThanFile(text: string): boolean {
-  return namesLikelyCulprit(text) || namesParticular(text.replace(FILE_NAME, ""));
-}
-
-export function namesLikelyCulprit(text: string): boolean {
-  return namesCulprit(text) || BARE_CULPRIT.test(text);
-}
-
-/** Enough words for a subject and what is wrong with it, unlike "bad value". */
-export function isSentence(message: string): boolean {
-  return message.replace(FILE_NAME, "").trim().split(" ").length >= SENTENCE_WORDS_MIN;
+  return [SUBJECT, OPERAND, CULPRIT, QUOTED_NAME, LISTS_FILE].some((form) => form.test(text));
 }
 
 export function givesLine(message: string): boolean {

@@ -13,7 +13,7 @@ const WORDING: readonly Rewrite[] = [
   // Suggestions depend on what else is in scope, and importers on who came first.
   [/[.;,]? \(?[Dd]id you mean\b.*| imported from \S+/g, ""],
   // Each shell has its own way to say where it was, and that a program is missing.
-  [/^(?:\S*\/)?(?:ba|z|da)?sh: (?:line )?(?:\d+: )?/, ""],
+  [/^(?:(?:\S*\/)?(?:ba|z|da)?sh|\(eval\)):(?:cd:)?(?:\d+:)? (?:line )?(?:\d+: )?/, ""],
   [/^command not found: (\S+)$|(?<!\S)(\S+): not found$/, "$1$2: command not found"],
   [/^\S+: (?:line )?\d+: (?=\S+: (?:command )?not found$)/, ""],
   // A rule is drawn to the width of the terminal.

@@ -71,13 +71,13 @@ export function abridge(text: string): string {
 }
 
 /** What a colon leads on to is the same on its line as on the next. */
-function textOf({ subject, message, details }: Finding): string {
+export function textOf({ subject, message, details }: Finding): string {
   const parts = [message, ...details].map(normalise).filter(Boolean).join(" | ").replaceAll(": | ", ": ");
   return abridge(subject ? `${normalise(subject)}: ${parts}` : parts);
 }
 
 /** Its lines form a set too, since two streams may interleave in any way. */
-function textOfRemainder({ lines }: Remainder): string {
+export function textOfRemainder({ lines }: Remainder): string {
   const distinct = new Set(lines.map(withoutFigures));
   return abridge([...distinct].sort().join(" | "));
 }

@@ -41,6 +41,9 @@ const EXPLANATION = /^(?:DETAIL|HINT|CONTEXT|QUERY):/;
 /** A build tool that relays a compiler's error drops some of these lines, and keeps the symbol. */
 const INCIDENTAL = /^\s*(?:location:|HINT:|CONTEXT:|QUERY:)/;
 
+/** `F401 message`, `message (errcheck)` or `message [no-undef]`. A compiler's codes are no rules. */
+const LINT_RULE = /^(?!TS|CS)([A-Z]{1,4}\d{3,4}):? |[([](?!typecheck|compile)([a-z][a-z\d/-]{2,})[)\]]$/;
+
 /** `file:line: message` in its many spellings. */
 export const readLocatedDiagnostic: Reader = (page, index) => {
   const line = page.at(index);
@@ -55,7 +58,7 @@ export const readLocatedDiagnostic: Reader = (page, index) => {
   // Logs give a file and a line too, but only compilers and linters give a column.
   const implied = HAS_COLUMN.test(position) ? "error" : undefined;
   const rank = CONTEXT.test(text) ? RANK.warning : rankOf(severity?.[1] ?? level ?? shortLevel ?? implied);
-  return withBlock(page, index, { rank, message, file });
+  return { ...withBlock(page, index, { rank, message, file }), rule: implied && ruleIn(message) };
 };
 
 export const readHeadedDiagnostic: Reader = (page, index) => {
@@ -74,6 +77,7 @@ export const readHeadedDiagnostic: Reader = (page, index) => {
     category: "diagnostic",
     rank: rankOf(match[1] ?? match[2] ?? "error"),
     message: [match[3], match[4]].filter(Boolean).join(": "),
+    rule: match[2] === undefined ? ruleIn(match[4] ?? "") : undefined,
     details: label ? [label.text] : [],
     subject: fileName(place[1] ?? place[2] ?? ""),
     start: index,
@@ -115,6 +119,10 @@ export function isCompilerError(line: string): boolean {
 export function rankOf(severity: string | undefined): Rank {
   if (severity === undefined) return RANK.stated;
   return NOT_AN_ERROR.test(severity) ? RANK.warning : RANK.diagnosed;
+}
+
+function ruleIn(message: string): string | undefined {
+  return LINT_RULE.exec(message)?.slice(1).find(Boolean);
 }
 
 function isAside(line: string): boolean {

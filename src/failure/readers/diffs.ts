@@ -18,13 +18,6 @@ export function headingOfHunk(page: Page, hunkAt: number): number | undefined {
   return OLD_FILE.test(page.at(hunkAt - 2)) ? hunkAt - 2 : undefined;
 }
 
-/** A formatter compares a file with itself. A test compares two, and its title may stand above them. */
-export function rewritesFile(page: Page, hunkAt: number): boolean {
-  const before = OLD_FILE.exec(page.at(hunkAt - 2))?.[1];
-  const after = NEW_FILE.exec(page.at(hunkAt - 1))?.[1];
-  return before !== undefined && after !== undefined && before.startsWith(after);
-}
-
 /** A hunk of a diff, which is all that many formatters and checks of expected output print. */
 export const readHunk: Reader = (page, index) => {
   if (!HUNK_HEADING.test(page.at(index))) return undefined;

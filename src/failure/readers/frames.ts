@@ -41,14 +41,17 @@ export interface Place {
  * faults, and for a vague message that the project's code has thrown itself or brought on by a wrong call.
  */
 export function placeOf(page: Page, message: string, innermostFirst: number[]): Place | undefined {
-  const isPlaceless = PLACELESS.test(message) || saysLittle(message) || COMPARES_VALUES.test(message);
-  if (!isPlaceless && !isVague(message.replace(APPENDIX, ""))) return undefined;
+  if (!isPlaceless(message) && !isVague(message.replace(APPENDIX, ""))) return undefined;
   const place = ownPlace(page, innermostFirst);
-  if (isPlaceless || (OF_MISUSE.test(message) && !lacksReason(message))) return place;
+  if (isPlaceless(message) || (OF_MISUSE.test(message) && !lacksReason(message))) return place;
   // A trace's heading and a built-in function have no file, and are not who threw.
   const isCall = (index: number) => FRAME.test(page.at(index)) && GIVES_FILE.test(page.at(index));
   const thrower = innermostFirst.find((index) => isCall(index) || index === place?.index);
   return place?.index === thrower ? place : undefined;
+}
+
+export function isPlaceless(message: string): boolean {
+  return PLACELESS.test(message) || saysLittle(message) || COMPARES_VALUES.test(message);
 }
 
 /** The file and function of the first frame in the project's own code. */

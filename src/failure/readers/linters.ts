@@ -12,6 +12,7 @@ const LONE_FILE = /^\S+\.[A-Za-z]\w*:?$/;
 const FILE_HEADING = /^(?:FILE: )?(?=\S)(\S*\w|.*\.\w+)$/;
 const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;
+const LAST_COLUMN = /\s{2}\(?([@\w/-]+)\)?$/;
 
 /** `^--^ SC2086 (info): message`, below `In file line 3:` and the source. */
 const MARKED_RULE = /^\s*\^[-^]* ([A-Z]+\d+)(?: \(\w+\))?: (.+)/;
@@ -32,6 +33,7 @@ export const readLintTable: Reader = (page, index) => {
     category: "diagnostic",
     rank: WARNING_SIGN.test(severity) ? RANK.warning : rankOf(severity),
     message: text.replace(COLUMN_GAP, " "),
+    rule: LAST_COLUMN.exec(text)?.[1],
     details: [],
     subject: heading === undefined ? undefined : fileName(FILE_HEADING.exec(page.at(heading))?.[1] ?? ""),
     start: index,
@@ -59,6 +61,7 @@ export const readMarkedRule: Reader = (page, index) => {
     category: "diagnostic",
     rank: RANK.diagnosed,
     message: `${rule}: ${text}`,
+    rule,
     details: page.textOf([heading + 1]),
     subject: fileName(MARKED_FILE.exec(page.at(heading))?.[1] ?? ""),
     start: index,
@@ -79,6 +82,7 @@ export const readRuledReport: Reader = (page, index) => {
     category: "diagnostic",
     rank: WARNING_SIGN.test(sign) ? RANK.warning : RANK.diagnosed,
     message: `${rule}: ${message}`,
+    rule,
     details: [],
     subject: fileName(file),
     start: index,

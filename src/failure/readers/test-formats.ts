@@ -14,6 +14,8 @@ export interface TestFormat {
   namedInComment?: true;
   /** Only these lines of the report speak of the failure. The match is taken off them. */
   marker?: RegExp;
+  /** The report mixes what the test logged with what it asserted, and each entry opens with this. */
+  entry?: RegExp;
 }
 
 export const TEST_FORMATS: readonly TestFormat[] = [
@@ -46,7 +48,12 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   // ExUnit
   { heading: /^\s+\d+\) (?:doc)?test (.+ \([\w.]+\))$/ },
   // go test
-  { heading: /^\s*--- FAIL: (\S+)/, until: /^(?!\s|panic: )|^\s+--- /, since: /^=== (?:RUN|CONT|NAME) / },
+  {
+    heading: /^\s*--- FAIL: (\S+)/,
+    until: /^(?!\s|panic: )|^\s+--- /,
+    since: /^=== (?:RUN|CONT|NAME) /,
+    entry: /^\s*\S+\.go:\d+:|^panic: /,
+  },
   // cargo test
   { heading: /^---- (.+) stdout ----$/, until: /^failures:$/ },
   // TAP

@@ -3,9 +3,11 @@ import { anyOf, indentOf, Page, range } from "../extraction/page.ts";
 import { scan } from "../extraction/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery, markedSource } from "../extraction/source.ts";
+import { holdsComparison } from "../extraction/vocabulary.ts";
 import { COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
+import { isTroubled } from "./tone.ts";
 
 const ANY_HEADING = anyOf(TEST_FORMATS.map(({ heading }) => heading));
 const LISTED_TEST = /^(?:FAILED|ERROR) [^\s:]+\.py::(\S+?(?:\[.*?\])?)(?: - (.+))?$/;
@@ -41,7 +43,7 @@ export const readFailingTest: Reader = (page, index) => {
   const next = page.at(index + 1);
   if (format.heading.test(next) && indentOf(next) > indentOf(line)) return undefined;
 
-  const { heading, since, after, marker } = format;
+  const { heading, since, after, marker, entry } = format;
   const named = heading.exec(line)?.[1] ?? "";
   const below = range(index + 1, endOfReport(page, index, format));
   const opens = (each: string) => since?.test(each) === true && each.endsWith(named);
@@ -58,7 +60,7 @@ export const readFailingTest: Reader = (page, index) => {
         );
   const { message, details, evidence } = marker
     ? markedAccount(page, report, marker)
-    : withStatement(page, report, account(page, report));
+    : withStatement(page, report, account(page, entry ? withoutLogs(page, report, entry) : report));
   const context = [opening, after && page.lines.findIndex((each) => after.test(each))];
   return {
     category: "test",
@@ -98,6 +100,23 @@ function endOfReport(page: Page, index: number, { heading, until }: TestFormat):
   let end = index + 1;
   while (end < page.lines.length && belongs(page.at(end))) end++;
   return end;
+}
+
+/**
+ * Go prints `t.Log` and `t.Error` alike. The entries that compare values are the assertions. Without any it is
+ * the last that speaks of trouble, since a test stops at `t.Fatal`, and failing that the last of all.
+ */
+function withoutLogs(page: Page, report: number[], opening: RegExp): number[] {
+  const starts = report.filter((at) => opening.test(page.at(at)));
+  const entries = starts.map((start, nth) => range(start, starts[nth + 1] ?? (report.at(-1) ?? start) + 1));
+  const wordsIn = (entry: number[]): string => page.textOf(entry).join(" ").replace(opening, "");
+  const comparing = entries.filter((entry) => holdsComparison(wordsIn(entry)));
+  const last = entries.findLast((entry) => isTroubled(wordsIn(entry))) ?? entries.at(-1) ?? report;
+  const isLastLater = (last[0] ?? 0) > (comparing.at(-1)?.[0] ?? -1);
+  return [
+    ...comparing.flat(),
+    ...(isLastLater && (comparing.length === 0 || isTroubled(wordsIn(last))) ? last : []),
+  ];
 }
 
 function markedAccount(page: Page, report: number[], marker: RegExp): Account {

@@ -46,11 +46,19 @@ const ECHOED = anyOf([
 const SENTENCE = /^(?!echo )[a-z]+ .*\w\.$/;
 const looksEchoed = (line: string): boolean => ECHOED.test(line) && !SENTENCE.test(line);
 export const HOUSEKEEPING = /^\W*(?:clean.?up|tear.?down|elapsed|duration|total time)\b/i;
+const PROGRESS_VERBS =
+  "add analy[sz] apply assembl build bundl cach check clean clon collect compil compress configur connect " +
+  "convert copy creat delet deploy download execut exit extract fetch format generat initiali[sz] install link " +
+  "lint listen load look migrat open optimi[sz] packag pack pars patch prepar process publish pull push read remov " +
+  "render resolv restor runn sav scann search send sett start stopp sync test try unpack updat upload us " +
+  "validat verify wait watch writ";
+
 /** A program's account of its progress, if no word of trouble is in it. */
 const CHATTER = anyOf(
   [
-    // Some such words describe a fault, and are nothing that a program does.
-    /^\W*(?!\w*thing|string|trailing|leading|dangling|conflicting|overlapping)[a-z]{2,}ing\b/,
+    // Only known verbs, since any other word in -ing may be a name, as "Billing" is.
+    new RegExp(String.raw`^\W*(?:re-?)?(?:${PROGRESS_VERBS.replaceAll(" ", "|")})ing\b`),
+    /^\W*[a-z]{2,}ing\b.*(?:\.\.\.|…)$/,
     /^\W*(?:step|stage) \d|^[=#*-]{2,} \w/,
     /\b(?:done|finished|completed?|took|ready|started|succe(?:ss|ssfully|eded))\b/,
     /^\W*(?:\w+:? ){0,3}(?:saved|written|wrote|loaded|removed|deleted|created|generated|compiled|uploaded|copied|installed|stopped|restored|cached)\b/,

@@ -1,4 +1,5 @@
 // Merges a backup's records into one project. It only adds, and a second time it adds nothing.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Database, Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT } from "../events.ts";
@@ -11,6 +12,7 @@ import { findSelected } from "../store/erasure/selected.ts";
 import { addTombstone, tombstonesOf } from "../store/erasure/tombstones.ts";
 import { applyFailures } from "../store/intake/apply-failures.ts";
 import { lockGlobalIfTouched } from "../store/intake/apply-fixes.ts";
+import { applyPreexisting } from "../store/intake/apply-preexisting.ts";
 import { admit } from "../store/intake/ledger.ts";
 import { lockProject } from "../store/locks.ts";
 import type { Absorbed, Actor } from "../upkeep.ts";
@@ -152,6 +154,13 @@ async function absorbFailures(
       [projectId, failure.fingerprint, retries.tried, retries.passed, Number(isSeparate)],
     );
   }
+  await applyPreexisting(
+    transaction,
+    projectId,
+    records.flatMap(({ failure: { fingerprint }, preexisting }) =>
+      preexisting ? { fingerprint, ...preexisting } : [],
+    ),
+  );
   return { failures, occurrences: fresh.length };
 }
 

@@ -25,7 +25,9 @@ const OCCURRENCE = `jsonb_build_object('eventId', event_id, 'at', ${isoText("at"
 const FAILURES = `SELECT jsonb_build_object('kind', 'failure', 'occurrences', parts.occurrences,
     'failure', (SELECT to_jsonb(failure) FROM (SELECT ${FAILURE_COLUMNS}) AS failure))
   || ${unlessNull(`'retries', CASE WHEN part = 0 AND retries > 0
-    THEN jsonb_build_object('tried', retries, 'passed', retries_passed) END`)} AS record
+    THEN jsonb_build_object('tried', retries, 'passed', retries_passed) END,
+    'preexisting', CASE WHEN part = 0 AND preexisting_at IS NOT NULL
+    THEN jsonb_build_object('keys', preexisting_keys, 'at', ${isoText("preexisting_at")}) END`)} AS record
   FROM failures, LATERAL (
     SELECT part, jsonb_agg(${OCCURRENCE} ORDER BY at) AS occurrences FROM (
       SELECT *, (row_number() OVER (ORDER BY at, event_id) - 1) / ${BACKUP.occurrencesPerRecord} AS part

@@ -5,9 +5,10 @@ import * as z from "zod/mini";
 import { RETENTION_DAYS_MAX } from "../../base/limits.ts";
 import { caseRecord, packageRecord } from "../cases/records.ts";
 import { OUTCOMES, VERDICTS } from "../events.ts";
-import { change, failure, id, lookup, sighting, source } from "../store/intake/event-schema.ts";
+import { change, digest, failure, id, lookup, sighting, source } from "../store/intake/event-schema.ts";
 
-export const BACKUP_FORMAT = 1;
+/** Format 2 added causes, the kinds of fix and `preexisting`. A backup of format 1 is a valid one of format 2. */
+export const BACKUP_FORMAT = 2;
 
 const time = z.iso.datetime();
 const texts = z.array(z.string());
@@ -33,11 +34,12 @@ export const projectRecord = z.object({
   origins: texts,
 });
 
-/** One with many occurrences takes several records, of which only the first has its retries. */
+/** One with many occurrences takes several records, of which only the first has its retries and `preexisting`. */
 const failureRecord = z.object({
   kind: z.literal("failure"),
   failure,
   retries: z.optional(z.object({ tried: z.int(), passed: z.int() })),
+  preexisting: z.optional(z.object({ keys: z.array(digest), at: time })),
   occurrences: z.array(
     z.object({
       eventId: id,

@@ -4,6 +4,7 @@ import type { Sighting } from "../events.ts";
 import type { FailureDetail, Fix, KnownFailure, Occurrence, RequestOf } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "./fixes.ts";
+import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { sameFailures } from "./links.ts";
 import { isoText } from "./sql.ts";
 
@@ -11,9 +12,10 @@ export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
   AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
 
 export const FAILURE_COLUMNS = `fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
-  signature, excerpt, transient`;
+  signature, excerpt, transient, causes`;
 
 const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, occurrences,
+    preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY} AS preexisting,
     json_build_object('tried', retries, 'passed', retries_passed) AS retries,
     ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen",
     (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
@@ -34,7 +36,8 @@ export async function failureDetail(
   const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
   const same = await sameFailures(db, projectId, fingerprint);
   const rows = await listFailures(db, { projectId, only: same, limit: same.length });
-  const fixes = await fixesWithHistory(db, projectId, same);
+  const causeKeys = rows.flatMap(({ causes = [] }) => causes.map(({ key }) => key));
+  const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
   const own = rows.find((row) => row.fingerprint === fingerprint);
   const failure = own
     ? together(own, rows, fixes.length)
@@ -86,7 +89,7 @@ function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: 
 }
 
 function sightingOf(known: KnownFailure, latest: Occurrence | undefined): Sighting {
-  const { retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
+  const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
   const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
   return { failure, command, exitCode, platform, versions };
 }
@@ -95,6 +98,7 @@ function sightingOf(known: KnownFailure, latest: Occurrence | undefined): Sighti
 function metOnlyElsewhere({ sighting, at }: Fix, fixCount: number): KnownFailure {
   return {
     ...sighting.failure,
+    preexisting: false,
     retries: { tried: 0, passed: 0 },
     occurrences: 0,
     firstSeen: at,

@@ -2,6 +2,7 @@ import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { FailureDetail, Fix, Knowledge, Page, Pulled, RequestOf } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
+import { preexistingFailures } from "./intake/apply-preexisting.ts";
 import { flakyFailures } from "./intake/apply-retries.ts";
 import { linksOf } from "./links.ts";
 import { isoText } from "./sql.ts";
@@ -50,11 +51,17 @@ export async function copy(
   const links = await linksOf(db, projectId);
   const changes = await db.query<Pulled["changes"][number]>(
     `SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
-     WHERE scope_id IN ($1, $2) AND (fixes.id = ANY($3) OR fingerprint = ANY($3))`,
+     WHERE scope_id IN ($1, $2) AND (fixes.id = ANY($3) OR fingerprint = ANY($3) OR cause_keys && $3)`,
     [projectId, GLOBAL_SCOPE, keys.flatMap((key) => linkedWith(links, key))],
   );
   const flaky = await flakyFailures(db, projectId);
-  return { changes, links, flaky: flaky.filter(({ fingerprint }) => keys.includes(fingerprint)) };
+  const preexisting = await preexistingFailures(db, projectId);
+  return {
+    changes,
+    links,
+    flaky: flaky.filter(({ fingerprint }) => keys.includes(fingerprint)),
+    preexisting: preexisting.filter((one) => one.keys.some((key) => keys.includes(key))),
+  };
 }
 
 export async function listFixes(
@@ -93,16 +100,18 @@ export function awaitingReview(
   );
 }
 
+/** Those that were made for these failures, and for any other with one of the same causes. */
 export function fixesWithHistory(
   db: Queryable,
   projectId: string,
   fingerprints: readonly string[],
+  causeKeys: readonly string[] = [],
 ): Promise<FailureDetail["fixes"]> {
   return db.query(
     `SELECT ${FIX_JSON} AS fix,
        (SELECT coalesce(jsonb_agg(${versionJson("earlier")} ORDER BY earlier.number DESC), '[]')
         FROM scored_versions AS earlier WHERE earlier.fix_id = fixes.id AND earlier.number < latest.number) AS earlier
-     FROM ${CURRENT_FIXES} WHERE fingerprint = ANY($1) AND scope_id IN ($2, $3)`,
-    [fingerprints, projectId, GLOBAL_SCOPE],
+     FROM ${CURRENT_FIXES} WHERE (fingerprint = ANY($1) OR cause_keys && $4) AND scope_id IN ($2, $3)`,
+    [fingerprints, projectId, GLOBAL_SCOPE, causeKeys],
   );
 }

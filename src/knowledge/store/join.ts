@@ -1,4 +1,5 @@
 // All that a board learns at the start of a sync.
+
 import { derivedId } from "../../base/hash.ts";
 import type { Package } from "../cases/casebook.ts";
 import { packagesOf } from "../cases/packages.ts";
@@ -7,6 +8,7 @@ import type { Joined, JoinRequest } from "../knowledge.ts";
 import { GLOBAL_SCOPE } from "../project-names.ts";
 import { retentionDays } from "./erasure/retention.ts";
 import { countTombstones, tombstonesOf } from "./erasure/tombstones.ts";
+import { preexistingFailures } from "./intake/apply-preexisting.ts";
 import { flakyFailures } from "./intake/apply-retries.ts";
 import { linksOf } from "./links.ts";
 import { placeBoard } from "./projects.ts";
@@ -35,6 +37,7 @@ export async function join(db: Database, request: JoinRequest): Promise<Joined> 
     ])),
     links: await linksOf(transaction, projectId),
     flaky: await flakyFailures(transaction, projectId),
+    preexisting: await preexistingFailures(transaction, projectId),
     elsewhere: await elsewhere(transaction, { projectId, machineId }),
     // Counted first, so that the count never includes one that the board is not given.
     tombstoneCount: await countTombstones(transaction, projectId),

@@ -1,7 +1,9 @@
 import { SAVED_MS, STATS } from "../../base/limits.ts";
+import { FIX_KINDS } from "../change.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { DayCounts, RequestOf, Stats } from "../knowledge.ts";
 import { ITS_FIXES } from "./failures.ts";
+import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { sameFailures } from "./links.ts";
 
 const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN fixes ON fixes.id = fix_id
@@ -9,6 +11,10 @@ const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN f
 
 const LOOKUPS = `SELECT was_hit, recall_ms FROM occurrences JOIN failures ON failures.id = failure_id
   WHERE project_id = $1 AND was_hit IS NOT NULL ORDER BY at DESC LIMIT ${STATS.lookups}`;
+
+/** As `kindOf` has it. */
+const FIX_KIND = `CASE WHEN change IS NULL THEN 'note' WHEN change ? 'kind' THEN change ->> 'kind'
+  WHEN change -> 'files' = '[]' THEN 'setup' ELSE 'patch' END`;
 
 const percentile = (share: number): string => `percentile_disc(${share}) WITHIN GROUP (ORDER BY recall_ms)`;
 
@@ -19,10 +25,13 @@ export function stats(db: Queryable, projectId: string): Promise<Stats> {
        coalesce(sum(greatest(occurrences - 1, 0)), 0)::bigint AS repeats,
        count(*) FILTER (WHERE retries_passed > 0) AS flaky,
        count(*) FILTER (WHERE EXISTS (SELECT FROM ${ITS_FIXES})) AS "failuresWithFix",
+       count(*) FILTER (WHERE preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY}) AS preexisting,
+      (SELECT json_build_object(${FIX_KINDS.map((kind) => `'${kind}', count(*) FILTER (WHERE kind = '${kind}')`)})
+        FROM (SELECT ${FIX_KIND} AS kind FROM fixes WHERE project_id = $1) AS kinds) AS kinds,
        (SELECT json_build_object(
-          'observed', count(*) FILTER (WHERE change IS NOT NULL), 'recorded', count(*) FILTER (WHERE change IS NULL))
-        FROM fixes WHERE project_id = $1) AS fixes,
-       (SELECT json_build_object(
+           'observed', count(*) FILTER (WHERE change IS NOT NULL), 'recorded', count(*) FILTER (WHERE change IS NULL))
+         FROM fixes WHERE project_id = $1) AS fixes,
+      (SELECT json_build_object(
           'success', count(*) FILTER (WHERE outcome = 'success'),
           'failure', count(*) FILTER (WHERE outcome = 'failure'),
           'unknown', count(*) FILTER (WHERE outcome = 'unknown'))

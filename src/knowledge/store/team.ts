@@ -33,16 +33,16 @@ export function elsewhere(
   );
 }
 
-/** A fix that a person has rejected counts as none, and one of a linked failure counts. */
+/** A fix that a person has rejected counts as none, and one of a linked failure or the same cause counts. */
 const HAS_FIX = `SELECT FROM fixes, LATERAL (
     SELECT verdict FROM fix_versions WHERE fix_id = fixes.id ORDER BY number DESC LIMIT 1
   ) AS latest
-  WHERE scope_id IN ($1, '${GLOBAL_SCOPE}') AND verdict IS DISTINCT FROM 'rejected' AND fixes.fingerprint`;
+  WHERE scope_id IN ($1, '${GLOBAL_SCOPE}') AND verdict IS DISTINCT FROM 'rejected'`;
 
 export async function unfixed(db: Queryable, { projectId, limit }: Page): Promise<Unfixed[]> {
   const links = await linksOf(db, projectId);
   const fixed = await db.query<{ linked: string }>(
-    `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} = linked)`,
+    `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} AND fixes.fingerprint = linked)`,
     [projectId, links.flat()],
   );
   return db.query(
@@ -50,7 +50,9 @@ export async function unfixed(db: Queryable, { projectId, limit }: Page): Promis
        (SELECT count(DISTINCT machine_id) FROM occurrences WHERE failure_id = worst.id) AS machines
      FROM (
        SELECT id, fingerprint, headline, occurrences, last_seen FROM failures
-       WHERE project_id = $1 AND fingerprint != ALL($3::text[]) AND NOT EXISTS (${HAS_FIX} = failures.fingerprint)
+       WHERE project_id = $1 AND fingerprint != ALL($3::text[])
+        AND NOT EXISTS (${HAS_FIX} AND fixes.fingerprint = failures.fingerprint)
+        AND NOT EXISTS (${HAS_FIX} AND cause_keys && exact_keys(failures.causes))
        ORDER BY occurrences DESC, last_seen DESC LIMIT $2
      ) AS worst ORDER BY occurrences DESC, last_seen DESC`,
     [projectId, limit, fixed.flatMap(({ linked }) => linkedWith(links, linked))],

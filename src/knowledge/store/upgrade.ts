@@ -102,8 +102,8 @@ async function settleFailure(
     return;
   }
   await transaction.query(
-    `UPDATE failures SET (fingerprint, rules_version, category, code, headline, signature, excerpt, transient) =
-       ($2, $3, $4, $5, $6, $7, $8, $9) WHERE id = $1`,
+    `UPDATE failures SET (fingerprint, rules_version, category, code, headline, signature, excerpt, transient, causes) =
+       ($2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb) WHERE id = $1`,
     [
       id,
       now.fingerprint,
@@ -114,6 +114,7 @@ async function settleFailure(
       now.signature,
       now.excerpt,
       now.transient,
+      JSON.stringify(now.causes ?? []),
     ],
   );
 }

@@ -1,5 +1,7 @@
 // Whether what an agent did is a known fix: its changed lines, or its commands, have recurred.
+
 import type { Change } from "../../knowledge/change.ts";
+import { isSameCommand } from "../commands/line.ts";
 import type { Work } from "./change.ts";
 import { marksOf, tellingLines } from "./file-change.ts";
 
@@ -27,25 +29,31 @@ export function followsFix({ text, change }: Known, work: Work): boolean {
   });
 }
 
-export function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
+function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
   // Where there are lines, they are what mended it, and the commands beside them may be a habit.
-  if (marks.length > 0) return share(marks, done.marks) >= LINES_SHARE_MIN;
-  return commands.length > 0 ? share(commands, done.commands) === 1 : share(files, done.files) === 1;
+  if (marks.length > 0) return isMostly(marks, (mark) => done.marks.includes(mark));
+  if (files.length > 0) return files.every((file) => done.files.includes(file));
+  return commands.length > 0 && hasRun(commands, done.commands);
 }
 
 /** Only a fix that was applied in full is to blame when the failure comes back. */
 export function completesFix({ text, change }: Known, work: Work): boolean {
   if (!change) return quotesOf(text, work) >= Math.max(1, snippetsOf(text).length);
   const { commands, marks } = change;
+  const done = marksOf(work.files);
   return (
     marks.length + commands.length > 0 &&
-    share(marks, marksOf(work.files)) === 1 &&
-    share(commands, work.commands) === 1
+    marks.every((mark) => done.includes(mark)) &&
+    hasRun(commands, work.commands)
   );
 }
 
-function share(wanted: readonly string[], done: readonly string[]): number {
-  return wanted.length === 0 ? 1 : wanted.filter((one) => done.includes(one)).length / wanted.length;
+export function isMostly(marks: readonly string[], isThere: (mark: string) => boolean): boolean {
+  return marks.filter(isThere).length >= LINES_SHARE_MIN * marks.length;
+}
+
+function hasRun(wanted: readonly string[], done: readonly string[]): boolean {
+  return wanted.every((command) => done.some((other) => isSameCommand(command, other)));
 }
 
 /** How many of the commands and added lines a recorded fix has in its words. */

@@ -10,6 +10,8 @@ export interface FileChange {
   lines: string[];
   isDeleted?: boolean;
   isTooLarge?: boolean;
+  /** Git has no version of it. */
+  isUntracked?: boolean;
 }
 
 const HOLDS_SECRETS =
@@ -28,8 +30,12 @@ export function givesOnlyName(path: string): boolean {
 export const isChangedLine = (line: string): boolean => line.startsWith("+") || line.startsWith("-");
 
 /** Spacing, the style of quotes and a closing comma are a formatter's business. */
+export function withoutFormatting(line: string): string {
+  return line.replace(/\s|[,;]\s*$/g, "").replaceAll("'", '"');
+}
+
 export function markOf(path: string, line: string): string {
-  return derivedId(MARK_DIGITS, path, line.replace(/\s|[,;]\s*$/g, "").replaceAll("'", '"'));
+  return derivedId(MARK_DIGITS, path, withoutFormatting(line));
 }
 
 /** Of what was added, or in a file that only lost lines, of what was removed. */
@@ -52,4 +58,14 @@ export function diffOf(files: readonly Pick<FileChange, "path" | "lines" | "isDe
       [`--- a/${path}`, isDeleted ? "+++ /dev/null" : `+++ b/${path}`, ...lines].join("\n"),
     )
     .join("\n");
+}
+
+/** The files of a diff, as `diffOf` or git has written it. */
+export function filesInDiff(diff: string): FileChange[] {
+  const parts = [...diff.matchAll(/^--- (?:a\/)?(.+)\n\+\+\+ (?:b\/)?(.+)$/gm)];
+  return parts.map(({ 0: heading, 1: before = "", 2: after = "", index }, nth) => {
+    const lines = diff.slice(index + heading.length + 1, parts[nth + 1]?.index).split("\n");
+    const isDeleted = after === "/dev/null";
+    return { path: isDeleted ? before : after, stamp: "", lines: lines.filter(Boolean), isDeleted };
+  });
 }

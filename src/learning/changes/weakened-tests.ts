@@ -1,7 +1,8 @@
 // A pass that was bought by skipping or deleting tests is no fix.
 import type { FileChange } from "./file-change.ts";
 
-const TEST_PATH = /(?:^|\/)(?:tests?|specs?|__tests__)\/|(?:^|[/._-])(?:test|spec)s?[._-][^/]*$|Tests?\.\w+$/;
+export const TEST_PATH =
+  /(?:^|\/)(?:tests?|specs?|__tests__)\/|(?:^|[/._-])(?:test|spec)s?[._-][^/]*$|Tests?\.\w+$/;
 const SET_ASIDE = /\.(?:bak|old|orig|off|skip|disabled|txt)$/;
 const SKIPS =
   /\b(?:it|test|describe|suite|context)\.(?:skip|todo|only|fails|failing|fixme|skipIf)\b|\bx(?:it|test|describe)\(|\b(?:mark|pytest|unittest)\.(?:skip|xfail|expectedFailure)|\bskipTest\(|\bt\.Skip|#\[ignore|@(?:Disabled|Ignore)\b|markTestSkipped/;

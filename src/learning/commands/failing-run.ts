@@ -1,9 +1,22 @@
 // Which step of a line failed, and how it was run.
+
+import { COMMAND_CHARS_MAX } from "../../base/limits.ts";
+import { clip } from "../../base/text.ts";
+import { complains } from "../../failure/classification/programs.ts";
+import { refusedStep } from "../../failure/classification/refusals.ts";
+import type { Step } from "../../failure/classification/shell.ts";
 import type { Failure } from "../../failure/types.ts";
+import { isFixer } from "./effects.ts";
 import { hashOf, type LineStep } from "./line.ts";
 
-/** One way in which a failure was brought about. It holds hashes, and no text of the line. */
-export interface FailingRun extends Pick<LineStep, "suite" | "variables" | "launchers" | "manner"> {
+/** One way in which a failure was brought about. */
+export interface FailingRun extends Pick<LineStep, "suite" | "check" | "manner"> {
+  /** False for a command that only shows or asks, such as `cat`. No edit or set-up is a fix for one. */
+  doesWork: boolean;
+  /** The steps of `keys`, redacted. */
+  lines: string[];
+  /** The packages of a monorepo that its runner reported as failed. */
+  packages: string[];
   /** Every step that may have been the one to fail. */
   keys: string[];
   /** The other steps of its line, which are no news in a rerun. */
@@ -17,44 +30,79 @@ export interface FailingRun extends Pick<LineStep, "suite" | "variables" | "laun
 const NAMED_STEP = /^> \S+@\S* (\S+)(?: \S+)?$|\*\*\* \[(?:\S+: )?(\S+)\] /gm;
 const FILE_NAME = /^[\w./-]+\.\w+$/;
 
-/** Undefined for a line that does no work in this worktree. */
+/** How Turborepo, pnpm and npm name a package whose script has failed. */
+const FAILED_PACKAGE =
+  /(\S+)#\S+: command|RUN_FIRST_FAIL\s+(@?[^\s@]+)|^(\S+) \S+: Failed$|^npm error workspace (@?[^\s@]+)/gm;
+const SUSPECTS_MAX = 4;
+
+/** Undefined for a line that ran outside this worktree, or whose failure is only an answer. */
 export function failingRunOf(
   steps: readonly LineStep[],
   failure: Failure,
   output: string,
 ): FailingRun | undefined {
-  const suspects = suspectsAmong(
-    steps.filter(({ doesWork }) => doesWork),
-    failure,
-    output,
-  );
+  const suspects = suspectsAmong(steps, failure, output).slice(-SUSPECTS_MAX);
   const last = suspects.at(-1);
-  if (last?.folder === undefined) return undefined;
+  // A `cd` that fails stays where it began.
+  const folder = last?.program === "cd" ? last.from : last?.folder;
+  if (!last || folder === undefined) return undefined;
   const keys = suspects.map(({ key }) => key);
-  const others = steps.map(({ key }) => key).filter((key) => !keys.includes(key));
-  const { folder, suite, variables, launchers, manner } = last;
-  return { keys, others, folder, suite, variables, launchers, manner, filter: filterOf(steps, last) };
+  const { suite, check, manner, doesWork } = last;
+  return {
+    keys,
+    others: steps.map(({ key }) => key).filter((key) => !keys.includes(key)),
+    lines: suspects.map((step) => clip(step.line(), COMMAND_CHARS_MAX)),
+    packages: [...output.matchAll(FAILED_PACKAGE)]
+      .slice(0, SUSPECTS_MAX)
+      .map((match) => hashOfPackage(match.slice(1).join(""))),
+    filter: filterOf(steps, last),
+    folder,
+    suite,
+    check,
+    manner,
+    doesWork,
+  };
 }
 
+/** A package is named with its scope, by its folder or by its bare name. */
+export const hashOfPackage = (name: string): string => hashOf([name.replace(/^.*\//, "")]);
+
 /** The one that the output points to. Failing that, all must pass again, since a later one may never have run. */
-function suspectsAmong(working: LineStep[], failure: Failure, output: string): LineStep[] {
-  if (working.length <= 1) return working;
+function suspectsAmong(steps: readonly LineStep[], failure: Failure, output: string): LineStep[] {
+  const refused =
+    refusedStep(steps, output) ?? steps.find((step) => !step.doesWork && complains(step, output));
+  if (refused) return [refused];
+  const allWorking = steps.filter(({ doesWork }) => doesWork);
+  // Tests and compilers fail under git only through its hooks.
+  const mayRunCode = ({ program, args }: LineStep): boolean =>
+    program !== "git" || failure.category === "general" || args.includes("commit") || args.includes("push");
+  const working = allWorking.some(mayRunCode) ? allWorking.filter(mayRunCode) : allWorking;
+  if (working.length === 0) return failure.causes?.length ? steps.slice(0, 1) : [];
+  if (working.length === 1) return working;
+
   const named = [...output.matchAll(NAMED_STEP)].map(([, script, target]) => script ?? target);
   const isLastNamed = ({ args }: LineStep): boolean => args.includes(named.at(-1) ?? "");
   const isInError = ({ args }: LineStep): boolean =>
     args.some((arg) => FILE_NAME.test(arg) && failure.excerpt.includes(arg));
   const onlyScripts = working.every(({ program }) => /^(?:npm|pnpm|yarn|g?make)$/.test(program));
-  const pointedTo = [working.filter(isInError), onlyScripts ? working.filter(isLastNamed) : []].find(
-    ({ length }) => length === 1,
-  );
-  return (
-    pointedTo ??
-    (failure.category === "test" && working.at(-2)?.effect === "changes" ? working.slice(-1) : working)
+  const candidates = [
+    working.filter(isInError),
+    onlyScripts ? working.filter(isLastNamed) : [],
+    failure.category === "test" ? working.filter(runsTests) : [],
+    failure.category === "test" && working.at(-2)?.effect === "changes" ? working.slice(-1) : [],
+  ];
+  return candidates.find(({ length }) => length === 1) ?? working;
+}
+
+export function runsTests({ program, args }: Step): boolean {
+  return [program, ...args.slice(0, 2)].some((word) =>
+    /tests?(?:$|[:.])|^(?:jest|mocha|rspec|phpunit|ava)$/.test(word),
   );
 }
 
-export function repeatingStep(steps: readonly LineStep[], { keys }: FailingRun): LineStep | undefined {
-  return steps.findLast(({ key }) => key === keys.at(-1));
+/** A check's variant that mends, such as `lint:fix`, runs the check too. */
+export function repeatingStep(steps: readonly LineStep[], { keys, check }: FailingRun): LineStep | undefined {
+  return steps.findLast((step) => step.key === keys.at(-1) || (step.check === check && isFixer(step)));
 }
 
 export function pipeAfter(steps: readonly LineStep[], step: LineStep): LineStep[] {

@@ -23,54 +23,60 @@ export interface LineStep extends Step {
   doesWork: boolean;
   /** Relative to the worktree. Undefined outside it. */
   folder: string | undefined;
+  /** The folder in which the shell was before this step. */
+  from: string | undefined;
   /** The same for the same command, however it was launched and whatever it was told to print. */
   key: string;
-  /** The key that it would have if it chose no tests. */
+  /** The key that it would have if it chose no tests and no package. */
   suite: string;
+  /** The same for a check and for its variant that mends, such as `lint` and `lint:fix`. */
+  check: string;
   /** A hash of all that stands before the program, and of the environment. A retry has the same. */
   manner: string;
-  /** Hashes of what stands before the program, as far as that can change its result. */
-  variables: string;
-  launchers: string;
+  /** Redacted, without the folder. */
+  line(): string;
   /** Redacted, and to be run from the top of the worktree. */
   text(): string;
 }
 
 const KEY_DIGITS = 12;
-const PRESENTATION =
+export const PRESENTATION =
   /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const SHORT_FOR: Record<string, string | undefined> = { t: "test", i: "install" };
+const SHELL = /^(?:ba)?sh$/;
 const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
 const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
-const VARIABLE = /^\w+=/;
-const OF_NO_CONSEQUENCE =
-  /^(?:(?:CI|TERM|DEBUG|RUST_BACKTRACE|RUST_LOG|\w*(?:COLOR|VERBOSE)\w*)=.*|time|timeout|nice|env|waysign|run|if|then|do|[-\d{!].*)$/;
+const CHECKS_OR_MENDS = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
+const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
 const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
 
 export function readLine(command: string, place: Place): LineStep[] {
   const steps = parseCommand(command);
   const folders = foldersOf(steps, place.cwd);
-  return steps.map((step, index) => lineStep(step, folders[index] ?? place.cwd, place));
+  return steps.map((step, index) => ({
+    ...lineStep(step, folders[index] ?? place.cwd, place),
+    from: pathWithin(place.worktree, folders[index - 1] ?? place.cwd),
+  }));
 }
 
-function lineStep(step: Step, absolute: string, { worktree, redact, environment = {} }: Place): LineStep {
+function lineStep(
+  step: Step,
+  absolute: string,
+  { worktree, redact, environment = {} }: Place,
+): Omit<LineStep, "from"> {
   const folder = pathWithin(worktree, absolute);
   const relative = (text: string): string =>
     relativeToCheckout(text, { output: "", cwd: worktree, worktree });
   const before = step.words.slice(0, -step.args.length - 1);
-  const telling = before.filter((word) => !OF_NO_CONSEQUENCE.test(word));
-  const path = INSTALLED_PROGRAM.test(step.words[before.length] ?? "")
-    ? step.program
-    : step.words[before.length];
-  const words = [path === "bash" ? "sh" : (path ?? ""), ...essentialArguments(step)].map((word) =>
-    relative(word).replace(/^\.\/|\/$/g, ""),
-  );
+  const words = essentialWords(step).map((word) => relative(word).replace(/^\.\/|\/$/g, ""));
+  const keyOf = (parts: string[]): string => derivedId(KEY_DIGITS, folder ?? absolute, ...parts);
+  const line = (): string => oneLine(redact(relative(step.words.join(" ").replace(NOT_THE_COMMAND, ""))));
 
   function text(): string {
-    const line = step.words.join(" ").replace(NOT_THE_COMMAND, "");
     const namesFolder = withoutFolderFlag(step.args).length < step.args.length;
-    const entered = folder === "" || namesFolder ? "" : `cd ${shellLine([folder ?? absolute])} && `;
-    return clip(oneLine(redact(relative(entered + line))), CHANGE.commandChars);
+    const entered = folder === "" || namesFolder ? "" : redact(`cd ${shellLine([folder ?? absolute])} && `);
+    return clip(entered + line(), CHANGE.commandChars);
   }
 
   return {
@@ -78,11 +84,10 @@ function lineStep(step: Step, absolute: string, { worktree, redact, environment 
     effect: effectOf(step),
     doesWork: roleOf(step) === "works",
     folder,
-    key: derivedId(KEY_DIGITS, folder ?? absolute, ...words),
-    suite: derivedId(
-      KEY_DIGITS,
-      folder ?? absolute,
-      ...words.filter((word, index) => index === 0 || !choosesTests(word, words[index - 1])),
+    key: keyOf(words),
+    suite: keyOf(words.filter((word, index) => index === 0 || !choosesTests(word, words[index - 1]))),
+    check: keyOf(
+      words.map((word) => word.replace(CHECKS_OR_MENDS, "")).filter((word) => word && !choosesTests(word)),
     ),
     manner: hashOf([
       ...before.filter((word) => !/^(?:waysign|run|--)$/.test(word)),
@@ -91,8 +96,7 @@ function lineStep(step: Step, absolute: string, { worktree, redact, environment 
         .map(String)
         .sort(),
     ]),
-    variables: hashOf(telling.filter((word) => VARIABLE.test(word))),
-    launchers: hashOf(telling.filter((word) => !VARIABLE.test(word))),
+    line,
     text,
   };
 }
@@ -102,7 +106,7 @@ export function hashOf(words: readonly string[]): string {
   return words.length === 0 ? "" : derivedId(KEY_DIGITS, ...words);
 }
 
-function choosesTests(word: string, previous = ""): boolean {
+export function choosesTests(word: string, previous = ""): boolean {
   return (
     SELECTS_BY_NAME.test(word) ||
     (SELECTS_BY_NAME.test(previous) && !previous.includes("=")) ||
@@ -110,8 +114,27 @@ function choosesTests(word: string, previous = ""): boolean {
   );
 }
 
-function essentialArguments({ program, args }: Step): string[] {
+/** The words that every spelling of the command has, from whichever launcher and shell. */
+export function essentialWords({ program, args, words }: Step): string[] {
+  const written = words.at(-args.length - 1) ?? "";
   const essential = withoutFolderFlag(args).filter((arg) => !PRESENTATION.test(arg));
-  if (!PACKAGE_MANAGER.test(program)) return essential;
-  return essential.filter((arg) => !/^run(?:-script)?$/.test(arg)).map((arg) => (arg === "t" ? "test" : arg));
+  if (SHELL.test(program) && essential.length > 0) return essential;
+  if (program === "git")
+    return [program, ...essential.filter((_, at) => !MESSAGE_FLAG.test(essential[at - 1] ?? ""))];
+  if (!PACKAGE_MANAGER.test(program))
+    return [INSTALLED_PROGRAM.test(written) ? program : written, ...essential];
+  const spelledOut = essential
+    .filter((arg) => !/^run(?:-script)?$/.test(arg))
+    .map((arg) => (arg.length === 1 && SHORT_FOR[arg]) || arg);
+  return [program, ...spelledOut];
+}
+
+/** For a command as a fix has it. */
+export function isSameCommand(one: string, other: string): boolean {
+  const spelledOut = (line: string): string =>
+    parseCommand(line)
+      .flatMap(essentialWords)
+      .join(" ")
+      .replace(/(?<!\S)\.\//g, "");
+  return one === other || spelledOut(one) === spelledOut(other);
 }

@@ -1,4 +1,4 @@
-// A narrower rerun counts only where it names each test that had failed, as one that passed.
+// A narrower rerun counts only where it has plainly run each test that had failed.
 import type { Failure } from "../../failure/types.ts";
 
 const PASSED_LINE = [
@@ -8,9 +8,9 @@ const PASSED_LINE = [
 const AFTER_NAME = /(?:\s+\([^()]*\)|\s+[\d.]+ ?m?s)+$/;
 const WAS_SKIPPED = /# ?(?:skip|todo)|\bskipped\b/i;
 const NAME_SEPARATOR = /::| [>›] /;
-const SOME_PASSED = /\b[1-9]\d* (?:passed|passing)\b|^[#ℹ] pass [1-9]|^OK$|^ok\s(?!.*no tests)/m;
+const SOME_PASSED = /\b[1-9]\d* pass(?:ed|ing)?\b|^[#ℹ] pass [1-9]|^OK\b|^ok\s(?!.*no tests)/m;
 export const SELECTS_BY_NAME =
-  /^(?:-[tkg]|-run|--grep|--test-?[nN]ame-?[pP]attern|--deselect|--exclude)(?:=|$)/;
+  /^(?:-[tkgF]|-run|--grep|--filter|--workspace|--test-?[nN]ame-?[pP]attern|--deselect|--exclude)(?:=|$)/;
 const FILE_NAME = /^\S+\.\w+$/;
 const NAME_CHARS_MIN = 3;
 const LINES_READ_MAX = 5000;
@@ -27,15 +27,31 @@ export function showsTestsPassing(failure: Failure, args: readonly string[], out
       : [];
   const names = [...listed, ...asked].map((name) => name.split(NAME_SEPARATOR).at(-1) ?? "");
   const runsWholeFiles = !args.some((arg) => SELECTS_BY_NAME.test(arg));
+  const chosen = SOME_PASSED.test(output) ? chosenNames(args).map((name) => name.toLowerCase()) : [];
   const errors = failure.signature.split("\n");
-
-  return errors.every((error) =>
-    names.some((name) =>
-      FILE_NAME.test(name)
-        ? runsWholeFiles && hasName(errors.length === 1 ? failure.excerpt : error, name.replace(/^\.\//, ""))
-        : isSubjectOf(error, name),
-    ),
+  return errors.every(
+    (error) =>
+      chosen.some((name) => error.split(": ", 1).join().toLowerCase().includes(name)) ||
+      names.some((name) =>
+        FILE_NAME.test(name)
+          ? runsWholeFiles &&
+            hasName(errors.length === 1 ? failure.excerpt : error, name.replace(/^\.\//, ""))
+          : isSubjectOf(error, name),
+      ),
   );
+}
+
+/** The values of `-k`, `--filter` and the like. One that leaves tests out chooses none that can be told. */
+export function chosenNames(args: readonly string[]): string[] {
+  const values = args.flatMap((arg, at) => {
+    if (!SELECTS_BY_NAME.test(arg) || /deselect|exclude/.test(arg)) return [];
+    return arg.includes("=") ? arg.slice(arg.indexOf("=") + 1) : (args[at + 1] ?? []);
+  });
+  return values
+    .filter((value) => !/\b(?:not|and)\b|^!/.test(value))
+    .flatMap((value) => value.split(/ or |\|/))
+    .map((name) => name.replace(/^[(^]+|[)$]+$|\.{3}$/g, "").trim())
+    .filter((name) => name.length >= NAME_CHARS_MIN);
 }
 
 function passedName(line: string): string | undefined {

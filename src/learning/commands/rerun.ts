@@ -1,9 +1,11 @@
 // Whether a line ran the command that failed, and whether that can be seen to have passed.
+
+import { IN_BACKGROUND } from "../../failure/classification/shell.ts";
 import { plainText } from "../../failure/terminal.ts";
 import type { Failure } from "../../failure/types.ts";
-import { type FailingRun, filterOf, pipeAfter } from "./failing-run.ts";
+import { type FailingRun, filterOf, hashOfPackage, pipeAfter, repeatingStep } from "./failing-run.ts";
 import type { LineStep } from "./line.ts";
-import { showsTestsPassing } from "./passing-tests.ts";
+import { chosenNames, showsTestsPassing } from "./passing-tests.ts";
 
 export interface Ended {
   command: string;
@@ -13,31 +15,50 @@ export interface Ended {
   exitCode: number | undefined;
 }
 
-const IN_BACKGROUND = /(?<![&>|])&(?![&>])/;
 const PASSES_ALL_ON = /^(?:cat|tee)$/;
 const CUTS_LINES = /^(?:head|tail)$/;
 const CUT_LINES_DEFAULT = 10;
 const CLOSES_WELL =
-  /\b[1-9]\d* pass(?:ed|ing)\b|\b0 (?:failures|errors)\b|^OK\b|^[#ℹ] fail 0|\bBUILD SUCCESS/m;
+  /\b[1-9]\d* pass(?:ed|ing)?\b|\b0 (?:failures|errors|issues)\b|^OK\b|^ok\s|^[#ℹ] fail 0|\bBUILD SUCCESS/m;
 /** Beyond it, a signal or a timeout has ended the command. */
 const ANSWER_EXIT_CODE_MAX = 1;
 
 /** For a line that has shown no failure: the step that proves this one gone, if any. */
-export function passingStep(raw: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
-  const { command, steps, exitCode = 0 } = raw;
-  if (IN_BACKGROUND.test(command) || exitCode > ANSWER_EXIT_CODE_MAX) return undefined;
-  const ended = { ...raw, output: plainText(raw.output) };
-  const hasPassed = (step: LineStep): boolean =>
-    steps[steps.indexOf(step) - 1]?.operator !== "||" &&
-    (exitTells(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure));
-
+export function passingStep(ended: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
+  const { steps } = ended;
+  const passed = (step: LineStep | undefined): boolean =>
+    step !== undefined && hasPassed(ended, step, run, failure);
   const repeated = run.keys.map((key) => steps.findLast((step) => step.key === key));
-  if (repeated.every((step) => step && hasPassed(step))) return repeated.at(-1);
+  if (repeated.every(passed)) return repeated.at(-1);
+  const mending = run.keys.length === 1 ? repeatingStep(steps, run) : undefined;
+  if (passed(mending)) return mending;
+  if (!hasEnded(ended)) return undefined;
+
   const other = steps.findLast(({ doesWork }) => doesWork);
-  if (other?.folder !== run.folder || run.keys.includes(other.key) || failure.category !== "test")
-    return undefined;
-  const isWholeSuite = other.key === run.suite && hasPassed(other) && CLOSES_WELL.test(ended.output);
-  return isWholeSuite || showsTestsPassing(failure, other.args, ended.output) ? other : undefined;
+  if (other?.folder !== run.folder || run.keys.includes(other.key)) return undefined;
+  if (other.suite === run.suite && passed(other) && choosesFailedPackages(other, run, failure)) return other;
+  if (failure.category !== "test") return undefined;
+  const output = plainText(ended.output);
+  const isWholeSuite = other.key === run.suite && passed(other) && CLOSES_WELL.test(output);
+  return isWholeSuite || showsTestsPassing(failure, other.args, output) ? other : undefined;
+}
+
+/** For a line that has shown no failure: whether this step can be seen to have passed. */
+export function hasPassed(raw: Ended, step: LineStep, run: FailingRun, failure: Failure): boolean {
+  if (!hasEnded(raw) || raw.steps[raw.steps.indexOf(step) - 1]?.operator === "||") return false;
+  const ended = { ...raw, output: plainText(raw.output) };
+  return exitTells(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure);
+}
+
+function hasEnded({ command, exitCode = 0 }: Ended): boolean {
+  return !IN_BACKGROUND.test(command) && exitCode <= ANSWER_EXIT_CODE_MAX;
+}
+
+/** As `pnpm --filter web test` does after `pnpm test` has failed in that package. */
+function choosesFailedPackages({ args }: LineStep, { packages }: FailingRun, { excerpt }: Failure): boolean {
+  const chosen = chosenNames(args);
+  if (packages.length > 0) return packages.every((failed) => chosen.map(hashOfPackage).includes(failed));
+  return chosen.some((name) => excerpt.includes(`/${name.replace(/^.*\//, "")}/`));
 }
 
 function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {

@@ -1,13 +1,18 @@
 // The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
+
 import { BASELINE, CHANGE } from "../../base/limits.ts";
+import type { Failure } from "../../failure/types.ts";
+import { isNamedBy } from "../changes/cure.ts";
 import type { FileChange } from "../changes/file-change.ts";
 import { linesBetween } from "../changes/lines-between.ts";
 import type { Episode } from "../episode.ts";
-import type { Sight } from "../observe.ts";
+import type { Changes } from "../worktree.ts";
+import { arrivalSince } from "./arrival.ts";
 import {
+  CLOCK_LAG_MS,
   type FileState,
   GONE,
-  hasIgnoredChanges,
+  ignoredChanges,
   isWrittenWithin,
   reader,
   type Scene,
@@ -18,11 +23,10 @@ import {
 import {
   committedSince,
   filesAt,
-  hasMoved,
   type LogSizes,
   logSizes,
+  movementSince,
   type Status,
-  statusOf,
 } from "./worktree-git.ts";
 
 export interface Baseline {
@@ -33,13 +37,9 @@ export interface Baseline {
   files: [path: string, state: FileState][];
 }
 
-/** A file system's clock ticks more coarsely than ours. */
-const CLOCK_LAG_MS = 20;
-
 /** Undefined where it cannot be had, or the worktree has changed since `failedAtMs`. */
-export function takeBaseline(scene: Scene, failedAtMs: number): Baseline | undefined {
-  const status = statusOf(scene.repository);
-  if (!status || status.paths.size > BASELINE.files) return undefined;
+export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): Baseline | undefined {
+  if (status.paths.size > BASELINE.files) return undefined;
   const isLate = (path: string): boolean => isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now());
   // A log that a server keeps writing is no edit, and that is untracked.
   if ([...status.paths].some(([path, isUntracked]) => !isUntracked && isLate(path))) return undefined;
@@ -49,7 +49,10 @@ export function takeBaseline(scene: Scene, failedAtMs: number): Baseline | undef
     .map((path) => ({ path, atMs: statsOf(scene, path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.atMs - a.atMs)
     .map(({ path }) => path);
-  const files = latestFirst.map((path): [string, FileState] => [scene.redact(path), read(path)]);
+  const files = latestFirst.map((path): [string, FileState] => [
+    scene.redact(path),
+    { ...read(path), isUntracked: status.paths.get(path) },
+  ]);
   return { head: status.head, branch: status.branch, logs: logSizes(scene.repository), files };
 }
 
@@ -60,15 +63,21 @@ export function compare(
   now: Status,
   episode: Episode,
   beganAtMs = Number.POSITIVE_INFINITY,
-): Sight | undefined {
+): Changes | undefined {
   const { repository, redact } = scene;
-  if (
-    now.branch !== baseline.branch ||
-    hasMoved(repository, baseline.logs) ||
-    now.paths.size > BASELINE.files
-  )
+  const movement = movementSince(repository, baseline.logs);
+  if (now.branch !== baseline.branch || movement.kind === "moved" || now.paths.size > BASELINE.files)
     return undefined;
-  const committed = now.head === baseline.head ? [] : committedSince(repository, baseline.head);
+  const isMerged = movement.kind === "merged";
+  const arrival =
+    isMerged && baseline.head && !movement.hasOwnCommits
+      ? arrivalSince(repository, baseline.head, {
+          ...movement,
+          source: movement.source && redact(movement.source),
+        })
+      : undefined;
+  if (isMerged && !arrival) return undefined;
+  const committed = now.head === baseline.head || isMerged ? [] : committedSince(repository, baseline.head);
   if (!committed) return undefined;
 
   const before = new Map(baseline.files);
@@ -86,28 +95,47 @@ export function compare(
   const read = reader(scene);
   const changed = touched
     .filter((file) => !isLeftover(file))
-    .map((file) => ({ ...file, is: read(file.path) }))
+    .map((file) => ({ ...file, is: { ...read(file.path), isUntracked: now.paths.get(file.path) } }))
     .filter(({ was, is }) => was?.stamp !== is.stamp);
 
   const watched = changed.filter(({ path }) => !scene.isIgnored(path));
-  const files = fileChanges(scene, baseline, watched);
+  const { failure } = episode.sighting;
+  const files = fileChanges(scene, baseline, watched, failure);
   const leftovers = touched
     .filter(isLeftover)
     .map(({ name }) => name)
     .slice(0, CHANGE.filesListed);
-  const hasUnseen = (): boolean =>
-    watched.length < changed.length || hasIgnoredChanges(scene, episode.failedAtMs, beganAtMs);
-  return files && { files, leftovers, hasUnseen };
+  if (!files) return undefined;
+  return {
+    // After a merge the agent's uncommitted files differ by what came in, so only a new one shows an edit.
+    files: isMerged && !episode.isEdited ? files.filter(({ path }) => !before.has(path)) : files,
+    leftovers,
+    arrival,
+    base: baseline.head,
+    uncommitted: now.paths,
+    ownChanges: () =>
+      fileChanges(
+        scene,
+        baseline,
+        baseline.files.map(([path, is]) => ({ path, is })),
+        failure,
+      ) ?? [],
+    ignoredChanges: () =>
+      watched.length < changed.length ? "files" : ignoredChanges(scene, episode.failedAtMs, beganAtMs),
+  };
 }
 
+/** Of too many files, only those that the failure names are compared line by line. */
 function fileChanges(
   scene: Scene,
   { head }: Baseline,
   changed: readonly { path: string; was?: FileState; is: FileState }[],
+  failure: Failure,
 ): FileChange[] | undefined {
-  const isDiffed = changed.filter(({ is }) => is.text !== undefined).length <= CHANGE.files;
+  const areFew = changed.filter(({ is }) => is.text !== undefined).length <= CHANGE.files;
+  const isDiffed = (path: string): boolean => areFew || isNamedBy(failure, path);
   const fromGit = changed
-    .filter(({ was, is }) => isDiffed && !was && is.text !== undefined)
+    .filter(({ path, was, is }) => isDiffed(path) && !was && is.text !== undefined)
     .map(({ path }) => path);
   const originals =
     head && fromGit.length > 0
@@ -118,7 +146,15 @@ function fileChanges(
     const old = was ? was.text : textOf(scene, originals.get(path));
     const isRead = old !== undefined && is.text !== undefined;
     const lines =
-      isDiffed && isRead ? linesBetween(old, is.text ?? "") : { lines: [], isTooLarge: !isDiffed };
-    return { path: scene.redact(path), stamp: is.stamp, isDeleted: is.stamp === GONE, ...lines };
+      isDiffed(path) && isRead
+        ? linesBetween(old, is.text ?? "")
+        : { lines: [], isTooLarge: !isDiffed(path) };
+    return {
+      path: scene.redact(path),
+      stamp: is.stamp,
+      isDeleted: is.stamp === GONE,
+      isUntracked: is.isUntracked || (is.stamp === GONE && was?.isUntracked),
+      ...lines,
+    };
   });
 }

@@ -21,7 +21,15 @@ export interface FileState {
   stamp: string;
   /** Redacted. Missing where only the name is told. */
   text?: string;
+  isUntracked?: boolean;
 }
+
+/** What tools leave behind as they run. No command needs it to be there. */
+export const IS_INCIDENTAL =
+  /cache|\.(?:log|pyc|tsbuildinfo|DS_Store|coverage)$|(?:^|\/)(?:logs?|tmp|\.turbo)\/$/i;
+const IS_BUILT = /\.(?:[oad]|so|class|[cm]?js|map|css|exe|out|d\.ts)$/;
+/** A file system's clock ticks more coarsely than ours. */
+export const CLOCK_LAG_MS = 20;
 
 export const GONE = "gone";
 
@@ -77,18 +85,25 @@ export function isWrittenWithin(stats: Stats | undefined, fromMs: number, toMs: 
   );
 }
 
-/** As after an install or a build. Ignored folders can be huge, so only the entries nearest the top are seen. */
-export function hasIgnoredChanges(scene: Scene, fromMs: number, toMs: number): boolean {
+/**
+ * An install or a build writes into ignored folders, while a lone ignored file is more often a setting. Those
+ * folders can be huge, so only the entries nearest the top are seen.
+ */
+export function ignoredChanges(scene: Scene, fromMs: number, toMs: number): "none" | "in folders" | "files" {
   const queue = ignoredEntries(scene.repository);
-  if (!queue) return true;
+  if (!queue) return "in folders";
+  const loneFiles = queue.filter((path) => !path.endsWith("/") && !IS_INCIDENTAL.test(path));
+  const isWritten = (path: string): boolean => isWrittenWithin(statsOf(scene, path), fromMs, toMs);
+  if (loneFiles.slice(0, IGNORED_ENTRIES_SEEN_MAX).some((path) => !IS_BUILT.test(path) && isWritten(path)))
+    return "files";
   for (let index = 0; index < Math.min(queue.length, IGNORED_ENTRIES_SEEN_MAX); index++) {
     const path = queue[index] ?? "";
     const stats = statsOf(scene, path);
-    if (isWrittenWithin(stats, fromMs, toMs)) return true;
+    if (isWrittenWithin(stats, fromMs, toMs)) return "in folders";
     if (stats?.isDirectory() && queue.length < IGNORED_ENTRIES_SEEN_MAX)
       queue.push(...entriesIn(scene, path));
   }
-  return false;
+  return "none";
 }
 
 function entriesIn({ repository }: Scene, folder: string): string[] {

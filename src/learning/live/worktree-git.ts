@@ -1,6 +1,8 @@
 // What learning asks git while an agent waits. Each call is bounded in time, and writes nothing.
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
+import { readFileEnd } from "../../../hooks/shared/file-end.ts";
 import { withoutGitLocation } from "../../base/git/git.ts";
 import type { Repository } from "../../base/git/repository.ts";
 import { WATCH_GIT_WAIT_MS } from "../../base/limits.ts";
@@ -115,21 +117,29 @@ export function logSizes(repository: Repository): LogSizes {
   return { head: sizeOf(headLog(repository)), stash: sizeOf(join(repository.commonDir, "logs/refs/stash")) };
 }
 
-/** By anything but a commit: a checkout, pull, rebase, reset or stash. This sees what no hook was told of. */
-export function hasMoved(repository: Repository, before: LogSizes): boolean {
+/** How HEAD has moved, which shows also what no hook was told of. */
+export type Movement =
+  { kind: "stayed" | "moved" } | { kind: "merged"; source?: string; onto?: string; hasOwnCommits: boolean };
+
+const OWN_COMMIT = /^commit(?: \((?:amend|initial)\))?: /;
+const STASH = "reset: moving to HEAD";
+const MERGE = /^(?:rebase|pull|merge|cherry-pick|commit \((?:merge|cherry-pick)\))/;
+const MERGED_FROM = /^rebase.*\(start\): checkout (?![0-9a-f]{7,}$)(\S+)|^merge (?![0-9a-f]{7,}:)(\S+):/;
+
+const REBASED_ONTO = /^\w+ (\w+) .*\t.*\(start\): checkout /gm;
+
+export function movementSince(repository: Repository, before: LogSizes): Movement {
   const now = logSizes(repository);
   const grown = now.head - before.head;
-  if (now.stash < before.stash || grown < 0 || grown > REFLOG_BYTES_MAX) return true;
-  if (grown === 0) return false;
-  const [descriptor, added] = [openSync(headLog(repository), "r"), Buffer.alloc(grown)];
-  try {
-    readSync(descriptor, added, 0, grown, before.head);
-  } finally {
-    closeSync(descriptor);
-  }
-  return added
-    .toString()
-    .trimEnd()
-    .split("\n")
-    .some((line) => !/\tcommit(?: \((?:amend|initial)\))?: /.test(line));
+  if (now.stash < before.stash || grown < 0 || grown > REFLOG_BYTES_MAX) return { kind: "moved" };
+  const log = grown === 0 ? "" : (readFileEnd(headLog(repository), grown) ?? "");
+  const entries = log.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
+  const others = entries.filter((entry) => !OWN_COMMIT.test(entry) && entry !== STASH);
+  // A stash that was popped has left its log as it was.
+  const isStashed = entries.includes(STASH) && now.stash > before.stash;
+  if (isStashed || !others.every((entry) => MERGE.test(entry))) return { kind: "moved" };
+  if (others.length === 0) return { kind: "stayed" };
+  const source = others.map((entry) => MERGED_FROM.exec(entry)?.slice(1).find(Boolean)).findLast(Boolean);
+  const onto = [...log.matchAll(REBASED_ONTO)].at(-1)?.[1];
+  return { kind: "merged", source, onto, hasOwnCommits: entries.some((entry) => OWN_COMMIT.test(entry)) };
 }

@@ -1,11 +1,16 @@
 // How a user stays in charge of what waysign does unasked.
+
 import * as z from "zod/mini";
 import { agentByName } from "../../../coord/agents/agent.ts";
 import { WaysignError } from "../../base/errors.ts";
 import { AGENT_NAME_CHARS_MAX, NOTICES_KEPT_MAX, NOTICES_SHOWN_DEFAULT } from "../../base/limits.ts";
 import { isoTime } from "../../base/time/duration.ts";
-import { mutedFailures, sentNotices, setMuted } from "../../memory/notices.ts";
+import { worktreeOf } from "../../learning/live/worktree.ts";
+import { mutedFailures, setMuted } from "../../memory/mutes.ts";
+import { sentNotices } from "../../memory/notices.ts";
+import { briefLines } from "../../recall/brief.ts";
 import { rememberRepository } from "../../setup/known-repositories.ts";
+import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { isDisabledByVariable, setSwitch } from "../../workspace/switch.ts";
 import type { Context } from "../context.ts";
 import { count, fingerprint, flag, text } from "../fields.ts";
@@ -40,6 +45,17 @@ export const mute = defineOperation({
   run({ board }, input) {
     if (input.fingerprint) setMuted(board, input.fingerprint, !input.undo);
     return { muted: mutedFailures(board) };
+  },
+});
+
+export const brief = defineOperation({
+  name: "brief",
+  summary: "See what a new agent in this worktree is told at its start.",
+  input: z.object({}),
+  run({ workspace, board }) {
+    wakeDaemon(workspace);
+    const lines = briefLines({ board, settings: workspace.config.settings, worktree: worktreeOf(workspace) });
+    return { lines: lines.map(({ text, fix, failure }) => ({ text, fix, failure })) };
   },
 });
 

@@ -19,6 +19,8 @@ import { findFailure, findProject } from "./lookup.ts";
 export interface FailureRow
   extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
   flaky: boolean;
+  /** It was there without an agent's change, and its test has not passed since. */
+  preexisting: boolean;
   /** Reruns with nothing in between. */
   retries: Retries;
   occurrences: number;
@@ -91,6 +93,7 @@ export const list = defineOperation({
           return failureRow({
             ...sighting.failure,
             ...seen,
+            preexisting: false,
             retries: { tried: 0, passed: 0 },
             occurrences: 0,
             fixCount: 0,
@@ -133,6 +136,7 @@ function failureRow(failure: KnownFailure): FailureRow {
     code,
     transient,
     flaky: retries.passed > 0,
+    preexisting: failure.preexisting,
     retries,
     occurrences,
     ...history,

@@ -35,6 +35,7 @@ function explanationOf({ failure, parts, stages }: Examination) {
     code: failure?.code ?? null,
     transient: failure?.transient ?? false,
     rules_version: failure?.rulesVersion ?? null,
+    causes: (failure?.causes ?? []).map(({ key, text }) => ({ key, text })),
     parts,
     stages: { ...stages, text: clip(stages.text, EXPLAINED_TEXT_CHARS_MAX) },
   };

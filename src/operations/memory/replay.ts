@@ -1,57 +1,93 @@
+import { closeSync, openSync, writeSync } from "node:fs";
 import * as z from "zod/mini";
-import { PATH_CHARS_MAX } from "../../base/limits.ts";
-import { userPath } from "../../base/paths.ts";
+import { readFileEnd } from "../../../hooks/shared/file-end.ts";
+import { WaysignError } from "../../base/errors.ts";
+import { cannotWrite } from "../../base/files.ts";
+import { NOTICE_CHARS_MAX, PATH_CHARS_MAX } from "../../base/limits.ts";
+import { realPath, userPath } from "../../base/paths.ts";
 import { DAY } from "../../base/time/duration.ts";
+import type { TranscriptFile } from "../../replay/files.ts";
 import { findTranscripts } from "../../replay/files.ts";
 import { Journal } from "../../replay/journal.ts";
-import { judge } from "../../replay/judge.ts";
-import { keep } from "../../replay/keep.ts";
+import { ownFilesOf } from "../../replay/own-files.ts";
 import { Projects } from "../../replay/projects.ts";
 import { readTranscripts } from "../../replay/read.ts";
-import { unversionedIn } from "../../replay/unversioned.ts";
+import { replayJournal } from "../../replay/replay.ts";
+import type { Told } from "../../replay/walk.ts";
 import { wakeDaemon } from "../../sync/daemon/wake.ts";
 import { count, flag, list, text } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 
 const DAYS = { default: 30, max: 100_000 };
+/** The file of an earlier run may lie among the transcripts. */
+const TOLD_ROW = /^\{"session":.*"when":"(?:start|after)"/m;
 const PATHS_MAX = 100_000;
 
 const pathList = (description: string) => list(text(description, 10 * PATH_CHARS_MAX), PATHS_MAX);
 
 export const replay = defineOperation({
   name: "replay",
-  summary: "See what waysign would have learned from past sessions.",
+  summary: "See what waysign would have learned from past sessions, and told them.",
   input: z.object({
     paths: pathList("Transcripts, or folders of them"),
     days: z.optional(count(`Only this many days back (default: ${DAYS.default})`, 1, DAYS.max)),
     keep: flag("Store what was learned of this project"),
+    told: z.optional(
+      text("Write what each agent would have been told to this file, as JSON Lines", 10 * PATH_CHARS_MAX),
+    ),
     also: z.optional(pathList("A folder whose sessions are this project's, such as a removed worktree")),
   }),
-  async run({ workspace, report }, { paths, days = DAYS.default, keep: isKept, also = [] }) {
+  async run({ workspace, report }, { paths, days = DAYS.default, keep: isKept = false, told, also = [] }) {
     const { caller, repository } = workspace;
     const resolved = (path: string): string => userPath(path, caller.env, caller.cwd);
     if (isKept) workspace.requireRepository();
     const files = findTranscripts(paths.map(resolved));
     const projects = new Projects(workspace, also.map(resolved));
+    const toldFile = told === undefined ? undefined : openTold(resolved(told), files);
     const journal = new Journal();
     try {
       const { progress } = report;
-      const isUnversioned = unversionedIn(repository, projects.own);
-      const reading = {
+      const ownFiles = repository && ownFilesOf(repository);
+      const counts = await readTranscripts(files, {
         workspace,
         journal,
-        isUnversioned,
+        ownFiles,
         projects,
         progress,
         sinceMs: Date.now() - days * DAY,
+      });
+      const tell = (one: Told): void => {
+        if (toldFile !== undefined) writeSync(toldFile, `${JSON.stringify(one)}\n`);
       };
-      const counts = await readTranscripts(files, reading);
-      const rates = judge(journal, progress);
-      const kept = isKept ? keep(workspace, journal, projects.own, progress) : null;
-      if (kept) wakeDaemon(workspace);
-      return { days, ...counts, ...rates, kept };
+      const figures = await replayJournal(journal, {
+        workspace,
+        own: projects.own,
+        ownFiles,
+        isKept,
+        tell,
+        progress,
+      });
+      if (isKept) wakeDaemon(workspace);
+      return { days, ...counts, ...figures };
     } finally {
       journal.close();
+      if (toldFile !== undefined) closeSync(toldFile);
     }
   },
 });
+
+/** Before the long work begins, so that a wrong path costs no time. */
+function openTold(path: string, transcripts: readonly TranscriptFile[]): number {
+  const isInput = transcripts.some((file) => file.path === realPath(path));
+  if (isInput && !TOLD_ROW.test(readFileEnd(path, 10 * NOTICE_CHARS_MAX) ?? "")) {
+    throw new WaysignError("bad_input", {
+      message: `${path} is one of the transcripts, and would be overwritten.`,
+      next: "Give --told another file.",
+    });
+  }
+  try {
+    return openSync(path, "w", 0o600);
+  } catch (cause) {
+    throw cannotWrite(path, cause);
+  }
+}

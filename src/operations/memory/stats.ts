@@ -15,7 +15,7 @@ export const stats = defineOperation({
   input: z.object({ project, team: flag("Also the most repeated failures without a fix, across machines") }),
   async run(context, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
-    const { failuresWithFix, fixes, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
+    const { failuresWithFix, fixes, kinds, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
       projectId,
     });
     const { count, hits, ...percentiles } = lookups;
@@ -25,6 +25,7 @@ export const stats = defineOperation({
       failures_with_fix: failuresWithFix,
       fixes: fixes.observed + fixes.recorded,
       fixes_by_origin: fixes,
+      fixes_by_kind: kinds,
       lookups: count,
       hit_rate: count === 0 ? null : hits / count,
       recall_latency_ms: percentiles,

@@ -1,4 +1,5 @@
 // Pitfalls for a failure or for words, from the board's compiled copy.
+
 import { APPROXIMATE_MATCHES_MAX, PITFALLS_SCORED_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import { keywordsOf, partsOf, termsOf } from "../../base/words/tokens.ts";
@@ -8,6 +9,7 @@ import { sameFailures } from "../../memory/links.ts";
 import { readPitfalls } from "../../pitfalls/copy.ts";
 import { canonicalId, isOpen, type Pitfall } from "../../pitfalls/pitfall.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { NAMES_NO_CAUSE } from "../known-fixes.ts";
 import type { Verdict } from "../match.ts";
 import type { Search } from "../search.ts";
 import { type PitfallMatch, pitfallMatch } from "./match.ts";
@@ -20,6 +22,7 @@ export interface FoundPitfalls {
 type Candidate = Verdict & { pitfall: Pitfall; score?: number };
 
 const SAME = { match: "exact", confidence: "high", reason: "Its symptom has this fingerprint." } as const;
+const SAME_WITHOUT_CAUSE = { match: "exact", confidence: "tentative", reason: NAMES_NO_CAUSE } as const;
 const PART = {
   match: "approximate",
   confidence: "likely",
@@ -47,7 +50,8 @@ export async function forFailure(workspace: Workspace, { sighting, parts }: Sigh
       sharingWords(pitfalls, signature),
       APPROXIMATE_MATCHES_MAX,
     ).map(({ pitfall, score }) => ({ ...ALIKE, pitfall, score }));
-  const certain = [...having(pitfalls, same, SAME), ...having(pitfalls, parts, PART)];
+  const verdict = sighting.failure.causes?.length ? SAME : SAME_WITHOUT_CAUSE;
+  const certain = [...having(pitfalls, same, verdict), ...having(pitfalls, parts, PART)];
   return {
     matches: await judged(workspace, certain.length > 0 ? certain : lookalikes(), sighting.versions),
     warnings,

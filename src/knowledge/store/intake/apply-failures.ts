@@ -114,11 +114,11 @@ async function insertFailures(
   const rows = tallies.map(({ failure, ...counts }) => ({ ...failure, ...counts }));
   const stored = await transaction.query<Stored>(
     `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
-       excerpt, transient, occurrences, first_seen, last_seen)
+       excerpt, transient, causes, occurrences, first_seen, last_seen)
      SELECT $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
-       excerpt, transient, count, first, last
+       excerpt, transient, coalesce(causes, '[]'), count, first, last
      FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, "rulesVersion" integer, category text,
-       tool text, code text, headline text, signature text, excerpt text, transient boolean,
+       tool text, code text, headline text, signature text, excerpt text, transient boolean, causes jsonb,
        count bigint, first timestamptz, last timestamptz)
      ORDER BY fingerprint
      RETURNING id, fingerprint`,

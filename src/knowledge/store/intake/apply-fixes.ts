@@ -140,7 +140,7 @@ export async function endQuiet(transaction: Transaction, fixId: string): Promise
   await transaction.query("UPDATE fixes SET quiet_until = NULL WHERE id = $1", [fixId]);
 }
 
-/** A quiet fix is wanted once another agent than its author meets its failure. */
+/** A quiet fix is wanted once another agent than its author meets its failure, or one of its causes. */
 export async function wakeQuietFixes(
   transaction: Transaction,
   projectId: string,
@@ -149,13 +149,15 @@ export async function wakeQuietFixes(
   if (payloads.length === 0) return;
   const met = payloads.map(({ sighting, agentId, at }) => ({
     fingerprint: sighting.failure.fingerprint,
+    keys: (sighting.failure.causes ?? []).map(({ key }) => key),
     agent_id: agentId,
     at,
   }));
   const woken = await transaction.query<{ id: string }>(
     `UPDATE fixes SET quiet_until = NULL
-     FROM jsonb_to_recordset($2::text::jsonb) AS met (fingerprint text, agent_id text, at timestamptz)
-     WHERE scope_id = $1 AND fixes.fingerprint = met.fingerprint AND met.at < quiet_until AND agent_id != author_id
+     FROM jsonb_to_recordset($2::text::jsonb) AS met (fingerprint text, keys text[], agent_id text, at timestamptz)
+     WHERE scope_id = $1 AND (fixes.fingerprint = met.fingerprint OR cause_keys && met.keys)
+       AND met.at < quiet_until AND agent_id != author_id
      RETURNING id`,
     [projectId, JSON.stringify(met)],
   );

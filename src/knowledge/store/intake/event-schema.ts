@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { MISSING_THINGS } from "../../../failure/causes/missing.ts";
+import { CHANGE_KINDS, DOUBTS } from "../../change.ts";
 import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../../events.ts";
 
 export const id = z.string().check(z.minLength(1));
@@ -14,8 +16,21 @@ export const source = {
 
 export const lookup = z.object({ wasHit: z.boolean(), ms: z.number() });
 
+export const digest = z.string().check(z.regex(/^[0-9a-f]{12}$/));
+const commitId = z.string().check(z.regex(/^[0-9a-f]+$/));
+
+const cause = z.object({
+  key: digest,
+  broadKey: z.optional(digest),
+  operandKey: z.optional(digest),
+  text: z.string(),
+  missing: z.optional(z.object({ what: z.enum(MISSING_THINGS), name: z.string() })),
+  rule: z.optional(z.string()),
+  test: z.optional(z.string()),
+});
+
 export const failure = z.object({
-  fingerprint: z.string().check(z.regex(/^[0-9a-f]{12}$/)),
+  fingerprint: digest,
   rulesVersion: z.int32(),
   category: z.string(),
   tool: optionalText,
@@ -24,6 +39,7 @@ export const failure = z.object({
   signature: z.string(),
   excerpt: z.string(),
   transient: z.boolean(),
+  causes: z.optional(z.array(cause)),
 });
 
 export const sighting = z.object({
@@ -41,9 +57,30 @@ export const change = z.object({
   marks: texts,
   deadEnds: z.array(z.object(attempt)),
   tookMs: z.int(),
-  base: z.optional(z.string().check(z.regex(/^[0-9a-f]+$/))),
+  base: z.optional(commitId),
   hasUnseen: z.optional(z.boolean()),
-  doubt: z.optional(z.enum(["too_large", "tests_weakened"])),
+  doubt: z.optional(z.enum(DOUBTS)),
+  kind: z.optional(z.enum(CHANGE_KINDS)),
+  otherFiles: z.optional(texts),
+  ownChange: z.optional(z.array(z.object({ path: z.string(), added: texts, removed: texts }))),
+  difference: z.optional(
+    z.object({
+      program: z.optional(z.string()),
+      removed: texts,
+      added: texts,
+      before: z.string(),
+      folder: z.optional(z.string()),
+      quoted: z.optional(z.string()),
+    }),
+  ),
+  makes: z.optional(texts),
+  arrival: z.optional(
+    z.object({
+      commit: z.optional(commitId),
+      isLastOfSeveral: z.optional(z.boolean()),
+      branch: z.optional(z.string()),
+    }),
+  ),
 });
 
 const VOTES_MAX = 100_000;
@@ -67,6 +104,11 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
     ...envelope,
     kind: z.literal("retry"),
     payload: z.object({ ...source, fingerprint: id, passed: z.boolean() }),
+  }),
+  z.object({
+    ...envelope,
+    kind: z.literal("preexisting"),
+    payload: z.object({ ...source, fingerprint: id, keys: z.array(digest) }),
   }),
   z.object({
     ...envelope,

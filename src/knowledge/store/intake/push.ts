@@ -13,6 +13,7 @@ import { lockProject } from "../locks.ts";
 import { nowMs } from "../sql.ts";
 import { applyFailures } from "./apply-failures.ts";
 import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "./apply-fixes.ts";
+import { applyPreexisting } from "./apply-preexisting.ts";
 import { applyRetries } from "./apply-retries.ts";
 import { applyOutcome, applyReview } from "./apply-votes.ts";
 import { eventSchema } from "./event-schema.ts";
@@ -98,10 +99,14 @@ async function apply(
 ): Promise<void> {
   const failures = events.filter((event) => event.kind === "failure");
   const retries = events.filter((event) => event.kind === "retry");
-  const aboutFixes = events.filter((event) => event.kind !== "failure" && event.kind !== "retry");
+  const preexisting = events.filter((event) => event.kind === "preexisting");
+  const aboutFixes = events.filter(
+    (event) => event.kind === "fix" || event.kind === "outcome" || event.kind === "review",
+  );
 
   await applyFailures(transaction, projectId, failures);
   await applyRetries(transaction, projectId, payloadsOf(retries));
+  await applyPreexisting(transaction, projectId, payloadsOf(preexisting));
   await lockGlobalIfTouched(
     transaction,
     aboutFixes.map(({ payload }) => payload),

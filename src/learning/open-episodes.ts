@@ -1,8 +1,10 @@
 // Episodes on the board. This much is on the hook's quiet path, and the rest is loaded only where one is open.
-import type { Agent } from "../../../coord/agents/agent.ts";
-import type { Board } from "../../../coord/board.ts";
-import { EPISODE_IDLE_MS_MAX } from "../../base/limits.ts";
-import type { Episode } from "../episode.ts";
+
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { EPISODE_IDLE_MS_MAX } from "../base/limits.ts";
+import { preexistingUnder } from "../memory/preexisting.ts";
+import type { Episode } from "./episode.ts";
 
 const MINE = "agent_id = :id AND worktree = :worktree";
 const OTHERS_HERE = "agent_id != :id AND worktree = :worktree";
@@ -21,11 +23,16 @@ export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
   );
 }
 
+/** Whether a command that has passed is worth a closer look. */
+export function mayTeach(board: Board, agent: Agent, command: string): boolean {
+  return hasEpisodesIn(board, agent) || preexistingUnder(board, command).length > 0;
+}
+
 /** Oldest first. */
 export function episodesOf(board: Board, agent: Agent): Episode[] {
-  const sql = `SELECT episode, is_stirred AS isStirred, is_void AS isVoid FROM episodes WHERE ${MINE} AND failed_at > :oldestMs ORDER BY opened_at`;
+  const sql = `SELECT episode, is_stirred AS isStirred, is_void AS isVoid, is_edited AS isEdited FROM episodes WHERE ${MINE} AND failed_at > :oldestMs ORDER BY opened_at`;
   return board
-    .all<{ episode: string; isStirred: number; isVoid: number }>(sql, {
+    .all<{ episode: string; isStirred: number; isVoid: number; isEdited: number }>(sql, {
       ...whose(agent),
       oldestMs: oldestMs(board),
     })
@@ -33,15 +40,17 @@ export function episodesOf(board: Board, agent: Agent): Episode[] {
       ...(JSON.parse(row.episode) as Episode),
       isStirred: row.isStirred === 1,
       isVoid: row.isVoid === 1,
+      isEdited: row.isEdited === 1,
     }));
 }
 
 /** An episode that has started afresh needs a new baseline. One that another agent has voided meanwhile stays void. */
 export function saveEpisode(board: Board, agent: Agent, episode: Episode): void {
-  const { openedAtMs, failedAtMs, isStirred, isVoid } = episode;
+  const { openedAtMs, failedAtMs, isStirred, isVoid, isEdited } = episode;
   board.run(
-    `INSERT INTO episodes VALUES (:id, :worktree, :fingerprint, :openedAtMs, :failedAtMs, :json, :isStirred, :isVoid, NULL)
+    `INSERT INTO episodes VALUES (:id, :worktree, :fingerprint, :openedAtMs, :failedAtMs, :json, :isStirred, :isVoid, NULL, :isEdited)
      ON CONFLICT DO UPDATE SET opened_at = :openedAtMs, failed_at = :failedAtMs, episode = :json, is_stirred = :isStirred,
+       is_edited = :isEdited,
        is_void = :isVoid OR (is_void AND opened_at = :openedAtMs), baseline = iif(opened_at = :openedAtMs, baseline, NULL)`,
     {
       ...keyOf(agent, episode),
@@ -50,6 +59,7 @@ export function saveEpisode(board: Board, agent: Agent, episode: Episode): void 
       json: JSON.stringify(episode),
       isStirred: Number(isStirred),
       isVoid: Number(isVoid),
+      isEdited: Number(isEdited),
     },
   );
 }
@@ -69,7 +79,8 @@ export function dropIdleEpisodes(board: Board): void {
 export function awaitsBaselineSince(board: Board, agent: Agent): number | undefined {
   return (
     board.number(
-      `SELECT min(failed_at) FROM episodes WHERE ${MINE} AND baseline IS NULL AND NOT is_void`,
+      `SELECT min(failed_at) FROM episodes WHERE ${MINE} AND baseline IS NULL AND NOT is_void
+         AND episode ->> '$.runs[#-1].doesWork'`,
       whose(agent),
     ) || undefined
   );
@@ -89,7 +100,7 @@ export function baselineOf(board: Board, agent: Agent, episode: Episode): string
 /** In a worktree that two agents edit, nobody can say whose change mended what. */
 export function noteEditing(board: Board, agent: Agent): void {
   board.run(
-    `UPDATE episodes SET is_stirred = 1, is_void = is_void OR agent_id != :id WHERE worktree = :worktree`,
+    `UPDATE episodes SET is_stirred = 1, is_edited = 1, is_void = is_void OR agent_id != :id WHERE worktree = :worktree`,
     whose(agent),
   );
 }
@@ -106,18 +117,25 @@ export function voidOthers(board: Board, agent: Agent): void {
   board.run(`UPDATE episodes SET is_void = 1 WHERE ${OTHERS_HERE}`, whose(agent));
 }
 
-/** Longest first. */
+/** Those of other agents on any of these failures or causes, longest first. */
 export function othersOn(
   board: Board,
   agent: Agent,
-  fingerprint: string,
-): { agentId: string; sinceMs: number }[] {
-  return board.all(
-    `SELECT agent_id AS agentId, opened_at AS sinceMs FROM episodes JOIN agents ON agents.id = agent_id
-     WHERE fingerprint = ? AND agent_id != ? AND failed_at > ? AND ended_at IS NULL AND episode ->> 'part' IS NULL
-     ORDER BY opened_at`,
-    fingerprint,
-    agent.id,
-    oldestMs(board),
+  fingerprints: readonly string[],
+  causeKeys: readonly string[],
+): { agentId: string; episode: Episode }[] {
+  const rows = board.all<{ agentId: string; episode: string }>(
+    `SELECT agent_id AS agentId, episode FROM episodes WHERE agent_id != :id AND failed_at > :oldestMs AND (
+       fingerprint IN (SELECT value FROM json_each(:fingerprints))
+       OR EXISTS (SELECT 1 FROM json_each(episode, '$.sighting.failure.causes') AS cause
+         WHERE cause.value ->> 'key' IN (SELECT value FROM json_each(:keys)))
+     ) ORDER BY opened_at`,
+    {
+      id: agent.id,
+      oldestMs: oldestMs(board),
+      fingerprints: JSON.stringify(fingerprints),
+      keys: JSON.stringify(causeKeys),
+    },
   );
+  return rows.map(({ agentId, episode }) => ({ agentId, episode: JSON.parse(episode) as Episode }));
 }

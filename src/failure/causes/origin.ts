@@ -1,0 +1,31 @@
+// What was thrown and where, whichever runner has reported it.
+import type { Finding } from "../extraction/finding.ts";
+import { type Page, range } from "../extraction/page.ts";
+import { normalise } from "../identity/normalise.ts";
+import { ownPlace } from "../readers/frames.ts";
+
+/** TAP has the message in a field, on its line or the next. */
+const TAP_MESSAGE = /^\s+error: (?:\|-?$|["'](.*)["']$)/;
+/** Go's runner puts the test's file before the message. */
+const TEST_FILE = /^\S+\.go: /;
+const GIVES_FRAME = /\.[A-Za-z]\w*(?:", line |:)\d/;
+/** Python's frames, as the interpreter and pytest print them, come innermost last. */
+const OUTERMOST_FIRST = /\.py(?:", line |:)\d/;
+
+export function messageOf(page: Page, { category, message, start, end }: Finding): string {
+  if (category !== "test") return normalise(message);
+  const fieldAt = range(start, end).find((at) => TAP_MESSAGE.test(page.at(at)));
+  const field =
+    fieldAt === undefined ? undefined : (TAP_MESSAGE.exec(page.at(fieldAt))?.[1] ?? page.at(fieldAt + 1));
+  return normalise(field ?? message).replace(TEST_FILE, "");
+}
+
+/** The innermost frame in the project's code: its file, and its function as far as all runners agree on that. */
+export function innermostFrame(page: Page, finding: Finding): { file: string; routine: string } | undefined {
+  const isFrame = (at: number): boolean =>
+    GIVES_FRAME.test(page.at(at)) && !/^\s*(?:location: |\S+\.go:\d+: |FAIL )/.test(page.at(at));
+  const frames = range(finding.start, finding.end).filter(isFrame);
+  const isReversed = frames.some((at) => OUTERMOST_FIRST.test(page.at(at)));
+  const [file, ...names] = ownPlace(page, isReversed ? frames.toReversed() : frames)?.name.split(" ") ?? [];
+  return file === undefined ? undefined : { file, routine: names[0]?.match(/(?:^|\.)(\w+)$/)?.[1] ?? "" };
+}

@@ -1,0 +1,55 @@
+// When a failure is not its agent's doing, and when that ends.
+
+import { exactKeysOf } from "../failure/causes/causes.ts";
+import type { Step } from "../failure/classification/shell.ts";
+import type { Failure } from "../failure/types.ts";
+import { emit, sourceOf } from "../memory/emit.ts";
+import { failureOnBoard } from "../memory/failures.ts";
+import { preexistingUnder, preexistingWith } from "../memory/preexisting.ts";
+import { isNamedBy } from "./changes/cure.ts";
+import { failingRunOf, runsTests } from "./commands/failing-run.ts";
+import type { Place } from "./commands/line.ts";
+import { readLine } from "./commands/line.ts";
+import type { Ended } from "./commands/rerun.ts";
+import { passingStep } from "./commands/rerun.ts";
+import type { AgentContext, Uncommitted } from "./worktree.ts";
+
+/** Tests fail, and no tracked file is changed. An untracked one matters only where the failure names it. */
+export function failsOnCleanTree(
+  failure: Failure,
+  steps: readonly Step[],
+  uncommitted: Uncommitted,
+): boolean {
+  const isOfTests =
+    failure.category === "test" || (failure.category === "exception" && steps.some(runsTests));
+  return (
+    isOfTests &&
+    uncommitted !== undefined &&
+    [...uncommitted].every(([path, isUntracked]) => isUntracked && !isNamedBy(failure, path))
+  );
+}
+
+/** What is missing is a matter of set-up, of which "not your change" would say nothing useful. */
+export function notePreexisting({ board, agent }: AgentContext, { fingerprint, causes = [] }: Failure): void {
+  const keys = [...new Set(causes.filter(({ missing }) => !missing).map(({ key }) => key))];
+  if (keys.length === 0) return;
+  emit(board, {
+    kind: "preexisting",
+    payload: { ...sourceOf(agent, board.world.clock.now().wallMs), fingerprint, keys },
+  });
+}
+
+export function endPreexisting({ board, agent }: AgentContext, keys: readonly string[]): void {
+  const source = sourceOf(agent, board.world.clock.now().wallMs);
+  for (const fingerprint of new Set(preexistingWith(board, keys).map((one) => one.fingerprint)))
+    emit(board, { kind: "preexisting", payload: { ...source, fingerprint, keys: [] } });
+}
+
+/** The test has passed for an agent that never saw it fail, as happens once the base branch is mended. */
+export function endPassedPreexisting(context: AgentContext, ended: Ended, place: Place): void {
+  for (const fingerprint of preexistingUnder(context.board, ended.command)) {
+    const { failure, command } = failureOnBoard(context.board, fingerprint)?.sighting ?? {};
+    const run = failure && command && failingRunOf(readLine(command, place), failure, failure.excerpt);
+    if (run && passingStep(ended, run, failure)) endPreexisting(context, exactKeysOf(failure));
+  }
+}

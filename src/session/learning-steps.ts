@@ -1,0 +1,15 @@
+// What a hook does for an agent that has a failure open. The quiet path loads none of this.
+
+import type { Agent } from "../../coord/agents/agent.ts";
+import { contextOf } from "../learning/live/worktree.ts";
+import { saveBaseline } from "../learning/watch.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { newFixNotice } from "./failure-notice.ts";
+
+export function saveBaselineFor(workspace: Workspace, agent: Agent): Promise<void> {
+  return saveBaseline(contextOf(workspace, agent));
+}
+
+export function newFixFor(workspace: Workspace, agent: Agent): string | undefined {
+  return newFixNotice(contextOf(workspace, agent));
+}
