@@ -17,7 +17,7 @@ CREATE FUNCTION exact_keys(causes jsonb) RETURNS text[]
 CREATE FUNCTION cause_keys(causes jsonb) RETURNS text[]
   LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
   RETURN ARRAY(
-    SELECT cause ->> field FROM jsonb_array_elements(causes) AS cause, unnest('{key,broadKey,operandKey}'::text[]) AS field
+    SELECT cause ->> field FROM jsonb_array_elements(causes) AS cause, unnest('{key,broadKey,anyNameKey}'::text[]) AS field
     WHERE cause ->> field IS NOT NULL
   );
 

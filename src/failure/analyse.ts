@@ -1,7 +1,8 @@
 import { causesOf } from "./causes/causes.ts";
 import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
-import { operandsOf } from "./classification/programs.ts";
+import { operandsOf, roleOf } from "./classification/programs.ts";
 import { judgeOutput } from "./classification/proof.ts";
+import { refusalLines, refusedStep } from "./classification/refusals.ts";
 import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
 import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
 import { clean } from "./clean.ts";
@@ -63,14 +64,20 @@ function stepsOf(observation: Observation, redact: Redact): Step[] {
 function read(observation: Observation, steps: Step[], redact: Redact): Reading {
   const { output, exitCode } = observation;
   const text = hide(clean(output), observation, redact);
-  const { page, notes } = readNotes(text);
   const byExit = classify(steps, exitCode, text);
+  const { page, notes } = readNotes(withoutShownText(steps, text));
   const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : NOTHING;
   const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, page) : byExit;
   const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
   return { text, verdict, page, findings, remainder, notes: { ...notes, from }, culprit };
+}
+
+/** Where no step does work, all but a refusal is text that the others have shown, and none of the failure. */
+function withoutShownText(steps: Step[], text: string): string {
+  const isOnlyRefused = steps.every((step) => roleOf(step) !== "works") && refusedStep(steps, text);
+  return (isOnlyRefused && refusalLines(text).join("\n")) || text;
 }
 
 function failureOf(reading: Reading): Failure | undefined {

@@ -44,8 +44,8 @@ export interface Cause {
   key: string;
   /** Of its kind: its words without their particulars, or its lint rule. No patch is found by it. */
   broadKey?: string;
-  /** Of a complaint about an operand of the command, whichever that was. */
-  operandKey?: string;
+  /** Of its kind, whichever operand it is about and whatever is missing. For the few remedies that need no name. */
+  anyNameKey?: string;
   /** Its message, shortened. */
   text: string;
   missing?: Missing;

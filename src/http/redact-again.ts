@@ -3,7 +3,7 @@ import type { Redact } from "../failure/types.ts";
 
 /** Their values must stay as they are, or what refers to them would no longer find them. */
 const IDENTIFIER =
-  /^(id|\w+Ids?|fingerprints?|former|first|second|episode|marks|keys?|broadKey|operandKey|base|at|since|until|quietUntil|priorAt|scope|kind)$/;
+  /^(id|\w+Ids?|fingerprints?|former|first|second|episode|marks|keys?|broadKey|anyNameKey|base|at|since|until|quietUntil|priorAt|scope|kind)$/;
 /** The formats go no deeper, so what does is no part of them. */
 const DEPTH_MAX = 10;
 

@@ -1,6 +1,7 @@
 // Which kind of fix an episode has earned, once its agent has got past the failure.
 
 import { CHANGE } from "../base/limits.ts";
+import { missingOf } from "../failure/causes/causes.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Cure, Work } from "./changes/change.ts";
 import { commitOf, isNothing, patchOf, setupOf } from "./changes/change.ts";
@@ -48,7 +49,8 @@ export function outcomeOf(
   if (setup && hasCuredByItself(episode)) return { work: ranOnly, cure: setup };
 
   const changes = observer.changes(episode);
-  if (!changes) return isRerun || setup ? { work: ranOnly } : undefined;
+  const isMissing = missingOf(episode.sighting.failure).length > 0;
+  if (!changes) return isRerun || setup ? { work: ranOnly, cure: isMissing ? setup : undefined } : undefined;
   const { base, arrival } = changes;
   const isEdited = episode.part
     ? freshEdits(episode, episode.part.files).length > 0
@@ -139,8 +141,7 @@ function withEdits(
     ["made", "named", "installs"].includes(episode.evidence[command]?.reason ?? "");
   const commands = work.commands.filter(isKept);
   const isSetUp =
-    failure.causes?.some(({ missing }) => missing) ||
-    commands.some((one) => isStrong(episode.evidence[one]?.reason));
+    missingOf(failure).length > 0 || commands.some((one) => isStrong(episode.evidence[one]?.reason));
   const setup = isSetUp ? setupIn(episode, work.commands) : undefined;
   if (setup && !work.files.some((file) => isPointedTo(file, failure))) return setup;
 

@@ -102,13 +102,12 @@ function wasFollowed(
   const { change } = fix;
   if (change?.arrival) return hasMerged === true;
   if (change?.difference) {
-    // Leaving a flag out is another remedy than putting a better one in its place.
-    const isOther = change.difference.added.length === 0 && (cure?.difference?.added.length ?? 0) > 0;
-    const isSameForAnyCommand =
-      cure?.difference && change.commands.length === 0 && cure.difference.folder === change.difference.folder;
-    return isSameForAnyCommand
-      ? true
-      : !isOther && cure?.kind === "command" && ranAsSaid(change.difference, step);
+    const [known, own] = [change.difference, cure?.difference];
+    if (known.quoted !== undefined) return own?.quoted !== undefined;
+    if (known.folder === "") return own?.folder === "";
+    // Leaving a word out is another remedy than putting a better one in its place.
+    const isOther = known.added.length === 0 && (own?.added.length ?? 0) > 0;
+    return own !== undefined && !isOther && ranAsSaid(known, step);
   }
   if (change && hasMerged && worktree && hasPatch(change, worktree)) return true;
   return followsFix(fix, {

@@ -1,13 +1,13 @@
 // What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
 
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf, sharesCause } from "../failure/causes/causes.ts";
 import type { Cause, Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Cure, Work } from "./changes/change.ts";
-import { isFixer } from "./commands/effects.ts";
+import { isFixer, runsTests } from "./commands/effects.ts";
 import type { FailingRun } from "./commands/failing-run.ts";
-import { failingRunOf, repeatingStep, runsTests } from "./commands/failing-run.ts";
+import { failingRunOf, repeatingStep } from "./commands/failing-run.ts";
 import type { LineStep } from "./commands/line.ts";
 import type { Ended } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
@@ -26,7 +26,7 @@ import {
   workOf,
 } from "./episode.ts";
 import type { OtherCommand } from "./other-command.ts";
-import { otherCommandIn, sharesCause } from "./other-command.ts";
+import { otherCommandIn } from "./other-command.ts";
 import { failsOnCleanTree } from "./preexisting.ts";
 import { withDisturbances, withSteps } from "./steps.ts";
 import type { Changes, Worktree, Written } from "./worktree.ts";

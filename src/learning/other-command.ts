@@ -1,15 +1,16 @@
 // Whether a line has got past a failure by running its command in another way.
 
 import { COMMANDS_WATCHED } from "../base/limits.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
-import { roleOf } from "../failure/classification/programs.ts";
-import { refusedStep } from "../failure/classification/refusals.ts";
+import { exactKeysOf, missingOf, sharesCause } from "../failure/causes/causes.ts";
+import { roleOf, searches } from "../failure/classification/programs.ts";
+import { refusedStep, refusedWords } from "../failure/classification/refusals.ts";
+import type { Step } from "../failure/classification/shell.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Cure } from "./changes/change.ts";
 import { commandOf } from "./changes/change.ts";
 import type { CommandRemedy } from "./commands/difference.ts";
 import { remedyOf } from "./commands/difference.ts";
-import { isFixer } from "./commands/effects.ts";
+import { evidenceFor } from "./commands/evidence.ts";
 import type { FailingRun } from "./commands/failing-run.ts";
 import { pipeAfter } from "./commands/failing-run.ts";
 import type { LineStep } from "./commands/line.ts";
@@ -24,76 +25,74 @@ export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isPr
   cure: Cure;
 }
 
-const CUTS_OR_PASSES_ON = /^(?:head|tail|cat|tee)$/;
-
 export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCommand | undefined {
   const run = episode.runs.at(-1);
   if (!run || episode.commandsSince >= COMMANDS_WATCHED) return undefined;
   const { failure } = episode.sighting;
+  const failedSteps = run.lines.flatMap((line) => wordingOf(line) ?? []);
+  const setsUp = (step: Step): boolean =>
+    evidenceFor(step, { failure, advice: episode.advice, isTracked: () => false }) !== undefined;
+  // An install or a build comes before the command, and not in its place, unless it is one that has failed.
+  const mayReplace = (step: LineStep): boolean =>
+    !setsUp(step) || failedSteps.some((failed) => setsUp(failed.step));
   const candidates = result.steps.filter(
     (step) =>
       step.folder !== undefined &&
       roleOf(step) !== "arranges" &&
-      !isFixer(step) &&
+      mayReplace(step) &&
       hasGotPast(result, step, run, failure),
   );
+  const next =
+    episode.commandsSince === 0 ? candidates.find(({ doesWork }) => doesWork === run.doesWork) : undefined;
+
   const found = candidates.flatMap((step) => {
-    const line = step.line();
-    const worked = wordingOf(line);
-    return run.lines.flatMap((failedLine) => {
-      const failed = wordingOf(failedLine);
-      const isNext =
-        episode.commandsSince === 0 && step === candidates.find(({ doesWork }) => doesWork === run.doesWork);
-      const remedy =
-        failed &&
-        worked &&
-        remedyOf({ failure, failed, failedIn: run.folder, worked, workedIn: step.folder ?? "", isNext });
+    const worked = wordingOf(step.line());
+    return failedSteps.flatMap((failed) => {
+      const places = { failedIn: run.folder, workedIn: step.folder ?? "" };
+      const remedy = worked && remedyOf({ failure, failed, worked, ...places, isNext: step === next });
       // Where several steps may have failed, only the error can tell that this was the one.
-      if (
-        !remedy ||
-        (run.lines.length > 1 && !remedy.answersError) ||
-        isNeverKept(remedy.difference.added.join(" "))
-      )
-        return [];
+      if (!remedy || (failedSteps.length > 1 && !remedy.answersError) || isNeverKept(remedy.after)) return [];
+      const { answersError, isProven } = remedy;
       return {
         step,
-        cure: commandOf(remedy, line, failedLine),
-        answersError: remedy.answersError,
-        isProven: remedy.isProven,
+        cure: commandOf(remedy, worked.all.join(" "), failed.all.join(" ")),
+        answersError,
+        isProven,
       };
     });
   });
   return found.find(({ isProven }) => isProven) ?? found[0];
 }
 
-/** It has passed, or has got as far as compiling or testing. */
 function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
-  const { steps, sighting, output } = result;
-  const isAtStart = failure.category === "general" || (failure.causes ?? []).some(({ missing }) => missing);
-  if (sighting) {
-    const isCulprit = step.program === sighting.failure.tool && !refusedStep(steps, output);
-    const hasRunCode = [
-      "test",
-      "diagnostic",
-      ...(failure.category === "general" ? ["exception"] : []),
-    ].includes(sighting.failure.category);
-    return isAtStart && isCulprit && hasRunCode && !sharesCause(failure, sighting.failure);
-  }
+  const { steps, sighting, output, exitCode } = result;
+  if (sighting) return hasGotFurther(step, run, failure, sighting.failure) && !refusedStep(steps, output);
   if (hasPassed(result, step, run, failure)) return true;
-  // An error at a command's start is all that it prints, so no cut hides it, and a filter that shows something had more.
-  const wouldShow = pipeAfter(steps, step).every(
-    ({ program }) => CUTS_OR_PASSES_ON.test(program) || output.trim() !== "",
-  );
+  // An error at a command's start is all that it prints. No cut hides it, and a search that finds a line had more.
+  const isHidden =
+    step.discardsErrors || step.redirected || (pipeAfter(steps, step).some(searches) && output.trim() === "");
   return (
-    isAtStart &&
-    result.exitCode === 0 &&
-    wouldShow &&
-    !step.discardsErrors &&
-    !step.redirected &&
-    steps[steps.indexOf(step) - 1]?.operator !== "||"
+    failedAtStart(failure) && exitCode === 0 && !isHidden && steps[steps.indexOf(step) - 1]?.operator !== "||"
   );
 }
 
-export function sharesCause(one: Failure, other: Failure): boolean {
-  return exactKeysOf(one).some((key) => exactKeysOf(other).includes(key));
+/** It fails too, but only after it has got as far as compiling or testing. */
+function hasGotFurther(step: LineStep, run: FailingRun, before: Failure, next: Failure): boolean {
+  // Through `| grep`, the first run may have had the same errors without showing them.
+  if (
+    step.program !== next.tool ||
+    run.wasSearched ||
+    exactKeysOf(next).length === 0 ||
+    sharesCause(before, next)
+  )
+    return false;
+  const hasRunCode = next.category === "test" || next.category === "diagnostic";
+  if (!failedAtStart(before)) return hasRunCode && before.category === "test" && step.key === run.keys.at(-1);
+  // Whatever a program says once it runs, it is no longer refused or missing.
+  const wasRefused = refusedWords(before.excerpt).length > 0 || lacksTool(before);
+  return hasRunCode || (wasRefused && !lacksTool(next));
 }
+
+const failedAtStart = (failure: Failure): boolean =>
+  failure.category === "general" || missingOf(failure).length > 0;
+const lacksTool = (failure: Failure): boolean => missingOf(failure).some(({ what }) => what !== "file");

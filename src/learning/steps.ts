@@ -2,6 +2,7 @@
 
 import { basename, posix } from "node:path";
 import { CHANGE } from "../base/limits.ts";
+import { missingOf } from "../failure/causes/causes.ts";
 import { operandsOf } from "../failure/classification/programs.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Effect } from "./commands/effects.ts";
@@ -74,7 +75,7 @@ function judge(
     { failure, advice, isTracked },
   );
   const { files, made } = observer.written();
-  const missing = (failure.causes ?? []).flatMap((cause) => cause.missing ?? []);
+  const missing = missingOf(failure);
   const expected = missing.flatMap(({ what, name }) =>
     what === "file" ? posix.join(runs[0]?.folder ?? "", name) : [],
   );

@@ -6,7 +6,7 @@ const anyOf = (signs: readonly RegExp[]): RegExp => new RegExp(signs.map(({ sour
 /** It holds only on one machine and for a moment, or acts on something far from the worktree. */
 const NEVER_KEPT = anyOf([
   /\bkill (?:-\w+ )*[\d%$]/,
-  /(?<![\w.-])(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/|\$\{?TMPDIR|\bmktemp\b/,
+  /(?<![\w.-])(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/|\$\{?TMPDIR|\bmktemp\b|\bte?mp\/\S*[-_.](?=[a-z]*[A-Z\d])[A-Za-z\d]{6,10}(?![\w.-])/,
   /(?:^|[ /])(?:terraform|tofu|pulumi|kubectl|helm|aws|gcloud|az|ssh|scp|rsync|flyctl|vercel|heroku) /,
   /[ :=-](?:deploy|publish|release|destroy|prod|production)(?![\w/])/,
 ]);

@@ -24,11 +24,11 @@ export function someFiles(files: readonly string[]): string {
   return `${files.slice(0, FILES_NAMED_MAX).join(", ")}${more > 0 ? ` and ${plural(more, "more file")}` : ""}`;
 }
 
-function describeDifference({ removed, added, before, folder, quoted }: Difference, after: string): string {
+function describeDifference({ removed, before, folder, quoted }: Difference, after: string): string {
   if (quoted !== undefined) return `Quote a pattern that the shell must not expand, as in ${code(quoted)}`;
   if (folder === "") return "Run it from the repository root: an earlier `cd` still holds";
   if (folder !== undefined) return `Run it in ${code(folder)}, as in ${code(`cd ${folder} && ${after}`)}`;
-  if (added.length === 0) return `Leave out ${code(removed.join(" "))}: use ${code(after)}`;
+  if (after === "") return `Leave out ${code(removed.join(" "))}`;
   return `Use ${code(after)} in place of ${code(before)}`;
 }
 

@@ -109,7 +109,7 @@ export function recurringWithRemedies({ board, settings }: BriefSources, session
       cured: 0,
     };
   });
-  const identity = ({ fix, error }: Recurring): string => fix?.text ?? error;
+  const identity = ({ fix, error }: Recurring): string => fix?.change?.commands.join() || fix?.text || error;
   return all.filter(
     (one) =>
       all.find((other) => identity(other) === identity(one) || (one.fix && other.failure === one.failure)) ===

@@ -1,14 +1,16 @@
 // The fixes on the board that answer a failure, by its fingerprint or by one of its causes.
 
+import { posix } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { FIXES_WEIGHED_MAX } from "../base/limits.ts";
+import { missingOf } from "../failure/causes/causes.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { patchApplies } from "../learning/changes/applies.ts";
 import { follows } from "../learning/commands/difference.ts";
 import type { FailingRun } from "../learning/commands/failing-run.ts";
-import { wordingOf } from "../learning/commands/wording.ts";
+import { areSimilar, wordingOf } from "../learning/commands/wording.ts";
 import type { Worktree } from "../learning/worktree.ts";
 import type { FoundBy } from "../memory/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../memory/fix-copy.ts";
@@ -37,7 +39,7 @@ export const NAMES_NO_CAUSE =
 const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
   cause: "It has the same cause.",
   kind: "It has the same kind of error.",
-  operand: "It has the same kind of error.",
+  "any name": "It has the same kind of error.",
 };
 
 /** The most closely matched first. `parts` are the fingerprints that its errors would have had alone. */
@@ -56,7 +58,7 @@ export function knownFixes(
     .slice(0, FIXES_WEIGHED_MAX)
     .flatMap(({ fix: stored, by }) => {
       const fix = asCure(stored, reader.worktree);
-      return fix && isForCommand(fix, by, failure, reader)
+      return fix && isForReader(fix, by, failure, reader)
         ? { fix, by, misfit: misfitOf(fix, failure, reader) }
         : [];
     });
@@ -97,20 +99,37 @@ function misfitOf(
   return patchApplies(change, worktree) ? undefined : "Its patch does not apply to this worktree.";
 }
 
-/** A command is of no use to somebody who has just run it that way, or who ran another program. */
-function isForCommand({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: Reader): boolean {
-  const difference = change?.difference;
-  if (!difference) return true;
-  if (!run) return by === "fingerprint" || by === "cause";
-  const wordings = run.lines.flatMap((line) => wordingOf(line) ?? []);
+/** The looser the match, the more the reader's own command has to bear it out. */
+function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: Reader): boolean {
+  const isLoose = by === "kind" || by === "any name";
+  const wordings = run?.lines.flatMap((line) => wordingOf(line) ?? []) ?? [];
+  const { difference, makes = [] } = change ?? {};
+  if (!difference) {
+    if (by !== "any name") return true;
+    // Installing all packages helps only where that has not been done. A script that lacks its tool is a sign of it.
+    const lacksTool = failure.causes?.some(
+      ({ missing }) => missing?.what === "program" && !wordings.some(({ all }) => all.includes(missing.name)),
+    );
+    const isThere = makes.map((path) => worktree?.has(path));
+    return isThere.includes(false) || (!isThere.includes(true) && lacksTool === true);
+  }
+  if (!run) return !isLoose;
   if (wordings.every((wording) => follows(difference, wording, run.folder))) return false;
-  if (by === "operand" && difference.folder === "") {
+  if (by === "any name" && difference.folder === "") {
     const named = wordings
       .flatMap(({ args }) => args)
-      .filter((arg) => arg.includes("/") && failure.headline.includes(arg));
-    return named.some((path) => worktree?.has(path) ?? path.split("/")[0] === run.folder.split("/")[0]);
+      .filter((arg) => arg.includes("/") && failure.excerpt.includes(arg));
+    return named.some(
+      (path) => worktree?.has(path) ?? posix.normalize(path).split("/")[0] === run.folder.split("/")[0],
+    );
   }
-  return (
-    by !== "kind" || !difference.program || wordings.some(({ step }) => step.program === difference.program)
-  );
+  const { program, removed } = difference;
+  const isSameProgram =
+    !program || wordings.some(({ step }) => step.program === program || areSimilar(step.program, program));
+  const hasOperands = removed
+    .filter((word) => /\w\/\w/.test(word) && !word.startsWith("/"))
+    .every((path) => wordings.some(({ all }) => all.includes(path)));
+  // What is missing has one remedy under any program, such as a script that calls it.
+  const isMissing = !isLoose && missingOf(failure).length > 0;
+  return isMissing || (isSameProgram && hasOperands);
 }

@@ -1,8 +1,11 @@
 // What an agent is told, unasked, about a failure. It costs attention, so it is short.
+
 import { CHANGE, NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PREEXISTING } from "../base/limits.ts";
 import { riskOf } from "../base/risk.ts";
 import { clip, listed, oneLine, plural, quoted } from "../base/text.ts";
 import { formatAge } from "../base/time/duration.ts";
+import { operandsOf } from "../failure/classification/programs.ts";
+import { parseCommand } from "../failure/classification/shell.ts";
 import type { Retries } from "../knowledge/knowledge.ts";
 import {
   bodyOf,
@@ -115,12 +118,22 @@ function settingWarnings(fix: FixView): string[] {
   return fix.warnings.slice(Number(unapprovedRisk(fix) !== undefined) + Number(fix.state === "expired"));
 }
 
+/** By these the agent can tell whether the fix is worth reading, without being handed a command to run. */
+function deletedPaths({ commands = [] }: FixView): string {
+  const paths = commands
+    .flatMap(parseCommand)
+    .flatMap((step) => (step.program === "rm" ? operandsOf(step) : []));
+  return paths.length === 0
+    ? ""
+    : `\n${quoted(clip(oneLine(`It would delete ${listed(paths)}`), HEADLINE_CHARS_MAX))}`;
+}
+
 function describeFix(fix: FixView, room: number, nowMs: number | undefined): string {
   const { fingerprint } = fix;
   const title = `Fix ${fix.id}, ${describeTrust(fix)}${fix.global ? ", global" : ""},\n${describeSource(fix, nowMs)}:`;
   const risk = unapprovedRisk(fix);
   if (risk)
-    return `${title}\nNot shown: it ${risk}, and is not approved.\nRead it first: ${showCommand(fingerprint)}`;
+    return `${title}\nNot shown: it ${risk}, and is not approved.${deletedPaths(fix)}\nRead it first: ${showCommand(fingerprint)}`;
   const whole = `${title}\n${quoted(bodyOf(fix))}`;
   const deadEnds = (fix.dead_ends ?? []).map(describeAttempt).filter((attempt) => !riskOf(attempt));
   const tried = deadEnds.map((attempt) => `\n  Tried without success:\n${quoted(attempt)}`);

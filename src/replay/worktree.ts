@@ -6,7 +6,7 @@ import { pathWithin } from "../base/paths.ts";
 import { operandsOf } from "../failure/classification/programs.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { FileChange } from "../learning/changes/file-change.ts";
-import { runsTests } from "../learning/commands/failing-run.ts";
+import { runsTests } from "../learning/commands/effects.ts";
 import type { LineStep } from "../learning/commands/line.ts";
 import type { Changes, Uncommitted, Witness, Worktree, Written } from "../learning/worktree.ts";
 import { EditLog } from "./edit-log.ts";
@@ -77,7 +77,10 @@ export class ReplayedWorktree implements Worktree, Witness {
 
   linesOf(path: string): { lines: string[]; isWhole: boolean } {
     const lines = this.#uncommitted.files.find((file) => file.path === path)?.lines ?? [];
-    return { lines: lines.flatMap((line) => (line.startsWith("+") ? line.slice(1) : [])), isWhole: false };
+    return {
+      lines: lines.flatMap((line) => (line.startsWith("+") ? line.slice(1) : [])),
+      isWhole: this.#created.has(path) && lines.length > 0,
+    };
   }
 
   hasCommit(): boolean {

@@ -3,6 +3,7 @@
 
 import { derivedId } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
+import { isNamed } from "../classification/refusals.ts";
 import type { Step } from "../classification/shell.ts";
 import type { Extraction } from "../extraction/extract.ts";
 import type { Finding } from "../extraction/finding.ts";
@@ -20,6 +21,7 @@ import {
 } from "../limits.ts";
 import { isPlaceless } from "../readers/frames.ts";
 import type { Cause, Failure } from "../types.ts";
+import type { Missing } from "./missing.ts";
 import { missingIn } from "./missing.ts";
 import { innermostFrame, messageOf } from "./origin.ts";
 import { countWords, shapeForAnyOperand, shapeOf } from "./shape.ts";
@@ -37,7 +39,7 @@ export function causesOf(page: Page, extraction: Extraction, command: Step | und
     0,
     EXAMINED_ERRORS_MAX,
   );
-  const context = { page, command, sharedKey: sharedKeyOf(findings, extraction) };
+  const context = { page, command, first: findings[0], sharedKey: sharedKeyOf(findings, extraction) };
   const causes = new Map<string, Cause>();
   for (const finding of findings) {
     const cause = causeOf(finding, context);
@@ -51,7 +53,7 @@ export function causesOf(page: Page, extraction: Extraction, command: Step | und
 export function keysOf(causes: readonly Cause[] = []): string[] {
   return [
     ...new Set(
-      causes.flatMap(({ key, broadKey, operandKey }) => [key, broadKey ?? [], operandKey ?? []].flat()),
+      causes.flatMap(({ key, broadKey, anyNameKey }) => [key, broadKey ?? [], anyNameKey ?? []].flat()),
     ),
   ];
 }
@@ -61,9 +63,18 @@ export function exactKeysOf({ causes = [] }: Failure): string[] {
   return [...new Set(causes.map(({ key }) => key))].sort();
 }
 
+export function sharesCause(one: Failure, other: Failure): boolean {
+  return exactKeysOf(one).some((key) => exactKeysOf(other).includes(key));
+}
+
+export function missingOf({ causes = [] }: Failure): Missing[] {
+  return causes.flatMap(({ missing }) => missing ?? []);
+}
+
 interface Context {
   page: Page;
   command: Step | undefined;
+  first: Finding | undefined;
   /** Set where the errors cannot be told from their headings and consequences. */
   sharedKey: string | undefined;
 }
@@ -74,13 +85,23 @@ function causeOf(finding: Finding, context: Context): Cause | undefined {
   const message = messageOf(context.page, finding);
   const operandShape = shapeForAnyOperand(message, context.command?.args ?? []);
   const common = {
-    text: clip(message, CAUSE_TEXT_CHARS_MAX),
+    text: clip(saysLittle(message) ? normalise(wordsOf(finding)) : message, CAUSE_TEXT_CHARS_MAX),
     ...(category === "test" && subject && { test: clip(normalise(subject), CAUSE_TEXT_CHARS_MAX) }),
-    ...(category === "general" && operandShape && { operandKey: keyOf("operand", operandShape) }),
+    ...(category === "general" && operandShape && { anyNameKey: keyOf("operand", operandShape) }),
   };
 
-  const missing = missingIn(message);
-  if (missing && !rule) return { ...common, key: keyOf("missing", missing.what, missing.name), missing };
+  // A runner may first say that it could not load a test, and only then why.
+  const missing = rule
+    ? undefined
+    : (missingIn(message) ??
+      (category === "test" && /import|load/i.test(message)
+        ? missingIn(normalise(wordsOf(finding)))
+        : undefined));
+  if (missing) {
+    const isInstallable = missing.what === "module" || missing.what === "program";
+    const anyName = isInstallable && { anyNameKey: keyOf("missing", missing.what) };
+    return { ...common, ...anyName, key: keyOf("missing", missing.what, missing.name), missing };
+  }
   const keys = keysOfError(finding, message, context);
   return keys && { ...common, ...keys, key: context.sharedKey ?? keys.key, rule };
 }
@@ -94,7 +115,12 @@ function keysOfError(finding: Finding, message: string, context: Context): Keys 
   if (category !== "general") return { key, broadKey: rule && keyOf("rule", rule) };
   const words = normalise(wordsOf(finding));
   if (saysLittle(words) || isBareTimeout(words)) return undefined;
-  return { key, broadKey: broadKeyOf(message, context.command) };
+  // Advice to add a flag closes many different errors of one program.
+  const flags = message.match(/(?<!\S)--[a-z][\w-]+/g) ?? [];
+  const isAdvice =
+    finding !== context.first &&
+    flags.some((flag) => !context.command?.args.some((arg) => isNamed(arg, flag)));
+  return { key, broadKey: isAdvice ? undefined : broadKeyOf(message, context.command) };
 }
 
 /** Of an exception, or of a failing test. */

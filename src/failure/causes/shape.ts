@@ -6,7 +6,7 @@ const MASK = "…";
 const PART = /(?<!\w)(["'])(.*?)\1(?!\w)|[^\s"',;:()[\]{}]+/g;
 /** A path, an identifier or a number. A flag is neither, and a full stop may close any word. */
 const PARTICULAR = /^(?!--?[A-Za-z])(?:.*[/_\d<*?]|.*\w[.-]\w|.*[a-z][A-Z])/;
-const PATH_OR_PATTERN = /[*?[]|^[^-].*[/.]\w/;
+const PATH_OR_PATTERN = /[*?[(]|^[^-].*[/.]\w/;
 const PLAIN_WORD = /(?<!\S)[("']?-{0,2}[A-Za-z]{2}/g;
 const MASKS_IN_A_ROW = /…(?:[ ,]+…)+/g;
 

@@ -5,7 +5,8 @@ import type { Step } from "./shell.ts";
 /** `zsh:1: `, `(eval):cd:1: ` or `bash: line 1: `. */
 const SHELL = String.raw`(?:\(eval\)|\S*\b(?:ba|z|da)?sh):(?:cd:)?(?:\d+:)? (?:(?:line )?\d+: )?`;
 const LABELS = String.raw`(?:\S+: ){0,2}`;
-const OF_A_COMMAND = "option|flag|shorthand flag|switch|argument|primary|predicate|subcommand|command";
+const OF_A_COMMAND =
+  "option|flag|shorthand flag|switch|argument|primary|predicate|subcommand|command|JSON field";
 
 const REFUSAL = new RegExp(
   `^(?:${[
@@ -32,6 +33,10 @@ export function refusedStep<Kind extends Step>(steps: readonly Kind[], output: s
   return FORGE_COMPLAINT.test(output) ? steps.find(({ program }) => FORGE_CLIENT.test(program)) : undefined;
 }
 
+export function refusalLines(output: string): string[] {
+  return output.split("\n").filter((line) => refusedWords(line).length > 0);
+}
+
 export function refusedWords(output: string): string[] {
   const matches = output.slice(0, SEARCHED_CHARS_MAX).matchAll(REFUSAL);
   return [...matches].flatMap((match) => match.slice(1).find(Boolean) ?? []);
@@ -42,5 +47,9 @@ export function isNamed(word: string, named: string): boolean {
   const bare = word.replace(/["'\\]/g, "");
   const letter = /^-?([A-Za-z])$/.exec(named)?.[1];
   if (letter) return /^-[A-Za-z]/.test(bare) && bare.includes(letter);
-  return bare === named || bare.startsWith(`${named}=`) || bare.replace(/^(?:--?|\.\/)/, "") === named;
+  return (
+    bare.split(",").includes(named) ||
+    bare.startsWith(`${named}=`) ||
+    bare.replace(/^(?:--?|\.\/)/, "") === named
+  );
 }

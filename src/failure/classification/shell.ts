@@ -30,7 +30,9 @@ const OPERATOR = String.raw`\|\||&&|\|&?|[;&\n]`;
 const COMMENT = String.raw`(?<!\S)#[^\n]*`;
 /** `$(…)`, with two more levels of brackets inside. */
 const SUBSTITUTION = String.raw`\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
-const WORD = String.raw`(?:${MASK}|${SUBSTITUTION}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
+/** As in `app/(shop)/page.tsx`. */
+const IN_PATH = String.raw`(?<=/)\([\w.-]+\)`;
+const WORD = String.raw`(?:${MASK}|${SUBSTITUTION}|${IN_PATH}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
 const TOKEN = new RegExp(`${COMMENT}|(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
 
 const HERE_DOCUMENT = /(<<-? ?["']?(\w+)["']?[^\n]*)\n((?:.*?\n)??)[ \t]*\2(?=\n|$)/gs;

@@ -6,7 +6,7 @@ import type { FileChange } from "./file-change.ts";
 import { filesInDiff, markOf, withoutFormatting } from "./file-change.ts";
 
 /** A line with a mask or a cut in it is in no file. */
-const IS_ALTERED = /<[\w-]+>|~|…/;
+export const IS_ALTERED = /<[\w-]+>|~|…/;
 
 export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Worktree): boolean {
   const files = filesInDiff(diff);
@@ -40,10 +40,8 @@ function isApplied(file: FileChange, worktree: Worktree): boolean {
 
 function hasChange({ path, added, removed }: ChangedLines, worktree: Worktree): boolean {
   const present = marksIn(path, worktree);
-  if (added.length > 0) return isMostly(added, (mark) => present.has(mark));
-  return (
-    removed.length > 0 && worktree.linesOf(path).isWhole && isMostly(removed, (mark) => !present.has(mark))
-  );
+  if (added.length > 0) return added.every((mark) => present.has(mark));
+  return removed.length > 0 && worktree.linesOf(path).isWhole && !removed.some((mark) => present.has(mark));
 }
 
 function linesBehind(sign: string, { lines }: FileChange): string[] {

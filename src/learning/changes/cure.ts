@@ -24,7 +24,10 @@ const HOLDS_DATA = /\.(?:[ct]sv|jsonl|ndjson|log|dump|har|eml)$/i;
 /** Empty where the cure cannot be told. */
 export function filesThatCure(files: readonly FileChange[], failure: Failure): FileChange[] {
   const shareable = files.filter(({ path, isUntracked }) => !(isUntracked && HOLDS_DATA.test(path)));
-  const tracked = files.filter(({ isUntracked }) => !isUntracked);
+  // What a timeout or git's own complaint depends on is in no file, unless the error says so.
+  const isOfSurroundings =
+    failure.transient || (failure.category === "general" && /^(?:git|gh)$/.test(failure.tool ?? ""));
+  const tracked = isOfSurroundings ? [] : files.filter(({ isUntracked }) => !isUntracked);
   const pointedTo = shareable.filter((file) => isPointedTo(file, failure));
   // A failing test is in every trace, and an edit to it seldom is the cure while other code has changed too.
   const isOnlyTests = pointedTo.every(({ path }) => TEST_PATH.test(path));

@@ -2,6 +2,7 @@
 
 import type { Failure } from "../../failure/types.ts";
 import type { ChangedLines } from "../../knowledge/change.ts";
+import { IS_ALTERED } from "./applies.ts";
 import { hasNameFrom, isNamedBy } from "./cure.ts";
 import type { FileChange } from "./file-change.ts";
 import { isChangedLine, markOf, tellingLines } from "./file-change.ts";
@@ -28,8 +29,8 @@ export function ownChangeOf(
     .map((file) => {
       const marks = (sign: string): string[] =>
         tellingLines(file)
-          .filter((line) => line.startsWith(sign))
-          .slice(0, MARKS_PER_FILE_MAX)
+          .filter((line) => line.startsWith(sign) && !IS_ALTERED.test(line))
+          .slice(-MARKS_PER_FILE_MAX)
           .map((line) => markOf(file.path, `+${line.slice(1)}`));
       return { path: file.path, added: marks("+"), removed: marks("-") };
     });

@@ -48,6 +48,8 @@ const ASKS = anyOf(
 const ASKING_FLAG = anyOf("--version --dry-run --check --list --test");
 const WRITING_FLAG = anyOf("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
 
+const OF_TESTS =
+  /^(?:(?:py|vi|unit|run)?tests?(?::.*|\.\w+)?|jest|mocha|rspec|phpunit|ava)$|(?:^|\/)test_\w+\.py$|[._](?:test|spec)\.\w+$|\/(?:run)?tests?(?:\.\w+)?$/;
 const FORMATTER = anyOf("black isort rustfmt");
 const FIXING_FLAG = anyOf("--fix --write --apply --auto-?correct");
 const FIXING_TASK = /^(?:fmt|format|fix)$|^(?:fix|format)[:-](?!check)|[:-](?:fix|write)$/;
@@ -67,7 +69,7 @@ export function effectOf(step: Step): Effect {
   const asks = operandsOf(step)
     .slice(0, 2)
     .some((operand) => CHECKS.test(operand) || ASKS.test(operand));
-  const onlyLooks = CHECKER.test(program) || asks || ["-v", "-V"].includes(args.join());
+  const onlyLooks = CHECKER.test(program) || runsTests(step) || asks || ["-v", "-V"].includes(args.join());
   return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
 }
 
@@ -80,6 +82,10 @@ export function isFixer(step: Step): boolean {
   return operandsOf(step)
     .slice(0, 3)
     .some((operand) => FIXING_TASK.test(operand));
+}
+
+export function runsTests({ program, args }: Step): boolean {
+  return [program, ...args.slice(0, 2)].some((word) => OF_TESTS.test(word));
 }
 
 export const belongsInFix = (effect: Effect): boolean => effect === "changes" || effect === "handles_files";

@@ -2,6 +2,7 @@
 // that the agent happened to run, and is neither sent nor shown.
 
 import { basename } from "node:path";
+import { missingOf } from "../../failure/causes/causes.ts";
 import { operandsOf } from "../../failure/classification/programs.ts";
 import type { Step } from "../../failure/classification/shell.ts";
 import { OPENS_STEP } from "../../failure/extraction/shapes.ts";
@@ -41,16 +42,23 @@ const INSTALLS =
   /^(?:i|ci|add|get|sync|use|tidy|download|vendor|fetch|restore|enable)$|(?:^|[:_./-])(?:install|setup|bootstrap|prepare|rebuild|(?:code|type)?gen|generate|migrate|upgrade)(?:$|[:_.-])/;
 const BUILDS = /(?:^|[:_./-])(?:build|compile)(?:$|[:_.-])/;
 const CREATES = anyOf("cp ln mkdir touch mv export");
+const SETS_ENVIRONMENT =
+  /^(?:export \w*PATH=|(?:source|\.) \S*(?:activate|env|nvm\.sh|rc)\b|(?:nvm|fnm) use|conda activate)/;
+/** Git's advice after a conflict, which only goes on with what was begun. */
+const RESUMES = /^--(?:continue|abort|skip)$/;
 const FILE = /^[^-].*\.\w+$|\/\.{3}$/;
 const NAMED_PATH_CHARS_MIN = 4;
 
 export function evidenceFor(step: Step, circumstances: Circumstances): Evidence | undefined {
   const { failure, isTracked } = circumstances;
+  if (step.args.some((arg) => RESUMES.test(arg))) return undefined;
   if (isFixer(step))
     return failure.category === "test" || failure.category === "exception" ? undefined : "mends";
   const work = knownWork(step, isTracked);
   if ((work === "installs" || CREATES.test(step.program)) && namesMissing(step, failure)) return "made";
   if (isNamedIn(step, circumstances)) return "named";
+  // A shell's settings last only for its own line, so one who sets them means them for this command.
+  if (SETS_ENVIRONMENT.test(step.words.join(" "))) return missingOf(failure).length > 0 ? "made" : "installs";
   return work ?? (isTracked(scriptOf(step) ?? "") ? "script" : undefined);
 }
 

@@ -2,15 +2,18 @@
 
 import { COMMAND_CHARS_MAX } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
-import { complains } from "../../failure/classification/programs.ts";
+import { complains, searches } from "../../failure/classification/programs.ts";
 import { refusedStep } from "../../failure/classification/refusals.ts";
-import type { Step } from "../../failure/classification/shell.ts";
 import type { Failure } from "../../failure/types.ts";
-import { isFixer } from "./effects.ts";
+import { isFixer, runsTests } from "./effects.ts";
 import { hashOf, type LineStep } from "./line.ts";
 
 /** One way in which a failure was brought about. */
-export interface FailingRun extends Pick<LineStep, "suite" | "check" | "manner"> {
+export interface FailingRun extends Pick<LineStep, "suite" | "manner"> {
+  /** Missing where it is itself the variant that mends. */
+  check?: string;
+  /** Its output went through a search, which may have dropped any line. */
+  wasSearched: boolean;
   /** False for a command that only shows or asks, such as `cat`. No edit or set-up is a fix for one. */
   doesWork: boolean;
   /** The steps of `keys`, redacted. */
@@ -58,7 +61,8 @@ export function failingRunOf(
     filter: filterOf(steps, last),
     folder,
     suite,
-    check,
+    check: isFixer(last) ? undefined : check,
+    wasSearched: pipeAfter(steps, last).some(searches),
     manner,
     doesWork,
   };
@@ -92,12 +96,6 @@ function suspectsAmong(steps: readonly LineStep[], failure: Failure, output: str
     failure.category === "test" && working.at(-2)?.effect === "changes" ? working.slice(-1) : [],
   ];
   return candidates.find(({ length }) => length === 1) ?? working;
-}
-
-export function runsTests({ program, args }: Step): boolean {
-  return [program, ...args.slice(0, 2)].some((word) =>
-    /tests?(?:$|[:.])|^(?:jest|mocha|rspec|phpunit|ava)$/.test(word),
-  );
 }
 
 /** A check's variant that mends, such as `lint:fix`, runs the check too. */

@@ -42,13 +42,13 @@ export interface LineStep extends Step {
 const KEY_DIGITS = 12;
 export const PRESENTATION =
   /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
-const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+export const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const SHORT_FOR: Record<string, string | undefined> = { t: "test", i: "install" };
 const SHELL = /^(?:ba)?sh$/;
 const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
 const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
 const CHECKS_OR_MENDS = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
-const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
+export const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
 const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
 
 export function readLine(command: string, place: Place): LineStep[] {

@@ -1,6 +1,7 @@
 // A command taken apart, so that two can be compared word by word.
 
 import { basename } from "node:path";
+import { roleOf } from "../../failure/classification/programs.ts";
 import type { Step } from "../../failure/classification/shell.ts";
 import { parseCommand, unquoted } from "../../failure/classification/shell.ts";
 
@@ -18,11 +19,14 @@ export interface Wording {
 }
 
 const PLAIN_WORD = /^[a-z][a-z\d:_-]*$/;
+const LIST = /^[\w-]+(?:,[\w-]+)+$/;
 const SUBCOMMAND_WORDS_MAX = 2;
 const SIMILAR_CHARS_MIN = 3;
 
 export const isFlag = (word: string): boolean => /^--?[A-Za-z]/.test(word);
 export const isVariable = (word: string): boolean => /^\w+=/.test(word);
+
+export const doesWork = ({ step }: Wording): boolean => roleOf(step) === "works";
 
 /** Of a line with one step. */
 export function wordingOf(line: string): Wording | undefined {
@@ -36,9 +40,12 @@ export function wordingOf(line: string): Wording | undefined {
   return { prefix: all.slice(0, programAt), program: all[programAt] ?? "", subcommand, args, all, step };
 }
 
-/** `-tags=a` and `-tags a` are the same words. */
+/** `-tags=a` and `-tags a` are the same words, and a list has each of its items. */
 export function hasWord(words: readonly string[], word: string): boolean {
-  const parts = (one: string): string[] => (isFlag(one) ? one.split(/=(.*)/, 2) : [one]);
+  const parts = (one: string): string[] =>
+    (isFlag(one) ? one.split(/=(.*)/, 2) : [one]).flatMap((part) =>
+      LIST.test(part) ? part.split(",") : part,
+    );
   const known = words.flatMap(parts);
   return parts(word).every((part) => known.includes(part));
 }

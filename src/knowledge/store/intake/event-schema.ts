@@ -22,7 +22,7 @@ const commitId = z.string().check(z.regex(/^[0-9a-f]+$/));
 const cause = z.object({
   key: digest,
   broadKey: z.optional(digest),
-  operandKey: z.optional(digest),
+  anyNameKey: z.optional(digest),
   text: z.string(),
   missing: z.optional(z.object({ what: z.enum(MISSING_THINGS), name: z.string() })),
   rule: z.optional(z.string()),

@@ -1,0 +1,73 @@
+// A command that failed, beside one that got past its error.
+
+import type { Failure } from "../../failure/types.ts";
+import type { Difference } from "../../knowledge/change.ts";
+import { isNeverKept } from "../unsafe.ts";
+import { MESSAGE_FLAG, PRESENTATION } from "./line.ts";
+import { SELECTS_BY_NAME } from "./passing-tests.ts";
+import type { Wording } from "./wording.ts";
+import { doesWork, hasWord, isFlag } from "./wording.ts";
+
+export interface Comparison {
+  failure: Failure;
+  failed: Wording;
+  failedIn: string;
+  worked: Wording;
+  workedIn: string;
+  /** No other command has done work in between. */
+  isNext: boolean;
+}
+
+/** The words that make the difference. */
+export interface Changed extends Pick<Difference, "removed" | "added" | "folder"> {
+  /** The change answers what the error names, so it does not matter whether a file was edited meanwhile. */
+  answersError: boolean;
+  /** Otherwise it may be other work that only looks related, and a second session has to agree. */
+  isProven: boolean;
+}
+
+const OF_NO_CONSEQUENCE =
+  /^(?:(?:TERM|DEBUG|RUST_BACKTRACE|RUST_LOG|\w*(?:COLOR|VERBOSE)\w*)=.*|time|g?timeout|nice|env|[\d.]+[smh]?)$/;
+
+const REPEATS = /^--?count(?:=|$)/;
+const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
+
+/** The variables and launchers that can change a command's result. */
+export function essentialPrefix({ prefix }: Wording): string[] {
+  return prefix.filter((word) => !OF_NO_CONSEQUENCE.test(word));
+}
+
+/** The choice of tests, and the values of flags that went, are no operands. */
+export function lostOperands({ failed, worked }: Comparison): string[] {
+  return failed.args.filter((arg, at) => {
+    const flag = failed.args[at - 1] ?? "";
+    const takesValue = isFlag(flag) && !flag.includes("=");
+    const isValue =
+      takesValue &&
+      (SELECTS_BY_NAME.test(flag) ||
+        MESSAGE_FLAG.test(flag) ||
+        (!hasWord(worked.all, flag) && !/[/.]\w/.test(arg)));
+    return !isFlag(arg) && arg !== "--" && !hasWord(worked.all, arg) && !isValue;
+  });
+}
+
+/** Each with the new word behind it, which is its value. One that names a scratch file is the author's own business. */
+export function addedFlags(comparison: Comparison): string[] {
+  const { failed, worked } = comparison;
+  const added = worked.args.flatMap((flag, at) => {
+    if (!isFlag(flag) || isIdleFlag(flag, comparison) || hasWord(failed.all, flag)) return [];
+    const next = worked.args[at + 1] ?? "-";
+    const isValue =
+      doesWork(worked) && !flag.includes("=") && /^[^-\s]\S*$/.test(next) && !failed.all.includes(next);
+    const words = isValue ? [flag, next] : [flag];
+    return isNeverKept(words.join(" ")) ? [] : words;
+  });
+  return [...new Set(added)];
+}
+
+/** How much a program prints is no change, unless printing is its job. Nor is a choice of tests, once they run. */
+export function isIdleFlag(flag: string, { failure, worked }: Comparison): boolean {
+  const findsScript = CHOOSES_PACKAGE.test(flag) && failure.category === "general";
+  const isIdle = [PRESENTATION, MESSAGE_FLAG, SELECTS_BY_NAME, REPEATS].some((form) => form.test(flag));
+  return doesWork(worked) && isIdle && !findsScript;
+}
