@@ -2,6 +2,7 @@
 
 import { CHANGE } from "../base/limits.ts";
 import { missingOf } from "../failure/causes/causes.ts";
+import type { Cause } from "../failure/types.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Cure, Work } from "./changes/change.ts";
 import { commitOf, isNothing, patchOf, setupOf } from "./changes/change.ts";
@@ -104,6 +105,12 @@ export function hasCuredByItself({ commands, evidence, sighting: { failure } }: 
       reason === "made" || (reason === "named" && failure.tool === "git" && failure.category === "general")
     );
   });
+}
+
+/** No install or build sets a variable. If that error is gone too, the test that needs it has not been reached. */
+export function mayHaveCured({ evidence }: Episode, cure: Cure | undefined, { missing }: Cause): boolean {
+  if (cure?.kind !== "setup" || missing?.what !== "variable") return true;
+  return cure.commands.some((command) => !["installs", "builds"].includes(evidence[command]?.reason ?? ""));
 }
 
 export function hasEdits(episode: Episode, { files }: Changes): boolean {

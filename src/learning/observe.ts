@@ -14,7 +14,7 @@ import { passingStep } from "./commands/rerun.ts";
 import type { StashState } from "./commands/stash.ts";
 import { stashStateOf } from "./commands/stash.ts";
 import type { Outcome } from "./cures.ts";
-import { hasCuredByItself, hasEdits, outcomeOf, setupIn } from "./cures.ts";
+import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./cures.ts";
 import type { Episode } from "./episode.ts";
 import {
   afterAttempt,
@@ -170,7 +170,7 @@ function partlySetUp(
     const changes = hasGotFurther ? observer.changes(episode) : undefined;
     if (!changes || changes.arrival || hasEdits(episode, changes)) return undefined;
   }
-  return ends({ ...overcome(episode, result, { work: workOf(episode, []), cure }), causes: gone });
+  return ends(overcome(episode, result, { work: workOf(episode, []), cure }, gone));
 }
 
 /** What has been done so far becomes its fix only once the command passes. */
@@ -282,9 +282,15 @@ function afterOtherCommand(
   });
 }
 
-function overcome(episode: Episode, { atMs }: EndedCommand, outcome: Outcome): Lesson & { kind: "overcome" } {
+function overcome(
+  episode: Episode,
+  { atMs }: EndedCommand,
+  outcome: Outcome,
+  gone = episode.sighting.failure.causes ?? [],
+): Lesson & { kind: "overcome" } {
   const tookMs = Math.max(0, (episode.part?.atMs ?? atMs) - episode.openedAtMs);
-  return { kind: "overcome", episode, causes: episode.sighting.failure.causes ?? [], tookMs, ...outcome };
+  const causes = gone.filter((cause) => mayHaveCured(episode, outcome.cure, cause));
+  return { kind: "overcome", episode, causes, tookMs, ...outcome };
 }
 
 function isPlainRetry(episode: Episode, changes: Changes): boolean {

@@ -30,9 +30,11 @@ export function failsOnCleanTree(
   );
 }
 
-/** What is missing is a matter of set-up, of which "not your change" would say nothing useful. */
+/** What a worktree lacks is a matter of set-up, of which "not your change" would say nothing useful. */
 export function notePreexisting({ board, agent }: AgentContext, { fingerprint, causes = [] }: Failure): void {
-  const keys = [...new Set(causes.filter(({ missing }) => !missing).map(({ key }) => key))];
+  const keys = [
+    ...new Set(causes.filter(({ missing }) => !missing || missing.what === "variable").map(({ key }) => key)),
+  ];
   if (keys.length === 0) return;
   emit(board, {
     kind: "preexisting",

@@ -98,8 +98,7 @@ function causeOf(finding: Finding, context: Context): Cause | undefined {
         ? missingIn(normalise(wordsOf(finding)))
         : undefined));
   if (missing) {
-    const isInstallable = missing.what === "module" || missing.what === "program";
-    const anyName = isInstallable && { anyNameKey: keyOf("missing", missing.what) };
+    const anyName = missing.what !== "variable" && { anyNameKey: keyOf("missing", missing.what) };
     return { ...common, ...anyName, key: keyOf("missing", missing.what, missing.name), missing };
   }
   const keys = keysOfError(finding, message, context);

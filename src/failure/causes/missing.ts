@@ -14,7 +14,12 @@ const WORDINGS: readonly [Missing["what"], RegExp][] = [
     "program",
     /"(\S+)": executable file not found|\benv: '?([^\s']+)'?: No such file|Command "(\S+)" not found/,
   ],
+  [
+    "program",
+    /Could not (?:locate|find) executable ["'`]?([^\s"'`]+)|^(?:\/bin\/)?sh: \S+ (\S+): not found$/,
+  ],
   ["script", /(?:Missing script:|Script not found|No rule to make target) ["']?([^\s"']+)/i],
+  ["script", /has an? "(\S+)" script|Couldn't find a script named "(\S+)"/],
   ["module", /(?:No module named|cannot load such file --|no required module provides package) '?([^\s';]+)/],
   [
     "module",
@@ -25,6 +30,8 @@ const WORDINGS: readonly [Missing["what"], RegExp][] = [
     /\b(\w+): unbound variable|[Ee]nvironment variable(?: not found| is missing)?:? ["']?([A-Z][A-Z\d_]+)\b(?!.*\bor\b)/,
   ],
   ["variable", /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? (?:is not set|not set|must be set|is required|is missing)/],
+  ["variable", /\bMissing (?:required )?(?:env\w* (?:var\w*:? )?)?["']?([A-Z][A-Z\d]*_[A-Z\d_]+)\b/],
+  ["file", /pathspec '(\S+)' did not match any files$/],
   ["file", /(?:no such file or directory|file or directory not found)(?::|, \w+) ["']?([^\s"']+)/i],
   [
     "file",
@@ -32,6 +39,7 @@ const WORDINGS: readonly [Missing["what"], RegExp][] = [
   ],
 ];
 
+const INSTALLED_PROGRAM = /(?:node_modules\/\.|venv\/)bin\/([^/]+)$/;
 const TOWARDS_FILE = /^(?:\.{1,2}\/)+/;
 
 export function missingIn(text: string): Missing | undefined {
@@ -41,7 +49,8 @@ export function missingIn(text: string): Missing | undefined {
     // An import by path is a file that is missing, from whichever folder it is reached.
     if (what === "module" && TOWARDS_FILE.test(name))
       return { what: "file", name: name.replace(TOWARDS_FILE, "") };
-    return { what, name };
+    const program = what === "file" ? INSTALLED_PROGRAM.exec(name)?.[1] : undefined;
+    return program ? { what: "program", name: program } : { what, name };
   }
   return undefined;
 }

@@ -16,6 +16,7 @@ const UV: Launcher = {
     "--group --only-group --no-group --env-file --index --index-url",
   runsPackage: true,
 };
+const PNPM_EXEC: Launcher = { valued: "-F --filter -C --dir", runsPackage: true };
 const RUNS_PACKAGE: Launcher = { runsPackage: true };
 
 const LAUNCHERS = new Map<string, Launcher>(
@@ -37,11 +38,16 @@ const LAUNCHERS = new Map<string, Launcher>(
     "mise exec": { endsAtDashes: true },
     "mise x": { endsAtDashes: true },
     dotenv: { endsAtDashes: true },
+    dotenvx: { endsAtDashes: true },
+    "doppler run": { endsAtDashes: true },
+    "op run": { endsAtDashes: true },
+    "infisical run": { endsAtDashes: true },
+    "aws-vault exec": { endsAtDashes: true },
     npx: NPX,
     pnpx: NPX,
     bunx: NPX,
     "npm exec": NPX,
-    "pnpm exec": { valued: "-F --filter -C --dir", runsPackage: true },
+    "pnpm exec": PNPM_EXEC,
     "pnpm dlx": NPX,
     "yarn exec": RUNS_PACKAGE,
     "yarn dlx": NPX,
@@ -66,12 +72,13 @@ export function findProgram(words: readonly string[]): { index: number; isPackag
   let index = 0;
   let launcher: Launcher | undefined;
   for (let word = words[0]; word !== undefined; word = words[index]) {
-    const next = words[index + 1];
+    const nextAt = word === "pnpm" ? afterFlags(words, index + 1, PNPM_EXEC) : index + 1;
+    const next = words[nextAt];
     const ofTwoWords = PYTHON.test(word) && next === "-m" ? RUNS_PACKAGE : LAUNCHERS.get(`${word} ${next}`);
     const found = ofTwoWords ?? LAUNCHERS.get(word);
     if (found) {
       const dashes = found.endsAtDashes ? words.indexOf("--", index) : -1;
-      index = dashes < 0 ? index + (ofTwoWords ? 2 : 1) : dashes + 1;
+      index = (dashes >= 0 ? dashes : ofTwoWords ? nextAt : index) + 1;
       launcher = found;
     } else if (launcher?.valued?.split(" ").includes(word)) index += 2;
     else if (KEYWORDS.has(word) || ASSIGNMENT.test(word) || (launcher && FLAG_OR_DURATION.test(word)))
@@ -79,4 +86,11 @@ export function findProgram(words: readonly string[]): { index: number; isPackag
     else break;
   }
   return { index, isPackaged: launcher?.runsPackage === true };
+}
+
+/** As in `pnpm --filter web exec tsc`, where flags part the launcher's two words. */
+function afterFlags(words: readonly string[], start: number, { valued = "" }: Launcher): number {
+  let index = start;
+  while (words[index]?.startsWith("-")) index += valued.split(" ").includes(words[index] ?? "") ? 2 : 1;
+  return index;
 }

@@ -8,6 +8,8 @@ export interface TestFormat {
   until?: RegExp;
   /** The report lies above its heading, from the line that matches this and names the test, if nothing is below. */
   since?: RegExp;
+  /** The report always lies above its heading, and begins after the nearest line that matches this. */
+  follows?: RegExp;
   /** The name may take further lines. */
   nameGoesOn?: true;
   /** The heading names only an assertion, and a comment above it may name the test. */
@@ -17,6 +19,10 @@ export interface TestFormat {
   /** The report mixes what the test logged with what it asserted, and each entry opens with this. */
   entry?: RegExp;
 }
+
+/** Another test's result, the name of the next file, or the summary. */
+const BUN_BOUNDARY =
+  /^\((?:fail|pass|skip|todo)\) |^\S+\.[cm]?[jt]sx?:$|^# Unhandled |^ *\d+ (?:pass$|tests? failed:)/;
 
 export const TEST_FORMATS: readonly TestFormat[] = [
   // pytest
@@ -64,6 +70,9 @@ export const TEST_FORMATS: readonly TestFormat[] = [
   },
   // node --test
   { heading: /^\s*✖ (.+) \([\d.]+m?s\)$/ },
+  // bun test, and a file of tests that threw before any of them ran
+  { heading: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/, until: /^/, follows: BUN_BOUNDARY },
+  { heading: /^# (Unhandled error between tests)$/, until: BUN_BOUNDARY },
   // Test::More under prove
   { heading: /^# {3}Failed test '(.+)'$/, until: /^(?!# {2})/ },
   // Surefire

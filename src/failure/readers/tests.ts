@@ -4,7 +4,7 @@ import { scan } from "../extraction/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../extraction/shapes.ts";
 import { isScenery, markedSource } from "../extraction/source.ts";
 import { holdsComparison } from "../extraction/vocabulary.ts";
-import { COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
+import { BLOCK_LINES_MAX, COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
 import { isTroubled } from "./tone.ts";
@@ -43,21 +43,15 @@ export const readFailingTest: Reader = (page, index) => {
   const next = page.at(index + 1);
   if (format.heading.test(next) && indentOf(next) > indentOf(line)) return undefined;
 
-  const { heading, since, after, marker, entry } = format;
+  const { heading, after, marker, entry } = format;
   const named = heading.exec(line)?.[1] ?? "";
   const below = range(index + 1, endOfReport(page, index, format));
-  const opens = (each: string) => since?.test(each) === true && each.endsWith(named);
-  const opening = since && below.length === 0 ? page.findBefore(index, opens) : undefined;
+  const above = below.length === 0 ? reportAbove(page, index, format, named) : undefined;
+  const opening = above?.opening;
   const title = format.nameGoesOn ? restOfName(page, below) : [];
   const comment = format.namedInComment ? namingComment(page, index, heading) : [];
   const name = [...page.textOf(comment), named, ...page.textOf(title)].join(" ").trim();
-  const report =
-    opening === undefined
-      ? below.slice(title.length)
-      : range(
-          opening + 1,
-          page.endOfRun(opening + 1, (each) => !since?.test(each) && !heading.test(each)),
-        );
+  const report = above?.report ?? below.slice(title.length);
   const { message, details, evidence } = marker
     ? markedAccount(page, report, marker)
     : withStatement(page, report, account(page, entry ? withoutLogs(page, report, entry) : report));
@@ -68,7 +62,7 @@ export const readFailingTest: Reader = (page, index) => {
     message,
     details,
     subject: name.replace(TRAILING_COLON, "").replace(PARAMETERS, "").trim(),
-    start: opening ?? index,
+    start: opening ?? above?.report[0] ?? index,
     end: index + 1 + below.length,
     evidence: [index, ...comment, ...title, ...evidence, ...context.filter((at) => at !== undefined)],
   };
@@ -89,6 +83,25 @@ export const readListedTest: Reader = (page, index) => {
     evidence: [index],
   };
 };
+
+/** `opening` is the line above the report that names the test. */
+function reportAbove(
+  page: Page,
+  index: number,
+  { heading, since, follows }: TestFormat,
+  name: string,
+): { opening?: number; report: number[] } | undefined {
+  if (follows) {
+    const boundary = page.findBefore(index, (line) => follows.test(line));
+    return {
+      report: range(boundary === undefined ? Math.max(0, index - BLOCK_LINES_MAX) : boundary + 1, index),
+    };
+  }
+  const opening = since && page.findBefore(index, (line) => since.test(line) && line.endsWith(name));
+  if (opening === undefined) return undefined;
+  const end = page.endOfRun(opening + 1, (line) => !since?.test(line) && !heading.test(line));
+  return { opening, report: range(opening + 1, end) };
+}
 
 function endOfReport(page: Page, index: number, { heading, until }: TestFormat): number {
   const depth = indentOf(page.at(index));

@@ -113,7 +113,7 @@ export function otherFlag(comparison: Comparison, blamed: string[]): Changed | u
   return { removed, added: addedFlags(comparison), answersError: true, isProven };
 }
 
-/** A file or a target that is not there. A command that only looks for one teaches nothing by looking elsewhere. */
+/** A file or a target under its right name. A command that only looks for one teaches nothing by looking elsewhere. */
 export function otherOperand(comparison: Comparison, blamed: string[]): Changed | undefined {
   const { failed, worked } = comparison;
   if (!doesWork(failed) || failed.step.program !== worked.step.program) return undefined;
@@ -121,9 +121,5 @@ export function otherOperand(comparison: Comparison, blamed: string[]): Changed 
   if (removed.length === 0 || !removed.every((word) => blamed.includes(word))) return undefined;
   const others = lackedBy(failed.all, worked.args).filter((word) => !isFlag(word));
   const added = others.filter((word) => removed.some((culprit) => areSimilar(word, culprit)));
-  const keepsOthers =
-    others.length === 0 && worked.args.some((arg) => !isFlag(arg) && !worked.subcommand.includes(arg));
-  return added.length === removed.length || keepsOthers
-    ? { removed, added, answersError: true, isProven: true }
-    : undefined;
+  return added.length === removed.length ? { removed, added, answersError: true, isProven: true } : undefined;
 }

@@ -64,7 +64,11 @@ function inWords(
   const start = [...launchers, worked.program, ...worked.subcommand];
   const isOfStart = (word: string, at: number): boolean =>
     at <= worked.prefix.length + worked.subcommand.length && start.includes(word);
-  const after = worked.all.filter((word, at) => isOfStart(word, at) || added.includes(word));
+  const hasNewValue = (word: string, at: number): boolean =>
+    isFlag(word) && added.includes(worked.all[at + 1] ?? "") && !isFlag(worked.all[at + 1] ?? "");
+  const after = worked.all.filter(
+    (word, at) => isOfStart(word, at) || added.includes(word) || hasNewValue(word, at),
+  );
   const before = failed.all.filter((word) => after.includes(word) || removed.includes(word));
   const isForAnyProgram = removed.length === 0 && folder === undefined && added.every(isVariable);
   const isOnlyLeftOut =
@@ -122,7 +126,13 @@ function otherManner(comparison: Comparison): Changed | undefined {
     const mayMove =
       failure.category === "general" && failedIn === "" && failed.all.join() === worked.all.join();
     return mayMove
-      ? { removed: [], added: [], folder: workedIn, answersError: isMissing, isProven: true }
+      ? {
+          removed: [],
+          added: [],
+          folder: workedIn,
+          answersError: blamedWords(comparison).length > 0,
+          isProven: true,
+        }
       : undefined;
   }
 
