@@ -15,7 +15,10 @@ export const dialect: Dialect = {
     const failed = payload.hook_event_name === "PostToolUseFailure";
     const response = objectOf(payload.tool_response);
     const goesOn = !failed && runsOn(payload.tool_name, response);
-    const result = () => (failed ? failedResult(payload) : goesOn ? undefined : passedResult(response));
+    const result = () => {
+      if (goesOn) return undefined;
+      return failed ? failedResult(payload) : passedResult(response);
+    };
     return { failed, goesOn, outputPath: textOf(response.backgroundOutputPath), result };
   },
 };

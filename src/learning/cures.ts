@@ -1,7 +1,7 @@
 // Which kind of fix an episode has earned, once its agent has got past the failure.
 
 import { CHANGE } from "../base/limits.ts";
-import { missingOf } from "../failure/causes/causes.ts";
+import { missingOf } from "../failure/causes/keys.ts";
 import type { Cause } from "../failure/types.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Cure, Work } from "./changes/change.ts";
@@ -87,11 +87,8 @@ export function setupIn(episode: Episode, commands: readonly string[]): Cure | u
   const isCertain = commands.some((command) => isStrong(reasonFor(command)));
   const kept = commands.filter((command) => {
     const reason = reasonFor(command);
-    return reason === "script"
-      ? isAlone
-      : reason === "mends" || reason === "builds"
-        ? !isCertain
-        : reason !== undefined;
+    if (reason === "script") return isAlone;
+    return isHabit(episode, command) ? !isCertain : reason !== undefined;
   });
   const makes = new Set(kept.flatMap((command) => episode.evidence[command]?.makes ?? []));
   return kept.length > 0 ? setupOf(kept.slice(-CHANGE.commands), [...makes]) : undefined;

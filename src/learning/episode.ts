@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { COMMANDS_WATCHED, DEAD_ENDS } from "../base/limits.ts";
 import { wordsOf } from "../base/words/tokens.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Sighting } from "../knowledge/events.ts";

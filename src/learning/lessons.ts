@@ -1,7 +1,7 @@
 // What each lesson writes: a fix, a vote, or a fact about the failure.
 
 import { HARD_WON } from "../base/limits.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Change, Difference } from "../knowledge/change.ts";
 import { kindOf } from "../knowledge/change.ts";
 import type { Sighting } from "../knowledge/events.ts";
@@ -132,7 +132,10 @@ function learnIfAgreed(context: AgentContext, sighting: Sighting, change: Change
   if (exactKeysOf(sighting.failure).length === 0) return;
   const id = observedFixId(context.projectId(), sighting, change);
   const known = fixById(board, id);
-  if (known) return noteOutcome(board, agent, known, "success");
+  if (known) {
+    noteOutcome(board, agent, known, "success");
+    return;
+  }
   board.run(
     "INSERT OR IGNORE INTO unproven_fixes VALUES (?, ?, ?)",
     id,

@@ -1,7 +1,7 @@
 // What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
 
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
-import { keysOf, sharesCause } from "../failure/causes/causes.ts";
+import { keysOf, sharesCause } from "../failure/causes/keys.ts";
 import type { Cause, Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Cure, Work } from "./changes/change.ts";

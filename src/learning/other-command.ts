@@ -1,7 +1,7 @@
 // Whether a line has got past a failure by running its command in another way.
 
 import { COMMANDS_WATCHED } from "../base/limits.ts";
-import { exactKeysOf, missingOf, sharesCause } from "../failure/causes/causes.ts";
+import { exactKeysOf, missingOf, sharesCause } from "../failure/causes/keys.ts";
 import { roleOf, searches } from "../failure/classification/programs.ts";
 import { refusedStep, refusedWords } from "../failure/classification/refusals.ts";
 import type { Step } from "../failure/classification/shell.ts";

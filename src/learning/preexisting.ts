@@ -1,6 +1,6 @@
 // When a failure is not its agent's doing, and when that ends.
 
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Step } from "../failure/classification/shell.ts";
 import type { Failure } from "../failure/types.ts";
 import { emit, sourceOf } from "../memory/emit.ts";

@@ -2,7 +2,7 @@
 
 import { basename, posix } from "node:path";
 import { CHANGE } from "../base/limits.ts";
-import { missingOf } from "../failure/causes/causes.ts";
+import { missingOf } from "../failure/causes/keys.ts";
 import { operandsOf } from "../failure/classification/programs.ts";
 import type { Arrival } from "../knowledge/change.ts";
 import type { Effect } from "./commands/effects.ts";

@@ -3,7 +3,7 @@
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
 import { BRIEF } from "../base/limits.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 

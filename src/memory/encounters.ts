@@ -2,7 +2,7 @@
 
 import type { Agent } from "../../coord/agents/agent.ts";
 import type { Board } from "../../coord/board.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import { sameFailures } from "./links.ts";
 

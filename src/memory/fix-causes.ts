@@ -1,7 +1,7 @@
 // Which cause keys lead to a fix.
 
 import type { Board } from "../../coord/board.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Cause, Failure } from "../failure/types.ts";
 import type { Change } from "../knowledge/change.ts";
 import type { Fix } from "../knowledge/knowledge.ts";

@@ -2,7 +2,7 @@
 
 import type { Board } from "../../coord/board.ts";
 import { eventsAfter } from "../../coord/outbox.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import type { EventBody, FailurePayload, FixEvent, FixPayload } from "../knowledge/events.ts";
 import type { Fix, Pulled } from "../knowledge/knowledge.ts";

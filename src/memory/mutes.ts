@@ -1,6 +1,6 @@
 // The failures of which the user wants no agent told unasked.
 import type { Board } from "../../coord/board.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import { failureOnBoard } from "./failures.ts";
 import { fixesFor } from "./fix-copy.ts";

@@ -35,5 +35,6 @@ function describeDifference({ removed, before, folder, quoted }: Difference, aft
 function describeArrival({ commit, isLastOfSeveral, branch }: Arrival): string {
   if (!commit) return `Fixed on ${branch}: rebase on it`;
   const where = `Fixed ${isLastOfSeveral ? "as of" : "in"} ${commit.slice(0, SHORT_COMMIT_DIGITS)}`;
-  return `${where}: ${branch ? `rebase on ${branch}` : isLastOfSeveral ? "rebase on it" : "cherry-pick it"}`;
+  if (branch) return `${where}: rebase on ${branch}`;
+  return `${where}: ${isLastOfSeveral ? "rebase on it" : "cherry-pick it"}`;
 }

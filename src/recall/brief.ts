@@ -2,7 +2,7 @@
 
 import { BRIEF } from "../base/limits.ts";
 import { clip, oneLine, quoted } from "../base/text.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import type { AgentContext } from "../learning/worktree.ts";
 import type { CountedCause } from "../memory/cause-counts.ts";

@@ -2,7 +2,7 @@
 import type { Board } from "../../coord/board.ts";
 import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../base/limits.ts";
 import { isoTime } from "../base/time/duration.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Elsewhere } from "../knowledge/knowledge.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";

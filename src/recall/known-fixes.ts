@@ -3,8 +3,8 @@
 import { posix } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { FIXES_WEIGHED_MAX } from "../base/limits.ts";
-import { missingOf } from "../failure/causes/causes.ts";
-import type { Failure } from "../failure/types.ts";
+import { missingOf } from "../failure/causes/keys.ts";
+import type { Cause, Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { patchApplies } from "../learning/changes/applies.ts";
@@ -13,6 +13,7 @@ import type { FailingRun } from "../learning/commands/failing-run.ts";
 import { areSimilar, wordingOf } from "../learning/commands/wording.ts";
 import type { Worktree } from "../learning/worktree.ts";
 import type { FoundBy } from "../memory/fix-causes.ts";
+import { matchByCause } from "../memory/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../memory/fix-copy.ts";
 import type { Offers } from "../memory/offer.ts";
 import type { Match, Verdict } from "./match.ts";
@@ -62,6 +63,12 @@ export function knownFixes(
         ? { fix, by, misfit: misfitOf(fix, failure, reader) }
         : [];
     });
+}
+
+/** Otherwise some of its errors have no fix yet, and one is still worth recording. */
+export function answersAll(known: readonly KnownFix[], { causes = [] }: Failure): boolean {
+  const isAnswered = (cause: Cause): boolean => known.some(({ fix }) => matchByCause(fix, [cause]));
+  return known.some(({ by }) => by === "fingerprint") || (known.length > 0 && causes.every(isAnswered));
 }
 
 /** One match for the failure itself, and one for each other failure whose fix answers it. */

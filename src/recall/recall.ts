@@ -1,5 +1,5 @@
 import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
-import { keysOf } from "../failure/causes/causes.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
@@ -13,7 +13,7 @@ import type { Scope } from "../playbooks/placeholders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
 import type { Reader } from "./known-fixes.ts";
-import { knownFixes, matchesOf } from "./known-fixes.ts";
+import { answersAll, knownFixes, matchesOf } from "./known-fixes.ts";
 import type { Match } from "./match.ts";
 import { lookalikeMatch } from "./match.ts";
 import { asCure } from "./older-fixes.ts";
@@ -75,8 +75,11 @@ async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> 
   const answer = hasUsableFix({ matches: known })
     ? boardPacket(known)
     : await askedPacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
-  const isSolved = hasUsableFix({ matches: onBoard() });
-  const matches = answer.matches.filter(({ confidence }) => !isSolved || confidence !== "tentative");
+  const fitting = knownFixes(board, sighted, offers, reader).filter(({ misfit }) => !misfit);
+  const isSolved = answersAll(fitting, sighting.failure);
+  const matches = answer.matches.filter(
+    ({ confidence }) => fitting.length === 0 || confidence !== "tentative",
+  );
   return failurePacket(
     board,
     sighting,

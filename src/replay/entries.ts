@@ -85,7 +85,8 @@ export function ranBy(
 /** `cat > a.py <<EOF`, and the same with `>>` or `tee`. */
 export function fileWrittenBy(step: Step): string | undefined {
   if (step.input === undefined) return undefined;
-  return step.program === "tee" ? operandsOf(step)[0] : step.program === "cat" ? step.outputs[0] : undefined;
+  if (step.program === "tee") return operandsOf(step)[0];
+  return step.program === "cat" ? step.outputs[0] : undefined;
 }
 
 function hereDocumentEdits(

@@ -44,14 +44,7 @@ export class Judge {
   failed(board: Board, agent: Agent, { failure }: Sighting, known: readonly KnownFix[]): void {
     const fitting = known.filter(({ misfit }) => !misfit);
     const suggested = fitting.length > 0 ? fitting : known;
-    const isExact = fitting.some(({ by }) => by === "fingerprint");
-    const confidence = isExact
-      ? "high"
-      : fitting.length > 0
-        ? "likely"
-        : known.length > 0
-          ? "tentative"
-          : "none";
+    const confidence = confidenceIn(known, fitting);
     this.#confidence[confidence]++;
     this.#noMatch.count(confidence === "none");
     if (failureOnBoard(board, failure.fingerprint))
@@ -65,13 +58,12 @@ export class Judge {
     const suggestion = this.#suggested.take(`${agent.id} ${fingerprint}`);
     if (!cure || (!learned && followed.length === 0)) return;
     this.#fixes++;
+    const followedIds = new Set(followed.map(({ id }) => id));
     const earlier = fixesFor(board, fingerprint).filter(({ id }) => id !== learned?.id);
     if (earlier.length > 0)
-      this.#collision.count(
-        !earlier.some((fix) => followed.some(({ id }) => id === fix.id) || overlaps(fix.change, cure)),
-      );
+      this.#collision.count(!earlier.some((fix) => followedIds.has(fix.id) || overlaps(fix.change, cure)));
     if (!suggestion) return;
-    const rank = suggestion.fixIds.slice(0, TOP).findIndex((id) => followed.some((fix) => fix.id === id));
+    const rank = suggestion.fixIds.slice(0, TOP).findIndex((id) => followedIds.has(id));
     this.#top1.count(rank === 0);
     this.#top3.count(rank >= 0);
     if (suggestion.isConfident) this.#falsePositive.count(rank < 0);
@@ -100,4 +92,12 @@ function overlaps(one: Attempt | undefined, other: Attempt): boolean {
   return [...(one?.files ?? []), ...(one?.commands ?? [])].some(
     (part) => other.files.includes(part) || other.commands.includes(part),
   );
+}
+
+function confidenceIn(
+  known: readonly KnownFix[],
+  fitting: readonly KnownFix[],
+): "high" | "likely" | "tentative" | "none" {
+  if (fitting.length === 0) return known.length > 0 ? "tentative" : "none";
+  return fitting.some(({ by }) => by === "fingerprint") ? "high" : "likely";
 }

@@ -6,7 +6,7 @@ import { derivedId } from "../base/hash.ts";
 import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../base/limits.ts";
 import type { Progress } from "../base/progress.ts";
 import { isoTime } from "../base/time/duration.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Failure } from "../failure/types.ts";
 import type { EventBody } from "../knowledge/events.ts";
 import { countVoters } from "../memory/cause-counts.ts";

@@ -4,7 +4,7 @@ import { agentById } from "../../coord/agents/agent.ts";
 import { agentState } from "../../coord/agents/liveness.ts";
 import { WORKED_ON_MS_MAX } from "../base/limits.ts";
 import { formatAge, isoTime } from "../base/time/duration.ts";
-import { exactKeysOf } from "../failure/causes/causes.ts";
+import { exactKeysOf } from "../failure/causes/keys.ts";
 import { CAUSES_MAX } from "../failure/limits.ts";
 import type { Failure } from "../failure/types.ts";
 import { isBeingWorkedOn } from "../learning/episode.ts";

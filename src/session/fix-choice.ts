@@ -8,6 +8,7 @@ import { episodesOf, saveEpisode } from "../learning/open-episodes.ts";
 import type { AgentContext } from "../learning/worktree.ts";
 import { fixesByCause } from "../memory/fix-copy.ts";
 import { isMuted } from "../memory/mutes.ts";
+import { offering } from "../memory/offer.ts";
 import type { KnownFix } from "../recall/known-fixes.ts";
 
 /** Best first. A command or a set-up step comes alone, since a second one is mostly another spelling of it. */
@@ -37,7 +38,11 @@ export function episodeOn({ board, agent }: AgentContext, failure: Failure): Epi
 /** With its episode, so that what the agent does next counts as a vote, and no fix is news twice. */
 export function noteShown(context: AgentContext, failure: Failure, shown: readonly Fix[]): void {
   const episode = episodeOn(context, failure);
-  const known = fixesByCause(context.board, failure).map(({ fix }) => fix);
+  // One that is withheld for now is still news once a person approves it.
+  const offers = offering(context.settings, context.board.world.clock.now().wallMs);
+  const known = fixesByCause(context.board, failure)
+    .map(({ fix }) => fix)
+    .filter(offers);
   if (!episode || known.length + shown.length === 0) return;
   const withVersions = (versions: string[], fixes: readonly Fix[]): string[] => [
     ...new Set([...versions, ...fixes.map(({ versionId }) => versionId)]),

@@ -58,8 +58,8 @@ test("a copy that has been through an editor or gzip is whole", async () => {
 
 test("a newer format asks for an upgrade", async () => {
   const { bytes, check } = await backup();
-  const newer = bytes.toString().replace('"waysign_backup":1', '"waysign_backup":2');
-  expect(await check(newer)).toContain("has format 2");
+  const newer = bytes.toString().replace('"waysign_backup":2', '"waysign_backup":3');
+  expect(await check(newer)).toContain("has format 3");
 });
 
 test("it is the owner's alone, replaces only a backup, and only once it is whole", async () => {

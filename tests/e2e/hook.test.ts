@@ -98,13 +98,18 @@ test("a session start wakes the daemon", async () => {
   expect((await box.json(repo, ["daemon", "status"])).running).toBe(true);
 });
 
-test("it loads no package but the SQLite addon, and little code of its own", async () => {
+test("a quiet call loads no package but the SQLite addon, and little code of its own", async () => {
   const { box, repo } = setUp();
   dropBytecode(box.env.WAYSIGN_HOME);
   const report = `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))))`;
   writeFiles(repo, { "loaded.cjs": report });
-  const start = { hook_event_name: "SessionStart", session_id: "s" };
-  const { stderr } = await box.hook(repo, start, { env: { NODE_OPTIONS: "--require ./loaded.cjs" } });
+  const call = {
+    hook_event_name: "PreToolUse",
+    session_id: "s",
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  };
+  const { stderr } = await box.hook(repo, call, { env: { NODE_OPTIONS: "--require ./loaded.cjs" } });
   const required = JSON.parse(stderr).map((path) => basename(path));
   expect(required).toEqual(["loaded.cjs", "waysign-hook.cjs"]);
   const chunks = bytecodeOf(box).map((file) => join(dirname(HOOK_PATH), basename(file, ".v8")));

@@ -243,7 +243,7 @@ test("a file that was ignored at the failure, or is at the pass, gives no text, 
   const [fix] = await fixes();
   expect(fix).toMatchObject({
     files: [".gitignore", "settings"],
-    warnings: [expect.stringContaining("Ignored files")],
+    warnings: [expect.stringContaining("ignored file")],
   });
   expect(JSON.stringify(fix)).not.toContain("unshared");
 });

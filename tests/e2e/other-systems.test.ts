@@ -45,7 +45,9 @@ test("in three worktrees of a monorepo, on macOS's code paths: no /proc, a linke
   await run(join(west, "packages/api"), "test.js");
   await run(west, "packages/core/build.js");
   await run(join(west, "packages/api"), "test.js");
-  expect((await run(north, "packages/api/test.js")).stderr).toContain("> Ran `node packages/core/build.js`");
+  expect((await run(north, "packages/api/test.js")).stderr).toContain(
+    "> Run `node packages/core/build.js` first",
+  );
 
   await box.json(north, ["sync"]);
   const daemon = JSON.parse(readFileSync(join(WAYSIGN_HOME, "daemon/daemon.json"), "utf8"));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { boardSandbox, missingModule, Sandbox, SOON } from "../support/sandbox.ts";
+import { boardSandbox, missingModule, Sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 const typeError = (name, line) => `src/${name}.ts(${line},7): error TS2304: Cannot find name '${name}'.\n`;
@@ -24,7 +24,7 @@ test("lookalikes are at most three, tentative, marked, and never hide the captur
   );
   expect(packet.matches[0]).toMatchObject({
     fixes: [{ text: "npm i dayjs" }],
-    reason: expect.stringContaining('"dayjs-plugin"'),
+    reason: "The wording is alike, but the error is another.",
   });
   expect((await box.cli(repo, ["recall"], { input })).stdout).toMatch(
     /^APPROXIMATE: confirm before reuse[\s\S]*waysign fix \w{12} /,
@@ -38,7 +38,7 @@ test("lookalikes are at most three, tentative, marked, and never hide the captur
   ]);
 });
 
-test("a fix for one of several errors comes back as likely, and one for more errors than there are now as tentative", async () => {
+test("a fix for one of several errors comes back as likely, and so does one for more errors than there are now", async () => {
   const { box, repo, fix } = await withFix(typeError("cart", 3), "import cart");
   const several = await box.json(repo, ["recall"], { input: typeError("user", 9) + typeError("cart", 5) });
   expect(several).toMatchObject({
@@ -47,8 +47,9 @@ test("a fix for one of several errors comes back as likely, and one for more err
   });
 
   await box.recordWithFix(repo, typeError("order", 1) + typeError("price", 2), "import both");
-  const fewer = await box.json(repo, ["recall"], { input: typeError("price", 8), exit: 3 });
-  expect(fewer.matches[0]).toMatchObject({ confidence: "tentative", fixes: [{ text: "import both" }] });
+  const fewer = await box.json(repo, ["recall"], { input: typeError("price", 8) });
+  expect(fewer.capture).toBeUndefined();
+  expect(fewer.matches[0]).toMatchObject({ confidence: "likely", fixes: [{ text: "import both" }] });
 });
 
 test("another program is a warning on an exact match, and a wrapper is none", async () => {
@@ -116,18 +117,11 @@ test("with the knowledge base away, the board answers and 'could not search' is 
   expect((await box.cli(repo, ["search", "unheard of"], { env: AWAY })).stdout).toContain("Could not search");
 });
 
-test("run offers a lookalike only while the daemon is up", async () => {
+test("run tells of no lookalike, since nobody has asked", async () => {
   const { box, repo } = await withFix();
-  const run = async (name, env = {}) =>
-    (await box.cli(repo, ["run", "--", "node", "-e", `require("${name}")`], { env })).stderr;
   await box.json(repo, ["sync"]);
-  // Each try is another failure, in case a busy machine misses the deadline.
-  let tries = 0;
-  await expect
-    .poll(() => run(`dayjs-${"x".repeat(++tries)}`), SOON)
-    .toMatch(/waysign fix \w{12} .*\nAPPROXIMATE: confirm before reuse[\s\S]*> npm i dayjs\n$/);
-  await box.json(repo, ["daemon", "stop"]);
-  expect(await run("left-pad", AWAY)).toMatch(/waysign fix \w{12} .*\n$/);
+  const { stderr } = await box.cli(repo, ["run", "--", "node", "-e", 'require("dayjs-plugin")']);
+  expect(stderr).toMatch(/waysign: no known fix.*\n.*waysign fix \w{12} .*\n$/);
 });
 
 test("a link shares fixes on every board, and can be undone", async () => {

@@ -49,10 +49,10 @@ test("without a FIFO, as on macOS, merged streams keep their order and a backgro
 
 test("the exit code passes through, and a notice starts on a line of its own", async () => {
   const { run } = setUp();
-  const { code, stderr } = await run("printf 'fatal: no' >&2; exit 42");
+  const { code, stderr } = await run("printf 'fatal: no region is set' >&2; exit 42");
   expect([code, stderr]).toEqual([
     42,
-    expect.stringMatching(/^fatal: no\nwaysign: .*\n {2}waysign fix \w{12} /),
+    expect.stringMatching(/^fatal: no region is set\nwaysign: .*\n {2}waysign fix \w{12} /),
   ]);
 });
 

@@ -51,7 +51,7 @@ test("a backup restores on another machine, and a cut one changes nothing there"
   const box = new Sandbox();
   const [repo, file] = [box.repo(), join(box.root, "all.jsonl")];
   await box.recordWithFix(repo, missingModule("zod"), "npm i zod");
-  expect(await box.json(repo, ["db", "backup", file])).toMatchObject({ format: 1, failures: 1, fixes: 1 });
+  expect(await box.json(repo, ["db", "backup", file])).toMatchObject({ format: 2, failures: 1, fixes: 1 });
 
   const [clone, env] = [box.clone(repo), box.machine()];
   writeFileSync(`${file}.cut`, readFileSync(file).subarray(0, -30));

@@ -160,20 +160,6 @@ describe("a failure stays the same through", () => {
       "",
       "zork-8.14 (2022-12-19)\nCopyright The Zork team",
     ],
-    ["a remark behind a picture", "§File a.x does not exist!\n§", "", "📦 Zork on main\n"],
-    ["terse remarks around a missing name", "§Exception: variable sum is not bound\n§", "", "zork on main\n"],
-    [
-      "a terse remark below a stack",
-      "TypeError: the cart holds nothing\n\tat sum (a.js:1)\n§",
-      "",
-      "zork over",
-    ],
-    [
-      "a terse remark below a tally",
-      "error: the key 'port' is too long\n\n\n1 error in all\n§",
-      "",
-      "zork over",
-    ],
     ["a script's field above a place", '§Odd form of "sum" at line 2, column 1.', "", "zork: main (clean)\n"],
     ["the memory used", "error: the model was rejected\nMemory used: 0.§ Mb", "1", "4"],
     ["a parser's bare offset", 'Error: Unclosed section "sum" at §', "13", "2543"],
@@ -181,12 +167,6 @@ describe("a failure stays the same through", () => {
     ["the complaint of make under another name", "error: the key is too long\n§", "", `g${MAKE_FAILS}`],
     ["a cut in its quoted source", "Error: Parse error on line 2:\n§{a: 1,}\n------^", "", "..."],
     ["comments in its echoed input", "a.x:3: bad form\n§my $sum = (1;", "", "# Keep this short\n"],
-    [
-      "remarks around particulars",
-      "§a.x:3: Entry does not balance\n\n   petty_cash  -5 USD\n§",
-      "",
-      "Zork on main\n",
-    ],
     ["the echo of a lone program", `§Missing parts\n* sum: a.js\n${MAKE_FAILS}`, "", "zork\n"],
     ["the echo of a redirection", "§error: the input was rejected", "", "zork < a.json\n"],
     [

@@ -96,7 +96,7 @@ test.each([
     true,
   ],
   ["a missing name", "error: cannot find 'zork'", true],
-  ["an error that names its subject", "error: the key 'zork' is too long", true],
+  ["an error that names its subject", "error: the key 'zork' is too long", false],
   ["an error that names only a file", "error: invalid manifest a.json", false],
 ])("unknown remarks above %s do not count", (_, error, ignoresSequel) => {
   expect(fingerprintOf(`Shop on main\n${error}`)).toBe(fingerprintOf(error));

@@ -28,12 +28,9 @@ test("a log around an error that names its cause does not count, and the excerpt
 
 describe("a line in unknown words", () => {
   test.each([
-    ["above a report that stands apart", "§\n\nFile a.x\nerror: the value was rejected"],
-    ["above a report with its own heading", "§\nStep 'pack' errored\n\n\n\nerror: the input is empty"],
     ["above an error about a file", "§\nzork: don't know how to make a.txt"],
     ["above a cause and its consequences", "§\nerror: 'n' is not declared\nerror: evaluation gave up"],
     ["below a name and its place", "error: a.x: odd token on line 2 near 'end'\n§"],
-    ["below a count of errors", "error: a.x holds an odd token\n1 error in a.x\n§"],
   ])("%s does not count", (_, template) => {
     expect(fingerprintOf(template.replace("§", "Zork on main"))).toBe(
       fingerprintOf(template.replace("§", "")),

@@ -123,7 +123,10 @@ test.each([
   ],
   ["handles_files", ["cp .env.example .env", "rm -rf node_modules", "chmod +x run.sh"]],
   ["edits", ["sed -i s/a/b/ x", "echo A=1 >> .env", "git checkout -- a.js", "git restore a.js", "patch -p1"]],
-  ["moves", ["git checkout main", "git -C . pull", "git stash", "git rebase main", "git reset --hard"]],
+  ["moves", ["git checkout main", "git switch -c fix", "git reset --hard"]],
+  ["merges", ["git -C . pull", "git rebase main", "git merge main", "git cherry-pick 67f9c04"]],
+  ["stashes", ["git stash", "git stash push -u"]],
+  ["unstashes", ["git stash pop", "git stash apply"]],
   ["unknown", ["node -e 'x()'", "python3 - <<END\nx()\nEND"]],
 ])("%s: %j", (effect, lines) => {
   expect(lines.map((line) => read(line)[0].effect)).toEqual(lines.map(() => effect));

@@ -2,83 +2,19 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { completesFix, followsFix } from "../../src/learning/changes/applied.ts";
 import { linesBetween } from "../../src/learning/changes/lines-between.ts";
-import { readLine } from "../../src/learning/commands/line.ts";
-import { observe } from "../../src/learning/observe.ts";
-import { sightingOf } from "../support/events.ts";
+import { Desk } from "../support/desk.ts";
 import { times } from "../support/scratch.ts";
-
-/** An agent in a worktree that is only a record of texts. */
-class Desk {
-  lessons = [];
-  #files;
-  #episodes = [];
-  #baselines = new Map();
-  #atMs = 0;
-
-  constructor(files = {}) {
-    this.#files = files;
-  }
-
-  write(files) {
-    this.#files = { ...this.#files, ...files };
-    return this;
-  }
-
-  run(command, error = undefined) {
-    const steps = readLine(command, { worktree: "/work/shop", cwd: "/work/shop", redact: (text) => text });
-    const ran = {
-      command,
-      steps,
-      output: "",
-      exitCode: error ? 1 : 0,
-      sighting: error && sightingOf(error),
-      atMs: ++this.#atMs,
-    };
-    const { episodes, lessons } = observe(this.#episodes, ran, ({ openedAtMs }) =>
-      this.#since(this.#baselines.get(openedAtMs)),
-    );
-    this.#baselines.set(this.#atMs, this.#files);
-    this.#episodes = episodes;
-    this.lessons.push(...lessons);
-    return this;
-  }
-
-  fail = (error = "A") => this.run("make", error);
-  pass = () => this.run("make");
-
-  get fixes() {
-    const solved = this.lessons.filter(({ change }) => change);
-    return Object.fromEntries(
-      solved.map(({ episode, change }) => [episode.sighting.failure.headline, change]),
-    );
-  }
-
-  get retries() {
-    return this.lessons.filter(({ kind }) => kind === "retried").map(({ passed }) => passed);
-  }
-
-  #since(before) {
-    const changed = Object.entries(this.#files).filter(([path, text]) => (before[path] ?? null) !== text);
-    const files = changed.map(([path, text]) => ({
-      path,
-      stamp: String(text),
-      isDeleted: text === null,
-      ...linesBetween(before[path] ?? "", text ?? ""),
-    }));
-    return { files, leftovers: [] };
-  }
-}
 
 const added = ({ diff }) => diff.match(/^\+(?!\+\+).*/gm);
 
 test("what was tried and not kept is a dead end, and what was kept is part of the fix", () => {
   const desk = new Desk({ a: "", b: "", c: "" }).fail();
-  desk.write({ a: "wrong\n" }).fail().run("npm cache clean").fail();
-  desk.write({ a: "", b: "half\n" }).run("sh gen.sh").fail().write({ c: "rest\n" }).pass();
+  desk.write({ b: "wrong\n" }).fail().run("npm ci").fail();
+  desk.write({ b: "half\n" }).run("npm run generate").fail().write({ c: "rest\n" }).pass();
   expect(desk.fixes.A).toMatchObject({
     files: ["b", "c"],
-    commands: ["sh gen.sh"],
-    deadEnds: [{ files: ["a"], diff: expect.stringContaining("+wrong") }, { commands: ["npm cache clean"] }],
+    commands: ["npm run generate"],
+    deadEnds: [{ files: ["b"], diff: expect.stringContaining("+wrong") }, { commands: ["npm ci"] }],
   });
 });
 
@@ -127,28 +63,34 @@ test.each(["git add -A; make", "npm run test:setup; make", "CI=1 make", "timeout
 );
 
 test.each(["LANG=C make", "sudo make"])("`%s` is a fix, and no retry", (command) => {
-  expect(new Desk().fail().run(command)).toMatchObject({
-    retries: [],
-    fixes: { A: { commands: [command] } },
-  });
+  const { retries, fixes } = new Desk().fail().run(command);
+  expect([retries, fixes.A.commands]).toEqual([[], [command]]);
 });
 
 test("a checkout voids the episode, until it fails again", () => {
-  const desk = () => new Desk({ a: "", b: "" }).fail().write({ a: "theirs\n" }).run("git pull");
+  const desk = () => new Desk({ a: "", b: "" }).fail().write({ a: "theirs\n" }).run("git checkout other");
   expect(desk().pass()).toMatchObject({ retries: [], fixes: {} });
   expect(desk().fail().write({ b: "mine\n" }).pass().fixes.A.files).toEqual(["b"]);
 });
 
 test.each([
-  [Object.fromEntries(times(11, (index) => [`f${index}`, "x\n"]))],
-  [{ one: times(201, (index) => `line ${index}\n`).join("") }],
+  [Object.fromEntries(times(11, (index) => [`f${index}.c`, "x\n"]))],
+  [{ "one.c": times(201, (index) => `line ${index}\n`).join("") }],
 ])("a change too large to be one fix gives only its files", (files) => {
-  const fix = new Desk().fail().run("npm ci").write(files).pass().fixes.A;
+  const paths = Object.keys(files);
+  const desk = new Desk(Object.fromEntries(paths.map((path) => [path, ""])));
+  const [fix] = Object.values(
+    desk
+      .fail(`bad ${paths.join(", ")}`)
+      .run("npm ci")
+      .write(files)
+      .pass().fixes,
+  );
   expect([fix.doubt, fix.diff, fix.commands, fix.files.length]).toEqual([
     "too_large",
     undefined,
     [],
-    Object.keys(files).length,
+    paths.length,
   ]);
 });
 
@@ -170,12 +112,16 @@ test.each([
   [false, { "cart.test.js": null, "sum.test.js": SUITE }],
   [false, { "query.js": "rows.skip(10);\nconst page = { skip: true };\n" }],
 ])("weakened tests: %s for %j", (isWeakened, files) => {
-  const { doubt } = new Desk({ "cart.test.js": SUITE }).fail().write(files).pass().fixes.A;
+  const tracked = {
+    ...Object.fromEntries(Object.keys(files).map((path) => [path, ""])),
+    "cart.test.js": SUITE,
+  };
+  const { doubt } = new Desk(tracked).fail().write(files).pass().fixes.A;
   expect(doubt).toBe(isWeakened ? "tests_weakened" : undefined);
 });
 
 test("a fix recurs in another agent's spacing, and a recorded one by what its words quote", () => {
-  const { A: change } = new Desk().fail().write({ a: "port = 'x';\n" }).run("npm ci").pass().fixes;
+  const { A: change } = new Desk({ a: "" }).fail().write({ a: "port = 'x';\n" }).run("npm ci").pass().fixes;
   const work = (text, ...commands) => ({ files: [{ path: "a", ...linesBetween("", text) }], commands });
   const judged = (fix, done) => [followsFix(fix, done), completesFix(fix, done)];
   expect(judged({ change }, work('port="x"\nmore\n', "npm ci"))).toEqual([true, true]);
@@ -189,7 +135,7 @@ test("a fix recurs in another agent's spacing, and a recorded one by what its wo
 test("whatever an agent does, a fix holds only what it did since the failure, and a dead end nothing of the fix", () => {
   const deed = fc.oneof(
     fc.record({ path: fc.constantFrom("a", "b"), text: fc.constantFrom("", "one\n", "two\n", "one\ntwo\n") }),
-    fc.record({ command: fc.constantFrom("npm ci", "sh gen.sh", "cat a", "git stash") }),
+    fc.record({ command: fc.constantFrom("npm ci", "sh gen.sh", "cat a", "git checkout other") }),
     fc.record({ command: fc.constant("make"), error: fc.constantFrom("A", "B", undefined) }),
   );
   fc.assert(
@@ -198,11 +144,13 @@ test("whatever an agent does, a fix holds only what it did since the failure, an
       deeds.forEach((one, index) => {
         const before = desk.lessons.length;
         if (one.path) desk.write({ [one.path]: one.text });
-        else desk.run(one.command, one.error);
-        for (const { episode, change } of desk.lessons.slice(before).filter((lesson) => lesson.change)) {
+        else desk.run(one.command, one.error && `error: ${one.error}`);
+        const cured = desk.lessons.slice(before).filter(({ kind, cure }) => kind === "overcome" && cure);
+        for (const { episode, cure: change } of cured) {
           const opened = deeds.flatMap((other, at) => (other.command ? at : []))[episode.openedAtMs - 1];
           const between = deeds.slice(opened, index).map(({ path, command }) => path ?? command);
-          expect([one.command, one.error, between.includes("git stash")]).toEqual(["make", undefined, false]);
+          expect([one.command, one.error]).toEqual(["make", undefined]);
+          expect(between).not.toContain("git checkout other");
           expect(between).toEqual(expect.arrayContaining([...change.files, ...change.commands]));
           expect(change.commands).not.toContain("cat a");
           expect(

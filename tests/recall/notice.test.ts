@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { riskOf } from "../../src/base/risk.ts";
-import { approximateNotice, fixNotice } from "../../src/recall/notice.ts";
+import { fixNotice } from "../../src/recall/notice.ts";
 
 const FINGERPRINT = "0123456789ab";
 const standing = {
@@ -14,7 +14,15 @@ const standing = {
   warnings: [],
 };
 const source = { origin: "recorded", agent: "east", branch: "pay", created_at: new Date().toISOString() };
-const fixWith = (text, more = {}) => ({ id: "F-0123456789abcd", text, ...standing, ...source, ...more });
+const fixWith = (text, more = {}) => ({
+  id: "F-0123456789abcd",
+  fingerprint: FINGERPRINT,
+  kind: "note",
+  text,
+  ...standing,
+  ...source,
+  ...more,
+});
 
 const noticeOf = (fixes) => fixNotice({ id: FINGERPRINT, fixes, warnings: [] });
 
@@ -40,18 +48,12 @@ test("whatever is stored, a notice stays within 1,500 characters and the text wi
   );
 });
 
-test("an approximate notice is marked, offers capture first, and keeps to the limit", () => {
-  const long = "word ".repeat(2000);
-  const notice = approximateNotice("ba9876543210", {
-    id: FINGERPRINT,
-    title: long,
-    reason: "Alike.",
-    fixes: [fixWith(long)],
+test("a command remedy is three lines, however long it is and whatever else is known", () => {
+  const remedy = fixWith(`Use \`${"x ".repeat(2000)}\`\nin place of \`y\``, {
+    kind: "command",
+    origin: "observed",
   });
-  expect(notice).toMatch(
-    /waysign fix ba9876543210 .*\nAPPROXIMATE: confirm before reuse[\s\S]*The rest: waysign show 0123456789ab$/,
-  );
-  expect(notice.length).toBeLessThanOrEqual(1500);
+  expect(noticeOf([remedy, fixWith("npm ci")]).split("\n")).toHaveLength(3);
 });
 
 test("a risky fix is only named until it is approved", () => {

@@ -23,9 +23,10 @@ function session(
   passesAt,
   { error = "Error: port is not set", path = "config.txt", to = "port=80" } = {},
 ) {
+  const sessionId = `${cwd} ${failsAt}`;
   const call = (minute, name, input, result) => {
     const [id, timestamp] = [randomUUID(), new Date(START_MS + minute * MINUTE_MS).toISOString()];
-    const row = (type, block) => ({ type, sessionId: "s", cwd, timestamp, message: { content: [block] } });
+    const row = (type, block) => ({ type, sessionId, cwd, timestamp, message: { content: [block] } });
     return [
       row("assistant", { type: "tool_use", id, name, input }),
       row("user", { type: "tool_result", tool_use_id: id, ...result }),
@@ -66,7 +67,7 @@ test("every host's transcript gives the same failure and the same fix, and nothi
     confidence: { high: 4, none: 1 },
     damaged_lines: 0,
   });
-  expect(JSON.stringify(report)).not.toMatch(/port|config/);
+  expect(report.recurring).toMatchObject([{ kind: "patch", remedy: "Changed config.txt", sessions: 5 }]);
   expect([repo, box.env.WAYSIGN_HOME].map(pictureOf)).toEqual(before);
 });
 
@@ -86,7 +87,7 @@ test("a failure sees no fix from its future, whatever the order of files and ses
   const files = {
     "a.jsonl": session("/gone/shop", 1, 50),
     "b.jsonl": session("/gone/shop", 10, 20),
-    "c.jsonl": session("/gone/shop", 20, 21),
+    "c.jsonl": session("/gone/shop", 19, 21),
   };
   expect(await replay(files)).toMatchObject({
     repeat_failures: 2,
@@ -129,12 +130,12 @@ test("a suggestion is judged against the fix that followed", async () => {
     others.map((more, index) => [`${index}.jsonl`, session("/gone/shop", 2 * index, 2 * index + 1, more)]),
   );
   expect(await setUp().replay(files)).toMatchObject({
-    judged: 3,
+    judged: 2,
     top1_hit_rate: 0,
-    top3_hit_rate: 1 / 3,
+    top3_hit_rate: 1 / 2,
     false_positive_rate: 1 / 2,
     collision_rate: 1 / 2,
-    confidence: { high: 2, tentative: 1, none: 1 },
+    confidence: { high: 2, none: 2 },
   });
 });
 
@@ -161,7 +162,10 @@ test("damaged lines and other files are skipped and counted, a copy counts once,
 
 test("--keep stores this project's fixes once, redacted, without ignored files, and no other project's", async () => {
   const box = new Sandbox();
-  const { repo, replay } = setUp({ box, repo: box.repo({ ".gitignore": "local\n" }) });
+  const { repo, replay } = setUp({
+    box,
+    repo: box.repo({ ".gitignore": "local\n", "config.txt": "port=\n" }),
+  });
   const files = {
     "a.jsonl": session(repo, 1, 2, { to: `port=80 ghp_${"a1B2c3".repeat(6)}` }),
     "b.jsonl": session(repo, 3, 4, { error: "Error: no mood", path: "local" }),

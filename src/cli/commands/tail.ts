@@ -6,10 +6,10 @@ import { userPath } from "../../base/paths.ts";
 import { STOP_SIGNALS } from "../../base/system/stop-signals.ts";
 import { oneLine, plural } from "../../base/text.ts";
 import type { Sighting } from "../../knowledge/events.ts";
-import { fixesFor } from "../../memory/fix-copy.ts";
+import { worktreeOf } from "../../learning/live/worktree.ts";
 import { offering } from "../../memory/offer.ts";
 import type { Context } from "../../operations/context.ts";
-import { exactMatch } from "../../recall/match.ts";
+import { knownFixes, matchesOf } from "../../recall/known-fixes.ts";
 import { fixNotice } from "../../recall/notice.ts";
 import { lines } from "../../render/text/layout.ts";
 import { COLUMNS, truncate } from "../../render/text/width.ts";
@@ -55,11 +55,13 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
 
 function describe({ board, workspace }: Context, sighting: Sighting): string {
   const { fingerprint, headline } = sighting.failure;
-  const known = exactMatch(
+  const reader = { worktree: worktreeOf(workspace) };
+  const known = knownFixes(board, { sighting }, offering(workspace.config.settings), reader);
+  const [match] = matchesOf(
+    known.filter(({ misfit }) => !misfit),
     sighting,
-    fixesFor(board, fingerprint).filter(offering(workspace.config.settings)),
   );
-  return lines(truncate(`${fingerprint}  ${oneLine(headline)}`, COLUMNS), known && fixNotice(known));
+  return lines(truncate(`${fingerprint}  ${oneLine(headline)}`, COLUMNS), match && fixNotice(match));
 }
 
 /** A log that is followed may be yet to come, as long as its folder is there. */

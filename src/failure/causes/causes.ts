@@ -20,10 +20,9 @@ import {
   SHAPE_WORDS_MIN,
 } from "../limits.ts";
 import { isPlaceless } from "../readers/frames.ts";
-import type { Cause, Failure } from "../types.ts";
-import type { Missing } from "./missing.ts";
+import type { Cause } from "../types.ts";
 import { missingIn } from "./missing.ts";
-import { innermostFrame, messageOf } from "./origin.ts";
+import { innermostFrame, messageOf, reasonsOf } from "./origin.ts";
 import { countWords, shapeForAnyOperand, shapeOf } from "./shape.ts";
 
 /** The type and the labels before a message. Runners differ in which of them they print. */
@@ -47,28 +46,6 @@ export function causesOf(page: Page, extraction: Extraction, command: Step | und
     if (cause && !causes.has(identity)) causes.set(identity, cause);
   }
   return withEveryKindFirst([...causes.values()]).slice(0, CAUSES_MAX);
-}
-
-/** Each key under which a fix for these causes may be found. */
-export function keysOf(causes: readonly Cause[] = []): string[] {
-  return [
-    ...new Set(
-      causes.flatMap(({ key, broadKey, anyNameKey }) => [key, broadKey ?? [], anyNameKey ?? []].flat()),
-    ),
-  ];
-}
-
-/** Sorted. */
-export function exactKeysOf({ causes = [] }: Failure): string[] {
-  return [...new Set(causes.map(({ key }) => key))].sort();
-}
-
-export function sharesCause(one: Failure, other: Failure): boolean {
-  return exactKeysOf(one).some((key) => exactKeysOf(other).includes(key));
-}
-
-export function missingOf({ causes = [] }: Failure): Missing[] {
-  return causes.flatMap(({ missing }) => missing ?? []);
 }
 
 interface Context {
@@ -140,7 +117,7 @@ function keysOfThrown(finding: Finding, message: string, context: Context): Keys
     return { key: keyOf("error", textOf(finding)), broadKey };
   const place = [frame?.file ?? "", isPlaceless(message) || isVague(message) ? (frame?.routine ?? "") : ""];
   // Below a test's message stands the test's own source, unless the message leads on to its reason.
-  const reason = isTest && !message.endsWith(":") ? [] : details;
+  const reason = isTest && !message.endsWith(":") ? [] : reasonsOf(context.page, finding);
   return { key: keyOf("error", said || message, ...place, ...reason), broadKey };
 }
 

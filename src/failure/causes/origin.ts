@@ -12,6 +12,9 @@ const GIVES_FRAME = /\.[A-Za-z]\w*(?:", line |:)\d/;
 /** Python's frames, as the interpreter and pytest print them, come innermost last. */
 const OUTERMOST_FIRST = /\.py(?:", line |:)\d/;
 
+const CLOSES_LONG_REPORT = /^\S+\.py:\d+: [A-Z]\w+$/;
+const DEFINITION = /^ +(?:async )?def (\w+)/;
+
 export function messageOf(page: Page, { category, message, start, end }: Finding): string {
   if (category !== "test") return normalise(message);
   const fieldAt = range(start, end).find((at) => TAP_MESSAGE.test(page.at(at)));
@@ -27,5 +30,22 @@ export function innermostFrame(page: Page, finding: Finding): { file: string; ro
   const frames = range(finding.start, finding.end).filter(isFrame);
   const isReversed = frames.some((at) => OUTERMOST_FIRST.test(page.at(at)));
   const [file, ...names] = ownPlace(page, isReversed ? frames.toReversed() : frames)?.name.split(" ") ?? [];
-  return file === undefined ? undefined : { file, routine: names[0]?.match(/(?:^|\.)(\w+)$/)?.[1] ?? "" };
+  if (file === undefined) return undefined;
+  const defined = definedAbove(page, finding, frames.at(-1) ?? finding.start);
+  return { file, routine: defined ?? names[0]?.match(/(?:^|\.)(\w+)$/)?.[1] ?? "" };
+}
+
+/** What follows the message, without the line of source that Python quotes below a frame. */
+export function reasonsOf(page: Page, { details, start, end }: Finding): string[] {
+  const quoted = range(start, end).flatMap((at) =>
+    OUTERMOST_FIRST.test(page.at(at)) ? page.at(at + 1).trim() : [],
+  );
+  return details.filter((detail) => !quoted.includes(detail.trim())).map(normalise);
+}
+
+/** pytest's long report quotes the innermost function, and closes with its file and the type of the error. */
+function definedAbove(page: Page, { start }: Finding, lastFrame: number): string | undefined {
+  if (!CLOSES_LONG_REPORT.test(page.at(lastFrame))) return undefined;
+  const definition = page.findBefore(lastFrame, (line) => DEFINITION.test(line), lastFrame - start);
+  return DEFINITION.exec(page.at(definition ?? -1))?.[1];
 }

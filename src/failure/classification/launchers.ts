@@ -78,7 +78,7 @@ export function findProgram(words: readonly string[]): { index: number; isPackag
     const found = ofTwoWords ?? LAUNCHERS.get(word);
     if (found) {
       const dashes = found.endsAtDashes ? words.indexOf("--", index) : -1;
-      index = (dashes >= 0 ? dashes : ofTwoWords ? nextAt : index) + 1;
+      index = Math.max(dashes, ofTwoWords ? nextAt : index) + 1;
       launcher = found;
     } else if (launcher?.valued?.split(" ").includes(word)) index += 2;
     else if (KEYWORDS.has(word) || ASSIGNMENT.test(word) || (launcher && FLAG_OR_DURATION.test(word)))

@@ -7,7 +7,6 @@ const IN_UNIFIED_HUNK = /^(?:$|[ \\]|-(?!-- )|\+(?!\+\+ ))/;
 const IN_PLAIN_HUNK = /^(?:[<>\\](?: |$)|---$)/;
 const CHANGED = /^(?!---$)[-+<>]/;
 const OLD_FILE = /^--- (?:a\/)?(\S+)/;
-const NEW_FILE = /^\+\+\+ (?:b\/)?([^\s:]+\.\w+)/;
 
 export function changesText(line: string): boolean {
   return CHANGED.test(line) && line.length > 1;

@@ -3,7 +3,7 @@
 import { basename, posix } from "node:path";
 import { BRIEF } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
-import { missingOf } from "../../failure/causes/causes.ts";
+import { missingOf } from "../../failure/causes/keys.ts";
 import { isNamed, refusedWords } from "../../failure/classification/refusals.ts";
 import type { Difference } from "../../knowledge/change.ts";
 import type { Changed, Comparison } from "./comparison.ts";

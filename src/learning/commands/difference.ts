@@ -3,7 +3,7 @@
 
 import { CHANGE } from "../../base/limits.ts";
 import { clip, shellLine } from "../../base/text.ts";
-import { missingOf } from "../../failure/causes/causes.ts";
+import { missingOf } from "../../failure/causes/keys.ts";
 import type { Difference } from "../../knowledge/change.ts";
 import {
   blamedWords,

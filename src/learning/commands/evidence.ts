@@ -2,7 +2,7 @@
 // that the agent happened to run, and is neither sent nor shown.
 
 import { basename } from "node:path";
-import { missingOf } from "../../failure/causes/causes.ts";
+import { missingOf } from "../../failure/causes/keys.ts";
 import { operandsOf } from "../../failure/classification/programs.ts";
 import type { Step } from "../../failure/classification/shell.ts";
 import { OPENS_STEP } from "../../failure/extraction/shapes.ts";
@@ -33,7 +33,7 @@ const PACKAGE_TOOL = anyOf(
     "dotnet swift pod flutter dart mise asdf nvm brew apt(?:-get)? playwright",
 );
 const TASK_RUNNER = anyOf(
-  String.raw`g?make cmake ninja just task turbo nx lerna rake rails mvnw? gradlew? prisma drizzle-kit alembic knex sqlx diesel ` +
+  "g?make cmake ninja just task turbo nx lerna rake rails mvnw? gradlew? prisma drizzle-kit alembic knex sqlx diesel " +
     "buf sqlc svelte-kit nuxi astro next vite tsup wrangler",
 );
 const INTERPRETER = anyOf(String.raw`(?:ba|z)?sh node tsx deno bun python[\d.]* ruby perl php source \.`);
@@ -70,12 +70,8 @@ export function isStrong(evidence: Evidence | undefined): boolean {
 /** As it is handed on. The files that a formatter was given, and the branch that was pulled, are the author's own. */
 export function setupText(step: LineStep): string {
   const [text, operands] = [step.text(), operandsOf(step)];
-  const own =
-    step.effect === "merges"
-      ? operands.slice(1)
-      : isFixer(step)
-        ? operands.filter((arg) => FILE.test(arg))
-        : [];
+  const files = isFixer(step) ? operands.filter((arg) => FILE.test(arg)) : [];
+  const own = step.effect === "merges" ? operands.slice(1) : files;
   if (own.length === 0) return text;
   const words = text
     .split(" ")

@@ -8,7 +8,8 @@ const PASSED_LINE = [
 const AFTER_NAME = /(?:\s+\([^()]*\)|\s+[\d.]+ ?m?s)+$/;
 const WAS_SKIPPED = /# ?(?:skip|todo)|\bskipped\b/i;
 const NAME_SEPARATOR = /::| [>›] /;
-const SOME_PASSED = /\b[1-9]\d* pass(?:ed|ing)?\b|^[#ℹ] pass [1-9]|^OK\b|^ok\s(?!.*no tests)/m;
+const SOME_PASSED =
+  /\b[1-9]\d* pass(?:ed|ing)?\b|^[#ℹ] pass [1-9]|\bPassed: +[1-9]|^OK\b|^ok\s(?!.*no tests)/m;
 export const SELECTS_BY_NAME =
   /^(?:-[tkgF]|-run|--grep|--filter|--workspace|--test-?[nN]ame-?[pP]attern|--deselect|--exclude)(?:=|$)/;
 const FILE_NAME = /^\S+\.\w+$/;

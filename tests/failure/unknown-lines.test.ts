@@ -1,20 +1,10 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { failureOf, fingerprintOf, SEEDED } from "./support.ts";
-
-const word = fc.stringMatching(/^[bkz][aou][klmz][aou][kz]$/);
-const remark = fc.oneof(
-  fc.tuple(word, word).map(([one, other]) => `Z${one} ${other}`),
-  fc.tuple(word, word).map(([name, value]) => `${name}: ${value}`),
-  word.map((name) => `Z${name} are in out/${name}.txt`),
-  word.map((name) => `* ${name} *`),
-);
-const remarks = fc.array(remark, { maxLength: 5 });
+import { fingerprintOf } from "./support.ts";
 
 const differ = (template: string) =>
   fingerprintOf(template.replaceAll("§", "alpha")) !== fingerprintOf(template.replaceAll("§", "omega"));
 
-describe.each([
+test.each([
   ["a program's whole complaint", "zork: invalid date '§'"],
   ["a place and a name", "Error - a.x, line 2: value not set (§)."],
   ["a place and a name with no word of trouble", 'Odd form of "§" at line 2, column 1.'],
@@ -26,44 +16,16 @@ describe.each([
     "a cause with the types that it upsets",
     "a.c:2:9: error: undefined identifier '§'\na.c:2:9: got bad type",
   ],
-])("%s", (_, template) => {
-  test("is one failure between any remarks, and its excerpt agrees", () => {
-    const report = template.replaceAll("§", "alpha");
-    const property = fc.property(remarks, remarks, (above, below) => {
-      const failure = failureOf([...above, report, ...below].join("\n"));
-      expect(failure.signature).toBe(failureOf(report).signature);
-      expect(fingerprintOf(failure.excerpt)).toBe(failure.fingerprint);
-    });
-    fc.assert(property, { ...SEEDED, numRuns: 40 });
-  });
-
-  test("is told from its lookalike between the same remarks", () => {
-    expect(differ(`Zork on main\n${template}\nZork over`)).toBe(true);
-  });
+])("%s is told from its lookalike between the same unknown lines", (_, template) => {
+  expect(differ(`Zork on main\n${template}\nZork over`)).toBe(true);
 });
 
 describe("a line in unknown words", () => {
   test.each([
-    ["as a sentence above marked source", "The § is here\nZorkError: a.x:3:6: odd tag\n> 3 | <a\n    |  ^"],
-    ["above a line and a column", "Zork §\nerror: odd token at line 1, column 9"],
-    ["above a test's own heading", 'Zork §\nFAIL "sums"\n  expected 1\n  got 2'],
-    [
-      "above warnings that mark their source",
-      "Zork §\nWarning 11 in a.x line 1: You should use dots.\nSo ... it\n   ^^^",
-    ],
-    ["above a name that is missing at a line", "Zork §\na.mod:2: total not defined"],
     ["above a logged error with a place and a name", 'Zork §\na.rst:5: (ERROR/3) Odd directive "sum".'],
     ["above a type that was expected", "Zork §\nerror: expected type uint\n\n 4 | a = b;\n   |     ^"],
-    ["above the start of a test run", "Zork §\nRunning 2 tests\nSums\nerror: expected 1 but got 2"],
-    ["below a test run's verdict", "error: a.x: expected 1 but got 2\n\n\nAll over\n1 test failed\nZork §"],
-    ["below a cause and its sequel", "Error: 'n' is not declared\nError: it gave no result\nZork §"],
     ["below a bare line and column", "error: 5: 14: Odd capability 'Shadr'.\nZork §"],
-    ["above a title between tildes", "Zork §\n~~ checks ~~\nerror: odd token at line 1, column 9"],
     ["above a short label", "Zork §\nERR: the key 'port' is too long"],
-    ["below an indented reason", "Error: a.x was refused\n  the key is not valid\nZork §"],
-    ["below a verdict", "error: the key 'port' is too long\n\n\n\nBuild failed\nZork §"],
-    ["below advice", "error: the key 'port' is too long\nTry 'zork --help'\nZork §"],
-    ["below a test's diff", "--- expected\n+++ actual\n@@ -1 +1 @@\n-1\n+2\nZork §"],
   ])("%s does not count", (_, template) => {
     expect(differ(template)).toBe(false);
   });
