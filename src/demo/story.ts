@@ -4,12 +4,17 @@ import { found, type Play } from "./play.ts";
 
 const WORKTREES = ["east", "west"];
 
-/** It fails in every fresh worktree, since git ignores the generated file. */
+/** The tests fail in every fresh worktree, since git ignores the generated file. The build has a flag that agents guess wrong. */
 const SHOP = {
   "shop/.gitignore": "generated/\n",
   "shop/generate.js": `const fs = require("node:fs");
 fs.mkdirSync("generated", { recursive: true });
 fs.writeFileSync("generated/prices.json", JSON.stringify({ tea: 4, coffee: 5 }));
+`,
+  "shop/build.js": `const unknown = process.argv.slice(2).find((flag) => flag !== "--compress");
+if (unknown) console.error(\`error: unknown option '\${unknown}'\`);
+else console.log("built");
+process.exit(unknown ? 1 : 0);
 `,
   "shop/test.js": `try {
   console.log("ok:", Object.keys(require("./generated/prices.json")).length, "prices");
@@ -49,14 +54,25 @@ export async function tellStory({ stage, audience, play }: Play): Promise<object
   await play(other, [...run, ...found(handed, /(?<=`).+(?=`)/).split(" ")]);
   await play(other, test);
 
-  audience.chapter("4. A fresh clone reads it back from PostgreSQL, with the trust it has earned");
+  audience.chapter(`4. ${winner} finds the right way to run a command, and ${other} need not look for it`);
+  const build = [...run, "node", "build.js"];
+  await play(winner, [...build, "--minify"], [1]);
+  await play(winner, [...build, "--compress"]);
+  const remedy = found(await play(other, [...build, "--minify"], [1]), /(?<=Use `)[^`]+/);
+  await play(other, [...run, ...remedy.split(" ")]);
+
+  audience.chapter("5. An agent in a new worktree is told at its start, before anything fails");
+  await stage.run("shop", ["git", "worktree", "add", "-b", "north", "../north"]);
+  await play("north", ["waysign", "brief"]);
+
+  audience.chapter("6. A fresh clone reads it back from PostgreSQL, with the trust it has earned");
   audience.progress("Waiting for the embedded PostgreSQL to start for the first time");
   await stage.run(other, ["waysign", "sync"]);
   await stage.run(".", ["git", "clone", "shop", "clone"]);
   await play("clone", ["waysign", "show", fingerprint]);
   await play("clone", ["waysign", "db", "status"]);
 
-  audience.chapter("5. The board, as a person sees it");
+  audience.chapter("7. The board, as a person sees it");
   await play("shop", ["waysign", "status"]);
   await play(winner, ["waysign", "done", task, "Refunds work"]);
   return { winner, fingerprint, fix };

@@ -70,6 +70,8 @@ test("when the rules change, failures split and merge, each fix stays with its e
     false,
   ]);
   await old(repo, ["feedback", zod.id, "--outcome", "success"]);
+  const noisy = await learn("Error: the clock drifted at 08:15:00\n", "Ignore it");
+  await old(repo, ["mute", noisy.fingerprint]);
   await old(repo, ["daemon", "stop"]);
 
   const texts = ({ matches: [first] }) => [first.match, ...first.fixes.map(({ text }) => text).sort()];
@@ -87,11 +89,14 @@ test("when the rules change, failures split and merge, each fix stays with its e
   expect(split).toMatchObject({ fixes: [{ id: dayjs.id }], split_into: { length: 1 } });
   expect((await shown(split.split_into[0])).fixes).toMatchObject([{ id: zod.id, trust: 0.6 }]);
   expect(merged).toMatchObject({ occurrences: 2, fingerprint: (await shown(early.fingerprint)).fingerprint });
-  expect(await box.json(repo, ["stats"])).toMatchObject({ failures: 3, occurrences: 4, fixes: 4 });
+  expect(await box.json(repo, ["stats"])).toMatchObject({ failures: 4, occurrences: 5, fixes: 5 });
   expect((await box.json(repo, ["search", "zod"])).matches).toMatchObject([{ id: split.split_into[0] }]);
   expect((await box.json(repo, ["fix", early.fingerprint, "Ask finance"])).fix.fingerprint).toBe(
     merged.fingerprint,
   );
+
+  const drifts = ["run", "--", "sh", "-c", "echo 'Error: the clock drifted at 11:11:11'; exit 1"];
+  expect((await box.cli(repo, drifts)).stderr, "a mute holds").toBe("");
 
   // A teammate who has not upgraded still gets the fixes, under the old rules.
   expect(texts(await old(lagging, ["recall"], locked("17:30:00")))).toEqual(["exact", "Wait"]);

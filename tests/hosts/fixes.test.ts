@@ -75,3 +75,31 @@ test("a fix learned from Codex at work, with nothing written down, arrives in Ge
   const { fixes } = await machine.waysign("list", "--kind", "fix");
   expect(fixes).toMatchObject([{ origin: "observed", agent: "codex-search", successes: 1 }]);
 });
+
+test("a command remedy reaches Claude Code after its failure, and the next session in its brief", async () => {
+  const machine = new Machine({
+    "build.sh": '[ "$1" = --compress ] || { echo "unknown option: $1" >&2; exit 2; }\n',
+  });
+  await machine.connect(claude);
+  const remedy = "Use `sh build.sh --compress` in place of `sh build.sh --minify`";
+  const told = [];
+  for (const name of ["search", "payments", "stock"]) {
+    const session = await machine.start(claude, machine.worktree(name));
+    told.push(
+      [await session.read(), await session.shell("sh build.sh --minify")].map((text) =>
+        text.includes(remedy),
+      ),
+    );
+    await session.shell("sh build.sh --compress");
+    await session.finish();
+  }
+  expect(told).toEqual([
+    [false, false],
+    [false, true],
+    [false, true],
+  ]);
+
+  const session = await machine.start(claude, machine.worktree("refunds"));
+  expect(await session.read()).toContain(`unknown option: --minify → ${remedy}`);
+  await session.finish();
+});

@@ -32,6 +32,12 @@ describe("only the difference is handed on", () => {
       "pnpm --filter web type-check",
       expect.stringMatching(/^Use `pnpm .*type-check` in place of `pnpm .*typecheck`$/),
     ],
+    [
+      "node build.js --minify",
+      "error: unknown option '--minify'",
+      "node build.js --compress",
+      "Use `node build.js --compress` in place of `node build.js --minify`",
+    ],
     ["gh pr diff 12 --stat", "unknown flag: --stat", "gh pr diff 12", "Leave out `--stat`"],
     [
       "go test ./repo",
@@ -43,7 +49,7 @@ describe("only the difference is handed on", () => {
       "node migrate.js",
       "Error: Missing DATABASE_URL\n    at main (migrate.js:3:9)",
       "op run --env-file=.env.tpl -- node migrate.js",
-      expect.stringMatching(/^Use `op run .*-- node` in place of `node`$/),
+      "Use `op run --env-file=.env.tpl -- node migrate.js` in place of `node migrate.js`",
     ],
     [
       "grep -rn total --include=*.go .",

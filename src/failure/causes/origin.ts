@@ -1,11 +1,14 @@
 // What was thrown and where, whichever runner has reported it.
+
 import type { Finding } from "../extraction/finding.ts";
-import { type Page, range } from "../extraction/page.ts";
+import { indentOf, type Page, range } from "../extraction/page.ts";
 import { normalise } from "../identity/normalise.ts";
 import { ownPlace } from "../readers/frames.ts";
 
 /** TAP has the message in a field, on its line or the next. */
 const TAP_MESSAGE = /^\s+error: (?:\|-?$|["'](.*)["']$)/;
+/** Its stack is a field too, and no part of the report. */
+const TAP_STACK = /^\s+stack:/;
 /** Go's runner puts the test's file before the message. */
 const TEST_FILE = /^\S+\.go: /;
 const GIVES_FRAME = /\.[A-Za-z]\w*(?:", line |:)\d/;
@@ -27,7 +30,10 @@ export function messageOf(page: Page, { category, message, start, end }: Finding
 export function innermostFrame(page: Page, finding: Finding): { file: string; routine: string } | undefined {
   const isFrame = (at: number): boolean =>
     GIVES_FRAME.test(page.at(at)) && !/^\s*(?:location: |\S+\.go:\d+: |FAIL )/.test(page.at(at));
-  const frames = range(finding.start, finding.end).filter(isFrame);
+  const end = TAP_STACK.test(page.at(finding.end))
+    ? page.endOfRun(finding.end + 1, (line) => indentOf(line) > indentOf(page.at(finding.end)))
+    : finding.end;
+  const frames = range(finding.start, end).filter(isFrame);
   const isReversed = frames.some((at) => OUTERMOST_FIRST.test(page.at(at)));
   const [file, ...names] = ownPlace(page, isReversed ? frames.toReversed() : frames)?.name.split(" ") ?? [];
   if (file === undefined) return undefined;

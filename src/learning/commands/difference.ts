@@ -17,6 +17,7 @@ import {
 } from "./blamed-words.ts";
 import type { Changed, Comparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, isIdleFlag, lostOperands } from "./comparison.ts";
+import { scriptOf } from "./evidence.ts";
 import { PACKAGE_MANAGER } from "./line.ts";
 import type { Wording } from "./wording.ts";
 import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "./wording.ts";
@@ -66,8 +67,10 @@ function inWords(
     at <= worked.prefix.length + worked.subcommand.length && start.includes(word);
   const hasNewValue = (word: string, at: number): boolean =>
     isFlag(word) && added.includes(worked.all[at + 1] ?? "") && !isFlag(worked.all[at + 1] ?? "");
+  // Without its script, a flag of `node build.js` would read as one of Node's.
+  const script = [...added, ...removed].some(isFlag) ? scriptOf(worked.step) : undefined;
   const after = worked.all.filter(
-    (word, at) => isOfStart(word, at) || added.includes(word) || hasNewValue(word, at),
+    (word, at) => isOfStart(word, at) || word === script || added.includes(word) || hasNewValue(word, at),
   );
   const before = failed.all.filter((word) => after.includes(word) || removed.includes(word));
   const isForAnyProgram = removed.length === 0 && folder === undefined && added.every(isVariable);

@@ -99,7 +99,7 @@ function knownWork(step: Step, isTracked: Circumstances["isTracked"]): "installs
 }
 
 /** The file that an interpreter is given, or that is run by its path. */
-function scriptOf(step: Step): string | undefined {
+export function scriptOf(step: Step): string | undefined {
   const written = step.words.at(-step.args.length - 1) ?? "";
   if (!INTERPRETER.test(step.program))
     return /^[^/~].*\//.test(written) && !written.includes(".bin/") ? written : undefined;

@@ -1,0 +1,135 @@
+// A bug on the base branch, which agents meet from different tests and commands.
+import { describe, expect, test } from "vitest";
+import { engines, newServerDatabase } from "../support/engines.ts";
+import { FakeHost } from "../support/host.ts";
+import { shop } from "../support/learning.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const BROKEN = "exports.total = function total(cart) {\n  return cart.lines.length;\n};\n";
+const MENDED = BROKEN.replace("cart.lines", "cart.items");
+const suite = (name) =>
+  `require("node:test")("${name}", () => {\n  require("./cart.js").total({ items: [] });\n});\n`;
+const FILES = {
+  "cart.js": BROKEN,
+  "pay.test.js": suite("pays"),
+  "refund.test.js": suite("refunds"),
+  "main.js": 'require("./cart.js").total({ items: [] });\n',
+  "mail.js": "",
+};
+const [PAY, REFUND, MAIN] = ["node --test pay.test.js", "node --test refund.test.js", "node main.js"];
+
+async function mend(host, command) {
+  const notice = await host.bash(command);
+  await host.edit("cart.js", MENDED);
+  await host.bash(command);
+  return notice;
+}
+
+test("one bug gets one fix from any test or entry point, and taking it is a vote", async () => {
+  const { agent, fixes } = shop(FILES);
+  await mend(await agent("east"), PAY);
+  for (const [name, command] of Object.entries({ west: REFUND, north: MAIN }))
+    expect(await mend(await agent(name), command)).toMatch(
+      /^waysign: known failure.*\+ +return cart\.items/s,
+    );
+  expect(await fixes()).toMatchObject([{ kind: "patch", successes: 2 }]);
+});
+
+test("a patch is not offered where it does not apply", async () => {
+  const { agent } = shop(FILES);
+  await mend(await agent("east"), PAY);
+  const west = await agent("west");
+  await west.edit("cart.js", BROKEN.replace("cart.lines.length", "cart.lines.length + 0"));
+  expect(await west.bash(PAY)).not.toContain("cart.items");
+});
+
+test("a patch for its author's own slip is only for a reader who has made the same one", async () => {
+  const { agent } = shop({ ...FILES, "cart.js": MENDED });
+  const slip = MENDED.replace("return", "cart.tax.add();\n  return");
+  const east = await agent("east");
+  await east.edit("cart.js", slip);
+  await east.bash(PAY);
+  await east.edit("cart.js", slip.replace("tax.add", "tax?.add"));
+  await east.bash(PAY);
+
+  const [west, north] = [await agent("west"), await agent("north")];
+  await west.edit("cart.js", MENDED.replace("return", "cart.fees.add();\n  return"));
+  await north.edit("cart.js", slip);
+  expect([await west.bash(PAY), await north.bash(PAY)].map((told) => told.includes("tax?.add"))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("a test that fails on a clean tree is not the next agent's change, until it passes", async () => {
+  const { box, repo, agent } = shop(FILES);
+  const [east, west] = [await agent("east"), await agent("west")];
+  await east.bash(PAY);
+  await east.bash("cat cart.js");
+  await west.edit("mail.js");
+  expect(await west.bash(REFUND)).toContain("Not your change");
+
+  box.commit(repo, { "cart.js": MENDED });
+  await (await agent("north")).bash(PAY);
+  const south = await agent("south");
+  await south.edit("cart.js", BROKEN);
+  expect(await south.bash(PAY)).not.toContain("Not your change");
+});
+
+test("a rebase that cures is a fix which names the commit, and taking the commit is a vote", async () => {
+  const { box, repo, agent, fixes } = shop(FILES);
+  const [east, west] = [await agent("east"), await agent("west")];
+  box.commit(repo, { "cart.js": MENDED });
+  const commit = box.git(repo, "rev-parse", "--short=7", "HEAD");
+  for (const line of [PAY, "git rebase main", PAY]) await east.bash(line);
+  expect(await west.bash(REFUND)).toContain(`Fixed in ${commit}: rebase on main`);
+  for (const line of ["git rebase main", REFUND]) await west.bash(line);
+  expect(await fixes()).toMatchObject([{ kind: "commit", successes: 1 }]);
+});
+
+test("an agent that has got past its failure is neither named as working on it, nor sent a fix", async () => {
+  const { agent } = shop(FILES);
+  const [east, west] = [await agent("east"), await agent("west")];
+  await east.bash(PAY);
+  await east.edit("cart.js", MENDED.replace("items", "items.flat()"));
+  await east.bash(PAY);
+  expect(await mend(west, PAY)).not.toContain("working on it");
+  expect(await east.bash("true")).toBe("");
+});
+
+describe.each(engines.filter(({ available }) => available))("through $name", ({ name }) => {
+  test("a fix is found by its cause in another clone, survives a backup, and can be forgotten", async () => {
+    const isServer = name !== engines[0].name;
+    const box = new Sandbox({ firstStart: isServer });
+    if (isServer) box.env.WAYSIGN_DATABASE_URL = await newServerDatabase();
+    const repo = box.repo(FILES);
+    const clone = box.clone(repo);
+    const east = await FakeHost.started(box, box.worktree(repo, "east"));
+    await east.bash(PAY);
+    await east.bash("cat cart.js");
+    for (const cwd of [repo, clone]) await box.json(cwd, ["sync"]);
+    const west = await FakeHost.started(box, clone);
+    await west.edit("mail.js");
+    expect(await west.bash(REFUND)).toContain("Not your change");
+
+    await mend(east, PAY);
+    for (const cwd of [repo, clone]) await box.json(cwd, ["sync"]);
+    expect(await mend(west, REFUND)).toContain("cart.items");
+    await box.json(clone, ["sync"]);
+    expect((await box.json(repo, ["stats"])).fixes_by_kind).toMatchObject({ patch: 1, command: 0 });
+
+    await west.edit("cart.js", BROKEN);
+    await west.bash(MAIN);
+    const recalled = (cwd, options) => box.json(cwd, ["recall"], { input: west.output, ...options });
+    const file = `${box.folder("backups")}/all.jsonl`;
+    await box.json(repo, ["db", "backup", file]);
+    const [restored, env] = [box.clone(repo), box.machine({ WAYSIGN_DATABASE_URL: "" }, false)];
+    await box.json(restored, ["db", "restore", file], { env });
+    const [match] = (await recalled(restored, { env })).matches;
+    expect(match).toMatchObject({ match: "approximate", confidence: "likely", fixes: [{ successes: 1 }] });
+
+    await box.json(repo, ["forget", match.id, "--yes"]);
+    await box.json(clone, ["sync"]);
+    expect((await recalled(clone, { exit: 3 })).matches).toEqual([]);
+  });
+});
