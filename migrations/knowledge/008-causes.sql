@@ -1,3 +1,5 @@
+-- oldest client: 7
+
 -- The errors of a failure, with the keys by which each is known again in another output.
 ALTER TABLE failures ADD COLUMN causes jsonb NOT NULL DEFAULT '[]';
 

@@ -156,6 +156,8 @@ async function startWork(stage: Stage): Promise<void> {
 async function learnAFix(stage: Stage): Promise<void> {
   const test = ["waysign", "run", "--", "node", "vat.test.js"];
   stage.write(VAT);
+  await stage.run("billing", ["git", "add", "."]);
+  await stage.run("billing", ["git", "commit", "--message", "Add VAT"]);
   await stage.run("billing", test, [1]);
   stage.write({ "billing/vat.js": "module.exports = (net) => Math.round(net * 19) / 100;\n" });
   await stage.run("billing", test);

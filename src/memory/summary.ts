@@ -6,7 +6,7 @@ import type { Arrival, Change, Difference } from "../knowledge/change.ts";
 type Summarised = Pick<Change, "files" | "commands" | "kind" | "doubt" | "difference" | "arrival">;
 
 const FILES_NAMED_MAX = 5;
-export const SHORT_COMMIT_DIGITS = 7;
+const SHORT_COMMIT_DIGITS = 7;
 
 const code = (text: string): string => `\`${text}\``;
 

@@ -31,7 +31,7 @@ export function wantsToHear(
   return settings["notices.fixes"] && !isMuted(board, failure);
 }
 
-export function episodeOn({ board, agent }: AgentContext, failure: Failure): Episode | undefined {
+function episodeOn({ board, agent }: AgentContext, failure: Failure): Episode | undefined {
   return episodesOf(board, agent).find((episode) => isOfFailure(episode, failure));
 }
 

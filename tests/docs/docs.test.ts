@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { generatedPages } from "../../src/cli/reference.ts";
 
 const MANUAL = readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
-const PAGES = ["README.md", "CONTRIBUTING.md", ...MANUAL];
+const PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL];
 
 const read = (page) => readFileSync(page, "utf8");
 const withoutCode = (text) => text.replace(/^```[\s\S]*?^```/gm, "");

@@ -7,6 +7,7 @@ import { redact, SAMPLES } from "./support.ts";
 /** For each version, a digest of the fingerprints of the samples that there were. Add a line, and change none. */
 const BY_VERSION = {
   3: { samples: 718, digest: "a50ea07d8f969277" },
+  4: { samples: 718, digest: "ef89ae93f7d3c181" },
 };
 
 // Only a new version has users' stored failures fingerprinted again. Without one they would lose their fixes.

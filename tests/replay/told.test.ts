@@ -8,7 +8,11 @@ import { writeFiles } from "../support/scratch.ts";
 const NO_PYTHON = "bash: python: command not found";
 const REMEDY = "Use `python3` in place of `python`";
 let clock = Date.now() - 3_600_000;
-const tick = () => new Date((clock += 1000)).toISOString();
+
+function tick() {
+  clock += 1000;
+  return new Date(clock).toISOString();
+}
 
 /** The two rows of one of Claude Code's tool calls. */
 function call(id, input, result = {}, toolUseResult = undefined) {

@@ -111,7 +111,7 @@ inBrowser("knowledge", () => {
     await go("/matcher");
     await page.getByLabel("The output of a command").fill(missingModule("luxon"));
     await click("Match");
-    await sees(/Approximate: confirm before reuse[\s\S]*"luxon"[\s\S]*has no fix of its own/);
+    await sees(/Approximate: confirm before reuse[\s\S]*wording is alike[\s\S]*has no fix of its own/);
     await page.getByRole("switch").check();
     await sees(/Only the board's copy of fixes was searched[\s\S]*The board has no fix/);
     await page.getByRole("switch").uncheck();

@@ -121,7 +121,7 @@ test("`demo --ui` serves the demo's data, and leaves nothing behind", async () =
   const cookie = await cookieFrom(url);
   const ask = async (route) => JSON.parse((await send(url, `/api/${route}`, { cookie }, "{}")).body);
   expect(await ask("status")).toMatchObject({ agents: { length: 7 }, conflicts: [{ path: "cart.js" }] });
-  expect(await ask("stats")).toMatchObject({ fixes_by_origin: { observed: 2, recorded: 1 } });
+  expect(await ask("stats")).toMatchObject({ fixes_by_origin: { observed: 3, recorded: 1 } });
   expect(await ask("case/list")).toMatchObject({ waiting: [{ lacks: [] }] });
 
   child.kill("SIGINT");

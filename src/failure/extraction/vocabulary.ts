@@ -141,7 +141,7 @@ export function holdsComparison(message: string, details: string[] = []): boolea
   return COMPARES.test(wordsOf({ message, details })) && !OF_A_PARSER.test(message);
 }
 
-export function saysMissing(message: string): boolean {
+function saysMissing(message: string): boolean {
   return SAYS_MISSING.test(message);
 }
 

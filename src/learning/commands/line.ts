@@ -106,7 +106,7 @@ export function hashOf(words: readonly string[]): string {
   return words.length === 0 ? "" : derivedId(KEY_DIGITS, ...words);
 }
 
-export function choosesTests(word: string, previous = ""): boolean {
+function choosesTests(word: string, previous = ""): boolean {
   return (
     SELECTS_BY_NAME.test(word) ||
     (SELECTS_BY_NAME.test(previous) && !previous.includes("=")) ||
@@ -115,7 +115,7 @@ export function choosesTests(word: string, previous = ""): boolean {
 }
 
 /** The words that every spelling of the command has, from whichever launcher and shell. */
-export function essentialWords({ program, args, words }: Step): string[] {
+function essentialWords({ program, args, words }: Step): string[] {
   const written = words.at(-args.length - 1) ?? "";
   const essential = withoutFolderFlag(args).filter((arg) => !PRESENTATION.test(arg));
   if (SHELL.test(program) && essential.length > 0) return essential;

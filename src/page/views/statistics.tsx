@@ -41,10 +41,11 @@ export function Statistics(): JSX.Element {
 }
 
 function Totals(stats: Stats): JSX.Element {
-  const { outcomes, fixes_by_origin: origins } = stats;
+  const { outcomes } = stats;
+  const kinds = Object.entries(stats.fixes_by_kind).filter(([, count]) => count > 0);
   const tiles = [
     ["Failures", stats.failures, `met ${plural(stats.occurrences, "time")}, ${stats.flaky} flaky`],
-    ["Fixes", stats.fixes, `${origins.observed} observed, ${origins.recorded} recorded`],
+    ["Fixes", stats.fixes, kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")],
     ["Hit rate", percent(stats.hit_rate), `of ${plural(stats.lookups, "lookup")}`],
     ["Fixes that worked", outcomes.success, `${outcomes.failure} failed, ${outcomes.unknown} unknown`],
     ["Time saved", formatDuration(stats.time_saved.seconds * SECOND), "an estimate"],
