@@ -89,6 +89,11 @@ test.each([
   expect(missingOf(failure("make", output))).toEqual([{ what, name }]);
 });
 
+test("a module of the same name in another language is another cause, and of another kind", () => {
+  const python = failure("make", "ModuleNotFoundError: No module named 'yaml'");
+  expect(sharesKind(python, failure("make", "Error: Cannot find module 'yaml'"))).toBe(false);
+});
+
 test("errors that differ only in a name or a path are of one kind, and have different causes", () => {
   const [first, second] = ["cart_v2.db", "stock.db"].map((name) =>
     failure("shopctl check", `error: the schema of '${name}' is older than this version allows`),

@@ -75,8 +75,9 @@ function causeOf(finding: Finding, context: Context): Cause | undefined {
         ? missingIn(normalise(wordsOf(finding)))
         : undefined));
   if (missing) {
-    const anyName = missing.what !== "variable" && { anyNameKey: keyOf("missing", missing.what) };
-    return { ...common, ...anyName, key: keyOf("missing", missing.what, missing.name), missing };
+    const { what, name, language = "" } = missing;
+    const anyName = what !== "variable" && { anyNameKey: keyOf("missing", what, language) };
+    return { ...common, ...anyName, key: keyOf("missing", what, language, name), missing: { what, name } };
   }
   const keys = keysOfError(finding, message, context);
   return keys && { ...common, ...keys, key: context.sharedKey ?? keys.key, rule };

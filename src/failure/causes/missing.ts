@@ -5,10 +5,12 @@ export const MISSING_THINGS = ["program", "script", "module", "variable", "file"
 export interface Missing {
   what: (typeof MISSING_THINGS)[number];
   name: string;
+  /** Of a module. The same name in another language is another package, with another installer. */
+  language?: string;
 }
 
 /** They are matched against normalised text, whose quotes are plain. The first group that matches is the name. */
-const WORDINGS: readonly [Missing["what"], RegExp][] = [
+const WORDINGS: readonly [what: Missing["what"], wording: RegExp, language?: string][] = [
   ["program", /(\S+): command not found|command not found: (\S+)|\bspawn(?:Sync)? (\S+) ENOENT/],
   [
     "program",
@@ -20,10 +22,13 @@ const WORDINGS: readonly [Missing["what"], RegExp][] = [
   ],
   ["script", /(?:Missing script:|Script not found|No rule to make target) ["']?([^\s"']+)/i],
   ["script", /has an? "(\S+)" script|Couldn't find a script named "(\S+)"/],
-  ["module", /(?:No module named|cannot load such file --|no required module provides package) '?([^\s';]+)/],
+  ["module", /No module named '?([^\s';]+)/, "python"],
+  ["module", /cannot load such file -- (\S+)/, "ruby"],
+  ["module", /no required module provides package ([^\s;]+)/, "go"],
   [
     "module",
-    /(?:Cannot find (?:module|package)|(?:Can't|Could not|Failed to) resolve[a-z ]{0,20}) ["']([^"']+)/,
+    /(?:Cannot find (?:module|package)|(?:Can't|Could not|Failed to) resolve(?: import| entry for package)?:?) ["']([^"']+)/,
+    "javascript",
   ],
   [
     "variable",
@@ -43,14 +48,14 @@ const INSTALLED_PROGRAM = /(?:node_modules\/\.|venv\/)bin\/([^/]+)$/;
 const TOWARDS_FILE = /^(?:\.{1,2}\/)+/;
 
 export function missingIn(text: string): Missing | undefined {
-  for (const [what, wording] of WORDINGS) {
+  for (const [what, wording, language] of WORDINGS) {
     const name = wording.exec(text)?.slice(1).find(Boolean);
     if (!name) continue;
     // An import by path is a file that is missing, from whichever folder it is reached.
     if (what === "module" && TOWARDS_FILE.test(name))
       return { what: "file", name: name.replace(TOWARDS_FILE, "") };
     const program = what === "file" ? INSTALLED_PROGRAM.exec(name)?.[1] : undefined;
-    return program ? { what: "program", name: program } : { what, name };
+    return program ? { what: "program", name: program } : { what, name, language };
   }
   return undefined;
 }
