@@ -15,6 +15,8 @@ CREATE TABLE preexisting (
   fingerprint TEXT PRIMARY KEY,
   -- JSON: the keys of those of its causes that were. Emptied when its test passes.
   keys TEXT NOT NULL,
+  -- The commit at which it was seen to fail.
+  commit_id TEXT,
   at INTEGER NOT NULL,
   -- The agent that saw it, if that was on this board. It knows already.
   agent TEXT

@@ -3,9 +3,10 @@
 -- The errors of a failure, with the keys by which each is known again in another output.
 ALTER TABLE failures ADD COLUMN causes jsonb NOT NULL DEFAULT '[]';
 
--- The keys of those that were there without an agent's change, and when that was last seen. They are
--- emptied when the test passes, and the time then says when.
+-- The keys of those that were there without an agent's change, and at which commit and when that was last
+-- seen. They are emptied when the test passes, and the time then says when.
 ALTER TABLE failures ADD COLUMN preexisting_keys jsonb NOT NULL DEFAULT '[]';
+ALTER TABLE failures ADD COLUMN preexisting_commit text;
 ALTER TABLE failures ADD COLUMN preexisting_at timestamptz;
 
 CREATE INDEX failures_preexisting ON failures (project_id, preexisting_at DESC) WHERE preexisting_at IS NOT NULL;

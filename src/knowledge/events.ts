@@ -88,6 +88,8 @@ export interface PreexistingPayload extends Source {
   fingerprint: string;
   /** Of those of its causes that were. */
   keys: string[];
+  /** Where it fails. A transcript does not tell. */
+  commit?: string;
 }
 
 export type EventBody =

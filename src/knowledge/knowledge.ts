@@ -46,7 +46,7 @@ export interface Retries {
 }
 
 /** The causes of a failure that were there without an agent's change. None once its test has passed. */
-export type Preexisting = Pick<PreexistingPayload, "fingerprint" | "keys" | "at">;
+export type Preexisting = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
 
 export interface KnownFailure extends Failure {
   preexisting: boolean;

@@ -88,6 +88,8 @@ export function setupIn(episode: Episode, commands: readonly string[]): Cure | u
   const kept = commands.filter((command) => {
     const reason = reasonFor(command);
     if (reason === "script") return isAlone;
+    // The file may have been of no use without what was then written to it.
+    if (episode.isEdited && /(?:^|&& )touch /.test(command)) return false;
     return isHabit(episode, command) ? !isCertain : reason !== undefined;
   });
   const makes = new Set(kept.flatMap((command) => episode.evidence[command]?.makes ?? []));

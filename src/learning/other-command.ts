@@ -67,6 +67,8 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
 function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
   const { steps, sighting, output, exitCode } = result;
   if (sighting) return hasGotFurther(step, run, failure, sighting.failure) && !refusedStep(steps, output);
+  // As under `make -i`, which only changes the exit code.
+  if (failure.causes?.some(({ text }) => output.includes(text))) return false;
   if (hasPassed(result, step, run, failure)) return true;
   // An error at a command's start is all that it prints. No cut hides it, and a search that finds a line had more.
   const isHidden =
@@ -86,6 +88,9 @@ function hasGotFurther(step: LineStep, run: FailingRun, before: Failure, next: F
     sharesCause(before, next)
   )
     return false;
+  // A program names the variables that it lacks one at a time.
+  if ([before, next].every((failure) => missingOf(failure).some(({ what }) => what === "variable")))
+    return true;
   const hasRunCode = next.category === "test" || next.category === "diagnostic";
   if (!failedAtStart(before)) return hasRunCode && before.category === "test" && step.key === run.keys.at(-1);
   // Whatever a program says once it runs, it is no longer refused or missing.

@@ -6,7 +6,7 @@ import type { Failure } from "../failure/types.ts";
 import { emit, sourceOf } from "../memory/emit.ts";
 import { failureOnBoard } from "../memory/failures.ts";
 import { preexistingUnder, preexistingWith } from "../memory/preexisting.ts";
-import { isNamedBy } from "./changes/cure.ts";
+import { isAbout, isNamedBy } from "./changes/cure.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
 import type { Place } from "./commands/line.ts";
@@ -31,15 +31,41 @@ export function failsOnCleanTree(
 }
 
 /** What a worktree lacks is a matter of set-up, of which "not your change" would say nothing useful. */
-export function notePreexisting({ board, agent }: AgentContext, { fingerprint, causes = [] }: Failure): void {
+export function notePreexisting(
+  { board, agent, worktree }: AgentContext,
+  { fingerprint, causes = [] }: Failure,
+): void {
   const keys = [
     ...new Set(causes.filter(({ missing }) => !missing || missing.what === "variable").map(({ key }) => key)),
   ];
   if (keys.length === 0) return;
   emit(board, {
     kind: "preexisting",
-    payload: { ...sourceOf(agent, board.world.clock.now().wallMs), fingerprint, keys },
+    payload: {
+      ...sourceOf(agent, board.world.clock.now().wallMs),
+      fingerprint,
+      keys,
+      commit: worktree?.head(),
+    },
   });
+}
+
+/**
+ * Those of a failure's causes that this worktree has inherited. The commit at which one failed may be another
+ * agent's own, which the reader lacks. And whoever has edited the code that fails may have broken it anew.
+ */
+export function inheritedCauses(
+  { board, worktree }: Pick<AgentContext, "board" | "worktree">,
+  failure: Failure,
+): ReturnType<typeof preexistingWith> {
+  const seen = preexistingWith(board, exactKeysOf(failure));
+  const commits = [...new Set(seen.map(({ commit }) => commit))].filter(
+    (commit) =>
+      !commit ||
+      !worktree ||
+      (worktree.hasCommit(commit) && !worktree.changedSince(commit).some((path) => isAbout(failure, path))),
+  );
+  return seen.filter(({ commit }) => commits.includes(commit));
 }
 
 export function endPreexisting({ board, agent }: AgentContext, keys: readonly string[]): void {

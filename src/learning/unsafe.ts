@@ -5,7 +5,7 @@ const anyOf = (signs: readonly RegExp[]): RegExp => new RegExp(signs.map(({ sour
 
 /** It holds only on one machine and for a moment, or acts on something far from the worktree. */
 const NEVER_KEPT = anyOf([
-  /\bkill (?:-\w+ )*[\d%$]/,
+  /\bkill (?:-\w+ )*[\d%$]|(?:\b|_)(?:PID|pid)[= ]\d/,
   /(?<![\w.-])(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/|\$\{?TMPDIR|\bmktemp\b|\bte?mp\/\S*[-_.](?=[a-z]*[A-Z\d])[A-Za-z\d]{6,10}(?![\w.-])/,
   /(?:^|[ /])(?:terraform|tofu|pulumi|kubectl|helm|aws|gcloud|az|ssh|scp|rsync|flyctl|vercel|heroku) /,
   /[ :=-](?:deploy|publish|release|destroy|prod|production)(?![\w/])/,
@@ -15,6 +15,10 @@ const UNSAFE_COMMAND = anyOf([
   // It skips a check, or forces its way past one.
   /--(?:no-verify|force\S*|skip\S*|no-gpg-sign|legacy-peer-deps|ignore-(?:engines|scripts|platform\S*)|break-system-packages|no-sandbox|admin|passWithNoTests|exit-zero)\b/,
   /\bgit .*\b(?:push|add)\b.* -\w*f\b|\bgit commit\b.* -\w*n\b|\b(?:\w*SKIP\w*=|HUSKY=0|LEFTHOOK=0)|-DskipTests|core\.hooksPath/,
+  /--(?:allow|accept|ignore|disable|unsafe|dangerous|bypass|no-check)|\bmake .*(?<= )-i\b|\bpython[\d.]* -OO?\b/,
+  /\b(?:NO_(?!COLOR|PROXY)|\w*(?:DISABLE|IGNORE|BYPASS|ALLOW|FORCE(?!_COLOR)))\w*=/,
+  // It destroys data, by its own name.
+  /(?<![a-z])(?:wipe|drop|purge|nuke|truncate|reset)(?![a-z])/,
   // It raises privileges.
   /(?:^|[ (])(?:sudo|doas|su) |\bchmod (?:-R )?[0-7]?777\b|--privileged/,
   // It ends a process, which may be another agent's.

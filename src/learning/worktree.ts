@@ -27,7 +27,10 @@ export interface Worktree {
   isTracked(path: string): boolean;
   /** A transcript shows only the lines that its agent has written. */
   linesOf(path: string): { lines: string[]; isWhole: boolean };
+  head(): string | undefined;
   hasCommit(id: string): boolean;
+  /** The tracked files that differ from a commit. */
+  changedSince(commit: string): string[];
   /** The commit that holds a patch, as far as this clone can see. That often comes after the pass. */
   commitHolding(fix: Fix): string | undefined;
   /** Loaded only where it is needed, which an agent's first failure does not. */

@@ -12,11 +12,12 @@ export function storePreexisting(
   board: Board,
   failures: readonly (Preexisting & { agent?: string })[],
 ): void {
-  for (const { fingerprint, keys, at, agent = null } of failures) {
+  for (const { fingerprint, keys, commit = null, at, agent = null } of failures) {
     board.run(
-      `INSERT INTO preexisting VALUES (:fingerprint, :keys, :atMs, :agent)
-       ON CONFLICT DO UPDATE SET keys = :keys, at = :atMs, agent = :agent WHERE at < :atMs OR (at = :atMs AND :agent IS NOT NULL)`,
-      { fingerprint, keys: JSON.stringify(keys), atMs: Date.parse(at), agent },
+      `INSERT INTO preexisting VALUES (:fingerprint, :keys, :commit, :atMs, :agent)
+       ON CONFLICT DO UPDATE SET keys = :keys, commit_id = :commit, at = :atMs, agent = :agent
+       WHERE at < :atMs OR (at = :atMs AND :agent IS NOT NULL)`,
+      { fingerprint, keys: JSON.stringify(keys), commit, atMs: Date.parse(at), agent },
     );
   }
 }
@@ -25,9 +26,9 @@ export function storePreexisting(
 export function preexistingWith(
   board: Board,
   keys: readonly string[],
-): { fingerprint: string; key: string; agent: string | null }[] {
+): { fingerprint: string; key: string; commit: string | null; agent: string | null }[] {
   return board.all(
-    `SELECT fingerprint, value AS key, agent FROM preexisting, json_each(keys)
+    `SELECT fingerprint, value AS key, commit_id AS "commit", agent FROM preexisting, json_each(keys)
      WHERE ${HOLDS} AND value IN (SELECT value FROM json_each(:keys))`,
     { keys: JSON.stringify(keys), oldestMs: oldestMs(board) },
   );

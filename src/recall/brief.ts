@@ -69,7 +69,10 @@ export function briefText(lines: readonly Pick<BriefLine, "text">[]): string | u
 }
 
 /** The heaviest first, and each remedy once. */
-export function recurringWithRemedies({ board, settings }: BriefSources, sessionsMin: number): Recurring[] {
+export function recurringWithRemedies(
+  { board, settings, worktree }: BriefSources,
+  sessionsMin: number,
+): Recurring[] {
   const offers = offering(settings, board.world.clock.now().wallMs);
   const all = recurringCauses(board, sessionsMin, BRIEF.candidates).flatMap((counted): Recurring | [] => {
     const fixes = fixesWithKeys(board, [counted.key]).filter(
@@ -93,7 +96,8 @@ export function recurringWithRemedies({ board, settings }: BriefSources, session
         remedy: remedyOf(fix),
         cured: fixes.reduce((sum, { successes }) => sum + 1 + successes, 0),
       };
-    if (preexistingWith(board, [counted.key]).length > 0) {
+    // Any later commit may have mended it, and an agent at its start has not seen it fail.
+    if (preexistingWith(board, [counted.key]).some(({ commit }) => !commit || commit === worktree?.head())) {
       const error = clip(oneLine([cause.test, cause.text].filter(Boolean).join(": ")), BRIEF.errorChars);
       return { ...common, error, remedy: NOT_YOUR_CHANGE, cured: counted.sessions };
     }

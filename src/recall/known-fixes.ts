@@ -130,7 +130,8 @@ function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, work
       (path) => worktree?.has(path) ?? posix.normalize(path).split("/")[0] === run.folder.split("/")[0],
     );
   }
-  const { program, removed } = difference;
+  const { program, removed, added } = difference;
+  if (by === "any name" && worktree && !isOnSearchPath(added, failure, worktree)) return false;
   const isSameProgram =
     !program || wordings.some(({ step }) => step.program === program || areSimilar(step.program, program));
   const hasOperands = removed
@@ -139,4 +140,15 @@ function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, work
   // What is missing has one remedy under any program, such as a script that calls it.
   const isMissing = !isLoose && missingOf(failure).length > 0;
   return isMissing || (isSameProgram && hasOperands);
+}
+
+/** As `PYTHONPATH=src` helps only with a module that lies in `src`. True for a remedy that sets no such path. */
+function isOnSearchPath(added: readonly string[], failure: Failure, worktree: Worktree): boolean {
+  const folders = added.flatMap((word) => /^\w+PATH=([\w./:-]+)$/.exec(word)?.[1]?.split(":") ?? []);
+  const names = missingOf(failure)
+    .flatMap(({ name }) => name.split(".", 1))
+    .flatMap((name) => [name, `${name}.py`]);
+  const isThere = (folder: string): boolean =>
+    names.some((name) => worktree.has(posix.join(folder, name)) !== false);
+  return folders.length === 0 || folders.some(isThere);
 }

@@ -7,6 +7,7 @@ import { formatAge } from "../base/time/duration.ts";
 import { operandsOf } from "../failure/classification/programs.ts";
 import { parseCommand } from "../failure/classification/shell.ts";
 import type { Retries } from "../knowledge/knowledge.ts";
+import { someFiles } from "../memory/summary.ts";
 import {
   bodyOf,
   describeAttempt,
@@ -134,7 +135,9 @@ function describeFix(fix: FixView, room: number, nowMs: number | undefined): str
   const risk = unapprovedRisk(fix);
   if (risk)
     return `${title}\nNot shown: it ${risk}, and is not approved.${deletedPaths(fix)}\nRead it first: ${showCommand(fingerprint)}`;
-  const whole = `${title}\n${quoted(bodyOf(fix))}`;
+  // The cure may be among them after all.
+  const others = fix.other_files && `\nAlso changed, and left out: ${oneLine(someFiles(fix.other_files))}`;
+  const whole = `${title}\n${quoted(bodyOf(fix) + (others ?? ""))}`;
   const deadEnds = (fix.dead_ends ?? []).map(describeAttempt).filter((attempt) => !riskOf(attempt));
   const tried = deadEnds.map((attempt) => `\n  Tried without success:\n${quoted(attempt)}`);
   if (whole.length <= room)

@@ -17,7 +17,7 @@ export function renderNotices(result: ResultOf<typeof notices>): string {
 export function renderBrief({ lines: told }: ResultOf<typeof brief>): string {
   if (told.length === 0)
     return wrap(
-      "The brief is empty. A cause gets a line once three sessions have met it, and two have got past it.",
+      "The brief is empty. A cause gets a line once three sessions have met it, and two have got past it, unless it is muted or its fix is rejected.",
     );
   const entries = told.map(({ text, fix, failure }) =>
     lines(

@@ -103,8 +103,11 @@ function hereDocumentEdits(
     const before = where.written.get(path) ?? "";
     const appends = step.args.includes("-a") || new RegExp(`>> ?["']?${escapeRegExp(named)}`).test(command);
     const after = (appends ? before : "") + step.input;
+    const isReplacedUnseen = !appends && !where.written.has(path);
     where.written.set(path, after);
-    return editedBy({ path, before, after }, stamp, where).edit ?? [];
+    const { edit } = editedBy({ path, before, after }, stamp, where);
+    // Without what a tracked file held, a diff would only add to it.
+    return edit && isReplacedUnseen && !edit.isUntracked ? { ...edit, lines: [] } : (edit ?? []);
   });
 }
 

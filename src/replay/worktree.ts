@@ -83,6 +83,14 @@ export class ReplayedWorktree implements Worktree, Witness {
     };
   }
 
+  head(): undefined {
+    return undefined;
+  }
+
+  changedSince(): string[] {
+    return [];
+  }
+
   hasCommit(): boolean {
     return false;
   }

@@ -9,9 +9,9 @@ import { CAUSES_MAX } from "../failure/limits.ts";
 import type { Failure } from "../failure/types.ts";
 import { isBeingWorkedOn } from "../learning/episode.ts";
 import { othersOn } from "../learning/open-episodes.ts";
+import { inheritedCauses } from "../learning/preexisting.ts";
 import type { AgentContext } from "../learning/worktree.ts";
 import { sameFailures } from "../memory/links.ts";
-import { preexistingWith } from "../memory/preexisting.ts";
 import { describeElsewhere, describePreexisting, describeRetries } from "../recall/notice.ts";
 import type { Packet } from "../recall/packet.ts";
 
@@ -41,9 +41,10 @@ export function factsAbout(
   ];
 }
 
-function preexisting({ board, agent }: AgentContext, failure: Failure): FailureFact[] {
-  const seen = preexistingWith(board, exactKeysOf(failure));
-  const keys = seen.filter((one) => one.agent !== agent.name).map(({ key }) => key);
+function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
+  const keys = inheritedCauses(context, failure)
+    .filter(({ agent }) => agent !== context.agent.name)
+    .map(({ key }) => key);
   const causes = failure.causes ?? [];
   const older = causes.filter(({ key }) => keys.includes(key));
   if (older.length === 0) return [];
@@ -61,6 +62,8 @@ export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): 
     .filter(
       ({ episode }) =>
         isBeingWorkedOn(episode) &&
+        // One who has run other commands since, and edited nothing, may well have got past it unseen.
+        (episode.commandsSince === 0 || episode.isEdited) &&
         !episode.isPreexisting &&
         now.wallMs - episode.failedAtMs < WORKED_ON_MS_MAX,
     )

@@ -76,6 +76,15 @@ test("a test that fails on a clean tree is not the next agent's change, until it
   expect(await south.bash(PAY)).not.toContain("Not your change");
 });
 
+test("a bug that an agent has committed on its own branch is not excused in another's", async () => {
+  const { box, agent } = shop({ ...FILES, "cart.js": MENDED });
+  const [east, west] = [await agent("east"), await agent("west")];
+  box.commit(east.cwd, { "cart.js": BROKEN });
+  for (const line of [PAY, PAY]) await east.bash(line);
+  await west.edit("cart.js", BROKEN.replace("lines", "rows"));
+  expect(await west.bash(PAY)).not.toContain("Not your change");
+});
+
 test("a rebase that cures is a fix which names the commit, and taking the commit is a vote", async () => {
   const { box, repo, agent, fixes } = shop(FILES);
   const [east, west] = [await agent("east"), await agent("west")];

@@ -38,6 +38,24 @@ describe("only the difference is handed on", () => {
       "node build.js --compress",
       "Use `node build.js --compress` in place of `node build.js --minify`",
     ],
+    [
+      "./run.sh",
+      "bash: ./run.sh: Permission denied",
+      "bash run.sh",
+      "Use `bash run.sh` in place of `./run.sh`",
+    ],
+    [
+      "make test",
+      "make: *** No rule to make target 'test'.  Stop.",
+      "make -C api test",
+      "Run it in `api`, as in `cd api && make test`",
+    ],
+    [
+      "python3 tool.py",
+      "usage: tool.py --env ENV [--user USER]\ntool.py: error: the following arguments are required: --env",
+      "python3 tool.py --env staging --user ada",
+      "Use `python3 tool.py --env staging` in place of `python3 tool.py`",
+    ],
     ["gh pr diff 12 --stat", "unknown flag: --stat", "gh pr diff 12", "Leave out `--stat`"],
     [
       "go test ./repo",
@@ -89,6 +107,8 @@ describe("no remedy is", () => {
     ["more output", "go test ./repo", failingTest, "go test -v ./repo"],
     ["a choice of tests", "go test ./repo", failingTest, "go test ./repo -run TestOther"],
     ["a flag that may leave the test out", "go test ./repo", failingTest, "go test -short ./repo"],
+    ["a variable for debugging", "go test ./repo", failingTest, "NODE_DEBUG=fs go test ./repo"],
+    ["a process id", "node stop.js", "Error: WORKER_PID is not set", "WORKER_PID=16681 node stop.js"],
     ["another file", "python a.py", noModule, "python b.py"],
     ["another script", "npm run lint", "error: the rules cannot be loaded from disk", "npm run format"],
     ["a look elsewhere", "ls docs/api", "ls: cannot access 'docs/api': No such file or directory", "ls docs"],
@@ -131,8 +151,39 @@ test.each([
     "install: cannot create regular file '/usr/bin/x': Permission denied",
     "sudo make install",
   ],
+  ["git commit -m y", "error: the commit was refused by a check", "NO_CHECKS=1 git commit -m y"],
+  ["node migrate.js", "error: refusing to drop a column that has rows", "node migrate.js --allow-data-loss"],
   ["npm ci", "npm error code SELF_SIGNED_CERT_IN_CHAIN", "NODE_TLS_REJECT_UNAUTHORIZED=0 npm ci"],
 ])("getting around `%s` is never offered without a person's approval", (failed, output, worked) => {
   const cures = Object.values(new Desk().run(failed, output).run(worked).fixes);
   expect(cures.filter(({ doubt }) => doubt !== "unsafe")).toEqual([]);
+});
+
+test("a command that prints the same error has not got past it, whatever its exit code", () => {
+  const error = "error: the totals do not add up";
+  expect(new Desk().run("node check.js", error).run("node check.js --lenient", error, 0).remedies).toEqual(
+    [],
+  );
+});
+
+test("variables that are missing one after the other each get their remedy", () => {
+  const desk = new Desk().run("node a.js", "Error: APP_ENV is not set");
+  desk.run("APP_ENV=dev node a.js", "Error: APP_ZONE is not set").run("APP_ENV=dev APP_ZONE=eu node a.js");
+  expect(desk.remedies).toEqual([
+    expect.stringContaining("APP_ENV=dev"),
+    expect.stringContaining("APP_ZONE=eu"),
+  ]);
+});
+
+test.each([
+  ["9f8a7b6c5d4e3f2a1b0c9d8e", "<secret>"],
+  ["Tr0ub4dor3xx", "<secret>"],
+  ["eu-central-1", "eu-central-1"],
+  ["go1.25.2+auto", "go1.25.2+auto"],
+  ["--max-old-space-size=4096", "--max-old-space-size=4096"],
+])("the value %s of a variable is handed on as %s", (value, shown) => {
+  for (const line of [`SHOP_SK=${value} node a.js`, `export SHOP_SK=${value} && node a.js`])
+    expect(remediesOf("node a.js", "Error: SHOP_SK is not set", line)).toEqual([
+      expect.stringContaining(`SHOP_SK=${shown}`),
+    ]);
 });

@@ -76,6 +76,27 @@ describe("a patch", () => {
     expect(fix.files).toEqual(["src/tax.js"]);
   });
 
+  test("is not the line that was printed to find the cause, nor a file that this line mentions", () => {
+    const fix = patch({
+      "src/cart.js": 'console.log("customers.json");\n',
+      "src/tax.js": "rate = 1\n",
+      "customers.json": "[]\n",
+    });
+    expect(fix.files).toEqual(["src/tax.js"]);
+  });
+
+  test("for a failed assertion has the file of the function that it calls", () => {
+    const output = "____ test_all ____\n\n>   assert round_tax(9) == 2\nE   assert 1 == 2";
+    expect(
+      patch({ "src/tax.js": "def round_tax(net):\n", "src/mail.js": "half done\n" }, output).files,
+    ).toEqual(["src/tax.js"]);
+  });
+
+  test("only names the untracked settings that were missing", () => {
+    const fix = patch({ "local.json": '{"dbpw": "hunter"}\n' }, "Error: Cannot find module './local.json'");
+    expect([fix.files, fix.diff, fix.otherFiles]).toEqual([["local.json"], undefined, undefined]);
+  });
+
   test("that silences a rule waits for a person", () => {
     expect(patch({ "src/cart.js": "// @ts-ignore\n" }).doubt).toBe("unsafe");
   });

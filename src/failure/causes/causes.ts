@@ -59,7 +59,13 @@ interface Context {
 function causeOf(finding: Finding, context: Context): Cause | undefined {
   const { category, rule, subject } = finding;
   if (category === "crash" || category === "exit") return undefined;
-  const message = messageOf(context.page, finding);
+  const stated = messageOf(context.page, finding);
+  // A runner may first say that it could not load a test, and only then why.
+  const reason =
+    category === "test" && /import|load/i.test(stated)
+      ? finding.details.map(normalise).find(missingIn)
+      : undefined;
+  const message = reason ?? stated;
   const operandShape = shapeForAnyOperand(message, context.command?.args ?? []);
   const common = {
     text: clip(saysLittle(message) ? normalise(wordsOf(finding)) : message, CAUSE_TEXT_CHARS_MAX),
@@ -67,13 +73,7 @@ function causeOf(finding: Finding, context: Context): Cause | undefined {
     ...(category === "general" && operandShape && { anyNameKey: keyOf("operand", operandShape) }),
   };
 
-  // A runner may first say that it could not load a test, and only then why.
-  const missing = rule
-    ? undefined
-    : (missingIn(message) ??
-      (category === "test" && /import|load/i.test(message)
-        ? missingIn(normalise(wordsOf(finding)))
-        : undefined));
+  const missing = rule ? undefined : missingIn(message);
   if (missing) {
     const { what, name, language = "" } = missing;
     const anyName = what !== "variable" && { anyNameKey: keyOf("missing", what, language) };

@@ -36,6 +36,7 @@ const WORDINGS: readonly [what: Missing["what"], wording: RegExp, language?: str
   ],
   ["variable", /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? (?:is not set|not set|must be set|is required|is missing)/],
   ["variable", /\bMissing (?:required )?(?:env\w* (?:var\w*:? )?)?["']?([A-Z][A-Z\d]*_[A-Z\d_]+)\b/],
+  ["variable", /^KeyError: '([A-Z][A-Z\d]*_[A-Z\d_]+)'$/],
   ["file", /pathspec '(\S+)' did not match any files$/],
   ["file", /(?:no such file or directory|file or directory not found)(?::|, \w+) ["']?([^\s"']+)/i],
   [

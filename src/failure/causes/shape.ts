@@ -6,6 +6,8 @@ const MASK = "…";
 const PART = /(?<!\w)(["'])(.*?)\1(?!\w)|[^\s"',;:()[\]{}]+/g;
 /** A path, an identifier or a number. A flag is neither, and a full stop may close any word. */
 const PARTICULAR = /^(?!--?[A-Za-z])(?:.*[/_\d<*?]|.*\w[.-]\w|.*[a-z][A-Z])/;
+/** A remedy that sets one variable is of no use for another. */
+const VARIABLE = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/;
 const PATH_OR_PATTERN = /[*?[(]|^[^-].*[/.]\w/;
 const PLAIN_WORD = /(?<!\S)[("']?-{0,2}[A-Za-z]{2}/g;
 const MASKS_IN_A_ROW = /…(?:[ ,]+…)+/g;
@@ -15,7 +17,7 @@ export function shapeOf(message: string, args: readonly string[]): string {
   const masked = message.replace(PART, (part: string, _quote, quoted: string | undefined) => {
     const name = quoted ?? part.replace(/\.$/, "");
     const isParticular = quoted === undefined ? PARTICULAR.test(name) : !name.startsWith("-");
-    return isParticular && !args.some((arg) => isNamed(arg, name)) ? MASK : part;
+    return isParticular && !VARIABLE.test(name) && !args.some((arg) => isNamed(arg, name)) ? MASK : part;
   });
   return masked.replace(MASKS_IN_A_ROW, MASK);
 }

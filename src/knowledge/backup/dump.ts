@@ -27,7 +27,9 @@ const FAILURES = `SELECT jsonb_build_object('kind', 'failure', 'occurrences', pa
   || ${unlessNull(`'retries', CASE WHEN part = 0 AND retries > 0
     THEN jsonb_build_object('tried', retries, 'passed', retries_passed) END,
     'preexisting', CASE WHEN part = 0 AND preexisting_at IS NOT NULL
-    THEN jsonb_build_object('keys', preexisting_keys, 'at', ${isoText("preexisting_at")}) END`)} AS record
+    THEN jsonb_strip_nulls(jsonb_build_object(
+      'keys', preexisting_keys, 'commit', preexisting_commit, 'at', ${isoText("preexisting_at")}
+    )) END`)} AS record
   FROM failures, LATERAL (
     SELECT part, jsonb_agg(${OCCURRENCE} ORDER BY at) AS occurrences FROM (
       SELECT *, (row_number() OVER (ORDER BY at, event_id) - 1) / ${BACKUP.occurrencesPerRecord} AS part

@@ -5,7 +5,16 @@ import * as z from "zod/mini";
 import { RETENTION_DAYS_MAX } from "../../base/limits.ts";
 import { caseRecord, packageRecord } from "../cases/records.ts";
 import { OUTCOMES, VERDICTS } from "../events.ts";
-import { change, digest, failure, id, lookup, sighting, source } from "../store/intake/event-schema.ts";
+import {
+  change,
+  commitId,
+  digest,
+  failure,
+  id,
+  lookup,
+  sighting,
+  source,
+} from "../store/intake/event-schema.ts";
 
 /** Format 2 added causes, the kinds of fix and `preexisting`. A backup of format 1 is a valid one of format 2. */
 export const BACKUP_FORMAT = 2;
@@ -39,7 +48,7 @@ const failureRecord = z.object({
   kind: z.literal("failure"),
   failure,
   retries: z.optional(z.object({ tried: z.int(), passed: z.int() })),
-  preexisting: z.optional(z.object({ keys: z.array(digest), at: time })),
+  preexisting: z.optional(z.object({ keys: z.array(digest), commit: z.optional(commitId), at: time })),
   occurrences: z.array(
     z.object({
       eventId: id,

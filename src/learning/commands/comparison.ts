@@ -27,7 +27,7 @@ export interface Changed extends Pick<Difference, "removed" | "added" | "folder"
 }
 
 const OF_NO_CONSEQUENCE =
-  /^(?:(?:TERM|DEBUG|RUST_BACKTRACE|RUST_LOG|\w*(?:COLOR|VERBOSE)\w*)=.*|time|g?timeout|nice|env|[\d.]+[smh]?)$/;
+  /^(?:(?:TERM|\w*(?:COLOR|VERBOSE|DEBUG|TRACE|LOG_?LEVEL)\w*|\w+_LOG)=.*|time|g?timeout|nice|env|[\d.]+[smh]?)$/;
 
 const REPEATS = /^--?count(?:=|$)/;
 const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
@@ -53,9 +53,14 @@ export function lostOperands({ failed, worked }: Comparison): string[] {
 
 /** Each with the new word behind it, which is its value. One that names a scratch file is the author's own business. */
 export function addedFlags(comparison: Comparison): string[] {
-  const { failed, worked } = comparison;
+  const { failure, failed, worked } = comparison;
+  const fresh = worked.args.filter(
+    (arg) => isFlag(arg) && !isIdleFlag(arg, comparison) && !hasWord(failed.all, arg),
+  );
+  // Where the error asks for a flag, any others are for the author's own work.
+  const asked = fresh.filter((flag) => lastLineOf(failure).includes(flag.replace(/=.*/, "")));
   const added = worked.args.flatMap((flag, at) => {
-    if (!isFlag(flag) || isIdleFlag(flag, comparison) || hasWord(failed.all, flag)) return [];
+    if (!(asked.length > 0 ? asked : fresh).includes(flag)) return [];
     const next = worked.args[at + 1] ?? "-";
     const isValue =
       doesWork(worked) && !flag.includes("=") && /^[^-\s]\S*$/.test(next) && !failed.all.includes(next);
@@ -70,4 +75,12 @@ export function isIdleFlag(flag: string, { failure, worked }: Comparison): boole
   const findsScript = CHOOSES_PACKAGE.test(flag) && failure.category === "general";
   const isIdle = [PRESENTATION, MESSAGE_FLAG, SELECTS_BY_NAME, REPEATS].some((form) => form.test(flag));
   return doesWork(worked) && isIdle && !findsScript;
+}
+
+/** In words. A line of usage above it lists every flag. */
+function lastLineOf({ excerpt }: Failure): string[] {
+  return excerpt
+    .trim()
+    .replace(/^.*\n/s, "")
+    .split(/[\s'"`:,=]+/);
 }

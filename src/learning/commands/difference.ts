@@ -1,9 +1,10 @@
 // What an agent changed in a command to get past its error. Only that is handed on, since the next agent has
 // other arguments.
-
+import { posix } from "node:path";
 import { CHANGE } from "../../base/limits.ts";
 import { clip, shellLine } from "../../base/text.ts";
 import { missingOf } from "../../failure/causes/keys.ts";
+import { withoutFolderFlag } from "../../failure/classification/folders.ts";
 import type { Difference } from "../../knowledge/change.ts";
 import {
   blamedWords,
@@ -45,6 +46,7 @@ export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
   // Of `python -m pytest`, the launcher alone is no replacement.
   if (failed.prefix.some((word) => areSimilar(word, worked.program))) return undefined;
   const changed =
+    byInterpreter(comparison) ??
     otherProgram(comparison, named) ??
     otherFlag(comparison, named) ??
     otherOperand(comparison, named) ??
@@ -57,10 +59,12 @@ export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
 
 function inWords(
   { answersError, isProven, ...words }: Changed,
-  { failed, worked }: Comparison,
+  { failed, worked: asRun }: Comparison,
   blamed: string[],
 ): CommandRemedy {
   const { removed, added, folder } = words;
+  // The same command in another folder, which a flag may have named.
+  const worked = folder === undefined ? asRun : failed;
   const launchers = essentialPrefix(worked).filter((word) => !isVariable(word));
   const start = [...launchers, worked.program, ...worked.subcommand];
   const isOfStart = (word: string, at: number): boolean =>
@@ -101,6 +105,18 @@ export function follows(
   );
 }
 
+/** A script that cannot be run by itself. */
+function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Changed | undefined {
+  const [script, ...args] = worked.args;
+  const isSame =
+    script &&
+    posix.normalize(script) === posix.normalize(failed.program) &&
+    args.join() === failed.args.join();
+  return isSame && failedIn === workedIn && scriptOf(worked.step)
+    ? { removed: [failed.program], added: [worked.program, script], answersError: true, isProven: true }
+    : undefined;
+}
+
 /** The same work with a further variable, launcher or flag, in another folder, or by another program. */
 function otherManner(comparison: Comparison): Changed | undefined {
   const { failure, failed, worked, failedIn, workedIn } = comparison;
@@ -127,7 +143,9 @@ function otherManner(comparison: Comparison): Changed | undefined {
   // The same script in another package is other work, unless it could not even start here.
   if (failedIn !== workedIn) {
     const mayMove =
-      failure.category === "general" && failedIn === "" && failed.all.join() === worked.all.join();
+      failure.category === "general" &&
+      failedIn === "" &&
+      failed.all.join() === [...worked.prefix, worked.program, ...withoutFolderFlag(worked.args)].join();
     return mayMove
       ? {
           removed: [],

@@ -120,6 +120,8 @@ function namesMissing(step: Step, { causes = [] }: Failure): boolean {
 function isNamedIn(step: Step, { failure, advice }: Circumstances): boolean {
   const said = `${failure.excerpt}\n${advice}`;
   const operands = operandsOf(step);
+  if (step.program === "export")
+    return operands.some((assignment) => said.split(/\W+/).includes(assignment.replace(/=.*/s, "")));
   if (effectOf(step) === "handles_files") {
     const paths = (step.program === "chmod" ? operands.slice(1) : operands).map((path) =>
       path.replace(/^\.\/|\/?\*$/g, ""),

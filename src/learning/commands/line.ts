@@ -40,6 +40,9 @@ export interface LineStep extends Step {
 }
 
 const KEY_DIGITS = 12;
+const OPAQUE_CHARS_MIN = 10;
+/** A path, a flag, another variable, an address, a version, or small words and numbers. */
+const SETTING = /^[-.~/$]|:\/\/|\d\.\d|^(?:(?:[A-Za-z]+\d?|\d{1,5})(?:[-_.,:/ ]|$))+$/;
 export const PRESENTATION =
   /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
 export const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
@@ -71,7 +74,8 @@ function lineStep(
   const before = step.words.slice(0, -step.args.length - 1);
   const words = essentialWords(step).map((word) => relative(word).replace(/^\.\/|\/$/g, ""));
   const keyOf = (parts: string[]): string => derivedId(KEY_DIGITS, folder ?? absolute, ...parts);
-  const line = (): string => oneLine(redact(relative(step.words.join(" ").replace(NOT_THE_COMMAND, ""))));
+  const line = (): string =>
+    oneLine(redact(relative(step.words.map(withoutOpaqueValue).join(" ").replace(NOT_THE_COMMAND, ""))));
 
   function text(): string {
     const namesFolder = withoutFolderFlag(step.args).length < step.args.length;
@@ -91,6 +95,7 @@ function lineStep(
     ),
     manner: hashOf([
       ...before.filter((word) => !/^(?:waysign|run|--)$/.test(word)),
+      ...(SHELL.test(step.program) ? [step.program] : []),
       ...Object.entries(environment)
         .filter(([name]) => !CHANGES_BY_ITSELF.test(name))
         .map(String)
@@ -99,6 +104,13 @@ function lineStep(
     line,
     text,
   };
+}
+
+/** A variable that cures a failure is often a key, under a name that no rule of redaction knows. */
+function withoutOpaqueValue(word: string): string {
+  const [, name, value = ""] = /^(\w+)=["']?(.*?)["']?$/s.exec(word) ?? [];
+  const isOpaque = value.length >= OPAQUE_CHARS_MIN && /\d/.test(value) && !SETTING.test(value);
+  return isOpaque ? `${name}=<secret>` : word;
 }
 
 /** Empty for no words. */

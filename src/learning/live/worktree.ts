@@ -41,6 +41,9 @@ export function worktreeOf(workspace: Workspace): Worktree | undefined {
       const text = readFileEnd(inside(path), BASELINE.fileBytes) ?? "";
       return { lines: text.split("\n"), isWhole: Buffer.byteLength(text) < BASELINE.fileBytes };
     },
+    head: () => askGit(repository, ["rev-parse", "--verify", "HEAD"])?.toString().trim(),
+    changedSince: (commit) =>
+      askGit(repository, ["diff", "--name-only", "-z", commit, "--"])?.toString().split("\0") ?? [],
     hasCommit: (id) => askGit(repository, ["merge-base", "--is-ancestor", id, "HEAD"]) !== undefined,
     commitHolding: (fix) => commitHolding(repository, fix, redact),
     witness: async () => (await import("./witness.ts")).witnessOf(workspace),

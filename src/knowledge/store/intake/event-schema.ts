@@ -17,7 +17,7 @@ export const source = {
 export const lookup = z.object({ wasHit: z.boolean(), ms: z.number() });
 
 export const digest = z.string().check(z.regex(/^[0-9a-f]{12}$/));
-const commitId = z.string().check(z.regex(/^[0-9a-f]+$/));
+export const commitId = z.string().check(z.regex(/^[0-9a-f]+$/));
 
 const cause = z.object({
   key: digest,
@@ -108,7 +108,7 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
   z.object({
     ...envelope,
     kind: z.literal("preexisting"),
-    payload: z.object({ ...source, fingerprint: id, keys: z.array(digest) }),
+    payload: z.object({ ...source, fingerprint: id, keys: z.array(digest), commit: z.optional(commitId) }),
   }),
   z.object({
     ...envelope,
