@@ -1,17 +1,16 @@
 // What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
 
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../base/limits.ts";
-import { keysOf, sharesCause } from "../failure/causes/keys.ts";
+import { keysOf } from "../failure/causes/keys.ts";
 import type { Cause, Failure } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Cure, Work } from "./changes/change.ts";
-import { isFixer, runsTests } from "./commands/effects.ts";
+import { isFixer } from "./commands/effects.ts";
 import type { FailingRun } from "./commands/failing-run.ts";
 import { failingRunOf, repeatingStep } from "./commands/failing-run.ts";
 import type { LineStep } from "./commands/line.ts";
 import type { Ended } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
-import type { StashState } from "./commands/stash.ts";
 import { stashStateOf } from "./commands/stash.ts";
 import type { Outcome } from "./cures.ts";
 import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./cures.ts";
@@ -28,6 +27,7 @@ import {
 import type { OtherCommand } from "./other-command.ts";
 import { otherCommandIn } from "./other-command.ts";
 import { failsOnCleanTree } from "./preexisting.ts";
+import { afterStash, whileStashed } from "./stashed.ts";
 import { withDisturbances, withSteps } from "./steps.ts";
 import type { Changes, Worktree, Written } from "./worktree.ts";
 
@@ -87,29 +87,6 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
       .slice(-EPISODES_PER_AGENT_MAX),
     lessons: outcomes.flatMap(({ lessons }) => lessons),
   };
-}
-
-/** The worktree is not the agent's own just now, so nothing is a fix or a dead end. */
-function whileStashed(open: readonly Episode[], { sighting, steps }: EndedCommand): Observed {
-  const failure = sighting?.failure;
-  const isOfCode =
-    failure && (failure.category === "test" || failure.category === "diagnostic" || steps.some(runsTests));
-  const episodes = open.map((episode) => ({
-    ...episode,
-    commandsSince: episode.commandsSince + Number(episode.isStashed === true),
-    isPreexisting: episode.isPreexisting || (isOfCode && sharesCause(episode.sighting.failure, failure)),
-  }));
-  return { episodes, lessons: isOfCode ? [{ kind: "preexisting", failure }] : [] };
-}
-
-function afterStash(episode: Episode, { steps, atMs }: EndedCommand, { after }: StashState): Episode {
-  const [stashes, unstashes] = ["stashes", "unstashes"].map((effect) =>
-    steps.some((step) => step.effect === effect),
-  );
-  if (episode.openedAtMs === atMs || (!stashes && !unstashes)) return episode;
-  // Work that was stashed before the failure is no part of its fix, and cannot be told from that once it is back.
-  const isVoid = episode.isVoid || (!stashes && !episode.isStashed);
-  return { ...episode, isVoid, isStashed: after, isEdited: !after, commandsSince: 0 };
 }
 
 function afterCommand(open: readonly Episode[], result: EndedCommand, observer: Observer): Observed[] {

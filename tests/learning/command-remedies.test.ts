@@ -30,7 +30,13 @@ describe("only the difference is handed on", () => {
       "pnpm --filter web typecheck",
       'ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of the selected packages has a "typecheck" script',
       "pnpm --filter web type-check",
-      expect.stringMatching(/^Use `pnpm .*type-check` in place of `pnpm .*typecheck`$/),
+      "Use `pnpm --filter web type-check` in place of `pnpm --filter web typecheck`",
+    ],
+    [
+      "pnpm --filter web typecheck",
+      'ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of the selected packages has a "typecheck" script',
+      "pnpm --filter web exec tsc --noEmit",
+      "Use `pnpm --filter web exec tsc --noEmit` in place of `pnpm --filter web typecheck`",
     ],
     [
       "node build.js --minify",

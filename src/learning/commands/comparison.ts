@@ -6,7 +6,7 @@ import { isNeverKept } from "../unsafe.ts";
 import { MESSAGE_FLAG, PRESENTATION } from "./line.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
 import type { Wording } from "./wording.ts";
-import { doesWork, hasWord, isFlag } from "./wording.ts";
+import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./wording.ts";
 
 export interface Comparison {
   failure: Failure;
@@ -30,7 +30,6 @@ const OF_NO_CONSEQUENCE =
   /^(?:(?:TERM|\w*(?:COLOR|VERBOSE|DEBUG|TRACE|LOG_?LEVEL)\w*|\w+_LOG)=.*|time|g?timeout|nice|env|[\d.]+[smh]?)$/;
 
 const REPEATS = /^--?count(?:=|$)/;
-const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
 
 /** The variables and launchers that can change a command's result. */
 export function essentialPrefix({ prefix }: Wording): string[] {

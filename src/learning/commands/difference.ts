@@ -66,9 +66,9 @@ function inWords(
   // The same command in another folder, which a flag may have named.
   const worked = folder === undefined ? asRun : failed;
   const launchers = essentialPrefix(worked).filter((word) => !isVariable(word));
-  const start = [...launchers, worked.program, ...worked.subcommand];
+  const start = [...launchers, worked.program, ...worked.choice, ...worked.subcommand];
   const isOfStart = (word: string, at: number): boolean =>
-    at <= worked.prefix.length + worked.subcommand.length && start.includes(word);
+    at <= worked.prefix.length + worked.choice.length + worked.subcommand.length && start.includes(word);
   const hasNewValue = (word: string, at: number): boolean =>
     isFlag(word) && added.includes(worked.all[at + 1] ?? "") && !isFlag(worked.all[at + 1] ?? "");
   // Without its script, a flag of `node build.js` would read as one of Node's.

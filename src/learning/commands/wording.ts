@@ -4,12 +4,15 @@ import { basename } from "node:path";
 import { roleOf } from "../../failure/classification/programs.ts";
 import type { Step } from "../../failure/classification/shell.ts";
 import { parseCommand, unquoted } from "../../failure/classification/shell.ts";
+import { PACKAGE_MANAGER } from "./line.ts";
 
 export interface Wording {
   /** The variables and launchers before the program. */
   prefix: string[];
   /** With its folder, where it was given one. */
   program: string;
+  /** The choice of a workspace's package before the subcommand, as in `pnpm --filter web test`. */
+  choice: string[];
   /** The plain words that follow the program, as `run test`. */
   subcommand: string[];
   /** All that follows the program, the subcommand included. */
@@ -18,6 +21,7 @@ export interface Wording {
   step: Step;
 }
 
+export const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
 const PLAIN_WORD = /^[a-z][a-z\d:_-]*$/;
 const LIST = /^[\w-]+(?:,[\w-]+)+$/;
 const SUBCOMMAND_WORDS_MAX = 2;
@@ -35,9 +39,20 @@ export function wordingOf(line: string): Wording | undefined {
   const all = step.words.map((word) => unquoted(word).replace(/^\.\/(?=.*\/)/, ""));
   const programAt = all.length - step.args.length - 1;
   const args = all.slice(programAt + 1);
-  const plain = [...args, ""].findIndex((arg) => !PLAIN_WORD.test(arg));
-  const subcommand = args.slice(0, Math.min(plain, SUBCOMMAND_WORDS_MAX));
-  return { prefix: all.slice(0, programAt), program: all[programAt] ?? "", subcommand, args, all, step };
+  const choosesPackage = PACKAGE_MANAGER.test(step.program) && CHOOSES_PACKAGE.test(args[0] ?? "");
+  const choice = choosesPackage ? args.slice(0, args[0]?.includes("=") ? 1 : 2) : [];
+  const rest = args.slice(choice.length);
+  const plain = [...rest, ""].findIndex((arg) => !PLAIN_WORD.test(arg));
+  const subcommand = rest.slice(0, Math.min(plain, SUBCOMMAND_WORDS_MAX));
+  return {
+    prefix: all.slice(0, programAt),
+    program: all[programAt] ?? "",
+    choice,
+    subcommand,
+    args,
+    all,
+    step,
+  };
 }
 
 /** `-tags=a` and `-tags a` are the same words, and a list has each of its items. */
