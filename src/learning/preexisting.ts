@@ -34,6 +34,7 @@ export function failsOnCleanTree(
 export function notePreexisting(
   { board, agent, worktree }: AgentContext,
   { fingerprint, causes = [] }: Failure,
+  commit = worktree?.head(),
 ): void {
   const keys = [
     ...new Set(causes.filter(({ missing }) => !missing || missing.what === "variable").map(({ key }) => key)),
@@ -45,7 +46,7 @@ export function notePreexisting(
       ...sourceOf(agent, board.world.clock.now().wallMs),
       fingerprint,
       keys,
-      commit: worktree?.head(),
+      commit,
     },
   });
 }

@@ -96,7 +96,7 @@ export async function saveBaseline(context: AgentContext): Promise<void> {
     for (const { sighting, runs } of waiting) {
       const steps = runs.flatMap(({ lines }) => lines.flatMap(parseCommand));
       if (failsOnCleanTree(sighting.failure, steps, baseline?.uncommitted))
-        notePreexisting(context, sighting.failure);
+        notePreexisting(context, sighting.failure, baseline?.head);
     }
   });
 }

@@ -40,7 +40,7 @@ export interface Worktree {
 /** Tells how the worktree has changed. It serves one command. */
 export interface Witness {
   /** The state to compare with later. Undefined where it cannot be had, or has changed since `failedAtMs`. */
-  takeBaseline(failedAtMs: number): { json: string; uncommitted: Uncommitted } | undefined;
+  takeBaseline(failedAtMs: number): { json: string; uncommitted: Uncommitted; head?: string } | undefined;
   /** Undefined where it cannot tell. What was written since `beganAtMs` is the command's own doing. */
   changesSince(baselineJson: string, episode: Episode, beganAtMs: number | undefined): Changes | undefined;
   writtenSince(sinceMs: number): Written;

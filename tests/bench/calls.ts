@@ -26,6 +26,7 @@ const CALLS = {
   "the next hook, which saves the worktree": undefined,
   "hook with a failure open, no news": 1.5,
   "hook with a failure that has no fix": undefined,
+  "hook after a rerun that fails otherwise": undefined,
   claim: 2.25,
   "claim --next": 2.25,
   status: 2.5,
@@ -111,8 +112,13 @@ function playRound(
   measure("the next hook, which saves the worktree", failing.before("ls src"), /^$/);
   measure("hook with a failure open, no news", failing.passed("cart.js"), /^$/);
   timedCall(failing.before("npm test"));
-  const unknown = `${PASSES}\nRangeError: The ${wordAt(round)} ledger is closed\n    at book (src/ledger.js:8:9)\n`;
-  measure("hook with a failure that has no fix", failing.failed(unknown), /^/);
+  const unknown = (name: string): string =>
+    `${PASSES}\nRangeError: The ${wordAt(round)} ${name} is closed\n    at book (src/ledger.js:8:9)\n`;
+  measure("hook after a rerun that fails otherwise", failing.failed(unknown("ledger")), /^/);
+  timedCall(failing.before("npm test"));
+  timedCall(failing.passed(PASSES));
+  timedCall(failing.before("npm test"));
+  measure("hook with a failure that has no fix", failing.failed(unknown("journal")), /^/);
   timedCall(failing.before("npm test"));
   timedCall(failing.passed(PASSES));
 

@@ -26,7 +26,7 @@ export function witnessOf(workspace: Workspace): Witness {
     takeBaseline(failedAtMs) {
       const now = status();
       const baseline = now && takeBaseline(scene, now, failedAtMs);
-      return baseline && { json: JSON.stringify(baseline), uncommitted: now.paths };
+      return baseline && { json: JSON.stringify(baseline), uncommitted: now.paths, head: now.head };
     },
     changesSince(json, episode, beganAtMs) {
       const now = status();
