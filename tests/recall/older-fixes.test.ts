@@ -20,7 +20,10 @@ const COMMANDS = ["terraform apply -auto-approve", "kill 16681", "npm ci"];
 test("an agent gets only the cure", () => {
   const { change, text } = asCure(olderFix(FILES, COMMANDS), worktree);
   expect(change).toMatchObject({ files: ["src/cart.js"], commands: ["npm ci"] });
-  expect([text, change.diff]).toEqual(["Changed src/cart.js\nRan `npm ci`", hunk("src/cart.js", "items ??= [];")]);
+  expect([text, change.diff]).toEqual([
+    "Changed src/cart.js\nRan `npm ci`",
+    hunk("src/cart.js", "items ??= [];"),
+  ]);
 });
 
 test("one without any cure is not handed on", () => {
