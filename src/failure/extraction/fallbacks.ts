@@ -1,12 +1,12 @@
 import { headingOfHunk } from "../readers/diffs.ts";
 import { GeneralReader } from "../readers/general.ts";
 import { isTroubled, signerOf } from "../readers/tone.ts";
-import { isLocated } from "./doubt.ts";
 import { type Finding, lineFinding, RANK, wordsOf } from "./finding.ts";
 import { type Page, range } from "./page.ts";
 import { isPlain, isRemark } from "./plain.ts";
 import { ROUTINE, WRAPPER } from "./shapes.ts";
 import { markedSource } from "./source.ts";
+import { isLocated } from "./specificity.ts";
 import { ABOUT_WARNINGS, isVague, saysNothing } from "./vocabulary.ts";
 
 const BLAMES_WARNINGS =
@@ -27,7 +27,7 @@ export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]
     () => reasons,
     () => declared,
     () => (hunks.length > 0 ? comparedFiles(page, hunks) : []),
-    () => withoutRemarks(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
+    () => withoutUnrelatedLines(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
     () => quotedSource(page),
     () => troubleInRoutine(page),
     () => general.remains(),
@@ -61,7 +61,7 @@ function lastWordsOrWarnings(page: Page, general: GeneralReader, knownWarnings: 
 }
 
 /** Beside anything else, a passing sentence is left to the remainder, which can tell whether it counts. */
-function withoutRemarks(page: Page, findings: Finding[]): Finding[] {
+function withoutUnrelatedLines(page: Page, findings: Finding[]): Finding[] {
   const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(page, start));
   return others.length > 0 ? others : findings;
 }

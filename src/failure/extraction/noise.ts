@@ -1,11 +1,11 @@
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 import { isEcho, PROGRAM_AND_FILE, signerOf, type Tone, tonesOf } from "../readers/tone.ts";
-import { compares, isLocated } from "./doubt.ts";
 import { openingEcho } from "./echo.ts";
 import { type Finding, wordsOf } from "./finding.ts";
 import { firstWord, indentOf, type Page, range } from "./page.ts";
 import { isPlainComment } from "./plain.ts";
 import { FRAME, OPENS_STEP, WRAPPER } from "./shapes.ts";
+import { compares, isLocated } from "./specificity.ts";
 import { ABOUT_WARNINGS, countsErrors, givesLine, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 

@@ -1,13 +1,13 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
 import { changesText, HUNK_HEADING } from "../readers/diffs.ts";
 import { ownPlace } from "../readers/frames.ts";
-import { doubtAbout } from "./doubt.ts";
 import { type Finding, RANK } from "./finding.ts";
 import { Noise } from "./noise.ts";
 import { type Page, range } from "./page.ts";
-import { withoutRemarks } from "./remarks.ts";
 import { FRAME } from "./shapes.ts";
 import { markedSource, markLabel } from "./source.ts";
+import { specificityOf } from "./specificity.ts";
+import { withoutUnrelatedLines } from "./unrelated-lines.ts";
 import { givesLine, namesWhatIsMissing } from "./vocabulary.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 
@@ -34,16 +34,16 @@ interface Said {
  * reason to count, but one to be left out. A gap in the rules then splits a failure, and does not merge two.
  */
 export function remainderOf(page: Page, findings: Finding[], known: Finding[]): Remainder | undefined {
-  const doubt = doubtAbout(page, findings);
+  const specificity = specificityOf(page, findings);
   const first = findings[0];
-  if (!first || doubt === "none") return undefined;
+  if (!first || specificity === "complete") return undefined;
 
   const noise = new Noise(page, findings);
   const isRead = readLines(page, findings, known);
   const unread = range(noise.endOfEarlierSteps, page.lines.length).filter((index) => !isRead[index]);
   const quoted = unread.filter((index) => noise.has(index) && !noise.isInWarning(index));
   const spoken = unread.filter((index) => !noise.has(index));
-  const telling = withoutRemarks(page, spoken, findings, doubt);
+  const telling = withoutUnrelatedLines(page, spoken, findings, specificity);
   const said = [
     ...telling.map((index) => ({ index, text: page.at(index).trim(), evidence: [index] })),
     ...(findings.every(namesWhatIsMissing) ? [] : placesAtFault(page, quoted)),

@@ -1,6 +1,6 @@
 import { isTroubled } from "../readers/tone.ts";
-import { isLocated } from "./doubt.ts";
 import { type Finding, wordsOf } from "./finding.ts";
+import { isLocated } from "./specificity.ts";
 import { givesLine, namesParticular, relaysFailure } from "./vocabulary.ts";
 
 /** Some tools name what is at fault only in a warning, and close with an error that fits any such fault. */

@@ -17,9 +17,9 @@ import {
 } from "./vocabulary.ts";
 
 /** What the errors leave open, and so what the lines beside them might still tell. */
-export type Doubt =
+export type Specificity =
   /** The format is known from end to end. */
-  | "none"
+  | "complete"
   /** They name their cause, and only further trouble may follow. */
   | "sequel"
   /** They point at their cause, and may quote or explain it below. */
@@ -39,11 +39,11 @@ const LINE_IN_WORDS = /\bline:? ?\d/i;
 const ASSERTS =
   /assert|\b(?:CHECK|REQUIRE|EXPECT)\w* ?\(|[=!]=(?!>)|\bexpected\b.{1,200}\b(?:got|was|actual|found)\b/i;
 
-/** Doubt is the rule, and each exception needs a reason why the errors identify their failure alone. */
-export function doubtAbout(page: Page, findings: Finding[]): Doubt {
+/** Errors are taken to be unspecific, and each exception needs a reason why they identify their failure alone. */
+export function specificityOf(page: Page, findings: Finding[]): Specificity {
   const unrecognised = findings.filter((finding) => !isRecognised(page, finding));
-  if (unrecognised.length === 0) return "none";
-  // "a.c has 2 errors" closes a report, and adds no doubt to the errors in it.
+  if (unrecognised.length === 0) return "complete";
+  // "a.c has 2 errors" closes a report, and makes the errors in it no less specific.
   const telling = unrecognised.filter((finding) => !countsErrors(wordsOf(finding)));
   const last = telling.at(-1);
   if (!last) return "subject";
