@@ -119,7 +119,7 @@ function afterOtherFailure(
   const step = other?.step ?? rerun;
   if (!step) return goesOn(counted(withDisturbances(earlier, result.steps), result));
   const episode = withSteps(earlier, stepsUpTo(result, step), observer);
-  const byCommand = other && afterOtherCommand(episode, other, false, result, observer);
+  const byCommand = other && afterOtherCommand(episode, other, result, observer);
   if (byCommand) return byCommand;
   if (!rerun) return goesOn(counted(episode, result));
   return (
@@ -218,13 +218,7 @@ function afterPass(earlier: Episode, result: EndedCommand, observer: Observer): 
   if (!pass) {
     const byCommand =
       other &&
-      afterOtherCommand(
-        withSteps(earlier, stepsUpTo(result, other.step), observer),
-        other,
-        false,
-        result,
-        observer,
-      );
+      afterOtherCommand(withSteps(earlier, stepsUpTo(result, other.step), observer), other, result, observer);
     return byCommand ?? goesOn(counted(withSteps(earlier, result.steps, observer, false), result));
   }
 
@@ -244,11 +238,10 @@ function afterPass(earlier: Episode, result: EndedCommand, observer: Observer): 
 function afterOtherCommand(
   episode: Episode,
   command: OtherCommand,
-  isRerun: boolean,
   result: EndedCommand,
   observer: Observer,
 ): Observed | undefined {
-  const outcome = outcomeOf(episode, { isRerun, command }, observer);
+  const outcome = outcomeOf(episode, { isRerun: false, command }, observer);
   if (!outcome) return undefined;
   if (command.isProven) return ends({ ...overcome(episode, result, outcome), step: command.step });
   if (outcome.cure !== command.cure) return undefined;

@@ -1,7 +1,7 @@
 // Whether a line has got past a failure by running its command in another way.
 
 import { COMMANDS_WATCHED } from "../base/limits.ts";
-import { exactKeysOf, missingOf, sharesCause } from "../failure/causes/keys.ts";
+import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../failure/causes/keys.ts";
 import { roleOf, searches } from "../failure/classification/programs.ts";
 import { refusedStep, refusedWords } from "../failure/classification/refusals.ts";
 import type { Step } from "../failure/classification/shell.ts";
@@ -100,4 +100,3 @@ function hasGotFurther(step: LineStep, run: FailingRun, before: Failure, next: F
 
 const failedAtStart = (failure: Failure): boolean =>
   failure.category === "general" || missingOf(failure).length > 0;
-const lacksTool = (failure: Failure): boolean => missingOf(failure).some(({ what }) => what !== "file");

@@ -1,7 +1,7 @@
 // What gets past an error and is no remedy. Evidence decides what a fix holds, and this is only a second guard.
-import type { FileChange } from "./changes/file-change.ts";
 
-const anyOf = (signs: readonly RegExp[]): RegExp => new RegExp(signs.map(({ source }) => source).join("|"));
+import { anyOf } from "../failure/extraction/page.ts";
+import type { FileChange } from "./changes/file-change.ts";
 
 /** It holds only on one machine and for a moment, or acts on something far from the worktree. */
 const NEVER_KEPT = anyOf([

@@ -4,14 +4,17 @@ import { posix } from "node:path";
 import type { Board } from "../../coord/board.ts";
 import { FIXES_WEIGHED_MAX } from "../base/limits.ts";
 import { missingOf } from "../failure/causes/keys.ts";
-import type { Cause, Failure } from "../failure/types.ts";
+import type { Cause, Failure, Redact } from "../failure/types.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Fix } from "../knowledge/knowledge.ts";
 import { patchApplies } from "../learning/changes/applies.ts";
 import { follows } from "../learning/commands/difference.ts";
 import type { FailingRun } from "../learning/commands/failing-run.ts";
+import { failingRunOf } from "../learning/commands/failing-run.ts";
+import { readLine } from "../learning/commands/line.ts";
 import { areSimilar, wordingOf } from "../learning/commands/wording.ts";
 import type { Worktree } from "../learning/worktree.ts";
+import type { Sighted } from "../memory/capture/sighting.ts";
 import type { FoundBy } from "../memory/fix-causes.ts";
 import { matchByCause } from "../memory/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../memory/fix-copy.ts";
@@ -42,6 +45,19 @@ const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
   kind: "It has the same kind of error.",
   "any name": "It has the same kind of error.",
 };
+
+/** Its output tells which step of the command has failed. */
+export function readerOf(
+  worktree: Worktree | undefined,
+  { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
+  { sighting, text: output }: Pick<Sighted, "sighting" | "text">,
+): Reader {
+  const place = { worktree: worktree?.root ?? cwd, cwd, redact };
+  return {
+    worktree,
+    run: command ? failingRunOf(readLine(command, place), sighting.failure, output) : undefined,
+  };
+}
 
 /** The most closely matched first. `parts` are the fingerprints that its errors would have had alone. */
 export function knownFixes(

@@ -1,19 +1,14 @@
 import { APPROXIMATE_MATCHES_MAX } from "../base/limits.ts";
 import { keysOf } from "../failure/causes/keys.ts";
-import type { Sighting } from "../knowledge/events.ts";
 import type { Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
-import { failingRunOf } from "../learning/commands/failing-run.ts";
-import { readLine } from "../learning/commands/line.ts";
 import { worktreeOf } from "../learning/live/worktree.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
 import { metElsewhere } from "../memory/elsewhere.ts";
 import { offering } from "../memory/offer.ts";
 import type { Scope } from "../playbooks/placeholders.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
-import type { Reader } from "./known-fixes.ts";
-import { answersAll, knownFixes, matchesOf } from "./known-fixes.ts";
+import { answersAll, knownFixes, matchesOf, readerOf } from "./known-fixes.ts";
 import type { Match } from "./match.ts";
 import { lookalikeMatch } from "./match.ts";
 import { asCure } from "./older-fixes.ts";
@@ -41,23 +36,30 @@ export async function recall(sources: Sources, sighted: Sighted, scope?: Scope):
 async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> {
   const { workspace } = sources;
   const { board, config } = workspace;
-  const { sighting, parts, text } = sighted;
+  const { sighting, parts } = sighted;
   const { fingerprint, signature, causes } = sighting.failure;
   const offers = offering(config.settings);
-  const reader = readerOf(workspace, sighting, text);
+  // Output that came over HTTP has no worktree on this machine.
+  const worktree = workspace.caller.isRemote ? undefined : worktreeOf(workspace);
+  const reader = readerOf(
+    worktree,
+    { command: sighting.command, cwd: workspace.caller.cwd, redact: workspace.redact },
+    sighted,
+  );
   const query: Query = { kind: "failure", text: signature };
   const limit = APPROXIMATE_MATCHES_MAX;
-  const onBoard = (): Match[] => matchesOf(knownFixes(board, sighted, offers, reader), sighting);
+  let known = knownFixes(board, sighted, offers, reader);
 
   // The board's copy has been brought up to date since the first look.
   function withLookalikes(candidates: readonly Found[]): Match[] {
-    const known = onBoard();
-    if (hasUsableFix({ matches: known })) return known;
+    known = knownFixes(board, sighted, offers, reader);
+    const onBoard = matchesOf(known, sighting);
+    if (hasUsableFix({ matches: onBoard })) return onBoard;
     const lookalikes = withOffered(candidates, offers)
-      .map((found) => ({ ...found, fixes: found.fixes.flatMap((fix) => asCure(fix, reader.worktree) ?? []) }))
+      .map((found) => ({ ...found, fixes: found.fixes.flatMap((fix) => asCure(fix, worktree) ?? []) }))
       .filter((found) => found.fixes.length > 0 && found.fingerprint !== fingerprint)
       .map((found) => lookalikeMatch(found, sighting));
-    return [...known, ...lookalikes];
+    return [...onBoard, ...lookalikes];
   }
 
   let elsewhere = metElsewhere(board, fingerprint);
@@ -70,12 +72,12 @@ async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> 
     return withLookalikes(found);
   }
 
-  const known = onBoard();
+  const atOnce = matchesOf(known, sighting);
   const about = [fingerprint, ...parts, ...keysOf(causes)];
-  const answer = hasUsableFix({ matches: known })
-    ? boardPacket(known)
+  const answer = hasUsableFix({ matches: atOnce })
+    ? boardPacket(atOnce)
     : await askedPacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
-  const fitting = knownFixes(board, sighted, offers, reader).filter(({ misfit }) => !misfit);
+  const fitting = known.filter(({ misfit }) => !misfit);
   const isSolved = answersAll(fitting, sighting.failure);
   const matches = answer.matches.filter(
     ({ confidence }) => fitting.length === 0 || confidence !== "tentative",
@@ -86,12 +88,4 @@ async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> 
     { ...answer, matches: distinctMatches(matches, limit) },
     { isSolved, elsewhere },
   );
-}
-
-/** Output that came over HTTP has no worktree on this machine. */
-function readerOf(workspace: Workspace, { command, failure }: Sighting, output: string): Reader {
-  const worktree = workspace.caller.isRemote ? undefined : worktreeOf(workspace);
-  const { cwd } = workspace.caller;
-  const place = { worktree: worktree?.root ?? cwd, cwd, redact: workspace.redact };
-  return { worktree, run: command ? failingRunOf(readLine(command, place), failure, output) : undefined };
 }

@@ -24,3 +24,8 @@ export function sharesCause(one: Failure, other: Failure): boolean {
 export function missingOf({ causes = [] }: Failure): Missing[] {
   return causes.flatMap(({ missing }) => missing ?? []);
 }
+
+/** What is missing is no file, and so nothing that an edit could provide. */
+export function lacksTool(failure: Failure): boolean {
+  return missingOf(failure).some(({ what }) => what !== "file");
+}

@@ -27,7 +27,7 @@ export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]
     () => reasons,
     () => declared,
     () => (hunks.length > 0 ? comparedFiles(page, hunks) : []),
-    () => withoutUnrelatedLines(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
+    () => withoutRemarks(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
     () => quotedSource(page),
     () => troubleInRoutine(page),
     () => general.remains(),
@@ -61,7 +61,7 @@ function lastWordsOrWarnings(page: Page, general: GeneralReader, knownWarnings: 
 }
 
 /** Beside anything else, a passing sentence is left to the remainder, which can tell whether it counts. */
-function withoutUnrelatedLines(page: Page, findings: Finding[]): Finding[] {
+function withoutRemarks(page: Page, findings: Finding[]): Finding[] {
   const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(page, start));
   return others.length > 0 ? others : findings;
 }

@@ -1,4 +1,5 @@
 import { SHOWN_OCCURRENCES_MAX } from "../../base/limits.ts";
+import { exactKeysOf } from "../../failure/causes/keys.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Sighting } from "../events.ts";
 import type { FailureDetail, Fix, KnownFailure, Occurrence, RequestOf } from "../knowledge.ts";
@@ -36,7 +37,7 @@ export async function failureDetail(
   const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
   const same = await sameFailures(db, projectId, fingerprint);
   const rows = await listFailures(db, { projectId, only: same, limit: same.length });
-  const causeKeys = rows.flatMap(({ causes = [] }) => causes.map(({ key }) => key));
+  const causeKeys = rows.flatMap(exactKeysOf);
   const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
   const own = rows.find((row) => row.fingerprint === fingerprint);
   const failure = own

@@ -1,9 +1,10 @@
 // What an agent changed in a command to get past its error. Only that is handed on, since the next agent has
 // other arguments.
+
 import { posix } from "node:path";
 import { CHANGE } from "../../base/limits.ts";
 import { clip, shellLine } from "../../base/text.ts";
-import { missingOf } from "../../failure/causes/keys.ts";
+import { lacksTool } from "../../failure/causes/keys.ts";
 import { withoutFolderFlag } from "../../failure/classification/folders.ts";
 import type { Difference } from "../../knowledge/change.ts";
 import {
@@ -132,7 +133,7 @@ function otherManner(comparison: Comparison): Changed | undefined {
 
   const prefix = lackedBy(failed.all, essentialPrefix(worked));
   // No edit installs a module or a program, so there the launcher was the cure in any case.
-  const isMissing = missingOf(failure).some(({ what }) => what !== "file");
+  const isMissing = lacksTool(failure);
   // Any other change to a failing test's command may just as well have left that test out.
   if (failure.category === "test" && !isMissing) {
     const isAlike = isSameCommand && failedIn === workedIn;

@@ -23,7 +23,7 @@ export type Effect =
   | "checks"
   | "none";
 
-const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
+export const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
 
 const GIT_MOVES = anyOf("checkout switch reset revert am bisect");
 const GIT_MERGES = anyOf("pull rebase merge cherry-pick");

@@ -7,7 +7,7 @@ import { operandsOf } from "../../failure/classification/programs.ts";
 import type { Step } from "../../failure/classification/shell.ts";
 import { OPENS_STEP } from "../../failure/extraction/shapes.ts";
 import type { Failure } from "../../failure/types.ts";
-import { effectOf, isFixer } from "./effects.ts";
+import { anyOf, effectOf, isFixer } from "./effects.ts";
 import type { LineStep } from "./line.ts";
 
 /**
@@ -25,8 +25,6 @@ export interface Circumstances {
   advice: string;
   isTracked(path: string): boolean;
 }
-
-const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
 
 const PACKAGE_TOOL = anyOf(
   String.raw`npm pnpm yarn bun deno corepack pip[\d.]* uv poetry pipenv pdm conda mamba bundle gem composer go cargo rustup mix ` +

@@ -1,3 +1,4 @@
+import { exactKeysOf } from "../../../failure/causes/keys.ts";
 import { queryRow, type Transaction } from "../../drivers/database.ts";
 import type { FailurePayload, FixPayload, Source } from "../../events.ts";
 import { GLOBAL_SCOPE } from "../../project-names.ts";
@@ -149,7 +150,7 @@ export async function wakeQuietFixes(
   if (payloads.length === 0) return;
   const met = payloads.map(({ sighting, agentId, at }) => ({
     fingerprint: sighting.failure.fingerprint,
-    keys: (sighting.failure.causes ?? []).map(({ key }) => key),
+    keys: exactKeysOf(sighting.failure),
     agent_id: agentId,
     at,
   }));
