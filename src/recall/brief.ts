@@ -106,7 +106,7 @@ export function recurringWithRemedies(
       ...common,
       error: clip(
         oneLine(
-          `Lint rule ${cause.rule}: ${cause.text.replace(cause.rule, "").replace(/^\W+|[\s()[\]]+$/g, "")}`,
+          `Lint rule ${cause.rule}: ${cause.text.replace(cause.rule, "").replace(/^[\s:]+|[\s()[\]]+$/g, "")}`,
         ),
         BRIEF.errorChars + BRIEF.errorChars / 2,
       ),

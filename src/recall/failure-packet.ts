@@ -2,11 +2,9 @@
 import type { Board } from "../../coord/board.ts";
 import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../base/limits.ts";
 import { isoTime } from "../base/time/duration.ts";
-import { exactKeysOf } from "../failure/causes/keys.ts";
 import type { Sighting } from "../knowledge/events.ts";
 import type { Elsewhere } from "../knowledge/knowledge.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
-import { preexistingWith } from "../memory/preexisting.ts";
 import { retriesOf } from "../memory/retries.ts";
 import { hasPitfallFolder } from "../pitfalls/folders.ts";
 import { hasGuidance } from "../playbooks/folder.ts";
@@ -29,7 +27,6 @@ export function failurePacket(
     ...answer,
     fingerprint: failure.fingerprint,
     retries: retriesOf(board, failure.fingerprint),
-    preexisting: preexistingWith(board, exactKeysOf(failure)).length > 0 || undefined,
     elsewhere: met.length > 0 ? met : undefined,
     ...(!isSolved && { capture: { output: failure.excerpt, ...(command && { command }) } }),
   };

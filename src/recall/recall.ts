@@ -3,6 +3,7 @@ import { keysOf } from "../failure/causes/keys.ts";
 import type { Found, Reach } from "../knowledge/knowledge.ts";
 import type { Query } from "../knowledge/search/similarity.ts";
 import { worktreeOf } from "../learning/live/worktree.ts";
+import { inheritedCauses } from "../learning/preexisting.ts";
 import type { Sighted } from "../memory/capture/sighting.ts";
 import { metElsewhere } from "../memory/elsewhere.ts";
 import { offering } from "../memory/offer.ts";
@@ -82,10 +83,11 @@ async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> 
   const matches = answer.matches.filter(
     ({ confidence }) => fitting.length === 0 || confidence !== "tentative",
   );
+  const preexisting = inheritedCauses({ board, worktree }, sighting.failure).length > 0 || undefined;
   return failurePacket(
     board,
     sighting,
-    { ...answer, matches: distinctMatches(matches, limit) },
+    { ...answer, matches: distinctMatches(matches, limit), preexisting },
     { isSolved, elsewhere },
   );
 }

@@ -87,3 +87,13 @@ test("a cause's weight halves in thirty sessions, unless they are told of it", a
     { key: "untold", sessions: 4, weight: 2 },
   ]);
 });
+
+test("a lint rule that three sessions have broken is one line, with its id and message", async () => {
+  const { box, repo, agent } = shop({
+    "lint.sh": "echo \"$1.py:3:1: F401 'os' imported but unused\"; exit 1\n",
+  });
+  for (const name of ["a", "b", "c"]) await (await agent(name)).bash(`sh lint.sh ${name}`);
+  expect((await box.json(repo, ["brief"])).lines).toMatchObject([
+    { text: "Lint rule F401: 'os' imported but unused", fix: null },
+  ]);
+});

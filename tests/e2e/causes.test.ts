@@ -1,4 +1,5 @@
 // A bug on the base branch, which agents meet from different tests and commands.
+import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { engines, newServerDatabase } from "../support/engines.ts";
 import { FakeHost } from "../support/host.ts";
@@ -83,6 +84,29 @@ test("a bug that an agent has committed on its own branch is not excused in anot
   for (const line of [PAY, PAY]) await east.bash(line);
   await west.edit("cart.js", BROKEN.replace("lines", "rows"));
   expect(await west.bash(PAY)).not.toContain("Not your change");
+  const recalled = (cwd) => box.json(cwd, ["recall"], { input: west.output, exit: 4 });
+  expect([(await recalled(east.cwd)).preexisting, (await recalled(west.cwd)).preexisting]).toEqual([
+    true,
+    undefined,
+  ]);
+});
+
+test("a step without evidence becomes a fix only once a second session has taken it too", async () => {
+  const { box, agent, fixes } = shop({
+    "check.sh": '[ -e "$1" ] || { echo "error: the ledger is still closed"; exit 1; }\n',
+  });
+  const state = `${box.folder("state")}/open`;
+  const kinds = [];
+  for (const name of ["east", "west"]) {
+    const host = await agent(name);
+    rmSync(state, { force: true });
+    await host.bash(`sh check.sh ${state}`);
+    writeFileSync(state, "");
+    await host.bash("openssl rand -hex 1");
+    await host.bash(`sh check.sh ${state}`);
+    kinds.push((await fixes()).map(({ kind }) => kind));
+  }
+  expect(kinds).toEqual([[], ["setup"]]);
 });
 
 test("a rebase that cures is a fix which names the commit, and taking the commit is a vote", async () => {

@@ -19,6 +19,8 @@ export const ADD_THEIRS = `occurrences = ours.occurrences + theirs.occurrences,
   retries_passed = ours.retries_passed + theirs.retries_passed,
   preexisting_keys = CASE WHEN theirs.preexisting_at > coalesce(ours.preexisting_at, '-infinity')
     THEN theirs.preexisting_keys ELSE ours.preexisting_keys END,
+  preexisting_commit = CASE WHEN theirs.preexisting_at > coalesce(ours.preexisting_at, '-infinity')
+    THEN theirs.preexisting_commit ELSE ours.preexisting_commit END,
   preexisting_at = greatest(ours.preexisting_at, theirs.preexisting_at),
   first_seen = least(ours.first_seen, theirs.first_seen),
   last_seen = greatest(ours.last_seen, theirs.last_seen)`;
