@@ -10,26 +10,26 @@ import { groupedChunks } from "./grouped-chunks.mjs";
 import { PREAMBLE, USUAL_FLAGS } from "./hook-preamble.mjs";
 import { screenedPatterns } from "./screened-patterns.mjs";
 
-const ENTRIES = { "dist/cli": "src/cli/main.ts", "dist/hook": "src/session/hook.ts" };
+const ENTRIES = { "dist/cli": "src/surfaces/cli/main.ts", "dist/hook": "src/surfaces/hook/hook.ts" };
 /** Each group becomes one chunk: the first is what nearly every call of a program needs. */
 const GROUPS = {
   "dist/cli": [
-    { modules: ["src/cli/main.ts"] },
+    { modules: ["src/surfaces/cli/main.ts"] },
     {
       modules: [
-        "src/cli/operation-command.ts",
-        "src/operations/tasks/shared.ts",
-        "src/operations/board/views.ts",
-        "src/render/tasks.ts",
-        "src/radar/announce.ts",
+        "src/surfaces/cli/operation-command.ts",
+        "src/work/tasks/operations/shared.ts",
+        "src/work/agents/views.ts",
+        "src/work/tasks/render.ts",
+        "src/work/radar/announce.ts",
       ],
     },
   ],
   "dist/hook": [
-    { modules: ["src/session/hook.ts"] },
+    { modules: ["src/surfaces/hook/hook.ts"] },
     {
-      modules: ["src/session/command-result.ts"],
-      notFor: /^src\/(config|library)\/|pre-commit/,
+      modules: ["src/recall/commands/command-result.ts"],
+      notFor: /^src\/(core\/settings|guides\/library)\/|pre-commit/,
     },
   ],
 };
@@ -99,10 +99,10 @@ function bundlePlugins() {
 async function bundlePage() {
   const { metafile } = await build({
     entryPoints: [
-      "src/page/main.tsx",
-      "src/page/index.html",
-      "src/page/icon.svg",
-      { in: "src/page/styles/main.css", out: "main" },
+      "src/surfaces/ui/page/main.tsx",
+      "src/surfaces/ui/page/index.html",
+      "src/surfaces/ui/page/icon.svg",
+      { in: "src/surfaces/ui/page/styles/main.css", out: "main" },
     ],
     outdir: "dist/page",
     entryNames: "[name]",

@@ -1,4 +1,4 @@
-// Turns the chunks that esbuild has split off as ESM into the form that src/base/chunks/loader.ts runs.
+// Turns the chunks that esbuild has split off as ESM into the form that src/core/startup/loader.ts runs.
 // esbuild's own conversion defines each of hundreds of exports twice over, and looks it up by name at each use.
 import { basename } from "node:path";
 import { parse } from "acorn";

@@ -1,4 +1,4 @@
-// What a text must hold for a regular expression to match it, as src/base/chunks/screened-pattern.ts reads it.
+// What a text must hold for a regular expression to match it, as src/core/startup/screened-pattern.ts reads it.
 // Asking for too little only costs time, so whatever is not plain text needs nothing.
 import { RegExpParser } from "@eslint-community/regexpp";
 

@@ -7,7 +7,7 @@ import { build } from "esbuild";
 const BUNDLE = "dist/docs/reference.mjs";
 
 await build({
-  entryPoints: ["src/cli/reference.ts"],
+  entryPoints: ["src/surfaces/cli/help/reference.ts"],
   outfile: BUNDLE,
   bundle: true,
   packages: "external",

@@ -12,7 +12,7 @@ import { needOf } from "./pattern-needs.mjs";
 /** These hand no pattern to a library, which might want a real one. */
 const SCREENED =
   /src[\\/](failure[\\/].*|learning[\\/]commands[\\/].*|base[\\/]risk|.*capture[\\/]versions)\.ts$/;
-const RUNTIME = resolve("src/base/chunks/screened-pattern.ts");
+const RUNTIME = resolve("src/core/startup/screened-pattern.ts");
 
 const json = JSON.stringify;
 

@@ -1,8 +1,8 @@
-import { CodeCache } from "../src/base/chunks/code-cache.ts";
-import { ChunkLoader } from "../src/base/chunks/loader.ts";
-import { setFlags } from "../src/base/chunks/v8-flags.ts";
-import { waysignFolders } from "../src/base/paths.ts";
-import type * as hook from "../src/session/hook.ts";
+import { waysignFolders } from "../src/core/files/paths.ts";
+import { CodeCache } from "../src/core/startup/code-cache.ts";
+import { ChunkLoader } from "../src/core/startup/loader.ts";
+import { setFlags } from "../src/core/startup/v8-flags.ts";
+import type * as hook from "../src/surfaces/hook/hook.ts";
 
 declare const BUILD_ID: string;
 /** They undo those of .scripts/hook-preamble.mjs, which have done their work by now. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { CodeCache } from "../src/base/chunks/code-cache.ts";
-import { ChunkLoader } from "../src/base/chunks/loader.ts";
-import { EXIT } from "../src/base/errors.ts";
-import { waysignFolders } from "../src/base/paths.ts";
-import type * as cli from "../src/cli/main.ts";
+import { EXIT } from "../src/core/errors.ts";
+import { waysignFolders } from "../src/core/files/paths.ts";
+import { CodeCache } from "../src/core/startup/code-cache.ts";
+import { ChunkLoader } from "../src/core/startup/loader.ts";
+import type * as cli from "../src/surfaces/cli/main.ts";
 
 declare const BUILD_ID: string;
 

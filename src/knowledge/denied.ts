@@ -1,6 +1,6 @@
 // A sandbox, or a file's permissions, may keep this process from a knowledge base that is in good order.
-import { messageOf, WaysignError } from "../base/errors.ts";
-import { errorCode } from "../base/files.ts";
+import { messageOf, WaysignError } from "../core/errors.ts";
+import { errorCode } from "../core/files/files.ts";
 
 export function isConnectionDenied(error: unknown): boolean {
   // A name with several addresses fails with an error for each.

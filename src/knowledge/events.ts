@@ -1,6 +1,6 @@
 // The stored format of events. Boards and knowledge bases hold these for good, so a change that an
 // older reader would misread needs a new EVENT_FORMAT.
-import type { Failure } from "../failure/types.ts";
+import type { Failure } from "../fingerprint/types.ts";
 import type { Change } from "./change.ts";
 
 /** Format 2 added causes, the kinds of fix and `preexisting`. An event of format 1 is a valid one of format 2. */

@@ -3,8 +3,7 @@
 
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
-import type { Failure } from "../failure/types.ts";
-import type { Access } from "./access.ts";
+import type { Failure } from "../fingerprint/types.ts";
 import type { Casebook, Package } from "./cases/casebook.ts";
 import type { FixKind } from "./change.ts";
 import type { FixOrigin, FixPayload, PreexistingPayload, Sighting, Source } from "./events.ts";
@@ -12,6 +11,7 @@ import type { Tombstone } from "./forgetting.ts";
 import type { LibraryIndex } from "./library/library-index.ts";
 import type { Link } from "./linked.ts";
 import type { Query } from "./search/similarity.ts";
+import type { Access } from "./team/access.ts";
 import type { Actor, RetentionDays, Sender, Upkeep } from "./upkeep.ts";
 
 export interface Project {

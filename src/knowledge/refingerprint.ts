@@ -1,6 +1,6 @@
-import { analyse } from "../failure/analyse.ts";
-import { RULES_VERSION } from "../failure/limits.ts";
-import type { Failure, Redact } from "../failure/types.ts";
+import { analyse } from "../fingerprint/analyse.ts";
+import { RULES_VERSION } from "../fingerprint/limits.ts";
+import type { Failure, Redact } from "../fingerprint/types.ts";
 
 /** The failure as this waysign's rules see its excerpt. */
 export function underPresentRules(failure: Failure, redact: Redact): Failure {

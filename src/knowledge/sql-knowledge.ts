@@ -1,7 +1,7 @@
 import type { Migration } from "../../migrations/ledger.ts";
-import { shippedMigrations } from "../base/package.ts";
-import { absorb } from "./backup/absorb.ts";
-import { dump, listProjects } from "./backup/dump.ts";
+import { shippedMigrations } from "../core/package.ts";
+import { absorb } from "./backup/store/absorb.ts";
+import { dump, listProjects } from "./backup/store/dump.ts";
 import { findCases, reviewCase } from "./cases/cases.ts";
 import { packagesOf, setPackage } from "./cases/packages.ts";
 import { type Database, queryRow } from "./drivers/database.ts";
@@ -24,8 +24,8 @@ import { migrate, readSchemaStatus } from "./store/migrate.ts";
 import { linkProject, namesOf, placeProject, projectByName } from "./store/projects.ts";
 import { stats, trend } from "./store/stats.ts";
 import { elsewhere, unfixed } from "./store/team.ts";
-import { createToken, findToken, listTokens, revokeToken } from "./store/tokens.ts";
 import { upgrade } from "./store/upgrade.ts";
+import { createToken, findToken, listTokens, revokeToken } from "./team/tokens.ts";
 
 /** The knowledge base as SQL, on either engine. */
 export function sqlKnowledge(

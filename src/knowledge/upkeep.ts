@@ -1,8 +1,8 @@
 // The part of the knowledge base's interface that looks after it: deletion, backups, audit and access.
 
-import type { Access } from "./access.ts";
-import type { BackupRecord, ProjectRecord } from "./backup/records.ts";
+import type { BackupRecord, ProjectRecord } from "./backup/store/records.ts";
 import type { Selection } from "./forgetting.ts";
+import type { Access } from "./team/access.ts";
 
 /** Where a request comes from. A service sets the last three, whatever its client says. */
 export interface Sender {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { checkBackup, restoreBackup } from "../../src/backup/restore.ts";
-import { writeBackup } from "../../src/backup/write.ts";
-import { BACKUP, RESTORE_BATCH } from "../../src/base/limits.ts";
+import { BACKUP, RESTORE_BATCH } from "../../src/core/limits.ts";
+import { checkBackup, restoreBackup } from "../../src/knowledge/backup/file/restore.ts";
+import { writeBackup } from "../../src/knowledge/backup/file/write.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { embedded, hasServer, server } from "../support/engines.ts";
 import {

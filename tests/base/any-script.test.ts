@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anyScript } from "../../src/base/any-script.ts";
+import { anyScript } from "../../src/core/text/any-script.ts";
 
 test.each(["L", "Ll", "Lu", "N", "M", "sc=Han", "sc=Hiragana", "sc=Katakana", "Sc"])(
   "the class %s finds the same in ASCII as in any other text",

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readBriefly } from "../../src/base/chunks/read-briefly.ts";
+import { readBriefly } from "../../src/core/startup/read-briefly.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const MIB = 1024 * 1024;

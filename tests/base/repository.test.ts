@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { normaliseOrigin } from "../../src/base/git/origin.ts";
-import { currentBranch, findRepository } from "../../src/base/git/repository.ts";
+import { normaliseOrigin } from "../../src/core/git/origin.ts";
+import { currentBranch, findRepository } from "../../src/core/git/repository.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const layouts = {

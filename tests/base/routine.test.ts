@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DAY, HOUR } from "../../src/base/time/duration.ts";
-import { lookAtRoutine } from "../../src/base/time/routine.ts";
+import { DAY, HOUR } from "../../src/core/time/duration.ts";
+import { lookAtRoutine } from "../../src/core/time/routine.ts";
 
 /** The times among `looks` at which it ran. */
 function runsAt(looks) {

@@ -5,9 +5,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { needOf } from "../../.scripts/pattern-needs.mjs";
 import { loadedPatterns, screenedPatterns } from "../../.scripts/screened-patterns.mjs";
-import { isMet, ScreenedPattern } from "../../src/base/chunks/screened-pattern.ts";
-import { analyse } from "../../src/failure/analyse.ts";
-import { createRedactor } from "../../src/failure/redact.ts";
+import { createRedactor } from "../../src/core/redaction/redact.ts";
+import { isMet, ScreenedPattern } from "../../src/core/startup/screened-pattern.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
 import { SAMPLES } from "../failure/support.ts";
 
 const screened = (source, flags) => new ScreenedPattern(source, flags, JSON.stringify(needOf(source, flags)));
@@ -92,7 +92,7 @@ test("no pattern of the pipeline is screened off from a real line that it matche
 test("the pipeline as the hook has it makes the same of every sample", async () => {
   const contents = `export { analyse } from "./analyse.ts"; export { createRedactor } from "./redact.ts";`;
   const { outputFiles } = await build({
-    stdin: { contents, resolveDir: "src/failure" },
+    stdin: { contents, resolveDir: "src/fingerprint" },
     bundle: true,
     write: false,
     platform: "node",

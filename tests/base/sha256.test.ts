@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ownSha256, sha256 } from "../../src/base/sha256.ts";
+import { ownSha256, sha256 } from "../../src/core/sha256.ts";
 import { times } from "../support/scratch.ts";
 
 const real = (text) => createHash("sha256").update(text).digest("hex");

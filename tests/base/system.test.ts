@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { waysignFolders } from "../../src/base/paths.ts";
-import { identityOf, isRunning, machineOf } from "../../src/base/system/machine.ts";
-import { lineFrom, processTable, psTable } from "../../src/base/system/processes.ts";
-import { findOnPath } from "../../src/base/system/program.ts";
+import { waysignFolders } from "../../src/core/files/paths.ts";
+import { identityOf, isRunning, machineOf } from "../../src/core/system/machine.ts";
+import { lineFrom, processTable, psTable } from "../../src/core/system/processes.ts";
+import { findOnPath } from "../../src/core/system/program.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 test("ps, which is all that macOS has, finds the same ancestors", () => {

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clip, printable, quoted, shellLine } from "../../src/base/text.ts";
-import { formatDuration, parseDuration } from "../../src/base/time/duration.ts";
+import { clip, printable, quoted, shellLine } from "../../src/core/text/text.ts";
+import { formatDuration, parseDuration } from "../../src/core/time/duration.ts";
 
 const anyText = fc.string({
   unit: fc.oneof(fc.string({ unit: "binary", maxLength: 1 }), fc.constantFrom("\n", "\r", "\u2028", "'")),

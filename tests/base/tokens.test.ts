@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { termsOf, tokensOf, wordsOf } from "../../src/base/words/tokens.ts";
+import { termsOf, tokensOf, wordsOf } from "../../src/core/search/tokens.ts";
 
 test("a name is a word, and its camel, snake and path parts are terms too", () => {
   expect(wordsOf("Cannot find 'left-pad' at src/app.ts: <secret>.")).toEqual([

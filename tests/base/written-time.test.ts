@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { leadingTime, parseTime } from "../../src/base/time/written-time.ts";
+import { leadingTime, parseTime } from "../../src/core/time/written-time.ts";
 
 const POLICIES = ["utc", "local", "refuse"];
 

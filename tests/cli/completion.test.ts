@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { candidatesFor } from "../../src/cli/completion/candidates.ts";
+import { candidatesFor } from "../../src/surfaces/cli/completion/candidates.ts";
 import { desktop } from "../support/desktop.ts";
 import { writeFiles } from "../support/scratch.ts";
 

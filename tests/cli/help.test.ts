@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { TOPIC_SUMMARIES } from "../../src/cli/catalogue.ts";
-import { DAILY, JOB_EXAMPLES } from "../../src/cli/jobs.ts";
-import { firstWords, listedCommands } from "../../src/cli/listing.ts";
-import { buildProgram } from "../../src/cli/program.ts";
+import { TOPIC_SUMMARIES } from "../../src/surfaces/cli/catalogue.ts";
+import { DAILY, JOB_EXAMPLES } from "../../src/surfaces/cli/help/jobs.ts";
+import { firstWords, listedCommands } from "../../src/surfaces/cli/help/listing.ts";
+import { buildProgram } from "../../src/surfaces/cli/program.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 
 const COMMANDS = await listedCommands();

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { listedCommands } from "../../src/cli/listing.ts";
-import { suggestCommands } from "../../src/cli/suggest.ts";
+import { listedCommands } from "../../src/surfaces/cli/help/listing.ts";
+import { suggestCommands } from "../../src/surfaces/cli/help/suggest.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 
 const NAMES = (await listedCommands()).map(({ name }) => name);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withFullPaths, withoutParameters, withParameters } from "../../src/config/database-url.ts";
+import { withFullPaths, withoutParameters, withParameters } from "../../src/core/settings/database-url.ts";
 
 const ADDRESS = "postgres://app@db.example/shop";
 

@@ -2,8 +2,8 @@ import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { editSettings } from "../../src/config/edit.ts";
-import { parseSettingsFile } from "../../src/config/parse.ts";
+import { editSettings } from "../../src/core/settings/edit.ts";
+import { parseSettingsFile } from "../../src/core/settings/parse.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 

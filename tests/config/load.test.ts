@@ -2,10 +2,10 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { WaysignError } from "../../src/base/errors.ts";
-import { publicAddress } from "../../src/config/database-url.ts";
-import { loadConfig } from "../../src/config/load.ts";
-import { parseSettingsFile } from "../../src/config/parse.ts";
+import { WaysignError } from "../../src/core/errors.ts";
+import { publicAddress } from "../../src/core/settings/database-url.ts";
+import { loadConfig } from "../../src/core/settings/load.ts";
+import { parseSettingsFile } from "../../src/core/settings/parse.ts";
 import { filesWith, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 function load(files, env = {}) {

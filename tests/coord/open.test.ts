@@ -4,7 +4,7 @@ import { listedAgents } from "../../coord/agents/agent.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
 import { inTurn, openSqlite } from "../../coord/sqlite.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
-import { shippedMigrations } from "../../src/base/package.ts";
+import { shippedMigrations } from "../../src/core/package.ts";
 import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";
 import { migrationAfter } from "../support/migrations.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { IdleClock } from "../../src/daemon/idle-clock.ts";
+import { IdleClock } from "../../src/surfaces/daemon/idle-clock.ts";
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ["performance", "setTimeout"] });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { generatedPages } from "../../src/cli/reference.ts";
+import { generatedPages } from "../../src/surfaces/cli/help/reference.ts";
 
 const MANUAL = readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
 const PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL];

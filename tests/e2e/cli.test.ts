@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { GROUPS } from "../../src/cli/catalogue.ts";
+import { GROUPS } from "../../src/surfaces/cli/catalogue.ts";
 import { dropBytecode } from "../support/bytecode.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";

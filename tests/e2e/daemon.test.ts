@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { processTable } from "../../src/base/system/processes.ts";
+import { processTable } from "../../src/core/system/processes.ts";
 import { freePort } from "../support/network.ts";
 import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HOOK_PATH } from "../../src/base/package.ts";
+import { HOOK_PATH } from "../../src/core/package.ts";
 import { captured } from "../support/fixtures.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox } from "../support/sandbox.ts";

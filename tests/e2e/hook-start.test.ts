@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HOOK_PATH } from "../../src/base/package.ts";
+import { HOOK_PATH } from "../../src/core/package.ts";
 import { bytecodeInodes, dropBytecode } from "../support/bytecode.ts";
 import { desktop, writeProgram } from "../support/desktop.ts";
 import { boardSandbox } from "../support/sandbox.ts";

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSqlite } from "../../coord/sqlite.ts";
-import { HOOK_PATH } from "../../src/base/package.ts";
+import { HOOK_PATH } from "../../src/core/package.ts";
 import { dropBytecode } from "../support/bytecode.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox, Sandbox } from "../support/sandbox.ts";

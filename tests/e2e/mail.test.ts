@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sendMessage } from "../../coord/mail.ts";
-import { callingAgent } from "../../src/workspace/identity.ts";
+import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
 import { boardSandbox, SOON } from "../support/sandbox.ts";
 import { times } from "../support/scratch.ts";
 

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SETUPS } from "../../hooks/setups.ts";
-import { generalSteps } from "../../src/setup/steps.ts";
+import { generalSteps } from "../../src/install/init/steps.ts";
 import { desktop, writeProgram } from "../support/desktop.ts";
 import { FakeHost } from "../support/host.ts";
 import { boardSandbox } from "../support/sandbox.ts";

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { RADAR_SETTLING } from "../../src/base/limits.ts";
-import { storedConflicts } from "../../src/radar/conflict.ts";
-import { RadarWatcher } from "../../src/radar/watcher.ts";
+import { RADAR_SETTLING } from "../../src/core/limits.ts";
+import { storedConflicts } from "../../src/work/radar/conflict.ts";
+import { RadarWatcher } from "../../src/work/radar/watcher.ts";
 import { boardSandbox, Sandbox, SOON } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";
 

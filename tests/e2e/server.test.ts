@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DAY } from "../../src/base/time/duration.ts";
+import { DAY } from "../../src/core/time/duration.ts";
 import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
 import { silentPort } from "../support/network.ts";
 import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";

@@ -5,8 +5,8 @@ import { addPost } from "../../coord/agents/posts.ts";
 import { enqueue } from "../../coord/outbox.ts";
 import { claimTask } from "../../coord/tasks/claims.ts";
 import { updateTask } from "../../coord/tasks/status-changes.ts";
-import { replaceConflicts } from "../../src/radar/conflict.ts";
-import { widthOf } from "../../src/render/text/width.ts";
+import { widthOf } from "../../src/core/terminal/width.ts";
+import { replaceConflicts } from "../../src/work/radar/conflict.ts";
 import { boardSandbox, SOON } from "../support/sandbox.ts";
 import { times } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { processTable } from "../../src/base/system/processes.ts";
+import { processTable } from "../../src/core/system/processes.ts";
 import { desktop, pictureOf } from "../support/desktop.ts";
 import { FakeHost } from "../support/host.ts";
 import { missingModule } from "../support/sandbox.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatErrors } from "../../src/errkb/format.ts";
-import { parseErrors } from "../../src/errkb/parse.ts";
+import { formatErrors } from "../../src/fixes/errkb/format.ts";
+import { parseErrors } from "../../src/fixes/errkb/parse.ts";
 
 const ENTRY = {
   headline: "make: no rule",

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
-import { EXCERPT_CHARS_MAX, HEADLINE_CHARS_MAX } from "../../src/failure/limits.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { EXCERPT_CHARS_MAX, HEADLINE_CHARS_MAX } from "../../src/fingerprint/limits.ts";
 import { failureOf, fingerprintOf, madeUp, redact, SAMPLES, SEEDED } from "./support.ts";
 
 const typeErrors = (count: number) =>

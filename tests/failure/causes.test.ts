@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
-import { keysOf, missingOf, sharesCause } from "../../src/failure/causes/keys.ts";
-import { CAUSES_MAX } from "../../src/failure/limits.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { keysOf, missingOf, sharesCause } from "../../src/fingerprint/causes/keys.ts";
+import { CAUSES_MAX } from "../../src/fingerprint/limits.ts";
 
 const failure = (command, output, exitCode = 1) =>
   analyse({ command, output, exitCode, cwd: "/work/shop", worktree: "/work/shop" }, (text) => text);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
-import { parseCommand } from "../../src/failure/classification/shell.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
 import { failureOf, redact } from "./support.ts";
 
 const COMPILE_ERROR = "a.c:1:2: error: 'x' undeclared\n";

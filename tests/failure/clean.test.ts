@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { clean } from "../../src/failure/clean.ts";
+import { clean } from "../../src/fingerprint/cleaning/clean.ts";
 
 const BARE = ["> web@1.0.0 build", "", "TypeError: x is not a function", "    at main (a.js:1:2)"];
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { condense, OutputCollector } from "../../src/failure/collect.ts";
-import { WINDOW_CHARS_MAX } from "../../src/failure/collection/window.ts";
-import { decode } from "../../src/failure/decode.ts";
-import { BLOCK_CHARS, LINE_CHARS_MAX, LINE_END_CHARS } from "../../src/failure/limits.ts";
+import { decode } from "../../src/core/text/decode.ts";
+import { condense, OutputCollector } from "../../src/fingerprint/collection/collect.ts";
+import { WINDOW_CHARS_MAX } from "../../src/fingerprint/collection/window.ts";
+import { BLOCK_CHARS, LINE_CHARS_MAX, LINE_END_CHARS } from "../../src/fingerprint/limits.ts";
 import { madeUp, privateKey, redact, SEEDED } from "./support.ts";
 
 function collect(input: string | Buffer, chunkSizes = [65_536]): string {

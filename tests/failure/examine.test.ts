@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { analyse, examine } from "../../src/failure/analyse.ts";
-import { EXAMINED_ERRORS_MAX } from "../../src/failure/limits.ts";
+import { analyse, examine } from "../../src/fingerprint/analyse.ts";
+import { EXAMINED_ERRORS_MAX } from "../../src/fingerprint/limits.ts";
 import { failureOf, fingerprintOf, redact, SAMPLES } from "./support.ts";
 
 const typeError = (name: string) => `src/a.ts(3,1): error TS2304: Cannot find name '${name}'.`;

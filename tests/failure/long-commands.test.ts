@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { classify } from "../../src/failure/classification/classify.ts";
-import { foldersOf } from "../../src/failure/classification/folders.ts";
-import { parseCommand } from "../../src/failure/classification/shell.ts";
-import { FOLDER_DEPTH_MAX } from "../../src/failure/limits.ts";
-import { readLine } from "../../src/learning/commands/line.ts";
-import { lackedBy } from "../../src/learning/commands/wording.ts";
+import { classify } from "../../src/fingerprint/classification/classify.ts";
+import { foldersOf } from "../../src/fingerprint/classification/folders.ts";
+import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
+import { FOLDER_DEPTH_MAX } from "../../src/fingerprint/limits.ts";
+import { readLine } from "../../src/fixes/learning/commands/line.ts";
+import { lackedBy } from "../../src/fixes/learning/commands/wording.ts";
 import { cpuMsOf, redact } from "./support.ts";
 
 const PLACE = { worktree: "/srv/shop", cwd: "/srv/shop", redact };

@@ -1,8 +1,8 @@
 // Output and commands that are easily taken for something else.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
-import { parseCommand } from "../../src/failure/classification/shell.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
 
 const failure = (command, output, exitCode) => analyse({ command, output, exitCode }, (text) => text);
 

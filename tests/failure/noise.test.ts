@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { OutputCollector } from "../../src/failure/collect.ts";
+import { OutputCollector } from "../../src/fingerprint/collection/collect.ts";
 import { failureOf, fingerprintOf, SAMPLES, type Sample, SEEDED } from "./support.ts";
 
 type Noise = (lines: string[]) => string[];

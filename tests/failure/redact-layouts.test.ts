@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createRedactor } from "../../src/failure/redact.ts";
-import { redactCommand } from "../../src/failure/redact-command.ts";
+import { createRedactor } from "../../src/core/redaction/redact.ts";
+import { redactCommand } from "../../src/fingerprint/redact-command.ts";
 import { BARE, DELIMITED } from "./layouts.ts";
 import { cpuMsOf, failureOf, fingerprintOf, madeUp, redact, SEEDED } from "./support.ts";
 

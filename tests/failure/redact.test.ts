@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createRedactor } from "../../src/failure/redact.ts";
+import { createRedactor } from "../../src/core/redaction/redact.ts";
 import { madeUp, privateKey, redact, SEEDED } from "./support.ts";
 
 const hex = (length: number) => madeUp(length, "", "0123456789abcdef");

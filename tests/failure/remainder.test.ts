@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { EXCERPT_CHARS_MAX, REMAINDER_LINES_MAX } from "../../src/failure/limits.ts";
+import { EXCERPT_CHARS_MAX, REMAINDER_LINES_MAX } from "../../src/fingerprint/limits.ts";
 import { failureOf, fingerprintOf, madeUp, SEEDED } from "./support.ts";
 
 /** Words that no rule has heard of. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { derivedId } from "../../src/base/hash.ts";
-import { analyse } from "../../src/failure/analyse.ts";
-import { RULES_VERSION } from "../../src/failure/limits.ts";
+import { derivedId } from "../../src/core/hash.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { RULES_VERSION } from "../../src/fingerprint/limits.ts";
 import { redact, SAMPLES } from "./support.ts";
 
 /** For each version, a digest of the fingerprints of the samples that there were. Add a line, and change none. */

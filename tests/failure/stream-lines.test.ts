@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { linesOf } from "../../src/failure/stream-lines.ts";
+import { linesOf } from "../../src/fingerprint/collection/stream-lines.ts";
 
 test.each(["\n", "\r\n", "\r"])(
   "lines that end in %j are the same wherever a chunk ends",

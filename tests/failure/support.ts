@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { analyse } from "../../src/failure/analyse.ts";
-import { createRedactor } from "../../src/failure/redact.ts";
-import type { Failure, Observation } from "../../src/failure/types.ts";
+import { createRedactor } from "../../src/core/redaction/redact.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import type { Failure, Observation } from "../../src/fingerprint/types.ts";
 
 export const redact = createRedactor();
 

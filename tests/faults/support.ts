@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { processTable } from "../../src/base/system/processes.ts";
+import { processTable } from "../../src/core/system/processes.ts";
 import { jsonLines, missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";
 

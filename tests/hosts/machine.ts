@@ -1,7 +1,7 @@
 // A user's machine: a scratch home, a repository, and hosts that talk to the scripted model.
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { CLI_PATH, HOOK_PATH } from "../../src/base/package.ts";
+import { CLI_PATH, HOOK_PATH } from "../../src/core/package.ts";
 import { writeProgram } from "../support/desktop.ts";
 import { Sandbox, SOON } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { GLOBAL_SCOPE } from "../../src/knowledge/project-names.ts";
+import { GLOBAL_SCOPE } from "../../src/core/workspace/project-names.ts";
 import { engines, openForSuite, tablesWith } from "../support/engines.ts";
 import {
   actor,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { stateOf } from "../../src/memory/offer.ts";
+import { stateOf } from "../../src/fixes/board-copy/fixes/offer.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
   event,

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { shippedMigrations } from "../../src/base/package.ts";
+import { shippedMigrations } from "../../src/core/package.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { engines } from "../support/engines.ts";
 import { migrationAfter } from "../support/migrations.ts";

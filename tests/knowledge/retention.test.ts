@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DAY } from "../../src/base/time/duration.ts";
+import { DAY } from "../../src/core/time/duration.ts";
 import { engines, openForSuite, tablesWith } from "../support/engines.ts";
 import { actor, daysAgo, failureEvent, fixEvent, joinProject, sightingOf } from "../support/events.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
 import { linkOf } from "../../src/knowledge/linked.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { analyse } from "../../src/failure/analyse.ts";
-import { failingRunOf } from "../../src/learning/commands/failing-run.ts";
-import { readLine } from "../../src/learning/commands/line.ts";
-import { passingStep } from "../../src/learning/commands/rerun.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { failingRunOf } from "../../src/fixes/learning/commands/failing-run.ts";
+import { readLine } from "../../src/fixes/learning/commands/line.ts";
+import { passingStep } from "../../src/fixes/learning/commands/rerun.ts";
 import { times } from "../support/scratch.ts";
 
 const redact = (text) => text;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { completesFix, followsFix } from "../../src/learning/changes/applied.ts";
-import { linesBetween } from "../../src/learning/changes/lines-between.ts";
+import { completesFix, followsFix } from "../../src/fixes/learning/changes/applied.ts";
+import { linesBetween } from "../../src/fixes/learning/changes/lines-between.ts";
 import { Desk } from "../support/desk.ts";
 import { times } from "../support/scratch.ts";
 

@@ -2,9 +2,9 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { baseKey } from "../../src/guides/library/folder.ts";
 import { openServer } from "../../src/knowledge/drivers/server.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
-import { baseKey } from "../../src/library/folder.ts";
 import { newServerDatabase, runSql, tablesWith } from "../support/engines.ts";
 import { connect } from "../support/mcp.ts";
 import { freePort } from "../support/network.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import * as z from "zod/mini";
-import { chat } from "../../src/library/providers/chat.ts";
-import { embed } from "../../src/library/providers/embed.ts";
+import { chat } from "../../src/guides/library/providers/chat.ts";
+import { embed } from "../../src/guides/library/providers/embed.ts";
 import { hasServer } from "../support/engines.ts";
 import { findPostgres, hasPgvector } from "../support/postgres-server.ts";
 import { Sandbox } from "../support/sandbox.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { WaysignError } from "../../src/base/errors.ts";
-import { parseEventFile } from "../../src/operations/memory/event-file.ts";
+import { WaysignError } from "../../src/core/errors.ts";
+import { parseEventFile } from "../../src/fixes/operations/event-file.ts";
 
 const output = fc.string({ unit: fc.constantFrom("{", "}", '"', "\\", "\n", "[", "]", ",", "a", "语") });
 const events = fc.array(fc.record({ output, exit_code: fc.nat(255) }), { minLength: 1, maxLength: 5 });

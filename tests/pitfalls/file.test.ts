@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { lineKinds } from "../../src/base/markdown.ts";
-import { addHit, blankPitfall, setField, setSection, setTitle } from "../../src/pitfalls/file/edit.ts";
-import { errorsIn, parsePitfall } from "../../src/pitfalls/file/parse.ts";
-import { SECTION_NAMES } from "../../src/pitfalls/pitfall.ts";
-import { symptomAndFix } from "../../src/pitfalls/symptom-and-fix.ts";
+import { lineKinds } from "../../src/core/text/markdown.ts";
+import { addHit, blankPitfall, setField, setSection, setTitle } from "../../src/guides/pitfalls/file/edit.ts";
+import { errorsIn, parsePitfall } from "../../src/guides/pitfalls/file/parse.ts";
+import { SECTION_NAMES } from "../../src/guides/pitfalls/pitfall.ts";
+import { symptomAndFix } from "../../src/guides/pitfalls/symptom-and-fix.ts";
 import { pitfallText } from "./support.ts";
 
 const CLEAN = pitfallText({

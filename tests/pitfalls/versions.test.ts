@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { whyObsolete } from "../../src/pitfalls/rules/standing.ts";
-import { versionChecker } from "../../src/pitfalls/versions/check.ts";
-import { isWithin, namedRange } from "../../src/pitfalls/versions/ranges.ts";
-import { pitfallMatch } from "../../src/recall/pitfalls/match.ts";
+import { pitfallMatch } from "../../src/guides/pitfalls/matching/match.ts";
+import { whyObsolete } from "../../src/guides/pitfalls/rules/standing.ts";
+import { versionChecker } from "../../src/guides/pitfalls/versions/check.ts";
+import { isWithin, namedRange } from "../../src/guides/pitfalls/versions/ranges.ts";
 import { project } from "./support.ts";
 
 test.each([

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
-import { compile } from "../../src/playbooks/format/compile.ts";
-import { playbookJsonSchema } from "../../src/playbooks/format/schema.ts";
-import { cyclesIn, dependenciesOf, dependentsOf } from "../../src/playbooks/graph.ts";
+import { compile } from "../../src/guides/playbooks/format/compile.ts";
+import { playbookJsonSchema } from "../../src/guides/playbooks/format/schema.ts";
+import { cyclesIn, dependenciesOf, dependentsOf } from "../../src/guides/playbooks/graph.ts";
 import { PLAYBOOK } from "./support.ts";
 
 const compiled = (files) =>

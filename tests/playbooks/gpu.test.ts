@@ -1,7 +1,7 @@
 // No GPU is at hand, so these lines are written in the form of the driver's and the cluster's own.
 import { expect, test } from "vitest";
-import { shippedPack } from "../../src/base/package.ts";
-import { diagnose } from "../../src/recall/playbooks/find.ts";
+import { shippedPack } from "../../src/core/package.ts";
+import { diagnose } from "../../src/guides/playbooks/matching/find.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { compiledPacks, expectUsable } from "./packs.ts";
 import { idsOf, xid } from "./support.ts";

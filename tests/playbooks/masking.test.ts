@@ -1,7 +1,7 @@
 // What a case keeps of an investigation's words.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { snapshotOf } from "../../src/investigations/snapshot.ts";
+import { snapshotOf } from "../../src/guides/playbooks/investigations/snapshot.ts";
 
 const XID = "NVRM: Xid (PCI:0000:3b:00): 79, pid=412, name=payroll-export";
 

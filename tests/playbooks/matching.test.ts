@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clean } from "../../src/failure/clean.ts";
-import { filled } from "../../src/playbooks/placeholders.ts";
-import { Symptom } from "../../src/playbooks/signals.ts";
-import { diagnose } from "../../src/recall/playbooks/find.ts";
+import { clean } from "../../src/fingerprint/cleaning/clean.ts";
+import { diagnose } from "../../src/guides/playbooks/matching/find.ts";
+import { filled } from "../../src/guides/playbooks/placeholders.ts";
+import { Symptom } from "../../src/guides/playbooks/signals.ts";
 import { FakeHost } from "../support/host.ts";
 import { connect } from "../support/mcp.ts";
 import { freePort } from "../support/network.ts";

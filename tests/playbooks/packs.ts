@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { shippedPack } from "../../src/base/package.ts";
-import { riskOf } from "../../src/base/risk.ts";
-import { compile } from "../../src/playbooks/format/compile.ts";
+import { shippedPack } from "../../src/core/package.ts";
+import { riskOf } from "../../src/core/shell/risk.ts";
+import { compile } from "../../src/guides/playbooks/format/compile.ts";
 
 export const compiledPacks = (names, redact = String) =>
   compile(

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { examine } from "../../src/failure/analyse.ts";
-import { createRedactor } from "../../src/failure/redact.ts";
-import { byFamily, hitsAmong } from "../../src/playbooks/diagnose.ts";
-import { Symptom } from "../../src/playbooks/signals.ts";
+import { createRedactor } from "../../src/core/redaction/redact.ts";
+import { examine } from "../../src/fingerprint/analyse.ts";
+import { byFamily, hitsAmong } from "../../src/guides/playbooks/diagnose.ts";
+import { Symptom } from "../../src/guides/playbooks/signals.ts";
 import { GIT_CAUSES } from "./causes/git.ts";
 import { MACHINE_CAUSES, POSTGRES_CAUSES } from "./causes/machine.ts";
 import { Scene } from "./causes/scene.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decisionOn } from "../../src/investigations/gates.ts";
-import { isGuidance } from "../../src/investigations/sources.ts";
-import { weigh } from "../../src/investigations/weigh.ts";
-import { compile } from "../../src/playbooks/format/compile.ts";
+import { compile } from "../../src/guides/playbooks/format/compile.ts";
+import { decisionOn } from "../../src/guides/playbooks/investigations/gates.ts";
+import { isGuidance } from "../../src/guides/playbooks/investigations/sources.ts";
+import { weigh } from "../../src/guides/playbooks/investigations/weigh.ts";
 import { approvedCase, investigate, LOGGED, newProject, onServer, PLAYBOOK, PROBED } from "./support.ts";
 
 /** As in "+a log" for a log that supports the card a, and "-a command!" for a probe that refutes it. */

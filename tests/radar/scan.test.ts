@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ScratchGit } from "../../src/base/git/scratch.ts";
-import { scan } from "../../src/radar/scan.ts";
+import { ScratchGit } from "../../src/core/git/scratch.ts";
+import { scan } from "../../src/work/radar/scan.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { filesIn, times, writeFiles } from "../support/scratch.ts";
 

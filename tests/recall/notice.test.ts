@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { riskOf } from "../../src/base/risk.ts";
-import { fixNotice } from "../../src/recall/notice.ts";
+import { riskOf } from "../../src/core/shell/risk.ts";
+import { fixNotice } from "../../src/recall/notices/fix-notice.ts";
 
 const FINGERPRINT = "0123456789ab";
 const standing = {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quotation, table, wrap } from "../../src/render/text/layout.ts";
-import { widthOf } from "../../src/render/text/width.ts";
+import { quotation, table, wrap } from "../../src/core/terminal/layout.ts";
+import { widthOf } from "../../src/core/terminal/width.ts";
 
 const text = fc.string({
   unit: fc.constantFrom("word ", "a", "支付", "👩‍💻", "e\u0301", "\x1b[2J", "\n", "\t"),

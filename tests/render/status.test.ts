@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { claimTask } from "../../coord/tasks/claims.ts";
 import { finishTask, updateTask } from "../../coord/tasks/status-changes.ts";
 import { PRIORITIES } from "../../coord/tasks/task.ts";
-import { readScreen, readStatus } from "../../src/operations/board/status.ts";
-import { Context } from "../../src/operations/context.ts";
-import { renderStatus } from "../../src/render/status.ts";
-import { addNamedTask } from "../../src/tasks/add.ts";
+import { Context } from "../../src/core/operations/context.ts";
+import { readScreen, readStatus } from "../../src/work/status/operations.ts";
+import { renderStatus } from "../../src/work/status/render.ts";
+import { addNamedTask } from "../../src/work/tasks/add.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 
 const task = fc.record({

@@ -3,9 +3,9 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { json } from "../../src/setup/formats/json.ts";
-import { toml } from "../../src/setup/formats/toml.ts";
-import { yaml } from "../../src/setup/formats/yaml.ts";
+import { json } from "../../src/install/init/formats/json.ts";
+import { toml } from "../../src/install/init/formats/toml.ts";
+import { yaml } from "../../src/install/init/formats/yaml.ts";
 
 const HOOK = {
   kind: "item",

@@ -2,7 +2,7 @@
 import { onTestFinished } from "vitest";
 import { addAgent } from "../../coord/agents/check-in.ts";
 import { openBoard } from "../../coord/open.ts";
-import { shippedMigrations } from "../../src/base/package.ts";
+import { shippedMigrations } from "../../src/core/package.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export const MINUTE = 60_000;

@@ -1,9 +1,9 @@
 // An agent in a worktree that is only a record of texts. What it learns comes from the real analysis and rules.
-import { analyse } from "../../src/failure/analyse.ts";
-import { linesBetween } from "../../src/learning/changes/lines-between.ts";
-import { readLine } from "../../src/learning/commands/line.ts";
-import { observe } from "../../src/learning/observe.ts";
-import { summaryOf } from "../../src/memory/summary.ts";
+import { analyse } from "../../src/fingerprint/analyse.ts";
+import { summaryOf } from "../../src/fixes/board-copy/fixes/summary.ts";
+import { linesBetween } from "../../src/fixes/learning/changes/lines-between.ts";
+import { readLine } from "../../src/fixes/learning/commands/line.ts";
+import { observe } from "../../src/fixes/learning/observe.ts";
 
 const ROOT = "/work/shop";
 const redact = (text) => text;

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_PATH, HOOK_PATH } from "../../src/base/package.ts";
+import { CLI_PATH, HOOK_PATH } from "../../src/core/package.ts";
 import { boardSandbox } from "./sandbox.ts";
 import { writeFiles } from "./scratch.ts";
 

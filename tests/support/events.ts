@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { derivedId } from "../../src/base/hash.ts";
-import { DAY } from "../../src/base/time/duration.ts";
-import { RULES_VERSION } from "../../src/failure/limits.ts";
+import { derivedId } from "../../src/core/hash.ts";
+import { DAY } from "../../src/core/time/duration.ts";
+import { RULES_VERSION } from "../../src/fingerprint/limits.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 
 const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" };

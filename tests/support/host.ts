@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { CLI_PATH, HOOK_PATH } from "../../src/base/package.ts";
+import { CLI_PATH, HOOK_PATH } from "../../src/core/package.ts";
 import { captured } from "./fixtures.ts";
 import { WAYSIGN_FUNCTION } from "./sandbox.ts";
 import { writeFiles } from "./scratch.ts";

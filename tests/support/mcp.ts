@@ -3,7 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished } from "vitest";
-import { CLI_PATH } from "../../src/base/package.ts";
+import { CLI_PATH } from "../../src/core/package.ts";
 
 export async function connect(box, cwd, { flags = [], env = {}, root = undefined } = {}) {
   const client = new Client({ name: "test", version: "1" }, { capabilities: root ? { roots: {} } : {} });

@@ -1,11 +1,11 @@
 // Real boards against a real knowledge base, in one process so that the test decides the order.
 import { outboxCounts } from "../../coord/outbox.ts";
-import { recordFailure } from "../../src/memory/failures.ts";
-import { fixesFor } from "../../src/memory/fix-copy.ts";
-import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../src/memory/fixes.ts";
-import { sync } from "../../src/sync/sync.ts";
-import { callingAgent } from "../../src/workspace/identity.ts";
-import { projectName } from "../../src/workspace/project.ts";
+import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
+import { projectName } from "../../src/core/workspace/project.ts";
+import { recordFailure } from "../../src/fixes/board-copy/failures/failures.ts";
+import { fixesFor } from "../../src/fixes/board-copy/fixes/fix-copy.ts";
+import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../src/fixes/board-copy/fixes/fixes.ts";
+import { sync } from "../../src/fixes/sync/sync.ts";
 import { fingerprintOf, sightingOf } from "../support/events.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

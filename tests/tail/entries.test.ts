@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EntryGrouper } from "../../src/tail/entries.ts";
+import { EntryGrouper } from "../../src/fixes/tail/entries.ts";
 
 function entriesOf(log) {
   const grouper = new EntryGrouper();

@@ -10,7 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Follower } from "../../src/tail/follower.ts";
+import { Follower } from "../../src/fixes/tail/follower.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const textsOf = (batches) => batches.flatMap(({ entries }) => entries.map(({ lines }) => lines.join("\n")));

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compileGlob, globsOverlap } from "../../coord/reservations/overlap.ts";
-import { areaOf } from "../../src/tasks/areas.ts";
+import { areaOf } from "../../src/work/reservations/areas.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 
 const overlap = (first, second) => globsOverlap(compileGlob(first), compileGlob(second));

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { baseOf } from "../../src/workspace/base.ts";
+import { baseOf } from "../../src/core/workspace/base.ts";
 import { hasServer, newServerDatabase, runSql } from "../support/engines.ts";
 import { missingModule, Sandbox, SOON } from "../support/sandbox.ts";
 import { filesWith, writeFiles } from "../support/scratch.ts";

@@ -5,7 +5,7 @@ import { chownSync, readFileSync, realpathSync, rmSync, writeFileSync } from "no
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { shippedMigrations } from "../../src/base/package.ts";
+import { shippedMigrations } from "../../src/core/package.ts";
 import { openServer } from "../../src/knowledge/drivers/server.ts";
 import { sqlKnowledge } from "../../src/knowledge/sql-knowledge.ts";
 import { migrate } from "../../src/knowledge/store/migrate.ts";

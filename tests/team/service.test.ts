@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import SwaggerParser from "@apidevtools/swagger-parser";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { SERVICE } from "../../src/base/limits.ts";
+import { SERVICE } from "../../src/core/limits.ts";
 import { serviceKnowledge } from "../../src/knowledge/remote/service.ts";
 import { hasServer, runSql, tablesWith } from "../support/engines.ts";
 import { actor, event, failureEvent, fixEvent, joinProject, revisionEvent } from "../support/events.ts";

@@ -3,10 +3,10 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { guardedKnowledge } from "../../src/http/guarded-knowledge.ts";
+import { stateOf } from "../../src/fixes/board-copy/fixes/offer.ts";
+import { byRank } from "../../src/fixes/board-copy/fixes/trust.ts";
 import { OUTCOMES } from "../../src/knowledge/events.ts";
-import { stateOf } from "../../src/memory/offer.ts";
-import { byRank } from "../../src/memory/trust.ts";
+import { guardedKnowledge } from "../../src/surfaces/service/guarded-knowledge.ts";
 import { engines, hasServer, newServerDatabase, openForSuite } from "../support/engines.ts";
 import {
   actor,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { inbox, send } from "../../src/operations/board/mail.ts";
-import { claim } from "../../src/operations/tasks/claim.ts";
-import { taskShow } from "../../src/operations/tasks/read.ts";
-import { taskAdd } from "../../src/operations/tasks/write.ts";
+import { inbox, send } from "../../src/work/mail/operations.ts";
+import { claim } from "../../src/work/tasks/operations/claim.ts";
+import { taskShow } from "../../src/work/tasks/operations/read.ts";
+import { taskAdd } from "../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";
 import { fillBoard, makeStale } from "./fill.ts";

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { taskAdd } from "../../src/operations/tasks/write.ts";
+import { taskAdd } from "../../src/work/tasks/operations/write.ts";
 import { inBrowser, newShop, openPage, startPage } from "./support.ts";
 
 /** Another server on 127.0.0.1, which notes the headers that it is sent. */

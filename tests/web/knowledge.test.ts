@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { list, show } from "../../src/operations/memory/browse.ts";
-import { record } from "../../src/operations/memory/record.ts";
-import { taskAdd } from "../../src/operations/tasks/write.ts";
+import { list, show } from "../../src/fixes/operations/browse.ts";
+import { record } from "../../src/fixes/operations/record.ts";
+import { taskAdd } from "../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../support/sandbox.ts";
 import { filesWith, times, writeFiles } from "../support/scratch.ts";
 import { fillFailures, fillLessons, fillObserved } from "./fill.ts";

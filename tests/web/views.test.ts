@@ -1,8 +1,8 @@
 // Every view: filled, empty, with markup in what is stored, and with its sources away.
 import { expect, test } from "vitest";
-import { libraryList } from "../../src/operations/library/cards.ts";
-import { approve } from "../../src/operations/memory/review.ts";
-import { taskAdd } from "../../src/operations/tasks/write.ts";
+import { approve } from "../../src/fixes/operations/review.ts";
+import { libraryList } from "../../src/guides/library/operations/cards.ts";
+import { taskAdd } from "../../src/work/tasks/operations/write.ts";
 import { freePort } from "../support/network.ts";
 import { boardSandbox } from "../support/sandbox.ts";
 import { times, writeFiles } from "../support/scratch.ts";

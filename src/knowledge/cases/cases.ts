@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { isoTime } from "../../base/time/duration.ts";
-import { lacksAccess } from "../access.ts";
+import { isoTime } from "../../core/time/duration.ts";
 import { type Database, type Queryable, queryRow } from "../drivers/database.ts";
 import type { RequestOf } from "../knowledge.ts";
 import { audit } from "../store/audit.ts";
 import { lockProject } from "../store/locks.ts";
 import { isoText, nowMs } from "../store/sql.ts";
+import { lacksAccess } from "../team/access.ts";
 import type { Case } from "./casebook.ts";
 
 export const CASE_COLUMNS = `id, ${isoText("at")} AS at, machine, status, ${isoText("prior_at")} AS "priorAt", snapshot, reviews`;

@@ -1,8 +1,8 @@
 // Why the embedded database does not work. Only damage is a reason to move it aside.
 import { accessSync, constants, existsSync, readFileSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, WaysignError } from "../../base/errors.ts";
-import { errorCode, readIfPresent } from "../../base/files.ts";
+import { messageOf, WaysignError } from "../../core/errors.ts";
+import { errorCode, readIfPresent } from "../../core/files/files.ts";
 
 /** Each minor version of PGlite may be another major of PostgreSQL, so package.json pins it exactly. */
 const POSTGRES_MAJOR = "19";

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
-import { tuneFlag } from "../../base/chunks/v8-flags.ts";
+import { tuneFlag } from "../../core/startup/v8-flags.ts";
 import { SCHEMA } from "./database.ts";
 import { checkFolder, explainFailedStart } from "./embedded-faults.ts";
 

@@ -1,10 +1,10 @@
 // Connections to a server, with or without TLS as `sslmode` says.
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
-import { messageOf } from "../../base/errors.ts";
-import { errorCode } from "../../base/files.ts";
-import type { Env } from "../../base/paths.ts";
-import { withoutParameters } from "../../config/database-url.ts";
+import { messageOf } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import type { Env } from "../../core/files/paths.ts";
+import { withoutParameters } from "../../core/settings/database-url.ts";
 import { guardLogin } from "./server-login.ts";
 import { SECURITY_PARAMETERS, type Security, securityOf } from "./server-security.ts";
 import { tlsOptions } from "./server-tls.ts";

@@ -1,9 +1,9 @@
 // What an address asks of TLS and of the login, by libpq's rules. pg reads only some of these parameters, and
 // reads them differently, so it is given none of them.
 import type { SecureVersion } from "node:tls";
-import { WaysignError } from "../../base/errors.ts";
-import type { Env } from "../../base/paths.ts";
-import { parseDatabaseUrl, publicAddress } from "../../config/database-url.ts";
+import { WaysignError } from "../../core/errors.ts";
+import type { Env } from "../../core/files/paths.ts";
+import { parseDatabaseUrl, publicAddress } from "../../core/settings/database-url.ts";
 
 /** Each parameter, with the variable that stands in where the address lacks it. */
 const VARIABLES = {

@@ -3,8 +3,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type ConnectionOptions, rootCertificates } from "node:tls";
-import { readIfPresent } from "../../base/files.ts";
-import { type Env, homeFolder } from "../../base/paths.ts";
+import { readIfPresent } from "../../core/files/files.ts";
+import { type Env, homeFolder } from "../../core/files/paths.ts";
 import type { Security } from "./server-security.ts";
 
 /** Where Debian, Red Hat, SUSE, and macOS or Alpine keep the authorities that they trust. */

@@ -1,10 +1,10 @@
 import pg from "pg";
-import { messageOf, WaysignError } from "../../base/errors.ts";
-import { errorCode } from "../../base/files.ts";
-import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
-import type { Env } from "../../base/paths.ts";
-import { retrying } from "../../base/time/retry.ts";
-import { publicAddress, withParameters } from "../../config/database-url.ts";
+import { messageOf, WaysignError } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import type { Env } from "../../core/files/paths.ts";
+import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../core/limits.ts";
+import { publicAddress, withParameters } from "../../core/settings/database-url.ts";
+import { retrying } from "../../core/time/retry.ts";
 import { connectionDenied, isConnectionDenied } from "../denied.ts";
 import { type Database, SCHEMA, type Transaction, type TransactionKind } from "./database.ts";
 import { LoginRefused } from "./server-login.ts";

@@ -1,5 +1,5 @@
-import { rank } from "../../base/words/bm25.ts";
-import { Question } from "../../base/words/question.ts";
+import { rank } from "../../core/search/bm25.ts";
+import { Question } from "../../core/search/question.ts";
 import type { Database, Queryable } from "../drivers/database.ts";
 import type { RequestOf } from "../knowledge.ts";
 import {

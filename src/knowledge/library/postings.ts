@@ -1,6 +1,6 @@
 // The inverted index. A posting is three 16-bit numbers: a section's place in its block, how often it
 // has the term, and its length. So a query ranks every section that has a word without reading any.
-import type { Postings } from "../../base/words/bm25.ts";
+import type { Postings } from "../../core/search/bm25.ts";
 import type { Queryable } from "../drivers/database.ts";
 
 export interface Posted {

@@ -1,5 +1,5 @@
 // Brings a library's index in line with its documents. A section whose words are the same is not touched.
-import { countedTerms } from "../../base/words/bm25.ts";
+import { countedTerms } from "../../core/search/bm25.ts";
 import { type Database, type Queryable, queryRow } from "../drivers/database.ts";
 import type { RequestOf } from "../knowledge.ts";
 import { eraseCounts } from "./counts.ts";

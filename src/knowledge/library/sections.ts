@@ -1,7 +1,7 @@
 // What an index takes of a section. The knowledge base and the private index agree on it, so their scores compare.
-import { derivedId } from "../../base/hash.ts";
-import { countedTerms } from "../../base/words/bm25.ts";
-import { STEMS_VERSION, stemsOf } from "../../base/words/stems.ts";
+import { derivedId } from "../../core/hash.ts";
+import { countedTerms } from "../../core/search/bm25.ts";
+import { STEMS_VERSION, stemsOf } from "../../core/search/stems.ts";
 import type { DocumentHead, IndexedDocument } from "./library-index.ts";
 
 /** A trace's title and headings are only its date and times. */

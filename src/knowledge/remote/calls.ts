@@ -1,6 +1,6 @@
 // The knowledge base at the other end of a socket: the daemon's, or a service's. Teams upgrade one
 // machine at a time, so a released call keeps its name and its meaning.
-import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../base/limits.ts";
+import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../core/limits.ts";
 import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
 import type { TakePage } from "../upkeep.ts";
 

@@ -1,7 +1,7 @@
 // The serving end of a call, for the daemon and the service alike.
-import { WaysignError } from "../../base/errors.ts";
-import { QUERY_WAIT_MS } from "../../base/limits.ts";
-import { withDeadline } from "../../base/time/retry.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { QUERY_WAIT_MS } from "../../core/limits.ts";
+import { withDeadline } from "../../core/time/retry.ts";
 import type { Knowledge, KnowledgeMethod, RequestOf } from "../knowledge.ts";
 import type { PageLine } from "./send.ts";
 

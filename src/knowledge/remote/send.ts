@@ -1,8 +1,8 @@
 import { type ClientRequest, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { type ErrorJson, WaysignError } from "../../base/errors.ts";
-import { linesOf } from "../../failure/stream-lines.ts";
-import type { BackupRecord } from "../backup/records.ts";
+import { type ErrorJson, WaysignError } from "../../core/errors.ts";
+import { linesOf } from "../../fingerprint/collection/stream-lines.ts";
+import type { BackupRecord } from "../backup/store/records.ts";
 import { connectionDenied, isConnectionDenied } from "../denied.ts";
 import type { TakePage } from "../upkeep.ts";
 import type { Send } from "./calls.ts";

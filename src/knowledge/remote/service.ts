@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { messageOf, WaysignError } from "../../base/errors.ts";
-import { errorCode } from "../../base/files.ts";
-import { CONNECT_WAIT_MS } from "../../base/limits.ts";
-import { SECOND } from "../../base/time/duration.ts";
-import { retrying } from "../../base/time/retry.ts";
+import { messageOf, WaysignError } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import { CONNECT_WAIT_MS } from "../../core/limits.ts";
+import { SECOND } from "../../core/time/duration.ts";
+import { retrying } from "../../core/time/retry.ts";
 import { connectionDenied, isConnectionDenied } from "../denied.ts";
 import type { OpenKnowledge } from "../knowledge.ts";
 import type { TakePage } from "../upkeep.ts";

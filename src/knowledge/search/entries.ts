@@ -1,8 +1,8 @@
 // Keeps the entries and the counts of their tokens. The caller holds the scope's lock.
-import { derivedId } from "../../base/hash.ts";
-import { tokensOf } from "../../base/words/tokens.ts";
+import { derivedId } from "../../core/hash.ts";
+import { tokensOf } from "../../core/search/tokens.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { CURRENT_VERSION_ID } from "../store/versions.ts";
 import type { Searchable } from "./similarity.ts";
 

@@ -1,6 +1,6 @@
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Database, Queryable } from "../drivers/database.ts";
 import type { Fix, Found, Knowledge, RequestOf, WholeValue } from "../knowledge.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesJsonOf, fixesWithHistory } from "../store/fixes.ts";
 import { linksOf, sameFailures } from "../store/links.ts";
 import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";

@@ -1,6 +1,6 @@
 // Reranks what the index found. It runs here and not in pg_trgm, which needs an extension and sees no
 // Chinese on a server with locale C.
-import { keywordsOf, partsOf, termsOf, wordsOf } from "../../base/words/tokens.ts";
+import { keywordsOf, partsOf, termsOf, wordsOf } from "../../core/search/tokens.ts";
 
 export interface Query {
   /** A failure's signature, or a person's words. */

@@ -1,6 +1,6 @@
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { RequestOf } from "../knowledge.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import type { Actor, AuditAction, AuditEntry } from "../upkeep.ts";
 import { isoText } from "./sql.ts";
 

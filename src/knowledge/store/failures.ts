@@ -1,9 +1,9 @@
-import { SHOWN_OCCURRENCES_MAX } from "../../base/limits.ts";
-import { exactKeysOf } from "../../failure/causes/keys.ts";
+import { SHOWN_OCCURRENCES_MAX } from "../../core/limits.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Sighting } from "../events.ts";
 import type { FailureDetail, Fix, KnownFailure, Occurrence, RequestOf } from "../knowledge.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { fixesWithHistory } from "./fixes.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { sameFailures } from "./links.ts";

@@ -1,7 +1,7 @@
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { FailureDetail, Fix, Knowledge, Page, Pulled, RequestOf } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { preexistingFailures } from "./intake/apply-preexisting.ts";
 import { flakyFailures } from "./intake/apply-retries.ts";
 import { linksOf } from "./links.ts";

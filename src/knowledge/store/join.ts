@@ -1,11 +1,11 @@
 // All that a board learns at the start of a sync.
 
-import { derivedId } from "../../base/hash.ts";
+import { derivedId } from "../../core/hash.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Package } from "../cases/casebook.ts";
 import { packagesOf } from "../cases/packages.ts";
 import { type Database, queryRow } from "../drivers/database.ts";
 import type { Joined, JoinRequest } from "../knowledge.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { retentionDays } from "./erasure/retention.ts";
 import { countTombstones, tombstonesOf } from "./erasure/tombstones.ts";
 import { preexistingFailures } from "./intake/apply-preexisting.ts";

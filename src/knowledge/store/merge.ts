@@ -1,4 +1,4 @@
-import { PUSH_EVENTS_MAX } from "../../base/limits.ts";
+import { PUSH_EVENTS_MAX } from "../../core/limits.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { reindex } from "../search/entries.ts";
 import { ADD_THEIRS } from "./sql.ts";

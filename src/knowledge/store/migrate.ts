@@ -5,7 +5,7 @@ import {
   type SchemaStatus,
   schemaStatus,
 } from "../../../migrations/ledger.ts";
-import { schemaError } from "../../base/schema-errors.ts";
+import { schemaError } from "../../core/schema-errors.ts";
 import { type Database, type Queryable, SCHEMA, type Transaction } from "../drivers/database.ts";
 import { prepare } from "./prerequisites.ts";
 

@@ -1,7 +1,7 @@
 // What a migration needs of its server. What our role may not make is asked of an administrator.
 import type { Migration } from "../../../migrations/ledger.ts";
-import { WaysignError } from "../../base/errors.ts";
-import { errorCode } from "../../base/files.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
 import { queryRow, SCHEMA, type Transaction } from "../drivers/database.ts";
 
 interface Server {

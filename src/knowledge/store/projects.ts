@@ -1,16 +1,16 @@
 // Which project a board belongs to.
 
-import { WaysignError } from "../../base/errors.ts";
-import type { ProjectRecord } from "../backup/records.ts";
-import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import type { JoinRequest, Project, RequestOf } from "../knowledge.ts";
+import { WaysignError } from "../../core/errors.ts";
 import {
   nameFromRoot,
   PROVISIONAL_PREFIX,
   projectIdFor,
   provisionalName,
   ROOT_PREFIX,
-} from "../project-names.ts";
+} from "../../core/workspace/project-names.ts";
+import type { ProjectRecord } from "../backup/store/records.ts";
+import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
+import type { JoinRequest, Project, RequestOf } from "../knowledge.ts";
 import type { Actor } from "../upkeep.ts";
 import { audit } from "./audit.ts";
 import { lockNames } from "./locks.ts";

@@ -1,4 +1,4 @@
-import { SAVED_MS, STATS } from "../../base/limits.ts";
+import { SAVED_MS, STATS } from "../../core/limits.ts";
 import { FIX_KINDS } from "../change.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { DayCounts, RequestOf, Stats } from "../knowledge.ts";

@@ -1,9 +1,9 @@
 // What the machines of a team can learn of each other.
-import { ELSEWHERE } from "../../base/limits.ts";
+import { ELSEWHERE } from "../../core/limits.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Elsewhere, Page, RequestOf, Unfixed } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { linksOf } from "./links.ts";
 import { ageMs, isoText } from "./sql.ts";
 import { CURRENT_VERSION_ID } from "./versions.ts";

@@ -1,12 +1,12 @@
 // Fingerprints again what older rules have stored. That may merge two failures, or split one: each fix
 // follows the excerpt that it was made for.
-import { UPGRADE_ROWS_MAX } from "../../base/limits.ts";
-import { RULES_VERSION } from "../../failure/limits.ts";
-import { createRedactor } from "../../failure/redact.ts";
-import type { Failure } from "../../failure/types.ts";
+import { UPGRADE_ROWS_MAX } from "../../core/limits.ts";
+import { createRedactor } from "../../core/redaction/redact.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { RULES_VERSION } from "../../fingerprint/limits.ts";
+import type { Failure } from "../../fingerprint/types.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
 import type { Sighting } from "../events.ts";
-import { GLOBAL_SCOPE } from "../project-names.ts";
 import { underPresentRules } from "../refingerprint.ts";
 import { reindex } from "../search/entries.ts";
 import { FAILURE_COLUMNS } from "./failures.ts";

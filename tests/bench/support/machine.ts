@@ -4,10 +4,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasUnsent, outboxCounts } from "../../../coord/outbox.ts";
-import { CLI_PATH } from "../../../src/base/package.ts";
-import { wakeDaemon } from "../../../src/sync/daemon/wake.ts";
-import { syncTrouble } from "../../../src/sync/state.ts";
-import { Workspace } from "../../../src/workspace/workspace.ts";
+import { CLI_PATH } from "../../../src/core/package.ts";
+import { Workspace } from "../../../src/core/workspace/workspace.ts";
+import { wakeDaemon } from "../../../src/knowledge/daemon/wake.ts";
+import { syncTrouble } from "../../../src/knowledge/sync-state.ts";
 import { copyEmptyDatabase } from "./engines.ts";
 import { removeFolder, scratchFolder } from "./scratch.ts";
 

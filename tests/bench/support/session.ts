@@ -1,6 +1,6 @@
 // A host's session, as its hooks see it. The payloads are ones that the real host has sent.
 import { randomUUID } from "node:crypto";
-import { HOOK_PATH } from "../../../src/base/package.ts";
+import { HOOK_PATH } from "../../../src/core/package.ts";
 import { captured } from "../../support/fixtures.ts";
 import type { Call } from "./usage.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { pidExists } from "../../../src/base/system/machine.ts";
+import { pidExists } from "../../../src/core/system/machine.ts";
 import { filesIn } from "../../support/scratch.ts";
 import { responses } from "../model/responses.ts";
 

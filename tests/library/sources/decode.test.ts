@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textOf } from "../../../src/library/sources/formats/decode.ts";
+import { textOf } from "../../../src/guides/library/sources/formats/decode.ts";
 
 test.each([
   ["b6a9b5a5b7fecef1b5c4bbbab4e6", "订单服务的缓存"],

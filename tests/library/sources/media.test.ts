@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readBookmarks } from "../../../src/library/sources/formats/bookmarks.ts";
-import { readTranscript } from "../../../src/library/sources/formats/transcript.ts";
+import { readBookmarks } from "../../../src/guides/library/sources/formats/bookmarks.ts";
+import { readTranscript } from "../../../src/guides/library/sources/formats/transcript.ts";
 import { optionalProgram } from "../../support/programs.ts";
 import {
   cleanEnv,

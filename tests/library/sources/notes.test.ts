@@ -1,10 +1,10 @@
 import { truncateSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readHtml } from "../../../src/library/sources/formats/html/page.ts";
-import { withinParseTime } from "../../../src/library/sources/formats/html/tree.ts";
-import { readMarkdown } from "../../../src/library/sources/formats/markdown.ts";
-import { FRONT_MATTER_CHARS_MAX, TEXT_BYTES_MAX } from "../../../src/library/sources/limits.ts";
+import { readHtml } from "../../../src/guides/library/sources/formats/html/page.ts";
+import { withinParseTime } from "../../../src/guides/library/sources/formats/html/tree.ts";
+import { readMarkdown } from "../../../src/guides/library/sources/formats/markdown.ts";
+import { FRONT_MATTER_CHARS_MAX, TEXT_BYTES_MAX } from "../../../src/guides/library/sources/limits.ts";
 import { contentOf, fileWith, fixture, fixtureText, readAll, readOne, readSaved } from "./support.ts";
 
 const wordsOf = ({ title, sections }) =>

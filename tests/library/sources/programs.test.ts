@@ -2,9 +2,9 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { MIB } from "../../../src/library/sources/limits.ts";
-import { gitHubPlaceOf } from "../../../src/library/sources/remote/github-address.ts";
-import { runTool } from "../../../src/library/sources/tool.ts";
+import { MIB } from "../../../src/guides/library/sources/limits.ts";
+import { gitHubPlaceOf } from "../../../src/guides/library/sources/remote/github-address.ts";
+import { runTool } from "../../../src/guides/library/sources/tool.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import {
   cleanEnv,

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { download } from "../../../src/library/sources/remote/download.ts";
-import { mayRedirect, zoneOf } from "../../../src/library/sources/remote/zones.ts";
+import { download } from "../../../src/guides/library/sources/remote/download.ts";
+import { mayRedirect, zoneOf } from "../../../src/guides/library/sources/remote/zones.ts";
 
 const [LOOPBACK, PUBLIC, PRIVATE] = ["127.0.0.1", "127.0.0.2", "127.0.0.3"];
 const PRETENDED = { [PUBLIC]: "public", [PRIVATE]: "private" };

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { readSources } from "../../../src/library/sources/read.ts";
+import { readSources } from "../../../src/guides/library/sources/read.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
 export const fixture = (name) => realpathSync(join(import.meta.dirname, "fixtures", name));

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { FETCH, TEXT_BYTES_MAX } from "../../../src/library/sources/limits.ts";
-import { download } from "../../../src/library/sources/remote/download.ts";
+import { FETCH, TEXT_BYTES_MAX } from "../../../src/guides/library/sources/limits.ts";
+import { download } from "../../../src/guides/library/sources/remote/download.ts";
 import { fixture, fixtureText, readAll, readOne } from "./support.ts";
 
 async function serve(answer) {

@@ -1,6 +1,6 @@
 // Deleting, for `forget` and for retention. The caller holds the project's lock.
-import { batchesOf } from "../../../base/batches.ts";
-import { PUSH_EVENTS_MAX } from "../../../base/limits.ts";
+import { batchesOf } from "../../../core/batches.ts";
+import { PUSH_EVENTS_MAX } from "../../../core/limits.ts";
 import type { Transaction } from "../../drivers/database.ts";
 import { reindex } from "../../search/entries.ts";
 

@@ -1,7 +1,8 @@
 // What a selection means in SQL. `forgetting.ts` says the same for boards and backups.
+
+import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
 import type { Queryable } from "../../drivers/database.ts";
 import type { Selection } from "../../forgetting.ts";
-import { GLOBAL_SCOPE } from "../../project-names.ts";
 
 export interface Selected {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];

@@ -1,4 +1,4 @@
-import type { Failure } from "../../../failure/types.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
 import type { Transaction } from "../../drivers/database.ts";
 import type { FailurePayload } from "../../events.ts";
 import type { ProvenSource } from "../../knowledge.ts";

@@ -1,8 +1,8 @@
-import { exactKeysOf } from "../../../failure/causes/keys.ts";
+import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
+import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import { queryRow, type Transaction } from "../../drivers/database.ts";
 import type { FailurePayload, FixPayload } from "../../events.ts";
 import type { ProvenSource } from "../../knowledge.ts";
-import { GLOBAL_SCOPE } from "../../project-names.ts";
 import { reindex } from "../../search/entries.ts";
 import type { Sender } from "../../upkeep.ts";
 import { audit } from "../audit.ts";

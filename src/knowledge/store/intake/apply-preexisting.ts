@@ -1,4 +1,4 @@
-import { PREEXISTING } from "../../../base/limits.ts";
+import { PREEXISTING } from "../../../core/limits.ts";
 import type { Queryable, Transaction } from "../../drivers/database.ts";
 import type { Preexisting } from "../../knowledge.ts";
 import { isoText } from "../sql.ts";

@@ -1,4 +1,4 @@
-import { FLAKY_FAILURES_PULLED_MAX } from "../../../base/limits.ts";
+import { FLAKY_FAILURES_PULLED_MAX } from "../../../core/limits.ts";
 import type { Queryable, Transaction } from "../../drivers/database.ts";
 import type { RetryPayload } from "../../events.ts";
 import type { Joined } from "../../knowledge.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { MISSING_THINGS } from "../../../failure/causes/missing.ts";
+import { MISSING_THINGS } from "../../../fingerprint/causes/missing.ts";
 import { CHANGE_KINDS, DOUBTS } from "../../change.ts";
 import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../../events.ts";
 

@@ -1,9 +1,9 @@
 // Takes a batch from a board's outbox, and applies each event once.
 
 import type { QueuedEvent } from "../../../../coord/outbox.ts";
-import { messageOf } from "../../../base/errors.ts";
-import { errorCode } from "../../../base/files.ts";
-import { isoTime } from "../../../base/time/duration.ts";
+import { messageOf } from "../../../core/errors.ts";
+import { errorCode } from "../../../core/files/files.ts";
+import { isoTime } from "../../../core/time/duration.ts";
 import type { Database, Transaction } from "../../drivers/database.ts";
 import { EVENT_FORMAT, type KnowledgeEvent } from "../../events.ts";
 import type { Pushed, PushRequest } from "../../knowledge.ts";

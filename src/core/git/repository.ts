@@ -1,0 +1,78 @@
+// Finds the repository by reading its files, which costs nothing; starting git costs a third of a hook.
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { readIfPresent } from "../files/files.ts";
+import { type Env, pathWithin, realPath } from "../files/paths.ts";
+import { type GitResult, git, withoutGitLocation } from "./git.ts";
+
+export interface Repository {
+  /** The top of the caller's worktree. In a bare repository, the repository itself. */
+  worktree: string;
+  gitDir: string;
+  /** What all worktrees share. */
+  commonDir: string;
+  env: Env;
+}
+
+/** With the reftable format, the HEAD file is only a placeholder. */
+const REFTABLE_BRANCH = ".invalid";
+
+export function findRepository(cwd: string, env: Env): Repository | undefined {
+  const start = realPath(cwd);
+  if (env.GIT_DIR) {
+    return repositoryAt(realPath(resolve(start, env.GIT_WORK_TREE ?? ".")), resolve(start, env.GIT_DIR), env);
+  }
+  const ceilings = env.GIT_CEILING_DIRECTORIES?.split(process.platform === "win32" ? ";" : ":") ?? [];
+  for (let folder = start; ; folder = dirname(folder)) {
+    const gitDir = gitDirOf(folder);
+    const found = gitDir && repositoryAt(folder, gitDir, env);
+    if (found) return found;
+    const parent = dirname(folder);
+    if (parent === folder || ceilings.some((ceiling) => ceiling && realPath(ceiling) === parent))
+      return undefined;
+  }
+}
+
+function gitDirOf(folder: string): string | undefined {
+  const dotGit = join(folder, ".git");
+  if (!existsSync(dotGit)) return isBareRepository(folder) ? folder : undefined;
+  if (statSync(dotGit).isDirectory()) return dotGit;
+  const target = /^gitdir: (.+)/.exec(readIfPresent(dotGit) ?? "")?.[1];
+  return target && resolve(folder, target.trim());
+}
+
+/** Inside `.git` itself the search goes on upward, to the worktree that it belongs to. */
+function isBareRepository(folder: string): boolean {
+  return (
+    !/[\\/]\.git$/.test(folder) && ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name)))
+  );
+}
+
+function repositoryAt(worktree: string, gitDir: string, env: Env): Repository | undefined {
+  if (!existsSync(join(gitDir, "HEAD"))) return undefined;
+  const [own, link] = [realPath(gitDir), join(gitDir, "commondir")];
+  const shared = existsSync(link) ? readIfPresent(link)?.trim() : undefined;
+  return { worktree, gitDir: own, commonDir: shared ? realPath(resolve(gitDir, shared)) : own, env };
+}
+
+/** A path into another worktree of this repository means the same file there. Undefined for one outside. */
+export function relativeToWorktree(own: Repository, path: string): string | undefined {
+  const around = findRepository(path, {});
+  return pathWithin(around?.commonDir === own.commonDir ? around.worktree : own.worktree, realPath(path));
+}
+
+export function gitIn(
+  { worktree, gitDir, env }: Repository,
+  args: readonly string[],
+  input?: string,
+): GitResult {
+  return git(["--git-dir", gitDir, ...args], { cwd: worktree, env: withoutGitLocation(env), input });
+}
+
+/** Null when HEAD is detached. */
+export function currentBranch(repository: Repository): string | null {
+  const head = readIfPresent(join(repository.gitDir, "HEAD")) ?? "";
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1]?.trim() ?? null;
+  if (branch !== REFTABLE_BRANCH) return branch;
+  return gitIn(repository, ["symbolic-ref", "--quiet", "--short", "HEAD"]).stdout.trim() || null;
+}

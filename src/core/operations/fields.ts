@@ -1,0 +1,90 @@
+// The fields that operations share. A message completes "`field` …".
+
+import * as z from "zod/mini";
+import { plainText } from "../text/terminal.ts";
+import { oneLine } from "../text/text.ts";
+import { isoTime, parseDuration } from "../time/duration.ts";
+import { parseTime } from "../time/written-time.ts";
+
+export function maybeEmptyText(description: string, charsMax: number) {
+  return z
+    .string("must be text")
+    .check(
+      z.maxLength(charsMax, { error: `must be at most ${charsMax} characters`, abort: true }),
+      z.describe(description),
+    );
+}
+
+/** Judged as it will be stored, without colour codes and control characters. */
+export function text(description: string, charsMax: number) {
+  return maybeEmptyText(description, charsMax).check(
+    z.refine((value) => oneLine(plainText(value)) !== "", "must not be empty"),
+  );
+}
+
+export function list<Item extends z.ZodMiniType>(item: Item, itemsMax: number) {
+  return z
+    .array(item, "must be a list")
+    .check(z.maxLength(itemsMax, `must have at most ${itemsMax} entries`));
+}
+
+export function flag(description: string) {
+  return z.optional(z.boolean("must be true or false").check(z.describe(description)));
+}
+
+export function choice<const Values extends readonly string[]>(description: string, values: Values) {
+  return z.enum(values, `must be one of ${values.join(", ")}`).check(z.describe(description));
+}
+
+export function count(description: string, min: number, max: number) {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int(error).check(z.gte(min, error), z.lte(max, error), z.describe(description));
+}
+
+/** Text of a fixed form, in any letter case, and what it stands for. */
+export function formed<Value>(
+  description: string,
+  form: RegExp,
+  example: string,
+  read: (text: string) => Value,
+) {
+  const error = `must be ${example}`;
+  return z.pipe(
+    z.string(error).check(z.trim(), z.regex(form, error), z.describe(description)),
+    z.transform(read),
+  );
+}
+
+/** A moment as people name one. A date alone is its start, and like a time without a zone it is local. */
+export function moment(description: string) {
+  const error = "must be a date, a time such as 2026-01-31T09:30:00Z, or an age such as 2h";
+  return z.pipe(
+    z.string(error).check(
+      z.refine((value) => momentMs(value) >= 0, error),
+      z.describe(description),
+    ),
+    z.transform((value) => isoTime(momentMs(value))),
+  );
+}
+
+function momentMs(text: string): number {
+  const ageMs = parseDuration(text);
+  if (ageMs !== undefined) return Date.now() - ageMs;
+  return parseTime(text, "local") ?? Number.NaN;
+}
+
+export function taskIdField(description: string) {
+  return formed(description, /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
+    Number(id.replace(/\D/g, "")),
+  );
+}
+
+export const taskId = taskIdField("The task's id");
+
+export function fingerprintField(description: string) {
+  return formed(description, /^[0-9a-f]{12}$/i, "12 hex digits, as `waysign list` shows them", (digits) =>
+    digits.toLowerCase(),
+  );
+}
+
+export const fingerprint = fingerprintField("The failure's fingerprint");

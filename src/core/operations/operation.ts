@@ -1,0 +1,42 @@
+import type * as z from "zod/mini";
+import { WaysignError } from "../errors.ts";
+import type { Context } from "./context.ts";
+
+export type InputSchema = z.ZodMiniObject<Record<string, z.ZodMiniType>>;
+
+/** One thing that waysign does. Every surface derives its arguments from this, and only parses and renders. */
+export interface Operation<Schema extends InputSchema = InputSchema, Result = unknown> {
+  /** On the command line, as in "task add". */
+  name: string;
+  summary: string;
+  input: Schema;
+  run(context: Context, input: z.output<Schema>): Result | Promise<Result>;
+}
+
+export function defineOperation<Schema extends InputSchema, Result>(
+  operation: Operation<Schema, Result>,
+): Operation<Schema, Result> {
+  return operation;
+}
+
+export type ResultOf<Op> = Op extends Operation<infer _Schema, infer Result> ? Result : never;
+
+/** Input is checked before anything is opened, so that bad input changes nothing. */
+export function parseInput<Schema extends InputSchema>(
+  operation: Pick<Operation<Schema>, "name" | "input">,
+  input: unknown,
+  help = `See \`waysign ${operation.name} --help\`.`,
+): z.output<Schema> {
+  const result = operation.input.safeParse(input);
+  if (result.success) return result.data;
+  throw new WaysignError("bad_input", {
+    message: `${describeIssue(result.error)}.`,
+    next: `Nothing changed. ${help}`,
+  });
+}
+
+/** Each field's schema words its own complaint, to follow the field's name. Values are never repeated. */
+export function describeIssue({ issues: [issue] }: z.core.$ZodError): string {
+  const field = issue?.path.filter((part) => typeof part === "string")[0];
+  return `${field ? `\`${field}\`` : "The call"} ${issue?.message}`;
+}

@@ -1,0 +1,63 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type Migration, readMigrations } from "../../migrations/ledger.ts";
+import { readNote } from "./files/files.ts";
+
+// This file is two folders below the package's root, and so is every bundle that it is built into.
+const ROOT = join(import.meta.dirname, "../..");
+
+export const CLI_PATH = join(ROOT, "dist/cli/waysign.cjs");
+export const HOOK_PATH = join(ROOT, "dist/hook/waysign-hook.cjs");
+export const SAMPLE_CASES_PATH = join(ROOT, "src/guides/library/sample/cases.yaml");
+export const SAMPLE_NOTES_PATH = join(ROOT, "src/guides/library/sample/notes");
+
+let version: string | undefined;
+
+export function packageVersion(): string {
+  version ??= installedVersion();
+  return version;
+}
+
+function installedVersion(): string {
+  return (JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")) as { version: string }).version;
+}
+
+export interface Build {
+  version: string;
+  /** Installs from git have one version for many commits. */
+  installedAtMs: number;
+}
+
+export function thisBuild(): Build {
+  return {
+    version: installedVersion(),
+    installedAtMs: statSync(CLI_PATH, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  };
+}
+
+export function isNewerBuild(build: Build, than: Build): boolean {
+  // Asked first, since a collator takes 8 ms to load.
+  if (build.version === than.version) return build.installedAtMs > than.installedAtMs;
+  return build.version.localeCompare(than.version, "en", { numeric: true }) > 0;
+}
+
+export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
+  const checksums =
+    store === "board" ? readNote<Record<string, string>>(join(ROOT, "dist/checksums.json")) : undefined;
+  return readMigrations(join(ROOT, "migrations", store), checksums);
+}
+
+export function shippedPlugin(host: string): string {
+  return readFileSync(join(ROOT, "dist/plugins", `${host}.mjs`), "utf8");
+}
+
+export const shippedPageFile = (name: string): string => readFileSync(join(ROOT, "dist/page", name), "utf8");
+
+export const shippedPack = (name: string): string =>
+  readFileSync(join(ROOT, "src/guides/playbooks/packs", `${name}.yaml`), "utf8");
+
+/** Their texts, by name. */
+export function shippedSkills(): [name: string, text: string][] {
+  const folder = join(ROOT, "hooks/skills");
+  return readdirSync(folder).map((file) => [basename(file, ".md"), readFileSync(join(folder, file), "utf8")]);
+}

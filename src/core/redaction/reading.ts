@@ -1,0 +1,101 @@
+// Where the value that follows a name begins and ends.
+import { CONTEXT_CHARS_MAX, JUDGED_VALUE_CHARS_MAX } from "../../fingerprint/limits.ts";
+import { SECRET_MASK, type Span } from "./masks.ts";
+
+/** How a value follows its name: in quotes, as in `name=value`, or after a space as in YAML, code and prose. */
+export type Setting = "quoted" | "attached" | "ends line" | "within line";
+
+export interface Value {
+  start: number;
+  /** Without its quotes. */
+  text: string;
+  /** Behind its closing quote. */
+  end: number;
+  setting: Setting;
+}
+
+/** Also the quote of JSON inside JSON, and those of Python's longer and prefixed literals. */
+const OPENING_QUOTE = /[bfru]?("{3}|'{3}|\\{0,3}["'`])/y;
+/** A bare value ends at a space or a quote, at the next field, or at a closing tag. */
+const BARE_VALUE = new RegExp(
+  String.raw`(?:(?![&;,][\w .-]{1,40}=|</|\\n)[^\s"'\x60]){1,${JUDGED_VALUE_CHARS_MAX}}`,
+  "y",
+);
+/** What a plan prints in place of a value. */
+const WITHHELD = /\((?:sensitive|known after)[a-z ]{0,20}\)|\[secret\]/y;
+const REST_OF_WORD = /[^\s"'`]*/y;
+const CLOSING_PUNCTUATION = /[,;)}\]\\]{1,8}:?$/;
+/** After `prompt("Password: "` the quote closes a string, and opens none. */
+const AFTER_A_STRING = /\s|[)\],;](?![^\s"'`]{4,200}["'`])/y;
+const END_OF_LINE = /[,;]?[ \t]*(?:#|\n|$)|[,})]| (?:[-=]>|→) /y;
+/** YAML's `|` and `>`, with the indented lines that follow. */
+const BLOCK_SCALAR = /([|>][-+]?\n([ \t]+))([^\n]*(?:\n\2[^\n]*){0,100})/y;
+const HERE_DOCUMENT = /(<<[-~]?([A-Z]{2,20})\n)((?:[^\n]*\n){0,100}?[^\n]*)(?=\n[ \t]*\2\b)/y;
+const BECOMES =
+  /\]?[ \t]{1,40}(?:[-=]{1,2}>|→)[ \t]{1,40}|[ \t]{0,40}(?:[-=]{1,2}>|→)[ \t]{0,40}(?=\\{0,3}["'])/y;
+/** As in `token: t => t.value`, where the arrow begins a function's body. */
+const PARAMETER = /^\(?[a-z]{0,3}$/;
+
+/** `isAttached` says that it follows an equals sign with no space around it. */
+export function readValue(text: string, at: number, isAttached: boolean): Value {
+  const quote = matchAt(OPENING_QUOTE, text, at);
+  if (quote) {
+    const [start, mark = ""] = [at + quote[0].length, quote[1]];
+    const inside = upToClosingQuote(text, start, mark);
+    const closed = start + inside.length;
+    const end = text.startsWith(mark, closed) ? closed + mark.length : closed;
+    return { start, text: inside, end, setting: "quoted" };
+  }
+
+  const block = matchAt(BLOCK_SCALAR, text, at) ?? matchAt(HERE_DOCUMENT, text, at);
+  if (block) return valueAt(at + (block[1]?.length ?? 0), block[3] ?? "", "quoted");
+
+  const word =
+    matchAt(WITHHELD, text, at)?.[0] ??
+    (matchAt(BARE_VALUE, text, at)?.[0] ?? "").replace(CLOSING_PUNCTUATION, "");
+  if (isAttached) return valueAt(at, word, "attached");
+  return valueAt(at, word, matchAt(END_OF_LINE, text, at + word.length) ? "ends line" : "within line");
+}
+
+/** The value, and in a plan's `"old" -> "new"` the one that takes its place. */
+export function withNewValue(text: string, old: Value): Value[] {
+  const arrow = matchAt(BECOMES, text, old.end);
+  const isFunction = old.setting !== "quoted" && PARAMETER.test(old.text) && arrow?.[0].includes("=");
+  return arrow && !isFunction ? [old, readValue(text, old.end + arrow[0].length, false)] : [old];
+}
+
+export function valueAt(start: number, text: string, setting: Setting): Value {
+  return { start, text, end: start + text.length, setting };
+}
+
+/** All of a value is hidden, also where only its start was read. */
+export function spanOf(text: string, value: Value): Span {
+  const end = value.start + value.text.length;
+  const goesOn = value.setting !== "quoted" && value.text.length === JUDGED_VALUE_CHARS_MAX;
+  const rest = goesOn ? (matchAt(REST_OF_WORD, text, end)?.[0].length ?? 0) : 0;
+  return { start: value.start, end: end + rest, mask: SECRET_MASK };
+}
+
+/** A quote that never closes, as in a clipped line, holds the rest of the line. */
+function upToClosingQuote(text: string, start: number, quote: string): string {
+  if (matchAt(AFTER_A_STRING, text, start)) return "";
+  for (let position = start; position < text.length; position++) {
+    if (text.startsWith(quote, position) || text[position] === "\n") return text.slice(start, position);
+    if (text[position] === "\\") position++;
+  }
+  return text.slice(start);
+}
+
+export function lineBefore(text: string, position: number): string {
+  const before = text.slice(Math.max(0, position - CONTEXT_CHARS_MAX), position);
+  return before.slice(before.lastIndexOf("\n") + 1);
+}
+
+export function lineAfter(text: string, position: number): string {
+  return text.slice(position, position + CONTEXT_CHARS_MAX).split("\n", 1)[0] ?? "";
+}
+
+export function matchAt(stickyPattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  stickyPattern.lastIndex = position;
+  return stickyPattern.exec(text);
+}

@@ -1,0 +1,56 @@
+import type { Redact } from "../../fingerprint/types.ts";
+import { settle } from "../text/settle.ts";
+import { plainText } from "../text/terminal.ts";
+import { isServiceHome } from "./accounts.ts";
+import { findFolder, findLiteral, secretsOf } from "./known.ts";
+import { applyMasks, SECRET_MASK, type Span } from "./masks.ts";
+import { findByRules, RULES } from "./rules/table.ts";
+
+export interface RedactorOptions {
+  /** The values of secret-looking variables are hidden wherever they appear. */
+  env?: Record<string, string | undefined>;
+  /** The caller's home folder, which may be in a place that no rule knows. */
+  home?: string;
+  /** More regular expressions, whose whole matches are hidden. An invalid one throws a SyntaxError. */
+  patterns?: readonly string[];
+}
+
+/** Every rule reads the same text and only marks what to hide, so adding a rule never weakens another. */
+export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorOptions = {}): Redact {
+  const userPatterns = patterns.map((source) => new RegExp(source, "gm"));
+  let knownSecrets: string[] | undefined;
+
+  function builtInSpans(text: string): Span[] {
+    knownSecrets ??= secretsOf(env);
+    return [
+      ...(isServiceHome(home) ? [] : findFolder(text, home)),
+      ...knownSecrets.flatMap((secret) => findLiteral(text, secret)),
+      ...findByRules(RULES, text),
+    ];
+  }
+
+  const byBuiltIns = (text: string) => applyMasks(text, builtInSpans(text));
+
+  function byAllRules(text: string): string {
+    const matches = userPatterns.flatMap((pattern) => findMatches(text, pattern));
+    // A user's pattern may cut a surrogate pair in two.
+    return applyMasks(text, [...builtInSpans(text), ...matches]).toWellFormed();
+  }
+
+  return (raw) => {
+    const text = plainText(raw);
+    const once = byBuiltIns(text);
+    const settled = once === text ? text : settle(once, byBuiltIns);
+    if (userPatterns.length === 0) return settled;
+    // If one mask has brought another secret to light, a user's pattern could have covered the clue to it.
+    return settle(settled === once ? text : settled, byAllRules);
+  };
+}
+
+function findMatches(text: string, pattern: RegExp): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: match, index: start }) => ({
+    start,
+    end: start + match.length,
+    mask: SECRET_MASK,
+  }));
+}

@@ -1,0 +1,81 @@
+// The one tokenizer, for all that is searched by words.
+import { anyScript } from "../text/any-script.ts";
+
+/** Chinese and Japanese put no spaces between words, so every two neighbouring characters count as one. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--[${UNSPACED}]]`;
+/** `left-pad`, `src/app.ts` and `1.2.3` are one word each. Their parts are tokens too. */
+const WORD = anyScript(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}+)*`, "gv");
+const PART_BOUNDARY = anyScript(
+  String.raw`[-._/]+|(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}])`,
+);
+/** What redaction and normalising leave in place of text, such as `<secret>`. */
+const MASK = /<[a-z]+>/g;
+
+const UNSPACED_START = anyScript(`^[${UNSPACED}]`);
+const FILLERS = new Set(
+  (
+    "a an the of to in on at for from with and or is are was be it this that i my we do does did how why what when " +
+    "fix fail fails failed failing error errors"
+  ).split(" "),
+);
+
+const WORD_CHARS_MAX = 80;
+const WORDS_MAX = 120;
+
+/** A word, or a run of characters in a script without spaces. */
+export interface Piece {
+  text: string;
+  isRun: boolean;
+}
+
+export function* piecesOf(text: string): Generator<Piece> {
+  for (const [word, run] of text.normalize("NFKC").replace(MASK, " ").matchAll(WORD(text))) {
+    const isLong = !run && word.length > WORD_CHARS_MAX;
+    yield { text: isLong ? [...word].slice(0, WORD_CHARS_MAX).join("") : word, isRun: run !== undefined };
+  }
+}
+
+function writtenWords(text: string): string[] {
+  const words: string[] = [];
+  for (const { text: word, isRun } of piecesOf(text)) {
+    words.push(...(isRun ? pairsOf([...word.slice(0, WORDS_MAX)], "") : [word]));
+    if (words.length >= WORDS_MAX) break;
+  }
+  return words.slice(0, WORDS_MAX);
+}
+
+/** A lone item stands for itself. */
+export function pairsOf(items: readonly string[], joint: string): string[] {
+  return items.length === 1
+    ? [...items]
+    : items.slice(1).map((item, index) => `${items[index]}${joint}${item}`);
+}
+
+/** In lower case and in order, as far as a search looks. */
+export function wordsOf(text: string): string[] {
+  return writtenWords(text).map((word) => word.toLowerCase());
+}
+
+/** What a word is made of: a path's names, the parts of camel and snake case, or single characters. */
+export function partsOf(word: string): string[] {
+  if (UNSPACED_START(word).test(word)) return [...word];
+  return [...word.split("/"), ...word.split(PART_BOUNDARY(word))]
+    .filter((part) => part.length > 1)
+    .map((part) => part.toLowerCase());
+}
+
+/** The words and their parts. */
+export function termsOf(text: string): Set<string> {
+  return new Set(writtenWords(text).flatMap((word) => [word.toLowerCase(), ...partsOf(word)]));
+}
+
+/** The words that a person's question is about. */
+export function keywordsOf(text: string): string[] {
+  return [...new Set(wordsOf(text))].filter((word) => !FILLERS.has(word));
+}
+
+/** The terms, and each two neighbouring words, which are rare even where both are common. */
+export function tokensOf(text: string): Set<string> {
+  return new Set([...termsOf(text), ...pairsOf(wordsOf(text), " ")]);
+}

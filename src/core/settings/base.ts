@@ -1,0 +1,53 @@
+// Where a knowledge base is.
+import { derivedId } from "../hash.ts";
+import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
+
+export type Base = { kind: "embedded" } | RemoteBase;
+
+export interface RemoteBase {
+  kind: "server" | "service";
+  url: string;
+  /** A server's password, or a service's token. */
+  secret?: string;
+}
+
+export const EMBEDDED: Base = { kind: "embedded" };
+
+export const SERVICE_URL_FORM =
+  "an address such as https://waysign.example, without a login, and with http only on loopback";
+export const BASE_FORM =
+  "embedded, a service's https:// address, or a postgres:// address with special characters percent-encoded";
+
+export function parseBase(text: string): Base | undefined {
+  if (text === EMBEDDED.kind) return EMBEDDED;
+  if (parseDatabaseUrl(text)) return { kind: "server", url: text };
+  const url = parseServiceUrl(text);
+  return url ? { kind: "service", url } : undefined;
+}
+
+/** Over plain HTTP anybody on the way could read the token. */
+export function parseServiceUrl(text: string): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || url.username || url.password || url.search || url.hash) return undefined;
+  const isSafe = url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname));
+  return isSafe ? url.origin + url.pathname.replace(/\/+$/, "") : undefined;
+}
+
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
+
+export const baseText = (base: Base): string => (base.kind === "embedded" ? base.kind : base.url);
+
+/** All of it that is ever shown or stored. */
+export function publicText(base: Base): string {
+  return base.kind === "server" ? publicAddress(base.url) : baseText(base);
+}
+
+/**
+ * Each address has a variable of its own, so that no secret is ever sent to another.
+ * The words alone would be the same for `db-eu.example` and `db.eu.example`, hence the digest.
+ */
+export function secretVariable(base: RemoteBase): string {
+  const address = publicText(base);
+  const words = address.replace(/^\w+:/, "").match(/[a-z\d]+/gi) ?? [];
+  return ["WAYSIGN_SECRET", ...words, derivedId(8, address)].join("_").toUpperCase();
+}

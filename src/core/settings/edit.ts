@@ -1,0 +1,151 @@
+// Changes one setting in the text of a settings file, and keeps its comments, its order and its layout.
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  parseDocument,
+  Scalar,
+  type ToStringOptions,
+  YAMLMap,
+  YAMLSeq,
+} from "yaml";
+import { lineEndOf } from "../text/markdown.ts";
+import { SETTINGS_FORMAT, type SettingKey } from "./settings.ts";
+
+export type Edit =
+  | { kind: "set" | "add"; text: string }
+  | { kind: "map"; name: string; text: string }
+  /** Without an index, all of it. */
+  | { kind: "remove"; index?: number };
+
+interface Place {
+  map: YAMLMap;
+  name: string;
+}
+
+const USUAL_INDENT = 2;
+/** Without quotes, each of these is read as no value. */
+const NO_VALUE = /^(|~|null|Null|NULL)$/;
+
+export function editSettings(source: string, key: SettingKey, edit: Edit): string {
+  // Every value is read as text, so that `007` is written back with its zeros.
+  const document: Document = parseDocument(source, { schema: "failsafe" });
+  const root = rootOf(document);
+  if (edit.kind === "remove") remove(document, placeOf(root, key), edit.index);
+  else write(madePlaceOf(root, key), edit);
+  return document.toString(layoutOf(source)).replace(/\r?\n/g, lineEndOf(source));
+}
+
+function layoutOf(source: string): ToStringOptions {
+  const hasDashUnderKey = /^( *)[\w.]+:.*\r?\n\1- /m.test(source);
+  return {
+    lineWidth: 0,
+    indent: /^( +)\w/m.exec(source)?.[1]?.length ?? USUAL_INDENT,
+    indentSeq: !hasDashUnderKey,
+    flowCollectionPadding: /[[{] /.test(source),
+  };
+}
+
+function rootOf(document: Document): YAMLMap {
+  if (isMap(document.contents)) return document.contents;
+  const root = withCommentsOf(document.contents, new YAMLMap());
+  root.add(document.createPair("version", String(SETTINGS_FORMAT)));
+  document.contents = root;
+  return root;
+}
+
+/** A file may have `a.b` in one line, or `b` under `a`. */
+function placeOf(root: YAMLMap, key: SettingKey): Place {
+  const [section = "", name] = key.split(".");
+  const map = root.get(section, true);
+  return name && isMap(map) && !root.has(key) ? { map, name } : { map: root, name: key };
+}
+
+function madePlaceOf(root: YAMLMap, key: SettingKey): Place {
+  const [section = "", name] = key.split(".");
+  if (name && !root.has(key)) collectionAt({ map: root, name: section }, YAMLMap);
+  return placeOf(root, key);
+}
+
+function write(place: Place, edit: Exclude<Edit, { kind: "remove" }>): void {
+  if (edit.kind === "set") replace(place, scalarOf(edit.text));
+  else if (edit.kind === "map")
+    replace({ map: collectionAt(place, YAMLMap), name: edit.name }, scalarOf(edit.text));
+  else collectionAt(place, YAMLSeq).add(scalarOf(edit.text));
+}
+
+/** Made where it is missing or blank. A list's only item, written without brackets, stays in it. */
+function collectionAt<Kind extends YAMLMap | YAMLSeq>(place: Place, Collection: new () => Kind): Kind {
+  const present: unknown = place.map.get(place.name, true);
+  if (present instanceof Collection) {
+    present.flow &&= present.items.length > 0;
+    return present;
+  }
+  const made = new Collection();
+  if (isSeq(made) && isScalar(present) && !isBlank(present)) made.add(scalarOf(String(present.value)));
+  replace(place, made);
+  return made;
+}
+
+function replace({ map, name }: Place, node: Node): void {
+  const pair = pairAt({ map, name });
+  if (pair) pair.value = withCommentsOf(pair.value, node);
+  else map.set(new Scalar(name), node);
+}
+
+function remove(document: Document, place: Place, index: number | undefined): void {
+  const pair = pairAt(place);
+  if (!pair) return;
+  const { value } = pair;
+  const isPartial = index !== undefined && (isSeq(value) || isMap(value)) && value.items.length > 1;
+  if (isPartial) takeOut(value, index);
+  else takeOut(place.map, place.map.items.indexOf(pair));
+
+  const root = rootOf(document);
+  const section = root.items.findIndex((one) => one.value === place.map);
+  if (place.map.items.length === 0 && section >= 0) takeOut(root, section);
+  if (root.items.length === 0) root.add(document.createPair("version", String(SETTINGS_FORMAT)));
+}
+
+/** The comments of what is taken out go to what follows it. */
+function takeOut(collection: YAMLMap | YAMLSeq, index: number): void {
+  const [taken] = collection.items.splice(index, 1);
+  const [heir] = partsOf(collection.items[index]);
+  if (heir) heir.commentBefore = joined([...commentsIn(taken), heir.commentBefore]);
+  else collection.comment = joined([...commentsIn(taken), collection.comment]);
+}
+
+function commentsIn(item: unknown): (string | null | undefined)[] {
+  return partsOf(item).flatMap((node) => {
+    const inner = isSeq(node) || isMap(node) ? node.items.flatMap(commentsIn) : [];
+    return [node.commentBefore, ...inner, node.comment];
+  });
+}
+
+const partsOf = (item: unknown): Node[] => (isPair(item) ? [item.key, item.value] : [item]).filter(isNode);
+
+const joined = (comments: (string | null | undefined)[]): string | undefined =>
+  comments.filter(Boolean).join("\n") || undefined;
+
+const pairAt = ({ map, name }: Place): Pair | undefined =>
+  map.items.find(({ key }) => isScalar(key) && key.value === name);
+
+function withCommentsOf<Heir extends Node>(old: unknown, heir: Heir): Heir {
+  if (!isNode(old)) return heir;
+  // After a collection, a comment would stand below its last line.
+  if (isScalar(heir)) return Object.assign(heir, { commentBefore: old.commentBefore, comment: old.comment });
+  return Object.assign(heir, { commentBefore: joined([old.commentBefore, old.comment]) });
+}
+
+const isBlank = ({ type, value }: Scalar): boolean => type === Scalar.PLAIN && NO_VALUE.test(String(value));
+
+function scalarOf(text: string): Scalar {
+  const scalar = new Scalar(text);
+  if (NO_VALUE.test(text)) scalar.type = Scalar.QUOTE_DOUBLE;
+  return scalar;
+}

@@ -1,0 +1,275 @@
+// Every setting once. Nothing here loads a parser, since most calls find no settings file.
+
+import { isAbsolute, posix } from "node:path";
+import {
+  HOOK_DEADLINE_MS_MAX,
+  MACHINE_NAME_CHARS_MAX,
+  MODEL_NAME_CHARS_MAX,
+  PATH_CHARS_MAX,
+  PROJECT_NAME_CHARS_MAX,
+} from "../limits.ts";
+import { projectPattern } from "../text/project-patterns.ts";
+import { canonicalName, PLAIN_NAME } from "../text/text.ts";
+import { DURATION_FORM, formatDuration, parseDuration } from "../time/duration.ts";
+import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
+import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
+import { patternProblem } from "./pattern.ts";
+
+export const SETTINGS_FORMAT = 1;
+
+/** `.waysign.yaml` comes with a clone, so it may set nothing that reaches outside the repository. */
+export type SettingsFileKind = "user" | "project";
+
+export interface Setting<Value> {
+  files: readonly SettingsFileKind[];
+  variable?: string;
+  /** As a person would write it. */
+  default?: string;
+  /** A list, to which each file adds. `parse` then takes one item. */
+  isList?: boolean;
+  /** A list that is written as a map. `parse` then takes each item's name too. */
+  isMap?: boolean;
+  /** Its text as it may be shown. */
+  shown?(text: string): string;
+  /** Its text may be the very secret that it is about. */
+  isSecret?: boolean;
+  choices?: readonly string[];
+  /** The cautious value. Once one file gives it, no other can take it back. */
+  sticks?: Value;
+  /** Completes "must be …". */
+  form: string;
+  /** Completes "this one …", where the form alone does not say what is wrong. */
+  problem?(text: string): string | undefined;
+  /** Undefined for text that does not have the form. */
+  parse(text: string, name?: string): Value | undefined;
+}
+
+/** All but what can be printed. Not \p{Cc}, whose tables take a millisecond to load. */
+const CONTROL_CHARACTER = /[^ -~\xa0-\uffff]/;
+
+const duration = {
+  form: DURATION_FORM,
+  parse: (text: string): number | undefined => parseDuration(text) || undefined,
+};
+
+const deadline = {
+  files: ["user"],
+  form: `a duration of at most ${formatDuration(HOOK_DEADLINE_MS_MAX)}, such as 500ms`,
+  parse(text: string): number | undefined {
+    const ms = duration.parse(text);
+    return ms && ms <= HOOK_DEADLINE_MS_MAX ? ms : undefined;
+  },
+} as const;
+
+const name = (charsMax: number) => ({
+  form: `a name of at most ${charsMax} characters, on one line`,
+  parse: (text: string): string | undefined =>
+    text !== "" && !CONTROL_CHARACTER.test(text) && text.length <= charsMax ? text : undefined,
+});
+
+const oneOf = <const Value extends string>(values: readonly Value[]) => ({
+  form: `${values.slice(0, -1).join(", ")} or ${values.at(-1)}`,
+  choices: values,
+  parse: (text: string): Value | undefined => values.find((value) => value === text.toLowerCase()),
+});
+
+const toggle = {
+  files: ["user", "project"],
+  default: "true",
+  form: "true or false",
+  choices: ["true", "false"],
+  parse(text: string): boolean | undefined {
+    if (/^(true|on|yes)$/i.test(text)) return true;
+    return /^(false|off|no)$/i.test(text) ? false : undefined;
+  },
+} as const;
+
+const patterns = {
+  files: ["user", "project"],
+  isList: true,
+  parse: (text: string): string | undefined => (text && text.length <= PATH_CHARS_MAX ? text : undefined),
+} as const;
+
+const period = { files: ["user", "project"], ...duration } as const;
+
+const amount = {
+  files: ["user", "project"],
+  form: "a whole number from 1 to 999",
+  parse: (text: string): number | undefined => (/^[1-9]\d{0,2}$/.test(text) ? Number(text) : undefined),
+} as const;
+
+const projectFolder = {
+  files: ["user", "project"],
+  form: "a folder inside the repository, such as docs/notes",
+  parse(text: string): string | undefined {
+    const folder = posix.normalize(text.replaceAll("\\", "/")).replace(/\/$/, "");
+    const isOutside = /^(\/|~|\w:|\.\.?(\/|$)|$)|(^|\/)\.git(\/|$)/i.test(folder);
+    return isOutside || CONTROL_CHARACTER.test(folder) ? undefined : folder;
+  },
+} as const;
+
+const userFolder = {
+  files: ["user"],
+  form: "a full path, or one that starts with ~/",
+  parse: (text: string): string | undefined => (isAbsolute(text) || text.startsWith("~/") ? text : undefined),
+} as const;
+
+const providerUrl = {
+  files: ["user"],
+  form: "an address such as http://localhost:11434/v1, without a password",
+  // Some providers take their key in the query.
+  shown: (text: string): string => text.replace(/[?#].*/s, ""),
+  parse(text: string): string | undefined {
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : undefined;
+  },
+} as const;
+
+const model = { files: ["user"], ...name(MODEL_NAME_CHARS_MAX) } as const;
+
+export const DEFAULT_NAMESPACE = "default";
+
+export const SETTINGS = {
+  project: { files: ["project"], ...name(PROJECT_NAME_CHARS_MAX) },
+  "database.url": {
+    files: ["user"],
+    variable: "WAYSIGN_DATABASE_URL",
+    form: "an address such as postgres://user@host:5432/database, with special characters percent-encoded",
+    parse: (text) => (parseDatabaseUrl(text) ? text : undefined),
+    shown: publicAddress,
+  },
+  "service.url": {
+    files: ["user"],
+    variable: "WAYSIGN_SERVICE_URL",
+    form: SERVICE_URL_FORM,
+    parse: parseServiceUrl,
+  },
+  "service.ca_file": {
+    files: ["user"],
+    variable: "WAYSIGN_SERVICE_CA_FILE",
+    form: "a full path",
+    parse: (text) => (isAbsolute(text) ? text : undefined),
+  },
+  knowledge_bases: {
+    files: ["user"],
+    isList: true,
+    isMap: true,
+    form: `a map from projects to ${BASE_FORM}`,
+    shown: (text) => (parseDatabaseUrl(text) ? publicAddress(text) : text),
+    parse(text, projects = "") {
+      const base = parseBase(text);
+      return base && { projects: projectPattern(projects), base };
+    },
+  },
+  machine: {
+    files: ["user"],
+    variable: "WAYSIGN_MACHINE",
+    ...name(MACHINE_NAME_CHARS_MAX),
+  },
+  "board.stale_after": {
+    files: ["user", "project"],
+    variable: "WAYSIGN_STALE_AFTER",
+    default: "15m",
+    ...duration,
+  },
+  "conflicts.base": {
+    files: ["user", "project"],
+    form: "a branch's name, such as develop",
+    parse: (text) =>
+      /^[^\s~^:?*[\\-][^\s~^:?*[\\]*$/.test(text) ? text.replace(/^origin\//, "") : undefined,
+  },
+  "tasks.folder": { ...projectFolder, default: "docs/progress/tasks" },
+  "pitfalls.folder": { ...projectFolder, default: "docs/pitfalls" },
+  "pitfalls.personal_folder": userFolder,
+  "pitfalls.half_life": { ...period, default: "90d" },
+  "pitfalls.verify_after": { ...period, default: "90d" },
+  "pitfalls.archive_after": { ...period, default: "180d" },
+  "pitfalls.promote_hits": { ...amount, default: "3" },
+  "pitfalls.gap_hits": { ...amount, default: "3" },
+  "rules.budget": { ...amount, default: "15" },
+  "playbooks.folder": { ...projectFolder, default: "docs/playbooks" },
+  "playbooks.packages": {
+    files: ["user", "project"],
+    variable: "WAYSIGN_PACKAGES",
+    default: "assist",
+    ...oneOf(["off", "shadow", "assist", "authoritative"]),
+  },
+  "cases.grace": { files: ["user"], default: "1d", ...duration },
+  "library.folder": { ...userFolder, variable: "WAYSIGN_LIBRARY" },
+  "library.namespace": {
+    files: ["user", "project"],
+    default: DEFAULT_NAMESPACE,
+    form: PLAIN_NAME.form,
+    parse: (text) => (PLAIN_NAME.fits(text) ? canonicalName(text) : undefined),
+  },
+  "library.conversations": { ...toggle, files: ["user"], default: "false" },
+  "library.counts": { ...toggle, files: ["user"], variable: "WAYSIGN_LIBRARY_COUNTS" },
+  "providers.enabled": { ...toggle, files: ["user"], variable: "WAYSIGN_PROVIDERS" },
+  "providers.url": providerUrl,
+  "providers.embedding_url": providerUrl,
+  "providers.embedding_model": model,
+  "providers.judge_model": model,
+  "providers.writer_model": model,
+  "providers.answer_model": model,
+  "providers.min_similarity": {
+    files: ["user"],
+    default: "0.5",
+    form: "a number from 0 to 1",
+    parse: (text) => (/^(0(\.\d+)?|1(\.0+)?)$/.test(text) ? Number(text) : undefined),
+  },
+  "providers.search_deadline": { files: ["user"], default: "10s", ...duration },
+  "providers.deadline": { files: ["user"], default: "2m", ...duration },
+  "redact.patterns": {
+    files: ["user", "project"],
+    isList: true,
+    isSecret: true,
+    form: "a list of regular expressions",
+    problem: patternProblem,
+    parse: (text) => (patternProblem(text) ? undefined : text),
+  },
+  // A clone must not turn on again what its user has turned off.
+  "capture.failures": { ...toggle, files: ["user"] },
+  "capture.ignore_commands": {
+    ...patterns,
+    form: 'a list of commands, such as terraform or "npm run deploy*"',
+  },
+  "capture.ignore_paths": { ...patterns, form: 'a list of paths or globs, such as vendor or "*.pem"' },
+  "notices.greeting": toggle,
+  "notices.brief": toggle,
+  "notices.fixes": toggle,
+  "notices.new_failures": { ...toggle, default: "false" },
+  "notices.mail": toggle,
+  "learning.diffs": { ...toggle, sticks: false },
+  "learning.approved_only": { ...toggle, default: "false", sticks: true },
+  "reservations.on_edit": {
+    files: ["user", "project"],
+    default: "warn",
+    ...oneOf(["warn", "block", "off"]),
+  },
+  "hooks.deadline": { ...deadline, default: "1s" },
+  "hooks.search_deadline": { ...deadline, default: "300ms" },
+  "ci.deadline": { files: ["user"], variable: "WAYSIGN_CI_DEADLINE", default: "10s", ...duration },
+  "daemon.idle_after": { files: ["user"], default: "5m", ...duration },
+} as const satisfies Record<string, Setting<unknown>>;
+
+export type SettingKey = keyof typeof SETTINGS;
+
+type Parsed<Key extends SettingKey> = NonNullable<ReturnType<(typeof SETTINGS)[Key]["parse"]>>;
+
+export type Settings = {
+  [Key in SettingKey]: (typeof SETTINGS)[Key] extends { isList: true }
+    ? Parsed<Key>[]
+    : Parsed<Key> | ((typeof SETTINGS)[Key] extends { default: string } ? never : undefined);
+};
+
+export const SETTING_ENTRIES = Object.entries(SETTINGS) as [SettingKey, Setting<unknown>][];
+
+/** For a value that does not have its setting's form. It never repeats the value, which may be a password. */
+export function wrongValue(
+  key: SettingKey,
+  { form, problem }: Setting<unknown>,
+  text: string | undefined,
+): string {
+  const why = text && problem ? `, and this one ${problem(text)}` : "";
+  return `\`${key}\` must be ${form}${why}.`;
+}

@@ -1,0 +1,60 @@
+// V8's bytecode for one build's chunks. It only saves time, so no fault here is worth a word.
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Script } from "node:vm";
+import { replaceFile } from "../files/files.ts";
+import { DAY } from "../time/duration.ts";
+import { readBriefly } from "./read-briefly.ts";
+
+/** Another install, or another Node, may still be using its own. */
+const OTHERS_KEPT_MS = 30 * DAY;
+
+export class CodeCache {
+  readonly #root: string;
+  readonly #folder: string;
+
+  /** V8 tells one source from another only by its length, hence the build's id. */
+  constructor(dataFolder: string, buildId: string) {
+    this.#root = join(dataFolder, "bytecode");
+    this.#folder = join(this.#root, `${buildId}-${process.version}-${process.arch}`);
+  }
+
+  /** The bytes last only until the next chunk is read. */
+  read(name: string): Buffer | undefined {
+    try {
+      return readBriefly(this.#fileOf(name));
+    } catch {
+      return undefined;
+    }
+  }
+
+  serves(kindOfCall: string): boolean {
+    return existsSync(this.#markOf(kindOfCall));
+  }
+
+  write(scripts: ReadonlyMap<string, Script>, kindOfCall: string): void {
+    try {
+      if (mkdirSync(this.#folder, { recursive: true, mode: 0o700 })) this.#removeOld();
+      accessSync(this.#folder, constants.W_OK);
+      for (const [name, script] of scripts) replaceFile(this.#fileOf(name), script.createCachedData());
+      replaceFile(this.#markOf(kindOfCall), "");
+    } catch {
+      // As in a sandbox.
+    }
+  }
+
+  #fileOf(name: string): string {
+    return `${this.#folder}/${name}.v8`;
+  }
+
+  #markOf(kindOfCall: string): string {
+    return `${this.#folder}/serves-${kindOfCall}`;
+  }
+
+  #removeOld(): void {
+    for (const name of readdirSync(this.#root)) {
+      const folder = join(this.#root, name);
+      if (Date.now() - statSync(folder).mtimeMs > OTHERS_KEPT_MS) rmSync(folder, { recursive: true });
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// The real clock and machine that the board is handed.
+
+import { readFileSync, readlinkSync } from "node:fs";
+import type { Clock, Machine, ProcessIdentity } from "../../../coord/surroundings.ts";
+import { errorCode } from "../files/files.ts";
+import { locateWorktree } from "../git/worktree-id.ts";
+import { isSameProcess, type ProcessEntry, seemsSameProcess } from "./processes.ts";
+import { runProgram } from "./program.ts";
+
+const WAKE_TIME_FRESH_MS = 5000;
+
+function attempt(read: () => string): string | null {
+  try {
+    return read().trim();
+  } catch {
+    return null;
+  }
+}
+
+const boot = attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+// Where there are no namespaces, a process's start time is a date, and needs no boot beside it.
+const scope = `${boot ?? process.platform} ${attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""}`.trim();
+
+let lastWake: { askedAtMs: number; atMs: number | undefined } | undefined;
+
+/** On macOS Node's monotonic clock runs on during sleep, but the kernel tells when it woke. */
+function wokeAtMs(): number | undefined {
+  if (process.platform !== "darwin") return undefined;
+  if (!lastWake || Date.now() - lastWake.askedAtMs > WAKE_TIME_FRESH_MS) {
+    const seconds = /\bsec = (\d+)/.exec(
+      runProgram("/usr/sbin/sysctl", ["-n", "kern.waketime"]).stdout ?? "",
+    )?.[1];
+    lastWake = { askedAtMs: Date.now(), atMs: seconds ? Number(seconds) * 1000 : undefined };
+  }
+  return lastWake.atMs;
+}
+
+export const systemClock: Clock = {
+  now: () => ({ wallMs: Date.now(), awakeMs: Number(process.hrtime.bigint() / 1_000_000n), boot }),
+  wokeAtMs,
+};
+
+export function pidExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** For a process of this scope. It may start `ps`. */
+export function isRunning({ pid, started }: ProcessIdentity): boolean {
+  return pidExists(pid) && isSameProcess(pid, started);
+}
+
+/** The board asks this under its write lock, so it starts no program. */
+function hasDied(other: ProcessIdentity): boolean {
+  if (other.scope === scope) return !pidExists(other.pid) || !seemsSameProcess(other.pid, other.started);
+  const isOfOtherBoot = boot !== null && !other.scope.startsWith(boot);
+  return isOfOtherBoot && other.computer !== undefined && other.computer === computerName();
+}
+
+const computerName = (): string | undefined =>
+  attempt(() => readFileSync("/proc/sys/kernel/hostname", "utf8")) ?? undefined;
+
+export const thisScope = (): string => scope;
+
+export function machineOf(boardFolder: string): Machine {
+  return {
+    scope: thisScope,
+    hasDied,
+    locateWorktree: (id, lastPath) => locateWorktree(boardFolder, id, lastPath),
+  };
+}
+
+export function identityOf({ pid, started }: ProcessEntry): ProcessIdentity {
+  return { pid, started, scope, computer: computerName() };
+}

@@ -1,0 +1,161 @@
+// Who is calling. First match: a stated name, the host's session, a host among the ancestors, the worktree.
+
+import { basename } from "node:path";
+import {
+  type Agent,
+  agentByHandle,
+  agentByName,
+  agentsInProcess,
+  hasHostedAgents,
+  subagentsOf,
+} from "../../../../coord/agents/agent.ts";
+import { type Call, takeCall } from "../../../../coord/agents/calls.ts";
+import { addAgent, checkIn, type Presence } from "../../../../coord/agents/check-in.ts";
+import { inheritsName } from "../../../../coord/agents/session.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { isSameIdentity } from "../../../../coord/surroundings.ts";
+import {
+  MAY_NAME_OLD_SESSION,
+  SESSION_VARIABLES,
+  SHARES_SESSION_WITH_SUBAGENTS,
+} from "../../../../hooks/session-variables.ts";
+import { currentBranch, type Repository } from "../../git/repository.ts";
+import { birthOf, worktreeId } from "../../git/worktree-id.ts";
+import { PULL_FRESH_MS } from "../../limits.ts";
+import { identityOf, thisScope } from "../../system/machine.ts";
+import { ancestors } from "../../system/processes.ts";
+import type { Workspace } from "../workspace.ts";
+import { statedName, suggestedName } from "./agent-name.ts";
+import { announcedCaller, likeliestOf, type Suspect } from "./calling-tool.ts";
+
+export interface Identity {
+  by: "name" | "session" | "worktree";
+  /** Undefined until it is registered. */
+  agent: Agent | undefined;
+  /** What it would be registered with. */
+  name?: string;
+  handle?: string;
+  host?: string;
+  /** Where it was told from others by a tool call in flight. */
+  call?: Call;
+  runner?: string;
+}
+
+const HEARTBEATS_PER_STALE_PERIOD = 3;
+
+const SESSION = "session:";
+
+export const sessionHandle = (host: string, session: string): string => `${SESSION}${host}:${session}`;
+
+export function whereabouts({ repository, boardFolder }: Workspace): Presence {
+  if (!repository) return { worktree: null, branch: null };
+  const id = worktreeId(boardFolder, repository);
+  return { worktree: repository.worktree, worktreeId: id, branch: currentBranch(repository) };
+}
+
+export function identify(workspace: Workspace): Identity {
+  const name = statedName(workspace);
+  const { board, repository } = workspace;
+  if (name) {
+    const agent = agentByName(board, name);
+    return (agent && heirOf(workspace, agent, name)) || { by: "name", agent, name };
+  }
+  const handle = worktreeHandle(repository);
+  return identifyBySession(workspace) ?? { by: "worktree", agent: agentByHandle(board, handle), handle };
+}
+
+/** All that a host starts inherits its WAYSIGN_AGENT: subagents, other hosts, and the other sessions that it serves. */
+function heirOf(workspace: Workspace, bearer: Agent, name: string): Identity | undefined {
+  if (workspace.caller.as !== undefined || bearer.handle?.startsWith(SESSION) !== true) return undefined;
+  const own = identifyBySession(workspace);
+  return runsAbove(bearer) || (own?.agent && inheritsName(workspace.board, own.agent, name))
+    ? own
+    : undefined;
+}
+
+/** Whether its host is among this process's ancestors. */
+function runsAbove({ process: host }: Agent): boolean {
+  return host !== null && ancestors().some((ancestor) => isSameIdentity(identityOf(ancestor), host));
+}
+
+/** The caller's agent, registered if it is new. Every call is a heartbeat. */
+export function callingAgent(workspace: Workspace): Agent {
+  const { board } = workspace;
+  const here = whereabouts(workspace);
+  // Without /proc this starts `ps`, which must not happen under the lock.
+  if (hasHostedAgents(board)) ancestors();
+  return board.write(() => {
+    const { agent, name, handle, host, call, runner } = identify(workspace);
+    if (call && runner) takeCall(board, call, runner);
+    if (agent) return checkIn(board, agent, here);
+    return addAgent(board, name ?? suggestedName(workspace, host), { ...here, handle, host });
+  });
+}
+
+/** How often a caller that is only waiting should show that it is still there. */
+export function heartbeatPeriodMs({ config }: Workspace): number {
+  return Math.min(config.settings["board.stale_after"] / HEARTBEATS_PER_STALE_PERIOD, PULL_FRESH_MS);
+}
+
+/** Stays when a worktree is moved, and differs for a new one in a removed one's place. */
+function worktreeHandle(repository: Repository | undefined): string {
+  if (!repository) return "worktree:none";
+  const { gitDir, commonDir } = repository;
+  if (gitDir === commonDir) return `worktree:${basename(gitDir)}`;
+  return `worktree:${basename(gitDir)}:${birthOf(gitDir)}`;
+}
+
+function identifyBySession(workspace: Workspace): Identity | undefined {
+  const { board } = workspace;
+  const sessions = statedSessions(workspace);
+  const { agents: nearest, runner } = nearestHost(workspace);
+  const found = (suspect: Suspect | undefined): Identity | undefined =>
+    suspect && { by: "session", ...suspect, runner };
+
+  if (nearest.length === 0) {
+    const stated = sessions.flatMap((session) => agentsOfSession(board, session));
+    return (
+      found(likeliestOf(workspace, stated, runner)) ??
+      sessions[0] ??
+      found(announcedCaller(workspace, runner))
+    );
+  }
+  // A host started from another inherits its variables, so of two hosts the nearer one is the caller.
+  const own = sessions.find(({ agent }) => nearest.some(({ id }) => id === agent?.id));
+  if (own) return found(likeliestOf(workspace, agentsOfSession(board, own), runner));
+  const mayBeOutdated = (host = ""): boolean =>
+    host === nearest[0]?.host && MAY_NAME_OLD_SESSION.includes(host);
+  const unregistered = sessions.find(({ agent, host }) => !agent && !mayBeOutdated(host));
+  return unregistered ?? found(likeliestOf(workspace, nearest, runner));
+}
+
+function statedSessions({ board, caller }: Workspace): Identity[] {
+  return Object.entries(SESSION_VARIABLES).flatMap(([host, variable]): Identity[] => {
+    const session = caller.env[variable];
+    const handle = session && sessionHandle(host, session);
+    return handle ? [{ by: "session", agent: agentByHandle(board, handle), handle, host }] : [];
+  });
+}
+
+function agentsOfSession(board: Board, { agent }: Identity): Agent[] {
+  if (!agent) return [];
+  return SHARES_SESSION_WITH_SUBAGENTS.includes(agent.host) ? [agent, ...subagentsOf(board, agent)] : [agent];
+}
+
+/** The runner is the process that the host started for this call, or else the outermost that can be seen. */
+function nearestHost({ board, caller }: Workspace): { agents: Agent[]; runner: string } {
+  let pid = process.pid;
+  const among = (agents: Agent[]) => ({
+    agents,
+    runner: caller.tool?.runner ?? `${thisScope()} ${pid}`,
+  });
+  // Reading the ancestors starts `ps` on macOS.
+  if (!hasHostedAgents(board)) return among([]);
+  for (const ancestor of ancestors()) {
+    const agents = agentsInProcess(board, identityOf(ancestor));
+    const present = agents.filter(({ ended }) => !ended);
+    if (agents.length > 0) return among(present.length > 0 ? present : agents);
+    pid = ancestor.pid;
+  }
+  return among([]);
+}

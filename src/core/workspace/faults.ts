@@ -1,0 +1,63 @@
+import { BoardFault } from "../../../coord/fault.ts";
+import { addonPackageFolder } from "../../../coord/sqlite.ts";
+import { messageOf, WaysignError } from "../errors.ts";
+import { schemaError } from "../schema-errors.ts";
+
+/** Whatever was thrown, as an error with a cause and a next step. */
+export function explainFault(error: unknown): WaysignError {
+  if (error instanceof WaysignError) return error;
+  if (error instanceof BoardFault) return explainBoardFault(error);
+  return new WaysignError("internal", {
+    message: `An unexpected fault: ${messageOf(error)}`,
+    next: "Run the command again with --debug, and report what it prints.",
+    cause: error,
+  });
+}
+
+function explainBoardFault({ folder, trouble, cause }: BoardFault): WaysignError {
+  const board = `The board in ${folder}`;
+  switch (trouble.kind) {
+    case "newer":
+    case "altered":
+      return schemaError(board, trouble);
+    case "busy":
+      return new WaysignError("board_busy", {
+        message: `${board} is locked by another process.`,
+        next: "Nothing changed, so a retry is safe. If it keeps failing, close any SQLite shell open on it.",
+        cause,
+      });
+    case "read_only":
+      return new WaysignError("board_read_only", {
+        message: `${board} cannot be written: it is read-only or out of reach (${messageOf(cause)}).`,
+        next:
+          "In a sandbox, ask your user to add that folder to its writable paths. Otherwise check its " +
+          "permissions, or set WAYSIGN_BOARD to one writable folder for all worktrees.",
+        cause,
+      });
+    case "full":
+      return new WaysignError("board_full", {
+        message: `${board} cannot be written: its disk is full (${messageOf(cause)}).`,
+        next: "Nothing changed. Ask your user to free some space there, then try again.",
+        cause,
+      });
+    case "damaged":
+      return new WaysignError("board_damaged", {
+        message: `${board} is damaged (${messageOf(cause)}).`,
+        next: "`waysign repair` moves it aside, and fills a new one with all that can still be read.",
+        cause,
+      });
+    case "no_addon":
+      return new WaysignError("install_broken", {
+        message: `The SQLite addon does not load under Node ${process.version}.`,
+        next: addonRemedy(),
+        cause,
+      });
+  }
+}
+
+/** Installing again would skip the script again. This one command serves every package manager's layout. */
+function addonRemedy(): string {
+  const folder = addonPackageFolder();
+  if (!folder) return "The package better-sqlite3 is missing. Install waysign again.";
+  return `Its install script was skipped, or ran under another Node. Run \`npm run install\` in ${folder}`;
+}

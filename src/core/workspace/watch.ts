@@ -1,0 +1,29 @@
+import { watch } from "chokidar";
+import { type Board, touchFile } from "../../../coord/board.ts";
+import { BOARD_POLL_MS } from "../limits.ts";
+import { Waker } from "../time/waker.ts";
+
+/**
+ * Yields at once, then whenever another process has changed the board, and at least every `tickMs`
+ * for what time alone changes.
+ */
+export async function* boardChanges(board: Board, tickMs: () => number): AsyncGenerator<void> {
+  const waker = new Waker();
+  const watcher = watch(touchFile(board.folder), { ignoreInitial: true });
+  watcher
+    .on("all", waker.wake)
+    .on("ready", waker.wake)
+    .on("error", () => {});
+  try {
+    for (;;) {
+      const version = board.dataVersion();
+      yield;
+      const tickAtMs = performance.now() + tickMs();
+      while (board.dataVersion() === version && performance.now() < tickAtMs) {
+        await waker.wait(Math.min(BOARD_POLL_MS, tickAtMs - performance.now()));
+      }
+    }
+  } finally {
+    await watcher.close();
+  }
+}

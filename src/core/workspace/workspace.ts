@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import type { Board } from "../../../coord/board.ts";
+import { type BoardOptions, openBoard, openBoardInMemory } from "../../../coord/open.ts";
+import type { Redact } from "../../fingerprint/types.ts";
+import { WaysignError } from "../errors.ts";
+import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../files/paths.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
+import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "../limits.ts";
+import { shippedMigrations } from "../package.ts";
+import { createRedactor } from "../redaction/redact.ts";
+import { type Config, defaultConfig, loadConfig } from "../settings/load.ts";
+import { boundBacktracking } from "../settings/pattern.ts";
+import { machineOf, systemClock } from "../system/machine.ts";
+
+export interface CallingTool {
+  kind: "shell" | "waysign";
+  /** What the call's text would hold: a command's arguments, or a tool's name and a digest of its own. */
+  words: readonly string[];
+  id?: string;
+  /** Tells it from other calls that the same process serves. */
+  runner?: string;
+}
+
+/** Where a call comes from. Nothing below the surfaces reads `process.env` or the working directory. */
+export interface Caller {
+  cwd: string;
+  env: Env;
+  /** The agent's name, where the caller states it. */
+  as?: string;
+  /** The host's tool call that this call is part of, as far as the surface can tell. */
+  tool?: CallingTool;
+  /** An agent is waiting on it, so it gives up on a locked board at `hooks.deadline`. */
+  isHurried?: boolean;
+  /** Where it is not the one that `cwd` leads to. */
+  repository?: Repository;
+  ignoresRepository?: boolean;
+  /** For what must work while the settings are broken. */
+  ignoresSettings?: boolean;
+  /** It calls over HTTP, so this machine's system and tools say nothing about it. */
+  isRemote?: boolean;
+  /** It syncs by itself, and leaves no process behind. */
+  hasNoDaemon?: boolean;
+}
+
+/** One call's repository, settings and board. The board is opened, and created, on first use. */
+export class Workspace {
+  readonly caller: Caller;
+  readonly folders: Folders;
+  readonly repository: Repository | undefined;
+  readonly config: Config;
+  #redact: Redact | undefined;
+  #board: Board | undefined;
+
+  static async open(caller: Caller): Promise<Workspace> {
+    const folders = waysignFolders(caller.env, caller.cwd);
+    const repository = caller.ignoresRepository
+      ? undefined
+      : (caller.repository ?? findRepository(caller.cwd, caller.env));
+    const config = caller.ignoresSettings
+      ? defaultConfig(folders, repository?.worktree)
+      : await loadConfig(caller.env, folders, repository?.worktree);
+    return new Workspace(caller, folders, repository, config);
+  }
+
+  private constructor(caller: Caller, folders: Folders, repository: Repository | undefined, config: Config) {
+    this.caller = caller;
+    this.folders = folders;
+    this.repository = repository;
+    this.config = config;
+  }
+
+  /**
+   * For one request to a service, with a board that lasts as long. It knows none of this machine's secrets:
+   * a client could tell by a mask that it had guessed one.
+   */
+  forRemoteCaller(as?: string): Workspace {
+    const defaults = defaultConfig(this.folders, undefined);
+    const settings = { ...defaults.settings, "redact.patterns": this.config.settings["redact.patterns"] };
+    const caller = { cwd: "/", env: {}, as, isRemote: true, hasNoDaemon: true };
+    return new Workspace(caller, this.folders, undefined, { ...defaults, settings });
+  }
+
+  readonly redact: Redact = (text) => {
+    this.#redact ??= this.redactorWith(this.config.settings["redact.patterns"]);
+    return this.#redact(text);
+  };
+
+  redactorWith(patterns: readonly string[]): Redact {
+    return callerRedactor({ ...secretsIn(this.config), ...this.caller.env }, patterns);
+  }
+
+  /** For what makes no sense outside one. */
+  requireRepository(): Repository {
+    if (this.repository) return this.repository;
+    throw new WaysignError("no_repository", {
+      message: "This command needs a git repository, and the working folder is in none.",
+      next: "Change to a worktree of your project.",
+    });
+  }
+
+  get boardFolder(): string {
+    const { env, cwd } = this.caller;
+    if (env.WAYSIGN_BOARD) return userPath(env.WAYSIGN_BOARD, env, cwd);
+    return this.repository ? join(this.repository.commonDir, "waysign") : join(this.folders.data, "board");
+  }
+
+  get boardOptions(): BoardOptions {
+    return {
+      folder: this.boardFolder,
+      migrations: shippedMigrations("board"),
+      busyTimeoutMs: this.caller.isHurried ? this.config.settings["hooks.deadline"] : BOARD_WAIT_MS,
+      busyTurns: this.caller.isHurried ? 1 : BOARD_WAIT_TURNS,
+    };
+  }
+
+  get board(): Board {
+    const open = this.caller.isRemote ? openBoardInMemory : openBoard;
+    this.#board ??= open(this.boardOptions, {
+      clock: systemClock,
+      machine: machineOf(this.boardFolder),
+      redact: this.redact,
+      staleAfterMs: this.config.settings["board.stale_after"],
+    });
+    return this.#board;
+  }
+
+  /** In place of `close`, where the process ends next. */
+  leave(): void {
+    this.#board?.leave();
+  }
+
+  close(): void {
+    this.#board?.close();
+    this.#board = undefined;
+  }
+}
+
+/** The built-in rules need no settings, and so also serve when those cannot be read. */
+export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
+  if (patterns.length > 0) boundBacktracking();
+  return createRedactor({ env, home: homeFolder(env), patterns });
+}
+
+/** As variables, under names that hide none of the caller's. */
+function secretsIn({ secrets, sources }: Config): Env {
+  const inFile = Object.entries(secrets).map(([name, value]) => [`FILED_${name}`, value]);
+  const inAddresses = sources.flatMap(({ text }, index) =>
+    text.includes("@") ? [[`ADDRESS_${index}`, text]] : [],
+  );
+  return Object.fromEntries([...inFile, ...inAddresses]);
+}

@@ -1,0 +1,118 @@
+import { findFolder } from "../core/redaction/known.ts";
+import { applyMasks } from "../core/redaction/masks.ts";
+import { causesOf } from "./causes/causes.ts";
+import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
+import { operandsOf, roleOf } from "./classification/programs.ts";
+import { judgeOutput } from "./classification/proof.ts";
+import { refusalLines, refusedStep } from "./classification/refusals.ts";
+import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
+import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
+import { clean } from "./cleaning/clean.ts";
+import { type Extraction, extract } from "./extraction/extract.ts";
+import { relativeToCheckout } from "./identity/checkout.ts";
+import { excerptOf, readNotes } from "./identity/excerpt.ts";
+import { normalise } from "./identity/normalise.ts";
+import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
+import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
+import type { Finding } from "./lines/finding.ts";
+import type { Page } from "./lines/page.ts";
+import { redactCommand } from "./redact-command.ts";
+import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
+import type { Examination, Failure, Observation, Redact } from "./types.ts";
+
+/** What the stages before the fingerprint make of an observation. */
+interface Reading extends Extraction {
+  text: string;
+  verdict: Verdict;
+  page: Page;
+  notes: Notes;
+  culprit: Step | undefined;
+}
+
+const NOTHING: Extraction = { findings: [] };
+
+/** Takes what a command left behind through every stage. Undefined means that it did not fail. */
+export function analyse(observation: Observation, redact: Redact): Failure | undefined {
+  const steps = stepsOf(observation, redact);
+  // Most commands succeed, and their output is never read.
+  if (plainlySucceeded(steps, observation.exitCode, observation.output)) return undefined;
+  return failureOf(read(observation, steps, redact));
+}
+
+/** The same as `analyse`, with what each stage gave. */
+export function examine(observation: Observation, redact: Redact): Examination {
+  const reading = read(observation, stepsOf(observation, redact), redact);
+  const { text, verdict, findings, notes } = reading;
+  const errors = [...distinctErrors(findings)].slice(0, EXAMINED_ERRORS_MAX);
+  const alone = (finding: Finding) => fingerprintOf(identify({ findings: [finding] }, { from: notes.from }));
+  return {
+    failure: failureOf(reading),
+    parts: errors.length > 1 ? errors.map(([, finding]) => alone(finding)) : [],
+    stages: {
+      text,
+      verdict: VERDICTS[verdict].reason,
+      errors: errors.map(([normalised, finding]) => ({ found: clip(summaryOf(finding)), normalised })),
+    },
+  };
+}
+
+function stepsOf(observation: Observation, redact: Redact): Step[] {
+  const command = hide(observation.command?.normalize("NFC") ?? "", observation, (text) =>
+    redactCommand(text, redact),
+  );
+  const steps = parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  return observation.hidesExit ? endingIn(steps, ";") : steps;
+}
+
+function read(observation: Observation, steps: Step[], redact: Redact): Reading {
+  const { output, exitCode } = observation;
+  const text = hide(clean(output), observation, redact);
+  const byExit = classify(steps, exitCode, text);
+  const { page, notes } = readNotes(withoutShownText(steps, text));
+  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : NOTHING;
+  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, page) : byExit;
+  const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
+  const culprit = culpritOf(steps, text);
+  const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
+  return { text, verdict, page, findings, remainder, notes: { ...notes, from }, culprit };
+}
+
+/** Where no step does work, all but a refusal is text that the others have shown, and none of the failure. */
+function withoutShownText(steps: Step[], text: string): string {
+  const isOnlyRefused = steps.every((step) => roleOf(step) !== "works") && refusedStep(steps, text);
+  return (isOnlyRefused && refusalLines(text).join("\n")) || text;
+}
+
+function failureOf(reading: Reading): Failure | undefined {
+  const { verdict, page, findings, notes, culprit } = reading;
+  if (!VERDICTS[verdict].failed) return undefined;
+  const identity = identify(reading, notes);
+  return {
+    fingerprint: fingerprintOf(identity),
+    rulesVersion: RULES_VERSION,
+    category: identity.category,
+    tool: culprit ? clip(culprit.program) : null,
+    code: codeOf(findings, page),
+    headline: headlineOf(reading) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
+    signature: identity.signature,
+    excerpt: excerptOf(page, identity),
+    transient: isTransient(reading),
+    causes: causesOf(page, reading, culprit),
+  };
+}
+
+function hide(text: string, observation: Observation, redact: Redact): string {
+  return withoutHome(redact(relativeToCheckout(text, observation)), observation);
+}
+
+/** The observed home folder may be another than the one that the redactor knows. */
+function withoutHome(text: string, { home = "" }: Observation): string {
+  return applyMasks(text, findFolder(text, home));
+}
+
+/** The program with its operands, for a message that says too little. Flags seldom change the cause. */
+function originOf(step: Step | undefined, exitCode: number | undefined): string | undefined {
+  const command = step && normalise([step.program, ...operandsOf(step)].join(" "));
+  const parts = [command, exitCode !== undefined && `exit code ${exitCode}`].filter(Boolean);
+  return parts.length > 0 ? abridge(parts.join(", ")) : undefined;
+}

@@ -1,0 +1,72 @@
+import { StringDecoder } from "node:string_decoder";
+import { decode, detectEncoding } from "../../core/text/decode.ts";
+import { ENCODING_SAMPLE_BYTES } from "../limits.ts";
+import { LineBuffer } from "./lines.ts";
+import { OutputWindow, WINDOW_CHARS_MAX } from "./window.ts";
+
+const NEWLINE = 0x0a;
+const BYTE_ORDER_MARK = /^\ufeff/;
+
+/** Gathers a command's output in flat memory: its head, its tail and the regions around errors. */
+export class OutputCollector {
+  readonly #window = new OutputWindow();
+  readonly #streams: Stream[] = [];
+
+  /** Call once per pipe. Lines of different pipes are never spliced into each other. */
+  stream(): (chunk: Uint8Array) => void {
+    const stream = new Stream();
+    this.#streams.push(stream);
+    return (chunk) => this.#window.push(stream.push(chunk));
+  }
+
+  /** What was kept so far, not yet redacted. */
+  text(): string {
+    const unfinished = this.#streams.map((stream) => stream.unfinished()).filter((line) => line !== "");
+    return (this.#window.text() + unfinished.join("\n")).replace(BYTE_ORDER_MARK, "");
+  }
+}
+
+/** The same bounds for output that is already in memory. What a collector gave stays as it is. */
+export function condense(output: string): string {
+  const buffer = new LineBuffer();
+  const lines = buffer.push(output);
+  if (lines.length <= WINDOW_CHARS_MAX) return lines + buffer.unfinished();
+  const window = new OutputWindow();
+  window.push(lines);
+  return window.text() + buffer.unfinished();
+}
+
+/** One pipe's bytes as whole lines. Its first line tells the encoding, so no line is held back. */
+class Stream {
+  readonly #lines = new LineBuffer();
+  #firstBytes: Uint8Array = new Uint8Array();
+  #decodeChunk: ((chunk: Uint8Array) => string) | undefined;
+
+  push(chunk: Uint8Array): string {
+    if (this.#decodeChunk) return this.#lines.push(this.#decodeChunk(chunk));
+
+    const bytes = Buffer.concat([this.#firstBytes, chunk]);
+    const lineLength = bytes.indexOf(NEWLINE) + 1;
+    if (lineLength === 0 && bytes.length < ENCODING_SAMPLE_BYTES) {
+      this.#firstBytes = bytes;
+      return "";
+    }
+    this.#decodeChunk = chunkDecoder(bytes.subarray(0, lineLength || bytes.length));
+    return this.push(bytes);
+  }
+
+  unfinished(): string {
+    return this.#decodeChunk ? this.#lines.unfinished() : decode(this.#firstBytes);
+  }
+}
+
+function chunkDecoder(firstLine: Uint8Array): (chunk: Uint8Array) => string {
+  const encoding = detectEncoding(firstLine);
+  if (encoding === "utf-8") {
+    // Several times faster than a streaming TextDecoder.
+    const decoder = new StringDecoder("utf8");
+    return (chunk) => decoder.write(chunk);
+  }
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => decoder.decode(chunk, { stream: true });
+}

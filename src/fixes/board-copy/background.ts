@@ -1,0 +1,78 @@
+// Commands that run on after their tool call has ended. The host tells their end without their words.
+
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import { BACKGROUND_COMMANDS_PER_AGENT_MAX } from "../../core/limits.ts";
+
+export interface BackgroundCommand {
+  id: string;
+  /** Redacted. */
+  command: string;
+  cwd: string;
+  outputPath: string | null;
+  /** Those that its line or its first output has named. */
+  ports: string[];
+}
+
+export interface RunningCommand extends BackgroundCommand {
+  agentId: string;
+  atMs: number;
+  /** Its worktree has been edited since it began. */
+  isOutdated: boolean;
+}
+
+function select(board: Board, clause: string, ...parameters: unknown[]): RunningCommand[] {
+  const rows = board.all<
+    Omit<RunningCommand, "ports" | "isOutdated"> & { ports: string; isOutdated: number }
+  >(
+    `SELECT agent_id AS agentId, id, command, cwd, output_path AS outputPath, ports, is_outdated AS isOutdated, at AS atMs
+     FROM background_commands ${clause}`,
+    ...parameters,
+  );
+  return rows.map((row) => ({
+    ...row,
+    ports: JSON.parse(row.ports) as string[],
+    isOutdated: row.isOutdated === 1,
+  }));
+}
+
+export function noteBackgroundCommand(board: Board, agent: Agent, started: BackgroundCommand): void {
+  board.write(({ wallMs }) => {
+    const row = {
+      ...started,
+      ports: JSON.stringify(started.ports),
+      agentId: agent.id,
+      wallMs,
+      kept: BACKGROUND_COMMANDS_PER_AGENT_MAX,
+    };
+    board.run(
+      "INSERT OR REPLACE INTO background_commands VALUES (:agentId, :id, :command, :cwd, :outputPath, :ports, 0, :wallMs)",
+      row,
+    );
+    board.run(
+      `DELETE FROM background_commands WHERE agent_id = :agentId AND id NOT IN (
+         SELECT id FROM background_commands WHERE agent_id = :agentId ORDER BY at DESC LIMIT :kept)`,
+      row,
+    );
+  });
+}
+
+/** The end of a subagent's command may be reported to its parent. */
+export function takeBackgroundCommand(board: Board, agent: Agent, id: string): RunningCommand | undefined {
+  return board.write(() => {
+    const ofSession =
+      "WHERE id = :id AND agent_id IN (SELECT id FROM agents WHERE :agentId IN (id, parent_id))";
+    const [running] = select(board, ofSession, { id, agentId: agent.id });
+    board.run(`DELETE FROM background_commands ${ofSession}`, { id, agentId: agent.id });
+    return running;
+  });
+}
+
+/** Newest first. */
+export function backgroundCommands(board: Board, limit: number): RunningCommand[] {
+  return select(board, "ORDER BY at DESC LIMIT ?", limit);
+}
+
+export function outdateBackgroundCommands(board: Board, agent: Agent): void {
+  board.run("UPDATE background_commands SET is_outdated = 1 WHERE agent_id = ?", agent.id);
+}

@@ -1,0 +1,113 @@
+// The board's side of `forget`.
+import type { Board } from "../../../coord/board.ts";
+import { defineFact } from "../../../coord/facts.ts";
+import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbox.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import type { EventBody, FixPayload } from "../../knowledge/events.ts";
+import { covers, type Forgettable, type Tombstone } from "../../knowledge/forgetting.ts";
+import type { Joined } from "../../knowledge/knowledge.ts";
+import { allFailures } from "./failures/failures.ts";
+import { allFixes } from "./fixes/fix-copy.ts";
+
+interface Erasure {
+  board: Board;
+  /** The tombstone's time on this machine's clock. */
+  untilMs: number;
+  isCovered(thing: Forgettable): boolean;
+  /** The fingerprints and fixes' ids that have been found so far. */
+  found: Set<string>;
+}
+
+/** Each with the address of the knowledge base that it came from. */
+const appliedFact = defineFact<(Tombstone & { from: string })[]>("tombstones");
+
+const IDS_IN_TEXT = /\bF-\w+|\b[0-9a-f]{12}\b/g;
+
+export function appliedTombstones(board: Board, from?: string): Tombstone[] {
+  return (appliedFact.read(board) ?? []).filter((tombstone) => tombstone.from === (from ?? tombstone.from));
+}
+
+/** Each once, so that none can ever take what the board writes after it. Returns whether any was new. */
+export function applyTombstones(
+  board: Board,
+  tombstones: Joined["tombstones"],
+  machine: string,
+  from: string,
+): boolean {
+  return board.write(({ wallMs }) => {
+    const applied = new Set(appliedTombstones(board).map(({ id }) => id));
+    const fresh = tombstones.filter(({ id }) => !applied.has(id));
+    for (const tombstone of fresh) erase(board, tombstone, wallMs - tombstone.ageMs, machine);
+    const kept = fresh.map(({ ageMs, ...tombstone }) => ({ ...tombstone, from }));
+    if (fresh.length > 0) appliedFact.write(board, [...(appliedFact.read(board) ?? []), ...kept]);
+    return fresh.length > 0;
+  });
+}
+
+function erase(board: Board, tombstone: Tombstone, untilMs: number, machine: string): void {
+  const found = new Set([...tombstone.fixIds, ...(tombstone.selection?.fingerprints ?? [])]);
+  const isMeant = covers(tombstone);
+  // What names no machine was written here.
+  const isCovered = (thing: Forgettable): boolean =>
+    found.has(thing.fixId ?? "") || isMeant({ machine, ...thing });
+  const erasure = { board, untilMs, isCovered, found };
+  for (const step of [eraseOutbox, eraseFixes, eraseFailures, eraseNotices]) step(erasure);
+}
+
+function eraseOutbox({ board, untilMs, isCovered, found }: Erasure): void {
+  eraseEvents(board, untilMs, (event) => {
+    const thing = forgettable(event);
+    if (!isCovered(thing)) return false;
+    // Its later versions and its votes go with it.
+    if (event.kind === "fix" && thing.fixId) found.add(thing.fixId);
+    return true;
+  });
+}
+
+function forgettable(event: QueuedEvent): Forgettable {
+  const { payload } = event as EventBody;
+  return "sighting" in payload ? { ...payload, fingerprint: payload.sighting.failure.fingerprint } : payload;
+}
+
+/** One that the knowledge base still has comes back with the next pull. */
+function eraseFixes({ board, isCovered, found }: Erasure): void {
+  const writtenSince = new Set(
+    eventsAfter(board, 0, ["fix"]).map(({ payload }) => (payload as FixPayload).fixId),
+  );
+  for (const fix of allFixes(board)) {
+    const { fingerprint } = fix.sighting.failure;
+    if (writtenSince.has(fix.id) || !isCovered({ ...fix, fixId: fix.id, fingerprint })) continue;
+    board.run("DELETE FROM fixes WHERE id = ?", fix.id);
+    found.add(fix.id);
+  }
+}
+
+function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
+  for (const { sighting, seenAtMs, occurrence } of allFailures(board)) {
+    const { fingerprint } = sighting.failure;
+    if (isCovered({ at: isoTime(seenAtMs), ...occurrence, fingerprint })) found.add(fingerprint);
+  }
+  const named = { found: JSON.stringify([...found]), untilMs };
+  const isFound = "IN (SELECT value FROM json_each(:found))";
+  // Not by its key, which may be a fingerprint of older rules.
+  board.run(
+    `DELETE FROM failures WHERE sighting ->> '$.failure.fingerprint' ${isFound} AND seen_at <= :untilMs`,
+    named,
+  );
+  board.run(`DELETE FROM episodes WHERE fingerprint ${isFound} AND opened_at <= :untilMs`, named);
+  board.run(`DELETE FROM meetings WHERE fingerprint ${isFound} AND at <= :untilMs`, named);
+  board.run(`DELETE FROM preexisting WHERE fingerprint ${isFound} AND at <= :untilMs`, named);
+  board.run(`DELETE FROM causes WHERE fingerprint ${isFound} AND met_at <= :untilMs`, named);
+  board.run(`DELETE FROM retries WHERE fingerprint ${isFound}`, named);
+}
+
+function eraseNotices({ board, untilMs, found }: Erasure): void {
+  const notices = board.all<{ id: number; text: string }>(
+    "SELECT id, text FROM notices WHERE at <= ?",
+    untilMs,
+  );
+  for (const { id, text } of notices) {
+    if (text.match(IDS_IN_TEXT)?.some((named) => found.has(named)))
+      board.run("DELETE FROM notices WHERE id = ?", id);
+  }
+}

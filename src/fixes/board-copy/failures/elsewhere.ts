@@ -1,0 +1,21 @@
+// The board's copy of the failures that other machines have just met.
+import type { Board } from "../../../../coord/board.ts";
+import { defineFact } from "../../../../coord/facts.ts";
+import { ELSEWHERE } from "../../../core/limits.ts";
+import type { Elsewhere } from "../../../knowledge/knowledge.ts";
+
+const elsewhereFact = defineFact<{ atMs: number; meetings: Elsewhere[] }>("elsewhere");
+
+export function storeElsewhere(board: Board, meetings: Elsewhere[]): void {
+  if (meetings.length === 0 && !elsewhereFact.read(board)?.meetings.length) return;
+  elsewhereFact.write(board, { atMs: board.world.clock.now().wallMs, meetings });
+}
+
+export function metElsewhere(board: Board, fingerprint: string): Elsewhere[] {
+  const { atMs = 0, meetings = [] } = elsewhereFact.read(board) ?? {};
+  const sinceMs = Math.abs(board.world.clock.now().wallMs - atMs);
+  return meetings
+    .filter((meeting) => meeting.fingerprint === fingerprint)
+    .map((meeting) => ({ ...meeting, ageMs: meeting.ageMs + sinceMs }))
+    .filter(({ ageMs }) => ageMs < ELSEWHERE.withinMs);
+}

@@ -1,0 +1,36 @@
+// Each agent's latest meeting with each failure. It has one vote on a fix per episode.
+
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
+import { sameFailures } from "./links.ts";
+
+export function noteEncounter(board: Board, agent: Agent, fingerprint: string, episode: string): void {
+  const sql = "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode, at) VALUES (?, ?, ?, ?)";
+  board.write(({ wallMs }) => board.run(sql, agent.id, fingerprint, episode, wallMs));
+}
+
+/** That failure, or any. */
+export function hasMetSince(board: Board, agent: Agent, sinceMs: number, fingerprint?: string): boolean {
+  const sql =
+    "SELECT 1 FROM encounters WHERE agent_id = ? AND at >= ? AND fingerprint = coalesce(?, fingerprint)";
+  return board.get(sql, agent.id, sinceMs, fingerprint ?? null) !== undefined;
+}
+
+/** Empty for an agent that has not met the failure itself, under this fingerprint or a linked one. */
+export function currentEpisode(board: Board, agent: Agent, fingerprint: string): string {
+  const sql = "SELECT episode FROM encounters WHERE agent_id = ? AND fingerprint = ?";
+  return sameFailures(board, fingerprint)
+    .sort()
+    .flatMap((same) => board.get<{ episode: string }>(sql, agent.id, same)?.episode ?? [])
+    .join();
+}
+
+/** That failure, or one of its causes. */
+export function isMetByOthers(board: Board, agent: Agent, failure: Failure): boolean {
+  const sql = `SELECT 1 FROM encounters WHERE fingerprint = :fingerprint AND agent_id != :id
+    UNION ALL SELECT 1 FROM causes WHERE key IN (SELECT value FROM json_each(:keys)) AND sessions > 1`;
+  const keys = JSON.stringify(exactKeysOf(failure));
+  return board.get(sql, { fingerprint: failure.fingerprint, id: agent.id, keys }) !== undefined;
+}

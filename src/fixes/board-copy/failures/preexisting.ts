@@ -1,0 +1,44 @@
+// The board's copy of the failures that were there without an agent's change.
+import type { Board } from "../../../../coord/board.ts";
+import { PREEXISTING } from "../../../core/limits.ts";
+import type { Preexisting } from "../../../knowledge/knowledge.ts";
+
+const HOLDS = "keys != '[]' AND at > :oldestMs";
+
+const oldestMs = (board: Board): number => board.world.clock.now().wallMs - PREEXISTING.keptMs;
+
+/** The latest word on each failure counts, whether it comes from this board or from the knowledge base. */
+export function storePreexisting(
+  board: Board,
+  failures: readonly (Preexisting & { agent?: string })[],
+): void {
+  for (const { fingerprint, keys, commit = null, at, agent = null } of failures) {
+    board.run(
+      `INSERT INTO preexisting VALUES (:fingerprint, :keys, :commit, :atMs, :agent)
+       ON CONFLICT DO UPDATE SET keys = :keys, commit_id = :commit, at = :atMs, agent = :agent
+       WHERE at < :atMs OR (at = :atMs AND :agent IS NOT NULL)`,
+      { fingerprint, keys: JSON.stringify(keys), commit, atMs: Date.parse(at), agent },
+    );
+  }
+}
+
+/** The failures in which one of these causes was there before, each with the keys of those that were. */
+export function preexistingWith(
+  board: Board,
+  keys: readonly string[],
+): { fingerprint: string; key: string; commit: string | null; agent: string | null }[] {
+  return board.all(
+    `SELECT fingerprint, value AS key, commit_id AS "commit", agent FROM preexisting, json_each(keys)
+     WHERE ${HOLDS} AND value IN (SELECT value FROM json_each(:keys))`,
+    { keys: JSON.stringify(keys), oldestMs: oldestMs(board) },
+  );
+}
+
+/** Those that a passing command may have ended, since it names the program that failed. */
+export function preexistingUnder(board: Board, command: string): string[] {
+  const sql = `SELECT fingerprint FROM preexisting CROSS JOIN failures USING (fingerprint)
+    WHERE ${HOLDS} AND instr(:command, sighting ->> '$.failure.tool')`;
+  return board
+    .all<{ fingerprint: string }>(sql, { command, oldestMs: oldestMs(board) })
+    .map(({ fingerprint }) => fingerprint);
+}

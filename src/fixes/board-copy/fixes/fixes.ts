@@ -1,0 +1,145 @@
+// Writing fixes, revisions and votes. Ids come from content, so two machines that write the same agree.
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { derivedId } from "../../../core/hash.ts";
+import { printable } from "../../../core/text/text.ts";
+import type { FixPayload, Outcome, Sighting, Verdict } from "../../../knowledge/events.ts";
+import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
+import { emit, sourceOf } from "../emit.ts";
+import { recordIfPending } from "../failures/failures.ts";
+import { fixById, fixesFor } from "./fix-copy.ts";
+import { newestVersion } from "./revisions.ts";
+import { giveFeedback } from "./votes.ts";
+
+export interface FixDraft {
+  text: string;
+  global: boolean;
+}
+
+export interface Written {
+  fix: Fix;
+  /** False when the board already had just this. */
+  changed: boolean;
+  /** The version that was written or judged, where the fix stays at an earlier one. */
+  revision?: FixVersion;
+}
+
+type Content = Pick<
+  FixPayload,
+  "fixId" | "parentId" | "text" | "global" | "sighting" | "authorId" | "change"
+>;
+
+/** A fix's id as it is stored, from one that was typed in any letter case or without its prefix. */
+export const canonicalFixId = (typed: string): string => `F-${typed.replace(/^F-/i, "").toLowerCase()}`;
+
+export function recordFix(
+  board: Board,
+  agent: Agent,
+  projectId: string,
+  sighting: Sighting,
+  draft: FixDraft,
+): Written {
+  const text = storedText(board, draft.text);
+  const { fingerprint } = sighting.failure;
+  const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
+  return board.write(() => {
+    recordIfPending(board, agent, fingerprint);
+    const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
+    if (same) return keep(board, agent, same, draft);
+    return write(board, agent, {
+      fixId,
+      parentId: null,
+      text,
+      global: draft.global,
+      sighting,
+      authorId: agent.id,
+    });
+  });
+}
+
+/**
+ * A new version starts without votes: they were cast on other words. It replaces an approved one only once it
+ * is approved too.
+ */
+export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
+  const text = storedText(board, draft.text);
+  if (text === fix.text) return keep(board, agent, fix, draft);
+  if (text === fix.revision?.text) return { ...keep(board, agent, fix, draft), revision: fix.revision };
+  const { id: fixId, sighting, authorId, change } = fix;
+  const revised = write(board, agent, {
+    fixId,
+    parentId: newestVersion(fix).versionId,
+    text,
+    global: draft.global || fix.global,
+    sighting,
+    authorId,
+    change,
+  });
+  return { ...revised, revision: revised.fix.revision };
+}
+
+export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome): Written {
+  return giveFeedback(board, agent, fix, outcome) ? written(board, fix.id) : { fix, changed: false };
+}
+
+export interface Review {
+  verdict: Verdict;
+  /** The fix's current version, or its revision that waits. */
+  version: FixVersion;
+  global: boolean;
+}
+
+/** A verdict belongs to a version. Rejecting the current one stops the fix, so its revision is rejected with it. */
+export function reviewFix(
+  board: Board,
+  agent: Agent,
+  fix: Fix,
+  { verdict, version, global }: Review,
+): Written {
+  return board.write(({ wallMs }) => {
+    const promoted = keep(board, agent, fix, { text: fix.text, global });
+    const isRevision = version.versionId !== fix.versionId;
+    const stops = verdict === "rejected" && !isRevision;
+    const judged = [version, ...(stops && fix.revision ? [fix.revision] : [])].filter((one) => !one[verdict]);
+    if (judged.length === 0) return promoted;
+    for (const { versionId } of judged)
+      emit(board, {
+        kind: "review",
+        payload: { ...sourceOf(agent, wallMs), fixId: fix.id, versionId, verdict },
+      });
+    const isDeclined = verdict === "rejected" && isRevision;
+    return { ...written(board, fix.id), ...(isDeclined && { revision: { ...version, rejected: true } }) };
+  });
+}
+
+export function storedText(board: Board, text: string): string {
+  return printable(board.world.redact(text)).trim();
+}
+
+/** The same words again change nothing, unless they now ask for every project. */
+function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
+  if (fix.global || !global) return { fix, changed: false };
+  const { id: fixId, text, sighting, versionId, authorId, change } = fix;
+  return write(board, agent, { fixId, parentId: null, text, global, sighting, authorId, change }, versionId);
+}
+
+function write(
+  board: Board,
+  agent: Agent,
+  content: Content,
+  versionId = derivedId(20, content.fixId, content.parentId ?? "", content.text),
+): Written {
+  return board.write(({ wallMs }) => {
+    emit(board, {
+      kind: "fix",
+      payload: { ...sourceOf(agent, wallMs), ...content, versionId, origin: "recorded" },
+    });
+    return written(board, content.fixId);
+  });
+}
+
+function written(board: Board, fixId: string): Written {
+  const fix = fixById(board, fixId);
+  if (!fix) throw new Error(`fix ${fixId} was written but is not on the board`);
+  return { fix, changed: true };
+}

@@ -1,0 +1,52 @@
+// A change as a fix. Its id comes from what was changed, so two agents who did the same have one fix.
+
+import { derivedId } from "../../../core/hash.ts";
+import { QUIET_FIX_MS } from "../../../core/limits.ts";
+import type { Settings } from "../../../core/settings/settings.ts";
+import { isoTime } from "../../../core/time/duration.ts";
+import type { Change } from "../../../knowledge/change.ts";
+import type { FixPayload, Sighting, Source } from "../../../knowledge/events.ts";
+import { keysCarrying } from "./fix-causes.ts";
+import { canonicalFixId } from "./fixes.ts";
+import { summaryOf } from "./summary.ts";
+
+export interface Observation {
+  projectId: string;
+  sighting: Sighting;
+  change: Change;
+  source: Source;
+  authorId: string;
+  /** Another agent has met the failure already. */
+  isWanted: boolean;
+}
+
+export function observedFix(
+  { projectId, sighting, change, source, authorId, isWanted }: Observation,
+  settings: Settings,
+  nowMs: number,
+): FixPayload {
+  const fixId = observedFixId(projectId, sighting, change);
+  return {
+    ...source,
+    fixId,
+    versionId: derivedId(20, fixId),
+    parentId: null,
+    text: summaryOf(change),
+    origin: "observed",
+    global: false,
+    sighting,
+    change: settings["learning.diffs"] ? change : { ...change, isPrivate: true },
+    authorId,
+    quietUntil: isWanted ? null : isoTime(nowMs + QUIET_FIX_MS),
+  };
+}
+
+/** By the widest key that carries it, so that the same cure for the same cause is one fix from any output. */
+export function observedFixId(projectId: string, sighting: Sighting, change: Change): string {
+  const { files, commands, marks, difference, arrival } = change;
+  const [key = sighting.failure.fingerprint] = keysCarrying({ sighting, change });
+  const identity = difference
+    ? [difference.added, difference.folder, difference.quoted !== undefined]
+    : [files, commands, marks.toSorted(), arrival];
+  return canonicalFixId(derivedId(14, projectId, key, JSON.stringify(identity)));
+}

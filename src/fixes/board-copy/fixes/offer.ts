@@ -1,0 +1,25 @@
+// Which fixes are handed to agents. Those that are not stay visible in `show`.
+import { RETIRED } from "../../../core/limits.ts";
+import type { Settings } from "../../../core/settings/settings.ts";
+import type { Fix } from "../../../knowledge/knowledge.ts";
+
+/** A quiet fix is offered to every agent but its author, and waits for no review. Only a revision is `waiting`. */
+export type FixState = "offered" | "quiet" | "rejected" | "failing" | "flagged" | "expired" | "waiting";
+
+export type Offers = (fix: Fix) => boolean;
+
+export function stateOf(fix: Fix, nowMs: number = Date.now()): FixState {
+  if (fix.rejected) return "rejected";
+  if (fix.failures >= RETIRED.failures && fix.trust < RETIRED.trust) return "failing";
+  if (fix.approved) return "offered";
+  if (fix.quietUntil && Date.parse(fix.quietUntil) < nowMs) return "expired";
+  if (fix.change?.doubt === "tests_weakened" || fix.change?.doubt === "unsafe") return "flagged";
+  return fix.quietUntil ? "quiet" : "offered";
+}
+
+export const isInUse = (fix: Fix, nowMs: number): boolean =>
+  ["offered", "quiet"].includes(stateOf(fix, nowMs));
+
+export function offering(settings: Settings, nowMs: number = Date.now()): Offers {
+  return (fix) => isInUse(fix, nowMs) && (fix.approved || !settings["learning.approved_only"]);
+}

@@ -1,0 +1,92 @@
+import { type Env, homeFolder, pathWithin, realPath } from "../../core/files/paths.ts";
+import { COMMAND_CHARS_MAX } from "../../core/limits.ts";
+import { clip } from "../../core/text/text.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { analyse, examine } from "../../fingerprint/analyse.ts";
+import { redactCommand } from "../../fingerprint/redact-command.ts";
+import type { Examination, Failure, Observation } from "../../fingerprint/types.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import { versionsOf } from "./versions.ts";
+
+export interface Report extends Observation {
+  versions?: Record<string, string>;
+  /** The variables that the command was given, where they are known. Only a hash of them is kept. */
+  environment?: Env;
+}
+
+export interface Sighted {
+  sighting: Sighting;
+  /** Of several errors at once, the fingerprint that each would have had alone. */
+  parts: string[];
+  /** All of the output, cleaned and redacted. */
+  text: string;
+}
+
+/** What may be stored of a command's result: redacted and bounded. Undefined when it is no failure. */
+export function sight(workspace: Workspace, report: Report): Sighting | undefined {
+  const failure = analyse(placed(workspace, report), workspace.redact);
+  return failure && sightingOf(workspace, report, failure);
+}
+
+/** For what has just run on this machine, whose tools' versions can be found. */
+export function sightHere(workspace: Workspace, report: Report): Sighted | undefined {
+  const { failure, parts, stages } = examineReport(workspace, report);
+  if (!failure) return undefined;
+  const { cwd, env, isRemote } = workspace.caller;
+  const versions = isRemote ? {} : versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
+  return { sighting: sightingOf(workspace, { ...report, versions }, failure), parts, text: stages.text };
+}
+
+/** For what ran at another time, in the worktree that the report names. */
+export function sightThere(workspace: Workspace, report: Report): Sighted | undefined {
+  const { failure, parts, stages } = examine(
+    { home: homeFolder(workspace.caller.env), ...report },
+    workspace.redact,
+  );
+  return (
+    failure && {
+      sighting: { ...sightingOf(workspace, report, failure), platform: "" },
+      parts,
+      text: stages.text,
+    }
+  );
+}
+
+export function examineReport(workspace: Workspace, report: Report): Examination {
+  return examine(placed(workspace, report), workspace.redact);
+}
+
+function placed({ caller, repository }: Workspace, report: Report): Observation {
+  const began = report.cwd ?? caller.cwd;
+  // An agent that was started outside the repository has gone into it on the command's own line.
+  const isVisit =
+    repository &&
+    [caller.cwd, began].every((path) => pathWithin(repository.worktree, realPath(path)) === undefined);
+  const cwd = isVisit ? repository.worktree : began;
+  // Output made elsewhere has nothing to do with the caller's worktree.
+  const isHere = repository && pathWithin(repository.worktree, cwd) !== undefined;
+  return {
+    ...report,
+    cwd,
+    home: report.home ?? homeFolder(caller.env),
+    worktree: isHere ? repository.worktree : undefined,
+  };
+}
+
+function sightingOf(
+  { redact, caller }: Pick<Workspace, "redact" | "caller">,
+  report: Report,
+  failure: Failure,
+): Sighting {
+  const versions = Object.entries(report.versions ?? {}).map(([tool, version]) => [
+    redact(tool),
+    redact(version),
+  ]);
+  return {
+    failure,
+    command: report.command ? clip(redactCommand(report.command, redact), COMMAND_CHARS_MAX) : null,
+    exitCode: report.hidesExit ? null : (report.exitCode ?? null),
+    platform: caller.isRemote ? "" : process.platform,
+    versions: Object.fromEntries(versions),
+  };
+}

@@ -1,0 +1,90 @@
+import * as z from "zod/mini";
+import { batchesOf } from "../../../core/batches.ts";
+import { FIX_CHARS_MAX, LIST_ROWS_MAX, PUSH_EVENTS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { clip } from "../../../core/text/text.ts";
+import { projectName } from "../../../core/workspace/project.ts";
+import { shareable } from "../../../knowledge/change.ts";
+import type { Fix, KnownFailure, Reach } from "../../../knowledge/knowledge.ts";
+import { allFixes, fixesFor } from "../../board-copy/fixes/fix-copy.ts";
+import { offering, stateOf } from "../../board-copy/fixes/offer.ts";
+import { bodyOf, fixView } from "../../views/fix-view.ts";
+import { type Entry, withoutNotes } from "../entry.ts";
+import { formatErrors } from "../format.ts";
+
+export const markdownExport = defineOperation({
+  name: "markdown export",
+  summary: "Print this project's failures and fixes as an ERRORS.md.",
+  input: z.object({}),
+  async run(context) {
+    const { board, workspace, report } = context;
+    const reach = await context.synced();
+    const [failures, project] = [await failuresOf(context, reach), projectName(workspace)];
+    const entries: Entry[] = [];
+    for (const [index, failure] of failures.entries()) {
+      report.progress(`Exporting failures: ${index} of ${failures.length}`);
+      // The format has no trust or verdict, so what is quiet or withheld would arrive as an ordinary fix.
+      const fixes = fixesFor(board, failure.fingerprint)
+        .filter(offering(workspace.config.settings))
+        .filter((fix) => stateOf(fix) === "offered");
+      const unfixed = entryOf(failure, project);
+      if (fixes.length === 0) entries.push(unfixed);
+      for (const fix of fixes) entries.push({ ...unfixed, ...(await fixPart(reach, failure, fix)) });
+    }
+    return { markdown: formatErrors(entries), exported: entries.length };
+  },
+});
+
+export const exportedText = (fix: Fix): string =>
+  clip(bodyOf(fixView({ ...fix, change: shareable(fix.change) })), FIX_CHARS_MAX).trim();
+
+/** All that have a fix, and the latest of the others. Oldest first, so that entries keep their numbers. */
+async function failuresOf(context: Context, { knowledge, projectId }: Reach): Promise<KnownFailure[]> {
+  const failures = await knowledge.failures({ projectId, limit: LIST_ROWS_MAX });
+  if (failures.length === LIST_ROWS_MAX)
+    context.warn(`Of the failures without a fix, only those among the latest ${LIST_ROWS_MAX} are in it.`);
+  const missing = new Set(allFixes(context.board).map(({ sighting }) => sighting.failure.fingerprint));
+  for (const { fingerprint } of failures) missing.delete(fingerprint);
+  for (const { batch: only } of batchesOf([...missing], PUSH_EVENTS_MAX))
+    failures.push(...(await knowledge.failures({ projectId, limit: PUSH_EVENTS_MAX, only })));
+  return failures.sort((first, second) => first.firstSeen.localeCompare(second.firstSeen));
+}
+
+function entryOf(
+  { headline, fingerprint, category, code, firstSeen, lastSeen, occurrences, excerpt }: KnownFailure,
+  project: string,
+): Entry {
+  const seen = { firstSeenMs: Date.parse(firstSeen), lastSeenMs: Date.parse(lastSeen), hits: occurrences };
+  return {
+    headline,
+    fingerprint,
+    category,
+    code: code ?? "",
+    project,
+    ...seen,
+    trigger: "",
+    raw: excerpt,
+    versions: [],
+    status: "open",
+    notes: "",
+  };
+}
+
+async function fixPart(
+  { knowledge, projectId }: Reach,
+  { fingerprint }: KnownFailure,
+  fix: Fix,
+): Promise<Partial<Entry>> {
+  const detail = fix.version > 1 ? await knowledge.failure({ projectId, fingerprint }) : null;
+  const earlier =
+    detail?.fixes.find((one) => one.fix.id === fix.id)?.earlier.toSorted((a, b) => a.version - b.version) ??
+    [];
+  const { fix: text, notes } = withoutNotes(exportedText(fix));
+  return {
+    trigger: fix.sighting.command ?? "",
+    versions: [...earlier.map((version) => version.text), text],
+    status: "fixed",
+    notes,
+  };
+}

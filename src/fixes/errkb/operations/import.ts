@@ -1,0 +1,137 @@
+import * as z from "zod/mini";
+import { batchesOf } from "../../../core/batches.ts";
+import { IMPORTED_HITS_MAX, PUSH_EVENTS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { plural } from "../../../core/text/text.ts";
+import type { Sighting } from "../../../knowledge/events.ts";
+import type { Fix, Reach } from "../../../knowledge/knowledge.ts";
+import { recordFailure } from "../../board-copy/failures/failures.ts";
+import { fixesFor } from "../../board-copy/fixes/fix-copy.ts";
+import { recordFix, reviseFix, storedText } from "../../board-copy/fixes/fixes.ts";
+import { newestVersion } from "../../board-copy/fixes/revisions.ts";
+import { sight } from "../../capture/sighting.ts";
+import { type Entry, withNotes } from "../entry.ts";
+import { parseErrors, type ReadEntry } from "../parse.ts";
+import { exportedText } from "./export.ts";
+
+export const markdownImport = defineOperation({
+  name: "markdown import",
+  summary: "Take in the failures and fixes of an ERRORS.md.",
+  input: z.object({ markdown: z.string("must be text") }),
+  async run(context, { markdown }) {
+    const entries = parseErrors(markdown);
+    const reach = await context.synced();
+    let imported = 0;
+    for (const { start, batch } of batchesOf(entries, PUSH_EVENTS_MAX)) {
+      context.report.progress(`Importing entries: ${start} of ${entries.length}`);
+      imported += await importBatch(context, reach, batch);
+    }
+    const declined = entries.filter(({ status, versions, notes }) =>
+      versions.length > 0 ? status === "wontfix" : notes,
+    ).length;
+    if (declined > 0)
+      context.warn(
+        `Of ${plural(declined, "entry", "entries")} marked wontfix, or with notes but no fix, only the failure was taken.`,
+      );
+    await context.synced();
+    return { imported, unchanged: entries.length - imported };
+  },
+});
+
+/** Returns how many of them added something. */
+async function importBatch(context: Context, reach: Reach, entries: readonly ReadEntry[]): Promise<number> {
+  const { knowledge, projectId } = reach;
+  const sighted = entries.flatMap((entry) => {
+    const sighting = sightingOf(context, entry);
+    if (!sighting)
+      context.warn(
+        `The entry on line ${entry.line} was left out: neither its raw message nor its headline holds an error.`,
+      );
+    return sighting ? { entry, sighting, fingerprint: sighting.failure.fingerprint } : [];
+  });
+  const only = sighted.map(({ fingerprint }) => fingerprint);
+  const known = new Set(
+    (await knowledge.failures({ projectId, only, limit: PUSH_EVENTS_MAX })).map(
+      ({ fingerprint }) => fingerprint,
+    ),
+  );
+  let imported = 0;
+  for (const { entry, sighting, fingerprint } of sighted) {
+    const isNew = !known.has(fingerprint) && addOccurrences(context, entry, sighting);
+    const isFixed = entry.status !== "wontfix" && (await addFix(context, reach, entry, sighting));
+    imported += Number(isNew || isFixed);
+  }
+  return imported;
+}
+
+/** A trigger is often the command, and otherwise prose, which must not make a failure look like none. */
+function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Sighting | undefined {
+  const reports = [raw, headline]
+    .filter(Boolean)
+    .flatMap((output) => [{ output, command: trigger || undefined }, { output }]);
+  for (const report of reports) {
+    const sighting = sight(workspace, report);
+    if (sighting?.failure.signature) return { ...sighting, platform: "" };
+  }
+  return undefined;
+}
+
+/** Only the first and the last have a time of their own. */
+function addOccurrences(
+  { board, agent }: Context,
+  { hits, firstSeenMs, lastSeenMs }: Entry,
+  sighting: Sighting,
+): boolean {
+  const times = Array.from({ length: Math.min(Math.max(hits, 1), IMPORTED_HITS_MAX) }, (_, index) =>
+    index === 0 ? (firstSeenMs ?? lastSeenMs) : (lastSeenMs ?? firstSeenMs),
+  );
+  const record = (observedAtMs: number | undefined, index: number): boolean =>
+    recordFailure(board, agent, {
+      sighting,
+      observedAtMs,
+      eventId: `errkb ${sighting.failure.fingerprint} ${index}`,
+    });
+  return board.write(() => times.map(record).includes(true));
+}
+
+/** It goes on from the fix that has one of the entry's older versions, and never undoes a later revision. */
+async function addFix(
+  context: Context,
+  reach: Reach,
+  { versions, notes }: Entry,
+  sighting: Sighting,
+): Promise<boolean> {
+  const { board, agent } = context;
+  const texts = versions.map((text, index) =>
+    storedText(board, index === versions.length - 1 ? withNotes(text, notes) : text),
+  );
+  const [oldest, newest] = [texts[0], texts.at(-1)];
+  if (oldest === undefined || newest === undefined) return false;
+  const fixes = fixesFor(board, sighting.failure.fingerprint);
+  if ((await allTexts(reach, fixes, sighting)).includes(newest)) return false;
+
+  const draft = (text: string) => ({ text, global: false });
+  return board.write(() => {
+    const continued = fixes.find((fix) => !fix.global && texts.includes(fix.text));
+    let fix = continued ?? recordFix(board, agent, reach.projectId, sighting, draft(oldest)).fix;
+    for (const text of texts.slice(texts.lastIndexOf(fix.text) + 1))
+      fix = reviseFix(board, agent, fix, draft(text)).fix;
+    return true;
+  });
+}
+
+async function allTexts(
+  { knowledge, projectId }: Reach,
+  fixes: readonly Fix[],
+  { failure: { fingerprint } }: Sighting,
+): Promise<string[]> {
+  const detail = fixes.some(({ version, approved }) => version > 1 || approved)
+    ? await knowledge.failure({ projectId, fingerprint })
+    : null;
+  const earlier = detail?.fixes.flatMap((one) => one.earlier) ?? [];
+  return [
+    ...fixes.flatMap((fix) => [fix.text, exportedText(fix), newestVersion(fix).text]),
+    ...earlier.map(({ text }) => text),
+  ];
+}

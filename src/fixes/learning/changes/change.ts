@@ -1,0 +1,75 @@
+// From what was done, to what may be stored and handed on.
+
+import { CHANGE, DEAD_ENDS } from "../../../core/limits.ts";
+import { clip } from "../../../core/text/text.ts";
+import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
+import type { CommandRemedy } from "../commands/difference.ts";
+import { isUnsafe } from "../unsafe.ts";
+import { diffOf, type FileChange, isChangedLine, marksOf } from "./file-change.ts";
+import { weakensTests } from "./weakened-tests.ts";
+
+export interface Work {
+  files: FileChange[];
+  commands: string[];
+}
+
+/** A change, before it is known how long it took and where it was made. */
+export type Cure = Omit<Change, "tookMs" | "base">;
+
+const NO_CURE = { files: [], commands: [], marks: [], deadEnds: [] };
+
+export const isNothing = ({ files, commands }: Work): boolean => files.length === 0 && commands.length === 0;
+
+export function isTooLarge({ files }: Pick<Work, "files">): boolean {
+  const written = files.filter((file) => file.lines.length > 0 || file.isTooLarge);
+  return (
+    written.length > CHANGE.files ||
+    files.length > CHANGE.filesListed ||
+    written.some((file) => file.isTooLarge) ||
+    written.flatMap(({ lines }) => lines.filter(isChangedLine)).length > CHANGE.lines
+  );
+}
+
+/** `all` is everything that changed, of which `cure` is the part that is handed on. */
+export function patchOf(cure: Work, all: Work, deadEnds: readonly Work[]): Cure {
+  const weakened = weakensTests(all.files) ? ("tests_weakened" as const) : undefined;
+  const handedOn = new Set(pathsOf(cure));
+  const others = pathsOf({ files: all.files.filter(({ path }) => !handedOn.has(path)) });
+  const common = { kind: "patch" as const, otherFiles: others.length > 0 ? others : undefined };
+  if (isTooLarge(cure))
+    return { ...common, ...NO_CURE, files: pathsOf(cure), doubt: weakened ?? "too_large" };
+  return {
+    ...common,
+    ...attemptOf(cure, CHANGE.diffChars),
+    marks: marksOf(cure.files),
+    deadEnds: deadEnds.slice(-DEAD_ENDS.kept).map((deadEnd) => attemptOf(deadEnd, DEAD_ENDS.diffChars)),
+    doubt: weakened ?? (isUnsafe(cure.commands, cure.files) ? "unsafe" : undefined),
+  };
+}
+
+export function setupOf(commands: string[], makes: string[] = []): Cure {
+  const doubt = isUnsafe(commands, []) ? "unsafe" : undefined;
+  return { ...NO_CURE, kind: "setup", commands, makes: makes.length > 0 ? makes : undefined, doubt };
+}
+
+/** `line` is the whole command that worked. */
+export function commandOf({ difference, after }: CommandRemedy, line: string, failedLine: string): Cure {
+  const doubt = isUnsafe([line], []) && !isUnsafe([failedLine], []) ? "unsafe" : undefined;
+  return { ...NO_CURE, kind: "command", commands: after ? [after] : [], difference, doubt };
+}
+
+export function commitOf(arrival: Arrival): Cure {
+  return { ...NO_CURE, kind: "commit", arrival };
+}
+
+function attemptOf(work: Work, diffCharsMax: number): Attempt {
+  const diff = clip(diffOf(work.files), diffCharsMax) || undefined;
+  return { files: pathsOf(work), commands: [...new Set(work.commands)].slice(-CHANGE.commands), diff };
+}
+
+function pathsOf({ files }: Pick<Work, "files">): string[] {
+  return files
+    .map(({ path }) => path)
+    .sort()
+    .slice(0, CHANGE.filesListed);
+}

@@ -1,0 +1,57 @@
+// Most failures are an agent's own work in progress. Their patches are of use only to whoever has the same work.
+
+import type { Failure } from "../../../fingerprint/types.ts";
+import type { ChangedLines } from "../../../knowledge/change.ts";
+import { IS_ALTERED } from "./applies.ts";
+import { hasNameFrom, isNamedBy } from "./cure.ts";
+import type { FileChange } from "./file-change.ts";
+import { isChangedLine, markOf, tellingLines } from "./file-change.ts";
+
+const FILES_MAX = 5;
+const MARKS_PER_FILE_MAX = 20;
+const QUOTED_LINE_CHARS_MIN = 8;
+
+/** Of what was uncommitted when it failed, the part that brought the failure about. */
+export function ownChangeOf(
+  uncommitted: readonly FileChange[],
+  patch: readonly FileChange[],
+  failure: Failure,
+): ChangedLines[] {
+  return uncommitted
+    .filter((file) =>
+      isToBlame(
+        file,
+        patch.find(({ path }) => path === file.path),
+        failure,
+      ),
+    )
+    .slice(0, FILES_MAX)
+    .map((file) => {
+      const marks = (sign: string): string[] =>
+        tellingLines(file)
+          .filter((line) => line.startsWith(sign) && !IS_ALTERED.test(line))
+          .slice(-MARKS_PER_FILE_MAX)
+          .map((line) => markOf(file.path, `+${line.slice(1)}`));
+      return { path: file.path, added: marks("+"), removed: marks("-") };
+    });
+}
+
+function isToBlame(own: FileChange, mended: FileChange | undefined, failure: Failure): boolean {
+  const isInvolved = mended !== undefined || isNamedBy(failure, own.path);
+  // A compiler or a linter complains of the very file that is wrong, and unread lines may hold anything.
+  if (isInvolved && (own.isUntracked || own.lines.length === 0 || failure.category === "diagnostic"))
+    return true;
+  if (!own.isUntracked && hasNameFrom(failure, own)) return true;
+  const isUndone = (line: string): boolean =>
+    mended?.lines.includes((line.startsWith("+") ? "-" : "+") + line.slice(1)) ?? false;
+  const isQuoted = (line: string): boolean =>
+    line.length > QUOTED_LINE_CHARS_MIN && failure.excerpt.includes(line.slice(1).trim());
+  const definesFailingTest = (line: string): boolean =>
+    (failure.causes ?? []).some(
+      ({ test }) => test && line.includes(test.split(/ [>›] |::|\//).at(-1) ?? test),
+    );
+  const changed = own.lines.filter((line) => isChangedLine(line) && /\w/.test(line));
+  return changed.some(
+    (line) => isUndone(line) || (isInvolved && (isQuoted(line) || definesFailingTest(line))),
+  );
+}

@@ -1,0 +1,125 @@
+// The remedies for an error that names a word of the command itself: what took the place of that word.
+
+import { basename, posix } from "node:path";
+import { BRIEF } from "../../../core/limits.ts";
+import { clip } from "../../../core/text/text.ts";
+import { missingOf } from "../../../fingerprint/causes/keys.ts";
+import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
+import type { Difference } from "../../../knowledge/change.ts";
+import type { Changed, Comparison } from "./comparison.ts";
+import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
+import type { Wording } from "./wording.ts";
+import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, lackedBy } from "./wording.ts";
+
+export const GLOB = /[*?[(]/;
+
+/** The words of the command that its error calls missing or unknown. */
+export function blamedWords({ failure, failed }: Comparison): string[] {
+  const names = [...refusedWords(failure.excerpt), ...missingOf(failure).map(({ name }) => name)];
+  // A program that only complains, with no file or line, complains of its own arguments.
+  const mentioned = failure.category === "general" ? failure.excerpt.split(/[\s'"`:,]+/) : [];
+  const isMentioned = (word: string): boolean =>
+    isFlag(word)
+      ? failure.category === "general" &&
+        failure.headline.split(/[\s'"`:,]+/).includes(word.replace(/=.*/, ""))
+      : failed.args.includes(word) &&
+        mentioned.some((path) => path.includes("/") && `${word}/`.startsWith(`${path}/`));
+  return failed.all.flatMap((word) => {
+    const item = word.includes(",") ? names.find((name) => word.split(",").includes(name)) : undefined;
+    return item ?? (isMentioned(word) || names.some((name) => isNamed(word, name)) ? word : []);
+  });
+}
+
+/** The unquoted word of a command that the program, and not the shell, was meant to read. */
+export function patternForProgram({ step: { words }, all }: Wording): string | undefined {
+  return all.find((word, at) => {
+    const isOfFlag = isFlag(word) || /^-(?:\w{3,}|g)$|^--/.test(all[at - 1] ?? "");
+    return GLOB.test(word) && words.includes(word) && (isOfFlag || !word.includes("*"));
+  });
+}
+
+export function quoting({ failed, worked }: Comparison, blamed: string[]): Difference | undefined {
+  const pattern = blamed.find((word) => GLOB.test(word) && failed.step.words.includes(word));
+  if (!pattern || failed.step.program !== worked.step.program) return undefined;
+  const end = pattern.replace(/^.*[/=]/, "");
+  const quoted = worked.step.words.find((word) => /["']$/.test(word) && word.includes(end));
+  return quoted === undefined
+    ? undefined
+    : { removed: [], added: [], before: "", quoted: clip(quoted, BRIEF.errorChars) };
+}
+
+/** A path was given from the top of the worktree, while the shell was still in a folder below. */
+export function fromTheTop(
+  { failure, failed, failedIn, worked, workedIn }: Comparison,
+  blamed: string[],
+): Difference | undefined {
+  if (failedIn === "") return undefined;
+  const isInError = (arg: string): boolean =>
+    failure.category === "general" && arg.includes("/") && failure.excerpt.includes(arg);
+  const named = failed.args.filter((arg) => blamed.includes(arg) || isInError(arg));
+  const reached = [".", ...worked.args].map((arg) => posix.join(workedIn, arg, "."));
+  const isSameAtTop =
+    workedIn === "" && failure.category === "general" && failed.all.join() === worked.all.join();
+  const isReached = isSameAtTop || named.some((path) => reached.includes(posix.join(path, ".")));
+  return isReached ? { removed: [], added: [], before: "", folder: "" } : undefined;
+}
+
+/** The program, its launcher, or its subcommand or script is not there. */
+export function otherProgram(comparison: Comparison, blamed: string[]): Changed | undefined {
+  const { failed, worked, isNext, failedIn, workedIn } = comparison;
+  const start = [...failed.prefix, failed.program];
+  const culprit = [...start, ...failed.subcommand].find((word) => blamed.includes(word));
+  if (!culprit || failedIn !== workedIn) return undefined;
+  const isSameProgram = failed.step.program === worked.step.program;
+  const answer = (removed: string[], added: string[], isProven = true): Changed | undefined =>
+    removed.length + added.length > 0 ? { removed, added, answersError: true, isProven } : undefined;
+  if (failed.prefix.includes(culprit) && isSameProgram) {
+    const replacements = lackedBy(failed.all, worked.prefix).filter((word) => !isVariable(word));
+    return answer(lackedBy(worked.all, [culprit]), replacements);
+  }
+
+  const removed = lackedBy(worked.all, [...new Set([...essentialPrefix(failed), failed.program, culprit])]);
+  const isOfProgram = start.includes(culprit);
+  const launchers = essentialPrefix(worked).filter((word) => !isVariable(word) || word.startsWith("PATH="));
+  const newStart = lackedBy(failed.all, [...launchers, worked.program]);
+  if (worked.step.program === basename(culprit)) return answer(removed, newStart);
+  const isPassedOn = isSameProgram && worked.subcommand.includes(culprit);
+  const newSubcommand = lackedBy(
+    failed.all,
+    worked.subcommand.slice(0, isPassedOn ? worked.subcommand.indexOf(culprit) : undefined),
+  );
+  const added = isOfProgram ? newStart : [...newStart, ...newSubcommand];
+  const isRespelled = added.some((word) => areSimilar(word, culprit));
+  const isReplaced =
+    isNext && isOfProgram && areRelated(failed, worked) && lostOperands(comparison).length === 0;
+  if (isRespelled || isPassedOn || isReplaced) return answer(removed, added);
+  if (!isNext || hasWord(worked.all, culprit) || worked.step.program === "git") return undefined;
+  // In place of a script that is not there, an agent runs the tool that the script would have run.
+  const isToolForScript = !isOfProgram && !isSameProgram && worked.step.isOwnProgram;
+  return answer(removed, [...newStart, ...newSubcommand, ...addedFlags(comparison)], isToolForScript);
+}
+
+export function otherFlag(comparison: Comparison, blamed: string[]): Changed | undefined {
+  const { failed, worked, isNext } = comparison;
+  const isItemOfList = (word: string): boolean => !failed.all.includes(word);
+  const removed = lackedBy(
+    worked.all,
+    blamed.filter((word) => isFlag(word) || isItemOfList(word)),
+  );
+  if (removed.length === 0 || failed.step.program !== worked.step.program) return undefined;
+  if (failed.subcommand[0] !== worked.subcommand[0] && failed.subcommand.length > 0) return undefined;
+  // A program such as grep is run all the time, and later flags may be for other work.
+  const isProven = isNext || lostOperands(comparison).length === 0;
+  return { removed, added: addedFlags(comparison), answersError: true, isProven };
+}
+
+/** A file or a target under its right name. A command that only looks for one teaches nothing by looking elsewhere. */
+export function otherOperand(comparison: Comparison, blamed: string[]): Changed | undefined {
+  const { failed, worked } = comparison;
+  if (!doesWork(failed) || failed.step.program !== worked.step.program) return undefined;
+  const removed = lostOperands(comparison);
+  if (removed.length === 0 || !removed.every((word) => blamed.includes(word))) return undefined;
+  const others = lackedBy(failed.all, worked.args).filter((word) => !isFlag(word));
+  const added = others.filter((word) => removed.some((culprit) => areSimilar(word, culprit)));
+  return added.length === removed.length ? { removed, added, answersError: true, isProven: true } : undefined;
+}

@@ -1,0 +1,209 @@
+// What an agent changed in a command to get past its error. Only that is handed on, since the next agent has
+// other arguments.
+
+import { posix } from "node:path";
+import { CHANGE, COMMAND_CHARS_MAX } from "../../../core/limits.ts";
+import { clip, shellLine } from "../../../core/text/text.ts";
+import { lacksTool } from "../../../fingerprint/causes/keys.ts";
+import { withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
+import type { Difference } from "../../../knowledge/change.ts";
+import {
+  blamedWords,
+  fromTheTop,
+  GLOB,
+  otherFlag,
+  otherOperand,
+  otherProgram,
+  patternForProgram,
+  quoting,
+} from "./blamed-words.ts";
+import type { Changed, Comparison } from "./comparison.ts";
+import { addedFlags, essentialPrefix, isIdleFlag, lostOperands } from "./comparison.ts";
+import { scriptOf } from "./evidence.ts";
+import { PACKAGE_MANAGER } from "./line.ts";
+import type { Wording } from "./wording.ts";
+import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "./wording.ts";
+
+export interface CommandRemedy extends Pick<Changed, "answersError" | "isProven"> {
+  difference: Difference;
+  /** The start of the command that worked. Empty where the difference says all. */
+  after: string;
+}
+
+/** With one of these a command does less, and that cures nothing. */
+const DOES_LESS = /^--?(?:help|version|dry-run|list|collect-only|co|no-run|short|ignore\S*|skip|exclude\S*)$/;
+
+/** The failed command is stored clipped, and never has more words than this to compare with. */
+const COMPARED_WORDS_MAX = COMMAND_CHARS_MAX / 2;
+
+export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
+  if (comparison.worked.all.length > COMPARED_WORDS_MAX) return undefined;
+  const named = blamedWords(comparison);
+  const forAnyCommand = quoting(comparison, named) ?? fromTheTop(comparison, named);
+  if (forAnyCommand) return { difference: forAnyCommand, after: "", answersError: true, isProven: true };
+
+  const { failed, worked } = comparison;
+  // What only shows a file is no replacement for what runs it.
+  if (doesWork(failed) !== doesWork(worked)) return undefined;
+  if (lackedBy(failed.all, worked.args).some((arg) => DOES_LESS.test(arg))) return undefined;
+  // The shell has refused a pattern, and doing without it is no remedy.
+  if (named.some((word) => GLOB.test(word))) return undefined;
+  // Of `python -m pytest`, the launcher alone is no replacement.
+  if (failed.prefix.some((word) => areSimilar(word, worked.program))) return undefined;
+  const changed =
+    byInterpreter(comparison) ??
+    otherProgram(comparison, named) ??
+    otherFlag(comparison, named) ??
+    otherOperand(comparison, named) ??
+    otherManner(comparison) ??
+    otherSubcommand(comparison);
+  const isNoChange =
+    changed?.removed.length === 0 && changed.added.length === 0 && changed.folder === undefined;
+  return changed && !isNoChange ? inWords(changed, comparison, named) : undefined;
+}
+
+function inWords(
+  { answersError, isProven, ...words }: Changed,
+  { failed, worked: asRun }: Comparison,
+  blamed: string[],
+): CommandRemedy {
+  const { removed, added, folder } = words;
+  // The same command in another folder, which a flag may have named.
+  const worked = folder === undefined ? asRun : failed;
+  const launchers = essentialPrefix(worked).filter((word) => !isVariable(word));
+  const start = [...launchers, worked.program, ...worked.choice, ...worked.subcommand];
+  const isOfStart = (word: string, at: number): boolean =>
+    at <= worked.prefix.length + worked.choice.length + worked.subcommand.length && start.includes(word);
+  const hasNewValue = (word: string, at: number): boolean =>
+    isFlag(word) && added.includes(worked.all[at + 1] ?? "") && !isFlag(worked.all[at + 1] ?? "");
+  // Without its script, a flag of `node build.js` would read as one of Node's.
+  const script = [...added, ...removed].some(isFlag) ? scriptOf(worked.step) : undefined;
+  const after = worked.all.filter(
+    (word, at) => isOfStart(word, at) || word === script || added.includes(word) || hasNewValue(word, at),
+  );
+  const before = failed.all.filter((word) => after.includes(word) || removed.includes(word));
+  const isForAnyProgram = removed.length === 0 && folder === undefined && added.every(isVariable);
+  const isOnlyLeftOut =
+    added.length === 0 && folder === undefined && removed.every((word) => blamed.includes(word));
+  return {
+    difference: {
+      ...words,
+      program: isForAnyProgram ? undefined : failed.step.program,
+      before: asLine(before),
+    },
+    after: isOnlyLeftOut ? "" : asLine(after),
+    answersError,
+    isProven,
+  };
+}
+
+/** Whether a command is already as the difference says. */
+export function follows(
+  { removed, added, quoted, folder }: Difference,
+  wording: Wording,
+  ranIn: string,
+): boolean {
+  if (quoted !== undefined) return patternForProgram(wording) === undefined;
+  if (folder !== undefined) return folder === ranIn;
+  return (
+    lackedBy(wording.all, added).length === 0 && lackedBy(wording.all, removed).length === removed.length
+  );
+}
+
+/** A script that cannot be run by itself. */
+function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Changed | undefined {
+  const [script, ...args] = worked.args;
+  const isSame =
+    script &&
+    posix.normalize(script) === posix.normalize(failed.program) &&
+    args.join() === failed.args.join();
+  return isSame && failedIn === workedIn && scriptOf(worked.step)
+    ? { removed: [failed.program], added: [worked.program, script], answersError: true, isProven: true }
+    : undefined;
+}
+
+/** The same work with a further variable, launcher or flag, in another folder, or by another program. */
+function otherManner(comparison: Comparison): Changed | undefined {
+  const { failure, failed, worked, failedIn, workedIn } = comparison;
+  const lost = lostOperands(comparison);
+  const isOtherSubcommand = lost[0] !== undefined && lost[0] === failed.subcommand[0];
+  if (lost.length > Number(isOtherSubcommand) || !areRelated(failed, worked)) return undefined;
+  const isSameProgram =
+    failed.step.program === worked.step.program || areSimilar(failed.program, worked.program);
+  const isSameCommand = isSameProgram && !isOtherSubcommand;
+  const keepsOperands = failed.args.some((arg) => !isFlag(arg) && !failed.subcommand.includes(arg));
+  if (!isSameCommand && (!keepsOperands || [failed, worked].some(({ program }) => program === "git")))
+    return undefined;
+
+  const prefix = lackedBy(failed.all, essentialPrefix(worked));
+  // No edit installs a module or a program, so there the launcher was the cure in any case.
+  const isMissing = lacksTool(failure);
+  // Any other change to a failing test's command may just as well have left that test out.
+  if (failure.category === "test" && !isMissing) {
+    const isAlike = isSameCommand && failedIn === workedIn;
+    return isAlike
+      ? { removed: [], added: prefix.filter(isVariable), answersError: false, isProven: true }
+      : undefined;
+  }
+  // The same script in another package is other work, unless it could not even start here.
+  if (failedIn !== workedIn) {
+    const mayMove =
+      failure.category === "general" &&
+      failedIn === "" &&
+      failed.all.join() === [...worked.prefix, worked.program, ...withoutFolderFlag(worked.args)].join();
+    return mayMove
+      ? {
+          removed: [],
+          added: [],
+          folder: workedIn,
+          answersError: blamedWords(comparison).length > 0,
+          isProven: true,
+        }
+      : undefined;
+  }
+
+  const start = lackedBy(failed.all, [
+    worked.program,
+    ...(isOtherSubcommand ? worked.subcommand.slice(0, 1) : []),
+  ]);
+  const flags = addedFlags(comparison);
+  const added = [...prefix, ...start, ...flags];
+  const replacedFlags =
+    flags.length > 0 ? failed.args.filter((arg) => isFlag(arg) && !isIdleFlag(arg, comparison)) : [];
+  const removed = lackedBy(worked.all, [
+    ...essentialPrefix(failed),
+    failed.program,
+    ...lost,
+    ...replacedFlags,
+  ]);
+  // Without a variable that it had, the command is no longer asked to do the same.
+  if (added.length === 0 && removed.some(isVariable)) return undefined;
+  const isRelaunched = isSameCommand && prefix.length + start.length > 0;
+  // A command that only shows something is run in many ways for many reasons.
+  return {
+    removed,
+    added,
+    answersError: isMissing && isRelaunched,
+    isProven: isSameCommand && doesWork(failed),
+  };
+}
+
+/** A tool that has refused one way to do a thing, and is at once asked in another. */
+function otherSubcommand({ failure, failed, worked, isNext }: Comparison): Changed | undefined {
+  const isSameTool =
+    failed.step.program === worked.step.program &&
+    failed.step.program !== "git" &&
+    !PACKAGE_MANAGER.test(failed.step.program);
+  const [removed, added] = [lackedBy(worked.all, failed.subcommand), lackedBy(failed.all, worked.subcommand)];
+  const isOther =
+    isSameTool && isNext && failure.category === "general" && removed.length > 0 && added.length > 0;
+  return isOther ? { removed, added: added.slice(0, 1), answersError: false, isProven: false } : undefined;
+}
+
+/** Only a word with a space in it is quoted again, so that `$HOME` and a pattern still mean what they meant. */
+function asLine(words: readonly string[]): string {
+  const quoted = [...new Set(words)].map((word) =>
+    word.replace(/^([\w-]+=)?(.*\s.*)$/s, (_, name = "", value: string) => name + shellLine([value])),
+  );
+  return clip(quoted.join(" "), CHANGE.commandChars);
+}

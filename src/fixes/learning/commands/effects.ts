@@ -1,0 +1,117 @@
+// What one step of a shell line does to the world, judged by its words.
+import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
+import type { Step } from "../../../fingerprint/classification/shell.ts";
+
+/**
+ * - `moves`: it puts other work in the place of the agent's, as a checkout does.
+ * - `merges`: it brings in other commits, as a rebase or a cherry-pick does.
+ * - `stashes` and `unstashes`: it sets the agent's uncommitted work aside, or brings that back.
+ * - `edits`: it writes text to files. The diff shows that, and the command would only repeat it.
+ * - `handles_files` and `changes`: it belongs in a fix as it is.
+ * - `unknown`: a script given inline, which may do anything and is of no use to another agent.
+ * - `checks`: it is no part of a fix, as a test or a commit is not, but after it a rerun is no plain retry.
+ */
+export type Effect =
+  | "moves"
+  | "merges"
+  | "stashes"
+  | "unstashes"
+  | "edits"
+  | "handles_files"
+  | "changes"
+  | "unknown"
+  | "checks"
+  | "none";
+
+export const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
+
+const GIT_MOVES = anyOf("checkout switch reset revert am bisect");
+const GIT_MERGES = anyOf("pull rebase merge cherry-pick");
+/** Unlike the name of a branch. */
+const FILE_OR_FOLDER = /^\.$|\/$|\.[a-z]\w*$/;
+const GIT_EDITS = anyOf("apply restore");
+const GIT_CHANGES = anyOf("submodule lfs clean mv rm");
+const HANDLES_FILES = anyOf("cp mv rm rmdir ln mkdir touch chmod chown unlink");
+const SETS_UP = anyOf(String.raw`export unset source \. pkill`);
+const PATCHES = anyOf("patch apply_patch ed ex");
+const INTERPRETER = anyOf(String.raw`node deno bun tsx python[\d.]* ruby perl php sh bash`);
+const INLINE_FLAG = anyOf("-[cep] --eval --print -");
+const CHECKER = anyOf(
+  "pytest unittest jest vitest mocha ava rspec phpunit tsc eslint biome ruff flake8 mypy pyright pylint shellcheck " +
+    "rubocop golangci-lint curl wget ping dig nslookup uname whoami hostname env sleep",
+);
+/** As a subcommand or a script's name. */
+const CHECKS = /^(?:(?:test|lint|check|typecheck|type-check|vet|clippy|verify)(?::.*)?|t)$/;
+const ASKS = anyOf(
+  "ls list ps images inspect info show why status get version help outdated audit doctor freeze",
+);
+const ASKING_FLAG = anyOf("--version --dry-run --check --list --test");
+const WRITING_FLAG = anyOf("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
+
+const OF_TESTS =
+  /^(?:(?:py|vi|unit|run)?tests?(?::.*|\.\w+)?|jest|mocha|rspec|phpunit|ava)$|(?:^|\/)test_\w+\.py$|[._](?:test|spec)\.\w+$|\/(?:run)?tests?(?:\.\w+)?$/;
+const FORMATTER = anyOf("black isort rustfmt");
+const FIXING_FLAG = anyOf("--fix --write --apply --auto-?correct");
+const FIXING_TASK = /^(?:fmt|format|fix)$|^(?:fix|format)[:-](?!check)|[:-](?:fix|write)$/;
+const ONLY_CHECKS = anyOf("--check --diff --dry-run --verify-no-changes");
+
+export function effectOf(step: Step): Effect {
+  const { program, args } = step;
+  if (program === "git") return gitEffect(step);
+  if (step.isCaptured) return "none";
+  if (HANDLES_FILES.test(program)) return "handles_files";
+  if (SETS_UP.test(program)) return "changes";
+  if (writesText(step)) return "edits";
+  if (roleOf(step) !== "works") return step.outputs.every((path) => path === "/dev/null") ? "none" : "checks";
+  if (isFixer(step)) return "changes";
+  if (args.some((arg) => ASKING_FLAG.test(arg))) return "checks";
+  if (INTERPRETER.test(program) && INLINE_FLAG.test(args[0] ?? "-")) return "unknown";
+  const asks = operandsOf(step)
+    .slice(0, 2)
+    .some((operand) => CHECKS.test(operand) || ASKS.test(operand));
+  const onlyLooks = CHECKER.test(program) || runsTests(step) || asks || ["-v", "-V"].includes(args.join());
+  return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
+}
+
+/** A formatter, or a linter that is told to mend what it finds. */
+export function isFixer(step: Step): boolean {
+  const { program, args } = step;
+  if (program === "git" || args.some((arg) => ONLY_CHECKS.test(arg))) return false;
+  if (FORMATTER.test(program) || args.some((arg) => FIXING_FLAG.test(arg))) return true;
+  if (args.includes("-w") && /fmt|format|imports|prettier/.test(program)) return true;
+  return operandsOf(step)
+    .slice(0, 3)
+    .some((operand) => FIXING_TASK.test(operand));
+}
+
+export function runsTests({ program, args }: Step): boolean {
+  return [program, ...args.slice(0, 2)].some((word) => OF_TESTS.test(word));
+}
+
+export const belongsInFix = (effect: Effect): boolean => effect === "changes" || effect === "handles_files";
+
+function gitEffect(step: Step): Effect {
+  const [subcommand = "", next, value] = operandsOf(step);
+  const restoresFiles =
+    subcommand === "checkout" &&
+    (step.args.includes("--") || FILE_OR_FOLDER.test(operandsOf(step).at(-1) ?? ""));
+  if (restoresFiles || GIT_EDITS.test(subcommand)) return "edits";
+  if (next === "list" || next === "show" || next === "status") return "none";
+  if (subcommand === "stash") return stashEffect(next);
+  if (GIT_MERGES.test(subcommand)) return "merges";
+  if (GIT_MOVES.test(subcommand)) return "moves";
+  if (GIT_CHANGES.test(subcommand) || (subcommand === "config" && value)) return "changes";
+  return roleOf(step) === "works" ? "checks" : "none";
+}
+
+function stashEffect(action: string | undefined): Effect {
+  if (action === "pop" || action === "apply") return "unstashes";
+  return action === "drop" || action === "clear" ? "checks" : "stashes";
+}
+
+function writesText(step: Step): boolean {
+  const { program, args, outputs } = step;
+  const editsInPlace = /^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-\w*i|^--in-place/.test(arg));
+  const makesFile = roleOf(step) !== "works" && outputs.some((path) => !/^\/(?:dev|tmp)\//.test(path));
+  return editsInPlace || makesFile || PATCHES.test(program);
+}

@@ -1,0 +1,136 @@
+// Why a step between a failure and its pass may be taken for the cure. Without a reason it is only something
+// that the agent happened to run, and is neither sent nor shown.
+
+import { basename } from "node:path";
+import { missingOf } from "../../../fingerprint/causes/keys.ts";
+import { operandsOf } from "../../../fingerprint/classification/programs.ts";
+import type { Step } from "../../../fingerprint/classification/shell.ts";
+import { OPENS_STEP } from "../../../fingerprint/lines/shapes.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
+import { anyOf, effectOf, isFixer } from "./effects.ts";
+import type { LineStep } from "./line.ts";
+
+/**
+ * - `made`: it made what was missing.
+ * - `named`: the failure's output names it.
+ * - `installs`: it installs, generates or migrates with a known tool.
+ * - `builds` and `mends`: it is a build, or a formatter. Agents run those by habit after any edit.
+ * - `script`: it runs a script that the project tracks, which counts only where it was the only step.
+ */
+export type Evidence = "made" | "named" | "installs" | "builds" | "mends" | "script";
+
+export interface Circumstances {
+  failure: Failure;
+  /** The end of the failure's output, where tools give their advice. */
+  advice: string;
+  isTracked(path: string): boolean;
+}
+
+const PACKAGE_TOOL = anyOf(
+  String.raw`npm pnpm yarn bun deno corepack pip[\d.]* uv poetry pipenv pdm conda mamba bundle gem composer go cargo rustup mix ` +
+    "dotnet swift pod flutter dart mise asdf nvm brew apt(?:-get)? playwright",
+);
+const TASK_RUNNER = anyOf(
+  "g?make cmake ninja just task turbo nx lerna rake rails mvnw? gradlew? prisma drizzle-kit alembic knex sqlx diesel " +
+    "buf sqlc svelte-kit nuxi astro next vite tsup wrangler",
+);
+const INTERPRETER = anyOf(String.raw`(?:ba|z)?sh node tsx deno bun python[\d.]* ruby perl php source \.`);
+/** Within a subcommand, a task or the name of a script. */
+const INSTALLS =
+  /^(?:i|ci|add|get|sync|use|tidy|download|vendor|fetch|restore|enable)$|(?:^|[:_./-])(?:install|setup|bootstrap|prepare|rebuild|(?:code|type)?gen|generate|migrate|upgrade)(?:$|[:_.-])/;
+const BUILDS = /(?:^|[:_./-])(?:build|compile)(?:$|[:_.-])/;
+const CREATES = anyOf("cp ln mkdir touch mv export");
+const SETS_ENVIRONMENT =
+  /^(?:export \w*PATH=|(?:source|\.) \S*(?:activate|env|nvm\.sh|rc)\b|(?:nvm|fnm) use|conda activate)/;
+/** Git's advice after a conflict, which only goes on with what was begun. */
+const RESUMES = /^--(?:continue|abort|skip)$/;
+const FILE = /^[^-].*\.\w+$|\/\.{3}$/;
+const NAMED_PATH_CHARS_MIN = 4;
+
+export function evidenceFor(step: Step, circumstances: Circumstances): Evidence | undefined {
+  const { failure, isTracked } = circumstances;
+  if (step.args.some((arg) => RESUMES.test(arg))) return undefined;
+  if (isFixer(step))
+    return failure.category === "test" || failure.category === "exception" ? undefined : "mends";
+  const work = knownWork(step, isTracked);
+  if ((work === "installs" || CREATES.test(step.program)) && namesMissing(step, failure)) return "made";
+  if (isNamedIn(step, circumstances)) return "named";
+  // A shell's settings last only for its own line, so one who sets them means them for this command.
+  if (SETS_ENVIRONMENT.test(step.words.join(" "))) return missingOf(failure).length > 0 ? "made" : "installs";
+  return work ?? (isTracked(scriptOf(step) ?? "") ? "script" : undefined);
+}
+
+/** Evidence that holds even where files were edited too. */
+export function isStrong(evidence: Evidence | undefined): boolean {
+  return evidence === "made" || evidence === "named";
+}
+
+/** As it is handed on. The files that a formatter was given, and the branch that was pulled, are the author's own. */
+export function setupText(step: LineStep): string {
+  const [text, operands] = [step.text(), operandsOf(step)];
+  const files = isFixer(step) ? operands.filter((arg) => FILE.test(arg)) : [];
+  const own = step.effect === "merges" ? operands.slice(1) : files;
+  if (own.length === 0) return text;
+  const words = text
+    .split(" ")
+    .filter((word) => !own.some((arg) => arg === word || arg.endsWith(`/${word}`)));
+  return [...words, ...(step.effect === "merges" ? [] : ["FILES"])].join(" ");
+}
+
+function knownWork(step: Step, isTracked: Circumstances["isTracked"]): "installs" | "builds" | undefined {
+  const { program, args } = step;
+  const operands = operandsOf(step);
+  const script = scriptOf(step);
+  if (program === "git")
+    return /^(?:submodule update|lfs (?:pull|install))/.test(operands.join(" ")) ? "installs" : undefined;
+  if (/^docker(?:-compose)?$/.test(program))
+    return operands.includes("up") && args.includes("-d") ? "installs" : undefined;
+  if (script ? !isTracked(script) : !PACKAGE_TOOL.test(program) && !TASK_RUNNER.test(program))
+    return undefined;
+  if (!script && operands.length === 0) return /^(?:yarn|bundle)$/.test(program) ? "installs" : "builds";
+  const tasks = [
+    ...(script ? [basename(script)] : []),
+    ...operands.filter((operand) => operand !== script).slice(0, 3),
+  ];
+  if (tasks.some((task) => INSTALLS.test(task))) return "installs";
+  return tasks.some((task) => BUILDS.test(task)) ? "builds" : undefined;
+}
+
+/** The file that an interpreter is given, or that is run by its path. */
+export function scriptOf(step: Step): string | undefined {
+  const written = step.words.at(-step.args.length - 1) ?? "";
+  if (!INTERPRETER.test(step.program))
+    return /^[^/~].*\//.test(written) && !written.includes(".bin/") ? written : undefined;
+  return operandsOf(step)
+    .slice(0, 2)
+    .find((operand) => /\.\w+$|\//.test(operand));
+}
+
+function namesMissing(step: Step, { causes = [] }: Failure): boolean {
+  const targets = /^(?:cp|ln|mv)$/.test(step.program) ? operandsOf(step).slice(-1) : operandsOf(step);
+  const names = targets.map((target) => target.replace(/^\.\/|(?<=.)[@=].*|\/$/g, ""));
+  return causes.some(
+    ({ missing }) => missing && names.some((name) => [name, name.split("/")[0]].includes(missing.name)),
+  );
+}
+
+/** The output has the command, or for one that handles files, the path. */
+function isNamedIn(step: Step, { failure, advice }: Circumstances): boolean {
+  const said = `${failure.excerpt}\n${advice}`;
+  const operands = operandsOf(step);
+  if (step.program === "export")
+    return operands.some((assignment) => said.split(/\W+/).includes(assignment.replace(/=.*/s, "")));
+  if (effectOf(step) === "handles_files") {
+    const paths = (step.program === "chmod" ? operands.slice(1) : operands).map((path) =>
+      path.replace(/^\.\/|\/?\*$/g, ""),
+    );
+    return (
+      paths.length > 0 && paths.every((path) => path.length >= NAMED_PATH_CHARS_MIN && said.includes(path))
+    );
+  }
+  const command = [step.program, ...operands.slice(0, operands[0] === "run" ? 2 : 1)].join(" ");
+  // A runner echoes the commands that it runs, and that is no advice.
+  return (
+    operands.length > 0 && said.split("\n").some((line) => line.includes(command) && !OPENS_STEP.test(line))
+  );
+}

@@ -1,0 +1,171 @@
+// A shell line as learning sees it: which commands it runs, where, and to what effect.
+
+import { type Env, pathWithin } from "../../../core/files/paths.ts";
+import { derivedId } from "../../../core/hash.ts";
+import { CHANGE } from "../../../core/limits.ts";
+import { SECRET_MASK } from "../../../core/redaction/masks.ts";
+import { clip, oneLine, shellLine } from "../../../core/text/text.ts";
+import { foldersOf, withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
+import { roleOf } from "../../../fingerprint/classification/programs.ts";
+import { parseCommand, type Step } from "../../../fingerprint/classification/shell.ts";
+import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
+import { redactCommand } from "../../../fingerprint/redact-command.ts";
+import type { Redact } from "../../../fingerprint/types.ts";
+import { type Effect, effectOf } from "./effects.ts";
+import { SELECTS_BY_NAME } from "./passing-tests.ts";
+
+export interface Place {
+  worktree: string;
+  cwd: string;
+  redact: Redact;
+  environment?: Env;
+}
+
+export interface LineStep extends Step {
+  effect: Effect;
+  doesWork: boolean;
+  /** Relative to the worktree. Undefined outside it. */
+  folder: string | undefined;
+  /** The folder in which the shell was before this step. */
+  from: string | undefined;
+  /** The same for the same command, however it was launched and whatever it was told to print. */
+  key: string;
+  /** The key that it would have if it chose no tests and no package. */
+  suite: string;
+  /** The same for a check and for its variant that mends, such as `lint` and `lint:fix`. */
+  check: string;
+  /** A hash of all that stands before the program, and of the environment. A retry has the same. */
+  manner: string;
+  /** Redacted, without the folder. */
+  line(): string;
+  /** Redacted, and to be run from the top of the worktree. */
+  text(): string;
+}
+
+/** Where a step runs, and a hash of the variables that it is given. */
+interface Site extends Pick<LineStep, "folder"> {
+  absolute: string;
+  environment: string;
+}
+
+const KEY_DIGITS = 12;
+const OPAQUE_CHARS_MIN = 10;
+/** A path, a flag, another variable, an address, a version, or small words and numbers. */
+const SETTING = /^[-.~/$]|:\/\/|\d\.\d|^(?:(?:[A-Za-z]+\d?|\d{1,5})(?:[-_.,:/ ]|$))+$/;
+export const PRESENTATION =
+  /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
+export const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const SHORT_FOR: Record<string, string | undefined> = { t: "test", i: "install" };
+const SHELL = /^(?:ba)?sh$/;
+const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
+const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
+const CHECKS_OR_MENDS = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
+export const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
+const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
+
+export function readLine(command: string, place: Place): LineStep[] {
+  const steps = parseCommand(command);
+  const folders = foldersOf(steps, place.cwd);
+  const inWorktree = new Map(
+    [...new Set([place.cwd, ...folders])].map((folder) => [folder, pathWithin(place.worktree, folder)]),
+  );
+  const variables = Object.entries(place.environment ?? {})
+    .filter(([name]) => !CHANGES_BY_ITSELF.test(name))
+    .map(String)
+    .sort();
+  const environment = hashOf(variables);
+  return steps.map((step, index) => {
+    const absolute = folders[index] ?? place.cwd;
+    const site = { absolute, folder: inWorktree.get(absolute), environment };
+    return { ...lineStep(step, site, place), from: inWorktree.get(folders[index - 1] ?? place.cwd) };
+  });
+}
+
+function lineStep(
+  step: Step,
+  { absolute, folder, environment }: Site,
+  { worktree, redact }: Place,
+): Omit<LineStep, "from"> {
+  const relative = (text: string): string =>
+    relativeToCheckout(text, { output: "", cwd: worktree, worktree });
+  const before = step.words.slice(0, -step.args.length - 1);
+  const words = essentialWords(step).map((word) => relative(word).replace(/^\.\/|\/$/g, ""));
+  const keyOf = (parts: string[]): string => derivedId(KEY_DIGITS, folder ?? absolute, ...parts);
+  const line = (): string =>
+    oneLine(
+      redactCommand(
+        relative(step.words.map(withoutOpaqueValue).join(" ").replace(NOT_THE_COMMAND, "")),
+        redact,
+      ),
+    );
+
+  function text(): string {
+    const namesFolder = withoutFolderFlag(step.args).length < step.args.length;
+    const entered = folder === "" || namesFolder ? "" : redact(`cd ${shellLine([folder ?? absolute])} && `);
+    return clip(entered + line(), CHANGE.commandChars);
+  }
+
+  return {
+    ...step,
+    effect: effectOf(step),
+    doesWork: roleOf(step) === "works",
+    folder,
+    key: keyOf(words),
+    suite: keyOf(words.filter((word, index) => index === 0 || !choosesTests(word, words[index - 1]))),
+    check: keyOf(
+      words.map((word) => word.replace(CHECKS_OR_MENDS, "")).filter((word) => word && !choosesTests(word)),
+    ),
+    manner: hashOf([
+      ...before.filter((word) => !/^(?:waysign|run|--)$/.test(word)),
+      ...(SHELL.test(step.program) ? [step.program] : []),
+      ...(environment ? [environment] : []),
+    ]),
+    line,
+    text,
+  };
+}
+
+/** A variable that cures a failure is often a key, under a name that no rule of redaction knows. */
+function withoutOpaqueValue(word: string): string {
+  const [, name, value = ""] = /^(\w+)=["']?(.*?)["']?$/s.exec(word) ?? [];
+  const isOpaque = value.length >= OPAQUE_CHARS_MIN && /\d/.test(value) && !SETTING.test(value);
+  return isOpaque ? `${name}=${SECRET_MASK}` : word;
+}
+
+/** Empty for no words. */
+export function hashOf(words: readonly string[]): string {
+  return words.length === 0 ? "" : derivedId(KEY_DIGITS, ...words);
+}
+
+function choosesTests(word: string, previous = ""): boolean {
+  return (
+    SELECTS_BY_NAME.test(word) ||
+    (SELECTS_BY_NAME.test(previous) && !previous.includes("=")) ||
+    /[/.]\w|::/.test(word)
+  );
+}
+
+/** The words that every spelling of the command has, from whichever launcher and shell. */
+function essentialWords({ program, args, words }: Step): string[] {
+  const written = words.at(-args.length - 1) ?? "";
+  const essential = withoutFolderFlag(args).filter((arg) => !PRESENTATION.test(arg));
+  if (SHELL.test(program) && essential.length > 0) return essential;
+  if (program === "git")
+    return [program, ...essential.filter((_, at) => !MESSAGE_FLAG.test(essential[at - 1] ?? ""))];
+  if (!PACKAGE_MANAGER.test(program))
+    return [INSTALLED_PROGRAM.test(written) ? program : written, ...essential];
+  const spelledOut = essential
+    .filter((arg) => !/^run(?:-script)?$/.test(arg))
+    .map((arg) => (arg.length === 1 && SHORT_FOR[arg]) || arg);
+  return [program, ...spelledOut];
+}
+
+/** For a command as a fix has it. */
+export function isSameCommand(one: string, other: string): boolean {
+  const spelledOut = (line: string): string =>
+    parseCommand(line)
+      .flatMap(essentialWords)
+      .join(" ")
+      .replace(/(?<!\S)\.\//g, "");
+  return one === other || spelledOut(one) === spelledOut(other);
+}

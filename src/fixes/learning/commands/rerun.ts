@@ -1,0 +1,97 @@
+// Whether a line ran the command that failed, and whether that can be seen to have passed.
+
+import { plainText } from "../../../core/text/terminal.ts";
+import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
+import { type FailingRun, filterOf, hashOfPackage, pipeAfter, repeatingStep } from "./failing-run.ts";
+import type { LineStep } from "./line.ts";
+import { chosenNames, showsTestsPassing } from "./passing-tests.ts";
+
+export interface Ended {
+  command: string;
+  steps: LineStep[];
+  output: string;
+  /** Undefined where the host does not tell. */
+  exitCode: number | undefined;
+}
+
+const PASSES_ALL_ON = /^(?:cat|tee)$/;
+const CUTS_LINES = /^(?:head|tail)$/;
+const CUT_LINES_DEFAULT = 10;
+const CLOSES_WELL =
+  /\b[1-9]\d* pass(?:ed|ing)?\b|\b0 (?:failures|errors|issues)\b|^OK\b|^ok\s|^[#ℹ] fail 0|\bBUILD SUCCESS/m;
+/** Beyond it, a signal or a timeout has ended the command. */
+const ANSWER_EXIT_CODE_MAX = 1;
+
+/** For a line that has shown no failure: the step that proves this one gone, if any. */
+export function passingStep(ended: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
+  const { steps } = ended;
+  const passed = (step: LineStep | undefined): boolean =>
+    step !== undefined && hasPassed(ended, step, run, failure);
+  const repeated = run.keys.map((key) => steps.findLast((step) => step.key === key));
+  if (repeated.every(passed)) return repeated.at(-1);
+  const mending = run.keys.length === 1 ? repeatingStep(steps, run) : undefined;
+  if (passed(mending)) return mending;
+  if (!hasEnded(ended)) return undefined;
+
+  const other = steps.findLast(({ doesWork }) => doesWork);
+  if (other?.folder !== run.folder || run.keys.includes(other.key)) return undefined;
+  if (other.suite === run.suite && passed(other) && choosesFailedPackages(other, run, failure)) return other;
+  if (failure.category !== "test") return undefined;
+  const output = plainText(ended.output);
+  const isWholeSuite = other.key === run.suite && passed(other) && CLOSES_WELL.test(output);
+  return isWholeSuite || showsTestsPassing(failure, other.args, output) ? other : undefined;
+}
+
+/** For a line that has shown no failure: whether this step can be seen to have passed. */
+export function hasPassed(raw: Ended, step: LineStep, run: FailingRun, failure: Failure): boolean {
+  if (!hasEnded(raw) || raw.steps[raw.steps.indexOf(step) - 1]?.operator === "||") return false;
+  const ended = { ...raw, output: plainText(raw.output) };
+  return exitTells(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure);
+}
+
+function hasEnded({ command, exitCode = 0 }: Ended): boolean {
+  return !IN_BACKGROUND.test(command) && exitCode <= ANSWER_EXIT_CODE_MAX;
+}
+
+/** As `pnpm --filter web test` does after `pnpm test` has failed in that package. */
+function choosesFailedPackages({ args }: LineStep, { packages }: FailingRun, { excerpt }: Failure): boolean {
+  const chosen = chosenNames(args);
+  if (packages.length > 0) return packages.every((failed) => chosen.map(hashOfPackage).includes(failed));
+  return chosen.some((name) => excerpt.includes(`/${name.replace(/^.*\//, "")}/`));
+}
+
+function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {
+  return (
+    exitCode === 0 &&
+    steps.slice(steps.indexOf(step)).every(({ operator }) => operator === "&&" || operator === "")
+  );
+}
+
+/** As in `make > log; echo "exit $?"`. */
+function echoesZero({ steps, output }: Ended, step: LineStep): boolean {
+  const next = step.operator === ";" ? steps[steps.indexOf(step) + 1] : undefined;
+  const echoed = next?.program === "echo" ? next.args.join(" ") : "";
+  return echoed.includes("$?") && output.split("\n").includes(echoed.replace("$?", "0"));
+}
+
+function wouldHaveShown(
+  { steps, output }: Ended,
+  step: LineStep,
+  run: FailingRun,
+  failure: Failure,
+): boolean {
+  const isSilentFailure = failure.category === "exit";
+  if (isSilentFailure || step.redirected || step.discardsErrors || output.includes(failure.headline))
+    return false;
+  const lines = output.trimEnd().split("\n").length;
+  const [isAsBefore, closesWell] = [filterOf(steps, step) === run.filter, CLOSES_WELL.test(output)];
+  return pipeAfter(steps, step).every(({ program, args, redirected }) => {
+    if (redirected) return false;
+    const kept = Number(/\d+/.exec(args.join(" "))?.[0] ?? CUT_LINES_DEFAULT);
+    const hasCutNothing = CUTS_LINES.test(program) && !args.includes("-c") && lines < kept;
+    // Errors come last. Any other filter may hide a new one, unless it lets the runner's verdict through.
+    const keepsVerdict = program === "tail" ? isAsBefore || closesWell : isAsBefore && closesWell;
+    return PASSES_ALL_ON.test(program) || hasCutNothing || keepsVerdict;
+  });
+}

@@ -1,0 +1,94 @@
+// A command taken apart, so that two can be compared word by word.
+
+import { basename } from "node:path";
+import { roleOf } from "../../../fingerprint/classification/programs.ts";
+import type { Step } from "../../../fingerprint/classification/shell.ts";
+import { parseCommand, unquoted } from "../../../fingerprint/classification/shell.ts";
+import { PACKAGE_MANAGER } from "./line.ts";
+
+export interface Wording {
+  /** The variables and launchers before the program. */
+  prefix: string[];
+  /** With its folder, where it was given one. */
+  program: string;
+  /** The choice of a workspace's package before the subcommand, as in `pnpm --filter web test`. */
+  choice: string[];
+  /** The plain words that follow the program, as `run test`. */
+  subcommand: string[];
+  /** All that follows the program, the subcommand included. */
+  args: string[];
+  all: string[];
+  step: Step;
+}
+
+export const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
+const PLAIN_WORD = /^[a-z][a-z\d:_-]*$/;
+const LIST = /^[\w-]+(?:,[\w-]+)+$/;
+const SUBCOMMAND_WORDS_MAX = 2;
+const SIMILAR_CHARS_MIN = 3;
+
+/** One command's words are searched for each word of another, so they are taken apart only once. */
+const partsByList = new WeakMap<readonly string[], Set<string>>();
+
+export const isFlag = (word: string): boolean => /^--?[A-Za-z]/.test(word);
+export const isVariable = (word: string): boolean => /^\w+=/.test(word);
+
+export const doesWork = ({ step }: Wording): boolean => roleOf(step) === "works";
+
+/** Of a line with one step. */
+export function wordingOf(line: string): Wording | undefined {
+  const step = parseCommand(line).at(-1);
+  if (!step) return undefined;
+  const all = step.words.map((word) => unquoted(word).replace(/^\.\/(?=.*\/)/, ""));
+  const programAt = all.length - step.args.length - 1;
+  const args = all.slice(programAt + 1);
+  const choosesPackage = PACKAGE_MANAGER.test(step.program) && CHOOSES_PACKAGE.test(args[0] ?? "");
+  const choice = choosesPackage ? args.slice(0, args[0]?.includes("=") ? 1 : 2) : [];
+  const rest = args.slice(choice.length);
+  const plain = [...rest, ""].findIndex((arg) => !PLAIN_WORD.test(arg));
+  const subcommand = rest.slice(0, Math.min(plain, SUBCOMMAND_WORDS_MAX));
+  return {
+    prefix: all.slice(0, programAt),
+    program: all[programAt] ?? "",
+    choice,
+    subcommand,
+    args,
+    all,
+    step,
+  };
+}
+
+/** `-tags=a` and `-tags a` are the same words, and a list has each of its items. */
+export function hasWord(words: readonly string[], word: string): boolean {
+  const known = partsByList.get(words) ?? new Set(words.flatMap(partsOf));
+  partsByList.set(words, known);
+  return partsOf(word).every((part) => known.has(part));
+}
+
+function partsOf(word: string): string[] {
+  return (isFlag(word) ? word.split(/=(.*)/, 2) : [word]).flatMap((part) =>
+    LIST.test(part) ? part.split(",") : part,
+  );
+}
+
+export function lackedBy(other: readonly string[], words: readonly string[]): string[] {
+  return words.filter((word) => !hasWord(other, word));
+}
+
+/** The same program and subcommand, or half of the shorter one's words. */
+export function areRelated(one: Wording, other: Wording): boolean {
+  if (one.step.program === other.step.program && one.subcommand[0] === other.subcommand[0]) return true;
+  const shared = one.all.length - lackedBy(other.all, one.all).length;
+  return 2 * shared >= Math.min(one.all.length, other.all.length);
+}
+
+/** As `python` and `python3`, `typecheck` and `type-check`, or a file and its right spelling. */
+export function areSimilar(one: string, other: string): boolean {
+  const [a = "", b = ""] = [one, other].map((word) =>
+    basename(word)
+      .replace(/\.\w+$|[\W_]/g, "")
+      .toLowerCase(),
+  );
+  const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a];
+  return shorter.length >= SIMILAR_CHARS_MIN && longer.includes(shorter);
+}

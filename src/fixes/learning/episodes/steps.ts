@@ -1,0 +1,104 @@
+// What the steps of a line add to an open episode.
+
+import { basename, posix } from "node:path";
+import { CHANGE } from "../../../core/limits.ts";
+import { missingOf } from "../../../fingerprint/causes/keys.ts";
+import { operandsOf } from "../../../fingerprint/classification/programs.ts";
+import type { Arrival } from "../../../knowledge/change.ts";
+import type { Effect } from "../commands/effects.ts";
+import { belongsInFix } from "../commands/effects.ts";
+import type { Evidence } from "../commands/evidence.ts";
+import { evidenceFor, setupText } from "../commands/evidence.ts";
+import type { LineStep } from "../commands/line.ts";
+import { wordingOf } from "../commands/wording.ts";
+import type { Observer } from "../observe.ts";
+import { isNeverKept } from "../unsafe.ts";
+import type { Episode } from "./episode.ts";
+
+/** On a rerun's own line, a step that the failing line had too is no news. */
+export function withSteps(
+  episode: Episode,
+  steps: readonly LineStep[],
+  observer: Observer,
+  isRerun = true,
+): Episode {
+  const known = new Set(episode.runs.flatMap(({ keys, others }) => [...keys, ...(isRerun ? others : [])]));
+  const effective = steps.filter(({ effect, key }) => !IS_NO_CHANGE.includes(effect) && !known.has(key));
+  const changing = effective.filter(({ effect }) => belongsInFix(effect) || effect === "merges");
+  const judged = changing.map((step) => ({
+    step,
+    text: setupText(step),
+    ...judge(episode, step, changing.length, observer),
+  }));
+  const kept = judged.filter(({ step, reason }) => step.effect !== "merges" || reason === "named");
+  const evidence = kept.flatMap(({ text, reason, makes, wrote }) =>
+    reason ? [[text, { reason, makes, wrote }] as const] : [],
+  );
+  const merging = effective.findLast(({ effect }) => effect === "merges");
+  return {
+    ...withDisturbances(episode, effective),
+    commands: [...new Set([...episode.commands, ...kept.map(({ text }) => text)])].slice(-COMMANDS_KEPT_MAX),
+    evidence: { ...episode.evidence, ...Object.fromEntries(evidence) },
+    merged: merging ? arrivalNamedBy(merging) : episode.merged,
+  };
+}
+
+/** For a line that has failed elsewhere. Nothing that it set out to do is known to have been done. */
+export function withDisturbances(episode: Episode, steps: readonly LineStep[]): Episode {
+  const has = (...effects: Effect[]): boolean => steps.some(({ effect }) => effects.includes(effect));
+  const known = episode.runs.flatMap(({ keys }) => keys);
+  const mayEdit = has("edits", "unknown");
+  return {
+    ...episode,
+    isStirred:
+      episode.isStirred ||
+      steps.some(({ effect, key }) => !IS_NO_CHANGE.includes(effect) && !known.includes(key)),
+    isEdited: episode.isEdited || mayEdit,
+    hasShellEdits: episode.hasShellEdits || mayEdit,
+    isVoid: episode.isVoid || has("moves"),
+  };
+}
+
+const IS_NO_CHANGE: readonly Effect[] = ["none", "stashes", "unstashes"];
+const COMMANDS_KEPT_MAX = 4 * CHANGE.commands;
+
+function judge(
+  { sighting: { failure }, advice, runs }: Episode,
+  step: LineStep,
+  stepsOnLine: number,
+  observer: Observer,
+): { reason: Evidence | undefined; makes: string[]; wrote: string[] } {
+  if (isNeverKept(step.text())) return { reason: undefined, makes: [], wrote: [] };
+  const { worktree } = observer;
+  const isTracked = (path: string): boolean =>
+    path !== "" && worktree.isTracked(posix.join(step.folder ?? "..", path));
+  const byWords = evidenceFor(
+    { ...step, args: wordingOf(step.line())?.args ?? step.args },
+    { failure, advice, isTracked },
+  );
+  const { files, made } = observer.written();
+  const missing = missingOf(failure);
+  const expected = missing.flatMap(({ what, name }) =>
+    what === "file" ? posix.join(runs[0]?.folder ?? "", name) : [],
+  );
+  // Of several steps on one line, nobody can tell which made what.
+  const hasMadeMissing =
+    (stepsOnLine === 1 || byWords !== undefined) &&
+    made.some((entry) =>
+      missing.some(({ name }) => `/${name}/`.includes(`/${basename(entry)}/`) || entry.endsWith(name)),
+    );
+  const reason = hasMadeMissing ? "made" : byWords;
+  const makes = made.length > 0 ? made : expected.filter((path) => worktree.has(path));
+  // A script of unknown purpose may be the agent's way to edit, and then what it wrote is the patch.
+  return {
+    reason,
+    makes: makes.slice(0, CHANGE.files),
+    wrote: reason === "script" ? [] : files.slice(0, CHANGE.filesListed),
+  };
+}
+
+function arrivalNamedBy(step: LineStep): Arrival {
+  const [subcommand, ...operands] = operandsOf(wordingOf(step.line())?.step ?? step);
+  const source = subcommand === "pull" ? operands.slice(0, 2).join("/") : (operands[0] ?? "");
+  return /^[0-9a-f]{7,40}$/.test(source) ? { commit: source } : { branch: source || undefined };
+}

@@ -1,0 +1,165 @@
+// What each lesson writes: a fix, a vote, or a fact about the failure.
+import { sessionOf } from "../../../coord/agents/agent.ts";
+
+import { HARD_WON } from "../../core/limits.ts";
+import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
+import type { Change, Difference } from "../../knowledge/change.ts";
+import { kindOf } from "../../knowledge/change.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { Fix } from "../../knowledge/knowledge.ts";
+import { emit, sourceOf } from "../board-copy/emit.ts";
+import { isMetByOthers } from "../board-copy/failures/encounters.ts";
+import { fixById, fixesByCause } from "../board-copy/fixes/fix-copy.ts";
+import { observedFix, observedFixId } from "../board-copy/fixes/observed.ts";
+import { isInUse } from "../board-copy/fixes/offer.ts";
+import { hasFailedFor, noteOutcome } from "../board-copy/fixes/votes.ts";
+import { completesFix, followsFix } from "./changes/applied.ts";
+import { hasPatch } from "./changes/applies.ts";
+import { follows } from "./commands/difference.ts";
+import type { LineStep } from "./commands/line.ts";
+import { wordingOf } from "./commands/wording.ts";
+import { fingerprintOf } from "./episodes/episode.ts";
+import type { Lesson } from "./observe.ts";
+import { endPreexisting, notePreexisting } from "./preexisting.ts";
+import type { AgentContext } from "./worktree.ts";
+
+type Overcome = Lesson & { kind: "overcome" };
+
+/** What became of a failure that an agent has got past. */
+export interface Taken {
+  lesson: Overcome;
+  /** The known fixes that the agent has applied. */
+  followed: Fix[];
+  learned?: Fix;
+}
+
+export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined {
+  const { board, agent } = context;
+  switch (lesson.kind) {
+    case "overcome":
+      return afterOvercoming(context, lesson);
+    case "came_back":
+      for (const { fix } of fixesByCause(board, lesson.episode.sighting.failure))
+        if (lesson.episode.shown.includes(fix.versionId) && wasAppliedInFull(fix, lesson))
+          noteOutcome(board, agent, fix, "failure");
+      break;
+    case "unproven":
+      learnIfAgreed(context, lesson.episode.sighting, { ...lesson.cure, tookMs: 0 });
+      break;
+    case "preexisting":
+      notePreexisting(context, lesson.failure);
+      break;
+    case "retried": {
+      const source = sourceOf(agent, board.world.clock.now().wallMs);
+      emit(board, {
+        kind: "retry",
+        payload: { ...source, fingerprint: fingerprintOf(lesson.episode), passed: lesson.passed },
+      });
+    }
+  }
+  return undefined;
+}
+
+/** A new patch that took several tries is worth its author's reason. */
+export function isHardWon({ lesson: { episode, tookMs }, learned }: Taken): boolean {
+  const tookLong = episode.tries >= HARD_WON.tries || (episode.tries > 1 && tookMs >= HARD_WON.ms);
+  return tookLong && learned?.change?.kind === "patch" && learned.change.doubt !== "tests_weakened";
+}
+
+function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
+  const { board, agent } = context;
+  const { episode, causes, cure, unproven = [], tookMs, base } = lesson;
+  const sighting = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
+  const known = fixesByCause(board, sighting.failure).map(({ fix }) => fix);
+  const isHonest = cure?.doubt !== "tests_weakened";
+  // One that has failed for this agent was not enough, even if it is still in place.
+  const followed = known.filter(
+    (fix) => isHonest && wasFollowed(fix, lesson, context) && !hasFailedFor(board, agent, fix),
+  );
+  for (const fix of followed) noteOutcome(board, agent, fix, "success");
+  for (const fix of known)
+    if (episode.shown.includes(fix.versionId) && !followed.includes(fix))
+      noteOutcome(board, agent, fix, "unknown");
+  if (isHonest && cure?.kind !== "command") endPreexisting(context, exactKeysOf(sighting.failure));
+
+  // A patch that is withheld must not keep a better one from being learned.
+  const isKnown = followed.some(
+    (fix) =>
+      isInUse(fix, board.world.clock.now().wallMs) ||
+      (kindOf(fix.change) === cure?.kind && cure.kind !== "patch"),
+  );
+  // Output that names no cause would never be known again, so there is nothing to hang a fix on.
+  if (isKnown || causes.length === 0) return { lesson, followed };
+  for (const one of unproven) learnIfAgreed(context, sighting, { ...one, tookMs });
+  return { lesson, followed, learned: cure && learn(context, sighting, { ...cure, tookMs, base }) };
+}
+
+function wasFollowed(
+  fix: Fix,
+  { work, cure, step, hasMerged }: Overcome,
+  { worktree }: AgentContext,
+): boolean {
+  const { change } = fix;
+  if (change?.arrival) return hasMerged === true;
+  if (change?.difference) {
+    const [known, own] = [change.difference, cure?.difference];
+    if (known.quoted !== undefined) return own?.quoted !== undefined;
+    if (known.folder === "") return own?.folder === "";
+    // Leaving a word out is another remedy than putting a better one in its place.
+    const isOther = known.added.length === 0 && (own?.added.length ?? 0) > 0;
+    return own !== undefined && !isOther && ranAsSaid(known, step);
+  }
+  if (change && hasMerged && worktree && hasPatch(change, worktree)) return true;
+  return followsFix(fix, {
+    ...work,
+    commands: [...work.commands, ...(cure?.difference && step ? [step.text(), ...cure.commands] : [])],
+  });
+}
+
+function wasAppliedInFull(fix: Fix, { work, step }: Lesson & { kind: "came_back" }): boolean {
+  const { difference, arrival } = fix.change ?? {};
+  return difference ? ranAsSaid(difference, step) : !arrival && completesFix(fix, work);
+}
+
+function ranAsSaid(difference: Difference, step: LineStep | undefined): boolean {
+  const wording = step && wordingOf(step.line());
+  return wording !== undefined && follows(difference, wording, step?.folder ?? "");
+}
+
+/** Until a second session does the same, the board keeps only the id that the fix would have. */
+function learnIfAgreed(context: AgentContext, sighting: Sighting, change: Change): void {
+  const { board, agent } = context;
+  if (exactKeysOf(sighting.failure).length === 0) return;
+  const id = observedFixId(context.projectId(), sighting, change);
+  const known = fixById(board, id);
+  if (known) {
+    noteOutcome(board, agent, known, "success");
+    return;
+  }
+  board.run(
+    "INSERT OR IGNORE INTO unproven_fixes VALUES (?, ?, ?)",
+    id,
+    sessionOf(agent),
+    board.world.clock.now().wallMs,
+  );
+  if (board.run("DELETE FROM unproven_fixes WHERE id = ? AND agent_id != ?", id, sessionOf(agent)) > 0)
+    learn(context, sighting, change, true);
+}
+
+function learn(context: AgentContext, sighting: Sighting, change: Change, isAgreed = false): Fix | undefined {
+  const { board, agent, settings } = context;
+  const nowMs = board.world.clock.now().wallMs;
+  const isWanted = isAgreed || isMetByOthers(board, agent, sighting.failure);
+  const observation = {
+    projectId: context.projectId(),
+    sighting,
+    change,
+    source: sourceOf(agent, nowMs),
+    authorId: agent.id,
+    isWanted,
+  };
+  const payload = observedFix(observation, settings, nowMs);
+  if (fixById(board, payload.fixId)) return undefined;
+  emit(board, { kind: "fix", payload });
+  return fixById(board, payload.fixId);
+}

@@ -1,0 +1,21 @@
+// Which commit a rebase, merge, pull or cherry-pick has brought in.
+import type { Repository } from "../../../core/git/repository.ts";
+import type { Arrival } from "../../../knowledge/change.ts";
+import { askGit } from "./worktree-git.ts";
+
+const COMMITS_READ_MAX = 200;
+
+/** Undefined where none has come, or git cannot tell. */
+export function arrivalSince(
+  repository: Repository,
+  base: string,
+  { source, onto = "HEAD" }: { source?: string; onto?: string },
+): Arrival | undefined {
+  const range = ["--no-merges", `--max-count=${COMMITS_READ_MAX}`, `${base}..${onto}`];
+  const [commit, ...earlier] =
+    askGit(repository, ["rev-list", "--topo-order", ...range])
+      ?.toString()
+      .match(/^\w+/gm) ?? [];
+  if (commit === undefined) return undefined;
+  return { commit, branch: source, isLastOfSeveral: earlier.length > 0 || undefined };
+}

@@ -1,0 +1,215 @@
+// The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
+
+import { BASELINE, CHANGE } from "../../../core/limits.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
+import { isNamedBy } from "../changes/cure.ts";
+import type { FileChange } from "../changes/file-change.ts";
+import { linesBetween } from "../changes/lines-between.ts";
+import type { Episode } from "../episodes/episode.ts";
+import type { SkipReason } from "../skips.ts";
+import type { Changes } from "../worktree.ts";
+import { arrivalSince } from "./arrival.ts";
+import {
+  CLOCK_LAG_MS,
+  type FileState,
+  GONE,
+  ignoredChanges,
+  isWrittenWithin,
+  reader,
+  type Scene,
+  statsOf,
+  textOf,
+  touchOf,
+} from "./file-state.ts";
+import {
+  committedSince,
+  filesAt,
+  type LogSizes,
+  logSizes,
+  movementSince,
+  type Status,
+} from "./worktree-git.ts";
+
+export interface Baseline {
+  head?: string;
+  branch: string;
+  logs: LogSizes;
+  /** By redacted path. */
+  files: [path: string, state: FileState][];
+  /** Set where `files` are not all: they lack the older untracked ones, or all that no hook saw being edited. */
+  lacks?: "older" | "unedited";
+  /** Others, each as it was when its agent was about to edit it. */
+  beforeEdits?: [path: string, state: FileState][];
+}
+
+/** Undefined where the worktree has changed since `failedAtMs`. */
+export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): Baseline | undefined {
+  const isLate = (path: string): boolean => isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now());
+  // A log that a server keeps writing is no edit, and that is untracked.
+  if ([...status.paths].some(([path, isUntracked]) => !isUntracked && isLate(path))) return undefined;
+  const read = reader(scene);
+  // The files written last are the likeliest to be edited next, so they get the budget.
+  const latestFirst = [...status.paths.keys()]
+    .map((path) => ({ path, atMs: statsOf(scene, path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.atMs - a.atMs)
+    .map(({ path }) => path);
+  const kept = latestFirst.filter((path, index) => index < BASELINE.files || !status.paths.get(path));
+  const files = kept.map((path): [string, FileState] => [
+    scene.redact(path),
+    { ...read(path), isUntracked: status.paths.get(path) },
+  ]);
+  const lacksOlder = kept.length < latestFirst.length ? "older" : undefined;
+  const lacks = status.within ? "unedited" : lacksOlder;
+  return { head: status.head, branch: status.branch, logs: logSizes(scene.repository), files, lacks };
+}
+
+/** Adds those of `paths` that it lacks, and that are still as they were at `failedAtMs`. */
+export function extendBaseline(
+  scene: Scene,
+  baseline: Baseline,
+  paths: readonly string[],
+  failedAtMs: number,
+): Baseline {
+  const { files, beforeEdits = [] } = baseline;
+  const known = new Set(
+    [...files.filter(([, { text }]) => text !== undefined), ...beforeEdits].map(([name]) => name),
+  );
+  const read = reader(scene);
+  const added = paths
+    .filter(
+      (path) =>
+        !known.has(scene.redact(path)) && !isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now()),
+    )
+    .map((path): [string, FileState] => [scene.redact(path), read(path)]);
+  return { ...baseline, beforeEdits: [...beforeEdits, ...added].slice(0, BASELINE.filesRead) };
+}
+
+/** Untracked files that were written since `beganAtMs` are the command's own doing. */
+export function compare(
+  scene: Scene,
+  baseline: Baseline,
+  now: Status,
+  episode: Episode,
+  beganAtMs = Number.POSITIVE_INFINITY,
+): Changes | SkipReason {
+  const { repository, redact } = scene;
+  const movement = movementSince(repository, baseline.logs);
+  if (now.branch !== baseline.branch || movement.kind === "moved") return "moved";
+  const isMerged = movement.kind === "merged";
+  const arrival =
+    isMerged && baseline.head && !movement.hasOwnCommits
+      ? arrivalSince(repository, baseline.head, {
+          ...movement,
+          source: movement.source && redact(movement.source),
+        })
+      : undefined;
+  if (isMerged && !arrival) return "moved";
+  const committed = now.head === baseline.head || isMerged ? [] : committedSince(repository, baseline.head);
+  if (!committed) return "too_large";
+
+  const before = new Map(baseline.files);
+  const touched = touchedFiles(scene, baseline, now, committed, episode.openedAtMs);
+  if (touched.length > BASELINE.files) return "too_large";
+  function isLeftover({ name, path, was }: (typeof touched)[number]): boolean {
+    const stats = now.paths.get(path) ? statsOf(scene, path) : undefined;
+    // One that is older than the failure and was not seen then, was ignored then.
+    const wasIgnored = stats && !was && stats.ctimeMs < episode.openedAtMs - CLOCK_LAG_MS;
+    return episode.leftovers.includes(name) || wasIgnored || (stats?.mtimeMs ?? 0) > beganAtMs;
+  }
+  const read = reader(scene);
+  const changed = touched
+    .filter((file) => !isLeftover(file))
+    .map((file) => ({ ...file, is: { ...read(file.path), isUntracked: now.paths.get(file.path) } }))
+    .filter(({ was, is }) => was?.stamp !== is.stamp);
+
+  const watched = changed.filter(({ path }) => !scene.isIgnored(path));
+  const { failure } = episode.sighting;
+  const files = fileChanges(scene, baseline, watched, failure);
+  const leftovers = touched
+    .filter(isLeftover)
+    .map(({ name }) => name)
+    .slice(0, CHANGE.filesListed);
+  if (!files) return "too_large";
+  return {
+    // After a merge the agent's uncommitted files differ by what came in, so only a new one shows an edit.
+    files: isMerged && !episode.isEdited ? files.filter(({ path }) => !before.has(path)) : files,
+    leftovers,
+    arrival,
+    base: baseline.head,
+    uncommitted: now.within ? undefined : now.paths,
+    ownChanges: () =>
+      fileChanges(
+        scene,
+        baseline,
+        baseline.files.map(([path, is]) => ({ path, is })),
+        failure,
+      ) ?? [],
+    ignoredChanges() {
+      if (watched.length < changed.length) return "files";
+      if (!now.within) return ignoredChanges(scene, episode.failedAtMs, beganAtMs);
+      // Git has not looked, so anything may have changed. An edited file that it does not list is an ignored one.
+      const isUnlisted = ([name, was]: [string, FileState]): boolean =>
+        !touched.some((file) => file.name === name) && was.touch !== touchOf(statsOf(scene, name));
+      return baseline.beforeEdits?.some(isUnlisted) ? "files" : "in folders";
+    },
+  };
+}
+
+/** Those that may differ from the baseline, each with its redacted `name`. Without `was`, git has its earlier state. */
+function touchedFiles(
+  scene: Scene,
+  { files, beforeEdits = [], lacks }: Baseline,
+  { paths, within }: Status,
+  committed: readonly string[],
+  failedAtMs: number,
+): { name: string; path: string; was: FileState | undefined }[] {
+  const [atFailure, atEdit] = [new Map(files), new Map(beforeEdits)];
+  const isSeen = (path: string): boolean => within?.includes(path) ?? true;
+  const present = new Map(
+    [...paths.keys(), ...committed.filter(isSeen)].map((path) => [scene.redact(path), path]),
+  );
+  return [...new Set([...present.keys(), ...[...atFailure.keys()].filter(isSeen)])].flatMap((name) => {
+    const path = present.get(name) ?? name;
+    const stats = statsOf(scene, path);
+    const [first, later] = [atFailure.get(name), atEdit.get(name)];
+    const known = later ? { ...first, ...later } : first;
+    const isOlder = !known && lacks === "older" && paths.get(path) && stats && stats.birthtimeMs < failedAtMs;
+    if (known?.touch === touchOf(stats) || (isOlder && stats.ctimeMs < failedAtMs)) return [];
+    // What an older file held is not known, so it gives only its name.
+    return { name, path, was: isOlder ? { touch: "", stamp: "" } : known };
+  });
+}
+
+/** Of too many files, only those that the failure names are compared line by line. */
+function fileChanges(
+  scene: Scene,
+  { head }: Baseline,
+  changed: readonly { path: string; was?: FileState; is: FileState }[],
+  failure: Failure,
+): FileChange[] | undefined {
+  const areFew = changed.filter(({ is }) => is.text !== undefined).length <= CHANGE.files;
+  const isDiffed = (path: string): boolean => areFew || isNamedBy(failure, path);
+  const fromGit = changed
+    .filter(({ path, was, is }) => isDiffed(path) && !was && is.text !== undefined)
+    .map(({ path }) => path);
+  const originals =
+    head && fromGit.length > 0
+      ? filesAt(scene.repository, head, fromGit, BASELINE.fileBytes)
+      : new Map(fromGit.map((path) => [path, Buffer.alloc(0)]));
+  if (!originals) return undefined;
+  return changed.map(({ path, was, is }) => {
+    const old = was ? was.text : textOf(scene, originals.get(path));
+    const isRead = old !== undefined && is.text !== undefined;
+    const lines =
+      isDiffed(path) && isRead
+        ? linesBetween(old, is.text ?? "")
+        : { lines: [], isTooLarge: !isDiffed(path) };
+    return {
+      path: scene.redact(path),
+      stamp: is.stamp,
+      isDeleted: is.stamp === GONE,
+      isUntracked: is.isUntracked || (is.stamp === GONE && was?.isUntracked),
+      ...lines,
+    };
+  });
+}

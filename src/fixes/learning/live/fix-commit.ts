@@ -1,0 +1,46 @@
+import type { Repository } from "../../../core/git/repository.ts";
+import type { Redact } from "../../../fingerprint/types.ts";
+import type { Fix } from "../../../knowledge/knowledge.ts";
+import { filesInDiff, markOf } from "../changes/file-change.ts";
+import { askGit } from "./worktree-git.ts";
+
+const COMMITS_READ_MAX = 30;
+
+/** The first commit on the patch's branch that has its changed lines. */
+export function commitHolding(
+  repository: Repository,
+  { change, branch }: Fix,
+  redact: Redact,
+): string | undefined {
+  if (!change?.base || !branch || change.marks.length === 0) return undefined;
+  const range = [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`, `^${change.base}`];
+  const form = [
+    "--format=%x00%h",
+    "--patch",
+    "--unified=0",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-renames",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+  ];
+  const query = [
+    "log",
+    ...form,
+    "--reverse",
+    "--ignore-missing",
+    `--max-count=${COMMITS_READ_MAX}`,
+    ...range,
+    "--",
+    ...change.files,
+  ];
+  const commits = askGit(repository, query)?.toString().split("\0") ?? [];
+  const holding = commits.find((commit) => {
+    const changed = new Set(
+      filesInDiff(redact(commit)).flatMap(({ path, lines }) => lines.map((line) => markOf(path, line))),
+    );
+    return change.marks.every((mark) => changed.has(mark));
+  });
+  return holding?.split("\n", 1)[0];
+}

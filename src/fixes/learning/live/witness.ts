@@ -1,0 +1,94 @@
+// What has changed in an agent's worktree, as git and the files tell.
+
+import type { Board } from "../../../../coord/board.ts";
+import { defineFact } from "../../../../coord/facts.ts";
+import { ifWritable } from "../../../../coord/fault.ts";
+import type { Repository } from "../../../core/git/repository.ts";
+import { BASELINE, TOO_LARGE_REMEMBERED_MS } from "../../../core/limits.ts";
+import { isIgnoredPath } from "../../../core/settings/ignored-paths.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { Witness } from "../worktree.ts";
+import type { Baseline } from "./baseline.ts";
+import { compare, extendBaseline, takeBaseline } from "./baseline.ts";
+import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-state.ts";
+import type { Status } from "./worktree-git.ts";
+import { ignoredEntries, statusOf } from "./worktree-git.ts";
+
+/** When git last failed to list this repository's changes in time. */
+const tooLargeAt = defineFact<number>("too_large_at");
+
+export function witnessOf(workspace: Workspace, edited: readonly string[] | undefined): Witness {
+  const repository = workspace.requireRepository();
+  const scene = {
+    repository,
+    redact: workspace.redact,
+    isIgnored: (path: string) => isIgnoredPath(workspace.config, path),
+  };
+  let asked: { status: Status | undefined } | undefined;
+  function status(): Status | undefined {
+    asked ??= { status: wholeStatus(workspace.board, repository) };
+    return asked.status;
+  }
+
+  /** Git looks only at the files that hooks saw being edited, which takes little time in any repository. */
+  function statusOfEdits(baseline?: Baseline): Status | undefined {
+    const saved = [
+      ...(baseline?.lacks === "unedited" ? baseline.files : []),
+      ...(baseline?.beforeEdits ?? []),
+    ];
+    return edited && statusOf(repository, [...new Set([...edited, ...saved.map(([name]) => name)])]);
+  }
+
+  return {
+    takeBaseline(failedAtMs) {
+      const now = status() ?? statusOfEdits();
+      if (!now) return "too_large";
+      const baseline = takeBaseline(scene, now, failedAtMs);
+      if (!baseline) return "changed_early";
+      const uncommitted = now.within ? undefined : now.paths;
+      return {
+        json: JSON.stringify(baseline),
+        uncommitted,
+        head: now.head,
+        isPartial: baseline.lacks !== undefined,
+      };
+    },
+
+    extendBaseline: (json, paths, failedAtMs) =>
+      JSON.stringify(extendBaseline(scene, JSON.parse(json) as Baseline, paths, failedAtMs)),
+
+    changesSince(json, episode, beganAtMs) {
+      const baseline = JSON.parse(json) as Baseline;
+      const whole = baseline.lacks === "unedited" ? undefined : status();
+      // A patch without the edits that went through the shell would be a wrong one.
+      const now = whole ?? (episode.hasShellEdits ? undefined : statusOfEdits(baseline));
+      return now ? compare(scene, baseline, now, episode, beganAtMs) : "too_large";
+    },
+
+    writtenSince(sinceMs) {
+      const [fromMs, toMs] = [sinceMs - CLOCK_LAG_MS, Date.now()];
+      const isNew = (path: string): boolean => (statsOf(scene, path)?.birthtimeMs ?? 0) > fromMs;
+      const files = [...(status()?.paths.keys() ?? [])].filter((path) =>
+        isWrittenWithin(statsOf(scene, path), fromMs, toMs),
+      );
+      const made = ((status() && ignoredEntries(repository)) ?? []).filter(
+        (path) => isNew(path) && !IS_INCIDENTAL.test(path),
+      );
+      return {
+        files: files.map(scene.redact),
+        made: made.map((path) => scene.redact(path.replace(/\/$/, ""))),
+      };
+    },
+  };
+}
+
+/** Undefined for a worktree that is too large. A timeout is remembered, or an agent would wait in vain at each failure. */
+function wholeStatus(board: Board, repository: Repository): Status | undefined {
+  if (Math.abs(Date.now() - (tooLargeAt.read(board) ?? 0)) < TOO_LARGE_REMEMBERED_MS) return undefined;
+  const status = statusOf(repository);
+  if (!status) ifWritable(() => tooLargeAt.write(board, Date.now()));
+  const tracked = [...(status?.paths.values() ?? [])].filter((isUntracked) => !isUntracked);
+  return status && status.paths.size <= BASELINE.filesListed && tracked.length <= BASELINE.files
+    ? status
+    : undefined;
+}

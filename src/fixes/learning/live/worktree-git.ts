@@ -1,0 +1,160 @@
+// What learning asks git while an agent waits. Each call is bounded in time, and writes nothing.
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
+import { withoutGitLocation } from "../../../core/git/git.ts";
+import type { Repository } from "../../../core/git/repository.ts";
+import { WATCH_GIT_WAIT_MS } from "../../../core/limits.ts";
+import { childProcess, OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
+
+export interface Status {
+  /** Undefined before the first commit. */
+  head: string | undefined;
+  branch: string;
+  /** Whether each uncommitted path is untracked. */
+  paths: Map<string, boolean>;
+  /** Set where git has looked only at these files and folders. */
+  within?: readonly string[];
+}
+
+/** The sizes of the logs that git appends to as HEAD and the stash move. */
+export interface LogSizes {
+  head: number;
+  stash: number;
+}
+
+/** The fields before the path, in each kind of line of `status --porcelain=v2`. */
+const STATUS_LINE = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*[^/])$/s;
+const REFLOG_BYTES_MAX = 64 * 1024;
+
+/** Undefined where git fails, or takes too long. */
+export function askGit(
+  { worktree, gitDir, env }: Repository,
+  args: readonly string[],
+  input?: string,
+): Buffer | undefined {
+  const { status, stdout } = childProcess().spawnSync(
+    "git",
+    ["--git-dir", gitDir, "--no-optional-locks", "--literal-pathspecs", ...args],
+    {
+      cwd: worktree,
+      env: { ...withoutGitLocation(env), GIT_NO_LAZY_FETCH: "1" },
+      input,
+      timeout: WATCH_GIT_WAIT_MS,
+      maxBuffer: OUTPUT_BYTES_MAX,
+    },
+  );
+  return status === 0 ? stdout : undefined;
+}
+
+const entriesOf = (output: Buffer | undefined): string[] | undefined =>
+  output?.toString().split("\0").filter(Boolean);
+
+export function statusOf(repository: Repository, within?: readonly string[]): Status | undefined {
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "-uall",
+    "--ignore-submodules=dirty",
+  ];
+  // `.git` matches nothing, and keeps an empty list from meaning all.
+  const pathspec = within ? ["--", ".git", ...within] : [];
+  const entries = entriesOf(askGit(repository, ["status", ...flags, ...pathspec]));
+  if (!entries) return undefined;
+  const header = (name: string): string =>
+    entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(" ")[2] ?? "";
+  const paths = entries.flatMap((entry) => {
+    const path = STATUS_LINE.exec(entry)?.[1];
+    return path ? [[path, entry.startsWith("?")] as const] : [];
+  });
+  return {
+    head: /^[0-9a-f]+$/.exec(header("oid"))?.[0],
+    branch: header("head"),
+    paths: new Map(paths),
+    within,
+  };
+}
+
+export function committedSince(repository: Repository, base: string | undefined): string[] | undefined {
+  const listing = base ? ["diff", "--no-renames", base, "HEAD"] : ["ls-tree", "-r", "HEAD"];
+  return entriesOf(askGit(repository, [listing[0] ?? "", "--name-only", "-z", ...listing.slice(1)]));
+}
+
+/** The files in commits that were made at `sinceMs` or later, to the second. */
+export function committedAfter(repository: Repository, sinceMs: number, within: readonly string[]): string[] {
+  const flags = ["--format=", "--name-only", "-z", "--no-renames", `--since=@${Math.floor(sinceMs / 1000)}`];
+  return entriesOf(askGit(repository, ["log", ...flags, "--", ...within])) ?? [];
+}
+
+/** Ignored files, with a wholly ignored folder as one entry. */
+export function ignoredEntries(repository: Repository): string[] | undefined {
+  return entriesOf(
+    askGit(repository, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
+  );
+}
+
+/** Each file's bytes in that commit: empty where it has none, and left out where it is larger than `bytesMax`. */
+export function filesAt(
+  repository: Repository,
+  commit: string,
+  paths: readonly string[],
+  bytesMax: number,
+): Map<string, Buffer> | undefined {
+  const listing = entriesOf(askGit(repository, ["ls-tree", "-z", "--long", commit, "--", ...paths]));
+  const entries = listing?.map((entry) => {
+    const [, type, id = "", size, path = ""] = /^\d+ (\w+) (\w+) +(\S+)\t(.*)/s.exec(entry) ?? [];
+    return { path, id, size: Number(size), isRead: type === "blob" && Number(size) <= bytesMax };
+  });
+  const wanted = entries?.filter(({ isRead }) => isRead) ?? [];
+  const batch =
+    entries && askGit(repository, ["cat-file", "--batch"], wanted.map(({ id }) => `${id}\n`).join(""));
+  if (!batch) return undefined;
+
+  const files = new Map<string, Buffer>(paths.map((path) => [path, Buffer.alloc(0)]));
+  for (const { path } of entries) files.delete(path);
+  let offset = 0;
+  for (const { path, size } of wanted) {
+    const start = batch.indexOf("\n", offset) + 1;
+    files.set(path, batch.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return files;
+}
+
+const headLog = ({ gitDir }: Repository): string => join(gitDir, "logs/HEAD");
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+export function logSizes(repository: Repository): LogSizes {
+  return { head: sizeOf(headLog(repository)), stash: sizeOf(join(repository.commonDir, "logs/refs/stash")) };
+}
+
+/** How HEAD has moved, which shows also what no hook was told of. */
+export type Movement =
+  { kind: "stayed" | "moved" } | { kind: "merged"; source?: string; onto?: string; hasOwnCommits: boolean };
+
+const OWN_COMMIT = /^commit(?: \((?:amend|initial)\))?: /;
+const STASH = "reset: moving to HEAD";
+const MERGE = /^(?:rebase|pull|merge|cherry-pick|commit \((?:merge|cherry-pick)\))/;
+const MERGED_FROM = /^rebase.*\(start\): checkout (?![0-9a-f]{7,}$)(\S+)|^merge (?![0-9a-f]{7,}:)(\S+):/;
+
+const REBASED_ONTO = /^\w+ (\w+) .*\t.*\(start\): checkout /gm;
+
+export function movementSince(repository: Repository, before: LogSizes): Movement {
+  const now = logSizes(repository);
+  const grown = now.head - before.head;
+  if (now.stash < before.stash || grown < 0 || grown > REFLOG_BYTES_MAX) return { kind: "moved" };
+  const log = grown === 0 ? "" : (readFileEnd(headLog(repository), grown) ?? "");
+  const entries = log.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
+  const others = entries.filter((entry) => !OWN_COMMIT.test(entry) && entry !== STASH);
+  // A stash that was popped has left its log as it was.
+  const isStashed = entries.includes(STASH) && now.stash > before.stash;
+  if (isStashed || !others.every((entry) => MERGE.test(entry))) return { kind: "moved" };
+  if (others.length === 0) return { kind: "stayed" };
+  const source = others.map((entry) => MERGED_FROM.exec(entry)?.slice(1).find(Boolean)).findLast(Boolean);
+  const onto = [...log.matchAll(REBASED_ONTO)].at(-1)?.[1];
+  return { kind: "merged", source, onto, hasOwnCommits: entries.some((entry) => OWN_COMMIT.test(entry)) };
+}

@@ -1,0 +1,51 @@
+// The worktree of an agent at work.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
+import { pathWithin } from "../../../core/files/paths.ts";
+import { BASELINE } from "../../../core/limits.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { presumedProjectId } from "../../sync/project-id.ts";
+import type { AgentContext, Worktree } from "../worktree.ts";
+import { commitHolding } from "./fix-commit.ts";
+import { askGit } from "./worktree-git.ts";
+
+export function contextOf(workspace: Workspace, agent: Agent): AgentContext {
+  const { board, config } = workspace;
+  return {
+    board,
+    agent,
+    settings: config.settings,
+    worktree: worktreeOf(workspace),
+    projectId: () => presumedProjectId(workspace),
+  };
+}
+
+export function worktreeOf(workspace: Workspace): Worktree | undefined {
+  const { repository, redact } = workspace;
+  if (!repository) return undefined;
+  // The paths of a fix may come from another machine, and must not lead out of the worktree.
+  const inside = (path: string): string | undefined => {
+    const absolute = join(repository.worktree, path);
+    return pathWithin(repository.worktree, absolute) ? absolute : undefined;
+  };
+  return {
+    root: repository.worktree,
+    has: (path) => existsSync(inside(path) ?? ""),
+    isTracked: (path) =>
+      inside(path) !== undefined &&
+      askGit(repository, ["ls-files", "--error-unmatch", "--", path]) !== undefined,
+    linesOf(path) {
+      const text = readFileEnd(inside(path), BASELINE.fileBytes) ?? "";
+      return { lines: text.split("\n"), isWhole: Buffer.byteLength(text) < BASELINE.fileBytes };
+    },
+    head: () => askGit(repository, ["rev-parse", "--verify", "HEAD"])?.toString().trim(),
+    changedSince: (commit) =>
+      askGit(repository, ["diff", "--name-only", "-z", commit, "--"])?.toString().split("\0") ?? [],
+    hasCommit: (id) => askGit(repository, ["merge-base", "--is-ancestor", id, "HEAD"]) !== undefined,
+    commitHolding: (fix) => commitHolding(repository, fix, redact),
+    witness: async (edited) => (await import("./witness.ts")).witnessOf(workspace, edited),
+  };
+}

@@ -1,0 +1,151 @@
+// Learning from an agent's commands. The worktree is looked at before the board is locked.
+
+import { editsOf } from "../../../coord/agents/edits.ts";
+import { lastFiring } from "../../../coord/agents/session.ts";
+import { parseCommand } from "../../fingerprint/classification/shell.ts";
+import type { Report, Sighted } from "../capture/sighting.ts";
+import type { LineStep } from "./commands/line.ts";
+import { readLine } from "./commands/line.ts";
+import { fingerprintOf } from "./episodes/episode.ts";
+import {
+  awaitsBaselineSince,
+  baselineOf,
+  closeEpisode,
+  dropIdleEpisodes,
+  episodesOf,
+  revisePartialBaselines,
+  saveEpisode,
+  setBaselines,
+  stirOthers,
+  voidOthers,
+} from "./episodes/open-episodes.ts";
+import type { Taken } from "./lessons.ts";
+import { takeIn } from "./lessons.ts";
+import { observe } from "./observe.ts";
+import { endPassedPreexisting, failsOnCleanTree, notePreexisting } from "./preexisting.ts";
+import type { SkipReason } from "./skips.ts";
+import { noteSkip } from "./skips.ts";
+import type { AgentContext, Changes, Written } from "./worktree.ts";
+
+export interface WatchedCommand extends Pick<Report, "output" | "exitCode" | "hidesExit" | "environment"> {
+  command: string;
+  cwd: string;
+  /** Where it failed. That occurrence must be recorded first. */
+  failed?: Pick<Sighted, "sighting" | "text">;
+  beganAtMs?: number;
+}
+
+const ADVICE_CHARS_MAX = 1500;
+const NOTHING_WRITTEN: Written = { files: [], made: [] };
+
+/** Returns what became of each failure that the agent has got past. */
+export async function watchCommand(context: AgentContext, watched: WatchedCommand): Promise<Taken[]> {
+  const { board, agent, worktree } = context;
+  if (!worktree) return [];
+  const { command, output, failed, cwd, environment } = watched;
+  const place = { worktree: worktree.root, cwd, redact: board.world.redact, environment };
+  const steps = readLine(command, place);
+  const result = {
+    command,
+    steps,
+    output,
+    exitCode: watched.hidesExit ? undefined : watched.exitCode,
+    sighting: failed?.sighting,
+    advice: failed?.text.slice(-ADVICE_CHARS_MAX).toWellFormed() ?? "",
+    atMs: board.world.clock.now().wallMs,
+  };
+
+  const open = episodesOf(board, agent);
+  const witness = open.length > 0 ? await worktree.witness(editsSeen(context)) : undefined;
+  const beganAtMs = writesFirst(steps) ? undefined : watched.beganAtMs;
+  const compared = new Map<string, Changes | SkipReason | undefined>();
+  let written: Written | undefined;
+  const { episodes, lessons } = observe(open, result, {
+    worktree,
+    changes(episode) {
+      const fingerprint = fingerprintOf(episode);
+      if (!compared.has(fingerprint)) {
+        const baseline = baselineOf(board, agent, episode);
+        compared.set(fingerprint, baseline ? witness?.changesSince(baseline, episode, beganAtMs) : undefined);
+      }
+      const changes = compared.get(fingerprint);
+      return typeof changes === "string" ? undefined : changes;
+    },
+    written: () =>
+      (written ??= (watched.beganAtMs && witness?.writtenSince(watched.beganAtMs)) || NOTHING_WRITTEN),
+  });
+
+  return board.write(() => {
+    disturbOthers(context, steps);
+    const over = open.filter((episode) => !episodes.map(fingerprintOf).includes(fingerprintOf(episode)));
+    const closedElsewhere = over.filter((episode) => !closeEpisode(board, agent, episode)).map(fingerprintOf);
+    for (const episode of episodes) saveEpisode(board, agent, episode);
+    dropIdleEpisodes(board);
+    if (!failed) endPassedPreexisting(context, result, place);
+    const own = lessons.filter(
+      (lesson) => !("episode" in lesson && closedElsewhere.includes(fingerprintOf(lesson.episode))),
+    );
+    const taken = own.flatMap((lesson) => takeIn(context, lesson) ?? []);
+    for (const { lesson } of taken) {
+      const reason = skipReasonOf(lesson, compared.get(fingerprintOf(lesson.episode)));
+      if (reason) noteSkip(board, reason);
+    }
+    return taken;
+  });
+}
+
+/** Why an episode that has ended without a fix could not be judged, if it could not. */
+function skipReasonOf(
+  { episode, cure }: Taken["lesson"],
+  changes: Changes | SkipReason | undefined,
+): SkipReason | undefined {
+  if (cure) return undefined;
+  if (episode.isVoid) return episode.voidReason ?? "moved";
+  return typeof changes === "string" ? changes : undefined;
+}
+
+function editsSeen({ board, agent }: AgentContext): string[] | undefined {
+  return lastFiring(board, agent) && editsOf(board, agent);
+}
+
+/** Where a baseline is partial, these files' state at the failure would otherwise be lost. */
+export async function saveBeforeEdit(context: AgentContext, paths: readonly string[]): Promise<void> {
+  const witness = await context.worktree?.witness(editsSeen(context));
+  revisePartialBaselines(
+    context.board,
+    context.agent,
+    (json, openedAtMs) => witness?.extendBaseline?.(json, paths, openedAtMs) ?? json,
+  );
+}
+
+/** Saves the state to compare with, for the failures that have none yet. That must come before any edit. */
+export async function saveBaseline(context: AgentContext): Promise<void> {
+  const { board, agent, worktree } = context;
+  const failedAtMs = awaitsBaselineSince(board, agent);
+  if (!worktree || failedAtMs === undefined) return;
+  const baseline = (await worktree.witness(editsSeen(context))).takeBaseline(failedAtMs);
+  board.write(() => {
+    const waiting = episodesOf(board, agent).filter(
+      (episode) => !episode.isVoid && !baselineOf(board, agent, episode),
+    );
+    setBaselines(board, agent, baseline);
+    if (typeof baseline === "string") return;
+    for (const { sighting, runs } of waiting) {
+      const steps = runs.flatMap(({ lines }) => lines.flatMap(parseCommand));
+      if (failsOnCleanTree(sighting.failure, steps, baseline.uncommitted))
+        notePreexisting(context, sighting.failure, baseline.head);
+    }
+  });
+}
+
+/** What a line writes before it runs the command is part of the fix. */
+function writesFirst(steps: readonly LineStep[]): boolean {
+  const commandAt = steps.findLastIndex(({ doesWork }) => doesWork);
+  return steps.slice(0, commandAt).some(({ effect }) => effect !== "none" && effect !== "checks");
+}
+
+function disturbOthers({ board, agent }: AgentContext, steps: readonly LineStep[]): void {
+  const effects = steps.map(({ effect }) => effect).filter((effect) => effect !== "none");
+  if (effects.some((effect) => effect !== "changes" && effect !== "checks")) voidOthers(board, agent);
+  else if (effects.length > 0) stirOthers(board, agent);
+}

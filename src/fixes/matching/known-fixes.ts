@@ -1,0 +1,170 @@
+// The fixes on the board that answer a failure, by its fingerprint or by one of its causes.
+
+import { posix } from "node:path";
+import type { Board } from "../../../coord/board.ts";
+import { FIXES_WEIGHED_MAX } from "../../core/limits.ts";
+import { missingOf } from "../../fingerprint/causes/keys.ts";
+import type { Cause, Failure, Redact } from "../../fingerprint/types.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { Fix } from "../../knowledge/knowledge.ts";
+import type { FoundBy } from "../board-copy/fixes/fix-causes.ts";
+import { matchByCause } from "../board-copy/fixes/fix-causes.ts";
+import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";
+import type { Offers } from "../board-copy/fixes/offer.ts";
+import type { Sighted } from "../capture/sighting.ts";
+import { patchApplies } from "../learning/changes/applies.ts";
+import { follows } from "../learning/commands/difference.ts";
+import type { FailingRun } from "../learning/commands/failing-run.ts";
+import { failingRunOf } from "../learning/commands/failing-run.ts";
+import { readLine } from "../learning/commands/line.ts";
+import { areSimilar, wordingOf } from "../learning/commands/wording.ts";
+import type { Worktree } from "../learning/worktree.ts";
+import { asCure } from "../views/older-fixes.ts";
+import type { Match, Verdict } from "./match.ts";
+import { exactMatch, matchOf } from "./match.ts";
+
+/** Whoever has met the failure, as far as they are known. */
+export interface Reader {
+  worktree: Worktree | undefined;
+  /** The steps that may have failed, and where they ran. */
+  run?: Pick<FailingRun, "lines" | "folder">;
+}
+
+export interface KnownFix {
+  fix: Fix;
+  by: FoundBy;
+  /** Otherwise it is shown only to somebody who has asked, with this as the reason. */
+  misfit?: string;
+}
+
+export const NAMES_NO_CAUSE =
+  "The output is the same, but it names no cause, so this may be another failure.";
+
+const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
+  cause: "It has the same cause.",
+  kind: "It has the same kind of error.",
+  "any name": "It has the same kind of error.",
+};
+
+/** Its output tells which step of the command has failed. */
+export function readerOf(
+  worktree: Worktree | undefined,
+  { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
+  { sighting, text: output }: Pick<Sighted, "sighting" | "text">,
+): Reader {
+  const place = { worktree: worktree?.root ?? cwd, cwd, redact };
+  return {
+    worktree,
+    run: command ? failingRunOf(readLine(command, place), sighting.failure, output) : undefined,
+  };
+}
+
+/** The most closely matched first. `parts` are the fingerprints that its errors would have had alone. */
+export function knownFixes(
+  board: Board,
+  { sighting: { failure }, parts = [] }: { sighting: Sighting; parts?: readonly string[] },
+  offers: Offers,
+  reader: Reader,
+): KnownFix[] {
+  const ofParts = parts
+    .flatMap((part) => fixesFor(board, part))
+    .filter(({ sighting }) => sighting.failure.causes?.length);
+  const found = [...fixesByCause(board, failure), ...ofParts.map((fix) => ({ fix, by: "cause" as const }))];
+  return found
+    .filter(({ fix }, at) => offers(fix) && found.findIndex((other) => other.fix.id === fix.id) === at)
+    .slice(0, FIXES_WEIGHED_MAX)
+    .flatMap(({ fix: stored, by }) => {
+      const fix = asCure(stored, reader.worktree);
+      return fix && isForReader(fix, by, failure, reader)
+        ? { fix, by, misfit: misfitOf(fix, failure, reader) }
+        : [];
+    });
+}
+
+/** Otherwise some of its errors have no fix yet, and one is still worth recording. */
+export function answersAll(known: readonly KnownFix[], { causes = [] }: Failure): boolean {
+  const isAnswered = (cause: Cause): boolean => known.some(({ fix }) => matchByCause(fix, [cause]));
+  return known.some(({ by }) => by === "fingerprint") || (known.length > 0 && causes.every(isAnswered));
+}
+
+/** One match for the failure itself, and one for each other failure whose fix answers it. */
+export function matchesOf(known: readonly KnownFix[], here: Sighting): Match[] {
+  const groups = new Map<string, KnownFix[]>();
+  for (const one of known) {
+    const key = `${one.by === "fingerprint" ? "" : one.fix.sighting.failure.fingerprint} ${one.misfit}`;
+    groups.set(key, [...(groups.get(key) ?? []), one]);
+  }
+  const matches = [...groups.values()].flatMap((group) => {
+    const [{ fix, by, misfit } = {}] = group;
+    const fixes = group.map((one) => one.fix);
+    if (!fix || !by) return [];
+    if (by === "fingerprint" && !misfit) return exactMatch(here, fixes);
+    const verdict: Verdict = {
+      match: by === "fingerprint" ? "exact" : "approximate",
+      confidence: misfit ? "tentative" : "likely",
+      reason: misfit ?? REASONS[by as keyof typeof REASONS],
+    };
+    return matchOf({ ...fix.sighting.failure, score: 1, fixes }, verdict, here);
+  });
+  return matches.sort((a, b) => Number(a.confidence === "tentative") - Number(b.confidence === "tentative"));
+}
+
+function misfitOf(
+  { change, approved }: Fix,
+  { causes = [] }: Failure,
+  { worktree }: Reader,
+): string | undefined {
+  if (causes.length === 0 && !approved) return NAMES_NO_CAUSE;
+  if (!change || !worktree) return undefined;
+  if (change.doubt === "too_large") return "Its fix changed too much to be shown.";
+  if (change.arrival?.commit && worktree.hasCommit(change.arrival.commit))
+    return "This worktree has that commit already.";
+  return patchApplies(change, worktree) ? undefined : "Its patch does not apply to this worktree.";
+}
+
+/** The looser the match, the more the reader's own command has to bear it out. */
+function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: Reader): boolean {
+  const isLoose = by === "kind" || by === "any name";
+  const wordings = run?.lines.flatMap((line) => wordingOf(line) ?? []) ?? [];
+  const { difference, makes = [] } = change ?? {};
+  if (!difference) {
+    if (by !== "any name") return true;
+    // Installing all packages helps only where that has not been done. A script that lacks its tool is a sign of it.
+    const lacksTool = failure.causes?.some(
+      ({ missing }) => missing?.what === "program" && !wordings.some(({ all }) => all.includes(missing.name)),
+    );
+    const isThere = makes.map((path) => worktree?.has(path));
+    return isThere.includes(false) || (!isThere.includes(true) && lacksTool === true);
+  }
+  if (!run) return !isLoose;
+  if (wordings.every((wording) => follows(difference, wording, run.folder))) return false;
+  if (by === "any name" && difference.folder === "") {
+    const named = wordings
+      .flatMap(({ args }) => args)
+      .filter((arg) => arg.includes("/") && failure.excerpt.includes(arg));
+    return named.some(
+      (path) => worktree?.has(path) ?? posix.normalize(path).split("/")[0] === run.folder.split("/")[0],
+    );
+  }
+  const { program, removed, added } = difference;
+  if (by === "any name" && worktree && !isOnSearchPath(added, failure, worktree)) return false;
+  const isSameProgram =
+    !program || wordings.some(({ step }) => step.program === program || areSimilar(step.program, program));
+  const hasOperands = removed
+    .filter((word) => /\w\/\w/.test(word) && !word.startsWith("/"))
+    .every((path) => wordings.some(({ all }) => all.includes(path)));
+  // What is missing has one remedy under any program, such as a script that calls it.
+  const isMissing = !isLoose && missingOf(failure).length > 0;
+  return isMissing || (isSameProgram && hasOperands);
+}
+
+/** As `PYTHONPATH=src` helps only with a module that lies in `src`. True for a remedy that sets no such path. */
+function isOnSearchPath(added: readonly string[], failure: Failure, worktree: Worktree): boolean {
+  const folders = added.flatMap((word) => /^\w+PATH=([\w./:-]+)$/.exec(word)?.[1]?.split(":") ?? []);
+  const names = missingOf(failure)
+    .flatMap(({ name }) => name.split(".", 1))
+    .flatMap((name) => [name, `${name}.py`]);
+  const isThere = (folder: string): boolean =>
+    names.some((name) => worktree.has(posix.join(folder, name)) !== false);
+  return folders.length === 0 || folders.some(isThere);
+}

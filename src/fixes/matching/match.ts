@@ -1,0 +1,79 @@
+import type { Sighting } from "../../knowledge/events.ts";
+import type { Fix, Found } from "../../knowledge/knowledge.ts";
+import { byRank } from "../board-copy/fixes/trust.ts";
+import { type FixView, fixView } from "../views/fix-view.ts";
+import { differentProgram, differentSetting } from "./circumstances.ts";
+
+export interface Match {
+  kind: "failure";
+  id: string;
+  title: string;
+  match: "exact" | "approximate";
+  /** Only the same fingerprint is `high`, and the same cause is `likely`. A `tentative` match is no answer, only a lead. */
+  confidence: "high" | "likely" | "tentative";
+  score: number;
+  reason: string;
+  fixes: FixView[];
+  warnings: string[];
+}
+
+export type Verdict = Pick<Match, "match" | "confidence" | "reason">;
+
+/** An approximate match never scores as an exact one does. */
+const APPROXIMATE_SCORE_MAX = 0.99;
+
+export function matchOf(
+  { fingerprint, headline, score, fixes }: Omit<Found, "signature">,
+  verdict: Verdict,
+  here?: Sighting,
+): Match {
+  return {
+    kind: "failure",
+    id: fingerprint,
+    title: headline,
+    ...verdict,
+    score: shownScore(verdict, score),
+    fixes: fixes.toSorted(byRank).map((fix) => viewFrom(fix, here)),
+    warnings: here ? programWarnings(fixes, here) : [],
+  };
+}
+
+export function shownScore({ match }: Verdict, score: number): number {
+  return match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100);
+}
+
+function programWarnings(fixes: readonly Fix[], here: Sighting): string[] {
+  const [first, ...others] = fixes.map(({ sighting }) => differentProgram(sighting, here));
+  return first && others.every(Boolean) ? [first] : [];
+}
+
+function viewFrom(fix: Fix, here: Sighting | undefined): FixView {
+  const view = fixView(fix);
+  return here ? { ...view, warnings: [...view.warnings, ...differentSetting(fix.sighting, here)] } : view;
+}
+
+export function exactMatch(here: Sighting, fixes: Fix[]): Match {
+  const { fingerprint, headline } = here.failure;
+  const isLinked = fixes.every(({ sighting }) => sighting.failure.fingerprint !== fingerprint);
+  const reason = isLinked
+    ? "A person has linked this failure to one with a fix."
+    : "The fingerprint is the same.";
+  const confidence = programWarnings(fixes, here).length > 0 ? "likely" : "high";
+  return matchOf({ fingerprint, headline, score: 1, fixes }, { match: "exact", confidence, reason }, here);
+}
+
+/** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
+export function lookalikeMatch(found: Found, here: Sighting): Match {
+  const { signature } = here.failure;
+  if (signature === found.signature) {
+    const reason = "The error is the same, but was printed in another form, as without its trace.";
+    return matchOf(found, { match: "approximate", confidence: "likely", reason }, here);
+  }
+  const theirErrors = found.signature.split("\n");
+  if (signature.split("\n").every((error) => theirErrors.includes(error))) {
+    const reason = "That failure had the same error among others, and its fix may be for those.";
+    return matchOf(found, { match: "approximate", confidence: "tentative", reason }, here);
+  }
+  const reason = "The wording is alike, but the error is another.";
+  return matchOf(found, { match: "approximate", confidence: "tentative", reason }, here);
+}

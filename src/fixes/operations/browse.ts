@@ -1,0 +1,161 @@
+import * as z from "zod/mini";
+import {
+  LIST_OFFSET_MAX,
+  LIST_ROWS_DEFAULT,
+  LIST_ROWS_MAX,
+  PROJECT_NAME_CHARS_MAX,
+} from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { choice, count, fingerprint, text } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import type { Failure } from "../../fingerprint/types.ts";
+import type { KnownFailure, Retries } from "../../knowledge/knowledge.ts";
+import { pendingFailures } from "../board-copy/failures/failures.ts";
+import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
+import { byRank } from "../board-copy/fixes/trust.ts";
+import { type FixView, versionView, viewWithRevision } from "../views/fix-view.ts";
+import { findFailure, findProject } from "./lookup.ts";
+
+export interface FailureRow
+  extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
+  flaky: boolean;
+  /** It was there without an agent's change, and its test has not passed since. */
+  preexisting: boolean;
+  /** Reruns with nothing in between. */
+  retries: Retries;
+  occurrences: number;
+  fix_count: number;
+  first_seen: string;
+  last_seen: string;
+}
+
+export interface Listing {
+  failures: FailureRow[];
+  /** With kind "fix". `failures` are then the ones that these fix. */
+  fixes?: ReturnType<typeof viewWithRevision>[];
+  /** With kind "pending": the revisions that wait for approval, as far as the board has heard. */
+  revisions?: FixView[];
+  /** There are more than the limit. */
+  more: boolean;
+}
+
+export const rowLimit = z.optional(
+  count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX),
+);
+export const rowOffset = z.optional(count("Skip this many first", 0, LIST_OFFSET_MAX));
+export const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
+
+export const show = defineOperation({
+  name: "show",
+  summary: "See a failure with its fixes and their versions.",
+  input: z.object({ fingerprint, project }),
+  async run(context, input) {
+    const { knowledge, projectId } = await inProject(context, input.project);
+    const { failure, occurrences, fixes, linked, splitInto } = await findFailure(
+      context,
+      knowledge,
+      projectId,
+      input.fingerprint,
+    );
+    return {
+      failure: {
+        ...failureRow(failure),
+        linked,
+        split_into: splitInto,
+        signature: failure.signature,
+        excerpt: failure.excerpt,
+        recent: occurrences.map(({ exitCode, ...occurrence }) => ({ ...occurrence, exit_code: exitCode })),
+        fixes: fixes
+          .toSorted((a, b) => byRank(a.fix, b.fix))
+          .map(({ fix, earlier }) => ({
+            ...viewWithRevision(fix),
+            earlier_versions: earlier.map(versionView),
+          })),
+      },
+    };
+  },
+});
+
+export const list = defineOperation({
+  name: "list",
+  summary: "List failures or fixes, newest first.",
+  input: z.object({
+    kind: z.optional(
+      choice("Pending: what recall offered and has no fix, and revisions that wait", [
+        "failure",
+        "fix",
+        "pending",
+      ]),
+    ),
+    limit: rowLimit,
+    offset: rowOffset,
+    project,
+  }),
+  async run(context, { kind, limit = LIST_ROWS_DEFAULT, offset = 0, project: name }): Promise<Listing> {
+    // One more than is shown tells whether there are more.
+    const probe = limit + 1;
+    if (kind === "pending" && name === undefined) {
+      const pending = pendingFailures(context.board, offset + probe)
+        .slice(offset)
+        .map(({ sighting, seenAtMs }) => {
+          const seen = { firstSeen: isoTime(seenAtMs), lastSeen: isoTime(seenAtMs) };
+          return failureRow({
+            ...sighting.failure,
+            ...seen,
+            preexisting: false,
+            retries: { tried: 0, passed: 0 },
+            occurrences: 0,
+            fixCount: 0,
+          });
+        });
+      const revisions = revisedFixes(context.board)
+        .slice(offset, offset + probe)
+        .flatMap((fix) => viewWithRevision(fix).revision ?? []);
+      return {
+        failures: pending.slice(0, limit),
+        revisions: revisions.slice(0, limit),
+        more: Math.max(pending.length, revisions.length) > limit,
+      };
+    }
+    const { knowledge, projectId } = await inProject(context, name);
+    // What is pending stays on its own board.
+    if (kind === "pending") return { failures: [], more: false };
+    if (kind !== "fix") {
+      const failures = await knowledge.failures({ projectId, limit: probe, offset });
+      return { failures: failures.slice(0, limit).map(failureRow), more: failures.length > limit };
+    }
+    const found = await knowledge.fixes({ projectId, limit: probe, offset });
+    const fixes = found.slice(0, limit).map(viewWithRevision);
+    const failures = await knowledge.failures({
+      projectId,
+      limit,
+      only: fixes.map((fix) => fix.fingerprint),
+    });
+    return { failures: failures.map(failureRow), fixes, more: found.length > limit };
+  },
+});
+
+export async function inProject(context: Context, name: string | undefined): ReturnType<Context["synced"]> {
+  context.noteReader();
+  const own = await context.synced();
+  return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
+}
+
+function failureRow(failure: KnownFailure): FailureRow {
+  const { fingerprint, headline, category, tool, code, transient, retries, occurrences } = failure;
+  const history = { fix_count: failure.fixCount, first_seen: failure.firstSeen, last_seen: failure.lastSeen };
+  return {
+    fingerprint,
+    headline,
+    category,
+    tool,
+    code,
+    transient,
+    flaky: retries.passed > 0,
+    preexisting: failure.preexisting,
+    retries,
+    occurrences,
+    ...history,
+  };
+}

@@ -1,0 +1,42 @@
+import * as z from "zod/mini";
+import { WaysignError } from "../../core/errors.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { fingerprint, flag } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { linkOf } from "../../knowledge/linked.ts";
+import { recordIfPending } from "../board-copy/failures/failures.ts";
+import { sameFailures } from "../board-copy/failures/links.ts";
+import { findSighting } from "./lookup.ts";
+
+export const link = defineOperation({
+  name: "link",
+  summary: "Declare two fingerprints one failure, so that they share their fixes.",
+  input: z
+    .object({ first: fingerprint, second: fingerprint, undo: flag("Take this link back") })
+    .check(z.refine(({ first, second }) => first !== second, "needs two different fingerprints")),
+  async run(context, { first, second, undo }) {
+    const pair = linkOf(await presentFingerprint(context, first), await presentFingerprint(context, second));
+    const { agent, board } = context;
+    if (!undo) for (const member of pair) recordIfPending(board, agent, member);
+    const { knowledge, projectId } = await context.synced();
+    const { changed } = await knowledge.setLink({
+      projectId,
+      link: pair,
+      linked: !undo,
+      actor: context.actor,
+    });
+    if (undo && !changed) {
+      throw new WaysignError("not_found", {
+        message: `There is no link between ${first} and ${second} themselves.`,
+        next: `See what the first is linked with in \`waysign show ${first}\`.`,
+      });
+    }
+    await context.synced(pair);
+    const group = sameFailures(board, pair[0]);
+    return { linked: group.includes(pair[1]), changed, fingerprints: group.sort() };
+  },
+});
+
+async function presentFingerprint(context: Context, typed: string): Promise<string> {
+  return (await findSighting(context, typed)).failure.fingerprint;
+}

@@ -1,0 +1,63 @@
+// Finding what a caller names: on the board where it is there, and only then in the knowledge base.
+import { WaysignError } from "../../core/errors.ts";
+import { normaliseOrigin } from "../../core/git/origin.ts";
+import type { Context } from "../../core/operations/context.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { FailureDetail, Fix, Knowledge, Project } from "../../knowledge/knowledge.ts";
+import { failureOnBoard } from "../board-copy/failures/failures.ts";
+import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
+
+export async function findFix(context: Context, id: string): Promise<Fix> {
+  if (!fixById(context.board, id)) await context.synced([id]);
+  const fix = fixById(context.board, id);
+  if (fix) return fix;
+  throw new WaysignError("not_found", {
+    message: "There is no fix with that id in this project.",
+    next: "See the fixes and their ids with `waysign list --kind fix`.",
+  });
+}
+
+export async function findSighting(context: Context, fingerprint: string): Promise<Sighting> {
+  const { board } = context;
+  const here = failureOnBoard(board, fingerprint);
+  if (here) return here.sighting;
+  const fixed = fixesFor(board, fingerprint).find(
+    ({ sighting }) => sighting.failure.fingerprint === fingerprint,
+  );
+  // The command is another machine's, and in a fix from here `forget --host` would not find it.
+  return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
+}
+
+async function knownSighting(context: Context, fingerprint: string): Promise<Sighting> {
+  const { knowledge, projectId } = await context.synced([fingerprint]);
+  return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
+}
+
+export async function findFailure(
+  { board, workspace }: Context,
+  knowledge: Knowledge,
+  projectId: string,
+  fingerprint: string,
+): Promise<FailureDetail> {
+  const detail = await knowledge.failure({ projectId, fingerprint });
+  if (detail) return detail;
+  const next = workspace.caller.isRemote
+    ? "Send the packet's `capture` to `record` first."
+    : "See the failures with `waysign list`.";
+  const isPending = failureOnBoard(board, fingerprint)?.recorded === false;
+  throw new WaysignError("not_found", {
+    message: `There is no recorded failure ${fingerprint} in this project.`,
+    next: isPending ? "Recall has offered it, and `waysign fix` records it with its fix." : next,
+  });
+}
+
+export async function findProject(knowledge: Knowledge, name: string): Promise<Project> {
+  const project =
+    (await knowledge.findProject({ name: normaliseOrigin(name) ?? name })) ??
+    (await knowledge.findProject({ name }));
+  if (project) return project;
+  throw new WaysignError("unknown_project", {
+    message: "The knowledge base has no project of that name.",
+    next: "Use the name that `waysign status` shows in that project, after a `waysign sync` there.",
+  });
+}

@@ -1,0 +1,45 @@
+import * as z from "zod/mini";
+import { batchesOf } from "../../core/batches.ts";
+import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../core/limits.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { type Capture, recordFailure } from "../board-copy/failures/failures.ts";
+import { sight } from "../capture/sighting.ts";
+import { type EventInput, eventInput, reportOf } from "./event-input.ts";
+
+export const eventList = z
+  .array(eventInput, "must be a list of events")
+  .check(z.maxLength(EVENTS_PER_RECORD_MAX, `must be at most ${EVENTS_PER_RECORD_MAX} events`));
+
+export const record = defineOperation({
+  name: "record",
+  summary: "Record failures that happened elsewhere, as JSON events.",
+  input: z.object({ events: eventList }),
+  async run(context, { events }) {
+    const { agent, board, workspace, report } = context;
+    const fingerprints: (string | null)[] = [];
+    let recorded = 0;
+    for (const { start, batch } of batchesOf(events, BOARD_BATCH_EVENTS_MAX)) {
+      report.progress(`Recording events: ${start} of ${events.length}`);
+      const captures = batch.map((event) => captureOf(workspace, event));
+      board.write(() => {
+        for (const capture of captures) if (capture && recordFailure(board, agent, capture)) recorded++;
+      });
+      fingerprints.push(...captures.map((capture) => capture?.sighting.failure.fingerprint ?? null));
+    }
+    recorded -= (await context.handOver()).duplicates;
+    return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
+  },
+});
+
+function captureOf(workspace: Workspace, event: EventInput): Capture | undefined {
+  const sighting = sight(workspace, reportOf(event));
+  const eventId = String(event.event_id ?? "") || undefined;
+  return (
+    sighting && {
+      sighting,
+      eventId,
+      observedAtMs: event.observed_at ? Date.parse(event.observed_at) : undefined,
+    }
+  );
+}

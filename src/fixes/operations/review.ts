@@ -1,0 +1,91 @@
+// A person's word on fixes.
+import * as z from "zod/mini";
+import { WaysignError } from "../../core/errors.ts";
+import { LIST_ROWS_DEFAULT } from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { count, flag } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import type { Verdict } from "../../knowledge/events.ts";
+import type { Fix, FixVersion } from "../../knowledge/knowledge.ts";
+import { reviewFix } from "../board-copy/fixes/fixes.ts";
+import { atVersion, newestVersion } from "../board-copy/fixes/revisions.ts";
+import { bodyOf, type FixView, fixView, revisionView } from "../views/fix-view.ts";
+import { rowLimit } from "./browse.ts";
+import { acknowledge, fixId } from "./fixes.ts";
+import { findFix } from "./lookup.ts";
+
+const VERSION_MAX = 1_000_000;
+
+const judged = {
+  fix: fixId("The fix's id"),
+  version: z.optional(
+    count("Only this version: its current one, or the revision that waits", 1, VERSION_MAX),
+  ),
+  yes: flag("Confirm: this is a person's act"),
+};
+
+export const review = defineOperation({
+  name: "review",
+  summary: "List the fixes and revisions that wait for a person.",
+  input: z.object({
+    limit: rowLimit,
+  }),
+  async run(context, { limit = LIST_ROWS_DEFAULT }) {
+    context.noteReader();
+    const { knowledge, projectId } = await context.synced();
+    const waiting = await knowledge.awaitingReview({ projectId, limit: limit + 1 });
+    const fixes = waiting.slice(0, limit).map(({ fix, workedIn }) => ({
+      ...(fix.revision ? revisionView(fix, fix.revision) : fixView(fix)),
+      headline: fix.sighting.failure.headline,
+      /** How many projects' fixes for this failure have worked, where that is a reason to make it global. */
+      proposed_global: workedIn === null ? null : { projects: workedIn },
+    }));
+    return { fixes, more: waiting.length > limit };
+  },
+});
+
+export const approve = defineOperation({
+  name: "approve",
+  summary: "Vouch for a fix. It is then ranked first, and shown in full.",
+  input: z.object({ ...judged, global: flag("Offer it in every project too") }),
+  run: (context, input) => judge(context, "approved", input),
+});
+
+export const reject = defineOperation({
+  name: "reject",
+  summary: "Stop offering a fix. It stays visible in show.",
+  input: z.object(judged),
+  run: (context, input) => judge(context, "rejected", input),
+});
+
+async function judge(
+  context: Context,
+  verdict: Verdict,
+  input: { fix: string; version?: number; yes?: boolean; global?: boolean },
+): Promise<{ fix: FixView; changed: boolean }> {
+  const fix = await findFix(context, input.fix);
+  const version = versionToJudge(fix, verdict, input.version);
+  await context.requireAdmin();
+  const { yes, global = false } = input;
+  if (!yes) {
+    const verb = verdict === "approved" ? "Approve" : "Reject";
+    const subject = version === fix.revision ? `the revision of fix ${fix.id}` : `fix ${fix.id}`;
+    await context.askPerson(
+      `${verb} ${subject}${global ? " for every project" : ""}?`,
+      bodyOf(fixView(atVersion(fix, version))),
+    );
+  }
+  return acknowledge(context, reviewFix(context.board, context.agent, fix, { verdict, version, global }));
+}
+
+/** Without a number, an approval is for the newest words, and a rejection stops those that are offered. */
+function versionToJudge(fix: Fix, verdict: Verdict, number: number | undefined): FixVersion {
+  if (number === undefined) return verdict === "approved" ? newestVersion(fix) : fix;
+  const named = [fix, fix.revision].find((one) => one?.version === number);
+  if (named) return named;
+  const waiting = fix.revision ? `, and version ${fix.revision.version} waits` : "";
+  throw new WaysignError("bad_input", {
+    message: `Fix ${fix.id} is at version ${fix.version} now${waiting}.`,
+    next: `Nothing changed. Read that with \`waysign show ${fix.sighting.failure.fingerprint}\`.`,
+  });
+}

@@ -1,0 +1,153 @@
+// Ties a board to one knowledge base and project, and notices when either side has lost its place.
+
+import { isDeepStrictEqual } from "node:util";
+import type { Board } from "../../../coord/board.ts";
+import { ifWritable } from "../../../coord/fault.ts";
+import { randomId } from "../../../coord/ids.ts";
+import { eventAt, lastPosition, markAllUnsent } from "../../../coord/outbox.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { senderOf } from "../../core/workspace/caller/sender.ts";
+import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Joined, JoinRequest, Knowledge } from "../../knowledge/knowledge.ts";
+import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
+import { appliedTombstones, applyTombstones } from "../board-copy/erase.ts";
+import { storeElsewhere } from "../board-copy/failures/elsewhere.ts";
+import { storeLinks } from "../board-copy/failures/links.ts";
+import { storePreexisting } from "../board-copy/failures/preexisting.ts";
+import { storeRetries } from "../board-copy/failures/retries.ts";
+import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/fix-copy.ts";
+import { votesByToken } from "../board-copy/fixes/trust.ts";
+import { packageCopy } from "../board-copy/packages.ts";
+
+export interface Connection {
+  knowledge: Knowledge;
+  /** As it is shown to people. */
+  address: string;
+}
+
+export interface Binding {
+  state: SyncState;
+  joined: Joined;
+  movedFrom: string | null;
+  mayWrite: boolean;
+}
+
+export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "origin" | "roots"> {
+  return { name: projectName(workspace), origin: projectOrigin(workspace), roots: rootCommits(workspace) };
+}
+
+export async function bind(
+  workspace: Workspace,
+  { knowledge, address }: Connection,
+  mayMove: boolean,
+): Promise<Binding> {
+  const { board } = workspace;
+  const { id: baseId, access } = await knowledge.identify({});
+
+  // A knowledge base may have several addresses, and one address may come to hold a new, empty one.
+  const { before, movedFrom } = board.write(() => {
+    const known = syncState.read(board);
+    if (known?.baseId === baseId) return { before: known, movedFrom: null };
+    const movedFrom = known && known.address !== address ? known.address : null;
+    if (movedFrom && !mayMove) throw boundElsewhere(movedFrom, address);
+    if (movedFrom) dropOthersGlobalFixes(board, known?.projectId);
+    const lostRetention = movedFrom ? undefined : (known?.lostRetention ?? known?.retention);
+    return { before: startOver(board, { baseId, address, lostRetention }), movedFrom };
+  });
+
+  const { machine, machineId } = senderOf(workspace);
+  const joined = await knowledge.join({
+    ...identityOf(workspace),
+    boardId: before.boardId,
+    projectId: before.projectId,
+    machineId,
+    applied: appliedTombstones(board).map(({ id }) => id),
+    packagesDigest: packageCopy.read(board)?.digest,
+  });
+  const projectId = joined.project.id;
+
+  const placed = board.write(() => {
+    const current = syncState.read(board) ?? before;
+    if (current.baseId !== baseId) throw boundElsewhere(current.address, address);
+    const isLost = current.boardId === before.boardId && !agrees(board, before, joined);
+    if (isLost) return startOver(board, { baseId, address, projectId });
+    if (current.projectId === projectId && current.address === address) return current;
+    syncState.write(board, { ...current, projectId, address });
+    return { ...current, projectId, address };
+  });
+  const isCountedByToken = access === "write" || access === "admin";
+  if (isCountedByToken !== (votesByToken.read(board) ?? false))
+    board.write(() => votesByToken.write(board, isCountedByToken));
+  const state = storeNews(board, placed, joined, machine);
+  // A board that has never synced has held nothing of others.
+  if (state.generation !== placed.generation && (before.pulledAtMs || lastPosition(board) > 0))
+    ifWritable(() => board.scrub());
+  return { state, joined, movedFrom, mayWrite: access !== "read" };
+}
+
+/** Before any push, so that nothing forgotten is sent. */
+function storeNews(board: Board, placed: SyncState, joined: Joined, machine: string): SyncState {
+  return board.write(() => {
+    const current = syncState.read(board);
+    if (current?.boardId !== placed.boardId) return placed;
+    const hasErased = applyTombstones(board, joined.tombstones, machine, current.address);
+    storeLinks(board, current.boardId, joined.changes.project, joined.links);
+    storeRetries(board, joined.flaky);
+    storePreexisting(board, joined.preexisting ?? []);
+    storeElsewhere(board, joined.elsewhere);
+    if (joined.packages) packageCopy.write(board, joined.packages);
+    const state = {
+      ...current,
+      retention: joined.retention,
+      ...(hasErased && pullingAfresh(board, current)),
+    };
+    if (!isDeepStrictEqual(state, current)) syncState.write(board, state);
+    return state;
+  });
+}
+
+/** For a copy that may differ from the knowledge base in ways that no change of it would mend. */
+export function pullingAfresh(board: Board, { generation = 0 }: SyncState): Partial<SyncState> {
+  forgetChangeNumbers(board);
+  return { cursors: { project: 0, global: 0 }, generation: generation + 1 };
+}
+
+/** False after either store was restored from a backup, the board was copied, or its project was merged. */
+function agrees(board: Board, state: SyncState, { project, last, changes }: Joined): boolean {
+  if (state.projectId !== undefined && state.projectId !== project.id) return false;
+  if (state.cursors.project > changes.project || state.cursors.global > changes.global) return false;
+  if (!last) return state.sentPosition === 0;
+  if (last.position < state.sentPosition || last.position > lastPosition(board)) return false;
+  return (eventAt(board, last.position)?.id ?? last.eventId) === last.eventId;
+}
+
+/** Everything in the outbox goes again, and everything comes again. Event ids keep that from doubling. */
+export function startOver(
+  board: Board,
+  binding: Pick<SyncState, "baseId" | "address" | "projectId" | "lostRetention">,
+): SyncState {
+  const before = syncState.read(board);
+  const reseedFrom = before && [
+    ...(before.reseedFrom ?? []),
+    ...(before.projectId ? [before.projectId] : []),
+  ];
+  const state = {
+    ...binding,
+    boardId: randomId(),
+    reseedFrom,
+    sentPosition: 0,
+    cursors: { project: 0, global: 0 },
+  };
+  markAllUnsent(board);
+  forgetChangeNumbers(board);
+  syncState.write(board, state);
+  return state;
+}
+
+function boundElsewhere(bound: string, asked: string): WaysignError {
+  return new WaysignError("bound_elsewhere", {
+    message: `This board syncs with ${bound}, but the settings now name ${asked}. Nothing was sent.`,
+    next: "Check `waysign config`. If your user wants this project there, `waysign team join` takes its whole history, and `waysign sync` only moves the board.",
+  });
+}

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { WaysignError } from "../../core/errors.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { baseAt, embeddedFolder } from "../../core/workspace/base.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { connect } from "../../knowledge/connect.ts";
+import { syncState } from "../../knowledge/sync-state.ts";
+import { bind } from "./binding.ts";
+
+/** A board that is about to move first erases what its old knowledge base has forgotten. Returns a warning if it could not. */
+export async function takeLeave(
+  workspace: Workspace,
+  toAddress: string,
+  progress: Progress,
+): Promise<string | undefined> {
+  const from = syncState.read(workspace.board)?.address;
+  if (from === undefined || from === toAddress) return undefined;
+  const warning = `${from} could not be asked what it has forgotten since this board's last sync, so that may have come along.`;
+  const base = baseAt(workspace, from);
+  if (!base || (base.kind === "embedded" && !existsSync(embeddedFolder(workspace.folders)))) return warning;
+  const connection = await connect(workspace, progress, { base });
+  try {
+    await bind(workspace, connection, false);
+    return undefined;
+  } catch (error) {
+    // Its own database it can wait for. A team's may be gone for good.
+    if (!(error instanceof WaysignError) || base.kind === "embedded") throw error;
+    return warning;
+  } finally {
+    await connection.knowledge.close();
+  }
+}

@@ -1,0 +1,39 @@
+// Fixes in.
+import { PULL_FIXES_MAX } from "../../core/limits.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import type { Cursors } from "../../knowledge/knowledge.ts";
+import { syncState } from "../../knowledge/sync-state.ts";
+import { storePulled } from "../board-copy/fixes/fix-copy.ts";
+import { advance, type Round } from "./round.ts";
+
+export async function pullAll(round: Round): Promise<number> {
+  const pulled =
+    (await pullScope(round, "project", round.projectId)) + (await pullScope(round, "global", GLOBAL_SCOPE));
+  advance(round, () => ({ pulledAtMs: round.board.world.clock.now().wallMs }));
+  return pulled;
+}
+
+async function pullScope(round: Round, scope: keyof Cursors, scopeId: string): Promise<number> {
+  const { board, knowledge, state } = round;
+  let pulled = 0;
+  for (;;) {
+    round.signal?.throwIfAborted();
+    const { boardId, cursors, generation } = syncState.read(board) ?? state;
+    if (boardId !== state.boardId) return pulled;
+    const page = await knowledge.pull({ boardId, scopeId, after: cursors[scope], limit: PULL_FIXES_MAX });
+    const last = page.changes.at(-1);
+    if (!last) return pulled;
+    let isVoid = false;
+    advance(round, (current) => {
+      // The page may hold what has been erased since it was asked for.
+      isVoid = current.generation !== generation;
+      if (isVoid) return {};
+      pulled += storePulled(board, page);
+      return {
+        cursors: { ...current.cursors, [scope]: Math.max(current.cursors[scope], last.changeNumber) },
+      };
+    });
+    if (!isVoid && page.changes.length < PULL_FIXES_MAX) return pulled;
+    round.progress?.(`Fetching fixes: ${pulled}`);
+  }
+}

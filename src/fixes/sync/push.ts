@@ -1,0 +1,119 @@
+// Outbox out.
+
+import { isDeepStrictEqual } from "node:util";
+import {
+  lastPosition,
+  markSent,
+  outboxCounts,
+  type QueuedEvent,
+  unsentEvents,
+} from "../../../coord/outbox.ts";
+import { batchesOf } from "../../core/batches.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../core/limits.ts";
+import { plural } from "../../core/text/text.ts";
+import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
+import type { Pushed, PushRequest } from "../../knowledge/knowledge.ts";
+import { appliedTombstones } from "../board-copy/erase.ts";
+import { pullingAfresh } from "./binding.ts";
+import { eventsBeyondOutbox } from "./reseed.ts";
+import { advance, type Round } from "./round.ts";
+
+export interface Sent {
+  pushed: number;
+  /** Something was forgotten during the round, so the rest needs a new one. */
+  isBehind?: boolean;
+}
+
+export type Envelope = Pick<PushRequest, "sender" | "tombstoneCount">;
+
+export async function pushAll(round: Round, envelope: Envelope): Promise<Sent> {
+  await handBackUpkeep(round, envelope);
+  const older = await reseed(round, envelope);
+  if (older.isBehind) return older;
+  const sent = await pushOutbox(round, envelope);
+  return { ...sent, pushed: older.pushed + sent.pushed };
+}
+
+/** Or a backup would bring forgotten text back, and the default periods would delete what was to be kept. */
+async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void> {
+  const { board, knowledge, state, projectId } = round;
+  const days = state.lostRetention;
+  if (!days) return;
+  const records: BackupRecord[] = [
+    ...(isDeepStrictEqual(days, RETENTION_DAYS_DEFAULT) ? [] : [{ kind: "retention" as const, days }]),
+    ...appliedTombstones(board, state.address).map((tombstone) => ({
+      kind: "tombstone" as const,
+      ...tombstone,
+    })),
+  ];
+  const restoring = { projectId, restoreId: state.boardId, actor: { ...sender, agent: "waysign" } };
+  for (const { batch } of batchesOf(records, RESTORE_BATCH.records))
+    await knowledge.absorb({ ...restoring, records: batch });
+  advance(round, () => ({ lostRetention: undefined }));
+}
+
+async function reseed(round: Round, envelope: Envelope): Promise<Sent> {
+  const { board, state, projectId } = round;
+  if (!state.reseedFrom) return { pushed: 0 };
+  const events = eventsBeyondOutbox(board, [...state.reseedFrom, projectId]);
+  let pushed = 0;
+  for (let start = 0; start < events.length; ) {
+    round.progress?.(`Sending older failures and fixes: ${start} of ${events.length}`);
+    const { taken, isBehind, duplicates } = await pushSome(
+      round,
+      envelope,
+      events.slice(start, start + PUSH_EVENTS_MAX),
+    );
+    if (isBehind) return { pushed, isBehind };
+    start += taken.length;
+    pushed += taken.length - duplicates;
+  }
+  advance(round, () => ({ reseedFrom: undefined }));
+  return { pushed };
+}
+
+async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
+  const { board, warnings } = round;
+  // Only what is there now, or busy agents could keep one sync going for ever.
+  const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
+  const total = outboxCounts(board).pending;
+  let pushed = 0;
+  for (let events = unsentEvents(board, range); events.length > 0; events = unsentEvents(board, range)) {
+    if (total > PUSH_EVENTS_MAX) round.progress?.(`Sending events: ${pushed} of ${total}`);
+    const { taken, position, refusals, isBehind } = await pushSome(round, envelope, events);
+    range.limit = taken.length;
+    const isCurrent = advance(round, (current) => {
+      markSent(board, position, refusals);
+      const sentPosition = Math.max(current.sentPosition, position);
+      // The copy still shows what a refused event did.
+      return { sentPosition, ...(refusals.length > 0 && pullingAfresh(board, current)) };
+    });
+    const waiting = taken.filter((event) => event.position > position).length;
+    pushed += taken.length - waiting - refusals.length;
+    warnings.push(...refusals.map(({ id, reason }) => `Event ${id} was set aside: ${reason}.`));
+    if (isBehind) return { pushed, isBehind };
+    if (waiting > 0) warnings.push(`${plural(waiting, "event")} must wait for a newer waysign to send them.`);
+    if (waiting > 0 || !isCurrent) break;
+  }
+  return { pushed };
+}
+
+/** As many of the first as a service, or the proxy in front of it, takes at once. */
+async function pushSome(
+  round: Round,
+  envelope: Envelope,
+  events: QueuedEvent[],
+): Promise<Pushed & { taken: QueuedEvent[] }> {
+  const { knowledge, state, projectId, signal } = round;
+  signal?.throwIfAborted();
+  try {
+    return {
+      ...(await knowledge.push({ ...envelope, boardId: state.boardId, projectId, events })),
+      taken: events,
+    };
+  } catch (error) {
+    if (!(error instanceof WaysignError && error.code === "too_large") || events.length === 1) throw error;
+    return pushSome(round, envelope, events.slice(0, events.length >> 1));
+  }
+}

@@ -1,0 +1,76 @@
+// The outbox forgets after seven days, but a board that starts over must not leave what it knows behind.
+import type { Board } from "../../../coord/board.ts";
+import { eventsAfter, isQueued, type QueuedEvent } from "../../../coord/outbox.ts";
+import { derivedId } from "../../core/hash.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import { shareable } from "../../knowledge/change.ts";
+import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../../knowledge/events.ts";
+import type { Fix } from "../../knowledge/knowledge.ts";
+import { allFailures } from "../board-copy/failures/failures.ts";
+import { allFixes } from "../board-copy/fixes/fix-copy.ts";
+import { atVersion } from "../board-copy/fixes/revisions.ts";
+
+/**
+ * Events that the outbox does not hold: each failure's latest occurrence, and each fix's current version with
+ * its revision. They have no position, so they go before it and move no cursor. Other projects' global fixes
+ * stay here.
+ */
+export function eventsBeyondOutbox(board: Board, ownProjectIds: readonly string[]): QueuedEvent[] {
+  const queued = eventsAfter(board, 0, ["fix"]).map(({ payload }) => payload as FixPayload);
+  const queuedVersions = new Set(queued.map(({ versionId }) => versionId));
+  const firstQueuedAt = new Map(queued.toReversed().map(({ fixId, at }) => [fixId, at]));
+  // A later revision in the outbox does not count: without the approved version, it would take that one's place.
+  const isInOutbox = ({ id, versionId, at }: Fix): boolean => {
+    const firstAt = firstQueuedAt.get(id);
+    return queuedVersions.has(versionId) || (firstAt !== undefined && firstAt <= at);
+  };
+  const isOwn = ({ global, projectId }: Fix): boolean =>
+    !global || !projectId || ownProjectIds.includes(projectId);
+  const fixes = allFixes(board)
+    .filter((fix) => isOwn(fix) && !isInOutbox(fix))
+    .flatMap((fix) => (fix.revision ? [fix, atVersion(fix, fix.revision)] : fix));
+  const now = isoTime(board.world.clock.now().wallMs);
+  return [
+    ...latestOccurrences(board),
+    ...fixes.flatMap((fix) =>
+      eventsFor(fix, now).map((body) => unqueued(derivedId(24, "reseed", body.kind, fix.versionId), body)),
+    ),
+  ];
+}
+
+const unqueued = (id: string, body: EventBody): QueuedEvent => ({
+  id,
+  position: 0,
+  format: EVENT_FORMAT,
+  ...body,
+});
+
+function latestOccurrences(board: Board): QueuedEvent[] {
+  return allFailures(board).flatMap(({ sighting, occurrence }) => {
+    if (!occurrence || isQueued(board, occurrence.id)) return [];
+    const { id, ...source } = occurrence;
+    return unqueued(id, { kind: "failure", payload: { ...source, sighting } });
+  });
+}
+
+function eventsFor(fix: Fix, now: string): EventBody[] {
+  const { id: fixId, versionId, at, agent, branch, host, machine } = fix;
+  const { text, origin, global, sighting, authorId, quietUntil, successes, failures } = fix;
+  const version = { fixId, versionId, at, agent, branch, host, ...(machine && { machine }) };
+  const content = {
+    parentId: null,
+    text,
+    origin,
+    global,
+    sighting,
+    authorId,
+    quietUntil,
+    change: shareable(fix.change),
+  };
+  const made: EventBody = {
+    kind: "fix",
+    payload: { ...version, ...content, tally: { successes, failures, at: now } },
+  };
+  const verdict = VERDICTS.find((one) => fix[one]);
+  return verdict ? [made, { kind: "review", payload: { ...version, verdict, isCopy: true } }] : [made];
+}

@@ -1,0 +1,111 @@
+// One exchange with the knowledge base: deletions in, outbox out, fixes in.
+import { outboxCounts } from "../../../coord/outbox.ts";
+import { WaysignError } from "../../core/errors.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { plural } from "../../core/text/text.ts";
+import { senderOf } from "../../core/workspace/caller/sender.ts";
+import { projectName } from "../../core/workspace/project.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Project } from "../../knowledge/knowledge.ts";
+import { syncTrouble } from "../../knowledge/sync-state.ts";
+import { bind, type Connection } from "./binding.ts";
+import { pullAll } from "./pull.ts";
+import { type Envelope, pushAll, type Sent } from "./push.ts";
+import type { Round } from "./round.ts";
+
+export interface SyncOptions {
+  /** Only an explicit `sync` may take a board to another knowledge base. */
+  mayMove?: boolean;
+  progress?: Progress;
+  signal?: AbortSignal;
+}
+
+export interface Synced {
+  project: Project;
+  pushed: number;
+  pulled: number;
+  movedFrom: string | null;
+  warnings: string[];
+}
+
+export async function sync(
+  workspace: Workspace,
+  connection: Connection,
+  options: SyncOptions = {},
+): Promise<Synced> {
+  const { board } = workspace;
+  try {
+    const synced = await exchange(workspace, connection, options);
+    if (syncTrouble.read(board)) syncTrouble.write(board, null);
+    return synced;
+  } catch (error) {
+    if (error instanceof WaysignError) {
+      const { code, message, next } = error;
+      syncTrouble.write(board, { code, message: workspace.redact(message), next });
+    }
+    throw error;
+  }
+}
+
+async function exchange(workspace: Workspace, connection: Connection, options: SyncOptions): Promise<Synced> {
+  const { board } = workspace;
+  const { state, joined, movedFrom, mayWrite } = await bind(workspace, connection, options.mayMove ?? false);
+  const { project, tombstoneCount } = joined;
+  const warnings = joined.nameIsTaken ? [nameIsTaken(projectName(workspace), project)] : [];
+  const round: Round = {
+    ...options,
+    board,
+    knowledge: connection.knowledge,
+    state,
+    projectId: project.id,
+    warnings,
+  };
+
+  const { pushed, isBehind } = mayWrite
+    ? await send(round, { sender: senderOf(workspace), tombstoneCount })
+    : keep(round);
+  if (!isBehind) return { project, pushed, pulled: await pullAll(round), movedFrom, warnings };
+  const rest = await exchange(workspace, connection, options);
+  return {
+    ...rest,
+    pushed: pushed + rest.pushed,
+    movedFrom,
+    warnings: [...new Set([...warnings, ...rest.warnings])],
+  };
+}
+
+async function send(round: Round, envelope: Envelope): Promise<Sent> {
+  try {
+    const sent = await pushAll(round, envelope);
+    await upgradeAll(round);
+    return sent;
+  } catch (error) {
+    // A refused push keeps its events and does not stop the pull.
+    if (error instanceof WaysignError && !round.signal?.aborted) await pullAll(round).catch(() => 0);
+    throw error;
+  }
+}
+
+function keep({ board, warnings }: Round): Sent {
+  const { pending } = outboxCounts(board);
+  if (pending > 0)
+    warnings.push(`This token only reads, so the board keeps its ${plural(pending, "event")}.`);
+  return { pushed: 0 };
+}
+
+/** After the push, which may have brought events that an older waysign made. */
+async function upgradeAll({ knowledge, projectId, progress, signal }: Round): Promise<void> {
+  for (let total = 0; ; signal?.throwIfAborted()) {
+    const { upgraded } = await knowledge.upgrade({ projectId });
+    if (upgraded === 0) return;
+    total += upgraded;
+    progress?.(`Fingerprinting again under newer rules: ${total}`);
+  }
+}
+
+function nameIsTaken(name: string, project: Project): string {
+  return (
+    `The name ${name} belongs to a repository with another history, so this one is kept apart as ` +
+    `${project.name}. If they are one project, a person can join them with \`waysign project link\`.`
+  );
+}

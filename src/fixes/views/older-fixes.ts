@@ -1,0 +1,61 @@
+// Format 1 stored all that happened between a failure and its pass. Such a fix stays whole in `show`, and is
+// cut down to its cure whenever it is handed to an agent.
+
+import { posix } from "node:path";
+import { parseCommand } from "../../fingerprint/classification/shell.ts";
+import type { Fix } from "../../knowledge/knowledge.ts";
+import { summaryOf } from "../board-copy/fixes/summary.ts";
+import { filesThatCure, isPointedTo } from "../learning/changes/cure.ts";
+import { diffOf, filesInDiff } from "../learning/changes/file-change.ts";
+import { evidenceFor } from "../learning/commands/evidence.ts";
+import { isNeverKept, isUnsafe } from "../learning/unsafe.ts";
+import type { Worktree } from "../learning/worktree.ts";
+
+/** Undefined where no cure is left. What a person has approved or reworded is handed on as it is. */
+export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefined {
+  const {
+    change,
+    sighting: { failure },
+  } = fix;
+  if (!change || change.kind || fix.approved) return fix;
+  const isTracked = (path: string): boolean => worktree?.isTracked(path) ?? false;
+
+  const reasons = change.commands.map((command) => {
+    const step = parseCommand(command).at(-1);
+    const folder = /^cd (\S+) && /.exec(command)?.[1] ?? "";
+    const circumstances = {
+      failure,
+      advice: "",
+      isTracked: (path: string) => path !== "" && isTracked(posix.join(folder, path)),
+    };
+    if (!step || isNeverKept(command)) return undefined;
+    // The failing command itself, with a new variable or launcher.
+    return step.program === failure.tool && step.words.length > step.args.length + 1
+      ? "named"
+      : evidenceFor(step, circumstances);
+  });
+  const isAlone = change.commands.length === 1;
+  const commands = change.commands.filter((_, at) =>
+    reasons[at] === "script" ? isAlone : reasons[at] !== undefined,
+  );
+
+  const inDiff = filesInDiff(change.diff ?? "");
+  const changed = change.files.map((path) => ({
+    ...(inDiff.find((file) => file.path === path) ?? { path, stamp: "", lines: [] }),
+    isUntracked: !isTracked(path),
+  }));
+  const isSetUp = commands.length > 0 && !changed.some((file) => isPointedTo(file, failure));
+  const files = isSetUp ? [] : filesThatCure(changed, failure);
+
+  const isUsable = files.length + commands.length > 0 && !isUnsafe(commands, files);
+  if (!isUsable) return fix.origin === "recorded" ? { ...fix, change: undefined } : undefined;
+  const cure = {
+    ...change,
+    files: files.map(({ path }) => path),
+    commands,
+    diff: diffOf(files) || undefined,
+    deadEnds: [],
+    hasUnseen: undefined,
+  };
+  return { ...fix, change: cure, text: fix.origin === "observed" ? summaryOf(cure) : fix.text };
+}

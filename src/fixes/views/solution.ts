@@ -1,0 +1,15 @@
+import { riskOf } from "../../core/shell/risk.ts";
+import { standing } from "../board-copy/fixes/trust.ts";
+import type { FixView } from "./fix-view.ts";
+
+/** What a pitfall or a playbook advises has the shape of a fix, for programs that read every match alike. It takes no votes. */
+export type Solution = Pick<
+  FixView,
+  "id" | "version" | "text" | "origin" | "approved" | "trust" | "successes" | "failures" | "warnings"
+>;
+
+export function solutionOf(id: string, text: string): Solution {
+  const risk = riskOf(text);
+  const warnings = risk ? [`This solution ${risk}.`] : [];
+  return { id, version: 1, text, origin: "recorded", approved: false, ...standing(0, 0), warnings };
+}

@@ -1,0 +1,39 @@
+import { LIBRARY } from "../../../core/limits.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import type { Redact } from "../../../fingerprint/types.ts";
+import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Library } from "../library.ts";
+import { readPage, writePage } from "../pages/files.ts";
+import { asBody, type Page } from "../pages/page.ts";
+import { type Card, type CardWords, cardOf, setWords } from "./card.ts";
+
+/** What is not given stays as it is. */
+export interface Labels {
+  visibility?: Visibility;
+  category?: string;
+  tags?: readonly string[];
+}
+
+export const storedName = (redact: Redact, text: string): string =>
+  clip(oneLine(redact(text)), LIBRARY.nameChars);
+
+export function setLabels(page: Page, { visibility, category, tags = [] }: Labels, redact: Redact): void {
+  const given = tags.map((tag) => storedName(redact, tag));
+  const all = [...new Set([...page.list("tags"), ...given])].slice(0, LIBRARY.tags);
+  if (visibility) page.setFields({ visibility });
+  if (category) page.setFields({ category: storedName(redact, category) });
+  if (all.length > page.list("tags").length) page.setFields({ tags: all });
+}
+
+export function editCard({ folder, redact }: Library, path: string, words: CardWords, labels: Labels): Card {
+  const page = readPage(folder, path);
+  const bodies = Object.entries(words).flatMap(([field, text]) =>
+    text === undefined ? [] : [[field, asBody(redact(text))]],
+  );
+  setWords(page, Object.fromEntries(bodies));
+  // Whoever writes has the source's present text before them.
+  if (bodies.length > 0) page.setFields({ outdated: undefined });
+  setLabels(page, labels, redact);
+  writePage(folder, path, page);
+  return cardOf(page);
+}

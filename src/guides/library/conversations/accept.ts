@@ -1,0 +1,37 @@
+// The only way from a conversation into a topic. It becomes a card, which the topic cites as it does any other.
+import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
+import { CardFiler } from "../cards/add.ts";
+import { type Catalogue, readCatalogue } from "../catalogue.ts";
+import type { Library } from "../library.ts";
+import { Topics } from "../topics/absorb.ts";
+import { type Staged, settle } from "./staged.ts";
+
+export interface Acceptance {
+  topic: string;
+  visibility: Visibility;
+  warn(message: string): void;
+}
+
+export async function accept(
+  library: Library,
+  catalogue: Catalogue,
+  staged: Staged,
+  { topic, visibility, warn }: Acceptance,
+): Promise<{ card: string; topic: string | null }> {
+  const { page, namespace, title, text } = staged;
+  const source = {
+    type: "conversation" as const,
+    address: `conversation:${page.field("trace")}/${staged.id}`,
+    title,
+    published: page.field("at"),
+    // In one, or the question alone would be the best evidence for itself.
+    sections: [{ headings: ["Exchange"], text }],
+  };
+  const { id } = await new CardFiler(library, catalogue, warn).file(source, { namespace, visibility });
+  const withCard = await readCatalogue(library);
+  const entry = withCard.documents.find((one) => documentKey(one) === documentKey({ namespace, id }));
+  const topics = new Topics(library, withCard);
+  const written = entry && topics.write(topics.place(entry, topic, "a review"));
+  settle(library, staged, "accepted");
+  return { card: id, topic: written?.path ?? null };
+}

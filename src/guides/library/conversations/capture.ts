@@ -1,0 +1,69 @@
+// Appends what was said to a session's trace. This is on the hook's path, so it loads no parser.
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cannotWrite, errorCode } from "../../../core/files/files.ts";
+import { TRACE } from "../../../core/limits.ts";
+import { clip, quoted } from "../../../core/text/text.ts";
+import { isoTime } from "../../../core/time/duration.ts";
+import { addressOf, baseOf } from "../../../core/workspace/base.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import { baseKey, LIBRARY_FORMAT, libraryFolder, makePageFolder, PAGE_FOLDERS, pageId } from "../folder.ts";
+
+export const SPEAKERS = ["User", "Agent"] as const;
+
+export interface Said {
+  speaker: (typeof SPEAKERS)[number];
+  text: string;
+}
+
+export interface Conversation {
+  host: string;
+  session: string;
+  namespace: string;
+  visibility: Visibility;
+}
+
+export function saidIn({ user = "", agent = "" }: { user?: string; agent?: string }): Said[] {
+  return [
+    { speaker: "User", text: user },
+    { speaker: "Agent", text: agent },
+  ];
+}
+
+/** A file per session and day. Returns its id, or undefined if nothing was said. */
+export function captureTrace(
+  workspace: Workspace,
+  conversation: Conversation,
+  said: readonly Said[],
+): string | undefined {
+  const { host, session, namespace, visibility } = conversation;
+  const at = isoTime(Date.now());
+  const body = said
+    .map(({ speaker, text }) => ({ speaker, text: workspace.redact(text.slice(0, TRACE.readChars)).trim() }))
+    .filter(({ text }) => text)
+    .map(({ speaker, text }) => `\n## ${speaker}, ${at}\n\n${quoted(clip(text, TRACE.messageChars))}\n`)
+    .join("");
+  if (!body) return undefined;
+
+  const [folder, day, base] = [
+    libraryFolder(workspace),
+    at.slice(0, 10),
+    baseKey(addressOf(workspace, baseOf(workspace))),
+  ];
+  const id = pageId("trace", host, session, day, base);
+  const fields = { format: LIBRARY_FORMAT, id, namespace, visibility, knowledge_base: base };
+  const front = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
+  const file = join(folder, PAGE_FOLDERS.trace, namespace, `${day}-${id}.md`);
+  makePageFolder(folder, "trace", namespace);
+  try {
+    writeFileSync(file, `---\n${front.join("")}---\n\n# Conversation in ${host}, ${day}\n${body}`, {
+      flag: "wx",
+      mode: 0o600,
+    });
+  } catch (cause) {
+    if (errorCode(cause) !== "EEXIST") throw cannotWrite(file, cause);
+    appendFileSync(file, body);
+  }
+  return id;
+}

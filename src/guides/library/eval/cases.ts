@@ -1,0 +1,71 @@
+// A file of labelled queries, in YAML or JSON.
+import { parseDocument } from "yaml";
+import * as z from "zod/mini";
+import { WaysignError } from "../../../core/errors.ts";
+import { readInput } from "../../../core/files/input.ts";
+import { APPROXIMATE_MATCHES_MAX, EVAL_CASES_MAX } from "../../../core/limits.ts";
+import { decode } from "../../../core/text/decode.ts";
+import { splitLines } from "../../../core/text/markdown.ts";
+import { oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
+import { VISIBILITIES } from "../../../knowledge/library/library-index.ts";
+
+const FORMAT = "1";
+
+const words = z.string("must be text").check(z.trim(), z.minLength(1, "must not be empty"));
+const namespace = z.optional(words.check(z.regex(PLAIN_NAME.pattern, `must be ${PLAIN_NAME.form}`)));
+const listOf = <Item extends z.ZodMiniType>(item: Item, max: number) =>
+  z.array(item, "must be a list").check(z.maxLength(max, `must have at most ${max} entries`));
+const fields = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
+  z.strictObject(shape, `must have only the fields ${Object.keys(shape).join(", ")}`);
+
+const source = fields({
+  path: words,
+  namespace,
+  visibility: z.optional(z.enum(VISIBILITIES, `must be ${VISIBILITIES.join(" or ")}`)),
+  teammate: z.optional(z.stringbool("must be true or false")),
+});
+
+const labelled = fields({
+  group: z.optional(words),
+  query: words,
+  namespace,
+  expect: z.optional(listOf(words, APPROXIMATE_MATCHES_MAX)),
+  forbid: z.optional(listOf(words, EVAL_CASES_MAX)),
+}).check(z.refine(({ expect, forbid = [] }) => expect || forbid.length > 0, "needs `expect` or `forbid`"));
+
+const suite = fields({
+  format: z.optional(z.literal(FORMAT, `must be ${FORMAT}, or else needs a newer waysign`)),
+  labels: z.optional(words),
+  sources: z.optional(listOf(source, EVAL_CASES_MAX)),
+  cases: listOf(labelled, EVAL_CASES_MAX).check(z.minLength(1, "must not be empty")),
+});
+
+export type Suite = z.output<typeof suite>;
+export type Case = Suite["cases"][number];
+
+export function readSuite(path: string): Suite {
+  const text = splitLines(decode(readInput(path))).join("\n");
+  // Without types, so that a query such as 429 stays text.
+  const document = parseDocument(text, { schema: "failsafe" });
+  const [fault] = document.errors;
+  if (fault) {
+    // The rest of its message quotes the file.
+    const [cause] = fault.message.split(" at line ");
+    throw badSuite(path, `line ${fault.linePos?.[0].line} is not valid YAML (${cause})`);
+  }
+  if (!document.contents) throw badSuite(path, "there are no cases");
+  const parsed = suite.safeParse(document.toJS());
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const place = issue?.path
+    .map((part) => (typeof part === "number" ? `#${part + 1}` : String(part)))
+    .join(" ");
+  throw badSuite(path, `${place || "the file"} ${issue?.message}`);
+}
+
+export function badSuite(path: string, why: string): WaysignError {
+  return new WaysignError("bad_input", {
+    message: `In ${path}, ${oneLine(why)}.`,
+    next: "Correct the file. docs/library.md gives its format.",
+  });
+}

@@ -1,0 +1,98 @@
+// A throwaway library and knowledge base, with the sources that a file of cases brings.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { execa } from "execa";
+import { onExit } from "signal-exit";
+import { stringify } from "yaml";
+import { type Env, realPath } from "../../../core/files/paths.ts";
+import { CLI_PATH } from "../../../core/package.ts";
+import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
+import type { Progress } from "../../../core/terminal/progress.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { parsedJson } from "../providers/call.ts";
+import { badSuite, type Suite } from "./cases.ts";
+
+export interface Place {
+  cwd: string;
+  env: Env;
+}
+
+const SHARED_VARIABLE = /^WAYSIGN_(PROVIDERS|PROVIDER_KEY|EMBEDDING_KEY)$/;
+
+export async function withScratch<T>(
+  { config, caller }: Workspace,
+  {
+    file,
+    sources,
+    overrides,
+    progress,
+  }: { file: string; sources: Sources; overrides: Env; progress: Progress },
+  work: (place: Place) => Promise<T>,
+): Promise<T> {
+  const root = realPath(mkdtempSync(join(tmpdir(), "waysign-eval-")));
+  // Its daemon ends by itself once the folder is gone.
+  const remove = (): void => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  const forget = onExit(remove);
+  const inherited = Object.entries({ ...config.secrets, ...caller.env }).filter(
+    ([name]) => !/^(WAYSIGN|GIT)_/.test(name) || SHARED_VARIABLE.test(name),
+  );
+  const place = { cwd: root, env: { ...Object.fromEntries(inherited), ...overrides, WAYSIGN_HOME: root } };
+  try {
+    writeFileSync(join(root, "config.yaml"), stringify(sharedSettings(config)));
+    for (const [index, source] of sources.entries()) {
+      progress(`Adding source ${index + 1} of ${sources.length}`);
+      await addSource(place, file, source);
+    }
+    return await work(place);
+  } finally {
+    await waysign(place, ["daemon", "stop"]);
+    remove();
+    forget();
+  }
+}
+
+type Sources = NonNullable<Suite["sources"]>;
+
+/** Without the writer, whose cards would differ from run to run. */
+function sharedSettings({ sources, settings }: Workspace["config"]): object {
+  const providers = sources.filter(({ key }) => /^providers\.(?!writer)/.test(key));
+  return {
+    providers: Object.fromEntries(providers.map(({ key, text }) => [key.replace("providers.", ""), text])),
+    redact: { patterns: settings["redact.patterns"] },
+  };
+}
+
+/** A teammate is another library in the same knowledge base. */
+async function addSource(place: Place, file: string, source: Sources[number]): Promise<void> {
+  const { path, namespace = DEFAULT_NAMESPACE, visibility = "team", teammate } = source;
+  const env = { ...place.env, ...(teammate && { WAYSIGN_LIBRARY: join(place.cwd, "teammate") }) };
+  const flags = ["--json", "--namespace", namespace, "--visibility", visibility];
+  // Always a path, so that a file of cases can fetch nothing.
+  const { failed, stdout } = await waysign({ ...place, env }, [
+    "library",
+    "add",
+    ...flags,
+    resolve(dirname(file), path),
+  ]);
+  const { error, unreadable: [first] = [] } = (parsedJson(stdout) ?? {}) as Added;
+  if (first) throw badSuite(file, `the source ${first.source} cannot be read: ${first.reason}`);
+  if (failed)
+    throw badSuite(file, `the source ${path} was not added: ${error?.message ?? "it has no notes"}`);
+}
+
+interface Added {
+  error?: { message: string };
+  unreadable?: { source: string; reason: string }[];
+}
+
+function waysign({ cwd, env }: Place, args: readonly string[]) {
+  return execa(process.execPath, [CLI_PATH, ...args], {
+    cwd,
+    env,
+    extendEnv: false,
+    reject: false,
+    stdin: "ignore",
+  });
+}

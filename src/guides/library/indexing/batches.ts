@@ -1,0 +1,49 @@
+// Reads listed pages for an index, a batch at a time.
+import { LIBRARY } from "../../../core/limits.ts";
+import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
+import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
+import type { Listed } from "../catalogue.ts";
+import { documentOf } from "../documents.ts";
+import type { Library } from "../library.ts";
+import { readPage } from "../pages/files.ts";
+import { PageFault } from "../pages/page.ts";
+
+export interface Indexing {
+  /** Whatever the index holds is put again. */
+  rebuilds?: boolean;
+  progress?: Progress;
+  signal?: AbortSignal;
+}
+
+type Batch = { entry: Listed; document: IndexedDocument }[];
+
+export function* documentBatches(
+  library: Library,
+  entries: readonly Listed[],
+  { progress, signal }: Indexing,
+): Generator<Batch> {
+  let [batch, chars]: [Batch, number] = [[], 0];
+  for (const [index, entry] of entries.entries()) {
+    const document = read(library, entry);
+    if (document) batch.push({ entry, document });
+    chars += document ? JSON.stringify(document).length : 0;
+    if (batch.length === 0 || (chars < LIBRARY.batchChars && index < entries.length - 1)) continue;
+    signal?.throwIfAborted();
+    progress?.(`Indexing the library ${progressBar(index + 1 - batch.length, entries.length)}`);
+    yield batch;
+    [batch, chars] = [[], 0];
+  }
+}
+
+/** Undefined if the file has become another since it was listed, which the next look sees. */
+function read({ folder, redactStored }: Library, entry: Listed): IndexedDocument | undefined {
+  try {
+    const document = documentOf(entry.kind, entry.path, readPage(folder, entry.path), redactStored);
+    return documentKey(document) === documentKey(entry) && document.visibility === entry.visibility
+      ? document
+      : undefined;
+  } catch (error) {
+    if (error instanceof PageFault) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,139 @@
+// Gives each section a vector by the model that is named now.
+import { EMBEDDING_BATCH, LIBRARY } from "../../../core/limits.ts";
+import type { Progress } from "../../../core/terminal/progress.ts";
+import type { RequestOf } from "../../../knowledge/knowledge.ts";
+import type { SectionText } from "../../../knowledge/library/library-index.ts";
+import { type Library, type Memo, withLock } from "../library.ts";
+import { readPrivate, writePrivate } from "../private/database.ts";
+import { storeVectors, unembedded } from "../private/vectors.ts";
+import { isProviderFault } from "../providers/call.ts";
+import { embed } from "../providers/embed.ts";
+import type { Provider } from "../providers/provider.ts";
+import type { IndexConnection } from "./send.ts";
+import { readSent, type Sent, writeSent } from "./sent.ts";
+
+export interface Embedding {
+  /** Where the caller has just had a vector. A server may come to run another model under the same name. */
+  dimensions?: number;
+  batchesMax?: number;
+  waitMs?: number;
+  progress?: Progress;
+  signal?: AbortSignal;
+}
+
+export interface Embedded {
+  sections: number;
+  isComplete: boolean;
+  /** Sections that the provider would not take. They are still found by their words. */
+  refused: number;
+}
+
+interface VectorStore {
+  missing(request: Omit<RequestOf<"libraryUnembedded">, "libraryId">): Promise<SectionText[]>;
+  store(request: Omit<RequestOf<"libraryEmbed">, "libraryId">): Promise<unknown>;
+  tidy?(): Promise<unknown>;
+}
+
+const NOTHING_TO_DO = { sections: 0, isComplete: true, refused: 0 };
+
+export async function embedLibrary(
+  library: Library,
+  provider: Provider,
+  connection: IndexConnection,
+  options: Embedding = {},
+): Promise<Embedded> {
+  if (!library.hasPages) return NOTHING_TO_DO;
+  const [memo, { address }, { model }] = [library.memo(), connection, provider];
+  const before = readSent(memo, address);
+  const isSharedDue =
+    before?.isWhole &&
+    before.parts.team &&
+    !before.embeddedBy?.startsWith(markOf(provider, options.dimensions));
+  const first = { model, dimensions: options.dimensions, after: "", limit: 1 };
+  if (!isSharedDue && !readPrivate(memo, (db) => unembedded(db, first))?.length) return NOTHING_TO_DO;
+
+  const { waitMs = LIBRARY.lockWaitMs.command, signal } = options;
+  const done = await withLock(memo, "embeddings", { waitMs, signal }, async () => {
+    const dimensions = options.dimensions ?? (await embed(provider, ["waysign"]))[0]?.length ?? 0;
+    const stores = [privateStore(memo), ...(isSharedDue ? [sharedStore(memo, connection)] : [])];
+    const embedded = await embedMissing(stores, provider, { ...options, dimensions });
+    if (embedded.isComplete && isSharedDue)
+      await noteComplete(memo, address, before, markOf(provider, dimensions));
+    return embedded;
+  });
+  return done ?? { ...NOTHING_TO_DO, isComplete: false };
+}
+
+function privateStore(memo: Memo): VectorStore {
+  return {
+    missing: async (request) => readPrivate(memo, (db) => unembedded(db, request)) ?? [],
+    store: async (request) => writePrivate(memo, (db) => storeVectors(db, request)),
+  };
+}
+
+function sharedStore({ ids: { team: libraryId } }: Memo, { knowledge }: IndexConnection): VectorStore {
+  return {
+    missing: (request) => knowledge.libraryUnembedded({ ...request, libraryId }),
+    store: (request) => knowledge.libraryEmbed({ ...request, libraryId }),
+    tidy: () => knowledge.libraryTidy({ libraryId }),
+  };
+}
+
+const markOf = ({ model }: Provider, dimensions?: number): string =>
+  `${model}\n${dimensions ? `${dimensions}\n` : ""}`;
+
+/** Unless documents have been sent meanwhile. */
+async function noteComplete(memo: Memo, address: string, before: Sent, embeddedBy: string): Promise<void> {
+  await withLock(memo, "index", { waitMs: 0 }, async () => {
+    const sent = readSent(memo, address);
+    if (sent && JSON.stringify(sent.parts) === JSON.stringify(before.parts))
+      writeSent(memo, address, { ...sent, embeddedBy });
+  });
+}
+
+async function embedMissing(
+  stores: readonly VectorStore[],
+  provider: Provider,
+  { dimensions, batchesMax = Number.POSITIVE_INFINITY, progress, signal }: Embedding & { dimensions: number },
+): Promise<Embedded> {
+  const [{ model }, total] = [provider, { sections: 0, refused: 0 }];
+  let batches = 0;
+  for (const { missing, store, tidy } of stores) {
+    for (let after = ""; ; ) {
+      signal?.throwIfAborted();
+      const texts = await missing({ model, dimensions, after, limit: EMBEDDING_BATCH.inputs });
+      if (texts.length === 0) break;
+      if (batches++ >= batchesMax) return { ...total, isComplete: false };
+      progress?.(`Embedding the library: ${total.sections} sections`);
+      const vectors = await vectorsOf(provider, texts);
+      await store({ model, vectors });
+      total.sections += vectors.length;
+      total.refused += texts.length - vectors.length;
+      after = texts.at(-1)?.hash ?? "";
+    }
+    await tidy?.();
+  }
+  return { ...total, isComplete: true };
+}
+
+/** Local servers take less than OpenAI does, so a batch that is refused goes again in halves. */
+async function vectorsOf(
+  provider: Provider,
+  texts: readonly SectionText[],
+): Promise<{ hash: string; values: number[] }[]> {
+  try {
+    const vectors = await embed(
+      provider,
+      texts.map(({ text }) => text),
+    );
+    return texts.map(({ hash }, index) => ({ hash, values: vectors[index] ?? [] }));
+  } catch (error) {
+    if (!isProviderFault(error) || error.details.lasting) throw error;
+    if (texts.length === 1) return [];
+    const half = Math.ceil(texts.length / 2);
+    return [
+      ...(await vectorsOf(provider, texts.slice(0, half))),
+      ...(await vectorsOf(provider, texts.slice(half))),
+    ];
+  }
+}

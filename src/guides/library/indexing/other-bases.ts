@@ -1,0 +1,67 @@
+// A card may become private in one project after it was sent to another project's knowledge base.
+
+import { WaysignError } from "../../../core/errors.ts";
+import { type Base, EMBEDDED, parseBase } from "../../../core/settings/base.ts";
+import { addressOf, baseAt, baseOf, withSecret } from "../../../core/workspace/base.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { connect } from "../../../knowledge/connect.ts";
+import type { Catalogue } from "../catalogue.ts";
+import type { Library } from "../library.ts";
+import { refresh } from "./refresh.ts";
+import { holdsPrivate, readSent, sentAddresses } from "./sent.ts";
+
+/** From every server and service but the one at `ownAddress`. Returns warnings. */
+export async function takeBackElsewhere(
+  library: Library,
+  ownAddress: string,
+  { documents }: Catalogue,
+): Promise<string[]> {
+  if (!library.hasPages) return [];
+  const [{ workspace }, memo, warnings] = [library, library.memo(), [] as string[]];
+  const named = namedBases(workspace);
+  for (const address of new Set([...named.keys(), ...sentAddresses(memo)])) {
+    const sent = address === ownAddress ? undefined : readSent(memo, address);
+    if (!sent || !holdsPrivate(sent, documents)) continue;
+    const base = baseAt(workspace, address) ?? named.get(address);
+    if (base?.kind === "embedded") continue;
+    const stillThere = `Private pages are still indexed in ${address}, until you search in a project that uses it.`;
+    // A service would count a call without a token against this machine's address.
+    if (!base || (base.kind === "service" && !base.secret)) warnings.push(stillThere);
+    else
+      await refreshIn(library, base).then(
+        (more) => warnings.push(...more),
+        (error: unknown) => {
+          if (!(error instanceof WaysignError)) throw error;
+          warnings.push(`${stillThere} ${error.message}`);
+        },
+      );
+  }
+  return warnings;
+}
+
+/** A server or service that gets this library's shared cards, where the caller's project shares with none. */
+export function otherProjectsServer(library: Library): string | undefined {
+  if (!library.hasPages) return undefined;
+  const [{ workspace }, memo] = [library, library.memo()];
+  const embedded = addressOf(workspace, EMBEDDED);
+  const bound = [...namedBases(workspace).keys(), ...sentAddresses(memo)].filter(
+    (address) => address !== embedded && readSent(memo, address)?.isWhole,
+  );
+  return bound.includes(addressOf(workspace, baseOf(workspace))) ? undefined : bound[0];
+}
+
+async function refreshIn(library: Library, base: Base): Promise<string[]> {
+  const connection = await connect(library.workspace, () => {}, { base });
+  return (await refresh(library, connection).finally(() => connection.knowledge.close())).warnings;
+}
+
+/** The servers and services that the settings name, for whichever project, by their addresses. */
+function namedBases(workspace: Workspace): Map<string, Base> {
+  const { settings } = workspace.config;
+  const defaults = [settings["database.url"], settings["service.url"]].map((url) => parseBase(url ?? ""));
+  return new Map(
+    [...settings.knowledge_bases.map(({ base }) => base), ...defaults].flatMap((base) =>
+      base && base.kind !== "embedded" ? [[addressOf(workspace, base), withSecret(workspace, base, [])]] : [],
+    ),
+  );
+}

@@ -1,0 +1,53 @@
+import { LIBRARY } from "../../../core/limits.ts";
+import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
+import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Candidate } from "../search/fuse.ts";
+
+/** One section of a document of the library. It is something to read, and never a fix. */
+export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
+  kind: DocumentKind;
+  fixes: [];
+  source: string;
+  section: string;
+  namespace: string;
+  visibility: Visibility;
+  text: string;
+  claim_level?: string;
+  counts: UseCounts;
+}
+
+export const BY_ID: Verdict = { match: "exact", confidence: "high", reason: "It has this id." };
+
+export function evidenceMatch(candidate: Candidate, verdict = verdictOn(candidate)): EvidenceMatch {
+  const { id, namespace, visibility, section, text, head, counts, score, isLowered } = candidate;
+  return {
+    kind: head.kind,
+    id,
+    title: head.title,
+    ...verdict,
+    score: shownScore(verdict, score),
+    fixes: [],
+    warnings: [
+      ...(head.kind === "trace" ? ["This is a conversation, which nobody has reviewed."] : []),
+      ...(isLowered ? [`Its last ${LIBRARY.doubtsToLower} verdicts were negative.`] : []),
+    ],
+    source: head.source,
+    section,
+    namespace,
+    visibility,
+    text,
+    claim_level: head.claimLevel,
+    counts,
+  };
+}
+
+/** Shared words are only a lead. It takes a judge to say more. */
+function verdictOn({ byWords, byMeaning, isJudgedRelevant }: Candidate): Verdict {
+  const reasons = [
+    byWords !== undefined && `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.`,
+    byMeaning !== undefined && "It is near in meaning.",
+    isJudgedRelevant && "The judge found it relevant.",
+  ];
+  const confidence = isJudgedRelevant ? "likely" : "tentative";
+  return { match: "approximate", confidence, reason: reasons.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,63 @@
+// Only the user's own CLI offers this, since it reads any path and fetches any address.
+import * as z from "zod/mini";
+import { LIBRARY, PATH_CHARS_MAX } from "../../../core/limits.ts";
+import { count, list, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import type { Filed } from "../cards/add.ts";
+import type { Unreadable } from "../cards/add-sources.ts";
+import {
+  bindIfFirst,
+  indexAfterWrite,
+  oneNamespace,
+  openLibrary,
+  visibility,
+  withPresentPaths,
+} from "./shared.ts";
+
+export const libraryAdd = defineOperation({
+  name: "library add",
+  summary: "Save files, folders and web addresses as cards.",
+  input: z.object({
+    sources: list(
+      text("Notes, PDFs, subtitles, images, bookmarks, folders, repositories or addresses", PATH_CHARS_MAX),
+      LIBRARY.files,
+    ),
+    namespace: oneNamespace,
+    visibility,
+    category: z.optional(text("Its category (default: the source's type)", LIBRARY.nameChars)),
+    tag: z.optional(list(text("A tag. May be repeated", LIBRARY.nameChars), LIBRARY.tags)),
+    limit: z.optional(count("Stop after this many new or changed cards", 1, LIBRARY.files)),
+  }),
+  async run(context, { sources, namespace: named, tag: tags, ...options }) {
+    const [{ CardFiler }, { addSources }] = await Promise.all([
+      import("../cards/add.ts"),
+      import("../cards/add-sources.ts"),
+    ]);
+    const opened = await openLibrary(context);
+    const { library, catalogue, progress } = opened;
+    const namespace = named ?? library.namespace;
+    const unreadable: Unreadable[] = [];
+    const filer = new CardFiler(library, catalogue, (message) => context.warn(message));
+    const filed = await addSources(library, filer, sources, {
+      ...options,
+      namespace,
+      tags,
+      progress,
+      onUnreadable: (one) => unreadable.push(one),
+      onFirstWritten: () => bindIfFirst(opened),
+    });
+    if (filed.length > 0) await indexAfterWrite(context, opened);
+
+    const having = (outcome: Filed["outcome"]): Filed[] => filed.filter((card) => card.outcome === outcome);
+    const written = [...having("added"), ...having("updated")].map(({ id, path }) => ({ id, path }));
+    return {
+      added: having("added").length,
+      updated: having("updated").length,
+      unchanged: having("unchanged").length,
+      unreadable,
+      incomplete: filed.filter(({ isComplete }) => !isComplete).length,
+      cards: await withPresentPaths(opened, namespace, written),
+      folder: library.folder,
+    };
+  },
+});

@@ -1,0 +1,141 @@
+import * as z from "zod/mini";
+import { WaysignError } from "../../../core/errors.ts";
+import { LIBRARY, SEARCH_CHARS_MAX, TRACE } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { count, flag, maybeEmptyText, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
+import { storedName } from "../cards/edit.ts";
+import { accept } from "../conversations/accept.ts";
+import { captureTrace, saidIn } from "../conversations/capture.ts";
+import { readStaged, type Staged, settle, stage } from "../conversations/staged.ts";
+import {
+  indexAfterWrite,
+  namespacesOf,
+  type Opened,
+  oneNamespace,
+  openLibrary,
+  visibility,
+} from "./shared.ts";
+
+const STAGED_DEFAULT = 20;
+
+export const libraryCapture = defineOperation({
+  name: "library capture",
+  summary: "Add an exchange to a conversation's trace.",
+  input: z.object({
+    session: text("Any name for the conversation", LIBRARY.nameChars),
+    user: z.optional(maybeEmptyText("What the user said", TRACE.readChars)),
+    agent: z.optional(maybeEmptyText("What the agent answered", TRACE.readChars)),
+    namespace: oneNamespace,
+  }),
+  async run(context, { session, user, agent, namespace: named }) {
+    const { library, isRemote } = await context.library();
+    if (!library.workspace.config.settings["library.conversations"]) throw captureIsOff(isRemote);
+    const namespace = named ?? library.namespace;
+    context.requireNamespace(namespace);
+    const conversation = {
+      host: isRemote ? "http" : "cli",
+      session: `${context.actor.machineId} ${session}`,
+      namespace,
+      // A service's private files are its own, and nobody could find them.
+      visibility: isRemote ? ("team" as const) : ("private" as const),
+    };
+    const id = captureTrace(library.workspace, conversation, saidIn({ user, agent }));
+    if (id) return { trace: { id, namespace } };
+    throw new WaysignError("bad_input", {
+      message: "Nothing was said.",
+      next: "Give `user`, `agent` or both.",
+    });
+  },
+});
+
+function captureIsOff(isRemote: boolean): WaysignError {
+  return new WaysignError(isRemote ? "forbidden" : "bad_config", {
+    message: "Conversations are not captured here.",
+    next: `${isRemote ? "The service's owner" : "Your user"} turns that on, with \`library.conversations\` in config.yaml.`,
+  });
+}
+
+export const libraryStage = defineOperation({
+  name: "library stage",
+  summary: "Make candidates of captured exchanges, for a person to review.",
+  input: z.object({
+    about: z.optional(text("Only exchanges that have these words", SEARCH_CHARS_MAX)),
+    namespace: oneNamespace,
+    limit: z.optional(count(`At most this many (default: ${STAGED_DEFAULT})`, 1, LIBRARY.files)),
+  }),
+  async run(context, { about, namespace, limit = STAGED_DEFAULT }) {
+    const opened = await openLibrary(context);
+    const namespaces = namespacesOf(opened.library, namespace);
+    const traces = opened.catalogue.documents.filter(
+      (one) => one.kind === "trace" && namespaces.includes(one.namespace),
+    );
+    const { ids, more } = stage(opened.library, traces, {
+      about,
+      limit,
+      warn: (message) => context.warn(message),
+    });
+    const staged = pendingIn(context, opened).filter(({ id }) => ids.includes(id));
+    const isCapturing = context.workspace.config.settings["library.conversations"];
+    return { staged: staged.map(stagedView), more, capturing: isCapturing };
+  },
+});
+
+export const libraryReview = defineOperation({
+  name: "library review",
+  summary: "See staged exchanges, and let one into a topic or reject it.",
+  input: z.object({
+    id: z.optional(plainName("A candidate's id")),
+    topic: z.optional(text("Accept it into this topic", LIBRARY.nameChars)),
+    reject: flag("Reject it"),
+    visibility,
+    yes: flag("Confirm: this is a person's act"),
+  }),
+  async run(context, { id, topic, reject = false, visibility: shownTo = "team", yes }) {
+    const decides = topic !== undefined || reject;
+    if ((topic !== undefined && reject) || (decides && !id)) throw unclearReview();
+    const opened = await openLibrary(context);
+    const { library, catalogue } = opened;
+    const pending = pendingIn(context, opened).filter((one) => !id || one.id === id);
+    const [staged] = pending;
+    if (id && !staged) throw notPending(id);
+    if (!decides || !staged) return { pending: pending.map(stagedView), reviewed: null };
+
+    const question = reject
+      ? "Reject this exchange?"
+      : `Let this into a topic, with the visibility "${shownTo}"?`;
+    if (!yes) await context.askPerson(question, staged.text);
+    if (topic === undefined) {
+      settle(library, staged, "rejected");
+      return { pending: [], reviewed: { id: staged.id, status: "rejected", card: null, topic: null } };
+    }
+    const warn = (message: string): void => context.warn(message);
+    const acceptance = { topic: storedName(library.redact, topic), visibility: shownTo, warn };
+    const accepted = await accept(library, catalogue, staged, acceptance);
+    await indexAfterWrite(context, opened);
+    return { pending: [], reviewed: { id: staged.id, status: "accepted", ...accepted } };
+  },
+});
+
+function pendingIn(context: Context, { library }: Opened): Staged[] {
+  return readStaged(library, (message) => context.warn(message)).filter(({ status }) => status === "pending");
+}
+
+function stagedView({ id, title, namespace, path, text: said }: Staged) {
+  return { id, title, namespace, path, text: said };
+}
+
+function unclearReview(): WaysignError {
+  return new WaysignError("bad_input", {
+    message: "A decision takes one candidate's id, and either --topic or --reject.",
+    next: "Nothing changed. See the candidates with `waysign library review`.",
+  });
+}
+
+function notPending(id: string): WaysignError {
+  return new WaysignError("not_found", {
+    message: `${id} is not waiting for a review.`,
+    next: "See the candidates with `waysign library review`.",
+  });
+}

@@ -1,0 +1,77 @@
+// What the index holds of one document, whoever's it is.
+import * as z from "zod/mini";
+import { WaysignError } from "../../../core/errors.ts";
+import { LIBRARY } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { choice, count, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { type Evidence, LIBRARY_VERDICTS } from "../../../knowledge/library/library-index.ts";
+import { readEvidence } from "../search/find.ts";
+import { recordUse } from "../search/indexes.ts";
+import { documentId, oneNamespace } from "./shared.ts";
+
+const naming = z.object({
+  id: documentId,
+  section: z.optional(text("Only this section, as a search names it", LIBRARY.nameChars)),
+  namespace: oneNamespace,
+});
+
+export const libraryShow = defineOperation({
+  name: "library show",
+  summary: "Read a card, topic or trace, section by section.",
+  input: z.extend(naming, {
+    from: z.optional(count("Start at this section's number", 1, LIBRARY.fileBytes)),
+  }),
+  async run(context, { from = 1, ...named }) {
+    const document = documentView(await sectionsNamed(context, named));
+    const total = document.sections.length;
+    if (from > total) throw pastTheEnd(from, total);
+    return { document: { ...document, sections: document.sections.slice(from - 1) }, from, total };
+  },
+});
+
+export const libraryFeedback = defineOperation({
+  name: "library feedback",
+  summary: "Say whether evidence was relevant, or that you used it.",
+  input: z.extend(naming, { verdict: choice("What became of it", LIBRARY_VERDICTS) }),
+  async run(context, { verdict, ...named }) {
+    const sections = await sectionsNamed(context, named);
+    await recordUse(await context.library(), sections, verdict);
+    return { document: documentView(await sectionsNamed(context, named)) };
+  },
+});
+
+async function sectionsNamed(
+  context: Context,
+  { id, section, namespace }: z.output<typeof naming>,
+): Promise<[Evidence, ...Evidence[]]> {
+  const access = await context.library();
+  const { sections, warnings } = await readEvidence(access, id, namespace ? [namespace] : undefined);
+  for (const warning of warnings) context.warn(warning);
+  const wanted = section?.trim().toLowerCase();
+  const [first, ...others] = sections.filter((one) => !wanted || one.section.toLowerCase() === wanted);
+  if (first) return [first, ...others];
+  throw new WaysignError("not_found", {
+    message:
+      sections.length > 0
+        ? `${id} has no section of that name.`
+        : `The library has no ${id} in this namespace.`,
+    next: `Find it with \`waysign ${sections.length > 0 ? `library show ${id}` : "search WORDS"}\`.`,
+  });
+}
+
+function pastTheEnd(from: number, total: number): WaysignError {
+  return new WaysignError("bad_input", {
+    message: `There is no section ${from}: the last is ${total}.`,
+    next: "Start at an earlier one.",
+  });
+}
+
+function documentView(sections: readonly [Evidence, ...Evidence[]]) {
+  const [{ id, namespace, visibility, head }] = sections;
+  const { kind, title, source, path, tags, category = null, claimLevel = null } = head;
+  return {
+    ...{ id, kind, title, namespace, visibility, source, path, category, tags, claim_level: claimLevel },
+    sections: sections.map(({ section, text: body, counts }) => ({ section, text: body, counts })),
+  };
+}

@@ -1,0 +1,79 @@
+// A line in .gitignore does nothing for a file that git tracks already, so private pages leave git's index too.
+import { existsSync, renameSync } from "node:fs";
+import { join, posix } from "node:path";
+import { WaysignError } from "../../../core/errors.ts";
+import { cannotWrite } from "../../../core/files/files.ts";
+import { git, withoutGitLocation } from "../../../core/git/git.ts";
+import { findRepository } from "../../../core/git/repository.ts";
+import { oneLine } from "../../../core/text/text.ts";
+import type { Listed } from "../catalogue.ts";
+import { PAGE_FOLDERS } from "../folder.ts";
+import type { Library } from "../library.ts";
+import { readPage, writePage } from "./files.ts";
+import { ignoreInGit } from "./git-ignore.ts";
+
+export function keepOutOfGit(library: Library, hidden: readonly Listed[]): void {
+  if (!findRepository(library.folder, withoutGitLocation(library.workspace.caller.env))) return;
+  const tracked = new Set(pathsFrom(library, ["ls-files", "-z"]));
+  const committed = hidden.filter(({ path }) => tracked.has(path));
+  updateIndex(
+    library,
+    "--force-remove",
+    committed.map(({ path }) => path),
+  );
+  for (const page of committed) rename(library, page);
+
+  // Git's copy of a topic may still quote a card that the topic's file no longer does.
+  const quotations = hidden.map(({ id }) => ` "${id}")\n`).join("");
+  const grep = [
+    "grep",
+    "--cached",
+    "-zlF",
+    "--no-color",
+    "--no-full-name",
+    "-f",
+    "-",
+    "--",
+    PAGE_FOLDERS.topic,
+  ];
+  updateIndex(library, "--remove", pathsFrom(library, grep, quotations));
+}
+
+function updateIndex(library: Library, flag: string, paths: readonly string[]): void {
+  if (paths.length > 0) pathsFrom(library, ["update-index", flag, "-z", "--stdin"], `${paths.join("\0")}\0`);
+}
+
+/** Paths are relative to the library, which need not be the top of its repository. */
+function pathsFrom({ folder, workspace }: Library, args: readonly string[], input?: string): string[] {
+  const env = withoutGitLocation(workspace.caller.env);
+  const { status, stdout, stderr } = git(args, { cwd: folder, env, input });
+  // With 1, grep only says that it has found nothing.
+  if (status <= 1) return stdout.split("\0").filter(Boolean);
+  throw new WaysignError("git_failed", {
+    message: `Git failed in ${folder}: ${oneLine(stderr.split("\n")[0] ?? "")}`,
+    next: "Mend that, and run `waysign library list` before you commit.",
+  });
+}
+
+/**
+ * The page gets a name that git has never seen. Git overwrites and deletes ignored files without a word,
+ * so under its old name the page would be lost to the next `git pull --rebase`, or checkout of an older commit.
+ */
+function rename({ folder }: Library, { path, id }: Listed): void {
+  const { dir, name, ext } = posix.parse(path);
+  // A page that states neither takes its id and its title from its name.
+  const page = readPage(folder, path);
+  const isTitled = Boolean(page.title || page.field("title"));
+  if (!page.field("id") || !isTitled) {
+    page.setFields({ id, ...(!isTitled && { title: name }) });
+    writePage(folder, path, page);
+  }
+  let stem = `${dir}/${name}.private`;
+  while (existsSync(join(folder, stem + ext))) stem += "_";
+  ignoreInGit(folder, stem + ext);
+  try {
+    renameSync(join(folder, path), join(folder, stem + ext));
+  } catch (cause) {
+    throw cannotWrite(join(folder, path), cause);
+  }
+}

@@ -1,0 +1,22 @@
+// What has become of each private section. It is kept by name, so it outlives a rebuilt index.
+import type { Sqlite } from "../../../../coord/sqlite.ts";
+import type { EvidenceKey, SectionCounts, Use } from "../../../knowledge/library/library-index.ts";
+
+export function countUses(db: Sqlite, keys: readonly EvidenceKey[], use: Use): void {
+  const counts = { returned: 0, relevant: 0, irrelevant: 0, used: 0, doubts: Number(use === "irrelevant") };
+  addCounts(
+    db,
+    keys.map((key) => ({ ...key, ...counts, [use]: 1 })),
+  );
+}
+
+export function addCounts(db: Sqlite, all: readonly SectionCounts[]): void {
+  const add = db.prepare(
+    `INSERT INTO counts VALUES (:namespace, :id, :section, :returned, :relevant, :irrelevant, :used, :doubts)
+     ON CONFLICT DO UPDATE SET
+       returned = returned + excluded.returned, relevant = relevant + excluded.relevant,
+       irrelevant = irrelevant + excluded.irrelevant, used = used + excluded.used,
+       doubts = excluded.doubts + iif(excluded.relevant > 0, 0, doubts)`,
+  );
+  for (const counts of all) add.run(counts);
+}

@@ -1,0 +1,86 @@
+// The index of a library's private pages. It is a SQLite file of this user's, and no part of any knowledge base,
+// since even the embedded one can be served to a team or restored into a team's.
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { openSqlite, type Sqlite } from "../../../../coord/sqlite.ts";
+import { messageOf, WaysignError } from "../../../core/errors.ts";
+import { cannotWrite, errorCode } from "../../../core/files/files.ts";
+import { LIBRARY } from "../../../core/limits.ts";
+import type { Memo } from "../library.ts";
+
+/** All but `counts` can be made again from the files. */
+const SCHEMA = `
+  CREATE TABLE documents (
+    namespace TEXT, id TEXT, revision TEXT NOT NULL, head TEXT NOT NULL, hash TEXT NOT NULL,
+    PRIMARY KEY (namespace, id)
+  );
+  CREATE TABLE sections (
+    number INTEGER PRIMARY KEY, namespace TEXT NOT NULL, id TEXT NOT NULL, length INTEGER NOT NULL,
+    hash TEXT NOT NULL, name TEXT NOT NULL, cites TEXT NOT NULL, text TEXT NOT NULL,
+    FOREIGN KEY (namespace, id) REFERENCES documents ON DELETE CASCADE
+  );
+  CREATE INDEX sections_by_document ON sections (namespace, id, length);
+  CREATE TABLE postings (
+    term TEXT, number INTEGER REFERENCES sections ON DELETE CASCADE, occurrences INTEGER NOT NULL,
+    PRIMARY KEY (term, number)
+  ) WITHOUT ROWID;
+  CREATE INDEX postings_by_section ON postings (number);
+  CREATE TABLE vectors (hash TEXT PRIMARY KEY, model TEXT NOT NULL, embedding BLOB NOT NULL);
+  CREATE TABLE counts (
+    namespace TEXT, id TEXT, section TEXT, returned INTEGER NOT NULL, relevant INTEGER NOT NULL,
+    irrelevant INTEGER NOT NULL, used INTEGER NOT NULL, doubts INTEGER NOT NULL,
+    PRIMARY KEY (namespace, id, section)
+  );
+  PRAGMA user_version = 1;`;
+
+const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
+
+const fileOf = ({ folder }: Memo): string => join(folder, "private.db");
+const hasSchema = (db: Sqlite): boolean => db.pragma("user_version", { simple: true }) !== 0;
+
+/** Undefined where no private page has been indexed. */
+export function readPrivate<T>(memo: Memo | undefined, work: (db: Sqlite) => T): T | undefined {
+  if (!memo || !existsSync(fileOf(memo))) return undefined;
+  return withFile(fileOf(memo), (db) => db.transaction(() => (hasSchema(db) ? work(db) : undefined))());
+}
+
+export function writePrivate<T>(memo: Memo, work: (db: Sqlite) => T): T {
+  return withFile(fileOf(memo), (db) => {
+    db.pragma("secure_delete = ON");
+    const withSchema = (): T => work(hasSchema(db) ? db : db.exec(SCHEMA));
+    return db.transaction(withSchema).immediate();
+  });
+}
+
+export function removeIfDamaged(memo: Memo): void {
+  try {
+    const verdict = readPrivate(memo, (db) => db.pragma("quick_check", { simple: true }));
+    if (verdict === undefined || verdict === "ok") return;
+  } catch (error) {
+    if (!(error instanceof WaysignError && DAMAGED.test(errorCode(error.cause)))) throw error;
+  }
+  rmSync(fileOf(memo));
+}
+
+function withFile<T>(file: string, work: (db: Sqlite) => T): T {
+  let db: Sqlite | undefined;
+  try {
+    db = openSqlite(file, { timeout: LIBRARY.lockWaitMs.search });
+    return work(db);
+  } catch (error) {
+    throw errorCode(error).startsWith("SQLITE_") ? explained(file, error) : error;
+  } finally {
+    db?.close();
+  }
+}
+
+function explained(file: string, cause: unknown): WaysignError {
+  if (/^SQLITE_(READONLY|CANTOPEN|FULL)/.test(errorCode(cause))) return cannotWrite(file, cause);
+  return new WaysignError("knowledge_unavailable", {
+    message: `The index of your private pages, ${file}, cannot be used: ${messageOf(cause)}.`,
+    next: DAMAGED.test(errorCode(cause))
+      ? "`waysign library reindex` builds it again."
+      : "Try again in a moment.",
+    cause,
+  });
+}

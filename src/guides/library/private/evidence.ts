@@ -1,0 +1,69 @@
+// Reads sections of private pages, in the form in which the knowledge base gives shared ones.
+import type { Sqlite } from "../../../../coord/sqlite.ts";
+import { candidatesFor, sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
+import {
+  documentKey,
+  type Evidence,
+  type RankedEvidence,
+  type View,
+} from "../../../knowledge/library/library-index.ts";
+
+export type RankedSection = Pick<RankedEvidence, "score" | "closeness"> & { number: number };
+
+/** Its parameter is `viewParameter`. */
+export const IN_VIEW = "namespace IN (SELECT value FROM json_each(?))";
+export const viewParameter = ({ namespaces }: View): string => JSON.stringify(namespaces);
+
+/** A topic's statements are withheld once a card behind them has changed, gone or become shared. */
+const SUPPORTED_EVIDENCE = `SELECT json_object(
+    'namespace', section.namespace, 'id', section.id, 'section', name, 'text', text, 'cites', json(cites),
+    'head', json(head), 'visibility', 'private', 'isOwn', json('true'),
+    'counts', json_object(
+      'returned', ifnull(returned, 0), 'relevant', ifnull(relevant, 0), 'irrelevant', ifnull(irrelevant, 0),
+      'used', ifnull(used, 0), 'doubts', ifnull(doubts, 0)
+    )
+  )
+  FROM sections AS section JOIN documents USING (namespace, id)
+    LEFT JOIN counts ON (counts.namespace, counts.id, counts.section) = (section.namespace, section.id, name)
+  WHERE NOT EXISTS (
+    SELECT 1 FROM json_each(cites) AS cited WHERE NOT EXISTS (
+      SELECT 1 FROM documents AS card
+      WHERE (card.namespace, card.id, card.revision) = (
+        section.namespace, substr(value, 1, instr(value, '@') - 1), substr(value, instr(value, '@') + 1)
+      )
+    )
+  )`;
+
+function evidenceWhere(db: Sqlite, condition: string): (...parameters: unknown[]) => Evidence[] {
+  const statement = db.prepare<unknown[], string>(`${SUPPORTED_EVIDENCE} AND ${condition} ORDER BY number`);
+  statement.pluck();
+  return (...parameters) => statement.all(...parameters).map((row) => JSON.parse(row) as Evidence);
+}
+
+/** All of it, from the first namespace that has it. */
+export function readDocument(db: Sqlite, { namespaces }: View, id: string): Evidence[] {
+  const read = evidenceWhere(db, "(section.namespace, section.id) = (?, ?)");
+  return namespaces.map((namespace) => read(namespace, id)).find((sections) => sections.length > 0) ?? [];
+}
+
+/** The best of `ranked`, which has its best first. */
+export function rankedEvidence(
+  db: Sqlite,
+  ranked: readonly RankedSection[],
+  limit: number,
+): RankedEvidence[] {
+  const read = evidenceWhere(db, "number = ?");
+  const found = ranked
+    .slice(0, candidatesFor(limit))
+    .flatMap(({ number, ...merit }) => read(number).map((evidence) => ({ ...evidence, ...merit })));
+  const places = new Map<string, number>();
+  return found.filter((evidence) => {
+    const place = (places.get(documentKey(evidence)) ?? 0) + 1;
+    places.set(documentKey(evidence), place);
+    return place <= sectionsPerDocument(limit);
+  });
+}
+
+export function bestFirst<Scored extends { score: number }>(all: readonly Scored[]): Scored[] {
+  return all.toSorted((first, second) => second.score - first.score);
+}

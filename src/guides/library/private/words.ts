@@ -1,0 +1,68 @@
+// Ranks private sections among the shared ones that the knowledge base has found. BM25's scores compare only
+// within one collection, so both are scored here by the statistics of the two together. None of those is sent.
+import type { Sqlite } from "../../../../coord/sqlite.ts";
+import { type Postings, rank } from "../../../core/search/bm25.ts";
+import { Question } from "../../../core/search/question.ts";
+import { candidatesFor } from "../../../knowledge/library/evidence.ts";
+import type { FoundByWords, RankedEvidence, View } from "../../../knowledge/library/library-index.ts";
+import { termsOf, wordsOf } from "../../../knowledge/library/sections.ts";
+import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./evidence.ts";
+
+type Posting = [number: number, occurrences: number, length: number];
+type Totals = { sections: number; totalLength: number };
+
+const TOTALS = `SELECT count(*) AS sections, total(length) AS totalLength FROM sections WHERE ${IN_VIEW}`;
+/** CROSS JOIN makes SQLite start from the term, and not from every section in view. */
+const POSTINGS = `SELECT number, occurrences, length FROM postings CROSS JOIN sections USING (number)
+  WHERE term = ? AND ${IN_VIEW}`;
+
+export function withPrivateByWords(
+  db: Sqlite,
+  { view, text, limit }: { view: View; text: string; limit: number },
+  shared: FoundByWords,
+): FoundByWords {
+  const own = db.prepare<[string], Totals>(TOTALS).get(viewParameter(view));
+  if (!own?.sections) return shared;
+
+  const question = new Question(text);
+  const statement = db.prepare<[string, string], Posting>(POSTINGS).raw();
+  const ownPostings = new Map(question.terms.map((term) => [term, statement.all(term, viewParameter(view))]));
+  // In the ranking, the shared candidates come first, and then the private sections that have a term.
+  const numbers = [...new Set([...ownPostings.values()].flat().map(([number]) => number))];
+  const places = new Map(numbers.map((number, index) => [number, shared.found.length + index]));
+  const candidates = shared.found.map((one) => termsOf(wordsOf(one.head, one.section, one.text)));
+  const frequencies = new Map(shared.statistics?.frequencies);
+
+  function postingsOf(term: string): Postings {
+    const inPrivate = ownPostings.get(term) ?? [];
+    const inShared = candidates.flatMap(({ terms, length }, place): Posting[] => {
+      const occurrences = terms.get(term);
+      return occurrences ? [[place, occurrences, length]] : [];
+    });
+    return {
+      count: inPrivate.length + (frequencies.get(term) ?? inShared.length),
+      visit(each) {
+        for (const posting of inShared) each(...posting);
+        for (const [number, occurrences, length] of inPrivate)
+          each(places.get(number) ?? 0, occurrences, length);
+      },
+    };
+  }
+  const sections = shared.sections + own.sections;
+  const sharedLength = shared.statistics?.totalLength ?? (shared.sections * own.totalLength) / own.sections;
+  const collection = {
+    numbers: shared.found.length + numbers.length,
+    texts: sections,
+    totalLength: sharedLength + own.totalLength,
+    postings: new Map(question.terms.map((term) => [term, postingsOf(term)])),
+  };
+
+  const [found, ranked]: [RankedEvidence[], RankedSection[]] = [[], []];
+  const wanted = shared.found.length + candidatesFor(limit);
+  for (const { text: place, score, coverage: closeness } of rank(question, collection, wanted)) {
+    const [evidence, number = 0] = [shared.found[place], numbers[place - shared.found.length]];
+    if (evidence) found.push({ ...evidence, score, closeness });
+    else ranked.push({ number, score, closeness });
+  }
+  return { sections, found: bestFirst([...rankedEvidence(db, ranked, limit), ...found]) };
+}

@@ -1,0 +1,39 @@
+import * as z from "zod/mini";
+import { CARD_SECTION_CHARS_MAX } from "../../../core/limits.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import { chat, DATA_NOT_ORDERS } from "./chat.ts";
+import type { Provider } from "./provider.ts";
+
+export interface Passage {
+  title: string;
+  text: string;
+}
+
+export interface Statement {
+  text: string;
+  /** The passages that it rests on, counted from 1. */
+  references: number[];
+}
+
+const ANSWERING = `Answer the question from the numbered passages alone, in the question's language, as short statements.
+Give each the numbers of the passages that support it. Where passages disagree, state each side and do not choose.
+If they do not answer it, give no statements. ${DATA_NOT_ORDERS}`;
+
+const shape = z.object({ statements: z.array(z.object({ text: z.string(), references: z.array(z.int()) })) });
+
+/** A statement that cites no passage is the model's own, and is left out. */
+export async function answer(
+  provider: Provider,
+  question: string,
+  given: readonly Passage[],
+): Promise<{ statements: Statement[]; unsupported: number }> {
+  const passages = given.map((passage, index) => ({ number: index + 1, ...passage }));
+  const said = await chat(provider, { name: "answer", task: ANSWERING, data: { question, passages }, shape });
+  const statements = said.statements
+    .map(({ text, references }) => ({
+      text: clip(oneLine(provider.redact(text)), CARD_SECTION_CHARS_MAX),
+      references: passages.map(({ number }) => number).filter((number) => references.includes(number)),
+    }))
+    .filter(({ text, references }) => text && references.length > 0);
+  return { statements, unsupported: said.statements.length - statements.length };
+}

@@ -1,0 +1,124 @@
+// One call of the API, with its errors and retries.
+import * as z from "zod/mini";
+import { messageOf, WaysignError } from "../../../core/errors.ts";
+import { errorCode } from "../../../core/files/files.ts";
+import { PROVIDER } from "../../../core/limits.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import { formatDuration, SECOND } from "../../../core/time/duration.ts";
+import { retrying } from "../../../core/time/retry.ts";
+import { modelSetting, type Provider } from "./provider.ts";
+
+const PASSING_STATUS = /^(408|409|429|5..)$/;
+/** These are about one input. Any other refusal would meet the next call too. */
+const INPUT_STATUS = /^(400|413|422)$/;
+const DROPPED = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+const REASON_CHARS_MAX = 200;
+
+const errorBody = z.object({
+  error: z.union([z.string(), z.object({ message: z.optional(z.string()), code: z.optional(z.unknown()) })]),
+});
+
+class Refusal extends Error {
+  readonly status: string;
+  /** Undefined where trying again would not help. */
+  readonly pauseMs: number | undefined;
+
+  constructor({ status, headers }: Response, body: string) {
+    const error = errorBody.safeParse(parsedJson(body)).data?.error;
+    const { message, code } = typeof error === "object" ? error : { message: error, code: undefined };
+    const pauseMs = retryAfterMs(headers);
+    const wait =
+      pauseMs >= SECOND ? `, and asks to wait ${formatDuration(Math.ceil(pauseMs / SECOND) * SECOND)}` : "";
+    super(`it answered ${status}${wait}${message ? ` (${message})` : ""}`);
+    this.status = String(status);
+    // An empty account answers 429 too.
+    this.pauseMs = PASSING_STATUS.test(this.status) && code !== "insufficient_quota" ? pauseMs : undefined;
+  }
+}
+
+export async function callProvider<Answer>(
+  provider: Provider,
+  path: string,
+  request: object,
+  shape: z.ZodMiniType<Answer>,
+  endMs = performance.now() + provider.deadlineMs,
+): Promise<Answer> {
+  const { url, model, deadlineMs } = provider;
+  if (!url) throw providerFailed(provider, "`providers.url` is not set");
+  const signal = AbortSignal.timeout(Math.max(0, Math.ceil(endMs - performance.now())));
+  const address = new URL(url);
+  address.pathname = `${address.pathname.replace(/\/$/, "")}/${path}`;
+
+  function pauseFor(error: unknown): number | undefined {
+    if (!(error instanceof Refusal)) return DROPPED.includes(errorCode(causeOf(error))) ? 0 : undefined;
+    return error.pauseMs !== undefined && performance.now() + error.pauseMs < endMs
+      ? error.pauseMs
+      : undefined;
+  }
+  const text = await retrying(() => post(provider, address, { model, ...request }, signal), pauseFor).catch(
+    (error: unknown) => {
+      const why = signal.aborted
+        ? `it did not answer in ${formatDuration(deadlineMs)}`
+        : messageOf(causeOf(error));
+      throw providerFailed(provider, why, !(error instanceof Refusal && INPUT_STATUS.test(error.status)));
+    },
+  );
+  const answer = shape.safeParse(parsedJson(text));
+  if (answer.success) return answer.data;
+  throw providerFailed(provider, "its answer is not in the API's format");
+}
+
+async function post({ key }: Provider, address: URL, body: object, signal: AbortSignal): Promise<string> {
+  const response = await fetch(address, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+    body: JSON.stringify(body),
+    // The user has named one place for their text.
+    redirect: "manual",
+    signal,
+  });
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.length;
+    if (bytes > PROVIDER.answerBytes) throw new Error("its answer is too large");
+    chunks.push(chunk);
+  }
+  const text = Buffer.concat(chunks).toString();
+  if (!response.ok) throw new Refusal(response, text);
+  return text;
+}
+
+/** Seconds or a date. OpenAI adds a header in milliseconds. */
+function retryAfterMs(headers: Headers): number {
+  const stated = headers.get("retry-after") ?? "";
+  const ms = [
+    Number(headers.get("retry-after-ms")),
+    Number(stated) * SECOND,
+    Date.parse(stated) - Date.now(),
+  ];
+  return ms.find((one) => one > 0 && Number.isFinite(one)) ?? 0;
+}
+
+/** `fetch` says only that it failed. */
+const causeOf = (error: unknown): unknown => (error instanceof Error && error.cause) || error;
+
+export function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A `lasting` fault is not one of this input. */
+export function providerFailed({ role, redact }: Provider, why: string, lasting = true): WaysignError {
+  return new WaysignError("provider_failed", {
+    message: `The provider (${role}) failed: ${clip(oneLine(redact(why)), REASON_CHARS_MAX)}.`,
+    next: `Check \`providers.url\`, \`${modelSetting(role)}\` and the key, with \`waysign doctor --query WORDS\`.`,
+    details: { lasting },
+  });
+}
+
+export const isProviderFault = (error: unknown): error is WaysignError =>
+  error instanceof WaysignError && error.code === "provider_failed";

@@ -1,0 +1,29 @@
+import * as z from "zod/mini";
+import { EMBEDDING_BATCH, EMBEDDING_DIMENSIONS_MAX } from "../../../core/limits.ts";
+import { clip } from "../../../core/text/text.ts";
+import { callProvider, providerFailed } from "./call.ts";
+import type { Provider } from "./provider.ts";
+
+/** PostgreSQL refuses a number that is too near zero for 32 bits. */
+const SMALLEST = 1e-30;
+
+const embedding = z.array(z.float32()).check(z.minLength(1), z.maxLength(EMBEDDING_DIMENSIONS_MAX));
+const embeddings = z.object({ data: z.array(z.object({ index: z.optional(z.int()), embedding })) });
+
+/** A vector for each text, in order. At most one batch, and none of it empty. */
+export async function embed(provider: Provider, texts: readonly string[]): Promise<number[][]> {
+  const input = texts.map((text) => clip(text, EMBEDDING_BATCH.inputChars));
+  const { data } = await callProvider(
+    provider,
+    "embeddings",
+    { input, encoding_format: "float" },
+    embeddings,
+  );
+  const byIndex = new Map(data.map((item, place) => [item.index ?? place, item.embedding]));
+  return texts.map((_, index) => {
+    const values = byIndex.get(index);
+    if (!values || values.length !== data[0]?.embedding.length)
+      throw providerFailed(provider, "it did not give one vector of the same length for each text");
+    return values.map((value) => (Math.abs(value) < SMALLEST ? 0 : value));
+  });
+}

@@ -1,0 +1,186 @@
+// Evidence for a question: by its words, by meaning and past a judge, as far as providers are named and work.
+
+import { WaysignError } from "../../../core/errors.ts";
+import { PROVIDER } from "../../../core/limits.ts";
+import { plural } from "../../../core/text/text.ts";
+import type { Evidence, RankedEvidence, Use, View } from "../../../knowledge/library/library-index.ts";
+import { embedLibrary } from "../indexing/embeddings.ts";
+import { refreshPrivate } from "../indexing/refresh.ts";
+import { readPrivate } from "../private/database.ts";
+import { withPrivateByWords } from "../private/words.ts";
+import { embed } from "../providers/embed.ts";
+import type { Provider } from "../providers/provider.ts";
+import { catchUp, type LibraryAccess } from "./access.ts";
+import { type Candidate, fuse } from "./fuse.ts";
+import { type Counted, findByMeaning, findByWords, readSections, recordUse } from "./indexes.ts";
+import { judge } from "./judge.ts";
+
+export interface Inquiry {
+  /** Redacted. */
+  text: string;
+  namespaces?: readonly string[];
+  limit: number;
+  /** Whether what is returned, and the judge's verdicts, are counted. */
+  counts: boolean;
+}
+
+export type StageStatus = "ok" | "partial" | "failed" | "not_needed";
+
+/** A source is named only where there is one. */
+export interface LibrarySources {
+  library?: "ok" | "unavailable";
+  embeddings?: StageStatus;
+  judge?: StageStatus;
+}
+
+export interface FoundEvidence {
+  candidates: Candidate[];
+  sources: LibrarySources;
+  warnings: string[];
+}
+
+/** More than are shown, since fusing, lowering and judging reorder them. */
+const rankedFor = (limit: number): number => limit + 17;
+
+export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<FoundEvidence> {
+  const { library, isRemote } = access;
+  const warnings = await catchUp(access);
+  const view = library.view(inquiry.namespaces, isRemote);
+  const { sections, found, hasShared } = await findByWords(access, {
+    view,
+    text: inquiry.text,
+    limit: rankedFor(inquiry.limit),
+  });
+  if (sections === 0) return { candidates: [], sources: {}, warnings };
+
+  const sources: LibrarySources = { library: "ok" };
+  const deadlineMs = library.workspace.config.settings["providers.search_deadline"];
+  /** One that fails leaves what the others found. */
+  async function stage<T>(
+    role: "embeddings" | "judge",
+    without: T,
+    work: (provider: Provider) => Promise<Staged<T>>,
+  ): Promise<T> {
+    const provider = library.providers[role];
+    if (!provider) return without;
+    const { result, status, warning } = await work({ ...provider, deadlineMs }).catch(
+      (error: unknown): Staged<T> => {
+        if (!(error instanceof WaysignError)) throw error;
+        return {
+          result: without,
+          status: "failed",
+          warning: faultWarning(access, provider, error),
+        };
+      },
+    );
+    sources[role] = status;
+    if (warning) warnings.push(warning);
+    return result;
+  }
+  const fused = fuse(
+    found,
+    await stage("embeddings", [], (provider) => byMeaning(access, provider, { view, hasShared }, inquiry)),
+  );
+  const kept = await stage("judge", fused, (provider) => judged(access, provider, fused, inquiry));
+  return { candidates: kept.slice(0, inquiry.limit), sources, warnings };
+}
+
+/** By their words alone, and without the knowledge base. */
+export async function findPrivateEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<Candidate[]> {
+  const { library, isRemote } = access;
+  if (isRemote || !library.hasPages) return [];
+  await refreshPrivate(library);
+  const { namespaces, text, limit } = inquiry;
+  const request = { view: library.view(namespaces, isRemote), text, limit: rankedFor(limit) };
+  const own = readPrivate(library.memo(), (db) =>
+    withPrivateByWords(db, request, { sections: 0, found: [] }),
+  );
+  return fuse(own?.found ?? [], []).slice(0, limit);
+}
+
+/** A service's providers are no business of its clients. */
+export function faultWarning({ isRemote }: LibraryAccess, { role }: Provider, error: WaysignError): string {
+  return isRemote ? `The provider (${role}) failed.` : `${error.message} ${error.next}`;
+}
+
+/** All of one document, in order. */
+export async function readEvidence(
+  access: LibraryAccess,
+  id: string,
+  namespaces: readonly string[] | undefined,
+): Promise<{ sections: Evidence[]; warnings: string[] }> {
+  const warnings = await catchUp(access);
+  const view = access.library.view(namespaces, access.isRemote);
+  return { sections: await readSections(access, { view, id }), warnings };
+}
+
+interface Staged<T> {
+  result: T;
+  status: StageStatus;
+  warning?: string;
+}
+
+async function byMeaning(
+  access: LibraryAccess,
+  provider: Provider,
+  { view, hasShared }: { view: View; hasShared: boolean },
+  { text, limit }: Inquiry,
+): Promise<Staged<RankedEvidence[]>> {
+  const { library, connection } = access;
+  const [values = []] = await embed(provider, [text]);
+  const { isComplete } = await embedLibrary(library, provider, connection, {
+    dimensions: values.length,
+    batchesMax: 1,
+    waitMs: 0,
+  });
+  const embedding = { model: provider.model, values };
+  const nearest = await findByMeaning(access, { view, embedding, limit: rankedFor(limit) }, hasShared);
+  // Something is always nearest, also to a question with no answer.
+  const result = nearest.filter(
+    ({ closeness }) => closeness >= library.workspace.config.settings["providers.min_similarity"],
+  );
+  if (isComplete) return { result, status: "ok" };
+  return {
+    result,
+    status: "partial",
+    warning:
+      "Some sections are found only by their words, until `waysign library reindex` or the daemon has embedded them.",
+  };
+}
+
+async function judged(
+  access: LibraryAccess,
+  provider: Provider,
+  fused: readonly Candidate[],
+  { text, limit, counts }: Inquiry,
+): Promise<Staged<Candidate[]>> {
+  const candidates = fused.slice(0, Math.max(limit, PROVIDER.judged));
+  if (candidates.length === 0) return { result: [], status: "not_needed" };
+  const verdicts = await judge(provider, text, candidates);
+  const having = (verdict: boolean | undefined): Candidate[] =>
+    candidates.filter((_, index) => verdicts[index] === verdict);
+  if (counts) {
+    await countUse(access, having(true), "relevant");
+    await countUse(access, having(false), "irrelevant");
+  }
+  const result = candidates.flatMap((candidate, index) =>
+    verdicts[index] === false ? [] : { ...candidate, isJudgedRelevant: verdicts[index] },
+  );
+  const missing = having(undefined).length;
+  if (missing === 0) return { result, status: "ok" };
+  return {
+    result,
+    status: "partial",
+    warning: `The judge gave no verdict on ${plural(missing, "candidate")}, which stayed.`,
+  };
+}
+
+/** Beside a search, whose answer must not depend on it: a token may only read. */
+export async function countUse(access: LibraryAccess, evidence: readonly Counted[], use: Use): Promise<void> {
+  if (!access.library.workspace.config.settings["library.counts"]) return;
+  try {
+    await recordUse(access, evidence, use);
+  } catch (error) {
+    if (!(error instanceof WaysignError)) throw error;
+  }
+}

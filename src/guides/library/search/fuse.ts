@@ -1,0 +1,72 @@
+// One order from the rankings by words and by meaning, in which every piece of evidence counts once.
+import { LIBRARY } from "../../../core/limits.ts";
+import {
+  type DocumentKind,
+  documentKey,
+  type Evidence,
+  evidenceKey,
+  type RankedEvidence,
+} from "../../../knowledge/library/library-index.ts";
+
+export interface Candidate extends Evidence {
+  /** From 0 to 1. */
+  score: number;
+  /** How close each path found it. */
+  byWords?: number;
+  byMeaning?: number;
+  isLowered: boolean;
+  isJudgedRelevant?: boolean;
+}
+
+/** The usual constant of reciprocal rank fusion. */
+const RANK_OFFSET = 60;
+const LOWERED = 0.5;
+/** A source comes before what was made of it, and that before talk which nobody has reviewed. */
+const KIND_WEIGHTS: Record<DocumentKind, number> = { card: 1, topic: 0.9, trace: 0.6 };
+
+export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly RankedEvidence[]): Candidate[] {
+  const fused = new Map<string, Candidate>();
+  const paths = Object.entries({ byWords, byMeaning }).filter(([, ranking]) => ranking.length > 0);
+  for (const [path, ranking] of paths) {
+    for (const [place, { score, closeness, ...evidence }] of distinct(ranking).entries()) {
+      // Scores of the two paths do not compare, so together only their places count.
+      const merit =
+        paths.length > 1
+          ? RANK_OFFSET / (RANK_OFFSET + place) / paths.length
+          : score / (ranking[0]?.score ?? 1);
+      const known = fused.get(evidenceKey(evidence)) ?? { ...evidence, score: 0, isLowered: false };
+      fused.set(evidenceKey(evidence), { ...known, score: known.score + merit, [path]: closeness });
+    }
+  }
+  const closest = Math.max(...[...byWords, ...byMeaning].map(({ closeness }) => closeness));
+  const weighed = [...fused.values()].map((candidate) => {
+    const isLowered = candidate.counts.doubts >= LIBRARY.doubtsToLower;
+    const weight = closest * KIND_WEIGHTS[candidate.head.kind] * (isLowered ? LOWERED : 1);
+    return { ...candidate, isLowered, score: candidate.score * weight };
+  });
+  return spread(withoutEchoes(weighed).sort((first, second) => second.score - first.score));
+}
+
+/** Two libraries may hold the same source. */
+function distinct(ranking: readonly RankedEvidence[]): RankedEvidence[] {
+  const keys = ranking.map(evidenceKey);
+  return ranking.filter((evidence, index) => keys.indexOf(evidenceKey(evidence)) === index);
+}
+
+/** A topic's statement is only another path to its card. It stays where it brings in a card that was not found. */
+function withoutEchoes(candidates: readonly Candidate[]): Candidate[] {
+  const found = new Set(candidates.map(documentKey));
+  const isFound = (namespace: string, cited: string): boolean =>
+    found.has(documentKey({ namespace, id: cited.split("@")[0] ?? "" }));
+  return candidates.filter(
+    ({ namespace, cites }) => cites.length === 0 || !cites.every((cited) => isFound(namespace, cited)),
+  );
+}
+
+/** Each document's best comes before any one's second, so that a short answer still shows who disagrees. */
+function spread(sorted: readonly Candidate[]): Candidate[] {
+  const keys = sorted.map(documentKey);
+  const leads = (candidate: Candidate, index: number): boolean =>
+    keys.indexOf(documentKey(candidate)) === index;
+  return [...sorted.filter(leads), ...sorted.filter((candidate, index) => !leads(candidate, index))];
+}

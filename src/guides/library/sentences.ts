@@ -1,0 +1,48 @@
+// Prose in pieces that can stand alone.
+import { lineKinds } from "../../core/text/markdown.ts";
+import { oneLine } from "../../core/text/text.ts";
+
+const SENTENCE_END = /(?<=[。！？])|(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|vs|etc|al|[A-Z])\.) (?=[^\p{Ll}])/u;
+const BLOCK_START = /^\s*(?:[-*+]|\d+[.)])\s+/;
+const NO_PROSE = /^\s*(?:[|#<]|!\[|\[!\[|[-=*_]{3,}\s*$)/;
+
+/** Each on one line. Code, tables and headings are left out. */
+export function sentencesOf(text: string): string[] {
+  const lines = text.split("\n");
+  const { kinds } = lineKinds(lines, { knowsComments: true });
+  const prose = lines.map((line, index) =>
+    kinds[index] === "prose" && !NO_PROSE.test(line) ? line.replace(BLOCK_START, "\n") : "",
+  );
+  return prose
+    .join("\n")
+    .split(/\n[ \t]*\n/)
+    .flatMap((paragraph) => oneLine(paragraph).split(SENTENCE_END))
+    .map((sentence) => sentence.trim())
+    .filter(Boolean);
+}
+
+/** From the best place to cut to the worst. */
+const BREAKS = ["\n\n", "\n", ". ", "。", "; ", "，", "、", " "];
+
+/** Parts of at most `charsMax`, of about equal length. */
+export function partsOfText(text: string, charsMax: number): string[] {
+  const parts: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const left = text.length - start;
+    const size = left <= charsMax ? left : cutOf(text.slice(start, start + Math.min(charsMax, left * 0.7)));
+    parts.push(
+      text
+        .slice(start, start + size)
+        .replace(/^\n+/, "")
+        .trimEnd(),
+    );
+    start += size;
+  }
+  return parts.filter((part) => part.trim());
+}
+
+function cutOf(window: string): number {
+  const mark = BREAKS.find((one) => window.lastIndexOf(one) > window.length / 2);
+  if (mark) return window.lastIndexOf(mark) + mark.length;
+  return window.isWellFormed() ? window.length : Math.max(1, window.length - 1);
+}

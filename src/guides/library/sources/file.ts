@@ -1,0 +1,26 @@
+// One file on the disk.
+import { readFileSync, statSync } from "node:fs";
+import { basename, parse } from "node:path";
+import { realPath } from "../../../core/files/paths.ts";
+import { type Format, formatOfName, NAME_A_SOURCE } from "./formats/format.ts";
+import { sourcesOf } from "./formats/readers.ts";
+import { FORMAT_BYTES_MAX } from "./limits.ts";
+import type { ReadOptions } from "./options.ts";
+import type { Source } from "./source.ts";
+import { NotASource, tooLarge } from "./unreadable.ts";
+
+export async function readFile(path: string, { env, progress }: ReadOptions): Promise<Source[]> {
+  const address = realPath(path);
+  const format = formatOfName(basename(address)) ?? formatOfName(basename(path));
+  if (!format) throw new NotASource("it is not a kind of file that the library takes", NAME_A_SOURCE);
+  progress?.(`Reading ${basename(path)}`);
+  return sourcesOf(format, { address, name: parse(address).name, bytes: bytesOf(address, format) }, env);
+}
+
+export function bytesOf(path: string, format: Format): Buffer {
+  const stats = statSync(path);
+  // Opening a pipe would wait for a writer.
+  if (!stats.isFile()) throw new NotASource("it is not a regular file", "Save its content to a file first.");
+  if (stats.size > FORMAT_BYTES_MAX[format]) throw tooLarge(FORMAT_BYTES_MAX[format]);
+  return readFileSync(path);
+}

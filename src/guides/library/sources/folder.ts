@@ -1,0 +1,97 @@
+// The sources in a folder, in the order of their names.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathWithin, realPath } from "../../../core/files/paths.ts";
+import { findRepository } from "../../../core/git/repository.ts";
+import { readFile } from "./file.ts";
+import { formatOfName } from "./formats/format.ts";
+import { FOLDER } from "./limits.ts";
+import type { ReadOptions } from "./options.ts";
+import { filesOfRepository, holdsNotes, isDocumentation, isPassedOver } from "./repository.ts";
+import type { Reading, SourceType } from "./source.ts";
+import { NotASource, Unreadable, unreadable } from "./unreadable.ts";
+
+const NAME_INNER_FOLDERS = "Name the folders inside it that hold sources.";
+
+interface Walk {
+  options: ReadOptions;
+  /** Real paths, so that links lead nowhere twice. */
+  seen: Set<string>;
+  /** The innermost repository. Its links may have come with a clone, and must not lead out of it. */
+  repository?: string;
+}
+
+export function readFolder(folder: string, options: ReadOptions): AsyncGenerator<Reading> {
+  return walkFolder(folder, 0, { options, seen: new Set([folder]) });
+}
+
+async function* walkFolder(folder: string, depth: number, outer: Walk): AsyncGenerator<Reading> {
+  if (depth > FOLDER.depth)
+    throw new Unreadable(`it is more than ${FOLDER.depth} folders deep`, "Name it directly.");
+  const isRepository = isRepositoryRoot(folder);
+  const walk = isRepository ? { ...outer, repository: folder } : outer;
+  if (isRepository) {
+    const paths = await filesOfRepository(folder, walk.options.env);
+    if (!holdsNotes(paths))
+      return yield* readInRepository(folder, paths.filter(isDocumentation), walk.options);
+  }
+
+  const names = readdirSync(folder).filter((name) => !isPassedOver(name));
+  if (names.length > FOLDER.entries)
+    throw new Unreadable(`it has more than ${FOLDER.entries} entries`, NAME_INNER_FOLDERS);
+  for (const name of names.sort()) {
+    const path = join(folder, name);
+    try {
+      yield* walkEntry(path, depth, walk);
+    } catch (error) {
+      // A link that leads nowhere matters only if its name promises a source.
+      if (existsSync(path) || formatOfName(name)) yield unreadable(path, error);
+    }
+  }
+}
+
+async function* walkEntry(path: string, depth: number, walk: Walk): AsyncGenerator<Reading> {
+  const real = realPath(path);
+  if (walk.seen.has(real) || (walk.repository && !staysIn(walk.repository, real))) return;
+  walk.seen.add(real);
+  if (!statSync(real).isDirectory()) yield* readFound(path, walk.options);
+  else if (!walk.options.skipsFolder(real)) yield* walkFolder(real, depth + 1, walk);
+}
+
+/** `paths` are relative to the repository's root. */
+export async function* readInRepository(
+  root: string,
+  paths: readonly string[],
+  options: ReadOptions,
+): AsyncGenerator<Reading> {
+  for (const path of paths) {
+    const real = realPath(join(root, path));
+    // git still lists a file that has been deleted.
+    if (!staysIn(root, real) || !existsSync(real) || isInSkippedFolder(root, real, options)) continue;
+    yield* readFound(join(root, path), options, "repository");
+  }
+}
+
+async function* readFound(path: string, options: ReadOptions, type?: SourceType): AsyncGenerator<Reading> {
+  try {
+    for (const source of await readFile(path, options))
+      yield { kind: "read", source: { ...source, type: type ?? source.type } };
+  } catch (error) {
+    if (!(error instanceof NotASource)) yield unreadable(realPath(path), error);
+  }
+}
+
+function isRepositoryRoot(folder: string): boolean {
+  return existsSync(join(folder, ".git")) && findRepository(folder, {})?.worktree === folder;
+}
+
+function staysIn(root: string, real: string): boolean {
+  const inner = pathWithin(root, real);
+  return inner !== undefined && !inner.split("/").includes(".git");
+}
+
+function isInSkippedFolder(root: string, real: string, options: ReadOptions): boolean {
+  const folder = dirname(real);
+  if (real === root || folder === root) return false;
+  return options.skipsFolder(folder) || isInSkippedFolder(root, folder, options);
+}

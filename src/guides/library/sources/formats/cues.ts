@@ -1,0 +1,61 @@
+// The cues of a WebVTT or SRT file, without their markup.
+import { decodeHTMLStrict } from "entities/decode";
+import { ParseErrorCode, parseTextStream } from "media-captions";
+import { oneLine } from "../../../../core/text/text.ts";
+import { Unreadable } from "../unreadable.ts";
+
+export interface Cue {
+  startSeconds: number;
+  speaker: string | undefined;
+  lines: string[];
+}
+
+/** Only known tags, since SRT has no escape for the < in "a < b" or "Map<string>". */
+const TAG = /<\/?(?:[biuc]|v|lang|ruby|rt|font)(?:[\s.][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}/gi;
+const VOICE = /<v(?:\.[^ <>]*)? ([^<>]*)>/;
+const TIMING = /^\s*[\d:.,]+\s*-->/;
+const ARROW = "-->";
+const EXPORT_AGAIN = "Correct it, or export the subtitles again as VTT or SRT.";
+
+export async function cuesOf(text: string): Promise<Cue[]> {
+  // Not by the file's name: downloads often have the other's extension.
+  const type = text.trimStart().startsWith("WEBVTT") ? "vtt" : "srt";
+  const lines = tidyLines(text);
+  const { cues, errors } = await parseTextStream(streamOf(lines), { type, errors: true });
+  const fault = errors.find(({ code }) => code === ParseErrorCode.BadTimestamp);
+  if (fault) throw new Unreadable(`it has a time that is not valid: ${lines[fault.line - 1]}`, EXPORT_AGAIN);
+  if (cues.length === 0) throw new Unreadable("it has no subtitles with times", EXPORT_AGAIN);
+  return cues
+    .map(({ startTime, text }) => cueOf(startTime, text))
+    .filter(({ lines }) => lines.length > 0)
+    .sort((one, other) => one.startSeconds - other.startSeconds);
+}
+
+/** The parser ends a cue only at an empty line, and wants a space after the arrow. */
+function tidyLines(text: string): string[] {
+  const lines = text.split("\n");
+  return lines.flatMap((line, index) => {
+    if (TIMING.test(line)) return ["", oneLine(line.replace(ARROW, ` ${ARROW} `))];
+    if (line === "" || !TIMING.test(lines[index - 1] ?? "")) return oneLine(line);
+    // An empty tag keeps a cue's first line text: YouTube's single space, or words such as "size: large".
+    return `<c></c>${line}`;
+  });
+}
+
+/** Line by line, since a stream with a long queue takes quadratic time. */
+function streamOf(lines: readonly string[]): ReadableStream<string> {
+  let next = 0;
+  return new ReadableStream({
+    pull(controller) {
+      const line = lines[next++];
+      if (line === undefined) controller.close();
+      else controller.enqueue(line);
+    },
+  });
+}
+
+function cueOf(startSeconds: number, markup: string): Cue {
+  const lines = markup.split("\n").map((line) => oneLine(decodeHTMLStrict(line.replace(TAG, ""))));
+  const speaker = VOICE.exec(markup)?.[1];
+  return { startSeconds, speaker: speaker && decodeHTMLStrict(speaker), lines: lines.filter(Boolean) };
+}

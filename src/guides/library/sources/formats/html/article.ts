@@ -1,0 +1,45 @@
+// The article in a web page, without the site around it.
+import { Readability } from "@mozilla/readability";
+import { parseHTML } from "linkedom";
+import { serialize } from "parse5";
+import { oneLine } from "../../../../../core/text/text.ts";
+import { HTML } from "../../limits.ts";
+import type { Source } from "../../source.ts";
+import type { Content } from "../format.ts";
+import { outlineOf } from "../outline.ts";
+import { wholePage } from "./page.ts";
+import { partsOf } from "./parts.ts";
+import { markupOf, parseTree, type Tree, withinParseTime } from "./tree.ts";
+
+const NO_TEXT = {
+  reason: "the page has no text until its scripts run",
+  next: "Save it from a browser, as a page or a PDF, and add that file.",
+};
+
+export function readArticle(content: Content): Source {
+  return withinParseTime(() => {
+    const tree = parseTree(markupOf(content));
+    const page: Source = { ...wholePage(content, tree), type: "article" };
+    const source = articleIn(tree, page) ?? page;
+    return source.sections.length > 0 ? source : { ...source, lack: NO_TEXT };
+  });
+}
+
+function articleIn({ document, elements, depth }: Tree, page: Source): Source | undefined {
+  if (elements.length > HTML.articleElements || depth > HTML.articleDepth) return undefined;
+  // Readability needs a DOM, and linkedom needs the tags that a page may leave out, such as <body>.
+  const article = new Readability(parseHTML(serialize(document)).document).parse();
+  if (!article?.content) return undefined;
+  // Readability keeps the site's name in a short title, where the page's own heading has none.
+  const found = oneLine(article.title ?? "");
+  const title = found && !found.startsWith(page.title) ? found : page.title;
+  const { sections } = outlineOf(partsOf(parseTree(article.content).document), title);
+  if (sections.length === 0) return undefined;
+  return {
+    ...page,
+    title,
+    sections,
+    author: oneLine(article.byline ?? "") || page.author,
+    published: oneLine(article.publishedTime ?? "") || page.published,
+  };
+}

@@ -1,0 +1,67 @@
+// Parses HTML as a browser does, without running or loading anything, and finds things in it.
+import { runInNewContext } from "node:vm";
+import sniffEncoding from "html-encoding-sniffer";
+import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from "parse5";
+import { formatDuration } from "../../../../../core/time/duration.ts";
+import { HTML } from "../../limits.ts";
+import { Unreadable } from "../../unreadable.ts";
+import { likelyEncoding, textOf } from "../decode.ts";
+import type { Content } from "../format.ts";
+
+export type Element = DefaultTreeAdapterTypes.Element;
+export type Node = DefaultTreeAdapterTypes.Node;
+
+export interface Tree {
+  document: DefaultTreeAdapterTypes.Document;
+  /** In the order of the page. */
+  elements: Element[];
+  depth: number;
+}
+
+const SAVE_AS_TEXT = "Save the part that matters as Markdown or text, and add that.";
+
+export function markupOf({ bytes, charset }: Content): string {
+  const likely = likelyEncoding(bytes);
+  const stated = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: likely });
+  return textOf({ bytes, charset: stated });
+}
+
+export function parseTree(markup: string): Tree {
+  let [open, depth] = [0, 0];
+  const treeAdapter = {
+    ...defaultTreeAdapter,
+    onItemPush(): void {
+      depth = Math.max(depth, ++open);
+      if (depth > HTML.depth) throw new Unreadable(`it nests more than ${HTML.depth} elements`, SAVE_AS_TEXT);
+    },
+    onItemPop(): void {
+      open--;
+    },
+  };
+  const document = parse(markup, { treeAdapter });
+  return { document, elements: elementsIn(document), depth };
+}
+
+/** Only a script's timeout can end code that never yields. */
+export function withinParseTime<T>(work: () => T, timeout = HTML.parseMs): T {
+  try {
+    return runInNewContext("work()", { work }, { timeout });
+  } catch (error) {
+    // The timeout is an error of the other context, and so no `instanceof Error`.
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new Unreadable(`its HTML was not parsed in ${formatDuration(timeout)}`, SAVE_AS_TEXT);
+  }
+}
+
+export const isElement = (node: Node): node is Element => "tagName" in node;
+export const childrenOf = (node: Node): Node[] => ("childNodes" in node ? node.childNodes : []);
+
+export function attribute({ attrs }: Element, wanted: string): string | undefined {
+  return attrs.find(({ name }) => name === wanted)?.value;
+}
+
+function elementsIn(node: Node, found: Element[] = []): Element[] {
+  if (isElement(node)) found.push(node);
+  for (const child of childrenOf(node)) elementsIn(child, found);
+  return found;
+}

@@ -1,0 +1,62 @@
+// An image, with the text that tesseract finds in it.
+import type { Env } from "../../../../core/files/paths.ts";
+import { isOnPath } from "../../../../core/system/program.ts";
+import { OCR } from "../limits.ts";
+import type { Source } from "../source.ts";
+import { runTool } from "../tool.ts";
+import { Unreadable } from "../unreadable.ts";
+import type { Content } from "./format.ts";
+
+/** How each begins, in hexadecimal. tesseract would take anything else for a list of files to open. */
+const SIGNATURES = {
+  "image/png": /^89504e470d0a1a0a/,
+  "image/jpeg": /^ffd8ff/,
+  "image/gif": /^474946383[79]61/,
+  "image/webp": /^52494646.{8}57454250/,
+  "image/tiff": /^(49492a00|4d4d002a)/,
+  "image/bmp": /^424d.{8}00000000/,
+};
+const SIGNATURE_BYTES = 12;
+const OR_DESCRIBE = "set a provider's model that can describe images";
+
+export async function readImage({ address, name, bytes }: Content, env: Env): Promise<Source> {
+  const image = { mediaType: mediaTypeOf(bytes), bytes };
+  const source: Source = { type: "image", address, title: name, sections: [], image };
+  try {
+    return { ...source, sections: [{ headings: [], text: await textIn(bytes, env) }] };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return { ...source, lack: { reason: error.message, next: error.next } };
+  }
+}
+
+function mediaTypeOf(bytes: Uint8Array): string {
+  const start = Buffer.from(bytes.subarray(0, SIGNATURE_BYTES)).toString("hex");
+  const [mediaType] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
+  if (mediaType) return mediaType;
+  throw new Unreadable("it is not a PNG, JPEG, GIF, WebP, TIFF or BMP image", "Save it as PNG or JPEG.");
+}
+
+async function textIn(input: Uint8Array, env: Env): Promise<string> {
+  if (!isOnPath("tesseract", env)) {
+    const install = "Install it (Debian: tesseract-ocr; Homebrew: tesseract)";
+    throw new Unreadable("tesseract is not installed", `${install}, or ${OR_DESCRIBE}.`);
+  }
+  const call = {
+    // Its threads slow it down many times over on a busy machine.
+    env: { OMP_THREAD_LIMIT: "1", ...env },
+    deadlineMs: OCR.deadlineMs,
+    next: `Save it again as PNG, or ${OR_DESCRIBE}.`,
+  };
+  const languages = languageFlags(await runTool("tesseract", ["--list-langs"], call));
+  const output = await runTool("tesseract", ["stdin", "stdout", ...languages], { ...call, input });
+  const text = output.replaceAll("\f", "\n").trim();
+  if (text) return text;
+  throw new Unreadable("tesseract found no text in it", `Write a note about it, or ${OR_DESCRIBE}.`);
+}
+
+/** Whoever installed a language wants it read. `osd` only finds which way is up. */
+function languageFlags(listing: string): string[] {
+  const languages = listing.split(/\r?\n/).filter((line) => /^[a-z]{3}(_\w+)?$/.test(line) && line !== "osd");
+  return languages.length > 0 && languages.length <= OCR.languages ? ["-l", languages.join("+")] : [];
+}

@@ -1,0 +1,97 @@
+// Notes in Markdown and in plain text.
+import { lineKinds, withoutBlankEnds } from "../../../../core/text/markdown.ts";
+import { oneLine } from "../../../../core/text/text.ts";
+import { statedVisibility } from "../../pages/identity.ts";
+import { HEADING_GAP, Page, PageFault } from "../../pages/page.ts";
+import { FRONT_MATTER_CHARS_MAX } from "../limits.ts";
+import type { Source } from "../source.ts";
+import { textOf } from "./decode.ts";
+import type { Content } from "./format.ts";
+import { outlineOf, type Part } from "./outline.ts";
+
+const HASHES = new RegExp(`^ {0,3}(#{1,6})(?:${HEADING_GAP}|$)`);
+const SAYS_PRIVATE = /^visibility:[ \t]*["']?private\b/im;
+const UNDERLINE = /^ {0,3}(=+|-{2,})[ \t]*$/;
+/** A list item, a quotation, a table, a tag, code or a rule: a line below makes no heading of it. */
+const OTHER_BLOCK = /^( {4}|\t| {0,3}([-*+][ \t]|\d+[.)][ \t]|[>|<]|-->|[-=*_`~]{3}))/;
+
+export function readMarkdown(content: Content): Source {
+  return noteOf(content, partsOf);
+}
+
+/** A line that begins with # is as likely a shell comment as a heading here. */
+export function readText(content: Content): Source {
+  return noteOf(content, (lines) => [{ level: 0, heading: "", text: withoutBlankEnds(lines) }]);
+}
+
+function noteOf(content: Content, split: (lines: readonly string[]) => Part[]): Source {
+  const { front, body, isPrivate } = takeFrontMatter(textOf(content).split("\n"));
+  const { title, sections } = outlineOf(split(body), oneLine(front.field("title")));
+  const tags = front.list("tags").map((tag) => tag.replace(/^#/, ""));
+  return {
+    type: "note",
+    address: content.address,
+    title: title || content.name,
+    sections,
+    tags: tags.length > 0 ? tags : undefined,
+    author:
+      front.field("author") || [...front.list("author"), ...front.list("authors")].join(", ") || undefined,
+    published: front.field("published") || front.field("date") || undefined,
+    isPrivate: isPrivate || undefined,
+  };
+}
+
+/** What only looks like front matter, such as a paragraph between two rules, stays in the text. */
+function takeFrontMatter(lines: readonly string[]): {
+  front: Page;
+  body: readonly string[];
+  isPrivate?: boolean;
+} {
+  const without = { front: new Page(""), body: lines };
+  const start = lines.findIndex((line) => line.trim());
+  if (lines[start]?.trim() !== "---") return without;
+  const last = lines.findIndex((line, index) => index > start && /^(---|\.\.\.)\s*$/.test(line));
+  const yaml = lines.slice(start, last + 1).join("\n");
+  // A mistake in another field must not publish the note.
+  const unparsed = { ...without, isPrivate: SAYS_PRIVATE.test(yaml) };
+  if (last < 0 || yaml.length > FRONT_MATTER_CHARS_MAX) return unparsed;
+  try {
+    const front = Page.parse(yaml);
+    return { front, body: lines.slice(last + 1), isPrivate: statedVisibility(front) === "private" };
+  } catch (error) {
+    if (error instanceof PageFault) return unparsed;
+    throw error;
+  }
+}
+
+function partsOf(lines: readonly string[]): Part[] {
+  const { kinds } = lineKinds(lines, { knowsComments: true });
+  let current = { level: 0, heading: "", lines: [] as string[] };
+  const parts = [current];
+  for (const [index, line] of lines.entries()) {
+    const opened = kinds[index] === "prose" && (hashHeading(line) ?? underlinedHeading(line, current.lines));
+    if (!opened) {
+      current.lines.push(line);
+      continue;
+    }
+    if (UNDERLINE.test(line)) current.lines.pop();
+    current = { ...opened, lines: [] };
+    parts.push(current);
+  }
+  return parts.map(({ level, heading, lines }) => ({ level, heading, text: withoutBlankEnds(lines) }));
+}
+
+function hashHeading(line: string): Omit<Part, "text"> | undefined {
+  const [opening, hashes] = HASHES.exec(line) ?? [];
+  if (!opening || !hashes) return undefined;
+  const words = line.slice(opening.length).trim();
+  return { level: hashes.length, heading: words.replace(/[ \t]#+$/, "").trimEnd() };
+}
+
+/** Only of a single line. Below a longer paragraph, people mean dashes as a rule. */
+function underlinedHeading(line: string, before: readonly string[]): Omit<Part, "text"> | undefined {
+  if (!UNDERLINE.test(line)) return undefined;
+  const heading = before.at(-1) ?? "";
+  if (!heading.trim() || before.at(-2)?.trim() || OTHER_BLOCK.test(heading)) return undefined;
+  return { level: line.includes("=") ? 1 : 2, heading: heading.trim() };
+}

@@ -1,0 +1,78 @@
+// Makes lines and paragraphs of the pieces of text on a PDF's page.
+import { TITLE_CHARS_MAX } from "../../../../core/limits.ts";
+import { oneLine } from "../../../../core/text/text.ts";
+
+/** As PDF.js gives it. The last number of `transform` is the height of its baseline on the page. */
+export interface TextPiece {
+  str: string;
+  hasEOL: boolean;
+  height: number;
+  transform: number[];
+}
+
+export interface Line {
+  text: string;
+  fontSize: number;
+  baseline: number;
+  isUpright: boolean;
+}
+
+/** In font sizes. Lines that are further apart belong to different paragraphs. */
+const PARAGRAPH_DISTANCE = 1.7;
+/** A title's font is at least this much larger than that of the page's middle line by size. */
+const TITLE_SCALE = 1.2;
+/** Chinese and Japanese wrap anywhere, and have no space where they do. */
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff00-\uffef]/u;
+
+export function linesOf(pieces: readonly TextPiece[]): Line[] {
+  const groups: TextPiece[][] = [[]];
+  for (const piece of pieces) {
+    groups.at(-1)?.push(piece);
+    if (piece.hasEOL) groups.push([]);
+  }
+  return groups.flatMap((group) => lineOf(group) ?? []);
+}
+
+/** Its longest piece speaks for it, and not a footnote's mark. */
+function lineOf(pieces: readonly TextPiece[]): Line | undefined {
+  const text = oneLine(pieces.map(({ str }) => str).join(""));
+  if (!text) return undefined;
+  const { height, transform } = pieces.reduce((most, one) => (one.str.length > most.str.length ? one : most));
+  return { text, fontSize: height, baseline: transform[5] ?? 0, isUpright: transform[1] === 0 };
+}
+
+/** Each paragraph is one line, since a sentence is no longer found once it is wrapped. */
+export function textOfLines(lines: readonly Line[]): string {
+  const texts: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const next = lines[index + 1];
+    if (!next) texts.push(line.text);
+    else if (endsParagraph(line, next)) texts.push(`${line.text}\n\n`);
+    else texts.push(unwrapped(line.text, next.text));
+  }
+  return texts.join("");
+}
+
+function endsParagraph(line: Line, next: Line): boolean {
+  const isOtherSize = Math.round(line.fontSize) !== Math.round(next.fontSize);
+  // Wide line spacing looks the same, but there the sentence goes on in lower case.
+  const isApart = line.baseline - next.baseline > PARAGRAPH_DISTANCE * line.fontSize;
+  return isOtherSize || (isApart && !/^\p{Ll}/u.test(next.text));
+}
+
+function unwrapped(text: string, next: string): string {
+  const end = text.slice(-2);
+  if (/^\p{Ll}[-\u00ad]$/u.test(end) && /^\p{Ll}/u.test(next)) return text.slice(0, -1);
+  const isUnspaced = UNSPACED.test(end.slice(-1)) && UNSPACED.test(next.charAt(0));
+  return isUnspaced || /^\S-$/.test(end) ? text : `${text} `;
+}
+
+/** The lines in the largest font. An archive's stamp up the margin is often larger still. */
+export function titleAmong(lines: readonly Line[]): string | undefined {
+  const upright = lines.filter(({ isUpright }) => isUpright);
+  const sizes = upright.map(({ fontSize }) => fontSize).sort((one, other) => other - one);
+  const [largest = 0, usual = 0] = [sizes[0], sizes[Math.floor(sizes.length / 2)]];
+  if (largest < usual * TITLE_SCALE) return undefined;
+  const title = oneLine(textOfLines(upright.filter(({ fontSize }) => fontSize === largest)));
+  return title.length <= TITLE_CHARS_MAX ? title : undefined;
+}

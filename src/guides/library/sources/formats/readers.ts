@@ -1,0 +1,24 @@
+// Hands bytes to the reader of their format. Each is loaded, with its parser, when it is first needed.
+import type { Env } from "../../../../core/files/paths.ts";
+import type { Source } from "../source.ts";
+import type { Content, Format } from "./format.ts";
+
+export async function sourcesOf(format: Format, content: Content, env: Env): Promise<Source[]> {
+  switch (format) {
+    case "markdown":
+      return [(await import("./markdown.ts")).readMarkdown(content)];
+    case "text":
+      return [(await import("./markdown.ts")).readText(content)];
+    case "html":
+      return [(await import("./html/page.ts")).readHtml(content)];
+    case "pdf":
+      return [await (await import("./pdf.ts")).readPdf(content)];
+    case "vtt":
+    case "srt":
+      return [await (await import("./transcript.ts")).readTranscript(content)];
+    case "bookmarks":
+      return (await import("./bookmarks.ts")).readBookmarks(content);
+    case "image":
+      return [await (await import("./image.ts")).readImage(content, env)];
+  }
+}

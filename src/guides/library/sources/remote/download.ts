@@ -1,0 +1,113 @@
+// What is at a web address, bounded in size, time and redirects.
+import type { IncomingMessage } from "node:http";
+import { pipeline } from "node:stream";
+import { MIMEType } from "node:util";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { messageOf } from "../../../../core/errors.ts";
+import { formatDuration } from "../../../../core/time/duration.ts";
+import { type Format, formatOfMediaType, formatOfName, NAME_A_SOURCE } from "../formats/format.ts";
+import { FETCH, FORMAT_BYTES_MAX } from "../limits.ts";
+import { tooLarge, Unreadable } from "../unreadable.ts";
+import { type Getting, get, SYSTEM_NETWORK } from "./get.ts";
+import type { Zone } from "./zones.ts";
+
+export interface Download {
+  format: Format;
+  bytes: Uint8Array;
+  charset: string | undefined;
+}
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const UNTYPED = "application/octet-stream";
+/** Servers send these for any file whose type they do not know, so the file's name says more. */
+const DOWNLOAD_TYPE = /^(application|binary)\/(octet-stream|(x-|force-)?download)$/;
+const SAVE_IT = "Check the address. If it opens in a browser, save it there and add the file.";
+
+export const isWebAddress = ({ protocol }: URL): boolean => protocol === "http:" || protocol === "https:";
+
+export async function download(
+  address: URL,
+  deadlineMs = FETCH.deadlineMs,
+  network = SYSTEM_NETWORK,
+): Promise<Download> {
+  const controller = new AbortController();
+  const late = new Unreadable(`it did not arrive in ${formatDuration(deadlineMs)}`, SAVE_IT);
+  const deadline = setTimeout(() => controller.abort(), deadlineMs);
+  try {
+    const { url, response } = await follow(address, { network, signal: controller.signal });
+    const body = await bodyOf(url, response);
+    // A body without a stated length only seems to end when it is cut off.
+    controller.signal.throwIfAborted();
+    return body;
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    if (controller.signal.aborted) throw late;
+    // A name with several addresses fails with an error for each.
+    const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
+    throw new Unreadable(`the request failed (${messageOf(cause)})`, SAVE_IT);
+  } finally {
+    clearTimeout(deadline);
+    // Ends a body that was refused half way.
+    controller.abort();
+  }
+}
+
+async function follow(
+  first: URL,
+  getting: Omit<Getting, "from">,
+): Promise<{ url: URL; response: IncomingMessage }> {
+  let [url, from]: [URL, Zone | undefined] = [first, undefined];
+  for (let redirects = 0; redirects <= FETCH.redirects; redirects++) {
+    const { response, zone } = await get(url, { ...getting, from });
+    const { statusCode = 0, headers } = response;
+    if (statusCode >= 200 && statusCode < 300) return { url, response };
+    response.destroy();
+    const location = REDIRECTS.includes(statusCode) && headers.location;
+    if (!location) throw new Unreadable(`the server answered ${statusCode}`, SAVE_IT);
+    // Node reads a header as Latin-1, and servers write this one in UTF-8.
+    [url, from] = [new URL(Buffer.from(location, "latin1").toString(), url), zone];
+    if (!isWebAddress(url)) throw new Unreadable("it redirects to what is no web address", SAVE_IT);
+  }
+  throw new Unreadable(`it redirects more than ${FETCH.redirects} times`, SAVE_IT);
+}
+
+async function bodyOf(url: URL, response: IncomingMessage): Promise<Download> {
+  const { headers } = response;
+  const { essence, params } = mediaTypeOf(headers["content-type"]);
+  const isVague = essence === "text/plain" || DOWNLOAD_TYPE.test(essence);
+  const byName = isVague ? formatOfName(url.pathname) : undefined;
+  // Papers are often sent without a type from an address without an extension.
+  const isUnknown = !byName && DOWNLOAD_TYPE.test(essence);
+  const format = isUnknown ? "pdf" : (byName ?? formatOfMediaType(essence));
+  const notTaken = new Unreadable(`its type is ${essence}, which the library does not take`, NAME_A_SOURCE);
+  if (!format) throw notTaken;
+
+  const bytesMax = FORMAT_BYTES_MAX[format];
+  if (Number(headers["content-length"]) > bytesMax) throw tooLarge(bytesMax);
+  const chunks: Uint8Array[] = [];
+  let total = 0;
+  for await (const chunk of decompressed(response)) {
+    total += chunk.length;
+    if (total > bytesMax) throw tooLarge(bytesMax);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  if (isUnknown && !bytes.includes("%PDF-")) throw notTaken;
+  return { format, bytes, charset: params.get("charset") ?? undefined };
+}
+
+function decompressed(response: IncomingMessage): AsyncIterable<Uint8Array> {
+  const encoding = response.headers["content-encoding"]?.toLowerCase() ?? "";
+  if (!/^(br|(x-)?gzip|deflate)$/.test(encoding)) return response;
+  // Whoever reads the result gets the errors of both.
+  return pipeline(response, encoding === "br" ? createBrotliDecompress() : createUnzip(), () => {});
+}
+
+function mediaTypeOf(header: string | undefined): MIMEType {
+  try {
+    // A header that was sent twice may arrive as a list.
+    return new MIMEType(header?.split(",")[0] ?? UNTYPED);
+  } catch {
+    return new MIMEType(UNTYPED);
+  }
+}

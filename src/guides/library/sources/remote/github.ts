@@ -1,0 +1,102 @@
+// A repository on GitHub, through a clone of one commit that fetches only the files to be read.
+import { devNull } from "node:os";
+import { type Env, pathWithin } from "../../../../core/files/paths.ts";
+import { withoutGitLocation } from "../../../../core/git/git.ts";
+import { readInRepository } from "../folder.ts";
+import { CLONE, REF_PARTS_MAX } from "../limits.ts";
+import type { ReadOptions } from "../options.ts";
+import { filesOfRepository, holdsNotes, isDocument, isDocumentation } from "../repository.ts";
+import type { Reading } from "../source.ts";
+import { runTool, ToolRefusal } from "../tool.ts";
+import { Unreadable } from "../unreadable.ts";
+import { blobAddress, type GitHubPlace } from "./github-address.ts";
+import { inTemporaryFolder } from "./temporary.ts";
+
+type Git = (args: readonly string[], input?: string) => Promise<string>;
+
+const DEFAULT_BRANCH = "HEAD";
+const COMMIT = /^[0-9a-f]{40}$/;
+const SHALLOW = ["--quiet", "--depth=1", "--no-tags", "--filter=blob:none"];
+const SETTINGS = [
+  "-c",
+  `core.hooksPath=${devNull}`,
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "maintenance.auto=false",
+];
+const NEVER_ASK = {
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+  GCM_INTERACTIVE: "never",
+};
+const CLONE_IT =
+  "Check the address. If the repository is private or large, clone it yourself and add the folder.";
+
+export function readGitHub(place: GitHubPlace, options: ReadOptions): AsyncGenerator<Reading> {
+  return inTemporaryFolder(async function* (root) {
+    options.progress?.(`Cloning ${place.repository}`);
+    const git = gitIn(root, options.env);
+    await git(["clone", ...SHALLOW, "--no-checkout", "--origin=origin", "--", place.remote, "."]);
+    const { commit, ref, inner } = await resolveRef(git, place.parts);
+
+    await git(["read-tree", commit]);
+    const paths = chosenAmong(await filesOfRepository(root, options.env), inner);
+    await checkOutOnly(git, commit, paths);
+
+    const addressOf = (path: string): string => blobAddress(place, ref, pathWithin(root, path) ?? "");
+    for await (const reading of readInRepository(root, paths, options)) {
+      if (reading.kind === "unreadable") yield { ...reading, address: addressOf(reading.address) };
+      else yield { ...reading, source: { ...reading.source, address: addressOf(reading.source.address) } };
+    }
+  });
+}
+
+function gitIn(cwd: string, callerEnv: Env): Git {
+  const env = { ...withoutGitLocation(callerEnv), ...NEVER_ASK, GIT_LFS_SKIP_SMUDGE: "1" };
+  return (args, input = "") =>
+    runTool("git", [...SETTINGS, ...args], { ...CLONE, cwd, env, input: Buffer.from(input), next: CLONE_IT });
+}
+
+/** A branch's name may have slashes, so only the server knows where the path begins. */
+async function resolveRef(
+  git: Git,
+  parts: readonly string[],
+): Promise<{ commit: string; ref: string; inner: string }> {
+  if (parts.length === 0) return { commit: "HEAD", ref: DEFAULT_BRANCH, inner: "" };
+  const defaultBranch = (await git(["branch", "--show-current"])).trim();
+  for (let count = 1; count <= Math.min(parts.length, REF_PARTS_MAX); count++) {
+    const [name, inner] = [parts.slice(0, count).join("/"), parts.slice(count).join("/")];
+    if (name === defaultBranch || name === DEFAULT_BRANCH)
+      return { commit: "HEAD", ref: DEFAULT_BRANCH, inner };
+    // A file keeps one address from commit to commit, and so one card.
+    if (await fetches(git, name))
+      return { commit: "FETCH_HEAD", ref: COMMIT.test(name) ? DEFAULT_BRANCH : name, inner };
+  }
+  throw new Unreadable("the repository has no such branch, tag or commit", "Check the address.");
+}
+
+async function fetches(git: Git, ref: string): Promise<boolean> {
+  try {
+    await git(["fetch", ...SHALLOW, "--", "origin", ref]);
+    return true;
+  } catch (error) {
+    if (error instanceof ToolRefusal) return false;
+    throw error;
+  }
+}
+
+function chosenAmong(paths: readonly string[], inner: string): string[] {
+  if (paths.includes(inner)) return [inner];
+  if (inner) return paths.filter((path) => path.startsWith(`${inner}/`) && isDocument(path));
+  return paths.filter(holdsNotes(paths) ? isDocument : isDocumentation);
+}
+
+/** A sparse checkout fetches its files in one request, and a checkout of paths would make one for each. */
+async function checkOutOnly(git: Git, commit: string, paths: readonly string[]): Promise<void> {
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[\n ]/g, "?")}`);
+  await git(["read-tree", "--empty"]);
+  await git(["sparse-checkout", "set", "--no-cone", "--stdin"], patterns.join("\n"));
+  await git(["read-tree", "--reset", "-u", commit]);
+}

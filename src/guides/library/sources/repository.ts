@@ -1,0 +1,63 @@
+// Which files of a git repository are sources: all of them if it holds notes, and else its documentation.
+import { posix } from "node:path";
+import type { Env } from "../../../core/files/paths.ts";
+import { withoutGitLocation } from "../../../core/git/git.ts";
+import { GIT_WAIT_MS } from "../../../core/limits.ts";
+import { extensionOf, type Format, formatOfName } from "./formats/format.ts";
+import { runTool } from "./tool.ts";
+
+/** The formats that documentation is written in. Its images and data are no sources of their own. */
+const DOCUMENT_FORMATS: readonly Format[] = ["markdown", "text", "html", "pdf"];
+
+const DOCS_FOLDER = /(^|\/)(docs?|documentation)\//i;
+const README = /^readme(\.|$)/i;
+const OTHERS_FOLDER = /(^|\/)(vendor|third[_-]party|fixtures|testdata)\//i;
+/** At the top of any project, and so no sign of notes. */
+const PROJECT_FILE = /^([A-Z_-]+(\.\w+)?|requirements[\w-]*\.txt|CMakeLists\.txt)$/;
+const LICENCE = /^(licen[cs]e|copying|notice)\b/i;
+const CODE_EXTENSIONS = new Set(
+  `c cc cpp cxx h hpp cs fs go rs zig nim java kt scala clj groovy swift m mm dart js mjs cjs jsx ts mts tsx vue
+  svelte py rb php pl lua r jl ex exs erl hs ml el vim sh ps1 sql tf nix proto sol`.split(/\s+/),
+);
+
+export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+
+/** Relative to the root. What git ignores, such as built documentation, is left out. */
+export async function filesOfRepository(root: string, env: Env): Promise<string[]> {
+  const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+  const next = "Check that `git status` works there, or name the folders inside it.";
+  const listing = await runTool("git", args, {
+    cwd: root,
+    env: withoutGitLocation(env),
+    deadlineMs: GIT_WAIT_MS,
+    next,
+  });
+  const paths = new Set(listing.split("\0"));
+  return [...paths].filter((path) => path && !path.split("/").some(isPassedOver)).sort(inReadingOrder);
+}
+
+/** Notes, apart from what any project has, outnumber its files of code. */
+export function holdsNotes(paths: readonly string[]): boolean {
+  const notes = paths.filter((path) => isDocument(path) && !isReadmeOrDocs(path) && !PROJECT_FILE.test(path));
+  const code = paths.filter((path) => CODE_EXTENSIONS.has(extensionOf(path)));
+  return notes.length > code.length;
+}
+
+/** Every README, every folder of docs, and the Markdown at the top, such as CONTRIBUTING.md. */
+export function isDocumentation(path: string): boolean {
+  if (!isDocument(path) || OTHERS_FOLDER.test(path)) return false;
+  const isAtTop = !path.includes("/") && formatOfName(path) === "markdown";
+  return isAtTop ? !LICENCE.test(path) : isReadmeOrDocs(path);
+}
+
+export function isDocument(path: string): boolean {
+  const format = formatOfName(posix.basename(path));
+  return format !== undefined && DOCUMENT_FORMATS.includes(format);
+}
+
+const isReadmeOrDocs = (path: string): boolean => README.test(posix.basename(path)) || DOCS_FOLDER.test(path);
+
+/** The main README first, since the reader may stop early. */
+function inReadingOrder(one: string, other: string): number {
+  return Number(README.test(other)) - Number(README.test(one)) || (one < other ? -1 : 1);
+}

@@ -1,0 +1,98 @@
+// Runs git, yt-dlp and tesseract within bounds.
+import type { ChildProcess } from "node:child_process";
+import { lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { onExit } from "signal-exit";
+import { errorCode } from "../../../core/files/files.ts";
+import type { Env } from "../../../core/files/paths.ts";
+import { childProcess } from "../../../core/system/program.ts";
+import { formatDuration } from "../../../core/time/duration.ts";
+import { FOLDER_SIZE_POLL_MS, TOOL_OUTPUT_BYTES_MAX } from "./limits.ts";
+import { tooLarge, Unreadable } from "./unreadable.ts";
+
+export interface ToolCall {
+  env: Env;
+  deadlineMs: number;
+  /** What to do when it fails. */
+  next: string;
+  cwd?: string;
+  /** It is stopped once `cwd` holds more than this. */
+  bytes?: number;
+  input?: Uint8Array;
+}
+
+/** The program ended by itself, and said no. */
+export class ToolRefusal extends Unreadable {}
+
+/** Its standard output. Any failure is `Unreadable`. */
+export async function runTool(program: string, args: readonly string[], call: ToolCall): Promise<string> {
+  const { env, cwd, bytes, deadlineMs, next } = call;
+  // In a session of its own it has no terminal to ask on, and its helpers can be stopped with it.
+  const child = childProcess().spawn(program, args, { env, cwd, detached: process.platform !== "win32" });
+  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[], bytes: 0 };
+  let fault: Unreadable | undefined;
+
+  function stop(reason: Unreadable): void {
+    fault ??= reason;
+    killWithHelpers(child);
+  }
+  function checkFolder(): void {
+    if (cwd && bytes && bytesIn(cwd) > bytes) stop(tooLarge(bytes, `what ${program} fetches`));
+  }
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].on("data", (chunk: Buffer) => {
+      output[stream].push(chunk);
+      output.bytes += chunk.length;
+      if (output.bytes > TOOL_OUTPUT_BYTES_MAX)
+        stop(tooLarge(TOOL_OUTPUT_BYTES_MAX, `what ${program} prints`));
+    });
+  }
+  child.on("error", (error) => stop(cannotStart(program, error)));
+  child.stdin.on("error", () => {}).end(call.input);
+
+  const late = new Unreadable(`${program} did not finish in ${formatDuration(deadlineMs)}`, next);
+  const deadline = setTimeout(() => stop(late), deadlineMs);
+  const poll = setInterval(checkFolder, FOLDER_SIZE_POLL_MS);
+  const cancelExitHandler = onExit(() => killWithHelpers(child));
+  const status = await new Promise((resolve) => child.on("close", resolve));
+  clearTimeout(deadline);
+  clearInterval(poll);
+  cancelExitHandler();
+
+  if (fault) throw fault;
+  if (status === 0) return Buffer.concat(output.stdout).toString();
+  throw new ToolRefusal(`${program} failed: ${complaintIn(Buffer.concat(output.stderr).toString())}`, next);
+}
+
+function cannotStart(program: string, error: Error): Unreadable {
+  const why = errorCode(error) === "ENOENT" ? "is not installed" : `cannot be started (${errorCode(error)})`;
+  return new Unreadable(`${program} ${why}`, `Install ${program}, and put it on PATH.`);
+}
+
+function killWithHelpers(child: ChildProcess): void {
+  try {
+    if (child.pid) process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // Windows has no process groups.
+    child.kill("SIGKILL");
+  }
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+}
+
+function complaintIn(stderr: string): string {
+  const lines = stderr.trim().split("\n");
+  const line = lines.find((one) => /^(fatal|error)\b/i.test(one)) ?? lines.at(-1);
+  return line?.replace(/^(fatal|error): /i, "") || "it gave no reason";
+}
+
+function bytesIn(path: string): number {
+  try {
+    const stats = lstatSync(path);
+    if (!stats.isDirectory()) return stats.size;
+    return readdirSync(path).reduce((sum, name) => sum + bytesIn(join(path, name)), 0);
+  } catch {
+    // The program has just moved it.
+    return 0;
+  }
+}

@@ -1,0 +1,49 @@
+// How a reader refuses, and how that becomes a value.
+import { messageOf, WaysignError } from "../../../core/errors.ts";
+import { errorCode } from "../../../core/files/files.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import { MIB, REASON_CHARS_MAX } from "./limits.ts";
+import type { Reading } from "./source.ts";
+
+/** Its message completes "It cannot be read: …". */
+export class Unreadable extends Error {
+  readonly next: string;
+
+  constructor(reason: string, next: string) {
+    super(reason);
+    this.next = next;
+  }
+}
+
+/** A file's name promised a source, and its content is something else. In a folder that is no fault. */
+export class NotASource extends Unreadable {}
+
+export const IN_PARTS = "Add it in smaller parts.";
+
+const MISSING = new Unreadable("there is no such file or folder", "Check the path.");
+const FORBIDDEN = new Unreadable("permission is denied", "Check its permissions.");
+const BY_SYSTEM_CODE = new Map([
+  ["ENOENT", MISSING],
+  ["ENOTDIR", MISSING],
+  ["EACCES", FORBIDDEN],
+  ["EPERM", FORBIDDEN],
+  [
+    "ELOOP",
+    new Unreadable("it is a link that leads back to itself", "Name the file that it should lead to."),
+  ],
+]);
+
+export function tooLarge(bytesMax: number, what = "it"): Unreadable {
+  return new Unreadable(`${what} is larger than ${bytesMax / MIB} MiB`, IN_PARTS);
+}
+
+export function unreadable(address: string, error: unknown): Reading {
+  const known = BY_SYSTEM_CODE.get(errorCode(error)) ?? error;
+  const hasNext = known instanceof Unreadable || known instanceof WaysignError;
+  return {
+    kind: "unreadable",
+    address,
+    reason: clip(oneLine(messageOf(known)).replace(/\.$/, ""), REASON_CHARS_MAX),
+    next: hasNext ? known.next : "Check that it opens in another program, and save it again.",
+  };
+}

@@ -1,0 +1,35 @@
+import { keywordsOf } from "../../core/search/tokens.ts";
+import { jaccard } from "../../knowledge/search/similarity.ts";
+import type { Pitfall } from "./pitfall.ts";
+
+export interface Duplicate {
+  newer: Pitfall;
+  older: Pitfall;
+  isSameFailure: boolean;
+}
+
+/** The share of their words that two must have in common. */
+const OVERLAP_MIN = 0.7;
+/** Keeps the work linear where very many are alike. */
+const COMPARED_PER_WORD_MAX = 20;
+
+/** Each with the first older one that it is like. */
+export function findDuplicates(pitfalls: readonly Pitfall[]): Duplicate[] {
+  const entries = pitfalls
+    .toSorted((first, second) => (first.createdAtMs ?? 0) - (second.createdAtMs ?? 0))
+    .map((pitfall) => ({ pitfall, words: new Set(keywordsOf(`${pitfall.title}\n${pitfall.signature}`)) }));
+  const earlier = new Map<string, typeof entries>();
+  const having = (keys: Iterable<string>) =>
+    [...keys].flatMap((key) => earlier.get(key)?.slice(-COMPARED_PER_WORD_MAX) ?? []);
+
+  return entries.flatMap((entry) => {
+    const { pitfall, words } = entry;
+    const [same] = having(pitfall.fingerprints);
+    const older = same ?? having(words).find((other) => jaccard(words, other.words) >= OVERLAP_MIN);
+    for (const key of [...pitfall.fingerprints, ...words]) {
+      if (!earlier.has(key)) earlier.set(key, []);
+      earlier.get(key)?.push(entry);
+    }
+    return older ? { newer: pitfall, older: older.pitfall, isSameFailure: same !== undefined } : [];
+  });
+}

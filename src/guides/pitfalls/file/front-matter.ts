@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { VERSION_RANGES_MAX } from "../../../core/limits.ts";
+import { parseTime, TIME_FORM } from "../../../core/time/written-time.ts";
+import {
+  canonicalId,
+  ID_FORM,
+  PITFALL_FORMAT,
+  type Problem,
+  type Ranges,
+  STATUSES,
+  type Written,
+} from "../pitfall.ts";
+import { isRange, namedRange, RANGE_FORM } from "../versions/ranges.ts";
+import type { Outline } from "./outline.ts";
+
+export type Head = Omit<Written, "title" | "sections" | "notes" | "hits"> & {
+  title?: string;
+  isNewer?: boolean;
+};
+
+type Complain = (node: unknown, message: string) => undefined;
+
+/** To YAML these open a folded text, an alias or a tag, and people write them bare all the same. */
+const BARE_RANGE = /^(\s*(?:-|[\w@/.:-]+:)\s+)((?:>=?\s*v?\d|!=|\*)[^"#]*)/;
+
+export function readFrontMatter({ lines, frontMatter }: Outline, problems: Problem[]): Head {
+  const head: Head = { status: "active", affects: [], fixedIn: [] };
+  if (!frontMatter) return head;
+  const source = lines
+    .slice(frontMatter.start, frontMatter.end)
+    .map((line) => line.replaceAll("\t", "  ").replace(BARE_RANGE, '$1"$2" '));
+  const lineCounter = new LineCounter();
+  // Without types, or Python 3.10 would be 3.1.
+  const { contents, errors } = parseDocument(source.join("\n"), {
+    schema: "failsafe",
+    uniqueKeys: false,
+    lineCounter,
+  });
+  const lineAt = (offset = 0): number => frontMatter.start + lineCounter.linePos(offset).line;
+  const complain: Complain = (node, message) =>
+    void problems.push({ line: lineAt(isNode(node) ? node.range?.[0] : 0), message });
+
+  if (errors[0])
+    problems.push({ line: lineAt(errors[0].pos[0]), message: "The front matter is not valid YAML." });
+  const seen = new Set<string>();
+  for (const { key, value } of isMap(contents) ? contents.items : []) {
+    const name = textOf(key).toLowerCase().replace(/[ -]/g, "_");
+    const read = Object.hasOwn(FIELDS, name) ? FIELDS[name] : undefined;
+    if (!read || (!textOf(value) && !isMap(value) && !isSeq(value))) continue;
+    const said = read(value, (node, form) => complain(node, `\`${name}\` must be ${form}.`));
+    // Two branches may each have confirmed it.
+    if (said?.verifiedAtMs) said.verifiedAtMs = Math.max(said.verifiedAtMs, head.verifiedAtMs ?? 0);
+    else if (seen.has(name) && !isDeepStrictEqual({ ...head, ...said }, head))
+      complain(key, `\`${name}\` is given twice, as a merge may leave it. The last one counts.`);
+    seen.add(name);
+    Object.assign(head, said);
+  }
+  return head;
+}
+
+/** Other fields are the writer's own. */
+const FIELDS: Record<string, (node: unknown, mustBe: Complain) => Partial<Head> | undefined> = {
+  format(node, mustBe) {
+    if (Number(textOf(node)) > PITFALL_FORMAT) return { isNewer: true };
+    return Number(textOf(node)) === PITFALL_FORMAT ? undefined : mustBe(node, String(PITFALL_FORMAT));
+  },
+  id: (node, mustBe) =>
+    ID_FORM.test(textOf(node))
+      ? { id: canonicalId(textOf(node)) }
+      : mustBe(node, "P- and up to 40 letters or digits"),
+  title: (node) => ({ title: textOf(node) }),
+  status(node, mustBe) {
+    const status = STATUSES.find((one) => one === textOf(node).toLowerCase());
+    return status ? { status } : mustBe(node, `one of ${STATUSES.join(", ")}`);
+  },
+  created: (node, mustBe) => ({ createdAtMs: parseTime(textOf(node), "utc") ?? mustBe(node, TIME_FORM) }),
+  verified: (node, mustBe) => ({ verifiedAtMs: parseTime(textOf(node), "utc") ?? mustBe(node, TIME_FORM) }),
+  affects_versions: (node, mustBe) => ({ affects: rangesOf(node, mustBe) }),
+  fixed_in: (node, mustBe) => ({ fixedIn: rangesOf(node, mustBe) }),
+};
+
+const textOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? "").trim() : "");
+
+/** A map from names to ranges, or one or more texts that each hold both. */
+function rangesOf(node: unknown, mustBe: Complain): Ranges {
+  if (isSeq(node) || isMap(node)) {
+    if (node.items.length > VERSION_RANGES_MAX)
+      return mustBe(node, `at most ${VERSION_RANGES_MAX} ranges`) ?? [];
+    if (isSeq(node)) return node.items.flatMap((item) => rangesOf(item, mustBe));
+    return node.items.flatMap(
+      ({ key, value }): Ranges =>
+        isRange(textOf(key), textOf(value))
+          ? [[textOf(key), textOf(value)]]
+          : (mustBe(key, RANGE_FORM) ?? []),
+    );
+  }
+  const named = namedRange(textOf(node));
+  return named ? [named] : (mustBe(node, RANGE_FORM) ?? []);
+}

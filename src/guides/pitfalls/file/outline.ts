@@ -1,0 +1,120 @@
+// Where a file's parts are. Reading and editing both go by this, so they cannot disagree.
+import { type LineKind, lineKinds, splitLines } from "../../../core/text/markdown.ts";
+import type { Section } from "../pitfall.ts";
+
+export type Part = Section | "hits";
+
+/** Indexes of lines. `end` is past the last. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Heading {
+  at: number;
+  level: number;
+  text: string;
+  part: Part | undefined;
+  body: Span;
+}
+
+export interface Outline {
+  lines: string[];
+  kinds: LineKind[];
+  /** Without the two lines of dashes. */
+  frontMatter?: Span;
+  title?: Heading;
+  parts: Heading[];
+  hasOpenFence: boolean;
+}
+
+const PART_NAMES: [Part, RegExp][] = [
+  ["symptom", /^symptoms?$/],
+  ["environment", /^environments?$/],
+  ["root_cause", /^(root ?)?causes?$/],
+  ["solution", /^(solutions?|fix)$/],
+  ["dead_ends", /^dead ?ends?$/],
+  ["prevention", /^(prevention( rule)?|rule( of prevention)?)$/],
+  ["hits", /^hits$/],
+];
+
+const CONFLICT_DIVIDER_CHARS = 7;
+
+export function outlineOf(text: string): Outline {
+  const lines = splitLines(text);
+  const frontMatter = frontMatterOf(lines);
+  const bodyStart = frontMatter ? frontMatter.end + 1 : 0;
+  const body = lines.map((line, index) => (index < bodyStart ? "" : line));
+  const { kinds, openFence } = lineKinds(body, { knowsComments: true });
+  const headings = body.flatMap((line, at) =>
+    kinds[at] === "prose" ? (headingAt(at, line, body[at + 1]) ?? []) : [],
+  );
+  const parts = partsAmong(headings);
+  const [first] = headings;
+  const isAbove = first && (first.level === 1 || first.level < (parts[0]?.level ?? 0));
+  const title = isAbove && !first.part ? first : undefined;
+  return {
+    lines,
+    kinds,
+    frontMatter,
+    title,
+    parts: withEnds(parts, headings, lines.length),
+    hasOpenFence: Boolean(openFence),
+  };
+}
+
+function frontMatterOf(lines: readonly string[]): Span | undefined {
+  const opening = lines.findIndex((line) => line.trim() !== "");
+  if (lines[opening]?.trim() !== "---") return undefined;
+  const end = lines.findIndex((line, index) => index > opening && line.trim() === "---");
+  return end < 0 ? undefined : { start: opening + 1, end };
+}
+
+function headingAt(at: number, line: string, next = ""): Heading | undefined {
+  const [, marks, marked = ""] = /^ {0,3}(#{1,6})(?!#)(.*)$/.exec(line) ?? [];
+  const text = (marks ? marked.replace(/ #+ ?$/, "") : line).trim();
+  const part = partNamed(text);
+  const heading = (level: number, lineCount: number): Heading => ({
+    at,
+    level,
+    text,
+    part,
+    body: { start: at + lineCount, end: 0 },
+  });
+  if (marks) return part || /^\s/.test(marked) ? heading(marks.length, 1) : undefined;
+  if (text && /^={3,}\s*$/.test(next) && next.trim().length !== CONFLICT_DIVIDER_CHARS) return heading(1, 2);
+  // Other words above dashes are more often a paragraph above a rule.
+  return part && /^(-{3,}|={3,})\s*$/.test(next) ? heading(2, 2) : undefined;
+}
+
+/** Numbers, emphasis, colons and a remark in brackets make no difference. */
+function partNamed(heading: string): Part | undefined {
+  const words =
+    (heading.split("(")[0] ?? "")
+      .toLowerCase()
+      .match(/\p{L}+/gu)
+      ?.join(" ") ?? "";
+  return PART_NAMES.find(([, name]) => name.test(words))?.[0];
+}
+
+/** A "Solution" below "Dead ends" is part of that, where there is a higher one. */
+function partsAmong(headings: readonly Heading[]): Heading[] {
+  const highest = new Map<Part | undefined, number>();
+  for (const { part, level } of headings) highest.set(part, Math.min(level, highest.get(part) ?? level));
+  return headings.filter(({ part, level }) => part && level === highest.get(part));
+}
+
+function withEnds(parts: readonly Heading[], headings: readonly Heading[], lineCount: number): Heading[] {
+  const [starts, ended] = [new Set(parts), [] as Heading[]];
+  let open: Heading | undefined;
+  for (const heading of headings) {
+    if (open && (starts.has(heading) || heading.level <= open.level)) {
+      open.body.end = heading.at;
+      open = undefined;
+    }
+    if (!starts.has(heading)) continue;
+    open = { ...heading, body: { ...heading.body, end: lineCount } };
+    ended.push(open);
+  }
+  return ended;
+}

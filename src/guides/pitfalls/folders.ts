@@ -1,0 +1,84 @@
+// The two tiers, and the files in them.
+import { type Dirent, existsSync, readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { messageOf } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import { pathWithin, realPath, userPath } from "../../core/files/paths.ts";
+import { PITFALLS } from "../../core/limits.ts";
+import { insideWorktree, projectFolder } from "../../core/workspace/project-files.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Tier } from "./pitfall.ts";
+
+export interface Folder {
+  tier: Tier;
+  path: string;
+  /** What the shown path of a file in it starts with. */
+  shownAs: string;
+}
+
+export const INDEX_NAME = "INDEX.md";
+
+const NO_PITFALL = /^(index|readme|_?template)\.md$/i;
+
+export function folderOf(workspace: Workspace, tier: Tier): Folder {
+  if (tier === "project") {
+    const path = projectFolder(workspace, "pitfalls.folder");
+    return { tier, path, shownAs: pathWithin(workspace.requireRepository().worktree, path) ?? path };
+  }
+  const path = realPath(personalFolder(workspace));
+  return { tier, path, shownAs: path };
+}
+
+function personalFolder({ config, caller, folders }: Workspace): string {
+  const setting = config.settings["pitfalls.personal_folder"];
+  return setting ? userPath(setting, caller.env, caller.cwd) : join(folders.data, "pitfalls");
+}
+
+/** For the hook: most projects have neither, and finding where a missing folder would be takes longer than this. */
+export function hasPitfallFolder(workspace: Workspace): boolean {
+  const { repository, config } = workspace;
+  const own = repository && join(repository.worktree, config.settings["pitfalls.folder"]);
+  return (own && existsSync(own)) || existsSync(personalFolder(workspace));
+}
+
+/** None for a caller over HTTP, since these are the files of whoever runs the service. */
+export function foldersOf(workspace: Workspace): Folder[] {
+  if (workspace.caller.isRemote) return [];
+  const hasOwn =
+    workspace.repository && insideWorktree(workspace, workspace.config.settings["pitfalls.folder"]);
+  const [personal, own] = [folderOf(workspace, "personal"), hasOwn && folderOf(workspace, "project")];
+  return own && own.path !== personal.path ? [own, personal] : [personal];
+}
+
+export const shownPath = ({ shownAs }: Folder, name: string): string => posix.join(shownAs, name);
+
+/** Relative to the folder. Links are passed over: they come with a clone, and may lead anywhere. */
+export function filesOf(
+  folder: Folder,
+  warn: (message: string) => void,
+  beforeListing?: (inner: string) => void,
+): string[] {
+  function below(inner: string, depth: number): string[] {
+    beforeListing?.(inner);
+    return entriesOf(inner).flatMap((entry) => {
+      const name = inner ? `${inner}/${entry.name}` : entry.name;
+      if (entry.isDirectory()) return depth < PITFALLS.folderDepth ? below(name, depth + 1) : [];
+      return entry.isFile() && /\.md$/i.test(name) && !NO_PITFALL.test(entry.name) ? name : [];
+    });
+  }
+  function entriesOf(inner: string): Dirent[] {
+    try {
+      return readdirSync(join(folder.path, inner), { withFileTypes: true }).filter(
+        ({ name }) => !name.startsWith("."),
+      );
+    } catch (error) {
+      if (errorCode(error) !== "ENOENT")
+        warn(`${shownPath(folder, inner)} cannot be read: ${messageOf(error)}.`);
+      return [];
+    }
+  }
+  const names = below("", 1).sort();
+  if (names.length > PITFALLS.files)
+    warn(`Only the first ${PITFALLS.files} pitfalls in ${folder.shownAs} are read.`);
+  return names.slice(0, PITFALLS.files);
+}

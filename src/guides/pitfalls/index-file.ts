@@ -1,0 +1,58 @@
+// INDEX.md changes with every hit, so git is told to ignore it.
+import { join } from "node:path";
+import { WaysignError } from "../../core/errors.ts";
+import { pathWithin } from "../../core/files/paths.ts";
+import { inline, linkTarget } from "../../core/text/markdown.ts";
+import { plural } from "../../core/text/text.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import {
+  ensureLine,
+  ignoreInGit,
+  readProjectFile,
+  writeProjectFile,
+} from "../../core/workspace/project-files.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { type Folder, INDEX_NAME, shownPath } from "./folders.ts";
+import { isOpen } from "./pitfall.ts";
+import { bySalience, type Weighed } from "./recurrence.ts";
+
+const STAMP = "<!-- Made by `waysign pitfall reindex`. Changes here are overwritten. -->";
+const REPEAT_HITS = 2;
+
+const GROUPS: [string, (pitfall: Weighed) => boolean][] = [
+  ["Repeat offenders", (pitfall) => isOpen(pitfall) && pitfall.hitCount >= REPEAT_HITS],
+  ["Others", (pitfall) => isOpen(pitfall) && pitfall.hitCount < REPEAT_HITS],
+  ["Fixed", ({ status }) => status === "fixed"],
+  ["Archived", ({ status }) => status === "archived"],
+];
+
+/** Returns the file's shown path. */
+export function writeIndex(workspace: Workspace, folder: Folder, pitfalls: readonly Weighed[]): string {
+  const [file, path] = [join(folder.path, INDEX_NAME), shownPath(folder, INDEX_NAME)];
+  if (readProjectFile(file)?.startsWith(STAMP) === false) {
+    throw new WaysignError("file_unwritable", {
+      message: `${path} was not made by waysign.`,
+      next: "It was left alone. Rename it, or use `waysign pitfall list`.",
+    });
+  }
+  if (folder.tier === "project") ignoreInGit(workspace.requireRepository(), path);
+  else ensureLine(join(folder.path, ".gitignore"), `/${INDEX_NAME}`);
+  const groups = GROUPS.flatMap(([title, belongs]) => {
+    const items = pitfalls
+      .filter(belongs)
+      .sort(bySalience)
+      .map((pitfall) => itemOf(folder, pitfall));
+    return items.length > 0 ? [`## ${title}`, items.join("\n")] : [];
+  });
+  writeProjectFile(file, `${[STAMP, "# Pitfalls", ...groups].join("\n\n")}\n`);
+  return path;
+}
+
+function itemOf(folder: Folder, { id, title, file, status, hitCount, lastHitMs }: Weighed): string {
+  const notes = [
+    status === "draft" && "draft",
+    lastHitMs !== undefined && `${plural(hitCount, "hit")}, last on ${isoTime(lastHitMs).slice(0, 10)}`,
+  ];
+  const link = `[${id}](${linkTarget(pathWithin(folder.path, file) ?? "")})`;
+  return [`- ${link} ${inline(title)}`, ...notes.filter(Boolean)].join(" · ");
+}

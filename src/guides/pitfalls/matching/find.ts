@@ -1,0 +1,154 @@
+// Pitfalls for a failure or for words, from the board's compiled copy.
+
+import { APPROXIMATE_MATCHES_MAX, PITFALLS_SCORED_MAX } from "../../../core/limits.ts";
+import { keywordsOf, partsOf, termsOf } from "../../../core/search/tokens.ts";
+import { plural } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { sameFailures } from "../../../fixes/board-copy/failures/links.ts";
+import type { Sighted } from "../../../fixes/capture/sighting.ts";
+import { NAMES_NO_CAUSE } from "../../../fixes/matching/known-fixes.ts";
+import type { Verdict } from "../../../fixes/matching/match.ts";
+import { best } from "../../../knowledge/search/similarity.ts";
+import type { Search } from "../../../recall/packet/search.ts";
+import { readPitfalls } from "../copy.ts";
+import { canonicalId, isOpen, type Pitfall } from "../pitfall.ts";
+import { type PitfallMatch, pitfallMatch } from "./match.ts";
+
+export interface FoundPitfalls {
+  matches: PitfallMatch[];
+  warnings: string[];
+}
+
+type Candidate = Verdict & { pitfall: Pitfall; score?: number };
+
+const SAME = { match: "exact", confidence: "high", reason: "Its symptom has this fingerprint." } as const;
+const SAME_WITHOUT_CAUSE = { match: "exact", confidence: "tentative", reason: NAMES_NO_CAUSE } as const;
+const PART = {
+  match: "approximate",
+  confidence: "likely",
+  reason: "Its symptom is one of the errors in this output.",
+} as const;
+const ALIKE = {
+  match: "approximate",
+  confidence: "tentative",
+  reason: "Its symptom is worded alike.",
+} as const;
+const NO_VERSIONS = { isAffected: undefined, remarks: [] };
+
+/** Where an agent is waiting, only those with its fingerprints are even read. */
+export async function forFailure(workspace: Workspace, { sighting, parts }: Sighted): Promise<FoundPitfalls> {
+  const { fingerprint, signature } = sighting.failure;
+  const same = sameFailures(workspace.board, fingerprint);
+  const { pitfalls, warnings } = await read(
+    workspace,
+    workspace.caller.isHurried ? [...same, ...parts] : undefined,
+  );
+  if (pitfalls.length === 0) return { matches: [], warnings };
+  const lookalikes = (): Candidate[] =>
+    best(
+      { kind: "failure", text: signature },
+      sharingWords(pitfalls, signature),
+      APPROXIMATE_MATCHES_MAX,
+    ).map(({ pitfall, score }) => ({ ...ALIKE, pitfall, score }));
+  const verdict = sighting.failure.causes?.length ? SAME : SAME_WITHOUT_CAUSE;
+  const certain = [...having(pitfalls, same, verdict), ...having(pitfalls, parts, PART)];
+  return {
+    matches: await judged(workspace, certain.length > 0 ? certain : lookalikes(), sighting.versions),
+    warnings,
+  };
+}
+
+export async function forWords(
+  workspace: Workspace,
+  { text, fingerprint, limit }: Search,
+): Promise<FoundPitfalls> {
+  const { pitfalls, warnings } = await read(workspace);
+  const named = pitfalls.filter(({ id }) => id === canonicalId(text));
+  const fingerprints = [text.toLowerCase(), fingerprint ?? ""].flatMap((one) =>
+    sameFailures(workspace.board, one),
+  );
+  const wanted = keywordsOf(text);
+  const byWords = best({ kind: "words", text }, sharingWords(pitfalls, text), limit).map(
+    ({ pitfall, score, headline, signature, fixText }): Candidate => {
+      const terms = new Set([...termsOf(`${headline}\n${signature}`), ...termsOf(fixText)]);
+      const shared = wanted.filter((word) => terms.has(word)).length;
+      return {
+        ...ALIKE,
+        pitfall,
+        score,
+        reason: `It has ${shared} of the ${plural(wanted.length, "word")} searched for.`,
+      };
+    },
+  );
+  const candidates = [
+    ...named.map((pitfall): Candidate => ({ ...SAME, pitfall, reason: "It has this id." })),
+    ...having(pitfalls, fingerprints, SAME),
+    ...byWords,
+  ];
+  return { matches: await judged(workspace, candidates, {}), warnings };
+}
+
+async function read(
+  workspace: Workspace,
+  fingerprints?: string[],
+): Promise<{ pitfalls: Pitfall[]; warnings: string[] }> {
+  const faults: string[] = [];
+  const pitfalls = await readPitfalls(workspace, { fingerprints, warn: (message) => faults.push(message) });
+  const more = faults.length > 1 ? " `waysign pitfall validate` lists all such faults." : "";
+  return { pitfalls, warnings: faults.slice(0, 1).map((fault) => fault + more) };
+}
+
+/** One that was archived as a duplicate makes way for the other. */
+function having(
+  pitfalls: readonly Pitfall[],
+  fingerprints: readonly string[],
+  verdict: Verdict,
+): Candidate[] {
+  const found = pitfalls.filter((pitfall) => pitfall.fingerprints.some((one) => fingerprints.includes(one)));
+  const kept = found.some(isOpen) ? found.filter(({ status }) => status !== "archived") : found;
+  return kept.map((pitfall) => ({ ...verdict, pitfall }));
+}
+
+/** Scoring reads only the start of a text, so of the long sections it is given the sentences that matter. */
+function sharingWords(pitfalls: readonly Pitfall[], query: string) {
+  const words = [...new Set(keywordsOf(query).flatMap((word) => [word, ...partsOf(word)]))];
+  const wordsIn = (text: string): number => {
+    const plain = text.normalize("NFKC").toLowerCase();
+    return words.filter((word) => plain.includes(word)).length;
+  };
+  return pitfalls
+    .map((pitfall) => ({
+      pitfall,
+      text: [pitfall.title, ...Object.values(pitfall.sections), pitfall.notes].join("\n"),
+    }))
+    .map((entry) => ({ ...entry, shared: wordsIn(entry.text) }))
+    .filter(({ shared }) => shared > 0)
+    .sort((first, second) => second.shared - first.shared)
+    .slice(0, PITFALLS_SCORED_MAX)
+    .map(({ pitfall, text }) => {
+      const sentences = text
+        .split(/\n|(?<=[.。])\s/)
+        .map((sentence) => ({ sentence, shared: wordsIn(sentence) }));
+      const telling = sentences
+        .filter(({ shared }) => shared > 0)
+        .sort((first, second) => second.shared - first.shared);
+      return {
+        pitfall,
+        headline: pitfall.title,
+        signature: pitfall.signature,
+        fixText: telling.map(({ sentence }) => sentence).join("\n"),
+      };
+    });
+}
+
+async function judged(
+  workspace: Workspace,
+  candidates: readonly Candidate[],
+  seen: Record<string, string>,
+): Promise<PitfallMatch[]> {
+  const hasRanges = candidates.some(({ pitfall }) => pitfall.affects.length + pitfall.fixedIn.length > 0);
+  const check = hasRanges
+    ? (await import("../versions/check.ts")).versionChecker(workspace, seen)
+    : () => NO_VERSIONS;
+  return candidates.map(({ pitfall, ...verdict }) => pitfallMatch(pitfall, verdict, check(pitfall)));
+}

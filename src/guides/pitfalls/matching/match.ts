@@ -1,0 +1,54 @@
+import { oneLine } from "../../../core/text/text.ts";
+import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
+import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
+import { awaitsUpgrade, type Pitfall, type Status, type Tier } from "../pitfall.ts";
+import type { Bearing } from "../versions/check.ts";
+
+export interface PitfallMatch extends Omit<Match, "kind" | "fixes"> {
+  kind: "pitfall";
+  fixes: Solution[];
+  /** Its file. */
+  source: string;
+  tier: Tier;
+  status: Status;
+  root_cause: string;
+  dead_ends: string;
+  prevention: string;
+}
+
+const STATUS_REMARKS: Partial<Record<Status, string>> = {
+  fixed: "It is marked as fixed.",
+  archived: "It is archived, and may be out of date.",
+};
+
+export function pitfallMatch(
+  pitfall: Pitfall,
+  verdict: Verdict & { score?: number },
+  { isAffected, remarks }: Bearing,
+): PitfallMatch {
+  const { id, title, path, tier, status, sections, fault } = pitfall;
+  const stillCounts = awaitsUpgrade(pitfall, isAffected);
+  const remark = stillCounts ? undefined : STATUS_REMARKS[status];
+  const isOver = isAffected === false || (status === "fixed" && !stillCounts);
+  const isDoubtful =
+    fault !== undefined || status === "archived" || (isAffected === undefined && remarks.length > 0);
+  const confidence = isDoubtful && verdict.confidence === "high" ? "likely" : verdict.confidence;
+  return {
+    kind: "pitfall",
+    id,
+    title,
+    ...verdict,
+    confidence: isOver ? "tentative" : confidence,
+    score: shownScore(verdict, verdict.score ?? 1),
+    fixes: sections.solution ? [solutionOf(id, sections.solution)] : [],
+    warnings: [fault && `Its file has a fault: ${fault.message}`, remark, ...remarks].filter(
+      (warning) => warning !== undefined,
+    ),
+    source: path,
+    tier,
+    status,
+    root_cause: sections.root_cause,
+    dead_ends: sections.dead_ends,
+    prevention: oneLine(sections.prevention),
+  };
+}

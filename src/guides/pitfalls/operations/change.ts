@@ -1,0 +1,91 @@
+import * as z from "zod/mini";
+import { RULE_CHARS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { timeText } from "../../../core/time/written-time.ts";
+import { addHit, type Edit, setField, setTitle, withdrawField } from "../file/edit.ts";
+import type { Pitfall, Status } from "../pitfall.ts";
+import { versionChecker } from "../versions/check.ts";
+import { editPitfall } from "../write.ts";
+import { contentFields, editsOf, rangeList, rawSymptom, setRanges, storedLine } from "./content.ts";
+import { findPitfall, type PitfallView, pitfallId, pitfallView } from "./shared.ts";
+
+export const pitfallEdit = defineOperation({
+  name: "pitfall edit",
+  summary: "Replace some sections of a pitfall.",
+  input: z
+    .object({ id: pitfallId, ...contentFields })
+    .check(z.refine(({ id, ...given }) => Object.values(given).some(Boolean), "needs a section to change")),
+  run(context, { id, title, symptom, ...content }) {
+    const { workspace } = context;
+    return change(context, id, (pitfall) => [
+      ...(title ? [setTitle(storedLine(workspace, title))] : []),
+      ...editsOf(
+        workspace,
+        { ...content, symptom: symptom && rawSymptom(workspace.redact(symptom)) },
+        pitfall,
+      ),
+    ]);
+  },
+});
+
+export const pitfallHit = defineOperation({
+  name: "pitfall hit",
+  summary: "Note that a pitfall has struck again. A failure with its symptom counts by itself.",
+  input: z.object({ id: pitfallId, context: text("Where or how, in one line", RULE_CHARS_MAX) }),
+  run(context, input) {
+    // With the name, two worktrees never write the same line, which a merge would take for one.
+    const words = `${context.agent.name}: ${storedLine(context.workspace, input.context)}`;
+    return change(context, input.id, () => [addHit({ atMs: Date.now(), text: words })]);
+  },
+});
+
+export const pitfallVerify = defineOperation({
+  name: "pitfall verify",
+  summary: "Confirm that a pitfall still holds. One that was fixed or archived is opened again.",
+  input: z.object({ id: pitfallId }),
+  run: (context, { id }) =>
+    change(context, id, (pitfall) => {
+      const check = versionChecker(context.workspace);
+      const affected = check({ ...pitfall, fixedIn: [] });
+      if (affected.isAffected === false)
+        context.warn(`${affected.remarks.join(" ")} \`pitfall edit --affects\` changes that.`);
+      // It holds in a version that was thought to be free of it.
+      const isRegression = check({ ...pitfall, affects: [] }).isAffected === false;
+      return [...settled("active"), ...(isRegression ? [withdrawField("fixed_in")] : [])];
+    }),
+});
+
+export const pitfallFixed = defineOperation({
+  name: "pitfall fixed",
+  summary: "Mark a pitfall's cause as gone.",
+  input: z.object({ id: pitfallId, in: rangeList('Versions that are free of it, as in "vite 5.2.3"') }),
+  run: (context, input) =>
+    change(context, input.id, ({ fixedIn }) => [
+      ...settled("fixed"),
+      ...setRanges("fixed_in", input.in, fixedIn),
+    ]),
+});
+
+export const pitfallArchive = defineOperation({
+  name: "pitfall archive",
+  summary: "Set a pitfall aside. Its file stays.",
+  input: z.object({ id: pitfallId }),
+  run: (context, { id }) => change(context, id, () => settled("archived")),
+});
+
+const settled = (status: Status): Edit[] => [
+  setField("status", status),
+  setField("verified", timeText(Date.now())),
+];
+
+async function change(
+  context: Context,
+  id: string,
+  editsFor: (pitfall: Pitfall) => Edit[],
+): Promise<{ pitfall: PitfallView }> {
+  const pitfall = await findPitfall(context, id);
+  editPitfall(context.workspace, pitfall, editsFor(pitfall));
+  return { pitfall: pitfallView(await findPitfall(context, id)) };
+}

@@ -1,0 +1,62 @@
+// The fields in which a caller gives a pitfall's words, and the edits that they make.
+import * as z from "zod/mini";
+import {
+  PITFALL_SECTION_CHARS_MAX,
+  PITFALL_TITLE_CHARS_MAX,
+  RULE_CHARS_MAX,
+  VERSION_CHARS_MAX,
+  VERSION_RANGES_MAX,
+} from "../../../core/limits.ts";
+import { list, text } from "../../../core/operations/fields.ts";
+import { codeBlocks, fenced } from "../../../core/text/markdown.ts";
+import { oneLine, printable } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { type Edit, setField, setSection } from "../file/edit.ts";
+import { type Pitfall, type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../pitfall.ts";
+import { namedRange, RANGE_FORM } from "../versions/ranges.ts";
+
+export type Content = Partial<Record<Section, string>> & { affects?: string[] };
+
+const section = (name: Section, charsMax = PITFALL_SECTION_CHARS_MAX) =>
+  z.optional(text(SECTIONS[name].hint, charsMax));
+
+export function rangeList(description: string) {
+  const range = text(`${description}. May be repeated`, VERSION_CHARS_MAX).check(
+    z.refine((typed) => namedRange(typed) !== undefined, `must be ${RANGE_FORM}`),
+  );
+  return z.optional(list(range, VERSION_RANGES_MAX));
+}
+
+export const contentFields = {
+  title: z.optional(text("A line that names it", PITFALL_TITLE_CHARS_MAX)),
+  symptom: section("symptom"),
+  environment: section("environment"),
+  root_cause: section("root_cause"),
+  solution: section("solution"),
+  dead_ends: section("dead_ends"),
+  prevention: section("prevention", RULE_CHARS_MAX),
+  affects: rangeList('Versions that have it, as in "vite >=5 <5.2"'),
+};
+
+/** Each name that is typed replaces its range, and the others stay. Two bounds for one name both hold. */
+export function setRanges(field: string, typed: readonly string[] = [], before: Ranges = []): Edit[] {
+  const given = new Map<string, string>();
+  for (const [name, range] of typed.map(namedRange).filter((named) => named !== undefined))
+    given.set(name, given.has(name) ? `${given.get(name)} ${range}` : range);
+  return given.size > 0 ? [setField(field, [...new Map([...before, ...given])])] : [];
+}
+
+export const storedLine = ({ redact }: Workspace, typed: string): string => oneLine(redact(typed));
+
+export function editsOf(workspace: Workspace, content: Content, before?: Pitfall): Edit[] {
+  const sections = SECTION_NAMES.flatMap((name) => {
+    const words = printable(workspace.redact(content[name] ?? "")).trimEnd();
+    return words ? setSection(name, name === "prevention" ? oneLine(words) : words) : [];
+  });
+  return [...sections, ...setRanges("affects_versions", content.affects, before?.affects)];
+}
+
+/** As a code block, unless it is written with one. */
+export function rawSymptom(typed: string): string {
+  return /^\s*(```|~~~)/.test(typed) && codeBlocks(typed).length > 0 ? typed : fenced(typed.trimEnd());
+}

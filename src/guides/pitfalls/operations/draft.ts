@@ -1,0 +1,114 @@
+import * as z from "zod/mini";
+import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { fingerprintField, flag, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { fenced } from "../../../core/text/markdown.ts";
+import { clip } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { fixesFor } from "../../../fixes/board-copy/fixes/fix-copy.ts";
+import { offering } from "../../../fixes/board-copy/fixes/offer.ts";
+import { sight } from "../../../fixes/capture/sighting.ts";
+import { findSighting } from "../../../fixes/operations/lookup.ts";
+import { bodyOf, describeAttempt, type FixView, fixView } from "../../../fixes/views/fix-view.ts";
+import type { Sighting } from "../../../knowledge/events.ts";
+import { errorsIn, firstLineOf } from "../file/parse.ts";
+import { isOpen } from "../pitfall.ts";
+import { symptomAndFix } from "../symptom-and-fix.ts";
+import { createPitfall } from "../write.ts";
+import { type Content, contentFields, editsOf, rawSymptom, storedLine } from "./content.ts";
+import { allPitfalls, pitfallAmong, pitfallView } from "./shared.ts";
+
+export const pitfallDraft = defineOperation({
+  name: "pitfall draft",
+  summary: "Write a lesson down as a file, to be completed later.",
+  input: z
+    .object({
+      text: z.optional(text('"symptom: fix", parted at the last colon', PITFALL_SECTION_CHARS_MAX)),
+      from: z.optional(fingerprintField("Fill in what is known of this failure")),
+      global: flag("In your personal folder, for a cause in a runtime, SDK or system"),
+      ...contentFields,
+    })
+    .check(
+      z.refine(
+        (input) => Boolean(input.text ?? input.from ?? input.symptom),
+        'needs "symptom: fix", or a failure to start from',
+      ),
+    ),
+  async run(context, { text: typed = "", from, global, title, ...given }) {
+    const { workspace } = context;
+    const known: Content & { title?: string } = from ? await knownOf(context, from) : {};
+    // Redacted first, since a colon may be all that shows a secret to be one.
+    const words = workspace.redact(typed);
+    const { symptom, solution } = given.solution
+      ? { symptom: words, solution: undefined }
+      : symptomAndFix(words);
+    const output = given.symptom === undefined ? known.symptom : workspace.redact(given.symptom);
+    const heading = storedLine(
+      workspace,
+      title ??
+        (symptom ? headlineOf(workspace, symptom) : (known.title ?? headlineOf(workspace, output ?? ""))),
+    );
+    const remark =
+      output !== undefined && (symptom !== heading || heading.length > PITFALL_TITLE_CHARS_MAX) && symptom;
+    const content = {
+      ...known,
+      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+      symptom: [remark, rawSymptom(output ?? symptom)].filter(Boolean).join("\n\n"),
+      solution: given.solution ?? [solution, known.solution].filter(Boolean).join("\n\n"),
+    };
+    const tier = global ? "personal" : "project";
+    const id = createPitfall(
+      workspace,
+      tier,
+      clip(heading, PITFALL_TITLE_CHARS_MAX),
+      editsOf(workspace, content),
+    );
+
+    const all = await allPitfalls(context);
+    const pitfall = pitfallAmong(all, id);
+    const twin = all.find(
+      (other) =>
+        other !== pitfall &&
+        isOpen(other) &&
+        other.fingerprints.some((one) => pitfall.fingerprints.includes(one)),
+    );
+    if (twin)
+      context.warn(`${twin.id} has the same symptom. If they are one, keep that, and delete the new file.`);
+    return { pitfall: pitfallView(pitfall) };
+  },
+});
+
+/** The first line of a trace or a log is seldom the error. */
+function headlineOf(workspace: Workspace, symptom: string): string {
+  const [output = ""] = errorsIn(symptom);
+  const failure = output.trim().includes("\n") ? sight(workspace, { output })?.failure : undefined;
+  return failure?.signature ? failure.headline : firstLineOf(symptom);
+}
+
+async function knownOf(context: Context, fingerprint: string): Promise<Content & { title: string }> {
+  const sighting = await findSighting(context, fingerprint);
+  const fixes = fixesFor(context.board, sighting.failure.fingerprint);
+  const cure = fixes.find(offering(context.workspace.config.settings));
+  const failed = fixes.map(fixView).filter(({ state }) => state === "failing" || state === "rejected");
+  const attempts = cure?.change?.deadEnds ?? [];
+  return {
+    title: sighting.failure.headline,
+    symptom: fenced(sighting.failure.excerpt),
+    environment: environmentOf(sighting),
+    solution: cure && describeFix(fixView(cure)),
+    dead_ends: [
+      ...attempts.map((attempt) => fenced(describeAttempt(attempt))),
+      ...failed.map(describeFix),
+    ].join("\n\n"),
+  };
+}
+
+function describeFix({ diff, ...fix }: FixView): string {
+  return [bodyOf(fix), diff && fenced(diff.trimEnd(), "diff")].filter(Boolean).join("\n\n");
+}
+
+function environmentOf({ platform, versions, command }: Sighting): string {
+  const parts = [platform, ...Object.entries(versions).map(([tool, version]) => `${tool} ${version}`)];
+  return [parts.filter(Boolean).join(", "), command && fenced(command, "sh")].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,65 @@
+import * as z from "zod/mini";
+import { LIST_ROWS_DEFAULT } from "../../../core/limits.ts";
+import { choice, flag } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { rowLimit } from "../../../fixes/operations/browse.ts";
+import { folderOf, foldersOf } from "../folders.ts";
+import { writeIndex } from "../index-file.ts";
+import { STATUSES } from "../pitfall.ts";
+import { validateFolder } from "../validate.ts";
+import { versionChecker } from "../versions/check.ts";
+import { worklistOf } from "../worklist.ts";
+import { allPitfalls, findPitfall, pitfallId, pitfallRow, pitfallView, surveyOf } from "./shared.ts";
+
+export const pitfallList = defineOperation({
+  name: "pitfall list",
+  summary: "List the pitfalls, those that strike most first.",
+  input: z.object({ status: z.optional(choice("Only these", STATUSES)), limit: rowLimit }),
+  async run(context, { status, limit = LIST_ROWS_DEFAULT }) {
+    const pitfalls = (await allPitfalls(context)).filter(
+      (pitfall) => pitfall.status === (status ?? pitfall.status),
+    );
+    return { pitfalls: pitfalls.slice(0, limit).map(pitfallRow), more: pitfalls.length > limit };
+  },
+});
+
+export const pitfallShow = defineOperation({
+  name: "pitfall show",
+  summary: "See all of a pitfall.",
+  input: z.object({ id: pitfallId }),
+  async run(context, { id }) {
+    const pitfall = await findPitfall(context, id);
+    for (const remark of versionChecker(context.workspace)(pitfall).remarks) context.warn(remark);
+    return { pitfall: pitfallView(pitfall) };
+  },
+});
+
+export const pitfallValidate = defineOperation({
+  name: "pitfall validate",
+  summary: "Check the pitfalls' structure and ranges, and look for secrets.",
+  input: z.object({ global: flag("Those in your personal folder") }),
+  run({ workspace, report }, { global }) {
+    return validateFolder(workspace, folderOf(workspace, global ? "personal" : "project"), report.progress);
+  },
+});
+
+export const pitfallReindex = defineOperation({
+  name: "pitfall reindex",
+  summary: "Write an INDEX.md that git ignores, with repeat offenders on top.",
+  input: z.object({}),
+  async run(context) {
+    const pitfalls = await allPitfalls(context);
+    const paths = foldersOf(context.workspace).flatMap((folder) => {
+      const own = pitfalls.filter(({ tier }) => tier === folder.tier);
+      return own.length > 0 ? writeIndex(context.workspace, folder, own) : [];
+    });
+    return { paths, pitfalls: pitfalls.length };
+  },
+});
+
+export const consolidate = defineOperation({
+  name: "consolidate",
+  summary: "List what the pitfalls and rules need, each with the command that settles it.",
+  input: z.object({}),
+  run: async (context) => worklistOf(await surveyOf(context)),
+});

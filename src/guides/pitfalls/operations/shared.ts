@@ -1,0 +1,90 @@
+import { WaysignError } from "../../../core/errors.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { formed } from "../../../core/operations/fields.ts";
+import { isoTime } from "../../../core/time/duration.ts";
+import { readPitfalls } from "../copy.ts";
+import { canonicalId, ID_FORM } from "../pitfall.ts";
+import { bySalience, type Weighed, weigh } from "../recurrence.ts";
+import { readRules } from "../rules/promoted.ts";
+import { standingOf } from "../rules/standing.ts";
+import { versionChecker } from "../versions/check.ts";
+import type { Survey } from "../worklist.ts";
+
+export const pitfallId = formed(
+  "The pitfall's id",
+  ID_FORM,
+  "an id, as `waysign pitfall list` shows it",
+  canonicalId,
+);
+
+/** Of both tiers, the most salient first. */
+export async function allPitfalls(context: Context): Promise<Weighed[]> {
+  const { workspace, report } = context;
+  const pitfalls = await readPitfalls(workspace, {
+    warn: (message) => context.warn(message),
+    progress: report.progress,
+  });
+  const nowMs = Date.now();
+  return pitfalls.map((pitfall) => weigh(workspace, pitfall, nowMs)).sort(bySalience);
+}
+
+export async function surveyOf(context: Context): Promise<Survey> {
+  const { workspace } = context;
+  const [pitfalls, checkVersions] = [await allPitfalls(context), versionChecker(workspace)];
+  const rules = workspace.repository ? readRules(workspace).rules : [];
+  return {
+    workspace,
+    pitfalls,
+    checkVersions,
+    rules: rules.map((rule) => standingOf(rule, pitfalls, checkVersions)),
+  };
+}
+
+export function pitfallAmong(pitfalls: readonly Weighed[], id: string): Weighed {
+  const [found, twin] = pitfalls.filter((pitfall) => pitfall.id === id);
+  if (found && !twin) return found;
+  if (!found)
+    throw new WaysignError("not_found", {
+      message: `There is no pitfall ${id} here.`,
+      next: "See the ids with `waysign pitfall list`.",
+    });
+  throw new WaysignError("bad_input", {
+    message: `Both ${found.path} and ${twin?.path} have the id ${id}.`,
+    next: "Nothing changed. Delete the copy, or give it another id.",
+  });
+}
+
+export const findPitfall = async (context: Context, id: string): Promise<Weighed> =>
+  pitfallAmong(await allPitfalls(context), id);
+
+const timeOrNull = (atMs: number | undefined): string | null => (atMs === undefined ? null : isoTime(atMs));
+
+export function pitfallRow({ id, path, title, tier, status, hitCount, lastHitMs, salience }: Weighed) {
+  return {
+    id,
+    path,
+    title,
+    tier,
+    status,
+    hits: hitCount,
+    last_hit: timeOrNull(lastHitMs),
+    salience: Number(salience.toFixed(2)),
+  };
+}
+
+export function pitfallView(pitfall: Weighed) {
+  return {
+    ...pitfallRow(pitfall),
+    created_at: timeOrNull(pitfall.createdAtMs),
+    verified_at: timeOrNull(pitfall.verifiedAtMs),
+    affects_versions: Object.fromEntries(pitfall.affects),
+    fixed_in: Object.fromEntries(pitfall.fixedIn),
+    ...pitfall.sections,
+    notes: pitfall.notes,
+    fingerprints: pitfall.fingerprints,
+    hit_lines: pitfall.hits.map(({ atMs, text }) => ({ at: isoTime(atMs), text })),
+  };
+}
+
+export type PitfallRow = ReturnType<typeof pitfallRow>;
+export type PitfallView = ReturnType<typeof pitfallView>;

@@ -1,0 +1,106 @@
+// PROMOTED.md: a list in which each item is a rule. waysign changes only the lines of the rules that it is asked to.
+import { dirname, relative, sep } from "node:path";
+import { WaysignError } from "../../../core/errors.ts";
+import { lineEndOf, lineKinds, linkTarget, splitLines } from "../../../core/text/markdown.ts";
+import { insideWorktree, requireWorktree } from "../../../core/workspace/project-files.ts";
+import { checkWritable, readTextFile, writeInPlace } from "../../../core/workspace/user-files.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { canonicalId, type Pitfall } from "../pitfall.ts";
+
+export interface Rule {
+  /** Its pitfall's. Null for one that a person has typed into the file. */
+  id: string | null;
+  text: string;
+  /** Its pitfall is in somebody's personal folder, which others cannot see. */
+  isPersonal: boolean;
+  /** Indexes of its first line, and past its last. */
+  at: number;
+  end: number;
+}
+
+export const RULES_PATH = "docs/rules/PROMOTED.md";
+
+const RULES_FORMAT = 1;
+const BLANK = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`waysign rules promote\` and \`demote\`. -->\n\n# Standing rules\n`;
+const ITEM = /^(?:[-*+]|\d+[.)])\s+(\S.*)/;
+const SOURCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
+const CODE_SPAN = /(`[^`]*`)/;
+
+export function rulesFile(workspace: Workspace): string {
+  requireWorktree(workspace);
+  const file = insideWorktree(workspace, RULES_PATH);
+  if (file) return file;
+  throw new WaysignError("bad_config", {
+    message: `${RULES_PATH} is behind a link that leads out of the worktree.`,
+    next: "Make it a real file in the repository.",
+  });
+}
+
+export function readRules(workspace: Workspace): { text: string; rules: Rule[] } {
+  const { text = BLANK } = readTextFile(rulesFile(workspace));
+  const lines = splitLines(text);
+  const { kinds } = lineKinds(lines, { knowsComments: true });
+  const rules = lines.flatMap((line, at) => {
+    const first = kinds[at] === "prose" ? ITEM.exec(line)?.[1] : undefined;
+    if (first === undefined) return [];
+    // An editor may have folded it.
+    let end = at + 1;
+    while (/^\s+\S/.test(lines[end] ?? "")) end++;
+    const whole = [first, ...lines.slice(at + 1, end)].map((part) => part.trim()).join(" ");
+    const [source = "", linked, personal] = [...whole.matchAll(SOURCE)].at(-1) ?? [];
+    const [id, words] = [linked ?? personal, source ? whole.replace(` ${source}`, "") : whole];
+    const plain = outsideCode(words, (part) => part.replace(/\\([\\<[@])/g, "$1"));
+    return {
+      id: id ? canonicalId(id) : null,
+      text: workspace.redact(plain),
+      isPersonal: personal !== undefined,
+      at,
+      end,
+    };
+  });
+  return { text, rules };
+}
+
+/** A pitfall that has a rule already gets the new words in its place. */
+export function writeRule(workspace: Workspace, { id, tier, file }: Pitfall, words: string): void {
+  const link = linkTarget(
+    relative(dirname(rulesFile(workspace)), file)
+      .split(sep)
+      .join("/"),
+  );
+  // Hosts would read a file that is named after an @ into their instructions.
+  const safe = outsideCode(words, (part) => part.replace(/[\\<[]|(?<!\S)@/g, "\\$&"));
+  const line = `- ${safe} (${tier === "project" ? `[${id}](${link})` : `${id}, personal`})`;
+  rewrite(workspace, (lines, rules) => {
+    const [own, last] = [rules.find((rule) => rule.id === id), rules.at(-1)];
+    if (own) return lines.toSpliced(own.at, own.end - own.at, line);
+    if (last) return lines.toSpliced(last.end, 0, line);
+    return [...lines.slice(0, lines.findLastIndex((one) => one.trim()) + 1), "", line, ""];
+  });
+}
+
+export function removeRule(workspace: Workspace, id: string): void {
+  rewrite(workspace, (lines, rules) => {
+    const own = rules.filter((rule) => rule.id === id);
+    return lines.filter((_, index) => !own.some(({ at, end }) => index >= at && index < end));
+  });
+}
+
+function rewrite(workspace: Workspace, change: (lines: string[], rules: Rule[]) => string[]): void {
+  const [file, { text, rules }] = [rulesFile(workspace), readRules(workspace)];
+  if (Number(/<!-- waysign rules, format (\d+)/.exec(text)?.[1]) > RULES_FORMAT)
+    throw new WaysignError("schema_newer", {
+      message: `${RULES_PATH} has a newer format.`,
+      next: "Nothing changed. Upgrade waysign.",
+    });
+  checkWritable(file);
+  const changed = change(splitLines(text), rules).join(lineEndOf(text));
+  writeInPlace(file, readTextFile(file).encode(changed), 0o666);
+}
+
+function outsideCode(text: string, change: (part: string) => string): string {
+  return text
+    .split(CODE_SPAN)
+    .map((part, index) => (index % 2 === 0 ? change(part) : part))
+    .join("");
+}

@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { messageOf } from "../../core/errors.ts";
+import { SECRET_MASK } from "../../core/redaction/masks.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { lineKinds, splitLines } from "../../core/text/markdown.ts";
+import { plainText } from "../../core/text/terminal.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Redact } from "../../fingerprint/types.ts";
+import { conflictIn, parsePitfall } from "./file/parse.ts";
+import { type Folder, filesOf, shownPath } from "./folders.ts";
+import type { Problem } from "./pitfall.ts";
+import { idFromName, readPitfallText } from "./read-file.ts";
+import { RULES_PATH, readRules } from "./rules/promoted.ts";
+
+export interface Finding extends Problem {
+  path: string;
+}
+
+export function validateFolder(
+  workspace: Workspace,
+  folder: Folder,
+  progress: Progress,
+): { checked: number; problems: Finding[] } {
+  const problems: Finding[] = [];
+  const names = filesOf(folder, (message) => problems.push({ path: folder.shownAs, line: 1, message }));
+  const owners = new Map<string, string>();
+  for (const [index, name] of names.entries()) {
+    progress(`Checking pitfalls: ${index} of ${names.length}`);
+    const path = shownPath(folder, name);
+    const { id = idFromName(name), found } = check(join(folder.path, name), workspace.redact);
+    if (owners.has(id)) found.push({ line: 1, message: `${owners.get(id)} has the same id, ${id}.` });
+    else owners.set(id, path);
+    problems.push(...found.sort((a, b) => a.line - b.line).map((problem) => ({ path, ...problem })));
+  }
+  return {
+    checked: names.length,
+    problems: folder.tier === "project" ? [...problems, ...checkRules(workspace)] : problems,
+  };
+}
+
+function check(file: string, redact: Redact): { id?: string; found: Problem[] } {
+  try {
+    const text = readPitfallText(file);
+    const { written, faults, flaws } = parsePitfall(text);
+    return { id: written?.id, found: [...faults, ...flaws, ...secretsIn(text, redact)] };
+  } catch (error) {
+    return { found: [{ line: 1, message: `It cannot be read: ${messageOf(error)}.` }] };
+  }
+}
+
+function checkRules(workspace: Workspace): Finding[] {
+  const { text, rules } = readRules(workspace);
+  const budget = workspace.config.settings["rules.budget"];
+  const excess = rules.slice(budget, budget + 1).map(({ at }) => ({
+    line: at + 1,
+    message: `There are ${rules.length} rules, and the budget is ${budget}.`,
+  }));
+  const lines = splitLines(text);
+  return [...conflictIn(lines, lineKinds(lines).kinds), ...excess, ...secretsIn(text, workspace.redact)].map(
+    (problem) => ({
+      path: RULES_PATH,
+      ...problem,
+    }),
+  );
+}
+
+/** Addresses and home folders are hidden by redaction too, but are at home in a repository. */
+function secretsIn(text: string, redact: Redact): Problem[] {
+  const lines = splitLines(text).map(plainText);
+  const afterwards = new Set(redact(lines.join("\n")).split("\n"));
+  const masks = (line: string): number => line.split(SECRET_MASK).length;
+  const isSecret = lines.map((line) => {
+    if (afterwards.has(line)) return false;
+    const alone = redact(line);
+    // Otherwise only the lines around it show what it is, as in a private key.
+    return masks(alone) > masks(line) || !afterwards.has(alone);
+  });
+  const message = "This looks like a secret. Take it out, and replace it if it was ever shared.";
+  return isSecret.flatMap((is, index) => (is && !isSecret[index - 1] ? { line: index + 1, message } : []));
+}

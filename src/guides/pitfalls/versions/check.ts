@@ -1,0 +1,52 @@
+import { clip, oneLine } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { Ranges, Written } from "../pitfall.ts";
+import { versionInUse } from "./in-use.ts";
+import { fromThenOn, type InUse, isWithin } from "./ranges.ts";
+
+export interface Bearing {
+  /** Whether the project has the versions in question. Undefined where that is not known. */
+  isAffected: boolean | undefined;
+  /** Sentences on why. */
+  remarks: string[];
+}
+
+export type CheckVersions = (pitfall: Pick<Written, "affects" | "fixedIn">) => Bearing;
+
+const SHOWN_CHARS_MAX = 60;
+
+const shown = (text: string): string => clip(oneLine(text), SHOWN_CHARS_MAX);
+
+/** It applies where all of `affects_versions` hold, and none of `fixed_in`. */
+export function versionChecker(workspace: Workspace, seen: Record<string, string> = {}): CheckVersions {
+  const found = new Map<string, InUse | undefined>();
+
+  function compare(
+    verb: string,
+    [name, range]: Ranges[number],
+  ): { holds: boolean | undefined; remark: string } {
+    if (!found.has(name)) found.set(name, versionInUse(workspace, name, seen));
+    const inUse = found.get(name);
+    const here = inUse ? `this project has ${shown(inUse.version)}` : "the version here is not known";
+    return {
+      holds: inUse && isWithin(inUse, range),
+      remark: `It ${verb} ${shown(name)} ${shown(range)}, and ${here}.`,
+    };
+  }
+
+  return (pitfall) => {
+    const affects = pitfall.affects.map((entry) => compare("affects", entry));
+    const fixes = pitfall.fixedIn.map(([name, range]) => compare("is fixed in", [name, fromThenOn(range)]));
+    const against = [
+      ...affects.filter(({ holds }) => holds === false),
+      ...fixes.filter(({ holds }) => holds),
+    ];
+    if (against.length > 0) return { isAffected: false, remarks: against.map(({ remark }) => remark) };
+    const unknown = [...affects, ...fixes].filter(({ holds }) => holds === undefined);
+    const isKnown = unknown.length === 0 && affects.length + fixes.length > 0;
+    return {
+      isAffected: isKnown || undefined,
+      remarks: [...new Set([...fixes, ...unknown])].map(({ remark }) => remark),
+    };
+  };
+}

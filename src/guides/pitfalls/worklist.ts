@@ -1,0 +1,144 @@
+// What `consolidate` proposes. It changes nothing: each item names the command that would.
+
+import { GAPS_SHOWN_MAX } from "../../core/limits.ts";
+import { plural } from "../../core/text/text.ts";
+import { formatDuration } from "../../core/time/duration.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
+import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
+import { recurringFailures } from "../../fixes/board-copy/failures/meetings.ts";
+import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
+import { findDuplicates } from "./duplicates.ts";
+import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
+import type { Weighed } from "./recurrence.ts";
+import { type Standing, whyObsolete } from "./rules/standing.ts";
+import type { CheckVersions } from "./versions/check.ts";
+
+export interface Item {
+  id: string;
+  title: string;
+  why: string;
+  command: string;
+}
+
+export type Worklist = Record<
+  "drafts" | "stale" | "archive" | "promote" | "demote" | "duplicates" | "gaps",
+  Item[]
+>;
+
+export interface Survey {
+  workspace: Workspace;
+  /** The most salient first. */
+  pitfalls: Weighed[];
+  rules: Standing[];
+  checkVersions: CheckVersions;
+}
+
+type Proposal = Pick<Item, "why" | "command"> | undefined;
+
+export function worklistOf(survey: Survey): Worklist {
+  const each = (propose: (pitfall: Weighed) => Proposal): Item[] =>
+    survey.pitfalls.flatMap((pitfall) => {
+      const proposal = propose(pitfall);
+      return proposal ? itemOf(pitfall, proposal) : [];
+    });
+  const inUse = new Set(survey.pitfalls.filter(isOpen).flatMap(({ fingerprints }) => fingerprints));
+  return {
+    drafts: each(toComplete),
+    stale: each((pitfall) =>
+      isOpen(pitfall) ? toVerify(survey, pitfall) : toReopen(survey, pitfall, inUse),
+    ),
+    archive: each((pitfall) => toArchive(survey, pitfall)),
+    promote: survey.workspace.repository ? each((pitfall) => toPromote(survey, pitfall)) : [],
+    demote: survey.rules.flatMap(({ id, text, obsolete }) =>
+      id && obsolete ? { id, title: text, why: obsolete, command: `waysign rules demote ${id}` } : [],
+    ),
+    duplicates: findDuplicates(survey.pitfalls.filter(isOpen)).map(({ newer, older, isSameFailure }) =>
+      itemOf(newer, {
+        why: `Its symptom is ${isSameFailure ? "that" : "worded like that"} of ${older.id}. If they are one, move its words there first.`,
+        command: `waysign pitfall archive ${newer.id}`,
+      }),
+    ),
+    gaps: gapsOf(survey),
+  };
+}
+
+const itemOf = ({ id, title }: Pitfall, proposal: NonNullable<Proposal>): Item => ({
+  id,
+  title,
+  ...proposal,
+});
+const hasRule = ({ rules }: Survey, pitfall: Pitfall): boolean => rules.some(({ id }) => id === pitfall.id);
+const verifyCommand = ({ id }: Pitfall): string => `waysign pitfall verify ${id}`;
+
+/** Undefined where the file has no date at all. */
+function msSince(...times: (number | undefined)[]): number | undefined {
+  const known = times.filter((time) => time !== undefined);
+  return known.length > 0 ? Date.now() - Math.max(...known) : undefined;
+}
+
+function toComplete(pitfall: Weighed): Proposal {
+  if (pitfall.status !== "draft") return undefined;
+  const empty = emptySections(pitfall);
+  if (empty.length === 0) return { why: "It is marked as a draft.", command: verifyCommand(pitfall) };
+  return {
+    why: `It still needs its ${describeSections(empty)}.`,
+    command: `waysign pitfall edit ${pitfall.id} ${empty.map((name) => `--${name.replace("_", "-")} "…"`).join(" ")}`,
+  };
+}
+
+function toVerify(survey: Survey, pitfall: Weighed): Proposal {
+  const { isAffected, remarks } = survey.checkVersions(pitfall);
+  // A personal one may still hold in other projects.
+  if (isAffected === false && pitfall.tier === "project")
+    return { why: remarks.join(" "), command: `waysign pitfall fixed ${pitfall.id}` };
+  if (pitfall.status === "draft" || toArchive(survey, pitfall)) return undefined;
+  const ageMs = msSince(pitfall.createdAtMs, pitfall.verifiedAtMs);
+  if (ageMs === undefined) return { why: "It has no date.", command: verifyCommand(pitfall) };
+  if (ageMs < survey.workspace.config.settings["pitfalls.verify_after"]) return undefined;
+  return { why: `Nobody has confirmed it for ${formatDuration(ageMs)}.`, command: verifyCommand(pitfall) };
+}
+
+function toReopen({ checkVersions }: Survey, pitfall: Weighed, inUse: ReadonlySet<string>): Proposal {
+  const { lastHitMs = 0, verifiedAtMs = Number.POSITIVE_INFINITY, fingerprints, status } = pitfall;
+  const isExpected = fingerprints.some((one) => inUse.has(one)) || !whyObsolete(pitfall, checkVersions);
+  if (lastHitMs <= verifiedAtMs || isExpected) return undefined;
+  return { why: `It has struck again since it was ${status}.`, command: verifyCommand(pitfall) };
+}
+
+/** A rule that works keeps its pitfall quiet, so that is no reason. */
+function toArchive(survey: Survey, pitfall: Weighed): Proposal {
+  const quietMs = msSince(pitfall.createdAtMs, pitfall.verifiedAtMs, pitfall.lastHitMs) ?? 0;
+  const isQuiet = quietMs >= survey.workspace.config.settings["pitfalls.archive_after"];
+  if (!isQuiet || pitfall.status === "archived" || hasRule(survey, pitfall)) return undefined;
+  return {
+    why: `It has been quiet for ${formatDuration(quietMs)}.`,
+    command: `waysign pitfall archive ${pitfall.id}`,
+  };
+}
+
+function toPromote(survey: Survey, pitfall: Weighed): Proposal {
+  const { id, hitCount, sections } = pitfall;
+  if (hitCount < survey.workspace.config.settings["pitfalls.promote_hits"] || hasRule(survey, pitfall))
+    return undefined;
+  if (whyObsolete(pitfall, survey.checkVersions) || toArchive(survey, pitfall)) return undefined;
+  return {
+    why: `It has ${plural(hitCount, "hit")}.`,
+    command: `waysign rules promote ${id}${sections.prevention ? "" : ' --rule "…"'}`,
+  };
+}
+
+function gapsOf({ workspace: { board, config }, pitfalls }: Survey): Item[] {
+  const covered = new Set(pitfalls.flatMap(({ fingerprints }) => fingerprints));
+  const isGap = (fingerprint: string): boolean =>
+    !isMuted(board, { fingerprint }) && !sameFailures(board, fingerprint).some((same) => covered.has(same));
+  return recurringFailures(board, config.settings["pitfalls.gap_hits"])
+    .filter(({ fingerprint }) => isGap(fingerprint))
+    .slice(0, GAPS_SHOWN_MAX)
+    .map(({ fingerprint, times }) => ({
+      id: fingerprint,
+      title: failureOnBoard(board, fingerprint)?.sighting.failure.headline ?? "",
+      why: `It was met ${plural(times, "time")}, by different agents or on different days.`,
+      command: `waysign pitfall draft --from ${fingerprint}`,
+    }));
+}

@@ -1,0 +1,46 @@
+// A folder's files as one set of playbooks. A bad file is left out whole, and the rest is kept.
+import type { Redact } from "../../../fingerprint/types.ts";
+import { ENTRY_LISTS, NO_PLAYBOOKS, type Playbooks, type Problem } from "../playbooks.ts";
+import { faultsAmong } from "./faults.ts";
+import { parseFile } from "./parse.ts";
+
+export type FileText = { path: string; text: string } | Problem;
+
+/** Other entries refer to these, so they must stay as they are. */
+const NAMING = ["id", "family", "kind", "depends_on", "components", "probes", "runbook"];
+
+export function compile(texts: readonly FileText[], redact: Redact): Playbooks {
+  const files = texts.flatMap((file) => ("text" in file ? parseFile(file.path, file.text) : []));
+  const problems = [
+    ...texts.filter((file) => "message" in file),
+    ...files.flatMap((file) => file.problems),
+    ...faultsAmong(files),
+  ].sort((first, second) => first.path.localeCompare(second.path, "en") || first.line - second.line);
+  const bad = new Set(problems.filter(({ isMinor }) => !isMinor).map(({ path }) => path));
+  const kept = files.flatMap(({ path, content }) => (content && !bad.has(path) ? { path, content } : []));
+
+  const lists = ENTRY_LISTS.map((list) => [
+    list,
+    kept.flatMap(({ path, content }) =>
+      content[list].map((entry) => ({ ...redacted(entry, redact), source: path })),
+    ),
+  ]);
+  return {
+    ...NO_PLAYBOOKS,
+    ...Object.fromEntries(lists),
+    synonyms: kept.flatMap(({ content }) => redacted(content.synonyms, redact)),
+    files: { all: texts.length, bad: bad.size },
+    problems: problems.map((problem) => ({ ...problem, message: redact(problem.message) })),
+  };
+}
+
+function redacted<Value>(value: Value, redact: Redact): Value {
+  if (typeof value === "string") return redact(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => redacted(item, redact)) as Value;
+  if (value === undefined) return value;
+  const fields = Object.entries(value ?? {}).map(([key, item]) => [
+    key,
+    NAMING.includes(key) ? item : redacted(item, redact),
+  ]);
+  return Object.fromEntries(fields);
+}

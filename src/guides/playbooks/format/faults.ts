@@ -1,0 +1,116 @@
+// What is wrong with files that each have the format.
+
+import { closest } from "../../../core/search/spelling.ts";
+import { isDestructive } from "../../../core/shell/risk.ts";
+import { isRange } from "../../pitfalls/versions/ranges.ts";
+import { cyclesIn } from "../graph.ts";
+import { ENTRY_LISTS, type EntryList, isNovel, type Problem } from "../playbooks.ts";
+import type { ParsedFile, Place } from "./parse.ts";
+
+const NOUNS = {
+  families: "family",
+  components: "component",
+  cards: "card",
+  runbooks: "runbook",
+  probes: "probe",
+};
+
+/** Each unknown id is compared with every known one, and a hook may be waiting. */
+const SUGGESTED_AMONG_MAX = 500;
+
+/** Commands that plainly change something. Like `riskOf`, it guards against accidents and proves nothing. */
+const CHANGES = [
+  /\b(kubectl|oc|helm|docker|podman|systemctl)\s+(-\S+\s+(\S+\s+)?)*(apply|create|delete|drain|(un)?cordon|edit|patch|scale|taint|label|install|upgrade|uninstall|start|stop|restart|kill|rollout\s+(restart|undo))\b/,
+  /\b(git\s+(add|commit|push|pull|merge|rebase|reset|checkout|switch)|(npm|pnpm|yarn|pip3?|apt(-get)?)\s+(ci|add|install|remove|uninstall))(\s|$)/,
+  /(^|[;&|]\s*|\bsudo\s+)(kill|pkill|killall|reboot|shutdown|mv|cp|chmod|chown|tee|dd|sed\s+-i)(\s|$)/,
+  /\s>>?\s*(?!\/dev\/null)[/~.]|--gpu-reset\b/,
+];
+
+export function faultsAmong(files: readonly ParsedFile[]): Problem[] {
+  const idsOf = (list: EntryList): Set<string> =>
+    new Set(files.flatMap(({ content, declared }) => content?.[list].map(({ id }) => id) ?? declared(list)));
+  const known = Object.fromEntries(ENTRY_LISTS.map((list) => [list, idsOf(list)])) as Record<
+    EntryList,
+    Set<string>
+  >;
+  const own = files.flatMap((file) => [...unknownIn(file, known), ...badValuesIn(file)]);
+  // A file that goes anyway must not take another with it.
+  const dropped = new Set(own.map(({ path }) => path));
+  const soundFirst = files.toSorted(
+    (first, second) => Number(dropped.has(first.path)) - Number(dropped.has(second.path)),
+  );
+  return [...own, ...duplicatesAmong(soundFirst), ...cyclesAmong(soundFirst)];
+}
+
+function unknownIn({ content, problemAt }: ParsedFile, known: Record<EntryList, Set<string>>): Problem[] {
+  const check = (list: EntryList, place: Place, id: string | undefined): Problem[] =>
+    id === undefined || known[list].has(id) ? [] : [problemAt(place, unknown(list, id, known[list]))];
+  const checkAll = (list: EntryList, place: Place, ids: readonly string[]): Problem[] =>
+    ids.flatMap((id, index) => check(list, [...place, index], id));
+  return [
+    ...(content?.components ?? []).flatMap(({ depends_on: needs }, index) =>
+      checkAll("components", ["components", index, "depends_on"], needs),
+    ),
+    ...(content?.cards ?? []).flatMap(({ family, components, probes, runbook }, index) => [
+      ...(isNovel(family) ? [] : check("families", ["cards", index, "family"], family)),
+      ...checkAll("components", ["cards", index, "components"], components),
+      ...checkAll("probes", ["cards", index, "probes"], probes),
+      ...check("runbooks", ["cards", index, "runbook"], runbook),
+    ]),
+  ];
+}
+
+function unknown(list: EntryList, id: string, known: ReadonlySet<string>): string {
+  const meant = known.size <= SUGGESTED_AMONG_MAX ? closest(id, [...known]) : undefined;
+  return `No playbook has the ${NOUNS[list]} ${id}.${meant ? ` Did you mean ${meant}?` : ""}`;
+}
+
+function badValuesIn({ content, problemAt }: ParsedFile): Problem[] {
+  const ranges = (content?.cards ?? []).flatMap((card, index) =>
+    (["affects_versions", "fixed_in"] as const).flatMap((field) =>
+      Object.entries(card[field])
+        .filter(([name, range]) => !isRange(name, range))
+        .map(([name]) =>
+          problemAt(["cards", index, field, name], `\`${field}\` needs a range of versions for ${name}.`),
+        ),
+    ),
+  );
+  const probes = (content?.probes ?? []).flatMap(({ id, check }, index) =>
+    isDestructive(check) || CHANGES.some((sign) => sign.test(check))
+      ? problemAt(["probes", index, "check"], `The probe ${id} changes something, and a probe may only read.`)
+      : [],
+  );
+  return [...ranges, ...probes];
+}
+
+/** The later one is at fault. */
+function duplicatesAmong(files: readonly ParsedFile[]): Problem[] {
+  return ENTRY_LISTS.flatMap((list) => {
+    const firsts = new Map<string, () => Problem>();
+    return files.flatMap(({ content, problemAt }) =>
+      (content?.[list] ?? []).flatMap(({ id }, index) => {
+        const first = firsts.get(id.toLowerCase())?.();
+        if (first)
+          return problemAt(
+            [list, index],
+            `The ${NOUNS[list]} ${id} is a duplicate of ${first.path}:${first.line}.`,
+          );
+        firsts.set(id.toLowerCase(), () => problemAt([list, index], ""));
+        return [];
+      }),
+    );
+  });
+}
+
+/** Each is laid to the component that closes it, which is the last of them in the files. */
+function cyclesAmong(files: readonly ParsedFile[]): Problem[] {
+  const nodes = files.flatMap(({ content, problemAt }) =>
+    (content?.components ?? []).map(({ id, depends_on: needs }, index) => ({ id, needs, index, problemAt })),
+  );
+  const order = new Map(nodes.map(({ id }, place) => [id, place] as const).reverse());
+  return cyclesIn(new Map(nodes.map(({ id, needs }) => [id, needs] as const).reverse())).flatMap((cycle) => {
+    const last = nodes[cycle.reduce((latest, id) => Math.max(latest, order.get(id) ?? 0), 0)];
+    const message = `Components depend on each other in a cycle: ${[...cycle, cycle[0]].join(" → ")}.`;
+    return last?.problemAt(["components", last.index, "depends_on"], message) ?? [];
+  });
+}

@@ -1,0 +1,87 @@
+// One file, by itself.
+import { type Document, isNode, isSeq, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod/mini";
+import { messageOf } from "../../../core/errors.ts";
+import { clip, listed, oneLine } from "../../../core/text/text.ts";
+import type { EntryList, Problem } from "../playbooks.ts";
+import { type PlaybookFile, playbookFile } from "./schema.ts";
+
+export type Place = readonly PropertyKey[];
+
+export interface ParsedFile {
+  path: string;
+  /** Undefined where it does not have the format. */
+  content: PlaybookFile | undefined;
+  /** Also of a bad file, as far as it can be read, so that its faults do not spread to files that refer to it. */
+  declared(list: EntryList): string[];
+  problems: Problem[];
+  problemAt(place: Place, message: string): Problem;
+}
+
+const MESSAGE_CHARS_MAX = 300;
+
+export function parseFile(path: string, written: string): ParsedFile {
+  // The parser knows no lone CR, and text pasted from a page has spaces that do not break.
+  const text = written.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  const lineCounter = new LineCounter();
+  // Without types, so that a code such as 0x10 or 007 stays as it is written.
+  const document = parseDocument(text, { schema: "failsafe", merge: true, lineCounter, prettyErrors: false });
+  const problemOn = (offset: number, message: string): Problem => ({
+    path,
+    line: Math.max(1, lineCounter.linePos(offset).line),
+    message: clip(oneLine(message), MESSAGE_CHARS_MAX),
+  });
+  const problemAt = (place: Place, message: string): Problem => problemOn(offsetOf(document, place), message);
+  const file = { path, content: undefined, declared: (list: EntryList) => idsIn(document, list), problemAt };
+
+  const [fault] = document.errors;
+  if (fault)
+    return { ...file, problems: [problemOn(fault.pos[0], `This is not valid YAML: ${fault.message}.`)] };
+  try {
+    return { ...file, ...validated(document.toJS() || {}, problemAt) };
+  } catch (error) {
+    return { ...file, problems: [problemOn(0, `This is not valid YAML: ${messageOf(error)}.`)] };
+  }
+}
+
+/** A field that waysign does not know is reported, and costs the file nothing. */
+function validated(
+  data: object,
+  problemAt: ParsedFile["problemAt"],
+): Pick<ParsedFile, "content" | "problems"> {
+  const issues = playbookFile.safeParse(data).error?.issues ?? [];
+  const problems = issues.map((issue) => {
+    if (issue.code !== "unrecognized_keys")
+      return problemAt(issue.path, `${nameOf(issue)} ${complaintOf(issue, data)}.`);
+    for (const key of issue.keys) Reflect.deleteProperty(valueAt(data, issue.path) as object, key);
+    const unknown = `Unknown field ${listed(issue.keys)}: ${nameOf(issue).toLowerCase()} ${issue.message}.`;
+    return { ...problemAt([...issue.path, ...issue.keys.slice(0, 1)], unknown), isMinor: true };
+  });
+  return { content: playbookFile.safeParse(data).data, problems };
+}
+
+const valueAt = (data: unknown, place: Place): unknown =>
+  place.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], data);
+
+function nameOf({ path }: z.core.$ZodIssue): string {
+  const field = path.findLast((key) => typeof key === "string");
+  if (!field) return "The file";
+  return typeof path.at(-1) === "number" ? `An entry of \`${field}\`` : `\`${field}\``;
+}
+
+function complaintOf({ path, message }: z.core.$ZodIssue, data: object): string {
+  return typeof path.at(-1) === "string" && valueAt(data, path) === undefined ? "is missing" : message;
+}
+
+/** Of the value, or else of the nearest thing around it. */
+function offsetOf(document: Document, place: Place): number {
+  const node = document.getIn(place, true);
+  if (isNode(node) && node.range) return node.range[0];
+  return place.length > 0 ? offsetOf(document, place.slice(0, -1)) : 0;
+}
+
+function idsIn(document: Document, list: EntryList): string[] {
+  const entries = document.getIn([list], true);
+  if (!isSeq(entries)) return [];
+  return entries.items.map((_, index) => entries.getIn([index, "id"])).filter((id) => typeof id === "string");
+}

@@ -1,0 +1,116 @@
+// An investigation is a task, with a symptom and what agents have found.
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { selectTasks, type Task } from "../../../../coord/tasks/task.ts";
+import { WaysignError } from "../../../core/errors.ts";
+import { INVESTIGATION } from "../../../core/limits.ts";
+import type { Scope } from "../placeholders.ts";
+import type { SourceKind } from "../playbooks.ts";
+
+/** All of it is redacted. */
+export interface Investigation {
+  symptom: string;
+  fingerprint: string | null;
+  scope: Scope;
+}
+
+export interface Finding {
+  stance: "supports" | "refutes" | "retracts";
+  /** A card's id, or a novel family. */
+  card: string;
+  family: string;
+  kind: SourceKind;
+  source: string;
+  probe: string | null;
+  retracts: number | null;
+  finding: string;
+  excerpt: string;
+}
+
+export interface Evidence extends Finding {
+  number: number;
+  atMs: number;
+  agent: string;
+}
+
+export const evidenceId = (number: number): string => `E-${number}`;
+
+export function saveInvestigation(board: Board, { uid }: Task, { scope, ...rest }: Investigation): void {
+  board.run(
+    `INSERT INTO investigations VALUES (:uid, :symptom, :fingerprint, :scope, NULL) ON CONFLICT DO UPDATE
+     SET symptom = excluded.symptom, fingerprint = excluded.fingerprint, scope = excluded.scope`,
+    { uid, ...rest, scope: JSON.stringify(scope) },
+  );
+}
+
+/** Any task can become one. */
+export function investigationOf(board: Board, task: Task): Investigation & { isReviewed: boolean } {
+  const row = board.get<Omit<Investigation, "scope"> & { scope: string; reviewed: number | null }>(
+    "SELECT symptom, fingerprint, scope, reviewed_up_to AS reviewed FROM investigations WHERE task_uid = ?",
+    task.uid,
+  );
+  const { symptom = "", fingerprint = null, scope = "{}", reviewed = null } = row ?? {};
+  return { symptom, fingerprint, scope: JSON.parse(scope), isReviewed: reviewed !== null };
+}
+
+/** Oldest first, retractions among it. */
+export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
+  return board.all(
+    `SELECT number, at AS atMs, agent, stance, card, family, kind, source, probe, retracts, finding, excerpt
+     FROM evidence WHERE task_uid = ? ORDER BY number`,
+    uid,
+  );
+}
+
+export function standing(evidence: readonly Evidence[]): Evidence[] {
+  const retracted = new Set(evidence.map(({ retracts }) => retracts));
+  return evidence.filter(({ number, stance }) => stance !== "retracts" && !retracted.has(number));
+}
+
+/** The same finding again is the same evidence. */
+export function addEvidence(board: Board, agent: Agent, task: Task, finding: Finding): Evidence {
+  return board.write(({ wallMs: atMs }) => {
+    const all = evidenceOf(board, task);
+    const isSame = (one: Evidence): boolean =>
+      (["stance", "card", "kind", "source", "probe", "retracts", "finding"] as const).every(
+        (field) => one[field] === finding[field],
+      );
+    const known = (finding.stance === "retracts" ? all : standing(all)).find(isSame);
+    if (known) return known;
+    if (all.length >= INVESTIGATION.evidence) throw tooMuch();
+    board.run("INSERT OR IGNORE INTO investigations VALUES (?, '', NULL, '{}', NULL)", task.uid);
+    const row = { ...finding, atMs, agent: agent.name };
+    board.run(
+      `INSERT INTO evidence VALUES (NULL, :uid, :atMs, :agent, :stance, :card, :family, :kind, :source, :probe, :retracts, :finding, :excerpt)`,
+      { ...row, uid: task.uid },
+    );
+    return { ...row, number: board.number("SELECT last_insert_rowid()") };
+  });
+}
+
+function tooMuch(): WaysignError {
+  return new WaysignError("too_large", {
+    message: `An investigation has at most ${INVESTIGATION.evidence} pieces of evidence.`,
+    next: "Nothing changed. Ask for its `verdict`, or begin another.",
+  });
+}
+
+export function markReviewed(board: Board, { uid }: Task, evidence: readonly Evidence[]): void {
+  board.write(() =>
+    board.run(
+      "UPDATE investigations SET reviewed_up_to = ? WHERE task_uid = ?",
+      evidence.at(-1)?.number ?? 0,
+      uid,
+    ),
+  );
+}
+
+/** Finished ones with evidence that no person has seen. */
+export function awaitingReview(board: Board): Task[] {
+  return selectTasks(
+    board,
+    `WHERE status = 'done' AND NOT cancelled AND uid IN (
+       SELECT task_uid FROM investigations JOIN evidence USING (task_uid) WHERE evidence.number > coalesce(reviewed_up_to, 0)
+     ) ORDER BY number`,
+  );
+}

@@ -1,0 +1,31 @@
+// What a finished investigation needs in order to become a case.
+import { listed } from "../../../core/text/text.ts";
+import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import { KINDS_MIN, weigh } from "./weigh.ts";
+
+export function decisionOn(
+  { evidence }: CaseSnapshot,
+  { allowsSingleClaim }: { allowsSingleClaim: boolean },
+): CaseDecision {
+  const { conclusion, hypotheses } = weigh(evidence);
+  const short = (...reasons: string[]): CaseDecision => ({ status: "short", path: null, reasons });
+  if (!conclusion) return short("The evidence is insufficient for a verdict.");
+
+  const { supporting, refuting } = conclusion;
+  const contradictions =
+    refuting.evidence.length > 0 ? [`It is contradicted by ${listed(refuting.evidence)}.`] : [];
+  const lacks = [
+    ...(supporting.kinds < KINDS_MIN ? ["Its evidence comes from one kind of source."] : []),
+    ...(supporting.hasProbe ? [] : ["No probe was run for it."]),
+  ];
+  if (contradictions.length + lacks.length === 0)
+    return { status: "approved", path: "corroborated", reasons: [] };
+  if (contradictions.length > 0 || !allowsSingleClaim) return short(...contradictions, ...lacks);
+
+  const rivals = hypotheses
+    .filter(({ card, weight }) => card !== conclusion.card && weight > 0)
+    .map(({ card }) => card);
+  if (rivals.length > 0)
+    return short(...lacks, `It is no single claim: the evidence also supports ${listed(rivals)}.`);
+  return { status: "approved", path: "single_claim", reasons: lacks };
+}

@@ -1,0 +1,85 @@
+// One investigation as it stands, with the cards that bear on it.
+import type { Board } from "../../../../coord/board.ts";
+import type { Task } from "../../../../coord/tasks/task.ts";
+import { byFamily, hitsAmong } from "../diagnose.ts";
+import { componentsIn } from "../graph.ts";
+import { filled } from "../placeholders.ts";
+import { type Card, type Playbooks, withId } from "../playbooks.ts";
+import { Symptom } from "../signals.ts";
+import {
+  type Evidence,
+  evidenceId,
+  evidenceOf,
+  type Investigation,
+  investigationOf,
+  standing,
+} from "./evidence.ts";
+import { type Weighed, weigh } from "./weigh.ts";
+
+export interface Inquiry extends Investigation, Weighed {
+  task: Task;
+  playbooks: Playbooks;
+  isReviewed: boolean;
+  all: Evidence[];
+  /** Without what has been retracted. */
+  evidence: (Evidence & { id: string })[];
+  /** Those that its symptom matches. */
+  cards: Card[];
+}
+
+export interface NextCheck {
+  card: string;
+  /** Null for a check or a disconfirmation. */
+  probe: string | null;
+  check: string;
+}
+
+export function inquiryInto(board: Board, task: Task, playbooks: Playbooks): Inquiry {
+  const [investigation, all] = [investigationOf(board, task), evidenceOf(board, task)];
+  const evidence = standing(all).map((one) => ({ ...one, id: evidenceId(one.number) }));
+  const symptom = new Symptom(
+    `${task.title}\n${investigation.symptom}`,
+    investigation.fingerprint ?? undefined,
+  );
+  const cards = byFamily(hitsAmong(playbooks.cards, symptom)).map(({ card }) => card);
+  return { ...investigation, ...weigh(evidence), task, playbooks, all, evidence, cards };
+}
+
+export function familyOf({ conclusion, evidence }: Inquiry): string | null {
+  return evidence.findLast(({ card }) => card === conclusion?.card)?.family ?? null;
+}
+
+export function componentsOf({ playbooks, task, symptom, scope }: Inquiry, cards: readonly Card[]): string[] {
+  const named = componentsIn(playbooks.components, [task.title, symptom, ...Object.values(scope)].join("\n"));
+  return [...new Set([...cards.flatMap(({ components }) => components), ...named.map(({ id }) => id)])];
+}
+
+/** What would most change the picture: a probe that nobody has run, or else what would prove the lead wrong. */
+export function nextCheck({
+  playbooks,
+  hypotheses,
+  cards,
+  evidence,
+  scope,
+  conclusion,
+}: Inquiry): NextCheck | null {
+  const weightOf = (id: string): number => hypotheses.find(({ card }) => card === id)?.weight ?? 0;
+  const open = [...hypotheses.flatMap(({ card }) => withId(playbooks.cards, card) ?? []), ...cards].filter(
+    ({ id }) => weightOf(id) >= 0,
+  );
+  const run = new Set(evidence.map(({ probe }) => probe));
+  const [next] = [
+    ...open.flatMap(({ id: card, probes }) =>
+      probes
+        .flatMap((id) => withId(playbooks.probes, id) ?? [])
+        .filter(({ id }) => !run.has(id))
+        .map(({ id: probe, check }) => ({ card, probe, check })),
+    ),
+    ...open.flatMap(({ id: card, checks, disconfirmations }) => {
+      const doubts = disconfirmations.map((doubt) => `See whether: ${doubt}`);
+      const texts = card === conclusion?.card ? [...doubts, ...checks] : [...checks, ...doubts];
+      return texts.map((check) => ({ card, probe: null, check }));
+    }),
+  ];
+  return next ? { ...next, check: filled(next.check, scope) } : null;
+}

@@ -1,0 +1,39 @@
+// Takes names and addresses out of the words that a case keeps.
+import { isIPv6 } from "node:net";
+import { NOTE_CHARS_MAX } from "../../../core/limits.ts";
+import { applyMasks, type Span } from "../../../core/redaction/masks.ts";
+import { clip, escapeRegExp } from "../../../core/text/text.ts";
+import type { Scope } from "../placeholders.ts";
+
+const IPV4 = /(?<![a-z\d]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)/gi;
+/** Times and bus addresses look like this too, so Node's parser decides. */
+const MAYBE_IPV6 =
+  /(?<![a-z\d])(?:[\da-f]{1,4}|:(?=:))(?::[\da-f]{0,4}){1,8}(?:(?:\.\d{1,3}){3})?(?![a-z\d])/gi;
+
+/** A value of the scope becomes its placeholder, which the next caller's scope fills again. */
+export function masked(text: string, scope: Scope): string {
+  const spans = [...valuesIn(text, scope), ...addressesIn(text)];
+  return clip(applyMasks(text, spans), NOTE_CHARS_MAX);
+}
+
+const spanOf = (start: number, found: string, name: string): Span => ({
+  start,
+  end: start + found.length,
+  mask: `<${name}>`,
+});
+
+function valuesIn(text: string, scope: Scope): Span[] {
+  return Object.entries(scope).flatMap(([name, value]) => {
+    const pattern = new RegExp(`(?<![a-z\\d])${escapeRegExp(value)}(?![a-z\\d])`, "gi");
+    return [...text.matchAll(pattern)].map((match) => spanOf(match.index, match[0], name));
+  });
+}
+
+function addressesIn(text: string): Span[] {
+  const long = [...text.matchAll(MAYBE_IPV6)].flatMap(({ index, 0: found }) => {
+    // A colon may end the clause. Without a digit it is a name in code, such as `add::bad`.
+    const address = [found, found.replace(/:$/, "")].find((one) => isIPv6(one) && /\d/.test(one));
+    return address ? spanOf(index, address, "ip") : [];
+  });
+  return [...long, ...[...text.matchAll(IPV4)].map((match) => spanOf(match.index, match[0], "ip"))];
+}

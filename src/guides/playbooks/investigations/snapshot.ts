@@ -1,0 +1,60 @@
+// What is kept of an investigation once it leaves the board: no symptom, no excerpt, and no name from its scope.
+import { derivedId } from "../../../core/hash.ts";
+import { PLAYBOOKS } from "../../../core/limits.ts";
+import { oneLine } from "../../../core/text/text.ts";
+import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import { withId } from "../playbooks.ts";
+import { componentsOf, familyOf, type Inquiry } from "./inquiry.ts";
+import { masked } from "./masking.ts";
+
+/** A shorter line, such as a code, may well be in a finding of somebody's own words. */
+const COPIED_LINE_CHARS_MIN = 20;
+
+export const caseIdOf = ({ uid }: { uid: string }): string => `C-${derivedId(10, uid)}`;
+
+export const scopeKey = ([name, value]: [string, string]): string => derivedId(16, name, value.toLowerCase());
+
+export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
+  const { task, playbooks, scope, conclusion, evidence, symptom, fingerprint } = inquiry;
+  const mask = (text: string): string => masked(text, scope);
+  const card = conclusion && withId(playbooks.cards, conclusion.card);
+  const { codes = [], phrases = [], alerts = [], unless = [], disconfirmations = [] } = card ?? {};
+  const raw = [symptom, ...evidence.map(({ excerpt }) => excerpt)].join("\n");
+  const run = new Set(evidence.flatMap((one) => (one.card === conclusion?.card && one.probe) || []));
+  return {
+    format: CASE_FORMAT,
+    title: mask(task.title),
+    resolution: mask(resolution),
+    card: conclusion?.card ?? null,
+    family: familyOf(inquiry),
+    components: componentsOf(inquiry, card ? [card] : []).slice(0, PLAYBOOKS.items),
+    scope: Object.entries(scope).map(scopeKey),
+    fingerprint,
+    signals: { codes, phrases: phrases.slice(0, PLAYBOOKS.items), alerts, unless },
+    evidence: evidence.map(({ id, stance, card: about, kind, source, probe, finding }) => ({
+      ...{
+        id,
+        stance: stance === "supports" ? ("supports" as const) : ("refutes" as const),
+        card: about,
+        kind,
+        probe,
+      },
+      source: mask(source),
+      finding: isCopied(finding, raw) ? null : mask(finding),
+    })),
+    probes: [...run]
+      .flatMap((id) => withId(playbooks.probes, id) ?? [])
+      .map(({ id, kind, check }) => ({ id, kind, check })),
+    disconfirmations,
+  };
+}
+
+/** It is a part of the symptom or an excerpt, or has a line of one in it. */
+function isCopied(finding: string, raw: string): boolean {
+  const plain = (text: string): string => oneLine(text).toLowerCase();
+  const lines = raw
+    .split("\n")
+    .map(plain)
+    .filter(({ length }) => length >= COPIED_LINE_CHARS_MIN);
+  return plain(raw).includes(plain(finding)) || lines.some((line) => plain(finding).includes(line));
+}

@@ -1,0 +1,152 @@
+// The playbooks' part of a packet, from the board alone.
+import { ifWritable } from "../../../../coord/fault.ts";
+import { APPROXIMATE_MATCHES_MAX, PLAYBOOKS } from "../../../core/limits.ts";
+import { listed, plural } from "../../../core/text/text.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { byFamily, type Hit, hitsAmong } from "../diagnose.ts";
+import { componentNamed, componentsIn } from "../graph.ts";
+import { type Guidance, readGuidance, recordShadowMatches } from "../packages.ts";
+import type { Scope } from "../placeholders.ts";
+import { describeProblem, isNovel, withId } from "../playbooks.ts";
+import { Symptom } from "../signals.ts";
+import { cardMatch, componentMatch, type PlaybookMatch, type Setting } from "./match.ts";
+
+export interface Complaint {
+  /** Redacted, as are the words. */
+  text: string;
+  /** What the fallback looks for, where that is less than the whole text. */
+  words?: string;
+  fingerprint?: string;
+  versions?: Record<string, string>;
+  scope?: Scope;
+}
+
+/** A shadow package's match. It has no checks or fixes. */
+export interface Hint {
+  package: string;
+  card: string;
+  family: string;
+  title: string;
+}
+
+export interface Diagnosis {
+  matches: PlaybookMatch[];
+  /** Of the exact matches that apply here. Never a novel one. */
+  leading_family: string | null;
+  hints: Hint[];
+  warnings: string[];
+  /** Where every file is bad, each one's reasons. */
+  faults?: string[];
+}
+
+const SIGNALS_NAMED_MAX = 3;
+
+/** Undefined where the project has neither playbooks nor packages. */
+export async function diagnose(workspace: Workspace, complaint: Complaint): Promise<Diagnosis | undefined> {
+  const playbooks = await readGuidance(workspace);
+  const { files, cards, shadowCards, refusals } = playbooks;
+  if (files.all + cards.length + shadowCards.length + refusals.length === 0) return undefined;
+  const setting = { playbooks, scope: complaint.scope ?? {} };
+  const symptom = new Symptom(complaint.text, complaint.fingerprint);
+
+  const exact = await exactMatches(workspace, hitsAmong(cards, symptom), setting, complaint);
+  const others = exact.length > 0 ? [] : await weakerMatches(workspace, setting, complaint, symptom);
+  const more = exact.length - PLAYBOOKS.matches;
+  return {
+    matches: [...exact.slice(0, PLAYBOOKS.matches), ...others],
+    leading_family: exact.find(({ confidence }) => confidence === "high")?.family ?? null,
+    hints: hintsFrom(workspace, playbooks, hitsAmong(shadowCards, symptom), complaint),
+    ...faultsOf(playbooks, more > 0 ? [`${plural(more, "more card")} of the playbooks match too.`] : []),
+  };
+}
+
+async function exactMatches(
+  workspace: Workspace,
+  hits: readonly Hit[],
+  setting: Setting,
+  { versions }: Complaint,
+): Promise<PlaybookMatch[]> {
+  const rangesOf = ({ card }: Hit) => ({
+    affects: Object.entries(card.affects_versions),
+    fixedIn: Object.entries(card.fixed_in),
+  });
+  const hasRanges = hits.map(rangesOf).some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
+  const check = hasRanges
+    ? (await import("../../pitfalls/versions/check.ts")).versionChecker(workspace, versions)
+    : undefined;
+  const bearings = new Map(hits.map((hit) => [hit, check?.(rangesOf(hit))]));
+  const applies = (hit: Hit): boolean => bearings.get(hit)?.isAffected !== false;
+
+  // A known issue of other versions is shown, but says nothing of the family.
+  return [...byFamily(hits.filter(applies)), ...hits.filter((hit) => !applies(hit))].map((hit) => {
+    const { card, signals } = hit;
+    const reason = `It has ${listed(signals.slice(0, SIGNALS_NAMED_MAX).map(({ what }) => what))}.`;
+    const ifApplies = isNovel(card.family) ? "likely" : "high";
+    const confidence = applies(hit) ? ifApplies : "tentative";
+    return cardMatch(card, { match: "exact", confidence, reason }, setting, bearings.get(hit)?.remarks);
+  });
+}
+
+async function weakerMatches(
+  { caller }: Workspace,
+  setting: Setting,
+  { text, words = text }: Complaint,
+  symptom: Symptom,
+): Promise<PlaybookMatch[]> {
+  const { playbooks } = setting;
+  const byId = withId(playbooks.cards, text.trim());
+  if (byId)
+    return [cardMatch(byId, { match: "exact", confidence: "high", reason: "It has this id." }, setting)];
+  const whole = /\s/.test(text.trim()) ? undefined : componentNamed(playbooks.components, text.trim());
+  const named = (whole ? [whole] : componentsIn(playbooks.components, text)).slice(0, PLAYBOOKS.components);
+  const components = named.map((component) => componentMatch(component, setting));
+  // A hook would not tell of a mere likeness.
+  if (caller.isHurried) return components;
+
+  const { similarCards } = await import("../similar.ts");
+  const reason = "It has no code or phrase of this card, only similar words.";
+  const possible = playbooks.cards.filter((card) => !symptom.rulesOut(card));
+  const similar = similarCards(playbooks, possible, words, APPROXIMATE_MATCHES_MAX).map(
+    ({ card, coverage }) =>
+      cardMatch(card, { match: "approximate", confidence: "tentative", reason, score: coverage }, setting),
+  );
+  return [...components, ...similar];
+}
+
+function hintsFrom(
+  { board }: Workspace,
+  { hints }: Guidance,
+  hits: readonly Hit[],
+  { fingerprint = "" }: Complaint,
+): Hint[] {
+  const cards = hits.map(({ card }) => card);
+  if (cards.length > 0) ifWritable(() => recordShadowMatches(board, cards, fingerprint));
+  return (hints ? cards : []).slice(0, APPROXIMATE_MATCHES_MAX).map(({ id, family, title, packaged }) => ({
+    package: packaged?.package ?? "",
+    card: id,
+    family,
+    title,
+  }));
+}
+
+export function faultsOf(
+  { problems, files, refusals }: Guidance,
+  others: readonly string[] = [],
+): Pick<Diagnosis, "warnings" | "faults"> {
+  const firstOfEach = new Map(
+    problems
+      .filter(({ isMinor }) => !isMinor)
+      .map((problem) => [problem.path, problem] as const)
+      .reverse(),
+  );
+  const reasons = [...firstOfEach.values()].reverse().map(describeProblem);
+  const dropped = reasons
+    .slice(0, APPROXIMATE_MATCHES_MAX)
+    .map((reason) => `A playbook is left out. ${reason}`);
+  const more =
+    reasons.length > dropped.length ? ["`waysign playbook check` names more that are left out."] : [];
+  return {
+    warnings: [...dropped, ...more, ...new Set(refusals), ...others],
+    faults: files.all > 0 && files.bad === files.all ? reasons : undefined,
+  };
+}

@@ -1,0 +1,98 @@
+import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
+import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
+import { dependenciesOf } from "../graph.ts";
+import { filled, type Scope } from "../placeholders.ts";
+import { type Card, type Component, type Playbooks, type Probe, withId } from "../playbooks.ts";
+
+export interface ProbeView {
+  id: string;
+  kind: string;
+  check: string;
+  supports_if: string | null;
+  refutes_if: string | null;
+}
+
+/** A card, or a component that was named. It guides an investigation, and is never its evidence. */
+export interface PlaybookMatch extends Omit<Match, "kind" | "fixes"> {
+  kind: "playbook";
+  source: string;
+  /** Null for a component. */
+  family: string | null;
+  checks: string[];
+  fixes: Solution[];
+  disconfirmations: string[];
+  probes: ProbeView[];
+  runbook: string | null;
+  /** Where to look, in order. For a component, all that it depends on. */
+  components: string[];
+  package: string | null;
+}
+
+export interface Setting {
+  playbooks: Playbooks;
+  scope: Scope;
+}
+
+export function cardMatch(
+  card: Card,
+  { score = 1, ...verdict }: Verdict & { score?: number },
+  { playbooks, scope }: Setting,
+  remarks: readonly string[] = [],
+): PlaybookMatch {
+  const { id, title, source, family, runbook = null, components, packaged } = card;
+  const fill = (texts: readonly string[]): string[] => texts.map((text) => filled(text, scope));
+  return {
+    kind: "playbook",
+    id,
+    title: filled(title, scope),
+    ...verdict,
+    score: shownScore(verdict, score),
+    source,
+    family,
+    checks: fill(card.checks),
+    fixes: fill(card.fixes).map((text) => solutionOf(id, text)),
+    disconfirmations: fill(card.disconfirmations),
+    probes: card.probes
+      .flatMap((probe) => withId(playbooks.probes, probe) ?? [])
+      .map((probe) => probeView(probe, scope)),
+    runbook,
+    components,
+    package: packaged?.package ?? null,
+    warnings: [
+      ...remarks,
+      ...(packaged?.isShadow ? [`The package ${packaged.package} is still a shadow one.`] : []),
+      ...(packaged?.isSingleClaim ? ["Its case rests on a single claim."] : []),
+    ],
+  };
+}
+
+function probeView(
+  { id, kind, check, supports_if: pro, refutes_if: contra }: Probe,
+  scope: Scope,
+): ProbeView {
+  const fill = (text: string | undefined): string | null => (text ? filled(text, scope) : null);
+  return { id, kind, check: filled(check, scope), supports_if: fill(pro), refutes_if: fill(contra) };
+}
+
+export function componentMatch(component: Component, { playbooks, scope }: Setting): PlaybookMatch {
+  const { id, purpose, source, checks } = component;
+  return {
+    kind: "playbook",
+    id,
+    title: purpose ?? id,
+    match: "exact",
+    confidence: "likely",
+    reason: "It names this component.",
+    score: 1,
+    source,
+    family: null,
+    checks: checks.map((check) => filled(check, scope)),
+    fixes: [],
+    disconfirmations: [],
+    probes: [],
+    runbook: null,
+    components: dependenciesOf(playbooks.components, id),
+    package: null,
+    warnings: [],
+  };
+}

@@ -1,0 +1,182 @@
+// Reviewing is a person's act. Until then an investigation stays on its board.
+import * as z from "zod/mini";
+import { lineOfStatus } from "../../../../coord/tasks/log.ts";
+import { taskLabel } from "../../../../coord/tasks/task.ts";
+import { WaysignError } from "../../../core/errors.ts";
+import { CASES, LIST_ROWS_MAX, NOTE_CHARS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { count, flag, formed, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { oneLine } from "../../../core/text/text.ts";
+import type { Case } from "../../../knowledge/cases/casebook.ts";
+import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import { taskBoard } from "../../../work/tasks/operations/shared.ts";
+import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
+import { decisionOn } from "../investigations/gates.ts";
+import type { Inquiry } from "../investigations/inquiry.ts";
+import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
+import { openInquiry } from "./investigate.ts";
+import { caseView } from "./shared.ts";
+
+interface Subject {
+  id: string;
+  snapshot: CaseSnapshot;
+  /** Where it is taken afresh from this board. */
+  inquiry?: Inquiry;
+}
+
+const CASE_ID = /^C-[\da-f]{10}$/i;
+const canonicalCaseId = (id: string): string => `C-${id.slice(2).toLowerCase()}`;
+
+export const caseId = formed(
+  "An approved case. May be repeated",
+  CASE_ID,
+  "a case's id such as C-3f9a2b71c0",
+  canonicalCaseId,
+);
+const subject = formed(
+  "An investigation on this board, or a stored case",
+  /^((T-?)?\d{1,9}|C-[\da-f]{10})$/i,
+  "an id such as T-001 or C-3f9a2b71c0",
+  (id) => (CASE_ID.test(id) ? canonicalCaseId(id) : Number(id.replace(/\D/g, ""))),
+);
+export const yes = flag("Confirm: this is a person's act");
+
+export const caseList = defineOperation({
+  name: "case list",
+  summary: "See the investigations that wait for a review, and the cases.",
+  input: z.object({
+    limit: z.optional(count(`At most this many cases (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
+  }),
+  async run(context, { limit = CASES.listed }) {
+    const { knowledge, projectId } = await context.synced();
+    return {
+      waiting: await waitingCases(context),
+      cases: (await knowledge.cases({ projectId, limit })).map(caseView),
+    };
+  },
+});
+
+export async function waitingCases(context: Context) {
+  const waiting = [];
+  for (const { number, title } of awaitingReview(await taskBoard(context))) {
+    const { snapshot } = await subjectOf(context, number);
+    const { reasons } = decisionOn(snapshot, { allowsSingleClaim: false });
+    waiting.push({ task: taskLabel(number), title, snapshot, lacks: reasons });
+  }
+  return waiting;
+}
+
+export const caseShow = defineOperation({
+  name: "case show",
+  summary: "Read a case with its reviews, or what an investigation would be kept as.",
+  input: z.object({ case: subject }),
+  async run(context, input) {
+    const { id, snapshot } = await subjectOf(context, input.case);
+    const stored = await storedCase(context, id);
+    return { id, snapshot, case: stored ? caseView(stored) : null, reviews: stored?.reviews ?? [] };
+  },
+});
+
+export const caseApprove = defineOperation({
+  name: "case approve",
+  summary: "Let a finished investigation count as a past case, if its evidence suffices.",
+  input: z.object({ case: subject, single_claim: flag("Accept one supported claim, and label it so"), yes }),
+  async run(context, { single_claim: allowsSingleClaim = false, ...input }) {
+    const found = await subjectOf(context, input.case);
+    return decide(context, found, decisionOn(found.snapshot, { allowsSingleClaim }), input.yes);
+  },
+});
+
+export const caseReject = defineOperation({
+  name: "case reject",
+  summary: "Keep a case out of use. It stays for audit, with your reason.",
+  input: z.object({ case: subject, reason: text("Why", NOTE_CHARS_MAX), yes }),
+  async run(context, { reason, ...input }) {
+    const decision = {
+      status: "rejected" as const,
+      path: null,
+      reasons: [oneLine(context.workspace.redact(reason))],
+    };
+    return decide(context, await subjectOf(context, input.case), decision, input.yes);
+  },
+});
+
+async function decide(context: Context, found: Subject, decision: CaseDecision, isConfirmed = false) {
+  const { snapshot, inquiry } = found;
+  if (inquiry && (inquiry.task.status !== "done" || inquiry.task.cancelled)) throw notFinished(inquiry);
+  const findings = snapshot.evidence.map(
+    ({ stance, card, source, finding }) => `${stance} ${card}: ${finding ?? ""} (${source})`,
+  );
+  const question = `${decision.status === "rejected" ? "Reject" : "Approve"} this case, and keep it in the knowledge base?`;
+  if (!isConfirmed)
+    await context.askPerson(question, [snapshot.title, ...findings, snapshot.resolution].join("\n"));
+  await context.requireAdmin();
+  const stored = await store(context, found, decision);
+  if (inquiry) markReviewed(context.board, inquiry.task, inquiry.all);
+  return { case: caseView(stored) };
+}
+
+/** After new evidence. An approved case that it no longer bears out is held, for a person to review again. */
+export async function holdCase(context: Context, task: number): Promise<void> {
+  const found = await subjectOf(context, task);
+  try {
+    const stored = await storedCase(context, found.id);
+    if (stored?.status !== "approved") return;
+    const decision = decisionOn(found.snapshot, {
+      allowsSingleClaim: caseView(stored).path === "single_claim",
+    });
+    const reasons = found.snapshot.card === stored.snapshot.card ? [] : ["Its verdict has changed."];
+    if (decision.status === "approved" && reasons.length === 0) return;
+    await store(context, found, { status: "short", path: null, reasons: [...reasons, ...decision.reasons] });
+    context.warn(`The case ${found.id} no longer counts, until a person reviews it again.`);
+  } catch (error) {
+    if (!(error instanceof WaysignError)) throw error;
+    context.warn(
+      `The case ${found.id} does not know of this yet. Tell your user to review it again. ${error.message}`,
+    );
+  }
+}
+
+async function store(context: Context, { id, snapshot }: Subject, decision: CaseDecision): Promise<Case> {
+  const { knowledge, projectId } = await context.synced();
+  const graceMs = context.workspace.config.settings["cases.grace"];
+  const stored = await knowledge.reviewCase({
+    projectId,
+    id,
+    snapshot,
+    decision,
+    graceMs,
+    actor: context.actor,
+  });
+  // It may have left a package.
+  await context.synced();
+  return stored;
+}
+
+async function storedCase(context: Context, id: string): Promise<Case | undefined> {
+  const { knowledge, projectId } = await context.synced();
+  return (await knowledge.cases({ projectId, ids: [id], limit: 1 }))[0];
+}
+
+async function subjectOf(context: Context, named: string | number): Promise<Subject> {
+  if (typeof named === "string") {
+    const stored = await storedCase(context, named);
+    if (stored) return stored;
+    throw new WaysignError("not_found", {
+      message: `This project has no case ${named}.`,
+      next: "See `waysign case list`.",
+    });
+  }
+  const inquiry = await openInquiry(context, named);
+  const { task } = inquiry;
+  const resolution = task.status === "done" ? lineOfStatus(context.board, task)?.reason : undefined;
+  return { id: caseIdOf(task), snapshot: snapshotOf(inquiry, resolution ?? ""), inquiry };
+}
+
+function notFinished({ task }: Inquiry): WaysignError {
+  return new WaysignError("bad_input", {
+    message: `${taskLabel(task.number)} is ${task.cancelled ? "cancelled" : "not finished"}.`,
+    next: "Nothing changed. Its holder ends it with `waysign done`, saying what resolved it.",
+  });
+}

@@ -1,0 +1,107 @@
+import * as z from "zod/mini";
+import { claimTask } from "../../../../coord/tasks/claims.ts";
+import { SEARCH_CHARS_MAX, TITLE_CHARS_MAX } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { taskId, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { clip } from "../../../core/text/text.ts";
+import { isoTime } from "../../../core/time/duration.ts";
+import { examineReport } from "../../../fixes/capture/sighting.ts";
+import { addNamedTask } from "../../../work/tasks/add.ts";
+import { granted } from "../../../work/tasks/operations/refusals.ts";
+import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
+import { taskView } from "../../../work/tasks/operations/views.ts";
+import { type Evidence, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
+import { componentsOf, familyOf, type Inquiry, inquiryInto, nextCheck } from "../investigations/inquiry.ts";
+import { caseIdOf } from "../investigations/snapshot.ts";
+import { scopeField, scopeOf } from "./scope-field.ts";
+import { guidanceOf, priorsIfAny } from "./shared.ts";
+
+const CONTEXT = "Context, not evidence";
+const CONTEXT_ITEMS_MAX = 5;
+
+export const investigate = defineOperation({
+  name: "investigate",
+  summary: "Begin an investigation, as a task that you hold.",
+  input: z.object({
+    title: text("What is wrong, in one line", TITLE_CHARS_MAX),
+    symptom: z.optional(text("The alert or the output, as it was printed", SEARCH_CHARS_MAX)),
+    set: scopeField,
+  }),
+  async run(context, { title, symptom = "", set }) {
+    const { workspace, agent } = context;
+    const [board, playbooks] = [await taskBoard(context), await guidanceOf(context)];
+    const { failure, stages } = examineReport(workspace, { output: symptom });
+    const investigation = {
+      symptom: clip(stages.text, SEARCH_CHARS_MAX),
+      fingerprint: failure?.signature ? failure.fingerprint : null,
+      scope: scopeOf(set, workspace.redact),
+    };
+    const task = board.write(() => {
+      const added = granted(board, addNamedTask(board, agent, { title, description: DESCRIPTION }));
+      saveInvestigation(board, added, investigation);
+      return granted(board, claimTask(board, agent, added.number));
+    });
+    const inquiry = inquiryInto(board, task, playbooks);
+    return {
+      task: taskView(task),
+      next_check: nextCheck(inquiry),
+      context: { label: CONTEXT, cards: cardViews(inquiry) },
+    };
+  },
+});
+
+const DESCRIPTION = "An investigation. See it with `waysign verdict`, and add to it with `waysign evidence`.";
+
+export async function openInquiry(context: Context, number: number): Promise<Inquiry> {
+  const board = await taskBoard(context);
+  return inquiryInto(board, findTask(board, number), await guidanceOf(context));
+}
+
+export const verdict = defineOperation({
+  name: "verdict",
+  summary: "Weigh an investigation's evidence, and get the next check.",
+  input: z.object({ task: taskId }),
+  async run(context, input) {
+    context.noteReader();
+    const inquiry = await openInquiry(context, input.task);
+    const { task, conclusion, hypotheses, all, cards, scope, evidence } = inquiry;
+    const families = [...new Set([...cards, ...evidence].map(({ family }) => family))];
+    const subject = { components: componentsOf(inquiry, cards), families, scope };
+    const priors = await priorsIfAny(context, subject, CONTEXT_ITEMS_MAX);
+    return {
+      task: taskView(task),
+      verdict: conclusion ? ("supported" as const) : ("insufficient_evidence" as const),
+      card: conclusion?.card ?? null,
+      family: familyOf(inquiry),
+      confidence: conclusion?.confidence ?? null,
+      cites: conclusion?.supporting.evidence ?? [],
+      contradicted_by: conclusion?.refuting.evidence ?? [],
+      next_check: nextCheck(inquiry),
+      hypotheses: hypotheses.map(({ card, supporting, refuting, weight }) => ({
+        ...{ card, weight },
+        supported_by: supporting.evidence,
+        refuted_by: refuting.evidence,
+      })),
+      evidence: all.map(evidenceView),
+      context: {
+        label: CONTEXT,
+        cards: cardViews(inquiry),
+        cases: priors?.filter(({ id }) => id !== caseIdOf(task)) ?? null,
+      },
+    };
+  },
+});
+
+function cardViews({ cards }: Inquiry) {
+  return cards.slice(0, CONTEXT_ITEMS_MAX).map(({ id, family, title }) => ({ id, family, title }));
+}
+
+export function evidenceView({ number, atMs, retracts, ...rest }: Evidence) {
+  return {
+    id: evidenceId(number),
+    at: isoTime(atMs),
+    ...rest,
+    retracts: retracts === null ? null : evidenceId(retracts),
+  };
+}

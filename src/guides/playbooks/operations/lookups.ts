@@ -1,0 +1,121 @@
+// The five lookups. They only read.
+import * as z from "zod/mini";
+import { CASES, LIST_ROWS_MAX, SEARCH_CHARS_MAX } from "../../../core/limits.ts";
+import { count, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { componentNamed, dependenciesOf, dependentsOf } from "../graph.ts";
+import { diagnose } from "../matching/find.ts";
+import { cardMatch } from "../matching/match.ts";
+import { filled } from "../placeholders.ts";
+import { isNovel, withId } from "../playbooks.ts";
+import { scopeField, scopeOf } from "./scope-field.ts";
+import { entryId, guidanceOf, noSuch, priorsAbout, priorsIfAny, required } from "./shared.ts";
+
+export const playbookKnowledge = defineOperation({
+  name: "playbook knowledge",
+  summary: "Find what the playbooks say of a symptom, an alert, or a card's id.",
+  input: z.object({ query: text("Output, words or an id", SEARCH_CHARS_MAX), set: scopeField }),
+  async run(context, { query, set }) {
+    const { workspace } = context;
+    await guidanceOf(context);
+    const diagnosis = await diagnose(workspace, {
+      text: workspace.redact(query),
+      scope: scopeOf(set, workspace.redact),
+    });
+    const { matches = [], leading_family: family = null, hints = [] } = diagnosis ?? {};
+    return { matches, leading_family: family, hints };
+  },
+});
+
+export const playbookCode = defineOperation({
+  name: "playbook code",
+  summary: "Look up a code, such as Xid 79.",
+  input: z.object({ name: entryId("The code's name"), value: entryId("Its value"), set: scopeField }),
+  async run(context, { name, value, set }) {
+    const setting = { playbooks: await guidanceOf(context), scope: scopeOf(set, context.workspace.redact) };
+    const same = (first: string, second: string): boolean =>
+      first.toLowerCase() === second.trim().toLowerCase();
+    const cards = setting.playbooks.cards.filter(({ codes }) =>
+      codes.some((code) => same(code.name, name) && same(code.value, value)),
+    );
+    const verdict = { match: "exact", confidence: "high", reason: "It has this code." } as const;
+    return { matches: cards.map((card) => cardMatch(card, verdict, setting)) };
+  },
+});
+
+export const playbookComponents = defineOperation({
+  name: "playbook components",
+  summary: "See a component's checks, what it depends on, what depends on it, and its past cases.",
+  input: z.object({ name: entryId("Its id, a schema that it owns, or its name in output"), set: scopeField }),
+  async run(context, { name, set }) {
+    const { components, cards } = await guidanceOf(context);
+    const component = componentNamed(components, name.trim());
+    if (!component) throw noSuch("component", name, components);
+    const {
+      id,
+      layer = null,
+      purpose = null,
+      failure_effect: effect = null,
+      schemas,
+      checks,
+      source,
+    } = component;
+    const scope = scopeOf(set, context.workspace.redact);
+    const own = cards.filter((card) => card.components.includes(id));
+    const families = [...new Set(own.map(({ family }) => family))];
+    return {
+      component: id,
+      depends_on: dependenciesOf(components, id),
+      dependents: dependentsOf(components, id),
+      ...{ layer, purpose, failure_effect: effect, schemas, source },
+      checks: checks.map((check) => filled(check, scope)),
+      cards: own.map((card) => card.id),
+      cases: await priorsIfAny(context, { components: [id], families, scope }),
+    };
+  },
+});
+
+export const playbookRunbook = defineOperation({
+  name: "playbook runbook",
+  summary: "See a runbook's steps, in order.",
+  input: z.object({ id: entryId("The runbook's id"), set: scopeField }),
+  async run(context, input) {
+    const {
+      id,
+      title = null,
+      steps,
+      source,
+    } = required("runbook", (await guidanceOf(context)).runbooks, input.id);
+    const scope = scopeOf(input.set, context.workspace.redact);
+    return { runbook: { id, title, source, steps: steps.map((step) => filled(step, scope)) } };
+  },
+});
+
+export const playbookCases = defineOperation({
+  name: "playbook cases",
+  summary: "Find approved past cases by component, family or scope. They are context, not evidence.",
+  input: z.object({
+    component: z.optional(entryId("That touched this component")),
+    family: z.optional(entryId("Of this family")),
+    set: scopeField,
+    limit: z.optional(count(`At most this many (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
+  }),
+  async run(context, { component, family, set, limit }) {
+    const { components, families } = await guidanceOf(context);
+    const known = {
+      component: component && componentNamed(components, component.trim())?.id,
+      family: family && (isNovel(family) ? family : withId(families, family.trim())?.id),
+    };
+    // No error, since a case outlives its playbook. A caller over HTTP has no playbooks to compare with.
+    if (component && !known.component && components.length > 0)
+      context.warn(noSuch("component", component, components).message);
+    if (family && !known.family && families.length > 0)
+      context.warn(noSuch("family", family, families).message);
+    const subject = {
+      components: component ? [known.component ?? component] : [],
+      families: family ? [known.family ?? family] : [],
+      scope: scopeOf(set, context.workspace.redact),
+    };
+    return { cases: await priorsAbout(context, subject, limit) };
+  },
+});

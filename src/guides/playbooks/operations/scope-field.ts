@@ -1,0 +1,20 @@
+import * as z from "zod/mini";
+import { SCOPE } from "../../../core/limits.ts";
+import { list } from "../../../core/operations/fields.ts";
+import type { Redact } from "../../../fingerprint/types.ts";
+import type { Scope } from "../placeholders.ts";
+
+const SCOPE_ENTRY = /^([a-z][\w-]{0,39})=([^\p{Cc}-]\P{Cc}*)$/iu;
+const scopeEntry = z.string("must be text").check(
+  z.maxLength(SCOPE.valueChars, `must be at most ${SCOPE.valueChars} characters`),
+  // No quoting keeps a program from taking such a value for a flag.
+  z.regex(SCOPE_ENTRY, "must be NAME=VALUE, on one line, with a value that does not start with a dash"),
+  z.describe("Fills a playbook's <node> with node=gpu-7. May be repeated"),
+);
+
+export const scopeField = z.optional(list(scopeEntry, SCOPE.names));
+
+export function scopeOf(entries: readonly string[] = [], redact: Redact): Scope {
+  const pairs = entries.map((entry) => SCOPE_ENTRY.exec(entry) ?? []);
+  return Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.toLowerCase(), redact(value)]));
+}

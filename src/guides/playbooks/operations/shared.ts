@@ -1,0 +1,112 @@
+import { WaysignError } from "../../../core/errors.ts";
+import { CASES, PLAYBOOKS } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { text } from "../../../core/operations/fields.ts";
+import { closest } from "../../../core/search/spelling.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import type { Case } from "../../../knowledge/cases/casebook.ts";
+import { scopeKey } from "../investigations/snapshot.ts";
+import { faultsOf } from "../matching/find.ts";
+import { type Guidance, readGuidance } from "../packages.ts";
+import { filled, type Scope } from "../placeholders.ts";
+import { allPlaybooksBad, withId } from "../playbooks.ts";
+
+export const entryId = (description: string) => text(description, PLAYBOOKS.textChars);
+
+export async function guidanceOf(context: Context): Promise<Guidance> {
+  const guidance = await readGuidance(context.workspace);
+  const { warnings, faults } = faultsOf(guidance);
+  if (faults) throw allPlaybooksBad(faults);
+  for (const warning of warnings) context.warn(warning);
+  return guidance;
+}
+
+const IDS_NAMED_MAX = 8;
+const NAME_CHARS_MAX = 60;
+
+export function noSuch(noun: string, name: string, entries: readonly { id: string }[]): WaysignError {
+  const ids = entries.map(({ id }) => id);
+  return new WaysignError("not_found", {
+    message: `No playbook here has the ${noun} ${clip(oneLine(name), NAME_CHARS_MAX)}.`,
+    next: alternativesTo(name, ids),
+  });
+}
+
+function alternativesTo(name: string, ids: readonly string[]): string {
+  if (ids.length === 0) return "Write one, or begin with `waysign playbook add starter`.";
+  const meant = closest(name, ids);
+  if (meant) return `Did you mean ${meant}?`;
+  return `There are ${ids.slice(0, IDS_NAMED_MAX).join(", ")}${ids.length > IDS_NAMED_MAX ? " and more" : ""}.`;
+}
+
+export function required<Entry extends { id: string }>(
+  noun: string,
+  entries: readonly Entry[],
+  id: string,
+): Entry {
+  const entry = withId(entries, id.trim());
+  if (entry) return entry;
+  throw noSuch(noun, id, entries);
+}
+
+export interface Subject {
+  components: string[];
+  families: string[];
+  scope: Scope;
+}
+
+/** Approved cases that share anything with it, and what that is. */
+export async function priorsAbout(
+  context: Context,
+  { components, families, scope }: Subject,
+  limit = CASES.listed,
+) {
+  const { knowledge, projectId } = await context.synced();
+  const about = { components, families, scope: Object.entries(scope).map(scopeKey) };
+  return (await knowledge.cases({ projectId, priorsAbout: about, limit })).map((found) => {
+    const { snapshot } = found;
+    const sharedScope = Object.entries(scope).filter((entry) => snapshot.scope.includes(scopeKey(entry)));
+    const shares = [
+      ...components.filter((id) => snapshot.components.includes(id)).map((id) => `component ${id}`),
+      ...families.filter((id) => id === snapshot.family).map((id) => `family ${id}`),
+      ...sharedScope.map((entry) => entry.join(" ")),
+    ];
+    // A case tells of the past, so it must not name a node on which it did not happen.
+    const told = (masked: string): string => filled(masked, Object.fromEntries(sharedScope));
+    return { ...caseView(found), title: told(snapshot.title), resolution: told(snapshot.resolution), shares };
+  });
+}
+
+/** For an answer that the files can give alone. Null where the knowledge base is away. */
+export async function priorsIfAny(context: Context, subject: Subject, limit?: number) {
+  const { components, families, scope } = subject;
+  if (components.length + families.length + Object.keys(scope).length === 0) return [];
+  try {
+    return await priorsAbout(context, subject, limit);
+  } catch (error) {
+    if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
+    context.warn(`Past cases are missing from this answer. ${error.message} ${error.next}`);
+    return null;
+  }
+}
+
+export type PriorView = Awaited<ReturnType<typeof priorsAbout>>[number];
+
+export function caseView({ id, at, status, isPrior, priorAt, snapshot, reviews }: Case) {
+  const { title, card, family, components, resolution } = snapshot;
+  const { path = null, reasons = [] } = reviews.at(-1) ?? {};
+  return {
+    id,
+    at,
+    title,
+    card,
+    family,
+    components,
+    resolution,
+    status,
+    path,
+    reasons,
+    is_prior: isPrior,
+    prior_at: priorAt,
+  };
+}

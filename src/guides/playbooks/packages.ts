@@ -1,0 +1,115 @@
+// Packages as cards, and how far the mode lets each one in.
+import type { Board } from "../../../coord/board.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { packageCopy } from "../../fixes/board-copy/packages.ts";
+import type { Package, PackagedCase } from "../../knowledge/cases/casebook.ts";
+import { readPlaybooks } from "./copy.ts";
+import { type Card, isFamily, type Playbooks, type Probe, SOURCE_KINDS, withId } from "./playbooks.ts";
+
+/** The files' playbooks, with the cards and probes of the packages that are merged. */
+export interface Guidance extends Playbooks {
+  /** Of packages that are not merged. What they match is recorded. */
+  shadowCards: Card[];
+  /** Whether the caller hears of those matches. */
+  hints: boolean;
+  /** A sentence for each case that is left out. */
+  refusals: string[];
+}
+
+export async function readGuidance(workspace: Workspace): Promise<Guidance> {
+  const playbooks = await readPlaybooks(workspace);
+  const mode = workspace.config.settings["playbooks.packages"];
+  const packages = mode === "off" ? [] : (packageCopy.read(workspace.board)?.all ?? []);
+  const all = packages.flatMap((from) => from.cases.map((packaged) => ({ from, packaged })));
+  const [known, unknown] = [true, false].map((wanted) =>
+    all.filter(({ packaged }) => isFamily(playbooks, packaged.family) === wanted),
+  ) as [typeof all, typeof all];
+  const isMerged = ({ status }: Package): boolean =>
+    mode === "authoritative" || (mode === "assist" && status === "active");
+  const merged = known.filter(({ from }) => isMerged(from));
+
+  const probes = merged.flatMap(({ from, packaged }) => probesOf(from, packaged));
+  return {
+    ...playbooks,
+    cards: [...playbooks.cards, ...merged.map(({ from, packaged }) => cardOf(from, packaged))],
+    probes: [...playbooks.probes, ...probes.filter(({ id }) => !withId(playbooks.probes, id))],
+    shadowCards: known
+      .filter(({ from }) => !isMerged(from))
+      .map(({ from, packaged }) => cardOf(from, packaged)),
+    hints: mode === "assist",
+    refusals: unknown.map(
+      ({ from, packaged }) =>
+        `The package ${from.name} has the family ${packaged.family}, which no playbook here has.`,
+    ),
+  };
+}
+
+const sourceOf = ({ name }: Package, { caseId }: PackagedCase): string =>
+  `case ${caseId} of the package ${name}`;
+
+function probesOf(from: Package, packaged: PackagedCase): Probe[] {
+  if (from.status === "shadow") return [];
+  return packaged.snapshot.probes.map(({ id, kind, check }) => ({
+    id,
+    kind: SOURCE_KINDS.find((one) => one === kind) ?? "command",
+    check,
+    source: sourceOf(from, packaged),
+  }));
+}
+
+function cardOf(from: Package, packaged: PackagedCase): Card {
+  const { title, signals, components, resolution, disconfirmations, fingerprint } = packaged.snapshot;
+  return {
+    id: `${from.name}.${packaged.caseId}`,
+    family: packaged.family,
+    title,
+    ...signals,
+    phrases: [...signals.phrases, ...packaged.phrases],
+    affects_versions: {},
+    fixed_in: {},
+    components,
+    checks: [],
+    fixes: [resolution],
+    disconfirmations,
+    probes: probesOf(from, packaged).map(({ id }) => id),
+    source: sourceOf(from, packaged),
+    packaged: {
+      package: from.name,
+      isShadow: from.status === "shadow",
+      isSingleClaim: packaged.path === "single_claim",
+      fingerprint,
+    },
+  };
+}
+
+const SHADOW_MATCHES_MAX = 10_000;
+
+export function recordShadowMatches(board: Board, cards: readonly Card[], fingerprint: string): void {
+  board.write(({ wallMs }) => {
+    for (const { id, packaged } of cards) {
+      board.run(
+        `INSERT INTO shadow_matches VALUES (?, ?, ?, 1, ?)
+         ON CONFLICT DO UPDATE SET times = times + 1, at = excluded.at`,
+        ...[packaged?.package, id, fingerprint, wallMs],
+      );
+    }
+    board.run(
+      `DELETE FROM shadow_matches WHERE at <= (SELECT at FROM shadow_matches ORDER BY at DESC LIMIT 1 OFFSET ${SHADOW_MATCHES_MAX})`,
+    );
+  });
+}
+
+export interface ShadowMatch {
+  card: string;
+  fingerprint: string;
+  times: number;
+  atMs: number;
+}
+
+/** The latest first. */
+export function shadowMatchesOf(board: Board, name: string): ShadowMatch[] {
+  return board.all(
+    "SELECT card, fingerprint, times, at AS atMs FROM shadow_matches WHERE package = ? ORDER BY at DESC",
+    name,
+  );
+}

@@ -1,0 +1,60 @@
+// The fallback, where no code or phrase matches: BM25 over what each card is about.
+
+import { countedTerms, type Postings, rank } from "../../core/search/bm25.ts";
+import { Question } from "../../core/search/question.ts";
+import { stemsOf } from "../../core/search/stems.ts";
+import { escapeRegExp } from "../../core/text/text.ts";
+import type { Card, Playbooks } from "./playbooks.ts";
+
+export interface Similar {
+  card: Card;
+  /** The share of the text's words that it has. */
+  coverage: number;
+}
+
+export function similarCards(
+  { synonyms, families }: Playbooks,
+  cards: readonly Card[],
+  text: string,
+  limit: number,
+): Similar[] {
+  const plain = withoutSynonyms(synonyms);
+  const question = new Question(plain(text));
+  const familyTitles = new Map(families.map(({ id, title = "" }) => [id, title]));
+  // Without codes: the same name with another value is another fault, however alike it reads.
+  const texts = cards.map(({ title, family, alerts, phrases }) => {
+    const stems = stemsOf(plain([title, familyTitles.get(family), ...alerts, ...phrases].join("\n")));
+    return { length: stems.length, terms: countedTerms(stems) };
+  });
+  const postingsOf = (term: string): Postings => {
+    const having = [...texts.entries()].filter(([, { terms }]) => terms.has(term));
+    return {
+      count: having.length,
+      visit(each) {
+        for (const [number, { terms, length }] of having) each(number, terms.get(term) ?? 0, length);
+      },
+    };
+  };
+  const collection = {
+    numbers: texts.length,
+    texts: texts.length,
+    totalLength: texts.reduce((sum, { length }) => sum + length, 0),
+    postings: new Map(question.terms.map((term) => [term, postingsOf(term)])),
+  };
+  return rank(question, collection, limit).flatMap(({ text: number, coverage }) => {
+    const card = cards[number];
+    return card ? { card, coverage } : [];
+  });
+}
+
+/** Each synonym becomes the first of its group. */
+function withoutSynonyms(groups: readonly (readonly string[])[]): (text: string) => string {
+  const firsts = new Map(
+    groups.flatMap((group) => group.map((word) => [word.toLowerCase(), group[0]] as const)),
+  );
+  if (firsts.size === 0) return (text) => text;
+  const words = [...firsts.keys()].sort((first, second) => second.length - first.length).map(escapeRegExp);
+  const pattern = new RegExp(`(?<![a-z\\d])(${words.join("|")})(?:e?s|e?d|ing)?(?![a-z\\d])`, "gi");
+  return (text) =>
+    text.replace(pattern, (whole, word: string) => ` ${firsts.get(word.toLowerCase()) ?? whole} `);
+}

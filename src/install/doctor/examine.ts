@@ -1,0 +1,82 @@
+// Every check, each whatever the others found. Nothing here changes anything, but that a trial search
+// brings the library's index up to date.
+
+import { lastFiringByHost } from "../../../coord/agents/session.ts";
+import { hasAddon } from "../../../coord/sqlite.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { baseOf } from "../../core/workspace/base.ts";
+import { Workspace } from "../../core/workspace/workspace.ts";
+import { runningDaemon } from "../../knowledge/daemon/control.ts";
+import { type DaemonNote, daemonPlace } from "../../knowledge/daemon/place.ts";
+import { type Check, check, type Finding, note, ok } from "./check.ts";
+import { lookAtHookFaults } from "./hook-faults.ts";
+import { checkHosts } from "./hosts.ts";
+import { lookAtDaemon, lookAtDatabase } from "./knowledge.ts";
+import { checkLibrary, type Trial } from "./library.ts";
+import {
+  currentBoard,
+  lookAtBoard,
+  lookAtGit,
+  lookAtLearning,
+  lookAtOutbox,
+  lookAtSettings,
+} from "./local.ts";
+import { lookAtMcp } from "./mcp.ts";
+
+const skipped = (cause: string): Finding => note("Not checked.", `Mend the ${cause} first.`);
+
+/** `bare` has only the default settings, and serves for as long as the user's cannot be read. */
+export async function examine(bare: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
+  let workspace = bare;
+  const settings = await check("settings", "failed", async () => {
+    workspace = await Workspace.open({ ...bare.caller, ignoresSettings: false });
+    return lookAtSettings(workspace);
+  });
+  try {
+    progress("Checking the board");
+    const git = await check("git", "failed", () => lookAtGit(workspace));
+    const boardCheck = await check("board", "failed", () => lookAtBoard(workspace));
+    const board = orUnknown(() => currentBoard(workspace));
+    const noFirings = boardCheck.state === "ok" ? new Map<string, number>() : undefined;
+    const firings = board ? orUnknown(() => lastFiringByHost(board)) : noFirings;
+    const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
+    const outbox = await check("outbox", "degraded", () => (board ? lookAtOutbox(board) : noOutbox));
+
+    progress("Checking the knowledge base");
+    const knowledge = await checkKnowledge(workspace, settings.state === "ok");
+    const library = await checkLibrary(workspace, trial, progress);
+    progress("Checking the hosts");
+    return [
+      ...[git, settings, boardCheck, ...knowledge, outbox, ...library],
+      ...(await checkHosts(workspace, firings)),
+      await check("learning", "degraded", () => lookAtLearning(board)),
+      await check("hook faults", "degraded", () => lookAtHookFaults(workspace)),
+      await check("mcp", "failed", () => (hasAddon() ? lookAtMcp(workspace) : skipped("board"))),
+    ];
+  } finally {
+    workspace.close();
+  }
+}
+
+function orUnknown<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    // The board's own check says why.
+    return undefined;
+  }
+}
+
+/** Agents work on without either, so neither is more than degraded. */
+async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promise<Check[]> {
+  if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
+  // The daemon's lock is a SQLite file.
+  const daemon = (): DaemonNote | undefined =>
+    hasAddon() ? runningDaemon(daemonPlace(workspace, baseOf(workspace))) : undefined;
+  return [
+    await check("daemon", "degraded", () =>
+      hasAddon() ? lookAtDaemon(workspace, daemon()) : skipped("board"),
+    ),
+    await check("database", "degraded", () => lookAtDatabase(workspace, daemon())),
+  ];
+}

@@ -1,0 +1,102 @@
+// The library's files, and on request one real search, through the providers that are named.
+import type { Progress } from "../../core/terminal/progress.ts";
+import { plural } from "../../core/text/text.ts";
+import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { readCatalogue } from "../../guides/library/catalogue.ts";
+import { keptBackWarning } from "../../guides/library/indexing/refresh.ts";
+import { Library } from "../../guides/library/library.ts";
+import { modelSetting } from "../../guides/library/providers/provider.ts";
+import { type FoundEvidence, findEvidence } from "../../guides/library/search/find.ts";
+import { connect } from "../../knowledge/connect.ts";
+import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
+
+export interface Trial {
+  /** Without one, the title of a shared card, since the knowledge base sees the query. */
+  query?: string;
+  requires: Stage[];
+}
+
+type Stage = "embeddings" | "judge";
+
+const STAGES: readonly Stage[] = ["embeddings", "judge"];
+const MATCHES_MAX = 3;
+
+/** None where there is no library, and nothing was asked of one. */
+export async function checkLibrary(workspace: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
+  const library = new Library(workspace);
+  const files = library.hasPages
+    ? [await check("library", "degraded", () => lookAtFiles(library, progress))]
+    : [];
+  if (trial.query === undefined && trial.requires.length === 0) return files;
+
+  let found: FoundEvidence | undefined;
+  const search = await check("search", "failed", async () => {
+    found = await trySearch(library, trial, progress);
+    return lookAtSearch(found);
+  });
+  const stages = STAGES.filter((stage) => library.providers[stage] || trial.requires.includes(stage));
+  const looks = stages.map((stage) => ({
+    name: stage,
+    ...lookAtStage(library, stage, found, trial.requires.includes(stage) ? failed : degraded),
+  }));
+  return [...files, search, ...looks];
+}
+
+async function lookAtFiles(library: Library, progress: Progress): Promise<Finding> {
+  const { workspace, folder } = library;
+  const catalogue = await readCatalogue(library, progress);
+  const { documents, problems, warnings } = catalogue;
+  const [problem, address] = [problems[0], addressOf(workspace, baseOf(workspace))];
+  const counted = `${plural(documents.length, "file")} in ${folder}`;
+  if (warnings[0]) return degraded(counted, warnings[0]);
+  if (problem)
+    return degraded(
+      `${problem.path} is left out. ${problem.message}`,
+      "`waysign library list` names all such files.",
+    );
+  const keptBack = keptBackWarning(library, address, catalogue);
+  return keptBack ? note(counted, keptBack) : ok(counted);
+}
+
+async function trySearch(library: Library, { query }: Trial, progress: Progress): Promise<FoundEvidence> {
+  const { namespaces } = library.view(undefined, false);
+  const { documents } = await readCatalogue(library);
+  const title = documents.find(
+    ({ kind, namespace, visibility }) =>
+      kind === "card" && visibility === "team" && namespaces.includes(namespace),
+  )?.title;
+  const connection = await connect(library.workspace, progress);
+  const access = { library, connection, index: connection.knowledge, isRemote: false, progress };
+  const inquiry = { text: library.redact(query ?? title ?? "waysign"), limit: MATCHES_MAX, counts: false };
+  return findEvidence(access, inquiry).finally(() => connection.knowledge.close());
+}
+
+function lookAtSearch({ candidates, sources }: FoundEvidence): Finding {
+  const [first] = candidates;
+  if (first) return ok(`It found ${plural(candidates.length, "section")}, first in ${first.head.source}`);
+  return sources.library
+    ? note("It works, and found nothing.", "Try --query with words from one of your sources.")
+    : note("No source is in view.", "Save one with `waysign library add`.");
+}
+
+function lookAtStage(
+  library: Library,
+  stage: Stage,
+  found: FoundEvidence | undefined,
+  bad: typeof failed,
+): Finding {
+  const [provider, status] = [library.providers[stage], found?.sources[stage]];
+  if (!provider)
+    return bad(
+      "No model is named, or providers are off.",
+      `Set \`providers.url\` and \`${modelSetting(stage)}\`.`,
+    );
+  if (status === "ok") return ok(`${provider.model} answered in the real search.`);
+  if (status === "failed" || status === "partial")
+    return bad(`It ${status === "failed" ? "failed" : "did only a part"}.`, found?.warnings.join(" ") ?? "");
+  return bad(
+    "The search gave it nothing to do, so it is untried.",
+    "Try --query with words from one of your sources.",
+  );
+}

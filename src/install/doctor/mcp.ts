@@ -1,0 +1,39 @@
+// A real handshake and call, as a host would make them, against a board that is thrown away.
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { HOST_TIMEOUT_MS } from "../../../hooks/shared/contract.ts";
+import { objectOf } from "../../../hooks/shared/payload.ts";
+import { messageOf } from "../../core/errors.ts";
+import { launcherPath } from "../../core/system/launchers.ts";
+import { withOwnServer } from "../../core/system/own-server.ts";
+import { oneLine, plural } from "../../core/text/text.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { type Finding, failed, ok } from "./check.ts";
+
+const PATIENCE = { timeout: HOST_TIMEOUT_MS };
+
+export async function lookAtMcp({ folders, caller }: Workspace): Promise<Finding> {
+  const launcher = launcherPath(folders, "waysign");
+  const program = existsSync(launcher) ? ([launcher] as const) : undefined;
+  const scratch = mkdtempSync(join(tmpdir(), "waysign-doctor-"));
+  const env = { PATH: caller.env.PATH ?? "", HOME: scratch, WAYSIGN_HOME: scratch, WAYSIGN_BOARD: scratch };
+  try {
+    return await withOwnServer({ program, cwd: scratch, env, connectWaitMs: HOST_TIMEOUT_MS }, tryOut);
+  } catch (error) {
+    return failed(
+      `The server does not work: ${oneLine(messageOf(error))}`,
+      "Install waysign again, and then run `waysign init`.",
+    );
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function tryOut(client: Client): Promise<Finding> {
+  const { tools } = await client.listTools({}, PATIENCE);
+  const { isError, content } = await client.callTool({ name: "status" }, undefined, PATIENCE);
+  if (isError) throw new Error(String(objectOf(objectOf(content)[0]).text));
+  return ok(`The server offers ${plural(tools.length, "tool")}, and answered a call.`);
+}

@@ -1,0 +1,81 @@
+// A table of a TOML file. No parser keeps comments, so it is found by its header, and the parser checks the result.
+import { isDeepStrictEqual } from "node:util";
+import { parse, stringify, TomlError } from "smol-toml";
+import type { Payload } from "../../../../hooks/event.ts";
+import { objectOf } from "../../../../hooks/shared/payload.ts";
+import { type Format, lineEndOf, type Path, Unreadable } from "./format.ts";
+import { covers, isOurServer, updated } from "./ours.ts";
+
+const HEADER = /^\s*\[\[?([\w\s."'-]+|.*["'])\]\]?\s*(#.*)?$/;
+const NO_CONTENT = /^\s*(#.*)?$/;
+
+export const toml: Format = {
+  put(text, { path, value }) {
+    const found = tableAt(read(text), path);
+    if (found && (covers(found, value) || !isOurServer(found, value))) return text;
+    const table = path.reduceRight<Payload>(
+      (inner, key) => ({ [key]: inner }),
+      objectOf(updated(found, value)),
+    );
+    const [rest, end] = [withoutTable(text, path), lineEndOf(text)];
+    const added = stringify(table).trim().replaceAll("\n", end);
+    if (rest === "") return added + end;
+    return checked(
+      text,
+      rest.endsWith("\n") ? rest + end + added + end : rest + end + end + added,
+      path,
+      value,
+    );
+  },
+
+  take: (text, { path, value }) =>
+    isOurServer(tableAt(read(text), path), value) ? checked(text, withoutTable(text, path), path) : text,
+  emptyOnWay: () => [],
+  isBare: (text) => text.trim() === "",
+};
+
+function read(text: string): Payload {
+  try {
+    return parse(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    throw error instanceof TomlError ? new Unreadable("is not valid TOML", error.line) : error;
+  }
+}
+
+function tableAt(document: unknown, path: Path): unknown {
+  return path.reduce((table, key) => objectOf(table)[key], document);
+}
+
+/** With the tables below it, and the blank line above each. Comments stay. */
+function withoutTable(text: string, path: Path): string {
+  const kept: string[] = [];
+  let isOurs = false;
+  for (const line of text.split(/(?<=\n)/)) {
+    const names = HEADER.exec(line.trimEnd())?.[1]
+      ?.replace(/["'\s]/g, "")
+      .split(".");
+    if (names) isOurs = path.every((key, index) => names[index] === key);
+    if (names && isOurs && kept.at(-1)?.trim() === "") kept.pop();
+    if (!isOurs || NO_CONTENT.test(line.trimEnd())) kept.push(line);
+  }
+  return text.endsWith("\n") ? kept.join("") : kept.join("").replace(/\r?\n$/, "");
+}
+
+/** Where the table, or the one above it, is written inline, text alone cannot change it. */
+function checked(before: string, after: string, path: Path, wanted?: Payload): string {
+  try {
+    const table = tableAt(read(after), path);
+    const isDone = wanted ? covers(table, wanted) : table === undefined;
+    if (isDone && isDeepStrictEqual(others(read(before), path), others(read(after), path))) return after;
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+  }
+  throw new Unreadable(
+    `must give each entry of \`${path[0]}\` a header of its own, such as [${path.join(".")}]`,
+  );
+}
+
+function others(table: Payload, [key = "", ...deeper]: Path): Payload {
+  const { [key]: inner, ...rest } = table;
+  return deeper.length === 0 ? rest : { ...rest, [key]: others(objectOf(inner), deeper) };
+}

@@ -1,0 +1,119 @@
+// The pre-commit warning, beside whatever hook is there and whichever manager put it there.
+import { existsSync, lstatSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Step } from "../../../hooks/setup.ts";
+import { IF_ON, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
+import { pathWithin } from "../../core/files/paths.ts";
+import { gitIn, type Repository } from "../../core/git/repository.ts";
+import { launcherPath } from "../../core/system/launchers.ts";
+import { shellLine } from "../../core/text/text.ts";
+import { nearestExisting, readTextFile, targetOf } from "../../core/workspace/user-files.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { type Change, changesOf } from "./change.ts";
+import { lineEndOf } from "./formats/format.ts";
+import type { FoundEmpty } from "./found-empty.ts";
+import { canWrap, keptPath, SHEBANG, unwrap, WRAPPER, wrap } from "./hook-wrapper.ts";
+import { type ManagedFile, MODE } from "./managed-file.ts";
+
+export interface GitHookPlan {
+  changes: Change[];
+  steps: Step[];
+}
+
+const PURPOSE = "pre-commit warning";
+const TAG = "# waysign init --git-hooks, format 1";
+const OUR_LINE = /^.*# waysign init --git-hooks.*(\r?\n|$)/m;
+const FIRST_LINE = /^#!.*(\r?\n|$)/;
+const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k|a)?sh\b/;
+const PORTABLE_CALL = `waysign-hook ${PRE_COMMIT}`;
+
+export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHookPlan {
+  const repository = workspace.requireRepository();
+  const { path, isSourced } = hookOf(repository);
+  const { text = "" } = readTextFile(path);
+  const file = hookFile(workspace, path);
+  const isShell = SHELL_SHEBANG.test(text) || !(text.startsWith("#!") || text.includes("\0"));
+  const byHand = (why: string): GitHookPlan => ({
+    changes: [],
+    steps: [
+      { text: `${path} ${why}, so it was left alone. Have your hooks run this:`, lines: [PORTABLE_CALL] },
+    ],
+  });
+
+  if (!statSync(nearestExisting(dirname(path))).isDirectory()) return byHand("cannot exist");
+  if (text && !isSourced && (statSync(path).mode & 0o111) === 0) return byHand("is not executable");
+  if (isShell) return { changes: changesOf(file, "install", empties), steps: rewriteWarning(text) };
+  if (isVersioned(repository, dirname(path)) || !canWrap(path))
+    return byHand("is no shell script, and cannot be moved");
+  const purpose = `${file.purpose}, which then runs ${keptPath(path)}`;
+  const apply = (): void => wrap(path, file.install(WRAPPER) ?? WRAPPER);
+  return { changes: [{ path, action: "edit", purpose, apply }], steps: [] };
+}
+
+/** A line that has been committed is the team's, and goes only `evenIfCommitted`. */
+export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfCommitted: boolean): Change[] {
+  const repository = workspace.requireRepository();
+  const isCommitted = (path: string): boolean =>
+    gitIn(repository, ["grep", "--quiet", "--fixed-strings", TAG, "HEAD", "--", targetOf(path)]).status === 0;
+  // A manager that came later may have moved ours aside, or git may look elsewhere by now.
+  const plain = join(repository.commonDir, "hooks", PRE_COMMIT);
+  const hooks = [...new Set([hookOf(repository).path, plain, `${plain}.legacy`])].filter(existsSync);
+  return hooks.flatMap((path): Change[] => {
+    const file = hookFile(workspace, path);
+    const isWrapper = file.remove(readTextFile(path).text) === WRAPPER && existsSync(keptPath(path));
+    if (isWrapper) return [{ path, action: "edit", purpose: file.purpose, apply: () => unwrap(path) }];
+    return evenIfCommitted || !isCommitted(path) ? changesOf(file, "remove", empties) : [];
+  });
+}
+
+/** The file that a manager calls and does not write again, where it has one. */
+function hookOf(repository: Repository): { path: string; isSourced?: boolean } {
+  const named = gitIn(repository, ["rev-parse", "--git-path", "hooks"]).stdout.trim();
+  const folder = resolve(repository.worktree, named || join(repository.commonDir, "hooks"));
+  const isHusky =
+    basename(folder) === "_" && ["h", "husky.sh"].some((name) => existsSync(join(folder, name)));
+  if (isHusky) return { path: join(dirname(folder), PRE_COMMIT), isSourced: true };
+  const path = join(folder, PRE_COMMIT);
+  return { path: readTextFile(path).text?.includes("hook-impl") ? `${path}.legacy` : path };
+}
+
+function isVersioned({ worktree, commonDir }: Repository, path: string): boolean {
+  const target = targetOf(path);
+  return pathWithin(worktree, target) !== undefined && pathWithin(commonDir, target) === undefined;
+}
+
+/** Our line comes first, since a hook may end with `exec` or `exit`. It never fails. */
+function hookFile(workspace: Workspace, path: string): ManagedFile {
+  const repository = workspace.requireRepository();
+  const isShared = isVersioned(repository, path);
+  const isGlobal = !isShared && pathWithin(repository.commonDir, targetOf(path)) === undefined;
+  const args = isGlobal ? `${PRE_COMMIT} ${IF_ON}` : PRE_COMMIT;
+  const program = shellLine([isShared ? "waysign-hook" : launcherPath(workspace.folders, "waysign-hook")]);
+  // One script may be linked to under the names of all hooks.
+  const isLink = existsSync(path) && lstatSync(path).isSymbolicLink();
+  const guard = isLink ? `[ "$(basename "$0")" = ${basename(path)} ] && ` : "";
+  const line = `${guard}command -v ${program} >/dev/null && ${program} ${args} || true ${TAG}`;
+  return {
+    path,
+    purpose: isGlobal ? `${PURPOSE}, in a hook that your other repositories share` : PURPOSE,
+    mode: MODE.program,
+    install(found = SHEBANG) {
+      if (found.includes(line)) return found;
+      const rest = found.replace(OUR_LINE, "");
+      const first = FIRST_LINE.exec(rest)?.[0] ?? "";
+      const head = first === "" || first.endsWith("\n") ? first : `${first}\n`;
+      return head + line + lineEndOf(rest) + rest.slice(first.length);
+    },
+    remove(found) {
+      const rest = found?.replace(OUR_LINE, "");
+      return rest !== found && rest === SHEBANG ? undefined : rest;
+    },
+  };
+}
+
+function rewriteWarning(text: string): Step[] {
+  const manager = /lefthook|simple.git.hooks/i.exec(text)?.[0].toLowerCase().replaceAll("_", "-");
+  if (!manager) return [];
+  const warning = `${manager} writes its hook again when its settings change. To keep the warning then, add this to them:`;
+  return [{ text: warning, lines: [PORTABLE_CALL] }];
+}

@@ -1,0 +1,46 @@
+// A git hook that is no shell script cannot take a line of ours, so it moves aside and a script calls it.
+// It keeps its name and its depth, and has links to its neighbours, since it may use any of those.
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isEmptyFolder, writeInPlace } from "../../core/workspace/user-files.ts";
+import { MODE } from "./managed-file.ts";
+
+const SUFFIX = "-before-waysign";
+
+export const SHEBANG = "#!/bin/sh\n";
+export const WRAPPER = `${SHEBANG}exec "$(dirname "$0")${SUFFIX}/$(basename "$0")" "$@"\n`;
+
+export const keptPath = (hook: string): string => join(dirname(hook) + SUFFIX, basename(hook));
+
+export function wrap(hook: string, script: string): void {
+  const [folder, kept] = [dirname(hook), dirname(keptPath(hook))];
+  mkdirSync(kept);
+  const neighbours = readdirSync(folder).filter(
+    (name) => name !== basename(hook) && !name.endsWith(".sample"),
+  );
+  for (const name of neighbours) symlinkSync(join("..", basename(folder), name), join(kept, name));
+  renameSync(hook, keptPath(hook));
+  writeInPlace(hook, Buffer.from(script), MODE.program);
+}
+
+export function unwrap(hook: string): void {
+  const kept = dirname(keptPath(hook));
+  renameSync(keptPath(hook), hook);
+  for (const path of readdirSync(kept).map((name) => join(kept, name))) {
+    if (lstatSync(path).isSymbolicLink()) unlinkSync(path);
+  }
+  if (isEmptyFolder(kept)) rmdirSync(kept);
+}
+
+export function canWrap(hook: string): boolean {
+  return !existsSync(dirname(keptPath(hook)));
+}

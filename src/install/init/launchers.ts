@@ -1,0 +1,51 @@
+// The text of the scripts that src/core/system/launchers.ts names.
+
+import { CLI_PATH, HOOK_PATH } from "../../core/package.ts";
+import { launcherPath, type Program } from "../../core/system/launchers.ts";
+import { shellLine } from "../../core/text/text.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { MARK, type ManagedFile, MODE, ownFile } from "./managed-file.ts";
+
+const SCRIPTS: Record<Program, string> = { waysign: CLI_PATH, "waysign-hook": HOOK_PATH };
+/** The hook's first lines are shell, and start Node as it needs. They read the two variables. */
+const STARTS: Record<Program, string> = {
+  waysign: 'exec "$waysign_node" "$waysign_script" "$@"',
+  "waysign-hook": '. "$waysign_script"',
+};
+const XDG_VARIABLES = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+
+export function launchers(workspace: Workspace): ManagedFile[] {
+  return (Object.keys(SCRIPTS) as Program[]).map((program) =>
+    ownFile(
+      launcherPath(workspace.folders, program),
+      "launcher",
+      launcherText(workspace, program),
+      MODE.program,
+    ),
+  );
+}
+
+function launcherText(workspace: Workspace, program: Program): string {
+  return `#!/bin/sh
+# ${MARK}
+${folderDefaults(workspace)}waysign_node=${shellLine([process.execPath])}
+waysign_script=${shellLine([SCRIPTS[program]])}
+if [ -f "$waysign_script" ]; then
+  [ -x "$waysign_node" ] || waysign_node=node
+  ${STARTS[program]}
+fi
+# It may have been installed again elsewhere.
+found=$(command -v ${program}) && ! [ "$found" -ef "$0" ] && exec "$found" "$@"
+exit 127
+`;
+}
+
+/** A host that was started from a desktop, or that cleans the environment, must reach the same folders. */
+function folderDefaults({ caller: { env }, folders }: Workspace): string {
+  const values = env.WAYSIGN_HOME
+    ? [["WAYSIGN_HOME", folders.data]]
+    : XDG_VARIABLES.map((name) => [name, env[name]]);
+  return values
+    .map(([name, value]) => (value ? `[ -n "$${name}" ] || export ${name}=${shellLine([value])}\n` : ""))
+    .join("");
+}

@@ -1,0 +1,92 @@
+// A file in which waysign has a part, and how to put that in and take it out.
+import { extname } from "node:path";
+import type { SharedEntry } from "../../../hooks/setup.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { type Format, Unreadable } from "./formats/format.ts";
+import { json } from "./formats/json.ts";
+import { toml } from "./formats/toml.ts";
+import { yaml } from "./formats/yaml.ts";
+import type { FoundEmpty } from "./found-empty.ts";
+
+/** In each rewrite, undefined stands for no file. */
+export type Rewrite = (text: string | undefined) => string | undefined;
+
+export interface ManagedFile {
+  path: string;
+  purpose: string;
+  /** For a file that is made. */
+  mode: number;
+  install: Rewrite;
+  remove: Rewrite;
+  /** The user has made it their own. */
+  isTakenOver?(text: string): boolean;
+}
+
+export const MODE = { private: 0o600, plain: 0o666, program: 0o777 };
+
+const MARK_START = "Written by waysign init";
+export const MARK = `${MARK_START}, format 1. Delete this line to keep your own edits.`;
+
+const FORMATS: Record<string, Format> = { ".toml": toml, ".yml": yaml };
+
+/** `text` must hold the mark. */
+export function ownFile(path: string, purpose: string, text: string, mode = MODE.plain): ManagedFile {
+  const isTakenOver = (found: string): boolean => found !== "" && !found.includes(MARK_START);
+  // Git may have checked it out with other line ends.
+  const staysAsIs = (found: string): boolean => isTakenOver(found) || found.replaceAll("\r\n", "\n") === text;
+  return {
+    path,
+    purpose,
+    mode,
+    isTakenOver,
+    install: (found) => (found && staysAsIs(found) ? found : text),
+    remove: (found) => (found?.includes(MARK_START) ? undefined : found),
+  };
+}
+
+export function sharedFile(
+  path: string,
+  entries: readonly SharedEntry[],
+  mode: number,
+  empties: FoundEmpty,
+): ManagedFile {
+  const format = FORMATS[extname(path)] ?? json;
+
+  function install(found: string | undefined): string {
+    for (const entry of entries) {
+      if (found !== undefined && format.isBare(found, entry)) empties.add(path);
+      for (const empty of format.emptyOnWay(found ?? "", entry)) empties.add(path, empty);
+    }
+    return entries.reduce(format.put, found ?? "");
+  }
+
+  function remove(found: string | undefined): string | undefined {
+    // A broken file that holds nothing of ours must not stop the rest.
+    if (!found?.includes("waysign")) return found;
+    const rest = entries.reduce(
+      (text, entry) => format.take(text, entry, (inner) => empties.has(path, inner)),
+      found,
+    );
+    const wasMade = !empties.has(path) && entries.some((entry) => format.isBare(rest, entry));
+    return wasMade ? undefined : rest;
+  }
+
+  const purpose = [...new Set(entries.map((entry) => entry.purpose))].join(" and ");
+  return { path, purpose, mode, install: explaining(path, install), remove: explaining(path, remove) };
+}
+
+function explaining(file: string, rewrite: Rewrite): Rewrite {
+  return (text) => {
+    try {
+      return rewrite(text);
+    } catch (cause) {
+      if (!(cause instanceof Unreadable)) throw cause;
+      const { line, message } = cause;
+      throw new WaysignError("bad_config", {
+        message: `${file}${line ? `:${line}` : ""} ${message}.`,
+        next: "Nothing changed. Correct the file, or name the other hosts with --host.",
+        details: { file, line },
+      });
+    }
+  };
+}

@@ -1,0 +1,136 @@
+// All that `init` would do. Every file is read and checked before the first is written.
+
+import type { HostSetup, Step } from "../../../hooks/setup.ts";
+import { SETUPS } from "../../../hooks/setups.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { pathWithin } from "../../core/files/paths.ts";
+import { type SwitchState, setSwitch, switchFile, switchState } from "../../core/workspace/switch.ts";
+import { checkWritable, targetOf } from "../../core/workspace/user-files.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { type Change, changesOf, type Direction } from "./change.ts";
+import { FoundEmpty } from "./found-empty.ts";
+import { installGitHook, removeGitHook } from "./git-hook.ts";
+import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "./hosts.ts";
+import { launchers } from "./launchers.ts";
+import type { ManagedFile } from "./managed-file.ts";
+import { generalSteps, takenOverSteps } from "./steps.ts";
+
+export interface Request {
+  /** Without any: those that are installed, or for an undo, all. */
+  hosts: readonly string[];
+  scope: Scope;
+  gitHooks: boolean;
+}
+
+export interface OwnedStep extends Step {
+  /** The host that it is for. */
+  host: HostSetup | undefined;
+}
+
+export interface Plan {
+  hosts: HostSetup[];
+  changes: Change[];
+  steps: OwnedStep[];
+  apply(): void;
+}
+
+export function planInstall(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
+  const empties = new FoundEmpty(workspace.folders);
+  const hosts = SETUPS.filter((host) =>
+    named.length > 0 ? named.includes(host.name) : isInstalled(workspace, host),
+  );
+  const connections = hosts.map((host) => connectionOf(workspace, host, scope, empties));
+  const hostFiles = connections.flatMap(({ files, skills }) => [...files, ...skills]);
+  if (scope === "project") checkInside(workspace, hostFiles);
+  const files = [...launchers(workspace), ...hostFiles];
+  const gitHook = gitHooks ? installGitHook(workspace, empties) : { changes: [], steps: [] };
+  const changes = [
+    ...allChanges(files, "install", empties),
+    ...gitHook.changes,
+    ...switchTo(workspace, "on"),
+  ];
+  const general = [...generalSteps(workspace, hosts), ...takenOverSteps(files), ...gitHook.steps];
+  const steps = [
+    ...general.map((step) => ({ ...step, host: undefined })),
+    ...connections.flatMap(({ host, site }) => host.steps(site).map((step) => ({ ...step, host }))),
+  ];
+  return planOf({ hosts, changes, steps }, empties);
+}
+
+/** With neither a host nor the git hook named, everything in that scope goes. */
+export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
+  const empties = new FoundEmpty(workspace.folders);
+  const isWhole = named.length === 0 && !gitHooks;
+  const all = SETUPS.map((host) => connectionOf(workspace, host, scope, empties));
+  const leaving = all.filter(({ host }) => isWhole || named.includes(host.name));
+  const staying = all.filter((connection) => !leaving.includes(connection) && isInUse(connection));
+  const isShared = ({ path }: ManagedFile): boolean =>
+    staying.some(({ skills }) => skills.some((skill) => skill.path === path));
+  const hostFiles = leaving.flatMap(({ files, skills }) => [
+    ...files,
+    ...skills.filter((skill) => !isShared(skill)),
+  ]);
+
+  // The launchers and the switch serve whatever is left in the user's settings, and every project's hooks.
+  const isLast = scope === "user" && leaving.length > 0 && staying.length === 0;
+  const hasGitHook = gitHooks || ((isWhole || isLast) && workspace.repository !== undefined);
+  const changes = [
+    ...allChanges(hostFiles, "remove", empties),
+    ...(hasGitHook ? removeGitHook(workspace, empties, gitHooks || scope === "project") : []),
+    ...(isLast ? [...allChanges(launchers(workspace), "remove", empties), ...forgetOn(workspace)] : []),
+  ];
+  return planOf({ hosts: leaving.filter(isConnected).map(({ host }) => host), changes, steps: [] }, empties);
+}
+
+/** What a user's own install leaves in a repository. */
+export function undoInRepository(workspace: Workspace, empties: FoundEmpty): Change[] {
+  return [...removeGitHook(workspace, empties, false), ...forgetOn(workspace)];
+}
+
+function planOf(plan: Omit<Plan, "apply">, empties: FoundEmpty): Plan {
+  for (const { path } of plan.changes) checkWritable(path);
+  function apply(): void {
+    if (plan.changes.length > 0) empties.save();
+    for (const change of plan.changes) change.apply();
+  }
+  return { ...plan, apply };
+}
+
+function allChanges(files: readonly ManagedFile[], direction: Direction, empties: FoundEmpty): Change[] {
+  const distinct = new Map(files.map((file) => [file.path, file]));
+  return [...distinct.values()].flatMap((file) => changesOf(file, direction, empties));
+}
+
+/** A host whose settings cannot be read may well be. */
+export function isInUse(connection: Connection): boolean {
+  try {
+    return isConnected(connection);
+  } catch {
+    return true;
+  }
+}
+
+function switchTo({ repository }: Workspace, state: SwitchState): Change[] {
+  const before = switchState(repository);
+  if (!repository || before === state) return [];
+  const actions = { unset: "remove", on: before === "unset" ? "create" : "edit", off: "edit" } as const;
+  const apply = (): void => setSwitch(repository, state);
+  return [{ path: switchFile(repository), action: actions[state], purpose: "on in this repository", apply }];
+}
+
+/** An `off` is the user's own word, and stands. */
+function forgetOn(workspace: Workspace): Change[] {
+  return switchState(workspace.repository) === "on" ? switchTo(workspace, "unset") : [];
+}
+
+/** A link that came with a clone must not lead a write out of it. */
+function checkInside(workspace: Workspace, files: readonly ManagedFile[]): void {
+  const { worktree } = workspace.requireRepository();
+  const stray = files.find(({ path }) => pathWithin(worktree, targetOf(path)) === undefined);
+  if (!stray) return;
+  throw new WaysignError("bad_config", {
+    message: `${stray.path} is a link that leads out of the repository.`,
+    next: "Nothing changed. Leave out --project, or name the other hosts with --host.",
+    details: { file: stray.path },
+  });
+}

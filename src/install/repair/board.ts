@@ -1,0 +1,91 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
+import { BoardFault, guarded } from "../../../coord/fault.ts";
+import { boardFile } from "../../../coord/open.ts";
+import type { SalvagedTable } from "../../../coord/salvage/salvage.ts";
+import { salvageBoard } from "../../../coord/salvage/salvage.ts";
+import { restoreStanding } from "../../../coord/tasks/log.ts";
+import { allTasks } from "../../../coord/tasks/task.ts";
+import { gitIn } from "../../core/git/repository.ts";
+import { Workspace } from "../../core/workspace/workspace.ts";
+import { startOver } from "../../fixes/sync/binding.ts";
+import { syncState } from "../../knowledge/sync-state.ts";
+import { forgetTaskFileScans, readChangedTaskFiles } from "../../work/tasks/files/read.ts";
+import { asideName } from "./aside.ts";
+
+export interface RepairedBoard {
+  moved_to: string;
+  events_saved: number;
+  tasks: number;
+  /** The tables that could not be read whole, with how many of their rows were saved. */
+  incomplete: { table: string; saved: number }[];
+}
+
+/** Null for a board that is sound. Lost fixes come with the next sync, and lost tasks from their files. */
+export async function repairBoard(
+  workspace: Workspace,
+  warn: (message: string) => void,
+): Promise<RepairedBoard | null> {
+  if (!isDamaged(workspace)) return null;
+  workspace.close();
+  const { aside, tables } = replaceBoard(workspace);
+  const { board } = workspace;
+  board.write(() => {
+    for (const task of allTasks(board)) restoreStanding(board, task);
+    forgetTaskFileScans(board);
+    const binding = syncState.read(board);
+    if (binding)
+      startOver(board, { baseId: binding.baseId, address: binding.address, projectId: binding.projectId });
+  });
+  for (const cwd of worktreesOf(workspace)) {
+    const there = await Workspace.open({ ...workspace.caller, cwd });
+    try {
+      for (const warning of readChangedTaskFiles(there)) warn(warning);
+    } finally {
+      there.close();
+    }
+  }
+  return {
+    moved_to: aside,
+    events_saved: tables.find(({ table }) => table === "outbox")?.saved ?? 0,
+    tasks: board.number("SELECT count(*) FROM tasks"),
+    incomplete: tables.filter(({ isWhole }) => !isWhole).map(({ table, saved }) => ({ table, saved })),
+  };
+}
+
+function isDamaged(workspace: Workspace): boolean {
+  try {
+    if (existsSync(boardFile(workspace.boardFolder))) workspace.board.verify();
+    return false;
+  } catch (error) {
+    if (error instanceof BoardFault && error.trouble.kind === "damaged") return true;
+    throw error;
+  }
+}
+
+/**
+ * The new board is complete before the old one is moved, so that a repair that is cut short can be run again.
+ * All happens within the board's folder, which may be all that a sandbox can write.
+ */
+function replaceBoard({ boardFolder: folder, boardOptions }: Workspace): {
+  aside: string;
+  tables: SalvagedTable[];
+} {
+  const [file, aside] = [boardFile(folder), join(folder, asideName())];
+  const salvaged = join(aside, "salvaged.db");
+  mkdirSync(aside, { mode: 0o700 });
+  const tables = guarded(folder, () => salvageBoard(file, salvaged, boardOptions.migrations));
+  // The log goes first, since the new board must not find it.
+  for (const name of readdirSync(folder).filter((name) => name.startsWith(`${basename(file)}-`)))
+    renameSync(join(folder, name), join(aside, name));
+  // Copied and not moved, so that no caller finds the board missing and makes an empty one.
+  copyFileSync(file, boardFile(aside));
+  renameSync(salvaged, file);
+  return { aside, tables };
+}
+
+function worktreesOf({ repository }: Workspace): string[] {
+  const listing = repository ? gitIn(repository, ["worktree", "list", "--porcelain", "-z"]).stdout : "";
+  const paths = listing.split("\0").flatMap((field) => /^worktree (.*)/s.exec(field)?.[1] ?? []);
+  return [...new Set([...(repository ? [repository.worktree] : []), ...paths])].filter(existsSync);
+}

@@ -1,0 +1,60 @@
+import { existsSync, renameSync } from "node:fs";
+import { WaysignError } from "../../core/errors.ts";
+import { EMBEDDED } from "../../core/settings/base.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { retrying } from "../../core/time/retry.ts";
+import { embeddedFolder } from "../../core/workspace/base.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { daemonKnowledge } from "../../knowledge/daemon/client.ts";
+import { stopDaemon } from "../../knowledge/daemon/control.ts";
+import { takeLock } from "../../knowledge/daemon/lock.ts";
+import { daemonPlace, makeFolders } from "../../knowledge/daemon/place.ts";
+import { checkFolder, isDamage } from "../../knowledge/drivers/embedded-faults.ts";
+import { asideName } from "./aside.ts";
+
+/** Null for an embedded database that is sound, or not there. Each board fills the new one at its next sync. */
+export async function repairDatabase(
+  workspace: Workspace,
+  progress: Progress,
+): Promise<{ moved_to: string } | null> {
+  const folder = embeddedFolder(workspace.folders);
+  if (!existsSync(folder) || !(await isDamaged(workspace, folder, progress))) return null;
+  const aside = `${folder}-${asideName()}`;
+  // A hook may start a daemon between our stopping one and taking the lock.
+  await retrying(
+    () => moveUnderLock(workspace, folder, aside),
+    () => 0,
+  );
+  return { moved_to: aside };
+}
+
+async function isDamaged(workspace: Workspace, folder: string, progress: Progress): Promise<boolean> {
+  try {
+    checkFolder(folder);
+    // A running daemon answers from its cache, whatever has become of the files.
+    await stopDaemon(daemonPlace(workspace, EMBEDDED));
+    await daemonKnowledge(workspace, progress).verify({});
+    return false;
+  } catch (error) {
+    if (isDamage(error)) return true;
+    throw error;
+  }
+}
+
+async function moveUnderLock(workspace: Workspace, folder: string, aside: string): Promise<void> {
+  const place = daemonPlace(workspace, EMBEDDED);
+  await stopDaemon(place);
+  makeFolders(place);
+  const lock = takeLock(place.lock);
+  if (!lock) {
+    throw new WaysignError("knowledge_unavailable", {
+      message: "A daemon holds the damaged database.",
+      next: "Nothing changed. Run `waysign repair` again.",
+    });
+  }
+  try {
+    renameSync(folder, aside);
+  } finally {
+    lock.close();
+  }
+}

@@ -1,0 +1,89 @@
+// This project's history in the knowledge base that it has used so far.
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { onExit } from "signal-exit";
+import { randomId } from "../../../coord/ids.ts";
+import { WaysignError } from "../../core/errors.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { EMBEDDED } from "../../core/settings/base.ts";
+import { addressOf, baseAt, baseOf, embeddedFolder } from "../../core/workspace/base.ts";
+import { identityOf } from "../../fixes/sync/binding.ts";
+import { sync } from "../../fixes/sync/sync.ts";
+import { describeLeftOut, restoreBackup } from "../../knowledge/backup/file/restore.ts";
+import { writeBackup } from "../../knowledge/backup/file/write.ts";
+import { connect, type OpenConnection } from "../../knowledge/connect.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { syncState } from "../../knowledge/sync-state.ts";
+import type { Counts } from "../../knowledge/upkeep.ts";
+
+export interface History {
+  connection: OpenConnection;
+  projectId: string;
+  counts: Counts;
+}
+
+/** Undefined where there is none but what the board holds. */
+export async function findHistory(context: Context, targetAddress: string): Promise<History | undefined> {
+  const { workspace, board, report } = context;
+  const boundTo = syncState.read(board)?.address;
+  const bound = boundTo === undefined ? undefined : baseAt(workspace, boundTo);
+  const base = [bound, baseOf(workspace), EMBEDDED].find(
+    (one) =>
+      one &&
+      addressOf(workspace, one) !== targetAddress &&
+      (one.kind !== "embedded" || existsSync(embeddedFolder(workspace.folders))),
+  );
+  if (!base) return undefined;
+
+  const connection = await context.keptOpen(connect(workspace, report.progress, { base }));
+  const projectId =
+    connection.address === boundTo
+      ? (await sync(workspace, connection, { progress: report.progress })).project.id
+      : await sameProject(context, connection.knowledge);
+  if (!projectId) return undefined;
+  const { failures, occurrences, fixes } = await connection.knowledge.stats({ projectId });
+  return { connection, projectId, counts: { failures, occurrences, fixes: fixes.observed + fixes.recorded } };
+}
+
+/** As a sync would find it, but without adding a project. */
+async function sameProject({ workspace }: Context, knowledge: Knowledge): Promise<string | undefined> {
+  try {
+    return (await knowledge.join({ ...identityOf(workspace), boardId: randomId(), confinedTo: "read" }))
+      .project.id;
+  } catch (error) {
+    if (error instanceof WaysignError && ["unknown_project", "forbidden"].includes(error.code))
+      return undefined;
+    throw error;
+  }
+}
+
+/** Through a file, so that the source is not held while a slow line carries it. */
+export async function carryHistory(
+  context: Context,
+  source: History,
+  { knowledge, projectId, isOwn }: { knowledge: Knowledge; projectId: string; isOwn: boolean },
+): Promise<void> {
+  const { workspace, actor, report } = context;
+  const folder = join(workspace.folders.data, `joining-${source.projectId}`);
+  const clear = (): void => rmSync(folder, { recursive: true, force: true });
+  const unhook = onExit(clear);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const path = join(folder, "history.jsonl");
+    await writeBackup(source.connection.knowledge, path, report.progress, source.projectId);
+    const { unheeded, forgotten } = await restoreBackup(path, {
+      knowledge,
+      actor,
+      progress: report.progress,
+      place: async () => ({ id: projectId }),
+      // What one person has forgotten must not erase anything on teammates' boards.
+      skips: isOwn ? [] : ["tombstone"],
+    });
+    // The embedded database may still have its copy from before the team forgot it.
+    for (const selection of unheeded) await knowledge.forget({ projectId, selection, id: randomId(), actor });
+    if (forgotten > 0) context.warn(describeLeftOut(forgotten));
+  } finally {
+    unhook();
+    clear();
+  }
+}

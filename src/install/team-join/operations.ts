@@ -1,0 +1,146 @@
+import * as z from "zod/mini";
+import { randomId } from "../../../coord/ids.ts";
+import { outboxCounts } from "../../../coord/outbox.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { flag } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { schemaError } from "../../core/schema-errors.ts";
+import { BASE_FORM, type Base, baseText, parseBase, secretVariable } from "../../core/settings/base.ts";
+import { splitPassword, withFullPaths } from "../../core/settings/database-url.ts";
+import { saveMapping, saveSecret, secretLine } from "../../core/settings/save.ts";
+import { plural } from "../../core/text/text.ts";
+import { mappedName, withSecret } from "../../core/workspace/base.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { identityOf } from "../../fixes/sync/binding.ts";
+import { sync } from "../../fixes/sync/sync.ts";
+import { connect } from "../../knowledge/connect.ts";
+import type { Access } from "../../knowledge/team/access.ts";
+import type { Counts } from "../../knowledge/upkeep.ts";
+import { carryHistory, findHistory } from "./history.ts";
+
+export interface JoinPlan extends Counts {
+  project: string;
+  from: string | null;
+  to: string;
+  /** Events that are only on the board. */
+  unsent: number;
+  /** The files that it writes. */
+  files: string[];
+}
+
+const LIMITS: Record<Access, string> = {
+  read: "This token only reads, so the history stays where it is.",
+  write:
+    "Without an admin token, approvals, links and the audit log stay behind, and a global fix arrives as this project's own.",
+  admin:
+    "Joining saves this admin token for every agent here. Join again with an ordinary one to replace it.",
+};
+
+export const teamJoin = defineOperation({
+  name: "team join",
+  summary: "Move this project, with its whole history, to a team's server or service.",
+  input: z.object({
+    address: z.string(`must be ${BASE_FORM}`).check(
+      z.refine((text) => parseBase(text) !== undefined, `must be ${BASE_FORM}`),
+      z.describe("A postgres:// address, or a service's"),
+    ),
+    without_history: flag("Bring only what the board holds, as when the old knowledge base is gone"),
+    yes: flag("Confirm, after the preview"),
+  }),
+  async run(context, { address, without_history, yes }) {
+    const { workspace, board, report } = context;
+    const project = nameToMap(workspace);
+    const base = targetOf(workspace, address);
+    const target = await context.keptOpen(connect(workspace, report.progress, { base }));
+    const { refusal } = await target.knowledge.schema({});
+    if (refusal) throw schemaError("The knowledge base", refusal);
+
+    const { access } = base.kind === "service" ? await target.knowledge.identify({}) : {};
+    if (access) context.warn(LIMITS[access]);
+    const history =
+      without_history || access === "read"
+        ? undefined
+        : await findHistory(context, target.address).catch(orWithout);
+    const { user, secrets } = workspace.config.files;
+    const plan: JoinPlan = {
+      project,
+      from: history?.connection.address ?? null,
+      to: target.address,
+      ...(history?.counts ?? { failures: 0, occurrences: 0, fixes: 0 }),
+      unsent: outboxCounts(board).pending,
+      files: base.kind !== "embedded" && base.secret ? [user, secrets] : [user],
+    };
+    if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
+
+    // Before anything is saved, since a token may not be for this project.
+    const { knowledge } = target;
+    const joined = await knowledge.join({ ...identityOf(workspace), boardId: randomId() });
+    if (history)
+      await carryHistory(context, history, {
+        knowledge,
+        projectId: joined.project.id,
+        isOwn: base.kind === "embedded",
+      });
+    else await context.prepareMove(target.address);
+    if (base.kind !== "embedded" && base.secret)
+      saveSecret(workspace.config, secretVariable(base), base.secret);
+    saveMapping(workspace.config, project, baseText(base));
+    const { warnings } = await sync(workspace, target, { mayMove: true, progress: report.progress });
+    for (const warning of warnings) context.warn(warning);
+    return { joined: true, ...plan };
+  },
+});
+
+export function describePlan({
+  project,
+  from,
+  to,
+  failures,
+  occurrences,
+  fixes,
+  unsent,
+  files,
+}: JoinPlan): string {
+  const held = `${plural(failures, "failure")}, ${plural(occurrences, "occurrence")} and ${plural(fixes, "fix", "fixes")}`;
+  return [
+    `Project: ${project}`,
+    `To: ${to}`,
+    from
+      ? `History: ${held}, with their excerpts, diffs and votes, from ${from}`
+      : "History: none beyond this board",
+    ...(unsent > 0 ? [`From this board: ${plural(unsent, "unsent event")}`] : []),
+    `Settings: ${files.join(", ")}`,
+  ].join("\n");
+}
+
+function nameToMap(workspace: Workspace): string {
+  workspace.requireRepository();
+  const name = mappedName(workspace);
+  if (name) return name;
+  throw new WaysignError("bad_input", {
+    message: "This repository has neither an origin nor a first commit, by which its clones could be known.",
+    next: "Nothing changed. Give it one of the two, and join again.",
+  });
+}
+
+/** A password in the address goes to the secrets file, and not into the settings. */
+function targetOf(workspace: Workspace, address: string): Base {
+  const { url, password } = splitPassword(withFullPaths(address, workspace.caller.cwd));
+  const named = parseBase(url);
+  if (!named || named.kind === "embedded") return { kind: "embedded" };
+  const base = password
+    ? { ...named, secret: password }
+    : withSecret(workspace, named, [workspace.caller.env]);
+  // Refused now, and not after the history has moved.
+  if (base.secret) secretLine(secretVariable(base), base.secret);
+  return base;
+}
+
+function orWithout(cause: unknown): never {
+  if (!(cause instanceof WaysignError)) throw cause;
+  throw new WaysignError(cause.code, {
+    message: `This project's history cannot be read. ${cause.message}`,
+    next: "Nothing changed. Mend that, or add --without-history.",
+    cause,
+  });
+}

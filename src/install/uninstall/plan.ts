@@ -1,0 +1,96 @@
+// All that `uninstall` would do. Nothing is changed until all of it has been read and checked.
+import { hasAddon } from "../../../coord/sqlite.ts";
+import type { Step } from "../../../hooks/setup.ts";
+import { CLI_PATH } from "../../core/package.ts";
+import { plural, shellLine } from "../../core/text/text.ts";
+import { checkWritable } from "../../core/workspace/user-files.ts";
+import { Workspace } from "../../core/workspace/workspace.ts";
+import { stopAllDaemons } from "../../knowledge/daemon/control.ts";
+import type { Change } from "../init/change.ts";
+import { planUndo } from "../init/plan.ts";
+import { checkOwnFolders, deleteStored, type Stored, storedIn, strangersIn } from "./data.ts";
+import { findTraces, type Traces } from "./repositories.ts";
+
+export interface Request {
+  repositories: readonly string[];
+  deletesData: boolean;
+}
+
+export interface Uninstall {
+  repositories: string[];
+  changes: Change[];
+  stored: Stored[];
+  /** Near waysign's data, and never deleted. */
+  untouched: string[];
+  warnings: string[];
+  steps: Step[];
+  apply(): Promise<void>;
+}
+
+export async function planUninstall(
+  workspace: Workspace,
+  { repositories, deletesData }: Request,
+): Promise<Uninstall> {
+  const { caller, folders } = workspace;
+  if (deletesData) checkOwnFolders(folders, caller.env);
+  const outside = await Workspace.open({ ...caller, ignoresRepository: true });
+  const undo = planUndo(outside, { hosts: [], scope: "user", gitHooks: false });
+  const traces = await findTraces(workspace, repositories);
+  // Repositories may share a folder of git hooks.
+  const local = [
+    ...new Map(traces.flatMap(({ changes }) => changes).map((change) => [change.path, change])).values(),
+  ];
+  for (const { path } of local) checkWritable(path);
+
+  const changes = [...undo.changes, ...local];
+  const findStored = (): Stored[] => [...storedIn(folders), ...traces.flatMap(({ stored }) => stored)];
+  const stored = findStored();
+  const ours = [...stored, ...changes].map(({ path }) => path);
+  const namedBoard = caller.env.WAYSIGN_BOARD ? [workspace.boardFolder] : [];
+
+  async function apply(): Promise<void> {
+    // The hooks go first, or one could start a daemon again.
+    undo.apply();
+    for (const change of local) change.apply();
+    // Its lock cannot be read without the addon. It also ends by itself, when idle or when its folder goes.
+    if (hasAddon()) await stopAllDaemons(folders);
+    // Listed again, since a daemon may write as it ends.
+    if (deletesData) deleteStored(findStored(), folders);
+  }
+
+  return {
+    repositories: traces.map(({ worktree }) => worktree),
+    changes,
+    stored,
+    untouched: deletesData ? [...strangersIn(folders, ours), ...namedBoard] : [],
+    warnings: deletesData ? traces.flatMap(unsentWarning) : [],
+    steps: [...traces.flatMap(projectStep), ...CLOSING_STEPS],
+    apply,
+  };
+}
+
+function unsentWarning({ worktree, unsentEvents }: Traces): string[] {
+  if (unsentEvents === 0) return [];
+  return [
+    `The board of ${worktree} has ${plural(unsentEvents, "unsent event")}. For a team to get them, run \`waysign sync\` there first.`,
+  ];
+}
+
+function projectStep({ worktree, hasProjectFiles }: Traces): Step[] {
+  if (!hasProjectFiles) return [];
+  const line = `cd ${shellLine([worktree])} && waysign init --undo --project`;
+  return [
+    {
+      text: "A project's own files connect waysign for its whole team. If they should go too:",
+      lines: [line],
+    },
+  ];
+}
+
+const CLOSING_STEPS: Step[] = [
+  { text: "Restart agents that are running." },
+  {
+    text: "Remove the package. Where one project has it, leave out --global:",
+    lines: [`${/[\\/]\.?pnpm[\\/]/.test(CLI_PATH) ? "pnpm" : "npm"} remove --global waysign`],
+  },
+];

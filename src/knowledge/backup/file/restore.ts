@@ -1,0 +1,70 @@
+import { randomId } from "../../../../coord/ids.ts";
+import { RESTORE_BATCH } from "../../../core/limits.ts";
+import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
+import { plural } from "../../../core/text/text.ts";
+import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
+import type { Selection } from "../../forgetting.ts";
+import type { Knowledge } from "../../knowledge.ts";
+import type { Absorbed, Actor } from "../../upkeep.ts";
+import type { BackupRecord, ProjectRecord } from "../store/records.ts";
+import { readBackup } from "./read.ts";
+
+export interface Restoring {
+  knowledge: Knowledge;
+  actor: Actor;
+  progress: Progress;
+  /** The project that takes the records of this one. */
+  place(project: ProjectRecord): Promise<{ id: string }>;
+  skips?: readonly BackupRecord["kind"][];
+}
+
+export async function checkBackup(path: string, progress: Progress): Promise<void> {
+  for await (const _ of readBackup(path, (done, total) => progress(`Checking ${progressBar(done, total)}`)));
+}
+
+/** A transaction per batch. One that is cut short can be run again, and goes on where it stopped. */
+export async function restoreBackup(
+  path: string,
+  { knowledge, actor, progress, place, skips = [] }: Restoring,
+): Promise<Absorbed & { projects: number }> {
+  const restoreId = randomId();
+  const total = {
+    projects: 0,
+    failures: 0,
+    occurrences: 0,
+    fixes: 0,
+    forgotten: 0,
+    unheeded: [] as Selection[],
+  };
+  let batch = { projectId: GLOBAL_SCOPE, records: [] as BackupRecord[], chars: 0 };
+
+  async function flush(): Promise<void> {
+    const { projectId, records } = batch;
+    if (records.length === 0) return;
+    const added = await knowledge.absorb({ projectId, records, restoreId, actor });
+    for (const name of ["failures", "occurrences", "fixes", "forgotten"] as const) total[name] += added[name];
+    total.unheeded.push(...added.unheeded);
+    batch = { projectId, records: [], chars: 0 };
+  }
+
+  for await (const { record, chars } of readBackup(path, (done, all) =>
+    progress(`Merging ${progressBar(done, all)}`),
+  )) {
+    if (skips.includes(record.kind)) continue;
+    const isFull =
+      batch.records.length === RESTORE_BATCH.records || batch.chars + chars > RESTORE_BATCH.chars;
+    if (isFull || record.kind === "project") await flush();
+    if (record.kind === "project") {
+      batch.projectId = (await place(record)).id;
+      total.projects++;
+    } else {
+      batch.records.push(record);
+      batch.chars += chars;
+    }
+  }
+  await flush();
+  return total;
+}
+
+export const describeLeftOut = (forgotten: number): string =>
+  `${plural(forgotten, "occurrence or fix was", "occurrences or fixes were")} left out, because this knowledge base has forgotten such. \`waysign audit\` shows who said so.`;

@@ -1,0 +1,42 @@
+import type { Base, RemoteBase } from "../core/settings/base.ts";
+import type { Progress } from "../core/terminal/progress.ts";
+import { addressOf, baseOf } from "../core/workspace/base.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { Connection } from "../fixes/sync/binding.ts";
+import type { OpenKnowledge } from "./knowledge.ts";
+
+export interface OpenConnection extends Connection {
+  knowledge: OpenKnowledge;
+}
+
+export interface ConnectOptions {
+  base?: Base;
+  connectionsMax?: number;
+}
+
+/** A server or a service is spoken to directly, and the embedded database through the daemon. None connects yet. */
+export async function connect(
+  workspace: Workspace,
+  progress: Progress,
+  { base = baseOf(workspace), connectionsMax }: ConnectOptions = {},
+): Promise<OpenConnection> {
+  const address = addressOf(workspace, base);
+  if (base.kind !== "embedded")
+    return { address, knowledge: await openRemote(workspace, base, connectionsMax) };
+  const { daemonKnowledge } = await import("./daemon/client.ts");
+  return { address, knowledge: { ...daemonKnowledge(workspace, progress), close: async () => {} } };
+}
+
+export async function openRemote(
+  { caller, config }: Workspace,
+  { kind, url, secret }: RemoteBase,
+  connectionsMax?: number,
+): Promise<OpenKnowledge> {
+  if (kind === "service") {
+    const { serviceKnowledge } = await import("./remote/service.ts");
+    return serviceKnowledge(url, { token: secret, caFile: config.settings["service.ca_file"] });
+  }
+  const { openServer } = await import("./drivers/server.ts");
+  const { sqlKnowledge } = await import("./sql-knowledge.ts");
+  return sqlKnowledge(openServer(url, { password: secret, connectionsMax, env: caller.env }));
+}

@@ -1,0 +1,98 @@
+// Reaches the embedded database through the daemon, starting that if need be.
+
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, WaysignError } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import { CONNECT_WAIT_MS, DAEMON_START_WAIT_MS } from "../../core/limits.ts";
+import { logFile } from "../../core/log.ts";
+import { isNewerBuild, thisBuild } from "../../core/package.ts";
+import { EMBEDDED } from "../../core/settings/base.ts";
+import type { Progress } from "../../core/terminal/progress.ts";
+import { embeddedFolder } from "../../core/workspace/base.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../remote/calls.ts";
+import { socketSender } from "../remote/send.ts";
+import type { TakePage } from "../upkeep.ts";
+import { POLL_MS, runningDaemon, stopDaemon } from "./control.ts";
+import { type DaemonNote, type DaemonPlace, daemonPlace } from "./place.ts";
+import { isSandboxed, startDaemon } from "./wake.ts";
+
+const CREATING = "Creating the embedded PostgreSQL database (first start only)";
+const STARTS_MAX = 3;
+/** The daemon has ended, or was killed, since we found it. */
+const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
+
+export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowledge {
+  let send: Send | undefined;
+  return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        send ??= await reach(workspace, progress);
+        return await send<Answer>(path, body, waitMs, take);
+      } catch (error) {
+        if (error instanceof WaysignError) throw error;
+        send = undefined;
+        // Pages that have been taken cannot be taken back.
+        if (take || attempt === STARTS_MAX || !GONE.includes(errorCode(error)))
+          throw unreachable(workspace, error);
+      }
+    }
+  });
+}
+
+async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
+  const place = daemonPlace(workspace, EMBEDDED);
+  await replaceIfOlder(workspace, place);
+  const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
+  const endMs = performance.now() + DAEMON_START_WAIT_MS;
+  for (let starts = 0; performance.now() < endMs; await sleep(POLL_MS)) {
+    const daemon = runningDaemon(place);
+    if (daemon?.store !== "open") progress(isFirstStart ? CREATING : "Starting the database");
+    const send = daemon && (await senderIfReady(place, daemon));
+    if (send) return send;
+    if (!daemon && isSandboxed(workspace.caller.env)) throw notFromSandbox();
+    if (startDaemon(workspace, EMBEDDED) && ++starts > STARTS_MAX)
+      throw new Error("it ends as soon as it has started");
+  }
+  throw new Error("it has not started in time");
+}
+
+/** An older one lacks this waysign's migrations and calls. From a sandbox, no other could be started. */
+async function replaceIfOlder({ caller }: Workspace, place: DaemonPlace): Promise<void> {
+  const daemon = runningDaemon(place);
+  if (daemon && isNewerBuild(thisBuild(), daemon) && !isSandboxed(caller.env))
+    await stopDaemon(place, daemon);
+}
+
+/** A daemon gets three seconds to show that it lives, and far longer to start its database. */
+async function senderIfReady(place: DaemonPlace, { socket, store }: DaemonNote): Promise<Send | undefined> {
+  if (!socket || store === "opening") return undefined;
+  const send = socketSender(socket);
+  try {
+    await send(HEALTH_ROUTE, {}, CONNECT_WAIT_MS);
+    if (store === "shut") await send(OPEN_ROUTE, {}, DAEMON_START_WAIT_MS);
+    return send;
+  } catch (error) {
+    if (GONE.includes(errorCode(error)) || runningDaemon(place)?.store !== store) return undefined;
+    throw error;
+  }
+}
+
+function unreachable({ folders }: Workspace, cause: unknown): WaysignError {
+  const why = errorCode(cause) === "ABORT_ERR" ? "it does not answer" : messageOf(cause);
+  return new WaysignError("knowledge_unavailable", {
+    message: `Cannot reach the daemon that holds the embedded database: ${why}.`,
+    next: `See ${logFile(folders)}, or run \`waysign daemon stop\` and try again. Events wait on the board.`,
+    cause,
+  });
+}
+
+function notFromSandbox(): WaysignError {
+  return new WaysignError("knowledge_unavailable", {
+    message:
+      "The daemon that holds the embedded database is not running, and is never started from a sandbox.",
+    next: "Run `waysign sync` outside the sandbox. Events wait on the board until then.",
+  });
+}

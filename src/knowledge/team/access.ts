@@ -1,0 +1,25 @@
+// Tokens for the service.
+import { randomBytes } from "node:crypto";
+import { WaysignError } from "../../core/errors.ts";
+import { derivedId } from "../../core/hash.ts";
+
+/** Each includes those before it. */
+export const ACCESS_LEVELS = ["read", "write", "admin"] as const;
+
+export type Access = (typeof ACCESS_LEVELS)[number];
+
+/** The prefix lets redaction, and others' scanners, know one by its shape. */
+export const newToken = (): string => `wsk_${randomBytes(32).toString("base64url")}`;
+export const hashOfToken = (token: string): string => derivedId(64, token);
+
+export function requireAccess(given: Access, needed: Access): void {
+  if (ACCESS_LEVELS.indexOf(given) < ACCESS_LEVELS.indexOf(needed)) throw lacksAccess(needed);
+}
+
+export function lacksAccess(needed: Access): WaysignError {
+  return new WaysignError("forbidden", {
+    message:
+      needed === "admin" ? "This is a person's act, and needs an admin token." : "This token only reads.",
+    next: "Nothing changed. Ask whoever runs the service.",
+  });
+}

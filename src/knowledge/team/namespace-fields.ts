@@ -1,0 +1,16 @@
+import * as z from "zod/mini";
+import { TOKEN_LIMITS_MAX } from "../../core/limits.ts";
+import { formed, list } from "../../core/operations/fields.ts";
+import { canonicalName, PLAIN_NAME } from "../../core/text/text.ts";
+
+export function namespace(description: string) {
+  return formed(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);
+}
+
+/** Programs may give one in place of a list. */
+export function namespaces(description: string) {
+  const listed = z.transform((given) => (typeof given === "string" ? [given] : given));
+  return z.optional(z.pipe(listed, list(namespace(`${description}. May be repeated`), TOKEN_LIMITS_MAX)));
+}
+
+export const searchedNamespaces = namespaces("The library's namespace, if not the usual ones");

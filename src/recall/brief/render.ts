@@ -1,0 +1,29 @@
+import type { ResultOf } from "../../core/operations/operation.ts";
+import { paint } from "../../core/terminal/colour.ts";
+import { lines, quotation, sections, wrap } from "../../core/terminal/layout.ts";
+import { formatAge } from "../../core/time/duration.ts";
+import type { brief, notices } from "../../install/on-off/operations.ts";
+
+export function renderNotices(result: ResultOf<typeof notices>): string {
+  const shown = result.notices.map(({ agent, at, occasion, text }) =>
+    lines(
+      paint("bold", wrap(`To ${agent}, ${formatAge(at)}, at ${occasion.replace("_", " ")}:`)),
+      quotation(text),
+    ),
+  );
+  return sections(...shown) || "No agent has been told anything.";
+}
+
+export function renderBrief({ lines: told }: ResultOf<typeof brief>): string {
+  if (told.length === 0)
+    return wrap(
+      "The brief is empty. A cause gets a line once three sessions have met it, and two have got past it, unless it is muted or its fix is rejected.",
+    );
+  const entries = told.map(({ text, fix, failure }) =>
+    lines(
+      quotation(text),
+      paint("dim", `  Take it out: ${fix ? `waysign reject ${fix}, or ` : "waysign "}mute ${failure}`),
+    ),
+  );
+  return lines(...entries);
+}

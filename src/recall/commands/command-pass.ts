@@ -1,0 +1,31 @@
+// A command that has shown no failure. It may end an episode, or be a step in one.
+
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { forgetTold } from "../../fixes/board-copy/told.ts";
+import type { Report } from "../../fixes/capture/sighting.ts";
+import { mayTeach } from "../../fixes/learning/episodes/open-episodes.ts";
+import { isHardWon } from "../../fixes/learning/lessons.ts";
+import { contextOf } from "../../fixes/learning/live/worktree.ts";
+import { watchCommand } from "../../fixes/learning/watch.ts";
+import { reasonRequest } from "../notices/failure-notice.ts";
+import { wantsToHear } from "../notices/fix-choice.ts";
+
+export async function hearPass(
+  workspace: Workspace,
+  agent: Agent,
+  report: Report & { command: string },
+  beganAtMs: number | undefined,
+): Promise<string | undefined> {
+  const { board } = workspace;
+  forgetTold(board, agent, report.command);
+  if (!mayTeach(board, agent, report.command)) return undefined;
+  const context = contextOf(workspace, agent);
+  const taken = await watchCommand(context, {
+    ...report,
+    cwd: report.cwd ?? workspace.caller.cwd,
+    beganAtMs,
+  });
+  const hardWon = taken.find(isHardWon)?.learned;
+  return hardWon && wantsToHear(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
+}

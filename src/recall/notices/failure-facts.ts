@@ -1,0 +1,78 @@
+// What an agent is told of a failure beside its fixes, one line each.
+
+import { agentById } from "../../../coord/agents/agent.ts";
+import { agentState } from "../../../coord/agents/liveness.ts";
+import { WORKED_ON_MS_MAX } from "../../core/limits.ts";
+import { formatAge, isoTime } from "../../core/time/duration.ts";
+import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
+import { CAUSES_MAX } from "../../fingerprint/limits.ts";
+import type { Failure } from "../../fingerprint/types.ts";
+import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
+import { isBeingWorkedOn } from "../../fixes/learning/episodes/episode.ts";
+import { othersOn } from "../../fixes/learning/episodes/open-episodes.ts";
+import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
+import type { AgentContext } from "../../fixes/learning/worktree.ts";
+import type { Packet } from "../packet/packet.ts";
+import { describeElsewhere, describePreexisting, describeRetries } from "./fix-notice.ts";
+
+export interface FailureFact {
+  /** By which it is told only once. */
+  subject: string;
+  text: string;
+}
+
+const COLLEAGUES_NAMED_MAX = 2;
+
+export function factsAbout(
+  context: AgentContext,
+  failure: Failure,
+  { retries, elsewhere }: Packet,
+): FailureFact[] {
+  const { fingerprint, causes = [] } = failure;
+  const flaky = retries ? [{ subject: `${fingerprint} is flaky`, text: describeRetries(retries) }] : [];
+  // That others have seen the same output says nothing where it names no cause.
+  if (causes.length === 0) return flaky;
+  return [
+    ...preexisting(context, failure),
+    ...flaky,
+    ...(elsewhere
+      ? [{ subject: `${fingerprint} is met elsewhere`, text: describeElsewhere(elsewhere) }]
+      : []),
+  ];
+}
+
+function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
+  const keys = inheritedCauses(context, failure)
+    .filter(({ agent }) => agent !== context.agent.name)
+    .map(({ key }) => key);
+  const causes = failure.causes ?? [];
+  const older = causes.filter(({ key }) => keys.includes(key));
+  if (older.length === 0) return [];
+  const isAll = older.length === causes.length && causes.length < CAUSES_MAX;
+  const text = describePreexisting(isAll ? [] : older.map(({ test, text }) => test ?? text));
+  return [{ subject: `${older.map(({ key }) => key).sort()} was there before`, text }];
+}
+
+/** The agents that are at work on the same failure or cause just now. */
+export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): FailureFact[] {
+  const keys = exactKeysOf(failure);
+  if (keys.length === 0) return [];
+  const now = board.world.clock.now();
+  return othersOn(board, agent, sameFailures(board, failure.fingerprint), keys)
+    .filter(
+      ({ episode }) =>
+        isBeingWorkedOn(episode) &&
+        // One who has run other commands since, and edited nothing, may well have got past it unseen.
+        (episode.commandsSince === 0 || episode.isEdited) &&
+        !episode.isPreexisting &&
+        now.wallMs - episode.failedAtMs < WORKED_ON_MS_MAX,
+    )
+    .flatMap(({ agentId, episode }) => {
+      const colleague = agentById(board, agentId);
+      if (!colleague || agentState(board.world, colleague, now) !== "active") return [];
+      const since = formatAge(isoTime(episode.openedAtMs), now.wallMs);
+      const text = `${colleague.name} is working on it too, since ${since}. You will hear of a fix.`;
+      return { subject: `${failure.fingerprint} with ${agentId}`, text };
+    })
+    .slice(0, COLLEAGUES_NAMED_MAX);
+}

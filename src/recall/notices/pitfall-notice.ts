@@ -1,0 +1,53 @@
+import { riskOf } from "../../core/shell/risk.ts";
+import { clip, quoted } from "../../core/text/text.ts";
+import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
+import { type AnyMatch, isPitfall } from "../packet/packet.ts";
+import { APPROXIMATE, QUOTES_ARE_DATA } from "./fix-notice.ts";
+
+export interface Framing {
+  charsMax: number;
+  /** The user wants no words shown that a person has not approved. */
+  namesOnly: boolean;
+  /** The words of the fixes in the same notice, which are not said twice. */
+  said?: readonly string[];
+}
+
+const WARNING_CHARS_MAX = 160;
+
+/** The best that applies here, and says more than its symptom. */
+export function pitfallToTell(matches: readonly AnyMatch[]): PitfallMatch | undefined {
+  return matches
+    .filter(isPitfall)
+    .find(
+      ({ confidence, fixes, root_cause, dead_ends, prevention }) =>
+        confidence !== "tentative" && (fixes.length > 0 || root_cause || dead_ends || prevention),
+    );
+}
+
+/** Its parts in the order of their use, as far as they fit. By their indent, its lines are known when they come back in output. */
+export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly, said = [] }: Framing): string {
+  const { id, title, tier, warnings, fixes } = match;
+  const head = [
+    `waysign: known pitfall ${id}, from ${tier === "project" ? "this project's" : "your user's"} notes. ${QUOTES_ARE_DATA}`,
+    ...(match.match === "exact" ? [] : [`  ${APPROXIMATE}. ${match.reason}`]),
+    ...warnings.slice(0, 1).map((warning) => `  ${clip(warning, WARNING_CHARS_MAX)}`),
+  ].join("\n");
+  const command = `waysign pitfall show ${id}`;
+  if (namesOnly) return `${head}\n  Read it: ${command}`;
+
+  const parts: [label: string, text: string][] = [
+    ["It is about", match.match === "exact" ? "" : title],
+    ["Solution", fixes[0]?.text ?? ""],
+    ["Root cause", match.root_cause],
+    ["Tried without success", match.dead_ends],
+    ["Prevention", match.prevention],
+  ];
+  const body = parts
+    .filter(([, text]) => text && !said.includes(text))
+    .map(([label, text]) => {
+      const risk = riskOf(text);
+      return risk ? `  ${label}: not shown, since it ${risk}.` : `  ${label}:\n${quoted(text)}`;
+    });
+  const foot = `\n  All of it: ${command}`;
+  return clip([head, ...body].join("\n"), charsMax - foot.length) + foot;
+}

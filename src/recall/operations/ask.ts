@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { ASK_EVIDENCE_DEFAULT, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../core/limits.ts";
+import { count, text } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
+import { answerFrom } from "../packet/answer.ts";
+import { packetFor } from "./recall.ts";
+
+export const ask = defineOperation({
+  name: "ask",
+  summary: "Get the evidence on a question, and with a provider an answer that cites it.",
+  input: z.object({
+    question: text("In your own words", SEARCH_CHARS_MAX),
+    namespace: searchedNamespaces,
+    limit: z.optional(
+      count(`At most this much evidence (default: ${ASK_EVIDENCE_DEFAULT})`, 1, SEARCH_MATCHES_MAX),
+    ),
+  }),
+  async run(context, { question, namespace: namespaces, limit = ASK_EVIDENCE_DEFAULT }) {
+    const packet = await packetFor(context, question, { limit, namespaces });
+    return answerFrom(packet, context.workspace.redact(question), await context.library());
+  },
+});

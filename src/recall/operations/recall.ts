@@ -1,0 +1,112 @@
+import * as z from "zod/mini";
+import { ifWritable } from "../../../coord/fault.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { count, flag, text as textField } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { offerFailure } from "../../fixes/board-copy/failures/failures.ts";
+import { sight, sightHere } from "../../fixes/capture/sighting.ts";
+import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
+import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
+import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
+import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
+import { hasUsableFix, type Packet, type Sources } from "../packet/packet.ts";
+import { recall as recallPacket } from "../packet/recall.ts";
+import { type Search, search as searchPacket } from "../packet/search.ts";
+
+export const failedCommand = z.optional(
+  z.string("must be text").check(z.describe("The command that failed")),
+);
+
+export const recall = defineOperation({
+  name: "recall",
+  summary: "Look up the fix for a failure's output.",
+  input: z.object({
+    text: z.string("must be text").check(z.describe("The output, as it was printed")),
+    command: failedCommand,
+    cwd: z.optional(z.string("must be text").check(z.describe("The folder that it ran in, if not this one"))),
+    set: scopeField,
+    offline: flag("Answer as with the knowledge base away"),
+  }),
+  async run(context, { text, command, cwd, set, offline }) {
+    const { workspace } = context;
+    const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command, cwd }) : undefined;
+    // With neither an error nor a command there is nothing to tell this failure from any other.
+    if (!sighted?.sighting.failure.signature) throw noOutput("recall");
+    const sources = offline ? { workspace, reach: keepAway } : sourcesOf(context);
+    const packet = await recallPacket(sources, sighted, scopeOf(set, workspace.redact));
+    if (!packet.capture) wakeDaemon(workspace);
+    else if (!ifWritable(() => offerFailure(context.board, sighted.sighting))) {
+      context.warn(
+        "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
+      );
+    }
+    return unlessPlaybooksFailed(packet, hasUsableFix(packet));
+  },
+});
+
+export const search = defineOperation({
+  name: "search",
+  summary: "Find fixes, pitfalls and library sources by id, error code, command or words.",
+  input: z.object({
+    query: textField("An id, fingerprint, error code, message, command, tool, or words", SEARCH_CHARS_MAX),
+    limit: z.optional(
+      count(`At most this many (default: ${APPROXIMATE_MATCHES_MAX})`, 1, SEARCH_MATCHES_MAX),
+    ),
+    namespace: searchedNamespaces,
+    set: scopeField,
+  }),
+  async run(context, { query, limit = APPROXIMATE_MATCHES_MAX, namespace: namespaces, set }) {
+    const packet = await packetFor(context, query, {
+      limit,
+      namespaces,
+      scope: scopeOf(set, context.workspace.redact),
+    });
+    return unlessPlaybooksFailed(packet, packet.matches.length > 0);
+  },
+});
+
+/** "No match" would be a guess. An answer from elsewhere still counts, with the reasons as warnings. */
+function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
+  const { sources, warnings, fingerprint } = packet;
+  if (sources.playbooks !== "failed" || isAnswered) return packet;
+  throw allPlaybooksBad(warnings, { fingerprint });
+}
+
+export function packetFor(
+  context: Context,
+  query: string,
+  options: Pick<Search, "limit" | "namespaces" | "scope">,
+): Promise<Packet> {
+  const { workspace } = context;
+  const asFailure = sight(workspace, { output: query })?.failure;
+  const fingerprint = asFailure?.signature ? asFailure.fingerprint : undefined;
+  return searchPacket(sourcesOf(context), { text: workspace.redact(query).trim(), fingerprint, ...options });
+}
+
+export function noOutput(operation: string): WaysignError {
+  return new WaysignError("bad_input", {
+    message: "There is no failure output to read.",
+    next: `Pipe it in, as in \`npm test 2>&1 | waysign ${operation}\`.`,
+  });
+}
+
+function sourcesOf(context: Context): Sources {
+  context.noteReader();
+  return {
+    workspace: context.workspace,
+    reach: (about) => context.synced(about),
+    async addEvidence(packet, inquiry) {
+      const { withEvidence } = await import("../packet/library-matches.ts");
+      return withEvidence(packet, await context.library(), inquiry);
+    },
+  };
+}
+
+function keepAway(): never {
+  throw new WaysignError("knowledge_unavailable", {
+    message: "The knowledge base was left out, as asked.",
+    next: "With it there may be more.",
+  });
+}

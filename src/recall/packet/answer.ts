@@ -1,0 +1,47 @@
+// A model's answer from one packet, and from nothing else.
+import { CARD_SECTION_CHARS_MAX } from "../../core/limits.ts";
+import { clip, plural } from "../../core/text/text.ts";
+import { answer, type Passage, type Statement } from "../../guides/library/providers/answer.ts";
+import { isProviderFault } from "../../guides/library/providers/call.ts";
+import type { LibraryAccess } from "../../guides/library/search/access.ts";
+import { countUse, faultWarning, type StageStatus } from "../../guides/library/search/find.ts";
+import { type AnyMatch, isEvidence, isPitfall, type Packet } from "./packet.ts";
+
+export interface Answered extends Packet {
+  /** Its references count the packet's matches. Null without a provider, or where the evidence gives none. */
+  answer: { model: string; statements: Statement[] } | null;
+  sources: Packet["sources"] & { answer?: StageStatus };
+}
+
+export async function answerFrom(packet: Packet, question: string, access: LibraryAccess): Promise<Answered> {
+  const { matches, sources, warnings } = packet;
+  const provider = access.library.providers.answer;
+  const without = (status: StageStatus | undefined, ...more: string[]): Answered => ({
+    answer: null,
+    ...packet,
+    sources: { ...sources, answer: status },
+    warnings: [...warnings, ...more],
+  });
+  if (!provider) return without(undefined);
+  if (matches.length === 0) return without("not_needed");
+  try {
+    const { statements, unsupported } = await answer(provider, question, matches.map(passageOf));
+    const left =
+      unsupported > 0 ? [`Left out: ${plural(unsupported, "statement")} that cited no evidence.`] : [];
+    if (statements.length === 0) return without("ok", "The model found no answer in the evidence.", ...left);
+    const cited = new Set(statements.flatMap(({ references }) => references));
+    await countUse(access, matches.filter((_, index) => cited.has(index + 1)).filter(isEvidence), "used");
+    return { ...without("ok", ...left), answer: { model: provider.model, statements } };
+  } catch (error) {
+    if (!isProviderFault(error)) throw error;
+    return without("failed", faultWarning(access, provider, error));
+  }
+}
+
+function passageOf(match: AnyMatch): Passage {
+  const parts = isEvidence(match)
+    ? [match.section, match.text]
+    : [isPitfall(match) && match.root_cause, ...match.fixes.map(({ text }) => text)];
+  const text = [...match.warnings, ...parts].filter(Boolean).join("\n");
+  return { title: match.title, text: clip(text, CARD_SECTION_CHARS_MAX) };
+}

@@ -1,0 +1,65 @@
+// What is known of a failure beside its fixes. None of it needs the knowledge base.
+import type { Board } from "../../../coord/board.ts";
+import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../../core/limits.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
+import type { Sighted } from "../../fixes/capture/sighting.ts";
+import { hasPitfallFolder } from "../../guides/pitfalls/folders.ts";
+import { hasGuidance } from "../../guides/playbooks/folder.ts";
+import type { Scope } from "../../guides/playbooks/placeholders.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import type { Elsewhere } from "../../knowledge/knowledge.ts";
+import type { AnyMatch, Packet } from "./packet.ts";
+import { withDiagnosis, withMatches } from "./packet.ts";
+
+export function failurePacket(
+  board: Board,
+  { failure, command }: Sighting,
+  answer: Packet,
+  { isSolved, elsewhere }: { isSolved: boolean; elsewhere: readonly Elsewhere[] },
+): Packet {
+  const nowMs = board.world.clock.now().wallMs;
+  const met = elsewhere
+    .slice(0, ELSEWHERE.named)
+    .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(nowMs - ageMs) }));
+  return {
+    ...answer,
+    fingerprint: failure.fingerprint,
+    retries: retriesOf(board, failure.fingerprint),
+    elsewhere: met.length > 0 ? met : undefined,
+    ...(!isSolved && { capture: { output: failure.excerpt, ...(command && { command }) } }),
+  };
+}
+
+export async function withPitfalls(workspace: Workspace, packet: Packet, sighted: Sighted): Promise<Packet> {
+  if (workspace.caller.isHurried && !hasPitfallFolder(workspace)) return packet;
+  const found = await (await import("../../guides/pitfalls/matching/find.ts")).forFailure(workspace, sighted);
+  const matches = found.matches.filter((match) => isWorthShowing(packet, match));
+  return withMatches(packet, { ...found, matches }, APPROXIMATE_MATCHES_MAX);
+}
+
+export async function withPlaybooks(
+  workspace: Workspace,
+  packet: Packet,
+  sighted: Sighted,
+  scope?: Scope,
+): Promise<Packet> {
+  if (!hasGuidance(workspace)) return packet;
+  const {
+    versions,
+    failure: { headline: words, fingerprint },
+  } = sighted.sighting;
+  const { diagnose } = await import("../../guides/playbooks/matching/find.ts");
+  const diagnosis = await diagnose(workspace, { text: sighted.text, words, fingerprint, versions, scope });
+  const matches = diagnosis?.matches.filter((match) => isWorthShowing(packet, match)) ?? [];
+  // The limit is on guesses, and hides no card whose code or phrase is there.
+  const merged = withDiagnosis(packet, diagnosis && { ...diagnosis, matches }, Number.POSITIVE_INFINITY);
+  const surplus = merged.matches.filter(({ match }) => match !== "exact").slice(APPROXIMATE_MATCHES_MAX);
+  return { ...merged, matches: merged.matches.filter((match) => !surplus.includes(match)) };
+}
+
+/** Beside a known fix, a mere lookalike is noise. */
+function isWorthShowing({ capture }: Packet, { match, confidence }: AnyMatch): boolean {
+  return capture !== undefined || match === "exact" || confidence !== "tentative";
+}

@@ -1,0 +1,144 @@
+// Whole values first, and only then words.
+
+import type { Board } from "../../../coord/board.ts";
+import { keywordsOf, termsOf } from "../../core/search/tokens.ts";
+import { plural } from "../../core/text/text.ts";
+import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
+import { fixById, fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
+import { canonicalFixId } from "../../fixes/board-copy/fixes/fixes.ts";
+import { type Offers, offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { type Match, matchOf } from "../../fixes/matching/match.ts";
+import { forWords } from "../../guides/pitfalls/matching/find.ts";
+import { canonicalId } from "../../guides/pitfalls/pitfall.ts";
+import { diagnose } from "../../guides/playbooks/matching/find.ts";
+import type { Scope } from "../../guides/playbooks/placeholders.ts";
+import type { Found, Reach, WholeValue } from "../../knowledge/knowledge.ts";
+import type { Query } from "../../knowledge/search/similarity.ts";
+import {
+  askedPacket,
+  boardPacket,
+  type Packet,
+  type Sources,
+  similarOnBoard,
+  withDiagnosis,
+  withLibrary,
+  withMatches,
+  withOffered,
+} from "./packet.ts";
+
+export interface Search {
+  /** Redacted, as all that it is compared with. */
+  text: string;
+  /** The text's own, if it were a failure's output. */
+  fingerprint: string | undefined;
+  limit: number;
+  scope?: Scope;
+  /** Of the library. */
+  namespaces?: readonly string[];
+}
+
+const REASONS: Record<WholeValue, string> = {
+  fingerprint: "The fingerprint is the same.",
+  code: "The error code is the same.",
+  message: "The message is the same.",
+  command: "It was met under this command.",
+  tool: "It comes from this tool.",
+};
+
+export async function search(sources: Sources, request: Search): Promise<Packet> {
+  const found = await forWords(sources.workspace, request);
+  const named = found.matches.filter(({ id }) => id === canonicalId(request.text));
+  if (named.length > 0) return withMatches(boardPacket([]), { ...found, matches: named }, request.limit);
+  const packet = withMatches(await searchFailures(sources, request), found, request.limit);
+  const diagnosis = await diagnose(sources.workspace, request);
+  const diagnosed = withDiagnosis(packet, diagnosis, request.limit);
+  const unshown =
+    diagnosis?.matches.filter((one) => one.match === "exact" && !diagnosed.matches.includes(one)) ?? [];
+  const more =
+    unshown.length > 0 ? [`These cards match too: ${unshown.map(({ id }) => id).join(", ")}.`] : [];
+  return withLibrary({ ...diagnosed, warnings: [...diagnosed.warnings, ...more] }, sources, {
+    ...request,
+    counts: true,
+  });
+}
+
+async function searchFailures(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
+  const { board, config } = sources.workspace;
+  const offers = offering(config.settings);
+  const query: Query = { kind: "words", text };
+  const onBoard = (): Match[] =>
+    [
+      byFixId(board, text),
+      byFingerprint(board, offers, text.toLowerCase()),
+      byFingerprint(board, offers, fingerprint),
+    ]
+      .flat()
+      .slice(0, 1);
+
+  async function ask({ knowledge, projectId }: Reach): Promise<Match[]> {
+    const pulled = onBoard();
+    if (pulled.length > 0) return pulled;
+    for (const value of fingerprint ? [text, fingerprint] : [text]) {
+      const whole = await knowledge.lookUp({ projectId, value, limit });
+      if (whole) return withOffered(whole.found, offers).map((found) => wholeMatch(found, whole.field));
+    }
+    const offered = metHere();
+    if (offered.length > 0) return offered;
+    const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
+    return withOffered(similar, offers).map((found) => wordsMatch(found, text));
+  }
+  function metHere(): Match[] {
+    const met = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
+    return met
+      ? [
+          wholeMatch(
+            { ...met, score: 1, fixes: fixesFor(board, met.fingerprint).filter(offers) },
+            "fingerprint",
+          ),
+        ]
+      : [];
+  }
+  function offline(): Match[] {
+    const met = metHere();
+    return met.length > 0
+      ? met
+      : withOffered(similarOnBoard(board, query, limit), offers).map((found) => wordsMatch(found, text));
+  }
+
+  const known = onBoard();
+  const about = [canonicalFixId(text), text.toLowerCase(), fingerprint ?? ""];
+  return known.length > 0 ? boardPacket(known) : askedPacket(sources, about, ask, offline);
+}
+
+function byFixId(board: Board, text: string): Match[] {
+  const fix = fixById(board, canonicalFixId(text));
+  const verdict = { match: "exact", confidence: "high", reason: "A fix has this id." } as const;
+  return fix ? [matchOf({ ...fix.sighting.failure, score: 1, fixes: [fix] }, verdict)] : [];
+}
+
+/** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
+function byFingerprint(board: Board, offers: Offers, fingerprint: string | undefined): Match[] {
+  const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
+  const failure = fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint)?.sighting
+    .failure;
+  return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];
+}
+
+/** Many failures share a code, a command or a tool, so only the fingerprint makes it certain. */
+function wholeMatch(found: Found, field: WholeValue): Match {
+  return matchOf(found, {
+    match: "exact",
+    confidence: field === "fingerprint" ? "high" : "likely",
+    reason: REASONS[field],
+  });
+}
+
+function wordsMatch(found: Found, text: string): Match {
+  const wanted = keywordsOf(text);
+  const inFailure = termsOf(`${found.headline}\n${found.signature}`);
+  const inFixes = termsOf(found.fixes.map((fix) => fix.text).join("\n"));
+  const shared = wanted.filter((word) => inFailure.has(word) || inFixes.has(word));
+  const where = shared.every((word) => inFailure.has(word)) ? "It has" : "With its fixes, it has";
+  const reason = `${where} ${shared.length} of the ${plural(wanted.length, "word")} searched for.`;
+  return matchOf(found, { match: "approximate", confidence: "tentative", reason });
+}

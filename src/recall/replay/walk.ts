@@ -1,0 +1,141 @@
+// Takes one project's entries in time order through the code that the hooks run, on a board of its own.
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { agentById } from "../../../coord/agents/agent.ts";
+import { addAgent } from "../../../coord/agents/check-in.ts";
+import type { Board } from "../../../coord/board.ts";
+import { openScratchBoard } from "../../../coord/open.ts";
+import { Recent } from "../../../hooks/shared/rows.ts";
+import { derivedId } from "../../core/hash.ts";
+import type { Settings } from "../../core/settings/settings.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { countSession } from "../../fixes/board-copy/failures/cause-counts.ts";
+import { recordFailure } from "../../fixes/board-copy/failures/failures.ts";
+import { forgetTold } from "../../fixes/board-copy/told.ts";
+import { readLine } from "../../fixes/learning/commands/line.ts";
+import { mayTeach, noteEditing, stirOwn } from "../../fixes/learning/episodes/open-episodes.ts";
+import type { Taken } from "../../fixes/learning/lessons.ts";
+import { saveBaseline, watchCommand } from "../../fixes/learning/watch.ts";
+import type { AgentContext } from "../../fixes/learning/worktree.ts";
+import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
+import type { Sighting } from "../../knowledge/events.ts";
+import { briefLines, briefText } from "../brief/brief.ts";
+import { boardAnswer } from "../commands/board-answer.ts";
+import { failureNotice, newFixNotice } from "../notices/failure-notice.ts";
+import type { Entry, Ran } from "./journal.ts";
+import type { OwnFiles } from "./own-files.ts";
+import { ReplayedWorktree } from "./worktree.ts";
+
+/** What an agent would have been told. At its start, `call` is null and the text is the brief. */
+export interface Told {
+  session: string;
+  call: string | null;
+  when: "start" | "after";
+  text: string;
+}
+
+export interface Listener {
+  told(told: Told): void;
+  failed(agent: Agent, sighting: Sighting, known: readonly KnownFix[]): void;
+  overcame(agent: Agent, taken: Taken): void;
+}
+
+export class ProjectWalk {
+  readonly board: Board;
+  readonly #settings: Settings;
+  readonly #projectId: string;
+  readonly #ownFiles: OwnFiles | undefined;
+  readonly #listener: Listener;
+  readonly #contexts = new Recent<AgentContext & { worktree: ReplayedWorktree }>();
+  #nowMs = 0;
+
+  constructor(workspace: Workspace, projectId: string, ownFiles: OwnFiles | undefined, listener: Listener) {
+    this.#settings = workspace.config.settings;
+    this.#projectId = projectId;
+    this.#ownFiles = ownFiles;
+    this.#listener = listener;
+    this.board = openScratchBoard(workspace.boardOptions, {
+      clock: { now: () => ({ wallMs: this.#nowMs, awakeMs: 0, boot: null }), wokeAtMs: () => undefined },
+      machine: { scope: () => "", hasDied: () => false, locateWorktree: () => undefined },
+      // The journal's text is redacted already.
+      redact: (text) => text,
+      staleAfterMs: this.#settings["board.stale_after"],
+    });
+    // Nobody else reads this board, and a commit for each step would take most of the time.
+    this.board.run("BEGIN");
+  }
+
+  async take(entry: Entry): Promise<void> {
+    this.#nowMs = entry.atMs;
+    const context = this.#contextOf(entry);
+    for (const edit of entry.kind === "edit" ? [entry.edit] : entry.edits) {
+      if (!edit) stirOwn(this.board, context.agent);
+      else {
+        context.worktree.noteEdit(edit);
+        noteEditing(this.board, context.agent);
+      }
+    }
+    const notice = entry.kind === "command" ? await this.#run(context, entry) : undefined;
+    const text = notice ?? newFixNotice(context);
+    if (text) this.#listener.told({ session: entry.session, call: entry.call, when: "after", text });
+  }
+
+  async #run(
+    context: AgentContext & { worktree: ReplayedWorktree },
+    entry: Entry & Ran,
+  ): Promise<string | undefined> {
+    const { board, agent, worktree } = context;
+    const { command, cwd, output } = entry;
+    for (const step of readLine(command, { worktree: worktree.root, cwd, redact: board.world.redact }))
+      worktree.noteStep(step, output);
+
+    const failed = entry.failed && { ...entry.failed, text: output };
+    const answer = failed && boardAnswer(context, failed, entry);
+    if (failed && answer) {
+      this.#listener.failed(agent, failed.sighting, answer.known);
+      recordFailure(board, agent, { sighting: failed.sighting, eventId: entry.id });
+    } else forgetTold(board, agent, command);
+    if (!failed && !mayTeach(board, agent, command)) return undefined;
+
+    for (const taken of await watchCommand(context, { ...entry, failed }))
+      this.#listener.overcame(agent, taken);
+    await saveBaseline(context);
+    return failed && answer && failureNotice(context, { sighting: failed.sighting, command, ...answer });
+  }
+
+  #contextOf(entry: Entry): AgentContext & { worktree: ReplayedWorktree } {
+    const key = [entry.session, entry.subagent, entry.worktree].join();
+    const context = this.#contexts.take(key) ?? {
+      board: this.board,
+      settings: this.#settings,
+      agent: { ...this.#agentOf(entry), worktree: entry.worktree },
+      worktree: new ReplayedWorktree(this.#ownFiles),
+      projectId: () => this.#projectId,
+    };
+    this.#contexts.set(key, context);
+    return context;
+  }
+
+  #agentOf(entry: Entry): Agent {
+    const { session, subagent, host } = entry;
+    const id = derivedId(24, session, subagent ?? "");
+    const known = agentById(this.board, id);
+    if (known) return known;
+    const parent = subagent === undefined ? undefined : this.#agentOf({ ...entry, subagent: undefined });
+    const agent = addAgent(
+      this.board,
+      `${host}-${id.slice(0, 6)}`,
+      { worktree: null, branch: null, host, parentId: parent?.id },
+      id,
+    );
+    if (parent) return agent;
+
+    const lines = briefLines({ board: this.board, settings: this.#settings, worktree: undefined });
+    countSession(
+      this.board,
+      agent,
+      lines.flatMap(({ keys }) => keys),
+    );
+    this.#listener.told({ session, call: null, when: "start", text: briefText(lines) ?? "" });
+    return agent;
+  }
+}

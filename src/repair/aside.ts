@@ -1,4 +1,0 @@
-import { isoTime } from "../base/time/duration.ts";
-
-/** What is damaged gets such a name, and is never deleted. */
-export const asideName = (): string => `damaged-${isoTime(Date.now()).replace(/[-:.]/g, "")}`;

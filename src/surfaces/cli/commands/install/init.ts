@@ -1,0 +1,12 @@
+import { init } from "../../../../install/init/operations.ts";
+import { renderInit } from "../../../../install/uninstall/render.ts";
+import type { CliCommand } from "../../command.ts";
+import { operationCommand } from "../../operation-command.ts";
+
+export const commands: CliCommand[] = [
+  operationCommand(init, {
+    example: "init --host claude --host codex --dry-run",
+    opening: { ignoresSettings: true },
+    render: renderInit,
+  }),
+];

@@ -1,0 +1,61 @@
+import { EXIT } from "../../../core/errors.ts";
+import { lines, wrap } from "../../../core/terminal/layout.ts";
+import { Workspace } from "../../../core/workspace/workspace.ts";
+import { projectLink, sync } from "../../../fixes/operations/sync.ts";
+import { renderDaemon, renderStores, renderSync } from "../../../fixes/render/stores.ts";
+import { renderBackup, renderRestore } from "../../../install/repair/render.ts";
+import { dbBackup, dbRestore } from "../../../knowledge/backup/operations.ts";
+import { daemonStatus, daemonStop } from "../../../knowledge/daemon/operations.ts";
+import { dbMigrate, dbStatus } from "../../../knowledge/operations/db.ts";
+import type { CliCommand } from "../command.ts";
+import { operationCommand } from "../operation-command.ts";
+
+const daemonRun: CliCommand = {
+  name: "daemon run",
+  summary: "Be the daemon. waysign starts this by itself.",
+  example: "daemon run",
+  hidden: true,
+  async execute({ caller }) {
+    const { runDaemon } = await import("../../daemon/daemon.ts");
+    const ended = runDaemon(await Workspace.open({ ...caller, ignoresRepository: true }));
+    // Nothing may outlive the lock, least of all the embedded database.
+    return process.exit(
+      await ended.then(
+        () => EXIT.ok,
+        () => EXIT.internal,
+      ),
+    );
+  },
+};
+
+export const commands: CliCommand[] = [
+  operationCommand(sync, { example: "sync", render: renderSync }),
+  operationCommand(dbStatus, { example: "db status", render: renderStores }),
+  operationCommand(dbMigrate, { example: "db migrate", render: renderStores }),
+  operationCommand(dbBackup, {
+    example: "db backup waysign.jsonl.gz",
+    positional: ["file"],
+    render: renderBackup,
+  }),
+  operationCommand(dbRestore, {
+    example: "db restore waysign.jsonl.gz",
+    positional: ["file"],
+    render: renderRestore,
+  }),
+  operationCommand(daemonStatus, {
+    example: "daemon status",
+    render: renderDaemon,
+  }),
+  operationCommand(daemonStop, {
+    example: "daemon stop",
+    opening: { ignoresRepository: true, ignoresSettings: true },
+    render: ({ stopped_pids: pids }) =>
+      lines(...pids.map((pid) => `The daemon (pid ${pid}) has ended.`)) || "The daemon is not running.",
+  }),
+  daemonRun,
+  operationCommand(projectLink, {
+    example: "project link git.example/team/shop --yes",
+    positional: ["name"],
+    render: ({ project }) => wrap(`This repository is now part of ${project}.`),
+  }),
+];

@@ -1,0 +1,26 @@
+import { EXIT } from "../../../core/errors.ts";
+import { timeline } from "../../../work/timeline/operations.ts";
+import { renderTimeline } from "../../../work/timeline/render.ts";
+import type { CliCommand } from "../command.ts";
+import { operationCommand, withContext } from "../operation-command.ts";
+import { declarePageOptions, pageOptions, showPage } from "../show-page.ts";
+
+const ui: CliCommand = {
+  name: "ui",
+  summary: "Open a page that shows the agents at work, and what they have learned.",
+  example: "ui",
+  declare: declarePageOptions,
+  async execute(invocation) {
+    const options = pageOptions("ui", invocation);
+    // Bad settings or a bad name stop it here, where the terminal can say so.
+    await withContext(invocation, async () => {});
+    await showPage(invocation, invocation.caller, options);
+    // A query that still hangs must not keep it alive.
+    return process.exit(EXIT.ok);
+  },
+};
+
+export const commands: CliCommand[] = [
+  ui,
+  operationCommand(timeline, { example: "timeline --limit 20", render: renderTimeline }),
+];

@@ -1,0 +1,57 @@
+import { heartbeat, leave, post, register } from "../../../../work/agents/operations.ts";
+import { inbox, send } from "../../../../work/mail/operations.ts";
+import { conflicts } from "../../../../work/radar/operations.ts";
+import { reserve, unreserve } from "../../../../work/reservations/operations.ts";
+import {
+  renderConflicts,
+  renderInbox,
+  renderLeft,
+  renderPosted,
+  renderRegistered,
+  renderReserved,
+  renderSent,
+  renderUnreserved,
+} from "../../../../work/timeline/render.ts";
+import type { CliCommand } from "../../command.ts";
+import { operationCommand } from "../../operation-command.ts";
+
+export const commands: CliCommand[] = [
+  operationCommand(post, {
+    example: 'post "schema is in, tests next"',
+    positional: ["text"],
+    render: renderPosted,
+  }),
+  operationCommand(send, {
+    example: 'send T-002 "I renamed Cart.total"',
+    positional: ["to", "text"],
+    render: renderSent,
+  }),
+  operationCommand(inbox, { example: "inbox --wait 5m", render: renderInbox }),
+  operationCommand(reserve, {
+    example: "reserve src/api 'docs/*.md'",
+    positional: ["paths"],
+    render: renderReserved,
+  }),
+  operationCommand(unreserve, {
+    example: "unreserve src/api",
+    positional: ["paths"],
+    render: renderUnreserved,
+  }),
+  operationCommand(conflicts, {
+    example: "conflicts",
+    render: (result) => renderConflicts(result.conflicts),
+  }),
+  operationCommand(register, {
+    example: "register --as reviewer",
+    render: renderRegistered,
+  }),
+  operationCommand(heartbeat, {
+    example: "heartbeat",
+    render: ({ agent }) => `${agent.name} is ${agent.state}.`,
+  }),
+  operationCommand(leave, {
+    example: 'leave "Out of context"',
+    positional: ["reason"],
+    render: renderLeft,
+  }),
+];

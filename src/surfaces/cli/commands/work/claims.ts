@@ -1,0 +1,24 @@
+import { claim } from "../../../../work/tasks/operations/claim.ts";
+import { done, release } from "../../../../work/tasks/operations/progress.ts";
+import { renderClaim, renderDone, renderMoved } from "../../../../work/tasks/render.ts";
+import type { CliCommand } from "../../command.ts";
+import { operationCommand } from "../../operation-command.ts";
+
+export const commands: CliCommand[] = [
+  operationCommand(claim, {
+    example: "claim --next --files 'src/pay/**'",
+    positional: ["task"],
+    variadic: ["files"],
+    render: renderClaim,
+  }),
+  operationCommand(done, {
+    example: 'done T-001 "Refunds work, with tests"',
+    positional: ["task", "summary"],
+    render: renderDone,
+  }),
+  operationCommand(release, {
+    example: 'release T-001 "The schema is in, the API is not"',
+    positional: ["task", "reason"],
+    render: renderMoved,
+  }),
+];

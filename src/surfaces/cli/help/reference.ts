@@ -1,0 +1,96 @@
+// The generated pages of the manual, from the definitions that the surfaces run on.
+
+import type { Argument, Option } from "commander";
+import { MEANINGS } from "../../../core/settings/meanings.ts";
+import { SETTING_ENTRIES, type Setting } from "../../../core/settings/settings.ts";
+import { lines, sections } from "../../../core/terminal/layout.ts";
+import { toolName } from "../../mcp/tool.ts";
+import { setOffering } from "../../mcp/tools.ts";
+import { OFFERS, routeOf } from "../../service/operations.ts";
+import { JOBS, type Job } from "./jobs.ts";
+import { declared, firstWords, type Listed, listedCommands } from "./listing.ts";
+
+const HEAD = `# Commands
+
+<!-- Written by \`npm run docs\` from the operations. Edit those, and not this file. -->
+
+Every command also takes \`--json\`, \`--as NAME\`, \`--debug\` and \`--help\`. An [MCP tool](hosts.md#mcp) or an
+[HTTP route](team.md) takes arguments and flags as fields, so \`--dry-run\` is \`dry_run\`. A tool leaves out those that
+are a person's. Exit codes, settings and limits are in the [reference](reference.md).`;
+
+const SETTINGS_HEAD = `# Settings
+
+<!-- Written by \`npm run docs\` from src/config. Edit that, and not this file. -->
+
+The [reference](reference.md#settings) says where the files are, and which value wins.`;
+
+/** By path. */
+export async function generatedPages(): Promise<Record<string, string>> {
+  return { "docs/commands.md": await commandReference(), "docs/settings.md": settingsReference() };
+}
+
+function settingsReference(): string {
+  const rows = SETTING_ENTRIES.map(([key, setting]) => {
+    const [usual = "", variable = ""] = [setting.default, setting.variable].map((text) => text && code(text));
+    return row(code(key), MEANINGS[key], prose(setting.form), usual, variable, placeInClone(setting));
+  });
+  const titles = ["Key", "Meaning", "Takes", "Default", "Variable", "In `.waysign.yaml`"];
+  return `${sections(SETTINGS_HEAD, table(titles, rows))}\n`;
+}
+
+function placeInClone({ files, sticks }: Setting<unknown>): string {
+  if (!files.includes("project")) return "No";
+  if (!files.includes("user")) return "Only there";
+  return sticks === undefined ? "Yes" : `Yes, but ${code(String(sticks))} in either file wins`;
+}
+
+async function commandReference(): Promise<string> {
+  const all = await listedCommands();
+  const commandsOf = (job: Job): Listed[] => all.filter((command) => command.job === job);
+  const contents = JOBS.map((job) => {
+    const words = firstWords(commandsOf(job)).map(({ word }) => code(word));
+    return row(`[${titleOf(job)}](#${titleOf(job).toLowerCase().replaceAll(" ", "-")})`, words.join(", "));
+  });
+  const chapters = JOBS.map((job) => sections(`## ${titleOf(job)}`, ...commandsOf(job).map(entryOf)));
+  return `${sections(HEAD, table(["Job", "Commands"], contents), ...chapters)}\n`;
+}
+
+function entryOf(command: Listed): string {
+  const { registeredArguments, options } = declared(command);
+  const parameters = [
+    ...registeredArguments.map((argument) => row(code(termOf(argument)), prose(argument.description))),
+    ...options.map(optionRow),
+  ];
+  return sections(
+    `### ${command.name}`,
+    lines(prose(command.summary), ...otherSurfaces(command.name)),
+    lines("```sh", `waysign ${command.example}`, "```"),
+    parameters.length > 0 && table(["Takes", "Meaning"], parameters),
+  );
+}
+
+function otherSurfaces(name: string): string[] {
+  const set = setOffering(name);
+  const offer = OFFERS.find(({ operation }) => operation.name === name);
+  return [
+    set && `MCP: ${code(toolName(name))}, in the set ${code(set)}.`,
+    offer && `HTTP: ${code(`POST ${routeOf(offer)}`)}, with ${offer.needs} access.`,
+  ].flatMap((sentence) => sentence ?? []);
+}
+
+function termOf(argument: Argument): string {
+  const name = argument.name() + (argument.variadic ? "..." : "");
+  return argument.required ? `<${name}>` : `[${name}]`;
+}
+
+const optionRow = ({ flags, description, mandatory }: Option): string =>
+  row(code(flags), prose(description) + (mandatory ? " (required)" : ""));
+
+const titleOf = (job: Job): string => job.replace(/:$/, "");
+const code = (text: string): string => `\`${text}\``;
+/** A forge would take `<node>` for a tag. */
+const prose = (text: string): string => text.replaceAll("<", "&lt;");
+const row = (...cells: string[]): string =>
+  `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+const table = (titles: string[], rows: string[]): string =>
+  lines(row(...titles), row(...titles.map(() => "---")), ...rows);

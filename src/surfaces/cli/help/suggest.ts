@@ -1,0 +1,64 @@
+// What somebody meant by a command that does not exist.
+import { nearest } from "../../../core/search/spelling.ts";
+
+const SUGGESTIONS_MAX = 3;
+const PREFIX_CHARS_MIN = 3;
+
+/** What other tools call it. */
+const SYNONYMS = new Map(
+  Object.entries({
+    init: ["install", "setup"],
+    uninstall: ["remove"],
+    on: ["enable"],
+    off: ["disable"],
+    status: ["agents", "board"],
+    claim: ["take", "next"],
+    done: ["finish", "complete", "close"],
+    release: ["unclaim"],
+    send: ["message", "mail"],
+    reserve: ["lock"],
+    unreserve: ["unlock"],
+    search: ["find"],
+    run: ["exec"],
+    list: ["ls"],
+    add: ["new", "create"],
+    cancel: ["rm", "delete"],
+  }).flatMap(([ours, theirs]) => theirs.map((word): [string, string] => [word, ours])),
+);
+
+/** `typed` is the call without its flags, and `names` are whole commands, such as "task add". */
+export function suggestCommands(typed: readonly string[], names: readonly string[]): string[] {
+  // MCP tools are named task_add, and other programs write task:add.
+  const [first = "", second = ""] = typed
+    .join(" ")
+    .toLowerCase()
+    .split(/[\s_:.-]/);
+  const tops = [...new Set(names.flatMap((name) => name.split(" ")[0] ?? []))];
+  const withoutTopic = names.filter((name) => name.endsWith(` ${ourWord(first)}`));
+  if (withoutTopic.length > 0 && !tops.includes(ourWord(first))) {
+    const swapped = withoutTopic.filter((name) => name.startsWith(`${second} `));
+    return firstFound(swapped, withoutTopic).slice(0, SUGGESTIONS_MAX);
+  }
+  const found = meant(first, tops).flatMap((top) => firstFound(inTopic(top, second, names), [top]));
+  return found.filter((name) => name !== typed[0]).slice(0, SUGGESTIONS_MAX);
+}
+
+function inTopic(topic: string, word: string, names: readonly string[]): string[] {
+  const own = names.flatMap((name) => (name.startsWith(`${topic} `) ? name.slice(topic.length + 1) : []));
+  if (own.length === 0) return [];
+  // Not all that concerns a topic is under it: `task done` is `done`.
+  if (!own.includes(ourWord(word)) && names.includes(ourWord(word))) return [ourWord(word)];
+  return meant(word, own).map((subcommand) => `${topic} ${subcommand}`);
+}
+
+const ourWord = (word: string): string => SYNONYMS.get(word) ?? word;
+
+function meant(word: string, candidates: readonly string[]): string[] {
+  return firstFound(
+    candidates.filter((candidate) => candidate === word || candidate === ourWord(word)),
+    candidates.filter((candidate) => word.length >= PREFIX_CHARS_MIN && candidate.startsWith(word)),
+    nearest(word, candidates),
+  );
+}
+
+const firstFound = (...lists: string[][]): string[] => lists.find((list) => list.length > 0) ?? [];

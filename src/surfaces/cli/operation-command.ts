@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import { EXIT } from "../../core/errors.ts";
+import { Context } from "../../core/operations/context.ts";
+import { fieldsOf } from "../../core/operations/describe.ts";
+import { type InputSchema, type Operation, parseInput } from "../../core/operations/operation.ts";
+import { statedName } from "../../core/workspace/caller/agent-name.ts";
+import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
+import { type CliCommand, type Invocation, print, printJson } from "./command.ts";
+import { declareArgument, declareOption, optionValues, typedValue } from "./schema-arguments.ts";
+
+type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
+
+export interface Presentation<Schema extends InputSchema, Result> {
+  example: string;
+  /** The fields that are arguments, in order. The others are flags. */
+  positional?: Key<Schema>[];
+  /** Flags that take all the words after them, as a shell glob gives them. */
+  variadic?: Key<Schema>[];
+  /** What it does not need, and so works whatever is wrong with that. */
+  opening?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
+  /** A field that comes from a file or standard input, which only the CLI may read. */
+  supplied?: { key: Key<Schema>; declare?(command: Command): void; read(invocation: Invocation): unknown };
+  render(result: Result): string;
+  exitCode?(result: Result): number;
+}
+
+/** An operation as a command: all that is added here is parsing and rendering. */
+export function operationCommand<Schema extends InputSchema, Result>(
+  operation: Operation<Schema, Result>,
+  presentation: Presentation<Schema, Result>,
+): CliCommand {
+  const { example, positional = [], variadic = [], supplied, opening } = presentation;
+  const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
+  const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
+  const optionFields = fields.filter((field) => !argumentFields.includes(field));
+
+  function inputOf(invocation: Invocation): unknown {
+    return Object.fromEntries([
+      ...argumentFields.map((field, index) => [field.key, typedValue(field, invocation.arguments[index])]),
+      ...Object.entries(optionValues(optionFields, invocation.options)),
+      ...(supplied ? [[supplied.key, supplied.read(invocation)]] : []),
+    ]);
+  }
+
+  return {
+    name: operation.name,
+    summary: operation.summary,
+    example,
+    declare(command) {
+      for (const field of argumentFields) declareArgument(command, field);
+      supplied?.declare?.(command);
+      for (const field of optionFields) declareOption(command, field, variadic.includes(field.key));
+    },
+    async execute(invocation) {
+      const input = parseInput(operation, inputOf(invocation));
+      const caller = { ...invocation.caller, ...opening };
+      return withContext({ ...invocation, caller }, async (context) => {
+        const result = await operation.run(context, input);
+        invocation.reporter.clear();
+        await (invocation.json
+          ? printJson(context.withWarnings(result))
+          : print(presentation.render(result)));
+        context.delivered();
+        return presentation.exitCode?.(result) ?? EXIT.ok;
+      });
+    },
+  };
+}
+
+export async function withContext<T>(
+  invocation: Invocation,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  const context = new Context(await Workspace.open(invocation.caller), invocation.reporter);
+  try {
+    // A bad name is refused before there is a board.
+    statedName(context.workspace);
+    return await work(context);
+  } finally {
+    await context.close();
+  }
+}

@@ -1,0 +1,82 @@
+// The commander program for one call.
+
+import { Command, CommanderError } from "commander";
+import { EXIT } from "../../core/errors.ts";
+import { expectShortRun } from "../../core/startup/short-run.ts";
+import { COLUMNS } from "../../core/terminal/width.ts";
+import { GROUPS, TOPIC_SUMMARIES } from "./catalogue.ts";
+import type { CliCommand } from "./command.ts";
+import { bareWords, HELP_OPTION, withCommonOptions } from "./common-options.ts";
+
+export const UNKNOWN_COMMAND = "commander.unknownCommand";
+
+export type Dispatch = (command: CliCommand, parsed: Command) => Promise<void>;
+
+/** `onParse` hears of each command that parsing enters, so that an error can point to the right help. */
+export async function buildProgram(
+  words: readonly string[],
+  dispatch: Dispatch,
+  onParse: (command: Command) => void,
+): Promise<Command> {
+  const root = new Command("waysign")
+    .enablePositionalOptions()
+    .exitOverride()
+    .helpCommand(false)
+    .helpOption(...HELP_OPTION)
+    .configureHelp({ helpWidth: COLUMNS, subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeErr: () => {}, outputError: () => {} });
+  withCommonOptions(root).hook("preSubcommand", (_, next) => onParse(next));
+
+  const [first] = bareWords(words);
+  const groups = GROUPS.filter((group) => first === undefined || group.words.includes(first));
+  // Commander would answer `waysign statsu --help` with the overview, as if nothing were wrong.
+  if (groups.length === 0) throw new CommanderError(EXIT.badInput, UNKNOWN_COMMAND, "unknown command");
+  if (first === undefined) {
+    const text = await (await import("./help/overview.ts")).overview();
+    root.helpInformation = () => `${text}\n`;
+  }
+  if (groups.every(({ isBrief }) => isBrief)) expectShortRun();
+  const loaded = await Promise.all(groups.map((group) => group.load()));
+  // Declaring a command costs time, so its siblings are left out where they cannot be meant.
+  const wanted = loaded
+    .flatMap(({ commands }) => commands)
+    .filter(({ name }) => first === undefined || name.split(" ")[0] === first);
+  for (const command of wanted) add(root, command, dispatch, onParse);
+  if (first !== undefined && Object.hasOwn(TOPIC_SUMMARIES, first))
+    topic(root, first, onParse).addHelpText("after", examplesOf(wanted));
+  return root;
+}
+
+function add(
+  root: Command,
+  command: CliCommand,
+  dispatch: Dispatch,
+  onParse: (command: Command) => void,
+): void {
+  const [first = "", second] = command.name.split(" ");
+  const parent = second ? topic(root, first, onParse) : root;
+  const declared = parent
+    .command(second ?? first, { hidden: command.hidden })
+    .description(command.summary)
+    .addHelpText("after", examplesOf([command]))
+    .action(() => dispatch(command, declared));
+  command.declare?.(declared);
+  withCommonOptions(declared);
+}
+
+function topic(root: Command, name: string, onParse: (command: Command) => void): Command {
+  const known = root.commands.find((command) => command.name() === name);
+  if (known) return known;
+  const created = root
+    .command(name)
+    .description(TOPIC_SUMMARIES[name] ?? "")
+    .helpCommand(false);
+  return withCommonOptions(created).hook("preSubcommand", (_, next) => onParse(next));
+}
+
+function examplesOf(commands: readonly CliCommand[]): string {
+  const examples = commands.flatMap(({ example, hidden }) =>
+    hidden && commands.length > 1 ? [] : `  waysign ${example}`,
+  );
+  return `\n${examples.length > 1 ? "Examples" : "Example"}:\n${examples.join("\n")}`;
+}

@@ -1,0 +1,15 @@
+import { isatty } from "node:tty";
+import { WaysignError } from "../../core/errors.ts";
+import { readInput, STDIN } from "../../core/files/input.ts";
+import { decode } from "../../core/text/decode.ts";
+
+/** A file or standard input, in whatever encoding it was saved. */
+export function readText(path: string): string {
+  if (path === STDIN && isatty(0)) {
+    throw new WaysignError("bad_input", {
+      message: "This command reads standard input, and nothing is piped to it.",
+      next: "Pipe the text in, or redirect a file with <.",
+    });
+  }
+  return decode(readInput(path));
+}

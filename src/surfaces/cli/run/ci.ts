@@ -1,0 +1,36 @@
+// What a CI system reads of a job.
+
+import { appendFileSync } from "node:fs";
+import type { Env } from "../../../core/files/paths.ts";
+import { NOTICE_CHARS_MAX } from "../../../core/limits.ts";
+import { fenced } from "../../../core/text/markdown.ts";
+import { fixNotice } from "../../../recall/notices/fix-notice.ts";
+import { pitfallNotice } from "../../../recall/notices/pitfall-notice.ts";
+import { playbookNotice } from "../../../recall/notices/playbook-notice.ts";
+import { type AnyMatch, isRemedy, type Remedy } from "../../../recall/packet/packet.ts";
+
+export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
+
+/** Runners obey `##[name]`, `##vso[name]` and `##teamcity[name]` anywhere in a line of the log. */
+export const withoutLogCommands = (text: string): string => text.replace(/##(?=\w*\[)/g, "# #");
+
+export function writeStepSummary(
+  { GITHUB_STEP_SUMMARY: file }: Env,
+  fingerprint: string,
+  matches: readonly AnyMatch[],
+): void {
+  const match = matches.find(isRemedy);
+  if (!file || !match) return;
+  const notice = noticeOf(match);
+  try {
+    appendFileSync(file, `\n### waysign: a known fix for failure ${fingerprint}\n\n${fenced(notice)}\n`);
+  } catch {
+    // The job's log has the same notice.
+  }
+}
+
+function noticeOf(match: Remedy): string {
+  if (match.kind === "pitfall") return pitfallNotice(match, { charsMax: NOTICE_CHARS_MAX, namesOnly: false });
+  if (match.kind === "playbook") return playbookNotice(match, [], NOTICE_CHARS_MAX);
+  return fixNotice(match);
+}

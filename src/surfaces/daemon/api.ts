@@ -1,0 +1,104 @@
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, rmdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createAdaptorServer } from "@hono/node-server";
+import { Hono } from "hono";
+import { randomId } from "../../../coord/ids.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { explainFault } from "../../core/workspace/faults.ts";
+import {
+  HEALTH_ROUTE,
+  KNOWLEDGE_METHODS,
+  KNOWLEDGE_ROUTE,
+  OPEN_ROUTE,
+} from "../../knowledge/remote/calls.ts";
+import { respond } from "../../knowledge/remote/respond.ts";
+import type { Store } from "./store.ts";
+
+export interface ApiListener {
+  /** Wraps each call but the health check, which must not keep the daemon alive. */
+  aroundCall(answer: () => Promise<void>): Promise<void>;
+  onFault(error: unknown): void;
+}
+
+export interface Api {
+  socket: string;
+  close(): Promise<void>;
+}
+
+/** macOS allows 104 bytes with the closing NUL, and Linux 108. */
+const SOCKET_PATH_BYTES_MAX = 103;
+const SOCKET_NAME = "api.sock";
+
+/** Serves the knowledge base to this user's other processes. The socket's permissions are its guard. */
+export async function serveApi(folder: string, store: Store, listener: ApiListener): Promise<Api> {
+  const socket = socketPath(folder);
+  const server = createAdaptorServer({ fetch: routes(store, listener).fetch });
+  await once(server.listen(socket), "listening");
+  if (process.platform !== "win32") chmodSync(socket, 0o600);
+  return {
+    socket,
+    async close() {
+      await new Promise((closed) => server.close(closed));
+      removeSocket(folder, socket);
+    },
+  };
+}
+
+/** Also for the socket of a daemon that was killed. */
+export function removeSocket(folder: string, socket: string): void {
+  if (!socket.endsWith(SOCKET_NAME)) return;
+  rmSync(socket, { force: true });
+  try {
+    if (dirname(socket) !== folder) rmdirSync(dirname(socket));
+  } catch {
+    // The system has cleared its temporary folder.
+  }
+}
+
+function socketPath(folder: string): string {
+  if (process.platform === "win32") return `\\\\.\\pipe\\waysign-${randomId()}`;
+  const fits = (path: string): boolean => Buffer.byteLength(path) <= SOCKET_PATH_BYTES_MAX;
+  const beside = join(folder, SOCKET_NAME);
+  if (fits(beside)) {
+    removeSocket(folder, beside);
+    return beside;
+  }
+  const temporary = fits(join(tmpdir(), "waysign-XXXXXX", SOCKET_NAME)) ? tmpdir() : "/tmp";
+  return join(mkdtempSync(join(temporary, "waysign-")), SOCKET_NAME);
+}
+
+function routes(store: Store, listener: ApiListener): Hono {
+  const app = new Hono();
+  app.all(HEALTH_ROUTE, (context) => context.json({ pid: process.pid }));
+  app.use((_context, next) => listener.aroundCall(next));
+  app.post(OPEN_ROUTE, async (context) => {
+    await store.open();
+    return context.json({});
+  });
+  for (const method of KNOWLEDGE_METHODS) {
+    app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
+      const { response, finished } = await respond(
+        await store.open(),
+        method,
+        await context.req.json(),
+        explainFault,
+      );
+      void listener.aroundCall(() => finished);
+      return response;
+    });
+  }
+  app.notFound((context) => {
+    const error = new WaysignError("knowledge_unavailable", {
+      message: "The running daemon is of another waysign version, and does not know this request.",
+      next: "Run `waysign daemon stop`, then try again.",
+    });
+    return context.json({ error }, 404);
+  });
+  app.onError((error, context) => {
+    listener.onFault(error);
+    return context.json({ error: explainFault(error) }, 500);
+  });
+  return app;
+}

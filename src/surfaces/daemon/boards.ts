@@ -1,0 +1,131 @@
+// Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
+
+import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "../../core/limits.ts";
+import type { Log } from "../../core/log.ts";
+import { HOUR } from "../../core/time/duration.ts";
+import { withJitter } from "../../core/time/retry.ts";
+import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { senderOf } from "../../core/workspace/caller/sender.ts";
+import { explainFault } from "../../core/workspace/faults.ts";
+import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
+import type { Connection } from "../../fixes/sync/binding.ts";
+import { sync } from "../../fixes/sync/sync.ts";
+import { tidyBoardIfDue } from "../../fixes/sync/tidy-board.ts";
+import { readPitfalls } from "../../guides/pitfalls/copy.ts";
+import { readPlaybooks } from "../../guides/playbooks/copy.ts";
+import type { Call } from "../../knowledge/daemon/place.ts";
+import { withCalledBoard } from "./open-board.ts";
+
+export class BoardSyncer {
+  readonly #caller: Caller;
+  readonly #connect: () => Promise<Connection>;
+  readonly #log: Log;
+  readonly #known = new Map<string, Call>();
+  readonly #due = new Map<string, Call>();
+  readonly #failed = new Map<string, Call>();
+  readonly #stopping = new AbortController();
+  #working: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #lockedOutSinceMs: number | undefined;
+  #nextPruneMs = 0;
+  #retryMs = DAEMON_RETRY_MS.first;
+
+  constructor(caller: Caller, connect: () => Promise<Connection>, log: Log) {
+    this.#caller = caller;
+    this.#connect = connect;
+    this.#log = log;
+  }
+
+  get isBusy(): boolean {
+    return this.#working !== undefined;
+  }
+
+  /** The server keeps refusing the password that this daemon was started with. A caller may have a newer one. */
+  get isLockedOut(): boolean {
+    return performance.now() - (this.#lockedOutSinceMs ?? Number.POSITIVE_INFINITY) > DAEMON_LOCKED_OUT_MS;
+  }
+
+  add(calls: Iterable<Call>): void {
+    for (const call of calls) {
+      this.#known.set(call.board, call);
+      this.#due.set(call.board, call);
+    }
+    if (this.#due.size === 0 || this.#stopping.signal.aborted) return;
+    this.#working ??= this.#work();
+  }
+
+  /** Ends after the batch in hand, and returns the calls that were not served. */
+  async stop(): Promise<Call[]> {
+    this.#stopping.abort();
+    await this.#working;
+    clearTimeout(this.#retry);
+    return [...this.#due.values(), ...this.#failed.values()];
+  }
+
+  async #work(): Promise<void> {
+    // A Map's iterator also visits what is added on the way.
+    for (const [board, call] of this.#due) {
+      if (this.#stopping.signal.aborted) break;
+      this.#due.delete(board);
+      this.#failed.delete(board);
+      await this.#serve(call).catch((error: unknown) => this.#noteFailure(call, error));
+    }
+    this.#working = undefined;
+    this.#planRetry();
+  }
+
+  async #serve(call: Call): Promise<void> {
+    const synced = await withCalledBoard(this.#caller, call, async (workspace) => {
+      // For what a hook's quick look misses: an old file that was edited in place.
+      await readPitfalls(workspace);
+      // And for playbooks that are too large for it to compile.
+      await readPlaybooks(workspace);
+      const connection = await this.#connect();
+      // Its project has been given another knowledge base, which has a daemon of its own.
+      if (addressOf(workspace, baseOf(workspace)) !== connection.address) return undefined;
+      tidyBoardIfDue(workspace.board);
+      const { signal } = this.#stopping;
+      const done = await sync(workspace, connection, { signal });
+      await this.#pruneIfDue(workspace, connection);
+      return done;
+    });
+    if (!synced) {
+      this.#known.delete(call.board);
+      return;
+    }
+    this.#lockedOutSinceMs = undefined;
+    for (const warning of synced.warnings) this.#log(`${call.board}: ${warning}`);
+    // A fix has changed, and the other boards on this machine may want it.
+    const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
+    if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
+  }
+
+  /** The knowledge base knows when retention is due. Asking it once in a while is enough. */
+  async #pruneIfDue(workspace: Workspace, { knowledge }: Connection): Promise<void> {
+    if (performance.now() < this.#nextPruneMs) return;
+    this.#nextPruneMs = performance.now() + HOUR;
+    const request = { isRoutine: true, actor: { ...senderOf(workspace), agent: "waysign" } };
+    try {
+      while (!this.#stopping.signal.aborted && (await knowledge.prune(request)));
+    } catch (error) {
+      const { code, message } = explainFault(error);
+      if (code !== "forbidden") this.#log(`retention: ${message}`);
+    }
+  }
+
+  #noteFailure(call: Call, error: unknown): void {
+    this.#failed.set(call.board, call);
+    if (explainFault(error).details.refused_login) this.#lockedOutSinceMs ??= performance.now();
+    if (!this.#stopping.signal.aborted) this.#log(`${call.board}: ${explainFault(error).message}`);
+  }
+
+  #planRetry(): void {
+    clearTimeout(this.#retry);
+    if (this.#failed.size === 0) {
+      this.#retryMs = DAEMON_RETRY_MS.first;
+      return;
+    }
+    this.#retry = setTimeout(() => this.add(this.#failed.values()), withJitter(this.#retryMs));
+    this.#retryMs = Math.min(this.#retryMs * 2, DAEMON_RETRY_MS.max);
+  }
+}

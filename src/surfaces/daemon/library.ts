@@ -1,0 +1,127 @@
+// Follows edits in the library's folder, so that a search need not look at every file.
+import { existsSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type FSWatcher, watch } from "chokidar";
+import { LIBRARY } from "../../core/limits.ts";
+import type { Log } from "../../core/log.ts";
+import { explainFault } from "../../core/workspace/faults.ts";
+import { Workspace } from "../../core/workspace/workspace.ts";
+import { libraryFolder, PAGE_FOLDERS } from "../../guides/library/folder.ts";
+import type { IndexConnection } from "../../guides/library/indexing/send.ts";
+
+export interface Following {
+  connect(): Promise<IndexConnection>;
+  /** With the folder while its index is current, and else with null. */
+  announce(folder: string | null): void;
+  log: Log;
+}
+
+export class LibraryFollower {
+  readonly #workspace: Workspace;
+  readonly #folder: string;
+  readonly #following: Following;
+  readonly #stopping = new AbortController();
+  #watcher: FSWatcher | undefined;
+  #indexing: Promise<void> | undefined;
+  #embedding: Promise<void> = Promise.resolve();
+  #embeddingJobs = 0;
+  #hasChanged = false;
+  #missesEdits = false;
+
+  constructor(workspace: Workspace, following: Following) {
+    this.#workspace = workspace;
+    this.#folder = libraryFolder(workspace);
+    this.#following = following;
+  }
+
+  get isBusy(): boolean {
+    return this.#indexing !== undefined || this.#embeddingJobs > 0;
+  }
+
+  /** Called now and then, since the folder may come, or be replaced, at any time. */
+  look(): void {
+    const isThere = existsSync(this.#folder);
+    if (isThere === (this.#watcher !== undefined)) return;
+    void this.#watcher?.close();
+    this.#watcher = isThere ? this.#watch() : undefined;
+    if (!isThere) this.#changed();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all([this.#watcher?.close(), this.#indexing]);
+  }
+
+  /** A watch on each file would use up the system's, and a folder's raw events tell of its files too. */
+  #watch(): FSWatcher {
+    const watched: readonly string[] = ["", ...Object.values(PAGE_FOLDERS)];
+    const isOurs = (path: string): boolean =>
+      watched.includes(relative(this.#folder, path).split(sep)[0] ?? "");
+    const changed = (): void => this.#changed();
+    return watch(this.#folder, {
+      ignoreInitial: true,
+      followSymlinks: false,
+      depth: LIBRARY.folderDepth,
+      ignored: (path, stats) => stats?.isFile() === true || !isOurs(path),
+    })
+      .on("ready", changed)
+      .on("raw", changed)
+      .on("addDir", changed)
+      .on("error", (error) => {
+        this.#missesEdits = true;
+        this.#complain(error);
+        changed();
+      });
+  }
+
+  #changed(): void {
+    if (this.#stopping.signal.aborted) return;
+    this.#hasChanged = true;
+    this.#indexing ??= this.#catchUp()
+      .catch((error: unknown) => this.#complain(error))
+      .finally(() => {
+        this.#indexing = undefined;
+      });
+  }
+
+  async #catchUp(): Promise<void> {
+    const { signal } = this.#stopping;
+    this.#following.announce(null);
+    while (this.#hasChanged) {
+      await sleep(LIBRARY.settleMs, undefined, { signal });
+      this.#hasChanged = false;
+      await this.#index();
+    }
+    if (!this.#missesEdits && !signal.aborted) this.#following.announce(this.#folder);
+  }
+
+  async #index(): Promise<void> {
+    const { signal } = this.#stopping;
+    const [{ Library }, { refresh }, { takeBackElsewhere }, { embedLibrary }] = await Promise.all([
+      import("../../guides/library/library.ts"),
+      import("../../guides/library/indexing/refresh.ts"),
+      import("../../guides/library/indexing/other-bases.ts"),
+      import("../../guides/library/indexing/embeddings.ts"),
+    ]);
+    // The settings may have changed since the daemon started.
+    const library = new Library(await Workspace.open(this.#workspace.caller));
+    const connection = await this.#following.connect();
+    const catalogue = await refresh(library, connection, { signal });
+    for (const warning of await takeBackElsewhere(library, connection.address, catalogue))
+      this.#following.log(`library: ${warning}`);
+
+    // Apart, so that a slow provider holds up no edit.
+    const provider = library.providers.embeddings;
+    if (!provider || this.#embeddingJobs > 1) return;
+    this.#embeddingJobs++;
+    this.#embedding = this.#embedding
+      .then(() => embedLibrary(library, provider, connection, { signal }))
+      .catch((error: unknown) => this.#complain(error))
+      .then(() => void this.#embeddingJobs--);
+  }
+
+  #complain(error: unknown): void {
+    if (!this.#stopping.signal.aborted) this.#following.log(`library: ${explainFault(error).message}`);
+  }
+}

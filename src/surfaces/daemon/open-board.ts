@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { boardFile } from "../../../coord/open.ts";
+import { findRepository } from "../../core/git/repository.ts";
+import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
+import type { Call } from "../../knowledge/daemon/place.ts";
+
+/** Works on the board that called. Gives undefined once that, or its repository, has been deleted. */
+export async function withCalledBoard<T>(
+  daemon: Caller,
+  { board, worktree, commonDir }: Call,
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<T | undefined> {
+  if (!existsSync(boardFile(board))) return undefined;
+  const env = { ...daemon.env, WAYSIGN_BOARD: board };
+  const isInRepository = (folder: string | null): boolean =>
+    folder !== null && existsSync(folder) && findRepository(folder, env)?.commonDir === commonDir;
+  const cwd = commonDir === null ? daemon.cwd : [worktree, commonDir].find(isInRepository);
+  if (!cwd) return undefined;
+  const workspace = await Workspace.open({ cwd, env, ignoresRepository: commonDir === null });
+  try {
+    return await work(workspace);
+  } finally {
+    workspace.close();
+  }
+}

@@ -1,0 +1,24 @@
+// What a hook does for an agent that has a failure open. The quiet path loads none of this.
+
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { watchedPaths } from "../../../fixes/capture/ignored.ts";
+import { contextOf } from "../../../fixes/learning/live/worktree.ts";
+import { saveBaseline, saveBeforeEdit } from "../../../fixes/learning/watch.ts";
+import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
+
+export function saveBaselineFor(workspace: Workspace, agent: Agent): Promise<void> {
+  return saveBaseline(contextOf(workspace, agent));
+}
+
+export function newFixFor(workspace: Workspace, agent: Agent): string | undefined {
+  return newFixNotice(contextOf(workspace, agent));
+}
+
+export function saveBeforeEditFor(
+  workspace: Workspace,
+  agent: Agent,
+  paths: readonly string[],
+): Promise<void> {
+  return saveBeforeEdit(contextOf(workspace, agent), watchedPaths(workspace, paths));
+}

@@ -1,0 +1,53 @@
+// The end of a command that a hook has seen. Most succeed, and for those the failure pipeline is not even loaded.
+
+import type { Agent } from "../../../../coord/agents/agent.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { plainlySucceeded } from "../../../fingerprint/classification/classify.ts";
+import { parseCommand } from "../../../fingerprint/classification/shell.ts";
+import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
+import { hasMetSince } from "../../../fixes/board-copy/failures/encounters.ts";
+import { forgetTold } from "../../../fixes/board-copy/told.ts";
+import { isOwnDoing } from "../../../fixes/capture/own-commands.ts";
+import type { Report } from "../../../fixes/capture/sighting.ts";
+import { mayTeach } from "../../../fixes/learning/episodes/open-episodes.ts";
+
+const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
+
+/** `beganAtMs` is when the host started the command, if that was heard. */
+export async function hearShellResult(
+  workspace: Workspace,
+  agent: Agent,
+  report: Report & { command: string },
+  beganAtMs: number | undefined,
+): Promise<string | undefined> {
+  const { command, output, exitCode, hidesExit } = report;
+  const steps = parseCommand(command);
+  if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
+    if (mayTeach(workspace.board, agent, command))
+      return (await import("../../../recall/commands/command-pass.ts")).hearPass(
+        workspace,
+        agent,
+        report,
+        beganAtMs,
+      );
+    forgetTold(workspace.board, agent, command);
+    return undefined;
+  }
+  // In a sandbox `run` cannot write the board, and the hook can.
+  const isLeftToHook = output.includes(NOT_RECORDED);
+  const wasRecorded =
+    UNDER_RUN.test(command) &&
+    (beganAtMs === undefined || hasNotice(output) || hasMetSince(workspace.board, agent, beganAtMs));
+  if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, report))) return undefined;
+
+  const { hearCommandResult } = await import("../../../recall/commands/command-result.ts");
+  const listener = {
+    agent: () => agent,
+    beganAtMs,
+    mayHoldRun: true,
+    offersCapture: workspace.config.settings["notices.new_failures"],
+  };
+  const { fingerprint, notice } = await hearCommandResult(workspace, report, listener);
+  const wasShown = isLeftToHook && output.includes(`known failure ${fingerprint}`);
+  return wasShown ? undefined : notice;
+}

@@ -1,0 +1,140 @@
+// The SDK's low-level server, since its high-level one spends bytes on every definition.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import {
+  type CallToolRequest,
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import { WaysignError } from "../../core/errors.ts";
+import { findRepository } from "../../core/git/repository.ts";
+import { Context, type Reporter } from "../../core/operations/context.ts";
+import { packageVersion } from "../../core/package.ts";
+import { WANTS_JSON } from "../../core/system/own-server.ts";
+import { lines } from "../../core/terminal/layout.ts";
+import { explainFault } from "../../core/workspace/faults.ts";
+import { isActive } from "../../core/workspace/switch.ts";
+import { type Caller, callerRedactor } from "../../core/workspace/workspace.ts";
+import { projectFolder, workspaceFor } from "./caller.ts";
+import type { Tool } from "./tool.ts";
+import { ReceiptTransport } from "./transport.ts";
+
+export interface Service {
+  caller: Caller;
+  tools: readonly Tool[];
+  needsOn: boolean;
+}
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** For the calls that are under way when the client leaves. */
+const FAREWELL_MS = 2000;
+
+/** Returns when the client has gone. */
+export async function serve({ caller, tools, needsOn }: Service): Promise<void> {
+  const server = new Server({ name: "waysign", version: packageVersion() }, { capabilities: { tools: {} } });
+  const transport = new ReceiptTransport();
+  const underWay = new Set<Promise<unknown>>();
+
+  /** Undefined where waysign is off. */
+  async function activeCaller(): Promise<Caller | undefined> {
+    const cwd = await projectFolder(server, caller);
+    return isActive(caller.env, findRepository(cwd, caller.env), { needsOn })
+      ? { ...caller, cwd }
+      : undefined;
+  }
+
+  async function call(tool: Tool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
+    const receipt = transport.receiptFor(extra.requestId, extra.signal);
+    let context: Context | undefined;
+    let isAnswered = false;
+    try {
+      const run = tool.prepare(params.arguments ?? {});
+      const active = await activeCaller();
+      if (!active) throw turnedOff();
+      context = new Context(await workspaceFor(active, params), reporterFor(extra));
+      const { text, result } = await run(context);
+      isAnswered = true;
+      return {
+        content: [{ type: "text", text: lines(text, ...context.warnings) }],
+        // Only on request, since some hosts would give the model both.
+        ...(params._meta?.[WANTS_JSON] === true && {
+          structuredContent: { ...(context.withWarnings(result) as object) },
+        }),
+      };
+    } catch (error) {
+      const { message, next } = explainFault(error);
+      return {
+        content: [{ type: "text", text: callerRedactor(caller.env)(lines(message, next)) }],
+        isError: true,
+      };
+    } finally {
+      track(receipt.then((wasSent) => finish(context, wasSent && isAnswered)));
+    }
+  }
+
+  function track<T>(work: Promise<T>): Promise<T> {
+    const settled: Promise<unknown> = work.catch(() => {}).then(() => underWay.delete(settled));
+    underWay.add(settled);
+    return work;
+  }
+
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+    tools: (await activeCaller()) ? tools.map(({ definition }) => definition) : [],
+  }));
+  server.setRequestHandler(CallToolRequestSchema, (request, extra) => {
+    const tool = tools.find(({ definition }) => definition.name === request.params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, "There is no such tool.");
+    return track(call(tool, request, extra));
+  });
+
+  await new Promise<void>((resolve, reject) => {
+    server.onclose = resolve;
+    process.stdin.once("end", resolve);
+    process.stdout.once("error", () => resolve());
+    server.connect(transport).catch(reject);
+  });
+  await Promise.race([drained(underWay), sleep(FAREWELL_MS)]);
+}
+
+async function finish(context: Context | undefined, wasDelivered: boolean): Promise<void> {
+  try {
+    if (wasDelivered) context?.delivered();
+  } finally {
+    await context?.close();
+  }
+}
+
+/** The pause lets a request that came with the last bytes begin. */
+async function drained(underWay: ReadonlySet<Promise<unknown>>): Promise<void> {
+  do await Promise.all([...underWay, sleep(0)]);
+  while (underWay.size > 0);
+}
+
+function reporterFor({ _meta: meta, sendNotification }: Extra): Reporter {
+  const progressToken = meta?.progressToken;
+  const told = new Set<string>();
+  return {
+    // Warnings are part of the answer.
+    warn() {},
+    progress(message) {
+      if (progressToken === undefined || told.has(message)) return;
+      const params = { progressToken, progress: told.add(message).size, message };
+      sendNotification({ method: "notifications/progress", params }).catch(() => {});
+    },
+  };
+}
+
+function turnedOff(): WaysignError {
+  return new WaysignError("bad_config", {
+    message: "waysign is off in this repository.",
+    next: "Work on without it. Only your user turns it on.",
+  });
+}

@@ -1,0 +1,89 @@
+// An operation as an MCP tool. Every byte of a definition is in each of the model's requests.
+import type { Tool as Definition, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import { WaysignError } from "../../core/errors.ts";
+import { ANSWER_CHARS_MAX } from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { type Field, fieldsOf } from "../../core/operations/describe.ts";
+import { type InputSchema, type Operation, parseInput } from "../../core/operations/operation.ts";
+import { clip } from "../../core/text/text.ts";
+
+export interface Tool {
+  definition: Definition;
+  /** Checks the arguments, and returns the call, which gives the answer. */
+  prepare(args: Record<string, unknown>): (context: Context) => Promise<{ text: string; result: unknown }>;
+}
+
+interface Offer<Schema extends InputSchema, Result> {
+  effect: keyof typeof HINTS;
+  /** Fields that are a person's to set, or that make no sense here. */
+  omit?: (keyof Schema["shape"] & string)[];
+  defaults?: Record<string, unknown>;
+  /** Its answer marks something as seen, and so is never cut. */
+  isWhole?: boolean;
+  render(result: Result): string;
+}
+
+/** A heartbeat does not count as a write. Only hints that differ from the protocol's defaults are given. */
+const HINTS = {
+  reads: { readOnlyHint: true },
+  /** What was there before stays, in a log or as an earlier version. */
+  adds: { destructiveHint: false },
+  overwrites: {},
+} satisfies Record<string, ToolAnnotations>;
+
+const CUT = "\nThe answer is cut here. Ask for less, or use the waysign command.";
+
+export const toolName = (operation: string): string => operation.replace(" ", "_");
+
+export function toolFor<Schema extends InputSchema, Result>(
+  operation: Operation<Schema, Result>,
+  { effect, omit = [], defaults, isWhole, render }: Offer<Schema, Result>,
+): Tool {
+  const fields = fieldsOf(operation.input).filter(({ key }) => !omit.includes(key));
+  const required = fields.filter(({ isOptional }) => !isOptional).map(({ key }) => key);
+  return {
+    definition: {
+      name: toolName(operation.name),
+      description: operation.summary,
+      inputSchema: {
+        type: "object",
+        properties: Object.fromEntries(fields.map((field) => [field.key, propertyOf(field)])),
+        ...(required.length > 0 && { required }),
+      },
+      annotations: { ...HINTS[effect], openWorldHint: false },
+    },
+    prepare(args) {
+      const input = parseInput(
+        operation,
+        { ...defaults, ...givenArguments(args, fields) },
+        "See the tool's definition.",
+      );
+      return async (context) => {
+        const result = await operation.run(context, input);
+        return { text: isWhole ? render(result) : shortened(render(result)), result };
+      };
+    },
+  };
+}
+
+function propertyOf({ type, choices, isList, description }: Field): object {
+  const value = choices ? { type: "string", enum: choices } : { type: type === "number" ? "integer" : type };
+  const words = description.replace(". May be repeated", "");
+  return { ...(isList ? { type: "array", items: value } : value), ...(words && { description: words }) };
+}
+
+/** Some models give null for every field that they do not use. */
+function givenArguments(args: Record<string, unknown>, fields: readonly Field[]): Record<string, unknown> {
+  const given = Object.entries(args).filter(([, value]) => value !== null);
+  const known = fields.map(({ key }) => key);
+  if (given.every(([key]) => known.includes(key))) return Object.fromEntries(given);
+  throw new WaysignError("bad_input", {
+    message: `This tool takes ${known.length > 0 ? `only ${known.join(", ")}` : "no arguments"}.`,
+    next: "Nothing changed.",
+  });
+}
+
+function shortened(answer: string): string {
+  if (answer.length <= ANSWER_CHARS_MAX) return answer;
+  return clip(answer, ANSWER_CHARS_MAX - CUT.length).replace(/\n.*$/, "") + CUT;
+}

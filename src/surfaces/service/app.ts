@@ -1,0 +1,86 @@
+import { Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
+import { WaysignError } from "../../core/errors.ts";
+import { CONNECT_WAIT_MS, SERVICE } from "../../core/limits.ts";
+import type { Log } from "../../core/log.ts";
+import { withDeadline } from "../../core/time/retry.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_METHODS, KNOWLEDGE_ROUTE } from "../../knowledge/remote/calls.ts";
+import { respond } from "../../knowledge/remote/respond.ts";
+import { bodyOf, forClient, refusal } from "./answers.ts";
+import { type Admission, type Admitted, boundedBody, ownNamesOnly, tokenHoldersOnly } from "./gate.ts";
+import { guardedKnowledge } from "./guarded-knowledge.ts";
+import { openApiDocument } from "./openapi.ts";
+import { OFFERS, perform, routeOf } from "./operations.ts";
+
+export interface AppOptions extends Admission {
+  workspace: Workspace;
+  ownProjectId: string | undefined;
+  publicUrls: readonly string[];
+  log: Log;
+}
+
+export function createApp(options: AppOptions): Hono<Admitted> {
+  const { workspace, knowledge, ownProjectId, publicUrls, log } = options;
+  const { redact } = workspace.forRemoteCaller();
+  const explain = (error: unknown): WaysignError => forClient(error, log);
+  const [admit, checkHealth] = [tokenHoldersOnly(options), healthCheck(knowledge)];
+  const app = new Hono<Admitted>();
+
+  app.use(secureHeaders({ strictTransportSecurity: false }));
+  // Before the names, since a balancer asks by address. It tells nothing else.
+  app.on(["GET", "POST"], HEALTH_ROUTE, async (exchange) => exchange.json(await checkHealth()));
+  app.use(ownNamesOnly(publicUrls));
+  app.get("/openapi.json", (exchange) => exchange.json(openApiDocument(publicUrls)));
+
+  app.use("/api/*", admit, boundedBody(SERVICE.operationBytes));
+  for (const offer of OFFERS) {
+    app.post(routeOf(offer), async (exchange) => {
+      const { token } = exchange.var;
+      const request = {
+        service: { workspace, knowledge },
+        knowledge: guardedKnowledge(knowledge, token, redact),
+        token,
+        ownProjectId,
+      };
+      return Response.json(await perform(offer, request, await bodyOf(exchange)));
+    });
+  }
+
+  app.use(`${KNOWLEDGE_ROUTE}/*`, admit, boundedBody(SERVICE.syncBytes));
+  for (const method of KNOWLEDGE_METHODS) {
+    app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (exchange) => {
+      const guarded = guardedKnowledge(knowledge, exchange.var.token, redact);
+      return (await respond(guarded, method, await bodyOf(exchange), explain)).response;
+    });
+  }
+
+  app.notFound(() => refusal(noSuchRoute()));
+  app.onError((error) => refusal(explain(error)));
+  return app;
+}
+
+/** It needs no token, so callers that come together share one query. */
+function healthCheck(knowledge: Knowledge): () => Promise<{ status: "ok" }> {
+  let asking: Promise<unknown> | undefined;
+  const silent = (): WaysignError =>
+    new WaysignError("knowledge_unavailable", {
+      message: "The database does not answer.",
+      next: "Check its server.",
+    });
+  return async () => {
+    asking ??= knowledge.identify({}).finally(() => {
+      asking = undefined;
+    });
+    await withDeadline(asking, CONNECT_WAIT_MS, silent);
+    return { status: "ok" };
+  };
+}
+
+function noSuchRoute(): WaysignError {
+  return new WaysignError("not_found", {
+    message: "The service has no such route. Operations take POST.",
+    next: "See /openapi.json. If a newer waysign has called this, the service needs upgrading too.",
+  });
+}

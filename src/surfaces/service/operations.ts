@@ -1,0 +1,103 @@
+// The operations that the service offers. Each answers as its command does with --json.
+
+import * as z from "zod/mini";
+import { WaysignError } from "../../core/errors.ts";
+import { AGENT_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
+import { text } from "../../core/operations/fields.ts";
+import { type Operation, parseInput } from "../../core/operations/operation.ts";
+import { list, show } from "../../fixes/operations/browse.ts";
+import { feedback, fix } from "../../fixes/operations/fixes.ts";
+import { link } from "../../fixes/operations/links.ts";
+import { findProject } from "../../fixes/operations/lookup.ts";
+import { record } from "../../fixes/operations/record.ts";
+import { approve, reject, review } from "../../fixes/operations/review.ts";
+import { stats } from "../../fixes/operations/stats.ts";
+import { trend } from "../../fixes/operations/trend.ts";
+import { audit } from "../../fixes/upkeep/audit.ts";
+import { forget } from "../../fixes/upkeep/forget.ts";
+import { libraryCapture } from "../../guides/library/operations/conversations.ts";
+import { libraryFeedback, libraryShow } from "../../guides/library/operations/evidence.ts";
+import { playbookCases } from "../../guides/playbooks/operations/lookups.ts";
+import { type Access, requireAccess } from "../../knowledge/team/access.ts";
+import { ask } from "../../recall/operations/ask.ts";
+import { explain } from "../../recall/operations/explain.ts";
+import { recall, search } from "../../recall/operations/recall.ts";
+import { RequestContext, type ServiceRequest } from "./request-context.ts";
+import { outOfReach } from "./token-reach.ts";
+
+export interface Offer {
+  operation: Operation;
+  needs: Access;
+}
+
+const needing = (needs: Access, ...operations: Operation[]): Offer[] =>
+  operations.map((operation) => ({ operation, needs }));
+
+export const OFFERS: Offer[] = [
+  ...needing(
+    "read",
+    recall,
+    search,
+    explain,
+    show,
+    list,
+    stats,
+    trend,
+    review,
+    audit,
+    ask,
+    libraryShow,
+    playbookCases,
+  ),
+  ...needing("write", record, fix, feedback, libraryFeedback, libraryCapture),
+  ...needing("admin", approve, reject, link, forget),
+];
+
+/** What every request may have beside its operation's own fields. */
+export const addressing = z.object({
+  project: z.optional(text("The project's name (default: the service's own)", PROJECT_NAME_CHARS_MAX)),
+  as: z.optional(text("The calling agent's name (default: the token's)", AGENT_NAME_CHARS_MAX)),
+});
+
+const HELP = "See /openapi.json.";
+
+export const routeOf = ({ operation }: Offer): string => `/api/${operation.name.replace(" ", "/")}`;
+
+export async function perform(
+  { operation, needs }: Offer,
+  request: ServiceRequest,
+  body: unknown,
+): Promise<unknown> {
+  requireAccess(request.token.access, needs);
+  const { project, as } = parseInput({ name: operation.name, input: addressing }, body, HELP);
+  const input = parseInput(operation, body, HELP);
+  const projectId = await projectOf(request, project);
+  const workspace = request.service.workspace.forRemoteCaller(as);
+  try {
+    const context = new RequestContext(workspace, request, projectId);
+    return context.withWarnings(await operation.run(context, input));
+  } finally {
+    workspace.close();
+  }
+}
+
+async function projectOf(
+  { knowledge, token, ownProjectId }: ServiceRequest,
+  name: string | undefined,
+): Promise<string> {
+  if (name === undefined && ownProjectId) return ownProjectId;
+  if (name === undefined) {
+    throw new WaysignError("bad_input", {
+      message: "This service was started outside a repository, so it has no project of its own.",
+      next: "Name one in the field `project`.",
+    });
+  }
+  try {
+    return (await findProject(knowledge, name)).id;
+  } catch (error) {
+    // A limited token is not told which other projects exist.
+    const isHidden =
+      error instanceof WaysignError && error.code === "unknown_project" && token.projects.length > 0;
+    throw isHidden ? outOfReach("This token is for no project of that name.") : error;
+  }
+}

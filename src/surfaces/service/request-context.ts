@@ -1,0 +1,136 @@
+// An operation's context for one request. Its board is in memory, gets only the fixes that the operation
+// asks about, and is emptied into the knowledge base before the answer.
+
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { addAgent } from "../../../coord/agents/check-in.ts";
+import { lastPosition, markSent, unsentEvents } from "../../../coord/outbox.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { derivedId } from "../../core/hash.ts";
+import { PUSH_EVENTS_MAX } from "../../core/limits.ts";
+import { Context, SILENT } from "../../core/operations/context.ts";
+import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { statedName } from "../../core/workspace/caller/agent-name.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { storeLinks } from "../../fixes/board-copy/failures/links.ts";
+import { storePreexisting } from "../../fixes/board-copy/failures/preexisting.ts";
+import { storeRetries } from "../../fixes/board-copy/failures/retries.ts";
+import { forgetChangeNumbers, storePulled } from "../../fixes/board-copy/fixes/fix-copy.ts";
+import { Library } from "../../guides/library/library.ts";
+import type { LibraryAccess } from "../../guides/library/search/access.ts";
+import type { Knowledge, Reach } from "../../knowledge/knowledge.ts";
+import { syncState } from "../../knowledge/sync-state.ts";
+import { requireAccess } from "../../knowledge/team/access.ts";
+import type { Actor, Token } from "../../knowledge/upkeep.ts";
+import { requireNamespace } from "./library-calls.ts";
+
+const HOST = "http";
+const ID = /^[\w-]{1,70}$/;
+
+export interface ServiceRequest {
+  /** The service's own, and its knowledge base with all rights. */
+  service: { workspace: Workspace; knowledge: Knowledge };
+  /** As the token may use it. */
+  knowledge: Knowledge;
+  token: Token;
+  ownProjectId: string | undefined;
+}
+
+export class RequestContext extends Context {
+  readonly #reach: Reach;
+  readonly #token: Token;
+  readonly #service: ServiceRequest["service"];
+  readonly #agent: Agent;
+
+  constructor(workspace: Workspace, { service, knowledge, token }: ServiceRequest, projectId: string) {
+    super(workspace, SILENT);
+    const name = statedName(workspace) ?? token.name;
+    const idOf = (...parts: string[]): string => derivedId(20, token.name, token.createdAt, ...parts);
+    this.#token = token;
+    this.#service = service;
+    this.#reach = { knowledge, projectId, machineId: idOf() };
+    // The same id in every request and on every instance, so that it has one vote.
+    this.#agent = addAgent(this.board, name, { worktree: null, branch: null, host: HOST }, idOf(name));
+    const unbound = {
+      boardId: HOST,
+      baseId: "",
+      address: "",
+      sentPosition: 0,
+      cursors: { project: 0, global: 0 },
+    };
+    syncState.write(this.board, { ...unbound, projectId });
+  }
+
+  override get agent(): Agent {
+    return this.#agent;
+  }
+
+  override get actor(): Actor {
+    return { agent: this.#agent.name, machine: this.#token.name, machineId: this.#reach.machineId };
+  }
+
+  override noteReader(): void {}
+
+  override async requireAdmin(): Promise<void> {
+    requireAccess(this.#token.access, "admin");
+  }
+
+  override async library(): Promise<LibraryAccess> {
+    const { workspace, knowledge } = this.#service;
+    const connection = { knowledge, address: addressOf(workspace, baseOf(workspace)) };
+    return { library: new Library(workspace), connection, index: this.#reach.knowledge, isRemote: true };
+  }
+
+  override requireNamespace(namespace: string): void {
+    requireNamespace(this.#token, namespace);
+  }
+
+  override async synced(about: readonly string[] = []): Promise<Reach> {
+    await this.handOver(about);
+    return this.#reach;
+  }
+
+  override async handOver(about: readonly string[] = []): Promise<{ duplicates: number }> {
+    const duplicates = await this.#flush();
+    if (about.length > 0) await this.#fetch(about.filter((key) => ID.test(key)));
+    return { duplicates };
+  }
+
+  async #flush(): Promise<number> {
+    const { board, actor: sender } = this;
+    const { knowledge, projectId } = this.#reach;
+    const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
+    let duplicates = 0;
+    for (let queued = unsentEvents(board, range); queued.length > 0; queued = unsentEvents(board, range)) {
+      // Without positions, since this board has no past to keep track of.
+      const events = queued.map((event) => ({ ...event, position: 0 }));
+      const pushed = await knowledge.push({ boardId: HOST, projectId, events, sender });
+      const [refused] = pushed.refusals;
+      if (refused)
+        throw new WaysignError("bad_input", {
+          message: `It was refused: ${refused.reason}.`,
+          next: "See /openapi.json.",
+        });
+      duplicates += pushed.duplicates;
+      markSent(board, queued.at(-1)?.position ?? 0, []);
+    }
+    return duplicates;
+  }
+
+  async #fetch(keys: string[]): Promise<void> {
+    const { board } = this;
+    const {
+      changes,
+      links,
+      flaky,
+      preexisting = [],
+    } = await this.#reach.knowledge.copy({
+      projectId: this.#reach.projectId,
+      keys,
+    });
+    forgetChangeNumbers(board);
+    storePulled(board, { changes, seenPosition: lastPosition(board) });
+    storeLinks(board, HOST, 0, links);
+    storeRetries(board, flaky);
+    storePreexisting(board, preexisting);
+  }
+}

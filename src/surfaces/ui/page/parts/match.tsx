@@ -1,0 +1,92 @@
+// One match of a packet, whatever it was found in.
+import type { JSX } from "preact";
+import { clip } from "../../../../core/text/text.ts";
+import type { AnyMatch } from "../../../../recall/packet/packet.ts";
+import { hrefOf } from "../data/links.ts";
+import { Warnings } from "./answer.tsx";
+import { FixBody } from "./fix.tsx";
+import { Markdown } from "./markdown.tsx";
+import { Badge, Points } from "./text.tsx";
+
+const EXCERPT_CHARS = 500;
+
+export const KIND_NAMES: Record<AnyMatch["kind"], string> = {
+  failure: "Failure",
+  pitfall: "Pitfall",
+  playbook: "Playbook",
+  card: "Card",
+  topic: "Topic",
+  trace: "Conversation",
+};
+
+export function Matches({ matches }: { matches: readonly AnyMatch[] }): JSX.Element {
+  return (
+    <ul class="stack bare">
+      {matches.map((match, index) => (
+        <li key={index} class="panel padded stack tight">
+          <div class="row">
+            <Badge>{KIND_NAMES[match.kind]}</Badge>
+            {match.match === "exact" ? (
+              <Badge tone="good">exact</Badge>
+            ) : (
+              <Badge tone="warn">Approximate: confirm before reuse</Badge>
+            )}
+            <span class="note">{match.confidence} confidence</span>
+          </div>
+          <h2>
+            <a href={addressOf(match)}>{match.title}</a>
+          </h2>
+          <p class="note">
+            {match.reason} Source: {sourceOf(match)}
+          </p>
+          <Warnings texts={match.warnings} />
+          <Content match={match} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Content({ match }: { match: AnyMatch }): JSX.Element {
+  if (match.kind === "failure") {
+    const [best, ...others] = match.fixes;
+    if (!best) return <p class="note">It has no fix yet.</p>;
+    return (
+      <div class="aside stack tight">
+        <FixBody fix={best} />
+        {others.length > 0 && <a href={addressOf(match)}>All {match.fixes.length} fixes</a>}
+      </div>
+    );
+  }
+  if ("section" in match)
+    return (
+      <div class="aside">
+        <Markdown text={clip(match.text, EXCERPT_CHARS)} />
+      </div>
+    );
+  const texts = match.fixes.map(({ text }) => text);
+  return (
+    <div class="aside stack tight">
+      {match.kind === "playbook" ? (
+        <>
+          <Points title="Check" texts={match.checks} />
+          <Points title="Fix" texts={texts} />
+        </>
+      ) : (
+        <Markdown text={texts.join("\n\n") || "It has no solution yet."} />
+      )}
+      <Warnings texts={match.fixes.flatMap(({ warnings }) => warnings)} />
+    </div>
+  );
+}
+
+function addressOf(match: AnyMatch): string {
+  if ("section" in match) return hrefOf.document(match.id, match.namespace);
+  if (match.kind !== "playbook") return hrefOf[match.kind](match.id);
+  return match.family === null ? hrefOf.component(match.id) : hrefOf.card(match.id);
+}
+
+function sourceOf(match: AnyMatch): string {
+  if (match.kind === "failure") return `failure ${match.id}`;
+  return "section" in match ? `${match.source} · ${match.section}` : match.source;
+}

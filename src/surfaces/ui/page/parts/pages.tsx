@@ -1,0 +1,130 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { PAGE } from "../../../../core/limits.ts";
+import { useQuery } from "../data/hooks.ts";
+import { Empty, Table } from "./frame.tsx";
+
+export interface Paging {
+  offset: number;
+  limit: number;
+  turnTo(offset: number): void;
+}
+
+/** For a view's main list, whose page is part of its address. */
+export function useAddressedPaging(): Paging {
+  const { query, go } = useQuery();
+  const page = Math.max(1, Number.parseInt(query.page ?? "", 10) || 1);
+  return {
+    offset: (page - 1) * PAGE.rows,
+    limit: PAGE.rows,
+    turnTo: (offset) => go({ page: offset / PAGE.rows + 1 }),
+  };
+}
+
+/** For any other list. Its page is kept in the history's entry, so Back finds it and a new address starts anew. */
+export function useRememberedPaging(list: string, limit: number): Paging {
+  // A step through the history must draw the list again, as a turn does.
+  useLocation();
+  const [, setTurns] = useState(0);
+  const offsets = (): Record<string, number> | null => history.state;
+  return {
+    offset: offsets()?.[list] ?? 0,
+    limit,
+    turnTo(offset) {
+      history.replaceState({ ...offsets(), [list]: offset }, "");
+      setTurns((turns) => turns + 1);
+    },
+  };
+}
+
+interface PagerProps {
+  of: string;
+  paging: Paging;
+  /** The total, or where that is unknown, whether there are more. */
+  extent: number | boolean;
+}
+
+export function Pager({ of, paging: { offset, limit, turnTo }, extent }: PagerProps): JSX.Element | null {
+  const pager = useRef<HTMLElement>(null);
+  const isCounted = typeof extent === "number";
+  const hasMore = isCounted ? offset + limit < extent : extent;
+  if (offset === 0 && !hasMore) return null;
+
+  function turn(rows: number): void {
+    turnTo(offset + rows);
+    // The new page is read from its top.
+    const list = pager.current?.parentElement;
+    if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+  }
+  const steps = [
+    { name: "Previous", sign: "‹", rows: -limit, isOpen: offset > 0 },
+    { name: "Next", sign: "›", rows: limit, isOpen: hasMore },
+  ];
+  return (
+    <nav ref={pager} class="pager" aria-label={`Pages of ${of}`}>
+      <span class="note" aria-live="polite">
+        Page {offset / limit + 1}
+        {isCounted && ` of ${Math.max(1, Math.ceil(extent / limit))}`}
+      </span>
+      {steps.map(({ name, sign, rows, isOpen }) => (
+        <button
+          key={name}
+          type="button"
+          class="small"
+          aria-label={name}
+          aria-disabled={!isOpen}
+          onClick={() => isOpen && turn(rows)}
+        >
+          {sign}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+interface PagedProps<Item> {
+  /** Unique in its view. */
+  of: string;
+  items: readonly Item[];
+  limit?: number;
+  children(shown: Item[]): ComponentChildren;
+}
+
+/** For a list that is at hand, and may shrink while it is read. */
+export function Paged<Item>({ of, items, limit = PAGE.rows, children }: PagedProps<Item>): JSX.Element {
+  const wanted = useRememberedPaging(of, limit);
+  const lastOffset = Math.max(0, Math.ceil(items.length / limit) - 1) * limit;
+  const offset = Math.min(wanted.offset, lastOffset);
+  return (
+    <>
+      {children(items.slice(offset, offset + limit))}
+      <Pager of={of} paging={{ ...wanted, offset }} extent={items.length} />
+    </>
+  );
+}
+
+interface MainListProps extends Omit<PagerProps, "paging"> {
+  columns: string[];
+  rows: ComponentChildren[][];
+  /** What stands in its place while there is nothing to list. */
+  children: ComponentChildren;
+}
+
+/** The page of a list that the address names. */
+export function MainList({ of, extent, columns, rows, children }: MainListProps): JSX.Element {
+  const paging = useAddressedPaging();
+  const { hrefWith } = useQuery();
+  const pastTheEnd = (
+    <Empty title="The list ends before this page.">
+      Go to <a href={hrefWith({})}>its first page</a>.
+    </Empty>
+  );
+  if (rows.length === 0) return <div class="panel">{paging.offset > 0 ? pastTheEnd : children}</div>;
+  return (
+    <div class="panel">
+      <Table columns={columns} rows={rows} />
+      <Pager of={of} paging={paging} extent={extent} />
+    </div>
+  );
+}

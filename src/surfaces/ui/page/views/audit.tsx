@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import { withToken } from "../../../../fixes/views/fix-view.ts";
+import type { AuditEntry } from "../../../../knowledge/upkeep.ts";
+import { useAnswer } from "../data/hooks.ts";
+import { Loaded } from "../parts/answer.tsx";
+import { Empty, View } from "../parts/frame.tsx";
+import { MainList, useAddressedPaging } from "../parts/pages.tsx";
+import { Age, Badge, type Tone } from "../parts/text.tsx";
+
+const COLUMNS = ["When", "Who", "Machine", "Act", "Subject"];
+const TONES: Partial<Record<AuditEntry["action"], Tone>> = {
+  approved: "good",
+  rejected: "warn",
+  forgot: "bad",
+};
+
+export function Audit(): JSX.Element {
+  const paging = useAddressedPaging();
+  return (
+    <View title="Audit" note="Who approved, edited, deleted or restored what">
+      <Loaded answer={useAnswer("audit", { limit: paging.limit, offset: paging.offset })}>
+        {({ entries, more }) => (
+          <MainList of="the audit log" extent={more} columns={COLUMNS} rows={entries.map(rowOf)}>
+            <Empty title="Nothing is on record here.">
+              Approve or reject something in <a href="/review">the review queue</a>, and it is entered here.
+            </Empty>
+          </MainList>
+        )}
+      </Loaded>
+    </View>
+  );
+}
+
+function rowOf({ at, agent, machine, token, action, subject }: AuditEntry) {
+  const act = <Badge tone={TONES[action]}>{action.replace("_", " ")}</Badge>;
+  return [<Age key="at" at={at} />, withToken(agent, token), machine, act, subject];
+}

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import type { Picture } from "../../../server/live.ts";
+import { Empty, Panel } from "../../parts/frame.tsx";
+import { Paged } from "../../parts/pages.tsx";
+
+const SHOWN = 8;
+
+export function Reservations({ reservations }: Pick<Picture, "reservations">): JSX.Element {
+  return (
+    <Panel title="Reservations">
+      {reservations.length === 0 && (
+        <Empty title="No file is reserved.">
+          An agent keeps others out with <code>waysign reserve PATH</code>.
+        </Empty>
+      )}
+      <Paged of="reservations" items={reservations} limit={SHOWN}>
+        {(shown) => (
+          <ul class="lines">
+            {shown.map(({ path, agent, task }) => (
+              <li key={`${agent} ${path}`} class="row apart">
+                <span class="path">{path}</span>
+                <span class="note">
+                  {agent}
+                  {task && `, ${task}`}
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Panel>
+  );
+}

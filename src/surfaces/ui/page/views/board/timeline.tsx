@@ -1,0 +1,59 @@
+import type { JSX } from "preact";
+import { PAGE } from "../../../../../core/limits.ts";
+import type { Happening } from "../../../../../work/timeline/operations.ts";
+import type { Picture } from "../../../server/live.ts";
+import { useAnswer } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
+import { Problem } from "../../parts/answer.tsx";
+import { Empty, Panel } from "../../parts/frame.tsx";
+import { Pager, useRememberedPaging } from "../../parts/pages.tsx";
+import { Age, Sentence } from "../../parts/text.tsx";
+
+export function Timeline({ latest }: { latest: Picture["timeline"] }): JSX.Element {
+  const paging = useRememberedPaging("the timeline", PAGE.timelineEntries);
+  const { offset, limit } = paging;
+  const older = useAnswer("timeline", offset > 0 ? { limit, offset } : null);
+  const { entries, more } = older.value ?? latest;
+  return (
+    <Panel title="Timeline">
+      <Problem error={older.error} retry={older.reload} />
+      {entries.length === 0 && (
+        <Empty title="Nothing has happened yet.">Posts, failures and fixes appear here as agents work.</Empty>
+      )}
+      <ol class="timeline bare">
+        {entries.map((entry, index) => (
+          <Entry key={index} entry={entry} />
+        ))}
+      </ol>
+      <Pager of="the timeline" paging={paging} extent={more} />
+    </Panel>
+  );
+}
+
+function Entry({ entry }: { entry: Happening }): JSX.Element {
+  return (
+    <li class={entry.kind}>
+      <div class="row apart note">
+        <span>
+          <b>{entry.agent}</b> {verbOf(entry)}
+        </span>
+        <Age at={entry.at} />
+      </div>
+      {entry.kind === "post" ? (
+        <p class="brief" dir="auto" title={entry.text}>
+          {entry.text}
+        </p>
+      ) : (
+        <a class="brief quiet" dir="auto" href={hrefOf.failure(entry.fingerprint)}>
+          <Sentence text={entry.text} />
+        </a>
+      )}
+    </li>
+  );
+}
+
+function verbOf(entry: Happening): string {
+  if (entry.kind === "post") return "posted";
+  if (entry.kind === "failure") return entry.had_fix ? "hit a failure with a known fix" : "hit a failure";
+  return entry.origin === "observed" ? "found a fix" : "recorded a fix";
+}

@@ -1,0 +1,68 @@
+import type { JSX } from "preact";
+import { plural } from "../../../../../core/text/text.ts";
+import type { FailureRow } from "../../../../../fixes/operations/browse.ts";
+import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
+import { Loaded } from "../../parts/answer.tsx";
+import { chosen, Empty, Tabs, View } from "../../parts/frame.tsx";
+import { MainList, useAddressedPaging } from "../../parts/pages.tsx";
+import { Age, Badge } from "../../parts/text.tsx";
+import { RecordFix } from "./record-fix.tsx";
+
+const KINDS = { failure: "Met by agents", pending: "Asked about" };
+
+export function Failures(): JSX.Element {
+  const kind = chosen(KINDS, useQuery().query.kind, "failure");
+  const paging = useAddressedPaging();
+  const answer = useAnswer("list", { kind, limit: paging.limit, offset: paging.offset });
+
+  /** One that was only asked about is not in the knowledge base, and so has no view. */
+  function rowOf({
+    fingerprint,
+    headline,
+    tool,
+    occurrences,
+    fix_count: fixes,
+    last_seen: seen,
+  }: FailureRow) {
+    const age = <Age at={seen} />;
+    if (kind === "pending")
+      return [
+        headline,
+        tool,
+        age,
+        <RecordFix key={fingerprint} fingerprint={fingerprint} onSaved={answer.reload} />,
+      ];
+    const fixed =
+      fixes > 0 ? <Badge tone="good">{plural(fixes, "fix", "fixes")}</Badge> : <Badge>no fix</Badge>;
+    return [
+      <a key={fingerprint} class="quiet" href={hrefOf.failure(fingerprint)}>
+        {headline}
+      </a>,
+      tool,
+      age,
+      fixed,
+      occurrences,
+    ];
+  }
+  const columns = ["Failure", "Tool", "Last seen", "Fixes", ...(kind === "failure" ? ["Times"] : [])];
+
+  return (
+    <View
+      title="Failures"
+      note="The latest first"
+      actions={<Tabs label="Kind" parameter="kind" names={KINDS} current={kind} />}
+    >
+      <Loaded answer={answer}>
+        {({ failures, more }) => (
+          <MainList of="failures" extent={more} columns={columns} rows={failures.map(rowOf)}>
+            <Empty title="No failure is here.">
+              Hooks record them as agents work. To try it, run <code>waysign run -- COMMAND</code>, or paste
+              an error into <a href="/matcher">the matcher</a>.
+            </Empty>
+          </MainList>
+        )}
+      </Loaded>
+    </View>
+  );
+}

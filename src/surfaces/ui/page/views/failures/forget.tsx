@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { listed, plural } from "../../../../../core/text/text.ts";
+import type { Result } from "../../data/api.ts";
+import { useAction } from "../../data/hooks.ts";
+import { Problem, Warnings } from "../../parts/answer.tsx";
+import { Dialog } from "../../parts/forms.tsx";
+
+/** There is nothing to confirm until the preview has come. */
+export function Forget({ fingerprint }: { fingerprint: string }): JSX.Element {
+  const [preview, setPreview] = useState<Result<"forget">>();
+  const { error, run } = useAction();
+  const { route } = useLocation();
+  return (
+    <>
+      <Problem error={error} />
+      <button
+        type="button"
+        aria-haspopup="dialog"
+        onClick={() => run("forget", { fingerprint }).then(setPreview)}
+      >
+        Forget…
+      </button>
+      {preview && (
+        <Dialog
+          title="Forget this failure?"
+          confirm="Forget for good"
+          isDangerous
+          submit={(_, confirmed) =>
+            confirmed("forget", { fingerprint, yes: true }, (gone) => `Erased ${extentOf(gone)}.`)
+          }
+          onDone={() => route("/failures")}
+          onClose={() => setPreview(undefined)}
+        >
+          <p>
+            This erases <b>{extentOf(preview)}</b>, on every machine. It cannot be undone.
+          </p>
+          <ul>
+            {preview.examples.map((example) => (
+              <li key={example.fingerprint}>{example.headline}</li>
+            ))}
+          </ul>
+          <Warnings texts={preview.warnings} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function extentOf({ failures, occurrences, fixes, cases }: Result<"forget">): string {
+  const counts = [
+    plural(failures, "failure"),
+    plural(occurrences, "occurrence"),
+    plural(fixes, "fix", "fixes"),
+  ];
+  return listed(cases > 0 ? [...counts, plural(cases, "case")] : counts);
+}

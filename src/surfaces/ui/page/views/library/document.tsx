@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import { PAGE } from "../../../../../core/limits.ts";
+import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
+import { Loaded } from "../../parts/answer.tsx";
+import { View } from "../../parts/frame.tsx";
+import { Markdown } from "../../parts/markdown.tsx";
+import { Paged } from "../../parts/pages.tsx";
+import { Facts, linksTo } from "../../parts/text.tsx";
+
+export function Document({ id }: { id: string }): JSX.Element {
+  const answer = useAnswer("library/show", { id, namespace: useQuery().query.namespace });
+  return (
+    <View title={answer.value?.document.title ?? "Library"} note={<span class="id">{id}</span>}>
+      <Loaded answer={answer}>
+        {({
+          document: { kind, source, namespace, visibility, category, tags, claim_level: level, sections },
+        }) => (
+          <article class="panel reading stack">
+            <Facts
+              facts={{
+                Kind: kind,
+                Source: source,
+                Namespace: namespace,
+                Visibility: visibility,
+                Category: category,
+                Tags: tags.join(", "),
+                "Claim level": level,
+                Cites: linksTo(citedIn(sections), (cited) => hrefOf.document(cited, namespace)),
+              }}
+            />
+            <Paged of="sections" items={sections}>
+              {(shown) =>
+                shown.map(({ section, text }, index) => <Section key={index} title={section} text={text} />)
+              }
+            </Paged>
+          </article>
+        )}
+      </Loaded>
+    </View>
+  );
+}
+
+function citedIn(sections: readonly { text: string }[]): string[] {
+  const ids = sections.flatMap(({ text }) => text.match(/\bcard-[0-9a-f]{10}\b/g) ?? []);
+  return [...new Set(ids)].slice(0, PAGE.rows);
+}
+
+export function Section({ title, text }: { title: string; text: string }): JSX.Element | null {
+  if (!text.trim()) return null;
+  return (
+    <div class="stack tight">
+      <h2>{title}</h2>
+      <Markdown text={text} />
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import type { JSX } from "preact";
+import { LIST_ROWS_MAX } from "../../../../../core/limits.ts";
+import type { Result } from "../../data/api.ts";
+import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
+import { Loaded, Warnings } from "../../parts/answer.tsx";
+import { chosen, Empty, Table, Tabs, View } from "../../parts/frame.tsx";
+import { MainList, Paged, useAddressedPaging } from "../../parts/pages.tsx";
+import { Age, Badge, linksTo } from "../../parts/text.tsx";
+
+const KINDS = { card: "Cards", topic: "Topics", pitfall: "Pitfalls" };
+const DOCUMENT_COLUMNS = ["Title", "Source", "Namespace", "State"];
+const HOW_TO_FILL = { card: "waysign library add docs/", topic: "waysign library absorb" };
+
+export function Library(): JSX.Element {
+  const kind = chosen(KINDS, useQuery().query.kind, "card");
+  return (
+    <View
+      title="Library"
+      note="Saved sources, the topics made of them, and lessons"
+      actions={<Tabs label="Kind" parameter="kind" names={KINDS} current={kind} />}
+    >
+      {kind === "pitfall" ? <Pitfalls /> : <Documents kind={kind} />}
+    </View>
+  );
+}
+
+function Documents({ kind }: { kind: keyof typeof HOW_TO_FILL }): JSX.Element {
+  const { query, hrefWith } = useQuery();
+  const paging = useAddressedPaging();
+  const answer = useAnswer("library/list", {
+    kind,
+    namespace: query.namespace,
+    limit: paging.limit,
+    offset: paging.offset,
+  });
+  return (
+    <Loaded answer={answer}>
+      {({ documents, total, other_namespaces: others, problems }) => (
+        <>
+          <Warnings texts={problems.map(({ path, message }) => `${path}: ${message}`)} />
+          {others.length > 0 && (
+            <p class="note">Other namespaces: {linksTo(others, (namespace) => hrefWith({ namespace }))}</p>
+          )}
+          <MainList
+            of={`${kind}s`}
+            extent={total}
+            columns={DOCUMENT_COLUMNS}
+            rows={documents.map(documentRow)}
+          >
+            <Empty title={`There are no ${kind}s here.`}>
+              Make some with <code>{HOW_TO_FILL[kind]}</code>.
+            </Empty>
+          </MainList>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function documentRow({
+  id,
+  title,
+  source,
+  namespace,
+  visibility,
+  missing,
+  outdated,
+}: Result<"library/list">["documents"][number]) {
+  const state = (
+    <span class="row">
+      <Badge>{visibility}</Badge>
+      {missing.length > 0 && <Badge>incomplete</Badge>}
+      {outdated && <Badge tone="warn">source changed</Badge>}
+    </span>
+  );
+  return [
+    <a key={id} href={hrefOf.document(id, namespace)}>
+      {title}
+    </a>,
+    <span key="source" class="note">
+      {source}
+    </span>,
+    namespace,
+    state,
+  ];
+}
+
+function Pitfalls(): JSX.Element {
+  return (
+    <Loaded answer={useAnswer("pitfall/list", { limit: LIST_ROWS_MAX })}>
+      {({ pitfalls }) => (
+        <div class="panel">
+          {pitfalls.length > 0 ? (
+            <Paged of="pitfalls" items={pitfalls}>
+              {(shown) => (
+                <Table
+                  columns={["Pitfall", "Status", "Tier", "Hits", "Last hit"]}
+                  rows={shown.map(pitfallRow)}
+                />
+              )}
+            </Paged>
+          ) : (
+            <Empty title="There are no pitfalls here.">
+              Write one down with <code>waysign pitfall draft "symptom: fix"</code>.
+            </Empty>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function pitfallRow({
+  id,
+  title,
+  status,
+  tier,
+  hits,
+  last_hit: lastHit,
+}: Result<"pitfall/list">["pitfalls"][number]) {
+  return [
+    <a key={id} href={hrefOf.pitfall(id)}>
+      {title}
+    </a>,
+    status,
+    tier,
+    hits,
+    lastHit && <Age at={lastHit} />,
+  ];
+}

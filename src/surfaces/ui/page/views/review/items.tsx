@@ -1,0 +1,198 @@
+// Each thing that waits for a person, in one shape.
+import type { ComponentChildren, JSX } from "preact";
+import { plural } from "../../../../../core/text/text.ts";
+import type { Result } from "../../data/api.ts";
+import { type Action, useAnswer } from "../../data/hooks.ts";
+import { hrefOf } from "../../data/links.ts";
+import { Loaded, Warnings } from "../../parts/answer.tsx";
+import { FixBody, OtherVersion } from "../../parts/fix.tsx";
+import { Field, type Typed } from "../../parts/forms.tsx";
+import { Table } from "../../parts/frame.tsx";
+import { Markdown } from "../../parts/markdown.tsx";
+import { Facts } from "../../parts/text.tsx";
+
+export interface Decision {
+  label: string;
+  /** The field that must be filled in first. */
+  needs?: string;
+  /** Undefined where it was refused. */
+  make(typed: Typed, run: Action["run"]): Promise<unknown>;
+}
+
+export interface Item {
+  key: string;
+  kind: string;
+  title: string;
+  /** With the fields that its decisions read. */
+  body: ComponentChildren;
+  accept: Decision;
+  reject?: Decision;
+}
+
+type Proposal = Result<"consolidate">["promote"][number];
+
+const yes = true;
+
+export function fixItem(fix: Result<"review">["fixes"][number]): Item {
+  const { id, version, origin, headline, fingerprint, current, proposed_global: proposed } = fix;
+  const subject = current ? "revision" : "fix";
+  const judged = { fix: id, version, yes };
+  return {
+    key: `${id} ${version}`,
+    kind: `${origin} ${subject}`,
+    title: headline,
+    body: (
+      <>
+        <FixBody fix={fix} />
+        {current && <OtherVersion of={current} />}
+        {proposed && (
+          <Choice name="global">
+            Offer it in every project. Fixes for this failure have worked in{" "}
+            {plural(proposed.projects, "project")}.
+          </Choice>
+        )}
+        <a href={hrefOf.failure(fingerprint)}>See the failure, or edit the fix</a>
+      </>
+    ),
+    accept: {
+      label: "Approve",
+      make: (typed, run) =>
+        run("approve", { ...judged, global: Boolean(typed("global")) }, () => `The ${subject} is approved.`),
+    },
+    reject: { label: "Reject", make: (_, run) => run("reject", judged, () => `The ${subject} is rejected.`) },
+  };
+}
+
+export function promotionItem({ id, title, why }: Proposal): Item {
+  return {
+    key: `promote ${id}`,
+    kind: "rule proposal",
+    title,
+    body: <ProposedRule id={id} why={why} />,
+    accept: {
+      label: "Promote",
+      needs: "rule",
+      make: (typed, run) =>
+        run("rules/promote", { id, rule: typed("rule"), yes }, ({ path }) => `The rule is in ${path}.`),
+    },
+  };
+}
+
+function ProposedRule({ id, why }: Pick<Proposal, "id" | "why">): JSX.Element {
+  return (
+    <Loaded answer={useAnswer("pitfall/show", { id })}>
+      {({ pitfall }) => (
+        <>
+          <p>{why} As a standing rule, it goes into every agent's instructions.</p>
+          <Markdown text={pitfall.solution} />
+          <Field label="The rule">
+            <input name="rule" defaultValue={pitfall.prevention} />
+          </Field>
+          <a href={hrefOf.pitfall(id)}>Read the pitfall</a>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function demotionItem({ id, title, why }: Proposal): Item {
+  return {
+    key: `demote ${id}`,
+    kind: "obsolete rule",
+    title,
+    body: <p>{why} Its pitfall stays.</p>,
+    accept: {
+      label: "Demote",
+      make: (_, run) => run("rules/demote", { id, yes }, () => "The rule is taken out."),
+    },
+  };
+}
+
+export function conversationItem({ id, title, text }: Result<"library/review">["pending"][number]): Item {
+  return {
+    key: id,
+    kind: "conversation",
+    title,
+    body: (
+      <>
+        <Markdown text={text} />
+        <Field label="The topic to accept it into">
+          <input name="topic" />
+        </Field>
+        <Choice name="private">Keep it private. Otherwise your team can find it.</Choice>
+      </>
+    ),
+    accept: {
+      label: "Accept",
+      needs: "topic",
+      make: (typed, run) =>
+        run(
+          "library/review",
+          { id, topic: typed("topic"), visibility: typed("private") ? "private" : "team", yes },
+          () => "It is in the library.",
+        ),
+    },
+    reject: {
+      label: "Reject",
+      make: (_, run) =>
+        run("library/review", { id, reject: true, yes }, () => "The conversation is rejected."),
+    },
+  };
+}
+
+export function caseItem({ task, title, snapshot, lacks }: Result<"case/list">["waiting"][number]): Item {
+  const { card, family, resolution, evidence } = snapshot;
+  const told = ({ case: { id, status, reasons } }: Result<"case/approve">): string =>
+    status === "short"
+      ? `Case ${id} falls short, and stays for audit. ${reasons.join(" ")}`
+      : `Case ${id} is ${status}.`;
+  return {
+    key: task,
+    kind: "case",
+    title,
+    body: (
+      <>
+        <Facts
+          facts={{
+            Task: <a href={hrefOf.task(task)}>{task}</a>,
+            Verdict: card ?? "insufficient evidence",
+            Family: family,
+            Resolution: resolution,
+          }}
+        />
+        <Table
+          columns={["Evidence", "Finding", "Source"]}
+          rows={evidence.map((one) => [
+            `${one.id} ${one.stance} ${one.card}`,
+            one.finding,
+            `${one.source} (${one.kind})`,
+          ])}
+        />
+        <Warnings texts={lacks} />
+        {lacks.length > 0 && <Choice name="single_claim">Accept one supported claim, and label it so</Choice>}
+        <Field label="Why, if you reject it">
+          <input name="reason" />
+        </Field>
+      </>
+    ),
+    accept: {
+      label: "Approve",
+      make: (typed, run) =>
+        run("case/approve", { case: task, single_claim: Boolean(typed("single_claim")), yes }, told),
+    },
+    reject: {
+      label: "Reject",
+      needs: "reason",
+      make: (typed, run) => run("case/reject", { case: task, reason: typed("reason"), yes }, told),
+    },
+  };
+}
+
+function Choice({ name, children }: { name: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <label class="check">
+      <input type="checkbox" name={name} />
+      <span>{children}</span>
+    </label>
+  );
+}

@@ -1,0 +1,145 @@
+import type { JSX } from "preact";
+import { useId, useRef } from "preact/hooks";
+import type { SettingKey, SettingsFileKind } from "../../../../../core/settings/settings.ts";
+import type { SettingView } from "../../../../../install/config/operations.ts";
+import { call } from "../../data/api.ts";
+import { useAction } from "../../data/hooks.ts";
+import { Problem } from "../../parts/answer.tsx";
+import { onSubmit, type Typed } from "../../parts/forms.tsx";
+import { Sentence } from "../../parts/text.tsx";
+import { useToast } from "../../parts/toasts.tsx";
+
+interface SettingProps {
+  name: SettingKey;
+  setting: SettingView;
+  file: SettingsFileKind;
+  onChanged(): void;
+}
+
+export function Setting({ name, setting, file, onChanged }: SettingProps): JSX.Element {
+  const id = useId();
+  const form = useRef<HTMLFormElement>(null);
+  const toast = useToast();
+  const { error, run } = useAction();
+  const { is_list: isList, is_map: isMap, meaning, value, source } = setting;
+  const entries = setting.written[file] ?? [];
+  const own = isList ? undefined : entries[0];
+  const named = { key: name, project: file === "project" };
+
+  function showSaved(): void {
+    // What was typed may hold a secret. The field goes back to what the server shows.
+    form.current?.reset();
+    onChanged();
+  }
+  async function save(typed: Typed): Promise<void> {
+    // An empty field is also how a hidden value looks, so it takes nothing out.
+    if (!typed("value")) return;
+    if (await run("config/set", { ...named, value: typed("value") }, () => `\`${name}\` is saved.`))
+      showSaved();
+  }
+  async function remove(entry?: number): Promise<void> {
+    if (await run("config/unset", { ...named, entry }, () => "It is taken out of the file.")) showSaved();
+  }
+  /** An entry goes by its number, which an editor or another tab may have given to another. */
+  async function removeEntry(entry: number): Promise<void> {
+    const inFile = (await call("config", {})).value?.settings[name].written[file];
+    if (!inFile || JSON.stringify(inFile) === JSON.stringify(entries)) return remove(entry);
+    toast("The file has changed meanwhile, so nothing was removed. This is the list now.");
+    onChanged();
+  }
+
+  return (
+    <form ref={form} class="setting" aria-label={name} onSubmit={onSubmit(save)}>
+      <div>
+        <label for={id} class="path">
+          {name}
+        </label>
+        <p class="note">
+          <Sentence text={meaning} />
+        </p>
+        {!isList && source !== "default" && source !== own?.source && (
+          <p class="note">
+            In force: <b>{value}</b>, from {source}
+          </p>
+        )}
+      </div>
+      <div class="stack tight">
+        {isList &&
+          entries.map(({ text }, index) => (
+            <div key={index} class="row apart">
+              <code>{text}</code>
+              <button
+                type="button"
+                class="small"
+                aria-label={`Remove entry ${index + 1}`}
+                onClick={() => removeEntry(index + 1)}
+              >
+                Remove
+              </button>
+            </div>
+          ))}
+        {isMap ? (
+          entries.length === 0 && <span class="note">No entries</span>
+        ) : (
+          <div class="row">
+            <Control id={id} setting={setting} own={own} />
+            <button type="submit" class="small">
+              {isList ? "Add" : "Save"}
+            </button>
+            {own && (
+              <button type="button" class="small" onClick={() => remove()}>
+                Reset
+              </button>
+            )}
+          </div>
+        )}
+        <Problem error={error} />
+      </div>
+    </form>
+  );
+}
+
+interface ControlProps {
+  id: string;
+  setting: SettingView;
+  own: { text: string; masked: boolean } | undefined;
+}
+
+/** A form is reset to an option's default, which Preact's `selected` does not set. */
+function asDefault(isDefault: boolean): (option: HTMLOptionElement | null) => void {
+  return (option) => {
+    if (option) option.defaultSelected = isDefault;
+  };
+}
+
+function Control({ id, setting, own }: ControlProps): JSX.Element {
+  const usual = setting.default === null ? "" : `${setting.default} (default)`;
+  if (setting.choices) {
+    // The file may spell a choice otherwise, as `off` for false.
+    const choices = new Set([...setting.choices, ...(own ? [own.text] : [])]);
+    return (
+      <select id={id} class="grow" name="value">
+        {!own && <option value="">{usual}</option>}
+        {[...choices].map((choice) => (
+          <option key={choice} ref={asDefault(choice === own?.text)}>
+            {choice}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  const { text = "", masked = false } = own ?? {};
+  const placeholder = masked ? `${text} (partly hidden)` : usual;
+  return (
+    <input
+      id={id}
+      class="grow"
+      name="value"
+      title={`It must be ${setting.form}`}
+      autocomplete="off"
+      spellcheck={false}
+      placeholder={placeholder}
+      defaultValue={masked ? "" : text}
+    />
+  );
+}

@@ -1,0 +1,142 @@
+import type { JSX } from "preact";
+import { percent, plural } from "../../../../core/text/text.ts";
+import { formatDuration, SECOND } from "../../../../core/time/duration.ts";
+import type { Result } from "../data/api.ts";
+import { useAnswer, useQuery } from "../data/hooks.ts";
+import { hrefOf } from "../data/links.ts";
+import { Loaded } from "../parts/answer.tsx";
+import { Chart } from "../parts/chart.tsx";
+import { chosen, Empty, Panel, Tabs, View } from "../parts/frame.tsx";
+
+type Stats = Result<"stats">;
+
+const SPANS = { "7": "7 days", "30": "30 days", "90": "90 days" };
+
+export function Statistics(): JSX.Element {
+  const span = chosen(SPANS, useQuery().query.days, "30");
+  const [stats, trend] = [useAnswer("stats", {}), useAnswer("trend", { days: Number(span) })];
+  return (
+    <View title="Statistics" note="Of this project, on every machine">
+      <Loaded answer={stats}>
+        {(totals) =>
+          totals.failures === 0 ? (
+            <Empty title="There is nothing to count yet.">
+              Figures come as agents work. <code>waysign replay PATH --keep</code> starts you off from their
+              past transcripts.
+            </Empty>
+          ) : (
+            <>
+              <Totals {...totals} />
+              <Tabs label="Span of the charts" parameter="days" names={SPANS} current={span} />
+              <Loaded answer={trend}>
+                {({ days }) => <Charts days={days} offenders={totals.top_repeats} />}
+              </Loaded>
+              <p class="note">Time saved is an estimate. {totals.time_saved.formula}</p>
+            </>
+          )
+        }
+      </Loaded>
+    </View>
+  );
+}
+
+function Totals(stats: Stats): JSX.Element {
+  const { outcomes } = stats;
+  const kinds = Object.entries(stats.fixes_by_kind).filter(([, count]) => count > 0);
+  const tiles = [
+    ["Failures", stats.failures, `met ${plural(stats.occurrences, "time")}, ${stats.flaky} flaky`],
+    ["Fixes", stats.fixes, kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")],
+    ["Hit rate", percent(stats.hit_rate), `of ${plural(stats.lookups, "lookup")}`],
+    ["Fixes that worked", outcomes.success, `${outcomes.failure} failed, ${outcomes.unknown} unknown`],
+    ["Time saved", formatDuration(stats.time_saved.seconds * SECOND), "an estimate"],
+  ];
+  return (
+    <dl class="tiles">
+      {tiles.map(([name, figure, remark]) => (
+        <div key={name} class="panel padded">
+          <dt class="note">{name}</dt>
+          <dd>
+            <strong>{figure}</strong> <span class="note">{remark}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Charts({
+  days,
+  offenders,
+}: Pick<Result<"trend">, "days"> & { offenders: Stats["top_repeats"] }): JSX.Element {
+  const dates = days.map(({ day }) => day);
+  return (
+    <div class="pair">
+      <Panel title="Failures">
+        <Chart
+          title="Failures a day"
+          kind="bars"
+          days={dates}
+          series={[
+            { name: "With a known fix", tone: "good", values: days.map(({ hits }) => hits) },
+            {
+              name: "Others",
+              tone: "plain",
+              values: days.map(({ occurrences, hits }) => occurrences - hits),
+            },
+          ]}
+        />
+      </Panel>
+      <Panel title="Hit rate" note="Of failures under hooks or run">
+        <Chart
+          title="Hit rate a day"
+          kind="lines"
+          days={dates}
+          unit="%"
+          top={100}
+          series={[
+            { name: "Had a fix", tone: "good", values: days.map(({ hit_rate: rate }) => rate && rate * 100) },
+          ]}
+        />
+      </Panel>
+      <Offenders offenders={offenders} />
+      <Panel title="Latency" note="How long recall took">
+        <Chart
+          title="Latency a day"
+          kind="lines"
+          days={dates}
+          unit=" ms"
+          series={[
+            { name: "Median", tone: "info", values: days.map((day) => day.recall_latency_ms.p50) },
+            { name: "p95", tone: "warn", values: days.map((day) => day.recall_latency_ms.p95) },
+          ]}
+        />
+      </Panel>
+    </div>
+  );
+}
+
+function Offenders({ offenders }: { offenders: Stats["top_repeats"] }): JSX.Element {
+  return (
+    <Panel title="Repeat offenders" note="Of all time">
+      {offenders.length === 0 && (
+        <Empty title="No failure has come back.">Those that do are ranked here.</Empty>
+      )}
+      <ol class="bare padded stack tight">
+        {offenders.map(({ fingerprint, headline, occurrences, fixes }) => (
+          <li key={fingerprint} class="offender">
+            <a class="clip quiet" href={hrefOf.failure(fingerprint)}>
+              {headline}
+            </a>
+            <span class="note">
+              {occurrences} times{fixes === 0 && ", no fix"}
+            </span>
+            <span
+              class={`bar ${fixes > 0 ? "good" : "warn"}`}
+              style={{ width: percent(occurrences / (offenders[0]?.occurrences ?? 1)) }}
+            />
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  );
+}

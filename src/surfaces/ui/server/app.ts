@@ -1,0 +1,86 @@
+import { Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
+import { streamSSE } from "hono/streaming";
+import { WaysignError } from "../../../core/errors.ts";
+import { SERVICE } from "../../../core/limits.ts";
+import { type Operation, parseInput } from "../../../core/operations/operation.ts";
+import { shippedPageFile } from "../../../core/package.ts";
+import { explainFault } from "../../../core/workspace/faults.ts";
+import type { Caller } from "../../../core/workspace/workspace.ts";
+import { bodyOf, refusal } from "../../service/answers.ts";
+import { boundedBody, ownNamesOnly } from "../../service/gate.ts";
+import type { Keys } from "./keys.ts";
+import { sendFrames } from "./live.ts";
+import { PAGE_OPERATIONS } from "./operations.ts";
+import { asPerson } from "./person.ts";
+
+const [NONE, SELF] = [["'none'"], ["'self'"]];
+const CONTENT_POLICY = {
+  defaultSrc: NONE,
+  scriptSrc: SELF,
+  styleSrc: SELF,
+  imgSrc: SELF,
+  connectSrc: SELF,
+  baseUri: NONE,
+  formAction: NONE,
+  frameAncestors: NONE,
+  // The browser itself then refuses to turn any text into markup.
+  requireTrustedTypesFor: ["'script'"],
+  trustedTypes: NONE,
+};
+const FILE_TYPES = { "main.js": "text/javascript", "main.css": "text/css", "icon.svg": "image/svg+xml" };
+
+export function createPageApp(caller: Caller, keys: Keys, stopping: AbortSignal): Hono {
+  const app = new Hono();
+  app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_POLICY }));
+  app.use(async (exchange, next) => {
+    await next();
+    exchange.header("cache-control", "no-store");
+  });
+  app.use(ownNamesOnly([]));
+
+  app.use("/api/*", keys.require, boundedBody(SERVICE.operationBytes));
+  for (const [route, operation] of Object.entries<Operation>(PAGE_OPERATIONS)) {
+    app.post(`/api/${route}`, async (exchange) =>
+      Response.json(await perform(caller, operation, await bodyOf(exchange))),
+    );
+  }
+  app.get("/api/events", (exchange) =>
+    streamSSE(exchange, (stream) => {
+      const left = new AbortController();
+      const leave = (): void => left.abort();
+      stream.onAbort(leave);
+      stopping.addEventListener("abort", leave, { signal: left.signal });
+      return sendFrames(caller, (data) => stream.writeSSE({ data }), left.signal);
+    }),
+  );
+  app.all("/api/*", () => refusal(noSuchRoute()));
+
+  // These hold nothing of the user's, and so need no key. They are read once, so that an upgrade cannot mix two builds.
+  for (const [name, type] of Object.entries(FILE_TYPES)) {
+    const text = shippedPageFile(name);
+    app.get(`/${name}`, (exchange) => exchange.body(text, 200, { "content-type": `${type}; charset=utf-8` }));
+  }
+  const shell = shippedPageFile("index.html");
+  app.get("*", keys.swap, (exchange) => exchange.html(shell));
+
+  app.notFound(() => refusal(noSuchRoute()));
+  app.onError((error) => refusal(explainFault(error)));
+  return app;
+}
+
+function perform(caller: Caller, operation: Operation, body: unknown): Promise<unknown> {
+  const input = parseInput(operation, body, "Correct it, and try again.");
+  return asPerson(caller, async (context) => {
+    const result = context.withWarnings(await operation.run(context, input));
+    context.delivered();
+    return result;
+  });
+}
+
+function noSuchRoute(): WaysignError {
+  return new WaysignError("not_found", {
+    message: "The page has no such route. Operations take POST.",
+    next: "If waysign was upgraded while this page was open, load it again.",
+  });
+}

@@ -1,0 +1,41 @@
+// What the page may call, by the route under /api. Each answers as its command does with --json.
+
+import { list, show } from "../../../fixes/operations/browse.ts";
+import { feedback, fix } from "../../../fixes/operations/fixes.ts";
+import { approve, reject, review } from "../../../fixes/operations/review.ts";
+import { stats } from "../../../fixes/operations/stats.ts";
+import { trend } from "../../../fixes/operations/trend.ts";
+import { audit } from "../../../fixes/upkeep/audit.ts";
+import { forget } from "../../../fixes/upkeep/forget.ts";
+import { libraryList } from "../../../guides/library/operations/cards.ts";
+import { libraryReview } from "../../../guides/library/operations/conversations.ts";
+import { libraryShow } from "../../../guides/library/operations/evidence.ts";
+import { consolidate, pitfallList, pitfallShow } from "../../../guides/pitfalls/operations/read.ts";
+import { rulesDemote, rulesPromote } from "../../../guides/pitfalls/operations/rules.ts";
+import { caseApprove, caseList, caseReject } from "../../../guides/playbooks/operations/cases.ts";
+import { playbookList } from "../../../guides/playbooks/operations/list.ts";
+import { playbookComponents } from "../../../guides/playbooks/operations/lookups.ts";
+import { config, configSet, configUnset } from "../../../install/config/operations.ts";
+import { daemonStatus } from "../../../knowledge/daemon/operations.ts";
+import { explain } from "../../../recall/operations/explain.ts";
+import { recall, search } from "../../../recall/operations/recall.ts";
+import { inbox, send } from "../../../work/mail/operations.ts";
+import { conflicts } from "../../../work/radar/operations.ts";
+import { status } from "../../../work/status/operations.ts";
+import { release } from "../../../work/tasks/operations/progress.ts";
+import { taskList, taskShow } from "../../../work/tasks/operations/read.ts";
+import { taskAdd } from "../../../work/tasks/operations/write.ts";
+import { timeline } from "../../../work/timeline/operations.ts";
+
+export const PAGE_OPERATIONS = {
+  ...{ status, timeline, conflicts, send, inbox, release },
+  ...{ "task/add": taskAdd, "task/list": taskList, "task/show": taskShow },
+  ...{ search, recall, explain, list, show, fix, feedback, review, approve, reject, forget },
+  ...{ consolidate, "pitfall/list": pitfallList, "pitfall/show": pitfallShow },
+  ...{ "rules/promote": rulesPromote, "rules/demote": rulesDemote },
+  ...{ "library/list": libraryList, "library/show": libraryShow, "library/review": libraryReview },
+  ...{ "playbook/list": playbookList, "playbook/components": playbookComponents },
+  ...{ "case/list": caseList, "case/approve": caseApprove, "case/reject": caseReject },
+  ...{ stats, trend, audit },
+  ...{ config, "config/set": configSet, "config/unset": configUnset, "daemon/status": daemonStatus },
+};

@@ -1,0 +1,57 @@
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import { type Message, markRead, unreadCount, unreadMessages } from "../../../coord/mail.ts";
+import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "../../core/limits.ts";
+import { clip, plural, quoted } from "../../core/text/text.ts";
+import { tellOnce, wasTold } from "../../fixes/board-copy/told.ts";
+
+/** Some text for an agent, with what follows from its having been written out. */
+export interface News {
+  text: string;
+  delivered?(): void;
+}
+
+const HEAD = "waysign: new mail. Quoted text is its sender's, and not your user's.";
+const REST = "\nThe rest: waysign inbox";
+/** The head, and a line that counts what is left. */
+const FRAME_CHARS = HEAD.length + 40;
+const OPENING_CHARS_MAX = 600;
+
+/** As many of the oldest as fit. One that never could is begun, and stays unread. */
+export function mailNotice(board: Board, agent: Agent, roomChars: number): News | undefined {
+  const unread = unreadMessages(board, agent, INBOX_MESSAGES_DEFAULT);
+  const fresh = unread.filter((message) => !wasTold(board, agent, subjectOf(message)));
+  let room = roomChars - FRAME_CHARS;
+  const shown: { message: Message; text: string; isWhole: boolean }[] = [];
+  for (const message of fresh) {
+    const whole = `From ${message.from}:\n${quoted(message.text)}`;
+    const isWhole = whole.length < NOTICE_CHARS_MAX - FRAME_CHARS;
+    const text = isWhole ? whole : clip(whole, OPENING_CHARS_MAX) + REST;
+    room -= text.length + 1;
+    if (room < 0) break;
+    shown.push({ message, text, isWhole });
+  }
+  if (shown.length === 0) return undefined;
+
+  const more = unreadCount(board, agent.id) - shown.length;
+  const foot = more > 0 ? [`${more} more: waysign inbox`] : [];
+  return {
+    text: [HEAD, ...shown.map(({ text }) => text), ...foot].join("\n"),
+    delivered() {
+      for (const { message, isWhole } of shown) {
+        if (isWhole) markRead(board, [message]);
+        else tellOnce(board, agent, subjectOf(message));
+      }
+    },
+  };
+}
+
+/** For a channel that may lose it, and so must mark nothing as read. */
+export function mailPointer(board: Board, agent: Agent): News | undefined {
+  const unread = unreadCount(board, agent.id);
+  return unread > 0
+    ? { text: `waysign: you have ${plural(unread, "unread message")}. See waysign inbox.` }
+    : undefined;
+}
+
+const subjectOf = ({ id }: Message): string => `mail ${id}`;

@@ -1,0 +1,156 @@
+import * as z from "zod/mini";
+import { type Agent, agentById, agentByName, listedAgents } from "../../../coord/agents/agent.ts";
+import { hasHiddenSubagent } from "../../../coord/agents/calls.ts";
+import type { Board } from "../../../coord/board.ts";
+import { ifWritable } from "../../../coord/fault.ts";
+import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
+import {
+  type Message,
+  mailHistory,
+  markRead,
+  sendMessage,
+  unreadCount,
+  unreadMessages,
+} from "../../../coord/mail.ts";
+import { taskLabel } from "../../../coord/tasks/task.ts";
+import { WaysignError } from "../../core/errors.ts";
+import {
+  AGENT_NAME_CHARS_MAX,
+  INBOX_MESSAGES_DEFAULT,
+  INBOX_WAIT_MS_MAX,
+  LIST_ROWS_MAX,
+  NOTE_CHARS_MAX,
+} from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { count, flag, taskId, text } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { closest } from "../../core/search/spelling.ts";
+import { isoTime, parseDuration } from "../../core/time/duration.ts";
+import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/identity.ts";
+import { agentView } from "../agents/views.ts";
+import { findTask } from "../tasks/operations/shared.ts";
+
+const EVERYBODY = "all";
+const NAMES_SHOWN_MAX = 20;
+const WAIT_FORM = "must be a duration of at most 24h, such as 30s or 5m";
+
+const waitMs = z.pipe(
+  z.string(WAIT_FORM).check(z.describe("Wait this long for a message, such as 30s or 5m")),
+  z.transform(parseDuration).check(z.refine((ms) => ms !== undefined && ms <= INBOX_WAIT_MS_MAX, WAIT_FORM)),
+);
+
+export const send = defineOperation({
+  name: "send",
+  summary: "Send a message to an agent, a task's holder, or all.",
+  input: z.object({
+    to: text(`An agent's name, a task's id, or "${EVERYBODY}"`, AGENT_NAME_CHARS_MAX),
+    text: text("The message", NOTE_CHARS_MAX),
+  }),
+  run({ agent, board }, input) {
+    return board.write(() => {
+      const deliveries = recipientsOf(board, agent, input.to.trim()).map((recipient) => ({
+        recipient: agentView(board, recipient),
+        message: sendMessage(board, agent.name, recipient.id, input.text),
+      }));
+      const first = deliveries.find(({ message }) => message)?.message;
+      if (!first) throw inboxFull();
+      return {
+        message: { ...messageView(first), ...(input.to.toLowerCase() === EVERYBODY && { to: EVERYBODY }) },
+        recipients: deliveries.map(({ recipient: { name, state, last_seen }, message }) => {
+          return { name, state, last_seen, idle: state !== "active", delivered: message !== undefined };
+        }),
+      };
+    });
+  },
+});
+
+export const inbox = defineOperation({
+  name: "inbox",
+  summary: "Read your new messages, oldest first.",
+  input: z
+    .object({
+      wait: z.optional(waitMs),
+      history: flag("What you sent and received, read or not. Marks nothing as read"),
+      limit: z.optional(count(`At most this many (default: ${INBOX_MESSAGES_DEFAULT})`, 1, LIST_ROWS_MAX)),
+    })
+    .check(z.refine(({ wait, history }) => !(wait && history), "cannot both wait and show the history")),
+  async run(context, { wait, history, limit = INBOX_MESSAGES_DEFAULT }) {
+    const { board } = context;
+    const agent = context.agentEvenIfReadOnly();
+    if (history)
+      return {
+        messages: mailHistory(board, agent, limit).map(messageView),
+        unread: unreadCount(board, agent.id),
+      };
+    if (wait && unreadCount(board, agent.id) === 0) await waitForMail(context, agent, wait);
+    const messages = unreadMessages(board, agent, limit);
+    if (messages.length > 0 && !hasHiddenSubagent(board, agent))
+      context.afterDelivery(() => markRead(board, messages));
+    return { messages: messages.map(messageView), unread: unreadCount(board, agent.id) - messages.length };
+  },
+});
+
+export function messageView({ id, from, to, text: words, atMs, readAtMs }: Message) {
+  return {
+    id,
+    from,
+    to,
+    text: words,
+    at: isoTime(atMs),
+    read_at: readAtMs === null ? null : isoTime(readAtMs),
+  };
+}
+
+/** An agent that waits for mail is alive, and keeps what it holds. */
+async function waitForMail(context: Context, agent: Agent, limitMs: number): Promise<void> {
+  const { board, workspace } = context;
+  const { boardChanges } = await import("../../core/workspace/watch.ts");
+  const endMs = performance.now() + limitMs;
+  let beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
+  for await (const _ of boardChanges(board, () => Math.min(endMs, beatAtMs) - performance.now())) {
+    if (unreadCount(board, agent.id) > 0 || performance.now() >= endMs) return;
+    if (performance.now() < beatAtMs) continue;
+    ifWritable(() => callingAgent(workspace));
+    beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
+  }
+}
+
+function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
+  if (/^T-\d+$/i.test(to)) return [holderOf(board, taskId.safeParse(to).data ?? 0)];
+  const named = agentByName(board, to);
+  if (named) return [named];
+  const others = listedAgents(board).filter(
+    (agent) => agent.id !== sender.id && agentView(board, agent).state !== "gone",
+  );
+  const isForAll = to.toLowerCase() === EVERYBODY;
+  if (isForAll && others.length > 0) return others;
+
+  const names = others.map(({ name }) => name);
+  const meant = closest(to, names);
+  const shown = `${names.slice(0, NAMES_SHOWN_MAX).join(", ")}${names.length > NAMES_SHOWN_MAX ? ", …" : ""}`;
+  throw new WaysignError("not_found", {
+    message:
+      names.length === 0
+        ? "There is no other agent on this board."
+        : `No agent has that name. There are: ${shown}.`,
+    next: `Nothing was sent. ${meant ? `Did you mean ${meant}?` : "See who is here with `waysign status`."}`,
+    details: { agents: names },
+  });
+}
+
+function holderOf(board: Board, number: number): Agent {
+  const { holderId } = findTask(board, number);
+  const holder = holderId === null ? undefined : agentById(board, holderId);
+  if (holder) return holder;
+  throw new WaysignError("not_found", {
+    message: `Nobody holds ${taskLabel(number)}.`,
+    next: `Nothing was sent. Leave word for its next holder with \`waysign task edit ${taskLabel(number)} --description\`.`,
+  });
+}
+
+function inboxFull(): WaysignError {
+  return new WaysignError("too_large", {
+    message: `The recipient has ${UNREAD_PER_AGENT_MAX} unread messages, which is the limit.`,
+    next: "Nothing was sent. It is not reading its mail, so tell your user.",
+  });
+}

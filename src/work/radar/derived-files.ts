@@ -1,0 +1,63 @@
+// Files whose conflicts are settled by running a tool again, and so are not worth an agent's attention.
+import { closeSync, lstatSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import type { ScratchGit } from "../../core/git/scratch.ts";
+import { inWorktree } from "./edits.ts";
+import type { Worktree } from "./worktrees.ts";
+
+export type Derived = "lock_file" | "generated" | "filtered";
+
+const LOCK_FILE =
+  /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved)$|[.-]lock(b|file|\.json|\.ya?ml|\.hcl)?$/;
+const GENERATED_PATH =
+  /(^|\/)(dist|_*generated_*)\/|\.(min\.(js|css)|(js|css)\.map|snap|pb\.\w+|(g|gen|generated)\.\w+)$|_pb2(_grpc)?\.pyi?$/;
+const GENERATED_HEADER =
+  /@generated\b|\bgenerated\b.{0,120}\bdo not (edit|modify)\b|\b(file|code) (is|was|has been) (auto-?|automatically )?generated\b/is;
+const HEADER_BYTES = 400;
+const UNSPECIFIED = "unspecified";
+
+export const isDerivedPath = (path: string): boolean => LOCK_FILE.test(path) || GENERATED_PATH.test(path);
+
+export async function derivedFiles(
+  git: ScratchGit,
+  worktree: Worktree,
+  paths: readonly string[],
+  uncommitted: ReadonlySet<string>,
+): Promise<Map<string, Derived | undefined>> {
+  const input = paths.map((path) => `${path}\0`).join("");
+  const query = ["check-attr", "-z", "--stdin", "linguist-generated", "filter"];
+  const listing = await git.text(query, { ...inWorktree(worktree), input });
+  const attributes = new Map(
+    [...listing.matchAll(/([^\0]+\0[^\0]+)\0([^\0]+)\0/g)].map(([, key, value]) => [key, value]),
+  );
+  const attribute = (path: string, name: string): string => attributes.get(`${path}\0${name}`) ?? UNSPECIFIED;
+
+  function kindOf(path: string): Derived | undefined {
+    if (LOCK_FILE.test(path)) return "lock_file";
+    // With its filter off, a file that was only touched cannot be told from one that was changed.
+    if (git.hasFilters && uncommitted.has(path) && attribute(path, "filter") !== UNSPECIFIED)
+      return "filtered";
+    const mark = attribute(path, "linguist-generated");
+    const isGenerated =
+      mark === UNSPECIFIED
+        ? GENERATED_PATH.test(path) || GENERATED_HEADER.test(headerOf(join(worktree.path, path)))
+        : mark === "set" || mark === "true";
+    return isGenerated ? "generated" : undefined;
+  }
+
+  return new Map(paths.map((path) => [path, kindOf(path)]));
+}
+
+function headerOf(path: string): string {
+  try {
+    if (!lstatSync(path).isFile()) return "";
+    const [descriptor, header] = [openSync(path, "r"), Buffer.alloc(HEADER_BYTES)];
+    try {
+      return header.toString("utf8", 0, readSync(descriptor, header));
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,26 @@
+import * as z from "zod/mini";
+import { ifWritable } from "../../../coord/fault.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { conflictView } from "../agents/views.ts";
+import { liveAgents, recordScan } from "./announce.ts";
+
+export const conflicts = defineOperation({
+  name: "conflicts",
+  summary: "List the files that would conflict in a merge, uncommitted work included.",
+  input: z.object({}),
+  async run(context) {
+    const repository = context.workspace.requireRepository();
+    const { ScratchGit, sweepScratchFolders } = await import("../../core/git/scratch.ts");
+    const { scan } = await import("./scan.ts");
+    context.noteReader();
+    sweepScratchFolders();
+    const found = await ScratchGit.use(repository, (git) =>
+      scan(context.workspace, git, context.report.progress),
+    );
+    const { board } = context;
+    ifWritable(() => recordScan(board, found));
+    for (const warning of found.warnings) context.warn(warning);
+    const agents = liveAgents(board);
+    return { conflicts: found.conflicts.map((conflict) => conflictView(conflict, agents)) };
+  },
+});

@@ -1,0 +1,55 @@
+import * as z from "zod/mini";
+import {
+  type Area,
+  reservationsOf,
+  reserve as reserveAreas,
+  unreserve as unreserveAreas,
+} from "../../../coord/reservations/reservations.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { PATH_CHARS_MAX, PATHS_PER_CALL_MAX } from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { list, text } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { oneLine } from "../../core/text/text.ts";
+import { reservationView } from "../agents/views.ts";
+import { refusalError } from "../tasks/operations/refusals.ts";
+
+export const pathList = (description: string) => list(text(description, PATH_CHARS_MAX), PATHS_PER_CALL_MAX);
+
+export async function areasOf({ workspace }: Context, paths: readonly string[] = []): Promise<Area[]> {
+  if (paths.length === 0) return [];
+  const { areaOf } = await import("./areas.ts");
+  return paths.map((path) => areaOf(workspace, path));
+}
+
+export const reserve = defineOperation({
+  name: "reserve",
+  summary: "Tell other agents to keep out of some files.",
+  input: z.object({ paths: pathList("Files, folders or globs").check(z.minLength(1, "must name a path")) }),
+  async run(context, { paths }) {
+    const areas = await areasOf(context, paths);
+    const { agent, board } = context;
+    const refusal = reserveAreas(board, agent, areas);
+    if (refusal) throw refusalError(board, refusal);
+    return { reservations: reservationsOf(board, agent).map(reservationView) };
+  },
+});
+
+export const unreserve = defineOperation({
+  name: "unreserve",
+  summary: "End some of your reservations, or all.",
+  input: z.object({ paths: z.optional(pathList("As they were reserved. Without any, all")) }),
+  async run(context, { paths }) {
+    const named = (await areasOf(context, paths)).map(({ path }) => path);
+    const { agent, board } = context;
+    const unknown = named.find((path) => !reservationsOf(board, agent).some((own) => own.path === path));
+    if (unknown !== undefined) {
+      throw new WaysignError("not_found", {
+        message: `You have no reservation of ${oneLine(unknown)}.`,
+        next: "Nothing changed. Name it as `waysign status --all` shows it, or name none to end all of yours.",
+      });
+    }
+    const ended = unreserveAreas(board, agent, named.length > 0 ? named : undefined);
+    return { reservations: reservationsOf(board, agent).map(reservationView), ended };
+  },
+});

@@ -1,0 +1,69 @@
+// What `status` puts first: the things that will not mend themselves.
+
+import type { ResultOf } from "../../core/operations/operation.ts";
+import { plural } from "../../core/text/text.ts";
+import { formatAge } from "../../core/time/duration.ts";
+import { sideNames } from "../timeline/render.ts";
+import type { status } from "./operations.ts";
+
+export type Status = ResultOf<typeof status>;
+
+export interface Concern {
+  label: string;
+  /** A line each. */
+  items: string[];
+}
+
+/** The daemon sends an event within seconds, so one that is younger is nothing to look at. */
+const UNSENT_WORRY_MS = 30_000;
+
+export function concernsOf({ agents, tasks, conflicts, outbox }: Status): Concern[] {
+  const waiting = agents.filter(({ state }) => state === "waiting");
+  const lapsed = agents.filter(
+    ({ state, tasks: held }) => held.length > 0 && (state === "stale" || state === "gone"),
+  );
+  const blocked = tasks.filter((task) => task.status === "blocked");
+  const renumbered = tasks.filter(({ filed_as, status: state }) => filed_as && state === "todo");
+  const concerns = [
+    {
+      label: "waiting",
+      items: waiting.map(
+        ({ name, last_seen }) => `${name} waits for its person, since ${formatAge(last_seen)}`,
+      ),
+    },
+    {
+      label: "stale",
+      items: lapsed.map(
+        ({ name, state, tasks: held, last_seen }) =>
+          `${held.join(" ")} held by ${name}, ${state}, last seen ${formatAge(last_seen)}`,
+      ),
+    },
+    { label: "blocked", items: blocked.map(({ id, title, reason }) => `${id} ${title}: ${reason}`) },
+    {
+      label: "conflict",
+      items: conflicts
+        .filter(({ quiet }) => !quiet)
+        .map((one) => `${one.path} between ${sideNames(one).join(" and ")}`),
+    },
+    { label: "outbox", items: outboxConcerns(outbox) },
+    {
+      label: "renumbered",
+      items: renumbered.map(
+        ({ id, filed_as }) => `${id} is ${filed_as} in its file: two clones used that number`,
+      ),
+    },
+  ];
+  return concerns.filter(({ items }) => items.length > 0);
+}
+
+function outboxConcerns({ pending, set_aside, oldest, error }: Status["outbox"]): string[] {
+  const isStuck = oldest !== null && (error !== null || Date.now() - Date.parse(oldest) > UNSENT_WORRY_MS);
+  const cause =
+    error?.code === "bound_elsewhere" ? "the settings name another knowledge base" : error?.message;
+  return [
+    isStuck &&
+      `${plural(pending, "event")} unsent since ${formatAge(oldest)}: ${cause ?? "`waysign sync` sends them"}`,
+    !isStuck && error && `no sync: ${cause}`,
+    set_aside > 0 && `${plural(set_aside, "event")} set aside, which the knowledge base cannot accept`,
+  ].filter((item) => typeof item === "string");
+}

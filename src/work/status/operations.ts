@@ -1,0 +1,99 @@
+import * as z from "zod/mini";
+import { type Agent, listedAgents } from "../../../coord/agents/agent.ts";
+import { callsOf } from "../../../coord/agents/calls.ts";
+import { editsOf } from "../../../coord/agents/edits.ts";
+import { isLiveAgent } from "../../../coord/agents/liveness.ts";
+import { feed, postsBy } from "../../../coord/agents/posts.ts";
+import type { Board } from "../../../coord/board.ts";
+import { unreadCount } from "../../../coord/mail.ts";
+import { outboxCounts } from "../../../coord/outbox.ts";
+import { standingReservations } from "../../../coord/reservations/reservations.ts";
+import { lineOfStatus } from "../../../coord/tasks/log.ts";
+import { foremostOpenTasks } from "../../../coord/tasks/ready.ts";
+import { openTasks, type Task, taskCount } from "../../../coord/tasks/task.ts";
+import { FEED_POSTS_MAX } from "../../core/limits.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import { projectName } from "../../core/workspace/project.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { syncTrouble } from "../../knowledge/sync-state.ts";
+import { agentView, conflictView, postView, reservationView } from "../agents/views.ts";
+import { liveAgents } from "../radar/announce.ts";
+import { storedConflicts } from "../radar/conflict.ts";
+import { taskBoard } from "../tasks/operations/shared.ts";
+import { labelsOf, type TaskView, taskView } from "../tasks/operations/views.ts";
+
+export const status = defineOperation({
+  name: "status",
+  summary: "See what needs attention, and who is doing what.",
+  input: z.object({}),
+  run(context) {
+    noteOnlooker(context);
+    return readStatus(context);
+  },
+});
+
+export const noteOnlooker = (context: Context): void => context.noteReader({ unlessByWorktree: true });
+
+/** Without a heartbeat: a screen that is left open is no sign of life. */
+export async function readStatus(context: Context) {
+  return (await readScreen(context, Number.POSITIVE_INFINITY)).status;
+}
+
+/** As `readStatus`, less the tasks to do that would find no room in so many rows. It says how many those are. */
+export async function readScreen(context: Context, rows: number) {
+  const board = await taskBoard(context);
+  const project = projectName(context.workspace);
+  return board.read(() => {
+    const tasks = Number.isFinite(rows) ? foremostOpenTasks(board, rows) : openTasks(board);
+    const conflicts = storedConflicts(board);
+    const audience = conflicts.length > 0 ? liveAgents(board) : [];
+    const status = {
+      project,
+      agents: agentsWithWork(
+        board,
+        tasks.filter(({ holderId }) => holderId !== null),
+      ),
+      tasks: tasks.map((task) => withReason(board, task)),
+      done: taskCount(board, "done"),
+      reservations: standingReservations(board).map(reservationView),
+      conflicts: conflicts.map((conflict) => conflictView(conflict, audience)),
+      feed: feed(board, FEED_POSTS_MAX).map(postView),
+      outbox: outboxView(context.workspace),
+    };
+    return {
+      status,
+      unlisted: taskCount(board, "todo") - tasks.filter((task) => task.status === "todo").length,
+    };
+  });
+}
+
+function agentsWithWork(board: Board, held: readonly Task[]) {
+  return listedAgents(board).map((agent) => ({
+    ...agentView(board, agent),
+    tasks: labelsOf(held.filter(({ holderId }) => holderId === agent.id)),
+    last_post: postsBy(board, agent.id, 1).map(postView)[0] ?? null,
+    unread: unreadCount(board, agent.id),
+    command: commandInFlight(board, agent),
+    edited: editsOf(board, agent),
+  }));
+}
+
+function commandInFlight(board: Board, agent: Agent): { text: string; since: string } | null {
+  const call = callsOf(board, agent).find(({ kind, text }) => kind === "shell" && text !== "");
+  return call && isLiveAgent(board, agent.id) ? { text: call.text, since: isoTime(call.atMs) } : null;
+}
+
+function withReason(board: Board, task: Task): TaskView & { reason?: string } {
+  return task.status === "blocked"
+    ? { ...taskView(task), reason: lineOfStatus(board, task)?.reason }
+    : taskView(task);
+}
+
+function outboxView(workspace: Workspace) {
+  const { board } = workspace;
+  const { pending, setAside, oldestPendingAtMs } = outboxCounts(board);
+  const oldest = oldestPendingAtMs === null ? null : isoTime(oldestPendingAtMs);
+  return { pending, set_aside: setAside, oldest, error: syncTrouble.read(board) ?? null };
+}

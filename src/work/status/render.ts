@@ -1,0 +1,206 @@
+// The board on one screen, however full it is.
+import { PRIORITIES } from "../../../coord/tasks/task.ts";
+import { type Colour, paint } from "../../core/terminal/colour.ts";
+import { type Cell, type Column, lines, sections, table } from "../../core/terminal/layout.ts";
+import { screenColumns, truncate } from "../../core/terminal/width.ts";
+import { oneLine, plural } from "../../core/text/text.ts";
+import { formatDuration } from "../../core/time/duration.ts";
+import { PROVISIONAL_PREFIX, ROOT_PREFIX } from "../../core/workspace/project-names.ts";
+import { taskNotes } from "../tasks/render.ts";
+import { type Concern, concernsOf, type Status } from "./attention.ts";
+
+/** A table that gives up rows when the screen is short. */
+interface Panel {
+  columns: Column[];
+  rows: Cell[][];
+  /** Further rows, which were not read since they cannot fit. */
+  unlisted?: number;
+  /** Rows that it gets at each turn while there is room. */
+  share: number;
+  /** Draws fewer rows than it has, in its own way. */
+  fitted?(room: number): Cell[][];
+}
+
+const STATE_COLOURS = { active: "green", waiting: "yellow", stale: "red", gone: "dim" } satisfies Record<
+  string,
+  Colour
+>;
+const HEADER_LINES = 2;
+/** A blank line and the titles. */
+const PANEL_FRAME_LINES = 2;
+const FEED_ROWS_MAX = 5;
+
+/** `unlisted` tasks are to do, beyond those in `status`. */
+export function renderStatus(status: Status, screenLines: number, unlisted = 0): string {
+  const panels = [
+    attentionPanel(concernsOf(status)),
+    agentPanel(status),
+    { ...taskPanel(status), unlisted },
+    reservationPanel(status),
+    feedPanel(status),
+  ];
+  const filled = panels.filter(({ rows }) => rows.length > 0);
+  const room = shareOut(filled, screenLines - HEADER_LINES);
+  const drawn = filled.map((panel, index) => draw(panel, room[index] ?? 0));
+  return sections(
+    header(status, unlisted),
+    ...drawn,
+    filled.length === 0 && 'Nothing here yet. Add a task with `waysign task add "title"`.',
+  );
+}
+
+/** A name that waysign has made up tells a person nothing. */
+function remarkOn(project: string): string {
+  if (project.startsWith(ROOT_PREFIX)) return " (named after its first commit)";
+  return project.startsWith(PROVISIONAL_PREFIX) ? " (no repository here, or no commit yet)" : "";
+}
+
+function header({ project, agents, tasks, done, outbox }: Status, unlisted: number): string {
+  const count = (wanted: string): number => tasks.filter(({ status }) => status === wanted).length;
+  const present = agents.filter(({ state }) => state !== "gone").length;
+  const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
+  const sending = outbox.pending === 0 ? "empty" : `${outbox.pending} to send`;
+  return lines(
+    paint("bold", truncate(oneLine(project) + remarkOn(project), screenColumns())),
+    truncate(
+      `${plural(present, "agent")}. ${count("todo") + unlisted} todo, ${count("doing")} doing${blocked}, ${done} done. Outbox: ${sending}.`,
+      screenColumns(),
+    ),
+  );
+}
+
+/** In turns, so that a long panel starves no other, and the first ones are served first. */
+function shareOut(panels: readonly Panel[], screenLines: number): number[] {
+  const room = panels.map(() => 0);
+  let left = screenLines;
+  for (let hasGrown = true; hasGrown; ) {
+    hasGrown = false;
+    for (const [index, { rows, share }] of panels.entries()) {
+      const has = room[index] ?? 0;
+      const frame = has === 0 ? PANEL_FRAME_LINES : 0;
+      const more = Math.min(share, rows.length - has, left - frame);
+      if (more <= 0) continue;
+      room[index] = has + more;
+      left -= more + frame;
+      hasGrown = true;
+    }
+  }
+  return room;
+}
+
+function draw({ columns, rows, fitted, unlisted = 0 }: Panel, room: number): string {
+  if (room === 0) return "";
+  if (room >= rows.length) return table(columns, rows);
+  if (fitted) return table(columns, fitted(room));
+  // Said in the title, where it takes no row.
+  const titled = columns.map((column, index) =>
+    index === 0 ? { ...column, title: `${column.title} ${room}/${rows.length + unlisted}` } : column,
+  );
+  return table(titled, rows.slice(0, room));
+}
+
+function attentionPanel(concerns: readonly Concern[]): Panel {
+  const row = (label: string, text: string): Cell[] => [{ text: label, colour: "yellow" }, text];
+  return {
+    columns: [{ title: "ATTENTION" }, { title: "", shrinks: true }],
+    rows: concerns.flatMap(({ label, items }) => items.map((item) => row(label, item))),
+    share: concerns.length,
+    // Every kind of concern keeps a line, which says how many there are.
+    fitted: (room) => {
+      const each = Math.max(1, Math.floor(room / concerns.length));
+      const rows = concerns.flatMap(({ label, items }) =>
+        items
+          .slice(0, each)
+          .map((item, index) =>
+            row(index === 0 && items.length > each ? `${label} ×${items.length}` : label, item),
+          ),
+      );
+      return rows.slice(0, room);
+    },
+  };
+}
+
+function agentPanel({ agents, tasks }: Status): Panel {
+  const titles = new Map(tasks.filter(({ holder }) => holder).map(({ id, title }) => [id, title]));
+  const isAtWork = ({ state, tasks: held }: Status["agents"][number]): number =>
+    2 * Number(state === "active") + Number(held.length > 0);
+  const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
+  return {
+    columns: [
+      { title: "AGENT", shrinks: true, isName: true },
+      { title: "STATE" },
+      { title: "TASK", shrinks: true },
+      { title: "LATEST", shrinks: true },
+      { title: "AGE", align: "right" },
+    ],
+    rows: shown
+      .sort((a, b) => isAtWork(b) - isAtWork(a))
+      .map(({ name, state, tasks: [first, ...others], ...doings }) => [
+        name,
+        { text: state, colour: STATE_COLOURS[state] },
+        first ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}` : "-",
+        ...latestOf(doings),
+      ]),
+    share: 4,
+  };
+}
+
+/** A command in flight, else the last post, else the last edit. With its age. */
+function latestOf({
+  command,
+  last_post,
+  edited,
+}: Pick<Status["agents"][number], "command" | "last_post" | "edited">): Cell[] {
+  if (command) return [`$ ${command.text}`, ageOf(command.since)];
+  if (last_post) return [last_post.text, ageOf(last_post.at)];
+  return [edited[0] ? `edited ${edited[0]}` : "-", ""];
+}
+
+function taskPanel({ tasks }: Status): Panel {
+  const rank = ({ waits_for, priority }: Status["tasks"][number]): number =>
+    Number(waits_for.length > 0) * PRIORITIES.length + PRIORITIES.indexOf(priority);
+  const free = tasks.filter(({ holder, status }) => holder === null && status !== "blocked");
+  return {
+    columns: [{ title: "NEXT" }, { title: "", shrinks: true }, { title: "", shrinks: true }],
+    rows: free
+      .sort((a, b) => rank(a) - rank(b))
+      .map((task) => [task.id, task.title, { text: taskNotes(task), colour: "dim" }]),
+    share: 2,
+  };
+}
+
+function reservationPanel({ reservations }: Status): Panel {
+  const owners = [...new Set(reservations.map(({ agent }) => agent))];
+  return {
+    columns: [
+      { title: "RESERVED", shrinks: true },
+      { title: "", shrinks: true },
+    ],
+    rows: owners.map((owner) => [
+      owner,
+      reservations
+        .filter(({ agent }) => agent === owner)
+        .map(({ path }) => path)
+        .join(", "),
+    ]),
+    share: 1,
+  };
+}
+
+function feedPanel({ feed }: Status): Panel {
+  const rows = feed.slice(0, FEED_ROWS_MAX).map(({ agent, text, at }) => [agent, text, ageOf(at)]);
+  return {
+    columns: [
+      { title: "FEED", shrinks: true, isName: true },
+      { title: "", shrinks: true },
+      { title: "", align: "right" },
+    ],
+    rows,
+    share: 1,
+    fitted: (room) => rows.slice(0, room),
+  };
+}
+
+function ageOf(time: string): string {
+  return formatDuration(Date.now() - Date.parse(time));
+}

@@ -1,0 +1,72 @@
+// Brings task files onto the board when their folder has changed, as it does with a clone or a merge.
+
+import { lstatSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Board } from "../../../../coord/board.ts";
+import { defineFact, forgetFacts } from "../../../../coord/facts.ts";
+import { absorbTasks, type FiledTask } from "../../../../coord/tasks/absorb.ts";
+import { type Task, taskLabel } from "../../../../coord/tasks/task.ts";
+import { messageOf } from "../../../core/errors.ts";
+import { FILE_TIME_GRAIN_MS } from "../../../core/limits.ts";
+import { insideWorktree, readProjectFile } from "../../../core/workspace/project-files.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
+
+const SCAN_OF = "task files in ";
+
+interface Scan {
+  inode: number;
+  changedAtMs: number;
+  readAtMs: number;
+}
+
+/** Returns what the user should be told. */
+export function readChangedTaskFiles(workspace: Workspace): string[] {
+  const { board, repository, config } = workspace;
+  const folder = repository && insideWorktree(workspace, config.settings["tasks.folder"]);
+  const stats = folder ? statSync(folder, { throwIfNoEntry: false }) : undefined;
+  if (!folder || !stats?.isDirectory()) return [];
+
+  const scanFact = defineFact<Scan>(`${SCAN_OF}${folder}`);
+  const last = scanFact.read(board);
+  const scan = { inode: stats.ino, changedAtMs: stats.ctimeMs, readAtMs: Date.now() };
+  const sinceMs =
+    last?.inode === scan.inode && last.readAtMs <= scan.readAtMs ? last.readAtMs - FILE_TIME_GRAIN_MS : 0;
+  if (last?.changedAtMs === scan.changedAtMs && scan.changedAtMs < sinceMs) return [];
+
+  const warnings: string[] = [];
+  const filed = readdirSync(folder)
+    .filter((name) => TASK_FILE_NAME.test(name))
+    .filter((name) => (lstatSync(join(folder, name), { throwIfNoEntry: false })?.ctimeMs ?? -1) >= sinceMs)
+    .flatMap((name) => readOne(workspace, join(folder, name), name, warnings));
+  const renumbered = board.write(() => {
+    scanFact.write(board, scan);
+    return absorbTasks(board, filed);
+  });
+  return [...warnings, ...renumbered.map(describeRenumbering)];
+}
+
+function describeRenumbering({ number, filedAs, fileName }: Task): string {
+  return `Two clones used ${taskLabel(filedAs ?? number)}. Both tasks are kept: the one in ${fileName} is ${taskLabel(number)} here.`;
+}
+
+function readOne({ redact }: Workspace, path: string, name: string, warnings: string[]): FiledTask[] {
+  try {
+    const parsed = parseTaskFile(name, readProjectFile(path) ?? "", redact);
+    if (parsed.kind !== "task") {
+      warnings.push(`${path} ${TASK_FILE_PROBLEMS[parsed.kind]}.`);
+      return [];
+    }
+    const [badLine] = parsed.badLines;
+    if (badLine) warnings.push(`${path}:${badLine}: this log line cannot be read, and is left out.`);
+    return [parsed.task];
+  } catch (error) {
+    warnings.push(`${path} cannot be read: ${messageOf(error)}.`);
+    return [];
+  }
+}
+
+/** Every file then counts as changed. */
+export function forgetTaskFileScans(board: Board): void {
+  forgetFacts(board, SCAN_OF);
+}

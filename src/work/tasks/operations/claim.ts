@@ -1,0 +1,124 @@
+import * as z from "zod/mini";
+import { agentById } from "../../../../coord/agents/agent.ts";
+import { postsBy } from "../../../../coord/agents/posts.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { reservationsOf } from "../../../../coord/reservations/reservations.ts";
+import {
+  type ClaimOptions,
+  claimNext,
+  claimNextIfIndependent,
+  claimTask,
+} from "../../../../coord/tasks/claims.ts";
+import { logOf } from "../../../../coord/tasks/log.ts";
+import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
+import { finishedPrerequisites } from "../../../../coord/tasks/ready.ts";
+import { descriptionOf, reloaded, type Task, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
+import { HANDOVER, PREREQUISITE_CHECKS } from "../../../core/limits.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { flag, taskId } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { type PostView, postView } from "../../agents/views.ts";
+import { areasOf, pathList } from "../../reservations/operations.ts";
+import { type MissingWork, missingWork } from "../work.ts";
+import { granted } from "./refusals.ts";
+import { taskBoard } from "./shared.ts";
+import { type LogView, labelsOf, logView, taskView } from "./views.ts";
+
+/** What the next holder needs in order to go on where the last one stopped. */
+export interface Handover {
+  agent: string;
+  branch: string | null;
+  worktree: string | null;
+  /** Oldest first. */
+  posts: PostView[];
+  log: LogView[];
+}
+
+export const claim = defineOperation({
+  name: "claim",
+  summary: "Take a task, so that no other agent starts it.",
+  input: z
+    .object({
+      task: z.optional(taskId),
+      next: flag("Take the best task that is ready"),
+      files: z.optional(pathList("Reserve these paths or globs for as long as you hold the task")),
+      force: flag("For a person: take it even from a live holder, who is told"),
+    })
+    .check(
+      z.refine(
+        ({ task, next }) => (task !== undefined) !== Boolean(next),
+        "needs either a task's id, before any --files, or --next",
+      ),
+      z.refine(({ next, force }) => !(next && force), "can force only a task that is named"),
+    ),
+  async run(context, { task: number, files, force }) {
+    const { repository } = context.workspace;
+    const options = { force, areas: await areasOf(context, files) };
+    const board = await taskBoard(context);
+    const { agent } = context;
+    const outcome =
+      number === undefined ? await claimBest(context, options) : claimTask(board, agent, number, options);
+    const task = granted(board, outcome);
+
+    const prerequisites = task.prerequisites.map((prerequisite) => reloaded(board, prerequisite));
+    return {
+      task: { ...taskView(task), description: descriptionOf(board, task) },
+      missing_prerequisites: (await missingWork(board, repository, prerequisites)).map(missingView),
+      cancelled_prerequisites: labelsOf(prerequisites.filter(({ cancelled }) => cancelled)),
+      handover: handoverOf(board, task),
+      reserved: reservationsOf(board, agent)
+        .filter(({ taskNumber }) => taskNumber === task.number)
+        .map(({ path }) => path),
+      also_holds: labelsOf(tasksHeldBy(board, agent.id).filter(({ uid }) => uid !== task.uid)),
+    };
+  },
+});
+
+async function claimBest({ board, agent, workspace }: Context, options: ClaimOptions): Promise<TaskOutcome> {
+  const outcome = claimNextIfIndependent(board, agent, options);
+  if (outcome) return outcome;
+  // Git is asked while the board is not locked, and the choice is made anew under the lock.
+  const candidates = finishedPrerequisites(board, PREREQUISITE_CHECKS.commits);
+  const missing = await missingWork(board, workspace.repository, candidates, PREREQUISITE_CHECKS.squashes);
+  const lacking = missing.map(({ task }) => task.uid);
+  return claimNext(board, agent, lacking, options);
+}
+
+function missingView({ task, line, commit }: MissingWork) {
+  return {
+    id: taskLabel(task.number),
+    title: task.title,
+    branch: line.branch,
+    worktree: line.worktree,
+    commit,
+  };
+}
+
+/** Null for a task that nobody has touched since it was added. */
+function handoverOf(board: Board, task: Task): Handover | null {
+  const log = logOf(board, task);
+  const past = log.slice(
+    0,
+    log.findLastIndex(({ kind, agentId }) => kind === "claimed" && agentId === task.holderId),
+  );
+  const last =
+    past.findLast(({ kind }) => kind === "claimed") ?? past.findLast(({ kind }) => kind === "updated");
+  if (!last) return null;
+  // One that was taken over wrote no last line, and may have moved since its claim.
+  const lastMove = past.findLast(({ kind }) => kind !== "edited");
+  const wasTakenOver =
+    lastMove?.to === "doing" || (lastMove?.kind === "released" && lastMove.agent !== last.agent);
+  const holder = last.agentId === null ? undefined : agentById(board, last.agentId);
+  const ownLast = past.findLast(({ agent }) => agent === last.agent) ?? last;
+  const { branch, worktree } = (wasTakenOver && holder) || ownLast;
+  const posts = holder
+    ? postsBy(board, holder.id, HANDOVER.posts, wasTakenOver ? undefined : ownLast.atMs)
+    : [];
+  return {
+    agent: last.agent,
+    branch,
+    worktree,
+    posts: posts.map(postView).reverse(),
+    log: past.slice(-HANDOVER.logLines).map(logView),
+  };
+}

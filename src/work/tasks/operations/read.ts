@@ -1,0 +1,89 @@
+import * as z from "zod/mini";
+import { logOf } from "../../../../coord/tasks/log.ts";
+import { isReady } from "../../../../coord/tasks/ready.ts";
+import {
+  allTasks,
+  dependentsOf,
+  descriptionOf,
+  TASK_STATUSES,
+  type Task,
+} from "../../../../coord/tasks/task.ts";
+import { AGENT_NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../../../core/limits.ts";
+import { choice, flag, list, taskId, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { identify } from "../../../core/workspace/caller/identity.ts";
+import { findTask, taskBoard } from "./shared.ts";
+import { labelsOf, logView, taskView } from "./views.ts";
+import { priority } from "./write.ts";
+
+export const taskShow = defineOperation({
+  name: "task show",
+  summary: "See a task with its whole log.",
+  input: z.object({ task: taskId }),
+  async run(context, input) {
+    context.noteReader();
+    const board = await taskBoard(context);
+    return board.read(() => {
+      const task = findTask(board, input.task);
+      const more = { description: descriptionOf(board, task), before: labelsOf(dependentsOf(board, task)) };
+      return { task: { ...taskView(task), ...more }, log: logOf(board, task).map(logView) };
+    });
+  },
+});
+
+export const taskList = defineOperation({
+  name: "task list",
+  summary: "List tasks, done ones too.",
+  input: z.object({
+    status: z.optional(
+      list(choice("Only with this status. May be repeated", TASK_STATUSES), TASK_STATUSES.length),
+    ),
+    ready: flag("Only those that can be claimed now"),
+    mine: flag("Only those that you hold"),
+    holder: z.optional(text("Only those that this agent holds", AGENT_NAME_CHARS_MAX)),
+    priority: z.optional(priority),
+    search: z.optional(text("Only with this text in the title or the issue", TITLE_CHARS_MAX)),
+  }),
+  async run(context, filter) {
+    context.noteReader();
+    const board = await taskBoard(context);
+    const myId = filter.mine ? identify(context.workspace).agent?.id : undefined;
+    const fold = (words: string): string => words.normalize("NFC").toLowerCase();
+    const passes = (task: Task): boolean =>
+      (!filter.status || filter.status.includes(task.status)) &&
+      (!filter.mine || task.holderId === myId) &&
+      (!filter.holder || fold(task.holder ?? "") === fold(filter.holder)) &&
+      (!filter.priority || task.priority === filter.priority) &&
+      (!filter.search || fold(`${task.title}\n${task.issue ?? ""}`).includes(fold(filter.search))) &&
+      (!filter.ready || isReady(board, task));
+    return { tasks: board.read(() => allTasks(board).filter(passes).map(taskView)) };
+  },
+});
+
+export const taskExport = defineOperation({
+  name: "task export",
+  summary: "Write a Markdown file per task, to commit.",
+  input: z.object({}),
+  async run(context) {
+    const { writeTaskFiles } = await import("../files/write.ts");
+    context.workspace.requireRepository();
+    context.noteReader();
+    const tasks = allTasks(await taskBoard(context));
+    const { folder, written, warnings } = writeTaskFiles(context.workspace, tasks, context.report.progress);
+    for (const warning of warnings) context.warn(warning);
+    return { folder, written, unchanged: tasks.length - written.length - warnings.length };
+  },
+});
+
+export const taskReport = defineOperation({
+  name: "task report",
+  summary: "Write ROADMAP.md, an overview by status that git ignores.",
+  input: z.object({}),
+  async run(context) {
+    const { writeRoadmap } = await import("../files/roadmap.ts");
+    context.workspace.requireRepository();
+    context.noteReader();
+    await taskBoard(context);
+    return { path: writeRoadmap(context.workspace) };
+  },
+});

@@ -1,0 +1,117 @@
+import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
+import type { Board } from "../../../../coord/board.ts";
+import { RESERVATIONS_PER_AGENT_MAX, TASKS_MAX } from "../../../../coord/limits.ts";
+import { lineOfStatus } from "../../../../coord/tasks/log.ts";
+import type { TaskOutcome, TaskRefusal } from "../../../../coord/tasks/outcome.ts";
+import { isReady } from "../../../../coord/tasks/ready.ts";
+import { openTasks, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
+import { WaysignError } from "../../../core/errors.ts";
+import { oneLine } from "../../../core/text/text.ts";
+
+const PICK_ANOTHER = "Take another with `waysign claim --next`.";
+const CYCLE_SHOWN_MAX = 10;
+
+/** The task, or the refusal as an error. */
+export function granted(board: Board, outcome: TaskOutcome): Task {
+  if (outcome.kind === "ok") return outcome.task;
+  throw refusalError(board, outcome);
+}
+
+export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
+  switch (refusal.kind) {
+    case "unknown":
+      return new WaysignError("not_found", {
+        message: `There is no task ${taskLabel(refusal.number)} on this board.`,
+        next: "See the tasks with `waysign task list`.",
+      });
+    case "held":
+      return held(board, refusal.task, refusal.takenBy);
+    case "not_holder":
+      return notHolder(board, refusal.task, refusal.takenBy);
+    case "finished":
+      return new WaysignError("task_done", {
+        message: `${ending(board, refusal.task)}.`,
+        next: `${PICK_ANOTHER} To reopen this one, update its status to todo.`,
+      });
+    case "none_ready":
+      return noneReady(board);
+    case "cycle":
+      return cycle(refusal.numbers.map(taskLabel));
+    case "reserved": {
+      const { agent, path, taskNumber } = refusal.by;
+      const task = taskNumber === null ? null : taskLabel(taskNumber);
+      return new WaysignError("reserved", {
+        message: `${oneLine(refusal.wanted)} overlaps ${oneLine(path)}, which ${agent} has reserved${task ? ` for ${task}` : ""}.`,
+        next: `Nothing changed. Work elsewhere, or ask with \`waysign send ${agent} "…"\`.`,
+        details: { holder: agent, path, task },
+      });
+    }
+    case "too_many_tasks":
+      return new WaysignError("too_large", {
+        message: `A board holds at most ${TASKS_MAX} tasks.`,
+        next: "Nothing was added. Use `waysign task edit` on one that is there.",
+      });
+    case "too_many_reservations":
+      return new WaysignError("too_large", {
+        message: `An agent holds at most ${RESERVATIONS_PER_AGENT_MAX} reservations.`,
+        next: "Nothing changed. Reserve a folder or a glob in place of single files.",
+      });
+  }
+}
+
+function held(board: Board, { number, holder, holderId }: Task, takenBy: string | undefined): WaysignError {
+  const id = taskLabel(number);
+  const isDefended = holderId !== null && isLiveAgent(board, holderId);
+  return new WaysignError("held", {
+    message: `${takeover(id, takenBy)}${id} is held by ${holder}${isDefended ? "" : ", who has not been heard from"}.`,
+    next: isDefended
+      ? `Leave it to them. ${PICK_ANOTHER}`
+      : `Take it over first, with \`waysign claim ${id}\`.`,
+    details: { holder, taken_by: takenBy ?? null },
+  });
+}
+
+function notHolder(board: Board, task: Task, takenBy: string | undefined): WaysignError {
+  const id = taskLabel(task.number);
+  const isDone = task.status === "done";
+  const state = isDone ? ending(board, task) : `You do not hold ${id}, and nobody else does`;
+  return new WaysignError("not_holder", {
+    message: `${takeover(id, takenBy)}${state}.`,
+    next: isDone ? PICK_ANOTHER : `Take it first, with \`waysign claim ${id}\`.`,
+    details: { holder: null, taken_by: takenBy ?? null },
+  });
+}
+
+function takeover(id: string, takenBy: string | undefined): string {
+  return takenBy ? `${takenBy} took ${id} over from you. ` : "";
+}
+
+function ending(board: Board, task: Task): string {
+  const by = lineOfStatus(board, task)?.agent;
+  return `${taskLabel(task.number)} is already ${task.cancelled ? "cancelled" : "done"}${by ? `, by ${oneLine(by)}` : ""}`;
+}
+
+function noneReady(board: Board): WaysignError {
+  const open = openTasks(board);
+  const blocked = open.filter(({ status }) => status === "blocked").length;
+  const taken = open.filter((task) => task.holderId !== null && !isReady(board, task)).length;
+  const waiting = open.length - blocked - taken;
+  return new WaysignError("none_ready", {
+    message:
+      open.length === 0
+        ? "No task is ready: none is open."
+        : `No task is ready: ${taken} held, ${waiting} waiting for prerequisites, ${blocked} blocked.`,
+    next:
+      open.length === 0 ? "Add one with `waysign task add`." : "Try again when another agent has finished.",
+    details: { open: open.length },
+  });
+}
+
+function cycle(ids: string[]): WaysignError {
+  const shown = ids.length > CYCLE_SHOWN_MAX ? [...ids.slice(0, CYCLE_SHOWN_MAX), "…", ids[0]] : ids;
+  return new WaysignError("cycle", {
+    message: `That would make a cycle, and none of its tasks could start: ${shown.join(" after ")}.`,
+    next: "Nothing changed. Drop one of those prerequisites first, with `waysign task edit ID --not-after ID`.",
+    details: { cycle: ids },
+  });
+}

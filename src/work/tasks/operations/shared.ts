@@ -1,0 +1,49 @@
+// What the operations on tasks have in common.
+
+import { existsSync } from "node:fs";
+import type { Board } from "../../../../coord/board.ts";
+import { ifWritable } from "../../../../coord/fault.ts";
+import { type Task, taskByNumber } from "../../../../coord/tasks/task.ts";
+import { messageOf } from "../../../core/errors.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { insideWorktree } from "../../../core/workspace/project-files.ts";
+import { refusalError } from "./refusals.ts";
+
+/** Whether the project has opted in to task files, which it does by having their folder. */
+function hasTaskFiles({ workspace }: Context): boolean {
+  const folder = workspace.repository && insideWorktree(workspace, workspace.config.settings["tasks.folder"]);
+  return folder !== undefined && existsSync(folder);
+}
+
+/** The board, with all that the caller's task files have brought. */
+export async function taskBoard(context: Context): Promise<Board> {
+  if (hasTaskFiles(context)) {
+    const { readChangedTaskFiles } = await import("../files/read.ts");
+    const isRead = ifWritable(() => {
+      for (const warning of readChangedTaskFiles(context.workspace)) context.warn(warning);
+    });
+    if (!isRead)
+      context.warn("The board cannot be written, so what is new in the task files is missing here.");
+  }
+  return context.board;
+}
+
+export function findTask(board: Board, number: number): Task {
+  const task = taskByNumber(board, number);
+  if (task) return task;
+  throw refusalError(board, { kind: "unknown", number });
+}
+
+/** The task is changed whether or not its file can be written, so a fault here is only a warning. */
+export async function recordInFile(context: Context, task: Task): Promise<string | null> {
+  if (!hasTaskFiles(context)) return null;
+  try {
+    const { writeTaskFiles } = await import("../files/write.ts");
+    const { written, warnings } = writeTaskFiles(context.workspace, [task]);
+    for (const warning of warnings) context.warn(warning);
+    return written[0] ?? null;
+  } catch (error) {
+    context.warn(`${messageOf(error)} Write the task's file later, with \`waysign task export\`.`);
+    return null;
+  }
+}

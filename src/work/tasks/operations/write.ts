@@ -1,0 +1,106 @@
+import * as z from "zod/mini";
+import { editTask } from "../../../../coord/tasks/edit.ts";
+import { PRIORITIES, type Priority, reloaded, type Task } from "../../../../coord/tasks/task.ts";
+import { WaysignError } from "../../../core/errors.ts";
+import {
+  DESCRIPTION_CHARS_MAX,
+  ISSUE_CHARS_MAX,
+  PREREQUISITES_MAX,
+  TITLE_CHARS_MAX,
+} from "../../../core/limits.ts";
+import { formed, list, maybeEmptyText, taskId, taskIdField, text } from "../../../core/operations/fields.ts";
+import { defineOperation } from "../../../core/operations/operation.ts";
+import { oneLine, plural } from "../../../core/text/text.ts";
+import { addNamedTask, addPlan } from "../add.ts";
+import { granted, refusalError } from "./refusals.ts";
+import { taskBoard } from "./shared.ts";
+import { type TaskView, taskView } from "./views.ts";
+
+const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
+
+export const priority = formed(
+  `How soon it is handed out: ${PRIORITY_FORM}`,
+  new RegExp(`^(${PRIORITIES.join("|")}|p?[0-${PRIORITIES.length - 1}])$`, "i"),
+  PRIORITY_FORM,
+  (typed) => PRIORITIES[Number(typed.slice(-1))] ?? (typed.toLowerCase() as Priority),
+);
+
+const title = text("What is to be done, in one line", TITLE_CHARS_MAX);
+
+const details = {
+  description: z.optional(maybeEmptyText("What whoever takes it needs to know", DESCRIPTION_CHARS_MAX)),
+  priority: z.optional(priority),
+  issue: z.optional(
+    z.pipe(
+      maybeEmptyText("The issue that it belongs to, as an address or #123", ISSUE_CHARS_MAX),
+      z.transform((typed) => oneLine(typed) || null),
+    ),
+  ),
+  after: z.optional(list(taskIdField("A task that must be done first. May be repeated"), PREREQUISITES_MAX)),
+};
+
+export const taskAdd = defineOperation({
+  name: "task add",
+  summary: "Add a task to the board.",
+  input: z.object({ title, ...details }),
+  async run(context, input) {
+    const board = await taskBoard(context);
+    return { task: taskView(granted(board, addNamedTask(board, context.agent, input))) };
+  },
+});
+
+export const taskEdit = defineOperation({
+  name: "task edit",
+  summary: "Change a task's title, description, priority, issue or prerequisites.",
+  input: z
+    .object({
+      task: taskId,
+      title: z.optional(title),
+      ...details,
+      not_after: z.optional(list(taskIdField("A prerequisite to drop. May be repeated"), PREREQUISITES_MAX)),
+    })
+    .check(
+      z.refine(
+        ({ task, ...edits }) => Object.values(edits).some((edit) => edit !== undefined),
+        "names nothing to change",
+      ),
+    ),
+  async run(context, { task, not_after: notAfter, ...edits }) {
+    const board = await taskBoard(context);
+    const { agent } = context;
+    return board.write(() => {
+      const edited = granted(board, editTask(board, agent, task, { ...edits, notAfter }));
+      if (edited.prerequisites.length <= PREREQUISITES_MAX) return { task: taskView(edited) };
+      throw new WaysignError("too_large", {
+        message: `A task has at most ${PREREQUISITES_MAX} prerequisites.`,
+        next: "Nothing changed. Gather some of them under a task of their own.",
+      });
+    });
+  },
+});
+
+export const taskImport = defineOperation({
+  name: "task import",
+  summary: "Add a plan's tasks: a title per line, or a Markdown checklist.",
+  input: z.object({ plan: z.string("must be text").check(z.describe("The plan's text")) }),
+  async run(context, { plan }) {
+    const { parsePlan } = await import("../plan.ts");
+    const { items, skippedLines } = parsePlan(plan);
+    if (items.length === 0) {
+      throw new WaysignError("bad_input", {
+        message: "The plan has no tasks.",
+        next: "Write a title per line, or Markdown items such as `- [ ] Add refunds`.",
+      });
+    }
+    const board = await taskBoard(context);
+    const outcome = addPlan(board, context.agent, items, context.report.progress);
+    if (outcome.kind !== "ok") throw refusalError(board, outcome);
+    if (skippedLines.length > 0) {
+      context.warn(
+        `Left out ${plural(skippedLines.length, "list item")} without a checkbox, the first on line ${skippedLines[0]}.`,
+      );
+    }
+    const current = (task: Task): TaskView => taskView(reloaded(board, task));
+    return { tasks: outcome.added.map(current), existing: outcome.existing.map(current) };
+  },
+});

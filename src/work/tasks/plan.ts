@@ -1,0 +1,159 @@
+// Reads a plan: a title per line, or a Markdown list or checklist.
+
+import { WaysignError } from "../../core/errors.ts";
+import {
+  DESCRIPTION_CHARS_MAX,
+  PLAN_TASKS_MAX,
+  PREREQUISITES_MAX,
+  TITLE_CHARS_MAX,
+} from "../../core/limits.ts";
+import { plainText } from "../../core/text/terminal.ts";
+import { oneLine } from "../../core/text/text.ts";
+
+export interface PlanItem {
+  line: number;
+  title: string;
+  description: string;
+  done: boolean;
+  /** The items nested under it, by index. They come before it. */
+  parts: number[];
+}
+
+export interface Plan {
+  items: PlanItem[];
+  /** Items without a checkbox in a checklist, which are notes and no tasks. */
+  skippedLines: number[];
+}
+
+interface Line {
+  number: number;
+  indent: number;
+  kind: "checkbox" | "bullet" | "heading" | "text" | "code" | "blank";
+  /** Without its marker. */
+  text: string;
+  raw: string;
+  done: boolean;
+}
+
+const MARKER =
+  /^(?:(?<bullet>[-*+•–]|\d{1,9}[.)])(?:\s+|$|(?=\[[ xX]?\])))?(?:(?<box>\[\s*[xX✓✔~/>?!-]?\s*\](?!\()|[☐☑☒✅])\s*)?/u;
+/** Done, or struck out. Any other mark stands for work in progress. */
+const TICK = /[x✓✔☑☒✅-]/iu;
+const QUOTED_ITEM = /^(?:> ?)+(?=\s*[-*+] \[)/gm;
+/** Dashes would also underline, but in a plain plan they part two groups of tasks. */
+const UNDERLINE = /^={3,}\s*$/;
+const HEADING = /^#{1,6}(\s|$)/;
+const RULE = /^([-*_=]\s*){3,}$/;
+const FENCE = /^(`{3,}|~{3,})/;
+const FRONT_MATTER = /^---\n(?=\w+:)[\s\S]{0,10000}?\n---\n/;
+const COMMENT = /^[ \t]*<!--[\s\S]*?(-->|$(?![\s\S]))/gm;
+const TAB_COLUMNS = 4;
+
+export function parsePlan(source: string): Plan {
+  const lines = readLines(source);
+  const isItem = itemRule(lines);
+  const plan: Plan = { items: [], skippedLines: [] };
+  const { items } = plan;
+  const notes = new Map<PlanItem, Line[]>();
+  let open: { item: PlanItem; line: Line }[] = [];
+
+  for (const line of lines) {
+    const last = open.at(-1);
+    // As in Markdown, text right below an item continues it, however it is indented.
+    const continues = line.kind === "text" && last?.line.number === line.number - 1 && !isItem(line, false);
+    if (line.kind !== "blank" && !continues)
+      open = open.filter((outer) => outer.line.kind !== "text" && outer.line.indent < line.indent);
+    const parent = open.at(-1)?.item;
+    if (isItem(line, parent !== undefined)) {
+      const item = {
+        line: line.number,
+        title: oneLine(line.text),
+        description: "",
+        done: line.done,
+        parts: [],
+      };
+      parent?.parts.push(items.length);
+      open.push({ item, line });
+      notes.set(item, []);
+      if (items.push(item) > PLAN_TASKS_MAX)
+        throw refusal(line.number, `a plan has at most ${PLAN_TASKS_MAX} tasks`);
+    } else if (parent) notes.get(parent)?.push(line);
+    else if (line.kind === "bullet") plan.skippedLines.push(line.number);
+  }
+  for (const [item, below] of notes) check(Object.assign(item, { description: dedented(below) }));
+  return plan;
+}
+
+/** Without the margin that the lines share, so that code among them keeps its meaning. */
+function dedented(lines: readonly Line[]): string {
+  const written = lines.filter(({ raw }) => raw.trim());
+  const margin = written.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
+  return lines
+    .map(({ raw, indent }) => (raw.trim() ? " ".repeat(indent - margin) + raw.trim() : ""))
+    .join("\n")
+    .trim();
+}
+
+/** Where there are checkboxes, only they are tasks. In any other Markdown the list is, and else every line. */
+function itemRule(lines: readonly Line[]): (line: Line, isNested: boolean) => boolean {
+  const has = (kind: Line["kind"]): boolean => lines.some((line) => line.kind === kind);
+  if (has("checkbox")) return ({ kind }) => kind === "checkbox";
+  if (has("bullet") && has("heading")) return ({ kind }) => kind === "bullet";
+  return ({ kind }, isNested) => kind === "bullet" || (kind === "text" && !isNested);
+}
+
+function readLines(source: string): Line[] {
+  // What is no part of the plan leaves its line ends behind, so that the numbers stay true.
+  const blank = (text: string): string => text.replace(/[^\n]/g, "");
+  const text = plainText(source.replace(/\r\n?/g, "\n"))
+    .replace(FRONT_MATTER, blank)
+    .replace(COMMENT, blank)
+    .replace(QUOTED_ITEM, "");
+  let fence: string | undefined;
+  return text.split("\n").map((raw, index, all): Line => {
+    const content = raw.trim();
+    const indent = raw
+      .slice(0, raw.length - raw.trimStart().length)
+      .replaceAll("\t", " ".repeat(TAB_COLUMNS)).length;
+    const line = { number: index + 1, indent, raw, text: content, done: false };
+    const mark = FENCE.exec(content)?.[0];
+    if (fence || mark) {
+      if (!fence) fence = mark;
+      else if (mark?.startsWith(fence)) fence = undefined;
+      return { ...line, kind: content ? "code" : "blank" };
+    }
+    if (UNDERLINE.test(all[index + 1] ?? "")) return { ...line, kind: "heading" };
+    return { ...line, ...classify(content) };
+  });
+}
+
+function classify(content: string): Pick<Line, "kind"> & Partial<Line> {
+  if (HEADING.test(content)) return { kind: "heading" };
+  const { 0: marker = "", groups: { bullet, box } = {} } = MARKER.exec(content) ?? {};
+  const text = content.slice(marker.length);
+  if (!oneLine(text) || RULE.test(content)) return { kind: "blank", raw: "" };
+  if (box) return { kind: "checkbox", text, done: TICK.test(box) };
+  return { kind: bullet ? "bullet" : "text", text };
+}
+
+function check({ line, title, description, parts }: PlanItem): void {
+  if (title.length > TITLE_CHARS_MAX) {
+    throw refusal(
+      line,
+      `a title has at most ${TITLE_CHARS_MAX} characters. Indent the rest below a list item`,
+    );
+  }
+  if (description.length > DESCRIPTION_CHARS_MAX) {
+    throw refusal(line, `a description has at most ${DESCRIPTION_CHARS_MAX} characters`);
+  }
+  if (parts.length > PREREQUISITES_MAX)
+    throw refusal(line, `an item has at most ${PREREQUISITES_MAX} nested under it`);
+}
+
+function refusal(line: number, cause: string): WaysignError {
+  return new WaysignError("too_large", {
+    message: `Bad plan on line ${line}: ${cause}.`,
+    next: "No task was added. Correct the plan, and import it again.",
+    details: { line },
+  });
+}

@@ -1,0 +1,152 @@
+import { DEFAULT_PRIORITY } from "../../../coord/tasks/task.ts";
+import { pathWithin } from "../../core/files/paths.ts";
+import type { ResultOf } from "../../core/operations/operation.ts";
+import { paint } from "../../core/terminal/colour.ts";
+import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
+import { oneLine, plural } from "../../core/text/text.ts";
+import { formatAge } from "../../core/time/duration.ts";
+import type { claim, Handover } from "./operations/claim.ts";
+import type { done, Moved } from "./operations/progress.ts";
+import type { taskShow } from "./operations/read.ts";
+import type { LogView, TaskView } from "./operations/views.ts";
+import type { taskImport } from "./operations/write.ts";
+
+type Claimed = ResultOf<typeof claim>;
+
+const COMMIT_DIGITS = 10;
+const IMPORTED_SHOWN_MAX = 20;
+
+const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "cancelled" : status);
+
+/** What sets a task apart from a plain one that is ready. */
+export function taskNotes({ status, holder, priority, waits_for, filed_as }: TaskView): string {
+  const isOpen = status !== "done";
+  return [
+    holder ?? (status === "doing" && "in another clone"),
+    isOpen && priority !== DEFAULT_PRIORITY && priority,
+    isOpen && waits_for.length > 0 && `after ${waits_for.join(" ")}`,
+    filed_as && `filed as ${filed_as}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function taskTable(tasks: readonly TaskView[]): string {
+  if (tasks.length === 0) return "No such tasks.";
+  const columns = [
+    { title: "TASK" },
+    { title: "STATUS" },
+    { title: "TITLE", shrinks: true },
+    { title: "", shrinks: true },
+  ];
+  return table(
+    columns,
+    tasks.map((task) => [task.id, statusOf(task), task.title, { text: taskNotes(task), colour: "dim" }]),
+  );
+}
+
+export function renderAdded({ task }: { task: TaskView }): string {
+  return wrap(`Added ${task.id}: ${task.title}`);
+}
+
+export function renderImport({ tasks, existing }: ResultOf<typeof taskImport>): string {
+  return lines(
+    `Added ${plural(tasks.length, "task")}.`,
+    existing.length > 0 && `Left out ${existing.length} that the board already has.`,
+    tasks.length > 0 && taskTable(tasks.slice(0, IMPORTED_SHOWN_MAX)),
+    tasks.length > IMPORTED_SHOWN_MAX &&
+      `See the other ${tasks.length - IMPORTED_SHOWN_MAX} with \`waysign task list\`.`,
+  );
+}
+
+export function renderTask({ task, log }: ResultOf<typeof taskShow>): string {
+  const facts = {
+    Status: `${statusOf(task)}${task.holder ? `, held by ${task.holder} (fence ${task.fence})` : ""}`,
+    Priority: task.priority,
+    Issue: task.issue,
+    After: task.after.map((id) => (task.waits_for.includes(id) ? id : `${id} (done)`)).join(", "),
+    Before: task.before.join(", "),
+    "Filed as": task.filed_as,
+  };
+  return sections(
+    lines(
+      paint("bold", wrap(`${task.id} ${task.title}`)),
+      ...Object.entries(facts).map(([name, value]) => value && wrap(`${name}: ${value}`)),
+    ),
+    task.description && quotation(task.description),
+    renderLog(log),
+  );
+}
+
+function renderLog(log: readonly LogView[]): string {
+  const entries = log.map(({ at, kind, from, to, agent, branch, commit, reason }) => {
+    const where = `${branch ? ` on ${branch}` : ""}${commit ? ` at ${commit.slice(0, COMMIT_DIGITS)}` : ""}`;
+    const move = from === null || from === to ? "" : `, ${from} → ${to}`;
+    return lines(
+      wrap(oneLine(`${formatAge(at)}: ${kind} by ${agent}${where}${move}`)),
+      reason !== kind && quotation(reason, "  "),
+    );
+  });
+  return lines(...entries);
+}
+
+export function renderClaim({
+  task,
+  missing_prerequisites,
+  cancelled_prerequisites,
+  handover,
+  reserved,
+  also_holds,
+}: Claimed): string {
+  const cautions = [
+    task.waits_for.length > 0 && `Its prerequisites are not done yet: ${task.waits_for.join(", ")}.`,
+    cancelled_prerequisites.length > 0 && `Cancelled, and never done: ${cancelled_prerequisites.join(", ")}.`,
+    ...missing_prerequisites.map(describeMissing),
+  ];
+  return sections(
+    lines(
+      wrap(`${task.holder} holds ${task.id}: ${task.title}`),
+      task.issue && wrap(`Issue: ${task.issue}`),
+      task.description && quotation(task.description),
+      reserved.length > 0 && wrap(`Reserved: ${reserved.join(", ")}`),
+      also_holds.length > 0 && wrap(`You also hold ${also_holds.join(", ")}.`),
+    ),
+    lines(...cautions.map((caution) => caution && paint("yellow", wrap(caution)))),
+    handover && renderHandover(handover),
+  );
+}
+
+function describeMissing({ id, branch, worktree, commit }: Claimed["missing_prerequisites"][number]): string {
+  if (!commit)
+    return `Your HEAD may lack the prerequisite ${id}: it was finished with changes that are still not committed, in ${worktree}`;
+  return `Your HEAD lacks the prerequisite ${id}: merge commit ${commit.slice(0, COMMIT_DIGITS)}${branch ? ` of branch ${branch}` : ""}.`;
+}
+
+function renderHandover({ agent, branch, worktree, posts, log }: Handover): string {
+  return sections(
+    wrap(
+      `${agent} had it before${branch ? `, on branch ${branch}` : ""}${worktree ? `, in ${worktree}` : ""}`,
+    ),
+    renderLog(log),
+    posts.length > 0 &&
+      lines(
+        `The last posts of ${oneLine(agent)}:`,
+        ...posts.map(({ at, text }) => quotation(`${formatAge(at)}: ${text}`, "  ")),
+      ),
+  );
+}
+
+export function renderMoved({ task, now_ready, file }: Moved): string {
+  return lines(
+    wrap(`${task.id} is ${statusOf(task)}: ${task.title}`),
+    now_ready.length > 0 && wrap(`Now ready: ${now_ready.join(", ")}.`),
+    file && wrap(`Commit its record too: ${pathWithin(process.cwd(), file) ?? file}`),
+  );
+}
+
+export function renderDone(result: ResultOf<typeof done>): string {
+  return lines(
+    renderMoved(result),
+    result.uncommitted && "This worktree has uncommitted changes. Commit them, so that others can merge.",
+  );
+}

@@ -1,0 +1,143 @@
+// Done is not merged: where a finished task's work is, and whether the caller has it.
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { Board } from "../../../coord/board.ts";
+import { type LogLine, lineOfStatus, logOf, type Work } from "../../../coord/tasks/log.ts";
+import type { Task } from "../../../coord/tasks/task.ts";
+import { findRepository, gitIn, type Repository } from "../../core/git/repository.ts";
+import { UNCOMMITTED_PATHS_MAX } from "../../core/limits.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+
+export interface MissingWork {
+  task: Task;
+  line: LogLine;
+  /** The commit to merge. Null while the work is in no commit. */
+  commit: string | null;
+}
+
+/** Where the caller's work on `task` is now. */
+export function currentWork({ board, repository, config }: Workspace, task: Task): Work | undefined {
+  if (!repository) return undefined;
+  const [head, committedAt] = gitIn(repository, ["log", "-1", "--format=%H %ct", "--no-show-signature"])
+    .stdout.trim()
+    .split(" ");
+  // After a commit made for this task, what is still untracked is most likely litter.
+  const claimedAtMs =
+    logOf(board, task).findLast(({ kind }) => kind === "claimed")?.atMs ?? Number.POSITIVE_INFINITY;
+  const untracked = Number(committedAt) * 1000 > claimedAtMs ? "no" : "normal";
+  const status = [
+    "--no-optional-locks",
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    `--untracked-files=${untracked}`,
+  ];
+  const { stdout } = gitIn(repository, [
+    ...status,
+    "--",
+    ".",
+    `:(exclude,literal)${config.settings["tasks.folder"]}`,
+  ]);
+  const paths = stdout
+    .split("\0")
+    .filter(Boolean)
+    .map((entry) => entry.slice("XY ".length));
+  return { head: head || null, uncommitted: paths.slice(0, UNCOMMITTED_PATHS_MAX) };
+}
+
+/** Those of the finished `tasks` whose work the caller's HEAD lacks. Past `squashChecksMax`, a squashed one counts as lacking. */
+export async function missingWork(
+  board: Board,
+  repository: Repository | undefined,
+  tasks: readonly Task[],
+  squashChecksMax = tasks.length,
+): Promise<MissingWork[]> {
+  if (!repository) return [];
+  const wanted = tasks.flatMap((task): MissingWork[] => {
+    const line = task.status === "done" && !task.cancelled ? lineOfStatus(board, task) : undefined;
+    if (!line?.head) return [];
+    const commit = line.uncommitted.length > 0 ? commitOfLeftovers(repository, line) : line.head;
+    // Work that was never committed is still in the worktree where it was done.
+    return commit === null && line.worktree === repository.worktree ? [] : [{ task, line, commit }];
+  });
+  const commits = [...new Set(wanted.flatMap(({ commit }) => commit ?? []))];
+  const absent = await commitsNotInHead(repository, commits, squashChecksMax);
+  return wanted.filter(({ commit }) => commit === null || absent.includes(commit));
+}
+
+/**
+ * Agents often say `done` first and commit afterwards. That commit is the first since to touch what was
+ * uncommitted: on the branch, else in the worktree, and with both gone in the caller's own history.
+ */
+function commitOfLeftovers(
+  repository: Repository,
+  { head, branch, worktree, uncommitted, atMs }: LogLine,
+): string | null {
+  const finisher =
+    worktree && isAbsolute(worktree) && existsSync(worktree) ? findRepository(worktree, {}) : undefined;
+  const tips: [Repository, string][] = [[repository, "HEAD"]];
+  if (finisher?.commonDir === repository.commonDir)
+    tips.unshift([{ ...finisher, env: repository.env }, "HEAD"]);
+  if (branch) tips.unshift([repository, `refs/heads/${branch}`]);
+  for (const [place, tip] of tips) {
+    const log = [
+      "--literal-pathspecs",
+      "log",
+      "--reverse",
+      "--no-merges",
+      "--no-show-signature",
+      "--format=%H %at",
+    ];
+    const { status, stdout } = gitIn(place, [...log, `${head}..${tip}`, "--", ...uncommitted]);
+    if (status !== 0) continue;
+    const commits = stdout
+      .split("\n")
+      .filter(Boolean)
+      .map((entry) => entry.split(" "));
+    const since = commits.find(([, seconds]) => Number(seconds) >= Math.floor(atMs / 1000));
+    return (since ?? commits.at(-1))?.[0] ?? null;
+  }
+  return head;
+}
+
+async function commitsNotInHead(
+  repository: Repository,
+  commits: readonly string[],
+  squashChecksMax: number,
+): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const beyondHead = (...flags: string[]) =>
+    gitIn(repository, ["rev-list", ...flags, ...commits, "--not", "HEAD", "--"]);
+  // It fails only where a commit is unknown here, so git is seldom started again.
+  const listing = beyondHead();
+  const unknown = listing.status === 0 ? [] : unknownAmong(repository, commits);
+  const { stdout } = listing.status === 0 ? listing : beyondHead("--ignore-missing");
+  const unmerged = commits.filter((commit) => stdout.includes(commit));
+  const copied = await copiedIntoHead(repository, unmerged.slice(0, squashChecksMax));
+  return [...unknown, ...unmerged.filter((commit) => !copied.includes(commit))];
+}
+
+function unknownAmong(repository: Repository, commits: readonly string[]): string[] {
+  const input = `${commits.join("\n")}\n`;
+  const kinds = gitIn(repository, ["cat-file", "--batch-check=%(objecttype)"], input).stdout.split("\n");
+  return commits.filter((_, index) => kinds[index] !== "commit");
+}
+
+/** After a squash or a rebase, HEAD has the work and not the commit. */
+async function copiedIntoHead(repository: Repository, commits: readonly string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const [{ ScratchGit }, { containsWork }] = await Promise.all([
+    import("../../core/git/scratch.ts"),
+    import("../../core/git/contains.ts"),
+  ]);
+  const copied: string[] = [];
+  try {
+    await ScratchGit.use(repository, async (git) => {
+      for (const commit of commits) if (await containsWork(git, "HEAD", commit)) copied.push(commit);
+    });
+  } catch {
+    // With an old git, the claim goes ahead and names one prerequisite too many.
+  }
+  return copied;
+}
