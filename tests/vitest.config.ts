@@ -14,13 +14,13 @@ export default defineConfig({
           // Loading the source and PGlite anew for each file would take a fifth of the run.
           isolate: false,
           include: ["tests/**/*.test.ts"],
-          exclude: ["tests/install/**", "tests/hosts/**"],
+          exclude: ["tests/package/**", "tests/hosts/**"],
           globalSetup: "tests/support/global-setup.ts",
           setupFiles: "tests/support/seed.ts",
         },
       },
       // These need a registry, so they are not part of `npm test`.
-      { test: { ...patience, name: "install", include: ["tests/install/*.test.ts"], testTimeout: 600_000 } },
+      { test: { ...patience, name: "install", include: ["tests/package/*.test.ts"], testTimeout: 600_000 } },
       {
         test: {
           name: "hosts",

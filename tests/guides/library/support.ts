@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { describe } from "vitest";
+import { newTeam } from "../../knowledge/team/support.ts";
+import { hasServer } from "../../support/engines.ts";
+import { filesIn, writeFiles } from "../../support/scratch.ts";
+
+/** On a server, since no daemon has to start for one. */
+export const onServer = describe.skipIf(!hasServer);
+
+export const NOTES = {
+  "rolling.md":
+    "# Kestrel rollout\n\n## Decision\n\nKestrel is released to ten hosts at a time.\n\n## Cost\n\nIt needs no spare machines.\n",
+  "review.md": "# Kestrel review\n\nKestrel is released to fifty hosts at a time. Slow releases hurt us.\n",
+  "lunch.md": "# Canteen\n\nThe canteen closes at two, and serves soup on Fridays.\n",
+};
+
+export const sourcesOf = ({ matches }) => [...new Set(matches.map(({ source }) => basename(source)))].sort();
+
+export async function newLibrary(url = undefined) {
+  const team = await newTeam(url);
+  return {
+    ...team,
+    ...reader(team.box, team.member("west")),
+    teammate: (name) => reader(team.box, team.member(name)),
+  };
+}
+
+export function reader(box, member) {
+  const [folder, notes] = [join(member.env.WAYSIGN_HOME, "library"), box.folder("notes")];
+  return {
+    ...member,
+    folder,
+    notes,
+    configure: (settings) => writeFiles(member.env.WAYSIGN_HOME, { "config.yaml": JSON.stringify(settings) }),
+    add(files, ...flags) {
+      writeFiles(notes, files);
+      return member.json([
+        "library",
+        "add",
+        ...Object.keys(files).map((name) => join(notes, name)),
+        ...flags,
+      ]);
+    },
+    search: (...args) => member.json(["search", ...args], { exit: [0, 3] }),
+    /** The one file of a kind that has this text. */
+    page(kind, text) {
+      const [path] = filesIn(join(folder, kind)).filter((file) => readFileSync(file, "utf8").includes(text));
+      return { path, text: readFileSync(path, "utf8") };
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { pitfallMatch } from "../../../src/guides/pitfalls/matching/match.ts";
+import { whyObsolete } from "../../../src/guides/pitfalls/rules/standing.ts";
+import { versionChecker } from "../../../src/guides/pitfalls/versions/check.ts";
+import { isWithin, namedRange } from "../../../src/guides/pitfalls/versions/ranges.ts";
+import { project } from "./support.ts";
+
+test.each([
+  ["semver", "5.1.0", ">=5, <5.2", true],
+  ["semver", "5.2.0-beta.1", "^5", true],
+  ["semver", "6.0.0", "4.x || 5.x", false],
+  ["pep440", "4.2.7", "~=4.2.0", true],
+  ["pep440", "5.0rc1", ">=4.2 <5.1", true],
+  ["pep440", "4.2.post1", "!=4.2.*", false],
+  ["pep440", "3.10.4", "3.1", false],
+  ["pep440", "1.0", "^1", true],
+  ["pep440", "1.0rc1", "^1", undefined],
+])("in %s, %s against %s is %s", (scheme, version, range, expected) => {
+  expect(isWithin({ scheme, version }, range)).toBe(expected);
+});
+
+test("a version of which only the start is known decides only where all that it may be agree", () => {
+  const within = (range) => isWithin({ scheme: "semver", version: "20", isPartial: true }, range);
+  expect([">=18", "<20", ">=20.5"].map(within)).toEqual([true, false, undefined]);
+});
+
+test("a name and its range may be parted in any usual way", () => {
+  expect(
+    ["@a/b@^1", "django>=4.2,<5", "pypi:redis 5", "vite: >=5", "vite", "../x 1", "vite latest"].map(
+      namedRange,
+    ),
+  ).toEqual([
+    ["@a/b", "^1"],
+    ["django", ">=4.2,<5"],
+    ["pypi:redis", "5"],
+    ["vite", ">=5"],
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
+test.each([
+  ["@a/b", "node_modules/@a/b/package.json", '{"version": "2.5.0"}'],
+  [
+    "vite",
+    "package-lock.json",
+    JSON.stringify({ packages: { "node_modules/vite": { version: "2.5.0" } } }, null, 2),
+  ],
+  [
+    "@a/b",
+    "pnpm-lock.yaml",
+    "importers:\n  .:\n    dependencies:\n      '@a/b':\n        specifier: ^2\n        version: 2.5.0(react@18.0.0)\n",
+  ],
+  ["vite", "yarn.lock", 'vite-node@^1:\n  version "1.0.0"\n\nvite@^2:\n  version "2.5.0"\n'],
+  ["Typing-Extensions", ".venv/lib/python3.11/site-packages/typing_extensions-2.5.0.dist-info/METADATA", ""],
+  ["django", "uv.lock", '[[package]]\r\nname = "django"\r\nversion = "2.5.0"\r\n'],
+  ["django", "requirements.txt", "\uFEFFDjango[argon2]==2.5.0 \\\n  --hash=sha256:0\n"],
+  ["python", ".venv/pyvenv.cfg", "home = /usr/bin\nversion = 2.5.0\n"],
+  ["serde", "Cargo.lock", '[[package]]\nname = "serde"\nversion = "2.5.0"\n'],
+  ["git.example/a/b", "go.mod", "require (\n\tgit.example/a/b v2.5.0\n)\n"],
+])("the version of %s is read from %s", async (name, file, content) => {
+  const { box, repo } = project({ [file]: content, "packages/web/index.js": "" });
+  const check = versionChecker(await box.workspace(join(repo, "packages/web")));
+  const affects = (range) => check({ affects: [[name, range]], fixedIn: [] }).isAffected;
+  expect([
+    affects(">=2.5 <2.6"),
+    affects(">=3"),
+    check({ affects: [], fixedIn: [[name, "2.4.1"]] }).isAffected,
+  ]).toEqual([true, false, false]);
+});
+
+test.each([
+  [true, undefined],
+  [undefined, undefined],
+  [false, "It is upgraded."],
+])("a fixed pitfall's rule and its match agree, where being affected is %s", (isAffected, obsolete) => {
+  const pitfall = { id: "P-a", status: "fixed", fixedIn: [["vite", "5.2.3"]], sections: { prevention: "" } };
+  const bearing = { isAffected, remarks: ["It is upgraded."] };
+  expect(whyObsolete(pitfall, () => bearing)).toBe(obsolete);
+  const { confidence } = pitfallMatch(pitfall, { match: "exact", confidence: "high" }, bearing);
+  expect(confidence === "tentative").toBe(obsolete !== undefined);
+});
