@@ -3,43 +3,27 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 
-/** From the top down. A part may import from any layer below its own. */
-const LAYERS = [
+/** From the top down. A room may import from any room below its own. */
+const ROOMS = [
   ["bin"],
-  ["src/cli", "src/page"],
-  ["src/web"],
-  ["src/daemon", "src/demo", "src/http", "src/mcp"],
-  ["src/render"],
-  ["src/operations"],
-  ["src/replay"],
-  ["src/session", "src/uninstall"],
-  ["src/recall", "src/doctor", "src/repair"],
-  ["src/investigations"],
-  ["src/learning", "src/library", "src/playbooks"],
-  ["src/sync", "src/backup", "src/tasks", "src/pitfalls", "src/errkb", "src/radar", "src/tail", "src/setup"],
-  ["src/memory"],
-  ["src/workspace"],
+  ["src/surfaces"],
+  ["src/install"],
+  ["src/recall"],
+  ["src/guides"],
+  ["src/work"],
+  ["src/fixes"],
   ["src/knowledge"],
-  ["src/config"],
-  ["src/failure"],
-  ["src/base"],
+  ["src/fingerprint"],
+  ["src/core"],
   ["coord", "hooks"],
   ["migrations"],
 ];
+const TANGLED = /^(src\/(core|fingerprint|knowledge|fixes\/|guides\/|surfaces\/)|coord|hooks)/;
 
 const SPECIFIER = /\b(?:from|import)\s*\(?\s*"(\.[^"]*)"/g;
 
-const partOf = (path) => path.match(/^(?:src\/)?[^/]+/)[0];
-const layerOf = (part) => LAYERS.findIndex((parts) => parts.includes(part));
-
-function problemsIn(root, path) {
-  const part = partOf(path);
-  if (layerOf(part) < 0) return [`${path}: ${part} has no layer in .scripts/check-imports.mjs`];
-  return [...readFileSync(join(root, path), "utf8").matchAll(SPECIFIER)]
-    .map(([, specifier]) => partOf(posix.join(posix.dirname(path), specifier)))
-    .filter((target) => target !== part && layerOf(target) <= layerOf(part))
-    .map((target) => `${path}: ${part} must not import ${target}`);
-}
+const roomOf = (path) => path.match(/^(?:src\/)?[^/]+/)[0];
+const levelOf = (room) => ROOMS.findIndex((rooms) => rooms.includes(room));
 
 function sourcesIn(root, folder) {
   if (!existsSync(join(root, folder))) return [];
@@ -48,8 +32,50 @@ function sourcesIn(root, folder) {
     .map((name) => posix.join(folder, ...name.split(sep)));
 }
 
+function importsOf(root, from) {
+  const specifiers = [...readFileSync(join(root, from), "utf8").matchAll(SPECIFIER)];
+  return specifiers.map(([, specifier]) => ({ from, to: posix.join(posix.dirname(from), specifier) }));
+}
+
+/** The two entries of one folder that an import leads between: `a/b` and `a/c.ts` for `a/b/x.ts` and `a/c.ts`. */
+function siblingsOf({ from, to }) {
+  const [source, target] = [from.split("/"), to.split("/")];
+  const depth = source.findIndex((name, index) => name !== target[index]) + 1;
+  return [source.slice(0, depth).join("/"), target.slice(0, depth).join("/")];
+}
+
+/** Inside a room there is no list to follow, but no folder may import a sibling that leads back to it. */
+function cyclesAmong(imports) {
+  const graph = new Map();
+  for (const [source, target] of imports.map(siblingsOf)) {
+    graph.set(source, (graph.get(source) ?? new Set()).add(target));
+  }
+  function reaches(start, goal) {
+    const reached = new Set([start]);
+    for (const entry of reached) for (const next of graph.get(entry) ?? []) reached.add(next);
+    return reached.has(goal);
+  }
+  return imports.flatMap((one) => {
+    const [source, target] = siblingsOf(one);
+    if (TANGLED.test(posix.dirname(source))) return [];
+    return reaches(target, source)
+      ? [`${one.from}: ${source} imports ${target}, which leads back to it`]
+      : [];
+  });
+}
+
 const root = process.argv[2] ?? ".";
 const sources = ["bin", "src", "coord", "hooks", "migrations"].flatMap((folder) => sourcesIn(root, folder));
-const problems = sources.flatMap((path) => problemsIn(root, path));
+const imports = sources.flatMap((path) => importsOf(root, path));
+const isWithinRoom = ({ from, to }) => roomOf(from) === roomOf(to);
+const problems = [
+  ...sources
+    .filter((path) => levelOf(roomOf(path)) < 0)
+    .map((path) => `${path}: ${roomOf(path)} is no room in .scripts/check-imports.mjs`),
+  ...imports
+    .filter((one) => !isWithinRoom(one) && levelOf(roomOf(one.to)) <= levelOf(roomOf(one.from)))
+    .map(({ from, to }) => `${from}: ${roomOf(from)} must not import ${roomOf(to)}`),
+  ...cyclesAmong(imports.filter(isWithinRoom)),
+];
 console.log(problems.join("\n") || `Imports point one way in ${sources.length} files.`);
 process.exitCode = problems.length > 0 ? 1 : 0;

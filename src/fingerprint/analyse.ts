@@ -1,5 +1,6 @@
 import { findFolder } from "../core/redaction/known.ts";
 import { applyMasks } from "../core/redaction/masks.ts";
+import type { Redact } from "../core/redaction/redact.ts";
 import { causesOf } from "./causes/causes.ts";
 import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
 import { operandsOf, roleOf } from "./classification/programs.ts";
@@ -18,7 +19,7 @@ import type { Finding } from "./lines/finding.ts";
 import type { Page } from "./lines/page.ts";
 import { redactCommand } from "./redact-command.ts";
 import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
-import type { Examination, Failure, Observation, Redact } from "./types.ts";
+import type { Examination, Failure, Observation } from "./types.ts";
 
 /** What the stages before the fingerprint make of an observation. */
 interface Reading extends Extraction {

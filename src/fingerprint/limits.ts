@@ -52,18 +52,6 @@ export const MARKS_PER_BLOCK_MAX = 64;
 /** Kinds of error lines remembered in order to skip their repeats. Bounds the collector's memory. */
 export const MARK_KINDS_MAX = 4096;
 
-/** Bytes from which an encoding is told when there is no byte order mark. */
-export const ENCODING_SAMPLE_BYTES = 256;
-
-/** Shorter values are hidden only behind a name that leaves no doubt: they could be any word or number. */
-export const SECRET_CHARS_MIN = 6;
-
-/** Passes of a rewrite whose result can expose more work. Real text settles in one. */
-export const REWRITE_PASSES_MAX = 8;
-
-/** An unquoted value is judged by this much of its start, which keeps redaction linear. All of it is hidden. */
-export const JUDGED_VALUE_CHARS_MAX = 128;
-
 /** How near to a declared error a line with mere words of trouble must be to count as part of it. */
 export const NEIGHBOUR_LINES = 2;
 
@@ -76,9 +64,6 @@ export const EXCERPT_BLOCK_LINES = 25;
 /** Errors that a headline strings together, as far as they fit. */
 export const HEADLINE_FINDINGS_MAX = 3;
 
-/** Shorter values are never taken for tokens by their looks alone. */
-export const MACHINE_MADE_CHARS_MIN = 12;
-
 /** With no other sign of a runner, its labels must stand before this many lines to be taken off. */
 export const LABELLED_LINES_MIN = 3;
 
@@ -90,9 +75,6 @@ export const PROJECT_FOLDER_DEPTH_MAX = 3;
 
 /** Errors that an examination lists, and gives a fingerprint of their own. */
 export const EXAMINED_ERRORS_MAX = 50;
-
-/** Undecodable bytes in one line that are dropped as noise. */
-export const STRAY_BYTES_MAX = 6;
 
 /** Lines of source that a tool may quote on each side of the faulty one, behind bare numbers. */
 export const GUTTER_REACH_LINES = 2;
@@ -133,15 +115,3 @@ export const SHAPE_WORDS_MIN = 4;
 /** A `cd` that leads to a longer or deeper path is not followed, which bounds the work for each step of a line. */
 export const FOLDER_CHARS_MAX = 1024;
 export const FOLDER_DEPTH_MAX = 64;
-
-/** How far along its line redaction looks from a name or a value, for what stands before or after it. */
-export const CONTEXT_CHARS_MAX = 400;
-
-/** Blocks within blocks that redaction keeps track of. Deeper ones count as part of the last. */
-export const NESTING_MAX = 40;
-
-/** How many fields of one record may lie between a telling name and its value. */
-export const RECORD_FIELDS_MAX = 16;
-
-/** How far from a telling name its record is looked for. A block that has begun is read to its end. */
-export const RECORD_CHARS_MAX = 3000;

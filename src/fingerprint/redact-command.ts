@@ -1,4 +1,4 @@
-import type { Redact } from "./types.ts";
+import type { Redact } from "../core/redaction/redact.ts";
 
 const LAUNCHER = "env ";
 

@@ -1,7 +1,8 @@
+import { anyOf } from "../core/text/patterns.ts";
 import type { Extraction } from "./extraction/extract.ts";
 import { HEADLINE_CHARS_MAX, HEADLINE_FINDINGS_MAX } from "./limits.ts";
 import { causesFirst, type Finding, wordsOf } from "./lines/finding.ts";
-import { anyOf, type Page } from "./lines/page.ts";
+import type { Page } from "./lines/page.ts";
 
 const ERROR_CODE = anyOf([
   /\bERR_[A-Z_\d]+\b|\b[A-Z]{1,4}\d{3,5}\b(?<!SHA\d+|ISO\d+|RFC\d+|ES\d+)|\bORA-\d+/,

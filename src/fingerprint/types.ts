@@ -1,8 +1,5 @@
 import type { Missing } from "./causes/missing.ts";
 
-/** Replaces secrets, e-mail addresses and the names in home paths. Redacting twice changes nothing. */
-export type Redact = (text: string) => string;
-
 /** What a command left behind, as it was seen: nothing here is redacted yet. */
 export interface Observation {
   output: string;

@@ -2,8 +2,7 @@ import type { Base, RemoteBase } from "../core/settings/base.ts";
 import type { Progress } from "../core/terminal/progress.ts";
 import { addressOf, baseOf } from "../core/workspace/base.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
-import type { Connection } from "../fixes/sync/binding.ts";
-import type { OpenKnowledge } from "./knowledge.ts";
+import type { Knowledge, OpenKnowledge } from "./knowledge.ts";
 
 export interface OpenConnection extends Connection {
   knowledge: OpenKnowledge;
@@ -39,4 +38,10 @@ export async function openRemote(
   const { openServer } = await import("./drivers/server.ts");
   const { sqlKnowledge } = await import("./sql-knowledge.ts");
   return sqlKnowledge(openServer(url, { password: secret, connectionsMax, env: caller.env }));
+}
+
+export interface Connection {
+  knowledge: Knowledge;
+  /** As it is shown to people. */
+  address: string;
 }

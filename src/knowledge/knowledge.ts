@@ -258,10 +258,3 @@ export type RequestOf<Method extends KnowledgeMethod> = Parameters<Knowledge[Met
 export interface OpenKnowledge extends Knowledge {
   close(): Promise<void>;
 }
-
-/** The knowledge base, and the caller's place in it. */
-export interface Reach {
-  knowledge: Knowledge;
-  projectId: string;
-  machineId: string;
-}

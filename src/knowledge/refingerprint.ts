@@ -1,6 +1,7 @@
+import type { Redact } from "../core/redaction/redact.ts";
 import { analyse } from "../fingerprint/analyse.ts";
 import { RULES_VERSION } from "../fingerprint/limits.ts";
-import type { Failure, Redact } from "../fingerprint/types.ts";
+import type { Failure } from "../fingerprint/types.ts";
 
 /** The failure as this waysign's rules see its excerpt. */
 export function underPresentRules(failure: Failure, redact: Redact): Failure {

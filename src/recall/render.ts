@@ -5,17 +5,18 @@ import { labelledQuotation, lines, quotation, sections, wrap } from "../core/ter
 import { clip, plural } from "../core/text/text.ts";
 import type { Match } from "../fixes/matching/match.ts";
 import { renderFix, renderWarning } from "../fixes/render/fixes.ts";
-import type { EvidenceMatch } from "../guides/library/matching/match.ts";
-import type { PitfallMatch } from "../guides/pitfalls/matching/match.ts";
-import { renderHint, renderPlaybookMatch } from "../guides/playbooks/render/match.ts";
 import {
   APPROXIMATE,
-  describeElsewhere,
   describePreexisting,
   describeRetries,
   feedbackCommand,
   fixCommand,
-} from "./notices/fix-notice.ts";
+} from "../fixes/render/phrases.ts";
+import type { EvidenceMatch } from "../guides/library/matching/match.ts";
+import type { PitfallMatch } from "../guides/pitfalls/matching/match.ts";
+import { renderHint, renderPlaybookMatch } from "../guides/playbooks/render/match.ts";
+import { describeElsewhere } from "./notices/fix-notice.ts";
+import type { ask } from "./operations/ask.ts";
 import type { explain } from "./operations/explain.ts";
 import {
   type AnyMatch,
@@ -172,5 +173,16 @@ function renderStages({ stages, ...event }: Explained): string {
       ...event.causes.slice(0, ERRORS_SHOWN_MAX).map(({ key, text }) => quotation(`${key} ${text}`, "  ")),
       event.causes.length === 0 && "  The output names none, so no fix is offered for it unasked.",
     ),
+  );
+}
+
+export function renderAnswer(result: ResultOf<typeof ask>): string {
+  const { answer, matches, warnings } = result;
+  if (!answer) return renderPacket(result);
+  const statements = answer.statements.map(({ text, references }) => `${text} [${references.join(", ")}]`);
+  return sections(
+    lines(wrap(`${answer.model} answers, from the evidence below:`), quotation(statements.join("\n"))),
+    ...matches.map((match, index) => `[${index + 1}]\n${renderAnyMatch(match)}`),
+    lines(...warnings.map(renderWarning)),
   );
 }

@@ -2,11 +2,11 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { enqueue, type OutboxEvent, pruneOutbox } from "../../coord/outbox.ts";
-import { PUSH_EVENTS_MAX } from "../../src/core/limits.ts";
 import { DAY, SECOND } from "../../src/core/time/duration.ts";
 import type { Workspace } from "../../src/core/workspace/workspace.ts";
 import { wakeDaemon } from "../../src/knowledge/daemon/wake.ts";
 import type { Database } from "../../src/knowledge/drivers/database.ts";
+import { PUSH_EVENTS_MAX } from "../../src/knowledge/limits.ts";
 import { madeUpFailure } from "./data/events.ts";
 import { madeUpSignatures } from "./data/failures.ts";
 import { seeded } from "./data/words.ts";

@@ -1,6 +1,6 @@
 // Exact lookup and approximate search in one project, which is filled the way that boards fill it.
 
-import { PUSH_EVENTS_MAX } from "../../src/core/limits.ts";
+import { PUSH_EVENTS_MAX } from "../../src/knowledge/limits.ts";
 import { fingerprintOf, joinProject } from "../support/events.ts";
 import { madeUpFailure, madeUpFix } from "./data/events.ts";
 import { DISTORTIONS, type MadeUpQuery, madeUpQueries, madeUpSignatures } from "./data/failures.ts";

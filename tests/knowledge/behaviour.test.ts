@@ -1,10 +1,10 @@
 // One suite for both engines.
 
 import { describe, expect, test } from "vitest";
-import { ELSEWHERE } from "../../src/core/limits.ts";
 import { GLOBAL_SCOPE } from "../../src/core/workspace/project-names.ts";
 import { standing } from "../../src/fixes/board-copy/fixes/trust.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
+import { ELSEWHERE } from "../../src/knowledge/limits.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
   actor,

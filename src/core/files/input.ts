@@ -1,8 +1,11 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { pause } from "../../../coord/pause.ts";
 import { messageOf, WaysignError } from "../errors.ts";
-import { INPUT_BYTES_MAX } from "../limits.ts";
+import { MIB } from "../limits.ts";
 import { errorCode } from "./files.ts";
+
+/** A file, or standard input. */
+const INPUT_BYTES_MAX = 128 * MIB;
 
 export const STDIN = "-";
 

@@ -5,21 +5,25 @@ import type { Context } from "./context.ts";
 export type InputSchema = z.ZodMiniObject<Record<string, z.ZodMiniType>>;
 
 /** One thing that waysign does. Every surface derives its arguments from this, and only parses and renders. */
-export interface Operation<Schema extends InputSchema = InputSchema, Result = unknown> {
+export interface Operation<
+  Schema extends InputSchema = InputSchema,
+  Result = unknown,
+  Needs extends Context = Context,
+> {
   /** On the command line, as in "task add". */
   name: string;
   summary: string;
   input: Schema;
-  run(context: Context, input: z.output<Schema>): Result | Promise<Result>;
+  run(context: Needs, input: z.output<Schema>): Result | Promise<Result>;
 }
 
-export function defineOperation<Schema extends InputSchema, Result>(
-  operation: Operation<Schema, Result>,
-): Operation<Schema, Result> {
+export function defineOperation<Schema extends InputSchema, Result, Needs extends Context = Context>(
+  operation: Operation<Schema, Result, Needs>,
+): Operation<Schema, Result, Needs> {
   return operation;
 }
 
-export type ResultOf<Op> = Op extends Operation<infer _Schema, infer Result> ? Result : never;
+export type ResultOf<Op> = Op extends Operation<infer _Schema, infer Result, infer _Needs> ? Result : never;
 
 /** Input is checked before anything is opened, so that bad input changes nothing. */
 export function parseInput<Schema extends InputSchema>(

@@ -1,5 +1,5 @@
 // Whether the value under a telling name is a secret.
-import { SECRET_CHARS_MIN } from "../../fingerprint/limits.ts";
+import { SECRET_CHARS_MIN } from "./limits.ts";
 import { type Secrecy, wordsOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import type { Value } from "./reading.ts";

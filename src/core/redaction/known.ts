@@ -1,4 +1,4 @@
-import { SECRET_CHARS_MIN } from "../../fingerprint/limits.ts";
+import { SECRET_CHARS_MIN } from "./limits.ts";
 import { HOME_MASK, SECRET_MASK, type Span } from "./masks.ts";
 import { secrecyOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";

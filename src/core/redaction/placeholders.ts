@@ -1,4 +1,4 @@
-import { anyOf } from "../../fingerprint/lines/page.ts";
+import { anyOf } from "../text/patterns.ts";
 
 /** A variable, a template, a vault's address or an earlier mask: it says where the secret is, not what. */
 const STANDS_FOR_A_VALUE = anyOf([

@@ -1,5 +1,5 @@
 // Where the value that follows a name begins and ends.
-import { CONTEXT_CHARS_MAX, JUDGED_VALUE_CHARS_MAX } from "../../fingerprint/limits.ts";
+import { CONTEXT_CHARS_MAX, JUDGED_VALUE_CHARS_MAX } from "./limits.ts";
 import { SECRET_MASK, type Span } from "./masks.ts";
 
 /** How a value follows its name: in quotes, as in `name=value`, or after a space as in YAML, code and prose. */

@@ -1,4 +1,3 @@
-import type { Redact } from "../../fingerprint/types.ts";
 import { settle } from "../text/settle.ts";
 import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
@@ -54,3 +53,6 @@ function findMatches(text: string, pattern: RegExp): Span[] {
     mask: SECRET_MASK,
   }));
 }
+
+/** Replaces secrets, e-mail addresses and the names in home paths. Redacting twice changes nothing. */
+export type Redact = (text: string) => string;

@@ -1,4 +1,4 @@
-import { MACHINE_MADE_CHARS_MIN } from "../../fingerprint/limits.ts";
+import { MACHINE_MADE_CHARS_MIN } from "./limits.ts";
 import { isPlaceholder } from "./placeholders.ts";
 
 const PATH = /^(?:~|\.{1,2})\/|^\/[a-z.]+\/|^\/(?:Users|Library)\/|^\$\{?(?:HOME|PWD)\}?\/|^[A-Z]:\\/;

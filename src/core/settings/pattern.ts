@@ -1,7 +1,7 @@
 // A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
 
-import { REDACT_PATTERN_CHARS_MAX } from "../limits.ts";
 import { changeFlags, turnOn } from "../startup/v8-flags.ts";
+import { REDACT_PATTERN_CHARS_MAX } from "./limits.ts";
 
 const ORDINARY_TEXT = "Error: cannot find module";
 const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/g;

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { messageOf, WaysignError } from "../errors.ts";
-import { CONFIG_BYTES_MAX } from "../limits.ts";
 import { decode } from "../text/decode.ts";
+import { CONFIG_BYTES_MAX } from "./limits.ts";
 
 export function readSettingsFile(path: string): string {
   try {

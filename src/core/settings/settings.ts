@@ -1,18 +1,13 @@
 // Every setting once. Nothing here loads a parser, since most calls find no settings file.
 
 import { isAbsolute, posix } from "node:path";
-import {
-  HOOK_DEADLINE_MS_MAX,
-  MACHINE_NAME_CHARS_MAX,
-  MODEL_NAME_CHARS_MAX,
-  PATH_CHARS_MAX,
-  PROJECT_NAME_CHARS_MAX,
-} from "../limits.ts";
+import { MACHINE_NAME_CHARS_MAX, PATH_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../limits.ts";
 import { projectPattern } from "../text/project-patterns.ts";
 import { canonicalName, PLAIN_NAME } from "../text/text.ts";
 import { DURATION_FORM, formatDuration, parseDuration } from "../time/duration.ts";
 import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
+import { HOOK_DEADLINE_MS_MAX, MODEL_NAME_CHARS_MAX } from "./limits.ts";
 import { patternProblem } from "./pattern.ts";
 
 export const SETTINGS_FORMAT = 1;

@@ -1,9 +1,8 @@
 // The real clock and machine that the board is handed.
 
 import { readFileSync, readlinkSync } from "node:fs";
-import type { Clock, Machine, ProcessIdentity } from "../../../coord/surroundings.ts";
+import type { Clock, ProcessIdentity } from "../../../coord/surroundings.ts";
 import { errorCode } from "../files/files.ts";
-import { locateWorktree } from "../git/worktree-id.ts";
 import { isSameProcess, type ProcessEntry, seemsSameProcess } from "./processes.ts";
 import { runProgram } from "./program.ts";
 
@@ -54,7 +53,7 @@ export function isRunning({ pid, started }: ProcessIdentity): boolean {
 }
 
 /** The board asks this under its write lock, so it starts no program. */
-function hasDied(other: ProcessIdentity): boolean {
+export function hasDied(other: ProcessIdentity): boolean {
   if (other.scope === scope) return !pidExists(other.pid) || !seemsSameProcess(other.pid, other.started);
   const isOfOtherBoot = boot !== null && !other.scope.startsWith(boot);
   return isOfOtherBoot && other.computer !== undefined && other.computer === computerName();
@@ -64,14 +63,6 @@ const computerName = (): string | undefined =>
   attempt(() => readFileSync("/proc/sys/kernel/hostname", "utf8")) ?? undefined;
 
 export const thisScope = (): string => scope;
-
-export function machineOf(boardFolder: string): Machine {
-  return {
-    scope: thisScope,
-    hasDied,
-    locateWorktree: (id, lastPath) => locateWorktree(boardFolder, id, lastPath),
-  };
-}
 
 export function identityOf({ pid, started }: ProcessEntry): ProcessIdentity {
   return { pid, started, scope, computer: computerName() };

@@ -1,22 +1,11 @@
-import { ENCODING_SAMPLE_BYTES, STRAY_BYTES_MAX } from "../../fingerprint/limits.ts";
+/** Bytes from which an encoding is told when there is no byte order mark. */
+export const ENCODING_SAMPLE_BYTES = 256;
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
-
-const REPLACEMENT_CHARACTER = "\ufffd";
 
 /** Text from bytes of unknown origin. A byte order mark is dropped, and a stray byte becomes U+FFFD. */
 export function decode(bytes: Uint8Array): string {
   return new TextDecoder(detectEncoding(bytes)).decode(bytes);
-}
-
-/** A few bad bytes in a line are noise. Many are text in another encoding, and all that is left of it. */
-export function withoutStrayBytes(text: string): string {
-  if (!text.includes(REPLACEMENT_CHARACTER)) return text;
-  const lines = text.split("\n").map((line) => {
-    const legible = line.replaceAll(REPLACEMENT_CHARACTER, "");
-    return line.length - legible.length <= STRAY_BYTES_MAX ? legible : line;
-  });
-  return lines.join("\n");
 }
 
 /** Without a mark, UTF-16 shows in the zero half of its ASCII characters, always on the same side. */

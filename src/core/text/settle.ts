@@ -1,4 +1,5 @@
-import { REWRITE_PASSES_MAX } from "../../fingerprint/limits.ts";
+/** Passes of a rewrite whose result can expose more work. Real text settles in one. */
+const REWRITE_PASSES_MAX = 8;
 
 /** Rewrites until nothing changes, so that doing it all again changes nothing either. */
 export function settle(text: string, rewrite: (text: string) => string): string {

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RETRY } from "../limits.ts";
+
+/** Of a call that failed for a passing reason. The pause doubles each time. */
+const RETRY = { attempts: 3, firstPauseMs: 100 };
 
 /** So that a team's machines do not all return to a server at once. */
 export const withJitter = (ms: number): number => ms * (0.5 + Math.random());

@@ -1,5 +1,5 @@
 // When to delete by age. A clock that has jumped ahead would make everything look old.
-import { ROUTINE } from "../limits.ts";
+import { ROUTINE } from "./limits.ts";
 
 export interface Routine {
   doneAtMs: number;

@@ -18,8 +18,8 @@ import { dirname, resolve } from "node:path";
 import { messageOf, WaysignError } from "../errors.ts";
 import { cannotWrite, isDanglingLink, writeOrExplain } from "../files/files.ts";
 import { realPath } from "../files/paths.ts";
-import { HOST_FILE_BYTES_MAX } from "../limits.ts";
 import { detectEncoding } from "../text/decode.ts";
+import { HOST_FILE_BYTES_MAX } from "./limits.ts";
 
 export interface TextFile {
   /** Undefined where there is no such file. */

@@ -1,7 +1,7 @@
 import { watch } from "chokidar";
 import { type Board, touchFile } from "../../../coord/board.ts";
-import { BOARD_POLL_MS } from "../limits.ts";
 import { Waker } from "../time/waker.ts";
+import { BOARD_POLL_MS } from "./limits.ts";
 
 /**
  * Yields at once, then whenever another process has changed the board, and at least every `tickMs`

@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import type { Board } from "../../../coord/board.ts";
 import { type BoardOptions, openBoard, openBoardInMemory } from "../../../coord/open.ts";
-import type { Redact } from "../../fingerprint/types.ts";
 import { WaysignError } from "../errors.ts";
 import { type Env, type Folders, homeFolder, userPath, waysignFolders } from "../files/paths.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
-import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "../limits.ts";
 import { shippedMigrations } from "../package.ts";
+import type { Redact } from "../redaction/redact.ts";
 import { createRedactor } from "../redaction/redact.ts";
 import { type Config, defaultConfig, loadConfig } from "../settings/load.ts";
 import { boundBacktracking } from "../settings/pattern.ts";
-import { machineOf, systemClock } from "../system/machine.ts";
+import { systemClock } from "../system/machine.ts";
+import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "./limits.ts";
+import { machineOf } from "./machine.ts";
 
 export interface CallingTool {
   kind: "shell" | "waysign";

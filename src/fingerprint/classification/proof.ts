@@ -1,5 +1,6 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { type Finding, RANK } from "../lines/finding.ts";
-import { anyOf, type Page } from "../lines/page.ts";
+import type { Page } from "../lines/page.ts";
 import { givesColumn } from "../lines/vocabulary.ts";
 import { complains, fetches, roleOf, searches } from "./programs.ts";
 import type { Step } from "./shell.ts";

@@ -1,4 +1,3 @@
-import { withoutStrayBytes } from "../../core/text/decode.ts";
 import { settle } from "../../core/text/settle.ts";
 import { screenText } from "../../core/text/terminal.ts";
 import { condense } from "../collection/collect.ts";
@@ -7,6 +6,7 @@ import { mendHostCuts, removeCiSections, removeInterleavedLog, splitJoinedLines 
 import { withLineFeeds } from "./line-ends.ts";
 import { removeNotices } from "./notices.ts";
 import { removePrefixes } from "./prefixes.ts";
+import { withoutStrayBytes } from "./stray-bytes.ts";
 
 /** The lines that a host puts before the output of a failed command, and after one that left the project. */
 const HOST_LINES = /^(?:Error: )?Exit code:? \d+(?:\n|$)|\nShell cwd was reset to .*\s*$/g;

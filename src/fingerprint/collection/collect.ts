@@ -1,6 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { decode, detectEncoding } from "../../core/text/decode.ts";
-import { ENCODING_SAMPLE_BYTES } from "../limits.ts";
+import { decode, detectEncoding, ENCODING_SAMPLE_BYTES } from "../../core/text/decode.ts";
 import { LineBuffer } from "./lines.ts";
 import { OutputWindow, WINDOW_CHARS_MAX } from "./window.ts";
 

@@ -64,8 +64,3 @@ export function indentOf(line: string): number {
 export function firstWord(line: string): string {
   return line.trimStart().split(" ", 1)[0] ?? "";
 }
-
-/** One pattern from alternatives that are easier to read and to explain one by one. */
-export function anyOf(alternatives: RegExp[], flags = ""): RegExp {
-  return new RegExp(alternatives.map(({ source }) => source).join("|"), flags);
-}

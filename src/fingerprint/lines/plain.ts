@@ -1,5 +1,6 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { isTroubled } from "../readers/tone.ts";
-import { anyOf, indentOf, type Page } from "./page.ts";
+import { indentOf, type Page } from "./page.ts";
 import { COMMENT, INTRODUCES } from "./shapes.ts";
 
 /** A whole sentence may give a reason. */

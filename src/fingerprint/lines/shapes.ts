@@ -1,4 +1,4 @@
-import { anyOf } from "./page.ts";
+import { anyOf } from "../../core/text/patterns.ts";
 
 /** A line of a stack trace, in any language. */
 export const FRAME = anyOf([

@@ -1,6 +1,6 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { normalise } from "../identity/normalise.ts";
 import { type Finding, wordsOf } from "./finding.ts";
-import { anyOf } from "./page.ts";
 
 const wordSet = (list: string) => new Set(list.split(/\s+/));
 

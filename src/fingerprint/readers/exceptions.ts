@@ -1,6 +1,7 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import type { Finding, Reader } from "../lines/finding.ts";
-import { anyOf, indentOf, type Page, range } from "../lines/page.ts";
+import { indentOf, type Page, range } from "../lines/page.ts";
 import { ADVICE, DIED, FRAME, ROUTINE } from "../lines/shapes.ts";
 import { isScenery, isSource } from "../lines/source.ts";
 import { placeOf } from "./frames.ts";

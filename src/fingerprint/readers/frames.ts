@@ -1,5 +1,6 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { fileName } from "../identity/paths.ts";
-import { anyOf, type Page } from "../lines/page.ts";
+import type { Page } from "../lines/page.ts";
 import { FRAME } from "../lines/shapes.ts";
 import { isVague, lacksReason, saysLittle } from "../lines/vocabulary.ts";
 

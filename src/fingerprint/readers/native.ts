@@ -1,5 +1,5 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
-import { anyOf } from "../lines/page.ts";
 
 /** The object file and the offset before these change with every build. The symbol does not. */
 const LINK_ERROR = anyOf([

@@ -1,6 +1,7 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { BLOCK_LINES_MAX, COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { causesFirst, RANK, type Reader } from "../lines/finding.ts";
-import { anyOf, indentOf, Page, range } from "../lines/page.ts";
+import { indentOf, Page, range } from "../lines/page.ts";
 import { scan } from "../lines/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../lines/shapes.ts";
 import { isScenery, markedSource } from "../lines/source.ts";

@@ -1,6 +1,7 @@
+import { anyOf } from "../../core/text/patterns.ts";
 import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { anyOf, firstWord, indentOf, type Page } from "../lines/page.ts";
+import { firstWord, indentOf, type Page } from "../lines/page.ts";
 import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { isScenery } from "../lines/source.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { BACKGROUND_COMMANDS_PER_AGENT_MAX } from "../../core/limits.ts";
+import { BACKGROUND_COMMANDS_PER_AGENT_MAX } from "./limits.ts";
 
 export interface BackgroundCommand {
   id: string;

@@ -1,7 +1,7 @@
 // What went into agents' contexts unasked, for their user to see.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { NOTICES_KEPT_MAX } from "../../core/limits.ts";
+import { NOTICES_KEPT_MAX } from "../limits.ts";
 
 export interface SentNotice {
   agent: string;

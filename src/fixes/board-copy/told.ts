@@ -2,7 +2,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { derivedId } from "../../core/hash.ts";
-import { NOTICE_REMEMBERED_MS } from "../../core/limits.ts";
+import { NOTICE_REMEMBERED_MS } from "./limits.ts";
 
 const commandKey = (command: string): string => derivedId(16, command);
 

@@ -1,5 +1,4 @@
 import { WaysignError } from "../../core/errors.ts";
-import { EVENTS_PER_RECORD_MAX, FIX_CHARS_MAX } from "../../core/limits.ts";
 import {
   CONFLICT_MARKER,
   codeBlocks,
@@ -8,6 +7,7 @@ import {
   withoutBlankEnds,
 } from "../../core/text/markdown.ts";
 import { parseTime } from "../../core/time/written-time.ts";
+import { EVENTS_PER_RECORD_MAX, FIX_CHARS_MAX } from "../limits.ts";
 import { ENTRY_STATUSES, type Entry, HISTORY_MARK, LABELS, type Label, withNotes } from "./entry.ts";
 
 export interface ReadEntry extends Entry {

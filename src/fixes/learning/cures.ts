@@ -1,9 +1,9 @@
 // Which kind of fix an episode has earned, once its agent has got past the failure.
 
-import { CHANGE } from "../../core/limits.ts";
 import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../fingerprint/types.ts";
 import type { Arrival } from "../../knowledge/change.ts";
+import { CHANGE } from "../limits.ts";
 import type { Cure, Work } from "./changes/change.ts";
 import { commitOf, isNothing, patchOf, setupOf } from "./changes/change.ts";
 import { filesThatCure, isPointedTo } from "./changes/cure.ts";

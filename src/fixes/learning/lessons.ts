@@ -1,7 +1,5 @@
 // What each lesson writes: a fix, a vote, or a fact about the failure.
 import { sessionOf } from "../../../coord/agents/agent.ts";
-
-import { HARD_WON } from "../../core/limits.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Change, Difference } from "../../knowledge/change.ts";
 import { kindOf } from "../../knowledge/change.ts";
@@ -19,6 +17,7 @@ import { follows } from "./commands/difference.ts";
 import type { LineStep } from "./commands/line.ts";
 import { wordingOf } from "./commands/wording.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
+import { HARD_WON } from "./limits.ts";
 import type { Lesson } from "./observe.ts";
 import { endPreexisting, notePreexisting } from "./preexisting.ts";
 import type { AgentContext } from "./worktree.ts";

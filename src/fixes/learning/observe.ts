@@ -1,9 +1,9 @@
 // What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
 
-import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../../core/limits.ts";
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
 import type { Sighting } from "../../knowledge/events.ts";
+import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../limits.ts";
 import type { Cure, Work } from "./changes/change.ts";
 import { isFixer } from "./commands/effects.ts";
 import type { FailingRun } from "./commands/failing-run.ts";

@@ -1,6 +1,5 @@
 // Whether a line has got past a failure by running its command in another way.
 
-import { COMMANDS_WATCHED } from "../../core/limits.ts";
 import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../../fingerprint/causes/keys.ts";
 import { roleOf, searches } from "../../fingerprint/classification/programs.ts";
 import { refusedStep, refusedWords } from "../../fingerprint/classification/refusals.ts";
@@ -17,6 +16,7 @@ import type { LineStep } from "./commands/line.ts";
 import { hasPassed } from "./commands/rerun.ts";
 import { wordingOf } from "./commands/wording.ts";
 import type { Episode } from "./episodes/episode.ts";
+import { COMMANDS_WATCHED } from "./limits.ts";
 import type { EndedCommand } from "./observe.ts";
 import { isNeverKept } from "./unsafe.ts";
 

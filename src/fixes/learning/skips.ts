@@ -1,6 +1,6 @@
 // Counts the failures that agents got past without waysign being able to see how, so that this never goes unnoticed.
 import type { Board } from "../../../coord/board.ts";
-import { SKIPS_KEPT_MS } from "../../core/limits.ts";
+import { SKIPS_KEPT_MS } from "../limits.ts";
 
 const SKIP_REASONS = {
   too_large: "the worktree was too large to compare, and the hooks had not seen every edit",

@@ -1,6 +1,6 @@
 // What gets past an error and is no remedy. Evidence decides what a fix holds, and this is only a second guard.
 
-import { anyOf } from "../../fingerprint/lines/page.ts";
+import { anyOf } from "../../core/text/patterns.ts";
 import type { FileChange } from "./changes/file-change.ts";
 
 /** It holds only on one machine and for a moment, or acts on something far from the worktree. */

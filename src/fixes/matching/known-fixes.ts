@@ -2,9 +2,9 @@
 
 import { posix } from "node:path";
 import type { Board } from "../../../coord/board.ts";
-import { FIXES_WEIGHED_MAX } from "../../core/limits.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
 import { missingOf } from "../../fingerprint/causes/keys.ts";
-import type { Cause, Failure, Redact } from "../../fingerprint/types.ts";
+import type { Cause, Failure } from "../../fingerprint/types.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FoundBy } from "../board-copy/fixes/fix-causes.ts";
@@ -22,6 +22,9 @@ import type { Worktree } from "../learning/worktree.ts";
 import { asCure } from "../views/older-fixes.ts";
 import type { Match, Verdict } from "./match.ts";
 import { exactMatch, matchOf } from "./match.ts";
+
+/** Fixes for one failure that are held against the reader's worktree. */
+const FIXES_WEIGHED_MAX = 20;
 
 /** Whoever has met the failure, as far as they are known. */
 export interface Reader {

@@ -1,19 +1,15 @@
 import * as z from "zod/mini";
-import {
-  LIST_OFFSET_MAX,
-  LIST_ROWS_DEFAULT,
-  LIST_ROWS_MAX,
-  PROJECT_NAME_CHARS_MAX,
-} from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
+import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { choice, count, fingerprint, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Failure } from "../../fingerprint/types.ts";
+import type { KnowledgeContext, ProjectKnowledge } from "../../knowledge/context.ts";
 import type { KnownFailure, Retries } from "../../knowledge/knowledge.ts";
 import { pendingFailures } from "../board-copy/failures/failures.ts";
 import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
+import { LIST_OFFSET_MAX, LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../limits.ts";
 import { type FixView, versionView, viewWithRevision } from "../views/fix-view.ts";
 import { findFailure, findProject } from "./lookup.ts";
 
@@ -50,7 +46,7 @@ export const show = defineOperation({
   name: "show",
   summary: "See a failure with its fixes and their versions.",
   input: z.object({ fingerprint, project }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
     const { failure, occurrences, fixes, linked, splitInto } = await findFailure(
       context,
@@ -92,7 +88,10 @@ export const list = defineOperation({
     offset: rowOffset,
     project,
   }),
-  async run(context, { kind, limit = LIST_ROWS_DEFAULT, offset = 0, project: name }): Promise<Listing> {
+  async run(
+    context: KnowledgeContext,
+    { kind, limit = LIST_ROWS_DEFAULT, offset = 0, project: name },
+  ): Promise<Listing> {
     // One more than is shown tells whether there are more.
     const probe = limit + 1;
     if (kind === "pending" && name === undefined) {
@@ -136,7 +135,10 @@ export const list = defineOperation({
   },
 });
 
-export async function inProject(context: Context, name: string | undefined): ReturnType<Context["synced"]> {
+export async function inProject(
+  context: KnowledgeContext,
+  name: string | undefined,
+): Promise<ProjectKnowledge> {
   context.noteReader();
   const own = await context.synced();
   return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };

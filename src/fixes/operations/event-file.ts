@@ -1,8 +1,8 @@
 // Reads one event, an array, JSON Lines, or objects one after another as jq prints them.
 import { WaysignError } from "../../core/errors.ts";
-import { EVENTS_PER_RECORD_MAX } from "../../core/limits.ts";
 import { describeIssue } from "../../core/operations/operation.ts";
 import { lineAt } from "../../core/text/text.ts";
+import { EVENTS_PER_RECORD_MAX } from "../limits.ts";
 import { type EventInput, eventInput } from "./event-input.ts";
 
 /** A bad event is named by the line that it starts on. Its text is never repeated: it is not redacted yet. */

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { EVENT_ID_CHARS_MAX, EVENT_VERSIONS_MAX, VERSION_CHARS_MAX } from "../../core/limits.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { parseTime } from "../../core/time/written-time.ts";
 import type { Report } from "../capture/sighting.ts";
+import { EVENT_ID_CHARS_MAX, EVENT_VERSIONS_MAX, VERSION_CHARS_MAX } from "../limits.ts";
 
 const TIME_FORM = "must be a time with its zone, such as 2026-01-31T09:30:00Z";
 const OUTPUT_FORM = "must be the command's output, as text";

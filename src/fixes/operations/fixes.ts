@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import { FIX_CHARS_MAX } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
 import { choice, fingerprint, flag, formed, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { OUTCOMES } from "../../knowledge/events.ts";
 import { sameFailures } from "../board-copy/failures/links.ts";
 import { fixById } from "../board-copy/fixes/fix-copy.ts";
@@ -15,6 +14,7 @@ import {
   voteOnFix,
   type Written,
 } from "../board-copy/fixes/fixes.ts";
+import { FIX_CHARS_MAX } from "../limits.ts";
 import { presumedProjectId } from "../sync/project-id.ts";
 import { type FixView, fixView, revisionView } from "../views/fix-view.ts";
 import { findFix, findSighting } from "./lookup.ts";
@@ -31,7 +31,7 @@ export const fix = defineOperation({
     global: flag("Offer it in every project, for a cause in a tool or the system"),
     revise: z.optional(fixId("Write a new version of this fix. That of an approved one waits for approval")),
   }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const draft = { text: input.text, global: input.global ?? false };
     if (draft.global) await context.requireAdmin();
     const written = input.revise
@@ -48,19 +48,24 @@ export const feedback = defineOperation({
     fix: fixId("The fix's id"),
     outcome: choice("What happened when you tried it", OUTCOMES),
   }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const found = await findFix(context, input.fix);
     return acknowledge(context, voteOnFix(context.board, context.agent, found, input.outcome));
   },
 });
 
-async function add(context: Context, failure: string, draft: FixDraft): Promise<Written> {
+async function add(context: KnowledgeContext, failure: string, draft: FixDraft): Promise<Written> {
   const sighting = await findSighting(context, failure);
   const { agent, board, workspace } = context;
   return recordFix(board, agent, presumedProjectId(workspace), sighting, draft);
 }
 
-async function revise(context: Context, failure: string, id: string, draft: FixDraft): Promise<Written> {
+async function revise(
+  context: KnowledgeContext,
+  failure: string,
+  id: string,
+  draft: FixDraft,
+): Promise<Written> {
   const found = await findFix(context, id);
   const itsFailure = found.sighting.failure.fingerprint;
   if (found.rejected && found.change) {
@@ -85,10 +90,10 @@ async function revise(context: Context, failure: string, id: string, draft: FixD
 }
 
 export async function acknowledge(
-  context: Context,
+  context: KnowledgeContext,
   { fix, changed, revision }: Written,
 ): Promise<{ fix: FixView; changed: boolean }> {
-  await context.handOver([fix.id]);
+  await context.sendEvents([fix.id]);
   const stored = fixById(context.board, fix.id) ?? fix;
   if (!revision || revision.versionId === stored.versionId) return { fix: fixView(stored), changed };
   const isStored = revision.versionId === stored.revision?.versionId;

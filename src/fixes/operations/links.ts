@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import type { Context } from "../../core/operations/context.ts";
 import { fingerprint, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { linkOf } from "../../knowledge/linked.ts";
 import { recordIfPending } from "../board-copy/failures/failures.ts";
 import { sameFailures } from "../board-copy/failures/links.ts";
@@ -14,7 +14,7 @@ export const link = defineOperation({
   input: z
     .object({ first: fingerprint, second: fingerprint, undo: flag("Take this link back") })
     .check(z.refine(({ first, second }) => first !== second, "needs two different fingerprints")),
-  async run(context, { first, second, undo }) {
+  async run(context: KnowledgeContext, { first, second, undo }) {
     const pair = linkOf(await presentFingerprint(context, first), await presentFingerprint(context, second));
     const { agent, board } = context;
     if (!undo) for (const member of pair) recordIfPending(board, agent, member);
@@ -37,6 +37,6 @@ export const link = defineOperation({
   },
 });
 
-async function presentFingerprint(context: Context, typed: string): Promise<string> {
+async function presentFingerprint(context: KnowledgeContext, typed: string): Promise<string> {
   return (await findSighting(context, typed)).failure.fingerprint;
 }

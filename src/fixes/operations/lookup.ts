@@ -1,13 +1,15 @@
 // Finding what a caller names: on the board where it is there, and only then in the knowledge base.
+
 import { WaysignError } from "../../core/errors.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
 import type { Context } from "../../core/operations/context.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { FailureDetail, Fix, Knowledge, Project } from "../../knowledge/knowledge.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 
-export async function findFix(context: Context, id: string): Promise<Fix> {
+export async function findFix(context: KnowledgeContext, id: string): Promise<Fix> {
   if (!fixById(context.board, id)) await context.synced([id]);
   const fix = fixById(context.board, id);
   if (fix) return fix;
@@ -17,7 +19,7 @@ export async function findFix(context: Context, id: string): Promise<Fix> {
   });
 }
 
-export async function findSighting(context: Context, fingerprint: string): Promise<Sighting> {
+export async function findSighting(context: KnowledgeContext, fingerprint: string): Promise<Sighting> {
   const { board } = context;
   const here = failureOnBoard(board, fingerprint);
   if (here) return here.sighting;
@@ -28,7 +30,7 @@ export async function findSighting(context: Context, fingerprint: string): Promi
   return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
 }
 
-async function knownSighting(context: Context, fingerprint: string): Promise<Sighting> {
+async function knownSighting(context: KnowledgeContext, fingerprint: string): Promise<Sighting> {
   const { knowledge, projectId } = await context.synced([fingerprint]);
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
 }

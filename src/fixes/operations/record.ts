@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { batchesOf } from "../../core/batches.ts";
-import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../../core/limits.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { type Capture, recordFailure } from "../board-copy/failures/failures.ts";
 import { sight } from "../capture/sighting.ts";
+import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../limits.ts";
 import { type EventInput, eventInput, reportOf } from "./event-input.ts";
 
 export const eventList = z
@@ -15,7 +16,7 @@ export const record = defineOperation({
   name: "record",
   summary: "Record failures that happened elsewhere, as JSON events.",
   input: z.object({ events: eventList }),
-  async run(context, { events }) {
+  async run(context: KnowledgeContext, { events }) {
     const { agent, board, workspace, report } = context;
     const fingerprints: (string | null)[] = [];
     let recorded = 0;
@@ -27,7 +28,7 @@ export const record = defineOperation({
       });
       fingerprints.push(...captures.map((capture) => capture?.sighting.failure.fingerprint ?? null));
     }
-    recorded -= (await context.handOver()).duplicates;
+    recorded -= (await context.sendEvents()).duplicates;
     return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
   },
 });

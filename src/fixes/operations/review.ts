@@ -1,14 +1,15 @@
 // A person's word on fixes.
+
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import { LIST_ROWS_DEFAULT } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
 import { count, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Verdict } from "../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../knowledge/knowledge.ts";
 import { reviewFix } from "../board-copy/fixes/fixes.ts";
 import { atVersion, newestVersion } from "../board-copy/fixes/revisions.ts";
+import { LIST_ROWS_DEFAULT } from "../limits.ts";
 import { bodyOf, type FixView, fixView, revisionView } from "../views/fix-view.ts";
 import { rowLimit } from "./browse.ts";
 import { acknowledge, fixId } from "./fixes.ts";
@@ -30,7 +31,7 @@ export const review = defineOperation({
   input: z.object({
     limit: rowLimit,
   }),
-  async run(context, { limit = LIST_ROWS_DEFAULT }) {
+  async run(context: KnowledgeContext, { limit = LIST_ROWS_DEFAULT }) {
     context.noteReader();
     const { knowledge, projectId } = await context.synced();
     const waiting = await knowledge.awaitingReview({ projectId, limit: limit + 1 });
@@ -48,18 +49,18 @@ export const approve = defineOperation({
   name: "approve",
   summary: "Vouch for a fix. It is then ranked first, and shown in full.",
   input: z.object({ ...judged, global: flag("Offer it in every project too") }),
-  run: (context, input) => judge(context, "approved", input),
+  run: (context: KnowledgeContext, input) => judge(context, "approved", input),
 });
 
 export const reject = defineOperation({
   name: "reject",
   summary: "Stop offering a fix. It stays visible in show.",
   input: z.object(judged),
-  run: (context, input) => judge(context, "rejected", input),
+  run: (context: KnowledgeContext, input) => judge(context, "rejected", input),
 });
 
 async function judge(
-  context: Context,
+  context: KnowledgeContext,
   verdict: Verdict,
   input: { fix: string; version?: number; yes?: boolean; global?: boolean },
 ): Promise<{ fix: FixView; changed: boolean }> {

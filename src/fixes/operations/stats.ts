@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
-import { SAVED_MS, UNFIXED_SHOWN_MAX } from "../../core/limits.ts";
 import { flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { formatDuration } from "../../core/time/duration.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { SAVED_MS } from "../../knowledge/limits.ts";
 import { recentSkips } from "../learning/skips.ts";
+import { UNFIXED_SHOWN_MAX } from "../limits.ts";
 import { inProject, project } from "./browse.ts";
 
 const FORMULA =
@@ -14,7 +16,7 @@ export const stats = defineOperation({
   name: "stats",
   summary: "See repeats, hit rate, outcomes and the time saved.",
   input: z.object({ project, team: flag("Also the most repeated failures without a fix, across machines") }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const { knowledge, projectId } = await inProject(context, input.project);
     const { failuresWithFix, fixes, kinds, lookups, savedMs, offenders, ...counts } = await knowledge.stats({
       projectId,

@@ -4,6 +4,8 @@ import { WaysignError } from "../../core/errors.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { prepareMove } from "../sync/leave.ts";
 import { sync as syncBoard } from "../sync/sync.ts";
 import { findProject } from "./lookup.ts";
 
@@ -11,10 +13,10 @@ export const sync = defineOperation({
   name: "sync",
   summary: "Send the outbox and fetch fixes now.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     context.noteReader();
     const connection = await context.connection();
-    await context.prepareMove(connection.address);
+    await prepareMove(context, connection.address);
     const options = { mayMove: true, progress: context.report.progress };
     const { project, pushed, pulled, movedFrom, warnings } = await syncBoard(
       context.workspace,
@@ -42,7 +44,7 @@ export const projectLink = defineOperation({
     name: text("The other project's name", PROJECT_NAME_CHARS_MAX),
     yes: flag("Confirm: this is a person's act, and cannot be undone"),
   }),
-  async run(context, { name, yes }) {
+  async run(context: KnowledgeContext, { name, yes }) {
     if (!yes) {
       throw new WaysignError("bad_input", {
         message: "Linking merges two projects' failures and fixes for good, so a person must confirm it.",

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { TREND_DAYS } from "../../core/limits.ts";
 import { count, fingerprintField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { TREND_DAYS } from "../limits.ts";
 import { inProject, project } from "./browse.ts";
 import { findFailure } from "./lookup.ts";
 
@@ -13,7 +14,7 @@ export const trend = defineOperation({
     days: z.optional(count(`So many, up to today (default: ${TREND_DAYS.usual})`, 1, TREND_DAYS.max)),
     project,
   }),
-  async run(context, { fingerprint, days = TREND_DAYS.usual, project: name }) {
+  async run(context: KnowledgeContext, { fingerprint, days = TREND_DAYS.usual, project: name }) {
     const { knowledge, projectId } = await inProject(context, name);
     const known = fingerprint ? await findFailure(context, knowledge, projectId, fingerprint) : undefined;
     const starts = localDaysUpTo(new Date(), days);

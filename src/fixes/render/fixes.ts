@@ -3,7 +3,6 @@ import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import { describePreexisting, describeRetries, fixCommand } from "../../recall/notices/fix-notice.ts";
 import { someFiles } from "../board-copy/fixes/summary.ts";
 import type { Listing, show } from "../operations/browse.ts";
 import type { feedback, fix as recordFix } from "../operations/fixes.ts";
@@ -18,6 +17,7 @@ import {
   type VersionView,
   withToken,
 } from "../views/fix-view.ts";
+import { describePreexisting, describeRetries, fixCommand } from "./phrases.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;
 export const MORE = "There are more. Raise --limit to see them.";

@@ -1,10 +1,10 @@
-import { SKIPS_KEPT_MS } from "../../core/limits.ts";
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { percent, plural } from "../../core/text/text.ts";
 import { formatAge, formatDuration } from "../../core/time/duration.ts";
 import { FIX_KINDS } from "../../knowledge/change.ts";
+import { SKIPS_KEPT_MS } from "../limits.ts";
 import type { stats } from "../operations/stats.ts";
 import type { trend } from "../operations/trend.ts";
 

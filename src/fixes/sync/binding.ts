@@ -9,7 +9,8 @@ import { WaysignError } from "../../core/errors.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Joined, JoinRequest, Knowledge } from "../../knowledge/knowledge.ts";
+import type { Connection } from "../../knowledge/connect.ts";
+import type { Joined, JoinRequest } from "../../knowledge/knowledge.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
 import { appliedTombstones, applyTombstones } from "../board-copy/erase.ts";
 import { storeElsewhere } from "../board-copy/failures/elsewhere.ts";
@@ -19,12 +20,6 @@ import { storeRetries } from "../board-copy/failures/retries.ts";
 import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/fix-copy.ts";
 import { votesByToken } from "../board-copy/fixes/trust.ts";
 import { packageCopy } from "../board-copy/packages.ts";
-
-export interface Connection {
-  knowledge: Knowledge;
-  /** As it is shown to people. */
-  address: string;
-}
 
 export interface Binding {
   state: SyncState;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { WaysignError } from "../../core/errors.ts";
+import type { Context } from "../../core/operations/context.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { baseAt, embeddedFolder } from "../../core/workspace/base.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -7,8 +8,14 @@ import { connect } from "../../knowledge/connect.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { bind } from "./binding.ts";
 
+/** Call it before a sync that may move the board to the knowledge base at `address`. */
+export async function prepareMove(context: Context, address: string): Promise<void> {
+  const warning = await takeLeave(context.workspace, address, context.report.progress);
+  if (warning) context.warn(warning);
+}
+
 /** A board that is about to move first erases what its old knowledge base has forgotten. Returns a warning if it could not. */
-export async function takeLeave(
+async function takeLeave(
   workspace: Workspace,
   toAddress: string,
   progress: Progress,

@@ -10,10 +10,10 @@ import {
 } from "../../../coord/outbox.ts";
 import { batchesOf } from "../../core/batches.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";
 import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
 import type { Pushed, PushRequest } from "../../knowledge/knowledge.ts";
+import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { appliedTombstones } from "../board-copy/erase.ts";
 import { pullingAfresh } from "./binding.ts";
 import { eventsBeyondOutbox } from "./reseed.ts";

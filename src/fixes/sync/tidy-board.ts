@@ -3,17 +3,12 @@
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { pruneOutbox } from "../../../coord/outbox.ts";
-import {
-  BOARD_KEPT,
-  BRIEF,
-  EPISODE_IDLE_MS_MAX,
-  MEETINGS_KEPT,
-  PREEXISTING,
-  RETENTION_DAYS_DEFAULT,
-} from "../../core/limits.ts";
 import { DAY, isoTime } from "../../core/time/duration.ts";
 import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
+import { PREEXISTING, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
+import { BRIEF, EPISODE_IDLE_MS_MAX } from "../limits.ts";
+import { BOARD_KEPT, MEETINGS_KEPT } from "./limits.ts";
 
 const routineFact = defineFact<Routine>("tidied");
 

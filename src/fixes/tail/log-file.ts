@@ -1,8 +1,7 @@
 // One file of a log, which stays the same file whatever it is renamed to.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { derivedId } from "../../core/hash.ts";
-import { detectEncoding } from "../../core/text/decode.ts";
-import { ENCODING_SAMPLE_BYTES } from "../../fingerprint/limits.ts";
+import { detectEncoding, ENCODING_SAMPLE_BYTES } from "../../core/text/decode.ts";
 
 /** A place in a log that can be found again, and that holds none of its text. */
 export interface Mark {

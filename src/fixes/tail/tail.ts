@@ -1,9 +1,10 @@
 // Records each error of a log once. The mark moves in the transaction that records them.
+
 import { existsSync } from "node:fs";
 import { watch } from "chokidar";
 import { defineFact } from "../../../coord/facts.ts";
 import { derivedId } from "../../core/hash.ts";
-import { TAIL_QUIET_MS } from "../../core/limits.ts";
+import { SECOND } from "../../core/time/duration.ts";
 import { Waker } from "../../core/time/waker.ts";
 import { callingAgent } from "../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -13,6 +14,9 @@ import { sight } from "../capture/sighting.ts";
 import type { LogEntry } from "./entries.ts";
 import { type Batch, Follower } from "./follower.ts";
 import { LogFile, type Mark } from "./log-file.ts";
+
+/** After this long without a line, a log's last entry is taken to be complete. */
+const TAIL_QUIET_MS = SECOND;
 
 export interface TailOptions {
   /** A real path. */

@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { MACHINE_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX, STATS } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
+import { MACHINE_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { fingerprint, flag, moment, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { describeSelection, type Selection } from "../../knowledge/forgetting.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { STATS } from "../../knowledge/limits.ts";
 import type { Forgotten } from "../../knowledge/upkeep.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { inProject } from "../operations/browse.ts";
@@ -40,7 +41,7 @@ export const forget = defineOperation({
       ),
       z.refine((input) => !(input.project && input.all_projects), "cannot be for one project and for all"),
     ),
-  async run(context, { fingerprint: failure, host, since, until, yes = false, ...scope }) {
+  async run(context: KnowledgeContext, { fingerprint: failure, host, since, until, yes = false, ...scope }) {
     const selection: Selection = { fingerprints: failure ? [failure] : undefined, host, since, until };
     const { knowledge, projectId } = await inProject(context, scope.project);
     const projectIds = scope.all_projects ? (await knowledge.projects({})).map(({ id }) => id) : [projectId];
@@ -63,7 +64,7 @@ export const forget = defineOperation({
 });
 
 async function inEach(
-  context: Context,
+  context: KnowledgeContext,
   knowledge: Knowledge,
   projectIds: readonly string[],
   selection: Selection,

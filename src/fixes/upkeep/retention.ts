@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { RETENTION_DAYS_MAX } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
 import { flag, formed } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { RETENTION_DAYS_MAX } from "../../knowledge/limits.ts";
 import type { Pruned } from "../../knowledge/upkeep.ts";
 import { tidyBoard } from "../sync/tidy-board.ts";
 
@@ -27,8 +27,8 @@ export const retention = defineOperation({
     failures: days("failures without a fix"),
     audit: days("the audit log"),
   }),
-  async run(context, input) {
-    const { knowledge } = await context.connection();
+  async run(context: KnowledgeContext, input) {
+    const knowledge = await context.knowledge();
     const given = Object.entries(input).filter(([, count]) => count !== undefined);
     if (given.length === 0) return { days: await knowledge.retention({}) };
     return { days: await knowledge.setRetention({ days: Object.fromEntries(given), actor: context.actor }) };
@@ -39,15 +39,15 @@ export const prune = defineOperation({
   name: "prune",
   summary: "Delete now what is past its retention. The daemon does so daily.",
   input: z.object({ dry_run: flag("Only count") }),
-  async run(context, { dry_run = false }) {
-    const knowledge = await context.wholeBase();
+  async run(context: KnowledgeContext, { dry_run = false }) {
+    const knowledge = await context.allProjects();
     const pruned = dry_run ? await knowledge.prunable({}) : await pruneAll(context, knowledge);
     const boardRows = tidyBoard(context.board, { isTrial: dry_run });
     return { dry_run, ...pruned, board_rows: boardRows, days: await knowledge.retention({}) };
   },
 });
 
-async function pruneAll({ actor, report }: Context, knowledge: Knowledge): Promise<Pruned> {
+async function pruneAll({ actor, report }: KnowledgeContext, knowledge: Knowledge): Promise<Pruned> {
   const total: Pruned = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
   for (;;) {
     report.progress(`Pruning: ${Object.values(total).reduce((sum, count) => sum + count)} rows`);

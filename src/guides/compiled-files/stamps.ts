@@ -1,10 +1,10 @@
 // How a compiled copy of files knows that it is out of date.
 import { type Stats, statSync } from "node:fs";
 import { derivedId } from "../../core/hash.ts";
-import { FILE_TIME_GRAIN_MS } from "../../core/limits.ts";
 import { packageVersion } from "../../core/package.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { RULES_VERSION } from "../../fingerprint/limits.ts";
+import { FILE_TIME_GRAIN_MS } from "../../work/tasks/limits.ts";
 
 /** Changes with whatever would compile the same text differently. */
 export function compilerId({ config }: Workspace, patterns = config.settings["redact.patterns"]): string {

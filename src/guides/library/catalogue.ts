@@ -6,7 +6,6 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { readNote, replaceFile } from "../../core/files/files.ts";
 import { derivedId } from "../../core/hash.ts";
-import { LIBRARY } from "../../core/limits.ts";
 import { STEMS_VERSION } from "../../core/search/stems.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
 import { DOCUMENT_KINDS, type DocumentKind, documentKey } from "../../knowledge/library/library-index.ts";
@@ -15,6 +14,7 @@ import { type CardField, cardOf, hashOfSourceText, isOutdated } from "./cards/ca
 import { documentOf } from "./documents.ts";
 import { isPrivateCardOrTopic, keepPrivate } from "./keep-private.ts";
 import { type Library, type Memo, withLock } from "./library.ts";
+import { LIBRARY } from "./limits.ts";
 import { pagePaths, readPage } from "./pages/files.ts";
 import { keepGitIgnores } from "./pages/git-ignore.ts";
 import type { Identity } from "./pages/identity.ts";

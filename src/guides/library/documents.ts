@@ -1,11 +1,13 @@
 // A page as the index takes it. People edit these files, so all of it is redacted again.
 import { derivedId } from "../../core/hash.ts";
-import { LIBRARY, SEARCH_CHARS_MAX, TITLE_CHARS_MAX } from "../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../core/text/text.ts";
-import type { Redact } from "../../fingerprint/types.ts";
 import type { DocumentKind, IndexedDocument, IndexedSection } from "../../knowledge/library/library-index.ts";
+import { TITLE_CHARS_MAX } from "../../work/tasks/limits.ts";
 import { cardOf, isOnlyByModel, isOutdated } from "./cards/card.ts";
 import { exchangesOf } from "./conversations/exchanges.ts";
+import { LIBRARY } from "./limits.ts";
 import { identityOf } from "./pages/identity.ts";
 import type { Page, Section } from "./pages/page.ts";
 import { partsOfText } from "./sentences.ts";

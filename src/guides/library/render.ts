@@ -3,8 +3,6 @@ import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { listed, plural } from "../../core/text/text.ts";
 import { renderWarning } from "../../fixes/render/fixes.ts";
-import type { ask } from "../../recall/operations/ask.ts";
-import { renderAnyMatch, renderPacket } from "../../recall/render.ts";
 import type { libraryAdd } from "./operations/add.ts";
 import type { libraryEdit, libraryList, libraryReindex } from "./operations/cards.ts";
 import type { libraryReview, libraryStage } from "./operations/conversations.ts";
@@ -157,17 +155,6 @@ export function renderReviewed({ pending, reviewed }: ResultOf<typeof libraryRev
     wrap(
       "Accept one with `waysign library review ID --topic NAME`, or give --reject. You may edit its file first.",
     ),
-  );
-}
-
-export function renderAnswer(result: ResultOf<typeof ask>): string {
-  const { answer, matches, warnings } = result;
-  if (!answer) return renderPacket(result);
-  const statements = answer.statements.map(({ text, references }) => `${text} [${references.join(", ")}]`);
-  return sections(
-    lines(wrap(`${answer.model} answers, from the evidence below:`), quotation(statements.join("\n"))),
-    ...matches.map((match, index) => `[${index + 1}]\n${renderAnyMatch(match)}`),
-    lines(...warnings.map(renderWarning)),
   );
 }
 

@@ -1,10 +1,10 @@
-import { PITFALL_SECTION_CHARS_MAX } from "../../core/limits.ts";
 import { clip } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { fingerprintOf } from "../../fingerprint/identity/signature.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import { sight } from "../../fixes/capture/sighting.ts";
 import { errorsIn, parsePitfall } from "./file/parse.ts";
+import { PITFALL_SECTION_CHARS_MAX } from "./limits.ts";
 import type { Compiled, Problem, Written } from "./pitfall.ts";
 
 const ERRORS_MAX = 10;

@@ -1,7 +1,7 @@
 // The compiled copy, as the board keeps it.
 import { existsSync } from "node:fs";
 import type { Board } from "../../../coord/board.ts";
-import { PITFALLS_IN_HAND } from "../../core/limits.ts";
+import { PITFALLS_IN_HAND } from "./limits.ts";
 import type { Compiled } from "./pitfall.ts";
 
 export interface Entry {

@@ -4,9 +4,9 @@ import { join, posix } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { pathWithin, realPath, userPath } from "../../core/files/paths.ts";
-import { PITFALLS } from "../../core/limits.ts";
 import { insideWorktree, projectFolder } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { PITFALLS } from "./limits.ts";
 import type { Tier } from "./pitfall.ts";
 
 export interface Folder {

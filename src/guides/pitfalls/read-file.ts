@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { derivedId } from "../../core/hash.ts";
-import { PITFALLS } from "../../core/limits.ts";
 import { readTextFile } from "../../core/workspace/user-files.ts";
+import { PITFALLS } from "./limits.ts";
 import { canonicalId } from "./pitfall.ts";
 
 export const ID_CHARS = 8;

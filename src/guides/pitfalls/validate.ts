@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { SECRET_MASK } from "../../core/redaction/masks.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { lineKinds, splitLines } from "../../core/text/markdown.ts";
 import { plainText } from "../../core/text/terminal.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Redact } from "../../fingerprint/types.ts";
 import { conflictIn, parsePitfall } from "./file/parse.ts";
 import { type Folder, filesOf, shownPath } from "./folders.ts";
 import type { Problem } from "./pitfall.ts";

@@ -1,6 +1,5 @@
 // What `consolidate` proposes. It changes nothing: each item names the command that would.
 
-import { GAPS_SHOWN_MAX } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -9,6 +8,7 @@ import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
 import { recurringFailures } from "../../fixes/board-copy/failures/meetings.ts";
 import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
 import { findDuplicates } from "./duplicates.ts";
+import { GAPS_SHOWN_MAX } from "./limits.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
 import type { Weighed } from "./recurrence.ts";
 import { type Standing, whyObsolete } from "./rules/standing.ts";

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { cannotWrite } from "../../core/files/files.ts";
-import { PITFALLS } from "../../core/limits.ts";
 import { slug } from "../../core/text/text.ts";
 import { ensureUnionMerge, writeProjectFile } from "../../core/workspace/project-files.ts";
 import { checkWritable, readTextFile, writeInPlace } from "../../core/workspace/user-files.ts";
@@ -11,6 +10,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { blankPitfall, type Edit } from "./file/edit.ts";
 import { outlineOf } from "./file/outline.ts";
 import { folderOf } from "./folders.ts";
+import { PITFALLS } from "./limits.ts";
 import { canonicalId, type Pitfall, type Tier } from "./pitfall.ts";
 import { ID_CHARS } from "./read-file.ts";
 

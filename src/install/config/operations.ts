@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import { LIST_ROWS_MAX, PATH_CHARS_MAX } from "../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { count, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
@@ -21,6 +21,7 @@ import { plural } from "../../core/text/text.ts";
 import { addressOf, baseOf } from "../../core/workspace/base.ts";
 import { insideWorktree, requireWorktree } from "../../core/workspace/project-files.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
+import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
 
 const HIDDEN = "<hidden>";
 

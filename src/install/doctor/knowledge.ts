@@ -1,7 +1,6 @@
 // The daemon and the knowledge base. Neither is started, made or migrated to find out.
 import { existsSync } from "node:fs";
 import { WaysignError } from "../../core/errors.ts";
-import { CONNECT_WAIT_MS } from "../../core/limits.ts";
 import { logFile } from "../../core/log.ts";
 import { packageVersion } from "../../core/package.ts";
 import { schemaError } from "../../core/schema-errors.ts";
@@ -13,6 +12,7 @@ import type { DaemonNote } from "../../knowledge/daemon/place.ts";
 import { isConnectionDenied } from "../../knowledge/denied.ts";
 import { checkFolder } from "../../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, remoteKnowledge } from "../../knowledge/remote/calls.ts";
 import { socketSender } from "../../knowledge/remote/send.ts";
 import { degraded, type Finding, note, ok } from "./check.ts";

@@ -7,11 +7,12 @@ import { boardFile, boardSchemaStatus } from "../../../coord/open.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
 import { hasAddon } from "../../../coord/sqlite.ts";
 import { git } from "../../core/git/git.ts";
-import { PULL_FRESH_MS, SKIPS_KEPT_MS } from "../../core/limits.ts";
+import { PULL_FRESH_MS } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { recentSkips } from "../../fixes/learning/skips.ts";
+import { SKIPS_KEPT_MS } from "../../fixes/limits.ts";
 import { syncTrouble } from "../../knowledge/sync-state.ts";
 import { degraded, type Finding, note, ok } from "./check.ts";
 

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { baseOf } from "../../core/workspace/base.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { repairBoard } from "./board.ts";
 import { repairDatabase } from "./database.ts";
 
@@ -9,7 +10,7 @@ export const repair = defineOperation({
   name: "repair",
   summary: "Move a damaged board or embedded database aside, and fill a new one.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     const { workspace, report } = context;
     report.progress("Checking the board");
     const board = await repairBoard(workspace, (message) => context.warn(message));

@@ -1,4 +1,5 @@
 // This project's history in the knowledge base that it has used so far.
+
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
@@ -12,6 +13,7 @@ import { sync } from "../../fixes/sync/sync.ts";
 import { describeLeftOut, restoreBackup } from "../../knowledge/backup/file/restore.ts";
 import { writeBackup } from "../../knowledge/backup/file/write.ts";
 import { connect, type OpenConnection } from "../../knowledge/connect.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
@@ -23,7 +25,10 @@ export interface History {
 }
 
 /** Undefined where there is none but what the board holds. */
-export async function findHistory(context: Context, targetAddress: string): Promise<History | undefined> {
+export async function findHistory(
+  context: KnowledgeContext,
+  targetAddress: string,
+): Promise<History | undefined> {
   const { workspace, board, report } = context;
   const boundTo = syncState.read(board)?.address;
   const bound = boundTo === undefined ? undefined : baseAt(workspace, boundTo);
@@ -59,7 +64,7 @@ async function sameProject({ workspace }: Context, knowledge: Knowledge): Promis
 
 /** Through a file, so that the source is not held while a slow line carries it. */
 export async function carryHistory(
-  context: Context,
+  context: KnowledgeContext,
   source: History,
   { knowledge, projectId, isOwn }: { knowledge: Knowledge; projectId: string; isOwn: boolean },
 ): Promise<void> {

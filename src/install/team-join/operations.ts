@@ -12,8 +12,10 @@ import { plural } from "../../core/text/text.ts";
 import { mappedName, withSecret } from "../../core/workspace/base.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
+import { prepareMove } from "../../fixes/sync/leave.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { connect } from "../../knowledge/connect.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Access } from "../../knowledge/team/access.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
 import { carryHistory, findHistory } from "./history.ts";
@@ -47,7 +49,7 @@ export const teamJoin = defineOperation({
     without_history: flag("Bring only what the board holds, as when the old knowledge base is gone"),
     yes: flag("Confirm, after the preview"),
   }),
-  async run(context, { address, without_history, yes }) {
+  async run(context: KnowledgeContext, { address, without_history, yes }) {
     const { workspace, board, report } = context;
     const project = nameToMap(workspace);
     const base = targetOf(workspace, address);
@@ -81,7 +83,7 @@ export const teamJoin = defineOperation({
         projectId: joined.project.id,
         isOwn: base.kind === "embedded",
       });
-    else await context.prepareMove(target.address);
+    else await prepareMove(context, target.address);
     if (base.kind !== "embedded" && base.secret)
       saveSecret(workspace.config, secretVariable(base), base.secret);
     saveMapping(workspace.config, project, baseText(base));

@@ -4,6 +4,7 @@ import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../context.ts";
 import { describeSelection } from "../forgetting.ts";
 import { checkBackup, describeLeftOut, restoreBackup } from "./file/restore.ts";
 import { writeBackup } from "./file/write.ts";
@@ -16,9 +17,9 @@ export const dbBackup = defineOperation({
   name: "db backup",
   summary: "Copy the whole knowledge base into a file that either engine can read.",
   input: z.object({ file: text("Where to write it. A name that ends in .gz is compressed", PATH_CHARS_MAX) }),
-  async run(context, { file }) {
+  async run(context: KnowledgeContext, { file }) {
     const path = pathOf(context, file);
-    const written = await writeBackup(await context.wholeBase(), path, context.report.progress);
+    const written = await writeBackup(await context.allProjects(), path, context.report.progress);
     return { file: path, format: BACKUP_FORMAT, ...written };
   },
 });
@@ -27,12 +28,12 @@ export const dbRestore = defineOperation({
   name: "db restore",
   summary: "Merge a backup into the knowledge base. It only adds.",
   input: z.object({ file: text("The backup", PATH_CHARS_MAX) }),
-  async run(context, { file }) {
+  async run(context: KnowledgeContext, { file }) {
     const path = pathOf(context, file);
     const { progress } = context.report;
     await checkBackup(path, progress);
     await context.requireAdmin();
-    const { knowledge } = await context.connection();
+    const knowledge = await context.knowledge();
     const restoring = { knowledge, actor: context.actor, progress, place: knowledge.placeProject };
     const { projects, unheeded, forgotten, ...added } = await restoreBackup(path, restoring);
     if (forgotten > 0) context.warn(describeLeftOut(forgotten));
@@ -40,7 +41,7 @@ export const dbRestore = defineOperation({
       context.warn(
         `The backup has forgotten ${describeSelection(selection)}, and some of that is here. A restore deletes nothing, so it stays.`,
       );
-    await context.wholeBase();
+    await context.allProjects();
     return { file: path, projects, added };
   },
 });

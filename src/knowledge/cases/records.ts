@@ -1,6 +1,6 @@
 // Cases and packages as they are stored, sent and backed up.
 import * as z from "zod/mini";
-import { CASES, INVESTIGATION, NOTE_CHARS_MAX, PLAYBOOKS } from "../../core/limits.ts";
+import { CASES, INVESTIGATION, NOTE_CHARS_MAX, PLAYBOOKS } from "../limits.ts";
 
 export const CASE_FORMAT = 1;
 const CASE_STATUSES = ["approved", "short", "rejected"] as const;

@@ -4,20 +4,24 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
-import { CONNECT_WAIT_MS, DAEMON_START_WAIT_MS } from "../../core/limits.ts";
 import { logFile } from "../../core/log.ts";
 import { isNewerBuild, thisBuild } from "../../core/package.ts";
 import { EMBEDDED } from "../../core/settings/base.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
+import { MINUTE } from "../../core/time/duration.ts";
 import { embeddedFolder } from "../../core/workspace/base.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { CONNECT_WAIT_MS } from "../limits.ts";
 import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../remote/calls.ts";
 import { socketSender } from "../remote/send.ts";
 import type { TakePage } from "../upkeep.ts";
 import { POLL_MS, runningDaemon, stopDaemon } from "./control.ts";
 import { type DaemonNote, type DaemonPlace, daemonPlace } from "./place.ts";
 import { isSandboxed, startDaemon } from "./wake.ts";
+
+/** The embedded database's first start takes about five seconds, and far longer on a busy machine. */
+const DAEMON_START_WAIT_MS = 2 * MINUTE;
 
 const CREATING = "Creating the embedded PostgreSQL database (first start only)";
 const STARTS_MAX = 3;

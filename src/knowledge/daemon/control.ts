@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
 import { readNote } from "../../core/files/files.ts";
 import type { Folders } from "../../core/files/paths.ts";
-import { DAEMON_STOP_WAIT_MS } from "../../core/limits.ts";
 import { isRunning, thisScope } from "../../core/system/machine.ts";
+import { SECOND } from "../../core/time/duration.ts";
 import { isLocked } from "./lock.ts";
 import { allDaemonPlaces, type DaemonNote, type DaemonPlace } from "./place.ts";
 import { isStarting } from "./wake.ts";
+
+const DAEMON_STOP_WAIT_MS = 20 * SECOND;
 
 export const POLL_MS = 25;
 /** Between freeing its lock and leaving the process table. */

@@ -3,6 +3,7 @@ import { boardSchemaStatus } from "../../../coord/open.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { schemaError } from "../../core/schema-errors.ts";
+import type { KnowledgeContext } from "../context.ts";
 import type { SchemaReport } from "../knowledge.ts";
 import { schemaReport } from "../schema-report.ts";
 
@@ -18,16 +19,19 @@ export const dbStatus = defineOperation({
   name: "db status",
   summary: "See the schema versions of the board and the knowledge base.",
   input: z.object({}),
-  run: async (context) => ({ board: boardView(context), knowledge: await knowledgeView(context) }),
+  run: async (context: KnowledgeContext) => ({
+    board: boardView(context),
+    knowledge: await knowledgeView(context),
+  }),
 });
 
 export const dbMigrate = defineOperation({
   name: "db migrate",
   summary: "Apply pending migrations now. Other commands do so as needed.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     const { pending } = boardView(context);
-    const { knowledge } = await context.connection();
+    const knowledge = await context.knowledge();
     context.report.progress("Migrating");
     const { applied } = await knowledge.migrate({});
     // Opening the board migrates it.
@@ -48,7 +52,7 @@ function boardView({ workspace }: Context): StoreView {
   );
 }
 
-async function knowledgeView(context: Context): Promise<StoreView> {
+async function knowledgeView(context: KnowledgeContext): Promise<StoreView> {
   const { knowledge, address } = await context.connection();
   const report = await knowledge.schema({});
   return storeView("The knowledge base", { location: address, engine: report.engine }, report);

@@ -1,7 +1,8 @@
 // The knowledge base at the other end of a socket: the daemon's, or a service's. Teams upgrade one
 // machine at a time, so a released call keeps its name and its meaning.
-import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../../core/limits.ts";
+
 import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
+import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../limits.ts";
 import type { TakePage } from "../upkeep.ts";
 
 /** With `take`, the answer comes in pages, and `waitMs` is the longest silence between two. */

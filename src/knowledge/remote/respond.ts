@@ -1,8 +1,8 @@
 // The serving end of a call, for the daemon and the service alike.
 import { WaysignError } from "../../core/errors.ts";
-import { QUERY_WAIT_MS } from "../../core/limits.ts";
 import { withDeadline } from "../../core/time/retry.ts";
 import type { Knowledge, KnowledgeMethod, RequestOf } from "../knowledge.ts";
+import { QUERY_WAIT_MS } from "../limits.ts";
 import type { PageLine } from "./send.ts";
 
 type Explain = (error: unknown) => WaysignError;

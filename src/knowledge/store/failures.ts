@@ -1,4 +1,3 @@
-import { SHOWN_OCCURRENCES_MAX } from "../../core/limits.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Queryable } from "../drivers/database.ts";
@@ -6,6 +5,7 @@ import type { Sighting } from "../events.ts";
 import type { FailureDetail, Fix, KnownFailure, Occurrence, RequestOf } from "../knowledge.ts";
 import { fixesWithHistory } from "./fixes.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
+import { SHOWN_OCCURRENCES_MAX } from "./limits.ts";
 import { sameFailures } from "./links.ts";
 import { isoText } from "./sql.ts";
 

@@ -1,5 +1,5 @@
-import { PUSH_EVENTS_MAX } from "../../core/limits.ts";
 import type { Transaction } from "../drivers/database.ts";
+import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { reindex } from "../search/entries.ts";
 import { ADD_THEIRS } from "./sql.ts";
 

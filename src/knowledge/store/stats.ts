@@ -1,7 +1,7 @@
-import { SAVED_MS, STATS } from "../../core/limits.ts";
 import { FIX_KINDS } from "../change.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { DayCounts, RequestOf, Stats } from "../knowledge.ts";
+import { SAVED_MS, STATS } from "../limits.ts";
 import { ITS_FIXES } from "./failures.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { sameFailures } from "./links.ts";

@@ -1,8 +1,9 @@
 // What the machines of a team can learn of each other.
-import { ELSEWHERE } from "../../core/limits.ts";
+
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Elsewhere, Page, RequestOf, Unfixed } from "../knowledge.ts";
+import { ELSEWHERE } from "../limits.ts";
 import { linkedWith } from "../linked.ts";
 import { linksOf } from "./links.ts";
 import { ageMs, isoText } from "./sql.ts";

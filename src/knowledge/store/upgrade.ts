@@ -1,6 +1,6 @@
 // Fingerprints again what older rules have stored. That may merge two failures, or split one: each fix
 // follows the excerpt that it was made for.
-import { UPGRADE_ROWS_MAX } from "../../core/limits.ts";
+
 import { createRedactor } from "../../core/redaction/redact.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { RULES_VERSION } from "../../fingerprint/limits.ts";
@@ -12,6 +12,7 @@ import { reindex } from "../search/entries.ts";
 import { FAILURE_COLUMNS } from "./failures.ts";
 import { ensureFailure } from "./intake/apply-failures.ts";
 import { markChanged } from "./intake/apply-fixes.ts";
+import { UPGRADE_ROWS_MAX } from "./limits.ts";
 import { lockProject } from "./locks.ts";
 import { ADD_THEIRS, isoText } from "./sql.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { TOKEN_LIMITS_MAX } from "../../core/limits.ts";
 import { formed, list } from "../../core/operations/fields.ts";
 import { canonicalName, PLAIN_NAME } from "../../core/text/text.ts";
+import { TOKEN_LIMITS_MAX } from "../limits.ts";
 
 export function namespace(description: string) {
   return formed(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);

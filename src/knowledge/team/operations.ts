@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import { PROJECT_NAME_CHARS_MAX, TOKEN_LIMITS_MAX } from "../../core/limits.ts";
+import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { flag, formed, list, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { projectPattern } from "../../core/text/project-patterns.ts";
 import { PLAIN_NAME } from "../../core/text/text.ts";
+import type { KnowledgeContext } from "../context.ts";
+import { TOKEN_LIMITS_MAX } from "../limits.ts";
 import type { Token } from "../upkeep.ts";
 import { type Access, hashOfToken, newToken } from "./access.ts";
 import { namespaces } from "./namespace-fields.ts";
@@ -25,9 +27,9 @@ export const tokenCreate = defineOperation({
       admin: flag("It may also approve, promote, forget and restore"),
     })
     .check(z.refine((input) => !(input.read_only && input.admin), "cannot be both read-only and admin")),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const token = newToken();
-    const { knowledge } = await context.connection();
+    const knowledge = await context.knowledge();
     const created = await knowledge.createToken({
       hash: hashOfToken(token),
       name: input.name,
@@ -44,8 +46,8 @@ export const tokenList = defineOperation({
   name: "token list",
   summary: "See the tokens, without their secrets.",
   input: z.object({}),
-  async run(context) {
-    const { knowledge } = await context.connection();
+  async run(context: KnowledgeContext) {
+    const knowledge = await context.knowledge();
     return { tokens: (await knowledge.tokens({})).map(tokenView) };
   },
 });
@@ -54,8 +56,8 @@ export const tokenRevoke = defineOperation({
   name: "token revoke",
   summary: "End a token at once, on every instance of the service.",
   input: z.object({ name }),
-  async run(context, input) {
-    const { knowledge } = await context.connection();
+  async run(context: KnowledgeContext, input) {
+    const knowledge = await context.knowledge();
     const revoked = await knowledge.revokeToken({ name: input.name, actor: context.actor });
     if (revoked) return tokenView(revoked);
     throw new WaysignError("not_found", {

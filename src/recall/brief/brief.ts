@@ -1,6 +1,5 @@
 // What an agent is told at its start, so that it need not fail first: a line for each cause that keeps coming back.
 
-import { BRIEF } from "../../core/limits.ts";
 import { clip, oneLine, quoted } from "../../core/text/text.ts";
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import type { CountedCause } from "../../fixes/board-copy/failures/cause-counts.ts";
@@ -12,6 +11,7 @@ import { keysCarrying } from "../../fixes/board-copy/fixes/fix-causes.ts";
 import { fixesThatMake, fixesWithKeys } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { offering } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
+import { BRIEF } from "../../fixes/limits.ts";
 import { fixView, unapprovedRisk } from "../../fixes/views/fix-view.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 

@@ -2,7 +2,6 @@
 
 import { agentById } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
-import { WORKED_ON_MS_MAX } from "../../core/limits.ts";
 import { formatAge, isoTime } from "../../core/time/duration.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { CAUSES_MAX } from "../../fingerprint/limits.ts";
@@ -12,8 +11,10 @@ import { isBeingWorkedOn } from "../../fixes/learning/episodes/episode.ts";
 import { othersOn } from "../../fixes/learning/episodes/open-episodes.ts";
 import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
+import { describePreexisting, describeRetries } from "../../fixes/render/phrases.ts";
 import type { Packet } from "../packet/packet.ts";
-import { describeElsewhere, describePreexisting, describeRetries } from "./fix-notice.ts";
+import { describeElsewhere } from "./fix-notice.ts";
+import { WORKED_ON_MS_MAX } from "./limits.ts";
 
 export interface FailureFact {
   /** By which it is told only once. */

@@ -1,6 +1,5 @@
 // What an agent is told of a failure: when it meets one, and when a fix for it turns up.
 
-import { NOTICE_CHARS_MAX, NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "../../core/limits.ts";
 import { fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { offering } from "../../fixes/board-copy/fixes/offer.ts";
 import { tellOnce } from "../../fixes/board-copy/told.ts";
@@ -13,12 +12,14 @@ import { exactMatch } from "../../fixes/matching/match.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
+import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import type { Packet } from "../packet/packet.ts";
 import type { FailureFact } from "./failure-facts.ts";
 import { factsAbout } from "./failure-facts.ts";
 import { fixesToTell, noteShown, wantsToHear } from "./fix-choice.ts";
 import type { Frame } from "./fix-notice.ts";
 import { captureNotice, fixNotice } from "./fix-notice.ts";
+import { NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "./limits.ts";
 import { pitfallNotice, pitfallToTell } from "./pitfall-notice.ts";
 import { playbookNotice, playbookPointer, playbooksToTell } from "./playbook-notice.ts";
 

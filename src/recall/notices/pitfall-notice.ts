@@ -1,8 +1,9 @@
 import { riskOf } from "../../core/shell/risk.ts";
 import { clip, quoted } from "../../core/text/text.ts";
+import { APPROXIMATE } from "../../fixes/render/phrases.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import { type AnyMatch, isPitfall } from "../packet/packet.ts";
-import { APPROXIMATE, QUOTES_ARE_DATA } from "./fix-notice.ts";
+import { QUOTES_ARE_DATA } from "./fix-notice.ts";
 
 export interface Framing {
   charsMax: number;

@@ -1,8 +1,11 @@
 import * as z from "zod/mini";
-import { ASK_EVIDENCE_DEFAULT, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import { count, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { libraryAccess } from "../../guides/library/open.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
+import { ASK_EVIDENCE_DEFAULT, SEARCH_MATCHES_MAX } from "../limits.ts";
 import { answerFrom } from "../packet/answer.ts";
 import { packetFor } from "./recall.ts";
 
@@ -16,8 +19,8 @@ export const ask = defineOperation({
       count(`At most this much evidence (default: ${ASK_EVIDENCE_DEFAULT})`, 1, SEARCH_MATCHES_MAX),
     ),
   }),
-  async run(context, { question, namespace: namespaces, limit = ASK_EVIDENCE_DEFAULT }) {
+  async run(context: KnowledgeContext, { question, namespace: namespaces, limit = ASK_EVIDENCE_DEFAULT }) {
     const packet = await packetFor(context, question, { limit, namespaces });
-    return answerFrom(packet, context.workspace.redact(question), await context.library());
+    return answerFrom(packet, context.workspace.redact(question), await libraryAccess(context));
   },
 });

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { EXPLAINED_TEXT_CHARS_MAX } from "../../core/limits.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { clip } from "../../core/text/text.ts";
 import type { Examination } from "../../fingerprint/types.ts";
 import { examineReport } from "../../fixes/capture/sighting.ts";
 import { reportOf } from "../../fixes/operations/event-input.ts";
 import { eventList } from "../../fixes/operations/record.ts";
+import { EXPLAINED_TEXT_CHARS_MAX } from "../limits.ts";
 import { failedCommand } from "./recall.ts";
 
 export const explain = defineOperation({

@@ -1,16 +1,18 @@
 import * as z from "zod/mini";
 import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX, SEARCH_MATCHES_MAX } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
+import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import { count, flag, text as textField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { offerFailure } from "../../fixes/board-copy/failures/failures.ts";
 import { sight, sightHere } from "../../fixes/capture/sighting.ts";
+import { libraryAccess } from "../../guides/library/open.ts";
 import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
 import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
+import { SEARCH_MATCHES_MAX } from "../limits.ts";
 import { hasUsableFix, type Packet, type Sources } from "../packet/packet.ts";
 import { recall as recallPacket } from "../packet/recall.ts";
 import { type Search, search as searchPacket } from "../packet/search.ts";
@@ -29,7 +31,7 @@ export const recall = defineOperation({
     set: scopeField,
     offline: flag("Answer as with the knowledge base away"),
   }),
-  async run(context, { text, command, cwd, set, offline }) {
+  async run(context: KnowledgeContext, { text, command, cwd, set, offline }) {
     const { workspace } = context;
     const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command, cwd }) : undefined;
     // With neither an error nor a command there is nothing to tell this failure from any other.
@@ -57,7 +59,10 @@ export const search = defineOperation({
     namespace: searchedNamespaces,
     set: scopeField,
   }),
-  async run(context, { query, limit = APPROXIMATE_MATCHES_MAX, namespace: namespaces, set }) {
+  async run(
+    context: KnowledgeContext,
+    { query, limit = APPROXIMATE_MATCHES_MAX, namespace: namespaces, set },
+  ) {
     const packet = await packetFor(context, query, {
       limit,
       namespaces,
@@ -75,7 +80,7 @@ function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
 }
 
 export function packetFor(
-  context: Context,
+  context: KnowledgeContext,
   query: string,
   options: Pick<Search, "limit" | "namespaces" | "scope">,
 ): Promise<Packet> {
@@ -92,14 +97,14 @@ export function noOutput(operation: string): WaysignError {
   });
 }
 
-function sourcesOf(context: Context): Sources {
+function sourcesOf(context: KnowledgeContext): Sources {
   context.noteReader();
   return {
     workspace: context.workspace,
     reach: (about) => context.synced(about),
     async addEvidence(packet, inquiry) {
       const { withEvidence } = await import("../packet/library-matches.ts");
-      return withEvidence(packet, await context.library(), inquiry);
+      return withEvidence(packet, await libraryAccess(context), inquiry);
     },
   };
 }

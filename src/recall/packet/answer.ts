@@ -1,6 +1,7 @@
 // A model's answer from one packet, and from nothing else.
-import { CARD_SECTION_CHARS_MAX } from "../../core/limits.ts";
+
 import { clip, plural } from "../../core/text/text.ts";
+import { CARD_SECTION_CHARS_MAX } from "../../guides/library/limits.ts";
 import { answer, type Passage, type Statement } from "../../guides/library/providers/answer.ts";
 import { isProviderFault } from "../../guides/library/providers/call.ts";
 import type { LibraryAccess } from "../../guides/library/search/access.ts";

@@ -1,6 +1,6 @@
 // What is known of a failure beside its fixes. None of it needs the knowledge base.
 import type { Board } from "../../../coord/board.ts";
-import { APPROXIMATE_MATCHES_MAX, ELSEWHERE } from "../../core/limits.ts";
+import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
@@ -10,6 +10,7 @@ import { hasGuidance } from "../../guides/playbooks/folder.ts";
 import type { Scope } from "../../guides/playbooks/placeholders.ts";
 import type { Sighting } from "../../knowledge/events.ts";
 import type { Elsewhere } from "../../knowledge/knowledge.ts";
+import { ELSEWHERE } from "../../knowledge/limits.ts";
 import type { AnyMatch, Packet } from "./packet.ts";
 import { withDiagnosis, withMatches } from "./packet.ts";
 

@@ -2,7 +2,6 @@
 
 import type { Board } from "../../../coord/board.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { OFFLINE_FIXES_SEARCHED_MAX } from "../../core/limits.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { fixesFor, latestFixes } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import type { Offers } from "../../fixes/board-copy/fixes/offer.ts";
@@ -12,8 +11,12 @@ import type { Inquiry, LibrarySources } from "../../guides/library/search/find.t
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { Diagnosis, Hint } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
-import type { Found, Reach, Retries } from "../../knowledge/knowledge.ts";
+import type { ProjectKnowledge } from "../../knowledge/context.ts";
+import type { Found, Retries } from "../../knowledge/knowledge.ts";
 import { best, type Query } from "../../knowledge/search/similarity.ts";
+
+/** With the knowledge base away there is no index, so only the board's latest fixes are compared. */
+const OFFLINE_FIXES_SEARCHED_MAX = 2000;
 
 export interface Meeting {
   machine: string;
@@ -49,7 +52,7 @@ export interface Packet {
 export interface Sources {
   workspace: Workspace;
   /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids and keys. */
-  reach(about: string[]): Promise<Reach>;
+  reach(about: string[]): Promise<ProjectKnowledge>;
   addEvidence?(packet: Packet, inquiry: Inquiry): Promise<Packet>;
 }
 
@@ -68,7 +71,7 @@ export function boardPacket(matches: Match[]): Packet {
 export async function askedPacket(
   sources: Sources,
   about: string[],
-  ask: (reach: Reach) => Promise<Match[]>,
+  ask: (reach: ProjectKnowledge) => Promise<Match[]>,
   offline: () => Match[],
 ): Promise<Packet> {
   try {

@@ -10,7 +10,8 @@ import type { Match } from "../../fixes/matching/match.ts";
 import { lookalikeMatch } from "../../fixes/matching/match.ts";
 import { asCure } from "../../fixes/views/older-fixes.ts";
 import type { Scope } from "../../guides/playbooks/placeholders.ts";
-import type { Found, Reach } from "../../knowledge/knowledge.ts";
+import type { ProjectKnowledge } from "../../knowledge/context.ts";
+import type { Found } from "../../knowledge/knowledge.ts";
 import type { Query } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
 import type { Packet, Sources } from "./packet.ts";
@@ -64,7 +65,7 @@ async function recallFixes(sources: Sources, sighted: Sighted): Promise<Packet> 
   }
 
   let elsewhere = metElsewhere(board, fingerprint);
-  async function ask({ knowledge, projectId, machineId }: Reach): Promise<Match[]> {
+  async function ask({ knowledge, projectId, machineId }: ProjectKnowledge): Promise<Match[]> {
     const [found, latest] = await Promise.all([
       knowledge.similar({ projectId, query, onlyFixed: true, limit }),
       knowledge.elsewhere({ projectId, machineId, fingerprint }),

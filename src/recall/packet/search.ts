@@ -12,7 +12,8 @@ import { forWords } from "../../guides/pitfalls/matching/find.ts";
 import { canonicalId } from "../../guides/pitfalls/pitfall.ts";
 import { diagnose } from "../../guides/playbooks/matching/find.ts";
 import type { Scope } from "../../guides/playbooks/placeholders.ts";
-import type { Found, Reach, WholeValue } from "../../knowledge/knowledge.ts";
+import type { ProjectKnowledge } from "../../knowledge/context.ts";
+import type { Found, WholeValue } from "../../knowledge/knowledge.ts";
 import type { Query } from "../../knowledge/search/similarity.ts";
 import {
   askedPacket,
@@ -75,7 +76,7 @@ async function searchFailures(sources: Sources, { text, fingerprint, limit }: Se
       .flat()
       .slice(0, 1);
 
-  async function ask({ knowledge, projectId }: Reach): Promise<Match[]> {
+  async function ask({ knowledge, projectId }: ProjectKnowledge): Promise<Match[]> {
     const pulled = onBoard();
     if (pulled.length > 0) return pulled;
     for (const value of fingerprint ? [text, fingerprint] : [text]) {

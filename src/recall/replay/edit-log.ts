@@ -1,6 +1,7 @@
 // The edits since a failure, as one change. A transcript has no worktree to compare, so they are added up.
-import { CHANGE } from "../../core/limits.ts";
+
 import { type FileChange, isChangedLine, stampOf } from "../../fixes/learning/changes/file-change.ts";
+import { CHANGE } from "../../fixes/limits.ts";
 
 export class EditLog {
   readonly #files = new Map<string, FileChange>();

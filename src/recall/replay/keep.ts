@@ -3,7 +3,6 @@
 import type { Board } from "../../../coord/board.ts";
 import { lastPosition, markSent, unsentEvents } from "../../../coord/outbox.ts";
 import { derivedId } from "../../core/hash.ts";
-import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../../core/limits.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -14,6 +13,7 @@ import { countVoters } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { preexistingWith } from "../../fixes/board-copy/failures/preexisting.ts";
 import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
 import { allFixes, fixById, fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
+import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../../fixes/limits.ts";
 import type { EventBody } from "../../knowledge/events.ts";
 
 /** Returns how many fixes are new. Of the failures, only those are kept of which something was learned. */

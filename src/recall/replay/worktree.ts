@@ -2,7 +2,6 @@
 
 import { resolve } from "node:path";
 import { pathWithin } from "../../core/files/paths.ts";
-import { EPISODES_PER_AGENT_MAX } from "../../core/limits.ts";
 import { operandsOf } from "../../fingerprint/classification/programs.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 import { runsTests } from "../../fixes/learning/commands/effects.ts";
@@ -16,6 +15,7 @@ import type {
   Worktree,
   Written,
 } from "../../fixes/learning/worktree.ts";
+import { EPISODES_PER_AGENT_MAX } from "../../fixes/limits.ts";
 import type { Arrival } from "../../knowledge/change.ts";
 import { EditLog } from "./edit-log.ts";
 import { fileWrittenBy } from "./entries.ts";

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { EXIT } from "../../core/errors.ts";
-import { Context } from "../../core/operations/context.ts";
 import { fieldsOf } from "../../core/operations/describe.ts";
 import { type InputSchema, type Operation, parseInput } from "../../core/operations/operation.ts";
 import { statedName } from "../../core/workspace/caller/agent-name.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { LocalContext } from "../local-context.ts";
 import { type CliCommand, type Invocation, print, printJson } from "./command.ts";
 import { declareArgument, declareOption, optionValues, typedValue } from "./schema-arguments.ts";
 
@@ -26,7 +27,7 @@ export interface Presentation<Schema extends InputSchema, Result> {
 
 /** An operation as a command: all that is added here is parsing and rendering. */
 export function operationCommand<Schema extends InputSchema, Result>(
-  operation: Operation<Schema, Result>,
+  operation: Operation<Schema, Result, KnowledgeContext>,
   presentation: Presentation<Schema, Result>,
 ): CliCommand {
   const { example, positional = [], variadic = [], supplied, opening } = presentation;
@@ -69,9 +70,9 @@ export function operationCommand<Schema extends InputSchema, Result>(
 
 export async function withContext<T>(
   invocation: Invocation,
-  work: (context: Context) => Promise<T>,
+  work: (context: KnowledgeContext) => Promise<T>,
 ): Promise<T> {
-  const context = new Context(await Workspace.open(invocation.caller), invocation.reporter);
+  const context = new LocalContext(await Workspace.open(invocation.caller), invocation.reporter);
   try {
     // A bad name is refused before there is a board.
     statedName(context.workspace);

@@ -1,6 +1,5 @@
 // Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
 
-import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
 import { HOUR } from "../../core/time/duration.ts";
 import { withJitter } from "../../core/time/retry.ts";
@@ -8,12 +7,13 @@ import { addressOf, baseOf } from "../../core/workspace/base.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
-import type { Connection } from "../../fixes/sync/binding.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { tidyBoardIfDue } from "../../fixes/sync/tidy-board.ts";
 import { readPitfalls } from "../../guides/pitfalls/copy.ts";
 import { readPlaybooks } from "../../guides/playbooks/copy.ts";
+import type { Connection } from "../../knowledge/connect.ts";
 import type { Call } from "../../knowledge/daemon/place.ts";
+import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "./limits.ts";
 import { withCalledBoard } from "./open-board.ts";
 
 export class BoardSyncer {

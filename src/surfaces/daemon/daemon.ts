@@ -13,7 +13,7 @@ import { isoTime } from "../../core/time/duration.ts";
 import { addressOf, baseOf } from "../../core/workspace/base.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Connection } from "../../fixes/sync/binding.ts";
+import type { Connection } from "../../knowledge/connect.ts";
 import { isAskedToStop } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
 import { type DaemonNote, type DaemonPlace, daemonPlace, makeFolders } from "../../knowledge/daemon/place.ts";

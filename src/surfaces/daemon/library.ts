@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type FSWatcher, watch } from "chokidar";
-import { LIBRARY } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { libraryFolder, PAGE_FOLDERS } from "../../guides/library/folder.ts";
 import type { IndexConnection } from "../../guides/library/indexing/send.ts";
+import { LIBRARY } from "../../guides/library/limits.ts";
 
 export interface Following {
   connect(): Promise<IndexConnection>;

@@ -2,13 +2,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { listedAgents } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
-import { RADAR_LOOK } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { Call } from "../../knowledge/daemon/place.ts";
 import { noteRadar } from "../../knowledge/daemon/radar-note.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
+import { RADAR_LOOK } from "./limits.ts";
 import { withCalledBoard } from "./open-board.ts";
 
 export class Radars {

@@ -5,7 +5,6 @@ import { endAllCalls, hasHiddenSubagent } from "../../../coord/agents/calls.ts";
 import { hasFlag, setFlag } from "../../../coord/agents/session.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Answer, HostEvent } from "../../../hooks/event.ts";
-import { NOTICE_CHARS_MAX } from "../../core/limits.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { keepNotice } from "../../fixes/board-copy/notices.ts";
 import { forgetAllTold } from "../../fixes/board-copy/told.ts";
@@ -15,6 +14,7 @@ import {
   hasPartialBaseline,
 } from "../../fixes/learning/episodes/open-episodes.ts";
 import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
+import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { mailNotice, type News } from "../../work/mail/notice.ts";
 import { keepWords } from "./session/conversation.ts";
 import { type Origin, sessionAgent } from "./session/session-agent.ts";

@@ -2,7 +2,7 @@ import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
-import { PAYLOAD_BYTES_MAX, PAYLOAD_WAIT_MS } from "../../core/limits.ts";
+import { PAYLOAD_BYTES_MAX, PAYLOAD_WAIT_MS } from "./limits.ts";
 import { readWaitingInput } from "./waiting-input.ts";
 
 const FULL_PIPE_PAUSE_MS = 5;

@@ -6,13 +6,13 @@ import type { Answer, HostAdapter, HostEvent } from "../../../hooks/event.ts";
 import { IF_ON, NO_NEWS, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
 import { parseObject } from "../../../hooks/shared/payload.ts";
 import type { Env } from "../../core/files/paths.ts";
-import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "../../core/limits.ts";
 import { expectShortRun } from "../../core/startup/short-run.ts";
 import { runThroughLauncher } from "../../core/system/launchers.ts";
 import { clip } from "../../core/text/text.ts";
 import { handleEvent } from "./handle-event.ts";
 import { logFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
+import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "./limits.ts";
 import { listenersOf } from "./session/listeners.ts";
 import type { Origin } from "./session/session-agent.ts";
 

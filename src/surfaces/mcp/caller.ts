@@ -8,10 +8,10 @@ import { randomId } from "../../../coord/ids.ts";
 import { SESSION_VARIABLES } from "../../../hooks/session-variables.ts";
 import { textOf } from "../../../hooks/shared/payload.ts";
 import { findRepository } from "../../core/git/repository.ts";
-import { CONNECT_WAIT_MS } from "../../core/limits.ts";
 import { wordsOfCall } from "../../core/workspace/caller/calling-tool.ts";
 import { identify } from "../../core/workspace/caller/identity.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
+import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 
 /** Some hosts start a user's servers in the home folder, and name the project as a root. */
 export async function projectFolder(server: Server, { cwd, env }: Caller): Promise<string> {

@@ -15,13 +15,14 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { WaysignError } from "../../core/errors.ts";
 import { findRepository } from "../../core/git/repository.ts";
-import { Context, type Reporter } from "../../core/operations/context.ts";
+import type { Context, Reporter } from "../../core/operations/context.ts";
 import { packageVersion } from "../../core/package.ts";
 import { WANTS_JSON } from "../../core/system/own-server.ts";
 import { lines } from "../../core/terminal/layout.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { isActive } from "../../core/workspace/switch.ts";
 import { type Caller, callerRedactor } from "../../core/workspace/workspace.ts";
+import { LocalContext } from "../local-context.ts";
 import { projectFolder, workspaceFor } from "./caller.ts";
 import type { Tool } from "./tool.ts";
 import { ReceiptTransport } from "./transport.ts";
@@ -53,13 +54,13 @@ export async function serve({ caller, tools, needsOn }: Service): Promise<void> 
 
   async function call(tool: Tool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
     const receipt = transport.receiptFor(extra.requestId, extra.signal);
-    let context: Context | undefined;
+    let context: LocalContext | undefined;
     let isAnswered = false;
     try {
       const run = tool.prepare(params.arguments ?? {});
       const active = await activeCaller();
       if (!active) throw turnedOff();
-      context = new Context(await workspaceFor(active, params), reporterFor(extra));
+      context = new LocalContext(await workspaceFor(active, params), reporterFor(extra));
       const { text, result } = await run(context);
       isAnswered = true;
       return {

@@ -1,16 +1,21 @@
 // An operation as an MCP tool. Every byte of a definition is in each of the model's requests.
+
 import type { Tool as Definition, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import { WaysignError } from "../../core/errors.ts";
-import { ANSWER_CHARS_MAX } from "../../core/limits.ts";
-import type { Context } from "../../core/operations/context.ts";
 import { type Field, fieldsOf } from "../../core/operations/describe.ts";
 import { type InputSchema, type Operation, parseInput } from "../../core/operations/operation.ts";
 import { clip } from "../../core/text/text.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+
+/** Of an MCP tool. A longer one is cut at a line, and says so. */
+const ANSWER_CHARS_MAX = 8000;
 
 export interface Tool {
   definition: Definition;
   /** Checks the arguments, and returns the call, which gives the answer. */
-  prepare(args: Record<string, unknown>): (context: Context) => Promise<{ text: string; result: unknown }>;
+  prepare(
+    args: Record<string, unknown>,
+  ): (context: KnowledgeContext) => Promise<{ text: string; result: unknown }>;
 }
 
 interface Offer<Schema extends InputSchema, Result> {
@@ -36,7 +41,7 @@ const CUT = "\nThe answer is cut here. Ask for less, or use the waysign command.
 export const toolName = (operation: string): string => operation.replace(" ", "_");
 
 export function toolFor<Schema extends InputSchema, Result>(
-  operation: Operation<Schema, Result>,
+  operation: Operation<Schema, Result, KnowledgeContext>,
   { effect, omit = [], defaults, isWhole, render }: Offer<Schema, Result>,
 ): Tool {
   const fields = fieldsOf(operation.input).filter(({ key }) => !omit.includes(key));

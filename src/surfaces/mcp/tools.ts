@@ -11,7 +11,6 @@ import { libraryStage } from "../../guides/library/operations/conversations.ts";
 import { libraryFeedback, libraryShow } from "../../guides/library/operations/evidence.ts";
 import { libraryAbsorb } from "../../guides/library/operations/topics.ts";
 import {
-  renderAnswer,
   renderCounts,
   renderDocument,
   renderEdited,
@@ -65,11 +64,17 @@ import {
 } from "../../guides/playbooks/render/playbooks.ts";
 import { ask } from "../../recall/operations/ask.ts";
 import { recall, search } from "../../recall/operations/recall.ts";
-import { type NextCalls, renderPacket } from "../../recall/render.ts";
-import { leave, post, register } from "../../work/agents/operations.ts";
+import { type NextCalls, renderAnswer, renderPacket } from "../../recall/render.ts";
+import { leave, register } from "../../work/agents/operations.ts";
+import { renderLeft, renderRegistered } from "../../work/agents/render.ts";
 import { inbox, send } from "../../work/mail/operations.ts";
+import { renderInbox, renderSent } from "../../work/mail/render.ts";
+import { post } from "../../work/posts/operations.ts";
+import { renderPosted } from "../../work/posts/render.ts";
 import { conflicts } from "../../work/radar/operations.ts";
+import { renderConflicts } from "../../work/radar/render.ts";
 import { reserve, unreserve } from "../../work/reservations/operations.ts";
+import { renderReserved, renderUnreserved } from "../../work/reservations/render.ts";
 import { status } from "../../work/status/operations.ts";
 import { renderStatus } from "../../work/status/render.ts";
 import { claim } from "../../work/tasks/operations/claim.ts";
@@ -85,16 +90,6 @@ import {
   renderTask,
   taskTable,
 } from "../../work/tasks/render.ts";
-import {
-  renderConflicts,
-  renderInbox,
-  renderLeft,
-  renderPosted,
-  renderRegistered,
-  renderReserved,
-  renderSent,
-  renderUnreserved,
-} from "../../work/timeline/render.ts";
 import { type Tool, toolFor, toolName } from "./tool.ts";
 
 const STATUS_LINES = 40;

@@ -1,13 +1,14 @@
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { WaysignError } from "../../core/errors.ts";
-import { CONNECT_WAIT_MS, SERVICE } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
 import { withDeadline } from "../../core/time/retry.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_METHODS, KNOWLEDGE_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
+import { SERVICE } from "../limits.ts";
 import { bodyOf, forClient, refusal } from "./answers.ts";
 import { type Admission, type Admitted, boundedBody, ownNamesOnly, tokenHoldersOnly } from "./gate.ts";
 import { guardedKnowledge } from "./guarded-knowledge.ts";

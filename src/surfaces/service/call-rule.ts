@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { LIST_ROWS_MAX, SEARCH_CHARS_MAX } from "../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
+import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import type { Access } from "../../knowledge/team/access.ts";
 
 export interface CallRule<Request> {

@@ -1,14 +1,8 @@
 // Each call of the knowledge base as the service takes it: its shape, and the access that it needs.
 
 import * as z from "zod/mini";
-import {
-  LIST_ROWS_MAX,
-  PUSH_EVENTS_MAX,
-  RESTORE_BATCH,
-  TOKEN_LIMITS_MAX,
-  TREND_DAYS,
-} from "../../core/limits.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { LIST_ROWS_MAX, TREND_DAYS } from "../../fixes/limits.ts";
 import {
   backupRecord,
   projectRecord,
@@ -22,6 +16,7 @@ import {
   packageEntries,
 } from "../../knowledge/cases/records.ts";
 import type { KnowledgeMethod, RequestOf } from "../../knowledge/knowledge.ts";
+import { PUSH_EVENTS_MAX, RESTORE_BATCH, TOKEN_LIMITS_MAX } from "../../knowledge/limits.ts";
 import { ACCESS_LEVELS } from "../../knowledge/team/access.ts";
 import { type CallRule, limit, name, names, reads, searched, writes } from "./call-rule.ts";
 import { LIBRARY_CALL_RULES } from "./library-calls.ts";

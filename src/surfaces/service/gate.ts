@@ -4,12 +4,12 @@ import type { Context as Exchange, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { WaysignError } from "../../core/errors.ts";
-import { SERVICE } from "../../core/limits.ts";
 import { isLoopback } from "../../core/settings/base.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { hashOfToken } from "../../knowledge/team/access.ts";
 import type { Token } from "../../knowledge/upkeep.ts";
+import { SERVICE } from "../limits.ts";
 
 export interface Admitted {
   Variables: { token: Token };

@@ -1,7 +1,7 @@
 // The knowledge base as one token may use it. Every request to the service, of either kind, goes through here.
 import { WaysignError } from "../../core/errors.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
-import type { Redact } from "../../fingerprint/types.ts";
 import type { Knowledge, KnowledgeMethod } from "../../knowledge/knowledge.ts";
 import { knowledgeThrough } from "../../knowledge/remote/calls.ts";
 import { requireAccess } from "../../knowledge/team/access.ts";

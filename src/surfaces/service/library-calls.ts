@@ -1,7 +1,7 @@
 // The library's calls as the service takes them, and what a token's namespaces leave of each.
 import * as z from "zod/mini";
-import { EMBEDDING_DIMENSIONS_MAX, LIBRARY, TOKEN_LIMITS_MAX } from "../../core/limits.ts";
-import type { Redact } from "../../fingerprint/types.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
+import { EMBEDDING_DIMENSIONS_MAX, LIBRARY } from "../../guides/library/limits.ts";
 import type { RequestOf } from "../../knowledge/knowledge.ts";
 import {
   DOCUMENT_KINDS,
@@ -12,6 +12,7 @@ import {
   VISIBILITIES,
   type View,
 } from "../../knowledge/library/library-index.ts";
+import { TOKEN_LIMITS_MAX } from "../../knowledge/limits.ts";
 import type { Token } from "../../knowledge/upkeep.ts";
 import { type CallRule, limit, name, names, reads, searched, textUpTo, writes } from "./call-rule.ts";
 import { redactedAgain } from "./redact-again.ts";

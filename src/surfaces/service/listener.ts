@@ -4,7 +4,7 @@ import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, WaysignError } from "../../core/errors.ts";
-import { SERVICE } from "../../core/limits.ts";
+import { SERVICE } from "../limits.ts";
 
 const IDLE_SWEEP_MS = 50;
 

@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
 import { AGENT_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { text } from "../../core/operations/fields.ts";
+import type { InputSchema } from "../../core/operations/operation.ts";
 import { type Operation, parseInput } from "../../core/operations/operation.ts";
 import { list, show } from "../../fixes/operations/browse.ts";
 import { feedback, fix } from "../../fixes/operations/fixes.ts";
@@ -18,6 +19,7 @@ import { forget } from "../../fixes/upkeep/forget.ts";
 import { libraryCapture } from "../../guides/library/operations/conversations.ts";
 import { libraryFeedback, libraryShow } from "../../guides/library/operations/evidence.ts";
 import { playbookCases } from "../../guides/playbooks/operations/lookups.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { type Access, requireAccess } from "../../knowledge/team/access.ts";
 import { ask } from "../../recall/operations/ask.ts";
 import { explain } from "../../recall/operations/explain.ts";
@@ -26,11 +28,11 @@ import { RequestContext, type ServiceRequest } from "./request-context.ts";
 import { outOfReach } from "./token-reach.ts";
 
 export interface Offer {
-  operation: Operation;
+  operation: Operation<InputSchema, unknown, KnowledgeContext>;
   needs: Access;
 }
 
-const needing = (needs: Access, ...operations: Operation[]): Offer[] =>
+const needing = (needs: Access, ...operations: Offer["operation"][]): Offer[] =>
   operations.map((operation) => ({ operation, needs }));
 
 export const OFFERS: Offer[] = [

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { PATH_CHARS_MAX, SERVICE } from "../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import { count, flag, list, text } from "../../core/operations/fields.ts";
 import { parseServiceUrl, SERVICE_URL_FORM } from "../../core/settings/base.ts";
+import { SERVICE } from "../limits.ts";
 
 const PORT_MAX = 65_535;
 const RATE_MAX = 10_000_000;

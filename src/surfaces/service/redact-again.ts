@@ -1,5 +1,5 @@
 // A client may be older than the service's rules, or no waysign at all.
-import type { Redact } from "../../fingerprint/types.ts";
+import type { Redact } from "../../core/redaction/redact.ts";
 
 /** Their values must stay as they are, or what refers to them would no longer find them. */
 const IDENTIFIER =

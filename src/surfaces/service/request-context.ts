@@ -6,18 +6,17 @@ import { addAgent } from "../../../coord/agents/check-in.ts";
 import { lastPosition, markSent, unsentEvents } from "../../../coord/outbox.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { derivedId } from "../../core/hash.ts";
-import { PUSH_EVENTS_MAX } from "../../core/limits.ts";
-import { Context, SILENT } from "../../core/operations/context.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { SILENT } from "../../core/operations/context.ts";
 import { statedName } from "../../core/workspace/caller/agent-name.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { storeLinks } from "../../fixes/board-copy/failures/links.ts";
 import { storePreexisting } from "../../fixes/board-copy/failures/preexisting.ts";
 import { storeRetries } from "../../fixes/board-copy/failures/retries.ts";
 import { forgetChangeNumbers, storePulled } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import { Library } from "../../guides/library/library.ts";
-import type { LibraryAccess } from "../../guides/library/search/access.ts";
-import type { Knowledge, Reach } from "../../knowledge/knowledge.ts";
+import type { HostingService, ProjectKnowledge } from "../../knowledge/context.ts";
+import { KnowledgeContext } from "../../knowledge/context.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { PUSH_EVENTS_MAX } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { requireAccess } from "../../knowledge/team/access.ts";
 import type { Actor, Token } from "../../knowledge/upkeep.ts";
@@ -27,18 +26,17 @@ const HOST = "http";
 const ID = /^[\w-]{1,70}$/;
 
 export interface ServiceRequest {
-  /** The service's own, and its knowledge base with all rights. */
-  service: { workspace: Workspace; knowledge: Knowledge };
+  service: HostingService;
   /** As the token may use it. */
   knowledge: Knowledge;
   token: Token;
   ownProjectId: string | undefined;
 }
 
-export class RequestContext extends Context {
-  readonly #reach: Reach;
+export class RequestContext extends KnowledgeContext {
+  override readonly service: HostingService;
+  readonly #reach: ProjectKnowledge;
   readonly #token: Token;
-  readonly #service: ServiceRequest["service"];
   readonly #agent: Agent;
 
   constructor(workspace: Workspace, { service, knowledge, token }: ServiceRequest, projectId: string) {
@@ -46,7 +44,7 @@ export class RequestContext extends Context {
     const name = statedName(workspace) ?? token.name;
     const idOf = (...parts: string[]): string => derivedId(20, token.name, token.createdAt, ...parts);
     this.#token = token;
-    this.#service = service;
+    this.service = service;
     this.#reach = { knowledge, projectId, machineId: idOf() };
     // The same id in every request and on every instance, so that it has one vote.
     this.#agent = addAgent(this.board, name, { worktree: null, branch: null, host: HOST }, idOf(name));
@@ -74,22 +72,20 @@ export class RequestContext extends Context {
     requireAccess(this.#token.access, "admin");
   }
 
-  override async library(): Promise<LibraryAccess> {
-    const { workspace, knowledge } = this.#service;
-    const connection = { knowledge, address: addressOf(workspace, baseOf(workspace)) };
-    return { library: new Library(workspace), connection, index: this.#reach.knowledge, isRemote: true };
+  override async knowledge(): Promise<Knowledge> {
+    return this.#reach.knowledge;
   }
 
   override requireNamespace(namespace: string): void {
     requireNamespace(this.#token, namespace);
   }
 
-  override async synced(about: readonly string[] = []): Promise<Reach> {
-    await this.handOver(about);
+  override async synced(about: readonly string[] = []): Promise<ProjectKnowledge> {
+    await this.sendEvents(about);
     return this.#reach;
   }
 
-  override async handOver(about: readonly string[] = []): Promise<{ duplicates: number }> {
+  override async sendEvents(about: readonly string[] = []): Promise<{ duplicates: number }> {
     const duplicates = await this.#flush();
     if (about.length > 0) await this.#fetch(about.filter((key) => ID.test(key)));
     return { duplicates };

@@ -6,7 +6,6 @@ import { createServer as createTlsServer } from "node:https";
 import { isIPv6 } from "node:net";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { userPath } from "../../core/files/paths.ts";
-import { CONNECTIONS_MAX, SERVICE } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { isLoopback } from "../../core/settings/base.ts";
@@ -14,6 +13,9 @@ import { baseOf } from "../../core/workspace/base.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { connect, type OpenConnection } from "../../knowledge/connect.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { CONNECTIONS_MAX } from "../../knowledge/limits.ts";
+import { SERVICE } from "../limits.ts";
 import { createApp } from "./app.ts";
 import { drain, listenOn } from "./listener.ts";
 import type { ServeOptions } from "./options.ts";
@@ -23,7 +25,11 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-export async function startService(context: Context, options: ServeOptions, log: Log): Promise<Service> {
+export async function startService(
+  context: KnowledgeContext,
+  options: ServeOptions,
+  log: Log,
+): Promise<Service> {
   const { port = SERVICE.port, listen = "127.0.0.1", public_url: publicUrls = [] } = options;
   const { workspace } = context;
   refuseUnsafe(listen, options);

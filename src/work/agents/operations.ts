@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { leaveBoard } from "../../../coord/agents/leave.ts";
-import { addPost } from "../../../coord/agents/posts.ts";
-import { NOTE_CHARS_MAX } from "../../core/limits.ts";
 import { text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
 import { taskView } from "../tasks/operations/views.ts";
-import { agentView, postView } from "./views.ts";
+import { agentView } from "./views.ts";
 
 export const register = defineOperation({
   name: "register",
@@ -18,13 +17,6 @@ export const heartbeat = defineOperation({
   ...register,
   name: "heartbeat",
   summary: "Show that you are still at work, and keep what you hold.",
-});
-
-export const post = defineOperation({
-  name: "post",
-  summary: "Tell the board how your work is going.",
-  input: z.object({ text: text("What you did, or are doing", NOTE_CHARS_MAX) }),
-  run: ({ agent, board }, input) => ({ post: postView(addPost(board, agent, input.text)) }),
 });
 
 export const leave = defineOperation({

@@ -1,9 +1,9 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { type Message, markRead, unreadCount, unreadMessages } from "../../../coord/mail.ts";
-import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "../../core/limits.ts";
 import { clip, plural, quoted } from "../../core/text/text.ts";
 import { tellOnce, wasTold } from "../../fixes/board-copy/told.ts";
+import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "./limits.ts";
 
 /** Some text for an agent, with what follows from its having been written out. */
 export interface News {

@@ -14,21 +14,18 @@ import {
 } from "../../../coord/mail.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
-import {
-  AGENT_NAME_CHARS_MAX,
-  INBOX_MESSAGES_DEFAULT,
-  INBOX_WAIT_MS_MAX,
-  LIST_ROWS_MAX,
-  NOTE_CHARS_MAX,
-} from "../../core/limits.ts";
+import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { count, flag, taskId, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { closest } from "../../core/search/spelling.ts";
 import { isoTime, parseDuration } from "../../core/time/duration.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/identity.ts";
+import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
+import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
 import { agentView } from "../agents/views.ts";
 import { findTask } from "../tasks/operations/shared.ts";
+import { INBOX_MESSAGES_DEFAULT, INBOX_WAIT_MS_MAX } from "./limits.ts";
 
 const EVERYBODY = "all";
 const NAMES_SHOWN_MAX = 20;

@@ -1,7 +1,8 @@
 // The one message in which an agent hears of all its new conflicts.
-import { CONFLICTS_NAMED_MAX, PATH_CHARS_MAX } from "../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import { clip } from "../../core/text/text.ts";
 import type { Conflict, Side } from "./conflict.ts";
+import { CONFLICTS_NAMED_MAX } from "./limits.ts";
 
 interface News {
   conflict: Conflict;

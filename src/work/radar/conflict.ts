@@ -1,7 +1,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { CONFLICT_REMEMBERED_MS } from "../../core/limits.ts";
+import { CONFLICT_REMEMBERED_MS } from "./limits.ts";
 
 export interface Side {
   /** Null for a base branch that no worktree has checked out. */

@@ -1,22 +1,17 @@
 // Files whose conflicts are settled by running a tool again, and so are not worth an agent's attention.
+
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import { GENERATED_PATH, LOCK_FILE } from "../../core/git/derived-paths.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
 import { inWorktree } from "./edits.ts";
 import type { Worktree } from "./worktrees.ts";
 
 export type Derived = "lock_file" | "generated" | "filtered";
-
-const LOCK_FILE =
-  /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved)$|[.-]lock(b|file|\.json|\.ya?ml|\.hcl)?$/;
-const GENERATED_PATH =
-  /(^|\/)(dist|_*generated_*)\/|\.(min\.(js|css)|(js|css)\.map|snap|pb\.\w+|(g|gen|generated)\.\w+)$|_pb2(_grpc)?\.pyi?$/;
 const GENERATED_HEADER =
   /@generated\b|\bgenerated\b.{0,120}\bdo not (edit|modify)\b|\b(file|code) (is|was|has been) (auto-?|automatically )?generated\b/is;
 const HEADER_BYTES = 400;
 const UNSPECIFIED = "unspecified";
-
-export const isDerivedPath = (path: string): boolean => LOCK_FILE.test(path) || GENERATED_PATH.test(path);
 
 export async function derivedFiles(
   git: ScratchGit,

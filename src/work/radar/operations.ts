@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { ifWritable } from "../../../coord/fault.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { conflictView } from "../agents/views.ts";
 import { liveAgents, recordScan } from "./announce.ts";
+import { conflictView } from "./views.ts";
 
 export const conflicts = defineOperation({
   name: "conflicts",

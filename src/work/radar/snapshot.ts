@@ -3,9 +3,9 @@ import { copyFileSync, existsSync, mkdtempSync, statSync, utimesSync } from "nod
 import { join } from "node:path";
 import { readIfPresent } from "../../core/files/files.ts";
 import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
-import { SNAPSHOT } from "../../core/limits.ts";
 import { plural } from "../../core/text/text.ts";
 import { type Edit, editsIn, inWorktree } from "./edits.ts";
+import { SNAPSHOT } from "./limits.ts";
 import type { Worktree } from "./worktrees.ts";
 
 export interface Snapshot {

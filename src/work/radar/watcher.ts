@@ -4,11 +4,11 @@ import { sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ScratchGit, sweepScratchFolders } from "../../core/git/scratch.ts";
 import { derivedId } from "../../core/hash.ts";
-import { RADAR_SETTLING } from "../../core/limits.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { liveAgents, recordScan } from "./announce.ts";
 import { branchListing } from "./bases.ts";
 import { editsIn } from "./edits.ts";
+import { RADAR_SETTLING } from "./limits.ts";
 import { scan } from "./scan.ts";
 import { listWorktrees } from "./worktrees.ts";
 

@@ -6,9 +6,10 @@ import { escapeGlob } from "../../../coord/reservations/overlap.ts";
 import type { Area } from "../../../coord/reservations/reservations.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { relativeToWorktree } from "../../core/git/repository.ts";
-import { BRACE_ALTERNATIVES_MAX } from "../../core/limits.ts";
 import { oneLine } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+
+const BRACE_ALTERNATIVES_MAX = 64;
 
 /** A name that is not there yet is a file if it looks like one. Any other may be, or match, a folder. */
 const FILE_NAME = /.\.[^./]+$|^[A-Z][a-z]+file$|^[A-Z]{4,}$/;

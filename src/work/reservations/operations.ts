@@ -6,13 +6,15 @@ import {
   unreserve as unreserveAreas,
 } from "../../../coord/reservations/reservations.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { PATH_CHARS_MAX, PATHS_PER_CALL_MAX } from "../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { list, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { oneLine } from "../../core/text/text.ts";
-import { reservationView } from "../agents/views.ts";
-import { refusalError } from "../tasks/operations/refusals.ts";
+import { reservationError } from "./refusals.ts";
+import { reservationView } from "./views.ts";
+
+const PATHS_PER_CALL_MAX = 200;
 
 export const pathList = (description: string) => list(text(description, PATH_CHARS_MAX), PATHS_PER_CALL_MAX);
 
@@ -30,7 +32,7 @@ export const reserve = defineOperation({
     const areas = await areasOf(context, paths);
     const { agent, board } = context;
     const refusal = reserveAreas(board, agent, areas);
-    if (refusal) throw refusalError(board, refusal);
+    if (refusal) throw reservationError(refusal);
     return { reservations: reservationsOf(board, agent).map(reservationView) };
   },
 });

@@ -3,7 +3,7 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import { sideNames } from "../timeline/render.ts";
+import { sideNames } from "../radar/render.ts";
 import type { status } from "./operations.ts";
 
 export type Status = ResultOf<typeof status>;

@@ -11,18 +11,22 @@ import { standingReservations } from "../../../coord/reservations/reservations.t
 import { lineOfStatus } from "../../../coord/tasks/log.ts";
 import { foremostOpenTasks } from "../../../coord/tasks/ready.ts";
 import { openTasks, type Task, taskCount } from "../../../coord/tasks/task.ts";
-import { FEED_POSTS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { syncTrouble } from "../../knowledge/sync-state.ts";
-import { agentView, conflictView, postView, reservationView } from "../agents/views.ts";
+import { agentView } from "../agents/views.ts";
+import { postView } from "../posts/views.ts";
 import { liveAgents } from "../radar/announce.ts";
 import { storedConflicts } from "../radar/conflict.ts";
+import { conflictView } from "../radar/views.ts";
+import { reservationView } from "../reservations/views.ts";
 import { taskBoard } from "../tasks/operations/shared.ts";
 import { labelsOf, type TaskView, taskView } from "../tasks/operations/views.ts";
+
+const FEED_POSTS_MAX = 20;
 
 export const status = defineOperation({
   name: "status",

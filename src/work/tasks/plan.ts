@@ -1,14 +1,9 @@
 // Reads a plan: a title per line, or a Markdown list or checklist.
 
 import { WaysignError } from "../../core/errors.ts";
-import {
-  DESCRIPTION_CHARS_MAX,
-  PLAN_TASKS_MAX,
-  PREREQUISITES_MAX,
-  TITLE_CHARS_MAX,
-} from "../../core/limits.ts";
 import { plainText } from "../../core/text/terminal.ts";
 import { oneLine } from "../../core/text/text.ts";
+import { DESCRIPTION_CHARS_MAX, PLAN_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "./limits.ts";
 
 export interface PlanItem {
   line: number;

@@ -5,8 +5,8 @@ import type { Board } from "../../../coord/board.ts";
 import { type LogLine, lineOfStatus, logOf, type Work } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { findRepository, gitIn, type Repository } from "../../core/git/repository.ts";
-import { UNCOMMITTED_PATHS_MAX } from "../../core/limits.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { UNCOMMITTED_PATHS_MAX } from "./limits.ts";
 
 export interface MissingWork {
   task: Task;

@@ -2,12 +2,12 @@ import * as z from "zod/mini";
 import { feed } from "../../../coord/agents/posts.ts";
 import type { Board } from "../../../coord/board.ts";
 import { latestEvents } from "../../../coord/outbox.ts";
-import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../../core/limits.ts";
 import { count } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import { rowLimit } from "../../fixes/operations/browse.ts";
 import type { FailurePayload, FixOrigin, FixPayload } from "../../knowledge/events.ts";
-import { type PostView, postView } from "../agents/views.ts";
+import { type PostView, postView } from "../posts/views.ts";
 
 export type Happening = PostView &
   (

@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { waysignFolders } from "../../../src/core/files/paths.ts";
-import { identityOf, isRunning, machineOf } from "../../../src/core/system/machine.ts";
+import { identityOf, isRunning } from "../../../src/core/system/machine.ts";
 import { lineFrom, processTable, psTable } from "../../../src/core/system/processes.ts";
 import { findOnPath } from "../../../src/core/system/program.ts";
+import { machineOf } from "../../../src/core/workspace/machine.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
 test("ps, which is all that macOS has, finds the same ancestors", () => {

@@ -1,7 +1,7 @@
 // Learning where git cannot list all of a worktree's changes while an agent waits.
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { BASELINE } from "../../../src/core/limits.ts";
+import { BASELINE } from "../../../src/fixes/limits.ts";
 import { writeProgram } from "../../support/desktop.ts";
 import { CHECK, FIXED, mend, shop, shopWithKnowledge } from "../../support/learning.ts";
 import { times, writeFiles } from "../../support/scratch.ts";

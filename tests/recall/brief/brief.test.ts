@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { addAgent } from "../../../coord/agents/check-in.ts";
-import { BRIEF } from "../../../src/core/limits.ts";
 import {
   countCauses,
   countSession,
   recurringCauses,
 } from "../../../src/fixes/board-copy/failures/cause-counts.ts";
+import { BRIEF } from "../../../src/fixes/limits.ts";
 import { sightingOf } from "../../support/events.ts";
 import { FakeHost } from "../../support/host.ts";
 import { shop, shopWithKnowledge } from "../../support/learning.ts";

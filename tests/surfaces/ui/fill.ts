@@ -11,7 +11,7 @@ import { libraryAbsorb } from "../../../src/guides/library/operations/topics.ts"
 import { pitfallHit } from "../../../src/guides/pitfalls/operations/change.ts";
 import { pitfallDraft } from "../../../src/guides/pitfalls/operations/draft.ts";
 import { configSet } from "../../../src/install/config/operations.ts";
-import { post } from "../../../src/work/agents/operations.ts";
+import { post } from "../../../src/work/posts/operations.ts";
 import { conflicts } from "../../../src/work/radar/operations.ts";
 import { claim } from "../../../src/work/tasks/operations/claim.ts";
 import { done, taskUpdate } from "../../../src/work/tasks/operations/progress.ts";

@@ -5,9 +5,10 @@ import { join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { beforeAll, describe, expect, onTestFinished } from "vitest";
-import { Context, SILENT } from "../../../src/core/operations/context.ts";
+import { SILENT } from "../../../src/core/operations/context.ts";
 import { parseInput } from "../../../src/core/operations/operation.ts";
 import { Workspace } from "../../../src/core/workspace/workspace.ts";
+import { LocalContext } from "../../../src/surfaces/local-context.ts";
 import { newTeam } from "../../knowledge/team/support.ts";
 import { hasServer } from "../../support/engines.ts";
 import { optionalProgram, programOnPath } from "../../support/programs.ts";
@@ -44,7 +45,7 @@ export async function newShop(url = undefined) {
   const member = team.member("west");
   const env = { ...team.box.env, ...member.env };
   async function act(as, operation, input = {}, cwd = member.cwd) {
-    const context = new Context(await Workspace.open({ cwd, env, as }), SILENT);
+    const context = new LocalContext(await Workspace.open({ cwd, env, as }), SILENT);
     try {
       return await operation.run(context, parseInput(operation, input));
     } finally {

@@ -1,6 +1,6 @@
 // Values whose telling name is in a neighbouring field, as in `{ "name": "DB_PASSWORD", "value": "…" }`.
 
-import { RECORD_FIELDS_MAX } from "../../../fingerprint/limits.ts";
+import { RECORD_FIELDS_MAX } from "../limits.ts";
 import { CREDENTIAL_HEADER, type Secrecy, secrecyOf, wordsOf } from "../names.ts";
 import type { Assignment } from "../references.ts";
 

@@ -3,10 +3,10 @@
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { sessionOf } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
-import { BRIEF } from "../../../core/limits.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
+import { BRIEF } from "../../limits.ts";
 
 export interface CountedCause {
   key: string;

@@ -1,8 +1,8 @@
 // The board's copy of the failures that other machines have just met.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { ELSEWHERE } from "../../../core/limits.ts";
 import type { Elsewhere } from "../../../knowledge/knowledge.ts";
+import { ELSEWHERE } from "../../../knowledge/limits.ts";
 
 const elsewhereFact = defineFact<{ atMs: number; meetings: Elsewhere[] }>("elsewhere");
 

@@ -1,7 +1,7 @@
 // The board's copy of the failures that were there without an agent's change.
 import type { Board } from "../../../../coord/board.ts";
-import { PREEXISTING } from "../../../core/limits.ts";
 import type { Preexisting } from "../../../knowledge/knowledge.ts";
+import { PREEXISTING } from "../../../knowledge/limits.ts";
 
 const HOLDS = "keys != '[]' AND at > :oldestMs";
 

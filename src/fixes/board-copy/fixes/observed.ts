@@ -1,11 +1,11 @@
 // A change as a fix. Its id comes from what was changed, so two agents who did the same have one fix.
 
 import { derivedId } from "../../../core/hash.ts";
-import { QUIET_FIX_MS } from "../../../core/limits.ts";
 import type { Settings } from "../../../core/settings/settings.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import type { Change } from "../../../knowledge/change.ts";
 import type { FixPayload, Sighting, Source } from "../../../knowledge/events.ts";
+import { QUIET_FIX_MS } from "../../limits.ts";
 import { keysCarrying } from "./fix-causes.ts";
 import { canonicalFixId } from "./fixes.ts";
 import { summaryOf } from "./summary.ts";

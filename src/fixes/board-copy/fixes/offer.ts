@@ -1,7 +1,8 @@
 // Which fixes are handed to agents. Those that are not stay visible in `show`.
-import { RETIRED } from "../../../core/limits.ts";
+
 import type { Settings } from "../../../core/settings/settings.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
+import { RETIRED } from "../limits.ts";
 
 /** A quiet fix is offered to every agent but its author, and waits for no review. Only a revision is `waiting`. */
 export type FixState = "offered" | "quiet" | "rejected" | "failing" | "flagged" | "expired" | "waiting";

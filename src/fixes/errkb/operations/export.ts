@@ -1,14 +1,16 @@
 import * as z from "zod/mini";
 import { batchesOf } from "../../../core/batches.ts";
-import { FIX_CHARS_MAX, LIST_ROWS_MAX, PUSH_EVENTS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip } from "../../../core/text/text.ts";
 import { projectName } from "../../../core/workspace/project.ts";
 import { shareable } from "../../../knowledge/change.ts";
-import type { Fix, KnownFailure, Reach } from "../../../knowledge/knowledge.ts";
+import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
+import type { Fix, KnownFailure } from "../../../knowledge/knowledge.ts";
+import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
 import { allFixes, fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { offering, stateOf } from "../../board-copy/fixes/offer.ts";
+import { FIX_CHARS_MAX, LIST_ROWS_MAX } from "../../limits.ts";
 import { bodyOf, fixView } from "../../views/fix-view.ts";
 import { type Entry, withoutNotes } from "../entry.ts";
 import { formatErrors } from "../format.ts";
@@ -17,7 +19,7 @@ export const markdownExport = defineOperation({
   name: "markdown export",
   summary: "Print this project's failures and fixes as an ERRORS.md.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     const { board, workspace, report } = context;
     const reach = await context.synced();
     const [failures, project] = [await failuresOf(context, reach), projectName(workspace)];
@@ -40,7 +42,10 @@ export const exportedText = (fix: Fix): string =>
   clip(bodyOf(fixView({ ...fix, change: shareable(fix.change) })), FIX_CHARS_MAX).trim();
 
 /** All that have a fix, and the latest of the others. Oldest first, so that entries keep their numbers. */
-async function failuresOf(context: Context, { knowledge, projectId }: Reach): Promise<KnownFailure[]> {
+async function failuresOf(
+  context: Context,
+  { knowledge, projectId }: ProjectKnowledge,
+): Promise<KnownFailure[]> {
   const failures = await knowledge.failures({ projectId, limit: LIST_ROWS_MAX });
   if (failures.length === LIST_ROWS_MAX)
     context.warn(`Of the failures without a fix, only those among the latest ${LIST_ROWS_MAX} are in it.`);
@@ -72,7 +77,7 @@ function entryOf(
 }
 
 async function fixPart(
-  { knowledge, projectId }: Reach,
+  { knowledge, projectId }: ProjectKnowledge,
   { fingerprint }: KnownFailure,
   fix: Fix,
 ): Promise<Partial<Entry>> {

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { batchesOf } from "../../../core/batches.ts";
-import { IMPORTED_HITS_MAX, PUSH_EVENTS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { plural } from "../../../core/text/text.ts";
+import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
 import type { Sighting } from "../../../knowledge/events.ts";
-import type { Fix, Reach } from "../../../knowledge/knowledge.ts";
+import type { Fix } from "../../../knowledge/knowledge.ts";
+import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
 import { recordFailure } from "../../board-copy/failures/failures.ts";
 import { fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { recordFix, reviseFix, storedText } from "../../board-copy/fixes/fixes.ts";
@@ -15,11 +16,14 @@ import { type Entry, withNotes } from "../entry.ts";
 import { parseErrors, type ReadEntry } from "../parse.ts";
 import { exportedText } from "./export.ts";
 
+/** Hits of one imported entry that become occurrences. */
+const IMPORTED_HITS_MAX = 100;
+
 export const markdownImport = defineOperation({
   name: "markdown import",
   summary: "Take in the failures and fixes of an ERRORS.md.",
   input: z.object({ markdown: z.string("must be text") }),
-  async run(context, { markdown }) {
+  async run(context: KnowledgeContext, { markdown }) {
     const entries = parseErrors(markdown);
     const reach = await context.synced();
     let imported = 0;
@@ -40,7 +44,11 @@ export const markdownImport = defineOperation({
 });
 
 /** Returns how many of them added something. */
-async function importBatch(context: Context, reach: Reach, entries: readonly ReadEntry[]): Promise<number> {
+async function importBatch(
+  context: Context,
+  reach: ProjectKnowledge,
+  entries: readonly ReadEntry[],
+): Promise<number> {
   const { knowledge, projectId } = reach;
   const sighted = entries.flatMap((entry) => {
     const sighting = sightingOf(context, entry);
@@ -98,7 +106,7 @@ function addOccurrences(
 /** It goes on from the fix that has one of the entry's older versions, and never undoes a later revision. */
 async function addFix(
   context: Context,
-  reach: Reach,
+  reach: ProjectKnowledge,
   { versions, notes }: Entry,
   sighting: Sighting,
 ): Promise<boolean> {
@@ -122,7 +130,7 @@ async function addFix(
 }
 
 async function allTexts(
-  { knowledge, projectId }: Reach,
+  { knowledge, projectId }: ProjectKnowledge,
   fixes: readonly Fix[],
   { failure: { fingerprint } }: Sighting,
 ): Promise<string[]> {

@@ -1,9 +1,10 @@
 // From what was done, to what may be stored and handed on.
 
-import { CHANGE, DEAD_ENDS } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
 import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
+import { CHANGE } from "../../limits.ts";
 import type { CommandRemedy } from "../commands/difference.ts";
+import { DEAD_ENDS } from "../limits.ts";
 import { isUnsafe } from "../unsafe.ts";
 import { diffOf, type FileChange, isChangedLine, marksOf } from "./file-change.ts";
 import { weakensTests } from "./weakened-tests.ts";

@@ -1,5 +1,5 @@
+import { isDerivedPath } from "../../../core/git/derived-paths.ts";
 import { derivedId } from "../../../core/hash.ts";
-import { isDerivedPath } from "../../../work/radar/derived-files.ts";
 
 /** How one file differs from what it was at the failure. Its lines are redacted. */
 export interface FileChange {

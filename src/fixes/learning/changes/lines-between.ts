@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { CHANGE } from "../../../core/limits.ts";
+import { CHANGE } from "../../limits.ts";
 import type { FileChange } from "./file-change.ts";
 
 const CONTEXT_LINES = 2;

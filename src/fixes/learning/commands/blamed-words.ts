@@ -1,11 +1,11 @@
 // The remedies for an error that names a word of the command itself: what took the place of that word.
 
 import { basename, posix } from "node:path";
-import { BRIEF } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
 import type { Difference } from "../../../knowledge/change.ts";
+import { BRIEF } from "../../limits.ts";
 import type { Changed, Comparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
 import type { Wording } from "./wording.ts";

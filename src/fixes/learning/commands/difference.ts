@@ -2,11 +2,12 @@
 // other arguments.
 
 import { posix } from "node:path";
-import { CHANGE, COMMAND_CHARS_MAX } from "../../../core/limits.ts";
+import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, shellLine } from "../../../core/text/text.ts";
 import { lacksTool } from "../../../fingerprint/causes/keys.ts";
 import { withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
 import type { Difference } from "../../../knowledge/change.ts";
+import { CHANGE } from "../../limits.ts";
 import {
   blamedWords,
   fromTheTop,

@@ -2,15 +2,15 @@
 
 import { type Env, pathWithin } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
-import { CHANGE } from "../../../core/limits.ts";
 import { SECRET_MASK } from "../../../core/redaction/masks.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine, shellLine } from "../../../core/text/text.ts";
 import { foldersOf, withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
 import { roleOf } from "../../../fingerprint/classification/programs.ts";
 import { parseCommand, type Step } from "../../../fingerprint/classification/shell.ts";
 import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import { CHANGE } from "../../limits.ts";
 import { type Effect, effectOf } from "./effects.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
 

@@ -1,7 +1,6 @@
 // One agent's work on one failure, and the fix that can be made of it at the end.
 
 import { basename } from "node:path";
-import { COMMANDS_WATCHED, DEAD_ENDS } from "../../../core/limits.ts";
 import { wordsOf } from "../../../core/search/tokens.ts";
 import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
@@ -11,6 +10,7 @@ import { isNothing, isTooLarge, type Work } from "../changes/change.ts";
 import { type FileChange, markOf, marksOf, tellingLines } from "../changes/file-change.ts";
 import type { Evidence } from "../commands/evidence.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
+import { COMMANDS_WATCHED, DEAD_ENDS } from "../limits.ts";
 import type { SkipReason } from "../skips.ts";
 
 export interface Episode {

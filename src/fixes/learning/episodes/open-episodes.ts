@@ -2,8 +2,8 @@
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
-import { EPISODE_IDLE_MS_MAX } from "../../../core/limits.ts";
 import { preexistingUnder } from "../../board-copy/failures/preexisting.ts";
+import { EPISODE_IDLE_MS_MAX } from "../../limits.ts";
 import type { SkipReason } from "../skips.ts";
 import type { SavedState } from "../worktree.ts";
 import type { Episode } from "./episode.ts";

@@ -1,10 +1,10 @@
 // What the steps of a line add to an open episode.
 
 import { basename, posix } from "node:path";
-import { CHANGE } from "../../../core/limits.ts";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
+import { CHANGE } from "../../limits.ts";
 import type { Effect } from "../commands/effects.ts";
 import { belongsInFix } from "../commands/effects.ts";
 import type { Evidence } from "../commands/evidence.ts";

@@ -1,7 +1,7 @@
 // The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
 
-import { BASELINE, CHANGE } from "../../../core/limits.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
+import { BASELINE, CHANGE } from "../../limits.ts";
 import { isNamedBy } from "../changes/cure.ts";
 import type { FileChange } from "../changes/file-change.ts";
 import { linesBetween } from "../changes/lines-between.ts";

@@ -2,9 +2,9 @@
 import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../../../core/git/repository.ts";
-import { BASELINE } from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { decode } from "../../../core/text/decode.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import { BASELINE } from "../../limits.ts";
 import { givesOnlyName, stampOf } from "../changes/file-change.ts";
 import { ignoredEntries } from "./worktree-git.ts";
 

@@ -1,5 +1,5 @@
 import type { Repository } from "../../../core/git/repository.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 import { filesInDiff, markOf } from "../changes/file-change.ts";
 import { askGit } from "./worktree-git.ts";

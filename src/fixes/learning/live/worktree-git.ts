@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import type { Repository } from "../../../core/git/repository.ts";
-import { WATCH_GIT_WAIT_MS } from "../../../core/limits.ts";
 import { childProcess, OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
+import { WATCH_GIT_WAIT_MS } from "../limits.ts";
 
 export interface Status {
   /** Undefined before the first commit. */

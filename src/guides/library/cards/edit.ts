@@ -1,8 +1,8 @@
-import { LIBRARY } from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
 import type { Library } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 import { readPage, writePage } from "../pages/files.ts";
 import { asBody, type Page } from "../pages/page.ts";
 import { type Card, type CardWords, cardOf, setWords } from "./card.ts";

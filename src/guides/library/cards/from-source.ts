@@ -1,7 +1,8 @@
 // Puts a source into its card. Without a model that is only quotation: nothing is made up.
-import { LIBRARY, TOPIC } from "../../../core/limits.ts";
+
 import { inline } from "../../../core/text/markdown.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
+import { LIBRARY, TOPIC } from "../limits.ts";
 import { joinAt, type Page, type Section } from "../pages/page.ts";
 import { sentencesOf } from "../sentences.ts";
 import type { Source } from "../sources/source.ts";

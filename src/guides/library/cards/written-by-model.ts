@@ -1,8 +1,8 @@
 // A provider's part in a card. The card names the model, so that its words are never taken for the source's.
 import * as z from "zod/mini";
-import { CARD_SECTION_CHARS_MAX, PROVIDER } from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import { CARD_SECTION_CHARS_MAX, PROVIDER } from "../limits.ts";
 import { asBody, joinAt, type Page } from "../pages/page.ts";
 import { chat, DATA_NOT_ORDERS } from "../providers/chat.ts";
 import type { Provider } from "../providers/provider.ts";

@@ -2,13 +2,13 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
-import { TRACE } from "../../../core/limits.ts";
 import { clip, quoted } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { addressOf, baseOf } from "../../../core/workspace/base.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
 import { baseKey, LIBRARY_FORMAT, libraryFolder, makePageFolder, PAGE_FOLDERS, pageId } from "../folder.ts";
+import { TRACE } from "../limits.ts";
 
 export const SPEAKERS = ["User", "Agent"] as const;
 

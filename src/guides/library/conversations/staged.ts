@@ -1,11 +1,12 @@
 // Exchanges that wait for a person. They are files, which that person may edit, and no search sees them.
-import { TRACE } from "../../../core/limits.ts";
+
 import { Question } from "../../../core/search/question.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
 import type { Listed } from "../catalogue.ts";
 import { LIBRARY_FORMAT, pageId } from "../folder.ts";
 import type { Library } from "../library.ts";
+import { TRACE } from "../limits.ts";
 import { pagePaths, placeOfNew, readPage, writePage } from "../pages/files.ts";
 import { type Identity, identityOf } from "../pages/identity.ts";
 import { Page, PageFault, unquoted } from "../pages/page.ts";

@@ -3,11 +3,12 @@ import { parseDocument } from "yaml";
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import { readInput } from "../../../core/files/input.ts";
-import { APPROXIMATE_MATCHES_MAX, EVAL_CASES_MAX } from "../../../core/limits.ts";
+import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { decode } from "../../../core/text/decode.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
 import { oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
 import { VISIBILITIES } from "../../../knowledge/library/library-index.ts";
+import { EVAL_CASES_MAX } from "../limits.ts";
 
 const FORMAT = "1";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { realPath } from "../../../core/files/paths.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import type { Case } from "./cases.ts";
 
 export interface Returned {

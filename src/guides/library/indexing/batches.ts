@@ -1,10 +1,11 @@
 // Reads listed pages for an index, a batch at a time.
-import { LIBRARY } from "../../../core/limits.ts";
+
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
 import { documentOf } from "../documents.ts";
 import type { Library } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 import { readPage } from "../pages/files.ts";
 import { PageFault } from "../pages/page.ts";
 

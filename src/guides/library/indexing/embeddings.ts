@@ -1,9 +1,10 @@
 // Gives each section a vector by the model that is named now.
-import { EMBEDDING_BATCH, LIBRARY } from "../../../core/limits.ts";
+
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { SectionText } from "../../../knowledge/library/library-index.ts";
 import { type Library, type Memo, withLock } from "../library.ts";
+import { EMBEDDING_BATCH, LIBRARY } from "../limits.ts";
 import { readPrivate, writePrivate } from "../private/database.ts";
 import { storeVectors, unembedded } from "../private/vectors.ts";
 import { isProviderFault } from "../providers/call.ts";

@@ -1,11 +1,11 @@
 // Brings both indexes in line with the folder: the private one, and a knowledge base's.
 import { WaysignError } from "../../../core/errors.ts";
-import { LIBRARY } from "../../../core/limits.ts";
 import { EMBEDDED } from "../../../core/settings/base.ts";
 import { plural } from "../../../core/text/text.ts";
 import { addressOf } from "../../../core/workspace/base.ts";
 import { type Catalogue, readCatalogue } from "../catalogue.ts";
 import { idAt, type Library, withLock } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 import type { Indexing } from "./batches.ts";
 import { indexPrivate } from "./index-private.ts";
 import { type IndexConnection, Sender } from "./send.ts";

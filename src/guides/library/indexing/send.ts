@@ -1,12 +1,12 @@
 // Brings one knowledge base in line with a library's shared pages, and takes back from it what is private.
 import { batchesOf } from "../../../core/batches.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { LIBRARY } from "../../../core/limits.ts";
 import { listed } from "../../../core/text/text.ts";
 import { documentKey, keyFrom, type LibraryIndex } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
 import { baseKey } from "../folder.ts";
 import type { Library, Memo } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 import { addCounts } from "../private/counts.ts";
 import { writePrivate } from "../private/database.ts";
 import { documentBatches, type Indexing } from "./batches.ts";

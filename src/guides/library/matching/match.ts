@@ -1,6 +1,6 @@
-import { LIBRARY } from "../../../core/limits.ts";
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/library-index.ts";
+import { LIBRARY } from "../limits.ts";
 import type { Candidate } from "../search/fuse.ts";
 
 /** One section of a document of the library. It is something to read, and never a fix. */

@@ -1,10 +1,13 @@
 // Only the user's own CLI offers this, since it reads any path and fetches any address.
+
 import * as z from "zod/mini";
-import { LIBRARY, PATH_CHARS_MAX } from "../../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../../core/limits.ts";
 import { count, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import type { Filed } from "../cards/add.ts";
 import type { Unreadable } from "../cards/add-sources.ts";
+import { LIBRARY } from "../limits.ts";
 import {
   bindIfFirst,
   indexAfterWrite,
@@ -28,7 +31,7 @@ export const libraryAdd = defineOperation({
     tag: z.optional(list(text("A tag. May be repeated", LIBRARY.nameChars), LIBRARY.tags)),
     limit: z.optional(count("Stop after this many new or changed cards", 1, LIBRARY.files)),
   }),
-  async run(context, { sources, namespace: named, tag: tags, ...options }) {
+  async run(context: KnowledgeContext, { sources, namespace: named, tag: tags, ...options }) {
     const [{ CardFiler }, { addSources }] = await Promise.all([
       import("../cards/add.ts"),
       import("../cards/add-sources.ts"),

@@ -1,13 +1,16 @@
 // The caller's own files.
+
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { CARD_SECTION_CHARS_MAX, LIBRARY } from "../../../core/limits.ts";
 import { choice, count, flag, list, maybeEmptyText, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { DOCUMENT_KINDS } from "../../../knowledge/library/library-index.ts";
 import { CLAIM_LEVELS } from "../cards/card.ts";
 import { editCard } from "../cards/edit.ts";
 import type { Listed } from "../catalogue.ts";
+import { CARD_SECTION_CHARS_MAX, LIBRARY } from "../limits.ts";
+import { libraryAccess } from "../open.ts";
 import {
   cardAmong,
   documentId,
@@ -35,7 +38,7 @@ export const libraryList = defineOperation({
     limit: z.optional(count(`At most this many (default: ${LISTED_DEFAULT})`, 1, LIBRARY.files)),
     offset: z.optional(count("Skip this many first", 0, LIBRARY.files)),
   }),
-  async run(context, { kind, incomplete, namespace, limit = LISTED_DEFAULT, offset = 0 }) {
+  async run(context: KnowledgeContext, { kind, incomplete, namespace, limit = LISTED_DEFAULT, offset = 0 }) {
     const opened = await openLibrary(context);
     const { library, catalogue } = opened;
     warnIfKeptBack(context, opened, catalogue);
@@ -80,7 +83,7 @@ export const libraryEdit = defineOperation({
     visibility,
     namespace: oneNamespace,
   }),
-  async run(context, { id, namespace, ...changes }) {
+  async run(context: KnowledgeContext, { id, namespace, ...changes }) {
     if (Object.values(changes).every((value) => value === undefined)) throw nothingToChange();
     const { category, tag: tags, visibility: shownTo, ...sections } = changes;
     const opened = await openLibrary(context);
@@ -104,8 +107,8 @@ export const libraryReindex = defineOperation({
   name: "library reindex",
   summary: "Build the index again from the files, in this project's knowledge base.",
   input: z.object({}),
-  async run(context) {
-    const access = await context.library();
+  async run(context: KnowledgeContext) {
+    const access = await libraryAccess(context);
     const { library, connection } = access;
     const { documents, problems, embedded } = await index(context, access, { binds: true, rebuilds: true });
     return {

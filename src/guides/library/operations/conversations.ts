@@ -1,14 +1,17 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { LIBRARY, SEARCH_CHARS_MAX, TRACE } from "../../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { count, flag, maybeEmptyText, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
 import { accept } from "../conversations/accept.ts";
 import { captureTrace, saidIn } from "../conversations/capture.ts";
 import { readStaged, type Staged, settle, stage } from "../conversations/staged.ts";
+import { LIBRARY, TRACE } from "../limits.ts";
+import { libraryAccess } from "../open.ts";
 import {
   indexAfterWrite,
   namespacesOf,
@@ -29,8 +32,8 @@ export const libraryCapture = defineOperation({
     agent: z.optional(maybeEmptyText("What the agent answered", TRACE.readChars)),
     namespace: oneNamespace,
   }),
-  async run(context, { session, user, agent, namespace: named }) {
-    const { library, isRemote } = await context.library();
+  async run(context: KnowledgeContext, { session, user, agent, namespace: named }) {
+    const { library, isRemote } = await libraryAccess(context);
     if (!library.workspace.config.settings["library.conversations"]) throw captureIsOff(isRemote);
     const namespace = named ?? library.namespace;
     context.requireNamespace(namespace);
@@ -65,7 +68,7 @@ export const libraryStage = defineOperation({
     namespace: oneNamespace,
     limit: z.optional(count(`At most this many (default: ${STAGED_DEFAULT})`, 1, LIBRARY.files)),
   }),
-  async run(context, { about, namespace, limit = STAGED_DEFAULT }) {
+  async run(context: KnowledgeContext, { about, namespace, limit = STAGED_DEFAULT }) {
     const opened = await openLibrary(context);
     const namespaces = namespacesOf(opened.library, namespace);
     const traces = opened.catalogue.documents.filter(
@@ -92,7 +95,7 @@ export const libraryReview = defineOperation({
     visibility,
     yes: flag("Confirm: this is a person's act"),
   }),
-  async run(context, { id, topic, reject = false, visibility: shownTo = "team", yes }) {
+  async run(context: KnowledgeContext, { id, topic, reject = false, visibility: shownTo = "team", yes }) {
     const decides = topic !== undefined || reject;
     if ((topic !== undefined && reject) || (decides && !id)) throw unclearReview();
     const opened = await openLibrary(context);

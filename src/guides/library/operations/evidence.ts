@@ -1,11 +1,13 @@
 // What the index holds of one document, whoever's it is.
+
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { LIBRARY } from "../../../core/limits.ts";
-import type { Context } from "../../../core/operations/context.ts";
 import { choice, count, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { type Evidence, LIBRARY_VERDICTS } from "../../../knowledge/library/library-index.ts";
+import { LIBRARY } from "../limits.ts";
+import { libraryAccess } from "../open.ts";
 import { readEvidence } from "../search/find.ts";
 import { recordUse } from "../search/indexes.ts";
 import { documentId, oneNamespace } from "./shared.ts";
@@ -22,7 +24,7 @@ export const libraryShow = defineOperation({
   input: z.extend(naming, {
     from: z.optional(count("Start at this section's number", 1, LIBRARY.fileBytes)),
   }),
-  async run(context, { from = 1, ...named }) {
+  async run(context: KnowledgeContext, { from = 1, ...named }) {
     const document = documentView(await sectionsNamed(context, named));
     const total = document.sections.length;
     if (from > total) throw pastTheEnd(from, total);
@@ -34,18 +36,18 @@ export const libraryFeedback = defineOperation({
   name: "library feedback",
   summary: "Say whether evidence was relevant, or that you used it.",
   input: z.extend(naming, { verdict: choice("What became of it", LIBRARY_VERDICTS) }),
-  async run(context, { verdict, ...named }) {
+  async run(context: KnowledgeContext, { verdict, ...named }) {
     const sections = await sectionsNamed(context, named);
-    await recordUse(await context.library(), sections, verdict);
+    await recordUse(await libraryAccess(context), sections, verdict);
     return { document: documentView(await sectionsNamed(context, named)) };
   },
 });
 
 async function sectionsNamed(
-  context: Context,
+  context: KnowledgeContext,
   { id, section, namespace }: z.output<typeof naming>,
 ): Promise<[Evidence, ...Evidence[]]> {
-  const access = await context.library();
+  const access = await libraryAccess(context);
   const { sections, warnings } = await readEvidence(access, id, namespace ? [namespace] : undefined);
   for (const warning of warnings) context.warn(warning);
   const wanted = section?.trim().toLowerCase();

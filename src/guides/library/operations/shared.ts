@@ -5,6 +5,7 @@ import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice } from "../../../core/operations/fields.ts";
 import { plural } from "../../../core/text/text.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { documentKey, VISIBILITIES } from "../../../knowledge/library/library-index.ts";
 import { namespace } from "../../../knowledge/team/namespace-fields.ts";
 import { type Catalogue, type Listed, readCatalogue } from "../catalogue.ts";
@@ -12,6 +13,7 @@ import { embedLibrary } from "../indexing/embeddings.ts";
 import { takeBackElsewhere } from "../indexing/other-bases.ts";
 import { bind, keptBackWarning, type Refreshing, refresh } from "../indexing/refresh.ts";
 import type { Library } from "../library.ts";
+import { libraryAccess } from "../open.ts";
 import type { LibraryAccess } from "../search/access.ts";
 
 export const documentId = namespace("Its id");
@@ -22,8 +24,8 @@ export interface Opened extends LibraryAccess {
   catalogue: Catalogue;
 }
 
-export async function openLibrary(context: Context): Promise<Opened> {
-  const access = await context.library();
+export async function openLibrary(context: KnowledgeContext): Promise<Opened> {
+  const access = await libraryAccess(context);
   const catalogue = await readCatalogue(access.library, access.progress);
   for (const warning of catalogue.warnings) context.warn(warning);
   return { ...access, catalogue };

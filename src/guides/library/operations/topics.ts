@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { LIBRARY } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { flag, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { plural } from "../../../core/text/text.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
+import { LIBRARY } from "../limits.ts";
 import { type Proposal, Topics } from "../topics/absorb.ts";
 import {
   cardAmong,
@@ -30,7 +31,7 @@ export const libraryAbsorb = defineOperation({
   name: "library absorb",
   summary: "Propose wiki topics for cards, and write the pages that are accepted.",
   input,
-  async run(context, { yes, ...scope }) {
+  async run(context: KnowledgeContext, { yes, ...scope }) {
     const opened = await openLibrary(context);
     const topics = new Topics(opened.library, opened.catalogue, opened.progress);
     const { proposals, unplaced } = propose(opened, topics, scope);

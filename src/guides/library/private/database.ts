@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { openSqlite, type Sqlite } from "../../../../coord/sqlite.ts";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
-import { LIBRARY } from "../../../core/limits.ts";
 import type { Memo } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 
 /** All but `counts` can be made again from the files. */
 const SCHEMA = `

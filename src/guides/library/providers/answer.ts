@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { CARD_SECTION_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
+import { CARD_SECTION_CHARS_MAX } from "../limits.ts";
 import { chat, DATA_NOT_ORDERS } from "./chat.ts";
 import type { Provider } from "./provider.ts";
 

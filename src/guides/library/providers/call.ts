@@ -2,10 +2,10 @@
 import * as z from "zod/mini";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { errorCode } from "../../../core/files/files.ts";
-import { PROVIDER } from "../../../core/limits.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { formatDuration, SECOND } from "../../../core/time/duration.ts";
 import { retrying } from "../../../core/time/retry.ts";
+import { PROVIDER } from "../limits.ts";
 import { modelSetting, type Provider } from "./provider.ts";
 
 const PASSING_STATUS = /^(408|409|429|5..)$/;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { EMBEDDING_BATCH, EMBEDDING_DIMENSIONS_MAX } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
+import { EMBEDDING_BATCH, EMBEDDING_DIMENSIONS_MAX } from "../limits.ts";
 import { callProvider, providerFailed } from "./call.ts";
 import type { Provider } from "./provider.ts";
 

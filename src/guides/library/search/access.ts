@@ -1,4 +1,3 @@
-import { LIBRARY } from "../../../core/limits.ts";
 import { isNewerBuild, thisBuild } from "../../../core/package.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { baseOf } from "../../../core/workspace/base.ts";
@@ -10,6 +9,7 @@ import { catalogueBytes } from "../catalogue.ts";
 import { refresh } from "../indexing/refresh.ts";
 import type { IndexConnection } from "../indexing/send.ts";
 import type { Library } from "../library.ts";
+import { LIBRARY } from "../limits.ts";
 
 /** How one caller reaches a library. Over HTTP the library is the service's own. */
 export interface LibraryAccess {

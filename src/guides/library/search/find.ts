@@ -1,11 +1,11 @@
 // Evidence for a question: by its words, by meaning and past a judge, as far as providers are named and work.
 
 import { WaysignError } from "../../../core/errors.ts";
-import { PROVIDER } from "../../../core/limits.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { Evidence, RankedEvidence, Use, View } from "../../../knowledge/library/library-index.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { refreshPrivate } from "../indexing/refresh.ts";
+import { PROVIDER } from "../limits.ts";
 import { readPrivate } from "../private/database.ts";
 import { withPrivateByWords } from "../private/words.ts";
 import { embed } from "../providers/embed.ts";

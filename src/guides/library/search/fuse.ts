@@ -1,5 +1,5 @@
 // One order from the rankings by words and by meaning, in which every piece of evidence counts once.
-import { LIBRARY } from "../../../core/limits.ts";
+
 import {
   type DocumentKind,
   documentKey,
@@ -7,6 +7,7 @@ import {
   evidenceKey,
   type RankedEvidence,
 } from "../../../knowledge/library/library-index.ts";
+import { LIBRARY } from "../limits.ts";
 
 export interface Candidate extends Evidence {
   /** From 0 to 1. */

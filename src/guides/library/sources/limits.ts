@@ -1,6 +1,7 @@
 // Every bound on what `library add` reads, fetches and runs.
-import { LIBRARY, PROVIDER } from "../../../core/limits.ts";
+
 import { MINUTE, SECOND } from "../../../core/time/duration.ts";
+import { LIBRARY, PROVIDER } from "../limits.ts";
 
 export const MIB = 1024 * 1024;
 

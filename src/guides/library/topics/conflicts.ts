@@ -1,7 +1,8 @@
 // Claims of different cards that may not both hold. Without a model this goes by form alone, and never
 // says which is right.
-import { TOPIC } from "../../../core/limits.ts";
+
 import { stemsOf } from "../../../core/search/stems.ts";
+import { TOPIC } from "../limits.ts";
 import type { Member, Statement } from "./statements.ts";
 
 const NEGATION = /\b(?:not|no|never|cannot|without)\b|n['’]t\b|不|没|禁止|ない|ません/i;

@@ -1,8 +1,8 @@
 // A topic's page. waysign writes two of its sections, and the rest is the user's.
 import { posix } from "node:path";
-import { TOPIC } from "../../../core/limits.ts";
 import { fromInline, inline, linkTarget } from "../../../core/text/markdown.ts";
 import { UNNAMED } from "../cards/card.ts";
+import { TOPIC } from "../limits.ts";
 import { hasHeading, joinAt, type Page, type Section, splitAt } from "../pages/page.ts";
 import { conflictsAmong } from "./conflicts.ts";
 import { type Member, type Statement, statementsOf } from "./statements.ts";

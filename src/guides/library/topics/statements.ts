@@ -1,9 +1,10 @@
 // What a card says on a topic, in its writer's or its source's own sentences.
-import { TOPIC } from "../../../core/limits.ts";
+
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip } from "../../../core/text/text.ts";
 import { CARD_SECTIONS, type Card } from "../cards/card.ts";
 import type { Listed } from "../catalogue.ts";
+import { TOPIC } from "../limits.ts";
 import { sentencesOf } from "../sentences.ts";
 
 export interface Member {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { VERSION_RANGES_MAX } from "../../../core/limits.ts";
 import { parseTime, TIME_FORM } from "../../../core/time/written-time.ts";
+import { VERSION_RANGES_MAX } from "../limits.ts";
 import {
   canonicalId,
   ID_FORM,

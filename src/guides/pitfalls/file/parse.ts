@@ -1,7 +1,7 @@
-import { PITFALL_TITLE_CHARS_MAX } from "../../../core/limits.ts";
 import { CONFLICT_MARKER, codeBlocks, fromInline, type LineKind } from "../../../core/text/markdown.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { leadingTime } from "../../../core/time/written-time.ts";
+import { PITFALL_TITLE_CHARS_MAX } from "../limits.ts";
 import {
   emptySections,
   type Hit,

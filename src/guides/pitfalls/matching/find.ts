@@ -1,6 +1,6 @@
 // Pitfalls for a failure or for words, from the board's compiled copy.
 
-import { APPROXIMATE_MATCHES_MAX, PITFALLS_SCORED_MAX } from "../../../core/limits.ts";
+import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { keywordsOf, partsOf, termsOf } from "../../../core/search/tokens.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
@@ -9,8 +9,8 @@ import type { Sighted } from "../../../fixes/capture/sighting.ts";
 import { NAMES_NO_CAUSE } from "../../../fixes/matching/known-fixes.ts";
 import type { Verdict } from "../../../fixes/matching/match.ts";
 import { best } from "../../../knowledge/search/similarity.ts";
-import type { Search } from "../../../recall/packet/search.ts";
 import { readPitfalls } from "../copy.ts";
+import { PITFALLS_SCORED_MAX } from "../limits.ts";
 import { canonicalId, isOpen, type Pitfall } from "../pitfall.ts";
 import { type PitfallMatch, pitfallMatch } from "./match.ts";
 
@@ -60,7 +60,7 @@ export async function forFailure(workspace: Workspace, { sighting, parts }: Sigh
 
 export async function forWords(
   workspace: Workspace,
-  { text, fingerprint, limit }: Search,
+  { text, fingerprint, limit }: { text: string; fingerprint: string | undefined; limit: number },
 ): Promise<FoundPitfalls> {
   const { pitfalls, warnings } = await read(workspace);
   const named = pitfalls.filter(({ id }) => id === canonicalId(text));

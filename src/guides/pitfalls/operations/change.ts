@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { RULE_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { timeText } from "../../../core/time/written-time.ts";
 import { addHit, type Edit, setField, setTitle, withdrawField } from "../file/edit.ts";
+import { RULE_CHARS_MAX } from "../limits.ts";
 import type { Pitfall, Status } from "../pitfall.ts";
 import { versionChecker } from "../versions/check.ts";
 import { editPitfall } from "../write.ts";

@@ -1,17 +1,17 @@
 // The fields in which a caller gives a pitfall's words, and the edits that they make.
 import * as z from "zod/mini";
-import {
-  PITFALL_SECTION_CHARS_MAX,
-  PITFALL_TITLE_CHARS_MAX,
-  RULE_CHARS_MAX,
-  VERSION_CHARS_MAX,
-  VERSION_RANGES_MAX,
-} from "../../../core/limits.ts";
 import { list, text } from "../../../core/operations/fields.ts";
 import { codeBlocks, fenced } from "../../../core/text/markdown.ts";
 import { oneLine, printable } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { VERSION_CHARS_MAX } from "../../../fixes/limits.ts";
 import { type Edit, setField, setSection } from "../file/edit.ts";
+import {
+  PITFALL_SECTION_CHARS_MAX,
+  PITFALL_TITLE_CHARS_MAX,
+  RULE_CHARS_MAX,
+  VERSION_RANGES_MAX,
+} from "../limits.ts";
 import { type Pitfall, type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../pitfall.ts";
 import { namedRange, RANGE_FORM } from "../versions/ranges.ts";
 

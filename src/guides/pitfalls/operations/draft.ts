@@ -1,6 +1,4 @@
 import * as z from "zod/mini";
-import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../../../core/limits.ts";
-import type { Context } from "../../../core/operations/context.ts";
 import { fingerprintField, flag, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { fenced } from "../../../core/text/markdown.ts";
@@ -11,8 +9,10 @@ import { offering } from "../../../fixes/board-copy/fixes/offer.ts";
 import { sight } from "../../../fixes/capture/sighting.ts";
 import { findSighting } from "../../../fixes/operations/lookup.ts";
 import { bodyOf, describeAttempt, type FixView, fixView } from "../../../fixes/views/fix-view.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import type { Sighting } from "../../../knowledge/events.ts";
 import { errorsIn, firstLineOf } from "../file/parse.ts";
+import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
 import { symptomAndFix } from "../symptom-and-fix.ts";
 import { createPitfall } from "../write.ts";
@@ -35,7 +35,7 @@ export const pitfallDraft = defineOperation({
         'needs "symptom: fix", or a failure to start from',
       ),
     ),
-  async run(context, { text: typed = "", from, global, title, ...given }) {
+  async run(context: KnowledgeContext, { text: typed = "", from, global, title, ...given }) {
     const { workspace } = context;
     const known: Content & { title?: string } = from ? await knownOf(context, from) : {};
     // Redacted first, since a colon may be all that shows a secret to be one.
@@ -86,7 +86,7 @@ function headlineOf(workspace: Workspace, symptom: string): string {
   return failure?.signature ? failure.headline : firstLineOf(symptom);
 }
 
-async function knownOf(context: Context, fingerprint: string): Promise<Content & { title: string }> {
+async function knownOf(context: KnowledgeContext, fingerprint: string): Promise<Content & { title: string }> {
   const sighting = await findSighting(context, fingerprint);
   const fixes = fixesFor(context.board, sighting.failure.fingerprint);
   const cure = fixes.find(offering(context.workspace.config.settings));

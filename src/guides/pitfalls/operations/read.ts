@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { LIST_ROWS_DEFAULT } from "../../../core/limits.ts";
 import { choice, flag } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { LIST_ROWS_DEFAULT } from "../../../fixes/limits.ts";
 import { rowLimit } from "../../../fixes/operations/browse.ts";
 import { folderOf, foldersOf } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { RULE_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice, flag, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip, plural } from "../../../core/text/text.ts";
+import { RULE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
 import type { Weighed } from "../recurrence.ts";
 import { RULES_PATH, removeRule, rulesFile, writeRule } from "../rules/promoted.ts";

@@ -3,10 +3,10 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readNote } from "../../../core/files/files.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
-import { LOCK_FILE_BYTES_MAX } from "../../../core/limits.ts";
 import { readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { installedVersion, isRuntime } from "../../../fixes/capture/versions.ts";
+import { LOCK_FILE_BYTES_MAX } from "../limits.ts";
 import type { InUse, Scheme } from "./ranges.ts";
 
 interface Source {

@@ -6,7 +6,7 @@ import {
 import satisfiesSemver from "semver/functions/satisfies.js";
 import validSemver from "semver/functions/valid.js";
 import validSemverRange from "semver/ranges/valid.js";
-import { VERSION_CHARS_MAX } from "../../../core/limits.ts";
+import { VERSION_CHARS_MAX } from "../../../fixes/limits.ts";
 import type { Ranges } from "../pitfall.ts";
 
 export type Scheme = "semver" | "pep440";

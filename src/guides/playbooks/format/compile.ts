@@ -1,5 +1,5 @@
 // A folder's files as one set of playbooks. A bad file is left out whole, and the rest is kept.
-import type { Redact } from "../../../fingerprint/types.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { ENTRY_LISTS, NO_PLAYBOOKS, type Playbooks, type Problem } from "../playbooks.ts";
 import { faultsAmong } from "./faults.ts";
 import { parseFile } from "./parse.ts";

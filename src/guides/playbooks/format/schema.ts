@@ -1,6 +1,6 @@
 // A playbook file. The JSON Schema for editors is derived from this. A message completes a field's name.
 import * as z from "zod/mini";
-import { PLAYBOOKS } from "../../../core/limits.ts";
+import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { SOURCE_KINDS } from "../playbooks.ts";
 
 const PLAYBOOK_FORMAT = "1";

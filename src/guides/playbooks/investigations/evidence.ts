@@ -3,7 +3,7 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { selectTasks, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { INVESTIGATION } from "../../../core/limits.ts";
+import { INVESTIGATION } from "../../../knowledge/limits.ts";
 import type { Scope } from "../placeholders.ts";
 import type { SourceKind } from "../playbooks.ts";
 

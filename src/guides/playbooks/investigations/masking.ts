@@ -1,8 +1,8 @@
 // Takes names and addresses out of the words that a case keeps.
 import { isIPv6 } from "node:net";
-import { NOTE_CHARS_MAX } from "../../../core/limits.ts";
 import { applyMasks, type Span } from "../../../core/redaction/masks.ts";
 import { clip, escapeRegExp } from "../../../core/text/text.ts";
+import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import type { Scope } from "../placeholders.ts";
 
 const IPV4 = /(?<![a-z\d]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)/gi;

@@ -1,8 +1,8 @@
 // What is kept of an investigation once it leaves the board: no symptom, no excerpt, and no name from its scope.
 import { derivedId } from "../../../core/hash.ts";
-import { PLAYBOOKS } from "../../../core/limits.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { withId } from "../playbooks.ts";
 import { componentsOf, familyOf, type Inquiry } from "./inquiry.ts";
 import { masked } from "./masking.ts";

@@ -1,8 +1,9 @@
 // The playbooks' part of a packet, from the board alone.
 import { ifWritable } from "../../../../coord/fault.ts";
-import { APPROXIMATE_MATCHES_MAX, PLAYBOOKS } from "../../../core/limits.ts";
+import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { listed, plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { byFamily, type Hit, hitsAmong } from "../diagnose.ts";
 import { componentNamed, componentsIn } from "../graph.ts";
 import { type Guidance, readGuidance, recordShadowMatches } from "../packages.ts";

@@ -1,15 +1,17 @@
 // Reviewing is a person's act. Until then an investigation stays on its board.
+
 import * as z from "zod/mini";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import { taskLabel } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { CASES, LIST_ROWS_MAX, NOTE_CHARS_MAX } from "../../../core/limits.ts";
-import type { Context } from "../../../core/operations/context.ts";
 import { count, flag, formed, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
+import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
 import type { Case } from "../../../knowledge/cases/casebook.ts";
 import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
 import { decisionOn } from "../investigations/gates.ts";
@@ -48,7 +50,7 @@ export const caseList = defineOperation({
   input: z.object({
     limit: z.optional(count(`At most this many cases (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
   }),
-  async run(context, { limit = CASES.listed }) {
+  async run(context: KnowledgeContext, { limit = CASES.listed }) {
     const { knowledge, projectId } = await context.synced();
     return {
       waiting: await waitingCases(context),
@@ -57,7 +59,7 @@ export const caseList = defineOperation({
   },
 });
 
-export async function waitingCases(context: Context) {
+export async function waitingCases(context: KnowledgeContext) {
   const waiting = [];
   for (const { number, title } of awaitingReview(await taskBoard(context))) {
     const { snapshot } = await subjectOf(context, number);
@@ -71,7 +73,7 @@ export const caseShow = defineOperation({
   name: "case show",
   summary: "Read a case with its reviews, or what an investigation would be kept as.",
   input: z.object({ case: subject }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const { id, snapshot } = await subjectOf(context, input.case);
     const stored = await storedCase(context, id);
     return { id, snapshot, case: stored ? caseView(stored) : null, reviews: stored?.reviews ?? [] };
@@ -82,7 +84,7 @@ export const caseApprove = defineOperation({
   name: "case approve",
   summary: "Let a finished investigation count as a past case, if its evidence suffices.",
   input: z.object({ case: subject, single_claim: flag("Accept one supported claim, and label it so"), yes }),
-  async run(context, { single_claim: allowsSingleClaim = false, ...input }) {
+  async run(context: KnowledgeContext, { single_claim: allowsSingleClaim = false, ...input }) {
     const found = await subjectOf(context, input.case);
     return decide(context, found, decisionOn(found.snapshot, { allowsSingleClaim }), input.yes);
   },
@@ -92,7 +94,7 @@ export const caseReject = defineOperation({
   name: "case reject",
   summary: "Keep a case out of use. It stays for audit, with your reason.",
   input: z.object({ case: subject, reason: text("Why", NOTE_CHARS_MAX), yes }),
-  async run(context, { reason, ...input }) {
+  async run(context: KnowledgeContext, { reason, ...input }) {
     const decision = {
       status: "rejected" as const,
       path: null,
@@ -102,7 +104,12 @@ export const caseReject = defineOperation({
   },
 });
 
-async function decide(context: Context, found: Subject, decision: CaseDecision, isConfirmed = false) {
+async function decide(
+  context: KnowledgeContext,
+  found: Subject,
+  decision: CaseDecision,
+  isConfirmed = false,
+) {
   const { snapshot, inquiry } = found;
   if (inquiry && (inquiry.task.status !== "done" || inquiry.task.cancelled)) throw notFinished(inquiry);
   const findings = snapshot.evidence.map(
@@ -118,7 +125,7 @@ async function decide(context: Context, found: Subject, decision: CaseDecision, 
 }
 
 /** After new evidence. An approved case that it no longer bears out is held, for a person to review again. */
-export async function holdCase(context: Context, task: number): Promise<void> {
+export async function holdCase(context: KnowledgeContext, task: number): Promise<void> {
   const found = await subjectOf(context, task);
   try {
     const stored = await storedCase(context, found.id);
@@ -138,7 +145,11 @@ export async function holdCase(context: Context, task: number): Promise<void> {
   }
 }
 
-async function store(context: Context, { id, snapshot }: Subject, decision: CaseDecision): Promise<Case> {
+async function store(
+  context: KnowledgeContext,
+  { id, snapshot }: Subject,
+  decision: CaseDecision,
+): Promise<Case> {
   const { knowledge, projectId } = await context.synced();
   const graceMs = context.workspace.config.settings["cases.grace"];
   const stored = await knowledge.reviewCase({
@@ -154,12 +165,12 @@ async function store(context: Context, { id, snapshot }: Subject, decision: Case
   return stored;
 }
 
-async function storedCase(context: Context, id: string): Promise<Case | undefined> {
+async function storedCase(context: KnowledgeContext, id: string): Promise<Case | undefined> {
   const { knowledge, projectId } = await context.synced();
   return (await knowledge.cases({ projectId, ids: [id], limit: 1 }))[0];
 }
 
-async function subjectOf(context: Context, named: string | number): Promise<Subject> {
+async function subjectOf(context: KnowledgeContext, named: string | number): Promise<Subject> {
   if (typeof named === "string") {
     const stored = await storedCase(context, named);
     if (stored) return stored;

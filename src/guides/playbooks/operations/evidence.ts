@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { INVESTIGATION } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice, formed, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { listed, oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { INVESTIGATION } from "../../../knowledge/limits.ts";
 import { addEvidence, evidenceId, type Finding } from "../investigations/evidence.ts";
 import type { Inquiry } from "../investigations/inquiry.ts";
 import { isGuidance } from "../investigations/sources.ts";
@@ -49,7 +50,7 @@ export const evidence = defineOperation({
   name: "evidence",
   summary: "Add to an investigation what you have seen yourself, for or against a card.",
   input,
-  async run(context, given) {
+  async run(context: KnowledgeContext, given) {
     const inquiry = await openInquiry(context, given.task);
     const finding =
       given.retracts === undefined

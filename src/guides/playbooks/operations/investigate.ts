@@ -1,13 +1,15 @@
 import * as z from "zod/mini";
 import { claimTask } from "../../../../coord/tasks/claims.ts";
-import { SEARCH_CHARS_MAX, TITLE_CHARS_MAX } from "../../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { examineReport } from "../../../fixes/capture/sighting.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../../../work/tasks/add.ts";
+import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { granted } from "../../../work/tasks/operations/refusals.ts";
 import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { taskView } from "../../../work/tasks/operations/views.ts";
@@ -62,7 +64,7 @@ export const verdict = defineOperation({
   name: "verdict",
   summary: "Weigh an investigation's evidence, and get the next check.",
   input: z.object({ task: taskId }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     context.noteReader();
     const inquiry = await openInquiry(context, input.task);
     const { task, conclusion, hypotheses, all, cards, scope, evidence } = inquiry;

@@ -1,8 +1,12 @@
 // The five lookups. They only read.
+
 import * as z from "zod/mini";
-import { CASES, LIST_ROWS_MAX, SEARCH_CHARS_MAX } from "../../../core/limits.ts";
+import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
 import { count, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { CASES } from "../../../knowledge/limits.ts";
 import { componentNamed, dependenciesOf, dependentsOf } from "../graph.ts";
 import { diagnose } from "../matching/find.ts";
 import { cardMatch } from "../matching/match.ts";
@@ -47,7 +51,7 @@ export const playbookComponents = defineOperation({
   name: "playbook components",
   summary: "See a component's checks, what it depends on, what depends on it, and its past cases.",
   input: z.object({ name: entryId("Its id, a schema that it owns, or its name in output"), set: scopeField }),
-  async run(context, { name, set }) {
+  async run(context: KnowledgeContext, { name, set }) {
     const { components, cards } = await guidanceOf(context);
     const component = componentNamed(components, name.trim());
     if (!component) throw noSuch("component", name, components);
@@ -100,7 +104,7 @@ export const playbookCases = defineOperation({
     set: scopeField,
     limit: z.optional(count(`At most this many (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
   }),
-  async run(context, { component, family, set, limit }) {
+  async run(context: KnowledgeContext, { component, family, set, limit }) {
     const { components, families } = await guidanceOf(context);
     const known = {
       component: component && componentNamed(components, component.trim())?.id,

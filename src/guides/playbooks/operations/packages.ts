@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
-import { CASES, PLAYBOOKS } from "../../../core/limits.ts";
-import type { Context } from "../../../core/operations/context.ts";
 import { choice, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import type { Case, Package } from "../../../knowledge/cases/casebook.ts";
 import { PACKAGE_STATUSES, type PackageRecord } from "../../../knowledge/cases/records.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { CASES, PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
 import { shadowMatchesOf } from "../packages.ts";
 import { isFamily } from "../playbooks.ts";
@@ -36,7 +36,7 @@ export const packageAdd = defineOperation({
     ),
     yes,
   }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const { knowledge, projectId } = await context.synced();
     const ids = [...new Set(input.case)];
     const [cases, playbooks] = [
@@ -82,7 +82,7 @@ export const packageSet = defineOperation({
   name: "package set",
   summary: "Make a package active or a shadow one, or remove it. Its cases stay.",
   input: z.object({ name, status: choice("What it becomes", [...PACKAGE_STATUSES, "removed"]), yes }),
-  async run(context, { status, ...input }) {
+  async run(context: KnowledgeContext, { status, ...input }) {
     const known = await packageNamed(context, input.name);
     if (!known)
       throw new WaysignError("not_found", {
@@ -94,7 +94,7 @@ export const packageSet = defineOperation({
   },
 });
 
-async function packageNamed(context: Context, wanted: string): Promise<Package | undefined> {
+async function packageNamed(context: KnowledgeContext, wanted: string): Promise<Package | undefined> {
   const { knowledge, projectId } = await context.synced();
   return (await knowledge.packages({ projectId })).find((one) => one.name === wanted);
 }
@@ -112,7 +112,7 @@ function refusal(message: string, next: string): WaysignError {
 }
 
 async function change(
-  context: Context,
+  context: KnowledgeContext,
   changes: Pick<PackageRecord, "name"> & {
     status: PackageRecord["status"] | null;
     entries?: PackageRecord["entries"];
@@ -123,7 +123,7 @@ async function change(
   return listing(context);
 }
 
-async function listing(context: Context) {
+async function listing(context: KnowledgeContext) {
   const { knowledge, projectId } = await context.synced();
   const packages = (await knowledge.packages({ projectId })).map(({ name: own, status, cases }) => {
     const matches = shadowMatchesOf(context.board, own);

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
-import { SCOPE } from "../../../core/limits.ts";
 import { list } from "../../../core/operations/fields.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import type { Scope } from "../placeholders.ts";
+
+const SCOPE = { names: 30, valueChars: 300 };
 
 const SCOPE_ENTRY = /^([a-z][\w-]{0,39})=([^\p{Cc}-]\P{Cc}*)$/iu;
 const scopeEntry = z.string("must be text").check(

@@ -1,10 +1,11 @@
 import { WaysignError } from "../../../core/errors.ts";
-import { CASES, PLAYBOOKS } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { text } from "../../../core/operations/fields.ts";
 import { closest } from "../../../core/search/spelling.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Case } from "../../../knowledge/cases/casebook.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { CASES, PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { scopeKey } from "../investigations/snapshot.ts";
 import { faultsOf } from "../matching/find.ts";
 import { type Guidance, readGuidance } from "../packages.ts";
@@ -57,7 +58,7 @@ export interface Subject {
 
 /** Approved cases that share anything with it, and what that is. */
 export async function priorsAbout(
-  context: Context,
+  context: KnowledgeContext,
   { components, families, scope }: Subject,
   limit = CASES.listed,
 ) {
@@ -78,7 +79,7 @@ export async function priorsAbout(
 }
 
 /** For an answer that the files can give alone. Null where the knowledge base is away. */
-export async function priorsIfAny(context: Context, subject: Subject, limit?: number) {
+export async function priorsIfAny(context: KnowledgeContext, subject: Subject, limit?: number) {
   const { components, families, scope } = subject;
   if (components.length + families.length + Object.keys(scope).length === 0) return [];
   try {

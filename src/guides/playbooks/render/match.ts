@@ -2,7 +2,7 @@ import { paint } from "../../../core/terminal/colour.ts";
 import { labelledQuotation, lines, quotation, wrap } from "../../../core/terminal/layout.ts";
 import { listed } from "../../../core/text/text.ts";
 import { renderWarning } from "../../../fixes/render/fixes.ts";
-import { APPROXIMATE } from "../../../recall/notices/fix-notice.ts";
+import { APPROXIMATE } from "../../../fixes/render/phrases.ts";
 import type { Hint } from "../matching/find.ts";
 import type { PlaybookMatch, ProbeView } from "../matching/match.ts";
 

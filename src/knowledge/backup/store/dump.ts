@@ -1,6 +1,5 @@
 // The knowledge base as records, read through cursors so that memory stays flat.
 
-import { BACKUP } from "../../../core/limits.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
 import { CASE_COLUMNS } from "../../cases/cases.ts";
 import type { Database, Queryable, Transaction } from "../../drivers/database.ts";
@@ -11,6 +10,8 @@ import { FAILURE_COLUMNS } from "../../store/failures.ts";
 import { isoText } from "../../store/sql.ts";
 import type { TakePage } from "../../upkeep.ts";
 import type { BackupRecord, ProjectRecord } from "./records.ts";
+
+export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
 
 const unlessNull = (pairs: string): string => `jsonb_strip_nulls(jsonb_build_object(${pairs}))`;
 const asRecords = (kind: BackupRecord["kind"], rows: string): string =>

@@ -2,9 +2,9 @@
 // that an older reader would misread needs a new BACKUP_FORMAT.
 
 import * as z from "zod/mini";
-import { RETENTION_DAYS_MAX } from "../../../core/limits.ts";
 import { caseRecord, packageRecord } from "../../cases/records.ts";
 import { OUTCOMES, VERDICTS } from "../../events.ts";
+import { RETENTION_DAYS_MAX } from "../../limits.ts";
 import {
   change,
   commitId,

@@ -1,11 +1,11 @@
 // Takes what a person selects out of every table, and leaves the tombstone by which the boards follow.
 
-import { STATS } from "../../../core/limits.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
 import { describeSelection, type Selection } from "../../forgetting.ts";
 import type { RequestOf } from "../../knowledge.ts";
+import { STATS } from "../../limits.ts";
 import type { Forgotten } from "../../upkeep.ts";
 import { audit } from "../audit.ts";
 import { lockProject } from "../locks.ts";

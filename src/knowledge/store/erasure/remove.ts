@@ -1,7 +1,7 @@
 // Deleting, for `forget` and for retention. The caller holds the project's lock.
 import { batchesOf } from "../../../core/batches.ts";
-import { PUSH_EVENTS_MAX } from "../../../core/limits.ts";
 import type { Transaction } from "../../drivers/database.ts";
+import { PUSH_EVENTS_MAX } from "../../limits.ts";
 import { reindex } from "../../search/entries.ts";
 
 /** Returns the fingerprints that they were for. */

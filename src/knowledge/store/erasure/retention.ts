@@ -1,13 +1,15 @@
 // Deleting by age, a batch at a time, so that no push waits long for its project.
-import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../../../core/limits.ts";
+
 import { plural } from "../../../core/text/text.ts";
 import { lookAtRoutine, type Routine } from "../../../core/time/routine.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
 import type { RequestOf } from "../../knowledge.ts";
+import { RETENTION_DAYS_DEFAULT } from "../../limits.ts";
 import type { Actor, Pruned, RetentionDays } from "../../upkeep.ts";
 import { audit } from "../audit.ts";
 import { ITS_FIXES } from "../failures.ts";
+import { PRUNE_ROWS_MAX } from "../limits.ts";
 import { lockProject } from "../locks.ts";
 import { nowMs } from "../sql.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";

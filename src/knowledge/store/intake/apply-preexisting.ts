@@ -1,6 +1,6 @@
-import { PREEXISTING } from "../../../core/limits.ts";
 import type { Queryable, Transaction } from "../../drivers/database.ts";
 import type { Preexisting } from "../../knowledge.ts";
+import { PREEXISTING } from "../../limits.ts";
 import { isoText } from "../sql.ts";
 
 /** Whether a failure is there without an agent's change is as the latest event says. */

@@ -1,7 +1,7 @@
-import { FLAKY_FAILURES_PULLED_MAX } from "../../../core/limits.ts";
 import type { Queryable, Transaction } from "../../drivers/database.ts";
 import type { RetryPayload } from "../../events.ts";
 import type { Joined } from "../../knowledge.ts";
+import { FLAKY_FAILURES_PULLED_MAX } from "../limits.ts";
 
 export async function applyRetries(
   transaction: Transaction,

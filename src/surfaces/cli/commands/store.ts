@@ -2,11 +2,13 @@ import { EXIT } from "../../../core/errors.ts";
 import { lines, wrap } from "../../../core/terminal/layout.ts";
 import { Workspace } from "../../../core/workspace/workspace.ts";
 import { projectLink, sync } from "../../../fixes/operations/sync.ts";
-import { renderDaemon, renderStores, renderSync } from "../../../fixes/render/stores.ts";
-import { renderBackup, renderRestore } from "../../../install/repair/render.ts";
+import { renderSync } from "../../../fixes/render/sync.ts";
 import { dbBackup, dbRestore } from "../../../knowledge/backup/operations.ts";
+import { renderBackup, renderRestore } from "../../../knowledge/backup/render.ts";
 import { daemonStatus, daemonStop } from "../../../knowledge/daemon/operations.ts";
+import { renderDaemon } from "../../../knowledge/daemon/render.ts";
 import { dbMigrate, dbStatus } from "../../../knowledge/operations/db.ts";
+import { renderStores } from "../../../knowledge/operations/render.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 

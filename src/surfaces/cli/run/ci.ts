@@ -2,12 +2,12 @@
 
 import { appendFileSync } from "node:fs";
 import type { Env } from "../../../core/files/paths.ts";
-import { NOTICE_CHARS_MAX } from "../../../core/limits.ts";
 import { fenced } from "../../../core/text/markdown.ts";
 import { fixNotice } from "../../../recall/notices/fix-notice.ts";
 import { pitfallNotice } from "../../../recall/notices/pitfall-notice.ts";
 import { playbookNotice } from "../../../recall/notices/playbook-notice.ts";
 import { type AnyMatch, isRemedy, type Remedy } from "../../../recall/packet/packet.ts";
+import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 
 export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
 

@@ -9,13 +9,13 @@ import { reservationsOf } from "../../../../coord/reservations/reservations.ts";
 import { readyCount, unfinishedIn } from "../../../../coord/tasks/ready.ts";
 import { type Task, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
 import { pathWithin, realPath } from "../../../core/files/paths.ts";
-import { GREETING_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, oneLine, plural, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { countSession } from "../../../fixes/board-copy/failures/cause-counts.ts";
 import { contextOf } from "../../../fixes/learning/live/worktree.ts";
 import { briefLines, briefText } from "../../../recall/brief/brief.ts";
 import type { News } from "../../../work/mail/notice.ts";
+import { GREETING_CHARS_MAX } from "../limits.ts";
 
 const TASKS_SHOWN_MAX = 2;
 const LINE_CHARS_MAX = 70;

@@ -7,8 +7,8 @@ import { endAgent } from "../../../../coord/agents/leave.ts";
 import { hasFlag, setFlag } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
 import type { Halt, Speaker, Stop } from "../../../../hooks/event.ts";
-import { NOTICE_CHARS_MAX } from "../../../core/limits.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 import { mailNotice, mailPointer, type News } from "../../../work/mail/notice.ts";
 
 /** Returns the mail that should keep it going, if there is any. */

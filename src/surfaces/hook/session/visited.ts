@@ -7,7 +7,7 @@ import { textsOf } from "../../../../hooks/shared/payload.ts";
 import { readNote, replaceFile } from "../../../core/files/files.ts";
 import { type Env, waysignFolders } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
-import { VISITED } from "../../../core/limits.ts";
+import { VISITED } from "../limits.ts";
 
 /** A note in the data folder, for a session and its subagents. Without it only the nearest board hears, so no fault here counts. */
 export class Visited {

@@ -2,17 +2,21 @@ import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
 import { WaysignError } from "../../../core/errors.ts";
-import { SERVICE } from "../../../core/limits.ts";
+import type { InputSchema } from "../../../core/operations/operation.ts";
 import { type Operation, parseInput } from "../../../core/operations/operation.ts";
 import { shippedPageFile } from "../../../core/package.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
 import type { Caller } from "../../../core/workspace/workspace.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { SERVICE } from "../../limits.ts";
 import { bodyOf, refusal } from "../../service/answers.ts";
 import { boundedBody, ownNamesOnly } from "../../service/gate.ts";
 import type { Keys } from "./keys.ts";
 import { sendFrames } from "./live.ts";
 import { PAGE_OPERATIONS } from "./operations.ts";
 import { asPerson } from "./person.ts";
+
+type PageOperation = Operation<InputSchema, unknown, KnowledgeContext>;
 
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 const CONTENT_POLICY = {
@@ -40,7 +44,7 @@ export function createPageApp(caller: Caller, keys: Keys, stopping: AbortSignal)
   app.use(ownNamesOnly([]));
 
   app.use("/api/*", keys.require, boundedBody(SERVICE.operationBytes));
-  for (const [route, operation] of Object.entries<Operation>(PAGE_OPERATIONS)) {
+  for (const [route, operation] of Object.entries<PageOperation>(PAGE_OPERATIONS)) {
     app.post(`/api/${route}`, async (exchange) =>
       Response.json(await perform(caller, operation, await bodyOf(exchange))),
     );
@@ -69,7 +73,7 @@ export function createPageApp(caller: Caller, keys: Keys, stopping: AbortSignal)
   return app;
 }
 
-function perform(caller: Caller, operation: Operation, body: unknown): Promise<unknown> {
+function perform(caller: Caller, operation: PageOperation, body: unknown): Promise<unknown> {
   const input = parseInput(operation, body, "Correct it, and try again.");
   return asPerson(caller, async (context) => {
     const result = context.withWarnings(await operation.run(context, input));

@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { mailHistory } from "../../../../coord/mail.ts";
 import type { ErrorJson } from "../../../core/errors.ts";
-import { PAGE, WATCH } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
 import { boardChanges } from "../../../core/workspace/watch.ts";
@@ -11,6 +10,8 @@ import { messageView } from "../../../work/mail/operations.ts";
 import { concernsOf } from "../../../work/status/attention.ts";
 import { readStatus } from "../../../work/status/operations.ts";
 import { readTimeline } from "../../../work/timeline/operations.ts";
+import { WATCH } from "../../limits.ts";
+import { PAGE } from "../limits.ts";
 import { asPerson, personIn } from "./person.ts";
 
 export type Picture = Awaited<ReturnType<typeof pictureOf>>;

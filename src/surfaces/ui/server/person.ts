@@ -1,8 +1,11 @@
 // Whoever uses the page is a person. Looking on keeps no agent alive, and an act is never put down to one.
+
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
 import { addAgent, checkIn } from "../../../../coord/agents/check-in.ts";
-import { Context, SILENT } from "../../../core/operations/context.ts";
+import { SILENT } from "../../../core/operations/context.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { LocalContext } from "../../local-context.ts";
 
 const USUAL_NAME = "person";
 
@@ -13,7 +16,7 @@ const handleOf = (caller: Caller): string => `page:${nameOf(caller)}`;
 export const personIn = ({ board, caller }: Workspace): Agent | undefined =>
   agentByHandle(board, handleOf(caller));
 
-class PersonContext extends Context {
+class PersonContext extends LocalContext {
   #person: Agent | undefined;
 
   override get agent(): Agent {
@@ -32,7 +35,7 @@ class PersonContext extends Context {
 /** The settings are read afresh each time, as for a command. */
 export async function asPerson<Result>(
   caller: Caller,
-  work: (context: Context) => Promise<Result>,
+  work: (context: KnowledgeContext) => Promise<Result>,
 ): Promise<Result> {
   const context = new PersonContext(await Workspace.open(caller), SILENT);
   try {

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
-import { SERVICE } from "../../../core/limits.ts";
 import type { Caller } from "../../../core/workspace/workspace.ts";
+import { SERVICE } from "../../limits.ts";
 import { drain, listenOn } from "../../service/listener.ts";
 import { createPageApp } from "./app.ts";
 import { Keys } from "./keys.ts";

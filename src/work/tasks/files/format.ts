@@ -3,7 +3,7 @@
 import type { FiledTask } from "../../../../coord/tasks/absorb.ts";
 import type { LogLine } from "../../../../coord/tasks/log.ts";
 import { PROJECT_FILE_BYTES_MAX } from "../../../core/limits.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { parseHead, readStamp, TASK_FILE_FORMAT } from "./head.ts";
 import { isLogLine, parseLogLine } from "./log-line.ts";
 

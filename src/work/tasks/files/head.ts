@@ -1,8 +1,8 @@
 // The head of a task file: what the task says, for people to read.
 import { DEFAULT_FIELDS, type TaskFields } from "../../../../coord/tasks/fields.ts";
 import { type Prerequisite, taskLabel } from "../../../../coord/tasks/task.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { fromInline, inline } from "../../../core/text/markdown.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
 import { isLogLine } from "./log-line.ts";
 import { storedFields } from "./stored-fields.ts";
 

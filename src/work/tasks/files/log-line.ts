@@ -4,11 +4,13 @@ import { basename } from "node:path";
 import { LINE_KINDS, type LogLine } from "../../../../coord/tasks/log.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../../../coord/tasks/task.ts";
 import { parseObject } from "../../../../hooks/shared/payload.ts";
-import { NOTE_CHARS_MAX, PATH_CHARS_MAX, UNCOMMITTED_PATHS_MAX } from "../../../core/limits.ts";
+import { PATH_CHARS_MAX } from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { fromInline, inline } from "../../../core/text/markdown.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { parseTime } from "../../../core/time/written-time.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
+import { UNCOMMITTED_PATHS_MAX } from "../limits.ts";
 import { isId, storedFields, storedText } from "./stored-fields.ts";
 
 const START = /^[-*+]\s+\d{4}-\d\d-\d\dT\S+\s·\s/;

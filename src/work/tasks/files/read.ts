@@ -7,9 +7,9 @@ import { defineFact, forgetFacts } from "../../../../coord/facts.ts";
 import { absorbTasks, type FiledTask } from "../../../../coord/tasks/absorb.ts";
 import { type Task, taskLabel } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { FILE_TIME_GRAIN_MS } from "../../../core/limits.ts";
 import { insideWorktree, readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { FILE_TIME_GRAIN_MS } from "../limits.ts";
 import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
 
 const SCAN_OF = "task files in ";

@@ -1,14 +1,9 @@
 // A task file may come from anywhere, so what it says is checked, redacted and bounded before it is stored.
 import type { TaskFields } from "../../../../coord/tasks/fields.ts";
 import { PRIORITIES } from "../../../../coord/tasks/task.ts";
-import {
-  DESCRIPTION_CHARS_MAX,
-  ISSUE_CHARS_MAX,
-  PREREQUISITES_MAX,
-  TITLE_CHARS_MAX,
-} from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip } from "../../../core/text/text.ts";
-import type { Redact } from "../../../fingerprint/types.ts";
+import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
 
 /** A mask can be longer than what it hides, so stored text may exceed the limit on what was typed. */
 const MASK_ROOM = 4;

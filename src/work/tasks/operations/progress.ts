@@ -10,10 +10,10 @@ import {
   updateTask,
 } from "../../../../coord/tasks/status-changes.ts";
 import { dependentsOf, TASK_STATUSES } from "../../../../coord/tasks/task.ts";
-import { NOTE_CHARS_MAX } from "../../../core/limits.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice, flag, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { currentWork } from "../work.ts";
 import { granted } from "./refusals.ts";
 import { findTask, recordInFile, taskBoard } from "./shared.ts";

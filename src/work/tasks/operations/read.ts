@@ -8,10 +8,11 @@ import {
   TASK_STATUSES,
   type Task,
 } from "../../../../coord/tasks/task.ts";
-import { AGENT_NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../../../core/limits.ts";
+import { AGENT_NAME_CHARS_MAX } from "../../../core/limits.ts";
 import { choice, flag, list, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { identify } from "../../../core/workspace/caller/identity.ts";
+import { TITLE_CHARS_MAX } from "../limits.ts";
 import { findTask, taskBoard } from "./shared.ts";
 import { labelsOf, logView, taskView } from "./views.ts";
 import { priority } from "./write.ts";

@@ -1,12 +1,13 @@
 import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import type { Board } from "../../../../coord/board.ts";
-import { RESERVATIONS_PER_AGENT_MAX, TASKS_MAX } from "../../../../coord/limits.ts";
+import { TASKS_MAX } from "../../../../coord/limits.ts";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import type { TaskOutcome, TaskRefusal } from "../../../../coord/tasks/outcome.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";
 import { openTasks, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { oneLine } from "../../../core/text/text.ts";
+import { reservationError } from "../../reservations/refusals.ts";
 
 const PICK_ANOTHER = "Take another with `waysign claim --next`.";
 const CYCLE_SHOWN_MAX = 10;
@@ -37,24 +38,13 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
       return noneReady(board);
     case "cycle":
       return cycle(refusal.numbers.map(taskLabel));
-    case "reserved": {
-      const { agent, path, taskNumber } = refusal.by;
-      const task = taskNumber === null ? null : taskLabel(taskNumber);
-      return new WaysignError("reserved", {
-        message: `${oneLine(refusal.wanted)} overlaps ${oneLine(path)}, which ${agent} has reserved${task ? ` for ${task}` : ""}.`,
-        next: `Nothing changed. Work elsewhere, or ask with \`waysign send ${agent} "…"\`.`,
-        details: { holder: agent, path, task },
-      });
-    }
+    case "reserved":
+    case "too_many_reservations":
+      return reservationError(refusal);
     case "too_many_tasks":
       return new WaysignError("too_large", {
         message: `A board holds at most ${TASKS_MAX} tasks.`,
         next: "Nothing was added. Use `waysign task edit` on one that is there.",
-      });
-    case "too_many_reservations":
-      return new WaysignError("too_large", {
-        message: `An agent holds at most ${RESERVATIONS_PER_AGENT_MAX} reservations.`,
-        next: "Nothing changed. Reserve a folder or a glob in place of single files.",
       });
   }
 }

@@ -2,16 +2,11 @@ import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
 import { PRIORITIES, type Priority, reloaded, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import {
-  DESCRIPTION_CHARS_MAX,
-  ISSUE_CHARS_MAX,
-  PREREQUISITES_MAX,
-  TITLE_CHARS_MAX,
-} from "../../../core/limits.ts";
 import { formed, list, maybeEmptyText, taskId, taskIdField, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine, plural } from "../../../core/text/text.ts";
 import { addNamedTask, addPlan } from "../add.ts";
+import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
 import { granted, refusalError } from "./refusals.ts";
 import { taskBoard } from "./shared.ts";
 import { type TaskView, taskView } from "./views.ts";

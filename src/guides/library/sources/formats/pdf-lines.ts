@@ -1,6 +1,7 @@
 // Makes lines and paragraphs of the pieces of text on a PDF's page.
-import { TITLE_CHARS_MAX } from "../../../../core/limits.ts";
+
 import { oneLine } from "../../../../core/text/text.ts";
+import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
 
 /** As PDF.js gives it. The last number of `transform` is the height of its baseline on the page. */
 export interface TextPiece {

@@ -1,14 +1,14 @@
 import { audit } from "../../../../fixes/upkeep/audit.ts";
 import { forget } from "../../../../fixes/upkeep/forget.ts";
-import { prune, retention } from "../../../../fixes/upkeep/retention.ts";
-import { repair } from "../../../../install/repair/operations.ts";
 import {
   renderAudit,
   renderForgotten,
   renderPruned,
-  renderRepaired,
   renderRetention,
-} from "../../../../install/repair/render.ts";
+} from "../../../../fixes/upkeep/render.ts";
+import { prune, retention } from "../../../../fixes/upkeep/retention.ts";
+import { repair } from "../../../../install/repair/operations.ts";
+import { renderRepaired } from "../../../../install/repair/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

@@ -11,7 +11,6 @@ import { libraryFeedback, libraryShow } from "../../../../guides/library/operati
 import { libraryAbsorb } from "../../../../guides/library/operations/topics.ts";
 import {
   renderAddedCards,
-  renderAnswer,
   renderCounts,
   renderDocument,
   renderEdited,
@@ -23,6 +22,7 @@ import {
   renderStaged,
 } from "../../../../guides/library/render.ts";
 import { ask } from "../../../../recall/operations/ask.ts";
+import { renderAnswer } from "../../../../recall/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 import { searchExitCode } from "../../packet-exit-code.ts";

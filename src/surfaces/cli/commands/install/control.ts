@@ -1,6 +1,9 @@
 import { wrap } from "../../../../core/terminal/layout.ts";
-import { brief, mute, notices, off, on } from "../../../../install/on-off/operations.ts";
-import { renderBrief, renderNotices } from "../../../../recall/brief/render.ts";
+import { off, on } from "../../../../install/on-off/operations.ts";
+import { brief } from "../../../../recall/brief/operations.ts";
+import { renderBrief } from "../../../../recall/brief/render.ts";
+import { mute, notices } from "../../../../recall/notices/operations.ts";
+import { renderNotices } from "../../../../recall/notices/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

@@ -1,5 +1,5 @@
 import { init } from "../../../../install/init/operations.ts";
-import { renderInit } from "../../../../install/uninstall/render.ts";
+import { renderInit } from "../../../../install/init/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

@@ -1,6 +1,7 @@
 import { teamJoin } from "../../../../install/team-join/operations.ts";
-import { renderJoin, renderNewToken, renderTokens } from "../../../../install/team-join/render.ts";
+import { renderJoin } from "../../../../install/team-join/render.ts";
 import { tokenCreate, tokenList, tokenRevoke } from "../../../../knowledge/team/operations.ts";
+import { renderNewToken, renderTokens } from "../../../../knowledge/team/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

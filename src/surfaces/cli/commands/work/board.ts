@@ -1,17 +1,13 @@
-import { heartbeat, leave, post, register } from "../../../../work/agents/operations.ts";
+import { heartbeat, leave, register } from "../../../../work/agents/operations.ts";
+import { renderLeft, renderRegistered } from "../../../../work/agents/render.ts";
 import { inbox, send } from "../../../../work/mail/operations.ts";
+import { renderInbox, renderSent } from "../../../../work/mail/render.ts";
+import { post } from "../../../../work/posts/operations.ts";
+import { renderPosted } from "../../../../work/posts/render.ts";
 import { conflicts } from "../../../../work/radar/operations.ts";
+import { renderConflicts } from "../../../../work/radar/render.ts";
 import { reserve, unreserve } from "../../../../work/reservations/operations.ts";
-import {
-  renderConflicts,
-  renderInbox,
-  renderLeft,
-  renderPosted,
-  renderRegistered,
-  renderReserved,
-  renderSent,
-  renderUnreserved,
-} from "../../../../work/timeline/render.ts";
+import { renderReserved, renderUnreserved } from "../../../../work/reservations/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

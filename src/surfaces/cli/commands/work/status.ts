@@ -1,10 +1,10 @@
 import { EXIT } from "../../../../core/errors.ts";
-import { WATCH } from "../../../../core/limits.ts";
 import type { Context } from "../../../../core/operations/context.ts";
 import { isOutputTerminal } from "../../../../core/terminal/width.ts";
 import type { Status } from "../../../../work/status/attention.ts";
 import { noteOnlooker, readScreen, readStatus, status } from "../../../../work/status/operations.ts";
 import { renderStatus } from "../../../../work/status/render.ts";
+import { WATCH } from "../../../limits.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../../command.ts";
 import { withContext } from "../../operation-command.ts";
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { PAGE } from "../../../../core/limits.ts";
+import { PAGE } from "../../limits.ts";
 import { useQuery } from "../data/hooks.ts";
 import { Empty, Table } from "./frame.tsx";
 

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { PAGE, TITLE_CHARS_MAX } from "../../../../core/limits.ts";
 import { plural } from "../../../../core/text/text.ts";
 import type { AnyMatch } from "../../../../recall/packet/packet.ts";
+import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
+import { PAGE } from "../../limits.ts";
 import { useAnswer, useQuery } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
 import { Loaded } from "../parts/answer.tsx";

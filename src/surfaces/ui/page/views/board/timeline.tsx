@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { PAGE } from "../../../../../core/limits.ts";
 import type { Happening } from "../../../../../work/timeline/operations.ts";
+import { PAGE } from "../../../limits.ts";
 import type { Picture } from "../../../server/live.ts";
 import { useAnswer } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";

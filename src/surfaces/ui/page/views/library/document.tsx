@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { PAGE } from "../../../../../core/limits.ts";
+import { PAGE } from "../../../limits.ts";
 import { useAnswer, useQuery } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";

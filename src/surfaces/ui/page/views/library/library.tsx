@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { LIST_ROWS_MAX } from "../../../../../core/limits.ts";
+import { LIST_ROWS_MAX } from "../../../../../fixes/limits.ts";
 import type { Result } from "../../data/api.ts";
 import { useAnswer, useQuery } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { LIST_ROWS_DEFAULT } from "../../../../../core/limits.ts";
+import { LIST_ROWS_DEFAULT } from "../../../../../fixes/limits.ts";
 import { useAnswer } from "../../data/hooks.ts";
 import { Problem, Waiting, Warnings } from "../../parts/answer.tsx";
 import { Empty, View } from "../../parts/frame.tsx";

@@ -1,0 +1,11 @@
+import type { Machine } from "../../../coord/surroundings.ts";
+import { locateWorktree } from "../git/worktree-id.ts";
+import { hasDied, thisScope } from "../system/machine.ts";
+
+export function machineOf(boardFolder: string): Machine {
+  return {
+    scope: thisScope,
+    hasDied,
+    locateWorktree: (id, lastPath) => locateWorktree(boardFolder, id, lastPath),
+  };
+}

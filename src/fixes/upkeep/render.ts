@@ -1,0 +1,63 @@
+import type { ResultOf } from "../../core/operations/operation.ts";
+import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
+import { plural } from "../../core/text/text.ts";
+import { formatAge } from "../../core/time/duration.ts";
+import { counted } from "../../knowledge/backup/render.ts";
+import type { RetentionDays } from "../../knowledge/upkeep.ts";
+import { figures } from "../render/stats.ts";
+import type { audit } from "./audit.ts";
+import type { forget } from "./forget.ts";
+import type { prune } from "./retention.ts";
+
+const AGE_COLUMNS = 9;
+
+export function renderForgotten(result: ResultOf<typeof forget>): string {
+  const { forgotten, selection, projects, examples, cases } = result;
+  const andCases = cases > 0 ? `, and ${plural(cases, "case")}` : "";
+  const what = `${selection}, in ${plural(projects, "project")}: ${counted(result)}${andCases}`;
+  if (forgotten) return wrap(`Forgot ${what}. Every other board erases its copy at its next sync.`);
+  return sections(
+    wrap(`This would forget ${what}.`),
+    examples.length > 0 &&
+      table(
+        [{ title: "" }, { title: "", shrinks: true }],
+        examples.map(({ fingerprint, headline }) => [fingerprint, headline]),
+      ),
+    "Nothing changed. It cannot be undone, so a person must add --yes.",
+  );
+}
+
+export function renderRetention({ days }: { days: RetentionDays }): string {
+  return figures([
+    ["Samples", plural(days.samples, "day"), "each occurrence's own output and command"],
+    ["Failures", plural(days.failures, "day"), "without a fix, since they were last seen"],
+    ["Audit log", plural(days.audit, "day"), ""],
+  ]);
+}
+
+export function renderPruned(result: ResultOf<typeof prune>): string {
+  const olderThan = (days: number): string => `older than ${plural(days, "day")}`;
+  return lines(
+    result.dry_run ? "This would go:" : "Pruned:",
+    figures([
+      ["Samples", result.samples, olderThan(result.days.samples)],
+      ["Events' payloads", result.payloads, olderThan(result.days.samples)],
+      ["Failures", result.failures, `without a fix, and ${olderThan(result.days.failures)}`],
+      ["Fixes", result.fixes, "observed, and expired unused"],
+      ["Audit entries", result.audit, olderThan(result.days.audit)],
+      ["Rows on this board", result.board_rows, ""],
+    ]),
+  );
+}
+
+export function renderAudit({ entries, more }: ResultOf<typeof audit>): string {
+  if (entries.length === 0) return "The audit log has no entry here.";
+  const hasSeveral = new Set(entries.flatMap(({ project }) => project ?? [])).size > 1;
+  const described = entries.map(({ at, agent, machine, token, action, subject, project }) => {
+    const who = [agent, machine && `on ${machine}`, token && `with token ${token}`].filter(Boolean).join(" ");
+    const where = hasSeveral && project ? `, in ${project}` : "";
+    const sentence = wrap(`${who} ${action.replace("_", " ")} ${subject}${where}`, " ".repeat(AGE_COLUMNS));
+    return formatAge(at).padEnd(AGE_COLUMNS) + sentence.trimStart();
+  });
+  return lines(...described, more && "There are more: use --limit.");
+}

@@ -1,0 +1,17 @@
+import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import type { LibraryAccess } from "./search/access.ts";
+
+/** The caller's own library, or for a remote caller the service's. */
+export async function libraryAccess(context: KnowledgeContext): Promise<LibraryAccess> {
+  const { Library } = await import("./library.ts");
+  const { service, workspace, report } = context;
+  const index = await context.knowledge();
+  if (!service) {
+    const connection = await context.connection();
+    return { library: new Library(workspace), connection, index, isRemote: false, progress: report.progress };
+  }
+  const address = addressOf(service.workspace, baseOf(service.workspace));
+  const connection = { knowledge: service.knowledge, address };
+  return { library: new Library(service.workspace), connection, index, isRemote: true };
+}

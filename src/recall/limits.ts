@@ -1,0 +1,3 @@
+export const SEARCH_MATCHES_MAX = 100;
+export const EXPLAINED_TEXT_CHARS_MAX = 20_000;
+export const ASK_EVIDENCE_DEFAULT = 6;

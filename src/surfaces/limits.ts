@@ -1,0 +1,15 @@
+import { MIB } from "../core/limits.ts";
+import { MINUTE, SECOND } from "../core/time/duration.ts";
+
+export const SERVICE = {
+  port: 7433,
+  operationBytes: 4 * MIB,
+  syncBytes: 32 * MIB,
+  requestsPerMinute: 1200,
+  refusedLoginsPerMinute: 30,
+  receiveMs: MINUTE,
+  shutdownMs: 10 * SECOND,
+};
+
+/** Ages and staleness change with time alone, and a busy board changes faster than anybody reads. */
+export const WATCH = { tickMs: SECOND, pauseMs: 100 };

@@ -1,0 +1,12 @@
+import type { Post } from "../../../coord/agents/posts.ts";
+import { isoTime } from "../../core/time/duration.ts";
+
+export interface PostView {
+  agent: string;
+  text: string;
+  at: string;
+}
+
+export function postView({ agent, text, atMs }: Post): PostView {
+  return { agent, text, at: isoTime(atMs) };
+}
