@@ -12,7 +12,7 @@ export const touchFile = (folder: string): string => join(folder, "changed");
 /** An open board. Each topic owns its queries and runs them through this. */
 export class Board {
   readonly folder: string;
-  readonly world: Surroundings;
+  readonly surroundings: Surroundings;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
   readonly #unwritable: BoardFault | undefined;
@@ -30,7 +30,7 @@ export class Board {
     this.#busyTurns = busyTurns;
     this.#unwritable = unwritable;
     this.folder = folder;
-    this.world = world;
+    this.surroundings = world;
     this.#sqlite = sqlite;
   }
 
@@ -138,10 +138,10 @@ export class Board {
   }
 
   #transaction<T>(begin: string, work: (now: Moment) => T, turns = 1): T {
-    if (this.#sqlite.inTransaction) return work(this.world.clock.now());
+    if (this.#sqlite.inTransaction) return work(this.surroundings.clock.now());
     this.#execute(begin, (statement) => inTurn(this.#sqlite, turns, () => statement.run()));
     try {
-      const result = work(this.world.clock.now());
+      const result = work(this.surroundings.clock.now());
       this.run("COMMIT");
       return result;
     } catch (error) {

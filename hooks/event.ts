@@ -78,14 +78,14 @@ export interface AfterTool {
   /** Where the host then writes its output. */
   outputPath?: string;
   /** Of a command that ran to its end. A function, since it may read files that are not ours to read unasked. */
-  result?(): CommandResult | undefined;
+  result?(): ShellOutput | undefined;
 }
 
 export interface BackgroundEnd {
   /** The tool call that started it. */
   call: string;
   /** Undefined where the host has ended it. Like that of a tool, it reads a file only when it is called. */
-  result(): CommandResult | undefined;
+  result(): ShellOutput | undefined;
 }
 
 export type Tool =
@@ -98,7 +98,7 @@ export type Tool =
   | { kind: "hidden_subagent"; input: Payload }
   | { kind: "other" };
 
-export interface CommandResult {
+export interface ShellOutput {
   output: string;
   /** Undefined where the host does not tell. */
   exitCode: number | undefined;

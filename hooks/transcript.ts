@@ -1,5 +1,5 @@
 // What a host's transcript says was done, in waysign's own terms.
-import type { CommandResult, Payload } from "./event.ts";
+import type { Payload, ShellOutput } from "./event.ts";
 
 export type Deed = {
   /** The call's id. With the time it names a deed, also where a resumed session has copied it. */
@@ -9,7 +9,7 @@ export type Deed = {
   agent?: string;
   /** It may be relative to the session's folder, as may an edit's path. */
   cwd?: string;
-} & (({ kind: "command"; command: string } & CommandResult) | ({ kind: "edit" } & Edit));
+} & (({ kind: "command"; command: string } & ShellOutput) | ({ kind: "edit" } & Edit));
 
 /** The whole file where the transcript has it, and otherwise the part that was replaced. */
 export interface Edit {

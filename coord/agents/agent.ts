@@ -82,7 +82,7 @@ export function subagentsOf(board: Board, parent: Agent): Agent[] {
 
 /** Those heard from lately, but for subagents that have ended, and those that hold a task. Each is where its worktree is now. */
 export function listedAgents(board: Board): Agent[] {
-  const { clock, staleAfterMs } = board.world;
+  const { clock, staleAfterMs } = board.surroundings;
   // Counted from the last call of any agent, so that a weekend's sleep drops nobody.
   const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
   return select(
@@ -93,7 +93,7 @@ export function listedAgents(board: Board): Agent[] {
      )
      ORDER BY registered_at, name`,
     lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
-  ).map((agent) => ({ ...agent, worktree: worktreeNow(board.world, agent)?.path ?? agent.worktree }));
+  ).map((agent) => ({ ...agent, worktree: worktreeNow(board.surroundings, agent)?.path ?? agent.worktree }));
 }
 
 /** Null where it has none, or that cannot be told from here. Undefined once git has forgotten it. */

@@ -32,7 +32,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
       worktree: null,
       worktreeId: null,
       branch: null,
-      scope: board.world.machine.scope(),
+      scope: board.surroundings.machine.scope(),
       activity: null,
       hidesHalts: false,
       seen: now,
@@ -49,7 +49,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
 
 /** A heartbeat. It also brings back an agent that was taken for gone. */
 export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
-  const { world } = board;
+  const { surroundings: world } = board;
   return board.write((now) => {
     const agent: Agent = {
       ...known,

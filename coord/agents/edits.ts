@@ -6,7 +6,7 @@ export function noteEdits(board: Board, agent: Agent, paths: readonly string[]):
   board.write(() => {
     for (const path of paths.slice(-EDITS_PER_AGENT_MAX)) {
       const sql = "INSERT OR REPLACE INTO edits (agent_id, path) VALUES (?, ?)";
-      board.run(sql, agent.id, board.world.redact(path));
+      board.run(sql, agent.id, board.surroundings.redact(path));
     }
     board.run(
       "DELETE FROM edits WHERE id IN (SELECT id FROM edits WHERE agent_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",

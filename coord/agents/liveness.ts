@@ -26,7 +26,7 @@ export function isLive(state: AgentState): boolean {
 
 export function isLiveAgent(board: Board, id: string): boolean {
   const agent = agentById(board, id);
-  return agent !== undefined && isLive(agentState(board.world, agent, board.world.clock.now()));
+  return agent !== undefined && isLive(agentState(board.surroundings, agent, board.surroundings.clock.now()));
 }
 
 export function hostDied({ machine }: Surroundings, { process }: Agent): boolean {

@@ -46,7 +46,7 @@ export function standingReservations(board: Board): Reservation[] {
   const all = select(board, "");
   const isGone = (id: string): boolean => {
     const agent = agentById(board, id);
-    return !agent || agentState(board.world, agent, board.world.clock.now()) === "gone";
+    return !agent || agentState(board.surroundings, agent, board.surroundings.clock.now()) === "gone";
   };
   const gone = [...new Set(all.map(({ agentId }) => agentId))].filter(isGone);
   return all.filter(({ agentId }) => !gone.includes(agentId));

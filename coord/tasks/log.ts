@@ -46,7 +46,7 @@ export interface Change extends Pick<LogLine, "kind" | "to" | "reason"> {
   edit?: Partial<TaskFields>;
 }
 
-type Standing = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
+type TaskState = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
 
 /** Oldest first, in an order on which every board agrees. */
 export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
@@ -76,8 +76,8 @@ export function fieldsAfter(fields: TaskFields, log: readonly LogLine[]): TaskFi
   return Object.assign({}, fields, ...inOrder.map(({ edit }) => edit));
 }
 
-export function standingAfter(log: readonly LogLine[]): Standing {
-  let standing: Standing = { status: "todo", cancelled: false, holderId: null, fence: 0 };
+export function standingAfter(log: readonly LogLine[]): TaskState {
+  let standing: TaskState = { status: "todo", cancelled: false, holderId: null, fence: 0 };
   for (const line of log) {
     const fence = Math.max(standing.fence, line.fence);
     const holderId = line.to === "doing" ? line.agentId : null;
@@ -88,7 +88,7 @@ export function standingAfter(log: readonly LogLine[]): Standing {
 }
 
 /** Lines from other clones were written without sight of this board's. */
-function counts(line: LogLine, before: Standing): boolean {
+function counts(line: LogLine, before: TaskState): boolean {
   if (line.kind === "edited") return false;
   // Only one who saw that it was done can reopen it, and likewise for a block.
   if (before.status === "done") return line.from === "done";
@@ -117,7 +117,7 @@ export function appendChange(
       worktree: agent.worktree,
       branch: agent.branch,
       head: work?.head ?? null,
-      uncommitted: work?.uncommitted.map(board.world.redact) ?? [],
+      uncommitted: work?.uncommitted.map(board.surroundings.redact) ?? [],
       edit: edit ?? null,
       reason,
     };
@@ -133,7 +133,7 @@ export function restoreStanding(board: Board, task: Task): void {
   if (logged.status === status && logged.cancelled === cancelled && logged.holderId === holderId) return;
   const line: LogLine = {
     id: randomId(),
-    atMs: Math.max(board.world.clock.now().wallMs, (log.at(-1)?.atMs ?? 0) + 1),
+    atMs: Math.max(board.surroundings.clock.now().wallMs, (log.at(-1)?.atMs ?? 0) + 1),
     kind: cancelled ? "cancelled" : "updated",
     from: logged.status,
     to: status,
@@ -166,7 +166,7 @@ export function appendLines(board: Board, task: Task, lines: readonly LogLine[])
           uid: task.uid,
           uncommitted: JSON.stringify(line.uncommitted),
           edit: line.edit && JSON.stringify(line.edit),
-          reason: board.world.redact(line.reason),
+          reason: board.surroundings.redact(line.reason),
         },
       );
     }

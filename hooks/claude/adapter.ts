@@ -1,5 +1,5 @@
 import { copilot, isFromCopilot } from "../copilot/adapter.ts";
-import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
 import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
@@ -56,7 +56,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** Without an exit code the command never ran, or was ended by the host. */
-export function failedResult({ error, is_interrupt: wasInterrupted }: Payload): CommandResult | undefined {
+export function failedResult({ error, is_interrupt: wasInterrupted }: Payload): ShellOutput | undefined {
   const text = textOf(error) ?? "";
   const [line, code] = EXIT_LINE.exec(text) ?? [];
   return line && !wasInterrupted ? { output: text.slice(line.length), exitCode: Number(code) } : undefined;
@@ -68,7 +68,7 @@ export function runsOn(tool: unknown, response: Payload): boolean {
 }
 
 /** Of a long output the model gets only the start, and the whole is in a file. */
-export function passedResult(response: Payload, shown?: string): CommandResult | undefined {
+export function passedResult(response: Payload, shown?: string): ShellOutput | undefined {
   if (response.interrupted) return undefined;
   const whole = readFileEnd(textOf(response.persistedOutputPath), SAVED_OUTPUT_BYTES_MAX);
   return { output: whole ?? shown ?? bothStreams(response.stdout, response.stderr), exitCode: 0 };

@@ -1,6 +1,6 @@
 // How Claude Code reports on work in the background: commands, Monitors' scripts, subagents and teammates.
 
-import type { BackgroundEnd, CommandResult, Payload, Stop } from "../event.ts";
+import type { BackgroundEnd, Payload, ShellOutput, Stop } from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { objectOf, textOf, textsOf } from "../shared/payload.ts";
 
@@ -41,7 +41,7 @@ export function backgroundEndsIn(text: string): BackgroundEnd[] | undefined {
     if (!call || !status) return [];
     const stated = EXIT_CODE.exec(field("summary") ?? "")?.[1];
     const exitCode = status === "completed" ? 0 : Number(stated ?? 1);
-    function result(): CommandResult | undefined {
+    function result(): ShellOutput | undefined {
       if (status !== "completed" && status !== "failed") return undefined;
       const output = readFileEnd(field("output-file"), SAVED_OUTPUT_BYTES_MAX);
       return output === undefined ? undefined : { output, exitCode };

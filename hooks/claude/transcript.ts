@@ -1,4 +1,4 @@
-import type { CommandResult, Payload } from "../event.ts";
+import type { Payload, ShellOutput } from "../event.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
 import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
@@ -83,7 +83,7 @@ function deedsOf(call: Call, result: Payload, row: Payload): Deed[] {
 function commandOf(
   { input, cwd, agent }: Call,
   id: string,
-  result: CommandResult | undefined,
+  result: ShellOutput | undefined,
   row: Payload,
 ): Deed[] {
   const command = textOf(input.command);

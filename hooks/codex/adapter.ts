@@ -1,4 +1,4 @@
-import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
 import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
 import { integerOf, textOf } from "../shared/payload.ts";
 import { namedTool, patchTool, shellTool } from "../shared/tools.ts";
@@ -24,7 +24,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** The payload has no exit code, and of a slow command only the last chunk. */
-function resultOf(payload: Payload): CommandResult {
+function resultOf(payload: Payload): ShellOutput {
   const item = completedItem(textOf(payload.transcript_path), textOf(payload.tool_use_id));
   return {
     output: textOf(item?.aggregated_output) ?? textOf(payload.tool_response) ?? "",

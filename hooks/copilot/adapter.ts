@@ -1,6 +1,6 @@
 // Copilot CLI runs the hooks in a project's .claude/settings.json. It uses Claude Code's names for events and
 // tools, with fields and replies of its own.
-import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
 import { COMMON_EVENTS, commandHookEvent, type Dialect } from "../shared/command-hooks.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
@@ -42,7 +42,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** A command that is still running has no such line. */
-function resultOf(text: string): CommandResult | undefined {
+function resultOf(text: string): ShellOutput | undefined {
   const exit = EXIT_LINE.exec(text);
   return exit ? { output: text.slice(0, exit.index), exitCode: Number(exit[1]) } : undefined;
 }

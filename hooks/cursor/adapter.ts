@@ -1,5 +1,5 @@
 // Written from Cursor's documentation. Cursor itself has not been run.
-import type { CommandResult, Happening, HostAdapter, Payload, Speaker, Tool } from "../event.ts";
+import type { Happening, HostAdapter, Payload, ShellOutput, Speaker, Tool } from "../event.ts";
 import { bothStreams, eventOf, integerOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
 import { editTool, shellTool } from "../shared/tools.ts";
 
@@ -71,13 +71,13 @@ function toolOf({ tool_name: name, tool_input: toolInput }: Payload): Tool {
   return served ? { kind: "waysign", name: served, input } : { kind: "other" };
 }
 
-function finishedResult({ tool_output: report }: Payload): CommandResult {
+function finishedResult({ tool_output: report }: Payload): ShellOutput {
   const { exitCode, stdout, stderr, output } = parseObject(report);
   if (exitCode === undefined) return { output: textOf(report) ?? "", exitCode };
   return { output: bothStreams(stdout ?? output, stderr), exitCode: integerOf(exitCode) };
 }
 
-function failedResult(payload: Payload): CommandResult | undefined {
+function failedResult(payload: Payload): ShellOutput | undefined {
   const output = textOf(payload.error_message);
   const didFail = payload.failure_type === "error" && !payload.is_interrupt;
   return didFail && output ? { output, exitCode: undefined } : undefined;

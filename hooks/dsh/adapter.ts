@@ -1,6 +1,6 @@
 // The plugin sends the name of a point of the harness, with the session's header, the call and its result.
 // The bridge for Claude Code's hooks is of no use here: it runs them in a sandbox without the shared `.git`.
-import type { CommandResult, Happening, HostAdapter, Payload, Tool } from "../event.ts";
+import type { Happening, HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
 import { bothStreams, eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 
@@ -63,7 +63,7 @@ function toolOf(name: unknown, input: Payload): Tool {
   }
 }
 
-function resultOf(result: Payload): CommandResult | undefined {
+function resultOf(result: Payload): ShellOutput | undefined {
   const { exitCode: code, stdout, stderr, timedOut, aborted } = objectOf(result.value);
   const exitCode = integerOf(code);
   if (exitCode === undefined || timedOut || aborted) return undefined;

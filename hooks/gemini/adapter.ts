@@ -1,4 +1,4 @@
-import type { CommandResult, HostAdapter, Payload, Tool } from "../event.ts";
+import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
 import { commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
@@ -46,7 +46,7 @@ function toolOf(name: unknown, input: Payload): Tool {
 }
 
 /** A command that was cancelled, or went to the background, is reported in other words. */
-export function resultOf(report: string): CommandResult | undefined {
+export function resultOf(report: string): ShellOutput | undefined {
   if (!OUTPUT_START.test(report)) return undefined;
   const lines = report.replace(OUTPUT_START, "").split("\n");
   const facts = new Map<string | undefined, string | undefined>();

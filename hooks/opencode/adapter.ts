@@ -1,5 +1,5 @@
 // The plugin sends a callback's name and its two arguments, with the folder and a subagent's parent.
-import type { CommandResult, Happening, HostAdapter, Payload, Speaker, Tool } from "../event.ts";
+import type { Happening, HostAdapter, Payload, ShellOutput, Speaker, Tool } from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
@@ -85,7 +85,7 @@ function thrownTool({ tool, callID, state }: Payload): Happening | undefined {
 }
 
 /** A command that the host ended has no exit code. */
-function resultOf({ output, metadata }: Payload): CommandResult | undefined {
+function resultOf({ output, metadata }: Payload): ShellOutput | undefined {
   const { exit, outputPath } = objectOf(metadata);
   const exitCode = integerOf(exit);
   if (exitCode === undefined) return undefined;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Migration, readMigrations } from "../../migrations/ledger.ts";
-import { readNote } from "./files/files.ts";
+import { readJsonFile } from "./files/files.ts";
 
 // This file is two folders below the package's root, and so is every bundle that it is built into.
 const ROOT = join(import.meta.dirname, "../..");
@@ -43,7 +43,7 @@ export function isNewerBuild(build: Build, than: Build): boolean {
 
 export function shippedMigrations(store: "board" | "knowledge"): Migration[] {
   const checksums =
-    store === "board" ? readNote<Record<string, string>>(join(ROOT, "dist/checksums.json")) : undefined;
+    store === "board" ? readJsonFile<Record<string, string>>(join(ROOT, "dist/checksums.json")) : undefined;
   return readMigrations(join(ROOT, "migrations", store), checksums);
 }
 

@@ -16,16 +16,16 @@ import { normalise } from "./identity/normalise.ts";
 import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
 import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
 import type { Finding } from "./lines/finding.ts";
-import type { Page } from "./lines/page.ts";
+import type { OutputLines } from "./lines/output-lines.ts";
 import { redactCommand } from "./redact-command.ts";
 import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
-import type { Examination, Failure, Observation } from "./types.ts";
+import type { CommandResult, Examination, Failure } from "./types.ts";
 
 /** What the stages before the fingerprint make of an observation. */
 interface Reading extends Extraction {
   text: string;
   verdict: Verdict;
-  page: Page;
+  output: OutputLines;
   notes: Notes;
   culprit: Step | undefined;
 }
@@ -33,16 +33,16 @@ interface Reading extends Extraction {
 const NOTHING: Extraction = { findings: [] };
 
 /** Takes what a command left behind through every stage. Undefined means that it did not fail. */
-export function analyse(observation: Observation, redact: Redact): Failure | undefined {
-  const steps = stepsOf(observation, redact);
+export function analyse(result: CommandResult, redact: Redact): Failure | undefined {
+  const steps = stepsOf(result, redact);
   // Most commands succeed, and their output is never read.
-  if (plainlySucceeded(steps, observation.exitCode, observation.output)) return undefined;
-  return failureOf(read(observation, steps, redact));
+  if (plainlySucceeded(steps, result.exitCode, result.output)) return undefined;
+  return failureOf(read(result, steps, redact));
 }
 
 /** The same as `analyse`, with what each stage gave. */
-export function examine(observation: Observation, redact: Redact): Examination {
-  const reading = read(observation, stepsOf(observation, redact), redact);
+export function examine(result: CommandResult, redact: Redact): Examination {
+  const reading = read(result, stepsOf(result, redact), redact);
   const { text, verdict, findings, notes } = reading;
   const errors = [...distinctErrors(findings)].slice(0, EXAMINED_ERRORS_MAX);
   const alone = (finding: Finding) => fingerprintOf(identify({ findings: [finding] }, { from: notes.from }));
@@ -57,25 +57,23 @@ export function examine(observation: Observation, redact: Redact): Examination {
   };
 }
 
-function stepsOf(observation: Observation, redact: Redact): Step[] {
-  const command = hide(observation.command?.normalize("NFC") ?? "", observation, (text) =>
-    redactCommand(text, redact),
-  );
+function stepsOf(result: CommandResult, redact: Redact): Step[] {
+  const command = hide(result.command?.normalize("NFC") ?? "", result, (text) => redactCommand(text, redact));
   const steps = parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
-  return observation.hidesExit ? endingIn(steps, ";") : steps;
+  return result.hidesExit ? endingIn(steps, ";") : steps;
 }
 
-function read(observation: Observation, steps: Step[], redact: Redact): Reading {
-  const { output, exitCode } = observation;
-  const text = hide(clean(output), observation, redact);
+function read(result: CommandResult, steps: Step[], redact: Redact): Reading {
+  const { exitCode } = result;
+  const text = hide(clean(result.output), result, redact);
   const byExit = classify(steps, exitCode, text);
-  const { page, notes } = readNotes(withoutShownText(steps, text));
-  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(page) : NOTHING;
-  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, page) : byExit;
+  const { page: output, notes } = readNotes(withoutShownText(steps, text));
+  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(output) : NOTHING;
+  const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, output) : byExit;
   const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
   const culprit = culpritOf(steps, text);
   const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
-  return { text, verdict, page, findings, remainder, notes: { ...notes, from }, culprit };
+  return { text, verdict, output, findings, remainder, notes: { ...notes, from }, culprit };
 }
 
 /** Where no step does work, all but a refusal is text that the others have shown, and none of the failure. */
@@ -85,7 +83,7 @@ function withoutShownText(steps: Step[], text: string): string {
 }
 
 function failureOf(reading: Reading): Failure | undefined {
-  const { verdict, page, findings, notes, culprit } = reading;
+  const { verdict, output, findings, notes, culprit } = reading;
   if (!VERDICTS[verdict].failed) return undefined;
   const identity = identify(reading, notes);
   return {
@@ -93,21 +91,21 @@ function failureOf(reading: Reading): Failure | undefined {
     rulesVersion: RULES_VERSION,
     category: identity.category,
     tool: culprit ? clip(culprit.program) : null,
-    code: codeOf(findings, page),
+    code: codeOf(findings, output),
     headline: headlineOf(reading) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
     signature: identity.signature,
-    excerpt: excerptOf(page, identity),
+    excerpt: excerptOf(output, identity),
     transient: isTransient(reading),
-    causes: causesOf(page, reading, culprit),
+    causes: causesOf(output, reading, culprit),
   };
 }
 
-function hide(text: string, observation: Observation, redact: Redact): string {
-  return withoutHome(redact(relativeToCheckout(text, observation)), observation);
+function hide(text: string, result: CommandResult, redact: Redact): string {
+  return withoutHome(redact(relativeToCheckout(text, result)), result);
 }
 
 /** The observed home folder may be another than the one that the redactor knows. */
-function withoutHome(text: string, { home = "" }: Observation): string {
+function withoutHome(text: string, { home = "" }: CommandResult): string {
   return applyMasks(text, findFolder(text, home));
 }
 

@@ -2,7 +2,7 @@ import { anyOf } from "../core/text/patterns.ts";
 import type { Extraction } from "./extraction/extract.ts";
 import { HEADLINE_CHARS_MAX, HEADLINE_FINDINGS_MAX } from "./limits.ts";
 import { causesFirst, type Finding, wordsOf } from "./lines/finding.ts";
-import type { Page } from "./lines/page.ts";
+import type { OutputLines } from "./lines/output-lines.ts";
 
 const ERROR_CODE = anyOf([
   /\bERR_[A-Z_\d]+\b|\b[A-Z]{1,4}\d{3,5}\b(?<!SHA\d+|ISO\d+|RFC\d+|ES\d+)|\bORA-\d+/,
@@ -37,9 +37,9 @@ export function clip(text: string): string {
     : `${line.slice(0, HEADLINE_CHARS_MAX - 1).toWellFormed()}…`;
 }
 
-export function codeOf(findings: Finding[], page: Page): string | null {
+export function codeOf(findings: Finding[], output: OutputLines): string | null {
   for (const finding of causesFirst(findings)) {
-    const block = page.lines.slice(finding.start, finding.end).join("\n");
+    const block = output.lines.slice(finding.start, finding.end).join("\n");
     const code = ERROR_CODE.exec(wordsOf(finding))?.[0] ?? CODE_PROPERTY.exec(block)?.[1];
     if (code) return code;
   }

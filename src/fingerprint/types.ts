@@ -1,7 +1,8 @@
+import type { Env } from "../core/files/paths.ts";
 import type { Missing } from "./causes/missing.ts";
 
 /** What a command left behind, as it was seen: nothing here is redacted yet. */
-export interface Observation {
+export interface CommandResult {
   output: string;
   /** The shell line, pipes and all. */
   command?: string;
@@ -13,6 +14,10 @@ export interface Observation {
   cwd?: string;
   worktree?: string;
   home?: string;
+  /** Of the tools involved, such as `{ node: "20.1.0" }`. */
+  versions?: Record<string, string>;
+  /** The variables that the command was given, where they are known. Only a hash of them is kept. */
+  environment?: Env;
 }
 
 /** One failure, told apart from all others. Every text is redacted, bounded and well-formed. */

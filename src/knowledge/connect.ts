@@ -1,6 +1,6 @@
-import type { Base, RemoteBase } from "../core/settings/base.ts";
+import type { KnowledgeLocation, RemoteLocation } from "../core/settings/knowledge-location.ts";
 import type { Progress } from "../core/terminal/progress.ts";
-import { addressOf, baseOf } from "../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Knowledge, OpenKnowledge } from "./knowledge.ts";
 
@@ -9,7 +9,7 @@ export interface OpenConnection extends Connection {
 }
 
 export interface ConnectOptions {
-  base?: Base;
+  base?: KnowledgeLocation;
   connectionsMax?: number;
 }
 
@@ -17,7 +17,7 @@ export interface ConnectOptions {
 export async function connect(
   workspace: Workspace,
   progress: Progress,
-  { base = baseOf(workspace), connectionsMax }: ConnectOptions = {},
+  { base = knowledgeLocationOf(workspace), connectionsMax }: ConnectOptions = {},
 ): Promise<OpenConnection> {
   const address = addressOf(workspace, base);
   if (base.kind !== "embedded")
@@ -28,7 +28,7 @@ export async function connect(
 
 export async function openRemote(
   { caller, config }: Workspace,
-  { kind, url, secret }: RemoteBase,
+  { kind, url, secret }: RemoteLocation,
   connectionsMax?: number,
 ): Promise<OpenKnowledge> {
   if (kind === "service") {

@@ -14,7 +14,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 export type FixOrigin = "recorded" | "observed";
 
 /** A failure, and the circumstances in which it was met. */
-export interface Sighting {
+export interface Occurrence {
   failure: Failure;
   command: string | null;
   exitCode: number | null;
@@ -34,7 +34,7 @@ export interface Source {
 }
 
 export interface FailurePayload extends Source {
-  sighting: Sighting;
+  sighting: Occurrence;
   agentId?: string;
   machineId?: string;
   /** Where an agent was waiting for a fix: whether there was one, and how long the answer took. */
@@ -49,7 +49,7 @@ export interface FixPayload extends Source {
   text: string;
   origin: FixOrigin;
   global: boolean;
-  sighting: Sighting;
+  sighting: Occurrence;
   /** The agent that made the first version. */
   authorId?: string;
   change?: Change;

@@ -6,7 +6,7 @@ import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../fingerprint/types.ts";
 import type { Casebook, Package } from "./cases/casebook.ts";
 import type { FixKind } from "./change.ts";
-import type { FixOrigin, FixPayload, PreexistingPayload, Sighting, Source } from "./events.ts";
+import type { FixOrigin, FixPayload, Occurrence, PreexistingPayload, Source } from "./events.ts";
 import type { Tombstone } from "./forgetting.ts";
 import type { LibraryIndex } from "./library/library-index.ts";
 import type { Link } from "./linked.ts";
@@ -47,7 +47,7 @@ export interface Fix extends FixVersion, Pick<FixPayload, "authorId" | "change" 
   global: boolean;
   /** The project that made it. Missing on a board's own fix until that has been pulled back. */
   projectId?: string;
-  sighting: Sighting;
+  sighting: Occurrence;
   /** A newer version, which is not offered until a person approves it. */
   revision?: FixVersion;
 }
@@ -69,14 +69,14 @@ export interface KnownFailure extends Failure {
   fixCount: number;
 }
 
-export type Occurrence = Source & Omit<Sighting, "failure"> & { token?: string | null };
+export type StoredOccurrence = Source & Omit<Occurrence, "failure"> & { token?: string | null };
 
 export interface FailureDetail {
   failure: KnownFailure;
   /** The latest, for a fix written on a board that has not met the failure. */
-  sighting: Sighting;
+  sighting: Occurrence;
   /** The latest few, newest first. */
-  occurrences: Occurrence[];
+  occurrences: StoredOccurrence[];
   /** `earlier` has all other versions but the revision that waits, newest first. */
   fixes: { fix: Fix; earlier: FixVersion[] }[];
   /** The fingerprints that count as this failure too. Their occurrences and fixes are among its own. */

@@ -35,7 +35,9 @@ export const syncState = defineFact<SyncState>("sync");
 export const syncTrouble = defineFact<ErrorJson | null>("sync trouble");
 
 export function isCopyStale(board: Board): boolean {
-  return Math.abs(board.world.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0)) > PULL_FRESH_MS;
+  return (
+    Math.abs(board.surroundings.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0)) > PULL_FRESH_MS
+  );
 }
 
 /** Whether the daemon has work on this board. */

@@ -1,6 +1,6 @@
 import { BoardFault } from "../../coord/fault.ts";
-import { baseOf } from "../core/workspace/base.ts";
 import { senderOf } from "../core/workspace/caller/sender.ts";
+import { knowledgeLocationOf } from "../core/workspace/knowledge-location.ts";
 import type { ProjectKnowledge } from "../knowledge/context.ts";
 import { KnowledgeContext } from "../knowledge/context.ts";
 import { wakeDaemon, wakeRadar } from "../knowledge/daemon/wake.ts";
@@ -43,7 +43,7 @@ export class LocalContext extends KnowledgeContext {
   }
 
   async requireAdmin(): Promise<void> {
-    if (baseOf(this.workspace).kind !== "service") return;
+    if (knowledgeLocationOf(this.workspace).kind !== "service") return;
     const { access } = await (await this.knowledge()).identify({});
     if (access !== "admin") throw lacksAccess("admin");
     this.#needsOwnToken = true;

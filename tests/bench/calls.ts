@@ -9,7 +9,7 @@ import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
 import { projectName } from "../../src/core/workspace/project.ts";
 import type { Workspace } from "../../src/core/workspace/workspace.ts";
 import { recordFix } from "../../src/fixes/board-copy/fixes/fixes.ts";
-import { sight } from "../../src/fixes/capture/sighting.ts";
+import { occurrenceOf } from "../../src/fixes/capture/occurrence.ts";
 import { fillBoard, madeUpTasks } from "./data/board.ts";
 import { wordAt } from "./data/words.ts";
 import { drain, type Machine, withMachine } from "./support/machine.ts";
@@ -135,7 +135,7 @@ function playRound(
 function knownFailure(workspace: Workspace, round: number): string {
   const output = `${PASSES}\nTypeError: Cannot read properties of undefined (reading '${wordAt(round)}')
     at total (src/cart.js:12:20)\n    at Test.run (node:internal/test_runner/test:797:25)\n`;
-  const sighting = sight(workspace, { command: "npm test", exitCode: 1, output });
+  const sighting = occurrenceOf(workspace, { command: "npm test", exitCode: 1, output });
   if (!sighting) throw new Error("The made-up output is no failure.");
   const draft = { text: "Await the cart before reading it", global: false };
   recordFix(workspace.board, callingAgent(workspace), projectName(workspace), sighting, draft);

@@ -2,20 +2,20 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRedactor } from "../../src/core/redaction/redact.ts";
 import { analyse } from "../../src/fingerprint/analyse.ts";
-import type { Failure, Observation } from "../../src/fingerprint/types.ts";
+import type { CommandResult, Failure } from "../../src/fingerprint/types.ts";
 
 export const redact = createRedactor();
 
 /** Properties run the same cases every time. */
 export const SEEDED = { seed: 20_240_611, numRuns: 200 };
 
-export function failureOf(output: string, observation: Partial<Observation> = {}): Failure {
+export function failureOf(output: string, observation: Partial<CommandResult> = {}): Failure {
   const failure = analyse({ output, exitCode: 1, ...observation }, redact);
   if (!failure) throw new Error(`Not taken for a failure: ${output}`);
   return failure;
 }
 
-export function fingerprintOf(output: string, observation: Partial<Observation> = {}): string {
+export function fingerprintOf(output: string, observation: Partial<CommandResult> = {}): string {
   return failureOf(output, observation).fingerprint;
 }
 
@@ -35,7 +35,7 @@ export function privateKey(lines: number): { text: string; body: string[] } {
 }
 
 /** Output of a real tool. Samples of one family are one failure, and `key` is the heart of its error. */
-export interface Sample extends Observation {
+export interface Sample extends CommandResult {
   family: string;
   key: string;
 }

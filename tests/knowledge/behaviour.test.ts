@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { GLOBAL_SCOPE } from "../../src/core/workspace/project-names.ts";
-import { standing } from "../../src/fixes/board-copy/fixes/trust.ts";
+import { trustScore } from "../../src/fixes/board-copy/fixes/trust.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
 import { ELSEWHERE } from "../../src/knowledge/limits.ts";
 import { engines, openForSuite } from "../support/engines.ts";
@@ -186,7 +186,7 @@ for (const engine of engines) {
         const rows = await db.query(
           "SELECT s, f, trust(s, f) FROM generate_series(0, 20) s, generate_series(0, 20) f",
         );
-        expect(rows.map(({ trust }) => trust)).toEqual(rows.map(({ s, f }) => standing(s, f).trust));
+        expect(rows.map(({ trust }) => trust)).toEqual(rows.map(({ s, f }) => trustScore(s, f).trust));
       });
 
       test("a pull gives each changed fix once, in pages", async () => {

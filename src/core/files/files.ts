@@ -16,7 +16,7 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 /** For waysign's own small notes, where a missing or torn one only means "nothing known". */
-export function readNote<T>(path: string): T | undefined {
+export function readJsonFile<T>(path: string): T | undefined {
   // Most are missing, and an exception costs more than a look.
   if (!existsSync(path)) return undefined;
   try {

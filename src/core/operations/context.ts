@@ -4,7 +4,7 @@ import type { Board } from "../../../coord/board.ts";
 import { BoardFault, ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../errors.ts";
 import type { Progress } from "../terminal/progress.ts";
-import { callingAgent, identify, whereabouts } from "../workspace/caller/identity.ts";
+import { callingAgent, identify, presenceOf } from "../workspace/caller/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Reporter {
@@ -106,7 +106,7 @@ export class Context {
   noteReader({ unlessByWorktree = false } = {}): void {
     const { agent, by } = identify(this.workspace);
     if (!agent || (unlessByWorktree && by === "worktree")) return;
-    ifWritable(() => checkIn(this.board, agent, whereabouts(this.workspace)));
+    ifWritable(() => checkIn(this.board, agent, presenceOf(this.workspace)));
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
 // Remembers what a settings file says, since loading the YAML parser costs more than the rest of a hook.
 import { join } from "node:path";
-import { readNote, replaceFile } from "../files/files.ts";
+import { readJsonFile, replaceFile } from "../files/files.ts";
 import { derivedId } from "../hash.ts";
 import { thisBuild } from "../package.ts";
 import type { WrittenSetting } from "./parse.ts";
@@ -49,7 +49,7 @@ export class ParsedFile {
   }
 
   #known(): Note {
-    const note = readNote<Note>(this.#note);
+    const note = readJsonFile<Note>(this.#note);
     return Array.isArray(note) ? note : [];
   }
 }

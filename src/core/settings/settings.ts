@@ -5,8 +5,8 @@ import { MACHINE_NAME_CHARS_MAX, PATH_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "
 import { projectPattern } from "../text/project-patterns.ts";
 import { canonicalName, PLAIN_NAME } from "../text/text.ts";
 import { DURATION_FORM, formatDuration, parseDuration } from "../time/duration.ts";
-import { BASE_FORM, parseBase, parseServiceUrl, SERVICE_URL_FORM } from "./base.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
+import { LOCATION_FORM, parseLocation, parseServiceUrl, SERVICE_URL_FORM } from "./knowledge-location.ts";
 import { HOOK_DEADLINE_MS_MAX, MODEL_NAME_CHARS_MAX } from "./limits.ts";
 import { patternProblem } from "./pattern.ts";
 
@@ -149,10 +149,10 @@ export const SETTINGS = {
     files: ["user"],
     isList: true,
     isMap: true,
-    form: `a map from projects to ${BASE_FORM}`,
+    form: `a map from projects to ${LOCATION_FORM}`,
     shown: (text) => (parseDatabaseUrl(text) ? publicAddress(text) : text),
     parse(text, projects = "") {
-      const base = parseBase(text);
+      const base = parseLocation(text);
       return base && { projects: projectPattern(projects), base };
     },
   },

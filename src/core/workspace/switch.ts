@@ -2,7 +2,7 @@
 // it must work when the board or the settings are broken, and a sandbox that may write the board cannot flip it.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { readNote, writeOrExplain } from "../files/files.ts";
+import { readJsonFile, writeOrExplain } from "../files/files.ts";
 import type { Env } from "../files/paths.ts";
 import type { Repository } from "../git/repository.ts";
 
@@ -15,7 +15,7 @@ export const switchFile = ({ commonDir }: Repository): string => join(commonDir,
 /** A file that cannot be understood counts as off. */
 export function switchState(repository: Repository | undefined): SwitchState {
   if (!repository || !existsSync(switchFile(repository))) return "unset";
-  return readNote<{ on?: unknown } | null>(switchFile(repository))?.on === true ? "on" : "off";
+  return readJsonFile<{ on?: unknown } | null>(switchFile(repository))?.on === true ? "on" : "off";
 }
 
 export function setSwitch(repository: Repository, state: SwitchState): void {

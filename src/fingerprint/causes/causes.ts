@@ -17,7 +17,7 @@ import {
 } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";
 import { causesFirst, wordsOf } from "../lines/finding.ts";
-import type { Page } from "../lines/page.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import { holdsComparison, isVague, saysLittle } from "../lines/vocabulary.ts";
 import { isPlaceless } from "../readers/frames.ts";
 import type { Cause } from "../types.ts";
@@ -33,12 +33,12 @@ const PROGRAMMING_ERROR =
 const TIMED_OUT = /\btimed? ?out\b|deadline exceeded/i;
 
 /** In the order of the output, each once. Empty where the output names no cause. */
-export function causesOf(page: Page, extraction: Extraction, command: Step | undefined): Cause[] {
+export function causesOf(output: OutputLines, extraction: Extraction, command: Step | undefined): Cause[] {
   const findings = [...distinctErrors(causesFirst(extraction.findings)).values()].slice(
     0,
     EXAMINED_ERRORS_MAX,
   );
-  const context = { page, command, first: findings[0], sharedKey: sharedKeyOf(findings, extraction) };
+  const context = { page: output, command, first: findings[0], sharedKey: sharedKeyOf(findings, extraction) };
   const causes = new Map<string, Cause>();
   for (const finding of findings) {
     const cause = causeOf(finding, context);
@@ -49,7 +49,7 @@ export function causesOf(page: Page, extraction: Extraction, command: Step | und
 }
 
 interface Context {
-  page: Page;
+  page: OutputLines;
   command: Step | undefined;
   first: Finding | undefined;
   /** Set where the errors cannot be told from their headings and consequences. */

@@ -1,6 +1,6 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { type Finding, RANK } from "../lines/finding.ts";
-import type { Page } from "../lines/page.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import { givesColumn } from "../lines/vocabulary.ts";
 import { complains, fetches, roleOf, searches } from "./programs.ts";
 import type { Step } from "./shell.ts";
@@ -30,9 +30,9 @@ const LAST_NUMBER = /(?<![\w.])(\d{1,3})\W{0,8}$/;
 const LAST_LINE_CHARS_MAX = 200;
 
 /** Judges a command whose exit code hides how its work ended. */
-export function judgeOutput(steps: Step[], findings: Finding[], page: Page): Verdict {
-  const text = page.lines.join("\n");
-  return (echoedFailure(steps, text) ?? provesFailure(steps, findings, page, text)) ? "masked" : "unproven";
+export function judgeOutput(steps: Step[], findings: Finding[], output: OutputLines): Verdict {
+  const text = output.lines.join("\n");
+  return (echoedFailure(steps, text) ?? provesFailure(steps, findings, output, text)) ? "masked" : "unproven";
 }
 
 /** In `make; echo $?` the output ends with the exit code that was hidden. */
@@ -47,14 +47,14 @@ function echoedFailure(steps: Step[], text: string): boolean | undefined {
   return code !== "0" || (isAlone ? false : undefined);
 }
 
-function provesFailure(steps: Step[], findings: Finding[], page: Page, text: string): boolean {
+function provesFailure(steps: Step[], findings: Finding[], output: OutputLines, text: string): boolean {
   const working = steps.filter((step) => roleOf(step) === "works");
   if (working.every(fetches)) return working.some((step) => complains(step, text));
   if (CLOSES_WITH_FAILURE.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
   // Tests that pass often log the errors that they provoke, and a search quotes any line of source behind its
   // number. Neither gives a column, as a compiler does.
   const isCompilers = ({ category, rank, evidence }: Finding): boolean =>
-    category === "diagnostic" && rank === RANK.diagnosed && page.textOf(evidence).some(givesColumn);
+    category === "diagnostic" && rank === RANK.diagnosed && output.textOf(evidence).some(givesColumn);
   if (SHOWS_SUCCESS.test(text)) return findings.some(isCompilers);
   const quotesFiles = steps.some((step, index) => searches(step) && steps[index - 1]?.operator !== "|");
   if (quotesFiles) return findings.some((finding) => isCompilers(finding) || finding.isUncaught);

@@ -1,6 +1,6 @@
 import { ERROR_MARK, GAP } from "../collection/marks.ts";
 import { NEIGHBOUR_LINES } from "../limits.ts";
-import { indentOf } from "../lines/page.ts";
+import { indentOf } from "../lines/output-lines.ts";
 
 /** A host cuts long output at a character, so the lines on both sides of its mark are fragments. */
 const HOST_CUT =

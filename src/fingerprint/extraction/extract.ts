@@ -1,5 +1,5 @@
 import { type Finding, RANK, type Reader } from "../lines/finding.ts";
-import type { Page } from "../lines/page.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import { scan } from "../lines/scan.ts";
 import { DIED } from "../lines/shapes.ts";
 import { readCMakeDiagnostic, readHeadedDiagnostic, readLocatedDiagnostic } from "../readers/diagnostics.ts";
@@ -35,24 +35,24 @@ export interface Extraction {
   remainder?: Remainder;
 }
 
-export function extract(page: Page): Extraction {
-  const known = scan(page, READERS);
-  const causes = causesAmong(page, known);
+export function extract(output: OutputLines): Extraction {
+  const known = scan(output, READERS);
+  const causes = causesAmong(output, known);
   const ends = new Set([...known, ...causes].map(({ end }) => end));
-  const findings = causes.map((finding) => withMarkedSource(page, finding, ends));
-  return { findings, remainder: remainderOf(page, findings, known) };
+  const findings = causes.map((finding) => withMarkedSource(output, finding, ends));
+  return { findings, remainder: remainderOf(output, findings, known) };
 }
 
-function causesAmong(page: Page, known: Finding[]): Finding[] {
+function causesAmong(output: OutputLines, known: Finding[]): Finding[] {
   const best = known.reduce<number>((rank, finding) => Math.max(rank, finding.rank), RANK.lastWords);
   const leading = known.filter(({ rank }) => rank === best);
   const last = leading.at(-1);
   if (!last || best <= RANK.stated) {
-    const hunks = scan(page, [readHunk]);
-    return inOrder([...withoutKnownCause(page, known, hunks), ...hunks]);
+    const hunks = scan(output, [readHunk]);
+    return inOrder([...withoutKnownCause(output, known, hunks), ...hunks]);
   }
   if (last.category === "test") return inOrder([...leading, ...compileErrors(known)]);
-  if (last.category === "exception") return [...leading, ...finalComplaints(page, known, last.end)];
+  if (last.category === "exception") return [...leading, ...finalComplaints(output, known, last.end)];
   return inOrder([...leading, ...inSameFiles(known, leading)]);
 }
 
@@ -70,11 +70,11 @@ function compileErrors(known: Finding[]): Finding[] {
 }
 
 /** An exception that was logged and survived is followed by the program's real last complaint. */
-function finalComplaints(page: Page, known: Finding[], from: number): Finding[] {
+function finalComplaints(output: OutputLines, known: Finding[], from: number): Finding[] {
   const isComplaint = (line: string) => LABELLED.test(line) || SIGNED.test(line);
-  const after = page.lines.slice(from);
+  const after = output.lines.slice(from);
   if (after.some((line) => DIED.test(line)) || !after.some(isComplaint)) return [];
-  const stated = new GeneralReader(page, known).statedErrors();
+  const stated = new GeneralReader(output, known).statedErrors();
   return stated.filter(({ start, message }) => start >= from && isComplaint(message));
 }
 

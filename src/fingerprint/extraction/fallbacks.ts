@@ -1,5 +1,5 @@
 import { type Finding, lineFinding, RANK, wordsOf } from "../lines/finding.ts";
-import { type Page, range } from "../lines/page.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { isPlain, isRemark } from "../lines/plain.ts";
 import { ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { markedSource } from "../lines/source.ts";
@@ -14,9 +14,9 @@ const BLAMES_WARNINGS =
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
 /** The best that there is, from declared errors down to a runner's bare complaint. */
-export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]): Finding[] {
+export function withoutKnownCause(output: OutputLines, known: Finding[], hunks: Finding[]): Finding[] {
   // The lines of a diff are quoted, whatever words they hold.
-  const general = new GeneralReader(page, [...known, ...hunks]);
+  const general = new GeneralReader(output, [...known, ...hunks]);
   const stated = known.filter(({ rank }) => rank === RANK.stated);
   const declared = [...stated, ...general.statedErrors()];
   // An abort is how a program ends after saying why, and not every shell reports it.
@@ -26,12 +26,12 @@ export function withoutKnownCause(page: Page, known: Finding[], hunks: Finding[]
   return firstFilled([
     () => reasons,
     () => declared,
-    () => (hunks.length > 0 ? comparedFiles(page, hunks) : []),
-    () => withoutRemarks(page, withBlamedWarnings(page, lastWordsOrWarnings(page, general, known))),
-    () => quotedSource(page),
-    () => troubleInRoutine(page),
+    () => (hunks.length > 0 ? comparedFiles(output, hunks) : []),
+    () => withoutRemarks(output, withBlamedWarnings(output, lastWordsOrWarnings(output, general, known))),
+    () => quotedSource(output),
+    () => troubleInRoutine(output),
     () => general.remains(),
-    () => closingComplaint(page),
+    () => closingComplaint(output),
   ]);
 }
 
@@ -44,14 +44,18 @@ function firstFilled(choices: (() => Finding[])[]): Finding[] {
 }
 
 /** Warnings are the cause only if nothing else is wrong, as under `--max-warnings 0`, or nothing else sounds so. */
-function lastWordsOrWarnings(page: Page, general: GeneralReader, knownWarnings: Finding[]): Finding[] {
+function lastWordsOrWarnings(
+  output: OutputLines,
+  general: GeneralReader,
+  knownWarnings: Finding[],
+): Finding[] {
   const lastWords = general.lastWords();
   if (lastWords.every(({ message }) => ABOUT_WARNINGS.test(message)))
     return [...knownWarnings, ...general.warnings(), ...lastWords];
   if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
   // Warnings that follow the last words are the true last words. Before a mere remark, they must name something.
   const end = lastWords.at(-1)?.end ?? 0;
-  const statements = lastWords.filter(({ start, message }) => !isPlain(page, start) || signerOf(message));
+  const statements = lastWords.filter(({ start, message }) => !isPlain(output, start) || signerOf(message));
   const isLast = ({ message, start }: Finding) =>
     start >= end || (start >= (statements.at(-1)?.end ?? 0) && !isVague(message));
   const known = knownWarnings.filter((warning) => isLast(warning) || isTroubled(warning.message));
@@ -61,23 +65,23 @@ function lastWordsOrWarnings(page: Page, general: GeneralReader, knownWarnings: 
 }
 
 /** Beside anything else, a passing sentence is left to the remainder, which can tell whether it counts. */
-function withoutRemarks(page: Page, findings: Finding[]): Finding[] {
-  const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(page, start));
+function withoutRemarks(output: OutputLines, findings: Finding[]): Finding[] {
+  const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(output, start));
   return others.length > 0 ? others : findings;
 }
 
 /** A diff is a whole report. Its heading gives the file. */
-function comparedFiles(page: Page, hunks: Finding[]): Finding[] {
-  const headings = hunks.flatMap(({ start }) => headingOfHunk(page, start) ?? []);
+function comparedFiles(output: OutputLines, hunks: Finding[]): Finding[] {
+  const headings = hunks.flatMap(({ start }) => headingOfHunk(output, start) ?? []);
   return headings.map((at) => ({
-    ...lineFinding("general", RANK.lastWords, page.at(at), at),
+    ...lineFinding("general", RANK.lastWords, output.at(at), at),
     evidence: [at, at + 1],
   }));
 }
 
 /** A warning for which the program says that it gave up is as good as an error. */
-function withBlamedWarnings(page: Page, findings: Finding[]): Finding[] {
-  const blame = page.lines.findLastIndex((line) => BLAMES_WARNINGS.test(line));
+function withBlamedWarnings(output: OutputLines, findings: Finding[]): Finding[] {
+  const blame = output.lines.findLastIndex((line) => BLAMES_WARNINGS.test(line));
   return findings.map((finding) =>
     finding.rank === RANK.warning && finding.start < blame
       ? { ...finding, rank: RANK.stated, evidence: [...finding.evidence, blame] }
@@ -86,22 +90,22 @@ function withBlamedWarnings(page: Page, findings: Finding[]): Finding[] {
 }
 
 /** All that `| tail` may have left of an error is the source that it points at. */
-function quotedSource(page: Page): Finding[] {
-  const source = markedSource(page, range(0, page.lines.length));
+function quotedSource(output: OutputLines): Finding[] {
+  const source = markedSource(output, range(0, output.lines.length));
   if (!source) return [];
   const [start = 0] = source.evidence;
   return [{ ...lineFinding("general", RANK.lastWords, source.text, start), evidence: source.evidence }];
 }
 
 /** "Downloading a.zip: 404 not found" reads like progress, which it is not if nothing else is wrong. */
-function troubleInRoutine(page: Page): Finding[] {
-  const index = page.lines.findLastIndex(
+function troubleInRoutine(output: OutputLines): Finding[] {
+  const index = output.lines.findLastIndex(
     (line) => ROUTINE.test(line) && isTroubled(line) && !COUNTS_NONE.test(line),
   );
-  return index < 0 ? [] : [lineFinding("general", RANK.lastWords, page.at(index).trim(), index)];
+  return index < 0 ? [] : [lineFinding("general", RANK.lastWords, output.at(index).trim(), index)];
 }
 
-function closingComplaint(page: Page): Finding[] {
-  const index = page.lines.findIndex((line) => WRAPPER.test(line));
-  return index < 0 ? [] : [lineFinding("exit", RANK.lastWords, page.at(index).trim(), index)];
+function closingComplaint(output: OutputLines): Finding[] {
+  const index = output.lines.findIndex((line) => WRAPPER.test(line));
+  return index < 0 ? [] : [lineFinding("exit", RANK.lastWords, output.at(index).trim(), index)];
 }

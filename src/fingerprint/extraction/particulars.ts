@@ -1,7 +1,7 @@
 import { fileName } from "../identity/paths.ts";
 import { PARSER_FRAMES_MAX, SOURCE_ABOVE_LINES } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";
-import { type Page, range } from "../lines/page.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { FRAME } from "../lines/shapes.ts";
 import { isSource, markedSource, numberedSourceAbove, unmarkedSource } from "../lines/source.ts";
 import { namesSomething, namesWhatIsMissing, quotesName } from "../lines/vocabulary.ts";
@@ -25,32 +25,32 @@ const OF_A_PARSER = /syntax|pars|expected|undefined|unknown/i;
  * takes the source that it points at, whatever the format, and the file that is given with that source.
  * `ends` are those of all the blocks that were read.
  */
-export function withMarkedSource(page: Page, finding: Finding, ends: ReadonlySet<number>): Finding {
+export function withMarkedSource(output: OutputLines, finding: Finding, ends: ReadonlySet<number>): Finding {
   const { category, start, end, subject, details, evidence } = finding;
   if (category === "test" || standsWithoutSource(finding)) return finding;
 
   // The source inside a stack trace is its reader's to choose, since it may be a library's.
   const block = range(start, end);
-  const below = FRAME.test(page.at(start)) ? [] : block.slice(1);
+  const below = FRAME.test(output.at(start)) ? [] : block.slice(1);
   // Node quotes the `throw` only if nobody caught the exception, which makes it no other failure.
-  const quoted = sourceAbove(page, start);
+  const quoted = sourceAbove(output, start);
   const isOwnThrow = category === "exception" && !OF_A_PARSER.test(finding.message);
-  const above = isOwnThrow || LIBRARY_THROW.test(page.textOf(quoted).join("\n")) ? [] : quoted;
-  const lines = markedSource(page, below) ? below : above;
+  const above = isOwnThrow || LIBRARY_THROW.test(output.textOf(quoted).join("\n")) ? [] : quoted;
+  const lines = markedSource(output, below) ? below : above;
   const source =
-    markedSource(page, lines) ??
-    unmarkedSource(page, below) ??
-    numberedSourceAbove(page, start) ??
-    markedSource(page, category === "diagnostic" ? unclaimedAbove(page, start, ends) : []);
+    markedSource(output, lines) ??
+    unmarkedSource(output, below) ??
+    numberedSourceAbove(output, start) ??
+    markedSource(output, category === "diagnostic" ? unclaimedAbove(output, start, ends) : []);
   if (!source)
-    return category === "exception" ? withParserFrames(page, finding) : withNamingNote(page, finding);
+    return category === "exception" ? withParserFrames(output, finding) : withNamingNote(output, finding);
   if (details.includes(source.text)) return finding;
 
-  const placeAt = subject ? undefined : lines.find((at) => givesPlace(page.at(at)));
-  const file = placeAt === undefined ? undefined : PLACE.exec(page.at(placeAt))?.[1];
+  const placeAt = subject ? undefined : lines.find((at) => givesPlace(output.at(at)));
+  const file = placeAt === undefined ? undefined : PLACE.exec(output.at(placeAt))?.[1];
   return {
     ...finding,
-    message: withoutQuotedLine(page, finding.message, source.evidence),
+    message: withoutQuotedLine(output, finding.message, source.evidence),
     subject: file ? fileName(file) : subject,
     details: [...details, source.text],
     evidence: [...evidence, ...source.evidence, ...(placeAt === undefined ? [] : [placeAt])],
@@ -58,18 +58,18 @@ export function withMarkedSource(page: Page, finding: Finding, ends: ReadonlySet
 }
 
 /** A diagnostic with neither a name nor source may leave the name to a note right below. */
-function withNamingNote(page: Page, finding: Finding): Finding {
+function withNamingNote(output: OutputLines, finding: Finding): Finding {
   const { category, end, details, evidence } = finding;
-  const note = category === "diagnostic" ? NOTE.exec(page.at(end))?.[1] : undefined;
+  const note = category === "diagnostic" ? NOTE.exec(output.at(end))?.[1] : undefined;
   if (note === undefined || !quotesName(note) || namesSomething(finding.message)) return finding;
   return { ...finding, details: [...details, note], evidence: [...evidence, end] };
 }
 
 /** If a parser gives neither a name nor source, only its own functions tell what it was reading. */
-function withParserFrames(page: Page, finding: Finding): Finding {
+function withParserFrames(output: OutputLines, finding: Finding): Finding {
   const { message, subject, start, end, details, evidence } = finding;
   if (subject !== undefined || !SYNTAX_ERROR.test(message) || quotesName(message)) return finding;
-  const functionAt = (index: number) => LIBRARY_FUNCTION.exec(page.at(index))?.[1];
+  const functionAt = (index: number) => LIBRARY_FUNCTION.exec(output.at(index))?.[1];
   const frames = range(start, end).filter(functionAt).slice(0, PARSER_FRAMES_MAX);
   if (frames.length === 0) return finding;
   const path = `in ${frames.map(functionAt).join(", ")}`;
@@ -77,10 +77,10 @@ function withParserFrames(page: Page, finding: Finding): Finding {
 }
 
 /** In `Error: page:4`, only the source behind that number shows that it is a line, and no port or status. */
-function withoutQuotedLine(page: Page, message: string, quoted: number[]): string {
+function withoutQuotedLine(output: OutputLines, message: string, quoted: number[]): string {
   const number = CLOSING_NUMBER.exec(message)?.[1];
   const isQuoted =
-    number !== undefined && quoted.some((at) => OPENING_NUMBER.exec(page.at(at))?.[1] === number);
+    number !== undefined && quoted.some((at) => OPENING_NUMBER.exec(output.at(at))?.[1] === number);
   return isQuoted ? message.replace(CLOSING_NUMBER, "") : message;
 }
 
@@ -89,19 +89,19 @@ function standsWithoutSource(finding: Finding): boolean {
 }
 
 /** Some tools quote first and complain after: a place, the source, then the message. */
-function sourceAbove(page: Page, start: number): number[] {
+function sourceAbove(output: OutputLines, start: number): number[] {
   let first = start;
-  while (first > start - SOURCE_ABOVE_LINES && (page.at(first - 1) === "" || isSource(page, first - 1)))
+  while (first > start - SOURCE_ABOVE_LINES && (output.at(first - 1) === "" || isSource(output, first - 1)))
     first--;
   // Source below an error of its own belongs to that error.
-  return givesOnlyPlace(page.at(first - 1)) ? range(first - 1, start) : [];
+  return givesOnlyPlace(output.at(first - 1)) ? range(first - 1, start) : [];
 }
 
 /** The lines right above a diagnostic, nearest first, up to the block of whatever was reported before it. */
-function unclaimedAbove(page: Page, start: number, ends: ReadonlySet<number>): number[] {
+function unclaimedAbove(output: OutputLines, start: number, ends: ReadonlySet<number>): number[] {
   const lines: number[] = [];
   for (let at = start - 1; at >= start - SOURCE_ABOVE_LINES && !ends.has(at + 1); at--) {
-    if (WARNS.test(page.at(at))) return [];
+    if (WARNS.test(output.at(at))) return [];
     lines.push(at);
   }
   return lines;

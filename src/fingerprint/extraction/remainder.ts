@@ -1,7 +1,7 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
 import { type Finding, RANK } from "../lines/finding.ts";
 import { Noise } from "../lines/noise.ts";
-import { type Page, range } from "../lines/page.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { FRAME } from "../lines/shapes.ts";
 import { markedSource, markLabel } from "../lines/source.ts";
 import { givesLine, namesWhatIsMissing } from "../lines/vocabulary.ts";
@@ -33,20 +33,24 @@ interface Said {
  * No rule can know on which line an unknown tool puts what tells two failures apart. So a line needs no
  * reason to count, but one to be left out. A gap in the rules then splits a failure, and does not merge two.
  */
-export function remainderOf(page: Page, findings: Finding[], known: Finding[]): Remainder | undefined {
-  const specificity = specificityOf(page, findings);
+export function remainderOf(
+  output: OutputLines,
+  findings: Finding[],
+  known: Finding[],
+): Remainder | undefined {
+  const specificity = specificityOf(output, findings);
   const first = findings[0];
   if (!first || specificity === "complete") return undefined;
 
-  const noise = new Noise(page, findings);
-  const isRead = readLines(page, findings, known);
-  const unread = range(noise.endOfEarlierSteps, page.lines.length).filter((index) => !isRead[index]);
+  const noise = new Noise(output, findings);
+  const isRead = readLines(output, findings, known);
+  const unread = range(noise.endOfEarlierSteps, output.lines.length).filter((index) => !isRead[index]);
   const quoted = unread.filter((index) => noise.has(index) && !noise.isInWarning(index));
   const spoken = unread.filter((index) => !noise.has(index));
-  const telling = withoutUnrelatedLines(page, spoken, findings, specificity);
+  const telling = withoutUnrelatedLines(output, spoken, findings, specificity);
   const said = [
-    ...telling.map((index) => ({ index, text: page.at(index).trim(), evidence: [index] })),
-    ...(findings.every(namesWhatIsMissing) ? [] : placesAtFault(page, quoted)),
+    ...telling.map((index) => ({ index, text: output.at(index).trim(), evidence: [index] })),
+    ...(findings.every(namesWhatIsMissing) ? [] : placesAtFault(output, quoted)),
   ].sort((a, b) => a.index - b.index);
   const above = said.filter(({ index }) => index < first.start).slice(-REMAINDER_LINES_MAX);
   const below = said.filter(({ index }) => index >= first.start).slice(0, REMAINDER_LINES_MAX);
@@ -60,35 +64,35 @@ export function remainderOf(page: Page, findings: Finding[], known: Finding[]): 
 }
 
 /** Of quoted source and frames, what stays the same through other edits: marked lines, and the first place. */
-function placesAtFault(page: Page, quoted: number[]): Said[] {
+function placesAtFault(output: OutputLines, quoted: number[]): Said[] {
   const marked = quoted.flatMap((index) => {
-    const source = markedSource(page, [index]) ?? markLabel(page, [index]);
+    const source = markedSource(output, [index]) ?? markLabel(output, [index]);
     return source ? [{ index, ...source }] : [];
   });
-  const frames = quoted.filter((index) => FRAME.test(page.at(index)));
-  const place = ownPlace(page, frames);
+  const frames = quoted.filter((index) => FRAME.test(output.at(index)));
+  const place = ownPlace(output, frames);
   // Where frames give no file, the innermost is all that there is.
-  const index = place?.index ?? frames.find((at) => INNERMOST_FRAME.test(page.at(at)));
+  const index = place?.index ?? frames.find((at) => INNERMOST_FRAME.test(output.at(at)));
   if (index === undefined) return marked;
   return [
     ...marked,
-    { index, text: place?.name ?? page.at(index).trim(), evidence: place?.evidence ?? [index] },
+    { index, text: place?.name ?? output.at(index).trim(), evidence: place?.evidence ?? [index] },
   ];
 }
 
 /** A reader that knows a format has chosen from its whole block. The general one only took some lines. */
-function readLines(page: Page, findings: Finding[], known: Finding[]): boolean[] {
-  const isRead = page.lines.map(() => false);
+function readLines(output: OutputLines, findings: Finding[], known: Finding[]): boolean[] {
+  const isRead = output.lines.map(() => false);
   const needsWarnings = leavesCauseToWarnings(findings);
   const isIdleWarning = ({ rank, start }: Finding) =>
-    rank === RANK.warning && !(needsWarnings && mayGiveCause(page.at(start)));
+    rank === RANK.warning && !(needsWarnings && mayGiveCause(output.at(start)));
   // Only some shells report that a program has crashed.
   const asides = known.filter((finding) => isIdleWarning(finding) || finding.category === "crash");
   for (const { start, end, category } of [...findings, ...asides]) {
     if (category !== "general") isRead.fill(true, start, end);
-    if (!HUNK_HEADING.test(page.at(start))) continue;
+    if (!HUNK_HEADING.test(output.at(start))) continue;
     // A long hunk has more changes than its finding holds.
-    for (const index of range(start, end)) isRead[index] = !changesText(page.at(index));
+    for (const index of range(start, end)) isRead[index] = !changesText(output.at(index));
   }
   for (const index of findings.flatMap(({ evidence }) => evidence)) isRead[index] = true;
   return isRead;

@@ -1,5 +1,5 @@
 import { type Finding, RANK, wordsOf } from "../lines/finding.ts";
-import type { Page } from "../lines/page.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import { markedSource } from "../lines/source.ts";
 import {
   countsErrors,
@@ -40,21 +40,21 @@ const ASSERTS =
   /assert|\b(?:CHECK|REQUIRE|EXPECT)\w* ?\(|[=!]=(?!>)|\bexpected\b.{1,200}\b(?:got|was|actual|found)\b/i;
 
 /** Errors are taken to be unspecific, and each exception needs a reason why they identify their failure alone. */
-export function specificityOf(page: Page, findings: Finding[]): Specificity {
-  const unrecognised = findings.filter((finding) => !isRecognised(page, finding));
+export function specificityOf(output: OutputLines, findings: Finding[]): Specificity {
+  const unrecognised = findings.filter((finding) => !isRecognised(output, finding));
   if (unrecognised.length === 0) return "complete";
   // "a.c has 2 errors" closes a report, and makes the errors in it no less specific.
   const telling = unrecognised.filter((finding) => !countsErrors(wordsOf(finding)));
   const last = telling.at(-1);
   if (!last) return "subject";
-  if (telling.some(({ start }) => HUNK_HEADING.test(page.at(start))) && isUndeclared(findings))
+  if (telling.some(({ start }) => HUNK_HEADING.test(output.at(start))) && isUndeclared(findings))
     return "title";
   const hasValues = telling.some((finding) => compares(finding) && !namesWhatIsMissing(finding));
   if (hasValues && !telling.some((finding) => isLocated(finding) && namesItsCause(finding))) return "title";
   if (telling.every(namesItsCause)) return "sequel";
-  if (pointsAtCause(page, last)) return "details";
+  if (pointsAtCause(output, last)) return "details";
   // Beside an error that names its cause, vaguer ones are its heading or its consequences.
-  const hasCause = findings.some((finding) => pointsAtCause(page, finding));
+  const hasCause = findings.some((finding) => pointsAtCause(output, finding));
   return hasCause || telling.every(namesItsSubject) ? "reason" : "subject";
 }
 
@@ -68,12 +68,12 @@ function namesItsCause(finding: Finding): boolean {
 }
 
 /** It gives that name, or marks the source, or has a place in a file and a name that stands there. */
-function pointsAtCause(page: Page, finding: Finding): boolean {
+function pointsAtCause(output: OutputLines, finding: Finding): boolean {
   const { category, message, evidence } = finding;
   if (!isFinalWord(finding)) return false;
   if (namesCulprit(wordsOf(finding))) return true;
   // The source of an exception may be a helper that throws for many callers.
-  if (category !== "exception" && markedSource(page, evidence)) return true;
+  if (category !== "exception" && markedSource(output, evidence)) return true;
   return isLocated(finding) && quotesName(message) && !relaysFailure(message);
 }
 
@@ -103,12 +103,12 @@ export function compares(finding: Finding): boolean {
 }
 
 /** The format is known from end to end, and has given the test, the symbol or the place at fault. */
-function isRecognised(page: Page, finding: Finding): boolean {
+function isRecognised(output: OutputLines, finding: Finding): boolean {
   const { category, rank, subject, details, isUncaught = false } = finding;
   if (rank < RANK.diagnosed) return false;
   // Test runners for C and its kin imitate a compiler, for the sake of editors, but know no column.
   const mayBeOfTest = category === "diagnostic" && ASSERTS.test(finding.message);
-  if (mayBeOfTest && !page.textOf(finding.evidence.slice(0, 2)).some(givesColumn)) return false;
+  if (mayBeOfTest && !output.textOf(finding.evidence.slice(0, 2)).some(givesColumn)) return false;
   // The first question is the cheaper one, and a compiler may report hundreds of errors.
   const isSpecific = namesSomething(finding.message) || !isVague(wordsOf(finding));
   if (category === "diagnostic") return isSpecific || details.length > 0;

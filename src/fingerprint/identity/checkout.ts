@@ -1,6 +1,6 @@
 import { findFolder } from "../../core/redaction/known.ts";
 import { applyMasks, type Span } from "../../core/redaction/masks.ts";
-import type { Observation } from "../types.ts";
+import type { CommandResult } from "../types.ts";
 
 const FILE_SCHEME = /file:\/\/\/?$/;
 const FILE_SCHEME_CHARS_MAX = "file:///".length;
@@ -11,7 +11,7 @@ const QUOTE = /['"`‘“]/;
 const TOP_LEVEL_FOLDER = /^\/[^/]*\/?$/;
 
 /** Paths inside the checkout become relative to it, since its own place differs in every worktree. */
-export function relativeToCheckout(text: string, { cwd, worktree }: Observation): string {
+export function relativeToCheckout(text: string, { cwd, worktree }: CommandResult): string {
   const isInWorktree = worktree !== undefined && findFolder(cwd ?? "", worktree).length > 0;
   const roots = (isInWorktree ? [worktree] : [cwd, worktree]).filter((root) => root !== undefined);
   const spans = roots

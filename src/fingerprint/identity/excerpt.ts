@@ -3,13 +3,13 @@ import { GAP } from "../collection/marks.ts";
 import { extract } from "../extraction/extract.ts";
 import { EXCERPT_BLOCK_LINES, EXCERPT_CHARS_MAX } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";
-import { Page, range } from "../lines/page.ts";
+import { OutputLines, range } from "../lines/output-lines.ts";
 import { type Identity, identify, type Notes } from "./signature.ts";
 
 const NOTE = /^\[waysign: (more|beside|from): (.*)\]$/;
 
 /** Separates the notes of an excerpt from its lines. Fresh output has none. */
-export function readNotes(text: string): { page: Page; notes: Notes } {
+export function readNotes(text: string): { page: OutputLines; notes: Notes } {
   const lines = text.split("\n");
   const notes: Notes = {};
   while (lines.at(-1) === "") lines.pop();
@@ -17,30 +17,30 @@ export function readNotes(text: string): { page: Page; notes: Notes } {
     notes[note[1] as keyof Notes] = note[2];
     lines.pop();
   }
-  return { page: new Page(lines), notes };
+  return { page: new OutputLines(lines), notes };
 }
 
 /** The most readable selection of lines that fits, and from which the same signature is read again. */
-export function excerptOf(page: Page, identity: Identity): string {
+export function excerptOf(output: OutputLines, identity: Identity): string {
   const { shown, besideAt, notes } = identity;
   const blocks = shown.flatMap(blockOf);
   const evidence = shown.flatMap((finding) => finding.evidence);
   // Later rules can read the lines of a remainder again, so its note is the last resort.
   const withoutBeside = { ...notes, beside: undefined };
   const candidates = [
-    () => withNotes(select(page, [...blocks, ...besideAt]), withoutBeside),
-    () => withNotes(select(page, [...evidence, ...besideAt]), withoutBeside),
-    () => withNotes(select(page, [...evidence, ...besideAt], GAP), withoutBeside),
-    () => withNotes(page.lines.join("\n").trimEnd(), withoutBeside),
-    () => withNotes(select(page, blocks), notes),
-    () => withNotes(select(page, evidence, GAP), notes),
+    () => withNotes(select(output, [...blocks, ...besideAt]), withoutBeside),
+    () => withNotes(select(output, [...evidence, ...besideAt]), withoutBeside),
+    () => withNotes(select(output, [...evidence, ...besideAt], GAP), withoutBeside),
+    () => withNotes(output.lines.join("\n").trimEnd(), withoutBeside),
+    () => withNotes(select(output, blocks), notes),
+    () => withNotes(select(output, evidence, GAP), notes),
   ];
   for (const candidate of candidates) {
     const excerpt = candidate();
     if (excerpt.length <= EXCERPT_CHARS_MAX && signatureOf(excerpt) === identity.signature) return excerpt;
   }
   const room = EXCERPT_CHARS_MAX - withNotes(" ", notes).length;
-  return withNotes(select(page, evidence).slice(0, room).toWellFormed(), notes);
+  return withNotes(select(output, evidence).slice(0, room).toWellFormed(), notes);
 }
 
 function withNotes(text: string, notes: Notes): string {
@@ -51,8 +51,8 @@ function withNotes(text: string, notes: Notes): string {
 }
 
 function signatureOf(excerpt: string): string {
-  const { page, notes } = readNotes(clean(excerpt));
-  return identify(extract(page), notes).signature;
+  const { page: output, notes } = readNotes(clean(excerpt));
+  return identify(extract(output), notes).signature;
 }
 
 function blockOf({ start, end, evidence }: Finding): number[] {
@@ -60,11 +60,11 @@ function blockOf({ start, end, evidence }: Finding): number[] {
 }
 
 /** A `gap` keeps apart lines that were not neighbours, and would be read as one error if they were. */
-function select(page: Page, wanted: number[], gap?: string): string {
+function select(output: OutputLines, wanted: number[], gap?: string): string {
   const chosen = new Set(wanted);
   const indexes = [...chosen].sort((a, b) => a - b);
   const lines = indexes.flatMap((index) =>
-    gap && !chosen.has(index + 1) ? [page.at(index), gap] : page.at(index),
+    gap && !chosen.has(index + 1) ? [output.at(index), gap] : output.at(index),
   );
   return lines.join("\n").trimEnd();
 }

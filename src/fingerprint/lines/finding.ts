@@ -1,4 +1,4 @@
-import type { Page } from "./page.ts";
+import type { OutputLines } from "./output-lines.ts";
 
 /** How surely a finding is the cause. Of the findings in an output, those of the highest rank count. */
 export const RANK = {
@@ -42,7 +42,7 @@ export interface Finding {
 }
 
 /** Reads the error whose block has its heading at `index`, if that is in the reader's format. */
-export type Reader = (page: Page, index: number) => Finding | undefined;
+export type Reader = (output: OutputLines, index: number) => Finding | undefined;
 
 export function causesFirst(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.isCause ?? false) - Number(a.isCause ?? false));

@@ -1,5 +1,5 @@
 import { GUTTER_REACH_LINES, LISTING_REACH_LINES } from "../limits.ts";
-import { type Page, range } from "./page.ts";
+import { type OutputLines, range } from "./output-lines.ts";
 import { CARET } from "./shapes.ts";
 
 /** A line number without a bar. It is one only near a message that gives that line. */
@@ -10,36 +10,36 @@ const LINE_GIVEN = /\bline (\d+)/i;
 const LINE_OF_FILE = /\.[A-Za-z]\w*(?::| ?[([])(\d+)/;
 
 /** How far a line behind a bare number is from the line that a message gives, if it is quoted source. */
-export function distanceFromGivenLine(page: Page, index: number): number | undefined {
-  const number = numberAt(page, index);
+export function distanceFromGivenLine(output: OutputLines, index: number): number | undefined {
+  const number = numberAt(output, index);
   if (number === undefined) return undefined;
-  return distanceBelowMessage(page, index, number) ?? distanceInListing(page, index, number);
+  return distanceBelowMessage(output, index, number) ?? distanceInListing(output, index, number);
 }
 
 /** Whether a line has the number that the message right below it gives. */
-export function isGivenBelow(page: Page, index: number): boolean {
-  const number = numberAt(page, index);
-  return number !== undefined && number === Number(LINE_GIVEN.exec(page.at(index + 1))?.[1]);
+export function isGivenBelow(output: OutputLines, index: number): boolean {
+  const number = numberAt(output, index);
+  return number !== undefined && number === Number(LINE_GIVEN.exec(output.at(index + 1))?.[1]);
 }
 
-function distanceBelowMessage(page: Page, index: number, number: number): number | undefined {
+function distanceBelowMessage(output: OutputLines, index: number, number: number): number | undefined {
   const isMessage = (line: string) => line !== "" && !BARE_GUTTER.test(line);
-  const message = page.findBefore(index, isMessage, 2 * GUTTER_REACH_LINES + 2);
-  const given = LINE_GIVEN.exec(page.at(message ?? -1))?.[1];
+  const message = output.findBefore(index, isMessage, 2 * GUTTER_REACH_LINES + 2);
+  const given = LINE_GIVEN.exec(output.at(message ?? -1))?.[1];
   const distance = Math.abs(number - Number(given));
   return distance <= GUTTER_REACH_LINES ? distance : undefined;
 }
 
 /** Other lines may stand between a listing and its message, so the listing must show the very line. */
-function distanceInListing(page: Page, index: number, number: number): number | undefined {
-  const isInRun = numberAt(page, index - 1) === number - 1 || numberAt(page, index + 1) === number + 1;
-  const isSetApart = WIDE_GUTTER.test(page.at(index)) || CARET.test(page.at(index + 1));
+function distanceInListing(output: OutputLines, index: number, number: number): number | undefined {
+  const isInRun = numberAt(output, index - 1) === number - 1 || numberAt(output, index + 1) === number + 1;
+  const isSetApart = WIDE_GUTTER.test(output.at(index)) || CARET.test(output.at(index + 1));
   if (!isInRun && !isSetApart) return undefined;
   const offsets = range(index - 2 * LISTING_REACH_LINES, index)
-    .filter((at) => numberAt(page, at) === undefined)
-    .map((at) => lineGivenBy(page.at(at)) - number);
+    .filter((at) => numberAt(output, at) === undefined)
+    .map((at) => lineGivenBy(output.at(at)) - number);
   const isShown = (offset: number) =>
-    Math.abs(offset) <= LISTING_REACH_LINES && numberAt(page, index + offset) === number + offset;
+    Math.abs(offset) <= LISTING_REACH_LINES && numberAt(output, index + offset) === number + offset;
   const offset = offsets.findLast(isShown);
   return offset === undefined ? undefined : Math.abs(offset);
 }
@@ -48,7 +48,7 @@ function lineGivenBy(message: string): number {
   return Number((LINE_GIVEN.exec(message) ?? LINE_OF_FILE.exec(message))?.[1]);
 }
 
-function numberAt(page: Page, index: number): number | undefined {
-  const digits = BARE_GUTTER.exec(page.at(index))?.[1];
+function numberAt(output: OutputLines, index: number): number | undefined {
+  const digits = BARE_GUTTER.exec(output.at(index))?.[1];
   return digits === undefined ? undefined : Number(digits);
 }

@@ -4,7 +4,7 @@ import { leavesCauseToWarnings, mayGiveCause } from "../extraction/warnings.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 import { isEcho, PROGRAM_AND_FILE, signerOf, type Tone, tonesOf } from "../readers/tone.ts";
 import { type Finding, wordsOf } from "./finding.ts";
-import { firstWord, indentOf, type Page, range } from "./page.ts";
+import { firstWord, indentOf, type OutputLines, range } from "./output-lines.ts";
 import { isPlainComment } from "./plain.ts";
 import { FRAME, OPENS_STEP, WRAPPER } from "./shapes.ts";
 import { ABOUT_WARNINGS, countsErrors, givesLine, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
@@ -58,7 +58,7 @@ function isAbout(finding: Finding, step: string): boolean {
 export class Noise {
   /** What stands before the announcement of the failing step was said by other programs. */
   readonly endOfEarlierSteps: number;
-  readonly #page: Page;
+  readonly #page: OutputLines;
   readonly #tones: Tone[];
   readonly #isTraced: boolean;
   readonly #inWarning: boolean[];
@@ -68,18 +68,18 @@ export class Noise {
   /** A tool that gives a line of its input may repeat that input, comments and all. */
   readonly #mayRepeatInput: boolean;
 
-  constructor(page: Page, findings: Finding[]) {
+  constructor(output: OutputLines, findings: Finding[]) {
     const start = findings[0]?.start ?? 0;
-    this.#page = page;
-    this.#isTraced = page.hasBefore(start, PLUS) && !page.hasBefore(page.lines.length, MINUS);
-    this.#tones = tonesOf(page);
+    this.#page = output;
+    this.#isTraced = output.hasBefore(start, PLUS) && !output.hasBefore(output.lines.length, MINUS);
+    this.#tones = tonesOf(output);
     this.endOfEarlierSteps = range(0, start).findLastIndex((index) => this.#opensStep(index)) + 1;
     const blamesWarnings = findings.some(({ message }) => refersToWarnings(message));
     this.#inWarning = blamesWarnings ? [] : this.#warningLines(findings);
     this.#stepsAtFault = new Set(findings.flatMap((finding) => this.#stepAtFault(finding) ?? []));
     this.#progressWords = this.#recurringWords(findings);
-    this.#echoAt = openingEcho(page, this.#tones);
-    const isPlaced = (finding: Finding) => isLocated(finding) || givesLine(page.at(finding.start - 1));
+    this.#echoAt = openingEcho(output, this.#tones);
+    const isPlaced = (finding: Finding) => isLocated(finding) || givesLine(output.at(finding.start - 1));
     this.#mayRepeatInput = findings.some(isPlaced) && !findings.some(compares);
   }
 

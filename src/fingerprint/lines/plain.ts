@@ -1,6 +1,6 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { isTroubled } from "../readers/tone.ts";
-import { indentOf, type Page } from "./page.ts";
+import { indentOf, type OutputLines } from "./output-lines.ts";
 import { COMMENT, INTRODUCES } from "./shapes.ts";
 
 /** A whole sentence may give a reason. */
@@ -25,27 +25,27 @@ const ONLY_A_PLACE = /^\S+\.\w+:\d+:\d+$/;
 const ONLY_A_FILE = /^(?:# )?[\w./-]*[A-Za-z]\.[a-z]\w*:?$/;
 
 /** It speaks of trouble, gives a place, or its layout makes it a part of something. */
-export function isTied(page: Page, index: number): boolean {
-  const line = page.at(index);
+export function isTied(output: OutputLines, index: number): boolean {
+  const line = output.at(index);
   return indentOf(line) > 0 || isTroubled(line) || ONLY_A_PLACE.test(line);
 }
 
 /** It may go on with what an error above it has begun. */
-export function mayContinue(page: Page, index: number): boolean {
-  const line = page.at(index);
-  const previous = page.at(index - 1) || page.at(index - 2);
-  if (isTied(page, index) || INTRODUCES.test(line) || INTRODUCES.test(previous)) return true;
+export function mayContinue(output: OutputLines, index: number): boolean {
+  const line = output.at(index);
+  const previous = output.at(index - 1) || output.at(index - 2);
+  if (isTied(output, index) || INTRODUCES.test(line) || INTRODUCES.test(previous)) return true;
   return STATEMENT.test(line) && !SAYS_WHERE.test(line);
 }
 
 /** Nothing in its form speaks against its being a script's remark. */
-export function isPlain(page: Page, index: number): boolean {
-  return !mayContinue(page, index) && !hasFormOfReport(page.at(index));
+export function isPlain(output: OutputLines, index: number): boolean {
+  return !mayContinue(output, index) && !hasFormOfReport(output.at(index));
 }
 
 /** It is plain, and its form even speaks for its being a remark. */
-export function isRemark(page: Page, index: number): boolean {
-  return isPlain(page, index) && WORDED_AS_REMARK.test(page.at(index));
+export function isRemark(output: OutputLines, index: number): boolean {
+  return isPlain(output, index) && WORDED_AS_REMARK.test(output.at(index));
 }
 
 export function isFileHeading(line: string): boolean {

@@ -1,6 +1,6 @@
 import { DETAIL_LINES_MAX, LISTING_REACH_LINES } from "../limits.ts";
 import { BARE_GUTTER, distanceFromGivenLine, isGivenBelow } from "./gutters.ts";
-import { type Page, range } from "./page.ts";
+import { type OutputLines, range } from "./output-lines.ts";
 import { CARET, COMMENT, FRAME, HAS_WORD } from "./shapes.ts";
 
 /** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
@@ -27,19 +27,20 @@ const BULLET = /^\s*· \w/;
 const ONLY_CLOSES = /^(?:[\s)\]};,]|<\/[\w:-]{1,40}>|end\b|fi\b|done\b|esac\b)*$/;
 
 /** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
-export function isScenery(page: Page, index: number): boolean {
-  const line = page.at(index);
-  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(page, index);
+export function isScenery(output: OutputLines, index: number): boolean {
+  const line = output.at(index);
+  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(output, index);
 }
 
-export function isSource(page: Page, index: number): boolean {
-  const line = page.at(index);
+export function isSource(output: OutputLines, index: number): boolean {
+  const line = output.at(index);
   if (GUTTER.test(line)) return !TABLE_ROW.test(line) && !BULLET.test(line);
-  if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(page, index) !== undefined) return true;
-  if (isNumberedInRun(page, index)) return true;
+  if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(output, index) !== undefined)
+    return true;
+  if (isNumberedInRun(output, index)) return true;
   // A compiler writes the word that it would put there below its marks.
-  if (ONE_INDENTED_WORD.test(line) && CARET.test(page.at(index - 1))) return true;
-  const next = page.at(index + 1);
+  if (ONE_INDENTED_WORD.test(line) && CARET.test(output.at(index - 1))) return true;
+  const next = output.at(index + 1);
   return CARET.test(next) && !GUTTER.test(next);
 }
 
@@ -49,15 +50,15 @@ export interface MarkedSource {
 }
 
 /** The first line of source that an error points at, without its gutter. */
-export function markedSource(page: Page, block: number[]): MarkedSource | undefined {
+export function markedSource(output: OutputLines, block: number[]): MarkedSource | undefined {
   for (const index of block) {
-    const line = page.at(index);
-    const isGiven = distanceFromGivenLine(page, index) === 0;
-    const isUnderlined = CARET.test(page.at(index + 1)) && !CARET.test(line);
+    const line = output.at(index);
+    const isGiven = distanceFromGivenLine(output, index) === 0;
+    const isUnderlined = CARET.test(output.at(index + 1)) && !CARET.test(line);
     if (!isGiven && !isUnderlined && !POINTED_AT.test(line)) continue;
     const text = withoutGutter(line, isGiven);
     const evidence = isUnderlined ? [index, index + 1] : [index];
-    const opening = ONLY_CLOSES.test(text) ? quotedAbove(page, index) : undefined;
+    const opening = ONLY_CLOSES.test(text) ? quotedAbove(output, index) : undefined;
     if (opening) {
       return { text: `${opening.text} ${text}`.trim(), evidence: [...opening.evidence, ...evidence] };
     }
@@ -67,10 +68,10 @@ export function markedSource(page: Page, block: number[]): MarkedSource | undefi
 }
 
 /** The numbered lines right above, any of which may hold the slip. */
-function quotedAbove(page: Page, index: number): MarkedSource | undefined {
+function quotedAbove(output: OutputLines, index: number): MarkedSource | undefined {
   const lines = range(index - LISTING_REACH_LINES, index);
-  const listing = lines.slice(lines.findLastIndex((at) => !isNumberedSource(page, at)) + 1);
-  const source = unmarkedSource(page, listing);
+  const listing = lines.slice(lines.findLastIndex((at) => !isNumberedSource(output, at)) + 1);
+  const source = unmarkedSource(output, listing);
   return source && { ...source, evidence: listing };
 }
 
@@ -78,33 +79,33 @@ function isCode(text: string): boolean {
   return HAS_WORD.test(text) && !COMMENT.test(text);
 }
 
-function isNumberedSource(page: Page, index: number): boolean {
-  return NUMBERED.test(page.at(index)) && isSource(page, index);
+function isNumberedSource(output: OutputLines, index: number): boolean {
+  return NUMBERED.test(output.at(index)) && isSource(output, index);
 }
 
-function quotedText(page: Page, index: number): string {
-  return withoutGutter(page.at(index), distanceFromGivenLine(page, index) !== undefined);
+function quotedText(output: OutputLines, index: number): string {
+  return withoutGutter(output.at(index), distanceFromGivenLine(output, index) !== undefined);
 }
 
 /** Where the marks are missing or point at an empty line, the fault is somewhere in what is quoted. */
-export function unmarkedSource(page: Page, block: number[]): MarkedSource | undefined {
-  const textAt = (index: number) => quotedText(page, index);
+export function unmarkedSource(output: OutputLines, block: number[]): MarkedSource | undefined {
+  const textAt = (index: number) => quotedText(output, index);
   const evidence = block
-    .filter((index) => isNumberedSource(page, index) && isCode(textAt(index)))
+    .filter((index) => isNumberedSource(output, index) && isCode(textAt(index)))
     .slice(0, DETAIL_LINES_MAX);
   return evidence.length > 0 ? { text: evidence.map(textAt).join(" "), evidence } : undefined;
 }
 
 /** Source right above a message, behind the number of the line that the message gives. */
-export function numberedSourceAbove(page: Page, index: number): MarkedSource | undefined {
-  if (!isGivenBelow(page, index - 1)) return undefined;
-  return { text: withoutGutter(page.at(index - 1), true), evidence: [index - 1] };
+export function numberedSourceAbove(output: OutputLines, index: number): MarkedSource | undefined {
+  if (!isGivenBelow(output, index - 1)) return undefined;
+  return { text: withoutGutter(output.at(index - 1), true), evidence: [index - 1] };
 }
 
 /** What the first labelled marks in a block say, which may be the whole message. */
-export function markLabel(page: Page, block: number[]): MarkedSource | undefined {
+export function markLabel(output: OutputLines, block: number[]): MarkedSource | undefined {
   for (const index of block) {
-    const text = CARET_LABEL.exec(page.at(index))?.[1];
+    const text = CARET_LABEL.exec(output.at(index))?.[1];
     if (text !== undefined && HAS_WORD.test(text)) return { text, evidence: [index] };
   }
   return undefined;
@@ -119,12 +120,12 @@ function withoutGutter(line: string, isGiven: boolean): string {
 }
 
 /** A list of causes is numbered too, but a colon leads on to it. */
-function isNumberedInRun(page: Page, index: number): boolean {
-  const numberAt = (at: number) => Number(COUNTED_GUTTER.exec(page.at(at))?.[1]);
+function isNumberedInRun(output: OutputLines, index: number): boolean {
+  const numberAt = (at: number) => Number(COUNTED_GUTTER.exec(output.at(at))?.[1]);
   const number = numberAt(index);
   if (Number.isNaN(number)) return false;
   const isInRun = numberAt(index - 1) === number - 1 || numberAt(index + 1) === number + 1;
-  const start = page.findBefore(index, (line) => !COUNTED_GUTTER.test(line), DETAIL_LINES_MAX);
-  const introducesList = start !== undefined && page.at(start).endsWith(":");
+  const start = output.findBefore(index, (line) => !COUNTED_GUTTER.test(line), DETAIL_LINES_MAX);
+  const introducesList = start !== undefined && output.at(start).endsWith(":");
   return isInRun && !introducesList;
 }

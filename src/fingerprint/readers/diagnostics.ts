@@ -1,7 +1,7 @@
 import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { type Finding, RANK, type Rank, type Reader } from "../lines/finding.ts";
-import { indentOf, type Page, range } from "../lines/page.ts";
+import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
 import { ADVICE, CARET, FRAME, ROUTINE } from "../lines/shapes.ts";
 import { isScenery, isSource, markLabel } from "../lines/source.ts";
 import { placeOf } from "./frames.ts";
@@ -45,8 +45,8 @@ const INCIDENTAL = /^\s*(?:location:|HINT:|CONTEXT:|QUERY:)/;
 const LINT_RULE = /^(?!TS|CS)([A-Z]{1,4}\d{3,4}):? |[([](?!typecheck|compile)([a-z][a-z\d/-]{2,})[)\]]$/;
 
 /** `file:line: message` in its many spellings. */
-export const readLocatedDiagnostic: Reader = (page, index) => {
-  const line = page.at(index);
+export const readLocatedDiagnostic: Reader = (output, index) => {
+  const line = output.at(index);
   const match = LOCATED.exec(LISTED_UNDER_FILE.test(line) ? line.trimStart() : line);
   if (!match) return undefined;
   const [, level, shortLevel, file = "", position = "", text = ""] = match;
@@ -58,21 +58,21 @@ export const readLocatedDiagnostic: Reader = (page, index) => {
   // Logs give a file and a line too, but only compilers and linters give a column.
   const implied = HAS_COLUMN.test(position) ? "error" : undefined;
   const rank = CONTEXT.test(text) ? RANK.warning : rankOf(severity?.[1] ?? level ?? shortLevel ?? implied);
-  return { ...withBlock(page, index, { rank, message, file }), rule: implied && ruleIn(message) };
+  return { ...withBlock(output, index, { rank, message, file }), rule: implied && ruleIn(message) };
 };
 
-export const readHeadedDiagnostic: Reader = (page, index) => {
-  const match = HEADING.exec(page.at(index));
+export const readHeadedDiagnostic: Reader = (output, index) => {
+  const match = HEADING.exec(output.at(index));
   if (!match) return undefined;
-  const placeAt = page.at(index + 1) === "" ? index + 2 : index + 1;
-  const place = PLACE_BELOW.exec(page.at(placeAt));
+  const placeAt = output.at(index + 1) === "" ? index + 2 : index + 1;
+  const place = PLACE_BELOW.exec(output.at(placeAt));
   if (!place) return undefined;
 
-  const end = page.endOfRun(
+  const end = output.endOfRun(
     placeAt + 1,
-    (line, at) => indentOf(line) > 0 || isSource(page, at) || isAside(line),
+    (line, at) => indentOf(line) > 0 || isSource(output, at) || isAside(line),
   );
-  const label = markLabel(page, range(placeAt, end));
+  const label = markLabel(output, range(placeAt, end));
   return {
     category: "diagnostic",
     rank: rankOf(match[1] ?? match[2] ?? "error"),
@@ -87,15 +87,15 @@ export const readHeadedDiagnostic: Reader = (page, index) => {
 };
 
 /** CMake wraps its message over the indented lines below the place. The first paragraph is the error. */
-export const readCMakeDiagnostic: Reader = (page, index) => {
-  const match = CMAKE.exec(page.at(index));
+export const readCMakeDiagnostic: Reader = (output, index) => {
+  const match = CMAKE.exec(output.at(index));
   if (!match) return undefined;
   const paragraph = range(
     index + 1,
-    page.endOfRun(index + 1, (line) => indentOf(line) > 0),
+    output.endOfRun(index + 1, (line) => indentOf(line) > 0),
   );
-  const end = page.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
-  const message = page.textOf(paragraph).join(" ");
+  const end = output.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
+  const message = output.textOf(paragraph).join(" ");
   const introduced = message.endsWith(":")
     ? range(index + 1 + paragraph.length, end).slice(0, DETAIL_LINES_MAX)
     : [];
@@ -103,7 +103,7 @@ export const readCMakeDiagnostic: Reader = (page, index) => {
     category: "diagnostic",
     rank: rankOf(match[1]),
     message,
-    details: page.textOf(introduced),
+    details: output.textOf(introduced),
     subject: fileName(match[2] ?? ""),
     start: index,
     end,
@@ -129,23 +129,27 @@ function isAside(line: string): boolean {
   return line === "..." || line.startsWith("help:") || line.startsWith("note:");
 }
 
-function withBlock(page: Page, index: number, head: { rank: Rank; message: string; file: string }): Finding {
-  const untagged = (at: number) => page.at(at).replace(LOG_LEVEL, "");
-  const end = page.endOfRun(index + 1, (line, at) => {
+function withBlock(
+  output: OutputLines,
+  index: number,
+  head: { rank: Rank; message: string; file: string },
+): Finding {
+  const untagged = (at: number) => output.at(at).replace(LOG_LEVEL, "");
+  const end = output.endOfRun(index + 1, (line, at) => {
     if (LOCATED.test(line) || LISTED_UNDER_FILE.test(line)) return false;
     if (at > index + 1 && PYTHON_WARNING.test(head.message)) return false;
-    if (line === "") return NUMBERED_SOURCE.test(page.at(at + 1)) && CARET.test(page.at(at + 2));
+    if (line === "") return NUMBERED_SOURCE.test(output.at(at + 1)) && CARET.test(output.at(at + 2));
     // A stack trace after a warning is that of the failure which follows it.
     if (FRAME.test(line)) return head.rank !== RANK.warning;
-    return indentOf(untagged(at)) > 0 || isSource(page, at) || EXPLANATION.test(line);
+    return indentOf(untagged(at)) > 0 || isSource(output, at) || EXPLANATION.test(line);
   });
   const block = range(index + 1, end);
   const isDetail = (at: number) =>
-    !isScenery(page, at) && ![ADVICE, INCIDENTAL, ROUTINE].some((aside) => aside.test(untagged(at)));
+    !isScenery(output, at) && ![ADVICE, INCIDENTAL, ROUTINE].some((aside) => aside.test(untagged(at)));
   const more = block.filter(isDetail).slice(0, DETAIL_LINES_MAX);
   // An interpreter may report a fault at run time in a compiler's form, with the function in the trace below.
-  const frames = block.filter((at) => FRAME.test(page.at(at)));
-  const place = frames.length > 0 ? placeOf(page, head.message, frames) : undefined;
+  const frames = block.filter((at) => FRAME.test(output.at(at)));
+  const place = frames.length > 0 ? placeOf(output, head.message, frames) : undefined;
   return {
     category: "diagnostic",
     rank: head.rank,

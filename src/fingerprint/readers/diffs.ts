@@ -1,6 +1,6 @@
 import { COMPARED_LINES_MAX } from "../limits.ts";
 import { RANK, type Reader } from "../lines/finding.ts";
-import { type Page, range } from "../lines/page.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 
 export const HUNK_HEADING = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$/;
 const IN_UNIFIED_HUNK = /^(?:$|[ \\]|-(?!-- )|\+(?!\+\+ ))/;
@@ -13,20 +13,20 @@ export function changesText(line: string): boolean {
 }
 
 /** The line with the name of the old file, if the hunk is the first of that file. */
-export function headingOfHunk(page: Page, hunkAt: number): number | undefined {
-  return OLD_FILE.test(page.at(hunkAt - 2)) ? hunkAt - 2 : undefined;
+export function headingOfHunk(output: OutputLines, hunkAt: number): number | undefined {
+  return OLD_FILE.test(output.at(hunkAt - 2)) ? hunkAt - 2 : undefined;
 }
 
 /** A hunk of a diff, which is all that many formatters and checks of expected output print. */
-export const readHunk: Reader = (page, index) => {
-  if (!HUNK_HEADING.test(page.at(index))) return undefined;
-  const inHunk = page.at(index).startsWith("@") ? IN_UNIFIED_HUNK : IN_PLAIN_HUNK;
-  const end = page.endOfRun(index + 1, (line) => inHunk.test(line));
-  const all = range(index + 1, end).filter((at) => CHANGED.test(page.at(at)));
+export const readHunk: Reader = (output, index) => {
+  if (!HUNK_HEADING.test(output.at(index))) return undefined;
+  const inHunk = output.at(index).startsWith("@") ? IN_UNIFIED_HUNK : IN_PLAIN_HUNK;
+  const end = output.endOfRun(index + 1, (line) => inHunk.test(line));
+  const all = range(index + 1, end).filter((at) => CHANGED.test(output.at(at)));
   // Empty lines count only if nothing else has changed, or they would crowd out what has.
-  const filled = all.filter((at) => changesText(page.at(at)));
+  const filled = all.filter((at) => changesText(output.at(at)));
   const changed = (filled.length > 0 ? filled : all).slice(0, COMPARED_LINES_MAX);
-  const [message, ...details] = page.textOf(changed);
+  const [message, ...details] = output.textOf(changed);
   if (message === undefined) return undefined;
   return {
     category: "general",

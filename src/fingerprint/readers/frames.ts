@@ -1,6 +1,6 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { fileName } from "../identity/paths.ts";
-import type { Page } from "../lines/page.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import { FRAME } from "../lines/shapes.ts";
 import { isVague, lacksReason, saysLittle } from "../lines/vocabulary.ts";
 
@@ -41,12 +41,12 @@ export interface Place {
  * Where an exception happened, if its words do not tell it from others. That is so for the runtime's own
  * faults, and for a vague message that the project's code has thrown itself or brought on by a wrong call.
  */
-export function placeOf(page: Page, message: string, innermostFirst: number[]): Place | undefined {
+export function placeOf(output: OutputLines, message: string, innermostFirst: number[]): Place | undefined {
   if (!isPlaceless(message) && !isVague(message.replace(APPENDIX, ""))) return undefined;
-  const place = ownPlace(page, innermostFirst);
+  const place = ownPlace(output, innermostFirst);
   if (isPlaceless(message) || (OF_MISUSE.test(message) && !lacksReason(message))) return place;
   // A trace's heading and a built-in function have no file, and are not who threw.
-  const isCall = (index: number) => FRAME.test(page.at(index)) && GIVES_FILE.test(page.at(index));
+  const isCall = (index: number) => FRAME.test(output.at(index)) && GIVES_FILE.test(output.at(index));
   const thrower = innermostFirst.find((index) => isCall(index) || index === place?.index);
   return place?.index === thrower ? place : undefined;
 }
@@ -56,13 +56,13 @@ export function isPlaceless(message: string): boolean {
 }
 
 /** The file and function of the first frame in the project's own code. */
-export function ownPlace(page: Page, innermostFirst: number[]): Place | undefined {
+export function ownPlace(output: OutputLines, innermostFirst: number[]): Place | undefined {
   for (const index of innermostFirst) {
-    const line = page.at(index);
+    const line = output.at(index);
     const file = FILE_IN_FRAME.exec(line)?.[1];
     if (file === undefined || FOREIGN.test(line)) continue;
     const routine = FUNCTION_IN_FRAME.exec(line)?.slice(1).find(Boolean) ?? namesBeside(line, file);
-    const above = routine === "" ? FUNCTION_ABOVE_FRAME.exec(page.at(index - 1))?.[1] : undefined;
+    const above = routine === "" ? FUNCTION_ABOVE_FRAME.exec(output.at(index - 1))?.[1] : undefined;
     if (above) return { name: `${fileName(file)} ${above}`, index, evidence: [index - 1, index] };
     return { name: `${fileName(file)} ${routine}`.trimEnd(), index, evidence: [index] };
   }

@@ -1,7 +1,7 @@
 import { openingEcho } from "../extraction/echo.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
 import { type Finding, RANK, type Rank, wordsOf } from "../lines/finding.ts";
-import { firstWord, indentOf, type Page, range } from "../lines/page.ts";
+import { firstWord, indentOf, type OutputLines, range } from "../lines/output-lines.ts";
 import { isPlain, isRemark } from "../lines/plain.ts";
 import { INTRODUCES } from "../lines/shapes.ts";
 import { isScenery, isSource, markedSource, markLabel } from "../lines/source.ts";
@@ -16,12 +16,12 @@ const RESPONSE_BODY = /^\[?\{"(?!level|time)/;
  * with the lines that continue it. Without any, the program's last words are.
  */
 export class GeneralReader {
-  readonly #page: Page;
+  readonly #page: OutputLines;
   readonly #tones: Tone[];
 
-  constructor(page: Page, taken: Finding[]) {
-    this.#page = page;
-    this.#tones = tonesOf(page);
+  constructor(output: OutputLines, taken: Finding[]) {
+    this.#page = output;
+    this.#tones = tonesOf(output);
     for (const { start, end } of taken) this.#tones.fill("silent", start, end);
   }
 
@@ -99,12 +99,12 @@ export class GeneralReader {
    * place, another name is as likely that of a script's field, and its line is left to the remainder.
    */
   #complaintsAmong(telling: number[]): number[] {
-    const page = this.#page;
-    const placed = telling.find((at) => givesLine(page.at(at))) ?? 0;
+    const output = this.#page;
+    const placed = telling.find((at) => givesLine(output.at(at))) ?? 0;
     return telling.filter((at) => {
-      const signer = signerOf(page.at(at));
-      if (at < placed) return signer !== undefined && signer === signerOf(page.at(placed));
-      return signer !== undefined || givesLine(page.at(at));
+      const signer = signerOf(output.at(at));
+      if (at < placed) return signer !== undefined && signer === signerOf(output.at(placed));
+      return signer !== undefined || givesLine(output.at(at));
     });
   }
 
@@ -141,17 +141,19 @@ export class GeneralReader {
   }
 
   #block(start: number, rank: Rank): Finding {
-    const page = this.#page;
-    const message = page.at(start).trim();
-    const end = page.endOfRun(start + 1, (line, at) => this.#continues(start, line === "" ? at + 1 : at));
+    const output = this.#page;
+    const message = output.at(start).trim();
+    const end = output.endOfRun(start + 1, (line, at) => this.#continues(start, line === "" ? at + 1 : at));
     const block = range(start + 1, end);
     const more = block.filter((at) => this.#speaks(at)).slice(0, DETAIL_LINES_MAX);
-    const quoted = [markLabel(page, block), markedSource(page, block)].filter((each) => each !== undefined);
+    const quoted = [markLabel(output, block), markedSource(output, block)].filter(
+      (each) => each !== undefined,
+    );
     return {
       category: "general",
       rank,
       message,
-      details: [...page.textOf(more), ...quoted.map(({ text }) => text)],
+      details: [...output.textOf(more), ...quoted.map(({ text }) => text)],
       start,
       end,
       evidence: [start, ...more, ...quoted.flatMap(({ evidence }) => evidence)],
@@ -160,19 +162,19 @@ export class GeneralReader {
 
   /** Indented lines and quoted source continue an error, as does whatever a colon leads on to. */
   #continues(start: number, index: number): boolean {
-    const page = this.#page;
-    const line = page.at(index);
+    const output = this.#page;
+    const line = output.at(index);
     if (line === "") return false;
-    const followsGap = page.at(index - 1) === "";
-    const isIndented = indentOf(line) > indentOf(page.at(start));
+    const followsGap = output.at(index - 1) === "";
+    const isIndented = indentOf(line) > indentOf(output.at(start));
     if (this.#tones[index] === "declares" && (followsGap || !isIndented)) return false;
-    if (isSource(page, index) || NUMBERED_CHANGE.test(line)) return true;
+    if (isSource(output, index) || NUMBERED_CHANGE.test(line)) return true;
     if (!followsGap && (isIndented || RESPONSE_BODY.test(line))) return true;
     // A summary may be indented below a gap too, but not deeper than a report that is indented already.
-    const depthAbove = indentOf(page.at(index - 2));
+    const depthAbove = indentOf(output.at(index - 2));
     if (followsGap && isIndented && depthAbove > 0 && indentOf(line) >= depthAbove) return true;
     if (!this.#speaks(index)) return false;
-    const opensDetails = this.#introduces(index) && !isRemark(page, start);
+    const opensDetails = this.#introduces(index) && !isRemark(output, start);
     return opensDetails || this.#introduces(index - (followsGap ? 2 : 1));
   }
 

@@ -1,6 +1,6 @@
 import { fileName } from "../identity/paths.ts";
 import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
-import { indentOf } from "../lines/page.ts";
+import { indentOf } from "../lines/output-lines.ts";
 import { rankOf } from "./diagnostics.ts";
 import { isTroubled } from "./tone.ts";
 
@@ -23,19 +23,19 @@ const RULED_HEADING = /^([^\s:]+\.\w+)(?::\d+:\d+)? (\S+) [A-Z ]*━{3}/;
 const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 
 /** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
-export const readLintTable: Reader = (page, index) => {
+export const readLintTable: Reader = (output, index) => {
   // Few lines open with a number, and the patterns are not even compiled for the others.
-  if (Number.isNaN(Number.parseInt(page.at(index), 10))) return undefined;
-  const [, severity = "", text] = TABLE_ROW.exec(page.at(index)) ?? [];
-  if (text === undefined) return readBareRow(page, index);
-  const heading = page.findBefore(index, (line) => FILE_HEADING.test(line));
+  if (Number.isNaN(Number.parseInt(output.at(index), 10))) return undefined;
+  const [, severity = "", text] = TABLE_ROW.exec(output.at(index)) ?? [];
+  if (text === undefined) return readBareRow(output, index);
+  const heading = output.findBefore(index, (line) => FILE_HEADING.test(line));
   return {
     category: "diagnostic",
     rank: WARNING_SIGN.test(severity) ? RANK.warning : rankOf(severity),
     message: text.replace(COLUMN_GAP, " "),
     rule: LAST_COLUMN.exec(text)?.[1],
     details: [],
-    subject: heading === undefined ? undefined : fileName(FILE_HEADING.exec(page.at(heading))?.[1] ?? ""),
+    subject: heading === undefined ? undefined : fileName(FILE_HEADING.exec(output.at(heading))?.[1] ?? ""),
     start: index,
     end: index + 1,
     evidence: heading === undefined ? [index] : [heading, index],
@@ -43,27 +43,27 @@ export const readLintTable: Reader = (page, index) => {
 };
 
 /** Without a severity, only a word of trouble tells such a row from a line of quoted source. */
-const readBareRow: Reader = (page, index) => {
-  const text = BARE_ROW.exec(page.at(index))?.[1];
+const readBareRow: Reader = (output, index) => {
+  const text = BARE_ROW.exec(output.at(index))?.[1];
   if (text === undefined || !isTroubled(text)) return undefined;
-  const heading = page.findBefore(index, (line) => !BARE_ROW.test(line)) ?? -1;
-  if (!LONE_FILE.test(page.at(heading))) return undefined;
+  const heading = output.findBefore(index, (line) => !BARE_ROW.test(line)) ?? -1;
+  if (!LONE_FILE.test(output.at(heading))) return undefined;
   const finding = lineFinding("diagnostic", RANK.stated, text, index);
-  return { ...finding, subject: fileName(page.at(heading)), evidence: [heading, index] };
+  return { ...finding, subject: fileName(output.at(heading)), evidence: [heading, index] };
 };
 
 /** ShellCheck fails on findings of any level, so each one counts. */
-export const readMarkedRule: Reader = (page, index) => {
-  const [, rule, text] = MARKED_RULE.exec(page.at(index)) ?? [];
-  const heading = rule === undefined ? undefined : page.findBefore(index, (line) => MARKED_FILE.test(line));
+export const readMarkedRule: Reader = (output, index) => {
+  const [, rule, text] = MARKED_RULE.exec(output.at(index)) ?? [];
+  const heading = rule === undefined ? undefined : output.findBefore(index, (line) => MARKED_FILE.test(line));
   if (heading === undefined) return undefined;
   return {
     category: "diagnostic",
     rank: RANK.diagnosed,
     message: `${rule}: ${text}`,
     rule,
-    details: page.textOf([heading + 1]),
-    subject: fileName(MARKED_FILE.exec(page.at(heading))?.[1] ?? ""),
+    details: output.textOf([heading + 1]),
+    subject: fileName(MARKED_FILE.exec(output.at(heading))?.[1] ?? ""),
     start: index,
     end: index + 1,
     evidence: [heading, heading + 1, index],
@@ -71,12 +71,12 @@ export const readMarkedRule: Reader = (page, index) => {
 };
 
 /** The place and the rule head the report, and its first line has the severity and the message. */
-export const readRuledReport: Reader = (page, index) => {
-  const [, file, rule] = RULED_HEADING.exec(page.at(index)) ?? [];
+export const readRuledReport: Reader = (output, index) => {
+  const [, file, rule] = RULED_HEADING.exec(output.at(index)) ?? [];
   if (file === undefined) return undefined;
-  const end = page.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
-  const messageAt = page.at(index + 1) === "" ? index + 2 : index + 1;
-  const [, sign = "", message] = SIGNED_MESSAGE.exec(page.at(messageAt)) ?? [];
+  const end = output.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
+  const messageAt = output.at(index + 1) === "" ? index + 2 : index + 1;
+  const [, sign = "", message] = SIGNED_MESSAGE.exec(output.at(messageAt)) ?? [];
   if (message === undefined) return undefined;
   return {
     category: "diagnostic",

@@ -18,13 +18,13 @@ const KILLED = new RegExp(
 const REPORTED_BY_SHELL = /^\S+: line \d+: /;
 const SANITIZER = /^SUMMARY: (\w+Sanitizer: .+)/;
 
-export const readLinkError: Reader = (page, index) => {
-  const message = LINK_ERROR.exec(page.at(index))?.[0];
+export const readLinkError: Reader = (output, index) => {
+  const message = LINK_ERROR.exec(output.at(index))?.[0];
   return message === undefined ? undefined : lineFinding("link", RANK.diagnosed, message, index);
 };
 
-export const readCrash: Reader = (page, index) => {
-  const line = page.at(index);
+export const readCrash: Reader = (output, index) => {
+  const line = output.at(index);
   const summary = SANITIZER.exec(line)?.[1];
   if (summary) return lineFinding("crash", RANK.diagnosed, summary, index);
 

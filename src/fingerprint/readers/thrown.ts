@@ -1,6 +1,6 @@
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { RANK, type Rank } from "../lines/finding.ts";
-import { indentOf, type Page, range } from "../lines/page.ts";
+import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
 import { ADVICE, FRAME, ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { isScenery } from "../lines/source.ts";
 import { isVague, lacksReason } from "../lines/vocabulary.ts";
@@ -25,24 +25,24 @@ export function rankOfException(message: string): Rank {
 }
 
 /** The further lines of a message: all up to its frames, or else those that are indented or announced. */
-export function continuation(page: Page, index: number, message: string): number[] {
+export function continuation(output: OutputLines, index: number, message: string): number[] {
   const isText = (line: string) =>
     !startsException(line) &&
     !WARNS.test(line) &&
     !FRAME.test(line) &&
     !WRAPPER.test(line) &&
     !isCompilerError(line);
-  const stop = page.findAfter(index, (line) => !isText(line));
-  const reachesFrames = stop !== undefined && CALL_FRAME.test(page.at(stop));
+  const stop = output.findAfter(index, (line) => !isText(line));
+  const reachesFrames = stop !== undefined && CALL_FRAME.test(output.at(stop));
 
   const goesOn = (line: string, at: number) => {
     if (!isText(line) || ROUTINE.test(line)) return false;
-    const announced = (at === index + 1 && message.endsWith(":")) || indentOf(page.at(at + 1)) > 0;
-    return line !== "" && (announced || indentOf(line) > indentOf(page.at(index)));
+    const announced = (at === index + 1 && message.endsWith(":")) || indentOf(output.at(at + 1)) > 0;
+    return line !== "" && (announced || indentOf(line) > indentOf(output.at(index)));
   };
-  const end = reachesFrames ? stop : page.endOfRun(index + 1, goesOn);
+  const end = reachesFrames ? stop : output.endOfRun(index + 1, goesOn);
   return range(index + 1, end)
-    .filter((at) => !isScenery(page, at) && !ADVICE.test(page.at(at)))
+    .filter((at) => !isScenery(output, at) && !ADVICE.test(output.at(at)))
     .slice(0, DETAIL_LINES_MAX);
 }
 

@@ -1,7 +1,7 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { firstWord, indentOf, type Page } from "../lines/page.ts";
+import { firstWord, indentOf, type OutputLines } from "../lines/output-lines.ts";
 import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { isScenery } from "../lines/source.ts";
 
@@ -90,45 +90,45 @@ const HEADS_LESSER_ITEMS = /^\W*(?:warnings|suggestions|hints|notes):$/i;
 const LIST_ITEM = /^(?:\s|\d+[.)] |[-*•] )/;
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
-export function tonesOf(page: Page): Tone[] {
+export function tonesOf(output: OutputLines): Tone[] {
   let adviceDepth = Infinity;
-  const tones = page.lines.map((line, index): Tone => {
+  const tones = output.lines.map((line, index): Tone => {
     const text = line.replace(TAG, "");
     const advises = ADVICE.test(text);
     const inAdvice = indentOf(text) > adviceDepth;
     if (!inAdvice) adviceDepth = advises ? indentOf(text) : Infinity;
-    const tone = toneOf(page, index);
+    const tone = toneOf(output, index);
     if (advises) return tone === "silent" || POINTS_AT_LOG.test(text) ? "silent" : "advises";
     const declaresByItself = tone === "declares" && text === line;
     return inAdvice && !declaresByItself ? "silent" : tone;
   });
-  return withOpeningEcho(page, withProgress(page, withoutLesserLists(page, tones)));
+  return withOpeningEcho(output, withProgress(output, withoutLesserLists(output, tones)));
 }
 
 /** Beside a list of errors, a list of warnings is not why the program failed. */
-function withoutLesserLists(page: Page, tones: Tone[]): Tone[] {
-  if (!page.hasBefore(page.lines.length, HEADS_ERRORS)) return tones;
+function withoutLesserLists(output: OutputLines, tones: Tone[]): Tone[] {
+  if (!output.hasBefore(output.lines.length, HEADS_ERRORS)) return tones;
   let inList = false;
   return tones.map((tone, index) => {
-    const line = page.at(index);
+    const line = output.at(index);
     inList = HEADS_LESSER_ITEMS.test(line) || (inList && (LIST_ITEM.test(line) || CUT.test(line)));
     return inList ? "silent" : tone;
   });
 }
 
 /** A program and a file before anything else is said are an echoed command, unless they open a list. */
-function withOpeningEcho(page: Page, tones: Tone[]): Tone[] {
+function withOpeningEcho(output: OutputLines, tones: Tone[]): Tone[] {
   const first = tones.findIndex((tone) => tone !== "silent" && tone !== "chatters");
-  const program = PROGRAM_AND_FILE.exec(page.at(first))?.[1];
+  const program = PROGRAM_AND_FILE.exec(output.at(first))?.[1];
   if (tones[first] !== "neutral" || program === undefined) return tones;
-  const opensList = PROGRAM_AND_FILE.exec(page.at(first + 1))?.[1] === program;
+  const opensList = PROGRAM_AND_FILE.exec(output.at(first + 1))?.[1] === program;
   return opensList ? tones : tones.with(first, "chatters");
 }
 
 /** Progress in any words: plain lines that recur with other numbers. */
-function withProgress(page: Page, tones: Tone[]): Tone[] {
-  const isPlain = (index: number) => tones[index] === "neutral" && indentOf(page.at(index)) === 0;
-  const kinds = page.lines.map((line, index) => (isPlain(index) ? line.replace(NUMBER, "") : undefined));
+function withProgress(output: OutputLines, tones: Tone[]): Tone[] {
+  const isPlain = (index: number) => tones[index] === "neutral" && indentOf(output.at(index)) === 0;
+  const kinds = output.lines.map((line, index) => (isPlain(index) ? line.replace(NUMBER, "") : undefined));
   const counts = new Map<string | undefined, number>();
   for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   const recurs = (kind?: string) => kind !== undefined && (counts.get(kind) ?? 0) >= PROGRESS_REPEATS_MIN;
@@ -145,14 +145,14 @@ export function isTroubled(line: string): boolean {
   return HINTS.test(line) || DECLARES.test(line);
 }
 
-export function isEcho(page: Page, index: number): boolean {
-  return looksEchoed(page.at(index)) && !isQuotation(page, index);
+export function isEcho(output: OutputLines, index: number): boolean {
+  return looksEchoed(output.at(index)) && !isQuotation(output, index);
 }
 
 /** Lines behind `> ` quote the input where a colon or the heading of a plain diff leads on to them. */
-function isQuotation(page: Page, index: number): boolean {
-  if (!page.at(index).startsWith(">")) return false;
-  const lead = page.at(page.findBefore(index, (line) => !line.startsWith(">")) ?? -1);
+function isQuotation(output: OutputLines, index: number): boolean {
+  if (!output.at(index).startsWith(">")) return false;
+  const lead = output.at(output.findBefore(index, (line) => !line.startsWith(">")) ?? -1);
   return INTRODUCES.test(lead) || OPENS_ADDED_LINES.test(lead);
 }
 
@@ -160,22 +160,22 @@ export function isBanner(line: string): boolean {
   return ROUTINE.test(line) || looksEchoed(line);
 }
 
-function toneOf(page: Page, index: number): Tone {
-  const line = page.at(index);
+function toneOf(output: OutputLines, index: number): Tone {
+  const line = output.at(index);
   if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
   // Ninja names the target that failed in the words in which other runners name a test.
-  if (line.startsWith("FAILED: ") && page.hasBefore(page.lines.length, OF_NINJA)) return "silent";
+  if (line.startsWith("FAILED: ") && output.hasBefore(output.lines.length, OF_NINJA)) return "silent";
   // npm echoes a script below its name, and an echo may hold any word.
-  if (line.startsWith("> ") && OPENS_STEP.test(page.at(index - 1))) return "silent";
+  if (line.startsWith("> ") && OPENS_STEP.test(output.at(index - 1))) return "silent";
   if (WARNS.test(line) && !LABELLED.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
   if (SURVIVED.test(line)) return "chatters";
   const declares = DECLARES.test(line);
   // Some tools put their caret right below the message, where it looks like quoted source.
-  if (isScenery(page, index) && !(declares && SIGNED.test(line))) return "silent";
+  if (isScenery(output, index) && !(declares && SIGNED.test(line))) return "silent";
   if (declares) return "declares";
   if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
   if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
-  if (isEcho(page, index)) return "silent";
+  if (isEcho(output, index)) return "silent";
   const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
   return !isItem && CHATTER.test(line) && !NAMES_RATHER_THAN_REPORTS.test(line) ? "chatters" : "neutral";
 }

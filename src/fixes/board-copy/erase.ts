@@ -83,9 +83,9 @@ function eraseFixes({ board, isCovered, found }: Erasure): void {
 }
 
 function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
-  for (const { sighting, seenAtMs, occurrence } of allFailures(board)) {
-    const { fingerprint } = sighting.failure;
-    if (isCovered({ at: isoTime(seenAtMs), ...occurrence, fingerprint })) found.add(fingerprint);
+  for (const { sighting: occurrence, seenAtMs, occurrence: source } of allFailures(board)) {
+    const { fingerprint } = occurrence.failure;
+    if (isCovered({ at: isoTime(seenAtMs), ...source, fingerprint })) found.add(fingerprint);
   }
   const named = { found: JSON.stringify([...found]), untilMs };
   const isFound = "IN (SELECT value FROM json_each(:found))";

@@ -17,7 +17,7 @@ export function tellOnce(board: Board, agent: Agent, subject: string, command = 
 
 export function wasTold(board: Board, agent: Agent, subject: string): boolean {
   const sql = "SELECT 1 FROM told WHERE agent_id = ? AND subject = ? AND at >= ?";
-  const sinceMs = board.world.clock.now().wallMs - NOTICE_REMEMBERED_MS;
+  const sinceMs = board.surroundings.clock.now().wallMs - NOTICE_REMEMBERED_MS;
   return board.get(sql, agent.id, subject, sinceMs) !== undefined;
 }
 

@@ -2,7 +2,7 @@
 // tool would start it, and an agent is waiting.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readNote } from "../../core/files/files.ts";
+import { readJsonFile } from "../../core/files/files.ts";
 import { type Env, realPath } from "../../core/files/paths.ts";
 import { findOnPath } from "../../core/system/program.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
@@ -57,7 +57,7 @@ function packageVersion(program: string, folder: string): string | undefined {
   if (!existsSync(link))
     return dirname(folder) === folder ? undefined : packageVersion(program, dirname(folder));
   const owner = /^.*\/node_modules\/(?:@[^/]+\/)?[^/.][^/]*/.exec(realPath(link))?.[0];
-  return readNote<{ version?: string } | null>(
+  return readJsonFile<{ version?: string } | null>(
     join(owner ?? join(folder, "node_modules", program), "package.json"),
   )?.version;
 }

@@ -3,10 +3,10 @@ import { sessionOf } from "../../../coord/agents/agent.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Change, Difference } from "../../knowledge/change.ts";
 import { kindOf } from "../../knowledge/change.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
-import { isMetByOthers } from "../board-copy/failures/encounters.ts";
+import { wasHitByOthers } from "../board-copy/failures/latest-occurrences.ts";
 import { fixById, fixesByCause } from "../board-copy/fixes/fix-copy.ts";
 import { observedFix, observedFixId } from "../board-copy/fixes/observed.ts";
 import { isInUse } from "../board-copy/fixes/offer.ts";
@@ -49,7 +49,7 @@ export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined
       notePreexisting(context, lesson.failure);
       break;
     case "retried": {
-      const source = sourceOf(agent, board.world.clock.now().wallMs);
+      const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
       emit(board, {
         kind: "retry",
         payload: { ...source, fingerprint: fingerprintOf(lesson.episode), passed: lesson.passed },
@@ -68,8 +68,8 @@ export function isHardWon({ lesson: { episode, tookMs }, learned }: Taken): bool
 function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
   const { board, agent } = context;
   const { episode, causes, cure, unproven = [], tookMs, base } = lesson;
-  const sighting = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
-  const known = fixesByCause(board, sighting.failure).map(({ fix }) => fix);
+  const occurrence = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
+  const known = fixesByCause(board, occurrence.failure).map(({ fix }) => fix);
   const isHonest = cure?.doubt !== "tests_weakened";
   // One that has failed for this agent was not enough, even if it is still in place.
   const followed = known.filter(
@@ -79,18 +79,18 @@ function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
   for (const fix of known)
     if (episode.shown.includes(fix.versionId) && !followed.includes(fix))
       noteOutcome(board, agent, fix, "unknown");
-  if (isHonest && cure?.kind !== "command") endPreexisting(context, exactKeysOf(sighting.failure));
+  if (isHonest && cure?.kind !== "command") endPreexisting(context, exactKeysOf(occurrence.failure));
 
   // A patch that is withheld must not keep a better one from being learned.
   const isKnown = followed.some(
     (fix) =>
-      isInUse(fix, board.world.clock.now().wallMs) ||
+      isInUse(fix, board.surroundings.clock.now().wallMs) ||
       (kindOf(fix.change) === cure?.kind && cure.kind !== "patch"),
   );
   // Output that names no cause would never be known again, so there is nothing to hang a fix on.
   if (isKnown || causes.length === 0) return { lesson, followed };
-  for (const one of unproven) learnIfAgreed(context, sighting, { ...one, tookMs });
-  return { lesson, followed, learned: cure && learn(context, sighting, { ...cure, tookMs, base }) };
+  for (const one of unproven) learnIfAgreed(context, occurrence, { ...one, tookMs });
+  return { lesson, followed, learned: cure && learn(context, occurrence, { ...cure, tookMs, base }) };
 }
 
 function wasFollowed(
@@ -126,10 +126,10 @@ function ranAsSaid(difference: Difference, step: LineStep | undefined): boolean 
 }
 
 /** Until a second session does the same, the board keeps only the id that the fix would have. */
-function learnIfAgreed(context: AgentContext, sighting: Sighting, change: Change): void {
+function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Change): void {
   const { board, agent } = context;
-  if (exactKeysOf(sighting.failure).length === 0) return;
-  const id = observedFixId(context.projectId(), sighting, change);
+  if (exactKeysOf(occurrence.failure).length === 0) return;
+  const id = observedFixId(context.projectId(), occurrence, change);
   const known = fixById(board, id);
   if (known) {
     noteOutcome(board, agent, known, "success");
@@ -139,25 +139,30 @@ function learnIfAgreed(context: AgentContext, sighting: Sighting, change: Change
     "INSERT OR IGNORE INTO unproven_fixes VALUES (?, ?, ?)",
     id,
     sessionOf(agent),
-    board.world.clock.now().wallMs,
+    board.surroundings.clock.now().wallMs,
   );
   if (board.run("DELETE FROM unproven_fixes WHERE id = ? AND agent_id != ?", id, sessionOf(agent)) > 0)
-    learn(context, sighting, change, true);
+    learn(context, occurrence, change, true);
 }
 
-function learn(context: AgentContext, sighting: Sighting, change: Change, isAgreed = false): Fix | undefined {
+function learn(
+  context: AgentContext,
+  occurrence: Occurrence,
+  change: Change,
+  isAgreed = false,
+): Fix | undefined {
   const { board, agent, settings } = context;
-  const nowMs = board.world.clock.now().wallMs;
-  const isWanted = isAgreed || isMetByOthers(board, agent, sighting.failure);
-  const observation = {
+  const nowMs = board.surroundings.clock.now().wallMs;
+  const isWanted = isAgreed || wasHitByOthers(board, agent, occurrence.failure);
+  const result = {
     projectId: context.projectId(),
-    sighting,
+    sighting: occurrence,
     change,
     source: sourceOf(agent, nowMs),
     authorId: agent.id,
     isWanted,
   };
-  const payload = observedFix(observation, settings, nowMs);
+  const payload = observedFix(result, settings, nowMs);
   if (fixById(board, payload.fixId)) return undefined;
   emit(board, { kind: "fix", payload });
   return fixById(board, payload.fixId);

@@ -2,7 +2,7 @@
 
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../limits.ts";
 import type { Cure, Work } from "./changes/change.ts";
 import { isFixer } from "./commands/effects.ts";
@@ -33,7 +33,7 @@ import type { Changes, Worktree, Written } from "./worktree.ts";
 
 export interface EndedCommand extends Ended {
   /** Where it failed. */
-  sighting: Sighting | undefined;
+  sighting: Occurrence | undefined;
   /** The end of a failure's output, cleaned and redacted. */
   advice: string;
   atMs: number;
@@ -90,24 +90,24 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
 }
 
 function afterCommand(open: readonly Episode[], result: EndedCommand, observer: Observer): Observed[] {
-  const { sighting, steps, output, advice, atMs } = result;
-  if (!sighting) return open.map((episode) => afterPass(episode, result, observer));
-  const run = failingRunOf(steps, sighting.failure, output);
-  const same = open.find((episode) => isOfFailure(episode, sighting.failure));
+  const { sighting: occurrence, steps, output, advice, atMs } = result;
+  if (!occurrence) return open.map((episode) => afterPass(episode, result, observer));
+  const run = failingRunOf(steps, occurrence.failure, output);
+  const same = open.find((episode) => isOfFailure(episode, occurrence.failure));
   const others = open
     .filter((episode) => episode !== same)
-    .map((episode) => afterOtherFailure(episode, same, { ...result, sighting }, observer));
+    .map((episode) => afterOtherFailure(episode, same, { ...result, sighting: occurrence }, observer));
   if (!run) return same ? [...others, goesOn(same)] : others;
   return [
     ...others,
-    same ? cameBack(same, run, result, observer) : goesOn(newEpisode(sighting, advice, run, atMs)),
+    same ? cameBack(same, run, result, observer) : goesOn(newEpisode(occurrence, advice, run, atMs)),
   ];
 }
 
 function afterOtherFailure(
   earlier: Episode,
   same: Episode | undefined,
-  result: EndedCommand & { sighting: Sighting },
+  result: EndedCommand & { sighting: Occurrence },
   observer: Observer,
 ): Observed {
   const { failure } = result.sighting;

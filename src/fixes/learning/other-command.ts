@@ -70,8 +70,8 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
 }
 
 function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
-  const { steps, sighting, output, exitCode } = result;
-  if (sighting) return hasGotFurther(step, run, failure, sighting.failure) && !refusedStep(steps, output);
+  const { steps, sighting: occurrence, output, exitCode } = result;
+  if (occurrence) return hasGotFurther(step, run, failure, occurrence.failure) && !refusedStep(steps, output);
   // As under `make -i`, which only changes the exit code.
   if (failure.causes?.some(({ text }) => output.includes(text))) return false;
   if (hasPassed(result, step, run, failure)) return true;

@@ -43,7 +43,7 @@ export function notePreexisting(
   emit(board, {
     kind: "preexisting",
     payload: {
-      ...sourceOf(agent, board.world.clock.now().wallMs),
+      ...sourceOf(agent, board.surroundings.clock.now().wallMs),
       fingerprint,
       keys,
       commit,
@@ -70,7 +70,7 @@ export function inheritedCauses(
 }
 
 export function endPreexisting({ board, agent }: AgentContext, keys: readonly string[]): void {
-  const source = sourceOf(agent, board.world.clock.now().wallMs);
+  const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
   for (const fingerprint of new Set(preexistingWith(board, keys).map((one) => one.fingerprint)))
     emit(board, { kind: "preexisting", payload: { ...source, fingerprint, keys: [] } });
 }

@@ -3,7 +3,8 @@
 import { editsOf } from "../../../coord/agents/edits.ts";
 import { lastFiring } from "../../../coord/agents/session.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
-import type { Report, Sighted } from "../capture/sighting.ts";
+import type { CommandResult } from "../../fingerprint/types.ts";
+import type { AnalysedResult } from "../capture/occurrence.ts";
 import type { LineStep } from "./commands/line.ts";
 import { readLine } from "./commands/line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
@@ -27,11 +28,12 @@ import type { SkipReason } from "./skips.ts";
 import { noteSkip } from "./skips.ts";
 import type { AgentContext, Changes, Written } from "./worktree.ts";
 
-export interface WatchedCommand extends Pick<Report, "output" | "exitCode" | "hidesExit" | "environment"> {
+export interface WatchedCommand
+  extends Pick<CommandResult, "output" | "exitCode" | "hidesExit" | "environment"> {
   command: string;
   cwd: string;
   /** Where it failed. That occurrence must be recorded first. */
-  failed?: Pick<Sighted, "sighting" | "text">;
+  failed?: Pick<AnalysedResult, "occurrence" | "text">;
   beganAtMs?: number;
 }
 
@@ -43,16 +45,16 @@ export async function watchCommand(context: AgentContext, watched: WatchedComman
   const { board, agent, worktree } = context;
   if (!worktree) return [];
   const { command, output, failed, cwd, environment } = watched;
-  const place = { worktree: worktree.root, cwd, redact: board.world.redact, environment };
+  const place = { worktree: worktree.root, cwd, redact: board.surroundings.redact, environment };
   const steps = readLine(command, place);
   const result = {
     command,
     steps,
     output,
     exitCode: watched.hidesExit ? undefined : watched.exitCode,
-    sighting: failed?.sighting,
+    sighting: failed?.occurrence,
     advice: failed?.text.slice(-ADVICE_CHARS_MAX).toWellFormed() ?? "",
-    atMs: board.world.clock.now().wallMs,
+    atMs: board.surroundings.clock.now().wallMs,
   };
 
   const open = episodesOf(board, agent);
@@ -130,10 +132,10 @@ export async function saveBaseline(context: AgentContext): Promise<void> {
     );
     setBaselines(board, agent, baseline);
     if (typeof baseline === "string") return;
-    for (const { sighting, runs } of waiting) {
+    for (const { sighting: occurrence, runs } of waiting) {
       const steps = runs.flatMap(({ lines }) => lines.flatMap(parseCommand));
-      if (failsOnCleanTree(sighting.failure, steps, baseline.uncommitted))
-        notePreexisting(context, sighting.failure, baseline.head);
+      if (failsOnCleanTree(occurrence.failure, steps, baseline.uncommitted))
+        notePreexisting(context, occurrence.failure, baseline.head);
     }
   });
 }

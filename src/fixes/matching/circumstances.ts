@@ -1,6 +1,6 @@
 // The same message can have another cause under another program, system or version.
 import { clip, oneLine } from "../../core/text/text.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 
 /** These run other programs, so their name says nothing of which one failed. So does a script's. */
 const WRAPPER =
@@ -9,13 +9,13 @@ const NAME_CHARS_MAX = 40;
 
 const shown = (text: string): string => clip(oneLine(text), NAME_CHARS_MAX);
 
-export function differentProgram(there: Sighting, here: Sighting): string | undefined {
+export function differentProgram(there: Occurrence, here: Occurrence): string | undefined {
   const [theirs, ours] = [there, here].map(({ failure }) => failure.tool?.replace(/-?[\d.]+$/, ""));
   if (!theirs || !ours || theirs === ours || WRAPPER.test(theirs) || WRAPPER.test(ours)) return undefined;
   return `The fix was found with ${shown(theirs)}, and this failure comes from ${shown(ours)}.`;
 }
 
-export function differentSetting(there: Sighting, here: Sighting): string[] {
+export function differentSetting(there: Occurrence, here: Occurrence): string[] {
   const major = (version: string): string | undefined => /\d+/.exec(version)?.[0];
   const versions = Object.entries(there.versions).flatMap(([tool, theirs]) => {
     const ours = Object.hasOwn(here.versions, tool) ? here.versions[tool] : undefined;

@@ -5,13 +5,13 @@ import type { Board } from "../../../coord/board.ts";
 import type { Redact } from "../../core/redaction/redact.ts";
 import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FoundBy } from "../board-copy/fixes/fix-causes.ts";
 import { matchByCause } from "../board-copy/fixes/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 import type { Offers } from "../board-copy/fixes/offer.ts";
-import type { Sighted } from "../capture/sighting.ts";
+import type { AnalysedResult } from "../capture/occurrence.ts";
 import { patchApplies } from "../learning/changes/applies.ts";
 import { follows } from "../learning/commands/difference.ts";
 import type { FailingRun } from "../learning/commands/failing-run.ts";
@@ -53,25 +53,25 @@ const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
 export function readerOf(
   worktree: Worktree | undefined,
   { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
-  { sighting, text: output }: Pick<Sighted, "sighting" | "text">,
+  { occurrence, text: output }: Pick<AnalysedResult, "occurrence" | "text">,
 ): Reader {
   const place = { worktree: worktree?.root ?? cwd, cwd, redact };
   return {
     worktree,
-    run: command ? failingRunOf(readLine(command, place), sighting.failure, output) : undefined,
+    run: command ? failingRunOf(readLine(command, place), occurrence.failure, output) : undefined,
   };
 }
 
 /** The most closely matched first. `parts` are the fingerprints that its errors would have had alone. */
 export function knownFixes(
   board: Board,
-  { sighting: { failure }, parts = [] }: { sighting: Sighting; parts?: readonly string[] },
+  { occurrence: { failure }, parts = [] }: { occurrence: Occurrence; parts?: readonly string[] },
   offers: Offers,
   reader: Reader,
 ): KnownFix[] {
   const ofParts = parts
     .flatMap((part) => fixesFor(board, part))
-    .filter(({ sighting }) => sighting.failure.causes?.length);
+    .filter(({ sighting: occurrence }) => occurrence.failure.causes?.length);
   const found = [...fixesByCause(board, failure), ...ofParts.map((fix) => ({ fix, by: "cause" as const }))];
   return found
     .filter(({ fix }, at) => offers(fix) && found.findIndex((other) => other.fix.id === fix.id) === at)
@@ -91,7 +91,7 @@ export function answersAll(known: readonly KnownFix[], { causes = [] }: Failure)
 }
 
 /** One match for the failure itself, and one for each other failure whose fix answers it. */
-export function matchesOf(known: readonly KnownFix[], here: Sighting): Match[] {
+export function matchesOf(known: readonly KnownFix[], here: Occurrence): Match[] {
   const groups = new Map<string, KnownFix[]>();
   for (const one of known) {
     const key = `${one.by === "fingerprint" ? "" : one.fix.sighting.failure.fingerprint} ${one.misfit}`;

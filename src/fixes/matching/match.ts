@@ -1,4 +1,4 @@
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix, Found } from "../../knowledge/knowledge.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../views/fix-view.ts";
@@ -25,7 +25,7 @@ const APPROXIMATE_SCORE_MAX = 0.99;
 export function matchOf(
   { fingerprint, headline, score, fixes }: Omit<Found, "signature">,
   verdict: Verdict,
-  here?: Sighting,
+  here?: Occurrence,
 ): Match {
   return {
     kind: "failure",
@@ -42,19 +42,19 @@ export function shownScore({ match }: Verdict, score: number): number {
   return match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100);
 }
 
-function programWarnings(fixes: readonly Fix[], here: Sighting): string[] {
-  const [first, ...others] = fixes.map(({ sighting }) => differentProgram(sighting, here));
+function programWarnings(fixes: readonly Fix[], here: Occurrence): string[] {
+  const [first, ...others] = fixes.map(({ sighting: occurrence }) => differentProgram(occurrence, here));
   return first && others.every(Boolean) ? [first] : [];
 }
 
-function viewFrom(fix: Fix, here: Sighting | undefined): FixView {
+function viewFrom(fix: Fix, here: Occurrence | undefined): FixView {
   const view = fixView(fix);
   return here ? { ...view, warnings: [...view.warnings, ...differentSetting(fix.sighting, here)] } : view;
 }
 
-export function exactMatch(here: Sighting, fixes: Fix[]): Match {
+export function exactMatch(here: Occurrence, fixes: Fix[]): Match {
   const { fingerprint, headline } = here.failure;
-  const isLinked = fixes.every(({ sighting }) => sighting.failure.fingerprint !== fingerprint);
+  const isLinked = fixes.every(({ sighting: occurrence }) => occurrence.failure.fingerprint !== fingerprint);
   const reason = isLinked
     ? "A person has linked this failure to one with a fix."
     : "The fingerprint is the same.";
@@ -63,7 +63,7 @@ export function exactMatch(here: Sighting, fixes: Fix[]): Match {
 }
 
 /** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
-export function lookalikeMatch(found: Found, here: Sighting): Match {
+export function lookalikeMatch(found: Found, here: Occurrence): Match {
   const { signature } = here.failure;
   if (signature === found.signature) {
     const reason = "The error is the same, but was printed in another form, as without its trace.";

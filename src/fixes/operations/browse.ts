@@ -97,10 +97,10 @@ export const list = defineOperation({
     if (kind === "pending" && name === undefined) {
       const pending = pendingFailures(context.board, offset + probe)
         .slice(offset)
-        .map(({ sighting, seenAtMs }) => {
+        .map(({ sighting: occurrence, seenAtMs }) => {
           const seen = { firstSeen: isoTime(seenAtMs), lastSeen: isoTime(seenAtMs) };
           return failureRow({
-            ...sighting.failure,
+            ...occurrence.failure,
             ...seen,
             preexisting: false,
             retries: { tried: 0, passed: 0 },

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { isoTime } from "../../core/time/duration.ts";
 import { parseTime } from "../../core/time/written-time.ts";
-import type { Report } from "../capture/sighting.ts";
+import type { CommandResult } from "../../fingerprint/types.ts";
 import { EVENT_ID_CHARS_MAX, EVENT_VERSIONS_MAX, VERSION_CHARS_MAX } from "../limits.ts";
 
 const TIME_FORM = "must be a time with its zone, such as 2026-01-31T09:30:00Z";
@@ -66,7 +66,7 @@ export const eventInput = z
 
 export type EventInput = z.output<typeof eventInput>;
 
-export function reportOf(event: EventInput): Report {
+export function commandResultOf(event: EventInput): CommandResult {
   const { exit_code, command, cwd, home } = event;
   return {
     output: event.output ?? event.redacted_sample ?? "",

@@ -17,7 +17,7 @@ import {
 import { FIX_CHARS_MAX } from "../limits.ts";
 import { presumedProjectId } from "../sync/project-id.ts";
 import { type FixView, fixView, revisionView } from "../views/fix-view.ts";
-import { findFix, findSighting } from "./lookup.ts";
+import { findFix, findOccurrence } from "./lookup.ts";
 
 export const fixId = (description: string) =>
   formed(description, /^[\w-]{1,64}$/, "a fix's id, as `waysign list --kind fix` shows it", canonicalFixId);
@@ -55,9 +55,9 @@ export const feedback = defineOperation({
 });
 
 async function add(context: KnowledgeContext, failure: string, draft: FixDraft): Promise<Written> {
-  const sighting = await findSighting(context, failure);
+  const occurrence = await findOccurrence(context, failure);
   const { agent, board, workspace } = context;
-  return recordFix(board, agent, presumedProjectId(workspace), sighting, draft);
+  return recordFix(board, agent, presumedProjectId(workspace), occurrence, draft);
 }
 
 async function revise(
@@ -80,7 +80,8 @@ async function revise(
       next: "Add --global if you mean that. Otherwise leave out --revise, and record a fix for this project.",
     });
   }
-  const named = itsFailure === failure ? failure : (await findSighting(context, failure)).failure.fingerprint;
+  const named =
+    itsFailure === failure ? failure : (await findOccurrence(context, failure)).failure.fingerprint;
   if (sameFailures(context.board, named).includes(itsFailure))
     return reviseFix(context.board, context.agent, found, draft);
   throw new WaysignError("bad_input", {

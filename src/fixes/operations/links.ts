@@ -6,7 +6,7 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { linkOf } from "../../knowledge/linked.ts";
 import { recordIfPending } from "../board-copy/failures/failures.ts";
 import { sameFailures } from "../board-copy/failures/links.ts";
-import { findSighting } from "./lookup.ts";
+import { findOccurrence } from "./lookup.ts";
 
 export const link = defineOperation({
   name: "link",
@@ -38,5 +38,5 @@ export const link = defineOperation({
 });
 
 async function presentFingerprint(context: KnowledgeContext, typed: string): Promise<string> {
-  return (await findSighting(context, typed)).failure.fingerprint;
+  return (await findOccurrence(context, typed)).failure.fingerprint;
 }

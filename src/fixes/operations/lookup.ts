@@ -4,7 +4,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
 import type { Context } from "../../core/operations/context.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { FailureDetail, Fix, Knowledge, Project } from "../../knowledge/knowledge.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
@@ -19,18 +19,18 @@ export async function findFix(context: KnowledgeContext, id: string): Promise<Fi
   });
 }
 
-export async function findSighting(context: KnowledgeContext, fingerprint: string): Promise<Sighting> {
+export async function findOccurrence(context: KnowledgeContext, fingerprint: string): Promise<Occurrence> {
   const { board } = context;
   const here = failureOnBoard(board, fingerprint);
   if (here) return here.sighting;
   const fixed = fixesFor(board, fingerprint).find(
-    ({ sighting }) => sighting.failure.fingerprint === fingerprint,
+    ({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint,
   );
   // The command is another machine's, and in a fix from here `forget --host` would not find it.
   return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
 }
 
-async function knownSighting(context: KnowledgeContext, fingerprint: string): Promise<Sighting> {
+async function knownSighting(context: KnowledgeContext, fingerprint: string): Promise<Occurrence> {
   const { knowledge, projectId } = await context.synced([fingerprint]);
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
 }

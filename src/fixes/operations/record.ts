@@ -4,9 +4,9 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { type Capture, recordFailure } from "../board-copy/failures/failures.ts";
-import { sight } from "../capture/sighting.ts";
+import { occurrenceOf } from "../capture/occurrence.ts";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../limits.ts";
-import { type EventInput, eventInput, reportOf } from "./event-input.ts";
+import { commandResultOf, type EventInput, eventInput } from "./event-input.ts";
 
 export const eventList = z
   .array(eventInput, "must be a list of events")
@@ -34,11 +34,11 @@ export const record = defineOperation({
 });
 
 function captureOf(workspace: Workspace, event: EventInput): Capture | undefined {
-  const sighting = sight(workspace, reportOf(event));
+  const occurrence = occurrenceOf(workspace, commandResultOf(event));
   const eventId = String(event.event_id ?? "") || undefined;
   return (
-    sighting && {
-      sighting,
+    occurrence && {
+      sighting: occurrence,
       eventId,
       observedAtMs: event.observed_at ? Date.parse(event.observed_at) : undefined,
     }

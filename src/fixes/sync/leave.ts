@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
-import { baseAt, embeddedFolder } from "../../core/workspace/base.ts";
+import { embeddedFolder, knowledgeLocationAt } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { connect } from "../../knowledge/connect.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
@@ -23,7 +23,7 @@ async function takeLeave(
   const from = syncState.read(workspace.board)?.address;
   if (from === undefined || from === toAddress) return undefined;
   const warning = `${from} could not be asked what it has forgotten since this board's last sync, so that may have come along.`;
-  const base = baseAt(workspace, from);
+  const base = knowledgeLocationAt(workspace, from);
   if (!base || (base.kind === "embedded" && !existsSync(embeddedFolder(workspace.folders)))) return warning;
   const connection = await connect(workspace, progress, { base });
   try {

@@ -10,7 +10,7 @@ import { advance, type Round } from "./round.ts";
 export async function pullAll(round: Round): Promise<number> {
   const pulled =
     (await pullScope(round, "project", round.projectId)) + (await pullScope(round, "global", GLOBAL_SCOPE));
-  advance(round, () => ({ pulledAtMs: round.board.world.clock.now().wallMs }));
+  advance(round, () => ({ pulledAtMs: round.board.surroundings.clock.now().wallMs }));
   return pulled;
 }
 

@@ -29,7 +29,7 @@ export function eventsBeyondOutbox(board: Board, ownProjectIds: readonly string[
   const fixes = allFixes(board)
     .filter((fix) => isOwn(fix) && !isInOutbox(fix))
     .flatMap((fix) => (fix.revision ? [fix, atVersion(fix, fix.revision)] : fix));
-  const now = isoTime(board.world.clock.now().wallMs);
+  const now = isoTime(board.surroundings.clock.now().wallMs);
   return [
     ...latestOccurrences(board),
     ...fixes.flatMap((fix) =>
@@ -46,23 +46,23 @@ const unqueued = (id: string, body: EventBody): QueuedEvent => ({
 });
 
 function latestOccurrences(board: Board): QueuedEvent[] {
-  return allFailures(board).flatMap(({ sighting, occurrence }) => {
-    if (!occurrence || isQueued(board, occurrence.id)) return [];
-    const { id, ...source } = occurrence;
-    return unqueued(id, { kind: "failure", payload: { ...source, sighting } });
+  return allFailures(board).flatMap(({ sighting: occurrence, occurrence: event }) => {
+    if (!event || isQueued(board, event.id)) return [];
+    const { id, ...source } = event;
+    return unqueued(id, { kind: "failure", payload: { ...source, sighting: occurrence } });
   });
 }
 
 function eventsFor(fix: Fix, now: string): EventBody[] {
   const { id: fixId, versionId, at, agent, branch, host, machine } = fix;
-  const { text, origin, global, sighting, authorId, quietUntil, successes, failures } = fix;
+  const { text, origin, global, sighting: occurrence, authorId, quietUntil, successes, failures } = fix;
   const version = { fixId, versionId, at, agent, branch, host, ...(machine && { machine }) };
   const content = {
     parentId: null,
     text,
     origin,
     global,
-    sighting,
+    sighting: occurrence,
     authorId,
     quietUntil,
     change: shareable(fix.change),

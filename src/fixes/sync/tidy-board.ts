@@ -8,7 +8,7 @@ import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
 import { PREEXISTING, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { BRIEF, EPISODE_IDLE_MS_MAX } from "../limits.ts";
-import { BOARD_KEPT, MEETINGS_KEPT } from "./limits.ts";
+import { BOARD_KEPT, DAILY_COUNTS_KEPT } from "./limits.ts";
 
 const routineFact = defineFact<Routine>("tidied");
 
@@ -50,7 +50,7 @@ const STEPS = [
   "DELETE FROM causes WHERE met_at < :causeMs OR (sessions = 1 AND fingerprint NOT IN (SELECT fingerprint FROM failures))",
   "DELETE FROM cause_sessions WHERE key NOT IN (SELECT key FROM causes)",
   "DELETE FROM encounters WHERE at < :failureMs OR fingerprint NOT IN (SELECT fingerprint FROM failures)",
-  `DELETE FROM meetings WHERE at < :meetingMs OR ${beyondNewest("meetings", "at", "true", MEETINGS_KEPT.rows)}`,
+  `DELETE FROM meetings WHERE at < :meetingMs OR ${beyondNewest("meetings", "at", "true", DAILY_COUNTS_KEPT.rows)}`,
   "DELETE FROM retries WHERE passed = 0 AND fingerprint NOT IN (SELECT fingerprint FROM failures)",
   "DELETE FROM fixes WHERE fix ->> 'quietUntil' < :now AND NOT (fix ->> 'approved' OR fix ->> 'rejected')",
   "DELETE FROM votes WHERE version_id NOT IN (SELECT fix ->> 'versionId' FROM fixes)",
@@ -68,7 +68,7 @@ const STEPS = [
 
 export function tidyBoardIfDue(board: Board): void {
   const routine = routineFact.read(board);
-  const verdict = lookAtRoutine(routine, board.world.clock.now().wallMs);
+  const verdict = lookAtRoutine(routine, board.surroundings.clock.now().wallMs);
   if (verdict === "due") tidyBoard(board);
   else if (JSON.stringify(verdict) !== JSON.stringify(routine)) routineFact.write(board, verdict);
 }
@@ -79,7 +79,7 @@ export function tidyBoard(board: Board, { isTrial = false } = {}): number {
   return board.attempt(({ wallMs }) => {
     const bounds = {
       now: isoTime(wallMs),
-      meetingMs: wallMs - MEETINGS_KEPT.ms,
+      meetingMs: wallMs - DAILY_COUNTS_KEPT.ms,
       preexistingMs: wallMs - PREEXISTING.keptMs,
       causeMs: wallMs - BRIEF.keptMs,
       talkMs: wallMs - BOARD_KEPT.talkMs,

@@ -8,9 +8,9 @@ import { SECOND } from "../../core/time/duration.ts";
 import { Waker } from "../../core/time/waker.ts";
 import { callingAgent } from "../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import { recordFailure } from "../board-copy/failures/failures.ts";
-import { sight } from "../capture/sighting.ts";
+import { occurrenceOf } from "../capture/occurrence.ts";
 import type { LogEntry } from "./entries.ts";
 import { type Batch, Follower } from "./follower.ts";
 import { LogFile, type Mark } from "./log-file.ts";
@@ -29,7 +29,7 @@ export interface TailOptions {
 }
 
 export interface TailStep {
-  recorded: Sighting[];
+  recorded: Occurrence[];
   offset: number;
 }
 
@@ -57,7 +57,8 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
       const current = board.write(() => {
         const found = markFact.read(board);
         if (JSON.stringify(found) !== JSON.stringify(stored)) return found;
-        for (const sighting of recorded) recordFailure(board, callingAgent(workspace), { sighting });
+        for (const occurrence of recorded)
+          recordFailure(board, callingAgent(workspace), { sighting: occurrence });
         markFact.write(board, mark);
         return mark;
       });
@@ -94,12 +95,12 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
   }
 }
 
-function failureIn(workspace: Workspace, { lines, level }: LogEntry): Sighting | undefined {
+function failureIn(workspace: Workspace, { lines, level }: LogEntry): Occurrence | undefined {
   const output = lines.join("\n");
   const isProven = (): boolean =>
-    MAY_BE_ERROR.test(output) && sight(workspace, { output, ...UNLEVELLED }) !== undefined;
+    MAY_BE_ERROR.test(output) && occurrenceOf(workspace, { output, ...UNLEVELLED }) !== undefined;
   const isError = level ? level === "error" : COMPLAINT.test(output) || isProven();
-  return isError ? sight(workspace, { output }) : undefined;
+  return isError ? occurrenceOf(workspace, { output }) : undefined;
 }
 
 function endOf(path: string): Mark | undefined {

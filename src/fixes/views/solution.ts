@@ -1,5 +1,5 @@
 import { riskOf } from "../../core/shell/risk.ts";
-import { standing } from "../board-copy/fixes/trust.ts";
+import { trustScore } from "../board-copy/fixes/trust.ts";
 import type { FixView } from "./fix-view.ts";
 
 /** What a pitfall or a playbook advises has the shape of a fix, for programs that read every match alike. It takes no votes. */
@@ -11,5 +11,5 @@ export type Solution = Pick<
 export function solutionOf(id: string, text: string): Solution {
   const risk = riskOf(text);
   const warnings = risk ? [`This solution ${risk}.`] : [];
-  return { id, version: 1, text, origin: "recorded", approved: false, ...standing(0, 0), warnings };
+  return { id, version: 1, text, origin: "recorded", approved: false, ...trustScore(0, 0), warnings };
 }

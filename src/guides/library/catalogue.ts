@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, WaysignError } from "../../core/errors.ts";
-import { readNote, replaceFile } from "../../core/files/files.ts";
+import { readJsonFile, replaceFile } from "../../core/files/files.ts";
 import { derivedId } from "../../core/hash.ts";
 import { STEMS_VERSION } from "../../core/search/stems.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
@@ -70,7 +70,7 @@ export async function readCatalogue(
   { afresh = false } = {},
 ): Promise<Catalogue> {
   if (!library.hasPages) return { documents: [], problems: [], warnings: [] };
-  const stored = afresh ? undefined : readNote<Stored>(fileOf(library.memo()));
+  const stored = afresh ? undefined : readJsonFile<Stored>(fileOf(library.memo()));
   const known = stored?.format === CATALOGUE_FORMAT ? stored.entries : {};
   let entries = await readEntries(library, known, progress);
   if (isDeepStrictEqual(entries, known)) return catalogueOf(entries);

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { cannotWrite, errorCode, readNote } from "../../core/files/files.ts";
+import { cannotWrite, errorCode, readJsonFile } from "../../core/files/files.ts";
 import type { Redact } from "../../core/redaction/redact.ts";
 import { STEMS_VERSION } from "../../core/search/stems.ts";
 import type { Config } from "../../core/settings/load.ts";
@@ -100,7 +100,7 @@ export class Library {
   }
 
   #memoAt(id: string): Memo | undefined {
-    const own = readNote<{ private: string }>(this.#idsFile(id))?.private;
+    const own = readJsonFile<{ private: string }>(this.#idsFile(id))?.private;
     return own ? { folder: dirname(this.#idsFile(id)), ids: { team: id, private: own } } : undefined;
   }
 }

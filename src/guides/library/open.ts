@@ -1,4 +1,4 @@
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { LibraryAccess } from "./search/access.ts";
 
@@ -11,7 +11,7 @@ export async function libraryAccess(context: KnowledgeContext): Promise<LibraryA
     const connection = await context.connection();
     return { library: new Library(workspace), connection, index, isRemote: false, progress: report.progress };
   }
-  const address = addressOf(service.workspace, baseOf(service.workspace));
+  const address = addressOf(service.workspace, knowledgeLocationOf(service.workspace));
   const connection = { knowledge: service.knowledge, address };
   return { library: new Library(service.workspace), connection, index, isRemote: true };
 }

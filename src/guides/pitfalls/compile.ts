@@ -2,7 +2,7 @@ import { clip } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { fingerprintOf } from "../../fingerprint/identity/signature.ts";
 import type { Failure } from "../../fingerprint/types.ts";
-import { sight } from "../../fixes/capture/sighting.ts";
+import { occurrenceOf } from "../../fixes/capture/occurrence.ts";
 import { errorsIn, parsePitfall } from "./file/parse.ts";
 import { PITFALL_SECTION_CHARS_MAX } from "./limits.ts";
 import type { Compiled, Problem, Written } from "./pitfall.ts";
@@ -29,7 +29,11 @@ function failuresIn(workspace: Workspace, symptom: string): Failure[] {
     .flatMap((error) => {
       const [, command, output = error] = /^\s*\$ (.+)\n([\s\S]*)$/.exec(error) ?? [];
       // The copy serves every worktree, so where the caller stands must not count.
-      const failure = sight(workspace, { output, command, cwd: workspace.repository?.worktree })?.failure;
+      const failure = occurrenceOf(workspace, {
+        output,
+        command,
+        cwd: workspace.repository?.worktree,
+      })?.failure;
       return failure?.signature ? failure : [];
     });
 }

@@ -3,9 +3,9 @@
 import { plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { recurringFailures } from "../../fixes/board-copy/failures/daily-counts.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
-import { recurringFailures } from "../../fixes/board-copy/failures/meetings.ts";
 import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
 import { findDuplicates } from "./duplicates.ts";
 import { GAPS_SHOWN_MAX } from "./limits.ts";

@@ -6,8 +6,8 @@ import type { Context } from "../../core/operations/context.ts";
 import { count, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { closest } from "../../core/search/spelling.ts";
-import { secretVariable } from "../../core/settings/base.ts";
 import type { Edit } from "../../core/settings/edit.ts";
+import { secretVariable } from "../../core/settings/knowledge-location.ts";
 import { fromFile, type SettingSource } from "../../core/settings/load.ts";
 import { MEANINGS } from "../../core/settings/meanings.ts";
 import {
@@ -18,7 +18,7 @@ import {
   wrongValue,
 } from "../../core/settings/settings.ts";
 import { plural } from "../../core/text/text.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import { insideWorktree, requireWorktree } from "../../core/workspace/project-files.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
@@ -31,7 +31,7 @@ export const config = defineOperation({
   input: z.object({}),
   async run({ workspace }) {
     const { data, state } = workspace.folders;
-    const base = baseOf(workspace);
+    const base = knowledgeLocationOf(workspace);
     const secret =
       base.kind === "embedded" ? null : { variable: secretVariable(base), is_set: base.secret !== undefined };
     return {

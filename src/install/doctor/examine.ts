@@ -4,10 +4,10 @@
 import { lastFiringByHost } from "../../../coord/agents/session.ts";
 import { hasAddon } from "../../../coord/sqlite.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
-import { baseOf } from "../../core/workspace/base.ts";
+import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { runningDaemon } from "../../knowledge/daemon/control.ts";
-import { type DaemonNote, daemonPlace } from "../../knowledge/daemon/place.ts";
+import { type DaemonNote, daemonPaths } from "../../knowledge/daemon/paths.ts";
 import { type Check, check, type Finding, note, ok } from "./check.ts";
 import { lookAtHookFaults } from "./hook-faults.ts";
 import { checkHosts } from "./hosts.ts";
@@ -72,7 +72,7 @@ async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promi
   if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
   // The daemon's lock is a SQLite file.
   const daemon = (): DaemonNote | undefined =>
-    hasAddon() ? runningDaemon(daemonPlace(workspace, baseOf(workspace))) : undefined;
+    hasAddon() ? runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace))) : undefined;
   return [
     await check("daemon", "degraded", () =>
       hasAddon() ? lookAtDaemon(workspace, daemon()) : skipped("board"),

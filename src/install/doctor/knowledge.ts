@@ -5,10 +5,10 @@ import { logFile } from "../../core/log.ts";
 import { packageVersion } from "../../core/package.ts";
 import { schemaError } from "../../core/schema-errors.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import { addressOf, baseOf, embeddedFolder } from "../../core/workspace/base.ts";
+import { addressOf, embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { openRemote } from "../../knowledge/connect.ts";
-import type { DaemonNote } from "../../knowledge/daemon/place.ts";
+import type { DaemonNote } from "../../knowledge/daemon/paths.ts";
 import { isConnectionDenied } from "../../knowledge/denied.ts";
 import { checkFolder } from "../../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
@@ -35,7 +35,7 @@ export async function lookAtDaemon(workspace: Workspace, daemon: DaemonNote | un
 }
 
 export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
-  const base = baseOf(workspace);
+  const base = knowledgeLocationOf(workspace);
   if (base.kind !== "embedded") {
     const server = await openRemote(workspace, base);
     return lookAtSchema(workspace, server).finally(() => server.close());
@@ -59,7 +59,7 @@ export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | 
 async function lookAtSchema(workspace: Workspace, knowledge: Knowledge): Promise<Finding> {
   const { engine, version, pending, refusal } = await knowledge.schema({});
   if (refusal) throw schemaError("The knowledge base", refusal);
-  const found = `${engine}, at schema version ${version}: ${addressOf(workspace, baseOf(workspace))}`;
+  const found = `${engine}, at schema version ${version}: ${addressOf(workspace, knowledgeLocationOf(workspace))}`;
   return pending.length === 0
     ? ok(found)
     : note(found, "The next sync migrates it, as does `waysign db migrate`.");

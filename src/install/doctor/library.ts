@@ -1,7 +1,7 @@
 // The library's files, and on request one real search, through the providers that are named.
 import type { Progress } from "../../core/terminal/progress.ts";
 import { plural } from "../../core/text/text.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { readCatalogue } from "../../guides/library/catalogue.ts";
 import { keptBackWarning } from "../../guides/library/indexing/refresh.ts";
@@ -47,7 +47,7 @@ async function lookAtFiles(library: Library, progress: Progress): Promise<Findin
   const { workspace, folder } = library;
   const catalogue = await readCatalogue(library, progress);
   const { documents, problems, warnings } = catalogue;
-  const [problem, address] = [problems[0], addressOf(workspace, baseOf(workspace))];
+  const [problem, address] = [problems[0], addressOf(workspace, knowledgeLocationOf(workspace))];
   const counted = `${plural(documents.length, "file")} in ${folder}`;
   if (warnings[0]) return degraded(counted, warnings[0]);
   if (problem)

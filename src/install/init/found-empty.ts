@@ -2,7 +2,7 @@
 // leaves empty, but not these. Without the note nothing is lost but some of that exactness.
 import { join } from "node:path";
 import { textsOf } from "../../../hooks/shared/payload.ts";
-import { readNote, writeOrExplain } from "../../core/files/files.ts";
+import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";
 import type { Folders } from "../../core/files/paths.ts";
 import type { Path } from "./formats/format.ts";
 
@@ -16,7 +16,7 @@ export class FoundEmpty {
 
   constructor(folders: Folders) {
     this.#note = join(folders.data, "found-empty.json");
-    this.#places = new Set(textsOf(readNote<{ places?: unknown } | null>(this.#note)?.places));
+    this.#places = new Set(textsOf(readJsonFile<{ places?: unknown } | null>(this.#note)?.places));
   }
 
   add(file: string, path: Path = []): void {

@@ -1,7 +1,7 @@
 // The repositories in which `init`, `on` or `off` was run, so that `uninstall` finds them from anywhere.
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readNote, writeOrExplain } from "../../core/files/files.ts";
+import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";
 import type { Env, Folders } from "../../core/files/paths.ts";
 import { findRepository, type Repository } from "../../core/git/repository.ts";
 import { derivedId } from "../../core/hash.ts";
@@ -27,7 +27,7 @@ export function rememberRepository({ folders, repository }: Workspace): void {
 export function knownRepositories(folders: Folders, env: Env): Repository[] {
   const folder = notesFolder(folders);
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const { worktree, commonDir } = readNote<Record<string, unknown> | null>(join(folder, name)) ?? {};
+    const { worktree, commonDir } = readJsonFile<Record<string, unknown> | null>(join(folder, name)) ?? {};
     if (typeof worktree !== "string" || typeof commonDir !== "string") return [];
     // A linked worktree is soon removed, and its repository stays.
     const found = [dirname(commonDir), worktree, commonDir]

@@ -1,14 +1,14 @@
 import { existsSync, renameSync } from "node:fs";
 import { WaysignError } from "../../core/errors.ts";
-import { EMBEDDED } from "../../core/settings/base.ts";
+import { EMBEDDED } from "../../core/settings/knowledge-location.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { retrying } from "../../core/time/retry.ts";
-import { embeddedFolder } from "../../core/workspace/base.ts";
+import { embeddedFolder } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { daemonKnowledge } from "../../knowledge/daemon/client.ts";
 import { stopDaemon } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
-import { daemonPlace, makeFolders } from "../../knowledge/daemon/place.ts";
+import { daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { checkFolder, isDamage } from "../../knowledge/drivers/embedded-faults.ts";
 import { asideName } from "./aside.ts";
 
@@ -32,7 +32,7 @@ async function isDamaged(workspace: Workspace, folder: string, progress: Progres
   try {
     checkFolder(folder);
     // A running daemon answers from its cache, whatever has become of the files.
-    await stopDaemon(daemonPlace(workspace, EMBEDDED));
+    await stopDaemon(daemonPaths(workspace, EMBEDDED));
     await daemonKnowledge(workspace, progress).verify({});
     return false;
   } catch (error) {
@@ -42,7 +42,7 @@ async function isDamaged(workspace: Workspace, folder: string, progress: Progres
 }
 
 async function moveUnderLock(workspace: Workspace, folder: string, aside: string): Promise<void> {
-  const place = daemonPlace(workspace, EMBEDDED);
+  const place = daemonPaths(workspace, EMBEDDED);
   await stopDaemon(place);
   makeFolders(place);
   const lock = takeLock(place.lock);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { baseOf } from "../../core/workspace/base.ts";
+import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { repairBoard } from "./board.ts";
 import { repairDatabase } from "./database.ts";
@@ -16,7 +16,9 @@ export const repair = defineOperation({
     const board = await repairBoard(workspace, (message) => context.warn(message));
     report.progress("Checking the knowledge base");
     const database =
-      baseOf(workspace).kind === "embedded" ? await repairDatabase(workspace, report.progress) : null;
+      knowledgeLocationOf(workspace).kind === "embedded"
+        ? await repairDatabase(workspace, report.progress)
+        : null;
     try {
       if (board || database) await context.synced();
     } catch (error) {

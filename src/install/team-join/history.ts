@@ -6,8 +6,13 @@ import { onExit } from "signal-exit";
 import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";
-import { EMBEDDED } from "../../core/settings/base.ts";
-import { addressOf, baseAt, baseOf, embeddedFolder } from "../../core/workspace/base.ts";
+import { EMBEDDED } from "../../core/settings/knowledge-location.ts";
+import {
+  addressOf,
+  embeddedFolder,
+  knowledgeLocationAt,
+  knowledgeLocationOf,
+} from "../../core/workspace/knowledge-location.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { describeLeftOut, restoreBackup } from "../../knowledge/backup/file/restore.ts";
@@ -31,8 +36,8 @@ export async function findHistory(
 ): Promise<History | undefined> {
   const { workspace, board, report } = context;
   const boundTo = syncState.read(board)?.address;
-  const bound = boundTo === undefined ? undefined : baseAt(workspace, boundTo);
-  const base = [bound, baseOf(workspace), EMBEDDED].find(
+  const bound = boundTo === undefined ? undefined : knowledgeLocationAt(workspace, boundTo);
+  const base = [bound, knowledgeLocationOf(workspace), EMBEDDED].find(
     (one) =>
       one &&
       addressOf(workspace, one) !== targetAddress &&

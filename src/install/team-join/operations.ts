@@ -5,11 +5,17 @@ import { WaysignError } from "../../core/errors.ts";
 import { flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { schemaError } from "../../core/schema-errors.ts";
-import { BASE_FORM, type Base, baseText, parseBase, secretVariable } from "../../core/settings/base.ts";
 import { splitPassword, withFullPaths } from "../../core/settings/database-url.ts";
+import {
+  type KnowledgeLocation,
+  LOCATION_FORM,
+  locationText,
+  parseLocation,
+  secretVariable,
+} from "../../core/settings/knowledge-location.ts";
 import { saveMapping, saveSecret, secretLine } from "../../core/settings/save.ts";
 import { plural } from "../../core/text/text.ts";
-import { mappedName, withSecret } from "../../core/workspace/base.ts";
+import { mappedName, withSecret } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
 import { prepareMove } from "../../fixes/sync/leave.ts";
@@ -42,8 +48,8 @@ export const teamJoin = defineOperation({
   name: "team join",
   summary: "Move this project, with its whole history, to a team's server or service.",
   input: z.object({
-    address: z.string(`must be ${BASE_FORM}`).check(
-      z.refine((text) => parseBase(text) !== undefined, `must be ${BASE_FORM}`),
+    address: z.string(`must be ${LOCATION_FORM}`).check(
+      z.refine((text) => parseLocation(text) !== undefined, `must be ${LOCATION_FORM}`),
       z.describe("A postgres:// address, or a service's"),
     ),
     without_history: flag("Bring only what the board holds, as when the old knowledge base is gone"),
@@ -86,7 +92,7 @@ export const teamJoin = defineOperation({
     else await prepareMove(context, target.address);
     if (base.kind !== "embedded" && base.secret)
       saveSecret(workspace.config, secretVariable(base), base.secret);
-    saveMapping(workspace.config, project, baseText(base));
+    saveMapping(workspace.config, project, locationText(base));
     const { warnings } = await sync(workspace, target, { mayMove: true, progress: report.progress });
     for (const warning of warnings) context.warn(warning);
     return { joined: true, ...plan };
@@ -126,9 +132,9 @@ function nameToMap(workspace: Workspace): string {
 }
 
 /** A password in the address goes to the secrets file, and not into the settings. */
-function targetOf(workspace: Workspace, address: string): Base {
+function targetOf(workspace: Workspace, address: string): KnowledgeLocation {
   const { url, password } = splitPassword(withFullPaths(address, workspace.caller.cwd));
-  const named = parseBase(url);
+  const named = parseLocation(url);
   if (!named || named.kind === "embedded") return { kind: "embedded" };
   const base = password
     ? { ...named, secret: password }

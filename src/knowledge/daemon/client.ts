@@ -6,10 +6,10 @@ import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { logFile } from "../../core/log.ts";
 import { isNewerBuild, thisBuild } from "../../core/package.ts";
-import { EMBEDDED } from "../../core/settings/base.ts";
+import { EMBEDDED } from "../../core/settings/knowledge-location.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { MINUTE } from "../../core/time/duration.ts";
-import { embeddedFolder } from "../../core/workspace/base.ts";
+import { embeddedFolder } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { CONNECT_WAIT_MS } from "../limits.ts";
@@ -17,7 +17,7 @@ import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../remote/
 import { socketSender } from "../remote/send.ts";
 import type { TakePage } from "../upkeep.ts";
 import { POLL_MS, runningDaemon, stopDaemon } from "./control.ts";
-import { type DaemonNote, type DaemonPlace, daemonPlace } from "./place.ts";
+import { type DaemonNote, type DaemonPaths, daemonPaths } from "./paths.ts";
 import { isSandboxed, startDaemon } from "./wake.ts";
 
 /** The embedded database's first start takes about five seconds, and far longer on a busy machine. */
@@ -47,7 +47,7 @@ export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowl
 }
 
 async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
-  const place = daemonPlace(workspace, EMBEDDED);
+  const place = daemonPaths(workspace, EMBEDDED);
   await replaceIfOlder(workspace, place);
   const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
   const endMs = performance.now() + DAEMON_START_WAIT_MS;
@@ -64,14 +64,14 @@ async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
 }
 
 /** An older one lacks this waysign's migrations and calls. From a sandbox, no other could be started. */
-async function replaceIfOlder({ caller }: Workspace, place: DaemonPlace): Promise<void> {
+async function replaceIfOlder({ caller }: Workspace, place: DaemonPaths): Promise<void> {
   const daemon = runningDaemon(place);
   if (daemon && isNewerBuild(thisBuild(), daemon) && !isSandboxed(caller.env))
     await stopDaemon(place, daemon);
 }
 
 /** A daemon gets three seconds to show that it lives, and far longer to start its database. */
-async function senderIfReady(place: DaemonPlace, { socket, store }: DaemonNote): Promise<Send | undefined> {
+async function senderIfReady(place: DaemonPaths, { socket, store }: DaemonNote): Promise<Send | undefined> {
   if (!socket || store === "opening") return undefined;
   const send = socketSender(socket);
   try {

@@ -1,12 +1,12 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
-import { readNote } from "../../core/files/files.ts";
+import { readJsonFile } from "../../core/files/files.ts";
 import type { Folders } from "../../core/files/paths.ts";
 import { isRunning, thisScope } from "../../core/system/machine.ts";
 import { SECOND } from "../../core/time/duration.ts";
 import { isLocked } from "./lock.ts";
-import { allDaemonPlaces, type DaemonNote, type DaemonPlace } from "./place.ts";
+import { allDaemonPaths, type DaemonNote, type DaemonPaths } from "./paths.ts";
 import { isStarting } from "./wake.ts";
 
 const DAEMON_STOP_WAIT_MS = 20 * SECOND;
@@ -16,24 +16,24 @@ export const POLL_MS = 25;
 const EXIT_WAIT_MS = 1000;
 
 /** The running daemon's note. Undefined too in the moment before a new one has written its own. */
-export function runningDaemon(place: DaemonPlace): DaemonNote | undefined {
-  const note = isLocked(place.lock) ? readNote<DaemonNote>(place.note) : undefined;
+export function runningDaemon(place: DaemonPaths): DaemonNote | undefined {
+  const note = isLocked(place.lock) ? readJsonFile<DaemonNote>(place.note) : undefined;
   return note && (!isVisible(note) || isRunning(note.process)) ? note : undefined;
 }
 
 /** As `runningDaemon`, but one that is just coming up is waited for. */
-export async function settledDaemon(place: DaemonPlace): Promise<DaemonNote | undefined> {
+export async function settledDaemon(place: DaemonPaths): Promise<DaemonNote | undefined> {
   await waitWhile(() => isAround(place) && !runningDaemon(place), DAEMON_STOP_WAIT_MS);
   return runningDaemon(place);
 }
 
 /** The request names its daemon, so that a late one does not end the successor. */
-export function isAskedToStop(place: DaemonPlace, startedAt: string): boolean {
-  return readNote<string>(place.stop) === startedAt;
+export function isAskedToStop(place: DaemonPaths, startedAt: string): boolean {
+  return readJsonFile<string>(place.stop) === startedAt;
 }
 
 /** Returns once it has ended, with the note of the daemon that it ended. */
-export async function stopDaemon(place: DaemonPlace, known?: DaemonNote): Promise<DaemonNote | undefined> {
+export async function stopDaemon(place: DaemonPaths, known?: DaemonNote): Promise<DaemonNote | undefined> {
   const note = known ?? (await settledDaemon(place));
   if (!note) return undefined;
   const isAlive = (): boolean => isVisible(note) && isRunning(note.process);
@@ -56,12 +56,12 @@ export async function stopDaemon(place: DaemonPlace, known?: DaemonNote): Promis
 
 /** Returns the notes of those that ran. */
 export async function stopAllDaemons(folders: Folders): Promise<DaemonNote[]> {
-  const notes = await Promise.all(allDaemonPlaces(folders).map((place) => stopDaemon(place)));
+  const notes = await Promise.all(allDaemonPaths(folders).map((place) => stopDaemon(place)));
   return notes.filter((note) => note !== undefined);
 }
 
 const isVisible = (note: DaemonNote): boolean => note.process.scope === thisScope();
-const isAround = (place: DaemonPlace): boolean => isStarting(place) || isLocked(place.lock);
+const isAround = (place: DaemonPaths): boolean => isStarting(place) || isLocked(place.lock);
 
 async function waitWhile(condition: () => boolean, limitMs: number): Promise<void> {
   for (const endMs = performance.now() + limitMs; condition() && performance.now() < endMs; )

@@ -1,17 +1,17 @@
 import * as z from "zod/mini";
 import { logFile } from "../../core/log.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import { settledDaemon, stopAllDaemons } from "./control.ts";
-import { daemonPlace } from "./place.ts";
+import { daemonPaths } from "./paths.ts";
 
 export const daemonStatus = defineOperation({
   name: "daemon status",
   summary: "See whether the daemon runs.",
   input: z.object({}),
   async run({ workspace }) {
-    const base = baseOf(workspace);
-    const note = await settledDaemon(daemonPlace(workspace, base));
+    const base = knowledgeLocationOf(workspace);
+    const note = await settledDaemon(daemonPaths(workspace, base));
     return {
       running: note !== undefined,
       pid: note?.process.pid ?? null,

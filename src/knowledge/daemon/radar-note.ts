@@ -1,7 +1,7 @@
 // Says that a daemon is running a board's radar, which spares each of the agents' calls the cost of asking for that.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readNote, replaceFile } from "../../core/files/files.ts";
+import { readJsonFile, replaceFile } from "../../core/files/files.ts";
 import { pidExists } from "../../core/system/machine.ts";
 import { MINUTE } from "../../core/time/duration.ts";
 
@@ -16,7 +16,7 @@ const TRUSTED_MS = MINUTE;
 const noteIn = (boardFolder: string): string => join(boardFolder, "radar-daemon.json");
 
 export function isRadarRunning(boardFolder: string): boolean {
-  const note = readNote<RadarNote>(noteIn(boardFolder));
+  const note = readJsonFile<RadarNote>(noteIn(boardFolder));
   return note ? Math.abs(Date.now() - note.atMs) < TRUSTED_MS && pidExists(note.pid) : false;
 }
 

@@ -1,19 +1,27 @@
 // Gets the daemon going without waiting for it. This is on the hook's path.
 import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
-import { errorCode, readNote, replaceFile } from "../../core/files/files.ts";
+import { errorCode, readJsonFile, replaceFile } from "../../core/files/files.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { withoutGitLocation } from "../../core/git/git.ts";
 import { derivedId } from "../../core/hash.ts";
 import { CLI_PATH, thisBuild } from "../../core/package.ts";
-import { type Base, baseText, secretVariable } from "../../core/settings/base.ts";
+import {
+  type KnowledgeLocation,
+  locationText,
+  secretVariable,
+} from "../../core/settings/knowledge-location.ts";
 import { pidExists } from "../../core/system/machine.ts";
 import { childProcess } from "../../core/system/program.ts";
-import { baseOf, DAEMON_BASE_VARIABLE, DEFAULT_SECRET_VARIABLES } from "../../core/workspace/base.ts";
+import {
+  DAEMON_LOCATION_VARIABLE,
+  DEFAULT_SECRET_VARIABLES,
+  knowledgeLocationOf,
+} from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { isSyncDue } from "../sync-state.ts";
 import { isLocked } from "./lock.ts";
-import { type Call, type DaemonPlace, daemonPlace, makeFolders } from "./place.ts";
+import { type Call, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
 import { isRadarRunning } from "./radar-note.ts";
 
 /** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
@@ -53,8 +61,8 @@ function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): v
   try {
     if (workspace.caller.hasNoDaemon || !isDue()) return;
     const { worktree = null, commonDir = null } = workspace.repository ?? {};
-    const base = baseOf(workspace);
-    const place = daemonPlace(workspace, base);
+    const base = knowledgeLocationOf(workspace);
+    const place = daemonPaths(workspace, base);
     makeFolders(place);
     leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir, build: thisBuild() });
     startDaemon(workspace, base);
@@ -63,13 +71,13 @@ function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): v
   }
 }
 
-export function leaveCall(place: DaemonPlace, call: Call): void {
+export function leaveCall(place: DaemonPaths, call: Call): void {
   replaceFile(join(place.calls, `${call.job}-${derivedId(16, call.board)}.json`), JSON.stringify(call));
 }
 
 /** Starts one unless it runs or is on its way. Returns whether this call started it. */
-export function startDaemon(workspace: Workspace, base: Base): boolean {
-  const place = daemonPlace(workspace, base);
+export function startDaemon(workspace: Workspace, base: KnowledgeLocation): boolean {
+  const place = daemonPaths(workspace, base);
   if (isSandboxed(workspace.caller.env) || isLocked(place.lock) || isStarting(place)) return false;
   makeFolders(place);
   const marker = claimStart(place);
@@ -92,10 +100,10 @@ export function startDaemon(workspace: Workspace, base: Base): boolean {
 }
 
 /** Also clears the mark of a start that died. */
-export function isStarting({ starting }: DaemonPlace): boolean {
+export function isStarting({ starting }: DaemonPaths): boolean {
   const marker = statSync(starting, { throwIfNoEntry: false });
   if (!marker) return false;
-  const pid = readNote<{ pid?: number }>(starting)?.pid;
+  const pid = readJsonFile<{ pid?: number }>(starting)?.pid;
   if (Math.abs(Date.now() - marker.mtimeMs) < STARTING_MS_MAX && (pid === undefined || pidExists(pid)))
     return true;
   rmSync(starting, { force: true });
@@ -103,7 +111,7 @@ export function isStarting({ starting }: DaemonPlace): boolean {
 }
 
 /** Of a hundred hooks at once only one starts a process. The lock, not this, keeps out a second daemon. */
-function claimStart({ starting }: DaemonPlace): number | undefined {
+function claimStart({ starting }: DaemonPaths): number | undefined {
   try {
     return openSync(starting, "wx", 0o600);
   } catch (error) {
@@ -112,13 +120,13 @@ function claimStart({ starting }: DaemonPlace): number | undefined {
   }
 }
 
-function daemonEnv({ caller: { env }, folders }: Workspace, base: Base): Env {
+function daemonEnv({ caller: { env }, folders }: Workspace, base: KnowledgeLocation): Env {
   const shared = Object.entries(withoutGitLocation(env)).filter(([name]) => !CALLER_VARIABLES.includes(name));
   return {
     ...Object.fromEntries(shared),
     // The variable may be relative to the caller's folder.
     ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }),
-    [DAEMON_BASE_VARIABLE]: baseText(base),
+    [DAEMON_LOCATION_VARIABLE]: locationText(base),
     ...(base.kind !== "embedded" && { [secretVariable(base)]: base.secret }),
   };
 }

@@ -1,8 +1,8 @@
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { Sighting } from "../events.ts";
-import type { FailureDetail, Fix, KnownFailure, Occurrence, RequestOf } from "../knowledge.ts";
+import type { Occurrence } from "../events.ts";
+import type { FailureDetail, Fix, KnownFailure, RequestOf, StoredOccurrence } from "../knowledge.ts";
 import { fixesWithHistory } from "./fixes.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { SHOWN_OCCURRENCES_MAX } from "./limits.ts";
@@ -44,7 +44,7 @@ export async function failureDetail(
     ? together(own, rows, fixes.length)
     : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
   if (!failure) return null;
-  const occurrences = await db.query<Occurrence>(
+  const occurrences = await db.query<StoredOccurrence>(
     `SELECT ${isoText("at")} AS at, agent, token, host, machine, branch, command, exit_code AS "exitCode", platform, versions
      FROM failures, LATERAL (SELECT * FROM occurrences WHERE failure_id = failures.id ORDER BY at DESC LIMIT $3) AS latest
      WHERE project_id = $1 AND fingerprint = ANY($2) ORDER BY latest.at DESC LIMIT $3`,
@@ -89,16 +89,16 @@ function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: 
   };
 }
 
-function sightingOf(known: KnownFailure, latest: Occurrence | undefined): Sighting {
+function sightingOf(known: KnownFailure, latest: StoredOccurrence | undefined): Occurrence {
   const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
   const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
   return { failure, command, exitCode, platform, versions };
 }
 
 /** A failure that this project knows only through a global fix. */
-function metOnlyElsewhere({ sighting, at }: Fix, fixCount: number): KnownFailure {
+function metOnlyElsewhere({ sighting: occurrence, at }: Fix, fixCount: number): KnownFailure {
   return {
-    ...sighting.failure,
+    ...occurrence.failure,
     preexisting: false,
     retries: { tried: 0, passed: 0 },
     occurrences: 0,

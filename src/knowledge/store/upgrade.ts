@@ -6,7 +6,7 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { RULES_VERSION } from "../../fingerprint/limits.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
-import type { Sighting } from "../events.ts";
+import type { Occurrence } from "../events.ts";
 import { underPresentRules } from "../refingerprint.ts";
 import { reindex } from "../search/entries.ts";
 import { FAILURE_COLUMNS } from "./failures.ts";
@@ -24,7 +24,7 @@ interface StoredFix {
   id: string;
   projectId: string;
   scopeId: string;
-  sighting: Sighting;
+  sighting: Occurrence;
   at: string;
 }
 
@@ -156,14 +156,14 @@ async function upgradeFixes(transaction: Transaction, projectId: string): Promis
     projectId,
   ]);
   for (const fix of batch) {
-    const sighting = { ...fix.sighting, failure: underPresentRules(fix.sighting.failure, redact) };
-    const [former, present] = [fix.sighting.failure.fingerprint, sighting.failure.fingerprint];
+    const occurrence = { ...fix.sighting, failure: underPresentRules(fix.sighting.failure, redact) };
+    const [former, present] = [fix.sighting.failure.fingerprint, occurrence.failure.fingerprint];
     const sql = "UPDATE fixes SET fingerprint = $2, sighting = $3::text::jsonb WHERE id = $1";
-    await transaction.query(sql, [fix.id, present, JSON.stringify(sighting)]);
+    await transaction.query(sql, [fix.id, present, JSON.stringify(occurrence)]);
     await markChanged(transaction, projectId, fix.id);
     if (fix.scopeId === GLOBAL_SCOPE) await reindex(transaction, GLOBAL_SCOPE, [former, present]);
     if (fix.projectId !== projectId) continue;
-    await ensureFailure(transaction, projectId, { at: fix.at, sighting });
+    await ensureFailure(transaction, projectId, { at: fix.at, sighting: occurrence });
     await reindex(transaction, projectId, [former, present]);
     if (former === present) continue;
     await transaction.query(

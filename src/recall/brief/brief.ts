@@ -73,7 +73,7 @@ export function recurringWithRemedies(
   { board, settings, worktree }: BriefSources,
   sessionsMin: number,
 ): Recurring[] {
-  const offers = offering(settings, board.world.clock.now().wallMs);
+  const offers = offering(settings, board.surroundings.clock.now().wallMs);
   // Git is asked at most once, since an agent waits for this at its start.
   let asked: { head: string | undefined } | undefined;
   const isHead = (commit: string): boolean => {
@@ -129,14 +129,14 @@ export function recurringWithRemedies(
 
 /** The set-up steps that two worktrees have needed, and that make something which this one lacks. */
 function lackingSteps({ board, settings, worktree }: BriefSources): BriefLine[] {
-  const offers = offering(settings, board.world.clock.now().wallMs);
+  const offers = offering(settings, board.surroundings.clock.now().wallMs);
   const fixes = fixesThatMake(board).filter((fix) => offers(fix) && !unapprovedRisk(fixView(fix)));
   return fixes.flatMap((fix) => {
     const same = fixes.filter(({ change }) => String(change?.commands) === String(fix.change?.commands));
     const isNeededTwice = same.some(({ successes, authorId }) => successes > 0 || authorId !== fix.authorId);
     const makes = fix.change?.makes ?? [];
     if (same[0] !== fix || !isNeededTwice || !makes.every((path) => worktree?.has(path) === false)) return [];
-    if (same.some(({ sighting }) => isMuted(board, sighting.failure))) return [];
+    if (same.some(({ sighting: occurrence }) => isMuted(board, occurrence.failure))) return [];
     const text = `This worktree lacks ${clip(oneLine(makes[0] ?? ""), BRIEF.errorChars)} → ${remedyOf(fix)}`;
     return { text, fix: fix.id, failure: fix.sighting.failure.fingerprint, keys: [] };
   });

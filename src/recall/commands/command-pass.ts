@@ -2,8 +2,8 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { CommandResult } from "../../fingerprint/types.ts";
 import { forgetTold } from "../../fixes/board-copy/told.ts";
-import type { Report } from "../../fixes/capture/sighting.ts";
 import { mayTeach } from "../../fixes/learning/episodes/open-episodes.ts";
 import { isHardWon } from "../../fixes/learning/lessons.ts";
 import { contextOf } from "../../fixes/learning/live/worktree.ts";
@@ -11,10 +11,10 @@ import { watchCommand } from "../../fixes/learning/watch.ts";
 import { reasonRequest } from "../notices/failure-notice.ts";
 import { wantsToHear } from "../notices/fix-choice.ts";
 
-export async function hearPass(
+export async function handlePass(
   workspace: Workspace,
   agent: Agent,
-  report: Report & { command: string },
+  report: CommandResult & { command: string },
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
   const { board } = workspace;

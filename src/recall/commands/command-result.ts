@@ -5,9 +5,10 @@ import { ignoreBoardFault } from "../../../coord/fault.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { NOT_RECORDED } from "../../fingerprint/cleaning/notices.ts";
-import { hasMetSince } from "../../fixes/board-copy/failures/encounters.ts";
+import type { CommandResult } from "../../fingerprint/types.ts";
 import { recordFailure } from "../../fixes/board-copy/failures/failures.ts";
-import { type Report, type Sighted, sightHere } from "../../fixes/capture/sighting.ts";
+import { hasHitSince } from "../../fixes/board-copy/failures/latest-occurrences.ts";
+import { type AnalysedResult, analyseLocalResult } from "../../fixes/capture/occurrence.ts";
 import { contextOf, worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { watchCommand } from "../../fixes/learning/watch.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
@@ -17,7 +18,7 @@ import { wantsToHear } from "../notices/fix-choice.ts";
 import { withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import type { AnyMatch, Packet } from "../packet/packet.ts";
 import { boardAnswer } from "./board-answer.ts";
-import { hearPass } from "./command-pass.ts";
+import { handlePass } from "./command-pass.ts";
 import { serverOnPort } from "./ports.ts";
 
 export interface Heard {
@@ -47,45 +48,45 @@ export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
 /** Not `performance.now()`, whose first use loads a dozen modules. */
 const uptimeMs = (): number => process.uptime() * 1000;
 
-export async function hearCommandResult(
+export async function handleCommandResult(
   workspace: Workspace,
-  report: Report & { command: string },
+  report: CommandResult & { command: string },
   listener: Listener,
 ): Promise<Heard> {
-  const sighted = sightHere(workspace, report);
-  if (sighted) return hearFailure(workspace, report, sighted, listener);
-  const pass = async () => hearPass(workspace, listener.agent(), report, listener.beganAtMs);
+  const analysed = analyseLocalResult(workspace, report);
+  if (analysed) return hearFailure(workspace, report, analysed, listener);
+  const pass = async () => handlePass(workspace, listener.agent(), report, listener.beganAtMs);
   return { ...NOTHING_HEARD, notice: await pass().catch(ignoreBoardFault) };
 }
 
 async function hearFailure(
   workspace: Workspace,
-  report: Report & { command: string },
-  sighted: Sighted,
+  report: CommandResult & { command: string },
+  analysed: AnalysedResult,
   { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: Listener,
 ): Promise<Heard> {
   const { board } = workspace;
-  const { sighting } = sighted;
-  const { fingerprint } = sighting.failure;
-  if (mayHoldRun && beganAtMs !== undefined && hasMetSince(board, findAgent(), beganAtMs, fingerprint))
+  const { occurrence } = analysed;
+  const { fingerprint } = occurrence.failure;
+  if (mayHoldRun && beganAtMs !== undefined && hasHitSince(board, findAgent(), beganAtMs, fingerprint))
     return NOTHING_HEARD;
 
   await awaitPull?.();
   const startedMs = uptimeMs();
   const ran = { ...report, cwd: report.cwd ?? workspace.caller.cwd };
   const reading = { board, settings: workspace.config.settings, worktree: worktreeOf(workspace) };
-  const { known, packet: ofFixes } = boardAnswer(reading, sighted, ran);
-  const packet = await withPlaybooks(workspace, await withPitfalls(workspace, ofFixes, sighted), sighted);
+  const { known, packet: ofFixes } = boardAnswer(reading, analysed, ran);
+  const packet = await withPlaybooks(workspace, await withPitfalls(workspace, ofFixes, analysed), analysed);
   const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
 
   try {
     const context = contextOf(workspace, findAgent());
-    recordFailure(board, context.agent, { sighting, lookup });
-    await watchCommand(context, { ...ran, failed: sighted, beganAtMs });
-    const colleagues = packet.capture ? colleaguesOn(context, sighting.failure) : [];
-    const liveFacts = [...serverOnPort(context, sighted.text), ...colleagues];
+    recordFailure(board, context.agent, { sighting: occurrence, lookup });
+    await watchCommand(context, { ...ran, failed: analysed, beganAtMs });
+    const colleagues = packet.capture ? colleaguesOn(context, occurrence.failure) : [];
+    const liveFacts = [...serverOnPort(context, analysed.text), ...colleagues];
     const notice = failureNotice(context, {
-      sighting,
+      sighting: occurrence,
       command: report.command,
       known,
       packet,
@@ -96,8 +97,8 @@ async function hearFailure(
   } catch (error) {
     // A board that cannot be written may still know the fix.
     const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
-    if (fixes.length === 0 || !wantsToHear(reading, sighting.failure)) throw error;
-    const notice = `${noticeOf(reading, sighting, fixes)}\n${notRecorded(error)}`;
+    if (fixes.length === 0 || !wantsToHear(reading, occurrence.failure)) throw error;
+    const notice = `${noticeOf(reading, occurrence, fixes)}\n${notRecorded(error)}`;
     return { fingerprint, matches: packet.matches, mode: "degraded", notice };
   }
 }

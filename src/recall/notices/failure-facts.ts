@@ -58,7 +58,7 @@ function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
 export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): FailureFact[] {
   const keys = exactKeysOf(failure);
   if (keys.length === 0) return [];
-  const now = board.world.clock.now();
+  const now = board.surroundings.clock.now();
   return othersOn(board, agent, sameFailures(board, failure.fingerprint), keys)
     .filter(
       ({ episode }) =>
@@ -70,7 +70,7 @@ export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): 
     )
     .flatMap(({ agentId, episode }) => {
       const colleague = agentById(board, agentId);
-      if (!colleague || agentState(board.world, colleague, now) !== "active") return [];
+      if (!colleague || agentState(board.surroundings, colleague, now) !== "active") return [];
       const since = formatAge(isoTime(episode.openedAtMs), now.wallMs);
       const text = `${colleague.name} is working on it too, since ${since}. You will hear of a fix.`;
       return { subject: `${failure.fingerprint} with ${agentId}`, text };

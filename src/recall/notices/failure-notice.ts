@@ -9,7 +9,7 @@ import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import { knownFixes } from "../../fixes/matching/known-fixes.ts";
 import { exactMatch } from "../../fixes/matching/match.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
@@ -24,7 +24,7 @@ import { pitfallNotice, pitfallToTell } from "./pitfall-notice.ts";
 import { playbookNotice, playbookPointer, playbooksToTell } from "./playbook-notice.ts";
 
 export interface Occasion {
-  sighting: Sighting;
+  sighting: Occurrence;
   /** As the agent ran it. Once that passes, its next failure is news again. */
   command: string;
   known: KnownFix[];
@@ -37,8 +37,8 @@ export interface Occasion {
 
 export function failureNotice(context: AgentContext, occasion: Occasion): string | undefined {
   const { board, agent, settings } = context;
-  const { sighting, command, known, packet, liveFacts = [], offersCapture } = occasion;
-  const { failure } = sighting;
+  const { sighting: occurrence, command, known, packet, liveFacts = [], offersCapture } = occasion;
+  const { failure } = occurrence;
   if (!wantsToHear(context, failure)) return undefined;
   const isNews = (subject: string): boolean => tellOnce(board, agent, subject, command);
 
@@ -69,7 +69,7 @@ export function failureNotice(context: AgentContext, occasion: Occasion): string
       fixes.slice(0, NOTICE_FIXES_MAX).map(({ text }) => text),
     );
     return joined(
-      noticeOf(context, sighting, fixes, { more: facts, charsTaken: told ? told.length + 1 : 0 }),
+      noticeOf(context, occurrence, fixes, { more: facts, charsTaken: told ? told.length + 1 : 0 }),
       told,
     );
   }
@@ -87,40 +87,41 @@ export function failureNotice(context: AgentContext, occasion: Occasion): string
 /** For a failure that the agent is still working on. It may have come from any agent, or from another machine. */
 export function newFixNotice(context: AgentContext): string | undefined {
   const { board, agent, settings, worktree } = context;
-  const offers = offering(settings, board.world.clock.now().wallMs);
-  for (const { sighting, considered, runs } of episodesOf(board, agent).filter(isBeingWorkedOn)) {
+  const offers = offering(settings, board.surroundings.clock.now().wallMs);
+  for (const { sighting: occurrence, considered, runs } of episodesOf(board, agent).filter(isBeingWorkedOn)) {
     const isUnheard = (fix: Fix): boolean =>
       !considered.includes(fix.versionId) && fix.authorId !== agent.id && fix.agent !== agent.name;
     const isNews = (fix: Fix): boolean => offers(fix) && isUnheard(fix);
     if (
-      !fixesByCause(board, sighting.failure).some(({ fix }) => isNews(fix)) ||
-      !wantsToHear(context, sighting.failure)
+      !fixesByCause(board, occurrence.failure).some(({ fix }) => isNews(fix)) ||
+      !wantsToHear(context, occurrence.failure)
     )
       continue;
 
     const fixes = fixesToTell(
       context,
-      knownFixes(board, { sighting }, isNews, { worktree, run: runs.at(-1) }),
+      knownFixes(board, { occurrence }, isNews, { worktree, run: runs.at(-1) }),
     );
     board.write(() => {
-      noteShown(context, sighting.failure, fixes);
-      for (const { id, version } of fixes) tellOnce(board, agent, `${id} ${version}`, sighting.command ?? "");
+      noteShown(context, occurrence.failure, fixes);
+      for (const { id, version } of fixes)
+        tellOnce(board, agent, `${id} ${version}`, occurrence.command ?? "");
     });
     if (fixes.length > 0)
-      return noticeOf(context, sighting, fixes, { opening: "there is a fix now for your failure" });
+      return noticeOf(context, occurrence, fixes, { opening: "there is a fix now for your failure" });
   }
   return undefined;
 }
 
-export function reasonRequest({ id, sighting }: Fix): string {
-  const { fingerprint } = sighting.failure;
+export function reasonRequest({ id, sighting: occurrence }: Fix): string {
+  const { fingerprint } = occurrence.failure;
   return `waysign: that was hard won, and the change is kept for other agents. Add the reason, in one line:
   waysign fix ${fingerprint} "why it failed" --revise ${id}`;
 }
 
 export function noticeOf(
   { board, worktree }: Pick<AgentContext, "board" | "worktree">,
-  here: Sighting,
+  here: Occurrence,
   fixes: Fix[],
   frame: Frame = {},
 ): string {
@@ -131,7 +132,7 @@ export function noticeOf(
   const inOrder = fixes.flatMap(({ id }) => match.fixes.filter((view) => view.id === id));
   return fixNotice(
     { ...match, fixes: inOrder },
-    { ...frame, commits, nowMs: board.world.clock.now().wallMs },
+    { ...frame, commits, nowMs: board.surroundings.clock.now().wallMs },
   );
 }
 

@@ -39,7 +39,7 @@ function episodeOn({ board, agent }: AgentContext, failure: Failure): Episode | 
 export function noteShown(context: AgentContext, failure: Failure, shown: readonly Fix[]): void {
   const episode = episodeOn(context, failure);
   // One that is withheld for now is still news once a person approves it.
-  const offers = offering(context.settings, context.board.world.clock.now().wallMs);
+  const offers = offering(context.settings, context.board.surroundings.clock.now().wallMs);
   const known = fixesByCause(context.board, failure)
     .map(({ fix }) => fix)
     .filter(offers);

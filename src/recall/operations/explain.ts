@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { clip } from "../../core/text/text.ts";
 import type { Examination } from "../../fingerprint/types.ts";
-import { examineReport } from "../../fixes/capture/sighting.ts";
-import { reportOf } from "../../fixes/operations/event-input.ts";
+import { examineResult } from "../../fixes/capture/occurrence.ts";
+import { commandResultOf } from "../../fixes/operations/event-input.ts";
 import { eventList } from "../../fixes/operations/record.ts";
 import { EXPLAINED_TEXT_CHARS_MAX } from "../limits.ts";
 import { failedCommand } from "./recall.ts";
@@ -16,7 +16,7 @@ export const explain = defineOperation({
     const explained = events.map((event, index) => {
       report.progress(`Explaining events: ${index} of ${events.length}`);
       return explanationOf(
-        examineReport(workspace, reportOf({ ...event, command: event.command ?? command })),
+        examineResult(workspace, commandResultOf({ ...event, command: event.command ?? command })),
       );
     });
     return { events: explained };

@@ -5,7 +5,7 @@ import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX } from "../../core/limits.ts"
 import { count, flag, text as textField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { offerFailure } from "../../fixes/board-copy/failures/failures.ts";
-import { sight, sightHere } from "../../fixes/capture/sighting.ts";
+import { analyseLocalResult, occurrenceOf } from "../../fixes/capture/occurrence.ts";
 import { libraryAccess } from "../../guides/library/open.ts";
 import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
 import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
@@ -33,13 +33,15 @@ export const recall = defineOperation({
   }),
   async run(context: KnowledgeContext, { text, command, cwd, set, offline }) {
     const { workspace } = context;
-    const sighted = /\S/.test(text) ? sightHere(workspace, { output: text, command, cwd }) : undefined;
+    const analysed = /\S/.test(text)
+      ? analyseLocalResult(workspace, { output: text, command, cwd })
+      : undefined;
     // With neither an error nor a command there is nothing to tell this failure from any other.
-    if (!sighted?.sighting.failure.signature) throw noOutput("recall");
+    if (!analysed?.occurrence.failure.signature) throw noOutput("recall");
     const sources = offline ? { workspace, reach: keepAway } : sourcesOf(context);
-    const packet = await recallPacket(sources, sighted, scopeOf(set, workspace.redact));
+    const packet = await recallPacket(sources, analysed, scopeOf(set, workspace.redact));
     if (!packet.capture) wakeDaemon(workspace);
-    else if (!ifWritable(() => offerFailure(context.board, sighted.sighting))) {
+    else if (!ifWritable(() => offerFailure(context.board, analysed.occurrence))) {
       context.warn(
         "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
       );
@@ -85,7 +87,7 @@ export function packetFor(
   options: Pick<Search, "limit" | "namespaces" | "scope">,
 ): Promise<Packet> {
   const { workspace } = context;
-  const asFailure = sight(workspace, { output: query })?.failure;
+  const asFailure = occurrenceOf(workspace, { output: query })?.failure;
   const fingerprint = asFailure?.signature ? asFailure.fingerprint : undefined;
   return searchPacket(sourcesOf(context), { text: workspace.redact(query).trim(), fingerprint, ...options });
 }

@@ -4,11 +4,11 @@ import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
-import type { Sighted } from "../../fixes/capture/sighting.ts";
+import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import { hasPitfallFolder } from "../../guides/pitfalls/folders.ts";
 import { hasGuidance } from "../../guides/playbooks/folder.ts";
 import type { Scope } from "../../guides/playbooks/placeholders.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import type { Elsewhere } from "../../knowledge/knowledge.ts";
 import { ELSEWHERE } from "../../knowledge/limits.ts";
 import type { AnyMatch, Packet } from "./packet.ts";
@@ -16,11 +16,11 @@ import { withDiagnosis, withMatches } from "./packet.ts";
 
 export function failurePacket(
   board: Board,
-  { failure, command }: Sighting,
+  { failure, command }: Occurrence,
   answer: Packet,
   { isSolved, elsewhere }: { isSolved: boolean; elsewhere: readonly Elsewhere[] },
 ): Packet {
-  const nowMs = board.world.clock.now().wallMs;
+  const nowMs = board.surroundings.clock.now().wallMs;
   const met = elsewhere
     .slice(0, ELSEWHERE.named)
     .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(nowMs - ageMs) }));
@@ -33,9 +33,16 @@ export function failurePacket(
   };
 }
 
-export async function withPitfalls(workspace: Workspace, packet: Packet, sighted: Sighted): Promise<Packet> {
+export async function withPitfalls(
+  workspace: Workspace,
+  packet: Packet,
+  analysed: AnalysedResult,
+): Promise<Packet> {
   if (workspace.caller.isHurried && !hasPitfallFolder(workspace)) return packet;
-  const found = await (await import("../../guides/pitfalls/matching/find.ts")).forFailure(workspace, sighted);
+  const found = await (await import("../../guides/pitfalls/matching/find.ts")).forFailure(
+    workspace,
+    analysed,
+  );
   const matches = found.matches.filter((match) => isWorthShowing(packet, match));
   return withMatches(packet, { ...found, matches }, APPROXIMATE_MATCHES_MAX);
 }
@@ -43,16 +50,16 @@ export async function withPitfalls(workspace: Workspace, packet: Packet, sighted
 export async function withPlaybooks(
   workspace: Workspace,
   packet: Packet,
-  sighted: Sighted,
+  analysed: AnalysedResult,
   scope?: Scope,
 ): Promise<Packet> {
   if (!hasGuidance(workspace)) return packet;
   const {
     versions,
     failure: { headline: words, fingerprint },
-  } = sighted.sighting;
+  } = analysed.occurrence;
   const { diagnose } = await import("../../guides/playbooks/matching/find.ts");
-  const diagnosis = await diagnose(workspace, { text: sighted.text, words, fingerprint, versions, scope });
+  const diagnosis = await diagnose(workspace, { text: analysed.text, words, fingerprint, versions, scope });
   const matches = diagnosis?.matches.filter((match) => isWorthShowing(packet, match)) ?? [];
   // The limit is on guesses, and hides no card whose code or phrase is there.
   const merged = withDiagnosis(packet, diagnosis && { ...diagnosis, matches }, Number.POSITIVE_INFINITY);

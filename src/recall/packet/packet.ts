@@ -18,7 +18,7 @@ import { best, type Query } from "../../knowledge/search/similarity.ts";
 /** With the knowledge base away there is no index, so only the board's latest fixes are compared. */
 const OFFLINE_FIXES_SEARCHED_MAX = 2000;
 
-export interface Meeting {
+export interface OccurrenceElsewhere {
   machine: string;
   agent: string;
   at: string;
@@ -44,7 +44,7 @@ export interface Packet {
   /** One of its errors was there without an agent's change. */
   preexisting?: boolean;
   /** Agents on other machines that have met this very failure in the last minutes. */
-  elsewhere?: Meeting[];
+  elsewhere?: OccurrenceElsewhere[];
   /** The failure as an event for `record`, offered whenever it has no known fix. */
   capture?: { output: string; command?: string };
 }

@@ -120,8 +120,8 @@ function byFixId(board: Board, text: string): Match[] {
 /** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
 function byFingerprint(board: Board, offers: Offers, fingerprint: string | undefined): Match[] {
   const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
-  const failure = fixes.find(({ sighting }) => sighting.failure.fingerprint === fingerprint)?.sighting
-    .failure;
+  const failure = fixes.find(({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint)
+    ?.sighting.failure;
   return failure ? [wholeMatch({ ...failure, score: 1, fixes }, "fingerprint")] : [];
 }
 

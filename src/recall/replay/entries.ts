@@ -15,8 +15,8 @@ import type { Step } from "../../fingerprint/classification/shell.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../fingerprint/redact-command.ts";
 import { isIgnoredCommand } from "../../fixes/capture/ignored.ts";
+import { analysePastResult } from "../../fixes/capture/occurrence.ts";
 import { isOwnDoing } from "../../fixes/capture/own-commands.ts";
-import { sightThere } from "../../fixes/capture/sighting.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 import { givesOnlyName } from "../../fixes/learning/changes/file-change.ts";
 import { linesBetween } from "../../fixes/learning/changes/lines-between.ts";
@@ -65,7 +65,7 @@ export function ranBy(
   const steps = parseCommand(command);
   const report = { command, output, exitCode, cwd, worktree };
   const isPassedOver = plainlySucceeded(steps, exitCode, output) || isOwnDoing(steps, report);
-  const sighted = isPassedOver ? undefined : sightThere(workspace, report);
+  const analysed = isPassedOver ? undefined : analysePastResult(workspace, report);
 
   const kept = steps.some((step) => roleOf(step) === "works")
     ? OUTPUT_KEPT_CHARS.works
@@ -75,12 +75,12 @@ export function ranBy(
     kind: "command",
     command: redactCommand(command, moved),
     cwd: moved(cwd),
-    output: sighted
-      ? withoutMiddle(sighted.text, OUTPUT_KEPT_CHARS.works)
+    output: analysed
+      ? withoutMiddle(analysed.text, OUTPUT_KEPT_CHARS.works)
       : moved(withoutMiddle(output, kept)),
     exitCode,
     edits: hereDocumentEdits(steps, command, stamp, where),
-    failed: sighted && { sighting: sighted.sighting, parts: sighted.parts },
+    failed: analysed && { occurrence: analysed.occurrence, parts: analysed.parts },
   };
 }
 

@@ -2,7 +2,7 @@
 // stays flat and nothing outlives the process. All its text is redacted.
 
 import { openSqlite } from "../../../coord/sqlite.ts";
-import type { Sighted } from "../../fixes/capture/sighting.ts";
+import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 
 /** One tool call of one agent. */
@@ -34,7 +34,7 @@ export interface Ran {
   exitCode: number | undefined;
   /** What its here-documents have written. */
   edits: FileChange[];
-  failed?: Pick<Sighted, "sighting" | "parts">;
+  failed?: Pick<AnalysedResult, "occurrence" | "parts">;
 }
 
 /** Redaction hides the home folder in a real path, so every worktree is replayed as if it were here. */

@@ -9,7 +9,7 @@ import { fingerprintOf } from "../../fixes/learning/episodes/episode.ts";
 import type { Taken } from "../../fixes/learning/lessons.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import type { Attempt } from "../../knowledge/change.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 
 const TOP = 3;
 
@@ -41,7 +41,7 @@ export class Judge {
   readonly #suggested = new Recent<{ fixIds: string[]; isConfident: boolean }>();
 
   /** Before the failure is recorded. */
-  failed(board: Board, agent: Agent, { failure }: Sighting, known: readonly KnownFix[]): void {
+  failed(board: Board, agent: Agent, { failure }: Occurrence, known: readonly KnownFix[]): void {
     const fitting = known.filter(({ misfit }) => !misfit);
     const suggested = fitting.length > 0 ? fitting : known;
     const confidence = confidenceIn(known, fitting);

@@ -17,7 +17,7 @@ import type { Taken } from "../../fixes/learning/lessons.ts";
 import { saveBaseline, watchCommand } from "../../fixes/learning/watch.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import { briefLines, briefText } from "../brief/brief.ts";
 import { boardAnswer } from "../commands/board-answer.ts";
 import { failureNotice, newFixNotice } from "../notices/failure-notice.ts";
@@ -35,7 +35,7 @@ export interface Told {
 
 export interface Listener {
   told(told: Told): void;
-  failed(agent: Agent, sighting: Sighting, known: readonly KnownFix[]): void;
+  failed(agent: Agent, occurrence: Occurrence, known: readonly KnownFix[]): void;
   overcame(agent: Agent, taken: Taken): void;
 }
 
@@ -85,21 +85,21 @@ export class ProjectWalk {
   ): Promise<string | undefined> {
     const { board, agent, worktree } = context;
     const { command, cwd, output } = entry;
-    for (const step of readLine(command, { worktree: worktree.root, cwd, redact: board.world.redact }))
+    for (const step of readLine(command, { worktree: worktree.root, cwd, redact: board.surroundings.redact }))
       worktree.noteStep(step, output);
 
     const failed = entry.failed && { ...entry.failed, text: output };
     const answer = failed && boardAnswer(context, failed, entry);
     if (failed && answer) {
-      this.#listener.failed(agent, failed.sighting, answer.known);
-      recordFailure(board, agent, { sighting: failed.sighting, eventId: entry.id });
+      this.#listener.failed(agent, failed.occurrence, answer.known);
+      recordFailure(board, agent, { sighting: failed.occurrence, eventId: entry.id });
     } else forgetTold(board, agent, command);
     if (!failed && !mayTeach(board, agent, command)) return undefined;
 
     for (const taken of await watchCommand(context, { ...entry, failed }))
       this.#listener.overcame(agent, taken);
     await saveBaseline(context);
-    return failed && answer && failureNotice(context, { sighting: failed.sighting, command, ...answer });
+    return failed && answer && failureNotice(context, { sighting: failed.occurrence, command, ...answer });
   }
 
   #contextOf(entry: Entry): AgentContext & { worktree: ReplayedWorktree } {

@@ -3,16 +3,16 @@
 import type { Log } from "../../core/log.ts";
 import { HOUR } from "../../core/time/duration.ts";
 import { withJitter } from "../../core/time/retry.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { tidyBoardIfDue } from "../../fixes/sync/tidy-board.ts";
 import { readPitfalls } from "../../guides/pitfalls/copy.ts";
 import { readPlaybooks } from "../../guides/playbooks/copy.ts";
 import type { Connection } from "../../knowledge/connect.ts";
-import type { Call } from "../../knowledge/daemon/place.ts";
+import type { Call } from "../../knowledge/daemon/paths.ts";
 import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "./limits.ts";
 import { withCalledBoard } from "./open-board.ts";
 
@@ -82,7 +82,7 @@ export class BoardSyncer {
       await readPlaybooks(workspace);
       const connection = await this.#connect();
       // Its project has been given another knowledge base, which has a daemon of its own.
-      if (addressOf(workspace, baseOf(workspace)) !== connection.address) return undefined;
+      if (addressOf(workspace, knowledgeLocationOf(workspace)) !== connection.address) return undefined;
       tidyBoardIfDue(workspace.board);
       const { signal } = this.#stopping;
       const done = await sync(workspace, connection, { signal });

@@ -2,7 +2,7 @@
 
 import { existsSync, rmSync, statSync } from "node:fs";
 import { watch } from "chokidar";
-import { readNote, replaceFile } from "../../core/files/files.ts";
+import { readJsonFile, replaceFile } from "../../core/files/files.ts";
 import { createLog, type Log } from "../../core/log.ts";
 import { isNewerBuild, thisBuild } from "../../core/package.ts";
 import { tuneFlag } from "../../core/startup/v8-flags.ts";
@@ -10,13 +10,13 @@ import { identityOf } from "../../core/system/machine.ts";
 import { processTable } from "../../core/system/processes.ts";
 import { STOP_SIGNALS } from "../../core/system/stop-signals.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import { addressOf, baseOf } from "../../core/workspace/base.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
+import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Connection } from "../../knowledge/connect.ts";
 import { isAskedToStop } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
-import { type DaemonNote, type DaemonPlace, daemonPlace, makeFolders } from "../../knowledge/daemon/place.ts";
+import { type DaemonNote, type DaemonPaths, daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { leaveCall, startDaemon } from "../../knowledge/daemon/wake.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./boards.ts";
@@ -39,8 +39,8 @@ const STARTED_AT = isoTime(performance.timeOrigin);
 
 /** Returns false at once when another daemon holds the lock. */
 export async function runDaemon(workspace: Workspace): Promise<boolean> {
-  const base = baseOf(workspace);
-  const place = daemonPlace(workspace, base);
+  const base = knowledgeLocationOf(workspace);
+  const place = daemonPaths(workspace, base);
   // Whoever starts it makes the folder. If that is gone again, so is the reason to run.
   if (!existsSync(place.folder)) return false;
   const lock = takeLock(place.lock);
@@ -77,15 +77,15 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
   }
 }
 
-function clearPredecessor(place: DaemonPlace): void {
-  const abandoned = readNote<DaemonNote>(place.note)?.socket;
+function clearPredecessor(place: DaemonPaths): void {
+  const abandoned = readJsonFile<DaemonNote>(place.note)?.socket;
   if (abandoned) removeSocket(place.folder, abandoned);
   rmSync(place.stop, { force: true });
   makeFolders(place);
 }
 
 /** Writes the note by which callers find this daemon, and returns the means to change it. */
-function announcer(place: DaemonPlace): Announce {
+function announcer(place: DaemonPaths): Announce {
   const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
   const note: DaemonNote = {
     process: identityOf(self),
@@ -99,14 +99,14 @@ function announcer(place: DaemonPlace): Announce {
   return announce;
 }
 
-async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announce: Announce) {
+async function serve(workspace: Workspace, place: DaemonPaths, log: Log, announce: Announce) {
   const lockInode = statSync(place.lock).ino;
   const hasVanished = (): boolean => statSync(place.lock, { throwIfNoEntry: false })?.ino !== lockInode;
   const store = lazyStore(workspace, log, (state) => announce({ store: state }));
   const clock = new IdleClock();
   const connect = async (): Promise<Connection> => ({
     knowledge: await clock.pausedFor(store.open),
-    address: addressOf(workspace, baseOf(workspace)),
+    address: addressOf(workspace, knowledgeLocationOf(workspace)),
   });
   const boards = new BoardSyncer(workspace.caller, connect, log);
   const radars = new Radars(workspace.caller, log);
@@ -146,7 +146,7 @@ async function serve(workspace: Workspace, place: DaemonPlace, log: Log, announc
 }
 
 /** Calls `look` whenever something may have happened, until it names an ending. */
-async function untilEnding(place: DaemonPlace, look: () => Ending | undefined): Promise<Ending> {
+async function untilEnding(place: DaemonPaths, look: () => Ending | undefined): Promise<Ending> {
   const watcher = watch(place.calls, { ignoreInitial: true, depth: 0 });
   let poll: NodeJS.Timeout | undefined;
   try {

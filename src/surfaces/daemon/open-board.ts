@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { boardFile } from "../../../coord/open.ts";
 import { findRepository } from "../../core/git/repository.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
-import type { Call } from "../../knowledge/daemon/place.ts";
+import type { Call } from "../../knowledge/daemon/paths.ts";
 
 /** Works on the board that called. Gives undefined once that, or its repository, has been deleted. */
 export async function withCalledBoard<T>(

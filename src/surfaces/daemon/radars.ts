@@ -5,7 +5,7 @@ import { agentState } from "../../../coord/agents/liveness.ts";
 import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
-import type { Call } from "../../knowledge/daemon/place.ts";
+import type { Call } from "../../knowledge/daemon/paths.ts";
 import { noteRadar } from "../../knowledge/daemon/radar-note.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
 import { RADAR_LOOK } from "./limits.ts";
@@ -66,6 +66,6 @@ export class Radars {
 }
 
 function hasActiveAgent({ board }: Workspace): boolean {
-  const now = board.world.clock.now();
-  return listedAgents(board).some((agent) => agentState(board.world, agent, now) === "active");
+  const now = board.surroundings.clock.now();
+  return listedAgents(board).some((agent) => agentState(board.surroundings, agent, now) === "active");
 }

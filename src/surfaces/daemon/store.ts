@@ -1,10 +1,10 @@
 // The daemon's knowledge base. The embedded one takes 300 MB, so a daemon that only runs the radar leaves it shut.
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import { baseOf, embeddedFolder } from "../../core/workspace/base.ts";
+import { embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { openRemote } from "../../knowledge/connect.ts";
-import type { DaemonNote } from "../../knowledge/daemon/place.ts";
+import type { DaemonNote } from "../../knowledge/daemon/paths.ts";
 import type { OpenKnowledge } from "../../knowledge/knowledge.ts";
 import { sqlKnowledge } from "../../knowledge/sql-knowledge.ts";
 
@@ -23,7 +23,7 @@ export function lazyStore(
   let opening: Promise<OpenKnowledge> | undefined;
 
   async function open(): Promise<OpenKnowledge> {
-    const base = baseOf(workspace);
+    const base = knowledgeLocationOf(workspace);
     if (base.kind !== "embedded") return openRemote(workspace, base).finally(() => announce("open"));
     // Starting blocks this thread for seconds, and callers must not take that for a hang.
     announce("opening");

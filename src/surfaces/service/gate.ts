@@ -4,7 +4,7 @@ import type { Context as Exchange, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { WaysignError } from "../../core/errors.ts";
-import { isLoopback } from "../../core/settings/base.ts";
+import { isLoopback } from "../../core/settings/knowledge-location.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { hashOfToken } from "../../knowledge/team/access.ts";

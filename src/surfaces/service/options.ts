@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import { count, flag, list, text } from "../../core/operations/fields.ts";
-import { parseServiceUrl, SERVICE_URL_FORM } from "../../core/settings/base.ts";
+import { parseServiceUrl, SERVICE_URL_FORM } from "../../core/settings/knowledge-location.ts";
 import { SERVICE } from "../limits.ts";
 
 const PORT_MAX = 65_535;

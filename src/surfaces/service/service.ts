@@ -8,8 +8,8 @@ import { messageOf, WaysignError } from "../../core/errors.ts";
 import { userPath } from "../../core/files/paths.ts";
 import type { Log } from "../../core/log.ts";
 import type { Context } from "../../core/operations/context.ts";
-import { isLoopback } from "../../core/settings/base.ts";
-import { baseOf } from "../../core/workspace/base.ts";
+import { isLoopback } from "../../core/settings/knowledge-location.ts";
+import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { connect, type OpenConnection } from "../../knowledge/connect.ts";
@@ -83,7 +83,7 @@ function makeServer({ caller }: Workspace, { tls_cert, tls_key }: ServeOptions):
 }
 
 function connectToDatabase({ workspace }: Context): Promise<OpenConnection> {
-  if (baseOf(workspace).kind !== "service")
+  if (knowledgeLocationOf(workspace).kind !== "service")
     return connect(workspace, () => {}, { connectionsMax: CONNECTIONS_MAX.service });
   throw new WaysignError("bad_config", {
     message: "The settings here name another service, and a service needs a database.",

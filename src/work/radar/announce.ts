@@ -18,8 +18,8 @@ import { conflictMail } from "./conflict-mail.ts";
 import type { Scan } from "./scan.ts";
 
 export function liveAgents(board: Board): Agent[] {
-  const now = board.world.clock.now();
-  return listedAgents(board).filter((agent) => isLive(agentState(board.world, agent, now)));
+  const now = board.surroundings.clock.now();
+  return listedAgents(board).filter((agent) => isLive(agentState(board.surroundings, agent, now)));
 }
 
 /** Adds the reason that the board knows and git does not: nobody is there to be told. */
@@ -29,7 +29,7 @@ export function withAudience(conflict: Conflict, agents: readonly Agent[]): Conf
 }
 
 export function recordScan(board: Board, { conflicts, skipped, unchanged }: Scan): void {
-  const { redact } = board.world;
+  const { redact } = board.surroundings;
   const found = conflicts.map((conflict) => {
     const [ours, theirs] = conflict.sides.map((side) => ({
       ...side,

@@ -45,6 +45,6 @@ function failureEntry({ at, agent, sighting: { failure }, lookup }: FailurePaylo
   return { kind: "failure", at, agent, text, fingerprint, had_fix: lookup?.wasHit ?? false };
 }
 
-function fixEntry({ at, agent, text, origin, sighting }: FixPayload): Happening {
-  return { kind: "fix", at, agent, text, fingerprint: sighting.failure.fingerprint, origin };
+function fixEntry({ at, agent, text, origin, sighting: occurrence }: FixPayload): Happening {
+  return { kind: "fix", at, agent, text, fingerprint: occurrence.failure.fingerprint, origin };
 }

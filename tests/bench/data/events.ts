@@ -1,6 +1,6 @@
 import { timeOrderedId } from "../../../coord/ids.ts";
 import type { OutboxEvent } from "../../../coord/outbox.ts";
-import { EVENT_FORMAT, type Sighting } from "../../../src/knowledge/events.ts";
+import { EVENT_FORMAT, type Occurrence } from "../../../src/knowledge/events.ts";
 import { fixEvent, sightingOf } from "../../support/events.ts";
 import { madeUpSentence } from "./failures.ts";
 import type { Dice } from "./words.ts";
@@ -9,7 +9,7 @@ const FRAMES = ["processTicksAndRejections", "Module._compile", "runTest", "with
   .map((name, line) => `    at ${name} (node_modules/runner/dist/index.js:${100 + line}:11)`)
   .join("\n");
 
-export function madeUpSighting(signature: string): Sighting {
+export function madeUpSighting(signature: string): Occurrence {
   const texts = { headline: signature.split("\n").at(-1), excerpt: `${signature}\n${FRAMES}` };
   return { ...sightingOf(signature, texts), command: "npm test", versions: { node: "22.4.0" } };
 }

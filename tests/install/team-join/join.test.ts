@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { baseOf } from "../../../src/core/workspace/base.ts";
+import { knowledgeLocationOf } from "../../../src/core/workspace/knowledge-location.ts";
 import { newTeam, newToken, SHOP, startService } from "../../knowledge/team/support.ts";
 import { hasServer, newServerDatabase, runSql } from "../../support/engines.ts";
 import { missingModule, Sandbox, SOON } from "../../support/sandbox.ts";
@@ -134,7 +134,7 @@ test("a project's entry beats a variable, a clone cannot choose its entry, and a
   const secrets = join(box.env.WAYSIGN_HOME, "secrets.env");
   const env = { WAYSIGN_SERVICE_URL: "https://default.example" };
   const baseFor = async (name, files = {}) =>
-    baseOf(await box.workspace(box.repo(files, `git@git.example:${name}.git`), { env }));
+    knowledgeLocationOf(await box.workspace(box.repo(files, `git@git.example:${name}.git`), { env }));
   chmodSync(secrets, 0o644);
   await expect(baseFor("team/shop")).rejects.toMatchObject({ next: expect.stringContaining("chmod 600") });
   chmodSync(secrets, 0o600);

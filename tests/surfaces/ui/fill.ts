@@ -3,7 +3,7 @@ import { agentByName } from "../../../coord/agents/agent.ts";
 import { checkIn } from "../../../coord/agents/check-in.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
 import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
-import { sight } from "../../../src/fixes/capture/sighting.ts";
+import { occurrenceOf } from "../../../src/fixes/capture/occurrence.ts";
 import { fix } from "../../../src/fixes/operations/fixes.ts";
 import { libraryAdd } from "../../../src/guides/library/operations/add.ts";
 import { libraryCapture, libraryStage } from "../../../src/guides/library/operations/conversations.ts";
@@ -86,7 +86,7 @@ export async function fillFailures(shop, mark = "") {
   const agent = agentByName(workspace.board, "west");
   const outputs = [missingModule(`dayjs${mark}`), "Error: listen EADDRINUSE: address already in use :::3000"];
   const fingerprints = outputs.map((output, index) => {
-    const sighting = sight(workspace, { output, command: "node app.js" });
+    const sighting = occurrenceOf(workspace, { output, command: "node app.js" });
     for (const day of times(10, Number)) {
       const lookup = { wasHit: index === 0 && day < 5, ms: 4 + day + index * 9 };
       recordFailure(workspace.board, agent, { sighting, lookup, observedAtMs: Date.now() - day * DAY });

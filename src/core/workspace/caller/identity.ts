@@ -47,7 +47,7 @@ const SESSION = "session:";
 
 export const sessionHandle = (host: string, session: string): string => `${SESSION}${host}:${session}`;
 
-export function whereabouts({ repository, boardFolder }: Workspace): Presence {
+export function presenceOf({ repository, boardFolder }: Workspace): Presence {
   if (!repository) return { worktree: null, branch: null };
   const id = worktreeId(boardFolder, repository);
   return { worktree: repository.worktree, worktreeId: id, branch: currentBranch(repository) };
@@ -81,7 +81,7 @@ function runsAbove({ process: host }: Agent): boolean {
 /** The caller's agent, registered if it is new. Every call is a heartbeat. */
 export function callingAgent(workspace: Workspace): Agent {
   const { board } = workspace;
-  const here = whereabouts(workspace);
+  const here = presenceOf(workspace);
   // Without /proc this starts `ps`, which must not happen under the lock.
   if (hasHostedAgents(board)) ancestors();
   return board.write(() => {

@@ -51,7 +51,7 @@ export function countVoters(board: Board, { sighting: { failure }, successes, fa
       keys: JSON.stringify(keysOf(failure.causes)),
       fingerprint: failure.fingerprint,
       sessions: 1 + successes + failures,
-      atMs: board.world.clock.now().wallMs,
+      atMs: board.surroundings.clock.now().wallMs,
     },
   );
 }
@@ -62,7 +62,7 @@ export function recurringCauses(board: Board, sessionsMin: number, limit: number
     `SELECT key, fingerprint, sessions, ${WEIGHT_NOW} AS weight FROM causes WHERE sessions >= ? AND met_at > ?
      ORDER BY 4 DESC, key LIMIT ?`,
     sessionsMin,
-    board.world.clock.now().wallMs - BRIEF.keptMs,
+    board.surroundings.clock.now().wallMs - BRIEF.keptMs,
     limit,
   );
 }

@@ -8,12 +8,12 @@ const elsewhereFact = defineFact<{ atMs: number; meetings: Elsewhere[] }>("elsew
 
 export function storeElsewhere(board: Board, meetings: Elsewhere[]): void {
   if (meetings.length === 0 && !elsewhereFact.read(board)?.meetings.length) return;
-  elsewhereFact.write(board, { atMs: board.world.clock.now().wallMs, meetings });
+  elsewhereFact.write(board, { atMs: board.surroundings.clock.now().wallMs, meetings });
 }
 
-export function metElsewhere(board: Board, fingerprint: string): Elsewhere[] {
+export function occurrencesElsewhere(board: Board, fingerprint: string): Elsewhere[] {
   const { atMs = 0, meetings = [] } = elsewhereFact.read(board) ?? {};
-  const sinceMs = Math.abs(board.world.clock.now().wallMs - atMs);
+  const sinceMs = Math.abs(board.surroundings.clock.now().wallMs - atMs);
   return meetings
     .filter((meeting) => meeting.fingerprint === fingerprint)
     .map((meeting) => ({ ...meeting, ageMs: meeting.ageMs + sinceMs }))

@@ -4,15 +4,15 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { timeOrderedId } from "../../../../coord/ids.ts";
 import { derivedId } from "../../../core/hash.ts";
-import type { FailurePayload, Sighting, Source } from "../../../knowledge/events.ts";
+import type { FailurePayload, Occurrence, Source } from "../../../knowledge/events.ts";
 import { emit, sourceOf } from "../emit.ts";
 import { countCauses } from "./cause-counts.ts";
-import { noteEncounter } from "./encounters.ts";
-import { noteMeeting } from "./meetings.ts";
+import { countOccurrence } from "./daily-counts.ts";
+import { saveLatestOccurrence } from "./latest-occurrences.ts";
 import { applyPresentRules } from "./upgrade.ts";
 
 export interface BoardFailure {
-  sighting: Sighting;
+  sighting: Occurrence;
   seenAtMs: number;
   /** False for one that recall has only offered, which is known nowhere else. */
   recorded: boolean;
@@ -21,7 +21,7 @@ export interface BoardFailure {
 }
 
 export interface Capture {
-  sighting: Sighting;
+  sighting: Occurrence;
   /** The sender's own id for the event, by which a repeat is known. */
   eventId?: string;
   observedAtMs?: number;
@@ -36,7 +36,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): BoardFa
   );
   return rows.map((row) => ({
     ...row,
-    sighting: JSON.parse(row.sighting) as Sighting,
+    sighting: JSON.parse(row.sighting) as Occurrence,
     recorded: row.recorded === 1,
     occurrence: JSON.parse(row.occurrence ?? "null") as BoardFailure["occurrence"],
   }));
@@ -59,27 +59,33 @@ export function pendingFailures(board: Board, limit: number): BoardFailure[] {
 export function recordFailure(
   board: Board,
   agent: Agent,
-  { sighting, eventId, observedAtMs, lookup }: Capture,
+  { sighting: occurrence, eventId, observedAtMs, lookup }: Capture,
 ): boolean {
-  const { fingerprint } = sighting.failure;
+  const { fingerprint } = occurrence.failure;
   return board.write(({ wallMs }) => {
     // Hashed, because the ledger of ids is kept for good and must hold no text.
     const id = eventId === undefined ? timeOrderedId(wallMs) : derivedId(24, "event", eventId);
     const source = sourceOf(agent, observedAtMs ?? wallMs);
-    if (!emit(board, { kind: "failure", payload: { ...source, sighting, agentId: agent.id, lookup } }, id))
+    if (
+      !emit(
+        board,
+        { kind: "failure", payload: { ...source, sighting: occurrence, agentId: agent.id, lookup } },
+        id,
+      )
+    )
       return false;
     board.run(
       `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded, occurrence) VALUES (?, ?, ?, 0, 1, ?)
        ON CONFLICT DO UPDATE SET sighting = excluded.sighting, seen_at = excluded.seen_at, recorded = 1,
          occurrence = excluded.occurrence`,
       fingerprint,
-      JSON.stringify(sighting),
+      JSON.stringify(occurrence),
       wallMs,
       JSON.stringify({ id, ...source }),
     );
-    noteEncounter(board, agent, fingerprint, id);
-    countCauses(board, agent, sighting.failure, Math.min(observedAtMs ?? wallMs, wallMs));
-    noteMeeting(board, agent.name, fingerprint, Math.min(observedAtMs ?? wallMs, wallMs));
+    saveLatestOccurrence(board, agent, fingerprint, id);
+    countCauses(board, agent, occurrence.failure, Math.min(observedAtMs ?? wallMs, wallMs));
+    countOccurrence(board, agent.name, fingerprint, Math.min(observedAtMs ?? wallMs, wallMs));
     return true;
   });
 }
@@ -93,13 +99,13 @@ export function recordIfPending(board: Board, agent: Agent, fingerprint: string)
 }
 
 /** Keeps what recall offered for capture, so that `fix` knows the fingerprint. Nothing is sent. */
-export function offerFailure(board: Board, sighting: Sighting): void {
+export function offerFailure(board: Board, occurrence: Occurrence): void {
   board.write(({ wallMs }) =>
     board.run(
       `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 1, 0)
        ON CONFLICT DO UPDATE SET sighting = iif(recorded, sighting, excluded.sighting), seen_at = excluded.seen_at, pending = 1`,
-      sighting.failure.fingerprint,
-      JSON.stringify(sighting),
+      occurrence.failure.fingerprint,
+      JSON.stringify(occurrence),
       wallMs,
     ),
   );

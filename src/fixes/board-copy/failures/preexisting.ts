@@ -5,7 +5,7 @@ import { PREEXISTING } from "../../../knowledge/limits.ts";
 
 const HOLDS = "keys != '[]' AND at > :oldestMs";
 
-const oldestMs = (board: Board): number => board.world.clock.now().wallMs - PREEXISTING.keptMs;
+const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - PREEXISTING.keptMs;
 
 /** The latest word on each failure counts, whether it comes from this board or from the knowledge base. */
 export function storePreexisting(

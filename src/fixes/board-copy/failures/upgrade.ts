@@ -4,14 +4,14 @@ import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import { BoardFault } from "../../../../coord/fault.ts";
 import { RULES_VERSION } from "../../../fingerprint/limits.ts";
-import type { Sighting } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/events.ts";
 import { underPresentRules } from "../../../knowledge/refingerprint.ts";
 import { indexCauses } from "../fixes/fix-causes.ts";
 
 const rulesFact = defineFact<number>("fingerprint rules");
 
-export function presentSighting(board: Board, sighting: Sighting): Sighting {
-  return { ...sighting, failure: underPresentRules(sighting.failure, board.world.redact) };
+export function underCurrentRules(board: Board, occurrence: Occurrence): Occurrence {
+  return { ...occurrence, failure: underPresentRules(occurrence.failure, board.surroundings.redact) };
 }
 
 /** Call before looking anything up by fingerprint. */
@@ -39,8 +39,8 @@ function upgradeFixes(board: Board): Move[] {
     WHERE fix ->> '$.sighting.failure.rulesVersion' != ?`;
   return board
     .all<{ id: string; former: string; sighting: string }>(sql, RULES_VERSION)
-    .map(({ id, former, sighting }) => {
-      const present = presentSighting(board, JSON.parse(sighting) as Sighting);
+    .map(({ id, former, sighting: occurrence }) => {
+      const present = underCurrentRules(board, JSON.parse(occurrence) as Occurrence);
       const update =
         "UPDATE fixes SET fingerprint = ?, fix = json_set(fix, '$.sighting', json(?)) WHERE id = ?";
       board.run(update, present.failure.fingerprint, JSON.stringify(present), id);
@@ -71,7 +71,7 @@ function upgradeFailures(board: Board): Move[] {
     RULES_VERSION,
   );
   const rows = outdated.map((row) => {
-    const present = presentSighting(board, JSON.parse(row.sighting) as Sighting);
+    const present = underCurrentRules(board, JSON.parse(row.sighting) as Occurrence);
     return { ...row, present: present.failure.fingerprint, sighting: JSON.stringify(present) };
   });
   for (const row of rows)

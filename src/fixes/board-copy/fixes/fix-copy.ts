@@ -10,7 +10,7 @@ import { countVoters } from "../failures/cause-counts.ts";
 import { sameFailures } from "../failures/links.ts";
 import { storePreexisting } from "../failures/preexisting.ts";
 import { countRetry } from "../failures/retries.ts";
-import { applyPresentRules, presentSighting } from "../failures/upgrade.ts";
+import { applyPresentRules, underCurrentRules } from "../failures/upgrade.ts";
 import type { FoundBy } from "./fix-causes.ts";
 import { indexCauses, matchByCause } from "./fix-causes.ts";
 import { afterEvent } from "./fix-events.ts";
@@ -84,8 +84,8 @@ export function applyToCopy(board: Board, event: EventBody): void {
   }
 }
 
-function wakeQuietFixes(board: Board, { sighting, agentId, at }: FailurePayload): void {
-  for (const { fix } of fixesByCause(board, sighting.failure)) {
+function wakeQuietFixes(board: Board, { sighting: occurrence, agentId, at }: FailurePayload): void {
+  for (const { fix } of fixesByCause(board, occurrence.failure)) {
     const isWanted = fix.quietUntil && fix.quietUntil > at && agentId && fix.authorId !== agentId;
     if (isWanted) save(board, { ...fix, quietUntil: null });
   }
@@ -130,7 +130,7 @@ function isStoredSince(board: Board, fix: Fix, changeNumber: number): boolean {
 
 /** Under this waysign's rules, whichever version a teammate's has. */
 function save(board: Board, fix: Fix): void {
-  const sighting = presentSighting(board, fix.sighting);
+  const occurrence = underCurrentRules(board, fix.sighting);
   // Diffs that were kept from the knowledge base do not come back from it.
   const own = fix.change && fixById(board, fix.id)?.change;
   const change = own?.isPrivate ? own : fix.change;
@@ -138,8 +138,8 @@ function save(board: Board, fix: Fix): void {
     `INSERT INTO fixes (id, fingerprint, fix) VALUES (?, ?, ?)
      ON CONFLICT DO UPDATE SET fingerprint = excluded.fingerprint, fix = excluded.fix`,
     fix.id,
-    sighting.failure.fingerprint,
-    JSON.stringify({ ...fix, sighting, change }),
+    occurrence.failure.fingerprint,
+    JSON.stringify({ ...fix, sighting: occurrence, change }),
   );
-  indexCauses(board, fix.id, sighting.failure);
+  indexCauses(board, fix.id, occurrence.failure);
 }

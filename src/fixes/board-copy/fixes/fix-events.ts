@@ -3,7 +3,7 @@ import type { Board } from "../../../../coord/board.ts";
 import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
 import { atVersion, holdsRevisions, newestVersion } from "./revisions.ts";
-import { afterVote, standing } from "./trust.ts";
+import { afterVote, trustScore } from "./trust.ts";
 
 export function afterEvent(board: Board, fix: Fix | undefined, { kind, payload }: FixEvent): Fix | undefined {
   if (kind === "fix") return afterFixEvent(fix, payload);
@@ -17,7 +17,7 @@ function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
     parentId,
     tally,
     global: isGlobal,
-    sighting,
+    sighting: occurrence,
     authorId,
     change,
     quietUntil,
@@ -28,14 +28,14 @@ function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
   if (fix && (parentId === null || isKnown)) return { ...fix, global };
   const version: FixVersion = {
     ...own,
-    ...standing(0, 0),
+    ...trustScore(0, 0),
     // The number is a guess until the knowledge base has given its own.
     version: fix ? newestVersion(fix).version + 1 : 1,
     approved: false,
     rejected: false,
   };
   if (fix && holdsRevisions(fix)) return { ...fix, global, revision: version };
-  return { ...version, id: fixId, global, sighting, authorId, change, quietUntil };
+  return { ...version, id: fixId, global, sighting: occurrence, authorId, change, quietUntil };
 }
 
 function afterReview(fix: Fix, { versionId, verdict }: ReviewPayload): Fix {

@@ -3,7 +3,7 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { printable } from "../../../core/text/text.ts";
-import type { FixPayload, Outcome, Sighting, Verdict } from "../../../knowledge/events.ts";
+import type { FixPayload, Occurrence, Outcome, Verdict } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
 import { emit, sourceOf } from "../emit.ts";
 import { recordIfPending } from "../failures/failures.ts";
@@ -36,11 +36,11 @@ export function recordFix(
   board: Board,
   agent: Agent,
   projectId: string,
-  sighting: Sighting,
+  occurrence: Occurrence,
   draft: FixDraft,
 ): Written {
   const text = storedText(board, draft.text);
-  const { fingerprint } = sighting.failure;
+  const { fingerprint } = occurrence.failure;
   const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
   return board.write(() => {
     recordIfPending(board, agent, fingerprint);
@@ -51,7 +51,7 @@ export function recordFix(
       parentId: null,
       text,
       global: draft.global,
-      sighting,
+      sighting: occurrence,
       authorId: agent.id,
     });
   });
@@ -65,13 +65,13 @@ export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft)
   const text = storedText(board, draft.text);
   if (text === fix.text) return keep(board, agent, fix, draft);
   if (text === fix.revision?.text) return { ...keep(board, agent, fix, draft), revision: fix.revision };
-  const { id: fixId, sighting, authorId, change } = fix;
+  const { id: fixId, sighting: occurrence, authorId, change } = fix;
   const revised = write(board, agent, {
     fixId,
     parentId: newestVersion(fix).versionId,
     text,
     global: draft.global || fix.global,
-    sighting,
+    sighting: occurrence,
     authorId,
     change,
   });
@@ -113,14 +113,19 @@ export function reviewFix(
 }
 
 export function storedText(board: Board, text: string): string {
-  return printable(board.world.redact(text)).trim();
+  return printable(board.surroundings.redact(text)).trim();
 }
 
 /** The same words again change nothing, unless they now ask for every project. */
 function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
   if (fix.global || !global) return { fix, changed: false };
-  const { id: fixId, text, sighting, versionId, authorId, change } = fix;
-  return write(board, agent, { fixId, parentId: null, text, global, sighting, authorId, change }, versionId);
+  const { id: fixId, text, sighting: occurrence, versionId, authorId, change } = fix;
+  return write(
+    board,
+    agent,
+    { fixId, parentId: null, text, global, sighting: occurrence, authorId, change },
+    versionId,
+  );
 }
 
 function write(

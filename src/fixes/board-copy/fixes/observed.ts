@@ -4,15 +4,15 @@ import { derivedId } from "../../../core/hash.ts";
 import type { Settings } from "../../../core/settings/settings.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import type { Change } from "../../../knowledge/change.ts";
-import type { FixPayload, Sighting, Source } from "../../../knowledge/events.ts";
+import type { FixPayload, Occurrence, Source } from "../../../knowledge/events.ts";
 import { QUIET_FIX_MS } from "../../limits.ts";
 import { keysCarrying } from "./fix-causes.ts";
 import { canonicalFixId } from "./fixes.ts";
 import { summaryOf } from "./summary.ts";
 
-export interface Observation {
+export interface ObservedChange {
   projectId: string;
-  sighting: Sighting;
+  sighting: Occurrence;
   change: Change;
   source: Source;
   authorId: string;
@@ -21,11 +21,11 @@ export interface Observation {
 }
 
 export function observedFix(
-  { projectId, sighting, change, source, authorId, isWanted }: Observation,
+  { projectId, sighting: occurrence, change, source, authorId, isWanted }: ObservedChange,
   settings: Settings,
   nowMs: number,
 ): FixPayload {
-  const fixId = observedFixId(projectId, sighting, change);
+  const fixId = observedFixId(projectId, occurrence, change);
   return {
     ...source,
     fixId,
@@ -34,7 +34,7 @@ export function observedFix(
     text: summaryOf(change),
     origin: "observed",
     global: false,
-    sighting,
+    sighting: occurrence,
     change: settings["learning.diffs"] ? change : { ...change, isPrivate: true },
     authorId,
     quietUntil: isWanted ? null : isoTime(nowMs + QUIET_FIX_MS),
@@ -42,9 +42,9 @@ export function observedFix(
 }
 
 /** By the widest key that carries it, so that the same cure for the same cause is one fix from any output. */
-export function observedFixId(projectId: string, sighting: Sighting, change: Change): string {
+export function observedFixId(projectId: string, occurrence: Occurrence, change: Change): string {
   const { files, commands, marks, difference, arrival } = change;
-  const [key = sighting.failure.fingerprint] = keysCarrying({ sighting, change });
+  const [key = occurrence.failure.fingerprint] = keysCarrying({ sighting: occurrence, change });
   const identity = difference
     ? [difference.added, difference.folder, difference.quoted !== undefined]
     : [files, commands, marks.toSorted(), arrival];

@@ -3,14 +3,14 @@ import { defineFact } from "../../../../coord/facts.ts";
 import type { OutcomePayload } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion, Votes } from "../../../knowledge/knowledge.ts";
 
-type Standing = Pick<Fix, "successes" | "failures" | "trust">;
+type TrustScore = Pick<Fix, "successes" | "failures" | "trust">;
 type Vote = Pick<OutcomePayload, "outcome" | "replaces">;
 
 /** The board's votes go through a service, which counts them all as one token's. */
 export const votesByToken = defineFact<boolean>("votes by token");
 
 /** Stands in for the knowledge base's `trust` function until the next pull. A test holds the two equal. */
-export function standing(successes: number, failures: number): Standing {
+export function trustScore(successes: number, failures: number): TrustScore {
   return { successes, failures, trust: (successes + 2) / (successes + failures + 4) };
 }
 
@@ -19,7 +19,7 @@ export function afterVote<Version extends FixVersion>(board: Board, version: Ver
   const reports = withVote(version.reports ?? version, vote);
   if (reports.successes + reports.failures > 1 && votesByToken.read(board)) return { ...version, reports };
   const { successes, failures } = withVote(version, vote);
-  return { ...version, ...standing(successes, failures), ...(version.reports && { reports }) };
+  return { ...version, ...trustScore(successes, failures), ...(version.reports && { reports }) };
 }
 
 function withVote({ successes, failures }: Votes, { outcome, replaces }: Vote): Votes {
@@ -32,7 +32,7 @@ function withVote({ successes, failures }: Votes, { outcome, replaces }: Vote): 
 
 function reportedTrust(fix: Fix): number {
   const { successes, failures } = fix.reports ?? fix;
-  return standing(successes, failures).trust;
+  return trustScore(successes, failures).trust;
 }
 
 /** Approved first, then by trust, then by all agents' reports, then a project's own before a global one, then the newest. */

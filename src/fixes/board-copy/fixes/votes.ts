@@ -4,7 +4,7 @@ import type { Board } from "../../../../coord/board.ts";
 import type { Outcome } from "../../../knowledge/events.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 import { emit, sourceOf } from "../emit.ts";
-import { currentEpisode } from "../failures/encounters.ts";
+import { currentEpisode } from "../failures/latest-occurrences.ts";
 
 interface Vote {
   versionId: string;
@@ -46,17 +46,22 @@ export function hasFailedFor(board: Board, agent: Agent, fix: Fix): boolean {
   );
 }
 
-function voteOf(board: Board, agent: Agent, { versionId, sighting }: Fix, outcome: Outcome): Vote {
+function voteOf(
+  board: Board,
+  agent: Agent,
+  { versionId, sighting: occurrence }: Fix,
+  outcome: Outcome,
+): Vote {
   return {
     versionId,
     agentId: agent.id,
-    episode: currentEpisode(board, agent, sighting.failure.fingerprint),
+    episode: currentEpisode(board, agent, occurrence.failure.fingerprint),
     outcome,
   };
 }
 
 function cast(board: Board, agent: Agent, fix: Fix, vote: Vote, replaces: Outcome | null): void {
   board.run("INSERT OR REPLACE INTO votes VALUES (:versionId, :agentId, :episode, :outcome)", vote);
-  const source = sourceOf(agent, board.world.clock.now().wallMs);
+  const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
   emit(board, { kind: "outcome", payload: { ...source, ...vote, fixId: fix.id, replaces } });
 }

@@ -49,7 +49,9 @@ async function failuresOf(
   const failures = await knowledge.failures({ projectId, limit: LIST_ROWS_MAX });
   if (failures.length === LIST_ROWS_MAX)
     context.warn(`Of the failures without a fix, only those among the latest ${LIST_ROWS_MAX} are in it.`);
-  const missing = new Set(allFixes(context.board).map(({ sighting }) => sighting.failure.fingerprint));
+  const missing = new Set(
+    allFixes(context.board).map(({ sighting: occurrence }) => occurrence.failure.fingerprint),
+  );
   for (const { fingerprint } of failures) missing.delete(fingerprint);
   for (const { batch: only } of batchesOf([...missing], PUSH_EVENTS_MAX))
     failures.push(...(await knowledge.failures({ projectId, limit: PUSH_EVENTS_MAX, only })));

@@ -4,14 +4,14 @@ import type { Context } from "../../../core/operations/context.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
-import type { Sighting } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/events.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
 import { recordFailure } from "../../board-copy/failures/failures.ts";
 import { fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { recordFix, reviseFix, storedText } from "../../board-copy/fixes/fixes.ts";
 import { newestVersion } from "../../board-copy/fixes/revisions.ts";
-import { sight } from "../../capture/sighting.ts";
+import { occurrenceOf } from "../../capture/occurrence.ts";
 import { type Entry, withNotes } from "../entry.ts";
 import { parseErrors, type ReadEntry } from "../parse.ts";
 import { exportedText } from "./export.ts";
@@ -50,37 +50,37 @@ async function importBatch(
   entries: readonly ReadEntry[],
 ): Promise<number> {
   const { knowledge, projectId } = reach;
-  const sighted = entries.flatMap((entry) => {
-    const sighting = sightingOf(context, entry);
-    if (!sighting)
+  const analysed = entries.flatMap((entry) => {
+    const occurrence = sightingOf(context, entry);
+    if (!occurrence)
       context.warn(
         `The entry on line ${entry.line} was left out: neither its raw message nor its headline holds an error.`,
       );
-    return sighting ? { entry, sighting, fingerprint: sighting.failure.fingerprint } : [];
+    return occurrence ? { entry, sighting: occurrence, fingerprint: occurrence.failure.fingerprint } : [];
   });
-  const only = sighted.map(({ fingerprint }) => fingerprint);
+  const only = analysed.map(({ fingerprint }) => fingerprint);
   const known = new Set(
     (await knowledge.failures({ projectId, only, limit: PUSH_EVENTS_MAX })).map(
       ({ fingerprint }) => fingerprint,
     ),
   );
   let imported = 0;
-  for (const { entry, sighting, fingerprint } of sighted) {
-    const isNew = !known.has(fingerprint) && addOccurrences(context, entry, sighting);
-    const isFixed = entry.status !== "wontfix" && (await addFix(context, reach, entry, sighting));
+  for (const { entry, sighting: occurrence, fingerprint } of analysed) {
+    const isNew = !known.has(fingerprint) && addOccurrences(context, entry, occurrence);
+    const isFixed = entry.status !== "wontfix" && (await addFix(context, reach, entry, occurrence));
     imported += Number(isNew || isFixed);
   }
   return imported;
 }
 
 /** A trigger is often the command, and otherwise prose, which must not make a failure look like none. */
-function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Sighting | undefined {
+function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Occurrence | undefined {
   const reports = [raw, headline]
     .filter(Boolean)
     .flatMap((output) => [{ output, command: trigger || undefined }, { output }]);
   for (const report of reports) {
-    const sighting = sight(workspace, report);
-    if (sighting?.failure.signature) return { ...sighting, platform: "" };
+    const occurrence = occurrenceOf(workspace, report);
+    if (occurrence?.failure.signature) return { ...occurrence, platform: "" };
   }
   return undefined;
 }
@@ -89,16 +89,16 @@ function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): 
 function addOccurrences(
   { board, agent }: Context,
   { hits, firstSeenMs, lastSeenMs }: Entry,
-  sighting: Sighting,
+  occurrence: Occurrence,
 ): boolean {
   const times = Array.from({ length: Math.min(Math.max(hits, 1), IMPORTED_HITS_MAX) }, (_, index) =>
     index === 0 ? (firstSeenMs ?? lastSeenMs) : (lastSeenMs ?? firstSeenMs),
   );
   const record = (observedAtMs: number | undefined, index: number): boolean =>
     recordFailure(board, agent, {
-      sighting,
+      sighting: occurrence,
       observedAtMs,
-      eventId: `errkb ${sighting.failure.fingerprint} ${index}`,
+      eventId: `errkb ${occurrence.failure.fingerprint} ${index}`,
     });
   return board.write(() => times.map(record).includes(true));
 }
@@ -108,7 +108,7 @@ async function addFix(
   context: Context,
   reach: ProjectKnowledge,
   { versions, notes }: Entry,
-  sighting: Sighting,
+  occurrence: Occurrence,
 ): Promise<boolean> {
   const { board, agent } = context;
   const texts = versions.map((text, index) =>
@@ -116,13 +116,13 @@ async function addFix(
   );
   const [oldest, newest] = [texts[0], texts.at(-1)];
   if (oldest === undefined || newest === undefined) return false;
-  const fixes = fixesFor(board, sighting.failure.fingerprint);
-  if ((await allTexts(reach, fixes, sighting)).includes(newest)) return false;
+  const fixes = fixesFor(board, occurrence.failure.fingerprint);
+  if ((await allTexts(reach, fixes, occurrence)).includes(newest)) return false;
 
   const draft = (text: string) => ({ text, global: false });
   return board.write(() => {
     const continued = fixes.find((fix) => !fix.global && texts.includes(fix.text));
-    let fix = continued ?? recordFix(board, agent, reach.projectId, sighting, draft(oldest)).fix;
+    let fix = continued ?? recordFix(board, agent, reach.projectId, occurrence, draft(oldest)).fix;
     for (const text of texts.slice(texts.lastIndexOf(fix.text) + 1))
       fix = reviseFix(board, agent, fix, draft(text)).fix;
     return true;
@@ -132,7 +132,7 @@ async function addFix(
 async function allTexts(
   { knowledge, projectId }: ProjectKnowledge,
   fixes: readonly Fix[],
-  { failure: { fingerprint } }: Sighting,
+  { failure: { fingerprint } }: Occurrence,
 ): Promise<string[]> {
   const detail = fixes.some(({ version, approved }) => version > 1 || approved)
     ? await knowledge.failure({ projectId, fingerprint })

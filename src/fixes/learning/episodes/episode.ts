@@ -5,7 +5,7 @@ import { wordsOf } from "../../../core/search/tokens.ts";
 import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
-import type { Sighting } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/events.ts";
 import { isNothing, isTooLarge, type Work } from "../changes/change.ts";
 import { type FileChange, markOf, marksOf, tellingLines } from "../changes/file-change.ts";
 import type { Evidence } from "../commands/evidence.ts";
@@ -14,7 +14,7 @@ import { COMMANDS_WATCHED, DEAD_ENDS } from "../limits.ts";
 import type { SkipReason } from "../skips.ts";
 
 export interface Episode {
-  sighting: Sighting;
+  sighting: Occurrence;
   runs: FailingRun[];
   openedAtMs: number;
   failedAtMs: number;
@@ -60,9 +60,9 @@ const ATTEMPTS_MAX = 2 * DEAD_ENDS.kept;
 const SOUNDS_BROKEN =
   /syntax|pars(?:e|ing)|unexpected (?:token|end|char|indent)|unterminated|unclosed|\bTS1\d{3}\b/i;
 
-export const fingerprintOf = ({ sighting }: Episode): string => sighting.failure.fingerprint;
+export const fingerprintOf = ({ sighting: occurrence }: Episode): string => occurrence.failure.fingerprint;
 
-export function newEpisode(sighting: Sighting, advice: string, run: FailingRun, atMs: number): Episode {
+export function newEpisode(occurrence: Occurrence, advice: string, run: FailingRun, atMs: number): Episode {
   const times = { openedAtMs: atMs, failedAtMs: atMs, tries: 1, commandsSince: 0 };
   const tried = {
     commands: [],
@@ -72,7 +72,16 @@ export function newEpisode(sighting: Sighting, advice: string, run: FailingRun, 
     leftovers: [],
   };
   const flags = { isStirred: false, isVoid: false, isEdited: false };
-  return { sighting, advice, runs: [run], shown: [], considered: [], ...times, ...tried, ...flags };
+  return {
+    sighting: occurrence,
+    advice,
+    runs: [run],
+    shown: [],
+    considered: [],
+    ...times,
+    ...tried,
+    ...flags,
+  };
 }
 
 /** False once another failure has taken its place, or its agent has turned to other work. */

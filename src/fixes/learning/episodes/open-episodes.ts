@@ -12,11 +12,11 @@ const MINE = "agent_id = :id AND worktree = :worktree";
 const OTHERS_HERE = "agent_id != :id AND worktree = :worktree";
 
 const whose = ({ id, worktree }: Agent): Record<string, string> => ({ id, worktree: worktree ?? "" });
-const keyOf = (agent: Agent, { sighting }: Episode): Record<string, string> => ({
+const keyOf = (agent: Agent, { sighting: occurrence }: Episode): Record<string, string> => ({
   ...whose(agent),
-  fingerprint: sighting.failure.fingerprint,
+  fingerprint: occurrence.failure.fingerprint,
 });
-const oldestMs = (board: Board): number => board.world.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
+const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
 
 export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
   return (

@@ -7,8 +7,11 @@ import type { EndedCommand, Observed } from "../observe.ts";
 import type { Episode } from "./episode.ts";
 
 /** The worktree is not the agent's own just now, so nothing is a fix or a dead end. */
-export function whileStashed(open: readonly Episode[], { sighting, steps }: EndedCommand): Observed {
-  const failure = sighting?.failure;
+export function whileStashed(
+  open: readonly Episode[],
+  { sighting: occurrence, steps }: EndedCommand,
+): Observed {
+  const failure = occurrence?.failure;
   const isOfCode =
     failure && (failure.category === "test" || failure.category === "diagnostic" || steps.some(runsTests));
   const episodes = open.map((episode) => ({

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
 import { clip, quoted } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
-import { addressOf, baseOf } from "../../../core/workspace/base.ts";
+import { addressOf, knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
 import { baseKey, LIBRARY_FORMAT, libraryFolder, makePageFolder, PAGE_FOLDERS, pageId } from "../folder.ts";
@@ -49,7 +49,7 @@ export function captureTrace(
   const [folder, day, base] = [
     libraryFolder(workspace),
     at.slice(0, 10),
-    baseKey(addressOf(workspace, baseOf(workspace))),
+    baseKey(addressOf(workspace, knowledgeLocationOf(workspace))),
   ];
   const id = pageId("trace", host, session, day, base);
   const fields = { format: LIBRARY_FORMAT, id, namespace, visibility, knowledge_base: base };

@@ -1,8 +1,17 @@
 // A card may become private in one project after it was sent to another project's knowledge base.
 
 import { WaysignError } from "../../../core/errors.ts";
-import { type Base, EMBEDDED, parseBase } from "../../../core/settings/base.ts";
-import { addressOf, baseAt, baseOf, withSecret } from "../../../core/workspace/base.ts";
+import {
+  EMBEDDED,
+  type KnowledgeLocation,
+  parseLocation,
+} from "../../../core/settings/knowledge-location.ts";
+import {
+  addressOf,
+  knowledgeLocationAt,
+  knowledgeLocationOf,
+  withSecret,
+} from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { connect } from "../../../knowledge/connect.ts";
 import type { Catalogue } from "../catalogue.ts";
@@ -22,7 +31,7 @@ export async function takeBackElsewhere(
   for (const address of new Set([...named.keys(), ...sentAddresses(memo)])) {
     const sent = address === ownAddress ? undefined : readSent(memo, address);
     if (!sent || !holdsPrivate(sent, documents)) continue;
-    const base = baseAt(workspace, address) ?? named.get(address);
+    const base = knowledgeLocationAt(workspace, address) ?? named.get(address);
     if (base?.kind === "embedded") continue;
     const stillThere = `Private pages are still indexed in ${address}, until you search in a project that uses it.`;
     // A service would count a call without a token against this machine's address.
@@ -47,18 +56,18 @@ export function otherProjectsServer(library: Library): string | undefined {
   const bound = [...namedBases(workspace).keys(), ...sentAddresses(memo)].filter(
     (address) => address !== embedded && readSent(memo, address)?.isWhole,
   );
-  return bound.includes(addressOf(workspace, baseOf(workspace))) ? undefined : bound[0];
+  return bound.includes(addressOf(workspace, knowledgeLocationOf(workspace))) ? undefined : bound[0];
 }
 
-async function refreshIn(library: Library, base: Base): Promise<string[]> {
+async function refreshIn(library: Library, base: KnowledgeLocation): Promise<string[]> {
   const connection = await connect(library.workspace, () => {}, { base });
   return (await refresh(library, connection).finally(() => connection.knowledge.close())).warnings;
 }
 
 /** The servers and services that the settings name, for whichever project, by their addresses. */
-function namedBases(workspace: Workspace): Map<string, Base> {
+function namedBases(workspace: Workspace): Map<string, KnowledgeLocation> {
   const { settings } = workspace.config;
-  const defaults = [settings["database.url"], settings["service.url"]].map((url) => parseBase(url ?? ""));
+  const defaults = [settings["database.url"], settings["service.url"]].map((url) => parseLocation(url ?? ""));
   return new Map(
     [...settings.knowledge_bases.map(({ base }) => base), ...defaults].flatMap((base) =>
       base && base.kind !== "embedded" ? [[addressOf(workspace, base), withSecret(workspace, base, [])]] : [],

@@ -1,8 +1,8 @@
 // Brings both indexes in line with the folder: the private one, and a knowledge base's.
 import { WaysignError } from "../../../core/errors.ts";
-import { EMBEDDED } from "../../../core/settings/base.ts";
+import { EMBEDDED } from "../../../core/settings/knowledge-location.ts";
 import { plural } from "../../../core/text/text.ts";
-import { addressOf } from "../../../core/workspace/base.ts";
+import { addressOf } from "../../../core/workspace/knowledge-location.ts";
 import { type Catalogue, readCatalogue } from "../catalogue.ts";
 import { idAt, type Library, withLock } from "../library.ts";
 import { LIBRARY } from "../limits.ts";

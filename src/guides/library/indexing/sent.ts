@@ -2,7 +2,7 @@
 // sends only its own changes, and one that is behind takes nothing away.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readNote, writeOrExplain } from "../../../core/files/files.ts";
+import { readJsonFile, writeOrExplain } from "../../../core/files/files.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
 import { baseKey, LIBRARY_FORMAT } from "../folder.ts";
@@ -31,7 +31,8 @@ export interface Sent {
 
 const fileOf = (memo: Memo, address: string): string => join(memo.folder, `sent-${baseKey(address)}.json`);
 
-export const readSent = (memo: Memo, address: string): Sent | undefined => readNote(fileOf(memo, address));
+export const readSent = (memo: Memo, address: string): Sent | undefined =>
+  readJsonFile(fileOf(memo, address));
 
 export function writeSent(memo: Memo, address: string, sent: Omit<Sent, "format">): void {
   writeOrExplain(fileOf(memo, address), JSON.stringify({ ...sent, address, format: LIBRARY_FORMAT }));
@@ -39,7 +40,7 @@ export function writeSent(memo: Memo, address: string, sent: Omit<Sent, "format"
 
 export function sentAddresses({ folder }: Memo): string[] {
   const files = readdirSync(folder).filter((name) => /^sent-\w+\.json$/.test(name));
-  return files.flatMap((name) => readNote<Sent>(join(folder, name))?.address ?? []);
+  return files.flatMap((name) => readJsonFile<Sent>(join(folder, name))?.address ?? []);
 }
 
 /** The keys of the pages that were sent as shared ones, and are private now. */

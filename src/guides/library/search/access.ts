@@ -1,9 +1,9 @@
 import { isNewerBuild, thisBuild } from "../../../core/package.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
-import { baseOf } from "../../../core/workspace/base.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
+import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import { runningDaemon } from "../../../knowledge/daemon/control.ts";
-import { daemonPlace } from "../../../knowledge/daemon/place.ts";
+import { daemonPaths } from "../../../knowledge/daemon/paths.ts";
 import type { LibraryIndex } from "../../../knowledge/library/library-index.ts";
 import { catalogueBytes } from "../catalogue.ts";
 import { refresh } from "../indexing/refresh.ts";
@@ -36,7 +36,7 @@ export async function catchUp({ library, connection, isRemote, progress }: Libra
 function isLeftToDaemon(library: Library): boolean {
   const { workspace, folder, hasPages } = library;
   if (!hasPages || catalogueBytes(library.memo()) <= LIBRARY.checkedCatalogueBytes) return false;
-  const daemon = runningDaemon(daemonPlace(workspace, baseOf(workspace)));
+  const daemon = runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace)));
   // An older one may index the pages differently, or in another place.
   return daemon?.follows === folder && !isNewerBuild(thisBuild(), daemon);
 }

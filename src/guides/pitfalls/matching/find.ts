@@ -5,7 +5,7 @@ import { keywordsOf, partsOf, termsOf } from "../../../core/search/tokens.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { sameFailures } from "../../../fixes/board-copy/failures/links.ts";
-import type { Sighted } from "../../../fixes/capture/sighting.ts";
+import type { AnalysedResult } from "../../../fixes/capture/occurrence.ts";
 import { NAMES_NO_CAUSE } from "../../../fixes/matching/known-fixes.ts";
 import type { Verdict } from "../../../fixes/matching/match.ts";
 import { best } from "../../../knowledge/search/similarity.ts";
@@ -36,8 +36,11 @@ const ALIKE = {
 const NO_VERSIONS = { isAffected: undefined, remarks: [] };
 
 /** Where an agent is waiting, only those with its fingerprints are even read. */
-export async function forFailure(workspace: Workspace, { sighting, parts }: Sighted): Promise<FoundPitfalls> {
-  const { fingerprint, signature } = sighting.failure;
+export async function forFailure(
+  workspace: Workspace,
+  { occurrence, parts }: AnalysedResult,
+): Promise<FoundPitfalls> {
+  const { fingerprint, signature } = occurrence.failure;
   const same = sameFailures(workspace.board, fingerprint);
   const { pitfalls, warnings } = await read(
     workspace,
@@ -50,10 +53,10 @@ export async function forFailure(workspace: Workspace, { sighting, parts }: Sigh
       sharingWords(pitfalls, signature),
       APPROXIMATE_MATCHES_MAX,
     ).map(({ pitfall, score }) => ({ ...ALIKE, pitfall, score }));
-  const verdict = sighting.failure.causes?.length ? SAME : SAME_WITHOUT_CAUSE;
+  const verdict = occurrence.failure.causes?.length ? SAME : SAME_WITHOUT_CAUSE;
   const certain = [...having(pitfalls, same, verdict), ...having(pitfalls, parts, PART)];
   return {
-    matches: await judged(workspace, certain.length > 0 ? certain : lookalikes(), sighting.versions),
+    matches: await judged(workspace, certain.length > 0 ? certain : lookalikes(), occurrence.versions),
     warnings,
   };
 }

@@ -6,11 +6,11 @@ import { clip } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { fixesFor } from "../../../fixes/board-copy/fixes/fix-copy.ts";
 import { offering } from "../../../fixes/board-copy/fixes/offer.ts";
-import { sight } from "../../../fixes/capture/sighting.ts";
-import { findSighting } from "../../../fixes/operations/lookup.ts";
+import { occurrenceOf } from "../../../fixes/capture/occurrence.ts";
+import { findOccurrence } from "../../../fixes/operations/lookup.ts";
 import { bodyOf, describeAttempt, type FixView, fixView } from "../../../fixes/views/fix-view.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import type { Sighting } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/events.ts";
 import { errorsIn, firstLineOf } from "../file/parse.ts";
 import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
@@ -82,20 +82,20 @@ export const pitfallDraft = defineOperation({
 /** The first line of a trace or a log is seldom the error. */
 function headlineOf(workspace: Workspace, symptom: string): string {
   const [output = ""] = errorsIn(symptom);
-  const failure = output.trim().includes("\n") ? sight(workspace, { output })?.failure : undefined;
+  const failure = output.trim().includes("\n") ? occurrenceOf(workspace, { output })?.failure : undefined;
   return failure?.signature ? failure.headline : firstLineOf(symptom);
 }
 
 async function knownOf(context: KnowledgeContext, fingerprint: string): Promise<Content & { title: string }> {
-  const sighting = await findSighting(context, fingerprint);
-  const fixes = fixesFor(context.board, sighting.failure.fingerprint);
+  const occurrence = await findOccurrence(context, fingerprint);
+  const fixes = fixesFor(context.board, occurrence.failure.fingerprint);
   const cure = fixes.find(offering(context.workspace.config.settings));
   const failed = fixes.map(fixView).filter(({ state }) => state === "failing" || state === "rejected");
   const attempts = cure?.change?.deadEnds ?? [];
   return {
-    title: sighting.failure.headline,
-    symptom: fenced(sighting.failure.excerpt),
-    environment: environmentOf(sighting),
+    title: occurrence.failure.headline,
+    symptom: fenced(occurrence.failure.excerpt),
+    environment: environmentOf(occurrence),
     solution: cure && describeFix(fixView(cure)),
     dead_ends: [
       ...attempts.map((attempt) => fenced(describeAttempt(attempt))),
@@ -108,7 +108,7 @@ function describeFix({ diff, ...fix }: FixView): string {
   return [bodyOf(fix), diff && fenced(diff.trimEnd(), "diff")].filter(Boolean).join("\n\n");
 }
 
-function environmentOf({ platform, versions, command }: Sighting): string {
+function environmentOf({ platform, versions, command }: Occurrence): string {
   const parts = [platform, ...Object.entries(versions).map(([tool, version]) => `${tool} ${version}`)];
   return [parts.filter(Boolean).join(", "), command && fenced(command, "sh")].filter(Boolean).join("\n\n");
 }

@@ -1,7 +1,7 @@
 // The version that a project uses now. It is read from files, since an agent may be waiting.
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readNote } from "../../../core/files/files.ts";
+import { readJsonFile } from "../../../core/files/files.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
 import { readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
@@ -33,7 +33,7 @@ const SOURCES: Source[] = [
   {
     ecosystem: "npm",
     find: (folder, name) =>
-      readNote<{ version?: string }>(join(folder, "node_modules", name, "package.json"))?.version,
+      readJsonFile<{ version?: string }>(join(folder, "node_modules", name, "package.json"))?.version,
   },
   {
     ecosystem: "pypi",

@@ -6,7 +6,7 @@ import { taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
-import { examineReport } from "../../../fixes/capture/sighting.ts";
+import { examineResult } from "../../../fixes/capture/occurrence.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../../../work/tasks/add.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
@@ -33,7 +33,7 @@ export const investigate = defineOperation({
   async run(context, { title, symptom = "", set }) {
     const { workspace, agent } = context;
     const [board, playbooks] = [await taskBoard(context), await guidanceOf(context)];
-    const { failure, stages } = examineReport(workspace, { output: symptom });
+    const { failure, stages } = examineResult(workspace, { output: symptom });
     const investigation = {
       symptom: clip(stages.text, SEARCH_CHARS_MAX),
       fingerprint: failure?.signature ? failure.fingerprint : null,

@@ -12,7 +12,7 @@ import {
   failure,
   id,
   lookup,
-  sighting,
+  occurrence,
   source,
 } from "../../store/intake/event-schema.ts";
 
@@ -27,7 +27,7 @@ const texts = z.array(z.string());
 const token = z.optional(id);
 const tally = z.int32().check(z.gte(0));
 const days = z.int().check(z.gte(1), z.lte(RETENTION_DAYS_MAX));
-const { failure: _, ...circumstances } = sighting.shape;
+const { failure: _, ...circumstances } = occurrence.shape;
 
 export const retentionDaysSchema = z.object({ samples: days, failures: days, audit: days });
 
@@ -82,7 +82,7 @@ const fixRecord = z.object({
   kind: z.literal("fix"),
   fixId: id,
   global: z.boolean(),
-  sighting,
+  sighting: occurrence,
   authorId: z.optional(id),
   change: z.optional(change),
   quietUntil: z.optional(time),

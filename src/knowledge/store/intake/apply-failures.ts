@@ -33,8 +33,11 @@ export async function applyFailures(
   const payloads = events.map(({ payload }) => payload);
   const { ids, added } = await upsertFailures(transaction, projectId, payloads, 1);
   const rows = events.map(
-    ({ id, payload: { at, agent, token, host, machine, machineId, branch, sighting, lookup } }) => ({
-      failure_id: ids.get(sighting.failure.fingerprint),
+    ({
+      id,
+      payload: { at, agent, token, host, machine, machineId, branch, sighting: occurrence, lookup },
+    }) => ({
+      failure_id: ids.get(occurrence.failure.fingerprint),
       event_id: id,
       at,
       agent,
@@ -44,10 +47,10 @@ export async function applyFailures(
       machine_id: machineId,
       is_sample: true,
       branch,
-      command: sighting.command,
-      exit_code: sighting.exitCode,
-      platform: sighting.platform,
-      versions: sighting.versions,
+      command: occurrence.command,
+      exit_code: occurrence.exitCode,
+      platform: occurrence.platform,
+      versions: occurrence.versions,
       was_hit: lookup?.wasHit,
       recall_ms: lookup?.ms,
     }),

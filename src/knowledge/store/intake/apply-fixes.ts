@@ -69,7 +69,7 @@ export async function createFix(
   projectId: string,
   payload: Pick<FixPayload, "fixId" | "at" | "sighting" | "authorId" | "change" | "quietUntil">,
 ): Promise<boolean> {
-  const { fixId, sighting, authorId, change, quietUntil } = payload;
+  const { fixId, sighting: occurrence, authorId, change, quietUntil } = payload;
   const created = await transaction.query(
     `INSERT INTO fixes (id, project_id, scope_id, fingerprint, sighting, author_id, change, quiet_until)
      VALUES ($1, $2, $2, $3, $4::text::jsonb, $5, $6::text::jsonb, $7::text::timestamptz)
@@ -77,8 +77,8 @@ export async function createFix(
     [
       fixId,
       projectId,
-      sighting.failure.fingerprint,
-      JSON.stringify(sighting),
+      occurrence.failure.fingerprint,
+      JSON.stringify(occurrence),
       authorId ?? null,
       change ? JSON.stringify(change) : null,
       quietUntil ?? null,
@@ -165,9 +165,9 @@ export async function wakeQuietFixes(
   payloads: FailurePayload[],
 ): Promise<void> {
   if (payloads.length === 0) return;
-  const met = payloads.map(({ sighting, agentId, at }) => ({
-    fingerprint: sighting.failure.fingerprint,
-    keys: exactKeysOf(sighting.failure),
+  const met = payloads.map(({ sighting: occurrence, agentId, at }) => ({
+    fingerprint: occurrence.failure.fingerprint,
+    keys: exactKeysOf(occurrence.failure),
     agent_id: agentId,
     at,
   }));

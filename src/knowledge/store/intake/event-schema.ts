@@ -42,7 +42,7 @@ export const failure = z.object({
   causes: z.optional(z.array(cause)),
 });
 
-export const sighting = z.object({
+export const occurrence = z.object({
   failure,
   command: optionalText,
   exitCode: z.nullable(z.int32()),
@@ -94,7 +94,7 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
     kind: z.literal("failure"),
     payload: z.object({
       ...source,
-      sighting,
+      sighting: occurrence,
       agentId: z.optional(id),
       machineId: z.optional(id),
       lookup: z.optional(lookup),
@@ -124,7 +124,7 @@ export const eventSchema: z.ZodMiniType<KnowledgeEvent> = z.discriminatedUnion("
       text: z.string(),
       origin: z.enum(["recorded", "observed"]),
       global: z.boolean(),
-      sighting,
+      sighting: occurrence,
       authorId: z.optional(id),
       change: z.optional(change),
       quietUntil: z.optional(z.nullable(z.iso.datetime())),

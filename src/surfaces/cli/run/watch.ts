@@ -4,19 +4,19 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../../../coord/fault.ts";
 import { findRepository } from "../../../core/git/repository.ts";
 import { lines } from "../../../core/terminal/layout.ts";
-import { baseOf } from "../../../core/workspace/base.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../../core/workspace/caller/identity.ts";
+import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import { isActive } from "../../../core/workspace/switch.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
+import type { CommandResult } from "../../../fingerprint/types.ts";
 import { keepNotice } from "../../../fixes/board-copy/notices.ts";
 import { isIgnoredCommand } from "../../../fixes/capture/ignored.ts";
-import type { Report } from "../../../fixes/capture/sighting.ts";
 import { contextOf } from "../../../fixes/learning/live/worktree.ts";
 import { saveBaseline } from "../../../fixes/learning/watch.ts";
 import { wakeDaemon, wakeRadar } from "../../../knowledge/daemon/wake.ts";
 import {
   type Heard,
-  hearCommandResult,
+  handleCommandResult,
   type Listener,
   NOTHING_HEARD,
   notRecorded,
@@ -28,7 +28,7 @@ import type { Finished } from "./spawn.ts";
 /** With the embedded database, a runner has nobody to pull from or to flush to. */
 export async function openWorkspace(caller: Caller): Promise<Workspace> {
   const workspace = await Workspace.open({ ...caller, isHurried: true });
-  if (!isCi(caller.env) || baseOf(workspace).kind === "embedded") return workspace;
+  if (!isCi(caller.env) || knowledgeLocationOf(workspace).kind === "embedded") return workspace;
   workspace.close();
   return Workspace.open({ ...workspace.caller, hasNoDaemon: true });
 }
@@ -76,7 +76,7 @@ export async function watch(
 
 async function hear(
   workspace: Workspace,
-  report: Report & { command: string },
+  report: CommandResult & { command: string },
   listener: Pick<Listener, "beganAtMs" | "awaitPull">,
 ): Promise<Heard> {
   let found: Agent | undefined;
@@ -84,7 +84,7 @@ async function hear(
     found ??= callingAgent(workspace);
     return found;
   }
-  const heard = await hearCommandResult(workspace, report, { ...listener, agent, offersCapture: true });
+  const heard = await handleCommandResult(workspace, report, { ...listener, agent, offersCapture: true });
   let { notice } = heard;
   try {
     const context = contextOf(workspace, agent());

@@ -44,7 +44,7 @@ export function freeName(board: Board, session: Session): string | undefined {
 }
 
 /** A host in another container cannot be seen from here, and has often been replaced by this one. */
-function isHostRunning({ world }: Board, agent: Agent): boolean {
+function isHostRunning({ surroundings: world }: Board, agent: Agent): boolean {
   return agent.process?.scope === world.machine.scope() && !hostDied(world, agent);
 }
 
@@ -63,13 +63,14 @@ function agentToContinue(board: Board, session: Session): Agent | undefined {
   // If it speaks again without having been resumed, the /clear was another terminal's, and it gets its agent back.
   if (event.kind !== "session_start") return isInSameProcess && host.sharesProcess ? agent : undefined;
   // It is being resumed, and may have the agent unless another terminal is using that.
-  const isFree = agent.ended || hostDied(board.world, agent) || (isInSameProcess && !host.sharesProcess);
+  const isFree =
+    agent.ended || hostDied(board.surroundings, agent) || (isInSameProcess && !host.sharesProcess);
   return isFree ? agent : undefined;
 }
 
 /** A cleared conversation gets a new id in the same process, and no host says which one it replaces. */
 function onlyCandidateForClear(board: Board, { host, process, here }: Session): Agent | undefined {
-  const oldestMs = board.world.clock.now().wallMs - DAY;
+  const oldestMs = board.surroundings.clock.now().wallMs - DAY;
   const candidates = (process ? agentsInProcess(board, process) : []).filter(
     (agent) =>
       agent.parentId === null &&

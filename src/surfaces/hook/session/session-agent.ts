@@ -14,7 +14,7 @@ import type { Board } from "../../../../coord/board.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import { HOST_TIMEOUT_MS } from "../../../../hooks/shared/contract.ts";
 import { statedName, subagentName, suggestedName } from "../../../core/workspace/caller/agent-name.ts";
-import { sessionHandle, whereabouts } from "../../../core/workspace/caller/identity.ts";
+import { presenceOf, sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Session } from "./continuity.ts";
 import { freeName, knownAgent } from "./continuity.ts";
@@ -54,16 +54,19 @@ function describeSession(workspace: Workspace, host: HostAdapter, event: HostEve
   const last = agentByHandle(board, handle)?.process;
   const mayBeAnother = event.kind === "session_start" || event.kind === "prompt";
   const isSame =
-    last && !mayBeAnother && (event.pid ?? last.pid) === last.pid && !board.world.machine.hasDied(last);
+    last &&
+    !mayBeAnother &&
+    (event.pid ?? last.pid) === last.pid &&
+    !board.surroundings.machine.hasDied(last);
   const process = isSame ? last : hostProcess(host, event, caller.env);
-  return { host, event, handle, process, inheritedName: statedName(workspace), here: whereabouts(workspace) };
+  return { host, event, handle, process, inheritedName: statedName(workspace), here: presenceOf(workspace) };
 }
 
 /** With a hook in the user's settings and one in the project's, each event comes twice. The first to fire is heard. */
 function isEcho(board: Board, agent: Agent, { installedFor }: Origin): boolean {
   const last = lastFiring(board, agent);
   if (!last || last.installedFor === installedFor) return false;
-  return Math.abs(board.world.clock.now().wallMs - last.atMs) < HOST_TIMEOUT_MS;
+  return Math.abs(board.surroundings.clock.now().wallMs - last.atMs) < HOST_TIMEOUT_MS;
 }
 
 function arrive(workspace: Workspace, session: Session, known: Agent | undefined): Agent {

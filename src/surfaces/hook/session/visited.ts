@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { HostEvent } from "../../../../hooks/event.ts";
 import { textsOf } from "../../../../hooks/shared/payload.ts";
-import { readNote, replaceFile } from "../../../core/files/files.ts";
+import { readJsonFile, replaceFile } from "../../../core/files/files.ts";
 import { type Env, waysignFolders } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { VISITED } from "../limits.ts";
@@ -24,7 +24,7 @@ export class Visited {
     this.#duringClear = () => join(folder, derivedId(16, "cleared in", event.cwd));
     if (event.kind === "session_start" && event.cleared)
       quietly(() => renameSync(this.#duringClear(), this.#note));
-    this.#worktrees = textsOf(readNote(this.#note));
+    this.#worktrees = textsOf(readJsonFile(this.#note));
   }
 
   /** The latest first. */

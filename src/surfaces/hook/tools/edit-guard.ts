@@ -51,7 +51,7 @@ export function editDenial(
 }
 
 export function subjectOf(board: Board, { path, by }: Trespass): string {
-  return `edit of ${by.agentId} ${by.atMs} ${board.world.redact(path)}`;
+  return `edit of ${by.agentId} ${by.atMs} ${board.surroundings.redact(path)}`;
 }
 
 /** The command's steps, if it may have changed a file that another agent has reserved. */
@@ -74,7 +74,7 @@ export function trespasses(board: Board, agent: Agent | undefined, paths: readon
 }
 
 export function describeTrespasses(board: Board, found: readonly Trespass[]): string[] {
-  const short = (text: string): string => clip(oneLine(board.world.redact(text)), TEXT_CHARS_MAX);
+  const short = (text: string): string => clip(oneLine(board.surroundings.redact(text)), TEXT_CHARS_MAX);
   const lines = found.slice(0, SHOWN_MAX).map(({ path, by }) => {
     const task =
       by.taskNumber === null ? tasksHeldBy(board, by.agentId)[0] : taskByNumber(board, by.taskNumber);

@@ -5,10 +5,10 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { plainlySucceeded } from "../../../fingerprint/classification/classify.ts";
 import { parseCommand } from "../../../fingerprint/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
-import { hasMetSince } from "../../../fixes/board-copy/failures/encounters.ts";
+import type { CommandResult } from "../../../fingerprint/types.ts";
+import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
 import { forgetTold } from "../../../fixes/board-copy/told.ts";
 import { isOwnDoing } from "../../../fixes/capture/own-commands.ts";
-import type { Report } from "../../../fixes/capture/sighting.ts";
 import { mayTeach } from "../../../fixes/learning/episodes/open-episodes.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
@@ -17,14 +17,14 @@ const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 export async function hearShellResult(
   workspace: Workspace,
   agent: Agent,
-  report: Report & { command: string },
+  report: CommandResult & { command: string },
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
   const { command, output, exitCode, hidesExit } = report;
   const steps = parseCommand(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayTeach(workspace.board, agent, command))
-      return (await import("../../../recall/commands/command-pass.ts")).hearPass(
+      return (await import("../../../recall/commands/command-pass.ts")).handlePass(
         workspace,
         agent,
         report,
@@ -37,17 +37,17 @@ export async function hearShellResult(
   const isLeftToHook = output.includes(NOT_RECORDED);
   const wasRecorded =
     UNDER_RUN.test(command) &&
-    (beganAtMs === undefined || hasNotice(output) || hasMetSince(workspace.board, agent, beganAtMs));
+    (beganAtMs === undefined || hasNotice(output) || hasHitSince(workspace.board, agent, beganAtMs));
   if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, report))) return undefined;
 
-  const { hearCommandResult } = await import("../../../recall/commands/command-result.ts");
+  const { handleCommandResult } = await import("../../../recall/commands/command-result.ts");
   const listener = {
     agent: () => agent,
     beganAtMs,
     mayHoldRun: true,
     offersCapture: workspace.config.settings["notices.new_failures"],
   };
-  const { fingerprint, notice } = await hearCommandResult(workspace, report, listener);
+  const { fingerprint, notice } = await handleCommandResult(workspace, report, listener);
   const wasShown = isLeftToHook && output.includes(`known failure ${fingerprint}`);
   return wasShown ? undefined : notice;
 }

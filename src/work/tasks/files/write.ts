@@ -64,7 +64,7 @@ function updatedFile(
   const lines = needsHead ? withHead(old, head) : old;
   const logEnd = lines.findLastIndex(isLogLine) + 1 || lines.length;
   const lineEnd = source?.includes("\r\n") ? "\r\n" : "\n";
-  const added = news.map((line) => renderLogLine(line, board.world.redact));
+  const added = news.map((line) => renderLogLine(line, board.surroundings.redact));
   return lines.toSpliced(logEnd, 0, ...added).join(lineEnd) + lineEnd;
 }
 

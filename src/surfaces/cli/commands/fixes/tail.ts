@@ -13,7 +13,7 @@ import { worktreeOf } from "../../../../fixes/learning/live/worktree.ts";
 import { knownFixes, matchesOf } from "../../../../fixes/matching/known-fixes.ts";
 import { tail } from "../../../../fixes/tail/tail.ts";
 import { wakeDaemon } from "../../../../knowledge/daemon/wake.ts";
-import type { Sighting } from "../../../../knowledge/events.ts";
+import type { Occurrence } from "../../../../knowledge/events.ts";
 import { fixNotice } from "../../../../recall/notices/fix-notice.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../../command.ts";
 import { withContext } from "../../operation-command.ts";
@@ -36,11 +36,11 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
   })) {
     total += recorded.length;
     if (recorded.length > 0) wakeDaemon(context.workspace);
-    for (const sighting of recorded) {
-      if (seen.has(sighting.failure.fingerprint)) continue;
-      seen.add(sighting.failure.fingerprint);
+    for (const occurrence of recorded) {
+      if (seen.has(occurrence.failure.fingerprint)) continue;
+      seen.add(occurrence.failure.fingerprint);
       reporter.clear();
-      if (!json) await print(describe(context, sighting));
+      if (!json) await print(describe(context, occurrence));
     }
     if (once) reporter.progress(`Reading the log: ${Math.round(offset / 2 ** 20)} MiB`);
     // A long log is read without a pause, in which a signal could not be heard.
@@ -53,13 +53,13 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
   return EXIT.ok;
 }
 
-function describe({ board, workspace }: Context, sighting: Sighting): string {
-  const { fingerprint, headline } = sighting.failure;
+function describe({ board, workspace }: Context, occurrence: Occurrence): string {
+  const { fingerprint, headline } = occurrence.failure;
   const reader = { worktree: worktreeOf(workspace) };
-  const known = knownFixes(board, { sighting }, offering(workspace.config.settings), reader);
+  const known = knownFixes(board, { occurrence }, offering(workspace.config.settings), reader);
   const [match] = matchesOf(
     known.filter(({ misfit }) => !misfit),
-    sighting,
+    occurrence,
   );
   return lines(truncate(`${fingerprint}  ${oneLine(headline)}`, COLUMNS), match && fixNotice(match));
 }

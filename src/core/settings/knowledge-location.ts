@@ -2,23 +2,23 @@
 import { derivedId } from "../hash.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 
-export type Base = { kind: "embedded" } | RemoteBase;
+export type KnowledgeLocation = { kind: "embedded" } | RemoteLocation;
 
-export interface RemoteBase {
+export interface RemoteLocation {
   kind: "server" | "service";
   url: string;
   /** A server's password, or a service's token. */
   secret?: string;
 }
 
-export const EMBEDDED: Base = { kind: "embedded" };
+export const EMBEDDED: KnowledgeLocation = { kind: "embedded" };
 
 export const SERVICE_URL_FORM =
   "an address such as https://waysign.example, without a login, and with http only on loopback";
-export const BASE_FORM =
+export const LOCATION_FORM =
   "embedded, a service's https:// address, or a postgres:// address with special characters percent-encoded";
 
-export function parseBase(text: string): Base | undefined {
+export function parseLocation(text: string): KnowledgeLocation | undefined {
   if (text === EMBEDDED.kind) return EMBEDDED;
   if (parseDatabaseUrl(text)) return { kind: "server", url: text };
   const url = parseServiceUrl(text);
@@ -35,18 +35,19 @@ export function parseServiceUrl(text: string): string | undefined {
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
 
-export const baseText = (base: Base): string => (base.kind === "embedded" ? base.kind : base.url);
+export const locationText = (base: KnowledgeLocation): string =>
+  base.kind === "embedded" ? base.kind : base.url;
 
 /** All of it that is ever shown or stored. */
-export function publicText(base: Base): string {
-  return base.kind === "server" ? publicAddress(base.url) : baseText(base);
+export function publicText(base: KnowledgeLocation): string {
+  return base.kind === "server" ? publicAddress(base.url) : locationText(base);
 }
 
 /**
  * Each address has a variable of its own, so that no secret is ever sent to another.
  * The words alone would be the same for `db-eu.example` and `db.eu.example`, hence the digest.
  */
-export function secretVariable(base: RemoteBase): string {
+export function secretVariable(base: RemoteLocation): string {
   const address = publicText(base);
   const words = address.replace(/^\w+:/, "").match(/[a-z\d]+/gi) ?? [];
   return ["WAYSIGN_SECRET", ...words, derivedId(8, address)].join("_").toUpperCase();

@@ -1,7 +1,7 @@
 import { BLOCK_LINES_MAX } from "../limits.ts";
 
 /** Cleaned and redacted output, as lines that readers address by index. */
-export class Page {
+export class OutputLines {
   readonly lines: readonly string[];
   readonly #firstMatches = new Map<RegExp, number>();
 

@@ -1,21 +1,15 @@
-import { type Env, homeFolder, pathWithin, realPath } from "../../core/files/paths.ts";
+import { homeFolder, pathWithin, realPath } from "../../core/files/paths.ts";
 import { COMMAND_CHARS_MAX } from "../../core/limits.ts";
 import { clip } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { analyse, examine } from "../../fingerprint/analyse.ts";
 import { redactCommand } from "../../fingerprint/redact-command.ts";
-import type { Examination, Failure, Observation } from "../../fingerprint/types.ts";
-import type { Sighting } from "../../knowledge/events.ts";
+import type { CommandResult, Examination, Failure } from "../../fingerprint/types.ts";
+import type { Occurrence } from "../../knowledge/events.ts";
 import { versionsOf } from "./versions.ts";
 
-export interface Report extends Observation {
-  versions?: Record<string, string>;
-  /** The variables that the command was given, where they are known. Only a hash of them is kept. */
-  environment?: Env;
-}
-
-export interface Sighted {
-  sighting: Sighting;
+export interface AnalysedResult {
+  occurrence: Occurrence;
   /** Of several errors at once, the fingerprint that each would have had alone. */
   parts: string[];
   /** All of the output, cleaned and redacted. */
@@ -23,40 +17,40 @@ export interface Sighted {
 }
 
 /** What may be stored of a command's result: redacted and bounded. Undefined when it is no failure. */
-export function sight(workspace: Workspace, report: Report): Sighting | undefined {
+export function occurrenceOf(workspace: Workspace, report: CommandResult): Occurrence | undefined {
   const failure = analyse(placed(workspace, report), workspace.redact);
-  return failure && sightingOf(workspace, report, failure);
+  return failure && toOccurrence(workspace, report, failure);
 }
 
 /** For what has just run on this machine, whose tools' versions can be found. */
-export function sightHere(workspace: Workspace, report: Report): Sighted | undefined {
-  const { failure, parts, stages } = examineReport(workspace, report);
+export function analyseLocalResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
+  const { failure, parts, stages } = examineResult(workspace, report);
   if (!failure) return undefined;
   const { cwd, env, isRemote } = workspace.caller;
   const versions = isRemote ? {} : versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
-  return { sighting: sightingOf(workspace, { ...report, versions }, failure), parts, text: stages.text };
+  return { occurrence: toOccurrence(workspace, { ...report, versions }, failure), parts, text: stages.text };
 }
 
 /** For what ran at another time, in the worktree that the report names. */
-export function sightThere(workspace: Workspace, report: Report): Sighted | undefined {
+export function analysePastResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
   const { failure, parts, stages } = examine(
     { home: homeFolder(workspace.caller.env), ...report },
     workspace.redact,
   );
   return (
     failure && {
-      sighting: { ...sightingOf(workspace, report, failure), platform: "" },
+      occurrence: { ...toOccurrence(workspace, report, failure), platform: "" },
       parts,
       text: stages.text,
     }
   );
 }
 
-export function examineReport(workspace: Workspace, report: Report): Examination {
+export function examineResult(workspace: Workspace, report: CommandResult): Examination {
   return examine(placed(workspace, report), workspace.redact);
 }
 
-function placed({ caller, repository }: Workspace, report: Report): Observation {
+function placed({ caller, repository }: Workspace, report: CommandResult): CommandResult {
   const began = report.cwd ?? caller.cwd;
   // An agent that was started outside the repository has gone into it on the command's own line.
   const isVisit =
@@ -73,11 +67,11 @@ function placed({ caller, repository }: Workspace, report: Report): Observation 
   };
 }
 
-function sightingOf(
+function toOccurrence(
   { redact, caller }: Pick<Workspace, "redact" | "caller">,
-  report: Report,
+  report: CommandResult,
   failure: Failure,
-): Sighting {
+): Occurrence {
   const versions = Object.entries(report.versions ?? {}).map(([tool, version]) => [
     redact(tool),
     redact(version),

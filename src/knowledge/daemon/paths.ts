@@ -5,10 +5,10 @@ import type { ProcessIdentity } from "../../../coord/surroundings.ts";
 import type { Folders } from "../../core/files/paths.ts";
 import { derivedId } from "../../core/hash.ts";
 import type { Build } from "../../core/package.ts";
-import { type Base, publicText } from "../../core/settings/base.ts";
+import { type KnowledgeLocation, publicText } from "../../core/settings/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 
-export interface DaemonPlace {
+export interface DaemonPaths {
   folder: string;
   lock: string;
   /** A DaemonNote. */
@@ -43,23 +43,23 @@ export interface Call {
 
 const REMOTE_PREFIX = "daemon-";
 
-export function daemonPlace({ folders }: Workspace, base: Base): DaemonPlace {
+export function daemonPaths({ folders }: Workspace, base: KnowledgeLocation): DaemonPaths {
   if (base.kind === "embedded") return embeddedPlace(folders);
   // Two tokens for one service may reach different projects.
   const token = base.kind === "service" ? (base.secret ?? "") : "";
   return placeIn(join(folders.state, REMOTE_PREFIX + derivedId(8, publicText(base), token)));
 }
 
-export function allDaemonPlaces(folders: Folders): DaemonPlace[] {
+export function allDaemonPaths(folders: Folders): DaemonPaths[] {
   const names = existsSync(folders.state) ? readdirSync(folders.state) : [];
   const remote = names.filter((name) => name.startsWith(REMOTE_PREFIX));
   return [embeddedPlace(folders), ...remote.map((name) => placeIn(join(folders.state, name)))];
 }
 
 /** Beside its database: callers may disagree about the state folder, and two daemons would corrupt it. */
-const embeddedPlace = (folders: Folders): DaemonPlace => placeIn(join(folders.data, "daemon"));
+const embeddedPlace = (folders: Folders): DaemonPaths => placeIn(join(folders.data, "daemon"));
 
-function placeIn(folder: string): DaemonPlace {
+function placeIn(folder: string): DaemonPaths {
   const calls = join(folder, "calls");
   return {
     folder,
@@ -72,6 +72,6 @@ function placeIn(folder: string): DaemonPlace {
 }
 
 /** For the owner alone: whoever can write there can give the daemon work. */
-export function makeFolders(place: DaemonPlace): void {
+export function makeFolders(place: DaemonPaths): void {
   if (!existsSync(place.calls)) mkdirSync(place.calls, { recursive: true, mode: 0o700 });
 }

@@ -2,13 +2,13 @@
 import type { Board } from "../../../../coord/board.ts";
 import { DAY } from "../../../core/time/duration.ts";
 
-export function noteMeeting(board: Board, agentName: string, fingerprint: string, atMs: number): void {
+export function countOccurrence(board: Board, agentName: string, fingerprint: string, atMs: number): void {
   const sql = "INSERT INTO meetings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)";
   board.run(sql, fingerprint, agentName, Math.floor(atMs / DAY), atMs);
 }
 
 /** With any of these failures. */
-export function meetingTimes(board: Board, fingerprints: readonly string[]): number[] {
+export function occurrenceTimes(board: Board, fingerprints: readonly string[]): number[] {
   const sql = `SELECT max(at) AS at FROM meetings WHERE fingerprint IN (SELECT value FROM json_each(?))
     GROUP BY agent, day`;
   return board.all<{ at: number }>(sql, JSON.stringify(fingerprints)).map(({ at }) => at);

@@ -6,13 +6,13 @@ import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { sameFailures } from "./links.ts";
 
-export function noteEncounter(board: Board, agent: Agent, fingerprint: string, episode: string): void {
+export function saveLatestOccurrence(board: Board, agent: Agent, fingerprint: string, episode: string): void {
   const sql = "INSERT OR REPLACE INTO encounters (agent_id, fingerprint, episode, at) VALUES (?, ?, ?, ?)";
   board.write(({ wallMs }) => board.run(sql, agent.id, fingerprint, episode, wallMs));
 }
 
 /** That failure, or any. */
-export function hasMetSince(board: Board, agent: Agent, sinceMs: number, fingerprint?: string): boolean {
+export function hasHitSince(board: Board, agent: Agent, sinceMs: number, fingerprint?: string): boolean {
   const sql =
     "SELECT 1 FROM encounters WHERE agent_id = ? AND at >= ? AND fingerprint = coalesce(?, fingerprint)";
   return board.get(sql, agent.id, sinceMs, fingerprint ?? null) !== undefined;
@@ -28,7 +28,7 @@ export function currentEpisode(board: Board, agent: Agent, fingerprint: string):
 }
 
 /** That failure, or one of its causes. */
-export function isMetByOthers(board: Board, agent: Agent, failure: Failure): boolean {
+export function wasHitByOthers(board: Board, agent: Agent, failure: Failure): boolean {
   const sql = `SELECT 1 FROM encounters WHERE fingerprint = :fingerprint AND agent_id != :id
     UNION ALL SELECT 1 FROM causes WHERE key IN (SELECT value FROM json_each(:keys)) AND sessions > 1`;
   const keys = JSON.stringify(exactKeysOf(failure));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { secretVariable } from "../../../src/core/settings/base.ts";
+import { secretVariable } from "../../../src/core/settings/knowledge-location.ts";
 
 const variableOf = (url) => secretVariable({ kind: url.startsWith("http") ? "service" : "server", url });
 

@@ -2,20 +2,20 @@
 import { join } from "node:path";
 import type { Env, Folders } from "../files/paths.ts";
 import {
-  type Base,
   EMBEDDED,
-  parseBase,
+  type KnowledgeLocation,
+  parseLocation,
   publicText,
-  type RemoteBase,
+  type RemoteLocation,
   secretVariable,
-} from "../settings/base.ts";
+} from "../settings/knowledge-location.ts";
 import { matchesProject } from "../text/project-patterns.ts";
 import { projectOrigin, rootCommits } from "./project.ts";
 import { nameFromRoot, ROOT_PREFIX } from "./project-names.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Tells a daemon which one it serves, in place of the default. */
-export const DAEMON_BASE_VARIABLE = "WAYSIGN_DAEMON_BASE";
+export const DAEMON_LOCATION_VARIABLE = "WAYSIGN_DAEMON_BASE";
 
 /** For the default knowledge base, whatever its address. */
 export const DEFAULT_SECRET_VARIABLES = {
@@ -26,11 +26,11 @@ export const DEFAULT_SECRET_VARIABLES = {
 export const embeddedFolder = (folders: Folders): string => join(folders.data, "database");
 
 /** A project's own entry comes before any variable, so that a private one stays where it was put. */
-export function baseOf(workspace: Workspace): Base {
+export function knowledgeLocationOf(workspace: Workspace): KnowledgeLocation {
   return withOwnSecret(workspace, mappedBase(workspace) ?? defaultBase(workspace));
 }
 
-function withOwnSecret(workspace: Workspace, base: Base): Base {
+function withOwnSecret(workspace: Workspace, base: KnowledgeLocation): KnowledgeLocation {
   if (base.kind === "embedded") return base;
   const isDefault = publicText(base) === publicText(defaultBase(workspace));
   return withSecret(workspace, base, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
@@ -39,9 +39,9 @@ function withOwnSecret(workspace: Workspace, base: Base): Base {
 /** The one for this very address, or else a default one from `defaults`. */
 export function withSecret(
   { caller, config }: Workspace,
-  base: RemoteBase,
+  base: RemoteLocation,
   defaults: readonly Env[],
-): RemoteBase {
+): RemoteLocation {
   const values = [caller.env, config.secrets].flatMap((env) => [
     env[secretVariable(base)],
     ...(defaults.includes(env) ? DEFAULT_SECRET_VARIABLES[base.kind].map((name) => env[name]) : []),
@@ -51,17 +51,17 @@ export function withSecret(
 }
 
 /** As it is shown to people, and as a board remembers it. */
-export function addressOf({ folders }: Workspace, base: Base): string {
+export function addressOf({ folders }: Workspace, base: KnowledgeLocation): string {
   return base.kind === "embedded" ? `the embedded database in ${embeddedFolder(folders)}` : publicText(base);
 }
 
 /** The one at an address that a board remembers. A server's is stored without its options, so the settings must still name it. */
-export function baseAt(workspace: Workspace, address: string): Base | undefined {
+export function knowledgeLocationAt(workspace: Workspace, address: string): KnowledgeLocation | undefined {
   const named = [
-    baseOf(workspace),
+    knowledgeLocationOf(workspace),
     defaultBase(workspace),
     EMBEDDED,
-    parseBase(address.startsWith("http") ? address : ""),
+    parseLocation(address.startsWith("http") ? address : ""),
   ];
   const base = named.find((one) => one && addressOf(workspace, one) === address);
   return base && withOwnSecret(workspace, base);
@@ -73,7 +73,7 @@ export function mappedName(workspace: Workspace): string | undefined {
 }
 
 /** An exact name comes first, and then the glob that spells out the most. Of equal ones, the last. */
-function mappedBase(workspace: Workspace): Base | undefined {
+function mappedBase(workspace: Workspace): KnowledgeLocation | undefined {
   const entries = workspace.config.settings.knowledge_bases;
   if (entries.length === 0 || !workspace.repository) return undefined;
   // An entry made before the repository had an origin still holds.
@@ -91,7 +91,7 @@ function mappedBase(workspace: Workspace): Base | undefined {
 }
 
 /** Of a database and a service, the one that was given later. */
-function defaultBase({ caller, config }: Workspace): Base {
+function defaultBase({ caller, config }: Workspace): KnowledgeLocation {
   const given = config.sources.findLast(({ key }) => key === "database.url" || key === "service.url");
-  return parseBase(caller.env[DAEMON_BASE_VARIABLE] ?? given?.text ?? EMBEDDED.kind) ?? EMBEDDED;
+  return parseLocation(caller.env[DAEMON_LOCATION_VARIABLE] ?? given?.text ?? EMBEDDED.kind) ?? EMBEDDED;
 }
