@@ -5,10 +5,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { chunkFunctions } from "./chunk-functions.mjs";
+import { chunkFunction } from "./chunk-function.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
-import { PREAMBLE, USUAL_FLAGS } from "./hook-preamble.mjs";
-import { screenedPatterns } from "./screened-patterns.mjs";
 
 const ENTRIES = { "dist/cli": "src/surfaces/cli/main.ts", "dist/hook": "src/surfaces/hook/hook.ts" };
 /** Each group becomes one chunk: the first is what nearly every call of a program needs. */
@@ -34,6 +32,12 @@ const GROUPS = {
   ],
 };
 const LOADERS = { "dist/cli": "waysign", "dist/hook": "waysign-hook" };
+const SHEBANG = "#!/usr/bin/env node";
+/**
+ * The launchers that waysign 0.1.0 left in users' folders run the hook's program with the shell's `.`, and stay until
+ * the next `init`. To a shell this line starts Node. To JavaScript it is a string and a comment.
+ */
+const WHEN_SOURCED = '":" //; exec "$waysign_node" "$waysign_script" "$@"';
 const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
 
@@ -56,13 +60,15 @@ async function bundle(outdir, entry) {
     minifyIdentifiers: isHook,
     write: false,
     metafile: true,
-    plugins: [groupedChunks(GROUPS[outdir]), ...(isHook ? [await screenedPatterns()] : [])],
+    plugins: [groupedChunks(GROUPS[outdir])],
     external: EXTERNAL,
     // Its main entry hides its imports from a bundler.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
   mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of await chunkFunctions(outputFiles, TARGET)) writeFileSync(path, text);
+  await Promise.all(
+    outputFiles.map(async ({ path, text }) => writeFileSync(path, await chunkFunction(text, TARGET))),
+  );
   return Object.keys(metafile.inputs);
 }
 
@@ -77,11 +83,8 @@ async function bundleLoader([outdir, program]) {
     bundle: true,
     minify: true,
     write: false,
-    banner: { js: isHook ? PREAMBLE : "#!/usr/bin/env node" },
-    define: {
-      BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)),
-      USUAL_FLAGS: JSON.stringify(USUAL_FLAGS),
-    },
+    banner: { js: isHook ? `${SHEBANG}\n${WHEN_SOURCED}` : SHEBANG },
+    define: { BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)) },
   });
   // The first `require` has Node compile a good deal of its own loader.
   const text = outputFiles[0].text.replaceAll('require("node:', 'process.getBuiltinModule("node:');

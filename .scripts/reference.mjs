@@ -13,6 +13,8 @@ await build({
   packages: "external",
   platform: "node",
   format: "esm",
+  // src/core/terminal/width.ts loads its libraries with `require`.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
 try {
   const { generatedPages } = await import(pathToFileURL(BUNDLE).href);

@@ -1,15 +1,11 @@
 import { waysignFolders } from "../src/core/files/paths.ts";
 import { CodeCache } from "../src/core/startup/code-cache.ts";
 import { ChunkLoader } from "../src/core/startup/loader.ts";
-import { setFlags } from "../src/core/startup/v8-flags.ts";
 import type * as hook from "../src/surfaces/hook/hook.ts";
 
 declare const BUILD_ID: string;
-/** They undo those of .scripts/hook-preamble.mjs, which have done their work by now. */
-declare const USUAL_FLAGS: string;
 
 async function main(): Promise<void> {
-  if (process.execArgv.length > 0) setFlags([USUAL_FLAGS]);
   const { data } = waysignFolders(process.env, process.cwd());
   const chunks = new ChunkLoader(__dirname, require, new CodeCache(data, BUILD_ID));
   const { runHook } = chunks.load("./hook.cjs") as typeof hook;

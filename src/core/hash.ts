@@ -1,11 +1,6 @@
-import { sha256 } from "./sha256.ts";
+import { hash } from "node:crypto";
 
-/** The same is often asked for twice in a row. */
-let last: { text: string; hash: string } | undefined;
-
-/** An id that any machine derives alike from the same parts, without asking another. */
+/** An id that every machine derives alike from the same parts, without asking another: the start of their SHA-256. */
 export function derivedId(digits: number, ...parts: string[]): string {
-  const text = parts.join("\0");
-  if (last?.text !== text) last = { text, hash: sha256(text) };
-  return last.hash.slice(0, digits);
+  return hash("sha256", parts.join("\0")).slice(0, digits);
 }

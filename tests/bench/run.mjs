@@ -12,5 +12,7 @@ await build({
   packages: "external",
   platform: "node",
   format: "esm",
+  // src/core/terminal/width.ts loads its libraries with `require`.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
 await import(pathToFileURL(outfile).href);

@@ -28,9 +28,7 @@ describe("decoding", () => {
   test.each([
     ["UTF-8", Buffer.from(text)],
     ["UTF-8 with a mark", Buffer.from(`\ufeff${text}`)],
-    ["UTF-16LE", littleEndian(text)],
     ["UTF-16LE with a mark", littleEndian(`\ufeff${text}`)],
-    ["UTF-16BE", littleEndian(text).swap16()],
     ["UTF-16BE with a mark", littleEndian(`\ufeff${text}`).swap16()],
   ])("%s, whole and byte by byte", (_, bytes) => {
     expect(decode(bytes)).toBe(text);

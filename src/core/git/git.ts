@@ -1,7 +1,8 @@
+import { execFile } from "node:child_process";
 import { messageOf, WaysignError } from "../errors.ts";
 import type { Env } from "../files/paths.ts";
 import { GIT_WAIT_MS } from "../limits.ts";
-import { childProcess, OUTPUT_BYTES_MAX, runProgram } from "../system/program.ts";
+import { OUTPUT_BYTES_MAX, runProgram } from "../system/program.ts";
 
 export interface GitResult {
   status: number;
@@ -34,7 +35,7 @@ export function gitAsync(
 ): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const limits = { maxBuffer: OUTPUT_BYTES_MAX, timeout: GIT_WAIT_MS };
-    const child = childProcess().execFile("git", args, { ...options, ...limits }, (error, stdout, stderr) => {
+    const child = execFile("git", args, { ...options, ...limits }, (error, stdout, stderr) => {
       const status = error ? error.code : 0;
       if (typeof status === "number") resolve({ status, stdout, stderr });
       else reject(cannotRun(options, error));

@@ -2,13 +2,13 @@ import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAM
 import { WaysignError } from "../errors.ts";
 import { closest } from "../search/spelling.ts";
 import { clip, oneLine } from "../text/text.ts";
+import { valueProblem } from "./check-value.ts";
 import {
   SETTING_ENTRIES,
   SETTINGS_FORMAT,
   type Setting,
   type SettingKey,
   type SettingsFileKind,
-  wrongValue,
 } from "./settings.ts";
 
 export interface WrittenSetting {
@@ -116,9 +116,9 @@ function check(
       item === value ? line : lineAt((item as Node | null)?.range?.[0]),
     ];
     const isNamed = !setting.isMap || Boolean(name);
-    if (isNamed && text !== undefined && setting.parse(text) !== undefined)
-      return { key: known, text, ...(name && { name }), line: itemLine };
-    throw problem(path, itemLine, wrongValue(known, setting, text), "Correct the value, or remove the line.");
+    const wrong = valueProblem(known, setting, isNamed ? text : undefined);
+    if (wrong) throw problem(path, itemLine, wrong, "Correct the value, or remove the line.");
+    return { key: known, text: text ?? "", ...(name && { name }), line: itemLine };
   });
 }
 

@@ -1,11 +1,9 @@
 // A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
 
-import { changeFlags, turnOn } from "../startup/v8-flags.ts";
+import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { REDACT_PATTERN_CHARS_MAX } from "./limits.ts";
 
 const ORDINARY_TEXT = "Error: cannot find module";
-const ESCAPES_AND_CLASSES = /\\.|\[(?:\\.|[^\]\\])*\]/g;
-const INNERMOST_GROUP = /\((?:\?[:=!]|\?<[=!]|\?<\w+>)?([^()]*)\)([+*]|\{\d+,\})?/;
 
 /** Completes "this pattern …", or undefined for one that is fine. */
 export function patternProblem(source: string): string | undefined {
@@ -25,19 +23,16 @@ export function patternProblem(source: string): string | undefined {
     : undefined;
 }
 
-/** Such as (a+)+ or (a|aa)*. Groups are folded from the inside out, each to a letter or to a repeat. */
+/** Such as (a+)+ or (a|aa)*: a repeat without a bound, of something that can match the same text in several ways. */
 function hasNestedRepeat(source: string): boolean {
-  let shape = source.replace(ESCAPES_AND_CLASSES, "x");
-  for (let group = INNERMOST_GROUP.exec(shape); group; group = INNERMOST_GROUP.exec(shape)) {
-    const [whole, inside = "", repeat] = group;
-    const isAmbiguous = /[+*|?]|,/.test(inside);
-    if (repeat && isAmbiguous) return true;
-    shape = shape.replace(whole, repeat || isAmbiguous ? "x+" : "x");
-  }
-  return false;
-}
-
-/** For what no look at a pattern can catch: V8 then changes to its linear engine when a match runs away. */
-export function boundBacktracking(): void {
-  changeFlags(turnOn("enable-experimental-regexp-engine-on-excessive-backtracks"));
+  let isFound = false;
+  const check = ({ parent }: AST.Node): void => {
+    for (let outer = parent; outer; outer = outer.parent)
+      if (outer.type === "Quantifier" && outer.max === Number.POSITIVE_INFINITY) isFound = true;
+  };
+  visitRegExpAST(new RegExpParser().parsePattern(source), {
+    onQuantifierEnter: (repeat) => repeat.min < repeat.max && check(repeat),
+    onAlternativeEnter: (choice) => choice.parent.alternatives.length > 1 && check(choice),
+  });
+  return isFound;
 }

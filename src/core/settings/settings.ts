@@ -8,7 +8,6 @@ import { DURATION_FORM, formatDuration, parseDuration } from "../time/duration.t
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 import { LOCATION_FORM, parseLocation, parseServiceUrl, SERVICE_URL_FORM } from "./knowledge-location.ts";
 import { HOOK_DEADLINE_MS_MAX, MODEL_NAME_CHARS_MAX } from "./limits.ts";
-import { patternProblem } from "./pattern.ts";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -33,8 +32,8 @@ export interface Setting<Value> {
   sticks?: Value;
   /** Completes "must be …". */
   form: string;
-  /** Completes "this one …", where the form alone does not say what is wrong. */
-  problem?(text: string): string | undefined;
+  /** A regular expression, which `valueProblem` checks more closely than `parse` does. */
+  isRegExp?: boolean;
   /** Undefined for text that does not have the form. */
   parse(text: string, name?: string): Value | undefined;
 }
@@ -219,8 +218,8 @@ export const SETTINGS = {
     isList: true,
     isSecret: true,
     form: "a list of regular expressions",
-    problem: patternProblem,
-    parse: (text) => (patternProblem(text) ? undefined : text),
+    isRegExp: true,
+    parse: (text) => text,
   },
   // A clone must not turn on again what its user has turned off.
   "capture.failures": { ...toggle, files: ["user"] },
@@ -258,13 +257,3 @@ export type Settings = {
 };
 
 export const SETTING_ENTRIES = Object.entries(SETTINGS) as [SettingKey, Setting<unknown>][];
-
-/** For a value that does not have its setting's form. It never repeats the value, which may be a password. */
-export function wrongValue(
-  key: SettingKey,
-  { form, problem }: Setting<unknown>,
-  text: string | undefined,
-): string {
-  const why = text && problem ? `, and this one ${problem(text)}` : "";
-  return `\`${key}\` must be ${form}${why}.`;
-}

@@ -1,10 +1,18 @@
 // V8's bytecode for one build's chunks. It only saves time, so no fault here is worth a word.
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { Script } from "node:vm";
 import { replaceFile } from "../files/files.ts";
 import { DAY } from "../time/duration.ts";
-import { readBriefly } from "./read-briefly.ts";
 
 /** Another install, or another Node, may still be using its own. */
 const OTHERS_KEPT_MS = 30 * DAY;
@@ -19,10 +27,9 @@ export class CodeCache {
     this.#folder = join(this.#root, `${buildId}-${process.version}-${process.arch}`);
   }
 
-  /** The bytes last only until the next chunk is read. */
   read(name: string): Buffer | undefined {
     try {
-      return readBriefly(this.#fileOf(name));
+      return readFileSync(this.#fileOf(name));
     } catch {
       return undefined;
     }

@@ -1,10 +1,10 @@
 // Runs the built chunks with the bytecode that V8 made of them before. Finding and compiling them
 // through `require` takes longer than all that a hook then does.
 
+import { readFileSync } from "node:fs";
 import { sep } from "node:path";
 import type * as vm from "node:vm";
 import type { CodeCache } from "./code-cache.ts";
-import { readBriefly } from "./read-briefly.ts";
 import { isTuned, underUsualFlags, withChecksums } from "./v8-flags.ts";
 
 interface Module {
@@ -50,8 +50,8 @@ export class ChunkLoader {
 
   #run(name: string): Module {
     const filename = this.#folder + sep + name.slice("./".length);
-    // The build writes each chunk as one function, and in ASCII, so that the text is used as it is read.
-    const source = readBriefly(filename).toString("latin1");
+    // The build writes each chunk as one function expression.
+    const source = readFileSync(filename, "utf8");
     const cachedData = this.#cache?.read(name);
     // Not imported, which would load it before the hook has put its flags back, and so without bytecode.
     const { Script } = this.load("node:vm") as typeof vm;

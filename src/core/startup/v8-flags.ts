@@ -1,17 +1,12 @@
 // V8 rejects bytecode that was made under other flags, Node's own included. So code is loaded under the usual ones.
-import { legacyBinding } from "../system/legacy-binding.ts";
+import { setFlagsFromString } from "node:v8";
 
 /** What sets a flag, and what puts it back. */
 export type FlagChange = readonly [set: string, undo: string];
 
-interface FlagSetter {
-  setFlagsFromString(flag: string): void;
-}
-
 interface State {
   changes: Map<string, string>;
   isTuned: boolean;
-  setter?: FlagSetter;
 }
 
 /** On the global object, since the loader and the chunks each have a copy of this file. */
@@ -52,17 +47,6 @@ export function withChecksums<T>(work: () => T): T {
   return underUsualFlags(work, turnOn("verify-snapshot-checksum"));
 }
 
-export function setFlags(flags: Iterable<string>): void {
-  state.setter ??= bareSetter() ?? process.getBuiltinModule("node:v8");
-  state.setter.setFlagsFromString([...flags].join(" "));
-}
-
-/** The binding behind node:v8, without the streams that take that module 2 ms to load. Not every Node offers it. */
-function bareSetter(): FlagSetter | undefined {
-  try {
-    const binding = legacyBinding<Partial<FlagSetter>>("v8");
-    return binding.setFlagsFromString && (binding as FlagSetter);
-  } catch {
-    return undefined;
-  }
+function setFlags(flags: Iterable<string>): void {
+  setFlagsFromString([...flags].join(" "));
 }

@@ -1,6 +1,6 @@
 import { clip, oneLine, printable } from "../text/text.ts";
 import { type Colour, paint } from "./colour.ts";
-import { COLUMNS, headOf, pad, screenColumns, truncate, truncateMiddle, widthOf } from "./width.ts";
+import { COLUMNS, fold, pad, screenColumns, truncate, widthOf } from "./width.ts";
 
 export type Cell = string | { text: string; colour: Colour };
 
@@ -16,38 +16,28 @@ export interface Column {
 const GAP = "  ";
 /** Far more than fits, and it spares measuring the whole of a long text. */
 const CELL_CHARS_MAX = 500;
-/** A command in backticks stays on one line, so that it can be copied. */
-const WORD = /(?:`[^`\n]{1,76}`|\S)+/g;
+const COMMAND = /`[^`\n]{1,76}`/g;
+const NO_BREAK_SPACE = "\u00a0";
 
-/** Our own sentences, folded between words. A path that is longer than a line stays whole. */
+/** Our own sentences, folded between words. A command in backticks and a long path stay whole, so that they can be copied. */
 export function wrap(text: string, indent = ""): string {
-  const lines: string[] = [];
-  for (const word of printable(text).match(WORD) ?? []) {
-    const joined = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && widthOf(joined) <= COLUMNS) lines[lines.length - 1] = joined;
-    else lines.push(indent + word);
-  }
-  return lines.join("\n");
+  const line = printable(text).replace(/\s+/g, " ").trim();
+  if (line === "") return "";
+  if (widthOf(indent + line) <= COLUMNS) return indent + line;
+  const glued = line.replace(COMMAND, (command) => command.replaceAll(" ", NO_BREAK_SPACE));
+  const folded = fold(glued, COLUMNS - indent.length).map((part) => indent + part);
+  return folded.join("\n").replaceAll(NO_BREAK_SPACE, " ");
 }
 
 /** Stored text, marked line by line as a quotation. What a long line was folded into is indented. */
 export function quotation(text: string, indent = ""): string {
   const lines = printable(text).trimEnd().replaceAll("\t", "    ").split("\n");
-  return lines.flatMap((line) => fold(line, `${indent}> `, `${indent}>   `)).join("\n");
-}
-
-function fold(line: string, firstPrefix: string, nextPrefix: string): string[] {
-  const folded: string[] = [];
-  let rest = line;
-  do {
-    const prefix = folded.length === 0 ? firstPrefix : nextPrefix;
-    const head = headOf(rest, COLUMNS - prefix.length);
-    const space = head === rest ? -1 : head.lastIndexOf(" ");
-    const part = space > head.length / 2 ? head.slice(0, space + 1) : head;
-    folded.push((prefix + part).trimEnd());
-    rest = rest.slice(part.length);
-  } while (rest);
-  return folded;
+  const [first, next] = [`${indent}> `, `${indent}>   `];
+  const parts = (line: string): string[] =>
+    widthOf(first + line) <= COLUMNS ? [line] : fold(line, COLUMNS - next.length, { splitsWords: true });
+  return lines
+    .flatMap((line) => parts(line).map((part, index) => ((index === 0 ? first : next) + part).trimEnd()))
+    .join("\n");
 }
 
 /** Columns line up and fit the screen. Without titles there is no header. */
@@ -62,7 +52,7 @@ export function table(columns: readonly Column[], rows: readonly (readonly Cell[
     row.map((text, index) => {
       const cell = all[rowIndex]?.[index];
       const width = widths[index] ?? 0;
-      const shown = (columns[index]?.isName ? truncateMiddle : truncate)(text, width);
+      const shown = truncate(text, width, columns[index]?.isName ? "middle" : "end");
       return pad(shown, width, columns[index]?.align).replace(shown, () =>
         typeof cell === "object" ? paint(cell.colour, shown) : shown,
       );

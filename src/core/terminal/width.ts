@@ -1,6 +1,5 @@
 // Text measured in a terminal's columns, of which a Chinese character or an emoji takes two.
 import { fstatSync } from "node:fs";
-import { eastAsianWidth } from "get-east-asian-width";
 
 export const COLUMNS = 80;
 
@@ -18,51 +17,29 @@ export function screenColumns(): number {
 }
 
 /** Each takes one column: ASCII, Latin letters, dashes, quotation marks, the ellipsis and plain arrows. */
-const PLAIN = /^[ -~\u00c0-\u024f\u2010-\u2027\u2190-\u2193]*$/;
-let segmenter: Intl.Segmenter | undefined;
+const NARROW = /^[ -~\u00c0-\u024f\u2010-\u2027\u2190-\u2193]*$/;
 
-/** What a reader takes for one character each. The segmenter is slow to load, and plain text needs none. */
-function* characters(text: string): Iterable<string> {
-  if (PLAIN.test(text)) return yield* text;
-  segmenter ??= new Intl.Segmenter();
-  for (const { segment } of segmenter.segment(text)) yield segment;
-}
+// These libraries load Unicode's tables, which takes as long as a whole `claim`. Unlike `import`, `require` loads
+// them only when a text needs them.
+const stringWidth = (): typeof import("string-width").default => require("string-width").default;
+const cliTruncate = (): typeof import("cli-truncate").default => require("cli-truncate").default;
+const wrapAnsi = (): typeof import("wrap-ansi").default => require("wrap-ansi").default;
 
-function characterWidth(character: string): number {
-  const codePoint = character.codePointAt(0) ?? 0;
-  if (character.length === 1 && (codePoint < 0x7f || PLAIN.test(character))) return 1;
-  if (/^[\p{M}\p{Cf}]+$/u.test(character)) return 0;
-  return /\p{Emoji_Presentation}|\ufe0f/u.test(character) ? 2 : eastAsianWidth(codePoint);
-}
+export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth()(text));
 
-export function widthOf(text: string): number {
-  if (PLAIN.test(text)) return text.length;
-  return [...characters(text)].reduce((sum, character) => sum + characterWidth(character), 0);
-}
-
-/** The longest start of `text` that fits. */
-export function headOf(text: string, columns: number): string {
-  if (PLAIN.test(text)) return text.slice(0, Math.max(0, columns));
-  let head = "";
-  let width = 0;
-  for (const character of characters(text)) {
-    width += characterWidth(character);
-    if (width > columns) break;
-    head += character;
-  }
-  return head;
-}
-
-export function truncate(text: string, columns: number): string {
-  return headOf(text, columns) === text ? text : `${headOf(text, columns - 1).trimEnd()}…`;
-}
-
-/** For names and paths, which differ at the end. */
-export function truncateMiddle(text: string, columns: number): string {
+/** An ellipsis stands for what does not fit. Names and paths differ at their end, so they should lose their middle. */
+export function truncate(text: string, columns: number, position: "end" | "middle" = "end"): string {
   if (widthOf(text) <= columns) return text;
-  const reversed = (part: string): string => [...characters(part)].reverse().join("");
-  const tail = reversed(headOf(reversed(text), Math.floor(columns / 2) - 1));
-  return `${headOf(text, columns - 1 - widthOf(tail))}…${tail}`;
+  if (position === "end" && NARROW.test(text)) return `${text.slice(0, Math.max(0, columns - 1)).trimEnd()}…`;
+  return cliTruncate()(text, columns, { position });
+}
+
+/** Breaks one line between words. A word that is longer than a line stays whole, unless `splitsWords` is set. */
+export function fold(line: string, columns: number, { splitsWords = false } = {}): string[] {
+  if (widthOf(line) <= columns) return [line];
+  const indent = line.slice(0, Math.min(line.search(/\S/), columns / 2));
+  const [first = "", ...rest] = wrapAnsi()(line, columns - indent.length, { hard: splitsWords }).split("\n");
+  return [indent + first, ...rest];
 }
 
 export function pad(text: string, columns: number, align: "left" | "right" = "left"): string {

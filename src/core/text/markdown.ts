@@ -14,47 +14,6 @@ export function fenced(text: string, language = "text"): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-export type LineKind = "prose" | "fence" | "code" | "comment";
-
-/** What each line is. `openFence` is that of a block which is never closed. */
-export function lineKinds(
-  lines: readonly string[],
-  { knowsComments = false } = {},
-): { kinds: LineKind[]; openFence?: string } {
-  const lastCommentEnd = knowsComments ? lines.findLastIndex((line) => line.includes("-->")) : -1;
-  let openFence: string | undefined;
-  let isInComment = false;
-  const kinds = lines.map((line, index): LineKind => {
-    if (isInComment || (!openFence && index <= lastCommentEnd && /^\s*<!--/.test(line))) {
-      isInComment = !line.includes("-->");
-      return isInComment || line.trimEnd().endsWith("-->") ? "comment" : "prose";
-    }
-    const [, fence = "", rest = ""] = /^\s*(`{3,}|~{3,})(.*)$/.exec(line) ?? [];
-    if (openFence === undefined) {
-      if (!fence || rest.includes("`")) return "prose";
-      openFence = fence;
-      return "fence";
-    }
-    if (!fence.startsWith(openFence) || rest.trim()) return "code";
-    openFence = undefined;
-    return "fence";
-  });
-  return { kinds, openFence };
-}
-
-/** The contents of its fenced blocks. */
-export function codeBlocks(text: string): string[] {
-  const lines = text.split("\n");
-  const { kinds } = lineKinds(lines);
-  const blocks: string[][] = [];
-  for (const [index, line] of lines.entries()) {
-    if (kinds[index] !== "code") continue;
-    if (kinds[index - 1] === "fence") blocks.push([]);
-    blocks.at(-1)?.push(line);
-  }
-  return blocks.map((block) => block.join("\n"));
-}
-
 export const splitLines = (text: string): string[] => text.split(/\r\n?|\n/);
 export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 

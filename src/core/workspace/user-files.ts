@@ -18,7 +18,7 @@ import { dirname, resolve } from "node:path";
 import { messageOf, WaysignError } from "../errors.ts";
 import { cannotWrite, isDanglingLink, writeOrExplain } from "../files/files.ts";
 import { realPath } from "../files/paths.ts";
-import { detectEncoding } from "../text/decode.ts";
+import { encodingOf } from "../text/decode.ts";
 import { HOST_FILE_BYTES_MAX } from "./limits.ts";
 
 export interface TextFile {
@@ -32,7 +32,7 @@ const BYTE_ORDER_MARK = "\ufeff";
 export function readTextFile(path: string): TextFile {
   if (!existsSync(path)) return { text: undefined, encode: (text) => Buffer.from(text) };
   const bytes = readBytes(path);
-  const detected = bytes.length % 2 === 0 ? detectEncoding(bytes) : "utf-8";
+  const detected = bytes.length % 2 === 0 ? encodingOf(bytes) : "utf-8";
   // Latin-1 gives back every byte as it was.
   const narrow = isUtf8(bytes) ? "utf8" : "latin1";
   const encoding = detected === "utf-8" ? narrow : "utf16le";

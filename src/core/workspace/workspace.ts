@@ -8,7 +8,7 @@ import { shippedMigrations } from "../package.ts";
 import type { Redact } from "../redaction/redact.ts";
 import { createRedactor } from "../redaction/redact.ts";
 import { type Config, defaultConfig, loadConfig } from "../settings/load.ts";
-import { boundBacktracking } from "../settings/pattern.ts";
+import { changeFlags, turnOn } from "../startup/v8-flags.ts";
 import { systemClock } from "../system/machine.ts";
 import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "./limits.ts";
 import { machineOf } from "./machine.ts";
@@ -138,7 +138,8 @@ export class Workspace {
 
 /** The built-in rules need no settings, and so also serve when those cannot be read. */
 export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
-  if (patterns.length > 0) boundBacktracking();
+  // No check of a pattern finds every one that can hang. With this flag V8 changes to its linear engine when a match runs away.
+  if (patterns.length > 0) changeFlags(turnOn("enable-experimental-regexp-engine-on-excessive-backtracks"));
   return createRedactor({ env, home: homeFolder(env), patterns });
 }
 

@@ -1,9 +1,8 @@
 import { StringDecoder } from "node:string_decoder";
-import { decode, detectEncoding, ENCODING_SAMPLE_BYTES } from "../../core/text/decode.ts";
+import { BYTE_ORDER_MARK_BYTES, decode, encodingOf } from "../../core/text/decode.ts";
 import { LineBuffer } from "./lines.ts";
 import { OutputWindow, WINDOW_CHARS_MAX } from "./window.ts";
 
-const NEWLINE = 0x0a;
 const BYTE_ORDER_MARK = /^\ufeff/;
 
 /** Gathers a command's output in flat memory: its head, its tail and the regions around errors. */
@@ -35,7 +34,7 @@ export function condense(output: string): string {
   return window.text() + buffer.unfinished();
 }
 
-/** One pipe's bytes as whole lines. Its first line tells the encoding, so no line is held back. */
+/** One pipe's bytes as whole lines. Its first two bytes tell the encoding. */
 class Stream {
   readonly #lines = new LineBuffer();
   #firstBytes: Uint8Array = new Uint8Array();
@@ -45,12 +44,11 @@ class Stream {
     if (this.#decodeChunk) return this.#lines.push(this.#decodeChunk(chunk));
 
     const bytes = Buffer.concat([this.#firstBytes, chunk]);
-    const lineLength = bytes.indexOf(NEWLINE) + 1;
-    if (lineLength === 0 && bytes.length < ENCODING_SAMPLE_BYTES) {
+    if (bytes.length < BYTE_ORDER_MARK_BYTES) {
       this.#firstBytes = bytes;
       return "";
     }
-    this.#decodeChunk = chunkDecoder(bytes.subarray(0, lineLength || bytes.length));
+    this.#decodeChunk = chunkDecoder(bytes);
     return this.push(bytes);
   }
 
@@ -59,8 +57,8 @@ class Stream {
   }
 }
 
-function chunkDecoder(firstLine: Uint8Array): (chunk: Uint8Array) => string {
-  const encoding = detectEncoding(firstLine);
+function chunkDecoder(start: Uint8Array): (chunk: Uint8Array) => string {
+  const encoding = encodingOf(start);
   if (encoding === "utf-8") {
     // Several times faster than a streaming TextDecoder.
     const decoder = new StringDecoder("utf8");

@@ -1,5 +1,5 @@
 import { LINE_CHARS_MAX } from "../../core/limits.ts";
-import { detectEncoding } from "../../core/text/decode.ts";
+import { encodingOf } from "../../core/text/decode.ts";
 
 /** In any encoding and with any line ends. Undefined for a line that is too long to hold. */
 export async function* linesOf(
@@ -12,7 +12,7 @@ export async function* linesOf(
   const joined = (piece: string): string | undefined =>
     begun === undefined || begun.length + piece.length > LINE_CHARS_MAX ? undefined : begun + piece;
   for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(detectEncoding(chunk));
+    decoder ??= new TextDecoder(encodingOf(chunk));
     const text = decoder.decode(chunk, { stream: true });
     // A chunk may end between the two halves of a CRLF.
     const pieces = (endedInReturn ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);

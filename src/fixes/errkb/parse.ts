@@ -1,11 +1,6 @@
 import { WaysignError } from "../../core/errors.ts";
-import {
-  CONFLICT_MARKER,
-  codeBlocks,
-  lineKinds,
-  splitLines,
-  withoutBlankEnds,
-} from "../../core/text/markdown.ts";
+import { CONFLICT_MARKER, splitLines, withoutBlankEnds } from "../../core/text/markdown.ts";
+import { codeBlocks, lineKinds } from "../../core/text/markdown-blocks.ts";
 import { parseTime } from "../../core/time/written-time.ts";
 import { EVENTS_PER_RECORD_MAX, FIX_CHARS_MAX } from "../limits.ts";
 import { ENTRY_STATUSES, type Entry, HISTORY_MARK, LABELS, type Label, withNotes } from "./entry.ts";

@@ -1,7 +1,7 @@
 // One file of a log, which stays the same file whatever it is renamed to.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { derivedId } from "../../core/hash.ts";
-import { detectEncoding, ENCODING_SAMPLE_BYTES } from "../../core/text/decode.ts";
+import { BYTE_ORDER_MARK_BYTES, encodingOf } from "../../core/text/decode.ts";
 
 /** A place in a log that can be found again, and that holds none of its text. */
 export interface Mark {
@@ -55,7 +55,7 @@ export class LogFile {
   /** The next whole lines, and where they end. With `isFinal`, a last line needs no line end. */
   readLines(from: number, isFinal: boolean): { lines: LogLine[]; end: number } {
     // PowerShell redirects output as UTF-16.
-    const encoding = detectEncoding(this.#read(0, ENCODING_SAMPLE_BYTES));
+    const encoding = encodingOf(this.#read(0, BYTE_ORDER_MARK_BYTES));
     const decoder = new TextDecoder(encoding);
     const unitBytes = encoding === "utf-8" ? 1 : 2;
     // One character for each code unit, so that a place in this text gives a place in the file.

@@ -1,5 +1,5 @@
 // Prose in pieces that can stand alone.
-import { lineKinds } from "../../core/text/markdown.ts";
+import { lineKinds } from "../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../core/text/text.ts";
 
 const SENTENCE_END = /(?<=[。！？])|(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|vs|etc|al|[A-Z])\.) (?=[^\p{Ll}])/u;

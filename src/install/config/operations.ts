@@ -6,6 +6,7 @@ import type { Context } from "../../core/operations/context.ts";
 import { count, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { closest } from "../../core/search/spelling.ts";
+import { valueProblem } from "../../core/settings/check-value.ts";
 import type { Edit } from "../../core/settings/edit.ts";
 import { secretVariable } from "../../core/settings/knowledge-location.ts";
 import { fromFile, type SettingSource } from "../../core/settings/load.ts";
@@ -15,7 +16,6 @@ import {
   type Setting,
   type SettingKey,
   type SettingsFileKind,
-  wrongValue,
 } from "../../core/settings/settings.ts";
 import { plural } from "../../core/text/text.ts";
 import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
@@ -56,8 +56,8 @@ export const configSet = defineOperation({
     const [key, setting] = settingNamed(named.key);
     const typed = value.trim();
     if (setting.isMap) throw refused(`\`${key}\` is a map.`, "`waysign team join` adds to it.");
-    if (setting.parse(typed) === undefined)
-      throw refused(wrongValue(key, setting, typed), "Correct the value.");
+    const wrong = valueProblem(key, setting, typed);
+    if (wrong) throw refused(wrong, "Correct the value.");
     return change(context, named, { kind: setting.isList ? "add" : "set", text: typed });
   },
 });

@@ -7,11 +7,6 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { MARK, type ManagedFile, MODE, ownFile } from "./managed-file.ts";
 
 const SCRIPTS: Record<Program, string> = { waysign: CLI_PATH, "waysign-hook": HOOK_PATH };
-/** The hook's first lines are shell, and start Node as it needs. They read the two variables. */
-const STARTS: Record<Program, string> = {
-  waysign: 'exec "$waysign_node" "$waysign_script" "$@"',
-  "waysign-hook": '. "$waysign_script"',
-};
 const XDG_VARIABLES = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
 export function launchers(workspace: Workspace): ManagedFile[] {
@@ -32,7 +27,7 @@ ${folderDefaults(workspace)}waysign_node=${shellLine([process.execPath])}
 waysign_script=${shellLine([SCRIPTS[program]])}
 if [ -f "$waysign_script" ]; then
   [ -x "$waysign_node" ] || waysign_node=node
-  ${STARTS[program]}
+  exec "$waysign_node" "$waysign_script" "$@"
 fi
 # It may have been installed again elsewhere.
 found=$(command -v ${program}) && ! [ "$found" -ef "$0" ] && exec "$found" "$@"

@@ -1,4 +1,5 @@
 // Gets the daemon going without waiting for it. This is on the hook's path.
+import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { errorCode, readJsonFile, replaceFile } from "../../core/files/files.ts";
@@ -12,7 +13,6 @@ import {
   secretVariable,
 } from "../../core/settings/knowledge-location.ts";
 import { pidExists } from "../../core/system/machine.ts";
-import { childProcess } from "../../core/system/program.ts";
 import {
   DAEMON_LOCATION_VARIABLE,
   DEFAULT_SECRET_VARIABLES,
@@ -83,7 +83,7 @@ export function startDaemon(workspace: Workspace, base: KnowledgeLocation): bool
   const marker = claimStart(place);
   if (marker === undefined) return false;
   try {
-    const daemon = childProcess().spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
+    const daemon = spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
       // Not the caller's folder, which would then be busy for as long as the daemon lives.
       cwd: parse(place.folder).root,
       env: daemonEnv(workspace, base),

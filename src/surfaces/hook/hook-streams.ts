@@ -1,26 +1,49 @@
-import { writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
+import { decode } from "../../core/text/decode.ts";
 import { PAYLOAD_BYTES_MAX, PAYLOAD_WAIT_MS } from "./limits.ts";
-import { readWaitingInput } from "./waiting-input.ts";
 
+const FIRST_READ_BYTES = 64 * 1024;
 const FULL_PIPE_PAUSE_MS = 5;
 
-/** Gives what has come when the time is up: a blocking read would hang with a host that leaves the pipe open. */
+/** The host's payload, which is one JSON document. A host may leave the pipe open after it. */
 export async function readPayload(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  const take = (chunk: Buffer): void => {
+  const first = readOnce();
+  const firstText = decode(first);
+  // Nearly every payload comes in one piece, and setting up `process.stdin` is an eighth of a hook's time.
+  if (isJson(firstText)) return firstText;
+  const chunks = [first];
+  let bytes = first.length;
+  await readStream((chunk) => {
     bytes += chunk.length;
     if (bytes <= PAYLOAD_BYTES_MAX) chunks.push(chunk);
-  };
-  if (!readWaitingInput(take)) await readStream(take);
+  });
   if (bytes > PAYLOAD_BYTES_MAX) throw tooLarge();
-  // Unlike `toString`, this drops a byte order mark.
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return decode(Buffer.concat(chunks));
 }
 
+function readOnce(): Buffer {
+  const buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
+  try {
+    return buffer.subarray(0, readSync(0, buffer));
+  } catch {
+    // The pipe does not block, and the host has not written yet. The stream waits for it.
+    return Buffer.alloc(0);
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Ends with the input, or after `PAYLOAD_WAIT_MS` if the host does not close it. */
 function readStream(take: (chunk: Buffer) => void): Promise<void> {
   const { stdin } = process;
   return new Promise((resolve) => {

@@ -1,6 +1,9 @@
 // Reads a plan: a title per line, or a Markdown list or checklist.
 
 import { WaysignError } from "../../core/errors.ts";
+import { findFrontMatter } from "../../core/text/front-matter.ts";
+import { splitLines } from "../../core/text/markdown.ts";
+import { lineKinds } from "../../core/text/markdown-blocks.ts";
 import { plainText } from "../../core/text/terminal.ts";
 import { oneLine } from "../../core/text/text.ts";
 import { DESCRIPTION_CHARS_MAX, PLAN_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "./limits.ts";
@@ -39,9 +42,7 @@ const QUOTED_ITEM = /^(?:> ?)+(?=\s*[-*+] \[)/gm;
 const UNDERLINE = /^={3,}\s*$/;
 const HEADING = /^#{1,6}(\s|$)/;
 const RULE = /^([-*_=]\s*){3,}$/;
-const FENCE = /^(`{3,}|~{3,})/;
-const FRONT_MATTER = /^---\n(?=\w+:)[\s\S]{0,10000}?\n---\n/;
-const COMMENT = /^[ \t]*<!--[\s\S]*?(-->|$(?![\s\S]))/gm;
+const LEADING_COMMENT = /^\s*<!--.*?-->/;
 const TAB_COLUMNS = 4;
 
 export function parsePlan(source: string): Plan {
@@ -98,28 +99,30 @@ function itemRule(lines: readonly Line[]): (line: Line, isNested: boolean) => bo
 }
 
 function readLines(source: string): Line[] {
-  // What is no part of the plan leaves its line ends behind, so that the numbers stay true.
-  const blank = (text: string): string => text.replace(/[^\n]/g, "");
-  const text = plainText(source.replace(/\r\n?/g, "\n"))
-    .replace(FRONT_MATTER, blank)
-    .replace(COMMENT, blank)
-    .replace(QUOTED_ITEM, "");
-  let fence: string | undefined;
-  return text.split("\n").map((raw, index, all): Line => {
+  const all = withoutFrontMatter(
+    splitLines(plainText(source.replace(/\r\n?/g, "\n")).replace(QUOTED_ITEM, "")),
+  );
+  const { kinds } = lineKinds(all, { knowsComments: true });
+  return all.map((written, index): Line => {
+    const raw = kinds[index] === "comment" ? "" : written.replace(LEADING_COMMENT, "");
     const content = raw.trim();
     const indent = raw
       .slice(0, raw.length - raw.trimStart().length)
       .replaceAll("\t", " ".repeat(TAB_COLUMNS)).length;
     const line = { number: index + 1, indent, raw, text: content, done: false };
-    const mark = FENCE.exec(content)?.[0];
-    if (fence || mark) {
-      if (!fence) fence = mark;
-      else if (mark?.startsWith(fence)) fence = undefined;
+    if (kinds[index] === "fence" || kinds[index] === "code")
       return { ...line, kind: content ? "code" : "blank" };
-    }
     if (UNDERLINE.test(all[index + 1] ?? "")) return { ...line, kind: "heading" };
     return { ...line, ...classify(content) };
   });
+}
+
+/** Blank lines take its place, so that the line numbers stay true. Dashes around anything but keys part groups of tasks. */
+function withoutFrontMatter(lines: string[]): string[] {
+  const found = findFrontMatter(lines);
+  return found?.end !== undefined && /^\w+:/.test(lines[found.start] ?? "")
+    ? lines.fill("", 0, found.end + 1)
+    : lines;
 }
 
 function classify(content: string): Pick<Line, "kind"> & Partial<Line> {

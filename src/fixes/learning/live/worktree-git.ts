@@ -1,11 +1,12 @@
 // What learning asks git while an agent waits. Each call is bounded in time, and writes nothing.
 
+import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import type { Repository } from "../../../core/git/repository.ts";
-import { childProcess, OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
+import { OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
 import { WATCH_GIT_WAIT_MS } from "../limits.ts";
 
 export interface Status {
@@ -34,7 +35,7 @@ export function askGit(
   args: readonly string[],
   input?: string,
 ): Buffer | undefined {
-  const { status, stdout } = childProcess().spawnSync(
+  const { status, stdout } = spawnSync(
     "git",
     ["--git-dir", gitDir, "--no-optional-locks", "--literal-pathspecs", ...args],
     {

@@ -1,6 +1,9 @@
 // A Markdown file with front matter, a title and sections. What waysign does not know of it stays as it is.
+
 import { Document, isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { fromInline, inline, lineKinds, splitLines, withoutBlankEnds } from "../../../core/text/markdown.ts";
+import { findFrontMatter } from "../../../core/text/front-matter.ts";
+import { fromInline, inline, splitLines, withoutBlankEnds } from "../../../core/text/markdown.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../../core/text/text.ts";
 
 export interface Section {
@@ -112,17 +115,11 @@ export const hasHeading = (section: Section, heading: string): boolean =>
 
 /** Front matter that cannot be read may have said "private", so it is a fault and not text. */
 function splitFrontMatter(all: readonly string[]): { front?: Document; lines: readonly string[] } {
-  const start = all.findIndex((line) => line.trim());
-  if (all[start]?.trim() !== "---") return { lines: all };
-  const end = all.findIndex((line, index) => index > start && /^(---|\.\.\.)\s*$/.test(line));
-  if (end < 0) throw new PageFault("has front matter that never ends");
-  const front = parseDocument(
-    all
-      .slice(start + 1, end)
-      .join("\n")
-      .replaceAll("\t", "  "),
-    YAML,
-  );
+  const found = findFrontMatter(all);
+  if (!found) return { lines: all };
+  const { start, end } = found;
+  if (end === undefined) throw new PageFault("has front matter that never ends");
+  const front = parseDocument(all.slice(start, end).join("\n").replaceAll("\t", "  "), YAML);
   if (front.errors.length > 0 || !(front.contents === null || isMap(front.contents)))
     throw new PageFault("has front matter that is not valid YAML");
   return { front: front.contents ? front : undefined, lines: all.slice(end + 1) };

@@ -1,11 +1,12 @@
 // Runs git, yt-dlp and tesseract within bounds.
+
 import type { ChildProcess } from "node:child_process";
+import { spawn } from "node:child_process";
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { errorCode } from "../../../core/files/files.ts";
 import type { Env } from "../../../core/files/paths.ts";
-import { childProcess } from "../../../core/system/program.ts";
 import { formatDuration } from "../../../core/time/duration.ts";
 import { FOLDER_SIZE_POLL_MS, TOOL_OUTPUT_BYTES_MAX } from "./limits.ts";
 import { tooLarge, Unreadable } from "./unreadable.ts";
@@ -28,7 +29,7 @@ export class ToolRefusal extends Unreadable {}
 export async function runTool(program: string, args: readonly string[], call: ToolCall): Promise<string> {
   const { env, cwd, bytes, deadlineMs, next } = call;
   // In a session of its own it has no terminal to ask on, and its helpers can be stopped with it.
-  const child = childProcess().spawn(program, args, { env, cwd, detached: process.platform !== "win32" });
+  const child = spawn(program, args, { env, cwd, detached: process.platform !== "win32" });
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[], bytes: 0 };
   let fault: Unreadable | undefined;
 

@@ -1,5 +1,7 @@
 // A section's text. Nothing that is written into one can end it, or open another.
-import { lineKinds, splitLines, withoutBlankEnds } from "../../../core/text/markdown.ts";
+
+import { splitLines, withoutBlankEnds } from "../../../core/text/markdown.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 
 const STRUCTURE = String.raw`(?=\\*(?:#|<!--|---+\s*$|===+\s*$|<{7}|>{7}))`;
 const UNESCAPED = new RegExp(String.raw`^(\s*)${STRUCTURE}`);

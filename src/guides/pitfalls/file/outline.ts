@@ -1,5 +1,9 @@
 // Where a file's parts are. Reading and editing both go by this, so they cannot disagree.
-import { type LineKind, lineKinds, splitLines } from "../../../core/text/markdown.ts";
+
+import { findFrontMatter } from "../../../core/text/front-matter.ts";
+import { splitLines } from "../../../core/text/markdown.ts";
+import type { LineKind } from "../../../core/text/markdown-blocks.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 import type { Section } from "../pitfall.ts";
 
 export type Part = Section | "hits";
@@ -64,10 +68,8 @@ export function outlineOf(text: string): Outline {
 }
 
 function frontMatterOf(lines: readonly string[]): Span | undefined {
-  const opening = lines.findIndex((line) => line.trim() !== "");
-  if (lines[opening]?.trim() !== "---") return undefined;
-  const end = lines.findIndex((line, index) => index > opening && line.trim() === "---");
-  return end < 0 ? undefined : { start: opening + 1, end };
+  const found = findFrontMatter(lines);
+  return found?.end === undefined ? undefined : { start: found.start, end: found.end };
 }
 
 function headingAt(at: number, line: string, next = ""): Heading | undefined {

@@ -1,4 +1,6 @@
-import { CONFLICT_MARKER, codeBlocks, fromInline, type LineKind } from "../../../core/text/markdown.ts";
+import { CONFLICT_MARKER, fromInline } from "../../../core/text/markdown.ts";
+import type { LineKind } from "../../../core/text/markdown-blocks.ts";
+import { codeBlocks } from "../../../core/text/markdown-blocks.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { leadingTime } from "../../../core/time/written-time.ts";
 import { PITFALL_TITLE_CHARS_MAX } from "../limits.ts";

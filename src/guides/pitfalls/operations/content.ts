@@ -1,7 +1,9 @@
 // The fields in which a caller gives a pitfall's words, and the edits that they make.
+
 import * as z from "zod/mini";
 import { list, text } from "../../../core/operations/fields.ts";
-import { codeBlocks, fenced } from "../../../core/text/markdown.ts";
+import { fenced } from "../../../core/text/markdown.ts";
+import { codeBlocks } from "../../../core/text/markdown-blocks.ts";
 import { oneLine, printable } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { VERSION_CHARS_MAX } from "../../../fixes/limits.ts";

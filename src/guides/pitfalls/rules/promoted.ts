@@ -1,7 +1,9 @@
 // PROMOTED.md: a list in which each item is a rule. waysign changes only the lines of the rules that it is asked to.
+
 import { dirname, relative, sep } from "node:path";
 import { WaysignError } from "../../../core/errors.ts";
-import { lineEndOf, lineKinds, linkTarget, splitLines } from "../../../core/text/markdown.ts";
+import { lineEndOf, linkTarget, splitLines } from "../../../core/text/markdown.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 import { insideWorktree, requireWorktree } from "../../../core/workspace/project-files.ts";
 import { checkWritable, readTextFile, writeInPlace } from "../../../core/workspace/user-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";

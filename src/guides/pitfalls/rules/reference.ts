@@ -1,6 +1,8 @@
 // The line by which hosts find the rules. Claude Code and Gemini CLI include a file after an @, and other agents are told to read it.
+
 import { existsSync } from "node:fs";
-import { lineEndOf, lineKinds, splitLines } from "../../../core/text/markdown.ts";
+import { lineEndOf, splitLines } from "../../../core/text/markdown.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 import { insideWorktree } from "../../../core/workspace/project-files.ts";
 import { checkWritable, readTextFile, writeInPlace } from "../../../core/workspace/user-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";

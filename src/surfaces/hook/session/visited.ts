@@ -9,6 +9,8 @@ import { type Env, waysignFolders } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { VISITED } from "../limits.ts";
 
+const FILE_NAME_CHARS_MAX = 200;
+
 /** A note in the data folder, for a session and its subagents. Without it only the nearest board hears, so no fault here counts. */
 export class Visited {
   readonly #note: string;
@@ -20,7 +22,7 @@ export class Visited {
   constructor(event: HostEvent, env: Env) {
     const folder = join(waysignFolders(env, event.cwd).data, "sessions");
     this.#event = event;
-    this.#note = join(folder, derivedId(16, event.parent ?? event.session));
+    this.#note = join(folder, fileNameFor(event.parent ?? event.session));
     this.#duringClear = () => join(folder, derivedId(16, "cleared in", event.cwd));
     if (event.kind === "session_start" && event.cleared)
       quietly(() => renameSync(this.#duringClear(), this.#note));
@@ -48,6 +50,10 @@ export class Visited {
     quietly(() => (event.cleared ? renameSync(this.#note, this.#duringClear()) : rmSync(this.#note)));
   }
 }
+
+/** Any id is safe as a file name this way. A hash would cost each hook the loading of node:crypto. */
+const fileNameFor = (session: string): string =>
+  Buffer.from(session).toString("hex").slice(0, FILE_NAME_CHARS_MAX);
 
 /** A host that is killed leaves its note behind. */
 function makeRoom(folder: string): void {

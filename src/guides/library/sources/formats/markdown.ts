@@ -1,5 +1,7 @@
 // Notes in Markdown and in plain text.
-import { lineKinds, withoutBlankEnds } from "../../../../core/text/markdown.ts";
+import { findFrontMatter } from "../../../../core/text/front-matter.ts";
+import { withoutBlankEnds } from "../../../../core/text/markdown.ts";
+import { lineKinds } from "../../../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../../../core/text/text.ts";
 import { statedVisibility } from "../../pages/identity.ts";
 import { HEADING_GAP, Page, PageFault } from "../../pages/page.ts";
@@ -48,16 +50,16 @@ function takeFrontMatter(lines: readonly string[]): {
   isPrivate?: boolean;
 } {
   const without = { front: new Page(""), body: lines };
-  const start = lines.findIndex((line) => line.trim());
-  if (lines[start]?.trim() !== "---") return without;
-  const last = lines.findIndex((line, index) => index > start && /^(---|\.\.\.)\s*$/.test(line));
-  const yaml = lines.slice(start, last + 1).join("\n");
+  const found = findFrontMatter(lines);
+  if (!found) return without;
+  const { start, end = -1 } = found;
+  const yaml = lines.slice(start - 1, end + 1).join("\n");
   // A mistake in another field must not publish the note.
   const unparsed = { ...without, isPrivate: SAYS_PRIVATE.test(yaml) };
-  if (last < 0 || yaml.length > FRONT_MATTER_CHARS_MAX) return unparsed;
+  if (end < 0 || yaml.length > FRONT_MATTER_CHARS_MAX) return unparsed;
   try {
     const front = Page.parse(yaml);
-    return { front, body: lines.slice(last + 1), isPrivate: statedVisibility(front) === "private" };
+    return { front, body: lines.slice(end + 1), isPrivate: statedVisibility(front) === "private" };
   } catch (error) {
     if (error instanceof PageFault) return unparsed;
     throw error;

@@ -1,11 +1,12 @@
 // Parses HTML as a browser does, without running or loading anything, and finds things in it.
+import { isUtf8 } from "node:buffer";
 import { runInNewContext } from "node:vm";
 import sniffEncoding from "html-encoding-sniffer";
 import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from "parse5";
 import { formatDuration } from "../../../../../core/time/duration.ts";
 import { HTML } from "../../limits.ts";
 import { Unreadable } from "../../unreadable.ts";
-import { likelyEncoding, textOf } from "../decode.ts";
+import { textOf } from "../decode.ts";
 import type { Content } from "../format.ts";
 
 export type Element = DefaultTreeAdapterTypes.Element;
@@ -21,8 +22,9 @@ export interface Tree {
 const SAVE_AS_TEXT = "Save the part that matters as Markdown or text, and add that.";
 
 export function markupOf({ bytes, charset }: Content): string {
-  const likely = likelyEncoding(bytes);
-  const stated = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: likely });
+  // A page that declares nothing is read as a browser reads a saved one.
+  const defaultEncoding = isUtf8(bytes) ? "utf-8" : "windows-1252";
+  const stated = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding });
   return textOf({ bytes, charset: stated });
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { codeBlocks } from "../../../../../core/text/markdown.ts";
+import { codeBlocks } from "../../../../../core/text/markdown-blocks.ts";
 import { useAnswer } from "../../data/hooks.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { View } from "../../parts/frame.tsx";
