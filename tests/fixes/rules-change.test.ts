@@ -28,12 +28,12 @@ function buildWithOldRules(folder) {
   }
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   renameSync(
-    join(folder, "src/failure/identity/normalise.ts"),
-    join(folder, "src/failure/identity/present.ts"),
+    join(folder, "src/fingerprint/identity/normalise.ts"),
+    join(folder, "src/fingerprint/identity/present.ts"),
   );
   writeFiles(folder, {
-    "src/failure/identity/normalise.ts": OLD_RULE,
-    "src/failure/limits.ts": readFileSync("src/failure/limits.ts", "utf8").replace(
+    "src/fingerprint/identity/normalise.ts": OLD_RULE,
+    "src/fingerprint/limits.ts": readFileSync("src/fingerprint/limits.ts", "utf8").replace(
       /RULES_VERSION = \d+/,
       "RULES_VERSION = 0",
     ),

@@ -52,11 +52,7 @@ export class FakeHost {
   async reply(fixture, fields = {}, flags = []) {
     const own = { session_id: this.session, cwd: this.cwd, ...this.#fields };
     const input = JSON.stringify({ ...captured("claude", fixture), ...own, ...fields });
-    const { status, stdout } = await this.#run(
-      [HOOK_PATH, "claude", ...flags],
-      { waysign_node: NODE },
-      input,
-    );
+    const { status, stdout } = await this.#run([NODE, HOOK_PATH, "claude", ...flags], {}, input);
     expect(status).toBe(0);
     return stdout ? JSON.parse(stdout) : undefined;
   }

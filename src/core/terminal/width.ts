@@ -31,7 +31,9 @@ export const widthOf = (text: string): number => (NARROW.test(text) ? text.lengt
 export function truncate(text: string, columns: number, position: "end" | "middle" = "end"): string {
   if (widthOf(text) <= columns) return text;
   if (position === "end" && NARROW.test(text)) return `${text.slice(0, Math.max(0, columns - 1)).trimEnd()}…`;
-  return cliTruncate()(text, columns, { position });
+  const cut = cliTruncate()(text, columns, { position });
+  // The library keeps a wide character of which only one column fits.
+  return columns > 1 && widthOf(cut) > columns ? truncate(text, columns - 1, position) : cut;
 }
 
 /** Breaks one line between words. A word that is longer than a line stays whole, unless `splitsWords` is set. */

@@ -31,7 +31,7 @@ test("a table fits 80 columns and lines up, whatever is in it", () => {
 });
 
 test("a quotation fits 80 columns, marks every line and loses nothing", () => {
-  const letters = (sample) => sample.replaceAll("\x1b", "").replace(/[\s>]/g, "");
+  const letters = (sample) => sample.normalize().replaceAll("\x1b", "").replace(/[\s>]/g, "");
   fc.assert(
     fc.property(text, (sample) => {
       const drawn = quotation(sample);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { lineKinds } from "../../../src/core/text/markdown.ts";
+import { lineKinds } from "../../../src/core/text/markdown-blocks.ts";
 import {
   addHit,
   blankPitfall,

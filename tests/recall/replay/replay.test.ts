@@ -9,7 +9,7 @@ import { writeFiles } from "../../support/scratch.ts";
 const HOSTS = ["claude", "codex", "gemini", "opencode", "dsh"];
 const MINUTE_MS = 60_000;
 const START_MS = Date.now() - 1000 * MINUTE_MS;
-const sample = (host) => readFileSync(resolve(`tests/replay/fixtures/${host}.jsonl`), "utf8");
+const sample = (host) => readFileSync(resolve(`tests/recall/replay/fixtures/${host}.jsonl`), "utf8");
 const rowsOf = (host) =>
   sample(host)
     .trim()

@@ -2,7 +2,7 @@
 
 import { isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
-// Unlike the small build that core uses, this one knows every encoding that a web page may declare.
+// Node 20's own decoder reads windows-1252 as Latin-1, which loses quotation marks and the euro sign.
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { lineAt } from "../../../../core/text/text.ts";
 import { Unreadable } from "../unreadable.ts";
