@@ -1,8 +1,10 @@
+// The program that hosts call on every event. It loads the built chunks, and runs src/surfaces/hook/hook.ts.
 import { waysignFolders } from "../src/core/files/paths.ts";
 import { CodeCache } from "../src/core/startup/code-cache.ts";
 import { ChunkLoader } from "../src/core/startup/loader.ts";
 import type * as hook from "../src/surfaces/hook/hook.ts";
 
+/** A hash of the chunks, which the build fills in. */
 declare const BUILD_ID: string;
 
 async function main(): Promise<void> {
@@ -13,6 +15,7 @@ async function main(): Promise<void> {
   if (handled) chunks.keepBytecode(handled);
 }
 
-// A host may take any exit code but 0 as an order to block its agent. All is written, so Node need not tidy up.
+// A host may take any exit code but 0 as an order to block its agent. Everything has been written by now, so
+// exiting at once saves Node's shutdown.
 const end = (): never => process.exit(0);
 main().then(end, end);

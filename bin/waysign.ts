@@ -1,3 +1,4 @@
+// The CLI. It loads the built chunks, and runs src/surfaces/cli/main.ts.
 import { existsSync } from "node:fs";
 import { EXIT } from "../src/core/errors.ts";
 import { waysignFolders } from "../src/core/files/paths.ts";
@@ -5,9 +6,10 @@ import { CodeCache } from "../src/core/startup/code-cache.ts";
 import { ChunkLoader } from "../src/core/startup/loader.ts";
 import type * as cli from "../src/surfaces/cli/main.ts";
 
+/** A hash of the chunks, which the build fills in. */
 declare const BUILD_ID: string;
 
-/** They are rare, and some promise to leave every file as it was. */
+/** Calls with these words save no bytecode. They are rare, and some promise to leave every file as it was. */
 const WITHOUT_BYTECODE = [
   "demo",
   "doctor",
@@ -28,15 +30,16 @@ const { main } = chunks.load("./main.cjs") as typeof cli;
 
 void main(words).then((exitCode) => {
   process.exitCode = exitCode;
-  // Once nothing is left to do or to write, Node need not tidy up.
+  // Exiting as soon as the event loop is empty saves Node's shutdown.
   process.once("beforeExit", () => process.exit());
   const [command = ""] = words;
   const isWorthIt = /^[a-z]+$/.test(command) && !words.some((word) => WITHOUT_BYTECODE.includes(word));
-  // It makes no data folder, so that a deleted one stays deleted.
+  // Bytecode is saved only into a data folder that exists, so that one which `uninstall` deleted stays
+  // deleted.
   if (isWorthIt && exitCode !== EXIT.badInput && data && existsSync(data)) chunks.keepBytecode(command);
 });
 
-/** Undefined where the working folder is gone, for which the CLI has its own words. */
+/** Undefined if the working folder has been deleted. `main` reports that. */
 function dataFolder(): string | undefined {
   try {
     return waysignFolders(process.env, process.cwd()).data;

@@ -1,4 +1,4 @@
-/** In order, each with the index of its first item. */
+/** Splits a list into batches of `size`. `start` is the index of a batch's first item. */
 export function* batchesOf<Item>(
   items: readonly Item[],
   size: number,

@@ -1,3 +1,5 @@
+// Every error that waysign reports has a code, a cause and a next step. The code decides the exit code.
+
 export const EXIT = {
   ok: 0,
   internal: 1,
@@ -9,8 +11,8 @@ export const EXIT = {
 } as const;
 
 /**
- * Programs match on these codes, so one that has been released keeps its name and its exit code.
- * Plain names, which the build can leave out of the loaders, as it cannot `EXIT.held`.
+ * The exit code of each error code, as a key of `EXIT`. Programs match on these codes, so one that has been
+ * released keeps its name and its exit code.
  */
 const EXIT_BY_CODE = {
   internal: "internal",
@@ -93,9 +95,9 @@ export class WaysignError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  // A connection that tried several addresses fails with an empty message.
+  // When Node has tried several addresses of a host, the error has no message of its own.
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   if (error instanceof Error) return error.message;
-  // WebAssembly's file system throws plain objects.
+  // The embedded database's file system (WebAssembly) throws plain objects.
   return typeof error === "object" ? JSON.stringify(error) : String(error);
 }

@@ -11,7 +11,9 @@ export const HOOK_LOG_SOURCE = "hook";
 
 export const logFile = (folders: Folders): string => join(folders.state, "waysign.log");
 
-/** For what happens where nobody is watching: in hooks and the daemon. It never throws. */
+/**
+ * Logs what happens where nobody is watching: in hooks and in the daemon. The returned function never throws.
+ */
 export function createLog(folders: Folders, source: string, redact: (text: string) => string): Log {
   const file = logFile(folders);
   return (message) => {
@@ -29,7 +31,7 @@ export function createLog(folders: Folders, source: string, redact: (text: strin
   };
 }
 
-/** Oldest first, each by its first line. */
+/** The log's entries from one source, oldest first. Of each entry only the first line is returned. */
 export function logEntries(folders: Folders, source: string): { at: string; message: string }[] {
   const text = [`${logFile(folders)}.1`, logFile(folders)].map((file) => readIfPresent(file) ?? "").join("");
   return [...text.matchAll(/^(\S+) (\w+)\[\d+\] (.*)/gm)]

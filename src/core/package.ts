@@ -1,3 +1,4 @@
+// The installed package: its version, and the files that it ships.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Migration, readMigrations } from "../../migrations/ledger.ts";
@@ -24,7 +25,7 @@ function installedVersion(): string {
 
 export interface Build {
   version: string;
-  /** Installs from git have one version for many commits. */
+  /** Tells builds apart, since installs from git have the same version for many commits. */
   installedAtMs: number;
 }
 
@@ -36,7 +37,7 @@ export function thisBuild(): Build {
 }
 
 export function isNewerBuild(build: Build, than: Build): boolean {
-  // Asked first, since a collator takes 8 ms to load.
+  // Equal versions are the usual case, and this spares the 8 ms that `localeCompare` takes to load.
   if (build.version === than.version) return build.installedAtMs > than.installedAtMs;
   return build.version.localeCompare(than.version, "en", { numeric: true }) > 0;
 }
@@ -56,7 +57,7 @@ export const shippedPageFile = (name: string): string => readFileSync(join(ROOT,
 export const shippedPack = (name: string): string =>
   readFileSync(join(ROOT, "src/guides/playbooks/packs", `${name}.yaml`), "utf8");
 
-/** Their texts, by name. */
+/** The skills that `init` gives to hosts, each as its name and its Markdown. */
 export function shippedSkills(): [name: string, text: string][] {
   const folder = join(ROOT, "hooks/skills");
   return readdirSync(folder).map((file) => [basename(file, ".md"), readFileSync(join(folder, file), "utf8")]);

@@ -1,7 +1,10 @@
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import { WaysignError } from "./errors.ts";
 
-/** `store` begins a sentence, as in "The board in /repo/.git/waysign". */
+/**
+ * The error for a board or knowledge base that this waysign must not migrate. `store` names it at the start
+ * of a sentence, as in "The board in /repo/.git/waysign".
+ */
 export function schemaError(store: string, refusal: SchemaRefusal): WaysignError {
   if (refusal.kind === "newer") {
     const { version, knownVersion } = refusal;

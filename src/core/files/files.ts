@@ -15,9 +15,12 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
-/** For waysign's own small notes, where a missing or torn one only means "nothing known". */
+/**
+ * Reads one of waysign's own caches or state files. One that is missing or half written is no error, and
+ * gives undefined.
+ */
 export function readJsonFile<T>(path: string): T | undefined {
-  // Most are missing, and an exception costs more than a look.
+  // Most of these files do not exist, and checking is faster than catching the exception.
   if (!existsSync(path)) return undefined;
   try {
     return JSON.parse(readFileSync(path, "utf8")) as T;
@@ -26,14 +29,14 @@ export function readJsonFile<T>(path: string): T | undefined {
   }
 }
 
-/** A reader sees the old text or the new, never a part. */
+/** Writes a file atomically: another process reads the old text or the new, and never a part. */
 export function replaceFile(path: string, text: string | Uint8Array, mode = 0o600): void {
   const draft = `${path}.${process.pid}.tmp`;
   writeFileSync(draft, text, { mode });
   renameSync(draft, path);
 }
 
-/** As `replaceFile`, with its folder, for a file that the caller has asked for. */
+/** As `replaceFile`, but it also creates the folder, and a failure becomes an error with a next step. */
 export function writeOrExplain(path: string, text: string | Uint8Array, mode?: number): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -51,7 +54,10 @@ export function cannotWrite(path: string, cause: unknown): WaysignError {
   });
 }
 
-/** For a real path, in which only a link that leads nowhere is left unresolved. */
+/**
+ * Whether a path is a symbolic link whose target is missing. It must come from `realPath`, which resolves all
+ * other links.
+ */
 export function isDanglingLink(path: string): boolean {
   return (
     existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true

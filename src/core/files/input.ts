@@ -4,7 +4,7 @@ import { messageOf, WaysignError } from "../errors.ts";
 import { MIB } from "../limits.ts";
 import { errorCode } from "./files.ts";
 
-/** A file, or standard input. */
+/** The most that a command reads from a file or from standard input. */
 const INPUT_BYTES_MAX = 128 * MIB;
 
 export const STDIN = "-";
@@ -12,7 +12,10 @@ export const STDIN = "-";
 const CHUNK_BYTES = 256 * 1024;
 const EMPTY_PIPE_PAUSE_MS = 5;
 
-/** A whole file, or standard input for "-". Node's streams are left out: they cost a hook 5 ms. */
+/**
+ * Reads a whole file, or standard input for "-". It reads the descriptor, since setting up `process.stdin`
+ * takes 5 ms.
+ */
 export function readInput(path: string): Buffer {
   const name = path === STDIN ? "Standard input" : path;
   let descriptor = 0;
@@ -44,7 +47,9 @@ function readToEnd(descriptor: number, name: string): Buffer {
   return Buffer.concat(chunks);
 }
 
-/** The process at the other end may have left the pipe non-blocking. */
+/**
+ * Waits for the next bytes. It has to retry if the process at the other end has left the pipe non-blocking.
+ */
 function readSome(descriptor: number, buffer: Buffer): number {
   for (;;) {
     try {

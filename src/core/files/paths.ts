@@ -4,19 +4,23 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 export type Env = Readonly<Record<string, string | undefined>>;
 
 export interface Folders {
-  /** config.yaml */
+  /** Holds config.yaml and secrets.env. */
   config: string;
-  /** The embedded database and the personal board. */
+  /** Holds the embedded database, caches, and the board that is used outside any repository. */
   data: string;
-  /** The daemon's lock and socket, and the log. */
+  /** Holds the daemon's lock and socket, and the log. */
   state: string;
 }
 
 export function homeFolder(env: Env): string {
-  // Not imported, since it is seldom needed and every start would load it.
+  // node:os is loaded only here, since it is seldom needed and would slow every start.
   return env.HOME || env.USERPROFILE || process.getBuiltinModule("node:os").homedir();
 }
 
+/**
+ * Where waysign keeps a user's files: all in WAYSIGN_HOME if that is set, and otherwise where the platform
+ * expects them.
+ */
 export function waysignFolders(env: Env, cwd: string, platform: NodeJS.Platform = process.platform): Folders {
   const all = (folder: string): Folders => ({ config: folder, data: folder, state: folder });
   const home = homeFolder(env);
@@ -33,19 +37,28 @@ export function waysignFolders(env: Env, cwd: string, platform: NodeJS.Platform 
   };
 }
 
-/** A path as a person sets it. Hosts' settings files hand over `~` unexpanded. */
+/**
+ * Resolves a path that a person has written in a setting or a variable. `~` is expanded here, since no shell
+ * has seen it.
+ */
 export function userPath(path: string, env: Env, cwd: string): string {
   const isInHome = path === "~" || path.startsWith("~/") || path.startsWith(`~${sep}`);
   return realPath(isInHome ? join(homeFolder(env), path.slice(1)) : resolve(cwd, path));
 }
 
-/** With forward slashes, and "" for the folder itself. Undefined for a path outside it. Both must be real. */
+/**
+ * `path` relative to `folder`, with forward slashes: "" for the folder itself, and undefined for a path
+ * outside it. Both must come from `realPath`.
+ */
 export function pathWithin(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   return inner.split(sep)[0] === ".." || isAbsolute(inner) ? undefined : inner.split(sep).join("/");
 }
 
-/** Resolves links as far as the path exists. Paths compare only in this form: on macOS /tmp is a link. */
+/**
+ * Resolves symbolic links, as far as the path exists. Only such paths can be compared: on macOS even /tmp is
+ * a link.
+ */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);

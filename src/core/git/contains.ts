@@ -8,7 +8,9 @@ export async function containsWork(git: ScratchGit, target: string, commit: stri
   if ((await mergeTree(git, target, commit)).tree === (await git.text(["rev-parse", `${target}^{tree}`])))
     return true;
 
-  // The target may have changed those lines again since. Then only the patches tell.
+  // After a rebase or a squash, the target may have changed the same lines again, so that a merge differs
+  // from it. Then `git cherry` looks for the patches in its history: those of the commits, and one of all
+  // together.
   const squashed = await git.text(["commit-tree", `${commit}^{tree}`, "-p", base, "-m", "squashed"]);
   for (const candidate of [commit, squashed]) {
     if (!/^\+/m.test(await git.text(["cherry", target, candidate]))) return true;

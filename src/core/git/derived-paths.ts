@@ -1,3 +1,6 @@
+// Files that a tool writes, known by their names. They are left out of patches, and their conflicts are not
+// mailed.
+
 export const LOCK_FILE =
   /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved)$|[.-]lock(b|file|\.json|\.ya?ml|\.hcl)?$/;
 export const GENERATED_PATH =

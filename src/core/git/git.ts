@@ -10,7 +10,7 @@ export interface GitResult {
   stderr: string;
 }
 
-/** Inside a git hook these name the caller's repository, and would override the one that is meant. */
+/** git sets these for its own hooks. They would make git ignore the folder in which waysign runs it. */
 const LOCATION_VARIABLE = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/;
 
 export function withoutGitLocation(env: Env): Env {

@@ -5,7 +5,7 @@ export interface TrialMerge {
   conflicts: string[];
 }
 
-/** Merges two commits without a worktree. */
+/** Merges two commits without touching a worktree, and lists the paths that conflict. */
 export async function mergeTree(
   git: ScratchGit,
   ours: string,
@@ -17,7 +17,7 @@ export async function mergeTree(
   const [tree = "", ...paths] = result.stdout.split("\0").filter(Boolean);
   // Exit 1 stands for a conflict, but also for errors, which give no tree.
   if (result.status > 1 || !/^[0-9a-f]{40,}$/.test(tree)) throw gitFailure(args, result);
-  // A file that is in a folder's way is listed under the name that it was moved to.
+  // Where one side has a file and the other a folder of that name, git lists the file as `name~COMMIT`.
   const names = paths.map((path) => path.replace(`~${ours}`, "").replace(`~${theirs}`, ""));
   return { tree, conflicts: [...new Set(names)] };
 }

@@ -1,4 +1,4 @@
-// Finds the repository by reading its files, which costs nothing; starting git costs a third of a hook.
+// Finds a folder's repository by reading `.git`. Starting git for that would add a third to a hook's time.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { readIfPresent } from "../files/files.ts";
@@ -8,8 +8,9 @@ import { type GitResult, git, withoutGitLocation } from "./git.ts";
 export interface Repository {
   /** The top of the caller's worktree. In a bare repository, the repository itself. */
   worktree: string;
+  /** This worktree's own git directory, which holds its HEAD and index. */
   gitDir: string;
-  /** What all worktrees share. */
+  /** The git directory that all worktrees share, which holds the board. */
   commonDir: string;
   env: Env;
 }
@@ -41,7 +42,10 @@ function gitDirOf(folder: string): string | undefined {
   return target && resolve(folder, target.trim());
 }
 
-/** Inside `.git` itself the search goes on upward, to the worktree that it belongs to. */
+/**
+ * A `.git` folder looks like a bare repository. It does not count, so that the search goes on to its
+ * worktree.
+ */
 function isBareRepository(folder: string): boolean {
   return (
     !/[\\/]\.git$/.test(folder) && ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name)))
@@ -55,7 +59,10 @@ function repositoryAt(worktree: string, gitDir: string, env: Env): Repository | 
   return { worktree, gitDir: own, commonDir: shared ? realPath(resolve(gitDir, shared)) : own, env };
 }
 
-/** A path into another worktree of this repository means the same file there. Undefined for one outside. */
+/**
+ * A path relative to the top of its worktree, which may be any worktree of this repository. Undefined for a
+ * path outside them.
+ */
 export function relativeToWorktree(own: Repository, path: string): string | undefined {
   const around = findRepository(path, {});
   return pathWithin(around?.commonDir === own.commonDir ? around.worktree : own.worktree, realPath(path));
@@ -69,7 +76,7 @@ export function gitIn(
   return git(["--git-dir", gitDir, ...args], { cwd: worktree, env: withoutGitLocation(env), input });
 }
 
-/** Null when HEAD is detached. */
+/** The branch that is checked out, or null when HEAD is detached. */
 export function currentBranch(repository: Repository): string | null {
   const head = readIfPresent(join(repository.gitDir, "HEAD")) ?? "";
   const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1]?.trim() ?? null;

@@ -1,5 +1,6 @@
-// Git that leaves the repository untouched and runs none of its programs. New objects and indexes go to
-// a private folder, which holds unredacted work and so lasts no longer than its use.
+// Runs git for trial merges and snapshots, so that it neither changes the repository nor starts any of its
+// hooks, filters or merge drivers. New objects and indexes go to a private temporary folder. That holds
+// unredacted work, so it is removed right after use.
 
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
@@ -13,7 +14,7 @@ import { type GitResult, gitAsync, withoutGitLocation } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 export interface GitCall {
-  /** A worktree. Without one, git sees only the repository's objects and refs. */
+  /** The worktree to run in. Without one, git sees only the repository's objects and refs. */
   cwd?: string;
   env?: Env;
   input?: string;
@@ -22,7 +23,7 @@ export interface GitCall {
 const FOLDER_PREFIX = "waysign-git-";
 const ABANDONED_AFTER_MS = 10 * MINUTE;
 
-const HARMLESS: Record<string, string> = {
+const SAFE_SETTINGS: Record<string, string> = {
   "core.hooksPath": devNull,
   "core.fsmonitor": "false",
   "core.splitIndex": "false",
@@ -32,7 +33,7 @@ const HARMLESS: Record<string, string> = {
   "protocol.allow": "never",
 };
 
-/** With one author and time, the same work gives the same commit. */
+/** With a fixed author and time, the same files always give the same commit id. */
 const AUTHOR = { NAME: "waysign", EMAIL: "waysign@invalid", DATE: "2000-01-01T00:00:00Z" };
 
 export class ScratchGit {
@@ -53,7 +54,7 @@ export class ScratchGit {
     const cancelExitHandler = onExit(remove);
     try {
       const git = new ScratchGit(repository, folder, signal);
-      await git.#disarm();
+      await git.#disablePrograms();
       return await work(git);
     } finally {
       remove();
@@ -73,7 +74,7 @@ export class ScratchGit {
       ...withoutGitLocation(repository.env),
       ...Object.fromEntries(people),
       GIT_OBJECT_DIRECTORY: join(folder, "objects"),
-      // Quoted, since a colon in the path would part it.
+      // git splits this list at colons, unless the path is quoted.
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(repository.commonDir, "objects")),
       GIT_OPTIONAL_LOCKS: "0",
       GIT_NO_LAZY_FETCH: "1",
@@ -104,7 +105,8 @@ export class ScratchGit {
     return (status === 0 && stdout.trim()) || undefined;
   }
 
-  async #disarm(): Promise<void> {
+  /** Overrides each setting by which git would start a program that the repository names. */
+  async #disablePrograms(): Promise<void> {
     const programs = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
     const { stdout } = await this.run(["config", "-z", "--get-regexp", programs]);
     const overrides = stdout
@@ -122,7 +124,7 @@ export class ScratchGit {
         ];
       });
     const first = Number(this.#env.GIT_CONFIG_COUNT) || 0;
-    const settings = [...Object.entries(HARMLESS), ...overrides];
+    const settings = [...Object.entries(SAFE_SETTINGS), ...overrides];
     const variables = settings.flatMap(([key, value], index) => [
       [`GIT_CONFIG_KEY_${first + index}`, key],
       [`GIT_CONFIG_VALUE_${first + index}`, value],
@@ -142,12 +144,12 @@ export function gitFailure(args: readonly string[], { stderr }: GitResult): Ways
   });
 }
 
-/** Removes what processes left that were killed outright. */
+/** Removes the temporary folders of processes that were killed before they could clean up. */
 export function sweepScratchFolders(): void {
   for (const name of readdirSync(tmpdir()).filter((entry) => entry.startsWith(FOLDER_PREFIX))) {
     const path = join(tmpdir(), name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    // Its age too, since a sandbox's pids mean nothing here.
+    // The folder must also be old, since the pid of a process in a sandbox means nothing outside it.
     const isOld = stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
     const isOurs = stats?.uid === (process.getuid?.() ?? stats?.uid);
     if (isOld && isOurs && !pidExists(Number.parseInt(name.slice(FOLDER_PREFIX.length), 10))) {

@@ -1,4 +1,5 @@
-// Names a worktree by git's own folder for it, which stays when the worktree is moved or repaired.
+// A worktree's id is its git directory and when that was created. Unlike its path, these stay the same when
+// the worktree is moved or repaired.
 
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
@@ -8,17 +9,23 @@ import type { Repository } from "./repository.ts";
 
 const MAIN = "main";
 
-/** The path is relative to the board, which moves along with a whole repository. */
+/**
+ * The git directory is given relative to the board, so that the id survives a move of the whole repository.
+ */
 export function worktreeId(boardFolder: string, { gitDir }: Repository): string {
   return `${birthOf(gitDir)} ${relative(boardFolder, gitDir)}`;
 }
 
-/** Git gives a new worktree the folder of a removed one with the same name. It writes `commondir` only then. */
+/**
+ * When a worktree was created, as text. git gives a new worktree the directory of a removed one with the same
+ * name, so the directory alone does not identify it. git writes `commondir` once, on creation.
+ */
 export function birthOf(gitDir: string): string {
   const link = statSync(join(gitDir, "commondir"), { throwIfNoEntry: false });
   return link ? String(Math.floor(link.mtimeMs)) : MAIN;
 }
 
+/** Where the worktree with this id is now. Undefined once git has removed it. */
 export function locateWorktree(
   boardFolder: string,
   id: string,
@@ -29,7 +36,7 @@ export function locateWorktree(
   if (!existsSync(gitDir) || birthOf(gitDir) !== birth) return undefined;
   const dotGit =
     birth === MAIN ? gitDir : resolve(gitDir, readIfPresent(join(gitDir, "gitdir"))?.trim() ?? "");
-  // A main worktree whose git folder lies elsewhere, as a submodule's does, is not named in that folder.
+  // The git directory of a submodule does not say where its worktree is, so the last known path has to do.
   const path = basename(dotGit) === ".git" && existsSync(dotGit) ? realPath(dirname(dotGit)) : lastPath;
   return { path, exists: existsSync(path) };
 }

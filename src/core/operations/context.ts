@@ -7,10 +7,11 @@ import type { Progress } from "../terminal/progress.ts";
 import { callingAgent, identify, presenceOf } from "../workspace/caller/identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+/** How an operation reaches its caller before it has a result. Each surface has its own. */
 export interface Reporter {
   progress: Progress;
   warn(message: string): void;
-  /** Undefined where no person is there to ask. */
+  /** Asks a person yes or no. It is missing, or gives undefined, where nobody is there to ask. */
   confirm?(question: string, subject: string): Promise<boolean | undefined>;
 }
 
@@ -36,7 +37,7 @@ export class Context {
     return this.workspace.board;
   }
 
-  /** The caller, registered if it is new. */
+  /** The calling agent. Asking for it registers a new caller, and counts as a heartbeat. */
   get agent(): Agent {
     this.#agent ??= callingAgent(this.workspace);
     return this.#agent;
@@ -47,7 +48,10 @@ export class Context {
     return this.#agent !== undefined;
   }
 
-  /** As `agent`, but one that is registered already can do without its heartbeat. */
+  /**
+   * As `agent`. On a board that cannot be written, a caller that is registered already is returned without a
+   * heartbeat.
+   */
   agentEvenIfReadOnly(): Agent {
     try {
       return this.agent;
@@ -58,14 +62,14 @@ export class Context {
     }
   }
 
-  /** Something beside the result that the caller should know. */
+  /** Adds a warning to the result, once. */
   warn(message: string): void {
     if (this.warnings.includes(message)) return;
     this.warnings.push(message);
     this.report.warn(message);
   }
 
-  /** Any result may carry `warnings`, which people read on standard error. */
+  /** The result for `--json`, with the warnings under `warnings`. People have seen them on standard error. */
   withWarnings(result: unknown): unknown {
     const own = (result as { warnings?: string[] }).warnings ?? [];
     return this.warnings.length === 0
@@ -73,7 +77,10 @@ export class Context {
       : { ...(result as object), warnings: [...own, ...this.warnings] };
   }
 
-  /** For a person's act that was not confirmed beforehand. */
+  /**
+   * Asks for confirmation of something that only a person may do, and throws without it. Skip it when `--yes`
+   * was given.
+   */
   async askPerson(question: string, subject: string): Promise<void> {
     const answer = await this.report.confirm?.(question, subject);
     if (answer) return;
@@ -89,7 +96,10 @@ export class Context {
     });
   }
 
-  /** For what must not happen unless the caller has really got the result. */
+  /**
+   * Puts off a write until the caller has really got the result. So mail that never arrived is not marked as
+   * read.
+   */
   afterDelivery(write: () => void): void {
     this.#afterDelivery.push(write);
   }
@@ -100,8 +110,9 @@ export class Context {
   }
 
   /**
-   * For a call that only reads: a heartbeat for an agent that exists, and no new agent. A person who
-   * looks on from an agent's worktree must not keep that agent alive, hence `unlessByWorktree`.
+   * For an operation that only reads: renews the caller's heartbeat if it is registered, and registers
+   * nobody. With `unlessByWorktree`, a caller that is known only by its worktree does not count, since it may
+   * be a person who looks on from the worktree of an agent that has died.
    */
   noteReader({ unlessByWorktree = false } = {}): void {
     const { agent, by } = identify(this.workspace);

@@ -1,4 +1,5 @@
-// An operation's input in plain terms, from which each surface declares its own.
+// Describes an operation's input schema as a flat list of fields. The CLI makes its flags from that, and MCP
+// its tool definitions.
 import * as z from "zod/mini";
 import type { InputSchema } from "./operation.ts";
 
@@ -17,7 +18,7 @@ export function fieldsOf(schema: InputSchema): Field[] {
   );
 }
 
-/** Looks through the wrappers, down to the value that is typed. */
+/** Unwraps optional values, lists and transforms, down to the type of what the caller gives. */
 function describe(schema: z.core.$ZodType, outer: Field): Field {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   const field = {

@@ -1,4 +1,5 @@
-// The fields that operations share. A message completes "`field` …".
+// Schemas for the input fields of operations. Each error message is worded to follow the field's name, as in
+// "`title` must not be empty".
 
 import * as z from "zod/mini";
 import { plainText } from "../text/terminal.ts";
@@ -15,7 +16,9 @@ export function maybeEmptyText(description: string, charsMax: number) {
     );
 }
 
-/** Judged as it will be stored, without colour codes and control characters. */
+/**
+ * Text that is not empty once colour codes and control characters are gone, as they are before it is stored.
+ */
 export function text(description: string, charsMax: number) {
   return maybeEmptyText(description, charsMax).check(
     z.refine((value) => oneLine(plainText(value)) !== "", "must not be empty"),
@@ -41,7 +44,9 @@ export function count(description: string, min: number, max: number) {
   return z.int(error).check(z.gte(min, error), z.lte(max, error), z.describe(description));
 }
 
-/** Text of a fixed form, in any letter case, and what it stands for. */
+/**
+ * Text that must match `form`, such as an id. `read` turns it into its value, and `example` words the error.
+ */
 export function formed<Value>(
   description: string,
   form: RegExp,
@@ -55,7 +60,10 @@ export function formed<Value>(
   );
 }
 
-/** A moment as people name one. A date alone is its start, and like a time without a zone it is local. */
+/**
+ * A date, a time or an age such as 2h, as ISO 8601. A date means its start, and without a zone the time is
+ * local.
+ */
 export function moment(description: string) {
   const error = "must be a date, a time such as 2026-01-31T09:30:00Z, or an age such as 2h";
   return z.pipe(

@@ -10,7 +10,7 @@ export interface Operation<
   Result = unknown,
   Needs extends Context = Context,
 > {
-  /** On the command line, as in "task add". */
+  /** Its name on the command line, such as "task add". The MCP tool and the HTTP route are named after it. */
   name: string;
   summary: string;
   input: Schema;
@@ -39,7 +39,10 @@ export function parseInput<Schema extends InputSchema>(
   });
 }
 
-/** Each field's schema words its own complaint, to follow the field's name. Values are never repeated. */
+/**
+ * Words the first thing that is wrong with an input, as the field's name and its schema's message. It never
+ * repeats the value, which may be a secret.
+ */
 export function describeIssue({ issues: [issue] }: z.core.$ZodError): string {
   const field = issue?.path.filter((part) => typeof part === "string")[0];
   return `${field ? `\`${field}\`` : "The call"} ${issue?.message}`;

@@ -1,6 +1,8 @@
-// Okapi BM25, and a bar that a text must clear to be an answer at all.
+// Ranks texts for a question by Okapi BM25. A text must also hold enough of the question's words to be an
+// answer at all.
 import type { Question } from "./question.ts";
 
+/** The texts that have one term. */
 export interface Postings {
   /** How many texts have the term. */
   count: number;
@@ -8,7 +10,7 @@ export interface Postings {
 }
 
 export interface Collection {
-  /** Each text's number is below this. */
+  /** Texts are known by number, and all numbers are below this one. Deleted texts leave gaps. */
   numbers: number;
   texts: number;
   totalLength: number;
@@ -18,16 +20,20 @@ export interface Collection {
 export interface Ranked {
   text: number;
   score: number;
-  /** The share of the question that it has, from 0 to 1. Rare words count more. */
+  /** The share of the question that the text holds, from 0 to 1. Rare words count more. */
   coverage: number;
 }
 
+/** BM25's k1 and b, at their usual values. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
-/** The longer a question, the more of it is the asker's own wording. */
+/**
+ * The coverage that a text needs. It falls as the question gets longer, since more of it is then the asker's
+ * own wording.
+ */
 const COVERAGE_MIN = { short: 0.5, shortWords: 3, long: 0.35, longWords: 9 };
 
-/** The best first. A text that has too little of the question is left out, however it would rank. */
+/** The best texts first. One that holds too little of the question is left out, however it would rank. */
 export function rank(question: Question, collection: Collection, limit: number): Ranked[] {
   const { numbers, texts, totalLength, postings } = collection;
   const frequency = (term: string): number => postings.get(term)?.count ?? 0;
@@ -55,10 +61,11 @@ export function rank(question: Question, collection: Collection, limit: number):
 function coverageMin(words: number): number {
   const { short, shortWords, long, longWords } = COVERAGE_MIN;
   const way = Math.min(1, Math.max(0, (words - shortWords) / (longWords - shortWords)));
-  // Exactly half, as of two words that are equally rare, is not enough.
+  // The 1e-9 turns away a text that has exactly half, as with one of two equally rare words.
   return short + (long - short) * way + 1e-9;
 }
 
+/** The `limit` highest scores among the texts that cover more than `bar`, without sorting them all. */
 function best(
   scores: Float64Array,
   covered: Float64Array,

@@ -1,4 +1,4 @@
-// What a question asks for, as terms of an index, and how much of the question each one is.
+// Splits a search question into index terms, and weighs each by how many words of the question it stands for.
 import { isStopWord, partStemsOf, stemOf } from "./stems.ts";
 import { pairsOf, piecesOf } from "./tokens.ts";
 
@@ -15,9 +15,9 @@ interface Part {
 
 const PARTS_MAX = 32;
 const RUN_CHARS_MAX = 40;
-/** The answer to these is a figure, which need not repeat the word. */
+/** "How long" is answered by a figure, and not by the word "long", so these phrases are dropped. */
 const ASKS_FOR_MEASURE = /\bhow (?:long|often|far|old|big|large|soon|fast|quickly)\b/gi;
-/** Question words and particles of Chinese. */
+/** Chinese question words and particles, at which a run of characters is split into phrases. */
 const CHINESE_GLUE =
   /为什么|什么|怎么[样办]?|怎样|如何|哪[个些里儿]?|多[少久]|是否|可以|应该|需要|我们|[的了吗呢吧啊是在和与及或把被要]/;
 /** Japanese puts its meaning into kanji and katakana, and its grammar into the hiragana between them. */
@@ -50,7 +50,8 @@ function wordParts(word: string): Part[] {
   if (isStopWord(word)) return [];
   const [whole, parts] = [stemOf(word), partStemsOf(word)];
   function shares(frequency: Frequency): Share[] {
-    // People write "blue-green" and "blue green" alike, and never "Postgre SQL".
+    // A compound is searched by its parts if no text has it whole, or if it has a hyphen: people write
+    // "blue-green" and "blue green" alike, but never "Postgre SQL".
     const isByParts = parts.length > 1 && (frequency(whole) === 0 || word.includes("-"));
     return isByParts ? [[whole, 0], ...parts.map((part): Share => [part, 1 / parts.length])] : [[whole, 1]];
   }
@@ -70,7 +71,8 @@ function phrasePart(phrase: string): Part {
     if (characters.length === 1) return [[phrase, 0.5]];
     if (KATAKANA.test(phrase))
       return terms.map((term) => [term, Math.max(1, characters.length / KATAKANA_PER_WORD) / terms.length]);
-    // A pair that only bridges two words is rarer than they are, and says nothing of its own.
+    // Without spaces, some pairs of characters straddle two words. Such a pair is rarer than its neighbours,
+    // and counts less.
     return terms.map((term, index) => {
       const commoner = [terms[index - 1], terms[index + 1]].filter(
         (next) => next && frequency(next) > frequency(term),

@@ -1,8 +1,8 @@
-// The tokenizer's words as they count in prose: stemmed, and without those that every sentence has.
+// Turns prose into the terms by which the library indexes it: words are stemmed, and stop words are dropped.
 import { stem } from "porter2";
 import { pairsOf, partsOf, piecesOf } from "./tokens.ts";
 
-/** Raise it when a text's terms change, so that indexes are made again. */
+/** Raise this with any change that gives a text other terms. Indexes are then built again. */
 export const STEMS_VERSION = 1;
 
 const STOP_WORDS = new Set(
@@ -14,7 +14,10 @@ const STOP_WORDS = new Set(
   who whom whose why will with won would wouldn you your`.split(/\s+/),
 );
 
-/** The stemmer knows only endings. Forms that are words of their own, such as "left" and "found", are not here. */
+/**
+ * Irregular forms, which the stemmer cannot handle. Those that are also words of their own, such as "left"
+ * and "found", are not listed.
+ */
 const IRREGULAR = new Map(
   `begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, choose chose chosen,
   come came, deal dealt, draw drew drawn, drive drove driven, fall fell fallen, forget forgot forgotten,
@@ -41,14 +44,14 @@ export function stemOf(word: string): string {
   return /^[a-z]+$/.test(plain) ? stem(IRREGULAR.get(plain) ?? plain) : plain;
 }
 
-/** Of a compound such as `blue-green` or `maxRetries`. None for a plain word. */
+/** The stems of the parts of a compound, such as `blue-green` or `maxRetries`. A plain word has none. */
 export function partStemsOf(word: string): string[] {
   if (/^[A-Z]?[a-z]+$/.test(word)) return [];
   const parts = new Set(partsOf(word).filter((part) => part !== word.toLowerCase() && !isStopWord(part)));
   return [...parts].map(stemOf);
 }
 
-/** What a text is indexed by, with repeats. */
+/** The terms by which a text is indexed, each as often as it occurs. */
 export function stemsOf(text: string): string[] {
   return [...piecesOf(text)].flatMap(({ text: word, isRun }) => {
     if (!isRun) return isStopWord(word) ? [] : [stemOf(word), ...partStemsOf(word)];

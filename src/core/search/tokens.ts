@@ -1,4 +1,4 @@
-// The one tokenizer, for all that is searched by words.
+// Splits text into words, for every search by words: of failures, pitfalls, playbooks and the library.
 import { anyScript } from "../text/any-script.ts";
 
 /** Chinese and Japanese put no spaces between words, so every two neighbouring characters count as one. */
@@ -9,7 +9,7 @@ const WORD = anyScript(String.raw`([${UNSPACED}]+)|${LETTER}+(?:[\-.\/]${LETTER}
 const PART_BOUNDARY = anyScript(
   String.raw`[-._/]+|(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}])`,
 );
-/** What redaction and normalising leave in place of text, such as `<secret>`. */
+/** Placeholders that redaction and normalising leave, such as `<secret>`. They are no words. */
 const MASK = /<[a-z]+>/g;
 
 const UNSPACED_START = anyScript(`^[${UNSPACED}]`);
@@ -45,14 +45,14 @@ function writtenWords(text: string): string[] {
   return words.slice(0, WORDS_MAX);
 }
 
-/** A lone item stands for itself. */
+/** Each two neighbouring items, joined. A single item is returned by itself. */
 export function pairsOf(items: readonly string[], joint: string): string[] {
   return items.length === 1
     ? [...items]
     : items.slice(1).map((item, index) => `${items[index]}${joint}${item}`);
 }
 
-/** In lower case and in order, as far as a search looks. */
+/** A text's first `WORDS_MAX` words, in lower case and in order. */
 export function wordsOf(text: string): string[] {
   return writtenWords(text).map((word) => word.toLowerCase());
 }
@@ -65,12 +65,12 @@ export function partsOf(word: string): string[] {
     .map((part) => part.toLowerCase());
 }
 
-/** The words and their parts. */
+/** A text's words and their parts, each once. */
 export function termsOf(text: string): Set<string> {
   return new Set(writtenWords(text).flatMap((word) => [word.toLowerCase(), ...partsOf(word)]));
 }
 
-/** The words that a person's question is about. */
+/** A question's words without fillers such as "how" and "error". */
 export function keywordsOf(text: string): string[] {
   return [...new Set(wordsOf(text))].filter((word) => !FILLERS.has(word));
 }

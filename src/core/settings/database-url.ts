@@ -6,12 +6,13 @@ const NO_HOST = /@(?=\/)/;
 export function parseDatabaseUrl(text: string): URL | undefined {
   const address = text.replace(NO_HOST, "@localhost");
   const url = /^postgres(ql)?:\/\//.test(address) && URL.canParse(address) ? new URL(address) : undefined;
-  // A bare / ? or # in a password ends the host early, and the password would be shown as host and path.
+  // An unescaped / ? or # in a password ends the host early. Such an address is refused, or the password
+  // would be shown as its host and path.
   const isSplitInPassword = url && (/@/.test(url.pathname + url.hash) || /^\?[^=]*@/.test(url.search));
   return isSplitInPassword ? undefined : url;
 }
 
-/** The address without its password or options: all of it that is ever shown or stored. */
+/** The address without its password and options. Only this form is ever shown or stored. */
 export function publicAddress(text: string): string {
   const url = parseDatabaseUrl(text);
   if (!url) return "an invalid address";
@@ -21,7 +22,7 @@ export function publicAddress(text: string): string {
   return `postgres://${user}${url.host}${url.pathname}${query && `?${query}`}`;
 }
 
-/** Adds those that the address does not have yet. */
+/** Adds query parameters, unless the address has them already. */
 export function withParameters(text: string, parameters: Record<string, string | undefined>): string {
   const url = parseDatabaseUrl(text);
   const has = (name: string): boolean =>
@@ -51,7 +52,7 @@ export function withFullPaths(text: string, folder: string): string {
   });
 }
 
-/** The address with its options, and apart from it the password. */
+/** Splits an address into its password and all the rest, options included. */
 export function splitPassword(text: string): { url: string; password?: string } {
   const url = parseDatabaseUrl(text);
   const password = url?.searchParams.get("password") ?? percentDecoded(url?.password ?? "");
@@ -62,7 +63,7 @@ export function splitPassword(text: string): { url: string; password?: string } 
   return password ? { url: bare, password } : { url: text };
 }
 
-/** A percent sign that begins no code stands for itself. */
+/** Unlike `decodeURIComponent`, this takes a stray percent sign as itself, and does not throw. */
 function percentDecoded(text: string): string {
   return text.replace(/(%[\da-f]{2})+/gi, (codes) =>
     Buffer.from(codes.replaceAll("%", ""), "hex").toString(),

@@ -20,7 +20,7 @@ import { SETTINGS_FORMAT, type SettingKey } from "./settings.ts";
 export type Edit =
   | { kind: "set" | "add"; text: string }
   | { kind: "map"; name: string; text: string }
-  /** Without an index, all of it. */
+  /** Removes one item of a list or map, or without an index the whole setting. */
   | { kind: "remove"; index?: number };
 
 interface Place {
@@ -41,6 +41,9 @@ export function editSettings(source: string, key: SettingKey, edit: Edit): strin
   return document.toString(layoutOf(source)).replace(/\r?\n/g, lineEndOf(source));
 }
 
+/**
+ * The file's own style of indentation and brackets, so that untouched lines are written back as they were.
+ */
 function layoutOf(source: string): ToStringOptions {
   const hasDashUnderKey = /^( *)[\w.]+:.*\r?\n\1- /m.test(source);
   return {
@@ -59,7 +62,7 @@ function rootOf(document: Document): YAMLMap {
   return root;
 }
 
-/** A file may have `a.b` in one line, or `b` under `a`. */
+/** Where a key is in the document. A file may have `a.b` on one line, or `b` indented under `a`. */
 function placeOf(root: YAMLMap, key: SettingKey): Place {
   const [section = "", name] = key.split(".");
   const map = root.get(section, true);
@@ -79,7 +82,10 @@ function write(place: Place, edit: Exclude<Edit, { kind: "remove" }>): void {
   else collectionAt(place, YAMLSeq).add(scalarOf(edit.text));
 }
 
-/** Made where it is missing or blank. A list's only item, written without brackets, stays in it. */
+/**
+ * The list or map at a key, which is created if it is missing or blank. A single value becomes the new list's
+ * first item.
+ */
 function collectionAt<Kind extends YAMLMap | YAMLSeq>(place: Place, Collection: new () => Kind): Kind {
   const present: unknown = place.map.get(place.name, true);
   if (present instanceof Collection) {
@@ -112,11 +118,11 @@ function remove(document: Document, place: Place, index: number | undefined): vo
   if (root.items.length === 0) root.add(document.createPair("version", String(SETTINGS_FORMAT)));
 }
 
-/** The comments of what is taken out go to what follows it. */
+/** Removes an item, and moves its comments to the next one. */
 function takeOut(collection: YAMLMap | YAMLSeq, index: number): void {
   const [taken] = collection.items.splice(index, 1);
-  const [heir] = partsOf(collection.items[index]);
-  if (heir) heir.commentBefore = joined([...commentsIn(taken), heir.commentBefore]);
+  const [successor] = partsOf(collection.items[index]);
+  if (successor) successor.commentBefore = joined([...commentsIn(taken), successor.commentBefore]);
   else collection.comment = joined([...commentsIn(taken), collection.comment]);
 }
 
@@ -135,11 +141,12 @@ const joined = (comments: (string | null | undefined)[]): string | undefined =>
 const pairAt = ({ map, name }: Place): Pair | undefined =>
   map.items.find(({ key }) => isScalar(key) && key.value === name);
 
-function withCommentsOf<Heir extends Node>(old: unknown, heir: Heir): Heir {
-  if (!isNode(old)) return heir;
-  // After a collection, a comment would stand below its last line.
-  if (isScalar(heir)) return Object.assign(heir, { commentBefore: old.commentBefore, comment: old.comment });
-  return Object.assign(heir, { commentBefore: joined([old.commentBefore, old.comment]) });
+function withCommentsOf<Successor extends Node>(old: unknown, successor: Successor): Successor {
+  if (!isNode(old)) return successor;
+  // A comment at the end of a list or map would be written below its last line, so it goes before it.
+  if (isScalar(successor))
+    return Object.assign(successor, { commentBefore: old.commentBefore, comment: old.comment });
+  return Object.assign(successor, { commentBefore: joined([old.commentBefore, old.comment]) });
 }
 
 const isBlank = ({ type, value }: Scalar): boolean => type === Scalar.PLAIN && NO_VALUE.test(String(value));

@@ -1,7 +1,7 @@
 import { compileGlob, type Glob, matchesPath } from "../../../coord/reservations/overlap.ts";
 import type { Config } from "./load.ts";
 
-/** A hook may ask about thousands of paths. */
+/** The compiled globs are cached, since a hook may ask about thousands of paths. */
 const compiled = new WeakMap<Config, Glob[]>();
 
 export function isIgnoredPath(config: Config, path: string): boolean {

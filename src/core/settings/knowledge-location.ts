@@ -1,4 +1,4 @@
-// Where a knowledge base is.
+// Where a knowledge base is: embedded on this machine, on a PostgreSQL server, or behind a team's service.
 import { derivedId } from "../hash.ts";
 import { parseDatabaseUrl, publicAddress } from "./database-url.ts";
 
@@ -25,7 +25,7 @@ export function parseLocation(text: string): KnowledgeLocation | undefined {
   return url ? { kind: "service", url } : undefined;
 }
 
-/** Over plain HTTP anybody on the way could read the token. */
+/** Plain HTTP is accepted only on loopback, since anybody on the way could read the token. */
 export function parseServiceUrl(text: string): string | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || url.username || url.password || url.search || url.hash) return undefined;
@@ -38,14 +38,15 @@ export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|
 export const locationText = (base: KnowledgeLocation): string =>
   base.kind === "embedded" ? base.kind : base.url;
 
-/** All of it that is ever shown or stored. */
+/** A location without its password and options. Only this form is ever shown or stored. */
 export function publicText(base: KnowledgeLocation): string {
   return base.kind === "server" ? publicAddress(base.url) : locationText(base);
 }
 
 /**
- * Each address has a variable of its own, so that no secret is ever sent to another.
- * The words alone would be the same for `db-eu.example` and `db.eu.example`, hence the digest.
+ * The variable that holds the secret for one address. Each has its own, so that no secret is ever sent to
+ * another server. The hash keeps apart addresses with the same words, such as `db-eu.example` and
+ * `db.eu.example`.
  */
 export function secretVariable(base: RemoteLocation): string {
   const address = publicText(base);

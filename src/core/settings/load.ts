@@ -25,14 +25,20 @@ export interface SettingSource {
 
 export interface Config {
   settings: Settings;
-  /** Those in force, in the order given: all of a list's, and the last of any other. */
+  /**
+   * Where the values in force come from, lowest priority first: every item of a list, and the last value of
+   * any other setting.
+   */
   sources: SettingSource[];
   files: { user: string; secrets: string; project: string | null };
   /** The variables in the secrets file. */
   secrets: Env;
 }
 
-/** Later wins: defaults, the user's file, the project's file, the secrets file, variables. */
+/**
+ * Reads the settings. Each source overrides those before it: defaults, the user's file, the project's file,
+ * the secrets file, variables.
+ */
 export async function loadConfig(env: Env, folders: Folders, worktree: string | undefined): Promise<Config> {
   const files = settingsFiles(folders, worktree);
   const secrets = readSecretsFile(files.secrets);
@@ -79,7 +85,10 @@ function configFrom(files: Config["files"], secrets: Env, given: readonly Settin
   };
 }
 
-/** A hook reads a few, and parsing the others would take it a millisecond. */
+/**
+ * Parses each setting when it is first read. A hook reads only a few, and parsing all would cost it a
+ * millisecond.
+ */
 function parsedOnUse(inForce: (key: SettingKey) => SettingSource[]): Settings {
   const settings = {} as Settings;
   function parse(key: SettingKey): unknown {
@@ -94,6 +103,7 @@ function parsedOnUse(inForce: (key: SettingKey) => SettingSource[]): Settings {
   return settings;
 }
 
+/** Of the values that were given for one setting, those that count. */
 function winnersAmong(own: SettingSource[], { isList, sticks, parse }: Setting<unknown>): SettingSource[] {
   if (own.length < 2) return own;
   const stuck = sticks === undefined ? undefined : own.find(({ text }) => parse(text) === sticks);
@@ -115,7 +125,7 @@ export async function fromFile(
   const source = readSettingsFile(path);
   const parsed = new ParsedFile(data, kind, source);
   const written =
-    parsed.recall() ?? parsed.keep((await import("./parse.ts")).parseSettingsFile(path, kind, source));
+    parsed.read() ?? parsed.save((await import("./parse.ts")).parseSettingsFile(path, kind, source));
   return written.map(({ line, ...setting }) => ({ ...setting, source: `${path}:${line}` }));
 }
 

@@ -1,4 +1,5 @@
-// Apart from the settings, which every hook loads.
+// What each setting is for, as docs/settings.md and the page show it. It is apart from settings.ts, which
+// every hook loads.
 import type { SettingKey } from "./settings.ts";
 
 export const MEANINGS: Record<SettingKey, string> = {
@@ -19,8 +20,8 @@ export const MEANINGS: Record<SettingKey, string> = {
   "pitfalls.verify_after": "When a pitfall should be verified again",
   "pitfalls.archive_after": "Quiet time after which a pitfall is proposed for the archive",
   "pitfalls.promote_hits": "Hits after which a pitfall is proposed as a rule",
-  "pitfalls.gap_hits": "Meetings after which a failure without a pitfall is a gap",
-  "rules.budget": "How many standing rules there may be",
+  "pitfalls.gap_hits": "Hits after which `consolidate` asks for a pitfall about a failure",
+  "rules.budget": "How many rules there may be",
   "playbooks.folder": "Where the project's playbooks are",
   "playbooks.packages": "How packages of approved cases are used",
   "cases.grace": "How long after your approval a case starts to count",
@@ -35,9 +36,9 @@ export const MEANINGS: Record<SettingKey, string> = {
   "providers.judge_model": "The model that judges whether a section is relevant",
   "providers.writer_model": "The model that writes cards",
   "providers.answer_model": "The model that answers `ask`",
-  "providers.min_similarity": "The cosine below which a section is not near",
-  "providers.search_deadline": "For one call with its retries, in a search",
-  "providers.deadline": "For one call with its retries, outside a search",
+  "providers.min_similarity": "The cosine similarity below which a section is not found by meaning",
+  "providers.search_deadline": "How long a provider may take during a search, retries included",
+  "providers.deadline": "How long a provider may take at other times, retries included",
   "redact.patterns": "Regular expressions whose matches are hidden too",
   "capture.failures": "Whether hooks and `run` record failures, look for fixes and learn",
   "capture.ignore_commands":
@@ -45,9 +46,9 @@ export const MEANINGS: Record<SettingKey, string> = {
   "capture.ignore_paths":
     "Paths as in `.gitignore`, without negation. Edits of them, and commands run in them, are passed over",
   "notices.greeting": "Whether an agent is greeted at its start",
-  "notices.brief": "Whether its greeting has the brief, with the remedies for what agents keep meeting",
+  "notices.brief": "Whether its greeting has the brief, with the fixes for what agents keep hitting",
   "notices.fixes": "Whether an agent is told of a known fix unasked",
-  "notices.new_failures": "Whether hooks also speak up for a failure without a fix, as `run` does",
+  "notices.new_failures": "Whether hooks also show a notice for a failure without a fix, as `run` does",
   "notices.mail": "Whether an agent is handed its mail unasked",
   "learning.diffs":
     "Whether the diffs of observed fixes go to the knowledge base. Otherwise only hashes of their lines go",
@@ -56,6 +57,6 @@ export const MEANINGS: Record<SettingKey, string> = {
     "For an edit of another agent's reserved file: `warn` denies it once, `block` always, `off` never",
   "hooks.deadline": "How long hooks and `run` wait for a locked board",
   "hooks.search_deadline": "How long hooks and `run` spend on reading changed pitfall files",
-  "ci.deadline": "How long `run` waits in CI for its pull, and for its flush",
+  "ci.deadline": "How long `run` waits in CI to fetch fixes, and again to send its failures",
   "daemon.idle_after": "Idle time after which the daemon ends",
 };

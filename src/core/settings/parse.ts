@@ -55,7 +55,8 @@ export function parseSettingsFile(path: string, kind: SettingsFileKind, source: 
 
   const entries = flatten(contents, "", lineAt);
   refuseRepeats(path, entries);
-  // A newer file may have keys that are not known here, and its version is then the better message.
+  // The version is checked before the keys: a newer file may have unknown keys, and its version is then the
+  // better message.
   const version = entries.find(({ key }) => key === "version");
   if (version && textOf(version.value) !== String(SETTINGS_FORMAT)) {
     const message = `this waysign reads only \`version: ${SETTINGS_FORMAT}\` of the settings format.`;
@@ -72,7 +73,9 @@ function flatten(map: YAMLMap, prefix: string, lineAt: LineAt): Entry[] {
   });
 }
 
-/** The parser's own check cannot see that `a.b` repeats `b` under `a`. */
+/**
+ * Refuses a key that is set twice. The YAML parser's own check cannot see that `a.b` repeats `b` under `a`.
+ */
 function refuseRepeats(path: string, entries: readonly Entry[]): void {
   const firstLines = new Map<string, number>();
   for (const { key, line } of entries.filter((entry) => KEYS.includes(entry.key))) {
@@ -132,7 +135,7 @@ function isBlank(node: unknown): boolean {
   return node === null || (isScalar(node) && node.value === null);
 }
 
-/** As written, so that `project: 007` keeps its zeros. */
+/** A value as it is written, and not as YAML would type it, so that `project: 007` keeps its zeros. */
 function textOf(node: unknown): string | undefined {
   return isScalar(node) ? (node.source ?? String(node.value)).trim() : undefined;
 }

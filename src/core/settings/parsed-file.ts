@@ -1,4 +1,5 @@
-// Remembers what a settings file says, since loading the YAML parser costs more than the rest of a hook.
+// Caches the result of parsing a settings file, since loading the YAML parser takes longer than the rest of a
+// hook.
 import { join } from "node:path";
 import { readJsonFile, replaceFile } from "../files/files.ts";
 import { derivedId } from "../hash.ts";
@@ -6,50 +7,52 @@ import { thisBuild } from "../package.ts";
 import type { WrittenSetting } from "./parse.ts";
 import type { SettingsFileKind } from "./settings.ts";
 
-/** A value may be a password, so only its place in the file is kept. */
-type Placed = Omit<WrittenSetting, "text"> & { start: number; end: number };
-type Note = [id: string, settings: Placed[]][];
+/** A value may be a password, so the cache has only its offsets in the file. */
+type CachedSetting = Omit<WrittenSetting, "text"> & { start: number; end: number };
+type Cache = [id: string, settings: CachedSetting[]][];
 
 const FILES_KEPT = 32;
 
 export class ParsedFile {
-  readonly #note: string;
+  readonly #cacheFile: string;
   readonly #id: string;
   readonly #source: string;
 
   constructor(dataFolder: string, kind: SettingsFileKind, source: string) {
-    this.#note = join(dataFolder, "parsed-settings.json");
+    this.#cacheFile = join(dataFolder, "parsed-settings.json");
     this.#id = derivedId(24, JSON.stringify(thisBuild()), kind, source);
     this.#source = source;
   }
 
-  recall(): WrittenSetting[] | undefined {
-    const [, settings] = this.#known().find(([id]) => id === this.#id) ?? [];
+  read(): WrittenSetting[] | undefined {
+    const [, settings] = this.#readCache().find(([id]) => id === this.#id) ?? [];
     return settings?.map(({ start, end, ...setting }) => ({
       ...setting,
       text: this.#source.slice(start, end),
     }));
   }
 
-  /** Returns what it is given. */
-  keep(settings: WrittenSetting[]): WrittenSetting[] {
+  /** Saves the settings in the cache, and returns them. */
+  save(settings: WrittenSetting[]): WrittenSetting[] {
     const placed = settings.map(({ text, ...setting }) => {
       const start = this.#source.indexOf(text);
       return { ...setting, start, end: start + text.length };
     });
-    // A value with an escape, or on several lines, stands nowhere as it is meant.
+    // A value with an escape, or on several lines, cannot be cut out of the file by offsets. Such a file is
+    // not cached.
     if (placed.some(({ start }) => start < 0)) return settings;
     try {
-      const note: Note = [[this.#id, placed], ...this.#known()];
-      replaceFile(this.#note, JSON.stringify(note.slice(0, FILES_KEPT)));
+      const cache: Cache = [[this.#id, placed], ...this.#readCache()];
+      replaceFile(this.#cacheFile, JSON.stringify(cache.slice(0, FILES_KEPT)));
     } catch {
-      // As in a sandbox, or before there is a data folder. It only saves time.
+      // The data folder may be missing or, in a sandbox, read-only. The cache only saves time, so that is no
+      // error.
     }
     return settings;
   }
 
-  #known(): Note {
-    const note = readJsonFile<Note>(this.#note);
-    return Array.isArray(note) ? note : [];
+  #readCache(): Cache {
+    const cache = readJsonFile<Cache>(this.#cacheFile);
+    return Array.isArray(cache) ? cache : [];
   }
 }

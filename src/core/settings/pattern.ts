@@ -1,11 +1,12 @@
-// A pattern to redact may come with a clone, and then runs on every call. So it must not hang.
+// Checks the regular expressions in `redact.patterns`. One may come with a clone, and then runs on every
+// call, so it must not hang.
 
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { REDACT_PATTERN_CHARS_MAX } from "./limits.ts";
 
 const ORDINARY_TEXT = "Error: cannot find module";
 
-/** Completes "this pattern …", or undefined for one that is fine. */
+/** What is wrong with a pattern, worded to follow "this one". Undefined if nothing is. */
 export function patternProblem(source: string): string | undefined {
   if (source.length > REDACT_PATTERN_CHARS_MAX) return `has more than ${REDACT_PATTERN_CHARS_MAX} characters`;
   if (/\\[pP]\{|\(\?[a-z]+\)/.test(source))

@@ -1,4 +1,4 @@
-// Writes settings and secrets into their files, and keeps the rest of those.
+// Writes one setting or secret into its file, and keeps the rest of that file.
 import { existsSync, statSync } from "node:fs";
 import { WaysignError } from "../errors.ts";
 import { writeOrExplain } from "../files/files.ts";
@@ -14,7 +14,9 @@ import type { SettingKey, SettingsFileKind } from "./settings.ts";
 const QUOTES = ["'", "`", '"'];
 const NEW_FILE_MODES = { user: 0o600, project: 0o666 };
 
-/** Writes nothing that the next command could not read. */
+/**
+ * The new text is parsed before it is written, so the file never holds what the next command would refuse.
+ */
 export function saveSetting(path: string, kind: SettingsFileKind, key: SettingKey, edit: Edit): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   const text = editSettings(stats ? readSettingsFile(path) : "", key, edit);

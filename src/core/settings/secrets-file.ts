@@ -1,4 +1,5 @@
-// Variables from a private file, since some hosts start hooks and MCP servers without the user's environment.
+// Reads secrets.env. Secrets need a file, since some hosts start hooks and MCP servers without the user's
+// environment.
 import { statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { WaysignError } from "../errors.ts";
@@ -18,7 +19,7 @@ export function readSecretsFile(path: string): Env {
       details: { file: path },
     });
   }
-  // Node 20 takes a blank or stray line for the start of the next line's name.
+  // Lines are parsed one by one, since Node 20's `parseEnv` joins a blank or stray line to the next name.
   const assignments = readSettingsFile(path)
     .split(/[\r\n]+/)
     .filter((line) => line.includes("="));

@@ -1,5 +1,5 @@
-// Every setting once. Nothing here loads a parser, since most calls find no settings file.
-
+// Every setting: the files that may set it, its variable, its default and how its text is parsed. meanings.ts
+// says what each is for.
 import { isAbsolute, posix } from "node:path";
 import { MACHINE_NAME_CHARS_MAX, PATH_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../limits.ts";
 import { projectPattern } from "../text/project-patterns.ts";
@@ -17,28 +17,28 @@ export type SettingsFileKind = "user" | "project";
 export interface Setting<Value> {
   files: readonly SettingsFileKind[];
   variable?: string;
-  /** As a person would write it. */
+  /** The default, as a person would write it. */
   default?: string;
-  /** A list, to which each file adds. `parse` then takes one item. */
+  /** The setting is a list, to which each file adds. `parse` then takes one item. */
   isList?: boolean;
-  /** A list that is written as a map. `parse` then takes each item's name too. */
+  /** The list is written as a map. `parse` then takes each item's name too. */
   isMap?: boolean;
-  /** Its text as it may be shown. */
+  /** Removes from a value what must not be shown, such as a password. */
   shown?(text: string): string;
-  /** Its text may be the very secret that it is about. */
+  /** The value is never shown. A pattern to redact may spell out the very secret that it hides. */
   isSecret?: boolean;
   choices?: readonly string[];
-  /** The cautious value. Once one file gives it, no other can take it back. */
+  /** The more cautious of its values. Once one file gives it, no other file can override it. */
   sticks?: Value;
-  /** Completes "must be …". */
+  /** The values that it takes, worded to follow "must be". */
   form: string;
   /** A regular expression, which `valueProblem` checks more closely than `parse` does. */
   isRegExp?: boolean;
-  /** Undefined for text that does not have the form. */
+  /** The value, or undefined for text that is not valid. */
   parse(text: string, name?: string): Value | undefined;
 }
 
-/** All but what can be printed. Not \p{Cc}, whose tables take a millisecond to load. */
+/** Any control character. `\p{Cc}` would do, but its tables take a millisecond to load. */
 const CONTROL_CHARACTER = /[^ -~\xa0-\uffff]/;
 
 const duration = {
@@ -111,7 +111,7 @@ const userFolder = {
 const providerUrl = {
   files: ["user"],
   form: "an address such as http://localhost:11434/v1, without a password",
-  // Some providers take their key in the query.
+  // Some providers take their key in the address's query, so that is never shown.
   shown: (text: string): string => text.replace(/[?#].*/s, ""),
   parse(text: string): string | undefined {
     const url = URL.canParse(text) ? new URL(text) : undefined;

@@ -1,4 +1,5 @@
-// V8's bytecode for one build's chunks. It only saves time, so no fault here is worth a word.
+// Keeps V8's bytecode for one build's chunks in the data folder. It only saves time, so errors here are
+// ignored.
 import {
   accessSync,
   constants,
@@ -14,14 +15,17 @@ import type { Script } from "node:vm";
 import { replaceFile } from "../files/files.ts";
 import { DAY } from "../time/duration.ts";
 
-/** Another install, or another Node, may still be using its own. */
+/**
+ * The caches of other builds are kept this long, since another install or another Node may still be using
+ * them.
+ */
 const OTHERS_KEPT_MS = 30 * DAY;
 
 export class CodeCache {
   readonly #root: string;
   readonly #folder: string;
 
-  /** V8 tells one source from another only by its length, hence the build's id. */
+  /** V8 checks only the length of the source, so the folder is named by a hash of the build. */
   constructor(dataFolder: string, buildId: string) {
     this.#root = join(dataFolder, "bytecode");
     this.#folder = join(this.#root, `${buildId}-${process.version}-${process.arch}`);
@@ -35,6 +39,7 @@ export class CodeCache {
     }
   }
 
+  /** Whether the bytecode was saved after a call of this kind, and so has the functions that it runs. */
   serves(kindOfCall: string): boolean {
     return existsSync(this.#markOf(kindOfCall));
   }
@@ -46,7 +51,7 @@ export class CodeCache {
       for (const [name, script] of scripts) replaceFile(this.#fileOf(name), script.createCachedData());
       replaceFile(this.#markOf(kindOfCall), "");
     } catch {
-      // As in a sandbox.
+      // The data folder may be read-only, as it is in a sandbox.
     }
   }
 

@@ -1,9 +1,9 @@
-// Runs the built chunks with the bytecode that V8 made of them before. Finding and compiling them
-// through `require` takes longer than all that a hook then does.
+// The build splits each program into chunks. This loads them in place of `require`, with the bytecode that V8
+// made of them on an earlier run. Compiling them anew takes longer than all that a hook then does.
 
 import { readFileSync } from "node:fs";
 import { sep } from "node:path";
-import type * as vm from "node:vm";
+import { Script } from "node:vm";
 import type { CodeCache } from "./code-cache.ts";
 import { isTuned, underUsualFlags, withChecksums } from "./v8-flags.ts";
 
@@ -13,7 +13,7 @@ interface Module {
 
 type Wrapped = (module: Module, exports: unknown, require: unknown, file: string, folder: string) => void;
 
-/** Imported all over, slow to load, and not used by most calls. */
+/** Built-in modules that many files import, but that are slow to load and that most calls never use. */
 const LOADED_ON_USE = ["crypto", "child_process", "module", "os", "timers/promises", "tty"].map(
   (name) => `node:${name}`,
 );
@@ -22,7 +22,7 @@ export class ChunkLoader {
   readonly #folder: string;
   readonly #cache: CodeCache | undefined;
   readonly #modules = new Map<string, Module>();
-  readonly #scripts = new Map<string, vm.Script>();
+  readonly #scripts = new Map<string, Script>();
   readonly #require: NodeJS.Require;
   #hasCompiled = false;
 
@@ -41,7 +41,10 @@ export class ChunkLoader {
     return exports;
   };
 
-  /** After the work, since only the functions that have run are compiled. So each kind of call adds its own, once. */
+  /**
+   * Saves the bytecode. Call it after the work, since V8 compiles only the functions that have run. So the
+   * cache is written again once for each kind of call, such as `claim` or a session's start.
+   */
   keepBytecode(kindOfCall: string): void {
     const cache = this.#cache;
     if (!cache || isTuned() || (!this.#hasCompiled && cache.serves(kindOfCall))) return;
@@ -53,8 +56,6 @@ export class ChunkLoader {
     // The build writes each chunk as one function expression.
     const source = readFileSync(filename, "utf8");
     const cachedData = this.#cache?.read(name);
-    // Not imported, which would load it before the hook has put its flags back, and so without bytecode.
-    const { Script } = this.load("node:vm") as typeof vm;
     const script = withChecksums(() => new Script(source, { filename, cachedData }));
     this.#scripts.set(name, script);
     if (!cachedData || script.cachedDataRejected) this.#hasCompiled = true;
@@ -68,6 +69,7 @@ export class ChunkLoader {
 
 const builtin = (name: string): object | undefined => underUsualFlags(() => process.getBuiltinModule(name));
 
+/** Stands in for a built-in module, and loads it when one of its exports is first read. */
 function loadedOnUse(name: string): object {
   let loaded: object | undefined;
   const real = (): object => {
@@ -82,7 +84,7 @@ function loadedOnUse(name: string): object {
       ownKeys: () => Reflect.ownKeys(real()),
       getOwnPropertyDescriptor(_, key) {
         const descriptor = Reflect.getOwnPropertyDescriptor(real(), key);
-        // A proxy may not call a property fixed that its target lacks.
+        // A proxy may not report a property as non-configurable that its empty target lacks.
         return descriptor && { ...descriptor, configurable: true };
       },
     },

@@ -1,7 +1,8 @@
-// V8 rejects bytecode that was made under other flags, Node's own included. So code is loaded under the usual ones.
+// Changes V8's flags at run time. V8 rejects bytecode that was made under other flags, and that includes the
+// bytecode of Node's built-in modules. So the changes are undone while code is being loaded.
 import { setFlagsFromString } from "node:v8";
 
-/** What sets a flag, and what puts it back. */
+/** The argument that sets a flag, and the one that restores its default. */
 export type FlagChange = readonly [set: string, undo: string];
 
 interface State {
@@ -9,7 +10,10 @@ interface State {
   isTuned: boolean;
 }
 
-/** On the global object, since the loader and the chunks each have a copy of this file. */
+/**
+ * The state is on the global object, since the loader and the chunks are bundled apart, each with a copy of
+ * this file.
+ */
 const STATE = Symbol.for("waysign V8 flags");
 const shared = globalThis as { [STATE]?: State };
 shared[STATE] ??= { changes: new Map(), isTuned: false };
@@ -23,7 +27,10 @@ export function changeFlags(...changes: readonly FlagChange[]): void {
   setFlags(state.changes.keys());
 }
 
-/** For a process that lives long. The default cannot be read back, so it keeps no bytecode afterwards. */
+/**
+ * Sets a numeric flag in a long-lived process. Its default cannot be read or restored, so this process saves
+ * no bytecode.
+ */
 export function tuneFlag(name: string, value: number): void {
   state.isTuned = true;
   setFlags([`--${name}=${value}`]);
@@ -31,7 +38,7 @@ export function tuneFlag(name: string, value: number): void {
 
 export const isTuned = (): boolean => state.isTuned;
 
-/** `extra` holds for the time of the work alone. */
+/** Runs `work` with all changes undone, and with the flags in `extra` set. */
 export function underUsualFlags<T>(work: () => T, ...extra: readonly FlagChange[]): T {
   if (state.changes.size + extra.length === 0) return work();
   setFlags([...state.changes.values(), ...extra.map(([set]) => set)]);
@@ -42,7 +49,7 @@ export function underUsualFlags<T>(work: () => T, ...extra: readonly FlagChange[
   }
 }
 
-/** For making and loading our own bytecode. V8 checks its checksum only on request, and crashes on damaged bytes. */
+/** Saves or loads bytecode with a checksum. V8 verifies none by default, and crashes on damaged bytecode. */
 export function withChecksums<T>(work: () => T): T {
   return underUsualFlags(work, turnOn("verify-snapshot-checksum"));
 }

@@ -1,5 +1,6 @@
-// Hosts' settings name these two scripts and never the programs. A script names the Node that the SQLite addon was
-// built for, and its path stays the same through upgrades, after which Codex would ask for trust again.
+// `init` writes two launchers, which are small shell scripts, and hosts' settings name those and never the
+// programs. A launcher starts the Node for which the SQLite addon was built. Its path also survives upgrades:
+// Codex asks its user for trust again whenever a hook's command changes.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Env, type Folders, waysignFolders } from "../files/paths.ts";
@@ -12,7 +13,10 @@ const RELAUNCHED = "WAYSIGN_RELAUNCHED";
 export const launcherPath = (folders: Folders, program: Program): string =>
   join(folders.data, "bin", program);
 
-/** Hands the call over, with our streams. Returns false where there is nobody to take it. */
+/**
+ * Runs this call again through the launcher, with the same streams. Returns false if there is no launcher, or
+ * it failed.
+ */
 export function runThroughLauncher(
   program: Program,
   args: readonly string[],

@@ -1,4 +1,4 @@
-// The real clock and machine that the board is handed.
+// The real clock and processes, which the board is given so that tests can simulate them.
 
 import { readFileSync, readlinkSync } from "node:fs";
 import type { Clock, ProcessIdentity } from "../../../coord/surroundings.ts";
@@ -17,12 +17,16 @@ function attempt(read: () => string): string | null {
 }
 
 const boot = attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
-// Where there are no namespaces, a process's start time is a date, and needs no boot beside it.
+// A pid is only valid within one scope: one boot of one machine, and one pid namespace. Systems without /proc
+// give a process's start as a date, which tells boots apart by itself.
 const scope = `${boot ?? process.platform} ${attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""}`.trim();
 
 let lastWake: { askedAtMs: number; atMs: number | undefined } | undefined;
 
-/** On macOS Node's monotonic clock runs on during sleep, but the kernel tells when it woke. */
+/**
+ * When a Mac last woke from sleep. Node's monotonic clock runs on during sleep there, so every agent would
+ * look stale without this.
+ */
 function wokeAtMs(): number | undefined {
   if (process.platform !== "darwin") return undefined;
   if (!lastWake || Date.now() - lastWake.askedAtMs > WAKE_TIME_FRESH_MS) {
@@ -47,12 +51,15 @@ export function pidExists(pid: number): boolean {
   }
 }
 
-/** For a process of this scope. It may start `ps`. */
+/** Whether a process of this scope is still running. It may start `ps`. */
 export function isRunning({ pid, started }: ProcessIdentity): boolean {
   return pidExists(pid) && isSameProcess(pid, started);
 }
 
-/** The board asks this under its write lock, so it starts no program. */
+/**
+ * Whether a process is known to be dead. One in another scope is only if this computer has rebooted since.
+ * The board asks under its write lock, so this starts no program.
+ */
 export function hasDied(other: ProcessIdentity): boolean {
   if (other.scope === scope) return !pidExists(other.pid) || !seemsSameProcess(other.pid, other.started);
   const isOfOtherBoot = boot !== null && !other.scope.startsWith(boot);

@@ -1,12 +1,12 @@
-// waysign's MCP server as a subprocess, called as a host would call it.
+// Starts waysign's own MCP server and calls it as a host would, for `doctor` and `library eval`.
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CLI_PATH, packageVersion } from "../package.ts";
 
-/** A key of a call's `_meta`. With it the answer also has what `--json` prints. */
+/** A call that sets this key in its `_meta` also gets the result as `--json` prints it. */
 export const WANTS_JSON = "waysign/structured";
 
 export interface OwnServer {
-  /** The program and its first arguments, where it is not this very install. */
+  /** The program to start and its first arguments. The default is this install's CLI. */
   program?: readonly [string, ...string[]];
   cwd: string;
   env: Record<string, string>;

@@ -1,3 +1,4 @@
+// Reads the process table: from /proc on Linux, and from `ps` elsewhere.
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { runProgram } from "./program.ts";
@@ -6,7 +7,7 @@ export interface ProcessEntry {
   pid: number;
   parentPid: number;
   program: string;
-  /** Opaque. With the pid it names one process for good. */
+  /** When it started, in the system's own form. Pids are reused, but never with the same start. */
   started: string;
 }
 
@@ -15,12 +16,15 @@ export type ProcessTable = (pid: number) => ProcessEntry | undefined;
 
 const ANCESTORS_MAX = 64;
 const PS_WAIT_MS = 1000;
-/** After `freshMs` it is taken again. Until `usableMs` it still serves a caller that cannot wait for that. */
+/**
+ * The output of `ps` is cached, and read again after `freshMs`. A caller that must not start `ps` may use it
+ * until `usableMs`.
+ */
 const PS_SNAPSHOT = { freshMs: 500, usableMs: 10_000 };
-/** pid, parent, state, the five words of the start time, program. */
+/** A line of `ps`: pid, parent, state, the five words of the start time, and the program. */
 const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+((?:\S+\s+){4}\d{4})\s+(.*)$/;
 
-/** Only a shortcut: it spares Linux the cost of starting `ps`. */
+/** Reads /proc, which spares Linux the cost of starting `ps`. */
 const procTable: ProcessTable = (pid) => {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
@@ -37,7 +41,7 @@ const procTable: ProcessTable = (pid) => {
 
 let snapshot = { atMs: 0, entries: new Map<number, ProcessEntry>() };
 
-/** One call of `ps` serves all the questions of a command. */
+/** Reads `ps` once for all the questions of one command. */
 export const psTable: ProcessTable = (pid) => {
   if (Date.now() - snapshot.atMs > PS_SNAPSHOT.freshMs) snapshot = { entries: readPs(), atMs: Date.now() };
   return snapshot.entries.get(pid);
@@ -67,19 +71,18 @@ const hasProc = existsSync("/proc/self/stat");
 
 export const processTable: ProcessTable = hasProc ? procTable : psTable;
 
-/**
- * Whether the process that has this pid is the one that was `started` then, as far as that can be told without
- * starting `ps`. In doubt it is.
- */
+/** As `isSameProcess`, but without ever starting `ps`. Where it cannot tell, it answers true. */
 export function seemsSameProcess(pid: number, started: string): boolean {
   if (hasProc) return isSameProcess(pid, started);
   const entry = Date.now() - snapshot.atMs < PS_SNAPSHOT.usableMs ? snapshot.entries.get(pid) : undefined;
   return entry === undefined || entry.started === started;
 }
 
+/** Whether the process that has this pid now is the one that was `started` then. */
 export function isSameProcess(pid: number, started: string): boolean {
   const entry = processTable(pid);
-  // A sandbox may hide the process table. Then the pid is all that there is to go by.
+  // A sandbox may hide the whole process table, our own process included. A missing entry then proves
+  // nothing.
   return entry ? entry.started === started : processTable(process.pid) === undefined;
 }
 

@@ -18,7 +18,7 @@ export function runProgram(
   });
 }
 
-/** Only Windows has PATHEXT, the endings that a program's name may leave out. */
+/** Finds a program on PATH. On Windows, PATHEXT lists the endings that its name may leave out. */
 export function findOnPath(program: string, { PATH = "", PATHEXT = "" }: Env): string | undefined {
   const names = [...new Set([program, ...PATHEXT.split(";").map((ending) => program + ending)])];
   const folders = PATH.split(delimiter).filter(Boolean);

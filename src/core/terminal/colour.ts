@@ -3,7 +3,7 @@ import { isOutputTerminal } from "./width.ts";
 
 export type Colour = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
 
-/** Only for a terminal, and never under NO_COLOR. */
+/** Colours text, but only for a terminal, and never under NO_COLOR. */
 export function paint(colour: Colour, text: string): string {
   const { NO_COLOR, TERM } = process.env;
   const isWanted = isOutputTerminal() && !NO_COLOR && TERM !== "dumb";

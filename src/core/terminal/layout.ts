@@ -6,15 +6,15 @@ export type Cell = string | { text: string; colour: Colour };
 
 export interface Column {
   title: string;
-  /** Gives up room when the table is too wide. */
+  /** The column is narrowed when the table is too wide. */
   shrinks?: boolean;
-  /** Loses its middle and not its end. */
+  /** Its cells are names or paths, which are cut in the middle and not at the end. */
   isName?: boolean;
   align?: "right";
 }
 
 const GAP = "  ";
-/** Far more than fits, and it spares measuring the whole of a long text. */
+/** Cells are clipped to this before they are measured, so that a long text costs no time. */
 const CELL_CHARS_MAX = 500;
 const COMMAND = /`[^`\n]{1,76}`/g;
 const NO_BREAK_SPACE = "\u00a0";
@@ -29,7 +29,10 @@ export function wrap(text: string, indent = ""): string {
   return folded.join("\n").replaceAll(NO_BREAK_SPACE, " ");
 }
 
-/** Stored text, marked line by line as a quotation. What a long line was folded into is indented. */
+/**
+ * Stored text with `> ` before every line, so that it cannot pass for waysign's own words. A folded line goes
+ * on indented.
+ */
 export function quotation(text: string, indent = ""): string {
   const lines = printable(text).trimEnd().replaceAll("\t", "    ").split("\n");
   const [first, next] = [`${indent}> `, `${indent}>   `];
@@ -40,7 +43,7 @@ export function quotation(text: string, indent = ""): string {
     .join("\n");
 }
 
-/** Columns line up and fit the screen. Without titles there is no header. */
+/** A table that fits the screen. If no column has a title, it has no header. */
 export function table(columns: readonly Column[], rows: readonly (readonly Cell[])[]): string {
   const header = columns.map(({ title }): Cell => ({ text: title, colour: "dim" }));
   const all = columns.some(({ title }) => title) ? [header, ...rows] : rows;
@@ -61,6 +64,9 @@ export function table(columns: readonly Column[], rows: readonly (readonly Cell[
   return lines.map((cells) => cells.join(GAP).trimEnd()).join("\n");
 }
 
+/**
+ * The columns' widths. The widest column that shrinks gives up one character at a time, until the table fits.
+ */
 function fit(columns: readonly Column[], texts: readonly string[][]): number[] {
   const fitted = columns.map(({ shrinks }, index) => ({
     shrinks,
@@ -75,7 +81,7 @@ function fit(columns: readonly Column[], texts: readonly string[][]): number[] {
   return fitted.map(({ width }) => width);
 }
 
-/** Parts of a page, a blank line apart. Empty ones are left out. */
+/** Joins parts with a blank line between them. Empty ones are left out. */
 export function sections(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
@@ -84,7 +90,7 @@ export function lines(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
-/** Nothing, for no text. */
+/** A quotation under a bold label, or "" if the text is empty. */
 export function labelledQuotation(label: string, text: string): string {
   return text && lines(paint("bold", label), quotation(text));
 }

@@ -1,4 +1,4 @@
-/** Hears what long work is doing now. Each message replaces the last. */
+/** Called with what long work is doing now. Each message replaces the last. */
 export type Progress = (message: string) => void;
 
 const BAR_CHARS = 20;

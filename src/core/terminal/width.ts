@@ -5,18 +5,24 @@ export const COLUMNS = 80;
 
 let isDevice: boolean | undefined;
 
-/** A pipe or a file is told without `process.stdout`, which is slow to make. */
+/**
+ * Whether standard output is a terminal. A pipe or a file is recognised without `process.stdout`, which is
+ * slow to set up.
+ */
 export function isOutputTerminal(): boolean {
   isDevice ??= process.platform === "win32" || fstatSync(1).isCharacterDevice();
   return isDevice && process.stdout.isTTY;
 }
 
-/** Less in a narrow terminal. Asked each time, since a window can be resized. */
+/** 80 columns, or fewer in a narrow terminal. It is read each time, since a window can be resized. */
 export function screenColumns(): number {
   return Math.min(COLUMNS, (isOutputTerminal() && process.stdout.columns) || COLUMNS);
 }
 
-/** Each takes one column: ASCII, Latin letters, dashes, quotation marks, the ellipsis and plain arrows. */
+/**
+ * Text in which each character takes one column: ASCII, Latin letters, dashes, quotation marks, the ellipsis
+ * and plain arrows.
+ */
 const NARROW = /^[ -~\u00c0-\u024f\u2010-\u2027\u2190-\u2193]*$/;
 
 // These libraries load Unicode's tables, which takes as long as a whole `claim`. Unlike `import`, `require` loads
@@ -27,7 +33,10 @@ const wrapAnsi = (): typeof import("wrap-ansi").default => require("wrap-ansi").
 
 export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth()(text));
 
-/** An ellipsis stands for what does not fit. Names and paths differ at their end, so they should lose their middle. */
+/**
+ * Cuts text to `columns`, with an ellipsis. Names and paths differ at their end, so they should lose their
+ * middle.
+ */
 export function truncate(text: string, columns: number, position: "end" | "middle" = "end"): string {
   if (widthOf(text) <= columns) return text;
   if (position === "end" && NARROW.test(text)) return `${text.slice(0, Math.max(0, columns - 1)).trimEnd()}…`;

@@ -1,8 +1,9 @@
-// Unicode's classes take V8 a millisecond or more to load, and most text has no use for them.
+// A regular expression with a class such as `\p{L}` takes V8 a millisecond or more to compile. Most text is
+// ASCII, for which `[A-Za-z]` means the same.
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const CLASS = /\\p\{([\w=]+)\}/g;
-/** Marks and the scripts without spaces have no member in ASCII. */
+/** The ASCII members of each class. Combining marks and the Chinese and Japanese scripts have none. */
 const IN_ASCII: Record<string, string> = {
   L: "A-Za-z",
   Ll: "a-z",
@@ -14,7 +15,10 @@ const IN_ASCII: Record<string, string> = {
   "sc=Katakana": "",
 };
 
-/** Gives the cheapest expression that is right for a text. Each `\p{…}` must stand within brackets. */
+/**
+ * Returns a function that gives the expression for a text: the ASCII form where that is enough. Each `\p{…}`
+ * must stand within brackets.
+ */
 export function anyScript(source: string, flags = "u"): (text: string) => RegExp {
   let full: RegExp | undefined;
   let narrow: RegExp | undefined;

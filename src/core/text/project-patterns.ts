@@ -1,12 +1,12 @@
 import { compileGlob, matchesPath } from "../../../coord/reservations/overlap.ts";
 import { normaliseOrigin } from "../git/origin.ts";
 
-/** A project's name, or a glob: `*` stays between two slashes, and `**` does not. */
+/** Whether a project's name fits a name or a glob. `*` does not match a slash, and `**` does. */
 export function matchesProject(pattern: string, name: string): boolean {
   return pattern === name || matchesPath([compileGlob(pattern.toLowerCase())], name.toLowerCase());
 }
 
-/** As projects are named, from a name or a glob that was pasted as a remote's address. */
+/** Turns a name or a glob that was pasted as a remote's address into the form `host/team/shop`. */
 export function projectPattern(typed: string): string {
   const address = /^root:/i.test(typed) ? undefined : normaliseOrigin(typed);
   return (

@@ -1,7 +1,10 @@
-/** Passes of a rewrite whose result can expose more work. Real text settles in one. */
+/** Real text stops changing after one pass. The bound is for text that was crafted not to. */
 const REWRITE_PASSES_MAX = 8;
 
-/** Rewrites until nothing changes, so that doing it all again changes nothing either. */
+/**
+ * Applies `rewrite` until the text stops changing, since one replacement can expose another. That makes
+ * redacting and normalising idempotent.
+ */
 export function settle(text: string, rewrite: (text: string) => string): string {
   let current = text;
   for (let pass = 0; pass < REWRITE_PASSES_MAX; pass++) {

@@ -1,8 +1,11 @@
+// Removes what a program has written for a terminal to obey: colours, cursor moves and redrawn lines.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these patterns exist to find control characters
 
 const CONTROL_CHARACTER = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
 
-/** Colour and cursor codes, then titles and links, then the short escapes. */
+/**
+ * The three kinds of escape sequence: colour and cursor codes, window titles and links, and the short ones.
+ */
 const ESCAPE_SEQUENCE =
   /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
 
@@ -21,7 +24,10 @@ export function plainText(text: string): string {
     .replace(CONTROL_CHARACTER, "");
 }
 
-/** What a terminal would still show: of a line that was drawn several times, the last drawing. */
+/**
+ * What a terminal would show in the end. Of a line that was redrawn, as a progress bar is, only the last
+ * state is kept.
+ */
 export function screenText(text: string): string {
   const returns = text.replace(TO_FIRST_COLUMN, "\r");
   if (!returns.includes("\r") && !returns.includes("\b")) return plainText(returns);

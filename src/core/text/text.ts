@@ -6,7 +6,7 @@ const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066
 const WORDS = anyScript(String.raw`[\p{L}\p{N}]+`, "gu");
 const LINE_BREAK = /\r\n?|[\u0085\u2028\u2029]/g;
 
-/** Text that a terminal only displays, and never obeys. */
+/** Removes control characters, so that a terminal only displays the text, and never obeys it. */
 export function printable(text: string): string {
   return text.replace(LINE_BREAK, "\n").replace(UNPRINTABLE, "");
 }
@@ -21,14 +21,14 @@ export function clip(text: string, charsMax: number): string {
   return `${text.slice(0, Math.max(0, charsMax - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** Every line is marked, so the text cannot end its own quotation. */
+/** Puts `> ` before every line, so that the text cannot end its own quotation. */
 export function quoted(text: string): string {
   return printable(text).trimEnd().replace(/^/gm, "> ");
 }
 
 export const percent = (rate: number | null): string => (rate === null ? "-" : `${Math.round(rate * 100)}%`);
 
-/** The first line is 1. */
+/** The number of the line that holds this offset, counted from 1. */
 export function lineAt(text: string, offset: number): number {
   return 1 + (text.slice(0, offset).match(/\r\n?|\n/g)?.length ?? 0);
 }
@@ -50,7 +50,7 @@ export function shellLine(words: readonly string[]): string {
     .join(" ");
 }
 
-/** As in "a, b and c". */
+/** Joins items as in "a, b and c". */
 export function listed(items: readonly string[], lastWord = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${lastWord} ${items.at(-1)}`;
 }
@@ -58,10 +58,10 @@ export function listed(items: readonly string[], lastWord = "and"): string {
 const PLAIN_NAME_SOURCE = String.raw`^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$`;
 const plainNameFor = anyScript(PLAIN_NAME_SOURCE);
 
-/** Of a token, a namespace or the like. It is safe as a file's name. */
+/** The form of a token's or a namespace's name. Such a name is also safe as a file's name. */
 export const PLAIN_NAME = {
   fits: (text: string): boolean => plainNameFor(text).test(text),
-  /** For a schema. */
+  /** The same check as a regular expression, for a zod schema. */
   get pattern(): RegExp {
     return new RegExp(PLAIN_NAME_SOURCE, "u");
   },

@@ -19,7 +19,7 @@ export function parseDuration(text: string): number | undefined {
   );
 }
 
-/** The largest whole unit, as in "5m". */
+/** A duration in its largest whole unit, such as "5m". */
 export function formatDuration(ms: number): string {
   const unit = ["d", "h", "m"].find((name) => ms >= (UNIT_MS[name] ?? 0)) ?? "s";
   return `${Math.floor(Math.max(0, ms) / (UNIT_MS[unit] ?? 1))}${unit}`;

@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Of a call that failed for a passing reason. The pause doubles each time. */
+/** How a call that failed for a passing reason is retried. The pause doubles each time. */
 const RETRY = { attempts: 3, firstPauseMs: 100 };
 
-/** So that a team's machines do not all return to a server at once. */
+/** Varies a pause at random, so that a team's machines do not all return to a server at once. */
 export const withJitter = (ms: number): number => ms * (0.5 + Math.random());
 
-/** `pauseFor` gives the least pause before another try, or undefined where that would not help. */
+/**
+ * Retries with exponential backoff. `pauseFor` gives the least pause for an error, or undefined if a retry
+ * would not help.
+ */
 export async function retrying<T>(
   attempt: () => Promise<T>,
   pauseFor: (error: unknown) => number | undefined,

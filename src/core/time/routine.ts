@@ -1,13 +1,16 @@
-// When to delete by age. A clock that has jumped ahead would make everything look old.
-import { ROUTINE } from "./limits.ts";
+// Schedules the daily deletion of old data. A clock that has jumped ahead would make everything look old, so
+// after a suspiciously long gap the deletion waits one more day, in which the clock may be put right.
+import { DAY } from "./duration.ts";
+
+export const ROUTINE = { periodMs: DAY, doubtfulGapMs: 7 * DAY };
 
 export interface Routine {
   doneAtMs: number;
-  /** When a doubtful gap since then was first seen. */
+  /** When a suspiciously long gap since `doneAtMs` was first seen. */
   gapSeenAtMs?: number;
 }
 
-/** "due", or what to remember until the next look. */
+/** Returns "due" if the deletion should run now, and otherwise the state to save for the next check. */
 export function lookAtRoutine(routine: Routine | undefined, nowMs: number): Routine | "due" {
   if (!routine || nowMs < routine.doneAtMs) return { doneAtMs: nowMs };
   const { doneAtMs, gapSeenAtMs } = routine;

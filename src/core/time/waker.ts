@@ -1,4 +1,6 @@
-/** A sleep that an event can cut short. A wake while nobody sleeps is kept for the next sleep. */
+/**
+ * A sleep that an event can cut short. If `wake` is called while nobody sleeps, the next sleep ends at once.
+ */
 export class Waker {
   #isWoken = false;
   #endSleep: (() => void) | undefined;

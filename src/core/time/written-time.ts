@@ -1,4 +1,4 @@
-// The one reader of times that people and other programs write.
+// Parses the dates and times that people and other programs write.
 import { isoTime } from "./duration.ts";
 
 export const TIME_FORM = "a date such as 2026-01-31, with or without a time";
@@ -11,13 +11,16 @@ export type MissingZone = "utc" | "local" | "refuse";
 
 const DATE = String.raw`(\d{4})[-/.](\d\d?)[-/.](\d\d?)`;
 const CLOCK = String.raw`(\d\d:\d\d(?::\d\d(?:\.\d+)?)?)`;
-/** As ISO 8601, `date`, Python and PostgreSQL print it. Hours alone must not be the start of a note, as in "-10x". */
+/**
+ * A time zone, as ISO 8601, `date`, Python and PostgreSQL print it. Hours alone count only at the end, since
+ * "-10x faster" after a time is no zone.
+ */
 const ZONE = String.raw`(Z|[+-]\d\d:?\d\d|[+-]\d\d$)`;
 const TIME = new RegExp(`^${DATE}(?:[T ]${CLOCK} ?${ZONE}?)?`);
 
 export const timeText = (atMs: number): string => isoTime(atMs).replace(/\.\d+/, "");
 
-/** The time that a text starts with, and the rest. A date alone is its start. */
+/** The time that a text starts with, and the rest of the text. A date alone means its midnight. */
 export function leadingTime(
   text: string,
   missingZone: MissingZone,
@@ -27,7 +30,7 @@ export function leadingTime(
   const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
   const offset = zone?.replace(/^[+-]\d\d$/, "$&:00") ?? (missingZone === "utc" ? "Z" : "");
   const atMs = Date.parse(`${date}T${clock}${offset}`);
-  // Date.parse takes 31 February for a day in March.
+  // `Date.parse` takes 31 February for a day in March, so the date is checked by printing it again.
   if (Number.isNaN(atMs) || !isoTime(Date.parse(date)).startsWith(date)) return undefined;
   return { atMs, rest: text.slice(whole.length) };
 }

@@ -49,14 +49,17 @@ function explainBoardFault({ folder, trouble, cause }: BoardFault): WaysignError
     case "no_addon":
       return new WaysignError("install_broken", {
         message: `The SQLite addon does not load under Node ${process.version}.`,
-        next: addonRemedy(),
+        next: howToBuildAddon(),
         cause,
       });
   }
 }
 
-/** Installing again would skip the script again. This one command serves every package manager's layout. */
-function addonRemedy(): string {
+/**
+ * Installing waysign again would skip the addon's install script again. This command works with every package
+ * manager.
+ */
+function howToBuildAddon(): string {
   const folder = addonPackageFolder();
   if (!folder) return "The package better-sqlite3 is missing. Install waysign again.";
   return `Its install script was skipped, or ran under another Node. Run \`npm run install\` in ${folder}`;

@@ -1,4 +1,4 @@
-// Which knowledge base a call belongs to.
+// Decides from the settings which knowledge base a call uses, and with which password or token.
 import { join } from "node:path";
 import type { Env, Folders } from "../files/paths.ts";
 import {
@@ -14,10 +14,12 @@ import { projectOrigin, rootCommits } from "./project.ts";
 import { nameFromRoot, ROOT_PREFIX } from "./project-names.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Tells a daemon which one it serves, in place of the default. */
+/** Set for a daemon when it is started, to tell it which knowledge base it serves. */
 export const DAEMON_LOCATION_VARIABLE = "WAYSIGN_DAEMON_BASE";
 
-/** For the default knowledge base, whatever its address. */
+/**
+ * The variables that hold the secret of the default knowledge base, which is `database.url` or `service.url`.
+ */
 export const DEFAULT_SECRET_VARIABLES = {
   server: ["WAYSIGN_DATABASE_PASSWORD", "PGPASSWORD"],
   service: ["WAYSIGN_SERVICE_TOKEN"],
@@ -25,7 +27,10 @@ export const DEFAULT_SECRET_VARIABLES = {
 
 export const embeddedFolder = (folders: Folders): string => join(folders.data, "database");
 
-/** A project's own entry comes before any variable, so that a private one stays where it was put. */
+/**
+ * A project's entry in `knowledge_bases` wins over any variable, so that a private project never goes to
+ * another server.
+ */
 export function knowledgeLocationOf(workspace: Workspace): KnowledgeLocation {
   return withOwnSecret(workspace, mappedBase(workspace) ?? defaultBase(workspace));
 }
@@ -36,7 +41,10 @@ function withOwnSecret(workspace: Workspace, base: KnowledgeLocation): Knowledge
   return withSecret(workspace, base, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
 }
 
-/** The one for this very address, or else a default one from `defaults`. */
+/**
+ * Adds the secret from the variable that is named after this address. Failing that, the default variables are
+ * looked up in `defaults`.
+ */
 export function withSecret(
   { caller, config }: Workspace,
   base: RemoteLocation,
@@ -50,12 +58,15 @@ export function withSecret(
   return { ...base, secret: base.kind === "service" ? secret?.trim() : secret };
 }
 
-/** As it is shown to people, and as a board remembers it. */
+/** A location without its secret, as it is shown to people and as a board stores it. */
 export function addressOf({ folders }: Workspace, base: KnowledgeLocation): string {
   return base.kind === "embedded" ? `the embedded database in ${embeddedFolder(folders)}` : publicText(base);
 }
 
-/** The one at an address that a board remembers. A server's is stored without its options, so the settings must still name it. */
+/**
+ * The location for an address that a board has stored. A server's address is stored without its options, so
+ * it is found only while the settings still name it.
+ */
 export function knowledgeLocationAt(workspace: Workspace, address: string): KnowledgeLocation | undefined {
   const named = [
     knowledgeLocationOf(workspace),
@@ -67,16 +78,22 @@ export function knowledgeLocationAt(workspace: Workspace, address: string): Know
   return base && withOwnSecret(workspace, base);
 }
 
-/** What a mapping knows this repository by. Never `project:`, by which a clone could choose a server. */
+/**
+ * The name under which `knowledge_bases` lists this repository. It is never the setting `project`, since a
+ * cloned repository could then choose its own server.
+ */
 export function mappedName(workspace: Workspace): string | undefined {
   return projectOrigin(workspace) ?? rootCommits(workspace).map(nameFromRoot)[0];
 }
 
-/** An exact name comes first, and then the glob that spells out the most. Of equal ones, the last. */
+/**
+ * This repository's entry in `knowledge_bases`. An exact name wins, then the glob with the most literal
+ * characters, and then the last.
+ */
 function mappedBase(workspace: Workspace): KnowledgeLocation | undefined {
   const entries = workspace.config.settings.knowledge_bases;
   if (entries.length === 0 || !workspace.repository) return undefined;
-  // An entry made before the repository had an origin still holds.
+  // An entry that was made before the repository had an origin names its root commit, and still counts.
   const byRoot = entries.some(({ projects }) => projects.startsWith(ROOT_PREFIX))
     ? rootCommits(workspace)
     : [];
@@ -90,7 +107,10 @@ function mappedBase(workspace: Workspace): KnowledgeLocation | undefined {
   return entry?.base;
 }
 
-/** Of a database and a service, the one that was given later. */
+/**
+ * The default knowledge base. If both a database and a service are set, the source with the higher priority
+ * wins.
+ */
 function defaultBase({ caller, config }: Workspace): KnowledgeLocation {
   const given = config.sources.findLast(({ key }) => key === "database.url" || key === "service.url");
   return parseLocation(caller.env[DAEMON_LOCATION_VARIABLE] ?? given?.text ?? EMBEDDED.kind) ?? EMBEDDED;

@@ -1,4 +1,5 @@
-// Files that waysign keeps in the caller's worktree.
+// Reads and writes the files that waysign keeps in the caller's worktree: tasks, pitfalls, rules and
+// playbooks.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { escapeGlob } from "../../../coord/reservations/overlap.ts";
@@ -34,7 +35,10 @@ export function requireWorktree(workspace: Workspace): Repository {
   });
 }
 
-/** A link comes with a clone, and must not make us write elsewhere. */
+/**
+ * The real path of a file in the worktree. Undefined if a symbolic link leads out of it or into `.git`: links
+ * come with a clone, and must not make waysign write elsewhere.
+ */
 export function insideWorktree(workspace: Workspace, relativePath: string): string | undefined {
   const { worktree, gitDir } = workspace.requireRepository();
   if (worktree === gitDir) return undefined;
@@ -43,12 +47,12 @@ export function insideWorktree(workspace: Workspace, relativePath: string): stri
   return inner && !/(^|\/)\.git(\/|$)/i.test(inner) && !hasDanglingLink(path) ? path : undefined;
 }
 
-/** A write would follow it wherever it leads. */
+/** A link to something missing cannot be resolved, but a write would still follow it wherever it leads. */
 function hasDanglingLink(path: string): boolean {
   return !existsSync(path) && (isDanglingLink(path) || hasDanglingLink(dirname(path)));
 }
 
-/** Undefined where there is nothing, and "" for what is no plain file of a sensible size. */
+/** A file's text. Undefined if it is missing, and "" for a link, a folder or a file that is too large. */
 export function readProjectFile(path: string, bytesMax = PROJECT_FILE_BYTES_MAX): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && (stats.isFile() && stats.size <= bytesMax ? decode(readFileSync(path)) : "");
@@ -67,18 +71,18 @@ export function writeProjectFile(path: string, text: string): void {
   }
 }
 
-/** For one of git's lists in a folder, such as .gitattributes. */
+/** Appends a line to a file such as .gitattributes, unless it is there already. */
 export function ensureLine(path: string, line: string): void {
   const lines = readProjectFile(path)?.trimEnd() ?? "";
   if (!lines.includes(line)) writeProjectFile(path, `${lines}\n${line}\n`.trimStart());
 }
 
-/** Lines that two branches add in one place are then both kept, without a conflict. */
+/** Has git keep the lines that two branches add at the same place in these files, without a conflict. */
 export function ensureUnionMerge(folder: string, pattern: string): void {
   ensureLine(join(folder, ".gitattributes"), `${pattern} merge=union`);
 }
 
-/** In the repository's own list, which all worktrees share and nobody has to commit. */
+/** Has git ignore a path through `.git/info/exclude`, which all worktrees share and nobody has to commit. */
 export function ignoreInGit(repository: Repository, place: string): void {
   if (gitIn(repository, ["check-ignore", "--quiet", "--no-index", "--", place]).status === 0) return;
   const list = join(repository.commonDir, "info/exclude");

@@ -1,3 +1,4 @@
+// The names of projects that have no origin: by their root commit, or a random one while they have no commit.
 import { derivedId } from "../hash.ts";
 
 /** The scope of fixes that apply in every project. */
@@ -9,5 +10,8 @@ export const PROVISIONAL_PREFIX = "provisional:";
 export const nameFromRoot = (commit: string): string => ROOT_PREFIX + commit.slice(0, 16);
 export const provisionalName = (random: string): string => PROVISIONAL_PREFIX + random;
 
-/** A board that has never synced can tell the id that its project will get, and so the ids of its fixes. */
+/**
+ * A project's id follows from its first name, so a board that has never synced can already derive the ids of
+ * its fixes.
+ */
 export const projectIdFor = (firstName: string): string => derivedId(20, "project", firstName);

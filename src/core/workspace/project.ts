@@ -1,4 +1,5 @@
-// The name that a project is found by, and the history that vouches for it.
+// A project's name in the knowledge base, and its root commits, which show whether two repositories are the
+// same project.
 
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -14,7 +15,8 @@ import { DAY } from "../time/duration.ts";
 import { nameFromRoot, provisionalName } from "./project-names.ts";
 import type { Workspace } from "./workspace.ts";
 
-// Asking git is slow, and for root commits it walks the whole history. So the answers are remembered.
+// Asking git is slow, and for root commits it walks the whole history. So the answers are cached on the
+// board.
 const originFact = defineFact<{ configChangedAtMs: number; name?: string }>("origin");
 const rootsFact = defineFact<{ readAtMs: number; roots: string[] }>("roots");
 const provisionalFact = defineFact<string>("provisional project");
@@ -23,7 +25,10 @@ const ROOTS_FRESH_MS = DAY;
 const ROOTS_MAX = 50;
 const LOCAL_CLONES_MAX = 3;
 
-/** `project:` in the settings, else the origin, else the root commit. Never a folder. */
+/**
+ * The setting `project`, or else the origin, or else the root commit. A folder's name is never used, since
+ * unrelated projects share those.
+ */
 export function projectName(workspace: Workspace): string {
   const { board, config } = workspace;
   const stated = storedName(workspace, config.settings.project) ?? projectOrigin(workspace);
@@ -42,7 +47,10 @@ function storedName({ redact }: Workspace, name: string | undefined): string | u
   return name && redact(name).slice(0, PROJECT_NAME_CHARS_MAX);
 }
 
-/** Oldest first. Empty in an empty repository and in a shallow clone, which cannot see its own. */
+/**
+ * The commits without a parent, oldest first. None in an empty repository, or in a shallow clone, which lacks
+ * them.
+ */
 export function rootCommits({ board, repository }: Workspace): string[] {
   if (!repository || existsSync(join(repository.commonDir, "shallow"))) return [];
   const known = rootsFact.read(board);
@@ -72,9 +80,9 @@ function originName(board: Board, repository: Repository): string | undefined {
   return remember(board, originFact, { configChangedAtMs, name: askOrigin(repository) }).name;
 }
 
-/** A clone made from a folder has the name of the repository in that folder. */
+/** Asks git for the origin. A clone of a local folder takes the origin of the repository in that folder. */
 export function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): string | undefined {
-  // Unlike reading the setting, this expands the user's shorthands for addresses. It contacts nothing.
+  // Unlike reading `remote.origin.url`, this applies the user's `insteadOf` rules. It contacts no server.
   const address = gitIn(repository, ["ls-remote", "--get-url", "origin"]).stdout.trim();
   const folder = realPath(resolve(repository.worktree, address.replace(/^file:\/\//, "")));
   const source = hopsLeft > 0 && existsSync(folder) ? findRepository(folder, {}) : undefined;
@@ -82,7 +90,7 @@ export function askOrigin(repository: Repository, hopsLeft = LOCAL_CLONES_MAX): 
   return isSource ? askOrigin({ ...source, env: repository.env }, hopsLeft - 1) : normaliseOrigin(address);
 }
 
-/** A board that cannot be written only makes the next call ask again. */
+/** Caches a value. If the board cannot be written, the next call just asks git again. */
 function remember<T>(board: Board, fact: Fact<T>, value: T): T {
   ifWritable(() => fact.write(board, value));
   return value;

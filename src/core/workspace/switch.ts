@@ -1,5 +1,6 @@
-// Whether hooks, capture and the MCP tools act in a repository. It is a file beside the board's folder:
-// it must work when the board or the settings are broken, and a sandbox that may write the board cannot flip it.
+// `waysign on` and `off`: whether hooks, capture and the MCP tools act in a repository. The state is a file
+// beside the board's folder, so that it works when the board or the settings are broken, and so that a
+// sandboxed agent that may write the board cannot change it.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../files/files.ts";
@@ -27,7 +28,10 @@ export function isDisabledByVariable(env: Env): boolean {
   return !["", "0", "false"].includes(env.WAYSIGN_DISABLE?.trim().toLowerCase() ?? "");
 }
 
-/** `needsOn` is for what was installed for all of a user's repositories. */
+/**
+ * Whether waysign acts here. Hooks that are installed for all of a user's repositories pass `needsOn`, and
+ * act only after `init` or `on`.
+ */
 export function isActive(env: Env, repository: Repository | undefined, { needsOn = false } = {}): boolean {
   const state = switchState(repository);
   return !isDisabledByVariable(env) && (needsOn ? state === "on" : state !== "off");

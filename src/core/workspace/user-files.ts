@@ -1,4 +1,5 @@
-// Reads and writes files that are the user's, and keeps their encoding, permissions and links.
+// Edits files that belong to the user, such as a host's settings, and keeps their encoding, permissions and
+// links.
 
 import { isUtf8 } from "node:buffer";
 import {
@@ -33,7 +34,7 @@ export function readTextFile(path: string): TextFile {
   if (!existsSync(path)) return { text: undefined, encode: (text) => Buffer.from(text) };
   const bytes = readBytes(path);
   const detected = bytes.length % 2 === 0 ? encodingOf(bytes) : "utf-8";
-  // Latin-1 gives back every byte as it was.
+  // A file that is not UTF-8 is read as Latin-1, by which every byte is written back as it was.
   const narrow = isUtf8(bytes) ? "utf8" : "latin1";
   const encoding = detected === "utf-8" ? narrow : "utf16le";
   const ordered = (buffer: Buffer): Buffer =>
@@ -71,7 +72,10 @@ function readBytes(path: string): Buffer {
   }
 }
 
-/** Where a write lands. A link stays a link, even one whose target does not exist yet. */
+/**
+ * The file that a write to this path changes. So a symbolic link stays a link, even one whose target does not
+ * exist yet.
+ */
 export function targetOf(path: string): string {
   const real = realPath(path);
   return isDanglingLink(real) ? realPath(resolve(dirname(real), readlinkSync(real))) : real;
@@ -95,7 +99,7 @@ export function writeInPlace(path: string, bytes: Buffer, modeIfNew: number): vo
   const target = targetOf(path);
   const mode = statSync(target, { throwIfNoEntry: false })?.mode;
   writeOrExplain(target, bytes, mode ?? modeIfNew);
-  // The umask may have taken some away.
+  // The umask may have removed some of the permissions that the file had.
   if (mode !== undefined) chmodSync(target, mode);
 }
 
@@ -103,7 +107,7 @@ export function isEmptyFolder(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true && readdirSync(path).length === 0;
 }
 
-/** With the folders that this leaves empty and that are not to be kept. */
+/** Removes a file, and each folder above it that is then empty, up to one for which `keeps` is true. */
 export function removeFile(path: string, keeps: (folder: string) => boolean): void {
   rmSync(targetOf(path), { force: true });
   for (let folder = dirname(path); isEmptyFolder(folder) && !keeps(folder); folder = dirname(folder))

@@ -4,8 +4,8 @@ import { Waker } from "../time/waker.ts";
 import { BOARD_POLL_MS } from "./limits.ts";
 
 /**
- * Yields at once, then whenever another process has changed the board, and at least every `tickMs`
- * for what time alone changes.
+ * Yields at once, and then whenever another process has changed the board. It also yields every `tickMs`,
+ * since ages and staleness change without any write.
  */
 export async function* boardChanges(board: Board, tickMs: () => number): AsyncGenerator<void> {
   const waker = new Waker();

@@ -13,12 +13,18 @@ import { systemClock } from "../system/machine.ts";
 import { BOARD_WAIT_MS, BOARD_WAIT_TURNS } from "./limits.ts";
 import { machineOf } from "./machine.ts";
 
+/** The host's tool call in which waysign was called. It tells apart agents that share one host process. */
 export interface CallingTool {
+  /** A shell command that runs the CLI, or one of waysign's MCP tools. */
   kind: "shell" | "waysign";
-  /** What the call's text would hold: a command's arguments, or a tool's name and a digest of its own. */
+  /**
+   * Words to look for in the calls that the hooks have recorded: the CLI's arguments, or an MCP tool's name
+   * and a hash of its arguments.
+   */
   words: readonly string[];
+  /** The host's id for the call, where it sends one. */
   id?: string;
-  /** Tells it from other calls that the same process serves. */
+  /** Names what runs this call, where one process serves many calls, as the MCP server does. */
   runner?: string;
 }
 
@@ -30,16 +36,16 @@ export interface Caller {
   as?: string;
   /** The host's tool call that this call is part of, as far as the surface can tell. */
   tool?: CallingTool;
-  /** An agent is waiting on it, so it gives up on a locked board at `hooks.deadline`. */
+  /** An agent is waiting for this call, so it waits for a locked board only until `hooks.deadline`. */
   isHurried?: boolean;
-  /** Where it is not the one that `cwd` leads to. */
+  /** The repository, if it is known already or is not the one around `cwd`. */
   repository?: Repository;
   ignoresRepository?: boolean;
-  /** For what must work while the settings are broken. */
+  /** Use the default settings. For commands that must work while the settings are broken. */
   ignoresSettings?: boolean;
-  /** It calls over HTTP, so this machine's system and tools say nothing about it. */
+  /** The call comes over HTTP, so this machine's system and tools say nothing about the caller. */
   isRemote?: boolean;
-  /** It syncs by itself, and leaves no process behind. */
+  /** Start no daemon, since the caller syncs by itself and must leave no process behind, as in CI. */
   hasNoDaemon?: boolean;
 }
 
@@ -71,8 +77,8 @@ export class Workspace {
   }
 
   /**
-   * For one request to a service, with a board that lasts as long. It knows none of this machine's secrets:
-   * a client could tell by a mask that it had guessed one.
+   * A workspace for one request to the service, with an empty board in memory. Its redactor knows none of
+   * this machine's secrets: a client could otherwise send guesses, and see which of them is masked.
    */
   forRemoteCaller(as?: string): Workspace {
     const defaults = defaultConfig(this.folders, undefined);
@@ -90,7 +96,7 @@ export class Workspace {
     return callerRedactor({ ...secretsIn(this.config), ...this.caller.env }, patterns);
   }
 
-  /** For what makes no sense outside one. */
+  /** The repository, for a command that cannot work outside one. */
   requireRepository(): Repository {
     if (this.repository) return this.repository;
     throw new WaysignError("no_repository", {
@@ -125,7 +131,10 @@ export class Workspace {
     return this.#board;
   }
 
-  /** In place of `close`, where the process ends next. */
+  /**
+   * In place of `close`, for a process that exits next. It skips SQLite's WAL checkpoint, which waits for the
+   * disk.
+   */
   leave(): void {
     this.#board?.leave();
   }
@@ -136,14 +145,20 @@ export class Workspace {
   }
 }
 
-/** The built-in rules need no settings, and so also serve when those cannot be read. */
+/**
+ * A redactor that knows the values of the caller's variables. Without `patterns` it needs no settings, and so
+ * also works when those cannot be read.
+ */
 export function callerRedactor(env: Env, patterns: readonly string[] = []): Redact {
   // No check of a pattern finds every one that can hang. With this flag V8 changes to its linear engine when a match runs away.
   if (patterns.length > 0) changeFlags(turnOn("enable-experimental-regexp-engine-on-excessive-backtracks"));
   return createRedactor({ env, home: homeFolder(env), patterns });
 }
 
-/** As variables, under names that hide none of the caller's. */
+/**
+ * The secrets in the settings, as variables for the redactor. Their made-up names cannot replace any of the
+ * caller's own.
+ */
 function secretsIn({ secrets, sources }: Config): Env {
   const inFile = Object.entries(secrets).map(([name, value]) => [`FILED_${name}`, value]);
   const inAddresses = sources.flatMap(({ text }, index) =>

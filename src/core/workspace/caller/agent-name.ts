@@ -6,7 +6,7 @@ import { slug } from "../../text/text.ts";
 import type { Workspace } from "../workspace.ts";
 
 const NAME = anyScript(String.raw`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:/-]*$`);
-/** In mail, these mean everybody, a task's holder and the board itself. */
+/** In mail, these names mean everybody, a task's holder and the board itself, so no agent may have one. */
 const RESERVED = /^(all|T-\d+|waysign)$/i;
 const FOLDER_CHARS_MAX = 20;
 
@@ -22,14 +22,17 @@ export function statedName({ caller, redact }: Workspace): string | undefined {
   });
 }
 
-/** Named for its worktree, since that is how a person tells agents apart. */
+/**
+ * A name for a new agent, such as `claude-shop`. It has the worktree's folder, since that is how a person
+ * tells agents apart.
+ */
 export function suggestedName({ repository, redact }: Workspace, host?: string): string {
   const folder = repository ? slug(redact(basename(repository.worktree)), FOLDER_CHARS_MAX) : "personal";
   const name = [host, folder].filter(Boolean).join("-");
   return [name, `${name}-agent`].find((candidate) => isUsable(candidate, redact)) ?? "agent";
 }
 
-/** Leaves room for the number that tells it from its siblings. */
+/** A subagent's name. The parent's is cut, to leave room for the number that tells it from its siblings. */
 export function subagentName(parentName: string): string {
   return `${[...parentName].slice(0, AGENT_NAME_CHARS_MAX / 2).join("")}/sub`;
 }

@@ -1,5 +1,6 @@
-// Which of several agents is calling, where the host's variables and processes do not tell them apart.
-// The hooks have noted each tool call as it began, and the caller is one of those.
+// Finds out which of several agents is calling, where their host's variables and processes are the same, as
+// for subagents. A hook records each tool call as it begins, so the caller is the agent whose running call
+// fits this one best.
 
 import { type Agent, agentById } from "../../../../coord/agents/agent.ts";
 import { BACKGROUND, type Call, callsInWorktree, callsOf } from "../../../../coord/agents/calls.ts";
@@ -9,17 +10,23 @@ import type { Workspace } from "../workspace.ts";
 
 export interface Suspect {
   agent: Agent;
-  /** The call that it is taken for. */
+  /** The recorded tool call that fits, if any does. */
   call?: Call;
 }
 
-/** What the hook and the MCP server both know of a call. Its arguments tell apart two calls of one tool at once. */
+/**
+ * Describes an MCP call in words that the hook and the MCP server both arrive at. The hash tells apart two
+ * calls of one tool.
+ */
 export function wordsOfCall(tool: string, input: Record<string, unknown>): string[] {
   const fields = Object.keys(input).sort();
   return [tool, derivedId(8, JSON.stringify(fields.map((field) => [field, input[field]])))];
 }
 
-/** `runner` is the same for all that one tool call starts. `agents` come with the last one heard from first. */
+/**
+ * The agent among `agents` that is most likely calling. They must be ordered by their last heartbeat, latest
+ * first. `runner` is the same for all processes that one tool call starts.
+ */
 export function likeliestOf(
   workspace: Workspace,
   agents: readonly Agent[],
@@ -48,7 +55,10 @@ export function likeliestOf(
   );
 }
 
-/** For a shell that knows neither its session nor its host. Only this very command counts as a sign. */
+/**
+ * For a sandboxed shell, which sees neither its session's id nor its host's process: the live agent in this
+ * worktree whose running shell command has all the words of this call.
+ */
 export function announcedCaller(workspace: Workspace, runner: string): Suspect | undefined {
   const { board, caller, repository } = workspace;
   if (!repository || caller.tool?.kind !== "shell") return undefined;
@@ -64,7 +74,7 @@ export function announcedCaller(workspace: Workspace, runner: string): Suspect |
   return agent && { agent, call };
 }
 
-/** Each measure only breaks the ties of those before it, and the order breaks the last. */
+/** The item with the highest first measure. Later measures break ties, and then the order of the items. */
 function bestBy<T>(items: readonly T[], measures: ((item: T) => number | boolean)[]): T | undefined {
   const compare = (a: T, b: T): number =>
     measures.map((measure) => Number(measure(b)) - Number(measure(a))).find(Boolean) ?? 0;

@@ -1,4 +1,5 @@
-// Who is calling. First match: a stated name, the host's session, a host among the ancestors, the worktree.
+// Which agent is calling. The first of these that is known decides: a name from `--as` or WAYSIGN_AGENT, the
+// host's session, a host among this process's ancestors, and the worktree.
 
 import { basename } from "node:path";
 import {
@@ -30,13 +31,16 @@ import { announcedCaller, likeliestOf, type Suspect } from "./calling-tool.ts";
 
 export interface Identity {
   by: "name" | "session" | "worktree";
-  /** Undefined until it is registered. */
+  /** Undefined if the caller is not registered yet. */
   agent: Agent | undefined;
-  /** What it would be registered with. */
+  /**
+   * The name, handle and host with which a new caller is registered. A handle is the key by which it is found
+   * again.
+   */
   name?: string;
   handle?: string;
   host?: string;
-  /** Where it was told from others by a tool call in flight. */
+  /** The running tool call by which the caller was told from other agents, if that was needed. */
   call?: Call;
   runner?: string;
 }
@@ -64,7 +68,11 @@ export function identify(workspace: Workspace): Identity {
   return identifyBySession(workspace) ?? { by: "worktree", agent: agentByHandle(board, handle), handle };
 }
 
-/** All that a host starts inherits its WAYSIGN_AGENT: subagents, other hosts, and the other sessions that it serves. */
+/**
+ * Everything that a host starts inherits its WAYSIGN_AGENT: subagents, other hosts, and its other sessions.
+ * Each of those is an agent of its own. This returns the caller's own identity if it has only inherited the
+ * name.
+ */
 function heirOf(workspace: Workspace, bearer: Agent, name: string): Identity | undefined {
   if (workspace.caller.as !== undefined || bearer.handle?.startsWith(SESSION) !== true) return undefined;
   const own = identifyBySession(workspace);
@@ -73,7 +81,7 @@ function heirOf(workspace: Workspace, bearer: Agent, name: string): Identity | u
     : undefined;
 }
 
-/** Whether its host is among this process's ancestors. */
+/** Whether the agent's host process is among this process's ancestors. */
 function runsAbove({ process: host }: Agent): boolean {
   return host !== null && ancestors().some((ancestor) => isSameIdentity(identityOf(ancestor), host));
 }
@@ -82,7 +90,8 @@ function runsAbove({ process: host }: Agent): boolean {
 export function callingAgent(workspace: Workspace): Agent {
   const { board } = workspace;
   const here = presenceOf(workspace);
-  // Without /proc this starts `ps`, which must not happen under the lock.
+  // Reads the ancestors ahead of time. Without /proc that starts `ps`, which must not happen under the
+  // board's lock.
   if (hasHostedAgents(board)) ancestors();
   return board.write(() => {
     const { agent, name, handle, host, call, runner } = identify(workspace);
@@ -92,12 +101,15 @@ export function callingAgent(workspace: Workspace): Agent {
   });
 }
 
-/** How often a caller that is only waiting should show that it is still there. */
+/** How often a long command, such as `run` or `inbox --wait`, renews its agent's heartbeat. */
 export function heartbeatPeriodMs({ config }: Workspace): number {
   return Math.min(config.settings["board.stale_after"] / HEARTBEATS_PER_STALE_PERIOD, PULL_FRESH_MS);
 }
 
-/** Stays when a worktree is moved, and differs for a new one in a removed one's place. */
+/**
+ * The handle of a worktree's own agent. It survives a move, and differs for a new worktree in a removed one's
+ * place.
+ */
 function worktreeHandle(repository: Repository | undefined): string {
   if (!repository) return "worktree:none";
   const { gitDir, commonDir } = repository;
@@ -120,7 +132,8 @@ function identifyBySession(workspace: Workspace): Identity | undefined {
       found(announcedCaller(workspace, runner))
     );
   }
-  // A host started from another inherits its variables, so of two hosts the nearer one is the caller.
+  // A host that was started from another host inherits that one's variables too. The nearer of the two is the
+  // caller.
   const own = sessions.find(({ agent }) => nearest.some(({ id }) => id === agent?.id));
   if (own) return found(likeliestOf(workspace, agentsOfSession(board, own), runner));
   const mayBeOutdated = (host = ""): boolean =>
@@ -142,14 +155,17 @@ function agentsOfSession(board: Board, { agent }: Identity): Agent[] {
   return SHARES_SESSION_WITH_SUBAGENTS.includes(agent.host) ? [agent, ...subagentsOf(board, agent)] : [agent];
 }
 
-/** The runner is the process that the host started for this call, or else the outermost that can be seen. */
+/**
+ * The agents of the nearest host among this process's ancestors. The runner is the process that the host
+ * started for this call, or without a host the outermost ancestor.
+ */
 function nearestHost({ board, caller }: Workspace): { agents: Agent[]; runner: string } {
   let pid = process.pid;
   const among = (agents: Agent[]) => ({
     agents,
     runner: caller.tool?.runner ?? `${thisScope()} ${pid}`,
   });
-  // Reading the ancestors starts `ps` on macOS.
+  // Reading the ancestors starts `ps` on macOS, which is wasted if no agent has a host.
   if (!hasHostedAgents(board)) return among([]);
   for (const ancestor of ancestors()) {
     const agents = agentsInProcess(board, identityOf(ancestor));
