@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { WaysignError } from "../errors.ts";
 import type { Env, Folders } from "../files/paths.ts";
-import { ParsedFile } from "./parsed-file.ts";
+import { ParsedFile } from "./parse-cache.ts";
 import { readSettingsFile } from "./read.ts";
 import { readSecretsFile } from "./secrets-file.ts";
 import {

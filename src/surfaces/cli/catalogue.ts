@@ -1,5 +1,5 @@
 import type { CliCommand } from "./command.ts";
-import type { Job } from "./help/jobs.ts";
+import type { Job } from "./topics.ts";
 
 export interface CommandGroup {
   title: Job;
@@ -16,7 +16,7 @@ export const GROUPS: readonly CommandGroup[] = [
   {
     title: "Connect your agents:",
     words: ["on", "off", "brief", "mute", "notices"],
-    load: () => import("./commands/install/control.ts"),
+    load: () => import("./commands/install/on-off.ts"),
   },
   { title: "Connect your agents:", words: ["mcp"], load: () => import("./commands/mcp.ts") },
   {
@@ -42,7 +42,7 @@ export const GROUPS: readonly CommandGroup[] = [
     title: "Keep in touch:",
     words: ["post", "send", "inbox", "reserve", "unreserve", "conflicts", "register", "heartbeat", "leave"],
     isBrief: true,
-    load: () => import("./commands/work/board.ts"),
+    load: () => import("./commands/work/agents.ts"),
   },
   { title: "Fix it once:", words: ["run"], load: () => import("./commands/recall/run.ts") },
   {
@@ -65,7 +65,7 @@ export const GROUPS: readonly CommandGroup[] = [
       "link",
       "record",
     ],
-    load: () => import("./commands/fixes/memory.ts"),
+    load: () => import("./commands/fixes/fixes.ts"),
   },
   { title: "Fix it once:", words: ["tail"], load: () => import("./commands/fixes/tail.ts") },
   { title: "Fix it once:", words: ["replay"], load: () => import("./commands/recall/replay.ts") },
@@ -96,12 +96,12 @@ export const GROUPS: readonly CommandGroup[] = [
   {
     title: "Look after it:",
     words: ["sync", "db", "daemon", "project"],
-    load: () => import("./commands/store.ts"),
+    load: () => import("./commands/stores.ts"),
   },
   {
     title: "Look after it:",
     words: ["config", "version"],
-    load: () => import("./commands/about.ts"),
+    load: () => import("./commands/install/config.ts"),
   },
   { title: "Look after it:", words: ["demo"], load: () => import("./commands/demo.ts") },
   { title: "Look after it:", words: ["completion"], load: () => import("./commands/completion.ts") },

@@ -1,6 +1,6 @@
 // `waysign demo --samples`: five real failures, each through every stage and then through recall.
 import { EXIT } from "../../core/errors.ts";
-import { found, type Play } from "./play.ts";
+import { found, type Play } from "./run-demo.ts";
 
 interface Sample {
   title: string;

@@ -1,6 +1,6 @@
 // The story of `waysign demo`. Each step uses what the one before it printed.
 import { EXIT } from "../../core/errors.ts";
-import { found, type Play } from "./play.ts";
+import { found, type Play } from "./run-demo.ts";
 
 const WORKTREES = ["east", "west"];
 

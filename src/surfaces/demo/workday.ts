@@ -3,8 +3,8 @@
 import { EXIT } from "../../core/errors.ts";
 import { SAMPLE_NOTES_PATH } from "../../core/package.ts";
 import { DAY, HOUR, isoTime } from "../../core/time/duration.ts";
-import { found, type Play } from "./play.ts";
-import type { Call, Stage } from "./stage.ts";
+import { found, type Play } from "./run-demo.ts";
+import type { Call, Stage } from "./sandbox.ts";
 
 const CREW = [
   {

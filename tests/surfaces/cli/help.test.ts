@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { TOPIC_SUMMARIES } from "../../../src/surfaces/cli/catalogue.ts";
-import { DAILY, JOB_EXAMPLES } from "../../../src/surfaces/cli/help/jobs.ts";
+import { DAILY, JOB_EXAMPLES } from "../../../src/surfaces/cli/topics.ts";
 import { firstWords, listedCommands } from "../../../src/surfaces/cli/help/listing.ts";
 import { buildProgram } from "../../../src/surfaces/cli/program.ts";
 import { boardSandbox } from "../../support/sandbox.ts";

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { choice } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { CliCommand } from "../command.ts";
-import { SCRIPTS, SHELLS } from "../completion/scripts.ts";
+import { SCRIPTS, SHELLS } from "./completion-scripts.ts";
 import { operationCommand } from "../operation-command.ts";
 
 const completion = defineOperation({

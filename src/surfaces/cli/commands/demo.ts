@@ -3,7 +3,7 @@ import { hasAddon } from "../../../../coord/sqlite.ts";
 import { EXIT, WaysignError } from "../../../core/errors.ts";
 import { paint } from "../../../core/terminal/colour.ts";
 import { lines } from "../../../core/terminal/layout.ts";
-import type { Audience, Play } from "../../demo/play.ts";
+import type { Audience, Play } from "../../demo/run-demo.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../command.ts";
 import { exitCodeFor } from "../run/signals.ts";
 import { declarePageOptions, pageOptions, showPage } from "../show-page.ts";
@@ -61,7 +61,7 @@ const demo: CliCommand = {
   async execute(invocation) {
     const { json, caller, reporter, options } = invocation;
     if (!hasAddon()) throw new BoardFault(caller.cwd, { kind: "no_addon" });
-    const { runDemo } = await import("../../demo/play.ts");
+    const { runDemo } = await import("../../demo/run-demo.ts");
     const result = await runDemo(caller.env, audienceOf(invocation), await tellerOf(invocation));
     reporter.clear();
     if ("interruptedBy" in result) return exitCodeFor(result.interruptedBy);

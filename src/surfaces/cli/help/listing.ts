@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { GROUPS, TOPIC_SUMMARIES } from "../catalogue.ts";
 import type { CliCommand } from "../command.ts";
-import type { Job } from "./jobs.ts";
+import type { Job } from "../topics.ts";
 
 export interface Listed extends CliCommand {
   job: Job;

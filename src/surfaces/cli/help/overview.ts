@@ -1,7 +1,7 @@
 // What `waysign --help` prints.
 import { paint } from "../../../core/terminal/colour.ts";
 import { lines, sections, wrap } from "../../../core/terminal/layout.ts";
-import { DAILY, JOB_EXAMPLES, JOBS, type Job } from "./jobs.ts";
+import { DAILY, JOB_EXAMPLES, JOBS, type Job } from "../topics.ts";
 import { firstWords, type Listed, listedCommands } from "./listing.ts";
 
 const NAME_COLUMNS = 13;

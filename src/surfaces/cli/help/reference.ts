@@ -7,7 +7,7 @@ import { lines, sections } from "../../../core/terminal/layout.ts";
 import { toolName } from "../../mcp/tool.ts";
 import { setOffering } from "../../mcp/tools.ts";
 import { OFFERS, routeOf } from "../../service/operations.ts";
-import { JOBS, type Job } from "./jobs.ts";
+import { JOBS, type Job } from "../topics.ts";
 import { declared, firstWords, type Listed, listedCommands } from "./listing.ts";
 
 const HEAD = `# Commands

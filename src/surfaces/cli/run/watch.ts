@@ -54,7 +54,7 @@ export async function watch(
     workspace = await opening;
     heartbeats = keepAlive(workspace);
     const runner = workspace.caller.hasNoDaemon
-      ? new (await import("./runner.ts")).RunnerSync(workspace)
+      ? new (await import("./ci-sync.ts")).RunnerSync(workspace)
       : undefined;
     const { exitCode, output, wasInterrupted } = await finishing;
     const { caller, config } = workspace;

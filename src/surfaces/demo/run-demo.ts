@@ -2,7 +2,7 @@
 import type { Env } from "../../core/files/paths.ts";
 import { STOP_SIGNALS } from "../../core/system/stop-signals.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
-import { type Call, Stage } from "./stage.ts";
+import { type Call, Stage } from "./sandbox.ts";
 
 export interface Audience {
   chapter(title: string): void;

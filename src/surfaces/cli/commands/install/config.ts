@@ -1,11 +1,11 @@
-import { EXIT } from "../../../core/errors.ts";
-import type { ResultOf } from "../../../core/operations/operation.ts";
-import { packageVersion } from "../../../core/package.ts";
-import { lines, sections, wrap } from "../../../core/terminal/layout.ts";
-import { printable } from "../../../core/text/text.ts";
-import { config, configSet, configUnset, type SettingView } from "../../../install/config/operations.ts";
-import { type CliCommand, print, printJson } from "../command.ts";
-import { operationCommand } from "../operation-command.ts";
+import { EXIT } from "../../../../core/errors.ts";
+import type { ResultOf } from "../../../../core/operations/operation.ts";
+import { packageVersion } from "../../../../core/package.ts";
+import { lines, sections, wrap } from "../../../../core/terminal/layout.ts";
+import { printable } from "../../../../core/text/text.ts";
+import { config, configSet, configUnset, type SettingView } from "../../../../install/config/operations.ts";
+import { type CliCommand, print, printJson } from "../../command.ts";
+import { operationCommand } from "../../operation-command.ts";
 
 function renderConfig({ settings, files, folders, knowledge_base: base }: ResultOf<typeof config>): string {
   const places = {
