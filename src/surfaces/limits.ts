@@ -1,6 +1,7 @@
 import { MIB } from "../core/limits.ts";
 import { MINUTE, SECOND } from "../core/time/duration.ts";
 
+/** The defaults and bounds of `waysign serve`. */
 export const SERVICE = {
   port: 7433,
   operationBytes: 4 * MIB,
@@ -11,5 +12,8 @@ export const SERVICE = {
   shutdownMs: 10 * SECOND,
 };
 
-/** Ages and staleness change with time alone, and a busy board changes faster than anybody reads. */
+/**
+ * For `status --watch` and the page. They refresh every `tickMs`, since ages change with time alone, and at
+ * most every `pauseMs`, since a busy board changes faster than anybody reads.
+ */
 export const WATCH = { tickMs: SECOND, pauseMs: 100 };

@@ -13,14 +13,14 @@ const MAIN = "main";
  * The git directory is given relative to the board, so that the id survives a move of the whole repository.
  */
 export function worktreeId(boardFolder: string, { gitDir }: Repository): string {
-  return `${birthOf(gitDir)} ${relative(boardFolder, gitDir)}`;
+  return `${creationStamp(gitDir)} ${relative(boardFolder, gitDir)}`;
 }
 
 /**
  * When a worktree was created, as text. git gives a new worktree the directory of a removed one with the same
  * name, so the directory alone does not identify it. git writes `commondir` once, on creation.
  */
-export function birthOf(gitDir: string): string {
+export function creationStamp(gitDir: string): string {
   const link = statSync(join(gitDir, "commondir"), { throwIfNoEntry: false });
   return link ? String(Math.floor(link.mtimeMs)) : MAIN;
 }
@@ -32,10 +32,10 @@ export function locateWorktree(
   lastPath: string,
 ): { path: string; exists: boolean } | undefined {
   const space = id.indexOf(" ");
-  const [birth, gitDir] = [id.slice(0, space), resolve(boardFolder, id.slice(space + 1))];
-  if (!existsSync(gitDir) || birthOf(gitDir) !== birth) return undefined;
+  const [created, gitDir] = [id.slice(0, space), resolve(boardFolder, id.slice(space + 1))];
+  if (!existsSync(gitDir) || creationStamp(gitDir) !== created) return undefined;
   const dotGit =
-    birth === MAIN ? gitDir : resolve(gitDir, readIfPresent(join(gitDir, "gitdir"))?.trim() ?? "");
+    created === MAIN ? gitDir : resolve(gitDir, readIfPresent(join(gitDir, "gitdir"))?.trim() ?? "");
   // The git directory of a submodule does not say where its worktree is, so the last known path has to do.
   const path = basename(dotGit) === ".git" && existsSync(dotGit) ? realPath(dirname(dotGit)) : lastPath;
   return { path, exists: existsSync(path) };

@@ -17,7 +17,7 @@ export interface Collection {
   postings: ReadonlyMap<string, Postings>;
 }
 
-export interface Ranked {
+export interface RankedText {
   text: number;
   score: number;
   /** The share of the question that the text holds, from 0 to 1. Rare words count more. */
@@ -34,7 +34,7 @@ const LENGTH_EFFECT = 0.75;
 const COVERAGE_MIN = { short: 0.5, shortWords: 3, long: 0.35, longWords: 9 };
 
 /** The best texts first. One that holds too little of the question is left out, however it would rank. */
-export function rank(question: Question, collection: Collection, limit: number): Ranked[] {
+export function rank(question: Question, collection: Collection, limit: number): RankedText[] {
   const { numbers, texts, totalLength, postings } = collection;
   const frequency = (term: string): number => postings.get(term)?.count ?? 0;
   const [scores, covered] = [new Float64Array(numbers), new Float64Array(numbers)];
@@ -72,10 +72,10 @@ function best(
   whole: number,
   bar: number,
   limit: number,
-): Ranked[] {
-  let found: Ranked[] = [];
+): RankedText[] {
+  let found: RankedText[] = [];
   let floor = 0;
-  const top = (): Ranked[] => found.sort((first, second) => second.score - first.score).slice(0, limit);
+  const top = (): RankedText[] => found.sort((first, second) => second.score - first.score).slice(0, limit);
   for (let text = 0; text < scores.length; text++) {
     const [score = 0, weight = 0] = [scores[text], covered[text]];
     if (weight <= bar || score <= floor) continue;

@@ -8,7 +8,7 @@ export type Frequency = (term: string) => number;
 /** A term, and how many words of the question it stands for. With 0 it only helps to rank. */
 type Share = [term: string, share: number];
 
-interface Part {
+interface QuestionPart {
   terms: string[];
   shares(frequency: Frequency): Share[];
 }
@@ -26,7 +26,7 @@ const KATAKANA = /^[\p{sc=Katakana}ー]+$/u;
 const KATAKANA_PER_WORD = 5;
 
 export class Question {
-  readonly #parts: Part[];
+  readonly #parts: QuestionPart[];
 
   constructor(text: string) {
     this.#parts = [...piecesOf(text.replace(ASKS_FOR_MEASURE, " "))]
@@ -46,7 +46,7 @@ export class Question {
   }
 }
 
-function wordParts(word: string): Part[] {
+function wordParts(word: string): QuestionPart[] {
   if (isStopWord(word)) return [];
   const [whole, parts] = [stemOf(word), partStemsOf(word)];
   function shares(frequency: Frequency): Share[] {
@@ -64,7 +64,7 @@ function phrasesIn(run: string): string[] {
   return phrases.length > 0 ? phrases : [run];
 }
 
-function phrasePart(phrase: string): Part {
+function phrasePart(phrase: string): QuestionPart {
   const characters = [...phrase].slice(0, RUN_CHARS_MAX);
   const terms = pairsOf(characters, "");
   function shares(frequency: Frequency): Share[] {

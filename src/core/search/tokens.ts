@@ -24,12 +24,12 @@ const WORD_CHARS_MAX = 80;
 const WORDS_MAX = 120;
 
 /** A word, or a run of characters in a script without spaces. */
-export interface Piece {
+export interface TextRun {
   text: string;
   isRun: boolean;
 }
 
-export function* piecesOf(text: string): Generator<Piece> {
+export function* piecesOf(text: string): Generator<TextRun> {
   for (const [word, run] of text.normalize("NFKC").replace(MASK, " ").matchAll(WORD(text))) {
     const isLong = !run && word.length > WORD_CHARS_MAX;
     yield { text: isLong ? [...word].slice(0, WORD_CHARS_MAX).join("") : word, isRun: run !== undefined };

@@ -23,7 +23,7 @@ export type Edit =
   /** Removes one item of a list or map, or without an index the whole setting. */
   | { kind: "remove"; index?: number };
 
-interface Place {
+interface KeyLocation {
   map: YAMLMap;
   name: string;
 }
@@ -36,8 +36,8 @@ export function editSettings(source: string, key: SettingKey, edit: Edit): strin
   // Every value is read as text, so that `007` is written back with its zeros.
   const document: Document = parseDocument(source, { schema: "failsafe" });
   const root = rootOf(document);
-  if (edit.kind === "remove") remove(document, placeOf(root, key), edit.index);
-  else write(madePlaceOf(root, key), edit);
+  if (edit.kind === "remove") remove(document, locationOf(root, key), edit.index);
+  else write(locationToWrite(root, key), edit);
   return document.toString(layoutOf(source)).replace(/\r?\n/g, lineEndOf(source));
 }
 
@@ -63,58 +63,61 @@ function rootOf(document: Document): YAMLMap {
 }
 
 /** Where a key is in the document. A file may have `a.b` on one line, or `b` indented under `a`. */
-function placeOf(root: YAMLMap, key: SettingKey): Place {
+function locationOf(root: YAMLMap, key: SettingKey): KeyLocation {
   const [section = "", name] = key.split(".");
   const map = root.get(section, true);
   return name && isMap(map) && !root.has(key) ? { map, name } : { map: root, name: key };
 }
 
-function madePlaceOf(root: YAMLMap, key: SettingKey): Place {
+function locationToWrite(root: YAMLMap, key: SettingKey): KeyLocation {
   const [section = "", name] = key.split(".");
   if (name && !root.has(key)) collectionAt({ map: root, name: section }, YAMLMap);
-  return placeOf(root, key);
+  return locationOf(root, key);
 }
 
-function write(place: Place, edit: Exclude<Edit, { kind: "remove" }>): void {
-  if (edit.kind === "set") replace(place, scalarOf(edit.text));
+function write(location: KeyLocation, edit: Exclude<Edit, { kind: "remove" }>): void {
+  if (edit.kind === "set") replace(location, scalarOf(edit.text));
   else if (edit.kind === "map")
-    replace({ map: collectionAt(place, YAMLMap), name: edit.name }, scalarOf(edit.text));
-  else collectionAt(place, YAMLSeq).add(scalarOf(edit.text));
+    replace({ map: collectionAt(location, YAMLMap), name: edit.name }, scalarOf(edit.text));
+  else collectionAt(location, YAMLSeq).add(scalarOf(edit.text));
 }
 
 /**
  * The list or map at a key, which is created if it is missing or blank. A single value becomes the new list's
  * first item.
  */
-function collectionAt<Kind extends YAMLMap | YAMLSeq>(place: Place, Collection: new () => Kind): Kind {
-  const present: unknown = place.map.get(place.name, true);
+function collectionAt<Kind extends YAMLMap | YAMLSeq>(
+  location: KeyLocation,
+  Collection: new () => Kind,
+): Kind {
+  const present: unknown = location.map.get(location.name, true);
   if (present instanceof Collection) {
     present.flow &&= present.items.length > 0;
     return present;
   }
   const made = new Collection();
   if (isSeq(made) && isScalar(present) && !isBlank(present)) made.add(scalarOf(String(present.value)));
-  replace(place, made);
+  replace(location, made);
   return made;
 }
 
-function replace({ map, name }: Place, node: Node): void {
+function replace({ map, name }: KeyLocation, node: Node): void {
   const pair = pairAt({ map, name });
   if (pair) pair.value = withCommentsOf(pair.value, node);
   else map.set(new Scalar(name), node);
 }
 
-function remove(document: Document, place: Place, index: number | undefined): void {
-  const pair = pairAt(place);
+function remove(document: Document, location: KeyLocation, index: number | undefined): void {
+  const pair = pairAt(location);
   if (!pair) return;
   const { value } = pair;
   const isPartial = index !== undefined && (isSeq(value) || isMap(value)) && value.items.length > 1;
   if (isPartial) takeOut(value, index);
-  else takeOut(place.map, place.map.items.indexOf(pair));
+  else takeOut(location.map, location.map.items.indexOf(pair));
 
   const root = rootOf(document);
-  const section = root.items.findIndex((one) => one.value === place.map);
-  if (place.map.items.length === 0 && section >= 0) takeOut(root, section);
+  const section = root.items.findIndex((one) => one.value === location.map);
+  if (location.map.items.length === 0 && section >= 0) takeOut(root, section);
   if (root.items.length === 0) root.add(document.createPair("version", String(SETTINGS_FORMAT)));
 }
 
@@ -138,7 +141,7 @@ const partsOf = (item: unknown): Node[] => (isPair(item) ? [item.key, item.value
 const joined = (comments: (string | null | undefined)[]): string | undefined =>
   comments.filter(Boolean).join("\n") || undefined;
 
-const pairAt = ({ map, name }: Place): Pair | undefined =>
+const pairAt = ({ map, name }: KeyLocation): Pair | undefined =>
   map.items.find(({ key }) => isScalar(key) && key.value === name);
 
 function withCommentsOf<Successor extends Node>(old: unknown, successor: Successor): Successor {

@@ -35,12 +35,12 @@ export function parseServiceUrl(text: string): string | undefined {
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
 
-export const locationText = (base: KnowledgeLocation): string =>
-  base.kind === "embedded" ? base.kind : base.url;
+export const locationText = (location: KnowledgeLocation): string =>
+  location.kind === "embedded" ? location.kind : location.url;
 
 /** A location without its password and options. Only this form is ever shown or stored. */
-export function publicText(base: KnowledgeLocation): string {
-  return base.kind === "server" ? publicAddress(base.url) : locationText(base);
+export function publicText(location: KnowledgeLocation): string {
+  return location.kind === "server" ? publicAddress(location.url) : locationText(location);
 }
 
 /**
@@ -48,8 +48,8 @@ export function publicText(base: KnowledgeLocation): string {
  * another server. The hash keeps apart addresses with the same words, such as `db-eu.example` and
  * `db.eu.example`.
  */
-export function secretVariable(base: RemoteLocation): string {
-  const address = publicText(base);
+export function secretVariable(location: RemoteLocation): string {
+  const address = publicText(location);
   const words = address.replace(/^\w+:/, "").match(/[a-z\d]+/gi) ?? [];
   return ["WAYSIGN_SECRET", ...words, derivedId(8, address)].join("_").toUpperCase();
 }

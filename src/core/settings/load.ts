@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { WaysignError } from "../errors.ts";
 import type { Env, Folders } from "../files/paths.ts";
-import { ParsedFile } from "./parse-cache.ts";
+import { ParseCache } from "./parse-cache.ts";
 import { readSettingsFile } from "./read.ts";
 import { readSecretsFile } from "./secrets-file.ts";
 import {
@@ -123,7 +123,7 @@ export async function fromFile(
 ): Promise<SettingSource[]> {
   if (!path || !existsSync(path)) return [];
   const source = readSettingsFile(path);
-  const parsed = new ParsedFile(data, kind, source);
+  const parsed = new ParseCache(data, kind, source);
   const written =
     parsed.read() ?? parsed.save((await import("./parse.ts")).parseSettingsFile(path, kind, source));
   return written.map(({ line, ...setting }) => ({ ...setting, source: `${path}:${line}` }));

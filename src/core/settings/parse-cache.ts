@@ -13,7 +13,7 @@ type Cache = [id: string, settings: CachedSetting[]][];
 
 const FILES_KEPT = 32;
 
-export class ParsedFile {
+export class ParseCache {
   readonly #cacheFile: string;
   readonly #id: string;
   readonly #source: string;

@@ -18,7 +18,7 @@ export interface WrittenSetting {
   line: number;
 }
 
-interface Entry {
+interface YamlEntry {
   key: string;
   value: unknown;
   line: number;
@@ -65,7 +65,7 @@ export function parseSettingsFile(path: string, kind: SettingsFileKind, source: 
   return entries.filter((entry) => entry !== version).flatMap((entry) => check(path, kind, entry, lineAt));
 }
 
-function flatten(map: YAMLMap, prefix: string, lineAt: LineAt): Entry[] {
+function flatten(map: YAMLMap, prefix: string, lineAt: LineAt): YamlEntry[] {
   return map.items.flatMap(({ key: name, value }) => {
     const key = prefix + String(name);
     if (SECTIONS.includes(key) && isMap(value)) return flatten(value, `${key}.`, lineAt);
@@ -76,7 +76,7 @@ function flatten(map: YAMLMap, prefix: string, lineAt: LineAt): Entry[] {
 /**
  * Refuses a key that is set twice. The YAML parser's own check cannot see that `a.b` repeats `b` under `a`.
  */
-function refuseRepeats(path: string, entries: readonly Entry[]): void {
+function refuseRepeats(path: string, entries: readonly YamlEntry[]): void {
   const firstLines = new Map<string, number>();
   for (const { key, line } of entries.filter((entry) => KEYS.includes(entry.key))) {
     const first = firstLines.get(key);
@@ -89,7 +89,7 @@ function refuseRepeats(path: string, entries: readonly Entry[]): void {
 function check(
   path: string,
   kind: SettingsFileKind,
-  { key, value, line }: Entry,
+  { key, value, line }: YamlEntry,
   lineAt: LineAt,
 ): WrittenSetting[] {
   if (SECTIONS.includes(key)) {

@@ -90,12 +90,12 @@ let ownAncestors: ProcessEntry[] | undefined;
 
 /** This process's parent, its parent, and so on. Only the first call may start `ps`. */
 export function ancestors(): readonly ProcessEntry[] {
-  ownAncestors ??= lineFrom(process.ppid, processTable);
+  ownAncestors ??= ancestryOf(process.ppid, processTable);
   return ownAncestors;
 }
 
 /** A process and its ancestors. */
-export function lineFrom(pid: number, table: ProcessTable): ProcessEntry[] {
+export function ancestryOf(pid: number, table: ProcessTable): ProcessEntry[] {
   const found: ProcessEntry[] = [];
   for (let entry = table(pid); entry && found.length < ANCESTORS_MAX; entry = table(entry.parentPid)) {
     found.push(entry);

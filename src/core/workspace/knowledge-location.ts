@@ -32,13 +32,13 @@ export const embeddedFolder = (folders: Folders): string => join(folders.data, "
  * another server.
  */
 export function knowledgeLocationOf(workspace: Workspace): KnowledgeLocation {
-  return withOwnSecret(workspace, mappedBase(workspace) ?? defaultBase(workspace));
+  return withOwnSecret(workspace, mappedLocation(workspace) ?? defaultLocation(workspace));
 }
 
-function withOwnSecret(workspace: Workspace, base: KnowledgeLocation): KnowledgeLocation {
-  if (base.kind === "embedded") return base;
-  const isDefault = publicText(base) === publicText(defaultBase(workspace));
-  return withSecret(workspace, base, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
+function withOwnSecret(workspace: Workspace, location: KnowledgeLocation): KnowledgeLocation {
+  if (location.kind === "embedded") return location;
+  const isDefault = publicText(location) === publicText(defaultLocation(workspace));
+  return withSecret(workspace, location, isDefault ? [workspace.caller.env, workspace.config.secrets] : []);
 }
 
 /**
@@ -47,20 +47,22 @@ function withOwnSecret(workspace: Workspace, base: KnowledgeLocation): Knowledge
  */
 export function withSecret(
   { caller, config }: Workspace,
-  base: RemoteLocation,
+  location: RemoteLocation,
   defaults: readonly Env[],
 ): RemoteLocation {
   const values = [caller.env, config.secrets].flatMap((env) => [
-    env[secretVariable(base)],
-    ...(defaults.includes(env) ? DEFAULT_SECRET_VARIABLES[base.kind].map((name) => env[name]) : []),
+    env[secretVariable(location)],
+    ...(defaults.includes(env) ? DEFAULT_SECRET_VARIABLES[location.kind].map((name) => env[name]) : []),
   ]);
   const secret = values.find(Boolean);
-  return { ...base, secret: base.kind === "service" ? secret?.trim() : secret };
+  return { ...location, secret: location.kind === "service" ? secret?.trim() : secret };
 }
 
 /** A location without its secret, as it is shown to people and as a board stores it. */
-export function addressOf({ folders }: Workspace, base: KnowledgeLocation): string {
-  return base.kind === "embedded" ? `the embedded database in ${embeddedFolder(folders)}` : publicText(base);
+export function addressOf({ folders }: Workspace, location: KnowledgeLocation): string {
+  return location.kind === "embedded"
+    ? `the embedded database in ${embeddedFolder(folders)}`
+    : publicText(location);
 }
 
 /**
@@ -70,12 +72,12 @@ export function addressOf({ folders }: Workspace, base: KnowledgeLocation): stri
 export function knowledgeLocationAt(workspace: Workspace, address: string): KnowledgeLocation | undefined {
   const named = [
     knowledgeLocationOf(workspace),
-    defaultBase(workspace),
+    defaultLocation(workspace),
     EMBEDDED,
     parseLocation(address.startsWith("http") ? address : ""),
   ];
-  const base = named.find((one) => one && addressOf(workspace, one) === address);
-  return base && withOwnSecret(workspace, base);
+  const location = named.find((one) => one && addressOf(workspace, one) === address);
+  return location && withOwnSecret(workspace, location);
 }
 
 /**
@@ -90,7 +92,7 @@ export function mappedName(workspace: Workspace): string | undefined {
  * This repository's entry in `knowledge_bases`. An exact name wins, then the glob with the most literal
  * characters, and then the last.
  */
-function mappedBase(workspace: Workspace): KnowledgeLocation | undefined {
+function mappedLocation(workspace: Workspace): KnowledgeLocation | undefined {
   const entries = workspace.config.settings.knowledge_bases;
   if (entries.length === 0 || !workspace.repository) return undefined;
   // An entry that was made before the repository had an origin names its root commit, and still counts.
@@ -111,7 +113,7 @@ function mappedBase(workspace: Workspace): KnowledgeLocation | undefined {
  * The default knowledge base. If both a database and a service are set, the source with the higher priority
  * wins.
  */
-function defaultBase({ caller, config }: Workspace): KnowledgeLocation {
+function defaultLocation({ caller, config }: Workspace): KnowledgeLocation {
   const given = config.sources.findLast(({ key }) => key === "database.url" || key === "service.url");
   return parseLocation(caller.env[DAEMON_LOCATION_VARIABLE] ?? given?.text ?? EMBEDDED.kind) ?? EMBEDDED;
 }

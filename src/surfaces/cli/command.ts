@@ -3,7 +3,10 @@ import type { Caller } from "../../core/workspace/workspace.ts";
 import type { TerminalReporter } from "./progress.ts";
 import { writeOutput } from "./streams.ts";
 
-/** In place of a command, it asks what may follow the words after it. Installed completion scripts rely on it. */
+/**
+ * The hidden command that lists what may follow the words after it. Completion scripts that users have
+ * installed call it by this name.
+ */
 export const COMPLETE_WORD = "__complete";
 
 /** One call of the CLI, once it is parsed. */
@@ -19,7 +22,7 @@ export interface CliCommand {
   /** One word, or two as in "task add". */
   name: string;
   summary: string;
-  /** What follows "waysign". */
+  /** An example call, without the leading "waysign". */
   example: string;
   hidden?: boolean;
   /** Declares its arguments and options. */

@@ -12,7 +12,7 @@ export function withCommonOptions(command: Command): Command {
     .option("--debug", "Show the stack trace of an error");
 }
 
-/** The words that are no flags. The first one or two name the command. */
+/** The words that are neither flags nor the value of `--as`. The first one or two name the command. */
 export function bareWords(words: readonly string[]): string[] {
   return words.filter((word, index) => !word.startsWith("-") && words[index - 1] !== AS);
 }

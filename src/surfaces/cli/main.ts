@@ -1,3 +1,4 @@
+// Runs one call of the CLI, and turns any error into a message and an exit code.
 import { inspect } from "node:util";
 import { type Command, CommanderError } from "commander";
 import { EXIT, WaysignError } from "../../core/errors.ts";
@@ -5,12 +6,17 @@ import { errorCode } from "../../core/files/files.ts";
 import { lines, wrap } from "../../core/terminal/layout.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { callerRedactor } from "../../core/workspace/workspace.ts";
-import { COMPLETE_WORD, printJson } from "./command.ts";
+import { COMPLETE_WORD, print, printJson } from "./command.ts";
+import { bareWords } from "./common-options.ts";
 import { buildProgram, type Dispatch } from "./program.ts";
 import { TerminalReporter } from "./progress.ts";
 import { ignoreStreamErrors } from "./streams.ts";
+import { isTopic, TOPIC_NAMES } from "./topics.ts";
 
-/** No argument can hold a NUL, so it can mark text that only looks like a flag, such as "- a list". */
+/**
+ * Put before an argument that only looks like a flag, so that commander takes it as text. No real argument
+ * can hold a NUL.
+ */
 const AS_TEXT = "\0";
 
 export async function main(argv: readonly string[]): Promise<number> {
@@ -43,6 +49,11 @@ export async function main(argv: readonly string[]): Promise<number> {
       await answerShell(words.slice(1), { cwd: workingFolder(), env: process.env });
       return EXIT.ok;
     }
+    const help = await listingAskedFor(flags);
+    if (help) {
+      await print(help);
+      return EXIT.ok;
+    }
     const program = await buildProgram(words, dispatch, (command) => {
       entered = command;
     });
@@ -52,7 +63,7 @@ export async function main(argv: readonly string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     reporter.clear();
-    // Help was asked for, or the reader has had enough, as `head` does.
+    // Commander has printed help, or the reader has closed the pipe, as `head` does. Neither is an error.
     if ((error instanceof CommanderError && error.exitCode === 0) || errorCode(error) === "EPIPE")
       return EXIT.ok;
     if (!(error instanceof CommanderError)) return fail(explainFault(error), flags);
@@ -61,18 +72,31 @@ export async function main(argv: readonly string[]): Promise<number> {
   }
 }
 
+/** Rewrites `--version` to `version`, and `help X` to `X --help`. */
 function withAliases(argv: readonly string[]): string[] {
   const [first, ...rest] = argv;
   if (first === "--version" || first === "-V") return ["version", ...rest];
   return first === undefined || first === "help" ? [...rest, "--help"] : [...argv];
 }
 
+/** The overview, a topic's commands or all of them, if the call asks for one of those. */
+async function listingAskedFor(words: readonly string[]): Promise<string | undefined> {
+  const [first] = bareWords(words);
+  const asksForHelp = words.includes("--help") || words.includes("-h");
+  if (!asksForHelp || (first !== undefined && !isTopic(first))) return undefined;
+  const { commandList, overview } = await import("./help/pages.ts");
+  if (first !== undefined) return commandList([first]);
+  return words.includes("--all") ? commandList(TOPIC_NAMES) : overview();
+}
+
+/** Whether a word such as "- a list" is text: it has a space, and is no `--flag=value`. */
 function isTextWithDash(word: string, command: Command): boolean {
   const declares = ({ options, commands }: Command): boolean =>
     options.some(({ long }) => word.startsWith(`${long}=`)) || commands.some(declares);
   return word.startsWith("-") && /\s/.test(word) && !declares(command);
 }
 
+/** Takes `AS_TEXT` off again, at any depth of what commander has parsed. */
 function unmark<T>(value: T): T {
   const restore = (_key: string, item: unknown): unknown =>
     typeof item === "string" ? item.replace(AS_TEXT, "") : item;

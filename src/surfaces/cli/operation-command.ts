@@ -11,26 +11,30 @@ import { declareArgument, declareOption, optionValues, typedValue } from "./sche
 
 type Key<Schema extends InputSchema> = keyof Schema["shape"] & string;
 
+/** How an operation appears on the command line. */
 export interface Presentation<Schema extends InputSchema, Result> {
   example: string;
   /** The fields that are arguments, in order. The others are flags. */
   positional?: Key<Schema>[];
   /** Flags that take all the words after them, as a shell glob gives them. */
   variadic?: Key<Schema>[];
-  /** What it does not need, and so works whatever is wrong with that. */
-  opening?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
-  /** A field that comes from a file or standard input, which only the CLI may read. */
+  /** For a command that must work even when the repository or the settings are broken. */
+  ignores?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
+  /**
+   * A field whose value is read from a file or from standard input. Only the CLI may do that: MCP and HTTP
+   * callers send the text.
+   */
   supplied?: { key: Key<Schema>; declare?(command: Command): void; read(invocation: Invocation): unknown };
   render(result: Result): string;
   exitCode?(result: Result): number;
 }
 
-/** An operation as a command: all that is added here is parsing and rendering. */
+/** Makes a CLI command of an operation. All that is added here is parsing and rendering. */
 export function operationCommand<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result, KnowledgeContext>,
   presentation: Presentation<Schema, Result>,
 ): CliCommand {
-  const { example, positional = [], variadic = [], supplied, opening } = presentation;
+  const { example, positional = [], variadic = [], supplied, ignores: opening } = presentation;
   const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
   const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
   const optionFields = fields.filter((field) => !argumentFields.includes(field));
@@ -68,13 +72,14 @@ export function operationCommand<Schema extends InputSchema, Result>(
   };
 }
 
+/** Runs `work` with a context for the caller, and closes the board and any connection afterwards. */
 export async function withContext<T>(
   invocation: Invocation,
   work: (context: KnowledgeContext) => Promise<T>,
 ): Promise<T> {
   const context = new LocalContext(await Workspace.open(invocation.caller), invocation.reporter);
   try {
-    // A bad name is refused before there is a board.
+    // Throws for a bad `--as`, before anything has created a board.
     statedName(context.workspace);
     return await work(context);
   } finally {

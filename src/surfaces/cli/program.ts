@@ -1,10 +1,10 @@
-// The commander program for one call.
+// Builds the commander program for one call, with only the commands that the call's first word can mean.
 
 import { Command, CommanderError } from "commander";
 import { EXIT } from "../../core/errors.ts";
 import { expectShortRun } from "../../core/startup/short-run.ts";
 import { COLUMNS } from "../../core/terminal/width.ts";
-import { GROUPS, TOPIC_SUMMARIES } from "./catalogue.ts";
+import { GROUPS, PARENT_SUMMARIES } from "./catalogue.ts";
 import type { CliCommand } from "./command.ts";
 import { bareWords, HELP_OPTION, withCommonOptions } from "./common-options.ts";
 
@@ -12,7 +12,9 @@ export const UNKNOWN_COMMAND = "commander.unknownCommand";
 
 export type Dispatch = (command: CliCommand, parsed: Command) => Promise<void>;
 
-/** `onParse` hears of each command that parsing enters, so that an error can point to the right help. */
+/**
+ * `onParse` is called with each command that parsing enters, so that an error can point to the right help.
+ */
 export async function buildProgram(
   words: readonly string[],
   dispatch: Dispatch,
@@ -29,21 +31,18 @@ export async function buildProgram(
 
   const [first] = bareWords(words);
   const groups = GROUPS.filter((group) => first === undefined || group.words.includes(first));
-  // Commander would answer `waysign statsu --help` with the overview, as if nothing were wrong.
+  // Commander would answer a typo such as `waysign statsu --help` with general help, as if nothing were
+  // wrong.
   if (groups.length === 0) throw new CommanderError(EXIT.badInput, UNKNOWN_COMMAND, "unknown command");
-  if (first === undefined) {
-    const text = await (await import("./help/overview.ts")).overview();
-    root.helpInformation = () => `${text}\n`;
-  }
-  if (groups.every(({ isBrief }) => isBrief)) expectShortRun();
+  if (groups.every(({ isQuick: isBrief }) => isBrief)) expectShortRun();
   const loaded = await Promise.all(groups.map((group) => group.load()));
-  // Declaring a command costs time, so its siblings are left out where they cannot be meant.
+  // Declaring a command takes time, so the others in the same file are left out.
   const wanted = loaded
     .flatMap(({ commands }) => commands)
     .filter(({ name }) => first === undefined || name.split(" ")[0] === first);
   for (const command of wanted) add(root, command, dispatch, onParse);
-  if (first !== undefined && Object.hasOwn(TOPIC_SUMMARIES, first))
-    topic(root, first, onParse).addHelpText("after", examplesOf(wanted));
+  if (first !== undefined && Object.hasOwn(PARENT_SUMMARIES, first))
+    parentCommand(root, first, onParse).addHelpText("after", examplesOf(wanted));
   return root;
 }
 
@@ -54,7 +53,7 @@ function add(
   onParse: (command: Command) => void,
 ): void {
   const [first = "", second] = command.name.split(" ");
-  const parent = second ? topic(root, first, onParse) : root;
+  const parent = second ? parentCommand(root, first, onParse) : root;
   const declared = parent
     .command(second ?? first, { hidden: command.hidden })
     .description(command.summary)
@@ -64,12 +63,12 @@ function add(
   withCommonOptions(declared);
 }
 
-function topic(root: Command, name: string, onParse: (command: Command) => void): Command {
+function parentCommand(root: Command, name: string, onParse: (command: Command) => void): Command {
   const known = root.commands.find((command) => command.name() === name);
   if (known) return known;
   const created = root
     .command(name)
-    .description(TOPIC_SUMMARIES[name] ?? "")
+    .description(PARENT_SUMMARIES[name] ?? "")
     .helpCommand(false);
   return withCommonOptions(created).hook("preSubcommand", (_, next) => onParse(next));
 }

@@ -2,10 +2,13 @@ import type { Reporter } from "../../core/operations/context.ts";
 import { quotation, wrap } from "../../core/terminal/layout.ts";
 import { COLUMNS, truncate } from "../../core/terminal/width.ts";
 
-/** Work that ends sooner needs no word. */
+/** Progress is shown only once work has taken this long. */
 const QUIET_MS = 1000;
 const REDRAW_MS = 100;
-/** Without a terminal each message is a line, in a log or in an agent's context. */
+/**
+ * The least time between messages without a terminal, where each one is a line in a log or in an agent's
+ * context.
+ */
 const LINE_INTERVAL_MS = 3000;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const ERASE_LINE = "\r\x1b[K";
@@ -23,7 +26,7 @@ export class TerminalReporter implements Reporter {
       this.#startedMs = performance.now();
       this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
     }
-    // Work that never yields leaves the timer no turn.
+    // Drawn here too, since synchronous work gives the timer no turn.
     this.#draw();
   };
 

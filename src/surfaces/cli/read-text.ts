@@ -3,7 +3,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { readInput, STDIN } from "../../core/files/input.ts";
 import { decode } from "../../core/text/decode.ts";
 
-/** A file or standard input, in whatever encoding it was saved. */
+/** The text of a file, or of standard input for "-". */
 export function readText(path: string): string {
   if (path === STDIN && isatty(0)) {
     throw new WaysignError("bad_input", {

@@ -2,12 +2,18 @@
 import { Argument, type Command, Option } from "commander";
 import type { Field } from "../../core/operations/describe.ts";
 
-/** A longer flag leaves its description no room to be wrapped in. */
+/**
+ * Choices up to this length are shown in the flag, as in `--kind <a|b>`. Longer ones would leave its
+ * description no room.
+ */
 const CHOICES_CHARS_MAX = 24;
 
 const FIELDS = new WeakMap<Argument | Option, Field>();
 
-/** What it was derived from. Commander is not told the choices, or it would refuse in words of its own. */
+/**
+ * The field behind an argument or a flag, for completion. Commander is not told a field's choices, or it
+ * would refuse a wrong one in its own words.
+ */
 export const fieldOf = (parameter: Argument | Option): Field | undefined => FIELDS.get(parameter);
 
 export function declareArgument(command: Command, field: Field): void {
@@ -35,7 +41,7 @@ function optionFor({ key, type, description, choices, isList }: Field, isVariadi
   return new Option(`${flag} <${value}${isVariadic ? "..." : ""}>`, description);
 }
 
-/** What the flags say, by the fields' keys. */
+/** The values of the flags, under the keys of their fields. */
 export function optionValues(
   fields: readonly Field[],
   options: Record<string, unknown>,

@@ -1,10 +1,10 @@
-// Commander's complaints, in waysign's form: a cause and a next step.
+// Turns commander's errors into waysign's, with a cause and a next step.
 import type { Command, CommanderError } from "commander";
 import { WaysignError } from "../../core/errors.ts";
 import { clip, listed, oneLine } from "../../core/text/text.ts";
 import { callerRedactor } from "../../core/workspace/workspace.ts";
 import { bareWords } from "./common-options.ts";
-import { type Listed, listedCommands } from "./help/listing.ts";
+import { type ListedCommand, listedCommands } from "./help/listing.ts";
 import { suggestCommands } from "./help/suggest.ts";
 import { UNKNOWN_COMMAND } from "./program.ts";
 
@@ -15,7 +15,7 @@ const HINTS: Record<string, string> = {
   "commander.unknownOption": "If that is your text, put -- before it. ",
 };
 
-/** `entered` is as far as parsing came. */
+/** `entered` is the innermost command that parsing reached. */
 export async function usageError(
   error: CommanderError,
   entered: Command | undefined,
@@ -23,7 +23,7 @@ export async function usageError(
 ): Promise<WaysignError> {
   const path = [entered?.parent?.parent, entered?.parent, entered].flatMap((part) => part?.name() ?? []);
   const help = `See \`${path.join(" ") || "waysign"} --help\`.`;
-  // `config` is a command, and holds others too.
+  // `config` is a command and also has subcommands, so an extra word after it is a misspelt subcommand.
   const isStray = error.code === "commander.excessArguments" && Boolean(entered?.commands.length);
   if (error.code === UNKNOWN_COMMAND || isStray)
     return unknownCommand(bareWords(words), Math.max(1, path.length), help);
@@ -34,13 +34,13 @@ export async function usageError(
     error.code === "commander.help"
       ? `\`${path.join(" ")}\` needs one of: ${choices.map((choice) => choice.name()).join(", ")}`
       : error.message.replace(/^error: /, "");
-  // A flag that is only misspelt is not text.
+  // The hint to put `--` before text would mislead if commander has recognised a misspelt flag.
   const hint = cause.includes("Did you mean") ? "" : (HINTS[error.code] ?? "");
   const example = command ? `For example: \`waysign ${command.example}\`. ` : "";
   return new WaysignError("bad_input", { message: asSentence(cause), next: hint + example + help });
 }
 
-async function commandAt(path: readonly string[]): Promise<Listed | undefined> {
+async function commandAt(path: readonly string[]): Promise<ListedCommand | undefined> {
   return (await listedCommands(path[0])).find(({ name }) => name === path.join(" "));
 }
 
@@ -53,7 +53,7 @@ async function unknownCommand(typed: string[], wordCount: number, help: string):
   });
 }
 
-/** It repeats what was typed, which may be a secret. */
+/** Commander's message repeats what was typed, which may be a secret, so it is redacted. */
 function asSentence(cause: string): string {
   const text = clip(oneLine(callerRedactor(process.env)(cause)), CAUSE_CHARS_MAX);
   return text.replace(/(?<![.?)])$/, ".").replace(/^[a-z]/, (letter) => letter.toUpperCase());

@@ -1,6 +1,6 @@
 // `waysign demo --samples`: five real failures, each through every stage and then through recall.
 import { EXIT } from "../../core/errors.ts";
-import { found, type Play } from "./run-demo.ts";
+import { type Demo, findInOutput } from "./run-demo.ts";
 
 interface Sample {
   title: string;
@@ -23,7 +23,7 @@ const FILES = {
   "billing/ledger.js": ledger,
 };
 
-const LESSONS = [
+const KNOWN_FIXES = [
   { where: "shop", command: ["node", "app.js"], fix: "Run npm ci in each new worktree" },
   { where: "shop", command: ["node", "deploy.js"], fix: "Renew the deploy token: it lasts one day" },
   { where: "billing", command: ["node", "ledger.js"], fix: "The billing year has 12 periods: use closeYear" },
@@ -55,32 +55,32 @@ const SAMPLES: Sample[] = [
 
 const ANY_FAILURE = Array.from({ length: 255 }, (_, index) => index + 1);
 
-export async function tellSamples({ stage, audience, play }: Play): Promise<object> {
-  stage.write(FILES);
-  for (const project of ["shop", "billing"]) await stage.makeRepository(project);
-  await stage.run("shop", ["git", "worktree", "add", "-b", "west", "../west"]);
-  stage.write({ "west/app.js": `// Moved down by an edit.\n\n${FILES["shop/app.js"]}` });
+export async function samplesDemo({ sandbox, output, show }: Demo): Promise<object> {
+  sandbox.write(FILES);
+  for (const project of ["shop", "billing"]) await sandbox.makeRepository(project);
+  await sandbox.run("shop", ["git", "worktree", "add", "-b", "west", "../west"]);
+  sandbox.write({ "west/app.js": `// Moved down by an edit.\n\n${FILES["shop/app.js"]}` });
 
-  audience.chapter("Three lessons are learned, in two projects");
-  for (const { where, command, fix } of LESSONS) {
-    const failed = await stage.run(where, ["waysign", "run", "--", ...command], ANY_FAILURE);
-    await play(where, ["waysign", "fix", found(failed, /(?<=waysign fix )[0-9a-f]+/), fix]);
+  output.chapter("Three fixes are recorded, in two projects");
+  for (const { where, command, fix } of KNOWN_FIXES) {
+    const failed = await sandbox.run(where, ["waysign", "run", "--", ...command], ANY_FAILURE);
+    await show(where, ["waysign", "fix", findInOutput(failed, /(?<=waysign fix )[0-9a-f]+/), fix]);
   }
-  audience.progress("Waiting for the embedded PostgreSQL to start for the first time");
-  for (const project of ["shop", "billing"]) await stage.run(project, ["waysign", "sync"]);
+  output.progress("Waiting for the embedded PostgreSQL to start for the first time");
+  for (const project of ["shop", "billing"]) await sandbox.run(project, ["waysign", "sync"]);
 
   for (const [index, { title, command, expected }] of SAMPLES.entries()) {
-    audience.chapter(`${index + 1}. ${title}`);
-    const piped = await stage.run("west", command, ANY_FAILURE);
-    await play("west", ["waysign", "explain"], [EXIT.ok], piped);
-    await play("west", ["waysign", "recall"], [expected], piped);
+    output.chapter(`${index + 1}. ${title}`);
+    const piped = await sandbox.run("west", command, ANY_FAILURE);
+    await show("west", ["waysign", "explain"], [EXIT.ok], piped);
+    await show("west", ["waysign", "recall"], [expected], piped);
   }
-  audience.chapter("In its own project, that last one has its fix");
-  await play(
+  output.chapter("In its own project, that last one has its fix");
+  await show(
     "billing",
     ["waysign", "recall"],
     [EXIT.ok],
-    await stage.run("billing", ["node", "ledger.js"], ANY_FAILURE),
+    await sandbox.run("billing", ["node", "ledger.js"], ANY_FAILURE),
   );
   return { samples: SAMPLES.length };
 }

@@ -1,4 +1,4 @@
-// A throwaway home with a repository in it, where the real commands run.
+// A temporary home folder with repositories in it, in which the demo runs real commands.
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,21 +10,21 @@ import { CLI_PATH } from "../../core/package.ts";
 import { shellLine } from "../../core/text/text.ts";
 import type { Caller } from "../../core/workspace/workspace.ts";
 
-export interface Call {
+export interface DemoCall {
   /** The folder that it ran in, which is also the agent's name. */
   who: string;
   command: string;
   output: string;
   exit_code: number;
-  /** The output with the stage's real folder in it. */
+  /** The output as it was printed. In `output`, the sandbox's folder is shown as `~`. */
   raw: string;
 }
 
-/** All that the demo takes from the caller, so that none of the caller's settings or data are touched. */
+/** The only variables that the demo inherits, so that none of the user's settings or data are touched. */
 const INHERITED = ["PATH", "TMPDIR", "SystemRoot", "PATHEXT"];
 const GIT_CONFIG = "[user]\nname = waysign demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n";
 
-export class Stage {
+export class DemoSandbox {
   readonly #root = realPath(mkdtempSync(join(tmpdir(), "waysign-demo-")));
   readonly #env: Env;
   readonly #cancel: AbortSignal;
@@ -41,7 +41,7 @@ export class Stage {
     this.write({ ".gitconfig": GIT_CONFIG });
   }
 
-  /** For a surface that runs in this process. */
+  /** A caller in one of the sandbox's folders, for the page, which runs in this process. */
   callerIn(who: string): Caller {
     return { cwd: join(this.#root, who), env: this.#env };
   }
@@ -53,7 +53,9 @@ export class Stage {
     }
   }
 
-  /** Commits what has been written to that folder. Its origin is never contacted. */
+  /**
+   * Makes a repository of the files that were written to that folder. Its made-up origin is never contacted.
+   */
   async makeRepository(name: string): Promise<void> {
     const origin = `https://git.example/demo/${name}.git`;
     const steps = [
@@ -65,13 +67,15 @@ export class Stage {
     for (const step of steps) await this.run(name, ["git", ...step]);
   }
 
-  /** Runs a command in one of the stage's folders. The demo fails on an exit code that is not `expected`. */
+  /**
+   * Runs a command in one of the sandbox's folders. The demo fails on an exit code that is not `expected`.
+   */
   async run(
     who: string,
     words: readonly string[],
     expected: readonly number[] = [0],
     input = "",
-  ): Promise<Call> {
+  ): Promise<DemoCall> {
     const result = await this.#spawn(who, words, { input, cancelSignal: this.#cancel });
     const raw = String(result.all ?? "");
     const output = raw.replaceAll(this.#root, "~");
@@ -88,7 +92,7 @@ export class Stage {
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Detached, so that Ctrl-C reaches only the demo, which then cleans up. */
+  /** Commands are detached, so that Ctrl-C reaches only the demo, which then cleans up. */
   #spawn(
     who: string,
     [program = "", ...args]: readonly string[],

@@ -1,6 +1,6 @@
 // The story of `waysign demo`. Each step uses what the one before it printed.
 import { EXIT } from "../../core/errors.ts";
-import { found, type Play } from "./run-demo.ts";
+import { type Demo, findInOutput } from "./run-demo.ts";
 
 const WORKTREES = ["east", "west"];
 
@@ -25,55 +25,56 @@ process.exit(unknown ? 1 : 0);
 `,
 };
 
-export async function tellStory({ stage, audience, play }: Play): Promise<object> {
-  stage.write(SHOP);
-  await stage.makeRepository("shop");
-  for (const name of WORKTREES) await stage.run("shop", ["git", "worktree", "add", "-b", name, `../${name}`]);
-  // In a host, the hooks see every command without this.
+export async function mainDemo({ sandbox, output, show }: Demo): Promise<object> {
+  sandbox.write(SHOP);
+  await sandbox.makeRepository("shop");
+  for (const name of WORKTREES)
+    await sandbox.run("shop", ["git", "worktree", "add", "-b", name, `../${name}`]);
+  // The demo has no host, so it goes through `run`. Under a host, the hooks see every command without that.
   const run = ["waysign", "run", "--"];
   const test = [...run, "node", "test.js"];
 
-  audience.chapter("1. Two agents, each in its own worktree, race for one task");
-  const task = found(await play("east", ["waysign", "task", "add", "Add refunds"]), /T-\d+/);
+  output.chapter("1. Two agents, each in its own worktree, race for one task");
+  const task = findInOutput(await show("east", ["waysign", "task", "add", "Add refunds"]), /T-\d+/);
   const claims = await Promise.all(
-    WORKTREES.map((who) => play(who, ["waysign", "claim", task], [0, EXIT.held])),
+    WORKTREES.map((who) => show(who, ["waysign", "claim", task], [0, EXIT.held])),
   );
   const winner = claims.find(({ exit_code }) => exit_code === 0)?.who;
   const other = claims.find(({ exit_code }) => exit_code === EXIT.held)?.who;
   if (!winner || !other) throw new Error("the race did not have exactly one winner");
 
-  audience.chapter(`2. A command fails for ${winner}, which mends it and writes nothing down`);
-  const fingerprint = found(await play(winner, test, [1]), /(?<=waysign fix )[0-9a-f]+/);
-  await play(winner, [...run, "node", "generate.js"]);
-  await play(winner, test);
-  await play(winner, ["waysign", "post", "tests pass, refunds next"]);
+  output.chapter(`2. A command fails for ${winner}, which fixes it and writes nothing down`);
+  const fingerprint = findInOutput(await show(winner, test, [1]), /(?<=waysign fix )[0-9a-f]+/);
+  await show(winner, [...run, "node", "generate.js"]);
+  await show(winner, test);
+  await show(winner, ["waysign", "post", "tests pass, refunds next"]);
 
-  audience.chapter(`3. It fails for ${other} too, which is handed what worked`);
-  const handed = await play(other, test, [1]);
-  const fix = found(handed, /F-[0-9a-f]+/);
-  await play(other, [...run, ...found(handed, /(?<=`).+(?=`)/).split(" ")]);
-  await play(other, test);
+  output.chapter(`3. It fails for ${other} too, which is handed what worked`);
+  const handed = await show(other, test, [1]);
+  const fix = findInOutput(handed, /F-[0-9a-f]+/);
+  await show(other, [...run, ...findInOutput(handed, /(?<=`).+(?=`)/).split(" ")]);
+  await show(other, test);
 
-  audience.chapter(`4. ${winner} finds the right way to run a command, and ${other} need not look for it`);
+  output.chapter(`4. ${winner} finds the right way to run a command, and ${other} need not look for it`);
   const build = [...run, "node", "build.js"];
-  await play(winner, [...build, "--minify"], [1]);
-  await play(winner, [...build, "--compress"]);
-  const remedy = found(await play(other, [...build, "--minify"], [1]), /(?<=Use `)[^`]+/);
-  await play(other, [...run, ...remedy.split(" ")]);
+  await show(winner, [...build, "--minify"], [1]);
+  await show(winner, [...build, "--compress"]);
+  const fixedCommand = findInOutput(await show(other, [...build, "--minify"], [1]), /(?<=Use `)[^`]+/);
+  await show(other, [...run, ...fixedCommand.split(" ")]);
 
-  audience.chapter("5. An agent in a new worktree is told at its start, before anything fails");
-  await stage.run("shop", ["git", "worktree", "add", "-b", "north", "../north"]);
-  await play("north", ["waysign", "brief"]);
+  output.chapter("5. An agent in a new worktree is told at its start, before anything fails");
+  await sandbox.run("shop", ["git", "worktree", "add", "-b", "north", "../north"]);
+  await show("north", ["waysign", "brief"]);
 
-  audience.chapter("6. A fresh clone reads it back from PostgreSQL, with the trust it has earned");
-  audience.progress("Waiting for the embedded PostgreSQL to start for the first time");
-  await stage.run(other, ["waysign", "sync"]);
-  await stage.run(".", ["git", "clone", "shop", "clone"]);
-  await play("clone", ["waysign", "show", fingerprint]);
-  await play("clone", ["waysign", "db", "status"]);
+  output.chapter("6. A fresh clone reads it back from PostgreSQL, with the trust it has earned");
+  output.progress("Waiting for the embedded PostgreSQL to start for the first time");
+  await sandbox.run(other, ["waysign", "sync"]);
+  await sandbox.run(".", ["git", "clone", "shop", "clone"]);
+  await show("clone", ["waysign", "show", fingerprint]);
+  await show("clone", ["waysign", "db", "status"]);
 
-  audience.chapter("7. The board, as a person sees it");
-  await play("shop", ["waysign", "status"]);
-  await play(winner, ["waysign", "done", task, "Refunds work"]);
+  output.chapter("7. The board, as a person sees it");
+  await show("shop", ["waysign", "status"]);
+  await show(winner, ["waysign", "done", task, "Refunds work"]);
   return { winner, fingerprint, fix };
 }

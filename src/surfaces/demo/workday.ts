@@ -3,8 +3,8 @@
 import { EXIT } from "../../core/errors.ts";
 import { SAMPLE_NOTES_PATH } from "../../core/package.ts";
 import { DAY, HOUR, isoTime } from "../../core/time/duration.ts";
-import { found, type Play } from "./run-demo.ts";
-import type { Call, Stage } from "./sandbox.ts";
+import { type Demo, findInOutput } from "./run-demo.ts";
+import type { DemoCall, DemoSandbox } from "./sandbox.ts";
 
 const CREW = [
   {
@@ -70,24 +70,24 @@ const VAT = {
 const flags = (values: Record<string, string>): string[] =>
   Object.entries(values).flatMap(([name, value]) => [`--${name}`, value]);
 
-const waysign = (stage: Stage, who: string, ...words: string[]): Promise<Call> =>
-  stage.run(who, ["waysign", ...words]);
+const waysign = (sandbox: DemoSandbox, who: string, ...words: string[]): Promise<DemoCall> =>
+  sandbox.run(who, ["waysign", ...words]);
 
 /** In the main worktree, where the page is opened. */
-const inShop = (stage: Stage, ...words: string[]): Promise<Call> =>
-  waysign(stage, "shop", ...words, "--as", "lead");
+const inShop = (sandbox: DemoSandbox, ...words: string[]): Promise<DemoCall> =>
+  waysign(sandbox, "shop", ...words, "--as", "lead");
 
-export async function addWorkday({ stage, audience }: Play): Promise<void> {
+export async function addWorkday({ sandbox, output }: Demo): Promise<void> {
   const steps = [recordThePast, writeItDown, investigate, startWork, learnAFix];
   for (const name of NEW_WORKTREES)
-    await stage.run("shop", ["git", "worktree", "add", "-b", `feat/${name}`, `../${name}`]);
+    await sandbox.run("shop", ["git", "worktree", "add", "-b", `feat/${name}`, `../${name}`]);
   for (const [index, step] of steps.entries()) {
-    audience.progress(`Adding a day's work for the page: step ${index + 1} of ${steps.length}`);
-    await step(stage);
+    output.progress(`Adding a day's work for the page: step ${index + 1} of ${steps.length}`);
+    await step(sandbox);
   }
 }
 
-async function recordThePast(stage: Stage): Promise<void> {
+async function recordThePast(sandbox: DemoSandbox): Promise<void> {
   for (const { times, fix, ...event } of PAST_FAILURES) {
     // Most of them lately, as with a failure that is getting worse.
     const ageMsOf = (index: number): number => HOUR + (index / times) ** 2 * PAST_DAYS * DAY;
@@ -95,71 +95,74 @@ async function recordThePast(stage: Stage): Promise<void> {
       ...event,
       observed_at: isoTime(Date.now() - ageMsOf(index)),
     }));
-    const recorded = await stage.run(
+    const recorded = await sandbox.run(
       "west",
       ["waysign", "record", "--event", "-", "--json"],
       [EXIT.ok],
       JSON.stringify(events),
     );
-    if (fix) await waysign(stage, "west", "fix", found(recorded, /[0-9a-f]{12}/), fix);
+    if (fix) await waysign(sandbox, "west", "fix", findInOutput(recorded, /[0-9a-f]{12}/), fix);
   }
 }
 
-async function writeItDown(stage: Stage): Promise<void> {
-  const lesson = flags({
+async function writeItDown(sandbox: DemoSandbox): Promise<void> {
+  const sections = flags({
     solution: "Truncate `coupons`, then seed again.",
     prevention: "Seed only an empty database.",
   });
   const symptom = "Seeding fails on coupons_code_key";
-  const drafted = await inShop(stage, "pitfall", "draft", symptom, ...lesson, "--json");
+  const drafted = await inShop(sandbox, "pitfall", "draft", symptom, ...sections, "--json");
   const { pitfall } = JSON.parse(drafted.output) as { pitfall: { id: string } };
   for (const where of ["a fresh worktree", "the nightly job", "a rebase"])
-    await inShop(stage, "pitfall", "hit", pitfall.id, where);
-  await inShop(stage, "library", "add", SAMPLE_NOTES_PATH);
-  await inShop(stage, "library", "absorb", "--yes");
-  for (const pack of ["starter", "gpu"]) await inShop(stage, "playbook", "add", pack);
+    await inShop(sandbox, "pitfall", "hit", pitfall.id, where);
+  await inShop(sandbox, "library", "add", SAMPLE_NOTES_PATH);
+  await inShop(sandbox, "library", "absorb", "--yes");
+  for (const pack of ["starter", "gpu"]) await inShop(sandbox, "playbook", "add", pack);
 }
 
-async function investigate(stage: Stage): Promise<void> {
+async function investigate(sandbox: DemoSandbox): Promise<void> {
   const known = flags({ symptom: "NVRM: Xid 79", set: "node=gpu-7" });
-  const task = found(await inShop(stage, "investigate", "The ranking job lost a GPU", ...known), /T-\d+/);
+  const task = findInOutput(
+    await inShop(sandbox, "investigate", "The ranking job lost a GPU", ...known),
+    /T-\d+/,
+  );
   for (const { finding, ...origin } of EVIDENCE)
-    await inShop(stage, "evidence", task, finding, ...flags({ supports: "xid-79", ...origin }));
-  await inShop(stage, "done", task, "Reseated the riser of gpu-7");
+    await inShop(sandbox, "evidence", task, finding, ...flags({ supports: "xid-79", ...origin }));
+  await inShop(sandbox, "done", task, "Reseated the riser of gpu-7");
 }
 
-async function startWork(stage: Stage): Promise<void> {
+async function startWork(sandbox: DemoSandbox): Promise<void> {
   const add = async (...words: string[]): Promise<string> =>
-    found(await waysign(stage, "east", "task", "add", ...words), /T-\d+/);
+    findInOutput(await waysign(sandbox, "east", "task", "add", ...words), /T-\d+/);
   const started = [];
   for (const { who, task: title, post, reserves } of CREW) {
     const task = await add(title);
     started.push(task);
-    await waysign(stage, who, "claim", task, ...(reserves ? ["--files", reserves] : []));
-    await waysign(stage, who, "post", post);
+    await waysign(sandbox, who, "claim", task, ...(reserves ? ["--files", reserves] : []));
+    await waysign(sandbox, who, "post", post);
   }
-  await inShop(stage, "claim", await add("Review the refunds branch"));
-  await inShop(stage, "post", "Two remarks sent to east, the rest reads well");
+  await inShop(sandbox, "claim", await add("Review the refunds branch"));
+  await inShop(sandbox, "post", "Two remarks sent to east, the rest reads well");
   await add("Export invoices as PDF", ...started.slice(0, 1).flatMap((task) => ["--after", task]));
   await add("Fix the coupon race at checkout", "--priority", "high");
   await add("Translate the mails", "--priority", "low");
   const blocked = await add("Move to the new payment API");
-  await waysign(stage, "east", "task", "update", blocked, "blocked", "The sandbox keys are missing");
+  await waysign(sandbox, "east", "task", "update", blocked, "blocked", "The sandbox keys are missing");
 
-  stage.write({
+  sandbox.write({
     "checkout/cart.js": "exports.owner = null;\n",
     "shipping/cart.js": "exports.pickupPoint = null;\n",
   });
-  await waysign(stage, "east", "conflicts");
+  await waysign(sandbox, "east", "conflicts");
 }
 
-async function learnAFix(stage: Stage): Promise<void> {
+async function learnAFix(sandbox: DemoSandbox): Promise<void> {
   const test = ["waysign", "run", "--", "node", "vat.test.js"];
-  stage.write(VAT);
-  await stage.run("billing", ["git", "add", "."]);
-  await stage.run("billing", ["git", "commit", "--message", "Add VAT"]);
-  await stage.run("billing", test, [1]);
-  stage.write({ "billing/vat.js": "module.exports = (net) => Math.round(net * 19) / 100;\n" });
-  await stage.run("billing", test);
-  await stage.run("shipping", ["waysign", "run", "--", "node", "test.js"], [1]);
+  sandbox.write(VAT);
+  await sandbox.run("billing", ["git", "add", "."]);
+  await sandbox.run("billing", ["git", "commit", "--message", "Add VAT"]);
+  await sandbox.run("billing", test, [1]);
+  sandbox.write({ "billing/vat.js": "module.exports = (net) => Math.round(net * 19) / 100;\n" });
+  await sandbox.run("billing", test);
+  await sandbox.run("shipping", ["waysign", "run", "--", "node", "test.js"], [1]);
 }

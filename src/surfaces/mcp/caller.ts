@@ -1,4 +1,5 @@
-// Whose call a request is, and where that agent works. One server may serve several agents in several worktrees.
+// Finds the agent and the worktree behind an MCP request. One server may serve several agents in several
+// worktrees.
 
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -13,7 +14,10 @@ import { identify } from "../../core/workspace/caller/identity.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
 import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 
-/** Some hosts start a user's servers in the home folder, and name the project as a root. */
+/**
+ * The folder of the project. Some hosts start a user's servers in the home folder, and name the project only
+ * among their MCP roots.
+ */
 export async function projectFolder(server: Server, { cwd, env }: Caller): Promise<string> {
   if (findRepository(cwd, env) || !server.getClientCapabilities()?.roots) return cwd;
   const { roots } = await server.listRoots({}, { timeout: CONNECT_WAIT_MS }).catch(() => ({ roots: [] }));
@@ -43,6 +47,7 @@ export async function workspaceFor(
   return Workspace.open({ ...caller, cwd: elsewhere });
 }
 
+/** The calling agent's worktree, if that is not the one in which the server was started. */
 function otherWorktree(workspace: Workspace): string | undefined {
   try {
     const { agent, by } = identify(workspace);

@@ -1,4 +1,5 @@
-// The SDK's low-level server, since its high-level one spends bytes on every definition.
+// The MCP server. It uses the SDK's low-level class, since the high-level one adds bytes to every tool's
+// definition.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -24,27 +25,27 @@ import { isActive } from "../../core/workspace/switch.ts";
 import { type Caller, callerRedactor } from "../../core/workspace/workspace.ts";
 import { LocalContext } from "../local-context.ts";
 import { projectFolder, workspaceFor } from "./caller.ts";
-import type { Tool } from "./tool.ts";
+import type { McpTool } from "./tool.ts";
 import { ReceiptTransport } from "./transport.ts";
 
-export interface Service {
+export interface McpOptions {
   caller: Caller;
-  tools: readonly Tool[];
+  tools: readonly McpTool[];
   needsOn: boolean;
 }
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-/** For the calls that are under way when the client leaves. */
-const FAREWELL_MS = 2000;
+/** How long running calls may take to finish once the client has gone. */
+const SHUTDOWN_WAIT_MS = 2000;
 
-/** Returns when the client has gone. */
-export async function serve({ caller, tools, needsOn }: Service): Promise<void> {
+/** Serves on standard input and output, until the client has gone. */
+export async function serve({ caller, tools, needsOn }: McpOptions): Promise<void> {
   const server = new Server({ name: "waysign", version: packageVersion() }, { capabilities: { tools: {} } });
   const transport = new ReceiptTransport();
   const underWay = new Set<Promise<unknown>>();
 
-  /** Undefined where waysign is off. */
+  /** The caller in its project's folder, or undefined where waysign is off. */
   async function activeCaller(): Promise<Caller | undefined> {
     const cwd = await projectFolder(server, caller);
     return isActive(caller.env, findRepository(cwd, caller.env), { needsOn })
@@ -52,7 +53,7 @@ export async function serve({ caller, tools, needsOn }: Service): Promise<void> 
       : undefined;
   }
 
-  async function call(tool: Tool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
+  async function call(tool: McpTool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
     const receipt = transport.receiptFor(extra.requestId, extra.signal);
     let context: LocalContext | undefined;
     let isAnswered = false;
@@ -65,7 +66,7 @@ export async function serve({ caller, tools, needsOn }: Service): Promise<void> 
       isAnswered = true;
       return {
         content: [{ type: "text", text: lines(text, ...context.warnings) }],
-        // Only on request, since some hosts would give the model both.
+        // The JSON is sent only on request, since some hosts would give the model both forms.
         ...(params._meta?.[WANTS_JSON] === true && {
           structuredContent: { ...(context.withWarnings(result) as object) },
         }),
@@ -102,7 +103,7 @@ export async function serve({ caller, tools, needsOn }: Service): Promise<void> 
     process.stdout.once("error", () => resolve());
     server.connect(transport).catch(reject);
   });
-  await Promise.race([drained(underWay), sleep(FAREWELL_MS)]);
+  await Promise.race([drained(underWay), sleep(SHUTDOWN_WAIT_MS)]);
 }
 
 async function finish(context: Context | undefined, wasDelivered: boolean): Promise<void> {
@@ -113,7 +114,9 @@ async function finish(context: Context | undefined, wasDelivered: boolean): Prom
   }
 }
 
-/** The pause lets a request that came with the last bytes begin. */
+/**
+ * Waits until no call is running. The `sleep(0)` lets a request start that came with the last bytes of input.
+ */
 async function drained(underWay: ReadonlySet<Promise<unknown>>): Promise<void> {
   do await Promise.all([...underWay, sleep(0)]);
   while (underWay.size > 0);
@@ -123,7 +126,7 @@ function reporterFor({ _meta: meta, sendNotification }: Extra): Reporter {
   const progressToken = meta?.progressToken;
   const told = new Set<string>();
   return {
-    // Warnings are part of the answer.
+    // Warnings are added to the answer's text, so there is nothing to do here.
     warn() {},
     progress(message) {
       if (progressToken === undefined || told.has(message)) return;

@@ -1,4 +1,5 @@
-// An operation as an MCP tool. Every byte of a definition is in each of the model's requests.
+// Makes an MCP tool of an operation. Definitions are kept small, since the host sends them with every request
+// to the model.
 
 import type { Tool as Definition, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import { WaysignError } from "../../core/errors.ts";
@@ -7,31 +8,34 @@ import { type InputSchema, type Operation, parseInput } from "../../core/operati
 import { clip } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 
-/** Of an MCP tool. A longer one is cut at a line, and says so. */
+/** The longest answer of a tool. A longer one is cut at the end of a line, and says so. */
 const ANSWER_CHARS_MAX = 8000;
 
-export interface Tool {
+export interface McpTool {
   definition: Definition;
-  /** Checks the arguments, and returns the call, which gives the answer. */
+  /** Checks the arguments, and returns a function that runs the call. So bad input opens no board. */
   prepare(
     args: Record<string, unknown>,
   ): (context: KnowledgeContext) => Promise<{ text: string; result: unknown }>;
 }
 
-interface Offer<Schema extends InputSchema, Result> {
+interface ToolOptions<Schema extends InputSchema, Result> {
   effect: keyof typeof HINTS;
-  /** Fields that are a person's to set, or that make no sense here. */
+  /** Fields that the tool leaves out, since only a person should set them, or they make no sense over MCP. */
   omit?: (keyof Schema["shape"] & string)[];
   defaults?: Record<string, unknown>;
-  /** Its answer marks something as seen, and so is never cut. */
+  /** The answer is never cut. `inbox` needs that, since it marks as read all that it returns. */
   isWhole?: boolean;
   render(result: Result): string;
 }
 
-/** A heartbeat does not count as a write. Only hints that differ from the protocol's defaults are given. */
+/**
+ * The protocol's annotations for each effect, where they differ from its defaults. A heartbeat does not count
+ * as a write.
+ */
 const HINTS = {
   reads: { readOnlyHint: true },
-  /** What was there before stays, in a log or as an earlier version. */
+  /** The tool changes something, but what was there before stays in a log or as an earlier version. */
   adds: { destructiveHint: false },
   overwrites: {},
 } satisfies Record<string, ToolAnnotations>;
@@ -42,8 +46,8 @@ export const toolName = (operation: string): string => operation.replace(" ", "_
 
 export function toolFor<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result, KnowledgeContext>,
-  { effect, omit = [], defaults, isWhole, render }: Offer<Schema, Result>,
-): Tool {
+  { effect, omit = [], defaults, isWhole, render }: ToolOptions<Schema, Result>,
+): McpTool {
   const fields = fieldsOf(operation.input).filter(({ key }) => !omit.includes(key));
   const required = fields.filter(({ isOptional }) => !isOptional).map(({ key }) => key);
   return {

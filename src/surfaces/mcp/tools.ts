@@ -1,5 +1,5 @@
-// The sets of tools. Approving, promoting, forgetting and restoring are a person's acts, and are in none.
-// Nor is `library add`, which reads any path and fetches any address.
+// The MCP tools, in the sets that `mcp --tools` names. Approving, promoting, forgetting and restoring are for
+// a person to do, and are in no set. Nor is `library add`, which reads any path and fetches any address.
 
 import { list, show } from "../../fixes/operations/browse.ts";
 import { feedback, fix } from "../../fixes/operations/fixes.ts";
@@ -90,7 +90,7 @@ import {
   renderTask,
   taskTable,
 } from "../../work/tasks/render.ts";
-import { type Tool, toolFor, toolName } from "./tool.ts";
+import { type McpTool, toolFor, toolName } from "./tool.ts";
 
 const STATUS_LINES = 40;
 const MESSAGES_PER_CALL = 5;
@@ -102,7 +102,7 @@ const TOOL_CALLS: NextCalls = {
 
 const DEFAULT_SET = "default";
 
-const TOOL_SETS: Record<string, readonly Tool[]> = {
+const TOOL_SETS: Record<string, readonly McpTool[]> = {
   [DEFAULT_SET]: [
     toolFor(status, { effect: "reads", render: (board) => renderStatus(board, STATUS_LINES) }),
     toolFor(taskList, {
@@ -196,13 +196,13 @@ const EVERY_SET = "all";
 export const SET_NAMES = [...Object.keys(TOOL_SETS), EVERY_SET];
 
 /** The default set, and those that are named. */
-export function toolsOf(sets: readonly string[]): Tool[] {
+export function toolsOf(sets: readonly string[]): McpTool[] {
   const isWanted = (name: string): boolean =>
     name === DEFAULT_SET || sets.includes(name) || sets.includes(EVERY_SET);
   return Object.entries(TOOL_SETS).flatMap(([name, tools]) => (isWanted(name) ? tools : []));
 }
 
 export function setOffering(operation: string): string | undefined {
-  const isIt = ({ definition }: Tool): boolean => definition.name === toolName(operation);
+  const isIt = ({ definition }: McpTool): boolean => definition.name === toolName(operation);
   return Object.entries(TOOL_SETS).find(([, tools]) => tools.some(isIt))?.[0];
 }

@@ -1,11 +1,14 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
 
-/** Tells when an answer has left, since mail counts as read only then. */
+/** A transport that reports when an answer has been written out, since mail counts as read only then. */
 export class ReceiptTransport extends StdioServerTransport {
   readonly #waiting = new Map<RequestId, (wasSent: boolean) => void>();
 
-  /** False for a request that is cancelled first, which gets no answer. */
+  /**
+   * Resolves to true once this request's answer has been written, and to false if the request is cancelled
+   * first.
+   */
   receiptFor(id: RequestId, cancelled: AbortSignal): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
       this.#waiting.set(id, resolve);

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { waysignFolders } from "../../../src/core/files/paths.ts";
 import { identityOf, isRunning } from "../../../src/core/system/machine.ts";
-import { lineFrom, processTable, psTable } from "../../../src/core/system/processes.ts";
+import { ancestryOf, processTable, psTable } from "../../../src/core/system/processes.ts";
 import { findOnPath } from "../../../src/core/system/program.ts";
 import { machineOf } from "../../../src/core/workspace/machine.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
 test("ps, which is all that macOS has, finds the same ancestors", () => {
-  const pids = (table) => lineFrom(process.ppid, table).map(({ pid }) => pid);
+  const pids = (table) => ancestryOf(process.ppid, table).map(({ pid }) => pid);
   expect(pids(psTable)).toEqual(pids(processTable));
   expect(pids(psTable)[0]).toBe(process.ppid);
   expect(psTable(process.pid).started).toBe(psTable(process.pid).started);

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { TOPIC_SUMMARIES } from "../../../src/surfaces/cli/catalogue.ts";
-import { DAILY, JOB_EXAMPLES } from "../../../src/surfaces/cli/topics.ts";
+import { PARENT_SUMMARIES } from "../../../src/surfaces/cli/catalogue.ts";
 import { firstWords, listedCommands } from "../../../src/surfaces/cli/help/listing.ts";
 import { buildProgram } from "../../../src/surfaces/cli/program.ts";
+import { DAILY, TOPIC_NAMES, TOPICS } from "../../../src/surfaces/cli/topics.ts";
 import { boardSandbox } from "../../support/sandbox.ts";
 
 const COMMANDS = await listedCommands();
@@ -24,30 +24,46 @@ async function commandCalledBy(example) {
   return COMMANDS.find(({ name }) => name === called[0]);
 }
 
-test("the overview has the daily commands first, and then each job with its commands and an example", async () => {
+const partsOf = ({ stdout }) => stdout.split("\n\n").filter((part) => /^.*:\n/.test(part));
+const wordsIn = (part) => part.match(/(?<=^ {2})[a-z]+/gm);
+
+test("the overview has a dozen daily commands and the topics, and fits a tall screen", async () => {
   const { box, repo } = boardSandbox();
-  const parts = (await box.cli(repo, ["--help"])).stdout.split("\n\n").filter((part) => /^.*:\n/.test(part));
-  expect(parts.map((part) => part.split("\n")[0])).toEqual(["Every day:", ...Object.keys(JOB_EXAMPLES)]);
-  for (const [job, example] of Object.entries(JOB_EXAMPLES)) {
-    const part = parts.find((text) => text.startsWith(job));
-    const words = firstWords(COMMANDS.filter((command) => command.job === job)).map(({ word }) => word);
-    expect(part.match(/(?<=^ {2})[a-z]+/gm)).toEqual(words);
-    expect(part).toContain(`$ waysign ${example}`);
+  const help = await box.cli(repo, ["--help"]);
+  const [daily, topics] = partsOf(help);
+  expect([daily.match(/^ {2}waysign /gm).length, wordsIn(topics)]).toEqual([12, TOPIC_NAMES]);
+  expect(help.stdout.split("\n").length).toBeLessThan(36);
+  for (const words of [[], ["help"], ["-h"]]) expect((await box.cli(repo, words)).stdout).toBe(help.stdout);
+});
+
+test("`help TOPIC` has the topic's commands and an example, and `help --all` has every topic", async () => {
+  const { box, repo } = boardSandbox();
+  const all = partsOf(await box.cli(repo, ["help", "--all"]));
+  expect(all).toHaveLength(TOPIC_NAMES.length);
+  for (const [index, topic] of TOPIC_NAMES.entries()) {
+    const words = firstWords(COMMANDS.filter((command) => command.topic === topic)).map(({ word }) => word);
+    expect(wordsIn(all[index])).toEqual(words);
+    expect(all[index]).toContain(`$ waysign ${TOPICS[topic].example}`);
+    expect(partsOf(await box.cli(repo, ["help", topic]))).toEqual([all[index]]);
   }
+});
+
+test("no topic hides a command's own help", () => {
+  expect(firstWords(COMMANDS).filter(({ word }) => TOPIC_NAMES.includes(word))).toEqual([]);
 });
 
 test("every example is a call of what it stands under", async () => {
   for (const { name, example } of COMMANDS) expect((await commandCalledBy(example)).name).toBe(name);
-  for (const [job, example] of Object.entries(JOB_EXAMPLES))
-    expect((await commandCalledBy(example)).job).toBe(job);
+  for (const [topic, { example }] of Object.entries(TOPICS))
+    expect((await commandCalledBy(example)).topic).toBe(topic);
   for (const [example] of DAILY) expect(example).toContain((await commandCalledBy(example)).name);
 });
 
-test("a topic's help has an example of each of its commands", async () => {
+test("the help of a command such as `library` has an example of each subcommand", async () => {
   const { box, repo } = boardSandbox();
-  const topics = new Set(COMMANDS.flatMap(({ name }) => name.match(/^\w+(?= )/) ?? []));
-  const isNoCommand = (topic) => !COMMANDS.some(({ name }) => name === topic);
-  expect([...topics].filter(isNoCommand).toSorted()).toEqual(Object.keys(TOPIC_SUMMARIES).toSorted());
+  const parents = new Set(COMMANDS.flatMap(({ name }) => name.match(/^\w+(?= )/) ?? []));
+  const isNoCommand = (word) => !COMMANDS.some(({ name }) => name === word);
+  expect([...parents].filter(isNoCommand).toSorted()).toEqual(Object.keys(PARENT_SUMMARIES).toSorted());
   const { stdout, stderr } = await box.cli(repo, ["help", "library"]);
   const examples = COMMANDS.filter(({ name }) => name.startsWith("library ")).map(({ example }) => example);
   expect([stdout.match(/(?<=^ {2}waysign ).*/gm), stderr]).toEqual([examples, ""]);

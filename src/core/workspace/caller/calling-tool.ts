@@ -8,7 +8,7 @@ import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import { derivedId } from "../../hash.ts";
 import type { Workspace } from "../workspace.ts";
 
-export interface Suspect {
+export interface LikelyCaller {
   agent: Agent;
   /** The recorded tool call that fits, if any does. */
   call?: Call;
@@ -27,11 +27,11 @@ export function wordsOfCall(tool: string, input: Record<string, unknown>): strin
  * The agent among `agents` that is most likely calling. They must be ordered by their last heartbeat, latest
  * first. `runner` is the same for all processes that one tool call starts.
  */
-export function likeliestOf(
+export function likeliestCaller(
   workspace: Workspace,
   agents: readonly Agent[],
   runner: string,
-): Suspect | undefined {
+): LikelyCaller | undefined {
   const { board, caller, repository } = workspace;
   if (agents.length <= 1) return agents[0] && { agent: agents[0] };
   const { kind = "shell", id, words = [] } = caller.tool ?? {};
@@ -41,7 +41,7 @@ export function likeliestOf(
   const calling = agents
     .flatMap((agent) => callsOf(board, agent).map((call) => ({ agent, call })))
     .filter(({ call }) => mayBeThis(call));
-  const isHere = ({ agent }: Suspect): boolean => agent.worktree === repository?.worktree;
+  const isHere = ({ agent }: LikelyCaller): boolean => agent.worktree === repository?.worktree;
   const idle = agents.map((agent) => ({ agent }));
   return (
     bestBy(calling, [
@@ -59,7 +59,7 @@ export function likeliestOf(
  * For a sandboxed shell, which sees neither its session's id nor its host's process: the live agent in this
  * worktree whose running shell command has all the words of this call.
  */
-export function announcedCaller(workspace: Workspace, runner: string): Suspect | undefined {
+export function callerByCommand(workspace: Workspace, runner: string): LikelyCaller | undefined {
   const { board, caller, repository } = workspace;
   if (!repository || caller.tool?.kind !== "shell") return undefined;
   const words = ["waysign", ...caller.tool.words];

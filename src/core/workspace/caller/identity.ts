@@ -21,15 +21,15 @@ import {
   SHARES_SESSION_WITH_SUBAGENTS,
 } from "../../../../hooks/session-variables.ts";
 import { currentBranch, type Repository } from "../../git/repository.ts";
-import { birthOf, worktreeId } from "../../git/worktree-id.ts";
+import { creationStamp, worktreeId } from "../../git/worktree-id.ts";
 import { PULL_FRESH_MS } from "../../limits.ts";
 import { identityOf, thisScope } from "../../system/machine.ts";
 import { ancestors } from "../../system/processes.ts";
 import type { Workspace } from "../workspace.ts";
 import { statedName, suggestedName } from "./agent-name.ts";
-import { announcedCaller, likeliestOf, type Suspect } from "./calling-tool.ts";
+import { callerByCommand, type LikelyCaller, likeliestCaller } from "./calling-tool.ts";
 
-export interface Identity {
+export interface CallerIdentity {
   by: "name" | "session" | "worktree";
   /** Undefined if the caller is not registered yet. */
   agent: Agent | undefined;
@@ -57,12 +57,12 @@ export function presenceOf({ repository, boardFolder }: Workspace): Presence {
   return { worktree: repository.worktree, worktreeId: id, branch: currentBranch(repository) };
 }
 
-export function identify(workspace: Workspace): Identity {
+export function identify(workspace: Workspace): CallerIdentity {
   const name = statedName(workspace);
   const { board, repository } = workspace;
   if (name) {
     const agent = agentByName(board, name);
-    return (agent && heirOf(workspace, agent, name)) || { by: "name", agent, name };
+    return (agent && identityIfInherited(workspace, agent, name)) || { by: "name", agent, name };
   }
   const handle = worktreeHandle(repository);
   return identifyBySession(workspace) ?? { by: "worktree", agent: agentByHandle(board, handle), handle };
@@ -73,12 +73,10 @@ export function identify(workspace: Workspace): Identity {
  * Each of those is an agent of its own. This returns the caller's own identity if it has only inherited the
  * name.
  */
-function heirOf(workspace: Workspace, bearer: Agent, name: string): Identity | undefined {
-  if (workspace.caller.as !== undefined || bearer.handle?.startsWith(SESSION) !== true) return undefined;
+function identityIfInherited(workspace: Workspace, named: Agent, name: string): CallerIdentity | undefined {
+  if (workspace.caller.as !== undefined || named.handle?.startsWith(SESSION) !== true) return undefined;
   const own = identifyBySession(workspace);
-  return runsAbove(bearer) || (own?.agent && inheritsName(workspace.board, own.agent, name))
-    ? own
-    : undefined;
+  return runsAbove(named) || (own?.agent && inheritsName(workspace.board, own.agent, name)) ? own : undefined;
 }
 
 /** Whether the agent's host process is among this process's ancestors. */
@@ -114,43 +112,43 @@ function worktreeHandle(repository: Repository | undefined): string {
   if (!repository) return "worktree:none";
   const { gitDir, commonDir } = repository;
   if (gitDir === commonDir) return `worktree:${basename(gitDir)}`;
-  return `worktree:${basename(gitDir)}:${birthOf(gitDir)}`;
+  return `worktree:${basename(gitDir)}:${creationStamp(gitDir)}`;
 }
 
-function identifyBySession(workspace: Workspace): Identity | undefined {
+function identifyBySession(workspace: Workspace): CallerIdentity | undefined {
   const { board } = workspace;
   const sessions = statedSessions(workspace);
   const { agents: nearest, runner } = nearestHost(workspace);
-  const found = (suspect: Suspect | undefined): Identity | undefined =>
-    suspect && { by: "session", ...suspect, runner };
+  const found = (likely: LikelyCaller | undefined): CallerIdentity | undefined =>
+    likely && { by: "session", ...likely, runner };
 
   if (nearest.length === 0) {
     const stated = sessions.flatMap((session) => agentsOfSession(board, session));
     return (
-      found(likeliestOf(workspace, stated, runner)) ??
+      found(likeliestCaller(workspace, stated, runner)) ??
       sessions[0] ??
-      found(announcedCaller(workspace, runner))
+      found(callerByCommand(workspace, runner))
     );
   }
   // A host that was started from another host inherits that one's variables too. The nearer of the two is the
   // caller.
   const own = sessions.find(({ agent }) => nearest.some(({ id }) => id === agent?.id));
-  if (own) return found(likeliestOf(workspace, agentsOfSession(board, own), runner));
+  if (own) return found(likeliestCaller(workspace, agentsOfSession(board, own), runner));
   const mayBeOutdated = (host = ""): boolean =>
     host === nearest[0]?.host && MAY_NAME_OLD_SESSION.includes(host);
   const unregistered = sessions.find(({ agent, host }) => !agent && !mayBeOutdated(host));
-  return unregistered ?? found(likeliestOf(workspace, nearest, runner));
+  return unregistered ?? found(likeliestCaller(workspace, nearest, runner));
 }
 
-function statedSessions({ board, caller }: Workspace): Identity[] {
-  return Object.entries(SESSION_VARIABLES).flatMap(([host, variable]): Identity[] => {
+function statedSessions({ board, caller }: Workspace): CallerIdentity[] {
+  return Object.entries(SESSION_VARIABLES).flatMap(([host, variable]): CallerIdentity[] => {
     const session = caller.env[variable];
     const handle = session && sessionHandle(host, session);
     return handle ? [{ by: "session", agent: agentByHandle(board, handle), handle, host }] : [];
   });
 }
 
-function agentsOfSession(board: Board, { agent }: Identity): Agent[] {
+function agentsOfSession(board: Board, { agent }: CallerIdentity): Agent[] {
   if (!agent) return [];
   return SHARES_SESSION_WITH_SUBAGENTS.includes(agent.host) ? [agent, ...subagentsOf(board, agent)] : [agent];
 }

@@ -1,5 +1,5 @@
-// Each script only asks waysign, so it stays right through upgrades. An answer is lines of "word<TAB>meaning",
-// and where there is none, the shell offers files.
+// The scripts that `waysign completion` prints. Each only asks waysign for the candidates, so it stays right
+// through upgrades. The answer is lines of "word<TAB>meaning". If there are none, the shell offers files.
 
 import { COMPLETE_WORD } from "../command.ts";
 
@@ -19,7 +19,8 @@ const bash = `_waysign() {
 }
 complete -o default -F _waysign waysign`;
 
-// From a folder of fpath the file is itself the function's first call. Sourced, it must register.
+// In a folder of `fpath`, zsh runs this file as the function's first call. When it is sourced, it must
+// register itself.
 const zsh = `#compdef waysign
 _waysign() {
   local answer="$(${ASK} "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"

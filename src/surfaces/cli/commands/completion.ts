@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { choice } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { CliCommand } from "../command.ts";
-import { SCRIPTS, SHELLS } from "./completion-scripts.ts";
 import { operationCommand } from "../operation-command.ts";
+import { SCRIPTS, SHELLS } from "./completion-scripts.ts";
 
 const completion = defineOperation({
   name: "completion",
@@ -16,7 +16,7 @@ export const commands: CliCommand[] = [
   operationCommand(completion, {
     example: "completion fish > ~/.config/fish/completions/waysign.fish",
     positional: ["shell"],
-    opening: { ignoresRepository: true, ignoresSettings: true },
+    ignores: { ignoresRepository: true, ignoresSettings: true },
     render: ({ script }) => script,
   }),
 ];

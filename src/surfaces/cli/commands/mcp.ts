@@ -25,7 +25,8 @@ export const commands: CliCommand[] = [
         .option(IF_ON, "Offer tools only where init or on was run"),
     async execute({ caller, options }) {
       const tools = toolsOf(setsOf(options.tools));
-      // Found on PATH, this may be running under another Node than the addon was built for.
+      // A host that found waysign on PATH may have started another Node than the SQLite addon was built for.
+      // The launcher knows the right one.
       if (!hasAddon() && runThroughLauncher("waysign", caller.tool?.words ?? [], caller.env)) return EXIT.ok;
       const { serve } = await import("../../mcp/server.ts");
       await serve({ caller, tools, needsOn: options.ifOn === true });

@@ -20,7 +20,8 @@ const daemonRun: CliCommand = {
   async execute({ caller }) {
     const { runDaemon } = await import("../../daemon/daemon.ts");
     const ended = runDaemon(await Workspace.open({ ...caller, ignoresRepository: true }));
-    // Nothing may outlive the lock, least of all the embedded database.
+    // The daemon has released its lock, so nothing of it may go on running, least of all the embedded
+    // database.
     return process.exit(
       await ended.then(
         () => EXIT.ok,
@@ -50,7 +51,7 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(daemonStop, {
     example: "daemon stop",
-    opening: { ignoresRepository: true, ignoresSettings: true },
+    ignores: { ignoresRepository: true, ignoresSettings: true },
     render: ({ stopped_pids: pids }) =>
       lines(...pids.map((pid) => `The daemon (pid ${pid}) has ended.`)) || "The daemon is not running.",
   }),

@@ -12,7 +12,7 @@ const ui: CliCommand = {
   declare: declarePageOptions,
   async execute(invocation) {
     const options = pageOptions("ui", invocation);
-    // Bad settings or a bad name stop it here, where the terminal can say so.
+    // Opens the workspace once, so that bad settings or a bad name are reported in the terminal.
     await withContext(invocation, async () => {});
     await showPage(invocation, invocation.caller, options);
     // A query that still hangs must not keep it alive.

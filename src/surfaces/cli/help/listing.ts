@@ -1,40 +1,38 @@
-// The commands as people are shown them. Help, suggestions, completion and the reference all read this.
+// Lists the commands for help, suggestions, completion and docs/commands.md.
 import { Command } from "commander";
-import { GROUPS, TOPIC_SUMMARIES } from "../catalogue.ts";
+import { GROUPS, PARENT_SUMMARIES } from "../catalogue.ts";
 import type { CliCommand } from "../command.ts";
-import type { Job } from "../topics.ts";
+import type { Topic } from "../topics.ts";
 
-export interface Listed extends CliCommand {
-  job: Job;
+export interface ListedCommand extends CliCommand {
+  topic: Topic;
 }
 
-export interface Word {
+export interface DescribedWord {
   word: string;
   summary: string;
 }
 
-/** With `first`, only those that begin with that word, which spares loading the rest. */
-export async function listedCommands(first?: string): Promise<Listed[]> {
+/** The commands that are not hidden. With `first`, only those that begin with that word are loaded. */
+export async function listedCommands(first?: string): Promise<ListedCommand[]> {
   const groups = GROUPS.filter(({ words }) => first === undefined || words.includes(first));
   const loaded = await Promise.all(
-    groups.map(async ({ title, load }) =>
-      (await load()).commands.map((command) => ({ ...command, job: title })),
-    ),
+    groups.map(async ({ topic, load }) => (await load()).commands.map((command) => ({ ...command, topic }))),
   );
   return loaded
     .flat()
     .filter((command) => !command.hidden && (first === undefined || firstWord(command) === first));
 }
 
-/** Each once: a topic stands for all its commands. */
-export function firstWords(commands: readonly CliCommand[]): Word[] {
+/** The commands' first words, each once. So "task" stands for "task add", "task list" and the rest. */
+export function firstWords(commands: readonly CliCommand[]): DescribedWord[] {
   return [...new Set(commands.map(firstWord))].map((word) => ({
     word,
-    summary: TOPIC_SUMMARIES[word] ?? commands.find(({ name }) => name === word)?.summary ?? "",
+    summary: PARENT_SUMMARIES[word] ?? commands.find(({ name }) => name === word)?.summary ?? "",
   }));
 }
 
-/** Its own arguments and flags, to be read and never parsed with. */
+/** A commander `Command` with this command's arguments and flags, for reading those and not for parsing. */
 export function declared(command: CliCommand): Command {
   const blank = new Command(command.name);
   command.declare?.(blank);

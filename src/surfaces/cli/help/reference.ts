@@ -1,4 +1,5 @@
-// The generated pages of the manual, from the definitions that the surfaces run on.
+// Writes docs/commands.md and docs/settings.md, from the same definitions that the CLI, MCP and the service
+// use.
 
 import type { Argument, Option } from "commander";
 import { MEANINGS } from "../../../core/settings/meanings.ts";
@@ -7,8 +8,8 @@ import { lines, sections } from "../../../core/terminal/layout.ts";
 import { toolName } from "../../mcp/tool.ts";
 import { setOffering } from "../../mcp/tools.ts";
 import { OFFERS, routeOf } from "../../service/operations.ts";
-import { JOBS, type Job } from "../topics.ts";
-import { declared, firstWords, type Listed, listedCommands } from "./listing.ts";
+import { TOPIC_NAMES, TOPICS, type Topic } from "../topics.ts";
+import { declared, firstWords, type ListedCommand, listedCommands } from "./listing.ts";
 
 const HEAD = `# Commands
 
@@ -20,11 +21,11 @@ are a person's. Exit codes, settings and limits are in the [reference](reference
 
 const SETTINGS_HEAD = `# Settings
 
-<!-- Written by \`npm run docs\` from src/config. Edit that, and not this file. -->
+<!-- Written by \`npm run docs\` from src/core/settings. Edit that, and not this file. -->
 
 The [reference](reference.md#settings) says where the files are, and which value wins.`;
 
-/** By path. */
+/** The pages' texts, by their paths. */
 export async function generatedPages(): Promise<Record<string, string>> {
   return { "docs/commands.md": await commandReference(), "docs/settings.md": settingsReference() };
 }
@@ -32,13 +33,13 @@ export async function generatedPages(): Promise<Record<string, string>> {
 function settingsReference(): string {
   const rows = SETTING_ENTRIES.map(([key, setting]) => {
     const [usual = "", variable = ""] = [setting.default, setting.variable].map((text) => text && code(text));
-    return row(code(key), MEANINGS[key], prose(setting.form), usual, variable, placeInClone(setting));
+    return row(code(key), MEANINGS[key], prose(setting.form), usual, variable, allowedInProjectFile(setting));
   });
   const titles = ["Key", "Meaning", "Takes", "Default", "Variable", "In `.waysign.yaml`"];
   return `${sections(SETTINGS_HEAD, table(titles, rows))}\n`;
 }
 
-function placeInClone({ files, sticks }: Setting<unknown>): string {
+function allowedInProjectFile({ files, sticks }: Setting<unknown>): string {
   if (!files.includes("project")) return "No";
   if (!files.includes("user")) return "Only there";
   return sticks === undefined ? "Yes" : `Yes, but ${code(String(sticks))} in either file wins`;
@@ -46,16 +47,21 @@ function placeInClone({ files, sticks }: Setting<unknown>): string {
 
 async function commandReference(): Promise<string> {
   const all = await listedCommands();
-  const commandsOf = (job: Job): Listed[] => all.filter((command) => command.job === job);
-  const contents = JOBS.map((job) => {
-    const words = firstWords(commandsOf(job)).map(({ word }) => code(word));
-    return row(`[${titleOf(job)}](#${titleOf(job).toLowerCase().replaceAll(" ", "-")})`, words.join(", "));
+  const commandsOf = (topic: Topic): ListedCommand[] => all.filter((command) => command.topic === topic);
+  const contents = TOPIC_NAMES.map((topic) => {
+    const words = firstWords(commandsOf(topic)).map(({ word }) => code(word));
+    return row(
+      `[${titleOf(topic)}](#${titleOf(topic).toLowerCase().replaceAll(" ", "-")})`,
+      words.join(", "),
+    );
   });
-  const chapters = JOBS.map((job) => sections(`## ${titleOf(job)}`, ...commandsOf(job).map(entryOf)));
-  return `${sections(HEAD, table(["Job", "Commands"], contents), ...chapters)}\n`;
+  const chapters = TOPIC_NAMES.map((topic) =>
+    sections(`## ${titleOf(topic)}`, ...commandsOf(topic).map(entryOf)),
+  );
+  return `${sections(HEAD, table(["Topic", "Commands"], contents), ...chapters)}\n`;
 }
 
-function entryOf(command: Listed): string {
+function entryOf(command: ListedCommand): string {
   const { registeredArguments, options } = declared(command);
   const parameters = [
     ...registeredArguments.map((argument) => row(code(termOf(argument)), prose(argument.description))),
@@ -86,9 +92,9 @@ function termOf(argument: Argument): string {
 const optionRow = ({ flags, description, mandatory }: Option): string =>
   row(code(flags), prose(description) + (mandatory ? " (required)" : ""));
 
-const titleOf = (job: Job): string => job.replace(/:$/, "");
+const titleOf = (topic: Topic): string => TOPICS[topic].title;
 const code = (text: string): string => `\`${text}\``;
-/** A forge would take `<node>` for a tag. */
+/** GitHub would take `<node>` for an HTML tag. */
 const prose = (text: string): string => text.replaceAll("<", "&lt;");
 const row = (...cells: string[]): string =>
   `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;

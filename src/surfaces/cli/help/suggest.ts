@@ -1,10 +1,10 @@
-// What somebody meant by a command that does not exist.
+// Suggests what somebody meant by a command that does not exist.
 import { nearest } from "../../../core/search/spelling.ts";
 
 const SUGGESTIONS_MAX = 3;
 const PREFIX_CHARS_MIN = 3;
 
-/** What other tools call it. */
+/** Other tools' names for our commands, each mapped to ours. */
 const SYNONYMS = new Map(
   Object.entries({
     init: ["install", "setup"],
@@ -34,21 +34,21 @@ export function suggestCommands(typed: readonly string[], names: readonly string
     .toLowerCase()
     .split(/[\s_:.-]/);
   const tops = [...new Set(names.flatMap((name) => name.split(" ")[0] ?? []))];
-  const withoutTopic = names.filter((name) => name.endsWith(` ${ourWord(first)}`));
-  if (withoutTopic.length > 0 && !tops.includes(ourWord(first))) {
-    const swapped = withoutTopic.filter((name) => name.startsWith(`${second} `));
-    return firstFound(swapped, withoutTopic).slice(0, SUGGESTIONS_MAX);
+  const withoutParent = names.filter((name) => name.endsWith(` ${ourWord(first)}`));
+  if (withoutParent.length > 0 && !tops.includes(ourWord(first))) {
+    const swapped = withoutParent.filter((name) => name.startsWith(`${second} `));
+    return firstFound(swapped, withoutParent).slice(0, SUGGESTIONS_MAX);
   }
-  const found = meant(first, tops).flatMap((top) => firstFound(inTopic(top, second, names), [top]));
+  const found = meant(first, tops).flatMap((top) => firstFound(subcommandsMeant(top, second, names), [top]));
   return found.filter((name) => name !== typed[0]).slice(0, SUGGESTIONS_MAX);
 }
 
-function inTopic(topic: string, word: string, names: readonly string[]): string[] {
-  const own = names.flatMap((name) => (name.startsWith(`${topic} `) ? name.slice(topic.length + 1) : []));
+function subcommandsMeant(parent: string, word: string, names: readonly string[]): string[] {
+  const own = names.flatMap((name) => (name.startsWith(`${parent} `) ? name.slice(parent.length + 1) : []));
   if (own.length === 0) return [];
-  // Not all that concerns a topic is under it: `task done` is `done`.
+  // Some commands about tasks are not under `task`: for `task done`, suggest `done`.
   if (!own.includes(ourWord(word)) && names.includes(ourWord(word))) return [ourWord(word)];
-  return meant(word, own).map((subcommand) => `${topic} ${subcommand}`);
+  return meant(word, own).map((subcommand) => `${parent} ${subcommand}`);
 }
 
 const ourWord = (word: string): string => SYNONYMS.get(word) ?? word;

@@ -1,4 +1,5 @@
-// `run` on a CI runner, which starts empty and vanishes. So it syncs by itself, and has no daemon.
+// A CI runner starts with an empty board, and is gone when the job ends. So there `run` starts no daemon, and
+// syncs by itself.
 
 import { outboxCounts } from "../../../../coord/outbox.ts";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
@@ -10,13 +11,13 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { sync } from "../../../fixes/sync/sync.ts";
 import { connect, type OpenConnection } from "../../../knowledge/connect.ts";
 
-export class RunnerSync {
+export class CiSync {
   readonly #workspace: Workspace;
   readonly #connection: Promise<OpenConnection>;
   readonly #pulled: Promise<void>;
   readonly #ended = new AbortController();
 
-  /** The pull begins at once, and runs beside the command. */
+  /** Starts to pull fixes at once, while the command runs. */
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.#connection = connect(workspace, () => {});
@@ -24,10 +25,13 @@ export class RunnerSync {
     this.#pulled.catch(() => {});
   }
 
-  /** Until the deadline. A pull that has failed leaves the board's copy as it was, and the flush reports that. */
+  /**
+   * Waits for the pull, until `ci.deadline`. A failed pull is ignored here, since `flush` reports the same
+   * error.
+   */
   readonly awaitPull = (): Promise<void> => this.#deadline()(this.#pulled).catch(() => {});
 
-  /** Returns what the job's log should say, if not all has been sent. */
+  /** Sends the outbox. If that fails, it returns a line for the job's log. */
   async flush(): Promise<string | undefined> {
     const { board, redact } = this.#workspace;
     try {

@@ -1,4 +1,4 @@
-// What a CI system reads of a job.
+// What `run` writes for a CI system: a log that is safe, and a summary for GitHub Actions.
 
 import { appendFileSync } from "node:fs";
 import type { Env } from "../../../core/files/paths.ts";
@@ -11,7 +11,10 @@ import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 
 export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
 
-/** Runners obey `##[name]`, `##vso[name]` and `##teamcity[name]` anywhere in a line of the log. */
+/**
+ * CI runners obey `##[name]`, `##vso[name]` and `##teamcity[name]` anywhere in a log, so a stored fix must
+ * not print them.
+ */
 export const withoutLogCommands = (text: string): string => text.replace(/##(?=\w*\[)/g, "# #");
 
 export function writeStepSummary(
@@ -25,7 +28,7 @@ export function writeStepSummary(
   try {
     appendFileSync(file, `\n### waysign: a known fix for failure ${fingerprint}\n\n${fenced(notice)}\n`);
   } catch {
-    // The job's log has the same notice.
+    // The job's log has the same notice, so nothing is lost.
   }
 }
 

@@ -1,4 +1,4 @@
-// The pipes through which a command's output passes us on its way out.
+// The pipes through which `run` reads a command's output, before it passes that on.
 import { closeSync, constants, fstatSync, mkdtempSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -8,16 +8,20 @@ import { runProgram } from "../../../core/system/program.ts";
 
 export interface Pipe {
   reader: Readable;
-  /** For the command. Close ours once it has started, or the reader never sees the end. */
+  /**
+   * The end that the command writes to. Close our copy once it has started, or the reader never gets end of
+   * file.
+   */
   writeDescriptor: number;
 }
 
 /**
- * Node's own "pipes" are sockets, on which `echo … > /dev/stderr` fails. Real ones take a FIFO, which
- * holds nothing on disk and is unlinked at once. Undefined where none can be made.
+ * Opens real pipes, or returns undefined if it cannot. Node's own "pipes" are sockets, on which `echo … >
+ * /dev/stderr` fails on Linux. Node can make a real one only from a FIFO, which is unlinked at once.
  */
 export function openPipes(count: number): Pipe[] | undefined {
-  // macOS can open /dev/stderr on a socket, and does not tell the reader of a FIFO when it ends.
+  // macOS needs none, since it can open /dev/stderr on a socket. It also gives the reader of a FIFO no end of
+  // file.
   if (process.platform !== "linux") return undefined;
   let folder: string | undefined;
   try {
@@ -45,7 +49,10 @@ export function closeWriters(pipes: readonly Pipe[]): void {
   for (const { writeDescriptor } of pipes) closeSync(writeDescriptor);
 }
 
-/** As on a terminal or after `2>&1`. One pipe for both then keeps their lines in order. */
+/**
+ * Whether standard output and error go to the same place, as on a terminal or after `2>&1`. The command then
+ * gets one pipe for both, which keeps their lines in order.
+ */
 export function outputsAreMerged(): boolean {
   const [stdout, stderr] = [fstatSync(1), fstatSync(2)];
   return stdout.ino !== 0 && stdout.ino === stderr.ino && stdout.dev === stderr.dev;

@@ -4,16 +4,22 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { errorCode } from "../../../core/files/files.ts";
 
 export interface Relay {
-  /** Call once the command has ended. Resolves when its output has left this process, or with why it could not. */
+  /**
+   * Call it once the command has ended. It resolves when all output has been written, with the error if that
+   * failed.
+   */
   finish(): Promise<Error | undefined>;
 }
 
-/** How long a pipe may stay open after the command's end before we take it for a background process's. */
+/**
+ * If the pipe stays open this long after the command's end, a process that it left in the background holds
+ * it.
+ */
 const LINGER_MS = 100;
-/** More than any pipe holds, so what comes beyond this is not the command's own. */
+/** More than any pipe holds. Output beyond this, after the command's end, comes from a background process. */
 const PIPE_BYTES_MAX = 2 * 1024 * 1024;
 
-/** Copies a pipe to our own stream, as fast as that takes it, and shows `observe` every chunk. */
+/** Copies a pipe to our own stream with backpressure, and passes every chunk to `observe`. */
 export function relay(
   source: Readable,
   target: NodeJS.WriteStream & { fd: number },
@@ -27,7 +33,7 @@ export function relay(
     observe(chunk);
   });
   source.pipe(target, { end: false });
-  // Our reader has gone or the disk is full, and the command should not go on writing.
+  // If our reader has gone or the disk is full, closing the pipe tells the command to stop writing.
   let writeError: Error | undefined;
   target.on("error", (error: Error) => {
     writeError ??= error;
@@ -41,15 +47,18 @@ export function relay(
         await Promise.race([closed, sleep(LINGER_MS, undefined, { ref: false })]);
         await nextTurn();
       } while (!source.destroyed && source.isPaused() && bytes - bytesAtEnd < PIPE_BYTES_MAX);
-      if (!source.destroyed) await handOver(source, target);
+      if (!source.destroyed) await leaveToCat(source, target);
       await flushed(target);
       return ["EPIPE", "ECONNRESET"].includes(errorCode(writeError)) ? undefined : writeError;
     },
   };
 }
 
-/** A process that the command left in the background keeps its output, and does not keep us. */
-async function handOver(source: Readable, target: NodeJS.WriteStream & { fd: number }): Promise<void> {
+/**
+ * Leaves the pipe to a detached `cat`. So a background process's output still arrives, and `run` need not
+ * wait for it.
+ */
+async function leaveToCat(source: Readable, target: NodeJS.WriteStream & { fd: number }): Promise<void> {
   source.unpipe(target);
   const unread: Buffer | null = source.read();
   if (unread) target.write(unread);
@@ -58,7 +67,7 @@ async function handOver(source: Readable, target: NodeJS.WriteStream & { fd: num
     const copier = spawn("cat", { stdio: [source, target.fd, "ignore"], detached: true });
     copier.on("error", () => {}).unref();
   } catch {
-    // The pipe has closed after all.
+    // The pipe has closed in the meantime, so there is nothing left to copy.
   }
   source.destroy();
 }

@@ -11,7 +11,10 @@ const FORWARDED: NodeJS.Signals[] = [
   "SIGUSR2",
   "SIGALRM",
 ];
-/** `timeout` and others signal us first, and our process group a moment later. */
+/**
+ * How long to wait for the same signal to reach the group. `timeout` and others signal us first, and our
+ * process group a moment later.
+ */
 const GROUP_SIGNAL_LAG_MS = 20;
 
 export interface Forwarding {
@@ -26,16 +29,16 @@ export interface Forwarding {
  */
 export function forwardSignals(send: (signal: NodeJS.Signals) => void): Forwarding {
   const signals = FORWARDED.filter((signal) => signal in constants.signals);
-  let witness = startWitness();
+  let probe = startGroupProbe();
   let interrupted = false;
   let isStopped = false;
 
   async function forward(signal: NodeJS.Signals): Promise<void> {
     interrupted ||= !signal.startsWith("SIGUSR");
-    const asked = witness;
+    const asked = probe;
     await sleep(GROUP_SIGNAL_LAG_MS);
     if (!(await asked.wasSignalled())) send(signal);
-    else if (witness === asked && !isStopped) witness = startWitness();
+    else if (probe === asked && !isStopped) probe = startGroupProbe();
   }
 
   for (const signal of signals) process.on(signal, forward);
@@ -43,14 +46,18 @@ export function forwardSignals(send: (signal: NodeJS.Signals) => void): Forwardi
     wasInterrupted: () => interrupted,
     stop() {
       isStopped = true;
-      witness.dismiss();
+      probe.dismiss();
       for (const signal of signals) process.off(signal, forward);
     },
   };
 }
 
-/** Node does not say whom a signal was sent to. So a shell in our group answers questions until one ends it. */
-function startWitness(): { wasSignalled(): Promise<boolean>; dismiss(): void } {
+/**
+ * Node does not say whether a signal was sent to us alone or to our whole process group. So a shell in the
+ * group serves as a probe: it echoes a line on request, and exits on any signal. If it no longer answers, the
+ * group was signalled.
+ */
+function startGroupProbe(): { wasSignalled(): Promise<boolean>; dismiss(): void } {
   const names = FORWARDED.map((signal) => signal.slice("SIG".length)).join(" ");
   const shell = spawn("/bin/sh", ["-c", `trap exit ${names}; while read -r _; do echo; done`], {
     stdio: ["pipe", "pipe", "ignore"],
@@ -70,12 +77,15 @@ function startWitness(): { wasSignalled(): Promise<boolean>; dismiss(): void } {
   };
 }
 
-/** As a shell reports it. */
+/** The exit code that a shell reports for a process that a signal has killed. */
 export function exitCodeFor(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-/** Ends this process as the command ended, so that a shell loop stops at Ctrl-C. */
+/**
+ * Kills this process with the signal that killed the command, so that a shell loop around `run` stops at
+ * Ctrl-C.
+ */
 export function dieBy(signal: NodeJS.Signals): void {
   if (signal !== "SIGKILL") {
     // Removing the last listener restores the default action, also for the signals that Node ignores.

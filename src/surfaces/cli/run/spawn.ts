@@ -7,11 +7,11 @@ import { closeWriters, openPipes, outputsAreMerged } from "./pipes.ts";
 import { relay } from "./relay.ts";
 import { exitCodeFor, forwardSignals } from "./signals.ts";
 
-export interface Finished {
+export interface FinishedCommand {
   exitCode: number;
   signal: NodeJS.Signals | null;
   wasInterrupted: boolean;
-  /** A bounded part of the output. */
+  /** The output's head, its tail and the regions around errors. */
   output(): string;
   /** The output's last line has no end, so a notice must begin a new one. */
   endsMidLine: boolean;
@@ -20,16 +20,22 @@ export interface Finished {
 export interface Passthrough {
   /** Send the command's standard output to standard error, and keep ours for a JSON document. */
   keepStdout: boolean;
-  /** Without, the command has our streams themselves. */
+  /** Whether to read the output. If not, the command writes straight to our streams. */
   collect: boolean;
 }
 
-/** The shell replaces itself with the command, and reads none of its words. */
+/**
+ * Merges the two outputs where there are no real pipes. The shell replaces itself with the command, and
+ * interprets none of its words.
+ */
 const MERGE_OUTPUTS = 'exec "$@" 2>&1';
 const NEWLINE = 0x0a;
 
 /** Starts the command before it returns. Streams, signals and the exit code pass through. */
-export async function runCommand(words: readonly [string, ...string[]], how: Passthrough): Promise<Finished> {
+export async function runCommand(
+  words: readonly [string, ...string[]],
+  how: Passthrough,
+): Promise<FinishedCommand> {
   const [program, ...args] = words;
   const stdoutTarget = how.keepStdout ? process.stderr : process.stdout;
   const isMerged = how.keepStdout || outputsAreMerged();
@@ -83,14 +89,19 @@ export async function runCommand(words: readonly [string, ...string[]], how: Pas
   };
 }
 
-/** The command wrote to our pipe and could not know, so its success must not stand. */
-function outputLost(error: Error, code: number | null): Finished {
+/**
+ * We could not write the command's output. The command could not notice that, so `run` fails in its place.
+ */
+function outputLost(error: Error, code: number | null): FinishedCommand {
   process.stderr.write(`waysign: the command's output could not be written: ${error.message}\n`);
   return { exitCode: code || 1, signal: null, wasInterrupted: true, output: () => "", endsMidLine: false };
 }
 
-/** In a shell's words and with its exit codes, so that this is the failure that a shell would have met. */
-function notStarted(program: string, error: unknown): Finished {
+/**
+ * Reports a program that could not be started in a shell's words and with its exit codes, so that the failure
+ * gets the same fingerprint as under a host.
+ */
+function notStarted(program: string, error: unknown): FinishedCommand {
   const code = errorCode(error);
   const cause =
     { ENOENT: "command not found", EACCES: "Permission denied" }[code] ?? `cannot be run (${code})`;

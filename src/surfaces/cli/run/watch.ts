@@ -1,4 +1,5 @@
-// What waysign does beside a running command: heartbeats, and hearing how it ended.
+// What `run` does beside its command: it keeps the agent's heartbeat going, and then records the result and
+// looks for a fix.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../../../coord/fault.ts";
@@ -23,9 +24,12 @@ import {
 } from "../../../recall/commands/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 import { isCi } from "./ci.ts";
-import type { Finished } from "./spawn.ts";
+import type { FinishedCommand } from "./spawn.ts";
 
-/** With the embedded database, a runner has nobody to pull from or to flush to. */
+/**
+ * In CI with a team's knowledge base, `run` syncs by itself and starts no daemon. With the embedded database
+ * there is no team to sync with.
+ */
 export async function openWorkspace(caller: Caller): Promise<Workspace> {
   const workspace = await Workspace.open({ ...caller, isHurried: true });
   if (!isCi(caller.env) || knowledgeLocationOf(workspace).kind === "embedded") return workspace;
@@ -37,7 +41,7 @@ export function isWatched({ cwd, env }: Caller): boolean {
   try {
     return isActive(env, findRepository(cwd, env));
   } catch {
-    // Opening the workspace meets the same fault, and reports it.
+    // Opening the workspace fails in the same way, and reports it.
     return isActive(env, undefined);
   }
 }
@@ -45,7 +49,7 @@ export function isWatched({ cwd, env }: Caller): boolean {
 export async function watch(
   opening: Promise<Workspace>,
   command: string,
-  finishing: Promise<Finished>,
+  finishing: Promise<FinishedCommand>,
   beganAtMs: number,
 ): Promise<Heard> {
   let workspace: Workspace | undefined;
@@ -54,7 +58,7 @@ export async function watch(
     workspace = await opening;
     heartbeats = keepAlive(workspace);
     const runner = workspace.caller.hasNoDaemon
-      ? new (await import("./ci-sync.ts")).RunnerSync(workspace)
+      ? new (await import("./ci-sync.ts")).CiSync(workspace)
       : undefined;
     const { exitCode, output, wasInterrupted } = await finishing;
     const { caller, config } = workspace;
@@ -62,10 +66,10 @@ export async function watch(
       config.settings["capture.failures"] &&
       !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
     if (wasInterrupted || !isWanted) return NOTHING_HEARD;
-    const report = { command, exitCode, output: output(), environment: caller.env };
-    const heard = await hear(workspace, report, { beganAtMs, awaitPull: runner?.awaitPull });
+    const result = { command, exitCode, output: output(), environment: caller.env };
+    const outcome = await handleResult(workspace, result, { beganAtMs, awaitPull: runner?.awaitPull });
     const unsent = await runner?.flush();
-    return unsent ? { ...heard, notice: lines(heard.notice, unsent) } : heard;
+    return unsent ? { ...outcome, notice: lines(outcome.notice, unsent) } : outcome;
   } catch (error) {
     return { ...NOTHING_HEARD, notice: notRecorded(error) };
   } finally {
@@ -74,9 +78,9 @@ export async function watch(
   }
 }
 
-async function hear(
+async function handleResult(
   workspace: Workspace,
-  report: CommandResult & { command: string },
+  result: CommandResult & { command: string },
   listener: Pick<Listener, "beganAtMs" | "awaitPull">,
 ): Promise<Heard> {
   let found: Agent | undefined;
@@ -84,11 +88,12 @@ async function hear(
     found ??= callingAgent(workspace);
     return found;
   }
-  const heard = await handleCommandResult(workspace, report, { ...listener, agent, offersCapture: true });
-  let { notice } = heard;
+  const outcome = await handleCommandResult(workspace, result, { ...listener, agent, offersCapture: true });
+  let { notice } = outcome;
   try {
     const context = contextOf(workspace, agent());
-    // No hook may follow, so the state to compare with is saved at once.
+    // Hooks save the baseline before the agent's next tool call. Under `run` there may be no hooks, so it is
+    // saved now.
     await saveBaseline(context);
     notice ??= newFixNotice(context);
     if (notice) keepNotice(workspace.board, context.agent, "run", notice);
@@ -96,10 +101,13 @@ async function hear(
     ignoreBoardFault(error);
   }
   wakeDaemon(workspace);
-  return { ...heard, notice };
+  return { ...outcome, notice };
 }
 
-/** An agent in a long build keeps its claims, and the fixes on its board are fresh when the build fails. */
+/**
+ * Sends heartbeats and keeps the sync going, so that an agent in a long build keeps its claims, and has the
+ * latest fixes if the build fails.
+ */
 function keepAlive(workspace: Workspace): NodeJS.Timeout {
   const beat = (): void => {
     try {
@@ -107,7 +115,7 @@ function keepAlive(workspace: Workspace): NodeJS.Timeout {
       wakeDaemon(workspace);
       wakeRadar(workspace);
     } catch {
-      // If it lasts, it is reported when the command has ended.
+      // If the error lasts, it is reported once the command has ended.
     }
   };
   beat();

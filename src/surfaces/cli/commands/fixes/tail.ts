@@ -43,7 +43,7 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
       if (!json) await print(describe(context, occurrence));
     }
     if (once) reporter.progress(`Reading the log: ${Math.round(offset / 2 ** 20)} MiB`);
-    // A long log is read without a pause, in which a signal could not be heard.
+    // Reading a long log never waits, so this gives the signal handlers a turn.
     await nextTurn();
   }
   reporter.clear();
@@ -64,7 +64,7 @@ function describe({ board, workspace }: Context, occurrence: Occurrence): string
   return lines(truncate(`${fingerprint}  ${oneLine(headline)}`, COLUMNS), match && fixNotice(match));
 }
 
-/** A log that is followed may be yet to come, as long as its folder is there. */
+/** A log that is followed need not exist yet, as long as its folder does. */
 function checkLog(path: string, mustExist: boolean): void {
   try {
     const isThere = mustExist || existsSync(path);

@@ -32,7 +32,7 @@ function renderConfig({ settings, files, folders, knowledge_base: base }: Result
 
 const renderChanged = ({ key, setting }: ResultOf<typeof configSet>): string => settingLine(key, setting);
 
-/** A list's entries have the numbers that `config unset --entry` takes. */
+/** A list is shown with numbered entries, since `config unset --entry` takes those numbers. */
 function settingLine(key: string, { value, source, is_list: isList, written }: SettingView): string {
   const entries = Object.values(isList ? written : {}).flatMap((own) =>
     own.map((entry, index) => wrap(`${index + 1}. ${entry.text} (${entry.source})`, "  ")),

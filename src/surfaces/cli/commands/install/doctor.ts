@@ -7,7 +7,7 @@ import { operationCommand } from "../../operation-command.ts";
 export const commands: CliCommand[] = [
   operationCommand(doctor, {
     example: "doctor",
-    opening: { ignoresSettings: true },
+    ignores: { ignoresSettings: true },
     render: renderDoctor,
     exitCode: ({ state }) => (state === "failed" ? EXIT.internal : EXIT.ok),
   }),

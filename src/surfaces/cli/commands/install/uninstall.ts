@@ -7,7 +7,7 @@ export const commands: CliCommand[] = [
   operationCommand(uninstall, {
     example: "uninstall --delete-data",
     positional: ["repositories"],
-    opening: { ignoresSettings: true },
+    ignores: { ignoresSettings: true },
     render: renderUninstall,
   }),
 ];

@@ -20,12 +20,12 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
   const beganAtMs = Date.now();
   const finishing = runCommand([program, ...args], { keepStdout: json, collect });
   const opening = collect && openWorkspace(caller);
-  const heard = opening
+  const outcome = opening
     ? await watch(opening, shellLine([program, ...args]), finishing, beganAtMs)
     : NOTHING_HEARD;
 
   const { exitCode, signal, endsMidLine } = await finishing;
-  const { notice, ...found } = heard;
+  const { notice, ...found } = outcome;
   const isInCi = isCi(caller.env);
   if (notice)
     process.stderr.write(`${endsMidLine ? "\n" : ""}${isInCi ? withoutLogCommands(notice) : notice}\n`);

@@ -13,7 +13,7 @@ const CURSOR_HOME = "\x1b[H";
 const ERASE_TO_LINE_END = "\x1b[K";
 const ERASE_BELOW = "\x1b[J";
 
-/** One line is left for the prompt. */
+/** How many lines the status may take. One line of the screen is left for the prompt. */
 function linesFor({ options, json }: Invocation): number {
   if (options.all || json) return Number.POSITIVE_INFINITY;
   return ((isOutputTerminal() && process.stdout.rows) || SCREEN_LINES_DEFAULT) - 1;
@@ -45,15 +45,16 @@ async function watch(invocation: Invocation): Promise<void> {
   await withContext(invocation, async (context) => {
     for await (const _ of boardChanges(context.board, () => WATCH.tickMs)) {
       const board = await readStatus(context);
-      // A log gets a new picture only for news, and not for every heartbeat or second.
-      const picture = canRedraw
+      // Without a terminal the status is printed again only when something has changed, and not for every
+      // heartbeat or second.
+      const screenText = canRedraw
         ? render(board, invocation)
         : JSON.stringify(board, (key, value) => (key === "last_seen" ? undefined : value));
-      if (picture === last) continue;
+      if (screenText === last) continue;
       if (canRedraw)
-        await print(`${CURSOR_HOME}${picture.replaceAll("\n", `${ERASE_TO_LINE_END}\n`)}${ERASE_BELOW}`);
+        await print(`${CURSOR_HOME}${screenText.replaceAll("\n", `${ERASE_TO_LINE_END}\n`)}${ERASE_BELOW}`);
       else await show(board, invocation, context);
-      last = picture;
+      last = screenText;
       await sleep(WATCH.pauseMs);
     }
   });
