@@ -9,7 +9,10 @@ import { chunkFunction } from "./chunk-function.mjs";
 import { groupedChunks } from "./grouped-chunks.mjs";
 
 const ENTRIES = { "dist/cli": "src/surfaces/cli/main.ts", "dist/hook": "src/surfaces/hook/hook.ts" };
-/** Each group becomes one chunk: the first is what nearly every call of a program needs. */
+/**
+ * Each group, with all that it imports, becomes one chunk. The first is what nearly every call of a program
+ * needs.
+ */
 const GROUPS = {
   "dist/cli": [
     { modules: ["src/surfaces/cli/main.ts"] },
@@ -42,7 +45,8 @@ const PLUGIN_HOSTS = ["opencode", "dsh"];
 const TARGET = { platform: "node", target: "node20.19" };
 
 // `dependencies` holds only what cannot be bundled: PGlite finds its WebAssembly beside its own files, and pg
-// probes for optional packages. Of better-sqlite3 that is only the addon, whose path we pass in place of `bindings`.
+// probes for optional packages. better-sqlite3's JavaScript is bundled, and is handed its addon by
+// coord/sqlite.ts, so it never needs the package `bindings`.
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const EXTERNAL = [...Object.keys(dependencies).filter((name) => name !== "better-sqlite3"), "bindings"];
 
@@ -62,7 +66,7 @@ async function bundle(outdir, entry) {
     metafile: true,
     plugins: [groupedChunks(GROUPS[outdir])],
     external: EXTERNAL,
-    // Its main entry hides its imports from a bundler.
+    // jsonc-parser's main entry is UMD, whose imports a bundler cannot see.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
   mkdirSync(outdir, { recursive: true });
@@ -72,7 +76,10 @@ async function bundle(outdir, entry) {
   return Object.keys(metafile.inputs);
 }
 
-/** It loads a program's chunks, with bytecode that it keeps under an id of their content. */
+/**
+ * Builds a program's entry point from bin/. It loads the chunks, and caches their bytecode under a hash of
+ * their content.
+ */
 async function bundleLoader([outdir, program]) {
   const hash = createHash("sha256");
   for (const name of readdirSync(outdir).sort()) hash.update(readFileSync(join(outdir, name)));
@@ -86,19 +93,20 @@ async function bundleLoader([outdir, program]) {
     banner: { js: isHook ? `${SHEBANG}\n${WHEN_SOURCED}` : SHEBANG },
     define: { BUILD_ID: JSON.stringify(hash.digest("hex").slice(0, 16)) },
   });
-  // The first `require` has Node compile a good deal of its own loader.
+  // `getBuiltinModule` is faster here, since the first `require` has Node compile much of its own module
+  // loader.
   const text = outputFiles[0].text.replaceAll('require("node:', 'process.getBuiltinModule("node:');
   writeFileSync(`${outdir}/${program}.cjs`, text, { mode: 0o755 });
 }
 
-/** `init` copies each into its host, so it must stand alone. */
+/** Builds the hosts' plugins. `init` copies each into its host's folder, so it must be one file. */
 function bundlePlugins() {
   const entryPoints = Object.fromEntries(PLUGIN_HOSTS.map((host) => [host, `hooks/${host}/plugin.ts`]));
   const output = { outdir: "dist/plugins", outExtension: { ".js": ".mjs" }, format: "esm" };
   return build({ ...TARGET, ...output, entryPoints, bundle: true });
 }
 
-/** It runs in a browser, and `waysign ui` serves it. */
+/** Builds the page, which `waysign ui` serves to a browser. */
 async function bundlePage() {
   const { metafile } = await build({
     entryPoints: [
@@ -131,7 +139,10 @@ function writeLicences(inputs) {
   writeFileSync("dist/THIRD-PARTY-LICENCES.txt", notices.join("\n\n"));
 }
 
-/** So that a call need not read the board's migrations to know that it has had them. */
+/**
+ * Saves the checksums of the board's migrations, so that a call need not read them to know that a board is
+ * current.
+ */
 function writeChecksums() {
   const files = readdirSync("migrations/board").filter((file) => file.endsWith(".sql"));
   const checksums = files.map((file) => {

@@ -1,10 +1,14 @@
-// esbuild makes a chunk for each set of import() targets that reaches a module, which would cut what every call
-// needs into dozens of files. If each target also imports those modules, they all stay in one.
+// esbuild makes one chunk for each combination of import() targets that share a module. That would cut the
+// code that every call needs into dozens of small files. This plugin has every target import that code, which
+// keeps it in one chunk.
 import { relative, resolve, sep } from "node:path";
 
 const quoted = (path) => JSON.stringify(resolve(path));
 
-/** A group is `modules`, and `notFor`, which matches the targets that must load without it. */
+/**
+ * Each group has `modules`, and may have `notFor`, a pattern for the import() targets that must load without
+ * them.
+ */
 export function groupedChunks(groups) {
   const importsFor = (target) =>
     groups
