@@ -1,4 +1,6 @@
-// What the library's folder holds. A file is read again only when its stamp has changed.
+// The catalogue lists the cards, topics and traces in a library's folder. Commands and the indexer read it in
+// place of the files. It is cached in catalogue.json, and a file is parsed again only when its stamp has
+// changed.
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -21,6 +23,7 @@ import type { Identity } from "./pages/identity.ts";
 import { PageFault } from "./pages/page.ts";
 import { quotedCards } from "./topics/page.ts";
 
+/** What the catalogue records about one document. The field names are stored in catalogue.json. */
 export interface Listed extends Identity {
   kind: DocumentKind;
   path: string;
@@ -29,26 +32,34 @@ export interface Listed extends Identity {
   claimLevel?: string;
   tags: string[];
   revision: string;
-  /** Of all that the index holds of it. */
+  /**
+   * A hash of everything that an index holds of the document. The document is indexed again when it changes.
+   */
   hash: string;
-  /** The sections that a card still needs. */
+  /** The required sections of a card that nobody has written yet. */
   missing: CardField[];
   isOutdated: boolean;
   sourceTextHash?: string;
   /** The ids of the cards that a topic quotes. */
   quotes?: string[];
-  /** A shared trace goes only to the knowledge base of the project in which it was made. */
+  /**
+   * For a trace, the key of the knowledge base of the project in which it was captured. A shared trace is
+   * sent to no other.
+   */
   onlyFor?: string;
 }
 
 export interface Catalogue {
   documents: Listed[];
+  /** The files that are left out of the library, each with the reason. */
   problems: { path: string; message: string }[];
   warnings: string[];
 }
 
+/** One file in the cache: its catalogue entry (`listed`), or the reason why it is invalid (`fault`). */
 type Entry = { stamp: string } & ({ listed: Listed } | { fault: string });
 
+/** The key is the file's path, relative to the library's folder. */
 type Entries = Record<string, Entry>;
 
 interface Stored {
@@ -56,7 +67,7 @@ interface Stored {
   entries: Entries;
 }
 
-/** A catalogue of another format is read again from the files. */
+/** A cache with another format number is ignored, and all files are parsed again. */
 const CATALOGUE_FORMAT = 2;
 
 const fileOf = (memo: Memo): string => join(memo.folder, "catalogue.json");
@@ -64,6 +75,10 @@ const fileOf = (memo: Memo): string => join(memo.folder, "catalogue.json");
 export const catalogueBytes = (memo: Memo): number =>
   statSync(fileOf(memo), { throwIfNoEntry: false })?.size ?? 0;
 
+/**
+ * Lists the library's documents. If one has become private, this also takes it out of git and out of shared
+ * topics, so it may change files. With `afresh`, the cache is ignored.
+ */
 export async function readCatalogue(
   library: Library,
   progress?: Progress,
@@ -78,7 +93,7 @@ export async function readCatalogue(
   if (bearsOnPrivacy(entries, known)) {
     const warning = await tryToKeepPrivate(library, entries);
     entries = await readEntries(library, entries);
-    // Nothing is stored, so the next call tries again.
+    // The cache is not saved, so the next call sees the same change and tries again.
     if (warning) return { ...catalogueOf(entries), warnings: [warning] };
   }
   keep(library, { format: CATALOGUE_FORMAT, entries });
@@ -97,7 +112,7 @@ async function readEntries(library: Library, known: Entries, progress?: Progress
     entries[path] = stamp && before?.stamp === stamp ? before : entryOf(library, kind, path, stamp);
     if (entries[path] === before) continue;
     progress?.(`Reading the library ${progressBar(index, files.length)}`);
-    // In the daemon, others are waiting.
+    // Yield to the event loop, so that a large library does not block the daemon's other work.
     await nextTurn();
   }
   return entries;
@@ -106,7 +121,10 @@ async function readEntries(library: Library, known: Entries, progress?: Progress
 const pagesIn = (entries: Entries): Listed[] =>
   Object.values(entries).flatMap((entry) => ("listed" in entry ? entry.listed : []));
 
-/** A private card, or a topic, is new or has changed. */
+/**
+ * True if the library has a private card or topic, and either such a document or any topic is new or has
+ * changed. A changed topic counts because it may quote a private card.
+ */
 function bearsOnPrivacy(entries: Entries, known: Entries): boolean {
   const pages = pagesIn(entries);
   const hashes = new Map(pagesIn(known).map(({ path, hash }) => [path, hash]));
@@ -117,7 +135,10 @@ function bearsOnPrivacy(entries: Entries, known: Entries): boolean {
   );
 }
 
-/** Returns a warning if that fails. The daemon and a command often see the same change, so one waits for the other. */
+/**
+ * Runs `keepPrivate`, and returns a warning if that fails. The daemon and a command often see the same change
+ * at once, so a lock makes one wait for the other.
+ */
 async function tryToKeepPrivate(library: Library, entries: Entries): Promise<string | undefined> {
   const stillThere = "A private page may still be in git's index, or quoted by a shared topic.";
   try {
@@ -164,11 +185,14 @@ function keep(library: Library, stored: Stored): void {
     keepGitIgnores(library.folder, pagesIn(stored.entries));
     replaceFile(fileOf(library.memo()), JSON.stringify(stored));
   } catch {
-    // As in a sandbox. The next call reads those files again.
+    // A sandbox may forbid these writes. That only costs time: the next call parses the changed files again.
   }
 }
 
-/** Of two files with one id a private one counts, since the other may be its older self that git has brought back. */
+/**
+ * Keeps one document per namespace and id, and reports the other files as problems. A private file wins over
+ * a shared one with the same id, because the shared one may be its older version that git has brought back.
+ */
 function catalogueOf(entries: Entries): Catalogue {
   const byKey = new Map<string, Listed>();
   for (const page of pagesIn(entries)) {

@@ -1,4 +1,5 @@
-// A page as the index takes it. People edit these files, so all of it is redacted again.
+// Converts a card, topic or trace into the form that the indexes store: named sections of bounded length. All
+// text is redacted again here, because people edit these files by hand.
 import { derivedId } from "../../core/hash.ts";
 import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import type { Redact } from "../../core/redaction/redact.ts";
@@ -15,7 +16,7 @@ import { topicSections } from "./topics/page.ts";
 
 type Cited = Section & { cites?: string[] };
 
-/** Leaves room for the number of a part. */
+/** The longest heading. It leaves room for the suffix that numbers a repeated name, such as " (2)". */
 const NAME_CHARS_MAX = LIBRARY.nameChars - 10;
 const BEFORE_CHANGE = "written before the source changed";
 
@@ -43,7 +44,11 @@ export function documentOf(kind: DocumentKind, path: string, page: Page, redact:
   return { ...identity, revision: derivedId(8, JSON.stringify(sections)), head, sections };
 }
 
-/** A reader must be able to tell the source's words from a model's, and from those about an earlier text. */
+/**
+ * Labels the headings of a card's authored sections, as in "Card: Summary, by MODEL". Whoever gets one as a
+ * search result can then tell it from the source's own text, and sees if a model wrote it or if it is
+ * outdated.
+ */
 function marked(written: readonly Section[], page: Page): Section[] {
   const model = page.field("written_by");
   const remarks = [
@@ -56,14 +61,18 @@ function marked(written: readonly Section[], page: Page): Section[] {
 
 function otherSections(kind: DocumentKind, page: Page): Cited[] {
   if (kind === "topic") return topicSections(page);
-  // A question that is still being worked on would be the best match for itself.
+  // The last exchange is left out until it has an answer. Otherwise an agent that searches for the user's
+  // current question would get that very question as its best result.
   const exchanges = exchangesOf(page).filter(
     ({ isAnswered }, index, all) => isAnswered || index < all.length - 1,
   );
   return exchanges.map(({ at, text }) => ({ heading: at, body: text }));
 }
 
-/** Each has a name of its own, by which it is known from then on. */
+/**
+ * Cuts long sections into parts, and gives each part a name that is unique in the document: "Retention",
+ * "Retention (2)". Search results, feedback and counts of use all refer to a section by that name.
+ */
 function inParts(sections: readonly Cited[]): IndexedSection[] {
   const [taken, counts] = [new Set<string>(), new Map<string, number>()];
   function nameFor(heading: string): string {

@@ -1,4 +1,6 @@
-// Where a library's files are. This is on the hook's path.
+// The layout of a library's folder, and the ids of its documents. A document is one Markdown file in that
+// folder: a card (made from a source), a topic (which quotes cards), a trace (a captured conversation) or a
+// staged exchange. Hooks load this file, so it must import nothing heavy.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite } from "../../core/files/files.ts";
@@ -8,7 +10,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 
 export const LIBRARY_FORMAT = 1;
 
-/** Each kind of page has its folder, and in it one per namespace. */
+/** Each kind of document has its own folder, with a subfolder per namespace: `cards/default/`. */
 export const PAGE_FOLDERS = { card: "cards", topic: "topics", trace: "traces", staged: "staged" } as const;
 
 export type PageKind = keyof typeof PAGE_FOLDERS;
@@ -16,12 +18,13 @@ export type PageKind = keyof typeof PAGE_FOLDERS;
 const ID_DIGITS = 10;
 const PAGE_ID = new RegExp(`^(card|topic|trace)-[\\da-f]{${ID_DIGITS}}$`, "i");
 
+/** An id such as `card-3fa94c01be`. The same `parts` give the same id on every machine. */
 export const pageId = (kind: PageKind, ...parts: string[]): string =>
   `${kind}-${derivedId(ID_DIGITS, ...parts)}`;
 
 export const isPageId = (text: string): boolean => PAGE_ID.test(text);
 
-/** Stands for a knowledge base's address in a file or its name. */
+/** A hash of a knowledge base's address, for use in file names and front matter. */
 export const baseKey = (address: string): string => derivedId(16, address);
 
 export function libraryFolder({ config, caller, folders }: Workspace): string {
@@ -29,7 +32,11 @@ export function libraryFolder({ config, caller, folders }: Workspace): string {
   return setting ? userPath(setting, caller.env, caller.cwd) : realPath(join(folders.data, "library"));
 }
 
-/** Conversations stay on their machine, even where the library is a git repository. */
+/**
+ * Creates the folder for one kind and namespace. The folders of traces and staged exchanges get a .gitignore
+ * that ignores everything, so that conversations stay on this machine even if the library is a git
+ * repository.
+ */
 export function makePageFolder(library: string, kind: PageKind, namespace: string): void {
   const folder = join(library, PAGE_FOLDERS[kind]);
   const ignores = join(folder, ".gitignore");

@@ -1,5 +1,6 @@
-// What follows in the folder when a page becomes private, by a command or by hand: shared topics stop quoting
-// it, and the next commit has neither the page nor those quotations.
+// What happens in the library's folder when a document becomes private, by a command or by hand: shared
+// topics stop quoting it, and the next commit has neither the document nor those quotations. `readCatalogue`
+// calls this.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { documentKey } from "../../knowledge/library/library-index.ts";
@@ -10,7 +11,7 @@ import { keepGitIgnores } from "./pages/git-ignore.ts";
 import { keepOutOfGit } from "./pages/git-index.ts";
 import { isBlankTopic, removeStatements } from "./topics/page.ts";
 
-/** Conversations are ignored as a whole, and no topic quotes one. */
+/** Traces need none of this: git ignores their whole folder, and no topic quotes one. */
 export const isPrivateCardOrTopic = ({ kind, visibility }: Listed): boolean =>
   visibility === "private" && kind !== "trace";
 
@@ -30,7 +31,10 @@ export function keepPrivate(library: Library, pages: readonly Listed[]): void {
   keepOutOfGit(library, hidden);
 }
 
-/** A topic that is left with nothing goes, since its name was made of those cards too. */
+/**
+ * Removes what a topic quotes of these cards. If nothing is left the file is deleted, because the topic's
+ * name was derived from those cards too.
+ */
 function removeQuotations({ folder }: Library, path: string, ids: readonly string[]): void {
   const page = readPage(folder, path);
   removeStatements(page, ids);

@@ -1,4 +1,5 @@
-// One user's library: its folder, and what this machine remembers of it.
+// One user's library: its folder of documents, its model providers, and the state that this machine keeps
+// about it under `library-index/` in the data folder.
 
 import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -20,10 +21,17 @@ import { LIBRARY_FORMAT, libraryFolder, PAGE_FOLDERS } from "./folder.ts";
 import { parsedJson } from "./providers/call.ts";
 import { type Providers, providersOf } from "./providers/provider.ts";
 
-/** Clones of a folder share the first. Under the second, an older waysign sent this user's private pages. */
+/**
+ * The ids under which a knowledge base indexes a library. `team` comes from library.json, so all clones of
+ * the folder share it. `private` is this user's own: an older waysign sent private documents under it, and it
+ * is kept so that they can be removed.
+ */
 export type LibraryIds = Record<Visibility, string>;
 
-/** What this machine keeps of one library, under the data folder. */
+/**
+ * The folder in which this machine keeps one library's catalogue cache, private index, send state and locks,
+ * with that library's ids.
+ */
 export interface Memo {
   folder: string;
   ids: LibraryIds;
@@ -36,11 +44,17 @@ export class Library {
   readonly workspace: Workspace;
   readonly folder: string;
   readonly providers: Providers;
-  /** For what comes in. */
+  /** Redacts new text before it is written to a document. */
   readonly redact: Redact;
-  /** For what is there. It is without the project's patterns, or each project would index the library anew. */
+  /**
+   * Redacts existing documents for the index. It omits the project's own patterns: one library serves all
+   * projects, and each of them would otherwise index it again.
+   */
   readonly redactStored: Redact;
-  /** Changes with whatever would index the same file differently. */
+  /**
+   * Changes whenever the same file would be indexed differently. It is part of each file's stamp in the
+   * catalogue.
+   */
   readonly compiler: string;
   readonly #memos: string;
 
@@ -63,7 +77,10 @@ export class Library {
     return this.workspace.config.settings["library.namespace"];
   }
 
-  /** Without names, the project's own namespace and the default one. */
+  /**
+   * The namespaces and libraries that a search covers. If none are `named`, the namespaces are the project's
+   * own and the default one. A remote caller does not own the service's library.
+   */
   view(named: readonly string[] | undefined, isRemote: boolean): View {
     const id = idAt(this.folder);
     const own = isRemote || !id ? [] : [id];
@@ -71,7 +88,7 @@ export class Library {
     return { namespaces, areNamed: Boolean(named?.length), own };
   }
 
-  /** Gives the folder its id, if it has none yet. */
+  /** Returns this library's state folder and ids, and creates them (and library.json) on first use. */
   memo(): Memo {
     const marker = join(this.folder, MARKER);
     if (!existsSync(marker)) createOnce(marker, { format: LIBRARY_FORMAT, id: randomId() });
@@ -84,13 +101,13 @@ export class Library {
     return memo;
   }
 
-  /** As `memo`, but it writes nothing. */
+  /** Like `state`, but creates nothing, and returns undefined if the library has no state yet. */
   existingMemo(): Memo | undefined {
     const id = this.hasPages && idAt(this.folder);
     return id ? this.#memoAt(id) : undefined;
   }
 
-  /** Of every library that this user has had. */
+  /** The state of every library that this user has had on this machine, deleted ones included. */
   memos(): Memo[] {
     return (existsSync(this.#memos) ? readdirSync(this.#memos) : []).flatMap((id) => this.#memoAt(id) ?? []);
   }
@@ -116,7 +133,10 @@ export function idAt(folder: string): string | undefined {
   return typeof id === "string" && ID.test(id) ? id : undefined;
 }
 
-/** Of several processes one wins, and none sees a part of the file. */
+/**
+ * Creates a JSON file unless it exists. It is written under a temporary name and then hard-linked, so that of
+ * several racing processes exactly one wins, and none reads a half-written file.
+ */
 function createOnce(file: string, content: object): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
@@ -125,7 +145,7 @@ function createOnce(file: string, content: object): void {
     linkSync(draft, file);
   } catch (cause) {
     if (!existsSync(draft)) throw cannotWrite(file, cause);
-    // Some file systems have no links.
+    // Some file systems have no hard links. There the file is written directly.
     if (errorCode(cause) !== "EEXIST") writeFileSync(file, `${JSON.stringify(content)}\n`);
   }
   rmSync(draft);
@@ -138,7 +158,10 @@ function badMarker(file: string): WaysignError {
   });
 }
 
-/** Undefined if another process has kept the lock for all of `waitMs`. */
+/**
+ * Runs `work` while holding the library's lock of that name. Returns undefined, without running it, if
+ * another process holds the lock for all of `waitMs`.
+ */
 export async function withLock<T>(
   memo: Memo,
   name: string,

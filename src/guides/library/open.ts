@@ -2,7 +2,10 @@ import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-l
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { LibraryAccess } from "./search/access.ts";
 
-/** The caller's own library, or for a remote caller the service's. */
+/**
+ * Opens the library for an operation. A local caller gets their own library, and a caller over HTTP gets the
+ * service's.
+ */
 export async function libraryAccess(context: KnowledgeContext): Promise<LibraryAccess> {
   const { Library } = await import("./library.ts");
   const { service, workspace, report } = context;

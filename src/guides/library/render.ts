@@ -1,3 +1,4 @@
+// Renders the results of the `library …` operations as text, for the CLI and for MCP.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";

@@ -1,12 +1,16 @@
-// Prose in pieces that can stand alone.
+// Splits prose into sentences (for quoting in cards and topics) and into parts of bounded length (for the
+// index).
 import { lineKinds } from "../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../core/text/text.ts";
 
+/**
+ * The position after a sentence. A full stop does not count after "e.g." or an initial, or before lower case.
+ */
 const SENTENCE_END = /(?<=[。！？])|(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|vs|etc|al|[A-Z])\.) (?=[^\p{Ll}])/u;
 const BLOCK_START = /^\s*(?:[-*+]|\d+[.)])\s+/;
 const NO_PROSE = /^\s*(?:[|#<]|!\[|\[!\[|[-=*_]{3,}\s*$)/;
 
-/** Each on one line. Code, tables and headings are left out. */
+/** The sentences of a Markdown text, each on one line. Code, tables and headings are left out. */
 export function sentencesOf(text: string): string[] {
   const lines = text.split("\n");
   const { kinds } = lineKinds(lines, { knowsComments: true });
@@ -21,10 +25,13 @@ export function sentencesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** From the best place to cut to the worst. */
+/** The places at which a long text may be cut, best first. */
 const BREAKS = ["\n\n", "\n", ". ", "。", "; ", "，", "、", " "];
 
-/** Parts of at most `charsMax`, of about equal length. */
+/**
+ * Cuts text into parts of at most `charsMax`. A cut takes at most 70% of what is left, so that the last part
+ * is not tiny.
+ */
 export function partsOfText(text: string, charsMax: number): string[] {
   const parts: string[] = [];
   for (let start = 0; start < text.length; ) {
@@ -41,6 +48,10 @@ export function partsOfText(text: string, charsMax: number): string[] {
   return parts.filter((part) => part.trim());
 }
 
+/**
+ * Where to cut `window`: at the best break in its second half, or else at its end, but never inside a
+ * surrogate pair.
+ */
 function cutOf(window: string): number {
   const mark = BREAKS.find((one) => window.lastIndexOf(one) > window.length / 2);
   if (mark) return window.lastIndexOf(mark) + mark.length;

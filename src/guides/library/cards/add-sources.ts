@@ -1,4 +1,5 @@
-// Files a card for each source. One that cannot be read is named, and the rest go on.
+// The main loop of `library add`: reads each source and saves its card. A source that cannot be read is
+// reported and skipped.
 import { join } from "node:path";
 import { WaysignError } from "../../../core/errors.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
@@ -17,7 +18,10 @@ export interface Unreadable {
 }
 
 export interface Adding extends Filing {
-  /** Of cards that are added or updated, so that the next call goes on where this one ended. */
+  /**
+   * Stop after this many cards were added or updated. Unchanged cards do not count, so the next call
+   * continues where this one stopped.
+   */
   limit?: number;
   progress?: Progress;
   onUnreadable(unreadable: Unreadable): void;
@@ -63,5 +67,6 @@ export async function addSources(
   return filed;
 }
 
+/** These errors concern only the source being added. Any other, such as a full disk, ends the whole run. */
 const isOfOneSource = (error: unknown): error is WaysignError =>
   error instanceof WaysignError && (error.code === "bad_input" || error.code === "too_large");

@@ -1,4 +1,4 @@
-// Makes a card of each source, or brings the one that it has up to date.
+// Creates the card for a source, or updates the card that the source already has.
 
 import { createHash } from "node:crypto";
 import { dirname, isAbsolute } from "node:path";
@@ -39,9 +39,10 @@ export interface Filed {
 export class CardFiler {
   readonly #library: Library;
   readonly #paths: Map<string, string>;
-  /** The ids of private cards, and the hashes of their sources' texts. */
+  /** The ids of all private documents, and the hashes of private cards' source texts. */
   readonly #private: Set<string>;
   readonly #otherProjectsServer: string | undefined;
+  /** The origin of each repository seen so far, by its git folder, so that git is asked only once. */
   readonly #origins = new Map<string, string>();
   readonly #warn: (message: string) => void;
   #isWriterDown = false;
@@ -80,12 +81,19 @@ export class CardFiler {
     return { outcome: found ? "updated" : "added", ...card };
   }
 
-  /** A source that was renamed, or is added to another namespace, gets a new card. That must not share it. */
+  /**
+   * True if a private card has the same id or the same source text. A source gets a new card when it is
+   * renamed or added to another namespace, and that card must not publish it.
+   */
   #isPrivateAlready(id: string, page: Page): boolean {
     return this.#private.has(id) || this.#private.has(hashOfSourceText(cardOf(page)) ?? id);
   }
 
-  /** One library serves all projects. What is added in a personal one must not reach another's team unasked. */
+  /**
+   * Makes a new card private if sharing it would send it to a server that this project does not use. One
+   * library serves all projects, and a card added in a personal project must not reach another project's team
+   * unasked.
+   */
   #keepFromOtherProjects(page: Page): void {
     if (!this.#otherProjectsServer || page.field("visibility") === "private") return;
     page.setFields({ visibility: "private" });
@@ -103,12 +111,16 @@ export class CardFiler {
     if (sections.length === 0) throw withoutText(source);
     if (cardOf(page).written.length > 0) page.setFields({ outdated: "true" });
     putSource(page, { ...source, sections });
-    // An image that should have been described is read again by the next call.
+    // If the writer model was unavailable for an image, the hash is left out, so that the next `library add`
+    // tries to describe the image again.
     const isWhole = !(source.image && this.#isWriterDown);
     page.setFields({ source_address: source.address, source_hash: isWhole ? hash : undefined });
   }
 
-  /** Only when they change, so that what somebody has since chosen for the card stays. */
+  /**
+   * Copies the source's own tags and `visibility: private` to the card, but only when they have changed in
+   * the source. Otherwise adding it again would undo what somebody has since chosen for the card.
+   */
   #putLabels(page: Page, { tags = [], isPrivate }: CardSource): void {
     const labels: Labels = { tags, visibility: isPrivate ? "private" : undefined };
     const hash = tags.length > 0 || isPrivate ? derivedId(8, JSON.stringify(labels)) : "";
@@ -117,7 +129,10 @@ export class CardFiler {
     page.setFields({ labels_hash: hash || undefined });
   }
 
-  /** After one fault the rest go without, and do not each wait for their own. */
+  /**
+   * Runs `work` with the writer model, if one is set. A provider's error is only a warning. After a lasting
+   * one the remaining cards skip the model, so that they do not each wait for the same error.
+   */
   async #withWriter<T>(work: (writer: Provider) => Promise<T>): Promise<T | undefined> {
     const { writer } = this.#library.providers;
     try {
@@ -148,7 +163,10 @@ export class CardFiler {
     };
   }
 
-  /** A file is the same source in every worktree and clone of its repository. */
+  /**
+   * The address from which a card's id is derived. A file in a git repository is identified by the
+   * repository's origin and its path inside it, so that it has one card for all worktrees and clones.
+   */
   #lastingAddress(address: string): string {
     const { env } = this.#library.workspace.caller;
     const found = isAbsolute(address) ? findRepository(dirname(address), {}) : undefined;

@@ -1,4 +1,6 @@
-// A card: nine sections about one source, and then the source's own text.
+// The format of a library card: nine sections about one source, followed by the source's own text. Text that
+// a person, an agent or a model wrote about the source is called authored text, as opposed to quotations of
+// the source.
 import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { hasHeading, type Page, type Section, splitAt, unquoted } from "../pages/page.ts";
@@ -16,7 +18,7 @@ export const CARD_SECTIONS = {
 } as const;
 
 export const SOURCE_TEXT = "Source text";
-/** The name of text that has no heading. */
+/** The heading given to text that has none. */
 export const UNNAMED = "Text";
 export const CLAIM_LEVELS = ["attested", "scholarship", "inference"] as const;
 
@@ -25,16 +27,22 @@ export type CardWords = Partial<Record<CardField, string>>;
 
 export const CARD_FIELDS = Object.keys(CARD_SECTIONS) as CardField[];
 
-/** A source need have no surprises, misleading terms or relatives. */
+/**
+ * The sections that a complete card has. Surprises, misleading terms and related cards are optional, as a
+ * source may have none.
+ */
 const REQUIRED: readonly CardField[] = ["conclusion", "claim_level", "key_points", "summary", "use"];
-/** They are about the card, and are no evidence. */
+/** These sections describe the card and not its subject, so they are not indexed as text to search. */
 const APPARATUS: readonly CardField[] = ["claim_level", "related", "sources"];
 
 export interface Card {
-  /** What a person, an agent or a model has written. Quotations of the source do not count. */
+  /** The authored text of each of the nine sections. Quotations of the source are left out. */
   words: Record<CardField, string>;
+  /** The source's own text, section by section. */
   source: Section[];
-  /** The words, and whatever other sections the file has. */
+  /**
+   * All authored sections that have text, including those that a person added, but without `METADATA_FIELDS`.
+   */
   written: Section[];
   claimLevel: string | undefined;
   missing: CardField[];
@@ -77,7 +85,7 @@ export function setWords(page: Page, words: CardWords): void {
 
 const hashOfWords = (page: Page): string => derivedId(8, JSON.stringify(cardOf(page).written));
 
-/** The same for one text under any name. Undefined for a card that has no source. */
+/** Recognises the same source text under another address. Undefined for a card without source text. */
 export function hashOfSourceText({ source }: Card): string | undefined {
   return source.length > 0 ? derivedId(16, ...source.map(({ body }) => body)) : undefined;
 }
@@ -86,8 +94,11 @@ export function markAsByModel(page: Page, model: string): void {
   page.setFields({ written_by: model, written_hash: hashOfWords(page), outdated: undefined });
 }
 
-/** A model's words can be made again, until somebody has changed one of them. */
+/**
+ * True if a model wrote the authored text and nobody has changed it since. Only then may a model overwrite
+ * it.
+ */
 export const isOnlyByModel = (page: Page): boolean => page.field("written_hash") === hashOfWords(page);
 
-/** Its source has changed since its words were written. */
+/** True if the card's source has changed since its authored text was written. */
 export const isOutdated = (page: Page): boolean => page.field("outdated").toLowerCase() === "true";

@@ -1,3 +1,4 @@
+// Changes a card's authored sections and its labels, for `library edit` and `library add`.
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
@@ -7,13 +8,14 @@ import { readPage, writePage } from "../pages/files.ts";
 import { asBody, type Page } from "../pages/page.ts";
 import { type Card, type CardWords, cardOf, setWords } from "./card.ts";
 
-/** What is not given stays as it is. */
+/** Labels to set on a card. One that is omitted stays as it is, and tags are added to the existing ones. */
 export interface Labels {
   visibility?: Visibility;
   category?: string;
   tags?: readonly string[];
 }
 
+/** Makes a tag, category or other name fit to store: redacted, on one line and of bounded length. */
 export const storedName = (redact: Redact, text: string): string =>
   clip(oneLine(redact(text)), LIBRARY.nameChars);
 
@@ -31,7 +33,7 @@ export function editCard({ folder, redact }: Library, path: string, words: CardW
     text === undefined ? [] : [[field, asBody(redact(text))]],
   );
   setWords(page, Object.fromEntries(bodies));
-  // Whoever writes has the source's present text before them.
+  // Whoever edits the card has seen the source's current text, so the card is no longer outdated.
   if (bodies.length > 0) page.setFields({ outdated: undefined });
   setLabels(page, labels, redact);
   writePage(folder, path, page);

@@ -1,4 +1,5 @@
-// Puts a source into its card. Without a model that is only quotation: nothing is made up.
+// Copies a source's text into its card, and fills some of the card's empty sections with quotations from it.
+// No model takes part here, so the card gets no sentence that the source does not have.
 
 import { inline } from "../../../core/text/markdown.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
@@ -8,7 +9,7 @@ import { sentencesOf } from "../sentences.ts";
 import type { Source } from "../sources/source.ts";
 import { CARD_FIELDS, type CardWords, cardOf, SOURCE_TEXT, setWords, UNNAMED } from "./card.ts";
 
-/** It has been redacted. A conversation is a source only once a person has accepted it. */
+/** A source after redaction. The type "conversation" is for an exchange that a person has accepted. */
 export type CardSource = Omit<Source, "type"> & { type: Source["type"] | "conversation" };
 
 const CONCLUDING = /\b(conclusions?|decision|tl;?dr|verdict|recommendations?)\b|结论|决定|結論|決定/i;
@@ -22,7 +23,9 @@ function sectionsOfSource({ sections }: CardSource): Section[] {
   });
 }
 
-/** What somebody has written stays. Quotations of an earlier text give way to those of this one. */
+/**
+ * Writes the source into the card. Authored text is kept, and quotations of an earlier version are replaced.
+ */
 export function putSource(page: Page, source: CardSource): void {
   const [{ words }, sections] = [cardOf(page), sectionsOfSource(source)];
   const taken = { ...extractsOf(sections), sources: sourceLine(source) };
@@ -44,6 +47,10 @@ function sourceLine({ address, author, published }: CardSource): string {
   return `- ${inline([address, author, published].filter(Boolean).join(", "))}`;
 }
 
+/**
+ * Picks quotations for three sections: the start of a section headed like a conclusion, the first sentence of
+ * each early section as key points, and the start of the abstract (or else of the text) as the summary.
+ */
 function extractsOf(sections: readonly Section[]): CardWords {
   const opening = (section: Section | undefined, count: number): string[] =>
     sentencesOf(section?.body ?? "")

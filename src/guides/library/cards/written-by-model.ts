@@ -1,4 +1,5 @@
-// A provider's part in a card. The card names the model, so that its words are never taken for the source's.
+// Asks the writer model to complete a card or to describe an image. The card records the model's name, so
+// that its text is never mistaken for the source's.
 import * as z from "zod/mini";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
@@ -20,7 +21,7 @@ Leave a list empty rather than guess. ${DATA_NOT_ORDERS}`;
 
 const DESCRIBING = `Describe what this image shows, for somebody who will search for it by words. State only what can be seen. ${DATA_NOT_ORDERS}`;
 
-/** The formats that the API takes. */
+/** The image formats that the OpenAI API accepts. */
 const DESCRIBED_TYPE = /^image\/(png|jpeg|webp|gif)$/;
 
 const texts = z.array(z.string());

@@ -1,4 +1,5 @@
-// The only way from a conversation into a topic. It becomes a card, which the topic cites as it does any other.
+// Accepts a staged exchange after a person's review. It becomes a card, which the topic cites like any other.
+// Nothing else moves a conversation into a topic.
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
 import { CardFiler } from "../cards/add.ts";
 import { type Catalogue, readCatalogue } from "../catalogue.ts";
@@ -24,7 +25,8 @@ export async function accept(
     address: `conversation:${page.field("trace")}/${staged.id}`,
     title,
     published: page.field("at"),
-    // In one, or the question alone would be the best evidence for itself.
+    // Question and answer share one section. In a section of its own, the question would be the best search
+    // result for the same question, without its answer.
     sections: [{ headings: ["Exchange"], text }],
   };
   const { id } = await new CardFiler(library, catalogue, warn).file(source, { namespace, visibility });

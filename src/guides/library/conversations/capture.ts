@@ -1,4 +1,5 @@
-// Appends what was said to a session's trace. This is on the hook's path, so it loads no parser.
+// Appends messages to a session's trace, the Markdown file that records a conversation. Hooks load this file,
+// so it writes the front matter and headings directly and loads no YAML parser.
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
@@ -31,7 +32,10 @@ export function saidIn({ user = "", agent = "" }: { user?: string; agent?: strin
   ];
 }
 
-/** A file per session and day. Returns its id, or undefined if nothing was said. */
+/**
+ * Appends redacted messages to the trace of this session and day. Returns the trace's id, or undefined if all
+ * messages are empty.
+ */
 export function captureTrace(
   workspace: Workspace,
   conversation: Conversation,

@@ -1,7 +1,9 @@
+// Reads a trace, the document that records a conversation. conversations/capture.ts writes one section per
+// message, headed "User, TIME" or "Agent, TIME".
 import { type Page, unquoted } from "../pages/page.ts";
 import { type Said, SPEAKERS } from "./capture.ts";
 
-/** What the user said, and all that the agent answered before the user spoke again. */
+/** One message from the user, with everything that the agent answered before the user's next message. */
 export interface Exchange {
   at: string;
   said: Said[];

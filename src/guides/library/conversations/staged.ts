@@ -1,4 +1,5 @@
-// Exchanges that wait for a person. They are files, which that person may edit, and no search sees them.
+// Stages exchanges from traces for a person to review. Each staged exchange is a file in `staged/`, which
+// that person may edit. It is not indexed, so no search finds it.
 
 import { Question } from "../../../core/search/question.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
@@ -16,7 +17,10 @@ import { type Exchange, exchangesOf } from "./exchanges.ts";
 export interface Staged extends Identity {
   path: string;
   page: Page;
-  /** "pending", "accepted" or "rejected". One that is settled stays, or it would be staged again. */
+  /**
+   * "pending", "accepted" or "rejected". The file stays after the review, or else the exchange would be
+   * staged again.
+   */
   status: string;
   text: string;
 }
@@ -39,7 +43,10 @@ export function readStaged({ folder, redact }: Library, warn: (message: string) 
   });
 }
 
-/** The latest first. With `about`, only exchanges that have all its words. */
+/**
+ * Stages up to `limit` exchanges that have never been staged, latest first. With `about`, only exchanges that
+ * contain all its words are staged. `more` says whether the limit left some out.
+ */
 export function stage(
   library: Library,
   traces: readonly Listed[],

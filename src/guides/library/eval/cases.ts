@@ -1,4 +1,5 @@
-// A file of labelled queries, in YAML or JSON.
+// Reads and validates the input of `library eval`: a YAML or JSON file of queries with their expected
+// results.
 import { parseDocument } from "yaml";
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
@@ -46,11 +47,11 @@ export type Case = Suite["cases"][number];
 
 export function readSuite(path: string): Suite {
   const text = splitLines(decode(readInput(path))).join("\n");
-  // Without types, so that a query such as 429 stays text.
+  // The failsafe schema reads every value as a string, so that a query such as 429 does not become a number.
   const document = parseDocument(text, { schema: "failsafe" });
   const [fault] = document.errors;
   if (fault) {
-    // The rest of its message quotes the file.
+    // Only the start of the parser's message is kept, because the rest quotes the file's content.
     const [cause] = fault.message.split(" at line ");
     throw badSuite(path, `line ${fault.linePos?.[0].line} is not valid YAML (${cause})`);
   }

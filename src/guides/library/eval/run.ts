@@ -1,4 +1,5 @@
-// Scores labelled queries as an agent would meet the answers: from the search tool of a real MCP server.
+// Runs `library eval`. Each query goes to the search tool of a real MCP server, so that the results scored
+// are the ones that an agent would get.
 import { dirname } from "node:path";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { WaysignError } from "../../../core/errors.ts";
@@ -54,7 +55,10 @@ export async function evaluate(
   return { labels, cases: scored, warnings: [...warnings] };
 }
 
-/** A search that could not be made must not pass as one with no answer. */
+/**
+ * Throws if the search ran without the knowledge base. Its empty result would otherwise pass a case that
+ * expects no answer.
+ */
 async function search(client: Client, { query, namespace }: Case): Promise<Answer> {
   const call = { name: "search", arguments: { query, namespace }, _meta: { [WANTS_JSON]: true } };
   const { structuredContent, content } = await client.callTool(call);

@@ -1,3 +1,4 @@
+// Compares the results of one `library eval` query with what its case expects and forbids.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { realPath } from "../../../core/files/paths.ts";
@@ -10,13 +11,19 @@ export interface Returned {
   section?: string;
 }
 
-/** Where the paths in labels start, and how a source's address was stored. */
+/**
+ * What is needed to compare a label with a result: the folder that paths in labels are relative to, and the
+ * redaction that was applied to the stored addresses of sources.
+ */
 export interface Naming {
   folder: string;
   redact: Redact;
 }
 
-/** None where the case passes. */
+/**
+ * Lists the expected results that are missing and the forbidden ones that came back. The case passes if the
+ * list is empty.
+ */
 export function problemsOf(
   { expect, forbid = [] }: Case,
   returned: readonly Returned[],
@@ -31,7 +38,11 @@ export function problemsOf(
   ];
 }
 
-/** A label is an id, a file beside the cases or the end of an address, and may add `#` and a part of a section's name. */
+/**
+ * True if `label` refers to this result. A label is a document's id, a path relative to the file of cases, or
+ * the end of a source's address. It may end in `#` and part of a section's name:
+ * `notes/backups.md#Retention`.
+ */
 function names(
   label: string,
   { id, source = "", section = "" }: Returned,

@@ -1,4 +1,5 @@
-// A throwaway library and knowledge base, with the sources that a file of cases brings.
+// Builds a throwaway library and knowledge base from the sources that a file of cases lists, so that `library
+// eval` leaves the user's own untouched.
 
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +15,7 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { parsedJson } from "../providers/call.ts";
 import { badSuite, type Suite } from "./cases.ts";
 
+/** The folder and environment in which waysign is run as a child process. */
 export interface Place {
   cwd: string;
   env: Env;
@@ -32,7 +34,8 @@ export async function withScratch<T>(
   work: (place: Place) => Promise<T>,
 ): Promise<T> {
   const root = realPath(mkdtempSync(join(tmpdir(), "waysign-eval-")));
-  // Its daemon ends by itself once the folder is gone.
+  // If the process is interrupted, removing the folder is enough: the scratch daemon exits once its folder is
+  // gone.
   const remove = (): void => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   const forget = onExit(remove);
   const inherited = Object.entries({ ...config.secrets, ...caller.env }).filter(
@@ -55,7 +58,10 @@ export async function withScratch<T>(
 
 type Sources = NonNullable<Suite["sources"]>;
 
-/** Without the writer, whose cards would differ from run to run. */
+/**
+ * The user's provider and redaction settings. The writer model is left out, because its cards would differ
+ * from run to run.
+ */
 function sharedSettings({ sources, settings }: Workspace["config"]): object {
   const providers = sources.filter(({ key }) => /^providers\.(?!writer)/.test(key));
   return {
@@ -64,12 +70,15 @@ function sharedSettings({ sources, settings }: Workspace["config"]): object {
   };
 }
 
-/** A teammate is another library in the same knowledge base. */
+/**
+ * Runs `library add`. A source marked `teammate` goes into a second library that uses the same knowledge
+ * base.
+ */
 async function addSource(place: Place, file: string, source: Sources[number]): Promise<void> {
   const { path, namespace = DEFAULT_NAMESPACE, visibility = "team", teammate } = source;
   const env = { ...place.env, ...(teammate && { WAYSIGN_LIBRARY: join(place.cwd, "teammate") }) };
   const flags = ["--json", "--namespace", namespace, "--visibility", visibility];
-  // Always a path, so that a file of cases can fetch nothing.
+  // The source is always passed as an absolute path, so that a file of cases cannot make waysign fetch a URL.
   const { failed, stdout } = await waysign({ ...place, env }, [
     "library",
     "add",

@@ -1,4 +1,4 @@
-// Reads listed pages for an index, a batch at a time.
+// Reads catalogued documents from disk in batches, for the private index and for the knowledge base.
 
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
@@ -10,7 +10,7 @@ import { readPage } from "../pages/files.ts";
 import { PageFault } from "../pages/page.ts";
 
 export interface Indexing {
-  /** Whatever the index holds is put again. */
+  /** Index every document again, even those that have not changed. */
   rebuilds?: boolean;
   progress?: Progress;
   signal?: AbortSignal;
@@ -36,7 +36,10 @@ export function* documentBatches(
   }
 }
 
-/** Undefined if the file has become another since it was listed, which the next look sees. */
+/**
+ * Returns undefined if the file has become invalid, or has changed its id or visibility, since it was
+ * catalogued. The next refresh picks up that change.
+ */
 function read({ folder, redactStored }: Library, entry: Listed): IndexedDocument | undefined {
   try {
     const document = documentOf(entry.kind, entry.path, readPage(folder, entry.path), redactStored);

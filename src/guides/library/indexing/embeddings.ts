@@ -1,4 +1,5 @@
-// Gives each section a vector by the model that is named now.
+// Computes the missing embeddings of a library's sections with the configured model. Vectors of private
+// sections go to the private index, and those of shared sections to the knowledge base.
 
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
@@ -14,7 +15,10 @@ import type { IndexConnection } from "./send.ts";
 import { readSent, type Sent, writeSent } from "./sent.ts";
 
 export interface Embedding {
-  /** Where the caller has just had a vector. A server may come to run another model under the same name. */
+  /**
+   * The length of the model's vectors, if the caller has just received one. It is compared as well as the
+   * model's name, because a server may start to run another model under the same name.
+   */
   dimensions?: number;
   batchesMax?: number;
   waitMs?: number;
@@ -25,7 +29,7 @@ export interface Embedding {
 export interface Embedded {
   sections: number;
   isComplete: boolean;
-  /** Sections that the provider would not take. They are still found by their words. */
+  /** How many sections the provider rejected. Keyword search still finds them. */
   refused: number;
 }
 
@@ -80,10 +84,15 @@ function sharedStore({ ids: { team: libraryId } }: Memo, { knowledge }: IndexCon
   };
 }
 
+/**
+ * The value of `SendState.embeddedBy`. Without `dimensions` it is a prefix that matches any length of vector.
+ */
 const markOf = ({ model }: Provider, dimensions?: number): string =>
   `${model}\n${dimensions ? `${dimensions}\n` : ""}`;
 
-/** Unless documents have been sent meanwhile. */
+/**
+ * Records that every shared section has a vector, unless more documents were sent while the embedding ran.
+ */
 async function noteComplete(memo: Memo, address: string, before: Sent, embeddedBy: string): Promise<void> {
   await withLock(memo, "index", { waitMs: 0 }, async () => {
     const sent = readSent(memo, address);
@@ -117,7 +126,10 @@ async function embedMissing(
   return { ...total, isComplete: true };
 }
 
-/** Local servers take less than OpenAI does, so a batch that is refused goes again in halves. */
+/**
+ * Embeds a batch. Local servers accept less input than OpenAI does, so a rejected batch is retried in halves,
+ * and a single rejected text is skipped.
+ */
 async function vectorsOf(
   provider: Provider,
   texts: readonly SectionText[],

@@ -1,4 +1,4 @@
-// Brings the private index in line with the private pages.
+// Updates the private index (a local SQLite file) so that it holds exactly the library's private documents.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
@@ -24,7 +24,7 @@ export async function indexPrivate(
     writePrivate(memo, (db) => {
       for (const { document, entry } of batch) putDocument(db, document, entry.hash);
     });
-    // In the daemon, others are waiting.
+    // Yield to the event loop, so that a large library does not block the daemon's other work.
     await nextTurn();
   }
   if (gone.length === 0 && changed.every(({ kind }) => kind === "trace")) return;

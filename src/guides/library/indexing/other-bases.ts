@@ -1,4 +1,5 @@
-// A card may become private in one project after it was sent to another project's knowledge base.
+// Deals with the knowledge bases of the user's other projects. One library serves all projects, so a card may
+// become private in one project after it was sent to the knowledge base of another.
 
 import { WaysignError } from "../../../core/errors.ts";
 import {
@@ -19,7 +20,10 @@ import type { Library } from "../library.ts";
 import { refresh } from "./refresh.ts";
 import { holdsPrivate, readSent, sentAddresses } from "./sent.ts";
 
-/** From every server and service but the one at `ownAddress`. Returns warnings. */
+/**
+ * Removes documents that are now private from every server and service except the one at `ownAddress`, which
+ * `refreshIndexes` handles. Returns a warning for each one that still has some.
+ */
 export async function takeBackElsewhere(
   library: Library,
   ownAddress: string,
@@ -34,7 +38,8 @@ export async function takeBackElsewhere(
     const base = knowledgeLocationAt(workspace, address) ?? named.get(address);
     if (base?.kind === "embedded") continue;
     const stillThere = `Private pages are still indexed in ${address}, until you search in a project that uses it.`;
-    // A service would count a call without a token against this machine's address.
+    // A service is not called without a token, because it would count the failed attempt against this
+    // machine's IP address.
     if (!base || (base.kind === "service" && !base.secret)) warnings.push(stillThere);
     else
       await refreshIn(library, base).then(
@@ -48,7 +53,10 @@ export async function takeBackElsewhere(
   return warnings;
 }
 
-/** A server or service that gets this library's shared cards, where the caller's project shares with none. */
+/**
+ * The address of a server or service that receives this library's shared cards. Undefined if there is none,
+ * or if the caller's project uses one of them.
+ */
 export function otherProjectsServer(library: Library): string | undefined {
   if (!library.hasPages) return undefined;
   const [{ workspace }, memo] = [library, library.memo()];
@@ -64,7 +72,7 @@ async function refreshIn(library: Library, base: KnowledgeLocation): Promise<str
   return (await refresh(library, connection).finally(() => connection.knowledge.close())).warnings;
 }
 
-/** The servers and services that the settings name, for whichever project, by their addresses. */
+/** The servers and services that the settings name for any project, keyed by address. */
 function namedBases(workspace: Workspace): Map<string, KnowledgeLocation> {
   const { settings } = workspace.config;
   const defaults = [settings["database.url"], settings["service.url"]].map((url) => parseLocation(url ?? ""));

@@ -1,4 +1,6 @@
-// Brings both indexes in line with the folder: the private one, and a knowledge base's.
+// Updates both indexes from the library's folder: private documents go to the private index, and shared ones
+// to a knowledge base. A knowledge base receives the cards and topics only once the library is bound to it,
+// which happens when the first card is added, or with `library reindex`.
 import { WaysignError } from "../../../core/errors.ts";
 import { EMBEDDED } from "../../../core/settings/knowledge-location.ts";
 import { plural } from "../../../core/text/text.ts";
@@ -12,18 +14,21 @@ import { type IndexConnection, Sender } from "./send.ts";
 import { readSent, writeSent } from "./sent.ts";
 
 export interface Refreshing extends Indexing {
-  /** The user wants all shared pages in this knowledge base. */
+  /** Bind the library to this knowledge base, so that all shared documents are sent to it from now on. */
   binds?: boolean;
   waitMs?: number;
 }
 
-/** Nothing leaves the machine for the embedded one, so that needs nobody's word. */
+/** The embedded knowledge base is always bound, because sending to it moves nothing off this machine. */
 function isBound(library: Library, address: string): boolean {
   if (address === addressOf(library.workspace, EMBEDDED)) return true;
   return library.hasPages && readSent(library.memo(), address)?.isWhole === true;
 }
 
-/** Ahead of `refresh`, for a writer that may be killed before it gets there. */
+/**
+ * Binds the library to a knowledge base at once. `library add` calls this after its first card, because it
+ * may be killed before it reaches `refreshIndexes`.
+ */
 export async function bind(library: Library, address: string): Promise<void> {
   const memo = library.memo();
   await withLock(memo, "index", { waitMs: LIBRARY.lockWaitMs.command }, async () =>
@@ -36,7 +41,7 @@ export async function bind(library: Library, address: string): Promise<void> {
   );
 }
 
-/** Undefined unless shared cards or topics are missing from this knowledge base. */
+/** A warning if the library has shared cards or topics, but is not bound to this knowledge base. */
 export function keptBackWarning(
   library: Library,
   address: string,
@@ -65,7 +70,10 @@ export async function refresh(
   });
 }
 
-/** Where another process is at it already, the index serves as it is. */
+/**
+ * Updates only the private index. If another process is still indexing after a short wait, the index is left
+ * as it is.
+ */
 export async function refreshPrivate(library: Library): Promise<void> {
   await withLock(library.memo(), "index", { waitMs: LIBRARY.lockWaitMs.search }, () => indexOwn(library, {}));
 }
@@ -77,7 +85,9 @@ async function indexOwn(library: Library, options: Refreshing): Promise<Catalogu
   return catalogue;
 }
 
-/** The private pages come first, since they do not need the knowledge base to be there. */
+/**
+ * Private documents are indexed first, so that they are searchable even if the knowledge base is unreachable.
+ */
 async function index(library: Library, connection: IndexConnection, options: Refreshing): Promise<Catalogue> {
   const [{ address }, { folder }, memo] = [connection, library, library.memo()];
   const catalogue = await indexOwn(library, options);
@@ -97,7 +107,10 @@ function leftOutWarning({ problems: [first, ...others] }: Catalogue): string[] {
   return first ? [`${first.path} is left out of the library. ${first.message}${more}`] : [];
 }
 
-/** A library whose folder has been deleted leaves the indexes. Other clones of it then send theirs again. */
+/**
+ * Removes a library from the indexes once its folder has been deleted or holds another library. Other clones
+ * of it notice that its index was emptied, and send their documents again.
+ */
 async function retireLost(library: Library, connection: IndexConnection): Promise<void> {
   const { knowledge, address } = connection;
   for (const memo of library

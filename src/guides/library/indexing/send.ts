@@ -1,4 +1,5 @@
-// Brings one knowledge base in line with a library's shared pages, and takes back from it what is private.
+// Sends a library's new, changed and deleted shared documents to one knowledge base, and removes from it any
+// document that has become private.
 import { batchesOf } from "../../../core/batches.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { listed } from "../../../core/text/text.ts";
@@ -39,7 +40,7 @@ export class Sender {
     this.#options = options;
   }
 
-  /** Takes all of the library's pages, and returns warnings. */
+  /** `documents` is the whole catalogue, private documents included. Returns warnings. */
   async send(documents: readonly Listed[]): Promise<string[]> {
     const { address } = this.#connection;
     const warnings = holdsPrivate(this.#sent, documents) ? await this.takeBack(documents) : [];
@@ -48,13 +49,16 @@ export class Sender {
         visibility === "team" && (onlyFor ? onlyFor === baseKey(address) : this.#sent.isWhole),
     );
     await this.#sendShared(going, documents);
-    // Last, since a topic that quoted a private card has only now been replaced.
+    // The scrub comes last, because a topic that quoted a private card has only just been replaced.
     if (this.#sent.needsScrub) await this.#scrub();
     if (this.#refused.size === 0) return warnings;
     return [...warnings, `This token may not index the namespace ${listed([...this.#refused])}.`];
   }
 
-  /** Returns warnings: a token that only reads cannot take anything back, and must still get its search. */
+  /**
+   * Erases private documents from the knowledge base. If the token may not write, this returns a warning and
+   * does not throw, so that the search which triggered it still runs.
+   */
   async takeBack(documents: readonly Listed[]): Promise<string[]> {
     const [{ knowledge, address }, { ids }, { parts }] = [this.#connection, this.#memo, this.#sent];
     try {
@@ -84,13 +88,15 @@ export class Sender {
     if (!before && going.length === 0 && !empties) return;
     const { epoch } = await knowledge.libraryOpen({ libraryId, empties });
     const part = before?.epoch === epoch ? before : { epoch, hashes: {} };
-    // A private page that is still noted waits to be taken back, which is more than dropping it.
+    // A private document that is still recorded as sent is not dropped here. `withdrawPrivate` has to erase
+    // it, which also removes its counts of use.
     const staying = new Set([...going.map(documentKey), ...privateAmong(part, documents)]);
     const changed = going.filter((one) => part.hashes[documentKey(one)] !== one.hash);
     const gone = Object.keys(part.hashes).filter((key) => !staying.has(key));
     if (changed.length + gone.length === 0 && part === before) return;
 
-    // Noted first, so that what a killed process has sent can still be taken back.
+    // Record the documents before sending them, so that they can still be withdrawn if this process is killed
+    // midway.
     for (const one of changed) part.hashes[documentKey(one)] = "";
     sent.parts.team = part;
     if (changed.some(({ kind }) => kind !== "trace")) sent.embeddedBy = undefined;
@@ -104,13 +110,17 @@ export class Sender {
     }
   }
 
+  /**
+   * With `erases`, the documents' counts of use leave the knowledge base too, and move to the private index.
+   */
   async #drop(libraryId: string, part: SentPart, keys: readonly string[], erases: boolean): Promise<void> {
     for (const { batch } of batchesOf(keys, LIBRARY.droppedAtOnce)) {
       this.#options.signal?.throwIfAborted();
       const request = { libraryId, documents: [], dropped: batch.map(keyFrom), erases };
       const { refused, erased = [] } = await this.#connection.knowledge.libraryPut(request);
       if (erased.length > 0) writePrivate(this.#memo, (db) => addCounts(db, erased));
-      // One without a hash was refused on its way there too.
+      // A document whose removal was refused stays recorded, unless it has no hash: then sending it was
+      // refused too, and the knowledge base never had it.
       const left = new Set(refused.map(documentKey).filter((key) => part.hashes[key]));
       const dropped = batch.filter((key) => !left.has(key));
       for (const key of dropped) delete part.hashes[key];

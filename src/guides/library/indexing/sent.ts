@@ -1,5 +1,6 @@
-// What this machine has sent of a library to one knowledge base. Clones of a folder share an index, so each
-// sends only its own changes, and one that is behind takes nothing away.
+// The send state: a JSON file that records what this machine has sent of a library to one knowledge base.
+// Clones of a library's folder share one index there. Each sends only its own changes, so a clone that is
+// behind never deletes what others have added.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../../../core/files/files.ts";
@@ -9,23 +10,40 @@ import { baseKey, LIBRARY_FORMAT } from "../folder.ts";
 import type { Memo } from "../library.ts";
 
 export interface SentPart {
+  /**
+   * The knowledge base's epoch for this library. Another epoch means that its index was emptied, and all must
+   * be sent again.
+   */
   epoch: string;
-  /** By each document's key. Empty while it is on its way. */
+  /**
+   * The hash of each document that was sent, by its key. It is "" until the knowledge base has confirmed the
+   * document.
+   */
   hashes: Record<string, string>;
 }
 
+/** The field names are stored on disk. */
 export interface Sent {
   format: number;
-  /** An older waysign did not note it. */
+  /** The knowledge base's address. Files written by an older waysign lack it. */
   address?: string;
   folder: string;
-  /** The user has said that the cards and topics go there. */
+  /**
+   * True if the library is bound to this knowledge base, so that all its shared cards and topics are sent
+   * there.
+   */
   isWhole: boolean;
-  /** Nothing private is sent. A private part is what an older waysign sent, until that is taken back. */
+  /**
+   * What was sent, by visibility. Only an older waysign sent private documents: that part exists until they
+   * are withdrawn.
+   */
   parts: Partial<Record<Visibility, SentPart>>;
-  /** The model and the length of the vectors that every section has. */
+  /**
+   * The model and vector length with which every shared section is embedded. Unset while some may lack a
+   * vector.
+   */
   embeddedBy?: string;
-  /** Private pages have been taken back, and their vectors and dead rows have yet to follow. */
+  /** Private documents were withdrawn, but their vectors and dead rows have yet to be removed. */
   needsScrub?: boolean;
 }
 
@@ -43,7 +61,7 @@ export function sentAddresses({ folder }: Memo): string[] {
   return files.flatMap((name) => readJsonFile<Sent>(join(folder, name))?.address ?? []);
 }
 
-/** The keys of the pages that were sent as shared ones, and are private now. */
+/** The keys of the documents that were sent as shared, and are now private. */
 export function privateAmong(part: SentPart | undefined, documents: readonly Listed[]): string[] {
   const keys = documents.filter(({ visibility }) => visibility === "private").map(documentKey);
   return keys.filter((key) => part?.hashes[key] !== undefined);

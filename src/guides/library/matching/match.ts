@@ -1,9 +1,10 @@
+// Turns a library search result into a match, the form in which `search`, `recall` and `ask` return it.
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
 import type { Candidate } from "../search/fuse.ts";
 
-/** One section of a document of the library. It is something to read, and never a fix. */
+/** One section of a library document, which the docs call evidence. It is text to read, and never a fix. */
 export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
   kind: DocumentKind;
   fixes: [];
@@ -41,7 +42,10 @@ export function evidenceMatch(candidate: Candidate, verdict = verdictOn(candidat
   };
 }
 
-/** Shared words are only a lead. It takes a judge to say more. */
+/**
+ * A result that was found by keywords or embeddings is only tentative. It becomes likely if the judge model
+ * agrees.
+ */
 function verdictOn({ byWords, byMeaning, isJudgedRelevant }: Candidate): Verdict {
   const reasons = [
     byWords !== undefined && `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.`,

@@ -1,4 +1,5 @@
-// Only the user's own CLI offers this, since it reads any path and fetches any address.
+// The operation `library add`. Only the CLI offers it, and MCP and HTTP do not, because it reads any path and
+// fetches any address.
 
 import * as z from "zod/mini";
 import { PATH_CHARS_MAX } from "../../../core/limits.ts";

@@ -1,4 +1,5 @@
-// The caller's own files.
+// The operations that work on the caller's own library folder: `library list`, `library edit` and `library
+// reindex`.
 
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";

@@ -1,3 +1,5 @@
+// The operations that take a conversation into a topic: `library capture` records it in a trace, `library
+// stage` picks exchanges as candidates, and `library review` lets a person accept or reject them.
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
@@ -41,7 +43,8 @@ export const libraryCapture = defineOperation({
       host: isRemote ? "http" : "cli",
       session: `${context.actor.machineId} ${session}`,
       namespace,
-      // A service's private files are its own, and nobody could find them.
+      // A trace captured over HTTP is shared. A private one would be private to the service, and no caller
+      // could find it.
       visibility: isRemote ? ("team" as const) : ("private" as const),
     };
     const id = captureTrace(library.workspace, conversation, saidIn({ user, agent }));

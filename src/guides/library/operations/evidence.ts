@@ -1,4 +1,5 @@
-// What the index holds of one document, whoever's it is.
+// The operations `library show` and `library feedback`. They read the indexes and not the folder, so they
+// also work on teammates' documents.
 
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";

@@ -31,7 +31,7 @@ export async function openLibrary(context: KnowledgeContext): Promise<Opened> {
   return { ...access, catalogue };
 }
 
-/** The one that is named, or else those that a search would look in. */
+/** The namespace that was named, or else those that a search covers by default. */
 export function namespacesOf(library: Library, named: string | undefined): string[] {
   return library.view(named === undefined ? undefined : [named], false).namespaces;
 }
@@ -48,7 +48,10 @@ export function cardAmong({ library, catalogue }: Opened, id: string, named: str
   });
 }
 
-/** What the folder held before may have been meant for another knowledge base. */
+/**
+ * True if the library had no cards or topics before this command. Only then does a write bind it to the
+ * current knowledge base, because earlier cards may have been meant for another.
+ */
 const hadNoCards = ({ catalogue }: Opened): boolean =>
   catalogue.documents.every(({ kind }) => kind === "trace");
 
@@ -56,7 +59,10 @@ export async function bindIfFirst(opened: Opened): Promise<void> {
   if (hadNoCards(opened)) await bind(opened.library, opened.connection.address);
 }
 
-/** After a write. The files are safe by then, so an index that is away is only a warning. */
+/**
+ * Indexes the library after a command has written to it. The files are already saved, so an unreachable or
+ * forbidden knowledge base is only a warning.
+ */
 export async function indexAfterWrite(context: Context, opened: Opened): Promise<void> {
   try {
     await index(context, opened, { binds: hadNoCards(opened) });
@@ -66,7 +72,10 @@ export async function indexAfterWrite(context: Context, opened: Opened): Promise
   }
 }
 
-/** After `indexAfterWrite`, which renames a committed card that has become private. */
+/**
+ * Looks up the current paths of cards. Call it after `indexAfterWrite`, which renames a committed card that
+ * has become private.
+ */
 export async function withPresentPaths<Card extends { id: string; path: string }>(
   { library }: Opened,
   namespace: string,
@@ -81,6 +90,10 @@ export async function withPresentPaths<Card extends { id: string; path: string }
   }));
 }
 
+/**
+ * Updates both indexes, withdraws private documents from other projects' knowledge bases, and embeds new
+ * sections.
+ */
 export async function index(
   context: Context,
   access: LibraryAccess,

@@ -1,3 +1,4 @@
+// The operation `library absorb`: proposes topics for cards, and writes those that are accepted.
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";

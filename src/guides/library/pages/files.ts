@@ -1,4 +1,4 @@
-// Pages on the disk.
+// Lists, reads and writes the documents in a library's folder. Every `path` is relative to that folder.
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
@@ -16,7 +16,10 @@ import { Page, PageFault } from "./page.ts";
 const SLUG_CHARS_MAX = 40;
 const TOO_LARGE = `is larger than ${LIBRARY.fileBytes / 2 ** 20} MiB`;
 
-/** Relative to the library. Links are passed over: they may come with a clone, and lead anywhere. */
+/**
+ * The paths of all documents of one kind. Symbolic links are skipped, because a cloned library may contain
+ * links that lead anywhere on this machine.
+ */
 export function pagePaths(library: string, kind: PageKind): string[] {
   function below(inner: string, depth: number): string[] {
     return entriesOf(join(library, inner)).flatMap((entry) => {
@@ -28,7 +31,10 @@ export function pagePaths(library: string, kind: PageKind): string[] {
   return below(PAGE_FOLDERS[kind], 1).sort();
 }
 
-/** A folder that cannot be listed must not look empty, or its documents would leave the index. */
+/**
+ * Lists a folder without its hidden entries. An unreadable folder is an error: if it were treated as empty,
+ * its documents would be dropped from the index.
+ */
 function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith("."));
@@ -57,7 +63,7 @@ function readPageText(file: string): string {
   throw new PageFault(TOO_LARGE);
 }
 
-/** In the encoding and with the line ends that the file has. */
+/** Writes a document, and keeps the encoding and line endings of an existing file. */
 export function writePage(library: string, path: string, page: Page): void {
   const file = join(library, path);
   const { text = "", encode } = readTextFile(file);
@@ -68,6 +74,7 @@ export function writePage(library: string, path: string, page: Page): void {
   writeInPlace(file, bytes, 0o600);
 }
 
+/** Where a document is to be written, with the document that is there already, if any. */
 export interface Place {
   path: string;
   found?: Page;
@@ -76,8 +83,9 @@ export interface Place {
 export const placeOf = (library: string, path: string): Place => ({ path, found: readPage(library, path) });
 
 /**
- * For a page that was not there when the library was listed, with its folder made. `found` is the page, if
- * another process has written it since. Any other file of that name is never written over.
+ * Chooses the path for a document that is not in the catalogue, and creates its folder. If another process
+ * has written the same document in the meantime, it is returned as `existing`. Any other file at that path is
+ * an error, and is never overwritten.
  */
 export function placeOfNew(library: string, kind: PageKind, key: DocumentKey, title: string): Place {
   const { namespace, id } = key;

@@ -1,5 +1,6 @@
-// Keeps private pages out of git, since a team may share the library's folder as a repository.
-// Each kind's list ignores itself too: its lines show titles, and differ from clone to clone.
+// Lists private documents in `cards/.gitignore` and `topics/.gitignore`, because a team may share the
+// library's folder as a git repository. Each .gitignore ignores itself too: its lines reveal titles, and
+// differ from clone to clone.
 import { appendFileSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite, writeOrExplain } from "../../../core/files/files.ts";
@@ -7,15 +8,20 @@ import { splitLines } from "../../../core/text/markdown.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
 import { PAGE_FOLDERS } from "../folder.ts";
 
-/** The last is for the draft that a killed writer leaves. */
+/**
+ * `*.tmp` covers the temporary file that is left behind when a process is killed while it writes a document.
+ */
 const HEAD = ["# waysign lists private pages here.", "/.gitignore", "*.tmp"];
-/** Conversations are ignored as a whole. */
+/** The other two folders, of traces and staged exchanges, are ignored as a whole by `makeDocumentFolder`. */
 const SHARED_FOLDERS: readonly string[] = [PAGE_FOLDERS.card, PAGE_FOLDERS.topic];
 
 const folderOf = (path: string): string => path.slice(0, path.indexOf("/"));
 const listIn = (library: string, folder: string): string => join(library, folder, ".gitignore");
 const textOf = (lines: readonly string[]): string => `${lines.join("\n")}\n`;
-/** A link may come with a clone and lead anywhere, so it is replaced and never followed. */
+/**
+ * False for a symbolic link. A cloned library may contain a link that leads anywhere, so it is replaced and
+ * never followed.
+ */
 const isFile = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isFile() === true;
 
 function patternOf(path: string): string {
@@ -23,7 +29,7 @@ function patternOf(path: string): string {
   return inner.replace(/[\\*?[]/g, "\\$&").replace(/[\r\n]/g, "?");
 }
 
-/** Before the page is written, so that git never sees it. */
+/** Adds one document to its .gitignore. Call this before writing the document, so that git never sees it. */
 export function ignoreInGit(library: string, path: string): void {
   if (!SHARED_FOLDERS.includes(folderOf(path))) return;
   const file = listIn(library, folderOf(path));
@@ -35,7 +41,11 @@ export function ignoreInGit(library: string, path: string): void {
   }
 }
 
-/** Follows edits by hand. A line for any other path stays: its page may be broken, or on its way. */
+/**
+ * Updates both .gitignore files after visibilities were edited by hand: private documents are added, and
+ * shared ones are removed. A line for an unknown path stays, because that file may be invalid for now, or
+ * about to be written.
+ */
 export function keepGitIgnores(
   library: string,
   pages: readonly { path: string; visibility: Visibility }[],

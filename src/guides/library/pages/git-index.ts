@@ -1,4 +1,5 @@
-// A line in .gitignore does nothing for a file that git tracks already, so private pages leave git's index too.
+// Removes private documents from git's index (the staging area). A line in .gitignore is not enough, because
+// it has no effect on a file that git already tracks.
 import { existsSync, renameSync } from "node:fs";
 import { join, posix } from "node:path";
 import { WaysignError } from "../../../core/errors.ts";
@@ -23,7 +24,8 @@ export function keepOutOfGit(library: Library, hidden: readonly Listed[]): void 
   );
   for (const page of committed) rename(library, page);
 
-  // Git's copy of a topic may still quote a card that the topic's file no longer does.
+  // The staged copy of a topic may still quote a private card, although the file no longer does. Find such
+  // topics by their links to the card, and stage their current content, or their deletion.
   const quotations = hidden.map(({ id }) => ` "${id}")\n`).join("");
   const grep = [
     "grep",
@@ -43,11 +45,14 @@ function updateIndex(library: Library, flag: string, paths: readonly string[]): 
   if (paths.length > 0) pathsFrom(library, ["update-index", flag, "-z", "--stdin"], `${paths.join("\0")}\0`);
 }
 
-/** Paths are relative to the library, which need not be the top of its repository. */
+/**
+ * Runs git in the library's folder, and returns the NUL-separated paths that it prints. They are relative to
+ * that folder, which need not be the root of its repository.
+ */
 function pathsFrom({ folder, workspace }: Library, args: readonly string[], input?: string): string[] {
   const env = withoutGitLocation(workspace.caller.env);
   const { status, stdout, stderr } = git(args, { cwd: folder, env, input });
-  // With 1, grep only says that it has found nothing.
+  // `git grep` exits with 1 when nothing matches, which is no error.
   if (status <= 1) return stdout.split("\0").filter(Boolean);
   throw new WaysignError("git_failed", {
     message: `Git failed in ${folder}: ${oneLine(stderr.split("\n")[0] ?? "")}`,
@@ -56,12 +61,14 @@ function pathsFrom({ folder, workspace }: Library, args: readonly string[], inpu
 }
 
 /**
- * The page gets a name that git has never seen. Git overwrites and deletes ignored files without a word,
- * so under its old name the page would be lost to the next `git pull --rebase`, or checkout of an older commit.
+ * Renames a document to `NAME.private.md`, a name that git has never tracked. Git silently overwrites and
+ * deletes ignored files, so under its old name the document would be lost at the next `git pull --rebase`, or
+ * checkout of an older commit.
  */
 function rename({ folder }: Library, { path, id }: Listed): void {
   const { dir, name, ext } = posix.parse(path);
-  // A page that states neither takes its id and its title from its name.
+  // A document that states no id or title takes them from its file name. Write them into the front matter
+  // first, so that the rename does not change them.
   const page = readPage(folder, path);
   const isTitled = Boolean(page.title || page.field("title"));
   if (!page.field("id") || !isTitled) {

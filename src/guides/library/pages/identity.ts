@@ -1,4 +1,4 @@
-// What every page says of itself.
+// Reads the fields that every kind of document has: id, namespace, visibility and title.
 import { posix } from "node:path";
 import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
 import { canonicalName, PLAIN_NAME } from "../../../core/text/text.ts";
@@ -13,7 +13,10 @@ export interface Identity extends DocumentKey {
 
 export const statedVisibility = (page: Page): string => page.field("visibility").toLowerCase();
 
-/** A file that somebody wrote without front matter takes its id, namespace and title from its path. */
+/**
+ * A file that somebody wrote without front matter takes its id, namespace and title from its path. Unless it
+ * states a visibility, a trace is private and any other document is shared.
+ */
 export function identityOf(kind: PageKind, path: string, page: Page): Identity {
   const [, ...inner] = path.normalize("NFC").split("/");
   const named = (field: string, fallback: string): string => {

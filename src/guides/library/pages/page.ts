@@ -1,4 +1,5 @@
-// A Markdown file with front matter, a title and sections. What waysign does not know of it stays as it is.
+// Parses and prints a library document: a Markdown file with YAML front matter, a `#` title and `##`
+// sections. People edit these files, so fields and sections that waysign does not know are preserved.
 
 import { Document, isMap, isScalar, isSeq, parseDocument } from "yaml";
 import { findFrontMatter } from "../../../core/text/front-matter.ts";
@@ -13,17 +14,24 @@ export interface Section {
 
 export type FieldValue = string | readonly string[] | Record<string, string> | undefined;
 
-/** Its message completes the file's name. */
+/**
+ * A file cannot be used as a document. The message follows the file's name: "… has front matter that never
+ * ends".
+ */
 export class PageFault extends Error {}
 
-/** After a heading's marks. Some keyboards give a no-break or a full-width space there. */
+/** The space after a heading's `#` marks. Some keyboards produce a no-break or a full-width space there. */
 export const HEADING_GAP = "[ \t\u00a0\u3000]";
 const UPPER_HEADING = new RegExp(`^ {0,3}#{1,2}(?=${HEADING_GAP})`);
 
-/** Without types, or a tag such as 3.10 would be 3.1. */
+/**
+ * The failsafe schema reads every value as a string. Otherwise a tag such as 3.10 would become the number
+ * 3.1.
+ */
 const YAML = { schema: "failsafe" } as const;
 
 const textOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? "").trim() : "");
+/** Headings and field names are compared without regard to case and punctuation. */
 const comparable = (name: string): string =>
   name
     .toLowerCase()
@@ -32,7 +40,7 @@ const comparable = (name: string): string =>
 
 export class Page {
   title: string;
-  /** Between the title and the first section. */
+  /** The text between the title and the first section. */
   intro = "";
   sections: Section[] = [];
   readonly #front: Document;
@@ -56,11 +64,12 @@ export class Page {
     return page;
   }
 
+  /** The value of a front matter field, or "" if there is none. */
   field(name: string): string {
     return textOf(this.#pair(name)?.value);
   }
 
-  /** A list, or one text with commas. */
+  /** Reads a front matter field that is a YAML list or a comma-separated string. */
   list(name: string): string[] {
     const node = this.#pair(name)?.value;
     const items = isSeq(node) ? node.items.map(textOf) : textOf(node).split(",");
@@ -74,7 +83,7 @@ export class Page {
     );
   }
 
-  /** Undefined removes a field. */
+  /** Sets front matter fields. A value of undefined removes the field. */
   setFields(fields: Record<string, FieldValue>): void {
     for (const [name, value] of Object.entries(fields)) {
       const key = this.#pair(name)?.key ?? name;
@@ -87,7 +96,10 @@ export class Page {
     return this.sections.find((section) => hasHeading(section, heading));
   }
 
-  /** A new one goes before `before`, where there is such a section, and else last. */
+  /**
+   * Replaces a section's body, or adds the section: ahead of the one headed `before` if that exists, or else
+   * at the end.
+   */
   setSection(heading: string, body: string, before?: string): void {
     const known = this.section(heading);
     const next = this.sections.findIndex((section) => before !== undefined && hasHeading(section, before));
@@ -113,7 +125,10 @@ export class Page {
 export const hasHeading = (section: Section, heading: string): boolean =>
   comparable(section.heading) === comparable(heading);
 
-/** Front matter that cannot be read may have said "private", so it is a fault and not text. */
+/**
+ * Broken front matter is an error, and is not read as text: it may have said `visibility: private`, and
+ * without that field the document would be shared.
+ */
 function splitFrontMatter(all: readonly string[]): { front?: Document; lines: readonly string[] } {
   const found = findFrontMatter(all);
   if (!found) return { lines: all };
@@ -125,7 +140,10 @@ function splitFrontMatter(all: readonly string[]): { front?: Document; lines: re
   return { front: front.contents ? front : undefined, lines: all.slice(end + 1) };
 }
 
-/** By the headings of one level. A fence that is never closed hides none. */
+/**
+ * Splits text at its headings of one level. Headings inside code are ignored, unless a code fence is never
+ * closed: then all count, so that one stray fence cannot swallow the rest of the document.
+ */
 export function splitAt(level: number, text: string): { intro: string; sections: Section[] } {
   const lines = text.split("\n");
   const { kinds, openFence } = lineKinds(lines);
@@ -150,7 +168,10 @@ export function joinAt(level: number, sections: readonly Section[]): string {
     .join("\n\n");
 }
 
-/** Somebody's Markdown as the body of one section, which it can neither end nor leave open. */
+/**
+ * Makes Markdown safe to use as the body of one section. Its `#` and `##` headings become `###`, so that they
+ * do not end the section, and an open code fence is closed.
+ */
 export function asBody(text: string): string {
   const lines = splitLines(text.trim());
   const { kinds, openFence } = lineKinds(lines);

@@ -1,4 +1,6 @@
-// What has become of each private section. It is kept by name, so it outlives a rebuilt index.
+// Counts how often each private section was returned, judged or used. The counts are keyed by the section's
+// name, so they survive a rebuild of the index. The column `doubts` holds the number of negative verdicts in
+// a row.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import type { EvidenceKey, SectionCounts, Use } from "../../../knowledge/library/library-index.ts";
 

@@ -1,5 +1,6 @@
-// The index of a library's private pages. It is a SQLite file of this user's, and no part of any knowledge base,
-// since even the embedded one can be served to a team or restored into a team's.
+// Opens the private index, a SQLite file that indexes a library's private documents. They are kept out of
+// every knowledge base, because even the embedded one can be served to a team, or be restored into a team's
+// server.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { openSqlite, type Sqlite } from "../../../../coord/sqlite.ts";
@@ -8,7 +9,7 @@ import { cannotWrite, errorCode } from "../../../core/files/files.ts";
 import type { Memo } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
 
-/** All but `counts` can be made again from the files. */
+/** Every table except `counts` can be rebuilt from the library's files. */
 const SCHEMA = `
   CREATE TABLE documents (
     namespace TEXT, id TEXT, revision TEXT NOT NULL, head TEXT NOT NULL, hash TEXT NOT NULL,
@@ -38,7 +39,7 @@ const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 const fileOf = ({ folder }: Memo): string => join(folder, "private.db");
 const hasSchema = (db: Sqlite): boolean => db.pragma("user_version", { simple: true }) !== 0;
 
-/** Undefined where no private page has been indexed. */
+/** Runs `work` in a read transaction. Returns undefined if no private document has ever been indexed. */
 export function readPrivate<T>(memo: Memo | undefined, work: (db: Sqlite) => T): T | undefined {
   if (!memo || !existsSync(fileOf(memo))) return undefined;
   return withFile(fileOf(memo), (db) => db.transaction(() => (hasSchema(db) ? work(db) : undefined))());

@@ -1,4 +1,4 @@
-// Writes private pages into their index.
+// Adds documents to the private index, and removes them.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import {
   type DocumentKey,
@@ -7,7 +7,7 @@ import {
 } from "../../../knowledge/library/library-index.ts";
 import { sectionsOf, termsOf } from "../../../knowledge/library/sections.ts";
 
-/** The hash that each document was put with, by its key. */
+/** The hash that each document had when it was indexed, by the document's key. */
 export function indexedHashes(db: Sqlite): Map<string, string> {
   const rows = db
     .prepare<[], DocumentKey & { hash: string }>("SELECT namespace, id, hash FROM documents")

@@ -1,4 +1,4 @@
-// Reads sections of private pages, in the form in which the knowledge base gives shared ones.
+// Reads sections from the private index, in the same form in which the knowledge base returns shared ones.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import { candidatesFor, sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
 import {
@@ -8,13 +8,17 @@ import {
   type View,
 } from "../../../knowledge/library/library-index.ts";
 
+/** A section's row number in the table `sections`, with its score. */
 export type RankedSection = Pick<RankedEvidence, "score" | "closeness"> & { number: number };
 
-/** Its parameter is `viewParameter`. */
+/** A SQL condition for the namespaces being searched. Bind the result of `viewParameter` to it. */
 export const IN_VIEW = "namespace IN (SELECT value FROM json_each(?))";
 export const viewParameter = ({ namespaces }: View): string => JSON.stringify(namespaces);
 
-/** A topic's statements are withheld once a card behind them has changed, gone or become shared. */
+/**
+ * Selects sections as JSON. A topic's section is withheld once a card that it cites has changed, been deleted
+ * or become shared: the index then no longer has that `ID@REVISION`.
+ */
 const SUPPORTED_EVIDENCE = `SELECT json_object(
     'namespace', section.namespace, 'id', section.id, 'section', name, 'text', text, 'cites', json(cites),
     'head', json(head), 'visibility', 'private', 'isOwn', json('true'),
@@ -40,13 +44,16 @@ function evidenceWhere(db: Sqlite, condition: string): (...parameters: unknown[]
   return (...parameters) => statement.all(...parameters).map((row) => JSON.parse(row) as Evidence);
 }
 
-/** All of it, from the first namespace that has it. */
+/** All sections of a document, from the first namespace that has it. */
 export function readDocument(db: Sqlite, { namespaces }: View, id: string): Evidence[] {
   const read = evidenceWhere(db, "(section.namespace, section.id) = (?, ?)");
   return namespaces.map((namespace) => read(namespace, id)).find((sections) => sections.length > 0) ?? [];
 }
 
-/** The best of `ranked`, which has its best first. */
+/**
+ * Loads the top sections of `ranked`, which must be sorted best first, and limits how many come from one
+ * document.
+ */
 export function rankedEvidence(
   db: Sqlite,
   ranked: readonly RankedSection[],

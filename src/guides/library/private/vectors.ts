@@ -1,4 +1,5 @@
-// The vectors of private sections, as 32-bit floats. As in the knowledge base, they are compared exactly.
+// Stores and searches the embeddings of private sections, as 32-bit floats. As in the knowledge base, a
+// search compares the query with every vector: there is no approximate index.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { RankedEvidence, SectionText } from "../../../knowledge/library/library-index.ts";
@@ -6,7 +7,10 @@ import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter }
 
 const BYTES_PER_VALUE = Float32Array.BYTES_PER_ELEMENT;
 
-/** In the order of their hashes. Traces are never embedded. Without `dimensions`, a vector of any length will do. */
+/**
+ * The sections that lack a vector from this model, in order of hash, starting after the hash `after`. Traces
+ * are never embedded. Without `dimensions`, a stored vector of any length counts.
+ */
 export function unembedded(
   db: Sqlite,
   { model, dimensions, after, limit }: { model: string; dimensions?: number; after: string; limit: number },
@@ -47,7 +51,8 @@ export function findNearest(
     .iterate(viewParameter(view), model, values.length * BYTES_PER_VALUE);
   const ranked: RankedSection[] = [];
   for (const { number, embedding } of rows) {
-    // A copy, since a view of the row's buffer might not be aligned.
+    // The bytes are copied, because a Float32Array needs 4-byte alignment, which the row's buffer may not
+    // have.
     const score = cosine(values, new Float32Array(Uint8Array.from(embedding).buffer));
     if (!Number.isNaN(score)) ranked.push({ number, score, closeness: score });
   }

@@ -1,5 +1,6 @@
-// Ranks private sections among the shared ones that the knowledge base has found. BM25's scores compare only
-// within one collection, so both are scored here by the statistics of the two together. None of those is sent.
+// Keyword search in the private index, merged with the shared sections that the knowledge base found. BM25
+// scores are comparable only within one collection, so both sets are scored here with their combined
+// statistics. The private statistics never leave this machine.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import { type Postings, rank } from "../../../core/search/bm25.ts";
 import { Question } from "../../../core/search/question.ts";
@@ -12,7 +13,9 @@ type Posting = [number: number, occurrences: number, length: number];
 type Totals = { sections: number; totalLength: number };
 
 const TOTALS = `SELECT count(*) AS sections, total(length) AS totalLength FROM sections WHERE ${IN_VIEW}`;
-/** CROSS JOIN makes SQLite start from the term, and not from every section in view. */
+/**
+ * CROSS JOIN fixes the join order: SQLite starts from the term's postings, and does not scan every section.
+ */
 const POSTINGS = `SELECT number, occurrences, length FROM postings CROSS JOIN sections USING (number)
   WHERE term = ? AND ${IN_VIEW}`;
 
@@ -27,7 +30,8 @@ export function withPrivateByWords(
   const question = new Question(text);
   const statement = db.prepare<[string, string], Posting>(POSTINGS).raw();
   const ownPostings = new Map(question.terms.map((term) => [term, statement.all(term, viewParameter(view))]));
-  // In the ranking, the shared candidates come first, and then the private sections that have a term.
+  // The ranking identifies sections by position: first the shared results, then the private sections that
+  // contain a term of the question.
   const numbers = [...new Set([...ownPostings.values()].flat().map(([number]) => number))];
   const places = new Map(numbers.map((number, index) => [number, shared.found.length + index]));
   const candidates = shared.found.map((one) => termsOf(wordsOf(one.head, one.section, one.text)));

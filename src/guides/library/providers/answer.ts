@@ -1,3 +1,4 @@
+// Asks the answer model to answer a question from search results, for `waysign ask`.
 import * as z from "zod/mini";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { CARD_SECTION_CHARS_MAX } from "../limits.ts";
@@ -11,7 +12,7 @@ export interface Passage {
 
 export interface Statement {
   text: string;
-  /** The passages that it rests on, counted from 1. */
+  /** The numbers of the passages that support the statement, counted from 1. */
   references: number[];
 }
 
@@ -21,7 +22,7 @@ If they do not answer it, give no statements. ${DATA_NOT_ORDERS}`;
 
 const shape = z.object({ statements: z.array(z.object({ text: z.string(), references: z.array(z.int()) })) });
 
-/** A statement that cites no passage is the model's own, and is left out. */
+/** A statement that cites no passage is dropped, and counted in `unsupported`. */
 export async function answer(
   provider: Provider,
   question: string,

@@ -1,4 +1,4 @@
-// One call of the API, with its errors and retries.
+// Makes one request to a provider's OpenAI-compatible API, with a deadline, retries and readable errors.
 import * as z from "zod/mini";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { errorCode } from "../../../core/files/files.ts";
@@ -9,7 +9,7 @@ import { PROVIDER } from "../limits.ts";
 import { modelSetting, type Provider } from "./provider.ts";
 
 const PASSING_STATUS = /^(408|409|429|5..)$/;
-/** These are about one input. Any other refusal would meet the next call too. */
+/** These statuses reject one request's input. Any other error would recur with the next request too. */
 const INPUT_STATUS = /^(400|413|422)$/;
 const DROPPED = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 const REASON_CHARS_MAX = 200;
@@ -20,7 +20,7 @@ const errorBody = z.object({
 
 class Refusal extends Error {
   readonly status: string;
-  /** Undefined where trying again would not help. */
+  /** How long to wait before a retry. Undefined if a retry would not help. */
   readonly pauseMs: number | undefined;
 
   constructor({ status, headers }: Response, body: string) {
@@ -31,7 +31,8 @@ class Refusal extends Error {
       pauseMs >= SECOND ? `, and asks to wait ${formatDuration(Math.ceil(pauseMs / SECOND) * SECOND)}` : "";
     super(`it answered ${status}${wait}${message ? ` (${message})` : ""}`);
     this.status = String(status);
-    // An empty account answers 429 too.
+    // An account without credit also gets 429, with the code `insufficient_quota`. Waiting does not help
+    // there.
     this.pauseMs = PASSING_STATUS.test(this.status) && code !== "insufficient_quota" ? pauseMs : undefined;
   }
 }
@@ -73,7 +74,7 @@ async function post({ key }: Provider, address: URL, body: object, signal: Abort
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
     body: JSON.stringify(body),
-    // The user has named one place for their text.
+    // Redirects are not followed, so that the user's text goes only to the address that they configured.
     redirect: "manual",
     signal,
   });
@@ -89,7 +90,7 @@ async function post({ key }: Provider, address: URL, body: object, signal: Abort
   return text;
 }
 
-/** Seconds or a date. OpenAI adds a header in milliseconds. */
+/** The Retry-After header holds seconds or a date. OpenAI also sends `retry-after-ms`, which is preferred. */
 function retryAfterMs(headers: Headers): number {
   const stated = headers.get("retry-after") ?? "";
   const ms = [
@@ -100,7 +101,7 @@ function retryAfterMs(headers: Headers): number {
   return ms.find((one) => one > 0 && Number.isFinite(one)) ?? 0;
 }
 
-/** `fetch` says only that it failed. */
+/** The message of a `fetch` error is only "fetch failed". The real reason is in its `cause`. */
 const causeOf = (error: unknown): unknown => (error instanceof Error && error.cause) || error;
 
 export function parsedJson(text: string): unknown {
@@ -111,7 +112,7 @@ export function parsedJson(text: string): unknown {
   }
 }
 
-/** A `lasting` fault is not one of this input. */
+/** `lasting` is true if the next request would fail too, and false if only this input was the problem. */
 export function providerFailed({ role, redact }: Provider, why: string, lasting = true): WaysignError {
   return new WaysignError("provider_failed", {
     message: `The provider (${role}) failed: ${clip(oneLine(redact(why)), REASON_CHARS_MAX)}.`,

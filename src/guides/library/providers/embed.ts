@@ -4,13 +4,16 @@ import { EMBEDDING_BATCH, EMBEDDING_DIMENSIONS_MAX } from "../limits.ts";
 import { callProvider, providerFailed } from "./call.ts";
 import type { Provider } from "./provider.ts";
 
-/** PostgreSQL refuses a number that is too near zero for 32 bits. */
+/** Smaller values are stored as 0, because PostgreSQL rejects a number that underflows a 32-bit float. */
 const SMALLEST = 1e-30;
 
 const embedding = z.array(z.float32()).check(z.minLength(1), z.maxLength(EMBEDDING_DIMENSIONS_MAX));
 const embeddings = z.object({ data: z.array(z.object({ index: z.optional(z.int()), embedding })) });
 
-/** A vector for each text, in order. At most one batch, and none of it empty. */
+/**
+ * Returns a vector for each text, in order. The caller passes at most `EMBEDDING_BATCH.inputs` texts, none of
+ * them empty.
+ */
 export async function embed(provider: Provider, texts: readonly string[]): Promise<number[][]> {
   const input = texts.map((text) => clip(text, EMBEDDING_BATCH.inputChars));
   const { data } = await callProvider(

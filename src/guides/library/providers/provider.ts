@@ -1,4 +1,5 @@
-// The models that the user has named, behind an OpenAI-compatible API. Without any, nothing is called.
+// Reads the providers from the settings. A provider is a model behind an OpenAI-compatible API, in one of
+// four roles. All are optional, and without them the library calls no model.
 import { SECRET_MASK } from "../../../core/redaction/masks.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 
@@ -9,10 +10,13 @@ export type ProviderRole = (typeof PROVIDER_ROLES)[number];
 export interface Provider {
   role: ProviderRole;
   model: string;
-  /** Undefined where a model is named without one. There is no default, since text would leave for it. */
+  /**
+   * Undefined if a model is set but no URL. There is no default, so that text is never sent to an address
+   * that the user did not choose.
+   */
   url: string | undefined;
   key: string | undefined;
-  /** For one call, with its retries. */
+  /** The deadline for one call, including its retries. */
   deadlineMs: number;
   redact(text: string): string;
 }
@@ -33,7 +37,8 @@ export function providersOf({ config: { settings, secrets }, caller, redact }: W
   for (const role of PROVIDER_ROLES) {
     const model = settings[MODEL_SETTINGS[role]];
     if (!model || !settings["providers.enabled"]) continue;
-    // A key goes only to the address that it is for.
+    // A separate URL for embeddings has its own key, so that no key is sent to a server that it was not meant
+    // for.
     const ownUrl = role === "embeddings" ? settings["providers.embedding_url"] : undefined;
     const variable = ownUrl ? "WAYSIGN_EMBEDDING_KEY" : "WAYSIGN_PROVIDER_KEY";
     const key = (caller.env[variable] || secrets[variable])?.trim();

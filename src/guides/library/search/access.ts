@@ -1,3 +1,4 @@
+// What a search needs in order to reach the library, and the check for edits that precedes every search.
 import { isNewerBuild, thisBuild } from "../../../core/package.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
@@ -11,18 +12,21 @@ import type { IndexConnection } from "../indexing/send.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
 
-/** How one caller reaches a library. Over HTTP the library is the service's own. */
+/** One caller's access to a library. For a caller over HTTP, the library is the service's own. */
 export interface LibraryAccess {
   library: Library;
-  /** With the rights of the library's owner. */
+  /** The knowledge base with the rights of the library's owner. It is used for indexing. */
   connection: IndexConnection;
-  /** With the caller's. */
+  /** The knowledge base with the caller's rights. It is used for searching. */
   index: LibraryIndex;
   isRemote: boolean;
   progress?: Progress;
 }
 
-/** Before a read, so that a file counts once it is saved. Returns warnings: an index that is behind still answers. */
+/**
+ * Indexes recent edits before a search or a read, so that a file is found as soon as it is saved. Errors
+ * become warnings, because an index that is behind can still answer. A remote caller gets no warnings.
+ */
 export async function catchUp({ library, connection, isRemote, progress }: LibraryAccess): Promise<string[]> {
   try {
     if (isLeftToDaemon(library)) return [];
@@ -37,6 +41,7 @@ function isLeftToDaemon(library: Library): boolean {
   const { workspace, folder, hasPages } = library;
   if (!hasPages || catalogueBytes(library.memo()) <= LIBRARY.checkedCatalogueBytes) return false;
   const daemon = runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace)));
-  // An older one may index the pages differently, or in another place.
+  // A daemon of an older build does not count, because it may index documents differently or in another
+  // place.
   return daemon?.follows === folder && !isNewerBuild(thisBuild(), daemon);
 }

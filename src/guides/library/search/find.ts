@@ -1,4 +1,6 @@
-// Evidence for a question: by its words, by meaning and past a judge, as far as providers are named and work.
+// Searches the library. Keyword search always runs. If their models are configured, a search by embeddings is
+// fused with it, and a judge model drops irrelevant results. A search result is one section of a document,
+// which the docs call evidence.
 
 import { WaysignError } from "../../../core/errors.ts";
 import { plural } from "../../../core/text/text.ts";
@@ -16,17 +18,20 @@ import { type Counted, findByMeaning, findByWords, readSections, recordUse } fro
 import { judge } from "./judge.ts";
 
 export interface Inquiry {
-  /** Redacted. */
+  /** The question, already redacted. */
   text: string;
   namespaces?: readonly string[];
   limit: number;
-  /** Whether what is returned, and the judge's verdicts, are counted. */
+  /** Whether to add the returned results and the judge's verdicts to the sections' counts of use. */
   counts: boolean;
 }
 
 export type StageStatus = "ok" | "partial" | "failed" | "not_needed";
 
-/** A source is named only where there is one. */
+/**
+ * The status of each stage of a search, for the packet's `sources`. A stage is absent if it has no model, and
+ * all are absent if there are no sections to search.
+ */
 export interface LibrarySources {
   library?: "ok" | "unavailable";
   embeddings?: StageStatus;
@@ -39,7 +44,10 @@ export interface FoundEvidence {
   warnings: string[];
 }
 
-/** More than are shown, since fusing, lowering and judging reorder them. */
+/**
+ * How many results to fetch from each index. It is more than are returned, because fusion, negative feedback
+ * and the judge reorder or drop some.
+ */
 const rankedFor = (limit: number): number => limit + 17;
 
 export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<FoundEvidence> {
@@ -55,7 +63,10 @@ export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Pro
 
   const sources: LibrarySources = { library: "ok" };
   const deadlineMs = library.workspace.config.settings["providers.search_deadline"];
-  /** One that fails leaves what the others found. */
+  /**
+   * Runs a stage that needs a model. If the model is not configured or fails, the search continues with
+   * `fallback`.
+   */
   async function stage<T>(
     role: "embeddings" | "judge",
     without: T,
@@ -85,7 +96,7 @@ export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Pro
   return { candidates: kept.slice(0, inquiry.limit), sources, warnings };
 }
 
-/** By their words alone, and without the knowledge base. */
+/** Searches only the private index, by keywords. This is for when the knowledge base is unreachable. */
 export async function findPrivateEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<Candidate[]> {
   const { library, isRemote } = access;
   if (isRemote || !library.hasPages) return [];
@@ -98,12 +109,15 @@ export async function findPrivateEvidence(access: LibraryAccess, inquiry: Inquir
   return fuse(own?.found ?? [], []).slice(0, limit);
 }
 
-/** A service's providers are no business of its clients. */
+/**
+ * A remote caller is told only which provider failed, because the details concern the service's own
+ * configuration.
+ */
 export function faultWarning({ isRemote }: LibraryAccess, { role }: Provider, error: WaysignError): string {
   return isRemote ? `The provider (${role}) failed.` : `${error.message} ${error.next}`;
 }
 
-/** All of one document, in order. */
+/** Reads all sections of one document from the indexes, in order. */
 export async function readEvidence(
   access: LibraryAccess,
   id: string,
@@ -135,7 +149,8 @@ async function byMeaning(
   });
   const embedding = { model: provider.model, values };
   const nearest = await findByMeaning(access, { view, embedding, limit: rankedFor(limit) }, hasShared);
-  // Something is always nearest, also to a question with no answer.
+  // A nearest-neighbour search always returns something, even for a question with no answer, so distant
+  // results are dropped.
   const result = nearest.filter(
     ({ closeness }) => closeness >= library.workspace.config.settings["providers.min_similarity"],
   );
@@ -175,7 +190,10 @@ async function judged(
   };
 }
 
-/** Beside a search, whose answer must not depend on it: a token may only read. */
+/**
+ * Counts a use of these sections during a search. Failing to count does not fail the search, because the
+ * caller's token may be read-only.
+ */
 export async function countUse(access: LibraryAccess, evidence: readonly Counted[], use: Use): Promise<void> {
   if (!access.library.workspace.config.settings["library.counts"]) return;
   try {

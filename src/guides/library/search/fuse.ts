@@ -1,4 +1,5 @@
-// One order from the rankings by words and by meaning, in which every piece of evidence counts once.
+// Merges the keyword ranking and the embedding ranking into one list of search results, in which each section
+// appears once.
 
 import {
   type DocumentKind,
@@ -10,11 +11,12 @@ import {
 import { LIBRARY } from "../limits.ts";
 
 export interface Candidate extends Evidence {
-  /** From 0 to 1. */
+  /** The fused score, from 0 to 1. */
   score: number;
-  /** How close each path found it. */
+  /** The closeness that the keyword search and the embedding search each gave it, if they found it. */
   byWords?: number;
   byMeaning?: number;
+  /** True if repeated negative verdicts have halved its score. */
   isLowered: boolean;
   isJudgedRelevant?: boolean;
 }
@@ -22,7 +24,9 @@ export interface Candidate extends Evidence {
 /** The usual constant of reciprocal rank fusion. */
 const RANK_OFFSET = 60;
 const LOWERED = 0.5;
-/** A source comes before what was made of it, and that before talk which nobody has reviewed. */
+/**
+ * A card ranks above a topic, which only quotes cards, and a topic above a trace, which nobody has reviewed.
+ */
 const KIND_WEIGHTS: Record<DocumentKind, number> = { card: 1, topic: 0.9, trace: 0.6 };
 
 export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly RankedEvidence[]): Candidate[] {
@@ -30,7 +34,8 @@ export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly Ran
   const paths = Object.entries({ byWords, byMeaning }).filter(([, ranking]) => ranking.length > 0);
   for (const [path, ranking] of paths) {
     for (const [place, { score, closeness, ...evidence }] of distinct(ranking).entries()) {
-      // Scores of the two paths do not compare, so together only their places count.
+      // BM25 scores and cosines are not comparable, so two rankings are fused by rank alone. A single ranking
+      // keeps its scores, relative to its best.
       const merit =
         paths.length > 1
           ? RANK_OFFSET / (RANK_OFFSET + place) / paths.length
@@ -48,13 +53,19 @@ export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly Ran
   return spread(withoutEchoes(weighed).sort((first, second) => second.score - first.score));
 }
 
-/** Two libraries may hold the same source. */
+/**
+ * Keeps the first copy of each section. There may be several, because two people's libraries can hold the
+ * same source.
+ */
 function distinct(ranking: readonly RankedEvidence[]): RankedEvidence[] {
   const keys = ranking.map(evidenceKey);
   return ranking.filter((evidence, index) => keys.indexOf(evidenceKey(evidence)) === index);
 }
 
-/** A topic's statement is only another path to its card. It stays where it brings in a card that was not found. */
+/**
+ * Drops a topic's section if all the cards that it quotes are among the results themselves. It stays if it
+ * leads to a card that was not found.
+ */
 function withoutEchoes(candidates: readonly Candidate[]): Candidate[] {
   const found = new Set(candidates.map(documentKey));
   const isFound = (namespace: string, cited: string): boolean =>
@@ -64,7 +75,10 @@ function withoutEchoes(candidates: readonly Candidate[]): Candidate[] {
   );
 }
 
-/** Each document's best comes before any one's second, so that a short answer still shows who disagrees. */
+/**
+ * Puts each document's best section before any document's second, so that even a short list shows sources
+ * that disagree.
+ */
 function spread(sorted: readonly Candidate[]): Candidate[] {
   const keys = sorted.map(documentKey);
   const leads = (candidate: Candidate, index: number): boolean =>

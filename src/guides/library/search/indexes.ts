@@ -1,4 +1,5 @@
-// Each question goes to the knowledge base, for what is shared, and to the private index, for the caller's own.
+// Queries both indexes and merges their answers: the knowledge base has the shared documents, and the private
+// index has the caller's own private ones.
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type {
   Evidence,
@@ -16,7 +17,9 @@ import type { LibraryAccess } from "./access.ts";
 
 export type Counted = Pick<Evidence, "namespace" | "id" | "section" | "visibility">;
 
-/** A service's private pages are not for its callers. */
+/**
+ * Locates the private index. Undefined for a remote caller, who must not see the service's private documents.
+ */
 const privateMemo = ({ library, isRemote }: LibraryAccess): Memo | undefined =>
   isRemote ? undefined : library.existingMemo();
 
@@ -29,7 +32,10 @@ export async function findByWords(
   return { ...all, hasShared: shared.sections > 0 };
 }
 
-/** Without shared sections in view the knowledge base is not asked, since it may be unable to compare vectors. */
+/**
+ * The knowledge base is asked only if it has shared sections to search (`hasShared`), because a server
+ * without pgvector cannot compare vectors.
+ */
 export async function findByMeaning(
   access: LibraryAccess,
   request: RequestOf<"libraryNearest">,
@@ -39,7 +45,10 @@ export async function findByMeaning(
   return bestFirst([...own, ...(hasShared ? await access.index.libraryNearest(request) : [])]);
 }
 
-/** Where both have it: the one of the first namespace, and there the private one. */
+/**
+ * Reads one document. If several have this id, the one in the earliest namespace wins, and within a namespace
+ * the private one.
+ */
 export async function readSections(
   access: LibraryAccess,
   { view, id }: RequestOf<"libraryRead">,

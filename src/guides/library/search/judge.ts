@@ -1,3 +1,4 @@
+// Asks the judge model which search results are relevant to the question.
 import * as z from "zod/mini";
 import { chat, DATA_NOT_ORDERS } from "../providers/chat.ts";
 import type { Provider } from "../providers/provider.ts";
@@ -8,7 +9,7 @@ another, or the question's premise, is relevant. One that only shares its words 
 
 const shape = z.object({ verdicts: z.array(z.object({ number: z.int(), relevant: z.boolean() })) });
 
-/** In the candidates' order. Undefined where the model gave no verdict. */
+/** Returns one verdict per result, in the same order. It is undefined where the model gave none. */
 export async function judge(
   provider: Provider,
   question: string,

@@ -1,4 +1,4 @@
-// One file on the disk.
+// Reads one local file as sources. Most files give one, and a bookmarks file gives one per post.
 import { readFileSync, statSync } from "node:fs";
 import { basename, parse } from "node:path";
 import { realPath } from "../../../core/files/paths.ts";
@@ -19,7 +19,7 @@ export async function readFile(path: string, { env, progress }: ReadOptions): Pr
 
 export function bytesOf(path: string, format: Format): Buffer {
   const stats = statSync(path);
-  // Opening a pipe would wait for a writer.
+  // Opening a named pipe would block until something writes to it.
   if (!stats.isFile()) throw new NotASource("it is not a regular file", "Save its content to a file first.");
   if (stats.size > FORMAT_BYTES_MAX[format]) throw tooLarge(FORMAT_BYTES_MAX[format]);
   return readFileSync(path);

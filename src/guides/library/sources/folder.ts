@@ -1,4 +1,5 @@
-// The sources in a folder, in the order of their names.
+// Walks a folder and reads the sources in it, in order of name. Of a git repository that holds mostly code,
+// only the documentation is read.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathWithin, realPath } from "../../../core/files/paths.ts";
@@ -15,9 +16,12 @@ const NAME_INNER_FOLDERS = "Name the folders inside it that hold sources.";
 
 interface Walk {
   options: ReadOptions;
-  /** Real paths, so that links lead nowhere twice. */
+  /** The real paths visited so far, so that symbolic links cause neither loops nor duplicates. */
   seen: Set<string>;
-  /** The innermost repository. Its links may have come with a clone, and must not lead out of it. */
+  /**
+   * The root of the innermost git repository. A clone may contain any symbolic link, so links that lead out
+   * of it are not followed.
+   */
   repository?: string;
 }
 
@@ -44,7 +48,7 @@ async function* walkFolder(folder: string, depth: number, outer: Walk): AsyncGen
     try {
       yield* walkEntry(path, depth, walk);
     } catch (error) {
-      // A link that leads nowhere matters only if its name promises a source.
+      // A broken link is reported only if its name has the extension of a source.
       if (existsSync(path) || formatOfName(name)) yield unreadable(path, error);
     }
   }
@@ -66,12 +70,16 @@ export async function* readInRepository(
 ): AsyncGenerator<Reading> {
   for (const path of paths) {
     const real = realPath(join(root, path));
-    // git still lists a file that has been deleted.
+    // Git still lists a tracked file that has been deleted, so each path is checked.
     if (!staysIn(root, real) || !existsSync(real) || isInSkippedFolder(root, real, options)) continue;
     yield* readFound(join(root, path), options, "repository");
   }
 }
 
+/**
+ * Reads a file that the walk came across. The user did not name it, so it is silently skipped if it is not a
+ * source.
+ */
 async function* readFound(path: string, options: ReadOptions, type?: SourceType): AsyncGenerator<Reading> {
   try {
     for (const source of await readFile(path, options))

@@ -4,6 +4,6 @@ export interface ReadOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   progress?: Progress;
-  /** True for the library's own folders, whose pages are no sources. */
+  /** Returns true for the library's own folders, so that its documents are not added as sources. */
   skipsFolder(realPath: string): boolean;
 }

@@ -1,4 +1,5 @@
-// Reads what `library add` is given: files, folders and addresses.
+// The entry point for reading sources. It takes the files, folders and web addresses that `library add` is
+// given.
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { userPath } from "../../../core/files/paths.ts";
@@ -12,7 +13,10 @@ import { Unreadable, unreadable } from "./unreadable.ts";
 const ADDRESS = /^([a-z][a-z\d+.-]+:\/\/|git@[\w.-]+:)/i;
 const LOGIN = /(?<=^[a-z]+:\/\/)[^/]*@/i;
 
-/** A source that is reached twice is yielded once. A bad one is a value, and the rest are still read. */
+/**
+ * A source that is reached twice is yielded once. An unreadable one is yielded as a value, and the rest are
+ * still read.
+ */
 export async function* readSources(given: readonly string[], options: ReadOptions): AsyncGenerator<Reading> {
   const seen = new Set<string>();
   for (const one of given) {
@@ -43,8 +47,9 @@ async function* readGiven(given: string, options: ReadOptions): AsyncGenerator<R
   }
 }
 
+/** The local path that an argument names, or undefined if it is a remote address. */
 function pathOf(given: string, { env, cwd }: ReadOptions): string | undefined {
-  // A shell's unset variable must not stand for the whole current folder.
+  // An empty argument, as from an unset shell variable, would otherwise resolve to the whole current folder.
   if (!given.trim()) throw new Unreadable("it is empty", "Name a file, a folder or an address.");
   if (/^file:\/\//i.test(given)) return userPath(fileURLToPath(given), env, cwd);
   return ADDRESS.test(given) ? undefined : userPath(given, env, cwd);

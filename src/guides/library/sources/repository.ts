@@ -1,4 +1,5 @@
-// Which files of a git repository are sources: all of them if it holds notes, and else its documentation.
+// Decides which files of a git repository are sources: all of them if it is mostly notes, or else only its
+// documentation.
 import { posix } from "node:path";
 import type { Env } from "../../../core/files/paths.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
@@ -6,13 +7,16 @@ import { GIT_WAIT_MS } from "../../../core/limits.ts";
 import { extensionOf, type Format, formatOfName } from "./formats/format.ts";
 import { runTool } from "./tool.ts";
 
-/** The formats that documentation is written in. Its images and data are no sources of their own. */
+/** The formats that documentation is written in. Its images and data files are not added as sources. */
 const DOCUMENT_FORMATS: readonly Format[] = ["markdown", "text", "html", "pdf"];
 
 const DOCS_FOLDER = /(^|\/)(docs?|documentation)\//i;
 const README = /^readme(\.|$)/i;
 const OTHERS_FOLDER = /(^|\/)(vendor|third[_-]party|fixtures|testdata)\//i;
-/** At the top of any project, and so no sign of notes. */
+/**
+ * Files such as CHANGELOG.md or requirements.txt. Any project has them at its root, so they do not count as
+ * notes.
+ */
 const PROJECT_FILE = /^([A-Z_-]+(\.\w+)?|requirements[\w-]*\.txt|CMakeLists\.txt)$/;
 const LICENCE = /^(licen[cs]e|copying|notice)\b/i;
 const CODE_EXTENSIONS = new Set(
@@ -22,7 +26,10 @@ const CODE_EXTENSIONS = new Set(
 
 export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
-/** Relative to the root. What git ignores, such as built documentation, is left out. */
+/**
+ * Lists a repository's files, relative to its root. Files that git ignores, such as built documentation, are
+ * left out.
+ */
 export async function filesOfRepository(root: string, env: Env): Promise<string[]> {
   const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
   const next = "Check that `git status` works there, or name the folders inside it.";
@@ -36,14 +43,20 @@ export async function filesOfRepository(root: string, env: Env): Promise<string[
   return [...paths].filter((path) => path && !path.split("/").some(isPassedOver)).sort(inReadingOrder);
 }
 
-/** Notes, apart from what any project has, outnumber its files of code. */
+/**
+ * True if a repository has more notes than source code files. READMEs, docs folders and usual project files
+ * are not counted as notes.
+ */
 export function holdsNotes(paths: readonly string[]): boolean {
   const notes = paths.filter((path) => isDocument(path) && !isReadmeOrDocs(path) && !PROJECT_FILE.test(path));
   const code = paths.filter((path) => CODE_EXTENSIONS.has(extensionOf(path)));
   return notes.length > code.length;
 }
 
-/** Every README, every folder of docs, and the Markdown at the top, such as CONTRIBUTING.md. */
+/**
+ * True for every README, everything in a docs folder, and Markdown at the root such as CONTRIBUTING.md. The
+ * licence and vendored folders are left out.
+ */
 export function isDocumentation(path: string): boolean {
   if (!isDocument(path) || OTHERS_FOLDER.test(path)) return false;
   const isAtTop = !path.includes("/") && formatOfName(path) === "markdown";
@@ -57,7 +70,7 @@ export function isDocument(path: string): boolean {
 
 const isReadmeOrDocs = (path: string): boolean => README.test(posix.basename(path)) || DOCS_FOLDER.test(path);
 
-/** The main README first, since the reader may stop early. */
+/** The main README sorts first, because `library add --limit` may stop early. */
 function inReadingOrder(one: string, other: string): number {
   return Number(README.test(other)) - Number(README.test(one)) || (one < other ? -1 : 1);
 }

@@ -1,4 +1,5 @@
-// What every reader makes of a file or an address. Nothing here is redacted yet.
+// A source is what `library add` takes in: a note, a web page, a PDF, a transcript and so on. Every format's
+// reader produces this shape, and each source becomes one card. Its text is not redacted yet.
 
 export const SOURCE_TYPES = ["note", "article", "paper", "repository", "video", "bookmark", "image"] as const;
 
@@ -15,22 +16,28 @@ export interface SourceSection {
 
 export interface Source {
   type: SourceType;
-  /** A real path or a web address. The same source always has the same one, since its card's id comes from it. */
+  /**
+   * A real path or a web address. It must be the same each time the source is read, because the card's id is
+   * derived from it.
+   */
   address: string;
   title: string;
   sections: SourceSection[];
-  /** These three only where the source itself states them. */
+  /** Tags, author and date of publication are set only if the source itself states them. */
   tags?: string[];
   author?: string;
   published?: string;
-  /** A note's own front matter says so. */
+  /** True if a note's front matter says `visibility: private`. */
   isPrivate?: boolean;
-  /** For a provider that can describe it. */
+  /** The bytes of an image, so that the writer model can describe it. */
   image?: { mediaType: string; bytes: Uint8Array };
-  /** Why it has no sections, in case that no provider describes it either. */
+  /** Why the source has no sections. This is reported unless the writer model supplies a description. */
   lack?: { reason: string; next: string };
 }
 
-/** `reason` completes "It cannot be read: …", and `next` says what would help. */
+/**
+ * The outcome of reading one source. `reason` completes "It cannot be read: …", and `next` says what would
+ * help.
+ */
 export type Reading =
   { kind: "read"; source: Source } | { kind: "unreadable"; address: string; reason: string; next?: string };

@@ -1,4 +1,5 @@
-// Runs git, yt-dlp and tesseract within bounds.
+// Runs the external programs that sources need (git, yt-dlp and tesseract), with bounds on time, output and
+// disk use.
 
 import type { ChildProcess } from "node:child_process";
 import { spawn } from "node:child_process";
@@ -14,21 +15,22 @@ import { tooLarge, Unreadable } from "./unreadable.ts";
 export interface ToolCall {
   env: Env;
   deadlineMs: number;
-  /** What to do when it fails. */
+  /** The advice that the user gets if the program fails. */
   next: string;
   cwd?: string;
-  /** It is stopped once `cwd` holds more than this. */
+  /** The program is killed once `cwd` holds more than this many bytes. */
   bytes?: number;
   input?: Uint8Array;
 }
 
-/** The program ended by itself, and said no. */
+/** The program failed by itself: it was not killed for exceeding a bound. */
 export class ToolRefusal extends Unreadable {}
 
-/** Its standard output. Any failure is `Unreadable`. */
+/** Returns the program's stdout. Every kind of failure is thrown as an `UnreadableSource`. */
 export async function runTool(program: string, args: readonly string[], call: ToolCall): Promise<string> {
   const { env, cwd, bytes, deadlineMs, next } = call;
-  // In a session of its own it has no terminal to ask on, and its helpers can be stopped with it.
+  // `detached` starts a new session and process group. The program then has no terminal on which to ask for a
+  // password, and its child processes can be killed with it.
   const child = spawn(program, args, { env, cwd, detached: process.platform !== "win32" });
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[], bytes: 0 };
   let fault: Unreadable | undefined;
@@ -74,7 +76,7 @@ function killWithHelpers(child: ChildProcess): void {
   try {
     if (child.pid) process.kill(-child.pid, "SIGKILL");
   } catch {
-    // Windows has no process groups.
+    // Windows has no process groups, so only the program itself is killed.
     child.kill("SIGKILL");
   }
   child.stdout?.destroy();
@@ -93,7 +95,7 @@ function bytesIn(path: string): number {
     if (!stats.isDirectory()) return stats.size;
     return readdirSync(path).reduce((sum, name) => sum + bytesIn(join(path, name)), 0);
   } catch {
-    // The program has just moved it.
+    // The running program has moved or deleted the file since its folder was listed.
     return 0;
   }
 }

@@ -1,11 +1,12 @@
-// How a reader refuses, and how that becomes a value.
+// The errors that readers throw for a source that cannot be read, and their conversion into a
+// `SourceOutcome`.
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { errorCode } from "../../../core/files/files.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { MIB, REASON_CHARS_MAX } from "./limits.ts";
 import type { Reading } from "./source.ts";
 
-/** Its message completes "It cannot be read: …". */
+/** The message completes "It cannot be read: …", and `next` tells the user what would help. */
 export class Unreadable extends Error {
   readonly next: string;
 
@@ -15,7 +16,10 @@ export class Unreadable extends Error {
   }
 }
 
-/** A file's name promised a source, and its content is something else. In a folder that is no fault. */
+/**
+ * The file is of no kind that the library takes, such as JSON that holds no bookmarks. It is skipped silently
+ * if it was found in a folder, and reported if the user named it.
+ */
 export class NotASource extends Unreadable {}
 
 export const IN_PARTS = "Add it in smaller parts.";

@@ -1,4 +1,5 @@
-// What `library absorb` would do to each topic, and doing it.
+// Plans and writes topics for `library absorb`. A topic is a document that quotes the cards on one subject. A
+// proposal says which cards stay in a topic, which join it and which have changed.
 import { posix } from "node:path";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
@@ -16,15 +17,21 @@ export interface Proposal {
   topic: string;
   namespace: string;
   visibility: Visibility;
-  /** Its page, if it has one. */
+  /** The topic's document, if it has been written before. */
   existing?: Listed;
   kept: Listed[];
   joining: { entry: Listed; reason: string }[];
-  /** Cards on its page that have changed, gone or become visible to others than it is. */
+  /**
+   * The ids of cards that the topic quotes, and that have since been edited, deleted or given another
+   * visibility.
+   */
   changed: string[];
 }
 
-/** A page never quotes a card that its own readers may not see. */
+/**
+ * Cards are grouped only with others of the same namespace and visibility, so that a topic never quotes a
+ * card that its readers may not see.
+ */
 const shelfOf = ({ namespace, visibility }: Pick<Listed, "namespace" | "visibility">): string =>
   `${namespace} ${visibility}`;
 
@@ -43,14 +50,14 @@ export class Topics {
     for (const existing of documents.filter(({ kind }) => kind === "topic")) this.#takeIn(existing);
   }
 
-  /** Only topics to which something would happen. */
+  /** The proposals that would change a topic. With `name`, only those for the topic of that name. */
   proposalsOn(name?: string): Proposal[] {
     return [...this.#proposals.values()]
       .filter(({ topic }) => !name || topicKey(topic) === topicKey(name))
       .filter(({ joining, changed }) => joining.length + changed.length > 0);
   }
 
-  /** Finds a topic for each card that has none. Returns those that fit nowhere. */
+  /** Proposes a topic for each card that is in none. Returns the cards that fit no topic. */
   placeLoose(namespaces: readonly string[]): Listed[] {
     const proposals = [...this.#proposals.values()];
     const topicOf = new Map(proposals.flatMap(({ kept, topic }) => kept.map((card) => [card, topic])));
@@ -71,6 +78,7 @@ export class Topics {
     return loose();
   }
 
+  /** Proposes that a card join the named topic. `reason` completes "by …", as in "its tag". */
   place(entry: Listed, topic: string, reason: string): Proposal {
     const proposal = this.#proposalFor(entry, topic);
     const isIn = proposal.kept.includes(entry) || proposal.joining.some((one) => one.entry === entry);
@@ -117,6 +125,7 @@ export class Topics {
     return proposal;
   }
 
+  /** Starts the proposal for an existing topic, from the card ids and revisions in its front matter. */
   #takeIn(existing: Listed): void {
     const proposal = this.#proposalFor(existing, existing.title);
     if (proposal.existing) return;

@@ -1,5 +1,5 @@
-// Claims of different cards that may not both hold. Without a model this goes by form alone, and never
-// says which is right.
+// Finds statements of different cards that may contradict each other, so that a topic can show them side by
+// side. It uses no model: it compares only wording, and never decides which statement is right.
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { TOPIC } from "../limits.ts";
@@ -10,9 +10,12 @@ const QUANTITY =
   /\d+(?:[.,]\d+)*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|fifty|sixty|ninety|hundred|thousand)\b|[一二两三四五六七八九十百千万]+/gi;
 const CONTRADICTS = /contradict|conflict|disagree|supersede|矛盾|冲突/i;
 
-/** Of the shorter one's words. Two claims that differ only in a number or a "not" need this many in common. */
+/**
+ * Two claims are about the same thing if they have at least `words` words in common, and those make up at
+ * least `share` of the shorter claim. Numbers and negations do not count as words.
+ */
 const OVERLAP = { share: 0.6, words: 3 };
-/** A word that more statements have says nothing about which belong together. */
+/** A word that occurs in more statements than this is too common to be used for finding similar ones. */
 const STATEMENTS_PER_WORD_MAX = 50;
 
 interface Claim extends Statement {
@@ -21,7 +24,10 @@ interface Claim extends Statement {
   quantities: string;
 }
 
-/** `statements` has each member's, the weightiest first. Each conflict has one side per card. */
+/**
+ * `statements` holds a list per card, most important first. Each conflict that is returned is a list of
+ * statements, each from a different card.
+ */
 export function conflictsAmong(
   members: readonly Member[],
   statements: readonly Statement[][],
@@ -63,7 +69,8 @@ function claimOf(statement: Statement): Claim {
   const { text } = statement;
   const rest = text.replace(QUANTITY, " ").replace(new RegExp(NEGATION, "gi"), " ");
   const quantities = (text.toLowerCase().match(QUANTITY) ?? []).sort().join();
-  // Single characters of Chinese are shared by chance.
+  // Stems of one character are dropped, because unrelated Chinese sentences share single characters by
+  // chance.
   const words = stemsOf(rest).filter((word) => word.length > 1);
   return { ...statement, words, isNegated: NEGATION.test(text), quantities };
 }
@@ -77,7 +84,8 @@ function mayConflict(first: Claim, second: Claim, subject: ReadonlySet<string>):
       first.quantities !== second.quantities && first.quantities !== "" && second.quantities !== "";
     return differInNumber || first.isNegated !== second.isNegated;
   }
-  // The same subject and verb, and then something else: "Borealis ships …" and "Borealis should ship …".
+  // Claims with little in common may still conflict if both begin with the topic's name and the same verb, as
+  // in "Borealis ships …" and "Borealis should ship …".
   const [noun = "", verb] = first.words;
   return (
     subject.has(noun) &&
@@ -88,7 +96,10 @@ function mayConflict(first: Claim, second: Claim, subject: ReadonlySet<string>):
   );
 }
 
-/** A card may say so itself, under Related cards: "Contradicts card-…". */
+/**
+ * The conflicts that cards declare under Related cards, as in "Contradicts card-…". Each card is represented
+ * by its first statement.
+ */
 function declared(members: readonly Member[], statements: readonly Statement[][]): Statement[][] {
   const leading = new Map(statements.flatMap(([first]) => (first ? [[first.entry.id, first] as const] : [])));
   const pairs = members.flatMap(({ entry, card }) =>

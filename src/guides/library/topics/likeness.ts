@@ -1,18 +1,27 @@
-// How alike cards are, by the words that set each apart from the rest.
+// Measures how similar cards are, by the cosine of their TF-IDF vectors. propose.ts groups cards with it.
 import { countedTerms } from "../../../core/search/bm25.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
 import type { Member } from "./statements.ts";
 
-/** A card's weightiest terms, as a vector of length 1. */
+/**
+ * A card's highest-weighted terms, with their TF-IDF weights. The weights are normalised over all of its
+ * terms.
+ */
 export type Profile = ReadonlyMap<string, number>;
 
 const TERMS_MAX = 40;
 const TITLE_REPEATS = 2;
-/** A term that more cards have tells little, and comparing them all would take quadratic time. */
+/**
+ * A term that occurs in more cards than this is skipped: it says little, and comparing all those cards would
+ * take quadratic time.
+ */
 const CARDS_PER_TERM_MAX = 200;
-/** Every card is nearest to some other. Two that are each other's nearest need less in common. */
+/**
+ * The least cosine at which two cards count as similar. Every card has some nearest card, so that alone means
+ * little. Two cards that are each other's nearest need less.
+ */
 const COSINE_MIN = { oneWay: 0.15, mutual: 0.08 };
-/** One word in common may be chance. */
+/** Two cards must share this many terms, because a single one may be chance. */
 const SHARED_TERMS_MIN = 2;
 
 export const proseOf = ({ card }: Member): string =>
@@ -26,7 +35,7 @@ export function profilesOf(members: readonly Member[]): Profile[] {
   const spread = countedTerms(counts.flatMap((terms) => [...terms.keys()]));
   const weightOf = (term: string, count: number): number =>
     (1 + Math.log(count)) * Math.log(1 + members.length / (spread.get(term) ?? 1));
-  // A word that no other card has cannot tie this one to any.
+  // A term that no other card has cannot link this card to another, so it is not kept.
   const isShared = ([term]: [string, number]): boolean => (spread.get(term) ?? 0) > 1;
   return counts.map((terms) => {
     const weights = [...terms].map(([term, count]): [string, number] => [term, weightOf(term, count)]);
@@ -39,10 +48,10 @@ export function profilesOf(members: readonly Member[]): Profile[] {
   });
 }
 
-/** For each profile, the place of the one that is most like it, if any is like it at all. */
+/** For each vector, the index of the most similar other vector, or undefined if none is similar enough. */
 export function nearestOf(profiles: readonly Profile[]): (number | undefined)[] {
   const holders = holdersOf(profiles);
-  // Shared by all profiles, since a map for each is far slower.
+  // These accumulators are reused for every vector, because a new Map for each is far slower.
   const [cosines, sharedTerms] = [new Float64Array(profiles.length), new Uint16Array(profiles.length)];
   const nearest = profiles.map((profile, own) => {
     const met: number[] = [];
@@ -70,6 +79,7 @@ export function nearestOf(profiles: readonly Profile[]): (number | undefined)[] 
   });
 }
 
+/** An inverted index: for each term, the vectors that have it. */
 function holdersOf(profiles: readonly Profile[]): Map<string, { place: number; weight: number }[]> {
   const holders: ReturnType<typeof holdersOf> = new Map();
   for (const [place, profile] of profiles.entries()) {

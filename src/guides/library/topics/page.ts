@@ -1,4 +1,6 @@
-// A topic's page. waysign writes two of its sections, and the rest is the user's.
+// The format of a topic, the document that quotes the cards on one subject. waysign generates two of its
+// sections (in topics/write-statements.ts), and everything else in the file is the user's. The front matter
+// field `cards` maps the id of each quoted card to the revision that was quoted.
 import { posix } from "node:path";
 import { fromInline, inline, linkTarget } from "../../../core/text/markdown.ts";
 import { UNNAMED } from "../cards/card.ts";
@@ -9,10 +11,13 @@ import { type Member, type Statement, statementsOf } from "./statements.ts";
 
 const CONFLICTS = "Claims that may conflict";
 const STATEMENTS = "What the cards say";
-/** Its title is the card's id. A statement's own brackets are escaped, so it cannot forge one. */
+/**
+ * Matches a link to a card: `[label](path "CARD-ID")`. Brackets in a quoted statement are escaped, so a
+ * statement cannot forge such a link.
+ */
 const CARD_LINK = /(?<!\\)\[((?:\\.|[^\]\\\n])*)\]\(\S+ "([^"\s]+)"\)/g;
 
-/** Returns how many conflicts it has found. */
+/** Replaces the generated sections of the topic at `path`, and returns the number of conflicts found. */
 export function writeStatements(page: Page, path: string, members: readonly Member[]): number {
   const statements = members.map((member) => statementsOf(member, page.title));
   const conflicts = conflictsAmong(members, statements, page.title);
@@ -43,13 +48,16 @@ const cardsLinkedIn = (body: string): string[] => [
   ...new Set([...body.matchAll(CARD_LINK)].map(([, , id = ""]) => id)),
 ];
 
-/** The cards of which the page has an id, a title or a statement. */
+/** The ids of all cards that the topic names in its front matter or links to in its generated sections. */
 export function quotedCards(page: Page): string[] {
   const linked = page.sections.filter(isWritten).flatMap(({ body }) => cardsLinkedIn(body));
   return [...new Set([...Object.keys(page.map("cards")), ...linked])];
 }
 
-/** With every conflict in which one of these cards has a side. The other cards' parts stay as they are. */
+/**
+ * Removes these cards from a topic: their statements, and every conflict in which one of them takes part. The
+ * other cards' statements stay as they are.
+ */
 export function removeStatements(page: Page, ids: readonly string[]): void {
   const isOfOthers = (text: string): boolean => !cardsLinkedIn(text).some((id) => ids.includes(id));
   for (const section of page.sections.filter(isWritten)) {
@@ -77,7 +85,10 @@ function citedText({ text, section, entry }: Statement, topicPath: string): stri
 const row = (cells: readonly string[]): string =>
   `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 
-/** For the index. Each written part names the cards, and their revisions, that it rests on. */
+/**
+ * A topic's sections as they are indexed. Each generated section lists its cards in `cites`, as
+ * `ID@REVISION`, so that a search can withhold it once one of those cards has changed.
+ */
 export function topicSections(page: Page): (Section & { cites?: string[] })[] {
   const revisions = page.map("cards");
   return [{ heading: UNNAMED, body: page.intro }, ...page.sections].flatMap((section) => {
@@ -94,7 +105,7 @@ export function topicSections(page: Page): (Section & { cites?: string[] })[] {
   });
 }
 
-/** A table is for the eye. An agent reads its claims one below the other. */
+/** Turns a conflict's table into a list with one claim per line, which is easier for an agent to read. */
 function asLines(body: string): string {
   const [, , claims] = body.split("\n");
   if (!body.startsWith("|") || !claims) return body;

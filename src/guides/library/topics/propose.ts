@@ -1,4 +1,5 @@
-// Which cards belong to which topic: by a tag, else by what they are about, else by a category.
+// Decides which topic each card belongs to. It tries the card's tags, then similar text, then a topic's name
+// in the card's title, and last its category.
 import { countedTerms } from "../../../core/search/bm25.ts";
 import { isStopWord, stemsOf } from "../../../core/search/stems.ts";
 import { SOURCE_TYPES } from "../sources/source.ts";
@@ -17,14 +18,22 @@ interface Candidate extends Member {
   nearest?: Candidate;
 }
 
-/** A card's category is its type unless somebody chose one. */
+/**
+ * A card's category defaults to its source's type. Such a category says nothing about the subject, so it
+ * makes no topic.
+ */
 const NO_CATEGORY: readonly string[] = [...SOURCE_TYPES, "conversation"];
 const NAMING_CHARS_MAX = 5000;
 const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
 
+/** Names with the same stems, such as "Retry" and "retries", are one topic. */
 export const topicKey = (name: string): string => stemsOf(name).join(" ") || name.toLowerCase();
 
-/** Of cards that are visible to the same people, for those that have no topic. One that shares nothing is left out. */
+/**
+ * Proposes a topic for each card that has none. All cards must have the same namespace and visibility, and
+ * `existing` names the topics that they may join. A card with nothing in common with any other gets no
+ * placement.
+ */
 export function placements(
   members: readonly (Member & { topic: string | undefined })[],
   existing: readonly string[],
@@ -67,7 +76,10 @@ export function placements(
   return placed;
 }
 
-/** Each card goes with its nearest. A chain ends at a card that has a topic, or where it comes round. */
+/**
+ * Groups cards by following each one to its most similar card. A chain ends at a card that already has a
+ * topic, or when it reaches a card that was visited before.
+ */
 function alikeGroups(loose: readonly Candidate[]): Candidate[][] {
   const groupOf = new Map<Candidate, Candidate[]>();
   for (const start of loose) {
@@ -84,7 +96,10 @@ function alikeGroups(loose: readonly Candidate[]): Candidate[][] {
   return [...new Set(groupOf.values())].filter(({ length }) => length > 1);
 }
 
-/** The word that weighs most in most of them. Roots, so that two cards' word beats one card's favourite. */
+/**
+ * Names a group after its highest-weighted word. The square roots of the weights are summed, so that a word
+ * which several cards share beats one that is heavy in a single card.
+ */
 function nameFor(group: readonly Candidate[]): string | undefined {
   const weights = new Map<string, number>();
   for (const [term, weight] of group.flatMap(({ profile }) => [...profile]))
@@ -99,7 +114,10 @@ function nameFor(group: readonly Candidate[]): string | undefined {
     ?.word;
 }
 
-/** The dictionary lacks many technical words of Chinese, and gives their characters one by one. */
+/**
+ * The words that could name a topic. `Intl.Segmenter` does not know many Chinese technical terms and returns
+ * their characters one by one, so neighbouring single characters are joined in pairs.
+ */
 function wordsIn(text: string): string[] {
   const segments = [...WORDS.segment(text)].map(({ segment }) => segment);
   const isLone = (segment = ""): boolean => /^\p{sc=Han}$/u.test(segment);

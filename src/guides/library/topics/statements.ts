@@ -1,4 +1,5 @@
-// What a card says on a topic, in its writer's or its source's own sentences.
+// Picks the sentences of a card that a topic quotes. They come unchanged from its authored text or its
+// source.
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip } from "../../../core/text/text.ts";
@@ -18,7 +19,10 @@ export interface Statement {
   entry: Listed;
 }
 
-/** All of them, with those that matter most to the topic first: a writer's claims, then those that name it. */
+/**
+ * All of a card's statements, most important first: its authored conclusion and key points (unless they are
+ * outdated), then the sentences that mention the topic, then the rest. Questions are left out.
+ */
 export function statementsOf({ entry, card }: Member, topic: string): Statement[] {
   const claims = entry.isOutdated ? [] : (["conclusion", "key_points"] as const);
   const written = claims.map((field) => ({ heading: CARD_SECTIONS[field], body: card.words[field] }));

@@ -29,7 +29,7 @@ const post = z.extend(wording, {
   id: z.string().check(z.regex(/^\d+$/)),
   author_id: optionalText,
   created_at: optionalText,
-  /** The whole of a long post, of which `text` is only the start. */
+  /** The full text of a long post. For such a post, `text` holds only the start. */
   note_post: z.nullish(wording),
   note_tweet: z.nullish(wording),
   referenced_posts: references,
@@ -47,7 +47,9 @@ type Post = z.infer<typeof post>;
 
 type Users = Map<string, z.infer<typeof user>>;
 
-/** Tells a damaged export from JSON that is about something else. */
+/**
+ * Fields that only X's API has. They distinguish a damaged export, which is reported, from unrelated JSON.
+ */
 const FIELD_OF_X = /"(edit_history_(post|tweet)_ids|note_(post|tweet)|referenced_(post|tweet)s)"/;
 const SHORT_LINK = /https?:\/\/t\.co\/\w+/g;
 const SAVE_THE_ANSWER =
@@ -83,7 +85,7 @@ function sourceOf(post: Post, users: Users, quotations: ReadonlyMap<string, Sour
   const tags = (noteOf(post)?.entities ?? post.entities)?.hashtags?.map(({ tag }) => tag);
   return {
     type: "bookmark",
-    // Without the author's handle, which can change and is not in every export.
+    // The address omits the author's handle, which can change and is missing from some exports.
     address: `https://x.com/i/status/${post.id}`,
     title: clip(oneLine(text), POST_TITLE_CHARS_MAX) || `Post ${post.id}`,
     sections: [{ headings: [], text }, ...(quotation ? [quotation] : [])].filter((section) => section.text),
@@ -105,7 +107,10 @@ function authorOf({ author_id }: Post, users: Users): string | undefined {
 
 const noteOf = ({ note_post, note_tweet }: Post) => note_post ?? note_tweet;
 
-/** The API escapes &, < and >, and shortens every link. */
+/**
+ * A post's text as it was written. The API escapes &, < and >, and replaces every link with a t.co link, so
+ * both are undone.
+ */
 function wordsOf(post: Post): string {
   const [{ text, entities }, note] = [post, noteOf(post)];
   const links = [...(entities?.urls ?? []), ...(note?.entities?.urls ?? [])];

@@ -1,4 +1,4 @@
-// The cues of a WebVTT or SRT file, without their markup.
+// Parses a WebVTT or SRT file into cues (timed pieces of subtitle text) without their markup.
 import { decodeHTMLStrict } from "entities/decode";
 import { ParseErrorCode, parseTextStream } from "media-captions";
 import { oneLine } from "../../../../core/text/text.ts";
@@ -10,7 +10,7 @@ export interface Cue {
   lines: string[];
 }
 
-/** Only known tags, since SRT has no escape for the < in "a < b" or "Map<string>". */
+/** Matches only known tags, because SRT has no way to escape the < in "a < b" or "Map<string>". */
 const TAG = /<\/?(?:[biuc]|v|lang|ruby|rt|font)(?:[\s.][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}/gi;
 const VOICE = /<v(?:\.[^ <>]*)? ([^<>]*)>/;
 const TIMING = /^\s*[\d:.,]+\s*-->/;
@@ -18,7 +18,7 @@ const ARROW = "-->";
 const EXPORT_AGAIN = "Correct it, or export the subtitles again as VTT or SRT.";
 
 export async function cuesOf(text: string): Promise<Cue[]> {
-  // Not by the file's name: downloads often have the other's extension.
+  // The type is taken from the content, because downloaded subtitles often have the other format's extension.
   const type = text.trimStart().startsWith("WEBVTT") ? "vtt" : "srt";
   const lines = tidyLines(text);
   const { cues, errors } = await parseTextStream(streamOf(lines), { type, errors: true });
@@ -31,13 +31,17 @@ export async function cuesOf(text: string): Promise<Cue[]> {
     .sort((one, other) => one.startSeconds - other.startSeconds);
 }
 
-/** The parser ends a cue only at an empty line, and wants a space after the arrow. */
+/**
+ * Normalises loosely written cues. The parser ends a cue only at an empty line, and needs a space after the
+ * arrow.
+ */
 function tidyLines(text: string): string[] {
   const lines = text.split("\n");
   return lines.flatMap((line, index) => {
     if (TIMING.test(line)) return ["", oneLine(line.replace(ARROW, ` ${ARROW} `))];
     if (line === "" || !TIMING.test(lines[index - 1] ?? "")) return oneLine(line);
-    // An empty tag keeps a cue's first line text: YouTube's single space, or words such as "size: large".
+    // The empty tag makes the parser treat a cue's first line as text. It would otherwise lose YouTube's line
+    // of a single space, or read "size: large" as a cue setting.
     return `<c></c>${line}`;
   });
 }

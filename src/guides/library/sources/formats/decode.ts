@@ -1,4 +1,4 @@
-// A source's bytes as text with plain line ends.
+// Decodes a source's bytes into text with LF line endings.
 
 import { isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
@@ -20,6 +20,6 @@ export function textOf({ bytes, charset = "" }: Pick<Content, "bytes" | "charset
   if (text.includes("\0")) throw new Unreadable("it is not text", SAVE_AS_UTF8);
   if (!stated && !isUtf8(bytes))
     throw new Unreadable(`line ${lineAt(text, text.indexOf("\ufffd"))} is not in UTF-8`, SAVE_AS_UTF8);
-  // Output that was pasted from a terminal has its colours.
+  // Output that was pasted from a terminal contains colour codes, which are removed.
   return stripVTControlCharacters(text).replace(/\r\n?/g, "\n");
 }

@@ -1,16 +1,16 @@
-// Which format a file's name or a response's type stands for.
+// Maps file extensions and HTTP media types to the formats that the library can read.
 import { extname } from "node:path";
 import type { FORMAT_BYTES_MAX } from "../limits.ts";
 
 export type Format = keyof typeof FORMAT_BYTES_MAX;
 
-/** The bytes of one file or download, with what is known of them. */
+/** The bytes of one file or download, as a format's reader gets them. */
 export interface Content {
   address: string;
-  /** The title of a source that states none. */
+  /** The title to use if the source states none, usually the file's name. */
   name: string;
   bytes: Uint8Array;
-  /** As a server states it. */
+  /** The charset from the response's Content-Type header, if there is one. */
   charset?: string;
 }
 

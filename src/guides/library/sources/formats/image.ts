@@ -1,4 +1,4 @@
-// An image, with the text that tesseract finds in it.
+// Reads an image as a source, with the text that tesseract (OCR) finds in it.
 import type { Env } from "../../../../core/files/paths.ts";
 import { isOnPath } from "../../../../core/system/program.ts";
 import { OCR } from "../limits.ts";
@@ -7,7 +7,10 @@ import { runTool } from "../tool.ts";
 import { Unreadable } from "../unreadable.ts";
 import type { Content } from "./format.ts";
 
-/** How each begins, in hexadecimal. tesseract would take anything else for a list of files to open. */
+/**
+ * The first bytes of each image format, in hexadecimal. They are checked because tesseract treats any other
+ * input as a list of paths to open.
+ */
 const SIGNATURES = {
   "image/png": /^89504e470d0a1a0a/,
   "image/jpeg": /^ffd8ff/,
@@ -43,7 +46,7 @@ async function textIn(input: Uint8Array, env: Env): Promise<string> {
     throw new Unreadable("tesseract is not installed", `${install}, or ${OR_DESCRIBE}.`);
   }
   const call = {
-    // Its threads slow it down many times over on a busy machine.
+    // Tesseract's threads make it many times slower on a busy machine, so it gets only one.
     env: { OMP_THREAD_LIMIT: "1", ...env },
     deadlineMs: OCR.deadlineMs,
     next: `Save it again as PNG, or ${OR_DESCRIBE}.`,
@@ -55,7 +58,10 @@ async function textIn(input: Uint8Array, env: Env): Promise<string> {
   throw new Unreadable("tesseract found no text in it", `Write a note about it, or ${OR_DESCRIBE}.`);
 }
 
-/** Whoever installed a language wants it read. `osd` only finds which way is up. */
+/**
+ * Selects all installed languages, unless there are too many. `osd` is not a language: it only detects a
+ * page's orientation.
+ */
 function languageFlags(listing: string): string[] {
   const languages = listing.split(/\r?\n/).filter((line) => /^[a-z]{3}(_\w+)?$/.test(line) && line !== "osd");
   return languages.length > 0 && languages.length <= OCR.languages ? ["-l", languages.join("+")] : [];

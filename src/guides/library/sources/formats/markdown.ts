@@ -1,4 +1,4 @@
-// Notes in Markdown and in plain text.
+// Reads a Markdown or plain text file as a source.
 import { findFrontMatter } from "../../../../core/text/front-matter.ts";
 import { withoutBlankEnds } from "../../../../core/text/markdown.ts";
 import { lineKinds } from "../../../../core/text/markdown-blocks.ts";
@@ -14,14 +14,20 @@ import { outlineOf, type Part } from "./outline.ts";
 const HASHES = new RegExp(`^ {0,3}(#{1,6})(?:${HEADING_GAP}|$)`);
 const SAYS_PRIVATE = /^visibility:[ \t]*["']?private\b/im;
 const UNDERLINE = /^ {0,3}(=+|-{2,})[ \t]*$/;
-/** A list item, a quotation, a table, a tag, code or a rule: a line below makes no heading of it. */
+/**
+ * The start of a list item, quotation, table, HTML tag, code block or rule. Dashes below such a line do not
+ * make it a heading.
+ */
 const OTHER_BLOCK = /^( {4}|\t| {0,3}([-*+][ \t]|\d+[.)][ \t]|[>|<]|-->|[-=*_`~]{3}))/;
 
 export function readMarkdown(content: Content): Source {
   return noteOf(content, partsOf);
 }
 
-/** A line that begins with # is as likely a shell comment as a heading here. */
+/**
+ * Plain text becomes one section, because a line that begins with # is as likely to be a shell comment as a
+ * heading.
+ */
 export function readText(content: Content): Source {
   return noteOf(content, (lines) => [{ level: 0, heading: "", text: withoutBlankEnds(lines) }]);
 }
@@ -43,7 +49,10 @@ function noteOf(content: Content, split: (lines: readonly string[]) => Part[]): 
   };
 }
 
-/** What only looks like front matter, such as a paragraph between two rules, stays in the text. */
+/**
+ * Separates the front matter from the text. What only looks like front matter, such as a paragraph between
+ * two rules, stays in the text.
+ */
 function takeFrontMatter(lines: readonly string[]): {
   front: Page;
   body: readonly string[];
@@ -54,7 +63,8 @@ function takeFrontMatter(lines: readonly string[]): {
   if (!found) return without;
   const { start, end = -1 } = found;
   const yaml = lines.slice(start - 1, end + 1).join("\n");
-  // A mistake in another field must not publish the note.
+  // `visibility: private` is honoured even in invalid YAML, so that a mistake in another field does not
+  // publish the note.
   const unparsed = { ...without, isPrivate: SAYS_PRIVATE.test(yaml) };
   if (end < 0 || yaml.length > FRONT_MATTER_CHARS_MAX) return unparsed;
   try {
@@ -90,7 +100,10 @@ function hashHeading(line: string): Omit<Part, "text"> | undefined {
   return { level: hashes.length, heading: words.replace(/[ \t]#+$/, "").trimEnd() };
 }
 
-/** Only of a single line. Below a longer paragraph, people mean dashes as a rule. */
+/**
+ * A setext heading: a line underlined with === or ---. Unlike in CommonMark it must be a single line, because
+ * people who put dashes below a longer paragraph mean a horizontal rule.
+ */
 function underlinedHeading(line: string, before: readonly string[]): Omit<Part, "text"> | undefined {
   if (!UNDERLINE.test(line)) return undefined;
   const heading = before.at(-1) ?? "";

@@ -1,9 +1,10 @@
-// Makes a title and sections of the headings and text that a document has.
+// Turns the flat list of headings in a Markdown or HTML source into a title and sections, each with the path
+// of headings above it.
 import { clip, oneLine } from "../../../../core/text/text.ts";
 import { HEADING_CHARS_MAX } from "../limits.ts";
 import type { SourceSection } from "../source.ts";
 
-/** A heading and the text up to the next. The text before the first heading has level 0. */
+/** A heading and the text up to the next heading. The text before the first heading has level 0. */
 export interface Part {
   level: number;
   heading: string;
@@ -15,7 +16,7 @@ export interface Outline {
   sections: SourceSection[];
 }
 
-/** `statedTitle` is one that the document gives outside its text. */
+/** `statedTitle` is a title from outside the text, such as front matter or an HTML <title>. */
 export function outlineOf(parts: readonly Part[], statedTitle?: string): Outline {
   const titlePart = titleAmong(parts, statedTitle);
   const sections: SourceSection[] = [];
@@ -25,7 +26,7 @@ export function outlineOf(parts: readonly Part[], statedTitle?: string): Outline
     const name = part === titlePart ? "" : clip(oneLine(part.heading), HEADING_CHARS_MAX);
     if (name) above.push({ level: part.level, name });
 
-    // A heading with nothing at all under it would otherwise be lost.
+    // A heading with neither text nor subsections becomes its own text, so that its words are not lost.
     const hasSubsections = (parts[index + 1]?.level ?? 0) > part.level;
     const text = part.text || (name && !hasSubsections ? part.heading : "");
     if (text) sections.push({ headings: above.map((heading) => heading.name), text });

@@ -1,9 +1,9 @@
-// Makes lines and paragraphs of the pieces of text on a PDF's page.
+// Assembles the pieces of text on a PDF's page into lines and paragraphs.
 
 import { oneLine } from "../../../../core/text/text.ts";
 import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
 
-/** As PDF.js gives it. The last number of `transform` is the height of its baseline on the page. */
+/** A text item from PDF.js. The last number of `transform` is the vertical position of its baseline. */
 export interface TextPiece {
   str: string;
   hasEOL: boolean;
@@ -18,11 +18,13 @@ export interface Line {
   isUpright: boolean;
 }
 
-/** In font sizes. Lines that are further apart belong to different paragraphs. */
+/** Lines whose baselines are further apart than this many font sizes belong to different paragraphs. */
 const PARAGRAPH_DISTANCE = 1.7;
-/** A title's font is at least this much larger than that of the page's middle line by size. */
+/** A title's font must be at least this many times the median font size of the page's lines. */
 const TITLE_SCALE = 1.2;
-/** Chinese and Japanese wrap anywhere, and have no space where they do. */
+/**
+ * Chinese and Japanese text may wrap between any two characters, so such lines are joined without a space.
+ */
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff00-\uffef]/u;
 
 export function linesOf(pieces: readonly TextPiece[]): Line[] {
@@ -34,7 +36,10 @@ export function linesOf(pieces: readonly TextPiece[]): Line[] {
   return groups.flatMap((group) => lineOf(group) ?? []);
 }
 
-/** Its longest piece speaks for it, and not a footnote's mark. */
+/**
+ * A line takes its font size and baseline from its longest piece, so that a footnote mark does not distort
+ * them.
+ */
 function lineOf(pieces: readonly TextPiece[]): Line | undefined {
   const text = oneLine(pieces.map(({ str }) => str).join(""));
   if (!text) return undefined;
@@ -42,7 +47,10 @@ function lineOf(pieces: readonly TextPiece[]): Line | undefined {
   return { text, fontSize: height, baseline: transform[5] ?? 0, isUpright: transform[1] === 0 };
 }
 
-/** Each paragraph is one line, since a sentence is no longer found once it is wrapped. */
+/**
+ * Joins the lines of each paragraph into one, because a sentence that is broken across lines would not be
+ * found.
+ */
 export function textOfLines(lines: readonly Line[]): string {
   const texts: string[] = [];
   for (const [index, line] of lines.entries()) {
@@ -56,11 +64,15 @@ export function textOfLines(lines: readonly Line[]): string {
 
 function endsParagraph(line: Line, next: Line): boolean {
   const isOtherSize = Math.round(line.fontSize) !== Math.round(next.fontSize);
-  // Wide line spacing looks the same, but there the sentence goes on in lower case.
+  // Wide line spacing also separates lines. A next line that starts in lower case continues the sentence, and
+  // so the paragraph.
   const isApart = line.baseline - next.baseline > PARAGRAPH_DISTANCE * line.fontSize;
   return isOtherSize || (isApart && !/^\p{Ll}/u.test(next.text));
 }
 
+/**
+ * A line as it is joined to the next: usually with a space, and without the hyphen of a word that was split.
+ */
 function unwrapped(text: string, next: string): string {
   const end = text.slice(-2);
   if (/^\p{Ll}[-\u00ad]$/u.test(end) && /^\p{Ll}/u.test(next)) return text.slice(0, -1);
@@ -68,7 +80,10 @@ function unwrapped(text: string, next: string): string {
   return isUnspaced || /^\S-$/.test(end) ? text : `${text} `;
 }
 
-/** The lines in the largest font. An archive's stamp up the margin is often larger still. */
+/**
+ * Guesses the title from the lines in the largest font. Rotated lines are ignored, because an archive's stamp
+ * along the margin is often larger than the title.
+ */
 export function titleAmong(lines: readonly Line[]): string | undefined {
   const upright = lines.filter(({ isUpright }) => isUpright);
   const sizes = upright.map(({ fontSize }) => fontSize).sort((one, other) => other - one);

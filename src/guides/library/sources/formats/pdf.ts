@@ -1,4 +1,5 @@
-// A paper as PDF: its text page by page, parted at the headings that most papers share.
+// Reads a PDF as a source. Each page is a section, and is split further at the headings that most papers
+// have.
 import { getDocumentProxy } from "unpdf";
 import * as z from "zod/mini";
 import { messageOf } from "../../../../core/errors.ts";
@@ -12,16 +13,16 @@ import { type Line, linesOf, type TextPiece, textOfLines, titleAmong } from "./p
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
-/** Any higher level prints warnings on standard output. */
+/** The verbosity of PDF.js. At any higher level it prints warnings to stdout. */
 const ERRORS_ONLY = 0;
-/** What programs put where the author gave no title. */
+/** Titles that programs fill in when the author gave none, such as "Microsoft Word - draft.docx". */
 const PLACEHOLDER_TITLE = /^(untitled|microsoft word - .*|.*\.(docx?|dvi|tex|pdf|odt|indd))$/i;
 const USUAL_NAMES = [
   "Abstract|Summary|Introduction|Background|Related Work|Methods?|Methodology|Experiments|Evaluation|Results",
   "Discussion|Limitations|Conclusions?(?: and Future Work)?|Acknowledge?ments|References",
   "摘要|引言|结论|参考文献|概要|はじめに|結論",
 ].join("|");
-/** Alone on its line, perhaps numbered. */
+/** One of the usual headings alone on its line, with or without a number. */
 const USUAL_HEADING = new RegExp(`^(?:[\\dIVX]{1,4}\\.? )?(?:${USUAL_NAMES})$`, "i");
 const NO_TEXT = {
   reason: "no text could be taken from its pages, which may be scans or have fonts that are not embedded",
@@ -53,7 +54,8 @@ export async function readPdf({ address, name, bytes }: Content): Promise<Source
 
 async function open(bytes: Uint8Array): Promise<Pdf> {
   try {
-    // PDF.js refuses a Buffer, and takes over the memory that it is given.
+    // The bytes are copied, because PDF.js rejects a Buffer and takes ownership of the memory that it is
+    // given.
     return await getDocumentProxy(new Uint8Array(bytes), { verbosity: ERRORS_ONLY });
   } catch (error) {
     if (error instanceof Error && error.name === "PasswordException")
@@ -69,7 +71,7 @@ async function pagesOf(pdf: Pdf): Promise<Line[][]> {
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
     const pieces: TextPiece[] = [];
-    // As a stream, so that the limits also hold within one page.
+    // The text is streamed, so that the limits on size and time also apply within a single page.
     const stream: AsyncIterable<{ items: TextPiece[] }> = page
       .streamTextContent()
       .values({ preventCancel: true });
@@ -86,11 +88,11 @@ async function pagesOf(pdf: Pdf): Promise<Line[][]> {
   return pages;
 }
 
-/** A heading holds only for its own page: the next may open with one that is not recognised. */
+/** A heading is not carried over to the next page, which may belong to a heading that was not recognised. */
 function sectionsOfPage(lines: readonly Line[], index: number): SourceSection[] {
   const parts = [{ headings: [] as string[], lines: [] as Line[] }];
   for (const [position, line] of lines.entries()) {
-    // In lower case the word is the end of a wrapped sentence.
+    // A line such as "results" in lower case is the end of a wrapped sentence, and not a heading.
     const isHeading =
       USUAL_HEADING.test(line.text) && !/^[a-z]/.test(line.text) && position < lines.length - 1;
     if (isHeading && parts.at(-1)?.lines.length !== 0) parts.push({ headings: [line.text], lines: [] });

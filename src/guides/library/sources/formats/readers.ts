@@ -1,4 +1,4 @@
-// Hands bytes to the reader of their format. Each is loaded, with its parser, when it is first needed.
+// Passes a file's bytes to the reader for its format. Each reader is imported on first use, with its parser.
 import type { Env } from "../../../../core/files/paths.ts";
 import type { Source } from "../source.ts";
 import type { Content, Format } from "./format.ts";

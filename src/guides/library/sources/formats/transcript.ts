@@ -1,4 +1,4 @@
-// A video's subtitles, as passages with the time at which each begins.
+// Reads a video's subtitles as a source. Each section is a passage of about a minute, with its start time.
 import { PASSAGE, ROLLED_LINES_MAX } from "../limits.ts";
 import type { Source, SourceSection } from "../source.ts";
 import { type Cue, cuesOf } from "./cues.ts";
@@ -28,7 +28,10 @@ export async function readTranscript(content: Content, chapters: readonly Chapte
   };
 }
 
-/** Automatic captions scroll: each cue repeats the end of the last. Elsewhere a repeat is really said. */
+/**
+ * Removes the repeats from automatic captions, which scroll: each cue starts with the last lines of the one
+ * before. Subtitles that do not scroll are left alone, because there a repeated line was really spoken twice.
+ */
 function withoutRolledLines(cues: readonly Cue[]): readonly Cue[] {
   const rolled = cues.map((cue, index) => ({ cue, repeated: repeatedLines(cues[index - 1], cue) }));
   const repeating = rolled.filter(({ repeated }) => repeated > 0);
@@ -73,7 +76,7 @@ function endsBefore({ startSeconds, words }: Passage, cue: Cue): boolean {
   return cue.startSeconds - startSeconds >= seconds;
 }
 
-/** As a player shows it: 0:07, 12:05 or 1:02:03. */
+/** Formats seconds as a video player does: 0:07, 12:05 or 1:02:03. */
 function clockTime(time: number): string {
   const [hours, minutes] = [Math.floor(time / 3600), Math.floor(time / 60) % 60];
   const padded = (count: number): string => String(count).padStart(2, "0");

@@ -1,4 +1,4 @@
-// Chooses who reads an address.
+// Passes a remote address to its reader: GitHub, YouTube, or the one for any other web address.
 import type { ReadOptions } from "../options.ts";
 import type { Reading } from "../source.ts";
 import { Unreadable } from "../unreadable.ts";

@@ -1,4 +1,4 @@
-// What is at a web address, bounded in size, time and redirects.
+// Downloads a web address, with bounds on size, time and redirects.
 import type { IncomingMessage } from "node:http";
 import { pipeline } from "node:stream";
 import { MIMEType } from "node:util";
@@ -19,7 +19,10 @@ export interface Download {
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const UNTYPED = "application/octet-stream";
-/** Servers send these for any file whose type they do not know, so the file's name says more. */
+/**
+ * Servers send these media types for any file that they do not recognise, so the file's extension is used
+ * instead.
+ */
 const DOWNLOAD_TYPE = /^(application|binary)\/(octet-stream|(x-|force-)?download)$/;
 const SAVE_IT = "Check the address. If it opens in a browser, save it there and add the file.";
 
@@ -36,18 +39,19 @@ export async function download(
   try {
     const { url, response } = await follow(address, { network, signal: controller.signal });
     const body = await bodyOf(url, response);
-    // A body without a stated length only seems to end when it is cut off.
+    // If the deadline cuts off a body that has no Content-Length, the stream seems to end normally. This
+    // check catches that.
     controller.signal.throwIfAborted();
     return body;
   } catch (error) {
     if (error instanceof Unreadable) throw error;
     if (controller.signal.aborted) throw late;
-    // A name with several addresses fails with an error for each.
+    // Connecting to a host with several IP addresses fails with one error for each. The first is reported.
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
     throw new Unreadable(`the request failed (${messageOf(cause)})`, SAVE_IT);
   } finally {
     clearTimeout(deadline);
-    // Ends a body that was refused half way.
+    // This closes the connection if the body was rejected before its end.
     controller.abort();
   }
 }
@@ -64,7 +68,7 @@ async function follow(
     response.destroy();
     const location = REDIRECTS.includes(statusCode) && headers.location;
     if (!location) throw new Unreadable(`the server answered ${statusCode}`, SAVE_IT);
-    // Node reads a header as Latin-1, and servers write this one in UTF-8.
+    // Node decodes headers as Latin-1, but servers write the Location header in UTF-8.
     [url, from] = [new URL(Buffer.from(location, "latin1").toString(), url), zone];
     if (!isWebAddress(url)) throw new Unreadable("it redirects to what is no web address", SAVE_IT);
   }
@@ -76,7 +80,7 @@ async function bodyOf(url: URL, response: IncomingMessage): Promise<Download> {
   const { essence, params } = mediaTypeOf(headers["content-type"]);
   const isVague = essence === "text/plain" || DOWNLOAD_TYPE.test(essence);
   const byName = isVague ? formatOfName(url.pathname) : undefined;
-  // Papers are often sent without a type from an address without an extension.
+  // Papers are often served with neither a media type nor an extension, so such a download is tried as a PDF.
   const isUnknown = !byName && DOWNLOAD_TYPE.test(essence);
   const format = isUnknown ? "pdf" : (byName ?? formatOfMediaType(essence));
   const notTaken = new Unreadable(`its type is ${essence}, which the library does not take`, NAME_A_SOURCE);
@@ -99,13 +103,14 @@ async function bodyOf(url: URL, response: IncomingMessage): Promise<Download> {
 function decompressed(response: IncomingMessage): AsyncIterable<Uint8Array> {
   const encoding = response.headers["content-encoding"]?.toLowerCase() ?? "";
   if (!/^(br|(x-)?gzip|deflate)$/.test(encoding)) return response;
-  // Whoever reads the result gets the errors of both.
+  // `pipeline` passes an error of either stream on to whoever reads the result, so the callback has nothing
+  // to do.
   return pipeline(response, encoding === "br" ? createBrotliDecompress() : createUnzip(), () => {});
 }
 
 function mediaTypeOf(header: string | undefined): MIMEType {
   try {
-    // A header that was sent twice may arrive as a list.
+    // A header that was sent twice may arrive as a comma-separated list.
     return new MIMEType(header?.split(",")[0] ?? UNTYPED);
   } catch {
     return new MIMEType(UNTYPED);

@@ -1,5 +1,6 @@
-// One GET. A name is resolved once, and the connection goes to the very addresses that were checked.
-// `fetch` cannot do that: it would resolve the name again, and might get another answer.
+// Makes one GET request, and refuses a redirect into a more private network zone (see zones.ts). The host
+// name is resolved once, and the connection uses exactly the IP addresses that were checked. `fetch` cannot
+// do that: it would resolve the name again, and might get another answer.
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
@@ -16,7 +17,10 @@ export interface Network {
 }
 
 export interface Getting {
-  /** Of the server that redirected. Undefined for the user's own address, which may be anywhere. */
+  /**
+   * The zone of the server that redirected here. Undefined for the address that the user gave, which may be
+   * in any zone.
+   */
   from: Zone | undefined;
   network: Network;
   signal: AbortSignal;
@@ -24,11 +28,14 @@ export interface Getting {
 
 export const SYSTEM_NETWORK: Network = { resolve: (name) => lookup(name, { all: true }), zoneOf };
 
-/** `zone` is that of the address that answered, since a name may have addresses in several. */
+/**
+ * The returned `zone` is that of the IP address that answered, because one host name may have addresses in
+ * several zones.
+ */
 export async function get(url: URL, getting: Getting): Promise<{ response: IncomingMessage; zone: Zone }> {
   const { network, signal } = getting;
   const host = url.hostname.replace(/^\[|\]$/g, "");
-  // Node looks up only names.
+  // Node does not call `lookup` for a literal IP address, so that is checked here.
   if (isIP(host)) allowedAmong([{ address: host, family: isIP(host) }], getting);
   const checkedLookup: LookupFunction = (name, { all }, answer) => {
     network
@@ -45,10 +52,11 @@ export async function get(url: URL, getting: Getting): Promise<{ response: Incom
     accept: "text/html, */*;q=0.8",
     "accept-encoding": "gzip, br",
   };
-  // Without an agent no connection is used again, so none escapes the check.
+  // `agent: false` prevents the reuse of a connection, which would skip the check.
   const options = { headers, signal, agent: false, lookup: checkedLookup };
   const request = (url.protocol === "https:" ? https : http).get(url, options);
-  // A fault after the headers shows in the body.
+  // An error after the headers also surfaces when the body is read. This handler only keeps it from being
+  // unhandled.
   request.on("error", () => {});
   const [response] = (await once(request, "response")) as [IncomingMessage];
   const { remoteAddress } = response.socket;

@@ -1,18 +1,21 @@
-// What an address on GitHub names.
+// Parses the address of a GitHub repository, or of a folder or file in one.
 import { unescape as percentDecoded } from "node:querystring";
 
 export interface GitHubPlace {
-  /** For git, as the user spelt it, so that their own settings for it apply. */
+  /**
+   * The URL to clone. It keeps the user's protocol and spelling, so that their git settings for that URL
+   * apply.
+   */
   remote: string;
   /** `owner/name` in lower case, as GitHub ignores case there. */
   repository: string;
-  /** The parts after /tree/ or /blob/: a branch, tag or commit, and then a path. */
+  /** The path segments after /tree/ or /blob/: a branch, tag or commit, followed by a path. */
   parts: string[];
 }
 
 const ADDRESS =
   /^(https?:\/\/(?:www\.)?github\.com\/|git@github\.com:|ssh:\/\/git@github\.com\/)([\w-]+\/[\w.-]+)(?:\/(?:tree|blob)\/([^?#]+)|\/)?(?:[?#].*)?$/i;
-/** GitHub's own pages that look like an owner's. */
+/** Paths such as github.com/topics/git look like `owner/name`, but are GitHub's own pages. */
 const SITE_PAGE =
   /^(about|collections|enterprise|features|marketplace|orgs|readme|resources|sponsors|topics|trending|users)\//i;
 

@@ -1,4 +1,5 @@
-// A repository on GitHub, through a clone of one commit that fetches only the files to be read.
+// Reads a GitHub repository as sources, through a shallow, partial clone that fetches only the files to be
+// read.
 import { devNull } from "node:os";
 import { type Env, pathWithin } from "../../../../core/files/paths.ts";
 import { withoutGitLocation } from "../../../../core/git/git.ts";
@@ -59,7 +60,10 @@ function gitIn(cwd: string, callerEnv: Env): Git {
     runTool("git", [...SETTINGS, ...args], { ...CLONE, cwd, env, input: Buffer.from(input), next: CLONE_IT });
 }
 
-/** A branch's name may have slashes, so only the server knows where the path begins. */
+/**
+ * Splits `parts` into a ref and a path. A branch's name may contain slashes, so ever longer prefixes are
+ * fetched until one exists.
+ */
 async function resolveRef(
   git: Git,
   parts: readonly string[],
@@ -70,7 +74,8 @@ async function resolveRef(
     const [name, inner] = [parts.slice(0, count).join("/"), parts.slice(count).join("/")];
     if (name === defaultBranch || name === DEFAULT_BRANCH)
       return { commit: "HEAD", ref: DEFAULT_BRANCH, inner };
-    // A file keeps one address from commit to commit, and so one card.
+    // A commit's hash is replaced by HEAD in the source's address, so that a file keeps one card from commit
+    // to commit.
     if (await fetches(git, name))
       return { commit: "FETCH_HEAD", ref: COMMIT.test(name) ? DEFAULT_BRANCH : name, inner };
   }
@@ -93,7 +98,10 @@ function chosenAmong(paths: readonly string[], inner: string): string[] {
   return paths.filter(holdsNotes(paths) ? isDocument : isDocumentation);
 }
 
-/** A sparse checkout fetches its files in one request, and a checkout of paths would make one for each. */
+/**
+ * Uses a sparse checkout, which fetches all the files in one request. Checking out paths would make a request
+ * for each.
+ */
 async function checkOutOnly(git: Git, commit: string, paths: readonly string[]): Promise<void> {
   const patterns = paths.map((path) => `/${path.replace(/[\\*?[\n ]/g, "?")}`);
   await git(["read-tree", "--empty"]);

@@ -1,4 +1,4 @@
-// A web address: an article, or a file of any format that the library takes.
+// Reads a web address as sources: the article of an HTML page, or a file in any other supported format.
 import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { formatOfName } from "../formats/format.ts";
@@ -19,7 +19,10 @@ export async function readWeb(given: URL, { env, progress }: ReadOptions): Promi
   return sources.map((source) => (source.type === "note" ? { ...source, type: "article" } : source));
 }
 
-/** Not where it redirects to, which may be a signed address that differs each time. */
+/**
+ * The address under which the source is stored: the given one, without tracking parameters and fragment. The
+ * target of a redirect is not used, because it may be a signed URL that differs every time.
+ */
 function lastingAddress(given: URL): URL {
   const address = new URL(given);
   const parameters = address.search.slice(1).split("&");

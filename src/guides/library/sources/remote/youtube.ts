@@ -1,4 +1,4 @@
-// A YouTube video's subtitles, through yt-dlp. The video itself is never fetched.
+// Reads a YouTube video's subtitles as a source, through yt-dlp. The video itself is never downloaded.
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -26,10 +26,12 @@ const video = z.object({
   chapters: z.nullish(z.array(z.object({ start_time: z.number(), title: z.string() }))),
 });
 
-/** The user's own configuration could ask for the video, or for another place to put it. */
+/**
+ * The user's yt-dlp configuration is ignored, because it could ask for the video or change the output folder.
+ */
 const FLAGS = ["--ignore-config", "--no-playlist", "--skip-download", "--ignore-no-formats-error"];
 const VIDEO_ID = /^[\w-]{11}$/;
-/** yt-dlp's mark on the automatic captions that are not a translation. */
+/** The suffix that yt-dlp gives to automatic captions in the original language, as in "en-orig". */
 const ORIGINAL = "-orig";
 const INFORMATION_FILE = "video.json";
 const OR_TRANSCRIPT = "add a transcript of it as a VTT or SRT file";
@@ -74,7 +76,10 @@ function videoIdOf({ hostname, pathname, searchParams }: URL): string {
   throw new Unreadable("it is not the address of one video", "Give each video's own address.");
 }
 
-/** The spoken language before any translation, and within it written subtitles before automatic ones. */
+/**
+ * Chooses a subtitle track. The spoken language is preferred to a translation, and written subtitles to
+ * automatic ones.
+ */
 function trackFlags({ language, subtitles, automatic_captions }: z.infer<typeof video>): string[] {
   const written = Object.keys(subtitles ?? {}).filter((name) => name !== "live_chat");
   const automatic = Object.keys(automatic_captions ?? {});

@@ -1,4 +1,5 @@
-// The article in a web page, without the site around it.
+// Reads a fetched web page as a source. Readability extracts the article, without the site's navigation and
+// sidebars.
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { serialize } from "parse5";
@@ -27,10 +28,12 @@ export function readArticle(content: Content): Source {
 
 function articleIn({ document, elements, depth }: Tree, page: Source): Source | undefined {
   if (elements.length > HTML.articleElements || depth > HTML.articleDepth) return undefined;
-  // Readability needs a DOM, and linkedom needs the tags that a page may leave out, such as <body>.
+  // Readability needs a DOM, which linkedom provides. It gets parse5's serialised tree, because linkedom does
+  // not add the tags that a page may omit, such as <body>.
   const article = new Readability(parseHTML(serialize(document)).document).parse();
   if (!article?.content) return undefined;
-  // Readability keeps the site's name in a short title, where the page's own heading has none.
+  // Readability leaves the site's name in a short title. If its title merely extends the page's own, the
+  // page's is used.
   const found = oneLine(article.title ?? "");
   const title = found && !found.startsWith(page.title) ? found : page.title;
   const { sections } = outlineOf(partsOf(parseTree(article.content).document), title);

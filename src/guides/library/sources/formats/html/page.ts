@@ -1,4 +1,4 @@
-// A whole HTML page as a source, with what its head says about it.
+// Reads a whole HTML page as a source, with the title, author, date and keywords from its <head>.
 import { oneLine } from "../../../../../core/text/text.ts";
 import type { Source } from "../../source.ts";
 import type { Content } from "../format.ts";
@@ -6,7 +6,9 @@ import { outlineOf, type Part } from "../outline.ts";
 import { partsOf, wordsIn } from "./parts.ts";
 import { attribute, markupOf, parseTree, type Tree, withinParseTime } from "./tree.ts";
 
-/** A file may be somebody's own note, so nothing in it is dismissed as not being the article. */
+/**
+ * Reads a local HTML file. It may be somebody's own note, so all of it is kept, and no article is extracted.
+ */
 export function readHtml(content: Content): Source {
   return withinParseTime(() => wholePage(content, parseTree(markupOf(content))));
 }
@@ -26,7 +28,7 @@ export function wholePage({ address, name }: Content, tree: Tree): Source {
   };
 }
 
-/** The head's title is often the main heading with the site's name added. */
+/** The <title> is often the main heading followed by the site's name. In that case the heading is used. */
 function titleOf({ elements }: Tree, parts: readonly Part[]): string {
   const element = elements.find((one) => one.tagName === "title" && one.namespaceURI.endsWith("/xhtml"));
   const stated = element ? oneLine(wordsIn(element)) : "";

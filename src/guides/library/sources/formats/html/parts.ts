@@ -1,4 +1,5 @@
-// The words that a page shows, under their headings. Nothing is escaped, so that they stay searchable.
+// Extracts the visible text of an HTML page, grouped under its headings. Markdown characters are not escaped,
+// so that the words stay searchable.
 import { fenced } from "../../../../../core/text/markdown.ts";
 import { oneLine } from "../../../../../core/text/text.ts";
 import type { Part } from "../outline.ts";
@@ -12,10 +13,13 @@ const PARAGRAPHS = tags(
 const LINES = tags("div br li dt dd tr caption summary");
 const CELLS = tags("td th");
 const HEADING = /^h([1-6])$/;
-/** The link to itself that documentation tools put into every heading. */
+/** The text of the link that documentation tools add to every heading, such as "¶". */
 const PERMALINK = /^[#¶§🔗\s\u200b]*$/u;
 
-/** What can part two pieces of text, weakest first. Where several meet, the strongest stays. */
+/**
+ * The separators that can stand between two pieces of text, weakest first. Where several coincide, the
+ * strongest is used.
+ */
 const GAPS = ["", " ", " | ", "\n", "\n\n"] as const;
 type Gap = (typeof GAPS)[number];
 
@@ -25,7 +29,7 @@ export function partsOf(root: Node): Part[] {
   return writer.parts;
 }
 
-/** With its white space as it is. */
+/** The visible text of a node, with its whitespace unchanged. */
 export function wordsIn(node: Node): string {
   if ("value" in node) return node.value;
   if (isElement(node) && isUnseen(node)) return "";
@@ -49,7 +53,7 @@ class PartWriter {
   readonly parts = [this.#part];
   #gap: Gap = "";
   #bullet = "";
-  /** The last number of each open list, or undefined for one without numbers. */
+  /** For each open list, the number of its latest item, or undefined if the list is not numbered. */
   readonly #lists: (number | undefined)[] = [];
 
   visit(node: Node): void {

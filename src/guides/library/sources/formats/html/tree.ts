@@ -1,4 +1,4 @@
-// Parses HTML as a browser does, without running or loading anything, and finds things in it.
+// Decodes and parses HTML as a browser does, but without running scripts or loading anything.
 import { isUtf8 } from "node:buffer";
 import { runInNewContext } from "node:vm";
 import sniffEncoding from "html-encoding-sniffer";
@@ -14,7 +14,7 @@ export type Node = DefaultTreeAdapterTypes.Node;
 
 export interface Tree {
   document: DefaultTreeAdapterTypes.Document;
-  /** In the order of the page. */
+  /** All elements, in document order. */
   elements: Element[];
   depth: number;
 }
@@ -22,7 +22,8 @@ export interface Tree {
 const SAVE_AS_TEXT = "Save the part that matters as Markdown or text, and add that.";
 
 export function markupOf({ bytes, charset }: Content): string {
-  // A page that declares nothing is read as a browser reads a saved one.
+  // A page that declares no encoding is read as a browser reads a saved file: as UTF-8 if it is valid, or
+  // else as windows-1252.
   const defaultEncoding = isUtf8(bytes) ? "utf-8" : "windows-1252";
   const stated = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding });
   return textOf({ bytes, charset: stated });
@@ -44,12 +45,16 @@ export function parseTree(markup: string): Tree {
   return { document, elements: elementsIn(document), depth };
 }
 
-/** Only a script's timeout can end code that never yields. */
+/**
+ * Runs synchronous `work` with a timeout. It goes through `node:vm`, because an ordinary timer cannot
+ * interrupt code that never yields.
+ */
 export function withinParseTime<T>(work: () => T, timeout = HTML.parseMs): T {
   try {
     return runInNewContext("work()", { work }, { timeout });
   } catch (error) {
-    // The timeout is an error of the other context, and so no `instanceof Error`.
+    // The timeout error comes from the other vm context, so `instanceof Error` is false for it and its code
+    // is read directly.
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     throw new Unreadable(`its HTML was not parsed in ${formatDuration(timeout)}`, SAVE_AS_TEXT);
   }
