@@ -12,16 +12,16 @@ import { STEMS_VERSION } from "../../core/search/stems.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
 import { DOCUMENT_KINDS, type DocumentKind, documentKey } from "../../knowledge/library/library-index.ts";
 import { stampAt } from "../compiled-files/stamps.ts";
-import { type CardField, cardOf, hashOfSourceText, isOutdated } from "./cards/card.ts";
-import { documentOf } from "./documents.ts";
-import { isPrivateCardOrTopic, keepPrivate } from "./keep-private.ts";
+import { type CardField, cardOf, hashOfSourceText, isOutdated } from "./documents/card.ts";
+import { PageFault } from "./documents/document.ts";
+import { pagePaths, readPage } from "./documents/files.ts";
+import { keepGitIgnores } from "./documents/git-ignore.ts";
+import type { Identity } from "./documents/identity.ts";
+import { documentOf } from "./documents/to-indexed.ts";
+import { quotedCards } from "./documents/topic.ts";
 import { type Library, type Memo, withLock } from "./library.ts";
 import { LIBRARY } from "./limits.ts";
-import { pagePaths, readPage } from "./pages/files.ts";
-import { keepGitIgnores } from "./pages/git-ignore.ts";
-import type { Identity } from "./pages/identity.ts";
-import { PageFault } from "./pages/page.ts";
-import { quotedCards } from "./topics/page.ts";
+import { isPrivateCardOrTopic, keepPrivate } from "./privacy/keep-private.ts";
 
 /** What the catalogue records about one document. The field names are stored in catalogue.json. */
 export interface Listed extends Identity {

@@ -5,11 +5,11 @@ import { WaysignError } from "../../../core/errors.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { oneLine } from "../../../core/text/text.ts";
+import { PageFault } from "../documents/document.ts";
 import { PAGE_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
-import { PageFault } from "../pages/page.ts";
 import { readSources } from "../sources/read.ts";
-import type { CardFiler, Filed, Filing } from "./add.ts";
+import type { CardFiler, Filed, Filing } from "./save-card.ts";
 
 export interface Unreadable {
   source: string;

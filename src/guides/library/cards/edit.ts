@@ -2,11 +2,11 @@
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import { type Card, type CardWords, cardOf, setWords } from "../documents/card.ts";
+import { asBody, type Page } from "../documents/document.ts";
+import { readPage, writePage } from "../documents/files.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
-import { readPage, writePage } from "../pages/files.ts";
-import { asBody, type Page } from "../pages/page.ts";
-import { type Card, type CardWords, cardOf, setWords } from "./card.ts";
 
 /** Labels to set on a card. One that is omitted stays as it is, and tags are added to the existing ones. */
 export interface Labels {

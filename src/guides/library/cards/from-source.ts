@@ -3,11 +3,11 @@
 
 import { inline } from "../../../core/text/markdown.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
+import { CARD_FIELDS, type CardWords, cardOf, SOURCE_TEXT, setWords, UNNAMED } from "../documents/card.ts";
+import { joinAt, type Page, type Section } from "../documents/document.ts";
+import { sentencesOf } from "../documents/sentences.ts";
 import { LIBRARY, TOPIC } from "../limits.ts";
-import { joinAt, type Page, type Section } from "../pages/page.ts";
-import { sentencesOf } from "../sentences.ts";
 import type { Source } from "../sources/source.ts";
-import { CARD_FIELDS, type CardWords, cardOf, SOURCE_TEXT, setWords, UNNAMED } from "./card.ts";
 
 /** A source after redaction. The type "conversation" is for an exchange that a person has accepted. */
 export type CardSource = Omit<Source, "type"> & { type: Source["type"] | "conversation" };

@@ -3,12 +3,12 @@
 import * as z from "zod/mini";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
+import { CLAIM_LEVELS, cardOf, markAsByModel, setWords } from "../documents/card.ts";
+import { asBody, joinAt, type Page } from "../documents/document.ts";
 import { CARD_SECTION_CHARS_MAX, PROVIDER } from "../limits.ts";
-import { asBody, joinAt, type Page } from "../pages/page.ts";
 import { chat, DATA_NOT_ORDERS } from "../providers/chat.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { SourceSection } from "../sources/source.ts";
-import { CLAIM_LEVELS, cardOf, markAsByModel, setWords } from "./card.ts";
 import type { CardSource } from "./from-source.ts";
 
 const WRITING = `You write an index card for one source, in the source's language, from nothing but its text.

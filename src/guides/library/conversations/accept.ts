@@ -1,7 +1,7 @@
 // Accepts a staged exchange after a person's review. It becomes a card, which the topic cites like any other.
 // Nothing else moves a conversation into a topic.
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import { CardFiler } from "../cards/add.ts";
+import { CardFiler } from "../cards/save-card.ts";
 import { type Catalogue, readCatalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";
 import { Topics } from "../topics/absorb.ts";

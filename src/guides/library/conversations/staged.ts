@@ -5,14 +5,14 @@ import { Question } from "../../../core/search/question.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
 import type { Listed } from "../catalogue.ts";
+import { Page, PageFault, unquoted } from "../documents/document.ts";
+import { pagePaths, placeOfNew, readPage, writePage } from "../documents/files.ts";
+import { type Identity, identityOf } from "../documents/identity.ts";
+import { sentencesOf } from "../documents/sentences.ts";
+import { type Exchange, exchangesOf } from "../documents/trace.ts";
 import { LIBRARY_FORMAT, pageId } from "../folder.ts";
 import type { Library } from "../library.ts";
 import { TRACE } from "../limits.ts";
-import { pagePaths, placeOfNew, readPage, writePage } from "../pages/files.ts";
-import { type Identity, identityOf } from "../pages/identity.ts";
-import { Page, PageFault, unquoted } from "../pages/page.ts";
-import { sentencesOf } from "../sentences.ts";
-import { type Exchange, exchangesOf } from "./exchanges.ts";
 
 export interface Staged extends Identity {
   path: string;

@@ -3,11 +3,11 @@
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
-import { documentOf } from "../documents.ts";
+import { PageFault } from "../documents/document.ts";
+import { readPage } from "../documents/files.ts";
+import { documentOf } from "../documents/to-indexed.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
-import { readPage } from "../pages/files.ts";
-import { PageFault } from "../pages/page.ts";
 
 export interface Indexing {
   /** Index every document again, even those that have not changed. */

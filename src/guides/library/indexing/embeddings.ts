@@ -6,13 +6,13 @@ import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { SectionText } from "../../../knowledge/library/library-index.ts";
 import { type Library, type Memo, withLock } from "../library.ts";
 import { EMBEDDING_BATCH, LIBRARY } from "../limits.ts";
-import { readPrivate, writePrivate } from "../private/database.ts";
-import { storeVectors, unembedded } from "../private/vectors.ts";
+import { readPrivate, writePrivate } from "../private-index/database.ts";
+import { storeVectors, unembedded } from "../private-index/vectors.ts";
 import { isProviderFault } from "../providers/call.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { IndexConnection } from "./send.ts";
-import { readSent, type Sent, writeSent } from "./sent.ts";
+import { readSent, type Sent, writeSent } from "./send-state.ts";
 
 export interface Embedding {
   /**

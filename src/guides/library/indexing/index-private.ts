@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
 import type { Listed } from "../catalogue.ts";
 import type { Library, Memo } from "../library.ts";
-import { readPrivate, removeIfDamaged, writePrivate } from "../private/database.ts";
-import { dropDocument, indexedHashes, putDocument } from "../private/documents.ts";
-import { tidyVectors } from "../private/vectors.ts";
+import { readPrivate, removeIfDamaged, writePrivate } from "../private-index/database.ts";
+import { dropDocument, indexedHashes, putDocument } from "../private-index/documents.ts";
+import { tidyVectors } from "../private-index/vectors.ts";
 import { documentBatches, type Indexing } from "./batches.ts";
 
 export async function indexPrivate(

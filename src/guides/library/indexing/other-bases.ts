@@ -18,7 +18,7 @@ import { connect } from "../../../knowledge/connect.ts";
 import type { Catalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";
 import { refresh } from "./refresh.ts";
-import { holdsPrivate, readSent, sentAddresses } from "./sent.ts";
+import { holdsPrivate, readSent, sentAddresses } from "./send-state.ts";
 
 /**
  * Removes documents that are now private from every server and service except the one at `ownAddress`, which

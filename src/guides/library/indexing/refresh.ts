@@ -11,7 +11,7 @@ import { LIBRARY } from "../limits.ts";
 import type { Indexing } from "./batches.ts";
 import { indexPrivate } from "./index-private.ts";
 import { type IndexConnection, Sender } from "./send.ts";
-import { readSent, writeSent } from "./sent.ts";
+import { readSent, writeSent } from "./send-state.ts";
 
 export interface Refreshing extends Indexing {
   /** Bind the library to this knowledge base, so that all shared documents are sent to it from now on. */

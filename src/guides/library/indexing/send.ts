@@ -8,10 +8,10 @@ import type { Listed } from "../catalogue.ts";
 import { baseKey } from "../folder.ts";
 import type { Library, Memo } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
-import { addCounts } from "../private/counts.ts";
-import { writePrivate } from "../private/database.ts";
+import { addCounts } from "../private-index/counts.ts";
+import { writePrivate } from "../private-index/database.ts";
 import { documentBatches, type Indexing } from "./batches.ts";
-import { holdsPrivate, privateAmong, type Sent, type SentPart, writeSent } from "./sent.ts";
+import { holdsPrivate, privateAmong, type Sent, type SentPart, writeSent } from "./send-state.ts";
 
 export interface IndexConnection {
   knowledge: LibraryIndex;

@@ -6,8 +6,8 @@ import { PATH_CHARS_MAX } from "../../../core/limits.ts";
 import { count, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import type { Filed } from "../cards/add.ts";
 import type { Unreadable } from "../cards/add-sources.ts";
+import type { Filed } from "../cards/save-card.ts";
 import { LIBRARY } from "../limits.ts";
 import {
   bindIfFirst,
@@ -16,7 +16,7 @@ import {
   openLibrary,
   visibility,
   withPresentPaths,
-} from "./shared.ts";
+} from "./open-library.ts";
 
 export const libraryAdd = defineOperation({
   name: "library add",
@@ -34,7 +34,7 @@ export const libraryAdd = defineOperation({
   }),
   async run(context: KnowledgeContext, { sources, namespace: named, tag: tags, ...options }) {
     const [{ CardFiler }, { addSources }] = await Promise.all([
-      import("../cards/add.ts"),
+      import("../cards/save-card.ts"),
       import("../cards/add-sources.ts"),
     ]);
     const opened = await openLibrary(context);

@@ -7,9 +7,9 @@ import { choice, count, flag, list, maybeEmptyText, text } from "../../../core/o
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { DOCUMENT_KINDS } from "../../../knowledge/library/library-index.ts";
-import { CLAIM_LEVELS } from "../cards/card.ts";
 import { editCard } from "../cards/edit.ts";
 import type { Listed } from "../catalogue.ts";
+import { CLAIM_LEVELS } from "../documents/card.ts";
 import { CARD_SECTION_CHARS_MAX, LIBRARY } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
 import {
@@ -23,7 +23,7 @@ import {
   visibility,
   warnIfKeptBack,
   withPresentPaths,
-} from "./shared.ts";
+} from "./open-library.ts";
 
 const LISTED_DEFAULT = 50;
 

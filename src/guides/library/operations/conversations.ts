@@ -21,7 +21,7 @@ import {
   oneNamespace,
   openLibrary,
   visibility,
-} from "./shared.ts";
+} from "./open-library.ts";
 
 const STAGED_DEFAULT = 20;
 

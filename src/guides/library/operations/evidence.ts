@@ -9,9 +9,9 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { type Evidence, LIBRARY_VERDICTS } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
+import { recordUse } from "../search/both-indexes.ts";
 import { readEvidence } from "../search/find.ts";
-import { recordUse } from "../search/indexes.ts";
-import { documentId, oneNamespace } from "./shared.ts";
+import { documentId, oneNamespace } from "./open-library.ts";
 
 const naming = z.object({
   id: documentId,

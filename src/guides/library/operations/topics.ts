@@ -17,7 +17,7 @@ import {
   type Opened,
   oneNamespace,
   openLibrary,
-} from "./shared.ts";
+} from "./open-library.ts";
 
 const CARDS_ASKED_MAX = 12;
 

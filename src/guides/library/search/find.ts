@@ -8,13 +8,13 @@ import type { Evidence, RankedEvidence, Use, View } from "../../../knowledge/lib
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { refreshPrivate } from "../indexing/refresh.ts";
 import { PROVIDER } from "../limits.ts";
-import { readPrivate } from "../private/database.ts";
-import { withPrivateByWords } from "../private/words.ts";
+import { readPrivate } from "../private-index/database.ts";
+import { withPrivateByWords } from "../private-index/keyword-search.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
 import { catchUp, type LibraryAccess } from "./access.ts";
+import { type Counted, findByMeaning, findByWords, readSections, recordUse } from "./both-indexes.ts";
 import { type Candidate, fuse } from "./fuse.ts";
-import { type Counted, findByMeaning, findByWords, readSections, recordUse } from "./indexes.ts";
 import { judge } from "./judge.ts";
 
 export interface Inquiry {

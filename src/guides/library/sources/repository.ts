@@ -5,7 +5,7 @@ import type { Env } from "../../../core/files/paths.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import { GIT_WAIT_MS } from "../../../core/limits.ts";
 import { extensionOf, type Format, formatOfName } from "./formats/format.ts";
-import { runTool } from "./tool.ts";
+import { runTool } from "./run-program.ts";
 
 /** The formats that documentation is written in. Its images and data files are not added as sources. */
 const DOCUMENT_FORMATS: readonly Format[] = ["markdown", "text", "html", "pdf"];

@@ -3,13 +3,13 @@
 import { posix } from "node:path";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import { cardOf } from "../cards/card.ts";
 import type { Catalogue, Listed } from "../catalogue.ts";
+import { cardOf } from "../documents/card.ts";
+import { Page } from "../documents/document.ts";
+import { placeOf, placeOfNew, readPage, writePage } from "../documents/files.ts";
+import { writeStatements } from "../documents/topic.ts";
 import { LIBRARY_FORMAT, pageId } from "../folder.ts";
 import type { Library } from "../library.ts";
-import { placeOf, placeOfNew, readPage, writePage } from "../pages/files.ts";
-import { Page } from "../pages/page.ts";
-import { writeStatements } from "./page.ts";
 import { placements, topicKey } from "./propose.ts";
 import type { Member } from "./statements.ts";
 

@@ -3,7 +3,7 @@
 import { countedTerms } from "../../../core/search/bm25.ts";
 import { isStopWord, stemsOf } from "../../../core/search/stems.ts";
 import { SOURCE_TYPES } from "../sources/source.ts";
-import { nearestOf, type Profile, profilesOf, proseOf } from "./likeness.ts";
+import { nearestOf, type Profile, profilesOf, proseOf } from "./similarity.ts";
 import type { Member } from "./statements.ts";
 
 export interface Placement {

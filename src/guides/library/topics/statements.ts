@@ -3,10 +3,10 @@
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip } from "../../../core/text/text.ts";
-import { CARD_SECTIONS, type Card } from "../cards/card.ts";
 import type { Listed } from "../catalogue.ts";
+import { CARD_SECTIONS, type Card } from "../documents/card.ts";
+import { sentencesOf } from "../documents/sentences.ts";
 import { TOPIC } from "../limits.ts";
-import { sentencesOf } from "../sentences.ts";
 
 export interface Member {
   entry: Listed;

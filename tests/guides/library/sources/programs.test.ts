@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { MIB } from "../../../../src/guides/library/sources/limits.ts";
 import { gitHubPlaceOf } from "../../../../src/guides/library/sources/remote/github-address.ts";
-import { runTool } from "../../../../src/guides/library/sources/tool.ts";
+import { runTool } from "../../../../src/guides/library/sources/run-program.ts";
 import { scratchFolder } from "../../../support/scratch.ts";
 import {
   cleanEnv,

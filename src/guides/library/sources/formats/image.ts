@@ -2,8 +2,8 @@
 import type { Env } from "../../../../core/files/paths.ts";
 import { isOnPath } from "../../../../core/system/program.ts";
 import { OCR } from "../limits.ts";
+import { runTool } from "../run-program.ts";
 import type { Source } from "../source.ts";
-import { runTool } from "../tool.ts";
 import { Unreadable } from "../unreadable.ts";
 import type { Content } from "./format.ts";
 

@@ -7,11 +7,11 @@ import { readInRepository } from "../folder.ts";
 import { CLONE, REF_PARTS_MAX } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
 import { filesOfRepository, holdsNotes, isDocument, isDocumentation } from "../repository.ts";
+import { runTool, ToolRefusal } from "../run-program.ts";
 import type { Reading } from "../source.ts";
-import { runTool, ToolRefusal } from "../tool.ts";
 import { Unreadable } from "../unreadable.ts";
 import { blobAddress, type GitHubPlace } from "./github-address.ts";
-import { inTemporaryFolder } from "./temporary.ts";
+import { inTemporaryFolder } from "./temporary-folder.ts";
 
 type Git = (args: readonly string[], input?: string) => Promise<string>;
 

@@ -8,10 +8,10 @@ import { bytesOf } from "../file.ts";
 import { readTranscript } from "../formats/transcript.ts";
 import { SUBTITLES } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
+import { runTool } from "../run-program.ts";
 import type { Source } from "../source.ts";
-import { runTool } from "../tool.ts";
 import { Unreadable } from "../unreadable.ts";
-import { inTemporaryFolder } from "./temporary.ts";
+import { inTemporaryFolder } from "./temporary-folder.ts";
 
 const optionalText = z.nullish(z.string());
 const tracks = z.nullish(z.record(z.string(), z.unknown()));

@@ -3,7 +3,7 @@
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { RankedEvidence, SectionText } from "../../../knowledge/library/library-index.ts";
-import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./evidence.ts";
+import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./sections.ts";
 
 const BYTES_PER_VALUE = Float32Array.BYTES_PER_ELEMENT;
 

@@ -8,11 +8,11 @@ import type {
   Use,
 } from "../../../knowledge/library/library-index.ts";
 import type { Memo } from "../library.ts";
-import { countUses } from "../private/counts.ts";
-import { readPrivate, writePrivate } from "../private/database.ts";
-import { bestFirst, readDocument } from "../private/evidence.ts";
-import { findNearest } from "../private/vectors.ts";
-import { withPrivateByWords } from "../private/words.ts";
+import { countUses } from "../private-index/counts.ts";
+import { readPrivate, writePrivate } from "../private-index/database.ts";
+import { withPrivateByWords } from "../private-index/keyword-search.ts";
+import { bestFirst, readDocument } from "../private-index/sections.ts";
+import { findNearest } from "../private-index/vectors.ts";
 import type { LibraryAccess } from "./access.ts";
 
 export type Counted = Pick<Evidence, "namespace" | "id" | "section" | "visibility">;

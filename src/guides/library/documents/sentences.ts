@@ -1,7 +1,7 @@
 // Splits prose into sentences (for quoting in cards and topics) and into parts of bounded length (for the
 // index).
-import { lineKinds } from "../../core/text/markdown-blocks.ts";
-import { oneLine } from "../../core/text/text.ts";
+import { lineKinds } from "../../../core/text/markdown-blocks.ts";
+import { oneLine } from "../../../core/text/text.ts";
 
 /**
  * The position after a sentence. A full stop does not count after "e.g." or an initial, or before lower case.

@@ -1,18 +1,22 @@
 // Converts a card, topic or trace into the form that the indexes store: named sections of bounded length. All
 // text is redacted again here, because people edit these files by hand.
-import { derivedId } from "../../core/hash.ts";
-import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
-import type { Redact } from "../../core/redaction/redact.ts";
-import { clip, oneLine } from "../../core/text/text.ts";
-import type { DocumentKind, IndexedDocument, IndexedSection } from "../../knowledge/library/library-index.ts";
-import { TITLE_CHARS_MAX } from "../../work/tasks/limits.ts";
-import { cardOf, isOnlyByModel, isOutdated } from "./cards/card.ts";
-import { exchangesOf } from "./conversations/exchanges.ts";
-import { LIBRARY } from "./limits.ts";
-import { identityOf } from "./pages/identity.ts";
-import type { Page, Section } from "./pages/page.ts";
+import { derivedId } from "../../../core/hash.ts";
+import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
+import type { Redact } from "../../../core/redaction/redact.ts";
+import { clip, oneLine } from "../../../core/text/text.ts";
+import type {
+  DocumentKind,
+  IndexedDocument,
+  IndexedSection,
+} from "../../../knowledge/library/library-index.ts";
+import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
+import { LIBRARY } from "../limits.ts";
+import { cardOf, isOnlyByModel, isOutdated } from "./card.ts";
+import type { Page, Section } from "./document.ts";
+import { identityOf } from "./identity.ts";
 import { partsOfText } from "./sentences.ts";
-import { topicSections } from "./topics/page.ts";
+import { topicSections } from "./topic.ts";
+import { exchangesOf } from "./trace.ts";
 
 type Cited = Section & { cites?: string[] };
 

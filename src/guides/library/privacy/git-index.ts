@@ -8,10 +8,10 @@ import { git, withoutGitLocation } from "../../../core/git/git.ts";
 import { findRepository } from "../../../core/git/repository.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import type { Listed } from "../catalogue.ts";
+import { readPage, writePage } from "../documents/files.ts";
+import { ignoreInGit } from "../documents/git-ignore.ts";
 import { PAGE_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
-import { readPage, writePage } from "./files.ts";
-import { ignoreInGit } from "./git-ignore.ts";
 
 export function keepOutOfGit(library: Library, hidden: readonly Listed[]): void {
   if (!findRepository(library.folder, withoutGitLocation(library.workspace.caller.env))) return;

@@ -9,9 +9,9 @@ import { readTextFile, writeInPlace } from "../../../core/workspace/user-files.t
 import { type DocumentKey, documentKey } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY_FORMAT, makePageFolder, PAGE_FOLDERS, type PageKind } from "../folder.ts";
 import { LIBRARY } from "../limits.ts";
+import { Page, PageFault } from "./document.ts";
 import { ignoreInGit } from "./git-ignore.ts";
 import { identityOf, statedVisibility } from "./identity.ts";
-import { Page, PageFault } from "./page.ts";
 
 const SLUG_CHARS_MAX = 40;
 const TOO_LARGE = `is larger than ${LIBRARY.fileBytes / 2 ** 20} MiB`;

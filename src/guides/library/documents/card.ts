@@ -3,7 +3,7 @@
 // the source.
 import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import { hasHeading, type Page, type Section, splitAt, unquoted } from "../pages/page.ts";
+import { hasHeading, type Page, type Section, splitAt, unquoted } from "./document.ts";
 
 export const CARD_SECTIONS = {
   conclusion: "Question and conclusion",

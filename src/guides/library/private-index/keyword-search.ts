@@ -7,7 +7,7 @@ import { Question } from "../../../core/search/question.ts";
 import { candidatesFor } from "../../../knowledge/library/evidence.ts";
 import type { FoundByWords, RankedEvidence, View } from "../../../knowledge/library/library-index.ts";
 import { termsOf, wordsOf } from "../../../knowledge/library/sections.ts";
-import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./evidence.ts";
+import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./sections.ts";
 
 type Posting = [number: number, occurrences: number, length: number];
 type Totals = { sections: number; totalLength: number };

@@ -1,7 +1,8 @@
 // Reads a trace, the document that records a conversation. conversations/capture.ts writes one section per
 // message, headed "User, TIME" or "Agent, TIME".
-import { type Page, unquoted } from "../pages/page.ts";
-import { type Said, SPEAKERS } from "./capture.ts";
+
+import { type Said, SPEAKERS } from "../conversations/capture.ts";
+import { type Page, unquoted } from "./document.ts";
 
 /** One message from the user, with everything that the agent answered before the user's next message. */
 export interface Exchange {

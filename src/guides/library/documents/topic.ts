@@ -3,11 +3,11 @@
 // field `cards` maps the id of each quoted card to the revision that was quoted.
 import { posix } from "node:path";
 import { fromInline, inline, linkTarget } from "../../../core/text/markdown.ts";
-import { UNNAMED } from "../cards/card.ts";
 import { TOPIC } from "../limits.ts";
-import { hasHeading, joinAt, type Page, type Section, splitAt } from "../pages/page.ts";
-import { conflictsAmong } from "./conflicts.ts";
-import { type Member, type Statement, statementsOf } from "./statements.ts";
+import { conflictsAmong } from "../topics/conflicts.ts";
+import { type Member, type Statement, statementsOf } from "../topics/statements.ts";
+import { UNNAMED } from "./card.ts";
+import { hasHeading, joinAt, type Page, type Section, splitAt } from "./document.ts";
 
 const CONFLICTS = "Claims that may conflict";
 const STATEMENTS = "What the cards say";

@@ -3,13 +3,13 @@
 // calls this.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { documentKey } from "../../knowledge/library/library-index.ts";
-import type { Listed } from "./catalogue.ts";
-import type { Library } from "./library.ts";
-import { readPage, writePage } from "./pages/files.ts";
-import { keepGitIgnores } from "./pages/git-ignore.ts";
-import { keepOutOfGit } from "./pages/git-index.ts";
-import { isBlankTopic, removeStatements } from "./topics/page.ts";
+import { documentKey } from "../../../knowledge/library/library-index.ts";
+import type { Listed } from "../catalogue.ts";
+import { readPage, writePage } from "../documents/files.ts";
+import { keepGitIgnores } from "../documents/git-ignore.ts";
+import { isBlankTopic, removeStatements } from "../documents/topic.ts";
+import type { Library } from "../library.ts";
+import { keepOutOfGit } from "./git-index.ts";
 
 /** Traces need none of this: git ignores their whole folder, and no topic quotes one. */
 export const isPrivateCardOrTopic = ({ kind, visibility }: Listed): boolean =>

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Question } from "../../../src/core/search/question.ts";
-import { cardOf, setWords } from "../../../src/guides/library/cards/card.ts";
 import { putSource } from "../../../src/guides/library/cards/from-source.ts";
-import { asBody, Page, PageFault } from "../../../src/guides/library/pages/page.ts";
-import { partsOfText } from "../../../src/guides/library/sentences.ts";
+import { cardOf, setWords } from "../../../src/guides/library/documents/card.ts";
+import { asBody, Page, PageFault } from "../../../src/guides/library/documents/document.ts";
+import { partsOfText } from "../../../src/guides/library/documents/sentences.ts";
 
 const PIECES = [
   "##\u00a0Use",

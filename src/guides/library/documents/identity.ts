@@ -4,7 +4,7 @@ import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
 import { canonicalName, PLAIN_NAME } from "../../../core/text/text.ts";
 import { type DocumentKey, VISIBILITIES, type Visibility } from "../../../knowledge/library/library-index.ts";
 import { type PageKind, pageId } from "../folder.ts";
-import { type Page, PageFault } from "./page.ts";
+import { type Page, PageFault } from "./document.ts";
 
 export interface Identity extends DocumentKey {
   visibility: Visibility;
