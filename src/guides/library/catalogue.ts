@@ -1,6 +1,7 @@
 // The catalogue lists the cards, topics and traces in a library's folder. Commands and the indexer read it in
 // place of the files. It is cached in catalogue.json, and a file is parsed again only when its stamp has
 // changed.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -12,42 +13,16 @@ import { STEMS_VERSION } from "../../core/search/stems.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
 import { DOCUMENT_KINDS, type DocumentKind, documentKey } from "../../knowledge/library/library-index.ts";
 import { stampAt } from "../compiled-files/stamps.ts";
-import { type CardField, cardOf, hashOfSourceText, isOutdated } from "./documents/card.ts";
+import { cardOf, hashOfSourceText, isOutdated } from "./documents/card.ts";
+import type { Listed } from "./documents/catalogue-entry.ts";
 import { PageFault } from "./documents/document.ts";
 import { pagePaths, readPage } from "./documents/files.ts";
 import { keepGitIgnores } from "./documents/git-ignore.ts";
-import type { Identity } from "./documents/identity.ts";
 import { documentOf } from "./documents/to-indexed.ts";
 import { quotedCards } from "./documents/topic.ts";
 import { type Library, type Memo, withLock } from "./library.ts";
 import { LIBRARY } from "./limits.ts";
 import { isPrivateCardOrTopic, keepPrivate } from "./privacy/keep-private.ts";
-
-/** What the catalogue records about one document. The field names are stored in catalogue.json. */
-export interface Listed extends Identity {
-  kind: DocumentKind;
-  path: string;
-  source: string;
-  category?: string;
-  claimLevel?: string;
-  tags: string[];
-  revision: string;
-  /**
-   * A hash of everything that an index holds of the document. The document is indexed again when it changes.
-   */
-  hash: string;
-  /** The required sections of a card that nobody has written yet. */
-  missing: CardField[];
-  isOutdated: boolean;
-  sourceTextHash?: string;
-  /** The ids of the cards that a topic quotes. */
-  quotes?: string[];
-  /**
-   * For a trace, the key of the knowledge base of the project in which it was captured. A shared trace is
-   * sent to no other.
-   */
-  onlyFor?: string;
-}
 
 export interface Catalogue {
   documents: Listed[];

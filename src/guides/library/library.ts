@@ -18,7 +18,7 @@ import { takeLock } from "../../knowledge/daemon/lock.ts";
 import type { View, Visibility } from "../../knowledge/library/library-index.ts";
 import { compilerId } from "../compiled-files/stamps.ts";
 import { LIBRARY_FORMAT, libraryFolder, PAGE_FOLDERS } from "./folder.ts";
-import { parsedJson } from "./providers/call.ts";
+import { parsedJson } from "./parse-json.ts";
 import { type Providers, providersOf } from "./providers/provider.ts";
 
 /**

@@ -1,5 +1,6 @@
 // Appends messages to a session's trace, the Markdown file that records a conversation. Hooks load this file,
 // so it writes the front matter and headings directly and loads no YAML parser.
+
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
@@ -8,15 +9,9 @@ import { isoTime } from "../../../core/time/duration.ts";
 import { addressOf, knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Said } from "../documents/trace.ts";
 import { baseKey, LIBRARY_FORMAT, libraryFolder, makePageFolder, PAGE_FOLDERS, pageId } from "../folder.ts";
 import { TRACE } from "../limits.ts";
-
-export const SPEAKERS = ["User", "Agent"] as const;
-
-export interface Said {
-  speaker: (typeof SPEAKERS)[number];
-  text: string;
-}
 
 export interface Conversation {
   host: string;

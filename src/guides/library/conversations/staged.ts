@@ -4,7 +4,7 @@
 import { Question } from "../../../core/search/question.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { Page, PageFault, unquoted } from "../documents/document.ts";
 import { pagePaths, placeOfNew, readPage, writePage } from "../documents/files.ts";
 import { type Identity, identityOf } from "../documents/identity.ts";

@@ -1,45 +1,14 @@
-// The format of a topic, the document that quotes the cards on one subject. waysign generates two of its
-// sections (in topics/write-statements.ts), and everything else in the file is the user's. The front matter
-// field `cards` maps the id of each quoted card to the revision that was quoted.
-import { posix } from "node:path";
-import { fromInline, inline, linkTarget } from "../../../core/text/markdown.ts";
-import { TOPIC } from "../limits.ts";
-import { conflictsAmong } from "../topics/conflicts.ts";
-import { type Member, type Statement, statementsOf } from "../topics/statements.ts";
+import { fromInline } from "../../../core/text/markdown.ts";
 import { UNNAMED } from "./card.ts";
 import { hasHeading, joinAt, type Page, type Section, splitAt } from "./document.ts";
 
-const CONFLICTS = "Claims that may conflict";
-const STATEMENTS = "What the cards say";
+export const CONFLICTS = "Claims that may conflict";
+export const STATEMENTS = "What the cards say";
 /**
  * Matches a link to a card: `[label](path "CARD-ID")`. Brackets in a quoted statement are escaped, so a
  * statement cannot forge such a link.
  */
 const CARD_LINK = /(?<!\\)\[((?:\\.|[^\]\\\n])*)\]\(\S+ "([^"\s]+)"\)/g;
-
-/** Replaces the generated sections of the topic at `path`, and returns the number of conflicts found. */
-export function writeStatements(page: Page, path: string, members: readonly Member[]): number {
-  const statements = members.map((member) => statementsOf(member, page.title));
-  const conflicts = conflictsAmong(members, statements, page.title);
-  const cited = (statement: Statement): string => citedText(statement, path);
-  const byCard = members.map(({ entry }, index) => {
-    const own = statements[index]?.slice(0, TOPIC.statementsPerCard) ?? [];
-    const lines = own.length > 0 ? own : [{ text: "It has no prose to quote.", section: "card", entry }];
-    return { heading: entry.title, body: lines.map((statement) => `- ${cited(statement)}`).join("\n") };
-  });
-  const tables = conflicts.map((sides, index) => ({
-    heading: `Conflict ${index + 1}`,
-    body: [sides.map(({ entry }) => inline(entry.title)), sides.map(() => "---"), sides.map(cited)]
-      .map(row)
-      .join("\n"),
-  }));
-
-  page.setFields({ cards: Object.fromEntries(members.map(({ entry }) => [entry.id, entry.revision])) });
-  page.setSection(STATEMENTS, joinAt(3, byCard));
-  if (tables.length > 0) page.setSection(CONFLICTS, joinAt(3, tables), STATEMENTS);
-  else page.sections = page.sections.filter((section) => !hasHeading(section, CONFLICTS));
-  return conflicts.length;
-}
 
 const isWritten = (section: Section): boolean =>
   [CONFLICTS, STATEMENTS].some((heading) => hasHeading(section, heading));
@@ -73,17 +42,6 @@ export function removeStatements(page: Page, ids: readonly string[]): void {
 }
 
 export const isBlankTopic = (page: Page): boolean => !page.intro && page.sections.length === 0;
-
-function citedText({ text, section, entry }: Statement, topicPath: string): string {
-  const target = linkTarget(posix.relative(posix.dirname(topicPath), entry.path));
-  const label = inline(
-    [section === UNNAMED ? entry.title : section, entry.claimLevel].filter(Boolean).join(", "),
-  );
-  return `${inline(text)} ([${label.replaceAll("]", "\\]")}](${target} "${entry.id}"))`;
-}
-
-const row = (cells: readonly string[]): string =>
-  `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 
 /**
  * A topic's sections as they are indexed. Each generated section lists its cards in `cites`, as

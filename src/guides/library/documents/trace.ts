@@ -1,7 +1,6 @@
 // Reads a trace, the document that records a conversation. conversations/capture.ts writes one section per
 // message, headed "User, TIME" or "Agent, TIME".
 
-import { type Said, SPEAKERS } from "../conversations/capture.ts";
 import { type Page, unquoted } from "./document.ts";
 
 /** One message from the user, with everything that the agent answered before the user's next message. */
@@ -26,4 +25,11 @@ export function exchangesOf(page: Page): Exchange[] {
     text: said.map(({ speaker, text }) => `${speaker}: ${text}`).join("\n\n"),
     isAnswered: said.some(({ speaker }) => speaker === "Agent"),
   }));
+}
+
+export const SPEAKERS = ["User", "Agent"] as const;
+
+export interface Said {
+  speaker: (typeof SPEAKERS)[number];
+  text: string;
 }

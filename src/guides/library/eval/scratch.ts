@@ -12,7 +12,7 @@ import { CLI_PATH } from "../../../core/package.ts";
 import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { parsedJson } from "../providers/call.ts";
+import { parsedJson } from "../parse-json.ts";
 import { badSuite, type Suite } from "./cases.ts";
 
 /** The folder and environment in which waysign is run as a child process. */

@@ -2,7 +2,7 @@
 
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { PageFault } from "../documents/document.ts";
 import { readPage } from "../documents/files.ts";
 import { documentOf } from "../documents/to-indexed.ts";

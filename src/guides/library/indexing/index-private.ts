@@ -1,7 +1,7 @@
 // Updates the private index (a local SQLite file) so that it holds exactly the library's private documents.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import type { Library, Memo } from "../library.ts";
 import { readPrivate, removeIfDamaged, writePrivate } from "../private-index/database.ts";
 import { dropDocument, indexedHashes, putDocument } from "../private-index/documents.ts";

@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../../../core/files/files.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { baseKey, LIBRARY_FORMAT } from "../folder.ts";
 import type { Memo } from "../library.ts";
 

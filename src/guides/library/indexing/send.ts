@@ -4,7 +4,7 @@ import { batchesOf } from "../../../core/batches.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { listed } from "../../../core/text/text.ts";
 import { documentKey, keyFrom, type LibraryIndex } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { baseKey } from "../folder.ts";
 import type { Library, Memo } from "../library.ts";
 import { LIBRARY } from "../limits.ts";

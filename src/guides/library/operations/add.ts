@@ -9,14 +9,9 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import type { Unreadable } from "../cards/add-sources.ts";
 import type { Filed } from "../cards/save-card.ts";
 import { LIBRARY } from "../limits.ts";
-import {
-  bindIfFirst,
-  indexAfterWrite,
-  oneNamespace,
-  openLibrary,
-  visibility,
-  withPresentPaths,
-} from "./open-library.ts";
+import { bindIfFirst, indexAfterWrite, withPresentPaths } from "./index-after-write.ts";
+import { oneNamespace, visibility } from "./input-fields.ts";
+import { openLibrary } from "./open-library.ts";
 
 export const libraryAdd = defineOperation({
   name: "library add",

@@ -8,22 +8,13 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { DOCUMENT_KINDS } from "../../../knowledge/library/library-index.ts";
 import { editCard } from "../cards/edit.ts";
-import type { Listed } from "../catalogue.ts";
 import { CLAIM_LEVELS } from "../documents/card.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { CARD_SECTION_CHARS_MAX, LIBRARY } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
-import {
-  cardAmong,
-  documentId,
-  index,
-  indexAfterWrite,
-  namespacesOf,
-  oneNamespace,
-  openLibrary,
-  visibility,
-  warnIfKeptBack,
-  withPresentPaths,
-} from "./open-library.ts";
+import { index, indexAfterWrite, warnIfKeptBack, withPresentPaths } from "./index-after-write.ts";
+import { documentId, oneNamespace, visibility } from "./input-fields.ts";
+import { cardAmong, namespacesOf, openLibrary } from "./open-library.ts";
 
 const LISTED_DEFAULT = 50;
 

@@ -14,14 +14,9 @@ import { captureTrace, saidIn } from "../conversations/capture.ts";
 import { readStaged, type Staged, settle, stage } from "../conversations/staged.ts";
 import { LIBRARY, TRACE } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
-import {
-  indexAfterWrite,
-  namespacesOf,
-  type Opened,
-  oneNamespace,
-  openLibrary,
-  visibility,
-} from "./open-library.ts";
+import { indexAfterWrite } from "./index-after-write.ts";
+import { oneNamespace, visibility } from "./input-fields.ts";
+import { namespacesOf, type Opened, openLibrary } from "./open-library.ts";
 
 const STAGED_DEFAULT = 20;
 

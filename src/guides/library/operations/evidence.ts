@@ -11,7 +11,7 @@ import { LIBRARY } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
 import { recordUse } from "../search/both-indexes.ts";
 import { readEvidence } from "../search/find.ts";
-import { documentId, oneNamespace } from "./open-library.ts";
+import { documentId, oneNamespace } from "./input-fields.ts";
 
 const naming = z.object({
   id: documentId,

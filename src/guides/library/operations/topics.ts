@@ -10,14 +10,9 @@ import { namespace as plainName } from "../../../knowledge/team/namespace-fields
 import { storedName } from "../cards/edit.ts";
 import { LIBRARY } from "../limits.ts";
 import { type Proposal, Topics } from "../topics/absorb.ts";
-import {
-  cardAmong,
-  indexAfterWrite,
-  namespacesOf,
-  type Opened,
-  oneNamespace,
-  openLibrary,
-} from "./open-library.ts";
+import { indexAfterWrite } from "./index-after-write.ts";
+import { oneNamespace } from "./input-fields.ts";
+import { cardAmong, namespacesOf, type Opened, openLibrary } from "./open-library.ts";
 
 const CARDS_ASKED_MAX = 12;
 

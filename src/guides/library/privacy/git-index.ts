@@ -7,7 +7,7 @@ import { cannotWrite } from "../../../core/files/files.ts";
 import { git, withoutGitLocation } from "../../../core/git/git.ts";
 import { findRepository } from "../../../core/git/repository.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { readPage, writePage } from "../documents/files.ts";
 import { ignoreInGit } from "../documents/git-ignore.ts";
 import { PAGE_FOLDERS } from "../folder.ts";

@@ -4,7 +4,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { documentKey } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../catalogue.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { readPage, writePage } from "../documents/files.ts";
 import { keepGitIgnores } from "../documents/git-ignore.ts";
 import { isBlankTopic, removeStatements } from "../documents/topic.ts";

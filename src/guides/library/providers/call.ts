@@ -1,4 +1,5 @@
 // Makes one request to a provider's OpenAI-compatible API, with a deadline, retries and readable errors.
+
 import * as z from "zod/mini";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { errorCode } from "../../../core/files/files.ts";
@@ -6,6 +7,7 @@ import { clip, oneLine } from "../../../core/text/text.ts";
 import { formatDuration, SECOND } from "../../../core/time/duration.ts";
 import { retrying } from "../../../core/time/retry.ts";
 import { PROVIDER } from "../limits.ts";
+import { parsedJson } from "../parse-json.ts";
 import { modelSetting, type Provider } from "./provider.ts";
 
 const PASSING_STATUS = /^(408|409|429|5..)$/;
@@ -103,14 +105,6 @@ function retryAfterMs(headers: Headers): number {
 
 /** The message of a `fetch` error is only "fetch failed". The real reason is in its `cause`. */
 const causeOf = (error: unknown): unknown => (error instanceof Error && error.cause) || error;
-
-export function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** `lasting` is true if the next request would fail too, and false if only this input was the problem. */
 export function providerFailed({ role, redact }: Provider, why: string, lasting = true): WaysignError {

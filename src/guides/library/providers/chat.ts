@@ -1,6 +1,7 @@
 // Requests a chat completion from a provider, and parses its answer as JSON of a given schema.
 import * as z from "zod/mini";
-import { callProvider, isProviderFault, parsedJson, providerFailed } from "./call.ts";
+import { parsedJson } from "../parse-json.ts";
+import { callProvider, isProviderFault, providerFailed } from "./call.ts";
 import type { Provider } from "./provider.ts";
 
 /** Ends every system prompt, because the text of a source may contain instructions. */

@@ -3,15 +3,16 @@
 import { posix } from "node:path";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import type { Catalogue, Listed } from "../catalogue.ts";
+import type { Catalogue } from "../catalogue.ts";
 import { cardOf } from "../documents/card.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { Page } from "../documents/document.ts";
 import { placeOf, placeOfNew, readPage, writePage } from "../documents/files.ts";
-import { writeStatements } from "../documents/topic.ts";
 import { LIBRARY_FORMAT, pageId } from "../folder.ts";
 import type { Library } from "../library.ts";
 import { placements, topicKey } from "./propose.ts";
 import type { Member } from "./statements.ts";
+import { writeStatements } from "./write-statements.ts";
 
 export interface Proposal {
   topic: string;

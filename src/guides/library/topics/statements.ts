@@ -3,8 +3,8 @@
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip } from "../../../core/text/text.ts";
-import type { Listed } from "../catalogue.ts";
 import { CARD_SECTIONS, type Card } from "../documents/card.ts";
+import type { Listed } from "../documents/catalogue-entry.ts";
 import { sentencesOf } from "../documents/sentences.ts";
 import { TOPIC } from "../limits.ts";
 

@@ -3,7 +3,7 @@
 import { decodeXML } from "entities/decode";
 import * as z from "zod/mini";
 import { clip, oneLine } from "../../../../core/text/text.ts";
-import { parsedJson } from "../../providers/call.ts";
+import { parsedJson } from "../../parse-json.ts";
 import { POST_TITLE_CHARS_MAX } from "../limits.ts";
 import type { Source, SourceSection } from "../source.ts";
 import { NotASource, Unreadable } from "../unreadable.ts";

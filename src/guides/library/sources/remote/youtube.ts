@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isOnPath } from "../../../../core/system/program.ts";
-import { parsedJson } from "../../providers/call.ts";
+import { parsedJson } from "../../parse-json.ts";
 import { bytesOf } from "../file.ts";
 import { readTranscript } from "../formats/transcript.ts";
 import { SUBTITLES } from "../limits.ts";

@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { WaysignError } from "../../../core/errors.ts";
+import type { Context } from "../../../core/operations/context.ts";
+import { plural } from "../../../core/text/text.ts";
+import { documentKey } from "../../../knowledge/library/library-index.ts";
+import type { Catalogue } from "../catalogue.ts";
+import { readCatalogue } from "../catalogue.ts";
+import { embedLibrary } from "../indexing/embeddings.ts";
+import { takeBackElsewhere } from "../indexing/other-bases.ts";
+import type { Refreshing } from "../indexing/refresh.ts";
+import { bind, keptBackWarning, refresh } from "../indexing/refresh.ts";
+import type { LibraryAccess } from "../search/access.ts";
+import type { Opened } from "./open-library.ts";
+
+/**
+ * True if the library had no cards or topics before this command. Only then does a write bind it to the
+ * current knowledge base, because earlier cards may have been meant for another.
+ */
+const hadNoCards = ({ catalogue }: Opened): boolean =>
+  catalogue.documents.every(({ kind }) => kind === "trace");
+
+export async function bindIfFirst(opened: Opened): Promise<void> {
+  if (hadNoCards(opened)) await bind(opened.library, opened.connection.address);
+}
+
+/**
+ * Indexes the library after a command has written to it. The files are already saved, so an unreachable or
+ * forbidden knowledge base is only a warning.
+ */
+export async function indexAfterWrite(context: Context, opened: Opened): Promise<void> {
+  try {
+    await index(context, opened, { binds: hadNoCards(opened) });
+  } catch (error) {
+    if (!(error instanceof WaysignError && (error.isUnavailable || error.code === "forbidden"))) throw error;
+    context.warn(`The files are saved, but not indexed yet. ${error.message} ${error.next}`);
+  }
+}
+
+/**
+ * Looks up the current paths of cards. Call it after `indexAfterWrite`, which renames a committed card that
+ * has become private.
+ */
+export async function withPresentPaths<Card extends { id: string; path: string }>(
+  { library }: Opened,
+  namespace: string,
+  cards: Card[],
+): Promise<Card[]> {
+  if (cards.every(({ path }) => existsSync(join(library.folder, path)))) return cards;
+  const { documents } = await readCatalogue(library);
+  const paths = new Map(documents.map((one) => [documentKey(one), one.path]));
+  return cards.map((card) => ({
+    ...card,
+    path: paths.get(documentKey({ namespace, id: card.id })) ?? card.path,
+  }));
+}
+
+/**
+ * Updates both indexes, withdraws private documents from other projects' knowledge bases, and embeds new
+ * sections.
+ */
+export async function index(
+  context: Context,
+  access: LibraryAccess,
+  options: Refreshing,
+): Promise<Catalogue & { embedded: number }> {
+  const { library, connection, progress } = access;
+  const refreshed = await refresh(library, connection, { ...options, progress });
+  const elsewhere = await takeBackElsewhere(library, connection.address, refreshed);
+  for (const warning of [...refreshed.warnings, ...elsewhere]) context.warn(warning);
+  warnIfKeptBack(context, access, refreshed);
+  return { ...refreshed, embedded: await embedded(context, access) };
+}
+
+async function embedded(context: Context, { library, connection, progress }: LibraryAccess): Promise<number> {
+  const provider = library.providers.embeddings;
+  if (!provider) return 0;
+  try {
+    const { sections, refused } = await embedLibrary(library, provider, connection, { progress });
+    if (refused > 0) context.warn(`The provider would not embed ${plural(refused, "section")}.`);
+    return sections;
+  } catch (error) {
+    if (!(error instanceof WaysignError)) throw error;
+    context.warn(`For now the library is found only by its words. ${error.message} ${error.next}`);
+    return 0;
+  }
+}
+
+export function warnIfKeptBack(
+  context: Context,
+  { library, connection }: LibraryAccess,
+  catalogue: Catalogue,
+): void {
+  const warning = keptBackWarning(library, connection.address, catalogue);
+  if (warning) context.warn(warning);
+}
