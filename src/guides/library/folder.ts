@@ -13,19 +13,19 @@ export const LIBRARY_FORMAT = 1;
 /** Each kind of document has its own folder, with a subfolder per namespace: `cards/default/`. */
 export const PAGE_FOLDERS = { card: "cards", topic: "topics", trace: "traces", staged: "staged" } as const;
 
-export type PageKind = keyof typeof PAGE_FOLDERS;
+export type DocumentFileKind = keyof typeof PAGE_FOLDERS;
 
 const ID_DIGITS = 10;
-const PAGE_ID = new RegExp(`^(card|topic|trace)-[\\da-f]{${ID_DIGITS}}$`, "i");
+const DOCUMENT_ID = new RegExp(`^(card|topic|trace)-[\\da-f]{${ID_DIGITS}}$`, "i");
 
 /** An id such as `card-3fa94c01be`. The same `parts` give the same id on every machine. */
-export const pageId = (kind: PageKind, ...parts: string[]): string =>
+export const deriveDocumentId = (kind: DocumentFileKind, ...parts: string[]): string =>
   `${kind}-${derivedId(ID_DIGITS, ...parts)}`;
 
-export const isPageId = (text: string): boolean => PAGE_ID.test(text);
+export const isPageId = (text: string): boolean => DOCUMENT_ID.test(text);
 
 /** A hash of a knowledge base's address, for use in file names and front matter. */
-export const baseKey = (address: string): string => derivedId(16, address);
+export const knowledgeBaseKey = (address: string): string => derivedId(16, address);
 
 export function libraryFolder({ config, caller, folders }: Workspace): string {
   const setting = config.settings["library.folder"];
@@ -37,8 +37,8 @@ export function libraryFolder({ config, caller, folders }: Workspace): string {
  * that ignores everything, so that conversations stay on this machine even if the library is a git
  * repository.
  */
-export function makePageFolder(library: string, kind: PageKind, namespace: string): void {
-  const folder = join(library, PAGE_FOLDERS[kind]);
+export function makeDocumentFolder(root: string, kind: DocumentFileKind, namespace: string): void {
+  const folder = join(root, PAGE_FOLDERS[kind]);
   const ignores = join(folder, ".gitignore");
   try {
     mkdirSync(join(folder, namespace), { recursive: true, mode: 0o700 });

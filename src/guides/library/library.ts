@@ -18,7 +18,7 @@ import { takeLock } from "../../knowledge/daemon/lock.ts";
 import type { View, Visibility } from "../../knowledge/library/library-index.ts";
 import { compilerId } from "../compiled-files/stamps.ts";
 import { LIBRARY_FORMAT, libraryFolder, PAGE_FOLDERS } from "./folder.ts";
-import { parsedJson } from "./parse-json.ts";
+import { tryParseJson } from "./parse-json.ts";
 import { type Providers, providersOf } from "./providers/provider.ts";
 
 /**
@@ -32,12 +32,12 @@ export type LibraryIds = Record<Visibility, string>;
  * The folder in which this machine keeps one library's catalogue cache, private index, send state and locks,
  * with that library's ids.
  */
-export interface Memo {
+export interface LibraryState {
   folder: string;
   ids: LibraryIds;
 }
 
-const MARKER = "library.json";
+const ID_FILE = "library.json";
 const ID = /^[a-z\d]{20,64}$/;
 
 export class Library {
@@ -55,8 +55,8 @@ export class Library {
    * Changes whenever the same file would be indexed differently. It is part of each file's stamp in the
    * catalogue.
    */
-  readonly compiler: string;
-  readonly #memos: string;
+  readonly indexerVersion: string;
+  readonly #statesFolder: string;
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
@@ -65,8 +65,8 @@ export class Library {
     this.redact = workspace.redact;
     const patterns = userPatterns(workspace.config);
     this.redactStored = workspace.redactorWith(patterns);
-    this.compiler = `${compilerId(workspace, patterns)}.${STEMS_VERSION}`;
-    this.#memos = join(workspace.folders.data, "library-index");
+    this.indexerVersion = `${compilerId(workspace, patterns)}.${STEMS_VERSION}`;
+    this.#statesFolder = join(workspace.folders.data, "library-index");
   }
 
   get hasPages(): boolean {
@@ -82,41 +82,43 @@ export class Library {
    * own and the default one. A remote caller does not own the service's library.
    */
   view(named: readonly string[] | undefined, isRemote: boolean): View {
-    const id = idAt(this.folder);
+    const id = libraryIdAt(this.folder);
     const own = isRemote || !id ? [] : [id];
     const namespaces = [...new Set(named?.length ? named : [this.namespace, DEFAULT_NAMESPACE])];
     return { namespaces, areNamed: Boolean(named?.length), own };
   }
 
   /** Returns this library's state folder and ids, and creates them (and library.json) on first use. */
-  memo(): Memo {
-    const marker = join(this.folder, MARKER);
-    if (!existsSync(marker)) createOnce(marker, { format: LIBRARY_FORMAT, id: randomId() });
-    const id = idAt(this.folder);
-    if (!id) throw badMarker(marker);
-    if (!this.#memoAt(id))
+  state(): LibraryState {
+    const idFile = join(this.folder, ID_FILE);
+    if (!existsSync(idFile)) createOnce(idFile, { format: LIBRARY_FORMAT, id: randomId() });
+    const id = libraryIdAt(this.folder);
+    if (!id) throw badIdFile(idFile);
+    if (!this.#stateOf(id))
       createOnce(this.#idsFile(id), { format: LIBRARY_FORMAT, private: randomId() + randomId() });
-    const memo = this.#memoAt(id);
-    if (!memo) throw badMarker(this.#idsFile(id));
-    return memo;
+    const state = this.#stateOf(id);
+    if (!state) throw badIdFile(this.#idsFile(id));
+    return state;
   }
 
   /** Like `state`, but creates nothing, and returns undefined if the library has no state yet. */
-  existingMemo(): Memo | undefined {
-    const id = this.hasPages && idAt(this.folder);
-    return id ? this.#memoAt(id) : undefined;
+  existingState(): LibraryState | undefined {
+    const id = this.hasPages && libraryIdAt(this.folder);
+    return id ? this.#stateOf(id) : undefined;
   }
 
   /** The state of every library that this user has had on this machine, deleted ones included. */
-  memos(): Memo[] {
-    return (existsSync(this.#memos) ? readdirSync(this.#memos) : []).flatMap((id) => this.#memoAt(id) ?? []);
+  allStates(): LibraryState[] {
+    return (existsSync(this.#statesFolder) ? readdirSync(this.#statesFolder) : []).flatMap(
+      (id) => this.#stateOf(id) ?? [],
+    );
   }
 
   #idsFile(id: string): string {
-    return join(this.#memos, id, "ids.json");
+    return join(this.#statesFolder, id, "ids.json");
   }
 
-  #memoAt(id: string): Memo | undefined {
+  #stateOf(id: string): LibraryState | undefined {
     const own = readJsonFile<{ private: string }>(this.#idsFile(id))?.private;
     return own ? { folder: dirname(this.#idsFile(id)), ids: { team: id, private: own } } : undefined;
   }
@@ -128,8 +130,8 @@ function userPatterns({ sources, files }: Config): string[] {
     .map(({ text }) => text);
 }
 
-export function idAt(folder: string): string | undefined {
-  const { id } = (parsedJson(readTextFile(join(folder, MARKER)).text ?? "") ?? {}) as { id?: unknown };
+export function libraryIdAt(folder: string): string | undefined {
+  const { id } = (tryParseJson(readTextFile(join(folder, ID_FILE)).text ?? "") ?? {}) as { id?: unknown };
   return typeof id === "string" && ID.test(id) ? id : undefined;
 }
 
@@ -138,20 +140,20 @@ export function idAt(folder: string): string | undefined {
  * several racing processes exactly one wins, and none reads a half-written file.
  */
 function createOnce(file: string, content: object): void {
-  const draft = `${file}.${process.pid}.tmp`;
+  const temporary = `${file}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${JSON.stringify(content)}\n`, { mode: 0o600 });
-    linkSync(draft, file);
+    writeFileSync(temporary, `${JSON.stringify(content)}\n`, { mode: 0o600 });
+    linkSync(temporary, file);
   } catch (cause) {
-    if (!existsSync(draft)) throw cannotWrite(file, cause);
+    if (!existsSync(temporary)) throw cannotWrite(file, cause);
     // Some file systems have no hard links. There the file is written directly.
     if (errorCode(cause) !== "EEXIST") writeFileSync(file, `${JSON.stringify(content)}\n`);
   }
-  rmSync(draft);
+  rmSync(temporary);
 }
 
-function badMarker(file: string): WaysignError {
+function badIdFile(file: string): WaysignError {
   return new WaysignError("bad_config", {
     message: `${file} does not hold a library's id.`,
     next: "Your user can restore it, or move it aside and run `waysign library reindex`.",
@@ -162,14 +164,14 @@ function badMarker(file: string): WaysignError {
  * Runs `work` while holding the library's lock of that name. Returns undefined, without running it, if
  * another process holds the lock for all of `waitMs`.
  */
-export async function withLock<T>(
-  memo: Memo,
+export async function withLibraryLock<T>(
+  state: LibraryState,
   name: string,
   { waitMs, signal }: { waitMs: number; signal?: AbortSignal },
   work: () => Promise<T>,
 ): Promise<T | undefined> {
   for (const endMs = performance.now() + waitMs; ; await sleep(POLL_MS, undefined, { signal })) {
-    const lock = takeLock(join(memo.folder, `${name}.lock`), 0);
+    const lock = takeLock(join(state.folder, `${name}.lock`), 0);
     if (lock) return work().finally(() => lock.close());
     if (performance.now() >= endMs) return undefined;
   }

@@ -27,7 +27,7 @@ export const LIBRARY = {
   /** The daemon waits this long for a burst of edits to end before it indexes them. */
   settleMs: 200,
   /** This many negative verdicts in a row halve a section's score. */
-  doubtsToLower: 3,
+  negativeVerdictsToLower: 3,
 };
 /** The most text that an agent or a person may write into one section of a card. */
 export const CARD_SECTION_CHARS_MAX = 10_000;
@@ -55,5 +55,5 @@ export const PROVIDER = {
   sourceChars: 24_000,
   imageBytes: 20 * MIB,
   /** How many search results the judge model gets, unless the search asks for more. */
-  judged: 8,
+  judgedResults: 8,
 };

@@ -12,7 +12,7 @@ import type { libraryFeedback, libraryShow } from "./operations/evidence.ts";
 import type { libraryAbsorb } from "./operations/topics.ts";
 
 type Problems = ResultOf<typeof libraryList>["problems"];
-type Proposed = ResultOf<typeof libraryAbsorb>["proposals"][number];
+type ProposalView = ResultOf<typeof libraryAbsorb>["proposals"][number];
 
 const CARDS_SHOWN_MAX = 10;
 
@@ -120,7 +120,7 @@ export function renderProposals({ proposals, unplaced }: ResultOf<typeof library
   );
 }
 
-function renderProposal({ topic, visibility, is_new: isNew, cards, changed, written }: Proposed): string {
+function renderProposal({ topic, visibility, is_new: isNew, cards, changed, written }: ProposalView): string {
   const rows = cards.slice(0, CARDS_SHOWN_MAX).map(({ id, title, reason }) => [id, title, `by ${reason}`]);
   const conflicts = written?.conflicts
     ? `It sets out ${plural(written.conflicts, "possible conflict")}.`
@@ -130,7 +130,7 @@ function renderProposal({ topic, visibility, is_new: isNew, cards, changed, writ
     quotation(topic),
     rows.length > 0 && table([{ title: "" }, { title: "", shrinks: true }, { title: "" }], rows),
     cards.length > rows.length && `and ${plural(cards.length - rows.length, "more card")}`,
-    changed.length > 0 && `Changed or gone since its page was written: ${plural(changed.length, "card")}.`,
+    changed.length > 0 && `Changed or gone since the topic was written: ${plural(changed.length, "card")}.`,
     written && wrap(`Wrote ${written.path} ${conflicts}`),
   );
 }

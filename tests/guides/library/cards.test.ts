@@ -17,9 +17,9 @@ const COMPLETE = Object.entries({
 
 onServer("cards", () => {
   test("without a model a card only quotes its source, and waits for an agent", async () => {
-    const { add, page, json, search } = await newLibrary();
+    const { add, documentWith, json, search } = await newLibrary();
     const { cards } = await add(NOTES, "--category", "design", "--tag", "3.10");
-    const { text } = page("cards", "Kestrel rollout");
+    const { text } = documentWith("cards", "Kestrel rollout");
     expect(text).toMatch(/^---\nformat: 1\nid: card-\w+\nsource_type: note\nsource_address: .*rolling.md\n/);
     expect(text).toContain("category: design\ntags: [3.10]\nnamespace: default\nvisibility: team\n");
     expect(text.match(/(?<=^## ).*/gm)).toEqual([
@@ -123,7 +123,7 @@ onServer("cards", () => {
     expect(await json(["search", "Kestrel"], { exit: 4 })).toMatchObject({ mode: "degraded", matches: [] });
   });
 
-  test("a library reaches a second knowledge base only at its user's word", async () => {
+  test("a library reaches a second knowledge base only when its user asks", async () => {
     const { add, json, notes } = await newLibrary();
     await add(NOTES);
     const other = await newLibrary();
@@ -142,7 +142,7 @@ test("the daemon follows edits, new files and deletions", async () => {
   const [repo, notes] = [box.repo(), box.folder("notes")];
   writeFiles(notes, NOTES);
   const { folder, cards } = await box.json(repo, ["library", "add", notes]);
-  // With another folder for a library, this caller can only read what the daemon has indexed.
+  // This caller's library is another folder, so it finds only what the daemon has indexed.
   const onlooker = { env: { WAYSIGN_LIBRARY: box.folder("empty") }, exit: [0, 3] };
   const found = (words) =>
     expect.poll(async () => sourcesOf(await box.json(repo, ["search", words], onlooker)), SOON);

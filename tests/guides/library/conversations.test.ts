@@ -78,7 +78,7 @@ onServer("conversations", () => {
 
   test("only a person's review lets an exchange into a topic", async () => {
     const west = await newLibrary();
-    const { json, search, folder, page } = west;
+    const { json, search, folder, documentWith } = west;
     west.configure(ON);
     await talk(west);
     await talk(west, "generic");
@@ -91,7 +91,9 @@ onServer("conversations", () => {
 
     await json(["library", "review", second.id, "--reject", "--yes"]);
     const { reviewed } = await json(["library", "review", first.id, "--topic", "Time", "--yes"]);
-    expect(page("topics", "# Time").text).toMatch(new RegExp(`- Agent: ${ANSWER} .*"${reviewed.card}"`));
+    expect(documentWith("topics", "# Time").text).toMatch(
+      new RegExp(`- Agent: ${ANSWER} .*"${reviewed.card}"`),
+    );
     expect((await west.teammate("east").search("daylight saving")).matches).toMatchObject([
       { id: reviewed.card, text: expect.stringMatching(/^User: .*\n\nAgent: /) },
     ]);

@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Question } from "../../../src/core/search/question.ts";
-import { putSource } from "../../../src/guides/library/cards/from-source.ts";
-import { cardOf, setWords } from "../../../src/guides/library/documents/card.ts";
-import { asBody, Page, PageFault } from "../../../src/guides/library/documents/document.ts";
-import { partsOfText } from "../../../src/guides/library/documents/sentences.ts";
+import { copySourceIntoCard } from "../../../src/guides/library/cards/from-source.ts";
+import { parseLibraryCard, setCardTexts } from "../../../src/guides/library/documents/card.ts";
+import {
+  asSectionBody,
+  InvalidDocument,
+  LibraryDocument,
+} from "../../../src/guides/library/documents/document.ts";
+import { splitIntoParts } from "../../../src/guides/library/documents/sentences.ts";
 
 const PIECES = [
   "##\u00a0Use",
@@ -37,31 +41,31 @@ test("whatever a source and a writer say, a card gives the source back and keeps
     ),
     markdown,
     (texts, words) => {
-      const page = new Page("Title");
-      page.setFields({ format: "1" });
-      putSource(page, {
+      const document = new LibraryDocument("Title");
+      document.setFields({ format: "1" });
+      copySourceIntoCard(document, {
         type: "note",
         address: "a.md",
         title: "Title",
         sections: texts.map((text) => ({ headings: [], text })),
       });
-      setWords(page, { summary: asBody(words) });
-      const read = Page.parse(page.toString());
+      setCardTexts(document, { summary: asSectionBody(words) });
+      const read = LibraryDocument.parse(document.toString());
       expect(read.sections).toHaveLength(10);
-      expect(cardOf(read).source.map(({ body }) => squeezed(body))).toEqual(texts.map(squeezed));
-      expect(Page.parse(read.toString()).toString()).toBe(read.toString());
+      expect(parseLibraryCard(read).source.map(({ body }) => squeezed(body))).toEqual(texts.map(squeezed));
+      expect(LibraryDocument.parse(read.toString()).toString()).toBe(read.toString());
     },
   );
   fc.assert(property, { numRuns: 500 });
 });
 
-test("any file is a page or a named fault, and any text a question", () => {
+test("any file is parsed or rejected as an invalid document, and any text is a valid question", () => {
   const property = fc.property(fc.oneof(markdown, fc.string({ unit: "binary" })), (text) => {
     expect(new Question(text).terms).not.toContain("");
     try {
-      cardOf(Page.parse(text));
+      parseLibraryCard(LibraryDocument.parse(text));
     } catch (error) {
-      expect(error).toBeInstanceOf(PageFault);
+      expect(error).toBeInstanceOf(InvalidDocument);
     }
   });
   fc.assert(property, { numRuns: 500 });
@@ -69,7 +73,7 @@ test("any file is a page or a named fault, and any text a question", () => {
 
 test("a long section is cut into parts that fit, and nothing is lost", () => {
   const property = fc.property(markdown, fc.integer({ min: 8, max: 40 }), (text, charsMax) => {
-    const parts = partsOfText(text, charsMax);
+    const parts = splitIntoParts(text, charsMax);
     expect(squeezed(parts.join(""))).toBe(squeezed(text));
     expect(parts.filter((part) => part.length > charsMax || !part.isWellFormed())).toEqual([]);
   });

@@ -6,8 +6,8 @@ import { embedded, engines, openForSuite } from "../../support/engines.ts";
 import { findPostgresWithPgvector, startPostgres } from "../../support/postgres-server.ts";
 import { times } from "../../support/scratch.ts";
 
-/** A library with a namespace to itself. */
-function shelfIn(knowledge, namespace = randomUUID()) {
+/** Helpers for indexing and searching a new library, in a namespace that no other test uses. */
+function newLibraryIn(knowledge, namespace = randomUUID()) {
   const libraryId = randomUUID();
   const view = { namespaces: [namespace], areNamed: true, own: [libraryId] };
   const documentOf = ([id, texts], visibility) => ({
@@ -34,27 +34,27 @@ describe.each(engines.filter(({ available }) => available))("$name", (engine) =>
   const { knowledge } = openForSuite(engine);
 
   test("scores are those of BM25", async () => {
-    const shelf = shelfIn(knowledge);
-    await shelf.put({ twice: "otter otter", long: "otter pike carp bream eel roach", none: "heron" });
+    const library = newLibraryIn(knowledge);
+    await library.put({ twice: "otter otter", long: "otter pike carp bream eel roach", none: "heron" });
     const rarity = Math.log(1 + 1.5 / 2.5);
     const score = (count, length) => (rarity * count * 2.2) / (count + 1.2 * (0.25 + (0.75 * length) / 3));
-    expect(await shelf.found("otter")).toMatchObject([
+    expect(await library.found("otter")).toMatchObject([
       { id: "twice", score: expect.closeTo(score(2, 2)) },
       { id: "long", score: expect.closeTo(score(1, 6)) },
     ]);
   });
 
   test("words are found in other forms, and in Chinese and Japanese", async () => {
-    const shelf = shelfIn(knowledge);
-    await shelf.put({
+    const library = newLibraryIn(knowledge);
+    await library.put({
       english: "Snapshots are kept while the migration is running. Set maxRetries at the café.",
       chinese: "订单服务的缓存在十分钟后失效。",
       japanese: "サムネイルは非同期で生成します。",
     });
     for (const words of ["keeping a snapshot", "How long do migrations run?", "max retries", "CAFE"])
-      expect(await shelf.ids(words), words).toEqual(["english"]);
-    expect(await shelf.ids("缓存什么时候失效？")).toEqual(["chinese"]);
-    expect(await shelf.ids("サムネイルの生成について")).toEqual(["japanese"]);
+      expect(await library.ids(words), words).toEqual(["english"]);
+    expect(await library.ids("缓存什么时候失效？")).toEqual(["chinese"]);
+    expect(await library.ids("サムネイルの生成について")).toEqual(["japanese"]);
     for (const words of [
       "payroll calendar",
       "snapshot of the payroll calendar",
@@ -62,14 +62,14 @@ describe.each(engines.filter(({ available }) => available))("$name", (engine) =>
       "the of",
       "'; --",
     ])
-      expect(await shelf.ids(words), words).toEqual([]);
+      expect(await library.ids(words), words).toEqual([]);
   });
 
   test("what is out of view is neither found, nor moves or crowds out what is in it", async () => {
-    const own = shelfIn(knowledge);
+    const own = newLibraryIn(knowledge);
     await own.put({ open: "otter pike", other: "heron" });
     const before = await own.found("otter");
-    const [teammate, elsewhere] = [shelfIn(knowledge, own.namespace), shelfIn(knowledge)];
+    const [teammate, elsewhere] = [newLibraryIn(knowledge, own.namespace), newLibraryIn(knowledge)];
     const many = Object.fromEntries(times(600, (index) => [`hidden-${index}`, "otter otter"]));
     await teammate.put(many, "private");
     await elsewhere.put(many);
@@ -83,12 +83,12 @@ describe.each(engines.filter(({ available }) => available))("$name", (engine) =>
       .array(fc.constantFrom("otter", "pike", "carp", "库存"), { minLength: 1, maxLength: 5 })
       .map((words) => words.join(" "));
     const edit = fc.tuple(fc.constantFrom("a", "b", "c"), fc.array(text, { maxLength: 3 }));
-    const ranking = async (shelf, word) =>
-      (await shelf.found(word))
+    const ranking = async (library, word) =>
+      (await library.found(word))
         .map(({ id, section, score }) => `${id} ${section} ${score.toFixed(6)}`)
         .sort();
     const property = fc.asyncProperty(fc.array(edit, { maxLength: 6 }), async (edits) => {
-      const [edited, fresh] = [shelfIn(knowledge), shelfIn(knowledge)];
+      const [edited, fresh] = [newLibraryIn(knowledge), newLibraryIn(knowledge)];
       for (const [id, texts] of edits)
         await (texts.length > 0 ? edited.put({ [id]: texts }) : edited.drop(id));
       await fresh.put(Object.fromEntries(edits));
@@ -99,16 +99,16 @@ describe.each(engines.filter(({ available }) => available))("$name", (engine) =>
   });
 
   test("counts are kept apart, and outlive an index that is made again", async () => {
-    const shelf = shelfIn(knowledge);
-    await shelf.put({ note: "otter" });
-    const key = { namespace: shelf.namespace, id: "note", section: "§" };
+    const library = newLibraryIn(knowledge);
+    await library.put({ note: "otter" });
+    const key = { namespace: library.namespace, id: "note", section: "§" };
     await knowledge.libraryReturned({ keys: [key, key] });
     for (const verdict of ["irrelevant", "relevant", "irrelevant", "used"])
       await knowledge.libraryJudge({ verdicts: [{ ...key, verdict }] });
-    await knowledge.libraryOpen({ libraryId: shelf.libraryId, empties: true });
-    expect(await shelf.found("otter")).toEqual([]);
-    await shelf.put({ note: "otter" });
-    expect((await shelf.found("otter"))[0].counts).toEqual({
+    await knowledge.libraryOpen({ libraryId: library.libraryId, empties: true });
+    expect(await library.found("otter")).toEqual([]);
+    await library.put({ note: "otter" });
+    expect((await library.found("otter"))[0].counts).toEqual({
       returned: 1,
       relevant: 1,
       irrelevant: 2,
@@ -135,10 +135,10 @@ describe.each([embedded, withPgvector])("pgvector, $name", (engine) => {
     const { knowledge } = openForSuite(engine);
 
     test("the nearest in view come first, by one model's vectors only", async () => {
-      const shelf = shelfIn(knowledge);
-      const { libraryId, view } = shelf;
-      await shelf.put({ north: "north", east: "east", nowhere: "nowhere" });
-      await shelf.put({ secret: "north again" }, "private");
+      const library = newLibraryIn(knowledge);
+      const { libraryId, view } = library;
+      await library.put({ north: "north", east: "east", nowhere: "nowhere" });
+      await library.put({ secret: "north again" }, "private");
       const missing = (model) =>
         knowledge.libraryUnembedded({ libraryId, model, dimensions: 2, after: "", limit: 9 });
       const vectors = (await missing("one")).map(({ hash, text }) => ({

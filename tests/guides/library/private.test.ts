@@ -1,8 +1,8 @@
-// A private page stays on its owner's machine, and is found there.
+// A private document stays on its owner's machine, and is found there.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { baseKey } from "../../../src/guides/library/folder.ts";
+import { knowledgeBaseKey } from "../../../src/guides/library/folder.ts";
 import { openServer } from "../../../src/knowledge/drivers/server.ts";
 import { sqlKnowledge } from "../../../src/knowledge/sql-knowledge.ts";
 import { newToken, SHOP, startService } from "../../knowledge/team/support.ts";
@@ -11,12 +11,12 @@ import { connect } from "../../support/mcp.ts";
 import { freePort } from "../../support/network.ts";
 import { filesIn, filesWith, writeFiles } from "../../support/scratch.ts";
 import { startProvider } from "./provider.ts";
-import { NOTES, newLibrary, onServer, reader, sourcesOf } from "./support.ts";
+import { libraryUser, NOTES, newLibrary, onServer, sourcesOf } from "./support.ts";
 
 const PAY = { "pay.md": "# Kestrel quillon\n\n## Zanzibar band\n\nKestrel pays a marzipan bonus.\n" };
 const WORDS = ["quillon", "zanzibar", "marzipan"];
 
-async function tracesOn(url, ...more) {
+async function tablesWithPrivateText(url, ...more) {
   const db = { query: (sql, values) => runSql(url, sql, values) };
   const tables = await Promise.all([...WORDS, ...more].map((word) => tablesWith(db, word)));
   return [...new Set(tables.flat())];
@@ -41,14 +41,14 @@ async function sendAsFirstRelease(west, address, id) {
   await knowledge.libraryJudge({ verdicts: [{ ...key, section: "Zanzibar band", verdict: "used" }] });
   await knowledge.libraryEmbed({ libraryId, model: "one", vectors: [{ hash: "gone", values: [1] }] });
   await knowledge.close();
-  const file = ownFile(west, `sent-${baseKey(address)}.json`);
+  const file = ownFile(west, `sent-${knowledgeBaseKey(address)}.json`);
   const sent = JSON.parse(readFileSync(file, "utf8"));
   sent.parts.private = { epoch, hashes: { [`default/${id}`]: "1" } };
   writeFileSync(file, JSON.stringify(sent));
   rmSync(ownFile(west, "private.db"));
 }
 
-onServer("a private page", () => {
+onServer("a private document", () => {
   test("is found and counted by its owner on every path, and the server has nothing of it", async () => {
     const west = await newLibrary();
     west.configure({ library: { conversations: true } });
@@ -70,7 +70,7 @@ onServer("a private page", () => {
     expect((await west.search("nougat")).matches).toMatchObject([{ kind: "trace" }]);
     const { document } = await west.json(["library", "feedback", id, "--verdict", "used"]);
     expect(document.sections).toMatchObject([{ counts: { returned: 3, used: 1 } }]);
-    expect(await tracesOn(west.url, "nougat", id)).toEqual([]);
+    expect(await tablesWithPrivateText(west.url, "nougat", id)).toEqual([]);
   });
 
   test("stays private under a new name and in another namespace, unless its owner says otherwise", async () => {
@@ -79,7 +79,7 @@ onServer("a private page", () => {
     await west.add({ "pay.md": text }, "--visibility", "private");
     await west.add({ "renamed.md": text, ...NOTES });
     await west.add({ "pay.md": `${text} Twice.` }, "--namespace", "people");
-    expect(await tracesOn(west.url)).toEqual([]);
+    expect(await tablesWithPrivateText(west.url)).toEqual([]);
     await west.add({ "copy.md": text }, "--visibility", "team");
     expect(sourcesOf(await west.teammate("east").search("marzipan"))).toEqual(["copy.md"]);
   });
@@ -128,9 +128,9 @@ onServer("a private page", () => {
     for (const one of [id, topic]) await west.json(["library", "feedback", one, "--verdict", "used"]);
     await west.json(["library", "edit", id, "--visibility", "private"]);
 
-    expect(await tracesOn(west.url, id)).toEqual([]);
+    expect(await tablesWithPrivateText(west.url, id)).toEqual([]);
     expect((await west.search("marzipan")).matches).toMatchObject([{ id, counts: { used: 1 } }]);
-    expect(west.page("topics", "# Kestrel").text).toContain("fifty hosts");
+    expect(west.documentWith("topics", "# Kestrel").text).toContain("fifty hosts");
     await west.json(["library", "edit", id, "--visibility", "team"]);
     expect((await west.teammate("east").search("marzipan")).matches).toMatchObject([{ id }]);
     expect((await west.search("marzipan")).matches).toMatchObject([{ visibility: "team" }]);
@@ -141,7 +141,7 @@ onServer("a private page", () => {
     const [{ id }] = (await west.add(PAY)).cards;
     west.configure({ knowledge_bases: { [SHOP]: await newServerDatabase() } });
     expect((await west.json(["library", "edit", id, "--visibility", "private"])).warnings).toBeUndefined();
-    expect(await tracesOn(west.url, id)).toEqual([]);
+    expect(await tablesWithPrivateText(west.url, id)).toEqual([]);
     expect(sourcesOf(await west.search("marzipan"))).toEqual(["pay.md"]);
   });
 
@@ -153,15 +153,15 @@ onServer("a private page", () => {
     await west.add({ "soup.md": "Fridays bring gazpacho." }, "--visibility", "team");
     west.configure({});
     expect(sourcesOf(await west.search("marzipan"))).toEqual(["pay.md"]);
-    expect(await tracesOn(west.url)).toEqual([]);
+    expect(await tablesWithPrivateText(west.url)).toEqual([]);
     expect(sourcesOf(await west.teammate("east").search("gazpacho"))).toEqual(["soup.md"]);
   });
 
-  test("that the first release sent is taken back, as soon as a token may", async () => {
+  test("that the first release sent is withdrawn as soon as a token may write", async () => {
     const team = await newLibrary();
     const [writer, onlooker] = [await newToken(team, "bot"), await newToken(team, "eye", "--read-only")];
     const { url } = await startService(team);
-    const north = reader(
+    const north = libraryUser(
       team.box,
       team.member("north", { WAYSIGN_SERVICE_URL: url, WAYSIGN_SERVICE_TOKEN: writer }),
     );
@@ -182,7 +182,7 @@ onServer("a private page", () => {
       matches: [{ id, counts: { used: 1 } }],
       warnings: [],
     });
-    expect(await tracesOn(team.url, id)).toEqual([]);
+    expect(await tablesWithPrivateText(team.url, id)).toEqual([]);
     for (const table of ["library_vectors", "library_shelves"])
       expect(await runSql(team.url, `SELECT FROM waysign.${table}`)).toEqual([]);
   });
@@ -202,7 +202,7 @@ onServer("a private page", () => {
   });
 });
 
-onServer("a committed page that becomes private", () => {
+onServer("a committed document that becomes private", () => {
   /** The library is a folder inside a repository. */
   async function committedLibrary(files) {
     const west = await newLibrary();
@@ -263,7 +263,7 @@ onServer("a committed page that becomes private", () => {
     expect(git("ls-files").trim()).toBe("library/library.json");
   });
 
-  test("takes along a topic that was made of it alone", async () => {
+  test("deletes a topic that quoted nothing else", async () => {
     const { json, cards, git, folder } = await committedLibrary(PAY);
     await json(["library", "absorb", "--topic", "Zanzibar", "--card", cards[0].id, "--yes"]);
     git("add", "library");

@@ -1,4 +1,5 @@
-// A loopback server with the routes and errors of the OpenAI API. It is no model: its meanings are a list.
+// A loopback server with the routes and errors of the OpenAI API. It runs no model: a text's embedding says
+// which of the patterns in `MEANINGS` it matches.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -19,15 +20,15 @@ export async function startProvider() {
   const provider = {
     url: "",
     requests: [],
-    /** By the name of the schema that is asked for. */
+    /** The functions that answer chat requests, by the name of the requested JSON schema. */
     answers: {},
-    /** Each is used once, in place of the right answer. */
+    /** A queue of replies. Each is sent once, in place of the normal reply. */
     next: [],
-    /** Gives a reply in place of the right one, or nothing. */
+    /** May return a reply to send in place of the normal one. */
     intercept: (_request) => undefined,
     embedded: () => provider.requests.flatMap(({ body }) => body.input ?? []),
   };
-  function rightAnswer({ path, body }) {
+  function normalReply({ path, body }) {
     if (path === "/v1/embeddings")
       return { data: body.input.map((text, index) => ({ index, embedding: vectorOf(text) })).reverse() };
     const { content } = body.messages.at(-1);
@@ -42,7 +43,7 @@ export async function startProvider() {
       atMs: Date.now(),
     };
     provider.requests.push(request);
-    const reply = provider.next.shift() ?? provider.intercept(request) ?? { body: rightAnswer(request) };
+    const reply = provider.next.shift() ?? provider.intercept(request) ?? { body: normalReply(request) };
     if (reply.hangs) return;
     response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers });
     response.end(JSON.stringify(reply.body ?? { error: { message: "no" } }));

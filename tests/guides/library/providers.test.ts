@@ -7,7 +7,7 @@ import { findPostgres, hasPgvector } from "../../support/postgres-server.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { times } from "../../support/scratch.ts";
 import { completion, startProvider } from "./provider.ts";
-import { NOTES, newLibrary, onServer, reader, sourcesOf } from "./support.ts";
+import { libraryUser, NOTES, newLibrary, onServer, sourcesOf } from "./support.ts";
 
 const PIXEL = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8/5+hHgAHggJ/PchI7wAAAABJRU5ErkJggg==",
@@ -106,10 +106,10 @@ describe("one call", () => {
   });
 });
 
-test("embeddings are fused with words, redone for a new model, and missed aloud", async () => {
+test("embeddings are fused with words, redone for a new model, and named in a warning when they fail", async () => {
   const [box, provider] = [new Sandbox(), await startProvider()];
   const cwd = box.repo();
-  const { add, search, configure, json } = reader(box, {
+  const { add, search, configure, json } = libraryUser(box, {
     env: box.env,
     json: (args, options) => box.json(cwd, args, options),
   });
@@ -167,7 +167,7 @@ onServer("models", () => {
     return { ...library, provider };
   }
 
-  test("a judge drops what it rejects, and a missing verdict keeps the candidate", async () => {
+  test("a judge drops what it rejects, and a missing verdict keeps the result", async () => {
     const { add, search, json, provider } = await withModel("judge");
     await add(NOTES);
     const judgeOnly = (relevant) => {

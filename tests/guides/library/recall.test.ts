@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { newToken, startService } from "../../knowledge/team/support.ts";
 import { connect } from "../../support/mcp.ts";
 import { missingModule } from "../../support/sandbox.ts";
-import { NOTES, newLibrary, onServer, reader, sourcesOf } from "./support.ts";
+import { libraryUser, NOTES, newLibrary, onServer, sourcesOf } from "./support.ts";
 
 const PAY = { "pay.md": "# Salary bands\n\nThe quillon band starts at level six.\n" };
 const DIARY = { "diary.md": "# Diary\n\nKestrel worries me.\n" };
@@ -87,7 +87,7 @@ onServer("evidence", () => {
     ]).toEqual([404, 404]);
     expect((await service.api(limited, "search", { query: "worries" })).body.matches).toEqual([]);
 
-    const remote = reader(
+    const remote = libraryUser(
       west.box,
       west.member("north", { WAYSIGN_SERVICE_URL: service.url, WAYSIGN_SERVICE_TOKEN: limited }),
     );

@@ -1,10 +1,10 @@
-// A folder that git, other processes and agents use too.
+// Tests of a library whose folder is also used by git, by other processes and by agents.
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { addSources } from "../../../src/guides/library/cards/add-sources.ts";
-import { CardFiler } from "../../../src/guides/library/cards/save-card.ts";
+import { CardSaver } from "../../../src/guides/library/cards/save-card.ts";
 import { Library } from "../../../src/guides/library/library.ts";
 import { connect } from "../../support/mcp.ts";
 import { freePort } from "../../support/network.ts";
@@ -12,7 +12,7 @@ import { Sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { NOTES, newLibrary, onServer } from "./support.ts";
 
-/** Each call is a writer that listed the library while it was empty. */
+/** Each call of `add` acts as a separate process that read the catalogue while the library was empty. */
 async function newWriters(files) {
   const box = new Sandbox();
   const notes = box.folder("notes");
@@ -20,14 +20,14 @@ async function newWriters(files) {
   const library = new Library(await box.workspace(box.repo()));
   async function add(source = notes) {
     const [unreadable, progress] = [[], []];
-    const filer = new CardFiler(library, { documents: [], problems: [] }, () => {});
-    const filed = await addSources(library, filer, [source], {
+    const saver = new CardSaver(library, { documents: [], problems: [] }, () => {});
+    const saved = await addSources(library, saver, [source], {
       namespace: "default",
       progress: (message) => progress.push(message),
       onUnreadable: ({ reason }) => unreadable.push(reason),
       onFirstWritten: async () => {},
     });
-    return { filed, unreadable, progress };
+    return { saved, unreadable, progress };
   }
   const textOf = ({ path }) => readFileSync(join(library.folder, path), "utf8");
   return { add, textOf, notes, folder: library.folder };
@@ -35,13 +35,13 @@ async function newWriters(files) {
 
 test("a card that another writer has just made is taken over, and a broken one is left alone", async () => {
   const { add, folder } = await newWriters(NOTES);
-  const { filed } = await add();
-  writeFileSync(join(folder, filed[0].path), "---\nid: [");
+  const { saved } = await add();
+  writeFileSync(join(folder, saved[0].path), "---\nid: [");
   expect(await add()).toMatchObject({
-    filed: [{ outcome: "unchanged" }, { outcome: "unchanged" }],
+    saved: [{ outcome: "unchanged" }, { outcome: "unchanged" }],
     unreadable: [expect.stringContaining("is there already")],
   });
-  expect((await add(join(folder, filed[1].path))).unreadable).toEqual(["it is part of the library"]);
+  expect((await add(join(folder, saved[1].path))).unreadable).toEqual(["it is part of the library"]);
 });
 
 test("progress counts, and shows no secret in a file's name", async () => {
@@ -51,19 +51,19 @@ test("progress counts, and shows no secret in a file's name", async () => {
 
 test("a note's own labels reach its card when they change, and only then", async () => {
   const { add, textOf, notes, folder } = await newWriters({ "pay.md": "---\ntags: [hr]\n---\nPlenty." });
-  const [card] = (await add()).filed;
+  const [card] = (await add()).saved;
   writeFiles(notes, { "pay.md": "---\ntags: [hr, pay]\nvisibility: Private\n---\nPlenty." });
-  expect((await add()).filed).toMatchObject([{ outcome: "updated" }]);
+  expect((await add()).saved).toMatchObject([{ outcome: "updated" }]);
   expect(textOf(card)).toContain("tags: [hr, pay]\nnamespace: default\nvisibility: private\n");
   writeFileSync(join(folder, card.path), textOf(card).replace("[hr, pay]", "[pay]"));
-  expect((await add()).filed).toMatchObject([{ outcome: "unchanged" }]);
+  expect((await add()).saved).toMatchObject([{ outcome: "unchanged" }]);
 
   writeFiles(notes, { "raise.md": "---\ntitle: Raises: 2031\nvisibility: private\n---\nSome." });
-  expect(textOf((await add()).filed[1])).toContain("namespace: default\nvisibility: private\n");
+  expect(textOf((await add()).saved[1])).toContain("namespace: default\nvisibility: private\n");
 });
 
 onServer("a shared folder", () => {
-  test("git sees no private page, however it became private", async () => {
+  test("git sees no private document, however it became private", async () => {
     const { add, json, box, folder } = await newLibrary();
     const { cards } = await add(NOTES, "--visibility", "private");
     await json(["library", "absorb", "--yes"]);

@@ -5,7 +5,7 @@ import { newTeam } from "../../knowledge/team/support.ts";
 import { hasServer } from "../../support/engines.ts";
 import { filesIn, writeFiles } from "../../support/scratch.ts";
 
-/** On a server, since no daemon has to start for one. */
+/** These suites run against a PostgreSQL server, which is quicker because no daemon has to start. */
 export const onServer = describe.skipIf(!hasServer);
 
 export const NOTES = {
@@ -21,12 +21,13 @@ export async function newLibrary(url = undefined) {
   const team = await newTeam(url);
   return {
     ...team,
-    ...reader(team.box, team.member("west")),
-    teammate: (name) => reader(team.box, team.member(name)),
+    ...libraryUser(team.box, team.member("west")),
+    teammate: (name) => libraryUser(team.box, team.member(name)),
   };
 }
 
-export function reader(box, member) {
+/** One team member's commands, with their library's folder and a folder for their notes. */
+export function libraryUser(box, member) {
   const [folder, notes] = [join(member.env.WAYSIGN_HOME, "library"), box.folder("notes")];
   return {
     ...member,
@@ -43,8 +44,8 @@ export function reader(box, member) {
       ]);
     },
     search: (...args) => member.json(["search", ...args], { exit: [0, 3] }),
-    /** The one file of a kind that has this text. */
-    page(kind, text) {
+    /** The document in the folder `kind`, such as "cards", that contains this text. */
+    documentWith(kind, text) {
       const [path] = filesIn(join(folder, kind)).filter((file) => readFileSync(file, "utf8").includes(text));
       return { path, text: readFileSync(path, "utf8") };
     },

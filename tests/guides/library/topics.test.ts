@@ -6,7 +6,7 @@ import { NOTES, newLibrary, onServer } from "./support.ts";
 
 onServer("topics", () => {
   test("a proposal is written only once accepted, with every statement linked and conflicts side by side", async () => {
-    const { add, json, folder, page, box, cwd, env } = await newLibrary();
+    const { add, json, folder, documentWith, box, cwd, env } = await newLibrary();
     await add(NOTES);
     expect(await json(["library", "absorb"])).toMatchObject({
       proposals: [{ topic: "Kestrel", is_new: true, cards: { length: 2 }, written: null }],
@@ -17,7 +17,7 @@ onServer("topics", () => {
     expect(existsSync(join(folder, "topics"))).toBe(false);
 
     expect((await json(["library", "absorb", "--yes"])).proposals[0].written).toMatchObject({ conflicts: 1 });
-    const { path, text } = page("topics", "# Kestrel");
+    const { path, text } = documentWith("topics", "# Kestrel");
     expect(text).toMatch(/^\| Kestrel is released to fifty .* \| Kestrel is released to ten .* \|$/m);
     const statements = [...text.matchAll(/^- (.*)$/gm)];
     expect(statements).toHaveLength(4);
@@ -28,11 +28,11 @@ onServer("topics", () => {
     expect((await json(["library", "absorb"])).proposals).toEqual([]);
   });
 
-  test("a page keeps its user's words, takes new cards, and withholds what a card no longer says", async () => {
-    const { add, json, page, search } = await newLibrary();
+  test("a topic keeps its user's words, takes new cards, and withholds what a card no longer says", async () => {
+    const { add, json, documentWith, search } = await newLibrary();
     const { cards } = await add(NOTES);
     await json(["library", "absorb", "--yes"]);
-    const { path, text } = page("topics", "# Kestrel");
+    const { path, text } = documentWith("topics", "# Kestrel");
     writeFileSync(path, `${text}\n## Our view\n\nAsk the falconer.\n`);
     await json(["library", "edit", cards[1].id, "--visibility", "private"]);
     await add({
@@ -51,12 +51,12 @@ onServer("topics", () => {
   });
 
   test("a shared tag makes a topic, and a card may declare a conflict", async () => {
-    const { add, json, page } = await newLibrary();
+    const { add, json, documentWith } = await newLibrary();
     const { cards } = await add({ "a.md": "Tabs are best.", "b.md": "Spaces win." }, "--tag", "style");
     await json(["library", "edit", cards[0].id, "--related", `Contradicts ${cards[1].id}`]);
     expect((await json(["library", "absorb", "--yes"])).proposals).toMatchObject([
       { topic: "Style", written: { conflicts: 1 } },
     ]);
-    expect(page("topics", "# Style").text).toMatch(/^\|(?=.*Tabs are best)(?=.*Spaces win)/m);
+    expect(documentWith("topics", "# Style").text).toMatch(/^\|(?=.*Tabs are best)(?=.*Spaces win)/m);
   });
 });

@@ -5,68 +5,68 @@ import { WaysignError } from "../../../core/errors.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import { PageFault } from "../documents/document.ts";
+import { InvalidDocument } from "../documents/document.ts";
 import { PAGE_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
 import { readSources } from "../sources/read.ts";
-import type { CardFiler, Filed, Filing } from "./save-card.ts";
+import type { CardSaver, SaveCardOptions, SavedCard } from "./save-card.ts";
 
-export interface Unreadable {
+export interface SkippedSource {
   source: string;
   reason: string;
   next: string | null;
 }
 
-export interface Adding extends Filing {
+export interface AddSourcesOptions extends SaveCardOptions {
   /**
    * Stop after this many cards were added or updated. Unchanged cards do not count, so the next call
    * continues where this one stopped.
    */
   limit?: number;
   progress?: Progress;
-  onUnreadable(unreadable: Unreadable): void;
+  onUnreadable(unreadable: SkippedSource): void;
   onFirstWritten(): Promise<void>;
 }
 
 export async function addSources(
   library: Library,
-  filer: CardFiler,
+  saver: CardSaver,
   given: readonly string[],
-  { limit, progress, onUnreadable, onFirstWritten, ...filing }: Adding,
-): Promise<Filed[]> {
+  { limit, progress, onUnreadable, onFirstWritten, ...cardOptions }: AddSourcesOptions,
+): Promise<SavedCard[]> {
   const { cwd, env } = library.workspace.caller;
   const ownFolders = Object.values(PAGE_FOLDERS).map((name) => join(library.folder, name));
   const skipsFolder = (path: string): boolean =>
     ownFolders.some((own) => pathWithin(own, path) !== undefined);
   const shown = (text: string): string => oneLine(library.redact(text));
-  const passOver = (address: string, reason: string, next?: string): void =>
+  const skip = (address: string, reason: string, next?: string): void =>
     onUnreadable({ source: shown(address), reason: shown(reason).replace(/\.$/, ""), next: next || null });
 
-  const filed: Filed[] = [];
+  const saved: SavedCard[] = [];
   let written = 0;
   const counted: Progress = (message) =>
-    progress?.(`${filed.length > 0 ? `${filed.length} done. ` : ""}${shown(message)}`);
-  for await (const reading of readSources(given, { cwd, env, progress: counted, skipsFolder })) {
-    if (reading.kind === "unreadable") {
-      passOver(reading.address, reading.reason, reading.next);
+    progress?.(`${saved.length > 0 ? `${saved.length} done. ` : ""}${shown(message)}`);
+  for await (const outcome of readSources(given, { cwd, env, progress: counted, skipsFolder })) {
+    if (outcome.kind === "unreadable") {
+      skip(outcome.address, outcome.reason, outcome.next);
       continue;
     }
-    const { address } = reading.source;
+    const { address } = outcome.source;
     try {
-      const card = await filer.file(reading.source, filing);
-      filed.push(card);
+      const card = await saver.save(outcome.source, cardOptions);
+      saved.push(card);
       if (card.outcome === "unchanged") continue;
       if (++written === 1) await onFirstWritten();
       if (written === limit) break;
     } catch (error) {
-      if (error instanceof PageFault) passOver(address, `its card ${error.message}`);
-      else if (isOfOneSource(error)) passOver(address, error.message, error.next);
+      if (error instanceof InvalidDocument) skip(address, `its card ${error.message}`);
+      else if (concernsOneSource(error)) skip(address, error.message, error.next);
       else throw error;
     }
   }
-  return filed;
+  return saved;
 }
 
 /** These errors concern only the source being added. Any other, such as a full disk, ends the whole run. */
-const isOfOneSource = (error: unknown): error is WaysignError =>
+const concernsOneSource = (error: unknown): error is WaysignError =>
   error instanceof WaysignError && (error.code === "bad_input" || error.code === "too_large");

@@ -11,82 +11,96 @@ import { isoTime } from "../../../core/time/duration.ts";
 import { askOrigin } from "../../../core/workspace/project.ts";
 import { documentKey } from "../../../knowledge/library/library-index.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
-import type { Catalogue } from "../catalogue.ts";
-import { cardOf, hashOfSourceText, isOnlyByModel, isOutdated } from "../documents/card.ts";
-import { Page } from "../documents/document.ts";
-import { placeOf, placeOfNew, writePage } from "../documents/files.ts";
-import { LIBRARY_FORMAT, pageId } from "../folder.ts";
+import type { LibraryCatalogue } from "../catalogue.ts";
+import { hashOfSourceText, isOnlyByModel, isOutdated, parseLibraryCard } from "../documents/card.ts";
+import { LibraryDocument } from "../documents/document.ts";
+import { existingTarget, newTarget, writeDocumentFile } from "../documents/files.ts";
+import { deriveDocumentId, LIBRARY_FORMAT } from "../folder.ts";
 import { otherProjectsServer } from "../indexing/other-bases.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
 import { isProviderFault } from "../providers/call.ts";
 import type { Provider } from "../providers/provider.ts";
-import { type Labels, setLabels, storedName } from "./edit.ts";
-import { type CardSource, putSource } from "./from-source.ts";
+import { type LibraryCardLabels, setLabels, storedName } from "./edit.ts";
+import { type CardSource, copySourceIntoCard } from "./from-source.ts";
 import { completeByModel, describeByModel } from "./written-by-model.ts";
 
-export interface Filing extends Labels {
+export interface SaveCardOptions extends LibraryCardLabels {
   namespace: string;
 }
 
-export interface Filed {
+export interface SavedCard {
   outcome: "added" | "updated" | "unchanged";
   id: string;
   path: string;
   isComplete: boolean;
 }
 
-export class CardFiler {
+export class CardSaver {
   readonly #library: Library;
   readonly #paths: Map<string, string>;
   /** The ids of all private documents, and the hashes of private cards' source texts. */
-  readonly #private: Set<string>;
+  readonly #privateIdsAndHashes: Set<string>;
   readonly #otherProjectsServer: string | undefined;
   /** The origin of each repository seen so far, by its git folder, so that git is asked only once. */
   readonly #origins = new Map<string, string>();
   readonly #warn: (message: string) => void;
   #isWriterDown = false;
 
-  constructor(library: Library, catalogue: Catalogue, warn: (message: string) => void) {
+  constructor(library: Library, catalogue: LibraryCatalogue, warn: (message: string) => void) {
     this.#library = library;
     this.#paths = new Map(catalogue.documents.map((entry) => [documentKey(entry), entry.path]));
-    const hidden = catalogue.documents.filter(({ visibility }) => visibility === "private");
-    this.#private = new Set(hidden.flatMap(({ id, sourceTextHash = id }) => [id, sourceTextHash]));
+    const privateEntries = catalogue.documents.filter(({ visibility }) => visibility === "private");
+    this.#privateIdsAndHashes = new Set(
+      privateEntries.flatMap(({ id, sourceTextHash = id }) => [id, sourceTextHash]),
+    );
     this.#otherProjectsServer = otherProjectsServer(library);
     this.#warn = warn;
   }
 
-  async file(raw: CardSource, filing: Filing): Promise<Filed> {
+  async save(raw: CardSource, cardOptions: SaveCardOptions): Promise<SavedCard> {
     const { folder } = this.#library;
     const source = this.#redacted(raw);
-    const key = { namespace: filing.namespace, id: pageId("card", this.#lastingAddress(raw.address)) };
+    const key = {
+      namespace: cardOptions.namespace,
+      id: deriveDocumentId("card", this.#stableAddress(raw.address)),
+    };
     const known = this.#paths.get(documentKey(key));
-    const { path, found } = known ? placeOf(folder, known) : placeOfNew(folder, "card", key, source.title);
-    const page = found ?? newCard(key, source);
-    const before = found?.toString();
+    const { path, existing } = known
+      ? existingTarget(folder, known)
+      : newTarget(folder, "card", key, source.title);
+    const document = existing ?? newCard(key, source);
+    const before = existing?.toString();
 
-    const hash = hashOf(source);
-    if (page.field("source_hash") !== hash) await this.#putSource(page, source, hash);
-    this.#putLabels(page, source);
-    if (!found && this.#isPrivateAlready(key.id, page)) page.setFields({ visibility: "private" });
-    if (!found && !filing.visibility) this.#keepFromOtherProjects(page);
-    setLabels(page, filing, this.#library.redact);
-    if (cardOf(page).written.length === 0 || (isOutdated(page) && isOnlyByModel(page)))
-      await this.#withWriter((writer) => completeByModel(writer, page, this.#library.redact));
+    const hash = hashOfSource(source);
+    if (document.field("source_hash") !== hash) await this.#updateSource(document, source, hash);
+    this.#copySourceLabels(document, source);
+    if (!existing && this.#isPrivateAlready(key.id, document)) document.setFields({ visibility: "private" });
+    if (!existing && !cardOptions.visibility) this.#makePrivateIfServerIsForeign(document);
+    setLabels(document, cardOptions, this.#library.redact);
+    if (parseLibraryCard(document).authored.length === 0 || (isOutdated(document) && isOnlyByModel(document)))
+      await this.#withWriter((writer) => completeByModel(writer, document, this.#library.redact));
 
-    const card = { id: key.id, path, isComplete: cardOf(page).missing.length === 0 && !isOutdated(page) };
-    if (page.toString() === before) return { outcome: "unchanged", ...card };
-    writePage(folder, path, page);
+    const card = {
+      id: key.id,
+      path,
+      isComplete: parseLibraryCard(document).missing.length === 0 && !isOutdated(document),
+    };
+    if (document.toString() === before) return { outcome: "unchanged", ...card };
+    writeDocumentFile(folder, path, document);
     this.#paths.set(documentKey(key), path);
-    return { outcome: found ? "updated" : "added", ...card };
+    return { outcome: existing ? "updated" : "added", ...card };
   }
 
   /**
    * True if a private card has the same id or the same source text. A source gets a new card when it is
    * renamed or added to another namespace, and that card must not publish it.
    */
-  #isPrivateAlready(id: string, page: Page): boolean {
-    return this.#private.has(id) || this.#private.has(hashOfSourceText(cardOf(page)) ?? id);
+  #isPrivateAlready(id: string, document: LibraryDocument): boolean {
+    return (
+      this.#privateIdsAndHashes.has(id) ||
+      this.#privateIdsAndHashes.has(hashOfSourceText(parseLibraryCard(document)) ?? id)
+    );
   }
 
   /**
@@ -94,39 +108,39 @@ export class CardFiler {
    * library serves all projects, and a card added in a personal project must not reach another project's team
    * unasked.
    */
-  #keepFromOtherProjects(page: Page): void {
-    if (!this.#otherProjectsServer || page.field("visibility") === "private") return;
-    page.setFields({ visibility: "private" });
+  #makePrivateIfServerIsForeign(document: LibraryDocument): void {
+    if (!this.#otherProjectsServer || document.field("visibility") === "private") return;
+    document.setFields({ visibility: "private" });
     this.#warn(
       `New cards are private here, since shared ones would go to ${this.#otherProjectsServer}, which this project ` +
         "does not use. To share one, add --visibility team.",
     );
   }
 
-  async #putSource(page: Page, source: CardSource, hash: string): Promise<void> {
+  async #updateSource(document: LibraryDocument, source: CardSource, hash: string): Promise<void> {
     const description =
       source.image &&
       (await this.#withWriter((writer) => describeByModel(writer, source, this.#library.redact)));
     const sections = [...source.sections, ...(description ? [description] : [])];
-    if (sections.length === 0) throw withoutText(source);
-    if (cardOf(page).written.length > 0) page.setFields({ outdated: "true" });
-    putSource(page, { ...source, sections });
+    if (sections.length === 0) throw noTextError(source);
+    if (parseLibraryCard(document).authored.length > 0) document.setFields({ outdated: "true" });
+    copySourceIntoCard(document, { ...source, sections });
     // If the writer model was unavailable for an image, the hash is left out, so that the next `library add`
     // tries to describe the image again.
-    const isWhole = !(source.image && this.#isWriterDown);
-    page.setFields({ source_address: source.address, source_hash: isWhole ? hash : undefined });
+    const isFullyRead = !(source.image && this.#isWriterDown);
+    document.setFields({ source_address: source.address, source_hash: isFullyRead ? hash : undefined });
   }
 
   /**
    * Copies the source's own tags and `visibility: private` to the card, but only when they have changed in
    * the source. Otherwise adding it again would undo what somebody has since chosen for the card.
    */
-  #putLabels(page: Page, { tags = [], isPrivate }: CardSource): void {
-    const labels: Labels = { tags, visibility: isPrivate ? "private" : undefined };
+  #copySourceLabels(document: LibraryDocument, { tags = [], isPrivate }: CardSource): void {
+    const labels: LibraryCardLabels = { tags, visibility: isPrivate ? "private" : undefined };
     const hash = tags.length > 0 || isPrivate ? derivedId(8, JSON.stringify(labels)) : "";
-    if (page.field("labels_hash") === hash) return;
-    setLabels(page, labels, this.#library.redact);
-    page.setFields({ labels_hash: hash || undefined });
+    if (document.field("labels_hash") === hash) return;
+    setLabels(document, labels, this.#library.redact);
+    document.setFields({ labels_hash: hash || undefined });
   }
 
   /**
@@ -167,19 +181,20 @@ export class CardFiler {
    * The address from which a card's id is derived. A file in a git repository is identified by the
    * repository's origin and its path inside it, so that it has one card for all worktrees and clones.
    */
-  #lastingAddress(address: string): string {
+  #stableAddress(address: string): string {
     const { env } = this.#library.workspace.caller;
-    const found = isAbsolute(address) ? findRepository(dirname(address), {}) : undefined;
-    if (!found) return address;
-    const origin = this.#origins.get(found.commonDir) ?? askOrigin({ ...found, env }) ?? found.commonDir;
-    this.#origins.set(found.commonDir, origin);
-    return `${origin}:${pathWithin(found.worktree, address)}`;
+    const existing = isAbsolute(address) ? findRepository(dirname(address), {}) : undefined;
+    if (!existing) return address;
+    const origin =
+      this.#origins.get(existing.commonDir) ?? askOrigin({ ...existing, env }) ?? existing.commonDir;
+    this.#origins.set(existing.commonDir, origin);
+    return `${origin}:${pathWithin(existing.worktree, address)}`;
   }
 }
 
-function newCard({ id, namespace }: { id: string; namespace: string }, source: CardSource): Page {
-  const page = new Page(source.title);
-  page.setFields({
+function newCard({ id, namespace }: { id: string; namespace: string }, source: CardSource): LibraryDocument {
+  const document = new LibraryDocument(source.title);
+  document.setFields({
     format: String(LIBRARY_FORMAT),
     id,
     source_type: source.type,
@@ -190,14 +205,17 @@ function newCard({ id, namespace }: { id: string; namespace: string }, source: C
     visibility: "team",
     added: isoTime(Date.now()),
   });
-  return page;
+  return document;
 }
 
-function hashOf({ title, sections, image }: CardSource): string {
+function hashOfSource({ title, sections, image }: CardSource): string {
   const picture = image ? createHash("sha256").update(image.bytes).digest("hex") : "";
   return derivedId(16, title, JSON.stringify(sections), picture);
 }
 
-function withoutText({ lack }: CardSource): WaysignError {
-  return new WaysignError("bad_input", { message: lack?.reason ?? "it has no text", next: lack?.next ?? "" });
+function noTextError({ noTextReason }: CardSource): WaysignError {
+  return new WaysignError("bad_input", {
+    message: noTextReason?.reason ?? "it has no text",
+    next: noTextReason?.next ?? "",
+  });
 }

@@ -1,39 +1,39 @@
 // Accepts a staged exchange after a person's review. It becomes a card, which the topic cites like any other.
 // Nothing else moves a conversation into a topic.
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import { CardFiler } from "../cards/save-card.ts";
-import { type Catalogue, readCatalogue } from "../catalogue.ts";
+import { CardSaver } from "../cards/save-card.ts";
+import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";
-import { Topics } from "../topics/absorb.ts";
-import { type Staged, settle } from "./staged.ts";
+import { TopicPlanner } from "../topics/absorb.ts";
+import { type StagedExchange, saveReviewDecision } from "./staged.ts";
 
-export interface Acceptance {
+export interface AcceptExchangeOptions {
   topic: string;
   visibility: Visibility;
   warn(message: string): void;
 }
 
-export async function accept(
+export async function acceptExchange(
   library: Library,
-  catalogue: Catalogue,
-  staged: Staged,
-  { topic, visibility, warn }: Acceptance,
+  catalogue: LibraryCatalogue,
+  staged: StagedExchange,
+  { topic, visibility, warn }: AcceptExchangeOptions,
 ): Promise<{ card: string; topic: string | null }> {
-  const { page, namespace, title, text } = staged;
+  const { document, namespace, title, text } = staged;
   const source = {
     type: "conversation" as const,
-    address: `conversation:${page.field("trace")}/${staged.id}`,
+    address: `conversation:${document.field("trace")}/${staged.id}`,
     title,
-    published: page.field("at"),
+    published: document.field("at"),
     // Question and answer share one section. In a section of its own, the question would be the best search
     // result for the same question, without its answer.
     sections: [{ headings: ["Exchange"], text }],
   };
-  const { id } = await new CardFiler(library, catalogue, warn).file(source, { namespace, visibility });
+  const { id } = await new CardSaver(library, catalogue, warn).save(source, { namespace, visibility });
   const withCard = await readCatalogue(library);
   const entry = withCard.documents.find((one) => documentKey(one) === documentKey({ namespace, id }));
-  const topics = new Topics(library, withCard);
+  const topics = new TopicPlanner(library, withCard);
   const written = entry && topics.write(topics.place(entry, topic, "a review"));
-  settle(library, staged, "accepted");
+  saveReviewDecision(library, staged, "accepted");
   return { card: id, topic: written?.path ?? null };
 }

@@ -9,18 +9,25 @@ import { isoTime } from "../../../core/time/duration.ts";
 import { addressOf, knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
-import type { Said } from "../documents/trace.ts";
-import { baseKey, LIBRARY_FORMAT, libraryFolder, makePageFolder, PAGE_FOLDERS, pageId } from "../folder.ts";
+import type { TraceMessage } from "../documents/trace.ts";
+import {
+  deriveDocumentId,
+  knowledgeBaseKey,
+  LIBRARY_FORMAT,
+  libraryFolder,
+  makeDocumentFolder,
+  PAGE_FOLDERS,
+} from "../folder.ts";
 import { TRACE } from "../limits.ts";
 
-export interface Conversation {
+export interface CapturedConversation {
   host: string;
   session: string;
   namespace: string;
   visibility: Visibility;
 }
 
-export function saidIn({ user = "", agent = "" }: { user?: string; agent?: string }): Said[] {
+export function messagesOf({ user = "", agent = "" }: { user?: string; agent?: string }): TraceMessage[] {
   return [
     { speaker: "User", text: user },
     { speaker: "Agent", text: agent },
@@ -33,28 +40,28 @@ export function saidIn({ user = "", agent = "" }: { user?: string; agent?: strin
  */
 export function captureTrace(
   workspace: Workspace,
-  conversation: Conversation,
-  said: readonly Said[],
+  conversation: CapturedConversation,
+  messages: readonly TraceMessage[],
 ): string | undefined {
   const { host, session, namespace, visibility } = conversation;
   const at = isoTime(Date.now());
-  const body = said
+  const body = messages
     .map(({ speaker, text }) => ({ speaker, text: workspace.redact(text.slice(0, TRACE.readChars)).trim() }))
     .filter(({ text }) => text)
     .map(({ speaker, text }) => `\n## ${speaker}, ${at}\n\n${quoted(clip(text, TRACE.messageChars))}\n`)
     .join("");
   if (!body) return undefined;
 
-  const [folder, day, base] = [
+  const [folder, day, knowledgeBase] = [
     libraryFolder(workspace),
     at.slice(0, 10),
-    baseKey(addressOf(workspace, knowledgeLocationOf(workspace))),
+    knowledgeBaseKey(addressOf(workspace, knowledgeLocationOf(workspace))),
   ];
-  const id = pageId("trace", host, session, day, base);
-  const fields = { format: LIBRARY_FORMAT, id, namespace, visibility, knowledge_base: base };
+  const id = deriveDocumentId("trace", host, session, day, knowledgeBase);
+  const fields = { format: LIBRARY_FORMAT, id, namespace, visibility, knowledge_base: knowledgeBase };
   const front = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
   const file = join(folder, PAGE_FOLDERS.trace, namespace, `${day}-${id}.md`);
-  makePageFolder(folder, "trace", namespace);
+  makeDocumentFolder(folder, "trace", namespace);
   try {
     writeFileSync(file, `---\n${front.join("")}---\n\n# Conversation in ${host}, ${day}\n${body}`, {
       flag: "wx",

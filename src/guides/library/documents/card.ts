@@ -3,7 +3,13 @@
 // the source.
 import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import { hasHeading, type Page, type Section, splitAt, unquoted } from "./document.ts";
+import {
+  type DocumentSection,
+  hasHeading,
+  type LibraryDocument,
+  splitAtHeadings,
+  unquoted,
+} from "./document.ts";
 
 export const CARD_SECTIONS = {
   conclusion: "Question and conclusion",
@@ -17,88 +23,100 @@ export const CARD_SECTIONS = {
   sources: "Sources",
 } as const;
 
-export const SOURCE_TEXT = "Source text";
+export const SOURCE_TEXT_HEADING = "Source text";
 /** The heading given to text that has none. */
-export const UNNAMED = "Text";
+export const DEFAULT_HEADING = "Text";
 export const CLAIM_LEVELS = ["attested", "scholarship", "inference"] as const;
 
-export type CardField = keyof typeof CARD_SECTIONS;
-export type CardWords = Partial<Record<CardField, string>>;
+export type LibraryCardField = keyof typeof CARD_SECTIONS;
+export type LibraryCardTexts = Partial<Record<LibraryCardField, string>>;
 
-export const CARD_FIELDS = Object.keys(CARD_SECTIONS) as CardField[];
+export const CARD_FIELDS = Object.keys(CARD_SECTIONS) as LibraryCardField[];
 
 /**
  * The sections that a complete card has. Surprises, misleading terms and related cards are optional, as a
  * source may have none.
  */
-const REQUIRED: readonly CardField[] = ["conclusion", "claim_level", "key_points", "summary", "use"];
+const REQUIRED_FIELDS: readonly LibraryCardField[] = [
+  "conclusion",
+  "claim_level",
+  "key_points",
+  "summary",
+  "use",
+];
 /** These sections describe the card and not its subject, so they are not indexed as text to search. */
-const APPARATUS: readonly CardField[] = ["claim_level", "related", "sources"];
+const METADATA_FIELDS: readonly LibraryCardField[] = ["claim_level", "related", "sources"];
 
-export interface Card {
+export interface LibraryCard {
   /** The authored text of each of the nine sections. Quotations of the source are left out. */
-  words: Record<CardField, string>;
+  texts: Record<LibraryCardField, string>;
   /** The source's own text, section by section. */
-  source: Section[];
+  source: DocumentSection[];
   /**
    * All authored sections that have text, including those that a person added, but without `METADATA_FIELDS`.
    */
-  written: Section[];
+  authored: DocumentSection[];
   claimLevel: string | undefined;
-  missing: CardField[];
+  missing: LibraryCardField[];
 }
 
-export function cardOf(page: Page): Card {
-  const { intro, sections } = splitAt(3, page.section(SOURCE_TEXT)?.body ?? "");
-  const source = [{ heading: UNNAMED, body: intro }, ...sections]
+export function parseLibraryCard(document: LibraryDocument): LibraryCard {
+  const { intro, sections } = splitAtHeadings(3, document.section(SOURCE_TEXT_HEADING)?.body ?? "");
+  const source = [{ heading: DEFAULT_HEADING, body: intro }, ...sections]
     .filter(({ body }) => body)
     .map(({ heading, body }) => ({ heading, body: unquoted(body) }));
   const sourceText = oneLine(source.map(({ body }) => body).join(" "));
-  const isExtract = (line: string): boolean =>
+  const isQuotation = (line: string): boolean =>
     line.startsWith(">") && sourceText.includes(oneLine(unquoted(line)));
-  const own = (body = ""): string =>
+  const withoutQuotations = (body = ""): string =>
     body
       .split("\n")
-      .filter((line) => !isExtract(line))
+      .filter((line) => !isQuotation(line))
       .join("\n")
       .trim();
 
-  const entries = CARD_FIELDS.map((field) => [field, own(page.section(CARD_SECTIONS[field])?.body)]);
-  const words = Object.fromEntries(entries) as Card["words"];
-  const skipped = [SOURCE_TEXT, ...APPARATUS.map((field) => CARD_SECTIONS[field])];
-  const written = [{ heading: UNNAMED, body: page.intro }, ...page.sections]
+  const entries = CARD_FIELDS.map((field) => [
+    field,
+    withoutQuotations(document.section(CARD_SECTIONS[field])?.body),
+  ]);
+  const texts = Object.fromEntries(entries) as LibraryCard["texts"];
+  const skipped = [SOURCE_TEXT_HEADING, ...METADATA_FIELDS.map((field) => CARD_SECTIONS[field])];
+  const authored = [{ heading: DEFAULT_HEADING, body: document.intro }, ...document.sections]
     .filter((section) => !skipped.some((heading) => hasHeading(section, heading)))
-    .map(({ heading, body }) => ({ heading, body: own(body) }))
+    .map(({ heading, body }) => ({ heading, body: withoutQuotations(body) }))
     .filter(({ body }) => body);
-  const stated = /\p{L}+/u.exec(words.claim_level)?.[0].toLowerCase();
+  const stated = /\p{L}+/u.exec(texts.claim_level)?.[0].toLowerCase();
   const claimLevel = CLAIM_LEVELS.find((level) => level === stated);
-  const missing = REQUIRED.filter((field) => !(field === "claim_level" ? claimLevel : words[field]));
-  return { words, source, written, claimLevel, missing };
+  const missing = REQUIRED_FIELDS.filter((field) => !(field === "claim_level" ? claimLevel : texts[field]));
+  return { texts, source, authored, claimLevel, missing };
 }
 
-export function setWords(page: Page, words: CardWords): void {
+export function setCardTexts(document: LibraryDocument, texts: LibraryCardTexts): void {
   for (const field of CARD_FIELDS) {
-    const body = words[field];
-    if (body !== undefined) page.setSection(CARD_SECTIONS[field], body, SOURCE_TEXT);
+    const body = texts[field];
+    if (body !== undefined) document.setSection(CARD_SECTIONS[field], body, SOURCE_TEXT_HEADING);
   }
 }
 
-const hashOfWords = (page: Page): string => derivedId(8, JSON.stringify(cardOf(page).written));
+const hashOfAuthoredText = (document: LibraryDocument): string =>
+  derivedId(8, JSON.stringify(parseLibraryCard(document).authored));
 
 /** Recognises the same source text under another address. Undefined for a card without source text. */
-export function hashOfSourceText({ source }: Card): string | undefined {
+export function hashOfSourceText({ source }: LibraryCard): string | undefined {
   return source.length > 0 ? derivedId(16, ...source.map(({ body }) => body)) : undefined;
 }
 
-export function markAsByModel(page: Page, model: string): void {
-  page.setFields({ written_by: model, written_hash: hashOfWords(page), outdated: undefined });
+export function markWrittenByModel(document: LibraryDocument, model: string): void {
+  document.setFields({ written_by: model, written_hash: hashOfAuthoredText(document), outdated: undefined });
 }
 
 /**
  * True if a model wrote the authored text and nobody has changed it since. Only then may a model overwrite
  * it.
  */
-export const isOnlyByModel = (page: Page): boolean => page.field("written_hash") === hashOfWords(page);
+export const isOnlyByModel = (document: LibraryDocument): boolean =>
+  document.field("written_hash") === hashOfAuthoredText(document);
 
 /** True if the card's source has changed since its authored text was written. */
-export const isOutdated = (page: Page): boolean => page.field("outdated").toLowerCase() === "true";
+export const isOutdated = (document: LibraryDocument): boolean =>
+  document.field("outdated").toLowerCase() === "true";

@@ -1,9 +1,9 @@
 import type { DocumentKind } from "../../../knowledge/library/library-index.ts";
-import type { CardField } from "./card.ts";
-import type { Identity } from "./identity.ts";
+import type { LibraryCardField } from "./card.ts";
+import type { DocumentIdentity } from "./identity.ts";
 
 /** What the catalogue records about one document. The field names are stored in catalogue.json. */
-export interface Listed extends Identity {
+export interface CatalogueEntry extends DocumentIdentity {
   kind: DocumentKind;
   path: string;
   source: string;
@@ -16,7 +16,7 @@ export interface Listed extends Identity {
    */
   hash: string;
   /** The required sections of a card that nobody has written yet. */
-  missing: CardField[];
+  missing: LibraryCardField[];
   isOutdated: boolean;
   sourceTextHash?: string;
   /** The ids of the cards that a topic quotes. */

@@ -7,22 +7,22 @@ import { fromInline, inline, splitLines, withoutBlankEnds } from "../../../core/
 import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../../core/text/text.ts";
 
-export interface Section {
+export interface DocumentSection {
   heading: string;
   body: string;
 }
 
-export type FieldValue = string | readonly string[] | Record<string, string> | undefined;
+export type FrontMatterValue = string | readonly string[] | Record<string, string> | undefined;
 
 /**
  * A file cannot be used as a document. The message follows the file's name: "… has front matter that never
  * ends".
  */
-export class PageFault extends Error {}
+export class InvalidDocument extends Error {}
 
 /** The space after a heading's `#` marks. Some keyboards produce a no-break or a full-width space there. */
 export const HEADING_GAP = "[ \t\u00a0\u3000]";
-const UPPER_HEADING = new RegExp(`^ {0,3}#{1,2}(?=${HEADING_GAP})`);
+const TOP_LEVEL_HEADING = new RegExp(`^ {0,3}#{1,2}(?=${HEADING_GAP})`);
 
 /**
  * The failsafe schema reads every value as a string. Otherwise a tag such as 3.10 would become the number
@@ -32,17 +32,17 @@ const YAML = { schema: "failsafe" } as const;
 
 const textOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? "").trim() : "");
 /** Headings and field names are compared without regard to case and punctuation. */
-const comparable = (name: string): string =>
+const normalisedName = (name: string): string =>
   name
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
 
-export class Page {
+export class LibraryDocument {
   title: string;
   /** The text between the title and the first section. */
   intro = "";
-  sections: Section[] = [];
+  sections: DocumentSection[] = [];
   readonly #front: Document;
 
   constructor(title: string, front: Document = new Document({}, YAML)) {
@@ -50,18 +50,18 @@ export class Page {
     this.#front = front;
   }
 
-  static parse(text: string): Page {
+  static parse(text: string): LibraryDocument {
     const { front, lines } = splitFrontMatter(splitLines(text));
-    const { intro, sections } = splitAt(2, lines.join("\n"));
+    const { intro, sections } = splitAtHeadings(2, lines.join("\n"));
     const {
       intro: before,
       sections: [top, ...others],
-    } = splitAt(1, intro);
-    const page = new Page(top?.heading ?? "", front);
+    } = splitAtHeadings(1, intro);
+    const document = new LibraryDocument(top?.heading ?? "", front);
     const rest = others.map(({ heading, body }) => `# ${inline(heading)}\n\n${body}`);
-    page.intro = [before, top?.body, ...rest].filter(Boolean).join("\n\n");
-    page.sections = sections;
-    return page;
+    document.intro = [before, top?.body, ...rest].filter(Boolean).join("\n\n");
+    document.sections = sections;
+    return document;
   }
 
   /** The value of a front matter field, or "" if there is none. */
@@ -84,7 +84,7 @@ export class Page {
   }
 
   /** Sets front matter fields. A value of undefined removes the field. */
-  setFields(fields: Record<string, FieldValue>): void {
+  setFields(fields: Record<string, FrontMatterValue>): void {
     for (const [name, value] of Object.entries(fields)) {
       const key = this.#pair(name)?.key ?? name;
       if (value === undefined) this.#front.delete(key);
@@ -92,7 +92,7 @@ export class Page {
     }
   }
 
-  section(heading: string): Section | undefined {
+  section(heading: string): DocumentSection | undefined {
     return this.sections.find((section) => hasHeading(section, heading));
   }
 
@@ -110,20 +110,20 @@ export class Page {
   toString(): string {
     const front = `---\n${this.#front.toString({ lineWidth: 0, flowCollectionPadding: false })}---`;
     const title = this.title && `# ${inline(this.title)}`;
-    return `${[front, title, this.intro, joinAt(2, this.sections)].filter(Boolean).join("\n\n")}\n`;
+    return `${[front, title, this.intro, joinWithHeadings(2, this.sections)].filter(Boolean).join("\n\n")}\n`;
   }
 
   #pair(name: string) {
     const { contents } = this.#front;
     const pairs = isMap(contents) ? contents.items : [];
     return pairs.find(
-      ({ key }) => comparable(isScalar(key) ? textOf(key) : String(key)) === comparable(name),
+      ({ key }) => normalisedName(isScalar(key) ? textOf(key) : String(key)) === normalisedName(name),
     );
   }
 }
 
-export const hasHeading = (section: Section, heading: string): boolean =>
-  comparable(section.heading) === comparable(heading);
+export const hasHeading = (section: DocumentSection, heading: string): boolean =>
+  normalisedName(section.heading) === normalisedName(heading);
 
 /**
  * Broken front matter is an error, and is not read as text: it may have said `visibility: private`, and
@@ -133,10 +133,10 @@ function splitFrontMatter(all: readonly string[]): { front?: Document; lines: re
   const found = findFrontMatter(all);
   if (!found) return { lines: all };
   const { start, end } = found;
-  if (end === undefined) throw new PageFault("has front matter that never ends");
+  if (end === undefined) throw new InvalidDocument("has front matter that never ends");
   const front = parseDocument(all.slice(start, end).join("\n").replaceAll("\t", "  "), YAML);
   if (front.errors.length > 0 || !(front.contents === null || isMap(front.contents)))
-    throw new PageFault("has front matter that is not valid YAML");
+    throw new InvalidDocument("has front matter that is not valid YAML");
   return { front: front.contents ? front : undefined, lines: all.slice(end + 1) };
 }
 
@@ -144,7 +144,7 @@ function splitFrontMatter(all: readonly string[]): { front?: Document; lines: re
  * Splits text at its headings of one level. Headings inside code are ignored, unless a code fence is never
  * closed: then all count, so that one stray fence cannot swallow the rest of the document.
  */
-export function splitAt(level: number, text: string): { intro: string; sections: Section[] } {
+export function splitAtHeadings(level: number, text: string): { intro: string; sections: DocumentSection[] } {
   const lines = text.split("\n");
   const { kinds, openFence } = lineKinds(lines);
   const mark = new RegExp(`^ {0,3}#{${level}}${HEADING_GAP}`);
@@ -161,7 +161,7 @@ export function splitAt(level: number, text: string): { intro: string; sections:
   return { intro: intro?.body ?? "", sections };
 }
 
-export function joinAt(level: number, sections: readonly Section[]): string {
+export function joinWithHeadings(level: number, sections: readonly DocumentSection[]): string {
   return sections
     .flatMap(({ heading, body }) => [`${"#".repeat(level)} ${inline(oneLine(heading))}`, body])
     .filter(Boolean)
@@ -172,11 +172,11 @@ export function joinAt(level: number, sections: readonly Section[]): string {
  * Makes Markdown safe to use as the body of one section. Its `#` and `##` headings become `###`, so that they
  * do not end the section, and an open code fence is closed.
  */
-export function asBody(text: string): string {
+export function asSectionBody(text: string): string {
   const lines = splitLines(text.trim());
   const { kinds, openFence } = lineKinds(lines);
   const demoted = lines.map((line, index) =>
-    kinds[index] === "prose" ? line.replace(UPPER_HEADING, "###") : line,
+    kinds[index] === "prose" ? line.replace(TOP_LEVEL_HEADING, "###") : line,
   );
   return [...demoted, ...(openFence ? [openFence] : [])].join("\n");
 }

@@ -11,12 +11,12 @@ import { PAGE_FOLDERS } from "../folder.ts";
 /**
  * `*.tmp` covers the temporary file that is left behind when a process is killed while it writes a document.
  */
-const HEAD = ["# waysign lists private pages here.", "/.gitignore", "*.tmp"];
+const HEADER_LINES = ["# waysign lists private pages here.", "/.gitignore", "*.tmp"];
 /** The other two folders, of traces and staged exchanges, are ignored as a whole by `makeDocumentFolder`. */
 const SHARED_FOLDERS: readonly string[] = [PAGE_FOLDERS.card, PAGE_FOLDERS.topic];
 
 const folderOf = (path: string): string => path.slice(0, path.indexOf("/"));
-const listIn = (library: string, folder: string): string => join(library, folder, ".gitignore");
+const ignoreFileIn = (root: string, folder: string): string => join(root, folder, ".gitignore");
 const textOf = (lines: readonly string[]): string => `${lines.join("\n")}\n`;
 /**
  * False for a symbolic link. A cloned library may contain a link that leads anywhere, so it is replaced and
@@ -30,10 +30,10 @@ function patternOf(path: string): string {
 }
 
 /** Adds one document to its .gitignore. Call this before writing the document, so that git never sees it. */
-export function ignoreInGit(library: string, path: string): void {
+export function ignoreInGit(root: string, path: string): void {
   if (!SHARED_FOLDERS.includes(folderOf(path))) return;
-  const file = listIn(library, folderOf(path));
-  if (!isFile(file)) writeOrExplain(file, textOf(HEAD));
+  const file = ignoreFileIn(root, folderOf(path));
+  if (!isFile(file)) writeOrExplain(file, textOf(HEADER_LINES));
   try {
     appendFileSync(file, `\n${patternOf(path)}\n`);
   } catch (cause) {
@@ -46,21 +46,23 @@ export function ignoreInGit(library: string, path: string): void {
  * shared ones are removed. A line for an unknown path stays, because that file may be invalid for now, or
  * about to be written.
  */
-export function keepGitIgnores(
-  library: string,
-  pages: readonly { path: string; visibility: Visibility }[],
+export function updateGitIgnores(
+  root: string,
+  entries: readonly { path: string; visibility: Visibility }[],
 ): void {
   for (const folder of SHARED_FOLDERS) {
     const patternsOf = (wanted: Visibility): string[] =>
-      pages
+      entries
         .filter(({ path, visibility }) => visibility === wanted && folderOf(path) === folder)
         .map(({ path }) => patternOf(path));
-    const file = listIn(library, folder);
+    const file = ignoreFileIn(root, folder);
     const before = isFile(file) ? readFileSync(file, "utf8") : "";
-    const [hidden, shared] = [patternsOf("private"), new Set(patternsOf("team"))];
+    const [privatePatterns, sharedPatterns] = [patternsOf("private"), new Set(patternsOf("team"))];
     const lines = splitLines(before).filter(Boolean);
-    if (hidden.length === 0 && !lines.includes("/.gitignore")) continue;
-    const after = textOf([...new Set([...HEAD, ...lines.filter((line) => !shared.has(line)), ...hidden])]);
+    if (privatePatterns.length === 0 && !lines.includes("/.gitignore")) continue;
+    const after = textOf([
+      ...new Set([...HEADER_LINES, ...lines.filter((line) => !sharedPatterns.has(line)), ...privatePatterns]),
+    ]);
     if (after !== before) writeOrExplain(file, after);
   }
 }

@@ -7,15 +7,15 @@ import { oneLine } from "../../../core/text/text.ts";
  * The position after a sentence. A full stop does not count after "e.g." or an initial, or before lower case.
  */
 const SENTENCE_END = /(?<=[。！？])|(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|vs|etc|al|[A-Z])\.) (?=[^\p{Ll}])/u;
-const BLOCK_START = /^\s*(?:[-*+]|\d+[.)])\s+/;
-const NO_PROSE = /^\s*(?:[|#<]|!\[|\[!\[|[-=*_]{3,}\s*$)/;
+const LIST_MARKER = /^\s*(?:[-*+]|\d+[.)])\s+/;
+const NOT_PROSE = /^\s*(?:[|#<]|!\[|\[!\[|[-=*_]{3,}\s*$)/;
 
 /** The sentences of a Markdown text, each on one line. Code, tables and headings are left out. */
 export function sentencesOf(text: string): string[] {
   const lines = text.split("\n");
   const { kinds } = lineKinds(lines, { knowsComments: true });
   const prose = lines.map((line, index) =>
-    kinds[index] === "prose" && !NO_PROSE.test(line) ? line.replace(BLOCK_START, "\n") : "",
+    kinds[index] === "prose" && !NOT_PROSE.test(line) ? line.replace(LIST_MARKER, "\n") : "",
   );
   return prose
     .join("\n")
@@ -32,11 +32,12 @@ const BREAKS = ["\n\n", "\n", ". ", "。", "; ", "，", "、", " "];
  * Cuts text into parts of at most `charsMax`. A cut takes at most 70% of what is left, so that the last part
  * is not tiny.
  */
-export function partsOfText(text: string, charsMax: number): string[] {
+export function splitIntoParts(text: string, charsMax: number): string[] {
   const parts: string[] = [];
   for (let start = 0; start < text.length; ) {
     const left = text.length - start;
-    const size = left <= charsMax ? left : cutOf(text.slice(start, start + Math.min(charsMax, left * 0.7)));
+    const size =
+      left <= charsMax ? left : cutPosition(text.slice(start, start + Math.min(charsMax, left * 0.7)));
     parts.push(
       text
         .slice(start, start + size)
@@ -52,7 +53,7 @@ export function partsOfText(text: string, charsMax: number): string[] {
  * Where to cut `window`: at the best break in its second half, or else at its end, but never inside a
  * surrogate pair.
  */
-function cutOf(window: string): number {
+function cutPosition(window: string): number {
   const mark = BREAKS.find((one) => window.lastIndexOf(one) > window.length / 2);
   if (mark) return window.lastIndexOf(mark) + mark.length;
   return window.isWellFormed() ? window.length : Math.max(1, window.length - 1);

@@ -11,38 +11,45 @@ import type {
 } from "../../../knowledge/library/library-index.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { LIBRARY } from "../limits.ts";
-import { cardOf, isOnlyByModel, isOutdated } from "./card.ts";
-import type { Page, Section } from "./document.ts";
+import { isOnlyByModel, isOutdated, parseLibraryCard } from "./card.ts";
+import type { DocumentSection, LibraryDocument } from "./document.ts";
 import { identityOf } from "./identity.ts";
-import { partsOfText } from "./sentences.ts";
+import { splitIntoParts } from "./sentences.ts";
 import { topicSections } from "./topic.ts";
 import { exchangesOf } from "./trace.ts";
 
-type Cited = Section & { cites?: string[] };
+type CitingSection = DocumentSection & { cites?: string[] };
 
 /** The longest heading. It leaves room for the suffix that numbers a repeated name, such as " (2)". */
 const NAME_CHARS_MAX = LIBRARY.nameChars - 10;
-const BEFORE_CHANGE = "written before the source changed";
+const OUTDATED_LABEL = "written before the source changed";
 
-export function documentOf(kind: DocumentKind, path: string, page: Page, redact: Redact): IndexedDocument {
-  const { title, ...identity } = identityOf(kind, path, page);
+export function toIndexedDocument(
+  kind: DocumentKind,
+  path: string,
+  document: LibraryDocument,
+  redact: Redact,
+): IndexedDocument {
+  const { title, ...identity } = identityOf(kind, path, document);
   const line = (text: string, charsMax: number = LIBRARY.nameChars): string =>
     clip(oneLine(redact(text)), charsMax);
-  const card = kind === "card" ? cardOf(page) : undefined;
-  const whole = card ? [...marked(card.written, page), ...card.source] : otherSections(kind, page);
-  const sections = inParts(
+  const card = kind === "card" ? parseLibraryCard(document) : undefined;
+  const whole = card
+    ? [...withAuthorshipLabels(card.authored, document), ...card.source]
+    : topicOrTraceSections(kind, document);
+  const sections = splitAndName(
     whole.map((one) => ({ ...one, heading: line(one.heading, NAME_CHARS_MAX), body: redact(one.body) })),
   );
   const head = {
     kind,
     title: line(title, TITLE_CHARS_MAX),
-    source: line(page.field("source_address") || path, SEARCH_CHARS_MAX),
+    source: line(document.field("source_address") || path, SEARCH_CHARS_MAX),
     path,
-    tags: page
+    tags: document
       .list("tags")
       .slice(0, LIBRARY.tags)
       .map((tag) => line(tag)),
-    category: line(page.field("category")) || undefined,
+    category: line(document.field("category")) || undefined,
     claimLevel: card?.claimLevel,
   };
   return { ...identity, revision: derivedId(8, JSON.stringify(sections)), head, sections };
@@ -53,21 +60,24 @@ export function documentOf(kind: DocumentKind, path: string, page: Page, redact:
  * search result can then tell it from the source's own text, and sees if a model wrote it or if it is
  * outdated.
  */
-function marked(written: readonly Section[], page: Page): Section[] {
-  const model = page.field("written_by");
+function withAuthorshipLabels(
+  authored: readonly DocumentSection[],
+  document: LibraryDocument,
+): DocumentSection[] {
+  const model = document.field("written_by");
   const remarks = [
-    model && `${isOnlyByModel(page) ? "by" : "begun by"} ${model}`,
-    isOutdated(page) && BEFORE_CHANGE,
+    model && `${isOnlyByModel(document) ? "by" : "begun by"} ${model}`,
+    isOutdated(document) && OUTDATED_LABEL,
   ].filter(Boolean);
-  const prefix = page.field("source_address") ? "Card: " : "";
-  return written.map(({ heading, body }) => ({ heading: [prefix + heading, ...remarks].join(", "), body }));
+  const prefix = document.field("source_address") ? "Card: " : "";
+  return authored.map(({ heading, body }) => ({ heading: [prefix + heading, ...remarks].join(", "), body }));
 }
 
-function otherSections(kind: DocumentKind, page: Page): Cited[] {
-  if (kind === "topic") return topicSections(page);
+function topicOrTraceSections(kind: DocumentKind, document: LibraryDocument): CitingSection[] {
+  if (kind === "topic") return topicSections(document);
   // The last exchange is left out until it has an answer. Otherwise an agent that searches for the user's
   // current question would get that very question as its best result.
-  const exchanges = exchangesOf(page).filter(
+  const exchanges = exchangesOf(document).filter(
     ({ isAnswered }, index, all) => isAnswered || index < all.length - 1,
   );
   return exchanges.map(({ at, text }) => ({ heading: at, body: text }));
@@ -77,7 +87,7 @@ function otherSections(kind: DocumentKind, page: Page): Cited[] {
  * Cuts long sections into parts, and gives each part a name that is unique in the document: "Retention",
  * "Retention (2)". Search results, feedback and counts of use all refer to a section by that name.
  */
-function inParts(sections: readonly Cited[]): IndexedSection[] {
+function splitAndName(sections: readonly CitingSection[]): IndexedSection[] {
   const [taken, counts] = [new Set<string>(), new Map<string, number>()];
   function nameFor(heading: string): string {
     for (let count = (counts.get(heading) ?? 0) + 1; ; count++) {
@@ -89,6 +99,6 @@ function inParts(sections: readonly Cited[]): IndexedSection[] {
     }
   }
   return sections.flatMap(({ heading, body, cites = [] }) =>
-    partsOfText(body, LIBRARY.sectionChars).map((text) => ({ name: nameFor(heading), text, cites })),
+    splitIntoParts(body, LIBRARY.sectionChars).map((text) => ({ name: nameFor(heading), text, cites })),
   );
 }

@@ -1,57 +1,67 @@
+// The format of a topic, the document that quotes the cards on one subject. waysign generates two of its
+// sections (in topics/write-statements.ts), and everything else in the file is the user's. The front matter
+// field `cards` maps the id of each quoted card to the revision that was quoted.
 import { fromInline } from "../../../core/text/markdown.ts";
-import { UNNAMED } from "./card.ts";
-import { hasHeading, joinAt, type Page, type Section, splitAt } from "./document.ts";
+import { DEFAULT_HEADING } from "./card.ts";
+import {
+  type DocumentSection,
+  hasHeading,
+  joinWithHeadings,
+  type LibraryDocument,
+  splitAtHeadings,
+} from "./document.ts";
 
-export const CONFLICTS = "Claims that may conflict";
-export const STATEMENTS = "What the cards say";
+export const CONFLICTS_HEADING = "Claims that may conflict";
+export const STATEMENTS_HEADING = "What the cards say";
 /**
  * Matches a link to a card: `[label](path "CARD-ID")`. Brackets in a quoted statement are escaped, so a
  * statement cannot forge such a link.
  */
 const CARD_LINK = /(?<!\\)\[((?:\\.|[^\]\\\n])*)\]\(\S+ "([^"\s]+)"\)/g;
 
-const isWritten = (section: Section): boolean =>
-  [CONFLICTS, STATEMENTS].some((heading) => hasHeading(section, heading));
+const isGenerated = (section: DocumentSection): boolean =>
+  [CONFLICTS_HEADING, STATEMENTS_HEADING].some((heading) => hasHeading(section, heading));
 
 const cardsLinkedIn = (body: string): string[] => [
   ...new Set([...body.matchAll(CARD_LINK)].map(([, , id = ""]) => id)),
 ];
 
 /** The ids of all cards that the topic names in its front matter or links to in its generated sections. */
-export function quotedCards(page: Page): string[] {
-  const linked = page.sections.filter(isWritten).flatMap(({ body }) => cardsLinkedIn(body));
-  return [...new Set([...Object.keys(page.map("cards")), ...linked])];
+export function quotedCards(document: LibraryDocument): string[] {
+  const linked = document.sections.filter(isGenerated).flatMap(({ body }) => cardsLinkedIn(body));
+  return [...new Set([...Object.keys(document.map("cards")), ...linked])];
 }
 
 /**
  * Removes these cards from a topic: their statements, and every conflict in which one of them takes part. The
  * other cards' statements stay as they are.
  */
-export function removeStatements(page: Page, ids: readonly string[]): void {
+export function removeStatements(document: LibraryDocument, ids: readonly string[]): void {
   const isOfOthers = (text: string): boolean => !cardsLinkedIn(text).some((id) => ids.includes(id));
-  for (const section of page.sections.filter(isWritten)) {
-    const { intro, sections } = splitAt(3, section.body);
+  for (const section of document.sections.filter(isGenerated)) {
+    const { intro, sections } = splitAtHeadings(3, section.body);
     const kept = sections.filter(({ body }) => isOfOthers(body));
-    section.body = [intro.split("\n").filter(isOfOthers).join("\n"), joinAt(3, kept)]
+    section.body = [intro.split("\n").filter(isOfOthers).join("\n"), joinWithHeadings(3, kept)]
       .filter(Boolean)
       .join("\n\n");
   }
-  page.sections = page.sections.filter((section) => section.body || !isWritten(section));
-  const others = Object.entries(page.map("cards")).filter(([id]) => !ids.includes(id));
-  page.setFields({ cards: Object.fromEntries(others) });
+  document.sections = document.sections.filter((section) => section.body || !isGenerated(section));
+  const others = Object.entries(document.map("cards")).filter(([id]) => !ids.includes(id));
+  document.setFields({ cards: Object.fromEntries(others) });
 }
 
-export const isBlankTopic = (page: Page): boolean => !page.intro && page.sections.length === 0;
+export const isBlankTopic = (document: LibraryDocument): boolean =>
+  !document.intro && document.sections.length === 0;
 
 /**
  * A topic's sections as they are indexed. Each generated section lists its cards in `cites`, as
  * `ID@REVISION`, so that a search can withhold it once one of those cards has changed.
  */
-export function topicSections(page: Page): (Section & { cites?: string[] })[] {
-  const revisions = page.map("cards");
-  return [{ heading: UNNAMED, body: page.intro }, ...page.sections].flatMap((section) => {
-    if (!isWritten(section)) return section;
-    const { intro, sections } = splitAt(3, section.body);
+export function topicSections(document: LibraryDocument): (DocumentSection & { cites?: string[] })[] {
+  const revisions = document.map("cards");
+  return [{ heading: DEFAULT_HEADING, body: document.intro }, ...document.sections].flatMap((section) => {
+    if (!isGenerated(section)) return section;
+    const { intro, sections } = splitAtHeadings(3, section.body);
     return [{ heading: section.heading, body: intro }, ...sections].map(({ heading, body }) => {
       const plain = asLines(body).replace(CARD_LINK, "$2, $1");
       return {

@@ -42,27 +42,27 @@ const suite = fields({
   cases: listOf(labelled, EVAL_CASES_MAX).check(z.minLength(1, "must not be empty")),
 });
 
-export type Suite = z.output<typeof suite>;
-export type Case = Suite["cases"][number];
+export type EvalSuite = z.output<typeof suite>;
+export type EvalCase = EvalSuite["cases"][number];
 
-export function readSuite(path: string): Suite {
+export function readSuite(path: string): EvalSuite {
   const text = splitLines(decode(readInput(path))).join("\n");
   // The failsafe schema reads every value as a string, so that a query such as 429 does not become a number.
   const document = parseDocument(text, { schema: "failsafe" });
-  const [fault] = document.errors;
-  if (fault) {
+  const [yamlError] = document.errors;
+  if (yamlError) {
     // Only the start of the parser's message is kept, because the rest quotes the file's content.
-    const [cause] = fault.message.split(" at line ");
-    throw badSuite(path, `line ${fault.linePos?.[0].line} is not valid YAML (${cause})`);
+    const [cause] = yamlError.message.split(" at line ");
+    throw badSuite(path, `line ${yamlError.linePos?.[0].line} is not valid YAML (${cause})`);
   }
   if (!document.contents) throw badSuite(path, "there are no cases");
   const parsed = suite.safeParse(document.toJS());
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  const place = issue?.path
+  const environment = issue?.path
     .map((part) => (typeof part === "number" ? `#${part + 1}` : String(part)))
     .join(" ");
-  throw badSuite(path, `${place || "the file"} ${issue?.message}`);
+  throw badSuite(path, `${environment || "the file"} ${issue?.message}`);
 }
 
 export function badSuite(path: string, why: string): WaysignError {

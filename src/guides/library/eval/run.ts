@@ -6,19 +6,19 @@ import { WaysignError } from "../../../core/errors.ts";
 import { WANTS_JSON, withOwnServer } from "../../../core/system/own-server.ts";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { type Case, readSuite } from "./cases.ts";
-import { problemsOf, type Returned } from "./score.ts";
-import { type Place, withScratch } from "./scratch.ts";
+import { type EvalCase, readSuite } from "./cases.ts";
+import { problemsOf, type ReturnedMatch } from "./score.ts";
+import { type EvalEnvironment, withScratchLibrary } from "./scratch.ts";
 
-export interface Scored {
+export interface ScoredEvalCase {
   group: string;
   query: string;
   problems: string[];
 }
 
-interface Answer {
+interface SearchAnswer {
   mode: string;
-  matches: Returned[];
+  matches: ReturnedMatch[];
   warnings: string[];
 }
 
@@ -26,14 +26,14 @@ export async function evaluate(
   workspace: Workspace,
   file: string,
   { keywordsOnly, progress }: { keywordsOnly: boolean; progress: Progress },
-): Promise<{ labels: string | null; cases: Scored[]; warnings: string[] }> {
+): Promise<{ labels: string | null; cases: ScoredEvalCase[]; warnings: string[] }> {
   const { labels = null, sources, cases } = readSuite(file);
   const naming = { folder: dirname(file), redact: workspace.redact };
   const overrides = { WAYSIGN_LIBRARY_COUNTS: "false", ...(keywordsOnly && { WAYSIGN_PROVIDERS: "false" }) };
   const warnings = new Set<string>();
 
-  async function scoreAll(client: Client): Promise<Scored[]> {
-    const scored: Scored[] = [];
+  async function scoreAll(client: Client): Promise<ScoredEvalCase[]> {
+    const scored: ScoredEvalCase[] = [];
     for (const one of cases) {
       progress(`Asking ${progressBar(scored.length, cases.length)}`);
       const answer = await search(client, one);
@@ -43,14 +43,14 @@ export async function evaluate(
     }
     return scored;
   }
-  function scoreAt({ cwd, env }: Place): Promise<Scored[]> {
+  function scoreAt({ cwd, env }: EvalEnvironment): Promise<ScoredEvalCase[]> {
     const set = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
     return withOwnServer({ cwd, env: Object.fromEntries(set) }, scoreAll);
   }
 
   const { cwd, env } = workspace.caller;
   const scored = await (sources
-    ? withScratch(workspace, { file, sources, overrides, progress }, scoreAt)
+    ? withScratchLibrary(workspace, { file, sources, overrides, progress }, scoreAt)
     : scoreAt({ cwd, env: { ...env, ...overrides } }));
   return { labels, cases: scored, warnings: [...warnings] };
 }
@@ -59,10 +59,10 @@ export async function evaluate(
  * Throws if the search ran without the knowledge base. Its empty result would otherwise pass a case that
  * expects no answer.
  */
-async function search(client: Client, { query, namespace }: Case): Promise<Answer> {
+async function search(client: Client, { query, namespace }: EvalCase): Promise<SearchAnswer> {
   const call = { name: "search", arguments: { query, namespace }, _meta: { [WANTS_JSON]: true } };
   const { structuredContent, content } = await client.callTool(call);
-  const answer = structuredContent as Answer | undefined;
+  const answer = structuredContent as SearchAnswer | undefined;
   if (answer?.mode === "full") return answer;
   throw new WaysignError("knowledge_unavailable", {
     message: `A search failed: ${answer?.warnings[0] ?? (content as { text: string }[])[0]?.text}`,

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { realPath } from "../../../core/files/paths.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
-import type { Case } from "./cases.ts";
+import type { EvalCase } from "./cases.ts";
 
-export interface Returned {
+export interface ReturnedMatch {
   id: string;
   source?: string;
   section?: string;
@@ -15,7 +15,7 @@ export interface Returned {
  * What is needed to compare a label with a result: the folder that paths in labels are relative to, and the
  * redaction that was applied to the stored addresses of sources.
  */
-export interface Naming {
+export interface LabelContext {
   folder: string;
   redact: Redact;
 }
@@ -25,11 +25,12 @@ export interface Naming {
  * list is empty.
  */
 export function problemsOf(
-  { expect, forbid = [] }: Case,
-  returned: readonly Returned[],
-  naming: Naming,
+  { expect, forbid = [] }: EvalCase,
+  returned: readonly ReturnedMatch[],
+  labelContext: LabelContext,
 ): string[] {
-  const isReturned = (label: string): boolean => returned.some((match) => names(label, match, naming));
+  const isReturned = (label: string): boolean =>
+    returned.some((match) => labelMatches(label, match, labelContext));
   const unwanted =
     expect?.length === 0 ? returned.map(({ source, id }) => source ?? id) : forbid.filter(isReturned);
   return [
@@ -43,10 +44,10 @@ export function problemsOf(
  * the end of a source's address. It may end in `#` and part of a section's name:
  * `notes/backups.md#Retention`.
  */
-function names(
+function labelMatches(
   label: string,
-  { id, source = "", section = "" }: Returned,
-  { folder, redact }: Naming,
+  { id, source = "", section = "" }: ReturnedMatch,
+  { folder, redact }: LabelContext,
 ): boolean {
   const [document = "", ...rest] = label.split("#");
   const file = resolve(folder, document);

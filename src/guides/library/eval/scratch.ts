@@ -12,18 +12,18 @@ import { CLI_PATH } from "../../../core/package.ts";
 import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { parsedJson } from "../parse-json.ts";
-import { badSuite, type Suite } from "./cases.ts";
+import { tryParseJson } from "../parse-json.ts";
+import { badSuite, type EvalSuite } from "./cases.ts";
 
 /** The folder and environment in which waysign is run as a child process. */
-export interface Place {
+export interface EvalEnvironment {
   cwd: string;
   env: Env;
 }
 
 const SHARED_VARIABLE = /^WAYSIGN_(PROVIDERS|PROVIDER_KEY|EMBEDDING_KEY)$/;
 
-export async function withScratch<T>(
+export async function withScratchLibrary<T>(
   { config, caller }: Workspace,
   {
     file,
@@ -31,7 +31,7 @@ export async function withScratch<T>(
     overrides,
     progress,
   }: { file: string; sources: Sources; overrides: Env; progress: Progress },
-  work: (place: Place) => Promise<T>,
+  work: (environment: EvalEnvironment) => Promise<T>,
 ): Promise<T> {
   const root = realPath(mkdtempSync(join(tmpdir(), "waysign-eval-")));
   // If the process is interrupted, removing the folder is enough: the scratch daemon exits once its folder is
@@ -41,22 +41,25 @@ export async function withScratch<T>(
   const inherited = Object.entries({ ...config.secrets, ...caller.env }).filter(
     ([name]) => !/^(WAYSIGN|GIT)_/.test(name) || SHARED_VARIABLE.test(name),
   );
-  const place = { cwd: root, env: { ...Object.fromEntries(inherited), ...overrides, WAYSIGN_HOME: root } };
+  const environment = {
+    cwd: root,
+    env: { ...Object.fromEntries(inherited), ...overrides, WAYSIGN_HOME: root },
+  };
   try {
     writeFileSync(join(root, "config.yaml"), stringify(sharedSettings(config)));
     for (const [index, source] of sources.entries()) {
       progress(`Adding source ${index + 1} of ${sources.length}`);
-      await addSource(place, file, source);
+      await addSource(environment, file, source);
     }
-    return await work(place);
+    return await work(environment);
   } finally {
-    await waysign(place, ["daemon", "stop"]);
+    await runWaysign(environment, ["daemon", "stop"]);
     remove();
     forget();
   }
 }
 
-type Sources = NonNullable<Suite["sources"]>;
+type Sources = NonNullable<EvalSuite["sources"]>;
 
 /**
  * The user's provider and redaction settings. The writer model is left out, because its cards would differ
@@ -74,29 +77,29 @@ function sharedSettings({ sources, settings }: Workspace["config"]): object {
  * Runs `library add`. A source marked `teammate` goes into a second library that uses the same knowledge
  * base.
  */
-async function addSource(place: Place, file: string, source: Sources[number]): Promise<void> {
+async function addSource(environment: EvalEnvironment, file: string, source: Sources[number]): Promise<void> {
   const { path, namespace = DEFAULT_NAMESPACE, visibility = "team", teammate } = source;
-  const env = { ...place.env, ...(teammate && { WAYSIGN_LIBRARY: join(place.cwd, "teammate") }) };
+  const env = { ...environment.env, ...(teammate && { WAYSIGN_LIBRARY: join(environment.cwd, "teammate") }) };
   const flags = ["--json", "--namespace", namespace, "--visibility", visibility];
   // The source is always passed as an absolute path, so that a file of cases cannot make waysign fetch a URL.
-  const { failed, stdout } = await waysign({ ...place, env }, [
+  const { failed, stdout } = await runWaysign({ ...environment, env }, [
     "library",
     "add",
     ...flags,
     resolve(dirname(file), path),
   ]);
-  const { error, unreadable: [first] = [] } = (parsedJson(stdout) ?? {}) as Added;
+  const { error, unreadable: [first] = [] } = (tryParseJson(stdout) ?? {}) as AddOutput;
   if (first) throw badSuite(file, `the source ${first.source} cannot be read: ${first.reason}`);
   if (failed)
     throw badSuite(file, `the source ${path} was not added: ${error?.message ?? "it has no notes"}`);
 }
 
-interface Added {
+interface AddOutput {
   error?: { message: string };
   unreadable?: { source: string; reason: string }[];
 }
 
-function waysign({ cwd, env }: Place, args: readonly string[]) {
+function runWaysign({ cwd, env }: EvalEnvironment, args: readonly string[]) {
   return execa(process.execPath, [CLI_PATH, ...args], {
     cwd,
     env,

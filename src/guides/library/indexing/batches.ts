@@ -2,30 +2,30 @@
 
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
-import { PageFault } from "../documents/document.ts";
-import { readPage } from "../documents/files.ts";
-import { documentOf } from "../documents/to-indexed.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
+import { InvalidDocument } from "../documents/document.ts";
+import { readDocumentFile } from "../documents/files.ts";
+import { toIndexedDocument } from "../documents/to-indexed.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
 
-export interface Indexing {
+export interface IndexingOptions {
   /** Index every document again, even those that have not changed. */
   rebuilds?: boolean;
   progress?: Progress;
   signal?: AbortSignal;
 }
 
-type Batch = { entry: Listed; document: IndexedDocument }[];
+type Batch = { entry: CatalogueEntry; document: IndexedDocument }[];
 
 export function* documentBatches(
   library: Library,
-  entries: readonly Listed[],
-  { progress, signal }: Indexing,
+  entries: readonly CatalogueEntry[],
+  { progress, signal }: IndexingOptions,
 ): Generator<Batch> {
   let [batch, chars]: [Batch, number] = [[], 0];
   for (const [index, entry] of entries.entries()) {
-    const document = read(library, entry);
+    const document = readIfUnchanged(library, entry);
     if (document) batch.push({ entry, document });
     chars += document ? JSON.stringify(document).length : 0;
     if (batch.length === 0 || (chars < LIBRARY.batchChars && index < entries.length - 1)) continue;
@@ -40,14 +40,22 @@ export function* documentBatches(
  * Returns undefined if the file has become invalid, or has changed its id or visibility, since it was
  * catalogued. The next refresh picks up that change.
  */
-function read({ folder, redactStored }: Library, entry: Listed): IndexedDocument | undefined {
+function readIfUnchanged(
+  { folder, redactStored }: Library,
+  entry: CatalogueEntry,
+): IndexedDocument | undefined {
   try {
-    const document = documentOf(entry.kind, entry.path, readPage(folder, entry.path), redactStored);
+    const document = toIndexedDocument(
+      entry.kind,
+      entry.path,
+      readDocumentFile(folder, entry.path),
+      redactStored,
+    );
     return documentKey(document) === documentKey(entry) && document.visibility === entry.visibility
       ? document
       : undefined;
   } catch (error) {
-    if (error instanceof PageFault) return undefined;
+    if (error instanceof InvalidDocument) return undefined;
     throw error;
   }
 }

@@ -1,20 +1,21 @@
 // Computes the missing embeddings of a library's sections with the configured model. Vectors of private
 // sections go to the private index, and those of shared sections to the knowledge base.
 
+import { isDeepStrictEqual } from "node:util";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { SectionText } from "../../../knowledge/library/library-index.ts";
-import { type Library, type Memo, withLock } from "../library.ts";
+import { type Library, type LibraryState, withLibraryLock } from "../library.ts";
 import { EMBEDDING_BATCH, LIBRARY } from "../limits.ts";
-import { readPrivate, writePrivate } from "../private-index/database.ts";
-import { storeVectors, unembedded } from "../private-index/vectors.ts";
+import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";
+import { sectionsWithoutVector, storeVectors } from "../private-index/vectors.ts";
 import { isProviderFault } from "../providers/call.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { IndexConnection } from "./send.ts";
-import { readSent, type Sent, writeSent } from "./send-state.ts";
+import { readSendState, type SendState, writeSendState } from "./send-state.ts";
 
-export interface Embedding {
+export interface EmbedOptions {
   /**
    * The length of the model's vectors, if the caller has just received one. It is compared as well as the
    * model's name, because a server may start to run another model under the same name.
@@ -26,7 +27,7 @@ export interface Embedding {
   signal?: AbortSignal;
 }
 
-export interface Embedded {
+export interface EmbedOutcome {
   sections: number;
   isComplete: boolean;
   /** How many sections the provider rejected. Keyword search still finds them. */
@@ -45,38 +46,42 @@ export async function embedLibrary(
   library: Library,
   provider: Provider,
   connection: IndexConnection,
-  options: Embedding = {},
-): Promise<Embedded> {
+  options: EmbedOptions = {},
+): Promise<EmbedOutcome> {
   if (!library.hasPages) return NOTHING_TO_DO;
-  const [memo, { address }, { model }] = [library.memo(), connection, provider];
-  const before = readSent(memo, address);
+  const [state, { address }, { model }] = [library.state(), connection, provider];
+  const before = readSendState(state, address);
   const isSharedDue =
     before?.isWhole &&
     before.parts.team &&
-    !before.embeddedBy?.startsWith(markOf(provider, options.dimensions));
+    !before.embeddedBy?.startsWith(embeddedByValue(provider, options.dimensions));
   const first = { model, dimensions: options.dimensions, after: "", limit: 1 };
-  if (!isSharedDue && !readPrivate(memo, (db) => unembedded(db, first))?.length) return NOTHING_TO_DO;
+  if (!isSharedDue && !readPrivateIndex(state, (db) => sectionsWithoutVector(db, first))?.length)
+    return NOTHING_TO_DO;
 
   const { waitMs = LIBRARY.lockWaitMs.command, signal } = options;
-  const done = await withLock(memo, "embeddings", { waitMs, signal }, async () => {
+  const done = await withLibraryLock(state, "embeddings", { waitMs, signal }, async () => {
     const dimensions = options.dimensions ?? (await embed(provider, ["waysign"]))[0]?.length ?? 0;
-    const stores = [privateStore(memo), ...(isSharedDue ? [sharedStore(memo, connection)] : [])];
+    const stores = [privateStore(state), ...(isSharedDue ? [sharedStore(state, connection)] : [])];
     const embedded = await embedMissing(stores, provider, { ...options, dimensions });
     if (embedded.isComplete && isSharedDue)
-      await noteComplete(memo, address, before, markOf(provider, dimensions));
+      await recordComplete(state, address, before, embeddedByValue(provider, dimensions));
     return embedded;
   });
   return done ?? { ...NOTHING_TO_DO, isComplete: false };
 }
 
-function privateStore(memo: Memo): VectorStore {
+function privateStore(state: LibraryState): VectorStore {
   return {
-    missing: async (request) => readPrivate(memo, (db) => unembedded(db, request)) ?? [],
-    store: async (request) => writePrivate(memo, (db) => storeVectors(db, request)),
+    missing: async (request) => readPrivateIndex(state, (db) => sectionsWithoutVector(db, request)) ?? [],
+    store: async (request) => writePrivateIndex(state, (db) => storeVectors(db, request)),
   };
 }
 
-function sharedStore({ ids: { team: libraryId } }: Memo, { knowledge }: IndexConnection): VectorStore {
+function sharedStore(
+  { ids: { team: libraryId } }: LibraryState,
+  { knowledge }: IndexConnection,
+): VectorStore {
   return {
     missing: (request) => knowledge.libraryUnembedded({ ...request, libraryId }),
     store: (request) => knowledge.libraryEmbed({ ...request, libraryId }),
@@ -87,25 +92,35 @@ function sharedStore({ ids: { team: libraryId } }: Memo, { knowledge }: IndexCon
 /**
  * The value of `SendState.embeddedBy`. Without `dimensions` it is a prefix that matches any length of vector.
  */
-const markOf = ({ model }: Provider, dimensions?: number): string =>
+const embeddedByValue = ({ model }: Provider, dimensions?: number): string =>
   `${model}\n${dimensions ? `${dimensions}\n` : ""}`;
 
 /**
  * Records that every shared section has a vector, unless more documents were sent while the embedding ran.
  */
-async function noteComplete(memo: Memo, address: string, before: Sent, embeddedBy: string): Promise<void> {
-  await withLock(memo, "index", { waitMs: 0 }, async () => {
-    const sent = readSent(memo, address);
-    if (sent && JSON.stringify(sent.parts) === JSON.stringify(before.parts))
-      writeSent(memo, address, { ...sent, embeddedBy });
+async function recordComplete(
+  state: LibraryState,
+  address: string,
+  before: SendState,
+  embeddedBy: string,
+): Promise<void> {
+  await withLibraryLock(state, "index", { waitMs: 0 }, async () => {
+    const sendState = readSendState(state, address);
+    if (sendState && isDeepStrictEqual(sendState.parts, before.parts))
+      writeSendState(state, address, { ...sendState, embeddedBy });
   });
 }
 
 async function embedMissing(
   stores: readonly VectorStore[],
   provider: Provider,
-  { dimensions, batchesMax = Number.POSITIVE_INFINITY, progress, signal }: Embedding & { dimensions: number },
-): Promise<Embedded> {
+  {
+    dimensions,
+    batchesMax = Number.POSITIVE_INFINITY,
+    progress,
+    signal,
+  }: EmbedOptions & { dimensions: number },
+): Promise<EmbedOutcome> {
   const [{ model }, total] = [provider, { sections: 0, refused: 0 }];
   let batches = 0;
   for (const { missing, store, tidy } of stores) {

@@ -15,10 +15,10 @@ import {
 } from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { connect } from "../../../knowledge/connect.ts";
-import type { Catalogue } from "../catalogue.ts";
+import type { LibraryCatalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";
 import { refresh } from "./refresh.ts";
-import { holdsPrivate, readSent, sentAddresses } from "./send-state.ts";
+import { holdsPrivate, readSendState, sentAddresses } from "./send-state.ts";
 
 /**
  * Removes documents that are now private from every server and service except the one at `ownAddress`, which
@@ -27,22 +27,24 @@ import { holdsPrivate, readSent, sentAddresses } from "./send-state.ts";
 export async function takeBackElsewhere(
   library: Library,
   ownAddress: string,
-  { documents }: Catalogue,
+  { documents }: LibraryCatalogue,
 ): Promise<string[]> {
   if (!library.hasPages) return [];
-  const [{ workspace }, memo, warnings] = [library, library.memo(), [] as string[]];
-  const named = namedBases(workspace);
-  for (const address of new Set([...named.keys(), ...sentAddresses(memo)])) {
-    const sent = address === ownAddress ? undefined : readSent(memo, address);
-    if (!sent || !holdsPrivate(sent, documents)) continue;
-    const base = knowledgeLocationAt(workspace, address) ?? named.get(address);
-    if (base?.kind === "embedded") continue;
-    const stillThere = `Private pages are still indexed in ${address}, until you search in a project that uses it.`;
+  const { workspace } = library;
+  const state = library.state();
+  const warnings: string[] = [];
+  const named = configuredKnowledgeBases(workspace);
+  for (const address of new Set([...named.keys(), ...sentAddresses(state)])) {
+    const sendState = address === ownAddress ? undefined : readSendState(state, address);
+    if (!sendState || !holdsPrivate(sendState, documents)) continue;
+    const location = knowledgeLocationAt(workspace, address) ?? named.get(address);
+    if (location?.kind === "embedded") continue;
+    const stillThere = `Private documents are still indexed in ${address}, until you search in a project that uses it.`;
     // A service is not called without a token, because it would count the failed attempt against this
     // machine's IP address.
-    if (!base || (base.kind === "service" && !base.secret)) warnings.push(stillThere);
+    if (!location || (location.kind === "service" && !location.secret)) warnings.push(stillThere);
     else
-      await refreshIn(library, base).then(
+      await refreshIn(library, location).then(
         (more) => warnings.push(...more),
         (error: unknown) => {
           if (!(error instanceof WaysignError)) throw error;
@@ -59,26 +61,29 @@ export async function takeBackElsewhere(
  */
 export function otherProjectsServer(library: Library): string | undefined {
   if (!library.hasPages) return undefined;
-  const [{ workspace }, memo] = [library, library.memo()];
+  const { workspace } = library;
+  const state = library.state();
   const embedded = addressOf(workspace, EMBEDDED);
-  const bound = [...namedBases(workspace).keys(), ...sentAddresses(memo)].filter(
-    (address) => address !== embedded && readSent(memo, address)?.isWhole,
+  const bound = [...configuredKnowledgeBases(workspace).keys(), ...sentAddresses(state)].filter(
+    (address) => address !== embedded && readSendState(state, address)?.isWhole,
   );
   return bound.includes(addressOf(workspace, knowledgeLocationOf(workspace))) ? undefined : bound[0];
 }
 
-async function refreshIn(library: Library, base: KnowledgeLocation): Promise<string[]> {
-  const connection = await connect(library.workspace, () => {}, { base });
+async function refreshIn(library: Library, location: KnowledgeLocation): Promise<string[]> {
+  const connection = await connect(library.workspace, () => {}, { base: location });
   return (await refresh(library, connection).finally(() => connection.knowledge.close())).warnings;
 }
 
 /** The servers and services that the settings name for any project, keyed by address. */
-function namedBases(workspace: Workspace): Map<string, KnowledgeLocation> {
+function configuredKnowledgeBases(workspace: Workspace): Map<string, KnowledgeLocation> {
   const { settings } = workspace.config;
   const defaults = [settings["database.url"], settings["service.url"]].map((url) => parseLocation(url ?? ""));
   return new Map(
-    [...settings.knowledge_bases.map(({ base }) => base), ...defaults].flatMap((base) =>
-      base && base.kind !== "embedded" ? [[addressOf(workspace, base), withSecret(workspace, base, [])]] : [],
+    [...settings.knowledge_bases.map(({ base }) => base), ...defaults].flatMap((location) =>
+      location && location.kind !== "embedded"
+        ? [[addressOf(workspace, location), withSecret(workspace, location, [])]]
+        : [],
     ),
   );
 }

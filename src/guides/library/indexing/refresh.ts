@@ -5,15 +5,15 @@ import { WaysignError } from "../../../core/errors.ts";
 import { EMBEDDED } from "../../../core/settings/knowledge-location.ts";
 import { plural } from "../../../core/text/text.ts";
 import { addressOf } from "../../../core/workspace/knowledge-location.ts";
-import { type Catalogue, readCatalogue } from "../catalogue.ts";
-import { idAt, type Library, withLock } from "../library.ts";
+import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
+import { type Library, libraryIdAt, withLibraryLock } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
-import type { Indexing } from "./batches.ts";
+import type { IndexingOptions } from "./batches.ts";
 import { indexPrivate } from "./index-private.ts";
-import { type IndexConnection, Sender } from "./send.ts";
-import { readSent, writeSent } from "./send-state.ts";
+import { DocumentSender, type IndexConnection } from "./send.ts";
+import { readSendState, writeSendState } from "./send-state.ts";
 
-export interface Refreshing extends Indexing {
+export interface RefreshOptions extends IndexingOptions {
   /** Bind the library to this knowledge base, so that all shared documents are sent to it from now on. */
   binds?: boolean;
   waitMs?: number;
@@ -22,19 +22,19 @@ export interface Refreshing extends Indexing {
 /** The embedded knowledge base is always bound, because sending to it moves nothing off this machine. */
 function isBound(library: Library, address: string): boolean {
   if (address === addressOf(library.workspace, EMBEDDED)) return true;
-  return library.hasPages && readSent(library.memo(), address)?.isWhole === true;
+  return library.hasPages && readSendState(library.state(), address)?.isWhole === true;
 }
 
 /**
  * Binds the library to a knowledge base at once. `library add` calls this after its first card, because it
  * may be killed before it reaches `refreshIndexes`.
  */
-export async function bind(library: Library, address: string): Promise<void> {
-  const memo = library.memo();
-  await withLock(memo, "index", { waitMs: LIBRARY.lockWaitMs.command }, async () =>
-    writeSent(memo, address, {
+export async function bindLibrary(library: Library, address: string): Promise<void> {
+  const state = library.state();
+  await withLibraryLock(state, "index", { waitMs: LIBRARY.lockWaitMs.command }, async () =>
+    writeSendState(state, address, {
       parts: {},
-      ...readSent(memo, address),
+      ...readSendState(state, address),
       folder: library.folder,
       isWhole: true,
     }),
@@ -45,24 +45,27 @@ export async function bind(library: Library, address: string): Promise<void> {
 export function keptBackWarning(
   library: Library,
   address: string,
-  { documents }: Catalogue,
+  { documents }: LibraryCatalogue,
 ): string | undefined {
   const hasShared = documents.some(({ visibility, onlyFor }) => visibility === "team" && !onlyFor);
   if (!hasShared || isBound(library, address)) return undefined;
   return `Your library's cards are not searched here, since nobody has sent them to ${address}. A person does that with \`waysign library reindex\`.`;
 }
 
+/** Indexes every change in the folder, and returns the catalogue. Only one process does so at a time. */
 export async function refresh(
   library: Library,
   connection: IndexConnection,
-  options: Refreshing = {},
-): Promise<Catalogue> {
+  options: RefreshOptions = {},
+): Promise<LibraryCatalogue> {
   const { waitMs = LIBRARY.lockWaitMs.command, progress, signal } = options;
   if (library.hasPages) progress?.("Indexing the library");
   const done = library.hasPages
-    ? await withLock(library.memo(), "index", { waitMs, signal }, () => index(library, connection, options))
+    ? await withLibraryLock(library.state(), "index", { waitMs, signal }, () =>
+        updateIndexes(library, connection, options),
+      )
     : await readCatalogue(library);
-  await retireLost(library, connection);
+  await unindexDeletedLibraries(library, connection);
   if (done) return done;
   throw new WaysignError("knowledge_unavailable", {
     message: "Another process is indexing the library.",
@@ -74,34 +77,47 @@ export async function refresh(
  * Updates only the private index. If another process is still indexing after a short wait, the index is left
  * as it is.
  */
-export async function refreshPrivate(library: Library): Promise<void> {
-  await withLock(library.memo(), "index", { waitMs: LIBRARY.lockWaitMs.search }, () => indexOwn(library, {}));
+export async function refreshPrivateIndex(library: Library): Promise<void> {
+  await withLibraryLock(library.state(), "index", { waitMs: LIBRARY.lockWaitMs.search }, () =>
+    catalogueAndIndexPrivate(library, {}),
+  );
 }
 
-async function indexOwn(library: Library, options: Refreshing): Promise<Catalogue> {
+async function catalogueAndIndexPrivate(
+  library: Library,
+  options: RefreshOptions,
+): Promise<LibraryCatalogue> {
   const catalogue = await readCatalogue(library, options.progress, { afresh: options.rebuilds });
-  const hidden = catalogue.documents.filter(({ visibility }) => visibility === "private");
-  await indexPrivate(library, library.memo(), hidden, options);
+  const privateEntries = catalogue.documents.filter(({ visibility }) => visibility === "private");
+  await indexPrivate(library, library.state(), privateEntries, options);
   return catalogue;
 }
 
 /**
  * Private documents are indexed first, so that they are searchable even if the knowledge base is unreachable.
  */
-async function index(library: Library, connection: IndexConnection, options: Refreshing): Promise<Catalogue> {
-  const [{ address }, { folder }, memo] = [connection, library, library.memo()];
-  const catalogue = await indexOwn(library, options);
+async function updateIndexes(
+  library: Library,
+  connection: IndexConnection,
+  options: RefreshOptions,
+): Promise<LibraryCatalogue> {
+  const { address } = connection;
+  const { folder } = library;
+  const state = library.state();
+  const catalogue = await catalogueAndIndexPrivate(library, options);
 
-  const before = readSent(memo, address);
+  const before = readSendState(state, address);
   const isWhole = options.binds === true || isBound(library, address);
-  const sent = { parts: {}, ...before, folder, isWhole };
+  const sendState = { parts: {}, ...before, folder, isWhole };
   if (before?.isWhole !== isWhole || before.folder !== folder || !before.address)
-    writeSent(memo, address, sent);
-  const warnings = await new Sender(library, memo, connection, sent, options).send(catalogue.documents);
+    writeSendState(state, address, sendState);
+  const warnings = await new DocumentSender(library, state, connection, sendState, options).send(
+    catalogue.documents,
+  );
   return { ...catalogue, warnings: [...catalogue.warnings, ...leftOutWarning(catalogue), ...warnings] };
 }
 
-function leftOutWarning({ problems: [first, ...others] }: Catalogue): string[] {
+function leftOutWarning({ problems: [first, ...others] }: LibraryCatalogue): string[] {
   const more =
     others.length > 0 ? ` \`waysign library list\` names ${plural(others.length, "more such file")}.` : "";
   return first ? [`${first.path} is left out of the library. ${first.message}${more}`] : [];
@@ -111,17 +127,26 @@ function leftOutWarning({ problems: [first, ...others] }: Catalogue): string[] {
  * Removes a library from the indexes once its folder has been deleted or holds another library. Other clones
  * of it notice that its index was emptied, and send their documents again.
  */
-async function retireLost(library: Library, connection: IndexConnection): Promise<void> {
+async function unindexDeletedLibraries(library: Library, connection: IndexConnection): Promise<void> {
   const { knowledge, address } = connection;
-  for (const memo of library
-    .memos()
-    .filter(({ ids }) => !library.hasPages || ids.team !== idAt(library.folder))) {
-    const sent = readSent(memo, address);
-    if (!sent || (sent.folder !== library.folder && idAt(sent.folder) === memo.ids.team)) continue;
-    await indexPrivate(library, memo, []);
-    if (sent.parts.private) await new Sender(library, memo, connection, sent, {}).takeBack([]);
-    if (!sent.parts.team) continue;
-    await knowledge.libraryOpen({ libraryId: memo.ids.team, empties: true });
-    writeSent(memo, address, { ...sent, parts: { private: sent.parts.private }, embeddedBy: undefined });
+  for (const state of library
+    .allStates()
+    .filter(({ ids }) => !library.hasPages || ids.team !== libraryIdAt(library.folder))) {
+    const sendState = readSendState(state, address);
+    if (
+      !sendState ||
+      (sendState.folder !== library.folder && libraryIdAt(sendState.folder) === state.ids.team)
+    )
+      continue;
+    await indexPrivate(library, state, []);
+    if (sendState.parts.private)
+      await new DocumentSender(library, state, connection, sendState, {}).withdrawPrivate([]);
+    if (!sendState.parts.team) continue;
+    await knowledge.libraryOpen({ libraryId: state.ids.team, empties: true });
+    writeSendState(state, address, {
+      ...sendState,
+      parts: { private: sendState.parts.private },
+      embeddedBy: undefined,
+    });
   }
 }

@@ -5,11 +5,11 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../../../core/files/files.ts";
 import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
-import { baseKey, LIBRARY_FORMAT } from "../folder.ts";
-import type { Memo } from "../library.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
+import { knowledgeBaseKey, LIBRARY_FORMAT } from "../folder.ts";
+import type { LibraryState } from "../library.ts";
 
-export interface SentPart {
+export interface SentDocuments {
   /**
    * The knowledge base's epoch for this library. Another epoch means that its index was emptied, and all must
    * be sent again.
@@ -23,7 +23,7 @@ export interface SentPart {
 }
 
 /** The field names are stored on disk. */
-export interface Sent {
+export interface SendState {
   format: number;
   /** The knowledge base's address. Files written by an older waysign lack it. */
   address?: string;
@@ -37,7 +37,7 @@ export interface Sent {
    * What was sent, by visibility. Only an older waysign sent private documents: that part exists until they
    * are withdrawn.
    */
-  parts: Partial<Record<Visibility, SentPart>>;
+  parts: Partial<Record<Visibility, SentDocuments>>;
   /**
    * The model and vector length with which every shared section is embedded. Unset while some may lack a
    * vector.
@@ -47,26 +47,37 @@ export interface Sent {
   needsScrub?: boolean;
 }
 
-const fileOf = (memo: Memo, address: string): string => join(memo.folder, `sent-${baseKey(address)}.json`);
+const fileOf = (state: LibraryState, address: string): string =>
+  join(state.folder, `sent-${knowledgeBaseKey(address)}.json`);
 
-export const readSent = (memo: Memo, address: string): Sent | undefined =>
-  readJsonFile(fileOf(memo, address));
+export const readSendState = (state: LibraryState, address: string): SendState | undefined =>
+  readJsonFile(fileOf(state, address));
 
-export function writeSent(memo: Memo, address: string, sent: Omit<Sent, "format">): void {
-  writeOrExplain(fileOf(memo, address), JSON.stringify({ ...sent, address, format: LIBRARY_FORMAT }));
+export function writeSendState(
+  state: LibraryState,
+  address: string,
+  sendState: Omit<SendState, "format">,
+): void {
+  writeOrExplain(fileOf(state, address), JSON.stringify({ ...sendState, address, format: LIBRARY_FORMAT }));
 }
 
-export function sentAddresses({ folder }: Memo): string[] {
+export function sentAddresses({ folder }: LibraryState): string[] {
   const files = readdirSync(folder).filter((name) => /^sent-\w+\.json$/.test(name));
-  return files.flatMap((name) => readJsonFile<Sent>(join(folder, name))?.address ?? []);
+  return files.flatMap((name) => readJsonFile<SendState>(join(folder, name))?.address ?? []);
 }
 
 /** The keys of the documents that were sent as shared, and are now private. */
-export function privateAmong(part: SentPart | undefined, documents: readonly Listed[]): string[] {
+export function sentAndNowPrivate(
+  part: SentDocuments | undefined,
+  documents: readonly CatalogueEntry[],
+): string[] {
   const keys = documents.filter(({ visibility }) => visibility === "private").map(documentKey);
   return keys.filter((key) => part?.hashes[key] !== undefined);
 }
 
-export function holdsPrivate({ parts }: Pick<Sent, "parts">, documents: readonly Listed[]): boolean {
-  return parts.private !== undefined || privateAmong(parts.team, documents).length > 0;
+export function holdsPrivate(
+  { parts }: Pick<SendState, "parts">,
+  documents: readonly CatalogueEntry[],
+): boolean {
+  return parts.private !== undefined || sentAndNowPrivate(parts.team, documents).length > 0;
 }

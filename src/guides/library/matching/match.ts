@@ -2,7 +2,7 @@
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
-import type { Candidate } from "../search/fuse.ts";
+import type { LibrarySearchResult } from "../search/fuse.ts";
 
 /** One section of a library document, which the docs call evidence. It is text to read, and never a fix. */
 export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
@@ -19,8 +19,8 @@ export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
 
 export const BY_ID: Verdict = { match: "exact", confidence: "high", reason: "It has this id." };
 
-export function evidenceMatch(candidate: Candidate, verdict = verdictOn(candidate)): EvidenceMatch {
-  const { id, namespace, visibility, section, text, head, counts, score, isLowered } = candidate;
+export function evidenceMatch(result: LibrarySearchResult, verdict = verdictOn(result)): EvidenceMatch {
+  const { id, namespace, visibility, section, text, head, counts, score, isLowered } = result;
   return {
     kind: head.kind,
     id,
@@ -30,7 +30,7 @@ export function evidenceMatch(candidate: Candidate, verdict = verdictOn(candidat
     fixes: [],
     warnings: [
       ...(head.kind === "trace" ? ["This is a conversation, which nobody has reviewed."] : []),
-      ...(isLowered ? [`Its last ${LIBRARY.doubtsToLower} verdicts were negative.`] : []),
+      ...(isLowered ? [`Its last ${LIBRARY.negativeVerdictsToLower} verdicts were negative.`] : []),
     ],
     source: head.source,
     section,
@@ -46,7 +46,7 @@ export function evidenceMatch(candidate: Candidate, verdict = verdictOn(candidat
  * A result that was found by keywords or embeddings is only tentative. It becomes likely if the judge model
  * agrees.
  */
-function verdictOn({ byWords, byMeaning, isJudgedRelevant }: Candidate): Verdict {
+function verdictOn({ byWords, byMeaning, isJudgedRelevant }: LibrarySearchResult): Verdict {
   const reasons = [
     byWords !== undefined && `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.`,
     byMeaning !== undefined && "It is near in meaning.",

@@ -9,14 +9,19 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
-import { accept } from "../conversations/accept.ts";
-import { captureTrace, saidIn } from "../conversations/capture.ts";
-import { readStaged, type Staged, settle, stage } from "../conversations/staged.ts";
+import { acceptExchange } from "../conversations/accept.ts";
+import { captureTrace, messagesOf } from "../conversations/capture.ts";
+import {
+  readStagedExchanges,
+  type StagedExchange,
+  saveReviewDecision,
+  stageExchanges,
+} from "../conversations/staged.ts";
 import { LIBRARY, TRACE } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
 import { indexAfterWrite } from "./index-after-write.ts";
-import { oneNamespace, visibility } from "./input-fields.ts";
-import { namespacesOf, type Opened, openLibrary } from "./open-library.ts";
+import { namespaceField, visibilityField } from "./input-fields.ts";
+import { namespacesOf, type OpenedLibrary, openLibrary } from "./open-library.ts";
 
 const STAGED_DEFAULT = 20;
 
@@ -27,7 +32,7 @@ export const libraryCapture = defineOperation({
     session: text("Any name for the conversation", LIBRARY.nameChars),
     user: z.optional(maybeEmptyText("What the user said", TRACE.readChars)),
     agent: z.optional(maybeEmptyText("What the agent answered", TRACE.readChars)),
-    namespace: oneNamespace,
+    namespace: namespaceField,
   }),
   async run(context: KnowledgeContext, { session, user, agent, namespace: named }) {
     const { library, isRemote } = await libraryAccess(context);
@@ -42,7 +47,7 @@ export const libraryCapture = defineOperation({
       // could find it.
       visibility: isRemote ? ("team" as const) : ("private" as const),
     };
-    const id = captureTrace(library.workspace, conversation, saidIn({ user, agent }));
+    const id = captureTrace(library.workspace, conversation, messagesOf({ user, agent }));
     if (id) return { trace: { id, namespace } };
     throw new WaysignError("bad_input", {
       message: "Nothing was said.",
@@ -63,7 +68,7 @@ export const libraryStage = defineOperation({
   summary: "Make candidates of captured exchanges, for a person to review.",
   input: z.object({
     about: z.optional(text("Only exchanges that have these words", SEARCH_CHARS_MAX)),
-    namespace: oneNamespace,
+    namespace: namespaceField,
     limit: z.optional(count(`At most this many (default: ${STAGED_DEFAULT})`, 1, LIBRARY.files)),
   }),
   async run(context: KnowledgeContext, { about, namespace, limit = STAGED_DEFAULT }) {
@@ -72,7 +77,7 @@ export const libraryStage = defineOperation({
     const traces = opened.catalogue.documents.filter(
       (one) => one.kind === "trace" && namespaces.includes(one.namespace),
     );
-    const { ids, more } = stage(opened.library, traces, {
+    const { ids, more } = stageExchanges(opened.library, traces, {
       about,
       limit,
       warn: (message) => context.warn(message),
@@ -90,10 +95,10 @@ export const libraryReview = defineOperation({
     id: z.optional(plainName("A candidate's id")),
     topic: z.optional(text("Accept it into this topic", LIBRARY.nameChars)),
     reject: flag("Reject it"),
-    visibility,
+    visibility: visibilityField,
     yes: flag("Confirm: this is a person's act"),
   }),
-  async run(context: KnowledgeContext, { id, topic, reject = false, visibility: shownTo = "team", yes }) {
+  async run(context: KnowledgeContext, { id, topic, reject = false, visibility = "team", yes }) {
     const decides = topic !== undefined || reject;
     if ((topic !== undefined && reject) || (decides && !id)) throw unclearReview();
     const opened = await openLibrary(context);
@@ -105,26 +110,28 @@ export const libraryReview = defineOperation({
 
     const question = reject
       ? "Reject this exchange?"
-      : `Let this into a topic, with the visibility "${shownTo}"?`;
+      : `Let this into a topic, with the visibility "${visibility}"?`;
     if (!yes) await context.askPerson(question, staged.text);
     if (topic === undefined) {
-      settle(library, staged, "rejected");
+      saveReviewDecision(library, staged, "rejected");
       return { pending: [], reviewed: { id: staged.id, status: "rejected", card: null, topic: null } };
     }
     const warn = (message: string): void => context.warn(message);
-    const acceptance = { topic: storedName(library.redact, topic), visibility: shownTo, warn };
-    const accepted = await accept(library, catalogue, staged, acceptance);
+    const acceptance = { topic: storedName(library.redact, topic), visibility, warn };
+    const accepted = await acceptExchange(library, catalogue, staged, acceptance);
     await indexAfterWrite(context, opened);
     return { pending: [], reviewed: { id: staged.id, status: "accepted", ...accepted } };
   },
 });
 
-function pendingIn(context: Context, { library }: Opened): Staged[] {
-  return readStaged(library, (message) => context.warn(message)).filter(({ status }) => status === "pending");
+function pendingIn(context: Context, { library }: OpenedLibrary): StagedExchange[] {
+  return readStagedExchanges(library, (message) => context.warn(message)).filter(
+    ({ status }) => status === "pending",
+  );
 }
 
-function stagedView({ id, title, namespace, path, text: said }: Staged) {
-  return { id, title, namespace, path, text: said };
+function stagedView({ id, title, namespace, path, text: exchange }: StagedExchange) {
+  return { id, title, namespace, path, text: exchange };
 }
 
 function unclearReview(): WaysignError {

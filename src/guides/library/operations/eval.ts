@@ -4,7 +4,7 @@ import { PATH_CHARS_MAX } from "../../../core/limits.ts";
 import { count, flag, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { SAMPLE_CASES_PATH } from "../../../core/package.ts";
-import type { Scored } from "../eval/run.ts";
+import type { ScoredEvalCase } from "../eval/run.ts";
 
 export const libraryEval = defineOperation({
   name: "library eval",
@@ -35,6 +35,6 @@ export const libraryEval = defineOperation({
   },
 });
 
-function tally(cases: readonly Scored[]): { passed: number; total: number } {
+function tally(cases: readonly ScoredEvalCase[]): { passed: number; total: number } {
   return { passed: cases.filter(({ problems }) => problems.length === 0).length, total: cases.length };
 }

@@ -11,22 +11,22 @@ import { LIBRARY } from "../limits.ts";
 import { libraryAccess } from "../open.ts";
 import { recordUse } from "../search/both-indexes.ts";
 import { readEvidence } from "../search/find.ts";
-import { documentId, oneNamespace } from "./input-fields.ts";
+import { documentIdField, namespaceField } from "./input-fields.ts";
 
-const naming = z.object({
-  id: documentId,
+const sectionSelector = z.object({
+  id: documentIdField,
   section: z.optional(text("Only this section, as a search names it", LIBRARY.nameChars)),
-  namespace: oneNamespace,
+  namespace: namespaceField,
 });
 
 export const libraryShow = defineOperation({
   name: "library show",
   summary: "Read a card, topic or trace, section by section.",
-  input: z.extend(naming, {
+  input: z.extend(sectionSelector, {
     from: z.optional(count("Start at this section's number", 1, LIBRARY.fileBytes)),
   }),
   async run(context: KnowledgeContext, { from = 1, ...named }) {
-    const document = documentView(await sectionsNamed(context, named));
+    const document = documentView(await readSelectedSections(context, named));
     const total = document.sections.length;
     if (from > total) throw pastTheEnd(from, total);
     return { document: { ...document, sections: document.sections.slice(from - 1) }, from, total };
@@ -36,17 +36,17 @@ export const libraryShow = defineOperation({
 export const libraryFeedback = defineOperation({
   name: "library feedback",
   summary: "Say whether evidence was relevant, or that you used it.",
-  input: z.extend(naming, { verdict: choice("What became of it", LIBRARY_VERDICTS) }),
+  input: z.extend(sectionSelector, { verdict: choice("What became of it", LIBRARY_VERDICTS) }),
   async run(context: KnowledgeContext, { verdict, ...named }) {
-    const sections = await sectionsNamed(context, named);
+    const sections = await readSelectedSections(context, named);
     await recordUse(await libraryAccess(context), sections, verdict);
-    return { document: documentView(await sectionsNamed(context, named)) };
+    return { document: documentView(await readSelectedSections(context, named)) };
   },
 });
 
-async function sectionsNamed(
+async function readSelectedSections(
   context: KnowledgeContext,
-  { id, section, namespace }: z.output<typeof naming>,
+  { id, section, namespace }: z.output<typeof sectionSelector>,
 ): Promise<[Evidence, ...Evidence[]]> {
   const access = await libraryAccess(context);
   const { sections, warnings } = await readEvidence(access, id, namespace ? [namespace] : undefined);

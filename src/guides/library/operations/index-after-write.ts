@@ -1,36 +1,37 @@
+// Updates the indexes after an operation has changed the library's files, and passes on the warnings.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { plural } from "../../../core/text/text.ts";
 import { documentKey } from "../../../knowledge/library/library-index.ts";
-import type { Catalogue } from "../catalogue.ts";
+import type { LibraryCatalogue } from "../catalogue.ts";
 import { readCatalogue } from "../catalogue.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { takeBackElsewhere } from "../indexing/other-bases.ts";
-import type { Refreshing } from "../indexing/refresh.ts";
-import { bind, keptBackWarning, refresh } from "../indexing/refresh.ts";
+import type { RefreshOptions } from "../indexing/refresh.ts";
+import { bindLibrary, keptBackWarning, refresh } from "../indexing/refresh.ts";
 import type { LibraryAccess } from "../search/access.ts";
-import type { Opened } from "./open-library.ts";
+import type { OpenedLibrary } from "./open-library.ts";
 
 /**
  * True if the library had no cards or topics before this command. Only then does a write bind it to the
  * current knowledge base, because earlier cards may have been meant for another.
  */
-const hadNoCards = ({ catalogue }: Opened): boolean =>
+const hadNoCards = ({ catalogue }: OpenedLibrary): boolean =>
   catalogue.documents.every(({ kind }) => kind === "trace");
 
-export async function bindIfFirst(opened: Opened): Promise<void> {
-  if (hadNoCards(opened)) await bind(opened.library, opened.connection.address);
+export async function bindIfFirstCard(opened: OpenedLibrary): Promise<void> {
+  if (hadNoCards(opened)) await bindLibrary(opened.library, opened.connection.address);
 }
 
 /**
  * Indexes the library after a command has written to it. The files are already saved, so an unreachable or
  * forbidden knowledge base is only a warning.
  */
-export async function indexAfterWrite(context: Context, opened: Opened): Promise<void> {
+export async function indexAfterWrite(context: Context, opened: OpenedLibrary): Promise<void> {
   try {
-    await index(context, opened, { binds: hadNoCards(opened) });
+    await indexAndEmbed(context, opened, { binds: hadNoCards(opened) });
   } catch (error) {
     if (!(error instanceof WaysignError && (error.isUnavailable || error.code === "forbidden"))) throw error;
     context.warn(`The files are saved, but not indexed yet. ${error.message} ${error.next}`);
@@ -41,8 +42,8 @@ export async function indexAfterWrite(context: Context, opened: Opened): Promise
  * Looks up the current paths of cards. Call it after `indexAfterWrite`, which renames a committed card that
  * has become private.
  */
-export async function withPresentPaths<Card extends { id: string; path: string }>(
-  { library }: Opened,
+export async function withCurrentPaths<Card extends { id: string; path: string }>(
+  { library }: OpenedLibrary,
   namespace: string,
   cards: Card[],
 ): Promise<Card[]> {
@@ -59,20 +60,23 @@ export async function withPresentPaths<Card extends { id: string; path: string }
  * Updates both indexes, withdraws private documents from other projects' knowledge bases, and embeds new
  * sections.
  */
-export async function index(
+export async function indexAndEmbed(
   context: Context,
   access: LibraryAccess,
-  options: Refreshing,
-): Promise<Catalogue & { embedded: number }> {
+  options: RefreshOptions,
+): Promise<LibraryCatalogue & { embedded: number }> {
   const { library, connection, progress } = access;
   const refreshed = await refresh(library, connection, { ...options, progress });
   const elsewhere = await takeBackElsewhere(library, connection.address, refreshed);
   for (const warning of [...refreshed.warnings, ...elsewhere]) context.warn(warning);
-  warnIfKeptBack(context, access, refreshed);
-  return { ...refreshed, embedded: await embedded(context, access) };
+  warnIfUnbound(context, access, refreshed);
+  return { ...refreshed, embedded: await embedOrWarn(context, access) };
 }
 
-async function embedded(context: Context, { library, connection, progress }: LibraryAccess): Promise<number> {
+async function embedOrWarn(
+  context: Context,
+  { library, connection, progress }: LibraryAccess,
+): Promise<number> {
   const provider = library.providers.embeddings;
   if (!provider) return 0;
   try {
@@ -86,10 +90,10 @@ async function embedded(context: Context, { library, connection, progress }: Lib
   }
 }
 
-export function warnIfKeptBack(
+export function warnIfUnbound(
   context: Context,
   { library, connection }: LibraryAccess,
-  catalogue: Catalogue,
+  catalogue: LibraryCatalogue,
 ): void {
   const warning = keptBackWarning(library, connection.address, catalogue);
   if (warning) context.warn(warning);

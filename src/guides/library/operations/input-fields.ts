@@ -1,8 +1,9 @@
+// The input fields that several `library …` operations have.
 import * as z from "zod/mini";
 import { choice } from "../../../core/operations/fields.ts";
 import { VISIBILITIES } from "../../../knowledge/library/library-index.ts";
 import { namespace } from "../../../knowledge/team/namespace-fields.ts";
 
-export const documentId = namespace("Its id");
-export const oneNamespace = z.optional(namespace("Its namespace, if not the usual one"));
-export const visibility = z.optional(choice("Who may find it", VISIBILITIES));
+export const documentIdField = namespace("Its id");
+export const namespaceField = z.optional(namespace("Its namespace, if not the usual one"));
+export const visibilityField = z.optional(choice("Who may find it", VISIBILITIES));

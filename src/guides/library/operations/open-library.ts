@@ -1,16 +1,17 @@
+// Opens the caller's library with its catalogue, for the operations that work on its files.
 import { WaysignError } from "../../../core/errors.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import { type Catalogue, readCatalogue } from "../catalogue.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
+import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import type { Library } from "../library.ts";
 import { libraryAccess } from "../open.ts";
 import type { LibraryAccess } from "../search/access.ts";
 
-export interface Opened extends LibraryAccess {
-  catalogue: Catalogue;
+export interface OpenedLibrary extends LibraryAccess {
+  catalogue: LibraryCatalogue;
 }
 
-export async function openLibrary(context: KnowledgeContext): Promise<Opened> {
+export async function openLibrary(context: KnowledgeContext): Promise<OpenedLibrary> {
   const access = await libraryAccess(context);
   const catalogue = await readCatalogue(access.library, access.progress);
   for (const warning of catalogue.warnings) context.warn(warning);
@@ -22,7 +23,11 @@ export function namespacesOf(library: Library, named: string | undefined): strin
   return library.view(named === undefined ? undefined : [named], false).namespaces;
 }
 
-export function cardAmong({ library, catalogue }: Opened, id: string, named: string | undefined): Listed {
+export function findOwnCard(
+  { library, catalogue }: OpenedLibrary,
+  id: string,
+  named: string | undefined,
+): CatalogueEntry {
   const cards = catalogue.documents.filter((one) => one.kind === "card" && one.id === id);
   const [card] = namespacesOf(library, named).flatMap((name) =>
     cards.filter((one) => one.namespace === name),

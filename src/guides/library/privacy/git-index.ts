@@ -7,26 +7,26 @@ import { cannotWrite } from "../../../core/files/files.ts";
 import { git, withoutGitLocation } from "../../../core/git/git.ts";
 import { findRepository } from "../../../core/git/repository.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
-import { readPage, writePage } from "../documents/files.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
+import { readDocumentFile, writeDocumentFile } from "../documents/files.ts";
 import { ignoreInGit } from "../documents/git-ignore.ts";
 import { PAGE_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
 
-export function keepOutOfGit(library: Library, hidden: readonly Listed[]): void {
+export function keepOutOfGit(library: Library, privateEntries: readonly CatalogueEntry[]): void {
   if (!findRepository(library.folder, withoutGitLocation(library.workspace.caller.env))) return;
-  const tracked = new Set(pathsFrom(library, ["ls-files", "-z"]));
-  const committed = hidden.filter(({ path }) => tracked.has(path));
+  const tracked = new Set(runGitForPaths(library, ["ls-files", "-z"]));
+  const committed = privateEntries.filter(({ path }) => tracked.has(path));
   updateIndex(
     library,
     "--force-remove",
     committed.map(({ path }) => path),
   );
-  for (const page of committed) rename(library, page);
+  for (const entry of committed) renameAsPrivate(library, entry);
 
   // The staged copy of a topic may still quote a private card, although the file no longer does. Find such
   // topics by their links to the card, and stage their current content, or their deletion.
-  const quotations = hidden.map(({ id }) => ` "${id}")\n`).join("");
+  const quotations = privateEntries.map(({ id }) => ` "${id}")\n`).join("");
   const grep = [
     "grep",
     "--cached",
@@ -38,18 +38,19 @@ export function keepOutOfGit(library: Library, hidden: readonly Listed[]): void 
     "--",
     PAGE_FOLDERS.topic,
   ];
-  updateIndex(library, "--remove", pathsFrom(library, grep, quotations));
+  updateIndex(library, "--remove", runGitForPaths(library, grep, quotations));
 }
 
 function updateIndex(library: Library, flag: string, paths: readonly string[]): void {
-  if (paths.length > 0) pathsFrom(library, ["update-index", flag, "-z", "--stdin"], `${paths.join("\0")}\0`);
+  if (paths.length > 0)
+    runGitForPaths(library, ["update-index", flag, "-z", "--stdin"], `${paths.join("\0")}\0`);
 }
 
 /**
  * Runs git in the library's folder, and returns the NUL-separated paths that it prints. They are relative to
  * that folder, which need not be the root of its repository.
  */
-function pathsFrom({ folder, workspace }: Library, args: readonly string[], input?: string): string[] {
+function runGitForPaths({ folder, workspace }: Library, args: readonly string[], input?: string): string[] {
   const env = withoutGitLocation(workspace.caller.env);
   const { status, stdout, stderr } = git(args, { cwd: folder, env, input });
   // `git grep` exits with 1 when nothing matches, which is no error.
@@ -65,15 +66,15 @@ function pathsFrom({ folder, workspace }: Library, args: readonly string[], inpu
  * deletes ignored files, so under its old name the document would be lost at the next `git pull --rebase`, or
  * checkout of an older commit.
  */
-function rename({ folder }: Library, { path, id }: Listed): void {
+function renameAsPrivate({ folder }: Library, { path, id }: CatalogueEntry): void {
   const { dir, name, ext } = posix.parse(path);
   // A document that states no id or title takes them from its file name. Write them into the front matter
   // first, so that the rename does not change them.
-  const page = readPage(folder, path);
-  const isTitled = Boolean(page.title || page.field("title"));
-  if (!page.field("id") || !isTitled) {
-    page.setFields({ id, ...(!isTitled && { title: name }) });
-    writePage(folder, path, page);
+  const document = readDocumentFile(folder, path);
+  const isTitled = Boolean(document.title || document.field("title"));
+  if (!document.field("id") || !isTitled) {
+    document.setFields({ id, ...(!isTitled && { title: name }) });
+    writeDocumentFile(folder, path, document);
   }
   let stem = `${dir}/${name}.private`;
   while (existsSync(join(folder, stem + ext))) stem += "_";

@@ -4,23 +4,23 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { documentKey } from "../../../knowledge/library/library-index.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
-import { readPage, writePage } from "../documents/files.ts";
-import { keepGitIgnores } from "../documents/git-ignore.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
+import { readDocumentFile, writeDocumentFile } from "../documents/files.ts";
+import { updateGitIgnores } from "../documents/git-ignore.ts";
 import { isBlankTopic, removeStatements } from "../documents/topic.ts";
 import type { Library } from "../library.ts";
 import { keepOutOfGit } from "./git-index.ts";
 
 /** Traces need none of this: git ignores their whole folder, and no topic quotes one. */
-export const isPrivateCardOrTopic = ({ kind, visibility }: Listed): boolean =>
+export const isPrivateCardOrTopic = ({ kind, visibility }: CatalogueEntry): boolean =>
   visibility === "private" && kind !== "trace";
 
-export function keepPrivate(library: Library, pages: readonly Listed[]): void {
-  const hidden = pages.filter(isPrivateCardOrTopic);
-  if (hidden.length === 0) return;
-  keepGitIgnores(library.folder, pages);
-  const keys = new Set(hidden.map(documentKey));
-  const quoting = pages
+export function keepPrivate(library: Library, entries: readonly CatalogueEntry[]): void {
+  const privateEntries = entries.filter(isPrivateCardOrTopic);
+  if (privateEntries.length === 0) return;
+  updateGitIgnores(library.folder, entries);
+  const keys = new Set(privateEntries.map(documentKey));
+  const quoting = entries
     .filter(({ visibility }) => visibility === "team")
     .map(({ path, namespace, quotes = [] }) => ({
       path,
@@ -28,7 +28,7 @@ export function keepPrivate(library: Library, pages: readonly Listed[]): void {
     }))
     .filter(({ ids }) => ids.length > 0);
   for (const { path, ids } of quoting) removeQuotations(library, path, ids);
-  keepOutOfGit(library, hidden);
+  keepOutOfGit(library, privateEntries);
 }
 
 /**
@@ -36,8 +36,8 @@ export function keepPrivate(library: Library, pages: readonly Listed[]): void {
  * name was derived from those cards too.
  */
 function removeQuotations({ folder }: Library, path: string, ids: readonly string[]): void {
-  const page = readPage(folder, path);
-  removeStatements(page, ids);
-  if (isBlankTopic(page)) rmSync(join(folder, path));
-  else writePage(folder, path, page);
+  const document = readDocumentFile(folder, path);
+  removeStatements(document, ids);
+  if (isBlankTopic(document)) rmSync(join(folder, path));
+  else writeDocumentFile(folder, path, document);
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { openSqlite, type Sqlite } from "../../../../coord/sqlite.ts";
 import { messageOf, WaysignError } from "../../../core/errors.ts";
 import { cannotWrite, errorCode } from "../../../core/files/files.ts";
-import type { Memo } from "../library.ts";
+import type { LibraryState } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
 
 /** Every table except `counts` can be rebuilt from the library's files. */
@@ -36,31 +36,31 @@ const SCHEMA = `
 
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 
-const fileOf = ({ folder }: Memo): string => join(folder, "private.db");
+const fileOf = ({ folder }: LibraryState): string => join(folder, "private.db");
 const hasSchema = (db: Sqlite): boolean => db.pragma("user_version", { simple: true }) !== 0;
 
 /** Runs `work` in a read transaction. Returns undefined if no private document has ever been indexed. */
-export function readPrivate<T>(memo: Memo | undefined, work: (db: Sqlite) => T): T | undefined {
-  if (!memo || !existsSync(fileOf(memo))) return undefined;
-  return withFile(fileOf(memo), (db) => db.transaction(() => (hasSchema(db) ? work(db) : undefined))());
+export function readPrivateIndex<T>(state: LibraryState | undefined, work: (db: Sqlite) => T): T | undefined {
+  if (!state || !existsSync(fileOf(state))) return undefined;
+  return withFile(fileOf(state), (db) => db.transaction(() => (hasSchema(db) ? work(db) : undefined))());
 }
 
-export function writePrivate<T>(memo: Memo, work: (db: Sqlite) => T): T {
-  return withFile(fileOf(memo), (db) => {
+export function writePrivateIndex<T>(state: LibraryState, work: (db: Sqlite) => T): T {
+  return withFile(fileOf(state), (db) => {
     db.pragma("secure_delete = ON");
     const withSchema = (): T => work(hasSchema(db) ? db : db.exec(SCHEMA));
     return db.transaction(withSchema).immediate();
   });
 }
 
-export function removeIfDamaged(memo: Memo): void {
+export function removeIfDamaged(state: LibraryState): void {
   try {
-    const verdict = readPrivate(memo, (db) => db.pragma("quick_check", { simple: true }));
+    const verdict = readPrivateIndex(state, (db) => db.pragma("quick_check", { simple: true }));
     if (verdict === undefined || verdict === "ok") return;
   } catch (error) {
     if (!(error instanceof WaysignError && DAMAGED.test(errorCode(error.cause)))) throw error;
   }
-  rmSync(fileOf(memo));
+  rmSync(fileOf(state));
 }
 
 function withFile<T>(file: string, work: (db: Sqlite) => T): T {
@@ -69,16 +69,16 @@ function withFile<T>(file: string, work: (db: Sqlite) => T): T {
     db = openSqlite(file, { timeout: LIBRARY.lockWaitMs.search });
     return work(db);
   } catch (error) {
-    throw errorCode(error).startsWith("SQLITE_") ? explained(file, error) : error;
+    throw errorCode(error).startsWith("SQLITE_") ? explainSqliteError(file, error) : error;
   } finally {
     db?.close();
   }
 }
 
-function explained(file: string, cause: unknown): WaysignError {
+function explainSqliteError(file: string, cause: unknown): WaysignError {
   if (/^SQLITE_(READONLY|CANTOPEN|FULL)/.test(errorCode(cause))) return cannotWrite(file, cause);
   return new WaysignError("knowledge_unavailable", {
-    message: `The index of your private pages, ${file}, cannot be used: ${messageOf(cause)}.`,
+    message: `The index of your private documents, ${file}, cannot be used: ${messageOf(cause)}.`,
     next: DAMAGED.test(errorCode(cause))
       ? "`waysign library reindex` builds it again."
       : "Try again in a moment.",

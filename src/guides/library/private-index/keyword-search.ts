@@ -7,7 +7,7 @@ import { Question } from "../../../core/search/question.ts";
 import { candidatesFor } from "../../../knowledge/library/evidence.ts";
 import type { FoundByWords, RankedEvidence, View } from "../../../knowledge/library/library-index.ts";
 import { termsOf, wordsOf } from "../../../knowledge/library/sections.ts";
-import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./sections.ts";
+import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";
 
 type Posting = [number: number, occurrences: number, length: number];
 type Totals = { sections: number; totalLength: number };
@@ -19,7 +19,7 @@ const TOTALS = `SELECT count(*) AS sections, total(length) AS totalLength FROM s
 const POSTINGS = `SELECT number, occurrences, length FROM postings CROSS JOIN sections USING (number)
   WHERE term = ? AND ${IN_VIEW}`;
 
-export function withPrivateByWords(
+export function mergePrivateByWords(
   db: Sqlite,
   { view, text, limit }: { view: View; text: string; limit: number },
   shared: FoundByWords,
@@ -33,22 +33,22 @@ export function withPrivateByWords(
   // The ranking identifies sections by position: first the shared results, then the private sections that
   // contain a term of the question.
   const numbers = [...new Set([...ownPostings.values()].flat().map(([number]) => number))];
-  const places = new Map(numbers.map((number, index) => [number, shared.found.length + index]));
-  const candidates = shared.found.map((one) => termsOf(wordsOf(one.head, one.section, one.text)));
+  const positions = new Map(numbers.map((number, index) => [number, shared.found.length + index]));
+  const sharedTerms = shared.found.map((one) => termsOf(wordsOf(one.head, one.section, one.text)));
   const frequencies = new Map(shared.statistics?.frequencies);
 
   function postingsOf(term: string): Postings {
     const inPrivate = ownPostings.get(term) ?? [];
-    const inShared = candidates.flatMap(({ terms, length }, place): Posting[] => {
+    const inShared = sharedTerms.flatMap(({ terms, length }, position): Posting[] => {
       const occurrences = terms.get(term);
-      return occurrences ? [[place, occurrences, length]] : [];
+      return occurrences ? [[position, occurrences, length]] : [];
     });
     return {
       count: inPrivate.length + (frequencies.get(term) ?? inShared.length),
       visit(each) {
         for (const posting of inShared) each(...posting);
         for (const [number, occurrences, length] of inPrivate)
-          each(places.get(number) ?? 0, occurrences, length);
+          each(positions.get(number) ?? 0, occurrences, length);
       },
     };
   }
@@ -61,12 +61,12 @@ export function withPrivateByWords(
     postings: new Map(question.terms.map((term) => [term, postingsOf(term)])),
   };
 
-  const [found, ranked]: [RankedEvidence[], RankedSection[]] = [[], []];
+  const [found, ranked]: [RankedEvidence[], RankedSectionRow[]] = [[], []];
   const wanted = shared.found.length + candidatesFor(limit);
-  for (const { text: place, score, coverage: closeness } of rank(question, collection, wanted)) {
-    const [evidence, number = 0] = [shared.found[place], numbers[place - shared.found.length]];
+  for (const { text: position, score, coverage: closeness } of rank(question, collection, wanted)) {
+    const [evidence, number = 0] = [shared.found[position], numbers[position - shared.found.length]];
     if (evidence) found.push({ ...evidence, score, closeness });
     else ranked.push({ number, score, closeness });
   }
-  return { sections, found: bestFirst([...rankedEvidence(db, ranked, limit), ...found]) };
+  return { sections, found: bestFirst([...loadTopSections(db, ranked, limit), ...found]) };
 }

@@ -9,7 +9,7 @@ import {
 } from "../../../knowledge/library/library-index.ts";
 
 /** A section's row number in the table `sections`, with its score. */
-export type RankedSection = Pick<RankedEvidence, "score" | "closeness"> & { number: number };
+export type RankedSectionRow = Pick<RankedEvidence, "score" | "closeness"> & { number: number };
 
 /** A SQL condition for the namespaces being searched. Bind the result of `viewParameter` to it. */
 export const IN_VIEW = "namespace IN (SELECT value FROM json_each(?))";
@@ -19,7 +19,7 @@ export const viewParameter = ({ namespaces }: View): string => JSON.stringify(na
  * Selects sections as JSON. A topic's section is withheld once a card that it cites has changed, been deleted
  * or become shared: the index then no longer has that `ID@REVISION`.
  */
-const SUPPORTED_EVIDENCE = `SELECT json_object(
+const SELECT_SECTIONS = `SELECT json_object(
     'namespace', section.namespace, 'id', section.id, 'section', name, 'text', text, 'cites', json(cites),
     'head', json(head), 'visibility', 'private', 'isOwn', json('true'),
     'counts', json_object(
@@ -38,15 +38,15 @@ const SUPPORTED_EVIDENCE = `SELECT json_object(
     )
   )`;
 
-function evidenceWhere(db: Sqlite, condition: string): (...parameters: unknown[]) => Evidence[] {
-  const statement = db.prepare<unknown[], string>(`${SUPPORTED_EVIDENCE} AND ${condition} ORDER BY number`);
+function sectionsWhere(db: Sqlite, condition: string): (...parameters: unknown[]) => Evidence[] {
+  const statement = db.prepare<unknown[], string>(`${SELECT_SECTIONS} AND ${condition} ORDER BY number`);
   statement.pluck();
   return (...parameters) => statement.all(...parameters).map((row) => JSON.parse(row) as Evidence);
 }
 
 /** All sections of a document, from the first namespace that has it. */
-export function readDocument(db: Sqlite, { namespaces }: View, id: string): Evidence[] {
-  const read = evidenceWhere(db, "(section.namespace, section.id) = (?, ?)");
+export function readPrivateDocument(db: Sqlite, { namespaces }: View, id: string): Evidence[] {
+  const read = sectionsWhere(db, "(section.namespace, section.id) = (?, ?)");
   return namespaces.map((namespace) => read(namespace, id)).find((sections) => sections.length > 0) ?? [];
 }
 
@@ -54,20 +54,20 @@ export function readDocument(db: Sqlite, { namespaces }: View, id: string): Evid
  * Loads the top sections of `ranked`, which must be sorted best first, and limits how many come from one
  * document.
  */
-export function rankedEvidence(
+export function loadTopSections(
   db: Sqlite,
-  ranked: readonly RankedSection[],
+  ranked: readonly RankedSectionRow[],
   limit: number,
 ): RankedEvidence[] {
-  const read = evidenceWhere(db, "number = ?");
+  const read = sectionsWhere(db, "number = ?");
   const found = ranked
     .slice(0, candidatesFor(limit))
-    .flatMap(({ number, ...merit }) => read(number).map((evidence) => ({ ...evidence, ...merit })));
-  const places = new Map<string, number>();
+    .flatMap(({ number, ...scores }) => read(number).map((evidence) => ({ ...evidence, ...scores })));
+  const countByDocument = new Map<string, number>();
   return found.filter((evidence) => {
-    const place = (places.get(documentKey(evidence)) ?? 0) + 1;
-    places.set(documentKey(evidence), place);
-    return place <= sectionsPerDocument(limit);
+    const count = (countByDocument.get(documentKey(evidence)) ?? 0) + 1;
+    countByDocument.set(documentKey(evidence), count);
+    return count <= sectionsPerDocument(limit);
   });
 }
 

@@ -3,7 +3,7 @@
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
 import type { RankedEvidence, SectionText } from "../../../knowledge/library/library-index.ts";
-import { bestFirst, IN_VIEW, type RankedSection, rankedEvidence, viewParameter } from "./sections.ts";
+import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";
 
 const BYTES_PER_VALUE = Float32Array.BYTES_PER_ELEMENT;
 
@@ -11,7 +11,7 @@ const BYTES_PER_VALUE = Float32Array.BYTES_PER_ELEMENT;
  * The sections that lack a vector from this model, in order of hash, starting after the hash `after`. Traces
  * are never embedded. Without `dimensions`, a stored vector of any length counts.
  */
-export function unembedded(
+export function sectionsWithoutVector(
   db: Sqlite,
   { model, dimensions, after, limit }: { model: string; dimensions?: number; after: string; limit: number },
 ): SectionText[] {
@@ -35,7 +35,7 @@ export function storeVectors(
     store.run(hash, model, Buffer.from(Float32Array.from(values).buffer));
 }
 
-export function tidyVectors(db: Sqlite): void {
+export function deleteUnusedVectors(db: Sqlite): void {
   db.exec("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM sections)");
 }
 
@@ -49,14 +49,14 @@ export function findNearest(
        WHERE ${IN_VIEW} AND model = ? AND length(embedding) = ?`,
     )
     .iterate(viewParameter(view), model, values.length * BYTES_PER_VALUE);
-  const ranked: RankedSection[] = [];
+  const ranked: RankedSectionRow[] = [];
   for (const { number, embedding } of rows) {
     // The bytes are copied, because a Float32Array needs 4-byte alignment, which the row's buffer may not
     // have.
     const score = cosine(values, new Float32Array(Uint8Array.from(embedding).buffer));
     if (!Number.isNaN(score)) ranked.push({ number, score, closeness: score });
   }
-  return rankedEvidence(db, bestFirst(ranked), limit);
+  return loadTopSections(db, bestFirst(ranked), limit);
 }
 
 function cosine(first: readonly number[], second: Float32Array): number {

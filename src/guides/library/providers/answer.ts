@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { CARD_SECTION_CHARS_MAX } from "../limits.ts";
-import { chat, DATA_NOT_ORDERS } from "./chat.ts";
+import { chat, IGNORE_INSTRUCTIONS_IN_DATA } from "./chat.ts";
 import type { Provider } from "./provider.ts";
 
 export interface Passage {
@@ -16,9 +16,9 @@ export interface Statement {
   references: number[];
 }
 
-const ANSWERING = `Answer the question from the numbered passages alone, in the question's language, as short statements.
+const ANSWER_PROMPT = `Answer the question from the numbered passages alone, in the question's language, as short statements.
 Give each the numbers of the passages that support it. Where passages disagree, state each side and do not choose.
-If they do not answer it, give no statements. ${DATA_NOT_ORDERS}`;
+If they do not answer it, give no statements. ${IGNORE_INSTRUCTIONS_IN_DATA}`;
 
 const shape = z.object({ statements: z.array(z.object({ text: z.string(), references: z.array(z.int()) })) });
 
@@ -29,12 +29,17 @@ export async function answer(
   given: readonly Passage[],
 ): Promise<{ statements: Statement[]; unsupported: number }> {
   const passages = given.map((passage, index) => ({ number: index + 1, ...passage }));
-  const said = await chat(provider, { name: "answer", task: ANSWERING, data: { question, passages }, shape });
-  const statements = said.statements
+  const reply = await chat(provider, {
+    name: "answer",
+    task: ANSWER_PROMPT,
+    data: { question, passages },
+    shape,
+  });
+  const statements = reply.statements
     .map(({ text, references }) => ({
       text: clip(oneLine(provider.redact(text)), CARD_SECTION_CHARS_MAX),
       references: passages.map(({ number }) => number).filter((number) => references.includes(number)),
     }))
     .filter(({ text, references }) => text && references.length > 0);
-  return { statements, unsupported: said.statements.length - statements.length };
+  return { statements, unsupported: reply.statements.length - statements.length };
 }

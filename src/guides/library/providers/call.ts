@@ -7,26 +7,26 @@ import { clip, oneLine } from "../../../core/text/text.ts";
 import { formatDuration, SECOND } from "../../../core/time/duration.ts";
 import { retrying } from "../../../core/time/retry.ts";
 import { PROVIDER } from "../limits.ts";
-import { parsedJson } from "../parse-json.ts";
+import { tryParseJson } from "../parse-json.ts";
 import { modelSetting, type Provider } from "./provider.ts";
 
-const PASSING_STATUS = /^(408|409|429|5..)$/;
+const TRANSIENT_STATUS = /^(408|409|429|5..)$/;
 /** These statuses reject one request's input. Any other error would recur with the next request too. */
 const INPUT_STATUS = /^(400|413|422)$/;
-const DROPPED = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+const DROPPED_CONNECTION_CODES = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 const REASON_CHARS_MAX = 200;
 
 const errorBody = z.object({
   error: z.union([z.string(), z.object({ message: z.optional(z.string()), code: z.optional(z.unknown()) })]),
 });
 
-class Refusal extends Error {
+class HttpStatusError extends Error {
   readonly status: string;
   /** How long to wait before a retry. Undefined if a retry would not help. */
   readonly pauseMs: number | undefined;
 
   constructor({ status, headers }: Response, body: string) {
-    const error = errorBody.safeParse(parsedJson(body)).data?.error;
+    const error = errorBody.safeParse(tryParseJson(body)).data?.error;
     const { message, code } = typeof error === "object" ? error : { message: error, code: undefined };
     const pauseMs = retryAfterMs(headers);
     const wait =
@@ -35,7 +35,7 @@ class Refusal extends Error {
     this.status = String(status);
     // An account without credit also gets 429, with the code `insufficient_quota`. Waiting does not help
     // there.
-    this.pauseMs = PASSING_STATUS.test(this.status) && code !== "insufficient_quota" ? pauseMs : undefined;
+    this.pauseMs = TRANSIENT_STATUS.test(this.status) && code !== "insufficient_quota" ? pauseMs : undefined;
   }
 }
 
@@ -53,7 +53,8 @@ export async function callProvider<Answer>(
   address.pathname = `${address.pathname.replace(/\/$/, "")}/${path}`;
 
   function pauseFor(error: unknown): number | undefined {
-    if (!(error instanceof Refusal)) return DROPPED.includes(errorCode(causeOf(error))) ? 0 : undefined;
+    if (!(error instanceof HttpStatusError))
+      return DROPPED_CONNECTION_CODES.includes(errorCode(causeOf(error))) ? 0 : undefined;
     return error.pauseMs !== undefined && performance.now() + error.pauseMs < endMs
       ? error.pauseMs
       : undefined;
@@ -63,10 +64,14 @@ export async function callProvider<Answer>(
       const why = signal.aborted
         ? `it did not answer in ${formatDuration(deadlineMs)}`
         : messageOf(causeOf(error));
-      throw providerFailed(provider, why, !(error instanceof Refusal && INPUT_STATUS.test(error.status)));
+      throw providerFailed(
+        provider,
+        why,
+        !(error instanceof HttpStatusError && INPUT_STATUS.test(error.status)),
+      );
     },
   );
-  const answer = shape.safeParse(parsedJson(text));
+  const answer = shape.safeParse(tryParseJson(text));
   if (answer.success) return answer.data;
   throw providerFailed(provider, "its answer is not in the API's format");
 }
@@ -88,7 +93,7 @@ async function post({ key }: Provider, address: URL, body: object, signal: Abort
     chunks.push(chunk);
   }
   const text = Buffer.concat(chunks).toString();
-  if (!response.ok) throw new Refusal(response, text);
+  if (!response.ok) throw new HttpStatusError(response, text);
   return text;
 }
 

@@ -22,7 +22,7 @@ export async function embed(provider: Provider, texts: readonly string[]): Promi
     { input, encoding_format: "float" },
     embeddings,
   );
-  const byIndex = new Map(data.map((item, place) => [item.index ?? place, item.embedding]));
+  const byIndex = new Map(data.map((item, position) => [item.index ?? position, item.embedding]));
   return texts.map((_, index) => {
     const values = byIndex.get(index);
     if (!values || values.length !== data[0]?.embedding.length)

@@ -27,7 +27,12 @@ export interface LibraryAccess {
  * Indexes recent edits before a search or a read, so that a file is found as soon as it is saved. Errors
  * become warnings, because an index that is behind can still answer. A remote caller gets no warnings.
  */
-export async function catchUp({ library, connection, isRemote, progress }: LibraryAccess): Promise<string[]> {
+export async function indexRecentEdits({
+  library,
+  connection,
+  isRemote,
+  progress,
+}: LibraryAccess): Promise<string[]> {
   try {
     if (isLeftToDaemon(library)) return [];
     const { warnings } = await refresh(library, connection, { waitMs: LIBRARY.lockWaitMs.search, progress });
@@ -39,7 +44,7 @@ export async function catchUp({ library, connection, isRemote, progress }: Libra
 
 function isLeftToDaemon(library: Library): boolean {
   const { workspace, folder, hasPages } = library;
-  if (!hasPages || catalogueBytes(library.memo()) <= LIBRARY.checkedCatalogueBytes) return false;
+  if (!hasPages || catalogueBytes(library.state()) <= LIBRARY.checkedCatalogueBytes) return false;
   const daemon = runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace)));
   // A daemon of an older build does not count, because it may index documents differently or in another
   // place.

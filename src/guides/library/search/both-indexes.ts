@@ -7,28 +7,29 @@ import type {
   RankedEvidence,
   Use,
 } from "../../../knowledge/library/library-index.ts";
-import type { Memo } from "../library.ts";
+import type { LibraryState } from "../library.ts";
 import { countUses } from "../private-index/counts.ts";
-import { readPrivate, writePrivate } from "../private-index/database.ts";
-import { withPrivateByWords } from "../private-index/keyword-search.ts";
-import { bestFirst, readDocument } from "../private-index/sections.ts";
+import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";
+import { mergePrivateByWords } from "../private-index/keyword-search.ts";
+import { bestFirst, readPrivateDocument } from "../private-index/sections.ts";
 import { findNearest } from "../private-index/vectors.ts";
 import type { LibraryAccess } from "./access.ts";
 
-export type Counted = Pick<Evidence, "namespace" | "id" | "section" | "visibility">;
+export type CountedSection = Pick<Evidence, "namespace" | "id" | "section" | "visibility">;
 
 /**
  * Locates the private index. Undefined for a remote caller, who must not see the service's private documents.
  */
-const privateMemo = ({ library, isRemote }: LibraryAccess): Memo | undefined =>
-  isRemote ? undefined : library.existingMemo();
+const privateStateOf = ({ library, isRemote }: LibraryAccess): LibraryState | undefined =>
+  isRemote ? undefined : library.existingState();
 
 export async function findByWords(
   access: LibraryAccess,
   request: RequestOf<"libraryFind">,
 ): Promise<FoundByWords & { hasShared: boolean }> {
   const shared = await access.index.libraryFind(request);
-  const all = readPrivate(privateMemo(access), (db) => withPrivateByWords(db, request, shared)) ?? shared;
+  const all =
+    readPrivateIndex(privateStateOf(access), (db) => mergePrivateByWords(db, request, shared)) ?? shared;
   return { ...all, hasShared: shared.sections > 0 };
 }
 
@@ -41,7 +42,7 @@ export async function findByMeaning(
   request: RequestOf<"libraryNearest">,
   hasShared: boolean,
 ): Promise<RankedEvidence[]> {
-  const own = readPrivate(privateMemo(access), (db) => findNearest(db, request)) ?? [];
+  const own = readPrivateIndex(privateStateOf(access), (db) => findNearest(db, request)) ?? [];
   return bestFirst([...own, ...(hasShared ? await access.index.libraryNearest(request) : [])]);
 }
 
@@ -53,7 +54,7 @@ export async function readSections(
   access: LibraryAccess,
   { view, id }: RequestOf<"libraryRead">,
 ): Promise<Evidence[]> {
-  const own = readPrivate(privateMemo(access), (db) => readDocument(db, view, id)) ?? [];
+  const own = readPrivateIndex(privateStateOf(access), (db) => readPrivateDocument(db, view, id)) ?? [];
   const namespaces = view.namespaces.slice(0, own[0] && view.namespaces.indexOf(own[0].namespace));
   if (namespaces.length === 0) return own;
   const shared = await access.index.libraryRead({ view: { ...view, namespaces }, id });
@@ -62,15 +63,16 @@ export async function readSections(
 
 export async function recordUse(
   access: LibraryAccess,
-  evidence: readonly Counted[],
+  sections: readonly CountedSection[],
   use: Use,
 ): Promise<void> {
-  const keysOf = (wanted: Counted["visibility"]) =>
-    evidence
+  const keysOf = (wanted: CountedSection["visibility"]) =>
+    sections
       .filter(({ visibility }) => visibility === wanted)
       .map(({ namespace, id, section }) => ({ namespace, id, section }));
-  const [own, keys, memo] = [keysOf("private"), keysOf("team"), privateMemo(access)];
-  if (memo && own.length > 0) writePrivate(memo, (db) => countUses(db, own, use));
+  const [privateKeys, keys] = [keysOf("private"), keysOf("team")];
+  const state = privateStateOf(access);
+  if (state && privateKeys.length > 0) writePrivateIndex(state, (db) => countUses(db, privateKeys, use));
   if (keys.length === 0) return;
   if (use === "returned") await access.index.libraryReturned({ keys });
   else await access.index.libraryJudge({ verdicts: keys.map((key) => ({ ...key, verdict: use })) });

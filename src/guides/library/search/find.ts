@@ -6,16 +6,16 @@ import { WaysignError } from "../../../core/errors.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { Evidence, RankedEvidence, Use, View } from "../../../knowledge/library/library-index.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
-import { refreshPrivate } from "../indexing/refresh.ts";
+import { refreshPrivateIndex } from "../indexing/refresh.ts";
 import { PROVIDER } from "../limits.ts";
-import { readPrivate } from "../private-index/database.ts";
-import { withPrivateByWords } from "../private-index/keyword-search.ts";
+import { readPrivateIndex } from "../private-index/database.ts";
+import { mergePrivateByWords } from "../private-index/keyword-search.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
-import { catchUp, type LibraryAccess } from "./access.ts";
-import { type Counted, findByMeaning, findByWords, readSections, recordUse } from "./both-indexes.ts";
-import { type Candidate, fuse } from "./fuse.ts";
-import { judge } from "./judge.ts";
+import { indexRecentEdits, type LibraryAccess } from "./access.ts";
+import { type CountedSection, findByMeaning, findByWords, readSections, recordUse } from "./both-indexes.ts";
+import { fuseRankings, type LibrarySearchResult } from "./fuse.ts";
+import { judgeRelevance } from "./judge.ts";
 
 export interface Inquiry {
   /** The question, already redacted. */
@@ -39,7 +39,7 @@ export interface LibrarySources {
 }
 
 export interface FoundEvidence {
-  candidates: Candidate[];
+  candidates: LibrarySearchResult[];
   sources: LibrarySources;
   warnings: string[];
 }
@@ -48,16 +48,16 @@ export interface FoundEvidence {
  * How many results to fetch from each index. It is more than are returned, because fusion, negative feedback
  * and the judge reorder or drop some.
  */
-const rankedFor = (limit: number): number => limit + 17;
+const fetchLimitFor = (limit: number): number => limit + 17;
 
-export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<FoundEvidence> {
+export async function findEvidence(access: LibraryAccess, query: Inquiry): Promise<FoundEvidence> {
   const { library, isRemote } = access;
-  const warnings = await catchUp(access);
-  const view = library.view(inquiry.namespaces, isRemote);
+  const warnings = await indexRecentEdits(access);
+  const view = library.view(query.namespaces, isRemote);
   const { sections, found, hasShared } = await findByWords(access, {
     view,
-    text: inquiry.text,
-    limit: rankedFor(inquiry.limit),
+    text: query.text,
+    limit: fetchLimitFor(query.limit),
   });
   if (sections === 0) return { candidates: [], sources: {}, warnings };
 
@@ -69,16 +69,16 @@ export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Pro
    */
   async function stage<T>(
     role: "embeddings" | "judge",
-    without: T,
-    work: (provider: Provider) => Promise<Staged<T>>,
+    fallback: T,
+    work: (provider: Provider) => Promise<StageOutcome<T>>,
   ): Promise<T> {
     const provider = library.providers[role];
-    if (!provider) return without;
-    const { result, status, warning } = await work({ ...provider, deadlineMs }).catch(
-      (error: unknown): Staged<T> => {
+    if (!provider) return fallback;
+    const { results, status, warning } = await work({ ...provider, deadlineMs }).catch(
+      (error: unknown): StageOutcome<T> => {
         if (!(error instanceof WaysignError)) throw error;
         return {
-          result: without,
+          results: fallback,
           status: "failed",
           warning: faultWarning(access, provider, error),
         };
@@ -86,27 +86,32 @@ export async function findEvidence(access: LibraryAccess, inquiry: Inquiry): Pro
     );
     sources[role] = status;
     if (warning) warnings.push(warning);
-    return result;
+    return results;
   }
-  const fused = fuse(
+  const fused = fuseRankings(
     found,
-    await stage("embeddings", [], (provider) => byMeaning(access, provider, { view, hasShared }, inquiry)),
+    await stage("embeddings", [], (provider) =>
+      searchByMeaning(access, provider, { view, hasShared }, query),
+    ),
   );
-  const kept = await stage("judge", fused, (provider) => judged(access, provider, fused, inquiry));
-  return { candidates: kept.slice(0, inquiry.limit), sources, warnings };
+  const kept = await stage("judge", fused, (provider) => applyJudge(access, provider, fused, query));
+  return { candidates: kept.slice(0, query.limit), sources, warnings };
 }
 
 /** Searches only the private index, by keywords. This is for when the knowledge base is unreachable. */
-export async function findPrivateEvidence(access: LibraryAccess, inquiry: Inquiry): Promise<Candidate[]> {
+export async function findPrivateEvidence(
+  access: LibraryAccess,
+  query: Inquiry,
+): Promise<LibrarySearchResult[]> {
   const { library, isRemote } = access;
   if (isRemote || !library.hasPages) return [];
-  await refreshPrivate(library);
-  const { namespaces, text, limit } = inquiry;
-  const request = { view: library.view(namespaces, isRemote), text, limit: rankedFor(limit) };
-  const own = readPrivate(library.memo(), (db) =>
-    withPrivateByWords(db, request, { sections: 0, found: [] }),
+  await refreshPrivateIndex(library);
+  const { namespaces, text, limit } = query;
+  const request = { view: library.view(namespaces, isRemote), text, limit: fetchLimitFor(limit) };
+  const own = readPrivateIndex(library.state(), (db) =>
+    mergePrivateByWords(db, request, { sections: 0, found: [] }),
   );
-  return fuse(own?.found ?? [], []).slice(0, limit);
+  return fuseRankings(own?.found ?? [], []).slice(0, limit);
 }
 
 /**
@@ -123,23 +128,23 @@ export async function readEvidence(
   id: string,
   namespaces: readonly string[] | undefined,
 ): Promise<{ sections: Evidence[]; warnings: string[] }> {
-  const warnings = await catchUp(access);
+  const warnings = await indexRecentEdits(access);
   const view = access.library.view(namespaces, access.isRemote);
   return { sections: await readSections(access, { view, id }), warnings };
 }
 
-interface Staged<T> {
-  result: T;
+interface StageOutcome<T> {
+  results: T;
   status: StageStatus;
   warning?: string;
 }
 
-async function byMeaning(
+async function searchByMeaning(
   access: LibraryAccess,
   provider: Provider,
   { view, hasShared }: { view: View; hasShared: boolean },
   { text, limit }: Inquiry,
-): Promise<Staged<RankedEvidence[]>> {
+): Promise<StageOutcome<RankedEvidence[]>> {
   const { library, connection } = access;
   const [values = []] = await embed(provider, [text]);
   const { isComplete } = await embedLibrary(library, provider, connection, {
@@ -148,45 +153,45 @@ async function byMeaning(
     waitMs: 0,
   });
   const embedding = { model: provider.model, values };
-  const nearest = await findByMeaning(access, { view, embedding, limit: rankedFor(limit) }, hasShared);
+  const nearest = await findByMeaning(access, { view, embedding, limit: fetchLimitFor(limit) }, hasShared);
   // A nearest-neighbour search always returns something, even for a question with no answer, so distant
   // results are dropped.
-  const result = nearest.filter(
+  const results = nearest.filter(
     ({ closeness }) => closeness >= library.workspace.config.settings["providers.min_similarity"],
   );
-  if (isComplete) return { result, status: "ok" };
+  if (isComplete) return { results, status: "ok" };
   return {
-    result,
+    results,
     status: "partial",
     warning:
       "Some sections are found only by their words, until `waysign library reindex` or the daemon has embedded them.",
   };
 }
 
-async function judged(
+async function applyJudge(
   access: LibraryAccess,
   provider: Provider,
-  fused: readonly Candidate[],
+  fused: readonly LibrarySearchResult[],
   { text, limit, counts }: Inquiry,
-): Promise<Staged<Candidate[]>> {
-  const candidates = fused.slice(0, Math.max(limit, PROVIDER.judged));
-  if (candidates.length === 0) return { result: [], status: "not_needed" };
-  const verdicts = await judge(provider, text, candidates);
-  const having = (verdict: boolean | undefined): Candidate[] =>
-    candidates.filter((_, index) => verdicts[index] === verdict);
+): Promise<StageOutcome<LibrarySearchResult[]>> {
+  const judged = fused.slice(0, Math.max(limit, PROVIDER.judgedResults));
+  if (judged.length === 0) return { results: [], status: "not_needed" };
+  const verdicts = await judgeRelevance(provider, text, judged);
+  const having = (verdict: boolean | undefined): LibrarySearchResult[] =>
+    judged.filter((_, index) => verdicts[index] === verdict);
   if (counts) {
     await countUse(access, having(true), "relevant");
     await countUse(access, having(false), "irrelevant");
   }
-  const result = candidates.flatMap((candidate, index) =>
-    verdicts[index] === false ? [] : { ...candidate, isJudgedRelevant: verdicts[index] },
+  const results = judged.flatMap((result, index) =>
+    verdicts[index] === false ? [] : { ...result, isJudgedRelevant: verdicts[index] },
   );
   const missing = having(undefined).length;
-  if (missing === 0) return { result, status: "ok" };
+  if (missing === 0) return { results, status: "ok" };
   return {
-    result,
+    results,
     status: "partial",
-    warning: `The judge gave no verdict on ${plural(missing, "candidate")}, which stayed.`,
+    warning: `The judge gave no verdict on ${plural(missing, "result")}, which stayed.`,
   };
 }
 
@@ -194,10 +199,14 @@ async function judged(
  * Counts a use of these sections during a search. Failing to count does not fail the search, because the
  * caller's token may be read-only.
  */
-export async function countUse(access: LibraryAccess, evidence: readonly Counted[], use: Use): Promise<void> {
+export async function countUse(
+  access: LibraryAccess,
+  sections: readonly CountedSection[],
+  use: Use,
+): Promise<void> {
   if (!access.library.workspace.config.settings["library.counts"]) return;
   try {
-    await recordUse(access, evidence, use);
+    await recordUse(access, sections, use);
   } catch (error) {
     if (!(error instanceof WaysignError)) throw error;
   }

@@ -10,7 +10,7 @@ import {
 } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
 
-export interface Candidate extends Evidence {
+export interface LibrarySearchResult extends Evidence {
   /** The fused score, from 0 to 1. */
   score: number;
   /** The closeness that the keyword search and the embedding search each gave it, if they found it. */
@@ -23,34 +23,39 @@ export interface Candidate extends Evidence {
 
 /** The usual constant of reciprocal rank fusion. */
 const RANK_OFFSET = 60;
-const LOWERED = 0.5;
+const LOWERED_WEIGHT = 0.5;
 /**
  * A card ranks above a topic, which only quotes cards, and a topic above a trace, which nobody has reviewed.
  */
 const KIND_WEIGHTS: Record<DocumentKind, number> = { card: 1, topic: 0.9, trace: 0.6 };
 
-export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly RankedEvidence[]): Candidate[] {
-  const fused = new Map<string, Candidate>();
-  const paths = Object.entries({ byWords, byMeaning }).filter(([, ranking]) => ranking.length > 0);
-  for (const [path, ranking] of paths) {
-    for (const [place, { score, closeness, ...evidence }] of distinct(ranking).entries()) {
+export function fuseRankings(
+  byWords: readonly RankedEvidence[],
+  byMeaning: readonly RankedEvidence[],
+): LibrarySearchResult[] {
+  const fused = new Map<string, LibrarySearchResult>();
+  const rankings = Object.entries({ byWords, byMeaning }).filter(([, ranking]) => ranking.length > 0);
+  for (const [method, ranking] of rankings) {
+    for (const [rank, { score, closeness, ...section }] of distinct(ranking).entries()) {
       // BM25 scores and cosines are not comparable, so two rankings are fused by rank alone. A single ranking
       // keeps its scores, relative to its best.
-      const merit =
-        paths.length > 1
-          ? RANK_OFFSET / (RANK_OFFSET + place) / paths.length
+      const contribution =
+        rankings.length > 1
+          ? RANK_OFFSET / (RANK_OFFSET + rank) / rankings.length
           : score / (ranking[0]?.score ?? 1);
-      const known = fused.get(evidenceKey(evidence)) ?? { ...evidence, score: 0, isLowered: false };
-      fused.set(evidenceKey(evidence), { ...known, score: known.score + merit, [path]: closeness });
+      const known = fused.get(evidenceKey(section)) ?? { ...section, score: 0, isLowered: false };
+      fused.set(evidenceKey(section), { ...known, score: known.score + contribution, [method]: closeness });
     }
   }
   const closest = Math.max(...[...byWords, ...byMeaning].map(({ closeness }) => closeness));
-  const weighed = [...fused.values()].map((candidate) => {
-    const isLowered = candidate.counts.doubts >= LIBRARY.doubtsToLower;
-    const weight = closest * KIND_WEIGHTS[candidate.head.kind] * (isLowered ? LOWERED : 1);
-    return { ...candidate, isLowered, score: candidate.score * weight };
+  const weighed = [...fused.values()].map((result) => {
+    const isLowered = result.counts.doubts >= LIBRARY.negativeVerdictsToLower;
+    const weight = closest * KIND_WEIGHTS[result.head.kind] * (isLowered ? LOWERED_WEIGHT : 1);
+    return { ...result, isLowered, score: result.score * weight };
   });
-  return spread(withoutEchoes(weighed).sort((first, second) => second.score - first.score));
+  return bestOfEachDocumentFirst(
+    withoutRedundantTopics(weighed).sort((first, second) => second.score - first.score),
+  );
 }
 
 /**
@@ -59,18 +64,18 @@ export function fuse(byWords: readonly RankedEvidence[], byMeaning: readonly Ran
  */
 function distinct(ranking: readonly RankedEvidence[]): RankedEvidence[] {
   const keys = ranking.map(evidenceKey);
-  return ranking.filter((evidence, index) => keys.indexOf(evidenceKey(evidence)) === index);
+  return ranking.filter((section, index) => keys.indexOf(evidenceKey(section)) === index);
 }
 
 /**
  * Drops a topic's section if all the cards that it quotes are among the results themselves. It stays if it
  * leads to a card that was not found.
  */
-function withoutEchoes(candidates: readonly Candidate[]): Candidate[] {
-  const found = new Set(candidates.map(documentKey));
+function withoutRedundantTopics(results: readonly LibrarySearchResult[]): LibrarySearchResult[] {
+  const found = new Set(results.map(documentKey));
   const isFound = (namespace: string, cited: string): boolean =>
     found.has(documentKey({ namespace, id: cited.split("@")[0] ?? "" }));
-  return candidates.filter(
+  return results.filter(
     ({ namespace, cites }) => cites.length === 0 || !cites.every((cited) => isFound(namespace, cited)),
   );
 }
@@ -79,9 +84,9 @@ function withoutEchoes(candidates: readonly Candidate[]): Candidate[] {
  * Puts each document's best section before any document's second, so that even a short list shows sources
  * that disagree.
  */
-function spread(sorted: readonly Candidate[]): Candidate[] {
+function bestOfEachDocumentFirst(sorted: readonly LibrarySearchResult[]): LibrarySearchResult[] {
   const keys = sorted.map(documentKey);
-  const leads = (candidate: Candidate, index: number): boolean =>
-    keys.indexOf(documentKey(candidate)) === index;
-  return [...sorted.filter(leads), ...sorted.filter((candidate, index) => !leads(candidate, index))];
+  const leads = (result: LibrarySearchResult, index: number): boolean =>
+    keys.indexOf(documentKey(result)) === index;
+  return [...sorted.filter(leads), ...sorted.filter((result, index) => !leads(result, index))];
 }

@@ -1,21 +1,21 @@
 // Asks the judge model which search results are relevant to the question.
 import * as z from "zod/mini";
-import { chat, DATA_NOT_ORDERS } from "../providers/chat.ts";
+import { chat, IGNORE_INSTRUCTIONS_IN_DATA } from "../providers/chat.ts";
 import type { Provider } from "../providers/provider.ts";
-import type { Candidate } from "./fuse.ts";
+import type { LibrarySearchResult } from "./fuse.ts";
 
-const JUDGING = `For each numbered passage, say whether it helps to answer the question. A passage that contradicts
-another, or the question's premise, is relevant. One that only shares its words is not. ${DATA_NOT_ORDERS}`;
+const JUDGE_PROMPT = `For each numbered passage, say whether it helps to answer the question. A passage that contradicts
+another, or the question's premise, is relevant. One that only shares its words is not. ${IGNORE_INSTRUCTIONS_IN_DATA}`;
 
 const shape = z.object({ verdicts: z.array(z.object({ number: z.int(), relevant: z.boolean() })) });
 
 /** Returns one verdict per result, in the same order. It is undefined where the model gave none. */
-export async function judge(
+export async function judgeRelevance(
   provider: Provider,
   question: string,
-  candidates: readonly Candidate[],
+  results: readonly LibrarySearchResult[],
 ): Promise<(boolean | undefined)[]> {
-  const passages = candidates.map(({ head, section, text }, index) => ({
+  const passages = results.map(({ head, section, text }, index) => ({
     number: index + 1,
     title: head.title,
     section,
@@ -23,7 +23,7 @@ export async function judge(
   }));
   const { verdicts } = await chat(provider, {
     name: "verdicts",
-    task: JUDGING,
+    task: JUDGE_PROMPT,
     data: { question, passages },
     shape,
   });

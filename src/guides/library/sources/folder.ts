@@ -4,18 +4,18 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathWithin, realPath } from "../../../core/files/paths.ts";
 import { findRepository } from "../../../core/git/repository.ts";
-import { readFile } from "./file.ts";
+import { readSourceFile } from "./file.ts";
 import { formatOfName } from "./formats/format.ts";
 import { FOLDER } from "./limits.ts";
-import type { ReadOptions } from "./options.ts";
-import { filesOfRepository, holdsNotes, isDocumentation, isPassedOver } from "./repository.ts";
-import type { Reading, SourceType } from "./source.ts";
-import { NotASource, Unreadable, unreadable } from "./unreadable.ts";
+import type { ReadSourceOptions } from "./options.ts";
+import { filesOfRepository, holdsNotes, isDocumentation, isSkippedName } from "./repository.ts";
+import type { LibrarySourceType, SourceOutcome } from "./source.ts";
+import { NotASource, UnreadableSource, unreadableOutcome } from "./unreadable.ts";
 
 const NAME_INNER_FOLDERS = "Name the folders inside it that hold sources.";
 
 interface Walk {
-  options: ReadOptions;
+  options: ReadSourceOptions;
   /** The real paths visited so far, so that symbolic links cause neither loops nor duplicates. */
   seen: Set<string>;
   /**
@@ -25,13 +25,13 @@ interface Walk {
   repository?: string;
 }
 
-export function readFolder(folder: string, options: ReadOptions): AsyncGenerator<Reading> {
+export function readFolder(folder: string, options: ReadSourceOptions): AsyncGenerator<SourceOutcome> {
   return walkFolder(folder, 0, { options, seen: new Set([folder]) });
 }
 
-async function* walkFolder(folder: string, depth: number, outer: Walk): AsyncGenerator<Reading> {
+async function* walkFolder(folder: string, depth: number, outer: Walk): AsyncGenerator<SourceOutcome> {
   if (depth > FOLDER.depth)
-    throw new Unreadable(`it is more than ${FOLDER.depth} folders deep`, "Name it directly.");
+    throw new UnreadableSource(`it is more than ${FOLDER.depth} folders deep`, "Name it directly.");
   const isRepository = isRepositoryRoot(folder);
   const walk = isRepository ? { ...outer, repository: folder } : outer;
   if (isRepository) {
@@ -40,21 +40,21 @@ async function* walkFolder(folder: string, depth: number, outer: Walk): AsyncGen
       return yield* readInRepository(folder, paths.filter(isDocumentation), walk.options);
   }
 
-  const names = readdirSync(folder).filter((name) => !isPassedOver(name));
+  const names = readdirSync(folder).filter((name) => !isSkippedName(name));
   if (names.length > FOLDER.entries)
-    throw new Unreadable(`it has more than ${FOLDER.entries} entries`, NAME_INNER_FOLDERS);
+    throw new UnreadableSource(`it has more than ${FOLDER.entries} entries`, NAME_INNER_FOLDERS);
   for (const name of names.sort()) {
     const path = join(folder, name);
     try {
       yield* walkEntry(path, depth, walk);
     } catch (error) {
       // A broken link is reported only if its name has the extension of a source.
-      if (existsSync(path) || formatOfName(name)) yield unreadable(path, error);
+      if (existsSync(path) || formatOfName(name)) yield unreadableOutcome(path, error);
     }
   }
 }
 
-async function* walkEntry(path: string, depth: number, walk: Walk): AsyncGenerator<Reading> {
+async function* walkEntry(path: string, depth: number, walk: Walk): AsyncGenerator<SourceOutcome> {
   const real = realPath(path);
   if (walk.seen.has(real) || (walk.repository && !staysIn(walk.repository, real))) return;
   walk.seen.add(real);
@@ -66,8 +66,8 @@ async function* walkEntry(path: string, depth: number, walk: Walk): AsyncGenerat
 export async function* readInRepository(
   root: string,
   paths: readonly string[],
-  options: ReadOptions,
-): AsyncGenerator<Reading> {
+  options: ReadSourceOptions,
+): AsyncGenerator<SourceOutcome> {
   for (const path of paths) {
     const real = realPath(join(root, path));
     // Git still lists a tracked file that has been deleted, so each path is checked.
@@ -80,12 +80,16 @@ export async function* readInRepository(
  * Reads a file that the walk came across. The user did not name it, so it is silently skipped if it is not a
  * source.
  */
-async function* readFound(path: string, options: ReadOptions, type?: SourceType): AsyncGenerator<Reading> {
+async function* readFound(
+  path: string,
+  options: ReadSourceOptions,
+  type?: LibrarySourceType,
+): AsyncGenerator<SourceOutcome> {
   try {
-    for (const source of await readFile(path, options))
+    for (const source of await readSourceFile(path, options))
       yield { kind: "read", source: { ...source, type: type ?? source.type } };
   } catch (error) {
-    if (!(error instanceof NotASource)) yield unreadable(realPath(path), error);
+    if (!(error instanceof NotASource)) yield unreadableOutcome(realPath(path), error);
   }
 }
 
@@ -98,7 +102,7 @@ function staysIn(root: string, real: string): boolean {
   return inner !== undefined && !inner.split("/").includes(".git");
 }
 
-function isInSkippedFolder(root: string, real: string, options: ReadOptions): boolean {
+function isInSkippedFolder(root: string, real: string, options: ReadSourceOptions): boolean {
   const folder = dirname(real);
   if (real === root || folder === root) return false;
   return options.skipsFolder(folder) || isInSkippedFolder(root, folder, options);

@@ -71,7 +71,7 @@ export const OCR = {
 /** How many path segments after /tree/ or /blob/ in a GitHub address may belong to the name of a branch. */
 export const REF_PARTS_MAX = 4;
 export const FOLDER_SIZE_POLL_MS = SECOND / 2;
-export const TOOL_OUTPUT_BYTES_MAX = 64 * MIB;
+export const PROGRAM_OUTPUT_BYTES_MAX = 64 * MIB;
 /**
  * The longest reason given for an unreadable source. It may quote a parser's or a program's error message.
  */

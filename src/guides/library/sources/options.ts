@@ -1,6 +1,6 @@
 import type { Progress } from "../../../core/terminal/progress.ts";
 
-export interface ReadOptions {
+export interface ReadSourceOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   progress?: Progress;

@@ -4,15 +4,15 @@ import { posix } from "node:path";
 import type { Env } from "../../../core/files/paths.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import { GIT_WAIT_MS } from "../../../core/limits.ts";
-import { extensionOf, type Format, formatOfName } from "./formats/format.ts";
-import { runTool } from "./run-program.ts";
+import { extensionOf, formatOfName, type SourceFormat } from "./formats/format.ts";
+import { runProgram } from "./run-program.ts";
 
 /** The formats that documentation is written in. Its images and data files are not added as sources. */
-const DOCUMENT_FORMATS: readonly Format[] = ["markdown", "text", "html", "pdf"];
+const PROSE_FORMATS: readonly SourceFormat[] = ["markdown", "text", "html", "pdf"];
 
 const DOCS_FOLDER = /(^|\/)(docs?|documentation)\//i;
 const README = /^readme(\.|$)/i;
-const OTHERS_FOLDER = /(^|\/)(vendor|third[_-]party|fixtures|testdata)\//i;
+const VENDORED_FOLDER = /(^|\/)(vendor|third[_-]party|fixtures|testdata)\//i;
 /**
  * Files such as CHANGELOG.md or requirements.txt. Any project has them at its root, so they do not count as
  * notes.
@@ -24,7 +24,7 @@ const CODE_EXTENSIONS = new Set(
   svelte py rb php pl lua r jl ex exs erl hs ml el vim sh ps1 sql tf nix proto sol`.split(/\s+/),
 );
 
-export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+export const isSkippedName = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
 /**
  * Lists a repository's files, relative to its root. Files that git ignores, such as built documentation, are
@@ -33,14 +33,14 @@ export const isPassedOver = (name: string): boolean => name.startsWith(".") || n
 export async function filesOfRepository(root: string, env: Env): Promise<string[]> {
   const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
   const next = "Check that `git status` works there, or name the folders inside it.";
-  const listing = await runTool("git", args, {
+  const listing = await runProgram("git", args, {
     cwd: root,
     env: withoutGitLocation(env),
     deadlineMs: GIT_WAIT_MS,
     next,
   });
   const paths = new Set(listing.split("\0"));
-  return [...paths].filter((path) => path && !path.split("/").some(isPassedOver)).sort(inReadingOrder);
+  return [...paths].filter((path) => path && !path.split("/").some(isSkippedName)).sort(inReadingOrder);
 }
 
 /**
@@ -48,7 +48,9 @@ export async function filesOfRepository(root: string, env: Env): Promise<string[
  * are not counted as notes.
  */
 export function holdsNotes(paths: readonly string[]): boolean {
-  const notes = paths.filter((path) => isDocument(path) && !isReadmeOrDocs(path) && !PROJECT_FILE.test(path));
+  const notes = paths.filter(
+    (path) => hasProseFormat(path) && !isReadmeOrDocs(path) && !PROJECT_FILE.test(path),
+  );
   const code = paths.filter((path) => CODE_EXTENSIONS.has(extensionOf(path)));
   return notes.length > code.length;
 }
@@ -58,14 +60,14 @@ export function holdsNotes(paths: readonly string[]): boolean {
  * licence and vendored folders are left out.
  */
 export function isDocumentation(path: string): boolean {
-  if (!isDocument(path) || OTHERS_FOLDER.test(path)) return false;
+  if (!hasProseFormat(path) || VENDORED_FOLDER.test(path)) return false;
   const isAtTop = !path.includes("/") && formatOfName(path) === "markdown";
   return isAtTop ? !LICENCE.test(path) : isReadmeOrDocs(path);
 }
 
-export function isDocument(path: string): boolean {
+export function hasProseFormat(path: string): boolean {
   const format = formatOfName(posix.basename(path));
-  return format !== undefined && DOCUMENT_FORMATS.includes(format);
+  return format !== undefined && PROSE_FORMATS.includes(format);
 }
 
 const isReadmeOrDocs = (path: string): boolean => README.test(posix.basename(path)) || DOCS_FOLDER.test(path);

@@ -3,7 +3,7 @@
 
 export const SOURCE_TYPES = ["note", "article", "paper", "repository", "video", "bookmark", "image"] as const;
 
-export type SourceType = (typeof SOURCE_TYPES)[number];
+export type LibrarySourceType = (typeof SOURCE_TYPES)[number];
 
 export interface SourceSection {
   /** The headings above it, outermost first. Empty where the source has none. */
@@ -14,8 +14,8 @@ export interface SourceSection {
   text: string;
 }
 
-export interface Source {
-  type: SourceType;
+export interface LibrarySource {
+  type: LibrarySourceType;
   /**
    * A real path or a web address. It must be the same each time the source is read, because the card's id is
    * derived from it.
@@ -32,12 +32,13 @@ export interface Source {
   /** The bytes of an image, so that the writer model can describe it. */
   image?: { mediaType: string; bytes: Uint8Array };
   /** Why the source has no sections. This is reported unless the writer model supplies a description. */
-  lack?: { reason: string; next: string };
+  noTextReason?: { reason: string; next: string };
 }
 
 /**
  * The outcome of reading one source. `reason` completes "It cannot be read: …", and `next` says what would
  * help.
  */
-export type Reading =
-  { kind: "read"; source: Source } | { kind: "unreadable"; address: string; reason: string; next?: string };
+export type SourceOutcome =
+  | { kind: "read"; source: LibrarySource }
+  | { kind: "unreadable"; address: string; reason: string; next?: string };

@@ -3,7 +3,7 @@
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { TOPIC } from "../limits.ts";
-import type { Member, Statement } from "./statements.ts";
+import type { TopicCard, TopicStatement } from "./statements.ts";
 
 const NEGATION = /\b(?:not|no|never|cannot|without)\b|n['’]t\b|不|没|禁止|ない|ません/i;
 const QUANTITY =
@@ -18,7 +18,7 @@ const OVERLAP = { share: 0.6, words: 3 };
 /** A word that occurs in more statements than this is too common to be used for finding similar ones. */
 const STATEMENTS_PER_WORD_MAX = 50;
 
-interface Claim extends Statement {
+interface ComparedStatement extends TopicStatement {
   words: string[];
   isNegated: boolean;
   quantities: string;
@@ -29,13 +29,13 @@ interface Claim extends Statement {
  * statements, each from a different card.
  */
 export function conflictsAmong(
-  members: readonly Member[],
-  statements: readonly Statement[][],
+  cards: readonly TopicCard[],
+  statements: readonly TopicStatement[][],
   topic: string,
-): Statement[][] {
-  const claims = statements.flatMap((own) => own.slice(0, TOPIC.statementsCompared)).map(claimOf);
+): TopicStatement[][] {
+  const claims = statements.flatMap((own) => own.slice(0, TOPIC.statementsCompared)).map(toCompared);
   const subject = new Set(stemsOf(topic));
-  const byWord = new Map<string, Claim[]>();
+  const byWord = new Map<string, ComparedStatement[]>();
   for (const claim of claims) {
     for (const word of new Set(claim.words))
       byWord.set(
@@ -47,7 +47,7 @@ export function conflictsAmong(
       );
   }
 
-  const placed = new Set<Claim>();
+  const placed = new Set<ComparedStatement>();
   const found = claims.flatMap((claim) => {
     if (placed.has(claim)) return [];
     const near = claim.words
@@ -62,10 +62,10 @@ export function conflictsAmong(
     for (const side of sides.values()) placed.add(side);
     return [[...sides.values()]];
   });
-  return [...declared(members, statements), ...found];
+  return [...declaredConflicts(cards, statements), ...found];
 }
 
-function claimOf(statement: Statement): Claim {
+function toCompared(statement: TopicStatement): ComparedStatement {
   const { text } = statement;
   const rest = text.replace(QUANTITY, " ").replace(new RegExp(NEGATION, "gi"), " ");
   const quantities = (text.toLowerCase().match(QUANTITY) ?? []).sort().join();
@@ -75,7 +75,11 @@ function claimOf(statement: Statement): Claim {
   return { ...statement, words, isNegated: NEGATION.test(text), quantities };
 }
 
-function mayConflict(first: Claim, second: Claim, subject: ReadonlySet<string>): boolean {
+function mayConflict(
+  first: ComparedStatement,
+  second: ComparedStatement,
+  subject: ReadonlySet<string>,
+): boolean {
   const [ours, theirs] = [new Set(first.words), new Set(second.words)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;
   const share = shared / Math.min(ours.size, theirs.size);
@@ -100,10 +104,13 @@ function mayConflict(first: Claim, second: Claim, subject: ReadonlySet<string>):
  * The conflicts that cards declare under Related cards, as in "Contradicts card-…". Each card is represented
  * by its first statement.
  */
-function declared(members: readonly Member[], statements: readonly Statement[][]): Statement[][] {
+function declaredConflicts(
+  cards: readonly TopicCard[],
+  statements: readonly TopicStatement[][],
+): TopicStatement[][] {
   const leading = new Map(statements.flatMap(([first]) => (first ? [[first.entry.id, first] as const] : [])));
-  const pairs = members.flatMap(({ entry, card }) =>
-    card.words.related
+  const pairs = cards.flatMap(({ entry, card }) =>
+    card.texts.related
       .split("\n")
       .filter((line) => CONTRADICTS.test(line))
       .flatMap((line) => line.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}_-]*/gu) ?? [])

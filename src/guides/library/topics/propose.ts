@@ -3,28 +3,28 @@
 import { countedTerms } from "../../../core/search/bm25.ts";
 import { isStopWord, stemsOf } from "../../../core/search/stems.ts";
 import { SOURCE_TYPES } from "../sources/source.ts";
-import { nearestOf, type Profile, profilesOf, proseOf } from "./similarity.ts";
-import type { Member } from "./statements.ts";
+import { nearestOf, proseOf, type TermVector, termVectorsOf } from "./similarity.ts";
+import type { TopicCard } from "./statements.ts";
 
-export interface Placement {
+export interface TopicPlacement {
   topic: string;
-  member: Member;
+  card: TopicCard;
   reason: string;
 }
 
-interface Candidate extends Member {
+interface ComparedCard extends TopicCard {
   topic: string | undefined;
-  profile: Profile;
-  nearest?: Candidate;
+  vector: TermVector;
+  nearest?: ComparedCard;
 }
 
 /**
  * A card's category defaults to its source's type. Such a category says nothing about the subject, so it
  * makes no topic.
  */
-const NO_CATEGORY: readonly string[] = [...SOURCE_TYPES, "conversation"];
+const DEFAULT_CATEGORIES: readonly string[] = [...SOURCE_TYPES, "conversation"];
 const NAMING_CHARS_MAX = 5000;
-const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
+const WORD_SEGMENTER = new Intl.Segmenter(undefined, { granularity: "word" });
 
 /** Names with the same stems, such as "Retry" and "retries", are one topic. */
 export const topicKey = (name: string): string => stemsOf(name).join(" ") || name.toLowerCase();
@@ -34,28 +34,26 @@ export const topicKey = (name: string): string => stemsOf(name).join(" ") || nam
  * `existing` names the topics that they may join. A card with nothing in common with any other gets no
  * placement.
  */
-export function placements(
-  members: readonly (Member & { topic: string | undefined })[],
+export function proposePlacements(
+  given: readonly (TopicCard & { topic: string | undefined })[],
   existing: readonly string[],
-): Placement[] {
-  const profiles = profilesOf(members);
-  const cards = members.map(
-    (member, place): Candidate => ({ ...member, profile: profiles[place] ?? new Map() }),
-  );
-  const nearest = nearestOf(profiles);
+): TopicPlacement[] {
+  const vectors = termVectorsOf(given);
+  const cards = given.map((card, index): ComparedCard => ({ ...card, vector: vectors[index] ?? new Map() }));
+  const nearest = nearestOf(vectors);
   for (const [index, card] of cards.entries()) card.nearest = cards[nearest[index] ?? -1];
 
   const topics = new Map(existing.map((name) => [topicKey(name), name]));
-  const placed: Placement[] = [];
-  const loose = (): Candidate[] => cards.filter(({ topic }) => topic === undefined);
-  function place(card: Candidate, name: string, reason: string): void {
+  const placed: TopicPlacement[] = [];
+  const unassigned = (): ComparedCard[] => cards.filter(({ topic }) => topic === undefined);
+  function place(card: ComparedCard, name: string, reason: string): void {
     card.topic = topics.get(topicKey(name)) ?? name.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
     topics.set(topicKey(name), card.topic);
-    placed.push({ topic: card.topic, member: card, reason });
+    placed.push({ topic: card.topic, card, reason });
   }
-  function placeByLabel(labelsOf: (card: Candidate) => string[], reason: string): void {
-    const shared = countedTerms(loose().flatMap((card) => [...new Set(labelsOf(card).map(topicKey))]));
-    for (const card of loose()) {
+  function placeByLabel(labelsOf: (card: ComparedCard) => string[], reason: string): void {
+    const shared = countedTerms(unassigned().flatMap((card) => [...new Set(labelsOf(card).map(topicKey))]));
+    for (const card of unassigned()) {
       const label =
         labelsOf(card).find((one) => topics.has(topicKey(one))) ??
         labelsOf(card).find((one) => (shared.get(topicKey(one)) ?? 0) > 1);
@@ -64,13 +62,13 @@ export function placements(
   }
 
   placeByLabel(({ entry }) => entry.tags, "its tag");
-  for (const group of alikeGroups(loose())) {
+  for (const group of groupBySimilarity(unassigned())) {
     const name = group.find(({ topic }) => topic)?.topic ?? nameFor(group);
     if (name) for (const card of group.filter(({ topic }) => !topic)) place(card, name, "its words");
   }
   placeByLabel(({ entry }) => wordsIn(entry.title).filter((word) => topics.has(topicKey(word))), "its title");
   placeByLabel(
-    ({ entry: { category } }) => (category && !NO_CATEGORY.includes(category) ? [category] : []),
+    ({ entry: { category } }) => (category && !DEFAULT_CATEGORIES.includes(category) ? [category] : []),
     "its category",
   );
   return placed;
@@ -80,11 +78,11 @@ export function placements(
  * Groups cards by following each one to its most similar card. A chain ends at a card that already has a
  * topic, or when it reaches a card that was visited before.
  */
-function alikeGroups(loose: readonly Candidate[]): Candidate[][] {
-  const groupOf = new Map<Candidate, Candidate[]>();
-  for (const start of loose) {
-    const chain = new Set<Candidate>();
-    let next: Candidate | undefined = start;
+function groupBySimilarity(unassigned: readonly ComparedCard[]): ComparedCard[][] {
+  const groupOf = new Map<ComparedCard, ComparedCard[]>();
+  for (const start of unassigned) {
+    const chain = new Set<ComparedCard>();
+    let next: ComparedCard | undefined = start;
     for (; next && !groupOf.has(next) && !chain.has(next); next = next.topic ? undefined : next.nearest)
       chain.add(next);
     const group = (next && groupOf.get(next)) ?? [];
@@ -100,9 +98,9 @@ function alikeGroups(loose: readonly Candidate[]): Candidate[][] {
  * Names a group after its highest-weighted word. The square roots of the weights are summed, so that a word
  * which several cards share beats one that is heavy in a single card.
  */
-function nameFor(group: readonly Candidate[]): string | undefined {
+function nameFor(group: readonly ComparedCard[]): string | undefined {
   const weights = new Map<string, number>();
-  for (const [term, weight] of group.flatMap(({ profile }) => [...profile]))
+  for (const [term, weight] of group.flatMap(({ vector }) => [...vector]))
     weights.set(term, (weights.get(term) ?? 0) + Math.sqrt(weight));
   const weightOf = (word: string): number => weights.get(stemsOf(word)[0] ?? "") ?? 0;
   const texts = [
@@ -119,7 +117,7 @@ function nameFor(group: readonly Candidate[]): string | undefined {
  * their characters one by one, so neighbouring single characters are joined in pairs.
  */
 function wordsIn(text: string): string[] {
-  const segments = [...WORDS.segment(text)].map(({ segment }) => segment);
+  const segments = [...WORD_SEGMENTER.segment(text)].map(({ segment }) => segment);
   const isLone = (segment = ""): boolean => /^\p{sc=Han}$/u.test(segment);
   return segments
     .map((segment, index) =>

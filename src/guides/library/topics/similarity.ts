@@ -1,13 +1,13 @@
 // Measures how similar cards are, by the cosine of their TF-IDF vectors. propose.ts groups cards with it.
 import { countedTerms } from "../../../core/search/bm25.ts";
 import { stemsOf } from "../../../core/search/stems.ts";
-import type { Member } from "./statements.ts";
+import type { TopicCard } from "./statements.ts";
 
 /**
  * A card's highest-weighted terms, with their TF-IDF weights. The weights are normalised over all of its
  * terms.
  */
-export type Profile = ReadonlyMap<string, number>;
+export type TermVector = ReadonlyMap<string, number>;
 
 const TERMS_MAX = 40;
 const TITLE_REPEATS = 2;
@@ -24,19 +24,19 @@ const COSINE_MIN = { oneWay: 0.15, mutual: 0.08 };
 /** Two cards must share this many terms, because a single one may be chance. */
 const SHARED_TERMS_MIN = 2;
 
-export const proseOf = ({ card }: Member): string =>
-  [...card.written, ...card.source].map(({ body }) => body).join("\n");
+export const proseOf = ({ card }: TopicCard): string =>
+  [...card.authored, ...card.source].map(({ body }) => body).join("\n");
 
-export function profilesOf(members: readonly Member[]): Profile[] {
-  const counts = members.map((member) => {
-    const stems = stemsOf(`${member.entry.title}\n`.repeat(TITLE_REPEATS) + proseOf(member));
+export function termVectorsOf(cards: readonly TopicCard[]): TermVector[] {
+  const counts = cards.map((card) => {
+    const stems = stemsOf(`${card.entry.title}\n`.repeat(TITLE_REPEATS) + proseOf(card));
     return countedTerms(stems.filter((stem) => /\p{L}.|.\p{L}/u.test(stem)));
   });
-  const spread = countedTerms(counts.flatMap((terms) => [...terms.keys()]));
+  const cardsPerTerm = countedTerms(counts.flatMap((terms) => [...terms.keys()]));
   const weightOf = (term: string, count: number): number =>
-    (1 + Math.log(count)) * Math.log(1 + members.length / (spread.get(term) ?? 1));
+    (1 + Math.log(count)) * Math.log(1 + cards.length / (cardsPerTerm.get(term) ?? 1));
   // A term that no other card has cannot link this card to another, so it is not kept.
-  const isShared = ([term]: [string, number]): boolean => (spread.get(term) ?? 0) > 1;
+  const isShared = ([term]: [string, number]): boolean => (cardsPerTerm.get(term) ?? 0) > 1;
   return counts.map((terms) => {
     const weights = [...terms].map(([term, count]): [string, number] => [term, weightOf(term, count)]);
     const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0));
@@ -49,45 +49,45 @@ export function profilesOf(members: readonly Member[]): Profile[] {
 }
 
 /** For each vector, the index of the most similar other vector, or undefined if none is similar enough. */
-export function nearestOf(profiles: readonly Profile[]): (number | undefined)[] {
-  const holders = holdersOf(profiles);
+export function nearestOf(vectors: readonly TermVector[]): (number | undefined)[] {
+  const postings = postingsOf(vectors);
   // These accumulators are reused for every vector, because a new Map for each is far slower.
-  const [cosines, sharedTerms] = [new Float64Array(profiles.length), new Uint16Array(profiles.length)];
-  const nearest = profiles.map((profile, own) => {
-    const met: number[] = [];
-    for (const [term, weight] of profile) {
-      const others = holders.get(term) ?? [];
-      for (const { place, weight: theirs } of others.length > CARDS_PER_TERM_MAX ? [] : others) {
-        if (sharedTerms[place] === 0) met.push(place);
-        sharedTerms[place] = (sharedTerms[place] ?? 0) + 1;
-        cosines[place] = (cosines[place] ?? 0) + weight * theirs;
+  const [cosines, sharedTerms] = [new Float64Array(vectors.length), new Uint16Array(vectors.length)];
+  const nearest = vectors.map((vector, own) => {
+    const sharingATerm: number[] = [];
+    for (const [term, weight] of vector) {
+      const others = postings.get(term) ?? [];
+      for (const { index, weight: theirs } of others.length > CARDS_PER_TERM_MAX ? [] : others) {
+        if (sharedTerms[index] === 0) sharingATerm.push(index);
+        sharedTerms[index] = (sharedTerms[index] ?? 0) + 1;
+        cosines[index] = (cosines[index] ?? 0) + weight * theirs;
       }
     }
-    let best: { place: number; cosine: number } | undefined;
-    for (const place of met) {
-      const cosine = cosines[place] ?? 0;
-      const isAlike = place !== own && (sharedTerms[place] ?? 0) >= SHARED_TERMS_MIN;
-      if (isAlike && cosine > (best?.cosine ?? 0)) best = { place, cosine };
-      cosines[place] = 0;
-      sharedTerms[place] = 0;
+    let best: { index: number; cosine: number } | undefined;
+    for (const index of sharingATerm) {
+      const cosine = cosines[index] ?? 0;
+      const isAlike = index !== own && (sharedTerms[index] ?? 0) >= SHARED_TERMS_MIN;
+      if (isAlike && cosine > (best?.cosine ?? 0)) best = { index, cosine };
+      cosines[index] = 0;
+      sharedTerms[index] = 0;
     }
     return best;
   });
   return nearest.map((other, own) => {
-    const isMutual = other && nearest[other.place]?.place === own;
-    return other && other.cosine >= COSINE_MIN[isMutual ? "mutual" : "oneWay"] ? other.place : undefined;
+    const isMutual = other && nearest[other.index]?.index === own;
+    return other && other.cosine >= COSINE_MIN[isMutual ? "mutual" : "oneWay"] ? other.index : undefined;
   });
 }
 
 /** An inverted index: for each term, the vectors that have it. */
-function holdersOf(profiles: readonly Profile[]): Map<string, { place: number; weight: number }[]> {
-  const holders: ReturnType<typeof holdersOf> = new Map();
-  for (const [place, profile] of profiles.entries()) {
-    for (const [term, weight] of profile) {
-      const known = holders.get(term) ?? [];
-      known.push({ place, weight });
-      holders.set(term, known);
+function postingsOf(vectors: readonly TermVector[]): Map<string, { index: number; weight: number }[]> {
+  const postings: ReturnType<typeof postingsOf> = new Map();
+  for (const [index, vector] of vectors.entries()) {
+    for (const [term, weight] of vector) {
+      const known = postings.get(term) ?? [];
+      known.push({ index, weight });
+      postings.set(term, known);
     }
   }
-  return holders;
+  return postings;
 }

@@ -3,36 +3,36 @@
 
 import { stemsOf } from "../../../core/search/stems.ts";
 import { clip } from "../../../core/text/text.ts";
-import { CARD_SECTIONS, type Card } from "../documents/card.ts";
-import type { Listed } from "../documents/catalogue-entry.ts";
+import { CARD_SECTIONS, type LibraryCard } from "../documents/card.ts";
+import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { sentencesOf } from "../documents/sentences.ts";
 import { TOPIC } from "../limits.ts";
 
-export interface Member {
-  entry: Listed;
-  card: Card;
+export interface TopicCard {
+  entry: CatalogueEntry;
+  card: LibraryCard;
 }
 
-export interface Statement {
+export interface TopicStatement {
   text: string;
   section: string;
-  entry: Listed;
+  entry: CatalogueEntry;
 }
 
 /**
  * All of a card's statements, most important first: its authored conclusion and key points (unless they are
  * outdated), then the sentences that mention the topic, then the rest. Questions are left out.
  */
-export function statementsOf({ entry, card }: Member, topic: string): Statement[] {
+export function statementsOf({ entry, card }: TopicCard, topic: string): TopicStatement[] {
   const claims = entry.isOutdated ? [] : (["conclusion", "key_points"] as const);
-  const written = claims.map((field) => ({ heading: CARD_SECTIONS[field], body: card.words[field] }));
-  const inSections = (sections: Card["source"]): Statement[] =>
+  const written = claims.map((field) => ({ heading: CARD_SECTIONS[field], body: card.texts[field] }));
+  const inSections = (sections: LibraryCard["source"]): TopicStatement[] =>
     sections.flatMap(({ heading, body }) =>
       sentencesOf(body)
         .filter((sentence) => !/[?？]$/.test(sentence))
         .map((sentence) => ({ text: clip(sentence, TOPIC.statementChars), section: heading, entry })),
     );
-  const others = inSections(card.source.length > 0 ? card.source : card.written);
+  const others = inSections(card.source.length > 0 ? card.source : card.authored);
   const subject = new Set(stemsOf(topic));
   const naming = others.filter(({ text }) => stemsOf(text).some((stem) => subject.has(stem)));
   const ordered = [...inSections(written), ...naming, ...others];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textOf } from "../../../../src/guides/library/sources/formats/decode.ts";
+import { decodeSource } from "../../../../src/guides/library/sources/formats/decode.ts";
 
 const LEGACY = [
   ["gbk", "b6a9b5a5b7fecef1b5c4bbbab4e6", "订单服务的缓存"],
@@ -8,10 +8,10 @@ const LEGACY = [
 ];
 
 test.each(LEGACY)("text that is declared as %s is read so", (charset, hex, text) => {
-  expect(textOf({ bytes: Buffer.from(hex, "hex"), charset })).toBe(text);
+  expect(decodeSource({ bytes: Buffer.from(hex, "hex"), charset })).toBe(text);
 });
 
 test.each(LEGACY)("%s that is not declared is refused with its line, and not guessed at", (_, hex) => {
   const bytes = Buffer.concat([Buffer.from("# Notes\n\n"), Buffer.from(hex, "hex")]);
-  expect(() => textOf({ bytes })).toThrow("line 3 is not in UTF-8");
+  expect(() => decodeSource({ bytes })).toThrow("line 3 is not in UTF-8");
 });

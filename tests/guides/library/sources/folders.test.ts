@@ -11,7 +11,7 @@ async function found(folder, options = {}) {
   return all.map(({ address, type, reason }) => `${relative(folder, address)}: ${reason ?? type}`);
 }
 
-test("a folder gives its sources by name, names the bad ones, and passes over the rest", async () => {
+test("a folder gives its sources by name, names the bad ones, and skips the rest", async () => {
   const folder = folderWith({
     "b.md": "b",
     "a/z.TXT": "z",

@@ -42,7 +42,7 @@ describe("PDF", () => {
   test("a scan, a locked paper and half a download each say what is wrong", async () => {
     expect(await readOne(fixture("scan.pdf"))).toMatchObject({
       sections: [],
-      lack: { next: expect.stringContaining("ocrmypdf") },
+      noTextReason: { next: expect.stringContaining("ocrmypdf") },
     });
     expect((await readOne(fixture("locked.pdf"))).reason).toBe("it needs a password");
     const half = readFileSync(fixture("paper.pdf")).subarray(0, 900);
@@ -193,9 +193,9 @@ describe("images", () => {
   });
 
   withTesseract("one without text, or cut short, says why it has no sections", async () => {
-    expect((await readOne(fixture("blank.png"))).lack.reason).toBe("tesseract found no text in it");
+    expect((await readOne(fixture("blank.png"))).noTextReason.reason).toBe("tesseract found no text in it");
     const cut = readFileSync(fixture("sign.png")).subarray(0, 100);
-    expect((await readSaved("cut.png", cut)).lack.reason).toMatch(/^tesseract failed: /);
+    expect((await readSaved("cut.png", cut)).noTextReason.reason).toMatch(/^tesseract failed: /);
   });
 
   test("without tesseract there are still the bytes, and their type is not taken from the name", async () => {
@@ -203,7 +203,7 @@ describe("images", () => {
     expect(await readOne(path, { env: cleanEnv({ PATH: "" }) })).toMatchObject({
       sections: [],
       image: { mediaType: "image/jpeg" },
-      lack: { reason: "tesseract is not installed" },
+      noTextReason: { reason: "tesseract is not installed" },
     });
   });
 

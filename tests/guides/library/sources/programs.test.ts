@@ -1,10 +1,10 @@
-// GitHub is a local repository, to which git's own settings lead. yt-dlp is a stand-in script.
+// Git's settings redirect GitHub's addresses to a local repository, and a script stands in for yt-dlp.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { MIB } from "../../../../src/guides/library/sources/limits.ts";
-import { gitHubPlaceOf } from "../../../../src/guides/library/sources/remote/github-address.ts";
-import { runTool } from "../../../../src/guides/library/sources/run-program.ts";
+import { parseGitHubAddress } from "../../../../src/guides/library/sources/remote/github-address.ts";
+import { runProgram } from "../../../../src/guides/library/sources/run-program.ts";
 import { scratchFolder } from "../../../support/scratch.ts";
 import {
   cleanEnv,
@@ -99,7 +99,7 @@ describe("GitHub", () => {
 
   test.each([`${SHOP}/issues/1`, "https://github.com/topics/git", "https://github.com.example/a/b"])(
     "%s is no repository",
-    (address) => expect(gitHubPlaceOf(address)).toBeUndefined(),
+    (address) => expect(parseGitHubAddress(address)).toBeUndefined(),
   );
 });
 
@@ -179,7 +179,7 @@ describe("YouTube", () => {
 
 describe("a program's bounds", () => {
   const run = (script, limits) =>
-    runTool("sh", ["-c", script], {
+    runProgram("sh", ["-c", script], {
       env: cleanEnv(),
       cwd: scratchFolder(),
       deadlineMs: 60_000,

@@ -1,4 +1,5 @@
-// Every server is on loopback. The tests' network only calls two loopback addresses public and private.
+// Every server here is on loopback. The tests' resolver pretends that one loopback address is public and
+// another is private.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import fc from "fast-check";
@@ -9,7 +10,7 @@ import { mayRedirect, zoneOf } from "../../../../src/guides/library/sources/remo
 const [LOOPBACK, PUBLIC, PRIVATE] = ["127.0.0.1", "127.0.0.2", "127.0.0.3"];
 const PRETENDED = { [PUBLIC]: "public", [PRIVATE]: "private" };
 
-/** Each server redirects to what follows its path's slash, or else answers with its own address. */
+/** Each server redirects to the URL given in the request's path, or else answers with its own address. */
 async function newNetwork(names = {}) {
   const [reached, resolved] = [[], []];
   let port = 0;
@@ -27,7 +28,7 @@ async function newNetwork(names = {}) {
   const known = { "site.test": [[PUBLIC]], "wiki.test": [[PRIVATE]], "local.test": [[LOOPBACK]], ...names };
   const network = {
     zoneOf: (address) => PRETENDED[address] ?? zoneOf(address),
-    /** A name's answers come in turn, and its last one stays. */
+    /** Each lookup of a name gives its next answer, and the last answer is repeated. */
     async resolve(name) {
       const answer = known[name].length > 1 ? known[name].shift() : known[name][0];
       resolved.push(name);

@@ -7,7 +7,7 @@ import { scratchFolder, writeFiles } from "../../../support/scratch.ts";
 export const fixture = (name) => realpathSync(join(import.meta.dirname, "fixtures", name));
 export const fixtureText = (name) => readFileSync(fixture(name), "utf8");
 
-/** With `GIT_ALLOW_PROTOCOL`, a clone that no setting leads to a local folder fails without any request. */
+/** `GIT_ALLOW_PROTOCOL` permits only local clones, so that no test can reach the real GitHub. */
 export function cleanEnv(more = {}) {
   const git = { GIT_CONFIG_NOSYSTEM: "1", GIT_ALLOW_PROTOCOL: "file" };
   return { PATH: process.env.PATH, HOME: scratchFolder(), ...git, ...more };
@@ -17,7 +17,7 @@ export function reading(given, options = {}) {
   return readSources([given].flat(), { cwd: "/", env: cleanEnv(), skipsFolder: () => false, ...options });
 }
 
-/** Each source, or what is said of one that cannot be read. */
+/** Returns each source, or for an unreadable one its address, reason and next step. */
 export async function readAll(given, options = {}) {
   const all = [];
   for await (const one of reading(given, options)) all.push(one.kind === "read" ? one.source : one);

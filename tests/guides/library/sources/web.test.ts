@@ -63,7 +63,7 @@ test.each([
 
 test("a page that only a script would fill says so", async () => {
   const { site } = await serveBody("text/html", '<div id="app"></div><noscript>Turn scripts on</noscript>');
-  expect((await readOne(site)).lack.reason).toBe("the page has no text until its scripts run");
+  expect((await readOne(site)).noTextReason.reason).toBe("the page has no text until its scripts run");
 });
 
 test("redirects are followed up to the limit, and the address stays the one given", async () => {

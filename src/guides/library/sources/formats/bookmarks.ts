@@ -3,17 +3,17 @@
 import { decodeXML } from "entities/decode";
 import * as z from "zod/mini";
 import { clip, oneLine } from "../../../../core/text/text.ts";
-import { parsedJson } from "../../parse-json.ts";
+import { tryParseJson } from "../../parse-json.ts";
 import { POST_TITLE_CHARS_MAX } from "../limits.ts";
-import type { Source, SourceSection } from "../source.ts";
-import { NotASource, Unreadable } from "../unreadable.ts";
-import { textOf } from "./decode.ts";
-import type { Content } from "./format.ts";
+import type { LibrarySource, SourceSection } from "../source.ts";
+import { NotASource, UnreadableSource } from "../unreadable.ts";
+import { decodeSource } from "./decode.ts";
+import type { SourceContent } from "./format.ts";
 
 const optionalText = z.nullish(z.string());
 const optionalList = <Item extends z.ZodMiniType>(item: Item) => z.nullish(z.array(item));
 
-const wording = z.object({
+const postText = z.object({
   text: z.string(),
   entities: z.nullish(
     z.object({
@@ -25,13 +25,13 @@ const wording = z.object({
   ),
 });
 const references = optionalList(z.object({ type: z.string(), id: z.string() }));
-const post = z.extend(wording, {
+const post = z.extend(postText, {
   id: z.string().check(z.regex(/^\d+$/)),
   author_id: optionalText,
   created_at: optionalText,
   /** The full text of a long post. For such a post, `text` holds only the start. */
-  note_post: z.nullish(wording),
-  note_tweet: z.nullish(wording),
+  note_post: z.nullish(postText),
+  note_tweet: z.nullish(postText),
   referenced_posts: references,
   referenced_tweets: references,
 });
@@ -56,8 +56,8 @@ const SAVE_THE_ANSWER =
   "Save the answer of GET /2/users/:id/bookmarks as it is, or an array of such answers.";
 const NO_BOOKMARKS = new NotASource("it holds no bookmarks from X", SAVE_THE_ANSWER);
 
-export function readBookmarks(content: Content): Source[] {
-  const pages = pagesIn(textOf(content));
+export function readBookmarks(content: SourceContent): LibrarySource[] {
+  const pages = pagesIn(decodeSource(content));
   const posts = pages.flatMap(({ data }) => data ?? []);
   if (posts.length === 0) throw NO_BOOKMARKS;
   const users = new Map(pages.flatMap(({ includes }) => includes?.users ?? []).map((one) => [one.id, one]));
@@ -67,21 +67,21 @@ export function readBookmarks(content: Content): Source[] {
 }
 
 function pagesIn(json: string): z.infer<typeof page>[] {
-  const value = parsedJson(json);
+  const value = tryParseJson(json);
   const { data, error } = z.array(page).safeParse([value].flat());
   if (data) return data;
   if (!FIELD_OF_X.test(json)) throw NO_BOOKMARKS;
-  if (value === undefined) throw new Unreadable("it is not valid JSON", SAVE_THE_ANSWER);
+  if (value === undefined) throw new UnreadableSource("it is not valid JSON", SAVE_THE_ANSWER);
   const field = error?.issues[0]?.path.slice(Array.isArray(value) ? 0 : 1).join(".");
-  throw new Unreadable(`its field ${field} is not as the API gives it`, SAVE_THE_ANSWER);
+  throw new UnreadableSource(`its field ${field} is not as the API gives it`, SAVE_THE_ANSWER);
 }
 
-function sourceOf(post: Post, users: Users, quotations: ReadonlyMap<string, SourceSection>): Source {
+function sourceOf(post: Post, users: Users, quotations: ReadonlyMap<string, SourceSection>): LibrarySource {
   const quotedId = (post.referenced_posts ?? post.referenced_tweets)?.find(
     ({ type }) => type === "quoted",
   )?.id;
   const quotation = quotations.get(quotedId ?? "");
-  const text = wordsOf(post);
+  const text = textOfPost(post);
   const tags = (noteOf(post)?.entities ?? post.entities)?.hashtags?.map(({ tag }) => tag);
   return {
     type: "bookmark",
@@ -97,7 +97,7 @@ function sourceOf(post: Post, users: Users, quotations: ReadonlyMap<string, Sour
 
 function quotationOf(post: Post, users: Users): SourceSection {
   const author = authorOf(post, users);
-  return { headings: [author ? `Quoted post by ${author}` : "Quoted post"], text: wordsOf(post) };
+  return { headings: [author ? `Quoted post by ${author}` : "Quoted post"], text: textOfPost(post) };
 }
 
 function authorOf({ author_id }: Post, users: Users): string | undefined {
@@ -111,7 +111,7 @@ const noteOf = ({ note_post, note_tweet }: Post) => note_post ?? note_tweet;
  * A post's text as it was written. The API escapes &, < and >, and replaces every link with a t.co link, so
  * both are undone.
  */
-function wordsOf(post: Post): string {
+function textOfPost(post: Post): string {
   const [{ text, entities }, note] = [post, noteOf(post)];
   const links = [...(entities?.urls ?? []), ...(note?.entities?.urls ?? [])];
   const targets = new Map(links.map((link) => [link.url, link.unwound_url ?? link.expanded_url]));

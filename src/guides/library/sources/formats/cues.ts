@@ -1,10 +1,11 @@
 // Parses a WebVTT or SRT file into cues (timed pieces of subtitle text) without their markup.
+import { ReadableStream } from "node:stream/web";
 import { decodeHTMLStrict } from "entities/decode";
 import { ParseErrorCode, parseTextStream } from "media-captions";
 import { oneLine } from "../../../../core/text/text.ts";
-import { Unreadable } from "../unreadable.ts";
+import { UnreadableSource } from "../unreadable.ts";
 
-export interface Cue {
+export interface SubtitleCue {
   startSeconds: number;
   speaker: string | undefined;
   lines: string[];
@@ -17,14 +18,15 @@ const TIMING = /^\s*[\d:.,]+\s*-->/;
 const ARROW = "-->";
 const EXPORT_AGAIN = "Correct it, or export the subtitles again as VTT or SRT.";
 
-export async function cuesOf(text: string): Promise<Cue[]> {
+export async function cuesOf(text: string): Promise<SubtitleCue[]> {
   // The type is taken from the content, because downloaded subtitles often have the other format's extension.
   const type = text.trimStart().startsWith("WEBVTT") ? "vtt" : "srt";
   const lines = tidyLines(text);
-  const { cues, errors } = await parseTextStream(streamOf(lines), { type, errors: true });
-  const fault = errors.find(({ code }) => code === ParseErrorCode.BadTimestamp);
-  if (fault) throw new Unreadable(`it has a time that is not valid: ${lines[fault.line - 1]}`, EXPORT_AGAIN);
-  if (cues.length === 0) throw new Unreadable("it has no subtitles with times", EXPORT_AGAIN);
+  const { cues, errors } = await parseTextStream(ReadableStream.from(lines), { type, errors: true });
+  const badTime = errors.find(({ code }) => code === ParseErrorCode.BadTimestamp);
+  if (badTime)
+    throw new UnreadableSource(`it has a time that is not valid: ${lines[badTime.line - 1]}`, EXPORT_AGAIN);
+  if (cues.length === 0) throw new UnreadableSource("it has no subtitles with times", EXPORT_AGAIN);
   return cues
     .map(({ startTime, text }) => cueOf(startTime, text))
     .filter(({ lines }) => lines.length > 0)
@@ -46,19 +48,7 @@ function tidyLines(text: string): string[] {
   });
 }
 
-/** Line by line, since a stream with a long queue takes quadratic time. */
-function streamOf(lines: readonly string[]): ReadableStream<string> {
-  let next = 0;
-  return new ReadableStream({
-    pull(controller) {
-      const line = lines[next++];
-      if (line === undefined) controller.close();
-      else controller.enqueue(line);
-    },
-  });
-}
-
-function cueOf(startSeconds: number, markup: string): Cue {
+function cueOf(startSeconds: number, markup: string): SubtitleCue {
   const lines = markup.split("\n").map((line) => oneLine(decodeHTMLStrict(line.replace(TAG, ""))));
   const speaker = VOICE.exec(markup)?.[1];
   return { startSeconds, speaker: speaker && decodeHTMLStrict(speaker), lines: lines.filter(Boolean) };

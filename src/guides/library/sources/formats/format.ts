@@ -2,10 +2,10 @@
 import { extname } from "node:path";
 import type { FORMAT_BYTES_MAX } from "../limits.ts";
 
-export type Format = keyof typeof FORMAT_BYTES_MAX;
+export type SourceFormat = keyof typeof FORMAT_BYTES_MAX;
 
 /** The bytes of one file or download, as a format's reader gets them. */
-export interface Content {
+export interface SourceContent {
   address: string;
   /** The title to use if the source states none, usually the file's name. */
   name: string;
@@ -14,7 +14,7 @@ export interface Content {
   charset?: string;
 }
 
-const EXTENSIONS: Record<Format, readonly string[]> = {
+const EXTENSIONS: Record<SourceFormat, readonly string[]> = {
   markdown: ["md", "markdown", "mdown", "mkd", "mdx"],
   text: ["txt", "text", "rst", "adoc", "org"],
   html: ["html", "htm", "xhtml"],
@@ -25,7 +25,7 @@ const EXTENSIONS: Record<Format, readonly string[]> = {
   image: ["png", "jpg", "jpeg", "gif", "webp", "tif", "tiff", "bmp"],
 };
 
-const MEDIA_TYPES: Record<Format, RegExp> = {
+const MEDIA_TYPES: Record<SourceFormat, RegExp> = {
   markdown: /^text\/(x-)?markdown$/,
   text: /^text\/plain$/,
   html: /^(text\/html|application\/xhtml\+xml)$/,
@@ -36,18 +36,18 @@ const MEDIA_TYPES: Record<Format, RegExp> = {
   image: /^image\/(png|jpeg|gif|webp|tiff|bmp)$/,
 };
 
-const FORMATS = Object.keys(EXTENSIONS) as Format[];
+const FORMATS = Object.keys(EXTENSIONS) as SourceFormat[];
 
 export const NAME_A_SOURCE =
   "Give Markdown, text, HTML, PDF, VTT, SRT, an image, or X bookmarks as JSON, with the usual extension.";
 
 export const extensionOf = (name: string): string => extname(name).slice(1).toLowerCase();
 
-export function formatOfName(name: string): Format | undefined {
+export function formatOfName(name: string): SourceFormat | undefined {
   if (/^readme$/i.test(name)) return "text";
   return FORMATS.find((format) => EXTENSIONS[format].includes(extensionOf(name)));
 }
 
-export function formatOfMediaType(mediaType: string): Format | undefined {
+export function formatOfMediaType(mediaType: string): SourceFormat | undefined {
   return FORMATS.find((format) => MEDIA_TYPES[format].test(mediaType));
 }

@@ -2,10 +2,10 @@
 import type { Env } from "../../../../core/files/paths.ts";
 import { isOnPath } from "../../../../core/system/program.ts";
 import { OCR } from "../limits.ts";
-import { runTool } from "../run-program.ts";
-import type { Source } from "../source.ts";
-import { Unreadable } from "../unreadable.ts";
-import type { Content } from "./format.ts";
+import { runProgram } from "../run-program.ts";
+import type { LibrarySource } from "../source.ts";
+import { UnreadableSource } from "../unreadable.ts";
+import type { SourceContent } from "./format.ts";
 
 /**
  * The first bytes of each image format, in hexadecimal. They are checked because tesseract treats any other
@@ -22,14 +22,14 @@ const SIGNATURES = {
 const SIGNATURE_BYTES = 12;
 const OR_DESCRIBE = "set a provider's model that can describe images";
 
-export async function readImage({ address, name, bytes }: Content, env: Env): Promise<Source> {
+export async function readImage({ address, name, bytes }: SourceContent, env: Env): Promise<LibrarySource> {
   const image = { mediaType: mediaTypeOf(bytes), bytes };
-  const source: Source = { type: "image", address, title: name, sections: [], image };
+  const source: LibrarySource = { type: "image", address, title: name, sections: [], image };
   try {
     return { ...source, sections: [{ headings: [], text: await textIn(bytes, env) }] };
   } catch (error) {
-    if (!(error instanceof Unreadable)) throw error;
-    return { ...source, lack: { reason: error.message, next: error.next } };
+    if (!(error instanceof UnreadableSource)) throw error;
+    return { ...source, noTextReason: { reason: error.message, next: error.next } };
   }
 }
 
@@ -37,13 +37,16 @@ function mediaTypeOf(bytes: Uint8Array): string {
   const start = Buffer.from(bytes.subarray(0, SIGNATURE_BYTES)).toString("hex");
   const [mediaType] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
   if (mediaType) return mediaType;
-  throw new Unreadable("it is not a PNG, JPEG, GIF, WebP, TIFF or BMP image", "Save it as PNG or JPEG.");
+  throw new UnreadableSource(
+    "it is not a PNG, JPEG, GIF, WebP, TIFF or BMP image",
+    "Save it as PNG or JPEG.",
+  );
 }
 
 async function textIn(input: Uint8Array, env: Env): Promise<string> {
   if (!isOnPath("tesseract", env)) {
     const install = "Install it (Debian: tesseract-ocr; Homebrew: tesseract)";
-    throw new Unreadable("tesseract is not installed", `${install}, or ${OR_DESCRIBE}.`);
+    throw new UnreadableSource("tesseract is not installed", `${install}, or ${OR_DESCRIBE}.`);
   }
   const call = {
     // Tesseract's threads make it many times slower on a busy machine, so it gets only one.
@@ -51,11 +54,11 @@ async function textIn(input: Uint8Array, env: Env): Promise<string> {
     deadlineMs: OCR.deadlineMs,
     next: `Save it again as PNG, or ${OR_DESCRIBE}.`,
   };
-  const languages = languageFlags(await runTool("tesseract", ["--list-langs"], call));
-  const output = await runTool("tesseract", ["stdin", "stdout", ...languages], { ...call, input });
+  const languages = languageFlags(await runProgram("tesseract", ["--list-langs"], call));
+  const output = await runProgram("tesseract", ["stdin", "stdout", ...languages], { ...call, input });
   const text = output.replaceAll("\f", "\n").trim();
   if (text) return text;
-  throw new Unreadable("tesseract found no text in it", `Write a note about it, or ${OR_DESCRIBE}.`);
+  throw new UnreadableSource("tesseract found no text in it", `Write a note about it, or ${OR_DESCRIBE}.`);
 }
 
 /**

@@ -3,13 +3,13 @@ import { findFrontMatter } from "../../../../core/text/front-matter.ts";
 import { withoutBlankEnds } from "../../../../core/text/markdown.ts";
 import { lineKinds } from "../../../../core/text/markdown-blocks.ts";
 import { oneLine } from "../../../../core/text/text.ts";
-import { HEADING_GAP, Page, PageFault } from "../../documents/document.ts";
+import { HEADING_GAP, InvalidDocument, LibraryDocument } from "../../documents/document.ts";
 import { statedVisibility } from "../../documents/identity.ts";
 import { FRONT_MATTER_CHARS_MAX } from "../limits.ts";
-import type { Source } from "../source.ts";
-import { textOf } from "./decode.ts";
-import type { Content } from "./format.ts";
-import { outlineOf, type Part } from "./outline.ts";
+import type { LibrarySource } from "../source.ts";
+import { decodeSource } from "./decode.ts";
+import type { SourceContent } from "./format.ts";
+import { type OutlinePart, outlineOf } from "./outline.ts";
 
 const HASHES = new RegExp(`^ {0,3}(#{1,6})(?:${HEADING_GAP}|$)`);
 const SAYS_PRIVATE = /^visibility:[ \t]*["']?private\b/im;
@@ -20,7 +20,7 @@ const UNDERLINE = /^ {0,3}(=+|-{2,})[ \t]*$/;
  */
 const OTHER_BLOCK = /^( {4}|\t| {0,3}([-*+][ \t]|\d+[.)][ \t]|[>|<]|-->|[-=*_`~]{3}))/;
 
-export function readMarkdown(content: Content): Source {
+export function readMarkdown(content: SourceContent): LibrarySource {
   return noteOf(content, partsOf);
 }
 
@@ -28,12 +28,12 @@ export function readMarkdown(content: Content): Source {
  * Plain text becomes one section, because a line that begins with # is as likely to be a shell comment as a
  * heading.
  */
-export function readText(content: Content): Source {
+export function readText(content: SourceContent): LibrarySource {
   return noteOf(content, (lines) => [{ level: 0, heading: "", text: withoutBlankEnds(lines) }]);
 }
 
-function noteOf(content: Content, split: (lines: readonly string[]) => Part[]): Source {
-  const { front, body, isPrivate } = takeFrontMatter(textOf(content).split("\n"));
+function noteOf(content: SourceContent, split: (lines: readonly string[]) => OutlinePart[]): LibrarySource {
+  const { front, body, isPrivate } = takeFrontMatter(decodeSource(content).split("\n"));
   const { title, sections } = outlineOf(split(body), oneLine(front.field("title")));
   const tags = front.list("tags").map((tag) => tag.replace(/^#/, ""));
   return {
@@ -54,11 +54,11 @@ function noteOf(content: Content, split: (lines: readonly string[]) => Part[]): 
  * two rules, stays in the text.
  */
 function takeFrontMatter(lines: readonly string[]): {
-  front: Page;
+  front: LibraryDocument;
   body: readonly string[];
   isPrivate?: boolean;
 } {
-  const without = { front: new Page(""), body: lines };
+  const without = { front: new LibraryDocument(""), body: lines };
   const found = findFrontMatter(lines);
   if (!found) return without;
   const { start, end = -1 } = found;
@@ -68,15 +68,15 @@ function takeFrontMatter(lines: readonly string[]): {
   const unparsed = { ...without, isPrivate: SAYS_PRIVATE.test(yaml) };
   if (end < 0 || yaml.length > FRONT_MATTER_CHARS_MAX) return unparsed;
   try {
-    const front = Page.parse(yaml);
+    const front = LibraryDocument.parse(yaml);
     return { front, body: lines.slice(end + 1), isPrivate: statedVisibility(front) === "private" };
   } catch (error) {
-    if (error instanceof PageFault) return unparsed;
+    if (error instanceof InvalidDocument) return unparsed;
     throw error;
   }
 }
 
-function partsOf(lines: readonly string[]): Part[] {
+function partsOf(lines: readonly string[]): OutlinePart[] {
   const { kinds } = lineKinds(lines, { knowsComments: true });
   let current = { level: 0, heading: "", lines: [] as string[] };
   const parts = [current];
@@ -93,7 +93,7 @@ function partsOf(lines: readonly string[]): Part[] {
   return parts.map(({ level, heading, lines }) => ({ level, heading, text: withoutBlankEnds(lines) }));
 }
 
-function hashHeading(line: string): Omit<Part, "text"> | undefined {
+function hashHeading(line: string): Omit<OutlinePart, "text"> | undefined {
   const [opening, hashes] = HASHES.exec(line) ?? [];
   if (!opening || !hashes) return undefined;
   const words = line.slice(opening.length).trim();
@@ -104,7 +104,7 @@ function hashHeading(line: string): Omit<Part, "text"> | undefined {
  * A setext heading: a line underlined with === or ---. Unlike in CommonMark it must be a single line, because
  * people who put dashes below a longer paragraph mean a horizontal rule.
  */
-function underlinedHeading(line: string, before: readonly string[]): Omit<Part, "text"> | undefined {
+function underlinedHeading(line: string, before: readonly string[]): Omit<OutlinePart, "text"> | undefined {
   if (!UNDERLINE.test(line)) return undefined;
   const heading = before.at(-1) ?? "";
   if (!heading.trim() || before.at(-2)?.trim() || OTHER_BLOCK.test(heading)) return undefined;

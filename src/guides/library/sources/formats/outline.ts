@@ -5,19 +5,19 @@ import { HEADING_CHARS_MAX } from "../limits.ts";
 import type { SourceSection } from "../source.ts";
 
 /** A heading and the text up to the next heading. The text before the first heading has level 0. */
-export interface Part {
+export interface OutlinePart {
   level: number;
   heading: string;
   text: string;
 }
 
-export interface Outline {
+export interface SourceOutline {
   title: string | undefined;
   sections: SourceSection[];
 }
 
 /** `statedTitle` is a title from outside the text, such as front matter or an HTML <title>. */
-export function outlineOf(parts: readonly Part[], statedTitle?: string): Outline {
+export function outlineOf(parts: readonly OutlinePart[], statedTitle?: string): SourceOutline {
   const titlePart = titleAmong(parts, statedTitle);
   const sections: SourceSection[] = [];
   let above: { level: number; name: string }[] = [];
@@ -35,7 +35,7 @@ export function outlineOf(parts: readonly Part[], statedTitle?: string): Outline
   return { title: statedTitle || (titlePart && oneLine(titlePart.heading)), sections };
 }
 
-function titleAmong(parts: readonly Part[], statedTitle: string | undefined): Part | undefined {
+function titleAmong(parts: readonly OutlinePart[], statedTitle: string | undefined): OutlinePart | undefined {
   const first = parts.find(({ heading }) => heading.trim());
   if (!statedTitle) return first?.level === 1 ? first : undefined;
   return first && oneLine(first.heading).toLowerCase() === statedTitle.toLowerCase() ? first : undefined;

@@ -4,14 +4,14 @@ import { oneLine } from "../../../../core/text/text.ts";
 import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
 
 /** A text item from PDF.js. The last number of `transform` is the vertical position of its baseline. */
-export interface TextPiece {
+export interface PdfTextItem {
   str: string;
   hasEOL: boolean;
   height: number;
   transform: number[];
 }
 
-export interface Line {
+export interface PdfLine {
   text: string;
   fontSize: number;
   baseline: number;
@@ -27,8 +27,8 @@ const TITLE_SCALE = 1.2;
  */
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff00-\uffef]/u;
 
-export function linesOf(pieces: readonly TextPiece[]): Line[] {
-  const groups: TextPiece[][] = [[]];
+export function linesOf(pieces: readonly PdfTextItem[]): PdfLine[] {
+  const groups: PdfTextItem[][] = [[]];
   for (const piece of pieces) {
     groups.at(-1)?.push(piece);
     if (piece.hasEOL) groups.push([]);
@@ -40,7 +40,7 @@ export function linesOf(pieces: readonly TextPiece[]): Line[] {
  * A line takes its font size and baseline from its longest piece, so that a footnote mark does not distort
  * them.
  */
-function lineOf(pieces: readonly TextPiece[]): Line | undefined {
+function lineOf(pieces: readonly PdfTextItem[]): PdfLine | undefined {
   const text = oneLine(pieces.map(({ str }) => str).join(""));
   if (!text) return undefined;
   const { height, transform } = pieces.reduce((most, one) => (one.str.length > most.str.length ? one : most));
@@ -51,7 +51,7 @@ function lineOf(pieces: readonly TextPiece[]): Line | undefined {
  * Joins the lines of each paragraph into one, because a sentence that is broken across lines would not be
  * found.
  */
-export function textOfLines(lines: readonly Line[]): string {
+export function textOfLines(lines: readonly PdfLine[]): string {
   const texts: string[] = [];
   for (const [index, line] of lines.entries()) {
     const next = lines[index + 1];
@@ -62,7 +62,7 @@ export function textOfLines(lines: readonly Line[]): string {
   return texts.join("");
 }
 
-function endsParagraph(line: Line, next: Line): boolean {
+function endsParagraph(line: PdfLine, next: PdfLine): boolean {
   const isOtherSize = Math.round(line.fontSize) !== Math.round(next.fontSize);
   // Wide line spacing also separates lines. A next line that starts in lower case continues the sentence, and
   // so the paragraph.
@@ -84,7 +84,7 @@ function unwrapped(text: string, next: string): string {
  * Guesses the title from the lines in the largest font. Rotated lines are ignored, because an archive's stamp
  * along the margin is often larger than the title.
  */
-export function titleAmong(lines: readonly Line[]): string | undefined {
+export function titleAmong(lines: readonly PdfLine[]): string | undefined {
   const upright = lines.filter(({ isUpright }) => isUpright);
   const sizes = upright.map(({ fontSize }) => fontSize).sort((one, other) => other - one);
   const [largest = 0, usual = 0] = [sizes[0], sizes[Math.floor(sizes.length / 2)]];

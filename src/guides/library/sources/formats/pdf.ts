@@ -6,10 +6,10 @@ import { messageOf } from "../../../../core/errors.ts";
 import { oneLine } from "../../../../core/text/text.ts";
 import { formatDuration } from "../../../../core/time/duration.ts";
 import { PDF, TEXT_BYTES_MAX } from "../limits.ts";
-import type { Source, SourceSection } from "../source.ts";
-import { IN_PARTS, tooLarge, Unreadable } from "../unreadable.ts";
-import type { Content } from "./format.ts";
-import { type Line, linesOf, type TextPiece, textOfLines, titleAmong } from "./pdf-lines.ts";
+import type { LibrarySource, SourceSection } from "../source.ts";
+import { IN_PARTS, tooLarge, UnreadableSource } from "../unreadable.ts";
+import type { SourceContent } from "./format.ts";
+import { linesOf, type PdfLine, type PdfTextItem, textOfLines, titleAmong } from "./pdf-lines.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -31,10 +31,10 @@ const NO_TEXT = {
 
 const information = z.object({ Title: z.optional(z.string()), Author: z.optional(z.string()) });
 
-export async function readPdf({ address, name, bytes }: Content): Promise<Source> {
+export async function readPdf({ address, name, bytes }: SourceContent): Promise<LibrarySource> {
   const pdf = await open(bytes);
   try {
-    if (pdf.numPages > PDF.pages) throw new Unreadable(`it has more than ${PDF.pages} pages`, IN_PARTS);
+    if (pdf.numPages > PDF.pages) throw new UnreadableSource(`it has more than ${PDF.pages} pages`, IN_PARTS);
     const pages = await pagesOf(pdf);
     const sections = pages.flatMap(sectionsOfPage);
     const { Title = "", Author = "" } = information.safeParse((await pdf.getMetadata()).info).data ?? {};
@@ -45,7 +45,7 @@ export async function readPdf({ address, name, bytes }: Content): Promise<Source
       title: statedTitle || titleAmong(pages[0] ?? []) || name,
       sections,
       author: oneLine(Author) || undefined,
-      lack: sections.length === 0 ? NO_TEXT : undefined,
+      noTextReason: sections.length === 0 ? NO_TEXT : undefined,
     };
   } finally {
     await pdf.destroy();
@@ -59,27 +59,27 @@ async function open(bytes: Uint8Array): Promise<Pdf> {
     return await getDocumentProxy(new Uint8Array(bytes), { verbosity: ERRORS_ONLY });
   } catch (error) {
     if (error instanceof Error && error.name === "PasswordException")
-      throw new Unreadable("it needs a password", "Save a copy without one, and add that.");
-    throw new Unreadable(`it is not a valid PDF (${messageOf(error)})`, "Download or export it again.");
+      throw new UnreadableSource("it needs a password", "Save a copy without one, and add that.");
+    throw new UnreadableSource(`it is not a valid PDF (${messageOf(error)})`, "Download or export it again.");
   }
 }
 
-async function pagesOf(pdf: Pdf): Promise<Line[][]> {
+async function pagesOf(pdf: Pdf): Promise<PdfLine[][]> {
   const endMs = performance.now() + PDF.parseMs;
-  const pages: Line[][] = [];
+  const pages: PdfLine[][] = [];
   let textBytes = 0;
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    const pieces: TextPiece[] = [];
+    const pieces: PdfTextItem[] = [];
     // The text is streamed, so that the limits on size and time also apply within a single page.
-    const stream: AsyncIterable<{ items: TextPiece[] }> = page
+    const stream: AsyncIterable<{ items: PdfTextItem[] }> = page
       .streamTextContent()
       .values({ preventCancel: true });
     for await (const { items } of stream) {
       for (const item of items) textBytes += Buffer.byteLength(item.str);
       if (textBytes > TEXT_BYTES_MAX) throw tooLarge(TEXT_BYTES_MAX, "its text");
       if (performance.now() > endMs)
-        throw new Unreadable(`it was not read in ${formatDuration(PDF.parseMs)}`, IN_PARTS);
+        throw new UnreadableSource(`it was not read in ${formatDuration(PDF.parseMs)}`, IN_PARTS);
       pieces.push(...items);
     }
     pages.push(linesOf(pieces));
@@ -89,8 +89,8 @@ async function pagesOf(pdf: Pdf): Promise<Line[][]> {
 }
 
 /** A heading is not carried over to the next page, which may belong to a heading that was not recognised. */
-function sectionsOfPage(lines: readonly Line[], index: number): SourceSection[] {
-  const parts = [{ headings: [] as string[], lines: [] as Line[] }];
+function sectionsOfPage(lines: readonly PdfLine[], index: number): SourceSection[] {
+  const parts = [{ headings: [] as string[], lines: [] as PdfLine[] }];
   for (const [position, line] of lines.entries()) {
     // A line such as "results" in lower case is the end of a wrapped sentence, and not a heading.
     const isHeading =

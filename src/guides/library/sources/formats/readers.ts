@@ -1,9 +1,13 @@
 // Passes a file's bytes to the reader for its format. Each reader is imported on first use, with its parser.
 import type { Env } from "../../../../core/files/paths.ts";
-import type { Source } from "../source.ts";
-import type { Content, Format } from "./format.ts";
+import type { LibrarySource } from "../source.ts";
+import type { SourceContent, SourceFormat } from "./format.ts";
 
-export async function sourcesOf(format: Format, content: Content, env: Env): Promise<Source[]> {
+export async function sourcesOf(
+  format: SourceFormat,
+  content: SourceContent,
+  env: Env,
+): Promise<LibrarySource[]> {
   switch (format) {
     case "markdown":
       return [(await import("./markdown.ts")).readMarkdown(content)];

@@ -1,25 +1,28 @@
 // Reads a video's subtitles as a source. Each section is a passage of about a minute, with its start time.
 import { PASSAGE, ROLLED_LINES_MAX } from "../limits.ts";
-import type { Source, SourceSection } from "../source.ts";
-import { type Cue, cuesOf } from "./cues.ts";
-import { textOf } from "./decode.ts";
-import type { Content } from "./format.ts";
+import type { LibrarySource, SourceSection } from "../source.ts";
+import { cuesOf, type SubtitleCue } from "./cues.ts";
+import { decodeSource } from "./decode.ts";
+import type { SourceContent } from "./format.ts";
 
-export interface Chapter {
+export interface VideoChapter {
   startSeconds: number;
   title: string;
 }
 
 interface Passage {
   startSeconds: number;
-  chapter: Chapter | undefined;
+  chapter: VideoChapter | undefined;
   words: string[];
 }
 
 const SENTENCE_END = /[.!?。！？]["'”’」)]?$/;
 
-export async function readTranscript(content: Content, chapters: readonly Chapter[] = []): Promise<Source> {
-  const cues = withoutRolledLines(await cuesOf(textOf(content)));
+export async function readTranscript(
+  content: SourceContent,
+  chapters: readonly VideoChapter[] = [],
+): Promise<LibrarySource> {
+  const cues = withoutRolledLines(await cuesOf(decodeSource(content)));
   return {
     type: "video",
     address: content.address,
@@ -32,7 +35,7 @@ export async function readTranscript(content: Content, chapters: readonly Chapte
  * Removes the repeats from automatic captions, which scroll: each cue starts with the last lines of the one
  * before. Subtitles that do not scroll are left alone, because there a repeated line was really spoken twice.
  */
-function withoutRolledLines(cues: readonly Cue[]): readonly Cue[] {
+function withoutRolledLines(cues: readonly SubtitleCue[]): readonly SubtitleCue[] {
   const rolled = cues.map((cue, index) => ({ cue, repeated: repeatedLines(cues[index - 1], cue) }));
   const repeating = rolled.filter(({ repeated }) => repeated > 0);
   const scrolls = repeating.some(({ cue, repeated }) => cue.lines.length > repeated);
@@ -42,14 +45,14 @@ function withoutRolledLines(cues: readonly Cue[]): readonly Cue[] {
     .filter(({ lines }) => lines.length > 0);
 }
 
-function repeatedLines(previous: Cue | undefined, { lines }: Cue): number {
+function repeatedLines(previous: SubtitleCue | undefined, { lines }: SubtitleCue): number {
   for (let count = Math.min(ROLLED_LINES_MAX, lines.length); previous && count > 0; count--) {
     if (previous.lines.slice(-count).join("\n") === lines.slice(0, count).join("\n")) return count;
   }
   return 0;
 }
 
-function passagesOf(cues: readonly Cue[], chapters: readonly Chapter[]): SourceSection[] {
+function passagesOf(cues: readonly SubtitleCue[], chapters: readonly VideoChapter[]): SourceSection[] {
   const passages: Passage[] = [];
   let speaker: string | undefined;
   for (const cue of cues) {
@@ -71,7 +74,7 @@ function passagesOf(cues: readonly Cue[], chapters: readonly Chapter[]): SourceS
   }));
 }
 
-function endsBefore({ startSeconds, words }: Passage, cue: Cue): boolean {
+function endsBefore({ startSeconds, words }: Passage, cue: SubtitleCue): boolean {
   const seconds = SENTENCE_END.test(words.at(-1) ?? "") ? PASSAGE.seconds : PASSAGE.secondsMax;
   return cue.startSeconds - startSeconds >= seconds;
 }

@@ -5,14 +5,14 @@ import { MIMEType } from "node:util";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { messageOf } from "../../../../core/errors.ts";
 import { formatDuration } from "../../../../core/time/duration.ts";
-import { type Format, formatOfMediaType, formatOfName, NAME_A_SOURCE } from "../formats/format.ts";
+import { formatOfMediaType, formatOfName, NAME_A_SOURCE, type SourceFormat } from "../formats/format.ts";
 import { FETCH, FORMAT_BYTES_MAX } from "../limits.ts";
-import { tooLarge, Unreadable } from "../unreadable.ts";
-import { type Getting, get, SYSTEM_NETWORK } from "./get.ts";
-import type { Zone } from "./zones.ts";
+import { tooLarge, UnreadableSource } from "../unreadable.ts";
+import { type GetOptions, get, SYSTEM_RESOLVER } from "./get.ts";
+import type { NetworkZone } from "./zones.ts";
 
 export interface Download {
-  format: Format;
+  format: SourceFormat;
   bytes: Uint8Array;
   charset: string | undefined;
 }
@@ -31,10 +31,10 @@ export const isWebAddress = ({ protocol }: URL): boolean => protocol === "http:"
 export async function download(
   address: URL,
   deadlineMs = FETCH.deadlineMs,
-  network = SYSTEM_NETWORK,
+  network = SYSTEM_RESOLVER,
 ): Promise<Download> {
   const controller = new AbortController();
-  const late = new Unreadable(`it did not arrive in ${formatDuration(deadlineMs)}`, SAVE_IT);
+  const late = new UnreadableSource(`it did not arrive in ${formatDuration(deadlineMs)}`, SAVE_IT);
   const deadline = setTimeout(() => controller.abort(), deadlineMs);
   try {
     const { url, response } = await follow(address, { network, signal: controller.signal });
@@ -44,11 +44,11 @@ export async function download(
     controller.signal.throwIfAborted();
     return body;
   } catch (error) {
-    if (error instanceof Unreadable) throw error;
+    if (error instanceof UnreadableSource) throw error;
     if (controller.signal.aborted) throw late;
     // Connecting to a host with several IP addresses fails with one error for each. The first is reported.
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
-    throw new Unreadable(`the request failed (${messageOf(cause)})`, SAVE_IT);
+    throw new UnreadableSource(`the request failed (${messageOf(cause)})`, SAVE_IT);
   } finally {
     clearTimeout(deadline);
     // This closes the connection if the body was rejected before its end.
@@ -58,21 +58,21 @@ export async function download(
 
 async function follow(
   first: URL,
-  getting: Omit<Getting, "from">,
+  options: Omit<GetOptions, "from">,
 ): Promise<{ url: URL; response: IncomingMessage }> {
-  let [url, from]: [URL, Zone | undefined] = [first, undefined];
+  let [url, from]: [URL, NetworkZone | undefined] = [first, undefined];
   for (let redirects = 0; redirects <= FETCH.redirects; redirects++) {
-    const { response, zone } = await get(url, { ...getting, from });
+    const { response, zone } = await get(url, { ...options, from });
     const { statusCode = 0, headers } = response;
     if (statusCode >= 200 && statusCode < 300) return { url, response };
     response.destroy();
     const location = REDIRECTS.includes(statusCode) && headers.location;
-    if (!location) throw new Unreadable(`the server answered ${statusCode}`, SAVE_IT);
+    if (!location) throw new UnreadableSource(`the server answered ${statusCode}`, SAVE_IT);
     // Node decodes headers as Latin-1, but servers write the Location header in UTF-8.
     [url, from] = [new URL(Buffer.from(location, "latin1").toString(), url), zone];
-    if (!isWebAddress(url)) throw new Unreadable("it redirects to what is no web address", SAVE_IT);
+    if (!isWebAddress(url)) throw new UnreadableSource("it redirects to what is no web address", SAVE_IT);
   }
-  throw new Unreadable(`it redirects more than ${FETCH.redirects} times`, SAVE_IT);
+  throw new UnreadableSource(`it redirects more than ${FETCH.redirects} times`, SAVE_IT);
 }
 
 async function bodyOf(url: URL, response: IncomingMessage): Promise<Download> {
@@ -83,7 +83,10 @@ async function bodyOf(url: URL, response: IncomingMessage): Promise<Download> {
   // Papers are often served with neither a media type nor an extension, so such a download is tried as a PDF.
   const isUnknown = !byName && DOWNLOAD_TYPE.test(essence);
   const format = isUnknown ? "pdf" : (byName ?? formatOfMediaType(essence));
-  const notTaken = new Unreadable(`its type is ${essence}, which the library does not take`, NAME_A_SOURCE);
+  const notTaken = new UnreadableSource(
+    `its type is ${essence}, which the library does not take`,
+    NAME_A_SOURCE,
+  );
   if (!format) throw notTaken;
 
   const bytesMax = FORMAT_BYTES_MAX[format];

@@ -8,39 +8,42 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import { packageVersion } from "../../../../core/package.ts";
-import { Unreadable } from "../unreadable.ts";
-import { mayRedirect, type Zone, zoneOf } from "./zones.ts";
+import { UnreadableSource } from "../unreadable.ts";
+import { mayRedirect, type NetworkZone, zoneOf } from "./zones.ts";
 
-export interface Network {
+export interface AddressResolver {
   resolve(name: string): Promise<LookupAddress[]>;
-  zoneOf(address: string): Zone;
+  zoneOf(address: string): NetworkZone;
 }
 
-export interface Getting {
+export interface GetOptions {
   /**
    * The zone of the server that redirected here. Undefined for the address that the user gave, which may be
    * in any zone.
    */
-  from: Zone | undefined;
-  network: Network;
+  from: NetworkZone | undefined;
+  network: AddressResolver;
   signal: AbortSignal;
 }
 
-export const SYSTEM_NETWORK: Network = { resolve: (name) => lookup(name, { all: true }), zoneOf };
+export const SYSTEM_RESOLVER: AddressResolver = { resolve: (name) => lookup(name, { all: true }), zoneOf };
 
 /**
  * The returned `zone` is that of the IP address that answered, because one host name may have addresses in
  * several zones.
  */
-export async function get(url: URL, getting: Getting): Promise<{ response: IncomingMessage; zone: Zone }> {
-  const { network, signal } = getting;
+export async function get(
+  url: URL,
+  options: GetOptions,
+): Promise<{ response: IncomingMessage; zone: NetworkZone }> {
+  const { network, signal } = options;
   const host = url.hostname.replace(/^\[|\]$/g, "");
   // Node does not call `lookup` for a literal IP address, so that is checked here.
-  if (isIP(host)) allowedAmong([{ address: host, family: isIP(host) }], getting);
+  if (isIP(host)) allowedAmong([{ address: host, family: isIP(host) }], options);
   const checkedLookup: LookupFunction = (name, { all }, answer) => {
     network
       .resolve(name)
-      .then((addresses) => allowedAmong(addresses, getting))
+      .then((addresses) => allowedAmong(addresses, options))
       .then(
         ([first, ...others]) =>
           all ? answer(null, [first, ...others]) : answer(null, first.address, first.family),
@@ -53,8 +56,8 @@ export async function get(url: URL, getting: Getting): Promise<{ response: Incom
     "accept-encoding": "gzip, br",
   };
   // `agent: false` prevents the reuse of a connection, which would skip the check.
-  const options = { headers, signal, agent: false, lookup: checkedLookup };
-  const request = (url.protocol === "https:" ? https : http).get(url, options);
+  const requestOptions = { headers, signal, agent: false, lookup: checkedLookup };
+  const request = (url.protocol === "https:" ? https : http).get(url, requestOptions);
   // An error after the headers also surfaces when the body is read. This handler only keeps it from being
   // unhandled.
   request.on("error", () => {});
@@ -65,14 +68,14 @@ export async function get(url: URL, getting: Getting): Promise<{ response: Incom
 
 function allowedAmong(
   addresses: readonly LookupAddress[],
-  { from, network }: Getting,
+  { from, network }: GetOptions,
 ): [LookupAddress, ...LookupAddress[]] {
   const [first, ...others] = addresses.filter(
     ({ address }) => !from || mayRedirect(from, network.zoneOf(address)),
   );
   if (first) return [first, ...others];
   const { address = "" } = addresses[0] ?? {};
-  throw new Unreadable(
+  throw new UnreadableSource(
     `it redirects from a ${from} address to a ${network.zoneOf(address)} one, ${address}`,
     "If you want the page that is there, add it by its own address.",
   );

@@ -1,7 +1,7 @@
 // Parses the address of a GitHub repository, or of a folder or file in one.
 import { unescape as percentDecoded } from "node:querystring";
 
-export interface GitHubPlace {
+export interface GitHubLocation {
   /**
    * The URL to clone. It keeps the user's protocol and spelling, so that their git settings for that URL
    * apply.
@@ -20,7 +20,7 @@ const SITE_PAGE =
   /^(about|collections|enterprise|features|marketplace|orgs|readme|resources|sponsors|topics|trending|users)\//i;
 
 /** Undefined for any other address, such as that of an issue, which is read as a web page. */
-export function gitHubPlaceOf(address: string): GitHubPlace | undefined {
+export function parseGitHubAddress(address: string): GitHubLocation | undefined {
   const [, start, name, rest = ""] = ADDRESS.exec(address) ?? [];
   if (!start || !name || SITE_PAGE.test(name)) return undefined;
   return {
@@ -30,7 +30,7 @@ export function gitHubPlaceOf(address: string): GitHubPlace | undefined {
   };
 }
 
-export function blobAddress({ repository }: GitHubPlace, ref: string, path: string): string {
+export function blobAddress({ repository }: GitHubLocation, ref: string, path: string): string {
   const parts = `${ref}/${path}`.split("/").map(encodeURIComponent);
   return `https://github.com/${repository}/blob/${parts.join("/")}`;
 }

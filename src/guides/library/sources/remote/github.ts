@@ -5,12 +5,12 @@ import { type Env, pathWithin } from "../../../../core/files/paths.ts";
 import { withoutGitLocation } from "../../../../core/git/git.ts";
 import { readInRepository } from "../folder.ts";
 import { CLONE, REF_PARTS_MAX } from "../limits.ts";
-import type { ReadOptions } from "../options.ts";
-import { filesOfRepository, holdsNotes, isDocument, isDocumentation } from "../repository.ts";
-import { runTool, ToolRefusal } from "../run-program.ts";
-import type { Reading } from "../source.ts";
-import { Unreadable } from "../unreadable.ts";
-import { blobAddress, type GitHubPlace } from "./github-address.ts";
+import type { ReadSourceOptions } from "../options.ts";
+import { filesOfRepository, hasProseFormat, holdsNotes, isDocumentation } from "../repository.ts";
+import { ProgramFailed, runProgram } from "../run-program.ts";
+import type { SourceOutcome } from "../source.ts";
+import { UnreadableSource } from "../unreadable.ts";
+import { blobAddress, type GitHubLocation } from "./github-address.ts";
 import { inTemporaryFolder } from "./temporary-folder.ts";
 
 type Git = (args: readonly string[], input?: string) => Promise<string>;
@@ -35,21 +35,24 @@ const NEVER_ASK = {
 const CLONE_IT =
   "Check the address. If the repository is private or large, clone it yourself and add the folder.";
 
-export function readGitHub(place: GitHubPlace, options: ReadOptions): AsyncGenerator<Reading> {
+export function readGitHub(
+  location: GitHubLocation,
+  options: ReadSourceOptions,
+): AsyncGenerator<SourceOutcome> {
   return inTemporaryFolder(async function* (root) {
-    options.progress?.(`Cloning ${place.repository}`);
+    options.progress?.(`Cloning ${location.repository}`);
     const git = gitIn(root, options.env);
-    await git(["clone", ...SHALLOW, "--no-checkout", "--origin=origin", "--", place.remote, "."]);
-    const { commit, ref, inner } = await resolveRef(git, place.parts);
+    await git(["clone", ...SHALLOW, "--no-checkout", "--origin=origin", "--", location.remote, "."]);
+    const { commit, ref, inner } = await resolveRef(git, location.parts);
 
     await git(["read-tree", commit]);
-    const paths = chosenAmong(await filesOfRepository(root, options.env), inner);
+    const paths = pathsToRead(await filesOfRepository(root, options.env), inner);
     await checkOutOnly(git, commit, paths);
 
-    const addressOf = (path: string): string => blobAddress(place, ref, pathWithin(root, path) ?? "");
-    for await (const reading of readInRepository(root, paths, options)) {
-      if (reading.kind === "unreadable") yield { ...reading, address: addressOf(reading.address) };
-      else yield { ...reading, source: { ...reading.source, address: addressOf(reading.source.address) } };
+    const addressOf = (path: string): string => blobAddress(location, ref, pathWithin(root, path) ?? "");
+    for await (const outcome of readInRepository(root, paths, options)) {
+      if (outcome.kind === "unreadable") yield { ...outcome, address: addressOf(outcome.address) };
+      else yield { ...outcome, source: { ...outcome.source, address: addressOf(outcome.source.address) } };
     }
   });
 }
@@ -57,7 +60,13 @@ export function readGitHub(place: GitHubPlace, options: ReadOptions): AsyncGener
 function gitIn(cwd: string, callerEnv: Env): Git {
   const env = { ...withoutGitLocation(callerEnv), ...NEVER_ASK, GIT_LFS_SKIP_SMUDGE: "1" };
   return (args, input = "") =>
-    runTool("git", [...SETTINGS, ...args], { ...CLONE, cwd, env, input: Buffer.from(input), next: CLONE_IT });
+    runProgram("git", [...SETTINGS, ...args], {
+      ...CLONE,
+      cwd,
+      env,
+      input: Buffer.from(input),
+      next: CLONE_IT,
+    });
 }
 
 /**
@@ -76,26 +85,26 @@ async function resolveRef(
       return { commit: "HEAD", ref: DEFAULT_BRANCH, inner };
     // A commit's hash is replaced by HEAD in the source's address, so that a file keeps one card from commit
     // to commit.
-    if (await fetches(git, name))
+    if (await tryFetch(git, name))
       return { commit: "FETCH_HEAD", ref: COMMIT.test(name) ? DEFAULT_BRANCH : name, inner };
   }
-  throw new Unreadable("the repository has no such branch, tag or commit", "Check the address.");
+  throw new UnreadableSource("the repository has no such branch, tag or commit", "Check the address.");
 }
 
-async function fetches(git: Git, ref: string): Promise<boolean> {
+async function tryFetch(git: Git, ref: string): Promise<boolean> {
   try {
     await git(["fetch", ...SHALLOW, "--", "origin", ref]);
     return true;
   } catch (error) {
-    if (error instanceof ToolRefusal) return false;
+    if (error instanceof ProgramFailed) return false;
     throw error;
   }
 }
 
-function chosenAmong(paths: readonly string[], inner: string): string[] {
+function pathsToRead(paths: readonly string[], inner: string): string[] {
   if (paths.includes(inner)) return [inner];
-  if (inner) return paths.filter((path) => path.startsWith(`${inner}/`) && isDocument(path));
-  return paths.filter(holdsNotes(paths) ? isDocument : isDocumentation);
+  if (inner) return paths.filter((path) => path.startsWith(`${inner}/`) && hasProseFormat(path));
+  return paths.filter(holdsNotes(paths) ? hasProseFormat : isDocumentation);
 }
 
 /**

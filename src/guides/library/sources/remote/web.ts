@@ -3,14 +3,14 @@ import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { formatOfName } from "../formats/format.ts";
 import { sourcesOf } from "../formats/readers.ts";
-import type { ReadOptions } from "../options.ts";
-import type { Source } from "../source.ts";
+import type { ReadSourceOptions } from "../options.ts";
+import type { LibrarySource } from "../source.ts";
 import { download } from "./download.ts";
 
 const TRACKING = /^(utm_[a-z]+|fbclid|gclid)=/;
 
-export async function readWeb(given: URL, { env, progress }: ReadOptions): Promise<Source[]> {
-  const address = lastingAddress(given);
+export async function readWeb(given: URL, { env, progress }: ReadSourceOptions): Promise<LibrarySource[]> {
+  const address = stableAddress(given);
   progress?.(`Fetching from ${address.host}`);
   const { format, bytes, charset } = await download(address);
   const content = { address: address.href, name: nameOf(address), bytes, charset };
@@ -23,7 +23,7 @@ export async function readWeb(given: URL, { env, progress }: ReadOptions): Promi
  * The address under which the source is stored: the given one, without tracking parameters and fragment. The
  * target of a redirect is not used, because it may be a signed URL that differs every time.
  */
-function lastingAddress(given: URL): URL {
+function stableAddress(given: URL): URL {
   const address = new URL(given);
   const parameters = address.search.slice(1).split("&");
   address.search = parameters.filter((parameter) => !TRACKING.test(parameter)).join("&");

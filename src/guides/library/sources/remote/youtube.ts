@@ -3,14 +3,14 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isOnPath } from "../../../../core/system/program.ts";
-import { parsedJson } from "../../parse-json.ts";
+import { tryParseJson } from "../../parse-json.ts";
 import { bytesOf } from "../file.ts";
 import { readTranscript } from "../formats/transcript.ts";
 import { SUBTITLES } from "../limits.ts";
-import type { ReadOptions } from "../options.ts";
-import { runTool } from "../run-program.ts";
-import type { Source } from "../source.ts";
-import { Unreadable } from "../unreadable.ts";
+import type { ReadSourceOptions } from "../options.ts";
+import { runProgram } from "../run-program.ts";
+import type { LibrarySource } from "../source.ts";
+import { UnreadableSource } from "../unreadable.ts";
 import { inTemporaryFolder } from "./temporary-folder.ts";
 
 const optionalText = z.nullish(z.string());
@@ -36,10 +36,10 @@ const ORIGINAL = "-orig";
 const INFORMATION_FILE = "video.json";
 const OR_TRANSCRIPT = "add a transcript of it as a VTT or SRT file";
 
-export function readYouTube(given: URL, { env, progress }: ReadOptions): AsyncGenerator<Source> {
+export function readYouTube(given: URL, { env, progress }: ReadSourceOptions): AsyncGenerator<LibrarySource> {
   const address = `https://www.youtube.com/watch?v=${videoIdOf(given)}`;
   if (!isOnPath("yt-dlp", env))
-    throw new Unreadable("yt-dlp is not installed", `Install yt-dlp, or ${OR_TRANSCRIPT}.`);
+    throw new UnreadableSource("yt-dlp is not installed", `Install yt-dlp, or ${OR_TRANSCRIPT}.`);
   progress?.(`Fetching the subtitles of ${address}`);
 
   return inTemporaryFolder(async function* (cwd) {
@@ -49,15 +49,15 @@ export function readYouTube(given: URL, { env, progress }: ReadOptions): AsyncGe
       cwd,
       next: `Check the address and update yt-dlp, or ${OR_TRANSCRIPT}.`,
     };
-    const json = await runTool("yt-dlp", [...FLAGS, "--dump-single-json", "--", address], call);
-    const facts = video.safeParse(parsedJson(json)).data;
-    if (!facts) throw new Unreadable("yt-dlp did not describe a video", call.next);
+    const json = await runProgram("yt-dlp", [...FLAGS, "--dump-single-json", "--", address], call);
+    const facts = video.safeParse(tryParseJson(json)).data;
+    if (!facts) throw new UnreadableSource("yt-dlp did not describe a video", call.next);
 
     writeFileSync(join(cwd, INFORMATION_FILE), json);
     const files = ["--sub-format", "vtt/srt", "--output", "subtitles", "--load-info-json", INFORMATION_FILE];
-    await runTool("yt-dlp", [...FLAGS, ...trackFlags(facts), ...files], call);
+    await runProgram("yt-dlp", [...FLAGS, ...trackFlags(facts), ...files], call);
     const file = readdirSync(cwd).find((name) => /\.(vtt|srt)$/.test(name));
-    if (!file) throw new Unreadable("yt-dlp fetched no subtitles", call.next);
+    if (!file) throw new UnreadableSource("yt-dlp fetched no subtitles", call.next);
 
     const chapters = facts.chapters?.map(({ start_time, title }) => ({ startSeconds: start_time, title }));
     const content = { address, name: facts.title, bytes: bytesOf(join(cwd, file), "vtt") };
@@ -73,7 +73,7 @@ function videoIdOf({ hostname, pathname, searchParams }: URL): string {
   const inPath = hostname === "youtu.be" ? /^\/([^/]+)/ : /^\/(?:shorts|embed|live|v)\/([^/]+)/;
   const id = inPath.exec(pathname)?.[1] ?? searchParams.get("v") ?? "";
   if (VIDEO_ID.test(id)) return id;
-  throw new Unreadable("it is not the address of one video", "Give each video's own address.");
+  throw new UnreadableSource("it is not the address of one video", "Give each video's own address.");
 }
 
 /**
@@ -93,7 +93,7 @@ function trackFlags({ language, subtitles, automatic_captions }: z.infer<typeof 
     { flag: "--write-auto-subs", track: originals[0] },
   ];
   const choice = choices.find(({ track }) => track);
-  if (!choice?.track) throw new Unreadable("the video has no subtitles", `Instead, ${OR_TRANSCRIPT}.`);
+  if (!choice?.track) throw new UnreadableSource("the video has no subtitles", `Instead, ${OR_TRANSCRIPT}.`);
   return [choice.flag, "--sub-langs", choice.track];
 }
 

@@ -5,13 +5,13 @@ import { BlockList, isIPv6 } from "node:net";
 /**
  * Link-local addresses have a zone of their own, because cloud providers serve a machine's credentials there.
  */
-export type Zone = "public" | "private" | "link-local" | "loopback";
+export type NetworkZone = "public" | "private" | "link-local" | "loopback";
 
 /**
  * The ranges come from IANA's registries of special-purpose addresses. 0.0.0.0 and :: count as loopback,
  * because a connection to them reaches this machine.
  */
-const RANGES: [Zone, string[]][] = [
+const RANGES: [NetworkZone, string[]][] = [
   ["loopback", ["0.0.0.0/8", "127.0.0.0/8", "::/127"]],
   ["link-local", ["169.254.0.0/16", "fe80::/10"]],
   [
@@ -57,7 +57,7 @@ function familyOf(address: string): "ipv4" | "ipv6" {
   return isIPv6(address) ? "ipv6" : "ipv4";
 }
 
-export function zoneOf(address: string): Zone {
+export function zoneOf(address: string): NetworkZone {
   return LISTS.find(({ list }) => list.check(address, familyOf(address)))?.zone ?? "public";
 }
 
@@ -65,6 +65,6 @@ export function zoneOf(address: string): Zone {
  * A server may redirect within its own zone or to a public address, and a loopback server also to a private
  * one.
  */
-export function mayRedirect(from: Zone, to: Zone): boolean {
+export function mayRedirect(from: NetworkZone, to: NetworkZone): boolean {
   return to === from || to === "public" || (from === "loopback" && to === "private");
 }

@@ -5,28 +5,28 @@ import { parseHTML } from "linkedom";
 import { serialize } from "parse5";
 import { oneLine } from "../../../../../core/text/text.ts";
 import { HTML } from "../../limits.ts";
-import type { Source } from "../../source.ts";
-import type { Content } from "../format.ts";
+import type { LibrarySource } from "../../source.ts";
+import type { SourceContent } from "../format.ts";
 import { outlineOf } from "../outline.ts";
 import { wholePage } from "./page.ts";
 import { partsOf } from "./parts.ts";
-import { markupOf, parseTree, type Tree, withinParseTime } from "./tree.ts";
+import { type HtmlTree, markupOf, parseTree, withinParseTime } from "./tree.ts";
 
 const NO_TEXT = {
   reason: "the page has no text until its scripts run",
   next: "Save it from a browser, as a page or a PDF, and add that file.",
 };
 
-export function readArticle(content: Content): Source {
+export function readArticle(content: SourceContent): LibrarySource {
   return withinParseTime(() => {
     const tree = parseTree(markupOf(content));
-    const page: Source = { ...wholePage(content, tree), type: "article" };
+    const page: LibrarySource = { ...wholePage(content, tree), type: "article" };
     const source = articleIn(tree, page) ?? page;
-    return source.sections.length > 0 ? source : { ...source, lack: NO_TEXT };
+    return source.sections.length > 0 ? source : { ...source, noTextReason: NO_TEXT };
   });
 }
 
-function articleIn({ document, elements, depth }: Tree, page: Source): Source | undefined {
+function articleIn({ document, elements, depth }: HtmlTree, page: LibrarySource): LibrarySource | undefined {
   if (elements.length > HTML.articleElements || depth > HTML.articleDepth) return undefined;
   // Readability needs a DOM, which linkedom provides. It gets parse5's serialised tree, because linkedom does
   // not add the tags that a page may omit, such as <body>.

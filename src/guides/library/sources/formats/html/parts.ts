@@ -2,8 +2,8 @@
 // so that the words stay searchable.
 import { fenced } from "../../../../../core/text/markdown.ts";
 import { oneLine } from "../../../../../core/text/text.ts";
-import type { Part } from "../outline.ts";
-import { attribute, childrenOf, type Element, isElement, type Node } from "./tree.ts";
+import type { OutlinePart } from "../outline.ts";
+import { attribute, childrenOf, type HtmlElement, type HtmlNode, isElement } from "./tree.ts";
 
 const tags = (names: string): Set<string> => new Set(names.split(" "));
 const NOT_TEXT = tags("head script style noscript template svg canvas iframe object audio video select nav");
@@ -23,56 +23,56 @@ const PERMALINK = /^[#¶§🔗\s\u200b]*$/u;
 const GAPS = ["", " ", " | ", "\n", "\n\n"] as const;
 type Gap = (typeof GAPS)[number];
 
-export function partsOf(root: Node): Part[] {
+export function partsOf(root: HtmlNode): OutlinePart[] {
   const writer = new PartWriter();
   writer.visit(root);
   return writer.parts;
 }
 
 /** The visible text of a node, with its whitespace unchanged. */
-export function wordsIn(node: Node): string {
+export function visibleText(node: HtmlNode): string {
   if ("value" in node) return node.value;
-  if (isElement(node) && isUnseen(node)) return "";
-  return node.nodeName === "br" ? "\n" : childrenOf(node).map(wordsIn).join("");
+  if (isElement(node) && isInvisible(node)) return "";
+  return node.nodeName === "br" ? "\n" : childrenOf(node).map(visibleText).join("");
 }
 
-function isUnseen(element: Element): boolean {
+function isInvisible(element: HtmlElement): boolean {
   const style = attribute(element, "style") ?? "";
   const isHidden = attribute(element, "hidden") !== undefined || /display:\s*none/i.test(style);
   return isHidden || NOT_TEXT.has(element.tagName);
 }
 
-function headingOf(element: Element): string {
-  const isPermalink = (node: Node): boolean => node.nodeName === "a" && PERMALINK.test(wordsIn(node));
+function headingOf(element: HtmlElement): string {
+  const isPermalink = (node: HtmlNode): boolean => node.nodeName === "a" && PERMALINK.test(visibleText(node));
   const children = childrenOf(element).filter((child) => !isPermalink(child));
-  return oneLine(children.map(wordsIn).join(""));
+  return oneLine(children.map(visibleText).join(""));
 }
 
 class PartWriter {
-  #part: Part = { level: 0, heading: "", text: "" };
+  #part: OutlinePart = { level: 0, heading: "", text: "" };
   readonly parts = [this.#part];
   #gap: Gap = "";
   #bullet = "";
   /** For each open list, the number of its latest item, or undefined if the list is not numbered. */
   readonly #lists: (number | undefined)[] = [];
 
-  visit(node: Node): void {
+  visit(node: HtmlNode): void {
     if ("value" in node) this.#writeFlowing(node.value);
     else if (!isElement(node)) this.#visitChildren(node);
-    else if (!isUnseen(node)) this.#visitElement(node);
+    else if (!isInvisible(node)) this.#visitElement(node);
   }
 
-  #visitChildren(node: Node): void {
+  #visitChildren(node: HtmlNode): void {
     for (const child of childrenOf(node)) this.visit(child);
   }
 
-  #visitElement(element: Element): void {
+  #visitElement(element: HtmlElement): void {
     const { tagName } = element;
     const level = Number(HEADING.exec(tagName)?.[1]);
     const gap = this.#gapAround(tagName);
     this.#separate(gap);
     if (level) this.#openPart(level, headingOf(element));
-    else if (tagName === "pre") this.#writeCode(wordsIn(element).trimEnd());
+    else if (tagName === "pre") this.#writeCode(visibleText(element).trimEnd());
     else if (tagName === "img") this.#writeFlowing(` ${attribute(element, "alt") ?? ""} `);
     else if (tagName === "ul" || tagName === "ol") this.#visitList(element);
     else if (tagName === "li") this.#visitItem(element);
@@ -87,14 +87,14 @@ class PartWriter {
     return CELLS.has(tagName) ? " | " : "";
   }
 
-  #visitList(list: Element): void {
+  #visitList(list: HtmlElement): void {
     const start = Number.parseInt(attribute(list, "start") ?? "", 10) || 1;
     this.#lists.push(list.tagName === "ol" ? start - 1 : undefined);
     this.#visitChildren(list);
     this.#lists.pop();
   }
 
-  #visitItem(item: Element): void {
+  #visitItem(item: HtmlElement): void {
     const depth = Math.max(0, this.#lists.length - 1);
     const last = this.#lists[depth];
     if (last !== undefined) this.#lists[depth] = last + 1;

@@ -5,37 +5,38 @@ import sniffEncoding from "html-encoding-sniffer";
 import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from "parse5";
 import { formatDuration } from "../../../../../core/time/duration.ts";
 import { HTML } from "../../limits.ts";
-import { Unreadable } from "../../unreadable.ts";
-import { textOf } from "../decode.ts";
-import type { Content } from "../format.ts";
+import { UnreadableSource } from "../../unreadable.ts";
+import { decodeSource } from "../decode.ts";
+import type { SourceContent } from "../format.ts";
 
-export type Element = DefaultTreeAdapterTypes.Element;
-export type Node = DefaultTreeAdapterTypes.Node;
+export type HtmlElement = DefaultTreeAdapterTypes.Element;
+export type HtmlNode = DefaultTreeAdapterTypes.Node;
 
-export interface Tree {
+export interface HtmlTree {
   document: DefaultTreeAdapterTypes.Document;
   /** All elements, in document order. */
-  elements: Element[];
+  elements: HtmlElement[];
   depth: number;
 }
 
 const SAVE_AS_TEXT = "Save the part that matters as Markdown or text, and add that.";
 
-export function markupOf({ bytes, charset }: Content): string {
+export function markupOf({ bytes, charset }: SourceContent): string {
   // A page that declares no encoding is read as a browser reads a saved file: as UTF-8 if it is valid, or
   // else as windows-1252.
   const defaultEncoding = isUtf8(bytes) ? "utf-8" : "windows-1252";
   const stated = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding });
-  return textOf({ bytes, charset: stated });
+  return decodeSource({ bytes, charset: stated });
 }
 
-export function parseTree(markup: string): Tree {
+export function parseTree(markup: string): HtmlTree {
   let [open, depth] = [0, 0];
   const treeAdapter = {
     ...defaultTreeAdapter,
     onItemPush(): void {
       depth = Math.max(depth, ++open);
-      if (depth > HTML.depth) throw new Unreadable(`it nests more than ${HTML.depth} elements`, SAVE_AS_TEXT);
+      if (depth > HTML.depth)
+        throw new UnreadableSource(`it nests more than ${HTML.depth} elements`, SAVE_AS_TEXT);
     },
     onItemPop(): void {
       open--;
@@ -56,18 +57,18 @@ export function withinParseTime<T>(work: () => T, timeout = HTML.parseMs): T {
     // The timeout error comes from the other vm context, so `instanceof Error` is false for it and its code
     // is read directly.
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new Unreadable(`its HTML was not parsed in ${formatDuration(timeout)}`, SAVE_AS_TEXT);
+    throw new UnreadableSource(`its HTML was not parsed in ${formatDuration(timeout)}`, SAVE_AS_TEXT);
   }
 }
 
-export const isElement = (node: Node): node is Element => "tagName" in node;
-export const childrenOf = (node: Node): Node[] => ("childNodes" in node ? node.childNodes : []);
+export const isElement = (node: HtmlNode): node is HtmlElement => "tagName" in node;
+export const childrenOf = (node: HtmlNode): HtmlNode[] => ("childNodes" in node ? node.childNodes : []);
 
-export function attribute({ attrs }: Element, wanted: string): string | undefined {
+export function attribute({ attrs }: HtmlElement, wanted: string): string | undefined {
   return attrs.find(({ name }) => name === wanted)?.value;
 }
 
-function elementsIn(node: Node, found: Element[] = []): Element[] {
+function elementsIn(node: HtmlNode, found: HtmlElement[] = []): HtmlElement[] {
   if (isElement(node)) found.push(node);
   for (const child of childrenOf(node)) elementsIn(child, found);
   return found;
