@@ -43,8 +43,8 @@ export async function indexRecentEdits({
 }
 
 function isLeftToDaemon(library: Library): boolean {
-  const { workspace, folder, hasPages } = library;
-  if (!hasPages || catalogueBytes(library.state()) <= LIBRARY.checkedCatalogueBytes) return false;
+  const { workspace, folder } = library;
+  if (!library.hasPages || catalogueBytes(library.state()) <= LIBRARY.checkedCatalogueBytes) return false;
   const daemon = runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace)));
   // A daemon of an older build does not count, because it may index documents differently or in another
   // place.
