@@ -1,51 +1,70 @@
+// The board is one SQLite file that all worktrees of a repository share. It holds agents, tasks, mail,
+// reservations and the outbox. Each process opens the file itself, and SQLite's write lock is what makes a
+// change such as a claim atomic.
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { BoardFault, guarded } from "./fault.ts";
-import { inTurn, type Sqlite, type Statement } from "./sqlite.ts";
-import type { Moment, Surroundings } from "./surroundings.ts";
+import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite.ts";
+import type { BoardRuntime, Moment } from "./surroundings.ts";
 
-/** Whoever opens the board next reads all of it. */
-const LEFT_LOG_BYTES_MAX = 512 * 1024;
+/**
+ * The largest WAL that an exiting process leaves behind. The next process to open the board reads all of it.
+ */
+const WAL_LEFT_BYTES_MAX = 512 * 1024;
 
+/** A file that is rewritten after each commit. Processes that wait for a change to the board watch it. */
 export const touchFile = (folder: string): string => join(folder, "changed");
 
-/** An open board. Each topic owns its queries and runs them through this. */
+/**
+ * A connection to the board. It provides transactions and cached statements, and turns storage errors into
+ * `BoardFault`. The SQL itself is in the module of each topic, such as mail.ts.
+ */
 export class Board {
   readonly folder: string;
-  readonly surroundings: Surroundings;
+  readonly surroundings: BoardRuntime;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
   readonly #unwritable: BoardFault | undefined;
   readonly #busyTurns: number;
-  #hasNews = false;
+  #hasUnsignalledChanges = false;
   #waitMs: (() => number) | undefined;
 
-  /** With `unwritable`, `sqlite` is a copy in memory, and every write fails for the reason given. */
+  /**
+   * If `unwritable` is given, `sqlite` is a read-only copy in memory, and every write throws that fault.
+   * `BoardOptions` explains `busyTurns`.
+   */
   constructor(
     folder: string,
     sqlite: Sqlite,
-    world: Surroundings,
+    runtime: BoardRuntime,
     { unwritable, busyTurns = 1 }: { unwritable?: BoardFault; busyTurns?: number } = {},
   ) {
     this.#busyTurns = busyTurns;
     this.#unwritable = unwritable;
     this.folder = folder;
-    this.surroundings = world;
+    this.surroundings = runtime;
     this.#sqlite = sqlite;
   }
 
-  /** Locks before reading, and reads the clock under the lock. Inside another write it joins that one. */
+  /**
+   * Runs `work` in a write transaction. The lock is taken before anything is read, so that what `work` has
+   * checked still holds when it writes, and `now` is read after the wait for the lock. A nested call joins
+   * the outer transaction.
+   */
   write<T>(work: (now: Moment) => T): T {
     if (this.#waitMs && !this.#sqlite.inTransaction) this.#sqlite.pragma(`busy_timeout = ${this.#waitMs()}`);
     return this.#transaction("BEGIN IMMEDIATE", work, this.#busyTurns);
   }
 
-  /** For a caller with a deadline: each write asks how many milliseconds it may still wait for the lock. */
+  /**
+   * For a caller with a deadline, such as a hook. Before each write, `waitMs` gives the time left to wait for
+   * the lock.
+   */
   limitWaits(waitMs: () => number): void {
     this.#waitMs = waitMs;
   }
 
-  /** A write of several steps, all of which are undone unless its outcome is "ok". */
+  /** Like `write`, but rolls back all that `work` did unless its outcome has the kind "ok". */
   attempt<Outcome extends { kind: string }>(work: (now: Moment) => Outcome): Outcome {
     return this.write((now) => {
       this.run("SAVEPOINT attempt");
@@ -56,7 +75,7 @@ export class Board {
     });
   }
 
-  /** Sees one state of the board throughout, and keeps no writer waiting. */
+  /** Runs `work` on one consistent snapshot of the board. It does not block writers. */
   read<T>(work: (now: Moment) => T): T {
     return this.#transaction("BEGIN", work);
   }
@@ -69,7 +88,9 @@ export class Board {
     return this.#execute(sql, (statement) => statement.all(...parameters) as Row[]);
   }
 
-  /** The one number that a query such as `SELECT count(*)` gives, or 0 for null. */
+  /**
+   * Returns the single value of a query such as `SELECT count(*)`, or 0 if that is null or there is no row.
+   */
   number(sql: string, ...parameters: unknown[]): number {
     return Object.values(this.get<Record<string, number | null>>(sql, ...parameters) ?? {})[0] ?? 0;
   }
@@ -77,23 +98,26 @@ export class Board {
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: unknown[]): number {
     const changes = this.#execute(sql, (statement) => statement.run(...parameters).changes);
-    this.#hasNews ||= changes > 0;
+    this.#hasUnsignalledChanges ||= changes > 0;
     if (!this.#sqlite.inTransaction) this.#wakeWaiters();
     return changes;
   }
 
-  /** Differs from its last value when another connection has committed since. */
+  /** Returns a number that changes whenever another connection commits. */
   dataVersion(): number {
     return this.number("PRAGMA data_version");
   }
 
-  /** Reads every page, and throws the fault of a damaged board. */
+  /** Checks every page of the database, and throws a `BoardFault` if one is damaged. */
   verify(): void {
     const verdict = this.get<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
     if (verdict !== "ok") throw new BoardFault(this.folder, { kind: "damaged" }, verdict);
   }
 
-  /** Takes deleted rows out of the files too. It holds the lock for as long as copying the board takes. */
+  /**
+   * Rewrites the database and empties the WAL, so that the text of deleted rows is gone from the disk too. It
+   * holds the write lock for as long as copying the whole board takes.
+   */
   scrub(): void {
     guarded(this.folder, () => this.#sqlite.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
   }
@@ -103,20 +127,20 @@ export class Board {
   }
 
   /**
-   * For a process that is about to end. Closing the last connection folds the log into the board and deletes it,
-   * with three waits for the disk, so that is left to whoever finds the log long.
+   * Use this in place of `close` when the process is about to exit. Closing the last connection runs a WAL
+   * checkpoint, which waits for the disk three times, so the connection is left open unless the WAL is large.
    */
   leave(): void {
-    const log = statSync(`${this.#sqlite.name}-wal`, { throwIfNoEntry: false });
-    if (!log || log.size > LEFT_LOG_BYTES_MAX) this.close();
+    const wal = statSync(`${this.#sqlite.name}-wal`, { throwIfNoEntry: false });
+    if (!wal || wal.size > WAL_LEFT_BYTES_MAX) this.close();
   }
 
-  /** Watching the database's own files misses commits, so waiters watch one that is touched after each. */
+  /** Rewrites the change marker file. Watching SQLite's own files instead would miss some commits. */
   #wakeWaiters(): void {
-    if (!this.#hasNews || this.#sqlite.memory) return;
-    this.#hasNews = false;
+    if (!this.#hasUnsignalledChanges || this.#sqlite.memory) return;
+    this.#hasUnsignalledChanges = false;
     try {
-      // Not truncated first, which ext4 answers by writing the file out at once.
+      // The file is opened without O_TRUNC, because ext4 flushes a truncated file to disk at once.
       const descriptor = openSync(touchFile(this.folder), constants.O_WRONLY | constants.O_CREAT);
       try {
         writeSync(descriptor, String(process.hrtime.bigint()));
@@ -124,7 +148,7 @@ export class Board {
         closeSync(descriptor);
       }
     } catch {
-      // The commit stands, and waiters also poll.
+      // The commit has succeeded anyway, and waiting processes also poll.
     }
   }
 
@@ -139,7 +163,7 @@ export class Board {
 
   #transaction<T>(begin: string, work: (now: Moment) => T, turns = 1): T {
     if (this.#sqlite.inTransaction) return work(this.surroundings.clock.now());
-    this.#execute(begin, (statement) => inTurn(this.#sqlite, turns, () => statement.run()));
+    this.#execute(begin, (statement) => retryWhileOthersCommit(this.#sqlite, turns, () => statement.run()));
     try {
       const result = work(this.surroundings.clock.now());
       this.run("COMMIT");

@@ -1,3 +1,5 @@
+// The board's key-value store. A "fact" is one named JSON value in the table `facts`, for state that is too
+// small for a table of its own, such as the last sync's error.
 import type { Board } from "./board.ts";
 
 export interface Fact<T> {
@@ -5,7 +7,7 @@ export interface Fact<T> {
   write(board: Board, value: T): void;
 }
 
-/** A single named value that a topic keeps on the board. */
+/** Returns typed accessors for the value that is stored under `name`. */
 export function defineFact<T>(name: string): Fact<T> {
   return {
     read(board) {
@@ -18,6 +20,7 @@ export function defineFact<T>(name: string): Fact<T> {
   };
 }
 
-export function forgetFacts(board: Board, prefix: string): void {
+/** Deletes every fact whose name starts with `prefix`. */
+export function deleteFacts(board: Board, prefix: string): void {
   board.run("DELETE FROM facts WHERE substr(name, 1, length(:prefix)) = :prefix", { prefix });
 }

@@ -2,17 +2,22 @@ import type { SchemaRefusal } from "../migrations/ledger.ts";
 import { errorCode } from "./error-code.ts";
 import { isBusy } from "./sqlite.ts";
 
-export type BoardTrouble = { kind: "busy" | "read_only" | "full" | "damaged" | "no_addon" } | SchemaRefusal;
+/** Why the board cannot be used. "no_addon" means that SQLite's native addon did not load. */
+export type BoardFaultReason =
+  { kind: "busy" | "read_only" | "full" | "damaged" | "no_addon" } | SchemaRefusal;
 
-/** The board itself cannot be used. A refusal of one request is a value, never this. */
+/**
+ * Thrown when the board's storage fails: it is locked, read-only, full or damaged, or has an unusable schema.
+ * An expected "no", such as a task that is already held, is returned as a value instead.
+ */
 export class BoardFault extends Error {
   readonly folder: string;
-  readonly trouble: BoardTrouble;
+  readonly trouble: BoardFaultReason;
 
-  constructor(folder: string, trouble: BoardTrouble, cause?: unknown) {
-    super(`board ${trouble.kind}: ${folder}`, { cause });
+  constructor(folder: string, reason: BoardFaultReason, cause?: unknown) {
+    super(`board ${reason.kind}: ${folder}`, { cause });
     this.folder = folder;
-    this.trouble = trouble;
+    this.trouble = reason;
   }
 
   get allowsReads(): boolean {
@@ -24,24 +29,24 @@ export function lacksAddon(error: unknown): boolean {
   return error instanceof BoardFault && error.trouble.kind === "no_addon";
 }
 
-const TROUBLE_BY_CODE = [
+const REASON_BY_CODE = [
   [/^(SQLITE_(READONLY|CANTOPEN|PERM)|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/, "read_only"],
   [/^(SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|SHMOPEN|TRUNCATE))|ENOSPC|EDQUOT)/, "full"],
   [/^SQLITE_(CORRUPT|NOTADB)/, "damaged"],
   [/^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/, "no_addon"],
 ] as const;
 
-/** Runs `work`, and names what went wrong where the board's storage is the cause. */
+/** Runs `work`, and rethrows a storage error as a `BoardFault`. Any other error passes through unchanged. */
 export function guarded<T>(folder: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const kind = isBusy(error) ? "busy" : TROUBLE_BY_CODE.find(([code]) => code.test(errorCode(error)))?.[1];
+    const kind = isBusy(error) ? "busy" : REASON_BY_CODE.find(([code]) => code.test(errorCode(error)))?.[1];
     throw kind ? new BoardFault(folder, { kind }, error) : error;
   }
 }
 
-/** For a write that its caller can do without. Returns whether it was made. */
+/** Runs an optional write, such as a reader's heartbeat. Returns false if a `BoardFault` prevented it. */
 export function ifWritable(write: () => unknown): boolean {
   try {
     write();
@@ -52,7 +57,7 @@ export function ifWritable(write: () => unknown): boolean {
   }
 }
 
-/** Any other error is thrown again. */
+/** Swallows a `BoardFault`, and rethrows any other error. */
 export function ignoreBoardFault(error: unknown): undefined {
   if (!(error instanceof BoardFault)) throw error;
 }

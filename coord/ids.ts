@@ -1,7 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { customRandom, random } from "nanoid";
 
-/** The same source as node:crypto's, without the milliseconds that loading it takes. */
+/**
+ * Reads random bytes from /dev/urandom. Loading node:crypto for them would cost each process milliseconds.
+ */
 function systemRandom(count: number): Uint8Array {
   try {
     const [bytes, device] = [new Uint8Array(count), openSync("/dev/urandom", "r")];
@@ -13,14 +15,17 @@ function systemRandom(count: number): Uint8Array {
   }
 }
 
-/** About 103 random bits, safe in a file name and a command line. */
+/** Returns an id of about 103 random bits that is safe in a file name and on a command line. */
 export const randomId: () => string = customRandom(
   "0123456789abcdefghijklmnopqrstuvwxyz",
   20,
   process.platform === "win32" ? random : systemRandom,
 );
 
-/** Later ones sort later, so that an index of millions grows at its end and not on every page. 77 bits are random. */
+/**
+ * Returns an id that sorts by time and has 77 random bits. An index of millions of such ids grows at its end,
+ * whereas fully random ids would be inserted all over it.
+ */
 export function timeOrderedId(nowMs: number): string {
   return Math.floor(nowMs).toString(36).padStart(9, "0") + randomId().slice(0, 15);
 }

@@ -1,8 +1,9 @@
-// Bounds on what the board holds, which only it can check.
+// Limits on how much the board holds. Limits on a single input, such as a title's length, are with the
+// operations.
 export const TASKS_MAX = 100_000;
 export const RESERVATIONS_PER_AGENT_MAX = 1000;
 export const UNREAD_PER_AGENT_MAX = 1000;
-/** An agent that holds nothing drops out of lists after this long. It returns with its next call. */
+/** An agent that holds no task drops out of lists after this long. Its next call brings it back. */
 export const AGENT_LISTED_MS = 24 * 60 * 60_000;
 export const CALLS_PER_AGENT_MAX = 32;
 export const EDITS_PER_AGENT_MAX = 20;

@@ -1,3 +1,5 @@
+// Mail between agents, and from waysign to an agent. A message has one recipient, and is redacted when
+// stored.
 import type { Agent } from "./agents/agent.ts";
 import type { Board } from "./board.ts";
 import { UNREAD_PER_AGENT_MAX } from "./limits.ts";
@@ -11,13 +13,15 @@ export interface Message {
   readAtMs: number | null;
 }
 
-/** The name under which the board itself tells or does something. */
+/** The sender of the board's own messages, and the author of log lines that no agent wrote. */
 export const BOARD_SENDER = "waysign";
 
 const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs
   FROM messages JOIN agents ON agents.id = recipient_id`;
 
-/** Undefined when the recipient's inbox is full. */
+/**
+ * Stores a message and returns it. Returns undefined, and stores nothing, if the recipient's inbox is full.
+ */
 export function sendMessage(
   board: Board,
   from: string,
@@ -30,7 +34,7 @@ export function sendMessage(
   });
 }
 
-/** News from the board, such as a lost claim, which even a full inbox must take. */
+/** Sends a message from waysign itself, for example about a lost claim. It is stored even in a full inbox. */
 export function notify(board: Board, recipientId: string, text: string): void {
   store(board, BOARD_SENDER, recipientId, text);
 }
@@ -55,13 +59,16 @@ export function unreadCount(board: Board, agentId: string): number {
   return board.number("SELECT count(*) FROM messages WHERE recipient_id = ? AND read_at IS NULL", agentId);
 }
 
-/** Oldest first. They stay unread until `markRead`. */
+/** Returns the agent's unread messages, oldest first. They stay unread until `markRead` is called. */
 export function unreadMessages(board: Board, agent: Agent, limit: number): Message[] {
   const clause = "WHERE recipient_id = ? AND read_at IS NULL ORDER BY messages.id LIMIT ?";
   return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, limit);
 }
 
-/** Call it only once they have been written out: a crash then shows a message twice, and never not at all. */
+/**
+ * Call this only after the messages have been written out. A crash in between then shows a message twice,
+ * which is better than losing it.
+ */
 export function markRead(board: Board, messages: readonly Message[]): void {
   board.write(({ wallMs }) => {
     for (const { id } of messages)
@@ -69,7 +76,7 @@ export function markRead(board: Board, messages: readonly Message[]): void {
   });
 }
 
-/** The latest that it sent or received, oldest first. */
+/** Returns the latest messages that the agent sent or received, oldest first. */
 export function mailHistory(board: Board, agent: Agent, limit: number): Message[] {
   const clause = "WHERE recipient_id = ? OR sender = ? ORDER BY messages.id DESC LIMIT ?";
   return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, agent.name, limit).reverse();

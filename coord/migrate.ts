@@ -1,3 +1,4 @@
+// Brings the board's schema up to date. The table `schema_migrations` is the ledger of applied migrations.
 import {
   LEDGER_QUERY,
   type LedgerEntry,
@@ -5,7 +6,7 @@ import {
   type SchemaStatus,
   schemaStatus,
 } from "../migrations/ledger.ts";
-import { inTurn, type Sqlite } from "./sqlite.ts";
+import { retryWhileOthersCommit, type Sqlite } from "./sqlite.ts";
 
 const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS schema_migrations (
   version INTEGER PRIMARY KEY,
@@ -20,17 +21,23 @@ export function readSchemaStatus(sqlite: Sqlite, known: readonly Migration[]): S
   return schemaStatus(known, hasLedger ? sqlite.prepare<[], LedgerEntry>(LEDGER_QUERY).all() : []);
 }
 
-/** Applies what is pending, a transaction each. Returns where that ended: up to date, or refused. */
+/**
+ * Applies each pending migration in its own transaction. Returns the final status, which is either up to date
+ * or has a refusal, for example because a newer waysign wrote the schema.
+ */
 export function migrate(sqlite: Sqlite, known: readonly Migration[], busyTurns = 1): SchemaStatus {
   let status = readSchemaStatus(sqlite, known);
   while (!status.refusal && status.pending.length > 0) {
-    status = inTurn(sqlite, busyTurns, () => sqlite.transaction(() => applyNext(sqlite, known)).immediate());
+    status = retryWhileOthersCommit(sqlite, busyTurns, () =>
+      sqlite.transaction(() => applyNext(sqlite, known)).immediate(),
+    );
   }
   return status;
 }
 
 function applyNext(sqlite: Sqlite, known: readonly Migration[]): SchemaStatus {
-  // Hooks start together, so the ledger is read again under the lock.
+  // Several hooks often start at once, so another process may have migrated while this one waited for the
+  // lock.
   const status = readSchemaStatus(sqlite, known);
   const [next] = status.pending;
   if (status.refusal || !next) return status;

@@ -6,18 +6,20 @@ import { BoardFault, guarded } from "./fault.ts";
 import { migrate, readSchemaStatus } from "./migrate.ts";
 import { pause } from "./pause.ts";
 import { isBusy, openSqlite, type Sqlite } from "./sqlite.ts";
-import type { Surroundings } from "./surroundings.ts";
+import type { BoardRuntime } from "./surroundings.ts";
 
 export interface BoardOptions {
   folder: string;
   migrations: readonly Migration[];
   /** How long to wait for another writer. */
   busyTimeoutMs: number;
-  /** How many times over, as long as other writers get through. */
+  /** How many timeouts in a row to wait, provided that other writers keep committing. The default is 1. */
   busyTurns?: number;
 }
 
-/** A young board is one page, with all the rest in its log. */
+/**
+ * SQLite's page size. Until its first checkpoint a board's file is one page, and all its data is in the WAL.
+ */
 const PAGE_BYTES = 4096;
 const WAL_RETRY_JITTER_MS = 20;
 /** In SQLite's file header, these two bytes are 2 in WAL mode and 1 otherwise. */
@@ -26,36 +28,37 @@ const JOURNAL_MODE_BYTES = { start: 18, end: 20 };
 export const boardFile = (folder: string): string => join(folder, "board.db");
 
 /** Opens the board, and creates or migrates it as needed. */
-export function openBoard(options: BoardOptions, world: Surroundings): Board {
+export function openBoard(options: BoardOptions, runtime: BoardRuntime): Board {
   const { sqlite, unwritable } = connect(options);
   try {
     const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations, options.busyTurns));
     if (refusal) throw new BoardFault(options.folder, refusal);
-    return new Board(options.folder, sqlite, world, { unwritable, busyTurns: options.busyTurns });
+    return new Board(options.folder, sqlite, runtime, { unwritable, busyTurns: options.busyTurns });
   } catch (error) {
     sqlite.close();
     throw error;
   }
 }
 
+/** A migrated empty database, kept so that later boards in memory need not run the migrations again. */
 let emptyBoard: Buffer | undefined;
 
-/** One that leaves nothing behind. */
-export function openBoardInMemory({ folder, migrations }: BoardOptions, world: Surroundings): Board {
+/** Opens an empty board in memory, which writes nothing to disk. */
+export function openBoardInMemory({ folder, migrations }: BoardOptions, runtime: BoardRuntime): Board {
   const sqlite = openSqlite(emptyBoard ?? ":memory:", {});
   migrate(sqlite, migrations);
   emptyBoard ??= sqlite.serialize();
-  return new Board(folder, sqlite, world);
+  return new Board(folder, sqlite, runtime);
 }
 
-/** One in a temporary file without a name, for work that may outgrow the memory. */
-export function openScratchBoard({ folder, migrations }: BoardOptions, world: Surroundings): Board {
+/** Opens an empty board in a temporary file that SQLite deletes on close, for data too large for memory. */
+export function openScratchBoard({ folder, migrations }: BoardOptions, runtime: BoardRuntime): Board {
   const sqlite = openSqlite("", {});
   migrate(sqlite, migrations);
-  return new Board(folder, sqlite, world);
+  return new Board(folder, sqlite, runtime);
 }
 
-/** Looks at the schema without creating or migrating it. */
+/** Returns the schema's status without creating or migrating the board. */
 export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);
   const { sqlite } = connect(options);
@@ -66,25 +69,28 @@ export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   }
 }
 
+/**
+ * Connects to the board's file. If that is read-only or the disk is full, it falls back to a copy in memory.
+ */
 function connect(options: BoardOptions): { sqlite: Sqlite; unwritable?: BoardFault } {
   const { folder } = options;
   try {
     return { sqlite: guarded(folder, () => connectToFile(options)) };
   } catch (error) {
-    if (!(error instanceof BoardFault && error.allowsReads && isSettled(boardFile(folder)))) throw error;
+    if (!(error instanceof BoardFault && error.allowsReads && isWalEmpty(boardFile(folder)))) throw error;
     return { sqlite: guarded(folder, () => connectToCopy(boardFile(folder))), unwritable: error };
   }
 }
 
 function connectToFile({ folder, busyTimeoutMs }: BoardOptions): Sqlite {
-  const mayBeEmptied = isSmallButUsed(folder);
-  // Before SQLite sees it, which would delete the log of an empty file.
-  if (mayBeEmptied && statSync(boardFile(folder)).size === 0) throw emptied(folder);
+  const mayBeTruncated = isSmallButUsed(folder);
+  // This is checked before opening, because SQLite deletes the WAL of an empty file, and `repair` needs it.
+  if (mayBeTruncated && statSync(boardFile(folder)).size === 0) throw truncatedFault(folder);
   const sqlite = openSqlite(boardFile(folder), { timeout: busyTimeoutMs });
   try {
-    if (mayBeEmptied && !sqlite.prepare("SELECT 1 FROM sqlite_schema").get()) throw emptied(folder);
+    if (mayBeTruncated && !sqlite.prepare("SELECT 1 FROM sqlite_schema").get()) throw truncatedFault(folder);
     switchToWal(sqlite, busyTimeoutMs);
-    // In WAL mode this loses no commit to a killed process, and spares each one an fsync.
+    // In WAL mode, NORMAL saves an fsync per commit, and a killed process still loses no commit.
     sqlite.pragma("synchronous = NORMAL");
     return sqlite;
   } catch (error) {
@@ -94,8 +100,11 @@ function connectToFile({ folder, busyTimeoutMs }: BoardOptions): Sqlite {
 }
 
 /**
- * SQLite takes a file that was cut to nothing for a new database. The file that each commit touches shows that it
- * is not. A board that was deleted is meant to start afresh, so then that file goes too.
+ * Whether the board's file has at most one page although it has had commits, as its change marker shows. Such
+ * a file may have been truncated, and SQLite would take it for a new database.
+ *
+ * If the file is missing, this prepares the folder for a new board. Deleting a board is the way to start
+ * afresh, so the old marker is removed too.
  */
 function isSmallButUsed(folder: string): boolean {
   const stats = statSync(boardFile(folder), { throwIfNoEntry: false });
@@ -105,10 +114,10 @@ function isSmallButUsed(folder: string): boolean {
   return false;
 }
 
-const emptied = (folder: string): BoardFault =>
+const truncatedFault = (folder: string): BoardFault =>
   new BoardFault(folder, { kind: "damaged" }, "it was in use, and is now empty");
 
-/** SQLite does not wait out its busy timeout here when two processes switch at once. */
+/** Retries by hand, because SQLite ignores its busy timeout when two processes switch to WAL mode at once. */
 function switchToWal(sqlite: Sqlite, timeoutMs: number): void {
   for (let waitedMs = 0; ; ) {
     const startedMs = Date.now();
@@ -125,14 +134,17 @@ function switchToWal(sqlite: Sqlite, timeoutMs: number): void {
   }
 }
 
-/** With nothing in its log, the file alone is the whole board. */
-function isSettled(file: string): boolean {
+/** Whether the WAL is empty, so that the database file alone holds the whole board. */
+function isWalEmpty(file: string): boolean {
   return !existsSync(`${file}-wal`) || statSync(`${file}-wal`).size === 0;
 }
 
-/** Even a reader in WAL mode must create files beside the database. Where it cannot, it reads a copy. */
+/**
+ * Loads the board into memory. In WAL mode even a reader must create files beside the database, which fails
+ * in a read-only folder. The copy's header is patched, since a database in memory cannot be in WAL mode.
+ */
 function connectToCopy(file: string): Sqlite {
-  // Not existsSync, which also denies a board that we may not read.
+  // existsSync would report a board that we may not access as missing, whereas statSync throws.
   if (!statSync(file, { throwIfNoEntry: false })?.size) return openSqlite(":memory:", {});
   return openSqlite(readFileSync(file).fill(1, JOURNAL_MODE_BYTES.start, JOURNAL_MODE_BYTES.end), {});
 }

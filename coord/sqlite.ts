@@ -1,3 +1,4 @@
+// Loads better-sqlite3 and its native addon, and handles waiting for SQLite's write lock.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, toNamespacedPath } from "node:path";
@@ -11,7 +12,10 @@ const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
 
 let addon: object | undefined;
 
-/** Where Node would find it. Asking Node takes longer than opening the board, and is left for unusual installs. */
+/**
+ * Loads the addon from the nearest node_modules folder. Node's own resolver takes longer than opening the
+ * board does, so it is only the fallback for unusual installs.
+ */
 function loadAddon(): object {
   for (let folder = import.meta.dirname; folder !== dirname(folder); folder = dirname(folder)) {
     const file = join(folder, "node_modules", ADDON);
@@ -23,13 +27,16 @@ function loadAddon(): object {
   return createRequire(import.meta.filename)(ADDON) as object;
 }
 
-/** Passing the addon lets the library's JavaScript be bundled. Its types know only a path here. */
+/**
+ * Opens a database. The addon is passed in so that better-sqlite3's JavaScript can be bundled. The cast is
+ * needed because the library accepts a loaded addon, while its types allow only a path.
+ */
 export function openSqlite(source: string | Buffer, options: Database.Options): Sqlite {
   addon ??= loadAddon();
   return new Database(source, { ...options, nativeBinding: addon as unknown as string });
 }
 
-/** It does not load under another Node than it was built for, nor where its install script was not run. */
+/** Whether the addon loads. It does not if it was built for another Node, or its install script never ran. */
 export function hasAddon(): boolean {
   try {
     openSqlite(":memory:", {}).close();
@@ -39,7 +46,9 @@ export function hasAddon(): boolean {
   }
 }
 
-/** The package whose install script makes the addon. Undefined where even that is missing. */
+/**
+ * Returns the folder of better-sqlite3, whose install script builds the addon, or undefined if it is missing.
+ */
 export function addonPackageFolder(): string | undefined {
   try {
     return dirname(createRequire(import.meta.filename).resolve("better-sqlite3/package.json"));
@@ -52,8 +61,11 @@ export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(errorCode(error));
 }
 
-/** A lock that others keep taking and freeing is a queue, and is waited for up to `turns` timeouts. One that is stuck gets one. */
-export function inTurn<T>(sqlite: Sqlite, turns: number, takeLock: () => T): T {
+/**
+ * Calls `takeLock` up to `turns` times, each of which waits for one busy timeout. It tries again only if
+ * another connection committed during the wait: the lock is then merely in demand, and not stuck.
+ */
+export function retryWhileOthersCommit<T>(sqlite: Sqlite, turns: number, takeLock: () => T): T {
   const version = (): unknown => sqlite.pragma("data_version", { simple: true });
   for (let turn = 1; turn < turns; turn++) {
     const before = version();

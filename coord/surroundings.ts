@@ -1,23 +1,30 @@
+// What the board needs from outside: the time, processes, worktrees and redaction. These are passed in as
+// interfaces, so that tests can simulate sleep, crashes and containers.
+/** A point in time, on two clocks. */
 export interface Moment {
+  /** Milliseconds since 1970. */
   wallMs: number;
-  /** A clock that stops during sleep and never jumps. It counts from `boot`. */
+  /** Milliseconds since boot, on a clock that stops during sleep and never jumps. */
   awakeMs: number;
-  /** Null where the system has no such clock. */
+  /** Identifies the boot that `awakeMs` counts from. Null on a system without such a clock. */
   boot: string | null;
 }
 
 export interface Clock {
   now(): Moment;
-  /** When the machine last woke, for systems whose clocks all run on during sleep. */
+  /** When the machine last woke. It is for systems such as macOS, whose clocks keep running during sleep. */
   wokeAtMs(): number | undefined;
 }
 
-/** A pid alone is used again by other processes, and means another one in another namespace. */
+/**
+ * Identifies a process. A PID is not enough: it gets reused, and means another process in another namespace.
+ */
 export interface ProcessIdentity {
   pid: number;
+  /** The process's start time, which tells it from a later process with the same PID. */
   started: string;
   scope: string;
-  /** The computer's name, where its scope changes at each boot. */
+  /** The computer's name, on systems where `scope` changes at each boot. */
   computer?: string;
 }
 
@@ -26,18 +33,22 @@ export function isSameIdentity(first: ProcessIdentity, second: ProcessIdentity |
 }
 
 export interface Machine {
-  /** This boot and PID namespace. Processes and folders of another scope cannot be judged from here. */
+  /**
+   * Identifies this boot and PID namespace. Processes and folders of another scope cannot be checked from
+   * here.
+   */
   scope(): string;
-  /** False where that cannot be told from here. */
+  /** True only if the process is known to be dead. It is false when that cannot be checked from here. */
   hasDied(process: ProcessIdentity): boolean;
-  /** Where a worktree is now, given where it was last seen. Undefined once git has forgotten it. */
+  /** Finds a worktree by git's id for it and its last known path. Undefined if git no longer knows it. */
   locateWorktree(id: string, lastPath: string): { path: string; exists: boolean } | undefined;
 }
 
-/** All that the board knows of the world is handed to it, so that a simulation can stand in. */
-export interface Surroundings {
+export interface BoardRuntime {
   clock: Clock;
   machine: Machine;
+  /** Masks secrets. Text from agents and people passes through this before it is stored. */
   redact(text: string): string;
+  /** How long an agent may be silent before it is stale: the setting `board.stale_after`. */
   staleAfterMs: number;
 }

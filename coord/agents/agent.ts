@@ -1,27 +1,46 @@
+// The agent record, and the queries that find agents on the board.
 import type { Board } from "../board.ts";
 import { AGENT_LISTED_MS } from "../limits.ts";
-import type { Machine, Moment, ProcessIdentity, Surroundings } from "../surroundings.ts";
+import type { BoardRuntime, Machine, Moment, ProcessIdentity } from "../surroundings.ts";
 import { isSameIdentity } from "../surroundings.ts";
 
-/** A silence that has an explanation: a call in flight, or a host that has stopped for its person. */
+/**
+ * Why an agent may be silent and still be live: it is inside a tool call ("command"), or its turn has ended
+ * and it waits for its person ("waiting").
+ */
 export type Activity = "command" | "waiting";
 
 export interface Agent {
   id: string;
   name: string;
+  /**
+   * The key by which a later call is recognised as this agent's, such as `session:<host>:<id>` or
+   * `worktree:<id>`. Null for an agent that is known only by its name.
+   */
   handle: string | null;
+  /** The program that runs the agent, such as "claude". It is "cli" when no host is known. */
   host: string;
+  /** Set for a subagent. */
   parentId: string | null;
+  /** The host's process. When it dies, the agent is gone. */
   process: ProcessIdentity | null;
   worktree: string | null;
-  /** Stays when the worktree is moved, and differs for a new one in a removed one's place. */
+  /**
+   * Git's id for the worktree. It survives a move, and differs for a new worktree at a removed one's path.
+   */
   worktreeId: string | null;
   branch: string | null;
+  /** The `Machine.scope` in which `worktree` is a valid path. A container sees other folders. */
   scope: string;
   activity: Activity | null;
-  /** Its host fires no hook at some halts, such as one at a usage limit. */
+  /**
+   * True if the host can stop without firing a hook, for example at a usage limit. Any silence of such an
+   * agent counts as waiting.
+   */
   hidesHalts: boolean;
+  /** The time of its last heartbeat. */
   seen: Moment;
+  /** True once its session has ended or it has left. Its next heartbeat clears this. */
   ended: boolean;
 }
 
@@ -46,7 +65,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): Agent[]
   }));
 }
 
-/** A subagent is part of its parent's session. */
+/** Returns the id that stands for the agent's session. A subagent belongs to its parent's session. */
 export const sessionOf = ({ id, parentId }: Agent): string => parentId ?? id;
 
 export function agentById(board: Board, id: string): Agent | undefined {
@@ -61,11 +80,12 @@ export function agentByHandle(board: Board, handle: string): Agent | undefined {
   return select(board, "WHERE handle = ?", handle)[0];
 }
 
+/** Whether any agent has a known host process. If none has, callers need not look up their ancestors. */
 export function hasHostedAgents(board: Board): boolean {
   return board.get("SELECT 1 FROM agents WHERE process IS NOT NULL") !== undefined;
 }
 
-/** The agents that live in one process, the last one heard from first. */
+/** Returns the agents that one host process runs, the most recently seen first. */
 export function agentsInProcess(board: Board, identity: ProcessIdentity): Agent[] {
   const sharingPid = select(
     board,
@@ -75,15 +95,18 @@ export function agentsInProcess(board: Board, identity: ProcessIdentity): Agent[
   return sharingPid.filter(({ process }) => isSameIdentity(identity, process));
 }
 
-/** Those that have not ended, the last one heard from first. */
+/** Returns the subagents that have not ended, the most recently seen first. */
 export function subagentsOf(board: Board, parent: Agent): Agent[] {
   return select(board, "WHERE parent_id = ? AND ended_at IS NULL ORDER BY seen_at DESC", parent.id);
 }
 
-/** Those heard from lately, but for subagents that have ended, and those that hold a task. Each is where its worktree is now. */
+/**
+ * Returns the agents that `status` shows: all that were seen recently, except ended subagents, and all that
+ * hold a task. If a worktree was moved, its agents have the new path.
+ */
 export function listedAgents(board: Board): Agent[] {
   const { clock, staleAfterMs } = board.surroundings;
-  // Counted from the last call of any agent, so that a weekend's sleep drops nobody.
+  // "Recently" counts back from the last call of any agent, so a weekend without work drops nobody.
   const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
   return select(
     board,
@@ -93,12 +116,18 @@ export function listedAgents(board: Board): Agent[] {
      )
      ORDER BY registered_at, name`,
     lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
-  ).map((agent) => ({ ...agent, worktree: worktreeNow(board.surroundings, agent)?.path ?? agent.worktree }));
+  ).map((agent) => ({
+    ...agent,
+    worktree: currentWorktreeOf(board.surroundings, agent)?.path ?? agent.worktree,
+  }));
 }
 
-/** Null where it has none, or that cannot be told from here. Undefined once git has forgotten it. */
-export function worktreeNow(
-  { machine }: Surroundings,
+/**
+ * Looks up where the agent's worktree is now. Returns undefined if git no longer knows the worktree, and null
+ * if the agent has none or is in another scope (a container, say), whose folders cannot be checked.
+ */
+export function currentWorktreeOf(
+  { machine }: BoardRuntime,
   { worktree, worktreeId, scope }: Agent,
 ): ReturnType<Machine["locateWorktree"]> | null {
   const isKnown = worktree !== null && worktreeId !== null && scope === machine.scope();

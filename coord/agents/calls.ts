@@ -1,4 +1,5 @@
-// The tool calls that agents have begun and not ended.
+// The tool calls that agents have begun and not yet ended, as reported by the hooks. They keep an agent live
+// during a long command, and show which agent of a session has started a `waysign` process.
 import type { Board } from "../board.ts";
 import { CALLS_PER_AGENT_MAX } from "../limits.ts";
 import type { Agent } from "./agent.ts";
@@ -6,19 +7,25 @@ import type { Agent } from "./agent.ts";
 export interface Call {
   agentId: string;
   id: string;
+  /** The kind of tool, such as "shell" or "edit", or `BACKGROUND`. */
   kind: string;
+  /** The shell command, or the words of a call to one of waysign's own tools. */
   text: string;
   cwd: string | null;
+  /** Identifies the process that runs this call, once a `waysign` command has been matched to it. */
   runner: string | null;
   atMs: number;
 }
 
-/** The kind of a command that runs on after its tool call. It outlasts a turn, and its agent does not wait on it. */
+/**
+ * The kind of a command that keeps running after its tool call has returned. It can outlast a turn, and does
+ * not count as its agent's activity.
+ */
 export const BACKGROUND = "background";
 
 const COLUMNS = "agent_id AS agentId, id, kind, text, cwd, runner, at AS atMs";
 
-/** `text` must be redacted. */
+/** Records the start of a tool call. The caller must have redacted `text`. */
 export function beginCall(
   board: Board,
   agent: Agent,
@@ -27,13 +34,13 @@ export function beginCall(
   board.write(({ wallMs }) => {
     const sql = "INSERT OR REPLACE INTO calls (agent_id, id, kind, text, cwd, at) VALUES (?, ?, ?, ?, ?, ?)";
     board.run(sql, agent.id, id, kind, text, cwd, wallMs);
-    // A call that the host refused is never heard of again.
+    // No hook reports the end of a call that the host refused, so the oldest calls are dropped.
     for (const old of callsOf(board, agent).slice(CALLS_PER_AGENT_MAX)) endCall(board, agent, old.id);
     if (kind !== BACKGROUND) setActivity(board, agent, "command");
   });
 }
 
-/** Returns the call, if its beginning was heard. */
+/** Records the end of a tool call. Returns the call, or undefined if its start was never recorded. */
 export function endCall(board: Board, agent: Agent, id: string): Call | undefined {
   return board.write(() => {
     const calls = callsOf(board, agent);
@@ -47,15 +54,20 @@ export function endCall(board: Board, agent: Agent, id: string): Call | undefine
   });
 }
 
-/** Between turns nothing is in flight, whatever ends went unheard. */
-export function endAllCalls(board: Board, agent: Agent, then: Agent["activity"] = null): void {
+/**
+ * Ends all of the agent's calls except background commands, and sets its activity. No call is in flight
+ * between two turns, so this also clears calls whose end no hook reported.
+ */
+export function endAllCalls(board: Board, agent: Agent, activity: Agent["activity"] = null): void {
   board.write(() => {
     board.run("DELETE FROM calls WHERE agent_id = ? AND kind != ?", agent.id, BACKGROUND);
-    setActivity(board, agent, then);
+    setActivity(board, agent, activity);
   });
 }
 
-/** Ends its background commands but for those with these ids. Returns whether any is left. */
+/**
+ * Ends the agent's background commands, except those whose ids are in `running`. Returns whether any is left.
+ */
 export function keepBackgroundCalls(board: Board, agent: Agent, running: readonly string[]): boolean {
   const sql =
     "DELETE FROM calls WHERE agent_id = ? AND kind = ? AND id NOT IN (SELECT value FROM json_each(?))";
@@ -63,22 +75,26 @@ export function keepBackgroundCalls(board: Board, agent: Agent, running: readonl
   return callsOf(board, agent).some(({ kind }) => kind === BACKGROUND);
 }
 
-/** Newest first. */
+/** Returns the agent's calls in flight, newest first. */
 export function callsOf(board: Board, agent: Agent): Call[] {
   return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE agent_id = ? ORDER BY at DESC`, agent.id);
 }
 
-/** Newest first. */
+/** Returns the calls in flight of all agents in a worktree, newest first. */
 export function callsInWorktree(board: Board, worktree: string): Call[] {
   const inWorktree = "EXISTS (SELECT 1 FROM agents WHERE agents.id = agent_id AND worktree = ?)";
   return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE ${inWorktree} ORDER BY at DESC`, worktree);
 }
 
-/** While it has one, what is said to the agent may reach the subagent instead. */
+/**
+ * Whether the agent is running a subagent whose calls cannot be told from its own. Text meant for the agent
+ * may then reach the subagent instead, so mail must not be marked as read.
+ */
 export function hasHiddenSubagent(board: Board, agent: Agent): boolean {
   return callsOf(board, agent).some(({ kind }) => kind === "hidden_subagent");
 }
 
+/** Ties a call to the process that runs it, so that no other process is matched to the same call. */
 export function takeCall(board: Board, { agentId, id }: Call, runner: string): void {
   board.run("UPDATE calls SET runner = ? WHERE agent_id = ? AND id = ?", runner, agentId, id);
 }

@@ -1,10 +1,14 @@
+// Registers agents and records their heartbeats. Every call that an agent makes counts as a heartbeat.
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
 import type { ProcessIdentity } from "../surroundings.ts";
 import { type Activity, type Agent, agentByName } from "./agent.ts";
 import { hostDied } from "./liveness.ts";
 
-/** What one call tells of its caller. What it leaves out stays as it was. */
+/**
+ * What one call reveals about its caller: where it works, and which host runs it. An optional field that is
+ * left out keeps its stored value, except `worktreeId`, which always goes with `worktree`.
+ */
 export interface Presence {
   worktree: string | null;
   worktreeId?: string;
@@ -47,31 +51,36 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
   });
 }
 
-/** A heartbeat. It also brings back an agent that was taken for gone. */
+/**
+ * Saves the time of a call and what it reveals about the agent. An agent that was stale or gone is live again
+ * afterwards.
+ */
 export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
-  const { surroundings: world } = board;
+  const { surroundings: runtime } = board;
   return board.write((now) => {
     const agent: Agent = {
       ...known,
       handle: presence.handle ?? known.handle,
       host: presence.host ?? known.host,
       parentId: presence.parentId ?? known.parentId,
-      process: presence.process ?? (hostDied(world, known) ? null : known.process),
+      // A dead host is forgotten, or the agent would still count as gone after this heartbeat.
+      process: presence.process ?? (hostDied(runtime, known) ? null : known.process),
       worktree: presence.worktree,
       worktreeId: presence.worktreeId ?? null,
       branch:
-        presence.branch === known.branch ? known.branch : presence.branch && world.redact(presence.branch),
-      scope: presence.process || presence.worktree !== known.worktree ? world.machine.scope() : known.scope,
+        presence.branch === known.branch ? known.branch : presence.branch && runtime.redact(presence.branch),
+      scope: presence.process || presence.worktree !== known.worktree ? runtime.machine.scope() : known.scope,
       activity: presence.activity === undefined ? known.activity : presence.activity,
       hidesHalts: presence.hidesHalts ?? known.hidesHalts,
       seen: now,
       ended: false,
     };
     if (agent.handle !== known.handle) {
+      // A handle is unique, so it is taken from any agent that had it before.
       board.run("UPDATE agents SET handle = NULL WHERE handle = ?", agent.handle);
     }
     if (agent.worktree !== known.worktree) {
-      // If the worktree was moved, the agents that were in it have moved too.
+      // If the worktree itself was moved, the other agents in it get the new path too.
       board.run(
         "UPDATE agents SET worktree = :worktree WHERE worktree_id = :worktreeId AND scope = :scope",
         agent,

@@ -1,7 +1,9 @@
+// The files that each agent edited last, relative to its worktree.
 import type { Board } from "../board.ts";
 import { EDITS_PER_AGENT_MAX } from "../limits.ts";
 import type { Agent } from "./agent.ts";
 
+/** Adds paths to the agent's recent edits, and drops the oldest beyond `EDITS_PER_AGENT_MAX`. */
 export function noteEdits(board: Board, agent: Agent, paths: readonly string[]): void {
   board.write(() => {
     for (const path of paths.slice(-EDITS_PER_AGENT_MAX)) {
@@ -16,7 +18,7 @@ export function noteEdits(board: Board, agent: Agent, paths: readonly string[]):
   });
 }
 
-/** The last one first. */
+/** Returns the paths that the agent edited, the most recent first. */
 export function editsOf(board: Board, agent: Agent): string[] {
   const sql = "SELECT path FROM edits WHERE agent_id = ? ORDER BY id DESC";
   return board.all<{ path: string }>(sql, agent.id).map(({ path }) => path);

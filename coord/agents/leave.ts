@@ -5,7 +5,10 @@ import { type Task, tasksHeldBy } from "../tasks/task.ts";
 import type { Agent } from "./agent.ts";
 import { endAllCalls, keepBackgroundCalls } from "./calls.ts";
 
-/** Anybody may now take what it holds. Until somebody does, a resumed session finds it as it was. */
+/**
+ * Marks an agent as gone, so that others may take its tasks and reservations. They are not released: a
+ * resumed session still holds whatever nobody has taken.
+ */
 export function endAgent(board: Board, agent: Agent): void {
   board.write(({ wallMs }) => {
     endAllCalls(board, agent);
@@ -14,7 +17,7 @@ export function endAgent(board: Board, agent: Agent): void {
   });
 }
 
-/** Gives everything back, and returns the tasks that are free again. */
+/** Releases the agent's tasks and reservations, and ends it. Returns the released tasks. */
 export function leaveBoard(board: Board, agent: Agent, reason: string): Task[] {
   return board.write(() => {
     const change = { kind: "released", agent, to: "todo", reason } as const;

@@ -1,25 +1,34 @@
+// Decides whether an agent is still at work, and so whether others may take what it holds. Giving a claim
+// away wrongly costs more than holding it too long, so every doubtful case counts in the agent's favour.
 import type { Board } from "../board.ts";
-import type { Moment, Surroundings } from "../surroundings.ts";
-import { type Agent, agentById, worktreeNow } from "./agent.ts";
+import type { BoardRuntime, Moment } from "../surroundings.ts";
+import { type Agent, agentById, currentWorktreeOf } from "./agent.ts";
 
+/**
+ * The first two states are live.
+ * - active: it was seen within `staleAfterMs`, or is inside a tool call.
+ * - waiting: its turn has ended, and it waits for its person.
+ * - stale: it has been silent for too long, and may or may not come back.
+ * - gone: its session ended, its host died, its worktree was removed, or it left.
+ */
 export type AgentState = "active" | "waiting" | "stale" | "gone";
 
 /**
- * How long an agent with a host may be silent for a reason. A usage limit or a question can last the night, and
- * a call in flight may be waiting for its person's permission.
+ * How long an agent stays live while its host is running and its silence has a known cause. A usage limit or
+ * a question to its person can last the night, and a tool call may be waiting for permission.
  */
 const EXPLAINED_SILENCE_MAX_MS = 24 * 60 * 60_000;
 
-export function agentState(world: Surroundings, agent: Agent, now: Moment): AgentState {
-  if (agent.ended || hostDied(world, agent) || worktreeRemoved(world, agent)) return "gone";
-  if (!isSilentFor(world, agent, now, world.staleAfterMs))
+export function agentState(runtime: BoardRuntime, agent: Agent, now: Moment): AgentState {
+  if (agent.ended || hostDied(runtime, agent) || worktreeRemoved(runtime, agent)) return "gone";
+  if (!isSilentFor(runtime, agent, now, runtime.staleAfterMs))
     return agent.activity === "waiting" ? "waiting" : "active";
   const isExplained = agent.process !== null && (agent.activity !== null || agent.hidesHalts);
-  if (!isExplained || isSilentFor(world, agent, now, EXPLAINED_SILENCE_MAX_MS)) return "stale";
+  if (!isExplained || isSilentFor(runtime, agent, now, EXPLAINED_SILENCE_MAX_MS)) return "stale";
   return agent.activity === "command" ? "active" : "waiting";
 }
 
-/** What a live agent holds cannot be taken from it. */
+/** Only `claim --force` can take a task from a live agent. */
 export function isLive(state: AgentState): boolean {
   return state === "active" || state === "waiting";
 }
@@ -29,23 +38,28 @@ export function isLiveAgent(board: Board, id: string): boolean {
   return agent !== undefined && isLive(agentState(board.surroundings, agent, board.surroundings.clock.now()));
 }
 
-export function hostDied({ machine }: Surroundings, { process }: Agent): boolean {
+export function hostDied({ machine }: BoardRuntime, { process }: Agent): boolean {
   return process !== null && machine.hasDied(process);
 }
 
 /**
- * A folder that is only missing may have been moved without git, so a host that lives on keeps its agent. One that is
- * in a tool call may itself have removed a worktree that it had stepped into.
+ * Whether the loss of its worktree ends the agent. It does if git no longer knows the worktree. If only the
+ * folder is missing, it may have been moved without git, so that ends only an agent that has no host. An
+ * agent inside a tool call is never ended, because its own command may have removed the worktree.
  */
-function worktreeRemoved(world: Surroundings, agent: Agent): boolean {
+function worktreeRemoved(runtime: BoardRuntime, agent: Agent): boolean {
   if (agent.activity === "command") return false;
-  const worktree = worktreeNow(world, agent);
+  const worktree = currentWorktreeOf(runtime, agent);
   return worktree === undefined || (worktree?.exists === false && agent.process === null);
 }
 
-/** Sleep is not silence, or a laptop that wakes would hand out everyone's tasks at once. */
-function isSilentFor({ clock }: Surroundings, { seen }: Agent, now: Moment, durationMs: number): boolean {
+/**
+ * Whether the agent's last heartbeat is older than `durationMs`. Time that the machine slept does not count,
+ * or every agent would be stale the moment that a laptop wakes.
+ */
+function isSilentFor({ clock }: BoardRuntime, { seen }: Agent, now: Moment, durationMs: number): boolean {
   if (now.boot !== null && now.boot === seen.boot) return now.awakeMs - seen.awakeMs > durationMs;
+  // No clock that stops in sleep covers both moments, so use the wall clock, from the last wake-up at most.
   if (now.wallMs - seen.wallMs <= durationMs) return false;
   return now.wallMs - (clock.wokeAtMs() ?? 0) > durationMs;
 }

@@ -1,3 +1,4 @@
+// Posts are agents' progress reports. They appear in `status` and, unlike mail, interrupt nobody.
 import type { Board } from "../board.ts";
 import type { Agent } from "./agent.ts";
 
@@ -17,7 +18,7 @@ export function addPost(board: Board, agent: Agent, rawText: string): Post {
 
 const SELECT_POSTS = "SELECT name AS agent, text, at AS atMs FROM posts JOIN agents ON agents.id = agent_id";
 
-/** Newest first. */
+/** Returns one agent's latest posts up to `untilMs`, newest first. */
 export function postsBy(
   board: Board,
   agentId: string,
@@ -28,7 +29,7 @@ export function postsBy(
   return board.all<Post>(`${SELECT_POSTS} ${clause}`, agentId, untilMs, limit);
 }
 
-/** Everybody's, newest first. */
+/** Returns the latest posts of all agents, newest first. */
 export function feed(board: Board, limit: number): Post[] {
   return board.all<Post>(`${SELECT_POSTS} ORDER BY posts.id DESC LIMIT ?`, limit);
 }

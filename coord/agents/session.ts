@@ -1,11 +1,22 @@
-// What the hooks remember of an agent between two of its host's events.
+// State that the hooks keep for each agent. Every hook is a new process, so whatever must last from one of
+// the host's events to the next is saved on the board.
 import type { Board } from "../board.ts";
 import { type Agent, agentById } from "./agent.ts";
 
+/** Which of the host's settings files a hook is installed in. */
 export type InstalledFor = "user" | "project";
 
-type Flag = "greeting_due" | "kept_going";
+/**
+ * A flag of the agent's session.
+ * - greeting_due: the agent has not been shown its greeting yet.
+ * - kept_going: its last attempt to stop was turned down to deliver mail, so the next one is let through.
+ */
+type SessionFlag = "greeting_due" | "kept_going";
 
+/**
+ * Returns when a hook last ran for the agent, and from which settings. With hooks in both the user's and the
+ * project's settings every event arrives twice, and this is how the duplicate is recognised.
+ */
 export function lastFiring(
   board: Board,
   agent: Agent,
@@ -14,7 +25,10 @@ export function lastFiring(
   return board.get(sql, agent.id);
 }
 
-/** An agent whose hooks fire for the first time has a greeting due. */
+/**
+ * Records that a hook ran for the agent. The first such call also marks its greeting as due. `inheritedName`
+ * is the value of WAYSIGN_AGENT in the host's environment.
+ */
 export function noteFiring(
   board: Board,
   agent: Agent,
@@ -31,7 +45,7 @@ export function noteFiring(
   );
 }
 
-/** Whether its host has this name in WAYSIGN_AGENT. */
+/** Whether WAYSIGN_AGENT has this value in the environment of the agent's host. */
 export function inheritsName(board: Board, agent: Agent, name: string): boolean {
   return (
     board.get("SELECT 1 FROM sessions WHERE agent_id = ? AND inherited_name = ?", agent.id, name) !==
@@ -46,14 +60,18 @@ export function lastFiringByHost(board: Board): Map<string, number> {
   return new Map(rows.map(({ host, atMs }) => [host, atMs]));
 }
 
-export function hasFlag(board: Board, agent: Agent, flag: Flag): boolean {
+export function hasFlag(board: Board, agent: Agent, flag: SessionFlag): boolean {
   return board.number(`SELECT ${flag} FROM sessions WHERE agent_id = ?`, agent.id) === 1;
 }
 
-export function setFlag(board: Board, agent: Agent, flag: Flag, value: boolean): void {
+export function setFlag(board: Board, agent: Agent, flag: SessionFlag, value: boolean): void {
   board.run(`UPDATE sessions SET ${flag} = ? WHERE agent_id = ?`, Number(value), agent.id);
 }
 
+/**
+ * Remembers the agent's old handle when its conversation is cleared (as with `/clear`), so that resuming that
+ * conversation later continues the same agent.
+ */
 export function noteCleared(board: Board, { id, handle }: Agent): void {
   if (handle) board.run("INSERT OR REPLACE INTO cleared_sessions VALUES (?, ?)", handle, id);
 }

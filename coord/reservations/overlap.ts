@@ -1,11 +1,17 @@
-// Whether any path could match two globs. Glob libraries only match a glob against a path.
-// Understood here: `**` as a whole segment, `*`, `?`, `[a-z]`, `[!a-z]`, and `\` to escape.
+// Decides whether any path could match both of two globs, which is when two reservations overlap. Glob
+// libraries cannot do this: they only match a glob against a path.
+//
+// The syntax is `**` as a whole segment, `*`, `?`, `[a-z]`, `[!a-z]`, and `\` to escape.
 
-/** Any run of items, or one item. */
+/**
+ * One element of a pattern: a single item, or the wildcard `ANY_RUN`. A glob is a list of segments with `**`
+ * as the wildcard, and a segment is a list of characters with `*` as the wildcard.
+ */
 type Piece<Item> = Item | typeof ANY_RUN;
-/** Inclusive ranges of code points. */
+/** The characters allowed at one position, as inclusive ranges of code points. */
 type Characters = [number, number][];
 
+/** Matches any number of items, including none. */
 const ANY_RUN = null;
 const SLASH = 0x2f;
 const LAST_CODE_POINT = 0x10ffff;
@@ -13,7 +19,7 @@ const TOKEN = /\\(.)|\[([!^]?)(\]?[^\]]+|\])\]|(.)/gsu;
 const CLASS_MEMBER = /(.)(?:-(.))?/gsu;
 
 export interface Glob {
-  /** The plain text at either end, which tells most pairs apart at once. */
+  /** The literal text at each end of the glob. Comparing these rules out most pairs cheaply. */
   prefix: string;
   suffix: string;
   segments: Piece<Piece<Characters>[]>[];
@@ -31,8 +37,8 @@ export function compileGlob(glob: string): Glob {
 export function globsOverlap(first: Glob, second: Glob): boolean {
   if (!first.prefix.startsWith(second.prefix) && !second.prefix.startsWith(first.prefix)) return false;
   if (!first.suffix.endsWith(second.suffix) && !second.suffix.endsWith(first.suffix)) return false;
-  return sequencesMeet(first.segments, second.segments, (ours, theirs) =>
-    sequencesMeet(ours, theirs, charactersMeet),
+  return sequencesOverlap(first.segments, second.segments, (ours, theirs) =>
+    sequencesOverlap(ours, theirs, charactersOverlap),
   );
 }
 
@@ -46,30 +52,33 @@ export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]]/g, "\\$&");
 }
 
-function charactersMeet(ours: Characters, theirs: Characters): boolean {
+function charactersOverlap(ours: Characters, theirs: Characters): boolean {
   return ours.some(([low, high]) =>
     theirs.some(([otherLow, otherHigh]) => low <= otherHigh && otherLow <= high),
   );
 }
 
-/** The same question at both levels, segments and characters, in time of the product of the lengths. */
-function sequencesMeet<Item>(
+/**
+ * Whether some sequence matches both patterns. It is used for segments and again for the characters in a
+ * segment. Each pair of positions is tried once, so the time is at most the product of the two lengths.
+ */
+function sequencesOverlap<Item>(
   first: readonly Piece<Item>[],
   second: readonly Piece<Item>[],
-  itemsMeet: (ours: Item, theirs: Item) => boolean,
+  itemsOverlap: (ours: Item, theirs: Item) => boolean,
 ): boolean {
   const tried = new Set<number>();
-  function meetFrom(i: number, j: number): boolean {
+  function overlapFrom(i: number, j: number): boolean {
     const state = i * (second.length + 1) + j;
     if (i > first.length || j > second.length || tried.has(state)) return false;
     tried.add(state);
     const [ours, theirs] = [first[i], second[j]];
-    // A run ends here, or takes in the other's next piece.
-    if (ours === ANY_RUN || theirs === ANY_RUN) return meetFrom(i + 1, j) || meetFrom(i, j + 1);
+    // Either the wildcard ends here, or it also covers the other pattern's next element.
+    if (ours === ANY_RUN || theirs === ANY_RUN) return overlapFrom(i + 1, j) || overlapFrom(i, j + 1);
     if (ours === undefined || theirs === undefined) return ours === theirs;
-    return itemsMeet(ours, theirs) && meetFrom(i + 1, j + 1);
+    return itemsOverlap(ours, theirs) && overlapFrom(i + 1, j + 1);
   }
-  return meetFrom(0, 0);
+  return overlapFrom(0, 0);
 }
 
 function tokensOf(segment: string): Piece<Characters>[] {

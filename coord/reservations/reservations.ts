@@ -1,3 +1,5 @@
+// A reservation tells other agents to keep out of some files. Two live agents never hold overlapping ones.
+// This module only records them: the hooks are what stops an edit.
 import { type Agent, agentById } from "../agents/agent.ts";
 import { agentState, isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
@@ -5,7 +7,10 @@ import { RESERVATIONS_PER_AGENT_MAX } from "../limits.ts";
 import { notify } from "../mail.ts";
 import { compileGlob, globsOverlap, matchesPath } from "./overlap.ts";
 
-/** A path or glob relative to the worktree, and the plain globs that it stands for. */
+/**
+ * Files to reserve. `path` is what the user sees, relative to the worktree, such as `src/{api,db}`. `globs`
+ * are what it covers, with braces expanded: `src/api/**` and `src/db/**`.
+ */
 export interface Area {
   path: string;
   globs: string[];
@@ -14,6 +19,7 @@ export interface Area {
 export interface Reservation extends Area {
   agentId: string;
   agent: string;
+  /** Set if the reservation was made with a claim, and so ends with that claim. */
   taskNumber: number | null;
   atMs: number;
 }
@@ -35,13 +41,14 @@ export function reservationsOf(board: Board, agent: Agent): Reservation[] {
   return select(board, "WHERE agent_id = ?", agent.id);
 }
 
+/** A cheap check for whether any other agent that has not ended has a reservation. */
 export function othersHaveReserved(board: Board, agent: Agent): boolean {
   const sql =
     "SELECT 1 FROM reservations JOIN agents ON agents.id = agent_id WHERE agent_id != ? AND ended_at IS NULL";
   return board.get(sql, agent.id) !== undefined;
 }
 
-/** All but those of agents that are gone. */
+/** Returns all reservations except those of agents that are gone. */
 export function standingReservations(board: Board): Reservation[] {
   const all = select(board, "");
   const isGone = (id: string): boolean => {
@@ -52,24 +59,28 @@ export function standingReservations(board: Board): Reservation[] {
   return all.filter(({ agentId }) => !gone.includes(agentId));
 }
 
-/** Of these paths, those that a live agent has reserved, unless that one `isOurs`. */
+/** Returns those of `paths` that a live agent has reserved, ignoring holders for which `isOurs` is true. */
 export function reservedPaths(
   board: Board,
   paths: readonly string[],
   isOurs: (holder: Agent) => boolean,
 ): { path: string; by: Reservation }[] {
   const all = select(board, "").map((by) => ({ by, globs: by.globs.map(compileGlob) }));
-  const counts = ({ agentId }: Reservation): boolean => {
+  const isLiveRival = ({ agentId }: Reservation): boolean => {
     const holder = agentById(board, agentId);
     return holder !== undefined && !isOurs(holder) && isLiveAgent(board, agentId);
   };
   return paths.flatMap((path) => {
-    const found = all.find(({ by, globs }) => matchesPath(globs, path) && counts(by));
+    const found = all.find(({ by, globs }) => matchesPath(globs, path) && isLiveRival(by));
     return found ? [{ path, by: found.by }] : [];
   });
 }
 
-/** All of them or none. With a task, they end when the claim on it does. */
+/**
+ * Reserves all the areas or none. An overlap with a live agent's reservation is refused, and one with a stale
+ * or gone agent's is taken over. With `taskUid`, the reservations end with the claim on that task, except for
+ * a path that the agent had already reserved without a task.
+ */
 export function reserve(
   board: Board,
   agent: Agent,
@@ -88,8 +99,8 @@ export function reserve(
       );
       return wanted ? [{ wanted: wanted.path, by }] : [];
     });
-    const standing = clashes.find(({ by }) => isLiveAgent(board, by.agentId));
-    if (standing) return { kind: "reserved", ...standing };
+    const liveClash = clashes.find(({ by }) => isLiveAgent(board, by.agentId));
+    if (liveClash) return { kind: "reserved", ...liveClash };
 
     takeOver(
       board,
@@ -111,7 +122,9 @@ export function reserve(
   });
 }
 
-/** Without paths, all of the agent's. Returns those that ended. */
+/**
+ * Ends the agent's reservations of `paths`, or all of them if none are given. Returns the paths that ended.
+ */
 export function unreserve(board: Board, agent: Agent, paths?: readonly string[]): string[] {
   return board.write(() => {
     const ending = reservationsOf(board, agent).filter(({ path }) => paths?.includes(path) ?? true);
@@ -120,7 +133,7 @@ export function unreserve(board: Board, agent: Agent, paths?: readonly string[])
   });
 }
 
-/** Those that `holderId` made with its claim on the task. */
+/** Ends the reservations that an agent made with its claim on a task. */
 export function endTaskReservations(board: Board, taskUid: string, holderId: string): void {
   board.run("DELETE FROM reservations WHERE task_uid = ? AND agent_id = ?", taskUid, holderId);
 }
@@ -133,7 +146,10 @@ export function moveReservations(board: Board, from: Agent, to: Agent): void {
   board.run("UPDATE OR REPLACE reservations SET agent_id = ? WHERE agent_id = ?", to.id, from.id);
 }
 
-/** Or a stale agent that comes back would hold them again, beside the one that took them. */
+/**
+ * Deletes the overlapping reservations of stale or gone agents, and notifies those agents. If they were kept,
+ * an agent that came back would hold the same files as the new holder.
+ */
 function takeOver(board: Board, agent: Agent, lapsed: readonly Reservation[]): void {
   for (const reservation of lapsed) remove(board, reservation);
   for (const owner of new Set(lapsed.map(({ agentId }) => agentId))) {

@@ -1,12 +1,17 @@
-// Reads what is left of a table in a damaged database.
+// Reads the rows that are still readable in one table of a damaged database, for `salvageBoard`.
 import type { Sqlite } from "../sqlite.ts";
 
 export type Row = Record<string, unknown>;
 
-/** Each probe for the far side of a damaged page goes this much further than the last, up to the largest rowid. */
+/**
+ * To get past a damaged page, the reader probes ever higher rowids. The gap grows by this factor each time.
+ */
 const PROBE_GROWTH = 1.05;
 
-/** In the table's own order. `isWhole` is false where some of it could not be read. */
+/**
+ * Returns the readable rows, in rowid order if the table has rowids. `keys` are the primary key's columns for
+ * a WITHOUT ROWID table, and empty otherwise. `isWhole` is false if a part could not be read.
+ */
 export function readableRows(
   sqlite: Sqlite,
   table: string,
@@ -16,7 +21,7 @@ export function readableRows(
   const found = new Map<unknown, Row>();
   let lastRowid = 0;
 
-  /** Keeps what comes before the damage. Returns whether it got to the end. */
+  /** Collects a query's rows until it hits damage. Returns whether it reached the end. */
   function read(clause: string): boolean {
     try {
       const sql = `SELECT *${hasRowid ? ", rowid AS rowid" : ""} FROM "${table}" NOT INDEXED ${clause}`;
@@ -32,6 +37,7 @@ export function readableRows(
 
   if (!hasRowid) {
     const isWhole = read(`ORDER BY ${keys.join(", ")}`);
+    // There are no rowids to probe, so read backwards from the other end as far as the damage.
     if (!isWhole) read(`ORDER BY ${keys.map((key) => `${key} DESC`).join(", ")}`);
     return { rows: [...found.values()], isWhole };
   }
@@ -40,7 +46,7 @@ export function readableRows(
   for (let [gap, isAtEnd] = [1, isWhole]; !isAtEnd && gap < Number.MAX_SAFE_INTEGER; ) {
     const [before, probe] = [lastRowid, lastRowid + gap];
     isAtEnd = read(`WHERE rowid > ${probe} ORDER BY rowid`);
-    // The probe may have jumped over sound rows.
+    // The probe may have jumped over readable rows, so read backwards from it too.
     read(`WHERE rowid <= ${probe} AND rowid > ${before} ORDER BY rowid DESC`);
     gap = lastRowid > before ? 1 : Math.ceil(gap * PROBE_GROWTH);
   }

@@ -1,4 +1,4 @@
-// Copies all that can still be read of a damaged board into a new file.
+// Copies all that can still be read of a damaged board into a new file, for `waysign repair`.
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Migration } from "../../migrations/ledger.ts";
@@ -9,14 +9,21 @@ import { type Row, readableRows } from "./readable-rows.ts";
 export interface SalvagedTable {
   table: string;
   saved: number;
-  /** False where rows were lost. */
+  /** False if rows were lost. */
   isWhole: boolean;
 }
 
-/** The ledger is the new file's own. The others are made again from files, and a part of them would pass for the whole. */
+/**
+ * Tables that are not copied. The new file has its own internal tables and migration ledger. The pitfall and
+ * playbook tables are caches that are rebuilt from files, and a partial copy would be taken for a complete
+ * one.
+ */
 const NOT_COPIED = /^(?:sqlite_|schema_migrations$|pitfall|playbook_)/;
 
-/** The new file has the damaged one's schema version, and is migrated like any other when it is opened. */
+/**
+ * Creates `newFile` at the damaged board's schema version, so that the columns match, and copies the rows.
+ * Any later migrations run when the new board is first opened.
+ */
 export function salvageBoard(
   damagedFile: string,
   newFile: string,
@@ -26,7 +33,7 @@ export function salvageBoard(
   const [source, target] = [openCopy(damagedFile, join(scratch, "board.db")), openSqlite(newFile, {})];
   try {
     migrate(target, migrations.slice(0, versionOf(source, migrations)));
-    // In the order in which they were made, so that a row comes after those that it refers to.
+    // Tables are copied in order of creation, so that a row is inserted after the rows that it refers to.
     const tables = target
       .prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table'")
       .pluck()
@@ -40,22 +47,26 @@ export function salvageBoard(
   }
 }
 
-/** Opening a database can change its files, and the damaged ones are kept as they were. */
+/**
+ * Opens a copy of the damaged board. Opening can change a database's files, and the originals must stay
+ * intact.
+ */
 function openCopy(file: string, copy: string): Sqlite {
   if (statSync(file).size > 0) copyFileSync(file, copy);
   else {
-    // SQLite reads a log only beside a file that has a first page.
+    // SQLite ignores a WAL beside an empty file, so the copy starts as a blank database of one page.
     const blank = openSqlite(copy, {});
     blank.pragma("journal_mode = WAL");
     blank.close();
   }
   if (existsSync(`${file}-wal`)) copyFileSync(`${file}-wal`, `${copy}-wal`);
   const sqlite = openSqlite(copy, {}).unsafeMode();
-  // With this, SQLite also reads a file that is shorter than its header says.
+  // With this pragma, SQLite also reads a file that is shorter than its header says.
   sqlite.pragma("writable_schema = ON");
   return sqlite;
 }
 
+/** Returns the damaged board's schema version, or the latest version if its ledger cannot be read. */
 function versionOf(source: Sqlite, migrations: readonly Migration[]): number {
   try {
     return readSchemaStatus(source, migrations).version || migrations.length;
@@ -75,18 +86,19 @@ function copyTable(source: Sqlite, target: Sqlite, table: string): SalvagedTable
   const insert = target.prepare(
     `INSERT INTO "${table}" ("${columns.join('", "')}") VALUES (${columns.map((name) => `:${name}`).join(", ")})`,
   );
-  function isTaken(row: Row): boolean {
+  function tryInsert(row: Row): boolean {
     try {
       return insert.run(row).changes > 0;
     } catch {
       return false;
     }
   }
-  // A task outlives the loss of its holder's row, and a line of its log that of its author's.
-  const isSaved = (row: Row): boolean =>
-    isTaken(row) || references.some((name) => isTaken({ ...row, [name]: null }));
+  // If a row refers to one that was lost, try it with that reference set to null. A task then survives the
+  // loss of its holder's row, and a log line the loss of its author's.
+  const trySave = (row: Row): boolean =>
+    tryInsert(row) || references.some((name) => tryInsert({ ...row, [name]: null }));
 
   const { rows, isWhole } = readableRows(source, table, keys);
-  const saved = rows.filter(isSaved).length;
+  const saved = rows.filter(trySave).length;
   return { table, saved, isWhole: isWhole && saved === rows.length };
 }

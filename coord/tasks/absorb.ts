@@ -1,69 +1,79 @@
-// Takes in tasks from files. That adds log lines and never removes one, so no checkout undoes anything.
+// Merges tasks that were read from task files into the board. A merge adds log lines and never removes one,
+// so checking out an older version of a file cannot undo a change.
 import type { Board } from "../board.ts";
 import { notify } from "../mail.ts";
 import { cycleThrough, fieldsOf, insertTask, nextNumber, type TaskFields, writeFields } from "./fields.ts";
 import { appendLines, fieldsAfter, type LogLine, logOf } from "./log.ts";
 import { type Task, taskByNumber, taskByUid, taskLabel } from "./task.ts";
 
-export interface FiledTask {
+/** A task as its Markdown file describes it. */
+export interface TaskFromFile {
   uid: string;
   number: number;
   fileName: string;
-  /** As the head of its file has them. The log's edits come on top. */
+  /** The fields in the file's head. Edits in the log override them. */
   fields: TaskFields;
   log: LogLine[];
 }
 
-/** Returns the tasks that had to take another number. */
-export function absorbTasks(board: Board, filed: readonly FiledTask[]): Task[] {
+/**
+ * Adds new tasks, and new log lines of known ones. Tasks are matched by uid. If another task already has a
+ * new task's number, the new one gets the next free number. Returns the tasks that were renumbered.
+ */
+export function mergeTasksFromFiles(board: Board, filed: readonly TaskFromFile[]): Task[] {
   return board.write(({ wallMs }) => {
-    // The older of two keeps the number, so that fresh clones agree, whatever their locales.
+    // When two files have one number, the older task keeps it. The order does not depend on the locale, so
+    // all fresh clones assign the same numbers.
     const oldestFirst = filed.toSorted(
-      (a, b) => a.number - b.number || bornAtMs(a) - bornAtMs(b) || (a.uid < b.uid ? -1 : 1),
+      (a, b) => a.number - b.number || addedAtMs(a) - addedAtMs(b) || (a.uid < b.uid ? -1 : 1),
     );
-    const displaced: FiledTask[] = [];
-    for (const one of oldestFirst) {
-      const known = taskByUid(board, one.uid);
-      if (known) update(board, known, one);
-      else if (taskByNumber(board, one.number)) displaced.push(one);
-      else insert(board, one, { number: one.number, filedAs: null, renumberedAtMs: null });
+    const displaced: TaskFromFile[] = [];
+    for (const incoming of oldestFirst) {
+      const known = taskByUid(board, incoming.uid);
+      if (known) update(board, known, incoming);
+      else if (taskByNumber(board, incoming.number)) displaced.push(incoming);
+      else insert(board, incoming, { number: incoming.number, filedAs: null, renumberedAtMs: null });
     }
-    // Only now, or one of these would take the number of a file that was still to come.
-    return displaced.flatMap((one) =>
-      taskByUid(board, one.uid)
+    // Renumbering comes last, or a task could take a number that a later file in the list already has.
+    return displaced.flatMap((incoming) =>
+      taskByUid(board, incoming.uid)
         ? []
-        : insert(board, one, { number: nextNumber(board), filedAs: one.number, renumberedAtMs: wallMs }),
+        : insert(board, incoming, {
+            number: nextNumber(board),
+            filedAs: incoming.number,
+            renumberedAtMs: wallMs,
+          }),
     );
   });
 }
 
-function bornAtMs({ log }: FiledTask): number {
+function addedAtMs({ log }: TaskFromFile): number {
   return log.find(({ kind }) => kind === "added")?.atMs ?? 0;
 }
 
 function insert(
   board: Board,
-  one: FiledTask,
-  place: Pick<Task, "number" | "filedAs" | "renumberedAtMs">,
+  incoming: TaskFromFile,
+  identity: Pick<Task, "number" | "filedAs" | "renumberedAtMs">,
 ): Task {
   const task = insertTask(
     board,
-    { ...place, uid: one.uid, fileName: one.fileName },
-    withoutCycles(board, one.uid, fieldsAfter(one.fields, one.log)),
+    { ...identity, uid: incoming.uid, fileName: incoming.fileName },
+    withoutCycles(board, incoming.uid, fieldsAfter(incoming.fields, incoming.log)),
   );
-  return appendLines(board, task, one.log);
+  return appendLines(board, task, incoming.log);
 }
 
-function update(board: Board, task: Task, one: FiledTask): void {
+function update(board: Board, task: Task, incoming: TaskFromFile): void {
   const log = logOf(board, task);
   const known = new Set(log.map(({ id }) => id));
-  const news = one.log.filter(({ id }) => !known.has(id));
-  if (news.length === 0) return;
-  if (news.some(({ edit }) => edit)) {
-    const fields = fieldsAfter(fieldsOf(board, task), [...log, ...news]);
+  const newLines = incoming.log.filter(({ id }) => !known.has(id));
+  if (newLines.length === 0) return;
+  if (newLines.some(({ edit }) => edit)) {
+    const fields = fieldsAfter(fieldsOf(board, task), [...log, ...newLines]);
     writeFields(board, task.uid, withoutCycles(board, task.uid, fields));
   }
-  const { holderId } = appendLines(board, task, news);
+  const { holderId } = appendLines(board, task, newLines);
   if (task.holderId && holderId !== task.holderId) {
     notify(
       board,
@@ -73,7 +83,10 @@ function update(board: Board, task: Task, one: FiledTask): void {
   }
 }
 
-/** Two clones may each have ordered two tasks their own way. The order that was here first stays. */
+/**
+ * Drops prerequisites that would form a cycle. One clone may have put A after B, and another B after A. The
+ * order that this board had first is kept.
+ */
 function withoutCycles(board: Board, uid: string, fields: TaskFields): TaskFields {
   return { ...fields, after: fields.after.filter((need) => !cycleThrough(board, uid, [need])) };
 }

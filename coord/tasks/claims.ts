@@ -1,3 +1,6 @@
+// Claiming tasks. A task has at most one holder, because a claim checks and writes under the board's write
+// lock. A live holder keeps its task, and a stale or gone one can be taken over. Each new holder raises the
+// task's fence, and the old holder gets mail telling it to stop.
 import type { Agent } from "../agents/agent.ts";
 import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
@@ -6,16 +9,18 @@ import { type Area, reserve } from "../reservations/reservations.ts";
 import { appendChange } from "./log.ts";
 import type { TaskOutcome, TaskRefusal } from "./outcome.ts";
 import { bestReadyTask } from "./ready.ts";
-import { reloaded, type Task, taskByNumber, taskLabel } from "./task.ts";
+import { reloadTask, type Task, taskByNumber, taskLabel } from "./task.ts";
 
 export interface ClaimOptions {
-  /** A person's word, which takes a task even from a live holder. */
+  /** Takes the task even from a live holder. It is meant for a person: `claim --force`. */
   force?: boolean;
-  /** Reserved with the claim. If one is another agent's, there is no claim either. */
+  /** Files to reserve with the claim. If that is refused, the claim is rolled back too. */
   areas?: readonly Area[];
+  /** The reason for the log, in place of "claimed" or "taken over from …". */
   reason?: string;
 }
 
+/** Claims one task by number. It need not be ready: open prerequisites or a block do not prevent this. */
 export function claimTask(
   board: Board,
   agent: Agent,
@@ -26,15 +31,18 @@ export function claimTask(
     const task = taskByNumber(board, number);
     if (!task) return { kind: "unknown", number };
     if (task.status === "done") return { kind: "finished", task };
-    // A holder that asks again may have lost the first reply.
+    // A repeated claim by the holder succeeds and logs nothing, since the first reply may have been lost.
     const refusal = task.holderId === agent.id ? undefined : take(board, agent, task, options);
     const areas = options.areas ?? [];
     const blocked = refusal ?? (areas.length > 0 ? reserve(board, agent, areas, task.uid) : undefined);
-    return blocked ?? { kind: "ok", task: reloaded(board, task) };
+    return blocked ?? { kind: "ok", task: reloadTask(board, task) };
   });
 }
 
-/** `lacking` are the uids of finished tasks whose work the caller does not have. */
+/**
+ * Claims the best ready task. `lacking` has the uids of finished tasks whose commits are not in the caller's
+ * HEAD. Tasks that depend on those are chosen later.
+ */
 export function claimNext(
   board: Board,
   agent: Agent,
@@ -47,7 +55,10 @@ export function claimNext(
   });
 }
 
-/** Undefined where the best task has prerequisites: only then can work that the caller lacks change the choice. */
+/**
+ * The fast path of `claim --next`. If the best task has no prerequisites, the caller's HEAD cannot change the
+ * choice, so it is claimed without asking git. Otherwise this returns undefined, and `claimNext` must decide.
+ */
 export function claimNextIfIndependent(
   board: Board,
   agent: Agent,
@@ -67,16 +78,25 @@ function take(
   task: Task,
   { force, reason }: ClaimOptions,
 ): TaskRefusal | undefined {
-  const isDefended = task.holderId !== null && isLiveAgent(board, task.holderId);
-  if (isDefended && !force) return { kind: "held", task };
-  tellHolderToStop(board, task, `${agent.name} took over`, isDefended ? "by force" : undefined);
-  const usual = task.holder ? `taken over from ${task.holder}${isDefended ? " by force" : ""}` : "claimed";
-  appendChange(board, task, { kind: "claimed", agent, to: "doing", reason: reason ?? usual });
+  const hasLiveHolder = task.holderId !== null && isLiveAgent(board, task.holderId);
+  if (hasLiveHolder && !force) return { kind: "held", task };
+  notifyHolderToStop(board, task, `${agent.name} took over`, hasLiveHolder ? "by force" : undefined);
+  const defaultReason = task.holder
+    ? `taken over from ${task.holder}${hasLiveHolder ? " by force" : ""}`
+    : "claimed";
+  appendChange(board, task, { kind: "claimed", agent, to: "doing", reason: reason ?? defaultReason });
   return undefined;
 }
 
-/** `act` is who did what to the task, as in "east cancelled". Without a holder nobody is told. */
-export function tellHolderToStop(board: Board, task: Task, act: string, how = "while you were away"): void {
+/**
+ * Mails the task's holder, if it has one, that it has lost the task. `action` is such as "east cancelled".
+ */
+export function notifyHolderToStop(
+  board: Board,
+  task: Task,
+  action: string,
+  how = "while you were away",
+): void {
   if (task.holderId)
-    notify(board, task.holderId, `${act} ${taskLabel(task.number)} ${how}. Stop your work on it.`);
+    notify(board, task.holderId, `${action} ${taskLabel(task.number)} ${how}. Stop your work on it.`);
 }

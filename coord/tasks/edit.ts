@@ -1,3 +1,4 @@
+// Adding tasks and editing their fields.
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
@@ -14,29 +15,37 @@ import {
 } from "./fields.ts";
 import { appendChange } from "./log.ts";
 import type { TaskOutcome } from "./outcome.ts";
-import { reloaded, taskByNumber, taskLabel } from "./task.ts";
+import { reloadTask, taskByNumber, taskLabel } from "./task.ts";
 
-/** Fields as a caller gives them: prerequisites by number, and what is left out stays as it is. */
+/** Changes to a task. A field that is left out keeps its value. */
 export interface TaskEdit extends Partial<Omit<TaskFields, "after">> {
+  /** The numbers of prerequisites to add. */
   after?: readonly number[];
+  /** The numbers of prerequisites to remove. */
   notAfter?: readonly number[];
 }
 
 export interface TaskDraft extends TaskEdit {
   title: string;
-  /** Names its file for good, whatever the title becomes. */
+  /** Returns the name of the task's file. The name never changes, even if the title does. */
   fileName(number: number, uid: string): string;
 }
 
 export function addTask(board: Board, agent: Agent, draft: TaskDraft): TaskOutcome {
   return board.write(() => {
-    // Tasks are never deleted, so the last row's id is their count.
+    // Tasks are never deleted, so the highest rowid is their count.
     if (board.number("SELECT max(rowid) FROM tasks") >= TASKS_MAX) return { kind: "too_many_tasks" };
     const unknown = firstUnknown(board, draft);
     if (unknown !== undefined) return { kind: "unknown", number: unknown };
     const [uid, number] = [randomId(), nextNumber(board)];
-    const place = { uid, number, filedAs: null, renumberedAtMs: null, fileName: draft.fileName(number, uid) };
-    const task = insertTask(board, place, edited(board, DEFAULT_FIELDS, draft));
+    const identity = {
+      uid,
+      number,
+      filedAs: null,
+      renumberedAtMs: null,
+      fileName: draft.fileName(number, uid),
+    };
+    const task = insertTask(board, identity, applyEdit(board, DEFAULT_FIELDS, draft));
     return {
       kind: "ok",
       task: appendChange(board, task, { kind: "added", agent, to: "todo", reason: "added" }),
@@ -44,17 +53,21 @@ export function addTask(board: Board, agent: Agent, draft: TaskDraft): TaskOutco
   });
 }
 
-/** Anybody may edit a task, and its holder is told. */
+/**
+ * Edits a task, which any agent may do, and notifies its holder. The log line carries the new values. An edit
+ * that changes nothing is not logged.
+ */
 export function editTask(board: Board, agent: Agent, number: number, edit: TaskEdit): TaskOutcome {
   return board.write(() => {
     const task = taskByNumber(board, number);
     const unknown = task ? firstUnknown(board, edit) : number;
     if (!task || unknown !== undefined) return { kind: "unknown", number: unknown ?? number };
     const before = fieldsOf(board, task);
-    const wanted = edited(board, before, edit);
+    const wanted = applyEdit(board, before, edit);
     const cycle = cycleThrough(board, task.uid, wanted.after);
-    if (cycle) return { kind: "cycle", numbers: cycle.map((uid) => reloaded(board, { uid }).number) };
+    if (cycle) return { kind: "cycle", numbers: cycle.map((uid) => reloadTask(board, { uid }).number) };
 
+    // The fields are read back before comparing, because writing redacts and trims them.
     const after = fieldsOf(board, writeFields(board, task.uid, wanted));
     const names = (Object.keys(after) as (keyof TaskFields)[]).filter(
       (name) => String(after[name]) !== String(before[name]),
@@ -82,11 +95,12 @@ export function editTask(board: Board, agent: Agent, number: number, edit: TaskE
   });
 }
 
+/** Returns the first prerequisite number in `edit` that no task has. */
 function firstUnknown(board: Board, { after = [], notAfter = [] }: TaskEdit): number | undefined {
   return [...after, ...notAfter].find((number) => !taskByNumber(board, number));
 }
 
-function edited(board: Board, fields: TaskFields, edit: TaskEdit): TaskFields {
+function applyEdit(board: Board, fields: TaskFields, edit: TaskEdit): TaskFields {
   const uids = (numbers: readonly number[] = []): string[] =>
     numbers.flatMap((number) => taskByNumber(board, number)?.uid ?? []);
   const dropped = uids(edit.notAfter);

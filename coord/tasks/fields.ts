@@ -1,7 +1,8 @@
-// What a task says, as opposed to how it stands.
+// A task's editable fields: title, description, priority, issue and prerequisites. Its status and holder are
+// not among them, since those follow from its log (see log.ts).
 
 import type { Board } from "../board.ts";
-import { DEFAULT_PRIORITY, descriptionOf, PRIORITIES, type Priority, reloaded, type Task } from "./task.ts";
+import { DEFAULT_PRIORITY, descriptionOf, PRIORITIES, type Priority, reloadTask, type Task } from "./task.ts";
 
 export interface TaskFields {
   title: string;
@@ -20,24 +21,31 @@ export const DEFAULT_FIELDS: TaskFields = {
   after: [],
 };
 
-export type TaskPlace = Pick<Task, "uid" | "number" | "filedAs" | "renumberedAtMs" | "fileName">;
+/** What identifies a task. It is fixed when the task is first put on this board. */
+export type TaskIdentity = Pick<Task, "uid" | "number" | "filedAs" | "renumberedAtMs" | "fileName">;
 
 export function nextNumber(board: Board): number {
   return board.number("SELECT max(number) FROM tasks") + 1;
 }
 
-export function insertTask(board: Board, place: TaskPlace, fields: TaskFields): Task {
+export function insertTask(board: Board, identity: TaskIdentity, fields: TaskFields): Task {
   board.run(
     `INSERT INTO tasks (uid, number, filed_as, renumbered_at, file_name, title, priority, description)
      VALUES (:uid, :number, :filedAs, :renumberedAtMs, :fileName, '', 0, '')`,
-    place,
+    identity,
   );
-  return writeFields(board, place.uid, fields);
+  return writeFields(board, identity.uid, fields);
 }
 
 export function fieldsOf(board: Board, task: Task): TaskFields {
   const { title, priority, issue, uid } = task;
-  return { title, description: descriptionOf(board, task), priority, issue, after: needsOf(board, uid) };
+  return {
+    title,
+    description: descriptionOf(board, task),
+    priority,
+    issue,
+    after: prerequisiteUids(board, uid),
+  };
 }
 
 export function writeFields(board: Board, uid: string, fields: TaskFields): Task {
@@ -54,18 +62,23 @@ export function writeFields(board: Board, uid: string, fields: TaskFields): Task
   for (const need of new Set(fields.after)) {
     board.run("INSERT INTO prerequisites (task_uid, needs_uid) VALUES (?, ?)", uid, need);
   }
-  return reloaded(board, { uid });
+  return reloadTask(board, { uid });
 }
 
-/** The uids from `uid` round to itself, if coming after `needs` would close a circle. */
+/**
+ * Checks whether giving the task `uid` the prerequisites `needs` would make a cycle. If so, it returns the
+ * cycle's uids, starting and ending with `uid`.
+ */
 export function cycleThrough(board: Board, uid: string, needs: readonly string[]): string[] | undefined {
   const cameFrom = new Map(needs.map((need) => [need, uid]));
-  // Nothing can lead back to a task that nothing needs, which spares a long chain of new tasks the walk.
+  // A task that no other depends on cannot be in a cycle. This skips the search for each new task of a long
+  // chain.
   if (!cameFrom.has(uid) && !board.get("SELECT 1 FROM prerequisites WHERE needs_uid = ?", uid))
     return undefined;
+  // A breadth-first search: the loop also visits the keys that it adds to the map.
   for (const current of cameFrom.keys()) {
     if (cameFrom.has(uid)) break;
-    for (const need of needsOf(board, current)) if (!cameFrom.has(need)) cameFrom.set(need, current);
+    for (const need of prerequisiteUids(board, current)) if (!cameFrom.has(need)) cameFrom.set(need, current);
   }
   if (!cameFrom.has(uid)) return undefined;
   const cycle = [uid];
@@ -73,7 +86,7 @@ export function cycleThrough(board: Board, uid: string, needs: readonly string[]
   return [...cycle, uid].reverse();
 }
 
-function needsOf(board: Board, uid: string): string[] {
+function prerequisiteUids(board: Board, uid: string): string[] {
   const sql = "SELECT needs_uid AS need FROM prerequisites WHERE task_uid = ? ORDER BY needs_uid";
   return board.all<{ need: string }>(sql, uid).map(({ need }) => need);
 }

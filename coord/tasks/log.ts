@@ -1,4 +1,6 @@
-// A task's log only grows, and its status, holder and fence follow from it.
+// Each task has an append-only log, and its status, holder and fence are computed by replaying that log. The
+// columns in `tasks` only cache the result. Logs from several clones can therefore be merged by taking the
+// union of their lines.
 
 import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
@@ -6,7 +8,7 @@ import { randomId } from "../ids.ts";
 import { BOARD_SENDER } from "../mail.ts";
 import { endTaskReservations } from "../reservations/reservations.ts";
 import type { TaskFields } from "./fields.ts";
-import { reloaded, type Task, type TaskStatus } from "./task.ts";
+import { reloadTask, type Task, type TaskStatus } from "./task.ts";
 
 export const LINE_KINDS = [
   "added",
@@ -19,36 +21,43 @@ export const LINE_KINDS = [
 ] as const;
 
 export interface LogLine {
+  /** A random id, by which a line that comes back in a task file is recognised. */
   id: string;
   atMs: number;
   kind: (typeof LINE_KINDS)[number];
+  /** The status that the line's author saw. Null on the line that adds the task. */
   from: TaskStatus | null;
   to: TaskStatus;
   agent: string;
-  /** Null on a line that came from a task file. */
+  /** The author's id on this board. Null on a line that was read from a task file. */
   agentId: string | null;
   fence: number;
   worktree: string | null;
   branch: string | null;
+  /** On a line that finishes the task, the commit that was HEAD. */
   head: string | null;
+  /** On a line that finishes the task, some of the paths that had uncommitted changes. */
   uncommitted: string[];
-  /** The fields that an edit set, so that edits from several clones merge field by field. */
+  /**
+   * The new values of the fields that an edit changed, so that edits from several clones merge field by
+   * field.
+   */
   edit: Partial<TaskFields> | null;
   reason: string;
 }
 
-/** Where a finished task's work is. Done is not merged. */
-export type Work = Pick<LogLine, "head" | "uncommitted">;
+/** Where a finished task's work is in git. A task can be done long before its work is merged. */
+export type WorkLocation = Pick<LogLine, "head" | "uncommitted">;
 
-export interface Change extends Pick<LogLine, "kind" | "to" | "reason"> {
+export interface TaskChange extends Pick<LogLine, "kind" | "to" | "reason"> {
   agent: Agent;
-  work?: Work;
+  work?: WorkLocation;
   edit?: Partial<TaskFields>;
 }
 
 type TaskState = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
 
-/** Oldest first, in an order on which every board agrees. */
+/** Returns the task's log, oldest first. Ties are broken by id, so every clone sees the same order. */
 export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
   const rows = board.all<
     Omit<LogLine, "uncommitted" | "edit"> & { uncommitted: string; edit: string | null }
@@ -65,48 +74,57 @@ export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
   }));
 }
 
-/** The line that last put the task into the status that it has. */
+/** Returns the last line that set the task's current status. */
 export function lineOfStatus(board: Board, task: Task): LogLine | undefined {
   return logOf(board, task).findLast(({ kind, to }) => kind !== "edited" && to === task.status);
 }
 
-/** Each field as the last edit of it left it. */
+/** Applies the log's edits to `fields` in order of time, so the latest edit of each field wins. */
 export function fieldsAfter(fields: TaskFields, log: readonly LogLine[]): TaskFields {
   const inOrder = log.toSorted((a, b) => a.atMs - b.atMs || (a.id < b.id ? -1 : 1));
   return Object.assign({}, fields, ...inOrder.map(({ edit }) => edit));
 }
 
-export function standingAfter(log: readonly LogLine[]): TaskState {
-  let standing: TaskState = { status: "todo", cancelled: false, holderId: null, fence: 0 };
+/** Replays a log and returns the resulting state. The fence is the highest of any line, so it never falls. */
+export function replayLog(log: readonly LogLine[]): TaskState {
+  let state: TaskState = { status: "todo", cancelled: false, holderId: null, fence: 0 };
   for (const line of log) {
-    const fence = Math.max(standing.fence, line.fence);
+    const fence = Math.max(state.fence, line.fence);
     const holderId = line.to === "doing" ? line.agentId : null;
     const next = { status: line.to, cancelled: line.kind === "cancelled", holderId };
-    standing = { ...(counts(line, standing) ? next : standing), fence };
+    state = { ...(takesEffect(line, state) ? next : state), fence };
   }
-  return standing;
+  return state;
 }
 
-/** Lines from other clones were written without sight of this board's. */
-function counts(line: LogLine, before: TaskState): boolean {
+/**
+ * Whether a line takes effect when the log is replayed. A line from another clone was written without seeing
+ * this board's lines, so it must not undo a change that its author did not know about.
+ */
+function takesEffect(line: LogLine, before: TaskState): boolean {
   if (line.kind === "edited") return false;
-  // Only one who saw that it was done can reopen it, and likewise for a block.
+  // Only an author who saw the task as done can reopen it, and only one who saw it as blocked can unblock it.
+  // Finishing a blocked task always counts.
   if (before.status === "done") return line.from === "done";
   if (before.status === "blocked") return line.from === "blocked" || line.to === "done";
-  // A claim here ends by this board's own lines, or because the work was done elsewhere.
+  // A claim on this board ends only through a line written on this board, or because the task was finished.
   return before.holderId === null || line.agentId !== null || line.to === "done";
 }
 
+/**
+ * Logs a change by an agent on this board, and returns the updated task. The caller checks that it is
+ * allowed.
+ */
 export function appendChange(
   board: Board,
   task: Task,
-  { kind, agent, to, reason, work, edit }: Change,
+  { kind, agent, to, reason, work, edit }: TaskChange,
 ): Task {
   return board.write(({ wallMs }) => {
     const lastAtMs = board.number("SELECT max(at) FROM task_log WHERE task_uid = ?", task.uid);
     const line: LogLine = {
       id: randomId(),
-      // After every line that it follows from, even when a clock was wrong.
+      // The new line must sort after all existing ones, even if a clock was wrong.
       atMs: Math.max(wallMs, lastAtMs + 1),
       kind,
       from: kind === "added" ? null : task.status,
@@ -125,10 +143,13 @@ export function appendChange(
   });
 }
 
-/** After a repair that lost lines of its log. Its next change would otherwise undo what those lines had done. */
+/**
+ * If a repair has lost log lines, this appends one that makes the log agree with the task's stored state.
+ * Without it, the next change would replay the incomplete log and undo what the lost lines had done.
+ */
 export function restoreStanding(board: Board, task: Task): void {
   const log = logOf(board, task);
-  const logged = standingAfter(log);
+  const logged = replayLog(log);
   const { status, cancelled, holderId, holder, fence } = task;
   if (logged.status === status && logged.cancelled === cancelled && logged.holderId === holderId) return;
   const line: LogLine = {
@@ -138,7 +159,7 @@ export function restoreStanding(board: Board, task: Task): void {
     from: logged.status,
     to: status,
     agent: holder ?? BOARD_SENDER,
-    // A line without an agent of this board could not end a claim.
+    // `takesEffect` lets a line end a claim only if it has the id of an agent on this board.
     agentId: holderId ?? logged.holderId,
     fence,
     worktree: null,
@@ -151,7 +172,11 @@ export function restoreStanding(board: Board, task: Task): void {
   appendLines(board, task, [line]);
 }
 
-/** The only way that a task's standing changes. A line that is already there is left alone. */
+/**
+ * Appends lines, skipping any that the log already has, and recomputes the task's state. This is the only
+ * place where a task's status, holder or fence changes. A holder that loses the task also loses the
+ * reservations that it made for it.
+ */
 export function appendLines(board: Board, task: Task, lines: readonly LogLine[]): Task {
   return board.write(() => {
     for (const line of lines) {
@@ -170,13 +195,13 @@ export function appendLines(board: Board, task: Task, lines: readonly LogLine[])
         },
       );
     }
-    const standing = standingAfter(logOf(board, task));
+    const state = replayLog(logOf(board, task));
     board.run(
       "UPDATE tasks SET status = :status, cancelled = :cancelled, holder_id = :holderId, fence = :fence WHERE uid = :uid",
-      { ...standing, cancelled: Number(standing.cancelled), uid: task.uid },
+      { ...state, cancelled: Number(state.cancelled), uid: task.uid },
     );
-    if (task.holderId !== null && standing.holderId !== task.holderId)
+    if (task.holderId !== null && state.holderId !== task.holderId)
       endTaskReservations(board, task.uid, task.holderId);
-    return reloaded(board, task);
+    return reloadTask(board, task);
   });
 }

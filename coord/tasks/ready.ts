@@ -1,4 +1,5 @@
-// A task is ready when all its prerequisites are done, it is not blocked, and no live agent holds it.
+// Which tasks can be claimed, and in what order. A task is ready when all its prerequisites are done, it is
+// neither blocked nor done, and no live agent holds it.
 import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
 import { openPrerequisites, selectTasks, type Task, type TaskStatus } from "./task.ts";
@@ -12,7 +13,9 @@ interface Candidate {
   number: number;
   priority: number;
   holderId: string | null;
+  /** 1 if the caller's HEAD lacks the work of one of its prerequisites. */
   lacksWork: number;
+  /** 1 if it is `doing` in another clone. */
   isElsewhere: number;
 }
 
@@ -22,8 +25,12 @@ export function isReady(board: Board, task: Task): boolean {
 }
 
 /**
- * Last comes one that another clone is doing, and before that one whose prerequisites the caller lacks.
- * Otherwise by priority, then one that was left half done, then the oldest.
+ * Returns the number of the task that `claim --next` takes. In order of importance, it prefers:
+ * 1. a task that no other clone is doing;
+ * 2. one with no prerequisite in `lacking`, the uids of tasks whose work the caller's HEAD lacks;
+ * 3. a higher priority;
+ * 4. one that a stale or gone agent left half done;
+ * 5. the oldest.
  */
 export function bestReadyTask(board: Board, lacking: readonly string[]): number | undefined {
   const select = (clause: string): Candidate[] =>
@@ -33,7 +40,7 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
        FROM tasks WHERE ${IS_UNBLOCKED} AND ${clause}`,
       { lacking: JSON.stringify(lacking) },
     );
-  // In the index's own order, so that the first row ends the search however many tasks there are.
+  // This ORDER BY matches an index, so SQLite stops at the first match however many tasks there are.
   const firstWhere = (test: string): Candidate[] =>
     select(`status = 'todo' AND ${test} ORDER BY priority, number LIMIT 1`);
   const fresh = [...firstWhere("NOT lacksWork"), ...(lacking.length > 0 ? firstWhere("lacksWork") : [])];
@@ -49,17 +56,18 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
   return ranked.find(({ holderId }) => holderId === null || !isLiveAgent(board, holderId))?.number;
 }
 
-/** Of the tasks that nobody has begun. It stops counting at `countMax`. */
+/** Counts the ready tasks with the status `todo`, up to `countMax`. */
 export function readyCount(board: Board, countMax: number): number {
   const ready = `SELECT 1 FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} LIMIT ?`;
   return board.number(`SELECT count(*) FROM (${ready})`, countMax);
 }
 
 /**
- * The open tasks, but of those that nobody has begun only the renumbered and the first `todoMax`: the ready
- * ones before those that wait, and each by priority.
+ * Returns the open tasks that one screen of `status` can need, without reading them all. These are every
+ * doing, blocked or renumbered task, and the first `todoMax` that are to do: ready ones first, then by
+ * priority.
  */
-export function foremostOpenTasks(board: Board, todoMax: number): Task[] {
+export function topOpenTasks(board: Board, todoMax: number): Task[] {
   const firstTodo = (test: string, limit: number): Task[] =>
     selectTasks(
       board,
@@ -76,19 +84,25 @@ export function foremostOpenTasks(board: Board, todoMax: number): Task[] {
   return [...new Map(tasks.map((task) => [task.uid, task])).values()].sort((a, b) => a.number - b.number);
 }
 
-/** Begun in this worktree, and then given back or left behind by an agent that is no longer live. */
+/**
+ * Returns the ready tasks that were begun in this worktree, and then released or left by a stale or gone
+ * agent.
+ */
 export function unfinishedIn(board: Board, worktree: string): Task[] {
-  const lastPlace = `SELECT worktree FROM task_log WHERE task_uid = tasks.uid AND kind IN ('claimed', 'released')
+  const lastWorktree = `SELECT worktree FROM task_log WHERE task_uid = tasks.uid AND kind IN ('claimed', 'released')
     ORDER BY at DESC LIMIT 1`;
   const begun = selectTasks(
     board,
-    `WHERE status IN ('todo', 'doing') AND fence > 0 AND coalesce(agents.worktree, (${lastPlace})) = ? ORDER BY number`,
+    `WHERE status IN ('todo', 'doing') AND fence > 0 AND coalesce(agents.worktree, (${lastWorktree})) = ? ORDER BY number`,
     worktree,
   );
   return begun.filter((task) => isReady(board, task));
 }
 
-/** The finished tasks on which the choice of the next one may turn: what the begun ones need, and the first in line. */
+/**
+ * Returns up to `limit` finished tasks that can affect the choice of `claim --next`: the prerequisites of
+ * tasks in progress and of the first ready ones. The caller asks git which of them its HEAD lacks.
+ */
 export function finishedPrerequisites(board: Board, limit: number): Task[] {
   const first = (status: TaskStatus): string =>
     `SELECT * FROM (SELECT uid FROM tasks WHERE status = '${status}' AND ${IS_UNBLOCKED} ORDER BY priority, number LIMIT :limit)`;

@@ -1,60 +1,74 @@
-// Every change of status but a claim.
+// Finishing, releasing, updating and cancelling a task, with the rules for who may do each. Claiming is in
+// claims.ts.
 import type { Agent } from "../agents/agent.ts";
 import { isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
-import { claimTask, tellHolderToStop } from "./claims.ts";
-import { appendChange, type Change, lineOfStatus, logOf } from "./log.ts";
+import { claimTask, notifyHolderToStop } from "./claims.ts";
+import { appendChange, lineOfStatus, logOf, type TaskChange } from "./log.ts";
 import type { TaskOutcome, TaskRefusal } from "./outcome.ts";
 import { type Task, taskByNumber } from "./task.ts";
 
-type Request = Pick<Change, "agent" | "reason" | "work">;
+type ChangeRequest = Pick<TaskChange, "agent" | "reason" | "work">;
 
-export function finishTask(board: Board, number: number, request: Request): TaskOutcome {
+/** Marks a task as done. Only its holder may. */
+export function finishTask(board: Board, number: number, request: ChangeRequest): TaskOutcome {
   return withTask(board, number, (task) => {
     const last = lineOfStatus(board, task);
-    // The first reply may have been lost.
+    // A repeated `done` by the same agent succeeds and logs nothing, since the first reply may have been
+    // lost.
     if (last?.kind === "finished" && last.agentId === request.agent.id) return { kind: "ok", task };
     return (
-      unlessHolder(board, request.agent, task) ??
-      change(board, task, { ...request, kind: "finished", to: "done" })
+      refuseUnlessHolder(board, request.agent, task) ??
+      applyChange(board, task, { ...request, kind: "finished", to: "done" })
     );
   });
 }
 
-export function releaseTask(board: Board, number: number, request: Request): TaskOutcome {
+/** Puts a task back to `todo`. Only its holder may. */
+export function releaseTask(board: Board, number: number, request: ChangeRequest): TaskOutcome {
   return withTask(
     board,
     number,
     (task) =>
-      unlessHolder(board, request.agent, task) ??
-      change(board, task, { ...request, kind: "released", to: "todo" }),
+      refuseUnlessHolder(board, request.agent, task) ??
+      applyChange(board, task, { ...request, kind: "released", to: "todo" }),
   );
 }
 
-/** For a person. A holder that has come back in the meantime keeps its task. */
-export function releaseStaleClaim(board: Board, number: number, request: Request): TaskOutcome {
+/** Releases a task on behalf of a stale or gone holder, for `release --stale`. A live holder keeps it. */
+export function releaseStaleClaim(board: Board, number: number, request: ChangeRequest): TaskOutcome {
   return withTask(board, number, (task) => {
     if (task.holderId === null) return { kind: "not_holder", task };
     if (isLiveAgent(board, task.holderId)) return { kind: "held", task };
-    tellHolderToStop(board, task, `${request.agent.name} released`);
-    return change(board, task, { ...request, kind: "released", to: "todo" });
+    notifyHolderToStop(board, task, `${request.agent.name} released`);
+    return applyChange(board, task, { ...request, kind: "released", to: "todo" });
   });
 }
 
-/** Open to anybody while nobody holds the task. Any status but `doing` ends the claim. */
-export function updateTask(board: Board, number: number, request: Request & Pick<Change, "to">): TaskOutcome {
+/**
+ * Sets a task's status. The holder may do so, and anybody may while nobody holds it. Setting `doing` on a
+ * free task claims it, and any other status ends the claim.
+ */
+export function updateTask(
+  board: Board,
+  number: number,
+  request: ChangeRequest & Pick<TaskChange, "to">,
+): TaskOutcome {
   const { agent, to, reason } = request;
   return withTask(board, number, (task) => {
     const takenBy = takerFrom(board, agent, task);
     if (task.holderId !== null && task.holderId !== agent.id) return { kind: "held", task, takenBy };
-    // One that was taken over reports on work that is no longer its own, and may only put the task back.
+    // An agent that lost the task is reporting on work that is no longer its own, so it may only set `todo`.
     if (takenBy && to !== "todo") return { kind: "not_holder", task, takenBy };
     if (to === "doing" && task.holderId === null) return claimTask(board, agent, number, { reason });
-    return change(board, task, { ...request, kind: to === "done" ? "finished" : "updated" });
+    return applyChange(board, task, { ...request, kind: to === "done" ? "finished" : "updated" });
   });
 }
 
-export function cancelTask(board: Board, number: number, request: Request): TaskOutcome {
+/**
+ * Closes a task as cancelled. It is refused if another live agent holds it, or it was taken from the caller.
+ */
+export function cancelTask(board: Board, number: number, request: ChangeRequest): TaskOutcome {
   const { agent } = request;
   return withTask(board, number, (task) => {
     if (task.status === "done") return task.cancelled ? { kind: "ok", task } : { kind: "finished", task };
@@ -62,9 +76,9 @@ export function cancelTask(board: Board, number: number, request: Request): Task
     if (takenBy) return { kind: task.holderId ? "held" : "not_holder", task, takenBy };
     if (task.holderId !== null && task.holderId !== agent.id) {
       if (isLiveAgent(board, task.holderId)) return { kind: "held", task };
-      tellHolderToStop(board, task, `${agent.name} cancelled`);
+      notifyHolderToStop(board, task, `${agent.name} cancelled`);
     }
-    return change(board, task, { ...request, kind: "cancelled", to: "done" });
+    return applyChange(board, task, { ...request, kind: "cancelled", to: "done" });
   });
 }
 
@@ -75,16 +89,19 @@ function withTask(board: Board, number: number, decide: (task: Task) => TaskOutc
   });
 }
 
-function change(board: Board, task: Task, wanted: Change): TaskOutcome {
+function applyChange(board: Board, task: Task, wanted: TaskChange): TaskOutcome {
   return { kind: "ok", task: appendChange(board, task, wanted) };
 }
 
-function unlessHolder(board: Board, agent: Agent, task: Task): TaskRefusal | undefined {
+function refuseUnlessHolder(board: Board, agent: Agent, task: Task): TaskRefusal | undefined {
   if (task.holderId === agent.id) return undefined;
   return { kind: task.holderId ? "held" : "not_holder", task, takenBy: takerFrom(board, agent, task) };
 }
 
-/** Who ended the agent's last claim by taking the task, if the agent has not moved it since. */
+/**
+ * If the agent's last change left the task `doing` and another agent on this board changed its status next,
+ * returns that agent's name. This is how a holder that was taken over is recognised.
+ */
 function takerFrom(board: Board, agent: Agent, task: Task): string | undefined {
   const moves = logOf(board, task).filter(({ kind, agentId }) => kind !== "edited" && agentId !== null);
   const own = moves.findLastIndex(({ agentId }) => agentId === agent.id);

@@ -1,7 +1,8 @@
+// The task record, and the queries that read tasks from the board.
 import type { Board } from "../board.ts";
 
 export const TASK_STATUSES = ["todo", "doing", "done", "blocked"] as const;
-/** Stored by position, so the order is part of the board's format. */
+/** The board stores a priority as its index in this list, so the order must not change. */
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 export const DEFAULT_PRIORITY = "normal";
 
@@ -9,9 +10,11 @@ export type TaskStatus = (typeof TASK_STATUSES)[number];
 export type Priority = (typeof PRIORITIES)[number];
 
 export interface Task {
+  /** A random id, which is the same in every clone. */
   uid: string;
+  /** The number in its label, such as 7 for T-007. It can differ between clones. */
   number: number;
-  /** The number in its file, where that was taken on this board. */
+  /** The number in its task file, if another task already had that number on this board. */
   filedAs: number | null;
   renumberedAtMs: number | null;
   fileName: string;
@@ -19,12 +22,12 @@ export interface Task {
   priority: Priority;
   issue: string | null;
   status: TaskStatus;
-  /** It is done in the sense that nobody is to do it. */
+  /** True if it was closed without being carried out. Its status is then `done`. */
   cancelled: boolean;
-  /** Null on a task that is `doing` in another clone: claims do not travel. */
+  /** Null if nobody on this board holds it. That includes a task that is `doing` in another clone. */
   holderId: string | null;
   holder: string | null;
-  /** Rises with each new holder, so that work under an older claim can be told apart. */
+  /** A fencing token. It rises with each new holder, so that work under an older claim can be told apart. */
   fence: number;
   prerequisites: Prerequisite[];
 }
@@ -68,8 +71,8 @@ export function taskByUid(board: Board, uid: string): Task | undefined {
   return selectTasks(board, "WHERE uid = ?", uid)[0];
 }
 
-/** The task as it now stands. Tasks are never deleted. */
-export function reloaded(board: Board, { uid }: Pick<Task, "uid">): Task {
+/** Reads a task again. Tasks are never deleted, so a missing one is a bug. */
+export function reloadTask(board: Board, { uid }: Pick<Task, "uid">): Task {
   const task = taskByUid(board, uid);
   if (!task) throw new Error(`task ${uid} is not on the board`);
   return task;
@@ -99,7 +102,7 @@ export function taskCount(board: Board, status: TaskStatus): number {
   return board.number("SELECT count(*) FROM tasks WHERE status = ?", status);
 }
 
-/** Apart from the rest, since it is long and lists do not need it. */
+/** Reads a task's description. It is not part of `Task`, because it is long and lists do not need it. */
 export function descriptionOf(board: Board, { uid }: Task): string {
   return (
     board.get<{ description: string }>("SELECT description FROM tasks WHERE uid = ?", uid)?.description ?? ""

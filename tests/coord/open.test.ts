@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { listedAgents } from "../../coord/agents/agent.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
-import { inTurn, openSqlite } from "../../coord/sqlite.ts";
+import { openSqlite, retryWhileOthersCommit } from "../../coord/sqlite.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
 import { shippedMigrations } from "../../src/core/package.ts";
 import { boardOptions, FakeWorld, testBoard } from "../support/board.ts";
@@ -118,7 +118,7 @@ test("a writer goes on waiting while others get through, and not for one that is
       board.run("ROLLBACK");
     }
   }
-  inTurn(sqlite, 5, () => {
+  retryWhileOthersCommit(sqlite, 5, () => {
     if (++attempts > 3) return lock();
     join(`agent-${attempts}`);
     return whileHeld();
@@ -127,6 +127,6 @@ test("a writer goes on waiting while others get through, and not for one that is
 
   attempts = 0;
   const stuck = () => ++attempts && whileHeld();
-  expect(() => inTurn(sqlite, 5, stuck)).toThrow("locked");
+  expect(() => retryWhileOthersCommit(sqlite, 5, stuck)).toThrow("locked");
   expect(attempts).toBe(1);
 });

@@ -14,8 +14,8 @@ export interface AgentView {
   last_seen: string;
 }
 
-export function agentView({ surroundings: world }: Board, agent: Agent): AgentView {
+export function agentView({ surroundings: runtime }: Board, agent: Agent): AgentView {
   const { name, host, worktree, branch, seen } = agent;
-  const state = agentState(world, agent, world.clock.now());
+  const state = agentState(runtime, agent, runtime.clock.now());
   return { name, state, host, worktree, branch, last_seen: isoTime(seen.wallMs) };
 }

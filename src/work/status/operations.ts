@@ -9,7 +9,7 @@ import { unreadCount } from "../../../coord/mail.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
 import { standingReservations } from "../../../coord/reservations/reservations.ts";
 import { lineOfStatus } from "../../../coord/tasks/log.ts";
-import { foremostOpenTasks } from "../../../coord/tasks/ready.ts";
+import { topOpenTasks } from "../../../coord/tasks/ready.ts";
 import { openTasks, type Task, taskCount } from "../../../coord/tasks/task.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
@@ -50,7 +50,7 @@ export async function readScreen(context: Context, rows: number) {
   const board = await taskBoard(context);
   const project = projectName(context.workspace);
   return board.read(() => {
-    const tasks = Number.isFinite(rows) ? foremostOpenTasks(board, rows) : openTasks(board);
+    const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
     const conflicts = storedConflicts(board);
     const audience = conflicts.length > 0 ? liveAgents(board) : [];
     const status = {

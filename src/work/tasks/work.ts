@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Board } from "../../../coord/board.ts";
-import { type LogLine, lineOfStatus, logOf, type Work } from "../../../coord/tasks/log.ts";
+import { type LogLine, lineOfStatus, logOf, type WorkLocation } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { findRepository, gitIn, type Repository } from "../../core/git/repository.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -16,7 +16,7 @@ export interface MissingWork {
 }
 
 /** Where the caller's work on `task` is now. */
-export function currentWork({ board, repository, config }: Workspace, task: Task): Work | undefined {
+export function currentWork({ board, repository, config }: Workspace, task: Task): WorkLocation | undefined {
   if (!repository) return undefined;
   const [head, committedAt] = gitIn(repository, ["log", "-1", "--format=%H %ct", "--no-show-signature"])
     .stdout.trim()

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { standingAfter } from "../../../coord/tasks/log.ts";
+import { replayLog } from "../../../coord/tasks/log.ts";
 import { parseTaskFile } from "../../../src/work/tasks/files/format.ts";
 import { renderHead } from "../../../src/work/tasks/files/head.ts";
 import { renderLogLine } from "../../../src/work/tasks/files/log-line.ts";
@@ -114,13 +114,13 @@ test("a damaged line is named, and a newer or foreign file is not read", () => {
 test("a line from another clone neither takes a claim nor reopens what it did not see finished", () => {
   const claimedHere = line({ kind: "claimed", from: "todo", to: "doing", agentId: "ours", fence: 1 });
   const elsewhere = (from, to) => line({ kind: "updated", from, to });
-  expect(standingAfter([claimedHere, elsewhere("todo", "doing"), elsewhere("doing", "todo")]).holderId).toBe(
+  expect(replayLog([claimedHere, elsewhere("todo", "doing"), elsewhere("doing", "todo")]).holderId).toBe(
     "ours",
   );
-  expect(standingAfter([claimedHere, elsewhere("doing", "done"), elsewhere("todo", "doing")])).toMatchObject({
+  expect(replayLog([claimedHere, elsewhere("doing", "done"), elsewhere("todo", "doing")])).toMatchObject({
     status: "done",
     holderId: null,
   });
-  expect(standingAfter([elsewhere("todo", "blocked"), elsewhere("doing", "todo")]).status).toBe("blocked");
-  expect(standingAfter([elsewhere("doing", "done"), elsewhere("done", "todo")]).status).toBe("todo");
+  expect(replayLog([elsewhere("todo", "blocked"), elsewhere("doing", "todo")]).status).toBe("blocked");
+  expect(replayLog([elsewhere("doing", "done"), elsewhere("done", "todo")]).status).toBe("todo");
 });

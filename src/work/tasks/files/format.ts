@@ -1,6 +1,6 @@
 // A task's file: a head, then the log. Each log line stands alone, and the status and all edits follow
 // from those lines. So the union of two versions is a valid file, in whatever order its lines come.
-import type { FiledTask } from "../../../../coord/tasks/absorb.ts";
+import type { TaskFromFile } from "../../../../coord/tasks/absorb.ts";
 import type { LogLine } from "../../../../coord/tasks/log.ts";
 import { PROJECT_FILE_BYTES_MAX } from "../../../core/limits.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
@@ -19,7 +19,7 @@ export const TASK_FILE_PROBLEMS = {
 export type ParsedFile =
   | { kind: keyof typeof TASK_FILE_PROBLEMS }
   /** `badLines` look like the log's and cannot be read. */
-  | { kind: "task"; task: FiledTask; badLines: number[] };
+  | { kind: "task"; task: TaskFromFile; badLines: number[] };
 
 export function splitLines(source: string): string[] {
   return source.split(/\r\n?|\n/).map((line) => line.trimEnd());

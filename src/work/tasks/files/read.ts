@@ -3,8 +3,8 @@
 import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Board } from "../../../../coord/board.ts";
-import { defineFact, forgetFacts } from "../../../../coord/facts.ts";
-import { absorbTasks, type FiledTask } from "../../../../coord/tasks/absorb.ts";
+import { defineFact, deleteFacts } from "../../../../coord/facts.ts";
+import { mergeTasksFromFiles, type TaskFromFile } from "../../../../coord/tasks/absorb.ts";
 import { type Task, taskLabel } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { insideWorktree, readProjectFile } from "../../../core/workspace/project-files.ts";
@@ -41,7 +41,7 @@ export function readChangedTaskFiles(workspace: Workspace): string[] {
     .flatMap((name) => readOne(workspace, join(folder, name), name, warnings));
   const renumbered = board.write(() => {
     scanFact.write(board, scan);
-    return absorbTasks(board, filed);
+    return mergeTasksFromFiles(board, filed);
   });
   return [...warnings, ...renumbered.map(describeRenumbering)];
 }
@@ -50,7 +50,7 @@ function describeRenumbering({ number, filedAs, fileName }: Task): string {
   return `Two clones used ${taskLabel(filedAs ?? number)}. Both tasks are kept: the one in ${fileName} is ${taskLabel(number)} here.`;
 }
 
-function readOne({ redact }: Workspace, path: string, name: string, warnings: string[]): FiledTask[] {
+function readOne({ redact }: Workspace, path: string, name: string, warnings: string[]): TaskFromFile[] {
   try {
     const parsed = parseTaskFile(name, readProjectFile(path) ?? "", redact);
     if (parsed.kind !== "task") {
@@ -68,5 +68,5 @@ function readOne({ redact }: Workspace, path: string, name: string, warnings: st
 
 /** Every file then counts as changed. */
 export function forgetTaskFileScans(board: Board): void {
-  forgetFacts(board, SCAN_OF);
+  deleteFacts(board, SCAN_OF);
 }

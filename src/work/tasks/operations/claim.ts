@@ -12,7 +12,13 @@ import {
 import { logOf } from "../../../../coord/tasks/log.ts";
 import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
 import { finishedPrerequisites } from "../../../../coord/tasks/ready.ts";
-import { descriptionOf, reloaded, type Task, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
+import {
+  descriptionOf,
+  reloadTask,
+  type Task,
+  taskLabel,
+  tasksHeldBy,
+} from "../../../../coord/tasks/task.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { flag, taskId } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
@@ -60,7 +66,7 @@ export const claim = defineOperation({
       number === undefined ? await claimBest(context, options) : claimTask(board, agent, number, options);
     const task = granted(board, outcome);
 
-    const prerequisites = task.prerequisites.map((prerequisite) => reloaded(board, prerequisite));
+    const prerequisites = task.prerequisites.map((prerequisite) => reloadTask(board, prerequisite));
     return {
       task: { ...taskView(task), description: descriptionOf(board, task) },
       missing_prerequisites: (await missingWork(board, repository, prerequisites)).map(missingView),

@@ -51,10 +51,10 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
 
 function held(board: Board, { number, holder, holderId }: Task, takenBy: string | undefined): WaysignError {
   const id = taskLabel(number);
-  const isDefended = holderId !== null && isLiveAgent(board, holderId);
+  const hasLiveHolder = holderId !== null && isLiveAgent(board, holderId);
   return new WaysignError("held", {
-    message: `${takeover(id, takenBy)}${id} is held by ${holder}${isDefended ? "" : ", who has not been heard from"}.`,
-    next: isDefended
+    message: `${takeover(id, takenBy)}${id} is held by ${holder}${hasLiveHolder ? "" : ", who has not been heard from"}.`,
+    next: hasLiveHolder
       ? `Leave it to them. ${PICK_ANOTHER}`
       : `Take it over first, with \`waysign claim ${id}\`.`,
     details: { holder, taken_by: takenBy ?? null },

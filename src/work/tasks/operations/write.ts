@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
-import { PRIORITIES, type Priority, reloaded, type Task } from "../../../../coord/tasks/task.ts";
+import { PRIORITIES, type Priority, reloadTask, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { formed, list, maybeEmptyText, taskId, taskIdField, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
@@ -95,7 +95,7 @@ export const taskImport = defineOperation({
         `Left out ${plural(skippedLines.length, "list item")} without a checkbox, the first on line ${skippedLines[0]}.`,
       );
     }
-    const current = (task: Task): TaskView => taskView(reloaded(board, task));
+    const current = (task: Task): TaskView => taskView(reloadTask(board, task));
     return { tasks: outcome.added.map(current), existing: outcome.existing.map(current) };
   },
 });
