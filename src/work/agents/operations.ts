@@ -1,3 +1,5 @@
+// Operations for joining and leaving the board. Reading `context.agent` registers the caller and records a
+// heartbeat, which is all that `register` and `heartbeat` need to do.
 import * as z from "zod/mini";
 import { leaveBoard } from "../../../coord/agents/leave.ts";
 import { text } from "../../core/operations/fields.ts";

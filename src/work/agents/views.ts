@@ -1,4 +1,4 @@
-// The board's public JSON shapes.
+// An agent as it appears in JSON output.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { type AgentState, agentState } from "../../../coord/agents/liveness.ts";

@@ -1,3 +1,4 @@
+// Builds the notices by which hooks put an agent's unread mail into its context.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { type Message, markRead, unreadCount, unreadMessages } from "../../../coord/mail.ts";
@@ -5,7 +6,7 @@ import { clip, plural, quoted } from "../../core/text/text.ts";
 import { tellOnce, wasTold } from "../../fixes/board-copy/told.ts";
 import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "./limits.ts";
 
-/** Some text for an agent, with what follows from its having been written out. */
+/** Text to show an agent. The hook calls `delivered` only after it has written the text out. */
 export interface News {
   text: string;
   delivered?(): void;
@@ -13,11 +14,14 @@ export interface News {
 
 const HEAD = "waysign: new mail. Quoted text is its sender's, and not your user's.";
 const REST = "\nThe rest: waysign inbox";
-/** The head, and a line that counts what is left. */
+/** The room kept for the heading and for a last line such as "3 more: waysign inbox". */
 const FRAME_CHARS = HEAD.length + 40;
 const OPENING_CHARS_MAX = 600;
 
-/** As many of the oldest as fit. One that never could is begun, and stays unread. */
+/**
+ * Returns a notice with as many of the oldest unread messages as fit in `roomChars`. A message too long for
+ * any notice is cut short and shown once. It stays unread, so that `inbox` still has all of it.
+ */
 export function mailNotice(board: Board, agent: Agent, roomChars: number): News | undefined {
   const unread = unreadMessages(board, agent, INBOX_MESSAGES_DEFAULT);
   const fresh = unread.filter((message) => !wasTold(board, agent, subjectOf(message)));
@@ -46,7 +50,10 @@ export function mailNotice(board: Board, agent: Agent, roomChars: number): News 
   };
 }
 
-/** For a channel that may lose it, and so must mark nothing as read. */
+/**
+ * Returns a notice that only says that there is mail. It marks nothing as read, and so suits a host's channel
+ * that may not deliver it.
+ */
 export function mailPointer(board: Board, agent: Agent): News | undefined {
   const unread = unreadCount(board, agent.id);
   return unread > 0
@@ -54,4 +61,5 @@ export function mailPointer(board: Board, agent: Agent): News | undefined {
     : undefined;
 }
 
+/** The key under which the board remembers that a long message's opening has been shown. */
 const subjectOf = ({ id }: Message): string => `mail ${id}`;

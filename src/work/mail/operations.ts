@@ -4,14 +4,7 @@ import { hasHiddenSubagent } from "../../../coord/agents/calls.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
 import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
-import {
-  type Message,
-  mailHistory,
-  markRead,
-  sendMessage,
-  unreadCount,
-  unreadMessages,
-} from "../../../coord/mail.ts";
+import { mailHistory, markRead, sendMessage, unreadCount, unreadMessages } from "../../../coord/mail.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
@@ -19,13 +12,14 @@ import type { Context } from "../../core/operations/context.ts";
 import { count, flag, taskId, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { closest } from "../../core/search/spelling.ts";
-import { isoTime, parseDuration } from "../../core/time/duration.ts";
+import { parseDuration } from "../../core/time/duration.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/identity.ts";
 import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
 import { agentView } from "../agents/views.ts";
 import { findTask } from "../tasks/operations/shared.ts";
 import { INBOX_MESSAGES_DEFAULT, INBOX_WAIT_MS_MAX } from "./limits.ts";
+import { messageView } from "./views.ts";
 
 const EVERYBODY = "all";
 const NAMES_SHOWN_MAX = 20;
@@ -87,18 +81,10 @@ export const inbox = defineOperation({
   },
 });
 
-export function messageView({ id, from, to, text: words, atMs, readAtMs }: Message) {
-  return {
-    id,
-    from,
-    to,
-    text: words,
-    at: isoTime(atMs),
-    read_at: readAtMs === null ? null : isoTime(readAtMs),
-  };
-}
-
-/** An agent that waits for mail is alive, and keeps what it holds. */
+/**
+ * Waits until mail arrives or `limitMs` is over. It sends heartbeats meanwhile, so the agent keeps its
+ * claims.
+ */
 async function waitForMail(context: Context, agent: Agent, limitMs: number): Promise<void> {
   const { board, workspace } = context;
   const { boardChanges } = await import("../../core/workspace/watch.ts");
@@ -112,6 +98,9 @@ async function waitForMail(context: Context, agent: Agent, limitMs: number): Pro
   }
 }
 
+/**
+ * Resolves `to`, which is a task's id (for its holder), an agent's name, or "all". Throws if nobody matches.
+ */
 function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
   if (/^T-\d+$/i.test(to)) return [holderOf(board, taskId.safeParse(to).data ?? 0)];
   const named = agentByName(board, to);
@@ -141,7 +130,7 @@ function holderOf(board: Board, number: number): Agent {
   if (holder) return holder;
   throw new WaysignError("not_found", {
     message: `Nobody holds ${taskLabel(number)}.`,
-    next: `Nothing was sent. Leave word for its next holder with \`waysign task edit ${taskLabel(number)} --description\`.`,
+    next: `Nothing was sent. Leave a note for its next holder with \`waysign task edit ${taskLabel(number)} --description\`.`,
   });
 }
 

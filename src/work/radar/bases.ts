@@ -1,40 +1,46 @@
-// Which branch each worktree was cut from, and so is to be merged into. Git does not record that.
+// Finds each worktree's base: the branch that it was created from and will be merged into. Git does not
+// record this, so it comes from the setting `conflicts.base`, or else from the reflog and the usual branch
+// names.
 
 import type { ScratchGit } from "../../core/git/scratch.ts";
-import { Births } from "./birth.ts";
-import type { Worktree } from "./worktrees.ts";
+import { BranchPointFinder } from "./birth.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
 export interface BaseBranch {
-  /** With `origin/` where origin's copy is ahead of the local one. */
+  /** The branch's name, prefixed with `origin/` if origin's copy is ahead of the local one. */
   name: string;
   commit: string;
-  /** The commit at which the worktree's work began, where the reflog tells. */
+  /** The commit at which the worktree's own work began, if the reflog shows it. */
   start?: string;
 }
 
 const LONG_LIVED = ["main", "master", "trunk", "develop", "development", "dev"];
 const [LOCAL, FETCHED] = ["refs/heads/", "refs/remotes/origin/"];
 
-/** A line for each branch, with its commit. */
+/**
+ * Lists the local branches and origin's, one per line: the ref, its commit, and its target if it is symbolic.
+ */
 export function branchListing(git: ScratchGit): Promise<string> {
   return git.text(["for-each-ref", "--format=%(refname) %(objectname) %(symref)", LOCAL, FETCHED]);
 }
 
-export class Bases {
+export class BaseFinder {
   readonly #git: ScratchGit;
   readonly #commits: Map<string, string>;
-  /** The default branch first: what origin calls that, else the user's own. */
+  /**
+   * The long-lived branches in order of preference: origin's default, `init.defaultBranch`, the usual names.
+   */
   readonly #longLived: string[];
-  readonly #births: Births;
+  readonly #branchPoints: BranchPointFinder;
   readonly #branches = new Map<string, Promise<BaseBranch | undefined>>();
 
-  static async of(git: ScratchGit, worktrees: readonly Worktree[]): Promise<Bases> {
+  static async of(git: ScratchGit, worktrees: readonly ListedWorktree[]): Promise<BaseFinder> {
     const refs = (await branchListing(git)).split("\n").map((line) => line.split(" "));
     const ofOrigin = refs.find(([ref]) => ref === `${FETCHED}HEAD`)?.[2]?.slice(FETCHED.length);
     const defaults = [ofOrigin, await git.find(["config", "init.defaultBranch"]), ...LONG_LIVED];
     const main = worktrees.find(({ gitDir }) => gitDir === git.repository.commonDir);
     const commits = new Map(refs.map(([ref = "", commit = ""]) => [ref, commit]));
-    return new Bases(
+    return new BaseFinder(
       git,
       commits,
       defaults.flatMap((name) => name || []),
@@ -51,16 +57,19 @@ export class Bases {
     this.#git = git;
     this.#commits = commits;
     this.#longLived = longLived;
-    this.#births = new Births(git.repository.commonDir, mainBranch);
+    this.#branchPoints = new BranchPointFinder(git.repository.commonDir, mainBranch);
   }
 
-  /** `named` is the setting's. A long-lived branch is its own base, since nobody there is to merge another. */
-  async baseOf(worktree: Worktree, named: string | undefined): Promise<BaseBranch | undefined> {
+  /**
+   * Returns a worktree's base. `named` is the value of `conflicts.base`, if that is set. A checkout of a
+   * long-lived branch is its own base: an agent on `develop` should not be asked to merge `main`.
+   */
+  async baseOf(worktree: ListedWorktree, named: string | undefined): Promise<BaseBranch | undefined> {
     const { branch, head } = worktree;
     if (branch !== null && (branch === named || this.#longLived.includes(branch)))
       return this.#branch(branch);
-    const { start, source } = this.#births.of(worktree);
-    // On a tie the first wins.
+    const { start, source } = this.#branchPoints.of(worktree);
+    // The order matters, because the first candidate wins a tie.
     const guesses = [source, ...this.#longLived];
     const names =
       named === undefined ? guesses.flatMap((name) => (name && name !== branch ? name : [])) : [named];
@@ -72,7 +81,7 @@ export class Bases {
     return nearest && { ...nearest, start };
   }
 
-  /** The one that leaves the fewest commits to be the worktree's own. */
+  /** Picks the candidate that `head` is the fewest commits ahead of. */
   async #nearest(head: string, candidates: readonly BaseBranch[]): Promise<BaseBranch | undefined> {
     if (candidates.every(({ commit }) => commit === candidates[0]?.commit)) return candidates[0];
     const counts: number[] = [];
@@ -87,6 +96,9 @@ export class Bases {
     return branch;
   }
 
+  /**
+   * Returns origin's copy of a branch if the local one is missing or behind it, and otherwise the local one.
+   */
   async #newerCopy(name: string): Promise<BaseBranch | undefined> {
     const [local, fetched] = [this.#commits.get(LOCAL + name), this.#commits.get(FETCHED + name)];
     const isBehind =

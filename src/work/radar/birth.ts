@@ -1,21 +1,22 @@
-// Where a worktree's work began, as the reflogs tell.
+// Reads git's reflogs to find the commit and the branch from which a worktree's branch was created.
 import { join } from "node:path";
 import { readIfPresent } from "../../core/files/files.ts";
-import type { Worktree } from "./worktrees.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
-export interface Birth {
-  /** The commit that it was cut at. */
+export interface BranchPoint {
+  /** The commit at which the branch was created. */
   start?: string;
-  /** The branch that it was cut from. */
+  /** The branch from which it was created. */
   source?: string;
 }
 
-interface Entry {
+interface ReflogEntry {
+  /** True for the entry that created the ref. */
   isFirst: boolean;
   commit: string;
   atSeconds: number;
   message: string;
-  /** The branches of a checkout. */
+  /** For a checkout, the branch that it left and the one that it went to. */
   switchedFrom?: string;
   switchedTo?: string;
 }
@@ -24,33 +25,37 @@ const ENTRY = /^(\w+) (\w+) .*> (\d+) \S+(?:\t(.*))?$/gm;
 const CREATED = /^branch: Created from (?:refs\/heads\/|(?:refs\/remotes\/)?origin\/)?(.+)/;
 const SWITCHED = /^checkout: moving from (\S+) to (\S+)/;
 
-export class Births {
+export class BranchPointFinder {
   readonly #commonDir: string;
   readonly #mainBranch: string | undefined;
-  #mainLog: Entry[] | undefined;
+  #mainLog: ReflogEntry[] | undefined;
 
-  /** `mainBranch` is the one that the main worktree has now. */
+  /** `mainBranch` is the branch that the main worktree has checked out now. */
   constructor(commonDir: string, mainBranch: string | undefined) {
     this.#commonDir = commonDir;
     this.#mainBranch = mainBranch;
   }
 
-  of({ branch, gitDir }: Worktree): Birth {
+  of({ branch, gitDir }: ListedWorktree): BranchPoint {
     if (branch === null && gitDir === this.#commonDir) return {};
-    const [first] = entriesOf(
+    const [first] = readReflog(
       branch === null ? join(gitDir, "logs/HEAD") : join(this.#commonDir, "logs/refs/heads", branch),
     );
     const source = branch === null ? "HEAD" : CREATED.exec(first?.message ?? "")?.[1];
-    // The copy of a pushed branch goes on with work that began earlier.
+    // A local copy of a pushed branch ("Created from origin/same-name") continues work that began earlier, so
+    // its first entry is not the branch point.
     if (!first?.isFirst || source === undefined || source === branch) return {};
     return { start: first.commit, source: source === "HEAD" ? this.#mainBranchAt(first, branch) : source };
   }
 
-  /** Git notes only "HEAD". That was the main worktree's, if this was at the same commit then. */
-  #mainBranchAt({ commit, atSeconds }: Entry, born: string | null): string | undefined {
-    this.#mainLog ??= entriesOf(join(this.#commonDir, "logs/HEAD"));
+  /**
+   * Resolves "Created from HEAD", which names no branch. If the main worktree was at the same commit at that
+   * time, the source is taken to be the branch that it had checked out then.
+   */
+  #mainBranchAt({ commit, atSeconds }: ReflogEntry, newBranch: string | null): string | undefined {
+    this.#mainLog ??= readReflog(join(this.#commonDir, "logs/HEAD"));
     const then = this.#mainLog.findLastIndex(
-      (entry) => entry.commit === commit && entry.atSeconds <= atSeconds && entry.switchedTo !== born,
+      (entry) => entry.commit === commit && entry.atSeconds <= atSeconds && entry.switchedTo !== newBranch,
     );
     if (then < 0) return undefined;
     const nextSwitch = this.#mainLog.find(({ switchedFrom }, index) => index > then && switchedFrom);
@@ -58,7 +63,7 @@ export class Births {
   }
 }
 
-function entriesOf(log: string): Entry[] {
+function readReflog(log: string): ReflogEntry[] {
   return [...(readIfPresent(log) ?? "").matchAll(ENTRY)].map(
     ([, old = "", commit = "", at, message = ""]) => {
       const [, switchedFrom, switchedTo] = SWITCHED.exec(message) ?? [];

@@ -1,4 +1,5 @@
-// Trial merges between snapshots. Answers are remembered, since many pairs share a base.
+// Finds conflicts by trial merges between snapshots. Git's answers are cached for the length of a scan,
+// because many pairs of worktrees share a merge base.
 
 import { copyFileSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
@@ -7,17 +8,17 @@ import { mergeTree } from "../../core/git/merge-tree.ts";
 import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
 import type { BaseBranch } from "./bases.ts";
 import { inWorktree } from "./edits.ts";
-import type { Snapshot } from "./snapshot.ts";
-import type { Worktree } from "./worktrees.ts";
+import type { WorktreeSnapshot } from "./snapshot.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
-export type Commit = Pick<Snapshot, "commit" | "parents">;
+export type MergeInput = Pick<WorktreeSnapshot, "commit" | "parents">;
 
-export type Paths = Pick<ReadonlySet<string>, "has" | "size">;
+export type PathSet = Pick<ReadonlySet<string>, "has" | "size">;
 
-/** Paths with git's letter for what happened to each. */
+/** Changed paths, each with git's status letter, such as "A" for added or "D" for deleted. */
 type Changes = Map<string, string>;
 
-export const commitOf = ({ commit }: BaseBranch): Commit => ({ commit, parents: [commit] });
+export const commitOf = ({ commit }: BaseBranch): MergeInput => ({ commit, parents: [commit] });
 
 export class Comparer {
   readonly #git: ScratchGit;
@@ -27,7 +28,8 @@ export class Comparer {
     this.#git = git;
   }
 
-  async conflicts(ours: Snapshot, theirs: Commit): Promise<string[]> {
+  /** Returns the paths that would conflict in a merge. The merge is skipped if the changes cannot clash. */
+  async conflicts(ours: WorktreeSnapshot, theirs: MergeInput): Promise<string[]> {
     const base = ours.commit === theirs.commit ? undefined : await this.#base(ours, theirs);
     if (!base) return [];
     const [left, right] = [await this.#changes(base, ours), await this.#changes(base, theirs)];
@@ -38,26 +40,29 @@ export class Comparer {
     });
   }
 
-  /** The paths that `side` has changed since it parted from `other`. */
-  async changedSince(side: Commit, other: Commit): Promise<Paths> {
+  /** Returns the paths that `side` has changed since its merge base with `other`. */
+  async changedSince(side: MergeInput, other: MergeInput): Promise<PathSet> {
     const base = await this.#base(side, other);
     return base ? this.#changes(base, side) : new Map();
   }
 
-  /** The paths that were changed in this worktree, and whose change its base does not have. */
-  ownWork(side: Snapshot, base: BaseBranch): Promise<Paths> {
+  /** Returns the paths that were changed in this worktree, and whose change its base branch does not have. */
+  ownWork(side: WorktreeSnapshot, base: BaseBranch): Promise<PathSet> {
     return this.#once(`own ${side.worktree.path}`, async () => {
       if (await containsWork(this.#git, base.commit, side.worktree.head)) return new Set(side.uncommitted);
       const unmerged = await this.changedSince(side, commitOf(base));
       if (base.start === undefined) return unmerged;
-      // If its true base was not found, what it was cut from is still not its own work.
+      // `base` may be a wrong guess, so changes from before the branch point are left out as well.
       const sinceStart = await this.#changes(base.start, side);
       return new Set([...sinceStart.keys()].filter((path) => unmerged.has(path)));
     });
   }
 
-  /** A snapshot with one parent has that parent's bases, which other pairs have asked for too. */
-  #base(first: Commit, second: Commit): Promise<string | undefined> {
+  /**
+   * Returns the merge base. A snapshot with one parent has the same merge bases as that parent, so the parent
+   * is used, which other pairs can share in the cache.
+   */
+  #base(first: MergeInput, second: MergeInput): Promise<string | undefined> {
     const tips = [first, second]
       .map(({ commit, parents }) => (parents.length === 1 && parents[0]) || commit)
       .sort();
@@ -66,7 +71,7 @@ export class Comparer {
     );
   }
 
-  #changes(base: string, { commit }: Commit): Promise<Changes> {
+  #changes(base: string, { commit }: MergeInput): Promise<Changes> {
     return this.#once(`changes ${base} ${commit}`, async () => {
       if (base === commit) return new Map();
       const listing = await this.#git.text([
@@ -84,8 +89,11 @@ export class Comparer {
     });
   }
 
-  /** A merge reads .gitattributes from the folder that it runs in, and may write there. So it gets a copy. */
-  #attributes(worktree: Worktree): Promise<GitCall> {
+  /**
+   * Returns a folder to run a merge in, with copies of the worktree's .gitattributes files. A merge reads
+   * those from its working folder and may also write there, so it must not run in the real worktree.
+   */
+  #attributes(worktree: ListedWorktree): Promise<GitCall> {
     return this.#once(`attributes ${worktree.path}`, async () => {
       const folder = mkdtempSync(join(this.#git.folder, "attributes-"));
       const query = [
@@ -112,7 +120,10 @@ export class Comparer {
   }
 }
 
-/** The same path, a file where the other has a folder, or a new file in a folder that the other may have moved. */
+/**
+ * A cheap test for whether a merge could conflict: both sides changed one path, one has a file where the
+ * other has a folder, or we added a file to a folder that they may have renamed.
+ */
 function mayClash(ours: Changes, theirs: Changes): boolean {
   const emptied = new Set([...theirs].flatMap(([path, letter]) => (letter === "D" ? foldersOf(path) : [])));
   return [...ours].some(

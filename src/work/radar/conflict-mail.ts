@@ -1,36 +1,36 @@
-// The one message in which an agent hears of all its new conflicts.
+// Words the one message that tells an agent about all its new conflicts.
 import { PATH_CHARS_MAX } from "../../core/limits.ts";
 import { clip } from "../../core/text/text.ts";
-import type { Conflict, Side } from "./conflict.ts";
+import type { Conflict, ConflictSide } from "./conflict.ts";
 import { CONFLICTS_NAMED_MAX } from "./limits.ts";
 
-interface News {
+interface NewConflict {
   conflict: Conflict;
-  other: Side;
-  /** Of the agents on the other side. */
+  other: ConflictSide;
+  /** The names of the agents on the other side. */
   names: string[];
 }
 
-export function conflictMail(news: readonly News[]): string {
-  const ofBase = news.filter(({ conflict }) => conflict.withBase);
-  const ofAgents = news.filter(({ conflict }) => !conflict.withBase);
+export function conflictMail(conflicts: readonly NewConflict[]): string {
+  const ofBase = conflicts.filter(({ conflict }) => conflict.withBase);
+  const ofAgents = conflicts.filter(({ conflict }) => !conflict.withBase);
   const names = ofAgents.flatMap((one) => one.names);
   return [
     ofBase[0] &&
       `Your work would conflict with ${ofBase[0].other.branch} in ${pathsOf(ofBase)}. Merge that branch before you go further.`,
     names[0] &&
-      `Your work would conflict with that of ${someOf(names)} in ${pathsOf(ofAgents)}. Agree who changes what: waysign send ${names[0]} "…"`,
+      `Your work would conflict with that of ${shortList(names)} in ${pathsOf(ofAgents)}. Agree who changes what: waysign send ${names[0]} "…"`,
     new Set(names).size > 1 && "Who changes which: waysign conflicts",
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-function pathsOf(news: readonly News[]): string {
-  return someOf(news.map(({ conflict }) => JSON.stringify(clip(conflict.path, PATH_CHARS_MAX))));
+function pathsOf(conflicts: readonly NewConflict[]): string {
+  return shortList(conflicts.map(({ conflict }) => JSON.stringify(clip(conflict.path, PATH_CHARS_MAX))));
 }
 
-function someOf(repeated: readonly string[]): string {
+function shortList(repeated: readonly string[]): string {
   const items = [...new Set(repeated)];
   const rest = items.length - CONFLICTS_NAMED_MAX;
   return `${items.slice(0, CONFLICTS_NAMED_MAX).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;

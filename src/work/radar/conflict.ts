@@ -1,26 +1,31 @@
+// The conflicts that the last scan found, as stored on the board, and the record of which were announced to
+// whom.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { CONFLICT_REMEMBERED_MS } from "./limits.ts";
 
-export interface Side {
+export interface ConflictSide {
   /** Null for a base branch that no worktree has checked out. */
   worktree: string | null;
   branch: string | null;
 }
 
-/** Why a conflict is listed and never announced. */
-export type Quiet = "lock_file" | "generated" | "filtered" | "merged" | "no_agent";
+/** Why a conflict is listed but not announced by mail. docs/board.md explains each reason. */
+export type QuietReason = "lock_file" | "generated" | "filtered" | "merged" | "no_agent";
 
 export interface Conflict {
   path: string;
-  sides: [Side, Side];
-  /** The second side is the first one's base branch, or a worktree that has it checked out and adds nothing here. */
+  sides: [ConflictSide, ConflictSide];
+  /**
+   * True for a conflict with the first side's base branch. The second side is then that branch, or a worktree
+   * that has it checked out.
+   */
   withBase: boolean;
-  quiet: Quiet | null;
+  quiet: QuietReason | null;
 }
 
-/** What the last pass found. */
+/** Returns the conflicts that the last scan found. */
 export function storedConflicts(board: Board): Conflict[] {
   const rows = board.all<{ conflict: string }>("SELECT conflict FROM conflicts ORDER BY rowid");
   return rows.map(({ conflict }) => JSON.parse(conflict) as Conflict);
@@ -37,8 +42,11 @@ export function replaceConflicts(board: Board, conflicts: readonly Conflict[]): 
   }
 }
 
-/** Forgets announcements whose conflict has been gone for long. One that a stash hid for a moment is no news. */
-export function ageAnnouncements(board: Board, agents: readonly Agent[], nowMs: number): void {
+/**
+ * Renews the announcements of stored conflicts, and deletes those whose conflict has been gone for
+ * `CONFLICT_REMEMBERED_MS`. The delay keeps a conflict that a stash hid briefly from being announced again.
+ */
+export function expireAnnouncements(board: Board, agents: readonly Agent[], nowMs: number): void {
   const keys = storedConflicts(board).flatMap((conflict) =>
     workingSides(conflict)
       .flatMap((side) => agentsOn(agents, side))
@@ -49,22 +57,26 @@ export function ageAnnouncements(board: Board, agents: readonly Agent[], nowMs: 
   board.run("DELETE FROM announced_conflicts WHERE seen_at < ?", nowMs - CONFLICT_REMEMBERED_MS);
 }
 
-/** Returns false when that agent has heard of it already. */
+/**
+ * Records that a conflict is announced to an agent. Returns false if its session was notified of it before.
+ */
 export function markAnnounced(board: Board, conflict: Conflict, agent: Agent, nowMs: number): boolean {
   const sql = "INSERT OR IGNORE INTO announced_conflicts (key, seen_at) VALUES (?, ?)";
   return board.run(sql, announcementKey(conflict, agent), nowMs) > 0;
 }
 
-/** Those whose agents have something to do about it. */
-export function workingSides({ sides, withBase }: Conflict): Side[] {
+/** Returns the sides whose agents must act. In a conflict with a base branch, that is only the first side. */
+export function workingSides({ sides, withBase }: Conflict): ConflictSide[] {
   return withBase ? [sides[0]] : sides;
 }
 
-export function agentsOn(agents: readonly Agent[], { worktree }: Side): Agent[] {
+export function agentsOn(agents: readonly Agent[], { worktree }: ConflictSide): Agent[] {
   return agents.filter((agent) => worktree !== null && agent.worktree === worktree);
 }
 
-/** A session hears of a path in its worktree once, however many others come to change it too. */
+/**
+ * The key leaves out the other side, so a session is notified of a path once, however many others change it.
+ */
 function announcementKey({ path, withBase }: Conflict, agent: Agent): string {
   return JSON.stringify([path, withBase, agent.worktreeId, sessionOf(agent)]);
 }

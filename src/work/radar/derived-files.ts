@@ -1,13 +1,14 @@
-// Files whose conflicts are settled by running a tool again, and so are not worth an agent's attention.
+// Recognises files whose conflicts are not worth announcing: lock files and generated files, which are
+// resolved by running a tool again, and files under a git filter such as LFS, which cannot be compared.
 
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { GENERATED_PATH, LOCK_FILE } from "../../core/git/derived-paths.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
 import { inWorktree } from "./edits.ts";
-import type { Worktree } from "./worktrees.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
-export type Derived = "lock_file" | "generated" | "filtered";
+export type DerivedKind = "lock_file" | "generated" | "filtered";
 const GENERATED_HEADER =
   /@generated\b|\bgenerated\b.{0,120}\bdo not (edit|modify)\b|\b(file|code) (is|was|has been) (auto-?|automatically )?generated\b/is;
 const HEADER_BYTES = 400;
@@ -15,10 +16,10 @@ const UNSPECIFIED = "unspecified";
 
 export async function derivedFiles(
   git: ScratchGit,
-  worktree: Worktree,
+  worktree: ListedWorktree,
   paths: readonly string[],
   uncommitted: ReadonlySet<string>,
-): Promise<Map<string, Derived | undefined>> {
+): Promise<Map<string, DerivedKind | undefined>> {
   const input = paths.map((path) => `${path}\0`).join("");
   const query = ["check-attr", "-z", "--stdin", "linguist-generated", "filter"];
   const listing = await git.text(query, { ...inWorktree(worktree), input });
@@ -27,9 +28,9 @@ export async function derivedFiles(
   );
   const attribute = (path: string, name: string): string => attributes.get(`${path}\0${name}`) ?? UNSPECIFIED;
 
-  function kindOf(path: string): Derived | undefined {
+  function kindOf(path: string): DerivedKind | undefined {
     if (LOCK_FILE.test(path)) return "lock_file";
-    // With its filter off, a file that was only touched cannot be told from one that was changed.
+    // The radar runs no filters, and without its filter a touched file cannot be told from a changed one.
     if (git.hasFilters && uncommitted.has(path) && attribute(path, "filter") !== UNSPECIFIED)
       return "filtered";
     const mark = attribute(path, "linguist-generated");

@@ -1,25 +1,30 @@
-// What a worktree has that its HEAD has not.
+// Lists a worktree's uncommitted changes, untracked files included.
 import { type BigIntStats, lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
-import type { Worktree } from "./worktrees.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
-export interface Edit {
+export interface UncommittedEdit {
   path: string;
-  /** Git's two letters: the index against HEAD, and the file against the index. */
+  /** The two status letters of `git status --porcelain`, such as " M" or "??". */
   state: string;
-  /** Undefined for a file that is gone. */
+  /** Undefined if the file was deleted. */
   stats: BigIntStats | undefined;
 }
 
-export function inWorktree({ path, gitDir }: Worktree, index?: string): GitCall {
+/** Returns the options that run git in a worktree, optionally with another index file than its own. */
+export function inWorktree({ path, gitDir }: ListedWorktree, index?: string): GitCall {
   return {
     cwd: path,
     env: { GIT_DIR: gitDir, GIT_WORK_TREE: path, ...(index && { GIT_INDEX_FILE: index }) },
   };
 }
 
-export async function editsIn(git: ScratchGit, worktree: Worktree, index?: string): Promise<Edit[]> {
+export async function editsIn(
+  git: ScratchGit,
+  worktree: ListedWorktree,
+  index?: string,
+): Promise<UncommittedEdit[]> {
   const status = [
     "status",
     "--porcelain",
@@ -29,7 +34,7 @@ export async function editsIn(git: ScratchGit, worktree: Worktree, index?: strin
     "--ignore-submodules=dirty",
   ];
   const entries = (await git.text(status, inWorktree(worktree, index))).split("\0");
-  // Only a repository inside this one, such as another worktree, is listed as a folder.
+  // With these flags, only a nested repository or worktree is listed as a folder. Its files are not ours.
   return entries
     .filter((entry) => entry && !entry.endsWith("/"))
     .map((entry) => ({

@@ -1,10 +1,13 @@
 import { MIB } from "../../core/limits.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 
-/** A snapshot leaves out a larger file, and all untracked ones when there are more. */
+/**
+ * A snapshot leaves out any file over `fileBytes`, and all untracked files if they exceed `untrackedFiles`.
+ */
 export const SNAPSHOT = { fileBytes: 20 * MIB, untrackedFiles: 10_000 };
-/** A worktree is compared once it has rested for `restMs`, or after `waitMsMax` if it never does. */
-export const RADAR_SETTLING = { restMs: 1.5 * SECOND, waitMsMax: 4 * SECOND };
+/** A changed worktree is scanned once it has had no edit for `restMs`, or at the latest after `waitMsMax`. */
+export const RADAR_DEBOUNCE = { restMs: 1.5 * SECOND, waitMsMax: 4 * SECOND };
+/** A conflict that returns after being gone for this long is announced again. */
 export const CONFLICT_REMEMBERED_MS = 30 * MINUTE;
-/** Of the paths, and of the agents, in one message. */
+/** How many paths, and how many agents, one message names. */
 export const CONFLICTS_NAMED_MAX = 5;

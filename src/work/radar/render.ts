@@ -10,7 +10,7 @@ const QUIET_BECAUSE = {
   no_agent: "no live agent",
 };
 
-/** By their agents where they have any, since those are who must talk. */
+/** Names each side of a conflict by its agents, who must sort it out, or by its folder if it has none. */
 export function sideNames({ worktrees, branches, agents, default_branch }: ConflictView): string[] {
   return worktrees.map((worktree, side) =>
     default_branch && side === 1

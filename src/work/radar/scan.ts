@@ -1,4 +1,5 @@
-// One pass of the radar: which files would really conflict in a merge.
+// One scan of the conflict radar. It snapshots every worktree, then trial-merges each with its base branch
+// and with the other worktrees, to find the files that would really conflict.
 
 import { messageOf } from "../../core/errors.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
@@ -6,14 +7,14 @@ import { loadConfig } from "../../core/settings/load.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { BaseBranch } from "./bases.ts";
-import { Bases } from "./bases.ts";
-import { type Commit, Comparer, commitOf } from "./compare.ts";
-import type { Conflict, Side } from "./conflict.ts";
+import { BaseFinder } from "./bases.ts";
+import { Comparer, commitOf, type MergeInput } from "./compare.ts";
+import type { Conflict, ConflictSide } from "./conflict.ts";
 import { derivedFiles } from "./derived-files.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { takeSnapshot, type WorktreeSnapshot } from "./snapshot.ts";
 import { listWorktrees } from "./worktrees.ts";
 
-export interface Scan {
+export interface ScanResult {
   conflicts: Conflict[];
   /** Worktrees that could not be read this time. */
   skipped: string[];
@@ -22,12 +23,12 @@ export interface Scan {
   warnings: string[];
 }
 
-/** A worktree as it is compared. */
-interface Subject extends Snapshot {
+/** A worktree's snapshot together with its base branch. */
+interface ScannedWorktree extends WorktreeSnapshot {
   base: BaseBranch | undefined;
 }
 
-interface Pass {
+interface ScanTools {
   git: ScratchGit;
   comparer: Comparer;
 }
@@ -37,11 +38,11 @@ export async function scan(
   git: ScratchGit,
   progress: Progress,
   unchanged: string[] = [],
-): Promise<Scan> {
-  const { subjects, ...trouble } = await readWorktrees(workspace, git, progress);
-  const pass: Pass = { git, comparer: new Comparer(git) };
-  const isChanged = ({ worktree }: Subject): boolean => !unchanged.includes(worktree.path);
-  const checkoutOf = ({ base }: Subject): Subject | undefined =>
+): Promise<ScanResult> {
+  const { subjects, ...omissions } = await readWorktrees(workspace, git, progress);
+  const tools: ScanTools = { git, comparer: new Comparer(git) };
+  const isChanged = ({ worktree }: ScannedWorktree): boolean => !unchanged.includes(worktree.path);
+  const checkoutOf = ({ base }: ScannedWorktree): ScannedWorktree | undefined =>
     subjects.find(({ worktree }) => worktree.branch === base?.name);
 
   const conflicts: Conflict[] = [];
@@ -49,29 +50,30 @@ export async function scan(
     progress(`Comparing worktrees: ${index} of ${subjects.length}`);
     const checkout = checkoutOf(ours);
     if (checkout !== ours && (isChanged(ours) || (checkout && isChanged(checkout))))
-      conflicts.push(...(await againstBase(pass, ours, checkout)));
+      conflicts.push(...(await conflictsWithBase(tools, ours, checkout)));
     for (const theirs of subjects.slice(index + 1)) {
       const isDone = theirs === checkout || checkoutOf(theirs) === ours;
       if (!isDone && (isChanged(ours) || isChanged(theirs)))
-        conflicts.push(...(await between(pass, ours, theirs)));
+        conflicts.push(...(await conflictsBetween(tools, ours, theirs)));
     }
   }
-  return { conflicts, unchanged, ...trouble };
+  return { conflicts, unchanged, ...omissions };
 }
 
 async function readWorktrees(
   { caller, folders }: Workspace,
   git: ScratchGit,
   progress: Progress,
-): Promise<Pick<Scan, "skipped" | "warnings"> & { subjects: Subject[] }> {
+): Promise<Pick<ScanResult, "skipped" | "warnings"> & { subjects: ScannedWorktree[] }> {
   const worktrees = await listWorktrees(git);
-  const bases = await Bases.of(git, worktrees);
-  const subjects: Subject[] = [];
+  const bases = await BaseFinder.of(git, worktrees);
+  const subjects: ScannedWorktree[] = [];
   const [skipped, warnings]: [string[], string[]] = [[], []];
   for (const [index, worktree] of worktrees.entries()) {
     progress(`Reading worktrees: ${index} of ${worktrees.length}`);
     try {
-      // Each worktree has its own copy of the project's settings. A mistake there is its agent's to hear of.
+      // Each worktree has its own copy of the project's settings. An error in one is ignored here, since the
+      // commands that run in that worktree report it.
       const config = await loadConfig(caller.env, folders, worktree.path).catch(() => undefined);
       const named = config?.settings["conflicts.base"];
       const base = await bases.baseOf(worktree, named);
@@ -92,32 +94,46 @@ function noBase(named: string | undefined): string {
   return `${cause}, so only worktrees were compared. Name one in the setting conflicts.base.`;
 }
 
-const sideOf = ({ worktree }: Snapshot): Side => ({ worktree: worktree.path, branch: worktree.branch });
+const sideOf = ({ worktree }: WorktreeSnapshot): ConflictSide => ({
+  worktree: worktree.path,
+  branch: worktree.branch,
+});
 
-/** With the branch itself, and with the uncommitted work in its `checkout`. */
-async function againstBase(pass: Pass, ours: Subject, checkout: Subject | undefined): Promise<Conflict[]> {
+/**
+ * Returns the conflicts with the base branch, and with uncommitted work in the worktree that has it checked
+ * out.
+ */
+async function conflictsWithBase(
+  tools: ScanTools,
+  ours: ScannedWorktree,
+  checkout: ScannedWorktree | undefined,
+): Promise<Conflict[]> {
   if (!ours.base) return [];
   const base = commitOf(ours.base);
-  const theirs: Side = checkout ? sideOf(checkout) : { worktree: null, branch: ours.base.name };
-  const paths = await pass.comparer.conflicts(ours, base);
-  const withBranch = await describe(
-    pass,
+  const theirs: ConflictSide = checkout ? sideOf(checkout) : { worktree: null, branch: ours.base.name };
+  const paths = await tools.comparer.conflicts(ours, base);
+  const withBranch = await toConflicts(
+    tools,
     [ours],
     paths,
     { sides: [sideOf(ours), theirs], withBase: true },
-    (path) => isInherited(pass, path, ours, base),
+    (path) => isInherited(tools, path, ours, base),
   );
-  // A checkout conflicts wherever its branch does, and that is said once.
-  const withCheckout = checkout ? await between(pass, ours, checkout) : [];
+  // The checkout conflicts wherever its branch does, so those paths are not listed a second time.
+  const withCheckout = checkout ? await conflictsBetween(tools, ours, checkout) : [];
   return [...withBranch, ...withCheckout.filter(({ path }) => !paths.includes(path))];
 }
 
-async function between(pass: Pass, ours: Subject, theirs: Subject): Promise<Conflict[]> {
-  const paths = await pass.comparer.conflicts(ours, theirs);
+async function conflictsBetween(
+  tools: ScanTools,
+  ours: ScannedWorktree,
+  theirs: ScannedWorktree,
+): Promise<Conflict[]> {
+  const paths = await tools.comparer.conflicts(ours, theirs);
   const isMerged = async (path: string): Promise<boolean> =>
-    (await isInherited(pass, path, ours, theirs)) || isInherited(pass, path, theirs, ours);
-  return describe(
-    pass,
+    (await isInherited(tools, path, ours, theirs)) || isInherited(tools, path, theirs, ours);
+  return toConflicts(
+    tools,
     [ours, theirs],
     paths,
     { sides: [sideOf(ours), sideOf(theirs)], withBase: false },
@@ -125,9 +141,12 @@ async function between(pass: Pass, ours: Subject, theirs: Subject): Promise<Conf
   );
 }
 
-async function describe(
-  { git }: Pass,
-  snapshots: readonly [Snapshot, ...Snapshot[]],
+/**
+ * Turns conflicting paths into `Conflict`s, each with the reason why it is not announced, if there is one.
+ */
+async function toConflicts(
+  { git }: ScanTools,
+  snapshots: readonly [WorktreeSnapshot, ...WorktreeSnapshot[]],
   paths: readonly string[],
   pair: Omit<Conflict, "path" | "quiet">,
   isMerged: (path: string) => Promise<boolean>,
@@ -146,10 +165,16 @@ async function describe(
   return conflicts;
 }
 
-/** Whether this side's part in the conflict came with its base, and is no work of its own. */
-async function isInherited({ comparer }: Pass, path: string, side: Subject, other: Commit): Promise<boolean> {
+/** Whether this side's change to `path` came from its base branch, and was not made in this worktree. */
+async function isInherited(
+  { comparer }: ScanTools,
+  path: string,
+  side: ScannedWorktree,
+  other: MergeInput,
+): Promise<boolean> {
   if (!side.base) return false;
   const own = await comparer.ownWork(side, side.base);
-  // After a rename by the other side, its own work lies under a name that it has never touched.
+  // If the other side renamed the file, the conflict is at a path that this side never touched, although the
+  // change is its own. So a path counts as inherited only if this side has really changed it.
   return own.size === 0 || (!own.has(path) && (await comparer.changedSince(side, other)).has(path));
 }

@@ -1,17 +1,18 @@
-// A worktree as a commit, with its uncommitted and untracked work.
+// Turns a worktree, with its uncommitted and untracked files, into a commit that git can merge. The commit
+// and the index used to build it are in a scratch folder, so the repository is not changed.
 import { copyFileSync, existsSync, mkdtempSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { readIfPresent } from "../../core/files/files.ts";
 import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
 import { plural } from "../../core/text/text.ts";
-import { type Edit, editsIn, inWorktree } from "./edits.ts";
+import { editsIn, inWorktree, type UncommittedEdit } from "./edits.ts";
 import { SNAPSHOT } from "./limits.ts";
-import type { Worktree } from "./worktrees.ts";
+import type { ListedWorktree } from "./worktrees.ts";
 
-export interface Snapshot {
-  worktree: Worktree;
+export interface WorktreeSnapshot {
+  worktree: ListedWorktree;
   commit: string;
-  /** The commits that it stands on: HEAD, and in the middle of a merge the other side. */
+  /** HEAD, and during a merge also the commits that are being merged. */
   parents: string[];
   uncommitted: string[];
   warnings: string[];
@@ -20,7 +21,7 @@ export interface Snapshot {
 const UNTRACKED = "??";
 const NANOSECONDS = 1_000_000_000n;
 
-export async function takeSnapshot(git: ScratchGit, worktree: Worktree): Promise<Snapshot> {
+export async function takeSnapshot(git: ScratchGit, worktree: ListedWorktree): Promise<WorktreeSnapshot> {
   const index = copyIndex(git, worktree);
   const call = inWorktree(worktree, index);
   const edits = await withoutFilterNoise(git, call, await editsIn(git, worktree, index));
@@ -36,8 +37,8 @@ export async function takeSnapshot(git: ScratchGit, worktree: Worktree): Promise
     worktree,
     edits.filter(({ state }) => state[1] !== " "),
   );
-  // Removals first: a file may have given way to a folder of the same name.
-  const isRemoved = ({ state, stats }: Edit): boolean => !stats || state === " D";
+  // Removals come first, because a file may have been replaced by a folder of the same name.
+  const isRemoved = ({ state, stats }: UncommittedEdit): boolean => !stats || state === " D";
   await updateIndex(git, call, ["--force-remove"], kept.filter(isRemoved));
   await updateIndex(
     git,
@@ -54,8 +55,11 @@ export async function takeSnapshot(git: ScratchGit, worktree: Worktree): Promise
   };
 }
 
-/** With its time: only that tells git to look into a file that was edited in the second of its checkout. */
-function copyIndex(git: ScratchGit, { gitDir }: Worktree): string {
+/**
+ * Copies the worktree's index and keeps its modification time. Git rereads a file that is as new as the
+ * index, which is the only way it notices an edit of the same size made in the second of the checkout.
+ */
+function copyIndex(git: ScratchGit, { gitDir }: ListedWorktree): string {
   const [original, copy] = [join(gitDir, "index"), join(mkdtempSync(join(git.folder, "index-")), "index")];
   if (!existsSync(original)) return copy;
   const { atime, mtimeMs } = statSync(original);
@@ -68,7 +72,7 @@ async function updateIndex(
   git: ScratchGit,
   call: GitCall,
   flags: string[],
-  edits: readonly Edit[],
+  edits: readonly UncommittedEdit[],
 ): Promise<void> {
   if (edits.length === 0) return;
   await git.text(["update-index", ...flags, "-z", "--stdin"], {
@@ -77,7 +81,10 @@ async function updateIndex(
   });
 }
 
-function withinLimits({ path }: Worktree, edits: readonly Edit[]): { kept: Edit[]; warnings: string[] } {
+function withinLimits(
+  { path }: ListedWorktree,
+  edits: readonly UncommittedEdit[],
+): { kept: UncommittedEdit[]; warnings: string[] } {
   const untracked = edits.filter(({ state }) => state === UNTRACKED).length;
   const hasTooMany = untracked > SNAPSHOT.untrackedFiles;
   const counted = edits.filter(({ state }) => !hasTooMany || state !== UNTRACKED);
@@ -91,8 +98,15 @@ function withinLimits({ path }: Worktree, edits: readonly Edit[]): { kept: Edit[
   return { kept, warnings: warnings.filter((warning) => warning !== false) };
 }
 
-/** With its filter off, an untouched LFS file differs from its pointer. Its time tells that it is untouched. */
-async function withoutFilterNoise(git: ScratchGit, call: GitCall, edits: Edit[]): Promise<Edit[]> {
+/**
+ * Drops files that only look modified because filters are off: an untouched LFS file then differs from its
+ * pointer. Such a file still has the modification time that the index recorded.
+ */
+async function withoutFilterNoise(
+  git: ScratchGit,
+  call: GitCall,
+  edits: UncommittedEdit[],
+): Promise<UncommittedEdit[]> {
   if (!git.hasFilters || !edits.some(({ state }) => state === " M")) return edits;
   const listing = await git.text(["ls-files", "-z", "--debug", "--", ":(attr:!filter,exclude)"], call);
   const entries = listing.matchAll(/([^\0]+)\0 {2}ctime: .*\n {2}mtime: (\d+):(\d+)\n(?: {2}.*\n?){3}/g);

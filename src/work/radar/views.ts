@@ -1,9 +1,9 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { withAudience } from "./announce.ts";
-import type { Conflict, Quiet } from "./conflict.ts";
+import { quietIfNoAgent } from "./announce.ts";
+import type { Conflict, QuietReason } from "./conflict.ts";
 import { agentsOn } from "./conflict.ts";
 
-/** Each list has an entry per side. */
+/** A conflict as it appears in JSON output. Each array has one entry per side. */
 export interface ConflictView {
   path: string;
   /** Paths, or the name of a base branch that no worktree has checked out. */
@@ -11,12 +11,12 @@ export interface ConflictView {
   branches: (string | null)[];
   agents: string[][];
   default_branch: boolean;
-  /** Why the agents are not told, or null where they are. */
-  quiet: Quiet | null;
+  /** Why the conflict is not announced, or null if it is. */
+  quiet: QuietReason | null;
 }
 
 export function conflictView(conflict: Conflict, liveAgents: readonly Agent[]): ConflictView {
-  const { path, sides, withBase, quiet } = withAudience(conflict, liveAgents);
+  const { path, sides, withBase, quiet } = quietIfNoAgent(conflict, liveAgents);
   return {
     path,
     worktrees: sides.map(({ worktree, branch }) => worktree ?? branch ?? ""),

@@ -1,4 +1,5 @@
-// Repeats the radar for one board, each time that a worktree's edits have settled. None waits for another.
+// Keeps one board's conflicts up to date for the daemon. It polls the worktrees for changes, and scans once
+// any changed worktree has been quiet for a moment, so a worktree that is edited constantly delays no other.
 import { sessionOf } from "../../../coord/agents/agent.ts";
 
 import type { Board } from "../../../coord/board.ts";
@@ -8,35 +9,38 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { liveAgents, recordScan } from "./announce.ts";
 import { branchListing } from "./bases.ts";
 import { editsIn } from "./edits.ts";
-import { RADAR_SETTLING } from "./limits.ts";
+import { RADAR_DEBOUNCE } from "./limits.ts";
 import { scan } from "./scan.ts";
 import { listWorktrees } from "./worktrees.ts";
 
 interface WorktreeState {
   path: string;
-  /** Differs whenever a comparison could. */
+  /** A hash of everything that can change the worktree's conflicts, or who is notified of them. */
   digest: string;
   editedAtMs: number;
 }
 
 export class RadarWatcher {
-  /** By worktree, as it was when it was last compared with all others. */
+  /** Each worktree's digest at the last scan, by path. */
   #scanned = new Map<string, string>();
-  /** Since when each has differed from that. */
+  /** When each worktree was first seen to differ from that digest. */
   #changedAtMs = new Map<string, number>();
-  /** How long the last look for edits took, a pass aside. */
+  /** How long the last poll took, without any scan. The daemon polls less often if this is long. */
   lookMs = 0;
 
   get isUpToDate(): boolean {
     return this.#changedAtMs.size === 0;
   }
 
-  /** Polling git costs less than watching every folder of every worktree, and knows what is ignored. */
+  /**
+   * Checks for changes, and scans if that is due. Polling `git status` costs less than watching every folder
+   * of every worktree, and it respects .gitignore.
+   */
   look(workspace: Workspace, signal?: AbortSignal): Promise<void> {
-    return ScratchGit.use(workspace.requireRepository(), (git) => this.#look(workspace, git), signal);
+    return ScratchGit.use(workspace.requireRepository(), (git) => this.#poll(workspace, git), signal);
   }
 
-  async #look(workspace: Workspace, git: ScratchGit): Promise<void> {
+  async #poll(workspace: Workspace, git: ScratchGit): Promise<void> {
     const startedMs = performance.now();
     const states = await statesOf(workspace.board, git);
     this.lookMs = performance.now() - startedMs;
@@ -44,8 +48,8 @@ export class RadarWatcher {
     const changed = states.filter(({ path, digest }) => this.#scanned.get(path) !== digest);
     this.#changedAtMs = new Map(changed.map(({ path }) => [path, this.#changedAtMs.get(path) ?? startedMs]));
     const isDue = ({ path, editedAtMs }: WorktreeState): boolean =>
-      Date.now() - editedAtMs >= RADAR_SETTLING.restMs ||
-      startedMs - (this.#changedAtMs.get(path) ?? 0) >= RADAR_SETTLING.waitMsMax;
+      Date.now() - editedAtMs >= RADAR_DEBOUNCE.restMs ||
+      startedMs - (this.#changedAtMs.get(path) ?? 0) >= RADAR_DEBOUNCE.waitMsMax;
     const isAnyRemoved = [...this.#scanned.keys()].some(
       (path) => !states.some((state) => state.path === path),
     );
@@ -60,7 +64,7 @@ export class RadarWatcher {
 }
 
 async function statesOf(board: Board, git: ScratchGit): Promise<WorktreeState[]> {
-  // Any branch may be a worktree's base.
+  // Any branch may be a worktree's base, so a commit on any branch changes every digest.
   const branches = derivedId(32, await branchListing(git));
   const agents = liveAgents(board);
   const states: WorktreeState[] = [];
@@ -68,7 +72,7 @@ async function statesOf(board: Board, git: ScratchGit): Promise<WorktreeState[]>
     const { path, head, branch } = worktree;
     const edits = await editsIn(git, worktree).catch(() => []);
     const files = edits.map((edit) => [edit.path, edit.stats?.size, edit.stats?.ctimeNs]).join();
-    // An agent that joins a worktree is news too: its conflicts now have somebody to be told.
+    // A new session changes the digest too, because it must be notified of the conflicts that already exist.
     const sessions = new Set(agents.filter((agent) => agent.worktree === path).map(sessionOf));
     states.push({
       path,

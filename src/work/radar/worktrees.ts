@@ -3,15 +3,15 @@ import { realPath } from "../../core/files/paths.ts";
 import { findRepository } from "../../core/git/repository.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
 
-export interface Worktree {
+export interface ListedWorktree {
   path: string;
   gitDir: string;
   head: string;
   branch: string | null;
 }
 
-/** Those that can be compared: not bare, not removed, and with a commit. */
-export async function listWorktrees(git: ScratchGit): Promise<Worktree[]> {
+/** Lists the worktrees that can be compared: those that exist on disk, are not bare, and have a commit. */
+export async function listWorktrees(git: ScratchGit): Promise<ListedWorktree[]> {
   const records = (await git.text(["worktree", "list", "--porcelain", "-z"])).split("\0\0");
   return records.flatMap((record) => {
     const field = (name: string): string | undefined =>
@@ -21,13 +21,21 @@ export async function listWorktrees(git: ScratchGit): Promise<Worktree[]> {
         ?.slice(name.length + 1);
     const [listed, head] = [field("worktree"), field("HEAD")];
     if (!listed || !head || /^0+$/.test(head) || !existsSync(listed)) return [];
-    const place = locate(git, realPath(listed));
-    return place ? [{ ...place, head, branch: field("branch")?.replace("refs/heads/", "") ?? null }] : [];
+    const location = locate(git, realPath(listed));
+    return location
+      ? [{ ...location, head, branch: field("branch")?.replace("refs/heads/", "") ?? null }]
+      : [];
   });
 }
 
-/** In a submodule, or with a separate git directory, git lists that directory in the main worktree's place. */
-function locate({ repository }: ScratchGit, listed: string): Pick<Worktree, "path" | "gitDir"> | undefined {
+/**
+ * Resolves a path from `git worktree list`. In a submodule, or with `--separate-git-dir`, git lists the git
+ * directory in place of the main worktree.
+ */
+function locate(
+  { repository }: ScratchGit,
+  listed: string,
+): Pick<ListedWorktree, "path" | "gitDir"> | undefined {
   const isOwn = listed === repository.worktree || listed === repository.gitDir;
   const found = isOwn ? repository : findRepository(listed, {});
   const isWorktree = found?.commonDir === repository.commonDir && found.worktree !== found.gitDir;

@@ -1,4 +1,5 @@
-// What a typed path or glob stands for, however it is spelt and from whichever worktree.
+// Turns a path or glob that a user typed into an `Area` relative to the worktree. Different spellings of one
+// path, such as `./src/api/`, `src/x/../api` or the same folder in another worktree, give the same area.
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { expand } from "brace-expansion";
@@ -11,21 +12,26 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 
 const BRACE_ALTERNATIVES_MAX = 64;
 
-/** A name that is not there yet is a file if it looks like one. Any other may be, or match, a folder. */
+/**
+ * A path that does not exist yet is taken for a file if its name looks like `a.ts`, `Makefile` or `LICENSE`.
+ * Any other may be a folder, and so also covers everything below it.
+ */
 const FILE_NAME = /.\.[^./]+$|^[A-Z][a-z]+file$|^[A-Z]{4,}$/;
-/** As in app/[slug]/page.tsx: part of the name, and no class of characters. */
+/**
+ * A route's segment, as in `app/[slug]/page.tsx`. Its brackets are part of the name, not a character class.
+ */
 const ROUTE_SEGMENT = /^\[+(\.{3})?\w{2,}\]+(\.[\w.]+)?$/;
 
-export function areaOf(workspace: Workspace, typed: string): Area {
+export function areaOf(workspace: Workspace, input: string): Area {
   const refuse = (cause: string): WaysignError =>
     new WaysignError("bad_input", {
-      message: `${oneLine(workspace.redact(typed))} ${cause}.`,
+      message: `${oneLine(workspace.redact(input))} ${cause}.`,
       next: "Name a path or glob inside the worktree, such as src/api or 'src/**/*.ts'.",
     });
-  if (typed.startsWith("!") || /[!@+]\(/.test(typed))
+  if (input.startsWith("!") || /[!@+]\(/.test(input))
     throw refuse("uses negation or an extended glob, which reservations lack");
 
-  const { known, rest } = splitAtDisk(workspace.caller.cwd, typed.replaceAll("\\", "/"));
+  const { known, rest } = splitExistingPrefix(workspace.caller.cwd, input.replaceAll("\\", "/"));
   const base = relativeToWorktree(workspace.requireRepository(), known);
   if (base === undefined) throw refuse("is outside this repository");
   const alternatives = rest ? expand(rest, { max: BRACE_ALTERNATIVES_MAX + 1 }) : [""];
@@ -33,20 +39,23 @@ export function areaOf(workspace: Workspace, typed: string): Area {
     throw refuse(`has more than ${BRACE_ALTERNATIVES_MAX} alternatives`);
 
   if (alternatives.some((tail) => tail.includes(",")))
-    throw refuse("has a comma. Part several paths with spaces");
+    throw refuse("has a comma. Separate several paths with spaces");
 
   const within = (...parts: string[]): string => parts.filter(Boolean).join("/").normalize("NFC");
   const globs = alternatives
-    .flatMap((tail) => globsFor(known, tail, /[\\/]$/.test(typed)))
+    .flatMap((tail) => globsFor(known, tail, /[\\/]$/.test(input)))
     .map((glob) => within(escapeGlob(base), glob));
   const path = within(base, rest) || ".";
   if (workspace.redact(path) !== path) throw refuse("holds what looks like a secret");
   return { path, globs: [...new Set(globs)] };
 }
 
-/** What exists is taken literally, brackets and all, as in app/[id]/page.tsx. */
-function splitAtDisk(cwd: string, typed: string): { known: string; rest: string } {
-  const segments = resolve(cwd, typed).split(sep);
+/**
+ * Splits a path into the longest prefix that exists on disk, and the rest. The prefix is taken literally,
+ * even if it has brackets, and only the rest is read as a glob.
+ */
+function splitExistingPrefix(cwd: string, input: string): { known: string; rest: string } {
+  const segments = resolve(cwd, input).split(sep);
   const prefix = (count: number): string => segments.slice(0, count).join(sep) || sep;
   let count = segments.length;
   while (count > 1 && !existsSync(prefix(count))) count--;

@@ -18,6 +18,9 @@ const PATHS_PER_CALL_MAX = 200;
 
 export const pathList = (description: string) => list(text(description, PATH_CHARS_MAX), PATHS_PER_CALL_MAX);
 
+/**
+ * Resolves typed paths to areas. The glob code is loaded only if there are paths, which a claim often lacks.
+ */
 export async function areasOf({ workspace }: Context, paths: readonly string[] = []): Promise<Area[]> {
   if (paths.length === 0) return [];
   const { areaOf } = await import("./areas.ts");

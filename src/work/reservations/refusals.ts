@@ -4,6 +4,7 @@ import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { oneLine } from "../../core/text/text.ts";
 
+/** Turns the board's refusal of a reservation into an error for the caller, with a next step. */
 export function reservationError(refusal: ReservationRefusal): WaysignError {
   if (refusal.kind === "too_many_reservations") {
     return new WaysignError("too_large", {

@@ -1,4 +1,4 @@
-// What `status` puts first: the things that will not mend themselves.
+// The first section of `status`: things that somebody must act on, such as a stale claim or a conflict.
 
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
@@ -8,23 +8,24 @@ import type { status } from "./operations.ts";
 
 export type Status = ResultOf<typeof status>;
 
-export interface Concern {
+/** All the items of one kind that need attention. */
+export interface AttentionGroup {
   label: string;
-  /** A line each. */
+  /** One line of text per item. */
   items: string[];
 }
 
-/** The daemon sends an event within seconds, so one that is younger is nothing to look at. */
-const UNSENT_WORRY_MS = 30_000;
+/** The daemon normally sends an event within seconds, so only one that is older than this counts as stuck. */
+const UNSENT_STUCK_MS = 30_000;
 
-export function concernsOf({ agents, tasks, conflicts, outbox }: Status): Concern[] {
+export function attentionGroups({ agents, tasks, conflicts, outbox }: Status): AttentionGroup[] {
   const waiting = agents.filter(({ state }) => state === "waiting");
   const lapsed = agents.filter(
     ({ state, tasks: held }) => held.length > 0 && (state === "stale" || state === "gone"),
   );
   const blocked = tasks.filter((task) => task.status === "blocked");
   const renumbered = tasks.filter(({ filed_as, status: state }) => filed_as && state === "todo");
-  const concerns = [
+  const groups = [
     {
       label: "waiting",
       items: waiting.map(
@@ -45,7 +46,7 @@ export function concernsOf({ agents, tasks, conflicts, outbox }: Status): Concer
         .filter(({ quiet }) => !quiet)
         .map((one) => `${one.path} between ${sideNames(one).join(" and ")}`),
     },
-    { label: "outbox", items: outboxConcerns(outbox) },
+    { label: "outbox", items: outboxItems(outbox) },
     {
       label: "renumbered",
       items: renumbered.map(
@@ -53,11 +54,11 @@ export function concernsOf({ agents, tasks, conflicts, outbox }: Status): Concer
       ),
     },
   ];
-  return concerns.filter(({ items }) => items.length > 0);
+  return groups.filter(({ items }) => items.length > 0);
 }
 
-function outboxConcerns({ pending, set_aside, oldest, error }: Status["outbox"]): string[] {
-  const isStuck = oldest !== null && (error !== null || Date.now() - Date.parse(oldest) > UNSENT_WORRY_MS);
+function outboxItems({ pending, set_aside, oldest, error }: Status["outbox"]): string[] {
+  const isStuck = oldest !== null && (error !== null || Date.now() - Date.parse(oldest) > UNSENT_STUCK_MS);
   const cause =
     error?.code === "bound_elsewhere" ? "the settings name another knowledge base" : error?.message;
   return [

@@ -38,14 +38,20 @@ export const status = defineOperation({
   },
 });
 
+/**
+ * Records a heartbeat, unless the caller is known only by its worktree. That is usually a person checking on
+ * the agent there, which must not keep the agent live.
+ */
 export const noteOnlooker = (context: Context): void => context.noteReader({ unlessByWorktree: true });
 
-/** Without a heartbeat: a screen that is left open is no sign of life. */
+/**
+ * Reads the whole status. It records no heartbeat, because a screen left open does not show an agent at work.
+ */
 export async function readStatus(context: Context) {
   return (await readScreen(context, Number.POSITIVE_INFINITY)).status;
 }
 
-/** As `readStatus`, less the tasks to do that would find no room in so many rows. It says how many those are. */
+/** Like `readStatus`, but skips the `todo` tasks that could not fit in `rows`. `unlisted` is their count. */
 export async function readScreen(context: Context, rows: number) {
   const board = await taskBoard(context);
   const project = projectName(context.workspace);

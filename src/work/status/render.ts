@@ -1,4 +1,4 @@
-// The board on one screen, however full it is.
+// Renders `status` so that it fits one screen, however many agents and tasks the board has.
 import { PRIORITIES } from "../../../coord/tasks/task.ts";
 import { type Colour, paint } from "../../core/terminal/colour.ts";
 import { type Cell, type Column, lines, sections, table } from "../../core/terminal/layout.ts";
@@ -7,17 +7,20 @@ import { oneLine, plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import { PROVISIONAL_PREFIX, ROOT_PREFIX } from "../../core/workspace/project-names.ts";
 import { taskNotes } from "../tasks/render.ts";
-import { type Concern, concernsOf, type Status } from "./attention.ts";
+import { type AttentionGroup, attentionGroups, type Status } from "./attention.ts";
 
-/** A table that gives up rows when the screen is short. */
+/** One table of the screen. It shows fewer rows when space is short. */
 interface Panel {
   columns: Column[];
   rows: Cell[][];
-  /** Further rows, which were not read since they cannot fit. */
+  /** The number of further rows that were not read, because they could not fit. */
   unlisted?: number;
-  /** Rows that it gets at each turn while there is room. */
+  /** How many rows it gets in each round of `allocateRows`. */
   share: number;
-  /** Draws fewer rows than it has, in its own way. */
+  /**
+   * Returns the rows to show when not all fit. Without it the first rows are shown, with a count in the
+   * title.
+   */
   fitted?(room: number): Cell[][];
 }
 
@@ -26,21 +29,21 @@ const STATE_COLOURS = { active: "green", waiting: "yellow", stale: "red", gone: 
   Colour
 >;
 const HEADER_LINES = 2;
-/** A blank line and the titles. */
+/** Each panel also takes a blank line and a line of column titles. */
 const PANEL_FRAME_LINES = 2;
 const FEED_ROWS_MAX = 5;
 
-/** `unlisted` tasks are to do, beyond those in `status`. */
+/** `unlisted` is the number of `todo` tasks that `status.tasks` leaves out. */
 export function renderStatus(status: Status, screenLines: number, unlisted = 0): string {
   const panels = [
-    attentionPanel(concernsOf(status)),
+    attentionPanel(attentionGroups(status)),
     agentPanel(status),
     { ...taskPanel(status), unlisted },
     reservationPanel(status),
     feedPanel(status),
   ];
   const filled = panels.filter(({ rows }) => rows.length > 0);
-  const room = shareOut(filled, screenLines - HEADER_LINES);
+  const room = allocateRows(filled, screenLines - HEADER_LINES);
   const drawn = filled.map((panel, index) => draw(panel, room[index] ?? 0));
   return sections(
     header(status, unlisted),
@@ -49,8 +52,8 @@ export function renderStatus(status: Status, screenLines: number, unlisted = 0):
   );
 }
 
-/** A name that waysign has made up tells a person nothing. */
-function remarkOn(project: string): string {
+/** Explains a project name that waysign generated, which would otherwise mean nothing to a person. */
+function projectNameNote(project: string): string {
   if (project.startsWith(ROOT_PREFIX)) return " (named after its first commit)";
   return project.startsWith(PROVISIONAL_PREFIX) ? " (no repository here, or no commit yet)" : "";
 }
@@ -61,7 +64,7 @@ function header({ project, agents, tasks, done, outbox }: Status, unlisted: numb
   const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
   const sending = outbox.pending === 0 ? "empty" : `${outbox.pending} to send`;
   return lines(
-    paint("bold", truncate(oneLine(project) + remarkOn(project), screenColumns())),
+    paint("bold", truncate(oneLine(project) + projectNameNote(project), screenColumns())),
     truncate(
       `${plural(present, "agent")}. ${count("todo") + unlisted} todo, ${count("doing")} doing${blocked}, ${done} done. Outbox: ${sending}.`,
       screenColumns(),
@@ -69,8 +72,11 @@ function header({ project, agents, tasks, done, outbox }: Status, unlisted: numb
   );
 }
 
-/** In turns, so that a long panel starves no other, and the first ones are served first. */
-function shareOut(panels: readonly Panel[], screenLines: number): number[] {
+/**
+ * Returns how many rows each panel gets. Rows are handed out in rounds, starting with the first panel, so
+ * that a long panel cannot crowd out the others.
+ */
+function allocateRows(panels: readonly Panel[], screenLines: number): number[] {
   const room = panels.map(() => 0);
   let left = screenLines;
   for (let hasGrown = true; hasGrown; ) {
@@ -92,23 +98,23 @@ function draw({ columns, rows, fitted, unlisted = 0 }: Panel, room: number): str
   if (room === 0) return "";
   if (room >= rows.length) return table(columns, rows);
   if (fitted) return table(columns, fitted(room));
-  // Said in the title, where it takes no row.
+  // The count goes in the title, as in "AGENT 6/50", where it takes no extra row.
   const titled = columns.map((column, index) =>
     index === 0 ? { ...column, title: `${column.title} ${room}/${rows.length + unlisted}` } : column,
   );
   return table(titled, rows.slice(0, room));
 }
 
-function attentionPanel(concerns: readonly Concern[]): Panel {
+function attentionPanel(groups: readonly AttentionGroup[]): Panel {
   const row = (label: string, text: string): Cell[] => [{ text: label, colour: "yellow" }, text];
   return {
     columns: [{ title: "ATTENTION" }, { title: "", shrinks: true }],
-    rows: concerns.flatMap(({ label, items }) => items.map((item) => row(label, item))),
-    share: concerns.length,
-    // Every kind of concern keeps a line, which says how many there are.
+    rows: groups.flatMap(({ label, items }) => items.map((item) => row(label, item))),
+    share: groups.length,
+    // When space is short the kinds share the rows equally, and a label such as "stale ×7" gives the total.
     fitted: (room) => {
-      const each = Math.max(1, Math.floor(room / concerns.length));
-      const rows = concerns.flatMap(({ label, items }) =>
+      const each = Math.max(1, Math.floor(room / groups.length));
+      const rows = groups.flatMap(({ label, items }) =>
         items
           .slice(0, each)
           .map((item, index) =>
@@ -122,7 +128,7 @@ function attentionPanel(concerns: readonly Concern[]): Panel {
 
 function agentPanel({ agents, tasks }: Status): Panel {
   const titles = new Map(tasks.filter(({ holder }) => holder).map(({ id, title }) => [id, title]));
-  const isAtWork = ({ state, tasks: held }: Status["agents"][number]): number =>
+  const busyRank = ({ state, tasks: held }: Status["agents"][number]): number =>
     2 * Number(state === "active") + Number(held.length > 0);
   const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
   return {
@@ -134,18 +140,20 @@ function agentPanel({ agents, tasks }: Status): Panel {
       { title: "AGE", align: "right" },
     ],
     rows: shown
-      .sort((a, b) => isAtWork(b) - isAtWork(a))
-      .map(({ name, state, tasks: [first, ...others], ...doings }) => [
+      .sort((a, b) => busyRank(b) - busyRank(a))
+      .map(({ name, state, tasks: [first, ...others], ...activity }) => [
         name,
         { text: state, colour: STATE_COLOURS[state] },
         first ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}` : "-",
-        ...latestOf(doings),
+        ...latestOf(activity),
       ]),
     share: 4,
   };
 }
 
-/** A command in flight, else the last post, else the last edit. With its age. */
+/**
+ * Returns the cells for an agent's latest activity and its age: a running command, else a post, else an edit.
+ */
 function latestOf({
   command,
   last_post,

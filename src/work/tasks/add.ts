@@ -1,3 +1,4 @@
+// Adds tasks to the board, singly or from a parsed plan, and chooses the names of their files.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { addTask, editTask, type TaskEdit } from "../../../coord/tasks/edit.ts";
@@ -11,9 +12,12 @@ import type { PlanItem } from "./plan.ts";
 export type PlanOutcome = { kind: "ok"; added: Task[]; existing: Task[] } | TaskRefusal;
 
 const NAME_WORDS_CHARS_MAX = 40;
-/** Of the uid, so that the files of two clones' T-003 never share a path. */
+/**
+ * How much of the uid goes into a file's name, so that two clones that each add a T-003 use different paths.
+ */
 const NAME_UID_CHARS = 6;
 
+/** Adds a task whose file is named after its title, as in `T-003-add-refunds-4k0x9c.md`. */
 export function addNamedTask(board: Board, agent: Agent, fields: TaskEdit & { title: string }): TaskOutcome {
   const words = slug(board.surroundings.redact(fields.title), NAME_WORDS_CHARS_MAX) || "task";
   const fileName = (number: number, uid: string): string =>
@@ -21,7 +25,10 @@ export function addNamedTask(board: Board, agent: Agent, fields: TaskEdit & { ti
   return addTask(board, agent, { ...fields, fileName });
 }
 
-/** All or nothing. An item whose title is on the board is not added twice, so a plan can be imported again. */
+/**
+ * Adds a plan's items, all or none. An item whose title is already on the board is not added twice, so a plan
+ * can be imported again after it has grown.
+ */
 export function addPlan(
   board: Board,
   agent: Agent,
@@ -42,14 +49,14 @@ export function addPlan(
       if (!known) isNew.add(index);
       tasks.push(outcome.task);
     }
-    // Only now, since an item's parts follow it in the plan and so have later numbers.
+    // Prerequisites are linked in a second pass, because nested items come after their parent in the plan.
     for (const [index, { parts, done }] of items.entries()) {
-      // Between tasks that were both there, an order that somebody has since changed stays.
+      // Two tasks that both existed before are not linked again, since somebody may have removed that link.
       const after = parts
         .filter((part) => isNew.has(index) || isNew.has(part))
         .flatMap((part) => tasks[part]?.number ?? []);
       const task = tasks[index];
-      const outcome = task && complete(board, agent, task, after, done);
+      const outcome = task && linkAndTick(board, agent, task, after, done);
       if (outcome?.kind === "ok") tasks[index] = outcome.task;
       else if (outcome) return outcome;
     }
@@ -61,7 +68,9 @@ export function addPlan(
   });
 }
 
-/** Each list is newest first, so that `pop` pairs repeated titles in order. */
+/**
+ * Groups the board's tasks by title. Each list is newest first, so `pop` matches repeated titles in order.
+ */
 function tasksByTitle(board: Board): Map<string, Task[]> {
   const byTitle = new Map<string, Task[]>();
   for (const task of allTasks(board).reverse()) {
@@ -71,10 +80,17 @@ function tasksByTitle(board: Board): Map<string, Task[]> {
   return byTitle;
 }
 
-function complete(board: Board, agent: Agent, task: Task, after: number[], isTicked: boolean): TaskOutcome {
+function linkAndTick(
+  board: Board,
+  agent: Agent,
+  task: Task,
+  after: number[],
+  isTicked: boolean,
+): TaskOutcome {
   const ordered: TaskOutcome =
     after.length > 0 ? editTask(board, agent, task.number, { after }) : { kind: "ok", task };
-  // Once a task has been claimed, the board knows better than the plan.
+  // A tick finishes only a task that was never claimed. After a claim, the board is more current than the
+  // plan.
   if (ordered.kind !== "ok" || !isTicked || task.status !== "todo" || task.fence > 0) return ordered;
   return updateTask(board, task.number, { agent, to: "done", reason: "ticked in the plan" });
 }

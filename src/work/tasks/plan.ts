@@ -1,4 +1,4 @@
-// Reads a plan: a title per line, or a Markdown list or checklist.
+// Parses a plan for `task import`: one title per line, or a Markdown list or checklist.
 
 import { WaysignError } from "../../core/errors.ts";
 import { findFrontMatter } from "../../core/text/front-matter.ts";
@@ -13,13 +13,15 @@ export interface PlanItem {
   title: string;
   description: string;
   done: boolean;
-  /** The items nested under it, by index. They come before it. */
+  /** The indexes of the items nested under this one, which become its prerequisites. */
   parts: number[];
 }
 
 export interface Plan {
   items: PlanItem[];
-  /** Items without a checkbox in a checklist, which are notes and no tasks. */
+  /**
+   * The line numbers of list items without a checkbox in a checklist. They are treated as notes, not tasks.
+   */
   skippedLines: number[];
 }
 
@@ -27,18 +29,24 @@ interface Line {
   number: number;
   indent: number;
   kind: "checkbox" | "bullet" | "heading" | "text" | "code" | "blank";
-  /** Without its marker. */
+  /** The line without its bullet, number or checkbox. */
   text: string;
   raw: string;
   done: boolean;
 }
 
+/**
+ * A bullet or number, a checkbox, or both, as in `- `, `1. `, `[x] ` or `- [ ] `. A link `[x](…)` is no box.
+ */
 const MARKER =
   /^(?:(?<bullet>[-*+•–]|\d{1,9}[.)])(?:\s+|$|(?=\[[ xX]?\])))?(?:(?<box>\[\s*[xX✓✔~/>?!-]?\s*\](?!\()|[☐☑☒✅])\s*)?/u;
-/** Done, or struck out. Any other mark stands for work in progress. */
+/** The marks that mean done, including `[-]` for struck out. Others, such as `[~]`, mean work in progress. */
 const TICK = /[x✓✔☑☒✅-]/iu;
 const QUOTED_ITEM = /^(?:> ?)+(?=\s*[-*+] \[)/gm;
-/** Dashes would also underline, but in a plain plan they part two groups of tasks. */
+/**
+ * The underline of a heading. Markdown also allows dashes, but in a plain plan those separate groups of
+ * tasks.
+ */
 const UNDERLINE = /^={3,}\s*$/;
 const HEADING = /^#{1,6}(\s|$)/;
 const RULE = /^([-*_=]\s*){3,}$/;
@@ -80,17 +88,23 @@ export function parsePlan(source: string): Plan {
   return plan;
 }
 
-/** Without the margin that the lines share, so that code among them keeps its meaning. */
+/**
+ * Joins lines and removes only the indent that they all share, so that code among them keeps its structure.
+ */
 function dedented(lines: readonly Line[]): string {
-  const written = lines.filter(({ raw }) => raw.trim());
-  const margin = written.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
+  const text = lines.filter(({ raw }) => raw.trim());
+  const margin = text.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
   return lines
     .map(({ raw, indent }) => (raw.trim() ? " ".repeat(indent - margin) + raw.trim() : ""))
     .join("\n")
     .trim();
 }
 
-/** Where there are checkboxes, only they are tasks. In any other Markdown the list is, and else every line. */
+/**
+ * Returns the test for which lines are tasks. If the plan has checkboxes, only those are. If it has headings
+ * and a list, the list's items are. Otherwise every list item is, and every line of text that is not under
+ * one.
+ */
 function itemRule(lines: readonly Line[]): (line: Line, isNested: boolean) => boolean {
   const has = (kind: Line["kind"]): boolean => lines.some((line) => line.kind === kind);
   if (has("checkbox")) return ({ kind }) => kind === "checkbox";
@@ -103,8 +117,8 @@ function readLines(source: string): Line[] {
     splitLines(plainText(source.replace(/\r\n?/g, "\n")).replace(QUOTED_ITEM, "")),
   );
   const { kinds } = lineKinds(all, { knowsComments: true });
-  return all.map((written, index): Line => {
-    const raw = kinds[index] === "comment" ? "" : written.replace(LEADING_COMMENT, "");
+  return all.map((text, index): Line => {
+    const raw = kinds[index] === "comment" ? "" : text.replace(LEADING_COMMENT, "");
     const content = raw.trim();
     const indent = raw
       .slice(0, raw.length - raw.trimStart().length)
@@ -117,7 +131,10 @@ function readLines(source: string): Line[] {
   });
 }
 
-/** Blank lines take its place, so that the line numbers stay true. Dashes around anything but keys part groups of tasks. */
+/**
+ * Replaces front matter with blank lines, so that line numbers stay right. A block between `---` lines counts
+ * only if it starts with a key, since otherwise the dashes separate groups of tasks.
+ */
 function withoutFrontMatter(lines: string[]): string[] {
   const found = findFrontMatter(lines);
   return found?.end !== undefined && /^\w+:/.test(lines[found.start] ?? "")

@@ -6,7 +6,7 @@ import { lines, quotation, sections, table, wrap } from "../../core/terminal/lay
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import type { claim, Handover } from "./operations/claim.ts";
-import type { done, Moved } from "./operations/progress.ts";
+import type { done, StatusChangeResult } from "./operations/progress.ts";
 import type { taskShow } from "./operations/read.ts";
 import type { LogView, TaskView } from "./operations/views.ts";
 import type { taskImport } from "./operations/write.ts";
@@ -18,7 +18,7 @@ const IMPORTED_SHOWN_MAX = 20;
 
 const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "cancelled" : status);
 
-/** What sets a task apart from a plain one that is ready. */
+/** Returns the notes beside a task in a table: its holder, an unusual priority, and what it waits for. */
 export function taskNotes({ status, holder, priority, waits_for, filed_as }: TaskView): string {
   const isOpen = status !== "done";
   return [
@@ -136,7 +136,7 @@ function renderHandover({ agent, branch, worktree, posts, log }: Handover): stri
   );
 }
 
-export function renderMoved({ task, now_ready, file }: Moved): string {
+export function renderMoved({ task, now_ready, file }: StatusChangeResult): string {
   return lines(
     wrap(`${task.id} is ${statusOf(task)}: ${task.title}`),
     now_ready.length > 0 && wrap(`Now ready: ${now_ready.join(", ")}.`),

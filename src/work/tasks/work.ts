@@ -1,4 +1,5 @@
-// Done is not merged: where a finished task's work is, and whether the caller has it.
+// A task can be done before its work is merged. `done` uses this module to record where the work is in git,
+// and `claim` uses it to name the prerequisites whose work the caller's HEAD lacks.
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Board } from "../../../coord/board.ts";
@@ -11,17 +12,17 @@ import { UNCOMMITTED_PATHS_MAX } from "./limits.ts";
 export interface MissingWork {
   task: Task;
   line: LogLine;
-  /** The commit to merge. Null while the work is in no commit. */
+  /** The commit to merge. Null if the work has not been committed yet. */
   commit: string | null;
 }
 
-/** Where the caller's work on `task` is now. */
+/** Returns the caller's HEAD and uncommitted paths, to be recorded when it finishes `task`. */
 export function currentWork({ board, repository, config }: Workspace, task: Task): WorkLocation | undefined {
   if (!repository) return undefined;
   const [head, committedAt] = gitIn(repository, ["log", "-1", "--format=%H %ct", "--no-show-signature"])
     .stdout.trim()
     .split(" ");
-  // After a commit made for this task, what is still untracked is most likely litter.
+  // If the agent has committed since its claim, files that are still untracked are most likely not its work.
   const claimedAtMs =
     logOf(board, task).findLast(({ kind }) => kind === "claimed")?.atMs ?? Number.POSITIVE_INFINITY;
   const untracked = Number(committedAt) * 1000 > claimedAtMs ? "no" : "normal";
@@ -46,7 +47,10 @@ export function currentWork({ board, repository, config }: Workspace, task: Task
   return { head: head || null, uncommitted: paths.slice(0, UNCOMMITTED_PATHS_MAX) };
 }
 
-/** Those of the finished `tasks` whose work the caller's HEAD lacks. Past `squashChecksMax`, a squashed one counts as lacking. */
+/**
+ * Returns the finished tasks among `tasks` whose work the caller's HEAD lacks. At most `squashChecksMax`
+ * commits are checked for a squashed or rebased copy, and the rest count as lacking.
+ */
 export async function missingWork(
   board: Board,
   repository: Repository | undefined,
@@ -57,8 +61,8 @@ export async function missingWork(
   const wanted = tasks.flatMap((task): MissingWork[] => {
     const line = task.status === "done" && !task.cancelled ? lineOfStatus(board, task) : undefined;
     if (!line?.head) return [];
-    const commit = line.uncommitted.length > 0 ? commitOfLeftovers(repository, line) : line.head;
-    // Work that was never committed is still in the worktree where it was done.
+    const commit = line.uncommitted.length > 0 ? commitMadeAfterDone(repository, line) : line.head;
+    // Uncommitted work is not missing for a caller in the very worktree where it was done.
     return commit === null && line.worktree === repository.worktree ? [] : [{ task, line, commit }];
   });
   const commits = [...new Set(wanted.flatMap(({ commit }) => commit ?? []))];
@@ -67,10 +71,11 @@ export async function missingWork(
 }
 
 /**
- * Agents often say `done` first and commit afterwards. That commit is the first since to touch what was
- * uncommitted: on the branch, else in the worktree, and with both gone in the caller's own history.
+ * Finds the commit of work that was uncommitted at `done`, since agents often commit only afterwards. It is
+ * the first later commit that touches those paths. The search uses the task's branch, or else the finisher's
+ * worktree, or else the caller's own history. Returns null if there is no such commit yet.
  */
-function commitOfLeftovers(
+function commitMadeAfterDone(
   repository: Repository,
   { head, branch, worktree, uncommitted, atMs }: LogLine,
 ): string | null {
@@ -80,7 +85,7 @@ function commitOfLeftovers(
   if (finisher?.commonDir === repository.commonDir)
     tips.unshift([{ ...finisher, env: repository.env }, "HEAD"]);
   if (branch) tips.unshift([repository, `refs/heads/${branch}`]);
-  for (const [place, tip] of tips) {
+  for (const [checkout, tip] of tips) {
     const log = [
       "--literal-pathspecs",
       "log",
@@ -89,7 +94,7 @@ function commitOfLeftovers(
       "--no-show-signature",
       "--format=%H %at",
     ];
-    const { status, stdout } = gitIn(place, [...log, `${head}..${tip}`, "--", ...uncommitted]);
+    const { status, stdout } = gitIn(checkout, [...log, `${head}..${tip}`, "--", ...uncommitted]);
     if (status !== 0) continue;
     const commits = stdout
       .split("\n")
@@ -109,7 +114,7 @@ async function commitsNotInHead(
   if (commits.length === 0) return [];
   const beyondHead = (...flags: string[]) =>
     gitIn(repository, ["rev-list", ...flags, ...commits, "--not", "HEAD", "--"]);
-  // It fails only where a commit is unknown here, so git is seldom started again.
+  // rev-list fails if this clone lacks one of the commits. That is rare, so only then is git asked which.
   const listing = beyondHead();
   const unknown = listing.status === 0 ? [] : unknownAmong(repository, commits);
   const { stdout } = listing.status === 0 ? listing : beyondHead("--ignore-missing");
@@ -124,7 +129,7 @@ function unknownAmong(repository: Repository, commits: readonly string[]): strin
   return commits.filter((_, index) => kinds[index] !== "commit");
 }
 
-/** After a squash or a rebase, HEAD has the work and not the commit. */
+/** Returns the commits whose changes HEAD has in another commit, as after a squash or a rebase. */
 async function copiedIntoHead(repository: Repository, commits: readonly string[]): Promise<string[]> {
   if (commits.length === 0) return [];
   const [{ ScratchGit }, { containsWork }] = await Promise.all([
@@ -137,7 +142,7 @@ async function copiedIntoHead(repository: Repository, commits: readonly string[]
       for (const commit of commits) if (await containsWork(git, "HEAD", commit)) copied.push(commit);
     });
   } catch {
-    // With an old git, the claim goes ahead and names one prerequisite too many.
+    // This needs a recent git. If it fails, the claim still succeeds, and may name a prerequisite needlessly.
   }
   return copied;
 }

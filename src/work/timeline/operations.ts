@@ -9,7 +9,7 @@ import { rowLimit } from "../../fixes/operations/browse.ts";
 import type { FailurePayload, FixOrigin, FixPayload } from "../../knowledge/events.ts";
 import { type PostView, postView } from "../posts/views.ts";
 
-export type Happening = PostView &
+export type TimelineEntry = PostView &
   (
     | { kind: "post" }
     | { kind: "failure"; fingerprint: string; had_fix: boolean }
@@ -23,15 +23,19 @@ export const timeline = defineOperation({
   run: ({ board }, { limit = LIST_ROWS_DEFAULT, offset = 0 }) => readTimeline(board, limit, offset),
 });
 
+/**
+ * Merges the latest posts with the failures and fixes in the outbox, newest first. It needs no knowledge
+ * base, but reaches back only as far as the outbox keeps events.
+ */
 export function readTimeline(
   board: Board,
   limit: number,
   offset = 0,
-): { entries: Happening[]; more: boolean } {
+): { entries: TimelineEntry[]; more: boolean } {
   const end = offset + limit;
   const latest = <Payload>(kind: string): Payload[] =>
     latestEvents(board, kind, end + 1).map(({ payload }) => payload as Payload);
-  const all = board.read((): Happening[] => [
+  const all = board.read((): TimelineEntry[] => [
     ...feed(board, end + 1).map((post) => ({ kind: "post" as const, ...postView(post) })),
     ...latest<FixPayload>("fix").map(fixEntry),
     ...latest<FailurePayload>("failure").map(failureEntry),
@@ -40,11 +44,12 @@ export function readTimeline(
   return { entries: all.slice(offset, end), more: all.length > end };
 }
 
-function failureEntry({ at, agent, sighting: { failure }, lookup }: FailurePayload): Happening {
+function failureEntry({ at, agent, sighting: { failure }, lookup }: FailurePayload): TimelineEntry {
+  // `sighting` is the stored payload's key for the occurrence.
   const { headline: text, fingerprint } = failure;
   return { kind: "failure", at, agent, text, fingerprint, had_fix: lookup?.wasHit ?? false };
 }
 
-function fixEntry({ at, agent, text, origin, sighting: occurrence }: FixPayload): Happening {
+function fixEntry({ at, agent, text, origin, sighting: occurrence }: FixPayload): TimelineEntry {
   return { kind: "fix", at, agent, text, fingerprint: occurrence.failure.fingerprint, origin };
 }

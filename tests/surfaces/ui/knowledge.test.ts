@@ -197,7 +197,7 @@ inBrowser("knowledge", () => {
     await fillFailures(shop);
     await fillLessons(shop);
     const { page, go, clickTwice, sees } = await visit(shop);
-    const inHand = page.getByRole("form", { name: "The item in hand" });
+    const inHand = page.getByRole("form", { name: "The current item" });
     const { keyboard } = page;
     await go("/review");
     await sees(/case\s+1 of 5[\s\S]*Seven of eight/, inHand);

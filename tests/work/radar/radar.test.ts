@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { storedConflicts } from "../../../src/work/radar/conflict.ts";
-import { RADAR_SETTLING } from "../../../src/work/radar/limits.ts";
+import { RADAR_DEBOUNCE } from "../../../src/work/radar/limits.ts";
 import { RadarWatcher } from "../../../src/work/radar/watcher.ts";
 import { boardSandbox, Sandbox, SOON } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
@@ -77,7 +77,7 @@ test("a worktree that never rests holds up no other's conflict, and ends none th
   const { box, repo } = boardSandbox();
   const [east, west, busy] = ["east", "west", "busy"].map((name) => box.worktree(repo, name));
   const [workspace, watcher] = [await box.workspace(repo), new RadarWatcher()];
-  const rest = () => sleep(RADAR_SETTLING.restMs);
+  const rest = () => sleep(RADAR_DEBOUNCE.restMs);
   const conflictsAfterLook = async () => {
     await watcher.look(workspace);
     return storedConflicts(workspace.board).map(({ path }) => path);

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Route, Router, useLocation } from "preact-iso/router";
 import { useLive } from "./data/live.tsx";
-import { Problem } from "./parts/answer.tsx";
+import { ErrorNotice } from "./parts/answer.tsx";
 import { Empty, View } from "./parts/frame.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Audit } from "./views/audit.tsx";
@@ -23,10 +23,11 @@ import { Statistics } from "./views/statistics.tsx";
 
 export function App(): JSX.Element {
   const { path } = useLocation();
-  const { lost } = useLive();
+  const { streamError } = useLive();
   const main = useRef<HTMLElement>(null);
   const firstPath = useRef<string | undefined>(path);
-  // The keyboard goes on in the new view, as it would after a page has loaded.
+  // After navigation, move the focus to the new view, so that the keyboard continues there as after a page
+  // load.
   useEffect(() => {
     if (path === firstPath.current) return;
     firstPath.current = undefined;
@@ -40,10 +41,10 @@ export function App(): JSX.Element {
       </a>
       <Sidebar />
       <main id="view" ref={main} tabIndex={-1}>
-        {lost?.code === "page_away" && <Problem error={lost} />}
-        {lost?.code === "unauthorized" ? (
+        {streamError?.code === "page_away" && <ErrorNotice error={streamError} />}
+        {streamError?.code === "unauthorized" ? (
           <View title="Locked">
-            <Problem error={lost} />
+            <ErrorNotice error={streamError} />
           </View>
         ) : (
           <Views />
@@ -54,7 +55,7 @@ export function App(): JSX.Element {
 }
 
 function Views(): JSX.Element {
-  if (!isDecodable(useLocation().path)) return <Nowhere />;
+  if (!isDecodable(useLocation().path)) return <NotFound />;
   return (
     <Router>
       <Route path="/" component={Board} />
@@ -72,7 +73,7 @@ function Views(): JSX.Element {
       <Route path="/statistics" component={Statistics} />
       <Route path="/audit" component={Audit} />
       <Route path="/settings" component={Settings} />
-      <Route default component={Nowhere} />
+      <Route default component={NotFound} />
     </Router>
   );
 }
@@ -87,7 +88,7 @@ function isDecodable(path: string): boolean {
   }
 }
 
-function Nowhere(): JSX.Element {
+function NotFound(): JSX.Element {
   return (
     <View title="No such view">
       <Empty title="Nothing is at this address.">

@@ -1,6 +1,9 @@
-// What a view that redraws itself would otherwise do to the mouse and the keyboard.
+// Protects mouse and keyboard users from the side effects of views that redraw themselves.
 
-/** By the second click, the next item of a queue or a list may have moved under the pointer. */
+/**
+ * Ignores the second click of a double click on a button, other than a pager's. By then the next item of a
+ * list may have moved under the pointer, and would be approved or removed by accident.
+ */
 export function ignoreSecondClicks(): void {
   function ignore(event: MouseEvent): void {
     const button = event.target instanceof Element && event.target.closest("button:not(.pager *)");
@@ -11,19 +14,19 @@ export function ignoreSecondClicks(): void {
   document.addEventListener("click", ignore, { capture: true });
 }
 
-/** When the control in focus goes, the nearest thing around it that stays takes the focus. */
+/** When the focused element is removed, moves the focus to its nearest ancestor that is still on the page. */
 export function keepFocusNearby(): void {
-  let outwards: Element[] = [];
+  let focusPath: Element[] = [];
   document.addEventListener("focusin", (event) => {
-    outwards = event.composedPath().filter((target) => target instanceof Element);
+    focusPath = event.composedPath().filter((target) => target instanceof Element);
   });
-  function handOn(): void {
-    const [focused] = outwards;
+  function moveFocus(): void {
+    const [focused] = focusPath;
     if (!focused || focused.isConnected || document.activeElement !== document.body) return;
-    const heir = outwards.find((element) => element.isConnected);
-    if (!(heir instanceof HTMLElement)) return;
-    heir.tabIndex = -1;
-    heir.focus({ preventScroll: true });
+    const ancestor = focusPath.find((element) => element.isConnected);
+    if (!(ancestor instanceof HTMLElement)) return;
+    ancestor.tabIndex = -1;
+    ancestor.focus({ preventScroll: true });
   }
-  new MutationObserver(handOn).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(moveFocus).observe(document.body, { childList: true, subtree: true });
 }

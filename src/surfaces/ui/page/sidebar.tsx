@@ -4,7 +4,7 @@ import { useLocation } from "preact-iso/router";
 import { DAY, SECOND } from "../../../core/time/duration.ts";
 import { useLive } from "./data/live.tsx";
 
-/** Each with the outline of its icon, on a grid of 20 by 20. */
+/** The entries of the navigation. `icon` is an SVG path on a grid of 20 by 20. */
 const VIEWS = [
   { path: "/", name: "Board", icon: "M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z" },
   { path: "/search", name: "Search", icon: "M9 3a6 6 0 1 0 0 12A6 6 0 0 0 9 3zM13.5 13.5 17 17" },
@@ -32,9 +32,9 @@ const THEME_KEPT_MS = 365 * DAY;
 
 export function Sidebar(): JSX.Element {
   const { path } = useLocation();
-  const { lost, picture } = useLive();
+  const { streamError, snapshot } = useLive();
   const current = VIEWS.findLast((view) => path.startsWith(view.path));
-  const state = lost ? "Not connected" : picture && "Live";
+  const state = streamError ? "Not connected" : snapshot && "Live";
   return (
     <header class="sidebar">
       <a class="brand" href="/">
@@ -52,7 +52,7 @@ export function Sidebar(): JSX.Element {
         ))}
       </nav>
       <div class="sidebar-foot">
-        <span role="status" class={`state ${lost ? "stale" : "active"}`}>
+        <span role="status" class={`state ${streamError ? "stale" : "active"}`}>
           {state ?? "Connecting"}
         </span>
         <ThemeChoice />
@@ -61,7 +61,10 @@ export function Sidebar(): JSX.Element {
   );
 }
 
-/** In a cookie: the browser's storage belongs to one port, and each start may have another. */
+/**
+ * The theme is kept in a cookie, because `localStorage` belongs to one port, and the port may change at each
+ * start.
+ */
 function savedTheme(): string {
   const cookies = document.cookie.split("; ");
   return THEMES.find((name) => cookies.includes(`${THEME_COOKIE}=${name}`)) ?? "system";

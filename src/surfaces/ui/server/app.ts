@@ -1,3 +1,4 @@
+// The page's HTTP routes: the operations under /api, the board's live stream, and the static files.
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
@@ -11,7 +12,7 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { SERVICE } from "../../limits.ts";
 import { bodyOf, refusal } from "../../service/answers.ts";
 import { boundedBody, ownNamesOnly } from "../../service/gate.ts";
-import type { Keys } from "./keys.ts";
+import type { PageKeys } from "./keys.ts";
 import { sendFrames } from "./live.ts";
 import { PAGE_OPERATIONS } from "./operations.ts";
 import { asPerson } from "./person.ts";
@@ -28,13 +29,13 @@ const CONTENT_POLICY = {
   baseUri: NONE,
   formAction: NONE,
   frameAncestors: NONE,
-  // The browser itself then refuses to turn any text into markup.
+  // With Trusted Types required and no policy allowed, the browser refuses to turn any string into markup.
   requireTrustedTypesFor: ["'script'"],
   trustedTypes: NONE,
 };
 const FILE_TYPES = { "main.js": "text/javascript", "main.css": "text/css", "icon.svg": "image/svg+xml" };
 
-export function createPageApp(caller: Caller, keys: Keys, stopping: AbortSignal): Hono {
+export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSignal): Hono {
   const app = new Hono();
   app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: CONTENT_POLICY }));
   app.use(async (exchange, next) => {
@@ -60,13 +61,14 @@ export function createPageApp(caller: Caller, keys: Keys, stopping: AbortSignal)
   );
   app.all("/api/*", () => refusal(noSuchRoute()));
 
-  // These hold nothing of the user's, and so need no key. They are read once, so that an upgrade cannot mix two builds.
+  // Static files hold no user data, so they need no key. They are read once at the start, so that upgrading
+  // waysign while it runs cannot mix files of two builds.
   for (const [name, type] of Object.entries(FILE_TYPES)) {
     const text = shippedPageFile(name);
     app.get(`/${name}`, (exchange) => exchange.body(text, 200, { "content-type": `${type}; charset=utf-8` }));
   }
   const shell = shippedPageFile("index.html");
-  app.get("*", keys.swap, (exchange) => exchange.html(shell));
+  app.get("*", keys.redeemOneTimeKey, (exchange) => exchange.html(shell));
 
   app.notFound(() => refusal(noSuchRoute()));
   app.onError((error) => refusal(explainFault(error)));

@@ -1,4 +1,5 @@
-// Who may use the page. No cookie is involved, since a browser sends those to every port of a host.
+// Access control for the page. A request needs the secret key, which is new at each start. It is sent as a
+// bearer token and not as a cookie, because a browser sends cookies to every port of a host.
 import { randomBytes } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { WaysignError } from "../../../core/errors.ts";
@@ -9,19 +10,25 @@ const SECRET_BYTES = 24;
 
 const newSecret = (): string => randomBytes(SECRET_BYTES).toString("base64url");
 
-export class Keys {
+export class PageKeys {
+  /** The key that the API accepts for as long as the server runs. */
   readonly lasting = newSecret();
   readonly #unusedHashes = new Set<string>();
 
-  /** For a browser's command line, which other users of the machine can read. */
-  forOneUse(): string {
+  /**
+   * Returns a key that works once. It is for the browser's command line, which other local users can read.
+   */
+  issueOneTimeKey(): string {
     const key = newSecret();
     this.#unusedHashes.add(hashOfToken(key));
     return key;
   }
 
-  /** The page stores the key in its address, so it is loaded with the lasting one or with none. */
-  readonly swap: MiddlewareHandler = async (exchange, next) => {
+  /**
+   * Redirects an address with a one-time key to one with the lasting key, and strips any other key. The page
+   * stores whatever key is in its address, so it must never be loaded with a wrong one.
+   */
+  readonly redeemOneTimeKey: MiddlewareHandler = async (exchange, next) => {
     const url = new URL(exchange.req.url);
     const key = url.searchParams.get("key");
     if (key === null || this.#isLasting(key)) return next();
@@ -38,7 +45,7 @@ export class Keys {
     });
   };
 
-  /** By their hashes, so that the time taken tells nothing. */
+  /** Compares hashes, so that the time taken reveals nothing about the key. */
   #isLasting(key: string): boolean {
     return hashOfToken(key) === hashOfToken(this.lasting);
   }

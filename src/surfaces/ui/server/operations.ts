@@ -1,4 +1,5 @@
-// What the page may call, by the route under /api. Each answers as its command does with --json.
+// The operations that the page may call, by their route under /api. Each answers as its command does with
+// --json.
 
 import { list, show } from "../../../fixes/operations/browse.ts";
 import { feedback, fix } from "../../../fixes/operations/fixes.ts";

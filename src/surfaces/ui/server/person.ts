@@ -1,4 +1,5 @@
-// Whoever uses the page is a person. Looking on keeps no agent alive, and an act is never put down to one.
+// The page acts on the board as a person, under a name of its own. Viewing the page therefore keeps no agent
+// live, and nothing done there is attributed to the worktree's agent.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
 import { addAgent, checkIn } from "../../../../coord/agents/check-in.ts";
@@ -7,12 +8,12 @@ import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { LocalContext } from "../../local-context.ts";
 
-const USUAL_NAME = "person";
+const DEFAULT_NAME = "person";
 
-const nameOf = ({ as }: Caller): string => as ?? USUAL_NAME;
+const nameOf = ({ as }: Caller): string => as ?? DEFAULT_NAME;
 const handleOf = (caller: Caller): string => `page:${nameOf(caller)}`;
 
-/** Undefined until the person's first act. */
+/** Returns the person's record among the board's agents. It does not exist until their first action. */
 export const personIn = ({ board, caller }: Workspace): Agent | undefined =>
   agentByHandle(board, handleOf(caller));
 
@@ -32,7 +33,10 @@ class PersonContext extends LocalContext {
   override noteReader(): void {}
 }
 
-/** The settings are read afresh each time, as for a command. */
+/**
+ * Runs `work` as the person. Each call opens a new workspace, so it sees the current settings, as a command
+ * does.
+ */
 export async function asPerson<Result>(
   caller: Caller,
   work: (context: KnowledgeContext) => Promise<Result>,

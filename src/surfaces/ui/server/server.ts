@@ -3,19 +3,19 @@ import type { Caller } from "../../../core/workspace/workspace.ts";
 import { SERVICE } from "../../limits.ts";
 import { drain, listenOn } from "../../service/listener.ts";
 import { createPageApp } from "./app.ts";
-import { Keys } from "./keys.ts";
+import { PageKeys } from "./keys.ts";
 
-export interface Page {
+export interface PageServer {
   url: string;
-  /** An address whose key lets in one browser. */
+  /** Returns an address whose key works only once. */
   urlForOneUse(): string;
   stop(): Promise<void>;
 }
 
 const LOOPBACK = "127.0.0.1";
 
-export async function startPage(caller: Caller, port = 0): Promise<Page> {
-  const [keys, stopping] = [new Keys(), new AbortController()];
+export async function startPage(caller: Caller, port = 0): Promise<PageServer> {
+  const [keys, stopping] = [new PageKeys(), new AbortController()];
   const server = createServer({ requestTimeout: SERVICE.receiveMs });
   const app = createPageApp(caller, keys, stopping.signal);
   const ownPort = await listenOn(server, app.fetch, {
@@ -26,7 +26,7 @@ export async function startPage(caller: Caller, port = 0): Promise<Page> {
   const urlWith = (key: string): string => `http://${LOOPBACK}:${ownPort}/?key=${key}`;
   return {
     url: urlWith(keys.lasting),
-    urlForOneUse: () => urlWith(keys.forOneUse()),
+    urlForOneUse: () => urlWith(keys.issueOneTimeKey()),
     stop() {
       stopping.abort();
       return drain(server);

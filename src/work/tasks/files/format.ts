@@ -1,5 +1,6 @@
-// A task's file: a head, then the log. Each log line stands alone, and the status and all edits follow
-// from those lines. So the union of two versions is a valid file, in whatever order its lines come.
+// Parses a task file, which is a head (head.ts) followed by the log (log-line.ts). Each log line is complete
+// in itself, and the task's status and edits follow from those lines. Git can therefore merge two versions of
+// a file by keeping the lines of both, in any order.
 import type { TaskFromFile } from "../../../../coord/tasks/absorb.ts";
 import type { LogLine } from "../../../../coord/tasks/log.ts";
 import { PROJECT_FILE_BYTES_MAX } from "../../../core/limits.ts";
@@ -9,7 +10,7 @@ import { isLogLine, parseLogLine } from "./log-line.ts";
 
 export const TASK_FILE_NAME = /^T-(\d{1,9})(-.*)?\.md$/i;
 
-/** Each completes a sentence that begins with the file's path. */
+/** Why a file cannot be used. Each text completes a sentence that begins with the file's path. */
 export const TASK_FILE_PROBLEMS = {
   newer: "is of a newer format. Upgrade waysign to read it",
   foreign: "is no task file of waysign's. Add its task with `waysign task add`",
@@ -18,7 +19,7 @@ export const TASK_FILE_PROBLEMS = {
 
 export type ParsedFile =
   | { kind: keyof typeof TASK_FILE_PROBLEMS }
-  /** `badLines` look like the log's and cannot be read. */
+  /** `badLines` are the numbers of lines that start like log lines but cannot be parsed. */
   | { kind: "task"; task: TaskFromFile; badLines: number[] };
 
 export function splitLines(source: string): string[] {

@@ -1,4 +1,4 @@
-// The head of a task file: what the task says, for people to read.
+// Renders and parses the head of a task file: the title, priority, issue, prerequisites and description.
 import { DEFAULT_FIELDS, type TaskFields } from "../../../../coord/tasks/fields.ts";
 import { type Prerequisite, taskLabel } from "../../../../coord/tasks/task.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
@@ -8,6 +8,7 @@ import { storedFields } from "./stored-fields.ts";
 
 export const TASK_FILE_FORMAT = 1;
 
+/** The comment that marks a file as a task file, with its format version and the task's uid. */
 const STAMP = /^<!-- waysign task, format (\d+), id ([a-z0-9]{1,40}) -->$/;
 const TITLE = /^#\s+(?:T-\d+:?\s+)?(.+)$/;
 const FIELD = /^[-*+]\s+(Priority|Issue|After):\s*(.*)$/i;
@@ -36,18 +37,21 @@ export function renderHead(
   ];
 }
 
-/** Whether `renderHead` makes lines of this shape. Any other is a person's, and is kept. */
+/** Whether a line has a shape that `renderHead` writes. Any other line was added by a person, and is kept. */
 export function isHeadLine(line: string): boolean {
   return [TITLE, STAMP, FIELD, QUOTE_MARK].some((shape) => shape.test(line));
 }
 
-/** The head ends at the first section, which is the log unless a person has added one. */
+/**
+ * Returns the index at which the head ends: the first section, which is the log unless a person has added
+ * one.
+ */
 export function headEnd(lines: readonly string[]): number {
   const end = lines.findIndex((line) => /^##\s/.test(line) || isLogLine(line));
   return end < 0 ? lines.length : end;
 }
 
-/** A merge of two edits leaves the lines of both. */
+/** Whether the head has duplicate lines, as it does after git has merged two edits by keeping both sides. */
 export function hasMergedHeads(lines: readonly string[]): boolean {
   const head = lines.slice(0, headEnd(lines));
   return [TITLE, STAMP, /^. Priority:/, /^. Issue:/].some(

@@ -1,4 +1,4 @@
-// Brings task files onto the board when their folder has changed, as it does with a clone or a merge.
+// Reads task files into the board when their folder has changed, as it does after a clone, checkout or merge.
 
 import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -12,22 +12,23 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { FILE_TIME_GRAIN_MS } from "../limits.ts";
 import { parseTaskFile, TASK_FILE_NAME, TASK_FILE_PROBLEMS } from "./format.ts";
 
+/** The prefix of the board fact that records when a folder of task files was last read. */
 const SCAN_OF = "task files in ";
 
-interface Scan {
+interface FolderScan {
   inode: number;
   changedAtMs: number;
   readAtMs: number;
 }
 
-/** Returns what the user should be told. */
+/** Reads the files that have changed since the last read, and returns warnings for the user. */
 export function readChangedTaskFiles(workspace: Workspace): string[] {
   const { board, repository, config } = workspace;
   const folder = repository && insideWorktree(workspace, config.settings["tasks.folder"]);
   const stats = folder ? statSync(folder, { throwIfNoEntry: false }) : undefined;
   if (!folder || !stats?.isDirectory()) return [];
 
-  const scanFact = defineFact<Scan>(`${SCAN_OF}${folder}`);
+  const scanFact = defineFact<FolderScan>(`${SCAN_OF}${folder}`);
   const last = scanFact.read(board);
   const scan = { inode: stats.ino, changedAtMs: stats.ctimeMs, readAtMs: Date.now() };
   const sinceMs =
@@ -66,7 +67,7 @@ function readOne({ redact }: Workspace, path: string, name: string, warnings: st
   }
 }
 
-/** Every file then counts as changed. */
+/** Forgets when task files were last read, so that all of them are read again. */
 export function forgetTaskFileScans(board: Board): void {
   deleteFacts(board, SCAN_OF);
 }

@@ -1,3 +1,4 @@
+// Writes ROADMAP.md, an overview of the tasks by status, for `waysign task report`.
 import { join, posix } from "node:path";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import {
@@ -31,19 +32,22 @@ const SECTIONS: [string, (task: Task) => boolean][] = [
   ["Cancelled", ({ cancelled }) => cancelled],
 ];
 
-/** Returns the file's path. */
+/**
+ * Writes the roadmap and returns its path. If the project has its own ROADMAP.md at the top of the worktree,
+ * this one goes beside the folder of task files.
+ */
 export function writeRoadmap(workspace: Workspace): string {
   const repository = requireWorktree(workspace);
   const { board, config } = workspace;
-  const places = [NAME, posix.join(posix.dirname(config.settings["tasks.folder"]), NAME)];
-  const place = places.find((candidate) => isOurs(insideWorktree(workspace, candidate)));
-  if (!place) {
+  const candidates = [NAME, posix.join(posix.dirname(config.settings["tasks.folder"]), NAME)];
+  const relativePath = candidates.find((candidate) => isOurs(insideWorktree(workspace, candidate)));
+  if (!relativePath) {
     throw new WaysignError("file_unwritable", {
-      message: `This project has a ${NAME} of its own in ${[...new Set(places)].join(" and in ")}.`,
+      message: `This project has a ${NAME} of its own in ${[...new Set(candidates)].join(" and in ")}.`,
       next: "It was left alone. See the tasks with `waysign task list`.",
     });
   }
-  ignoreInGit(repository, place);
+  ignoreInGit(repository, relativePath);
   const sections = board.read(() => {
     const tasks = allTasks(board);
     return SECTIONS.flatMap(([title, belongs]) => {
@@ -51,11 +55,12 @@ export function writeRoadmap(workspace: Workspace): string {
       return items.length > 0 ? [`## ${title} (${items.length})`, items.join("\n")] : [];
     });
   });
-  const path = join(repository.worktree, place);
+  const path = join(repository.worktree, relativePath);
   writeProjectFile(path, `${[STAMP, "# Roadmap", ...sections].join("\n\n")}\n`);
   return path;
 }
 
+/** Whether the path may be written: no file is there yet, or waysign wrote the one that is. */
 function isOurs(path: string | undefined): boolean {
   return path !== undefined && (readProjectFile(path)?.startsWith(STAMP) ?? true);
 }

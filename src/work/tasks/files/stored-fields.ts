@@ -1,11 +1,14 @@
-// A task file may come from anywhere, so what it says is checked, redacted and bounded before it is stored.
+// A task file can come from anywhere, so its values are validated, redacted and limited before they are
+// stored.
 import type { TaskFields } from "../../../../coord/tasks/fields.ts";
 import { PRIORITIES } from "../../../../coord/tasks/task.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip } from "../../../core/text/text.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
 
-/** A mask can be longer than what it hides, so stored text may exceed the limit on what was typed. */
+/**
+ * A secret's mask can be longer than the secret, so stored text may be this many times the limit on input.
+ */
 const MASK_ROOM = 4;
 
 export function isId(value: unknown): value is string {
@@ -16,7 +19,7 @@ export function storedText(value: unknown, charsMax: number, redact: Redact): st
   return typeof value === "string" ? clip(redact(value), charsMax * MASK_ROOM) : undefined;
 }
 
-/** Only the fields that are there and have their form. */
+/** Returns the fields that are present and valid, and drops the rest. */
 export function storedFields(given: Record<string, unknown>, redact: Redact): Partial<TaskFields> {
   const fields: Partial<TaskFields> = {
     title: storedText(given.title, TITLE_CHARS_MAX, redact) || undefined,

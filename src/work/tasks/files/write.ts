@@ -1,4 +1,5 @@
-// Writes task files by adding to them, so that a person's notes stay and a merge has little to do.
+// Writes task files. An existing file gets new log lines, and its head is rewritten only when needed, so that
+// a person's additions are kept and git has little to merge.
 
 import { join } from "node:path";
 import type { Board } from "../../../../coord/board.ts";
@@ -17,16 +18,20 @@ import { parseTaskFile, splitLines, TASK_FILE_PROBLEMS } from "./format.ts";
 import { hasMergedHeads, headEnd, isHeadLine, renderHead } from "./head.ts";
 import { isLogLine, renderLogLine } from "./log-line.ts";
 
-export interface Exported {
+export interface ExportResult {
   folder: string;
   written: string[];
   warnings: string[];
 }
 
-export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], progress?: Progress): Exported {
+export function writeTaskFiles(
+  workspace: Workspace,
+  tasks: readonly Task[],
+  progress?: Progress,
+): ExportResult {
   const { board } = workspace;
   const folder = projectFolder(workspace, "tasks.folder");
-  const exported: Exported = { folder, written: [], warnings: [] };
+  const exported: ExportResult = { folder, written: [], warnings: [] };
   ensureUnionMerge(folder, "T-*.md");
   for (const [index, task] of tasks.entries()) {
     progress?.(`Writing task files: ${index} of ${tasks.length}`);
@@ -47,7 +52,7 @@ export function writeTaskFiles(workspace: Workspace, tasks: readonly Task[], pro
   return exported;
 }
 
-/** Undefined when the file needs no change. */
+/** Returns the file's new text, or undefined if it needs no change. */
 function updatedFile(
   board: Board,
   task: Task,
@@ -55,19 +60,20 @@ function updatedFile(
   filedLog: readonly LogLine[],
 ): string | undefined {
   const filed = new Set(filedLog.map(({ id }) => id));
-  const news = logOf(board, task).filter(({ id }) => !filed.has(id));
+  const newLines = logOf(board, task).filter(({ id }) => !filed.has(id));
   const old = splitLines(source?.trimEnd() ?? "## Log\n");
-  const needsHead = source === undefined || news.some(({ edit }) => edit) || hasMergedHeads(old);
-  if (news.length === 0 && !needsHead) return undefined;
+  const needsHead = source === undefined || newLines.some(({ edit }) => edit) || hasMergedHeads(old);
+  if (newLines.length === 0 && !needsHead) return undefined;
 
   const head = renderHead(task.uid, task.filedAs ?? task.number, fieldsOf(board, task), task.prerequisites);
   const lines = needsHead ? withHead(old, head) : old;
   const logEnd = lines.findLastIndex(isLogLine) + 1 || lines.length;
   const lineEnd = source?.includes("\r\n") ? "\r\n" : "\n";
-  const added = news.map((line) => renderLogLine(line, board.surroundings.redact));
+  const added = newLines.map((line) => renderLogLine(line, board.surroundings.redact));
   return lines.toSpliced(logEnd, 0, ...added).join(lineEnd) + lineEnd;
 }
 
+/** Replaces the head's generated lines, and keeps any that a person has added there. */
 function withHead(lines: readonly string[], head: readonly string[]): string[] {
   const end = headEnd(lines);
   const notes = lines

@@ -30,7 +30,7 @@ import { granted } from "./refusals.ts";
 import { taskBoard } from "./shared.ts";
 import { type LogView, labelsOf, logView, taskView } from "./views.ts";
 
-/** What the next holder needs in order to go on where the last one stopped. */
+/** What a new holder is shown, so that it can continue where the previous one stopped. */
 export interface Handover {
   agent: string;
   branch: string | null;
@@ -83,7 +83,8 @@ export const claim = defineOperation({
 async function claimBest({ board, agent, workspace }: Context, options: ClaimOptions): Promise<TaskOutcome> {
   const outcome = claimNextIfIndependent(board, agent, options);
   if (outcome) return outcome;
-  // Git is asked while the board is not locked, and the choice is made anew under the lock.
+  // Git is slow, so it is asked without holding the board's lock. `claimNext` then chooses again under the
+  // lock.
   const candidates = finishedPrerequisites(board, PREREQUISITE_CHECKS.commits);
   const missing = await missingWork(board, workspace.repository, candidates, PREREQUISITE_CHECKS.squashes);
   const lacking = missing.map(({ task }) => task.uid);
@@ -100,7 +101,7 @@ function missingView({ task, line, commit }: MissingWork) {
   };
 }
 
-/** Null for a task that nobody has touched since it was added. */
+/** Returns the handover from the previous holder, or null if nobody claimed or updated the task before. */
 function handoverOf(board: Board, task: Task): Handover | null {
   const log = logOf(board, task);
   const past = log.slice(
@@ -110,7 +111,8 @@ function handoverOf(board: Board, task: Task): Handover | null {
   const last =
     past.findLast(({ kind }) => kind === "claimed") ?? past.findLast(({ kind }) => kind === "updated");
   if (!last) return null;
-  // One that was taken over wrote no last line, and may have moved since its claim.
+  // A holder that was taken over wrote no closing line, and may have changed branch since its claim. Its
+  // location then comes from its agent record instead of the log.
   const lastMove = past.findLast(({ kind }) => kind !== "edited");
   const wasTakenOver =
     lastMove?.to === "doing" || (lastMove?.kind === "released" && lastMove.agent !== last.agent);

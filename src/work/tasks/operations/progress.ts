@@ -1,4 +1,4 @@
-// Moving a task on: done, release, update, cancel.
+// The operations that change a task's status: `done`, `release`, `task update` and `task cancel`.
 import * as z from "zod/mini";
 import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";
@@ -19,7 +19,7 @@ import { granted } from "./refusals.ts";
 import { findTask, recordInFile, taskBoard } from "./shared.ts";
 import { labelsOf, type TaskView, taskView } from "./views.ts";
 
-export interface Moved {
+export interface StatusChangeResult {
   task: TaskView;
   /** Tasks that were waiting for only this one. */
   now_ready: string[];
@@ -42,7 +42,7 @@ export const done = defineOperation({
       commit: work?.head ?? null,
       uncommitted: Boolean(work?.uncommitted.length),
     };
-    return { ...(await moved(context, outcome)), ...where };
+    return { ...(await statusChangeResult(context, outcome)), ...where };
   },
 });
 
@@ -56,7 +56,10 @@ export const release = defineOperation({
   }),
   async run(context, { task, reason: why, stale }) {
     const giveBack = stale ? releaseStaleClaim : releaseTask;
-    return moved(context, giveBack(await taskBoard(context), task, { agent: context.agent, reason: why }));
+    return statusChangeResult(
+      context,
+      giveBack(await taskBoard(context), task, { agent: context.agent, reason: why }),
+    );
   },
 });
 
@@ -67,7 +70,10 @@ export const taskUpdate = defineOperation({
   async run(context, { task, status, reason: why }) {
     const board = await taskBoard(context);
     const work = status === "done" ? currentWork(context.workspace, findTask(board, task)) : undefined;
-    return moved(context, updateTask(board, task, { agent: context.agent, to: status, reason: why, work }));
+    return statusChangeResult(
+      context,
+      updateTask(board, task, { agent: context.agent, to: status, reason: why, work }),
+    );
   },
 });
 
@@ -76,10 +82,14 @@ export const taskCancel = defineOperation({
   summary: "Close a task that nobody is to do.",
   input: z.object({ task: taskId, reason: z.optional(text("Why", NOTE_CHARS_MAX)) }),
   run: async (context, { task, reason: why = "cancelled" }) =>
-    moved(context, cancelTask(await taskBoard(context), task, { agent: context.agent, reason: why })),
+    statusChangeResult(
+      context,
+      cancelTask(await taskBoard(context), task, { agent: context.agent, reason: why }),
+    ),
 });
 
-async function moved(context: Context, outcome: TaskOutcome): Promise<Moved> {
+/** Builds the result of a status change. If the task is now done, this also writes its task file. */
+async function statusChangeResult(context: Context, outcome: TaskOutcome): Promise<StatusChangeResult> {
   const { board } = context;
   const task = granted(board, outcome);
   if (task.status !== "done") return { task: taskView(task), now_ready: [], file: null };

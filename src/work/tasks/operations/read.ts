@@ -1,3 +1,4 @@
+// The operations that only read tasks: `task show`, `task list`, `task export` and `task report`.
 import * as z from "zod/mini";
 import { logOf } from "../../../../coord/tasks/log.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";

@@ -1,3 +1,4 @@
+// Turns the board's refusals of requests about tasks into errors for the caller, each with a next step.
 import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { TASKS_MAX } from "../../../../coord/limits.ts";
@@ -12,7 +13,7 @@ import { reservationError } from "../../reservations/refusals.ts";
 const PICK_ANOTHER = "Take another with `waysign claim --next`.";
 const CYCLE_SHOWN_MAX = 10;
 
-/** The task, or the refusal as an error. */
+/** Returns the task of a successful outcome, and throws the error for a refusal. */
 export function granted(board: Board, outcome: TaskOutcome): Task {
   if (outcome.kind === "ok") return outcome.task;
   throw refusalError(board, outcome);
@@ -26,18 +27,18 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
         next: "See the tasks with `waysign task list`.",
       });
     case "held":
-      return held(board, refusal.task, refusal.takenBy);
+      return heldError(board, refusal.task, refusal.takenBy);
     case "not_holder":
-      return notHolder(board, refusal.task, refusal.takenBy);
+      return notHolderError(board, refusal.task, refusal.takenBy);
     case "finished":
       return new WaysignError("task_done", {
-        message: `${ending(board, refusal.task)}.`,
+        message: `${alreadyDoneText(board, refusal.task)}.`,
         next: `${PICK_ANOTHER} To reopen this one, update its status to todo.`,
       });
     case "none_ready":
-      return noneReady(board);
+      return noneReadyError(board);
     case "cycle":
-      return cycle(refusal.numbers.map(taskLabel));
+      return cycleError(refusal.numbers.map(taskLabel));
     case "reserved":
     case "too_many_reservations":
       return reservationError(refusal);
@@ -49,11 +50,15 @@ export function refusalError(board: Board, refusal: TaskRefusal): WaysignError {
   }
 }
 
-function held(board: Board, { number, holder, holderId }: Task, takenBy: string | undefined): WaysignError {
+function heldError(
+  board: Board,
+  { number, holder, holderId }: Task,
+  takenBy: string | undefined,
+): WaysignError {
   const id = taskLabel(number);
   const hasLiveHolder = holderId !== null && isLiveAgent(board, holderId);
   return new WaysignError("held", {
-    message: `${takeover(id, takenBy)}${id} is held by ${holder}${hasLiveHolder ? "" : ", who has not been heard from"}.`,
+    message: `${takeoverText(id, takenBy)}${id} is held by ${holder}${hasLiveHolder ? "" : ", who has not been heard from"}.`,
     next: hasLiveHolder
       ? `Leave it to them. ${PICK_ANOTHER}`
       : `Take it over first, with \`waysign claim ${id}\`.`,
@@ -61,27 +66,27 @@ function held(board: Board, { number, holder, holderId }: Task, takenBy: string 
   });
 }
 
-function notHolder(board: Board, task: Task, takenBy: string | undefined): WaysignError {
+function notHolderError(board: Board, task: Task, takenBy: string | undefined): WaysignError {
   const id = taskLabel(task.number);
   const isDone = task.status === "done";
-  const state = isDone ? ending(board, task) : `You do not hold ${id}, and nobody else does`;
+  const state = isDone ? alreadyDoneText(board, task) : `You do not hold ${id}, and nobody else does`;
   return new WaysignError("not_holder", {
-    message: `${takeover(id, takenBy)}${state}.`,
+    message: `${takeoverText(id, takenBy)}${state}.`,
     next: isDone ? PICK_ANOTHER : `Take it first, with \`waysign claim ${id}\`.`,
     details: { holder: null, taken_by: takenBy ?? null },
   });
 }
 
-function takeover(id: string, takenBy: string | undefined): string {
+function takeoverText(id: string, takenBy: string | undefined): string {
   return takenBy ? `${takenBy} took ${id} over from you. ` : "";
 }
 
-function ending(board: Board, task: Task): string {
+function alreadyDoneText(board: Board, task: Task): string {
   const by = lineOfStatus(board, task)?.agent;
   return `${taskLabel(task.number)} is already ${task.cancelled ? "cancelled" : "done"}${by ? `, by ${oneLine(by)}` : ""}`;
 }
 
-function noneReady(board: Board): WaysignError {
+function noneReadyError(board: Board): WaysignError {
   const open = openTasks(board);
   const blocked = open.filter(({ status }) => status === "blocked").length;
   const taken = open.filter((task) => task.holderId !== null && !isReady(board, task)).length;
@@ -97,7 +102,7 @@ function noneReady(board: Board): WaysignError {
   });
 }
 
-function cycle(ids: string[]): WaysignError {
+function cycleError(ids: string[]): WaysignError {
   const shown = ids.length > CYCLE_SHOWN_MAX ? [...ids.slice(0, CYCLE_SHOWN_MAX), "…", ids[0]] : ids;
   return new WaysignError("cycle", {
     message: `That would make a cycle, and none of its tasks could start: ${shown.join(" after ")}.`,

@@ -1,4 +1,5 @@
-// What the operations on tasks have in common.
+// Keeps the board and the task files in step for operations on tasks: changed files are read before an
+// operation, and a finished task's file is written after it.
 
 import { existsSync } from "node:fs";
 import type { Board } from "../../../../coord/board.ts";
@@ -15,7 +16,7 @@ function hasTaskFiles({ workspace }: Context): boolean {
   return folder !== undefined && existsSync(folder);
 }
 
-/** The board, with all that the caller's task files have brought. */
+/** Returns the board, after merging in any task files that have changed in the caller's worktree. */
 export async function taskBoard(context: Context): Promise<Board> {
   if (hasTaskFiles(context)) {
     const { readChangedTaskFiles } = await import("../files/read.ts");
@@ -34,7 +35,10 @@ export function findTask(board: Board, number: number): Task {
   throw refusalError(board, { kind: "unknown", number });
 }
 
-/** The task is changed whether or not its file can be written, so a fault here is only a warning. */
+/**
+ * Writes a task's file if the project uses task files, and returns its path. The change is already on the
+ * board, so a failure to write is only a warning.
+ */
 export async function recordInFile(context: Context, task: Task): Promise<string | null> {
   if (!hasTaskFiles(context)) return null;
   try {

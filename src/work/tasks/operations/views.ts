@@ -1,4 +1,4 @@
-// The public JSON shapes of tasks.
+// Tasks and their log lines as they appear in JSON output.
 import type { LogLine } from "../../../../coord/tasks/log.ts";
 import {
   openPrerequisites,
@@ -21,7 +21,7 @@ export interface TaskView {
   /** Those of `after` that are not done. */
   waits_for: string[];
   cancelled: boolean;
-  /** Its id in its file, where another task has that one on this board. */
+  /** The id in its task file, if another task has that id on this board. */
   filed_as: string | null;
 }
 

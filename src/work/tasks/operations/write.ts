@@ -1,3 +1,4 @@
+// The operations that add tasks or edit their fields: `task add`, `task edit` and `task import`.
 import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
 import { PRIORITIES, type Priority, reloadTask, type Task } from "../../../../coord/tasks/task.ts";

@@ -1,4 +1,4 @@
-// The operations, with the types that the server gives them.
+// Calls the server's operations. Their input and result types are derived from the server's own definitions.
 import type * as z from "zod/mini";
 import type { ErrorCode } from "../../../../core/errors.ts";
 import type { ResultOf } from "../../../../core/operations/operation.ts";
@@ -11,15 +11,16 @@ export type Route = keyof Operations;
 export type Input<Name extends Route> = z.input<Operations[Name]["input"]>;
 export type Result<Name extends Route> = ResultOf<Operations[Name]> & { warnings?: string[] };
 
-export interface Refusal {
+export interface ApiError {
   code: ErrorCode | "page_away";
   message: string;
   next: string;
 }
 
-export type Outcome<Value> = { value: Value; error?: undefined } | { value?: undefined; error: Refusal };
+export type ApiOutcome<Value> = { value: Value; error?: undefined } | { value?: undefined; error: ApiError };
 
-export const PAGE_AWAY: Refusal = {
+/** The error that the page shows when its server does not answer. */
+export const SERVER_UNREACHABLE: ApiError = {
   code: "page_away",
   message: "`waysign ui` does not answer, so what you see may be out of date.",
   next: "Start it again, and open the address that it prints.",
@@ -28,7 +29,7 @@ export const PAGE_AWAY: Refusal = {
 export async function call<Name extends Route>(
   route: Name,
   input: Input<Name>,
-): Promise<Outcome<Result<Name>>> {
+): Promise<ApiOutcome<Result<Name>>> {
   try {
     const response = await fetch(`/api/${route}`, {
       method: "POST",
@@ -36,8 +37,8 @@ export async function call<Name extends Route>(
       body: JSON.stringify(input),
     });
     const body: unknown = await response.json();
-    return response.ok ? { value: body as Result<Name> } : (body as { error: Refusal });
+    return response.ok ? { value: body as Result<Name> } : (body as { error: ApiError });
   } catch {
-    return { error: PAGE_AWAY };
+    return { error: SERVER_UNREACHABLE };
   }
 }

@@ -1,27 +1,28 @@
+// Preact hooks that views use to load data, run actions, and keep their state in the address.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { useToast } from "../parts/toasts.tsx";
-import { call, type Input, type Outcome, type Refusal, type Result, type Route } from "./api.ts";
+import { type ApiError, type ApiOutcome, call, type Input, type Result, type Route } from "./api.ts";
+import { useToast } from "./toast.ts";
 
-/** Neither a value nor an error while it is first on its way. */
-export interface Answer<Value> {
+/** The state of a request. While it is first loading, it has neither a value nor an error. */
+export interface RequestState<Value> {
   value?: Value;
-  error?: Refusal;
+  error?: ApiError;
   reload(): void;
 }
 
 /**
- * Asks when the input or `stamp` changes, and not at all for null. During a reload or a turn of the page
- * the old answer stays, and with it the focus and what was typed.
+ * Calls an operation, and calls it again when `input` or `refreshKey` changes. A null input makes no call.
+ * During a reload or a change of page the old result stays on screen, which keeps the focus and typed text.
  */
-export function useAnswer<Name extends Route>(
+export function useRequest<Name extends Route>(
   route: Name,
   input: Input<Name> | null,
-  stamp: unknown = null,
-): Answer<Result<Name>> {
-  const question = JSON.stringify([route, input]);
+  refreshKey: unknown = null,
+): RequestState<Result<Name>> {
+  const requestKey = JSON.stringify([route, input]);
   const subject = JSON.stringify([route, input && { ...input, offset: undefined, limit: undefined }]);
-  const [last, setLast] = useState<{ subject: string; outcome: Outcome<Result<Name>> }>();
+  const [last, setLast] = useState<{ subject: string; outcome: ApiOutcome<Result<Name>> }>();
   const [reloads, setReloads] = useState(0);
   useEffect(() => {
     let isWanted = true;
@@ -29,7 +30,7 @@ export function useAnswer<Name extends Route>(
     return () => {
       isWanted = false;
     };
-  }, [question, stamp, reloads]);
+  }, [requestKey, refreshKey, reloads]);
 
   function reload(): void {
     setLast((shown) => (shown?.outcome.error ? undefined : shown));
@@ -39,34 +40,38 @@ export function useAnswer<Name extends Route>(
 }
 
 export interface Action {
-  /** For `aria-disabled`. A button that is `disabled` loses the focus. */
+  /** Use this for `aria-disabled`. A button that is really `disabled` would lose the focus. */
   isBusy: boolean;
-  error: Refusal | undefined;
-  /** Undefined where it was refused, or the last one has not ended. `told` is what the person hears otherwise. */
+  error: ApiError | undefined;
+  /**
+   * Calls an operation, and on success shows `successText` as a toast. Returns undefined if the call failed,
+   * or if the previous one is still running.
+   */
   run<Name extends Route>(
     route: Name,
     input: Input<Name>,
-    told?: (result: Result<NoInfer<Name>>) => string,
+    successText?: (result: Result<NoInfer<Name>>) => string,
   ): Promise<Result<Name> | undefined>;
 }
 
+/** For operations that a person triggers, such as by a button. Only one runs at a time. */
 export function useAction(): Action {
-  const [state, setState] = useState<{ isBusy: boolean; error?: Refusal }>({ isBusy: false });
+  const [state, setState] = useState<{ isBusy: boolean; error?: ApiError }>({ isBusy: false });
   const isUnderWay = useRef(false);
   const toast = useToast();
   return {
     isBusy: state.isBusy,
     error: state.error,
-    async run(route, input, told) {
+    async run(route, input, successText) {
       if (isUnderWay.current) return undefined;
       isUnderWay.current = true;
       setState({ isBusy: true });
-      // The last act's success must not stand beside this one's refusal.
+      // Clear the previous toast, so that an old success is not shown beside a new error.
       toast("");
       const { value, error } = await call(route, input);
       isUnderWay.current = false;
       setState({ isBusy: false, error });
-      if (value && told) toast([told(value), ...(value.warnings ?? [])].join(" "));
+      if (value && successText) toast([successText(value), ...(value.warnings ?? [])].join(" "));
       return value;
     },
   };
@@ -79,7 +84,10 @@ export function addressOf(path: string, parameters: Query = {}): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-/** Filters and pages are kept in the address. A change of anything else leads to the first page. */
+/**
+ * Reads and changes the address's query, which holds filters and the page number. Changing a filter resets
+ * the page.
+ */
 export function useQuery(): {
   query: Record<string, string | undefined>;
   hrefWith(changes: Query): string;

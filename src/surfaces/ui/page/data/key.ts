@@ -1,11 +1,14 @@
-// The page's key. It is kept in `localStorage`, which belongs to this port alone and is shared by its tabs.
+// The key that the page sends with each request. It is kept in `localStorage`, which other ports cannot read
+// and which all tabs of this port share.
 
 const STORED_AS = "waysign-key";
 
-/** For a browser that lets no page store anything. It lasts until a reload. */
+/** The fallback for a browser that blocks storage. The key then lasts only until a reload. */
 let unstored = "";
 
-/** The server has checked it: it redirects an address with any other key. */
+/**
+ * Moves the key from the address into storage. It is valid, because the server strips any other key first.
+ */
 export function takeKeyFromAddress(): void {
   const address = new URL(location.href);
   const key = address.searchParams.get("key");

@@ -1,4 +1,4 @@
-// The address of each thing that has a view.
+// Builds the address of the view for a task, a failure, a pitfall and so on.
 import { addressOf } from "./hooks.ts";
 
 const under = (folder: string, id: string): string => `${folder}/${encodeURIComponent(id)}`;

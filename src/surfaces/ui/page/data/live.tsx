@@ -1,17 +1,18 @@
-// The board, as the server sends it whenever it changes.
+// Receives the server's stream of board snapshots, and provides the latest one to the views through
+// `useLive`.
 import { createParser } from "eventsource-parser";
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { SECOND } from "../../../../core/time/duration.ts";
-import type { Frame, Picture } from "../../server/live.ts";
-import { PAGE_AWAY, type Refusal } from "./api.ts";
+import type { BoardSnapshot, LiveFrame } from "../../server/live.ts";
+import { type ApiError, SERVER_UNREACHABLE } from "./api.ts";
 import { keyHeader } from "./key.ts";
 
 interface Live {
-  /** The last one that came. */
-  picture?: Picture;
-  /** Why no newer one comes. */
-  lost?: Refusal;
+  /** The latest snapshot. It is kept when the stream fails. */
+  snapshot?: BoardSnapshot;
+  /** Why updates have stopped, if they have. */
+  streamError?: ApiError;
 }
 
 const RETRY_MS = 3 * SECOND;
@@ -22,40 +23,45 @@ export const useLive = (): Live => useContext(LiveContext);
 
 export function LiveBoard({ children }: { children: ComponentChildren }): JSX.Element {
   const [live, setLive] = useState<Live>({});
-  useEffect(() => follow((news) => setLive((last) => ({ ...last, ...news }))), []);
+  useEffect(() => follow((change) => setLive((last) => ({ ...last, ...change }))), []);
   return <LiveContext.Provider value={live}>{children}</LiveContext.Provider>;
 }
 
-function follow(tell: (news: Live) => void): void {
+function follow(update: (change: Live) => void): void {
   let current: AbortController | undefined;
-  const show = (frame: Frame): void =>
-    tell("error" in frame ? { lost: frame.error } : { picture: frame.picture, lost: undefined });
+  const show = (frame: LiveFrame): void =>
+    update(
+      "error" in frame ? { streamError: frame.error } : { snapshot: frame.picture, streamError: undefined },
+    );
 
-  // A browser has only six connections to one server, so a tab that is hidden gives up its own.
+  // A browser allows only six connections to one server, so a hidden tab closes its stream.
   async function connect(): Promise<void> {
     current?.abort();
     if (document.hidden) return;
     current = new AbortController();
     const { signal } = current;
-    const lost = await readFrames(show, signal).catch(() => PAGE_AWAY);
+    const streamError = await readFrames(show, signal).catch(() => SERVER_UNREACHABLE);
     if (signal.aborted) return;
-    tell({ lost });
-    if (lost.code !== "unauthorized") setTimeout(connect, RETRY_MS);
+    update({ streamError });
+    if (streamError.code !== "unauthorized") setTimeout(connect, RETRY_MS);
   }
 
   document.addEventListener("visibilitychange", connect);
-  // Another tab has been given a new key.
+  // A storage event means that another tab has saved a new key.
   window.addEventListener("storage", connect);
   void connect();
 }
 
-/** Returns why no more come. It uses `fetch`, since an `EventSource` cannot send the key. */
-async function readFrames(show: (frame: Frame) => void, signal: AbortSignal): Promise<Refusal> {
+/**
+ * Reads the stream until it ends, and returns why it did. It uses `fetch`, as `EventSource` cannot send the
+ * key.
+ */
+async function readFrames(show: (frame: LiveFrame) => void, signal: AbortSignal): Promise<ApiError> {
   const response = await fetch("/api/events", { headers: keyHeader(), signal });
-  if (!response.ok) return ((await response.json()) as { error: Refusal }).error;
-  const parser = createParser({ onEvent: ({ data }) => show(JSON.parse(data) as Frame) });
+  if (!response.ok) return ((await response.json()) as { error: ApiError }).error;
+  const parser = createParser({ onEvent: ({ data }) => show(JSON.parse(data) as LiveFrame) });
   await response.body
     ?.pipeThrough(new TextDecoderStream())
     .pipeTo(new WritableStream({ write: parser.feed }));
-  return PAGE_AWAY;
+  return SERVER_UNREACHABLE;
 }

@@ -1,27 +1,27 @@
-// An answer that is on its way, has failed, or has come.
+// Shows the state of a request: loading, failed, or its result with any warnings.
 import type { ComponentChildren, JSX } from "preact";
-import type { Refusal } from "../data/api.ts";
-import type { Answer } from "../data/hooks.ts";
-import { Sentence } from "./text.tsx";
+import type { ApiError } from "../data/api.ts";
+import type { RequestState } from "../data/hooks.ts";
+import { TextWithCode } from "./text.tsx";
 
-const HEADINGS: Partial<Record<Refusal["code"], string>> = {
+const HEADINGS: Partial<Record<ApiError["code"], string>> = {
   knowledge_unavailable: "The knowledge base is away",
   bound_elsewhere: "This board belongs to another knowledge base",
   page_away: "The page has lost its server",
-  bad_config: "The settings or files need a look",
+  bad_config: "A setting or file has an error",
   not_found: "Not found",
 };
 
 export function Loaded<Value extends { warnings?: string[] }>({
-  answer,
+  request,
   children,
 }: {
-  answer: Answer<Value>;
+  request: RequestState<Value>;
   children(value: Value): ComponentChildren;
 }): JSX.Element {
-  const { value, error, reload } = answer;
-  if (error) return <Problem error={error} retry={reload} />;
-  if (!value) return <Waiting />;
+  const { value, error, reload } = request;
+  if (error) return <ErrorNotice error={error} retry={reload} />;
+  if (!value) return <Loading />;
   return (
     <>
       <Warnings texts={value.warnings} />
@@ -30,8 +30,8 @@ export function Loaded<Value extends { warnings?: string[] }>({
   );
 }
 
-/** Its lines appear only after a while, so that a quick answer comes without a flash. */
-export function Waiting(): JSX.Element {
+/** CSS reveals these lines only after a delay, so that a quick response causes no flash. */
+export function Loading(): JSX.Element {
   return (
     <div class="waiting-for" aria-busy="true">
       <p>Loading…</p>
@@ -40,11 +40,11 @@ export function Waiting(): JSX.Element {
   );
 }
 
-export function Problem({
+export function ErrorNotice({
   error,
   retry,
 }: {
-  error: Refusal | undefined;
+  error: ApiError | undefined;
   retry?(): void;
 }): JSX.Element | null {
   if (!error) return null;
@@ -53,7 +53,7 @@ export function Problem({
     <div class="notice bad" role="alert">
       {heading && <strong>{heading}</strong>}
       <p>
-        <Sentence text={`${error.message} ${error.next}`} />
+        <TextWithCode text={`${error.message} ${error.next}`} />
       </p>
       {error.code === "knowledge_unavailable" && (
         <p>The board works on, and keeps what agents learn until it is back.</p>
@@ -73,7 +73,7 @@ export function Warnings({ texts = [] }: { texts?: readonly string[] }): JSX.Ele
     <div class="notice warn">
       {texts.map((text) => (
         <p key={text}>
-          <Sentence text={text} />
+          <TextWithCode text={text} />
         </p>
       ))}
     </div>

@@ -1,4 +1,4 @@
-// A value a day, as bars or as lines.
+// An SVG chart of one value per day and series, drawn as bars or lines.
 import type { JSX } from "preact";
 import { Table } from "./frame.tsx";
 import { Paged } from "./pages.tsx";
@@ -13,11 +13,12 @@ export interface Series {
 
 interface ChartProps {
   title: string;
-  /** Bars are stacked. */
+  /** With "bars", the series are stacked. */
   kind: "bars" | "lines";
   days: string[];
   series: Series[];
   unit?: string;
+  /** The top of the scale. By default it is the highest value, rounded up. */
   top?: number;
 }
 
@@ -89,7 +90,7 @@ export function Chart({ title, kind, days, series, unit = "", top }: ChartProps)
   );
 }
 
-/** The dots are strokes of no length, which keep their shape however the chart is stretched. */
+/** The dots are round strokes of zero length. Unlike circles, they stay round when the chart is stretched. */
 function Line({ heights }: { heights: (number | null)[] }): JSX.Element {
   const points = heights.flatMap((height, day) => (height === null ? [] : `${day + 0.5} ${SIDE - height}`));
   return (
@@ -102,7 +103,7 @@ function Line({ heights }: { heights: (number | null)[] }): JSX.Element {
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Its half is a whole number too. */
+/** Rounds up to a tidy top for the scale, whose half (the middle label) is also a whole number. */
 function roundedUp(peak: number): number {
   const least = Math.max(peak, 2);
   const magnitude = 10 ** Math.floor(Math.log10(least));

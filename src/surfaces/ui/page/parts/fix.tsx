@@ -1,11 +1,11 @@
-// A fix, to be read.
+// Read-only displays of a fix: its text, changes, trust and author.
 import type { JSX } from "preact";
 import type { FixView, VersionView } from "../../../../fixes/views/fix-view.ts";
 import type { Attempt } from "../../../../knowledge/change.ts";
 import { Warnings } from "./answer.tsx";
-import { Age, Badge, Diff, Output, Sentence } from "./text.tsx";
+import { Age, Badge, Diff, Output, TextWithCode } from "./text.tsx";
 
-/** It is measured from outcomes, so there is nothing here to type into. */
+/** Shows a version's trust. That is computed from outcomes, so it cannot be edited. */
 export function Trust({
   of: { trust, successes, failures, reports },
 }: {
@@ -38,7 +38,7 @@ export function Authorship({ of: version }: { of: VersionView }): JSX.Element {
   );
 }
 
-/** A version beside the one that is shown whole. */
+/** A short display of another version of a fix, such as an earlier one. */
 export function OtherVersion({ of: version }: { of: VersionView }): JSX.Element {
   return (
     <div class="aside stack tight">
@@ -56,9 +56,9 @@ export function FixBody({ fix }: { fix: FixView }): JSX.Element {
   return (
     <div class="stack tight">
       <p class="words">
-        <Sentence text={text} />
+        <TextWithCode text={text} />
       </p>
-      {/* An observed version's words name its files and commands already. */}
+      {/* The text of an observed fix already names its files and commands. */}
       {origin === "observed" ? diff && <Diff text={diff} /> : <Changes attempt={{ files, commands, diff }} />}
       <Warnings texts={fix.warnings} />
       {deadEnds.length > 0 && (

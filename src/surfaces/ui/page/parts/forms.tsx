@@ -1,21 +1,23 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Action, useAction } from "../data/hooks.ts";
-import { Problem } from "./answer.tsx";
+import { ErrorNotice } from "./answer.tsx";
 
-/** The text of each field, by its name. */
-export type Typed = (name: string) => string;
+/** Returns the trimmed text of the form's field with this name. */
+export type FieldReader = (name: string) => string;
 
-export function typedIn(form: HTMLFormElement | null | undefined): Typed {
+export function fieldReader(form: HTMLFormElement | null | undefined): FieldReader {
   const data = new FormData(form ?? undefined);
   return (name) => String(data.get(name) ?? "").trim();
 }
 
-export function onSubmit(handle: (typed: Typed, form: HTMLFormElement) => unknown): (event: Event) => void {
+export function onSubmit(
+  handle: (field: FieldReader, form: HTMLFormElement) => unknown,
+): (event: Event) => void {
   return (event) => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
-    handle(typedIn(form), form);
+    handle(fieldReader(form), form);
   };
 }
 
@@ -33,22 +35,22 @@ interface DialogProps {
   title: string;
   confirm: string;
   isDangerous?: boolean;
-  /** The dialog closes once this gives a result. After a refusal it stays, with all that was typed. */
-  submit(typed: Typed, run: Action["run"]): Promise<unknown>;
+  /** If this returns a result, the dialog closes. After an error it stays open, with all that was typed. */
+  submit(field: FieldReader, run: Action["run"]): Promise<unknown>;
   onDone?(): void;
   children: ComponentChildren;
 }
 
-/** A button, and the form that it opens. */
+/** A button that opens a dialog with a form. */
 export function DialogButton({
   label,
-  look,
+  buttonClass,
   ...dialog
-}: DialogProps & { label: string; look?: string }): JSX.Element {
+}: DialogProps & { label: string; buttonClass?: string }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" class={look} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <button type="button" class={buttonClass} aria-haspopup="dialog" onClick={() => setOpen(true)}>
         {label}
       </button>
       {isOpen && <Dialog {...dialog} onClose={() => setOpen(false)} />}
@@ -68,8 +70,8 @@ export function Dialog({
   const [id, dialog, { isBusy, error, run }] = [useId(), useRef<HTMLDialogElement>(null), useAction()];
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
-  async function finish(typed: Typed): Promise<void> {
-    if (!(await submit(typed, run))) return;
+  async function finish(field: FieldReader): Promise<void> {
+    if (!(await submit(field, run))) return;
     close();
     onDone?.();
   }
@@ -78,7 +80,7 @@ export function Dialog({
       <form class="stack" onSubmit={onSubmit(finish)}>
         <h2 id={id}>{title}</h2>
         {children}
-        <Problem error={error} />
+        <ErrorNotice error={error} />
         <div class="row end">
           <button type="button" onClick={close}>
             Cancel

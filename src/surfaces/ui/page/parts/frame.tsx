@@ -1,17 +1,17 @@
-// What every view is made of.
+// The layout components that views are built from: the view itself, panels, tabs, tables and empty states.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { useQuery } from "../data/hooks.ts";
 
-interface Titled {
+interface TitledProps {
   title: string;
-  /** Beside or under the title. */
+  /** Secondary text, shown beside or under the title. */
   note?: ComponentChildren;
   actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function View({ title, note, actions, children }: Titled): JSX.Element {
+export function View({ title, note, actions, children }: TitledProps): JSX.Element {
   useEffect(() => {
     document.title = `${title} · waysign`;
   }, [title]);
@@ -29,7 +29,7 @@ export function View({ title, note, actions, children }: Titled): JSX.Element {
   );
 }
 
-export function Panel({ title, note, actions, children }: Titled): JSX.Element {
+export function Panel({ title, note, actions, children }: TitledProps): JSX.Element {
   const id = useId();
   return (
     <section class="panel" aria-labelledby={id}>
@@ -43,8 +43,8 @@ export function Panel({ title, note, actions, children }: Titled): JSX.Element {
   );
 }
 
-/** Says what is missing, and what to do about it. */
-export function Empty({ title, children }: Pick<Titled, "title" | "children">): JSX.Element {
+/** An empty state: it says what is missing, and what to do about it. */
+export function Empty({ title, children }: Pick<TitledProps, "title" | "children">): JSX.Element {
   return (
     <div class="empty">
       <strong>{title}</strong>
@@ -55,9 +55,9 @@ export function Empty({ title, children }: Pick<Titled, "title" | "children">): 
 
 interface TabsProps {
   label: string;
-  /** In the address. */
+  /** The query parameter that holds the selected tab. */
   parameter: string;
-  /** By value. */
+  /** Each tab's label, by the parameter's value. */
   names: Record<string, string>;
   current: string;
 }
@@ -79,13 +79,13 @@ export function Tabs({ label, parameter, names, current }: TabsProps): JSX.Eleme
   );
 }
 
-/** The one that the address names, or else `usual`. */
-export function chosen<Value extends string>(
+/** Returns the tab that the address names, or `fallback` if it names none that exists. */
+export function selectedTab<Value extends string>(
   names: Record<Value, string>,
   named: string | undefined,
-  usual: NoInfer<Value>,
+  fallback: NoInfer<Value>,
 ): Value {
-  return named !== undefined && Object.hasOwn(names, named) ? (named as Value) : usual;
+  return named !== undefined && Object.hasOwn(names, named) ? (named as Value) : fallback;
 }
 
 /** On a narrow screen, each row becomes a block with its columns' names. */

@@ -1,4 +1,5 @@
-// Stored Markdown, built from its tokens and never from HTML. Tags stay text, and no image is fetched.
+// Renders stored Markdown safely. Elements are built from the lexer's tokens and never from HTML, so tags
+// stay plain text and no image is fetched.
 import { decodeHTMLStrict } from "entities/decode";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren, JSX } from "preact";
@@ -11,7 +12,7 @@ export function Markdown({ text }: { text: string }): JSX.Element {
     try {
       return nodesOf(Lexer.lex(printable(text)));
     } catch {
-      // Nested more deeply than the stack allows.
+      // Very deep nesting overflows the stack. Such a document is shown as plain text.
       return <Output text={text} />;
     }
   }, [text]);
@@ -98,7 +99,10 @@ function tableOf({ header, rows }: Tokens.Table): JSX.Element {
   );
 }
 
-/** Only the web's addresses can be followed. A path into the library's folder leads nowhere here. */
+/**
+ * Only http and https addresses become links. A relative link shows its text alone, since the page does not
+ * serve the library's files. Any other, such as `javascript:`, is shown as its source.
+ */
 function linkOf({ href, raw }: Tokens.Link, words: ComponentChildren): ComponentChildren {
   if (/^https?:\/\//i.test(href))
     return (

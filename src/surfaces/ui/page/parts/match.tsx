@@ -1,4 +1,5 @@
-// One match of a packet, whatever it was found in.
+// Shows the matches of a search or a recall, of every kind: failures, pitfalls, playbooks and library
+// documents.
 import type { JSX } from "preact";
 import { clip } from "../../../../core/text/text.ts";
 import type { AnyMatch } from "../../../../recall/packet/packet.ts";
@@ -6,7 +7,7 @@ import { hrefOf } from "../data/links.ts";
 import { Warnings } from "./answer.tsx";
 import { FixBody } from "./fix.tsx";
 import { Markdown } from "./markdown.tsx";
-import { Badge, Points } from "./text.tsx";
+import { Badge, TitledList } from "./text.tsx";
 
 const EXCERPT_CHARS = 500;
 
@@ -69,8 +70,8 @@ function Content({ match }: { match: AnyMatch }): JSX.Element {
     <div class="aside stack tight">
       {match.kind === "playbook" ? (
         <>
-          <Points title="Check" texts={match.checks} />
-          <Points title="Fix" texts={texts} />
+          <TitledList title="Check" texts={match.checks} />
+          <TitledList title="Fix" texts={texts} />
         </>
       ) : (
         <Markdown text={texts.join("\n\n") || "It has no solution yet."} />

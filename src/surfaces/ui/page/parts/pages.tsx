@@ -1,3 +1,4 @@
+// Pagination for lists.
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
@@ -11,7 +12,7 @@ export interface Paging {
   turnTo(offset: number): void;
 }
 
-/** For a view's main list, whose page is part of its address. */
+/** Paging for a view's main list. The page number is kept in the address. */
 export function useAddressedPaging(): Paging {
   const { query, go } = useQuery();
   const page = Math.max(1, Number.parseInt(query.page ?? "", 10) || 1);
@@ -22,9 +23,12 @@ export function useAddressedPaging(): Paging {
   };
 }
 
-/** For any other list. Its page is kept in the history's entry, so Back finds it and a new address starts anew. */
+/**
+ * Paging for any other list. The offset is kept in `history.state`, so Back restores it and a new address
+ * starts at the first page.
+ */
 export function useRememberedPaging(list: string, limit: number): Paging {
-  // A step through the history must draw the list again, as a turn does.
+  // Subscribing to the location redraws the list after Back or Forward.
   useLocation();
   const [, setTurns] = useState(0);
   const offsets = (): Record<string, number> | null => history.state;
@@ -41,7 +45,7 @@ export function useRememberedPaging(list: string, limit: number): Paging {
 interface PagerProps {
   of: string;
   paging: Paging;
-  /** The total, or where that is unknown, whether there are more. */
+  /** The total number of items, or if that is unknown, whether there are more. */
   extent: number | boolean;
 }
 
@@ -53,7 +57,7 @@ export function Pager({ of, paging: { offset, limit, turnTo }, extent }: PagerPr
 
   function turn(rows: number): void {
     turnTo(offset + rows);
-    // The new page is read from its top.
+    // Scroll back to the top of the list, where the new page starts.
     const list = pager.current?.parentElement;
     if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
   }
@@ -84,14 +88,17 @@ export function Pager({ of, paging: { offset, limit, turnTo }, extent }: PagerPr
 }
 
 interface PagedProps<Item> {
-  /** Unique in its view. */
+  /** The list's name, for the pager's label and as the key of its offset. It must be unique in its view. */
   of: string;
   items: readonly Item[];
   limit?: number;
   children(shown: Item[]): ComponentChildren;
 }
 
-/** For a list that is at hand, and may shrink while it is read. */
+/**
+ * Pages through a list that is already loaded. If the list shrinks past the current page, the last one is
+ * shown.
+ */
 export function Paged<Item>({ of, items, limit = PAGE.rows, children }: PagedProps<Item>): JSX.Element {
   const wanted = useRememberedPaging(of, limit);
   const lastOffset = Math.max(0, Math.ceil(items.length / limit) - 1) * limit;
@@ -107,11 +114,11 @@ export function Paged<Item>({ of, items, limit = PAGE.rows, children }: PagedPro
 interface MainListProps extends Omit<PagerProps, "paging"> {
   columns: string[];
   rows: ComponentChildren[][];
-  /** What stands in its place while there is nothing to list. */
+  /** What to show when the list is empty. */
   children: ComponentChildren;
 }
 
-/** The page of a list that the address names. */
+/** A view's main table, for rows that the server pages. The page number comes from the address. */
 export function MainList({ of, extent, columns, rows, children }: MainListProps): JSX.Element {
   const paging = useAddressedPaging();
   const { hrefWith } = useQuery();

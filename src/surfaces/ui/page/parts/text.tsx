@@ -1,4 +1,4 @@
-// Small pieces of text. Whatever is stored reaches the page as a text node.
+// Small components for text. They render stored text only as text nodes, never as markup.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { printable } from "../../../../core/text/text.ts";
@@ -19,8 +19,8 @@ export function Badge({
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-/** One of waysign's own, in which a command stands between backticks. */
-export function Sentence({ text }: { text: string }): JSX.Element {
+/** Renders one of waysign's messages, showing the parts between backticks as code. */
+export function TextWithCode({ text }: { text: string }): JSX.Element {
   return (
     <>
       {text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
@@ -28,7 +28,7 @@ export function Sentence({ text }: { text: string }): JSX.Element {
   );
 }
 
-/** Where there is no room it is cut in the middle, since names of one family differ only at their ends. */
+/** Shortens a name in the middle if it does not fit, because related names often differ only at the end. */
 export function LongName({ name }: { name: string }): JSX.Element {
   const letters = [...name];
   return (
@@ -39,7 +39,7 @@ export function LongName({ name }: { name: string }): JSX.Element {
   );
 }
 
-/** Long lines wrap, so that nothing is hidden to the side. */
+/** Shows a command's output. Long lines wrap, so that nothing is hidden off to the side. */
 export function Output({ text }: { text: string }): JSX.Element {
   return <pre>{printable(text)}</pre>;
 }
@@ -72,7 +72,7 @@ export function Age({ at }: { at: string }): JSX.Element {
     return () => clearInterval(timer);
   }, []);
   const ageMs = Date.now() - Date.parse(at);
-  // Seconds would keep the whole board flickering.
+  // Anything under a minute is "now". Counting seconds would keep the whole board flickering.
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
       {ageMs < MINUTE ? "now" : `${formatDuration(ageMs)} ago`}
@@ -80,11 +80,11 @@ export function Age({ at }: { at: string }): JSX.Element {
   );
 }
 
-/** Those without a value are left out. */
-export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): JSX.Element {
+/** A list of labelled values. Entries without a value are left out. */
+export function DetailList({ details }: { details: Record<string, ComponentChildren> }): JSX.Element {
   return (
     <dl class="facts">
-      {Object.entries(facts)
+      {Object.entries(details)
         .filter(([, value]) => value || value === 0)
         .map(([name, value]) => (
           <div key={name}>
@@ -96,7 +96,9 @@ export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): 
   );
 }
 
-/** Undefined for none, so that `Facts` leaves it out. */
+/**
+ * Renders a link for each id. Returns undefined for an empty list, so that `DetailList` leaves the entry out.
+ */
 export function linksTo(ids: readonly string[], hrefOf: (id: string) => string): JSX.Element | undefined {
   if (ids.length === 0) return undefined;
   return (
@@ -110,7 +112,7 @@ export function linksTo(ids: readonly string[], hrefOf: (id: string) => string):
   );
 }
 
-export function Points({
+export function TitledList({
   title,
   texts,
   ordered = false,
@@ -127,7 +129,7 @@ export function Points({
       <List>
         {texts.map((text, index) => (
           <li key={index}>
-            <Sentence text={text} />
+            <TextWithCode text={text} />
           </li>
         ))}
       </List>

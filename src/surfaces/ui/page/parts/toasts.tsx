@@ -1,14 +1,10 @@
-import { type ComponentChildren, createContext, type JSX } from "preact";
-import { useContext, useEffect, useState } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { SECOND } from "../../../../core/time/duration.ts";
-import { Sentence } from "./text.tsx";
+import { ToastContext } from "../data/toast.ts";
+import { TextWithCode } from "./text.tsx";
 
 const SHOWN_MS = 8 * SECOND;
-
-const ToastContext = createContext<(text: string) => void>(() => {});
-
-/** Tells the person that something was done. */
-export const useToast = (): ((text: string) => void) => useContext(ToastContext);
 
 export function Toasts({ children }: { children: ComponentChildren }): JSX.Element {
   const [text, setText] = useState("");
@@ -22,7 +18,7 @@ export function Toasts({ children }: { children: ComponentChildren }): JSX.Eleme
       <div class="toast" role="status">
         {text && (
           <p>
-            <Sentence text={text} />
+            <TextWithCode text={text} />
           </p>
         )}
       </div>

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { withToken } from "../../../../fixes/views/fix-view.ts";
 import type { AuditEntry } from "../../../../knowledge/upkeep.ts";
-import { useAnswer } from "../data/hooks.ts";
+import { useRequest } from "../data/hooks.ts";
 import { Loaded } from "../parts/answer.tsx";
 import { Empty, View } from "../parts/frame.tsx";
 import { MainList, useAddressedPaging } from "../parts/pages.tsx";
 import { Age, Badge, type Tone } from "../parts/text.tsx";
 
-const COLUMNS = ["When", "Who", "Machine", "Act", "Subject"];
+const COLUMNS = ["When", "Who", "Machine", "Action", "Subject"];
 const TONES: Partial<Record<AuditEntry["action"], Tone>> = {
   approved: "good",
   rejected: "warn",
@@ -18,10 +18,10 @@ export function Audit(): JSX.Element {
   const paging = useAddressedPaging();
   return (
     <View title="Audit" note="Who approved, edited, deleted or restored what">
-      <Loaded answer={useAnswer("audit", { limit: paging.limit, offset: paging.offset })}>
+      <Loaded request={useRequest("audit", { limit: paging.limit, offset: paging.offset })}>
         {({ entries, more }) => (
           <MainList of="the audit log" extent={more} columns={COLUMNS} rows={entries.map(rowOf)}>
-            <Empty title="Nothing is on record here.">
+            <Empty title="The audit log is empty.">
               Approve or reject something in <a href="/review">the review queue</a>, and it is entered here.
             </Empty>
           </MainList>

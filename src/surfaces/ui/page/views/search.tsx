@@ -4,11 +4,11 @@ import { plural } from "../../../../core/text/text.ts";
 import type { AnyMatch } from "../../../../recall/packet/packet.ts";
 import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
 import { PAGE } from "../../limits.ts";
-import { useAnswer, useQuery } from "../data/hooks.ts";
+import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
 import { Loaded } from "../parts/answer.tsx";
 import { onSubmit } from "../parts/forms.tsx";
-import { chosen, Empty, Panel, Table, Tabs, View } from "../parts/frame.tsx";
+import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/frame.tsx";
 import { KIND_NAMES, Matches } from "../parts/match.tsx";
 import { Paged } from "../parts/pages.tsx";
 import { STATUS_NAMES } from "./board/tasks.tsx";
@@ -24,11 +24,11 @@ export function Search(): JSX.Element {
   const { query, go } = useQuery();
   const { namespace } = query;
   const words = query.q?.trim() ?? "";
-  const kind = chosen(KINDS, query.kind, "all");
+  const kind = selectedTab(KINDS, query.kind, "all");
   const switchedOn = SWITCHES.filter(({ name }) => query[name]);
-  const found = useAnswer("search", words ? { query: words, limit: PAGE.matches, namespace } : null);
+  const found = useRequest("search", words ? { query: words, limit: PAGE.matches, namespace } : null);
   const mayBeTitle = words !== "" && words.length <= TITLE_CHARS_MAX;
-  const allTasks = useAnswer("task/list", mayBeTitle ? { search: words } : null).value?.tasks ?? [];
+  const allTasks = useRequest("task/list", mayBeTitle ? { search: words } : null).value?.tasks ?? [];
   const tasks = switchedOn.length === 0 && (kind === "all" || kind === "task") ? allTasks : [];
   const passes = (match: AnyMatch): boolean =>
     (kind === "all" || match.kind === kind) && switchedOn.every((one) => one.passes(match));
@@ -52,12 +52,12 @@ export function Search(): JSX.Element {
         </div>
       </div>
       {words ? (
-        <Loaded answer={found}>
+        <Loaded request={found}>
           {({ matches, mode }) => {
             const shown = matches.filter(passes);
             const hidden = matches.length + allTasks.length;
             if (shown.length + tasks.length === 0)
-              return <Nothing hidden={hidden} isDegraded={mode === "degraded"} />;
+              return <NoMatches hidden={hidden} isDegraded={mode === "degraded"} />;
             return (
               <Paged of="matches" items={shown} limit={SHOWN}>
                 {(some) => <Matches matches={some} />}
@@ -111,7 +111,7 @@ function SearchForm({
       <form
         ref={form}
         class="row"
-        onSubmit={onSubmit((typed) => go({ q: typed("q"), namespace: typed("namespace") }))}
+        onSubmit={onSubmit((field) => go({ q: field("q"), namespace: field("namespace") }))}
       >
         <input
           class="grow"
@@ -136,7 +136,7 @@ function SearchForm({
   );
 }
 
-function Nothing({ hidden, isDegraded }: { hidden: number; isDegraded: boolean }): JSX.Element {
+function NoMatches({ hidden, isDegraded }: { hidden: number; isDegraded: boolean }): JSX.Element {
   if (hidden > 0)
     return (
       <Empty title={`The filters hide ${plural(hidden, "match", "matches")}.`}>

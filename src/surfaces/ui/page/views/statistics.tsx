@@ -2,22 +2,22 @@ import type { JSX } from "preact";
 import { percent, plural } from "../../../../core/text/text.ts";
 import { formatDuration, SECOND } from "../../../../core/time/duration.ts";
 import type { Result } from "../data/api.ts";
-import { useAnswer, useQuery } from "../data/hooks.ts";
+import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
 import { Loaded } from "../parts/answer.tsx";
 import { Chart } from "../parts/chart.tsx";
-import { chosen, Empty, Panel, Tabs, View } from "../parts/frame.tsx";
+import { Empty, Panel, selectedTab, Tabs, View } from "../parts/frame.tsx";
 
 type Stats = Result<"stats">;
 
 const SPANS = { "7": "7 days", "30": "30 days", "90": "90 days" };
 
 export function Statistics(): JSX.Element {
-  const span = chosen(SPANS, useQuery().query.days, "30");
-  const [stats, trend] = [useAnswer("stats", {}), useAnswer("trend", { days: Number(span) })];
+  const span = selectedTab(SPANS, useQuery().query.days, "30");
+  const [stats, trend] = [useRequest("stats", {}), useRequest("trend", { days: Number(span) })];
   return (
     <View title="Statistics" note="Of this project, on every machine">
-      <Loaded answer={stats}>
+      <Loaded request={stats}>
         {(totals) =>
           totals.failures === 0 ? (
             <Empty title="There is nothing to count yet.">
@@ -28,7 +28,7 @@ export function Statistics(): JSX.Element {
             <>
               <Totals {...totals} />
               <Tabs label="Span of the charts" parameter="days" names={SPANS} current={span} />
-              <Loaded answer={trend}>
+              <Loaded request={trend}>
                 {({ days }) => <Charts days={days} offenders={totals.top_repeats} />}
               </Loaded>
               <p class="note">Time saved is an estimate. {totals.time_saved.formula}</p>
@@ -44,7 +44,7 @@ function Totals(stats: Stats): JSX.Element {
   const { outcomes } = stats;
   const kinds = Object.entries(stats.fixes_by_kind).filter(([, count]) => count > 0);
   const tiles = [
-    ["Failures", stats.failures, `met ${plural(stats.occurrences, "time")}, ${stats.flaky} flaky`],
+    ["Failures", stats.failures, `hit ${plural(stats.occurrences, "time")}, ${stats.flaky} flaky`],
     ["Fixes", stats.fixes, kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")],
     ["Hit rate", percent(stats.hit_rate), `of ${plural(stats.lookups, "lookup")}`],
     ["Fixes that worked", outcomes.success, `${outcomes.failure} failed, ${outcomes.unknown} unknown`],

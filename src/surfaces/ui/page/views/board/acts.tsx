@@ -1,24 +1,24 @@
-// What a person does on the board.
+// The dialogs by which a person changes the board: add a task, send mail, release a stale claim.
 import type { JSX } from "preact";
 import { DEFAULT_PRIORITY, PRIORITIES } from "../../../../../../coord/tasks/task.ts";
 import { listed } from "../../../../../core/text/text.ts";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { DialogButton, Field } from "../../parts/forms.tsx";
 
 export function AddTask(): JSX.Element {
   return (
     <DialogButton
       label="Add a task"
-      look="primary"
+      buttonClass="primary"
       title="Add a task"
       confirm="Add"
-      submit={(typed, run) => {
+      submit={(field, run) => {
         const details = {
-          description: typed("description"),
-          priority: typed("priority"),
-          after: typed("after").match(/[^\s,]+/g) ?? [],
+          description: field("description"),
+          priority: field("priority"),
+          after: field("after").match(/[^\s,]+/g) ?? [],
         };
-        return run("task/add", { title: typed("title"), ...details }, ({ task }) => `Added ${task.id}.`);
+        return run("task/add", { title: field("title"), ...details }, ({ task }) => `Added ${task.id}.`);
       }}
     >
       <Field label="Title">
@@ -45,14 +45,14 @@ export function AddTask(): JSX.Element {
   );
 }
 
-export function SendMail({ agents }: Pick<Picture, "agents">): JSX.Element {
+export function SendMail({ agents }: Pick<BoardSnapshot, "agents">): JSX.Element {
   return (
     <DialogButton
       label="Send mail"
       title="Send mail"
       confirm="Send"
-      submit={(typed, run) =>
-        run("send", { to: typed("to"), text: typed("text") }, ({ recipients }) => {
+      submit={(field, run) =>
+        run("send", { to: field("to"), text: field("text") }, ({ recipients }) => {
           const reached = recipients.filter(({ delivered }) => delivered).map(({ name }) => name);
           return `Sent to ${listed(reached)}.`;
         })
@@ -81,11 +81,11 @@ export function ReleaseClaim({ task, holder }: { task: string; holder: string })
   return (
     <DialogButton
       label={`Release ${task}`}
-      look="small"
+      buttonClass="small"
       title={`Release ${task}`}
       confirm="Release"
-      submit={(typed, run) =>
-        run("release", { task, reason: typed("reason"), stale: true }, () => `${task} is free again.`)
+      submit={(field, run) =>
+        run("release", { task, reason: field("reason"), stale: true }, () => `${task} is free again.`)
       }
     >
       <p>

@@ -1,18 +1,18 @@
 import type { JSX } from "preact";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Empty, Panel } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
 import { Age, LongName } from "../../parts/text.tsx";
 import { ReleaseClaim } from "./acts.tsx";
-import { type Agent, byFolder, byName, folderOf, isLapsed } from "./worktrees.ts";
+import { byFolder, byName, folderOf, isStaleOrGone, type SnapshotAgent } from "./worktrees.ts";
 
-const STATES: Agent["state"][] = ["active", "waiting", "stale", "gone"];
+const STATES: SnapshotAgent["state"][] = ["active", "waiting", "stale", "gone"];
 const WORKTREES_SHOWN = 24;
-/** With more, each gets one line, so that twenty fit on a screen. */
+/** With more agents than this, each gets a single line, so that twenty fit on a screen. */
 const ROOMY_AGENTS_MAX = 10;
 
-export function Agents({ picture: { agents, tasks } }: { picture: Picture }): JSX.Element {
+export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapshot }): JSX.Element {
   const counts = STATES.map((state) => ({
     state,
     count: agents.filter((agent) => agent.state === state).length,
@@ -58,7 +58,15 @@ export function Agents({ picture: { agents, tasks } }: { picture: Picture }): JS
 
 type Titles = ReadonlyMap<string, string>;
 
-function Worktree({ path, agents, titles }: { path: string; agents: Agent[]; titles: Titles }): JSX.Element {
+function Worktree({
+  path,
+  agents,
+  titles,
+}: {
+  path: string;
+  agents: SnapshotAgent[];
+  titles: Titles;
+}): JSX.Element {
   const name = folderOf(path) || "No worktree";
   const branch = agents[0]?.branch;
   return (
@@ -80,7 +88,7 @@ function Worktree({ path, agents, titles }: { path: string; agents: Agent[]; tit
   );
 }
 
-function AgentRow({ agent, titles }: { agent: Agent; titles: Titles }): JSX.Element {
+function AgentRow({ agent, titles }: { agent: SnapshotAgent; titles: Titles }): JSX.Element {
   const { name, host, state, tasks, last_post: post, command, last_seen: seen } = agent;
   return (
     <li class="agent">
@@ -111,7 +119,7 @@ function AgentRow({ agent, titles }: { agent: Agent; titles: Titles }): JSX.Elem
             $ {command.text}
           </code>
         )}
-        {isLapsed(agent) && tasks.map((id) => <ReleaseClaim key={id} task={id} holder={name} />)}
+        {isStaleOrGone(agent) && tasks.map((id) => <ReleaseClaim key={id} task={id} holder={name} />)}
       </div>
     </li>
   );

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { useLive } from "../../data/live.tsx";
-import { Problem, Waiting, Warnings } from "../../parts/answer.tsx";
+import { ErrorNotice, Loading, Warnings } from "../../parts/answer.tsx";
 import { View } from "../../parts/frame.tsx";
-import { Sentence } from "../../parts/text.tsx";
+import { TextWithCode } from "../../parts/text.tsx";
 import { AddTask, SendMail } from "./acts.tsx";
 import { Agents } from "./agents.tsx";
 import { Attention } from "./attention.tsx";
@@ -16,37 +16,37 @@ import { Timeline } from "./timeline.tsx";
 const OUTSIDE = "Outside any repository. To see the board of one, start `waysign ui` in it.";
 
 export function Board(): JSX.Element {
-  const { picture, lost } = useLive();
-  const actions = picture && (
+  const { snapshot, streamError } = useLive();
+  const actions = snapshot && (
     <>
-      <SendMail agents={picture.agents} />
+      <SendMail agents={snapshot.agents} />
       <AddTask />
     </>
   );
-  const note = picture && (picture.project ?? <Sentence text={OUTSIDE} />);
+  const note = snapshot && (snapshot.project ?? <TextWithCode text={OUTSIDE} />);
   return (
     <View title="Board" note={note} actions={actions}>
-      {lost?.code !== "page_away" && <Problem error={lost} />}
-      {picture ? <Panels picture={picture} /> : !lost && <Waiting />}
+      {streamError?.code !== "page_away" && <ErrorNotice error={streamError} />}
+      {snapshot ? <Panels snapshot={snapshot} /> : !streamError && <Loading />}
     </View>
   );
 }
 
-function Panels({ picture }: { picture: Picture }): JSX.Element {
+function Panels({ snapshot }: { snapshot: BoardSnapshot }): JSX.Element {
   return (
     <>
-      <Warnings texts={picture.warnings} />
-      <Attention picture={picture} />
+      <Warnings texts={snapshot.warnings} />
+      <Attention snapshot={snapshot} />
       <div class="board">
         <div class="stack">
-          <Agents picture={picture} />
-          <Tasks picture={picture} />
+          <Agents snapshot={snapshot} />
+          <Tasks snapshot={snapshot} />
         </div>
         <div class="stack">
-          <Radar picture={picture} />
-          <Timeline latest={picture.timeline} />
-          <Reservations reservations={picture.reservations} />
-          <Mail picture={picture} />
+          <Radar snapshot={snapshot} />
+          <Timeline latest={snapshot.timeline} />
+          <Reservations reservations={snapshot.reservations} />
+          <Mail snapshot={snapshot} />
         </div>
       </div>
     </>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { call } from "../../data/api.ts";
 import { Panel } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
@@ -8,9 +8,9 @@ import { Age } from "../../parts/text.tsx";
 
 const SHOWN = 5;
 
-/** What the person has sent, and the answers. */
-export function Mail({ picture: { mail, unread } }: { picture: Picture }): JSX.Element | null {
-  // It is on the screen, and an inbox that is never read would fill up.
+/** Shows the mail that the person has sent and received. */
+export function Mail({ snapshot: { mail, unread } }: { snapshot: BoardSnapshot }): JSX.Element | null {
+  // Calling `inbox` marks the shown mail as read. Otherwise the person's inbox would fill up.
   useEffect(() => {
     if (unread > 0) void call("inbox", {});
   }, [unread]);

@@ -1,25 +1,25 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../../../../../core/text/text.ts";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { useAction } from "../../data/hooks.ts";
-import { Problem } from "../../parts/answer.tsx";
+import { ErrorNotice } from "../../parts/answer.tsx";
 import { Empty, Panel } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
 import { LongName } from "../../parts/text.tsx";
 import { byFolder, folderOf } from "./worktrees.ts";
 
-type Conflict = Picture["conflicts"][number];
+type Conflict = BoardSnapshot["conflicts"][number];
 type Pair = readonly [string, string];
 
-/** Beyond so many the cells would be too small, and those in a conflict come first. */
+/** With more worktrees the grid's cells would be too small. Those with a conflict are chosen first. */
 const WORKTREES_MAX = 16;
 const FILES_SHOWN = 4;
 
 const between = (conflicts: readonly Conflict[], pair: Pair): Conflict[] =>
   conflicts.filter(({ worktrees }) => pair.every((side) => worktrees.includes(side)));
 
-export function Radar({ picture: { agents, conflicts } }: { picture: Picture }): JSX.Element {
+export function Radar({ snapshot: { agents, conflicts } }: { snapshot: BoardSnapshot }): JSX.Element {
   const [pair, setPair] = useState<Pair>();
   const { isBusy, error, run } = useAction();
   const all = new Set([
@@ -41,9 +41,9 @@ export function Radar({ picture: { agents, conflicts } }: { picture: Picture }):
         </button>
       }
     >
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       {worktrees.length < 2 ? (
-        <Empty title="It takes two worktrees.">
+        <Empty title="The radar needs two worktrees.">
           Make another with <code>git worktree add</code>. Files that would conflict then show here, before
           anybody commits.
         </Empty>

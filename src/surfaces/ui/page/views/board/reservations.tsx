@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import type { Picture } from "../../../server/live.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
 import { Empty, Panel } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
 
 const SHOWN = 8;
 
-export function Reservations({ reservations }: Pick<Picture, "reservations">): JSX.Element {
+export function Reservations({ reservations }: Pick<BoardSnapshot, "reservations">): JSX.Element {
   return (
     <Panel title="Reservations">
       {reservations.length === 0 && (

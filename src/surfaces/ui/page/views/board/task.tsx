@@ -1,36 +1,38 @@
 import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { useLive } from "../../data/live.tsx";
 import { Loaded } from "../../parts/answer.tsx";
 import { Panel, Table, View } from "../../parts/frame.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
 import { Paged } from "../../parts/pages.tsx";
-import { Age, Facts, linksTo } from "../../parts/text.tsx";
+import { Age, DetailList, linksTo } from "../../parts/text.tsx";
 import { ReleaseClaim } from "./acts.tsx";
 import { STATUS_NAMES } from "./tasks.tsx";
-import { isLapsed } from "./worktrees.ts";
+import { isStaleOrGone } from "./worktrees.ts";
 
 export function Task({ id }: { id: string }): JSX.Element {
-  const { picture } = useLive();
-  const answer = useAnswer(
+  const { snapshot } = useLive();
+  const request = useRequest(
     "task/show",
     { task: id },
-    JSON.stringify(picture?.tasks.find((task) => task.id === id)),
+    JSON.stringify(snapshot?.tasks.find((task) => task.id === id)),
   );
-  const task = answer.value?.task;
-  const holder = picture?.agents.find(({ name }) => name === task?.holder);
-  const release = task && holder && isLapsed(holder) && <ReleaseClaim task={task.id} holder={holder.name} />;
+  const task = request.value?.task;
+  const holder = snapshot?.agents.find(({ name }) => name === task?.holder);
+  const release = task && holder && isStaleOrGone(holder) && (
+    <ReleaseClaim task={task.id} holder={holder.name} />
+  );
   return (
     <View title={task?.title ?? id} note={task?.id} actions={release}>
-      <Loaded answer={answer}>{(shown) => <Details {...shown} />}</Loaded>
+      <Loaded request={request}>{(shown) => <Details {...shown} />}</Loaded>
     </View>
   );
 }
 
 function Details({ task, log }: Result<"task/show">): JSX.Element {
-  const facts = {
+  const details = {
     Status: task.cancelled ? "Cancelled" : STATUS_NAMES[task.status],
     Holder: task.holder,
     Priority: task.priority,
@@ -48,7 +50,7 @@ function Details({ task, log }: Result<"task/show">): JSX.Element {
   return (
     <>
       <div class="panel padded stack">
-        <Facts facts={facts} />
+        <DetailList details={details} />
         {task.description && <Markdown text={task.description} />}
       </div>
       <Panel title="Log">

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { DEFAULT_PRIORITY, PRIORITIES } from "../../../../../../coord/tasks/task.ts";
-import type { Picture } from "../../../server/live.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Empty, Panel } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
 import { Badge } from "../../parts/text.tsx";
 
-type Task = Picture["tasks"][number];
+type Task = BoardSnapshot["tasks"][number];
 
 export const STATUS_NAMES: Record<Task["status"], string> = {
   todo: "To do",
@@ -19,9 +19,9 @@ const SHOWN = 5;
 
 const rankOf = ({ priority }: Task): number => PRIORITIES.indexOf(priority);
 
-export function Tasks({ picture: { tasks, done } }: { picture: Picture }): JSX.Element {
+export function Tasks({ snapshot: { tasks, done } }: { snapshot: BoardSnapshot }): JSX.Element {
   const finished =
-    useAnswer("task/list", done > 0 ? { status: ["done"] } : null, done).value?.tasks.toReversed() ?? [];
+    useRequest("task/list", done > 0 ? { status: ["done"] } : null, done).value?.tasks.toReversed() ?? [];
   const open = tasks.toSorted((first, second) => rankOf(first) - rankOf(second));
   const withStatus = (status: string): Task[] =>
     status === "done" ? finished : open.filter((task) => task.status === status);

@@ -1,22 +1,22 @@
 import type { JSX } from "preact";
-import type { Happening } from "../../../../../work/timeline/operations.ts";
+import type { TimelineEntry } from "../../../../../work/timeline/operations.ts";
 import { PAGE } from "../../../limits.ts";
-import type { Picture } from "../../../server/live.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import type { BoardSnapshot } from "../../../server/live.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Problem } from "../../parts/answer.tsx";
+import { ErrorNotice } from "../../parts/answer.tsx";
 import { Empty, Panel } from "../../parts/frame.tsx";
 import { Pager, useRememberedPaging } from "../../parts/pages.tsx";
-import { Age, Sentence } from "../../parts/text.tsx";
+import { Age, TextWithCode } from "../../parts/text.tsx";
 
-export function Timeline({ latest }: { latest: Picture["timeline"] }): JSX.Element {
+export function Timeline({ latest }: { latest: BoardSnapshot["timeline"] }): JSX.Element {
   const paging = useRememberedPaging("the timeline", PAGE.timelineEntries);
   const { offset, limit } = paging;
-  const older = useAnswer("timeline", offset > 0 ? { limit, offset } : null);
+  const older = useRequest("timeline", offset > 0 ? { limit, offset } : null);
   const { entries, more } = older.value ?? latest;
   return (
     <Panel title="Timeline">
-      <Problem error={older.error} retry={older.reload} />
+      <ErrorNotice error={older.error} retry={older.reload} />
       {entries.length === 0 && (
         <Empty title="Nothing has happened yet.">Posts, failures and fixes appear here as agents work.</Empty>
       )}
@@ -30,7 +30,7 @@ export function Timeline({ latest }: { latest: Picture["timeline"] }): JSX.Eleme
   );
 }
 
-function Entry({ entry }: { entry: Happening }): JSX.Element {
+function Entry({ entry }: { entry: TimelineEntry }): JSX.Element {
   return (
     <li class={entry.kind}>
       <div class="row apart note">
@@ -45,14 +45,14 @@ function Entry({ entry }: { entry: Happening }): JSX.Element {
         </p>
       ) : (
         <a class="brief quiet" dir="auto" href={hrefOf.failure(entry.fingerprint)}>
-          <Sentence text={entry.text} />
+          <TextWithCode text={entry.text} />
         </a>
       )}
     </li>
   );
 }
 
-function verbOf(entry: Happening): string {
+function verbOf(entry: TimelineEntry): string {
   if (entry.kind === "post") return "posted";
   if (entry.kind === "failure") return entry.had_fix ? "hit a failure with a known fix" : "hit a failure";
   return entry.origin === "observed" ? "found a fix" : "recorded a fix";

@@ -1,12 +1,15 @@
-import type { Picture } from "../../../server/live.ts";
+// Helpers for naming and sorting the agents and worktrees of the board view.
+import type { BoardSnapshot } from "../../../server/live.ts";
 
-export type Agent = Picture["agents"][number];
+export type SnapshotAgent = BoardSnapshot["agents"][number];
 
 export const folderOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
-export const isLapsed = ({ state }: Agent): boolean => state === "stale" || state === "gone";
+export const isStaleOrGone = ({ state }: SnapshotAgent): boolean => state === "stale" || state === "gone";
 
-/** By name and not by recency, so that nothing moves while it is read. */
+/**
+ * Lists are sorted by name and not by recent activity, so that rows do not move while somebody reads them.
+ */
 export const byName = (first: string, second: string): number =>
   first.localeCompare(second, undefined, { numeric: true });
 

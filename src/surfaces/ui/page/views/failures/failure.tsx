@@ -2,38 +2,40 @@ import type { JSX } from "preact";
 import { plural } from "../../../../../core/text/text.ts";
 import { withToken } from "../../../../../fixes/views/fix-view.ts";
 import type { Result } from "../../data/api.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { Chart } from "../../parts/chart.tsx";
 import { Empty, Panel, Table, View } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
-import { Age, Facts, linksTo, Output } from "../../parts/text.tsx";
+import { Age, DetailList, linksTo, Output } from "../../parts/text.tsx";
 import { FixCard } from "./fix-card.tsx";
 import { Forget } from "./forget.tsx";
 import { RecordFix } from "./record-fix.tsx";
 
-type Known = Result<"show">["failure"];
+type FailureDetails = Result<"show">["failure"];
 
 const FIXES_SHOWN = 5;
 
 export function Failure({ id }: { id: string }): JSX.Element {
-  const answer = useAnswer("show", { fingerprint: id });
-  const known = answer.value?.failure;
+  const request = useRequest("show", { fingerprint: id });
+  const loaded = request.value?.failure;
   return (
     <View
-      title={known?.headline ?? "Failure"}
-      note={<span class="id">{known?.fingerprint ?? id}</span>}
-      actions={known && <Forget fingerprint={known.fingerprint} />}
+      title={loaded?.headline ?? "Failure"}
+      note={<span class="id">{loaded?.fingerprint ?? id}</span>}
+      actions={loaded && <Forget fingerprint={loaded.fingerprint} />}
     >
-      <Loaded answer={answer}>{({ failure }) => <Details failure={failure} reload={answer.reload} />}</Loaded>
+      <Loaded request={request}>
+        {({ failure }) => <Details failure={failure} reload={request.reload} />}
+      </Loaded>
     </View>
   );
 }
 
-function Details({ failure, reload }: { failure: Known; reload(): void }): JSX.Element {
+function Details({ failure, reload }: { failure: FailureDetails; reload(): void }): JSX.Element {
   const { fingerprint, fixes, retries, recent } = failure;
-  const facts = {
+  const details = {
     Seen: plural(failure.occurrences, "time"),
     First: <Age at={failure.first_seen} />,
     Last: <Age at={failure.last_seen} />,
@@ -49,7 +51,7 @@ function Details({ failure, reload }: { failure: Known; reload(): void }): JSX.E
     <>
       <div class="pair">
         <div class="panel padded stack">
-          <Facts facts={facts} />
+          <DetailList details={details} />
           <Output text={failure.excerpt} />
         </div>
         <OverTime fingerprint={fingerprint} />
@@ -89,7 +91,7 @@ function Details({ failure, reload }: { failure: Known; reload(): void }): JSX.E
 function OverTime({ fingerprint }: { fingerprint: string }): JSX.Element {
   return (
     <Panel title="Occurrences over time">
-      <Loaded answer={useAnswer("trend", { fingerprint })}>
+      <Loaded request={useRequest("trend", { fingerprint })}>
         {({ days }) => (
           <Chart
             title="Occurrences a day"

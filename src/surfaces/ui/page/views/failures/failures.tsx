@@ -1,22 +1,24 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../../core/text/text.ts";
 import type { FailureRow } from "../../../../../fixes/operations/browse.ts";
-import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";
-import { chosen, Empty, Tabs, View } from "../../parts/frame.tsx";
+import { Empty, selectedTab, Tabs, View } from "../../parts/frame.tsx";
 import { MainList, useAddressedPaging } from "../../parts/pages.tsx";
 import { Age, Badge } from "../../parts/text.tsx";
 import { RecordFix } from "./record-fix.tsx";
 
-const KINDS = { failure: "Met by agents", pending: "Asked about" };
+const KINDS = { failure: "Hit by agents", pending: "Asked about" };
 
 export function Failures(): JSX.Element {
-  const kind = chosen(KINDS, useQuery().query.kind, "failure");
+  const kind = selectedTab(KINDS, useQuery().query.kind, "failure");
   const paging = useAddressedPaging();
-  const answer = useAnswer("list", { kind, limit: paging.limit, offset: paging.offset });
+  const request = useRequest("list", { kind, limit: paging.limit, offset: paging.offset });
 
-  /** One that was only asked about is not in the knowledge base, and so has no view. */
+  /**
+   * A pending failure was only asked about and is not in the knowledge base, so it has no view to link to.
+   */
   function rowOf({
     fingerprint,
     headline,
@@ -31,7 +33,7 @@ export function Failures(): JSX.Element {
         headline,
         tool,
         age,
-        <RecordFix key={fingerprint} fingerprint={fingerprint} onSaved={answer.reload} />,
+        <RecordFix key={fingerprint} fingerprint={fingerprint} onSaved={request.reload} />,
       ];
     const fixed =
       fixes > 0 ? <Badge tone="good">{plural(fixes, "fix", "fixes")}</Badge> : <Badge>no fix</Badge>;
@@ -53,7 +55,7 @@ export function Failures(): JSX.Element {
       note="The latest first"
       actions={<Tabs label="Kind" parameter="kind" names={KINDS} current={kind} />}
     >
-      <Loaded answer={answer}>
+      <Loaded request={request}>
         {({ failures, more }) => (
           <MainList of="failures" extent={more} columns={columns} rows={failures.map(rowOf)}>
             <Empty title="No failure is here.">

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { FixView } from "../../../../../fixes/views/fix-view.ts";
 import type { Result } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
-import { Problem } from "../../parts/answer.tsx";
+import { ErrorNotice } from "../../parts/answer.tsx";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
 import { DialogButton, Field } from "../../parts/forms.tsx";
 import { Badge } from "../../parts/text.tsx";
@@ -16,14 +16,14 @@ interface FixProps {
 export function FixCard({ fix, reload }: FixProps): JSX.Element {
   const { error, run } = useAction();
   const { id, version, earlier_versions: earlier } = fix;
-  // With its version, a verdict cannot fall on words that the person has not seen.
-  const judge = (verdict: "approve" | "reject", told: string) =>
-    run(verdict, { fix: id, version, yes: true }, () => told);
+  // The version is sent too, so that a verdict cannot apply to a newer text that the person has not seen.
+  const judge = (verdict: "approve" | "reject", successText: string) =>
+    run(verdict, { fix: id, version, yes: true }, () => successText);
   const vote = (outcome: "success" | "failure") =>
     run("feedback", { fix: id, outcome }, ({ changed }) =>
-      changed ? "Your feedback is counted." : "You have said so already.",
+      changed ? "Your feedback is counted." : "You have already given this feedback.",
     );
-  const acts = [
+  const buttons = [
     { label: "It worked", act: () => vote("success") },
     { label: "It failed", act: () => vote("failure") },
     {
@@ -43,7 +43,7 @@ export function FixCard({ fix, reload }: FixProps): JSX.Element {
         </span>
         <span class="row">
           <Revise fix={fix} reload={reload} />
-          {acts.map(({ label, act, isDone }) => (
+          {buttons.map(({ label, act, isDone }) => (
             <button
               key={label}
               type="button"
@@ -56,7 +56,7 @@ export function FixCard({ fix, reload }: FixProps): JSX.Element {
           ))}
         </span>
       </div>
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       <FixBody fix={fix} />
       {fix.revision && <Revision revision={fix.revision} reload={reload} />}
       {earlier.length > 0 && (
@@ -73,8 +73,8 @@ export function FixCard({ fix, reload }: FixProps): JSX.Element {
 
 function Revision({ revision, reload }: { revision: FixView; reload(): void }): JSX.Element {
   const { error, run } = useAction();
-  const judge = (verdict: "approve" | "reject", told: string) =>
-    run(verdict, { fix: revision.id, version: revision.version, yes: true }, () => told).then(reload);
+  const judge = (verdict: "approve" | "reject", successText: string) =>
+    run(verdict, { fix: revision.id, version: revision.version, yes: true }, () => successText).then(reload);
   return (
     <div class="aside stack tight">
       <div class="row apart">
@@ -88,7 +88,7 @@ function Revision({ revision, reload }: { revision: FixView; reload(): void }): 
           </button>
         </span>
       </div>
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       <FixBody fix={revision} />
     </div>
   );
@@ -101,11 +101,11 @@ function Revise({
   return (
     <DialogButton
       label="Edit"
-      look="small"
+      buttonClass="small"
       title="Edit as a new version"
       confirm="Save"
-      submit={(typed, run) =>
-        run("fix", { fingerprint, revise: id, global, text: typed("text") }, ({ fix, changed }) =>
+      submit={(field, run) =>
+        run("fix", { fingerprint, revise: id, global, text: field("text") }, ({ fix, changed }) =>
           changed ? `Saved as version ${fix.version}.` : "Nothing was changed.",
         )
       }

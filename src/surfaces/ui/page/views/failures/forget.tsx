@@ -4,17 +4,19 @@ import { useLocation } from "preact-iso/router";
 import { listed, plural } from "../../../../../core/text/text.ts";
 import type { Result } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
-import { Problem, Warnings } from "../../parts/answer.tsx";
+import { ErrorNotice, Warnings } from "../../parts/answer.tsx";
 import { Dialog } from "../../parts/forms.tsx";
 
-/** There is nothing to confirm until the preview has come. */
+/**
+ * The button that erases a failure. It first loads a preview of what would go, and only then asks to confirm.
+ */
 export function Forget({ fingerprint }: { fingerprint: string }): JSX.Element {
   const [preview, setPreview] = useState<Result<"forget">>();
   const { error, run } = useAction();
   const { route } = useLocation();
   return (
     <>
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       <button
         type="button"
         aria-haspopup="dialog"

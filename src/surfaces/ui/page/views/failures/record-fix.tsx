@@ -7,10 +7,10 @@ export function RecordFix({ fingerprint, onSaved }: { fingerprint: string; onSav
   return (
     <DialogButton
       label="Record a fix"
-      look="small"
+      buttonClass="small"
       title="Record a fix"
       confirm="Save"
-      submit={(typed, run) => run("fix", { fingerprint, text: typed("text") }, () => "The fix is saved.")}
+      submit={(field, run) => run("fix", { fingerprint, text: field("text") }, () => "The fix is saved.")}
       onDone={onSaved}
     >
       <Field label={FIX_PROMPT}>

@@ -1,24 +1,24 @@
 import type { JSX } from "preact";
 import { PAGE } from "../../../limits.ts";
-import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { View } from "../../parts/frame.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
 import { Paged } from "../../parts/pages.tsx";
-import { Facts, linksTo } from "../../parts/text.tsx";
+import { DetailList, linksTo } from "../../parts/text.tsx";
 
 export function Document({ id }: { id: string }): JSX.Element {
-  const answer = useAnswer("library/show", { id, namespace: useQuery().query.namespace });
+  const request = useRequest("library/show", { id, namespace: useQuery().query.namespace });
   return (
-    <View title={answer.value?.document.title ?? "Library"} note={<span class="id">{id}</span>}>
-      <Loaded answer={answer}>
+    <View title={request.value?.document.title ?? "Library"} note={<span class="id">{id}</span>}>
+      <Loaded request={request}>
         {({
           document: { kind, source, namespace, visibility, category, tags, claim_level: level, sections },
         }) => (
           <article class="panel reading stack">
-            <Facts
-              facts={{
+            <DetailList
+              details={{
                 Kind: kind,
                 Source: source,
                 Namespace: namespace,

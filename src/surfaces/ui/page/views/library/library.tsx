@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { LIST_ROWS_MAX } from "../../../../../fixes/limits.ts";
 import type { Result } from "../../data/api.ts";
-import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded, Warnings } from "../../parts/answer.tsx";
-import { chosen, Empty, Table, Tabs, View } from "../../parts/frame.tsx";
+import { Empty, selectedTab, Table, Tabs, View } from "../../parts/frame.tsx";
 import { MainList, Paged, useAddressedPaging } from "../../parts/pages.tsx";
 import { Age, Badge, linksTo } from "../../parts/text.tsx";
 
@@ -13,11 +13,11 @@ const DOCUMENT_COLUMNS = ["Title", "Source", "Namespace", "State"];
 const HOW_TO_FILL = { card: "waysign library add docs/", topic: "waysign library absorb" };
 
 export function Library(): JSX.Element {
-  const kind = chosen(KINDS, useQuery().query.kind, "card");
+  const kind = selectedTab(KINDS, useQuery().query.kind, "card");
   return (
     <View
       title="Library"
-      note="Saved sources, the topics made of them, and lessons"
+      note="Saved sources, the topics made of them, and pitfalls"
       actions={<Tabs label="Kind" parameter="kind" names={KINDS} current={kind} />}
     >
       {kind === "pitfall" ? <Pitfalls /> : <Documents kind={kind} />}
@@ -28,14 +28,14 @@ export function Library(): JSX.Element {
 function Documents({ kind }: { kind: keyof typeof HOW_TO_FILL }): JSX.Element {
   const { query, hrefWith } = useQuery();
   const paging = useAddressedPaging();
-  const answer = useAnswer("library/list", {
+  const request = useRequest("library/list", {
     kind,
     namespace: query.namespace,
     limit: paging.limit,
     offset: paging.offset,
   });
   return (
-    <Loaded answer={answer}>
+    <Loaded request={request}>
       {({ documents, total, other_namespaces: others, problems }) => (
         <>
           <Warnings texts={problems.map(({ path, message }) => `${path}: ${message}`)} />
@@ -88,7 +88,7 @@ function documentRow({
 
 function Pitfalls(): JSX.Element {
   return (
-    <Loaded answer={useAnswer("pitfall/list", { limit: LIST_ROWS_MAX })}>
+    <Loaded request={useRequest("pitfall/list", { limit: LIST_ROWS_MAX })}>
       {({ pitfalls }) => (
         <div class="panel">
           {pitfalls.length > 0 ? (

@@ -1,21 +1,21 @@
 import type { JSX } from "preact";
 import { codeBlocks } from "../../../../../core/text/markdown-blocks.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { View } from "../../parts/frame.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
-import { Age, Facts, Output, versionsOf } from "../../parts/text.tsx";
+import { Age, DetailList, Output, versionsOf } from "../../parts/text.tsx";
 import { Section } from "./document.tsx";
 
 export function Pitfall({ id }: { id: string }): JSX.Element {
-  const answer = useAnswer("pitfall/show", { id });
+  const request = useRequest("pitfall/show", { id });
   return (
-    <View title={answer.value?.pitfall.title ?? "Pitfall"} note={<span class="id">{id}</span>}>
-      <Loaded answer={answer}>
+    <View title={request.value?.pitfall.title ?? "Pitfall"} note={<span class="id">{id}</span>}>
+      <Loaded request={request}>
         {({ pitfall }) => (
           <article class="panel reading stack">
-            <Facts
-              facts={{
+            <DetailList
+              details={{
                 Status: pitfall.status,
                 Hits: pitfall.hits,
                 "Last hit": pitfall.last_hit && <Age at={pitfall.last_hit} />,

@@ -1,20 +1,23 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Result } from "../../data/api.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { Field, onSubmit } from "../../parts/forms.tsx";
 import { Empty, Panel, View } from "../../parts/frame.tsx";
-import { Facts, Output } from "../../parts/text.tsx";
-import { Recalled } from "./recalled.tsx";
+import { DetailList, Output } from "../../parts/text.tsx";
+import { RecallResult } from "./recalled.tsx";
 import { SAMPLES, type Sample } from "./samples.ts";
 
-/** What is pasted may hold secrets, so it is kept out of the address and the browser's history. */
+/**
+ * The view for trying out a pasted error. The text may hold secrets, so it is kept out of the address and
+ * history.
+ */
 export function Matcher(): JSX.Element {
   const [asked, setAsked] = useState<Sample>();
   const [samplesLoaded, setSamplesLoaded] = useState(0);
-  const [isAway, setAway] = useState(false);
-  const explained = useAnswer("explain", asked ? { events: [asked] } : null);
+  const [isOffline, setOffline] = useState(false);
+  const explained = useRequest("explain", asked ? { events: [asked] } : null);
   const event = explained.value?.events[0];
 
   function load(sample: Sample): void {
@@ -26,10 +29,10 @@ export function Matcher(): JSX.Element {
     <View title="Matcher" note="See what waysign makes of an error, and what an agent would be told">
       <form
         class="panel padded stack"
-        onSubmit={onSubmit((typed, form) =>
+        onSubmit={onSubmit((field, form) =>
           setAsked({
             output: String(new FormData(form).get("output")),
-            command: typed("command") || undefined,
+            command: field("command") || undefined,
           }),
         )}
       >
@@ -67,9 +70,9 @@ export function Matcher(): JSX.Element {
             <input
               type="checkbox"
               role="switch"
-              aria-checked={isAway}
-              checked={isAway}
-              onChange={() => setAway(!isAway)}
+              aria-checked={isOffline}
+              checked={isOffline}
+              onChange={() => setOffline(!isOffline)}
             />
             With the knowledge base away
           </label>
@@ -79,12 +82,12 @@ export function Matcher(): JSX.Element {
         </div>
       </form>
       {asked ? (
-        <Loaded answer={explained}>
+        <Loaded request={explained}>
           {() =>
             event && (
               <div class="pair">
                 <Stages event={event} />
-                {event.failure && <Recalled sample={asked} isAway={isAway} />}
+                {event.failure && <RecallResult sample={asked} isOffline={isOffline} />}
               </div>
             )
           }
@@ -112,8 +115,13 @@ function Stages({ event }: { event: Result<"explain">["events"][number] }): JSX.
             <p>{headline}</p>
             <h3>Signature</h3>
             <Output text={signature} />
-            <Facts
-              facts={{ Fingerprint: <code>{fingerprint}</code>, Category: category, Tool: tool, Code: code }}
+            <DetailList
+              details={{
+                Fingerprint: <code>{fingerprint}</code>,
+                Category: category,
+                Tool: tool,
+                Code: code,
+              }}
             />
           </>
         )}

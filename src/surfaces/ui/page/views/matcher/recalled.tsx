@@ -1,23 +1,24 @@
 import type { JSX } from "preact";
-import { useAction, useAnswer } from "../../data/hooks.ts";
-import { Loaded, Problem } from "../../parts/answer.tsx";
-import { Field, onSubmit, type Typed } from "../../parts/forms.tsx";
+import { useAction, useRequest } from "../../data/hooks.ts";
+import { ErrorNotice, Loaded } from "../../parts/answer.tsx";
+import { Field, type FieldReader, onSubmit } from "../../parts/forms.tsx";
 import { Panel } from "../../parts/frame.tsx";
 import { Matches } from "../../parts/match.tsx";
 import { FIX_PROMPT } from "../failures/record-fix.tsx";
 import type { Sample } from "./samples.ts";
 
-export function Recalled({
+/** Shows what `recall` finds for the pasted error, and a form to save a fix if it has none. */
+export function RecallResult({
   sample: { output, command },
-  isAway,
+  isOffline,
 }: {
   sample: Sample;
-  isAway: boolean;
+  isOffline: boolean;
 }): JSX.Element {
-  const answer = useAnswer("recall", { text: output, command, offline: isAway });
+  const request = useRequest("recall", { text: output, command, offline: isOffline });
   return (
     <div class="stack">
-      <Loaded answer={answer}>
+      <Loaded request={request}>
         {({ matches, capture, fingerprint, sources }) => (
           <>
             {sources.knowledge === "not_needed" && (
@@ -28,7 +29,7 @@ export function Recalled({
               <CaptureOffer
                 fingerprint={fingerprint}
                 isCertain={sources.knowledge === "ok"}
-                onSaved={answer.reload}
+                onSaved={request.reload}
               />
             )}
           </>
@@ -40,15 +41,15 @@ export function Recalled({
 
 interface OfferProps {
   fingerprint: string;
-  /** The knowledge base was asked too. */
+  /** True if the knowledge base was searched too, and not only the board's copy. */
   isCertain: boolean;
   onSaved(): void;
 }
 
 function CaptureOffer({ fingerprint, isCertain, onSaved }: OfferProps): JSX.Element {
   const { isBusy, error, run } = useAction();
-  async function save(typed: Typed): Promise<void> {
-    if (await run("fix", { fingerprint, text: typed("text") }, () => "The fix is saved.")) onSaved();
+  async function save(field: FieldReader): Promise<void> {
+    if (await run("fix", { fingerprint, text: field("text") }, () => "The fix is saved.")) onSaved();
   }
   return (
     <Panel title={isCertain ? "This failure has no fix of its own" : "The board has no fix for this failure"}>
@@ -56,7 +57,7 @@ function CaptureOffer({ fingerprint, isCertain, onSaved }: OfferProps): JSX.Elem
         <Field label={FIX_PROMPT}>
           <textarea name="text" rows={3} required />
         </Field>
-        <Problem error={error} />
+        <ErrorNotice error={error} />
         <div class="row end">
           <button type="submit" class="primary" aria-disabled={isBusy}>
             Save the fix

@@ -1,4 +1,5 @@
-// Failures to try the matcher on. Times and secrets are new each time, and the fingerprint stays.
+// Sample failures for the matcher. Their times and tokens change on each load, to show that the fingerprint
+// does not.
 
 export interface Sample {
   output: string;

@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
-import { useAnswer } from "../../data/hooks.ts";
+import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { Empty, View } from "../../parts/frame.tsx";
-import { Facts, linksTo, Points, versionsOf } from "../../parts/text.tsx";
+import { DetailList, linksTo, TitledList, versionsOf } from "../../parts/text.tsx";
 
 type Playbooks = Result<"playbook/list">;
 
 export function Card({ id }: { id: string }): JSX.Element {
-  const answer = useAnswer("playbook/list", {});
-  const card = answer.value?.cards.find((one) => one.id === id);
+  const request = useRequest("playbook/list", {});
+  const card = request.value?.cards.find((one) => one.id === id);
   return (
     <View title={card?.title ?? "Playbook card"} note={<span class="id">{id}</span>}>
-      <Loaded answer={answer}>
+      <Loaded request={request}>
         {(playbooks) =>
           card ? (
             <Details card={card} playbooks={playbooks} />
@@ -37,7 +37,7 @@ function Details({
 }): JSX.Element {
   const runbook = playbooks.runbooks.find(({ id }) => id === card.runbook);
   const probes = playbooks.probes.filter(({ id }) => card.probes.includes(id));
-  const facts = {
+  const details = {
     Family: card.family,
     Components: linksTo(card.components, hrefOf.component),
     Affects: versionsOf(card.affects_versions),
@@ -52,17 +52,19 @@ function Details({
   ];
   return (
     <article class="panel reading stack">
-      <Facts facts={facts} />
+      <DetailList details={details} />
       <h2>The symptom</h2>
-      <Points title="Any of these" texts={signals} />
-      <Points title="Unless" texts={card.unless} />
+      <TitledList title="Any of these" texts={signals} />
+      <TitledList title="Unless" texts={card.unless} />
       <h2>The diagnosis</h2>
-      <Points title="Checks" texts={card.checks} />
-      <Points title="Probes" texts={probes.map(({ id, check }) => `${id}: ${check}`)} />
-      <Points title="It is wrong if" texts={card.disconfirmations} />
-      <h2>The remedy</h2>
-      <Points title="Fixes" texts={card.fixes} />
-      {runbook && <Points title={`Runbook: ${runbook.title ?? runbook.id}`} texts={runbook.steps} ordered />}
+      <TitledList title="Checks" texts={card.checks} />
+      <TitledList title="Probes" texts={probes.map(({ id, check }) => `${id}: ${check}`)} />
+      <TitledList title="It is wrong if" texts={card.disconfirmations} />
+      <h2>The fix</h2>
+      <TitledList title="Fixes" texts={card.fixes} />
+      {runbook && (
+        <TitledList title={`Runbook: ${runbook.title ?? runbook.id}`} texts={runbook.steps} ordered />
+      )}
     </article>
   );
 }

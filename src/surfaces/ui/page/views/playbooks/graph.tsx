@@ -1,3 +1,4 @@
+// Draws the playbooks' components and their dependencies as an SVG graph, laid out by dagre.
 import { Graph as Layout, layout } from "@dagrejs/dagre";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
@@ -12,10 +13,10 @@ interface Point {
   y: number;
 }
 
-/** Laying out more takes seconds, and nobody could read it. */
+/** The most components that are drawn. Laying out more takes seconds, and the result is unreadable. */
 const DRAWN_MAX = 80;
 const NAME_CHARS_MAX = 26;
-/** It shrinks to fit this far, and then scrolls. */
+/** The graph shrinks to fit its panel down to this scale, and scrolls beyond that. */
 const LEGIBLE_SCALE = 0.75;
 const BOX = { charWidth: 7.4, padding: 26, height: 44 };
 
@@ -32,14 +33,16 @@ export function Graph({
   const isWhole = components.length <= DRAWN_MAX;
   const ids = (isWhole || !related ? components.map(({ id }) => id) : related).slice(0, DRAWN_MAX);
   const { width, height, boxes, arrows } = useMemo(
-    () => placed(components.filter(({ id }) => ids.includes(id))),
+    () => layOut(components.filter(({ id }) => ids.includes(id))),
     [components, ids.join()],
   );
-  const isAside = (...some: string[]): boolean =>
+  const isUnrelated = (...some: string[]): boolean =>
     related !== undefined && !some.every((id) => related.includes(id));
 
   const { route } = useLocation();
-  /** The router leaves a link inside a drawing to the browser, which would load the whole page again. */
+  /**
+   * Navigates by hand, because the router ignores links in SVG and the browser would reload the whole page.
+   */
   function follow(event: MouseEvent, id: string): void {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
@@ -81,7 +84,7 @@ export function Graph({
         {arrows.map(({ from, to, points }) => (
           <path
             key={`${from} ${to}`}
-            class={isAside(from, to) ? "edge faint" : "edge"}
+            class={isUnrelated(from, to) ? "edge faint" : "edge"}
             d={curveThrough(points)}
             marker-end="url(#arrow)"
           />
@@ -92,7 +95,7 @@ export function Graph({
             href={hrefOf.component(id)}
             onClick={(event) => follow(event, id)}
             aria-current={id === current}
-            class={isAside(id) ? "faint" : undefined}
+            class={isUnrelated(id) ? "faint" : undefined}
           >
             <rect x={x - boxWidth / 2} y={y - BOX.height / 2} width={boxWidth} height={BOX.height} rx="8" />
             <text x={x} y={layer ? y - 2 : y + 4}>
@@ -108,9 +111,10 @@ export function Graph({
   );
 }
 
-function placed(components: readonly Component[]) {
+function layOut(components: readonly Component[]) {
   const graph = new Layout().setGraph({ nodesep: 18, ranksep: 40, marginx: 4, marginy: 4 });
-  // By position, since an id could be the name of one of an object's own properties.
+  // Nodes are keyed by index, because an id such as "constructor" would clash with an object's own
+  // properties.
   const keys = new Map(components.map(({ id }, index) => [id, String(index)]));
   const keyOf = (id: string): string => keys.get(id) ?? "";
   const links = components.flatMap(({ id, depends_on: needs }) =>
@@ -136,7 +140,10 @@ function placed(components: readonly Component[]) {
   };
 }
 
-/** Each inner point bends the line, which passes halfway between them. */
+/**
+ * Returns a smooth SVG path. Each inner point is a curve's control point, and curves join halfway between
+ * them.
+ */
 function curveThrough([start, ...rest]: readonly Point[]): string {
   const bends = rest.slice(0, -1).map((bend, index) => {
     const next = rest[index + 1] ?? bend;

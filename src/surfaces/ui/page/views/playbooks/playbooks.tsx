@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
-import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded } from "../../parts/answer.tsx";
 import { Empty, Panel, Table, View } from "../../parts/frame.tsx";
 import { Paged } from "../../parts/pages.tsx";
-import { Facts, linksTo, Points } from "../../parts/text.tsx";
+import { DetailList, linksTo, TitledList } from "../../parts/text.tsx";
 import { Graph } from "./graph.tsx";
 
 export function Playbooks(): JSX.Element {
   return (
     <View title="Playbooks" note="Curated diagnosis. It guides an investigation, and is never its evidence">
-      <Loaded answer={useAnswer("playbook/list", {})}>{(playbooks) => <Contents {...playbooks} />}</Loaded>
+      <Loaded request={useRequest("playbook/list", {})}>{(playbooks) => <Contents {...playbooks} />}</Loaded>
     </View>
   );
 }
@@ -58,11 +58,11 @@ function Component({ id }: { id: string }): JSX.Element {
   return (
     <section class="component padded stack" aria-label={id}>
       <h2>{id}</h2>
-      <Loaded answer={useAnswer("playbook/components", { name: id })}>
+      <Loaded request={useRequest("playbook/components", { name: id })}>
         {(found) => (
           <>
-            <Facts
-              facts={{
+            <DetailList
+              details={{
                 Layer: found.layer,
                 Purpose: found.purpose,
                 "When it fails": found.failure_effect,
@@ -72,8 +72,8 @@ function Component({ id }: { id: string }): JSX.Element {
                 Cards: linksTo(found.cards, hrefOf.card),
               }}
             />
-            <Points title="Checks" texts={found.checks} />
-            <Points
+            <TitledList title="Checks" texts={found.checks} />
+            <TitledList
               title="Past cases"
               texts={
                 found.cases?.map(

@@ -1,29 +1,30 @@
-// Each thing that waits for a person, in one shape.
+// Converts each kind of thing that awaits review (a fix, a rule, a conversation, a case) to one `ReviewItem`
+// shape.
 import type { ComponentChildren, JSX } from "preact";
 import { plural } from "../../../../../core/text/text.ts";
 import type { Result } from "../../data/api.ts";
-import { type Action, useAnswer } from "../../data/hooks.ts";
+import { type Action, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Loaded, Warnings } from "../../parts/answer.tsx";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
-import { Field, type Typed } from "../../parts/forms.tsx";
+import { Field, type FieldReader } from "../../parts/forms.tsx";
 import { Table } from "../../parts/frame.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
-import { Facts } from "../../parts/text.tsx";
+import { DetailList } from "../../parts/text.tsx";
 
 export interface Decision {
   label: string;
-  /** The field that must be filled in first. */
+  /** The name of a form field that must be filled in for this decision. */
   needs?: string;
-  /** Undefined where it was refused. */
-  make(typed: Typed, run: Action["run"]): Promise<unknown>;
+  /** Carries out the decision. Returns undefined if that failed. */
+  make(field: FieldReader, run: Action["run"]): Promise<unknown>;
 }
 
-export interface Item {
+export interface ReviewItem {
   key: string;
   kind: string;
   title: string;
-  /** With the fields that its decisions read. */
+  /** The item's details, including any form fields that its decisions read. */
   body: ComponentChildren;
   accept: Decision;
   reject?: Decision;
@@ -33,7 +34,7 @@ type Proposal = Result<"consolidate">["promote"][number];
 
 const yes = true;
 
-export function fixItem(fix: Result<"review">["fixes"][number]): Item {
+export function fixItem(fix: Result<"review">["fixes"][number]): ReviewItem {
   const { id, version, origin, headline, fingerprint, current, proposed_global: proposed } = fix;
   const subject = current ? "revision" : "fix";
   const judged = { fix: id, version, yes };
@@ -56,14 +57,14 @@ export function fixItem(fix: Result<"review">["fixes"][number]): Item {
     ),
     accept: {
       label: "Approve",
-      make: (typed, run) =>
-        run("approve", { ...judged, global: Boolean(typed("global")) }, () => `The ${subject} is approved.`),
+      make: (field, run) =>
+        run("approve", { ...judged, global: Boolean(field("global")) }, () => `The ${subject} is approved.`),
     },
     reject: { label: "Reject", make: (_, run) => run("reject", judged, () => `The ${subject} is rejected.`) },
   };
 }
 
-export function promotionItem({ id, title, why }: Proposal): Item {
+export function promotionItem({ id, title, why }: Proposal): ReviewItem {
   return {
     key: `promote ${id}`,
     kind: "rule proposal",
@@ -72,15 +73,15 @@ export function promotionItem({ id, title, why }: Proposal): Item {
     accept: {
       label: "Promote",
       needs: "rule",
-      make: (typed, run) =>
-        run("rules/promote", { id, rule: typed("rule"), yes }, ({ path }) => `The rule is in ${path}.`),
+      make: (field, run) =>
+        run("rules/promote", { id, rule: field("rule"), yes }, ({ path }) => `The rule is in ${path}.`),
     },
   };
 }
 
 function ProposedRule({ id, why }: Pick<Proposal, "id" | "why">): JSX.Element {
   return (
-    <Loaded answer={useAnswer("pitfall/show", { id })}>
+    <Loaded request={useRequest("pitfall/show", { id })}>
       {({ pitfall }) => (
         <>
           <p>{why} As a standing rule, it goes into every agent's instructions.</p>
@@ -95,7 +96,7 @@ function ProposedRule({ id, why }: Pick<Proposal, "id" | "why">): JSX.Element {
   );
 }
 
-export function demotionItem({ id, title, why }: Proposal): Item {
+export function demotionItem({ id, title, why }: Proposal): ReviewItem {
   return {
     key: `demote ${id}`,
     kind: "obsolete rule",
@@ -108,7 +109,11 @@ export function demotionItem({ id, title, why }: Proposal): Item {
   };
 }
 
-export function conversationItem({ id, title, text }: Result<"library/review">["pending"][number]): Item {
+export function conversationItem({
+  id,
+  title,
+  text,
+}: Result<"library/review">["pending"][number]): ReviewItem {
   return {
     key: id,
     kind: "conversation",
@@ -125,10 +130,10 @@ export function conversationItem({ id, title, text }: Result<"library/review">["
     accept: {
       label: "Accept",
       needs: "topic",
-      make: (typed, run) =>
+      make: (field, run) =>
         run(
           "library/review",
-          { id, topic: typed("topic"), visibility: typed("private") ? "private" : "team", yes },
+          { id, topic: field("topic"), visibility: field("private") ? "private" : "team", yes },
           () => "It is in the library.",
         ),
     },
@@ -140,9 +145,14 @@ export function conversationItem({ id, title, text }: Result<"library/review">["
   };
 }
 
-export function caseItem({ task, title, snapshot, lacks }: Result<"case/list">["waiting"][number]): Item {
+export function caseItem({
+  task,
+  title,
+  snapshot,
+  lacks,
+}: Result<"case/list">["waiting"][number]): ReviewItem {
   const { card, family, resolution, evidence } = snapshot;
-  const told = ({ case: { id, status, reasons } }: Result<"case/approve">): string =>
+  const successText = ({ case: { id, status, reasons } }: Result<"case/approve">): string =>
     status === "short"
       ? `Case ${id} falls short, and stays for audit. ${reasons.join(" ")}`
       : `Case ${id} is ${status}.`;
@@ -152,8 +162,8 @@ export function caseItem({ task, title, snapshot, lacks }: Result<"case/list">["
     title,
     body: (
       <>
-        <Facts
-          facts={{
+        <DetailList
+          details={{
             Task: <a href={hrefOf.task(task)}>{task}</a>,
             Verdict: card ?? "insufficient evidence",
             Family: family,
@@ -177,13 +187,13 @@ export function caseItem({ task, title, snapshot, lacks }: Result<"case/list">["
     ),
     accept: {
       label: "Approve",
-      make: (typed, run) =>
-        run("case/approve", { case: task, single_claim: Boolean(typed("single_claim")), yes }, told),
+      make: (field, run) =>
+        run("case/approve", { case: task, single_claim: Boolean(field("single_claim")), yes }, successText),
     },
     reject: {
       label: "Reject",
       needs: "reason",
-      make: (typed, run) => run("case/reject", { case: task, reason: typed("reason"), yes }, told),
+      make: (field, run) => run("case/reject", { case: task, reason: field("reason"), yes }, successText),
     },
   };
 }

@@ -1,15 +1,21 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../../data/hooks.ts";
-import { Problem, Warnings } from "../../parts/answer.tsx";
-import { typedIn } from "../../parts/forms.tsx";
+import { ErrorNotice, Warnings } from "../../parts/answer.tsx";
+import { fieldReader } from "../../parts/forms.tsx";
 import { Pager } from "../../parts/pages.tsx";
 import { Badge } from "../../parts/text.tsx";
-import type { Decision, Item } from "./items.tsx";
+import type { Decision, ReviewItem } from "./items.tsx";
 
 const SHOWN = 10;
 
-export function Queue({ items, onSettled }: { items: Item[]; onSettled(item: Item): void }): JSX.Element {
+export function Queue({
+  items,
+  onDecided,
+}: {
+  items: ReviewItem[];
+  onDecided(item: ReviewItem): void;
+}): JSX.Element {
   const [wanted, choose] = useState(0);
   const position = Math.min(wanted, items.length - 1);
   const [item, offset] = [items[position], position - (position % SHOWN)];
@@ -34,8 +40,8 @@ export function Queue({ items, onSettled }: { items: Item[]; onSettled(item: Ite
           <Decide
             key={item.key}
             item={item}
-            place={`${position + 1} of ${items.length}`}
-            onSettled={onSettled}
+            positionText={`${position + 1} of ${items.length}`}
+            onDecided={onDecided}
           />
         )}
       </div>
@@ -45,27 +51,27 @@ export function Queue({ items, onSettled }: { items: Item[]; onSettled(item: Ite
 
 function Decide({
   item,
-  place,
-  onSettled,
+  positionText,
+  onDecided,
 }: {
-  item: Item;
-  place: string;
-  onSettled(item: Item): void;
+  item: ReviewItem;
+  positionText: string;
+  onDecided(item: ReviewItem): void;
 }): JSX.Element {
   const form = useRef<HTMLFormElement>(null);
   const { isBusy, error, run } = useAction();
-  const [wanting, setWanting] = useState<Decision>();
+  const [incomplete, setIncomplete] = useState<Decision>();
   const { accept, reject } = item;
 
   async function decide(decision: Decision | undefined): Promise<void> {
     if (!decision || isBusy) return;
-    const typed = typedIn(form.current);
-    const isIncomplete = decision.needs !== undefined && !typed(decision.needs);
-    setWanting(isIncomplete ? decision : undefined);
+    const field = fieldReader(form.current);
+    const isIncomplete = decision.needs !== undefined && !field(decision.needs);
+    setIncomplete(isIncomplete ? decision : undefined);
     if (isIncomplete) form.current?.querySelector<HTMLElement>(`[name=${decision.needs}]`)?.focus();
-    else if (await decision.make(typed, run)) onSettled(item);
+    else if (await decision.make(field, run)) onDecided(item);
   }
-  /** Enter in a field makes the decision that needs it. */
+  /** Submitting accepts the item, except that Enter in the field that a rejection needs rejects it. */
   function submit(event: Event): void {
     event.preventDefault();
     const field = document.activeElement?.getAttribute("name");
@@ -74,17 +80,17 @@ function Decide({
   useKeys({ a: () => decide(accept), r: () => decide(reject) });
 
   return (
-    <form ref={form} class="panel padded stack" aria-label="The item in hand" onSubmit={submit}>
+    <form ref={form} class="panel padded stack" aria-label="The current item" onSubmit={submit}>
       <div class="row apart">
         <Badge>{item.kind}</Badge>
-        <span class="note">{place}</span>
+        <span class="note">{positionText}</span>
       </div>
       <h2>{item.title}</h2>
       {item.body}
-      {wanting && (
-        <Warnings texts={[`${wanting.label} needs a ${wanting.needs}. Type it, and press Enter.`]} />
+      {incomplete && (
+        <Warnings texts={[`${incomplete.label} needs a ${incomplete.needs}. Type it, and press Enter.`]} />
       )}
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       <div class="row end">
         {reject && (
           <button type="button" aria-keyshortcuts="r" aria-disabled={isBusy} onClick={() => decide(reject)}>
@@ -99,13 +105,16 @@ function Decide({
   );
 }
 
-/** Not while the person types, and not for a key that is held down. Escape leaves a field. */
-function useKeys(acts: Record<string, () => unknown>): void {
+/**
+ * Binds single-key shortcuts. They are off while a field has the focus, which Escape ends, and ignore key
+ * repeat.
+ */
+function useKeys(shortcuts: Record<string, () => unknown>): void {
   useLayoutEffect(() => {
     function press(event: KeyboardEvent): void {
       const field = document.querySelector<HTMLElement>(":is(input:not([type=checkbox]), select):focus");
       if (event.key === "Escape") field?.blur();
-      const act = acts[event.key];
+      const act = shortcuts[event.key];
       if (!act || field || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       act();

@@ -1,19 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { LIST_ROWS_DEFAULT } from "../../../../../fixes/limits.ts";
-import { useAnswer } from "../../data/hooks.ts";
-import { Problem, Waiting, Warnings } from "../../parts/answer.tsx";
+import { useRequest } from "../../data/hooks.ts";
+import { ErrorNotice, Loading, Warnings } from "../../parts/answer.tsx";
 import { Empty, View } from "../../parts/frame.tsx";
 import { caseItem, conversationItem, demotionItem, fixItem, promotionItem } from "./items.tsx";
 import { Queue } from "./queue.tsx";
 
 export function Review(): JSX.Element {
-  const [settled, setSettled] = useState<string[]>([]);
+  const [decided, setDecided] = useState<string[]>([]);
   const [fixLimit, setFixLimit] = useState(LIST_ROWS_DEFAULT);
-  const fixes = useAnswer("review", { limit: fixLimit });
-  const rules = useAnswer("consolidate", {});
-  const staged = useAnswer("library/review", {});
-  const cases = useAnswer("case/list", { limit: 1 });
+  const fixes = useRequest("review", { limit: fixLimit });
+  const rules = useRequest("consolidate", {});
+  const staged = useRequest("library/review", {});
+  const cases = useRequest("case/list", { limit: 1 });
   const sources = [fixes, rules, staged, cases];
   const items = [
     ...(cases.value?.waiting.map(caseItem) ?? []),
@@ -21,10 +21,11 @@ export function Review(): JSX.Element {
     ...(rules.value?.demote.map(demotionItem) ?? []),
     ...(staged.value?.pending.map(conversationItem) ?? []),
     ...(fixes.value?.fixes.map(fixItem) ?? []),
-  ].filter(({ key }) => !settled.includes(key));
+  ].filter(({ key }) => !decided.includes(key));
   const failed = sources.filter(({ error }) => error);
-  // Only once all have come, or a key could decide on an item that has just moved into another's place.
-  const isWhole = sources.every(({ value, error }) => value ?? error);
+  // The queue appears only when every source has answered. Otherwise a late one could shift the items, and a
+  // key press would decide on the wrong one.
+  const isLoaded = sources.every(({ value, error }) => value ?? error);
   const hasMore = fixes.value?.more === true;
 
   const keys = (
@@ -47,7 +48,7 @@ export function Review(): JSX.Element {
       {failed
         .filter(({ error }, index) => failed.findIndex((one) => one.error?.code === error?.code) === index)
         .map(({ error }) => (
-          <Problem
+          <ErrorNotice
             key={error?.code}
             error={error}
             retry={() => {
@@ -56,11 +57,11 @@ export function Review(): JSX.Element {
           />
         ))}
       <Warnings texts={[...new Set(sources.flatMap(({ value }) => value?.warnings ?? []))]} />
-      {!isWhole && <Waiting />}
-      {isWhole && items.length > 0 && (
-        <Queue items={items} onSettled={({ key }) => setSettled((keysSoFar) => [...keysSoFar, key])} />
+      {!isLoaded && <Loading />}
+      {isLoaded && items.length > 0 && (
+        <Queue items={items} onDecided={({ key }) => setDecided((keysSoFar) => [...keysSoFar, key])} />
       )}
-      {isWhole && items.length + failed.length === 0 && !hasMore && (
+      {isLoaded && items.length + failed.length === 0 && !hasMore && (
         <Empty title="Nothing waits for you.">
           Fixes that agents find, proposed rules, conversations from <code>waysign library stage</code> and
           finished investigations come here.

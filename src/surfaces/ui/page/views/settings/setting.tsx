@@ -4,10 +4,10 @@ import type { SettingKey, SettingsFileKind } from "../../../../../core/settings/
 import type { SettingView } from "../../../../../install/config/operations.ts";
 import { call } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
-import { Problem } from "../../parts/answer.tsx";
-import { onSubmit, type Typed } from "../../parts/forms.tsx";
-import { Sentence } from "../../parts/text.tsx";
-import { useToast } from "../../parts/toasts.tsx";
+import { useToast } from "../../data/toast.ts";
+import { ErrorNotice } from "../../parts/answer.tsx";
+import { type FieldReader, onSubmit } from "../../parts/forms.tsx";
+import { TextWithCode } from "../../parts/text.tsx";
 
 interface SettingProps {
   name: SettingKey;
@@ -27,20 +27,22 @@ export function Setting({ name, setting, file, onChanged }: SettingProps): JSX.E
   const named = { key: name, project: file === "project" };
 
   function showSaved(): void {
-    // What was typed may hold a secret. The field goes back to what the server shows.
+    // The typed value may hold a secret, so the field is reset to the masked value that the server returns.
     form.current?.reset();
     onChanged();
   }
-  async function save(typed: Typed): Promise<void> {
-    // An empty field is also how a hidden value looks, so it takes nothing out.
-    if (!typed("value")) return;
-    if (await run("config/set", { ...named, value: typed("value") }, () => `\`${name}\` is saved.`))
+  async function save(field: FieldReader): Promise<void> {
+    // A masked value also shows as an empty field, so saving an empty field must not erase the setting.
+    if (!field("value")) return;
+    if (await run("config/set", { ...named, value: field("value") }, () => `\`${name}\` is saved.`))
       showSaved();
   }
   async function remove(entry?: number): Promise<void> {
-    if (await run("config/unset", { ...named, entry }, () => "It is taken out of the file.")) showSaved();
+    if (await run("config/unset", { ...named, entry }, () => "It is removed from the file.")) showSaved();
   }
-  /** An entry goes by its number, which an editor or another tab may have given to another. */
+  /**
+   * Entries are removed by number, so first check that no editor or other tab has changed the list meanwhile.
+   */
   async function removeEntry(entry: number): Promise<void> {
     const inFile = (await call("config", {})).value?.settings[name].written[file];
     if (!inFile || JSON.stringify(inFile) === JSON.stringify(entries)) return remove(entry);
@@ -55,7 +57,7 @@ export function Setting({ name, setting, file, onChanged }: SettingProps): JSX.E
           {name}
         </label>
         <p class="note">
-          <Sentence text={meaning} />
+          <TextWithCode text={meaning} />
         </p>
         {!isList && source !== "default" && source !== own?.source && (
           <p class="note">
@@ -93,7 +95,7 @@ export function Setting({ name, setting, file, onChanged }: SettingProps): JSX.E
             )}
           </div>
         )}
-        <Problem error={error} />
+        <ErrorNotice error={error} />
       </div>
     </form>
   );
@@ -105,7 +107,9 @@ interface ControlProps {
   own: { text: string; masked: boolean } | undefined;
 }
 
-/** A form is reset to an option's default, which Preact's `selected` does not set. */
+/**
+ * Sets an option's `defaultSelected`, which a form's reset goes back to and Preact's `selected` does not set.
+ */
 function asDefault(isDefault: boolean): (option: HTMLOptionElement | null) => void {
   return (option) => {
     if (option) option.defaultSelected = isDefault;
@@ -113,13 +117,13 @@ function asDefault(isDefault: boolean): (option: HTMLOptionElement | null) => vo
 }
 
 function Control({ id, setting, own }: ControlProps): JSX.Element {
-  const usual = setting.default === null ? "" : `${setting.default} (default)`;
+  const defaultText = setting.default === null ? "" : `${setting.default} (default)`;
   if (setting.choices) {
-    // The file may spell a choice otherwise, as `off` for false.
+    // The file may spell a choice differently, such as `off` for false, so its value is offered too.
     const choices = new Set([...setting.choices, ...(own ? [own.text] : [])]);
     return (
       <select id={id} class="grow" name="value">
-        {!own && <option value="">{usual}</option>}
+        {!own && <option value="">{defaultText}</option>}
         {[...choices].map((choice) => (
           <option key={choice} ref={asDefault(choice === own?.text)}>
             {choice}
@@ -129,7 +133,7 @@ function Control({ id, setting, own }: ControlProps): JSX.Element {
     );
   }
   const { text = "", masked = false } = own ?? {};
-  const placeholder = masked ? `${text} (partly hidden)` : usual;
+  const placeholder = masked ? `${text} (partly hidden)` : defaultText;
   return (
     <input
       id={id}

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { SettingKey, SettingsFileKind } from "../../../../../core/settings/settings.ts";
 import type { Result } from "../../data/api.ts";
-import { useAnswer, useQuery } from "../../data/hooks.ts";
+import { useQuery, useRequest } from "../../data/hooks.ts";
 import { Loaded } from "../../parts/answer.tsx";
-import { chosen, Panel, Tabs, View } from "../../parts/frame.tsx";
-import { Facts } from "../../parts/text.tsx";
+import { Panel, selectedTab, Tabs, View } from "../../parts/frame.tsx";
+import { DetailList } from "../../parts/text.tsx";
 import { Setting } from "./setting.tsx";
 
 const FILES: Record<SettingsFileKind, string> = { user: "Yours", project: "The repository's" };
@@ -12,21 +12,21 @@ const FILES: Record<SettingsFileKind, string> = { user: "Yours", project: "The r
 const sectionOf = (key: string): string => /^(\w+)\./.exec(key)?.[1] ?? "general";
 
 export function Settings(): JSX.Element {
-  const file = chosen(FILES, useQuery().query.file, "user");
-  const answer = useAnswer("config", {});
+  const file = selectedTab(FILES, useQuery().query.file, "user");
+  const request = useRequest("config", {});
   return (
     <View
       title="Settings"
       note="Each change is written to the file at once, and its comments stay"
       actions={<Tabs label="File" parameter="file" names={FILES} current={file} />}
     >
-      <Loaded answer={answer}>
+      <Loaded request={request}>
         {(config) => {
           const settings = Object.entries(config.settings).filter(([, { written }]) => file in written);
           const sections = [...new Set(settings.map(([key]) => sectionOf(key)))];
           return (
             <>
-              <Whereabouts config={config} file={file} />
+              <Locations config={config} file={file} />
               {sections.map((section) => (
                 <Panel key={section} title={section}>
                   {settings
@@ -37,7 +37,7 @@ export function Settings(): JSX.Element {
                         name={key as SettingKey}
                         setting={setting}
                         file={file}
-                        onChanged={answer.reload}
+                        onChanged={request.reload}
                       />
                     ))}
                 </Panel>
@@ -50,10 +50,10 @@ export function Settings(): JSX.Element {
   );
 }
 
-function Whereabouts({ config, file }: { config: Result<"config">; file: SettingsFileKind }): JSX.Element {
+function Locations({ config, file }: { config: Result<"config">; file: SettingsFileKind }): JSX.Element {
   const { address, secret } = config.knowledge_base;
-  const daemon = useAnswer("daemon/status", {}).value;
-  const facts = {
+  const daemon = useRequest("daemon/status", {}).value;
+  const details = {
     File: config.files[file] ?? "None: the page was opened outside a repository",
     "Knowledge base": address,
     "Its secret": secret && `${secret.is_set ? "Set" : "Not set"}, in ${secret.variable}`,
@@ -61,7 +61,7 @@ function Whereabouts({ config, file }: { config: Result<"config">; file: Setting
   };
   return (
     <div class="panel padded">
-      <Facts facts={facts} />
+      <DetailList details={details} />
     </div>
   );
 }

@@ -1,0 +1,13 @@
+import type { Message } from "../../../coord/mail.ts";
+import { isoTime } from "../../core/time/duration.ts";
+
+export function messageView({ id, from, to, text, atMs, readAtMs }: Message) {
+  return {
+    id,
+    from,
+    to,
+    text,
+    at: isoTime(atMs),
+    read_at: readAtMs === null ? null : isoTime(readAtMs),
+  };
+}
