@@ -6,13 +6,13 @@ import type { ScratchGit } from "../../core/git/scratch.ts";
 import { loadConfig } from "../../core/settings/load.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { BaseBranch } from "./bases.ts";
-import { BaseFinder } from "./bases.ts";
-import { Comparer, commitOf, type MergeInput } from "./compare.ts";
 import type { Conflict, ConflictSide } from "./conflict.ts";
-import { derivedFiles } from "./derived-files.ts";
-import { takeSnapshot, type WorktreeSnapshot } from "./snapshot.ts";
-import { listWorktrees } from "./worktrees.ts";
+import type { BaseBranch } from "./git/bases.ts";
+import { BaseFinder } from "./git/bases.ts";
+import { Comparer, commitOf, type MergeInput } from "./git/compare.ts";
+import { derivedFiles } from "./git/derived-files.ts";
+import { takeSnapshot, type WorktreeSnapshot } from "./git/snapshot.ts";
+import { listWorktrees } from "./git/worktrees.ts";
 
 export interface ScanResult {
   conflicts: Conflict[];

@@ -7,11 +7,11 @@ import { ScratchGit, sweepScratchFolders } from "../../core/git/scratch.ts";
 import { derivedId } from "../../core/hash.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { liveAgents, recordScan } from "./announce.ts";
-import { branchListing } from "./bases.ts";
-import { editsIn } from "./edits.ts";
+import { branchListing } from "./git/bases.ts";
+import { editsIn } from "./git/edits.ts";
+import { listWorktrees } from "./git/worktrees.ts";
 import { RADAR_DEBOUNCE } from "./limits.ts";
 import { scan } from "./scan.ts";
-import { listWorktrees } from "./worktrees.ts";
 
 interface WorktreeState {
   path: string;

@@ -5,7 +5,7 @@ import { taskShow } from "../../../src/work/tasks/operations/read.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
-import { fillBoard, makeStale } from "./fill.ts";
+import { fillBoard, makeStale } from "./sample-data.ts";
 import { DESKTOP, expectUsable, inBrowser, newShop, visit } from "./support.ts";
 
 inBrowser("the board", () => {

@@ -7,7 +7,7 @@ import { record } from "../../../src/fixes/operations/record.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { filesWith, times, writeFiles } from "../../support/scratch.ts";
-import { fillFailures, fillLessons, fillObserved } from "./fill.ts";
+import { fillFailures, fillLessons, fillObserved } from "./sample-data.ts";
 import { expectUsable, inBrowser, newShop, visit } from "./support.ts";
 
 inBrowser("knowledge", () => {

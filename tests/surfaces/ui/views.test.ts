@@ -6,7 +6,7 @@ import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { freePort } from "../../support/network.ts";
 import { boardSandbox } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
-import { fillBoard, fillFailures, fillLessons, fillObserved } from "./fill.ts";
+import { fillBoard, fillFailures, fillLessons, fillObserved } from "./sample-data.ts";
 import { DESKTOP, expectUsable, inBrowser, newShop, openPage, PHONE, startPage, visit } from "./support.ts";
 
 const TAG = "<img src=x onerror=alert(1)>";

@@ -1,8 +1,9 @@
 // Parses a task file, which is a head (head.ts) followed by the log (log-line.ts). Each log line is complete
 // in itself, and the task's status and edits follow from those lines. Git can therefore merge two versions of
 // a file by keeping the lines of both, in any order.
-import type { TaskFromFile } from "../../../../coord/tasks/absorb.ts";
+
 import type { LogLine } from "../../../../coord/tasks/log.ts";
+import type { TaskFromFile } from "../../../../coord/tasks/merge-from-files.ts";
 import { PROJECT_FILE_BYTES_MAX } from "../../../core/limits.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { parseHead, readStamp, TASK_FILE_FORMAT } from "./head.ts";

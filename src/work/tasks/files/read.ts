@@ -4,7 +4,7 @@ import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact, deleteFacts } from "../../../../coord/facts.ts";
-import { mergeTasksFromFiles, type TaskFromFile } from "../../../../coord/tasks/absorb.ts";
+import { mergeTasksFromFiles, type TaskFromFile } from "../../../../coord/tasks/merge-from-files.ts";
 import { type Task, taskLabel } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { insideWorktree, readProjectFile } from "../../../core/workspace/project-files.ts";

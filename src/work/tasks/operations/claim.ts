@@ -25,7 +25,7 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import { type PostView, postView } from "../../posts/views.ts";
 import { areasOf, pathList } from "../../reservations/operations.ts";
 import { HANDOVER, PREREQUISITE_CHECKS } from "../limits.ts";
-import { type MissingWork, missingWork } from "../work.ts";
+import { type MissingWork, missingWork } from "../unmerged-work.ts";
 import { granted } from "./refusals.ts";
 import { taskBoard } from "./shared.ts";
 import { type LogView, labelsOf, logView, taskView } from "./views.ts";

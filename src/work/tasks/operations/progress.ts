@@ -14,7 +14,7 @@ import type { Context } from "../../../core/operations/context.ts";
 import { choice, flag, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
-import { currentWork } from "../work.ts";
+import { currentWork } from "../unmerged-work.ts";
 import { granted } from "./refusals.ts";
 import { findTask, recordInFile, taskBoard } from "./shared.ts";
 import { labelsOf, type TaskView, taskView } from "./views.ts";

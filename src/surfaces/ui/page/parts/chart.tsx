@@ -1,7 +1,7 @@
 // An SVG chart of one value per day and series, drawn as bars or lines.
 import type { JSX } from "preact";
-import { Table } from "./frame.tsx";
-import { Paged } from "./pages.tsx";
+import { Table } from "./layout.tsx";
+import { Paged } from "./paging.tsx";
 import type { Tone } from "./text.tsx";
 
 export interface Series {

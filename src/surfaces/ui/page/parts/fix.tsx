@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { FixView, VersionView } from "../../../../fixes/views/fix-view.ts";
 import type { Attempt } from "../../../../knowledge/change.ts";
-import { Warnings } from "./answer.tsx";
+import { Warnings } from "./request-state.tsx";
 import { Age, Badge, Diff, Output, TextWithCode } from "./text.tsx";
 
 /** Shows a version's trust. That is computed from outcomes, so it cannot be edited. */

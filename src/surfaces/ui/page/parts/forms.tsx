@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Action, useAction } from "../data/hooks.ts";
-import { ErrorNotice } from "./answer.tsx";
+import { ErrorNotice } from "./request-state.tsx";
 
 /** Returns the trimmed text of the form's field with this name. */
 export type FieldReader = (name: string) => string;

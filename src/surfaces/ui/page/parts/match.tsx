@@ -4,9 +4,9 @@ import type { JSX } from "preact";
 import { clip } from "../../../../core/text/text.ts";
 import type { AnyMatch } from "../../../../recall/packet/packet.ts";
 import { hrefOf } from "../data/links.ts";
-import { Warnings } from "./answer.tsx";
 import { FixBody } from "./fix.tsx";
 import { Markdown } from "./markdown.tsx";
+import { Warnings } from "./request-state.tsx";
 import { Badge, TitledList } from "./text.tsx";
 
 const EXCERPT_CHARS = 500;

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { withToken } from "../../../../fixes/views/fix-view.ts";
 import type { AuditEntry } from "../../../../knowledge/upkeep.ts";
 import { useRequest } from "../data/hooks.ts";
-import { Loaded } from "../parts/answer.tsx";
-import { Empty, View } from "../parts/frame.tsx";
-import { MainList, useAddressedPaging } from "../parts/pages.tsx";
+import { Empty, View } from "../parts/layout.tsx";
+import { MainList, useAddressedPaging } from "../parts/paging.tsx";
+import { Loaded } from "../parts/request-state.tsx";
 import { Age, Badge, type Tone } from "../parts/text.tsx";
 
 const COLUMNS = ["When", "Who", "Machine", "Action", "Subject"];

@@ -6,11 +6,11 @@ import { TITLE_CHARS_MAX } from "../../../../work/tasks/limits.ts";
 import { PAGE } from "../../limits.ts";
 import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
-import { Loaded } from "../parts/answer.tsx";
 import { onSubmit } from "../parts/forms.tsx";
-import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/frame.tsx";
+import { Empty, Panel, selectedTab, Table, Tabs, View } from "../parts/layout.tsx";
 import { KIND_NAMES, Matches } from "../parts/match.tsx";
-import { Paged } from "../parts/pages.tsx";
+import { Paged } from "../parts/paging.tsx";
+import { Loaded } from "../parts/request-state.tsx";
 import { STATUS_NAMES } from "./board/tasks.tsx";
 
 const KINDS = { all: "Everything", ...KIND_NAMES, task: "Task" };

@@ -4,9 +4,9 @@ import { formatDuration, SECOND } from "../../../../core/time/duration.ts";
 import type { Result } from "../data/api.ts";
 import { useQuery, useRequest } from "../data/hooks.ts";
 import { hrefOf } from "../data/links.ts";
-import { Loaded } from "../parts/answer.tsx";
 import { Chart } from "../parts/chart.tsx";
-import { Empty, Panel, selectedTab, Tabs, View } from "../parts/frame.tsx";
+import { Empty, Panel, selectedTab, Tabs, View } from "../parts/layout.tsx";
+import { Loaded } from "../parts/request-state.tsx";
 
 type Stats = Result<"stats">;
 

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Empty, Panel } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Empty, Panel } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
 import { Age, LongName } from "../../parts/text.tsx";
-import { ReleaseClaim } from "./acts.tsx";
+import { ReleaseClaim } from "./dialogs.tsx";
 import { byFolder, byName, folderOf, isStaleOrGone, type SnapshotAgent } from "./worktrees.ts";
 
 const STATES: SnapshotAgent["state"][] = ["active", "waiting", "stale", "gone"];

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
-import { Paged } from "../../parts/pages.tsx";
+import { Paged } from "../../parts/paging.tsx";
 import { Badge, TextWithCode, type Tone } from "../../parts/text.tsx";
 
 const SHOWN = 6;

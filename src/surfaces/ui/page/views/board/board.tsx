@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { useLive } from "../../data/live.tsx";
-import { ErrorNotice, Loading, Warnings } from "../../parts/answer.tsx";
-import { View } from "../../parts/frame.tsx";
+import { View } from "../../parts/layout.tsx";
+import { ErrorNotice, Loading, Warnings } from "../../parts/request-state.tsx";
 import { TextWithCode } from "../../parts/text.tsx";
-import { AddTask, SendMail } from "./acts.tsx";
 import { Agents } from "./agents.tsx";
 import { Attention } from "./attention.tsx";
+import { AddTask, SendMail } from "./dialogs.tsx";
 import { Mail } from "./mail.tsx";
 import { Radar } from "./radar.tsx";
 import { Reservations } from "./reservations.tsx";

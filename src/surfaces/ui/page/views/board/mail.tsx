@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { call } from "../../data/api.ts";
-import { Panel } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Panel } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
 import { Age } from "../../parts/text.tsx";
 
 const SHOWN = 5;

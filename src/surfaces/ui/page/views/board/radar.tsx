@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import { plural } from "../../../../../core/text/text.ts";
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { useAction } from "../../data/hooks.ts";
-import { ErrorNotice } from "../../parts/answer.tsx";
-import { Empty, Panel } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Empty, Panel } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
+import { ErrorNotice } from "../../parts/request-state.tsx";
 import { LongName } from "../../parts/text.tsx";
 import { byFolder, folderOf } from "./worktrees.ts";
 

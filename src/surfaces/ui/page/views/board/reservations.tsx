@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { BoardSnapshot } from "../../../server/live.ts";
-import { Empty, Panel } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Empty, Panel } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
 
 const SHOWN = 8;
 

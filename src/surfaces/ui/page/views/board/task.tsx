@@ -3,12 +3,12 @@ import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { useLive } from "../../data/live.tsx";
-import { Loaded } from "../../parts/answer.tsx";
-import { Panel, Table, View } from "../../parts/frame.tsx";
+import { Panel, Table, View } from "../../parts/layout.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Paged } from "../../parts/paging.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { Age, DetailList, linksTo } from "../../parts/text.tsx";
-import { ReleaseClaim } from "./acts.tsx";
+import { ReleaseClaim } from "./dialogs.tsx";
 import { STATUS_NAMES } from "./tasks.tsx";
 import { isStaleOrGone } from "./worktrees.ts";
 

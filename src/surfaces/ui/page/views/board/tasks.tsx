@@ -3,8 +3,8 @@ import { DEFAULT_PRIORITY, PRIORITIES } from "../../../../../../coord/tasks/task
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Empty, Panel } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Empty, Panel } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
 import { Badge } from "../../parts/text.tsx";
 
 type Task = BoardSnapshot["tasks"][number];

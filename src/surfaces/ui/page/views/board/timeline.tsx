@@ -4,9 +4,9 @@ import { PAGE } from "../../../limits.ts";
 import type { BoardSnapshot } from "../../../server/live.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { ErrorNotice } from "../../parts/answer.tsx";
-import { Empty, Panel } from "../../parts/frame.tsx";
-import { Pager, useRememberedPaging } from "../../parts/pages.tsx";
+import { Empty, Panel } from "../../parts/layout.tsx";
+import { Pager, useRememberedPaging } from "../../parts/paging.tsx";
+import { ErrorNotice } from "../../parts/request-state.tsx";
 import { Age, TextWithCode } from "../../parts/text.tsx";
 
 export function Timeline({ latest }: { latest: BoardSnapshot["timeline"] }): JSX.Element {

@@ -3,9 +3,9 @@ import { plural } from "../../../../../core/text/text.ts";
 import type { FailureRow } from "../../../../../fixes/operations/browse.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { Empty, selectedTab, Tabs, View } from "../../parts/frame.tsx";
-import { MainList, useAddressedPaging } from "../../parts/pages.tsx";
+import { Empty, selectedTab, Tabs, View } from "../../parts/layout.tsx";
+import { MainList, useAddressedPaging } from "../../parts/paging.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { Age, Badge } from "../../parts/text.tsx";
 import { RecordFix } from "./record-fix.tsx";
 

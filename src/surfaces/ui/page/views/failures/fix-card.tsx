@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import type { FixView } from "../../../../../fixes/views/fix-view.ts";
 import type { Result } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
-import { ErrorNotice } from "../../parts/answer.tsx";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
 import { DialogButton, Field } from "../../parts/forms.tsx";
+import { ErrorNotice } from "../../parts/request-state.tsx";
 import { Badge } from "../../parts/text.tsx";
 import { FIX_PROMPT } from "./record-fix.tsx";
 

@@ -4,8 +4,8 @@ import { useLocation } from "preact-iso/router";
 import { listed, plural } from "../../../../../core/text/text.ts";
 import type { Result } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
-import { ErrorNotice, Warnings } from "../../parts/answer.tsx";
 import { Dialog } from "../../parts/forms.tsx";
+import { ErrorNotice, Warnings } from "../../parts/request-state.tsx";
 
 /**
  * The button that erases a failure. It first loads a preview of what would go, and only then asks to confirm.

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { PAGE } from "../../../limits.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { View } from "../../parts/frame.tsx";
+import { View } from "../../parts/layout.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Paged } from "../../parts/paging.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList, linksTo } from "../../parts/text.tsx";
 
 export function Document({ id }: { id: string }): JSX.Element {

@@ -3,9 +3,9 @@ import { LIST_ROWS_MAX } from "../../../../../fixes/limits.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded, Warnings } from "../../parts/answer.tsx";
-import { Empty, selectedTab, Table, Tabs, View } from "../../parts/frame.tsx";
-import { MainList, Paged, useAddressedPaging } from "../../parts/pages.tsx";
+import { Empty, selectedTab, Table, Tabs, View } from "../../parts/layout.tsx";
+import { MainList, Paged, useAddressedPaging } from "../../parts/paging.tsx";
+import { Loaded, Warnings } from "../../parts/request-state.tsx";
 import { Age, Badge, linksTo } from "../../parts/text.tsx";
 
 const KINDS = { card: "Cards", topic: "Topics", pitfall: "Pitfalls" };

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { codeBlocks } from "../../../../../core/text/markdown-blocks.ts";
 import { useRequest } from "../../data/hooks.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { View } from "../../parts/frame.tsx";
+import { View } from "../../parts/layout.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { Age, DetailList, Output, versionsOf } from "../../parts/text.tsx";
 import { Section } from "./document.tsx";
 

@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
-import { Loaded } from "../../parts/answer.tsx";
 import { Field, onSubmit } from "../../parts/forms.tsx";
-import { Empty, Panel, View } from "../../parts/frame.tsx";
+import { Empty, Panel, View } from "../../parts/layout.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList, Output } from "../../parts/text.tsx";
-import { RecallResult } from "./recalled.tsx";
+import { RecallResult } from "./recall-result.tsx";
 import { SAMPLES, type Sample } from "./samples.ts";
 
 /**

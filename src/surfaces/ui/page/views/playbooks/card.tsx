@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { Empty, View } from "../../parts/frame.tsx";
+import { Empty, View } from "../../parts/layout.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList, linksTo, TitledList, versionsOf } from "../../parts/text.tsx";
 
 type Playbooks = Result<"playbook/list">;

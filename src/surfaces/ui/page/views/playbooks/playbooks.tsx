@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { Empty, Panel, Table, View } from "../../parts/frame.tsx";
-import { Paged } from "../../parts/pages.tsx";
+import { Empty, Panel, Table, View } from "../../parts/layout.tsx";
+import { Paged } from "../../parts/paging.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList, linksTo, TitledList } from "../../parts/text.tsx";
 import { Graph } from "./graph.tsx";
 

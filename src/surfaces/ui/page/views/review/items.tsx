@@ -5,11 +5,11 @@ import { plural } from "../../../../../core/text/text.ts";
 import type { Result } from "../../data/api.ts";
 import { type Action, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
-import { Loaded, Warnings } from "../../parts/answer.tsx";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";
 import { Field, type FieldReader } from "../../parts/forms.tsx";
-import { Table } from "../../parts/frame.tsx";
+import { Table } from "../../parts/layout.tsx";
 import { Markdown } from "../../parts/markdown.tsx";
+import { Loaded, Warnings } from "../../parts/request-state.tsx";
 import { DetailList } from "../../parts/text.tsx";
 
 export interface Decision {

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../../data/hooks.ts";
-import { ErrorNotice, Warnings } from "../../parts/answer.tsx";
 import { fieldReader } from "../../parts/forms.tsx";
-import { Pager } from "../../parts/pages.tsx";
+import { Pager } from "../../parts/paging.tsx";
+import { ErrorNotice, Warnings } from "../../parts/request-state.tsx";
 import { Badge } from "../../parts/text.tsx";
 import type { Decision, ReviewItem } from "./items.tsx";
 

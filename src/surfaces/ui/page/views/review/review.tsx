@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { LIST_ROWS_DEFAULT } from "../../../../../fixes/limits.ts";
 import { useRequest } from "../../data/hooks.ts";
-import { ErrorNotice, Loading, Warnings } from "../../parts/answer.tsx";
-import { Empty, View } from "../../parts/frame.tsx";
+import { Empty, View } from "../../parts/layout.tsx";
+import { ErrorNotice, Loading, Warnings } from "../../parts/request-state.tsx";
 import { caseItem, conversationItem, demotionItem, fixItem, promotionItem } from "./items.tsx";
 import { Queue } from "./queue.tsx";
 

@@ -5,8 +5,8 @@ import type { SettingView } from "../../../../../install/config/operations.ts";
 import { call } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
 import { useToast } from "../../data/toast.ts";
-import { ErrorNotice } from "../../parts/answer.tsx";
 import { type FieldReader, onSubmit } from "../../parts/forms.tsx";
+import { ErrorNotice } from "../../parts/request-state.tsx";
 import { TextWithCode } from "../../parts/text.tsx";
 
 interface SettingProps {

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import type { SettingKey, SettingsFileKind } from "../../../../../core/settings/settings.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
-import { Loaded } from "../../parts/answer.tsx";
-import { Panel, selectedTab, Tabs, View } from "../../parts/frame.tsx";
+import { Panel, selectedTab, Tabs, View } from "../../parts/layout.tsx";
+import { Loaded } from "../../parts/request-state.tsx";
 import { DetailList } from "../../parts/text.tsx";
 import { Setting } from "./setting.tsx";
 

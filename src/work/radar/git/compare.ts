@@ -3,9 +3,9 @@
 
 import { copyFileSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { containsWork } from "../../core/git/contains.ts";
-import { mergeTree } from "../../core/git/merge-tree.ts";
-import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
+import { containsWork } from "../../../core/git/contains.ts";
+import { mergeTree } from "../../../core/git/merge-tree.ts";
+import type { GitCall, ScratchGit } from "../../../core/git/scratch.ts";
 import type { BaseBranch } from "./bases.ts";
 import { inWorktree } from "./edits.ts";
 import type { WorktreeSnapshot } from "./snapshot.ts";

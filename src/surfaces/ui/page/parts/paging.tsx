@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { PAGE } from "../../limits.ts";
 import { useQuery } from "../data/hooks.ts";
-import { Empty, Table } from "./frame.tsx";
+import { Empty, Table } from "./layout.tsx";
 
 export interface Paging {
   offset: number;

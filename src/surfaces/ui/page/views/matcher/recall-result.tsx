@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useAction, useRequest } from "../../data/hooks.ts";
-import { ErrorNotice, Loaded } from "../../parts/answer.tsx";
 import { Field, type FieldReader, onSubmit } from "../../parts/forms.tsx";
-import { Panel } from "../../parts/frame.tsx";
+import { Panel } from "../../parts/layout.tsx";
 import { Matches } from "../../parts/match.tsx";
+import { ErrorNotice, Loaded } from "../../parts/request-state.tsx";
 import { FIX_PROMPT } from "../failures/record-fix.tsx";
 import type { Sample } from "./samples.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { realPath } from "../../core/files/paths.ts";
-import { findRepository } from "../../core/git/repository.ts";
-import type { ScratchGit } from "../../core/git/scratch.ts";
+import { realPath } from "../../../core/files/paths.ts";
+import { findRepository } from "../../../core/git/repository.ts";
+import type { ScratchGit } from "../../../core/git/scratch.ts";
 
 export interface ListedWorktree {
   path: string;

@@ -1,7 +1,7 @@
 // Lists a worktree's uncommitted changes, untracked files included.
 import { type BigIntStats, lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
+import type { GitCall, ScratchGit } from "../../../core/git/scratch.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 
 export interface UncommittedEdit {

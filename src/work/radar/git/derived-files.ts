@@ -3,8 +3,8 @@
 
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { GENERATED_PATH, LOCK_FILE } from "../../core/git/derived-paths.ts";
-import type { ScratchGit } from "../../core/git/scratch.ts";
+import { GENERATED_PATH, LOCK_FILE } from "../../../core/git/derived-paths.ts";
+import type { ScratchGit } from "../../../core/git/scratch.ts";
 import { inWorktree } from "./edits.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 

@@ -2,8 +2,8 @@
 // record this, so it comes from the setting `conflicts.base`, or else from the reflog and the usual branch
 // names.
 
-import type { ScratchGit } from "../../core/git/scratch.ts";
-import { BranchPointFinder } from "./birth.ts";
+import type { ScratchGit } from "../../../core/git/scratch.ts";
+import { BranchPointFinder } from "./branch-point.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 
 export interface BaseBranch {

@@ -1,6 +1,6 @@
 // Reads git's reflogs to find the commit and the branch from which a worktree's branch was created.
 import { join } from "node:path";
-import { readIfPresent } from "../../core/files/files.ts";
+import { readIfPresent } from "../../../core/files/files.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 
 export interface BranchPoint {

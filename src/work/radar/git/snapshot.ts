@@ -2,11 +2,11 @@
 // and the index used to build it are in a scratch folder, so the repository is not changed.
 import { copyFileSync, existsSync, mkdtempSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "../../core/files/files.ts";
-import type { GitCall, ScratchGit } from "../../core/git/scratch.ts";
-import { plural } from "../../core/text/text.ts";
+import { readIfPresent } from "../../../core/files/files.ts";
+import type { GitCall, ScratchGit } from "../../../core/git/scratch.ts";
+import { plural } from "../../../core/text/text.ts";
+import { SNAPSHOT } from "../limits.ts";
 import { editsIn, inWorktree, type UncommittedEdit } from "./edits.ts";
-import { SNAPSHOT } from "./limits.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 
 export interface WorktreeSnapshot {
