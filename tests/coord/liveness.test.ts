@@ -21,7 +21,7 @@ test("an agent is stale after 15 silent minutes, and active again with its next 
   expect(state(checkIn(board, agent, { worktree: null, branch: null }))).toBe("active");
 });
 
-test("neither sleep nor a jump of the clock is silence", () => {
+test("neither sleep nor a jump of the clock makes an agent stale", () => {
   const { world, state } = setUp();
   world.pass(10 * MINUTE);
   world.sleep(600 * MINUTE);
@@ -49,7 +49,7 @@ test("after a reboot the wall clock decides", () => {
 test.each([
   ["command", "active"],
   ["waiting", "waiting"],
-])("a living host's %s stretches the silence to a day", (activity, expected) => {
+])("with a running host, %s keeps a silent agent live for a day", (activity, expected) => {
   const { world, state } = setUp({ ...host, activity });
   world.pass(24 * 60 * MINUTE);
   expect(state()).toBe(expected);
@@ -88,7 +88,7 @@ test("a folder that is only missing ends an agent without a host, and not one wh
   expect(states).toEqual(["gone", "active"]);
 });
 
-test("silence is taken for waiting where the hooks do not tell of every halt, and only there", () => {
+test("silence counts as waiting only on a host that can stop without firing a hook", () => {
   const states = [true, false].map((hidesHalts) => {
     const { world, state } = setUp({ ...host, hidesHalts });
     world.pass(16 * MINUTE);

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { listedAgents } from "../../coord/agents/agent.ts";
+import { BoardFault } from "../../coord/fault.ts";
 import { boardFile, boardSchemaStatus, openBoard } from "../../coord/open.ts";
 import { openSqlite, retryWhileOthersCommit } from "../../coord/sqlite.ts";
 import { readMigrations } from "../../migrations/ledger.ts";
@@ -11,15 +12,16 @@ import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const shipped = shippedMigrations("board");
 const later = migrationAfter(shipped);
-const troubleOf = (work) => {
+const faultOf = (work) => {
   try {
     work();
   } catch (error) {
+    if (!(error instanceof BoardFault)) throw error;
     return error.trouble;
   }
   return undefined;
 };
-const troubleOpening = (options) => troubleOf(() => openBoard(options, new FakeWorld()).close());
+const faultOnOpening = (options) => faultOf(() => openBoard(options, new FakeWorld()).close());
 
 test("an older board is migrated and keeps its rows", () => {
   const folder = scratchFolder();
@@ -41,13 +43,13 @@ test("a migration that fails leaves no trace, and those before it stay", () => {
   ).toBeUndefined();
 });
 
-test("a newer schema is refused, unless it says that it serves this client", () => {
+test("a newer schema is refused, unless its oldest supported client allows this one", () => {
   const { board, options } = testBoard(
     boardOptions(undefined, [...shipped, later("CREATE TABLE added (x)", shipped.length)]),
   );
-  expect(troubleOpening(boardOptions(options.folder))).toBeUndefined();
+  expect(faultOnOpening(boardOptions(options.folder))).toBeUndefined();
   board.run("UPDATE schema_migrations SET oldest_client = NULL");
-  expect(troubleOpening(boardOptions(options.folder))).toEqual({
+  expect(faultOnOpening(boardOptions(options.folder))).toEqual({
     kind: "newer",
     version: shipped.length + 1,
     knownVersion: shipped.length,
@@ -60,7 +62,7 @@ test.each([
 ])("an altered schema is refused: %s", (change) => {
   const { board, options } = testBoard();
   board.run(change);
-  expect(troubleOpening(options)).toEqual({ kind: "altered", name: shipped[1].name });
+  expect(faultOnOpening(options)).toEqual({ kind: "altered", name: shipped[1].name });
 });
 
 test("a migration's checksum does not depend on line ends, and its header names the oldest client", () => {
@@ -75,7 +77,7 @@ test("a locked board is busy for a writer, and open to a reader", () => {
   const holder = testBoard();
   const other = testBoard(holder.options);
   holder.board.write(() => {
-    expect(troubleOf(() => other.join("west"))).toEqual({ kind: "busy" });
+    expect(faultOf(() => other.join("west"))).toEqual({ kind: "busy" });
     expect(listedAgents(other.board)).toEqual([]);
   });
 });
@@ -93,7 +95,7 @@ test("a write that throws leaves nothing", () => {
 test("a full disk is named, and the board works again once there is room", () => {
   const { board, join } = testBoard();
   board.get("PRAGMA max_page_count = 1");
-  expect(troubleOf(() => join("east", { branch: "x".repeat(100_000) }))).toEqual({ kind: "full" });
+  expect(faultOf(() => join("east", { branch: "x".repeat(100_000) }))).toEqual({ kind: "full" });
   board.get("PRAGMA max_page_count = 100000");
   expect(join("east").name).toBe("east");
 });
@@ -101,7 +103,7 @@ test("a full disk is named, and the board works again once there is room", () =>
 test("a file that is no database is named as damaged", () => {
   const options = boardOptions();
   writeFileSync(boardFile(options.folder), "not a database ".repeat(100));
-  expect(troubleOpening(options)).toEqual({ kind: "damaged" });
+  expect(faultOnOpening(options)).toEqual({ kind: "damaged" });
 });
 
 test("a writer goes on waiting while others get through, and not for one that is stuck", () => {

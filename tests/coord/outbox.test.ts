@@ -14,7 +14,7 @@ const DAY = 24 * 60 * MINUTE;
 const add = (board, id) => enqueue(board, { id, kind: "note", format: 1, payload: { id } });
 const unsent = (board) => unsentEvents(board, { upTo: lastPosition(board), limit: 10 }).map(({ id }) => id);
 
-test("events leave in order, and an id is taken once", () => {
+test("events are sent in order, and an id is queued only once", () => {
   const { board } = testBoard();
   expect(["a", "b", "a", "c"].map((id) => add(board, id))).toEqual([true, true, false, true]);
   markSent(board, 1, []);

@@ -61,7 +61,7 @@ test("a file that was cut short gives what is left of it", () => {
   expect([posts.length > POSTS * 0.8, incomplete]).toEqual([true, ["posts"]]);
 });
 
-test("a young board that was cut to nothing is refused, and comes back whole from its log", () => {
+test("a new board truncated to nothing is refused, and is fully salvaged from its WAL", () => {
   const { file } = filled();
   const options = boardOptions();
   const copy = boardFile(options.folder);
@@ -72,7 +72,7 @@ test("a young board that was cut to nothing is refused, and comes back whole fro
   expect(salvaged(copy).posts).toHaveLength(POSTS);
 });
 
-test("a young board that has lost its log is refused, while a deleted one starts afresh", () => {
+test("a new board that has lost its WAL is refused, while a deleted one starts afresh", () => {
   const { file } = filled();
   const options = boardOptions();
   writeFileSync(boardFile(options.folder), readFileSync(file));

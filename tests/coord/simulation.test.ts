@@ -1,5 +1,6 @@
-// Many agents, one real board, and a clock and a machine that the test controls. Beside the board runs a
-// model that knows only what each call answered. A failure prints its seed and its shortest history.
+// Runs random calls by many agents against one real board, with a simulated clock and machine. After each
+// call the board is compared with a simple model of the rules. A failure prints its seed and shortest
+// history.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agentById } from "../../coord/agents/agent.ts";
@@ -57,7 +58,7 @@ class Simulation {
     this.isFree(task) &&
     task.after.every((number) => this.tasks[number - 1].status === "done");
 
-  /** Every call is a heartbeat, from a new process if the last one has died. */
+  /** Records the heartbeat that every call makes. An agent whose host has died gets a new process first. */
   beat(agent) {
     if (agent.isGone || !agent.process)
       agent.process = { pid: this.nextPid++, started: "", scope: this.world.scope };
@@ -139,12 +140,12 @@ class Simulation {
     this.beat(this.agents[who]);
     this.calls[call](this.agents[who], this.tasks[which]);
 
-    const standing = ({ status, holder, fence }) => ({
+    const stateOf = ({ status, holder, fence }) => ({
       status,
       holder: holder?.name ?? holder ?? null,
       fence,
     });
-    expect(allTasks(this.board).map(standing)).toEqual(this.tasks.map(standing));
+    expect(allTasks(this.board).map(stateOf)).toEqual(this.tasks.map(stateOf));
     for (const { agent, taskNumber } of standingReservations(this.board))
       expect(agent).toBe(this.tasks[taskNumber - 1].holder?.name);
   }

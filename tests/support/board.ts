@@ -1,4 +1,4 @@
-// A real board in a world that the test controls.
+// Opens a real board whose clock, processes and worktrees are simulated, so that a test can control them.
 import { onTestFinished } from "vitest";
 import { addAgent } from "../../coord/agents/check-in.ts";
 import { openBoard } from "../../coord/open.ts";
@@ -7,6 +7,7 @@ import { scratchFolder } from "./scratch.ts";
 
 export const MINUTE = 60_000;
 
+/** A `BoardRuntime` for tests. `pass` lets time go by with the machine awake, and `sleep` with it asleep. */
 export class FakeWorld {
   staleAfterMs = 15 * MINUTE;
   time = { wallMs: Date.UTC(2026, 0, 1), awakeMs: 0, boot: "first boot" };

@@ -1,3 +1,4 @@
+// The board as real `waysign` processes use it: races, kills, and a .git that cannot be written.
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -66,7 +67,7 @@ test("agents that are killed at random never share a task or lose what was ackno
     as: "lead",
     input: times(12, (n) => `Task ${n}\n`).join(""),
   });
-  // Each takes whatever has been silent for a moment, so takeovers and kills meet.
+  // Each agent takes any task whose holder has been briefly silent, so that takeovers and kills overlap.
   const env = { WAYSIGN_STALE_AFTER: "300ms" };
   const acknowledged = { claims: [], messages: [] };
   const killDelays = fc.sample(fc.option(fc.nat(900), { freq: 2 }), 6 * 16);
@@ -132,7 +133,10 @@ test("with a read-only .git and no board yet, reads find it empty", async () => 
   expect(await call("task", "add", "Refunds")).toMatchObject({ code: 1, error: { code: "board_read_only" } });
 });
 
-/** Permissions do not bind root, so root calls as another user, from a copy that this user can reach. */
+/**
+ * Permissions do not restrict root, so under root the calls run as another user, from a copy that it can
+ * read.
+ */
 async function readOnlyCaller(box, repo) {
   const copy = box.folder("waysign");
   const parts = [

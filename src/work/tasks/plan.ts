@@ -36,7 +36,8 @@ interface Line {
 }
 
 /**
- * A bullet or number, a checkbox, or both, as in `- `, `1. `, `[x] ` or `- [ ] `. A link `[x](…)` is no box.
+ * Matches a bullet or number, a checkbox, or both, as in `1. `, `[x] ` or `- [ ] `. The start of a link,
+ * `[x](…)`, is not a checkbox.
  */
 const MARKER =
   /^(?:(?<bullet>[-*+•–]|\d{1,9}[.)])(?:\s+|$|(?=\[[ xX]?\])))?(?:(?<box>\[\s*[xX✓✔~/>?!-]?\s*\](?!\()|[☐☑☒✅])\s*)?/u;
@@ -92,8 +93,8 @@ export function parsePlan(source: string): Plan {
  * Joins lines and removes only the indent that they all share, so that code among them keeps its structure.
  */
 function dedented(lines: readonly Line[]): string {
-  const text = lines.filter(({ raw }) => raw.trim());
-  const margin = text.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
+  const nonBlank = lines.filter(({ raw }) => raw.trim());
+  const margin = nonBlank.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
   return lines
     .map(({ raw, indent }) => (raw.trim() ? " ".repeat(indent - margin) + raw.trim() : ""))
     .join("\n")

@@ -65,7 +65,7 @@ inBrowser("the board", () => {
     await click("Next", region("Timeline"));
     await sees(/3 of 24 queries[\s\S]*Page 2/, region("Timeline"));
 
-    // One kind of concern does not push the others off the first page.
+    // Many items of one kind must not push the other kinds off the first page.
     const files = Object.fromEntries(times(6, (index) => [`file-${index}.js`, `${index}\n`]));
     writeFiles(held[0].worktree, files);
     writeFiles(held[1].worktree, Object.fromEntries(Object.keys(files).map((path) => [path, "other\n"])));
@@ -94,7 +94,7 @@ inBrowser("the board", () => {
     expect(await region("Agents").innerText()).not.toContain("person");
   });
 
-  test("a person releases a stale claim, sends mail and sees the answer, and looking on keeps no agent alive", async () => {
+  test("a person releases a stale claim, sends mail and sees the answer, and viewing keeps no agent live", async () => {
     const shop = await newShop();
     await shop.act("west", taskAdd, { title: "Add refunds" });
     await shop.act("west", claim, { task: "T-001" });

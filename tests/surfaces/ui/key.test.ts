@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { inBrowser, newShop, openPage, startPage } from "./support.ts";
 
-/** Another server on 127.0.0.1, which notes the headers that it is sent. */
+/** Starts another server on 127.0.0.1, which records the headers that it receives. */
 async function startNeighbour() {
   const heard = [];
   const server = createServer(({ headers }, response) => {

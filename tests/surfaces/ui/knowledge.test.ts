@@ -1,4 +1,4 @@
-// Looking after what was learned.
+// The page's views of the knowledge base: fixes, failures, the matcher, search and the review queue.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -7,7 +7,7 @@ import { record } from "../../../src/fixes/operations/record.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { filesWith, times, writeFiles } from "../../support/scratch.ts";
-import { fillFailures, fillLessons, fillObserved } from "./sample-data.ts";
+import { fillFailures, fillGuides, fillObserved } from "./sample-data.ts";
 import { expectUsable, inBrowser, newShop, visit } from "./support.ts";
 
 inBrowser("knowledge", () => {
@@ -152,7 +152,7 @@ inBrowser("knowledge", () => {
 
   test("search finds every kind and has its filters in the address, and the graph leads to checks", async () => {
     const shop = await newShop();
-    await fillLessons(shop);
+    await fillGuides(shop);
     await shop.recordWithFix("Error: table coupons is locked", "End the other seeder");
     await shop.act("west", taskAdd, { title: "Expire old coupons" });
     const { page, main, go, follow, hasFocus, region, sees, misses } = await visit(shop);
@@ -195,31 +195,31 @@ inBrowser("knowledge", () => {
     const shop = await newShop();
     await fillObserved(shop);
     await fillFailures(shop);
-    await fillLessons(shop);
+    await fillGuides(shop);
     const { page, go, clickTwice, sees } = await visit(shop);
-    const inHand = page.getByRole("form", { name: "The current item" });
+    const currentItem = page.getByRole("form", { name: "The current item" });
     const { keyboard } = page;
     await go("/review");
-    await sees(/case\s+1 of 5[\s\S]*Seven of eight/, inHand);
+    await sees(/case\s+1 of 5[\s\S]*Seven of eight/, currentItem);
     await keyboard.press("j");
-    await sees(/rule proposal[\s\S]*The rule/, inHand);
+    await sees(/rule proposal[\s\S]*The rule/, currentItem);
     await keyboard.press("a");
-    await sees(/conversation\s+2 of 4/, inHand);
-    // It needs a topic first. Its letters are no commands.
+    await sees(/conversation\s+2 of 4/, currentItem);
+    // Accepting needs a topic first. Letters typed into that field must not act as shortcuts.
     await keyboard.press("a");
-    await sees("Accept needs a topic", inHand);
+    await sees("Accept needs a topic", currentItem);
     await keyboard.type("jar of tricks\n");
-    await sees(/recorded fix\s+2 of 3/, inHand);
-    await clickTwice(inHand.getByRole("button", { name: "Reject" }), () =>
-      sees(/observed fix\s+2 of 2/, inHand),
+    await sees(/recorded fix\s+2 of 3/, currentItem);
+    await clickTwice(currentItem.getByRole("button", { name: "Reject" }), () =>
+      sees(/observed fix\s+2 of 2/, currentItem),
     );
     await keyboard.press("k");
-    await sees(/case\s+1 of 2/, inHand);
+    await sees(/case\s+1 of 2/, currentItem);
     await keyboard.press("r");
-    await sees("Reject needs a reason", inHand);
+    await sees("Reject needs a reason", currentItem);
     await keyboard.press("Escape");
     await keyboard.press("a");
-    await sees(/observed fix\s+1 of 1/, inHand);
+    await sees(/observed fix\s+1 of 1/, currentItem);
     await keyboard.press("a");
     await sees("Nothing waits for you");
 

@@ -1,4 +1,5 @@
-// Made-up work and knowledge for the page to show. `mark` goes into every text that a user or an agent writes.
+// Made-up work and knowledge for the page to show. `mark` is added to every text that a user or an agent
+// writes, so that a test can check how the page treats markup.
 import { agentByName } from "../../../coord/agents/agent.ts";
 import { checkIn } from "../../../coord/agents/check-in.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
@@ -79,7 +80,7 @@ export async function fillBoard(shop, mark = "") {
   return held;
 }
 
-/** Met on each of ten days, as under hooks. The first was found in time on the last five. */
+/** Two failures, each hit daily for ten days. On the last five days a fix was known for the first. */
 export async function fillFailures(shop, mark = "") {
   await shop.act("west", post, { text: "Starting" });
   const workspace = await shop.workspace();
@@ -117,7 +118,7 @@ export async function fillObserved(shop, mark = "") {
   return /known failure (\w+)/.exec((await check("east")).stderr)[1];
 }
 
-export async function fillLessons(shop, mark = "") {
+export async function fillGuides(shop, mark = "") {
   const { act, cwd } = shop;
   const lesson = {
     solution: `Truncate \`coupons\` first.${mark}`,

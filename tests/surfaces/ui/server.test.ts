@@ -1,4 +1,4 @@
-// The page's front door.
+// The page's HTTP server: its routes, headers, key and lifetime.
 
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
@@ -24,7 +24,7 @@ function send(url, path, headers = {}, body = undefined) {
   });
 }
 
-const bearing = (url) => ({ authorization: `Bearer ${new URL(url).searchParams.get("key")}` });
+const authHeader = (url) => ({ authorization: `Bearer ${new URL(url).searchParams.get("key")}` });
 
 async function served() {
   const sandbox = boardSandbox();
@@ -47,10 +47,10 @@ test("the page comes under a strict policy, and sets no cookie", async () => {
   expect(policy).not.toContain("unsafe");
 });
 
-test("the API wants the key, its own name and its own origin, and answers as the command does", async () => {
+test("the API requires the key and its own Host and Origin, and answers as the command does", async () => {
   const { url, box, repo, add } = await served();
   await add("Add refunds");
-  const { authorization } = bearing(url);
+  const { authorization } = authHeader(url);
   const statusWith = async (headers, body = "{}", path = "/api/task/list") =>
     (await send(url, path, headers, body)).status;
   expect(await statusWith({})).toBe(401);
@@ -72,7 +72,7 @@ test("the API wants the key, its own name and its own origin, and answers as the
 
 test("it ends at once on a signal, although a stream is open", async () => {
   const { url, child, ended } = await served();
-  const events = await fetch(new URL("/api/events", url), { headers: bearing(url) });
+  const events = await fetch(new URL("/api/events", url), { headers: authHeader(url) });
   child.kill("SIGINT");
   expect(await events.text()).toMatch(/^data: \{"picture"/);
   expect(await ended).toMatchObject({ code: 0, stderr: "" });
@@ -99,7 +99,7 @@ test("the browser is opened with a key that works once", async () => {
     readFileSync(join(bin, "opened"), "utf8").trim(),
     /http\S+/.exec(output.stdout)[0],
   ];
-  expect((await send(opened, "/api/status", bearing(opened), "{}")).status).toBe(401);
+  expect((await send(opened, "/api/status", authHeader(opened), "{}")).status).toBe(401);
   const landings = [];
   for (const url of [opened, opened, printed, printed]) landings.push((await fetch(url)).url);
   expect(landings).toEqual([printed, new URL("/", printed).href, printed, printed]);
@@ -112,7 +112,7 @@ test("`demo --ui` serves the demo's data, and leaves nothing behind", async () =
   const { child, output, ended } = box.start(env.TMPDIR, ["demo", "--ui", "--no-open", "--json"], { env });
   await expect.poll(() => output.stdout, { timeout: 200_000 }).toContain("\n");
   const { url } = JSON.parse(output.stdout);
-  const { authorization } = bearing(url);
+  const { authorization } = authHeader(url);
   const ask = async (route) => JSON.parse((await send(url, `/api/${route}`, { authorization }, "{}")).body);
   expect(await ask("status")).toMatchObject({ agents: { length: 7 }, conflicts: [{ path: "cart.js" }] });
   expect(await ask("stats")).toMatchObject({ fixes_by_origin: { observed: 3, recorded: 1 } });

@@ -1,4 +1,4 @@
-// The built page in real Chromium, on a repository that the tests fill.
+// Helpers that open the built page in real Chromium, on a repository that the test fills with data.
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,7 +23,7 @@ export const DESKTOP = { width: 1440, height: 900 };
 
 let browser;
 
-/** Tests that share one browser. */
+/** Groups tests that share one browser. They are skipped without Chromium or a PostgreSQL server. */
 export function inBrowser(name, tests) {
   describe.skipIf(!executablePath || !hasServer)(name, () => {
     beforeAll(async () => {
@@ -39,7 +39,9 @@ export function inBrowser(name, tests) {
   });
 }
 
-/** A clone on a server of its own. `act` runs an operation in this process, which fills a board quickly. */
+/**
+ * Creates a clone with its own knowledge base. `act` runs an operation in this process, to fill it quickly.
+ */
 export async function newShop(url = undefined) {
   const team = await newTeam(url);
   const member = team.member("west");
@@ -93,10 +95,12 @@ export async function openPage(url, { refusals = [], ...options } = {}) {
     page,
     main,
     go: (path) => page.goto(new URL(path, url).href),
-    /** As Back does it. A load costs more, above all with axe to be put in again. */
+    /**
+     * Navigates as Back does, without a page load. A load is slow, mainly because axe must be injected again.
+     */
     turnTo: (path) =>
       page.evaluate(`history.pushState(null, "", "${path}"); dispatchEvent(new PopStateEvent("popstate"))`),
-    /** The second click comes only once `first` has seen what the first one did. */
+    /** A double click whose second half waits until `first` has seen the effect of the first. */
     async clickTwice(button, first) {
       await button.click();
       await first();
@@ -116,7 +120,9 @@ export async function openPage(url, { refusals = [], ...options } = {}) {
 
 export const visit = async (shop, options = {}) => openPage((await startPage(shop)).url, options);
 
-/** Once all has loaded: nothing that axe calls serious, and nothing wider than the window. */
+/**
+ * Waits for the view to load, then checks that axe finds nothing serious and nothing overflows the window.
+ */
 export async function expectUsable(page) {
   await page.waitForFunction(() => !document.querySelector("[aria-busy]"));
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);

@@ -1,4 +1,5 @@
-// Every view: filled, empty, with markup in what is stored, and with its sources away.
+// Checks every view when filled, when empty, with markup in stored text, and with its data sources
+// unavailable.
 import { expect, test } from "vitest";
 import { approve } from "../../../src/fixes/operations/review.ts";
 import { libraryList } from "../../../src/guides/library/operations/cards.ts";
@@ -6,7 +7,7 @@ import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { freePort } from "../../support/network.ts";
 import { boardSandbox } from "../../support/sandbox.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
-import { fillBoard, fillFailures, fillLessons, fillObserved } from "./sample-data.ts";
+import { fillBoard, fillFailures, fillGuides, fillObserved } from "./sample-data.ts";
 import { DESKTOP, expectUsable, inBrowser, newShop, openPage, PHONE, startPage, visit } from "./support.ts";
 
 const TAG = "<img src=x onerror=alert(1)>";
@@ -24,7 +25,7 @@ inBrowser("the views", () => {
     const observed = await fillObserved(shop, MARKUP);
     const [held] = await fillBoard(shop, MARKUP);
     const { fingerprints, fix } = await fillFailures(shop, MARKUP);
-    const { pitfall } = await fillLessons(shop, MARKUP);
+    const { pitfall } = await fillGuides(shop, MARKUP);
     await shop.act("lead", approve, { fix: fix.id, yes: true });
     const { documents } = await shop.act("lead", libraryList);
     const card = documents.find(({ title }) => title === "Kestrel rollout");
@@ -144,7 +145,7 @@ inBrowser("the views", () => {
 
   test("with the daemon away, a view says so and recovers once it is back", async () => {
     const shop = await newShop();
-    // In a sandbox, no daemon is started.
+    // Inside a sandbox waysign starts no daemon, which keeps it unavailable for this test.
     const embedded = { ...shop.box.machine(), WAYSIGN_DATABASE_URL: "" };
     const { url } = await startPage(shop, { env: embedded });
     const { go, sees, click } = await openPage(url, { refusals: [503] });
@@ -157,7 +158,7 @@ inBrowser("the views", () => {
     await sees("No failure is here");
   });
 
-  test("broken settings, a server that has ended and a missing key each get their own words", async () => {
+  test("broken settings, a server that has ended and a missing key each get their own message", async () => {
     const shop = await newShop();
     const { url, child } = await startPage(shop);
     const { page, sees, misses } = await openPage(url, { refusals: ["ERR_CONNECTION_REFUSED"] });

@@ -11,7 +11,7 @@ import { times, writeFiles } from "../../support/scratch.ts";
 const mailOf = async (box, tree, ...flags) =>
   (await box.json(tree, ["inbox", ...flags])).messages.map(({ text }) => text);
 
-test("the daemon tells both agents of a new conflict once, without opening the database", async () => {
+test("the daemon notifies both agents of a new conflict once, without opening the database", async () => {
   const box = new Sandbox({ firstStart: true });
   const repo = box.repo();
   const trees = [box.worktree(repo, "east"), box.worktree(repo, "west")];
@@ -33,7 +33,7 @@ test("the daemon tells both agents of a new conflict once, without opening the d
   expect(existsSync(join(box.env.WAYSIGN_HOME, "database"))).toBe(false);
 });
 
-test("a conflict waits for both worktrees to have an agent, and is news again only long after it was resolved", async () => {
+test("a conflict waits for both worktrees to have an agent, and is announced again only long after it was resolved", async () => {
   const { box, repo } = boardSandbox();
   const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
   const pass = async () => [
@@ -73,29 +73,29 @@ test("many worktrees on one line bring one message each, and a latecomer only it
   expect(mail[0][0]).toMatch(/of (tree-\d,? ){5}and 2 more in "a.txt"/);
 });
 
-test("a worktree that never rests holds up no other's conflict, and ends none that it has no part in", async () => {
+test("a constantly edited worktree delays no other's conflict, and ends none that it has no part in", async () => {
   const { box, repo } = boardSandbox();
   const [east, west, busy] = ["east", "west", "busy"].map((name) => box.worktree(repo, name));
   const [workspace, watcher] = [await box.workspace(repo), new RadarWatcher()];
   const rest = () => sleep(RADAR_DEBOUNCE.restMs);
-  const conflictsAfterLook = async () => {
+  const conflictsAfterPoll = async () => {
     await watcher.look(workspace);
     return storedConflicts(workspace.board).map(({ path }) => path);
   };
-  await conflictsAfterLook();
+  await conflictsAfterPoll();
   for (const tree of [east, west]) writeFiles(tree, { "a.txt": tree });
   await rest();
   writeFiles(busy, { "draft.txt": "1" });
-  expect(await conflictsAfterLook()).toEqual(["a.txt"]);
+  expect(await conflictsAfterPoll()).toEqual(["a.txt"]);
 
   writeFiles(busy, { "draft.txt": "2" });
   await rest();
-  expect([await conflictsAfterLook(), watcher.isUpToDate]).toEqual([["a.txt"], true]);
+  expect([await conflictsAfterPoll(), watcher.isUpToDate]).toEqual([["a.txt"], true]);
   box.git(repo, "worktree", "remove", "--force", west);
-  expect(await conflictsAfterLook()).toEqual([]);
+  expect(await conflictsAfterPoll()).toEqual([]);
 });
 
-test("an agent that comes to a worktree hears of the conflict that is already there", async () => {
+test("an agent that comes to a worktree is notified of the conflict that is already there", async () => {
   const { box, repo } = boardSandbox();
   const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
   for (const tree of [east, west]) {

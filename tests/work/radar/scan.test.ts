@@ -11,12 +11,12 @@ const text = (changes = {}) => times(40, (n) => `${changes[n] ?? `line ${n}`}\n`
 function setUp(files = {}) {
   const { box, repo } = boardSandbox({ "a.txt": text(), ".gitignore": "ignored\n", ...files });
   const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
-  const pass = async (cwd = repo) => {
+  const runScan = async (cwd = repo) => {
     const workspace = await box.workspace(cwd);
     return ScratchGit.use(workspace.repository, (git) => scan(workspace, git, () => {}));
   };
   const found = async (cwd = repo) => {
-    const { conflicts, warnings } = await pass(cwd);
+    const { conflicts, warnings } = await runScan(cwd);
     expect(warnings).toEqual([]);
     const names = (sides) =>
       sides.map(({ worktree, branch }) => (worktree ? basename(worktree) : branch)).join("+");
@@ -24,7 +24,7 @@ function setUp(files = {}) {
       .map(({ path, sides, quiet }) => [path, names(sides), quiet].filter(Boolean).join(" "))
       .sort();
   };
-  return { box, repo, east, west, pass, found };
+  return { box, repo, east, west, runScan, found };
 }
 
 test("committed, staged, uncommitted and untracked work conflicts, and nothing else does", async () => {
@@ -147,7 +147,7 @@ describe("a worktree's base", () => {
     expect(await loud()).toEqual([]);
   });
 
-  test("is not a branch that the main worktree has turned to since, to review it", async () => {
+  test("is not a branch that the main worktree has checked out since, to review it", async () => {
     const { box, repo, east, west, found } = setUp();
     box.commit(east, { "a.txt": text({ 5: "east" }) });
     writeFiles(west, { "a.txt": text({ 5: "west" }) });
@@ -155,7 +155,7 @@ describe("a worktree's base", () => {
     expect(await found()).toContain("a.txt east+west");
   });
 
-  test("that cannot be found brings no blame for what was there before, and can be named", async () => {
+  test("that cannot be found does not make inherited changes its own, and can be set", async () => {
     const { box, repo, cut, advance, loud } = withBranch("v2");
     const tree = cut("-b", "refunds", box.git(repo, "rev-parse", "v2"));
     advance();
@@ -266,10 +266,10 @@ test("it works among the worktrees of a bare repository", async () => {
 });
 
 test("a worktree that cannot be read, or a huge file, is left out with a warning", async () => {
-  const { repo, east, west, pass } = setUp();
+  const { repo, east, west, runScan } = setUp();
   writeFiles(repo, { ".git/worktrees/east/index": "damaged" });
   writeFiles(west, { "dump.sql": Buffer.alloc(21 * 2 ** 20) });
-  expect(await pass()).toMatchObject({
+  expect(await runScan()).toMatchObject({
     skipped: [east],
     warnings: [expect.stringContaining("left out"), expect.stringContaining("20 MiB")],
   });

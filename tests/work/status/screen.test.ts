@@ -15,7 +15,7 @@ const task = fc.record({
   fate: fc.constantFrom("todo", "todo", "todo", "todo", "renumbered", "doing", "done", "blocked"),
 });
 
-test("a screen read for its size is the one that the whole board gives", async () => {
+test("reading only the tasks that fit gives the same screen as reading them all", async () => {
   const { box, repo } = boardSandbox();
   const withoutAges = (screen) => screen.replace(/ +\d+m?s\b/g, "");
   const isSame = async (tasks, lines) => {

@@ -10,7 +10,7 @@ import { replaceConflicts } from "../../../src/work/radar/conflict.ts";
 import { boardSandbox, SOON } from "../../support/sandbox.ts";
 import { times } from "../../support/scratch.ts";
 
-test("it shows each agent with its task and last post, and makes no agent of who looks", async () => {
+test("it shows each agent with its task and last post, and does not register its caller", async () => {
   const { box, repo } = boardSandbox();
   const tree = box.worktree(repo, "pay");
   const calls = [
@@ -26,7 +26,7 @@ test("it shows each agent with its task and last post, and makes no agent of who
   expect((await box.json(repo, ["status"])).agents).toHaveLength(1);
 });
 
-test("with 50 agents and 1,000 tasks it is one screen, lines up, and puts every kind of concern first", async () => {
+test("with 50 agents and 1,000 tasks it is one screen, lines up, and starts with all that needs attention", async () => {
   const { box, repo } = boardSandbox();
   await box.json(repo, ["task", "import", "-"], {
     input: times(1000, (n) => `退款の処理を追加する ${"long ".repeat(n % 30)}${n}\n`).join(""),

@@ -58,7 +58,7 @@ function file(fields, log) {
   ].join("\n");
 }
 
-test("whatever a task says comes back from its file, and opens no tag there", () => {
+test("any text in a task survives a round trip through its file, and opens no HTML tag", () => {
   const fields = fc.record({
     title: oneLine,
     description: manyLines,

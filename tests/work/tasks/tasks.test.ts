@@ -103,7 +103,7 @@ test("a plan can be imported again after it has grown, and a bad one adds nothin
   expect(grown.existing[0]).toMatchObject({ title: "Refunds", waits_for: ["T-005"] });
 });
 
-test("whoever takes over is shown where the work stopped, and the last holder is told and refused", async () => {
+test("whoever takes over is shown where the work stopped, and the last holder is notified and refused", async () => {
   const { box, repo, add } = boardSandbox();
   const [pay, id] = [box.worktree(repo, "pay"), await add("Refunds")];
   await box.json(pay, ["claim", id, "--files", "src/pay"]);
@@ -241,7 +241,7 @@ test("a session's end frees the claim at once, and /clear does not", async () =>
   await box.json(repo, ["claim", id], { as: "rival" });
 });
 
-test("an agent's heart beats for as long as its command runs", async () => {
+test("an agent sends heartbeats for as long as its command runs", async () => {
   const { box, repo } = boardSandbox();
   const { child, ended } = box.start(repo, ["run", "--", "cat"], {
     as: "east",
@@ -275,7 +275,7 @@ test("a removed worktree ends its agents for good, and a moved one keeps its own
   });
 });
 
-test("a person releases only a stale claim, and the next holder still gets its last words", async () => {
+test("a person releases only a stale claim, and the next holder still gets the handover", async () => {
   const { box, repo, add } = boardSandbox();
   const task = await add("Add refunds");
   await box.json(repo, ["claim", task, "--files", "src/pay"], { as: "east" });

@@ -1,4 +1,4 @@
-// The commands that look back: timeline, trend, and pages of lists.
+// The commands that show history: `timeline`, `trend`, and paged lists.
 import { expect, test } from "vitest";
 import { boardSandbox, jsonLines, missingModule, Sandbox } from "../../support/sandbox.ts";
 

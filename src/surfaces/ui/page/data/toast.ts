@@ -1,3 +1,4 @@
+// How any view shows a toast. `Toasts` in parts/toasts.tsx provides the context and draws the message.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
