@@ -8,7 +8,7 @@ import {
   SERVER_NAME,
   serverKey,
   TIMEOUT_SECONDS,
-} from "../shared/entries.ts";
+} from "../shared/setup-entries.ts";
 import { claude as adapter, dialect } from "./adapter.ts";
 
 /** Not all of waysign: `run` starts any program. */

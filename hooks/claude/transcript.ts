@@ -1,6 +1,6 @@
 import type { Payload, ShellOutput } from "../event.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
-import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/rows.ts";
+import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
 import { failedResult, passedResult, runsOn } from "./adapter.ts";
 import { backgroundEndsIn } from "./background.ts";

@@ -8,7 +8,7 @@ import {
   hostFolder,
   serverKey,
   TIMEOUT_SECONDS,
-} from "../shared/entries.ts";
+} from "../shared/setup-entries.ts";
 import { codex as adapter, dialect } from "./adapter.ts";
 
 /** Codex allows these events no more time than this. */

@@ -3,7 +3,7 @@
 import type { Payload } from "../event.ts";
 import { SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { parseObject } from "../shared/payload.ts";
-import { Recent } from "../shared/rows.ts";
+import { Recent } from "../shared/transcript-rows.ts";
 
 const RUNNING = /^Process running with session ID (\d+)$/m;
 const OUTPUT = "\nOutput:\n";

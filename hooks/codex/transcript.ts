@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { integerOf, objectOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
-import { contentOf, editOf, Recent, sidesOf, timeOf } from "../shared/rows.ts";
+import { contentOf, editOf, Recent, sidesOf, timeOf } from "../shared/transcript-rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
 import { SlowCommands } from "./slow-commands.ts";
 

@@ -7,7 +7,7 @@ import {
   hostFolder,
   serverKey,
   TIMEOUT_SECONDS,
-} from "../shared/entries.ts";
+} from "../shared/setup-entries.ts";
 import { cursor as adapter, EVENTS } from "./adapter.ts";
 
 export const cursor: HostSetup = {

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { Answer, Payload } from "../event.ts";
 import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
-import { noteWords, type Part, takeWords, textIn } from "../shared/words.ts";
+import { noteWords, type Part, takeWords, textIn } from "../shared/message-text.ts";
 
 interface Session {
   header: { id: string; cwd?: string };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { HostSetup } from "../setup.ts";
-import { commonSkills, SERVER_NAME } from "../shared/entries.ts";
+import { commonSkills, SERVER_NAME } from "../shared/setup-entries.ts";
 import { dsh as adapter } from "./adapter.ts";
 
 export const dsh: HostSetup = {

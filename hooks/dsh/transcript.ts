@@ -1,6 +1,6 @@
 import type { Payload } from "../event.ts";
 import { objectOf, parseObject, textOf } from "../shared/payload.ts";
-import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/rows.ts";
+import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
 
 const EXIT_LINE = /\n?\[exit code: (\d+)\]\s*$/;

@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import type { HostSetup } from "../setup.ts";
 import { HOST_TIMEOUT_MS } from "../shared/contract.ts";
-import { commonSkills, hookCommand, hookGroup, hookItem, hostFolder, serverKey } from "../shared/entries.ts";
+import {
+  commonSkills,
+  hookCommand,
+  hookGroup,
+  hookItem,
+  hostFolder,
+  serverKey,
+} from "../shared/setup-entries.ts";
 import { gemini as adapter, dialect } from "./adapter.ts";
 
 export const gemini: HostSetup = {

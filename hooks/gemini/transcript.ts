@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
-import { editOf, objectsOf, Recent, timeOf } from "../shared/rows.ts";
+import { editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
 import { resultOf } from "./adapter.ts";
 

@@ -2,7 +2,7 @@
 import type { Answer, Payload } from "../event.ts";
 import { SESSION_VARIABLES } from "../session-variables.ts";
 import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
-import { noteWords, type Part, takeWords, textIn } from "../shared/words.ts";
+import { noteWords, type Part, takeWords, textIn } from "../shared/message-text.ts";
 import { endTurn, type Message, notePrompt, noteReply, type TurnSettings } from "./turns.ts";
 
 interface Host {

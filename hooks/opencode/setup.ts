@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HostSetup, Site } from "../setup.ts";
-import { commonSkills, hostFolder, serverKey } from "../shared/entries.ts";
+import { commonSkills, hostFolder, serverKey } from "../shared/setup-entries.ts";
 import { opencode as adapter } from "./adapter.ts";
 
 export const opencode: HostSetup = {

@@ -1,7 +1,7 @@
 // What `opencode export` prints, as one document or with a message on each line.
 import type { Payload } from "../event.ts";
 import { integerOf, objectOf, textOf } from "../shared/payload.ts";
-import { editOf, objectsOf, sidesOf, timeOf } from "../shared/rows.ts";
+import { editOf, objectsOf, sidesOf, timeOf } from "../shared/transcript-rows.ts";
 import type { Deed, TranscriptFormat } from "../transcript.ts";
 
 export const opencode: TranscriptFormat = {

@@ -9,7 +9,7 @@ import { isHardWon } from "../../fixes/learning/lessons.ts";
 import { contextOf } from "../../fixes/learning/live/worktree.ts";
 import { watchCommand } from "../../fixes/learning/watch.ts";
 import { reasonRequest } from "../notices/failure-notice.ts";
-import { wantsToHear } from "../notices/fix-choice.ts";
+import { wantsToHear } from "../notices/notice-choice.ts";
 
 export async function handlePass(
   workspace: Workspace,

@@ -14,10 +14,10 @@ import { watchCommand } from "../../fixes/learning/watch.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { colleaguesOn } from "../notices/failure-facts.ts";
 import { failureNotice, noticeOf } from "../notices/failure-notice.ts";
-import { wantsToHear } from "../notices/fix-choice.ts";
+import { wantsToHear } from "../notices/notice-choice.ts";
 import { withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import type { AnyMatch, Packet } from "../packet/packet.ts";
-import { boardAnswer } from "./board-answer.ts";
+import { boardAnswer } from "./board-lookup.ts";
 import { handlePass } from "./command-pass.ts";
 import { serverOnPort } from "./ports.ts";
 

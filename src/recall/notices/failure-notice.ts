@@ -16,10 +16,10 @@ import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import type { Packet } from "../packet/packet.ts";
 import type { FailureFact } from "./failure-facts.ts";
 import { factsAbout } from "./failure-facts.ts";
-import { fixesToTell, noteShown, wantsToHear } from "./fix-choice.ts";
 import type { Frame } from "./fix-notice.ts";
 import { captureNotice, fixNotice } from "./fix-notice.ts";
 import { NOTICE_FIXES_MAX, PITFALL_NOTICE_CHARS_MAX } from "./limits.ts";
+import { fixesToTell, noteShown, wantsToHear } from "./notice-choice.ts";
 import { pitfallNotice, pitfallToTell } from "./pitfall-notice.ts";
 import { playbookNotice, playbookPointer, playbooksToTell } from "./playbook-notice.ts";
 

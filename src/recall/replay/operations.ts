@@ -10,14 +10,14 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { DAY } from "../../core/time/duration.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
-import type { TranscriptFile } from "./files.ts";
-import { findTranscripts } from "./files.ts";
 import { Journal } from "./journal.ts";
 import { ownFilesOf } from "./own-files.ts";
+import type { Told } from "./project-replay.ts";
 import { Projects } from "./projects.ts";
-import { readTranscripts } from "./read.ts";
+import { readTranscripts } from "./read-transcripts.ts";
 import { replayJournal } from "./replay.ts";
-import type { Told } from "./walk.ts";
+import type { TranscriptFile } from "./transcript-files.ts";
+import { findTranscripts } from "./transcript-files.ts";
 
 const DAYS = { default: 30, max: 100_000 };
 /** The file of an earlier run may lie among the transcripts. */

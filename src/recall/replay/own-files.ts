@@ -1,6 +1,6 @@
 // Of a replayed project, only the caller's own can still be asked about its files.
 
-import { Recent } from "../../../hooks/shared/rows.ts";
+import { Recent } from "../../../hooks/shared/transcript-rows.ts";
 import type { Repository } from "../../core/git/repository.ts";
 import { gitIn } from "../../core/git/repository.ts";
 

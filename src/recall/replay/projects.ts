@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { Recent } from "../../../hooks/shared/rows.ts";
+import { Recent } from "../../../hooks/shared/transcript-rows.ts";
 import type { SessionFacts } from "../../../hooks/transcript.ts";
 import { pathWithin, realPath } from "../../core/files/paths.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
@@ -12,7 +12,7 @@ import { findRepository, gitIn } from "../../core/git/repository.ts";
 import { askOrigin } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Journal } from "./journal.ts";
-import { signsOf } from "./signs.ts";
+import { signsOf } from "./repository-clues.ts";
 
 interface Location {
   project: string;

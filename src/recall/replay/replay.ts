@@ -10,11 +10,11 @@ import type { FixKind } from "../../knowledge/change.ts";
 import { kindOf } from "../../knowledge/change.ts";
 import { recurringWithRemedies } from "../brief/brief.ts";
 import type { Journal } from "./journal.ts";
-import { Judge } from "./judge.ts";
 import { keep } from "./keep.ts";
+import { Judge } from "./metrics.ts";
 import type { OwnFiles } from "./own-files.ts";
-import type { Told } from "./walk.ts";
-import { ProjectWalk } from "./walk.ts";
+import type { Told } from "./project-replay.ts";
+import { ProjectWalk } from "./project-replay.ts";
 
 export interface Replaying {
   workspace: Workspace;

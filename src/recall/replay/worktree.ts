@@ -18,8 +18,8 @@ import type {
 import { EPISODES_PER_AGENT_MAX } from "../../fixes/limits.ts";
 import type { Arrival } from "../../knowledge/change.ts";
 import { EditLog } from "./edit-log.ts";
-import { fileWrittenBy } from "./entries.ts";
 import { REPLAYED_ROOT } from "./journal.ts";
+import { fileWrittenBy } from "./journal-entries.ts";
 import type { OwnFiles } from "./own-files.ts";
 
 /** An edit, or a step after which the files cannot be told from the edits alone. */

@@ -13,8 +13,8 @@ import { handleEvent } from "./handle-event.ts";
 import { logFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
 import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "./limits.ts";
-import { listenersOf } from "./session/listeners.ts";
 import type { Origin } from "./session/session-agent.ts";
+import { listenersOf } from "./session/target-boards.ts";
 
 const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on standard input.
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;

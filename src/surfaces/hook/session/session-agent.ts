@@ -16,9 +16,9 @@ import { HOST_TIMEOUT_MS } from "../../../../hooks/shared/contract.ts";
 import { statedName, subagentName, suggestedName } from "../../../core/workspace/caller/agent-name.ts";
 import { presenceOf, sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import type { Session } from "./continuity.ts";
-import { freeName, knownAgent } from "./continuity.ts";
 import { hostProcess } from "./host-process.ts";
+import type { Session } from "./known-agent.ts";
+import { freeName, knownAgent } from "./known-agent.ts";
 
 /** Which hook has fired. */
 export interface Origin {

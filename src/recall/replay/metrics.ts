@@ -2,7 +2,7 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { Recent } from "../../../hooks/shared/rows.ts";
+import { Recent } from "../../../hooks/shared/transcript-rows.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { fingerprintOf } from "../../fixes/learning/episodes/episode.ts";

@@ -11,9 +11,9 @@ import { findRepository, type Repository } from "../../../core/git/repository.ts
 import { sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import { isActive, switchState } from "../../../core/workspace/switch.ts";
 import { Workspace } from "../../../core/workspace/workspace.ts";
-import { otherRepositoriesOf } from "../tools/tool-places.ts";
+import { otherRepositoriesOf } from "../tools/tool-repositories.ts";
 import type { Origin } from "./session-agent.ts";
-import { Visited } from "./visited.ts";
+import { Visited } from "./visited-worktrees.ts";
 
 export interface Listener {
   workspace: Workspace;

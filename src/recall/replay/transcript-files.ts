@@ -2,7 +2,7 @@
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Payload } from "../../../hooks/event.ts";
-import { objectsOf } from "../../../hooks/shared/rows.ts";
+import { objectsOf } from "../../../hooks/shared/transcript-rows.ts";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { realPath } from "../../core/files/paths.ts";
 import { LINE_CHARS_MAX } from "../../core/limits.ts";

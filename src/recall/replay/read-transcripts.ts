@@ -2,19 +2,19 @@
 
 import { parse } from "node:path";
 import type { Payload } from "../../../hooks/event.ts";
-import { Recent } from "../../../hooks/shared/rows.ts";
+import { Recent } from "../../../hooks/shared/transcript-rows.ts";
 import type { Deed, SessionFacts } from "../../../hooks/transcript.ts";
 import { TRANSCRIPT_FORMATS } from "../../../hooks/transcripts.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { derivedId } from "../../core/hash.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { editedBy, ranBy } from "./entries.ts";
-import { DAMAGED, rowsOf, type TranscriptFile } from "./files.ts";
 import type { Journal } from "./journal.ts";
+import { editedBy, ranBy } from "./journal-entries.ts";
 import type { OwnFiles } from "./own-files.ts";
 import type { Projects } from "./projects.ts";
-import { signsIn } from "./signs.ts";
+import { signsIn } from "./repository-clues.ts";
+import { DAMAGED, rowsOf, type TranscriptFile } from "./transcript-files.ts";
 
 export interface Reading {
   workspace: Workspace;

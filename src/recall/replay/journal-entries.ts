@@ -1,7 +1,7 @@
 // From a transcript's tool call to what the journal keeps of it: analysed, redacted and cut short.
 
 import { resolve } from "node:path";
-import type { Recent } from "../../../hooks/shared/rows.ts";
+import type { Recent } from "../../../hooks/shared/transcript-rows.ts";
 import type { Edit } from "../../../hooks/transcript.ts";
 import { pathWithin } from "../../core/files/paths.ts";
 import { COMMAND_READ_CHARS_MAX } from "../../core/limits.ts";
