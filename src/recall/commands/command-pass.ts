@@ -8,8 +8,8 @@ import { mayTeach } from "../../fixes/learning/episodes/open-episodes.ts";
 import { isHardWon } from "../../fixes/learning/lessons.ts";
 import { contextOf } from "../../fixes/learning/live/worktree.ts";
 import { watchCommand } from "../../fixes/learning/watch.ts";
-import { reasonRequest } from "../notices/failure-notice.ts";
-import { wantsToHear } from "../notices/notice-choice.ts";
+import { allowsNotice } from "../notices/notice-choice.ts";
+import { reasonRequest } from "../notices/notice-wording.ts";
 
 export async function handlePass(
   workspace: Workspace,
@@ -27,5 +27,5 @@ export async function handlePass(
     beganAtMs,
   });
   const hardWon = taken.find(isHardWon)?.learned;
-  return hardWon && wantsToHear(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
+  return hardWon && allowsNotice(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
 }

@@ -13,8 +13,9 @@ import { contextOf, worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { watchCommand } from "../../fixes/learning/watch.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { colleaguesOn } from "../notices/failure-facts.ts";
-import { failureNotice, noticeOf } from "../notices/failure-notice.ts";
-import { wantsToHear } from "../notices/notice-choice.ts";
+import { failureNotice } from "../notices/failure-notice.ts";
+import { fixNotice } from "../notices/fix-notice.ts";
+import { allowsNotice, presentFixes } from "../notices/notice-choice.ts";
 import { withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import type { AnyMatch, Packet } from "../packet/packet.ts";
 import { boardAnswer } from "./board-lookup.ts";
@@ -86,7 +87,7 @@ async function hearFailure(
     const colleagues = packet.capture ? colleaguesOn(context, occurrence.failure) : [];
     const liveFacts = [...serverOnPort(context, analysed.text), ...colleagues];
     const notice = failureNotice(context, {
-      sighting: occurrence,
+      occurrence,
       command: report.command,
       known,
       packet,
@@ -97,8 +98,9 @@ async function hearFailure(
   } catch (error) {
     // A board that cannot be written may still know the fix.
     const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
-    if (fixes.length === 0 || !wantsToHear(reading, occurrence.failure)) throw error;
-    const notice = `${noticeOf(reading, occurrence, fixes)}\n${notRecorded(error)}`;
+    if (fixes.length === 0 || !allowsNotice(reading, occurrence.failure)) throw error;
+    const { match, commits, nowMs } = presentFixes(reading, occurrence, fixes);
+    const notice = `${fixNotice(match, { commits, nowMs })}\n${notRecorded(error)}`;
     return { fingerprint, matches: packet.matches, mode: "degraded", notice };
   }
 }

@@ -2,7 +2,6 @@ import { riskOf } from "../../core/shell/risk.ts";
 import { clip, quoted } from "../../core/text/text.ts";
 import { APPROXIMATE } from "../../fixes/render/phrases.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
-import { type AnyMatch, isPitfall } from "../packet/packet.ts";
 import { QUOTES_ARE_DATA } from "./fix-notice.ts";
 
 export interface Framing {
@@ -14,16 +13,6 @@ export interface Framing {
 }
 
 const WARNING_CHARS_MAX = 160;
-
-/** The best that applies here, and says more than its symptom. */
-export function pitfallToTell(matches: readonly AnyMatch[]): PitfallMatch | undefined {
-  return matches
-    .filter(isPitfall)
-    .find(
-      ({ confidence, fixes, root_cause, dead_ends, prevention }) =>
-        confidence !== "tentative" && (fixes.length > 0 || root_cause || dead_ends || prevention),
-    );
-}
 
 /** Its parts in the order of their use, as far as they fit. By their indent, its lines are known when they come back in output. */
 export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly, said = [] }: Framing): string {

@@ -1,20 +1,9 @@
 import { riskOf } from "../../core/shell/risk.ts";
 import { clip, listed, quoted } from "../../core/text/text.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
-import { type AnyMatch, isPlaybook } from "../packet/packet.ts";
 import { QUOTES_ARE_DATA } from "./fix-notice.ts";
 
 const OTHERS_NAMED_MAX = 5;
-
-/** Those that apply here, and have something to say. */
-export function playbooksToTell(matches: readonly AnyMatch[]): PlaybookMatch[] {
-  return matches
-    .filter(isPlaybook)
-    .filter(
-      ({ confidence, family, checks }) =>
-        confidence !== "tentative" && (family !== null || checks.length > 0),
-    );
-}
 
 const showCommand = ({ id }: PlaybookMatch): string => `waysign playbook knowledge ${id}`;
 

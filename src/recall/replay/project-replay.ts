@@ -99,7 +99,7 @@ export class ProjectWalk {
     for (const taken of await watchCommand(context, { ...entry, failed }))
       this.#listener.overcame(agent, taken);
     await saveBaseline(context);
-    return failed && answer && failureNotice(context, { sighting: failed.occurrence, command, ...answer });
+    return failed && answer && failureNotice(context, { occurrence: failed.occurrence, command, ...answer });
   }
 
   #contextOf(entry: Entry): AgentContext & { worktree: ReplayedWorktree } {
