@@ -23,8 +23,6 @@ export type Happening =
     }
   | {
       kind: "prompt";
-      /** The host has news for the agent, and nobody has typed anything. It may come in mid-turn. */
-      isFromHost?: boolean;
       /** It may be the turn that waysign asked for at a stop, and nothing at the next stop will say so. */
       mayBeOurs?: boolean;
       /** What the user said. */

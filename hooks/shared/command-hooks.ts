@@ -60,7 +60,7 @@ function happeningOf(
     case "prompt": {
       const text = textOf(payload.prompt)?.replace(HOOK_CONTEXT, "");
       const ended = endedIn?.(text ?? "");
-      return ended ? { kind, isFromHost: true, ended } : { kind, text };
+      return ended ? { kind, ended } : { kind, text };
     }
     case "before_tool":
       return { kind, ...use };

@@ -62,7 +62,6 @@ const EXPECTED = {
     "SubagentStop.teammate-idle": { isTeammate: true },
     "UserPromptSubmit.background-failed": {
       kind: "prompt",
-      isFromHost: true,
       ended: [{ call: "toolu_0004" }],
     },
   },

@@ -31,9 +31,9 @@ export async function handleEvent(
   origin: Origin,
   event: HostEvent,
   send: (answer: Answer) => Promise<void>,
-): Promise<boolean> {
+): Promise<void> {
   const agent = sessionAgent(workspace, origin, event);
-  if (!agent) return false;
+  if (!agent) return;
   const reply = await replyTo(workspace, agent, event);
   if (reply) {
     await send({ kind: reply.kind, text: reply.text });
@@ -47,7 +47,6 @@ export async function handleEvent(
     wakeRadar(workspace);
     await keepWords(workspace, origin.host.name, event);
   }
-  return reply !== undefined;
 }
 
 async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Promise<Reply | undefined> {
@@ -107,11 +106,8 @@ function isAtPrompt(agent: Agent, { cleared, resumed }: HostEvent & { kind: "ses
   return agent.parentId === null && Boolean(cleared || resumed || agent.activity === "waiting");
 }
 
-function beginTurn(
-  board: Board,
-  agent: Agent,
-  { isFromHost, mayBeOurs }: HostEvent & { kind: "prompt" },
-): void {
+function beginTurn(board: Board, agent: Agent, { ended, mayBeOurs }: HostEvent & { kind: "prompt" }): void {
+  const isFromHost = ended !== undefined;
   // News from the host may come while calls are in flight.
   if (isFromHost && agent.activity === "command") return;
   endAllCalls(board, agent);

@@ -20,7 +20,12 @@ const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on s
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;
 
 type Handled = HostEvent["kind"] | undefined;
-type Send = (answer: Answer) => Promise<void>;
+
+/** The way back to the host, which takes at most one answer from each call of the hook. */
+interface Responder {
+  hasAnswered: boolean;
+  send(answer: Answer): Promise<void>;
+}
 
 /** Returns the kind of event for which it has worked on a board. Where it has not, it must leave nothing behind. */
 export async function runHook(args: readonly string[], env: Env): Promise<Handled> {
@@ -42,36 +47,40 @@ async function answerHost(named: HostAdapter, args: readonly string[], env: Env)
   const payload = parseObject(json);
   const host = named.borrower?.(payload) ?? named;
   const event = host.toEvent(payload);
-  let [hasAnswered, hasWorked] = [false, false];
-  const send: Send = (answer) => {
-    hasAnswered = true;
-    return writeOut(1, `${JSON.stringify(host.toReply(answer, payload))}\n`);
+  const origin: Origin = { host, installedFor: args.includes(IF_ON) ? "user" : "project" };
+  const responder: Responder = {
+    hasAnswered: false,
+    send(answer) {
+      responder.hasAnswered = true;
+      return writeOut(1, `${JSON.stringify(host.toReply(answer, payload))}\n`);
+    },
   };
+  let hasUsedBoard = false;
   try {
-    if (event)
-      hasWorked = await hear(
-        { host, installedFor: args.includes(IF_ON) ? "user" : "project" },
-        event,
-        env,
-        send,
-      );
+    if (event) hasUsedBoard = await handleOnBoards(origin, event, env, responder);
     else if (host.complaint) await writeOut(2, `waysign-hook: ${host.complaint}\n`);
   } catch (error) {
     // Found on PATH, this may be running under another Node than the addon was built for.
     if (lacksAddon(error) && runThroughLauncher("waysign-hook", args, env, json)) return undefined;
     const fault = logFault(error, env, host.name);
     // Said once per session, so that it neither fails in silence nor nags.
-    if (event?.kind === "session_start" && !event.parent && !hasAnswered) {
+    if (event?.kind === "session_start" && !event.parent && !responder.hasAnswered) {
       const text = clip(`waysign is not working here. Tell your user: ${fault}`, GREETING_CHARS_MAX);
-      await send({ kind: "context", text });
+      await responder.send({ kind: "context", text });
     }
   }
-  if (!hasAnswered && host.needsReply?.(payload)) await writeOut(1, `${NO_NEWS}\n`);
-  return hasWorked ? event?.kind : undefined;
+  if (!responder.hasAnswered && host.needsReply?.(payload)) await writeOut(1, `${NO_NEWS}\n`);
+  return hasUsedBoard ? event?.kind : undefined;
 }
 
-async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Promise<boolean> {
-  let [hasWorked, hasAnswered] = [false, false];
+/** Handles the event on each board that it concerns. Returns whether there was such a board. */
+async function handleOnBoards(
+  origin: Origin,
+  event: HostEvent,
+  env: Env,
+  responder: Responder,
+): Promise<boolean> {
+  let hasUsedBoard = false;
   for await (const { workspace, isBystander } of listenersOf(origin, event, env)) {
     try {
       const deadlineMs = workspace.config.settings["hooks.deadline"];
@@ -79,9 +88,13 @@ async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Pro
         Math.max(BOARD_WAIT_MS_MIN, Math.floor(deadlineMs - process.uptime() * 1000)),
       );
       // A host takes one answer, so what other boards have to say waits there.
-      const heard: HostEvent = hasAnswered ? { ...event, channel: "none" } : event;
-      const told = isBystander ? forBystander(heard) : heard;
-      hasAnswered = (await handleEvent(workspace, { ...origin, isBystander }, told, send)) || hasAnswered;
+      const boardEvent: HostEvent = responder.hasAnswered ? { ...event, channel: "none" } : event;
+      await handleEvent(
+        workspace,
+        { ...origin, isBystander },
+        isBystander ? forBystander(boardEvent) : boardEvent,
+        responder.send,
+      );
     } catch (error) {
       // One broken board must not keep the others from hearing.
       if (!isBystander) throw error;
@@ -89,9 +102,9 @@ async function hear(origin: Origin, event: HostEvent, env: Env, send: Send): Pro
     } finally {
       workspace.leave();
     }
-    hasWorked = true;
+    hasUsedBoard = true;
   }
-  return hasWorked;
+  return hasUsedBoard;
 }
 
 /** A command, its output and what was said belong to the project in which they happened. */

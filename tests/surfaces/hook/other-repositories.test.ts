@@ -54,6 +54,24 @@ describe("an agent that was started above its repositories", () => {
     expect([await stateIn(repo), await stateIn(other)]).toEqual(["gone", "gone"]);
   });
 
+  test("gets one answer, even if a board fails just after it has given that answer", async () => {
+    const { box, repo, above, host } = await setUp();
+    const other = join(above, "other");
+    box.git(above, "init", other);
+    await box.json(other, ["register"], { as: "lead" });
+    await host.edit("west/notes.md");
+    await host.edit("other/notes.md");
+    for (const [cwd, name] of [
+      [repo, "claude-west"],
+      [other, "claude-other"],
+    ]) {
+      await box.json(cwd, ["send", name, `for ${name}`], { as: "lead" });
+      const { board } = await box.workspace(cwd);
+      board.run("CREATE TRIGGER broken BEFORE INSERT ON notices BEGIN SELECT RAISE(ABORT, 'broken'); END");
+    }
+    expect((await host.fire("UserPromptSubmit")).match(/for claude-\w+/g)).toHaveLength(1);
+  });
+
   test("is still warned of one repository's reservation, and handed its mail, after it has entered another", async () => {
     const { box, lead, host } = await setUp();
     const other = box.repo();

@@ -8,14 +8,13 @@ import {
   reservedPaths,
 } from "../../../../coord/reservations/reservations.ts";
 import { taskByNumber, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
-import { COMMAND_READ_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Step } from "../../../fingerprint/classification/shell.ts";
-import { parseCommand } from "../../../fingerprint/classification/shell.ts";
 import { tellOnce } from "../../../fixes/board-copy/told.ts";
 import type { Effect } from "../../../fixes/learning/commands/effects.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
+import { shellSteps } from "./shell-steps.ts";
 
 export interface Trespass {
   path: string;
@@ -62,7 +61,7 @@ export function stepsThatMayTrespass(
 ): Step[] | undefined {
   if (config.settings["reservations.on_edit"] === "off" || !othersHaveReserved(board, agent))
     return undefined;
-  const steps = parseCommand(command.slice(0, COMMAND_READ_CHARS_MAX));
+  const steps = shellSteps(command);
   return steps.some((step) => MAY_EDIT.includes(effectOf(step))) ? steps : undefined;
 }
 

@@ -3,13 +3,13 @@
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { plainlySucceeded } from "../../../fingerprint/classification/classify.ts";
-import { parseCommand } from "../../../fingerprint/classification/shell.ts";
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
 import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
 import { forgetTold } from "../../../fixes/board-copy/told.ts";
 import { isOwnDoing } from "../../../fixes/capture/own-commands.ts";
 import { mayTeach } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { shellSteps } from "./shell-steps.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 
@@ -21,7 +21,7 @@ export async function hearShellResult(
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
   const { command, output, exitCode, hidesExit } = report;
-  const steps = parseCommand(command);
+  const steps = shellSteps(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayTeach(workspace.board, agent, command))
       return (await import("../../../recall/commands/command-pass.ts")).handlePass(

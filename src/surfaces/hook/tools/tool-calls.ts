@@ -2,7 +2,7 @@
 
 import { resolve } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
-import { BACKGROUND, beginCall, type Call, endCall, setActivity } from "../../../../coord/agents/calls.ts";
+import { BACKGROUND, beginCall, type Call, endCall } from "../../../../coord/agents/calls.ts";
 import { noteEdits } from "../../../../coord/agents/edits.ts";
 import type { AfterTool, BeforeTool, HostEvent, Speaker, Tool } from "../../../../hooks/event.ts";
 import { realPath } from "../../../core/files/paths.ts";
@@ -52,9 +52,10 @@ export async function afterTool(
 ): Promise<string | undefined> {
   const { board, config } = workspace;
   const { tool, failed } = event;
-  const call = endCall(board, agent, callId(event));
-  // A call that its person has interrupted may be reported after the halt.
-  if (failed && !call && agent.activity === "waiting") setActivity(board, agent, "waiting");
+  // A host may report an interrupted call after the halt, which has ended all calls already. Ending the call
+  // again would make the waiting agent count as active.
+  const isAfterHalt = failed && agent.activity === "waiting";
+  const call = isAfterHalt ? undefined : endCall(board, agent, callId(event));
   if (event.goesOn) {
     // Its words are kept only if it may yet call waysign, which must then know whose it is.
     const text = call?.text.includes("waysign") ? call.text : "";

@@ -3,10 +3,9 @@ import { dirname, resolve } from "node:path";
 import type { Tool } from "../../../../hooks/event.ts";
 import { type Env, pathWithin } from "../../../core/files/paths.ts";
 import { findRepository, type Repository } from "../../../core/git/repository.ts";
-import { COMMAND_READ_CHARS_MAX } from "../../../core/limits.ts";
 import { foldersOf } from "../../../fingerprint/classification/folders.ts";
 import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
-import { parseCommand } from "../../../fingerprint/classification/shell.ts";
+import { shellSteps } from "./shell-steps.ts";
 
 const PLACES_TRIED_MAX = 20;
 /** Spares most commands the parsing. */
@@ -33,7 +32,7 @@ function placesOf(tool: Tool, cwd: string, hasHome: boolean): string[] {
   if (tool.kind !== "shell") return [];
   const start = resolve(cwd, tool.cwd ?? ".");
   if (hasHome && !MAY_LEAVE.test(tool.command)) return [start];
-  const steps = parseCommand(tool.command.slice(0, COMMAND_READ_CHARS_MAX));
+  const steps = shellSteps(tool.command);
   const folders = foldersOf(steps, start);
   // From inside a repository, a command belongs to another only if it ends up there.
   if (hasHome) return folders.slice(-1);
