@@ -1,134 +1,167 @@
-/** What happened in a host, in waysign's own terms. */
-export type HostEvent = Speaker & Happening;
+// The types that stand between the hosts and waysign. Each host's adapter turns its payloads into a
+// `HostEvent`, and a `HookAnswer` into its own reply.
 
-export interface Speaker {
-  /** Names one agent in its host. */
+/** What happened in a host, in waysign's own terms. */
+export type HostEvent = EventSession & EventDetails;
+
+/** The session in which an event happened. */
+export interface EventSession {
+  /** The host's id for the conversation, or for the subagent. */
   session: string;
   /** For a subagent, the session that started it. */
   parent?: string;
   cwd: string;
-  /** The host's process, where the payload states it. */
+  /** The host's PID, if the payload states it. */
   pid?: number;
-  /** Set where an answer to this event does not reach the model, or may not. */
+  /**
+   * `none` if an answer to this event cannot reach the model, and `unsure` if it may not. Unset if it does.
+   */
   channel?: "none" | "unsure";
 }
 
-export type Happening =
+export type EventDetails =
   | {
       kind: "session_start";
-      /** The conversation has a new id, and its agent goes on. */
+      /** The person has cleared the conversation. It has a new id, but keeps its agent. */
       cleared?: boolean;
       /** An earlier conversation was opened again. */
       resumed?: boolean;
     }
   | {
       kind: "prompt";
-      /** It may be the turn that waysign asked for at a stop, and nothing at the next stop will say so. */
+      /**
+       * The prompt may be the extra turn that waysign asked for at a stop, and the host will not say so at
+       * the next stop.
+       */
       mayBeOurs?: boolean;
-      /** What the user said. */
+      /** What the person typed. */
       text?: string;
-      /** Commands in the background, whose end the host reports in place of a prompt. */
+      /**
+       * Set, even if it is empty, when the host wrote the prompt itself and nobody has typed anything. Such a
+       * prompt may come in mid-turn. It lists the background commands whose end the prompt reports.
+       */
       ended?: BackgroundEnd[];
     }
-  | BeforeTool
-  | AfterTool
-  | Stop
-  | Halt
+  | BeforeToolEvent
+  | AfterToolEvent
+  | StopEvent
+  | HaltEvent
   | {
       kind: "session_end";
-      /** Its agent starts again at once. */
+      /** The conversation was only cleared, so a new session with the same agent follows. */
       cleared?: boolean;
     };
 
-export interface Stop {
+/** The agent has ended its turn by itself. An answer can make it take another. */
+export interface StopEvent {
   kind: "stop";
-  /** A hook has kept it going once already. */
+  /** A hook has already made the agent continue at its previous stop. */
   continued?: boolean;
-  /** The agent's last words. */
+  /** The agent's last reply of this turn. */
   text?: string;
-  /** A subagent that stays for further turns. */
+  /** The agent is a teammate: a subagent that does not end at its stop, but waits for further turns. */
   isTeammate?: boolean;
-  /** What still runs in its session, where the host tells: commands by their `backgroundId`, and whether any subagent does. */
+  /**
+   * What still runs in the session, if the host says: commands by their `backgroundId`, and whether any
+   * subagent does.
+   */
   running?: { commands: string[]; hasSubagents: boolean };
 }
 
-/** Its person, a usage limit or an error has ended the turn. Nothing may start another. */
-export interface Halt extends Pick<Stop, "isTeammate"> {
+/**
+ * The person, a usage limit or an error has cut the turn short. Unlike at a stop, waysign must not start
+ * another.
+ */
+export interface HaltEvent extends Pick<StopEvent, "isTeammate"> {
   kind: "halt";
 }
 
-export interface BeforeTool {
+export interface BeforeToolEvent {
   kind: "before_tool";
-  tool: Tool;
+  tool: HostTool;
+  /** The host's id for the call, which pairs this event with the one after the tool. */
   call?: string;
 }
 
-export interface AfterTool {
+export interface AfterToolEvent {
   kind: "after_tool";
-  tool: Tool;
+  tool: HostTool;
   call?: string;
-  /** An edit was not made. */
+  /** The host reports that the call failed. For an edit, this means that it was not made. */
   failed?: boolean;
   /** The command runs on in the background. */
-  goesOn?: boolean;
-  /** The host's name for it there. */
+  isInBackground?: boolean;
+  /** The host's id for the background command. */
   backgroundId?: string;
-  /** Where the host then writes its output. */
+  /** The file to which the host writes the background command's output. */
   outputPath?: string;
-  /** Of a command that ran to its end. A function, since it may read files that are not ours to read unasked. */
+  /**
+   * The result of a command that ran to its end. It is a function because it may read the host's files, which
+   * must not happen for a command that waysign is to ignore.
+   */
   result?(): ShellOutput | undefined;
 }
 
 export interface BackgroundEnd {
-  /** The tool call that started it. */
+  /** The id of the tool call that started the command. */
   call: string;
-  /** Undefined where the host has ended it. Like that of a tool, it reads a file only when it is called. */
+  /** Undefined if the host has killed the command. It reads the file of output only when it is called. */
   result(): ShellOutput | undefined;
 }
 
-export type Tool =
-  /** Its `cwd`, like an edit's paths, may be relative to the event's. */
+export type HostTool =
+  /** The command's `cwd`, like an edit's paths, may be relative to the event's `cwd`. */
   | { kind: "shell"; command: string; cwd?: string }
   | { kind: "edit"; paths: string[] }
   /** A tool of waysign's own MCP server. */
   | { kind: "waysign"; name: string; input: Payload }
-  /** Runs a subagent whose calls cannot be told from its parent's. */
+  /** A tool that runs a subagent whose calls look like its parent's, as Gemini CLI's `invoke_agent` does. */
   | { kind: "hidden_subagent"; input: Payload }
   | { kind: "other" };
 
 export interface ShellOutput {
   output: string;
-  /** Undefined where the host does not tell. */
+  /** Undefined if the host does not report it. */
   exitCode: number | undefined;
 }
 
-/** Text for the model: beside the event, in place of the tool's call, or in place of stopping. */
-export interface Answer {
+/**
+ * Text for the model. `context` is added to what it reads next, `deny` is given in place of running the tool,
+ * and `continue` starts another turn in place of stopping.
+ */
+export interface HookAnswer {
   kind: "context" | "deny" | "continue";
   text: string;
 }
 
 export type Payload = Record<string, unknown>;
 
-/** An adapter only translates. What an event does is decided in src/session. */
+/** An adapter only translates. What an event does is decided in src/surfaces/hook. */
 export interface HostAdapter {
   name: string;
-  /** The variable in which the host tells a hook its own pid, if it does. */
+  /** The environment variable in which the host gives a hook the host's PID, if it has one. */
   pidVariable?: string;
-  /** The hook's parent says nothing of the host's life, so only a stated pid counts. */
+  /** The hook's parent process need not be the host, so only a PID in the payload is trusted. */
   hasUnknownParent?: boolean;
   /** One process serves several terminals or windows. */
   sharesProcess?: boolean;
   /** Some halts, such as one at a usage limit, fire no hook. */
   hidesHalts?: boolean;
-  /** Another host that also runs this one's hooks, if the payload is that one's. */
-  borrower?(payload: Payload): HostAdapter | undefined;
-  /** For standard error, where a payload without an event can only be its sender's mistake. */
-  complaint?: string;
+  /**
+   * Some hosts also run another's hooks, as Copilot CLI runs Claude Code's. Returns the adapter of the host
+   * that really sent the payload, if that is not this one.
+   */
+  actualHost?(payload: Payload): HostAdapter | undefined;
+  /**
+   * Printed to stderr when a payload gives no event. Only for a host where that must be the sender's mistake.
+   */
+  badPayloadMessage?: string;
   /** Undefined for a payload that is of no concern, or makes no sense. */
   toEvent(payload: Payload): HostEvent | undefined;
-  /** What to print, as JSON. */
-  toReply(answer: Answer, payload: Payload): unknown;
-  /** The host takes an empty reply for a broken one. */
+  /** Returns the value that the hook prints as JSON. */
+  toReply(answer: HookAnswer, payload: Payload): unknown;
+  /**
+   * Whether the host treats empty output as a broken reply, so that the hook must print `{}` at the least.
+   */
   needsReply?(payload: Payload): boolean;
 }

@@ -1,4 +1,7 @@
-/** The variable in which a host, or waysign's plugin in it, tells a shell command its session. */
+/**
+ * By host, the environment variable that gives a shell command its session's id. The host or waysign's plugin
+ * sets it.
+ */
 export const SESSION_VARIABLES = {
   claude: "CLAUDE_CODE_SESSION_ID",
   codex: "CODEX_THREAD_ID",
@@ -8,8 +11,11 @@ export const SESSION_VARIABLES = {
   generic: "WAYSIGN_SESSION",
 } as const;
 
-/** Here a subagent's shell gets its parent's session. */
+/** The hosts in which a subagent's shell gets its parent's session id. */
 export const SHARES_SESSION_WITH_SUBAGENTS: readonly string[] = ["claude"];
 
-/** Here an MCP server keeps the variable of a conversation that has since been cleared. */
+/**
+ * The hosts in which an MCP server may still have the session id of a conversation that has since been
+ * cleared.
+ */
 export const MAY_NAME_OLD_SESSION: readonly string[] = ["claude", "copilot", "generic"];

@@ -1,60 +1,66 @@
-// What connecting a host takes, as data. src/setup does the reading and writing.
+// Describes as data what `init` must write to connect a host. The code in src/install reads and writes the
+// files.
 import type { Payload } from "./event.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-/** Where one host is being connected. */
+/** Where a host is being connected, and the values that its entries need. */
 export interface Site {
   scope: "user" | "project";
-  /** The home folder, or the worktree. */
+  /** The home folder for the scope `user`, and the worktree for `project`. */
   root: string;
   /** The host's folder for its user's settings, whatever the scope. */
   userFolder: string;
   env: Variables;
-  /** The hook's call for this host, as a line of shell. */
+  /** The shell command that runs the hook for this host. */
   hookLine: string;
   mcp: { command: string; args: string[] };
-  /** waysign's own variables, for a host that hands on only those that it is told. */
+  /**
+   * The names of waysign's environment variables, for a host that passes on only those that its settings
+   * list.
+   */
   variables: readonly string[];
-  /** Undefined outside a repository. */
+  /** The board's folder. Undefined outside a repository. */
   board: string | undefined;
 }
 
 export type Entry = SharedEntry | OwnEntry;
 
-/** waysign's part of a file that is the user's. Its extension says how it is read. */
+/**
+ * waysign's part of a settings file that belongs to the user. The file's extension decides how it is parsed.
+ */
 export interface SharedEntry {
   /** An item of the list at `path`, or the value of the key at `path`. */
   kind: "item" | "key";
   file: string;
   path: string[];
   value: Payload;
-  /** What a file must have that is made for it. */
+  /** What the file must also contain if waysign has to create it, such as Cursor's `version`. */
   skeleton?: Payload;
   purpose: string;
 }
 
-/** A file of waysign's alone, or a folder of its skills. */
+/** A plugin file or a folder of skills, which waysign writes whole. */
 export interface OwnEntry {
   kind: "plugin" | "skills";
   file: string;
 }
 
-/** Something that only the user may do. */
+/** Something that `init` leaves to the user and only prints, such as approving waysign's tools. */
 export interface Step {
   text: string;
-  /** To be copied as they are. */
+  /** Lines for the user to copy, which are printed unchanged. */
   lines?: string[];
 }
 
 export interface HostSetup {
   name: string;
   title: string;
-  /** On PATH, any of these shows that the host is installed. */
+  /** The host counts as installed if any of these programs is on PATH. */
   programs: readonly string[];
   /** Matches a setting with which its user has turned all hooks off. */
   hooksOff?: RegExp;
   userFolder(env: Variables, home: string): string;
-  entries(site: Site): Entry[];
-  steps(site: Site): Step[];
+  entries(target: Site): Entry[];
+  steps(target: Site): Step[];
 }

@@ -1,18 +1,25 @@
-// What a host's transcript says was done, in waysign's own terms.
+// The types into which each host's transcripts are read, for `waysign replay`.
 import type { Payload, ShellOutput } from "./event.ts";
 
-export type Deed = {
-  /** The call's id. With the time it names a deed, also where a resumed session has copied it. */
+/** A shell command or an edit that a transcript records. */
+export type RecordedCall = {
+  /**
+   * The host's id for the call. Together with the time it identifies the call, also in a resumed session's
+   * copy.
+   */
   id: string;
   atMs: number;
-  /** Set for a subagent. */
+  /** The subagent's id, if a subagent made the call. */
   agent?: string;
-  /** It may be relative to the session's folder, as may an edit's path. */
+  /** The folder may be relative to the session's folder, and so may an edit's path. */
   cwd?: string;
-} & (({ kind: "command"; command: string } & ShellOutput) | ({ kind: "edit" } & Edit));
+} & (({ kind: "command"; command: string } & ShellOutput) | ({ kind: "edit" } & RecordedEdit));
 
-/** The whole file where the transcript has it, and otherwise the part that was replaced. */
-export interface Edit {
+/**
+ * `before` and `after` hold the whole file if the transcript has it, and otherwise the part that was
+ * replaced.
+ */
+export interface RecordedEdit {
   path: string;
   before: string;
   after: string;
@@ -20,13 +27,13 @@ export interface Edit {
 }
 
 export interface SessionFacts {
-  /** The host's id for it. */
+  /** The host's id for the session. */
   id?: string;
-  /** The branch that it began on. */
+  /** The branch on which the session began. */
   branch?: string;
   /** Where the session was started. */
   folder?: string;
-  /** The SHA-256 of that, from a host that does not name it. */
+  /** The SHA-256 of the folder's path, from a host whose transcripts do not name the folder. */
   folderHash?: string;
   /** The address of the repository's origin. */
   origin?: string;
@@ -35,6 +42,9 @@ export interface SessionFacts {
 export interface TranscriptFormat {
   host: string;
   recognises(row: Payload): boolean;
-  /** For one file. The function takes its rows in order, and fills in `facts` as it learns them. */
-  reader(facts: SessionFacts, path: string): (row: Payload) => Deed[];
+  /**
+   * Makes a reader for one file. The reader takes the rows in order, returns the calls that each completes,
+   * and fills in `facts` as it learns them.
+   */
+  reader(facts: SessionFacts, path: string): (row: Payload) => RecordedCall[];
 }

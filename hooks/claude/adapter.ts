@@ -1,6 +1,11 @@
 import { copilot, isFromCopilot } from "../copilot/adapter.ts";
-import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
-import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
+import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import {
+  COMMON_EVENTS,
+  commandHookEvent,
+  commandHookReply,
+  type HookDialect,
+} from "../shared/command-hooks.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
@@ -8,21 +13,27 @@ import { backgroundEndsIn, stopOf } from "./background.ts";
 
 const EXIT_LINE = /^Exit code (\d+)(?:\n|$)/;
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool", Interrupt: "halt", StopFailure: "halt" },
   toolOf,
-  endedIn: backgroundEndsIn,
+  backgroundEndsIn,
   stopOf,
   outcomeOf(payload) {
     const failed = payload.hook_event_name === "PostToolUseFailure";
     const response = objectOf(payload.tool_response);
-    const goesOn = !failed && runsOn(payload.tool_name, response);
+    const goesOn = !failed && runsInBackground(payload.tool_name, response);
     const result = () => {
       if (goesOn) return undefined;
       return failed ? failedResult(payload) : passedResult(response);
     };
     const backgroundId = textOf(response.backgroundTaskId ?? response.taskId);
-    return { failed, goesOn, backgroundId, outputPath: textOf(response.backgroundOutputPath), result };
+    return {
+      failed,
+      isInBackground: goesOn,
+      backgroundId,
+      outputPath: textOf(response.backgroundOutputPath),
+      result,
+    };
   },
 };
 
@@ -32,15 +43,17 @@ export const claude: HostAdapter = {
   toEvent: (payload) => (isFromCursor(payload) ? undefined : commandHookEvent(dialect, payload)),
   toReply: commandHookReply,
   needsReply: isFromCursor,
-  borrower: (payload) => (isFromCopilot(payload) ? copilot : undefined),
+  actualHost: (payload) => (isFromCopilot(payload) ? copilot : undefined),
 };
 
-/** Cursor also runs Claude Code's hooks, and is heard through its own. */
+/**
+ * Cursor also runs Claude Code's hooks. Those calls are ignored, since its own hooks report the same events.
+ */
 function isFromCursor(payload: Payload): boolean {
   return "cursor_version" in payload;
 }
 
-function toolOf(name: unknown, input: Payload): Tool {
+function toolOf(name: unknown, input: Payload): HostTool {
   switch (name) {
     case "Bash":
     case "Monitor":
@@ -55,19 +68,25 @@ function toolOf(name: unknown, input: Payload): Tool {
   }
 }
 
-/** Without an exit code the command never ran, or was ended by the host. */
+/**
+ * The result in a `PostToolUseFailure` payload, whose error starts with a line such as `Exit code 1`. Without
+ * that line, the command never ran or was killed by the host.
+ */
 export function failedResult({ error, is_interrupt: wasInterrupted }: Payload): ShellOutput | undefined {
   const text = textOf(error) ?? "";
   const [line, code] = EXIT_LINE.exec(text) ?? [];
   return line && !wasInterrupted ? { output: text.slice(line.length), exitCode: Number(code) } : undefined;
 }
 
-/** It was started in the background, or moved there at its timeout. */
-export function runsOn(tool: unknown, response: Payload): boolean {
+/** Whether the command was started in the background, or was moved there when it reached its timeout. */
+export function runsInBackground(tool: unknown, response: Payload): boolean {
   return tool === "Monitor" || Boolean(response.backgroundTaskId);
 }
 
-/** Of a long output the model gets only the start, and the whole is in a file. */
+/**
+ * The result of a command that exited with 0. Claude Code shows the model only the start of a long output and
+ * saves all of it in a file, so that file is preferred.
+ */
 export function passedResult(response: Payload, shown?: string): ShellOutput | undefined {
   if (response.interrupted) return undefined;
   const whole = readFileEnd(textOf(response.persistedOutputPath), SAVED_OUTPUT_BYTES_MAX);

@@ -1,11 +1,14 @@
 // How Claude Code reports on work in the background: commands, Monitors' scripts, subagents and teammates.
 
-import type { BackgroundEnd, Payload, ShellOutput, Stop } from "../event.ts";
+import type { BackgroundEnd, Payload, ShellOutput, StopEvent } from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { objectOf, textOf, textsOf } from "../shared/payload.ts";
 
 const NOTIFICATION = /<task-notification>(.*?)<\/task-notification>/gs;
-/** The summary quotes the command, which may hold any words, so only its end is read. */
+/**
+ * Matches the exit code at the end of a notification's summary. The rest quotes the command, and may say
+ * anything.
+ */
 const EXIT_CODE = /\bexit(?: code)? (\d+)\)?$/;
 
 const FROM_HOST = /^\s*<(?:task-notification|teammate-message)[ >]/;
@@ -13,11 +16,14 @@ const FROM_HOST = /^\s*<(?:task-notification|teammate-message)[ >]/;
 const TEAMMATE_ID = /^a[\w-]+-[0-9a-f]{16}$/;
 const AGENT_TASKS: readonly unknown[] = ["subagent", "teammate"];
 
-/** Every stop of a subagent looks alike, and the list of what still runs names no owners. */
+/**
+ * Reads from a stop's payload whether the subagent is a teammate, and what still runs. The payload does not
+ * say whether a subagent has finished for good, nor which agent owns each background task.
+ */
 export function stopOf({
   agent_id: id,
   background_tasks: listed,
-}: Payload): Pick<Stop, "isTeammate" | "running"> {
+}: Payload): Pick<StopEvent, "isTeammate" | "running"> {
   const tasks = Array.isArray(listed) ? listed.map(objectOf) : undefined;
   return {
     isTeammate: TEAMMATE_ID.test(textOf(id) ?? ""),
@@ -28,16 +34,16 @@ export function stopOf({
   };
 }
 
-/** Undefined for text that is not the host's own. */
+/** The ends of background commands that a prompt reports. Undefined if the host did not write the prompt. */
 export function backgroundEndsIn(text: string): BackgroundEnd[] | undefined {
   if (!FROM_HOST.test(text)) return undefined;
-  // A teammate may quote anything.
+  // A teammate's message is not searched for notifications, since it may quote one.
   if (!text.trimStart().startsWith("<task-notification>")) return [];
   return [...text.matchAll(NOTIFICATION)].flatMap(([, body = ""]) => {
     const field = (name: string): string | undefined =>
       new RegExp(`<${name}>(.*?)</${name}>`, "s").exec(body)?.[1];
     const [call, status] = [field("tool-use-id"), field("status")];
-    // A Monitor also reports each line of its output, and goes on.
+    // A Monitor also sends a notification for each line of its output. Those have no status, and it runs on.
     if (!call || !status) return [];
     const stated = EXIT_CODE.exec(field("summary") ?? "")?.[1];
     const exitCode = status === "completed" ? 0 : Number(stated ?? 1);

@@ -11,7 +11,10 @@ import {
 } from "../shared/setup-entries.ts";
 import { claude as adapter, dialect } from "./adapter.ts";
 
-/** Not all of waysign: `run` starts any program. */
+/**
+ * The commands that the user is advised to allow. Allowing all of waysign would include `run`, which starts
+ * any program.
+ */
 const HARMLESS_COMMANDS = [
   "status",
   "claim",
@@ -32,15 +35,15 @@ export const claude: HostSetup = {
   hooksOff: /"disableAllHooks"\s*:\s*true/,
   userFolder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
 
-  entries(site) {
-    const folder = hostFolder(site, ".claude");
+  entries(target) {
+    const folder = hostFolder(target, ".claude");
     const hooks = Object.keys(dialect.events).map((event) => {
-      const group = hookGroup(hookCommand(site, adapter, event), { timeout: TIMEOUT_SECONDS });
+      const group = hookGroup(hookCommand(target, adapter, event), { timeout: TIMEOUT_SECONDS });
       return hookItem(join(folder, "settings.json"), event, group);
     });
     return [
       ...hooks,
-      serverKey(serversFile(site), "mcpServers", { type: "stdio", ...site.mcp }),
+      serverKey(serversFile(target), "mcpServers", { type: "stdio", ...target.mcp }),
       { kind: "skills", file: join(folder, "skills") },
     ];
   },

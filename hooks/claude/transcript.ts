@@ -1,11 +1,14 @@
+// Reads Claude Code's transcripts, in which a `tool_use` block starts a call and a later `tool_result` block
+// ends it.
+
 import type { Payload, ShellOutput } from "../event.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
-import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
-import type { Deed, TranscriptFormat } from "../transcript.ts";
-import { failedResult, passedResult, runsOn } from "./adapter.ts";
+import { BoundedMap, contentOf, editOf, objectsOf, timeOf } from "../shared/transcript-rows.ts";
+import type { RecordedCall, TranscriptFormat } from "../transcript.ts";
+import { failedResult, passedResult, runsInBackground } from "./adapter.ts";
 import { backgroundEndsIn } from "./background.ts";
 
-interface Call {
+interface ToolUse {
   name: unknown;
   input: Payload;
   cwd: string | undefined;
@@ -14,14 +17,14 @@ interface Call {
 
 const IN_BACKGROUND = /^Command (?:running in|was .{0,40}to the) background/;
 const SAVED_AT = /^<persisted-output>\n.*Full output saved to: (.+\/tool-results\/.+)/;
-const SAVED_OUTPUT_NOTE = /^<persisted-output>\n.*\n+Preview.*\n|\n<\/persisted-output>$/g;
+const SAVED_OUTPUT_WRAPPER = /^<persisted-output>\n.*\n+Preview.*\n|\n<\/persisted-output>$/g;
 
 export const claude: TranscriptFormat = {
   host: "claude",
   recognises: (row) => "sessionId" in row && "type" in row,
 
   reader(facts) {
-    const [calls, inBackground] = [new Recent<Call>(), new Recent<Call>()];
+    const [calls, inBackground] = [new BoundedMap<ToolUse>(), new BoundedMap<ToolUse>()];
     return (outer) => {
       const row = withSubagentMessage(outer);
       const { content = row.type === "queue-operation" ? row.content : undefined } = objectOf(row.message);
@@ -39,7 +42,7 @@ export const claude: TranscriptFormat = {
           calls.set(block.id, { name: block.name, input: objectOf(block.input), cwd, agent });
         const call = block.type === "tool_result" ? calls.take(block.tool_use_id) : undefined;
         if (!call) return [];
-        if (block.is_error || !goesOn(call, block, row)) return deedsOf(call, block, row);
+        if (block.is_error || !isInBackground(call, block, row)) return callsOf(call, block, row);
         inBackground.set(block.tool_use_id, call);
         return [];
       });
@@ -48,7 +51,7 @@ export const claude: TranscriptFormat = {
   },
 };
 
-/** Some versions keep a subagent's steps only in its parent's file, each inside a row of progress. */
+/** Some versions record a subagent's messages only in its parent's file, each wrapped in a `progress` row. */
 function withSubagentMessage(row: Payload): Payload {
   const { type, agentId, message } = objectOf(row.data);
   return row.type === "progress" && type === "agent_progress"
@@ -56,14 +59,16 @@ function withSubagentMessage(row: Payload): Payload {
     : row;
 }
 
-/** A row of progress has no details, and only its text then tells. */
-function goesOn({ name, input }: Call, result: Payload, row: Payload): boolean {
-  const isSaid =
+/**
+ * A `progress` row has no `toolUseResult`, so there only the call's input or the result's text shows this.
+ */
+function isInBackground({ name, input }: ToolUse, result: Payload, row: Payload): boolean {
+  const isStated =
     name === "Bash" && (input.run_in_background === true || IN_BACKGROUND.test(contentOf(result.content)));
-  return isSaid || runsOn(name, objectOf(row.toolUseResult));
+  return isStated || runsInBackground(name, objectOf(row.toolUseResult));
 }
 
-function deedsOf(call: Call, result: Payload, row: Payload): Deed[] {
+function callsOf(call: ToolUse, result: Payload, row: Payload): RecordedCall[] {
   const { name, input, cwd, agent } = call;
   const [id, details] = [String(result.tool_use_id), objectOf(row.toolUseResult)];
   if (name !== "Bash") {
@@ -73,19 +78,20 @@ function deedsOf(call: Call, result: Payload, row: Payload): Deed[] {
   const text = contentOf(result.content);
   if (result.is_error)
     return commandOf(call, id, failedResult({ error: text, is_interrupt: details.interrupted }), row);
-  // Once the file of a long output is gone, the details have more of it than the model was shown.
+  // If the file with a long output has been deleted, `details.stdout` still has more of it than the model was
+  // shown.
   const shown =
-    details.persistedOutputPath && details.stdout ? undefined : text.replace(SAVED_OUTPUT_NOTE, "");
+    details.persistedOutputPath && details.stdout ? undefined : text.replace(SAVED_OUTPUT_WRAPPER, "");
   const persistedOutputPath = details.persistedOutputPath ?? SAVED_AT.exec(text)?.[1];
   return commandOf(call, id, passedResult({ ...details, persistedOutputPath }, shown), row);
 }
 
 function commandOf(
-  { input, cwd, agent }: Call,
+  { input, cwd, agent }: ToolUse,
   id: string,
   result: ShellOutput | undefined,
   row: Payload,
-): Deed[] {
+): RecordedCall[] {
   const command = textOf(input.command);
   return command && result
     ? [{ id, atMs: timeOf(row.timestamp), agent, cwd, kind: "command", command, ...result }]

@@ -1,10 +1,15 @@
-import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
-import { COMMON_EVENTS, commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
+import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import {
+  COMMON_EVENTS,
+  commandHookEvent,
+  commandHookReply,
+  type HookDialect,
+} from "../shared/command-hooks.ts";
 import { integerOf, textOf } from "../shared/payload.ts";
 import { namedTool, patchTool, shellTool } from "../shared/tools.ts";
 import { completedItem } from "./transcript.ts";
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: { ...COMMON_EVENTS, Interrupt: "halt" },
   toolOf,
   outcomeOf: (payload) => ({ result: () => resultOf(payload) }),
@@ -18,12 +23,15 @@ export const codex: HostAdapter = {
   toReply: commandHookReply,
 };
 
-function toolOf(name: unknown, input: Payload): Tool {
+function toolOf(name: unknown, input: Payload): HostTool {
   if (name === "Bash") return shellTool(input.command);
   return name === "apply_patch" ? patchTool(input.command) : namedTool(name, input);
 }
 
-/** The payload has no exit code, and of a slow command only the last chunk. */
+/**
+ * Codex's payload has no exit code, and only the last chunk of a slow command's output. Both come from its
+ * transcript.
+ */
 function resultOf(payload: Payload): ShellOutput {
   const item = completedItem(textOf(payload.transcript_path), textOf(payload.tool_use_id));
   return {

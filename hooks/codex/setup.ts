@@ -12,7 +12,7 @@ import {
 import { codex as adapter, dialect } from "./adapter.ts";
 
 /** Codex allows these events no more time than this. */
-const HURRIED = { events: ["SessionEnd", "Interrupt"], seconds: 3 };
+const SHORT_TIMEOUT = { events: ["SessionEnd", "Interrupt"], seconds: 3 };
 
 export const codex: HostSetup = {
   name: adapter.name,
@@ -20,18 +20,18 @@ export const codex: HostSetup = {
   programs: ["codex"],
   userFolder: (env, home) => env.CODEX_HOME || join(home, ".codex"),
 
-  entries(site) {
-    const folder = hostFolder(site, ".codex");
+  entries(target) {
+    const folder = hostFolder(target, ".codex");
     const hooks = Object.keys(dialect.events).map((event) => {
-      const timeout = HURRIED.events.includes(event) ? HURRIED.seconds : TIMEOUT_SECONDS;
+      const timeout = SHORT_TIMEOUT.events.includes(event) ? SHORT_TIMEOUT.seconds : TIMEOUT_SECONDS;
       return hookItem(
         join(folder, "hooks.json"),
         event,
-        hookGroup(hookCommand(site, adapter, event), { timeout }),
+        hookGroup(hookCommand(target, adapter, event), { timeout }),
       );
     });
-    const server = { ...site.mcp, env_vars: site.variables };
-    return [...hooks, serverKey(join(folder, "config.toml"), "mcp_servers", server), commonSkills(site)];
+    const server = { ...target.mcp, env_vars: target.variables };
+    return [...hooks, serverKey(join(folder, "config.toml"), "mcp_servers", server), commonSkills(target)];
   },
 
   steps({ scope, userFolder, board }) {

@@ -1,18 +1,22 @@
-// A command that outlives its call is polled with `write_stdin`, and ends in the answer to one of those.
+// In a Codex transcript, a command that outlasts its tool call is polled with `write_stdin` calls, and its
+// end is in the answer to one of those. This puts such a command's output together again.
 
 import type { Payload } from "../event.ts";
 import { SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { parseObject } from "../shared/payload.ts";
-import { Recent } from "../shared/transcript-rows.ts";
+import { BoundedMap } from "../shared/transcript-rows.ts";
 
 const RUNNING = /^Process running with session ID (\d+)$/m;
 const OUTPUT = "\nOutput:\n";
 
 export class SlowCommands {
-  /** By the number that Codex gives each process. */
-  readonly #running = new Recent<{ call: Payload; output: string }>();
+  /** The commands that still run, by the session ID that Codex gives each process. */
+  readonly #running = new BoundedMap<{ call: Payload; output: string }>();
 
-  /** The call that began the command, and a report with all of its output. Undefined while it runs on. */
+  /**
+   * Takes a call and Codex's answer to it. If a command ends there, returns the call that began the command
+   * and an answer with all of its output. Returns undefined while the command runs on.
+   */
   endOf(call: Payload, report: string): { call: Payload; report: string } | undefined {
     const cutAt = report.indexOf(OUTPUT);
     const [heading, chunk] =
@@ -29,7 +33,7 @@ export class SlowCommands {
     return undefined;
   }
 
-  /** Its end has been reported in a row of its own. */
+  /** Drops a command whose end the transcript has reported in an `item_completed` row. */
   forget(callId: unknown): void {
     for (const [process, { call }] of this.#running)
       if (call.call_id === callId) this.#running.delete(process);

@@ -1,15 +1,20 @@
+// Reads Codex's transcripts, both for `replay` and for the hook, which finds a command's exit code there.
+
 import { fileURLToPath } from "node:url";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { integerOf, objectOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
-import { contentOf, editOf, Recent, sidesOf, timeOf } from "../shared/transcript-rows.ts";
-import type { Deed, TranscriptFormat } from "../transcript.ts";
+import { BoundedMap, contentOf, editOf, sidesOf, timeOf } from "../shared/transcript-rows.ts";
+import type { RecordedCall, TranscriptFormat } from "../transcript.ts";
 import { SlowCommands } from "./slow-commands.ts";
 
-/** The row is among the last. It is seldom long, but holds all of the command's output. */
+/**
+ * How much of the transcript's end is searched, first a little and then more. The row is among the last and
+ * is usually short, but it holds all of the command's output.
+ */
 const SEARCHED_BYTES = [64 * 1024, 8 * 1024 * 1024];
 
-/** What the transcript says of a call that has ended. */
+/** Finds the `item_completed` row of a call that has just ended, and returns its item. */
 export function completedItem(transcript: string | undefined, call: string | undefined): Payload | undefined {
   if (!call) return undefined;
   for (const bytes of SEARCHED_BYTES) {
@@ -31,7 +36,7 @@ export const codex: TranscriptFormat = {
   recognises: (row) => "payload" in row && "timestamp" in row,
 
   reader(facts) {
-    const calls = new Recent<Payload>();
+    const calls = new BoundedMap<Payload>();
     const slow = new SlowCommands();
     return (row) => {
       const payload = objectOf(row.payload);
@@ -45,17 +50,20 @@ export const codex: TranscriptFormat = {
       if (type === "item_completed") {
         calls.delete(objectOf(payload.item).id);
         slow.forget(objectOf(payload.item).id);
-        return deedsOf(objectOf(payload.item), timeOf(row.timestamp));
+        return callsOf(objectOf(payload.item), timeOf(row.timestamp));
       }
       if (/_call$/.test(String(type))) calls.set(id, payload);
       const call = /_call_output$/.test(String(type)) ? calls.take(id) : undefined;
       const ended = call && slow.endOf(call, contentOf(payload.output));
-      return ended ? deedsOf(itemOf(ended.call, ended.report), timeOf(row.timestamp)) : [];
+      return ended ? callsOf(itemOf(ended.call, ended.report), timeOf(row.timestamp)) : [];
     };
   },
 };
 
-/** Not every version writes items, and then there is only what the model was sent. */
+/**
+ * Not every version of Codex writes `item_completed` rows. This builds the item from the call and the answer
+ * that the model was sent.
+ */
 function itemOf({ call_id: id, name, input, arguments: args }: Payload, report: string): Payload {
   const [, code, output] = REPORT.exec(report) ?? [];
   if (name !== "apply_patch") {
@@ -82,7 +90,7 @@ function itemOf({ call_id: id, name, input, arguments: args }: Payload, report: 
   };
 }
 
-function deedsOf(item: Payload, atMs: number): Deed[] {
+function callsOf(item: Payload, atMs: number): RecordedCall[] {
   const common = { id: String(item.id), atMs };
   if (item.type === "FileChange" && item.status === "completed")
     return Object.entries(objectOf(item.changes)).flatMap(([path, change]) =>

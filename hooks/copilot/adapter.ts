@@ -1,13 +1,13 @@
 // Copilot CLI runs the hooks in a project's .claude/settings.json. It uses Claude Code's names for events and
 // tools, with fields and replies of its own.
-import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
-import { COMMON_EVENTS, commandHookEvent, type Dialect } from "../shared/command-hooks.ts";
+import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import { COMMON_EVENTS, commandHookEvent, type HookDialect } from "../shared/command-hooks.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 
 const EXIT_LINE = /\n?<shellId: \S+ completed with exit code (\d+)>$/;
 
-const dialect: Dialect = {
+const dialect: HookDialect = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool" },
   toolOf,
   outcomeOf(payload) {
@@ -22,8 +22,8 @@ export const copilot: HostAdapter = {
   toEvent(payload) {
     const event = commandHookEvent(dialect, payload);
     // Only an answer to a tool's call or result is known to reach the model.
-    const isHeard = event?.kind === "before_tool" || "tool_result" in payload;
-    return event && { ...event, channel: isHeard ? undefined : "none" };
+    const reachesModel = event?.kind === "before_tool" || "tool_result" in payload;
+    return event && { ...event, channel: reachesModel ? undefined : "none" };
   },
   toReply: ({ kind, text }) =>
     kind === "deny"
@@ -31,17 +31,20 @@ export const copilot: HostAdapter = {
       : { additionalContext: text },
 };
 
-/** Its variables would not tell, since a Claude Code that it starts inherits them. */
+/**
+ * Only Copilot CLI's payloads have a `timestamp`. Its environment variables would prove nothing, since a
+ * Claude Code that was started from it inherits them.
+ */
 export function isFromCopilot(payload: Payload): boolean {
   return "timestamp" in payload;
 }
 
-function toolOf(name: unknown, input: Payload): Tool {
+function toolOf(name: unknown, input: Payload): HostTool {
   if (name === "Bash") return shellTool(input.command);
   return name === "Edit" || name === "Write" ? editTool(input.path) : namedTool(name, input);
 }
 
-/** A command that is still running has no such line. */
+/** Undefined for a command that is still running, whose result does not end with an exit code. */
 function resultOf(text: string): ShellOutput | undefined {
   const exit = EXIT_LINE.exec(text);
   return exit ? { output: text.slice(0, exit.index), exitCode: Number(exit[1]) } : undefined;

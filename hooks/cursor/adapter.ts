@@ -1,10 +1,13 @@
 // Written from Cursor's documentation. Cursor itself has not been run.
-import type { Happening, HostAdapter, Payload, ShellOutput, Speaker, Tool } from "../event.ts";
+import type { EventDetails, EventSession, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
 import { bothStreams, eventOf, integerOf, parseObject, textOf, textsOf } from "../shared/payload.ts";
 import { editTool, shellTool } from "../shared/tools.ts";
 
-/** With what is known of each one's answer. */
-export const EVENTS: Record<string, Speaker["channel"]> = {
+/**
+ * The events for which `init` installs a hook, each with whether an answer to it reaches the model (see
+ * `channel`).
+ */
+export const EVENTS: Record<string, EventSession["channel"]> = {
   sessionStart: "unsure",
   beforeSubmitPrompt: "none",
   preToolUse: undefined,
@@ -23,13 +26,13 @@ export const cursor: HostAdapter = {
   needsReply: () => true,
 
   toEvent(payload) {
-    const speaker = {
+    const eventSession = {
       session: textOf(payload.conversation_id) ?? textOf(payload.session_id),
-      // A user's hooks start in ~/.cursor.
+      // Cursor runs a user's hooks in ~/.cursor, so the process's own folder says nothing about the project.
       cwd: textOf(payload.cwd) ?? textsOf(payload.workspace_roots)[0],
       channel: EVENTS[textOf(payload.hook_event_name) ?? ""],
     };
-    return eventOf(speaker, happeningOf(payload));
+    return eventOf(eventSession, detailsOf(payload));
   },
 
   toReply({ kind, text }) {
@@ -38,7 +41,7 @@ export const cursor: HostAdapter = {
   },
 };
 
-function happeningOf(payload: Payload): Happening | undefined {
+function detailsOf(payload: Payload): EventDetails | undefined {
   const use = { tool: toolOf(payload), call: textOf(payload.tool_use_id) };
   switch (payload.hook_event_name) {
     case "sessionStart":
@@ -53,7 +56,8 @@ function happeningOf(payload: Payload): Happening | undefined {
     case "postToolUseFailure":
       return { kind: "after_tool", ...use, failed: true, result: () => failedResult(payload) };
     case "stop":
-      // `loop_count` is of no use: by the documentation it counts a whole conversation's follow-ups.
+      // `loop_count` cannot show whether the last stop was continued, since by the documentation it counts
+      // the follow-ups of the whole conversation.
       return { kind: payload.status === "aborted" || payload.status === "error" ? "halt" : "stop" };
     case "sessionEnd":
       return { kind: "session_end" };
@@ -62,11 +66,12 @@ function happeningOf(payload: Payload): Happening | undefined {
   }
 }
 
-function toolOf({ tool_name: name, tool_input: toolInput }: Payload): Tool {
+function toolOf({ tool_name: name, tool_input: toolInput }: Payload): HostTool {
   const input = parseObject(toolInput);
   if (name === "Shell") return shellTool(input.command, input.working_directory);
   if (name === "Write" || name === "Delete") return editTool(input.file_path ?? input.path);
-  // The name does not say which server has the tool. It only helps to tell whose call reaches ours.
+  // Cursor names an MCP tool `MCP:claim`, without its server, so any MCP tool is taken for waysign's. That is
+  // harmless: the record only serves to tell which agent has made a call that reaches waysign's server.
   const served = /^MCP:(\w+)$/.exec(textOf(name) ?? "")?.[1];
   return served ? { kind: "waysign", name: served, input } : { kind: "other" };
 }

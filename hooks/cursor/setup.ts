@@ -16,15 +16,16 @@ export const cursor: HostSetup = {
   programs: ["cursor", "cursor-agent"],
   userFolder: (_env, home) => join(home, ".cursor"),
 
-  entries(site) {
-    const folder = hostFolder(site, ".cursor");
+  entries(target) {
+    const folder = hostFolder(target, ".cursor");
     const hooks = Object.keys(EVENTS).map((event) => {
-      // Cursor would otherwise drop every follow-up after the fifth. The board keeps them from looping.
+      // With its default limit, Cursor drops every follow-up after the fifth. No loop can arise without it,
+      // since waysign keeps an agent going only once in a row.
       const limit = event === "stop" && { loop_limit: null };
-      const hook = { command: hookCommand(site, adapter, event), timeout: TIMEOUT_SECONDS, ...limit };
+      const hook = { command: hookCommand(target, adapter, event), timeout: TIMEOUT_SECONDS, ...limit };
       return { ...hookItem(join(folder, "hooks.json"), event, hook), skeleton: { version: 1 } };
     });
-    return [...hooks, serverKey(join(folder, "mcp.json"), "mcpServers", site.mcp), commonSkills(site)];
+    return [...hooks, serverKey(join(folder, "mcp.json"), "mcpServers", target.mcp), commonSkills(target)];
   },
 
   steps: () => [{ text: "Enable the waysign server in its MCP settings, if it asks." }],

@@ -1,6 +1,7 @@
-// The plugin sends the name of a point of the harness, with the session's header, the call and its result.
-// The bridge for Claude Code's hooks is of no use here: it runs them in a sandbox without the shared `.git`.
-import type { Happening, HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
+// The adapter for DeepSeek Harness. Its payloads come from waysign's plugin (plugin.ts), and hold the name of
+// a "point" (the harness's word for an event), the session's header, the call and its result. The harness's
+// bridge for Claude Code's hooks cannot be used, since it runs them in a sandbox without the shared `.git`.
+import type { EventDetails, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
 import { bothStreams, eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 
@@ -10,22 +11,23 @@ export const dsh: HostAdapter = {
 
   toEvent(payload) {
     const header = objectOf(payload.header);
-    const happening = happeningOf(payload);
-    const speaker = {
+    const details = detailsOf(payload);
+    const eventSession = {
       session: textOf(header.id),
-      // A fork names its parent too, and is no subagent.
+      // A forked session also has a `parentSession`, but is not a subagent.
       parent: header.origin === "subagent" ? textOf(header.parentSession) : undefined,
       cwd: textOf(header.cwd),
-      // The harness does not wait for a start, so its text could miss the first request.
-      channel: happening?.kind === "session_start" ? ("none" as const) : undefined,
+      // The harness does not wait for the answer to a session's start, so that could miss the model's first
+      // request.
+      channel: details?.kind === "session_start" ? ("none" as const) : undefined,
     };
-    return eventOf(speaker, happening);
+    return eventOf(eventSession, details);
   },
 
   toReply: (answer) => answer,
 };
 
-function happeningOf(payload: Payload): Happening | undefined {
+function detailsOf(payload: Payload): EventDetails | undefined {
   const [exec, result] = [objectOf(payload.exec), objectOf(payload.result)];
   const use = { tool: toolOf(exec.name, objectOf(exec.arguments)), call: textOf(exec.callId) };
   switch (payload.point) {
@@ -49,7 +51,7 @@ function happeningOf(payload: Payload): Happening | undefined {
   }
 }
 
-function toolOf(name: unknown, input: Payload): Tool {
+function toolOf(name: unknown, input: Payload): HostTool {
   switch (name) {
     case "bash":
       return shellTool(input.command, input.workdir);

@@ -1,8 +1,9 @@
-// Runs inside DeepSeek Harness. It forwards the harness's points to the hook and applies the answers.
+// The plugin that runs inside DeepSeek Harness. It forwards the harness's events ("points") to the hook, and
+// applies the answers.
 import { randomUUID } from "node:crypto";
-import type { Answer, Payload } from "../event.ts";
+import type { HookAnswer, Payload } from "../event.ts";
 import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
-import { noteWords, type Part, takeWords, textIn } from "../shared/message-text.ts";
+import { type MessagePart, saveLastReply, takeLastReply, textIn } from "../shared/message-text.ts";
 
 interface Session {
   header: { id: string; cwd?: string };
@@ -10,7 +11,7 @@ interface Session {
 
 interface Message {
   source?: { kind: string; plugin?: string };
-  content?: Part[];
+  content?: MessagePart[];
 }
 
 interface SessionEvent {
@@ -38,7 +39,7 @@ interface Harness {
 
 export const name = "waysign";
 
-/** A turn that ends for one of these reasons never comes by `agent/turn-stopping`. */
+/** The harness does not fire `agent/turn-stopping` for a turn that ends for one of these reasons. */
 const HALTS: readonly unknown[] = ["aborted", "error", "blocked"];
 
 export function apply(harness: Harness): void {
@@ -46,7 +47,7 @@ export function apply(harness: Harness): void {
     void ask("agent/session-start", agent.session, { source });
   });
   harness.on("session/event", (session: Session, { type, data }: SessionEvent) => {
-    if (type === "assistant/message") noteWords(session.header.id, textIn(data?.message?.content));
+    if (type === "assistant/message") saveLastReply(session.header.id, textIn(data?.message?.content));
     const isHalt = type === "turn/end" && HALTS.includes(data?.reason?.kind);
     if (type === "compaction/end" || isHalt) void ask(type, session);
   });
@@ -54,7 +55,7 @@ export function apply(harness: Harness): void {
   harness.on("tools/pre-execute", beforeTool);
   harness.on("tools/post-execute", afterTool);
   harness.on("agent/turn-stopping", async ({ agent }: { agent: Agent }) => {
-    const answer = await ask("agent/turn-stopping", agent.session, takeWords(agent.session.header.id));
+    const answer = await ask("agent/turn-stopping", agent.session, takeLastReply(agent.session.header.id));
     if (answer) agent.steer(messageOf(answer));
   });
   harness.on("agent/disposed", ({ agent }: { agent: Agent }) => {
@@ -67,7 +68,7 @@ async function beforeStep(
   next: Next,
 ): Promise<unknown> {
   const step = await next();
-  // What a plugin has added comes by here too, and is no prompt.
+  // Messages that plugins have added also pass through this point, and do not count as a prompt.
   const isPrompt = step.kind === "enter" && messages.some(({ source }) => source?.kind !== "plugin");
   const text = textIn(
     messages.flatMap(({ source, content = [] }) => (source?.kind === "user" ? content : [])),
@@ -93,18 +94,18 @@ async function askAbout(
   point: string,
   execution: Execution,
   more: Payload = {},
-): Promise<Answer | undefined> {
+): Promise<HookAnswer | undefined> {
   const exec = { name: execution.name, callId: execution.callId, arguments: execution.arguments };
   return execution.agent && ask(point, execution.agent.session, { exec, ...more });
 }
 
-function ask(point: string, { header }: Session, more: Payload = {}): Promise<Answer | undefined> {
+function ask(point: string, { header }: Session, more: Payload = {}): Promise<HookAnswer | undefined> {
   const payload = { point, header: { ...header, cwd: header.cwd ?? process.cwd() }, ...more };
   if (point === "agent/session-start") return startSession(header.id, payload).then(() => undefined);
   return (point === "agent/pre-step" ? askAtPrompt : askHook)(header.id, payload);
 }
 
-function messageOf({ text }: Answer): Message & Payload {
+function messageOf({ text }: HookAnswer): Message & Payload {
   return {
     id: randomUUID(),
     role: "user",

@@ -9,19 +9,19 @@ export const dsh: HostSetup = {
   programs: ["dsh"],
   userFolder: (env, home) => env.DSH_HOME || join(home, ".dsh"),
 
-  entries(site) {
-    if (site.scope === "project") return [];
-    const plugin = join(site.userFolder, "waysign-plugin.mjs");
-    const server = { serverName: SERVER_NAME, transport: "stdio", ...site.mcp };
+  entries(target) {
+    if (target.scope === "project") return [];
+    const plugin = join(target.userFolder, "waysign-plugin.mjs");
+    const server = { serverName: SERVER_NAME, transport: "stdio", ...target.mcp };
     const insert = [
       { id: "waysign-hook", name: plugin },
       { id: "waysign-mcp", name: "@deepseek-ai/dsh-mcp-client", config: server },
     ];
-    const file = join(site.userFolder, "cordis.patch.yml");
+    const file = join(target.userFolder, "cordis.patch.yml");
     return [
       { kind: "plugin", file: plugin },
       { kind: "item", file, path: [], value: { insert }, purpose: "plugin and MCP server" },
-      commonSkills(site),
+      commonSkills(target),
     ];
   },
 

@@ -1,7 +1,10 @@
+// Reads DeepSeek Harness's transcripts, in which a `tool/call` row starts a call and a `tool/result` row ends
+// it.
+
 import type { Payload } from "../event.ts";
 import { objectOf, parseObject, textOf } from "../shared/payload.ts";
-import { contentOf, editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
-import type { Deed, TranscriptFormat } from "../transcript.ts";
+import { BoundedMap, contentOf, editOf, objectsOf, timeOf } from "../shared/transcript-rows.ts";
+import type { RecordedCall, TranscriptFormat } from "../transcript.ts";
 
 const EXIT_LINE = /\n?\[exit code: (\d+)\]\s*$/;
 const STREAM_LINE = /^\[stderr\]\n/m;
@@ -12,7 +15,7 @@ export const dsh: TranscriptFormat = {
   recognises: (row) => (row.type === "session" && "createdAt" in row) || ("seq" in row && "data" in row),
 
   reader(facts) {
-    const calls = new Recent<Payload>();
+    const calls = new BoundedMap<Payload>();
     return (row) => {
       const data = objectOf(row.data);
       if (row.type === "session") {
@@ -22,12 +25,12 @@ export const dsh: TranscriptFormat = {
       if (row.type === "tool/call") calls.set(data.callId, data);
       const [result] = row.type === "tool/result" ? objectsOf(objectOf(data.message).content) : [];
       const call = result && calls.take(result.toolCallId);
-      return call && !result.isError ? deedsOf(call, contentOf(result.content), timeOf(row.time)) : [];
+      return call && !result.isError ? callsOf(call, contentOf(result.content), timeOf(row.time)) : [];
     };
   },
 };
 
-function deedsOf({ name, callId, arguments: args }: Payload, text: string, atMs: number): Deed[] {
+function callsOf({ name, callId, arguments: args }: Payload, text: string, atMs: number): RecordedCall[] {
   const [common, input] = [{ id: String(callId), atMs }, parseObject(args)];
   if (name === "edit" || name === "write")
     return editOf(input.file_path, input.old_string, input.new_string ?? input.content).map((edit) => ({

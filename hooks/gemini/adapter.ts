@@ -1,13 +1,13 @@
-import type { HostAdapter, Payload, ShellOutput, Tool } from "../event.ts";
-import { commandHookEvent, commandHookReply, type Dialect } from "../shared/command-hooks.ts";
+import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import { commandHookEvent, commandHookReply, type HookDialect } from "../shared/command-hooks.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 
 const OUTPUT_START = /^(?:<untrusted_context>\n)?Output: (?:\(empty\))?/;
-/** What the host writes below a command's output. */
+/** Matches the lines that Gemini CLI appends to a command's output, such as `Exit Code: 1`. */
 const TRAILER = /^(?:<\/untrusted_context>|(Exit Code|Signal|Background PIDs|Process Group PGID): (.*))$/;
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: {
     SessionStart: "session_start",
     BeforeAgent: "prompt",
@@ -31,7 +31,7 @@ export const gemini: HostAdapter = {
     answer.kind === "context" ? commandHookReply(answer, payload) : { decision: "deny", reason: answer.text },
 };
 
-function toolOf(name: unknown, input: Payload): Tool {
+function toolOf(name: unknown, input: Payload): HostTool {
   switch (name) {
     case "run_shell_command":
       return shellTool(input.command, input.dir_path);
@@ -45,7 +45,10 @@ function toolOf(name: unknown, input: Payload): Tool {
   }
 }
 
-/** A command that was cancelled, or went to the background, is reported in other words. */
+/**
+ * Splits a shell tool's result into output and exit code. Undefined for a command that was cancelled or went
+ * to the background, whose result does not start with `Output:`.
+ */
 export function resultOf(report: string): ShellOutput | undefined {
   if (!OUTPUT_START.test(report)) return undefined;
   const lines = report.replace(OUTPUT_START, "").split("\n");

@@ -17,16 +17,16 @@ export const gemini: HostSetup = {
   programs: ["gemini"],
   userFolder: (env, home) => join(env.GEMINI_CLI_HOME || home, ".gemini"),
 
-  entries(site) {
-    const file = join(hostFolder(site, ".gemini"), "settings.json");
+  entries(target) {
+    const file = join(hostFolder(target, ".gemini"), "settings.json");
     const hooks = Object.keys(dialect.events).map((event) => {
-      const group = hookGroup(hookCommand(site, adapter, event), {
+      const group = hookGroup(hookCommand(target, adapter, event), {
         name: "waysign",
         timeout: HOST_TIMEOUT_MS,
       });
       return hookItem(file, event, group);
     });
-    return [...hooks, serverKey(file, "mcpServers", site.mcp), commonSkills(site)];
+    return [...hooks, serverKey(file, "mcpServers", target.mcp), commonSkills(target)];
   },
 
   steps: () => [

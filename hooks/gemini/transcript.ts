@@ -2,8 +2,8 @@ import { dirname, join } from "node:path";
 import type { Payload } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { objectOf, textOf } from "../shared/payload.ts";
-import { editOf, objectsOf, Recent, timeOf } from "../shared/transcript-rows.ts";
-import type { Deed, TranscriptFormat } from "../transcript.ts";
+import { BoundedMap, editOf, objectsOf, timeOf } from "../shared/transcript-rows.ts";
+import type { RecordedCall, TranscriptFormat } from "../transcript.ts";
 import { resultOf } from "./adapter.ts";
 
 const PATH_BYTES_MAX = 4096;
@@ -14,19 +14,20 @@ export const gemini: TranscriptFormat = {
 
   reader(facts, path) {
     facts.folder = textOf(readFileEnd(join(dirname(path), "../.project_root"), PATH_BYTES_MAX)?.trim());
-    // A message is written again each time that it changes.
-    const seen = new Recent<true>();
+    // Gemini CLI writes a message again each time that it changes, so the same call can appear in several
+    // rows.
+    const seen = new BoundedMap<true>();
     return (row) => {
       facts.id ??= textOf(row.sessionId);
       facts.folderHash ??= textOf(row.projectHash);
       const ended = objectsOf(row.toolCalls).filter(({ id, result }) => result && !seen.has(id));
       for (const { id } of ended) seen.set(id, true);
-      return ended.flatMap(deedsOf);
+      return ended.flatMap(callsOf);
     };
   },
 };
 
-function deedsOf({ id, name, args, status, timestamp, result, resultDisplay }: Payload): Deed[] {
+function callsOf({ id, name, args, status, timestamp, result, resultDisplay }: Payload): RecordedCall[] {
   const common = { id: String(id), atMs: timeOf(timestamp) };
   const input = objectOf(args);
   if (status !== "success") return [];

@@ -1,5 +1,5 @@
-// waysign's own event JSON, as docs/hosts.md gives it.
-import type { Happening, HostAdapter, Payload, Tool } from "../event.ts";
+// The adapter for any other host, which sends waysign's own event JSON as docs/hosts.md describes it.
+import type { EventDetails, HostAdapter, HostTool, Payload } from "../event.ts";
 import { eventOf, integerOf, objectOf, textOf, textsOf } from "../shared/payload.ts";
 import { shellTool } from "../shared/tools.ts";
 
@@ -8,23 +8,23 @@ const FORMAT = 1;
 export const generic: HostAdapter = {
   name: "generic",
   hasUnknownParent: true,
-  complaint: `that is no event of version ${FORMAT}. It needs a known \`event\`, and \`session\` and \`cwd\` as text.`,
+  badPayloadMessage: `that is no event of version ${FORMAT}. It needs a known \`event\`, and \`session\` and \`cwd\` as text.`,
 
   toEvent(payload) {
     if ((payload.version ?? FORMAT) !== FORMAT) return undefined;
-    const speaker = {
+    const eventSession = {
       session: textOf(payload.session),
       parent: textOf(payload.parent),
       cwd: textOf(payload.cwd),
       pid: integerOf(payload.pid),
     };
-    return eventOf(speaker, happeningOf(payload));
+    return eventOf(eventSession, detailsOf(payload));
   },
 
   toReply: (answer) => answer,
 };
 
-function happeningOf(payload: Payload): Happening | undefined {
+function detailsOf(payload: Payload): EventDetails | undefined {
   const { event: kind } = payload;
   const use = { tool: toolOf(objectOf(payload.tool)), call: textOf(payload.call) };
   switch (kind) {
@@ -47,7 +47,7 @@ function happeningOf(payload: Payload): Happening | undefined {
   }
 }
 
-function toolOf({ kind, command, cwd, paths }: Payload): Tool {
+function toolOf({ kind, command, cwd, paths }: Payload): HostTool {
   if (kind === "shell") return shellTool(command, cwd);
   return kind === "edit" ? { kind, paths: textsOf(paths) } : { kind: "other" };
 }

@@ -1,11 +1,16 @@
-// The plugin sends a callback's name and its two arguments, with the folder and a subagent's parent.
-import type { Happening, HostAdapter, Payload, ShellOutput, Speaker, Tool } from "../event.ts";
+// The adapter for OpenCode. Its payloads come from waysign's plugin (plugin.ts), and hold a callback's name,
+// its two arguments, the folder and, for a subagent, the parent session.
+import type { EventDetails, EventSession, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
 import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
 
-/** Only a callback can add text. `opencode run` exits before a turn that follows `session.idle`. */
-const CHANNELS: Record<string, Speaker["channel"]> = {
+/**
+ * The events whose answers do not surely reach the model. A plugin can add text only in a callback, and not
+ * for an event from OpenCode's bus. At `session.idle` it can start a turn, but `opencode run` exits before
+ * that runs.
+ */
+const CHANNELS: Record<string, EventSession["channel"]> = {
   "session.created": "none",
   "session.compacted": "none",
   "message.part.updated": "none",
@@ -20,19 +25,19 @@ export const opencode: HostAdapter = {
     const input = objectOf(payload.input);
     const properties = objectOf(input.properties);
     const info = objectOf(properties.info);
-    const speaker = {
+    const eventSession = {
       session: textOf(input.sessionID ?? properties.sessionID ?? info.id),
       parent: textOf(payload.parent ?? info.parentID),
       cwd: textOf(payload.cwd ?? info.directory) ?? process.cwd(),
       channel: CHANNELS[textOf(payload.hook_event_name) ?? ""],
     };
-    return eventOf(speaker, happeningOf(payload.hook_event_name, input, objectOf(payload.output)));
+    return eventOf(eventSession, detailsOf(payload.hook_event_name, input, objectOf(payload.output)));
   },
 
   toReply: (answer) => answer,
 };
 
-function happeningOf(callback: unknown, input: Payload, output: Payload): Happening | undefined {
+function detailsOf(callback: unknown, input: Payload, output: Payload): EventDetails | undefined {
   const call = textOf(input.callID);
   switch (callback) {
     case "session.created":
@@ -60,7 +65,7 @@ function happeningOf(callback: unknown, input: Payload, output: Payload): Happen
   }
 }
 
-function toolOf(name: unknown, args: unknown): Tool {
+function toolOf(name: unknown, args: unknown): HostTool {
   const input = objectOf(args);
   switch (name) {
     case "bash":
@@ -77,14 +82,17 @@ function toolOf(name: unknown, args: unknown): Tool {
   }
 }
 
-/** A tool that throws has no `tool.execute.after`. */
-function thrownTool({ tool, callID, state }: Payload): Happening | undefined {
+/**
+ * OpenCode does not call `tool.execute.after` for a tool that throws, so that call's end is read from the
+ * message.
+ */
+function thrownTool({ tool, callID, state }: Payload): EventDetails | undefined {
   const { status, input } = objectOf(state);
   if (status !== "error") return undefined;
   return { kind: "after_tool", call: textOf(callID), tool: toolOf(tool, input), failed: true };
 }
 
-/** A command that the host ended has no exit code. */
+/** Undefined for a command that the host has killed, which has no exit code. */
 function resultOf({ output, metadata }: Payload): ShellOutput | undefined {
   const { exit, outputPath } = objectOf(metadata);
   const exitCode = integerOf(exit);

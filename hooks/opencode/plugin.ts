@@ -1,9 +1,9 @@
 // Runs inside OpenCode. It forwards callbacks to the hook and applies the answers.
-import type { Answer, Payload } from "../event.ts";
+import type { HookAnswer, Payload } from "../event.ts";
 import { SESSION_VARIABLES } from "../session-variables.ts";
 import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
-import { noteWords, type Part, takeWords, textIn } from "../shared/message-text.ts";
-import { endTurn, type Message, notePrompt, noteReply, type TurnSettings } from "./turns.ts";
+import { type MessagePart, saveLastReply, takeLastReply, textIn } from "../shared/message-text.ts";
+import { endTurn, type OpencodeMessage, recordPrompt, recordReply, type TurnSettings } from "./turns.ts";
 
 interface Host {
   directory: string;
@@ -11,7 +11,7 @@ interface Host {
     session: {
       promptAsync(request: {
         path: { id: string };
-        body: TurnSettings & { parts: Part[] };
+        body: TurnSettings & { parts: MessagePart[] };
       }): Promise<unknown>;
     };
   };
@@ -26,20 +26,20 @@ interface BusEvent {
   type: string;
   properties?: {
     sessionID?: string;
-    info?: Message & { id?: string; sessionID?: string; parentID?: string };
-    part?: Part & { state?: { status?: string }; time?: { end?: number } };
+    info?: OpencodeMessage & { id?: string; sessionID?: string; parentID?: string };
+    part?: MessagePart & { state?: { status?: string }; time?: { end?: number } };
   };
 }
 
 interface Prompt {
-  message?: Message;
-  parts: (Part & { synthetic?: boolean })[];
+  message?: OpencodeMessage;
+  parts: (MessagePart & { synthetic?: boolean })[];
 }
 
 /** A built-in tool has `output`, and an MCP tool `content`. */
 interface ToolResult {
   output?: string;
-  content?: Part[];
+  content?: MessagePart[];
 }
 
 const SESSION_EVENTS = ["session.created", "session.compacted", "session.deleted"];
@@ -52,7 +52,7 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
     session: string,
     input: unknown,
     output?: unknown,
-  ): Promise<Answer | undefined> {
+  ): Promise<HookAnswer | undefined> {
     const payload = {
       hook_event_name: callback,
       input,
@@ -66,8 +66,8 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
 
   async function onIdle(id: string, event: BusEvent): Promise<void> {
     const settings = endTurn(id);
-    const answer = await ask(event.type, id, event, { ...takeWords(id), isHalted: !settings });
-    // A subagent's parent has its result by now, and would not wait for another turn.
+    const answer = await ask(event.type, id, event, { ...takeLastReply(id), isHalted: !settings });
+    // A subagent gets no further turn, since its parent has its result by now and would not wait for one.
     if (!settings || answer?.kind !== "continue" || parents.has(id)) return;
     const body = { ...settings, parts: [{ type: "text", text: answer.text }] };
     await client.session.promptAsync({ path: { id }, body }).catch(() => {});
@@ -78,9 +78,9 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
       const { sessionID, info, part } = event.properties ?? {};
       const id = sessionID ?? info?.sessionID ?? info?.id;
       if (!id) return;
-      // Only the model's text has an end.
-      if (part?.time?.end) noteWords(id, textIn([part]));
-      if (info?.role === "assistant") noteReply(id, info);
+      // Only the model's text has an end time, which tells it from the person's.
+      if (part?.time?.end) saveLastReply(id, textIn([part]));
+      if (info?.role === "assistant") recordReply(id, info);
       if (event.type === "session.idle") return onIdle(id, event);
       if (!SESSION_EVENTS.includes(event.type) && part?.state?.status !== "error") return;
       if (info?.parentID) parents.set(id, info.parentID);
@@ -88,7 +88,7 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
     },
 
     async "chat.message"({ sessionID }: Call, { message, parts }: Prompt) {
-      notePrompt(sessionID, message);
+      recordPrompt(sessionID, message);
       const part = parts.find(({ type }) => type === "text");
       // The host adds the files that a prompt names as synthetic parts.
       const text = textIn(parts.filter(({ synthetic }) => !synthetic));

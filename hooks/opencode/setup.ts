@@ -10,16 +10,21 @@ export const opencode: HostSetup = {
   programs: ["opencode"],
   userFolder: (env, home) => join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode"),
 
-  entries: (site) => [
-    { kind: "plugin", file: join(hostFolder(site, ".opencode"), "plugins/waysign.js") },
-    serverKey(settingsFile(site), "mcp", { type: "local", command: [site.mcp.command, ...site.mcp.args] }),
-    commonSkills(site),
+  entries: (target) => [
+    { kind: "plugin", file: join(hostFolder(target, ".opencode"), "plugins/waysign.js") },
+    serverKey(settingsFile(target), "mcp", {
+      type: "local",
+      command: [target.mcp.command, ...target.mcp.args],
+    }),
+    commonSkills(target),
   ],
 
   steps: () => [],
 };
 
-/** It reads both names. */
+/**
+ * OpenCode reads both opencode.json and opencode.jsonc. The second is used only if it is the only one there.
+ */
 function settingsFile({ scope, root, userFolder }: Site): string {
   const plain = join(scope === "user" ? userFolder : root, "opencode.json");
   return !existsSync(plain) && existsSync(`${plain}c`) ? `${plain}c` : plain;

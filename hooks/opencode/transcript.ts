@@ -1,8 +1,8 @@
-// What `opencode export` prints, as one document or with a message on each line.
+// Reads what `opencode export` prints, either as one document or with a message on each line.
 import type { Payload } from "../event.ts";
 import { integerOf, objectOf, textOf } from "../shared/payload.ts";
 import { editOf, objectsOf, sidesOf, timeOf } from "../shared/transcript-rows.ts";
-import type { Deed, TranscriptFormat } from "../transcript.ts";
+import type { RecordedCall, TranscriptFormat } from "../transcript.ts";
 
 export const opencode: TranscriptFormat = {
   host: "opencode",
@@ -12,11 +12,14 @@ export const opencode: TranscriptFormat = {
     const info = objectOf(row.info);
     facts.id ??= textOf(info.sessionID ?? info.id);
     facts.folder ??= textOf(info.directory ?? objectOf(info.path).cwd);
-    return objectsOf(row.parts).flatMap((part) => deedsOf(part, facts.id));
+    return objectsOf(row.parts).flatMap((part) => callsOf(part, facts.id));
   },
 };
 
-function deedsOf({ tool, callID, sessionID, state: given }: Payload, session: string | undefined): Deed[] {
+function callsOf(
+  { tool, callID, sessionID, state: given }: Payload,
+  session: string | undefined,
+): RecordedCall[] {
   const state = objectOf(given);
   if (state.status !== "completed") return [];
   const [input, metadata] = [objectOf(state.input), objectOf(state.metadata)];

@@ -1,7 +1,8 @@
-// What the plugin remembers of each session's latest turn, so that it goes on only as its user would want.
+// The plugin's record of each session's latest turn. With it, a turn that waysign adds for mail runs in the
+// mode and with the model that the person chose, and never follows a turn that was cut short.
 
 /** The fields of a message that are needed here. */
-export interface Message {
+export interface OpencodeMessage {
   role?: string;
   /** The mode, such as `plan` or `build`. */
   agent?: string;
@@ -14,27 +15,36 @@ export interface Message {
   summary?: unknown;
 }
 
-export type TurnSettings = Pick<Message, "agent" | "model" | "system" | "tools"> & { variant?: string };
+export type TurnSettings = Pick<OpencodeMessage, "agent" | "model" | "system" | "tools"> & {
+  variant?: string;
+};
 
 const turns = new Map<string, { settings: TurnSettings; isAnswered: boolean }>();
 
-export function notePrompt(session: string, { agent, model, system, tools }: Message = {}): void {
+/** Starts the record of a turn, with the settings of its prompt. */
+export function recordPrompt(session: string, { agent, model, system, tools }: OpencodeMessage = {}): void {
   turns.set(session, {
     settings: { agent, model, variant: model?.variant, system, tools },
     isAnswered: false,
   });
 }
 
-/** A turn that was aborted, that failed, or in which a tool was refused, does not end on the model's own answer. */
-export function noteReply(session: string, { agent, finish, error, summary }: Message): void {
+/**
+ * Records whether the turn has so far ended with the model's own answer. It has not if it was aborted, if it
+ * failed, or if a tool was refused.
+ */
+export function recordReply(session: string, { agent, finish, error, summary }: OpencodeMessage): void {
   const turn = turns.get(session);
   if (!turn) return;
   turn.isAnswered = finish !== undefined && finish !== "tool-calls" && !error && summary !== true;
-  // A tool can leave Plan mode with its user's consent.
+  // The mode may have changed during the turn, since a tool can leave Plan mode with the person's consent.
   if (turn.isAnswered && agent) turn.settings.agent = agent;
 }
 
-/** What another turn must run with, since it would otherwise run as `build`. Undefined where none may follow. */
+/**
+ * Returns the settings for a further turn, which would otherwise run in the mode `build`. Undefined if the
+ * turn was cut short, so that none may follow.
+ */
 export function endTurn(session: string): TurnSettings | undefined {
   const turn = turns.get(session);
   turns.delete(session);

@@ -1,34 +1,44 @@
-// How a plugin, which runs inside its host, calls the hook. Nothing here may throw or hang.
+// How a plugin calls the hook's program. A plugin runs inside its host, so nothing here may throw or hang.
 import { execFile } from "node:child_process";
-import type { Answer, Payload } from "../event.ts";
+import type { HookAnswer, Payload } from "../event.ts";
 import { CANNOT_START, HOST_TIMEOUT_MS } from "./contract.ts";
 
 /** The hook's program and arguments. `init` puts this at the top of the plugin's file. */
 declare const WAYSIGN_HOOK: readonly [string, ...string[]];
 
 const queues = new Map<string, Promise<unknown>>();
-const toldOfTrouble = new Set<string>();
-const heldForPrompt = new Map<string, Answer>();
+const warnedSessions = new Set<string>();
+const heldForPrompt = new Map<string, HookAnswer>();
 
-/** No plugin can add text at a start. The hook answers one only when it is broken, and the next prompt says so. */
+/**
+ * A plugin cannot add text when a session starts. The hook answers a start only to say that waysign is
+ * broken, so that answer is held back for the next prompt.
+ */
 export async function startSession(session: string, payload: Payload): Promise<void> {
   const answer = await askHook(session, payload);
   if (answer) heldForPrompt.set(session, answer);
 }
 
-export async function askAtPrompt(session: string, payload: Payload): Promise<Answer | undefined> {
-  const answer = await enqueue(session, payload).catch(() => troubleOnce(session));
+/**
+ * Like `askHook`, but it also returns an answer held from the start, and warns once if the hook cannot be
+ * run.
+ */
+export async function askAtPrompt(session: string, payload: Payload): Promise<HookAnswer | undefined> {
+  const answer = await enqueue(session, payload).catch(() => warnOnce(session));
   const held = heldForPrompt.get(session);
   heldForPrompt.delete(session);
   return answer ?? held;
 }
 
-export function askHook(session: string, payload: Payload): Promise<Answer | undefined> {
+export function askHook(session: string, payload: Payload): Promise<HookAnswer | undefined> {
   return enqueue(session, payload).catch(() => undefined);
 }
 
-/** A session's events are heard in order, even those that the host does not wait for. */
-function enqueue(session: string, payload: Payload): Promise<Answer | undefined> {
+/**
+ * Runs the hook for a session's events one at a time and in order, even for those that the host does not wait
+ * for.
+ */
+function enqueue(session: string, payload: Payload): Promise<HookAnswer | undefined> {
   const asked = (queues.get(session) ?? Promise.resolve()).then(() => run(payload));
   const over: Promise<unknown> = asked
     .catch(() => {})
@@ -37,7 +47,7 @@ function enqueue(session: string, payload: Payload): Promise<Answer | undefined>
   return asked;
 }
 
-function run(payload: Payload): Promise<Answer | undefined> {
+function run(payload: Payload): Promise<HookAnswer | undefined> {
   const [program, ...args] = WAYSIGN_HOOK;
   return new Promise<string>((resolve, reject) => {
     const input = JSON.stringify(payload);
@@ -46,11 +56,11 @@ function run(payload: Payload): Promise<Answer | undefined> {
       error && !error.killed ? reject(error) : resolve(stdout),
     );
     hook.stdin?.on("error", () => {}).end(input);
-  }).then((stdout) => (stdout.trim() ? (JSON.parse(stdout) as Answer) : undefined));
+  }).then((stdout) => (stdout.trim() ? (JSON.parse(stdout) as HookAnswer) : undefined));
 }
 
-function troubleOnce(session: string): Answer | undefined {
-  if (toldOfTrouble.has(session)) return undefined;
-  toldOfTrouble.add(session);
+function warnOnce(session: string): HookAnswer | undefined {
+  if (warnedSessions.has(session)) return undefined;
+  warnedSessions.add(session);
   return { kind: "context", text: CANNOT_START };
 }

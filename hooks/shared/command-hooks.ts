@@ -1,26 +1,30 @@
 // The protocol of Claude Code's hooks, which Codex and Gemini CLI follow with their own tools.
 import type {
-  AfterTool,
-  Answer,
+  AfterToolEvent,
   BackgroundEnd,
-  Happening,
+  EventDetails,
+  HookAnswer,
   HostEvent,
+  HostTool,
   Payload,
-  Stop,
-  Tool,
+  StopEvent,
 } from "../event.ts";
 import { eventOf, objectOf, textOf } from "./payload.ts";
 
-export interface Dialect {
-  /** By the host's name for each. `init` installs a hook for exactly these. */
-  events: Record<string, Happening["kind"]>;
-  toolOf(name: unknown, input: Payload): Tool;
+/** The parts of the protocol in which the hosts differ. */
+export interface HookDialect {
+  /** The kind of each event, by the host's name for it. `init` installs a hook for exactly these. */
+  events: Record<string, EventDetails["kind"]>;
+  toolOf(name: unknown, input: Payload): HostTool;
   outcomeOf(
     payload: Payload,
-  ): Pick<AfterTool, "failed" | "goesOn" | "backgroundId" | "outputPath" | "result">;
-  /** Undefined for a prompt that is the user's, and no news from the host. */
-  endedIn?(prompt: string): BackgroundEnd[] | undefined;
-  stopOf?(payload: Payload): Pick<Stop, "isTeammate" | "running">;
+  ): Pick<AfterToolEvent, "failed" | "isInBackground" | "backgroundId" | "outputPath" | "result">;
+  /**
+   * The background commands whose end a prompt reports. Undefined if the person wrote the prompt, and not the
+   * host.
+   */
+  backgroundEndsIn?(prompt: string): BackgroundEnd[] | undefined;
+  stopOf?(payload: Payload): Pick<StopEvent, "isTeammate" | "running">;
 }
 
 export const COMMON_EVENTS = {
@@ -34,21 +38,24 @@ export const COMMON_EVENTS = {
   SessionEnd: "session_end",
 } as const;
 
-/** Gemini CLI puts what hooks said at the start before the first prompt. */
+/**
+ * Gemini CLI puts the hooks' output from the session's start in front of the first prompt, inside these tags.
+ */
 const HOOK_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 
-export function commandHookEvent(dialect: Dialect, payload: Payload): HostEvent | undefined {
+export function commandHookEvent(dialect: HookDialect, payload: Payload): HostEvent | undefined {
   const [session, subagent] = [textOf(payload.session_id), textOf(payload.agent_id)];
-  // Taken for its parent's, a subagent's stop would leave the parent waiting in mid-work.
+  // A subagent's event without its id is dropped. Otherwise its stop would mark the working parent as
+  // waiting.
   if (!subagent && textOf(payload.hook_event_name)?.startsWith("Subagent")) return undefined;
   const names = subagent && subagent !== session ? { session: subagent, parent: session } : { session };
-  return eventOf({ ...names, cwd: textOf(payload.cwd) }, happeningOf(dialect, payload));
+  return eventOf({ ...names, cwd: textOf(payload.cwd) }, detailsOf(dialect, payload));
 }
 
-function happeningOf(
-  { events, toolOf, outcomeOf, endedIn, stopOf }: Dialect,
+function detailsOf(
+  { events, toolOf, outcomeOf, backgroundEndsIn: endedIn, stopOf }: HookDialect,
   payload: Payload,
-): Happening | undefined {
+): EventDetails | undefined {
   const kind = events[textOf(payload.hook_event_name) ?? ""];
   const use = {
     tool: toolOf(payload.tool_name, objectOf(payload.tool_input)),
@@ -84,7 +91,7 @@ function happeningOf(
 
 /** Codex discards an answer with any key beyond these. */
 export function commandHookReply(
-  { kind, text }: Answer,
+  { kind, text }: HookAnswer,
   { hook_event_name: hookEventName }: Payload,
 ): unknown {
   switch (kind) {

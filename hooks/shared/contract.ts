@@ -1,17 +1,23 @@
-// What holds between any host and the hook.
+// The constants on which the hook, the plugins and the entries that `init` writes must agree.
 
-/** The hook ends by itself well before this. It is for a machine that has all but stopped. */
+/**
+ * The timeout that hosts are given for the hook. The hook normally ends well before it, so it matters only on
+ * a machine that has all but stopped.
+ */
 export const HOST_TIMEOUT_MS = 10_000;
 
 /** A reply that says nothing, and that every host accepts. */
-export const NO_NEWS = "{}";
+export const EMPTY_REPLY = "{}";
 
 /** With this flag a program acts only where `init` or `on` was run. */
 export const IF_ON = "--if-on";
 
-/** Said by a host's own settings, or by a plugin, since the hook cannot. */
+/**
+ * The notice for when the hook's program cannot be run. The line in the host's settings prints it, or the
+ * plugin.
+ */
 export const CANNOT_START =
   "waysign cannot start, so it does nothing in this session. Tell your user to install it and run waysign init, or to remove its hooks.";
 
-/** In place of a host's name: the caller is git. */
+/** The argument that git's pre-commit hook gives `waysign-hook`, in place of a host's name. */
 export const PRE_COMMIT = "pre-commit";

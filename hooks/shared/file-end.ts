@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 
-/** Of a file in which a host keeps the whole of a long output. */
+/** How much is read from the end of a file in which a host has saved a command's long output. */
 export const SAVED_OUTPUT_BYTES_MAX = 1024 * 1024;
 
 /** The last bytes of a regular file as text, or undefined where it cannot be read. */
@@ -8,7 +8,7 @@ export function readFileEnd(path: string | undefined, bytesMax: number): string 
   if (!path) return undefined;
   let descriptor: number | undefined;
   try {
-    // Opening a named pipe would otherwise wait for its writer.
+    // Without O_NONBLOCK, opening a named pipe would wait for its writer.
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) return undefined;

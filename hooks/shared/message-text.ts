@@ -1,24 +1,25 @@
-// What is said in a session, for a plugin to pass on. The hook keeps it only if the user captures conversations.
+// The text of prompts and replies, which a plugin passes on to the hook. The hook saves it only if the
+// setting `library.conversations` is on.
 
-export interface Part {
+export interface MessagePart {
   type: string;
   text?: string;
 }
 
-const lastWords = new Map<string, string>();
+const lastReplies = new Map<string, string>();
 
-export function textIn(parts: readonly Part[] | undefined): string {
+export function textIn(parts: readonly MessagePart[] | undefined): string {
   const texts = Array.isArray(parts) ? parts.filter(({ type }) => type === "text") : [];
   return texts.map(({ text }) => text).join("\n\n");
 }
 
-export function noteWords(session: string, text: string): void {
-  if (text) lastWords.set(session, text);
+export function saveLastReply(session: string, text: string): void {
+  if (text) lastReplies.set(session, text);
 }
 
-/** The agent's last words of this turn, once. */
-export function takeWords(session: string): { text: string | undefined } {
-  const text = lastWords.get(session);
-  lastWords.delete(session);
+/** Returns the agent's last reply of this turn, and forgets it. */
+export function takeLastReply(session: string): { text: string | undefined } {
+  const text = lastReplies.get(session);
+  lastReplies.delete(session);
   return { text };
 }

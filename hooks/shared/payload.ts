@@ -1,5 +1,6 @@
-// A payload may hold anything, so each field is read as what it should be, or not at all.
-import type { Happening, HostEvent, Payload, Speaker } from "../event.ts";
+// Readers for the fields of a host's JSON. A payload may hold anything, so none of these throws: a value of
+// the wrong type is treated as missing.
+import type { EventDetails, EventSession, HostEvent, Payload } from "../event.ts";
 
 export function objectOf(value: unknown): Payload {
   return typeof value === "object" && value !== null ? (value as Payload) : {};
@@ -13,7 +14,7 @@ export function parseObject(json: unknown): Payload {
   }
 }
 
-/** Empty text counts as none. */
+/** An empty string counts as missing. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
@@ -32,8 +33,11 @@ export function bothStreams(stdout: unknown, stderr: unknown): string {
     .join("\n");
 }
 
-/** Without a session and a folder there is nobody to whom it happened. */
-export function eventOf(speaker: Partial<Speaker>, happening: Happening | undefined): HostEvent | undefined {
-  const { session, cwd } = speaker;
-  return session && cwd && happening ? { ...speaker, session, cwd, ...happening } : undefined;
+/** Undefined unless the payload has given a session, a folder and a known kind of event. */
+export function eventOf(
+  eventSession: Partial<EventSession>,
+  details: EventDetails | undefined,
+): HostEvent | undefined {
+  const { session, cwd } = eventSession;
+  return session && cwd && details ? { ...eventSession, session, cwd, ...details } : undefined;
 }

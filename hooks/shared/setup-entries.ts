@@ -1,8 +1,8 @@
-// The entries that several hosts spell alike.
+// Builds the settings entries that have the same shape in several hosts.
 import { join } from "node:path";
 import type { HostAdapter, Payload } from "../event.ts";
 import type { Entry, SharedEntry, Site } from "../setup.ts";
-import { CANNOT_START, HOST_TIMEOUT_MS, NO_NEWS } from "./contract.ts";
+import { CANNOT_START, EMPTY_REPLY, HOST_TIMEOUT_MS } from "./contract.ts";
 
 export const TIMEOUT_SECONDS = HOST_TIMEOUT_MS / 1000;
 export const SERVER_NAME = "waysign";
@@ -11,10 +11,13 @@ export function hostFolder({ scope, root, userFolder }: Site, nameInProject: str
   return scope === "user" ? userFolder : join(root, nameInProject);
 }
 
-/** A missing program makes a shell exit with 127, which Gemini CLI takes for a denial. So the line cannot fail. */
+/**
+ * The shell line that a host runs for an event. It never fails, because a missing program makes a shell exit
+ * with 127, which Gemini CLI takes for a denial. If the hook cannot run, the line prints a reply itself.
+ */
 export function hookCommand({ hookLine }: Site, host: HostAdapter, event: string): string {
-  const trouble = host.toReply({ kind: "context", text: CANNOT_START }, { hook_event_name: event });
-  const instead = event.toLowerCase() === "sessionstart" ? JSON.stringify(trouble) : NO_NEWS;
+  const cannotStart = host.toReply({ kind: "context", text: CANNOT_START }, { hook_event_name: event });
+  const instead = event.toLowerCase() === "sessionstart" ? JSON.stringify(cannotStart) : EMPTY_REPLY;
   return `${hookLine} 2>/dev/null || echo '${instead}'`;
 }
 
@@ -22,7 +25,7 @@ export function hookItem(file: string, event: string, value: Payload): SharedEnt
   return { kind: "item", file, path: ["hooks", event], value, purpose: "hooks" };
 }
 
-/** Without a matcher, a group is called for every tool. */
+/** A group of hooks in a host's settings. It has no `matcher`, so the host calls it for every tool. */
 export function hookGroup(command: string, more: Payload): Payload {
   return { hooks: [{ type: "command", command, ...more }] };
 }

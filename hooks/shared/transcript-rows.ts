@@ -1,20 +1,20 @@
-// For reading transcripts.
+// Helpers that the hosts' transcript readers share.
 import type { Payload } from "../event.ts";
-import type { Edit } from "../transcript.ts";
+import type { RecordedEdit } from "../transcript.ts";
 import { objectOf, textOf } from "./payload.ts";
 
-const REMEMBERED_MAX = 1000;
+const ENTRIES_MAX = 1000;
 
 export function objectsOf(values: unknown): Payload[] {
   return Array.isArray(values) ? values.map(objectOf) : [];
 }
 
-/** NaN where there is none. */
+/** A time in milliseconds, from a number or a date string. NaN if the value is neither. */
 export function timeOf(value: unknown): number {
   return typeof value === "number" ? value : Date.parse(textOf(value) ?? "");
 }
 
-/** Text, or the text among a list of blocks. */
+/** A message's text. Hosts give it as a string, or as a list of blocks of which some have a `text`. */
 export function contentOf(content: unknown): string {
   return (
     textOf(content) ??
@@ -24,7 +24,7 @@ export function contentOf(content: unknown): string {
   );
 }
 
-export function editOf(path: unknown, before: unknown, after: unknown): (Edit & { kind: "edit" })[] {
+export function editOf(path: unknown, before: unknown, after: unknown): (RecordedEdit & { kind: "edit" })[] {
   return typeof path === "string"
     ? [{ kind: "edit", path, before: textOf(before) ?? "", after: textOf(after) ?? "" }]
     : [];
@@ -39,10 +39,12 @@ export function sidesOf(patch: unknown): [before: string, after: string] {
   return [side("-"), side("+")];
 }
 
-/** A map of the latest entries, so that calls which never end cannot fill the memory. */
-export class Recent<Value> extends Map<unknown, Value> {
+/**
+ * A map that drops its oldest entry when it is full, so that calls which never end cannot fill the memory.
+ */
+export class BoundedMap<Value> extends Map<unknown, Value> {
   override set(key: unknown, value: Value): this {
-    if (this.size >= REMEMBERED_MAX && !this.has(key)) this.delete(this.keys().next().value);
+    if (this.size >= ENTRIES_MAX && !this.has(key)) this.delete(this.keys().next().value);
     return super.set(key, value);
   }
 

@@ -1,3 +1,5 @@
+// The text output of `recall`, `search`, `explain` and `ask`, for the CLI and for MCP.
+
 import type { ResultOf } from "../core/operations/operation.ts";
 import { DEFAULT_NAMESPACE } from "../core/settings/settings.ts";
 import { paint } from "../core/terminal/colour.ts";
@@ -27,14 +29,16 @@ import {
   type Packet,
 } from "./packet/packet.ts";
 
-type Explained = ResultOf<typeof explain>["events"][number];
+type ExplainedEvent = ResultOf<typeof explain>["events"][number];
 
 const TEXT_LINES_SHOWN_MAX = 12;
 const ERRORS_SHOWN_MAX = 8;
-/** `pitfall show` has the rest. */
+/** Each section of a pitfall is cut to this length. `waysign pitfall show` prints all of it. */
 const PITFALL_PART_CHARS_MAX = 1000;
 
-/** How the reader would record a fix, or vote on one. */
+/**
+ * How the reader would record a fix or vote on one: by a command in the CLI, and by a tool call under MCP.
+ */
 export interface NextCalls {
   fix(fingerprint: string): string;
   feedback(fixId: string): string;
@@ -138,7 +142,7 @@ export function renderExplained({ events }: ResultOf<typeof explain>): string {
   );
 }
 
-function renderStages({ stages, ...event }: Explained): string {
+function renderStages({ stages, ...event }: ExplainedEvent): string {
   const stage = (title: string, ...body: (string | false)[]): string => lines(paint("bold", title), ...body);
   const text = stages.text.trim().split("\n");
   const errors = stages.errors.slice(0, ERRORS_SHOWN_MAX);

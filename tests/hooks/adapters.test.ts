@@ -164,7 +164,7 @@ test.each(["mcp__waysign__task_add", "mcp_waysign_task_add", "waysign_task_add"]
   },
 );
 
-test("Claude Code's own news is not the user's words", () => {
+test("a prompt that Claude Code wrote itself has no text of the user's", () => {
   expect(translate("claude", captured("claude", "UserPromptSubmit.background-failed")).text).toBeUndefined();
 });
 

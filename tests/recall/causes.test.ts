@@ -1,4 +1,4 @@
-// A bug on the base branch, which agents meet from different tests and commands.
+// A bug on the base branch, which agents hit from different tests and commands.
 import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { engines, newServerDatabase } from "../support/engines.ts";
@@ -7,7 +7,7 @@ import { shop } from "../support/learning.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const BROKEN = "exports.total = function total(cart) {\n  return cart.lines.length;\n};\n";
-const MENDED = BROKEN.replace("cart.lines", "cart.items");
+const FIXED = BROKEN.replace("cart.lines", "cart.items");
 const suite = (name) =>
   `require("node:test")("${name}", () => {\n  require("./cart.js").total({ items: [] });\n});\n`;
 const FILES = {
@@ -19,18 +19,18 @@ const FILES = {
 };
 const [PAY, REFUND, MAIN] = ["node --test pay.test.js", "node --test refund.test.js", "node main.js"];
 
-async function mend(host, command) {
+async function fixBug(host, command) {
   const notice = await host.bash(command);
-  await host.edit("cart.js", MENDED);
+  await host.edit("cart.js", FIXED);
   await host.bash(command);
   return notice;
 }
 
 test("one bug gets one fix from any test or entry point, and taking it is a vote", async () => {
   const { agent, fixes } = shop(FILES);
-  await mend(await agent("east"), PAY);
+  await fixBug(await agent("east"), PAY);
   for (const [name, command] of Object.entries({ west: REFUND, north: MAIN }))
-    expect(await mend(await agent(name), command)).toMatch(
+    expect(await fixBug(await agent(name), command)).toMatch(
       /^waysign: known failure.*\+ +return cart\.items/s,
     );
   expect(await fixes()).toMatchObject([{ kind: "patch", successes: 2 }]);
@@ -38,15 +38,15 @@ test("one bug gets one fix from any test or entry point, and taking it is a vote
 
 test("a patch is not offered where it does not apply", async () => {
   const { agent } = shop(FILES);
-  await mend(await agent("east"), PAY);
+  await fixBug(await agent("east"), PAY);
   const west = await agent("west");
   await west.edit("cart.js", BROKEN.replace("cart.lines.length", "cart.lines.length + 0"));
   expect(await west.bash(PAY)).not.toContain("cart.items");
 });
 
-test("a patch for its author's own slip is only for a reader who has made the same one", async () => {
-  const { agent } = shop({ ...FILES, "cart.js": MENDED });
-  const slip = MENDED.replace("return", "cart.tax.add();\n  return");
+test("a patch for its author's own mistake is only for a reader who has made the same one", async () => {
+  const { agent } = shop({ ...FILES, "cart.js": FIXED });
+  const slip = FIXED.replace("return", "cart.tax.add();\n  return");
   const east = await agent("east");
   await east.edit("cart.js", slip);
   await east.bash(PAY);
@@ -54,9 +54,9 @@ test("a patch for its author's own slip is only for a reader who has made the sa
   await east.bash(PAY);
 
   const [west, north] = [await agent("west"), await agent("north")];
-  await west.edit("cart.js", MENDED.replace("return", "cart.fees.add();\n  return"));
+  await west.edit("cart.js", FIXED.replace("return", "cart.fees.add();\n  return"));
   await north.edit("cart.js", slip);
-  expect([await west.bash(PAY), await north.bash(PAY)].map((told) => told.includes("tax?.add"))).toEqual([
+  expect([await west.bash(PAY), await north.bash(PAY)].map((notice) => notice.includes("tax?.add"))).toEqual([
     false,
     true,
   ]);
@@ -70,7 +70,7 @@ test("a test that fails on a clean tree is not the next agent's change, until it
   await west.edit("mail.js");
   expect(await west.bash(REFUND)).toContain("Not your change");
 
-  box.commit(repo, { "cart.js": MENDED });
+  box.commit(repo, { "cart.js": FIXED });
   await (await agent("north")).bash(PAY);
   const south = await agent("south");
   await south.edit("cart.js", BROKEN);
@@ -78,7 +78,7 @@ test("a test that fails on a clean tree is not the next agent's change, until it
 });
 
 test("a bug that an agent has committed on its own branch is not excused in another's", async () => {
-  const { box, agent } = shop({ ...FILES, "cart.js": MENDED });
+  const { box, agent } = shop({ ...FILES, "cart.js": FIXED });
   const [east, west] = [await agent("east"), await agent("west")];
   box.commit(east.cwd, { "cart.js": BROKEN });
   for (const line of [PAY, PAY]) await east.bash(line);
@@ -109,10 +109,10 @@ test("a step without evidence becomes a fix only once a second session has taken
   expect(kinds).toEqual([[], ["setup"]]);
 });
 
-test("a rebase that cures is a fix which names the commit, and taking the commit is a vote", async () => {
+test("a rebase that makes it pass is a fix which names the commit, and taking the commit is a vote", async () => {
   const { box, repo, agent, fixes } = shop(FILES);
   const [east, west] = [await agent("east"), await agent("west")];
-  box.commit(repo, { "cart.js": MENDED });
+  box.commit(repo, { "cart.js": FIXED });
   const commit = box.git(repo, "rev-parse", "--short=7", "HEAD");
   for (const line of [PAY, "git rebase main", PAY]) await east.bash(line);
   expect(await west.bash(REFUND)).toContain(`Fixed in ${commit}: rebase on main`);
@@ -124,9 +124,9 @@ test("an agent that has got past its failure is neither named as working on it, 
   const { agent } = shop(FILES);
   const [east, west] = [await agent("east"), await agent("west")];
   await east.bash(PAY);
-  await east.edit("cart.js", MENDED.replace("items", "items.flat()"));
+  await east.edit("cart.js", FIXED.replace("items", "items.flat()"));
   await east.bash(PAY);
-  expect(await mend(west, PAY)).not.toContain("working on it");
+  expect(await fixBug(west, PAY)).not.toContain("working on it");
   expect(await east.bash("true")).toBe("");
 });
 
@@ -145,9 +145,9 @@ describe.each(engines.filter(({ available }) => available))("through $name", ({ 
     await west.edit("mail.js");
     expect(await west.bash(REFUND)).toContain("Not your change");
 
-    await mend(east, PAY);
+    await fixBug(east, PAY);
     for (const cwd of [repo, clone]) await box.json(cwd, ["sync"]);
-    expect(await mend(west, REFUND)).toContain("cart.items");
+    expect(await fixBug(west, REFUND)).toContain("cart.items");
     await box.json(clone, ["sync"]);
     expect((await box.json(repo, ["stats"])).fixes_by_kind).toMatchObject({ patch: 1, command: 0 });
 

@@ -98,7 +98,7 @@ test("text without an error matches nothing, even where a failure without a mess
   await box.json(repo, ["search", "???"], { exit: 3 });
 });
 
-test("with the knowledge base away, the board answers and 'could not search' is not 'no match'", async () => {
+test("with the knowledge base unavailable, the board answers and 'could not search' is not 'no match'", async () => {
   const box = new Sandbox();
   const repo = box.repo();
   const { id } = await box.recordWithFix(repo, missingModule("dayjs"), "npm i dayjs", { env: AWAY });
@@ -117,7 +117,7 @@ test("with the knowledge base away, the board answers and 'could not search' is 
   expect((await box.cli(repo, ["search", "unheard of"], { env: AWAY })).stdout).toContain("Could not search");
 });
 
-test("run tells of no lookalike, since nobody has asked", async () => {
+test("run shows no lookalike, since nobody has asked", async () => {
   const { box, repo } = await withFix();
   await box.json(repo, ["sync"]);
   const { stderr } = await box.cli(repo, ["run", "--", "node", "-e", 'require("dayjs-plugin")']);

@@ -1,4 +1,5 @@
-// What the board alone knows of a failure that an agent has just met. Hooks, `run` and `replay` ask no further.
+// Looks up a failure in the board's copy of the fixes. Hooks, `run` and `replay` use only this, and never
+// search the knowledge base.
 
 import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
@@ -11,16 +12,16 @@ import { failurePacket } from "../packet/failure-packet.ts";
 import type { Packet } from "../packet/packet.ts";
 import { boardPacket } from "../packet/packet.ts";
 
-export interface BoardAnswer {
+export interface BoardLookup {
   known: KnownFix[];
   packet: Packet;
 }
 
-export function boardAnswer(
+export function lookUpOnBoard(
   { board, settings, worktree }: Pick<AgentContext, "board" | "settings" | "worktree">,
   analysed: AnalysedResult,
   { command, cwd }: { command: string; cwd: string },
-): BoardAnswer {
+): BoardLookup {
   const { occurrence } = analysed;
   const reader = readerOf(worktree, { command, cwd, redact: board.surroundings.redact }, analysed);
   const known = knownFixes(

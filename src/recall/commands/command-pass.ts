@@ -1,4 +1,5 @@
-// A command that has shown no failure. It may end an episode, or be a step in one.
+// What happens when a shell command ends without a failure. The pass may end an episode, or be a step of its
+// fix.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -11,21 +12,22 @@ import { watchCommand } from "../../fixes/learning/watch.ts";
 import { allowsNotice } from "../notices/notice-choice.ts";
 import { reasonRequest } from "../notices/notice-wording.ts";
 
+/** Returns a request for the reason behind a fix, if this pass has produced one that took several tries. */
 export async function handlePass(
   workspace: Workspace,
   agent: Agent,
-  report: CommandResult & { command: string },
+  result: CommandResult & { command: string },
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
   const { board } = workspace;
-  forgetTold(board, agent, report.command);
-  if (!mayTeach(board, agent, report.command)) return undefined;
+  forgetTold(board, agent, result.command);
+  if (!mayTeach(board, agent, result.command)) return undefined;
   const context = contextOf(workspace, agent);
-  const taken = await watchCommand(context, {
-    ...report,
-    cwd: report.cwd ?? workspace.caller.cwd,
+  const outcomes = await watchCommand(context, {
+    ...result,
+    cwd: result.cwd ?? workspace.caller.cwd,
     beganAtMs,
   });
-  const hardWon = taken.find(isHardWon)?.learned;
+  const hardWon = outcomes.find(isHardWon)?.learned;
   return hardWon && allowsNotice(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
 }

@@ -1,4 +1,5 @@
-// What the end of a command means for the board, and the notice that it earns.
+// What happens when a shell command ends, whether a hook or `waysign run` saw it: a failure is looked up and
+// recorded, a pass may become a fix, and either may earn the agent a notice.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../../coord/fault.ts";
@@ -18,51 +19,62 @@ import { fixNotice } from "../notices/fix-notice.ts";
 import { allowsNotice, presentFixes } from "../notices/notice-choice.ts";
 import { withPitfalls, withPlaybooks } from "../packet/failure-packet.ts";
 import type { AnyMatch, Packet } from "../packet/packet.ts";
-import { boardAnswer } from "./board-lookup.ts";
+import { lookUpOnBoard } from "./board-lookup.ts";
 import { handlePass } from "./command-pass.ts";
 import { serverOnPort } from "./ports.ts";
 
+/** What waysign has to say about a command that has ended. */
 export interface Heard {
+  /** Null if the command has not failed. */
   fingerprint: string | null;
   matches: AnyMatch[];
-  /** Where there was a failure: whether the board's copy of the fixes was fresh. */
+  /**
+   * Set after a failure. It is `degraded` if the board's copy of the fixes was stale, or the board could not
+   * be written.
+   */
   mode?: Packet["mode"];
-  /** Only where there is news. */
+  /** Set only if there is something that the agent has not been shown yet. */
   notice?: string;
 }
 
 export interface Listener {
-  /** Asked for only where the board is written. */
+  /** Finding the agent may write to the board, so this is called only where the board is written anyway. */
   agent(): Agent;
-  /** Whether a failure without any fix is worth a notice. */
+  /** Whether to ask the agent to record a fix when none is known. */
   offersCapture: boolean;
   /** When the command started, if that is known. */
   beganAtMs?: number;
-  /** The same failure, if recorded since it began, came from a `run` inside the command. */
+  /**
+   * The command may have called `waysign run`, as from a script. If the agent has hit the same failure since
+   * the command began, then `run` has recorded it, and it is not recorded again.
+   */
   mayHoldRun?: boolean;
-  /** Waits for the board's copy of the fixes, where no daemon keeps it fresh. */
+  /**
+   * Waits until the board's copy of the fixes has been pulled. It is given where no daemon does that, as in
+   * CI.
+   */
   awaitPull?(): Promise<void>;
 }
 
 export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
 
-/** Not `performance.now()`, whose first use loads a dozen modules. */
+/** This avoids `performance.now()`, whose first use makes Node load a dozen modules. */
 const uptimeMs = (): number => process.uptime() * 1000;
 
 export async function handleCommandResult(
   workspace: Workspace,
-  report: CommandResult & { command: string },
-  listener: Listener,
+  result: CommandResult & { command: string },
+  options: Listener,
 ): Promise<Heard> {
-  const analysed = analyseLocalResult(workspace, report);
-  if (analysed) return hearFailure(workspace, report, analysed, listener);
-  const pass = async () => handlePass(workspace, listener.agent(), report, listener.beganAtMs);
+  const analysed = analyseLocalResult(workspace, result);
+  if (analysed) return handleFailure(workspace, result, analysed, options);
+  const pass = async () => handlePass(workspace, options.agent(), result, options.beganAtMs);
   return { ...NOTHING_HEARD, notice: await pass().catch(ignoreBoardFault) };
 }
 
-async function hearFailure(
+async function handleFailure(
   workspace: Workspace,
-  report: CommandResult & { command: string },
+  result: CommandResult & { command: string },
   analysed: AnalysedResult,
   { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: Listener,
 ): Promise<Heard> {
@@ -74,9 +86,9 @@ async function hearFailure(
 
   await awaitPull?.();
   const startedMs = uptimeMs();
-  const ran = { ...report, cwd: report.cwd ?? workspace.caller.cwd };
+  const ran = { ...result, cwd: result.cwd ?? workspace.caller.cwd };
   const reading = { board, settings: workspace.config.settings, worktree: worktreeOf(workspace) };
-  const { known, packet: ofFixes } = boardAnswer(reading, analysed, ran);
+  const { known, packet: ofFixes } = lookUpOnBoard(reading, analysed, ran);
   const packet = await withPlaybooks(workspace, await withPitfalls(workspace, ofFixes, analysed), analysed);
   const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
 
@@ -88,7 +100,7 @@ async function hearFailure(
     const liveFacts = [...serverOnPort(context, analysed.text), ...colleagues];
     const notice = failureNotice(context, {
       occurrence,
-      command: report.command,
+      command: result.command,
       known,
       packet,
       liveFacts,
@@ -96,7 +108,8 @@ async function hearFailure(
     });
     return { fingerprint, matches: packet.matches, mode: isCopyStale(board) ? "degraded" : "full", notice };
   } catch (error) {
-    // A board that cannot be written may still know the fix.
+    // The board cannot be written, as in a sandbox. A fix that was read from it is still shown, with the
+    // fault.
     const fixes = known.filter(({ misfit }) => !misfit).map(({ fix }) => fix);
     if (fixes.length === 0 || !allowsNotice(reading, occurrence.failure)) throw error;
     const { match, commits, nowMs } = presentFixes(reading, occurrence, fixes);
@@ -105,6 +118,10 @@ async function hearFailure(
   }
 }
 
+/**
+ * The notice that a failure could not be recorded. A hook that finds it in the output of `run` records the
+ * failure.
+ */
 export function notRecorded(error: unknown): string {
   const { message, next } = explainFault(error);
   return `${NOT_RECORDED}\n  ${message}\n  ${next}`;

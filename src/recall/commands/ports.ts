@@ -1,4 +1,5 @@
-// Whose server holds a port, as far as the hooks saw it start.
+// When a command fails because a port is in use, this finds the agent whose server has the port. It knows
+// only the background commands that a hook saw start.
 
 import { agentById } from "../../../coord/agents/agent.ts";
 import { isLiveAgent } from "../../../coord/agents/liveness.ts";
@@ -8,6 +9,9 @@ import { backgroundCommands } from "../../fixes/board-copy/background.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { FailureFact } from "../notices/failure-facts.ts";
 
+/**
+ * Matches a port's number as in `port 3000`, `localhost:3000`, `-p 3000`, `PORT=3000` or `runserver 8000`.
+ */
 const PORT =
   /(?:\bport\b\W{1,3}|(?:localhost|\d\.\d+|\]|::|\s):|\s-p |PORT=|http\.server |runserver )(\d{2,5})\b/gi;
 const IS_BUSY = /EADDRINUSE|(?:address|port \d+ is) (?:already )?in use|port is already allocated/i;
@@ -19,10 +23,10 @@ export function portsIn(text: string): string[] {
   return [...new Set([...text.matchAll(PORT)].map(([, port = ""]) => port))].slice(0, PORTS_MAX);
 }
 
-/** For output that says that a port is taken. */
+/** Returns one fact if the output says that a port is in use, and a live agent has started a server on it. */
 export function serverOnPort({ board, agent }: AgentContext, output: string): FailureFact[] {
-  const complaint = output.split("\n").find((line) => IS_BUSY.test(line));
-  const [port] = complaint === undefined ? [] : [...portsIn(complaint), ...portsIn(output)];
+  const errorLine = output.split("\n").find((line) => IS_BUSY.test(line));
+  const [port] = errorLine === undefined ? [] : [...portsIn(errorLine), ...portsIn(output)];
   if (port === undefined) return [];
   const server = backgroundCommands(board, COMMANDS_SEARCHED_MAX).find(({ agentId, ports, outputPath }) => {
     const printed = readFileEnd(outputPath ?? undefined, OUTPUT_SEARCHED_BYTES) ?? "";

@@ -1,4 +1,5 @@
-// What an agent is told of a failure beside its fixes, one line each.
+// The one-line facts that a notice gives about a failure besides its fixes: that it was there before the
+// agent's change, is flaky, happens on other machines too, or is being worked on by another agent.
 
 import { agentById } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
@@ -17,7 +18,7 @@ import { describeElsewhere } from "./fix-notice.ts";
 import { WORKED_ON_MS_MAX } from "./limits.ts";
 
 export interface FailureFact {
-  /** By which it is told only once. */
+  /** The key under which the fact is recorded as shown, so that an agent gets it only once. */
   subject: string;
   text: string;
 }
@@ -31,7 +32,7 @@ export function factsAbout(
 ): FailureFact[] {
   const { fingerprint, causes = [] } = failure;
   const flaky = retries ? [{ subject: `${fingerprint} is flaky`, text: describeRetries(retries) }] : [];
-  // That others have seen the same output says nothing where it names no cause.
+  // If the output names no cause, the same output elsewhere may be another failure, so it is not mentioned.
   if (causes.length === 0) return flaky;
   return [
     ...preexisting(context, failure),
@@ -63,7 +64,8 @@ export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): 
     .filter(
       ({ episode }) =>
         isBeingWorkedOn(episode) &&
-        // One who has run other commands since, and edited nothing, may well have got past it unseen.
+        // An agent that has run other commands since, and edited nothing, may have got past the failure
+        // unnoticed.
         (episode.commandsSince === 0 || episode.isEdited) &&
         !episode.isPreexisting &&
         now.wallMs - episode.failedAtMs < WORKED_ON_MS_MAX,

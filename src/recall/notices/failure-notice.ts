@@ -6,7 +6,9 @@ import { chooseNewFixes, chooseNotice, type FailureLookup, presentFixes } from "
 import { recordNewFixes, recordNotice } from "./notice-record.ts";
 import { failureNoticeText, newFixNoticeText } from "./notice-wording.ts";
 
-/** The notice for a command that has just failed. Undefined if there is nothing that the agent has not seen. */
+/**
+ * The notice for a command that has just failed. Undefined if there is nothing that the agent has not seen.
+ */
 export function failureNotice(context: AgentContext, lookup: FailureLookup): string | undefined {
   const choice = chooseNotice(context, lookup);
   if (!choice) return undefined;
@@ -19,8 +21,8 @@ export function failureNotice(context: AgentContext, lookup: FailureLookup): str
 }
 
 /**
- * The notice of a fix that has appeared for a failure on which the agent is still working. The fix may have come
- * from any other agent, also on another machine.
+ * The notice of a fix that has appeared for a failure on which the agent is still working. The fix may have
+ * come from any other agent, also on another machine.
  */
 export function newFixNotice(context: AgentContext): string | undefined {
   for (const { occurrence, fixes } of chooseNewFixes(context)) {

@@ -1,4 +1,4 @@
-// What an agent is told, unasked, about a failure. It costs attention, so it is short.
+// The text that shows an agent a failure's fixes. The agent has not asked for it, so it is kept short.
 
 import { riskOf } from "../../core/shell/risk.ts";
 import { clip, listed, oneLine, plural, quoted } from "../../core/text/text.ts";
@@ -26,43 +26,47 @@ const HEADLINE_CHARS_MAX = 160;
 const NAME_CHARS_MAX = 30;
 const WARNINGS_MAX = 2;
 
-/** It claims no more than was searched, which is the board's copy of the fixes. */
+/**
+ * Says that no fix is known, and how to record one. Only the board's copy was searched, so if that is stale,
+ * the notice adds that the knowledge base may have more.
+ */
 export function captureNotice(fingerprint: string, isCopyStale: boolean): string {
   const advice = isCopyStale ? "\n  The knowledge base was not searched. `waysign recall` does that." : "";
   return `waysign: no known fix for this failure. Once you have one, record it:\n  ${fixCommand(fingerprint)}${advice}`;
 }
 
-export interface Frame {
-  /** In place of "known failure". */
+export interface FixNoticeOptions {
+  /** The words that open the notice, in place of "known failure". */
   opening?: string;
-  /** Lines that must be in it too. */
+  /** Further lines to put below the opening one. The fixes are shortened to make room for them. */
   more?: readonly string[];
-  /** Where each fix has been committed, by its id. */
+  /** The commit that holds each fix, by the fix's id. */
   commits?: ReadonlyMap<string, string | undefined>;
-  /** What another part of the same notice takes. */
+  /** How many of the notice's characters are needed for text that the caller appends, such as a pitfall. */
   charsTaken?: number;
   nowMs?: number;
 }
 
 export function fixNotice(
   { id, fixes, warnings }: Pick<Match, "id" | "fixes" | "warnings">,
-  frame: Frame = {},
+  options: FixNoticeOptions = {},
 ): string {
-  const opening = `waysign: ${frame.opening ?? "known failure"} ${id}. ${QUOTES_ARE_DATA}`;
+  const opening = `waysign: ${options.opening ?? "known failure"} ${id}. ${QUOTES_ARE_DATA}`;
   const [best] = fixes;
-  if (best?.kind === "command") return commandNotice(opening, best, frame);
+  if (best?.kind === "command") return commandNotice(opening, best, options);
 
   const shown = fixes.slice(0, NOTICE_FIXES_MAX);
   const more = fixes.length - shown.length;
   const cautions = [...new Set([...warnings, ...shown.flatMap(settingWarnings)])].slice(0, WARNINGS_MAX);
   const commits = shown.flatMap((fix) => {
-    const commit = frame.commits?.get(fix.id);
+    const commit = options.commits?.get(fix.id);
     return commit
       ? `Fix ${fix.id} is commit ${commit} on branch ${clip(oneLine(fix.branch ?? ""), HEADLINE_CHARS_MAX)}.`
       : [];
   });
-  const head = [opening, ...[...cautions, ...commits, ...(frame.more ?? [])].map((line) => `  ${line}`)];
-  // What becomes of an observed fix is seen as well.
+  const head = [opening, ...[...cautions, ...commits, ...(options.more ?? [])].map((line) => `  ${line}`)];
+  // Feedback is asked only for notes. For an observed fix, waysign sees by itself whether the agent applied
+  // it.
   const recorded = shown.filter(({ kind }) => kind === "note");
   const foot = [
     ...(more > 0 ? [`${plural(more, "more fix", "more fixes")}: ${showCommand(id)}`] : []),
@@ -70,13 +74,13 @@ export function fixNotice(
       ? [`Did it help? ${feedbackCommand((recorded.length === 1 && recorded[0]?.id) || "FIX")}`]
       : []),
   ];
-  const taken = [...head, ...foot].join("\n").length + 1 + (frame.charsTaken ?? 0);
+  const taken = [...head, ...foot].join("\n").length + 1 + (options.charsTaken ?? 0);
   const roomEach = Math.floor((NOTICE_CHARS_MAX - taken) / shown.length) - 1;
-  return [...head, ...shown.map((fix) => describeFix(fix, roomEach, frame.nowMs)), ...foot].join("\n");
+  return [...head, ...shown.map((fix) => describeFix(fix, roomEach, options.nowMs)), ...foot].join("\n");
 }
 
-/** Three lines, since it saves the agent only a step or two. */
-function commandNotice(opening: string, fix: FixView, { nowMs }: Frame): string {
+/** A command fix gets only three lines, since it saves the agent only a step or two. */
+function commandNotice(opening: string, fix: FixView, { nowMs }: FixNoticeOptions): string {
   const title = `Fix ${fix.id}, ${describeTrust(fix)}, ${describeSource({ ...fix, branch: null }, nowMs)}:`;
   const risk = unapprovedRisk(fix);
   const body = risk
@@ -85,23 +89,33 @@ function commandNotice(opening: string, fix: FixView, { nowMs }: Frame): string 
   return [opening, title, body].join("\n");
 }
 
-/** The names come from other machines, so they are cut down to what a name can be. */
-export function describeElsewhere(meetings: readonly OccurrenceElsewhere[]): string {
+/**
+ * Names of agents and machines come from elsewhere and are not quoted, so their characters and length are
+ * limited.
+ */
+export function describeElsewhere(occurrences: readonly OccurrenceElsewhere[]): string {
   const name = (text: string): string => text.replace(/[^\p{L}\p{N}._:/-]+/gu, "-").slice(0, NAME_CHARS_MAX);
-  const each = meetings.map(
+  const each = occurrences.map(
     ({ agent, machine, at }) => `${name(agent)} on ${name(machine)} (${formatAge(at)})`,
   );
-  return `Also met on ${meetings.length === 1 ? "another machine" : "other machines"}, by ${listed(each)}.`;
+  return `Also met on ${occurrences.length === 1 ? "another machine" : "other machines"}, by ${listed(each)}.`;
 }
 
 const showCommand = (fingerprint: string): string => `waysign show ${fingerprint}`;
 
-/** A risk is not a warning here: it keeps the fix's text out altogether. A replayed fix may have expired since. */
+/**
+ * The warnings about where the fix was made, such as under another version. A fix's list of warnings starts
+ * with its risk and its expiry, and both are skipped: a risky fix's text is withheld altogether, and in a
+ * replay a fix that has expired by today was still valid at the time.
+ */
 function settingWarnings(fix: FixView): string[] {
   return fix.warnings.slice(Number(unapprovedRisk(fix) !== undefined) + Number(fix.state === "expired"));
 }
 
-/** By these the agent can tell whether the fix is worth reading, without being handed a command to run. */
+/**
+ * Names the paths that a withheld fix would delete. The agent can then judge whether to read the fix, without
+ * being handed a command to run.
+ */
 function deletedPaths({ commands = [] }: FixView): string {
   const paths = commands
     .flatMap(parseCommand)
@@ -117,7 +131,7 @@ function describeFix(fix: FixView, room: number, nowMs: number | undefined): str
   const risk = unapprovedRisk(fix);
   if (risk)
     return `${title}\nNot shown: it ${risk}, and is not approved.${deletedPaths(fix)}\nRead it first: ${showCommand(fingerprint)}`;
-  // The cure may be among them after all.
+  // Files that were left out of the patch are named, since the real fix may be in one of them after all.
   const others = fix.other_files && `\nAlso changed, and left out: ${oneLine(someFiles(fix.other_files))}`;
   const whole = `${title}\n${quoted(bodyOf(fix) + (others ?? ""))}`;
   const deadEnds = (fix.dead_ends ?? []).map(describeAttempt).filter((attempt) => !riskOf(attempt));

@@ -2,7 +2,7 @@ import { MINUTE } from "../../core/time/duration.ts";
 
 export const NOTICE_FIXES_MAX = 2;
 export const NOTICES_SHOWN_DEFAULT = 20;
-/** Of a notice that also has a fix. */
+/** The room that a pitfall gets in a notice that also has a fix. */
 export const PITFALL_NOTICE_CHARS_MAX = 600;
-/** Nor is it said to be working on a failure that it has not met for this long. */
+/** An agent that has not hit a failure for this long is no longer said to be working on it. */
 export const WORKED_ON_MS_MAX = 30 * MINUTE;

@@ -1,4 +1,5 @@
-// The first step of a notice: choosing what to show an agent about a failure. Nothing here writes to the board.
+// The first step of a notice: choosing what to show an agent about a failure. Nothing here writes to the
+// board.
 
 import type { Failure } from "../../fingerprint/types.ts";
 import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
@@ -26,7 +27,9 @@ export interface FailureLookup {
   command: string;
   known: KnownFix[];
   packet: Packet;
-  /** Facts that hold only at this moment: who else is working on the failure, or whose server has the port. */
+  /**
+   * Facts that hold only at this moment: who else is working on the failure, or whose server has the port.
+   */
   liveFacts?: FailureFact[];
   /** Whether to ask the agent to record a fix when none is known. */
   offersCapture?: boolean;
@@ -37,7 +40,9 @@ export interface NoticeChoice extends Omit<NoticeContent, "fingerprint" | "fixes
   fixes: Fix[];
 }
 
-/** All that is worth showing, including what the agent has seen before. Undefined if it is to get no notice. */
+/**
+ * All that is worth showing, including what the agent has seen before. Undefined if it is to get no notice.
+ */
 export function chooseNotice(context: AgentContext, lookup: FailureLookup): NoticeChoice | undefined {
   const { known, packet, liveFacts = [], offersCapture } = lookup;
   const { failure } = lookup.occurrence;
@@ -63,8 +68,8 @@ export function chooseNotice(context: AgentContext, lookup: FailureLookup): Noti
 }
 
 /**
- * Yields each failure on which the agent is working and for which another agent's fix has appeared since. `fixes`
- * is empty if none of the new ones fits this worktree. It is lazy, since checking a fix may run git.
+ * Yields each failure on which the agent is working and for which another agent's fix has appeared since.
+ * `fixes` is empty if none of the new ones fits this worktree. It is lazy, since checking a fix may run git.
  */
 export function* chooseNewFixes(context: AgentContext): Generator<{ occurrence: Occurrence; fixes: Fix[] }> {
   const { board, agent, settings, worktree } = context;
@@ -106,7 +111,8 @@ export function presentFixes(
 
 /**
  * The fixes that fit the agent's worktree, approved ones first and then by trust. At most one is a command or
- * set-up fix, since a second is mostly the same step spelt differently. A command fix that leads is shown alone.
+ * set-up fix, since a second is mostly the same step spelt differently. A command fix that leads is shown
+ * alone.
  */
 function fixesToShow({ board, agent }: AgentContext, known: readonly KnownFix[]): Fix[] {
   const fitting = known
@@ -130,7 +136,10 @@ function pitfallToShow(matches: readonly AnyMatch[]): PitfallMatch | undefined {
     );
 }
 
-/** The playbook matches that are more than a guess. A component, which has no family, must have checks to count. */
+/**
+ * The playbook matches that are more than a guess. A component, which has no family, must have checks to
+ * count.
+ */
 function playbookCardsToShow(matches: readonly AnyMatch[]): PlaybookMatch[] {
   return matches
     .filter(isPlaybook)

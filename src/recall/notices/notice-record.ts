@@ -12,12 +12,15 @@ import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FailureLookup, NoticeChoice } from "./notice-choice.ts";
 
-/** The key under which a fix is recorded as shown. It holds the version, so that a revised fix is shown again. */
+/**
+ * The key under which a fix is recorded as shown. It holds the version, so that a revised fix is shown again.
+ */
 const subjectOf = ({ id, version }: Fix): string => `${id} ${version}`;
 
 /**
- * Records the choice as shown, and returns it without the parts that the agent had been shown before. Checking
- * and recording share one transaction, so that two hooks that run at once cannot both show the same part.
+ * Records the choice as shown, and returns it without the parts that the agent had been shown before.
+ * Checking and recording share one transaction, so that two hooks that run at once cannot both show the same
+ * part.
  */
 export function recordNotice(
   context: AgentContext,
@@ -48,7 +51,9 @@ export function recordNewFixes(context: AgentContext, occurrence: Occurrence, fi
   });
 }
 
-/** Saves with the agent's episode which fixes it was shown, and which were on offer and so are no longer new. */
+/**
+ * Saves with the agent's episode which fixes it was shown, and which were on offer and so are no longer new.
+ */
 function addToEpisode(
   { board, agent, settings }: AgentContext,
   failure: Failure,

@@ -12,7 +12,7 @@ import { NOTICES_SHOWN_DEFAULT } from "./limits.ts";
 
 export const mute = defineOperation({
   name: "mute",
-  summary: "Tell no agent of a failure's fixes unasked, or list the muted.",
+  summary: "Stop notices about a failure, or list the muted failures.",
   input: z
     .object({ fingerprint: z.optional(fingerprint), undo: flag("Let its notices through again") })
     .check(
@@ -26,7 +26,7 @@ export const mute = defineOperation({
 
 export const notices = defineOperation({
   name: "notices",
-  summary: "See what each agent was told unasked.",
+  summary: "See the notices that each agent was shown.",
   input: z.object({
     agent: z.optional(text("Only this agent's", AGENT_NAME_CHARS_MAX)),
     limit: z.optional(count(`The latest this many (default: ${NOTICES_SHOWN_DEFAULT})`, 1, NOTICES_KEPT_MAX)),

@@ -4,18 +4,25 @@ import { APPROXIMATE } from "../../fixes/render/phrases.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import { QUOTES_ARE_DATA } from "./fix-notice.ts";
 
-export interface Framing {
+export interface PitfallNoticeOptions {
   charsMax: number;
-  /** The user wants no words shown that a person has not approved. */
+  /** Only name the pitfall, since the user wants no text shown that a person has not approved. */
   namesOnly: boolean;
-  /** The words of the fixes in the same notice, which are not said twice. */
-  said?: readonly string[];
+  /** The texts of the fixes in the same notice. A section with the same text is left out. */
+  fixTexts?: readonly string[];
 }
 
 const WARNING_CHARS_MAX = 160;
 
-/** Its parts in the order of their use, as far as they fit. By their indent, its lines are known when they come back in output. */
-export function pitfallNotice(match: PitfallMatch, { charsMax, namesOnly, said = [] }: Framing): string {
+/**
+ * The text that shows an agent a pitfall. The most useful sections come first, since the end is cut off at
+ * `charsMax`. Lines are indented or quoted so that waysign recognises them if they turn up in a command's
+ * output.
+ */
+export function pitfallNotice(
+  match: PitfallMatch,
+  { charsMax, namesOnly, fixTexts: said = [] }: PitfallNoticeOptions,
+): string {
   const { id, title, tier, warnings, fixes } = match;
   const head = [
     `waysign: known pitfall ${id}, from ${tier === "project" ? "this project's" : "your user's"} notes. ${QUOTES_ARE_DATA}`,

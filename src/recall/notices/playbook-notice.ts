@@ -7,12 +7,15 @@ const OTHERS_NAMED_MAX = 5;
 
 const showCommand = ({ id }: PlaybookMatch): string => `waysign playbook knowledge ${id}`;
 
-/** Beside a fix or a pitfall, which have the room. */
+/** One line that points to a playbook card, for a notice that does not quote the card itself. */
 export function playbookPointer(match: PlaybookMatch): string {
   return `A playbook matches too: ${showCommand(match)}`;
 }
 
-/** Its parts in the order of their use, as far as they fit. */
+/**
+ * The text that shows an agent a playbook card. What to do first comes first, as the end is cut off at
+ * `charsMax`.
+ */
 export function playbookNotice(
   match: PlaybookMatch,
   others: readonly PlaybookMatch[],
@@ -33,13 +36,13 @@ export function playbookNotice(
   ];
   const body = parts
     .filter(([, texts]) => texts.length > 0)
-    .flatMap(([label, texts]) => [`  ${label}:`, ...texts.map(shown)]);
+    .flatMap(([label, texts]) => [`  ${label}:`, ...texts.map(quotedUnlessRisky)]);
   const also = others.slice(0, OTHERS_NAMED_MAX).map((other) => other.id);
   const foot = `${also.length > 0 ? `\n  Also matching: ${listed(also)}` : ""}\n  All of it: ${showCommand(match)}`;
   return clip([...head, ...body].join("\n"), charsMax - foot.length) + foot;
 }
 
-function shown(text: string): string {
+function quotedUnlessRisky(text: string): string {
   const risk = riskOf(text);
   return risk ? `  One is not shown, since it ${risk}.` : quoted(text);
 }

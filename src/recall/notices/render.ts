@@ -11,5 +11,5 @@ export function renderNotices(result: ResultOf<typeof notices>): string {
       quotation(text),
     ),
   );
-  return sections(...shown) || "No agent has been told anything.";
+  return sections(...shown) || "No agent has been shown a notice.";
 }

@@ -13,9 +13,9 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
 import { SEARCH_MATCHES_MAX } from "../limits.ts";
-import { hasUsableFix, type Packet, type Sources } from "../packet/packet.ts";
+import { hasUsableFix, type Packet, type PacketSources } from "../packet/packet.ts";
 import { recall as recallPacket } from "../packet/recall.ts";
-import { type Search, search as searchPacket } from "../packet/search.ts";
+import { type SearchRequest, search as searchPacket } from "../packet/search.ts";
 
 export const failedCommand = z.optional(
   z.string("must be text").check(z.describe("The command that failed")),
@@ -29,7 +29,7 @@ export const recall = defineOperation({
     command: failedCommand,
     cwd: z.optional(z.string("must be text").check(z.describe("The folder that it ran in, if not this one"))),
     set: scopeField,
-    offline: flag("Answer as with the knowledge base away"),
+    offline: flag("Answer without the knowledge base"),
   }),
   async run(context: KnowledgeContext, { text, command, cwd, set, offline }) {
     const { workspace } = context;
@@ -38,7 +38,7 @@ export const recall = defineOperation({
       : undefined;
     // With neither an error nor a command there is nothing to tell this failure from any other.
     if (!analysed?.occurrence.failure.signature) throw noOutput("recall");
-    const sources = offline ? { workspace, reach: keepAway } : sourcesOf(context);
+    const sources = offline ? { workspace, openKnowledge: refuseAsOffline } : sourcesOf(context);
     const packet = await recallPacket(sources, analysed, scopeOf(set, workspace.redact));
     if (!packet.capture) wakeDaemon(workspace);
     else if (!ifWritable(() => offerFailure(context.board, analysed.occurrence))) {
@@ -74,7 +74,10 @@ export const search = defineOperation({
   },
 });
 
-/** "No match" would be a guess. An answer from elsewhere still counts, with the reasons as warnings. */
+/**
+ * Throws if the playbooks could not be read and nothing else has answered, since "no match" would then be a
+ * guess. If another source has answered, the packet is returned with the playbooks' errors as warnings.
+ */
 function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
   const { sources, warnings, fingerprint } = packet;
   if (sources.playbooks !== "failed" || isAnswered) return packet;
@@ -84,7 +87,7 @@ function unlessPlaybooksFailed(packet: Packet, isAnswered: boolean): Packet {
 export function packetFor(
   context: KnowledgeContext,
   query: string,
-  options: Pick<Search, "limit" | "namespaces" | "scope">,
+  options: Pick<SearchRequest, "limit" | "namespaces" | "scope">,
 ): Promise<Packet> {
   const { workspace } = context;
   const asFailure = occurrenceOf(workspace, { output: query })?.failure;
@@ -99,11 +102,11 @@ export function noOutput(operation: string): WaysignError {
   });
 }
 
-function sourcesOf(context: KnowledgeContext): Sources {
+function sourcesOf(context: KnowledgeContext): PacketSources {
   context.noteReader();
   return {
     workspace: context.workspace,
-    reach: (about) => context.synced(about),
+    openKnowledge: (about) => context.synced(about),
     async addEvidence(packet, inquiry) {
       const { withEvidence } = await import("../packet/library-matches.ts");
       return withEvidence(packet, await libraryAccess(context), inquiry);
@@ -111,7 +114,7 @@ function sourcesOf(context: KnowledgeContext): Sources {
   };
 }
 
-function keepAway(): never {
+function refuseAsOffline(): never {
   throw new WaysignError("knowledge_unavailable", {
     message: "The knowledge base was left out, as asked.",
     next: "With it there may be more.",

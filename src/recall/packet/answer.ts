@@ -1,4 +1,4 @@
-// A model's answer from one packet, and from nothing else.
+// For `waysign ask`: has the user's model answer a question from a packet's matches, and from nothing else.
 
 import { clip, plural } from "../../core/text/text.ts";
 import { CARD_SECTION_CHARS_MAX } from "../../guides/library/limits.ts";
@@ -8,16 +8,23 @@ import type { LibraryAccess } from "../../guides/library/search/access.ts";
 import { countUse, faultWarning, type StageStatus } from "../../guides/library/search/find.ts";
 import { type AnyMatch, isEvidence, isPitfall, type Packet } from "./packet.ts";
 
-export interface Answered extends Packet {
-  /** Its references count the packet's matches. Null without a provider, or where the evidence gives none. */
+export interface AnsweredPacket extends Packet {
+  /**
+   * A statement's references are positions in `matches`, counted from 1. Null if no provider is set, or if
+   * the evidence gives no answer.
+   */
   answer: { model: string; statements: Statement[] } | null;
   sources: Packet["sources"] & { answer?: StageStatus };
 }
 
-export async function answerFrom(packet: Packet, question: string, access: LibraryAccess): Promise<Answered> {
+export async function answerFrom(
+  packet: Packet,
+  question: string,
+  access: LibraryAccess,
+): Promise<AnsweredPacket> {
   const { matches, sources, warnings } = packet;
   const provider = access.library.providers.answer;
-  const without = (status: StageStatus | undefined, ...more: string[]): Answered => ({
+  const without = (status: StageStatus | undefined, ...more: string[]): AnsweredPacket => ({
     answer: null,
     ...packet,
     sources: { ...sources, answer: status },

@@ -1,4 +1,5 @@
-// What is known of a failure beside its fixes. None of it needs the knowledge base.
+// Adds to a failure's packet what is known besides its fixes: retries, occurrences on other machines,
+// pitfalls and playbook cards. None of this needs the knowledge base.
 import type { Board } from "../../../coord/board.ts";
 import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { isoTime } from "../../core/time/duration.ts";
@@ -21,14 +22,14 @@ export function failurePacket(
   { isSolved, elsewhere }: { isSolved: boolean; elsewhere: readonly Elsewhere[] },
 ): Packet {
   const nowMs = board.surroundings.clock.now().wallMs;
-  const met = elsewhere
+  const others = elsewhere
     .slice(0, ELSEWHERE.named)
     .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(nowMs - ageMs) }));
   return {
     ...answer,
     fingerprint: failure.fingerprint,
     retries: retriesOf(board, failure.fingerprint),
-    elsewhere: met.length > 0 ? met : undefined,
+    elsewhere: others.length > 0 ? others : undefined,
     ...(!isSolved && { capture: { output: failure.excerpt, ...(command && { command }) } }),
   };
 }
@@ -61,13 +62,16 @@ export async function withPlaybooks(
   const { diagnose } = await import("../../guides/playbooks/matching/find.ts");
   const diagnosis = await diagnose(workspace, { text: analysed.text, words, fingerprint, versions, scope });
   const matches = diagnosis?.matches.filter((match) => isWorthShowing(packet, match)) ?? [];
-  // The limit is on guesses, and hides no card whose code or phrase is there.
+  // Only approximate matches are limited in number. A card whose error code or phrase is in the output always
+  // stays.
   const merged = withDiagnosis(packet, diagnosis && { ...diagnosis, matches }, Number.POSITIVE_INFINITY);
   const surplus = merged.matches.filter(({ match }) => match !== "exact").slice(APPROXIMATE_MATCHES_MAX);
   return { ...merged, matches: merged.matches.filter((match) => !surplus.includes(match)) };
 }
 
-/** Beside a known fix, a mere lookalike is noise. */
+/**
+ * A tentative, approximate match is shown only if the failure has no known fix. Beside one it would be noise.
+ */
 function isWorthShowing({ capture }: Packet, { match, confidence }: AnyMatch): boolean {
   return capture !== undefined || match === "exact" || confidence !== "tentative";
 }

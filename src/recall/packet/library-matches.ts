@@ -1,4 +1,4 @@
-// The library's part of a packet.
+// Adds the library's evidence to a packet.
 
 import { WaysignError } from "../../core/errors.ts";
 import { isPageId } from "../../guides/library/folder.ts";
@@ -30,7 +30,10 @@ export async function withEvidence(packet: Packet, access: LibraryAccess, inquir
   }
 }
 
-/** Private pages are on this machine, so they are found while the knowledge base is away. */
+/**
+ * Private library pages are stored on this machine, so they can be searched while the knowledge base is
+ * unavailable.
+ */
 async function withPrivate(packet: Packet, access: LibraryAccess, inquiry: Inquiry): Promise<Packet> {
   const matches = (await findPrivateEvidence(access, inquiry)).map((candidate) => evidenceMatch(candidate));
   return withMatches(packet, { matches, warnings: [] }, inquiry.limit);

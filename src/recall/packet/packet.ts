@@ -1,4 +1,5 @@
-// The one answer that every surface gives to "has anybody seen this?".
+// A packet is the answer to "has anybody seen this?": the matching failures, pitfalls, playbook cards and
+// library evidence, with what was searched. The CLI, MCP, the service and the page all return this one shape.
 
 import type { Board } from "../../../coord/board.ts";
 import { WaysignError } from "../../core/errors.ts";
@@ -15,7 +16,10 @@ import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Found, Retries } from "../../knowledge/knowledge.ts";
 import { best, type Query } from "../../knowledge/search/similarity.ts";
 
-/** With the knowledge base away there is no index, so only the board's latest fixes are compared. */
+/**
+ * The board has no search index, so without the knowledge base only this many of its latest fixes are
+ * compared.
+ */
 const OFFLINE_FIXES_SEARCHED_MAX = 2000;
 
 export interface OccurrenceElsewhere {
@@ -27,6 +31,7 @@ export interface OccurrenceElsewhere {
 export type AnyMatch = Match | PitfallMatch | EvidenceMatch | PlaybookMatch;
 
 export interface Packet {
+  /** `degraded` means that a source could not be searched, so there may be more matches than these. */
   mode: "full" | "degraded";
   matches: AnyMatch[];
   sources: {
@@ -36,28 +41,35 @@ export interface Packet {
   } & LibrarySources;
   warnings: string[];
   fingerprint?: string;
-  /** These two only where the project has playbooks or packages. */
+  /** This and `hints` are set only if the project has playbooks or packages. */
   leading_family?: string | null;
   hints?: Hint[];
-  /** Of a flaky failure. */
+  /** Set for a flaky failure: how often it was retried, and how often it then passed. */
   retries?: Retries;
-  /** One of its errors was there without an agent's change. */
+  /** One of the failure's errors was there without any agent's change. */
   preexisting?: boolean;
-  /** Agents on other machines that have met this very failure in the last minutes. */
+  /** Agents on other machines that have hit this same failure in the last few minutes. */
   elsewhere?: OccurrenceElsewhere[];
-  /** The failure as an event for `record`, offered whenever it has no known fix. */
+  /**
+   * The failure as input for `waysign record`. It is set exactly when the failure has no known fix, and so
+   * also serves as the test for that.
+   */
   capture?: { output: string; command?: string };
 }
 
-export interface Sources {
+/** Where a packet's matches are looked up. */
+export interface PacketSources {
   workspace: Workspace;
-  /** Called only when the board has no answer. It may bring the board's copy up to date, at least for these ids and keys. */
-  reach(about: string[]): Promise<ProjectKnowledge>;
+  /**
+   * Called only when the board has no answer. It may first pull the board's copy, at least for these ids and
+   * cause keys.
+   */
+  openKnowledge(about: string[]): Promise<ProjectKnowledge>;
   addEvidence?(packet: Packet, inquiry: Inquiry): Promise<Packet>;
 }
 
 /** What one source adds to a packet. */
-export interface Contribution {
+export interface PacketContribution {
   matches: AnyMatch[];
   warnings: string[];
   sources?: LibrarySources;
@@ -67,16 +79,19 @@ export function boardPacket(matches: Match[]): Packet {
   return { mode: "full", matches, sources: { board: "ok", knowledge: "not_needed" }, warnings: [] };
 }
 
-/** Asks the knowledge base. With that away the board's copy answers, and the packet says so. */
-export async function askedPacket(
-  sources: Sources,
+/**
+ * Builds a packet with `ask`. If the knowledge base is unavailable, `offline` answers from the board's copy,
+ * and the packet is marked as degraded.
+ */
+export async function knowledgePacket(
+  sources: PacketSources,
   about: string[],
   ask: (reach: ProjectKnowledge) => Promise<Match[]>,
   offline: () => Match[],
 ): Promise<Packet> {
   try {
     return {
-      ...boardPacket(await ask(await sources.reach(about))),
+      ...boardPacket(await ask(await sources.openKnowledge(about))),
       sources: { board: "ok", knowledge: "ok" },
     };
   } catch (error) {
@@ -108,7 +123,7 @@ export function withOffered(found: readonly Found[], offers: Offers): Found[] {
 const keyOf = (match: AnyMatch): string =>
   isEvidence(match) ? [match.namespace, match.id, match.section].join() : `${match.kind} ${match.id}`;
 
-/** The first of each. */
+/** Keeps the first of each set of duplicates, up to `limit` matches. */
 export function distinctMatches<Kind extends AnyMatch>(matches: readonly Kind[], limit: number): Kind[] {
   return matches
     .filter((match, index) => matches.findIndex((other) => keyOf(other) === keyOf(match)) === index)
@@ -117,6 +132,7 @@ export function distinctMatches<Kind extends AnyMatch>(matches: readonly Kind[],
 
 export type Remedy = Exclude<AnyMatch, EvidenceMatch>;
 
+/** Whether a match is more than a guess and has a fix. Library evidence never has one. */
 export function isRemedy(match: AnyMatch): match is Remedy {
   return match.confidence !== "tentative" && match.fixes.length > 0;
 }
@@ -130,10 +146,13 @@ export const isEvidence = (match: AnyMatch): match is EvidenceMatch => "section"
 
 const CONFIDENCES = ["high", "likely", "tentative"];
 
-/** The surer first, and of equals the failure. The matches of one source keep their order. */
+/**
+ * Merges another source's matches into the packet, by confidence and then by score. In a tie the packet's own
+ * match comes first, and the packet's matches keep their order among themselves.
+ */
 export function withMatches(
   packet: Packet,
-  { matches, warnings, sources }: Contribution,
+  { matches, warnings, sources }: PacketContribution,
   limit: number,
 ): Packet {
   const rank = ({ confidence }: AnyMatch): number => CONFIDENCES.indexOf(confidence);
@@ -152,10 +171,12 @@ export function withMatches(
   };
 }
 
-/** The library is not asked once the board has answered. */
+/**
+ * Adds the library's evidence, unless the board alone has answered and the knowledge base was never opened.
+ */
 export async function withLibrary(
   packet: Packet,
-  { addEvidence }: Sources,
+  { addEvidence }: PacketSources,
   inquiry: Inquiry,
 ): Promise<Packet> {
   return addEvidence && packet.sources.knowledge !== "not_needed" ? addEvidence(packet, inquiry) : packet;

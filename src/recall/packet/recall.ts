@@ -14,19 +14,26 @@ import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Found } from "../../knowledge/knowledge.ts";
 import type { Query } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
-import type { Packet, Sources } from "./packet.ts";
+import type { Packet, PacketSources } from "./packet.ts";
 import {
-  askedPacket,
   boardPacket,
   distinctMatches,
   hasUsableFix,
+  knowledgePacket,
   similarOnBoard,
   withLibrary,
   withOffered,
 } from "./packet.ts";
 
-/** A fix for the same fingerprint or cause answers at once, from the board. Otherwise come the nearest few. */
-export async function recall(sources: Sources, analysed: AnalysedResult, scope?: Scope): Promise<Packet> {
+/**
+ * Builds the packet for a failure's output. If the board has a fix for the same fingerprint or cause, that is
+ * the answer. Otherwise the knowledge base is searched for the few most similar failures.
+ */
+export async function recall(
+  sources: PacketSources,
+  analysed: AnalysedResult,
+  scope?: Scope,
+): Promise<Packet> {
   const { workspace } = sources;
   const fixes = await recallFixes(sources, analysed);
   let packet = await withPitfalls(workspace, fixes, analysed);
@@ -39,7 +46,7 @@ export async function recall(sources: Sources, analysed: AnalysedResult, scope?:
   return withPlaybooks(workspace, packet, analysed, scope);
 }
 
-async function recallFixes(sources: Sources, analysed: AnalysedResult): Promise<Packet> {
+async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Promise<Packet> {
   const { workspace } = sources;
   const { board, config } = workspace;
   const { occurrence, parts } = analysed;
@@ -56,7 +63,7 @@ async function recallFixes(sources: Sources, analysed: AnalysedResult): Promise<
   const limit = APPROXIMATE_MATCHES_MAX;
   let known = knownFixes(board, analysed, offers, reader);
 
-  // The board's copy has been brought up to date since the first look.
+  // The board is read again here, since opening the knowledge base may have pulled new fixes into its copy.
   function withLookalikes(candidates: readonly Found[]): Match[] {
     known = knownFixes(board, analysed, offers, reader);
     const onBoard = matchesOf(known, occurrence);
@@ -82,7 +89,7 @@ async function recallFixes(sources: Sources, analysed: AnalysedResult): Promise<
   const about = [fingerprint, ...parts, ...keysOf(causes)];
   const answer = hasUsableFix({ matches: atOnce })
     ? boardPacket(atOnce)
-    : await askedPacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
+    : await knowledgePacket(sources, about, ask, () => withLookalikes(similarOnBoard(board, query, limit)));
   const fitting = known.filter(({ misfit }) => !misfit);
   const isSolved = answersAll(fitting, occurrence.failure);
   const matches = answer.matches.filter(

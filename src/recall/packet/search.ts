@@ -1,4 +1,5 @@
-// Whole values first, and only then words.
+// Builds the packet for `waysign search`. The text is first tried as a whole value (an id, fingerprint, error
+// code, message, command or tool), and only then as separate words.
 
 import type { Board } from "../../../coord/board.ts";
 import { keywordsOf, termsOf } from "../../core/search/tokens.ts";
@@ -16,10 +17,10 @@ import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Found, WholeValue } from "../../knowledge/knowledge.ts";
 import type { Query } from "../../knowledge/search/similarity.ts";
 import {
-  askedPacket,
   boardPacket,
+  knowledgePacket,
   type Packet,
-  type Sources,
+  type PacketSources,
   similarOnBoard,
   withDiagnosis,
   withLibrary,
@@ -27,14 +28,14 @@ import {
   withOffered,
 } from "./packet.ts";
 
-export interface Search {
-  /** Redacted, as all that it is compared with. */
+export interface SearchRequest {
+  /** It must be redacted, because all the stored text that it is compared with is. */
   text: string;
-  /** The text's own, if it were a failure's output. */
+  /** The fingerprint that the text would have as a failure's output. */
   fingerprint: string | undefined;
   limit: number;
   scope?: Scope;
-  /** Of the library. */
+  /** The library's namespaces to search. */
   namespaces?: readonly string[];
 }
 
@@ -42,11 +43,11 @@ const REASONS: Record<WholeValue, string> = {
   fingerprint: "The fingerprint is the same.",
   code: "The error code is the same.",
   message: "The message is the same.",
-  command: "It was met under this command.",
+  command: "It happened under this command.",
   tool: "It comes from this tool.",
 };
 
-export async function search(sources: Sources, request: Search): Promise<Packet> {
+export async function search(sources: PacketSources, request: SearchRequest): Promise<Packet> {
   const found = await forWords(sources.workspace, request);
   const named = found.matches.filter(({ id }) => id === canonicalId(request.text));
   if (named.length > 0) return withMatches(boardPacket([]), { ...found, matches: named }, request.limit);
@@ -63,7 +64,10 @@ export async function search(sources: Sources, request: Search): Promise<Packet>
   });
 }
 
-async function searchFailures(sources: Sources, { text, fingerprint, limit }: Search): Promise<Packet> {
+async function searchFailures(
+  sources: PacketSources,
+  { text, fingerprint, limit }: SearchRequest,
+): Promise<Packet> {
   const { board, config } = sources.workspace;
   const offers = offering(config.settings);
   const query: Query = { kind: "words", text };
@@ -83,32 +87,32 @@ async function searchFailures(sources: Sources, { text, fingerprint, limit }: Se
       const whole = await knowledge.lookUp({ projectId, value, limit });
       if (whole) return withOffered(whole.found, offers).map((found) => wholeMatch(found, whole.field));
     }
-    const offered = metHere();
+    const offered = recordedOnBoard();
     if (offered.length > 0) return offered;
     const similar = await knowledge.similar({ projectId, query, onlyFixed: false, limit });
     return withOffered(similar, offers).map((found) => wordsMatch(found, text));
   }
-  function metHere(): Match[] {
-    const met = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
-    return met
+  function recordedOnBoard(): Match[] {
+    const recorded = failureOnBoard(board, text.toLowerCase())?.sighting.failure;
+    return recorded
       ? [
           wholeMatch(
-            { ...met, score: 1, fixes: fixesFor(board, met.fingerprint).filter(offers) },
+            { ...recorded, score: 1, fixes: fixesFor(board, recorded.fingerprint).filter(offers) },
             "fingerprint",
           ),
         ]
       : [];
   }
   function offline(): Match[] {
-    const met = metHere();
-    return met.length > 0
-      ? met
+    const recorded = recordedOnBoard();
+    return recorded.length > 0
+      ? recorded
       : withOffered(similarOnBoard(board, query, limit), offers).map((found) => wordsMatch(found, text));
   }
 
   const known = onBoard();
   const about = [canonicalFixId(text), text.toLowerCase(), fingerprint ?? ""];
-  return known.length > 0 ? boardPacket(known) : askedPacket(sources, about, ask, offline);
+  return known.length > 0 ? boardPacket(known) : knowledgePacket(sources, about, ask, offline);
 }
 
 function byFixId(board: Board, text: string): Match[] {
@@ -117,7 +121,10 @@ function byFixId(board: Board, text: string): Match[] {
   return fix ? [matchOf({ ...fix.sighting.failure, score: 1, fixes: [fix] }, verdict)] : [];
 }
 
-/** One whose fixes are all a linked failure's is left to the knowledge base, which has its own words. */
+/**
+ * Finds nothing if all of the failure's fixes come from a linked failure. The board then lacks this failure's
+ * own headline, so the search goes on to the knowledge base.
+ */
 function byFingerprint(board: Board, offers: Offers, fingerprint: string | undefined): Match[] {
   const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
   const failure = fixes.find(({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint)

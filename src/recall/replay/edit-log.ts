@@ -1,4 +1,5 @@
-// The edits since a failure, as one change. A transcript has no worktree to compare, so they are added up.
+// Adds up a transcript's edits into one net change for each file. A replay has no worktree that it could
+// diff.
 
 import { type FileChange, isChangedLine, stampOf } from "../../fixes/learning/changes/file-change.ts";
 import { CHANGE } from "../../fixes/limits.ts";
@@ -23,7 +24,9 @@ export class EditLog {
   }
 }
 
-/** A line that one edit added and the next removed was never part of the change, and likewise the other way. */
+/**
+ * A line that one edit adds and a later one removes, or the other way round, is not part of the net change.
+ */
 function netLines(earlier: readonly string[], later: readonly string[]): string[] {
   const net = earlier.filter(isChangedLine);
   for (const line of later.filter(isChangedLine)) {

@@ -1,8 +1,8 @@
-// From a transcript's tool call to what the journal keeps of it: analysed, redacted and cut short.
+// Turns a transcript's tool call into an entry of the journal: analysed, redacted and shortened.
 
 import { resolve } from "node:path";
-import type { Recent } from "../../../hooks/shared/transcript-rows.ts";
-import type { Edit } from "../../../hooks/transcript.ts";
+import type { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
+import type { RecordedEdit } from "../../../hooks/transcript.ts";
 import { pathWithin } from "../../core/files/paths.ts";
 import { COMMAND_READ_CHARS_MAX } from "../../core/limits.ts";
 import { isIgnoredPath } from "../../core/settings/ignored-paths.ts";
@@ -21,51 +21,57 @@ import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 import { givesOnlyName } from "../../fixes/learning/changes/file-change.ts";
 import { linesBetween } from "../../fixes/learning/changes/lines-between.ts";
 import { BASELINE } from "../../fixes/limits.ts";
-import type { Edited, Ran } from "./journal.ts";
+import type { JournalCommand, JournalEdit } from "./journal.ts";
 import { REPLAYED_ROOT } from "./journal.ts";
 import type { OwnFiles } from "./own-files.ts";
 
-export interface Whereabouts {
+export interface CallLocation {
   workspace: Workspace;
   worktree: string;
   cwd: string;
-  /** Undefined for another project than the caller's, of whose files git can no longer be asked. */
+  /**
+   * Undefined if the call belongs to another project than the caller's, since git cannot be asked about its
+   * files.
+   */
   ownFiles: OwnFiles | undefined;
-  /** What the session's here-documents have written last, by path. */
-  written: Recent<string>;
+  /** The text that the session's here-documents last wrote to each path. */
+  written: BoundedMap<string>;
 }
 
-/** Enough to see how a command has ended, and which tests have passed. */
+/**
+ * How much output is kept. A command that does work needs enough to show how it ended and which tests passed.
+ * One that only shows something, such as `cat`, needs little.
+ */
 const OUTPUT_KEPT_CHARS = { works: 8000, shows: 300 };
 
-export function editedBy(
-  { path: named, before, after, isDeleted }: Edit,
+export function journalEditOf(
+  { path: named, before, after, isDeleted }: RecordedEdit,
   stamp: string,
-  where: Whereabouts,
-): Edited {
-  const { redact, config } = where.workspace;
-  const path = pathWithin(where.worktree, resolve(where.cwd, named));
-  if (!path || isIgnoredPath(config, path) || where.ownFiles?.isIgnored(path)) return { kind: "edit" };
+  location: CallLocation,
+): JournalEdit {
+  const { redact, config } = location.workspace;
+  const path = pathWithin(location.worktree, resolve(location.cwd, named));
+  if (!path || isIgnoredPath(config, path) || location.ownFiles?.isIgnored(path)) return { kind: "edit" };
   const isRead = !givesOnlyName(path) && Math.max(before.length, after.length) <= BASELINE.fileBytes;
   const lines = isRead ? linesBetween(redact(before), redact(after)) : { lines: [] };
-  const isUntracked = before === "" && !where.ownFiles?.isTracked(path);
+  const isUntracked = before === "" && !location.ownFiles?.isTracked(path);
   return { kind: "edit", edit: { path: redact(path), stamp, isDeleted, isUntracked, ...lines } };
 }
 
-/** Undefined for a command that the user has told waysign to keep away from. */
-export function ranBy(
+/** Undefined for a command that the user's settings tell waysign to ignore. */
+export function journalCommandOf(
   whole: string,
-  { output, exitCode }: Pick<Ran, "output" | "exitCode">,
+  { output, exitCode }: Pick<JournalCommand, "output" | "exitCode">,
   stamp: string,
-  where: Whereabouts,
-): Ran | undefined {
-  const { workspace, worktree, cwd } = where;
+  location: CallLocation,
+): JournalCommand | undefined {
+  const { workspace, worktree, cwd } = location;
   const command = whole.slice(0, COMMAND_READ_CHARS_MAX);
   if (isIgnoredCommand(workspace.config, worktree, command, cwd)) return undefined;
   const steps = parseCommand(command);
-  const report = { command, output, exitCode, cwd, worktree };
-  const isPassedOver = plainlySucceeded(steps, exitCode, output) || isOwnDoing(steps, report);
-  const analysed = isPassedOver ? undefined : analysePastResult(workspace, report);
+  const result = { command, output, exitCode, cwd, worktree };
+  const isSkipped = plainlySucceeded(steps, exitCode, output) || isOwnDoing(steps, result);
+  const analysed = isSkipped ? undefined : analysePastResult(workspace, result);
 
   const kept = steps.some((step) => roleOf(step) === "works")
     ? OUTPUT_KEPT_CHARS.works
@@ -79,12 +85,14 @@ export function ranBy(
       ? withoutMiddle(analysed.text, OUTPUT_KEPT_CHARS.works)
       : moved(withoutMiddle(output, kept)),
     exitCode,
-    edits: hereDocumentEdits(steps, command, stamp, where),
+    edits: hereDocumentEdits(steps, command, stamp, location),
     failed: analysed && { occurrence: analysed.occurrence, parts: analysed.parts },
   };
 }
 
-/** `cat > a.py <<EOF`, and the same with `>>` or `tee`. */
+/**
+ * The file to which a step writes a here-document, as in `cat > a.py <<EOF`, or the same with `>>` or `tee`.
+ */
 export function fileWrittenBy(step: Step): string | undefined {
   if (step.input === undefined) return undefined;
   if (step.program === "tee") return operandsOf(step)[0];
@@ -95,25 +103,26 @@ function hereDocumentEdits(
   steps: readonly Step[],
   command: string,
   stamp: string,
-  where: Whereabouts,
+  location: CallLocation,
 ): FileChange[] {
-  const folders = foldersOf(steps, where.cwd);
+  const folders = foldersOf(steps, location.cwd);
   return steps.flatMap((step, index) => {
     const named = fileWrittenBy(step);
     if (named === undefined) return [];
-    const path = resolve(folders[index] ?? where.cwd, named);
-    const before = where.written.get(path) ?? "";
+    const path = resolve(folders[index] ?? location.cwd, named);
+    const before = location.written.get(path) ?? "";
     const appends = step.args.includes("-a") || new RegExp(`>> ?["']?${escapeRegExp(named)}`).test(command);
     const after = (appends ? before : "") + step.input;
-    const isReplacedUnseen = !appends && !where.written.has(path);
-    where.written.set(path, after);
-    const { edit } = editedBy({ path, before, after }, stamp, where);
-    // Without what a tracked file held, a diff would only add to it.
+    const isReplacedUnseen = !appends && !location.written.has(path);
+    location.written.set(path, after);
+    const { edit } = journalEditOf({ path, before, after }, stamp, location);
+    // If a tracked file is overwritten and its earlier text is unknown, a diff would wrongly show only added
+    // lines. So the edit is kept without any lines.
     return edit && isReplacedUnseen && !edit.isUntracked ? { ...edit, lines: [] } : (edit ?? []);
   });
 }
 
-/** Whole lines, so that no secret is cut in two and escapes redaction. */
+/** Cuts only between lines, so that no secret is cut in two and so escapes redaction. */
 function withoutMiddle(text: string, charsMax: number): string {
   if (text.length <= charsMax) return text;
   const start = text.slice(0, Math.max(0, text.lastIndexOf("\n", charsMax / 2)));

@@ -1,68 +1,75 @@
-// What the transcripts hold, put in time order. It is a temporary SQLite file without a name, so that memory
-// stays flat and nothing outlives the process. All its text is redacted.
+// The journal collects the tool calls of all transcripts, and gives them back by project and in time order.
+// It is an unnamed temporary SQLite database, so that memory use stays flat and nothing outlives the process.
+// All text in it is redacted.
 
 import { openSqlite } from "../../../coord/sqlite.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 
 /** One tool call of one agent. */
-export type Entry = {
-  /** The same in every replay, and where a resumed session has copied the call. */
+export type JournalEntry = {
+  /**
+   * The id is the same in every replay, and for the copy of a call in a resumed session, so a call counts
+   * once.
+   */
   id: string;
-  /** The transcript's ids. */
+  /** The session, the call and the subagent have the ids that the transcript gives them. */
   session: string;
   call: string;
   subagent?: string;
   host: string;
   atMs: number;
-  /** Stands for the worktree's path. */
+  /** A hash of the worktree's path. */
   worktree: string;
-} & (Edited | Ran);
+} & (JournalEdit | JournalCommand);
 
-export interface Edited {
+export interface JournalEdit {
   kind: "edit";
   /** Undefined for a file that is outside the worktree, or ignored. */
   edit?: FileChange;
 }
 
-export interface Ran {
+export interface JournalCommand {
   kind: "command";
-  /** In these three, the worktree is `REPLAYED_ROOT`. */
+  /** In `command`, `cwd` and `output`, the worktree's path is replaced by `REPLAYED_ROOT`. */
   command: string;
   cwd: string;
   output: string;
   exitCode: number | undefined;
-  /** What its here-documents have written. */
+  /** The files that the command's here-documents have written. */
   edits: FileChange[];
   failed?: Pick<AnalysedResult, "occurrence" | "parts">;
 }
 
-/** Redaction hides the home folder in a real path, so every worktree is replayed as if it were here. */
+/**
+ * Redaction would mask the home folder in a real path, so every worktree is replayed as if it had this path.
+ */
 export const REPLAYED_ROOT = "/replayed/worktree";
 
 const SCHEMA = `PRAGMA journal_mode = OFF;
   CREATE TABLE entries (id TEXT UNIQUE, project TEXT, at INTEGER, entry TEXT);
   CREATE INDEX by_time ON entries (project, at);
-  CREATE TABLE signs (sign TEXT, project TEXT, PRIMARY KEY (sign, project)) WITHOUT ROWID;
+  CREATE TABLE clues (clue TEXT, project TEXT, PRIMARY KEY (clue, project)) WITHOUT ROWID;
   BEGIN`;
 
 export class Journal {
   readonly #sqlite = openSqlite("", {}).exec(SCHEMA);
   readonly #addEntry = this.#sqlite.prepare("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?)");
-  readonly #addSign = this.#sqlite.prepare("INSERT OR IGNORE INTO signs VALUES (?, ?)");
+  readonly #addClue = this.#sqlite.prepare("INSERT OR IGNORE INTO clues VALUES (?, ?)");
 
-  add(project: string, entry: Entry): void {
+  add(project: string, entry: JournalEntry): void {
     this.#addEntry.run(entry.id, project, entry.atMs, JSON.stringify(entry));
   }
 
-  /** Something that only one repository has, such as a commit. */
-  addSign(project: string, sign: string): void {
-    this.#addSign.run(sign, project);
+  /**
+   * Records something that identifies the project's repository, such as a commit. See repository-clues.ts.
+   */
+  addClue(project: string, clue: string): void {
+    this.#addClue.run(clue, project);
   }
 
-  /** The pairs of projects that have a sign in common. */
-  kindred(): [string, string][] {
-    const sql = `SELECT DISTINCT one.project, other.project FROM signs AS one JOIN signs AS other USING (sign)
+  projectsSharingClues(): [string, string][] {
+    const sql = `SELECT DISTINCT one.project, other.project FROM clues AS one JOIN clues AS other USING (clue)
       WHERE one.project < other.project`;
     return this.#sqlite.prepare(sql).raw().all() as [string, string][];
   }
@@ -79,11 +86,11 @@ export class Journal {
     return this.#sqlite.prepare("SELECT DISTINCT project FROM entries").pluck().all() as string[];
   }
 
-  *inOrder(project: string): Generator<Entry> {
+  *inOrder(project: string): Generator<JournalEntry> {
     const rows = this.#sqlite
       .prepare("SELECT entry FROM entries WHERE project = ? ORDER BY at, rowid")
       .pluck();
-    for (const json of rows.iterate(project)) yield JSON.parse(json as string) as Entry;
+    for (const json of rows.iterate(project)) yield JSON.parse(json as string) as JournalEntry;
   }
 
   close(): void {

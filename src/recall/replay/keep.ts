@@ -1,4 +1,5 @@
-// Stores what a replay has learned of the caller's project. Ids come from the transcripts, so a second run adds nothing.
+// `replay --keep`: copies what was learned about the caller's project from the replay's board to the real
+// one. Events' ids are derived from the transcripts, so a second run adds nothing.
 
 import type { Board } from "../../../coord/board.ts";
 import { lastPosition, markSent, unsentEvents } from "../../../coord/outbox.ts";
@@ -16,8 +17,11 @@ import { allFixes, fixById, fixesByCause } from "../../fixes/board-copy/fixes/fi
 import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../../fixes/limits.ts";
 import type { EventBody } from "../../knowledge/events.ts";
 
-/** Returns how many fixes are new. Of the failures, only those are kept of which something was learned. */
-export function keep({ board }: Workspace, replayed: Board, progress: Progress): number {
+/**
+ * Returns how many fixes are new. A failure is copied only if it has a fix, is flaky, or was found to be
+ * pre-existing.
+ */
+export function keepLearned({ board }: Workspace, replayed: Board, progress: Progress): number {
   let added = 0;
   for (;;) {
     const batch = unsentEvents(replayed, { upTo: lastPosition(replayed), limit: BOARD_BATCH_EVENTS_MAX });
@@ -26,14 +30,14 @@ export function keep({ board }: Workspace, replayed: Board, progress: Progress):
     board.write(({ wallMs }) => {
       for (const { id, kind, payload } of batch) {
         const event = { kind, payload } as EventBody;
-        if (event.kind === "failure" && !hasTaught(replayed, event.payload.sighting.failure)) continue;
+        if (event.kind === "failure" && !wasLearnedFrom(replayed, event.payload.sighting.failure)) continue;
         const isNewFix = event.kind === "fix" && !fixById(board, event.payload.fixId);
-        const lastingId =
+        const stableId =
           event.kind === "failure" ? id : derivedId(24, "replay", kind, JSON.stringify(payload));
         const isNew = emit(
           board,
           event.kind === "fix" ? quietFromNow(event, replayed, wallMs) : event,
-          lastingId,
+          stableId,
         );
         added += Number(isNew && isNewFix);
       }
@@ -41,14 +45,14 @@ export function keep({ board }: Workspace, replayed: Board, progress: Progress):
     markSent(replayed, position, []);
     progress(`Storing fixes: ${added}`);
   }
-  // So that the brief is there from the first session on.
+  // The sessions that voted on each fix are counted, so that the very next session already gets a brief.
   board.write(() => {
     for (const fix of allFixes(replayed)) countVoters(board, fix);
   });
   return added;
 }
 
-function hasTaught(replayed: Board, failure: Failure): boolean {
+function wasLearnedFrom(replayed: Board, failure: Failure): boolean {
   const isPreexisting = preexistingWith(replayed, exactKeysOf(failure)).length > 0;
   return (
     isPreexisting ||
@@ -57,7 +61,10 @@ function hasTaught(replayed: Board, failure: Failure): boolean {
   );
 }
 
-/** A fix that no second session has needed gets its full time to prove itself, however old the transcript is. */
+/**
+ * An observed fix expires if no second session needs it in time. That time starts again when the fix is kept,
+ * however old the transcript is.
+ */
 function quietFromNow({ payload }: EventBody & { kind: "fix" }, replayed: Board, nowMs: number): EventBody {
   const isQuiet = Boolean(fixById(replayed, payload.fixId)?.quietUntil);
   return { kind: "fix", payload: { ...payload, quietUntil: isQuiet ? isoTime(nowMs + QUIET_FIX_MS) : null } };

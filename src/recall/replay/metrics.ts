@@ -1,8 +1,9 @@
-// Holds what would have been suggested against what each agent then did.
+// The figures that `replay` reports. They compare the fixes that waysign would have suggested for each
+// failure with what the agent then really did.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { Recent } from "../../../hooks/shared/transcript-rows.ts";
+import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { fingerprintOf } from "../../fixes/learning/episodes/episode.ts";
@@ -13,7 +14,7 @@ import type { Occurrence } from "../../knowledge/events.ts";
 
 const TOP = 3;
 
-/** A share of cases, and null without any. */
+/** The share of cases that were hits. Its value is null while there are no cases. */
 class Rate {
   hits = 0;
   cases = 0;
@@ -28,7 +29,7 @@ class Rate {
   }
 }
 
-export class Judge {
+export class ReplayMetrics {
   #fixes = 0;
   readonly #confidence = { high: 0, likely: 0, tentative: 0, none: 0 };
   readonly #repeatHit = new Rate();
@@ -37,11 +38,14 @@ export class Judge {
   readonly #falsePositive = new Rate();
   readonly #noMatch = new Rate();
   readonly #collision = new Rate();
-  /** By agent and fingerprint, until that agent gets past the failure. */
-  readonly #suggested = new Recent<{ fixIds: string[]; isConfident: boolean }>();
+  /**
+   * The fixes that were suggested, by agent and fingerprint. Each is kept until that agent gets past the
+   * failure.
+   */
+  readonly #suggested = new BoundedMap<{ fixIds: string[]; isConfident: boolean }>();
 
-  /** Before the failure is recorded. */
-  failed(board: Board, agent: Agent, { failure }: Occurrence, known: readonly KnownFix[]): void {
+  /** Call this before the failure is recorded, or every failure would count as a repeat. */
+  countFailure(board: Board, agent: Agent, { failure }: Occurrence, known: readonly KnownFix[]): void {
     const fitting = known.filter(({ misfit }) => !misfit);
     const suggested = fitting.length > 0 ? fitting : known;
     const confidence = confidenceIn(known, fitting);
@@ -53,7 +57,8 @@ export class Judge {
     if (suggested.length > 0) this.#suggested.set(`${agent.id} ${failure.fingerprint}`, suggestion);
   }
 
-  overcame(board: Board, agent: Agent, { lesson: { episode, cure }, followed, learned }: Taken): void {
+  /** Counts how the agent got past a failure, and whether that was one of the suggested fixes. */
+  countFix(board: Board, agent: Agent, { lesson: { episode, cure }, followed, learned }: Taken): void {
     const fingerprint = fingerprintOf(episode);
     const suggestion = this.#suggested.take(`${agent.id} ${fingerprint}`);
     if (!cure || (!learned && followed.length === 0)) return;
@@ -81,7 +86,7 @@ export class Judge {
       false_positive_rate: this.#falsePositive.value,
       no_match_rate: this.#noMatch.value,
       collision_rate: this.#collision.value,
-      // Each project is walked on a board of its own, so no suggestion can come from another.
+      // Each project is replayed on a board of its own, so no suggestion can come from another project.
       scope_leakage: this.#noMatch.hits === this.#noMatch.cases ? null : 0,
       confidence: this.#confidence,
     };

@@ -12,15 +12,17 @@ import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { Journal } from "./journal.ts";
 import { ownFilesOf } from "./own-files.ts";
-import type { Told } from "./project-replay.ts";
-import { Projects } from "./projects.ts";
+import type { ReplayedNotice } from "./project-replay.ts";
+import { ProjectFinder } from "./projects.ts";
 import { readTranscripts } from "./read-transcripts.ts";
 import { replayJournal } from "./replay.ts";
 import type { TranscriptFile } from "./transcript-files.ts";
 import { findTranscripts } from "./transcript-files.ts";
 
 const DAYS = { default: 30, max: 100_000 };
-/** The file of an earlier run may lie among the transcripts. */
+/**
+ * Recognises the `--told` file of an earlier run, which may lie among the transcripts and may be overwritten.
+ */
 const TOLD_ROW = /^\{"session":.*"when":"(?:start|after)"/m;
 const PATHS_MAX = 100_000;
 
@@ -43,7 +45,7 @@ export const replay = defineOperation({
     const resolved = (path: string): string => userPath(path, caller.env, caller.cwd);
     if (isKept) workspace.requireRepository();
     const files = findTranscripts(paths.map(resolved));
-    const projects = new Projects(workspace, also.map(resolved));
+    const projects = new ProjectFinder(workspace, also.map(resolved));
     const toldFile = told === undefined ? undefined : openTold(resolved(told), files);
     const journal = new Journal();
     try {
@@ -57,7 +59,7 @@ export const replay = defineOperation({
         progress,
         sinceMs: Date.now() - days * DAY,
       });
-      const tell = (one: Told): void => {
+      const writeNotice = (one: ReplayedNotice): void => {
         if (toldFile !== undefined) writeSync(toldFile, `${JSON.stringify(one)}\n`);
       };
       const figures = await replayJournal(journal, {
@@ -65,7 +67,7 @@ export const replay = defineOperation({
         own: projects.own,
         ownFiles,
         isKept,
-        tell,
+        writeNotice,
         progress,
       });
       if (isKept) wakeDaemon(workspace);
@@ -77,7 +79,9 @@ export const replay = defineOperation({
   },
 });
 
-/** Before the long work begins, so that a wrong path costs no time. */
+/**
+ * Opens the `--told` file. This is done before the replay begins, so that a wrong path is reported at once.
+ */
 function openTold(path: string, transcripts: readonly TranscriptFile[]): number {
   const isInput = transcripts.some((file) => file.path === realPath(path));
   if (isInput && !TOLD_ROW.test(readFileEnd(path, 10 * NOTICE_CHARS_MAX) ?? "")) {

@@ -1,6 +1,7 @@
-// Of a replayed project, only the caller's own can still be asked about its files.
+// Asks git which files of the caller's repository are tracked or ignored. A transcript does not say, and the
+// other projects in a replay have no repository that is asked.
 
-import { Recent } from "../../../hooks/shared/transcript-rows.ts";
+import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import type { Repository } from "../../core/git/repository.ts";
 import { gitIn } from "../../core/git/repository.ts";
 
@@ -10,7 +11,7 @@ export interface OwnFiles {
 }
 
 export function ownFilesOf(repository: Repository): OwnFiles {
-  const ignored = new Recent<boolean>();
+  const ignored = new BoundedMap<boolean>();
   let tracked: Set<string> | undefined;
   function isTracked(path: string): boolean {
     tracked ??= new Set(gitIn(repository, ["ls-files", "-z"]).stdout.split("\0"));

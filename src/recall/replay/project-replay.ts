@@ -1,10 +1,11 @@
-// Takes one project's entries in time order through the code that the hooks run, on a board of its own.
+// Replays one project's tool calls in time order, through the same code that the hooks run. It uses a scratch
+// board, whose clock follows the transcripts.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentById } from "../../../coord/agents/agent.ts";
 import { addAgent } from "../../../coord/agents/check-in.ts";
 import type { Board } from "../../../coord/board.ts";
 import { openScratchBoard } from "../../../coord/open.ts";
-import { Recent } from "../../../hooks/shared/transcript-rows.ts";
+import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import { derivedId } from "../../core/hash.ts";
 import type { Settings } from "../../core/settings/settings.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -19,40 +20,48 @@ import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
 import { briefLines, briefText } from "../brief/brief.ts";
-import { boardAnswer } from "../commands/board-lookup.ts";
+import { lookUpOnBoard } from "../commands/board-lookup.ts";
 import { failureNotice, newFixNotice } from "../notices/failure-notice.ts";
-import type { Entry, Ran } from "./journal.ts";
+import type { JournalCommand, JournalEntry } from "./journal.ts";
 import type { OwnFiles } from "./own-files.ts";
 import { ReplayedWorktree } from "./worktree.ts";
 
-/** What an agent would have been told. At its start, `call` is null and the text is the brief. */
-export interface Told {
+/**
+ * One row of the `--told` file: text that an agent would have been shown. At a session's start, `call` is
+ * null and the text is the brief.
+ */
+export interface ReplayedNotice {
   session: string;
   call: string | null;
   when: "start" | "after";
   text: string;
 }
 
-export interface Listener {
-  told(told: Told): void;
-  failed(agent: Agent, occurrence: Occurrence, known: readonly KnownFix[]): void;
-  overcame(agent: Agent, taken: Taken): void;
+export interface ReplayCallbacks {
+  onNotice(notice: ReplayedNotice): void;
+  onFailure(agent: Agent, occurrence: Occurrence, known: readonly KnownFix[]): void;
+  onEpisodeEnd(agent: Agent, outcome: Taken): void;
 }
 
-export class ProjectWalk {
+export class ProjectReplay {
   readonly board: Board;
   readonly #settings: Settings;
   readonly #projectId: string;
   readonly #ownFiles: OwnFiles | undefined;
-  readonly #listener: Listener;
-  readonly #contexts = new Recent<AgentContext & { worktree: ReplayedWorktree }>();
+  readonly #callbacks: ReplayCallbacks;
+  readonly #contexts = new BoundedMap<AgentContext & { worktree: ReplayedWorktree }>();
   #nowMs = 0;
 
-  constructor(workspace: Workspace, projectId: string, ownFiles: OwnFiles | undefined, listener: Listener) {
+  constructor(
+    workspace: Workspace,
+    projectId: string,
+    ownFiles: OwnFiles | undefined,
+    callbacks: ReplayCallbacks,
+  ) {
     this.#settings = workspace.config.settings;
     this.#projectId = projectId;
     this.#ownFiles = ownFiles;
-    this.#listener = listener;
+    this.#callbacks = callbacks;
     this.board = openScratchBoard(workspace.boardOptions, {
       clock: { now: () => ({ wallMs: this.#nowMs, awakeMs: 0, boot: null }), wokeAtMs: () => undefined },
       machine: { scope: () => "", hasDied: () => false, locateWorktree: () => undefined },
@@ -64,45 +73,45 @@ export class ProjectWalk {
     this.board.run("BEGIN");
   }
 
-  async take(entry: Entry): Promise<void> {
+  async replayEntry(entry: JournalEntry): Promise<void> {
     this.#nowMs = entry.atMs;
     const context = this.#contextOf(entry);
     for (const edit of entry.kind === "edit" ? [entry.edit] : entry.edits) {
       if (!edit) stirOwn(this.board, context.agent);
       else {
-        context.worktree.noteEdit(edit);
+        context.worktree.recordEdit(edit);
         noteEditing(this.board, context.agent);
       }
     }
     const notice = entry.kind === "command" ? await this.#run(context, entry) : undefined;
     const text = notice ?? newFixNotice(context);
-    if (text) this.#listener.told({ session: entry.session, call: entry.call, when: "after", text });
+    if (text) this.#callbacks.onNotice({ session: entry.session, call: entry.call, when: "after", text });
   }
 
   async #run(
     context: AgentContext & { worktree: ReplayedWorktree },
-    entry: Entry & Ran,
+    entry: JournalEntry & JournalCommand,
   ): Promise<string | undefined> {
     const { board, agent, worktree } = context;
     const { command, cwd, output } = entry;
     for (const step of readLine(command, { worktree: worktree.root, cwd, redact: board.surroundings.redact }))
-      worktree.noteStep(step, output);
+      worktree.recordStep(step, output);
 
     const failed = entry.failed && { ...entry.failed, text: output };
-    const answer = failed && boardAnswer(context, failed, entry);
-    if (failed && answer) {
-      this.#listener.failed(agent, failed.occurrence, answer.known);
+    const lookup = failed && lookUpOnBoard(context, failed, entry);
+    if (failed && lookup) {
+      this.#callbacks.onFailure(agent, failed.occurrence, lookup.known);
       recordFailure(board, agent, { sighting: failed.occurrence, eventId: entry.id });
     } else forgetTold(board, agent, command);
     if (!failed && !mayTeach(board, agent, command)) return undefined;
 
-    for (const taken of await watchCommand(context, { ...entry, failed }))
-      this.#listener.overcame(agent, taken);
+    for (const outcome of await watchCommand(context, { ...entry, failed }))
+      this.#callbacks.onEpisodeEnd(agent, outcome);
     await saveBaseline(context);
-    return failed && answer && failureNotice(context, { occurrence: failed.occurrence, command, ...answer });
+    return failed && lookup && failureNotice(context, { occurrence: failed.occurrence, command, ...lookup });
   }
 
-  #contextOf(entry: Entry): AgentContext & { worktree: ReplayedWorktree } {
+  #contextOf(entry: JournalEntry): AgentContext & { worktree: ReplayedWorktree } {
     const key = [entry.session, entry.subagent, entry.worktree].join();
     const context = this.#contexts.take(key) ?? {
       board: this.board,
@@ -115,7 +124,7 @@ export class ProjectWalk {
     return context;
   }
 
-  #agentOf(entry: Entry): Agent {
+  #agentOf(entry: JournalEntry): Agent {
     const { session, subagent, host } = entry;
     const id = derivedId(24, session, subagent ?? "");
     const known = agentById(this.board, id);
@@ -135,7 +144,7 @@ export class ProjectWalk {
       agent,
       lines.flatMap(({ keys }) => keys),
     );
-    this.#listener.told({ session, call: null, when: "start", text: briefText(lines) ?? "" });
+    this.#callbacks.onNotice({ session, call: null, when: "start", text: briefText(lines) ?? "" });
     return agent;
   }
 }

@@ -1,9 +1,10 @@
-// Which project a session belongs to. Its folder is often gone by now, and when in doubt it is a project of its own.
+// Works out which project a recorded session belongs to. The session's folder has often been deleted since.
+// If nothing ties it to a known project, it counts as a project of its own.
 
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { Recent } from "../../../hooks/shared/transcript-rows.ts";
+import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import type { SessionFacts } from "../../../hooks/transcript.ts";
 import { pathWithin, realPath } from "../../core/files/paths.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
@@ -12,7 +13,7 @@ import { findRepository, gitIn } from "../../core/git/repository.ts";
 import { askOrigin } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Journal } from "./journal.ts";
-import { signsOf } from "./repository-clues.ts";
+import { cluesOf } from "./repository-clues.ts";
 
 interface Location {
   project: string;
@@ -29,13 +30,13 @@ const UNKNOWN_FOLDER = "/unknown/folder";
 
 const hashOf = (folder: string): string => createHash("sha256").update(folder).digest("hex");
 
-export class Projects {
-  /** The caller's. */
+export class ProjectFinder {
+  /** The project of the repository in which `replay` was run. */
   readonly own: string | undefined;
   readonly #known: readonly string[];
   readonly #also: readonly string[];
   readonly #workspace: Workspace;
-  readonly #found = new Recent<Location>();
+  readonly #found = new BoundedMap<Location>();
   readonly #keys = new Map<string, string>();
   /** The projects that are known only by a folder which is gone. */
   readonly #gone = new Set<string>();
@@ -53,14 +54,17 @@ export class Projects {
     this.own = repository && this.#keyOf(repository);
   }
 
-  /** Of one deed, which may be outside the repository that its session began in. `path` is the transcript's. */
-  of(
+  /**
+   * Locates one tool call, which may be outside the repository in which its session began. `path` is the
+   * transcript's file, which stands for the project if the transcript names no folder.
+   */
+  locate(
     facts: SessionFacts,
     path: string,
-    deedsFolder = ".",
+    callFolder = ".",
   ): { project: string; worktree: string; cwd: string } {
     const folder = facts.folder ?? this.#known.find((known) => hashOf(known) === facts.folderHash);
-    const cwd = resolve(folder ?? UNKNOWN_FOLDER, deedsFolder);
+    const cwd = resolve(folder ?? UNKNOWN_FOLDER, callFolder);
     if (!folder) return { project: facts.folderHash ?? path, worktree: UNKNOWN_FOLDER, cwd };
     const [start, here] = [this.#at(folder, facts), this.#at(cwd, cwd === folder ? facts : {})];
     const { project, worktree } =
@@ -68,24 +72,25 @@ export class Projects {
     return { project, worktree, cwd };
   }
 
-  /** Joins each folder that is gone to the project with which it shares a commit or a remote. */
-  uniteKindred(journal: Journal): void {
+  /** Merges each project whose folder is gone into a project with which it shares a commit or a remote. */
+  mergeGoneProjects(journal: Journal): void {
     const { repository } = this.#workspace;
     if (this.#gone.size === 0) return;
     if (repository && this.own)
-      for (const sign of signsOf(repository, this.own)) journal.addSign(this.own, sign);
+      for (const clue of cluesOf(repository, this.own)) journal.addClue(this.own, clue);
 
-    const heirs = new Map<string, string>();
-    const heirOf = (project: string): string =>
-      heirs.has(project) ? heirOf(heirs.get(project) ?? "") : project;
-    for (const pair of journal.kindred()) {
-      // Two repositories that are still there stay apart, as a fork and its origin do.
+    const mergedInto = new Map<string, string>();
+    const finalProject = (project: string): string =>
+      mergedInto.has(project) ? finalProject(mergedInto.get(project) ?? "") : project;
+    for (const pair of journal.projectsSharingClues()) {
+      // Only a project that is gone is merged. Two that still exist stay apart, since one may be a fork of
+      // the other.
       const [gone, other] = pair
-        .map(heirOf)
+        .map(finalProject)
         .sort((a, b) => Number(this.#gone.has(b)) - Number(this.#gone.has(a)));
-      if (gone && other && gone !== other && this.#gone.has(gone)) heirs.set(gone, other);
+      if (gone && other && gone !== other && this.#gone.has(gone)) mergedInto.set(gone, other);
     }
-    for (const project of heirs.keys()) journal.move(project, heirOf(project));
+    for (const project of mergedInto.keys()) journal.move(project, finalProject(project));
   }
 
   #at(folder: string, { origin, branch }: SessionFacts): Location {
@@ -101,7 +106,8 @@ export class Projects {
     const isOurs = this.#also.some((one) => pathWithin(one, realPath(folder)) !== undefined);
     const stated =
       (isOurs && this.own) || (repository && this.#keyOf(repository)) || (origin && normaliseOrigin(origin));
-    // The transcript's paths may lead through a link, and must stay below the worktree as it spells them.
+    // The transcript's paths may lead through a symbolic link. The worktree's path is spelt the same way, so
+    // that they still lie below it.
     const worktree = repository ? resolve(folder, relative(realPath(folder), repository.worktree)) : folder;
     const project = stated || (isThere ? hashOf(folder) : this.#projectOfGone(folder, branch));
     return { project, worktree, isRepository: repository !== undefined };
@@ -119,7 +125,11 @@ export class Projects {
     return project;
   }
 
-  /** It lay beside the caller's repository or had its name, and was on a branch that this still has. */
+  /**
+   * Whether a deleted folder was probably a worktree of the caller's repository: it lay beside the repository
+   * or had its name in its path, and was on a branch that the repository still has. Names such as `main`
+   * prove nothing.
+   */
   #hasOwnBranch(folder: string, branch: string | undefined): boolean {
     const { repository } = this.#workspace;
     if (!repository || !branch || COMMON_BRANCH.test(branch)) return false;

@@ -20,7 +20,7 @@ export function renderReplay(result: Replay): string {
     renderRecurring(result),
     figures([
       ["Failures", result.error_events, `in ${plural(result.projects, "project")}`],
-      ["Repeats", result.repeat_failures, "had been met before in their project"],
+      ["Repeats", result.repeat_failures, "had happened before in their project"],
       ["Fixes observed", result.fixes_observed, ""],
       ["Notices", result.told.notices, "would have followed a command"],
       ["Briefs", result.told.briefs, `of ${plural(result.sessions, "session")} would have begun with one`],
@@ -42,7 +42,7 @@ export function renderReplay(result: Replay): string {
 }
 
 function renderRecurring({ recurring }: Replay): string {
-  if (recurring.length === 0) return "No cause with a remedy came back in a second session.";
+  if (recurring.length === 0) return "No cause with a fix came back in a second session.";
   const hasOthers = recurring.some(({ is_here }) => !is_here);
   const entries = recurring.map(({ error, remedy, sessions, is_here }) =>
     lines(
@@ -50,7 +50,7 @@ function renderRecurring({ recurring }: Replay): string {
       quotation(`${error}\n→ ${remedy}`),
     ),
   );
-  return lines(paint("bold", "What your agents keep meeting, and what got them past it"), ...entries);
+  return lines(paint("bold", "What your agents keep hitting, and what got them past it"), ...entries);
 }
 
 function describeKept({ kept }: Replay): string {

@@ -1,4 +1,4 @@
-// From the journal to a report: each project is walked, judged and summed up.
+// The second half of a replay: replays each project of the journal, and sums up the results for the report.
 
 import type { Board } from "../../../coord/board.ts";
 import { lastPosition } from "../../../coord/outbox.ts";
@@ -8,21 +8,21 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { presumedProjectId } from "../../fixes/sync/project-id.ts";
 import type { FixKind } from "../../knowledge/change.ts";
 import { kindOf } from "../../knowledge/change.ts";
-import { recurringWithRemedies } from "../brief/brief.ts";
+import { briefCandidates } from "../brief/brief.ts";
 import type { Journal } from "./journal.ts";
-import { keep } from "./keep.ts";
-import { Judge } from "./metrics.ts";
+import { keepLearned } from "./keep.ts";
+import { ReplayMetrics } from "./metrics.ts";
 import type { OwnFiles } from "./own-files.ts";
-import type { Told } from "./project-replay.ts";
-import { ProjectWalk } from "./project-replay.ts";
+import type { ReplayedNotice } from "./project-replay.ts";
+import { ProjectReplay } from "./project-replay.ts";
 
-export interface Replaying {
+export interface ReplayOptions {
   workspace: Workspace;
   /** The caller's project, and what git knows of its files. */
   own: string | undefined;
   ownFiles: OwnFiles | undefined;
   isKept: boolean;
-  tell(told: Told): void;
+  writeNotice(notice: ReplayedNotice): void;
   progress: Progress;
 }
 
@@ -31,7 +31,7 @@ export interface RecurringCause {
   remedy: string;
   kind: FixKind | "preexisting";
   sessions: number;
-  /** Whether it is of the repository in which `replay` was run. */
+  /** Whether the cause belongs to the repository in which `replay` was run. */
   is_here: boolean;
 }
 
@@ -39,9 +39,9 @@ const RECURRING_SHOWN_MAX = 10;
 
 export async function replayJournal(
   journal: Journal,
-  { workspace, own, ownFiles, isKept, tell, progress }: Replaying,
+  { workspace, own, ownFiles, isKept, writeNotice, progress }: ReplayOptions,
 ) {
-  const judge = new Judge();
+  const metrics = new ReplayMetrics();
   const started = new Set<string>();
   const kept = { fixes: 0, left_out: 0 };
   const told = { notices: 0, briefs: 0, characters: 0 };
@@ -49,34 +49,39 @@ export async function replayJournal(
   const total = journal.size;
   let [done, projects] = [0, 0];
 
-  function onTold(one: Told): void {
-    // A session that has worked in two projects started only once.
+  function onNotice(one: ReplayedNotice): void {
+    // A session that has worked in two projects starts in each, but only its first start is counted.
     if (one.when === "start" && started.has(one.session)) return;
     started.add(one.session);
     if (one.text !== "") told[one.when === "start" ? "briefs" : "notices"]++;
     told.characters += one.text.length;
-    tell(one);
+    writeNotice(one);
   }
 
   for (const project of journal.projects()) {
     const isOwn = project === own;
     const projectId = isOwn && isKept ? presumedProjectId(workspace) : project;
-    const walk: ProjectWalk = new ProjectWalk(workspace, projectId, isOwn ? ownFiles : undefined, {
-      told: onTold,
-      failed: (...failure) => judge.failed(walk.board, ...failure),
-      overcame: (...taken) => judge.overcame(walk.board, ...taken),
-    });
+    const projectReplay: ProjectReplay = new ProjectReplay(
+      workspace,
+      projectId,
+      isOwn ? ownFiles : undefined,
+      {
+        onNotice,
+        onFailure: (...failure) => metrics.countFailure(projectReplay.board, ...failure),
+        onEpisodeEnd: (...outcome) => metrics.countFix(projectReplay.board, ...outcome),
+      },
+    );
     try {
       for (const entry of journal.inOrder(project)) {
         progress(`Replaying ${progressBar(done++, total)}`);
-        await walk.take(entry);
+        await projectReplay.replayEntry(entry);
       }
-      projects += Number(lastPosition(walk.board) > 0);
-      recurring.push(...recurringIn(walk.board, workspace, isOwn));
-      if (!isOwn) kept.left_out += walk.board.number("SELECT count(*) FROM fixes");
-      else if (isKept) kept.fixes = keep(workspace, walk.board, progress);
+      projects += Number(lastPosition(projectReplay.board) > 0);
+      recurring.push(...recurringIn(projectReplay.board, workspace, isOwn));
+      if (!isOwn) kept.left_out += projectReplay.board.number("SELECT count(*) FROM fixes");
+      else if (isKept) kept.fixes = keepLearned(workspace, projectReplay.board, progress);
     } finally {
-      walk.board.close();
+      projectReplay.board.close();
     }
   }
 
@@ -84,7 +89,7 @@ export async function replayJournal(
   return {
     projects,
     sessions: started.size,
-    ...judge.figures,
+    ...metrics.figures,
     told,
     recurring: commonest,
     kept: isKept ? kept : null,
@@ -92,8 +97,8 @@ export async function replayJournal(
 }
 
 function recurringIn(board: Board, { config: { settings } }: Workspace, isHere: boolean): RecurringCause[] {
-  return recurringWithRemedies({ board, settings, worktree: undefined }, 2).flatMap(
-    ({ error, remedy, fix, sessions }) =>
+  return briefCandidates({ board, settings, worktree: undefined }, 2).flatMap(
+    ({ error, advice: remedy, fix, sessions }) =>
       remedy
         ? { error, remedy, kind: fix ? kindOf(fix.change) : "preexisting", sessions, is_here: isHere }
         : [],

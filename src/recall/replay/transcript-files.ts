@@ -1,4 +1,4 @@
-// Finds transcripts, and reads each a row at a time.
+// Finds transcript files, and reads each one row by row.
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Payload } from "../../../hooks/event.ts";
@@ -14,6 +14,7 @@ export interface TranscriptFile {
   changedAtMs: number;
 }
 
+/** Stands for a row that is not valid JSON, or is too long to read. */
 export const DAMAGED = Symbol("damaged");
 
 const TRANSCRIPT_NAME = /\.jsonl?(?:\.(?:gz|zstd?))?$/i;
@@ -46,7 +47,10 @@ function filesBelow(folder: string): string[] {
   });
 }
 
-/** JSON Lines, or one document: a list of rows, or a row whose `messages` are the others. `onBytes` hears how much has been read. */
+/**
+ * Reads JSON Lines, or one JSON document that is either a list of rows or a row with the others in its
+ * `messages`. `onBytes` is called with the number of bytes as they are read.
+ */
 export async function* rowsOf(
   path: string,
   onBytes: (count: number) => void,
@@ -56,7 +60,8 @@ export async function* rowsOf(
   for await (const line of linesOf(createReadStream(path, { highWaterMark: CHUNK_BYTES }), onBytes)) {
     if (line?.trim() === "") continue;
     if (++count === 1 && /^[{[]$/.test(line?.trim() ?? "")) document = "";
-    // A document's second line is indented. Otherwise the first was only a torn row.
+    // A first line of only `{` or `[` opens a document if the second line is indented. Otherwise it was a
+    // truncated row.
     if (count === 2 && document !== undefined && !/^\s/.test(line ?? "")) {
       document = undefined;
       yield DAMAGED;

@@ -1,4 +1,5 @@
-// One agent's worktree, as far as its transcript shows it.
+// Stands in for an agent's worktree during a replay. Learning asks it what it would ask git, and it answers
+// from the edits and commands in the transcript, or says that it does not know.
 
 import { resolve } from "node:path";
 import { pathWithin } from "../../core/files/paths.ts";
@@ -22,10 +23,16 @@ import { REPLAYED_ROOT } from "./journal.ts";
 import { fileWrittenBy } from "./journal-entries.ts";
 import type { OwnFiles } from "./own-files.ts";
 
-/** An edit, or a step after which the files cannot be told from the edits alone. */
-type Event = { edit: FileChange } | { isBlind: true } | { arrival: Arrival };
+/**
+ * An edit, the arrival of commits, or (`isBlind`) a step that changed files in a way that the transcript does
+ * not show.
+ */
+type WorktreeEvent = { edit: FileChange } | { isBlind: true } | { arrival: Arrival };
 
-/** An agent's latest. A failure that is older than these teaches nothing. */
+/**
+ * Only this many of an agent's latest events are kept. Nothing is learned from a failure that is older than
+ * those.
+ */
 const EVENTS_KEPT_MAX = 500;
 const FAST_FORWARD = /^Updating [0-9a-f]+\.\.([0-9a-f]+)$/m;
 const NOTHING_CAME = /Already up.to.date|is up to date/;
@@ -33,12 +40,18 @@ const NOTHING_CAME = /Already up.to.date|is up to date/;
 export class ReplayedWorktree implements Worktree, Witness {
   readonly root = REPLAYED_ROOT;
   readonly #ownFiles: OwnFiles | undefined;
-  #events: Event[] = [];
+  #events: WorktreeEvent[] = [];
   #dropped = 0;
   #uncommitted = new EditLog();
-  /** A transcript shows a clean tree only by a revert, and only until something else is changed. */
+  /**
+   * Whether `#uncommitted` is known to be complete. A transcript shows that only when the agent reverts
+   * files, and it holds only until something else changes them.
+   */
   #isReverted = false;
-  /** What was uncommitted at each baseline. */
+  /**
+   * The changes that were uncommitted at each baseline. A baseline is the number of events that came before
+   * it.
+   */
   readonly #baselines = new Map<string, FileChange[]>();
   readonly #created = new Set<string>();
 
@@ -46,7 +59,7 @@ export class ReplayedWorktree implements Worktree, Witness {
     this.#ownFiles = ownFiles;
   }
 
-  noteEdit(given: FileChange): void {
+  recordEdit(given: FileChange): void {
     if (given.isUntracked) this.#created.add(given.path);
     const edit = { ...given, isUntracked: this.#created.has(given.path) };
     this.#add({ edit });
@@ -54,7 +67,7 @@ export class ReplayedWorktree implements Worktree, Witness {
     this.#isReverted &&= edit.isUntracked;
   }
 
-  noteStep(step: LineStep, output: string): void {
+  recordStep(step: LineStep, output: string): void {
     const [subcommand, ...operands] = operandsOf(step);
     const inWorktree = (path: string): string | undefined =>
       pathWithin(this.root, resolve(this.root, step.folder ?? "..", path));
@@ -154,7 +167,7 @@ export class ReplayedWorktree implements Worktree, Witness {
       : undefined;
   }
 
-  #add(event: Event): void {
+  #add(event: WorktreeEvent): void {
     this.#events.push(event);
     if (this.#events.length <= EVENTS_KEPT_MAX) return;
     this.#events.shift();

@@ -1,10 +1,10 @@
-// The one handler behind every host.
+// What the hook does with one event on one board. Every host's adapter leads here.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { endAllCalls, hasHiddenSubagent } from "../../../coord/agents/calls.ts";
 import { hasFlag, setFlag } from "../../../coord/agents/session.ts";
 import type { Board } from "../../../coord/board.ts";
-import type { Answer, HostEvent } from "../../../hooks/event.ts";
+import type { HookAnswer, HostEvent } from "../../../hooks/event.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { keepNotice } from "../../fixes/board-copy/notices.ts";
 import { forgetAllTold } from "../../fixes/board-copy/told.ts";
@@ -16,21 +16,24 @@ import {
 import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { mailNotice, type News } from "../../work/mail/notice.ts";
-import { keepWords } from "./session/conversation.ts";
-import { type Origin, sessionAgent } from "./session/session-agent.ts";
-import { endSession, halt, stop } from "./session/turn-end.ts";
+import { captureConversation } from "./session/conversation.ts";
+import { type HookOrigin, sessionAgent } from "./session/session-agent.ts";
+import { endSession, handleHalt, handleStop } from "./session/turn-end.ts";
 import { afterBackground, afterTool, beforeTool } from "./tools/tool-calls.ts";
 
-type Reply = Answer & News;
+type Reply = HookAnswer & News;
 
 const GAP = "\n\n";
 
-/** Calls `send` with what the model should read, if there is news. Returns whether there was. */
+/**
+ * Updates the board for the event, and calls `send` if there is anything for the model to read. Mail and the
+ * greeting are marked as delivered only after `send` has succeeded, so a failed write loses neither.
+ */
 export async function handleEvent(
   workspace: Workspace,
-  origin: Origin,
+  origin: HookOrigin,
   event: HostEvent,
-  send: (answer: Answer) => Promise<void>,
+  send: (answer: HookAnswer) => Promise<void>,
 ): Promise<void> {
   const agent = sessionAgent(workspace, origin, event);
   if (!agent) return;
@@ -45,13 +48,14 @@ export async function handleEvent(
   if (event.kind !== "session_end") {
     wakeDaemon(workspace);
     wakeRadar(workspace);
-    await keepWords(workspace, origin.host.name, event);
+    await captureConversation(workspace, origin.host.name, event);
   }
 }
 
 async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Promise<Reply | undefined> {
   const { board } = workspace;
-  // The state to compare with is saved before the agent, or its person, can change it.
+  // After a failure, the worktree's baseline is saved at the next event, before the agent or its person can
+  // change any file. Modules are loaded with `import()` here so that a hook with nothing to do stays fast.
   if (event.kind !== "after_tool" && awaitsBaselineSince(board, agent))
     await (await import("./tools/learning-steps.ts")).saveBaselineFor(workspace, agent);
   switch (event.kind) {
@@ -61,10 +65,10 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
         forgetAllTold(board, agent);
         setFlag(board, agent, "greeting_due", true);
       });
-      return event.channel ? undefined : context([await dueGreeting(workspace, agent)]);
+      return event.channel ? undefined : contextReply([await dueGreeting(workspace, agent)]);
     case "prompt":
       board.write(() => beginTurn(board, agent, event));
-      return newsAt(
+      return noticesAt(
         workspace,
         agent,
         event,
@@ -82,18 +86,18 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
       return undefined;
     }
     case "after_tool":
-      return newsAt(
+      return noticesAt(
         workspace,
         agent,
         event,
         (await afterTool(workspace, agent, event)) ?? (await newFix(workspace, agent, event)),
       );
     case "stop": {
-      const mail = board.write(() => stop(workspace, agent, event));
+      const mail = board.write(() => handleStop(workspace, agent, event));
       return mail && { ...mail, kind: "continue" };
     }
     case "halt":
-      board.write(() => halt(board, agent, event));
+      board.write(() => handleHalt(board, agent, event));
       return undefined;
     case "session_end":
       if (!event.cleared) board.write(() => endSession(board, agent));
@@ -101,16 +105,20 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
   }
 }
 
-/** After a conversation is cleared, resumed, or compacted between turns, nothing happens until its person types. */
+/**
+ * Whether the agent waits for its person after this start. It does when the conversation was cleared,
+ * resumed, or compacted between two turns.
+ */
 function isAtPrompt(agent: Agent, { cleared, resumed }: HostEvent & { kind: "session_start" }): boolean {
   return agent.parentId === null && Boolean(cleared || resumed || agent.activity === "waiting");
 }
 
 function beginTurn(board: Board, agent: Agent, { ended, mayBeOurs }: HostEvent & { kind: "prompt" }): void {
   const isFromHost = ended !== undefined;
-  // News from the host may come while calls are in flight.
+  // The host may report a background command's end in mid-turn, and the calls in flight then go on.
   if (isFromHost && agent.activity === "command") return;
   endAllCalls(board, agent);
+  // Only a prompt from the person allows mail to keep the agent going once more at its next stop.
   if (!isFromHost && !mayBeOurs) setFlag(board, agent, "kept_going", false);
 }
 
@@ -123,8 +131,11 @@ async function newFix(
   return (await import("./tools/learning-steps.ts")).newFixFor(workspace, agent);
 }
 
-/** A fix is of use only now. The greeting and mail take the room that it leaves, or wait for the next call. */
-async function newsAt(
+/**
+ * Puts a fix, the greeting and mail into one reply. The fix goes first, since it is of use only now. The
+ * greeting and mail take the room that is left, or wait for a later event.
+ */
+async function noticesAt(
   workspace: Workspace,
   agent: Agent,
   { channel }: HostEvent,
@@ -134,11 +145,15 @@ async function newsAt(
   const parts: News[] = fix && channel !== "none" ? [{ text: fix }] : [];
   const room = (): number =>
     parts.reduce((left, { text }) => left - text.length - GAP.length, NOTICE_CHARS_MAX);
-  if (channel || hasHiddenSubagent(board, agent)) return context(parts);
+  // The greeting and mail are delivered only once, so they wait if this answer might not reach this agent.
+  if (channel || hasHiddenSubagent(board, agent)) return contextReply(parts);
 
-  const hello = await dueGreeting(workspace, agent);
-  if (hello && hello.text.length <= room()) parts.push(hello);
-  return context([...parts, config.settings["notices.mail"] ? mailNotice(board, agent, room()) : undefined]);
+  const greeting = await dueGreeting(workspace, agent);
+  if (greeting && greeting.text.length <= room()) parts.push(greeting);
+  return contextReply([
+    ...parts,
+    config.settings["notices.mail"] ? mailNotice(board, agent, room()) : undefined,
+  ]);
 }
 
 async function dueGreeting(workspace: Workspace, agent: Agent): Promise<News | undefined> {
@@ -147,7 +162,7 @@ async function dueGreeting(workspace: Workspace, agent: Agent): Promise<News | u
   return (await import("./session/greeting.ts")).greeting(workspace, agent);
 }
 
-function context(maybeParts: readonly (News | undefined)[]): Reply | undefined {
+function contextReply(maybeParts: readonly (News | undefined)[]): Reply | undefined {
   const parts = maybeParts.filter((part) => part !== undefined);
   if (parts.length === 0) return undefined;
   const delivered = (): void => {

@@ -1,3 +1,6 @@
+// The hook's stdin and stdout. Both use plain system calls where they can, since Node's streams are slow to
+// set up.
+
 import { readSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
@@ -8,7 +11,7 @@ import { PAYLOAD_BYTES_MAX, PAYLOAD_WAIT_MS } from "./limits.ts";
 const FIRST_READ_BYTES = 64 * 1024;
 const FULL_PIPE_PAUSE_MS = 5;
 
-/** The host's payload, which is one JSON document. A host may leave the pipe open after it. */
+/** Reads the host's payload, which is one JSON document. A host may leave the pipe open after writing it. */
 export async function readPayload(): Promise<string> {
   const first = readOnce();
   const firstText = decode(first);
@@ -29,7 +32,7 @@ function readOnce(): Buffer {
   try {
     return buffer.subarray(0, readSync(0, buffer));
   } catch {
-    // The pipe does not block, and the host has not written yet. The stream waits for it.
+    // The pipe is non-blocking and the host has not written yet. `readStream` then waits for the payload.
     return Buffer.alloc(0);
   }
 }
@@ -52,7 +55,8 @@ function readStream(take: (chunk: Buffer) => void): Promise<void> {
       stdin.destroy();
       resolve();
     };
-    // After a stall, timers run before the pipe is looked at again.
+    // If the process was stalled, Node runs due timers before it polls the pipe. `setImmediate` lets it read
+    // what has arrived meanwhile.
     const timer = setTimeout(() => setImmediate(finish), PAYLOAD_WAIT_MS);
     stdin.on("end", finish).on("error", finish).on("data", take);
   });
@@ -73,7 +77,7 @@ export async function writeOut(descriptor: 1 | 2, text: string): Promise<void> {
 
 function tooLarge(): WaysignError {
   return new WaysignError("too_large", {
-    message: `A payload of more than ${PAYLOAD_BYTES_MAX / 2 ** 20} MiB was passed over.`,
+    message: `A payload of more than ${PAYLOAD_BYTES_MAX / 2 ** 20} MiB was ignored.`,
     next: "Use `waysign run` for a command with that much output.",
   });
 }

@@ -1,9 +1,10 @@
-// `waysign-hook HOST`. Whatever is broken, it exits 0 in time and the agent works on.
+// The program `waysign-hook HOST`, which a host runs for each event: it reads the host's payload from stdin
+// and prints at most one answer. Whatever is broken, it exits 0 in time, so that the agent can work on.
 
 import { lacksAddon } from "../../../coord/fault.ts";
 import { ADAPTERS } from "../../../hooks/adapters.ts";
-import type { Answer, HostAdapter, HostEvent } from "../../../hooks/event.ts";
-import { IF_ON, NO_NEWS, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
+import type { HookAnswer, HostAdapter, HostEvent } from "../../../hooks/event.ts";
+import { EMPTY_REPLY, IF_ON, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
 import { parseObject } from "../../../hooks/shared/payload.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { expectShortRun } from "../../core/startup/short-run.ts";
@@ -13,22 +14,25 @@ import { handleEvent } from "./handle-event.ts";
 import { logFault } from "./hook-faults.ts";
 import { readPayload, writeOut } from "./hook-streams.ts";
 import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "./limits.ts";
-import type { Origin } from "./session/session-agent.ts";
-import { listenersOf } from "./session/target-boards.ts";
+import type { HookOrigin } from "./session/session-agent.ts";
+import { targetBoardsOf } from "./session/target-boards.ts";
 
 const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on standard input.
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;
 
-type Handled = HostEvent["kind"] | undefined;
+type HandledKind = HostEvent["kind"] | undefined;
 
 /** The way back to the host, which takes at most one answer from each call of the hook. */
 interface Responder {
   hasAnswered: boolean;
-  send(answer: Answer): Promise<void>;
+  send(answer: HookAnswer): Promise<void>;
 }
 
-/** Returns the kind of event for which it has worked on a board. Where it has not, it must leave nothing behind. */
-export async function runHook(args: readonly string[], env: Env): Promise<Handled> {
+/**
+ * Returns the event's kind if a board was used for it. The launcher saves bytecode only then, because the
+ * hook must write nothing in a folder where waysign is not active.
+ */
+export async function runHook(args: readonly string[], env: Env): Promise<HandledKind> {
   const host = ADAPTERS.find(({ name }) => name === args[0]);
   try {
     if (host) return await answerHost(host, args, env);
@@ -41,13 +45,13 @@ export async function runHook(args: readonly string[], env: Env): Promise<Handle
   return undefined;
 }
 
-async function answerHost(named: HostAdapter, args: readonly string[], env: Env): Promise<Handled> {
+async function answerHost(named: HostAdapter, args: readonly string[], env: Env): Promise<HandledKind> {
   const json = await readPayload().catch((error: unknown) => void logFault(error, env, named.name));
   expectShortRun(json?.length ?? 0);
   const payload = parseObject(json);
-  const host = named.borrower?.(payload) ?? named;
+  const host = named.actualHost?.(payload) ?? named;
   const event = host.toEvent(payload);
-  const origin: Origin = { host, installedFor: args.includes(IF_ON) ? "user" : "project" };
+  const origin: HookOrigin = { host, installedFor: args.includes(IF_ON) ? "user" : "project" };
   const responder: Responder = {
     hasAnswered: false,
     send(answer) {
@@ -58,45 +62,49 @@ async function answerHost(named: HostAdapter, args: readonly string[], env: Env)
   let hasUsedBoard = false;
   try {
     if (event) hasUsedBoard = await handleOnBoards(origin, event, env, responder);
-    else if (host.complaint) await writeOut(2, `waysign-hook: ${host.complaint}\n`);
+    else if (host.badPayloadMessage) await writeOut(2, `waysign-hook: ${host.badPayloadMessage}\n`);
   } catch (error) {
-    // Found on PATH, this may be running under another Node than the addon was built for.
+    // A hook that was found on PATH may be running under another Node than the SQLite addon was built for.
+    // The launcher that `init` wrote names the right Node, so the event is handed to it.
     if (lacksAddon(error) && runThroughLauncher("waysign-hook", args, env, json)) return undefined;
     const fault = logFault(error, env, host.name);
-    // Said once per session, so that it neither fails in silence nor nags.
+    // The agent learns of a fault only when its session starts, so that waysign neither fails silently nor
+    // nags.
     if (event?.kind === "session_start" && !event.parent && !responder.hasAnswered) {
       const text = clip(`waysign is not working here. Tell your user: ${fault}`, GREETING_CHARS_MAX);
       await responder.send({ kind: "context", text });
     }
   }
-  if (!responder.hasAnswered && host.needsReply?.(payload)) await writeOut(1, `${NO_NEWS}\n`);
+  if (!responder.hasAnswered && host.needsReply?.(payload)) await writeOut(1, `${EMPTY_REPLY}\n`);
   return hasUsedBoard ? event?.kind : undefined;
 }
 
 /** Handles the event on each board that it concerns. Returns whether there was such a board. */
 async function handleOnBoards(
-  origin: Origin,
+  origin: HookOrigin,
   event: HostEvent,
   env: Env,
   responder: Responder,
 ): Promise<boolean> {
   let hasUsedBoard = false;
-  for await (const { workspace, isBystander } of listenersOf(origin, event, env)) {
+  for await (const { workspace, isElsewhere: isBystander } of targetBoardsOf(origin, event, env)) {
     try {
       const deadlineMs = workspace.config.settings["hooks.deadline"];
       workspace.board.limitWaits(() =>
         Math.max(BOARD_WAIT_MS_MIN, Math.floor(deadlineMs - process.uptime() * 1000)),
       );
-      // A host takes one answer, so what other boards have to say waits there.
+      // A host takes only one answer. Once it has that, the other boards keep their notices for a later
+      // event.
       const boardEvent: HostEvent = responder.hasAnswered ? { ...event, channel: "none" } : event;
       await handleEvent(
         workspace,
-        { ...origin, isBystander },
-        isBystander ? forBystander(boardEvent) : boardEvent,
+        { ...origin, isElsewhere: isBystander },
+        isBystander ? withoutContent(boardEvent) : boardEvent,
         responder.send,
       );
     } catch (error) {
-      // One broken board must not keep the others from hearing.
+      // A fault on a board where the event did not happen is only logged, so that the other boards still get
+      // it.
       if (!isBystander) throw error;
       logFault(error, env, origin.host.name);
     } finally {
@@ -107,11 +115,14 @@ async function handleOnBoards(
   return hasUsedBoard;
 }
 
-/** A command, its output and what was said belong to the project in which they happened. */
-function forBystander(event: HostEvent): HostEvent {
+/**
+ * The event as a board gets it when it happened in another repository. Commands, output, edited paths and the
+ * conversation are left out, since they belong to the project in which they happened.
+ */
+function withoutContent(event: HostEvent): HostEvent {
   if (event.kind === "prompt" || event.kind === "stop") return { ...event, text: undefined };
-  // The greeting waits until the agent is known to be at work.
+  // This board's greeting waits for a later event, which shows that the agent is at work.
   if (event.kind === "session_start") return { ...event, channel: "none" };
-  const isPlain = "tool" in event && (event.tool.kind === "shell" || event.tool.kind === "edit");
-  return isPlain ? { ...event, tool: { kind: "other" } } : event;
+  const hasContent = "tool" in event && (event.tool.kind === "shell" || event.tool.kind === "edit");
+  return hasContent ? { ...event, tool: { kind: "other" } } : event;
 }

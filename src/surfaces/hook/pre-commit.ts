@@ -1,4 +1,5 @@
-// `waysign-hook pre-commit`. It only warns: a commit is never stopped.
+// `waysign-hook pre-commit`, which git runs. It warns of staged files that another agent has reserved, and
+// never stops the commit.
 import { existsSync } from "node:fs";
 import { boardFile } from "../../../coord/open.ts";
 import type { Env } from "../../core/files/paths.ts";
@@ -8,7 +9,7 @@ import { identify } from "../../core/workspace/caller/identity.ts";
 import { isActive } from "../../core/workspace/switch.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { writeOut } from "./hook-streams.ts";
-import { describeTrespasses, trespasses } from "./tools/edit-guard.ts";
+import { describeClashes, reservationClashes } from "./tools/edit-guard.ts";
 
 export async function warnOfReservations(env: Env, needsOn: boolean): Promise<void> {
   const cwd = process.cwd();
@@ -16,17 +17,17 @@ export async function warnOfReservations(env: Env, needsOn: boolean): Promise<vo
   try {
     if (!isActive(env, workspace.repository, { needsOn }) || !existsSync(boardFile(workspace.boardFolder)))
       return;
-    // With git's own variables, which name the index that is being committed.
+    // The environment is passed on whole, since git's variables in it name the index that is being committed.
     const staged = git(["diff", "--cached", "--name-only", "--no-renames", "-z"], { cwd, env }).stdout;
     const paths = staged
       .normalize("NFC")
       .split("\0")
       .filter((path) => path && !isIgnoredPath(workspace.config, path));
     const { board } = workspace;
-    const found = trespasses(board, identify(workspace).agent, paths);
+    const found = reservationClashes(board, identify(workspace).agent, paths);
     if (found.length === 0) return;
     const head = "waysign: this commit changes files that another agent has reserved.";
-    await writeOut(2, `${[head, ...describeTrespasses(board, found)].join("\n")}\n`);
+    await writeOut(2, `${[head, ...describeClashes(board, found)].join("\n")}\n`);
   } finally {
     workspace.close();
   }

@@ -13,10 +13,10 @@ import { times } from "../../support/scratch.ts";
 
 const FILES = { "build.sh": '[ "$1" = --compress ] || { echo "unknown option: $1"; exit 2; }\n' };
 const [WRONG, RIGHT] = ["sh build.sh --minify", "sh build.sh --compress"];
-const REMEDY = `Use \`${RIGHT}\` in place of \`${WRONG}\``;
+const FIX_TEXT = `Use \`${RIGHT}\` in place of \`${WRONG}\``;
 
-/** Each in a session and a worktree of its own. Returns what each was told of its failure. */
-async function stumble(agent, ...names) {
+/** Each agent runs the wrong command and then the right one, in its own worktree. Returns their notices. */
+async function failThenPass(agent, ...names) {
   const notices = [];
   for (const name of names) {
     const host = await agent(name);
@@ -27,29 +27,29 @@ async function stumble(agent, ...names) {
   return notices;
 }
 
-test("a command remedy is three lines, following it is a vote, and the third session puts it in the brief", async () => {
+test("a command fix is three lines, following it is a vote, and the third session puts it in the brief", async () => {
   const { box, repo, agent, fixes } = shop(FILES);
   const brief = async () => (await box.json(repo, ["brief"])).lines;
-  const [first, second] = await stumble(agent, "a", "b");
+  const [first, second] = await failThenPass(agent, "a", "b");
   expect([first, second.split("\n").length, await brief()]).toEqual(["", 3, []]);
-  expect(second).toContain(`> ${REMEDY}`);
+  expect(second).toContain(`> ${FIX_TEXT}`);
 
-  await stumble(agent, "c");
+  await failThenPass(agent, "c");
   const [fix, ...others] = await fixes();
   expect([fix.kind, fix.successes, others]).toEqual(["command", 2, []]);
-  expect(await brief()).toMatchObject([{ text: `unknown option: --minify → ${REMEDY}`, fix: fix.id }]);
+  expect(await brief()).toMatchObject([{ text: `unknown option: --minify → ${FIX_TEXT}`, fix: fix.id }]);
 
   const host = new FakeHost(box, box.worktree(repo, "d"));
-  expect(await host.fire("SessionStart")).toContain(REMEDY);
-  expect(await host.fire("SessionStart.compact")).toContain(REMEDY);
-  expect(await host.fire("SubagentStart", { agent_id: "helper" })).toContain(REMEDY);
-  expect(await host.bash(WRONG)).toContain(REMEDY);
+  expect(await host.fire("SessionStart")).toContain(FIX_TEXT);
+  expect(await host.fire("SessionStart.compact")).toContain(FIX_TEXT);
+  expect(await host.fire("SubagentStart", { agent_id: "helper" })).toContain(FIX_TEXT);
+  expect(await host.bash(WRONG)).toContain(FIX_TEXT);
 });
 
 test("`mute` and `reject` take a line out", async () => {
   const { box, repo, agent } = shopWithKnowledge(FILES);
   const brief = async () => (await box.json(repo, ["brief"])).lines;
-  await stumble(agent, "a", "b", "c");
+  await failThenPass(agent, "a", "b", "c");
   const [{ fix, failure }] = await brief();
   await box.json(repo, ["mute", failure]);
   expect(await brief()).toEqual([]);
@@ -59,7 +59,7 @@ test("`mute` and `reject` take a line out", async () => {
   expect(await brief()).toEqual([]);
 });
 
-test("a set-up step that two worktrees needed is told only where what it makes is lacking", async () => {
+test("a set-up step that two worktrees needed is in the brief only where what it creates is missing", async () => {
   const { box, repo, agent } = shop({
     "check.js": 'require("./out/client.js");\n',
     "generate.sh": "mkdir -p out; touch out/client.js\n",
@@ -76,7 +76,7 @@ test("a set-up step that two worktrees needed is told only where what it makes i
   expect(await brief(repo)).toEqual([expect.stringMatching(/lacks out.* → Run `sh generate.sh` first$/)]);
 });
 
-test("a cause's weight halves in thirty sessions, unless they are told of it", async () => {
+test("a cause's weight halves in thirty sessions, unless it is in their brief", async () => {
   const { box, repo } = shop();
   const { board } = await box.workspace(repo);
   const session = (name) => addAgent(board, name, { worktree: null, branch: null, host: "claude" });

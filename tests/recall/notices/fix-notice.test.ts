@@ -4,7 +4,7 @@ import { riskOf } from "../../../src/core/shell/risk.ts";
 import { fixNotice } from "../../../src/recall/notices/fix-notice.ts";
 
 const FINGERPRINT = "0123456789ab";
-const standing = {
+const votes = {
   version: 1,
   trust: 0.6,
   successes: 1,
@@ -19,7 +19,7 @@ const fixWith = (text, more = {}) => ({
   fingerprint: FINGERPRINT,
   kind: "note",
   text,
-  ...standing,
+  ...votes,
   ...source,
   ...more,
 });
@@ -48,12 +48,12 @@ test("whatever is stored, a notice stays within 1,500 characters and the text wi
   );
 });
 
-test("a command remedy is three lines, however long it is and whatever else is known", () => {
-  const remedy = fixWith(`Use \`${"x ".repeat(2000)}\`\nin place of \`y\``, {
+test("a command fix is three lines, however long it is and whatever else is known", () => {
+  const commandFix = fixWith(`Use \`${"x ".repeat(2000)}\`\nin place of \`y\``, {
     kind: "command",
     origin: "observed",
   });
-  expect(noticeOf([remedy, fixWith("npm ci")]).split("\n")).toHaveLength(3);
+  expect(noticeOf([commandFix, fixWith("npm ci")]).split("\n")).toHaveLength(3);
 });
 
 test("a risky fix is only named until it is approved", () => {

@@ -16,7 +16,7 @@ const rowsOf = (host) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-/** A Claude Code session that fails at one minute, and has mended it by another. */
+/** A Claude Code session that fails at one minute, and has fixed it by another. */
 function session(
   cwd,
   failsAt,

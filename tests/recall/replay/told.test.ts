@@ -1,4 +1,4 @@
-// What `replay` sees in a transcript, and what it would have told.
+// What `replay` sees in a transcript, and the notices that it writes to the `--told` file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,7 +6,7 @@ import { boardSandbox, jsonLines } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
 const NO_PYTHON = "bash: python: command not found";
-const REMEDY = "Use `python3` in place of `python`";
+const FIX_TEXT = "Use `python3` in place of `python`";
 let clock = Date.now() - 3_600_000;
 
 function tick() {
@@ -24,7 +24,7 @@ function call(id, input, result = {}, toolUseResult = undefined) {
 }
 const fails = (id, command, output) =>
   call(id, { command }, { is_error: true, content: `Exit code 1\n${output}` });
-const stumbles = () => [
+const failsThenPasses = () => [
   ...fails("wrong", "python a.py", NO_PYTHON),
   ...call("right", { command: "python3 a.py" }),
 ];
@@ -49,22 +49,22 @@ function setUp() {
 }
 
 const sessions = (names, cwdOf = () => undefined) =>
-  Object.fromEntries(names.map((name) => [`${name}.jsonl`, claude(name, stumbles(), cwdOf(name))]));
+  Object.fromEntries(names.map((name) => [`${name}.jsonl`, claude(name, failsThenPasses(), cwdOf(name))]));
 
 test("--told has each session's brief and notices, and the summary has the causes that recur", async () => {
   const { box, repo, folder, replay } = setUp();
   const { report, told } = await replay(sessions(["a", "b", "c", "d"]));
-  const withRemedy = told
-    .filter(({ text }) => text.includes(REMEDY))
+  const withFix = told
+    .filter(({ text }) => text.includes(FIX_TEXT))
     .map(({ session, when, call }) => [session, when, call]);
-  expect(withRemedy).toEqual([
+  expect(withFix).toEqual([
     ["b", "after", "wrong"],
     ["c", "after", "wrong"],
     ["d", "start", null],
     ["d", "after", "wrong"],
   ]);
   expect(told.filter(({ when }) => when === "start")).toHaveLength(4);
-  expect(report.recurring).toMatchObject([{ remedy: REMEDY, kind: "command", sessions: 4 }]);
+  expect(report.recurring).toMatchObject([{ remedy: FIX_TEXT, kind: "command", sessions: 4 }]);
   expect((await box.cli(repo, ["replay", folder])).stdout).toMatch(
     /In 4 sessions:\n.*command not found\n> → Use/,
   );
@@ -84,7 +84,7 @@ test("worktrees that are gone are one project with their repository", async () =
 });
 
 test("a subagent's steps in rows of progress count", async () => {
-  const rows = stumbles().map((message) => ({
+  const rows = failsThenPasses().map((message) => ({
     type: "progress",
     timestamp: message.timestamp,
     data: { type: "agent_progress", agentId: "a1", message },
@@ -132,5 +132,5 @@ test("a command of Codex ends in the answer to a later write_stdin", async () =>
     ...exchange("right", "exec_command", { cmd: "python3 a.py" }, "Process exited with code 0\nOutput:\n"),
   ];
   const { told } = await setUp().replay({ "codex.jsonl": jsonLines(rows), ...sessions(["b"]) });
-  expect(told.at(-1).text).toContain(REMEDY);
+  expect(told.at(-1).text).toContain(FIX_TEXT);
 });

@@ -59,7 +59,7 @@ test("mail keeps an agent going once, and then it waits and keeps what it holds"
   }
 });
 
-test("a session's end frees its task and files, and the next agent there hears what was left", async () => {
+test("a session's end frees its task and files, and the next agent there is shown what was left", async () => {
   const { box, host, add, lead } = await setUp();
   const id = await add("Refunds");
   await host.json(["claim", id, "--files", "src"]);
@@ -118,7 +118,7 @@ test("status shows the command in flight", async () => {
   expect((await agent()).command).toBeNull();
 });
 
-test("a user's hooks wait for `on`, and beside a project's each event is heard once", async () => {
+test("a user's hooks wait for `on`, and beside a project's each event is handled once", async () => {
   const { box, repo } = boardSandbox();
   const host = new FakeHost(box, repo);
   expect(await host.fire("SessionStart", {}, ["--if-on"])).toBe("");

@@ -7,7 +7,7 @@ import { writeFiles } from "../../support/scratch.ts";
 
 const OUTPUT = "Error: no region is set\n    at Object.<anonymous> (check.js:2:42)\n";
 
-/** Returns a function that reports its end, and returns what the agent is then told. */
+/** Returns a function that reports its end, and returns the notice that the agent then gets. */
 async function start(box, host, { tool = "Bash", command = CHECK, output = OUTPUT } = {}) {
   const folder = box.folder("tasks");
   const [path, id] = [join(folder, "task.output"), randomUUID()];
@@ -49,7 +49,7 @@ test("a pass in the background proves the edits before its start, and no later o
   expect(await fixes()).toMatchObject([{ files: ["settings"] }]);
 });
 
-test("a busy port is told with the agent whose server has it, while that runs", async () => {
+test("the notice of a busy port names the agent whose server has it, while that runs", async () => {
   const { box, agent } = shop({
     "serve.sh": 'echo "Error: listen EADDRINUSE: address already in use :::$1"; exit 1\n',
   });

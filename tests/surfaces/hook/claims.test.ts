@@ -55,7 +55,7 @@ describe("a subagent", () => {
     expect(await holder()).toBe("claude-west");
   });
 
-  test("passes what it holds to its parent, which is told, and gets its task back if it is resumed", async () => {
+  test("passes what it holds to its parent, which is notified, and gets its task back if it is resumed", async () => {
     const { host, id, lead, holder } = await withClaude();
     const subagent = await host.subagent();
     await subagent.bash(`waysign claim ${id} --files src; waysign reserve docs`);
@@ -119,7 +119,7 @@ test("neither a compaction between turns nor an interrupted call's late end make
   expect((await agent("claude-west")).state).toBe("waiting");
 });
 
-test("news of a background command leaves the call in flight, and starts a waiting agent", async () => {
+test("the report of a background command's end leaves the call in flight, and starts a waiting agent", async () => {
   const { host, agent } = await withClaude();
   await host.fire("PreToolUse.shell");
   await host.fire("UserPromptSubmit.background-failed");
@@ -159,7 +159,7 @@ describe("a worktree", () => {
 });
 
 describe("Codex, whose terminals share a process", () => {
-  /** This process stands in for it. */
+  /** The test's own process stands in for Codex's. */
   async function withCodex(env = {}) {
     const scene = await setUp();
     async function terminal(cwd, source = "startup") {

@@ -61,7 +61,7 @@ test.each([
   expect(await host.bash(line)).toContain(FIX);
 });
 
-test("a failure without a fix is recorded in silence, unless the user wants a word", async () => {
+test("a failure without a fix is recorded in silence, unless the user wants a notice", async () => {
   const { box, host, recorded } = await setUp();
   expect(await host.bash("node -e 'null.x'")).toBe("");
   writeFiles(box.env.WAYSIGN_HOME, { "config.yaml": "notices:\n  new_failures: true\n" });
@@ -69,7 +69,7 @@ test("a failure without a fix is recorded in silence, unless the user wants a wo
   expect(await recorded()).toBe(2);
 });
 
-test("a muted failure is recorded and not told, until that is undone", async () => {
+test("a muted failure is recorded without a notice, until that is undone", async () => {
   const { box, repo, host, fingerprint, recorded } = await setUp();
   expect(await box.json(repo, ["mute", fingerprint])).toEqual({ muted: [fingerprint] });
   expect([await host.bash("sh build.sh"), await recorded()]).toEqual(["", 1]);
@@ -112,7 +112,7 @@ test("a secret in a command in flight, or in its failure, reaches no file", asyn
   expect(files.filter((file) => readFileSync(file).includes(secret))).toEqual([]);
 });
 
-test("a generic host is heard, and answered, in waysign's own JSON", async () => {
+test("a generic host sends events, and is answered, in waysign's own JSON", async () => {
   const { box, repo } = await setUp();
   const send = async (event) =>
     (await box.hook(repo, { session: "s1", ...event }, { host: "generic" })).stdout;

@@ -14,7 +14,9 @@ import { handleEvent } from "../../../src/surfaces/hook/handle-event.ts";
 import { CHECK, FIXED, shop } from "../../support/learning.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
-/** One session in a worktree. Each method returns the handler's answer to its last event, if there was one. */
+/**
+ * One session in a worktree. Each method returns the handler's answer to its last event, if there was one.
+ */
 function sessionIn(box, cwd, parent = undefined) {
   const session = randomUUID();
   async function fire(event, send = undefined) {

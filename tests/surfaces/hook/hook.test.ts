@@ -33,7 +33,7 @@ test("two sessions in one worktree are two agents, and each one's shell is that 
     Promise.all(hosts.map(async (host) => (await host.json(["register"], options)).agent.name));
   expect(await names()).toEqual(["claude-shop", "claude-shop-2"]);
   expect(await names({ CLAUDE_CODE_SESSION_ID: "" })).toEqual(["claude-shop", "claude-shop-2"]);
-  // As when one host was started from the other's shell.
+  // The variable may name the other session, as when one host was started from the other's shell.
   expect(await names({ CLAUDE_CODE_SESSION_ID: hosts[0].session })).toEqual(["claude-shop", "claude-shop-2"]);
   expect(await names({ WAYSIGN_AGENT: "stated" })).toEqual(["stated", "stated"]);
 });
@@ -57,7 +57,7 @@ test("compacting, clearing and resuming keep the agent, which is reminded of wha
     expect([greeting.length <= 1000, greeting.includes("> T-001")]).toEqual([true, true]);
 });
 
-test("a call with no news prints nothing", async () => {
+test("a call with no notice prints nothing", async () => {
   const { box, repo } = setUp();
   const host = new FakeHost(box, repo);
   await host.fire("SessionStart");
@@ -82,7 +82,7 @@ test("nonsense, no repository and WAYSIGN_DISABLE end quietly and write nothing"
   expect(readdirSync(join(repo, ".git"))).not.toContain("waysign");
 });
 
-test("a broken board is said at session start, logged, and never blocks the agent", async () => {
+test("a broken board is reported at session start, logged, and never blocks the agent", async () => {
   const { box, repo } = setUp();
   writeFiles(repo, { ".git/waysign/board.db": "junk ".repeat(500) });
   const host = new FakeHost(box, repo);
@@ -116,7 +116,7 @@ test("a quiet call loads no package but the SQLite addon, and little code of its
   expect(chunks.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(220_000);
 });
 
-test("hooks leave the board's log to the next call, and fold it in before it is long", async () => {
+test("hooks skip the board's WAL checkpoint until the log has grown long", async () => {
   const { box, repo, agents } = setUp();
   const sizes = [];
   for (let session = 0; session < 25; session++) {
@@ -128,7 +128,7 @@ test("hooks leave the board's log to the next call, and fold it in before it is 
   expect(await agents()).toHaveLength(25);
 });
 
-test("it keeps bytecode only where it works, and mends what a power cut has left of it", async () => {
+test("it keeps bytecode only where it works, and repairs what a power cut has left of it", async () => {
   const { box, repo } = setUp();
   dropBytecode(box.env.WAYSIGN_HOME);
   const start = (session_id, cwd = repo) => box.hook(cwd, { hook_event_name: "SessionStart", session_id });

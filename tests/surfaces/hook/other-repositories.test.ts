@@ -1,4 +1,5 @@
-// What the hooks must notice although it does not come the usual way.
+// Events off the usual path: outside the host's repository, edits through the shell, and Copilot's and
+// Cursor's quirks.
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { captured } from "../../support/fixtures.ts";
@@ -28,7 +29,7 @@ describe("an agent that was started above its repositories", () => {
     expect(await fixes()).toMatchObject([{ successes: 1 }]);
   });
 
-  test("is known only to the boards that it works on, which each hear of its stop and its end", async () => {
+  test("is known only to the boards that it works on, which each get its stop and its end", async () => {
     const { box, repo, above, host } = await setUp();
     const other = join(above, "other");
     box.git(above, "init", other);
@@ -45,8 +46,8 @@ describe("an agent that was started above its repositories", () => {
       [other, "claude-other"],
     ])
       await box.json(cwd, ["send", name, `for ${name}`], { as: "lead" });
-    const told = [(await host.reply("Stop")).reason, await host.fire("UserPromptSubmit")];
-    expect(told.map((text) => /for (claude-\w+)/.exec(text)[1]).sort()).toEqual([
+    const notices = [(await host.reply("Stop")).reason, await host.fire("UserPromptSubmit")];
+    expect(notices.map((text) => /for (claude-\w+)/.exec(text)[1]).sort()).toEqual([
       "claude-other",
       "claude-west",
     ]);
@@ -101,7 +102,7 @@ describe("an agent that was started above its repositories", () => {
   });
 });
 
-test("a turn that ends outside the repository is heard there", async () => {
+test("a turn that ends outside the repository still reaches its board", async () => {
   const { box, repo, agent } = shop();
   const host = await agent("west");
   host.cwd = box.folder("elsewhere");
@@ -124,13 +125,13 @@ describe("a change of a reserved file through the shell", () => {
     ["rm -r src", "src/pay.ts"],
     ["rm src/*.ts && git commit -qam Drop", "src/pay.ts"],
     ["sh gen.sh", "src/made.ts"],
-  ])("is told afterwards, once: %s", async (command, path) => {
+  ])("is reported afterwards, once: %s", async (command, path) => {
     const { host } = await setUp();
     expect(await host.bash(command)).toContain(`"${path}" is reserved by lead`);
     expect(await host.bash(`${command}; true`)).not.toContain("reserved");
   });
 
-  test("is not supposed of a command that reads it, merges it or changes another", async () => {
+  test("is not reported for a command that reads it, merges it or changes another", async () => {
     const { box, repo, host } = await setUp();
     box.commit(repo, { "src/pay.ts": "main\n" });
     for (const command of [
@@ -157,7 +158,7 @@ test("Copilot CLI, which runs Claude Code's hooks, is an agent of its own and is
   });
 });
 
-test("a payload that begins with a byte order mark is heard", async () => {
+test("a payload that begins with a byte order mark is handled", async () => {
   const { box, repo } = boardSandbox();
   const payload = JSON.stringify({ ...captured("claude", "SessionStart"), cwd: repo });
   expect((await box.hook(repo, `\ufeff${payload}\r\n`)).stdout).toContain("you are agent claude-shop");

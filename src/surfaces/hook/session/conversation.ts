@@ -4,8 +4,15 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 /** Some hosts hand back, as a prompt, what waysign said at a stop. */
 const OUR_OWN = /^waysign: /;
 
-/** Only if the user has turned it on. A subagent's words are its parent's business, and no conversation. */
-export async function keepWords(workspace: Workspace, host: string, event: HostEvent): Promise<void> {
+/**
+ * Saves a prompt, or the agent's last reply of a turn, to the library if `library.conversations` is on. A
+ * subagent's messages are left out, since it talks to its parent and not to the person.
+ */
+export async function captureConversation(
+  workspace: Workspace,
+  host: string,
+  event: HostEvent,
+): Promise<void> {
   const { settings } = workspace.config;
   if (!settings["library.conversations"] || event.parent) return;
   if ((event.kind !== "prompt" && event.kind !== "stop") || !event.text || OUR_OWN.test(event.text)) return;

@@ -1,4 +1,5 @@
-// What an agent is told when its session starts. It does not grow with the board.
+// The greeting that an agent gets when its session starts: its name, what it holds, what waits for it, and
+// the brief. Its length is bounded, however much is on the board.
 
 import { relative } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
@@ -46,7 +47,7 @@ export function greeting(workspace: Workspace, agent: Agent): News {
 function introductionOf(board: Board, agent: Agent, cwd: string): string {
   const who = `waysign: you are agent ${agent.name}, on a board shared with other agents.`;
   const held = taskLines("You hold", tasksHeldBy(board, agent.id));
-  // Its parent has chosen its work.
+  // A subagent gets no list of waiting work or of commands, since its parent has chosen its work.
   if (agent.parentId !== null) return [who, ...held].join("\n");
 
   const reserved = reservationsOf(board, agent).map(({ path }) => path);

@@ -1,4 +1,5 @@
-// The process of the host that has called the hook.
+// Finds the process of the host that has called the hook. When that process dies, its agent's claims are
+// freed.
 import type { ProcessIdentity } from "../../../../coord/surroundings.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import type { Env } from "../../../core/files/paths.ts";
@@ -8,15 +9,16 @@ import { ancestors, processTable } from "../../../core/system/processes.ts";
 const SHELL = /^-?((ba|da|z|k|a|c|tc|fi)?sh|busybox|env|timeout|pwsh|powershell|cmd|waysign-hook.*)(\.exe)?$/;
 
 /**
- * The one that the host names, since a launcher may stand between. Else the nearest ancestor that is no shell.
- * Without /proc this starts `ps`.
+ * Prefers the PID that the host states in its payload or in a variable, since a launcher may stand between
+ * the host and the hook. Otherwise it takes the nearest ancestor that is not a shell. On a system without
+ * /proc this runs `ps`.
  */
 export function hostProcess(host: HostAdapter, { pid }: HostEvent, env: Env): ProcessIdentity | undefined {
   const { pidVariable, hasUnknownParent } = host;
-  const line = hasUnknownParent ? [] : ancestors();
+  const ancestry = hasUnknownParent ? [] : ancestors();
   const entry =
     (pid === undefined ? undefined : processTable(pid)) ??
-    line.find((ancestor) => pidVariable && String(ancestor.pid) === env[pidVariable]) ??
-    line.find(({ program }) => !SHELL.test(program));
+    ancestry.find((ancestor) => pidVariable && String(ancestor.pid) === env[pidVariable]) ??
+    ancestry.find(({ program }) => !SHELL.test(program));
   return entry && identityOf(entry);
 }

@@ -1,4 +1,5 @@
-// Which known agent a session is. It continues another session's agent only where no other could be meant.
+// Finds the agent on the board to which a host's session belongs. A session's id changes at `/clear`, so a
+// session may continue the agent of an earlier one, but only where no other agent could be meant.
 import { type Agent, agentByHandle, agentByName, agentsInProcess } from "../../../../coord/agents/agent.ts";
 import type { Presence } from "../../../../coord/agents/check-in.ts";
 import { hostDied } from "../../../../coord/agents/liveness.ts";
@@ -8,74 +9,91 @@ import { isSameIdentity, type ProcessIdentity } from "../../../../coord/surround
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import { DAY } from "../../../core/time/duration.ts";
 
-export interface Session {
+export interface HostSession {
   host: HostAdapter;
   event: HostEvent;
+  /** The key under which the board knows the session, made from the host's name and the session's id. */
   handle: string;
   process: ProcessIdentity | undefined;
-  /** WAYSIGN_AGENT, as its host has it. */
+  /** The value of WAYSIGN_AGENT in the host's environment. */
   inheritedName: string | undefined;
-  here: Presence;
+  presence: Presence;
 }
 
-export function knownAgent(board: Board, session: Session): Agent | undefined {
+export function knownAgent(board: Board, session: HostSession): Agent | undefined {
   const own = agentByHandle(board, session.handle);
   if (session.event.parent) return own;
   const name = freeName(board, session);
-  // A conversation that is resumed in another process may have been given another name there.
+  // A conversation that is resumed in another process may have another WAYSIGN_AGENT there, and that name
+  // wins.
   if (own) return name === undefined || isInProcess(own, session) ? own : agentByName(board, name);
   return agentToContinue(board, session) ?? (name === undefined ? undefined : agentByName(board, name));
 }
 
-/** WAYSIGN_AGENT names only the first live session that brings it. Every later one may have inherited it. */
-export function freeName(board: Board, session: Session): string | undefined {
-  const { event, handle, host, process, inheritedName, here } = session;
+/**
+ * The name in WAYSIGN_AGENT, if this session may have it. Only the first live session with that name gets it,
+ * since a later one may merely have inherited the variable.
+ */
+export function freeName(board: Board, session: HostSession): string | undefined {
+  const { event, handle, host, process, inheritedName, presence: here } = session;
   if (event.parent || inheritedName === undefined) return undefined;
-  const bearer = agentByName(board, inheritedName);
-  if (!bearer || bearer.handle === handle) return inheritedName;
-  const isInUse = !bearer.ended && isHostRunning(board, bearer);
-  // A shared process keeps the variable after the terminal that it was meant for has ended.
+  const namedAgent = agentByName(board, inheritedName);
+  if (!namedAgent || namedAgent.handle === handle) return inheritedName;
+  const isInUse = !namedAgent.ended && isHostRunning(board, namedAgent);
+  // A host that serves all terminals from one process, as Codex does, keeps the first terminal's variable
+  // even after that terminal has ended.
   const wasMeantElsewhere =
     host.sharesProcess &&
     process &&
-    isSameIdentity(process, bearer.process) &&
-    bearer.worktree !== here.worktree;
+    isSameIdentity(process, namedAgent.process) &&
+    namedAgent.worktree !== here.worktree;
   return isInUse || wasMeantElsewhere ? undefined : inheritedName;
 }
 
-/** A host in another container cannot be seen from here, and has often been replaced by this one. */
+/**
+ * A process in another container cannot be checked from here. It counts as not running, since this container
+ * has often replaced that one.
+ */
 function isHostRunning({ surroundings: world }: Board, agent: Agent): boolean {
   return agent.process?.scope === world.machine.scope() && !hostDied(world, agent);
 }
 
-function isInProcess(agent: Agent, { process }: Session): boolean {
+function isInProcess(agent: Agent, { process }: HostSession): boolean {
   return process === undefined || isSameIdentity(process, agent.process);
 }
 
-/** For a session that the board does not know by its id. */
-function agentToContinue(board: Board, session: Session): Agent | undefined {
+/** The agent that a session takes over, when the board has none under the session's own id. */
+function agentToContinue(board: Board, session: HostSession): Agent | undefined {
   const { event, host, handle } = session;
   if (event.kind === "session_start" && event.cleared) return onlyCandidateForClear(board, session);
-  // This conversation had an agent once, which went on in another after a /clear.
+  // This conversation may once have had an agent, which moved on to a new conversation at a `/clear`.
   const agent = agentThatCleared(board, handle);
   if (!agent || event.kind === "session_end") return undefined;
   const isInSameProcess = session.process !== undefined && isInProcess(agent, session);
-  // If it speaks again without having been resumed, the /clear was another terminal's, and it gets its agent back.
+  // If the old conversation sends events without having been resumed, then the `/clear` was in another
+  // terminal of the same process, and the old conversation gets its agent back.
   if (event.kind !== "session_start") return isInSameProcess && host.sharesProcess ? agent : undefined;
-  // It is being resumed, and may have the agent unless another terminal is using that.
+  // The old conversation is being resumed. It gets the agent unless another terminal is using it.
   const isFree =
     agent.ended || hostDied(board.surroundings, agent) || (isInSameProcess && !host.sharesProcess);
   return isFree ? agent : undefined;
 }
 
-/** A cleared conversation gets a new id in the same process, and no host says which one it replaces. */
-function onlyCandidateForClear(board: Board, { host, process, here }: Session): Agent | undefined {
+/**
+ * After `/clear` a conversation gets a new id in the same process, and no host says which id it replaces. So
+ * an agent of that process is continued only if it is the only candidate.
+ */
+function onlyCandidateForClear(
+  board: Board,
+  { host, process, presence: here }: HostSession,
+): Agent | undefined {
   const oldestMs = board.surroundings.clock.now().wallMs - DAY;
   const candidates = (process ? agentsInProcess(board, process) : []).filter(
     (agent) =>
       agent.parentId === null &&
       agent.host === host.name &&
-      // Codex reports the new conversation only with its first prompt, and may have ended the old one by then.
+      // Codex reports the new conversation only with its first prompt, and may have ended the old one by
+      // then.
       (!agent.ended || (host.sharesProcess && agent.seen.wallMs > oldestMs)),
   );
   const isAlone = candidates.length === 1 && !host.sharesProcess;

@@ -1,4 +1,4 @@
-// The agent to whom a host's event happened.
+// Finds or registers the agent to which a host's event belongs.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
 import { addAgent, checkIn, type Presence } from "../../../../coord/agents/check-in.ts";
@@ -17,61 +17,78 @@ import { statedName, subagentName, suggestedName } from "../../../core/workspace
 import { presenceOf, sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { hostProcess } from "./host-process.ts";
-import type { Session } from "./known-agent.ts";
+import type { HostSession } from "./known-agent.ts";
 import { freeName, knownAgent } from "./known-agent.ts";
 
-/** Which hook has fired. */
-export interface Origin {
+/** Which host has called the hook, and whether from the user's settings or from the project's. */
+export interface HookOrigin {
   host: HostAdapter;
   installedFor: InstalledFor;
   /** The event happened in another repository, or in none. */
-  isBystander?: boolean;
+  isElsewhere?: boolean;
 }
 
 const ENDINGS: readonly HostEvent["kind"][] = ["stop", "halt", "session_end"];
 
-/** Registered if it is new, and given a heartbeat. Undefined where the event is to be passed over. */
-export function sessionAgent(workspace: Workspace, origin: Origin, event: HostEvent): Agent | undefined {
+/**
+ * Returns the event's agent, after registering it if it is new and recording its heartbeat. Returns undefined
+ * if this board is to ignore the event.
+ */
+export function sessionAgent(workspace: Workspace, origin: HookOrigin, event: HostEvent): Agent | undefined {
   const { board } = workspace;
   const session = describeSession(workspace, origin.host, event);
   return board.write(() => {
     const known = knownAgent(board, session);
-    // Hosts also report the end of work whose start they never told, such as a compaction's.
+    // Hosts also report the end of work whose start they never reported, such as a compaction's. That must
+    // not register an agent, or bring back one that has ended.
     if ((!known || known.ended) && ENDINGS.includes(event.kind)) return undefined;
-    if (origin.isBystander && known?.worktree !== session.here.worktree) return undefined;
-    if (known && isEcho(board, known, origin)) return undefined;
-    const agent = arrive(workspace, session, known);
+    if (origin.isElsewhere && known?.worktree !== session.presence.worktree) return undefined;
+    if (known && isDuplicate(board, known, origin)) return undefined;
+    const agent = checkInOrRegister(workspace, session, known);
     noteFiring(board, agent, origin.installedFor, session.inheritedName);
     if (known?.ended) resumeSubagent(board, agent);
     return agent;
   });
 }
 
-/** All that may start a program is found out here, before the board is locked. */
-function describeSession(workspace: Workspace, host: HostAdapter, event: HostEvent): Session {
+/**
+ * Gathers the facts about a session before the board is locked, since finding the host's process may run
+ * `ps`.
+ */
+function describeSession(workspace: Workspace, host: HostAdapter, event: HostEvent): HostSession {
   const { board, caller } = workspace;
   const handle = sessionHandle(host.name, event.session);
   const last = agentByHandle(board, handle)?.process;
-  const mayBeAnother = event.kind === "session_start" || event.kind === "prompt";
+  const mayBeNewProcess = event.kind === "session_start" || event.kind === "prompt";
   const isSame =
     last &&
-    !mayBeAnother &&
+    !mayBeNewProcess &&
     (event.pid ?? last.pid) === last.pid &&
     !board.surroundings.machine.hasDied(last);
   const process = isSame ? last : hostProcess(host, event, caller.env);
-  return { host, event, handle, process, inheritedName: statedName(workspace), here: presenceOf(workspace) };
+  return {
+    host,
+    event,
+    handle,
+    process,
+    inheritedName: statedName(workspace),
+    presence: presenceOf(workspace),
+  };
 }
 
-/** With a hook in the user's settings and one in the project's, each event comes twice. The first to fire is heard. */
-function isEcho(board: Board, agent: Agent, { installedFor }: Origin): boolean {
+/**
+ * With one hook in the user's settings and another in the project's, each event arrives twice. The hook that
+ * fired first handles the events, and the other is ignored while the first has fired recently.
+ */
+function isDuplicate(board: Board, agent: Agent, { installedFor }: HookOrigin): boolean {
   const last = lastFiring(board, agent);
   if (!last || last.installedFor === installedFor) return false;
   return Math.abs(board.surroundings.clock.now().wallMs - last.atMs) < HOST_TIMEOUT_MS;
 }
 
-function arrive(workspace: Workspace, session: Session, known: Agent | undefined): Agent {
+function checkInOrRegister(workspace: Workspace, session: HostSession, known: Agent | undefined): Agent {
   const { board } = workspace;
-  const { host, event, handle, process, here } = session;
+  const { host, event, handle, process, presence: here } = session;
   const presence: Presence = { ...here, handle, host: host.name, process, hidesHalts: host.hidesHalts };
   if (known && known.handle !== handle && event.kind === "session_start") noteCleared(board, known);
   if (known) return checkIn(board, known, presence);
@@ -81,14 +98,17 @@ function arrive(workspace: Workspace, session: Session, known: Agent | undefined
   return addAgent(board, subagentName(parent.name), { ...presence, parentId: parent.id });
 }
 
-/** A subagent in the background outlives its parent's clearing, and still names the old conversation. */
-function parentOf(workspace: Workspace, child: Session, id: string): Agent {
+/**
+ * Finds or registers a subagent's parent. A subagent in the background outlives its parent's `/clear`, and
+ * then still names the old conversation as its parent.
+ */
+function parentOf(workspace: Workspace, child: HostSession, id: string): Agent {
   const { board } = workspace;
   const handle = sessionHandle(child.host.name, id);
   const session = { ...child, handle, event: { ...child.event, session: id, parent: undefined } };
   return (
     agentByHandle(board, handle) ??
     agentThatCleared(board, handle) ??
-    arrive(workspace, session, knownAgent(board, session))
+    checkInOrRegister(workspace, session, knownAgent(board, session))
   );
 }

@@ -1,5 +1,6 @@
-// The boards that must hear an event: the one around the host's folder, those that its tool works in, and those
-// that its session has worked in before.
+// Finds the boards on which an event must be handled: that of the repository around the host's folder
+// ("home"), those of the repositories that the event's tool works in, and those on which the session has
+// worked before.
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
@@ -12,73 +13,89 @@ import { sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import { isActive, switchState } from "../../../core/workspace/switch.ts";
 import { Workspace } from "../../../core/workspace/workspace.ts";
 import { otherRepositoriesOf } from "../tools/tool-repositories.ts";
-import type { Origin } from "./session-agent.ts";
-import { Visited } from "./visited-worktrees.ts";
+import type { HookOrigin } from "./session-agent.ts";
+import { VisitedWorktrees } from "./visited-worktrees.ts";
 
-export interface Listener {
+export interface TargetBoard {
   workspace: Workspace;
-  /** The event happened elsewhere. It only tells this board that an agent whom it knows is at work, or has stopped. */
-  isBystander: boolean;
+  /**
+   * The event happened outside this board's repository. The board then learns only that an agent which it
+   * already knows is at work, or has stopped.
+   */
+  isElsewhere: boolean;
 }
 
-/** One call of the hook. */
-interface Firing {
-  origin: Origin;
+interface HookCall {
+  origin: HookOrigin;
   event: HostEvent;
   env: Env;
 }
 
-/** None where waysign is not to act. The first is the one that the event concerns most. */
-export async function* listenersOf(origin: Origin, event: HostEvent, env: Env): AsyncGenerator<Listener> {
-  const firing = { origin, event, env };
+/**
+ * Yields the boards, with the one that the event concerns most first. Yields none where waysign is not
+ * active.
+ */
+export async function* targetBoardsOf(
+  origin: HookOrigin,
+  event: HostEvent,
+  env: Env,
+): AsyncGenerator<TargetBoard> {
+  const call = { origin, event, env };
   const nearest = findRepository(event.cwd, env);
   const isOff = switchState(nearest) === "off";
-  const home = isOff ? undefined : await openHome(firing, nearest);
+  const home = isOff ? undefined : await openHome(call, nearest);
   const tool = "tool" in event && !isOff ? event.tool : undefined;
   const others = tool ? otherRepositoriesOf(tool, event.cwd, home?.repository, env) : [];
-  const touched = (await Promise.all(others.map((other) => openIfInUse(firing, other)))).flatMap(
+  const touched = (await Promise.all(others.map((other) => openIfInUse(call, other)))).flatMap(
     (one) => one ?? [],
   );
   const isCommandElsewhere = tool?.kind === "shell" && touched.length > 0;
 
-  const visited = new Visited(event, env);
-  const heard = new Set<string>();
+  const visited = new VisitedWorktrees(event, env);
+  const yielded = new Set<string>();
   for (const workspace of home ? [...touched, home] : touched) {
-    if (heard.has(workspace.boardFolder)) continue;
-    heard.add(workspace.boardFolder);
+    if (yielded.has(workspace.boardFolder)) continue;
+    yielded.add(workspace.boardFolder);
     visited.add(workspace.requireRepository().worktree);
-    yield { workspace, isBystander: workspace === home && isCommandElsewhere };
+    yield { workspace, isElsewhere: workspace === home && isCommandElsewhere };
   }
   for (const worktree of visited.worktrees.filter((path) => path !== home?.repository?.worktree)) {
-    const workspace = await openIfInUse(firing, findRepository(worktree, env));
-    if (workspace && !heard.has(workspace.boardFolder)) yield { workspace, isBystander: true };
+    const workspace = await openIfInUse(call, findRepository(worktree, env));
+    if (workspace && !yielded.has(workspace.boardFolder)) yield { workspace, isElsewhere: true };
   }
   visited.close();
 }
 
-/** The repository around the host's folder. An agent that steps into a submodule stays on its session's board. */
-async function openHome(firing: Firing, nearest: Repository | undefined): Promise<Workspace | undefined> {
+/**
+ * Opens the repository around the host's folder. If an enclosing repository already knows the session, that
+ * one is opened instead, so that an agent which steps into a submodule stays on its board.
+ */
+async function openHome(call: HookCall, nearest: Repository | undefined): Promise<Workspace | undefined> {
   for (const outer of repositoriesAround(nearest)) {
-    const workspace = await openIfInUse(firing, outer);
-    if (workspace && knowsSession(workspace, firing)) return workspace;
+    const workspace = await openIfInUse(call, outer);
+    if (workspace && knowsSession(workspace, call)) return workspace;
     workspace?.close();
   }
-  return open(firing, nearest);
+  return open(call, nearest);
 }
 
-/** What is wrong with another repository is no concern of this one, and none gets a board by a visit. */
+/**
+ * Opens a repository only if it has a board already or waysign is turned on there, so that an agent's visit
+ * creates no board. An error in opening it is ignored, since it must not break the hook for the other
+ * repositories.
+ */
 async function openIfInUse(
-  firing: Firing,
+  call: HookCall,
   repository: Repository | undefined,
 ): Promise<Workspace | undefined> {
-  const workspace = await open(firing, repository).catch(() => undefined);
+  const workspace = await open(call, repository).catch(() => undefined);
   const isInUse =
     workspace && (existsSync(boardFile(workspace.boardFolder)) || switchState(repository) === "on");
   return isInUse ? workspace : undefined;
 }
 
 async function open(
-  { origin, event, env }: Firing,
+  { origin, event, env }: HookCall,
   repository: Repository | undefined,
 ): Promise<Workspace | undefined> {
   const acts = repository && isActive(env, repository, { needsOn: origin.installedFor === "user" });
@@ -91,7 +108,7 @@ function repositoriesAround(inner: Repository | undefined): Repository[] {
   return [outer, ...repositoriesAround(outer)];
 }
 
-function knowsSession(workspace: Workspace, { origin, event }: Firing): boolean {
+function knowsSession(workspace: Workspace, { origin, event }: HookCall): boolean {
   try {
     const handle = sessionHandle(origin.host.name, event.parent ?? event.session);
     return agentByHandle(workspace.board, handle) !== undefined;

@@ -6,23 +6,32 @@ import { endSubagent } from "../../../../coord/agents/handover.ts";
 import { endAgent } from "../../../../coord/agents/leave.ts";
 import { hasFlag, setFlag } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
-import type { Halt, Speaker, Stop } from "../../../../hooks/event.ts";
+import type { EventSession, HaltEvent, StopEvent } from "../../../../hooks/event.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 import { mailNotice, mailPointer, type News } from "../../../work/mail/notice.ts";
 
-/** Returns the mail that should keep it going, if there is any. */
-export function stop({ board, config }: Workspace, agent: Agent, event: Speaker & Stop): News | undefined {
+/**
+ * Handles the normal end of a turn. Returns a notice of unread mail if the agent should take another turn for
+ * it. Otherwise an agent waits for its person, and a subagent ends unless it is a teammate or awaits a
+ * command.
+ */
+export function handleStop(
+  { board, config }: Workspace,
+  agent: Agent,
+  event: EventSession & StopEvent,
+): News | undefined {
   const { running, channel } = event;
   if (running && !running.hasSubagents && agent.parentId === null)
     endLostSubagents(board, agent, running.commands);
-  // Not every host says that it was kept going, so the board remembers it too.
-  const mayGoOn =
+  // Mail keeps an agent going only once in a row. Not every host reports that a hook has done so already, so
+  // the board records it too.
+  const mayContinue =
     config.settings["notices.mail"] &&
     channel !== "none" &&
     !event.continued &&
     !hasFlag(board, agent, "kept_going");
-  const mail = mayGoOn
+  const mail = mayContinue
     ? (!channel && mailNotice(board, agent, NOTICE_CHARS_MAX)) || mailPointer(board, agent)
     : undefined;
   setFlag(board, agent, "kept_going", mail !== undefined);
@@ -35,15 +44,21 @@ export function stop({ board, config }: Workspace, agent: Agent, event: Speaker 
   return mail;
 }
 
-/** A subagent that is interrupted, or a teammate that is sent home, has no stop of its own. */
+/**
+ * Ends the subagents that the host no longer lists, except those with a background command that still runs.
+ * The host sends no stop event for a subagent that is interrupted or a teammate that is shut down.
+ */
 function endLostSubagents(board: Board, parent: Agent, commands: readonly string[]): void {
   for (const subagent of subagentsOf(board, parent)) {
     if (!keepBackgroundCalls(board, subagent, commands)) endSubagent(board, subagent);
   }
 }
 
-/** It keeps what it holds. So do its subagents, which may have been halted with it. */
-export function halt(board: Board, agent: Agent, { isTeammate }: Halt): void {
+/**
+ * Handles a turn that was cut short. An agent or a teammate waits and keeps its claims, and any other
+ * subagent ends. The halted agent's idle subagents wait too, since they may have been halted with it.
+ */
+export function handleHalt(board: Board, agent: Agent, { isTeammate }: HaltEvent): void {
   if (agent.parentId === null || isTeammate) endAllCalls(board, agent, "waiting");
   else endSubagent(board, agent);
   for (const subagent of subagentsOf(board, agent)) {

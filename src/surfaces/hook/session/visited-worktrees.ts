@@ -1,4 +1,5 @@
-// The worktrees in which a session has worked. Most events name no file, and each of those boards must hear them.
+// The worktrees in which a session has worked. Most events, such as a stop, name no file, yet the board of
+// each of those worktrees must get them.
 
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -7,67 +8,76 @@ import { textsOf } from "../../../../hooks/shared/payload.ts";
 import { readJsonFile, replaceFile } from "../../../core/files/files.ts";
 import { type Env, waysignFolders } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
-import { VISITED } from "../limits.ts";
+import { VISITED_WORKTREES } from "../limits.ts";
 
 const FILE_NAME_CHARS_MAX = 200;
 
-/** A note in the data folder, for a session and its subagents. Without it only the nearest board hears, so no fault here counts. */
-export class Visited {
-  readonly #note: string;
-  /** Where the note waits between the end of a cleared conversation and the start of the next. */
-  readonly #duringClear: () => string;
+/**
+ * The list is a state file in the data folder, shared by a session and its subagents. Faults in reading or
+ * writing it are ignored, since without it events still reach the board around the host's folder.
+ */
+export class VisitedWorktrees {
+  readonly #file: string;
+  /**
+   * The file's path between the end of a cleared conversation and the start of the next, whose id is not
+   * known yet. It is a function so that other events need no hash.
+   */
+  readonly #parkedFile: () => string;
   readonly #event: HostEvent;
   #worktrees: string[];
 
   constructor(event: HostEvent, env: Env) {
     const folder = join(waysignFolders(env, event.cwd).data, "sessions");
     this.#event = event;
-    this.#note = join(folder, fileNameFor(event.parent ?? event.session));
-    this.#duringClear = () => join(folder, derivedId(16, "cleared in", event.cwd));
+    this.#file = join(folder, fileNameFor(event.parent ?? event.session));
+    this.#parkedFile = () => join(folder, derivedId(16, "cleared in", event.cwd));
     if (event.kind === "session_start" && event.cleared)
-      quietly(() => renameSync(this.#duringClear(), this.#note));
-    this.#worktrees = textsOf(readJsonFile(this.#note));
+      ignoringFaults(() => renameSync(this.#parkedFile(), this.#file));
+    this.#worktrees = textsOf(readJsonFile(this.#file));
   }
 
-  /** The latest first. */
+  /** The most recently added worktree comes first. */
   get worktrees(): readonly string[] {
     return this.#worktrees;
   }
 
   add(worktree: string): void {
     if (this.#worktrees.includes(worktree)) return;
-    quietly(() => {
-      if (this.#worktrees.length === 0) makeRoom(dirname(this.#note));
-      this.#worktrees = [worktree, ...this.#worktrees].slice(0, VISITED.worktrees);
-      replaceFile(this.#note, JSON.stringify(this.#worktrees));
+    ignoringFaults(() => {
+      if (this.#worktrees.length === 0) prepareFolder(dirname(this.#file));
+      this.#worktrees = [worktree, ...this.#worktrees].slice(0, VISITED_WORKTREES.worktrees);
+      replaceFile(this.#file, JSON.stringify(this.#worktrees));
     });
   }
 
-  /** Once every board has heard the event. */
+  /**
+   * Call this after every board has handled the event. At a session's end it deletes the file, or parks it
+   * for `/clear`.
+   */
   close(): void {
     const event = this.#event;
     if (event.kind !== "session_end" || event.parent) return;
-    quietly(() => (event.cleared ? renameSync(this.#note, this.#duringClear()) : rmSync(this.#note)));
+    ignoringFaults(() => (event.cleared ? renameSync(this.#file, this.#parkedFile()) : rmSync(this.#file)));
   }
 }
 
-/** Any id is safe as a file name this way. A hash would cost each hook the loading of node:crypto. */
+/** Hex makes any session id safe as a file name. A hash would make every hook load node:crypto. */
 const fileNameFor = (session: string): string =>
   Buffer.from(session).toString("hex").slice(0, FILE_NAME_CHARS_MAX);
 
-/** A host that is killed leaves its note behind. */
-function makeRoom(folder: string): void {
+/** Creates the folder, and deletes the old files that killed hosts have left in it. */
+function prepareFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const note of readdirSync(folder).map((name) => join(folder, name))) {
-    const writtenAtMs = statSync(note, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - writtenAtMs > VISITED.keptMs) rmSync(note, { force: true });
+  for (const file of readdirSync(folder).map((name) => join(folder, name))) {
+    const writtenAtMs = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - writtenAtMs > VISITED_WORKTREES.keptMs) rmSync(file, { force: true });
   }
 }
 
-function quietly(work: () => void): void {
+function ignoringFaults(work: () => void): void {
   try {
     work();
   } catch {
-    // There is no note, or the folder cannot be written.
+    // The file does not exist, or the folder cannot be written.
   }
 }

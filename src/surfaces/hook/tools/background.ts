@@ -1,4 +1,5 @@
-// A command that runs on after its tool call. Its end is heard later, and is then judged like any other.
+// Shell commands that run on in the background after their tool call has ended. The start is recorded, and
+// when the host later reports the end, the result is handled like that of any other command.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { BackgroundEnd } from "../../../../hooks/event.ts";
@@ -9,9 +10,9 @@ import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { noteBackgroundCommand, takeBackgroundCommand } from "../../../fixes/board-copy/background.ts";
 import { portsIn } from "../../../recall/commands/ports.ts";
-import { hearShellResult } from "./shell-result.ts";
+import { handleShellResult } from "./shell-result.ts";
 
-export function rememberBackground(
+export function recordBackgroundStart(
   { board, redact }: Workspace,
   agent: Agent,
   {
@@ -23,7 +24,8 @@ export function rememberBackground(
   }: { id: string; command: string; cwd: string; output: string; outputPath?: string },
 ): void {
   const ports = portsIn(`${command}\n${output}`);
-  // Redaction would otherwise hide the home folder in a path, and with it where the command ran.
+  // Paths are made relative first. Redaction would otherwise mask the home folder in them, and it would no
+  // longer be known where the command ran.
   const relative = relativeToCheckout(command, { output: "", cwd, worktree: cwd });
   noteBackgroundCommand(board, agent, {
     id,
@@ -34,8 +36,11 @@ export function rememberBackground(
   });
 }
 
-/** Only for a call whose start was heard, since anybody may paste a host's words into a prompt. */
-export async function hearBackgroundEnds(
+/**
+ * Returns the first notice that the ended commands have earned. An end counts only if the hook saw that
+ * command start, since anybody can paste text that looks like the host's report into a prompt.
+ */
+export async function handleBackgroundEnds(
   workspace: Workspace,
   agent: Agent,
   ends: readonly BackgroundEnd[],
@@ -44,10 +49,11 @@ export async function hearBackgroundEnds(
   for (const end of ends) {
     const running = takeBackgroundCommand(workspace.board, agent, end.call);
     const result = running && end.result();
-    // A pass from before the latest edits would make a fix of edits that it never saw.
+    // A pass is ignored if files were edited after the command began. It would turn edits that it never ran
+    // against into a fix.
     if (!running || !result || (running.isOutdated && result.exitCode === 0)) continue;
-    const report = { command: running.command, cwd: running.cwd, ...result };
-    notices.push(await hearShellResult(workspace, agent, report, running.atMs));
+    const commandResult = { command: running.command, cwd: running.cwd, ...result };
+    notices.push(await handleShellResult(workspace, agent, commandResult, running.atMs));
   }
   return notices.find(Boolean);
 }

@@ -1,4 +1,4 @@
-// What an agent hears before it changes a path that another has reserved.
+// Checks an edit against other agents' reservations before it is made, and words the denial.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
@@ -16,17 +16,24 @@ import type { Effect } from "../../../fixes/learning/commands/effects.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { shellSteps } from "./shell-steps.ts";
 
-export interface Trespass {
+/** A path that an agent changes, or is about to change, although another agent has reserved it. */
+export interface ReservationClash {
   path: string;
   by: Reservation;
 }
 
-/** What a checkout or a merge brings is no edit, and git is not asked after a command that only looks or tests. */
+/**
+ * The kinds of shell step after which git is asked what has changed. Steps that only read or run tests are
+ * left out to save time, and the files that a checkout or a merge brings are not the agent's edits.
+ */
 const MAY_EDIT: readonly Effect[] = ["edits", "handles_files", "changes", "unknown"];
 const SHOWN_MAX = 3;
 const TEXT_CHARS_MAX = 100;
 
-/** The reason to deny the edit, if there is one. */
+/**
+ * Returns the reason to deny the edit, if there is one. Unless `reservations.on_edit` is `block`, each clash
+ * is denied only once, and the same edit goes through when it is repeated.
+ */
 export function editDenial(
   { board, config }: Workspace,
   agent: Agent,
@@ -34,14 +41,14 @@ export function editDenial(
 ): string | undefined {
   const mode = config.settings["reservations.on_edit"];
   if (mode === "off") return undefined;
-  const found = trespasses(board, agent, paths).filter(
-    (trespass) => mode === "block" || tellOnce(board, agent, subjectOf(board, trespass)),
+  const found = reservationClashes(board, agent, paths).filter(
+    (clash) => mode === "block" || tellOnce(board, agent, clashSubject(board, clash)),
   );
   const [first] = found;
   if (!first) return undefined;
   return [
     "waysign: this edit was not made, since another agent has reserved the file.",
-    ...describeTrespasses(board, found),
+    ...describeClashes(board, found),
     `Agree it with them: waysign send ${first.by.agent} "…"`,
     mode === "block"
       ? "It stays blocked until they unreserve it."
@@ -49,12 +56,16 @@ export function editDenial(
   ].join("\n");
 }
 
-export function subjectOf(board: Board, { path, by }: Trespass): string {
+/**
+ * The key under which a clash is recorded as shown. It holds the reservation's time, so a new one is shown
+ * again.
+ */
+export function clashSubject(board: Board, { path, by }: ReservationClash): string {
   return `edit of ${by.agentId} ${by.atMs} ${board.surroundings.redact(path)}`;
 }
 
-/** The command's steps, if it may have changed a file that another agent has reserved. */
-export function stepsThatMayTrespass(
+/** Returns the command's steps if it may have changed files while another agent has a reservation. */
+export function stepsThatMayClash(
   { board, config }: Workspace,
   agent: Agent,
   command: string,
@@ -65,14 +76,18 @@ export function stepsThatMayTrespass(
   return steps.some((step) => MAY_EDIT.includes(effectOf(step))) ? steps : undefined;
 }
 
-/** An agent works in its subagent's files, and a subagent in its parent's. */
-export function trespasses(board: Board, agent: Agent | undefined, paths: readonly string[]): Trespass[] {
+/** The paths that others have reserved. A parent and its subagent may work in each other's reserved files. */
+export function reservationClashes(
+  board: Board,
+  agent: Agent | undefined,
+  paths: readonly string[],
+): ReservationClash[] {
   const isOurs = ({ id, parentId }: Agent): boolean =>
     agent !== undefined && (id === agent.id || id === agent.parentId || parentId === agent.id);
   return reservedPaths(board, paths, isOurs);
 }
 
-export function describeTrespasses(board: Board, found: readonly Trespass[]): string[] {
+export function describeClashes(board: Board, found: readonly ReservationClash[]): string[] {
   const short = (text: string): string => clip(oneLine(board.surroundings.redact(text)), TEXT_CHARS_MAX);
   const lines = found.slice(0, SHOWN_MAX).map(({ path, by }) => {
     const task =

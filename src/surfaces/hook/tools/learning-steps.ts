@@ -1,4 +1,5 @@
-// What a hook does for an agent that has a failure open. The quiet path loads none of this.
+// The steps of learning that a hook takes while an episode is open. They are in a file of their own so that
+// the hook can load them on demand: most of its calls need none of them.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";

@@ -1,4 +1,5 @@
-// Nobody can tell beforehand what a command will write, so an agent hears afterwards that it has changed a reserved file.
+// What a shell command will write cannot be known beforehand, so it cannot be denied as an edit can. Instead
+// the agent is notified afterwards if its command has changed a file that another agent has reserved.
 
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -14,14 +15,17 @@ import { watchedPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { CLOCK_LAG_MS } from "../../../fixes/learning/live/file-state.ts";
 import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
-import { describeTrespasses, subjectOf, type Trespass, trespasses } from "./edit-guard.ts";
+import { clashSubject, describeClashes, type ReservationClash, reservationClashes } from "./edit-guard.ts";
 
 const FILES_NAMED_MAX = 100;
-/** The folders of a glob before its first wildcard. */
+/** Matches the part of a glob before the first segment with a wildcard: `src/pay/` in `src/pay/*.ts`. */
 const PLAIN_START = /^(?:[^*?[{/]+(?:\/|$))*/;
 
-/** As mail, which the same hook hands over, and which keeps if a fix has taken the room. */
-export function tellOfReservedEdits(
+/**
+ * The notice is sent as mail. This same hook normally delivers it, and if a fix takes up the room in the
+ * reply, it waits for the next event.
+ */
+export function notifyOfReservedEdits(
   workspace: Workspace,
   agent: Agent,
   steps: readonly Step[],
@@ -44,20 +48,21 @@ export function tellOfReservedEdits(
   const isWritten = (path: string): boolean =>
     changedAtMs(join(repository.worktree, path)) >= beganAtMs - CLOCK_LAG_MS;
   const named = watchedPaths(workspace, filesWrittenBy(steps, cwd));
-  // In a shared worktree the change may be its holder's own.
-  const isOurs = ({ path, by }: Trespass): boolean =>
+  // If the reservation's holder works in the same worktree, the change may be the holder's own. It then
+  // counts only if this command names the file.
+  const isOurs = ({ path, by }: ReservationClash): boolean =>
     named.includes(path) || agentById(board, by.agentId)?.worktree !== agent.worktree;
-  const found = trespasses(board, agent, [...new Set(changed)].filter(isWritten))
+  const found = reservationClashes(board, agent, [...new Set(changed)].filter(isWritten))
     .filter(isOurs)
-    .filter((one) => !wasTold(board, agent, subjectOf(board, one)));
+    .filter((one) => !wasTold(board, agent, clashSubject(board, one)));
 
   board.write(() => {
-    const news = found.filter((one) => tellOnce(board, agent, `shell ${subjectOf(board, one)}`));
-    if (!news[0]) return;
-    const advice = `Undo that, or agree it with them: waysign send ${news[0].by.agent} "…"`;
+    const unseen = found.filter((one) => tellOnce(board, agent, `shell ${clashSubject(board, one)}`));
+    if (!unseen[0]) return;
+    const advice = `Undo that, or agree it with them: waysign send ${unseen[0].by.agent} "…"`;
     const lines = [
       "Your command changed what another agent has reserved.",
-      ...describeTrespasses(board, news),
+      ...describeClashes(board, unseen),
       advice,
     ];
     notify(board, agent.id, lines.join("\n"));
@@ -76,7 +81,10 @@ function filesWrittenBy(steps: readonly Step[], cwd: string): string[] {
     .slice(0, FILES_NAMED_MAX);
 }
 
-/** A deleted file has left its time on the nearest folder that is still there. */
+/**
+ * For a deleted file this is the time of the nearest folder that still exists, which the deletion has
+ * updated.
+ */
 function changedAtMs(path: string): number {
   return existsSync(path) ? lstatSync(path).ctimeMs : changedAtMs(dirname(path));
 }

@@ -1,4 +1,5 @@
-// The end of a command that a hook has seen. Most succeed, and for those the failure pipeline is not even loaded.
+// Handles the result of a shell command in the hook. Most commands plainly succeed, and for those the code
+// that analyses failures is not even loaded.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
@@ -13,41 +14,46 @@ import { shellSteps } from "./shell-steps.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 
-/** `beganAtMs` is when the host started the command, if that was heard. */
-export async function hearShellResult(
+/**
+ * Returns the notice that the result has earned, if any. `beganAtMs` is known only if the hook saw the call
+ * begin.
+ */
+export async function handleShellResult(
   workspace: Workspace,
   agent: Agent,
-  report: CommandResult & { command: string },
+  commandResult: CommandResult & { command: string },
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
-  const { command, output, exitCode, hidesExit } = report;
+  const { command, output, exitCode, hidesExit } = commandResult;
   const steps = shellSteps(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayTeach(workspace.board, agent, command))
       return (await import("../../../recall/commands/command-pass.ts")).handlePass(
         workspace,
         agent,
-        report,
+        commandResult,
         beganAtMs,
       );
     forgetTold(workspace.board, agent, command);
     return undefined;
   }
-  // In a sandbox `run` cannot write the board, and the hook can.
+  // `waysign run` records a failure itself, and the hook then skips it. But in a host's sandbox `run` cannot
+  // write the board, and says so in its output. The hook runs outside the sandbox, so it records that
+  // failure.
   const isLeftToHook = output.includes(NOT_RECORDED);
   const wasRecorded =
     UNDER_RUN.test(command) &&
     (beganAtMs === undefined || hasNotice(output) || hasHitSince(workspace.board, agent, beganAtMs));
-  if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, report))) return undefined;
+  if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, commandResult))) return undefined;
 
   const { handleCommandResult } = await import("../../../recall/commands/command-result.ts");
-  const listener = {
+  const options = {
     agent: () => agent,
     beganAtMs,
     mayHoldRun: true,
     offersCapture: workspace.config.settings["notices.new_failures"],
   };
-  const { fingerprint, notice } = await handleCommandResult(workspace, report, listener);
+  const { fingerprint, notice } = await handleCommandResult(workspace, commandResult, options);
   const wasShown = isLeftToHook && output.includes(`known failure ${fingerprint}`);
   return wasShown ? undefined : notice;
 }

@@ -4,8 +4,9 @@ import { parseCommand, type Step } from "../../../fingerprint/classification/she
 let latest: { line: string; steps: Step[] } | undefined;
 
 /**
- * Parses the command line of a shell call, and caches the result. One hook may need the same steps three times:
- * to find the command's repository, to look for edits of reserved files, and to tell whether it succeeded.
+ * Parses the command line of a shell call, and caches the result. One hook may need the same steps three
+ * times: to find the command's repository, to look for edits of reserved files, and to tell whether it
+ * succeeded.
  */
 export function shellSteps(command: string): Step[] {
   const line = command.slice(0, COMMAND_READ_CHARS_MAX);

@@ -1,10 +1,16 @@
-// What the start and the end of a tool call do.
+// What the hook does before and after an agent's tool call.
 
 import { resolve } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { BACKGROUND, beginCall, type Call, endCall } from "../../../../coord/agents/calls.ts";
 import { noteEdits } from "../../../../coord/agents/edits.ts";
-import type { AfterTool, BeforeTool, HostEvent, Speaker, Tool } from "../../../../hooks/event.ts";
+import type {
+  AfterToolEvent,
+  BeforeToolEvent,
+  EventSession,
+  HostEvent,
+  HostTool,
+} from "../../../../hooks/event.ts";
 import { realPath } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { COMMAND_CHARS_MAX, COMMAND_READ_CHARS_MAX } from "../../../core/limits.ts";
@@ -16,14 +22,14 @@ import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { outdateBackgroundCommands } from "../../../fixes/board-copy/background.ts";
 import { isIgnoredCommand, watchedPaths } from "../../../fixes/capture/ignored.ts";
 import { noteEditing, stirOwn } from "../../../fixes/learning/episodes/open-episodes.ts";
-import { editDenial, stepsThatMayTrespass } from "./edit-guard.ts";
-import { hearShellResult } from "./shell-result.ts";
+import { editDenial, stepsThatMayClash } from "./edit-guard.ts";
+import { handleShellResult } from "./shell-result.ts";
 
-/** Returns the reason to deny the call, if there is one. */
+/** Returns the reason to deny the call, if there is one. Otherwise it records the call as in flight. */
 export function beforeTool(
   workspace: Workspace,
   agent: Agent,
-  event: Speaker & BeforeTool,
+  event: EventSession & BeforeToolEvent,
 ): string | undefined {
   const { tool } = event;
   const denial =
@@ -48,7 +54,7 @@ export function beforeTool(
 export async function afterTool(
   workspace: Workspace,
   agent: Agent,
-  event: AfterTool,
+  event: AfterToolEvent,
 ): Promise<string | undefined> {
   const { board, config } = workspace;
   const { tool, failed } = event;
@@ -56,8 +62,9 @@ export async function afterTool(
   // again would make the waiting agent count as active.
   const isAfterHalt = failed && agent.activity === "waiting";
   const call = isAfterHalt ? undefined : endCall(board, agent, callId(event));
-  if (event.goesOn) {
-    // Its words are kept only if it may yet call waysign, which must then know whose it is.
+  if (event.isInBackground) {
+    // A background command's text is kept only if it mentions waysign. If it runs waysign later, that process
+    // finds out from the text which agent it belongs to.
     const text = call?.text.includes("waysign") ? call.text : "";
     beginCall(board, agent, { id: event.backgroundId ?? callId(event), kind: BACKGROUND, text, cwd: null });
   }
@@ -74,23 +81,31 @@ export async function afterTool(
     ? watchedCommand(workspace, tool, call?.cwd)
     : undefined;
   const result = watched && event.result?.();
-  if (watched && (event.goesOn || (result?.exitCode === 0 && IN_BACKGROUND.test(watched.command)))) {
+  if (watched && (event.isInBackground || (result?.exitCode === 0 && IN_BACKGROUND.test(watched.command)))) {
     const started = {
       ...watched,
       id: callId(event),
       output: result?.output ?? "",
       outputPath: event.outputPath,
     };
-    (await import("./background.ts")).rememberBackground(workspace, agent, started);
+    (await import("./background.ts")).recordBackgroundStart(workspace, agent, started);
   }
   if (!watched || !result) {
-    // Such as a server that was started in the background.
+    // A command without a result, such as a server that was started in the background, may still have changed
+    // something. So a later pass must not count as a plain retry.
     if (tool.kind === "shell") stirOwn(board, agent);
     return undefined;
   }
+  // Where the host gives no exit code and reports no failure, the output alone decides whether the command
+  // failed.
   const hidesExit = result.exitCode === undefined && !failed;
-  const report = { ...watched, output: result.output, exitCode: hidesExit ? 0 : result.exitCode, hidesExit };
-  return hearShellResult(workspace, agent, report, call?.atMs);
+  const commandResult = {
+    ...watched,
+    output: result.output,
+    exitCode: hidesExit ? 0 : result.exitCode,
+    hidesExit,
+  };
+  return handleShellResult(workspace, agent, commandResult, call?.atMs);
 }
 
 /** Returns the notice that the end of a command in the background has earned, if any. */
@@ -100,24 +115,27 @@ export async function afterBackground(
   { ended = [] }: HostEvent & { kind: "prompt" },
 ): Promise<string | undefined> {
   if (ended.length === 0) return undefined;
-  return (await import("./background.ts")).hearBackgroundEnds(workspace, agent, ended);
+  return (await import("./background.ts")).handleBackgroundEnds(workspace, agent, ended);
 }
 
 async function afterShellEdits(
   workspace: Workspace,
   agent: Agent,
-  tool: Tool & { kind: "shell" },
+  tool: HostTool & { kind: "shell" },
   call: Call,
 ): Promise<void> {
-  const steps = stepsThatMayTrespass(workspace, agent, tool.command);
+  const steps = stepsThatMayClash(workspace, agent, tool.command);
   if (!steps) return;
   const cwd = call.cwd ?? resolve(workspace.caller.cwd, tool.cwd ?? ".");
-  (await import("./shell-edits.ts")).tellOfReservedEdits(workspace, agent, steps, cwd, call.atMs);
+  (await import("./shell-edits.ts")).notifyOfReservedEdits(workspace, agent, steps, cwd, call.atMs);
 }
 
+/**
+ * A shell call's command and folder. Undefined for other tools, and for commands that the settings ignore.
+ */
 function watchedCommand(
   workspace: Workspace,
-  tool: Tool,
+  tool: HostTool,
   beganIn?: string | null,
 ): { command: string; cwd: string } | undefined {
   if (tool.kind !== "shell") return undefined;
@@ -128,7 +146,10 @@ function watchedCommand(
     : { command, cwd };
 }
 
-/** Hashed, as it may come from the command itself. */
-function callId({ call, tool }: BeforeTool | AfterTool): string {
+/**
+ * Where the host gives a call no id, one is derived from the tool's input. It is a hash, as that may hold
+ * secrets.
+ */
+function callId({ call, tool }: BeforeToolEvent | AfterToolEvent): string {
   return call ?? derivedId(16, JSON.stringify(tool));
 }
