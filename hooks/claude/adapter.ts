@@ -21,15 +21,15 @@ export const dialect: HookDialect = {
   outcomeOf(payload) {
     const failed = payload.hook_event_name === "PostToolUseFailure";
     const response = objectOf(payload.tool_response);
-    const goesOn = !failed && runsInBackground(payload.tool_name, response);
+    const isInBackground = !failed && runsInBackground(payload.tool_name, response);
     const result = () => {
-      if (goesOn) return undefined;
+      if (isInBackground) return undefined;
       return failed ? failedResult(payload) : passedResult(response);
     };
     const backgroundId = textOf(response.backgroundTaskId ?? response.taskId);
     return {
       failed,
-      isInBackground: goesOn,
+      isInBackground,
       backgroundId,
       outputPath: textOf(response.backgroundOutputPath),
       result,

@@ -53,7 +53,7 @@ export function commandHookEvent(dialect: HookDialect, payload: Payload): HostEv
 }
 
 function detailsOf(
-  { events, toolOf, outcomeOf, backgroundEndsIn: endedIn, stopOf }: HookDialect,
+  { events, toolOf, outcomeOf, backgroundEndsIn, stopOf }: HookDialect,
   payload: Payload,
 ): EventDetails | undefined {
   const kind = events[textOf(payload.hook_event_name) ?? ""];
@@ -66,7 +66,7 @@ function detailsOf(
       return { kind, cleared: payload.source === "clear", resumed: payload.source === "resume" };
     case "prompt": {
       const text = textOf(payload.prompt)?.replace(HOOK_CONTEXT, "");
-      const ended = endedIn?.(text ?? "");
+      const ended = backgroundEndsIn?.(text ?? "");
       return ended ? { kind, ended } : { kind, text };
     }
     case "before_tool":

@@ -44,9 +44,9 @@ export function failureNoticeText(content: NoticeContent): string | undefined {
 
   if (fixes) {
     const { match, commits, nowMs } = fixes;
-    const said = match.fixes.slice(0, NOTICE_FIXES_MAX).map(({ text }) => text);
+    const fixTexts = match.fixes.slice(0, NOTICE_FIXES_MAX).map(({ text }) => text);
     const pitfallText =
-      pitfall && pitfallNotice(pitfall, { charsMax: PITFALL_NOTICE_CHARS_MAX, fixTexts: said, namesOnly });
+      pitfall && pitfallNotice(pitfall, { charsMax: PITFALL_NOTICE_CHARS_MAX, fixTexts, namesOnly });
     const charsTaken = pitfallText ? pitfallText.length + 1 : 0;
     return joined(fixNotice(match, { commits, nowMs, more: facts, charsTaken }), pitfallText);
   }

@@ -21,7 +21,7 @@ const WARNING_CHARS_MAX = 160;
  */
 export function pitfallNotice(
   match: PitfallMatch,
-  { charsMax, namesOnly, fixTexts: said = [] }: PitfallNoticeOptions,
+  { charsMax, namesOnly, fixTexts = [] }: PitfallNoticeOptions,
 ): string {
   const { id, title, tier, warnings, fixes } = match;
   const head = [
@@ -40,7 +40,7 @@ export function pitfallNotice(
     ["Prevention", match.prevention],
   ];
   const body = parts
-    .filter(([, text]) => text && !said.includes(text))
+    .filter(([, text]) => text && !fixTexts.includes(text))
     .map(([label, text]) => {
       const risk = riskOf(text);
       return risk ? `  ${label}: not shown, since it ${risk}.` : `  ${label}:\n${quoted(text)}`;

@@ -87,7 +87,7 @@ async function handleOnBoards(
   responder: Responder,
 ): Promise<boolean> {
   let hasUsedBoard = false;
-  for await (const { workspace, isElsewhere: isBystander } of targetBoardsOf(origin, event, env)) {
+  for await (const { workspace, isElsewhere } of targetBoardsOf(origin, event, env)) {
     try {
       const deadlineMs = workspace.config.settings["hooks.deadline"];
       workspace.board.limitWaits(() =>
@@ -98,14 +98,14 @@ async function handleOnBoards(
       const boardEvent: HostEvent = responder.hasAnswered ? { ...event, channel: "none" } : event;
       await handleEvent(
         workspace,
-        { ...origin, isElsewhere: isBystander },
-        isBystander ? withoutContent(boardEvent) : boardEvent,
+        { ...origin, isElsewhere },
+        isElsewhere ? withoutContent(boardEvent) : boardEvent,
         responder.send,
       );
     } catch (error) {
       // A fault on a board where the event did not happen is only logged, so that the other boards still get
       // it.
-      if (!isBystander) throw error;
+      if (!isElsewhere) throw error;
       logFault(error, env, origin.host.name);
     } finally {
       workspace.leave();

@@ -35,7 +35,7 @@ export function knownAgent(board: Board, session: HostSession): Agent | undefine
  * since a later one may merely have inherited the variable.
  */
 export function freeName(board: Board, session: HostSession): string | undefined {
-  const { event, handle, host, process, inheritedName, presence: here } = session;
+  const { event, handle, host, process, inheritedName, presence } = session;
   if (event.parent || inheritedName === undefined) return undefined;
   const namedAgent = agentByName(board, inheritedName);
   if (!namedAgent || namedAgent.handle === handle) return inheritedName;
@@ -46,7 +46,7 @@ export function freeName(board: Board, session: HostSession): string | undefined
     host.sharesProcess &&
     process &&
     isSameIdentity(process, namedAgent.process) &&
-    namedAgent.worktree !== here.worktree;
+    namedAgent.worktree !== presence.worktree;
   return isInUse || wasMeantElsewhere ? undefined : inheritedName;
 }
 
@@ -83,10 +83,7 @@ function agentToContinue(board: Board, session: HostSession): Agent | undefined 
  * After `/clear` a conversation gets a new id in the same process, and no host says which id it replaces. So
  * an agent of that process is continued only if it is the only candidate.
  */
-function onlyCandidateForClear(
-  board: Board,
-  { host, process, presence: here }: HostSession,
-): Agent | undefined {
+function onlyCandidateForClear(board: Board, { host, process, presence }: HostSession): Agent | undefined {
   const oldestMs = board.surroundings.clock.now().wallMs - DAY;
   const candidates = (process ? agentsInProcess(board, process) : []).filter(
     (agent) =>
@@ -97,6 +94,6 @@ function onlyCandidateForClear(
       (!agent.ended || (host.sharesProcess && agent.seen.wallMs > oldestMs)),
   );
   const isAlone = candidates.length === 1 && !host.sharesProcess;
-  const [only, other] = candidates.filter(({ worktree }) => isAlone || worktree === here.worktree);
+  const [only, other] = candidates.filter(({ worktree }) => isAlone || worktree === presence.worktree);
   return other ? undefined : only;
 }

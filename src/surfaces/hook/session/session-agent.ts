@@ -88,8 +88,14 @@ function isDuplicate(board: Board, agent: Agent, { installedFor }: HookOrigin): 
 
 function checkInOrRegister(workspace: Workspace, session: HostSession, known: Agent | undefined): Agent {
   const { board } = workspace;
-  const { host, event, handle, process, presence: here } = session;
-  const presence: Presence = { ...here, handle, host: host.name, process, hidesHalts: host.hidesHalts };
+  const { host, event, handle, process } = session;
+  const presence: Presence = {
+    ...session.presence,
+    handle,
+    host: host.name,
+    process,
+    hidesHalts: host.hidesHalts,
+  };
   if (known && known.handle !== handle && event.kind === "session_start") noteCleared(board, known);
   if (known) return checkIn(board, known, presence);
   if (!event.parent)
