@@ -11,13 +11,19 @@ export const LIST_ROWS_MAX = 10_000;
 export const LIST_OFFSET_MAX = 10_000_000;
 
 export const NOTICES_KEPT_MAX = 1000;
-/** Events per transaction on the board, so that a large batch keeps no other writer waiting long. */
+/**
+ * The number of events written in one transaction on the board, so that a large batch does not block other
+ * writers for long.
+ */
 export const BOARD_BATCH_EVENTS_MAX = 1000;
 
-/** A failure that its agent has not met for this long is no longer being worked on. */
+/** An episode is dropped when its agent has not hit the failure for this long. */
 export const EPISODE_IDLE_MS_MAX = 6 * HOUR;
 export const EPISODES_PER_AGENT_MAX = 8;
-/** A change past the first two is too large to be one fix. Lock files and generated ones do not count. */
+/**
+ * Limits on a learned change. With more than `files` files or `lines` changed lines it is too large to be one
+ * fix. Lock files and generated files do not count towards those two.
+ */
 export const CHANGE = {
   files: 10,
   lines: 200,
@@ -26,7 +32,10 @@ export const CHANGE = {
   commands: 8,
   commandChars: 300,
 };
-/** Of a worktree's uncommitted files: how many are looked at, how many are watched, and how much of their text is read. */
+/**
+ * Limits on a baseline: how many uncommitted files git may list, how many get their state saved, how many are
+ * read, and how many bytes are read from each and in all.
+ */
 export const BASELINE = {
   filesListed: 20_000,
   files: 2000,
@@ -44,16 +53,24 @@ export const BRIEF = {
   chars: 500,
   errorChars: 70,
   remedyChars: 120,
-  /** A cause needs this many sessions that met it, and this many that got past it. */
+  /**
+   * To be in the brief, a cause must have been hit by `sessions` sessions, and fixed by `remedies` of them.
+   */
   sessions: 3,
   remedies: 2,
-  /** Its weight is one for each session, and halves as this many go by. */
+  /** A cause's weight rises by one for each session that hits it, and halves over this many sessions. */
   halfLifeSessions: 30,
   weightMin: 2,
-  /** Lint rules are many, and each is cheap to mend, so only the commonest is worth every agent's attention. */
+  /**
+   * The brief has at most this many lint rules. There are many, and each is cheap to fix, so only the
+   * commonest is worth every agent's attention.
+   */
   rules: 1,
-  /** The heaviest causes, among which its lines are sought. */
+  /** The brief's lines are chosen among this many causes with the highest weights. */
   candidates: 100,
-  /** Agents that were told no longer meet a cause, so only time shows that it has gone. */
+  /**
+   * A cause leaves the brief when nobody has hit it for this long. Its weight does not decay while it is in
+   * the brief, so only time can remove it.
+   */
   keptMs: 180 * DAY,
 };

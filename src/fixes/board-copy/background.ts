@@ -1,4 +1,5 @@
-// Commands that run on after their tool call has ended. The host tells their end without their words.
+// Remembers the commands that agents have started in the background. A host reports the end of one by its id
+// alone, so the command line is kept here until then.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
@@ -6,18 +7,18 @@ import { BACKGROUND_COMMANDS_PER_AGENT_MAX } from "./limits.ts";
 
 export interface BackgroundCommand {
   id: string;
-  /** Redacted. */
+  /** The redacted command line. */
   command: string;
   cwd: string;
   outputPath: string | null;
-  /** Those that its line or its first output has named. */
+  /** The ports named in the command line or in its first output. */
   ports: string[];
 }
 
 export interface RunningCommand extends BackgroundCommand {
   agentId: string;
   atMs: number;
-  /** Its worktree has been edited since it began. */
+  /** True if the agent has edited files since the command began, so that its result may be stale. */
   isOutdated: boolean;
 }
 
@@ -57,7 +58,10 @@ export function noteBackgroundCommand(board: Board, agent: Agent, started: Backg
   });
 }
 
-/** The end of a subagent's command may be reported to its parent. */
+/**
+ * Removes a finished command and returns it. Subagents' commands are searched too, since the host may report
+ * their end to the parent.
+ */
 export function takeBackgroundCommand(board: Board, agent: Agent, id: string): RunningCommand | undefined {
   return board.write(() => {
     const ofSession =
@@ -68,7 +72,7 @@ export function takeBackgroundCommand(board: Board, agent: Agent, id: string): R
   });
 }
 
-/** Newest first. */
+/** All agents' background commands, newest first. */
 export function backgroundCommands(board: Board, limit: number): RunningCommand[] {
   return select(board, "ORDER BY at DESC LIMIT ?", limit);
 }

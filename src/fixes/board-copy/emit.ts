@@ -8,8 +8,8 @@ import { EVENT_FORMAT, type EventBody, type Source } from "../../knowledge/event
 import { applyToCopy } from "./fixes/fix-copy.ts";
 
 /**
- * The one way that failures, fixes and outcomes are written: into the outbox and the board's copy,
- * in one transaction. Returns false for an id that the board has already seen.
+ * The only way in which failures, fixes and votes are written. One transaction queues the event in the outbox
+ * and applies it to the board's copy. Returns false for an event id that the board has already seen.
  */
 export function emit(board: Board, body: EventBody, knownId?: string): boolean {
   return board.write(({ wallMs }) => {
@@ -22,6 +22,7 @@ export function emit(board: Board, body: EventBody, knownId?: string): boolean {
   });
 }
 
+/** The fields of an event that say who made it, where and when. */
 export function sourceOf(agent: Agent, atMs: number): Source {
   return { at: isoTime(atMs), agent: agent.name, branch: agent.branch, host: agent.host };
 }

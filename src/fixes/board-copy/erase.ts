@@ -1,4 +1,5 @@
-// The board's side of `forget`.
+// The board's side of `waysign forget`. A sync brings the knowledge base's tombstones, and this file erases
+// what they cover from the outbox, the board's copy and past notices.
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbox.ts";
@@ -11,14 +12,16 @@ import { allFixes } from "./fixes/fix-copy.ts";
 
 interface Erasure {
   board: Board;
-  /** The tombstone's time on this machine's clock. */
+  /** When the tombstone was made, on this machine's clock. Anything written later is kept. */
   untilMs: number;
   isCovered(thing: Forgettable): boolean;
-  /** The fingerprints and fixes' ids that have been found so far. */
+  /** The fingerprints and fix ids to erase. Each step adds those that it finds, for the later steps. */
   found: Set<string>;
 }
 
-/** Each with the address of the knowledge base that it came from. */
+/**
+ * The tombstones that this board has applied, each with the address of the knowledge base that it came from.
+ */
 const appliedFact = defineFact<(Tombstone & { from: string })[]>("tombstones");
 
 const IDS_IN_TEXT = /\bF-\w+|\b[0-9a-f]{12}\b/g;
@@ -27,7 +30,10 @@ export function appliedTombstones(board: Board, from?: string): Tombstone[] {
   return (appliedFact.read(board) ?? []).filter((tombstone) => tombstone.from === (from ?? tombstone.from));
 }
 
-/** Each once, so that none can ever take what the board writes after it. Returns whether any was new. */
+/**
+ * Applies each tombstone only once, so that it never erases what the board writes afterwards. Returns whether
+ * any was new.
+ */
 export function applyTombstones(
   board: Board,
   tombstones: Joined["tombstones"],
@@ -47,7 +53,7 @@ export function applyTombstones(
 function erase(board: Board, tombstone: Tombstone, untilMs: number, machine: string): void {
   const found = new Set([...tombstone.fixIds, ...(tombstone.selection?.fingerprints ?? [])]);
   const isMeant = covers(tombstone);
-  // What names no machine was written here.
+  // A record without a `machine` was written on this machine.
   const isCovered = (thing: Forgettable): boolean =>
     found.has(thing.fixId ?? "") || isMeant({ machine, ...thing });
   const erasure = { board, untilMs, isCovered, found };
@@ -58,7 +64,7 @@ function eraseOutbox({ board, untilMs, isCovered, found }: Erasure): void {
   eraseEvents(board, untilMs, (event) => {
     const thing = forgettable(event);
     if (!isCovered(thing)) return false;
-    // Its later versions and its votes go with it.
+    // Once one event of a fix is erased, its later versions and its votes are erased too.
     if (event.kind === "fix" && thing.fixId) found.add(thing.fixId);
     return true;
   });
@@ -69,7 +75,10 @@ function forgettable(event: QueuedEvent): Forgettable {
   return "sighting" in payload ? { ...payload, fingerprint: payload.sighting.failure.fingerprint } : payload;
 }
 
-/** One that the knowledge base still has comes back with the next pull. */
+/**
+ * A covered fix is kept if the outbox still has an event for it, which was written after the tombstone. If
+ * the knowledge base still has a fix that is deleted here, the next pull brings it back.
+ */
 function eraseFixes({ board, isCovered, found }: Erasure): void {
   const writtenSince = new Set(
     eventsAfter(board, 0, ["fix"]).map(({ payload }) => (payload as FixPayload).fixId),
@@ -89,7 +98,7 @@ function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
   }
   const named = { found: JSON.stringify([...found]), untilMs };
   const isFound = "IN (SELECT value FROM json_each(:found))";
-  // Not by its key, which may be a fingerprint of older rules.
+  // Match on the fingerprint inside the JSON. The `fingerprint` column may hold one from older rules.
   board.run(
     `DELETE FROM failures WHERE sighting ->> '$.failure.fingerprint' ${isFound} AND seen_at <= :untilMs`,
     named,

@@ -1,4 +1,4 @@
-// What went into agents' contexts unasked, for their user to see.
+// A log of the notices that were put into agents' contexts, which a person reads with `waysign notices`.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { NOTICES_KEPT_MAX } from "../limits.ts";
@@ -6,12 +6,14 @@ import { NOTICES_KEPT_MAX } from "../limits.ts";
 export interface SentNotice {
   agent: string;
   atMs: number;
-  /** A host's event, or "run". */
+  /** The host's hook event that carried the notice, or "run". */
   occasion: string;
   text: string;
 }
 
-/** A notice is made of stored text, which is redacted already. */
+/**
+ * Logs a notice. It needs no redaction, since notices are built from stored text that is redacted already.
+ */
 export function keepNotice(board: Board, agent: Agent, occasion: string, text: string): void {
   board.write(({ wallMs }) => {
     const sql = "INSERT INTO notices (agent_id, at, occasion, text) VALUES (?, ?, ?, ?)";
@@ -20,7 +22,7 @@ export function keepNotice(board: Board, agent: Agent, occasion: string, text: s
   });
 }
 
-/** The latest, oldest first. */
+/** The latest `limit` notices, oldest first. */
 export function sentNotices(board: Board, limit: number, to?: Agent): SentNotice[] {
   return board
     .all<SentNotice>(

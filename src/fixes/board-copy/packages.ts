@@ -1,5 +1,8 @@
 import { defineFact } from "../../../coord/facts.ts";
 import type { Joined } from "../../knowledge/knowledge.ts";
 
-/** The project's packages as of the last sync, so that they match with the knowledge base away. */
+/**
+ * The project's packages of playbooks as of the last sync, so that they can be matched while the knowledge
+ * base is unreachable.
+ */
 export const packageCopy = defineFact<NonNullable<Joined["packages"]>>("packages");

@@ -1,4 +1,5 @@
-// What each agent has been told, since a notice costs its attention and none may come twice.
+// Remembers which notices each agent has been shown, so that none takes up its context twice. The table
+// `told` holds a key for each notice's subject, and a hash of the command that led to it.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { derivedId } from "../../core/hash.ts";
@@ -6,7 +7,9 @@ import { NOTICE_REMEMBERED_MS } from "./limits.ts";
 
 const commandKey = (command: string): string => derivedId(16, command);
 
-/** Notes that the agent hears of `subject` now, and returns whether that is news to it. */
+/**
+ * Records that the agent is shown a notice on `subject` now. Returns false if it has been shown one recently.
+ */
 export function tellOnce(board: Board, agent: Agent, subject: string, command = ""): boolean {
   return board.write(({ wallMs }) => {
     board.run("DELETE FROM told WHERE agent_id = ? AND at < ?", agent.id, wallMs - NOTICE_REMEMBERED_MS);
@@ -21,12 +24,12 @@ export function wasTold(board: Board, agent: Agent, subject: string): boolean {
   return board.get(sql, agent.id, subject, sinceMs) !== undefined;
 }
 
-/** A context that was cleared or compacted has lost it all. */
+/** Call it when the agent's context was cleared or compacted, since it has lost its notices then. */
 export function forgetAllTold(board: Board, agent: Agent): void {
   board.run("DELETE FROM told WHERE agent_id = ?", agent.id);
 }
 
-/** Once a command has passed, its next failure is news again. */
+/** Call it when a command has passed, so that the agent gets a notice again if that command fails later. */
 export function forgetTold(board: Board, agent: Agent, command: string): void {
   if (!board.get("SELECT 1 FROM told WHERE agent_id = ?", agent.id)) return;
   board.run("DELETE FROM told WHERE agent_id = ? AND command = ?", agent.id, commandKey(command));

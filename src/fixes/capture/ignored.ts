@@ -1,4 +1,5 @@
-// The commands and paths that the user has told waysign to keep away from.
+// Applies the settings `capture.ignore_commands` and `capture.ignore_paths`, with which a person keeps
+// waysign away from some commands and folders.
 import { resolve } from "node:path";
 import { pathWithin, realPath } from "../../core/files/paths.ts";
 import { relativeToWorktree } from "../../core/git/repository.ts";
@@ -9,7 +10,10 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { foldersOf } from "../../fingerprint/classification/folders.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 
-/** A pattern gives the first words of the line, or of any command in it. `*` stands for any text. */
+/**
+ * Whether a command runs in an ignored folder or matches an ignored pattern. A pattern matches the first
+ * words of the line or of any step in it, and `*` stands for any text.
+ */
 export function isIgnoredCommand(
   config: Config,
   worktree: string | undefined,
@@ -31,7 +35,7 @@ export function isIgnoredCommand(
   );
 }
 
-/** Relative to the worktree, without those that are outside it or ignored. */
+/** The paths relative to the worktree, without those that are outside it or ignored. */
 export function watchedPaths(workspace: Workspace, paths: readonly string[]): string[] {
   const repository = workspace.requireRepository();
   const within = paths.flatMap(

@@ -1,3 +1,5 @@
+// Turns a command result into an occurrence: the analysed failure with its command, platform and tool
+// versions, redacted and ready to store.
 import { homeFolder, pathWithin, realPath } from "../../core/files/paths.ts";
 import { COMMAND_CHARS_MAX } from "../../core/limits.ts";
 import { clip } from "../../core/text/text.ts";
@@ -10,19 +12,22 @@ import { versionsOf } from "./versions.ts";
 
 export interface AnalysedResult {
   occurrence: Occurrence;
-  /** Of several errors at once, the fingerprint that each would have had alone. */
+  /** If the output has several errors, the fingerprint that each would have had alone. */
   parts: string[];
   /** All of the output, cleaned and redacted. */
   text: string;
 }
 
-/** What may be stored of a command's result: redacted and bounded. Undefined when it is no failure. */
+/** The occurrence for a result that was reported from elsewhere. Undefined if the result is no failure. */
 export function occurrenceOf(workspace: Workspace, report: CommandResult): Occurrence | undefined {
   const failure = analyse(placed(workspace, report), workspace.redact);
   return failure && toOccurrence(workspace, report, failure);
 }
 
-/** For what has just run on this machine, whose tools' versions can be found. */
+/**
+ * Analyses a result that has just been produced on this machine, and adds the versions of the installed
+ * tools.
+ */
 export function analyseLocalResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
   const { failure, parts, stages } = examineResult(workspace, report);
   if (!failure) return undefined;
@@ -31,7 +36,10 @@ export function analyseLocalResult(workspace: Workspace, report: CommandResult):
   return { occurrence: toOccurrence(workspace, { ...report, versions }, failure), parts, text: stages.text };
 }
 
-/** For what ran at another time, in the worktree that the report names. */
+/**
+ * Analyses a result from a transcript. It uses the worktree that the result names, and assumes no platform or
+ * versions.
+ */
 export function analysePastResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
   const { failure, parts, stages } = examine(
     { home: homeFolder(workspace.caller.env), ...report },
@@ -50,14 +58,18 @@ export function examineResult(workspace: Workspace, report: CommandResult): Exam
   return examine(placed(workspace, report), workspace.redact);
 }
 
+/**
+ * Adds the folders that the analysis strips from paths: the working folder, the home folder and the worktree.
+ */
 function placed({ caller, repository }: Workspace, report: CommandResult): CommandResult {
   const began = report.cwd ?? caller.cwd;
-  // An agent that was started outside the repository has gone into it on the command's own line.
+  // If both the caller and the command started outside the repository, the command must have entered it with
+  // a `cd`. It is treated as run at the worktree's root.
   const isVisit =
     repository &&
     [caller.cwd, began].every((path) => pathWithin(repository.worktree, realPath(path)) === undefined);
   const cwd = isVisit ? repository.worktree : began;
-  // Output made elsewhere has nothing to do with the caller's worktree.
+  // Paths are made relative to the caller's worktree only if the command ran inside it.
   const isHere = repository && pathWithin(repository.worktree, cwd) !== undefined;
   return {
     ...report,

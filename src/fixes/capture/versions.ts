@@ -1,5 +1,5 @@
-// The versions of the tools behind a failure. They are read from its output and from files, since asking a
-// tool would start it, and an agent is waiting.
+// Finds the versions of the tools behind a failure. They are read from the output and from installed files,
+// since running `node --version` and the like would keep the agent waiting.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readJsonFile } from "../../core/files/files.ts";
@@ -22,14 +22,17 @@ const RUNTIMES: [runtime: string, programs: RegExp][] = [
   ["ruby", /^(ruby|bundle|rake|rails|rspec)$/],
 ];
 
-/** What really ran, whatever is on the hook's PATH. */
+/**
+ * Versions that the output itself states. These come first, since the hook's PATH may differ from the
+ * command's.
+ */
 const IN_OUTPUT: Record<string, RegExp> = {
   node: /^Node\.js v(\d+\.\d+\.\d+)/m,
   python: /\/python(\d\.\d+)\/|-- Python (\d\.[\d.]+),/,
   ruby: /\/ruby\/(?:gems\/)?(\d\.\d+)\.\d+\//,
 };
 
-/** In a file of the installation, above its `bin`. */
+/** For each runtime, a file that states its version, relative to the folder above its `bin`. */
 const IN_INSTALLATION: Record<string, [file: string, version: RegExp]> = {
   node: ["include/node/node_version.h", /NODE_MAJOR_VERSION (\d+)/],
   go: ["VERSION", /^go([\d.]+)/],
@@ -51,7 +54,10 @@ export function versionsOf({ command = "", output, cwd, env }: Circumstances): R
   return Object.fromEntries([...packages, ...runtimes].filter(([, version]) => VERSION.test(version ?? "")));
 }
 
-/** Of a program that the project has installed from npm. */
+/**
+ * The version of the npm package that provides this program, from the nearest `node_modules/.bin` that has
+ * it.
+ */
 function packageVersion(program: string, folder: string): string | undefined {
   const link = join(folder, "node_modules/.bin", program);
   if (!existsSync(link))

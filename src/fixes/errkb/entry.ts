@@ -1,4 +1,5 @@
-// An entry of ERRORS.md, the exchange format of the errkb tool.
+// An entry of ERRORS.md, the file in which the errkb tool exchanges failures and fixes. parse.ts reads that
+// format and format.ts writes it.
 
 export const ENTRY_STATUSES = ["open", "fixed", "wontfix"] as const;
 
@@ -19,7 +20,9 @@ export interface Entry {
   notes: string;
 }
 
-/** Each as it is written, and then as errkb writes it in Chinese. */
+/**
+ * Each field's English label, which waysign writes, and the Chinese label that errkb writes. Both are read.
+ */
 export const LABELS = {
   fingerprint: ["Fingerprint", "指纹"],
   category: ["Category", "分类"],
@@ -39,7 +42,9 @@ export const HISTORY_MARK = /^\s*<!--\s*errkb-history:\s*v(\d+)\s*-->\s*$/i;
 
 const NOTES_LEAD = "\n\nNotes: ";
 
-/** A fix has no place for notes but its text. */
+/**
+ * A fix has no field for an entry's notes, so they are appended to its text, and split off again on export.
+ */
 export const withNotes = (fix: string, notes: string): string => (notes ? fix + NOTES_LEAD + notes : fix);
 
 export function withoutNotes(text: string): { fix: string; notes: string } {

@@ -1,3 +1,4 @@
+// Writes entries as an ERRORS.md, for `waysign markdown export`.
 import { fenced } from "../../core/text/markdown.ts";
 import { oneLine, printable } from "../../core/text/text.ts";
 import { timeText } from "../../core/time/written-time.ts";
@@ -41,12 +42,13 @@ const labelled = (label: Label, value: string): string => `${LABELS[label][0]}: 
 const minuteOf = (atMs: number | undefined): string =>
   atMs === undefined ? "" : timeText(atMs).slice(0, 16).replace("T", " ");
 
-/** Indented, no line can be a heading or a label. */
+/** A field with several lines. They are indented, so that none can be read back as a heading or a label. */
 function indented(label: Label, text: string): string {
   const lines = text ? printable(text).split("\n") : [];
   return [`- ${labelled(label, "")}`, ...lines.map((line) => line && `  ${line}`)].join("\n");
 }
 
+/** Escapes any line of a fix that would be read back as the start of an older version. */
 function unmarked(text: string): string {
   return text
     .split("\n")

@@ -1,3 +1,5 @@
+// Parses an ERRORS.md into entries, for `waysign markdown import`. People edit these files by hand, so it
+// accepts variations in headings, bullets and labels, and names the line of each mistake.
 import { WaysignError } from "../../core/errors.ts";
 import { CONFLICT_MARKER, splitLines, withoutBlankEnds } from "../../core/text/markdown.ts";
 import { codeBlocks, lineKinds } from "../../core/text/markdown-blocks.ts";
@@ -22,7 +24,7 @@ const LABELLED = /^[*_]{0,2}([^:：*_]{1,30})[*_]{0,2}[:：](?:\*\*|__)?[ \t]*(.
 const NO_HEADING = "no heading such as `## E-0001 · headline`";
 const BULLET = /^[-*+] +/;
 
-/** All of it is checked first, so that a bad file changes nothing. */
+/** Parses and checks the whole file before anything is imported, so that a bad file changes nothing. */
 export function parseErrors(text: string): ReadEntry[] {
   const blocks = blocksOf(splitLines(text));
   if (blocks.length === 0 && !/^#\s+ERRORS\b/im.test(text)) throw badLine(1, `there is ${NO_HEADING}`);
@@ -40,7 +42,8 @@ function blocksOf(lines: readonly string[]): Block[] {
   let fence: { line: number; mark: string; isIndented: boolean } | undefined;
   for (const [index, text] of lines.entries()) {
     const block = blocks.at(-1);
-    // A block that starts at the margin holds anything. An indented one ends with its item at the latest.
+    // An unindented code block may contain anything. An indented one that was never closed ends at the next
+    // heading or field.
     if (fence?.isIndented && /^\S/.test(text) && (HEADING.test(text) || labelOf(text.replace(BULLET, ""))))
       fence = undefined;
     if (fence) {
@@ -71,7 +74,10 @@ function blocksOf(lines: readonly string[]): Block[] {
   return blocks;
 }
 
-/** An item with an unknown label is a field of the writer's own, but in a fix it is a step. */
+/**
+ * Whether a line ends the present field: a heading, a rule, or a list item with an unknown label. Inside a
+ * fix such an item, as in "- First: stop it", is one of the fix's steps.
+ */
 function endsField(text: string, isInFix: boolean): boolean {
   return /^(#{1,2} |---+\s*$)/.test(text) || (!isInFix && /^[-*+] +[\w ]{1,30}:/.test(text));
 }
@@ -138,7 +144,10 @@ function entryOf({ line, headline, comment, fields }: Block): ReadEntry {
   };
 }
 
-/** The first line stands behind its label. The others lose the indentation of the first of them that has text. */
+/**
+ * A field's first line follows its label and stays as it is. The other lines lose the indentation of the
+ * first non-blank one.
+ */
 function unindented([first = "", ...others]: readonly string[]): string[] {
   const indent = /^\s*/.exec(others.find((line) => line.trim()) ?? "")?.[0] ?? "";
   return [
@@ -155,7 +164,7 @@ function versionsOf(lines: readonly string[]): string[] {
     else parts.at(-1)?.lines.push(line);
   }
   const texts = parts.sort((a, b) => a.number - b.number).map((part) => withoutBlankEnds(part.lines).trim());
-  // Where the newest is empty, the fix has been withdrawn.
+  // An empty newest version means that the fix was withdrawn.
   return texts.at(-1) ? texts.filter(Boolean) : [];
 }
 

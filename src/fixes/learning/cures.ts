@@ -1,4 +1,5 @@
-// Which kind of fix an episode has earned, once its agent has got past the failure.
+// Chooses the kind of fix (command, set-up, patch or commit) that an episode yields once its agent has got
+// past the failure.
 
 import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../fingerprint/types.ts";
@@ -19,24 +20,29 @@ import { isNeverKept } from "./unsafe.ts";
 import type { Changes } from "./worktree.ts";
 
 export interface Outcome {
-  /** All that the agent did. Known fixes are credited by that. */
+  /** Everything that the agent did. Known fixes get their votes by comparison with it. */
   work: Work;
+  /** The fix to learn, if one was found. */
   cure?: Cure;
-  /** Without evidence. Each becomes a fix once a second session agrees. */
+  /** Set-up steps without evidence. Each becomes a fix once a second session takes the same step. */
   unproven?: Cure[];
+  /** The commit that the worktree was on at the failure. */
   base?: string;
-  /** Other commits have come in since the failure. */
+  /** True if a merge, rebase, pull or cherry-pick has brought in commits since the failure. */
   hasMerged?: boolean;
 }
 
 export interface Overcome {
-  /** The failing command itself has passed. */
+  /** True if the failed command itself has passed. */
   isRerun: boolean;
-  /** The command was run in another way. */
+  /** Set if the agent got past the error by running the command in another way. */
   command?: OtherCommand;
 }
 
-/** Undefined where only another command has passed, and an edit may be the reason. */
+/**
+ * Undefined if only a different command has passed and an edit or a merge may be the reason. The episode then
+ * stays open.
+ */
 export function outcomeOf(
   episode: Episode,
   { isRerun, command }: Overcome,
@@ -80,7 +86,7 @@ export function outcomeOf(
   };
 }
 
-/** Those of these commands for which there is evidence. */
+/** A set-up fix made of those commands that have evidence. Undefined if none has. */
 export function setupIn(episode: Episode, commands: readonly string[]): Cure | undefined {
   const reasonFor = (command: string): Evidence | undefined => episode.evidence[command]?.reason;
   const isAlone = commands.length === 1;
@@ -88,7 +94,8 @@ export function setupIn(episode: Episode, commands: readonly string[]): Cure | u
   const kept = commands.filter((command) => {
     const reason = reasonFor(command);
     if (reason === "script") return isAlone;
-    // The file may have been of no use without what was then written to it.
+    // If the agent also edited files, `touch` alone may not be the fix: the content written to the new file
+    // may have mattered.
     if (episode.isEdited && /(?:^|&& )touch /.test(command)) return false;
     return isHabit(episode, command) ? !isCertain : reason !== undefined;
   });
@@ -96,7 +103,10 @@ export function setupIn(episode: Episode, commands: readonly string[]): Cure | u
   return kept.length > 0 ? setupOf(kept.slice(-CHANGE.commands), [...makes]) : undefined;
 }
 
-/** A step has made what was missing, or was the tool's own advice to git. No edit beside it matters. */
+/**
+ * Whether a set-up step explains the pass whatever else was edited: it created what was missing, or git
+ * itself advised it.
+ */
 export function hasCuredByItself({ commands, evidence, sighting: { failure } }: Episode): boolean {
   return commands.some((command) => {
     const reason = evidence[command]?.reason;
@@ -106,12 +116,16 @@ export function hasCuredByItself({ commands, evidence, sighting: { failure } }: 
   });
 }
 
-/** No install or build sets a variable. If that error is gone too, the test that needs it has not been reached. */
+/**
+ * Whether this fix can explain that a cause has gone. An install or a build sets no variable, so if a
+ * "missing variable" error is gone after one, the code that needs it was just not reached.
+ */
 export function mayHaveCured({ evidence }: Episode, cure: Cure | undefined, { missing }: Cause): boolean {
   if (cure?.kind !== "setup" || missing?.what !== "variable") return true;
   return cure.commands.some((command) => !["installs", "builds"].includes(evidence[command]?.reason ?? ""));
 }
 
+/** Whether any file was changed or changed back since the command last failed. */
 export function hasEdits(episode: Episode, { files }: Changes): boolean {
   const isUndone = Object.keys(episode.lastSeen.stamps).some(
     (path) => !files.some((file) => file.path === path),
@@ -167,7 +181,10 @@ function withEdits(
   };
 }
 
-/** Git's own complaints are about the state of a branch, and no commit is their fix. */
+/**
+ * A commit fix for a failure that a merge has ended. Errors of git itself get none, since they are about the
+ * state of a branch and not about its code.
+ */
 function curedByCommits(episode: Episode, arrival: Arrival): Cure | undefined {
   const { tool, category } = episode.sighting.failure;
   const named = {
@@ -179,11 +196,12 @@ function curedByCommits(episode: Episode, arrival: Arrival): Cure | undefined {
     episode,
     episode.commands.filter((command) => !isHabit(episode, command)),
   );
-  // With an install beside it, nobody can tell which of the two was needed.
+  // If a set-up step ran as well as the merge, it is unknown which of the two was needed.
   if (setup || (tool === "git" && category === "general")) return undefined;
   return named.commit || named.branch ? commitOf(named) : undefined;
 }
 
+/** Whether a command is a build or a formatter, which agents run after any edit. */
 function isHabit({ evidence }: Episode, command: string): boolean {
   return evidence[command]?.reason === "builds" || evidence[command]?.reason === "mends";
 }

@@ -1,4 +1,5 @@
-// What each lesson writes: a fix, a vote, or a fact about the failure.
+// Writes the findings of `advanceEpisodes` to the board: new fixes, votes on known fixes, retries and
+// pre-existing failures.
 import { sessionOf } from "../../../coord/agents/agent.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Change, Difference } from "../../knowledge/change.ts";
@@ -24,14 +25,16 @@ import type { AgentContext } from "./worktree.ts";
 
 type Overcome = Lesson & { kind: "overcome" };
 
-/** What became of a failure that an agent has got past. */
+/** What was recorded for a failure that an agent has got past. */
 export interface Taken {
   lesson: Overcome;
   /** The known fixes that the agent has applied. */
   followed: Fix[];
+  /** The new fix, if one was learned. */
   learned?: Fix;
 }
 
+/** Records one finding. Returns a result only for a resolved episode. */
 export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined {
   const { board, agent } = context;
   switch (lesson.kind) {
@@ -59,7 +62,7 @@ export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined
   return undefined;
 }
 
-/** A new patch that took several tries is worth its author's reason. */
+/** Whether to ask the agent why its fix works: the fix is a new patch that took several tries. */
 export function isHardWon({ lesson: { episode, tookMs }, learned }: Taken): boolean {
   const tookLong = episode.tries >= HARD_WON.tries || (episode.tries > 1 && tookMs >= HARD_WON.ms);
   return tookLong && learned?.change?.kind === "patch" && learned.change.doubt !== "tests_weakened";
@@ -71,7 +74,7 @@ function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
   const occurrence = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
   const known = fixesByCause(board, occurrence.failure).map(({ fix }) => fix);
   const isHonest = cure?.doubt !== "tests_weakened";
-  // One that has failed for this agent was not enough, even if it is still in place.
+  // A fix that has already failed for this agent gets no credit for the pass, even if it is still applied.
   const followed = known.filter(
     (fix) => isHonest && wasFollowed(fix, lesson, context) && !hasFailedFor(board, agent, fix),
   );
@@ -81,13 +84,14 @@ function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
       noteOutcome(board, agent, fix, "unknown");
   if (isHonest && cure?.kind !== "command") endPreexisting(context, exactKeysOf(occurrence.failure));
 
-  // A patch that is withheld must not keep a better one from being learned.
+  // Nothing new is learned if the agent followed a known fix. The exception is a patch that is not offered,
+  // which must not block a better one.
   const isKnown = followed.some(
     (fix) =>
       isInUse(fix, board.surroundings.clock.now().wallMs) ||
       (kindOf(fix.change) === cure?.kind && cure.kind !== "patch"),
   );
-  // Output that names no cause would never be known again, so there is nothing to hang a fix on.
+  // A failure without a cause could not be recognised again, so no fix is stored for it.
   if (isKnown || causes.length === 0) return { lesson, followed };
   for (const one of unproven) learnIfAgreed(context, occurrence, { ...one, tookMs });
   return { lesson, followed, learned: cure && learn(context, occurrence, { ...cure, tookMs, base }) };
@@ -104,7 +108,8 @@ function wasFollowed(
     const [known, own] = [change.difference, cure?.difference];
     if (known.quoted !== undefined) return own?.quoted !== undefined;
     if (known.folder === "") return own?.folder === "";
-    // Leaving a word out is another remedy than putting a better one in its place.
+    // If the known fix only drops a word and the agent put another word in its place, the agent found a
+    // different fix.
     const isOther = known.added.length === 0 && (own?.added.length ?? 0) > 0;
     return own !== undefined && !isOther && ranAsSaid(known, step);
   }
@@ -125,7 +130,10 @@ function ranAsSaid(difference: Difference, step: LineStep | undefined): boolean 
   return wording !== undefined && follows(difference, wording, step?.folder ?? "");
 }
 
-/** Until a second session does the same, the board keeps only the id that the fix would have. */
+/**
+ * Learns a change without evidence once a second session makes it too. Until then the board keeps only the id
+ * that the fix would have.
+ */
 function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Change): void {
   const { board, agent } = context;
   if (exactKeysOf(occurrence.failure).length === 0) return;

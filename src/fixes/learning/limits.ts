@@ -1,12 +1,16 @@
 import { MINUTE } from "../../core/time/duration.ts";
 
+/** How many failed attempts a patch lists, and how long each one's diff may be. */
 export const DEAD_ENDS = { kept: 3, diffChars: 600 };
-/** A repository whose changes git could not list in time is not asked again for this long. */
+/** After `git status` has timed out, it is not run on the whole worktree again for this long. */
 export const TOO_LARGE_REMEMBERED_MS = 30 * MINUTE;
-/** For each call of git while an agent waits. */
+/** The timeout of each git call that learning makes. An agent is waiting meanwhile. */
 export const WATCH_GIT_WAIT_MS = 700;
-/** A fix that took this many failing runs, or this long and a second run, is worth asking the reason for. */
+/** An agent is asked why its patch works if that took `tries` failing runs, or two runs and `ms`. */
 export const HARD_WON = { tries: 3, ms: 10 * MINUTE };
 
-/** An agent that has run this many commands since a failure, and not that one, has moved on from it. */
+/**
+ * After this many other commands since a failure, the agent is taken to have moved on, and no further command
+ * is compared with the failed one.
+ */
 export const COMMANDS_WATCHED = 8;

@@ -1,4 +1,6 @@
-// What the end of a command does to an agent's open episodes. Hooks, `run` and `replay` all learn through this.
+// The state machine of learning. `advanceEpisodes` takes an agent's open episodes and a finished command, and
+// returns the episodes that stay open and the findings to record. It writes nothing itself. Hooks, `run` and
+// `replay` all learn through it.
 
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
@@ -32,30 +34,42 @@ import { failsOnCleanTree } from "./preexisting.ts";
 import type { Changes, Worktree, Written } from "./worktree.ts";
 
 export interface EndedCommand extends Ended {
-  /** Where it failed. */
+  /** Set if the command failed. */
   sighting: Occurrence | undefined;
   /** The end of a failure's output, cleaned and redacted. */
   advice: string;
   atMs: number;
 }
 
+/** The questions about the worktree that the analysis of one command may ask. */
 export interface Observer {
   worktree: Pick<Worktree, "has" | "isTracked">;
-  /** Undefined where it cannot tell, or other work has come in. */
+  /**
+   * How the worktree differs from the episode's baseline. Undefined if that cannot be known, as after a
+   * checkout.
+   */
   changes(episode: Episode): Changes | undefined;
-  /** While this command ran. */
+  /** The paths that were written while this command ran. */
   written(): Written;
 }
 
+/**
+ * What a command has shown about a failure. "retried" is a rerun with nothing changed, "came_back" is the
+ * same failure after a change, and "unproven" is a command fix that a second session must confirm.
+ */
 export type Lesson =
   | { kind: "retried"; episode: Episode; passed: boolean }
   | { kind: "came_back"; episode: Episode; work: Work; step: LineStep | undefined }
-  /** `causes` are those that are gone. Without a cure it is over, and has taught nothing new. */
+  /**
+   * The agent got past the failure. `causes` are those that are gone. Without a `draft` there is no new fix
+   * to learn.
+   */
   | ({ kind: "overcome"; episode: Episode; causes: Cause[]; tookMs: number; step?: LineStep } & Outcome)
   | { kind: "unproven"; episode: Episode; cure: Cure }
-  /** It failed while its agent's work was stashed or reverted. */
+  /** The failure happened while the agent's work was stashed or reverted. */
   | { kind: "preexisting"; failure: Failure };
 
+/** The episodes that stay open after a command, and what that command has shown. */
 export interface Observed {
   episodes: Episode[];
   lessons: Lesson[];
@@ -81,7 +95,8 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
     .flatMap((outcome) => outcome.episodes)
     .map((episode) => afterStash(episode, result, stash));
   return {
-    // A command that only shows or asks has nothing more to teach once its agent has moved on.
+    // An episode of a command that only reads, such as `cat`, is dropped once the agent has moved on. It
+    // could only have yielded a command fix.
     episodes: episodes
       .filter((one) => isBeingWorkedOn(one) || one.runs.some(({ doesWork }) => doesWork))
       .slice(-EPISODES_PER_AGENT_MAX),
@@ -104,6 +119,10 @@ function afterCommand(open: readonly Episode[], result: EndedCommand, observer: 
   ];
 }
 
+/**
+ * Updates the episode `earlier` after a line failed with a different failure. `same` is the open episode of
+ * that failure, if there is one.
+ */
 function afterOtherFailure(
   earlier: Episode,
   same: Episode | undefined,
@@ -112,7 +131,8 @@ function afterOtherFailure(
 ): Observed {
   const { failure } = result.sighting;
   const rerun = earlier.runs.map((run) => repeatingStep(result.steps, run)).find(Boolean);
-  // An older failure is back, so this one only hid it.
+  // The same command shows an older failure again, so this episode's failure only hid that one. There is
+  // nothing to learn.
   if (rerun && same && same.openedAtMs <= earlier.openedAtMs) return ends();
 
   const other = otherCommandIn(result, earlier);
@@ -127,7 +147,10 @@ function afterOtherFailure(
   );
 }
 
-/** A set-up step has removed some of its causes, or all, though the command now fails for other reasons. */
+/**
+ * Resolves the episode if a set-up step has removed some or all of its causes, although the command now fails
+ * for other reasons.
+ */
 function partlySetUp(
   episode: Episode,
   next: Failure,
@@ -150,7 +173,10 @@ function partlySetUp(
   return ends(overcome(episode, result, { work: workOf(episode, []), cure }, gone));
 }
 
-/** What has been done so far becomes its fix only once the command passes. */
+/**
+ * Handles a command that now fails in another way. The work so far is saved in `part`, and becomes this
+ * failure's fix only once the command passes.
+ */
 function replacedBy(episode: Episode, next: Failure, atMs: number, observer: Observer): Observed {
   if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
   const changes = observer.changes(episode);
@@ -170,7 +196,8 @@ function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, obser
   const episode = withSteps(earlier, stepsUpTo(result, step), observer);
   const changes = run.doesWork ? observer.changes(episode) : undefined;
   const runs = [...episode.runs.filter(({ keys }) => keys.join() !== run.keys.join()), run].slice(-RUNS_MAX);
-  // It starts afresh from here, since it is known to fail in this state.
+  // The worktree cannot be compared with the baseline, or commits have come in. The command is known to fail
+  // in the present state, so the episode restarts from here.
   if (!changes || changes.arrival) {
     const afresh = {
       ...newEpisode(episode.sighting, episode.advice, run, result.atMs),
@@ -226,7 +253,8 @@ function afterPass(earlier: Episode, result: EndedCommand, observer: Observer): 
   const command = other?.isProven ? other : undefined;
   const outcome = outcomeOf(episode, { isRerun: true, command }, observer) ?? { work: workOf(episode, []) };
   const over = { ...overcome(episode, result, outcome), step: pass.step };
-  // A test that passes alone may fail every time among the others.
+  // Only the very same command can prove a failure flaky. A test that passes alone may still fail every time
+  // in the whole suite.
   const isAsBefore =
     pass.run.doesWork && pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
   const changes = isAsBefore && !outcome.cure ? observer.changes(episode) : undefined;
@@ -268,7 +296,7 @@ function isPlainRetry(episode: Episode, changes: Changes): boolean {
   return isAsItWas && (changes.ignoredChanges?.() ?? "none") === "none";
 }
 
-/** The steps before it, and the step itself if it mends as it checks. */
+/** The steps before `step`, and `step` itself if it fixes as it checks, as `eslint --fix` does. */
 function stepsUpTo({ steps }: EndedCommand, step: LineStep | undefined): LineStep[] {
   return step ? steps.slice(0, steps.indexOf(step) + Number(isFixer(step))) : [];
 }

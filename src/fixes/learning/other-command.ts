@@ -1,4 +1,5 @@
-// Whether a line has got past a failure by running its command in another way.
+// Finds the step of a shell line that got past an episode's failure by running the failed command in another
+// way, such as `python3` for `python`.
 
 import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../../fingerprint/causes/keys.ts";
 import { roleOf, searches } from "../../fingerprint/classification/programs.ts";
@@ -25,7 +26,10 @@ export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isPr
   cure: Cure;
 }
 
-/** Each is judged against the whole line and its output, so of a longer line only the last ones are. */
+/**
+ * Each step is checked against the whole line and its output, so only this many at the end of a long line are
+ * compared.
+ */
 const STEPS_COMPARED_MAX = 100;
 
 export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCommand | undefined {
@@ -35,7 +39,8 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
   const failedSteps = run.lines.flatMap((line) => wordingOf(line) ?? []);
   const setsUp = (step: Step): boolean =>
     evidenceFor(step, { failure, advice: episode.advice, isTracked: () => false }) !== undefined;
-  // An install or a build comes before the command, and not in its place, unless it is one that has failed.
+  // An install or a build prepares for the failed command and does not replace it, unless the failed command
+  // was itself an install or a build.
   const mayReplace = (step: LineStep): boolean =>
     !setsUp(step) || failedSteps.some((failed) => setsUp(failed.step));
   const candidates = result.steps
@@ -55,7 +60,8 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
     return failedSteps.flatMap((failed) => {
       const places = { failedIn: run.folder, workedIn: step.folder ?? "" };
       const remedy = worked && remedyOf({ failure, failed, worked, ...places, isNext: step === next });
-      // Where several steps may have failed, only the error can tell that this was the one.
+      // If several steps of the failing line may have failed, a fix counts only if it addresses what the
+      // error names.
       if (!remedy || (failedSteps.length > 1 && !remedy.answersError) || isNeverKept(remedy.after)) return [];
       const { answersError, isProven } = remedy;
       return {
@@ -72,10 +78,11 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
 function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
   const { steps, sighting: occurrence, output, exitCode } = result;
   if (occurrence) return hasGotFurther(step, run, failure, occurrence.failure) && !refusedStep(steps, output);
-  // As under `make -i`, which only changes the exit code.
+  // The exit code is 0 but the error is still printed, as under `make -i`.
   if (failure.causes?.some(({ text }) => output.includes(text))) return false;
   if (hasPassed(result, step, run, failure)) return true;
-  // An error at a command's start is all that it prints. No cut hides it, and a search that finds a line had more.
+  // A command that fails at its start prints only the error, which `head` or `tail` cannot hide. Redirection
+  // can hide it, and so can a `grep` that printed nothing.
   const isHidden =
     step.discardsErrors || step.redirected || (pipeAfter(steps, step).some(searches) && output.trim() === "");
   return (
@@ -83,9 +90,12 @@ function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failu
   );
 }
 
-/** It fails too, but only after it has got as far as compiling or testing. */
+/**
+ * Whether the step, although it fails too, has got past the first error, for example as far as compiling or
+ * testing.
+ */
 function hasGotFurther(step: LineStep, run: FailingRun, before: Failure, next: Failure): boolean {
-  // Through `| grep`, the first run may have had the same errors without showing them.
+  // If the first run was piped through `grep`, it may have had the new errors too without showing them.
   if (
     step.program !== next.tool ||
     run.wasSearched ||
@@ -93,12 +103,12 @@ function hasGotFurther(step: LineStep, run: FailingRun, before: Failure, next: F
     sharesCause(before, next)
   )
     return false;
-  // A program names the variables that it lacks one at a time.
+  // Programs report missing variables one at a time, so a different missing variable is progress.
   if ([before, next].every((failure) => missingOf(failure).some(({ what }) => what === "variable")))
     return true;
   const hasRunCode = next.category === "test" || next.category === "diagnostic";
   if (!failedAtStart(before)) return hasRunCode && before.category === "test" && step.key === run.keys.at(-1);
-  // Whatever a program says once it runs, it is no longer refused or missing.
+  // If the program was missing or refused its arguments before, any other error shows that it now runs.
   const wasRefused = refusedWords(before.excerpt).length > 0 || lacksTool(before);
   return hasRunCode || (wasRefused && !lacksTool(next));
 }

@@ -1,4 +1,5 @@
-// When a failure is not its agent's doing, and when that ends.
+// Records and ends pre-existing failures: those that happen without an agent's own changes. Other agents that
+// hit one are told "Not your change".
 
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Step } from "../../fingerprint/classification/shell.ts";
@@ -15,7 +16,10 @@ import type { Ended } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
 import type { AgentContext, Uncommitted } from "./worktree.ts";
 
-/** Tests fail, and no tracked file is changed. An untracked one matters only where the failure names it. */
+/**
+ * Whether tests failed although no tracked file was changed. An untracked file counts as a change only if the
+ * failure names it.
+ */
 export function failsOnCleanTree(
   failure: Failure,
   steps: readonly Step[],
@@ -30,7 +34,10 @@ export function failsOnCleanTree(
   );
 }
 
-/** What a worktree lacks is a matter of set-up, of which "not your change" would say nothing useful. */
+/**
+ * Records a failure as pre-existing. Causes about a missing file, module or program are left out: they call
+ * for a set-up step, and "Not your change" would not help.
+ */
 export function notePreexisting(
   { board, agent, worktree }: AgentContext,
   { fingerprint, causes = [] }: Failure,
@@ -52,8 +59,9 @@ export function notePreexisting(
 }
 
 /**
- * Those of a failure's causes that this worktree has inherited. The commit at which one failed may be another
- * agent's own, which the reader lacks. And whoever has edited the code that fails may have broken it anew.
+ * The causes of this failure that are known to be pre-existing and that apply to this worktree. The worktree
+ * must have the commit at which a cause was seen, since that may be another agent's own. It must also not
+ * have changed the files that the error names, since it may have broken them in a new way.
  */
 export function inheritedCauses(
   { board, worktree }: Pick<AgentContext, "board" | "worktree">,
@@ -69,13 +77,20 @@ export function inheritedCauses(
   return seen.filter(({ commit }) => commits.includes(commit));
 }
 
+/**
+ * Ends the pre-existing failures that have any of these causes. An event with no keys means that one has
+ * ended.
+ */
 export function endPreexisting({ board, agent }: AgentContext, keys: readonly string[]): void {
   const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
   for (const fingerprint of new Set(preexistingWith(board, keys).map((one) => one.fingerprint)))
     emit(board, { kind: "preexisting", payload: { ...source, fingerprint, keys: [] } });
 }
 
-/** The test has passed for an agent that never saw it fail, as happens once the base branch is mended. */
+/**
+ * Ends the pre-existing failures whose command has just passed. This needs no episode: once the base branch
+ * is fixed, the test passes for agents that never saw it fail.
+ */
 export function endPassedPreexisting(context: AgentContext, ended: Ended, place: Place): void {
   for (const fingerprint of preexistingUnder(context.board, ended.command)) {
     const { failure, command } = failureOnBoard(context.board, fingerprint)?.sighting ?? {};

@@ -1,4 +1,5 @@
-// Counts the failures that agents got past without waysign being able to see how, so that this never goes unnoticed.
+// Counts the failures that agents got past without waysign being able to see how. `stats` and `doctor` report
+// them. The board's table for them is `skipped_lessons`.
 import type { Board } from "../../../coord/board.ts";
 import { SKIPS_KEPT_MS } from "../limits.ts";
 
@@ -18,7 +19,7 @@ export function noteSkip(board: Board, reason: SkipReason): void {
   });
 }
 
-/** The commonest first. */
+/** The recent counts by reason, the most frequent first. */
 export function recentSkips(board: Board): { reason: SkipReason; count: number; why: string }[] {
   const counted = board.all<{ reason: SkipReason; count: number }>(
     "SELECT reason, count(*) AS count FROM skipped_lessons WHERE at >= ? GROUP BY reason ORDER BY count DESC, reason",

@@ -1,9 +1,13 @@
-// What gets past an error and is no remedy. Evidence decides what a fix holds, and this is only a second guard.
+// Patterns for commands and edits that get past an error but are bad advice. They are a second guard: what a
+// fix contains is first decided by evidence (see commands/evidence.ts).
 
 import { anyOf } from "../../core/text/patterns.ts";
 import type { FileChange } from "./changes/file-change.ts";
 
-/** It holds only on one machine and for a moment, or acts on something far from the worktree. */
+/**
+ * Commands that never go into a fix. They contain a PID or a temporary path, or they deploy or reach another
+ * machine.
+ */
 const NEVER_KEPT = anyOf([
   /\bkill (?:-\w+ )*[\d%$]|(?:\b|_)(?:PID|pid)[= ]\d/,
   /(?<![\w.-])(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/|\$\{?TMPDIR|\bmktemp\b|\bte?mp\/\S*[-_.](?=[a-z]*[A-Z\d])[A-Za-z\d]{6,10}(?![\w.-])/,
@@ -12,16 +16,16 @@ const NEVER_KEPT = anyOf([
 ]);
 
 const UNSAFE_COMMAND = anyOf([
-  // It skips a check, or forces its way past one.
+  // Commands that skip a check or force their way past one.
   /--(?:no-verify|force\S*|skip\S*|no-gpg-sign|legacy-peer-deps|ignore-(?:engines|scripts|platform\S*)|break-system-packages|no-sandbox|admin|passWithNoTests|exit-zero)\b/,
   /\bgit .*\b(?:push|add)\b.* -\w*f\b|\bgit commit\b.* -\w*n\b|\b(?:\w*SKIP\w*=|HUSKY=0|LEFTHOOK=0)|-DskipTests|core\.hooksPath/,
   /--(?:allow|accept|ignore|disable|unsafe|dangerous|bypass|no-check)|\bmake .*(?<= )-i\b|\bpython[\d.]* -OO?\b/,
   /\b(?:NO_(?!COLOR|PROXY)|\w*(?:DISABLE|IGNORE|BYPASS|ALLOW|FORCE(?!_COLOR)))\w*=/,
-  // It destroys data, by its own name.
+  // Commands whose name says that they destroy data.
   /(?<![a-z])(?:wipe|drop|purge|nuke|truncate|reset)(?![a-z])/,
-  // It raises privileges.
+  // Commands that raise privileges.
   /(?:^|[ (])(?:sudo|doas|su) |\bchmod (?:-R )?[0-7]?777\b|--privileged/,
-  // It ends a process, which may be another agent's.
+  // Commands that end a process, which may be another agent's.
   /\b(?:p?kill(?:all|-port)?|fuser -k|docker (?:kill|stop|rm))\b/,
 ]);
 
@@ -35,7 +39,10 @@ export function isNeverKept(command: string): boolean {
   return NEVER_KEPT.test(command);
 }
 
-/** Such a fix is offered only once a person has approved it. */
+/**
+ * Whether a fix has an unsafe command, or adds a line that silences a lint rule or turns off TLS checks. Such
+ * a fix is offered only once a person has approved it.
+ */
 export function isUnsafe(commands: readonly string[], files: readonly Pick<FileChange, "lines">[]): boolean {
   const count = (sign: string, form: RegExp): number =>
     files.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign) && form.test(line)).length;

@@ -1,4 +1,5 @@
-// Learning from an agent's commands. The worktree is looked at before the board is locked.
+// The entry point of learning. For each finished command it loads the agent's episodes, advances them, and
+// writes the result to the board. Git and the files are read before the board's write lock is taken.
 
 import { editsOf } from "../../../coord/agents/edits.ts";
 import { lastFiring } from "../../../coord/agents/session.ts";
@@ -32,7 +33,7 @@ export interface WatchedCommand
   extends Pick<CommandResult, "output" | "exitCode" | "hidesExit" | "environment"> {
   command: string;
   cwd: string;
-  /** Where it failed. That occurrence must be recorded first. */
+  /** Set if the command failed. The caller must have recorded the occurrence already. */
   failed?: Pick<AnalysedResult, "occurrence" | "text">;
   beganAtMs?: number;
 }
@@ -40,7 +41,10 @@ export interface WatchedCommand
 const ADVICE_CHARS_MAX = 1500;
 const NOTHING_WRITTEN: Written = { files: [], made: [] };
 
-/** Returns what became of each failure that the agent has got past. */
+/**
+ * Learns from one finished command. Returns what was recorded for each failure that the agent has got past
+ * with it.
+ */
 export async function watchCommand(context: AgentContext, watched: WatchedCommand): Promise<Taken[]> {
   const { board, agent, worktree } = context;
   if (!worktree) return [];
@@ -96,7 +100,7 @@ export async function watchCommand(context: AgentContext, watched: WatchedComman
   });
 }
 
-/** Why an episode that has ended without a fix could not be judged, if it could not. */
+/** For an episode that ended without a fix: why the worktree could not be compared. Undefined if it could. */
 function skipReasonOf(
   { episode, cure }: Taken["lesson"],
   changes: Changes | SkipReason | undefined,
@@ -110,7 +114,10 @@ function editsSeen({ board, agent }: AgentContext): string[] | undefined {
   return lastFiring(board, agent) && editsOf(board, agent);
 }
 
-/** Where a baseline is partial, these files' state at the failure would otherwise be lost. */
+/**
+ * Adds files that are about to be edited to the agent's partial baselines. Their state at the failure would
+ * otherwise be lost.
+ */
 export async function saveBeforeEdit(context: AgentContext, paths: readonly string[]): Promise<void> {
   const witness = await context.worktree?.witness(editsSeen(context));
   revisePartialBaselines(
@@ -120,7 +127,10 @@ export async function saveBeforeEdit(context: AgentContext, paths: readonly stri
   );
 }
 
-/** Saves the state to compare with, for the failures that have none yet. That must come before any edit. */
+/**
+ * Saves a baseline for the agent's episodes that have none yet. It must be called before the agent's next
+ * edit.
+ */
 export async function saveBaseline(context: AgentContext): Promise<void> {
   const { board, agent, worktree } = context;
   const failedAtMs = awaitsBaselineSince(board, agent);
@@ -140,7 +150,10 @@ export async function saveBaseline(context: AgentContext): Promise<void> {
   });
 }
 
-/** What a line writes before it runs the command is part of the fix. */
+/**
+ * Whether the line changes something before its last working step, as in `cp a b && npm test`. Files written
+ * during such a line may be part of the fix, and not just the command's output.
+ */
 function writesFirst(steps: readonly LineStep[]): boolean {
   const commandAt = steps.findLastIndex(({ doesWork }) => doesWork);
   return steps.slice(0, commandAt).some(({ effect }) => effect !== "none" && effect !== "checks");

@@ -1,5 +1,5 @@
-// What learning and recall need to know of an agent's worktree. Git answers for an agent at work, and the
-// transcript for one that is replayed, so that both are judged by the same code.
+// The interfaces through which learning and recall look at an agent's worktree. live/ implements them with
+// git, and `replay` with a transcript, so that the same code judges both.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
@@ -23,31 +23,44 @@ export interface AgentContext {
 /** Paths are relative to `root`. */
 export interface Worktree {
   root: string;
-  /** Undefined where that cannot be known. */
+  /** Whether the path exists. Undefined if that cannot be known, as in a replay. */
   has(path: string): boolean | undefined;
   isTracked(path: string): boolean;
-  /** A transcript shows only the lines that its agent has written. */
+  /**
+   * The file's lines. `isWhole` is false for a large file, and in a replay where only the lines that the
+   * agent wrote are known.
+   */
   linesOf(path: string): { lines: string[]; isWhole: boolean };
   head(): string | undefined;
   hasCommit(id: string): boolean;
   /** The tracked files that differ from a commit. */
   changedSince(commit: string): string[];
-  /** The commit that holds a patch, as far as this clone can see. That often comes after the pass. */
+  /**
+   * The commit that contains a patch, if this clone has one. It is looked up on demand, since authors often
+   * commit after the fix was learned.
+   */
   commitHolding(fix: Fix): string | undefined;
   /**
-   * Loaded only where it is needed, which an agent's first failure does not. `edited` are the files that hooks
-   * last saw the agent edit, if it has hooks. A worktree that is too large to compare is judged by those.
+   * Loads the change tracker lazily, since an agent's first failure does not need it. `edited` are the files
+   * that hooks last saw the agent edit, or undefined without hooks. In a worktree that is too large to
+   * compare, only those files are looked at.
    */
   witness(edited: readonly string[] | undefined): Promise<Witness>;
 }
 
-/** Tells how the worktree has changed. It serves one command. */
+/**
+ * Saves baselines and compares the worktree with them. It caches what it reads, so use a new one for each
+ * command.
+ */
 export interface Witness {
-  /** The state to compare with later, or why that cannot be had. */
+  /** Saves the present state, or says why it cannot serve as a baseline. */
   takeBaseline(failedAtMs: number): SavedState | SkipReason;
   /** Adds files that are about to be edited to a partial baseline. */
   extendBaseline?(baselineJson: string, paths: readonly string[], failedAtMs: number): string;
-  /** What was written since `beganAtMs` is the command's own doing. */
+  /**
+   * Compares the worktree with a baseline. Untracked files written since `beganAtMs` are taken for the
+   * command's own output.
+   */
   changesSince(baselineJson: string, episode: Episode, beganAtMs: number | undefined): Changes | SkipReason;
   writtenSince(sinceMs: number): Written;
 }
@@ -56,31 +69,40 @@ export interface SavedState {
   json: string;
   uncommitted: Uncommitted;
   head?: string;
-  /** It leaves out some uncommitted files. */
+  /** True if the baseline leaves out some uncommitted files. */
   isPartial?: boolean;
 }
 
-/** Whether each uncommitted path is untracked. Undefined where not all of them are known. */
+/** Maps each uncommitted path to whether it is untracked. Undefined if not all of them are known. */
 export type Uncommitted = ReadonlyMap<string, boolean> | undefined;
 
 export interface Changes {
-  /** Those that differ from the episode's first failure. */
+  /** The files that differ from the baseline. */
   files: FileChange[];
   /** Files that the failing command writes itself. */
   leftovers: string[];
   uncommitted?: Uncommitted;
   /** The commit that the worktree was on at the failure. */
   base?: string;
-  /** Other commits have come in, and `files` has only the agent's own edits since. */
+  /**
+   * Set if a merge, rebase, pull or cherry-pick has brought in commits. `files` then has only the agent's own
+   * edits.
+   */
   arrival?: Arrival;
-  /** What was uncommitted at the failure. This and the next take time to find out. */
+  /**
+   * The changes that were uncommitted at the failure. This and `ignoredChanges` are functions because they
+   * are slow.
+   */
   ownChanges?(): FileChange[];
-  /** Whether anything that git ignores has changed since it last failed, and whether a lone file has. */
+  /**
+   * Whether anything that git ignores has changed since the last failing run: nothing, something inside an
+   * ignored folder, or a single ignored file.
+   */
   ignoredChanges?(): "none" | "in folders" | "files";
 }
 
 export interface Written {
   files: string[];
-  /** Ignored files and folders that are new. */
+  /** The new files and folders that git ignores, such as `node_modules`. */
   made: string[];
 }

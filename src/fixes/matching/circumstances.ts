@@ -1,8 +1,12 @@
-// The same message can have another cause under another program, system or version.
+// Warnings for a fix that was found with another program, operating system or major version, where the same
+// message can have another cause.
 import { clip, oneLine } from "../../core/text/text.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
 
-/** These run other programs, so their name says nothing of which one failed. So does a script's. */
+/**
+ * Programs that run other programs, and script files. Their name does not say which program failed, so they
+ * are not compared.
+ */
 const WRAPPER =
   /^(g?make|just|task|ninja|npm|npx|pnpm|yarn|bun|turbo|nx|lerna|uv|poetry|tox|nox|bundle|rake|gradlew?|mvnw?|docker|(ba|z|da)?sh)$|\.\w+$/;
 const NAME_CHARS_MAX = 40;

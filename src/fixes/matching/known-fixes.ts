@@ -1,4 +1,5 @@
-// The fixes on the board that answer a failure, by its fingerprint or by one of its causes.
+// Finds the fixes on the board that match a failure, by fingerprint or by cause, and checks each against the
+// command and the worktree of the agent that would get it.
 
 import { posix } from "node:path";
 import type { Board } from "../../../coord/board.ts";
@@ -23,10 +24,10 @@ import { asCure } from "../views/older-fixes.ts";
 import type { Match, Verdict } from "./match.ts";
 import { exactMatch, matchOf } from "./match.ts";
 
-/** Fixes for one failure that are held against the reader's worktree. */
+/** At most this many fixes for one failure are checked against the reader's worktree. */
 const FIXES_WEIGHED_MAX = 20;
 
-/** Whoever has met the failure, as far as they are known. */
+/** What is known about the agent or person that hit the failure and will read the fixes. */
 export interface Reader {
   worktree: Worktree | undefined;
   /** The steps that may have failed, and where they ran. */
@@ -36,7 +37,10 @@ export interface Reader {
 export interface KnownFix {
   fix: Fix;
   by: FoundBy;
-  /** Otherwise it is shown only to somebody who has asked, with this as the reason. */
+  /**
+   * Why the fix does not fit this reader. Such a fix goes into no notice, and is shown with this reason to
+   * somebody who asks.
+   */
   misfit?: string;
 }
 
@@ -49,7 +53,7 @@ const REASONS: Record<Exclude<FoundBy, "fingerprint">, string> = {
   "any name": "It has the same kind of error.",
 };
 
-/** Its output tells which step of the command has failed. */
+/** Describes the reader. The failure's output is needed to work out which step of the command failed. */
 export function readerOf(
   worktree: Worktree | undefined,
   { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
@@ -62,7 +66,10 @@ export function readerOf(
   };
 }
 
-/** The most closely matched first. `parts` are the fingerprints that its errors would have had alone. */
+/**
+ * The fixes for a failure, the closest matches first. `parts` are the fingerprints that its errors would have
+ * had alone.
+ */
 export function knownFixes(
   board: Board,
   { occurrence: { failure }, parts = [] }: { occurrence: Occurrence; parts?: readonly string[] },
@@ -84,13 +91,16 @@ export function knownFixes(
     });
 }
 
-/** Otherwise some of its errors have no fix yet, and one is still worth recording. */
+/** Whether every cause of the failure has a fix. If not, another fix is still worth recording. */
 export function answersAll(known: readonly KnownFix[], { causes = [] }: Failure): boolean {
   const isAnswered = (cause: Cause): boolean => known.some(({ fix }) => matchByCause(fix, [cause]));
   return known.some(({ by }) => by === "fingerprint") || (known.length > 0 && causes.every(isAnswered));
 }
 
-/** One match for the failure itself, and one for each other failure whose fix answers it. */
+/**
+ * Groups the fixes into matches: one for the failure itself, and one for each other failure whose fix applies
+ * to it.
+ */
 export function matchesOf(known: readonly KnownFix[], here: Occurrence): Match[] {
   const groups = new Map<string, KnownFix[]>();
   for (const one of known) {
@@ -125,14 +135,18 @@ function misfitOf(
   return patchApplies(change, worktree) ? undefined : "Its patch does not apply to this worktree.";
 }
 
-/** The looser the match, the more the reader's own command has to bear it out. */
+/**
+ * Whether a fix can help with the reader's command. The looser the match, the more the command and the
+ * worktree must support it.
+ */
 function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: Reader): boolean {
   const isLoose = by === "kind" || by === "any name";
   const wordings = run?.lines.flatMap((line) => wordingOf(line) ?? []) ?? [];
   const { difference, makes = [] } = change ?? {};
   if (!difference) {
     if (by !== "any name") return true;
-    // Installing all packages helps only where that has not been done. A script that lacks its tool is a sign of it.
+    // Installing all packages helps only if that has not been done: a path that the fix creates is absent,
+    // or, where that is unknown, a script could not find a program that it calls.
     const lacksTool = failure.causes?.some(
       ({ missing }) => missing?.what === "program" && !wordings.some(({ all }) => all.includes(missing.name)),
     );
@@ -156,12 +170,16 @@ function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, work
   const hasOperands = removed
     .filter((word) => /\w\/\w/.test(word) && !word.startsWith("/"))
     .every((path) => wordings.some(({ all }) => all.includes(path)));
-  // What is missing has one remedy under any program, such as a script that calls it.
+  // The fix for a missing program or module holds whichever command needed it, such as a script that calls
+  // it.
   const isMissing = !isLoose && missingOf(failure).length > 0;
   return isMissing || (isSameProgram && hasOperands);
 }
 
-/** As `PYTHONPATH=src` helps only with a module that lies in `src`. True for a remedy that sets no such path. */
+/**
+ * A fix such as `PYTHONPATH=src` helps only if the missing module is in `src`. True for a fix that sets no
+ * search path.
+ */
 function isOnSearchPath(added: readonly string[], failure: Failure, worktree: Worktree): boolean {
   const folders = added.flatMap((word) => /^\w+PATH=([\w./:-]+)$/.exec(word)?.[1]?.split(":") ?? []);
   const names = missingOf(failure)

@@ -1,3 +1,5 @@
+// Builds matches: a known failure with its fixes, and how sure waysign is that they apply. Packets and
+// notices are made from these.
 import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix, Found } from "../../knowledge/knowledge.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
@@ -9,7 +11,7 @@ export interface Match {
   id: string;
   title: string;
   match: "exact" | "approximate";
-  /** Only the same fingerprint is `high`, and the same cause is `likely`. A `tentative` match is no answer, only a lead. */
+  /** `high` needs the same fingerprint, and `likely` the same cause. A `tentative` match is only a hint. */
   confidence: "high" | "likely" | "tentative";
   score: number;
   reason: string;
@@ -19,7 +21,7 @@ export interface Match {
 
 export type Verdict = Pick<Match, "match" | "confidence" | "reason">;
 
-/** An approximate match never scores as an exact one does. */
+/** Keeps an approximate match's score below the 1 of an exact match. */
 const APPROXIMATE_SCORE_MAX = 0.99;
 
 export function matchOf(
@@ -62,7 +64,10 @@ export function exactMatch(here: Occurrence, fixes: Fix[]): Match {
   return matchOf({ fingerprint, headline, score: 1, fixes }, { match: "exact", confidence, reason }, here);
 }
 
-/** Lookalikes differ in one name and need different fixes, so no score makes one `likely`. */
+/**
+ * A match for a failure that search found by its wording. Similar errors often differ in one name and need
+ * different fixes, so only an equal signature makes it `likely`, whatever the score.
+ */
 export function lookalikeMatch(found: Found, here: Occurrence): Match {
   const { signature } = here.failure;
   if (signature === found.signature) {

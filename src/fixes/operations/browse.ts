@@ -16,9 +16,9 @@ import { findFailure, findProject } from "./lookup.ts";
 export interface FailureRow
   extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
   flaky: boolean;
-  /** It was there without an agent's change, and its test has not passed since. */
+  /** True if it happened without an agent's own changes, and its test has not passed since. */
   preexisting: boolean;
-  /** Reruns with nothing in between. */
+  /** How often it was rerun with nothing changed, and how often that passed. */
   retries: Retries;
   occurrences: number;
   fix_count: number;
@@ -28,11 +28,11 @@ export interface FailureRow
 
 export interface Listing {
   failures: FailureRow[];
-  /** With kind "fix". `failures` are then the ones that these fix. */
+  /** Only for the kind "fix". `failures` then holds the failures of these fixes. */
   fixes?: ReturnType<typeof viewWithRevision>[];
-  /** With kind "pending": the revisions that wait for approval, as far as the board has heard. */
+  /** Only for the kind "pending": the revisions that wait for approval, from the board's copy. */
   revisions?: FixView[];
-  /** There are more than the limit. */
+  /** True if there are more rows than the limit. */
   more: boolean;
 }
 
@@ -92,7 +92,7 @@ export const list = defineOperation({
     context: KnowledgeContext,
     { kind, limit = LIST_ROWS_DEFAULT, offset = 0, project: name },
   ): Promise<Listing> {
-    // One more than is shown tells whether there are more.
+    // Fetching one row more than the limit shows whether there are more.
     const probe = limit + 1;
     if (kind === "pending" && name === undefined) {
       const pending = pendingFailures(context.board, offset + probe)
@@ -118,7 +118,7 @@ export const list = defineOperation({
       };
     }
     const { knowledge, projectId } = await inProject(context, name);
-    // What is pending stays on its own board.
+    // Pending failures are never sent, so none are known of another project.
     if (kind === "pending") return { failures: [], more: false };
     if (kind !== "fix") {
       const failures = await knowledge.failures({ projectId, limit: probe, offset });
@@ -135,6 +135,7 @@ export const list = defineOperation({
   },
 });
 
+/** Syncs, and returns the knowledge base with the id of the named project, or of the caller's own. */
 export async function inProject(
   context: KnowledgeContext,
   name: string | undefined,

@@ -1,11 +1,14 @@
-// Reads one event, an array, JSON Lines, or objects one after another as jq prints them.
+// Parses the input of `waysign record`: one event, an array, JSON Lines, or objects one after another as jq
+// prints them.
 import { WaysignError } from "../../core/errors.ts";
 import { describeIssue } from "../../core/operations/operation.ts";
 import { lineAt } from "../../core/text/text.ts";
 import { EVENTS_PER_RECORD_MAX } from "../limits.ts";
 import { type EventInput, eventInput } from "./event-input.ts";
 
-/** A bad event is named by the line that it starts on. Its text is never repeated: it is not redacted yet. */
+/**
+ * An error names a bad event by its first line. It never quotes the event, which has not been redacted yet.
+ */
 export function parseEventFile(source: string): EventInput[] {
   const fail = (offset: number, cause: string): never => {
     throw badLine(lineAt(source, offset), cause);
@@ -35,14 +38,17 @@ export function parseEventFile(source: string): EventInput[] {
   return events;
 }
 
-/** Also past the byte order marks that joining files leaves between events. */
+/**
+ * The offset of the next character that is no comma or whitespace. `\s` also matches the byte order marks
+ * that concatenated files leave between events.
+ */
 function skipGap(source: string, from: number): number {
   const content = /[^\s,]/g;
   content.lastIndex = from;
   return content.exec(source)?.index ?? source.length;
 }
 
-/** Just after the brace that closes the one at `start`, or the end of the source. */
+/** The offset just after the brace that closes the one at `start`, or the end of the source if none does. */
 function objectEnd(source: string, start: number): number {
   const mark = /[{}"\\]/g;
   mark.lastIndex = start;

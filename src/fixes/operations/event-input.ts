@@ -12,7 +12,7 @@ const VERSIONS_FORM = `must map at most ${EVENT_VERSIONS_MAX} tools to versions,
 const optionalText = z.nullish(z.string("must be text"));
 const version = z.string(VERSIONS_FORM).check(z.maxLength(VERSION_CHARS_MAX, VERSIONS_FORM));
 
-/** Later ones have no ISO form with four digits. */
+/** The last millisecond of the year 9999. Later times have no ISO form with a four-digit year. */
 const TIME_MS_MAX = Date.UTC(10_000, 0) - 1;
 
 const timeMs = (text: string): number => parseTime(text, "refuse") ?? Number.NaN;
@@ -27,7 +27,10 @@ const versions = z.nullish(
     .check(z.refine((given) => Object.keys(given).length <= EVENT_VERSIONS_MAX, VERSIONS_FORM)),
 );
 
-/** Where errkb's ErrorEvent differs from ours. */
+/**
+ * The fields of errkb's ErrorEvent that waysign's event lacks. They are accepted, so that `record` reads both
+ * formats.
+ */
 const errkbFields = {
   schema_version: z.nullish(
     z.literal([1, "1", "1.0", "v1"], "must be 1: this waysign reads no newer ErrorEvent"),
@@ -36,7 +39,10 @@ const errkbFields = {
   runtime_versions: versions,
 };
 
-/** The contract's Event. Unknown fields are ignored. */
+/**
+ * The schema of one event for `waysign record`, as docs/fixes.md lists its fields. Unknown fields are
+ * ignored.
+ */
 export const eventInput = z
   .object(
     {

@@ -90,6 +90,7 @@ async function revise(
   });
 }
 
+/** Sends the new events, and returns the fix as the board has it after that sync. */
 export async function acknowledge(
   context: KnowledgeContext,
   { fix, changed, revision }: Written,

@@ -1,4 +1,5 @@
-// Finding what a caller names: on the board where it is there, and only then in the knowledge base.
+// Looks up the fix, failure or project that a caller has named, and throws an error with a next step if there
+// is none. Fixes and occurrences are sought on the board first, so those need no knowledge base.
 
 import { WaysignError } from "../../core/errors.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
@@ -26,7 +27,8 @@ export async function findOccurrence(context: KnowledgeContext, fingerprint: str
   const fixed = fixesFor(board, fingerprint).find(
     ({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint,
   );
-  // The command is another machine's, and in a fix from here `forget --host` would not find it.
+  // Drop the command, which came from another machine. Copied into a fix made here, it would escape `forget
+  // --host` for that machine.
   return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
 }
 

@@ -1,4 +1,4 @@
-// A person's word on fixes.
+// The operations with which a person reviews fixes: `review`, `approve` and `reject`.
 
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
@@ -38,7 +38,10 @@ export const review = defineOperation({
     const fixes = waiting.slice(0, limit).map(({ fix, workedIn }) => ({
       ...(fix.revision ? revisionView(fix, fix.revision) : fixView(fix)),
       headline: fix.sighting.failure.headline,
-      /** How many projects' fixes for this failure have worked, where that is a reason to make it global. */
+      /**
+       * Set if the fix is proposed as global: the number of projects in which a fix for this failure has
+       * worked.
+       */
       proposed_global: workedIn === null ? null : { projects: workedIn },
     }));
     return { fixes, more: waiting.length > limit };
@@ -79,7 +82,10 @@ async function judge(
   return acknowledge(context, reviewFix(context.board, context.agent, fix, { verdict, version, global }));
 }
 
-/** Without a number, an approval is for the newest words, and a rejection stops those that are offered. */
+/**
+ * Without a version number, an approval applies to the newest version, and a rejection to the one that is
+ * offered now.
+ */
 function versionToJudge(fix: Fix, verdict: Verdict, number: number | undefined): FixVersion {
   if (number === undefined) return verdict === "approved" ? newestVersion(fix) : fix;
   const named = [fix, fix.revision].find((one) => one?.version === number);

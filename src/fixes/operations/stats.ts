@@ -34,7 +34,7 @@ export const stats = defineOperation({
       recall_latency_ms: percentiles,
       top_repeats: offenders,
       unfixed: unfixed?.map(({ lastSeen, ...failure }) => ({ ...failure, last_seen: lastSeen })),
-      // Only this board knows them, and only of its own project.
+      // Only this board counts these, so they are left out for another project and for a remote caller.
       skipped_lessons:
         input.project || context.workspace.caller.isRemote ? undefined : recentSkips(context.board),
       time_saved: { seconds: Math.round(savedMs / 1000), estimate: true, formula: FORMULA },

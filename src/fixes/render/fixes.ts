@@ -1,3 +1,4 @@
+// Prints the results of the operations on fixes and failures as text, for the CLI and MCP.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
@@ -177,7 +178,10 @@ export function renderReview({ fixes, more }: ResultOf<typeof review>): string {
   );
 }
 
-/** Below the version that it would replace, and with the commands that judge it alone. */
+/**
+ * Prints a revision below the version that it would replace, with the commands that approve or reject only
+ * that revision.
+ */
 function renderRevision(revision: FixView, current: VersionView): string {
   return lines(
     renderEarlier(current),

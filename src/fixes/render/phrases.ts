@@ -1,3 +1,4 @@
+// Sentences about a failure or a fix that notices, packets and `show` share.
 import { clip, listed, oneLine, plural } from "../../core/text/text.ts";
 import type { Retries } from "../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../knowledge/limits.ts";
@@ -10,7 +11,10 @@ export const fixCommand = (fingerprint: string): string => `waysign fix ${finger
 export const feedbackCommand = (fixId: string): string =>
   `waysign feedback ${fixId} --outcome success (or failure)`;
 
-/** `tests` are given where the failure has other errors too, which may well be the agent's own. */
+/**
+ * Pass `tests` if only those are pre-existing and the failure has other errors too, which may be the agent's
+ * own.
+ */
 export function describePreexisting(tests: readonly string[] = []): string {
   if (tests.length === 0) return "Not your change: it already fails without it.";
   const named = tests

@@ -10,7 +10,7 @@ import type { trend } from "../operations/trend.ts";
 
 const ms = (value: number | null): string => (value === null ? "-" : `${Math.round(value)} ms`);
 
-/** A name, a figure, and a remark. */
+/** A table whose rows are a name, a right-aligned figure and a dimmed remark. */
 export function figures(rows: readonly [string, string | number, string][]): string {
   const columns = [{ title: "" }, { title: "", align: "right" as const }, { title: "", shrinks: true }];
   return table(

@@ -1,4 +1,5 @@
-// Ties a board to one knowledge base and project, and notices when either side has lost its place.
+// The first step of a sync. It ties the board to one knowledge base and project, detects that either side was
+// restored or replaced, and stores what the knowledge base reports on joining.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Board } from "../../../coord/board.ts";
@@ -32,6 +33,7 @@ export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "or
   return { name: projectName(workspace), origin: projectOrigin(workspace), roots: rootCommits(workspace) };
 }
 
+/** Joins the knowledge base. It refuses one other than the board's own, unless `mayMove` is set. */
 export async function bind(
   workspace: Workspace,
   { knowledge, address }: Connection,
@@ -40,7 +42,8 @@ export async function bind(
   const { board } = workspace;
   const { id: baseId, access } = await knowledge.identify({});
 
-  // A knowledge base may have several addresses, and one address may come to hold a new, empty one.
+  // Knowledge bases are compared by id, since one may have several addresses, and an address may come to hold
+  // a new, empty one.
   const { before, movedFrom } = board.write(() => {
     const known = syncState.read(board);
     if (known?.baseId === baseId) return { before: known, movedFrom: null };
@@ -75,13 +78,17 @@ export async function bind(
   if (isCountedByToken !== (votesByToken.read(board) ?? false))
     board.write(() => votesByToken.write(board, isCountedByToken));
   const state = storeNews(board, placed, joined, machine);
-  // A board that has never synced has held nothing of others.
+  // Tombstones have erased something, so remove its remains from the SQLite file too. A board that has never
+  // pulled or queued anything has none.
   if (state.generation !== placed.generation && (before.pulledAtMs || lastPosition(board) > 0))
     ifWritable(() => board.scrub());
   return { state, joined, movedFrom, mayWrite: access !== "read" };
 }
 
-/** Before any push, so that nothing forgotten is sent. */
+/**
+ * Stores the tombstones, links and counts from the join. This must precede any push, so that no forgotten
+ * event is sent.
+ */
 function storeNews(board: Board, placed: SyncState, joined: Joined, machine: string): SyncState {
   return board.write(() => {
     const current = syncState.read(board);
@@ -102,13 +109,19 @@ function storeNews(board: Board, placed: SyncState, joined: Joined, machine: str
   });
 }
 
-/** For a copy that may differ from the knowledge base in ways that no change of it would mend. */
+/**
+ * Resets the pull cursors, so that all fixes are fetched again. Use it when the board's copy may be wrong in
+ * a way that no new change in the knowledge base would correct.
+ */
 export function pullingAfresh(board: Board, { generation = 0 }: SyncState): Partial<SyncState> {
   forgetChangeNumbers(board);
   return { cursors: { project: 0, global: 0 }, generation: generation + 1 };
 }
 
-/** False after either store was restored from a backup, the board was copied, or its project was merged. */
+/**
+ * Whether the board and the knowledge base agree on what has been sent and pulled. They do not after either
+ * was restored from a backup, the board was copied, or its project was merged.
+ */
 function agrees(board: Board, state: SyncState, { project, last, changes }: Joined): boolean {
   if (state.projectId !== undefined && state.projectId !== project.id) return false;
   if (state.cursors.project > changes.project || state.cursors.global > changes.global) return false;
@@ -117,7 +130,10 @@ function agrees(board: Board, state: SyncState, { project, last, changes }: Join
   return (eventAt(board, last.position)?.id ?? last.eventId) === last.eventId;
 }
 
-/** Everything in the outbox goes again, and everything comes again. Event ids keep that from doubling. */
+/**
+ * Gives the board a new id, marks the whole outbox unsent and resets the pull cursors. The knowledge base
+ * recognises events by their ids, so none counts twice.
+ */
 export function startOver(
   board: Board,
   binding: Pick<SyncState, "baseId" | "address" | "projectId" | "lostRetention">,

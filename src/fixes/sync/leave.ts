@@ -14,7 +14,10 @@ export async function prepareMove(context: Context, address: string): Promise<vo
   if (warning) context.warn(warning);
 }
 
-/** A board that is about to move first erases what its old knowledge base has forgotten. Returns a warning if it could not. */
+/**
+ * Fetches and applies the tombstones of the board's old knowledge base, so that forgotten data does not reach
+ * the new one. Returns a warning if the old one cannot be reached.
+ */
 async function takeLeave(
   workspace: Workspace,
   toAddress: string,
@@ -30,7 +33,8 @@ async function takeLeave(
     await bind(workspace, connection, false);
     return undefined;
   } catch (error) {
-    // Its own database it can wait for. A team's may be gone for good.
+    // A fault of the embedded database stops the move, which can be tried again. A team's server may be gone
+    // for good, so that only warns.
     if (!(error instanceof WaysignError) || base.kind === "embedded") throw error;
     return warning;
   } finally {

@@ -1,4 +1,5 @@
-// Fixes in.
+// The pull step of a sync: fetches the project's and the global fixes that have changed, page by page, into
+// the board's copy.
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Cursors } from "../../knowledge/knowledge.ts";
@@ -26,7 +27,8 @@ async function pullScope(round: Round, scope: keyof Cursors, scopeId: string): P
     if (!last) return pulled;
     let isVoid = false;
     advance(round, (current) => {
-      // The page may hold what has been erased since it was asked for.
+      // If the cursors were reset while the page was being fetched, it may hold fixes that have since been
+      // erased. It is dropped and fetched again.
       isVoid = current.generation !== generation;
       if (isVoid) return {};
       pulled += storePulled(board, page);

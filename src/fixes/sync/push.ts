@@ -1,4 +1,5 @@
-// Outbox out.
+// The push step of a sync: sends the outbox to the knowledge base, after anything that a new or rebuilt
+// knowledge base lacks.
 
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -21,7 +22,10 @@ import { advance, type Round } from "./round.ts";
 
 export interface Sent {
   pushed: number;
-  /** Something was forgotten during the round, so the rest needs a new one. */
+  /**
+   * True if the knowledge base got a new tombstone during this round. The rest must wait for a new round,
+   * which applies it first.
+   */
   isBehind?: boolean;
 }
 
@@ -35,7 +39,11 @@ export async function pushAll(round: Round, envelope: Envelope): Promise<Sent> {
   return { ...sent, pushed: older.pushed + sent.pushed };
 }
 
-/** Or a backup would bring forgotten text back, and the default periods would delete what was to be kept. */
+/**
+ * A rebuilt knowledge base has lost its tombstones and retention periods, so send them again. Otherwise
+ * restoring a backup would bring forgotten text back, and the default periods would delete what was to be
+ * kept.
+ */
 async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void> {
   const { board, knowledge, state, projectId } = round;
   const days = state.lostRetention;
@@ -75,7 +83,7 @@ async function reseed(round: Round, envelope: Envelope): Promise<Sent> {
 
 async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
   const { board, warnings } = round;
-  // Only what is there now, or busy agents could keep one sync going for ever.
+  // Send only the events that are queued now. Otherwise busy agents could keep one sync going for ever.
   const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
   const total = outboxCounts(board).pending;
   let pushed = 0;
@@ -86,7 +94,7 @@ async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
     const isCurrent = advance(round, (current) => {
       markSent(board, position, refusals);
       const sentPosition = Math.max(current.sentPosition, position);
-      // The copy still shows what a refused event did.
+      // The board's copy still shows the effect of a refused event, so all fixes are pulled again.
       return { sentPosition, ...(refusals.length > 0 && pullingAfresh(board, current)) };
     });
     const waiting = taken.filter((event) => event.position > position).length;
@@ -99,7 +107,10 @@ async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
   return { pushed };
 }
 
-/** As many of the first as a service, or the proxy in front of it, takes at once. */
+/**
+ * Pushes the events, halving the batch for as long as a service or its proxy refuses it as too large. `taken`
+ * are those that were sent.
+ */
 async function pushSome(
   round: Round,
   envelope: Envelope,

@@ -1,4 +1,5 @@
-// The outbox forgets after seven days, but a board that starts over must not leave what it knows behind.
+// Rebuilds events from the board's copy when the board syncs with a new or restored knowledge base. The
+// outbox keeps sent events for only seven days, so older failures and fixes would otherwise be lost.
 import type { Board } from "../../../coord/board.ts";
 import { eventsAfter, isQueued, type QueuedEvent } from "../../../coord/outbox.ts";
 import { derivedId } from "../../core/hash.ts";
@@ -11,15 +12,16 @@ import { allFixes } from "../board-copy/fixes/fix-copy.ts";
 import { atVersion } from "../board-copy/fixes/revisions.ts";
 
 /**
- * Events that the outbox does not hold: each failure's latest occurrence, and each fix's current version with
- * its revision. They have no position, so they go before it and move no cursor. Other projects' global fixes
- * stay here.
+ * The events that the outbox no longer holds: each failure's latest occurrence, and each fix's current
+ * version and waiting revision. They have position 0, so they move no cursor. Other projects' global fixes
+ * are not sent.
  */
 export function eventsBeyondOutbox(board: Board, ownProjectIds: readonly string[]): QueuedEvent[] {
   const queued = eventsAfter(board, 0, ["fix"]).map(({ payload }) => payload as FixPayload);
   const queuedVersions = new Set(queued.map(({ versionId }) => versionId));
   const firstQueuedAt = new Map(queued.toReversed().map(({ fixId, at }) => [fixId, at]));
-  // A later revision in the outbox does not count: without the approved version, it would take that one's place.
+  // A fix whose later revision alone is in the outbox must still be sent. Otherwise that revision would
+  // arrive first, and take the place of the approved version.
   const isInOutbox = ({ id, versionId, at }: Fix): boolean => {
     const firstAt = firstQueuedAt.get(id);
     return queuedVersions.has(versionId) || (firstAt !== undefined && firstAt <= at);

@@ -3,11 +3,11 @@ import type { Progress } from "../../core/terminal/progress.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
 
-/** One sync of one board, once it is bound. */
+/** What the push and pull steps of one sync share, once the board is bound to its knowledge base. */
 export interface Round {
   board: Board;
   knowledge: Knowledge;
-  /** As it was when the round began. */
+  /** The sync state at the start of the round. */
   state: SyncState;
   projectId: string;
   warnings: string[];
@@ -15,7 +15,10 @@ export interface Round {
   signal?: AbortSignal;
 }
 
-/** Stores one step, unless another process has made the board start over in the meantime. */
+/**
+ * Runs `step` in a transaction and stores the sync state that it returns. Returns false, and does nothing, if
+ * another process has made the board start over since the round began.
+ */
 export function advance({ board, state }: Round, step: (current: SyncState) => Partial<SyncState>): boolean {
   return board.write(() => {
     const current = syncState.read(board);

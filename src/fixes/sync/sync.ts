@@ -1,4 +1,5 @@
-// One exchange with the knowledge base: deletions in, outbox out, fixes in.
+// Syncs the board with the knowledge base: applies new tombstones, pushes the outbox, and pulls changed
+// fixes. The error of a failed sync is saved on the board.
 import { outboxCounts } from "../../../coord/outbox.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
@@ -15,7 +16,10 @@ import { type Envelope, pushAll, type Sent } from "./push.ts";
 import type { Round } from "./round.ts";
 
 export interface SyncOptions {
-  /** Only an explicit `sync` may take a board to another knowledge base. */
+  /**
+   * Allows moving the board to another knowledge base. Only an explicit command sets it, never a background
+   * sync.
+   */
   mayMove?: boolean;
   progress?: Progress;
   signal?: AbortSignal;
@@ -81,7 +85,7 @@ async function send(round: Round, envelope: Envelope): Promise<Sent> {
     await upgradeAll(round);
     return sent;
   } catch (error) {
-    // A refused push keeps its events and does not stop the pull.
+    // Fixes are still pulled when the push is refused. The unsent events stay in the outbox.
     if (error instanceof WaysignError && !round.signal?.aborted) await pullAll(round).catch(() => 0);
     throw error;
   }
@@ -94,7 +98,10 @@ function keep({ board, warnings }: Round): Sent {
   return { pushed: 0 };
 }
 
-/** After the push, which may have brought events that an older waysign made. */
+/**
+ * Has the knowledge base fingerprint its outdated failures again. This follows the push, which may have
+ * brought events from an older waysign.
+ */
 async function upgradeAll({ knowledge, projectId, progress, signal }: Round): Promise<void> {
   for (let total = 0; ; signal?.throwIfAborted()) {
     const { upgraded } = await knowledge.upgrade({ projectId });

@@ -1,4 +1,5 @@
-// Keeps the board bounded. Tasks, their logs, and fixes that are unsent or in use are never taken.
+// Deletes old rows from the board, so that it stays bounded. Tasks, their logs, and fixes that are unsent or
+// in use are never deleted.
 
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
@@ -42,7 +43,7 @@ const STEPS = [
   "DELETE FROM episodes WHERE failed_at < :episodeMs",
 
   "DELETE FROM background_commands WHERE at < :talkMs",
-  // A mute follows its failure through a change of the rules, and needs the failure's text for that.
+  // Muted failures are kept, since their text is needed to move the mute when the fingerprint rules change.
   `DELETE FROM failures WHERE (seen_at < :failureMs OR ${beyondNewest("failures", "seen_at")})
      AND fingerprint NOT IN (SELECT fingerprint FROM muted)`,
   "DELETE FROM preexisting WHERE at < :preexistingMs",
@@ -54,7 +55,7 @@ const STEPS = [
   "DELETE FROM retries WHERE passed = 0 AND fingerprint NOT IN (SELECT fingerprint FROM failures)",
   "DELETE FROM fixes WHERE fix ->> 'quietUntil' < :now AND NOT (fix ->> 'approved' OR fix ->> 'rejected')",
   "DELETE FROM votes WHERE version_id NOT IN (SELECT fix ->> 'versionId' FROM fixes)",
-  // The knowledge base would prune these as they arrived.
+  // These unsent events are so old that the knowledge base would prune them on arrival.
   "DELETE FROM outbox WHERE sent_at IS NULL AND kind IN ('failure', 'retry', 'preexisting') AND queued_at < :failureMs",
 
   ...WITH_AGENT.map((table) => `DELETE FROM ${table} WHERE agent_id IN (${LONG_GONE})`),
@@ -73,7 +74,7 @@ export function tidyBoardIfDue(board: Board): void {
   else if (JSON.stringify(verdict) !== JSON.stringify(routine)) routineFact.write(board, verdict);
 }
 
-/** Returns how many rows it took. */
+/** Returns the number of deleted rows. With `isTrial` it only counts, and rolls back. */
 export function tidyBoard(board: Board, { isTrial = false } = {}): number {
   const { failures } = syncState.read(board)?.retention ?? RETENTION_DAYS_DEFAULT;
   return board.attempt(({ wallMs }) => {

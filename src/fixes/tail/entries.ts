@@ -2,10 +2,13 @@
 import { plainText } from "../../core/text/terminal.ts";
 
 export interface LogEntry {
-  /** Where it starts in the file, in bytes. */
+  /** The byte offset of the entry's first line in the file. */
   offset: number;
   lines: string[];
-  /** As the log states it. Without one, the text must show whether it is an error. */
+  /**
+   * The level that the log states. Undefined if it states none, and then the text decides whether it is an
+   * error.
+   */
   level: "error" | "other" | undefined;
 }
 
@@ -13,7 +16,10 @@ const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\
 const STAMP = new RegExp(String.raw`^\[?${TIME}\]?:? ?`);
 const ERROR_LEVELS = "ERROR|ERR|FATAL|CRITICAL|CRIT|SEVERE|PANIC|EMERG|ALERT";
 const LEVELS = `${ERROR_LEVELS}|WARN(?:ING)?|INFO|NOTICE|LOG|DEBUG|TRACE|VERBOSE`;
-/** In capitals among the first few fields, in brackets, as `level=`, or as klog's one letter. */
+/**
+ * Finds a log level: in capitals among the first few fields, in lower case in brackets, as `level=error`, or
+ * as klog's single letter.
+ */
 const LEVEL = new RegExp(
   String.raw`^(?:[^\s|]*[\s|]+(?:- )?){0,5}?(?:\W?(?:\w+\.)?(${LEVELS})\b|\[(${LEVELS.toLowerCase()})\]|level="?(\w+))|^([EFWI])\d{4} \d\d:`,
 );
@@ -21,7 +27,7 @@ const LEVEL = new RegExp(
 const PREFIX_CHARS_MAX = 200;
 const ERROR_LEVEL = new RegExp(`^(${ERROR_LEVELS}|[56]0|E|F)$`, "i");
 
-/** Lines of a trace or a diagnostic that are not indented. */
+/** Lines that continue a stack trace or a diagnostic although they are not indented. */
 const TRACE_LINE = new RegExp(
   `^(?:${[
     "Caused by|Suppressed|During handling|The above exception|Require stack|[Ss]tack (?:back)?trace",
@@ -29,7 +35,10 @@ const TRACE_LINE = new RegExp(
     String.raw`(?:\S+:\d+:\d+: )?(?:note|help):|(?:\[\d+\] (?:\S+ )?)?(?:DETAIL|HINT|STATEMENT|CONTEXT|LINE \d+):`,
   ].join("|")})`,
 );
-/** These only look like a continuation when they follow a stamp and come before a level. */
+/**
+ * Lines that continue an entry by their layout: indented, blank, or starting with a closing bracket, a
+ * bullet, a code frame or a frame number. A line with a level of its own still starts a new entry.
+ */
 const LAID_OUT = /^(?:\s|$|[\]})^]|- |\d* *\||#\d+ |\.\.\. )/;
 const EXCEPTION = /^(?:[\w.$]*(?:Error|Exception|Throwable)\b|Traceback )/;
 const TRACEBACK = "Traceback (most recent call last):";
@@ -38,16 +47,16 @@ const ENTRY_LINES_MAX = 1000;
 
 export class EntryGrouper {
   #open: LogEntry | undefined;
-  /** Without its stamp. */
+  /** The last non-empty line, without its timestamp. */
   #lastText = "";
   #awaitsException = false;
 
-  /** Where the entry starts that may still grow. */
+  /** The offset of the entry that is still being collected, if there is one. */
   get openOffset(): number | undefined {
     return this.#open?.offset;
   }
 
-  /** Returns the entry that this line ends, if it begins another. */
+  /** Adds a line. If that starts a new entry, returns the entry that it has completed. */
   add(rawLine: string, offset: number): LogEntry | undefined {
     const line = plainText(rawLine).trimEnd();
     const record = structured(line);
@@ -65,7 +74,7 @@ export class EntryGrouper {
     return ended;
   }
 
-  /** Ends the open entry, when no more of it will come. */
+  /** Completes and returns the open entry. Call it when no more of its lines will come. */
   flush(): LogEntry | undefined {
     const entry = this.#open;
     this.#open = undefined;
@@ -74,10 +83,10 @@ export class EntryGrouper {
   }
 
   #continues(open: LogEntry, text: string, level: LogEntry["level"]): boolean {
-    // A logger writes its own line, and then the exception bare.
+    // Loggers often write an error line, and then the exception on the next line without any prefix.
     if (TRACE_LINE.test(text) || (open.level === "error" && open.lines.length === 1 && EXCEPTION.test(text)))
       return true;
-    // Python names the exception after the frames, and not indented.
+    // A Python traceback names its exception after the frames, on a line that is not indented.
     if (this.#awaitsException && (!level || EXCEPTION.test(text))) return true;
     return !level && (LAID_OUT.test(text) || (this.#lastText.endsWith(":") && open.level !== "other"));
   }
@@ -93,7 +102,10 @@ function levelNamed(name: unknown): LogEntry["level"] {
   return ERROR_LEVEL.test(String(name)) ? "error" : "other";
 }
 
-/** A line of JSON, as pino, zap, winston and others write it: its message and its stack. */
+/**
+ * The message, stack and level of a JSON log line, as pino, zap, winston and others write it. Undefined for
+ * any other line.
+ */
 function structured(line: string): { text: string; level: LogEntry["level"] } | undefined {
   if (!line.startsWith('{"') || !line.endsWith("}")) return undefined;
   try {

@@ -1,10 +1,11 @@
-// Reads a log onward from a mark, through rotation and truncation.
+// Reads the entries of a log from a saved position onward, and follows the log through rotation and
+// truncation.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { EntryGrouper, type LogEntry } from "./entries.ts";
 import { LogFile, type Mark } from "./log-file.ts";
 
-/** Whole entries, and the mark from which a restart goes on. */
+/** Complete entries, and the position from which a restart would continue. */
 export interface Batch {
   entries: LogEntry[];
   mark: Mark;
@@ -16,7 +17,7 @@ export class Follower {
   readonly #path: string;
   readonly #grouper = new EntryGrouper();
   #file: LogFile | undefined;
-  /** How far lines have been read. The open entry lies before it. */
+  /** How far lines have been read. An entry that is still open starts before this position. */
   #read: Mark | undefined;
 
   constructor(path: string, from: Mark | undefined) {
@@ -28,13 +29,17 @@ export class Follower {
     return this.#file !== undefined && this.#file.size > (this.#read?.offset ?? 0);
   }
 
-  /** All that is new. With `isQuiet`, the last entry is taken to be complete. */
+  /**
+   * Reads everything new. Pass `isQuiet` if the log has stopped growing, so that its last entry counts as
+   * complete.
+   */
   *catchUp(isQuiet: boolean): Generator<Batch> {
     const present = openIfThere(this.#path);
     const read = this.#read;
     if (read && !(present?.inode === read.inode && present.has(read))) {
       const former = this.#formerFile(read, present);
-      // Until the new file has a line, the writer may go on in the renamed one.
+      // The log was rotated. Until the new file has content, the writer may still be appending to the renamed
+      // one.
       if (former && !present?.size) {
         present?.close();
         return yield* this.#drain(this.#switchTo(former), read.offset, { isQuiet, isFinal: false });
@@ -46,7 +51,10 @@ export class Follower {
       yield* this.#drain(this.#switchTo(present), this.#read?.offset ?? 0, { isQuiet, isFinal: false });
   }
 
-  /** For a reader that stops here and now, and so takes a last line without its end. */
+  /**
+   * Reads to the very end, including a last line without a line end. It is for a caller that stops
+   * afterwards.
+   */
   *finish(): Generator<Batch> {
     yield* this.catchUp(false);
     if (this.#file?.has(this.#read ?? this.#file.markAt(0)))
@@ -64,19 +72,21 @@ export class Follower {
     return file;
   }
 
-  /** The file that was being read: under its new name, as a copy, or still open although it is deleted. */
+  /**
+   * Finds the file that was being read before a rotation: renamed, copied, or deleted but still open here.
+   */
   #formerFile(read: Mark, present: LogFile | undefined): LogFile | undefined {
     for (const path of this.#siblings()) {
       const file = openIfThere(path);
       if (file?.has(read)) return file;
       file?.close();
     }
-    // An editor or a sync tool may have replaced the file by a longer copy of itself.
+    // An editor or a sync tool may have replaced the file with a longer copy of itself. That is no rotation.
     const isReplaced = read.offset > 0 && present?.has(read);
     return !isReplaced && this.#file?.has(read) ? this.#file : undefined;
   }
 
-  /** Reads the former file to its end, then those that were rotated away after it. */
+  /** Reads the former file to its end, and then any files that were rotated after it. */
   *#finishRotated(read: Mark, former: LogFile | undefined): Generator<Batch> {
     const toTheEnd = { isQuiet: true, isFinal: true };
     if (former) {
@@ -89,7 +99,7 @@ export class Follower {
     this.#read = undefined;
   }
 
-  /** Oldest first. */
+  /** The rotated files that were modified after `sinceMs`, oldest first. */
   #rotatedSince(sinceMs: number): string[] {
     const later = this.#siblings()
       .map((path) => ({ path, stats: statSync(path) }))
@@ -97,7 +107,10 @@ export class Follower {
     return later.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs).map(({ path }) => path);
   }
 
-  /** Such as app.log.1, app.log-20260101 and app-2026-01-01.log, but neither app-worker.log nor app.log.2.gz. */
+  /**
+   * The log's rotated files, such as app.log.1, app.log-20260101 and app-2026-01-01.log, but not
+   * app-worker.log or app.log.2.gz.
+   */
   #siblings(): string[] {
     const [folder, name, extension] = [dirname(this.#path), basename(this.#path), extname(this.#path)];
     const stem = basename(name, extension);
@@ -119,7 +132,8 @@ export class Follower {
       const { lines, end } = file.readLines(offset, isFinal);
       const isAtEnd = end === offset;
       const entries = lines.flatMap((line) => this.#grouper.add(line.text, line.offset) ?? []);
-      // A log that has just grown is not quiet.
+      // The last entry is completed only at a final read, or if the log was quiet and this read found nothing
+      // new.
       const last = isAtEnd && (isFinal || (isQuiet && offset === from)) ? this.#grouper.flush() : undefined;
       if (last) entries.push(last);
       this.#read = file.markAt(end);

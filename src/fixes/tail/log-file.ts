@@ -1,13 +1,17 @@
-// One file of a log, which stays the same file whatever it is renamed to.
+// Reads lines from one open log file, in UTF-8 or UTF-16. It holds the descriptor, so it keeps reading the
+// same file after a rename.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { derivedId } from "../../core/hash.ts";
 import { BYTE_ORDER_MARK_BYTES, encodingOf } from "../../core/text/decode.ts";
 
-/** A place in a log that can be found again, and that holds none of its text. */
+/**
+ * A position in a log that can be found again after a restart. It is stored on the board, and contains none
+ * of the log's text.
+ */
 export interface Mark {
   inode: string;
   offset: number;
-  /** A digest of the bytes before it, which tells a file that was emptied and filled again. */
+  /** A hash of the bytes just before the offset. It reveals a file that was truncated and filled again. */
   anchor: string;
 }
 
@@ -18,7 +22,7 @@ export interface LogLine {
 
 const ANCHOR_BYTES = 512;
 const CHUNK_BYTES = 1024 * 1024;
-/** Windows and terminals turn LF into CRLF, also where a program has already written the CR. */
+/** A line end. Windows and terminals turn LF into CRLF even after a CR, which gives CR CR LF. */
 const LINE_END = /\r{0,2}\n|\r/g;
 
 export class LogFile {
@@ -47,18 +51,24 @@ export class LogFile {
     };
   }
 
-  /** Whether this is the marked file, or a copy of it. A mark at the very start fits every file's bytes. */
+  /**
+   * Whether this is the file of that position, or a copy of it. At offset 0 there are no bytes to compare, so
+   * the inode decides.
+   */
   has({ inode, offset, anchor }: Mark): boolean {
     return offset === 0 ? inode === this.inode : this.size >= offset && this.markAt(offset).anchor === anchor;
   }
 
-  /** The next whole lines, and where they end. With `isFinal`, a last line needs no line end. */
+  /**
+   * The next chunk's complete lines, and the offset after them. With `isFinal`, a last line needs no line
+   * end.
+   */
   readLines(from: number, isFinal: boolean): { lines: LogLine[]; end: number } {
-    // PowerShell redirects output as UTF-16.
+    // The encoding comes from the byte order mark, since PowerShell redirects output as UTF-16.
     const encoding = encodingOf(this.#read(0, BYTE_ORDER_MARK_BYTES));
     const decoder = new TextDecoder(encoding);
     const unitBytes = encoding === "utf-8" ? 1 : 2;
-    // One character for each code unit, so that a place in this text gives a place in the file.
+    // Decodes to one character for each code unit, so that an index in the text converts to a byte offset.
     const unitsOf = (bytes: Buffer): string =>
       unitBytes === 1
         ? bytes.toString("latin1")

@@ -1,4 +1,5 @@
-// Records each error of a log once. The mark moves in the transaction that records them.
+// `waysign tail`: follows a log and records each of its errors exactly once. The position in the log is saved
+// in the same transaction as the errors, so a restart loses and repeats nothing.
 
 import { existsSync } from "node:fs";
 import { watch } from "chokidar";
@@ -19,11 +20,11 @@ import { LogFile, type Mark } from "./log-file.ts";
 const TAIL_QUIET_MS = SECOND;
 
 export interface TailOptions {
-  /** A real path. */
+  /** The log's path, with symbolic links resolved. */
   path: string;
-  /** Read what is there, and end. */
+  /** Read what the log has now, and stop. */
   once: boolean;
-  /** For a log that has no mark yet: leave out what it already holds. */
+  /** Skip what the log already holds, unless a position is saved for it. */
   fromEnd: boolean;
   signal: AbortSignal;
 }
@@ -33,12 +34,18 @@ export interface TailStep {
   offset: number;
 }
 
-/** Most lines are plainly no error, and are spared the pipeline. Any other script may hide one. */
+/**
+ * A cheap filter that spares most entries the full analysis. Text outside the Latin script passes it too,
+ * since these English words cannot judge that.
+ */
 const MAY_BE_ERROR =
   /error|exception|fail|fatal|panic|traceback|denied|refused|not found|fault|abort|killed|^\s+at |[^\0-\u024f]/im;
-/** As Go programs word an error, with a time before it or not. */
+/** An error as Go programs word it ("failed to open x: …"), with or without a timestamp. */
 const COMPLAINT = /^[\d\s/:.-]*(?:failed to|unable to|cannot|could not) .*: /i;
-/** With its exit code hidden, output counts as a failure only where the text proves one. */
+/**
+ * For an entry without a level. Behind a pipe with exit code 0, the analysis finds a failure only if the text
+ * proves one.
+ */
 const UNLEVELLED = { command: "log | tee", exitCode: 0 };
 
 export async function* tail(workspace: Workspace, options: TailOptions): AsyncGenerator<TailStep> {
@@ -64,7 +71,7 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
       });
       stored = current;
       if (current !== mark) {
-        // Another `tail` of this log was quicker. This one goes on from where that got to.
+        // Another `tail` of this log has recorded these entries first. Continue from its position.
         follower.close();
         follower = new Follower(options.path, current);
         return;
@@ -81,11 +88,11 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
   try {
     if (options.once) {
       yield* record(follower.catchUp(false));
-      // Its writer may be in the middle of the last line.
+      // The last line is incomplete, so give its writer a moment to finish it.
       if (follower.isMidLine) await waker.wait(TAIL_QUIET_MS);
       return yield* record(follower.finish());
     }
-    // Waking by time is also the poll behind the watcher, which misses changes on network drives.
+    // The timeout also serves as polling, since the file watcher misses changes on network drives.
     for (let isQuiet = false; !options.signal.aborted; isQuiet = !(await waker.wait(TAIL_QUIET_MS))) {
       yield* record(follower.catchUp(isQuiet));
     }

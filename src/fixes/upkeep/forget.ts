@@ -63,6 +63,7 @@ export const forget = defineOperation({
   },
 });
 
+/** Counts what the selection covers in each project, and with `isForReal` erases it. */
 async function inEach(
   context: KnowledgeContext,
   knowledge: Knowledge,

@@ -1,3 +1,4 @@
+// Prints the results of `forget`, `retention`, `prune` and `audit` as text.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { plural } from "../../core/text/text.ts";

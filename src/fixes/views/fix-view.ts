@@ -1,3 +1,4 @@
+// The form in which a fix leaves waysign, in `--json`, MCP and the web UI, and the phrases that describe it.
 import { riskOf } from "../../core/shell/risk.ts";
 import { clip, oneLine } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
@@ -18,11 +19,14 @@ export interface VersionView {
   trust: number;
   successes: number;
   failures: number;
-  /** Every agent's outcome, where several agents of one token have made one vote. */
+  /**
+   * The counts of all agents' votes. Set if several agents share a token, whose votes count as one in
+   * `successes` and `failures`.
+   */
   reports?: Votes;
-  /** As its sender gave it. */
+  /** The author's name as the sender gave it, unverified. */
   agent: string;
-  /** The token that sent it, which the service has checked. */
+  /** The name of the token that sent the version, which the service has verified. */
   token?: string;
   branch: string | null;
   created_at: string;
@@ -34,17 +38,17 @@ export interface FixView extends VersionView {
   kind: FixKind;
   global: boolean;
   state: FixState;
-  /** Of an observed fix. */
+  /** This and the following fields describe the change of an observed fix. */
   files?: string[];
   commands?: string[];
   diff?: string;
   dead_ends?: Attempt[];
-  /** They changed too, and nothing ties them to the failure. */
+  /** Files that changed too, but that nothing ties to the failure. */
   other_files?: string[];
   commit?: string;
-  /** What its author was seen to do, where its words are a later version's. */
+  /** The summary of the observed change, if a revision has replaced it as the fix's text. */
   observed?: string;
-  /** Of a revision that waits or was rejected: the version that the fix stays at. */
+  /** Only on a revision that waits or was rejected: the version that is still in force. */
   current?: VersionView;
   warnings: string[];
 }
@@ -113,7 +117,10 @@ export function fixView(fix: Fix): FixView {
   return { ...view, warnings: warnings.filter((warning) => warning !== undefined) };
 }
 
-/** For `show`, `list` and `review`. What is offered is a `fixView`, which never holds a revision's words. */
+/**
+ * The view of a revision that waits or was rejected, for `show`, `list` and `review`. Agents are offered a
+ * `fixView`, which never has an unapproved revision's text.
+ */
 export function revisionView(fix: Fix, revision: FixVersion): FixView {
   const view = { ...fixView(atVersion(fix, revision)), current: versionView(fix) };
   if (revision.rejected) return view;
@@ -121,18 +128,22 @@ export function revisionView(fix: Fix, revision: FixVersion): FixView {
   return { ...view, state: "waiting", warnings: [...view.warnings, warning] };
 }
 
-/** The fix, and beside it the revision that waits. */
+/** The view of a fix, with its waiting revision if it has one. */
 export function viewWithRevision(fix: Fix): FixView & { revision?: FixView } {
   return { ...fixView(fix), revision: fix.revision && revisionView(fix, fix.revision) };
 }
 
 type Content = Omit<FixView, "warnings">;
 
-/** Its words, and what its author was seen to do. */
+/** A fix's full text: its description, the summary of its change, and its diff. */
 export function bodyOf({ text, observed, diff }: Content): string {
   return [text, observed, diff].filter(Boolean).join("\n");
 }
 
+/**
+ * What an unapproved fix does that is risky, such as deleting files or running a download. Undefined if
+ * nothing is.
+ */
 export function unapprovedRisk(fix: Content): string | undefined {
   if (fix.approved) return undefined;
   const added = fix.diff?.match(/^\+.*/gm) ?? [];

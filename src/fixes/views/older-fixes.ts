@@ -1,5 +1,6 @@
-// Format 1 stored all that happened between a failure and its pass. Such a fix stays whole in `show`, and is
-// cut down to its cure whenever it is handed to an agent.
+// Fixes in event format 1 hold everything that happened between a failure and its pass. `show` gives them
+// whole, but before one is offered to an agent, this file trims it by the rules that learning applies to new
+// fixes.
 
 import { posix } from "node:path";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
@@ -11,7 +12,10 @@ import { evidenceFor } from "../learning/commands/evidence.ts";
 import { isNeverKept, isUnsafe } from "../learning/unsafe.ts";
 import type { Worktree } from "../learning/worktree.ts";
 
-/** Undefined where no cure is left. What a person has approved or reworded is handed on as it is. */
+/**
+ * Undefined if nothing relevant is left. A newer or an approved fix is returned as it is, and one that a
+ * person has reworded keeps its text.
+ */
 export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefined {
   const {
     change,
@@ -29,7 +33,7 @@ export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefine
       isTracked: (path: string) => path !== "" && isTracked(posix.join(folder, path)),
     };
     if (!step || isNeverKept(command)) return undefined;
-    // The failing command itself, with a new variable or launcher.
+    // The step is the failing program itself behind a new variable or launcher, which counts as evidence.
     return step.program === failure.tool && step.words.length > step.args.length + 1
       ? "named"
       : evidenceFor(step, circumstances);

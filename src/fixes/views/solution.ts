@@ -2,7 +2,10 @@ import { riskOf } from "../../core/shell/risk.ts";
 import { trustScore } from "../board-copy/fixes/trust.ts";
 import type { FixView } from "./fix-view.ts";
 
-/** What a pitfall or a playbook advises has the shape of a fix, for programs that read every match alike. It takes no votes. */
+/**
+ * The advice of a pitfall or a playbook in the shape of a fix, so that programs can read all matches alike.
+ * It takes no votes.
+ */
 export type Solution = Pick<
   FixView,
   "id" | "version" | "text" | "origin" | "approved" | "trust" | "successes" | "failures" | "warnings"

@@ -1,4 +1,5 @@
-// How many sessions have met each cause, and how lately. The brief is chosen by that.
+// Counts how many sessions have hit each cause, with a weight that decays as sessions pass. The brief lists
+// the causes with the highest weights.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { sessionOf } from "../../../../coord/agents/agent.ts";
@@ -10,15 +11,17 @@ import { BRIEF } from "../../limits.ts";
 
 export interface CountedCause {
   key: string;
-  /** The latest failure that had it. */
+  /** The latest failure that had this cause. */
   fingerprint: string;
   sessions: number;
   weight: number;
 }
 
+/** SQL for the number of the latest session. Weights decay by sessions, not by time. */
 const SESSION_NOW = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'session_numbers'), 0)";
 const WEIGHT_NOW = `weight * pow(0.5, (${SESSION_NOW} - weighed_in) / ${BRIEF.halfLifeSessions}.0)`;
 
+/** Counts each of the failure's causes once for the agent's session. */
 export function countCauses(
   board: Board,
   agent: Agent,
@@ -39,7 +42,10 @@ export function countCauses(
   );
 }
 
-/** A board hears of other machines' sessions only by the votes on a fix, so it counts at least those. */
+/**
+ * Raises the counts of a pulled fix's causes to its number of votes plus its author. Votes are all that a
+ * board learns of sessions on other machines.
+ */
 export function countVoters(board: Board, { sighting: { failure }, successes, failures }: Fix): void {
   if (successes + failures === 0) return;
   board.run(
@@ -56,7 +62,7 @@ export function countVoters(board: Board, { sighting: { failure }, successes, fa
   );
 }
 
-/** The heaviest first. */
+/** The causes that at least `sessionsMin` sessions have hit, by descending weight. */
 export function recurringCauses(board: Board, sessionsMin: number, limit: number): CountedCause[] {
   return board.all(
     `SELECT key, fingerprint, sessions, ${WEIGHT_NOW} AS weight FROM causes WHERE sessions >= ? AND met_at > ?
@@ -68,8 +74,8 @@ export function recurringCauses(board: Board, sessionsMin: number, limit: number
 }
 
 /**
- * Every cause grows one session older, but for those that the session is told of. It has no chance to meet
- * these, and they would otherwise drop out of the brief, be met again and come back, over and over.
+ * Counts a new session, which ages every cause except those in its brief. An agent that was warned of a cause
+ * does not hit it. If such causes aged, they would drop out of the brief, be hit again and return, endlessly.
  */
 export function countSession(board: Board, agent: Agent, toldKeys: readonly string[]): void {
   if (agent.parentId !== null || board.get("SELECT 1 FROM session_numbers WHERE agent_id = ?", agent.id))

@@ -1,4 +1,5 @@
-// The board's copy of the failures that other machines have just met.
+// The board's copy of the failures that other machines have hit recently. The stored key `meetings` holds
+// those occurrences.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import type { Elsewhere } from "../../../knowledge/knowledge.ts";

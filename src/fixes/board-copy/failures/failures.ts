@@ -1,4 +1,6 @@
-// The failures that this board has met, or has been asked about.
+// The failures that this board knows: those that its agents have hit, and those that somebody has looked up
+// with `recall`. In the table `failures`, the column `sighting` holds the latest occurrence, and the column
+// `occurrence` the id and source of its event.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
@@ -14,15 +16,17 @@ import { applyPresentRules } from "./upgrade.ts";
 export interface BoardFailure {
   sighting: Occurrence;
   seenAtMs: number;
-  /** False for one that recall has only offered, which is known nowhere else. */
+  /**
+   * False for a failure that was only looked up with `recall`. It has not been sent to the knowledge base.
+   */
   recorded: boolean;
-  /** The event of the latest. */
+  /** The event that recorded the latest occurrence. It is sent again if the knowledge base has lost it. */
   occurrence: (Source & { id: string }) | null;
 }
 
 export interface Capture {
   sighting: Occurrence;
-  /** The sender's own id for the event, by which a repeat is known. */
+  /** The sender's own id for the event. An event with an id that was seen before is not counted again. */
   eventId?: string;
   observedAtMs?: number;
   lookup?: FailurePayload["lookup"];
@@ -50,6 +54,7 @@ export function allFailures(board: Board): BoardFailure[] {
   return select(board, "");
 }
 
+/** The failures that `recall` found no fix for and that still have none, newest first. */
 export function pendingFailures(board: Board, limit: number): BoardFailure[] {
   const unfixed = "NOT EXISTS (SELECT 1 FROM fixes WHERE fixes.fingerprint = failures.fingerprint)";
   return select(board, `WHERE pending AND ${unfixed} ORDER BY seen_at DESC LIMIT ?`, limit);
@@ -63,7 +68,7 @@ export function recordFailure(
 ): boolean {
   const { fingerprint } = occurrence.failure;
   return board.write(({ wallMs }) => {
-    // Hashed, because the ledger of ids is kept for good and must hold no text.
+    // The sender's id is hashed, because the ledger of event ids is kept for ever and must hold no text.
     const id = eventId === undefined ? timeOrderedId(wallMs) : derivedId(24, "event", eventId);
     const source = sourceOf(agent, observedAtMs ?? wallMs);
     if (
@@ -90,7 +95,7 @@ export function recordFailure(
   });
 }
 
-/** Somebody has done something about a failure that recall offered, so now it is worth keeping. */
+/** Records a failure that was only looked up so far. Call it when somebody fixes or links that failure. */
 export function recordIfPending(board: Board, agent: Agent, fingerprint: string): void {
   board.write(() => {
     const offered = failureOnBoard(board, fingerprint);
@@ -98,7 +103,10 @@ export function recordIfPending(board: Board, agent: Agent, fingerprint: string)
   });
 }
 
-/** Keeps what recall offered for capture, so that `fix` knows the fingerprint. Nothing is sent. */
+/**
+ * Keeps a failure that `recall` was asked about as pending, so that a later `fix` knows its fingerprint.
+ * Nothing is sent to the knowledge base.
+ */
 export function offerFailure(board: Board, occurrence: Occurrence): void {
   board.write(({ wallMs }) =>
     board.run(

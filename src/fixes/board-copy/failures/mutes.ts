@@ -1,4 +1,4 @@
-// The failures of which the user wants no agent told unasked.
+// The failures that a person has muted with `waysign mute`. Agents get no notice about them.
 import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
@@ -8,7 +8,7 @@ import { sameFailures } from "./links.ts";
 import { applyPresentRules } from "./upgrade.ts";
 
 export function setMuted(board: Board, fingerprint: string, isOn: boolean): void {
-  // A fingerprint of older rules stands for the one that its failure has now.
+  // The caller may give a fingerprint from older rules. The mute is stored under the failure's present one.
   const present = failureOnBoard(board, fingerprint)?.sighting.failure.fingerprint ?? fingerprint;
   board.run(
     isOn ? "INSERT OR IGNORE INTO muted VALUES (?)" : "DELETE FROM muted WHERE fingerprint = ?",
@@ -22,7 +22,10 @@ export function mutedFailures(board: Board): string[] {
   return board.all<{ fingerprint: string }>(sql).map(({ fingerprint }) => fingerprint);
 }
 
-/** A mute also covers the failures that are linked to the muted one, and those that have only its causes. */
+/**
+ * A mute also covers failures that are linked to the muted one, and failures whose causes all belong to muted
+ * ones.
+ */
 export function isMuted(
   board: Board,
   { fingerprint, causes = [] }: Pick<Failure, "fingerprint" | "causes">,

@@ -1,13 +1,14 @@
-// The board's copy of the failures that were there without an agent's change.
+// The board's copy of the pre-existing failures: those that happen without any agent's own changes.
 import type { Board } from "../../../../coord/board.ts";
 import type { Preexisting } from "../../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../../knowledge/limits.ts";
 
+/** SQL for a record that still applies. An empty list of keys means that the failure has ended. */
 const HOLDS = "keys != '[]' AND at > :oldestMs";
 
 const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - PREEXISTING.keptMs;
 
-/** The latest word on each failure counts, whether it comes from this board or from the knowledge base. */
+/** The newest record of each failure wins, whether it comes from this board or from the knowledge base. */
 export function storePreexisting(
   board: Board,
   failures: readonly (Preexisting & { agent?: string })[],
@@ -22,7 +23,7 @@ export function storePreexisting(
   }
 }
 
-/** The failures in which one of these causes was there before, each with the keys of those that were. */
+/** The pre-existing failures that have any of these causes, with one row for each matching cause. */
 export function preexistingWith(
   board: Board,
   keys: readonly string[],
@@ -34,7 +35,10 @@ export function preexistingWith(
   );
 }
 
-/** Those that a passing command may have ended, since it names the program that failed. */
+/**
+ * The pre-existing failures that a pass of this command may end: those whose tool appears in the command
+ * line.
+ */
 export function preexistingUnder(board: Board, command: string): string[] {
   const sql = `SELECT fingerprint FROM preexisting CROSS JOIN failures USING (fingerprint)
     WHERE ${HOLDS} AND instr(:command, sighting ->> '$.failure.tool')`;

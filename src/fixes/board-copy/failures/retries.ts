@@ -1,9 +1,9 @@
-// The board's copy of how often a plain retry was enough.
+// The board's copy of how often each failure was retried without any change, and how often the retry passed.
 import type { Board } from "../../../../coord/board.ts";
 import type { RetryPayload } from "../../../knowledge/events.ts";
 import type { Joined, Retries } from "../../../knowledge/knowledge.ts";
 
-/** Undefined for a failure that is not flaky. */
+/** Undefined if no retry has ever passed, that is, if the failure is not flaky. */
 export function retriesOf(board: Board, fingerprint: string): Retries | undefined {
   return board.get("SELECT passed, tried FROM retries WHERE fingerprint = ? AND passed > 0", fingerprint);
 }
@@ -17,7 +17,10 @@ export function countRetry(board: Board, { fingerprint, passed }: RetryPayload):
   );
 }
 
-/** The board may be ahead by what it has not sent, so counts only rise. */
+/**
+ * Stores the counts from a sync. They only ever rise, since the board may have retries that it has not sent
+ * yet.
+ */
 export function storeRetries(board: Board, flaky: Joined["flaky"]): void {
   for (const counts of flaky) {
     board.run(

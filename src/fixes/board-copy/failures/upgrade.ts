@@ -1,4 +1,5 @@
-// After an upgrade, or a downgrade, the board is fingerprinted again, so that its fixes come back at once.
+// Fingerprints the board's failures and fixes again when waysign's fingerprint rules have changed, so that
+// known fixes are found right after an upgrade or a downgrade, without waiting for a sync.
 
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
@@ -14,7 +15,9 @@ export function underCurrentRules(board: Board, occurrence: Occurrence): Occurre
   return { ...occurrence, failure: underPresentRules(occurrence.failure, board.surroundings.redact) };
 }
 
-/** Call before looking anything up by fingerprint. */
+/**
+ * Brings the board up to the present rules, if it is not already. Call it before any lookup by fingerprint.
+ */
 export function applyPresentRules(board: Board): void {
   if (rulesFact.read(board) === RULES_VERSION) return;
   try {
@@ -24,7 +27,8 @@ export function applyPresentRules(board: Board): void {
       rulesFact.write(board, RULES_VERSION);
     });
   } catch (error) {
-    // On a board that cannot be written, the fixes whose fingerprint has not changed are still found.
+    // If the board cannot be written, the lookup goes on. It still finds the fixes whose fingerprint has not
+    // changed.
     if (!(error instanceof BoardFault)) throw error;
   }
 }
@@ -49,14 +53,17 @@ function upgradeFixes(board: Board): Move[] {
     });
 }
 
-/** A failure that the new rules have split stays muted in all its parts. */
+/** Moves mutes to the new fingerprints. If the new rules split a muted failure, each part is muted. */
 function followMutes(board: Board, moves: readonly Move[]): void {
   const moved = moves.filter(({ former }) => board.get("SELECT 1 FROM muted WHERE fingerprint = ?", former));
   for (const { former } of moved) board.run("DELETE FROM muted WHERE fingerprint = ?", former);
   for (const { present } of moved) board.run("INSERT OR IGNORE INTO muted VALUES (?)", present);
 }
 
-/** The old row stays with the new sighting in it, so that an old id still resolves. */
+/**
+ * Adds a row under each new fingerprint. The old row stays, with the new analysis in it, so that the old
+ * fingerprint can still be looked up.
+ */
 function upgradeFailures(board: Board): Move[] {
   const outdated = board.all<{
     former: string;

@@ -1,4 +1,6 @@
-// Which cause keys lead to a fix.
+// Matches fixes to failures by cause. Each cause has up to three keys: `key` for the exact error, `broadKey`
+// for its kind, and `anyNameKey` for the same error about any name. This file indexes fixes by those keys,
+// and decides which of them each kind of fix may be matched by.
 
 import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
@@ -6,7 +8,10 @@ import type { Cause, Failure } from "../../../fingerprint/types.ts";
 import type { Change } from "../../../knowledge/change.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 
-/** How a fix was found: by the whole failure, by one of its errors, or only by the kind of one. */
+/**
+ * How a fix was matched, from the closest to the loosest: by the whole failure, by a cause's `key`, by its
+ * `broadKey`, or by its `anyNameKey`.
+ */
 export type FoundBy = "fingerprint" | "cause" | "kind" | "any name";
 
 const INSTALLS_ALL = /^(?:cd \S+ && )?\S+ (?:install|i|ci|sync)(?: -\S+)*$/;
@@ -20,7 +25,10 @@ export function indexCauses(board: Board, fixId: string, { causes }: Failure): v
   );
 }
 
-/** Undefined where no key that they share may carry a fix of this kind. */
+/**
+ * The closest match between a fix and these causes. Undefined if they share no key that is valid for this
+ * kind of fix.
+ */
 export function matchByCause(fix: Fix, causes: readonly Cause[]): FoundBy | undefined {
   const carrying = keysCarrying(fix);
   if (causes.some(({ key }) => carrying.includes(key))) return "cause";
@@ -28,12 +36,16 @@ export function matchByCause(fix: Fix, causes: readonly Cause[]): FoundBy | unde
   return causes.some(({ anyNameKey = "" }) => carrying.includes(anyNameKey)) ? "any name" : undefined;
 }
 
-/** Words, a patch and a commit answer only the very error. How to run a command also answers others of its kind. */
+/**
+ * The cause keys by which a fix may be matched, each cause's widest first. A note, a patch or a commit fixes
+ * only the exact error. A command or set-up fix can also fix other errors of its kind.
+ */
 export function keysCarrying({ change, sighting: { failure } }: Pick<Fix, "change" | "sighting">): string[] {
   const kind = change?.kind;
   return (failure.causes ?? []).flatMap((cause) => {
     const { key, broadKey, anyNameKey, rule } = cause;
-    // A linter's rule is met in any code, so only the tool that mends it carries over, and no flag that hides it.
+    // A lint rule can fire in any code. Only a set-up fix, such as running the formatter, applies to all of
+    // it. A command fix might just be a flag that hides the rule.
     const fitsKind = rule
       ? kind === "setup"
       : kind === "command" || (kind === "setup" && failure.category === "general");
@@ -45,7 +57,10 @@ export function keysCarrying({ change, sighting: { failure } }: Pick<Fix, "chang
   });
 }
 
-/** Quotes, the top folder, the launcher that has the project's modules, and an install of all its packages. */
+/**
+ * Whether a fix works whatever name the error gives: quoting a pattern, running from the root, using the
+ * launcher that has the project's modules, or installing all packages.
+ */
 function needsNoName({ kind, commands, difference }: Change, { missing }: Cause): boolean {
   const isInstallable = missing?.what === "module" || missing?.what === "program";
   if (!difference)

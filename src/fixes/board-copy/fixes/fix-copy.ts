@@ -1,4 +1,5 @@
-// The board's copy of the fixes that apply here: what was last pulled, plus the board's own later events.
+// The board's copy of the fixes for this project: what was last pulled from the knowledge base, with the
+// board's own later events applied on top. Hooks read fixes from here, so they never wait for a database.
 
 import type { Board } from "../../../../coord/board.ts";
 import { eventsAfter } from "../../../../coord/outbox.ts";
@@ -35,30 +36,33 @@ export function latestFixes(board: Board, limit: number): Fix[] {
   return select(board, "ORDER BY rowid DESC LIMIT ?", limit);
 }
 
-/** Best first, with those of the failures that it is linked to. */
+/** The fixes of this failure and of those linked to it, best first. */
 export function fixesFor(board: Board, fingerprint: string): Fix[] {
   return sameFailures(board, fingerprint)
     .flatMap((same) => select(board, "WHERE fingerprint = ?", same))
     .sort(byRank);
 }
 
-/** The set-up steps of which it is known what they make, best first. */
+/** The set-up fixes that are known to create certain paths, best first. */
 export function fixesThatMake(board: Board): Fix[] {
   return select(board, "WHERE fix ->> '$.change.makes' IS NOT NULL").sort(byRank);
 }
 
-/** Those with a revision that waits for approval, the latest revision first. */
+/** The fixes with a revision that waits for approval, the latest revision first. */
 export function revisedFixes(board: Board): Fix[] {
   return select(board, "WHERE fix ->> '$.revision' IS NOT NULL ORDER BY fix ->> '$.revision.at' DESC");
 }
 
-/** Best first. `matchByCause` tells whether the key may carry a fix of that kind. */
+/**
+ * The fixes indexed under any of these cause keys, best first. The index has all keys of a fix, so check each
+ * result with `matchByCause`.
+ */
 export function fixesWithKeys(board: Board, keys: readonly string[]): Fix[] {
   const clause = "WHERE id IN (SELECT fix_id FROM fix_causes WHERE key IN (SELECT value FROM json_each(?)))";
   return keys.length === 0 ? [] : select(board, clause, JSON.stringify(keys)).sort(byRank);
 }
 
-/** Those that may answer this failure, the most closely matched first. */
+/** The fixes that match this failure by fingerprint or by cause, the closest matches first. */
 export function fixesByCause(board: Board, failure: Failure): { fix: Fix; by: FoundBy }[] {
   const exact = fixesFor(board, failure.fingerprint);
   const others = fixesWithKeys(board, keysOf(failure.causes)).filter(
@@ -74,6 +78,7 @@ export function fixesByCause(board: Board, failure: Failure): { fix: Fix; by: Fo
   ];
 }
 
+/** Applies one of the board's own events to its copy. */
 export function applyToCopy(board: Board, event: EventBody): void {
   if (event.kind === "failure") wakeQuietFixes(board, event.payload);
   else if (event.kind === "preexisting") storePreexisting(board, [event.payload]);
@@ -84,6 +89,10 @@ export function applyToCopy(board: Board, event: EventBody): void {
   }
 }
 
+/**
+ * A quiet fix, which only its author has needed so far, stops being quiet when another agent hits its
+ * failure.
+ */
 function wakeQuietFixes(board: Board, { sighting: occurrence, agentId, at }: FailurePayload): void {
   for (const { fix } of fixesByCause(board, occurrence.failure)) {
     const isWanted = fix.quietUntil && fix.quietUntil > at && agentId && fix.authorId !== agentId;
@@ -91,7 +100,11 @@ function wakeQuietFixes(board: Board, { sighting: occurrence, agentId, at }: Fai
   }
 }
 
-/** Returns how many fixes moved forward. Another process may have stored a later pull already. */
+/**
+ * Stores a page of pulled fixes, and replays on top of each the outbox events that the knowledge base had not
+ * yet seen. A fix is skipped if another process has already stored a later pull. Returns how many were
+ * stored.
+ */
 export function storePulled(board: Board, { changes, seenPosition }: Pulled): number {
   if (changes.length === 0) return 0;
   return board.write(() => {
@@ -112,26 +125,33 @@ export function storePulled(board: Board, { changes, seenPosition }: Pulled): nu
   });
 }
 
-/** Before a full pull, whose numbers need not continue the old ones. */
+/** Call it before a full pull, whose change numbers may be lower than the stored ones. */
 export function forgetChangeNumbers(board: Board): void {
   board.run("UPDATE fixes SET change_is_global = 0, change_number = 0");
 }
 
-/** They stay behind when the board moves, and votes on them would find nothing. */
+/**
+ * Deletes other projects' global fixes when the board moves to another knowledge base. That one does not have
+ * them, so votes on them would be lost.
+ */
 export function dropOthersGlobalFixes(board: Board, ownProjectId = ""): void {
   board.run("DELETE FROM fixes WHERE fix ->> 'global' AND fix ->> 'projectId' != ?", ownProjectId);
 }
 
-/** A fix that turns global goes on under another counter, and never goes back. */
+/**
+ * Whether the board has this change of the fix, or a later one. A fix that becomes global is numbered by
+ * another counter and never goes back, so any global change is later than any project change.
+ */
 function isStoredSince(board: Board, fix: Fix, changeNumber: number): boolean {
   const sql = "SELECT 1 FROM fixes WHERE id = ? AND (change_is_global, change_number) >= (?, ?)";
   return board.get(sql, fix.id, Number(fix.global), changeNumber) !== undefined;
 }
 
-/** Under this waysign's rules, whichever version a teammate's has. */
+/** Stores a fix under this version's fingerprint rules, since a teammate's waysign may have other rules. */
 function save(board: Board, fix: Fix): void {
   const occurrence = underCurrentRules(board, fix.sighting);
-  // Diffs that were kept from the knowledge base do not come back from it.
+  // With `learning.diffs` off the knowledge base never gets a fix's diff, so a pull must not overwrite the
+  // board's own.
   const own = fix.change && fixById(board, fix.id)?.change;
   const change = own?.isPrivate ? own : fix.change;
   board.run(

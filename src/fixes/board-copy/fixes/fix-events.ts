@@ -1,4 +1,5 @@
-// What a board's own event does to its copy of a fix, until the knowledge base's answer is pulled.
+// Applies a fix, review or vote event to a fix in the board's copy. This predicts what the knowledge base
+// will do with the event, and the next pull replaces the prediction.
 import type { Board } from "../../../../coord/board.ts";
 import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
@@ -29,7 +30,7 @@ function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
   const version: FixVersion = {
     ...own,
     ...trustScore(0, 0),
-    // The number is a guess until the knowledge base has given its own.
+    // The version number is a guess until the knowledge base assigns one.
     version: fix ? newestVersion(fix).version + 1 : 1,
     approved: false,
     rejected: false,

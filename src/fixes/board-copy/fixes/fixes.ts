@@ -1,4 +1,5 @@
-// Writing fixes, revisions and votes. Ids come from content, so two machines that write the same agree.
+// Records, revises, votes on and reviews fixes on the board. Ids are hashes of the content, so two machines
+// that record the same fix give it the same id.
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { derivedId } from "../../../core/hash.ts";
@@ -18,9 +19,9 @@ export interface FixDraft {
 
 export interface Written {
   fix: Fix;
-  /** False when the board already had just this. */
+  /** False if the board already had the same fix, vote or verdict. */
   changed: boolean;
-  /** The version that was written or judged, where the fix stays at an earlier one. */
+  /** The version that was written or reviewed, if the fix itself stays at an earlier one. */
   revision?: FixVersion;
 }
 
@@ -29,7 +30,9 @@ type Content = Pick<
   "fixId" | "parentId" | "text" | "global" | "sighting" | "authorId" | "change"
 >;
 
-/** A fix's id as it is stored, from one that was typed in any letter case or without its prefix. */
+/**
+ * Turns a fix's id as somebody typed it, in any letter case and with or without `F-`, into its stored form.
+ */
 export const canonicalFixId = (typed: string): string => `F-${typed.replace(/^F-/i, "").toLowerCase()}`;
 
 export function recordFix(
@@ -58,8 +61,8 @@ export function recordFix(
 }
 
 /**
- * A new version starts without votes: they were cast on other words. It replaces an approved one only once it
- * is approved too.
+ * Writes a new version, which starts without votes because those were cast on another text. If the fix is
+ * approved, the new version waits until it is approved too.
  */
 export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
   const text = storedText(board, draft.text);
@@ -89,7 +92,10 @@ export interface Review {
   global: boolean;
 }
 
-/** A verdict belongs to a version. Rejecting the current one stops the fix, so its revision is rejected with it. */
+/**
+ * Approves or rejects one version. Rejecting the current version withdraws the whole fix, so a waiting
+ * revision is rejected with it.
+ */
 export function reviewFix(
   board: Board,
   agent: Agent,
@@ -116,7 +122,7 @@ export function storedText(board: Board, text: string): string {
   return printable(board.surroundings.redact(text)).trim();
 }
 
-/** The same words again change nothing, unless they now ask for every project. */
+/** Handles a text that the fix already has. Nothing changes, unless the draft asks to make the fix global. */
 function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
   if (fix.global || !global) return { fix, changed: false };
   const { id: fixId, text, sighting: occurrence, versionId, authorId, change } = fix;

@@ -1,4 +1,5 @@
-// A change as a fix. Its id comes from what was changed, so two agents who did the same have one fix.
+// Builds the event for a fix that learning has observed. The fix's id is a hash of the change, so two agents
+// that make the same change produce one fix.
 
 import { derivedId } from "../../../core/hash.ts";
 import type { Settings } from "../../../core/settings/settings.ts";
@@ -16,7 +17,7 @@ export interface ObservedChange {
   change: Change;
   source: Source;
   authorId: string;
-  /** Another agent has met the failure already. */
+  /** True if another agent has hit the failure already. Otherwise the fix starts out quiet. */
   isWanted: boolean;
 }
 
@@ -41,7 +42,10 @@ export function observedFix(
   };
 }
 
-/** By the widest key that carries it, so that the same cure for the same cause is one fix from any output. */
+/**
+ * The id uses the widest cause key that the fix may be matched by, so that the same change for the same cause
+ * gets one id whatever the rest of the output was.
+ */
 export function observedFixId(projectId: string, occurrence: Occurrence, change: Change): string {
   const { files, commands, marks, difference, arrival } = change;
   const [key = occurrence.failure.fingerprint] = keysCarrying({ sighting: occurrence, change });

@@ -1,10 +1,13 @@
-// Which fixes are handed to agents. Those that are not stay visible in `show`.
+// Decides which fixes are offered to agents. The others stay visible in `show`.
 
 import type { Settings } from "../../../core/settings/settings.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 import { RETIRED } from "../limits.ts";
 
-/** A quiet fix is offered to every agent but its author, and waits for no review. Only a revision is `waiting`. */
+/**
+ * docs/learning.md explains each state. A `quiet` fix is one that no other agent has needed yet: it is
+ * offered to all but its author, and `review` does not list it. Only a revision can be `waiting`.
+ */
 export type FixState = "offered" | "quiet" | "rejected" | "failing" | "flagged" | "expired" | "waiting";
 
 export type Offers = (fix: Fix) => boolean;

@@ -1,7 +1,11 @@
-// A fix's revision that waits for approval. `knowledge/store/versions.ts` says the same in SQL.
+// Rules for a revision that waits for approval. The knowledge base has the same rules in SQL, in
+// knowledge/store/versions.ts.
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
 
-/** Whether a new version must be approved before it replaces this one. */
+/**
+ * Whether a new version must be approved before it replaces the current one: if that is approved, or is a
+ * rejected change that a new text would bring back.
+ */
 export const holdsRevisions = ({ approved, rejected, change }: Fix): boolean =>
   approved || (rejected && change !== undefined);
 

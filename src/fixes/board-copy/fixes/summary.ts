@@ -1,4 +1,4 @@
-// An observed change in words.
+// Writes the text of an observed fix, such as "Run `npm ci` first", from its change.
 
 import { plural } from "../../../core/text/text.ts";
 import type { Arrival, Change, Difference } from "../../../knowledge/change.ts";

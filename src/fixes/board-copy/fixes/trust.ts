@@ -1,3 +1,4 @@
+// Computes a fix's trust from its votes on the board, and ranks fixes.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import type { OutcomePayload } from "../../../knowledge/events.ts";
@@ -6,15 +7,22 @@ import type { Fix, FixVersion, Votes } from "../../../knowledge/knowledge.ts";
 type TrustScore = Pick<Fix, "successes" | "failures" | "trust">;
 type Vote = Pick<OutcomePayload, "outcome" | "replaces">;
 
-/** The board's votes go through a service, which counts them all as one token's. */
+/** True if the board syncs through a service. That counts all votes from one token as a single vote. */
 export const votesByToken = defineFact<boolean>("votes by token");
 
-/** Stands in for the knowledge base's `trust` function until the next pull. A test holds the two equal. */
+/**
+ * The same formula as the knowledge base's SQL function `trust`, used until the next pull. A test checks that
+ * the two agree.
+ */
 export function trustScore(successes: number, failures: number): TrustScore {
   return { successes, failures, trust: (successes + 2) / (successes + failures + 4) };
 }
 
-/** Only the service knows what a token has said before, so behind one a further vote waits for the next pull. */
+/**
+ * Counts a vote. Behind a service only a fix's first vote changes its trust here, since only the service
+ * knows how this token has voted before. A later vote is added to `reports`, and the next pull brings the
+ * trust.
+ */
 export function afterVote<Version extends FixVersion>(board: Board, version: Version, vote: Vote): Version {
   const reports = withVote(version.reports ?? version, vote);
   if (reports.successes + reports.failures > 1 && votesByToken.read(board)) return { ...version, reports };
@@ -35,7 +43,10 @@ function reportedTrust(fix: Fix): number {
   return trustScore(successes, failures).trust;
 }
 
-/** Approved first, then by trust, then by all agents' reports, then a project's own before a global one, then the newest. */
+/**
+ * Sorts the best fix first: by approval, then trust, then all agents' reports, then the project's own before
+ * a global one, then the newest.
+ */
 export function byRank(a: Fix, b: Fix): number {
   return (
     Number(b.approved) - Number(a.approved) ||

@@ -1,4 +1,5 @@
-// Outcomes. A vote is keyed by version, agent and episode.
+// Casts votes on fixes. An agent has one vote on each version of a fix for each time that it hits the
+// failure.
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import type { Outcome } from "../../../knowledge/events.ts";
@@ -15,7 +16,10 @@ interface Vote {
 
 const BY_AGENT = "FROM votes WHERE version_id = :versionId AND agent_id = :agentId";
 
-/** An agent may change its vote. Returns false where it stays as it was. */
+/**
+ * Casts a vote from `waysign feedback`, which replaces the agent's earlier one. Returns false if that was the
+ * same.
+ */
 export function giveFeedback(board: Board, agent: Agent, fix: Fix, outcome: Outcome): boolean {
   return board.write(() => {
     const vote = voteOf(board, agent, fix, outcome);
@@ -29,7 +33,10 @@ export function giveFeedback(board: Board, agent: Agent, fix: Fix, outcome: Outc
   });
 }
 
-/** It never replaces feedback, and repeating an outcome adds nothing. Nor does an author's own pass. */
+/**
+ * Casts a vote that learning has observed. It never replaces an earlier vote, an agent casts each outcome
+ * only once on a version, and a fix's author can only vote it a failure.
+ */
 export function noteOutcome(board: Board, agent: Agent, fix: Fix, outcome: Outcome): void {
   board.write(() => {
     const vote = voteOf(board, agent, fix, outcome);

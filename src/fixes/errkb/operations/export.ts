@@ -26,7 +26,8 @@ export const markdownExport = defineOperation({
     const entries: Entry[] = [];
     for (const [index, failure] of failures.entries()) {
       report.progress(`Exporting failures: ${index} of ${failures.length}`);
-      // The format has no trust or verdict, so what is quiet or withheld would arrive as an ordinary fix.
+      // ERRORS.md has no field for trust or approval. Quiet and withheld fixes are left out, since an
+      // importer would take them for ordinary ones.
       const fixes = fixesFor(board, failure.fingerprint)
         .filter(offering(workspace.config.settings))
         .filter((fix) => stateOf(fix) === "offered");
@@ -41,7 +42,10 @@ export const markdownExport = defineOperation({
 export const exportedText = (fix: Fix): string =>
   clip(bodyOf(fixView({ ...fix, change: shareable(fix.change) })), FIX_CHARS_MAX).trim();
 
-/** All that have a fix, and the latest of the others. Oldest first, so that entries keep their numbers. */
+/**
+ * All failures that have a fix, and the latest of the others. The oldest come first, so that entries keep
+ * their numbers from one export to the next.
+ */
 async function failuresOf(
   context: Context,
   { knowledge, projectId }: ProjectKnowledge,

@@ -16,7 +16,7 @@ import { type Entry, withNotes } from "../entry.ts";
 import { parseErrors, type ReadEntry } from "../parse.ts";
 import { exportedText } from "./export.ts";
 
-/** Hits of one imported entry that become occurrences. */
+/** At most this many of an entry's hits are recorded as occurrences. */
 const IMPORTED_HITS_MAX = 100;
 
 export const markdownImport = defineOperation({
@@ -43,7 +43,7 @@ export const markdownImport = defineOperation({
   },
 });
 
-/** Returns how many of them added something. */
+/** Imports entries, and returns how many of them added a failure or a fix. */
 async function importBatch(
   context: Context,
   reach: ProjectKnowledge,
@@ -73,7 +73,10 @@ async function importBatch(
   return imported;
 }
 
-/** A trigger is often the command, and otherwise prose, which must not make a failure look like none. */
+/**
+ * Analyses the entry's raw message, or else its headline. The trigger is often the command, but may be prose
+ * that makes the output look harmless, so each text is also tried without it.
+ */
 function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Occurrence | undefined {
   const reports = [raw, headline]
     .filter(Boolean)
@@ -85,7 +88,10 @@ function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): 
   return undefined;
 }
 
-/** Only the first and the last have a time of their own. */
+/**
+ * Records the entry's hits. ERRORS.md has only the first and last time, so every hit after the first gets the
+ * last.
+ */
 function addOccurrences(
   { board, agent }: Context,
   { hits, firstSeenMs, lastSeenMs }: Entry,
@@ -103,7 +109,11 @@ function addOccurrences(
   return board.write(() => times.map(record).includes(true));
 }
 
-/** It goes on from the fix that has one of the entry's older versions, and never undoes a later revision. */
+/**
+ * Records the entry's fix with its versions. If a fix here already has one of the older texts, the later ones
+ * become its revisions. If the newest text is already in a fix's history, nothing changes, so a later
+ * revision is never undone.
+ */
 async function addFix(
   context: Context,
   reach: ProjectKnowledge,

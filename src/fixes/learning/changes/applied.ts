@@ -1,25 +1,34 @@
-// Whether what an agent did is a known fix: its changed lines, or its commands, have recurred.
+// Decides whether an agent has applied a known fix, by looking for the fix's changed lines or commands in the
+// agent's own work. The answer becomes a vote on the fix.
 
 import type { Change } from "../../../knowledge/change.ts";
 import { isSameCommand } from "../commands/line.ts";
 import type { Work } from "./change.ts";
 import { marksOf, tellingLines } from "./file-change.ts";
 
+/** The parts of a change by which it is recognised. `marks` are the hashes of its changed lines. */
 export type Traces = Pick<Change, "files" | "commands" | "marks">;
 
+/** A known fix. One that was written by hand has only `text`. */
 export interface Known {
   text: string;
   change?: Traces;
 }
 
-/** An agent may leave out a comment, or a line that was its author's own business. */
+/**
+ * The share of a fix's lines that must recur. An agent may leave out a comment, or a line that only the fix's
+ * author needed.
+ */
 const LINES_SHARE_MIN = 0.6;
 const SNIPPET_CHARS_MIN = 6;
-/** What may follow a command in a sentence. Anything else could be more of the command. */
+/**
+ * What may follow a command that a sentence names. Any other text could be a further argument, so that "npm
+ * test" is not found in "run npm test:e2e".
+ */
 const AFTER_COMMAND =
   /^(?:$|[`,;:)\n]|\.(?:\s|$)| (?:&&|and|then|in|first|again|before|after|once|to|so|from|or)\b)/;
 
-/** Enough to credit it with a pass. */
+/** Whether the agent's work repeats enough of a fix to give that fix the credit for a pass. */
 export function followsFix({ text, change }: Known, work: Work): boolean {
   if (!change) return quotesOf(text, work) > 0;
   return repeats(change, {
@@ -30,13 +39,14 @@ export function followsFix({ text, change }: Known, work: Work): boolean {
 }
 
 function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
-  // Where there are lines, they are what mended it, and the commands beside them may be a habit.
+  // When a fix has changed lines, only those are compared. Its author may have run the commands beside them
+  // out of habit.
   if (marks.length > 0) return isMostly(marks, (mark) => done.marks.includes(mark));
   if (files.length > 0) return files.every((file) => done.files.includes(file));
   return commands.length > 0 && hasRun(commands, done.commands);
 }
 
-/** Only a fix that was applied in full is to blame when the failure comes back. */
+/** Whether the agent's work repeats all of a fix. Only then is the fix blamed when the failure comes back. */
 export function completesFix({ text, change }: Known, work: Work): boolean {
   if (!change) return quotesOf(text, work) >= Math.max(1, snippetsOf(text).length);
   const { commands, marks } = change;
@@ -48,6 +58,7 @@ export function completesFix({ text, change }: Known, work: Work): boolean {
   );
 }
 
+/** Whether enough of a fix's line hashes are present for the fix to count as applied. */
 export function isMostly(marks: readonly string[], isThere: (mark: string) => boolean): boolean {
   return marks.filter(isThere).length >= LINES_SHARE_MIN * marks.length;
 }
@@ -56,7 +67,10 @@ function hasRun(wanted: readonly string[], done: readonly string[]): boolean {
   return wanted.every((command) => done.some((other) => isSameCommand(command, other)));
 }
 
-/** How many of the commands and added lines a recorded fix has in its words. */
+/**
+ * Counts the agent's commands that a hand-written fix names, plus the fix's code snippets that the agent has
+ * added to a file.
+ */
 function quotesOf(text: string, { files, commands }: Work): number {
   const named = [...new Set(commands)].filter((command) =>
     text
@@ -76,7 +90,7 @@ function quotesOf(text: string, { files, commands }: Work): number {
 
 const squeezed = (text: string): string => text.replace(/\s/g, "");
 
-/** A lone word in backticks is a name, and not something to write or run. */
+/** The code in backticks in a fix's text. A single plain word is left out, since it only names something. */
 function snippetsOf(text: string): string[] {
   const quoted = [...text.matchAll(/`([^`\n]+)`/g)].map(([, snippet = ""]) => snippet);
   return quoted.filter((snippet) => snippet.length >= SNIPPET_CHARS_MIN && /[\s=:(]/.test(snippet));

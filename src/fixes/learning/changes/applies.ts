@@ -1,13 +1,21 @@
-// Whether a patch fits the worktree of the agent that would be given it.
+// Compares a patch with the files of an agent's worktree, so that the patch is offered only where it applies
+// and has not been applied yet.
 import type { Change, ChangedLines } from "../../../knowledge/change.ts";
 import type { Worktree } from "../worktree.ts";
 import { isMostly } from "./applied.ts";
 import type { FileChange } from "./file-change.ts";
 import { filesInDiff, markOf, withoutFormatting } from "./file-change.ts";
 
-/** A line with a mask or a cut in it is in no file. */
+/**
+ * Matches a line that redaction or clipping has altered (`<secret>`, `~`, `…`). No real file contains such a
+ * line, so it is not looked for.
+ */
 export const IS_ALTERED = /<[\w-]+>|~|…/;
 
+/**
+ * Whether the worktree has the code that the patch changes and lacks the patch itself. If the author's own
+ * uncommitted change caused the failure, the worktree must have that change too.
+ */
 export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Worktree): boolean {
   const files = filesInDiff(diff);
   const isThereAlready = files.length > 0 && files.every((file) => isApplied(file, worktree));
@@ -18,7 +26,7 @@ export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Wo
   );
 }
 
-/** The worktree has the patch's lines, by whatever way they came. */
+/** Whether the worktree contains most of the patch's added lines, be it through an edit or a merge. */
 export function hasPatch({ files, marks }: Change, worktree: Worktree): boolean {
   const present = new Set(files.flatMap((path) => [...marksIn(path, worktree)]));
   return marks.length > 0 && isMostly(marks, (mark) => present.has(mark));
@@ -34,7 +42,8 @@ function fileApplies(file: FileChange, worktree: Worktree): boolean {
 function isApplied(file: FileChange, worktree: Worktree): boolean {
   const has = finderIn(file.path, worktree);
   const [added, removed] = [linesBehind("+", file), linesBehind("-", file)];
-  // A line that was only added may well stand elsewhere in the file already.
+  // Added lines alone prove nothing, since the same line may stand elsewhere in the file. A removed line must
+  // be gone too.
   return added.length > 0 && removed.length > 0 && added.every(has) && !removed.every(has);
 }
 

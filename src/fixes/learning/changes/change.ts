@@ -1,4 +1,5 @@
-// From what was done, to what may be stored and handed on.
+// Builds the `Change` of each kind of learned fix (patch, set-up, command, commit) from what an agent did,
+// within the size limits for storing it.
 
 import { clip } from "../../../core/text/text.ts";
 import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
@@ -9,12 +10,13 @@ import { isUnsafe } from "../unsafe.ts";
 import { diffOf, type FileChange, isChangedLine, marksOf } from "./file-change.ts";
 import { weakensTests } from "./weakened-tests.ts";
 
+/** The files that an agent changed and the commands that it ran. */
 export interface Work {
   files: FileChange[];
   commands: string[];
 }
 
-/** A change, before it is known how long it took and where it was made. */
+/** A `Change` that still lacks the time that it took and the commit that it was made on. */
 export type Cure = Omit<Change, "tookMs" | "base">;
 
 const NO_CURE = { files: [], commands: [], marks: [], deadEnds: [] };
@@ -31,7 +33,10 @@ export function isTooLarge({ files }: Pick<Work, "files">): boolean {
   );
 }
 
-/** `all` is everything that changed, of which `cure` is the part that is handed on. */
+/**
+ * Builds a patch from `relevant`, the part of the agent's work that is tied to the failure. `all` is the
+ * whole work: its other files are only named, and all of it is checked for weakened tests.
+ */
 export function patchOf(cure: Work, all: Work, deadEnds: readonly Work[]): Cure {
   const weakened = weakensTests(all.files) ? ("tests_weakened" as const) : undefined;
   const handedOn = new Set(pathsOf(cure));
@@ -53,7 +58,10 @@ export function setupOf(commands: string[], makes: string[] = []): Cure {
   return { ...NO_CURE, kind: "setup", commands, makes: makes.length > 0 ? makes : undefined, doubt };
 }
 
-/** `line` is the whole command that worked. */
+/**
+ * Builds a command fix. `line` is the whole command that worked. The fix is flagged as unsafe only if the
+ * failed command was not unsafe already.
+ */
 export function commandOf({ difference, after }: CommandRemedy, line: string, failedLine: string): Cure {
   const doubt = isUnsafe([line], []) && !isUnsafe([failedLine], []) ? "unsafe" : undefined;
   return { ...NO_CURE, kind: "command", commands: after ? [after] : [], difference, doubt };

@@ -1,16 +1,20 @@
+// One file's part of a patch: its type, the hashes by which its lines are recognised, and its form as a
+// unified diff.
 import { isDerivedPath } from "../../../core/git/derived-paths.ts";
 import { derivedId } from "../../../core/hash.ts";
 
-/** How one file differs from what it was at the failure. Its lines are redacted. */
+/**
+ * How one file differs from its state at the failure. The lines are redacted. Episodes store this as JSON.
+ */
 export interface FileChange {
   path: string;
-  /** Differs whenever the file does, even where no line is shown. */
+  /** Identifies the file's present content. It changes whenever the file does, even if `lines` is empty. */
   stamp: string;
-  /** As in a unified diff. None for a file of which only the name is told. */
+  /** The hunks, as in a unified diff. Empty for a file whose content is not shared, such as `.env`. */
   lines: string[];
   isDeleted?: boolean;
   isTooLarge?: boolean;
-  /** Git has no version of it. */
+  /** True if git does not track the file. */
   isUntracked?: boolean;
 }
 
@@ -22,23 +26,33 @@ const STAMP_DIGITS = 16;
 
 export const stampOf = (...content: string[]): string => derivedId(STAMP_DIGITS, ...content);
 
-/** Files that exist to hold secrets give only their names, and so do those that a tool writes. */
+/** Whether a patch may only name this file: it holds secrets (`.env`, keys), or a tool generates it. */
 export function givesOnlyName(path: string): boolean {
   return (HOLDS_SECRETS.test(path) && !IS_TEMPLATE.test(path)) || isDerivedPath(path);
 }
 
 export const isChangedLine = (line: string): boolean => line.startsWith("+") || line.startsWith("-");
 
-/** Spacing, the style of quotes and a closing comma are a formatter's business. */
+/**
+ * Removes what a formatter may change (spacing, the style of quotes, a final comma or semicolon), so that
+ * lines can be compared.
+ */
 export function withoutFormatting(line: string): string {
   return line.replace(/\s|[,;]\s*$/g, "").replaceAll("'", '"');
 }
 
+/**
+ * A short hash of a diff line with its sign and its file. Stored changes and episodes keep these under the
+ * key `marks`.
+ */
 export function markOf(path: string, line: string): string {
   return derivedId(MARK_DIGITS, path, withoutFormatting(line));
 }
 
-/** Of what was added, or in a file that only lost lines, of what was removed. */
+/**
+ * The diff lines by which a change is recognised: the added lines that contain a letter or digit, or else
+ * such removed lines, or else any changed line that is not blank.
+ */
 export function tellingLines({ lines }: Pick<FileChange, "lines">): string[] {
   const changed = lines.filter(isChangedLine);
   const choices = [/^\+.*[\p{L}\p{N}]/u, /^-.*[\p{L}\p{N}]/u, /^.\s*\S/].map((form) =>
@@ -60,7 +74,7 @@ export function diffOf(files: readonly Pick<FileChange, "path" | "lines" | "isDe
     .join("\n");
 }
 
-/** The files of a diff, as `diffOf` or git has written it. */
+/** Parses a unified diff, written by `diffOf` or by git, into its files. */
 export function filesInDiff(diff: string): FileChange[] {
   const parts = [...diff.matchAll(/^--- (?:a\/)?(.+)\n\+\+\+ (?:b\/)?(.+)$/gm)];
   return parts.map(({ 0: heading, 1: before = "", 2: after = "", index }, nth) => {

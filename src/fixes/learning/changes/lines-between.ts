@@ -4,7 +4,10 @@ import type { FileChange } from "./file-change.ts";
 
 const CONTEXT_LINES = 2;
 
-/** Both texts must be redacted already, each as a whole. */
+/**
+ * The hunks of a unified diff between two versions of a file. The caller must first redact each version as a
+ * whole, since a hunk may show too little of a secret for it to be recognised.
+ */
 export function linesBetween(before: string, after: string): Pick<FileChange, "lines" | "isTooLarge"> {
   const [old, current] = [before, after].map((text) =>
     text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"),

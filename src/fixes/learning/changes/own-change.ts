@@ -1,4 +1,5 @@
-// Most failures are an agent's own work in progress. Their patches are of use only to whoever has the same work.
+// Finds the uncommitted edits of a patch's author that caused the failure. Most failures come from an agent's
+// own work in progress, so such a patch is offered only to agents that have the same edits.
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { ChangedLines } from "../../../knowledge/change.ts";
@@ -11,7 +12,9 @@ const FILES_MAX = 5;
 const MARKS_PER_FILE_MAX = 20;
 const QUOTED_LINE_CHARS_MIN = 8;
 
-/** Of what was uncommitted when it failed, the part that brought the failure about. */
+/**
+ * Hashes of the lines that probably caused the failure, among those that were uncommitted when it happened.
+ */
 export function ownChangeOf(
   uncommitted: readonly FileChange[],
   patch: readonly FileChange[],
@@ -38,7 +41,8 @@ export function ownChangeOf(
 
 function isToBlame(own: FileChange, mended: FileChange | undefined, failure: Failure): boolean {
   const isInvolved = mended !== undefined || isNamedBy(failure, own.path);
-  // A compiler or a linter complains of the very file that is wrong, and unread lines may hold anything.
+  // A file that the patch changes or the error names is blamed without a look at its lines if it is new, if
+  // its lines were not read, or if the error is a compiler's or linter's, which names the faulty file itself.
   if (isInvolved && (own.isUntracked || own.lines.length === 0 || failure.category === "diagnostic"))
     return true;
   if (!own.isUntracked && hasNameFrom(failure, own)) return true;

@@ -1,15 +1,20 @@
-// A pass that was bought by skipping or deleting tests is no fix.
+// Detects a patch that makes tests pass by skipping, excluding or deleting them. Such a patch is flagged, and
+// is not offered until a person approves it.
 import type { FileChange } from "./file-change.ts";
 
 export const TEST_PATH =
   /(?:^|\/)(?:tests?|specs?|__tests__)\/|(?:^|[/._-])(?:test|spec)s?[._-][^/]*$|Tests?\.\w+$/;
+/** A file that was renamed to switch it off, such as `cart.test.js.bak`. */
 const SET_ASIDE = /\.(?:bak|old|orig|off|skip|disabled|txt)$/;
 const SKIPS =
   /\b(?:it|test|describe|suite|context)\.(?:skip|todo|only|fails|failing|fixme|skipIf)\b|\bx(?:it|test|describe)\(|\b(?:mark|pytest|unittest)\.(?:skip|xfail|expectedFailure)|\bskipTest\(|\bt\.Skip|#\[ignore|@(?:Disabled|Ignore)\b|markTestSkipped/;
-/** Harmless anywhere but in a test: an option, a bare return, a comment that is left open. */
+/**
+ * Ways to skip a test that are ordinary code in other files: a `skip: true` option, a bare `return`, or the
+ * start of a block comment.
+ */
 const SKIPS_IN_TESTS =
   /\b(?:skip|todo): *(?:true|["'])|\b(?:t|this)\.skip\(|\bSkip *= *"|^skip\b|^return;?$|^\/\*(?!\*)(?!.*\*\/)/;
-/** In a runner's settings or a script. */
+/** Ways to exclude tests in a test runner's settings or in a package script. */
 const EXCLUDES =
   /--(?:deselect|passWithNoTests|ignore(?:-glob)?[= ]\S*test)|testPathIgnorePatterns|collect_ignore|-DskipTests|"test": *"[^"]*(?:\|\| *true|exit 0|[\w-]\.(?:test|spec)\.\w+)|"test": *"(?:true|echo )/;
 const DEFINES_TEST =
@@ -20,7 +25,8 @@ export function weakensTests(changed: readonly FileChange[]): boolean {
   const files = changed.filter(({ path }) => !SET_ASIDE.test(path));
   const tests = files.filter(({ path }) => TEST_PATH.test(path));
   const deleted = tests.filter(({ isDeleted }) => isDeleted);
-  // One that has only moved is there again under another name.
+  // A test file that was only moved adds as many lines as it deletes, so a deletion counts if the tests lost
+  // lines overall, or if the deleted content is unknown.
   const isLost =
     deleted.length > 0 && (gained(/\S/, tests) < 0 || deleted.some(({ lines }) => lines.length === 0));
   const isSkipped =
@@ -28,7 +34,7 @@ export function weakensTests(changed: readonly FileChange[]): boolean {
   return isLost || isSkipped || gained(DEFINES_TEST, files) < 0 || gained(ASSERTS, tests) < 0;
 }
 
-/** How many more such lines were added than removed. */
+/** The number of added lines that match `form`, minus the number of removed ones. */
 function gained(form: RegExp, files: readonly FileChange[]): number {
   return files
     .flatMap(({ lines }) => lines)

@@ -1,4 +1,6 @@
-// The remedies for an error that names a word of the command itself: what took the place of that word.
+// Finds the command fix for an error that blames a word of the command itself, such as an unknown flag or a
+// missing program. Each function here handles one kind of word, and returns what replaced it in the command
+// that worked, or undefined if the case is not its own.
 
 import { basename, posix } from "node:path";
 import { clip } from "../../../core/text/text.ts";
@@ -13,10 +15,11 @@ import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, lackedBy
 
 export const GLOB = /[*?[(]/;
 
-/** The words of the command that its error calls missing or unknown. */
+/** The words of the failed command that its error calls missing or unknown. */
 export function blamedWords({ failure, failed }: Comparison): string[] {
   const names = [...refusedWords(failure.excerpt), ...missingOf(failure).map(({ name }) => name)];
-  // A program that only complains, with no file or line, complains of its own arguments.
+  // An error of the category "general" has no source location, so a path or flag in it is taken to be one of
+  // the command's own arguments.
   const mentioned = failure.category === "general" ? failure.excerpt.split(/[\s'"`:,]+/) : [];
   const isMentioned = (word: string): boolean =>
     isFlag(word)
@@ -30,7 +33,9 @@ export function blamedWords({ failure, failed }: Comparison): string[] {
   });
 }
 
-/** The unquoted word of a command that the program, and not the shell, was meant to read. */
+/**
+ * An unquoted glob pattern that was meant for the program and not for the shell, as in `grep --include=*.ts`.
+ */
 export function patternForProgram({ step: { words }, all }: Wording): string | undefined {
   return all.find((word, at) => {
     const isOfFlag = isFlag(word) || /^-(?:\w{3,}|g)$|^--/.test(all[at - 1] ?? "");
@@ -38,6 +43,7 @@ export function patternForProgram({ step: { words }, all }: Wording): string | u
   });
 }
 
+/** Handles a pattern that the shell refused, and that the working command has in quotes. */
 export function quoting({ failed, worked }: Comparison, blamed: string[]): Difference | undefined {
   const pattern = blamed.find((word) => GLOB.test(word) && failed.step.words.includes(word));
   if (!pattern || failed.step.program !== worked.step.program) return undefined;
@@ -48,7 +54,7 @@ export function quoting({ failed, worked }: Comparison, blamed: string[]): Diffe
     : { removed: [], added: [], before: "", quoted: clip(quoted, BRIEF.errorChars) };
 }
 
-/** A path was given from the top of the worktree, while the shell was still in a folder below. */
+/** Handles a path that was relative to the worktree's root while the shell was still in a subfolder. */
 export function fromTheTop(
   { failure, failed, failedIn, worked, workedIn }: Comparison,
   blamed: string[],
@@ -64,7 +70,7 @@ export function fromTheTop(
   return isReached ? { removed: [], added: [], before: "", folder: "" } : undefined;
 }
 
-/** The program, its launcher, or its subcommand or script is not there. */
+/** Handles a program, launcher, subcommand or script that does not exist, as with `python` for `python3`. */
 export function otherProgram(comparison: Comparison, blamed: string[]): Changed | undefined {
   const { failed, worked, isNext, failedIn, workedIn } = comparison;
   const start = [...failed.prefix, failed.program];
@@ -94,11 +100,12 @@ export function otherProgram(comparison: Comparison, blamed: string[]): Changed 
     isNext && isOfProgram && areRelated(failed, worked) && lostOperands(comparison).length === 0;
   if (isRespelled || isPassedOn || isReplaced) return answer(removed, added);
   if (!isNext || hasWord(worked.all, culprit) || worked.step.program === "git") return undefined;
-  // In place of a script that is not there, an agent runs the tool that the script would have run.
+  // When a package script does not exist, agents often run the tool that the script would have run.
   const isToolForScript = !isOfProgram && !isSameProgram && worked.step.isOwnProgram;
   return answer(removed, [...newStart, ...newSubcommand, ...addedFlags(comparison)], isToolForScript);
 }
 
+/** Handles a flag, or an item of a comma-separated list, that the program rejected. */
 export function otherFlag(comparison: Comparison, blamed: string[]): Changed | undefined {
   const { failed, worked, isNext } = comparison;
   const isItemOfList = (word: string): boolean => !failed.all.includes(word);
@@ -108,12 +115,16 @@ export function otherFlag(comparison: Comparison, blamed: string[]): Changed | u
   );
   if (removed.length === 0 || failed.step.program !== worked.step.program) return undefined;
   if (failed.subcommand[0] !== worked.subcommand[0] && failed.subcommand.length > 0) return undefined;
-  // A program such as grep is run all the time, and later flags may be for other work.
+  // Programs such as grep are run all the time. So new flags count as the fix only in the very next command,
+  // or in one that keeps all the operands.
   const isProven = isNext || lostOperands(comparison).length === 0;
   return { removed, added: addedFlags(comparison), answersError: true, isProven };
 }
 
-/** A file or a target under its right name. A command that only looks for one teaches nothing by looking elsewhere. */
+/**
+ * Handles a misspelt file or target. Commands that only read, such as `cat`, are excluded: reading another
+ * file is no fix.
+ */
 export function otherOperand(comparison: Comparison, blamed: string[]): Changed | undefined {
   const { failed, worked } = comparison;
   if (!doesWork(failed) || failed.step.program !== worked.step.program) return undefined;

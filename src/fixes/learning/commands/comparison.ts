@@ -1,4 +1,4 @@
-// A command that failed, beside one that got past its error.
+// The pair of commands from which a command fix is derived, and helpers that list how their words differ.
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { Difference } from "../../../knowledge/change.ts";
@@ -8,21 +8,31 @@ import { SELECTS_BY_NAME } from "./passing-tests.ts";
 import type { Wording } from "./wording.ts";
 import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./wording.ts";
 
+/**
+ * A command that failed, and a later one that got past its error. `failedIn` and `workedIn` are their
+ * folders, relative to the worktree.
+ */
 export interface Comparison {
   failure: Failure;
   failed: Wording;
   failedIn: string;
   worked: Wording;
   workedIn: string;
-  /** No other command has done work in between. */
+  /** True if the agent ran no other command that does work between the two. */
   isNext: boolean;
 }
 
-/** The words that make the difference. */
+/** The words in which the working command differs from the failed one. */
 export interface Changed extends Pick<Difference, "removed" | "added" | "folder"> {
-  /** The change answers what the error names, so it does not matter whether a file was edited meanwhile. */
+  /**
+   * True if the change addresses the very thing that the error names. It is then the fix even if a file was
+   * edited in between.
+   */
   answersError: boolean;
-  /** Otherwise it may be other work that only looks related, and a second session has to agree. */
+  /**
+   * False if the second command may be other work that only looks related. It then becomes a fix only when a
+   * second session makes the same change.
+   */
   isProven: boolean;
 }
 
@@ -31,12 +41,18 @@ const OF_NO_CONSEQUENCE =
 
 const REPEATS = /^--?count(?:=|$)/;
 
-/** The variables and launchers that can change a command's result. */
+/**
+ * The variables and launchers before the program, without those that cannot change its result, such as `time`
+ * or `NO_COLOR=1`.
+ */
 export function essentialPrefix({ prefix }: Wording): string[] {
   return prefix.filter((word) => !OF_NO_CONSEQUENCE.test(word));
 }
 
-/** The choice of tests, and the values of flags that went, are no operands. */
+/**
+ * The operands of the failed command that the working one lacks. The value of a test filter, of a message
+ * flag or of a dropped flag is not an operand.
+ */
 export function lostOperands({ failed, worked }: Comparison): string[] {
   return failed.args.filter((arg, at) => {
     const flag = failed.args[at - 1] ?? "";
@@ -50,13 +66,17 @@ export function lostOperands({ failed, worked }: Comparison): string[] {
   });
 }
 
-/** Each with the new word behind it, which is its value. One that names a scratch file is the author's own business. */
+/**
+ * The flags that only the working command has, each with its value. A flag that must not be shared, such as
+ * one with a temporary path, is left out.
+ */
 export function addedFlags(comparison: Comparison): string[] {
   const { failure, failed, worked } = comparison;
   const fresh = worked.args.filter(
     (arg) => isFlag(arg) && !isIdleFlag(arg, comparison) && !hasWord(failed.all, arg),
   );
-  // Where the error asks for a flag, any others are for the author's own work.
+  // If the error's last line names some of the new flags, only those are the fix. The agent added the others
+  // for its own purposes.
   const said = lastLineOf(failure);
   const asked = fresh.filter((flag) => said.includes(flag.replace(/=.*/, "")));
   const added = worked.args.flatMap((flag, at) => {
@@ -70,14 +90,18 @@ export function addedFlags(comparison: Comparison): string[] {
   return [...new Set(added)];
 }
 
-/** How much a program prints is no change, unless printing is its job. Nor is a choice of tests, once they run. */
+/**
+ * Whether a flag cannot be the fix because it only sets verbosity, a message, repetition or the choice of
+ * tests. Such flags do count for a command that only prints, and so does `--filter` when it selects the
+ * package that has a missing script.
+ */
 export function isIdleFlag(flag: string, { failure, worked }: Comparison): boolean {
   const findsScript = CHOOSES_PACKAGE.test(flag) && failure.category === "general";
   const isIdle = [PRESENTATION, MESSAGE_FLAG, SELECTS_BY_NAME, REPEATS].some((form) => form.test(flag));
   return doesWork(worked) && isIdle && !findsScript;
 }
 
-/** In words. A line of usage above it lists every flag. */
+/** The words of the error's last line. Earlier lines are left out because a usage line lists every flag. */
 function lastLineOf({ excerpt }: Failure): string[] {
   return excerpt
     .trim()

@@ -1,5 +1,5 @@
-// What an agent changed in a command to get past its error. Only that is handed on, since the next agent has
-// other arguments.
+// Derives a command fix from a failed command and one that worked. Only the difference between them is
+// stored, since the next agent will run the command with other arguments.
 
 import { posix } from "node:path";
 import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
@@ -27,16 +27,23 @@ import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "
 
 export interface CommandRemedy extends Pick<Changed, "answersError" | "isProven"> {
   difference: Difference;
-  /** The start of the command that worked. Empty where the difference says all. */
+  /**
+   * The start of the command that worked, with the added words. Empty when `difference` alone describes the
+   * fix.
+   */
   after: string;
 }
 
-/** With one of these a command does less, and that cures nothing. */
+/** Flags that make a command skip its work. A pass with one of them has fixed nothing. */
 const DOES_LESS = /^--?(?:help|version|dry-run|list|collect-only|co|no-run|short|ignore\S*|skip|exclude\S*)$/;
 
-/** The failed command is stored clipped, and never has more words than this to compare with. */
+/**
+ * The failed command is stored clipped, so it never has more words than this. A longer command is not
+ * compared with it.
+ */
 const COMPARED_WORDS_MAX = COMMAND_CHARS_MAX / 2;
 
+/** Tries each kind of difference in turn. Undefined if the second command is no fix for the first. */
 export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
   if (comparison.worked.all.length > COMPARED_WORDS_MAX) return undefined;
   const named = blamedWords(comparison);
@@ -44,12 +51,12 @@ export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
   if (forAnyCommand) return { difference: forAnyCommand, after: "", answersError: true, isProven: true };
 
   const { failed, worked } = comparison;
-  // What only shows a file is no replacement for what runs it.
+  // A command that only shows a file, such as `cat test.js`, does not replace one that runs it.
   if (doesWork(failed) !== doesWork(worked)) return undefined;
   if (lackedBy(failed.all, worked.args).some((arg) => DOES_LESS.test(arg))) return undefined;
-  // The shell has refused a pattern, and doing without it is no remedy.
+  // The shell refused a glob pattern and the agent did not quote it. Dropping the pattern is no fix.
   if (named.some((word) => GLOB.test(word))) return undefined;
-  // Of `python -m pytest`, the launcher alone is no replacement.
+  // Running only the failed command's launcher, such as `python` after `python -m pytest`, is no fix.
   if (failed.prefix.some((word) => areSimilar(word, worked.program))) return undefined;
   const changed =
     byInterpreter(comparison) ??
@@ -69,7 +76,8 @@ function inWords(
   blamed: string[],
 ): CommandRemedy {
   const { removed, added, folder } = words;
-  // The same command in another folder, which a flag may have named.
+  // When only the folder differs, the fix quotes the failed command, since the working one may name the
+  // folder in a flag such as `--prefix`.
   const worked = folder === undefined ? asRun : failed;
   const launchers = essentialPrefix(worked).filter((word) => !isVariable(word));
   const start = [...launchers, worked.program, ...worked.choice, ...worked.subcommand];
@@ -77,7 +85,8 @@ function inWords(
     at <= worked.prefix.length + worked.choice.length + worked.subcommand.length && start.includes(word);
   const hasNewValue = (word: string, at: number): boolean =>
     isFlag(word) && added.includes(worked.all[at + 1] ?? "") && !isFlag(worked.all[at + 1] ?? "");
-  // Without its script, a flag of `node build.js` would read as one of Node's.
+  // The script's name is kept beside a changed flag. Otherwise a flag of `node build.js` would read as a flag
+  // of Node.
   const script = [...added, ...removed].some(isFlag) ? scriptOf(worked.step) : undefined;
   const after = worked.all.filter(
     (word, at) => isOfStart(word, at) || word === script || added.includes(word) || hasNewValue(word, at),
@@ -98,7 +107,10 @@ function inWords(
   };
 }
 
-/** Whether a command is already as the difference says. */
+/**
+ * Whether a command already has this difference: the added words, none of the removed ones, and the folder or
+ * the quotes.
+ */
 export function follows(
   { removed, added, quoted, folder }: Difference,
   wording: Wording,
@@ -111,7 +123,10 @@ export function follows(
   );
 }
 
-/** A script that cannot be run by itself. */
+/**
+ * Handles a script that could not be executed directly and was then given to an interpreter, as in `bash
+ * run.sh`.
+ */
 function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Changed | undefined {
   const [script, ...args] = worked.args;
   const isSame =
@@ -123,7 +138,10 @@ function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Chan
     : undefined;
 }
 
-/** The same work with a further variable, launcher or flag, in another folder, or by another program. */
+/**
+ * Handles the same work with a further variable, launcher or flag, in another folder, or through another
+ * program.
+ */
 function otherManner(comparison: Comparison): Changed | undefined {
   const { failure, failed, worked, failedIn, workedIn } = comparison;
   const lost = lostOperands(comparison);
@@ -137,16 +155,19 @@ function otherManner(comparison: Comparison): Changed | undefined {
     return undefined;
 
   const prefix = lackedBy(failed.all, essentialPrefix(worked));
-  // No edit installs a module or a program, so there the launcher was the cure in any case.
+  // Editing a file cannot install a module or a program. So when one was missing, a new launcher is the fix
+  // even if files were edited too.
   const isMissing = lacksTool(failure);
-  // Any other change to a failing test's command may just as well have left that test out.
+  // For a failing test only a new variable counts. Any other change to the command may simply have left that
+  // test out.
   if (failure.category === "test" && !isMissing) {
     const isAlike = isSameCommand && failedIn === workedIn;
     return isAlike
       ? { removed: [], added: prefix.filter(isVariable), answersError: false, isProven: true }
       : undefined;
   }
-  // The same script in another package is other work, unless it could not even start here.
+  // The same script in another package is other work. A new folder counts only if the command could not even
+  // start at the worktree's root.
   if (failedIn !== workedIn) {
     const mayMove =
       failure.category === "general" &&
@@ -177,10 +198,11 @@ function otherManner(comparison: Comparison): Changed | undefined {
     ...lost,
     ...replacedFlags,
   ]);
-  // Without a variable that it had, the command is no longer asked to do the same.
+  // Merely dropping a variable is no fix, since the command is then asked to do something else.
   if (added.length === 0 && removed.some(isVariable)) return undefined;
   const isRelaunched = isSameCommand && prefix.length + start.length > 0;
-  // A command that only shows something is run in many ways for many reasons.
+  // A command that only prints is run in many ways for many reasons, so one session does not prove a change
+  // to it.
   return {
     removed,
     added,
@@ -189,7 +211,10 @@ function otherManner(comparison: Comparison): Changed | undefined {
   };
 }
 
-/** A tool that has refused one way to do a thing, and is at once asked in another. */
+/**
+ * Handles a tool that refused one subcommand and was at once run with another. That may be other work, so it
+ * is never proven.
+ */
 function otherSubcommand({ failure, failed, worked, isNext }: Comparison): Changed | undefined {
   const isSameTool =
     failed.step.program === worked.step.program &&
@@ -201,7 +226,10 @@ function otherSubcommand({ failure, failed, worked, isNext }: Comparison): Chang
   return isOther ? { removed, added: added.slice(0, 1), answersError: false, isProven: false } : undefined;
 }
 
-/** Only a word with a space in it is quoted again, so that `$HOME` and a pattern still mean what they meant. */
+/**
+ * Joins words into a shell line. Only a word that contains whitespace is quoted, so that `$HOME` and glob
+ * patterns keep their meaning.
+ */
 function asLine(words: readonly string[]): string {
   const quoted = [...new Set(words)].map((word) =>
     word.replace(/^([\w-]+=)?(.*\s.*)$/s, (_, name = "", value: string) => name + shellLine([value])),

@@ -1,15 +1,17 @@
-// What one step of a shell line does to the world, judged by its words.
+// Classifies one step of a shell line by what it changes, judging only by its words. Learning uses this to
+// decide which commands can be part of a fix, and whether a rerun was a plain retry.
 import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
 import type { Step } from "../../../fingerprint/classification/shell.ts";
 
 /**
- * - `moves`: it puts other work in the place of the agent's, as a checkout does.
- * - `merges`: it brings in other commits, as a rebase or a cherry-pick does.
- * - `stashes` and `unstashes`: it sets the agent's uncommitted work aside, or brings that back.
- * - `edits`: it writes text to files. The diff shows that, and the command would only repeat it.
- * - `handles_files` and `changes`: it belongs in a fix as it is.
- * - `unknown`: a script given inline, which may do anything and is of no use to another agent.
- * - `checks`: it is no part of a fix, as a test or a commit is not, but after it a rerun is no plain retry.
+ * - `moves`: replaces the worktree's content, as `git checkout` or `git reset` does.
+ * - `merges`: brings in other commits, as a rebase or a cherry-pick does.
+ * - `stashes` and `unstashes`: sets the agent's uncommitted work aside, or brings it back.
+ * - `edits`: writes text to files, as `sed -i` does. The diff shows that, so a fix omits the command.
+ * - `handles_files` (`cp`, `mkdir`) and `changes` (`npm install`): can be a step of a fix.
+ * - `unknown`: an inline script such as `node -e`, which may do anything and is of no use to another agent.
+ * - `checks`: a test, a linter or a commit. It is no part of a fix, but a rerun after it is no plain retry.
+ * - `none`: only reads.
  */
 export type Effect =
   | "moves"
@@ -23,11 +25,12 @@ export type Effect =
   | "checks"
   | "none";
 
+/** A regex that matches exactly one of the space-separated alternatives. */
 export const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
 
 const GIT_MOVES = anyOf("checkout switch reset revert am bisect");
 const GIT_MERGES = anyOf("pull rebase merge cherry-pick");
-/** Unlike the name of a branch. */
+/** Tells the operand of `git checkout src/a.ts` or `git checkout .` from the name of a branch. */
 const FILE_OR_FOLDER = /^\.$|\/$|\.[a-z]\w*$/;
 const GIT_EDITS = anyOf("apply restore");
 const GIT_CHANGES = anyOf("submodule lfs clean mv rm");
@@ -40,7 +43,7 @@ const CHECKER = anyOf(
   "pytest unittest jest vitest mocha ava rspec phpunit tsc eslint biome ruff flake8 mypy pyright pylint shellcheck " +
     "rubocop golangci-lint curl wget ping dig nslookup uname whoami hostname env sleep",
 );
-/** As a subcommand or a script's name. */
+/** Subcommands and script names that only check, as in `npm run lint` or `go vet`. */
 const CHECKS = /^(?:(?:test|lint|check|typecheck|type-check|vet|clippy|verify)(?::.*)?|t)$/;
 const ASKS = anyOf(
   "ls list ps images inspect info show why status get version help outdated audit doctor freeze",
@@ -73,7 +76,7 @@ export function effectOf(step: Step): Effect {
   return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
 }
 
-/** A formatter, or a linter that is told to mend what it finds. */
+/** Whether a step rewrites source files: a formatter, or a linter with a flag such as `--fix`. */
 export function isFixer(step: Step): boolean {
   const { program, args } = step;
   if (program === "git" || args.some((arg) => ONLY_CHECKS.test(arg))) return false;

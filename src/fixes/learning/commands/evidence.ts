@@ -1,5 +1,5 @@
-// Why a step between a failure and its pass may be taken for the cure. Without a reason it is only something
-// that the agent happened to run, and is neither sent nor shown.
+// Decides whether a command that ran between a failure and its pass is a set-up fix. A command without
+// evidence is taken for something that the agent merely happened to run, and is neither sent nor shown.
 
 import { basename } from "node:path";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
@@ -11,17 +11,18 @@ import { anyOf, effectOf, isFixer } from "./effects.ts";
 import type { LineStep } from "./line.ts";
 
 /**
- * - `made`: it made what was missing.
+ * Why a step counts as a set-up fix. Episodes store these values.
+ * - `made`: it created what the error said was missing.
  * - `named`: the failure's output names it.
  * - `installs`: it installs, generates or migrates with a known tool.
- * - `builds` and `mends`: it is a build, or a formatter. Agents run those by habit after any edit.
- * - `script`: it runs a script that the project tracks, which counts only where it was the only step.
+ * - `builds` and `mends`: it is a build, or a formatter. This is weak, since agents run those after any edit.
+ * - `script`: it runs a script that the project tracks. This counts only if it was the only step.
  */
 export type Evidence = "made" | "named" | "installs" | "builds" | "mends" | "script";
 
 export interface Circumstances {
   failure: Failure;
-  /** The end of the failure's output, where tools give their advice. */
+  /** The end of the failure's output, where tools print advice such as "run `npm install`". */
   advice: string;
   isTracked(path: string): boolean;
 }
@@ -35,14 +36,16 @@ const TASK_RUNNER = anyOf(
     "buf sqlc svelte-kit nuxi astro next vite tsup wrangler",
 );
 const INTERPRETER = anyOf(String.raw`(?:ba|z)?sh node tsx deno bun python[\d.]* ruby perl php source \.`);
-/** Within a subcommand, a task or the name of a script. */
+/** Words that indicate set-up when they appear in a subcommand, a task or a script's name. */
 const INSTALLS =
   /^(?:i|ci|add|get|sync|use|tidy|download|vendor|fetch|restore|enable)$|(?:^|[:_./-])(?:install|setup|bootstrap|prepare|rebuild|(?:code|type)?gen|generate|migrate|upgrade)(?:$|[:_.-])/;
 const BUILDS = /(?:^|[:_./-])(?:build|compile)(?:$|[:_.-])/;
 const CREATES = anyOf("cp ln mkdir touch mv export");
 const SETS_ENVIRONMENT =
   /^(?:export \w*PATH=|(?:source|\.) \S*(?:activate|env|nvm\.sh|rc)\b|(?:nvm|fnm) use|conda activate)/;
-/** Git's advice after a conflict, which only goes on with what was begun. */
+/**
+ * After a conflict git advises `--continue` or `--abort`. Those only finish an operation, and set nothing up.
+ */
 const RESUMES = /^--(?:continue|abort|skip)$/;
 const FILE = /^[^-].*\.\w+$|\/\.{3}$/;
 const NAMED_PATH_CHARS_MIN = 4;
@@ -55,17 +58,21 @@ export function evidenceFor(step: Step, circumstances: Circumstances): Evidence 
   const work = knownWork(step, isTracked);
   if ((work === "installs" || CREATES.test(step.program)) && namesMissing(step, failure)) return "made";
   if (isNamedIn(step, circumstances)) return "named";
-  // A shell's settings last only for its own line, so one who sets them means them for this command.
+  // An `export PATH=…` or a `source .venv/bin/activate` lasts only for its own line, so the agent meant it
+  // for this command.
   if (SETS_ENVIRONMENT.test(step.words.join(" "))) return missingOf(failure).length > 0 ? "made" : "installs";
   return work ?? (isTracked(scriptOf(step) ?? "") ? "script" : undefined);
 }
 
-/** Evidence that holds even where files were edited too. */
+/** Whether the evidence is strong enough to count even if the agent edited files too. */
 export function isStrong(evidence: Evidence | undefined): boolean {
   return evidence === "made" || evidence === "named";
 }
 
-/** As it is handed on. The files that a formatter was given, and the branch that was pulled, are the author's own. */
+/**
+ * The step's text as a fix gives it. The files given to a formatter become `FILES`, and the branch of a pull
+ * or merge is dropped, since the next agent has others.
+ */
 export function setupText(step: LineStep): string {
   const [text, operands] = [step.text(), operandsOf(step)];
   const files = isFixer(step) ? operands.filter((arg) => FILE.test(arg)) : [];
@@ -96,7 +103,7 @@ function knownWork(step: Step, isTracked: Circumstances["isTracked"]): "installs
   return tasks.some((task) => BUILDS.test(task)) ? "builds" : undefined;
 }
 
-/** The file that an interpreter is given, or that is run by its path. */
+/** The script that a step runs: the file given to an interpreter, or a program given by a relative path. */
 export function scriptOf(step: Step): string | undefined {
   const written = step.words.at(-step.args.length - 1) ?? "";
   if (!INTERPRETER.test(step.program))
@@ -114,7 +121,10 @@ function namesMissing(step: Step, { causes = [] }: Failure): boolean {
   );
 }
 
-/** The output has the command, or for one that handles files, the path. */
+/**
+ * Whether the failure's output names the step: its command, the variable that it exports, or the paths of a
+ * `cp`, `mkdir` or the like.
+ */
 function isNamedIn(step: Step, { failure, advice }: Circumstances): boolean {
   const said = `${failure.excerpt}\n${advice}`;
   const operands = operandsOf(step);
@@ -129,7 +139,7 @@ function isNamedIn(step: Step, { failure, advice }: Circumstances): boolean {
     );
   }
   const command = [step.program, ...operands.slice(0, operands[0] === "run" ? 2 : 1)].join(" ");
-  // A runner echoes the commands that it runs, and that is no advice.
+  // npm and make echo each command that they run. Such a line is not advice to run it.
   return (
     operands.length > 0 && said.split("\n").some((line) => line.includes(command) && !OPENS_STEP.test(line))
   );

@@ -1,4 +1,5 @@
-// Which step of a line failed, and how it was run.
+// Works out which step of a shell line such as `npm run build && npm test` failed, and records how it was
+// run, so that a later rerun can be recognised.
 
 import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
@@ -8,28 +9,35 @@ import type { Failure } from "../../../fingerprint/types.ts";
 import { isFixer, runsTests } from "./effects.ts";
 import { hashOf, type LineStep } from "./line.ts";
 
-/** One way in which a failure was brought about. */
+/** One command line that produced a failure. Episodes store this as JSON. */
 export interface FailingRun extends Pick<LineStep, "suite" | "manner"> {
-  /** Missing where it is itself the variant that mends. */
+  /** The step's `check` key. Absent if the step is itself the fixing variant, such as `lint:fix`. */
   check?: string;
-  /** Its output went through a search, which may have dropped any line. */
+  /** True if the output was piped through a search such as `grep`, which may have dropped any line. */
   wasSearched: boolean;
-  /** False for a command that only shows or asks, such as `cat`. No edit or set-up is a fix for one. */
+  /**
+   * False for a command that only reads, such as `cat`. No edit or set-up step is learned as a fix for one.
+   */
   doesWork: boolean;
-  /** The steps of `keys`, redacted. */
+  /** The redacted text of each step in `keys`. */
   lines: string[];
-  /** The packages of a monorepo that its runner reported as failed. */
+  /** Hashes of the monorepo packages that the task runner reported as failed. */
   packages: string[];
-  /** Every step that may have been the one to fail. */
+  /** The `key` of every step that may have been the one to fail. */
   keys: string[];
-  /** The other steps of its line, which are no news in a rerun. */
+  /**
+   * The keys of the line's other steps. When they run again in a rerun, they are not candidates for the fix.
+   */
   others: string[];
   folder: string;
-  /** The pipe through which the error was seen. */
+  /** A hash of the commands that the output was piped through, such as `tail -20`. Empty without a pipe. */
   filter: string;
 }
 
-/** How npm and its kin announce a script, and how make names a target that failed. */
+/**
+ * Matches the line with which npm announces a script (`> shop@1.0.0 test`), and make's line for a failed
+ * target.
+ */
 const NAMED_STEP = /^> \S+@\S* (\S+)(?: \S+)?$|\*\*\* \[(?:\S+: )?(\S+)\] /gm;
 const FILE_NAME = /^[\w./-]+\.\w+$/;
 
@@ -38,7 +46,10 @@ const FAILED_PACKAGE =
   /(\S+)#\S+: command|RUN_FIRST_FAIL\s+(@?[^\s@]+)|^(\S+) \S+: Failed$|^npm error workspace (@?[^\s@]+)/gm;
 const SUSPECTS_MAX = 4;
 
-/** Undefined for a line that ran outside this worktree, or whose failure is only an answer. */
+/**
+ * Undefined if the line ran outside this worktree, or if it only reads and its output names no cause, as when
+ * `grep` finds nothing.
+ */
 export function failingRunOf(
   steps: readonly LineStep[],
   failure: Failure,
@@ -46,7 +57,7 @@ export function failingRunOf(
 ): FailingRun | undefined {
   const suspects = suspectsAmong(steps, failure, output).slice(-SUSPECTS_MAX);
   const last = suspects.at(-1);
-  // A `cd` that fails stays where it began.
+  // A failed `cd` leaves the shell in the folder that it started from.
   const folder = last?.program === "cd" ? last.from : last?.folder;
   if (!last || folder === undefined) return undefined;
   const keys = suspects.map(({ key }) => key);
@@ -68,16 +79,23 @@ export function failingRunOf(
   };
 }
 
-/** A package is named with its scope, by its folder or by its bare name. */
+/**
+ * Hashes a package's name without its scope or parent folder, so that `@shop/web`, `packages/web` and `web`
+ * are equal.
+ */
 export const hashOfPackage = (name: string): string => hashOf([name.replace(/^.*\//, "")]);
 
-/** The one that the output points to. Failing that, all must pass again, since a later one may never have run. */
+/**
+ * The steps that may have failed: the one that the output points to, or else all that do work. All of those
+ * must then pass again, since a later one may never have run.
+ */
 function suspectsAmong(steps: readonly LineStep[], failure: Failure, output: string): LineStep[] {
   const refused =
     refusedStep(steps, output) ?? steps.find((step) => !step.doesWork && complains(step, output));
   if (refused) return [refused];
   const allWorking = steps.filter(({ doesWork }) => doesWork);
-  // Tests and compilers fail under git only through its hooks.
+  // A git step can be the source of a test or compiler error only if it runs hooks, as `commit` and `push`
+  // do.
   const mayRunCode = ({ program, args }: LineStep): boolean =>
     program !== "git" || failure.category === "general" || args.includes("commit") || args.includes("push");
   const working = allWorking.some(mayRunCode) ? allWorking.filter(mayRunCode) : allWorking;
@@ -98,11 +116,15 @@ function suspectsAmong(steps: readonly LineStep[], failure: Failure, output: str
   return candidates.find(({ length }) => length === 1) ?? working;
 }
 
-/** A check's variant that mends, such as `lint:fix`, runs the check too. */
+/**
+ * The step of this line that runs the failed command again. A fixing variant such as `lint:fix` counts, since
+ * it runs the check too.
+ */
 export function repeatingStep(steps: readonly LineStep[], { keys, check }: FailingRun): LineStep | undefined {
   return steps.findLast((step) => step.key === keys.at(-1) || (step.check === check && isFixer(step)));
 }
 
+/** The steps that this step's output is piped through. */
 export function pipeAfter(steps: readonly LineStep[], step: LineStep): LineStep[] {
   const rest = steps.slice(steps.indexOf(step));
   return rest.slice(1, rest.findIndex(({ operator }) => operator !== "|") + 1);

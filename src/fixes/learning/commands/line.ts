@@ -1,4 +1,5 @@
-// A shell line as learning sees it: which commands it runs, where, and to what effect.
+// Parses a shell line into steps for learning. Each step gets its folder, its effect, and keys that are equal
+// for different spellings of the same command.
 
 import { type Env, pathWithin } from "../../../core/files/paths.ts";
 import { derivedId } from "../../../core/hash.ts";
@@ -24,21 +25,29 @@ export interface Place {
 export interface LineStep extends Step {
   effect: Effect;
   doesWork: boolean;
-  /** Relative to the worktree. Undefined outside it. */
+  /** The folder in which the step runs, relative to the worktree. Undefined outside the worktree. */
   folder: string | undefined;
-  /** The folder in which the shell was before this step. */
+  /** The folder that the shell was in before this step. It differs from `folder` for a `cd`. */
   from: string | undefined;
-  /** The same for the same command, however it was launched and whatever it was told to print. */
+  /**
+   * A hash of the folder and the command, which ignores launchers such as `npx` and flags such as
+   * `--verbose`.
+   */
   key: string;
-  /** The key that it would have if it chose no tests and no package. */
+  /** The `key` that the step would have without its choice of tests or packages. */
   suite: string;
-  /** The same for a check and for its variant that mends, such as `lint` and `lint:fix`. */
+  /** A key that a check shares with its fixing variant, such as `lint` with `lint:fix`. */
   check: string;
-  /** A hash of all that stands before the program, and of the environment. A retry has the same. */
+  /**
+   * A hash of how the step was launched: the words before the program, and the environment. A plain retry has
+   * the same one.
+   */
   manner: string;
-  /** Redacted, without the folder. */
+  /** The step's redacted text. */
   line(): string;
-  /** Redacted, and to be run from the top of the worktree. */
+  /**
+   * The step's redacted text, with a `cd` in front where that is needed to run it from the worktree's root.
+   */
   text(): string;
 }
 
@@ -50,7 +59,10 @@ interface Site extends Pick<LineStep, "folder"> {
 
 const KEY_DIGITS = 12;
 const OPAQUE_CHARS_MIN = 10;
-/** A path, a flag, another variable, an address, a version, or small words and numbers. */
+/**
+ * Values that are plainly no secret: a path, a flag, another variable, a URL, a version, or short words and
+ * numbers.
+ */
 const SETTING = /^[-.~/$]|:\/\/|\d\.\d|^(?:(?:[A-Za-z]+\d?|\d{1,5})(?:[-_.,:/ ]|$))+$/;
 export const PRESENTATION =
   /^(?:--|-v+|-q+|-s|-x|-j\d*|--(?:no-)?colou?rs?(?:=.*)?|--verbose|--quiet|--silent|--bail(?:=.*)?|--reporter=.*|--tb=.*|--nocapture)$/;
@@ -125,14 +137,17 @@ function lineStep(
   };
 }
 
-/** A variable that cures a failure is often a key, under a name that no rule of redaction knows. */
+/**
+ * Masks the value in `NAME=value` if it looks random. A variable that fixes a failure is often an API key,
+ * under a name that no redaction rule knows.
+ */
 function withoutOpaqueValue(word: string): string {
   const [, name, value = ""] = /^(\w+)=["']?(.*?)["']?$/s.exec(word) ?? [];
   const isOpaque = value.length >= OPAQUE_CHARS_MIN && /\d/.test(value) && !SETTING.test(value);
   return isOpaque ? `${name}=${SECRET_MASK}` : word;
 }
 
-/** Empty for no words. */
+/** A short hash of the words, or an empty string if there are none. */
 export function hashOf(words: readonly string[]): string {
   return words.length === 0 ? "" : derivedId(KEY_DIGITS, ...words);
 }
@@ -145,7 +160,9 @@ function choosesTests(word: string, previous = ""): boolean {
   );
 }
 
-/** The words that every spelling of the command has, from whichever launcher and shell. */
+/**
+ * The words that all spellings of a command share, so that `npm t` and `npm run test --silent` give the same.
+ */
 function essentialWords({ program, args, words }: Step): string[] {
   const written = words.at(-args.length - 1) ?? "";
   const essential = withoutFolderFlag(args).filter((arg) => !PRESENTATION.test(arg));
@@ -160,7 +177,7 @@ function essentialWords({ program, args, words }: Step): string[] {
   return [program, ...spelledOut];
 }
 
-/** For a command as a fix has it. */
+/** Whether two command lines, as fixes store them, differ only in spelling. */
 export function isSameCommand(one: string, other: string): boolean {
   const spelledOut = (line: string): string =>
     parseCommand(line)

@@ -1,4 +1,5 @@
-// A narrower rerun counts only where it has plainly run each test that had failed.
+// Reads a test runner's output to see whether the tests that had failed have now passed. A narrower rerun,
+// such as `pytest -k cart`, counts as a pass only if it visibly ran each of them.
 import type { Failure } from "../../../fingerprint/types.ts";
 
 const PASSED_LINE = [
@@ -21,7 +22,8 @@ export function showsTestsPassing(failure: Failure, args: readonly string[], out
   const listed = output
     .split("\n", LINES_READ_MAX)
     .flatMap((line) => passedName(line.slice(0, LINE_CHARS_MAX)) ?? []);
-  // A quiet runner names nothing, but has run what it was told to.
+  // A quiet runner lists no tests. If it reports passes and no skips, the tests and files in its arguments
+  // are taken to have passed.
   const asked =
     SOME_PASSED.test(output) && !/\bskipped\b/.test(output)
       ? args.filter((arg) => NAME_SEPARATOR.test(arg) || FILE_NAME.test(arg))
@@ -42,7 +44,10 @@ export function showsTestsPassing(failure: Failure, args: readonly string[], out
   );
 }
 
-/** The values of `-k`, `--filter` and the like. One that leaves tests out chooses none that can be told. */
+/**
+ * The names that `-k`, `--filter` and the like select. An expression that excludes tests, such as `not slow`,
+ * gives none.
+ */
 export function chosenNames(args: readonly string[]): string[] {
   const values = args.flatMap((arg, at) => {
     if (!SELECTS_BY_NAME.test(arg) || /deselect|exclude/.test(arg)) return [];
@@ -60,7 +65,10 @@ function passedName(line: string): string | undefined {
   return name && !WAS_SKIPPED.test(line) ? name.replace(AFTER_NAME, "").trim() : undefined;
 }
 
-/** An error of a signature begins with its test, whose last part is its own name. */
+/**
+ * Whether this line of a failure's signature belongs to the named test. Such a line starts with the test's
+ * full name, as in `cart > adds tax: …`, and `name` must be its last part.
+ */
 function isSubjectOf(error: string, name: string): boolean {
   const end = error.indexOf(`${name}: `);
   return name.length >= NAME_CHARS_MIN && end >= 0 && /(?:^|::|[>›] |\.)$/.test(error.slice(0, end));

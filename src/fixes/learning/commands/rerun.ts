@@ -1,4 +1,5 @@
-// Whether a line ran the command that failed, and whether that can be seen to have passed.
+// Decides whether a shell line reran a failed command, and whether that visibly passed. The exit code alone
+// is not enough, since a pipe or `|| true` hides it.
 
 import { plainText } from "../../../core/text/terminal.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
@@ -11,7 +12,7 @@ export interface Ended {
   command: string;
   steps: LineStep[];
   output: string;
-  /** Undefined where the host does not tell. */
+  /** Undefined if the host does not report it. */
   exitCode: number | undefined;
 }
 
@@ -20,10 +21,16 @@ const CUTS_LINES = /^(?:head|tail)$/;
 const CUT_LINES_DEFAULT = 10;
 const CLOSES_WELL =
   /\b[1-9]\d* pass(?:ed|ing)?\b|\b0 (?:failures|errors|issues)\b|^OK\b|^ok\s|^[#ℹ] fail 0|\bBUILD SUCCESS/m;
-/** Beyond it, a signal or a timeout has ended the command. */
+/**
+ * A higher exit code is taken to mean that a signal or a timeout ended the line. 1 may be a mere answer, as
+ * from a `grep` at the end of a pipe.
+ */
 const ANSWER_EXIT_CODE_MAX = 1;
 
-/** For a line that has shown no failure: the step that proves this one gone, if any. */
+/**
+ * The step that proves that the failure is gone, if there is one. Call it only for a line that showed no
+ * failure.
+ */
 export function passingStep(ended: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
   const { steps } = ended;
   const passed = (step: LineStep | undefined): boolean =>
@@ -43,7 +50,7 @@ export function passingStep(ended: Ended, run: FailingRun, failure: Failure): Li
   return isWholeSuite || showsTestsPassing(failure, other.args, output) ? other : undefined;
 }
 
-/** For a line that has shown no failure: whether this step can be seen to have passed. */
+/** Whether this step visibly passed. Call it only for a line that showed no failure. */
 export function hasPassed(raw: Ended, step: LineStep, run: FailingRun, failure: Failure): boolean {
   if (!hasEnded(raw) || raw.steps[raw.steps.indexOf(step) - 1]?.operator === "||") return false;
   const ended = { ...raw, output: plainText(raw.output) };
@@ -54,7 +61,10 @@ function hasEnded({ command, exitCode = 0 }: Ended): boolean {
   return !IN_BACKGROUND.test(command) && exitCode <= ANSWER_EXIT_CODE_MAX;
 }
 
-/** As `pnpm --filter web test` does after `pnpm test` has failed in that package. */
+/**
+ * Whether a narrower run selects every package that failed, as `pnpm --filter web test` does after `pnpm
+ * test` failed in `web`.
+ */
 function choosesFailedPackages({ args }: LineStep, { packages }: FailingRun, { excerpt }: Failure): boolean {
   const chosen = chosenNames(args);
   if (packages.length > 0) return packages.every((failed) => chosen.map(hashOfPackage).includes(failed));
@@ -68,13 +78,17 @@ function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {
   );
 }
 
-/** As in `make > log; echo "exit $?"`. */
+/** Whether the next step printed this one's exit code as 0, as in `make > log; echo "exit $?"`. */
 function echoesZero({ steps, output }: Ended, step: LineStep): boolean {
   const next = step.operator === ";" ? steps[steps.indexOf(step) + 1] : undefined;
   const echoed = next?.program === "echo" ? next.args.join(" ") : "";
   return echoed.includes("$?") && output.split("\n").includes(echoed.replace("$?", "0"));
 }
 
+/**
+ * Whether the error would have been in the output had the step failed again, so that its absence proves a
+ * pass.
+ */
 function wouldHaveShown(
   { steps, output }: Ended,
   step: LineStep,
@@ -90,7 +104,8 @@ function wouldHaveShown(
     if (redirected) return false;
     const kept = Number(/\d+/.exec(args.join(" "))?.[0] ?? CUT_LINES_DEFAULT);
     const hasCutNothing = CUTS_LINES.test(program) && !args.includes("-c") && lines < kept;
-    // Errors come last. Any other filter may hide a new one, unless it lets the runner's verdict through.
+    // Errors come last, so `tail` is trusted if it showed the error before or shows a summary of success now.
+    // Any other filter could hide a new error, and needs both.
     const keepsVerdict = program === "tail" ? isAsBefore || closesWell : isAsBefore && closesWell;
     return PASSES_ALL_ON.test(program) || hasCutNothing || keepsVerdict;
   });

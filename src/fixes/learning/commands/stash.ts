@@ -1,8 +1,9 @@
-// Whether an agent's uncommitted work was set aside while a line ran.
+// Follows `git stash` and `git stash pop` through a shell line, to know whether the agent's uncommitted work
+// was set aside while its tests ran.
 import type { LineStep } from "./line.ts";
 
 export interface StashState {
-  /** While the line's last test or build ran. False for a line that has none. */
+  /** Whether the work was stashed while the line's last test or build ran. False if the line has none. */
   during: boolean;
   after: boolean;
 }

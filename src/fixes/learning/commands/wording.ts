@@ -1,4 +1,5 @@
-// A command taken apart, so that two can be compared word by word.
+// Splits a command into prefix, program, subcommand and arguments, so that two commands can be compared word
+// by word.
 
 import { basename } from "node:path";
 import { roleOf } from "../../../fingerprint/classification/programs.ts";
@@ -9,11 +10,14 @@ import { PACKAGE_MANAGER } from "./line.ts";
 export interface Wording {
   /** The variables and launchers before the program. */
   prefix: string[];
-  /** With its folder, where it was given one. */
+  /** The program as it was written, with its folder if it had one. */
   program: string;
-  /** The choice of a workspace's package before the subcommand, as in `pnpm --filter web test`. */
+  /**
+   * The words that select a package before the subcommand, such as `--filter web` in `pnpm --filter web
+   * test`.
+   */
   choice: string[];
-  /** The plain words that follow the program, as `run test`. */
+  /** Up to two plain words after the program, such as `run test`. */
   subcommand: string[];
   /** All that follows the program, the subcommand included. */
   args: string[];
@@ -27,7 +31,7 @@ const LIST = /^[\w-]+(?:,[\w-]+)+$/;
 const SUBCOMMAND_WORDS_MAX = 2;
 const SIMILAR_CHARS_MIN = 3;
 
-/** One command's words are searched for each word of another, so they are taken apart only once. */
+/** Caches the split form of each list of words, since `hasWord` searches one list many times. */
 const partsByList = new WeakMap<readonly string[], Set<string>>();
 
 export const isFlag = (word: string): boolean => /^--?[A-Za-z]/.test(word);
@@ -35,7 +39,7 @@ export const isVariable = (word: string): boolean => /^\w+=/.test(word);
 
 export const doesWork = ({ step }: Wording): boolean => roleOf(step) === "works";
 
-/** Of a line with one step. */
+/** Splits the line's last step. Callers pass a line that has only one. */
 export function wordingOf(line: string): Wording | undefined {
   const step = parseCommand(line).at(-1);
   if (!step) return undefined;
@@ -58,7 +62,10 @@ export function wordingOf(line: string): Wording | undefined {
   };
 }
 
-/** `-tags=a` and `-tags a` are the same words, and a list has each of its items. */
+/**
+ * Whether the list has this word. Flags and comma-separated lists are compared by their parts, so `-tags=a`
+ * is found in `-tags a`.
+ */
 export function hasWord(words: readonly string[], word: string): boolean {
   const known = partsByList.get(words) ?? new Set(words.flatMap(partsOf));
   partsByList.set(words, known);
@@ -71,18 +78,25 @@ function partsOf(word: string): string[] {
   );
 }
 
+/** Those of `words` that `other` does not have. */
 export function lackedBy(other: readonly string[], words: readonly string[]): string[] {
   return words.filter((word) => !hasWord(other, word));
 }
 
-/** The same program and subcommand, or half of the shorter one's words. */
+/**
+ * Whether two commands have the same program and subcommand, or share at least half of the shorter one's
+ * words.
+ */
 export function areRelated(one: Wording, other: Wording): boolean {
   if (one.step.program === other.step.program && one.subcommand[0] === other.subcommand[0]) return true;
   const shared = one.all.length - lackedBy(other.all, one.all).length;
   return 2 * shared >= Math.min(one.all.length, other.all.length);
 }
 
-/** As `python` and `python3`, `typecheck` and `type-check`, or a file and its right spelling. */
+/**
+ * Whether one name contains the other, ignoring folder, extension, case and punctuation: `python` and
+ * `python3`, or `typecheck` and `type-check`.
+ */
 export function areSimilar(one: string, other: string): boolean {
   const [a = "", b = ""] = [one, other].map((word) =>
     basename(word)

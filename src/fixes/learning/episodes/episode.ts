@@ -1,4 +1,5 @@
-// One agent's work on one failure, and the fix that can be made of it at the end.
+// An episode is one agent's work on one failure, from when it fails until it passes. This file has its state,
+// and pure functions that separate what fixed the failure from the dead ends.
 
 import { basename } from "node:path";
 import { wordsOf } from "../../../core/search/tokens.ts";
@@ -13,46 +14,72 @@ import type { FailingRun } from "../commands/failing-run.ts";
 import { COMMANDS_WATCHED, DEAD_ENDS } from "../limits.ts";
 import type { SkipReason } from "../skips.ts";
 
+/** Stored as JSON in the board's `episodes` table, so the keys must not be renamed. */
 export interface Episode {
+  /** The occurrence that opened the episode. */
   sighting: Occurrence;
+  /** The different command lines that have produced the failure. */
   runs: FailingRun[];
   openedAtMs: number;
+  /** When the command last failed. */
   failedAtMs: number;
+  /** The number of failing runs, not counting plain retries. */
   tries: number;
-  /** The end of its output, where tools give their advice. */
+  /** The end of the failure's output, where tools print their advice. */
   advice: string;
-  /** Those that changed something since it last failed. */
+  /** The commands that changed something since the last failing run. */
   commands: string[];
-  /** What speaks for each of those commands, and for those of its attempts. */
+  /**
+   * For each command, here or in `attempts`, that may be a set-up fix: why, which ignored or missing paths it
+   * created, and which files it wrote.
+   */
   evidence: Record<string, { reason: Evidence; makes: string[]; wrote: string[] }>;
-  /** How many commands have done work since it last failed. */
+  /** How many commands that do work have run since the last failing run. */
   commandsSince: number;
-  /** The rebase, merge, pull or cherry-pick since then, as far as its words tell. */
+  /** The branch or commit named by a rebase, merge, pull or cherry-pick since the last failing run. */
   merged?: Arrival;
-  /** Each was followed by the same failure, and holds only what was new in it. */
+  /**
+   * Changes after which the same failure came back. Each holds only what was new in it. `hasLeftTraces` means
+   * that its commands changed ignored files, as an install does, so they may still be part of the fix.
+   */
   attempts: (Work & { hasLeftTraces: boolean })[];
-  /** The files that had changed when it last failed, with their stamps, and the marks of their lines. */
+  /**
+   * The changed files at the last failing run: each path's content stamp, and the hashes of the changed
+   * lines.
+   */
   lastSeen: { stamps: Record<string, string>; marks: string[] };
-  /** Files that the failing command writes itself. */
+  /** Files that the failing command writes itself. They are never part of a patch. */
   leftovers: string[];
-  /** What had been done when another failure took its place. */
+  /**
+   * The work done when a different failure replaced this one. `mayBeBroken` means that this work may have
+   * caused that failure.
+   */
   part?: Work & { atMs: number; mayBeBroken: boolean };
-  /** The versions of fixes that its agent was told of. */
+  /** The version ids of the fixes that were shown to the agent. */
   shown: string[];
-  /** Those, and the ones that did not fit its agent. Any other is news. */
+  /**
+   * The version ids of the fixes that were shown, or that did not fit the agent. Any other fix is new, and
+   * worth a notice.
+   */
   considered: string[];
-  /** Something has changed that no fix could show, so a pass is no proof of flakiness. */
+  /**
+   * True if something ran or was edited since the last failing run, so that a pass does not prove the failure
+   * flaky.
+   */
   isStirred: boolean;
-  /** Its worktree can no longer be compared with that of the failure. */
+  /**
+   * True if the worktree can no longer be compared with the baseline, as after a checkout. No patch is
+   * learned then.
+   */
   isVoid: boolean;
   voidReason?: SkipReason;
-  /** A command has edited files since its first failure, and no hook can tell which. */
+  /** True if a shell command may have edited files since the first failure. Hooks cannot see which files. */
   hasShellEdits?: boolean;
-  /** Its agent has edited a file since it last failed. */
+  /** True if a file was edited since the last failing run. */
   isEdited: boolean;
-  /** Its agent's uncommitted work is in the stash. */
+  /** True while the agent's uncommitted work is in the stash. */
   isStashed?: boolean;
-  /** It has failed without that work too. */
+  /** True if the failure also happened without the agent's uncommitted work. */
   isPreexisting?: boolean;
 }
 
@@ -84,18 +111,21 @@ export function newEpisode(occurrence: Occurrence, advice: string, run: FailingR
   };
 }
 
-/** False once another failure has taken its place, or its agent has turned to other work. */
+/** False once another failure has replaced this one, or the agent has run many other commands since. */
 export function isBeingWorkedOn({ part, commandsSince }: Episode): boolean {
   return !part && commandsSince < COMMANDS_WATCHED;
 }
 
-/** The same output, or the same causes from another test or command. */
+/**
+ * Whether a failure belongs to this episode: it has the same fingerprint, or the same causes from another
+ * test or command.
+ */
 export function isOfFailure({ sighting: { failure: first } }: Episode, failure: Failure): boolean {
   const [ours, theirs] = [exactKeysOf(first), exactKeysOf(failure)];
   return first.fingerprint === failure.fingerprint || (ours.length > 0 && ours.join() === theirs.join());
 }
 
-/** The files that have changed since it last failed, but for those that only its set-up steps have written. */
+/** The files that changed since the last failing run, without those that only a set-up step wrote. */
 export function freshEdits(
   { lastSeen, evidence, isEdited }: Episode,
   files: readonly FileChange[],
@@ -104,7 +134,10 @@ export function freshEdits(
   return files.filter(({ path, stamp }) => lastSeen.stamps[path] !== stamp && !generated.includes(path));
 }
 
-/** Since it last failed. `files` are all that differ from the first failure. */
+/**
+ * Whether no file has changed and no set-up command has run since the last failing run. `files` are all that
+ * differ from the baseline.
+ */
 export function isUnchanged(
   { commands, lastSeen: { stamps } }: Episode,
   files: readonly FileChange[],
@@ -114,6 +147,9 @@ export function isUnchanged(
   return isSame && commands.length === 0;
 }
 
+/**
+ * The episode after the same failure came back: what was done since the last failing run becomes an attempt.
+ */
 export function afterAttempt(
   episode: Episode,
   files: readonly FileChange[],
@@ -139,12 +175,15 @@ export function afterAttempt(
   };
 }
 
-/** All that was done since the first failure. */
+/** Everything that the agent did since the first failure, dead ends included. */
 export function workOf({ attempts, commands }: Episode, files: FileChange[]): Work {
   return { files, commands: [...attempts.flatMap((attempt) => attempt.commands), ...commands] };
 }
 
-/** `files` are those at the pass. An attempt of which nothing is left there was a dead end. */
+/**
+ * Splits the agent's work into what lasted until the pass, and the dead ends: attempts of which nothing is
+ * left. `files` are the changed files at the pass.
+ */
 export function solutionOf(episode: Episode, files: FileChange[]): { work: Work; deadEnds: Work[] } {
   const own = episode.part
     ? ownPart(episode.part, { files, commands: episode.commands })
@@ -169,7 +208,10 @@ export function solutionOf(episode: Episode, files: FileChange[]): { work: Work;
   };
 }
 
-/** The next failure may come of a slip in these files, and only hide the one before it. */
+/**
+ * Whether these edits may have caused the next failure, as with a syntax error or an error in an edited file.
+ * That failure may then only hide the earlier one.
+ */
 export function mayBeCausedBy(files: readonly FileChange[], before: Failure, next: Failure): boolean {
   const wasThere = next.signature.split("\n").every((error) => before.signature.split("\n").includes(error));
   const places = next.excerpt.match(/[\w.-]+(?=(?::|\(|", line )\d)/g) ?? [];
@@ -177,7 +219,10 @@ export function mayBeCausedBy(files: readonly FileChange[], before: Failure, nex
   return !wasThere && (isInOurs || SOUNDS_BROKEN.test(next.headline));
 }
 
-/** In doubt it is the whole, which is known to have worked. */
+/**
+ * The fix for a failure that another one replaced: the work done up to then, if it was sound and lasted until
+ * the pass. Otherwise the whole work, which is known to have passed.
+ */
 function ownPart(part: NonNullable<Episode["part"]>, whole: Work): Work {
   const hasLasted = (file: FileChange): boolean => {
     const final = whole.files.find(({ path }) => path === file.path);

@@ -1,4 +1,5 @@
-// Episodes on the board. This much is on the hook's quiet path, and the rest is loaded only where one is open.
+// Reads and writes the open episodes on the board. Every hook call loads this file, so it stays small: the
+// rest of learning is loaded only when an episode is open.
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
@@ -25,12 +26,18 @@ export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
   );
 }
 
-/** Whether a command that has passed is worth a closer look. */
+/**
+ * Whether a passing command needs analysis: an episode is open in its worktree, or it may end a pre-existing
+ * failure.
+ */
 export function mayTeach(board: Board, agent: Agent, command: string): boolean {
   return hasEpisodesIn(board, agent) || preexistingUnder(board, command).length > 0;
 }
 
-/** Oldest first. */
+/**
+ * The agent's open episodes in its present worktree, oldest first. The flags have columns of their own,
+ * because other processes set them.
+ */
 export function episodesOf(board: Board, agent: Agent): Episode[] {
   const sql = `SELECT episode, is_stirred AS isStirred, is_void AS isVoid, void_reason AS voidReason,
     is_edited AS isEdited FROM episodes WHERE ${MINE} AND failed_at > :oldestMs ORDER BY opened_at`;
@@ -54,7 +61,10 @@ export function episodesOf(board: Board, agent: Agent): Episode[] {
     }));
 }
 
-/** An episode that has started afresh needs a new baseline. One that another agent has voided meanwhile stays void. */
+/**
+ * Inserts or updates an episode. If it has restarted (a new `openedAtMs`), its baseline is dropped. Otherwise
+ * an `is_void` that another agent set in the meantime is kept.
+ */
 export function saveEpisode(board: Board, agent: Agent, episode: Episode): void {
   const { openedAtMs, failedAtMs, isStirred, isVoid, isEdited } = episode;
   board.run(
@@ -75,7 +85,7 @@ export function saveEpisode(board: Board, agent: Agent, episode: Episode): void 
   );
 }
 
-/** False where a call that ran side by side has closed it first. */
+/** Deletes an episode. Returns false if a concurrent hook call has closed it first. */
 export function closeEpisode(board: Board, agent: Agent, episode: Episode): boolean {
   return (
     board.run(`DELETE FROM episodes WHERE ${MINE} AND fingerprint = :fingerprint`, keyOf(agent, episode)) > 0
@@ -86,7 +96,9 @@ export function dropIdleEpisodes(board: Board): void {
   board.run("DELETE FROM episodes WHERE failed_at <= ?", oldestMs(board));
 }
 
-/** When the earliest of those without a baseline failed. */
+/**
+ * The earliest failure time among the agent's episodes that still need a baseline. Undefined if none does.
+ */
 export function awaitsBaselineSince(board: Board, agent: Agent): number | undefined {
   return (
     board.number(
@@ -97,7 +109,10 @@ export function awaitsBaselineSince(board: Board, agent: Agent): number | undefi
   );
 }
 
-/** Without one, nothing can be learned from them. */
+/**
+ * Gives a baseline to each of the agent's episodes that lacks one. Given a reason instead, it marks them
+ * void, so that no patch is learned from them.
+ */
 export function setBaselines(board: Board, agent: Agent, saved: SavedState | SkipReason): void {
   const row =
     typeof saved === "string"
@@ -116,7 +131,10 @@ export function hasPartialBaseline(board: Board, agent: Agent): boolean {
   return board.get(`SELECT 1 FROM episodes WHERE ${PARTIAL}`, whose(agent)) !== undefined;
 }
 
-/** Under the lock, since edits may begin side by side. */
+/**
+ * Rewrites each partial baseline of the agent. It holds the write lock throughout, since hooks for several
+ * edits may run at once.
+ */
 export function revisePartialBaselines(
   board: Board,
   agent: Agent,
@@ -137,16 +155,24 @@ export function baselineOf(board: Board, agent: Agent, episode: Episode): string
   return board.get<{ baseline: string | null }>(sql, keyOf(agent, episode))?.baseline ?? undefined;
 }
 
-/** In a worktree that two agents edit, nobody can say whose change mended what. */
+/**
+ * Records that the agent edits a file. Other agents' episodes in this worktree become void, since it can no
+ * longer be known whose edit fixed their failure.
+ */
 export function noteEditing(board: Board, agent: Agent): void {
   board.run("UPDATE episodes SET is_stirred = 1, is_edited = 1 WHERE worktree = :worktree", whose(agent));
   voidOthers(board, agent);
 }
 
+/**
+ * Records that something may have changed, so that a pass of the agent's failed commands is not taken for
+ * flakiness.
+ */
 export function stirOwn(board: Board, agent: Agent): void {
   board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, whose(agent));
 }
 
+/** Records the same for the episodes of other agents in this worktree. */
 export function stirOthers(board: Board, agent: Agent): void {
   board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${OTHERS_HERE}`, whose(agent));
 }
@@ -158,7 +184,7 @@ export function voidOthers(board: Board, agent: Agent): void {
   );
 }
 
-/** Those of other agents on any of these failures or causes, longest first. */
+/** Other agents' episodes on any of these failures or causes, the longest-running first. */
 export function othersOn(
   board: Board,
   agent: Agent,

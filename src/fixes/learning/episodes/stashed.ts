@@ -1,4 +1,4 @@
-// What becomes of an episode while its agent's work is in the stash, and when that comes back.
+// Updates episodes around `git stash`. Agents stash their work to see whether a failure happens without it.
 
 import { sharesCause } from "../../../fingerprint/causes/keys.ts";
 import { runsTests } from "../commands/effects.ts";
@@ -6,7 +6,10 @@ import type { StashState } from "../commands/stash.ts";
 import type { EndedCommand, Observed } from "../observe.ts";
 import type { Episode } from "./episode.ts";
 
-/** The worktree is not the agent's own just now, so nothing is a fix or a dead end. */
+/**
+ * Handles a command that ran while the agent's work was stashed. Its result is no fix and no dead end, but a
+ * failure of tests or of a compiler is recorded as pre-existing.
+ */
 export function whileStashed(
   open: readonly Episode[],
   { sighting: occurrence, steps }: EndedCommand,
@@ -27,7 +30,8 @@ export function afterStash(episode: Episode, { steps, atMs }: EndedCommand, { af
     steps.some((step) => step.effect === effect),
   );
   if (episode.openedAtMs === atMs || (!stashes && !unstashes)) return episode;
-  // Work that was stashed before the failure is no part of its fix, and cannot be told from that once it is back.
+  // The agent popped a stash from before the failure. That work is no part of the fix and cannot be separated
+  // from it, so the episode becomes void.
   const isVoid = episode.isVoid || (!stashes && !episode.isStashed);
   return { ...episode, isVoid, isStashed: after, isEdited: !after, commandsSince: 0 };
 }

@@ -1,4 +1,5 @@
-// What the steps of a line add to an open episode.
+// Adds the steps of a shell line to an open episode: the commands that may be a set-up fix, their evidence,
+// and their side effects.
 
 import { basename, posix } from "node:path";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
@@ -15,7 +16,10 @@ import type { Observer } from "../observe.ts";
 import { isNeverKept } from "../unsafe.ts";
 import type { Episode } from "./episode.ts";
 
-/** On a rerun's own line, a step that the failing line had too is no news. */
+/**
+ * Adds the steps to the episode. If the line is a rerun, the steps that the failing line also had are
+ * skipped, since they did not prevent the failure.
+ */
 export function withSteps(
   episode: Episode,
   steps: readonly LineStep[],
@@ -43,7 +47,10 @@ export function withSteps(
   };
 }
 
-/** For a line that has failed elsewhere. Nothing that it set out to do is known to have been done. */
+/**
+ * Records only that the steps may have changed the worktree. Called directly for a line that failed with
+ * another error, whose steps may not have finished and so cannot be a fix.
+ */
 export function withDisturbances(episode: Episode, steps: readonly LineStep[]): Episode {
   const has = (...effects: Effect[]): boolean => steps.some(({ effect }) => effects.includes(effect));
   const known = episode.runs.flatMap(({ keys }) => keys);
@@ -81,7 +88,8 @@ function judge(
   const expected = missing.flatMap(({ what, name }) =>
     what === "file" ? posix.join(runs[0]?.folder ?? "", name) : [],
   );
-  // Of several steps on one line, nobody can tell which made what.
+  // With several steps on one line it is unknown which created the missing file. A step gets the credit only
+  // if it is alone, or its words are evidence too.
   const hasMadeMissing =
     (stepsOnLine === 1 || byWords !== undefined) &&
     made.some((entry) =>
@@ -89,7 +97,8 @@ function judge(
     );
   const reason = hasMadeMissing ? "made" : byWords;
   const makes = made.length > 0 ? made : expected.filter((path) => worktree.has(path));
-  // A script of unknown purpose may be the agent's way to edit, and then what it wrote is the patch.
+  // A script of unknown purpose may be the agent's way to edit files. What it wrote is therefore not marked
+  // as generated, and can become the patch.
   return {
     reason,
     makes: makes.slice(0, CHANGE.files),

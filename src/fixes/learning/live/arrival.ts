@@ -1,11 +1,12 @@
-// Which commit a rebase, merge, pull or cherry-pick has brought in.
+// Finds the commit that a rebase, merge, pull or cherry-pick has brought in, for a fix such as "Fixed in
+// 67f9c04".
 import type { Repository } from "../../../core/git/repository.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
 import { askGit } from "./worktree-git.ts";
 
 const COMMITS_READ_MAX = 200;
 
-/** Undefined where none has come, or git cannot tell. */
+/** The newest commit that came in since `base`. Undefined if there is none, or git fails. */
 export function arrivalSince(
   repository: Repository,
   base: string,

@@ -1,4 +1,5 @@
-// The worktree just after a failure, and how it differs later. Files that git has as they are need no copy.
+// Saves a baseline, the worktree's state just after a failure, and later compares the worktree with it to get
+// the patch. Only uncommitted files are saved, since git has the others.
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import { BASELINE, CHANGE } from "../../limits.ts";
@@ -30,25 +31,30 @@ import {
   type Status,
 } from "./worktree-git.ts";
 
+/** Stored as JSON in the board's `episodes` table, so the keys must not be renamed. */
 export interface Baseline {
   head?: string;
   branch: string;
   logs: LogSizes;
-  /** By redacted path. */
+  /** The uncommitted files, by redacted path. */
   files: [path: string, state: FileState][];
-  /** Set where `files` are not all: they lack the older untracked ones, or all that no hook saw being edited. */
+  /**
+   * Set if `files` is incomplete. "older": the older untracked files are left out. "unedited": it has only
+   * the files that a hook saw being edited.
+   */
   lacks?: "older" | "unedited";
-  /** Others, each as it was when its agent was about to edit it. */
+  /** Files added to an incomplete baseline later, each just before the agent edited it. */
   beforeEdits?: [path: string, state: FileState][];
 }
 
-/** Undefined where the worktree has changed since `failedAtMs`. */
+/** Undefined if a tracked file has changed since `failedAtMs`, so that the state at the failure is lost. */
 export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): Baseline | undefined {
   const isLate = (path: string): boolean => isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now());
-  // A log that a server keeps writing is no edit, and that is untracked.
+  // Untracked files are not checked, since a running server may keep writing to its log.
   if ([...status.paths].some(([path, isUntracked]) => !isUntracked && isLate(path))) return undefined;
   const read = reader(scene);
-  // The files written last are the likeliest to be edited next, so they get the budget.
+  // Only a limited amount of text is read. The most recently written files come first, as the likeliest to be
+  // edited next.
   const latestFirst = [...status.paths.keys()]
     .map((path) => ({ path, atMs: statsOf(scene, path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.atMs - a.atMs)
@@ -63,7 +69,10 @@ export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): 
   return { head: status.head, branch: status.branch, logs: logSizes(scene.repository), files, lacks };
 }
 
-/** Adds those of `paths` that it lacks, and that are still as they were at `failedAtMs`. */
+/**
+ * Adds those of `paths` whose text the baseline lacks, provided that they have not changed since
+ * `failedAtMs`.
+ */
 export function extendBaseline(
   scene: Scene,
   baseline: Baseline,
@@ -84,7 +93,10 @@ export function extendBaseline(
   return { ...baseline, beforeEdits: [...beforeEdits, ...added].slice(0, BASELINE.filesRead) };
 }
 
-/** Untracked files that were written since `beganAtMs` are the command's own doing. */
+/**
+ * How the worktree differs from the baseline, or why that cannot be known. Untracked files written since
+ * `beganAtMs` are taken for the command's own output, and are left out.
+ */
 export function compare(
   scene: Scene,
   baseline: Baseline,
@@ -112,7 +124,8 @@ export function compare(
   if (touched.length > BASELINE.files) return "too_large";
   function isLeftover({ name, path, was }: (typeof touched)[number]): boolean {
     const stats = now.paths.get(path) ? statsOf(scene, path) : undefined;
-    // One that is older than the failure and was not seen then, was ignored then.
+    // A file that is older than the failure but missing from the baseline was ignored by git then. It is not
+    // a new file.
     const wasIgnored = stats && !was && stats.ctimeMs < episode.openedAtMs - CLOCK_LAG_MS;
     return episode.leftovers.includes(name) || wasIgnored || (stats?.mtimeMs ?? 0) > beganAtMs;
   }
@@ -131,7 +144,8 @@ export function compare(
     .slice(0, CHANGE.filesListed);
   if (!files) return "too_large";
   return {
-    // After a merge the agent's uncommitted files differ by what came in, so only a new one shows an edit.
+    // After a merge, the files that were already uncommitted differ by what was merged in. Unless an edit was
+    // seen, only other files count as edited.
     files: isMerged && !episode.isEdited ? files.filter(({ path }) => !before.has(path)) : files,
     leftovers,
     arrival,
@@ -147,7 +161,8 @@ export function compare(
     ignoredChanges() {
       if (watched.length < changed.length) return "files";
       if (!now.within) return ignoredChanges(scene, episode.failedAtMs, beganAtMs);
-      // Git has not looked, so anything may have changed. An edited file that it does not list is an ignored one.
+      // The worktree is too large for git to list its ignored files, so any may have changed. An edited file
+      // that `git status` does not list must be an ignored one.
       const isUnlisted = ([name, was]: [string, FileState]): boolean =>
         !touched.some((file) => file.name === name) && was.touch !== touchOf(statsOf(scene, name));
       return baseline.beforeEdits?.some(isUnlisted) ? "files" : "in folders";
@@ -155,7 +170,10 @@ export function compare(
   };
 }
 
-/** Those that may differ from the baseline, each with its redacted `name`. Without `was`, git has its earlier state. */
+/**
+ * The files that may differ from the baseline, judged by size and time. `name` is the redacted path. `was` is
+ * the saved state, and is undefined if git has the earlier content.
+ */
 function touchedFiles(
   scene: Scene,
   { files, beforeEdits = [], lacks }: Baseline,
@@ -175,12 +193,15 @@ function touchedFiles(
     const known = later ? { ...first, ...later } : first;
     const isOlder = !known && lacks === "older" && paths.get(path) && stats && stats.birthtimeMs < failedAtMs;
     if (known?.touch === touchOf(stats) || (isOlder && stats.ctimeMs < failedAtMs)) return [];
-    // What an older file held is not known, so it gives only its name.
+    // The baseline left this older file out, so its earlier content is unknown and the patch only names it.
     return { name, path, was: isOlder ? { touch: "", stamp: "" } : known };
   });
 }
 
-/** Of too many files, only those that the failure names are compared line by line. */
+/**
+ * Diffs the changed files. If there are too many, only those that the failure names are diffed. Undefined if
+ * git cannot supply the earlier versions.
+ */
 function fileChanges(
   scene: Scene,
   { head }: Baseline,

@@ -1,4 +1,5 @@
-// A worktree's files, as far as learning may read them.
+// Reads the state of a worktree's files for baselines, within limits on size and without the content of
+// secret or ignored files.
 import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../../../core/git/repository.ts";
@@ -8,32 +9,37 @@ import { BASELINE } from "../../limits.ts";
 import { givesOnlyName, stampOf } from "../changes/file-change.ts";
 import { ignoredEntries } from "./worktree-git.ts";
 
+/**
+ * What is needed to read a worktree's files. `isIgnored` applies the setting `capture.ignore_paths`, not
+ * `.gitignore`.
+ */
 export interface Scene {
   repository: Repository;
   redact: Redact;
   isIgnored(path: string): boolean;
 }
 
+/** Stored as JSON in baselines, so the keys must not be renamed. */
 export interface FileState {
-  /** While this is the same, the file need not be read again. */
+  /** The file's size, modification time and mode. While they stay the same, the file is not read again. */
   touch: string;
-  /** Of its content, where that was read. */
+  /** A hash of the content and mode if the file was read, and otherwise the same as `touch`. */
   stamp: string;
-  /** Redacted. Missing where only the name is told. */
+  /** The redacted content. Absent for a file that is secret, generated, binary or too large. */
   text?: string;
   isUntracked?: boolean;
 }
 
-/** What tools leave behind as they run. No command needs it to be there. */
+/** Caches, logs and similar by-products of tools. Creating one never fixes a failure. */
 export const IS_INCIDENTAL =
   /cache|\.(?:log|pyc|tsbuildinfo|DS_Store|coverage)$|(?:^|\/)(?:logs?|tmp|\.turbo)\/$/i;
 const IS_BUILT = /\.(?:[oad]|so|class|[cm]?js|map|css|exe|out|d\.ts)$/;
-/** A file system's clock ticks more coarsely than ours. */
+/** How far a file's timestamp may lag `Date.now()`, since the file system's clock ticks more coarsely. */
 export const CLOCK_LAG_MS = 20;
 
 export const GONE = "gone";
 
-/** A file's time can lag the clock, but is never ahead by more than rounding. */
+/** How far a file's timestamp may be ahead of `Date.now()` through rounding. */
 const ROUNDING_MS = 2;
 const IGNORED_ENTRIES_SEEN_MAX = 2000;
 
@@ -49,7 +55,10 @@ export function touchOf(stats: Stats | undefined): string {
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.mode}` : GONE;
 }
 
-/** Reads text until its budget is spent. Beyond that a file is known by its size and time. */
+/**
+ * Returns a function that reads files' states. Once its budget of files and bytes is spent, it gives only a
+ * file's size and time.
+ */
 export function reader(scene: Scene): (path: string) => FileState {
   const left = { bytes: BASELINE.totalBytes, files: BASELINE.filesRead };
   return (path) => {
@@ -86,8 +95,9 @@ export function isWrittenWithin(stats: Stats | undefined, fromMs: number, toMs: 
 }
 
 /**
- * An install or a build writes into ignored folders, while a lone ignored file is more often a setting. Those
- * folders can be huge, so only the entries nearest the top are seen.
+ * Whether anything that git ignores was written in this span of time. "files" means a single ignored file,
+ * which is often a setting. "in folders" is more likely an install or a build. Ignored folders can be huge,
+ * so they are searched breadth-first and only up to a limit.
  */
 export function ignoredChanges(scene: Scene, fromMs: number, toMs: number): "none" | "in folders" | "files" {
   const queue = ignoredEntries(scene.repository);
@@ -109,7 +119,7 @@ export function ignoredChanges(scene: Scene, fromMs: number, toMs: number): "non
 function entriesIn({ repository }: Scene, folder: string): string[] {
   try {
     const names = readdirSync(join(repository.worktree, folder)).slice(0, IGNORED_ENTRIES_SEEN_MAX);
-    // Another worktree may lie in an ignored folder, and its work is not ours.
+    // A folder with `.git` in it is another worktree or repository, whose changes are not this agent's.
     return names.includes(".git") ? [] : names.map((name) => join(folder, name));
   } catch {
     return [];

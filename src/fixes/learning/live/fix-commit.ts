@@ -6,7 +6,10 @@ import { askGit } from "./worktree-git.ts";
 
 const COMMITS_READ_MAX = 30;
 
-/** The first commit on the patch's branch that has its changed lines. */
+/**
+ * Finds the commit that contains a patch, so that a notice can name it: the first on the fix's branch that
+ * has all of the patch's changed lines.
+ */
 export function commitHolding(
   repository: Repository,
   { change, branch }: Fix,

@@ -1,4 +1,5 @@
-// What has changed in an agent's worktree, as git and the files tell.
+// The `ChangeTracker` of a real worktree, which asks git and reads files. In a worktree that is too large for
+// `git status`, it falls back on the files that hooks saw being edited.
 
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
@@ -15,7 +16,7 @@ import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-st
 import type { Status } from "./worktree-git.ts";
 import { ignoredEntries, statusOf } from "./worktree-git.ts";
 
-/** When git last failed to list this repository's changes in time. */
+/** When `git status` last failed or timed out in this repository. */
 const tooLargeAt = defineFact<number>("too_large_at");
 
 export function witnessOf(workspace: Workspace, edited: readonly string[] | undefined): Witness {
@@ -31,7 +32,7 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
     return asked.status;
   }
 
-  /** Git looks only at the files that hooks saw being edited, which takes little time in any repository. */
+  /** The status of only those files that hooks saw being edited. That is fast in a repository of any size. */
   function statusOfEdits(baseline?: Baseline): Status | undefined {
     const saved = [
       ...(baseline?.lacks === "unedited" ? baseline.files : []),
@@ -61,7 +62,8 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
     changesSince(json, episode, beganAtMs) {
       const baseline = JSON.parse(json) as Baseline;
       const whole = baseline.lacks === "unedited" ? undefined : status();
-      // A patch without the edits that went through the shell would be a wrong one.
+      // Hooks do not see edits made through the shell. If there were any, the fallback would give an
+      // incomplete patch, so it is not used.
       const now = whole ?? (episode.hasShellEdits ? undefined : statusOfEdits(baseline));
       return now ? compare(scene, baseline, now, episode, beganAtMs) : "too_large";
     },
@@ -83,7 +85,10 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
   };
 }
 
-/** Undefined for a worktree that is too large. A timeout is remembered, or an agent would wait in vain at each failure. */
+/**
+ * The status of the whole worktree, or undefined if that is too large. A timeout is remembered, so that
+ * agents do not wait for it at every failure.
+ */
 function wholeStatus(board: Board, repository: Repository): Status | undefined {
   if (Math.abs(Date.now() - (tooLargeAt.read(board) ?? 0)) < TOO_LARGE_REMEMBERED_MS) return undefined;
   const status = statusOf(repository);

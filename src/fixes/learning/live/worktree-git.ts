@@ -1,4 +1,5 @@
-// What learning asks git while an agent waits. Each call is bounded in time, and writes nothing.
+// The git queries that learning makes while an agent waits. Each has a timeout, takes no lock and writes
+// nothing.
 
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
@@ -13,23 +14,26 @@ export interface Status {
   /** Undefined before the first commit. */
   head: string | undefined;
   branch: string;
-  /** Whether each uncommitted path is untracked. */
+  /** Maps each uncommitted path to whether it is untracked. */
   paths: Map<string, boolean>;
-  /** Set where git has looked only at these files and folders. */
+  /** Set if the status covers only these files and folders. */
   within?: readonly string[];
 }
 
-/** The sizes of the logs that git appends to as HEAD and the stash move. */
+/**
+ * The sizes in bytes of the reflogs of HEAD and of the stash. Comparing them later shows which entries are
+ * new.
+ */
 export interface LogSizes {
   head: number;
   stash: number;
 }
 
-/** The fields before the path, in each kind of line of `status --porcelain=v2`. */
+/** Matches an untracked, changed or unmerged entry of `git status --porcelain=v2`, and captures its path. */
 const STATUS_LINE = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*[^/])$/s;
 const REFLOG_BYTES_MAX = 64 * 1024;
 
-/** Undefined where git fails, or takes too long. */
+/** Runs git and returns its stdout. Undefined if git fails or times out. */
 export function askGit(
   { worktree, gitDir, env }: Repository,
   args: readonly string[],
@@ -62,7 +66,7 @@ export function statusOf(repository: Repository, within?: readonly string[]): St
     "-uall",
     "--ignore-submodules=dirty",
   ];
-  // `.git` matches nothing, and keeps an empty list from meaning all.
+  // An empty pathspec would mean all files. `.git` matches nothing, so it keeps the list from being empty.
   const pathspec = within ? ["--", ".git", ...within] : [];
   const entries = entriesOf(askGit(repository, ["status", ...flags, ...pathspec]));
   if (!entries) return undefined;
@@ -91,14 +95,17 @@ export function committedAfter(repository: Repository, sinceMs: number, within: 
   return entriesOf(askGit(repository, ["log", ...flags, "--", ...within])) ?? [];
 }
 
-/** Ignored files, with a wholly ignored folder as one entry. */
+/** The paths that git ignores. A folder that is wholly ignored is one entry, with a slash at its end. */
 export function ignoredEntries(repository: Repository): string[] | undefined {
   return entriesOf(
     askGit(repository, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
   );
 }
 
-/** Each file's bytes in that commit: empty where it has none, and left out where it is larger than `bytesMax`. */
+/**
+ * Each file's content in that commit. A file that the commit lacks is empty, and one larger than `bytesMax`
+ * is left out of the map.
+ */
 export function filesAt(
   repository: Repository,
   commit: string,
@@ -133,7 +140,10 @@ export function logSizes(repository: Repository): LogSizes {
   return { head: sizeOf(headLog(repository)), stash: sizeOf(join(repository.commonDir, "logs/refs/stash")) };
 }
 
-/** How HEAD has moved, which shows also what no hook was told of. */
+/**
+ * How HEAD has moved since a baseline. It is read from the reflog, so it includes git commands that no hook
+ * saw. The agent's own commits count as "stayed".
+ */
 export type Movement =
   { kind: "stayed" | "moved" } | { kind: "merged"; source?: string; onto?: string; hasOwnCommits: boolean };
 
@@ -151,7 +161,8 @@ export function movementSince(repository: Repository, before: LogSizes): Movemen
   const log = grown === 0 ? "" : (readFileEnd(headLog(repository), grown) ?? "");
   const entries = log.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
   const others = entries.filter((entry) => !OWN_COMMIT.test(entry) && entry !== STASH);
-  // A stash that was popped has left its log as it was.
+  // `git stash` writes a reset to HEAD's reflog. If the stash was popped again, its own reflog is back at the
+  // old size, and the work is still here.
   const isStashed = entries.includes(STASH) && now.stash > before.stash;
   if (isStashed || !others.every((entry) => MERGE.test(entry))) return { kind: "moved" };
   if (others.length === 0) return { kind: "stayed" };

@@ -1,4 +1,5 @@
-// The worktree of an agent at work.
+// The `Worktree` of a running agent, backed by git and the file system. `replay` has another, backed by a
+// transcript.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -26,7 +27,7 @@ export function contextOf(workspace: Workspace, agent: Agent): AgentContext {
 export function worktreeOf(workspace: Workspace): Worktree | undefined {
   const { repository, redact } = workspace;
   if (!repository) return undefined;
-  // The paths of a fix may come from another machine, and must not lead out of the worktree.
+  // A fix's paths may come from another machine, so any path that leads out of the worktree is refused.
   const inside = (path: string): string | undefined => {
     const absolute = join(repository.worktree, path);
     return pathWithin(repository.worktree, absolute) ? absolute : undefined;
