@@ -7,7 +7,7 @@ import type { Failure } from "../../fingerprint/types.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { preexistingUnder, preexistingWith } from "../board-copy/failures/preexisting.ts";
-import { isAbout, isNamedBy } from "./changes/cure.ts";
+import { isAbout, isNamedBy } from "./changes/relevant-files.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
 import type { Place } from "./commands/line.ts";

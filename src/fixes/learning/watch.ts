@@ -6,6 +6,7 @@ import { lastFiring } from "../../../coord/agents/session.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
+import { observe } from "./analysis/advance-episodes.ts";
 import type { LineStep } from "./commands/line.ts";
 import { readLine } from "./commands/line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
@@ -23,7 +24,6 @@ import {
 } from "./episodes/open-episodes.ts";
 import type { Taken } from "./lessons.ts";
 import { takeIn } from "./lessons.ts";
-import { observe } from "./observe.ts";
 import { endPassedPreexisting, failsOnCleanTree, notePreexisting } from "./preexisting.ts";
 import type { SkipReason } from "./skips.ts";
 import { noteSkip } from "./skips.ts";

@@ -4,7 +4,7 @@ import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix, Found } from "../../knowledge/knowledge.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../views/fix-view.ts";
-import { differentProgram, differentSetting } from "./circumstances.ts";
+import { differentProgram, differentSetting } from "./environment-warnings.ts";
 
 export interface Match {
   kind: "failure";

@@ -13,7 +13,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Connection } from "../../knowledge/connect.ts";
 import type { Joined, JoinRequest } from "../../knowledge/knowledge.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
-import { appliedTombstones, applyTombstones } from "../board-copy/erase.ts";
+import { appliedTombstones, applyTombstones } from "../board-copy/apply-tombstones.ts";
 import { storeElsewhere } from "../board-copy/failures/elsewhere.ts";
 import { storeLinks } from "../board-copy/failures/links.ts";
 import { storePreexisting } from "../board-copy/failures/preexisting.ts";

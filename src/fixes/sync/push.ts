@@ -15,7 +15,7 @@ import { plural } from "../../core/text/text.ts";
 import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
 import type { Pushed, PushRequest } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
-import { appliedTombstones } from "../board-copy/erase.ts";
+import { appliedTombstones } from "../board-copy/apply-tombstones.ts";
 import { pullingAfresh } from "./binding.ts";
 import { eventsBeyondOutbox } from "./reseed.ts";
 import { advance, type Round } from "./round.ts";

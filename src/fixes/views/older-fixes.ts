@@ -6,9 +6,9 @@ import { posix } from "node:path";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
-import { filesThatCure, isPointedTo } from "../learning/changes/cure.ts";
 import { diffOf, filesInDiff } from "../learning/changes/file-change.ts";
-import { evidenceFor } from "../learning/commands/evidence.ts";
+import { filesThatCure, isPointedTo } from "../learning/changes/relevant-files.ts";
+import { evidenceFor } from "../learning/commands/setup-evidence.ts";
 import { isNeverKept, isUnsafe } from "../learning/unsafe.ts";
 import type { Worktree } from "../learning/worktree.ts";
 

@@ -11,7 +11,7 @@ import { emit, sourceOf } from "../emit.ts";
 import { countCauses } from "./cause-counts.ts";
 import { countOccurrence } from "./daily-counts.ts";
 import { saveLatestOccurrence } from "./latest-occurrences.ts";
-import { applyPresentRules } from "./upgrade.ts";
+import { applyPresentRules } from "./refingerprint.ts";
 
 export interface BoardFailure {
   sighting: Occurrence;

@@ -5,7 +5,7 @@ import type { Failure } from "../../../fingerprint/types.ts";
 import { fixesFor } from "../fixes/fix-copy.ts";
 import { failureOnBoard } from "./failures.ts";
 import { sameFailures } from "./links.ts";
-import { applyPresentRules } from "./upgrade.ts";
+import { applyPresentRules } from "./refingerprint.ts";
 
 export function setMuted(board: Board, fingerprint: string, isOn: boolean): void {
   // The caller may give a fingerprint from older rules. The mute is stored under the failure's present one.

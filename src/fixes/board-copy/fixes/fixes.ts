@@ -6,11 +6,11 @@ import { derivedId } from "../../../core/hash.ts";
 import { printable } from "../../../core/text/text.ts";
 import type { FixPayload, Occurrence, Outcome, Verdict } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
+import { giveFeedback } from "../../recording/votes.ts";
 import { emit, sourceOf } from "../emit.ts";
 import { recordIfPending } from "../failures/failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
 import { newestVersion } from "./revisions.ts";
-import { giveFeedback } from "./votes.ts";
 
 export interface FixDraft {
   text: string;

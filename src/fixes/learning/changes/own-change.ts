@@ -3,10 +3,10 @@
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { ChangedLines } from "../../../knowledge/change.ts";
-import { IS_ALTERED } from "./applies.ts";
-import { hasNameFrom, isNamedBy } from "./cure.ts";
 import type { FileChange } from "./file-change.ts";
 import { isChangedLine, markOf, tellingLines } from "./file-change.ts";
+import { IS_ALTERED } from "./patch-fits.ts";
+import { hasNameFrom, isNamedBy } from "./relevant-files.ts";
 
 const FILES_MAX = 5;
 const MARKS_PER_FILE_MAX = 20;

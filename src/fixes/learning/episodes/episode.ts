@@ -7,10 +7,10 @@ import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
-import { isNothing, isTooLarge, type Work } from "../changes/change.ts";
+import { isNothing, isTooLarge, type Work } from "../changes/change-draft.ts";
 import { type FileChange, markOf, marksOf, tellingLines } from "../changes/file-change.ts";
-import type { Evidence } from "../commands/evidence.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
+import type { Evidence } from "../commands/setup-evidence.ts";
 import { COMMANDS_WATCHED, DEAD_ENDS } from "../limits.ts";
 import type { SkipReason } from "../skips.ts";
 

@@ -3,13 +3,12 @@
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import { BASELINE, CHANGE } from "../../limits.ts";
-import { isNamedBy } from "../changes/cure.ts";
 import type { FileChange } from "../changes/file-change.ts";
 import { linesBetween } from "../changes/lines-between.ts";
+import { isNamedBy } from "../changes/relevant-files.ts";
 import type { Episode } from "../episodes/episode.ts";
 import type { SkipReason } from "../skips.ts";
 import type { Changes } from "../worktree.ts";
-import { arrivalSince } from "./arrival.ts";
 import {
   CLOCK_LAG_MS,
   type FileState,
@@ -22,6 +21,7 @@ import {
   textOf,
   touchOf,
 } from "./file-state.ts";
+import { arrivalSince } from "./merged-commit.ts";
 import {
   committedSince,
   filesAt,

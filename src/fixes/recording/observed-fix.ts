@@ -1,15 +1,15 @@
 // Builds the event for a fix that learning has observed. The fix's id is a hash of the change, so two agents
 // that make the same change produce one fix.
 
-import { derivedId } from "../../../core/hash.ts";
-import type { Settings } from "../../../core/settings/settings.ts";
-import { isoTime } from "../../../core/time/duration.ts";
-import type { Change } from "../../../knowledge/change.ts";
-import type { FixPayload, Occurrence, Source } from "../../../knowledge/events.ts";
-import { QUIET_FIX_MS } from "../../limits.ts";
-import { keysCarrying } from "./fix-causes.ts";
-import { canonicalFixId } from "./fixes.ts";
-import { summaryOf } from "./summary.ts";
+import { derivedId } from "../../core/hash.ts";
+import type { Settings } from "../../core/settings/settings.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import type { Change } from "../../knowledge/change.ts";
+import type { FixPayload, Occurrence, Source } from "../../knowledge/events.ts";
+import { keysCarrying } from "../board-copy/fixes/fix-causes.ts";
+import { canonicalFixId } from "../board-copy/fixes/fixes.ts";
+import { summaryOf } from "../board-copy/fixes/summary.ts";
+import { QUIET_FIX_MS } from "../limits.ts";
 
 export interface ObservedChange {
   projectId: string;

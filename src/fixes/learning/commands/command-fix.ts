@@ -20,8 +20,8 @@ import {
 } from "./blamed-words.ts";
 import type { Changed, Comparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, isIdleFlag, lostOperands } from "./comparison.ts";
-import { scriptOf } from "./evidence.ts";
 import { PACKAGE_MANAGER } from "./line.ts";
+import { scriptOf } from "./setup-evidence.ts";
 import type { Wording } from "./wording.ts";
 import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "./wording.ts";
 

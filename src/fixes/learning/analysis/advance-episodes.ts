@@ -2,21 +2,19 @@
 // returns the episodes that stay open and the findings to record. It writes nothing itself. Hooks, `run` and
 // `replay` all learn through it.
 
-import { keysOf } from "../../fingerprint/causes/keys.ts";
-import type { Cause, Failure } from "../../fingerprint/types.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
-import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../limits.ts";
-import type { Cure, Work } from "./changes/change.ts";
-import { isFixer } from "./commands/effects.ts";
-import type { FailingRun } from "./commands/failing-run.ts";
-import { failingRunOf, repeatingStep } from "./commands/failing-run.ts";
-import type { LineStep } from "./commands/line.ts";
-import type { Ended } from "./commands/rerun.ts";
-import { passingStep } from "./commands/rerun.ts";
-import { stashStateOf } from "./commands/stash.ts";
-import type { Outcome } from "./cures.ts";
-import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./cures.ts";
-import type { Episode } from "./episodes/episode.ts";
+import { keysOf } from "../../../fingerprint/causes/keys.ts";
+import type { Cause, Failure } from "../../../fingerprint/types.ts";
+import type { Occurrence } from "../../../knowledge/events.ts";
+import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../../limits.ts";
+import type { Cure, Work } from "../changes/change-draft.ts";
+import { isFixer } from "../commands/effects.ts";
+import type { FailingRun } from "../commands/failing-run.ts";
+import { failingRunOf, repeatingStep } from "../commands/failing-run.ts";
+import type { LineStep } from "../commands/line.ts";
+import type { Ended } from "../commands/rerun.ts";
+import { passingStep } from "../commands/rerun.ts";
+import { stashStateOf } from "../commands/stash.ts";
+import type { Episode } from "../episodes/episode.ts";
 import {
   afterAttempt,
   isBeingWorkedOn,
@@ -25,13 +23,15 @@ import {
   mayBeCausedBy,
   newEpisode,
   workOf,
-} from "./episodes/episode.ts";
-import { afterStash, whileStashed } from "./episodes/stashed.ts";
-import { withDisturbances, withSteps } from "./episodes/steps.ts";
-import type { OtherCommand } from "./other-command.ts";
-import { otherCommandIn } from "./other-command.ts";
-import { failsOnCleanTree } from "./preexisting.ts";
-import type { Changes, Worktree, Written } from "./worktree.ts";
+} from "../episodes/episode.ts";
+import { failsOnCleanTree } from "../preexisting.ts";
+import type { Changes, Worktree, Written } from "../worktree.ts";
+import { withDisturbances, withSteps } from "./add-steps.ts";
+import type { OtherCommand } from "./changed-command.ts";
+import { otherCommandIn } from "./changed-command.ts";
+import type { Outcome } from "./choose-fix.ts";
+import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./choose-fix.ts";
+import { afterStash, whileStashed } from "./stashed-work.ts";
 
 export interface EndedCommand extends Ended {
   /** Set if the command failed. */

@@ -8,13 +8,13 @@ import type { Arrival } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
 import type { Effect } from "../commands/effects.ts";
 import { belongsInFix } from "../commands/effects.ts";
-import type { Evidence } from "../commands/evidence.ts";
-import { evidenceFor, setupText } from "../commands/evidence.ts";
 import type { LineStep } from "../commands/line.ts";
+import type { Evidence } from "../commands/setup-evidence.ts";
+import { evidenceFor, setupText } from "../commands/setup-evidence.ts";
 import { wordingOf } from "../commands/wording.ts";
-import type { Observer } from "../observe.ts";
+import type { Episode } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { Episode } from "./episode.ts";
+import type { Observer } from "./advance-episodes.ts";
 
 /**
  * Adds the steps to the episode. If the line is a rerun, the steps that the failing line also had are

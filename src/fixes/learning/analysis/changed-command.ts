@@ -1,25 +1,25 @@
 // Finds the step of a shell line that got past an episode's failure by running the failed command in another
 // way, such as `python3` for `python`.
 
-import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../../fingerprint/causes/keys.ts";
-import { roleOf, searches } from "../../fingerprint/classification/programs.ts";
-import { refusedStep, refusedWords } from "../../fingerprint/classification/refusals.ts";
-import type { Step } from "../../fingerprint/classification/shell.ts";
-import type { Failure } from "../../fingerprint/types.ts";
-import type { Cure } from "./changes/change.ts";
-import { commandOf } from "./changes/change.ts";
-import type { CommandRemedy } from "./commands/difference.ts";
-import { remedyOf } from "./commands/difference.ts";
-import { evidenceFor } from "./commands/evidence.ts";
-import type { FailingRun } from "./commands/failing-run.ts";
-import { pipeAfter } from "./commands/failing-run.ts";
-import type { LineStep } from "./commands/line.ts";
-import { hasPassed } from "./commands/rerun.ts";
-import { wordingOf } from "./commands/wording.ts";
-import type { Episode } from "./episodes/episode.ts";
-import { COMMANDS_WATCHED } from "./limits.ts";
-import type { EndedCommand } from "./observe.ts";
-import { isNeverKept } from "./unsafe.ts";
+import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../../../fingerprint/causes/keys.ts";
+import { roleOf, searches } from "../../../fingerprint/classification/programs.ts";
+import { refusedStep, refusedWords } from "../../../fingerprint/classification/refusals.ts";
+import type { Step } from "../../../fingerprint/classification/shell.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
+import type { Cure } from "../changes/change-draft.ts";
+import { commandOf } from "../changes/change-draft.ts";
+import type { CommandRemedy } from "../commands/command-fix.ts";
+import { remedyOf } from "../commands/command-fix.ts";
+import type { FailingRun } from "../commands/failing-run.ts";
+import { pipeAfter } from "../commands/failing-run.ts";
+import type { LineStep } from "../commands/line.ts";
+import { hasPassed } from "../commands/rerun.ts";
+import { evidenceFor } from "../commands/setup-evidence.ts";
+import { wordingOf } from "../commands/wording.ts";
+import type { Episode } from "../episodes/episode.ts";
+import { COMMANDS_WATCHED } from "../limits.ts";
+import { isNeverKept } from "../unsafe.ts";
+import type { EndedCommand } from "./advance-episodes.ts";
 
 export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isProven"> {
   step: LineStep;

@@ -1,6 +1,6 @@
 // A fix holds the cure and nothing else.
 import { describe, expect, test } from "vitest";
-import { Desk } from "../../support/desk.ts";
+import { Desk } from "./fake-agent.ts";
 
 const NO_CLIENT = "Error: Cannot find module './generated/client'\n    at load (src/db.js:1:16)";
 const BAD_TOTAL = "TypeError: cart.items is not iterable\n    at total (src/cart.js:4:11)";

@@ -1,11 +1,11 @@
 // Casts votes on fixes. An agent has one vote on each version of a fix for each time that it hits the
 // failure.
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import type { Board } from "../../../../coord/board.ts";
-import type { Outcome } from "../../../knowledge/events.ts";
-import type { Fix } from "../../../knowledge/knowledge.ts";
-import { emit, sourceOf } from "../emit.ts";
-import { currentEpisode } from "../failures/latest-occurrences.ts";
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import type { Outcome } from "../../knowledge/events.ts";
+import type { Fix } from "../../knowledge/knowledge.ts";
+import { emit, sourceOf } from "../board-copy/emit.ts";
+import { currentEpisode } from "../board-copy/failures/latest-occurrences.ts";
 
 interface Vote {
   versionId: string;

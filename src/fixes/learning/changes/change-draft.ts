@@ -4,7 +4,7 @@
 import { clip } from "../../../core/text/text.ts";
 import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
-import type { CommandRemedy } from "../commands/difference.ts";
+import type { CommandRemedy } from "../commands/command-fix.ts";
 import { DEAD_ENDS } from "../limits.ts";
 import { isUnsafe } from "../unsafe.ts";
 import { diffOf, type FileChange, isChangedLine, marksOf } from "./file-change.ts";

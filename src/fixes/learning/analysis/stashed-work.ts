@@ -3,8 +3,8 @@
 import { sharesCause } from "../../../fingerprint/causes/keys.ts";
 import { runsTests } from "../commands/effects.ts";
 import type { StashState } from "../commands/stash.ts";
-import type { EndedCommand, Observed } from "../observe.ts";
-import type { Episode } from "./episode.ts";
+import type { Episode } from "../episodes/episode.ts";
+import type { EndedCommand, Observed } from "./advance-episodes.ts";
 
 /**
  * Handles a command that ran while the agent's work was stashed. Its result is no fix and no dead end, but a

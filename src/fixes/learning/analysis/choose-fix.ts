@@ -1,23 +1,23 @@
 // Chooses the kind of fix (command, set-up, patch or commit) that an episode yields once its agent has got
 // past the failure.
 
-import { missingOf } from "../../fingerprint/causes/keys.ts";
-import type { Cause } from "../../fingerprint/types.ts";
-import type { Arrival } from "../../knowledge/change.ts";
-import { CHANGE } from "../limits.ts";
-import type { Cure, Work } from "./changes/change.ts";
-import { commitOf, isNothing, patchOf, setupOf } from "./changes/change.ts";
-import { filesThatCure, isPointedTo } from "./changes/cure.ts";
-import type { FileChange } from "./changes/file-change.ts";
-import { ownChangeOf } from "./changes/own-change.ts";
-import type { Evidence } from "./commands/evidence.ts";
-import { isStrong } from "./commands/evidence.ts";
-import type { Episode } from "./episodes/episode.ts";
-import { freshEdits, solutionOf, workOf } from "./episodes/episode.ts";
-import type { Observer } from "./observe.ts";
-import type { OtherCommand } from "./other-command.ts";
-import { isNeverKept } from "./unsafe.ts";
-import type { Changes } from "./worktree.ts";
+import { missingOf } from "../../../fingerprint/causes/keys.ts";
+import type { Cause } from "../../../fingerprint/types.ts";
+import type { Arrival } from "../../../knowledge/change.ts";
+import { CHANGE } from "../../limits.ts";
+import type { Cure, Work } from "../changes/change-draft.ts";
+import { commitOf, isNothing, patchOf, setupOf } from "../changes/change-draft.ts";
+import type { FileChange } from "../changes/file-change.ts";
+import { ownChangeOf } from "../changes/own-change.ts";
+import { filesThatCure, isPointedTo } from "../changes/relevant-files.ts";
+import type { Evidence } from "../commands/setup-evidence.ts";
+import { isStrong } from "../commands/setup-evidence.ts";
+import type { Episode } from "../episodes/episode.ts";
+import { freshEdits, solutionOf, workOf } from "../episodes/episode.ts";
+import { isNeverKept } from "../unsafe.ts";
+import type { Changes } from "../worktree.ts";
+import type { Observer } from "./advance-episodes.ts";
+import type { OtherCommand } from "./changed-command.ts";
 
 export interface Outcome {
   /** Everything that the agent did. Known fixes get their votes by comparison with it. */

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { completesFix, followsFix } from "../../../src/fixes/learning/changes/applied.ts";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
-import { Desk } from "../../support/desk.ts";
+import { completesFix, followsFix } from "../../../src/fixes/learning/changes/was-applied.ts";
 import { times } from "../../support/scratch.ts";
+import { Desk } from "./fake-agent.ts";
 
 const added = ({ diff }) => diff.match(/^\+(?!\+\+).*/gm);
 

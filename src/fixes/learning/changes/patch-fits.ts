@@ -2,9 +2,9 @@
 // and has not been applied yet.
 import type { Change, ChangedLines } from "../../../knowledge/change.ts";
 import type { Worktree } from "../worktree.ts";
-import { isMostly } from "./applied.ts";
 import type { FileChange } from "./file-change.ts";
 import { filesInDiff, markOf, withoutFormatting } from "./file-change.ts";
+import { isMostly } from "./was-applied.ts";
 
 /**
  * Matches a line that redaction or clipping has altered (`<secret>`, `~`, `…`). No real file contains such a

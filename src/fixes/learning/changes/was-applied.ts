@@ -3,7 +3,7 @@
 
 import type { Change } from "../../../knowledge/change.ts";
 import { isSameCommand } from "../commands/line.ts";
-import type { Work } from "./change.ts";
+import type { Work } from "./change-draft.ts";
 import { marksOf, tellingLines } from "./file-change.ts";
 
 /** The parts of a change by which it is recognised. `marks` are the hashes of its changed lines. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Desk } from "../../support/desk.ts";
+import { Desk } from "./fake-agent.ts";
 
 const notFound = (program) => `bash: line 1: ${program}: command not found`;
 const noModule =
