@@ -3,7 +3,8 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import { BACKGROUND_COMMANDS_PER_AGENT_MAX } from "./limits.ts";
+
+const BACKGROUND_COMMANDS_PER_AGENT_MAX = 20;
 
 export interface BackgroundCommand {
   id: string;

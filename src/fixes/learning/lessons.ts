@@ -12,7 +12,7 @@ import { fixById, fixesByCause } from "../board-copy/fixes/fix-copy.ts";
 import { isInUse } from "../board-copy/fixes/offer.ts";
 import { observedFix, observedFixId } from "../recording/observed-fix.ts";
 import { hasFailedFor, noteOutcome } from "../recording/votes.ts";
-import type { Lesson } from "./analysis/advance-episodes.ts";
+import type { Lesson } from "./analysis/types.ts";
 import { hasPatch } from "./changes/patch-fits.ts";
 import { completesFix, followsFix } from "./changes/was-applied.ts";
 import { follows } from "./commands/command-fix.ts";
@@ -23,7 +23,7 @@ import { HARD_WON } from "./limits.ts";
 import { endPreexisting, notePreexisting } from "./preexisting.ts";
 import type { AgentContext } from "./worktree.ts";
 
-type Overcome = Lesson & { kind: "overcome" };
+type Overcome = Lesson & { kind: "resolved" };
 
 /** What was recorded for a failure that an agent has got past. */
 export interface Taken {
@@ -38,7 +38,7 @@ export interface Taken {
 export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined {
   const { board, agent } = context;
   switch (lesson.kind) {
-    case "overcome":
+    case "resolved":
       return afterOvercoming(context, lesson);
     case "came_back":
       for (const { fix } of fixesByCause(board, lesson.episode.sighting.failure))

@@ -1,8 +1,7 @@
 // Patterns for commands and edits that get past an error but are bad advice. They are a second guard: what a
-// fix contains is first decided by evidence (see commands/evidence.ts).
+// fix contains is first decided by evidence (see commands/setup-evidence.ts).
 
 import { anyOf } from "../../core/text/patterns.ts";
-import type { FileChange } from "./changes/file-change.ts";
 
 /**
  * Commands that never go into a fix. They contain a PID or a temporary path, or they deploy or reach another
@@ -43,7 +42,7 @@ export function isNeverKept(command: string): boolean {
  * Whether a fix has an unsafe command, or adds a line that silences a lint rule or turns off TLS checks. Such
  * a fix is offered only once a person has approved it.
  */
-export function isUnsafe(commands: readonly string[], files: readonly Pick<FileChange, "lines">[]): boolean {
+export function isUnsafe(commands: readonly string[], files: readonly { lines: string[] }[]): boolean {
   const count = (sign: string, form: RegExp): number =>
     files.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign) && form.test(line)).length;
   const isAdded = (form: RegExp): boolean => count("+", form) > count("-", form);

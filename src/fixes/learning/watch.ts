@@ -56,7 +56,7 @@ export async function watchCommand(context: AgentContext, watched: WatchedComman
     steps,
     output,
     exitCode: watched.hidesExit ? undefined : watched.exitCode,
-    sighting: failed?.occurrence,
+    occurrence: failed?.occurrence,
     advice: failed?.text.slice(-ADVICE_CHARS_MAX).toWellFormed() ?? "",
     atMs: board.surroundings.clock.now().wallMs,
   };

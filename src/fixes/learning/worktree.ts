@@ -7,6 +7,7 @@ import type { Settings } from "../../core/settings/settings.ts";
 import type { Arrival } from "../../knowledge/change.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FileChange } from "./changes/file-change.ts";
+import type { LineReader } from "./changes/patch-fits.ts";
 import type { Episode } from "./episodes/episode.ts";
 import type { SkipReason } from "./skips.ts";
 
@@ -21,16 +22,11 @@ export interface AgentContext {
 }
 
 /** Paths are relative to `root`. */
-export interface Worktree {
+export interface Worktree extends LineReader {
   root: string;
   /** Whether the path exists. Undefined if that cannot be known, as in a replay. */
   has(path: string): boolean | undefined;
   isTracked(path: string): boolean;
-  /**
-   * The file's lines. `isWhole` is false for a large file, and in a replay where only the lines that the
-   * agent wrote are known.
-   */
-  linesOf(path: string): { lines: string[]; isWhole: boolean };
   head(): string | undefined;
   hasCommit(id: string): boolean;
   /** The tracked files that differ from a commit. */

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
-import { choice, count, fingerprint, text } from "../../core/operations/fields.ts";
+import { choice, count, fingerprint, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Failure } from "../../fingerprint/types.ts";
@@ -162,3 +162,5 @@ function failureRow(failure: KnownFailure): FailureRow {
     ...history,
   };
 }
+
+export const allProjects = flag("In every project of the knowledge base");

@@ -5,8 +5,9 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Cursors } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { storePulled } from "../board-copy/fixes/fix-copy.ts";
-import { PULL_FIXES_MAX } from "./limits.ts";
 import { advance, type Round } from "./round.ts";
+
+const PULL_FIXES_MAX = 500;
 
 export async function pullAll(round: Round): Promise<number> {
   const pulled =

@@ -48,7 +48,7 @@ const unqueued = (id: string, body: EventBody): QueuedEvent => ({
 });
 
 function latestOccurrences(board: Board): QueuedEvent[] {
-  return allFailures(board).flatMap(({ sighting: occurrence, occurrence: event }) => {
+  return allFailures(board).flatMap(({ sighting: occurrence, latestEvent: event }) => {
     if (!event || isQueued(board, event.id)) return [];
     const { id, ...source } = event;
     return unqueued(id, { kind: "failure", payload: { ...source, sighting: occurrence } });

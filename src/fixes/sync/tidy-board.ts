@@ -8,8 +8,8 @@ import { DAY, isoTime } from "../../core/time/duration.ts";
 import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
 import { PREEXISTING, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
+import { BOARD_KEPT, DAILY_COUNTS_KEPT } from "../cleanup/limits.ts";
 import { BRIEF, EPISODE_IDLE_MS_MAX } from "../limits.ts";
-import { BOARD_KEPT, DAILY_COUNTS_KEPT } from "./limits.ts";
 
 const routineFact = defineFact<Routine>("tidied");
 
@@ -35,14 +35,14 @@ const WITH_AGENT = [
 ];
 
 const STEPS = [
-  `DELETE FROM posts WHERE at < :talkMs OR ${beyondNewest("posts", "id")}`,
-  `DELETE FROM messages WHERE read_at < :talkMs OR ${beyondNewest("messages", "id", "read_at IS NOT NULL")}`,
-  "DELETE FROM notices WHERE at < :talkMs",
-  "DELETE FROM told WHERE at < :talkMs",
+  `DELETE FROM posts WHERE at < :messageMs OR ${beyondNewest("posts", "id")}`,
+  `DELETE FROM messages WHERE read_at < :messageMs OR ${beyondNewest("messages", "id", "read_at IS NOT NULL")}`,
+  "DELETE FROM notices WHERE at < :messageMs",
+  "DELETE FROM told WHERE at < :messageMs",
   "DELETE FROM calls WHERE at < :episodeMs",
   "DELETE FROM episodes WHERE failed_at < :episodeMs",
 
-  "DELETE FROM background_commands WHERE at < :talkMs",
+  "DELETE FROM background_commands WHERE at < :messageMs",
   // Muted failures are kept, since their text is needed to move the mute when the fingerprint rules change.
   `DELETE FROM failures WHERE (seen_at < :failureMs OR ${beyondNewest("failures", "seen_at")})
      AND fingerprint NOT IN (SELECT fingerprint FROM muted)`,
@@ -51,7 +51,7 @@ const STEPS = [
   "DELETE FROM causes WHERE met_at < :causeMs OR (sessions = 1 AND fingerprint NOT IN (SELECT fingerprint FROM failures))",
   "DELETE FROM cause_sessions WHERE key NOT IN (SELECT key FROM causes)",
   "DELETE FROM encounters WHERE at < :failureMs OR fingerprint NOT IN (SELECT fingerprint FROM failures)",
-  `DELETE FROM meetings WHERE at < :meetingMs OR ${beyondNewest("meetings", "at", "true", DAILY_COUNTS_KEPT.rows)}`,
+  `DELETE FROM meetings WHERE at < :dailyCountMs OR ${beyondNewest("meetings", "at", "true", DAILY_COUNTS_KEPT.rows)}`,
   "DELETE FROM retries WHERE passed = 0 AND fingerprint NOT IN (SELECT fingerprint FROM failures)",
   "DELETE FROM fixes WHERE fix ->> 'quietUntil' < :now AND NOT (fix ->> 'approved' OR fix ->> 'rejected')",
   "DELETE FROM votes WHERE version_id NOT IN (SELECT fix ->> 'versionId' FROM fixes)",
@@ -80,17 +80,17 @@ export function tidyBoard(board: Board, { isTrial = false } = {}): number {
   return board.attempt(({ wallMs }) => {
     const bounds = {
       now: isoTime(wallMs),
-      meetingMs: wallMs - DAILY_COUNTS_KEPT.ms,
+      dailyCountMs: wallMs - DAILY_COUNTS_KEPT.ms,
       preexistingMs: wallMs - PREEXISTING.keptMs,
       causeMs: wallMs - BRIEF.keptMs,
-      talkMs: wallMs - BOARD_KEPT.talkMs,
+      messageMs: wallMs - BOARD_KEPT.messageMs,
       agentMs: wallMs - BOARD_KEPT.agentMs,
       episodeMs: wallMs - EPISODE_IDLE_MS_MAX,
       failureMs: wallMs - failures * DAY,
     };
     const rows = STEPS.reduce(
       (sum, step) => sum + board.run(step, bounds),
-      pruneOutbox(board, wallMs, bounds.talkMs),
+      pruneOutbox(board, wallMs, bounds.messageMs),
     );
     routineFact.write(board, { doneAtMs: wallMs });
     return { kind: isTrial ? "trial" : "ok", rows };

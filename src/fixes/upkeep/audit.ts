@@ -3,8 +3,7 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { LIST_ROWS_DEFAULT } from "../limits.ts";
-import { inProject, project, rowLimit, rowOffset } from "../operations/browse.ts";
-import { allProjects } from "./forget.ts";
+import { allProjects, inProject, project, rowLimit, rowOffset } from "../operations/browse.ts";
 
 export const audit = defineOperation({
   name: "audit",

@@ -11,9 +11,7 @@ import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { STATS } from "../../knowledge/limits.ts";
 import type { Forgotten } from "../../knowledge/upkeep.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
-import { inProject } from "../operations/browse.ts";
-
-export const allProjects = flag("In every project of the knowledge base");
+import { allProjects, inProject } from "../operations/browse.ts";
 
 export const forget = defineOperation({
   name: "forget",

@@ -5,7 +5,7 @@ import { enqueue, unsentEvents } from "../../../coord/outbox.ts";
 import { addTask } from "../../../coord/tasks/edit.ts";
 import { DAY } from "../../../src/core/time/duration.ts";
 import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
-import { BOARD_KEPT } from "../../../src/fixes/sync/limits.ts";
+import { BOARD_KEPT } from "../../../src/fixes/cleanup/limits.ts";
 import { tidyBoard } from "../../../src/fixes/sync/tidy-board.ts";
 import { testBoard } from "../../support/board.ts";
 import { fixEvent, sightingOf } from "../../support/events.ts";

@@ -3,15 +3,15 @@ import { expect, test } from "vitest";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
 import { completesFix, followsFix } from "../../../src/fixes/learning/changes/was-applied.ts";
 import { times } from "../../support/scratch.ts";
-import { Desk } from "./fake-agent.ts";
+import { FakeAgent } from "./fake-agent.ts";
 
 const added = ({ diff }) => diff.match(/^\+(?!\+\+).*/gm);
 
 test("what was tried and not kept is a dead end, and what was kept is part of the fix", () => {
-  const desk = new Desk({ a: "", b: "", c: "" }).fail();
-  desk.write({ b: "wrong\n" }).fail().run("npm ci").fail();
-  desk.write({ b: "half\n" }).run("npm run generate").fail().write({ c: "rest\n" }).pass();
-  expect(desk.fixes.A).toMatchObject({
+  const agent = new FakeAgent({ a: "", b: "", c: "" }).fail();
+  agent.write({ b: "wrong\n" }).fail().run("npm ci").fail();
+  agent.write({ b: "half\n" }).run("npm run generate").fail().write({ c: "rest\n" }).pass();
+  expect(agent.fixes.A).toMatchObject({
     files: ["b", "c"],
     commands: ["npm run generate"],
     deadEnds: [{ files: ["b"], diff: expect.stringContaining("+wrong") }, { commands: ["npm ci"] }],
@@ -19,10 +19,13 @@ test("what was tried and not kept is a dead end, and what was kept is part of th
 });
 
 test("when one failure gives way to another, each gets its own part", () => {
-  const desk = new Desk({ config: "" }).fail("no region").write({ config: "region=eu\n" }).fail("no port");
-  expect(desk.fixes).toEqual({});
-  desk.write({ config: "region=eu\nport=80\n" }).pass();
-  expect([added(desk.fixes["no region"]), added(desk.fixes["no port"])]).toEqual([
+  const agent = new FakeAgent({ config: "" })
+    .fail("no region")
+    .write({ config: "region=eu\n" })
+    .fail("no port");
+  expect(agent.fixes).toEqual({});
+  agent.write({ config: "region=eu\nport=80\n" }).pass();
+  expect([added(agent.fixes["no region"]), added(agent.fixes["no port"])]).toEqual([
     ["+region=eu"],
     ["+port=80"],
   ]);
@@ -33,17 +36,17 @@ test.each([
   ["no such region", 'region="ue"\n'],
   ["ReferenceError at config:1", "region\n"],
 ])("a slip that led to %s is not in the first failure's fix", (next, slip) => {
-  const desk = new Desk({ config: "" }).fail().write({ config: slip }).fail(next);
-  expect(added(desk.write({ config: 'region="eu"\n' }).pass().fixes.A)).toEqual(['+region="eu"']);
+  const agent = new FakeAgent({ config: "" }).fail().write({ config: slip }).fail(next);
+  expect(added(agent.write({ config: 'region="eu"\n' }).pass().fixes.A)).toEqual(['+region="eu"']);
 });
 
 test("a failure that only hid another gets no fix", () => {
-  const desk = new Desk({ a: "" }).fail().write({ a: "slip\n" }).fail("B").write({ a: "" }).fail();
-  expect(Object.keys(desk.write({ a: "right\n" }).pass().fixes)).toEqual(["A"]);
+  const agent = new FakeAgent({ a: "" }).fail().write({ a: "slip\n" }).fail("B").write({ a: "" }).fail();
+  expect(Object.keys(agent.write({ a: "right\n" }).pass().fixes)).toEqual(["A"]);
 });
 
 test("only a rerun with nothing in between is a retry, even after an edit that did not help", () => {
-  const desk = new Desk({ a: "" })
+  const agent = new FakeAgent({ a: "" })
     .fail()
     .run("cat a")
     .fail()
@@ -51,26 +54,27 @@ test("only a rerun with nothing in between is a retry, even after an edit that d
     .fail()
     .run("sleep 9")
     .pass();
-  expect([desk.retries, desk.fixes]).toEqual([[false, true], {}]);
-  expect(new Desk().fail().run("echo A=1 >> .env").pass()).toMatchObject({ retries: [], fixes: {} });
+  expect([agent.retries, agent.fixes]).toEqual([[false, true], {}]);
+  expect(new FakeAgent().fail().run("echo A=1 >> .env").pass()).toMatchObject({ retries: [], fixes: {} });
 });
 
 test.each(["git add -A; make", "npm run test:setup; make", "CI=1 make", "timeout 99 make"])(
   "`%s` is no plain retry",
   (line) => {
-    expect(new Desk().fail().run(line).retries).toEqual([]);
+    expect(new FakeAgent().fail().run(line).retries).toEqual([]);
   },
 );
 
 test.each(["LANG=C make", "sudo make"])("`%s` is a fix, and no retry", (command) => {
-  const { retries, fixes } = new Desk().fail().run(command);
+  const { retries, fixes } = new FakeAgent().fail().run(command);
   expect([retries, fixes.A.commands]).toEqual([[], [command]]);
 });
 
 test("a checkout voids the episode, until it fails again", () => {
-  const desk = () => new Desk({ a: "", b: "" }).fail().write({ a: "theirs\n" }).run("git checkout other");
-  expect(desk().pass()).toMatchObject({ retries: [], fixes: {} });
-  expect(desk().fail().write({ b: "mine\n" }).pass().fixes.A.files).toEqual(["b"]);
+  const agent = () =>
+    new FakeAgent({ a: "", b: "" }).fail().write({ a: "theirs\n" }).run("git checkout other");
+  expect(agent().pass()).toMatchObject({ retries: [], fixes: {} });
+  expect(agent().fail().write({ b: "mine\n" }).pass().fixes.A.files).toEqual(["b"]);
 });
 
 test.each([
@@ -78,9 +82,9 @@ test.each([
   [{ "one.c": times(201, (index) => `line ${index}\n`).join("") }],
 ])("a change too large to be one fix gives only its files", (files) => {
   const paths = Object.keys(files);
-  const desk = new Desk(Object.fromEntries(paths.map((path) => [path, ""])));
+  const agent = new FakeAgent(Object.fromEntries(paths.map((path) => [path, ""])));
   const [fix] = Object.values(
-    desk
+    agent
       .fail(`bad ${paths.join(", ")}`)
       .run("npm ci")
       .write(files)
@@ -116,12 +120,16 @@ test.each([
     ...Object.fromEntries(Object.keys(files).map((path) => [path, ""])),
     "cart.test.js": SUITE,
   };
-  const { doubt } = new Desk(tracked).fail().write(files).pass().fixes.A;
+  const { doubt } = new FakeAgent(tracked).fail().write(files).pass().fixes.A;
   expect(doubt).toBe(isWeakened ? "tests_weakened" : undefined);
 });
 
 test("a fix recurs in another agent's spacing, and a recorded one by what its words quote", () => {
-  const { A: change } = new Desk({ a: "" }).fail().write({ a: "port = 'x';\n" }).run("npm ci").pass().fixes;
+  const { A: change } = new FakeAgent({ a: "" })
+    .fail()
+    .write({ a: "port = 'x';\n" })
+    .run("npm ci")
+    .pass().fixes;
   const work = (text, ...commands) => ({ files: [{ path: "a", ...linesBetween("", text) }], commands });
   const judged = (fix, done) => [followsFix(fix, done), completesFix(fix, done)];
   expect(judged({ change }, work('port="x"\nmore\n', "npm ci"))).toEqual([true, true]);
@@ -133,22 +141,21 @@ test("a fix recurs in another agent's spacing, and a recorded one by what its wo
 });
 
 test("whatever an agent does, a fix holds only what it did since the failure, and a dead end nothing of the fix", () => {
-  const deed = fc.oneof(
+  const action = fc.oneof(
     fc.record({ path: fc.constantFrom("a", "b"), text: fc.constantFrom("", "one\n", "two\n", "one\ntwo\n") }),
     fc.record({ command: fc.constantFrom("npm ci", "sh gen.sh", "cat a", "git checkout other") }),
     fc.record({ command: fc.constant("make"), error: fc.constantFrom("A", "B", undefined) }),
   );
   fc.assert(
-    fc.property(fc.array(deed, { maxLength: 25, size: "max" }), (deeds) => {
-      const desk = new Desk({ a: "", b: "" });
-      deeds.forEach((one, index) => {
-        const before = desk.lessons.length;
-        if (one.path) desk.write({ [one.path]: one.text });
-        else desk.run(one.command, one.error && `error: ${one.error}`);
-        const cured = desk.lessons.slice(before).filter(({ kind, cure }) => kind === "overcome" && cure);
-        for (const { episode, cure: change } of cured) {
-          const opened = deeds.flatMap((other, at) => (other.command ? at : []))[episode.openedAtMs - 1];
-          const between = deeds.slice(opened, index).map(({ path, command }) => path ?? command);
+    fc.property(fc.array(action, { maxLength: 25, size: "max" }), (actions) => {
+      const agent = new FakeAgent({ a: "", b: "" });
+      actions.forEach((one, index) => {
+        const before = agent.learned.length;
+        if (one.path) agent.write({ [one.path]: one.text });
+        else agent.run(one.command, one.error && `error: ${one.error}`);
+        for (const { episode, change } of agent.learned.slice(before)) {
+          const opened = actions.flatMap((other, at) => (other.command ? at : []))[episode.openedAtMs - 1];
+          const between = actions.slice(opened, index).map(({ path, command }) => path ?? command);
           expect([one.command, one.error]).toEqual(["make", undefined]);
           expect(between).not.toContain("git checkout other");
           expect(between).toEqual(expect.arrayContaining([...change.files, ...change.commands]));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Desk } from "./fake-agent.ts";
+import { FakeAgent } from "./fake-agent.ts";
 
 const notFound = (program) => `bash: line 1: ${program}: command not found`;
 const noModule =
@@ -8,7 +8,7 @@ const failingTest =
   "--- FAIL: TestCommit (0.01s)\n    repo_test.go:12: cannot sign the commit: no secret key\nFAIL";
 
 const remediesOf = (failed, output, ...next) =>
-  next.reduce((desk, line) => desk.run(line), new Desk().run(failed, output)).remedies;
+  next.reduce((agent, line) => agent.run(line), new FakeAgent().run(failed, output)).fixTexts;
 
 describe("only the difference is handed on", () => {
   test.each([
@@ -99,10 +99,10 @@ describe("only the difference is handed on", () => {
   });
 
   test("a shell that stayed in a folder is sent to the top", () => {
-    const desk = new Desk()
+    const agent = new FakeAgent()
       .in("web")
       .run("git add web/a.ts", "fatal: pathspec 'web/a.ts' did not match any files");
-    expect(desk.in("").run("git add web/a.ts").remedies).toEqual([
+    expect(agent.in("").run("git add web/a.ts").fixTexts).toEqual([
       expect.stringContaining("repository root"),
     ]);
   });
@@ -129,10 +129,10 @@ describe("no remedy is", () => {
   });
 
   test("a command after an edit that may have been the cure", () => {
-    const desk = new Desk({ "repo.go": "" })
+    const agent = new FakeAgent({ "repo.go": "" })
       .run("go test ./repo", failingTest)
       .write({ "repo.go": "fixed\n" });
-    expect(Object.values(desk.run("CI=1 go test ./repo").fixes).map(({ kind }) => kind)).not.toContain(
+    expect(Object.values(agent.run("CI=1 go test ./repo").fixes).map(({ kind }) => kind)).not.toContain(
       "command",
     );
   });
@@ -145,9 +145,9 @@ describe("no remedy is", () => {
 });
 
 test("a command that gets as far as testing has got past its error", () => {
-  const desk = new Desk().run("pytest tests/test_a.py", notFound("pytest"));
-  desk.run("python3 -m pytest tests/test_a.py", "FAILED tests/test_a.py::test_sum - assert 1 == 2");
-  expect(desk.remedies).toEqual(["Use `python3 -m pytest` in place of `pytest`"]);
+  const agent = new FakeAgent().run("pytest tests/test_a.py", notFound("pytest"));
+  agent.run("python3 -m pytest tests/test_a.py", "FAILED tests/test_a.py::test_sum - assert 1 == 2");
+  expect(agent.fixTexts).toEqual(["Use `python3 -m pytest` in place of `pytest`"]);
 });
 
 test.each([
@@ -161,21 +161,21 @@ test.each([
   ["node migrate.js", "error: refusing to drop a column that has rows", "node migrate.js --allow-data-loss"],
   ["npm ci", "npm error code SELF_SIGNED_CERT_IN_CHAIN", "NODE_TLS_REJECT_UNAUTHORIZED=0 npm ci"],
 ])("getting around `%s` is never offered without a person's approval", (failed, output, worked) => {
-  const cures = Object.values(new Desk().run(failed, output).run(worked).fixes);
+  const cures = Object.values(new FakeAgent().run(failed, output).run(worked).fixes);
   expect(cures.filter(({ doubt }) => doubt !== "unsafe")).toEqual([]);
 });
 
 test("a command that prints the same error has not got past it, whatever its exit code", () => {
   const error = "error: the totals do not add up";
-  expect(new Desk().run("node check.js", error).run("node check.js --lenient", error, 0).remedies).toEqual(
-    [],
-  );
+  expect(
+    new FakeAgent().run("node check.js", error).run("node check.js --lenient", error, 0).fixTexts,
+  ).toEqual([]);
 });
 
 test("variables that are missing one after the other each get their remedy", () => {
-  const desk = new Desk().run("node a.js", "Error: APP_ENV is not set");
-  desk.run("APP_ENV=dev node a.js", "Error: APP_ZONE is not set").run("APP_ENV=dev APP_ZONE=eu node a.js");
-  expect(desk.remedies).toEqual([
+  const agent = new FakeAgent().run("node a.js", "Error: APP_ENV is not set");
+  agent.run("APP_ENV=dev node a.js", "Error: APP_ZONE is not set").run("APP_ENV=dev APP_ZONE=eu node a.js");
+  expect(agent.fixTexts).toEqual([
     expect.stringContaining("APP_ENV=dev"),
     expect.stringContaining("APP_ZONE=eu"),
   ]);

@@ -1,15 +1,16 @@
-// An agent in a worktree that is only a record of texts. What it learns comes from the real analysis and rules.
+// An agent whose worktree is a map of paths to texts. What it learns comes from the real analysis and rules.
 import { analyse } from "../../../src/fingerprint/analyse.ts";
 import { summaryOf } from "../../../src/fixes/board-copy/fixes/summary.ts";
 import { observe } from "../../../src/fixes/learning/analysis/advance-episodes.ts";
+import type { Lesson } from "../../../src/fixes/learning/analysis/types.ts";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
 import { readLine } from "../../../src/fixes/learning/commands/line.ts";
 
 const ROOT = "/work/shop";
 const redact = (text) => text;
 
-export class Desk {
-  lessons = [];
+export class FakeAgent {
+  findings: Lesson[] = [];
   #files;
   #tracked;
   #episodes = [];
@@ -35,7 +36,7 @@ export class Desk {
     return this;
   }
 
-  /** With any output it fails, unless the exit code says otherwise. */
+  /** Runs a command. By default it fails if it has any output. */
   run(command, output = "", exitCode = output ? 1 : 0) {
     const place = { worktree: ROOT, cwd: this.#cwd };
     const failure = analyse({ command, output, exitCode, ...place }, redact);
@@ -44,7 +45,7 @@ export class Desk {
       steps: readLine(command, { ...place, redact }),
       output,
       exitCode,
-      sighting: failure && { failure, command, exitCode, platform: "linux", versions: {} },
+      occurrence: failure && { failure, command, exitCode, platform: "linux", versions: {} },
       advice: output,
       atMs: ++this.#atMs,
     };
@@ -55,28 +56,37 @@ export class Desk {
     });
     this.#baselines.set(this.#atMs, this.#files);
     this.#episodes = episodes;
-    this.lessons.push(...lessons);
+    this.findings.push(...lessons);
     return this;
   }
 
   fail = (error = "A") => this.run("make", `error: ${error}`);
   pass = () => this.run("make");
 
-  /** By the message of each failure. */
+  /** The learned changes, by the message of their failure. */
   get fixes() {
-    const cured = this.lessons.filter(({ kind, cure }) => kind === "overcome" && cure);
     return Object.fromEntries(
-      cured.map(({ episode, cure }) => [episode.sighting.failure.headline.replace(/^error: /, ""), cure]),
+      this.learned.map(({ episode, change }) => [
+        episode.sighting.failure.headline.replace(/^error: /, ""),
+        change,
+      ]),
     );
   }
 
-  /** As agents would read them. */
-  get remedies() {
+  /** Each resolved episode that gave a fix, oldest first. */
+  get learned() {
+    return this.findings.flatMap((finding) =>
+      finding.kind === "resolved" && finding.cure ? { episode: finding.episode, change: finding.cure } : [],
+    );
+  }
+
+  /** The text of each fix, as agents would read it. */
+  get fixTexts() {
     return Object.values(this.fixes).map(summaryOf);
   }
 
   get retries() {
-    return this.lessons.filter(({ kind }) => kind === "retried").map(({ passed }) => passed);
+    return this.findings.filter(({ kind }) => kind === "retried").map(({ passed }) => passed);
   }
 
   #since(before) {

@@ -1,6 +1,6 @@
 // A fix holds the cure and nothing else.
 import { describe, expect, test } from "vitest";
-import { Desk } from "./fake-agent.ts";
+import { FakeAgent } from "./fake-agent.ts";
 
 const NO_CLIENT = "Error: Cannot find module './generated/client'\n    at load (src/db.js:1:16)";
 const BAD_TOTAL = "TypeError: cart.items is not iterable\n    at total (src/cart.js:4:11)";
@@ -13,7 +13,10 @@ const FILES = {
 };
 
 const after = (output, ...lines) =>
-  [...lines, "npm test"].reduce((desk, line) => desk.run(line), new Desk(FILES).run("npm test", output));
+  [...lines, "npm test"].reduce(
+    (agent, line) => agent.run(line),
+    new FakeAgent(FILES).run("npm test", output),
+  );
 
 describe("a set-up step is kept on evidence", () => {
   test.each([
@@ -23,7 +26,7 @@ describe("a set-up step is kept on evidence", () => {
     ["the output names it", "error: the cache is damaged. Run `shopctl repair` to mend it", "shopctl repair"],
     ["it makes what is missing", "cat: .env.test: No such file or directory", "cp .env.example .env.test"],
   ])("%s", (_, output, step) => {
-    expect(after(output, step).remedies).toEqual([`Run \`${step}\` first`]);
+    expect(after(output, step).fixTexts).toEqual([`Run \`${step}\` first`]);
   });
 
   test.each([
@@ -33,13 +36,13 @@ describe("a set-up step is kept on evidence", () => {
     "sh /tmp/try.sh",
     "cp /tmp/tmp.Xa81bQ/client.js generated/client",
   ])("`%s` is not", (step) => {
-    expect(after(NO_CLIENT, step, "npm ci").remedies).toEqual(["Run `npm ci` first"]);
-    expect(after(NO_CLIENT, step).remedies).toEqual([]);
+    expect(after(NO_CLIENT, step, "npm ci").fixTexts).toEqual(["Run `npm ci` first"]);
+    expect(after(NO_CLIENT, step).fixTexts).toEqual([]);
   });
 
   test("a build on the line of the tests counts", () => {
-    const desk = new Desk(FILES).run("npm test", NO_CLIENT).run("npm run build && npm test");
-    expect(desk.remedies).toEqual(["Run `npm run build` first"]);
+    const agent = new FakeAgent(FILES).run("npm test", NO_CLIENT).run("npm run build && npm test");
+    expect(agent.fixTexts).toEqual(["Run `npm run build` first"]);
   });
 
   test("no build is the cure of a missing variable", () => {
@@ -50,7 +53,7 @@ describe("a set-up step is kept on evidence", () => {
 
 describe("a patch", () => {
   const patch = (files, output = BAD_TOTAL) =>
-    Object.values(new Desk(FILES).run("npm test", output).write(files).run("npm test").fixes)[0];
+    Object.values(new FakeAgent(FILES).run("npm test", output).write(files).run("npm test").fixes)[0];
 
   test("has the files that the error points to, and only names the others", () => {
     const fix = patch({
@@ -102,10 +105,10 @@ describe("a patch", () => {
   });
 
   test("is learned through a stash and its pop", () => {
-    const desk = new Desk(FILES).run("npm test", BAD_TOTAL).write({ "src/cart.js": "items ?? []\n" });
-    desk.run("git stash").run("npm test", BAD_TOTAL).run("git stash pop").run("npm test");
-    expect(desk.remedies).toEqual(["Changed src/cart.js"]);
-    expect(desk.lessons.map(({ kind }) => kind)).toEqual(["preexisting", "overcome"]);
+    const agent = new FakeAgent(FILES).run("npm test", BAD_TOTAL).write({ "src/cart.js": "items ?? []\n" });
+    agent.run("git stash").run("npm test", BAD_TOTAL).run("git stash pop").run("npm test");
+    expect(agent.fixTexts).toEqual(["Changed src/cart.js"]);
+    expect(agent.findings.map(({ kind }) => kind)).toEqual(["preexisting", "resolved"]);
   });
 
   test.each([
@@ -122,10 +125,10 @@ describe("a patch", () => {
       "Passed!  - Failed:     0, Passed:     1, Skipped:     0, Total:     1",
     ],
   ])("is learned from a rerun of `%s` with only the failing test", (command, output, rerun, passed) => {
-    const desk = new Desk(FILES)
+    const agent = new FakeAgent(FILES)
       .run(command, output)
       .write({ "src/cart.js": "fixed\n" })
       .run(rerun, passed, 0);
-    expect(desk.remedies).toEqual(["Changed src/cart.js"]);
+    expect(agent.fixTexts).toEqual(["Changed src/cart.js"]);
   });
 });

@@ -16,7 +16,7 @@ export function occurrencesElsewhere(board: Board, fingerprint: string): Elsewhe
   const { atMs = 0, meetings = [] } = elsewhereFact.read(board) ?? {};
   const sinceMs = Math.abs(board.surroundings.clock.now().wallMs - atMs);
   return meetings
-    .filter((meeting) => meeting.fingerprint === fingerprint)
-    .map((meeting) => ({ ...meeting, ageMs: meeting.ageMs + sinceMs }))
+    .filter((occurrence) => occurrence.fingerprint === fingerprint)
+    .map((occurrence) => ({ ...occurrence, ageMs: occurrence.ageMs + sinceMs }))
     .filter(({ ageMs }) => ageMs < ELSEWHERE.withinMs);
 }

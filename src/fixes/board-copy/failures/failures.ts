@@ -14,6 +14,7 @@ import { saveLatestOccurrence } from "./latest-occurrences.ts";
 import { applyPresentRules } from "./refingerprint.ts";
 
 export interface BoardFailure {
+  /** The latest occurrence, under the name that it has in the table and in a `Fix`. */
   sighting: Occurrence;
   seenAtMs: number;
   /**
@@ -21,7 +22,7 @@ export interface BoardFailure {
    */
   recorded: boolean;
   /** The event that recorded the latest occurrence. It is sent again if the knowledge base has lost it. */
-  occurrence: (Source & { id: string }) | null;
+  latestEvent: (Source & { id: string }) | null;
 }
 
 export interface Capture {
@@ -38,11 +39,11 @@ function select(board: Board, clause: string, ...parameters: unknown[]): BoardFa
     `SELECT sighting, seen_at AS seenAtMs, recorded, occurrence FROM failures ${clause}`,
     ...parameters,
   );
-  return rows.map((row) => ({
+  return rows.map(({ occurrence, ...row }) => ({
     ...row,
     sighting: JSON.parse(row.sighting) as Occurrence,
     recorded: row.recorded === 1,
-    occurrence: JSON.parse(row.occurrence ?? "null") as BoardFailure["occurrence"],
+    latestEvent: JSON.parse(occurrence ?? "null") as BoardFailure["latestEvent"],
   }));
 }
 

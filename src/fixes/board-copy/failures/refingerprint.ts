@@ -39,12 +39,12 @@ interface Move {
 }
 
 function upgradeFixes(board: Board): Move[] {
-  const sql = `SELECT id, fingerprint AS former, fix -> 'sighting' AS sighting FROM fixes
+  const sql = `SELECT id, fingerprint AS former, fix -> 'sighting' AS json FROM fixes
     WHERE fix ->> '$.sighting.failure.rulesVersion' != ?`;
   return board
-    .all<{ id: string; former: string; sighting: string }>(sql, RULES_VERSION)
-    .map(({ id, former, sighting: occurrence }) => {
-      const present = underCurrentRules(board, JSON.parse(occurrence) as Occurrence);
+    .all<{ id: string; former: string; json: string }>(sql, RULES_VERSION)
+    .map(({ id, former, json }) => {
+      const present = underCurrentRules(board, JSON.parse(json) as Occurrence);
       const update =
         "UPDATE fixes SET fingerprint = ?, fix = json_set(fix, '$.sighting', json(?)) WHERE id = ?";
       board.run(update, present.failure.fingerprint, JSON.stringify(present), id);

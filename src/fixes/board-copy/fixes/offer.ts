@@ -2,7 +2,9 @@
 
 import type { Settings } from "../../../core/settings/settings.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
-import { RETIRED } from "../limits.ts";
+
+/** A fix with at least this many failure votes, and less trust than this, is no longer offered. */
+const RETIRED = { failures: 3, trust: 0.35 };
 
 /**
  * docs/learning.md explains each state. A `quiet` fix is one that no other agent has needed yet: it is

@@ -56,7 +56,7 @@ async function importBatch(
       context.warn(
         `The entry on line ${entry.line} was left out: neither its raw message nor its headline holds an error.`,
       );
-    return occurrence ? { entry, sighting: occurrence, fingerprint: occurrence.failure.fingerprint } : [];
+    return occurrence ? { entry, occurrence, fingerprint: occurrence.failure.fingerprint } : [];
   });
   const only = analysed.map(({ fingerprint }) => fingerprint);
   const known = new Set(
@@ -65,7 +65,7 @@ async function importBatch(
     ),
   );
   let imported = 0;
-  for (const { entry, sighting: occurrence, fingerprint } of analysed) {
+  for (const { entry, occurrence, fingerprint } of analysed) {
     const isNew = !known.has(fingerprint) && addOccurrences(context, entry, occurrence);
     const isFixed = entry.status !== "wontfix" && (await addFix(context, reach, entry, occurrence));
     imported += Number(isNew || isFixed);

@@ -14,7 +14,7 @@ import { evidenceFor, setupText } from "../commands/setup-evidence.ts";
 import { wordingOf } from "../commands/wording.ts";
 import type { Episode } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { Observer } from "./advance-episodes.ts";
+import type { Observer } from "./types.ts";
 
 /**
  * Adds the steps to the episode. If the line is a rerun, the steps that the failing line also had are

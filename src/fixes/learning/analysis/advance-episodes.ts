@@ -3,15 +3,13 @@
 // `replay` all learn through it.
 
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
-import type { Cause, Failure } from "../../../fingerprint/types.ts";
+import type { Failure } from "../../../fingerprint/types.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../../limits.ts";
-import type { Cure, Work } from "../changes/change-draft.ts";
 import { isFixer } from "../commands/effects.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
 import { failingRunOf, repeatingStep } from "../commands/failing-run.ts";
 import type { LineStep } from "../commands/line.ts";
-import type { Ended } from "../commands/rerun.ts";
 import { passingStep } from "../commands/rerun.ts";
 import { stashStateOf } from "../commands/stash.ts";
 import type { Episode } from "../episodes/episode.ts";
@@ -25,55 +23,13 @@ import {
   workOf,
 } from "../episodes/episode.ts";
 import { failsOnCleanTree } from "../preexisting.ts";
-import type { Changes, Worktree, Written } from "../worktree.ts";
+import type { Changes } from "../worktree.ts";
 import { withDisturbances, withSteps } from "./add-steps.ts";
 import type { OtherCommand } from "./changed-command.ts";
 import { otherCommandIn } from "./changed-command.ts";
-import type { Outcome } from "./choose-fix.ts";
 import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./choose-fix.ts";
 import { afterStash, whileStashed } from "./stashed-work.ts";
-
-export interface EndedCommand extends Ended {
-  /** Set if the command failed. */
-  sighting: Occurrence | undefined;
-  /** The end of a failure's output, cleaned and redacted. */
-  advice: string;
-  atMs: number;
-}
-
-/** The questions about the worktree that the analysis of one command may ask. */
-export interface Observer {
-  worktree: Pick<Worktree, "has" | "isTracked">;
-  /**
-   * How the worktree differs from the episode's baseline. Undefined if that cannot be known, as after a
-   * checkout.
-   */
-  changes(episode: Episode): Changes | undefined;
-  /** The paths that were written while this command ran. */
-  written(): Written;
-}
-
-/**
- * What a command has shown about a failure. "retried" is a rerun with nothing changed, "came_back" is the
- * same failure after a change, and "unproven" is a command fix that a second session must confirm.
- */
-export type Lesson =
-  | { kind: "retried"; episode: Episode; passed: boolean }
-  | { kind: "came_back"; episode: Episode; work: Work; step: LineStep | undefined }
-  /**
-   * The agent got past the failure. `causes` are those that are gone. Without a `draft` there is no new fix
-   * to learn.
-   */
-  | ({ kind: "overcome"; episode: Episode; causes: Cause[]; tookMs: number; step?: LineStep } & Outcome)
-  | { kind: "unproven"; episode: Episode; cure: Cure }
-  /** The failure happened while the agent's work was stashed or reverted. */
-  | { kind: "preexisting"; failure: Failure };
-
-/** The episodes that stay open after a command, and what that command has shown. */
-export interface Observed {
-  episodes: Episode[];
-  lessons: Lesson[];
-}
+import type { EndedCommand, Lesson, Observed, Observer, Outcome } from "./types.ts";
 
 const RUNS_MAX = 5;
 
@@ -105,13 +61,13 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
 }
 
 function afterCommand(open: readonly Episode[], result: EndedCommand, observer: Observer): Observed[] {
-  const { sighting: occurrence, steps, output, advice, atMs } = result;
+  const { occurrence, steps, output, advice, atMs } = result;
   if (!occurrence) return open.map((episode) => afterPass(episode, result, observer));
   const run = failingRunOf(steps, occurrence.failure, output);
   const same = open.find((episode) => isOfFailure(episode, occurrence.failure));
   const others = open
     .filter((episode) => episode !== same)
-    .map((episode) => afterOtherFailure(episode, same, { ...result, sighting: occurrence }, observer));
+    .map((episode) => afterOtherFailure(episode, same, { ...result, occurrence }, observer));
   if (!run) return same ? [...others, goesOn(same)] : others;
   return [
     ...others,
@@ -126,10 +82,10 @@ function afterCommand(open: readonly Episode[], result: EndedCommand, observer: 
 function afterOtherFailure(
   earlier: Episode,
   same: Episode | undefined,
-  result: EndedCommand & { sighting: Occurrence },
+  result: EndedCommand & { occurrence: Occurrence },
   observer: Observer,
 ): Observed {
-  const { failure } = result.sighting;
+  const { failure } = result.occurrence;
   const rerun = earlier.runs.map((run) => repeatingStep(result.steps, run)).find(Boolean);
   // The same command shows an older failure again, so this episode's failure only hid that one. There is
   // nothing to learn.
@@ -285,10 +241,10 @@ function overcome(
   { atMs }: EndedCommand,
   outcome: Outcome,
   gone = episode.sighting.failure.causes ?? [],
-): Lesson & { kind: "overcome" } {
+): Lesson & { kind: "resolved" } {
   const tookMs = Math.max(0, (episode.part?.atMs ?? atMs) - episode.openedAtMs);
   const causes = gone.filter((cause) => mayHaveCured(episode, outcome.cure, cause));
-  return { kind: "overcome", episode, causes, tookMs, ...outcome };
+  return { kind: "resolved", episode, causes, tookMs, ...outcome };
 }
 
 function isPlainRetry(episode: Episode, changes: Changes): boolean {

@@ -19,7 +19,7 @@ import { wordingOf } from "../commands/wording.ts";
 import type { Episode } from "../episodes/episode.ts";
 import { COMMANDS_WATCHED } from "../limits.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { EndedCommand } from "./advance-episodes.ts";
+import type { EndedCommand } from "./types.ts";
 
 export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isProven"> {
   step: LineStep;
@@ -76,7 +76,7 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
 }
 
 function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
-  const { steps, sighting: occurrence, output, exitCode } = result;
+  const { steps, occurrence, output, exitCode } = result;
   if (occurrence) return hasGotFurther(step, run, failure, occurrence.failure) && !refusedStep(steps, output);
   // The exit code is 0 but the error is still printed, as under `make -i`.
   if (failure.causes?.some(({ text }) => output.includes(text))) return false;

@@ -16,21 +16,8 @@ import type { Episode } from "../episodes/episode.ts";
 import { freshEdits, solutionOf, workOf } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
 import type { Changes } from "../worktree.ts";
-import type { Observer } from "./advance-episodes.ts";
 import type { OtherCommand } from "./changed-command.ts";
-
-export interface Outcome {
-  /** Everything that the agent did. Known fixes get their votes by comparison with it. */
-  work: Work;
-  /** The fix to learn, if one was found. */
-  cure?: Cure;
-  /** Set-up steps without evidence. Each becomes a fix once a second session takes the same step. */
-  unproven?: Cure[];
-  /** The commit that the worktree was on at the failure. */
-  base?: string;
-  /** True if a merge, rebase, pull or cherry-pick has brought in commits since the failure. */
-  hasMerged?: boolean;
-}
+import type { Observer, Outcome } from "./types.ts";
 
 export interface Overcome {
   /** True if the failed command itself has passed. */

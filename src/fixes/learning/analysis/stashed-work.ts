@@ -4,16 +4,13 @@ import { sharesCause } from "../../../fingerprint/causes/keys.ts";
 import { runsTests } from "../commands/effects.ts";
 import type { StashState } from "../commands/stash.ts";
 import type { Episode } from "../episodes/episode.ts";
-import type { EndedCommand, Observed } from "./advance-episodes.ts";
+import type { EndedCommand, Observed } from "./types.ts";
 
 /**
  * Handles a command that ran while the agent's work was stashed. Its result is no fix and no dead end, but a
  * failure of tests or of a compiler is recorded as pre-existing.
  */
-export function whileStashed(
-  open: readonly Episode[],
-  { sighting: occurrence, steps }: EndedCommand,
-): Observed {
+export function whileStashed(open: readonly Episode[], { occurrence, steps }: EndedCommand): Observed {
   const failure = occurrence?.failure;
   const isOfCode =
     failure && (failure.category === "test" || failure.category === "diagnostic" || steps.some(runsTests));

@@ -1,10 +1,18 @@
 // Compares a patch with the files of an agent's worktree, so that the patch is offered only where it applies
 // and has not been applied yet.
 import type { Change, ChangedLines } from "../../../knowledge/change.ts";
-import type { Worktree } from "../worktree.ts";
 import type { FileChange } from "./file-change.ts";
 import { filesInDiff, markOf, withoutFormatting } from "./file-change.ts";
 import { isMostly } from "./was-applied.ts";
+
+/** The part of a `Worktree` that a patch is compared with. */
+export interface LineReader {
+  /**
+   * The file's lines. `isWhole` is false for a large file, and in a replay where only the lines that the
+   * agent wrote are known.
+   */
+  linesOf(path: string): { lines: string[]; isWhole: boolean };
+}
 
 /**
  * Matches a line that redaction or clipping has altered (`<secret>`, `~`, `…`). No real file contains such a
@@ -16,7 +24,7 @@ export const IS_ALTERED = /<[\w-]+>|~|…/;
  * Whether the worktree has the code that the patch changes and lacks the patch itself. If the author's own
  * uncommitted change caused the failure, the worktree must have that change too.
  */
-export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Worktree): boolean {
+export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: LineReader): boolean {
   const files = filesInDiff(diff);
   const isThereAlready = files.length > 0 && files.every((file) => isApplied(file, worktree));
   return (
@@ -27,19 +35,19 @@ export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Wo
 }
 
 /** Whether the worktree contains most of the patch's added lines, be it through an edit or a merge. */
-export function hasPatch({ files, marks }: Change, worktree: Worktree): boolean {
+export function hasPatch({ files, marks }: Change, worktree: LineReader): boolean {
   const present = new Set(files.flatMap((path) => [...marksIn(path, worktree)]));
   return marks.length > 0 && isMostly(marks, (mark) => present.has(mark));
 }
 
-function fileApplies(file: FileChange, worktree: Worktree): boolean {
+function fileApplies(file: FileChange, worktree: LineReader): boolean {
   if (!worktree.linesOf(file.path).isWhole) return true;
   const has = finderIn(file.path, worktree);
   const context = linesBehind(" ", file);
   return linesBehind("-", file).every(has) && (context.length === 0 || context.some(has));
 }
 
-function isApplied(file: FileChange, worktree: Worktree): boolean {
+function isApplied(file: FileChange, worktree: LineReader): boolean {
   const has = finderIn(file.path, worktree);
   const [added, removed] = [linesBehind("+", file), linesBehind("-", file)];
   // Added lines alone prove nothing, since the same line may stand elsewhere in the file. A removed line must
@@ -47,7 +55,7 @@ function isApplied(file: FileChange, worktree: Worktree): boolean {
   return added.length > 0 && removed.length > 0 && added.every(has) && !removed.every(has);
 }
 
-function hasChange({ path, added, removed }: ChangedLines, worktree: Worktree): boolean {
+function hasChange({ path, added, removed }: ChangedLines, worktree: LineReader): boolean {
   const present = marksIn(path, worktree);
   if (added.length > 0) return added.every((mark) => present.has(mark));
   return removed.length > 0 && worktree.linesOf(path).isWhole && !removed.some((mark) => present.has(mark));
@@ -59,11 +67,11 @@ function linesBehind(sign: string, { lines }: FileChange): string[] {
     .map((line) => line.slice(1));
 }
 
-function finderIn(path: string, worktree: Worktree): (line: string) => boolean {
+function finderIn(path: string, worktree: LineReader): (line: string) => boolean {
   const present = new Set(worktree.linesOf(path).lines.map(withoutFormatting));
   return (line) => present.has(withoutFormatting(line));
 }
 
-function marksIn(path: string, worktree: Worktree): Set<string> {
+function marksIn(path: string, worktree: LineReader): Set<string> {
   return new Set(worktree.linesOf(path).lines.map((line) => markOf(path, `+${line}`)));
 }

@@ -6,7 +6,6 @@ import type { Board } from "../../../../coord/board.ts";
 import { preexistingUnder } from "../../board-copy/failures/preexisting.ts";
 import { EPISODE_IDLE_MS_MAX } from "../../limits.ts";
 import type { SkipReason } from "../skips.ts";
-import type { SavedState } from "../worktree.ts";
 import type { Episode } from "./episode.ts";
 
 const MINE = "agent_id = :id AND worktree = :worktree";
@@ -113,7 +112,11 @@ export function awaitsBaselineSince(board: Board, agent: Agent): number | undefi
  * Gives a baseline to each of the agent's episodes that lacks one. Given a reason instead, it marks them
  * void, so that no patch is learned from them.
  */
-export function setBaselines(board: Board, agent: Agent, saved: SavedState | SkipReason): void {
+export function setBaselines(
+  board: Board,
+  agent: Agent,
+  saved: { json: string; isPartial?: boolean } | SkipReason,
+): void {
   const row =
     typeof saved === "string"
       ? { json: null, isPartial: 0, reason: saved }
