@@ -54,7 +54,7 @@ export const BRIEF = {
   errorChars: 70,
   remedyChars: 120,
   /**
-   * To be in the brief, a cause must have been hit by `sessions` sessions, and fixed by `remedies` of them.
+   * To be in the brief, a cause must have been hit by `sessions` sessions, and fixed by `fixedSessions` of them.
    */
   sessions: 3,
   remedies: 2,

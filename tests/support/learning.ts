@@ -15,7 +15,7 @@ if (!/^region=eu/m.test(settings)) throw new Error("no region is set");\n`,
   ".gitignore": "out\nlocal\n",
 };
 
-function scene(box, repo) {
+function projectHelpers(box, repo) {
   return {
     box,
     repo,
@@ -28,12 +28,12 @@ function scene(box, repo) {
 /** No daemon is started. */
 export function shop(files = {}) {
   const { box, repo } = boardSandbox({ ...SHOP, ...files });
-  return scene(box, repo);
+  return projectHelpers(box, repo);
 }
 
 export function shopWithKnowledge(files = {}) {
   const box = new Sandbox();
-  return scene(box, box.repo({ ...SHOP, ...files }));
+  return projectHelpers(box, box.repo({ ...SHOP, ...files }));
 }
 
 /** Returns the notice that the failure brought. */

@@ -14,7 +14,7 @@ interface Erasure {
   board: Board;
   /** When the tombstone was made, on this machine's clock. Anything written later is kept. */
   untilMs: number;
-  isCovered(thing: Forgettable): boolean;
+  isCovered(record: Forgettable): boolean;
   /** The fingerprints and fix ids to erase. Each step adds those that it finds, for the later steps. */
   found: Set<string>;
 }
@@ -52,20 +52,20 @@ export function applyTombstones(
 
 function erase(board: Board, tombstone: Tombstone, untilMs: number, machine: string): void {
   const found = new Set([...tombstone.fixIds, ...(tombstone.selection?.fingerprints ?? [])]);
-  const isMeant = covers(tombstone);
+  const isInTombstone = covers(tombstone);
   // A record without a `machine` was written on this machine.
-  const isCovered = (thing: Forgettable): boolean =>
-    found.has(thing.fixId ?? "") || isMeant({ machine, ...thing });
+  const isCovered = (record: Forgettable): boolean =>
+    found.has(record.fixId ?? "") || isInTombstone({ machine, ...record });
   const erasure = { board, untilMs, isCovered, found };
   for (const step of [eraseOutbox, eraseFixes, eraseFailures, eraseNotices]) step(erasure);
 }
 
 function eraseOutbox({ board, untilMs, isCovered, found }: Erasure): void {
   eraseEvents(board, untilMs, (event) => {
-    const thing = forgettable(event);
-    if (!isCovered(thing)) return false;
+    const record = forgettable(event);
+    if (!isCovered(record)) return false;
     // Once one event of a fix is erased, its later versions and its votes are erased too.
-    if (event.kind === "fix" && thing.fixId) found.add(thing.fixId);
+    if (event.kind === "fix" && record.fixId) found.add(record.fixId);
     return true;
   });
 }
@@ -92,7 +92,7 @@ function eraseFixes({ board, isCovered, found }: Erasure): void {
 }
 
 function eraseFailures({ board, untilMs, isCovered, found }: Erasure): void {
-  for (const { sighting: occurrence, seenAtMs, occurrence: source } of allFailures(board)) {
+  for (const { sighting: occurrence, seenAtMs, latestEvent: source } of allFailures(board)) {
     const { fingerprint } = occurrence.failure;
     if (isCovered({ at: isoTime(seenAtMs), ...source, fingerprint })) found.add(fingerprint);
   }

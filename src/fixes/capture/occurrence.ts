@@ -19,50 +19,50 @@ export interface AnalysedResult {
 }
 
 /** The occurrence for a result that was reported from elsewhere. Undefined if the result is no failure. */
-export function occurrenceOf(workspace: Workspace, report: CommandResult): Occurrence | undefined {
-  const failure = analyse(placed(workspace, report), workspace.redact);
-  return failure && toOccurrence(workspace, report, failure);
+export function occurrenceOf(workspace: Workspace, result: CommandResult): Occurrence | undefined {
+  const failure = analyse(withFolders(workspace, result), workspace.redact);
+  return failure && toOccurrence(workspace, result, failure);
 }
 
 /**
  * Analyses a result that has just been produced on this machine, and adds the versions of the installed
  * tools.
  */
-export function analyseLocalResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
-  const { failure, parts, stages } = examineResult(workspace, report);
+export function analyseLocalResult(workspace: Workspace, result: CommandResult): AnalysedResult | undefined {
+  const { failure, parts, stages } = examineResult(workspace, result);
   if (!failure) return undefined;
   const { cwd, env, isRemote } = workspace.caller;
-  const versions = isRemote ? {} : versionsOf({ ...report, cwd: report.cwd ?? cwd, env });
-  return { occurrence: toOccurrence(workspace, { ...report, versions }, failure), parts, text: stages.text };
+  const versions = isRemote ? {} : versionsOf({ ...result, cwd: result.cwd ?? cwd, env });
+  return { occurrence: toOccurrence(workspace, { ...result, versions }, failure), parts, text: stages.text };
 }
 
 /**
  * Analyses a result from a transcript. It uses the worktree that the result names, and assumes no platform or
  * versions.
  */
-export function analysePastResult(workspace: Workspace, report: CommandResult): AnalysedResult | undefined {
+export function analysePastResult(workspace: Workspace, result: CommandResult): AnalysedResult | undefined {
   const { failure, parts, stages } = examine(
-    { home: homeFolder(workspace.caller.env), ...report },
+    { home: homeFolder(workspace.caller.env), ...result },
     workspace.redact,
   );
   return (
     failure && {
-      occurrence: { ...toOccurrence(workspace, report, failure), platform: "" },
+      occurrence: { ...toOccurrence(workspace, result, failure), platform: "" },
       parts,
       text: stages.text,
     }
   );
 }
 
-export function examineResult(workspace: Workspace, report: CommandResult): Examination {
-  return examine(placed(workspace, report), workspace.redact);
+export function examineResult(workspace: Workspace, result: CommandResult): Examination {
+  return examine(withFolders(workspace, result), workspace.redact);
 }
 
 /**
  * Adds the folders that the analysis strips from paths: the working folder, the home folder and the worktree.
  */
-function placed({ caller, repository }: Workspace, report: CommandResult): CommandResult {
-  const began = report.cwd ?? caller.cwd;
+function withFolders({ caller, repository }: Workspace, result: CommandResult): CommandResult {
+  const began = result.cwd ?? caller.cwd;
   // If both the caller and the command started outside the repository, the command must have entered it with
   // a `cd`. It is treated as run at the worktree's root.
   const isVisit =
@@ -72,26 +72,26 @@ function placed({ caller, repository }: Workspace, report: CommandResult): Comma
   // Paths are made relative to the caller's worktree only if the command ran inside it.
   const isHere = repository && pathWithin(repository.worktree, cwd) !== undefined;
   return {
-    ...report,
+    ...result,
     cwd,
-    home: report.home ?? homeFolder(caller.env),
+    home: result.home ?? homeFolder(caller.env),
     worktree: isHere ? repository.worktree : undefined,
   };
 }
 
 function toOccurrence(
   { redact, caller }: Pick<Workspace, "redact" | "caller">,
-  report: CommandResult,
+  result: CommandResult,
   failure: Failure,
 ): Occurrence {
-  const versions = Object.entries(report.versions ?? {}).map(([tool, version]) => [
+  const versions = Object.entries(result.versions ?? {}).map(([tool, version]) => [
     redact(tool),
     redact(version),
   ]);
   return {
     failure,
-    command: report.command ? clip(redactCommand(report.command, redact), COMMAND_CHARS_MAX) : null,
-    exitCode: report.hidesExit ? null : (report.exitCode ?? null),
+    command: result.command ? clip(redactCommand(result.command, redact), COMMAND_CHARS_MAX) : null,
+    exitCode: result.hidesExit ? null : (result.exitCode ?? null),
     platform: caller.isRemote ? "" : process.platform,
     versions: Object.fromEntries(versions),
   };

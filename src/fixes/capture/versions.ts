@@ -7,7 +7,7 @@ import { type Env, realPath } from "../../core/files/paths.ts";
 import { findOnPath } from "../../core/system/program.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 
-export interface Circumstances {
+export interface VersionSources {
   command?: string;
   output: string;
   cwd: string;
@@ -43,7 +43,7 @@ const OUTPUT_END_CHARS = 20_000;
 const PROGRAMS_MAX = 5;
 const VERSION = /^\d[\w.+-]{0,40}$/;
 
-export function versionsOf({ command = "", output, cwd, env }: Circumstances): Record<string, string> {
+export function versionsOf({ command = "", output, cwd, env }: VersionSources): Record<string, string> {
   const programs = [...new Set(parseCommand(command).map(({ program }) => program))].slice(0, PROGRAMS_MAX);
   const packages = programs.map((program) => [program, packageVersion(program, cwd)]);
   const runtimes = RUNTIMES.map(([runtime, itsPrograms]) => {

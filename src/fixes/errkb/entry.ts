@@ -3,7 +3,7 @@
 
 export const ENTRY_STATUSES = ["open", "fixed", "wontfix"] as const;
 
-export interface Entry {
+export interface ErrkbEntry {
   headline: string;
   fingerprint: string;
   category: string;
@@ -36,7 +36,7 @@ export const LABELS = {
   notes: ["Notes", "备注"],
 } as const;
 
-export type Label = keyof typeof LABELS;
+export type ErrkbLabel = keyof typeof LABELS;
 
 export const HISTORY_MARK = /^\s*<!--\s*errkb-history:\s*v(\d+)\s*-->\s*$/i;
 

@@ -2,13 +2,13 @@
 import { fenced } from "../../core/text/markdown.ts";
 import { oneLine, printable } from "../../core/text/text.ts";
 import { timeText } from "../../core/time/written-time.ts";
-import { type Entry, HISTORY_MARK, LABELS, type Label } from "./entry.ts";
+import { type ErrkbEntry, type ErrkbLabel, HISTORY_MARK, LABELS } from "./entry.ts";
 
-export function formatErrors(entries: readonly Entry[]): string {
+export function formatErrors(entries: readonly ErrkbEntry[]): string {
   return ["# ERRORS", ...entries.map((entry, index) => formatEntry(entry, index + 1))].join("\n\n");
 }
 
-function formatEntry(entry: Entry, number: number): string {
+function formatEntry(entry: ErrkbEntry, number: number): string {
   const { fingerprint, category, code, firstSeenMs, lastSeenMs, versions } = entry;
   const first = firstSeenMs === undefined ? "" : timeText(firstSeenMs);
   const machine = Object.entries({ sig: fingerprint, cat: category, code, first, proj: entry.project })
@@ -38,12 +38,12 @@ function formatEntry(entry: Entry, number: number): string {
   ].join("\n");
 }
 
-const labelled = (label: Label, value: string): string => `${LABELS[label][0]}: ${value}`.trimEnd();
+const labelled = (label: ErrkbLabel, value: string): string => `${LABELS[label][0]}: ${value}`.trimEnd();
 const minuteOf = (atMs: number | undefined): string =>
   atMs === undefined ? "" : timeText(atMs).slice(0, 16).replace("T", " ");
 
 /** A field with several lines. They are indented, so that none can be read back as a heading or a label. */
-function indented(label: Label, text: string): string {
+function indented(label: ErrkbLabel, text: string): string {
   const lines = text ? printable(text).split("\n") : [];
   return [`- ${labelled(label, "")}`, ...lines.map((line) => line && `  ${line}`)].join("\n");
 }

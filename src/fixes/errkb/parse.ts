@@ -5,9 +5,16 @@ import { CONFLICT_MARKER, splitLines, withoutBlankEnds } from "../../core/text/m
 import { codeBlocks, lineKinds } from "../../core/text/markdown-blocks.ts";
 import { parseTime } from "../../core/time/written-time.ts";
 import { EVENTS_PER_RECORD_MAX, FIX_CHARS_MAX } from "../limits.ts";
-import { ENTRY_STATUSES, type Entry, HISTORY_MARK, LABELS, type Label, withNotes } from "./entry.ts";
+import {
+  ENTRY_STATUSES,
+  type ErrkbEntry,
+  type ErrkbLabel,
+  HISTORY_MARK,
+  LABELS,
+  withNotes,
+} from "./entry.ts";
 
-export interface ReadEntry extends Entry {
+export interface ParsedErrkbEntry extends ErrkbEntry {
   line: number;
 }
 
@@ -15,7 +22,7 @@ interface Block {
   line: number;
   headline: string;
   comment: string;
-  fields: Map<Label, { line: number; lines: string[] }>;
+  fields: Map<ErrkbLabel, { line: number; lines: string[] }>;
 }
 
 const HEADING = /^#{1,4}\s+E-\d+\b\s*[·•:|–—-]?(.*)$/i;
@@ -25,7 +32,7 @@ const NO_HEADING = "no heading such as `## E-0001 · headline`";
 const BULLET = /^[-*+] +/;
 
 /** Parses and checks the whole file before anything is imported, so that a bad file changes nothing. */
-export function parseErrors(text: string): ReadEntry[] {
+export function parseErrors(text: string): ParsedErrkbEntry[] {
   const blocks = blocksOf(splitLines(text));
   if (blocks.length === 0 && !/^#\s+ERRORS\b/im.test(text)) throw badLine(1, `there is ${NO_HEADING}`);
   if (blocks.length > EVENTS_PER_RECORD_MAX)
@@ -82,27 +89,27 @@ function endsField(text: string, isInFix: boolean): boolean {
   return /^(#{1,2} |---+\s*$)/.test(text) || (!isInFix && /^[-*+] +[\w ]{1,30}:/.test(text));
 }
 
-function labelOf(text: string): { label: Label; rest: string } | undefined {
+function labelOf(text: string): { label: ErrkbLabel; rest: string } | undefined {
   const [, name = "", rest = ""] = LABELLED.exec(text.trimEnd()) ?? [];
-  const isNamed = (label: Label): boolean =>
+  const isNamed = (label: ErrkbLabel): boolean =>
     LABELS[label].some((one) => one.toLowerCase() === name.trim().toLowerCase());
-  const label = (Object.keys(LABELS) as Label[]).find(isNamed);
+  const label = (Object.keys(LABELS) as ErrkbLabel[]).find(isNamed);
   return label && { label, rest };
 }
 
-function entryOf({ line, headline, comment, fields }: Block): ReadEntry {
+function entryOf({ line, headline, comment, fields }: Block): ParsedErrkbEntry {
   const seen = fields.get("firstSeen");
   for (const piece of seen?.lines.join(" ").split(/[·•|]/).slice(1) ?? []) {
     const labelled = labelOf(piece.trim());
     if (labelled) fields.set(labelled.label, { line: seen?.line ?? line, lines: [labelled.rest] });
   }
-  const textOf = (label: Label): string => withoutBlankEnds(unindented(fields.get(label)?.lines ?? []));
-  const wordOf = (label: Label): string =>
+  const textOf = (label: ErrkbLabel): string => withoutBlankEnds(unindented(fields.get(label)?.lines ?? []));
+  const wordOf = (label: ErrkbLabel): string =>
     (textOf(label).split(/[·•|\n]/)[0] ?? "").replaceAll("`", "").trim();
-  const refuse = (label: Label, cause: string): never => {
+  const refuse = (label: ErrkbLabel, cause: string): never => {
     throw badLine(fields.get(label)?.line ?? line, `${LABELS[label][0]} ${cause}`);
   };
-  const timeOf = (label: Label): number | undefined =>
+  const timeOf = (label: ErrkbLabel): number | undefined =>
     wordOf(label)
       ? (parseTime(wordOf(label), "utc") ?? refuse(label, "is no time such as 2026-01-31 09:30"))
       : undefined;

@@ -11,23 +11,23 @@ import { wasHitByOthers } from "../board-copy/failures/latest-occurrences.ts";
 import { fixById, fixesByCause } from "../board-copy/fixes/fix-copy.ts";
 import { isInUse } from "../board-copy/fixes/offer.ts";
 import { observedFix, observedFixId } from "../recording/observed-fix.ts";
-import { hasFailedFor, noteOutcome } from "../recording/votes.ts";
-import type { Lesson } from "./analysis/types.ts";
+import { castObservedVote, hasFailedFor } from "../recording/votes.ts";
+import type { EpisodeFinding } from "./analysis/types.ts";
 import { hasPatch } from "./changes/patch-fits.ts";
 import { completesFix, followsFix } from "./changes/was-applied.ts";
-import { follows } from "./commands/command-fix.ts";
+import { hasDifference } from "./commands/command-fix.ts";
 import type { LineStep } from "./commands/line.ts";
-import { wordingOf } from "./commands/wording.ts";
+import { commandWordsOf } from "./commands/wording.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
-import { HARD_WON } from "./limits.ts";
-import { endPreexisting, notePreexisting } from "./preexisting.ts";
+import { WORTH_EXPLAINING } from "./limits.ts";
+import { endPreexisting, recordPreexisting } from "./preexisting.ts";
 import type { AgentContext } from "./worktree.ts";
 
-type Overcome = Lesson & { kind: "resolved" };
+type ResolvedFinding = EpisodeFinding & { kind: "resolved" };
 
 /** What was recorded for a failure that an agent has got past. */
 export interface Taken {
-  lesson: Overcome;
+  lesson: ResolvedFinding;
   /** The known fixes that the agent has applied. */
   followed: Fix[];
   /** The new fix, if one was learned. */
@@ -35,27 +35,27 @@ export interface Taken {
 }
 
 /** Records one finding. Returns a result only for a resolved episode. */
-export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined {
+export function recordFinding(context: AgentContext, finding: EpisodeFinding): Taken | undefined {
   const { board, agent } = context;
-  switch (lesson.kind) {
+  switch (finding.kind) {
     case "resolved":
-      return afterOvercoming(context, lesson);
+      return recordResolution(context, finding);
     case "came_back":
-      for (const { fix } of fixesByCause(board, lesson.episode.sighting.failure))
-        if (lesson.episode.shown.includes(fix.versionId) && wasAppliedInFull(fix, lesson))
-          noteOutcome(board, agent, fix, "failure");
+      for (const { fix } of fixesByCause(board, finding.episode.sighting.failure))
+        if (finding.episode.shown.includes(fix.versionId) && wasAppliedInFull(fix, finding))
+          castObservedVote(board, agent, fix, "failure");
       break;
     case "unproven":
-      learnIfAgreed(context, lesson.episode.sighting, { ...lesson.cure, tookMs: 0 });
+      learnIfAgreed(context, finding.episode.sighting, { ...finding.draft, tookMs: 0 });
       break;
     case "preexisting":
-      notePreexisting(context, lesson.failure);
+      recordPreexisting(context, finding.failure);
       break;
     case "retried": {
       const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
       emit(board, {
         kind: "retry",
-        payload: { ...source, fingerprint: fingerprintOf(lesson.episode), passed: lesson.passed },
+        payload: { ...source, fingerprint: fingerprintOf(finding.episode), passed: finding.passed },
       });
     }
   }
@@ -64,70 +64,75 @@ export function takeIn(context: AgentContext, lesson: Lesson): Taken | undefined
 
 /** Whether to ask the agent why its fix works: the fix is a new patch that took several tries. */
 export function isHardWon({ lesson: { episode, tookMs }, learned }: Taken): boolean {
-  const tookLong = episode.tries >= HARD_WON.tries || (episode.tries > 1 && tookMs >= HARD_WON.ms);
+  const tookLong =
+    episode.tries >= WORTH_EXPLAINING.tries || (episode.tries > 1 && tookMs >= WORTH_EXPLAINING.ms);
   return tookLong && learned?.change?.kind === "patch" && learned.change.doubt !== "tests_weakened";
 }
 
-function afterOvercoming(context: AgentContext, lesson: Overcome): Taken {
+function recordResolution(context: AgentContext, finding: ResolvedFinding): Taken {
   const { board, agent } = context;
-  const { episode, causes, cure, unproven = [], tookMs, base } = lesson;
+  const { episode, causes, cure: draft, unproven = [], tookMs, base } = finding;
   const occurrence = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
   const known = fixesByCause(board, occurrence.failure).map(({ fix }) => fix);
-  const isHonest = cure?.doubt !== "tests_weakened";
+  const keepsTests = draft?.doubt !== "tests_weakened";
   // A fix that has already failed for this agent gets no credit for the pass, even if it is still applied.
   const followed = known.filter(
-    (fix) => isHonest && wasFollowed(fix, lesson, context) && !hasFailedFor(board, agent, fix),
+    (fix) => keepsTests && wasFollowed(fix, finding, context) && !hasFailedFor(board, agent, fix),
   );
-  for (const fix of followed) noteOutcome(board, agent, fix, "success");
+  for (const fix of followed) castObservedVote(board, agent, fix, "success");
   for (const fix of known)
     if (episode.shown.includes(fix.versionId) && !followed.includes(fix))
-      noteOutcome(board, agent, fix, "unknown");
-  if (isHonest && cure?.kind !== "command") endPreexisting(context, exactKeysOf(occurrence.failure));
+      castObservedVote(board, agent, fix, "unknown");
+  if (keepsTests && draft?.kind !== "command") endPreexisting(context, exactKeysOf(occurrence.failure));
 
   // Nothing new is learned if the agent followed a known fix. The exception is a patch that is not offered,
   // which must not block a better one.
   const isKnown = followed.some(
     (fix) =>
       isInUse(fix, board.surroundings.clock.now().wallMs) ||
-      (kindOf(fix.change) === cure?.kind && cure.kind !== "patch"),
+      (kindOf(fix.change) === draft?.kind && draft.kind !== "patch"),
   );
   // A failure without a cause could not be recognised again, so no fix is stored for it.
-  if (isKnown || causes.length === 0) return { lesson, followed };
+  if (isKnown || causes.length === 0) return { lesson: finding, followed };
   for (const one of unproven) learnIfAgreed(context, occurrence, { ...one, tookMs });
-  return { lesson, followed, learned: cure && learn(context, occurrence, { ...cure, tookMs, base }) };
+  return {
+    lesson: finding,
+    followed,
+    learned: draft && learn(context, occurrence, { ...draft, tookMs, base }),
+  };
 }
 
 function wasFollowed(
   fix: Fix,
-  { work, cure, step, hasMerged }: Overcome,
+  { work, cure: draft, step, hasMerged }: ResolvedFinding,
   { worktree }: AgentContext,
 ): boolean {
   const { change } = fix;
   if (change?.arrival) return hasMerged === true;
   if (change?.difference) {
-    const [known, own] = [change.difference, cure?.difference];
+    const [known, own] = [change.difference, draft?.difference];
     if (known.quoted !== undefined) return own?.quoted !== undefined;
     if (known.folder === "") return own?.folder === "";
     // If the known fix only drops a word and the agent put another word in its place, the agent found a
     // different fix.
     const isOther = known.added.length === 0 && (own?.added.length ?? 0) > 0;
-    return own !== undefined && !isOther && ranAsSaid(known, step);
+    return own !== undefined && !isOther && ranWithDifference(known, step);
   }
   if (change && hasMerged && worktree && hasPatch(change, worktree)) return true;
   return followsFix(fix, {
     ...work,
-    commands: [...work.commands, ...(cure?.difference && step ? [step.text(), ...cure.commands] : [])],
+    commands: [...work.commands, ...(draft?.difference && step ? [step.text(), ...draft.commands] : [])],
   });
 }
 
-function wasAppliedInFull(fix: Fix, { work, step }: Lesson & { kind: "came_back" }): boolean {
+function wasAppliedInFull(fix: Fix, { work, step }: EpisodeFinding & { kind: "came_back" }): boolean {
   const { difference, arrival } = fix.change ?? {};
-  return difference ? ranAsSaid(difference, step) : !arrival && completesFix(fix, work);
+  return difference ? ranWithDifference(difference, step) : !arrival && completesFix(fix, work);
 }
 
-function ranAsSaid(difference: Difference, step: LineStep | undefined): boolean {
-  const wording = step && wordingOf(step.line());
-  return wording !== undefined && follows(difference, wording, step?.folder ?? "");
+function ranWithDifference(difference: Difference, step: LineStep | undefined): boolean {
+  const commandWords = step && commandWordsOf(step.line());
+  return commandWords !== undefined && hasDifference(difference, commandWords, step?.folder ?? "");
 }
 
 /**
@@ -140,7 +145,7 @@ function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Ch
   const id = observedFixId(context.projectId(), occurrence, change);
   const known = fixById(board, id);
   if (known) {
-    noteOutcome(board, agent, known, "success");
+    castObservedVote(board, agent, known, "success");
     return;
   }
   board.run(
@@ -161,16 +166,16 @@ function learn(
 ): Fix | undefined {
   const { board, agent, settings } = context;
   const nowMs = board.surroundings.clock.now().wallMs;
-  const isWanted = isAgreed || wasHitByOthers(board, agent, occurrence.failure);
-  const result = {
+  const isNeededByOthers = isAgreed || wasHitByOthers(board, agent, occurrence.failure);
+  const observed = {
     projectId: context.projectId(),
-    sighting: occurrence,
+    occurrence,
     change,
     source: sourceOf(agent, nowMs),
     authorId: agent.id,
-    isWanted,
+    isNeededByOthers,
   };
-  const payload = observedFix(result, settings, nowMs);
+  const payload = observedFix(observed, settings, nowMs);
   if (fixById(board, payload.fixId)) return undefined;
   emit(board, { kind: "fix", payload });
   return fixById(board, payload.fixId);

@@ -5,12 +5,12 @@ export const DEAD_ENDS = { kept: 3, diffChars: 600 };
 /** After `git status` has timed out, it is not run on the whole worktree again for this long. */
 export const TOO_LARGE_REMEMBERED_MS = 30 * MINUTE;
 /** The timeout of each git call that learning makes. An agent is waiting meanwhile. */
-export const WATCH_GIT_WAIT_MS = 700;
+export const LEARNING_GIT_TIMEOUT_MS = 700;
 /** An agent is asked why its patch works if that took `tries` failing runs, or two runs and `ms`. */
-export const HARD_WON = { tries: 3, ms: 10 * MINUTE };
+export const WORTH_EXPLAINING = { tries: 3, ms: 10 * MINUTE };
 
 /**
  * After this many other commands since a failure, the agent is taken to have moved on, and no further command
  * is compared with the failed one.
  */
-export const COMMANDS_WATCHED = 8;
+export const COMMANDS_COMPARED_MAX = 8;

@@ -10,9 +10,9 @@ import { preexistingUnder, preexistingWith } from "../board-copy/failures/preexi
 import { isAbout, isNamedBy } from "./changes/relevant-files.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
-import type { Place } from "./commands/line.ts";
+import type { LineContext } from "./commands/line.ts";
 import { readLine } from "./commands/line.ts";
-import type { Ended } from "./commands/rerun.ts";
+import type { FinishedLine } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
 import type { AgentContext, Uncommitted } from "./worktree.ts";
 
@@ -38,7 +38,7 @@ export function failsOnCleanTree(
  * Records a failure as pre-existing. Causes about a missing file, module or program are left out: they call
  * for a set-up step, and "Not your change" would not help.
  */
-export function notePreexisting(
+export function recordPreexisting(
   { board, agent, worktree }: AgentContext,
   { fingerprint, causes = [] }: Failure,
   commit = worktree?.head(),
@@ -91,10 +91,14 @@ export function endPreexisting({ board, agent }: AgentContext, keys: readonly st
  * Ends the pre-existing failures whose command has just passed. This needs no episode: once the base branch
  * is fixed, the test passes for agents that never saw it fail.
  */
-export function endPassedPreexisting(context: AgentContext, ended: Ended, place: Place): void {
+export function endPassedPreexisting(
+  context: AgentContext,
+  ended: FinishedLine,
+  lineContext: LineContext,
+): void {
   for (const fingerprint of preexistingUnder(context.board, ended.command)) {
     const { failure, command } = failureOnBoard(context.board, fingerprint)?.sighting ?? {};
-    const run = failure && command && failingRunOf(readLine(command, place), failure, failure.excerpt);
+    const run = failure && command && failingRunOf(readLine(command, lineContext), failure, failure.excerpt);
     if (run && passingStep(ended, run, failure)) endPreexisting(context, exactKeysOf(failure));
   }
 }

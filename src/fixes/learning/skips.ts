@@ -12,7 +12,7 @@ const SKIP_REASONS = {
 
 export type SkipReason = keyof typeof SKIP_REASONS;
 
-export function noteSkip(board: Board, reason: SkipReason): void {
+export function recordSkip(board: Board, reason: SkipReason): void {
   board.write(({ wallMs }) => {
     board.run("INSERT INTO skipped_lessons VALUES (?, ?)", reason, wallMs);
     board.run("DELETE FROM skipped_lessons WHERE at < ?", wallMs - SKIPS_KEPT_MS);

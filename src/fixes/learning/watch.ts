@@ -6,7 +6,7 @@ import { lastFiring } from "../../../coord/agents/session.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
-import { observe } from "./analysis/advance-episodes.ts";
+import { advanceEpisodes } from "./analysis/advance-episodes.ts";
 import type { LineStep } from "./commands/line.ts";
 import { readLine } from "./commands/line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
@@ -16,20 +16,20 @@ import {
   closeEpisode,
   dropIdleEpisodes,
   episodesOf,
+  markOthersChanged,
   revisePartialBaselines,
   saveEpisode,
   setBaselines,
-  stirOthers,
   voidOthers,
 } from "./episodes/open-episodes.ts";
 import type { Taken } from "./lessons.ts";
-import { takeIn } from "./lessons.ts";
-import { endPassedPreexisting, failsOnCleanTree, notePreexisting } from "./preexisting.ts";
+import { recordFinding } from "./lessons.ts";
+import { endPassedPreexisting, failsOnCleanTree, recordPreexisting } from "./preexisting.ts";
 import type { SkipReason } from "./skips.ts";
-import { noteSkip } from "./skips.ts";
+import { recordSkip } from "./skips.ts";
 import type { AgentContext, Changes, Written } from "./worktree.ts";
 
-export interface WatchedCommand
+export interface AgentCommand
   extends Pick<CommandResult, "output" | "exitCode" | "hidesExit" | "environment"> {
   command: string;
   cwd: string;
@@ -45,67 +45,68 @@ const NOTHING_WRITTEN: Written = { files: [], made: [] };
  * Learns from one finished command. Returns what was recorded for each failure that the agent has got past
  * with it.
  */
-export async function watchCommand(context: AgentContext, watched: WatchedCommand): Promise<Taken[]> {
+export async function watchCommand(context: AgentContext, ran: AgentCommand): Promise<Taken[]> {
   const { board, agent, worktree } = context;
   if (!worktree) return [];
-  const { command, output, failed, cwd, environment } = watched;
-  const place = { worktree: worktree.root, cwd, redact: board.surroundings.redact, environment };
-  const steps = readLine(command, place);
+  const { command, output, failed, cwd, environment } = ran;
+  const lineContext = { worktree: worktree.root, cwd, redact: board.surroundings.redact, environment };
+  const steps = readLine(command, lineContext);
   const result = {
     command,
     steps,
     output,
-    exitCode: watched.hidesExit ? undefined : watched.exitCode,
+    exitCode: ran.hidesExit ? undefined : ran.exitCode,
     occurrence: failed?.occurrence,
     advice: failed?.text.slice(-ADVICE_CHARS_MAX).toWellFormed() ?? "",
     atMs: board.surroundings.clock.now().wallMs,
   };
 
   const open = episodesOf(board, agent);
-  const witness = open.length > 0 ? await worktree.witness(editsSeen(context)) : undefined;
-  const beganAtMs = writesFirst(steps) ? undefined : watched.beganAtMs;
+  const tracker = open.length > 0 ? await worktree.witness(editsSeen(context)) : undefined;
+  const beganAtMs = writesFirst(steps) ? undefined : ran.beganAtMs;
   const compared = new Map<string, Changes | SkipReason | undefined>();
   let written: Written | undefined;
-  const { episodes, lessons } = observe(open, result, {
+  const { episodes, findings } = advanceEpisodes(open, result, {
     worktree,
     changes(episode) {
       const fingerprint = fingerprintOf(episode);
       if (!compared.has(fingerprint)) {
         const baseline = baselineOf(board, agent, episode);
-        compared.set(fingerprint, baseline ? witness?.changesSince(baseline, episode, beganAtMs) : undefined);
+        compared.set(fingerprint, baseline ? tracker?.changesSince(baseline, episode, beganAtMs) : undefined);
       }
       const changes = compared.get(fingerprint);
       return typeof changes === "string" ? undefined : changes;
     },
-    written: () =>
-      (written ??= (watched.beganAtMs && witness?.writtenSince(watched.beganAtMs)) || NOTHING_WRITTEN),
+    written: () => (written ??= (ran.beganAtMs && tracker?.writtenSince(ran.beganAtMs)) || NOTHING_WRITTEN),
   });
 
   return board.write(() => {
-    disturbOthers(context, steps);
-    const over = open.filter((episode) => !episodes.map(fingerprintOf).includes(fingerprintOf(episode)));
-    const closedElsewhere = over.filter((episode) => !closeEpisode(board, agent, episode)).map(fingerprintOf);
+    updateOthersEpisodes(context, steps);
+    const closed = open.filter((episode) => !episodes.map(fingerprintOf).includes(fingerprintOf(episode)));
+    const closedElsewhere = closed
+      .filter((episode) => !closeEpisode(board, agent, episode))
+      .map(fingerprintOf);
     for (const episode of episodes) saveEpisode(board, agent, episode);
     dropIdleEpisodes(board);
-    if (!failed) endPassedPreexisting(context, result, place);
-    const own = lessons.filter(
-      (lesson) => !("episode" in lesson && closedElsewhere.includes(fingerprintOf(lesson.episode))),
+    if (!failed) endPassedPreexisting(context, result, lineContext);
+    const own = findings.filter(
+      (finding) => !("episode" in finding && closedElsewhere.includes(fingerprintOf(finding.episode))),
     );
-    const taken = own.flatMap((lesson) => takeIn(context, lesson) ?? []);
-    for (const { lesson } of taken) {
-      const reason = skipReasonOf(lesson, compared.get(fingerprintOf(lesson.episode)));
-      if (reason) noteSkip(board, reason);
+    const resolved = own.flatMap((finding) => recordFinding(context, finding) ?? []);
+    for (const { lesson: finding } of resolved) {
+      const reason = skipReasonOf(finding, compared.get(fingerprintOf(finding.episode)));
+      if (reason) recordSkip(board, reason);
     }
-    return taken;
+    return resolved;
   });
 }
 
 /** For an episode that ended without a fix: why the worktree could not be compared. Undefined if it could. */
 function skipReasonOf(
-  { episode, cure }: Taken["lesson"],
+  { episode, cure: draft }: Taken["lesson"],
   changes: Changes | SkipReason | undefined,
 ): SkipReason | undefined {
-  if (cure) return undefined;
+  if (draft) return undefined;
   if (episode.isVoid) return episode.voidReason ?? "moved";
   return typeof changes === "string" ? changes : undefined;
 }
@@ -119,11 +120,11 @@ function editsSeen({ board, agent }: AgentContext): string[] | undefined {
  * otherwise be lost.
  */
 export async function saveBeforeEdit(context: AgentContext, paths: readonly string[]): Promise<void> {
-  const witness = await context.worktree?.witness(editsSeen(context));
+  const tracker = await context.worktree?.witness(editsSeen(context));
   revisePartialBaselines(
     context.board,
     context.agent,
-    (json, openedAtMs) => witness?.extendBaseline?.(json, paths, openedAtMs) ?? json,
+    (json, openedAtMs) => tracker?.extendBaseline?.(json, paths, openedAtMs) ?? json,
   );
 }
 
@@ -145,7 +146,7 @@ export async function saveBaseline(context: AgentContext): Promise<void> {
     for (const { sighting: occurrence, runs } of waiting) {
       const steps = runs.flatMap(({ lines }) => lines.flatMap(parseCommand));
       if (failsOnCleanTree(occurrence.failure, steps, baseline.uncommitted))
-        notePreexisting(context, occurrence.failure, baseline.head);
+        recordPreexisting(context, occurrence.failure, baseline.head);
     }
   });
 }
@@ -159,8 +160,8 @@ function writesFirst(steps: readonly LineStep[]): boolean {
   return steps.slice(0, commandAt).some(({ effect }) => effect !== "none" && effect !== "checks");
 }
 
-function disturbOthers({ board, agent }: AgentContext, steps: readonly LineStep[]): void {
+function updateOthersEpisodes({ board, agent }: AgentContext, steps: readonly LineStep[]): void {
   const effects = steps.map(({ effect }) => effect).filter((effect) => effect !== "none");
   if (effects.some((effect) => effect !== "changes" && effect !== "checks")) voidOthers(board, agent);
-  else if (effects.length > 0) stirOthers(board, agent);
+  else if (effects.length > 0) markOthersChanged(board, agent);
 }

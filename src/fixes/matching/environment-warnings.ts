@@ -19,7 +19,7 @@ export function differentProgram(there: Occurrence, here: Occurrence): string | 
   return `The fix was found with ${shown(theirs)}, and this failure comes from ${shown(ours)}.`;
 }
 
-export function differentSetting(there: Occurrence, here: Occurrence): string[] {
+export function differentEnvironment(there: Occurrence, here: Occurrence): string[] {
   const major = (version: string): string | undefined => /\d+/.exec(version)?.[0];
   const versions = Object.entries(there.versions).flatMap(([tool, theirs]) => {
     const ours = Object.hasOwn(here.versions, tool) ? here.versions[tool] : undefined;

@@ -14,11 +14,11 @@ import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 import type { Offers } from "../board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { patchApplies } from "../learning/changes/patch-fits.ts";
-import { follows } from "../learning/commands/command-fix.ts";
+import { hasDifference } from "../learning/commands/command-fix.ts";
 import type { FailingRun } from "../learning/commands/failing-run.ts";
 import { failingRunOf } from "../learning/commands/failing-run.ts";
 import { readLine } from "../learning/commands/line.ts";
-import { areSimilar, wordingOf } from "../learning/commands/wording.ts";
+import { areSimilar, commandWordsOf } from "../learning/commands/wording.ts";
 import type { Worktree } from "../learning/worktree.ts";
 import { asCure } from "../views/older-fixes.ts";
 import type { Match, Verdict } from "./match.ts";
@@ -28,7 +28,7 @@ import { exactMatch, matchOf } from "./match.ts";
 const FIXES_WEIGHED_MAX = 20;
 
 /** What is known about the agent or person that hit the failure and will read the fixes. */
-export interface Reader {
+export interface FixReader {
   worktree: Worktree | undefined;
   /** The steps that may have failed, and where they ran. */
   run?: Pick<FailingRun, "lines" | "folder">;
@@ -58,7 +58,7 @@ export function readerOf(
   worktree: Worktree | undefined,
   { command, cwd, redact }: { command: string | null; cwd: string; redact: Redact },
   { occurrence, text: output }: Pick<AnalysedResult, "occurrence" | "text">,
-): Reader {
+): FixReader {
   const place = { worktree: worktree?.root ?? cwd, cwd, redact };
   return {
     worktree,
@@ -74,7 +74,7 @@ export function knownFixes(
   board: Board,
   { occurrence: { failure }, parts = [] }: { occurrence: Occurrence; parts?: readonly string[] },
   offers: Offers,
-  reader: Reader,
+  reader: FixReader,
 ): KnownFix[] {
   const ofParts = parts
     .flatMap((part) => fixesFor(board, part))
@@ -125,7 +125,7 @@ export function matchesOf(known: readonly KnownFix[], here: Occurrence): Match[]
 function misfitOf(
   { change, approved }: Fix,
   { causes = [] }: Failure,
-  { worktree }: Reader,
+  { worktree }: FixReader,
 ): string | undefined {
   if (causes.length === 0 && !approved) return NAMES_NO_CAUSE;
   if (!change || !worktree) return undefined;
@@ -139,24 +139,24 @@ function misfitOf(
  * Whether a fix can help with the reader's command. The looser the match, the more the command and the
  * worktree must support it.
  */
-function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: Reader): boolean {
+function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, worktree }: FixReader): boolean {
   const isLoose = by === "kind" || by === "any name";
-  const wordings = run?.lines.flatMap((line) => wordingOf(line) ?? []) ?? [];
+  const commands = run?.lines.flatMap((line) => commandWordsOf(line) ?? []) ?? [];
   const { difference, makes = [] } = change ?? {};
   if (!difference) {
     if (by !== "any name") return true;
     // Installing all packages helps only if that has not been done: a path that the fix creates is absent,
     // or, where that is unknown, a script could not find a program that it calls.
     const lacksTool = failure.causes?.some(
-      ({ missing }) => missing?.what === "program" && !wordings.some(({ all }) => all.includes(missing.name)),
+      ({ missing }) => missing?.what === "program" && !commands.some(({ all }) => all.includes(missing.name)),
     );
     const isThere = makes.map((path) => worktree?.has(path));
     return isThere.includes(false) || (!isThere.includes(true) && lacksTool === true);
   }
   if (!run) return !isLoose;
-  if (wordings.every((wording) => follows(difference, wording, run.folder))) return false;
+  if (commands.every((command) => hasDifference(difference, command, run.folder))) return false;
   if (by === "any name" && difference.folder === "") {
-    const named = wordings
+    const named = commands
       .flatMap(({ args }) => args)
       .filter((arg) => arg.includes("/") && failure.excerpt.includes(arg));
     return named.some(
@@ -166,10 +166,10 @@ function isForReader({ change }: Fix, by: FoundBy, failure: Failure, { run, work
   const { program, removed, added } = difference;
   if (by === "any name" && worktree && !isOnSearchPath(added, failure, worktree)) return false;
   const isSameProgram =
-    !program || wordings.some(({ step }) => step.program === program || areSimilar(step.program, program));
+    !program || commands.some(({ step }) => step.program === program || areSimilar(step.program, program));
   const hasOperands = removed
     .filter((word) => /\w\/\w/.test(word) && !word.startsWith("/"))
-    .every((path) => wordings.some(({ all }) => all.includes(path)));
+    .every((path) => commands.some(({ all }) => all.includes(path)));
   // The fix for a missing program or module holds whichever command needed it, such as a script that calls
   // it.
   const isMissing = !isLoose && missingOf(failure).length > 0;

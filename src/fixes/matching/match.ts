@@ -4,7 +4,7 @@ import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix, Found } from "../../knowledge/knowledge.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../views/fix-view.ts";
-import { differentProgram, differentSetting } from "./environment-warnings.ts";
+import { differentEnvironment, differentProgram } from "./environment-warnings.ts";
 
 export interface Match {
   kind: "failure";
@@ -51,7 +51,7 @@ function programWarnings(fixes: readonly Fix[], here: Occurrence): string[] {
 
 function viewFrom(fix: Fix, here: Occurrence | undefined): FixView {
   const view = fixView(fix);
-  return here ? { ...view, warnings: [...view.warnings, ...differentSetting(fix.sighting, here)] } : view;
+  return here ? { ...view, warnings: [...view.warnings, ...differentEnvironment(fix.sighting, here)] } : view;
 }
 
 export function exactMatch(here: Occurrence, fixes: Fix[]): Match {

@@ -26,7 +26,7 @@ export interface FailureRow
   last_seen: string;
 }
 
-export interface Listing {
+export interface ListResult {
   failures: FailureRow[];
   /** Only for the kind "fix". `failures` then holds the failures of these fixes. */
   fixes?: ReturnType<typeof viewWithRevision>[];
@@ -91,7 +91,7 @@ export const list = defineOperation({
   async run(
     context: KnowledgeContext,
     { kind, limit = LIST_ROWS_DEFAULT, offset = 0, project: name },
-  ): Promise<Listing> {
+  ): Promise<ListResult> {
     // Fetching one row more than the limit shows whether there are more.
     const probe = limit + 1;
     if (kind === "pending" && name === undefined) {

@@ -9,10 +9,10 @@ import { fixById } from "../board-copy/fixes/fix-copy.ts";
 import {
   canonicalFixId,
   type FixDraft,
+  type FixWrite,
   recordFix,
   reviseFix,
   voteOnFix,
-  type Written,
 } from "../board-copy/fixes/fixes.ts";
 import { FIX_CHARS_MAX } from "../limits.ts";
 import { presumedProjectId } from "../sync/project-id.ts";
@@ -29,7 +29,9 @@ export const fix = defineOperation({
     fingerprint,
     text: text("What fixed it, so that another agent can do the same", FIX_CHARS_MAX),
     global: flag("Offer it in every project, for a cause in a tool or the system"),
-    revise: z.optional(fixId("Write a new version of this fix. That of an approved one waits for approval")),
+    revise: z.optional(
+      fixId("Write a new version of this fix. If the fix is approved, it waits for approval"),
+    ),
   }),
   async run(context: KnowledgeContext, input) {
     const draft = { text: input.text, global: input.global ?? false };
@@ -54,7 +56,7 @@ export const feedback = defineOperation({
   },
 });
 
-async function add(context: KnowledgeContext, failure: string, draft: FixDraft): Promise<Written> {
+async function add(context: KnowledgeContext, failure: string, draft: FixDraft): Promise<FixWrite> {
   const occurrence = await findOccurrence(context, failure);
   const { agent, board, workspace } = context;
   return recordFix(board, agent, presumedProjectId(workspace), occurrence, draft);
@@ -65,7 +67,7 @@ async function revise(
   failure: string,
   id: string,
   draft: FixDraft,
-): Promise<Written> {
+): Promise<FixWrite> {
   const found = await findFix(context, id);
   const itsFailure = found.sighting.failure.fingerprint;
   if (found.rejected && found.change) {
@@ -93,7 +95,7 @@ async function revise(
 /** Sends the new events, and returns the fix as the board has it after that sync. */
 export async function acknowledge(
   context: KnowledgeContext,
-  { fix, changed, revision }: Written,
+  { fix, changed, revision }: FixWrite,
 ): Promise<{ fix: FixView; changed: boolean }> {
   await context.sendEvents([fix.id]);
   const stored = fixById(context.board, fix.id) ?? fix;

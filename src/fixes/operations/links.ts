@@ -12,7 +12,7 @@ export const link = defineOperation({
   name: "link",
   summary: "Declare two fingerprints one failure, so that they share their fixes.",
   input: z
-    .object({ first: fingerprint, second: fingerprint, undo: flag("Take this link back") })
+    .object({ first: fingerprint, second: fingerprint, undo: flag("Remove this link") })
     .check(z.refine(({ first, second }) => first !== second, "needs two different fingerprints")),
   async run(context: KnowledgeContext, { first, second, undo }) {
     const pair = linkOf(await presentFingerprint(context, first), await presentFingerprint(context, second));

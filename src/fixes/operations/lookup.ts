@@ -29,10 +29,10 @@ export async function findOccurrence(context: KnowledgeContext, fingerprint: str
   );
   // Drop the command, which came from another machine. Copied into a fix made here, it would escape `forget
   // --host` for that machine.
-  return { ...(fixed?.sighting ?? (await knownSighting(context, fingerprint))), command: null };
+  return { ...(fixed?.sighting ?? (await occurrenceInKnowledge(context, fingerprint))), command: null };
 }
 
-async function knownSighting(context: KnowledgeContext, fingerprint: string): Promise<Occurrence> {
+async function occurrenceInKnowledge(context: KnowledgeContext, fingerprint: string): Promise<Occurrence> {
   const { knowledge, projectId } = await context.synced([fingerprint]);
   return (await findFailure(context, knowledge, projectId, fingerprint)).sighting;
 }

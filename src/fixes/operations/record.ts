@@ -3,7 +3,7 @@ import { batchesOf } from "../../core/batches.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import { type Capture, recordFailure } from "../board-copy/failures/failures.ts";
+import { type FailureReport, recordFailure } from "../board-copy/failures/failures.ts";
 import { occurrenceOf } from "../capture/occurrence.ts";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../limits.ts";
 import { commandResultOf, type EventInput, eventInput } from "./event-input.ts";
@@ -22,18 +22,18 @@ export const record = defineOperation({
     let recorded = 0;
     for (const { start, batch } of batchesOf(events, BOARD_BATCH_EVENTS_MAX)) {
       report.progress(`Recording events: ${start} of ${events.length}`);
-      const captures = batch.map((event) => captureOf(workspace, event));
+      const failures = batch.map((event) => reportOf(workspace, event));
       board.write(() => {
-        for (const capture of captures) if (capture && recordFailure(board, agent, capture)) recorded++;
+        for (const failure of failures) if (failure && recordFailure(board, agent, failure)) recorded++;
       });
-      fingerprints.push(...captures.map((capture) => capture?.sighting.failure.fingerprint ?? null));
+      fingerprints.push(...failures.map((failure) => failure?.sighting.failure.fingerprint ?? null));
     }
     recorded -= (await context.sendEvents()).duplicates;
     return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
   },
 });
 
-function captureOf(workspace: Workspace, event: EventInput): Capture | undefined {
+function reportOf(workspace: Workspace, event: EventInput): FailureReport | undefined {
   const occurrence = occurrenceOf(workspace, commandResultOf(event));
   const eventId = String(event.event_id ?? "") || undefined;
   return (

@@ -17,7 +17,7 @@ import { findFix } from "./lookup.ts";
 
 const VERSION_MAX = 1_000_000;
 
-const judged = {
+const reviewFields = {
   fix: fixId("The fix's id"),
   version: z.optional(
     count("Only this version: its current one, or the revision that waits", 1, VERSION_MAX),
@@ -51,18 +51,18 @@ export const review = defineOperation({
 export const approve = defineOperation({
   name: "approve",
   summary: "Vouch for a fix. It is then ranked first, and shown in full.",
-  input: z.object({ ...judged, global: flag("Offer it in every project too") }),
-  run: (context: KnowledgeContext, input) => judge(context, "approved", input),
+  input: z.object({ ...reviewFields, global: flag("Offer it in every project too") }),
+  run: (context: KnowledgeContext, input) => giveVerdict(context, "approved", input),
 });
 
 export const reject = defineOperation({
   name: "reject",
   summary: "Stop offering a fix. It stays visible in show.",
-  input: z.object(judged),
-  run: (context: KnowledgeContext, input) => judge(context, "rejected", input),
+  input: z.object(reviewFields),
+  run: (context: KnowledgeContext, input) => giveVerdict(context, "rejected", input),
 });
 
-async function judge(
+async function giveVerdict(
   context: KnowledgeContext,
   verdict: Verdict,
   input: { fix: string; version?: number; yes?: boolean; global?: boolean },
@@ -93,6 +93,6 @@ function versionToJudge(fix: Fix, verdict: Verdict, number: number | undefined):
   const waiting = fix.revision ? `, and version ${fix.revision.version} waits` : "";
   throw new WaysignError("bad_input", {
     message: `Fix ${fix.id} is at version ${fix.version} now${waiting}.`,
-    next: `Nothing changed. Read that with \`waysign show ${fix.sighting.failure.fingerprint}\`.`,
+    next: `Nothing changed. Read it with \`waysign show ${fix.sighting.failure.fingerprint}\`.`,
   });
 }

@@ -11,7 +11,9 @@ export const trend = defineOperation({
   summary: "See failures, hit rate and recall's latency, day by day.",
   input: z.object({
     fingerprint: z.optional(fingerprintField("Only this failure")),
-    days: z.optional(count(`So many, up to today (default: ${TREND_DAYS.usual})`, 1, TREND_DAYS.max)),
+    days: z.optional(
+      count(`The number of days, up to today (default: ${TREND_DAYS.usual})`, 1, TREND_DAYS.max),
+    ),
     project,
   }),
   async run(context: KnowledgeContext, { fingerprint, days = TREND_DAYS.usual, project: name }) {

@@ -13,16 +13,16 @@ import { QUIET_FIX_MS } from "../limits.ts";
 
 export interface ObservedChange {
   projectId: string;
-  sighting: Occurrence;
+  occurrence: Occurrence;
   change: Change;
   source: Source;
   authorId: string;
   /** True if another agent has hit the failure already. Otherwise the fix starts out quiet. */
-  isWanted: boolean;
+  isNeededByOthers: boolean;
 }
 
 export function observedFix(
-  { projectId, sighting: occurrence, change, source, authorId, isWanted }: ObservedChange,
+  { projectId, occurrence, change, source, authorId, isNeededByOthers: isWanted }: ObservedChange,
   settings: Settings,
   nowMs: number,
 ): FixPayload {

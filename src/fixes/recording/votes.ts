@@ -5,7 +5,7 @@ import type { Board } from "../../../coord/board.ts";
 import type { Outcome } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
-import { currentEpisode } from "../board-copy/failures/latest-occurrences.ts";
+import { currentVoteKey } from "../board-copy/failures/latest-occurrences.ts";
 
 interface Vote {
   versionId: string;
@@ -20,7 +20,7 @@ const BY_AGENT = "FROM votes WHERE version_id = :versionId AND agent_id = :agent
  * Casts a vote from `waysign feedback`, which replaces the agent's earlier one. Returns false if that was the
  * same.
  */
-export function giveFeedback(board: Board, agent: Agent, fix: Fix, outcome: Outcome): boolean {
+export function castFeedbackVote(board: Board, agent: Agent, fix: Fix, outcome: Outcome): boolean {
   return board.write(() => {
     const vote = voteOf(board, agent, fix, outcome);
     const earlier = board.get<Pick<Vote, "outcome">>(
@@ -37,7 +37,7 @@ export function giveFeedback(board: Board, agent: Agent, fix: Fix, outcome: Outc
  * Casts a vote that learning has observed. It never replaces an earlier vote, an agent casts each outcome
  * only once on a version, and a fix's author can only vote it a failure.
  */
-export function noteOutcome(board: Board, agent: Agent, fix: Fix, outcome: Outcome): void {
+export function castObservedVote(board: Board, agent: Agent, fix: Fix, outcome: Outcome): void {
   board.write(() => {
     const vote = voteOf(board, agent, fix, outcome);
     const hasVoted = board.get(`SELECT 1 ${BY_AGENT} AND (episode = :episode OR outcome = :outcome)`, vote);
@@ -62,7 +62,7 @@ function voteOf(
   return {
     versionId,
     agentId: agent.id,
-    episode: currentEpisode(board, agent, occurrence.failure.fingerprint),
+    episode: currentVoteKey(board, agent, occurrence.failure.fingerprint),
     outcome,
   };
 }

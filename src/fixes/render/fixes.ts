@@ -5,7 +5,7 @@ import { lines, quotation, sections, table, wrap } from "../../core/terminal/lay
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import { someFiles } from "../board-copy/fixes/summary.ts";
-import type { Listing, show } from "../operations/browse.ts";
+import type { ListResult, show } from "../operations/browse.ts";
 import type { feedback, fix as recordFix } from "../operations/fixes.ts";
 import type { record } from "../operations/record.ts";
 import type { reject, review } from "../operations/review.ts";
@@ -47,7 +47,7 @@ function describeReports({ reports }: VersionView): string | undefined {
   return (
     reports &&
     wrap(
-      `Agents report: worked ${reports.successes}, failed ${reports.failures}. A token's agents share a vote.`,
+      `Agents report: worked ${reports.successes}, failed ${reports.failures}. Agents that share a token share one vote.`,
     )
   );
 }
@@ -79,7 +79,7 @@ export function renderFailure({ failure }: ResultOf<typeof show>): string {
   const traits = [failure.category, failure.tool, failure.code, failure.transient && "transient"];
   const seen =
     occurrences === 0
-      ? "Not met in this project."
+      ? "Not seen in this project."
       : `Seen ${plural(occurrences, "time")}, first ${formatAge(first_seen)} and last ${formatAge(last_seen)}.`;
   const columns = [
     { title: "WHEN" },
@@ -119,7 +119,7 @@ function renderEarlier(version: VersionView): string {
   return paint("dim", lines(wrap(title, "  "), quotation(version.text, "  ")));
 }
 
-export function renderListing(listing: Listing): string {
+export function renderListing(listing: ListResult): string {
   const { failures, revisions = [], more } = listing;
   if (revisions.length === 0) return renderTable(listing);
   return sections(
@@ -129,7 +129,7 @@ export function renderListing(listing: Listing): string {
   );
 }
 
-function renderTable({ failures, fixes, more }: Listing): string {
+function renderTable({ failures, fixes, more }: ListResult): string {
   const rest = more && MORE;
   if (fixes?.length) {
     const columns = [

@@ -22,7 +22,7 @@ import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/
 import { votesByToken } from "../board-copy/fixes/trust.ts";
 import { packageCopy } from "../board-copy/packages.ts";
 
-export interface Binding {
+export interface BoardBinding {
   state: SyncState;
   joined: Joined;
   movedFrom: string | null;
@@ -38,7 +38,7 @@ export async function bind(
   workspace: Workspace,
   { knowledge, address }: Connection,
   mayMove: boolean,
-): Promise<Binding> {
+): Promise<BoardBinding> {
   const { board } = workspace;
   const { id: baseId, access } = await knowledge.identify({});
 
@@ -65,10 +65,10 @@ export async function bind(
   });
   const projectId = joined.project.id;
 
-  const placed = board.write(() => {
+  const bound = board.write(() => {
     const current = syncState.read(board) ?? before;
     if (current.baseId !== baseId) throw boundElsewhere(current.address, address);
-    const isLost = current.boardId === before.boardId && !agrees(board, before, joined);
+    const isLost = current.boardId === before.boardId && !isInStep(board, before, joined);
     if (isLost) return startOver(board, { baseId, address, projectId });
     if (current.projectId === projectId && current.address === address) return current;
     syncState.write(board, { ...current, projectId, address });
@@ -77,10 +77,10 @@ export async function bind(
   const isCountedByToken = access === "write" || access === "admin";
   if (isCountedByToken !== (votesByToken.read(board) ?? false))
     board.write(() => votesByToken.write(board, isCountedByToken));
-  const state = storeNews(board, placed, joined, machine);
+  const state = storeJoinResult(board, bound, joined, machine);
   // Tombstones have erased something, so remove its remains from the SQLite file too. A board that has never
   // pulled or queued anything has none.
-  if (state.generation !== placed.generation && (before.pulledAtMs || lastPosition(board) > 0))
+  if (state.generation !== bound.generation && (before.pulledAtMs || lastPosition(board) > 0))
     ifWritable(() => board.scrub());
   return { state, joined, movedFrom, mayWrite: access !== "read" };
 }
@@ -89,10 +89,10 @@ export async function bind(
  * Stores the tombstones, links and counts from the join. This must precede any push, so that no forgotten
  * event is sent.
  */
-function storeNews(board: Board, placed: SyncState, joined: Joined, machine: string): SyncState {
+function storeJoinResult(board: Board, bound: SyncState, joined: Joined, machine: string): SyncState {
   return board.write(() => {
     const current = syncState.read(board);
-    if (current?.boardId !== placed.boardId) return placed;
+    if (current?.boardId !== bound.boardId) return bound;
     const hasErased = applyTombstones(board, joined.tombstones, machine, current.address);
     storeLinks(board, current.boardId, joined.changes.project, joined.links);
     storeRetries(board, joined.flaky);
@@ -102,7 +102,7 @@ function storeNews(board: Board, placed: SyncState, joined: Joined, machine: str
     const state = {
       ...current,
       retention: joined.retention,
-      ...(hasErased && pullingAfresh(board, current)),
+      ...(hasErased && resetPull(board, current)),
     };
     if (!isDeepStrictEqual(state, current)) syncState.write(board, state);
     return state;
@@ -113,7 +113,7 @@ function storeNews(board: Board, placed: SyncState, joined: Joined, machine: str
  * Resets the pull cursors, so that all fixes are fetched again. Use it when the board's copy may be wrong in
  * a way that no new change in the knowledge base would correct.
  */
-export function pullingAfresh(board: Board, { generation = 0 }: SyncState): Partial<SyncState> {
+export function resetPull(board: Board, { generation = 0 }: SyncState): Partial<SyncState> {
   forgetChangeNumbers(board);
   return { cursors: { project: 0, global: 0 }, generation: generation + 1 };
 }
@@ -122,7 +122,7 @@ export function pullingAfresh(board: Board, { generation = 0 }: SyncState): Part
  * Whether the board and the knowledge base agree on what has been sent and pulled. They do not after either
  * was restored from a backup, the board was copied, or its project was merged.
  */
-function agrees(board: Board, state: SyncState, { project, last, changes }: Joined): boolean {
+function isInStep(board: Board, state: SyncState, { project, last, changes }: Joined): boolean {
   if (state.projectId !== undefined && state.projectId !== project.id) return false;
   if (state.cursors.project > changes.project || state.cursors.global > changes.global) return false;
   if (!last) return state.sentPosition === 0;

@@ -5,18 +5,18 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Cursors } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { storePulled } from "../board-copy/fixes/fix-copy.ts";
-import { advance, type Round } from "./round.ts";
+import { advanceSyncState, type SyncRound } from "./round.ts";
 
 const PULL_FIXES_MAX = 500;
 
-export async function pullAll(round: Round): Promise<number> {
+export async function pullAll(round: SyncRound): Promise<number> {
   const pulled =
     (await pullScope(round, "project", round.projectId)) + (await pullScope(round, "global", GLOBAL_SCOPE));
-  advance(round, () => ({ pulledAtMs: round.board.surroundings.clock.now().wallMs }));
+  advanceSyncState(round, () => ({ pulledAtMs: round.board.surroundings.clock.now().wallMs }));
   return pulled;
 }
 
-async function pullScope(round: Round, scope: keyof Cursors, scopeId: string): Promise<number> {
+async function pullScope(round: SyncRound, scope: keyof Cursors, scopeId: string): Promise<number> {
   const { board, knowledge, state } = round;
   let pulled = 0;
   for (;;) {
@@ -26,18 +26,18 @@ async function pullScope(round: Round, scope: keyof Cursors, scopeId: string): P
     const page = await knowledge.pull({ boardId, scopeId, after: cursors[scope], limit: PULL_FIXES_MAX });
     const last = page.changes.at(-1);
     if (!last) return pulled;
-    let isVoid = false;
-    advance(round, (current) => {
+    let isStale = false;
+    advanceSyncState(round, (current) => {
       // If the cursors were reset while the page was being fetched, it may hold fixes that have since been
       // erased. It is dropped and fetched again.
-      isVoid = current.generation !== generation;
-      if (isVoid) return {};
+      isStale = current.generation !== generation;
+      if (isStale) return {};
       pulled += storePulled(board, page);
       return {
         cursors: { ...current.cursors, [scope]: Math.max(current.cursors[scope], last.changeNumber) },
       };
     });
-    if (!isVoid && page.changes.length < PULL_FIXES_MAX) return pulled;
+    if (!isStale && page.changes.length < PULL_FIXES_MAX) return pulled;
     round.progress?.(`Fetching fixes: ${pulled}`);
   }
 }

@@ -16,11 +16,11 @@ import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
 import type { Pushed, PushRequest } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { appliedTombstones } from "../board-copy/apply-tombstones.ts";
-import { pullingAfresh } from "./binding.ts";
+import { resetPull } from "./binding.ts";
 import { eventsBeyondOutbox } from "./reseed.ts";
-import { advance, type Round } from "./round.ts";
+import { advanceSyncState, type SyncRound } from "./round.ts";
 
-export interface Sent {
+export interface PushResult {
   pushed: number;
   /**
    * True if the knowledge base got a new tombstone during this round. The rest must wait for a new round,
@@ -29,10 +29,10 @@ export interface Sent {
   isBehind?: boolean;
 }
 
-export type Envelope = Pick<PushRequest, "sender" | "tombstoneCount">;
+export type PushEnvelope = Pick<PushRequest, "sender" | "tombstoneCount">;
 
-export async function pushAll(round: Round, envelope: Envelope): Promise<Sent> {
-  await handBackUpkeep(round, envelope);
+export async function pushAll(round: SyncRound, envelope: PushEnvelope): Promise<PushResult> {
+  await resendTombstonesAndRetention(round, envelope);
   const older = await reseed(round, envelope);
   if (older.isBehind) return older;
   const sent = await pushOutbox(round, envelope);
@@ -44,7 +44,7 @@ export async function pushAll(round: Round, envelope: Envelope): Promise<Sent> {
  * restoring a backup would bring forgotten text back, and the default periods would delete what was to be
  * kept.
  */
-async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void> {
+async function resendTombstonesAndRetention(round: SyncRound, { sender }: PushEnvelope): Promise<void> {
   const { board, knowledge, state, projectId } = round;
   const days = state.lostRetention;
   if (!days) return;
@@ -58,10 +58,10 @@ async function handBackUpkeep(round: Round, { sender }: Envelope): Promise<void>
   const restoring = { projectId, restoreId: state.boardId, actor: { ...sender, agent: "waysign" } };
   for (const { batch } of batchesOf(records, RESTORE_BATCH.records))
     await knowledge.absorb({ ...restoring, records: batch });
-  advance(round, () => ({ lostRetention: undefined }));
+  advanceSyncState(round, () => ({ lostRetention: undefined }));
 }
 
-async function reseed(round: Round, envelope: Envelope): Promise<Sent> {
+async function reseed(round: SyncRound, envelope: PushEnvelope): Promise<PushResult> {
   const { board, state, projectId } = round;
   if (!state.reseedFrom) return { pushed: 0 };
   const events = eventsBeyondOutbox(board, [...state.reseedFrom, projectId]);
@@ -77,11 +77,11 @@ async function reseed(round: Round, envelope: Envelope): Promise<Sent> {
     start += taken.length;
     pushed += taken.length - duplicates;
   }
-  advance(round, () => ({ reseedFrom: undefined }));
+  advanceSyncState(round, () => ({ reseedFrom: undefined }));
   return { pushed };
 }
 
-async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
+async function pushOutbox(round: SyncRound, envelope: PushEnvelope): Promise<PushResult> {
   const { board, warnings } = round;
   // Send only the events that are queued now. Otherwise busy agents could keep one sync going for ever.
   const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
@@ -91,11 +91,11 @@ async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
     if (total > PUSH_EVENTS_MAX) round.progress?.(`Sending events: ${pushed} of ${total}`);
     const { taken, position, refusals, isBehind } = await pushSome(round, envelope, events);
     range.limit = taken.length;
-    const isCurrent = advance(round, (current) => {
+    const isCurrent = advanceSyncState(round, (current) => {
       markSent(board, position, refusals);
       const sentPosition = Math.max(current.sentPosition, position);
       // The board's copy still shows the effect of a refused event, so all fixes are pulled again.
-      return { sentPosition, ...(refusals.length > 0 && pullingAfresh(board, current)) };
+      return { sentPosition, ...(refusals.length > 0 && resetPull(board, current)) };
     });
     const waiting = taken.filter((event) => event.position > position).length;
     pushed += taken.length - waiting - refusals.length;
@@ -112,8 +112,8 @@ async function pushOutbox(round: Round, envelope: Envelope): Promise<Sent> {
  * are those that were sent.
  */
 async function pushSome(
-  round: Round,
-  envelope: Envelope,
+  round: SyncRound,
+  envelope: PushEnvelope,
   events: QueuedEvent[],
 ): Promise<Pushed & { taken: QueuedEvent[] }> {
   const { knowledge, state, projectId, signal } = round;

@@ -4,7 +4,7 @@ import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
 
 /** What the push and pull steps of one sync share, once the board is bound to its knowledge base. */
-export interface Round {
+export interface SyncRound {
   board: Board;
   knowledge: Knowledge;
   /** The sync state at the start of the round. */
@@ -19,7 +19,10 @@ export interface Round {
  * Runs `step` in a transaction and stores the sync state that it returns. Returns false, and does nothing, if
  * another process has made the board start over since the round began.
  */
-export function advance({ board, state }: Round, step: (current: SyncState) => Partial<SyncState>): boolean {
+export function advanceSyncState(
+  { board, state }: SyncRound,
+  step: (current: SyncState) => Partial<SyncState>,
+): boolean {
   return board.write(() => {
     const current = syncState.read(board);
     if (current?.boardId !== state.boardId) return false;

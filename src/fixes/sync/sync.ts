@@ -12,8 +12,8 @@ import type { Project } from "../../knowledge/knowledge.ts";
 import { syncTrouble } from "../../knowledge/sync-state.ts";
 import { bind } from "./binding.ts";
 import { pullAll } from "./pull.ts";
-import { type Envelope, pushAll, type Sent } from "./push.ts";
-import type { Round } from "./round.ts";
+import { type PushEnvelope, type PushResult, pushAll } from "./push.ts";
+import type { SyncRound } from "./round.ts";
 
 export interface SyncOptions {
   /**
@@ -25,7 +25,7 @@ export interface SyncOptions {
   signal?: AbortSignal;
 }
 
-export interface Synced {
+export interface SyncResult {
   project: Project;
   pushed: number;
   pulled: number;
@@ -37,7 +37,7 @@ export async function sync(
   workspace: Workspace,
   connection: Connection,
   options: SyncOptions = {},
-): Promise<Synced> {
+): Promise<SyncResult> {
   const { board } = workspace;
   try {
     const synced = await exchange(workspace, connection, options);
@@ -52,12 +52,16 @@ export async function sync(
   }
 }
 
-async function exchange(workspace: Workspace, connection: Connection, options: SyncOptions): Promise<Synced> {
+async function exchange(
+  workspace: Workspace,
+  connection: Connection,
+  options: SyncOptions,
+): Promise<SyncResult> {
   const { board } = workspace;
   const { state, joined, movedFrom, mayWrite } = await bind(workspace, connection, options.mayMove ?? false);
   const { project, tombstoneCount } = joined;
   const warnings = joined.nameIsTaken ? [nameIsTaken(projectName(workspace), project)] : [];
-  const round: Round = {
+  const round: SyncRound = {
     ...options,
     board,
     knowledge: connection.knowledge,
@@ -68,7 +72,7 @@ async function exchange(workspace: Workspace, connection: Connection, options: S
 
   const { pushed, isBehind } = mayWrite
     ? await send(round, { sender: senderOf(workspace), tombstoneCount })
-    : keep(round);
+    : skipPush(round);
   if (!isBehind) return { project, pushed, pulled: await pullAll(round), movedFrom, warnings };
   const rest = await exchange(workspace, connection, options);
   return {
@@ -79,7 +83,7 @@ async function exchange(workspace: Workspace, connection: Connection, options: S
   };
 }
 
-async function send(round: Round, envelope: Envelope): Promise<Sent> {
+async function send(round: SyncRound, envelope: PushEnvelope): Promise<PushResult> {
   try {
     const sent = await pushAll(round, envelope);
     await upgradeAll(round);
@@ -91,7 +95,7 @@ async function send(round: Round, envelope: Envelope): Promise<Sent> {
   }
 }
 
-function keep({ board, warnings }: Round): Sent {
+function skipPush({ board, warnings }: SyncRound): PushResult {
   const { pending } = outboxCounts(board);
   if (pending > 0)
     warnings.push(`This token only reads, so the board keeps its ${plural(pending, "event")}.`);
@@ -102,7 +106,7 @@ function keep({ board, warnings }: Round): Sent {
  * Has the knowledge base fingerprint its outdated failures again. This follows the push, which may have
  * brought events from an older waysign.
  */
-async function upgradeAll({ knowledge, projectId, progress, signal }: Round): Promise<void> {
+async function upgradeAll({ knowledge, projectId, progress, signal }: SyncRound): Promise<void> {
   for (let total = 0; ; signal?.throwIfAborted()) {
     const { upgraded } = await knowledge.upgrade({ projectId });
     if (upgraded === 0) return;

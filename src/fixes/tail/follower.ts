@@ -3,24 +3,24 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { EntryGrouper, type LogEntry } from "./entries.ts";
-import { LogFile, type Mark } from "./log-file.ts";
+import { LogFile, type LogPosition } from "./log-file.ts";
 
 /** Complete entries, and the position from which a restart would continue. */
-export interface Batch {
+export interface LogBatch {
   entries: LogEntry[];
-  mark: Mark;
+  position: LogPosition;
 }
 
 const ROTATION_SUFFIX = /^[._-](?:\d[\d._:T-]*|old|bak|prev)$/;
 
-export class Follower {
+export class LogFollower {
   readonly #path: string;
   readonly #grouper = new EntryGrouper();
   #file: LogFile | undefined;
   /** How far lines have been read. An entry that is still open starts before this position. */
-  #read: Mark | undefined;
+  #read: LogPosition | undefined;
 
-  constructor(path: string, from: Mark | undefined) {
+  constructor(path: string, from: LogPosition | undefined) {
     this.#path = path;
     this.#read = from;
   }
@@ -33,7 +33,7 @@ export class Follower {
    * Reads everything new. Pass `isQuiet` if the log has stopped growing, so that its last entry counts as
    * complete.
    */
-  *catchUp(isQuiet: boolean): Generator<Batch> {
+  *catchUp(isQuiet: boolean): Generator<LogBatch> {
     const present = openIfThere(this.#path);
     const read = this.#read;
     if (read && !(present?.inode === read.inode && present.has(read))) {
@@ -55,9 +55,9 @@ export class Follower {
    * Reads to the very end, including a last line without a line end. It is for a caller that stops
    * afterwards.
    */
-  *finish(): Generator<Batch> {
+  *finish(): Generator<LogBatch> {
     yield* this.catchUp(false);
-    if (this.#file?.has(this.#read ?? this.#file.markAt(0)))
+    if (this.#file?.has(this.#read ?? this.#file.positionAt(0)))
       yield* this.#drain(this.#file, this.#read?.offset ?? 0, { isQuiet: true, isFinal: true });
   }
 
@@ -75,7 +75,7 @@ export class Follower {
   /**
    * Finds the file that was being read before a rotation: renamed, copied, or deleted but still open here.
    */
-  #formerFile(read: Mark, present: LogFile | undefined): LogFile | undefined {
+  #formerFile(read: LogPosition, present: LogFile | undefined): LogFile | undefined {
     for (const path of this.#siblings()) {
       const file = openIfThere(path);
       if (file?.has(read)) return file;
@@ -87,7 +87,7 @@ export class Follower {
   }
 
   /** Reads the former file to its end, and then any files that were rotated after it. */
-  *#finishRotated(read: Mark, former: LogFile | undefined): Generator<Batch> {
+  *#finishRotated(read: LogPosition, former: LogFile | undefined): Generator<LogBatch> {
     const toTheEnd = { isQuiet: true, isFinal: true };
     if (former) {
       const later = this.#rotatedSince(former.changedAtMs);
@@ -95,7 +95,7 @@ export class Follower {
       for (const path of later) yield* this.#drain(this.#switchTo(new LogFile(path)), 0, toTheEnd);
     }
     const last = this.#grouper.flush();
-    if (last) yield { entries: [last], mark: read };
+    if (last) yield { entries: [last], position: read };
     this.#read = undefined;
   }
 
@@ -127,7 +127,7 @@ export class Follower {
     file: LogFile,
     from: number,
     { isQuiet, isFinal }: { isQuiet: boolean; isFinal: boolean },
-  ): Generator<Batch> {
+  ): Generator<LogBatch> {
     for (let offset = from; ; ) {
       const { lines, end } = file.readLines(offset, isFinal);
       const isAtEnd = end === offset;
@@ -136,9 +136,9 @@ export class Follower {
       // new.
       const last = isAtEnd && (isFinal || (isQuiet && offset === from)) ? this.#grouper.flush() : undefined;
       if (last) entries.push(last);
-      this.#read = file.markAt(end);
+      this.#read = file.positionAt(end);
       if (entries.length > 0 || !isAtEnd)
-        yield { entries, mark: file.markAt(this.#grouper.openOffset ?? end) };
+        yield { entries, position: file.positionAt(this.#grouper.openOffset ?? end) };
       if (isAtEnd) return;
       offset = end;
     }

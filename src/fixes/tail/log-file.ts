@@ -8,7 +8,7 @@ import { BYTE_ORDER_MARK_BYTES, encodingOf } from "../../core/text/decode.ts";
  * A position in a log that can be found again after a restart. It is stored on the board, and contains none
  * of the log's text.
  */
-export interface Mark {
+export interface LogPosition {
   inode: string;
   offset: number;
   /** A hash of the bytes just before the offset. It reveals a file that was truncated and filled again. */
@@ -42,7 +42,7 @@ export class LogFile {
     return fstatSync(this.#descriptor).mtimeMs;
   }
 
-  markAt(offset: number): Mark {
+  positionAt(offset: number): LogPosition {
     const start = Math.max(0, offset - ANCHOR_BYTES);
     return {
       inode: this.inode,
@@ -55,8 +55,10 @@ export class LogFile {
    * Whether this is the file of that position, or a copy of it. At offset 0 there are no bytes to compare, so
    * the inode decides.
    */
-  has({ inode, offset, anchor }: Mark): boolean {
-    return offset === 0 ? inode === this.inode : this.size >= offset && this.markAt(offset).anchor === anchor;
+  has({ inode, offset, anchor }: LogPosition): boolean {
+    return offset === 0
+      ? inode === this.inode
+      : this.size >= offset && this.positionAt(offset).anchor === anchor;
   }
 
   /**

@@ -13,8 +13,8 @@ import type { Occurrence } from "../../knowledge/events.ts";
 import { recordFailure } from "../board-copy/failures/failures.ts";
 import { occurrenceOf } from "../capture/occurrence.ts";
 import type { LogEntry } from "./entries.ts";
-import { type Batch, Follower } from "./follower.ts";
-import { LogFile, type Mark } from "./log-file.ts";
+import { type LogBatch, LogFollower } from "./follower.ts";
+import { LogFile, type LogPosition } from "./log-file.ts";
 
 /** After this long without a line, a log's last entry is taken to be complete. */
 const TAIL_QUIET_MS = SECOND;
@@ -41,7 +41,7 @@ export interface TailStep {
 const MAY_BE_ERROR =
   /error|exception|fail|fatal|panic|traceback|denied|refused|not found|fault|abort|killed|^\s+at |[^\0-\u024f]/im;
 /** An error as Go programs word it ("failed to open x: …"), with or without a timestamp. */
-const COMPLAINT = /^[\d\s/:.-]*(?:failed to|unable to|cannot|could not) .*: /i;
+const GO_STYLE_ERROR = /^[\d\s/:.-]*(?:failed to|unable to|cannot|could not) .*: /i;
 /**
  * For an entry without a level. Behind a pipe with exit code 0, the analysis finds a failure only if the text
  * proves one.
@@ -50,33 +50,33 @@ const UNLEVELLED = { command: "log | tee", exitCode: 0 };
 
 export async function* tail(workspace: Workspace, options: TailOptions): AsyncGenerator<TailStep> {
   const { board } = workspace;
-  const markFact = defineFact<Mark>(`tail ${derivedId(16, options.path)}`);
+  const positionFact = defineFact<LogPosition>(`tail ${derivedId(16, options.path)}`);
   let stored = board.write(() => {
-    const end = options.fromEnd && !markFact.read(board) && endOf(options.path);
-    if (end) markFact.write(board, end);
-    return markFact.read(board);
+    const end = options.fromEnd && !positionFact.read(board) && endOf(options.path);
+    if (end) positionFact.write(board, end);
+    return positionFact.read(board);
   });
-  let follower = new Follower(options.path, stored);
+  let follower = new LogFollower(options.path, stored);
 
-  function* record(batches: Iterable<Batch>): Generator<TailStep> {
-    for (const { entries, mark } of batches) {
+  function* record(batches: Iterable<LogBatch>): Generator<TailStep> {
+    for (const { entries, position } of batches) {
       const recorded = entries.flatMap((entry) => failureIn(workspace, entry) ?? []);
       const current = board.write(() => {
-        const found = markFact.read(board);
+        const found = positionFact.read(board);
         if (JSON.stringify(found) !== JSON.stringify(stored)) return found;
         for (const occurrence of recorded)
           recordFailure(board, callingAgent(workspace), { sighting: occurrence });
-        markFact.write(board, mark);
-        return mark;
+        positionFact.write(board, position);
+        return position;
       });
       stored = current;
-      if (current !== mark) {
+      if (current !== position) {
         // Another `tail` of this log has recorded these entries first. Continue from its position.
         follower.close();
-        follower = new Follower(options.path, current);
+        follower = new LogFollower(options.path, current);
         return;
       }
-      yield { recorded, offset: mark.offset };
+      yield { recorded, offset: position.offset };
       if (options.signal.aborted) return;
     }
   }
@@ -106,15 +106,15 @@ function failureIn(workspace: Workspace, { lines, level }: LogEntry): Occurrence
   const output = lines.join("\n");
   const isProven = (): boolean =>
     MAY_BE_ERROR.test(output) && occurrenceOf(workspace, { output, ...UNLEVELLED }) !== undefined;
-  const isError = level ? level === "error" : COMPLAINT.test(output) || isProven();
+  const isError = level ? level === "error" : GO_STYLE_ERROR.test(output) || isProven();
   return isError ? occurrenceOf(workspace, { output }) : undefined;
 }
 
-function endOf(path: string): Mark | undefined {
+function endOf(path: string): LogPosition | undefined {
   if (!existsSync(path)) return undefined;
   const file = new LogFile(path);
   try {
-    return file.markAt(file.size);
+    return file.positionAt(file.size);
   } finally {
     file.close();
   }

@@ -43,12 +43,12 @@ export const forget = defineOperation({
     const selection: Selection = { fingerprints: failure ? [failure] : undefined, host, since, until };
     const { knowledge, projectId } = await inProject(context, scope.project);
     const projectIds = scope.all_projects ? (await knowledge.projects({})).map(({ id }) => id) : [projectId];
-    const preview = await inEach(context, knowledge, projectIds, selection, false);
+    const preview = await forgetInEach(context, knowledge, projectIds, selection, false);
     if (failure && preview.examples.length + preview.cases === 0 && !failureOnBoard(context.board, failure))
       throw nothingThere(failure, preview);
 
     const { globalFixesLeft, ...counts } = yes
-      ? await inEach(context, knowledge, projectIds, selection, true)
+      ? await forgetInEach(context, knowledge, projectIds, selection, true)
       : preview;
     if (yes) await context.synced();
     if (globalFixesLeft > 0 && !scope.all_projects) context.warn(elsewhereToo(globalFixesLeft));
@@ -62,12 +62,12 @@ export const forget = defineOperation({
 });
 
 /** Counts what the selection covers in each project, and with `isForReal` erases it. */
-async function inEach(
+async function forgetInEach(
   context: KnowledgeContext,
   knowledge: Knowledge,
   projectIds: readonly string[],
   selection: Selection,
-  isForReal: boolean,
+  erases: boolean,
 ): Promise<Forgotten> {
   const total: Forgotten = {
     failures: 0,
@@ -79,9 +79,9 @@ async function inEach(
   };
   for (const [index, projectId] of projectIds.entries()) {
     context.report.progress(
-      `${isForReal ? "Erasing" : "Counting"}: project ${index + 1} of ${projectIds.length}`,
+      `${erases ? "Erasing" : "Counting"}: project ${index + 1} of ${projectIds.length}`,
     );
-    const id = isForReal ? randomId() : undefined;
+    const id = erases ? randomId() : undefined;
     const found = await knowledge.forget({ projectId, selection, id, actor: context.actor });
     for (const name of ["failures", "occurrences", "fixes", "cases", "globalFixesLeft"] as const)
       total[name] += found[name];

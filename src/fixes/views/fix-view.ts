@@ -112,7 +112,7 @@ export function fixView(fix: Fix): FixView {
   const warnings = [
     risk && `Nobody has approved this fix, and it ${risk}.`,
     withheld && `Not offered. ${withheld}`,
-    change?.hasUnseen ? "An ignored file changed too, and may have been the cure." : undefined,
+    change?.hasUnseen ? "An ignored file changed too, and may have been the fix." : undefined,
   ];
   return { ...view, warnings: warnings.filter((warning) => warning !== undefined) };
 }
@@ -133,10 +133,10 @@ export function viewWithRevision(fix: Fix): FixView & { revision?: FixView } {
   return { ...fixView(fix), revision: fix.revision && revisionView(fix, fix.revision) };
 }
 
-type Content = Omit<FixView, "warnings">;
+type ViewContent = Omit<FixView, "warnings">;
 
 /** A fix's full text: its description, the summary of its change, and its diff. */
-export function bodyOf({ text, observed, diff }: Content): string {
+export function bodyOf({ text, observed, diff }: ViewContent): string {
   return [text, observed, diff].filter(Boolean).join("\n");
 }
 
@@ -144,7 +144,7 @@ export function bodyOf({ text, observed, diff }: Content): string {
  * What an unapproved fix does that is risky, such as deleting files or running a download. Undefined if
  * nothing is.
  */
-export function unapprovedRisk(fix: Content): string | undefined {
+export function unapprovedRisk(fix: ViewContent): string | undefined {
   if (fix.approved) return undefined;
   const added = fix.diff?.match(/^\+.*/gm) ?? [];
   return riskOf([fix.text, ...(fix.files ?? []), ...(fix.commands ?? []), ...added].join("\n"));

@@ -7,7 +7,7 @@ import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
 import { diffOf, filesInDiff } from "../learning/changes/file-change.ts";
-import { filesThatCure, isPointedTo } from "../learning/changes/relevant-files.ts";
+import { isPointedTo, relevantFiles } from "../learning/changes/relevant-files.ts";
 import { evidenceFor } from "../learning/commands/setup-evidence.ts";
 import { isNeverKept, isUnsafe } from "../learning/unsafe.ts";
 import type { Worktree } from "../learning/worktree.ts";
@@ -27,7 +27,7 @@ export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefine
   const reasons = change.commands.map((command) => {
     const step = parseCommand(command).at(-1);
     const folder = /^cd (\S+) && /.exec(command)?.[1] ?? "";
-    const circumstances = {
+    const context = {
       failure,
       advice: "",
       isTracked: (path: string) => path !== "" && isTracked(posix.join(folder, path)),
@@ -36,7 +36,7 @@ export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefine
     // The step is the failing program itself behind a new variable or launcher, which counts as evidence.
     return step.program === failure.tool && step.words.length > step.args.length + 1
       ? "named"
-      : evidenceFor(step, circumstances);
+      : evidenceFor(step, context);
   });
   const isAlone = change.commands.length === 1;
   const commands = change.commands.filter((_, at) =>
@@ -49,11 +49,11 @@ export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefine
     isUntracked: !isTracked(path),
   }));
   const isSetUp = commands.length > 0 && !changed.some((file) => isPointedTo(file, failure));
-  const files = isSetUp ? [] : filesThatCure(changed, failure);
+  const files = isSetUp ? [] : relevantFiles(changed, failure);
 
   const isUsable = files.length + commands.length > 0 && !isUnsafe(commands, files);
   if (!isUsable) return fix.origin === "recorded" ? { ...fix, change: undefined } : undefined;
-  const cure = {
+  const trimmed = {
     ...change,
     files: files.map(({ path }) => path),
     commands,
@@ -61,5 +61,5 @@ export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefine
     deadEnds: [],
     hasUnseen: undefined,
   };
-  return { ...fix, change: cure, text: fix.origin === "observed" ? summaryOf(cure) : fix.text };
+  return { ...fix, change: trimmed, text: fix.origin === "observed" ? summaryOf(trimmed) : fix.text };
 }

@@ -13,7 +13,7 @@ import { times } from "../../support/scratch.ts";
 
 const rows = (board, ...tables) => tables.map((table) => board.number(`SELECT count(*) FROM ${table}`));
 
-test("old talk, failures and agents go, and tasks and unsent fixes stay", () => {
+test("old messages, failures and agents are deleted, and tasks and unsent fixes stay", () => {
   const { board, world, join } = testBoard();
   const [lead, visitor] = [join("lead"), join("visitor")];
   addTask(board, lead, { title: "Refunds", fileName: () => "refunds.md" });

@@ -18,7 +18,7 @@ test("what was tried and not kept is a dead end, and what was kept is part of th
   });
 });
 
-test("when one failure gives way to another, each gets its own part", () => {
+test("when one failure is replaced by another, each gets its own part", () => {
   const agent = new FakeAgent({ config: "" })
     .fail("no region")
     .write({ config: "region=eu\n" })

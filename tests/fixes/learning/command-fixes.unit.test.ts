@@ -7,10 +7,10 @@ const noModule =
 const failingTest =
   "--- FAIL: TestCommit (0.01s)\n    repo_test.go:12: cannot sign the commit: no secret key\nFAIL";
 
-const remediesOf = (failed, output, ...next) =>
+const fixTextsOf = (failed, output, ...next) =>
   next.reduce((agent, line) => agent.run(line), new FakeAgent().run(failed, output)).fixTexts;
 
-describe("only the difference is handed on", () => {
+describe("a command fix holds only the difference", () => {
   test.each([
     [
       "python tools/a.py --all",
@@ -81,24 +81,24 @@ describe("only the difference is handed on", () => {
       "grep -rn total --include='*.go' .",
       "Quote a pattern that the shell must not expand, as in `--include='*.go'`",
     ],
-  ])("%s", (failed, output, worked, remedy) => {
-    expect(remediesOf(failed, output, worked)).toEqual([remedy]);
+  ])("%s", (failed, output, worked, fix) => {
+    expect(fixTextsOf(failed, output, worked)).toEqual([fix]);
   });
 
   test("a value comes with its flag", () => {
     const error = "GraphQL: Could not resolve to a Repository with the name 'me/shop'. (repository)";
-    expect(remediesOf("gh pr close 7 --repo me/shop", error, "gh pr close 7 --repo acme/shop")).toEqual([
+    expect(fixTextsOf("gh pr close 7 --repo me/shop", error, "gh pr close 7 --repo acme/shop")).toEqual([
       "Use `gh pr close --repo acme/shop` in place of `gh pr close --repo me/shop`",
     ]);
   });
 
   test("a folder is not lost", () => {
-    expect(remediesOf("npm run lint", 'npm error Missing script: "lint"', "cd web && npm run lint")).toEqual([
+    expect(fixTextsOf("npm run lint", 'npm error Missing script: "lint"', "cd web && npm run lint")).toEqual([
       "Run it in `web`, as in `cd web && npm run lint`",
     ]);
   });
 
-  test("a shell that stayed in a folder is sent to the top", () => {
+  test("a shell that stayed in a folder is sent to the root", () => {
     const agent = new FakeAgent()
       .in("web")
       .run("git add web/a.ts", "fatal: pathspec 'web/a.ts' did not match any files");
@@ -108,7 +108,7 @@ describe("only the difference is handed on", () => {
   });
 });
 
-describe("no remedy is", () => {
+describe("no fix is learned from", () => {
   test.each([
     ["more output", "go test ./repo", failingTest, "go test -v ./repo"],
     ["a choice of tests", "go test ./repo", failingTest, "go test ./repo -run TestOther"],
@@ -125,10 +125,10 @@ describe("no remedy is", () => {
       "git add a.ts",
     ],
   ])("%s", (_, failed, output, worked) => {
-    expect(remediesOf(failed, output, worked)).toEqual([]);
+    expect(fixTextsOf(failed, output, worked)).toEqual([]);
   });
 
-  test("a command after an edit that may have been the cure", () => {
+  test("a command after an edit that may have been the fix", () => {
     const agent = new FakeAgent({ "repo.go": "" })
       .run("go test ./repo", failingTest)
       .write({ "repo.go": "fixed\n" });
@@ -139,7 +139,7 @@ describe("no remedy is", () => {
 
   test("a command after eight others", () => {
     const others = ["a", "b", "c", "d", "e", "f", "g", "h"].map((name) => `make ${name}`);
-    const after = (between) => remediesOf("python a.py", noModule, ...between, "uv run python a.py");
+    const after = (between) => fixTextsOf("python a.py", noModule, ...between, "uv run python a.py");
     expect([after(others.slice(1)).length, after(others).length]).toEqual([1, 0]);
   });
 });
@@ -161,8 +161,8 @@ test.each([
   ["node migrate.js", "error: refusing to drop a column that has rows", "node migrate.js --allow-data-loss"],
   ["npm ci", "npm error code SELF_SIGNED_CERT_IN_CHAIN", "NODE_TLS_REJECT_UNAUTHORIZED=0 npm ci"],
 ])("getting around `%s` is never offered without a person's approval", (failed, output, worked) => {
-  const cures = Object.values(new FakeAgent().run(failed, output).run(worked).fixes);
-  expect(cures.filter(({ doubt }) => doubt !== "unsafe")).toEqual([]);
+  const changes = Object.values(new FakeAgent().run(failed, output).run(worked).fixes);
+  expect(changes.filter(({ doubt }) => doubt !== "unsafe")).toEqual([]);
 });
 
 test("a command that prints the same error has not got past it, whatever its exit code", () => {
@@ -172,7 +172,7 @@ test("a command that prints the same error has not got past it, whatever its exi
   ).toEqual([]);
 });
 
-test("variables that are missing one after the other each get their remedy", () => {
+test("variables that are missing one after the other each get their fix", () => {
   const agent = new FakeAgent().run("node a.js", "Error: APP_ENV is not set");
   agent.run("APP_ENV=dev node a.js", "Error: APP_ZONE is not set").run("APP_ENV=dev APP_ZONE=eu node a.js");
   expect(agent.fixTexts).toEqual([
@@ -187,9 +187,9 @@ test.each([
   ["eu-central-1", "eu-central-1"],
   ["go1.25.2+auto", "go1.25.2+auto"],
   ["--max-old-space-size=4096", "--max-old-space-size=4096"],
-])("the value %s of a variable is handed on as %s", (value, shown) => {
+])("the value %s of a variable is stored as %s", (value, shown) => {
   for (const line of [`SHOP_SK=${value} node a.js`, `export SHOP_SK=${value} && node a.js`])
-    expect(remediesOf("node a.js", "Error: SHOP_SK is not set", line)).toEqual([
+    expect(fixTextsOf("node a.js", "Error: SHOP_SK is not set", line)).toEqual([
       expect.stringContaining(`SHOP_SK=${shown}`),
     ]);
 });

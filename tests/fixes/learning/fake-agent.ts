@@ -1,8 +1,8 @@
 // An agent whose worktree is a map of paths to texts. What it learns comes from the real analysis and rules.
 import { analyse } from "../../../src/fingerprint/analyse.ts";
 import { summaryOf } from "../../../src/fixes/board-copy/fixes/summary.ts";
-import { observe } from "../../../src/fixes/learning/analysis/advance-episodes.ts";
-import type { Lesson } from "../../../src/fixes/learning/analysis/types.ts";
+import { advanceEpisodes } from "../../../src/fixes/learning/analysis/advance-episodes.ts";
+import type { EpisodeFinding } from "../../../src/fixes/learning/analysis/types.ts";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
 import { readLine } from "../../../src/fixes/learning/commands/line.ts";
 
@@ -10,7 +10,7 @@ const ROOT = "/work/shop";
 const redact = (text) => text;
 
 export class FakeAgent {
-  findings: Lesson[] = [];
+  findings: EpisodeFinding[] = [];
   #files;
   #tracked;
   #episodes = [];
@@ -49,14 +49,14 @@ export class FakeAgent {
       advice: output,
       atMs: ++this.#atMs,
     };
-    const { episodes, lessons } = observe(this.#episodes, ended, {
+    const { episodes, findings } = advanceEpisodes(this.#episodes, ended, {
       worktree: { has: (path) => path in this.#files, isTracked: (path) => this.#tracked.includes(path) },
       changes: ({ openedAtMs }) => this.#since(this.#baselines.get(openedAtMs)),
       written: () => ({ files: [], made: [] }),
     });
     this.#baselines.set(this.#atMs, this.#files);
     this.#episodes = episodes;
-    this.findings.push(...lessons);
+    this.findings.push(...findings);
     return this;
   }
 

@@ -41,12 +41,12 @@ describe("with thousands of untracked files", () => {
 });
 
 describe("where git is too slow", () => {
-  async function setUp(scene = shop()) {
-    slowDownGit(scene.box);
-    const east = await scene.agent("east");
-    // Uncommitted, and not by any hook's account.
+  async function setUp(project = shop()) {
+    slowDownGit(project.box);
+    const east = await project.agent("east");
+    // An uncommitted change that no hook has seen.
     writeFiles(east.cwd, { settings: "region=us\n" });
-    return { ...scene, east, slowDown: () => writeFiles(east.cwd, { slow: "" }) };
+    return { ...project, east, slowDown: () => writeFiles(east.cwd, { slow: "" }) };
   }
 
   test("a fix is made of the edits that the hooks saw, without what git ignores", async () => {
@@ -78,7 +78,7 @@ describe("where git is too slow", () => {
     expect((await box.workspace(east.cwd)).board.number("SELECT count(*) FROM retries")).toBe(0);
   });
 
-  test("an edit through the shell teaches nothing, and stats and doctor count that", async () => {
+  test("an edit through the shell gives no fix, and stats and doctor count that", async () => {
     const { box, repo, east, fixes, slowDown } = await setUp(shopWithKnowledge());
     slowDown();
     await east.bash(CHECK);

@@ -59,7 +59,7 @@ test("trust follows what others do with a fix, and nobody raises it by repetitio
   ]);
 });
 
-test("feedback replaces a watched vote", async () => {
+test("feedback replaces an observed vote", async () => {
   const { agent, fixes } = shop();
   const [east, west] = [await agent("east"), await agent("west")];
   await mend(east);
@@ -82,7 +82,7 @@ test("a fix that is applied and fails sinks, once per agent, until it is no long
   expect(await (await agent("d")).bash(CHECK)).toBe("");
 });
 
-test("an agent's own fix is quiet, until another agent meets the failure", async () => {
+test("an agent's own fix is quiet, until another agent hits the failure", async () => {
   const { agent, fixes } = shop();
   const east = await agent("east");
   await mend(east);
@@ -92,7 +92,7 @@ test("an agent's own fix is quiet, until another agent meets the failure", async
   expect((await fixes())[0].state).toBe("offered");
 });
 
-test("agents on one failure hear of each other, and then of the fix, with its commit and dead ends", async () => {
+test("agents on one failure are notified of each other, and then of the fix, with its commit and dead ends", async () => {
   const { box, agent } = shop();
   const [east, west] = [await agent("east"), await agent("west")];
   await east.bash(CHECK);
@@ -111,7 +111,7 @@ test("agents on one failure hear of each other, and then of the fix, with its co
   expect(await west.bash("true")).toBe("");
 });
 
-test("after a hard-won fix the agent is asked for the reason, which joins the change", async () => {
+test("after a fix that took several tries the agent is asked for the reason, which joins the change", async () => {
   const { agent, fixes } = shop();
   const east = await agent("east");
   await mend(east, "region=us\n");
@@ -155,7 +155,7 @@ test("under `run`, a commit in between is part of the fix, and what the command 
   expect(await fixes()).toMatchObject([{ files: ["settings"], diff: expect.stringContaining("+region") }]);
 });
 
-test("a plain retry marks the failure flaky, and the next agent hears how often one was enough", async () => {
+test("a plain retry marks the failure flaky, and the next agent is shown how often one was enough", async () => {
   const { box, agent, fixes } = shop({
     "fetch.sh": '[ -e "$1" ] || { echo "Error: read ECONNRESET"; exit 1; }\n',
   });

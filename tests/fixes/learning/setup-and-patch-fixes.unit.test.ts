@@ -1,4 +1,4 @@
-// A fix holds the cure and nothing else.
+// A set-up fix or a patch holds what fixed the failure, and none of the agent's other work.
 import { describe, expect, test } from "vitest";
 import { FakeAgent } from "./fake-agent.ts";
 
@@ -45,9 +45,12 @@ describe("a set-up step is kept on evidence", () => {
     expect(agent.fixTexts).toEqual(["Run `npm run build` first"]);
   });
 
-  test("no build is the cure of a missing variable", () => {
-    const { lessons } = after("Error: Missing DATABASE_URL\n    at connect (src/db.js:2:9)", "npm run build");
-    expect(lessons.flatMap(({ causes }) => causes)).toEqual([]);
+  test("a build is never the fix for a missing variable", () => {
+    const { findings } = after(
+      "Error: Missing DATABASE_URL\n    at connect (src/db.js:2:9)",
+      "npm run build",
+    );
+    expect(findings.flatMap(({ causes }) => causes)).toEqual([]);
   });
 });
 

@@ -31,7 +31,7 @@ test("every board erases its copy and its outbox, also what it had not yet sent"
   expect([laptop.fixes("another").length, laptop.pending()]).toEqual([1, 0]);
 });
 
-test("what a board writes after the deletion is kept, though it hears of that later", async () => {
+test("what a board writes after the deletion is kept, though the tombstone arrives later", async () => {
   const [desk, laptop] = await pair();
   desk.fix("wrong");
   const synced = await desk.sync();

@@ -10,7 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Follower } from "../../../src/fixes/tail/follower.ts";
+import { LogFollower } from "../../../src/fixes/tail/follower.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
 const textsOf = (batches) => batches.flatMap(({ entries }) => entries.map(({ lines }) => lines.join("\n")));
@@ -20,8 +20,8 @@ test("through any writes, rotations, truncations and restarts, each entry comes 
     "write",
     "write",
     "write in halves",
-    "look",
-    "quiet look",
+    "poll",
+    "quiet poll",
     "rename",
     "copy and truncate",
     "restart",
@@ -30,22 +30,22 @@ test("through any writes, rotations, truncations and restarts, each entry comes 
     fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
       const path = join(scratchFolder(), "app.log");
       const [written, read] = [[], []];
-      let mark;
-      let follower = new Follower(path, mark);
+      let position;
+      let follower = new LogFollower(path, position);
       const take = (generator) => {
         const batches = [...generator];
         read.push(...textsOf(batches));
-        mark = batches.at(-1)?.mark ?? mark;
+        position = batches.at(-1)?.position ?? position;
       };
-      const look = (isQuiet = false) => take(follower.catchUp(isQuiet));
+      const poll = (isQuiet = false) => take(follower.catchUp(isQuiet));
       const entry = () => `${written[written.push(`Error: 错误 ${written.length}\n    at f (a.js)`) - 1]}\n`;
-      // Rotation is rare beside looks, so there is one look before it, and only then what it must not lose.
+      // Polls are far more frequent than rotations, so the follower has polled this file at least once.
       const rotate = (how) => {
         appendFileSync(path, entry());
-        look();
+        poll();
         appendFileSync(path, entry());
-        look(true);
-        look(true);
+        poll(true);
+        poll(true);
         appendFileSync(path, entry());
         how(`${path}.${written.length}`);
       };
@@ -54,11 +54,11 @@ test("through any writes, rotations, truncations and restarts, each entry comes 
         "write in halves": () => {
           const bytes = Buffer.from(entry());
           appendFileSync(path, bytes.subarray(0, 8));
-          look();
+          poll();
           appendFileSync(path, bytes.subarray(8));
         },
-        look,
-        "quiet look": () => look(true),
+        poll,
+        "quiet poll": () => poll(true),
         rename: () =>
           rotate((older) => {
             renameSync(path, older);
@@ -71,7 +71,7 @@ test("through any writes, rotations, truncations and restarts, each entry comes 
           }),
         restart: () => {
           follower.close();
-          follower = new Follower(path, mark);
+          follower = new LogFollower(path, position);
         },
       };
       for (const name of steps) actions[name]();
@@ -85,7 +85,7 @@ test("through any writes, rotations, truncations and restarts, each entry comes 
 
 test("what was written to a log before it was deleted is still read", () => {
   const path = join(scratchFolder(), "app.log");
-  const follower = new Follower(path, undefined);
+  const follower = new LogFollower(path, undefined);
   writeFileSync(path, "one\n");
   const first = [...follower.catchUp(false)];
   appendFileSync(path, "two");
@@ -96,7 +96,7 @@ test("what was written to a log before it was deleted is still read", () => {
 });
 
 test.each([
-  ["CRLF and a byte order mark", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext")],
+  ["CRLF and a byte order position", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext")],
   ["CR", Buffer.from("Error: 一\r  at f\rnext")],
   ["a doubled CR", Buffer.from("Error: 一\r\r\n  at f\r\r\nnext")],
   ["big-endian UTF-16 with CR", Buffer.from("\ufeffError: 一\r  at f\rnext", "utf16le").swap16()],
@@ -104,7 +104,7 @@ test.each([
 ])("a log in %s reads as a clean one", (_, bytes) => {
   const path = join(scratchFolder(), "app.log");
   writeFileSync(path, bytes);
-  const follower = new Follower(path, undefined);
+  const follower = new LogFollower(path, undefined);
   expect(textsOf([...follower.finish()])).toEqual(["Error: 一\n  at f", "next"]);
   follower.close();
 });
@@ -118,7 +118,7 @@ test("wherever the writes are cut, any line ends give the same entries", () => {
     (lineEnd, encoding, cuts) => {
       const path = join(scratchFolder(), "app.log");
       const bytes = Buffer.from(`\ufeff${lines.join(lineEnd)}${lineEnd}`, encoding);
-      const follower = new Follower(path, undefined);
+      const follower = new LogFollower(path, undefined);
       const ends = [...cuts.sort((a, b) => a - b), bytes.length];
       const read = ends.flatMap((end, index) => {
         appendFileSync(path, bytes.subarray(ends[index - 1] ?? 0, end));
@@ -135,8 +135,8 @@ test("wherever the writes are cut, any line ends give the same entries", () => {
 test("after two rotations in its absence it reads every file, also a new one with the same bytes", () => {
   const path = join(scratchFolder(), "app.log");
   writeFileSync(path, "same\n");
-  const first = new Follower(path, undefined);
-  const { mark } = [...first.finish()].at(-1);
+  const first = new LogFollower(path, undefined);
+  const { position } = [...first.finish()].at(-1);
   first.close();
   renameSync(path, `${path}.2`);
   utimesSync(`${path}.2`, 1, 1);
@@ -145,14 +145,14 @@ test("after two rotations in its absence it reads every file, also a new one wit
     "app-worker.log": "another log\n",
     "app.log": "same\n",
   });
-  const second = new Follower(path, mark);
+  const second = new LogFollower(path, position);
   expect(textsOf([...second.finish()])).toEqual(["between", "same"]);
   second.close();
 });
 
-test("a writer that has not yet opened the new file is still heard in the old one", () => {
+test("a writer that has not yet opened the new file is still followed in the old one", () => {
   const path = join(scratchFolder(), "app.log");
-  const follower = new Follower(path, undefined);
+  const follower = new LogFollower(path, undefined);
   writeFileSync(path, "one\n");
   const batches = [...follower.catchUp(false)];
   renameSync(path, `${path}.1`);

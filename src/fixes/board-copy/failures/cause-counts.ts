@@ -77,10 +77,10 @@ export function recurringCauses(board: Board, sessionsMin: number, limit: number
  * Counts a new session, which ages every cause except those in its brief. An agent that was warned of a cause
  * does not hit it. If such causes aged, they would drop out of the brief, be hit again and return, endlessly.
  */
-export function countSession(board: Board, agent: Agent, toldKeys: readonly string[]): void {
+export function countSession(board: Board, agent: Agent, briefKeys: readonly string[]): void {
   if (agent.parentId !== null || board.get("SELECT 1 FROM session_numbers WHERE agent_id = ?", agent.id))
     return;
   board.run("INSERT INTO session_numbers (agent_id) VALUES (?)", agent.id);
   const sql = "UPDATE causes SET weighed_in = weighed_in + 1 WHERE key IN (SELECT value FROM json_each(?))";
-  board.run(sql, JSON.stringify(toldKeys));
+  board.run(sql, JSON.stringify(briefKeys));
 }

@@ -25,7 +25,7 @@ export interface BoardFailure {
   latestEvent: (Source & { id: string }) | null;
 }
 
-export interface Capture {
+export interface FailureReport {
   sighting: Occurrence;
   /** The sender's own id for the event. An event with an id that was seen before is not counted again. */
   eventId?: string;
@@ -65,7 +65,7 @@ export function pendingFailures(board: Board, limit: number): BoardFailure[] {
 export function recordFailure(
   board: Board,
   agent: Agent,
-  { sighting: occurrence, eventId, observedAtMs, lookup }: Capture,
+  { sighting: occurrence, eventId, observedAtMs, lookup }: FailureReport,
 ): boolean {
   const { fingerprint } = occurrence.failure;
   return board.write(({ wallMs }) => {
@@ -99,8 +99,8 @@ export function recordFailure(
 /** Records a failure that was only looked up so far. Call it when somebody fixes or links that failure. */
 export function recordIfPending(board: Board, agent: Agent, fingerprint: string): void {
   board.write(() => {
-    const offered = failureOnBoard(board, fingerprint);
-    if (offered && !offered.recorded) recordFailure(board, agent, { sighting: offered.sighting });
+    const pending = failureOnBoard(board, fingerprint);
+    if (pending && !pending.recorded) recordFailure(board, agent, { sighting: pending.sighting });
   });
 }
 

@@ -24,7 +24,7 @@ export function hasHitSince(board: Board, agent: Agent, sinceMs: number, fingerp
  * The key of the agent's present vote: the event ids of its latest occurrences of this failure and of those
  * linked to it. Empty if it has hit none of them.
  */
-export function currentEpisode(board: Board, agent: Agent, fingerprint: string): string {
+export function currentVoteKey(board: Board, agent: Agent, fingerprint: string): string {
   const sql = "SELECT episode FROM encounters WHERE agent_id = ? AND fingerprint = ?";
   return sameFailures(board, fingerprint)
     .sort()

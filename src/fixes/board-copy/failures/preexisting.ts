@@ -4,7 +4,7 @@ import type { Preexisting } from "../../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../../knowledge/limits.ts";
 
 /** SQL for a record that still applies. An empty list of keys means that the failure has ended. */
-const HOLDS = "keys != '[]' AND at > :oldestMs";
+const STILL_APPLIES = "keys != '[]' AND at > :oldestMs";
 
 const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - PREEXISTING.keptMs;
 
@@ -30,7 +30,7 @@ export function preexistingWith(
 ): { fingerprint: string; key: string; commit: string | null; agent: string | null }[] {
   return board.all(
     `SELECT fingerprint, value AS key, commit_id AS "commit", agent FROM preexisting, json_each(keys)
-     WHERE ${HOLDS} AND value IN (SELECT value FROM json_each(:keys))`,
+     WHERE ${STILL_APPLIES} AND value IN (SELECT value FROM json_each(:keys))`,
     { keys: JSON.stringify(keys), oldestMs: oldestMs(board) },
   );
 }
@@ -41,7 +41,7 @@ export function preexistingWith(
  */
 export function preexistingUnder(board: Board, command: string): string[] {
   const sql = `SELECT fingerprint FROM preexisting CROSS JOIN failures USING (fingerprint)
-    WHERE ${HOLDS} AND instr(:command, sighting ->> '$.failure.tool')`;
+    WHERE ${STILL_APPLIES} AND instr(:command, sighting ->> '$.failure.tool')`;
   return board
     .all<{ fingerprint: string }>(sql, { command, oldestMs: oldestMs(board) })
     .map(({ fingerprint }) => fingerprint);

@@ -33,12 +33,12 @@ export function applyPresentRules(board: Board): void {
   }
 }
 
-interface Move {
+interface FingerprintMove {
   former: string;
   present: string;
 }
 
-function upgradeFixes(board: Board): Move[] {
+function upgradeFixes(board: Board): FingerprintMove[] {
   const sql = `SELECT id, fingerprint AS former, fix -> 'sighting' AS json FROM fixes
     WHERE fix ->> '$.sighting.failure.rulesVersion' != ?`;
   return board
@@ -54,7 +54,7 @@ function upgradeFixes(board: Board): Move[] {
 }
 
 /** Moves mutes to the new fingerprints. If the new rules split a muted failure, each part is muted. */
-function followMutes(board: Board, moves: readonly Move[]): void {
+function followMutes(board: Board, moves: readonly FingerprintMove[]): void {
   const moved = moves.filter(({ former }) => board.get("SELECT 1 FROM muted WHERE fingerprint = ?", former));
   for (const { former } of moved) board.run("DELETE FROM muted WHERE fingerprint = ?", former);
   for (const { present } of moved) board.run("INSERT OR IGNORE INTO muted VALUES (?)", present);
@@ -64,7 +64,7 @@ function followMutes(board: Board, moves: readonly Move[]): void {
  * Adds a row under each new fingerprint. The old row stays, with the new analysis in it, so that the old
  * fingerprint can still be looked up.
  */
-function upgradeFailures(board: Board): Move[] {
+function upgradeFailures(board: Board): FingerprintMove[] {
   const outdated = board.all<{
     former: string;
     sighting: string;

@@ -30,10 +30,10 @@ export function indexCauses(board: Board, fixId: string, { causes }: Failure): v
  * kind of fix.
  */
 export function matchByCause(fix: Fix, causes: readonly Cause[]): FoundBy | undefined {
-  const carrying = keysCarrying(fix);
-  if (causes.some(({ key }) => carrying.includes(key))) return "cause";
-  if (causes.some(({ broadKey = "" }) => carrying.includes(broadKey))) return "kind";
-  return causes.some(({ anyNameKey = "" }) => carrying.includes(anyNameKey)) ? "any name" : undefined;
+  const matchable = keysCarrying(fix);
+  if (causes.some(({ key }) => matchable.includes(key))) return "cause";
+  if (causes.some(({ broadKey = "" }) => matchable.includes(broadKey))) return "kind";
+  return causes.some(({ anyNameKey = "" }) => matchable.includes(anyNameKey)) ? "any name" : undefined;
 }
 
 /**

@@ -3,7 +3,7 @@
 import type { Board } from "../../../../coord/board.ts";
 import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
-import { atVersion, holdsRevisions, newestVersion } from "./revisions.ts";
+import { atVersion, newestVersion, revisionsNeedApproval } from "./revisions.ts";
 import { afterVote, trustScore } from "./trust.ts";
 
 export function afterEvent(board: Board, fix: Fix | undefined, { kind, payload }: FixEvent): Fix | undefined {
@@ -35,7 +35,7 @@ function afterFixEvent(fix: Fix | undefined, payload: FixPayload): Fix {
     approved: false,
     rejected: false,
   };
-  if (fix && holdsRevisions(fix)) return { ...fix, global, revision: version };
+  if (fix && revisionsNeedApproval(fix)) return { ...fix, global, revision: version };
   return { ...version, id: fixId, global, sighting: occurrence, authorId, change, quietUntil };
 }
 

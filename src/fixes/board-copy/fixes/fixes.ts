@@ -6,7 +6,7 @@ import { derivedId } from "../../../core/hash.ts";
 import { printable } from "../../../core/text/text.ts";
 import type { FixPayload, Occurrence, Outcome, Verdict } from "../../../knowledge/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
-import { giveFeedback } from "../../recording/votes.ts";
+import { castFeedbackVote } from "../../recording/votes.ts";
 import { emit, sourceOf } from "../emit.ts";
 import { recordIfPending } from "../failures/failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
@@ -17,7 +17,7 @@ export interface FixDraft {
   global: boolean;
 }
 
-export interface Written {
+export interface FixWrite {
   fix: Fix;
   /** False if the board already had the same fix, vote or verdict. */
   changed: boolean;
@@ -41,15 +41,15 @@ export function recordFix(
   projectId: string,
   occurrence: Occurrence,
   draft: FixDraft,
-): Written {
+): FixWrite {
   const text = storedText(board, draft.text);
   const { fingerprint } = occurrence.failure;
   const fixId = canonicalFixId(derivedId(14, projectId, fingerprint, text));
   return board.write(() => {
     recordIfPending(board, agent, fingerprint);
     const same = fixesFor(board, fingerprint).find((fix) => fix.text === text) ?? fixById(board, fixId);
-    if (same) return keep(board, agent, same, draft);
-    return write(board, agent, {
+    if (same) return promoteIfAsked(board, agent, same, draft);
+    return writeVersion(board, agent, {
       fixId,
       parentId: null,
       text,
@@ -64,12 +64,13 @@ export function recordFix(
  * Writes a new version, which starts without votes because those were cast on another text. If the fix is
  * approved, the new version waits until it is approved too.
  */
-export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): Written {
+export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft): FixWrite {
   const text = storedText(board, draft.text);
-  if (text === fix.text) return keep(board, agent, fix, draft);
-  if (text === fix.revision?.text) return { ...keep(board, agent, fix, draft), revision: fix.revision };
+  if (text === fix.text) return promoteIfAsked(board, agent, fix, draft);
+  if (text === fix.revision?.text)
+    return { ...promoteIfAsked(board, agent, fix, draft), revision: fix.revision };
   const { id: fixId, sighting: occurrence, authorId, change } = fix;
-  const revised = write(board, agent, {
+  const revised = writeVersion(board, agent, {
     fixId,
     parentId: newestVersion(fix).versionId,
     text,
@@ -81,11 +82,11 @@ export function reviseFix(board: Board, agent: Agent, fix: Fix, draft: FixDraft)
   return { ...revised, revision: revised.fix.revision };
 }
 
-export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome): Written {
-  return giveFeedback(board, agent, fix, outcome) ? written(board, fix.id) : { fix, changed: false };
+export function voteOnFix(board: Board, agent: Agent, fix: Fix, outcome: Outcome): FixWrite {
+  return castFeedbackVote(board, agent, fix, outcome) ? readBack(board, fix.id) : { fix, changed: false };
 }
 
-export interface Review {
+export interface FixReview {
   verdict: Verdict;
   /** The fix's current version, or its revision that waits. */
   version: FixVersion;
@@ -100,10 +101,10 @@ export function reviewFix(
   board: Board,
   agent: Agent,
   fix: Fix,
-  { verdict, version, global }: Review,
-): Written {
+  { verdict, version, global }: FixReview,
+): FixWrite {
   return board.write(({ wallMs }) => {
-    const promoted = keep(board, agent, fix, { text: fix.text, global });
+    const promoted = promoteIfAsked(board, agent, fix, { text: fix.text, global });
     const isRevision = version.versionId !== fix.versionId;
     const stops = verdict === "rejected" && !isRevision;
     const judged = [version, ...(stops && fix.revision ? [fix.revision] : [])].filter((one) => !one[verdict]);
@@ -114,7 +115,7 @@ export function reviewFix(
         payload: { ...sourceOf(agent, wallMs), fixId: fix.id, versionId, verdict },
       });
     const isDeclined = verdict === "rejected" && isRevision;
-    return { ...written(board, fix.id), ...(isDeclined && { revision: { ...version, rejected: true } }) };
+    return { ...readBack(board, fix.id), ...(isDeclined && { revision: { ...version, rejected: true } }) };
   });
 }
 
@@ -123,10 +124,10 @@ export function storedText(board: Board, text: string): string {
 }
 
 /** Handles a text that the fix already has. Nothing changes, unless the draft asks to make the fix global. */
-function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Written {
+function promoteIfAsked(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): FixWrite {
   if (fix.global || !global) return { fix, changed: false };
   const { id: fixId, text, sighting: occurrence, versionId, authorId, change } = fix;
-  return write(
+  return writeVersion(
     board,
     agent,
     { fixId, parentId: null, text, global, sighting: occurrence, authorId, change },
@@ -134,22 +135,22 @@ function keep(board: Board, agent: Agent, fix: Fix, { global }: FixDraft): Writt
   );
 }
 
-function write(
+function writeVersion(
   board: Board,
   agent: Agent,
   content: Content,
   versionId = derivedId(20, content.fixId, content.parentId ?? "", content.text),
-): Written {
+): FixWrite {
   return board.write(({ wallMs }) => {
     emit(board, {
       kind: "fix",
       payload: { ...sourceOf(agent, wallMs), ...content, versionId, origin: "recorded" },
     });
-    return written(board, content.fixId);
+    return readBack(board, content.fixId);
   });
 }
 
-function written(board: Board, fixId: string): Written {
+function readBack(board: Board, fixId: string): FixWrite {
   const fix = fixById(board, fixId);
   if (!fix) throw new Error(`fix ${fixId} was written but is not on the board`);
   return { fix, changed: true };

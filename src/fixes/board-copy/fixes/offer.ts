@@ -4,7 +4,7 @@ import type { Settings } from "../../../core/settings/settings.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 
 /** A fix with at least this many failure votes, and less trust than this, is no longer offered. */
-const RETIRED = { failures: 3, trust: 0.35 };
+const FAILING = { failures: 3, trust: 0.35 };
 
 /**
  * docs/learning.md explains each state. A `quiet` fix is one that no other agent has needed yet: it is
@@ -16,7 +16,7 @@ export type Offers = (fix: Fix) => boolean;
 
 export function stateOf(fix: Fix, nowMs: number = Date.now()): FixState {
   if (fix.rejected) return "rejected";
-  if (fix.failures >= RETIRED.failures && fix.trust < RETIRED.trust) return "failing";
+  if (fix.failures >= FAILING.failures && fix.trust < FAILING.trust) return "failing";
   if (fix.approved) return "offered";
   if (fix.quietUntil && Date.parse(fix.quietUntil) < nowMs) return "expired";
   if (fix.change?.doubt === "tests_weakened" || fix.change?.doubt === "unsafe") return "flagged";

@@ -6,7 +6,7 @@ import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
  * Whether a new version must be approved before it replaces the current one: if that is approved, or is a
  * rejected change that a new text would bring back.
  */
-export const holdsRevisions = ({ approved, rejected, change }: Fix): boolean =>
+export const revisionsNeedApproval = ({ approved, rejected, change }: Fix): boolean =>
   approved || (rejected && change !== undefined);
 
 export const newestVersion = (fix: Fix): FixVersion => fix.revision ?? fix;

@@ -12,7 +12,7 @@ import { allFixes, fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { offering, stateOf } from "../../board-copy/fixes/offer.ts";
 import { FIX_CHARS_MAX, LIST_ROWS_MAX } from "../../limits.ts";
 import { bodyOf, fixView } from "../../views/fix-view.ts";
-import { type Entry, withoutNotes } from "../entry.ts";
+import { type ErrkbEntry, withoutNotes } from "../entry.ts";
 import { formatErrors } from "../format.ts";
 
 export const markdownExport = defineOperation({
@@ -21,9 +21,9 @@ export const markdownExport = defineOperation({
   input: z.object({}),
   async run(context: KnowledgeContext) {
     const { board, workspace, report } = context;
-    const reach = await context.synced();
-    const [failures, project] = [await failuresOf(context, reach), projectName(workspace)];
-    const entries: Entry[] = [];
+    const synced = await context.synced();
+    const [failures, project] = [await failuresOf(context, synced), projectName(workspace)];
+    const entries: ErrkbEntry[] = [];
     for (const [index, failure] of failures.entries()) {
       report.progress(`Exporting failures: ${index} of ${failures.length}`);
       // ERRORS.md has no field for trust or approval. Quiet and withheld fixes are left out, since an
@@ -33,7 +33,7 @@ export const markdownExport = defineOperation({
         .filter((fix) => stateOf(fix) === "offered");
       const unfixed = entryOf(failure, project);
       if (fixes.length === 0) entries.push(unfixed);
-      for (const fix of fixes) entries.push({ ...unfixed, ...(await fixPart(reach, failure, fix)) });
+      for (const fix of fixes) entries.push({ ...unfixed, ...(await fixPart(synced, failure, fix)) });
     }
     return { markdown: formatErrors(entries), exported: entries.length };
   },
@@ -52,7 +52,7 @@ async function failuresOf(
 ): Promise<KnownFailure[]> {
   const failures = await knowledge.failures({ projectId, limit: LIST_ROWS_MAX });
   if (failures.length === LIST_ROWS_MAX)
-    context.warn(`Of the failures without a fix, only those among the latest ${LIST_ROWS_MAX} are in it.`);
+    context.warn(`The export has a failure without a fix only if it is among the latest ${LIST_ROWS_MAX}.`);
   const missing = new Set(
     allFixes(context.board).map(({ sighting: occurrence }) => occurrence.failure.fingerprint),
   );
@@ -65,7 +65,7 @@ async function failuresOf(
 function entryOf(
   { headline, fingerprint, category, code, firstSeen, lastSeen, occurrences, excerpt }: KnownFailure,
   project: string,
-): Entry {
+): ErrkbEntry {
   const seen = { firstSeenMs: Date.parse(firstSeen), lastSeenMs: Date.parse(lastSeen), hits: occurrences };
   return {
     headline,
@@ -86,7 +86,7 @@ async function fixPart(
   { knowledge, projectId }: ProjectKnowledge,
   { fingerprint }: KnownFailure,
   fix: Fix,
-): Promise<Partial<Entry>> {
+): Promise<Partial<ErrkbEntry>> {
   const detail = fix.version > 1 ? await knowledge.failure({ projectId, fingerprint }) : null;
   const earlier =
     detail?.fixes.find((one) => one.fix.id === fix.id)?.earlier.toSorted((a, b) => a.version - b.version) ??

@@ -12,8 +12,8 @@ import { fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { recordFix, reviseFix, storedText } from "../../board-copy/fixes/fixes.ts";
 import { newestVersion } from "../../board-copy/fixes/revisions.ts";
 import { occurrenceOf } from "../../capture/occurrence.ts";
-import { type Entry, withNotes } from "../entry.ts";
-import { parseErrors, type ReadEntry } from "../parse.ts";
+import { type ErrkbEntry, withNotes } from "../entry.ts";
+import { type ParsedErrkbEntry, parseErrors } from "../parse.ts";
 import { exportedText } from "./export.ts";
 
 /** At most this many of an entry's hits are recorded as occurrences. */
@@ -21,22 +21,22 @@ const IMPORTED_HITS_MAX = 100;
 
 export const markdownImport = defineOperation({
   name: "markdown import",
-  summary: "Take in the failures and fixes of an ERRORS.md.",
+  summary: "Import the failures and fixes of an ERRORS.md.",
   input: z.object({ markdown: z.string("must be text") }),
   async run(context: KnowledgeContext, { markdown }) {
     const entries = parseErrors(markdown);
-    const reach = await context.synced();
+    const synced = await context.synced();
     let imported = 0;
     for (const { start, batch } of batchesOf(entries, PUSH_EVENTS_MAX)) {
       context.report.progress(`Importing entries: ${start} of ${entries.length}`);
-      imported += await importBatch(context, reach, batch);
+      imported += await importBatch(context, synced, batch);
     }
     const declined = entries.filter(({ status, versions, notes }) =>
       versions.length > 0 ? status === "wontfix" : notes,
     ).length;
     if (declined > 0)
       context.warn(
-        `Of ${plural(declined, "entry", "entries")} marked wontfix, or with notes but no fix, only the failure was taken.`,
+        `Of ${plural(declined, "entry", "entries")} marked wontfix, or with notes but no fix, only the failure was imported.`,
       );
     await context.synced();
     return { imported, unchanged: entries.length - imported };
@@ -46,12 +46,12 @@ export const markdownImport = defineOperation({
 /** Imports entries, and returns how many of them added a failure or a fix. */
 async function importBatch(
   context: Context,
-  reach: ProjectKnowledge,
-  entries: readonly ReadEntry[],
+  synced: ProjectKnowledge,
+  entries: readonly ParsedErrkbEntry[],
 ): Promise<number> {
-  const { knowledge, projectId } = reach;
+  const { knowledge, projectId } = synced;
   const analysed = entries.flatMap((entry) => {
-    const occurrence = sightingOf(context, entry);
+    const occurrence = occurrenceOfEntry(context, entry);
     if (!occurrence)
       context.warn(
         `The entry on line ${entry.line} was left out: neither its raw message nor its headline holds an error.`,
@@ -67,7 +67,7 @@ async function importBatch(
   let imported = 0;
   for (const { entry, occurrence, fingerprint } of analysed) {
     const isNew = !known.has(fingerprint) && addOccurrences(context, entry, occurrence);
-    const isFixed = entry.status !== "wontfix" && (await addFix(context, reach, entry, occurrence));
+    const isFixed = entry.status !== "wontfix" && (await addFix(context, synced, entry, occurrence));
     imported += Number(isNew || isFixed);
   }
   return imported;
@@ -77,12 +77,15 @@ async function importBatch(
  * Analyses the entry's raw message, or else its headline. The trigger is often the command, but may be prose
  * that makes the output look harmless, so each text is also tried without it.
  */
-function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): Occurrence | undefined {
-  const reports = [raw, headline]
+function occurrenceOfEntry(
+  { workspace }: Context,
+  { raw, headline, trigger }: ErrkbEntry,
+): Occurrence | undefined {
+  const results = [raw, headline]
     .filter(Boolean)
     .flatMap((output) => [{ output, command: trigger || undefined }, { output }]);
-  for (const report of reports) {
-    const occurrence = occurrenceOf(workspace, report);
+  for (const result of results) {
+    const occurrence = occurrenceOf(workspace, result);
     if (occurrence?.failure.signature) return { ...occurrence, platform: "" };
   }
   return undefined;
@@ -94,7 +97,7 @@ function sightingOf({ workspace }: Context, { raw, headline, trigger }: Entry): 
  */
 function addOccurrences(
   { board, agent }: Context,
-  { hits, firstSeenMs, lastSeenMs }: Entry,
+  { hits, firstSeenMs, lastSeenMs }: ErrkbEntry,
   occurrence: Occurrence,
 ): boolean {
   const times = Array.from({ length: Math.min(Math.max(hits, 1), IMPORTED_HITS_MAX) }, (_, index) =>
@@ -116,8 +119,8 @@ function addOccurrences(
  */
 async function addFix(
   context: Context,
-  reach: ProjectKnowledge,
-  { versions, notes }: Entry,
+  synced: ProjectKnowledge,
+  { versions, notes }: ErrkbEntry,
   occurrence: Occurrence,
 ): Promise<boolean> {
   const { board, agent } = context;
@@ -127,12 +130,12 @@ async function addFix(
   const [oldest, newest] = [texts[0], texts.at(-1)];
   if (oldest === undefined || newest === undefined) return false;
   const fixes = fixesFor(board, occurrence.failure.fingerprint);
-  if ((await allTexts(reach, fixes, occurrence)).includes(newest)) return false;
+  if ((await allTexts(synced, fixes, occurrence)).includes(newest)) return false;
 
   const draft = (text: string) => ({ text, global: false });
   return board.write(() => {
     const continued = fixes.find((fix) => !fix.global && texts.includes(fix.text));
-    let fix = continued ?? recordFix(board, agent, reach.projectId, occurrence, draft(oldest)).fix;
+    let fix = continued ?? recordFix(board, agent, synced.projectId, occurrence, draft(oldest)).fix;
     for (const text of texts.slice(texts.lastIndexOf(fix.text) + 1))
       fix = reviseFix(board, agent, fix, draft(text)).fix;
     return true;

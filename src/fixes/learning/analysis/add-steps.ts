@@ -9,12 +9,12 @@ import { CHANGE } from "../../limits.ts";
 import type { Effect } from "../commands/effects.ts";
 import { belongsInFix } from "../commands/effects.ts";
 import type { LineStep } from "../commands/line.ts";
-import type { Evidence } from "../commands/setup-evidence.ts";
+import type { SetupEvidence } from "../commands/setup-evidence.ts";
 import { evidenceFor, setupText } from "../commands/setup-evidence.ts";
-import { wordingOf } from "../commands/wording.ts";
+import { commandWordsOf } from "../commands/wording.ts";
 import type { Episode } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { Observer } from "./types.ts";
+import type { WorktreeProbe } from "./types.ts";
 
 /**
  * Adds the steps to the episode. If the line is a rerun, the steps that the failing line also had are
@@ -23,16 +23,16 @@ import type { Observer } from "./types.ts";
 export function withSteps(
   episode: Episode,
   steps: readonly LineStep[],
-  observer: Observer,
+  probe: WorktreeProbe,
   isRerun = true,
 ): Episode {
   const known = new Set(episode.runs.flatMap(({ keys, others }) => [...keys, ...(isRerun ? others : [])]));
-  const effective = steps.filter(({ effect, key }) => !IS_NO_CHANGE.includes(effect) && !known.has(key));
+  const effective = steps.filter(({ effect, key }) => !HARMLESS_EFFECTS.includes(effect) && !known.has(key));
   const changing = effective.filter(({ effect }) => belongsInFix(effect) || effect === "merges");
   const judged = changing.map((step) => ({
     step,
     text: setupText(step),
-    ...judge(episode, step, changing.length, observer),
+    ...evidenceOfStep(episode, step, changing.length, probe),
   }));
   const kept = judged.filter(({ step, reason }) => step.effect !== "merges" || reason === "named");
   const evidence = kept.flatMap(({ text, reason, makes, wrote }) =>
@@ -40,10 +40,10 @@ export function withSteps(
   );
   const merging = effective.findLast(({ effect }) => effect === "merges");
   return {
-    ...withDisturbances(episode, effective),
+    ...withSideEffects(episode, effective),
     commands: [...new Set([...episode.commands, ...kept.map(({ text }) => text)])].slice(-COMMANDS_KEPT_MAX),
     evidence: { ...episode.evidence, ...Object.fromEntries(evidence) },
-    merged: merging ? arrivalNamedBy(merging) : episode.merged,
+    merged: merging ? mergeSourceOf(merging) : episode.merged,
   };
 }
 
@@ -51,7 +51,7 @@ export function withSteps(
  * Records only that the steps may have changed the worktree. Called directly for a line that failed with
  * another error, whose steps may not have finished and so cannot be a fix.
  */
-export function withDisturbances(episode: Episode, steps: readonly LineStep[]): Episode {
+export function withSideEffects(episode: Episode, steps: readonly LineStep[]): Episode {
   const has = (...effects: Effect[]): boolean => steps.some(({ effect }) => effects.includes(effect));
   const known = episode.runs.flatMap(({ keys }) => keys);
   const mayEdit = has("edits", "unknown");
@@ -59,31 +59,31 @@ export function withDisturbances(episode: Episode, steps: readonly LineStep[]): 
     ...episode,
     isStirred:
       episode.isStirred ||
-      steps.some(({ effect, key }) => !IS_NO_CHANGE.includes(effect) && !known.includes(key)),
+      steps.some(({ effect, key }) => !HARMLESS_EFFECTS.includes(effect) && !known.includes(key)),
     isEdited: episode.isEdited || mayEdit,
     hasShellEdits: episode.hasShellEdits || mayEdit,
     isVoid: episode.isVoid || has("moves"),
   };
 }
 
-const IS_NO_CHANGE: readonly Effect[] = ["none", "stashes", "unstashes"];
+const HARMLESS_EFFECTS: readonly Effect[] = ["none", "stashes", "unstashes"];
 const COMMANDS_KEPT_MAX = 4 * CHANGE.commands;
 
-function judge(
+function evidenceOfStep(
   { sighting: { failure }, advice, runs }: Episode,
   step: LineStep,
   stepsOnLine: number,
-  observer: Observer,
-): { reason: Evidence | undefined; makes: string[]; wrote: string[] } {
+  probe: WorktreeProbe,
+): { reason: SetupEvidence | undefined; makes: string[]; wrote: string[] } {
   if (isNeverKept(step.text())) return { reason: undefined, makes: [], wrote: [] };
-  const { worktree } = observer;
+  const { worktree } = probe;
   const isTracked = (path: string): boolean =>
     path !== "" && worktree.isTracked(posix.join(step.folder ?? "..", path));
   const byWords = evidenceFor(
-    { ...step, args: wordingOf(step.line())?.args ?? step.args },
+    { ...step, args: commandWordsOf(step.line())?.args ?? step.args },
     { failure, advice, isTracked },
   );
-  const { files, made } = observer.written();
+  const { files, made } = probe.written();
   const missing = missingOf(failure);
   const expected = missing.flatMap(({ what, name }) =>
     what === "file" ? posix.join(runs[0]?.folder ?? "", name) : [],
@@ -106,8 +106,8 @@ function judge(
   };
 }
 
-function arrivalNamedBy(step: LineStep): Arrival {
-  const [subcommand, ...operands] = operandsOf(wordingOf(step.line())?.step ?? step);
+function mergeSourceOf(step: LineStep): Arrival {
+  const [subcommand, ...operands] = operandsOf(commandWordsOf(step.line())?.step ?? step);
   const source = subcommand === "pull" ? operands.slice(0, 2).join("/") : (operands[0] ?? "");
   return /^[0-9a-f]{7,40}$/.test(source) ? { commit: source } : { branch: source || undefined };
 }

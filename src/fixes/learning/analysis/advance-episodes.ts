@@ -24,20 +24,33 @@ import {
 } from "../episodes/episode.ts";
 import { failsOnCleanTree } from "../preexisting.ts";
 import type { Changes } from "../worktree.ts";
-import { withDisturbances, withSteps } from "./add-steps.ts";
-import type { OtherCommand } from "./changed-command.ts";
-import { otherCommandIn } from "./changed-command.ts";
-import { hasCuredByItself, hasEdits, mayHaveCured, outcomeOf, setupIn } from "./choose-fix.ts";
+import { withSideEffects, withSteps } from "./add-steps.ts";
+import type { ChangedCommand } from "./changed-command.ts";
+import { changedCommandIn } from "./changed-command.ts";
+import { hasEdits, isSetupEnough, mayHaveFixed, outcomeOf, setupFixOf } from "./choose-fix.ts";
 import { afterStash, whileStashed } from "./stashed-work.ts";
-import type { EndedCommand, Lesson, Observed, Observer, Outcome } from "./types.ts";
+import type {
+  EpisodeFinding,
+  EpisodeOutcome,
+  EpisodeUpdate,
+  FinishedCommand,
+  WorktreeProbe,
+} from "./types.ts";
 
 const RUNS_MAX = 5;
 
-const goesOn = (episode: Episode, ...lessons: Lesson[]): Observed => ({ episodes: [episode], lessons });
-const ends = (...lessons: Lesson[]): Observed => ({ episodes: [], lessons });
+const keepOpen = (episode: Episode, ...findings: EpisodeFinding[]): EpisodeUpdate => ({
+  episodes: [episode],
+  findings,
+});
+const close = (...findings: EpisodeFinding[]): EpisodeUpdate => ({ episodes: [], findings });
 
-export function observe(open: readonly Episode[], result: EndedCommand, given: Observer): Observed {
-  const observer = {
+export function advanceEpisodes(
+  open: readonly Episode[],
+  result: FinishedCommand,
+  given: WorktreeProbe,
+): EpisodeUpdate {
+  const probe = {
     ...given,
     changes: (episode: Episode) => (episode.isVoid ? undefined : given.changes(episode)),
   };
@@ -46,8 +59,8 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
     (episode) => episode.isStashed && !episode.isEdited && isBeingWorkedOn(episode),
   );
   const stash = stashStateOf(result.steps, wasStashed);
-  const outcomes = stash.during ? [whileStashed(current, result)] : afterCommand(current, result, observer);
-  const episodes = outcomes
+  const updates = stash.during ? [whileStashed(current, result)] : afterCommand(current, result, probe);
+  const episodes = updates
     .flatMap((outcome) => outcome.episodes)
     .map((episode) => afterStash(episode, result, stash));
   return {
@@ -56,22 +69,26 @@ export function observe(open: readonly Episode[], result: EndedCommand, given: O
     episodes: episodes
       .filter((one) => isBeingWorkedOn(one) || one.runs.some(({ doesWork }) => doesWork))
       .slice(-EPISODES_PER_AGENT_MAX),
-    lessons: outcomes.flatMap(({ lessons }) => lessons),
+    findings: updates.flatMap(({ findings }) => findings),
   };
 }
 
-function afterCommand(open: readonly Episode[], result: EndedCommand, observer: Observer): Observed[] {
+function afterCommand(
+  open: readonly Episode[],
+  result: FinishedCommand,
+  probe: WorktreeProbe,
+): EpisodeUpdate[] {
   const { occurrence, steps, output, advice, atMs } = result;
-  if (!occurrence) return open.map((episode) => afterPass(episode, result, observer));
+  if (!occurrence) return open.map((episode) => afterPass(episode, result, probe));
   const run = failingRunOf(steps, occurrence.failure, output);
   const same = open.find((episode) => isOfFailure(episode, occurrence.failure));
   const others = open
     .filter((episode) => episode !== same)
-    .map((episode) => afterOtherFailure(episode, same, { ...result, occurrence }, observer));
-  if (!run) return same ? [...others, goesOn(same)] : others;
+    .map((episode) => afterOtherFailure(episode, same, { ...result, occurrence }, probe));
+  if (!run) return same ? [...others, keepOpen(same)] : others;
   return [
     ...others,
-    same ? cameBack(same, run, result, observer) : goesOn(newEpisode(occurrence, advice, run, atMs)),
+    same ? afterSameFailure(same, run, result, probe) : keepOpen(newEpisode(occurrence, advice, run, atMs)),
   ];
 }
 
@@ -82,24 +99,25 @@ function afterCommand(open: readonly Episode[], result: EndedCommand, observer: 
 function afterOtherFailure(
   earlier: Episode,
   same: Episode | undefined,
-  result: EndedCommand & { occurrence: Occurrence },
-  observer: Observer,
-): Observed {
+  result: FinishedCommand & { occurrence: Occurrence },
+  probe: WorktreeProbe,
+): EpisodeUpdate {
   const { failure } = result.occurrence;
   const rerun = earlier.runs.map((run) => repeatingStep(result.steps, run)).find(Boolean);
   // The same command shows an older failure again, so this episode's failure only hid that one. There is
   // nothing to learn.
-  if (rerun && same && same.openedAtMs <= earlier.openedAtMs) return ends();
+  if (rerun && same && same.openedAtMs <= earlier.openedAtMs) return close();
 
-  const other = otherCommandIn(result, earlier);
+  const other = changedCommandIn(result, earlier);
   const step = other?.step ?? rerun;
-  if (!step) return goesOn(counted(withDisturbances(earlier, result.steps), result));
-  const episode = withSteps(earlier, stepsUpTo(result, step), observer);
-  const byCommand = other && afterOtherCommand(episode, other, result, observer);
+  if (!step) return keepOpen(countCommand(withSideEffects(earlier, result.steps), result));
+  const episode = withSteps(earlier, stepsUpTo(result, step), probe);
+  const byCommand = other && afterChangedCommand(episode, other, result, probe);
   if (byCommand) return byCommand;
-  if (!rerun) return goesOn(counted(episode, result));
+  if (!rerun) return keepOpen(countCommand(episode, result));
   return (
-    partlySetUp(episode, failure, result, observer) ?? replacedBy(episode, failure, result.atMs, observer)
+    afterPartialSetup(episode, failure, result, probe) ??
+    afterReplacedFailure(episode, failure, result.atMs, probe)
   );
 }
 
@@ -107,36 +125,41 @@ function afterOtherFailure(
  * Resolves the episode if a set-up step has removed some or all of its causes, although the command now fails
  * for other reasons.
  */
-function partlySetUp(
+function afterPartialSetup(
   episode: Episode,
   next: Failure,
-  result: EndedCommand,
-  observer: Observer,
-): Observed | undefined {
+  result: FinishedCommand,
+  probe: WorktreeProbe,
+): EpisodeUpdate | undefined {
   const { causes = [] } = episode.sighting.failure;
   const remaining = keysOf(next.causes);
   const gone = causes.filter(
     ({ key, broadKey = key }) => !remaining.includes(key) && !remaining.includes(broadKey),
   );
-  const cure = setupIn(episode, episode.commands);
-  if (!cure || episode.part || gone.length === 0 || remaining.length === 0) return undefined;
-  if (!hasCuredByItself(episode)) {
+  const draft = setupFixOf(episode, episode.commands);
+  if (!draft || episode.part || gone.length === 0 || remaining.length === 0) return undefined;
+  if (!isSetupEnough(episode)) {
     const hasGotFurther =
       next.category === "test" || next.category === "diagnostic" || gone.length < causes.length;
-    const changes = hasGotFurther ? observer.changes(episode) : undefined;
+    const changes = hasGotFurther ? probe.changes(episode) : undefined;
     if (!changes || changes.arrival || hasEdits(episode, changes)) return undefined;
   }
-  return ends(overcome(episode, result, { work: workOf(episode, []), cure }, gone));
+  return close(resolvedFinding(episode, result, { work: workOf(episode, []), cure: draft }, gone));
 }
 
 /**
  * Handles a command that now fails in another way. The work so far is saved in `part`, and becomes this
  * failure's fix only once the command passes.
  */
-function replacedBy(episode: Episode, next: Failure, atMs: number, observer: Observer): Observed {
-  if (episode.part) return goesOn({ ...episode, failedAtMs: atMs });
-  const changes = observer.changes(episode);
-  if (!changes || changes.arrival || isUnchanged(episode, changes.files)) return ends();
+function afterReplacedFailure(
+  episode: Episode,
+  next: Failure,
+  atMs: number,
+  probe: WorktreeProbe,
+): EpisodeUpdate {
+  if (episode.part) return keepOpen({ ...episode, failedAtMs: atMs });
+  const changes = probe.changes(episode);
+  if (!changes || changes.arrival || isUnchanged(episode, changes.files)) return close();
   const { files, leftovers } = changes;
   const part = {
     files,
@@ -144,13 +167,18 @@ function replacedBy(episode: Episode, next: Failure, atMs: number, observer: Obs
     atMs,
     mayBeBroken: mayBeCausedBy(files, episode.sighting.failure, next),
   };
-  return goesOn({ ...episode, part, failedAtMs: atMs, leftovers });
+  return keepOpen({ ...episode, part, failedAtMs: atMs, leftovers });
 }
 
-function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, observer: Observer): Observed {
+function afterSameFailure(
+  earlier: Episode,
+  run: FailingRun,
+  result: FinishedCommand,
+  probe: WorktreeProbe,
+): EpisodeUpdate {
   const step = repeatingStep(result.steps, run);
-  const episode = withSteps(earlier, stepsUpTo(result, step), observer);
-  const changes = run.doesWork ? observer.changes(episode) : undefined;
+  const episode = withSteps(earlier, stepsUpTo(result, step), probe);
+  const changes = run.doesWork ? probe.changes(episode) : undefined;
   const runs = [...episode.runs.filter(({ keys }) => keys.join() !== run.keys.join()), run].slice(-RUNS_MAX);
   // The worktree cannot be compared with the baseline, or commits have come in. The command is known to fail
   // in the present state, so the episode restarts from here.
@@ -161,7 +189,7 @@ function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, obser
       shown: episode.shown,
       considered: episode.considered,
     };
-    return goesOn(afresh, { kind: "came_back", episode, work: workOf(episode, []), step });
+    return keepOpen(afresh, { kind: "came_back", episode, work: workOf(episode, []), step });
   }
 
   const isAsBefore = episode.runs.some(
@@ -183,7 +211,7 @@ function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, obser
     failedAtMs: result.atMs,
     tries: episode.tries + Number(!isRetry),
   };
-  return goesOn(
+  return keepOpen(
     next,
     isRetry
       ? { kind: "retried", episode, passed: false }
@@ -192,58 +220,58 @@ function cameBack(earlier: Episode, run: FailingRun, result: EndedCommand, obser
   );
 }
 
-function afterPass(earlier: Episode, result: EndedCommand, observer: Observer): Observed {
+function afterPass(earlier: Episode, result: FinishedCommand, probe: WorktreeProbe): EpisodeUpdate {
   const [pass] = earlier.runs.flatMap((run) => {
     const step = passingStep(result, run, earlier.sighting.failure);
     return step ? { run, step } : [];
   });
-  const other = otherCommandIn(result, earlier);
+  const other = changedCommandIn(result, earlier);
   if (!pass) {
     const byCommand =
       other &&
-      afterOtherCommand(withSteps(earlier, stepsUpTo(result, other.step), observer), other, result, observer);
-    return byCommand ?? goesOn(counted(withSteps(earlier, result.steps, observer, false), result));
+      afterChangedCommand(withSteps(earlier, stepsUpTo(result, other.step), probe), other, result, probe);
+    return byCommand ?? keepOpen(countCommand(withSteps(earlier, result.steps, probe, false), result));
   }
 
-  const episode = withSteps(earlier, stepsUpTo(result, pass.step), observer);
+  const episode = withSteps(earlier, stepsUpTo(result, pass.step), probe);
   const command = other?.isProven ? other : undefined;
-  const outcome = outcomeOf(episode, { isRerun: true, command }, observer) ?? { work: workOf(episode, []) };
-  const over = { ...overcome(episode, result, outcome), step: pass.step };
+  const outcome = outcomeOf(episode, { isRerun: true, command }, probe) ?? { work: workOf(episode, []) };
+  const resolved = { ...resolvedFinding(episode, result, outcome), step: pass.step };
   // Only the very same command can prove a failure flaky. A test that passes alone may still fail every time
   // in the whole suite.
   const isAsBefore =
     pass.run.doesWork && pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
-  const changes = isAsBefore && !outcome.cure ? observer.changes(episode) : undefined;
+  const changes = isAsBefore && !outcome.cure ? probe.changes(episode) : undefined;
   return changes && isPlainRetry(episode, changes)
-    ? ends({ kind: "retried", episode, passed: true }, over)
-    : ends(over);
+    ? close({ kind: "retried", episode, passed: true }, resolved)
+    : close(resolved);
 }
 
-function afterOtherCommand(
+function afterChangedCommand(
   episode: Episode,
-  command: OtherCommand,
-  result: EndedCommand,
-  observer: Observer,
-): Observed | undefined {
-  const outcome = outcomeOf(episode, { isRerun: false, command }, observer);
+  command: ChangedCommand,
+  result: FinishedCommand,
+  probe: WorktreeProbe,
+): EpisodeUpdate | undefined {
+  const outcome = outcomeOf(episode, { isRerun: false, command }, probe);
   if (!outcome) return undefined;
-  if (command.isProven) return ends({ ...overcome(episode, result, outcome), step: command.step });
-  if (outcome.cure !== command.cure) return undefined;
-  return goesOn(counted(withSteps(episode, result.steps, observer, false), result), {
+  if (command.isProven) return close({ ...resolvedFinding(episode, result, outcome), step: command.step });
+  if (outcome.cure !== command.draft) return undefined;
+  return keepOpen(countCommand(withSteps(episode, result.steps, probe, false), result), {
     kind: "unproven",
     episode,
-    cure: command.cure,
+    draft: command.draft,
   });
 }
 
-function overcome(
+function resolvedFinding(
   episode: Episode,
-  { atMs }: EndedCommand,
-  outcome: Outcome,
+  { atMs }: FinishedCommand,
+  outcome: EpisodeOutcome,
   gone = episode.sighting.failure.causes ?? [],
-): Lesson & { kind: "resolved" } {
+): EpisodeFinding & { kind: "resolved" } {
   const tookMs = Math.max(0, (episode.part?.atMs ?? atMs) - episode.openedAtMs);
-  const causes = gone.filter((cause) => mayHaveCured(episode, outcome.cure, cause));
+  const causes = gone.filter((cause) => mayHaveFixed(episode, outcome.cure, cause));
   return { kind: "resolved", episode, causes, tookMs, ...outcome };
 }
 
@@ -253,11 +281,11 @@ function isPlainRetry(episode: Episode, changes: Changes): boolean {
 }
 
 /** The steps before `step`, and `step` itself if it fixes as it checks, as `eslint --fix` does. */
-function stepsUpTo({ steps }: EndedCommand, step: LineStep | undefined): LineStep[] {
+function stepsUpTo({ steps }: FinishedCommand, step: LineStep | undefined): LineStep[] {
   return step ? steps.slice(0, steps.indexOf(step) + Number(isFixer(step))) : [];
 }
 
-function counted(episode: Episode, { steps }: EndedCommand): Episode {
+function countCommand(episode: Episode, { steps }: FinishedCommand): Episode {
   const counts = steps.some(({ doesWork }) => doesWork) || !episode.runs.some(({ doesWork }) => doesWork);
   return { ...episode, commandsSince: episode.commandsSince + Number(counts) };
 }

@@ -6,24 +6,24 @@ import { roleOf, searches } from "../../../fingerprint/classification/programs.t
 import { refusedStep, refusedWords } from "../../../fingerprint/classification/refusals.ts";
 import type { Step } from "../../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { Cure } from "../changes/change-draft.ts";
-import { commandOf } from "../changes/change-draft.ts";
-import type { CommandRemedy } from "../commands/command-fix.ts";
-import { remedyOf } from "../commands/command-fix.ts";
+import type { ChangeDraft } from "../changes/change-draft.ts";
+import { commandDraft } from "../changes/change-draft.ts";
+import type { CommandFix } from "../commands/command-fix.ts";
+import { commandFixOf } from "../commands/command-fix.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
 import { pipeAfter } from "../commands/failing-run.ts";
 import type { LineStep } from "../commands/line.ts";
 import { hasPassed } from "../commands/rerun.ts";
 import { evidenceFor } from "../commands/setup-evidence.ts";
-import { wordingOf } from "../commands/wording.ts";
+import { commandWordsOf } from "../commands/wording.ts";
 import type { Episode } from "../episodes/episode.ts";
-import { COMMANDS_WATCHED } from "../limits.ts";
+import { COMMANDS_COMPARED_MAX } from "../limits.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { EndedCommand } from "./types.ts";
+import type { FinishedCommand } from "./types.ts";
 
-export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isProven"> {
+export interface ChangedCommand extends Pick<CommandFix, "answersError" | "isProven"> {
   step: LineStep;
-  cure: Cure;
+  draft: ChangeDraft;
 }
 
 /**
@@ -32,11 +32,11 @@ export interface OtherCommand extends Pick<CommandRemedy, "answersError" | "isPr
  */
 const STEPS_COMPARED_MAX = 100;
 
-export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCommand | undefined {
+export function changedCommandIn(result: FinishedCommand, episode: Episode): ChangedCommand | undefined {
   const run = episode.runs.at(-1);
-  if (!run || episode.commandsSince >= COMMANDS_WATCHED) return undefined;
+  if (!run || episode.commandsSince >= COMMANDS_COMPARED_MAX) return undefined;
   const { failure } = episode.sighting;
-  const failedSteps = run.lines.flatMap((line) => wordingOf(line) ?? []);
+  const failedSteps = run.lines.flatMap((line) => commandWordsOf(line) ?? []);
   const setsUp = (step: Step): boolean =>
     evidenceFor(step, { failure, advice: episode.advice, isTracked: () => false }) !== undefined;
   // An install or a build prepares for the failed command and does not replace it, unless the failed command
@@ -56,17 +56,23 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
     episode.commandsSince === 0 ? candidates.find(({ doesWork }) => doesWork === run.doesWork) : undefined;
 
   const found = candidates.flatMap((step) => {
-    const worked = wordingOf(step.line());
+    const worked = commandWordsOf(step.line());
     return failedSteps.flatMap((failed) => {
       const places = { failedIn: run.folder, workedIn: step.folder ?? "" };
-      const remedy = worked && remedyOf({ failure, failed, worked, ...places, isNext: step === next });
+      const commandFix =
+        worked && commandFixOf({ failure, failed, worked, ...places, isNext: step === next });
       // If several steps of the failing line may have failed, a fix counts only if it addresses what the
       // error names.
-      if (!remedy || (failedSteps.length > 1 && !remedy.answersError) || isNeverKept(remedy.after)) return [];
-      const { answersError, isProven } = remedy;
+      if (
+        !commandFix ||
+        (failedSteps.length > 1 && !commandFix.answersError) ||
+        isNeverKept(commandFix.after)
+      )
+        return [];
+      const { answersError, isProven } = commandFix;
       return {
         step,
-        cure: commandOf(remedy, worked.all.join(" "), failed.all.join(" ")),
+        draft: commandDraft(commandFix, worked.all.join(" "), failed.all.join(" ")),
         answersError,
         isProven,
       };
@@ -75,7 +81,7 @@ export function otherCommandIn(result: EndedCommand, episode: Episode): OtherCom
   return found.find(({ isProven }) => isProven) ?? found[0];
 }
 
-function hasGotPast(result: EndedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
+function hasGotPast(result: FinishedCommand, step: LineStep, run: FailingRun, failure: Failure): boolean {
   const { steps, occurrence, output, exitCode } = result;
   if (occurrence) return hasGotFurther(step, run, failure, occurrence.failure) && !refusedStep(steps, output);
   // The exit code is 0 but the error is still printed, as under `make -i`.

@@ -5,25 +5,25 @@ import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../../fingerprint/types.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
-import type { Cure, Work } from "../changes/change-draft.ts";
-import { commitOf, isNothing, patchOf, setupOf } from "../changes/change-draft.ts";
+import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
+import { commitDraft, isEmptyWork, patchDraft, setupDraft } from "../changes/change-draft.ts";
 import type { FileChange } from "../changes/file-change.ts";
 import { ownChangeOf } from "../changes/own-change.ts";
-import { filesThatCure, isPointedTo } from "../changes/relevant-files.ts";
-import type { Evidence } from "../commands/setup-evidence.ts";
+import { isPointedTo, relevantFiles } from "../changes/relevant-files.ts";
+import type { SetupEvidence } from "../commands/setup-evidence.ts";
 import { isStrong } from "../commands/setup-evidence.ts";
 import type { Episode } from "../episodes/episode.ts";
-import { freshEdits, solutionOf, workOf } from "../episodes/episode.ts";
+import { freshEdits, separateDeadEnds, workOf } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
 import type { Changes } from "../worktree.ts";
-import type { OtherCommand } from "./changed-command.ts";
-import type { Observer, Outcome } from "./types.ts";
+import type { ChangedCommand } from "./changed-command.ts";
+import type { EpisodeOutcome, WorktreeProbe } from "./types.ts";
 
-export interface Overcome {
+export interface HowItPassed {
   /** True if the failed command itself has passed. */
   isRerun: boolean;
   /** Set if the agent got past the error by running the command in another way. */
-  command?: OtherCommand;
+  command?: ChangedCommand;
 }
 
 /**
@@ -32,17 +32,17 @@ export interface Overcome {
  */
 export function outcomeOf(
   episode: Episode,
-  { isRerun, command }: Overcome,
-  observer: Observer,
-): Outcome | undefined {
-  const remedy = command?.cure;
+  { isRerun, command }: HowItPassed,
+  probe: WorktreeProbe,
+): EpisodeOutcome | undefined {
+  const commandFix = command?.draft;
   const ranOnly = workOf(episode, []);
-  const setup = setupIn(episode, episode.commands);
-  if (command?.answersError && !setup) return { work: ranOnly, cure: remedy };
-  if (!episode.runs.some(({ doesWork }) => doesWork)) return { work: ranOnly, cure: remedy };
-  if (setup && hasCuredByItself(episode)) return { work: ranOnly, cure: setup };
+  const setup = setupFixOf(episode, episode.commands);
+  if (command?.answersError && !setup) return { work: ranOnly, cure: commandFix };
+  if (!episode.runs.some(({ doesWork }) => doesWork)) return { work: ranOnly, cure: commandFix };
+  if (setup && isSetupEnough(episode)) return { work: ranOnly, cure: setup };
 
-  const changes = observer.changes(episode);
+  const changes = probe.changes(episode);
   const isMissing = missingOf(episode.sighting.failure).length > 0;
   if (!changes) return isRerun || setup ? { work: ranOnly, cure: isMissing ? setup : undefined } : undefined;
   const { base, arrival } = changes;
@@ -55,27 +55,27 @@ export function outcomeOf(
       work: ranOnly,
       base,
       hasMerged: true,
-      cure: isEdited ? undefined : curedByCommits(episode, arrival),
+      cure: isEdited ? undefined : commitFixOf(episode, arrival),
     };
-  const { work, deadEnds } = solutionOf(episode, changes.files);
-  if (!isEdited) return { work, base, ...withoutEdits(episode, work, remedy) };
+  const { work, deadEnds } = separateDeadEnds(episode, changes.files);
+  if (!isEdited) return { work, base, ...fixWithoutEdits(episode, work, commandFix) };
   if (!isRerun) return undefined;
   return {
     work,
     base,
-    cure: withEdits(
+    cure: fixWithEdits(
       episode,
-      { ...work, commands: [...work.commands, ...(remedy?.commands ?? [])] },
+      { ...work, commands: [...work.commands, ...(commandFix?.commands ?? [])] },
       deadEnds,
       changes,
-      remedy,
+      commandFix,
     ),
   };
 }
 
 /** A set-up fix made of those commands that have evidence. Undefined if none has. */
-export function setupIn(episode: Episode, commands: readonly string[]): Cure | undefined {
-  const reasonFor = (command: string): Evidence | undefined => episode.evidence[command]?.reason;
+export function setupFixOf(episode: Episode, commands: readonly string[]): ChangeDraft | undefined {
+  const reasonFor = (command: string): SetupEvidence | undefined => episode.evidence[command]?.reason;
   const isAlone = commands.length === 1;
   const isCertain = commands.some((command) => isStrong(reasonFor(command)));
   const kept = commands.filter((command) => {
@@ -84,17 +84,17 @@ export function setupIn(episode: Episode, commands: readonly string[]): Cure | u
     // If the agent also edited files, `touch` alone may not be the fix: the content written to the new file
     // may have mattered.
     if (episode.isEdited && /(?:^|&& )touch /.test(command)) return false;
-    return isHabit(episode, command) ? !isCertain : reason !== undefined;
+    return isRoutineStep(episode, command) ? !isCertain : reason !== undefined;
   });
   const makes = new Set(kept.flatMap((command) => episode.evidence[command]?.makes ?? []));
-  return kept.length > 0 ? setupOf(kept.slice(-CHANGE.commands), [...makes]) : undefined;
+  return kept.length > 0 ? setupDraft(kept.slice(-CHANGE.commands), [...makes]) : undefined;
 }
 
 /**
  * Whether a set-up step explains the pass whatever else was edited: it created what was missing, or git
  * itself advised it.
  */
-export function hasCuredByItself({ commands, evidence, sighting: { failure } }: Episode): boolean {
+export function isSetupEnough({ commands, evidence, sighting: { failure } }: Episode): boolean {
   return commands.some((command) => {
     const reason = evidence[command]?.reason;
     return (
@@ -107,9 +107,13 @@ export function hasCuredByItself({ commands, evidence, sighting: { failure } }: 
  * Whether this fix can explain that a cause has gone. An install or a build sets no variable, so if a
  * "missing variable" error is gone after one, the code that needs it was just not reached.
  */
-export function mayHaveCured({ evidence }: Episode, cure: Cure | undefined, { missing }: Cause): boolean {
-  if (cure?.kind !== "setup" || missing?.what !== "variable") return true;
-  return cure.commands.some((command) => !["installs", "builds"].includes(evidence[command]?.reason ?? ""));
+export function mayHaveFixed(
+  { evidence }: Episode,
+  draft: ChangeDraft | undefined,
+  { missing }: Cause,
+): boolean {
+  if (draft?.kind !== "setup" || missing?.what !== "variable") return true;
+  return draft.commands.some((command) => !["installs", "builds"].includes(evidence[command]?.reason ?? ""));
 }
 
 /** Whether any file was changed or changed back since the command last failed. */
@@ -120,48 +124,53 @@ export function hasEdits(episode: Episode, { files }: Changes): boolean {
   return isUndone || freshEdits(episode, files).length > 0;
 }
 
-function withoutEdits(
+function fixWithoutEdits(
   episode: Episode,
-  work: Work,
-  remedy: Cure | undefined,
-): Pick<Outcome, "cure" | "unproven"> {
-  const setup = setupIn(episode, work.commands);
-  if (setup || remedy)
+  work: AgentWork,
+  commandFix: ChangeDraft | undefined,
+): Pick<EpisodeOutcome, "cure" | "unproven"> {
+  const setup = setupFixOf(episode, work.commands);
+  if (setup || commandFix)
     return {
-      cure: remedy && setup?.commands.every((one) => isHabit(episode, one)) !== false ? remedy : setup,
+      cure:
+        commandFix && setup?.commands.every((one) => isRoutineStep(episode, one)) !== false
+          ? commandFix
+          : setup,
     };
   return {
-    unproven: work.commands.filter((command) => !isNeverKept(command)).map((command) => setupOf([command])),
+    unproven: work.commands
+      .filter((command) => !isNeverKept(command))
+      .map((command) => setupDraft([command])),
   };
 }
 
-function withEdits(
+function fixWithEdits(
   episode: Episode,
-  work: Work,
-  deadEnds: readonly Work[],
+  work: AgentWork,
+  deadEnds: readonly AgentWork[],
   changes: Changes,
-  remedy: Cure | undefined,
-): Cure | undefined {
+  commandFix: ChangeDraft | undefined,
+): ChangeDraft | undefined {
   const { failure } = episode.sighting;
   const isKept = (command: string): boolean =>
-    remedy?.commands.includes(command) ||
+    commandFix?.commands.includes(command) ||
     ["made", "named", "installs"].includes(episode.evidence[command]?.reason ?? "");
   const commands = work.commands.filter(isKept);
   const isSetUp =
     missingOf(failure).length > 0 || commands.some((one) => isStrong(episode.evidence[one]?.reason));
-  const setup = isSetUp ? setupIn(episode, work.commands) : undefined;
+  const setup = isSetUp ? setupFixOf(episode, work.commands) : undefined;
   if (setup && !work.files.some((file) => isPointedTo(file, failure))) return setup;
 
-  const files = filesThatCure(work.files, failure);
+  const files = relevantFiles(work.files, failure);
   if (files.length === 0) return undefined;
   const wasTried = (file: FileChange): boolean =>
     isPointedTo(file, failure) || files.some(({ path }) => path === file.path);
   const tried = deadEnds
     .map((deadEnd) => ({ files: deadEnd.files.filter(wasTried), commands: deadEnd.commands.filter(isKept) }))
-    .filter((deadEnd) => !isNothing(deadEnd));
+    .filter((deadEnd) => !isEmptyWork(deadEnd));
   const ownChange = episode.isPreexisting ? [] : ownChangeOf(changes.ownChanges?.() ?? [], files, failure);
   return {
-    ...patchOf({ files, commands }, work, tried),
+    ...patchDraft({ files, commands }, work, tried),
     ownChange: ownChange.length > 0 ? ownChange : undefined,
     hasUnseen:
       (work.commands.length === 0 && !episode.part && changes.ignoredChanges?.() === "files") || undefined,
@@ -172,23 +181,23 @@ function withEdits(
  * A commit fix for a failure that a merge has ended. Errors of git itself get none, since they are about the
  * state of a branch and not about its code.
  */
-function curedByCommits(episode: Episode, arrival: Arrival): Cure | undefined {
+function commitFixOf(episode: Episode, arrival: Arrival): ChangeDraft | undefined {
   const { tool, category } = episode.sighting.failure;
   const named = {
     ...arrival,
     branch: arrival.branch ?? episode.merged?.branch,
     commit: arrival.commit ?? episode.merged?.commit,
   };
-  const setup = setupIn(
+  const setup = setupFixOf(
     episode,
-    episode.commands.filter((command) => !isHabit(episode, command)),
+    episode.commands.filter((command) => !isRoutineStep(episode, command)),
   );
   // If a set-up step ran as well as the merge, it is unknown which of the two was needed.
   if (setup || (tool === "git" && category === "general")) return undefined;
-  return named.commit || named.branch ? commitOf(named) : undefined;
+  return named.commit || named.branch ? commitDraft(named) : undefined;
 }
 
 /** Whether a command is a build or a formatter, which agents run after any edit. */
-function isHabit({ evidence }: Episode, command: string): boolean {
+function isRoutineStep({ evidence }: Episode, command: string): boolean {
   return evidence[command]?.reason === "builds" || evidence[command]?.reason === "mends";
 }

@@ -4,13 +4,16 @@ import { sharesCause } from "../../../fingerprint/causes/keys.ts";
 import { runsTests } from "../commands/effects.ts";
 import type { StashState } from "../commands/stash.ts";
 import type { Episode } from "../episodes/episode.ts";
-import type { EndedCommand, Observed } from "./types.ts";
+import type { EpisodeUpdate, FinishedCommand } from "./types.ts";
 
 /**
  * Handles a command that ran while the agent's work was stashed. Its result is no fix and no dead end, but a
  * failure of tests or of a compiler is recorded as pre-existing.
  */
-export function whileStashed(open: readonly Episode[], { occurrence, steps }: EndedCommand): Observed {
+export function whileStashed(
+  open: readonly Episode[],
+  { occurrence, steps }: FinishedCommand,
+): EpisodeUpdate {
   const failure = occurrence?.failure;
   const isOfCode =
     failure && (failure.category === "test" || failure.category === "diagnostic" || steps.some(runsTests));
@@ -19,10 +22,14 @@ export function whileStashed(open: readonly Episode[], { occurrence, steps }: En
     commandsSince: episode.commandsSince + Number(episode.isStashed === true),
     isPreexisting: episode.isPreexisting || (isOfCode && sharesCause(episode.sighting.failure, failure)),
   }));
-  return { episodes, lessons: isOfCode ? [{ kind: "preexisting", failure }] : [] };
+  return { episodes, findings: isOfCode ? [{ kind: "preexisting", failure }] : [] };
 }
 
-export function afterStash(episode: Episode, { steps, atMs }: EndedCommand, { after }: StashState): Episode {
+export function afterStash(
+  episode: Episode,
+  { steps, atMs }: FinishedCommand,
+  { after }: StashState,
+): Episode {
   const [stashes, unstashes] = ["stashes", "unstashes"].map((effect) =>
     steps.some((step) => step.effect === effect),
   );

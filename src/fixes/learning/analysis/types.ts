@@ -1,13 +1,13 @@
 // What goes into the analysis of one command (see advance-episodes.ts), and what comes out of it.
 import type { Cause, Failure } from "../../../fingerprint/types.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
-import type { Cure, Work } from "../changes/change-draft.ts";
+import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
 import type { LineStep } from "../commands/line.ts";
-import type { Ended } from "../commands/rerun.ts";
+import type { FinishedLine } from "../commands/rerun.ts";
 import type { Episode } from "../episodes/episode.ts";
 import type { Changes, Worktree, Written } from "../worktree.ts";
 
-export interface EndedCommand extends Ended {
+export interface FinishedCommand extends FinishedLine {
   /** Set if the command failed. */
   occurrence: Occurrence | undefined;
   /** The end of a failure's output, cleaned and redacted. */
@@ -16,7 +16,7 @@ export interface EndedCommand extends Ended {
 }
 
 /** The questions about the worktree that the analysis of one command may ask. */
-export interface Observer {
+export interface WorktreeProbe {
   worktree: Pick<Worktree, "has" | "isTracked">;
   /**
    * How the worktree differs from the episode's baseline. Undefined if that cannot be known, as after a
@@ -31,32 +31,38 @@ export interface Observer {
  * What a command has shown about a failure. "retried" is a rerun with nothing changed, "came_back" is the
  * same failure after a change, and "unproven" is a command fix that a second session must confirm.
  */
-export type Lesson =
+export type EpisodeFinding =
   | { kind: "retried"; episode: Episode; passed: boolean }
-  | { kind: "came_back"; episode: Episode; work: Work; step: LineStep | undefined }
+  | { kind: "came_back"; episode: Episode; work: AgentWork; step: LineStep | undefined }
   /**
    * The agent got past the failure. `causes` are those that are gone. Without a `draft` there is no new fix
    * to learn.
    */
-  | ({ kind: "resolved"; episode: Episode; causes: Cause[]; tookMs: number; step?: LineStep } & Outcome)
-  | { kind: "unproven"; episode: Episode; cure: Cure }
+  | ({
+      kind: "resolved";
+      episode: Episode;
+      causes: Cause[];
+      tookMs: number;
+      step?: LineStep;
+    } & EpisodeOutcome)
+  | { kind: "unproven"; episode: Episode; draft: ChangeDraft }
   /** The failure happened while the agent's work was stashed or reverted. */
   | { kind: "preexisting"; failure: Failure };
 
 /** The episodes that stay open after a command, and what that command has shown. */
-export interface Observed {
+export interface EpisodeUpdate {
   episodes: Episode[];
-  lessons: Lesson[];
+  findings: EpisodeFinding[];
 }
 
 /** What an agent did to get past a failure, and the fix that can be learned from it. */
-export interface Outcome {
+export interface EpisodeOutcome {
   /** Everything that the agent did. Known fixes get their votes by comparison with it. */
-  work: Work;
+  work: AgentWork;
   /** The fix to learn, if one was found. */
-  cure?: Cure;
+  cure?: ChangeDraft;
   /** Set-up steps without evidence. Each becomes a fix once a second session takes the same step. */
-  unproven?: Cure[];
+  unproven?: ChangeDraft[];
   /** The commit that the worktree was on at the failure. */
   base?: string;
   /** True if a merge, rebase, pull or cherry-pick has brought in commits since the failure. */

@@ -4,26 +4,27 @@
 import { clip } from "../../../core/text/text.ts";
 import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
-import type { CommandRemedy } from "../commands/command-fix.ts";
+import type { CommandFix } from "../commands/command-fix.ts";
 import { DEAD_ENDS } from "../limits.ts";
 import { isUnsafe } from "../unsafe.ts";
-import { diffOf, type FileChange, isChangedLine, marksOf } from "./file-change.ts";
+import { diffOf, type FileChange, isChangedLine, lineHashesOf } from "./file-change.ts";
 import { weakensTests } from "./weakened-tests.ts";
 
 /** The files that an agent changed and the commands that it ran. */
-export interface Work {
+export interface AgentWork {
   files: FileChange[];
   commands: string[];
 }
 
 /** A `Change` that still lacks the time that it took and the commit that it was made on. */
-export type Cure = Omit<Change, "tookMs" | "base">;
+export type ChangeDraft = Omit<Change, "tookMs" | "base">;
 
-const NO_CURE = { files: [], commands: [], marks: [], deadEnds: [] };
+const EMPTY_CHANGE = { files: [], commands: [], marks: [], deadEnds: [] };
 
-export const isNothing = ({ files, commands }: Work): boolean => files.length === 0 && commands.length === 0;
+export const isEmptyWork = ({ files, commands }: AgentWork): boolean =>
+  files.length === 0 && commands.length === 0;
 
-export function isTooLarge({ files }: Pick<Work, "files">): boolean {
+export function isTooLarge({ files }: Pick<AgentWork, "files">): boolean {
   const written = files.filter((file) => file.lines.length > 0 || file.isTooLarge);
   return (
     written.length > CHANGE.files ||
@@ -37,46 +38,50 @@ export function isTooLarge({ files }: Pick<Work, "files">): boolean {
  * Builds a patch from `relevant`, the part of the agent's work that is tied to the failure. `all` is the
  * whole work: its other files are only named, and all of it is checked for weakened tests.
  */
-export function patchOf(cure: Work, all: Work, deadEnds: readonly Work[]): Cure {
+export function patchDraft(relevant: AgentWork, all: AgentWork, deadEnds: readonly AgentWork[]): ChangeDraft {
   const weakened = weakensTests(all.files) ? ("tests_weakened" as const) : undefined;
-  const handedOn = new Set(pathsOf(cure));
-  const others = pathsOf({ files: all.files.filter(({ path }) => !handedOn.has(path)) });
+  const relevantPaths = new Set(pathsOf(relevant));
+  const others = pathsOf({ files: all.files.filter(({ path }) => !relevantPaths.has(path)) });
   const common = { kind: "patch" as const, otherFiles: others.length > 0 ? others : undefined };
-  if (isTooLarge(cure))
-    return { ...common, ...NO_CURE, files: pathsOf(cure), doubt: weakened ?? "too_large" };
+  if (isTooLarge(relevant))
+    return { ...common, ...EMPTY_CHANGE, files: pathsOf(relevant), doubt: weakened ?? "too_large" };
   return {
     ...common,
-    ...attemptOf(cure, CHANGE.diffChars),
-    marks: marksOf(cure.files),
+    ...attemptOf(relevant, CHANGE.diffChars),
+    marks: lineHashesOf(relevant.files),
     deadEnds: deadEnds.slice(-DEAD_ENDS.kept).map((deadEnd) => attemptOf(deadEnd, DEAD_ENDS.diffChars)),
-    doubt: weakened ?? (isUnsafe(cure.commands, cure.files) ? "unsafe" : undefined),
+    doubt: weakened ?? (isUnsafe(relevant.commands, relevant.files) ? "unsafe" : undefined),
   };
 }
 
-export function setupOf(commands: string[], makes: string[] = []): Cure {
+export function setupDraft(commands: string[], makes: string[] = []): ChangeDraft {
   const doubt = isUnsafe(commands, []) ? "unsafe" : undefined;
-  return { ...NO_CURE, kind: "setup", commands, makes: makes.length > 0 ? makes : undefined, doubt };
+  return { ...EMPTY_CHANGE, kind: "setup", commands, makes: makes.length > 0 ? makes : undefined, doubt };
 }
 
 /**
  * Builds a command fix. `line` is the whole command that worked. The fix is flagged as unsafe only if the
  * failed command was not unsafe already.
  */
-export function commandOf({ difference, after }: CommandRemedy, line: string, failedLine: string): Cure {
+export function commandDraft(
+  { difference, after }: CommandFix,
+  line: string,
+  failedLine: string,
+): ChangeDraft {
   const doubt = isUnsafe([line], []) && !isUnsafe([failedLine], []) ? "unsafe" : undefined;
-  return { ...NO_CURE, kind: "command", commands: after ? [after] : [], difference, doubt };
+  return { ...EMPTY_CHANGE, kind: "command", commands: after ? [after] : [], difference, doubt };
 }
 
-export function commitOf(arrival: Arrival): Cure {
-  return { ...NO_CURE, kind: "commit", arrival };
+export function commitDraft(arrival: Arrival): ChangeDraft {
+  return { ...EMPTY_CHANGE, kind: "commit", arrival };
 }
 
-function attemptOf(work: Work, diffCharsMax: number): Attempt {
+function attemptOf(work: AgentWork, diffCharsMax: number): Attempt {
   const diff = clip(diffOf(work.files), diffCharsMax) || undefined;
   return { files: pathsOf(work), commands: [...new Set(work.commands)].slice(-CHANGE.commands), diff };
 }
 
-function pathsOf({ files }: Pick<Work, "files">): string[] {
+function pathsOf({ files }: Pick<AgentWork, "files">): string[] {
   return files
     .map(({ path }) => path)
     .sort()

@@ -21,7 +21,7 @@ export interface FileChange {
 const HOLDS_SECRETS =
   /(?:^|\/)(?:\.env(?:rc)?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|\.dev\.vars|local\.settings\.json|[^/]*\.local\.(?:json|ya?ml|toml|properties)|kubeconfig|[^/]*(?:secret|credential)s?(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|txt|properties|enc)|credentials|\.?secrets?(?:\/.*)?)$/i;
 const IS_TEMPLATE = /\.(?:example|sample|template|dist)$/;
-const MARK_DIGITS = 8;
+const LINE_HASH_DIGITS = 8;
 const STAMP_DIGITS = 16;
 
 export const stampOf = (...content: string[]): string => derivedId(STAMP_DIGITS, ...content);
@@ -45,15 +45,15 @@ export function withoutFormatting(line: string): string {
  * A short hash of a diff line with its sign and its file. Stored changes and episodes keep these under the
  * key `marks`.
  */
-export function markOf(path: string, line: string): string {
-  return derivedId(MARK_DIGITS, path, withoutFormatting(line));
+export function hashOfLine(path: string, line: string): string {
+  return derivedId(LINE_HASH_DIGITS, path, withoutFormatting(line));
 }
 
 /**
  * The diff lines by which a change is recognised: the added lines that contain a letter or digit, or else
  * such removed lines, or else any changed line that is not blank.
  */
-export function tellingLines({ lines }: Pick<FileChange, "lines">): string[] {
+export function significantLines({ lines }: Pick<FileChange, "lines">): string[] {
   const changed = lines.filter(isChangedLine);
   const choices = [/^\+.*[\p{L}\p{N}]/u, /^-.*[\p{L}\p{N}]/u, /^.\s*\S/].map((form) =>
     changed.filter((line) => form.test(line)),
@@ -61,8 +61,10 @@ export function tellingLines({ lines }: Pick<FileChange, "lines">): string[] {
   return choices.find(({ length }) => length > 0) ?? [];
 }
 
-export function marksOf(files: readonly Pick<FileChange, "path" | "lines">[]): string[] {
-  return [...new Set(files.flatMap((file) => tellingLines(file).map((line) => markOf(file.path, line))))];
+export function lineHashesOf(files: readonly Pick<FileChange, "path" | "lines">[]): string[] {
+  return [
+    ...new Set(files.flatMap((file) => significantLines(file).map((line) => hashOfLine(file.path, line)))),
+  ];
 }
 
 export function diffOf(files: readonly Pick<FileChange, "path" | "lines" | "isDeleted">[]): string {

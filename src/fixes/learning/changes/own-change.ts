@@ -4,12 +4,12 @@
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { ChangedLines } from "../../../knowledge/change.ts";
 import type { FileChange } from "./file-change.ts";
-import { isChangedLine, markOf, tellingLines } from "./file-change.ts";
+import { hashOfLine, isChangedLine, significantLines } from "./file-change.ts";
 import { IS_ALTERED } from "./patch-fits.ts";
 import { hasNameFrom, isNamedBy } from "./relevant-files.ts";
 
 const FILES_MAX = 5;
-const MARKS_PER_FILE_MAX = 20;
+const LINES_PER_FILE_MAX = 20;
 const QUOTED_LINE_CHARS_MIN = 8;
 
 /**
@@ -30,24 +30,24 @@ export function ownChangeOf(
     )
     .slice(0, FILES_MAX)
     .map((file) => {
-      const marks = (sign: string): string[] =>
-        tellingLines(file)
+      const hashes = (sign: string): string[] =>
+        significantLines(file)
           .filter((line) => line.startsWith(sign) && !IS_ALTERED.test(line))
-          .slice(-MARKS_PER_FILE_MAX)
-          .map((line) => markOf(file.path, `+${line.slice(1)}`));
-      return { path: file.path, added: marks("+"), removed: marks("-") };
+          .slice(-LINES_PER_FILE_MAX)
+          .map((line) => hashOfLine(file.path, `+${line.slice(1)}`));
+      return { path: file.path, added: hashes("+"), removed: hashes("-") };
     });
 }
 
-function isToBlame(own: FileChange, mended: FileChange | undefined, failure: Failure): boolean {
-  const isInvolved = mended !== undefined || isNamedBy(failure, own.path);
+function isToBlame(own: FileChange, patched: FileChange | undefined, failure: Failure): boolean {
+  const isInvolved = patched !== undefined || isNamedBy(failure, own.path);
   // A file that the patch changes or the error names is blamed without a look at its lines if it is new, if
   // its lines were not read, or if the error is a compiler's or linter's, which names the faulty file itself.
   if (isInvolved && (own.isUntracked || own.lines.length === 0 || failure.category === "diagnostic"))
     return true;
   if (!own.isUntracked && hasNameFrom(failure, own)) return true;
   const isUndone = (line: string): boolean =>
-    mended?.lines.includes((line.startsWith("+") ? "-" : "+") + line.slice(1)) ?? false;
+    patched?.lines.includes((line.startsWith("+") ? "-" : "+") + line.slice(1)) ?? false;
   const isQuoted = (line: string): boolean =>
     line.length > QUOTED_LINE_CHARS_MIN && failure.excerpt.includes(line.slice(1).trim());
   const definesFailingTest = (line: string): boolean =>

@@ -2,7 +2,7 @@
 // and has not been applied yet.
 import type { Change, ChangedLines } from "../../../knowledge/change.ts";
 import type { FileChange } from "./file-change.ts";
-import { filesInDiff, markOf, withoutFormatting } from "./file-change.ts";
+import { filesInDiff, hashOfLine, withoutFormatting } from "./file-change.ts";
 import { isMostly } from "./was-applied.ts";
 
 /** The part of a `Worktree` that a patch is compared with. */
@@ -36,42 +36,42 @@ export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Li
 
 /** Whether the worktree contains most of the patch's added lines, be it through an edit or a merge. */
 export function hasPatch({ files, marks }: Change, worktree: LineReader): boolean {
-  const present = new Set(files.flatMap((path) => [...marksIn(path, worktree)]));
+  const present = new Set(files.flatMap((path) => [...lineHashesIn(path, worktree)]));
   return marks.length > 0 && isMostly(marks, (mark) => present.has(mark));
 }
 
 function fileApplies(file: FileChange, worktree: LineReader): boolean {
   if (!worktree.linesOf(file.path).isWhole) return true;
-  const has = finderIn(file.path, worktree);
-  const context = linesBehind(" ", file);
-  return linesBehind("-", file).every(has) && (context.length === 0 || context.some(has));
+  const has = lineFinder(file.path, worktree);
+  const context = linesWithSign(" ", file);
+  return linesWithSign("-", file).every(has) && (context.length === 0 || context.some(has));
 }
 
 function isApplied(file: FileChange, worktree: LineReader): boolean {
-  const has = finderIn(file.path, worktree);
-  const [added, removed] = [linesBehind("+", file), linesBehind("-", file)];
+  const has = lineFinder(file.path, worktree);
+  const [added, removed] = [linesWithSign("+", file), linesWithSign("-", file)];
   // Added lines alone prove nothing, since the same line may stand elsewhere in the file. A removed line must
   // be gone too.
   return added.length > 0 && removed.length > 0 && added.every(has) && !removed.every(has);
 }
 
 function hasChange({ path, added, removed }: ChangedLines, worktree: LineReader): boolean {
-  const present = marksIn(path, worktree);
+  const present = lineHashesIn(path, worktree);
   if (added.length > 0) return added.every((mark) => present.has(mark));
   return removed.length > 0 && worktree.linesOf(path).isWhole && !removed.some((mark) => present.has(mark));
 }
 
-function linesBehind(sign: string, { lines }: FileChange): string[] {
+function linesWithSign(sign: string, { lines }: FileChange): string[] {
   return lines
     .filter((line) => line.startsWith(sign) && /\w/.test(line) && !IS_ALTERED.test(line))
     .map((line) => line.slice(1));
 }
 
-function finderIn(path: string, worktree: LineReader): (line: string) => boolean {
+function lineFinder(path: string, worktree: LineReader): (line: string) => boolean {
   const present = new Set(worktree.linesOf(path).lines.map(withoutFormatting));
   return (line) => present.has(withoutFormatting(line));
 }
 
-function marksIn(path: string, worktree: LineReader): Set<string> {
-  return new Set(worktree.linesOf(path).lines.map((line) => markOf(path, `+${line}`)));
+function lineHashesIn(path: string, worktree: LineReader): Set<string> {
+  return new Set(worktree.linesOf(path).lines.map((line) => hashOfLine(path, `+${line}`)));
 }

@@ -36,14 +36,14 @@ const DEFINES =
 const HOLDS_DATA = /\.(?:[ct]sv|jsonl|ndjson|log|dump|har|eml)$/i;
 
 /** The changed files that probably fixed the failure. Empty when that cannot be decided. */
-export function filesThatCure(changed: readonly FileChange[], failure: Failure): FileChange[] {
+export function relevantFiles(changed: readonly FileChange[], failure: Failure): FileChange[] {
   const files = changed.filter((file) => !onlyPrints(file));
   const shareable = files.filter(({ path, isUntracked }) => !(isUntracked && HOLDS_DATA.test(path)));
   // A timeout, or an error of git itself, is not caused by the project's files. For those, only a file that
   // the error points to is kept.
-  const isOfSurroundings =
+  const isEnvironmental =
     failure.transient || (failure.category === "general" && /^(?:git|gh)$/.test(failure.tool ?? ""));
-  const tracked = isOfSurroundings ? [] : likeliest(files, failure);
+  const tracked = isEnvironmental ? [] : likeliestFiles(files, failure);
   const pointedTo = shareable.filter((file) => isPointedTo(file, failure));
   // A failing test's file is in every stack trace, so being named there means little. If the error points
   // only to tests, the other edited files are kept too.
@@ -64,7 +64,7 @@ export function filesThatCure(changed: readonly FileChange[], failure: Failure):
  * The candidates when the error points to no file: the tracked files other than prose. If some of their hunks
  * show the definition of a function that the error's excerpt calls, only those.
  */
-function likeliest(files: readonly FileChange[], { excerpt }: Failure): FileChange[] {
+function likeliestFiles(files: readonly FileChange[], { excerpt }: Failure): FileChange[] {
   const tracked = files.filter(({ path, isUntracked }) => !isUntracked && !PROSE.test(path));
   const called = new Set(excerpt.match(CALL));
   const around = tracked.filter(({ lines }) =>

@@ -3,16 +3,16 @@
 
 import type { Change } from "../../../knowledge/change.ts";
 import { isSameCommand } from "../commands/line.ts";
-import type { Work } from "./change-draft.ts";
-import { marksOf, tellingLines } from "./file-change.ts";
+import type { AgentWork } from "./change-draft.ts";
+import { lineHashesOf, significantLines } from "./file-change.ts";
 
 /** The parts of a change by which it is recognised. `marks` are the hashes of its changed lines. */
-export type Traces = Pick<Change, "files" | "commands" | "marks">;
+export type ChangeTraces = Pick<Change, "files" | "commands" | "marks">;
 
 /** A known fix. One that was written by hand has only `text`. */
-export interface Known {
+export interface FixContent {
   text: string;
-  change?: Traces;
+  change?: ChangeTraces;
 }
 
 /**
@@ -29,16 +29,16 @@ const AFTER_COMMAND =
   /^(?:$|[`,;:)\n]|\.(?:\s|$)| (?:&&|and|then|in|first|again|before|after|once|to|so|from|or)\b)/;
 
 /** Whether the agent's work repeats enough of a fix to give that fix the credit for a pass. */
-export function followsFix({ text, change }: Known, work: Work): boolean {
-  if (!change) return quotesOf(text, work) > 0;
-  return repeats(change, {
+export function followsFix({ text, change }: FixContent, work: AgentWork): boolean {
+  if (!change) return countMentions(text, work) > 0;
+  return repeatsChange(change, {
     files: work.files.map(({ path }) => path),
     commands: work.commands,
-    marks: marksOf(work.files),
+    marks: lineHashesOf(work.files),
   });
 }
 
-function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
+function repeatsChange({ commands, files, marks }: ChangeTraces, done: ChangeTraces): boolean {
   // When a fix has changed lines, only those are compared. Its author may have run the commands beside them
   // out of habit.
   if (marks.length > 0) return isMostly(marks, (mark) => done.marks.includes(mark));
@@ -47,10 +47,10 @@ function repeats({ commands, files, marks }: Traces, done: Traces): boolean {
 }
 
 /** Whether the agent's work repeats all of a fix. Only then is the fix blamed when the failure comes back. */
-export function completesFix({ text, change }: Known, work: Work): boolean {
-  if (!change) return quotesOf(text, work) >= Math.max(1, snippetsOf(text).length);
+export function completesFix({ text, change }: FixContent, work: AgentWork): boolean {
+  if (!change) return countMentions(text, work) >= Math.max(1, snippetsOf(text).length);
   const { commands, marks } = change;
-  const done = marksOf(work.files);
+  const done = lineHashesOf(work.files);
   return (
     marks.length + commands.length > 0 &&
     marks.every((mark) => done.includes(mark)) &&
@@ -71,7 +71,7 @@ function hasRun(wanted: readonly string[], done: readonly string[]): boolean {
  * Counts the agent's commands that a hand-written fix names, plus the fix's code snippets that the agent has
  * added to a file.
  */
-function quotesOf(text: string, { files, commands }: Work): number {
+function countMentions(text: string, { files, commands }: AgentWork): number {
   const named = [...new Set(commands)].filter((command) =>
     text
       .split(command.replace(/^cd \S+ && /, ""))
@@ -79,16 +79,16 @@ function quotesOf(text: string, { files, commands }: Work): number {
       .some((rest) => AFTER_COMMAND.test(rest)),
   );
   const added = files
-    .flatMap(tellingLines)
+    .flatMap(significantLines)
     .filter((line) => line.startsWith("+"))
-    .map(squeezed);
+    .map(withoutWhitespace);
   const written = snippetsOf(text).filter((snippet) =>
-    added.some((line) => line.includes(squeezed(snippet))),
+    added.some((line) => line.includes(withoutWhitespace(snippet))),
   );
   return named.length + written.length;
 }
 
-const squeezed = (text: string): string => text.replace(/\s/g, "");
+const withoutWhitespace = (text: string): string => text.replace(/\s/g, "");
 
 /** The code in backticks in a fix's text. A single plain word is left out, since it only names something. */
 function snippetsOf(text: string): string[] {

@@ -28,14 +28,14 @@ export function weakensTests(changed: readonly FileChange[]): boolean {
   // A test file that was only moved adds as many lines as it deletes, so a deletion counts if the tests lost
   // lines overall, or if the deleted content is unknown.
   const isLost =
-    deleted.length > 0 && (gained(/\S/, tests) < 0 || deleted.some(({ lines }) => lines.length === 0));
+    deleted.length > 0 && (netAdded(/\S/, tests) < 0 || deleted.some(({ lines }) => lines.length === 0));
   const isSkipped =
-    gained(SKIPS, files) > 0 || gained(SKIPS_IN_TESTS, tests) > 0 || gained(EXCLUDES, files) > 0;
-  return isLost || isSkipped || gained(DEFINES_TEST, files) < 0 || gained(ASSERTS, tests) < 0;
+    netAdded(SKIPS, files) > 0 || netAdded(SKIPS_IN_TESTS, tests) > 0 || netAdded(EXCLUDES, files) > 0;
+  return isLost || isSkipped || netAdded(DEFINES_TEST, files) < 0 || netAdded(ASSERTS, tests) < 0;
 }
 
 /** The number of added lines that match `form`, minus the number of removed ones. */
-function gained(form: RegExp, files: readonly FileChange[]): number {
+function netAdded(form: RegExp, files: readonly FileChange[]): number {
   return files
     .flatMap(({ lines }) => lines)
     .filter((line) => form.test(line.slice(1).trim()))

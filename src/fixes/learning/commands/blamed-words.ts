@@ -8,15 +8,15 @@ import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
 import type { Difference } from "../../../knowledge/change.ts";
 import { BRIEF } from "../../limits.ts";
-import type { Changed, Comparison } from "./comparison.ts";
+import type { ChangedWords, CommandComparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
-import type { Wording } from "./wording.ts";
+import type { CommandWords } from "./wording.ts";
 import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, lackedBy } from "./wording.ts";
 
 export const GLOB = /[*?[(]/;
 
 /** The words of the failed command that its error calls missing or unknown. */
-export function blamedWords({ failure, failed }: Comparison): string[] {
+export function blamedWords({ failure, failed }: CommandComparison): string[] {
   const names = [...refusedWords(failure.excerpt), ...missingOf(failure).map(({ name }) => name)];
   // An error of the category "general" has no source location, so a path or flag in it is taken to be one of
   // the command's own arguments.
@@ -36,7 +36,7 @@ export function blamedWords({ failure, failed }: Comparison): string[] {
 /**
  * An unquoted glob pattern that was meant for the program and not for the shell, as in `grep --include=*.ts`.
  */
-export function patternForProgram({ step: { words }, all }: Wording): string | undefined {
+export function patternForProgram({ step: { words }, all }: CommandWords): string | undefined {
   return all.find((word, at) => {
     const isOfFlag = isFlag(word) || /^-(?:\w{3,}|g)$|^--/.test(all[at - 1] ?? "");
     return GLOB.test(word) && words.includes(word) && (isOfFlag || !word.includes("*"));
@@ -44,7 +44,10 @@ export function patternForProgram({ step: { words }, all }: Wording): string | u
 }
 
 /** Handles a pattern that the shell refused, and that the working command has in quotes. */
-export function quoting({ failed, worked }: Comparison, blamed: string[]): Difference | undefined {
+export function quotedPattern(
+  { failed, worked }: CommandComparison,
+  blamed: string[],
+): Difference | undefined {
   const pattern = blamed.find((word) => GLOB.test(word) && failed.step.words.includes(word));
   if (!pattern || failed.step.program !== worked.step.program) return undefined;
   const end = pattern.replace(/^.*[/=]/, "");
@@ -55,8 +58,8 @@ export function quoting({ failed, worked }: Comparison, blamed: string[]): Diffe
 }
 
 /** Handles a path that was relative to the worktree's root while the shell was still in a subfolder. */
-export function fromTheTop(
-  { failure, failed, failedIn, worked, workedIn }: Comparison,
+export function fromWorktreeRoot(
+  { failure, failed, failedIn, worked, workedIn }: CommandComparison,
   blamed: string[],
 ): Difference | undefined {
   if (failedIn === "") return undefined;
@@ -71,13 +74,13 @@ export function fromTheTop(
 }
 
 /** Handles a program, launcher, subcommand or script that does not exist, as with `python` for `python3`. */
-export function otherProgram(comparison: Comparison, blamed: string[]): Changed | undefined {
+export function otherProgram(comparison: CommandComparison, blamed: string[]): ChangedWords | undefined {
   const { failed, worked, isNext, failedIn, workedIn } = comparison;
   const start = [...failed.prefix, failed.program];
   const culprit = [...start, ...failed.subcommand].find((word) => blamed.includes(word));
   if (!culprit || failedIn !== workedIn) return undefined;
   const isSameProgram = failed.step.program === worked.step.program;
-  const answer = (removed: string[], added: string[], isProven = true): Changed | undefined =>
+  const answer = (removed: string[], added: string[], isProven = true): ChangedWords | undefined =>
     removed.length + added.length > 0 ? { removed, added, answersError: true, isProven } : undefined;
   if (failed.prefix.includes(culprit) && isSameProgram) {
     const replacements = lackedBy(failed.all, worked.prefix).filter((word) => !isVariable(word));
@@ -106,7 +109,7 @@ export function otherProgram(comparison: Comparison, blamed: string[]): Changed 
 }
 
 /** Handles a flag, or an item of a comma-separated list, that the program rejected. */
-export function otherFlag(comparison: Comparison, blamed: string[]): Changed | undefined {
+export function otherFlag(comparison: CommandComparison, blamed: string[]): ChangedWords | undefined {
   const { failed, worked, isNext } = comparison;
   const isItemOfList = (word: string): boolean => !failed.all.includes(word);
   const removed = lackedBy(
@@ -125,7 +128,7 @@ export function otherFlag(comparison: Comparison, blamed: string[]): Changed | u
  * Handles a misspelt file or target. Commands that only read, such as `cat`, are excluded: reading another
  * file is no fix.
  */
-export function otherOperand(comparison: Comparison, blamed: string[]): Changed | undefined {
+export function otherOperand(comparison: CommandComparison, blamed: string[]): ChangedWords | undefined {
   const { failed, worked } = comparison;
   if (!doesWork(failed) || failed.step.program !== worked.step.program) return undefined;
   const removed = lostOperands(comparison);

@@ -10,22 +10,22 @@ import type { Difference } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
 import {
   blamedWords,
-  fromTheTop,
+  fromWorktreeRoot,
   GLOB,
   otherFlag,
   otherOperand,
   otherProgram,
   patternForProgram,
-  quoting,
+  quotedPattern,
 } from "./blamed-words.ts";
-import type { Changed, Comparison } from "./comparison.ts";
-import { addedFlags, essentialPrefix, isIdleFlag, lostOperands } from "./comparison.ts";
+import type { ChangedWords, CommandComparison } from "./comparison.ts";
+import { addedFlags, essentialPrefix, isIrrelevantFlag, lostOperands } from "./comparison.ts";
 import { PACKAGE_MANAGER } from "./line.ts";
 import { scriptOf } from "./setup-evidence.ts";
-import type { Wording } from "./wording.ts";
+import type { CommandWords } from "./wording.ts";
 import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "./wording.ts";
 
-export interface CommandRemedy extends Pick<Changed, "answersError" | "isProven"> {
+export interface CommandFix extends Pick<ChangedWords, "answersError" | "isProven"> {
   difference: Difference;
   /**
    * The start of the command that worked, with the added words. Empty when `difference` alone describes the
@@ -44,10 +44,10 @@ const DOES_LESS = /^--?(?:help|version|dry-run|list|collect-only|co|no-run|short
 const COMPARED_WORDS_MAX = COMMAND_CHARS_MAX / 2;
 
 /** Tries each kind of difference in turn. Undefined if the second command is no fix for the first. */
-export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
+export function commandFixOf(comparison: CommandComparison): CommandFix | undefined {
   if (comparison.worked.all.length > COMPARED_WORDS_MAX) return undefined;
   const named = blamedWords(comparison);
-  const forAnyCommand = quoting(comparison, named) ?? fromTheTop(comparison, named);
+  const forAnyCommand = quotedPattern(comparison, named) ?? fromWorktreeRoot(comparison, named);
   if (forAnyCommand) return { difference: forAnyCommand, after: "", answersError: true, isProven: true };
 
   const { failed, worked } = comparison;
@@ -63,18 +63,18 @@ export function remedyOf(comparison: Comparison): CommandRemedy | undefined {
     otherProgram(comparison, named) ??
     otherFlag(comparison, named) ??
     otherOperand(comparison, named) ??
-    otherManner(comparison) ??
+    otherInvocation(comparison) ??
     otherSubcommand(comparison);
   const isNoChange =
     changed?.removed.length === 0 && changed.added.length === 0 && changed.folder === undefined;
-  return changed && !isNoChange ? inWords(changed, comparison, named) : undefined;
+  return changed && !isNoChange ? toCommandFix(changed, comparison, named) : undefined;
 }
 
-function inWords(
-  { answersError, isProven, ...words }: Changed,
-  { failed, worked: asRun }: Comparison,
+function toCommandFix(
+  { answersError, isProven, ...words }: ChangedWords,
+  { failed, worked: asRun }: CommandComparison,
   blamed: string[],
-): CommandRemedy {
+): CommandFix {
   const { removed, added, folder } = words;
   // When only the folder differs, the fix quotes the failed command, since the working one may name the
   // folder in a flag such as `--prefix`.
@@ -111,15 +111,16 @@ function inWords(
  * Whether a command already has this difference: the added words, none of the removed ones, and the folder or
  * the quotes.
  */
-export function follows(
+export function hasDifference(
   { removed, added, quoted, folder }: Difference,
-  wording: Wording,
+  commandWords: CommandWords,
   ranIn: string,
 ): boolean {
-  if (quoted !== undefined) return patternForProgram(wording) === undefined;
+  if (quoted !== undefined) return patternForProgram(commandWords) === undefined;
   if (folder !== undefined) return folder === ranIn;
   return (
-    lackedBy(wording.all, added).length === 0 && lackedBy(wording.all, removed).length === removed.length
+    lackedBy(commandWords.all, added).length === 0 &&
+    lackedBy(commandWords.all, removed).length === removed.length
   );
 }
 
@@ -127,7 +128,7 @@ export function follows(
  * Handles a script that could not be executed directly and was then given to an interpreter, as in `bash
  * run.sh`.
  */
-function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Changed | undefined {
+function byInterpreter({ failed, worked, failedIn, workedIn }: CommandComparison): ChangedWords | undefined {
   const [script, ...args] = worked.args;
   const isSame =
     script &&
@@ -142,7 +143,7 @@ function byInterpreter({ failed, worked, failedIn, workedIn }: Comparison): Chan
  * Handles the same work with a further variable, launcher or flag, in another folder, or through another
  * program.
  */
-function otherManner(comparison: Comparison): Changed | undefined {
+function otherInvocation(comparison: CommandComparison): ChangedWords | undefined {
   const { failure, failed, worked, failedIn, workedIn } = comparison;
   const lost = lostOperands(comparison);
   const isOtherSubcommand = lost[0] !== undefined && lost[0] === failed.subcommand[0];
@@ -191,7 +192,7 @@ function otherManner(comparison: Comparison): Changed | undefined {
   const flags = addedFlags(comparison);
   const added = [...prefix, ...start, ...flags];
   const replacedFlags =
-    flags.length > 0 ? failed.args.filter((arg) => isFlag(arg) && !isIdleFlag(arg, comparison)) : [];
+    flags.length > 0 ? failed.args.filter((arg) => isFlag(arg) && !isIrrelevantFlag(arg, comparison)) : [];
   const removed = lackedBy(worked.all, [
     ...essentialPrefix(failed),
     failed.program,
@@ -215,7 +216,7 @@ function otherManner(comparison: Comparison): Changed | undefined {
  * Handles a tool that refused one subcommand and was at once run with another. That may be other work, so it
  * is never proven.
  */
-function otherSubcommand({ failure, failed, worked, isNext }: Comparison): Changed | undefined {
+function otherSubcommand({ failure, failed, worked, isNext }: CommandComparison): ChangedWords | undefined {
   const isSameTool =
     failed.step.program === worked.step.program &&
     failed.step.program !== "git" &&

@@ -5,25 +5,25 @@ import type { Difference } from "../../../knowledge/change.ts";
 import { isNeverKept } from "../unsafe.ts";
 import { MESSAGE_FLAG, PRESENTATION } from "./line.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
-import type { Wording } from "./wording.ts";
+import type { CommandWords } from "./wording.ts";
 import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./wording.ts";
 
 /**
  * A command that failed, and a later one that got past its error. `failedIn` and `workedIn` are their
  * folders, relative to the worktree.
  */
-export interface Comparison {
+export interface CommandComparison {
   failure: Failure;
-  failed: Wording;
+  failed: CommandWords;
   failedIn: string;
-  worked: Wording;
+  worked: CommandWords;
   workedIn: string;
   /** True if the agent ran no other command that does work between the two. */
   isNext: boolean;
 }
 
 /** The words in which the working command differs from the failed one. */
-export interface Changed extends Pick<Difference, "removed" | "added" | "folder"> {
+export interface ChangedWords extends Pick<Difference, "removed" | "added" | "folder"> {
   /**
    * True if the change addresses the very thing that the error names. It is then the fix even if a file was
    * edited in between.
@@ -45,7 +45,7 @@ const REPEATS = /^--?count(?:=|$)/;
  * The variables and launchers before the program, without those that cannot change its result, such as `time`
  * or `NO_COLOR=1`.
  */
-export function essentialPrefix({ prefix }: Wording): string[] {
+export function essentialPrefix({ prefix }: CommandWords): string[] {
   return prefix.filter((word) => !OF_NO_CONSEQUENCE.test(word));
 }
 
@@ -53,7 +53,7 @@ export function essentialPrefix({ prefix }: Wording): string[] {
  * The operands of the failed command that the working one lacks. The value of a test filter, of a message
  * flag or of a dropped flag is not an operand.
  */
-export function lostOperands({ failed, worked }: Comparison): string[] {
+export function lostOperands({ failed, worked }: CommandComparison): string[] {
   return failed.args.filter((arg, at) => {
     const flag = failed.args[at - 1] ?? "";
     const takesValue = isFlag(flag) && !flag.includes("=");
@@ -70,15 +70,15 @@ export function lostOperands({ failed, worked }: Comparison): string[] {
  * The flags that only the working command has, each with its value. A flag that must not be shared, such as
  * one with a temporary path, is left out.
  */
-export function addedFlags(comparison: Comparison): string[] {
+export function addedFlags(comparison: CommandComparison): string[] {
   const { failure, failed, worked } = comparison;
   const fresh = worked.args.filter(
-    (arg) => isFlag(arg) && !isIdleFlag(arg, comparison) && !hasWord(failed.all, arg),
+    (arg) => isFlag(arg) && !isIrrelevantFlag(arg, comparison) && !hasWord(failed.all, arg),
   );
   // If the error's last line names some of the new flags, only those are the fix. The agent added the others
   // for its own purposes.
-  const said = lastLineOf(failure);
-  const asked = fresh.filter((flag) => said.includes(flag.replace(/=.*/, "")));
+  const errorWords = lastLineOf(failure);
+  const asked = fresh.filter((flag) => errorWords.includes(flag.replace(/=.*/, "")));
   const added = worked.args.flatMap((flag, at) => {
     if (!(asked.length > 0 ? asked : fresh).includes(flag)) return [];
     const next = worked.args[at + 1] ?? "-";
@@ -95,10 +95,10 @@ export function addedFlags(comparison: Comparison): string[] {
  * tests. Such flags do count for a command that only prints, and so does `--filter` when it selects the
  * package that has a missing script.
  */
-export function isIdleFlag(flag: string, { failure, worked }: Comparison): boolean {
+export function isIrrelevantFlag(flag: string, { failure, worked }: CommandComparison): boolean {
   const findsScript = CHOOSES_PACKAGE.test(flag) && failure.category === "general";
-  const isIdle = [PRESENTATION, MESSAGE_FLAG, SELECTS_BY_NAME, REPEATS].some((form) => form.test(flag));
-  return doesWork(worked) && isIdle && !findsScript;
+  const isIrrelevant = [PRESENTATION, MESSAGE_FLAG, SELECTS_BY_NAME, REPEATS].some((form) => form.test(flag));
+  return doesWork(worked) && isIrrelevant && !findsScript;
 }
 
 /** The words of the error's last line. Earlier lines are left out because a usage line lists every flag. */

@@ -26,37 +26,37 @@ export type Effect =
   | "none";
 
 /** A regex that matches exactly one of the space-separated alternatives. */
-export const anyOf = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
+export const oneOfWords = (list: string): RegExp => new RegExp(`^(?:${list.replaceAll(" ", "|")})$`);
 
-const GIT_MOVES = anyOf("checkout switch reset revert am bisect");
-const GIT_MERGES = anyOf("pull rebase merge cherry-pick");
+const GIT_MOVES = oneOfWords("checkout switch reset revert am bisect");
+const GIT_MERGES = oneOfWords("pull rebase merge cherry-pick");
 /** Tells the operand of `git checkout src/a.ts` or `git checkout .` from the name of a branch. */
 const FILE_OR_FOLDER = /^\.$|\/$|\.[a-z]\w*$/;
-const GIT_EDITS = anyOf("apply restore");
-const GIT_CHANGES = anyOf("submodule lfs clean mv rm");
-const HANDLES_FILES = anyOf("cp mv rm rmdir ln mkdir touch chmod chown unlink");
-const SETS_UP = anyOf(String.raw`export unset source \. pkill`);
-const PATCHES = anyOf("patch apply_patch ed ex");
-const INTERPRETER = anyOf(String.raw`node deno bun tsx python[\d.]* ruby perl php sh bash`);
-const INLINE_FLAG = anyOf("-[cep] --eval --print -");
-const CHECKER = anyOf(
+const GIT_EDITS = oneOfWords("apply restore");
+const GIT_CHANGES = oneOfWords("submodule lfs clean mv rm");
+const HANDLES_FILES = oneOfWords("cp mv rm rmdir ln mkdir touch chmod chown unlink");
+const SETS_UP = oneOfWords(String.raw`export unset source \. pkill`);
+const PATCHES = oneOfWords("patch apply_patch ed ex");
+const INTERPRETER = oneOfWords(String.raw`node deno bun tsx python[\d.]* ruby perl php sh bash`);
+const INLINE_FLAG = oneOfWords("-[cep] --eval --print -");
+const CHECKER = oneOfWords(
   "pytest unittest jest vitest mocha ava rspec phpunit tsc eslint biome ruff flake8 mypy pyright pylint shellcheck " +
     "rubocop golangci-lint curl wget ping dig nslookup uname whoami hostname env sleep",
 );
 /** Subcommands and script names that only check, as in `npm run lint` or `go vet`. */
 const CHECKS = /^(?:(?:test|lint|check|typecheck|type-check|vet|clippy|verify)(?::.*)?|t)$/;
-const ASKS = anyOf(
+const QUERIES = oneOfWords(
   "ls list ps images inspect info show why status get version help outdated audit doctor freeze",
 );
-const ASKING_FLAG = anyOf("--version --dry-run --check --list --test");
-const WRITING_FLAG = anyOf("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
+const QUERY_FLAG = oneOfWords("--version --dry-run --check --list --test");
+const WRITING_FLAG = oneOfWords("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
 
 const OF_TESTS =
   /^(?:(?:py|vi|unit|run)?tests?(?::.*|\.\w+)?|jest|mocha|rspec|phpunit|ava)$|(?:^|\/)test_\w+\.py$|[._](?:test|spec)\.\w+$|\/(?:run)?tests?(?:\.\w+)?$/;
-const FORMATTER = anyOf("black isort rustfmt");
-const FIXING_FLAG = anyOf("--fix --write --apply --auto-?correct");
+const FORMATTER = oneOfWords("black isort rustfmt");
+const FIXING_FLAG = oneOfWords("--fix --write --apply --auto-?correct");
 const FIXING_TASK = /^(?:fmt|format|fix)$|^(?:fix|format)[:-](?!check)|[:-](?:fix|write)$/;
-const ONLY_CHECKS = anyOf("--check --diff --dry-run --verify-no-changes");
+const ONLY_CHECKS = oneOfWords("--check --diff --dry-run --verify-no-changes");
 
 export function effectOf(step: Step): Effect {
   const { program, args } = step;
@@ -67,13 +67,14 @@ export function effectOf(step: Step): Effect {
   if (writesText(step)) return "edits";
   if (roleOf(step) !== "works") return step.outputs.every((path) => path === "/dev/null") ? "none" : "checks";
   if (isFixer(step)) return "changes";
-  if (args.some((arg) => ASKING_FLAG.test(arg))) return "checks";
+  if (args.some((arg) => QUERY_FLAG.test(arg))) return "checks";
   if (INTERPRETER.test(program) && INLINE_FLAG.test(args[0] ?? "-")) return "unknown";
-  const asks = operandsOf(step)
+  const isQuery = operandsOf(step)
     .slice(0, 2)
-    .some((operand) => CHECKS.test(operand) || ASKS.test(operand));
-  const onlyLooks = CHECKER.test(program) || runsTests(step) || asks || ["-v", "-V"].includes(args.join());
-  return onlyLooks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
+    .some((operand) => CHECKS.test(operand) || QUERIES.test(operand));
+  const onlyChecks =
+    CHECKER.test(program) || runsTests(step) || isQuery || ["-v", "-V"].includes(args.join());
+  return onlyChecks && !args.some((arg) => WRITING_FLAG.test(arg)) ? "checks" : "changes";
 }
 
 /** Whether a step rewrites source files: a formatter, or a linter with a flag such as `--fix`. */

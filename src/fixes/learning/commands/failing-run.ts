@@ -69,7 +69,7 @@ export function failingRunOf(
     packages: [...output.matchAll(FAILED_PACKAGE)]
       .slice(0, SUSPECTS_MAX)
       .map((match) => hashOfPackage(match.slice(1).join(""))),
-    filter: filterOf(steps, last),
+    filter: hashOfPipe(steps, last),
     folder,
     suite,
     check: isFixer(last) ? undefined : check,
@@ -130,6 +130,6 @@ export function pipeAfter(steps: readonly LineStep[], step: LineStep): LineStep[
   return rest.slice(1, rest.findIndex(({ operator }) => operator !== "|") + 1);
 }
 
-export function filterOf(steps: readonly LineStep[], step: LineStep): string {
+export function hashOfPipe(steps: readonly LineStep[], step: LineStep): string {
   return hashOf(pipeAfter(steps, step).flatMap(({ words }) => words));
 }

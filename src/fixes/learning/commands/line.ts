@@ -15,7 +15,7 @@ import { CHANGE } from "../../limits.ts";
 import { type Effect, effectOf } from "./effects.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
 
-export interface Place {
+export interface LineContext {
   worktree: string;
   cwd: string;
   redact: Redact;
@@ -52,7 +52,7 @@ export interface LineStep extends Step {
 }
 
 /** Where a step runs, and a hash of the variables that it is given. */
-interface Site extends Pick<LineStep, "folder"> {
+interface StepLocation extends Pick<LineStep, "folder"> {
   absolute: string;
   environment: string;
 }
@@ -71,32 +71,38 @@ const SHORT_FOR: Record<string, string | undefined> = { t: "test", i: "install" 
 const SHELL = /^(?:ba)?sh$/;
 const INSTALLED_PROGRAM = /^(?:\/|~|[^/]*$)|\/\.?bin\/[^/]+$/;
 const NOT_THE_COMMAND = /^(?:if|then|else|do|\{) |\bwaysign run (?:-- )?/g;
-const CHECKS_OR_MENDS = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
+const CHECK_OR_FIX_OPTION = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|write|check)$/;
 export const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
 const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
 
-export function readLine(command: string, place: Place): LineStep[] {
+export function readLine(command: string, lineContext: LineContext): LineStep[] {
   const steps = parseCommand(command);
-  const folders = foldersOf(steps, place.cwd);
+  const folders = foldersOf(steps, lineContext.cwd);
   const inWorktree = new Map(
-    [...new Set([place.cwd, ...folders])].map((folder) => [folder, pathWithin(place.worktree, folder)]),
+    [...new Set([lineContext.cwd, ...folders])].map((folder) => [
+      folder,
+      pathWithin(lineContext.worktree, folder),
+    ]),
   );
-  const variables = Object.entries(place.environment ?? {})
+  const variables = Object.entries(lineContext.environment ?? {})
     .filter(([name]) => !CHANGES_BY_ITSELF.test(name))
     .map(String)
     .sort();
   const environment = hashOf(variables);
   return steps.map((step, index) => {
-    const absolute = folders[index] ?? place.cwd;
-    const site = { absolute, folder: inWorktree.get(absolute), environment };
-    return { ...lineStep(step, site, place), from: inWorktree.get(folders[index - 1] ?? place.cwd) };
+    const absolute = folders[index] ?? lineContext.cwd;
+    const location = { absolute, folder: inWorktree.get(absolute), environment };
+    return {
+      ...lineStep(step, location, lineContext),
+      from: inWorktree.get(folders[index - 1] ?? lineContext.cwd),
+    };
   });
 }
 
 function lineStep(
   step: Step,
-  { absolute, folder, environment }: Site,
-  { worktree, redact }: Place,
+  { absolute, folder, environment }: StepLocation,
+  { worktree, redact }: LineContext,
 ): Omit<LineStep, "from"> {
   const relative = (text: string): string =>
     relativeToCheckout(text, { output: "", cwd: worktree, worktree });
@@ -125,7 +131,9 @@ function lineStep(
     key: keyOf(words),
     suite: keyOf(words.filter((word, index) => index === 0 || !choosesTests(word, words[index - 1]))),
     check: keyOf(
-      words.map((word) => word.replace(CHECKS_OR_MENDS, "")).filter((word) => word && !choosesTests(word)),
+      words
+        .map((word) => word.replace(CHECK_OR_FIX_OPTION, ""))
+        .filter((word) => word && !choosesTests(word)),
     ),
     manner: hashOf([
       ...before.filter((word) => !/^(?:waysign|run|--)$/.test(word)),

@@ -39,7 +39,7 @@ export function showsTestsPassing(failure: Failure, args: readonly string[], out
         FILE_NAME.test(name)
           ? runsWholeFiles &&
             hasName(errors.length === 1 ? failure.excerpt : error, name.replace(/^\.\//, ""))
-          : isSubjectOf(error, name),
+          : isErrorOfTest(error, name),
       ),
   );
 }
@@ -69,7 +69,7 @@ function passedName(line: string): string | undefined {
  * Whether this line of a failure's signature belongs to the named test. Such a line starts with the test's
  * full name, as in `cart > adds tax: …`, and `name` must be its last part.
  */
-function isSubjectOf(error: string, name: string): boolean {
+function isErrorOfTest(error: string, name: string): boolean {
   const end = error.indexOf(`${name}: `);
   return name.length >= NAME_CHARS_MIN && end >= 0 && /(?:^|::|[>›] |\.)$/.test(error.slice(0, end));
 }

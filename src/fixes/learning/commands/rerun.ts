@@ -4,11 +4,11 @@
 import { plainText } from "../../../core/text/terminal.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import { type FailingRun, filterOf, hashOfPackage, pipeAfter, repeatingStep } from "./failing-run.ts";
+import { type FailingRun, hashOfPackage, hashOfPipe, pipeAfter, repeatingStep } from "./failing-run.ts";
 import type { LineStep } from "./line.ts";
 import { chosenNames, showsTestsPassing } from "./passing-tests.ts";
 
-export interface Ended {
+export interface FinishedLine {
   command: string;
   steps: LineStep[];
   output: string;
@@ -19,7 +19,7 @@ export interface Ended {
 const PASSES_ALL_ON = /^(?:cat|tee)$/;
 const CUTS_LINES = /^(?:head|tail)$/;
 const CUT_LINES_DEFAULT = 10;
-const CLOSES_WELL =
+const SUCCESS_SUMMARY =
   /\b[1-9]\d* pass(?:ed|ing)?\b|\b0 (?:failures|errors|issues)\b|^OK\b|^ok\s|^[#ℹ] fail 0|\bBUILD SUCCESS/m;
 /**
  * A higher exit code is taken to mean that a signal or a timeout ended the line. 1 may be a mere answer, as
@@ -31,14 +31,14 @@ const ANSWER_EXIT_CODE_MAX = 1;
  * The step that proves that the failure is gone, if there is one. Call it only for a line that showed no
  * failure.
  */
-export function passingStep(ended: Ended, run: FailingRun, failure: Failure): LineStep | undefined {
+export function passingStep(ended: FinishedLine, run: FailingRun, failure: Failure): LineStep | undefined {
   const { steps } = ended;
   const passed = (step: LineStep | undefined): boolean =>
     step !== undefined && hasPassed(ended, step, run, failure);
   const repeated = run.keys.map((key) => steps.findLast((step) => step.key === key));
   if (repeated.every(passed)) return repeated.at(-1);
-  const mending = run.keys.length === 1 ? repeatingStep(steps, run) : undefined;
-  if (passed(mending)) return mending;
+  const fixing = run.keys.length === 1 ? repeatingStep(steps, run) : undefined;
+  if (passed(fixing)) return fixing;
   if (!hasEnded(ended)) return undefined;
 
   const other = steps.findLast(({ doesWork }) => doesWork);
@@ -46,18 +46,20 @@ export function passingStep(ended: Ended, run: FailingRun, failure: Failure): Li
   if (other.suite === run.suite && passed(other) && choosesFailedPackages(other, run, failure)) return other;
   if (failure.category !== "test") return undefined;
   const output = plainText(ended.output);
-  const isWholeSuite = other.key === run.suite && passed(other) && CLOSES_WELL.test(output);
+  const isWholeSuite = other.key === run.suite && passed(other) && SUCCESS_SUMMARY.test(output);
   return isWholeSuite || showsTestsPassing(failure, other.args, output) ? other : undefined;
 }
 
 /** Whether this step visibly passed. Call it only for a line that showed no failure. */
-export function hasPassed(raw: Ended, step: LineStep, run: FailingRun, failure: Failure): boolean {
+export function hasPassed(raw: FinishedLine, step: LineStep, run: FailingRun, failure: Failure): boolean {
   if (!hasEnded(raw) || raw.steps[raw.steps.indexOf(step) - 1]?.operator === "||") return false;
   const ended = { ...raw, output: plainText(raw.output) };
-  return exitTells(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure);
+  return (
+    exitCodeProvesPass(ended, step) || echoesZero(ended, step) || wouldHaveShown(ended, step, run, failure)
+  );
 }
 
-function hasEnded({ command, exitCode = 0 }: Ended): boolean {
+function hasEnded({ command, exitCode = 0 }: FinishedLine): boolean {
   return !IN_BACKGROUND.test(command) && exitCode <= ANSWER_EXIT_CODE_MAX;
 }
 
@@ -71,7 +73,7 @@ function choosesFailedPackages({ args }: LineStep, { packages }: FailingRun, { e
   return chosen.some((name) => excerpt.includes(`/${name.replace(/^.*\//, "")}/`));
 }
 
-function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {
+function exitCodeProvesPass({ steps, exitCode }: FinishedLine, step: LineStep): boolean {
   return (
     exitCode === 0 &&
     steps.slice(steps.indexOf(step)).every(({ operator }) => operator === "&&" || operator === "")
@@ -79,7 +81,7 @@ function exitTells({ steps, exitCode }: Ended, step: LineStep): boolean {
 }
 
 /** Whether the next step printed this one's exit code as 0, as in `make > log; echo "exit $?"`. */
-function echoesZero({ steps, output }: Ended, step: LineStep): boolean {
+function echoesZero({ steps, output }: FinishedLine, step: LineStep): boolean {
   const next = step.operator === ";" ? steps[steps.indexOf(step) + 1] : undefined;
   const echoed = next?.program === "echo" ? next.args.join(" ") : "";
   return echoed.includes("$?") && output.split("\n").includes(echoed.replace("$?", "0"));
@@ -90,7 +92,7 @@ function echoesZero({ steps, output }: Ended, step: LineStep): boolean {
  * pass.
  */
 function wouldHaveShown(
-  { steps, output }: Ended,
+  { steps, output }: FinishedLine,
   step: LineStep,
   run: FailingRun,
   failure: Failure,
@@ -99,14 +101,14 @@ function wouldHaveShown(
   if (isSilentFailure || step.redirected || step.discardsErrors || output.includes(failure.headline))
     return false;
   const lines = output.trimEnd().split("\n").length;
-  const [isAsBefore, closesWell] = [filterOf(steps, step) === run.filter, CLOSES_WELL.test(output)];
+  const [isAsBefore, showsSuccess] = [hashOfPipe(steps, step) === run.filter, SUCCESS_SUMMARY.test(output)];
   return pipeAfter(steps, step).every(({ program, args, redirected }) => {
     if (redirected) return false;
     const kept = Number(/\d+/.exec(args.join(" "))?.[0] ?? CUT_LINES_DEFAULT);
     const hasCutNothing = CUTS_LINES.test(program) && !args.includes("-c") && lines < kept;
     // Errors come last, so `tail` is trusted if it showed the error before or shows a summary of success now.
     // Any other filter could hide a new error, and needs both.
-    const keepsVerdict = program === "tail" ? isAsBefore || closesWell : isAsBefore && closesWell;
+    const keepsVerdict = program === "tail" ? isAsBefore || showsSuccess : isAsBefore && showsSuccess;
     return PASSES_ALL_ON.test(program) || hasCutNothing || keepsVerdict;
   });
 }

@@ -7,7 +7,7 @@ import { operandsOf } from "../../../fingerprint/classification/programs.ts";
 import type { Step } from "../../../fingerprint/classification/shell.ts";
 import { OPENS_STEP } from "../../../fingerprint/lines/shapes.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import { anyOf, effectOf, isFixer } from "./effects.ts";
+import { effectOf, isFixer, oneOfWords } from "./effects.ts";
 import type { LineStep } from "./line.ts";
 
 /**
@@ -18,29 +18,31 @@ import type { LineStep } from "./line.ts";
  * - `builds` and `mends`: it is a build, or a formatter. This is weak, since agents run those after any edit.
  * - `script`: it runs a script that the project tracks. This counts only if it was the only step.
  */
-export type Evidence = "made" | "named" | "installs" | "builds" | "mends" | "script";
+export type SetupEvidence = "made" | "named" | "installs" | "builds" | "mends" | "script";
 
-export interface Circumstances {
+export interface EvidenceContext {
   failure: Failure;
   /** The end of the failure's output, where tools print advice such as "run `npm install`". */
   advice: string;
   isTracked(path: string): boolean;
 }
 
-const PACKAGE_TOOL = anyOf(
+const PACKAGE_TOOL = oneOfWords(
   String.raw`npm pnpm yarn bun deno corepack pip[\d.]* uv poetry pipenv pdm conda mamba bundle gem composer go cargo rustup mix ` +
     "dotnet swift pod flutter dart mise asdf nvm brew apt(?:-get)? playwright",
 );
-const TASK_RUNNER = anyOf(
+const TASK_RUNNER = oneOfWords(
   "g?make cmake ninja just task turbo nx lerna rake rails mvnw? gradlew? prisma drizzle-kit alembic knex sqlx diesel " +
     "buf sqlc svelte-kit nuxi astro next vite tsup wrangler",
 );
-const INTERPRETER = anyOf(String.raw`(?:ba|z)?sh node tsx deno bun python[\d.]* ruby perl php source \.`);
+const INTERPRETER = oneOfWords(
+  String.raw`(?:ba|z)?sh node tsx deno bun python[\d.]* ruby perl php source \.`,
+);
 /** Words that indicate set-up when they appear in a subcommand, a task or a script's name. */
 const INSTALLS =
   /^(?:i|ci|add|get|sync|use|tidy|download|vendor|fetch|restore|enable)$|(?:^|[:_./-])(?:install|setup|bootstrap|prepare|rebuild|(?:code|type)?gen|generate|migrate|upgrade)(?:$|[:_.-])/;
 const BUILDS = /(?:^|[:_./-])(?:build|compile)(?:$|[:_.-])/;
-const CREATES = anyOf("cp ln mkdir touch mv export");
+const CREATES = oneOfWords("cp ln mkdir touch mv export");
 const SETS_ENVIRONMENT =
   /^(?:export \w*PATH=|(?:source|\.) \S*(?:activate|env|nvm\.sh|rc)\b|(?:nvm|fnm) use|conda activate)/;
 /**
@@ -50,14 +52,14 @@ const RESUMES = /^--(?:continue|abort|skip)$/;
 const FILE = /^[^-].*\.\w+$|\/\.{3}$/;
 const NAMED_PATH_CHARS_MIN = 4;
 
-export function evidenceFor(step: Step, circumstances: Circumstances): Evidence | undefined {
-  const { failure, isTracked } = circumstances;
+export function evidenceFor(step: Step, context: EvidenceContext): SetupEvidence | undefined {
+  const { failure, isTracked } = context;
   if (step.args.some((arg) => RESUMES.test(arg))) return undefined;
   if (isFixer(step))
     return failure.category === "test" || failure.category === "exception" ? undefined : "mends";
   const work = knownWork(step, isTracked);
   if ((work === "installs" || CREATES.test(step.program)) && namesMissing(step, failure)) return "made";
-  if (isNamedIn(step, circumstances)) return "named";
+  if (isNamedIn(step, context)) return "named";
   // An `export PATH=…` or a `source .venv/bin/activate` lasts only for its own line, so the agent meant it
   // for this command.
   if (SETS_ENVIRONMENT.test(step.words.join(" "))) return missingOf(failure).length > 0 ? "made" : "installs";
@@ -65,7 +67,7 @@ export function evidenceFor(step: Step, circumstances: Circumstances): Evidence 
 }
 
 /** Whether the evidence is strong enough to count even if the agent edited files too. */
-export function isStrong(evidence: Evidence | undefined): boolean {
+export function isStrong(evidence: SetupEvidence | undefined): boolean {
   return evidence === "made" || evidence === "named";
 }
 
@@ -84,7 +86,7 @@ export function setupText(step: LineStep): string {
   return [...words, ...(step.effect === "merges" ? [] : ["FILES"])].join(" ");
 }
 
-function knownWork(step: Step, isTracked: Circumstances["isTracked"]): "installs" | "builds" | undefined {
+function knownWork(step: Step, isTracked: EvidenceContext["isTracked"]): "installs" | "builds" | undefined {
   const { program, args } = step;
   const operands = operandsOf(step);
   const script = scriptOf(step);
@@ -125,22 +127,22 @@ function namesMissing(step: Step, { causes = [] }: Failure): boolean {
  * Whether the failure's output names the step: its command, the variable that it exports, or the paths of a
  * `cp`, `mkdir` or the like.
  */
-function isNamedIn(step: Step, { failure, advice }: Circumstances): boolean {
-  const said = `${failure.excerpt}\n${advice}`;
+function isNamedIn(step: Step, { failure, advice }: EvidenceContext): boolean {
+  const output = `${failure.excerpt}\n${advice}`;
   const operands = operandsOf(step);
   if (step.program === "export")
-    return operands.some((assignment) => said.split(/\W+/).includes(assignment.replace(/=.*/s, "")));
+    return operands.some((assignment) => output.split(/\W+/).includes(assignment.replace(/=.*/s, "")));
   if (effectOf(step) === "handles_files") {
     const paths = (step.program === "chmod" ? operands.slice(1) : operands).map((path) =>
       path.replace(/^\.\/|\/?\*$/g, ""),
     );
     return (
-      paths.length > 0 && paths.every((path) => path.length >= NAMED_PATH_CHARS_MIN && said.includes(path))
+      paths.length > 0 && paths.every((path) => path.length >= NAMED_PATH_CHARS_MIN && output.includes(path))
     );
   }
   const command = [step.program, ...operands.slice(0, operands[0] === "run" ? 2 : 1)].join(" ");
   // npm and make echo each command that they run. Such a line is not advice to run it.
   return (
-    operands.length > 0 && said.split("\n").some((line) => line.includes(command) && !OPENS_STEP.test(line))
+    operands.length > 0 && output.split("\n").some((line) => line.includes(command) && !OPENS_STEP.test(line))
   );
 }

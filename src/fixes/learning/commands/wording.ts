@@ -7,7 +7,7 @@ import type { Step } from "../../../fingerprint/classification/shell.ts";
 import { parseCommand, unquoted } from "../../../fingerprint/classification/shell.ts";
 import { PACKAGE_MANAGER } from "./line.ts";
 
-export interface Wording {
+export interface CommandWords {
   /** The variables and launchers before the program. */
   prefix: string[];
   /** The program as it was written, with its folder if it had one. */
@@ -37,10 +37,10 @@ const partsByList = new WeakMap<readonly string[], Set<string>>();
 export const isFlag = (word: string): boolean => /^--?[A-Za-z]/.test(word);
 export const isVariable = (word: string): boolean => /^\w+=/.test(word);
 
-export const doesWork = ({ step }: Wording): boolean => roleOf(step) === "works";
+export const doesWork = ({ step }: CommandWords): boolean => roleOf(step) === "works";
 
 /** Splits the line's last step. Callers pass a line that has only one. */
-export function wordingOf(line: string): Wording | undefined {
+export function commandWordsOf(line: string): CommandWords | undefined {
   const step = parseCommand(line).at(-1);
   if (!step) return undefined;
   const all = step.words.map((word) => unquoted(word).replace(/^\.\/(?=.*\/)/, ""));
@@ -87,7 +87,7 @@ export function lackedBy(other: readonly string[], words: readonly string[]): st
  * Whether two commands have the same program and subcommand, or share at least half of the shorter one's
  * words.
  */
-export function areRelated(one: Wording, other: Wording): boolean {
+export function areRelated(one: CommandWords, other: CommandWords): boolean {
   if (one.step.program === other.step.program && one.subcommand[0] === other.subcommand[0]) return true;
   const shared = one.all.length - lackedBy(other.all, one.all).length;
   return 2 * shared >= Math.min(one.all.length, other.all.length);

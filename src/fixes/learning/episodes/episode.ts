@@ -7,11 +7,11 @@ import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { Arrival } from "../../../knowledge/change.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
-import { isNothing, isTooLarge, type Work } from "../changes/change-draft.ts";
-import { type FileChange, markOf, marksOf, tellingLines } from "../changes/file-change.ts";
+import { type AgentWork, isEmptyWork, isTooLarge } from "../changes/change-draft.ts";
+import { type FileChange, hashOfLine, lineHashesOf, significantLines } from "../changes/file-change.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
-import type { Evidence } from "../commands/setup-evidence.ts";
-import { COMMANDS_WATCHED, DEAD_ENDS } from "../limits.ts";
+import type { SetupEvidence } from "../commands/setup-evidence.ts";
+import { COMMANDS_COMPARED_MAX, DEAD_ENDS } from "../limits.ts";
 import type { SkipReason } from "../skips.ts";
 
 /** Stored as JSON in the board's `episodes` table, so the keys must not be renamed. */
@@ -33,7 +33,7 @@ export interface Episode {
    * For each command, here or in `attempts`, that may be a set-up fix: why, which ignored or missing paths it
    * created, and which files it wrote.
    */
-  evidence: Record<string, { reason: Evidence; makes: string[]; wrote: string[] }>;
+  evidence: Record<string, { reason: SetupEvidence; makes: string[]; wrote: string[] }>;
   /** How many commands that do work have run since the last failing run. */
   commandsSince: number;
   /** The branch or commit named by a rebase, merge, pull or cherry-pick since the last failing run. */
@@ -42,7 +42,7 @@ export interface Episode {
    * Changes after which the same failure came back. Each holds only what was new in it. `hasLeftTraces` means
    * that its commands changed ignored files, as an install does, so they may still be part of the fix.
    */
-  attempts: (Work & { hasLeftTraces: boolean })[];
+  attempts: (AgentWork & { hasLeftTraces: boolean })[];
   /**
    * The changed files at the last failing run: each path's content stamp, and the hashes of the changed
    * lines.
@@ -54,7 +54,7 @@ export interface Episode {
    * The work done when a different failure replaced this one. `mayBeBroken` means that this work may have
    * caused that failure.
    */
-  part?: Work & { atMs: number; mayBeBroken: boolean };
+  part?: AgentWork & { atMs: number; mayBeBroken: boolean };
   /** The version ids of the fixes that were shown to the agent. */
   shown: string[];
   /**
@@ -84,7 +84,7 @@ export interface Episode {
 }
 
 const ATTEMPTS_MAX = 2 * DEAD_ENDS.kept;
-const SOUNDS_BROKEN =
+const SYNTAX_ERROR =
   /syntax|pars(?:e|ing)|unexpected (?:token|end|char|indent)|unterminated|unclosed|\bTS1\d{3}\b/i;
 
 export const fingerprintOf = ({ sighting: occurrence }: Episode): string => occurrence.failure.fingerprint;
@@ -113,7 +113,7 @@ export function newEpisode(occurrence: Occurrence, advice: string, run: FailingR
 
 /** False once another failure has replaced this one, or the agent has run many other commands since. */
 export function isBeingWorkedOn({ part, commandsSince }: Episode): boolean {
-  return !part && commandsSince < COMMANDS_WATCHED;
+  return !part && commandsSince < COMMANDS_COMPARED_MAX;
 }
 
 /**
@@ -160,23 +160,23 @@ export function afterAttempt(
     .filter(({ path, stamp }) => lastSeen.stamps[path] !== stamp)
     .map((file) => ({
       ...file,
-      lines: tellingLines(file).filter((line) => !lastSeen.marks.includes(markOf(file.path, line))),
+      lines: significantLines(file).filter((line) => !lastSeen.marks.includes(hashOfLine(file.path, line))),
     }));
   const attempt = { files: fresh, commands, hasLeftTraces };
   return {
     ...episode,
     commands: [],
     attempts:
-      isNothing(attempt) || isTooLarge(attempt) ? attempts : [...attempts, attempt].slice(-ATTEMPTS_MAX),
+      isEmptyWork(attempt) || isTooLarge(attempt) ? attempts : [...attempts, attempt].slice(-ATTEMPTS_MAX),
     lastSeen: {
       stamps: Object.fromEntries(files.map(({ path, stamp }) => [path, stamp])),
-      marks: isTooLarge({ files: [...files] }) ? [] : marksOf(files),
+      marks: isTooLarge({ files: [...files] }) ? [] : lineHashesOf(files),
     },
   };
 }
 
 /** Everything that the agent did since the first failure, dead ends included. */
-export function workOf({ attempts, commands }: Episode, files: FileChange[]): Work {
+export function workOf({ attempts, commands }: Episode, files: FileChange[]): AgentWork {
   return { files, commands: [...attempts.flatMap((attempt) => attempt.commands), ...commands] };
 }
 
@@ -184,12 +184,15 @@ export function workOf({ attempts, commands }: Episode, files: FileChange[]): Wo
  * Splits the agent's work into what lasted until the pass, and the dead ends: attempts of which nothing is
  * left. `files` are the changed files at the pass.
  */
-export function solutionOf(episode: Episode, files: FileChange[]): { work: Work; deadEnds: Work[] } {
+export function separateDeadEnds(
+  episode: Episode,
+  files: FileChange[],
+): { work: AgentWork; deadEnds: AgentWork[] } {
   const own = episode.part
-    ? ownPart(episode.part, { files, commands: episode.commands })
+    ? partOrWhole(episode.part, { files, commands: episode.commands })
     : { files, commands: episode.commands };
-  const marks = marksOf(files);
-  const isKeptLine = (path: string, line: string): boolean => marks.includes(markOf(path, line));
+  const marks = lineHashesOf(files);
+  const isKeptLine = (path: string, line: string): boolean => marks.includes(hashOfLine(path, line));
   const isKept = ({ path, lines }: FileChange): boolean =>
     lines.length > 0
       ? lines.some((line) => isKeptLine(path, line))
@@ -204,7 +207,7 @@ export function solutionOf(episode: Episode, files: FileChange[]): { work: Work;
   }));
   return {
     work: { files: own.files, commands },
-    deadEnds: deadEnds.filter((deadEnd) => !isNothing(deadEnd)),
+    deadEnds: deadEnds.filter((deadEnd) => !isEmptyWork(deadEnd)),
   };
 }
 
@@ -215,19 +218,21 @@ export function solutionOf(episode: Episode, files: FileChange[]): { work: Work;
 export function mayBeCausedBy(files: readonly FileChange[], before: Failure, next: Failure): boolean {
   const wasThere = next.signature.split("\n").every((error) => before.signature.split("\n").includes(error));
   const places = next.excerpt.match(/[\w.-]+(?=(?::|\(|", line )\d)/g) ?? [];
-  const isInOurs = files.some(({ path }) => places.some((place) => place === basename(path)));
-  return !wasThere && (isInOurs || SOUNDS_BROKEN.test(next.headline));
+  const isInOurs = files.some(({ path }) => places.some((lineContext) => lineContext === basename(path)));
+  return !wasThere && (isInOurs || SYNTAX_ERROR.test(next.headline));
 }
 
 /**
  * The fix for a failure that another one replaced: the work done up to then, if it was sound and lasted until
  * the pass. Otherwise the whole work, which is known to have passed.
  */
-function ownPart(part: NonNullable<Episode["part"]>, whole: Work): Work {
+function partOrWhole(part: NonNullable<Episode["part"]>, whole: AgentWork): AgentWork {
   const hasLasted = (file: FileChange): boolean => {
     const final = whole.files.find(({ path }) => path === file.path);
-    const lasting = new Set(final && wordsOf(tellingLines(final).join("\n")));
-    return final !== undefined && wordsOf(tellingLines(file).join("\n")).every((word) => lasting.has(word));
+    const lasting = new Set(final && wordsOf(significantLines(final).join("\n")));
+    return (
+      final !== undefined && wordsOf(significantLines(file).join("\n")).every((word) => lasting.has(word))
+    );
   };
   return !part.mayBeBroken && part.files.every(hasLasted) ? part : whole;
 }

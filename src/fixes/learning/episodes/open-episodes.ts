@@ -11,9 +11,9 @@ import type { Episode } from "./episode.ts";
 const MINE = "agent_id = :id AND worktree = :worktree";
 const OTHERS_HERE = "agent_id != :id AND worktree = :worktree";
 
-const whose = ({ id, worktree }: Agent): Record<string, string> => ({ id, worktree: worktree ?? "" });
+const ownerOf = ({ id, worktree }: Agent): Record<string, string> => ({ id, worktree: worktree ?? "" });
 const keyOf = (agent: Agent, { sighting: occurrence }: Episode): Record<string, string> => ({
-  ...whose(agent),
+  ...ownerOf(agent),
   fingerprint: occurrence.failure.fingerprint,
 });
 const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
@@ -48,7 +48,7 @@ export function episodesOf(board: Board, agent: Agent): Episode[] {
       voidReason: SkipReason | null;
       isEdited: number;
     }>(sql, {
-      ...whose(agent),
+      ...ownerOf(agent),
       oldestMs: oldestMs(board),
     })
     .map((row) => ({
@@ -103,7 +103,7 @@ export function awaitsBaselineSince(board: Board, agent: Agent): number | undefi
     board.number(
       `SELECT min(failed_at) FROM episodes WHERE ${MINE} AND baseline IS NULL AND NOT is_void
          AND episode ->> '$.runs[#-1].doesWork'`,
-      whose(agent),
+      ownerOf(agent),
     ) || undefined
   );
 }
@@ -124,14 +124,14 @@ export function setBaselines(
   board.run(
     `UPDATE episodes SET baseline = :json, is_partial = :isPartial, is_void = :json IS NULL, void_reason = :reason
      WHERE ${MINE} AND baseline IS NULL AND NOT is_void`,
-    { ...whose(agent), ...row },
+    { ...ownerOf(agent), ...row },
   );
 }
 
 const PARTIAL = `${MINE} AND is_partial AND baseline IS NOT NULL AND NOT is_void`;
 
 export function hasPartialBaseline(board: Board, agent: Agent): boolean {
-  return board.get(`SELECT 1 FROM episodes WHERE ${PARTIAL}`, whose(agent)) !== undefined;
+  return board.get(`SELECT 1 FROM episodes WHERE ${PARTIAL}`, ownerOf(agent)) !== undefined;
 }
 
 /**
@@ -146,7 +146,7 @@ export function revisePartialBaselines(
   board.write(() => {
     const rows = board.all<{ id: number; json: string; openedAtMs: number }>(
       `SELECT rowid AS id, baseline AS json, opened_at AS openedAtMs FROM episodes WHERE ${PARTIAL}`,
-      whose(agent),
+      ownerOf(agent),
     );
     for (const { id, json, openedAtMs } of rows)
       board.run("UPDATE episodes SET baseline = ? WHERE rowid = ?", revise(json, openedAtMs), id);
@@ -163,7 +163,7 @@ export function baselineOf(board: Board, agent: Agent, episode: Episode): string
  * longer be known whose edit fixed their failure.
  */
 export function noteEditing(board: Board, agent: Agent): void {
-  board.run("UPDATE episodes SET is_stirred = 1, is_edited = 1 WHERE worktree = :worktree", whose(agent));
+  board.run("UPDATE episodes SET is_stirred = 1, is_edited = 1 WHERE worktree = :worktree", ownerOf(agent));
   voidOthers(board, agent);
 }
 
@@ -172,18 +172,18 @@ export function noteEditing(board: Board, agent: Agent): void {
  * flakiness.
  */
 export function stirOwn(board: Board, agent: Agent): void {
-  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, whose(agent));
+  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, ownerOf(agent));
 }
 
 /** Records the same for the episodes of other agents in this worktree. */
-export function stirOthers(board: Board, agent: Agent): void {
-  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${OTHERS_HERE}`, whose(agent));
+export function markOthersChanged(board: Board, agent: Agent): void {
+  board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${OTHERS_HERE}`, ownerOf(agent));
 }
 
 export function voidOthers(board: Board, agent: Agent): void {
   board.run(
     `UPDATE episodes SET is_void = 1, void_reason = 'shared_worktree' WHERE ${OTHERS_HERE}`,
-    whose(agent),
+    ownerOf(agent),
   );
 }
 

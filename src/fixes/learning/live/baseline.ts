@@ -11,31 +11,31 @@ import type { SkipReason } from "../skips.ts";
 import type { Changes } from "../worktree.ts";
 import {
   CLOCK_LAG_MS,
+  createFileReader,
+  type FileAccess,
   type FileState,
   GONE,
   ignoredChanges,
   isWrittenWithin,
-  reader,
-  type Scene,
+  statSignature,
   statsOf,
   textOf,
-  touchOf,
 } from "./file-state.ts";
-import { arrivalSince } from "./merged-commit.ts";
+import { mergedCommitSince } from "./merged-commit.ts";
 import {
   committedSince,
   filesAt,
-  type LogSizes,
-  logSizes,
-  movementSince,
-  type Status,
+  type GitStatus,
+  headMovementSince,
+  type ReflogSizes,
+  reflogSizes,
 } from "./worktree-git.ts";
 
 /** Stored as JSON in the board's `episodes` table, so the keys must not be renamed. */
 export interface Baseline {
   head?: string;
   branch: string;
-  logs: LogSizes;
+  logs: ReflogSizes;
   /** The uncommitted files, by redacted path. */
   files: [path: string, state: FileState][];
   /**
@@ -48,25 +48,29 @@ export interface Baseline {
 }
 
 /** Undefined if a tracked file has changed since `failedAtMs`, so that the state at the failure is lost. */
-export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): Baseline | undefined {
-  const isLate = (path: string): boolean => isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now());
+export function takeBaseline(
+  access: FileAccess,
+  status: GitStatus,
+  failedAtMs: number,
+): Baseline | undefined {
+  const isLate = (path: string): boolean => isWrittenWithin(statsOf(access, path), failedAtMs, Date.now());
   // Untracked files are not checked, since a running server may keep writing to its log.
   if ([...status.paths].some(([path, isUntracked]) => !isUntracked && isLate(path))) return undefined;
-  const read = reader(scene);
+  const read = createFileReader(access);
   // Only a limited amount of text is read. The most recently written files come first, as the likeliest to be
   // edited next.
   const latestFirst = [...status.paths.keys()]
-    .map((path) => ({ path, atMs: statsOf(scene, path)?.mtimeMs ?? 0 }))
+    .map((path) => ({ path, atMs: statsOf(access, path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.atMs - a.atMs)
     .map(({ path }) => path);
   const kept = latestFirst.filter((path, index) => index < BASELINE.files || !status.paths.get(path));
   const files = kept.map((path): [string, FileState] => [
-    scene.redact(path),
+    access.redact(path),
     { ...read(path), isUntracked: status.paths.get(path) },
   ]);
   const lacksOlder = kept.length < latestFirst.length ? "older" : undefined;
   const lacks = status.within ? "unedited" : lacksOlder;
-  return { head: status.head, branch: status.branch, logs: logSizes(scene.repository), files, lacks };
+  return { head: status.head, branch: status.branch, logs: reflogSizes(access.repository), files, lacks };
 }
 
 /**
@@ -74,7 +78,7 @@ export function takeBaseline(scene: Scene, status: Status, failedAtMs: number): 
  * `failedAtMs`.
  */
 export function extendBaseline(
-  scene: Scene,
+  access: FileAccess,
   baseline: Baseline,
   paths: readonly string[],
   failedAtMs: number,
@@ -83,13 +87,13 @@ export function extendBaseline(
   const known = new Set(
     [...files.filter(([, { text }]) => text !== undefined), ...beforeEdits].map(([name]) => name),
   );
-  const read = reader(scene);
+  const read = createFileReader(access);
   const added = paths
     .filter(
       (path) =>
-        !known.has(scene.redact(path)) && !isWrittenWithin(statsOf(scene, path), failedAtMs, Date.now()),
+        !known.has(access.redact(path)) && !isWrittenWithin(statsOf(access, path), failedAtMs, Date.now()),
     )
-    .map((path): [string, FileState] => [scene.redact(path), read(path)]);
+    .map((path): [string, FileState] => [access.redact(path), read(path)]);
   return { ...baseline, beforeEdits: [...beforeEdits, ...added].slice(0, BASELINE.filesRead) };
 }
 
@@ -97,20 +101,20 @@ export function extendBaseline(
  * How the worktree differs from the baseline, or why that cannot be known. Untracked files written since
  * `beganAtMs` are taken for the command's own output, and are left out.
  */
-export function compare(
-  scene: Scene,
+export function compareWithBaseline(
+  access: FileAccess,
   baseline: Baseline,
-  now: Status,
+  now: GitStatus,
   episode: Episode,
   beganAtMs = Number.POSITIVE_INFINITY,
 ): Changes | SkipReason {
-  const { repository, redact } = scene;
-  const movement = movementSince(repository, baseline.logs);
+  const { repository, redact } = access;
+  const movement = headMovementSince(repository, baseline.logs);
   if (now.branch !== baseline.branch || movement.kind === "moved") return "moved";
   const isMerged = movement.kind === "merged";
   const arrival =
     isMerged && baseline.head && !movement.hasOwnCommits
-      ? arrivalSince(repository, baseline.head, {
+      ? mergedCommitSince(repository, baseline.head, {
           ...movement,
           source: movement.source && redact(movement.source),
         })
@@ -120,24 +124,24 @@ export function compare(
   if (!committed) return "too_large";
 
   const before = new Map(baseline.files);
-  const touched = touchedFiles(scene, baseline, now, committed, episode.openedAtMs);
+  const touched = touchedFiles(access, baseline, now, committed, episode.openedAtMs);
   if (touched.length > BASELINE.files) return "too_large";
   function isLeftover({ name, path, was }: (typeof touched)[number]): boolean {
-    const stats = now.paths.get(path) ? statsOf(scene, path) : undefined;
+    const stats = now.paths.get(path) ? statsOf(access, path) : undefined;
     // A file that is older than the failure but missing from the baseline was ignored by git then. It is not
     // a new file.
     const wasIgnored = stats && !was && stats.ctimeMs < episode.openedAtMs - CLOCK_LAG_MS;
     return episode.leftovers.includes(name) || wasIgnored || (stats?.mtimeMs ?? 0) > beganAtMs;
   }
-  const read = reader(scene);
+  const read = createFileReader(access);
   const changed = touched
     .filter((file) => !isLeftover(file))
     .map((file) => ({ ...file, is: { ...read(file.path), isUntracked: now.paths.get(file.path) } }))
     .filter(({ was, is }) => was?.stamp !== is.stamp);
 
-  const watched = changed.filter(({ path }) => !scene.isIgnored(path));
+  const unignored = changed.filter(({ path }) => !access.isIgnored(path));
   const { failure } = episode.sighting;
-  const files = fileChanges(scene, baseline, watched, failure);
+  const files = fileChanges(access, baseline, unignored, failure);
   const leftovers = touched
     .filter(isLeftover)
     .map(({ name }) => name)
@@ -153,18 +157,18 @@ export function compare(
     uncommitted: now.within ? undefined : now.paths,
     ownChanges: () =>
       fileChanges(
-        scene,
+        access,
         baseline,
         baseline.files.map(([path, is]) => ({ path, is })),
         failure,
       ) ?? [],
     ignoredChanges() {
-      if (watched.length < changed.length) return "files";
-      if (!now.within) return ignoredChanges(scene, episode.failedAtMs, beganAtMs);
+      if (unignored.length < changed.length) return "files";
+      if (!now.within) return ignoredChanges(access, episode.failedAtMs, beganAtMs);
       // The worktree is too large for git to list its ignored files, so any may have changed. An edited file
       // that `git status` does not list must be an ignored one.
       const isUnlisted = ([name, was]: [string, FileState]): boolean =>
-        !touched.some((file) => file.name === name) && was.touch !== touchOf(statsOf(scene, name));
+        !touched.some((file) => file.name === name) && was.touch !== statSignature(statsOf(access, name));
       return baseline.beforeEdits?.some(isUnlisted) ? "files" : "in folders";
     },
   };
@@ -175,24 +179,24 @@ export function compare(
  * the saved state, and is undefined if git has the earlier content.
  */
 function touchedFiles(
-  scene: Scene,
+  access: FileAccess,
   { files, beforeEdits = [], lacks }: Baseline,
-  { paths, within }: Status,
+  { paths, within }: GitStatus,
   committed: readonly string[],
   failedAtMs: number,
 ): { name: string; path: string; was: FileState | undefined }[] {
   const [atFailure, atEdit] = [new Map(files), new Map(beforeEdits)];
   const isSeen = (path: string): boolean => within?.includes(path) ?? true;
   const present = new Map(
-    [...paths.keys(), ...committed.filter(isSeen)].map((path) => [scene.redact(path), path]),
+    [...paths.keys(), ...committed.filter(isSeen)].map((path) => [access.redact(path), path]),
   );
   return [...new Set([...present.keys(), ...[...atFailure.keys()].filter(isSeen)])].flatMap((name) => {
     const path = present.get(name) ?? name;
-    const stats = statsOf(scene, path);
+    const stats = statsOf(access, path);
     const [first, later] = [atFailure.get(name), atEdit.get(name)];
     const known = later ? { ...first, ...later } : first;
     const isOlder = !known && lacks === "older" && paths.get(path) && stats && stats.birthtimeMs < failedAtMs;
-    if (known?.touch === touchOf(stats) || (isOlder && stats.ctimeMs < failedAtMs)) return [];
+    if (known?.touch === statSignature(stats) || (isOlder && stats.ctimeMs < failedAtMs)) return [];
     // The baseline left this older file out, so its earlier content is unknown and the patch only names it.
     return { name, path, was: isOlder ? { touch: "", stamp: "" } : known };
   });
@@ -203,7 +207,7 @@ function touchedFiles(
  * git cannot supply the earlier versions.
  */
 function fileChanges(
-  scene: Scene,
+  access: FileAccess,
   { head }: Baseline,
   changed: readonly { path: string; was?: FileState; is: FileState }[],
   failure: Failure,
@@ -215,18 +219,18 @@ function fileChanges(
     .map(({ path }) => path);
   const originals =
     head && fromGit.length > 0
-      ? filesAt(scene.repository, head, fromGit, BASELINE.fileBytes)
+      ? filesAt(access.repository, head, fromGit, BASELINE.fileBytes)
       : new Map(fromGit.map((path) => [path, Buffer.alloc(0)]));
   if (!originals) return undefined;
   return changed.map(({ path, was, is }) => {
-    const old = was ? was.text : textOf(scene, originals.get(path));
+    const old = was ? was.text : textOf(access, originals.get(path));
     const isRead = old !== undefined && is.text !== undefined;
     const lines =
       isDiffed(path) && isRead
         ? linesBetween(old, is.text ?? "")
         : { lines: [], isTooLarge: !isDiffed(path) };
     return {
-      path: scene.redact(path),
+      path: access.redact(path),
       stamp: is.stamp,
       isDeleted: is.stamp === GONE,
       isUntracked: is.isUntracked || (is.stamp === GONE && was?.isUntracked),

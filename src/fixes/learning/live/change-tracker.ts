@@ -11,29 +11,29 @@ import { BASELINE } from "../../limits.ts";
 import { TOO_LARGE_REMEMBERED_MS } from "../limits.ts";
 import type { Witness } from "../worktree.ts";
 import type { Baseline } from "./baseline.ts";
-import { compare, extendBaseline, takeBaseline } from "./baseline.ts";
+import { compareWithBaseline, extendBaseline, takeBaseline } from "./baseline.ts";
 import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-state.ts";
-import type { Status } from "./worktree-git.ts";
+import type { GitStatus } from "./worktree-git.ts";
 import { ignoredEntries, statusOf } from "./worktree-git.ts";
 
 /** When `git status` last failed or timed out in this repository. */
 const tooLargeAt = defineFact<number>("too_large_at");
 
-export function witnessOf(workspace: Workspace, edited: readonly string[] | undefined): Witness {
+export function createChangeTracker(workspace: Workspace, edited: readonly string[] | undefined): Witness {
   const repository = workspace.requireRepository();
-  const scene = {
+  const access = {
     repository,
     redact: workspace.redact,
     isIgnored: (path: string) => isIgnoredPath(workspace.config, path),
   };
-  let asked: { status: Status | undefined } | undefined;
-  function status(): Status | undefined {
-    asked ??= { status: wholeStatus(workspace.board, repository) };
-    return asked.status;
+  let cached: { status: GitStatus | undefined } | undefined;
+  function status(): GitStatus | undefined {
+    cached ??= { status: wholeStatus(workspace.board, repository) };
+    return cached.status;
   }
 
   /** The status of only those files that hooks saw being edited. That is fast in a repository of any size. */
-  function statusOfEdits(baseline?: Baseline): Status | undefined {
+  function statusOfEdits(baseline?: Baseline): GitStatus | undefined {
     const saved = [
       ...(baseline?.lacks === "unedited" ? baseline.files : []),
       ...(baseline?.beforeEdits ?? []),
@@ -45,7 +45,7 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
     takeBaseline(failedAtMs) {
       const now = status() ?? statusOfEdits();
       if (!now) return "too_large";
-      const baseline = takeBaseline(scene, now, failedAtMs);
+      const baseline = takeBaseline(access, now, failedAtMs);
       if (!baseline) return "changed_early";
       const uncommitted = now.within ? undefined : now.paths;
       return {
@@ -57,7 +57,7 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
     },
 
     extendBaseline: (json, paths, failedAtMs) =>
-      JSON.stringify(extendBaseline(scene, JSON.parse(json) as Baseline, paths, failedAtMs)),
+      JSON.stringify(extendBaseline(access, JSON.parse(json) as Baseline, paths, failedAtMs)),
 
     changesSince(json, episode, beganAtMs) {
       const baseline = JSON.parse(json) as Baseline;
@@ -65,21 +65,21 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
       // Hooks do not see edits made through the shell. If there were any, the fallback would give an
       // incomplete patch, so it is not used.
       const now = whole ?? (episode.hasShellEdits ? undefined : statusOfEdits(baseline));
-      return now ? compare(scene, baseline, now, episode, beganAtMs) : "too_large";
+      return now ? compareWithBaseline(access, baseline, now, episode, beganAtMs) : "too_large";
     },
 
     writtenSince(sinceMs) {
       const [fromMs, toMs] = [sinceMs - CLOCK_LAG_MS, Date.now()];
-      const isNew = (path: string): boolean => (statsOf(scene, path)?.birthtimeMs ?? 0) > fromMs;
+      const isNew = (path: string): boolean => (statsOf(access, path)?.birthtimeMs ?? 0) > fromMs;
       const files = [...(status()?.paths.keys() ?? [])].filter((path) =>
-        isWrittenWithin(statsOf(scene, path), fromMs, toMs),
+        isWrittenWithin(statsOf(access, path), fromMs, toMs),
       );
       const made = ((status() && ignoredEntries(repository)) ?? []).filter(
         (path) => isNew(path) && !IS_INCIDENTAL.test(path),
       );
       return {
-        files: files.map(scene.redact),
-        made: made.map((path) => scene.redact(path.replace(/\/$/, ""))),
+        files: files.map(access.redact),
+        made: made.map((path) => access.redact(path.replace(/\/$/, ""))),
       };
     },
   };
@@ -89,7 +89,7 @@ export function witnessOf(workspace: Workspace, edited: readonly string[] | unde
  * The status of the whole worktree, or undefined if that is too large. A timeout is remembered, so that
  * agents do not wait for it at every failure.
  */
-function wholeStatus(board: Board, repository: Repository): Status | undefined {
+function wholeStatus(board: Board, repository: Repository): GitStatus | undefined {
   if (Math.abs(Date.now() - (tooLargeAt.read(board) ?? 0)) < TOO_LARGE_REMEMBERED_MS) return undefined;
   const status = statusOf(repository);
   if (!status) ifWritable(() => tooLargeAt.write(board, Date.now()));

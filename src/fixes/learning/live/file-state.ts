@@ -13,7 +13,7 @@ import { ignoredEntries } from "./worktree-git.ts";
  * What is needed to read a worktree's files. `isIgnored` applies the setting `capture.ignore_paths`, not
  * `.gitignore`.
  */
-export interface Scene {
+export interface FileAccess {
   repository: Repository;
   redact: Redact;
   isIgnored(path: string): boolean;
@@ -43,7 +43,7 @@ export const GONE = "gone";
 const ROUNDING_MS = 2;
 const IGNORED_ENTRIES_SEEN_MAX = 2000;
 
-export function statsOf({ repository }: Scene, path: string): Stats | undefined {
+export function statsOf({ repository }: FileAccess, path: string): Stats | undefined {
   try {
     return lstatSync(join(repository.worktree, path));
   } catch {
@@ -51,7 +51,7 @@ export function statsOf({ repository }: Scene, path: string): Stats | undefined 
   }
 }
 
-export function touchOf(stats: Stats | undefined): string {
+export function statSignature(stats: Stats | undefined): string {
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.mode}` : GONE;
 }
 
@@ -59,23 +59,23 @@ export function touchOf(stats: Stats | undefined): string {
  * Returns a function that reads files' states. Once its budget of files and bytes is spent, it gives only a
  * file's size and time.
  */
-export function reader(scene: Scene): (path: string) => FileState {
+export function createFileReader(access: FileAccess): (path: string) => FileState {
   const left = { bytes: BASELINE.totalBytes, files: BASELINE.filesRead };
   return (path) => {
-    const stats = statsOf(scene, path);
-    const unread = { touch: touchOf(stats), stamp: touchOf(stats) };
-    if (givesOnlyName(path) || scene.isIgnored(path)) return unread;
+    const stats = statsOf(access, path);
+    const unread = { touch: statSignature(stats), stamp: statSignature(stats) };
+    if (givesOnlyName(path) || access.isIgnored(path)) return unread;
     if (!stats) return { ...unread, text: "" };
     if (!stats.isFile() || stats.size > Math.min(BASELINE.fileBytes, left.bytes) || left.files === 0)
       return unread;
     left.bytes -= stats.size;
     left.files--;
     try {
-      const bytes = readFileSync(join(scene.repository.worktree, path));
+      const bytes = readFileSync(join(access.repository.worktree, path));
       return {
         ...unread,
         stamp: stampOf(bytes.toString("latin1"), String(stats.mode)),
-        text: textOf(scene, bytes),
+        text: textOf(access, bytes),
       };
     } catch {
       return unread;
@@ -83,7 +83,7 @@ export function reader(scene: Scene): (path: string) => FileState {
   };
 }
 
-export function textOf({ redact }: Scene, bytes: Buffer | undefined): string | undefined {
+export function textOf({ redact }: FileAccess, bytes: Buffer | undefined): string | undefined {
   const text = bytes && decode(bytes);
   return text === undefined || text.includes("\0") ? undefined : redact(text);
 }
@@ -99,24 +99,28 @@ export function isWrittenWithin(stats: Stats | undefined, fromMs: number, toMs: 
  * which is often a setting. "in folders" is more likely an install or a build. Ignored folders can be huge,
  * so they are searched breadth-first and only up to a limit.
  */
-export function ignoredChanges(scene: Scene, fromMs: number, toMs: number): "none" | "in folders" | "files" {
-  const queue = ignoredEntries(scene.repository);
+export function ignoredChanges(
+  access: FileAccess,
+  fromMs: number,
+  toMs: number,
+): "none" | "in folders" | "files" {
+  const queue = ignoredEntries(access.repository);
   if (!queue) return "in folders";
   const loneFiles = queue.filter((path) => !path.endsWith("/") && !IS_INCIDENTAL.test(path));
-  const isWritten = (path: string): boolean => isWrittenWithin(statsOf(scene, path), fromMs, toMs);
+  const isWritten = (path: string): boolean => isWrittenWithin(statsOf(access, path), fromMs, toMs);
   if (loneFiles.slice(0, IGNORED_ENTRIES_SEEN_MAX).some((path) => !IS_BUILT.test(path) && isWritten(path)))
     return "files";
   for (let index = 0; index < Math.min(queue.length, IGNORED_ENTRIES_SEEN_MAX); index++) {
     const path = queue[index] ?? "";
-    const stats = statsOf(scene, path);
+    const stats = statsOf(access, path);
     if (isWrittenWithin(stats, fromMs, toMs)) return "in folders";
     if (stats?.isDirectory() && queue.length < IGNORED_ENTRIES_SEEN_MAX)
-      queue.push(...entriesIn(scene, path));
+      queue.push(...entriesIn(access, path));
   }
   return "none";
 }
 
-function entriesIn({ repository }: Scene, folder: string): string[] {
+function entriesIn({ repository }: FileAccess, folder: string): string[] {
   try {
     const names = readdirSync(join(repository.worktree, folder)).slice(0, IGNORED_ENTRIES_SEEN_MAX);
     // A folder with `.git` in it is another worktree or repository, whose changes are not this agent's.

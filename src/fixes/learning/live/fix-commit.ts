@@ -1,7 +1,7 @@
 import type { Repository } from "../../../core/git/repository.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
-import { filesInDiff, markOf } from "../changes/file-change.ts";
+import { filesInDiff, hashOfLine } from "../changes/file-change.ts";
 import { askGit } from "./worktree-git.ts";
 
 const COMMITS_READ_MAX = 30;
@@ -41,7 +41,7 @@ export function commitHolding(
   const commits = askGit(repository, query)?.toString().split("\0") ?? [];
   const holding = commits.find((commit) => {
     const changed = new Set(
-      filesInDiff(redact(commit)).flatMap(({ path, lines }) => lines.map((line) => markOf(path, line))),
+      filesInDiff(redact(commit)).flatMap(({ path, lines }) => lines.map((line) => hashOfLine(path, line))),
     );
     return change.marks.every((mark) => changed.has(mark));
   });

@@ -7,7 +7,7 @@ import { askGit } from "./worktree-git.ts";
 const COMMITS_READ_MAX = 200;
 
 /** The newest commit that came in since `base`. Undefined if there is none, or git fails. */
-export function arrivalSince(
+export function mergedCommitSince(
   repository: Repository,
   base: string,
   { source, onto = "HEAD" }: { source?: string; onto?: string },

@@ -8,9 +8,9 @@ import { readFileEnd } from "../../../../hooks/shared/file-end.ts";
 import { withoutGitLocation } from "../../../core/git/git.ts";
 import type { Repository } from "../../../core/git/repository.ts";
 import { OUTPUT_BYTES_MAX } from "../../../core/system/program.ts";
-import { WATCH_GIT_WAIT_MS } from "../limits.ts";
+import { LEARNING_GIT_TIMEOUT_MS } from "../limits.ts";
 
-export interface Status {
+export interface GitStatus {
   /** Undefined before the first commit. */
   head: string | undefined;
   branch: string;
@@ -24,7 +24,7 @@ export interface Status {
  * The sizes in bytes of the reflogs of HEAD and of the stash. Comparing them later shows which entries are
  * new.
  */
-export interface LogSizes {
+export interface ReflogSizes {
   head: number;
   stash: number;
 }
@@ -46,7 +46,7 @@ export function askGit(
       cwd: worktree,
       env: { ...withoutGitLocation(env), GIT_NO_LAZY_FETCH: "1" },
       input,
-      timeout: WATCH_GIT_WAIT_MS,
+      timeout: LEARNING_GIT_TIMEOUT_MS,
       maxBuffer: OUTPUT_BYTES_MAX,
     },
   );
@@ -56,7 +56,7 @@ export function askGit(
 const entriesOf = (output: Buffer | undefined): string[] | undefined =>
   output?.toString().split("\0").filter(Boolean);
 
-export function statusOf(repository: Repository, within?: readonly string[]): Status | undefined {
+export function statusOf(repository: Repository, within?: readonly string[]): GitStatus | undefined {
   const flags = [
     "--porcelain=v2",
     "-z",
@@ -136,7 +136,7 @@ export function filesAt(
 const headLog = ({ gitDir }: Repository): string => join(gitDir, "logs/HEAD");
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
-export function logSizes(repository: Repository): LogSizes {
+export function reflogSizes(repository: Repository): ReflogSizes {
   return { head: sizeOf(headLog(repository)), stash: sizeOf(join(repository.commonDir, "logs/refs/stash")) };
 }
 
@@ -144,7 +144,7 @@ export function logSizes(repository: Repository): LogSizes {
  * How HEAD has moved since a baseline. It is read from the reflog, so it includes git commands that no hook
  * saw. The agent's own commits count as "stayed".
  */
-export type Movement =
+export type HeadMovement =
   { kind: "stayed" | "moved" } | { kind: "merged"; source?: string; onto?: string; hasOwnCommits: boolean };
 
 const OWN_COMMIT = /^commit(?: \((?:amend|initial)\))?: /;
@@ -154,8 +154,8 @@ const MERGED_FROM = /^rebase.*\(start\): checkout (?![0-9a-f]{7,}$)(\S+)|^merge 
 
 const REBASED_ONTO = /^\w+ (\w+) .*\t.*\(start\): checkout /gm;
 
-export function movementSince(repository: Repository, before: LogSizes): Movement {
-  const now = logSizes(repository);
+export function headMovementSince(repository: Repository, before: ReflogSizes): HeadMovement {
+  const now = reflogSizes(repository);
   const grown = now.head - before.head;
   if (now.stash < before.stash || grown < 0 || grown > REFLOG_BYTES_MAX) return { kind: "moved" };
   const log = grown === 0 ? "" : (readFileEnd(headLog(repository), grown) ?? "");

@@ -47,6 +47,6 @@ export function worktreeOf(workspace: Workspace): Worktree | undefined {
       askGit(repository, ["diff", "--name-only", "-z", commit, "--"])?.toString().split("\0") ?? [],
     hasCommit: (id) => askGit(repository, ["merge-base", "--is-ancestor", id, "HEAD"]) !== undefined,
     commitHolding: (fix) => commitHolding(repository, fix, redact),
-    witness: async (edited) => (await import("./change-tracker.ts")).witnessOf(workspace, edited),
+    witness: async (edited) => (await import("./change-tracker.ts")).createChangeTracker(workspace, edited),
   };
 }

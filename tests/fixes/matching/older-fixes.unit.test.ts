@@ -17,7 +17,7 @@ function olderFix(files, commands, more = {}) {
 const FILES = { "src/cart.js": "items ??= [];", "src/mail.js": "// half done", "customers.csv": "Ada,1" };
 const COMMANDS = ["terraform apply -auto-approve", "kill 16681", "npm ci"];
 
-test("an agent gets only the cure", () => {
+test("an agent gets only the part that fixed the failure", () => {
   const { change, text } = asCure(olderFix(FILES, COMMANDS), worktree);
   expect(change).toMatchObject({ files: ["src/cart.js"], commands: ["npm ci"] });
   expect([text, change.diff]).toEqual([
@@ -26,11 +26,11 @@ test("an agent gets only the cure", () => {
   ]);
 });
 
-test("one without any cure is not handed on", () => {
+test("a fix with no relevant part is not offered", () => {
   expect(asCure(olderFix({ "customers.csv": "Ada,1" }, ["kill 16681"]), worktree)).toBeUndefined();
 });
 
-test("one that a person has approved is handed on whole", () => {
+test("a fix that a person has approved is offered whole", () => {
   const approved = olderFix(FILES, COMMANDS, { approved: true });
   expect(asCure(approved, worktree)).toBe(approved);
 });

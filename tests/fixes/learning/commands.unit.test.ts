@@ -132,7 +132,7 @@ test.each([
   expect(lines.map((line) => read(line)[0].effect)).toEqual(lines.map(() => effect));
 });
 
-test("a command is told as it was written, from the top of the worktree", () => {
+test("a command is stored as it was written, to be run from the root of the worktree", () => {
   expect(read("cd /work/shop/web && A=1 waysign run -- rm -r 'a b' dist/* 2>&1").at(-1).text()).toBe(
     "cd web && A=1 rm -r 'a b' dist/*",
   );
