@@ -96,7 +96,7 @@ test("what was written to a log before it was deleted is still read", () => {
 });
 
 test.each([
-  ["CRLF and a byte order position", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext")],
+  ["CRLF and a byte order mark", Buffer.from("\ufeffError: 一\r\n  at f\r\nnext")],
   ["CR", Buffer.from("Error: 一\r  at f\rnext")],
   ["a doubled CR", Buffer.from("Error: 一\r\r\n  at f\r\r\nnext")],
   ["big-endian UTF-16 with CR", Buffer.from("\ufeffError: 一\r  at f\rnext", "utf16le").swap16()],

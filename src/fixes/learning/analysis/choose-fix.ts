@@ -128,7 +128,7 @@ function fixWithoutEdits(
   episode: Episode,
   work: AgentWork,
   commandFix: ChangeDraft | undefined,
-): Pick<EpisodeOutcome, "cure" | "unproven"> {
+): Omit<EpisodeOutcome, "work"> {
   const setup = setupFixOf(episode, work.commands);
   if (setup || commandFix)
     return {
