@@ -15,7 +15,7 @@ export interface LogPosition {
   anchor: string;
 }
 
-export interface LogLine {
+export interface LogFileLine {
   offset: number;
   text: string;
 }
@@ -65,7 +65,7 @@ export class LogFile {
    * The next chunk's complete lines, and the offset after them. With `isFinal`, a last line needs no line
    * end.
    */
-  readLines(from: number, isFinal: boolean): { lines: LogLine[]; end: number } {
+  readLines(from: number, isFinal: boolean): { lines: LogFileLine[]; end: number } {
     // The encoding comes from the byte order mark, since PowerShell redirects output as UTF-16.
     const encoding = encodingOf(this.#read(0, BYTE_ORDER_MARK_BYTES));
     const decoder = new TextDecoder(encoding);
@@ -78,7 +78,7 @@ export class LogFile {
 
     const bytes = this.#read(from, CHUNK_BYTES);
     const followsReturn = from >= unitBytes && unitsOf(this.#read(from - unitBytes, unitBytes)) === "\r";
-    const lines: LogLine[] = [];
+    const lines: LogFileLine[] = [];
     let start = 0;
     const take = (end: number): void => {
       lines.push({ offset: from + start, text: decoder.decode(bytes.subarray(start, end)) });
