@@ -1,10 +1,10 @@
-import { findFolder } from "../core/redaction/known.ts";
+import { findFolder } from "../core/redaction/known-values.ts";
 import { applyMasks } from "../core/redaction/masks.ts";
 import type { Redact } from "../core/redaction/redact.ts";
 import { causesOf } from "./causes/causes.ts";
 import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
+import { judgeOutput } from "./classification/hidden-exit.ts";
 import { operandsOf, roleOf } from "./classification/programs.ts";
-import { judgeOutput } from "./classification/proof.ts";
 import { refusalLines, refusedStep } from "./classification/refusals.ts";
 import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
 import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
@@ -12,13 +12,13 @@ import { clean } from "./cleaning/clean.ts";
 import { type Extraction, extract } from "./extraction/extract.ts";
 import { relativeToCheckout } from "./identity/checkout.ts";
 import { excerptOf, readNotes } from "./identity/excerpt.ts";
-import { normalise } from "./identity/normalise.ts";
 import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
 import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
 import type { Finding } from "./lines/finding.ts";
 import type { OutputLines } from "./lines/output-lines.ts";
+import { normalise } from "./normalisation/normalise.ts";
 import { redactCommand } from "./redact-command.ts";
-import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./traits.ts";
+import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./summary.ts";
 import type { CommandResult, Examination, Failure } from "./types.ts";
 
 /** What the stages before the fingerprint make of an observation. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { normalise } from "../../src/fingerprint/identity/normalise.ts";
+import { normalise } from "../../src/fingerprint/normalisation/normalise.ts";
 import { SEEDED } from "./support.ts";
 
 const SAME = [

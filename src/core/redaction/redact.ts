@@ -1,9 +1,9 @@
 import { settle } from "../text/settle.ts";
 import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
-import { findFolder, findLiteral, secretsOf } from "./known.ts";
+import { findFolder, findLiteral, secretsOf } from "./known-values.ts";
 import { applyMasks, SECRET_MASK, type Span } from "./masks.ts";
-import { findByRules, RULES } from "./rules/table.ts";
+import { findByRules, RULES } from "./rules/all-rules.ts";
 
 export interface RedactorOptions {
   /** The values of secret-looking variables are hidden wherever they appear. */

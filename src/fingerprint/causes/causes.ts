@@ -6,7 +6,6 @@ import { clip } from "../../core/text/text.ts";
 import { isNamed } from "../classification/refusals.ts";
 import type { Step } from "../classification/shell.ts";
 import type { Extraction } from "../extraction/extract.ts";
-import { normalise } from "../identity/normalise.ts";
 import { distinctErrors, textOf, textOfRemainder } from "../identity/signature.ts";
 import {
   CAUSE_TEXT_CHARS_MAX,
@@ -17,13 +16,14 @@ import {
 } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";
 import { causesFirst, wordsOf } from "../lines/finding.ts";
+import { holdsComparison, isVague, saysLittle } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
-import { holdsComparison, isVague, saysLittle } from "../lines/vocabulary.ts";
+import { normalise } from "../normalisation/normalise.ts";
 import { isPlaceless } from "../readers/frames.ts";
 import type { Cause } from "../types.ts";
+import { innermostFrame, messageOf, reasonsOf } from "./message-and-frame.ts";
 import { missingIn } from "./missing.ts";
-import { innermostFrame, messageOf, reasonsOf } from "./origin.ts";
-import { countWords, shapeForAnyOperand, shapeOf } from "./shape.ts";
+import { countWords, shapeForAnyOperand, shapeOf } from "./template.ts";
 
 /** The type and the labels before a message. Runners differ in which of them they print. */
 const LABELS = /^(?:(?:[\w.$]*(?:Error|Exception)|error|fatal|panic)(?: \[\w+\])?: )+/i;

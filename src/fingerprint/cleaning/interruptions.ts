@@ -1,4 +1,4 @@
-import { ERROR_MARK, GAP } from "../collection/marks.ts";
+import { ERROR_MARK, GAP } from "../collection/error-words.ts";
 import { NEIGHBOUR_LINES } from "../limits.ts";
 import { indentOf } from "../lines/output-lines.ts";
 

@@ -1,4 +1,4 @@
-import { ERROR_MARK } from "../collection/marks.ts";
+import { ERROR_MARK } from "../collection/error-words.ts";
 
 /** A percentage at the edge of a line or beside a bar, a bar, or a spinner. */
 const PROGRESS = /\d% ?(?:$|[|[(])|^\W{0,4}\d{1,3}%|\[[=#]{2}|[█░\u2800-\u28ff]/;

@@ -1,5 +1,5 @@
 import { LABELLED_LINES_MIN, LABELLED_SHARE_MIN } from "../limits.ts";
-import { bySpeaker } from "./speakers.ts";
+import { bySpeaker } from "./parallel-output.ts";
 
 const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d| UTC)?`;
 const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?${CLOCK}`;

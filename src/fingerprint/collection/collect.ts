@@ -1,6 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
 import { BYTE_ORDER_MARK_BYTES, decode, encodingOf } from "../../core/text/decode.ts";
-import { LineBuffer } from "./lines.ts";
+import { LineBuffer } from "./line-buffer.ts";
 import { OutputWindow, WINDOW_CHARS_MAX } from "./window.ts";
 
 const BYTE_ORDER_MARK = /^\ufeff/;

@@ -7,8 +7,8 @@ import {
   REGIONS_PER_END,
   TAIL_BLOCKS,
 } from "../limits.ts";
-import { ERROR_MARK, GAP, SURE_MARK } from "./marks.ts";
-import { Openings } from "./openings.ts";
+import { ERROR_MARK, GAP, SURE_MARK } from "./error-words.ts";
+import { Openings } from "./line-starts.ts";
 
 /** No text that a window gives is longer, unfinished lines aside. */
 export const WINDOW_CHARS_MAX =

@@ -1,4 +1,5 @@
 import { type Finding, RANK, type Reader } from "../lines/finding.ts";
+import { LABELLED, SIGNED } from "../lines/line-kinds.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
 import { scan } from "../lines/scan.ts";
 import { DIED } from "../lines/shapes.ts";
@@ -9,10 +10,9 @@ import { GeneralReader } from "../readers/general.ts";
 import { readLintTable, readMarkedRule, readRuledReport } from "../readers/linters.ts";
 import { readCrash, readLinkError } from "../readers/native.ts";
 import { readFailingTest, readListedTest } from "../readers/tests.ts";
-import { LABELLED, SIGNED } from "../readers/tone.ts";
+import { type Remainder, remainderOf } from "./context-lines.ts";
 import { withoutKnownCause } from "./fallbacks.ts";
-import { withMarkedSource } from "./particulars.ts";
-import { type Remainder, remainderOf } from "./remainder.ts";
+import { withMarkedSource } from "./source-details.ts";
 
 /** Narrow formats come before wide ones that would also match their lines. */
 const READERS: readonly Reader[] = [

@@ -1,12 +1,12 @@
 import { type Finding, lineFinding, RANK, wordsOf } from "../lines/finding.ts";
+import { isTroubled, signerOf } from "../lines/line-kinds.ts";
+import { ABOUT_WARNINGS, isVague, saysNothing } from "../lines/message-wording.ts";
+import { isPlain, isRemark } from "../lines/nearby-lines.ts";
 import { type OutputLines, range } from "../lines/output-lines.ts";
-import { isPlain, isRemark } from "../lines/plain.ts";
+import { markedSource } from "../lines/quoted-source.ts";
 import { ROUTINE, WRAPPER } from "../lines/shapes.ts";
-import { markedSource } from "../lines/source.ts";
-import { ABOUT_WARNINGS, isVague, saysNothing } from "../lines/vocabulary.ts";
 import { headingOfHunk } from "../readers/diffs.ts";
 import { GeneralReader } from "../readers/general.ts";
-import { isTroubled, signerOf } from "../readers/tone.ts";
 import { isLocated } from "./specificity.ts";
 
 const BLAMES_WARNINGS =

@@ -1,6 +1,4 @@
 import { type Finding, RANK, wordsOf } from "../lines/finding.ts";
-import type { OutputLines } from "../lines/output-lines.ts";
-import { markedSource } from "../lines/source.ts";
 import {
   countsErrors,
   givesColumn,
@@ -13,7 +11,9 @@ import {
   namesWhatIsMissing,
   quotesName,
   relaysFailure,
-} from "../lines/vocabulary.ts";
+} from "../lines/message-wording.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
+import { markedSource } from "../lines/quoted-source.ts";
 import { HUNK_HEADING } from "../readers/diffs.ts";
 
 /** What the errors leave open, and so what the lines beside them might still tell. */

@@ -1,6 +1,6 @@
 import type { Finding } from "../lines/finding.ts";
+import { isFileHeading, isPlain, isTied, mayContinue, readsAsCode } from "../lines/nearby-lines.ts";
 import { indentOf, type OutputLines } from "../lines/output-lines.ts";
-import { isFileHeading, isPlain, isTied, mayContinue, readsAsCode } from "../lines/plain.ts";
 import type { Specificity } from "./specificity.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { type Finding, wordsOf } from "../lines/finding.ts";
-import { givesLine, namesParticular, relaysFailure } from "../lines/vocabulary.ts";
-import { isTroubled } from "../readers/tone.ts";
+import { isTroubled } from "../lines/line-kinds.ts";
+import { givesLine, namesParticular, relaysFailure } from "../lines/message-wording.ts";
 import { isLocated } from "./specificity.ts";
 
 /** Some tools name what is at fault only in a warning, and close with an error that fits any such fault. */

@@ -1,4 +1,4 @@
-import { findFolder } from "../../core/redaction/known.ts";
+import { findFolder } from "../../core/redaction/known-values.ts";
 import { applyMasks, type Span } from "../../core/redaction/masks.ts";
 import type { CommandResult } from "../types.ts";
 

@@ -1,5 +1,5 @@
 import { clean } from "../cleaning/clean.ts";
-import { GAP } from "../collection/marks.ts";
+import { GAP } from "../collection/error-words.ts";
 import { extract } from "../extraction/extract.ts";
 import { EXCERPT_BLOCK_LINES, EXCERPT_CHARS_MAX } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";

@@ -1,11 +1,11 @@
 import { derivedId } from "../../core/hash.ts";
+import type { Remainder } from "../extraction/context-lines.ts";
 import type { Extraction } from "../extraction/extract.ts";
-import type { Remainder } from "../extraction/remainder.ts";
 import { DIGEST_HEX_DIGITS, FINDING_CHARS_MAX, FINDINGS_SHOWN_MAX } from "../limits.ts";
 import { type Category, type Finding, RANK } from "../lines/finding.ts";
-import { saysLittle } from "../lines/vocabulary.ts";
-import { withoutFigures } from "./figures.ts";
-import { normalise } from "./normalise.ts";
+import { saysLittle } from "../lines/message-wording.ts";
+import { withoutFigures } from "../normalisation/counts.ts";
+import { normalise } from "../normalisation/normalise.ts";
 
 /** What a signature holds beyond the errors that it spells out. An excerpt carries it as notes. */
 export interface Notes {

@@ -1,9 +1,9 @@
-import { fileName } from "../identity/paths.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { type Finding, RANK, type Rank, type Reader } from "../lines/finding.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { isScenery, isSource, markLabel } from "../lines/quoted-source.ts";
 import { ADVICE, CARET, FRAME, ROUTINE } from "../lines/shapes.ts";
-import { isScenery, isSource, markLabel } from "../lines/source.ts";
+import { fileName } from "../normalisation/paths.ts";
 import { placeOf } from "./frames.ts";
 
 const FILE = String.raw`(?:[A-Za-z]:)?[^\s:()"]*(?:\.[A-Za-z][\w+]*|file|<\w+>)`;

@@ -2,10 +2,8 @@ import { anyOf } from "../../core/text/patterns.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import type { Finding, Reader } from "../lines/finding.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { isScenery, isSource } from "../lines/quoted-source.ts";
 import { ADVICE, DIED, FRAME, ROUTINE } from "../lines/shapes.ts";
-import { isScenery, isSource } from "../lines/source.ts";
-import { placeOf } from "./frames.ts";
-import { readTraceback } from "./python.ts";
 import {
   CALL_FRAME,
   continuation,
@@ -14,7 +12,9 @@ import {
   PYTHON_FRAME,
   rankOfException,
   startsException,
-} from "./thrown.ts";
+} from "./exception-messages.ts";
+import { placeOf } from "./frames.ts";
+import { readTraceback } from "./python.ts";
 
 /** Any class will do when frames follow. */
 const THROWN = /^(?:[a-z]\w*\.|[A-Z]|error\b)[\w$.]*(?: \[\w+\])?: \S/;

@@ -1,8 +1,8 @@
 import { anyOf } from "../../core/text/patterns.ts";
-import { fileName } from "../identity/paths.ts";
+import { isVague, lacksReason, saysLittle } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
 import { FRAME } from "../lines/shapes.ts";
-import { isVague, lacksReason, saysLittle } from "../lines/vocabulary.ts";
+import { fileName } from "../normalisation/paths.ts";
 
 /** Faults whose words are the same wherever in a program they happen, so that only the place tells. */
 const PLACELESS = anyOf([

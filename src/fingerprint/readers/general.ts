@@ -1,12 +1,12 @@
-import { openingEcho } from "../extraction/echo.ts";
 import { DETAIL_LINES_MAX, LAST_WORDS_LINES, NEIGHBOUR_LINES } from "../limits.ts";
+import { openingEcho } from "../lines/echoed-command.ts";
 import { type Finding, RANK, type Rank, wordsOf } from "../lines/finding.ts";
+import { HOUSEKEEPING, isBanner, signerOf, type Tone, tonesOf } from "../lines/line-kinds.ts";
+import { countsErrors, givesLine, isVague, saysNothing } from "../lines/message-wording.ts";
+import { isPlain, isRemark } from "../lines/nearby-lines.ts";
 import { firstWord, indentOf, type OutputLines, range } from "../lines/output-lines.ts";
-import { isPlain, isRemark } from "../lines/plain.ts";
+import { isScenery, isSource, markedSource, markLabel } from "../lines/quoted-source.ts";
 import { INTRODUCES } from "../lines/shapes.ts";
-import { isScenery, isSource, markedSource, markLabel } from "../lines/source.ts";
-import { countsErrors, givesLine, isVague, saysNothing } from "../lines/vocabulary.ts";
-import { HOUSEKEEPING, isBanner, signerOf, type Tone, tonesOf } from "./tone.ts";
 
 const NUMBERED_CHANGE = /^[\s\d]+[|│][-+]/;
 const RESPONSE_BODY = /^\[?\{"(?!level|time)/;

@@ -1,8 +1,8 @@
-import { fileName } from "../identity/paths.ts";
 import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
+import { isTroubled } from "../lines/line-kinds.ts";
 import { indentOf } from "../lines/output-lines.ts";
+import { fileName } from "../normalisation/paths.ts";
 import { rankOf } from "./diagnostics.ts";
-import { isTroubled } from "./tone.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
 const TABLE_ROW = /^(?:\s*\d+:\d+(?:-\d+:\d+)?|\s+\d+ \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;

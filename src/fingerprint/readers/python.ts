@@ -1,12 +1,12 @@
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
+import { isBanner, WARNS } from "../lines/line-kinds.ts";
+import { namesSomething } from "../lines/message-wording.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { isSource, markedSource } from "../lines/quoted-source.ts";
 import { CUT, WRAPPER } from "../lines/shapes.ts";
-import { isSource, markedSource } from "../lines/source.ts";
-import { namesSomething } from "../lines/vocabulary.ts";
+import { continuation, PYTHON_FRAME, rankOfException } from "./exception-messages.ts";
 import { placeOf } from "./frames.ts";
-import { continuation, PYTHON_FRAME, rankOfException } from "./thrown.ts";
-import { isBanner, WARNS } from "./tone.ts";
 
 const PYTHON_CHAIN = /^(?:The above exception was the direct cause|During handling of the above)/;
 const OF_A_LIBRARY = /^\w+\.[\w.]+: /;

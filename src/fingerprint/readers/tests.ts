@@ -1,14 +1,14 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { BLOCK_LINES_MAX, COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { causesFirst, RANK, type Reader } from "../lines/finding.ts";
+import { isTroubled } from "../lines/line-kinds.ts";
+import { holdsComparison } from "../lines/message-wording.ts";
 import { indentOf, OutputLines, range } from "../lines/output-lines.ts";
+import { isScenery, markedSource } from "../lines/quoted-source.ts";
 import { scan } from "../lines/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../lines/shapes.ts";
-import { isScenery, markedSource } from "../lines/source.ts";
-import { holdsComparison } from "../lines/vocabulary.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
-import { isTroubled } from "./tone.ts";
 
 const ANY_HEADING = anyOf(TEST_FORMATS.map(({ heading }) => heading));
 const LISTED_TEST = /^(?:FAILED|ERROR) [^\s:]+\.py::(\S+?(?:\[.*?\])?)(?: - (.+))?$/;

@@ -1,9 +1,9 @@
-import { isSecretValue } from "../judgement.ts";
+import { type Assignment, isReference } from "../code-references.ts";
+import { isSecretValue } from "../is-secret.ts";
 import type { Span } from "../masks.ts";
 import { isSwitch, type Secrecy, secrecyOf } from "../names.ts";
-import { readValue, spanOf, type Value, withNewValue } from "../reading.ts";
-import { type Assignment, isReference } from "../references.ts";
-import { looksMachineMade } from "../values.ts";
+import { readValue, spanOf, type Value, withNewValue } from "../read-value.ts";
+import { looksMachineMade } from "../value-forms.ts";
 import { readLineValue } from "./line-values.ts";
 
 const NAME = String.raw`[\w.-]{2,80}`;

@@ -1,10 +1,11 @@
 // Values whose telling name is that of a block around them, or stands in another field of their record.
-import { isSecretValue } from "../judgement.ts";
+
+import { isReference } from "../code-references.ts";
+import { isSecretValue } from "../is-secret.ts";
 import type { Span } from "../masks.ts";
 import { type Secrecy, secrecyOf, wordsOf } from "../names.ts";
-import { matchAt, spanOf, type Value } from "../reading.ts";
-import { isReference } from "../references.ts";
-import { isSpelledName, isUnlikeAName, isWords, looksMachineMade } from "../values.ts";
+import { matchAt, spanOf, type Value } from "../read-value.ts";
+import { isSpelledName, isUnlikeAName, isWords, looksMachineMade } from "../value-forms.ts";
 import { readLineValue } from "./line-values.ts";
 import { type Block, outlineOf } from "./outline.ts";
 import {

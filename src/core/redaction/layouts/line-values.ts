@@ -1,9 +1,10 @@
 // In .env, properties and YAML files a value needs no quotes to hold spaces, commas or brackets.
+
+import type { Assignment } from "../code-references.ts";
 import { isVariableName, type Secrecy } from "../names.ts";
 import { isPlaceholder, standsForAValue } from "../placeholders.ts";
-import { lineBefore, matchAt, type Value, valueAt } from "../reading.ts";
-import type { Assignment } from "../references.ts";
-import { isPath } from "../values.ts";
+import { lineBefore, matchAt, type Value, valueAt } from "../read-value.ts";
+import { isPath } from "../value-forms.ts";
 
 /** What stands before a file's line when it is shown: grep's place, a service's label, a number, a diff's sign. */
 const STARTS_LINE =

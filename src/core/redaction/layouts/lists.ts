@@ -1,9 +1,9 @@
 // Commands as programs print them: a list of arguments, in any language's notation.
 
-import { isSecretValue } from "../judgement.ts";
+import { isSecretValue } from "../is-secret.ts";
 import type { Span } from "../masks.ts";
 import { CREDENTIAL_HEADER, isSwitch, isVariableName, secrecyOf } from "../names.ts";
-import { spanOf, type Value, valueAt } from "../reading.ts";
+import { spanOf, type Value, valueAt } from "../read-value.ts";
 
 const QUOTED_ITEM =
   /(?<=^|[\s[({,])([bu]?(\\{0,3}["']))((?:(?!\2)(?:[^\n\\]|\\.)){0,2000})\2(?=[\s,\])}:]|$)/gm;

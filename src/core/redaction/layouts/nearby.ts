@@ -2,8 +2,8 @@ import { SECRET_CHARS_MIN } from "../limits.ts";
 import { SECRET_MASK, type Span } from "../masks.ts";
 import { type Secrecy, secrecyOf } from "../names.ts";
 import { isPlaceholder } from "../placeholders.ts";
-import { matchAt } from "../reading.ts";
-import { isPath, isSpelledName, isUnlikeAName, isWords, looksMachineMade } from "../values.ts";
+import { matchAt } from "../read-value.ts";
+import { isPath, isSpelledName, isUnlikeAName, isWords, looksMachineMade } from "../value-forms.ts";
 
 /** A word that holds the stem of a secret's name. `secrecyOf` then judges all of it. */
 const NAME = /(?<![\w.-])[\w.-]{0,60}?(?:pass|secret|token|key|cred|psk|auth|bearer)[\w.-]{0,30}/gi;

@@ -1,8 +1,9 @@
 // The blocks and fields of whatever JSON, YAML, HCL, INI, XML or printed objects a text holds. Logs hold them
 // clipped, in diffs and among other lines, so no parser would take them.
+
+import type { Assignment } from "../code-references.ts";
 import { NESTING_MAX, RECORD_CHARS_MAX } from "../limits.ts";
-import { matchAt, readValue, type Value, valueAt, withNewValue } from "../reading.ts";
-import type { Assignment } from "../references.ts";
+import { matchAt, readValue, type Value, valueAt, withNewValue } from "../read-value.ts";
 
 export interface Block {
   /** Its key, tag or label. Empty for an item of a list. */

@@ -1,8 +1,8 @@
 // Values whose telling name is in a neighbouring field, as in `{ "name": "DB_PASSWORD", "value": "…" }`.
 
+import type { Assignment } from "../code-references.ts";
 import { RECORD_FIELDS_MAX } from "../limits.ts";
 import { CREDENTIAL_HEADER, type Secrecy, secrecyOf, wordsOf } from "../names.ts";
-import type { Assignment } from "../references.ts";
 
 /** The fields that say what a record is about. */
 export const LABELS = "name|key|id|header|variable|property|field|param|parameter|option|setting|path|type";

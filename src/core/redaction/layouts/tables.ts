@@ -1,8 +1,8 @@
 // Values in a table, whose telling name is that of their column or stands in another cell of their row.
-import { isSecretValue } from "../judgement.ts";
+import { isSecretValue } from "../is-secret.ts";
 import type { Span } from "../masks.ts";
 import { type Secrecy, secrecyOf } from "../names.ts";
-import { spanOf, type Value, valueAt } from "../reading.ts";
+import { spanOf, type Value, valueAt } from "../read-value.ts";
 import { holdsValue, secrecyOfLabel } from "./records.ts";
 
 /** The last word of a cell that may head a column of secrets or of values. */

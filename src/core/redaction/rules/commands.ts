@@ -1,4 +1,4 @@
-import { looksMachineMade } from "../values.ts";
+import { looksMachineMade } from "../value-forms.ts";
 import { hide, machineMade, notWords, type Rule, real } from "./rule.ts";
 
 const OTHER_ARGUMENTS = String.raw`(?:[^\n|;&]{0,200}? )??["']?`;

@@ -1,9 +1,9 @@
-import { findPrivateKeys } from "../keys.ts";
 import { findAssignedSecrets } from "../layouts/assignments.ts";
 import { findSecretsInBlocks } from "../layouts/blocks.ts";
 import { findNearbySecrets } from "../layouts/nearby.ts";
 import { findSecretsInInserts, findSecretsInTables } from "../layouts/tables.ts";
 import { SECRET_NAME_HINTS } from "../names.ts";
+import { findPrivateKeys } from "../private-keys.ts";
 import { hide, machineMade, notWords, real, unlikeAName } from "./rule.ts";
 
 /** "Password" in languages whose sentences could go on in Latin letters. */

@@ -1,6 +1,6 @@
 import { SECRET_MASK, type Span } from "../masks.ts";
 import { isPlaceholder } from "../placeholders.ts";
-import { isUnlikeAName, isWords, looksMachineMade } from "../values.ts";
+import { isUnlikeAName, isWords, looksMachineMade } from "../value-forms.ts";
 
 export interface Rule {
   /** The rule runs, and its pattern is compiled, only on text that holds one of these in any case. */

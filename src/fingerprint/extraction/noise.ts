@@ -1,13 +1,20 @@
-import { openingEcho } from "../extraction/echo.ts";
-import { compares, isLocated } from "../extraction/specificity.ts";
-import { leavesCauseToWarnings, mayGiveCause } from "../extraction/warnings.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { isEcho, PROGRAM_AND_FILE, signerOf, type Tone, tonesOf } from "../readers/tone.ts";
-import { type Finding, wordsOf } from "./finding.ts";
-import { firstWord, indentOf, type OutputLines, range } from "./output-lines.ts";
-import { isPlainComment } from "./plain.ts";
-import { FRAME, OPENS_STEP, WRAPPER } from "./shapes.ts";
-import { ABOUT_WARNINGS, countsErrors, givesLine, isVague, saysNothing, shareTopic } from "./vocabulary.ts";
+import { openingEcho } from "../lines/echoed-command.ts";
+import { type Finding, wordsOf } from "../lines/finding.ts";
+import { isEcho, PROGRAM_AND_FILE, signerOf, type Tone, tonesOf } from "../lines/line-kinds.ts";
+import {
+  ABOUT_WARNINGS,
+  countsErrors,
+  givesLine,
+  isVague,
+  saysNothing,
+  shareTopic,
+} from "../lines/message-wording.ts";
+import { isPlainComment } from "../lines/nearby-lines.ts";
+import { firstWord, indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { FRAME, OPENS_STEP, WRAPPER } from "../lines/shapes.ts";
+import { compares, isLocated } from "./specificity.ts";
+import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";
 
 /** Figures that differ in every run, in whatever unit. */
 const MEASUREMENT = /(?:duration|elapsed|seed)\w{0,8}\W{1,3}\d|\d (?:wallclock|\w+\/s(?![\w./]))/i;

@@ -1,8 +1,8 @@
 // What was thrown and where, whichever runner has reported it.
 
-import { normalise } from "../identity/normalise.ts";
 import type { Finding } from "../lines/finding.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { normalise } from "../normalisation/normalise.ts";
 import { ownPlace } from "../readers/frames.ts";
 
 /** TAP has the message in a field, on its line or the next. */

@@ -1,5 +1,5 @@
 import { anyOf } from "../../core/text/patterns.ts";
-import { normalise } from "../identity/normalise.ts";
+import { normalise } from "../normalisation/normalise.ts";
 import { type Finding, wordsOf } from "./finding.ts";
 
 const wordSet = (list: string) => new Set(list.split(/\s+/));

@@ -1,5 +1,5 @@
 import { LINE_CHARS_MAX, LINE_END_CHARS } from "../limits.ts";
-import { ERROR_MARK } from "./marks.ts";
+import { ERROR_MARK } from "./error-words.ts";
 
 const WORD_BREAK = /[\s"']/;
 const LINE_BREAK = /[\n\r]/g;

@@ -1,5 +1,5 @@
 import { DETAIL_LINES_MAX, LISTING_REACH_LINES } from "../limits.ts";
-import { BARE_GUTTER, distanceFromGivenLine, isGivenBelow } from "./gutters.ts";
+import { BARE_GUTTER, distanceFromGivenLine, isGivenBelow } from "./line-numbers.ts";
 import { type OutputLines, range } from "./output-lines.ts";
 import { CARET, COMMENT, FRAME, HAS_WORD } from "./shapes.ts";
 

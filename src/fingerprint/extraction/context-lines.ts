@@ -1,12 +1,12 @@
 import { REMAINDER_LINES_MAX } from "../limits.ts";
 import { type Finding, RANK } from "../lines/finding.ts";
-import { Noise } from "../lines/noise.ts";
+import { givesLine, namesWhatIsMissing } from "../lines/message-wording.ts";
 import { type OutputLines, range } from "../lines/output-lines.ts";
+import { markedSource, markLabel } from "../lines/quoted-source.ts";
 import { FRAME } from "../lines/shapes.ts";
-import { markedSource, markLabel } from "../lines/source.ts";
-import { givesLine, namesWhatIsMissing } from "../lines/vocabulary.ts";
 import { changesText, HUNK_HEADING } from "../readers/diffs.ts";
 import { ownPlace } from "../readers/frames.ts";
+import { Noise } from "./noise.ts";
 import { specificityOf } from "./specificity.ts";
 import { withoutUnrelatedLines } from "./unrelated-lines.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";

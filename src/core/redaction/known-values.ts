@@ -2,7 +2,7 @@ import { SECRET_CHARS_MIN } from "./limits.ts";
 import { HOME_MASK, SECRET_MASK, type Span } from "./masks.ts";
 import { secrecyOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
-import { isPath, looksMachineMade } from "./values.ts";
+import { isPath, looksMachineMade } from "./value-forms.ts";
 
 const PASSWORD_IN_ADDRESS = /:\/\/[^\s:/]*:(\S+)@/;
 /** As with POSTGRES_PASSWORD=postgres: hiding such a word everywhere would ruin messages and reveal it. */

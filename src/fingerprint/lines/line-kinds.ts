@@ -1,9 +1,9 @@
 import { anyOf } from "../../core/text/patterns.ts";
-import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/marks.ts";
+import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/error-words.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { firstWord, indentOf, type OutputLines } from "../lines/output-lines.ts";
-import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "../lines/shapes.ts";
-import { isScenery } from "../lines/source.ts";
+import { firstWord, indentOf, type OutputLines } from "./output-lines.ts";
+import { isScenery } from "./quoted-source.ts";
+import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "./shapes.ts";
 
 /** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
 export type Tone = "declares" | "hints" | "warns" | "neutral" | "advises" | "chatters" | "silent";

@@ -1,11 +1,11 @@
-import { fileName } from "../identity/paths.ts";
 import { PARSER_FRAMES_MAX, SOURCE_ABOVE_LINES } from "../limits.ts";
 import type { Finding } from "../lines/finding.ts";
+import { WARNS } from "../lines/line-kinds.ts";
+import { namesSomething, namesWhatIsMissing, quotesName } from "../lines/message-wording.ts";
 import { type OutputLines, range } from "../lines/output-lines.ts";
+import { isSource, markedSource, numberedSourceAbove, unmarkedSource } from "../lines/quoted-source.ts";
 import { FRAME } from "../lines/shapes.ts";
-import { isSource, markedSource, numberedSourceAbove, unmarkedSource } from "../lines/source.ts";
-import { namesSomething, namesWhatIsMissing, quotesName } from "../lines/vocabulary.ts";
-import { WARNS } from "../readers/tone.ts";
+import { fileName } from "../normalisation/paths.ts";
 
 /** `a.js:8`, `"a.ml", line 8` or `a.tf line 8`. */
 const PLACE = /(?<![\w./\\@<>~-])([\w./\\@<>~-]+\.[A-Za-z]\w*)(?::|"?,? line )\d/;

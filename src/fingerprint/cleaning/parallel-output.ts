@@ -1,4 +1,4 @@
-import { ERROR_MARK } from "../collection/marks.ts";
+import { ERROR_MARK } from "../collection/error-words.ts";
 
 /** A line of output, with the service or package that a runner says it came from. */
 export interface Spoken {

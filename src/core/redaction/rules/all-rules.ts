@@ -6,7 +6,7 @@ import { BY_COMMAND } from "./commands.ts";
 import { BY_CONTEXT } from "./contexts.ts";
 import { PERSONAL } from "./personal.ts";
 import { onlyWith, type Rule } from "./rule.ts";
-import { BY_SHAPE } from "./shapes.ts";
+import { BY_SHAPE } from "./tokens.ts";
 
 /** A flag as an item of a list, or an item that is a variable or the name of a header. */
 const MAY_LIST_ARGUMENTS =

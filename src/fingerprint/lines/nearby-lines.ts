@@ -1,5 +1,5 @@
 import { anyOf } from "../../core/text/patterns.ts";
-import { isTroubled } from "../readers/tone.ts";
+import { isTroubled } from "./line-kinds.ts";
 import { indentOf, type OutputLines } from "./output-lines.ts";
 import { COMMENT, INTRODUCES } from "./shapes.ts";
 

@@ -1,4 +1,4 @@
-import { looksRandom } from "../values.ts";
+import { looksRandom } from "../value-forms.ts";
 import { hide, machineMade, notWords } from "./rule.ts";
 
 /** Checksums and mangled symbols look random too, and tell failures apart. */

@@ -1,7 +1,7 @@
 // Source code that only says where a secret comes from. Where it could as well be a weak password, it is taken for one.
 import { isVariableName, secrecyOf, wordsOf } from "./names.ts";
-import { lineAfter, lineBefore, type Value } from "./reading.ts";
-import { isWords, looksMachineMade } from "./values.ts";
+import { lineAfter, lineBefore, type Value } from "./read-value.ts";
+import { isWords, looksMachineMade } from "./value-forms.ts";
 
 /** A value with the name that it is given to. */
 export interface Assignment {

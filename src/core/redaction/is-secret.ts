@@ -2,8 +2,8 @@
 import { SECRET_CHARS_MIN } from "./limits.ts";
 import { type Secrecy, wordsOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
-import type { Value } from "./reading.ts";
-import { isPath, isSpelledName, isWords, looksMachineMade } from "./values.ts";
+import type { Value } from "./read-value.ts";
+import { isPath, isSpelledName, isWords, looksMachineMade } from "./value-forms.ts";
 
 const NUMBER = /^-?\d{1,10}(?:[._]\d{1,3}){0,3}(?:[a-z]{1,2}|[KM])?$/;
 const QUANTITY =

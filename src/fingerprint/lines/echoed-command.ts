@@ -1,6 +1,6 @@
-import { type OutputLines, range } from "../lines/output-lines.ts";
-import { WRAPPER } from "../lines/shapes.ts";
-import { isEcho, PROGRAM_AND_FILE, type Tone } from "../readers/tone.ts";
+import { isEcho, PROGRAM_AND_FILE, type Tone } from "./line-kinds.ts";
+import { type OutputLines, range } from "./output-lines.ts";
+import { WRAPPER } from "./shapes.ts";
 
 /** Words that do not open as a sentence does, which are a command only if a runner has echoed them. */
 const MAY_BE_COMMAND = /^(?:(?:\d*[a-z]|[A-Z][a-z]+[A-Z])[\w.+-]* |[A-Z]\w+ --?[a-z])(?!.*\s\w+: )/;

@@ -1,7 +1,7 @@
 import { anyOf } from "../../core/text/patterns.ts";
 import { type Finding, RANK } from "../lines/finding.ts";
+import { givesColumn } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
-import { givesColumn } from "../lines/vocabulary.ts";
 import { complains, fetches, roleOf, searches } from "./programs.ts";
 import type { Step } from "./shell.ts";
 import type { Verdict } from "./verdicts.ts";

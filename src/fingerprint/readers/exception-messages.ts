@@ -1,11 +1,11 @@
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { RANK, type Rank } from "../lines/finding.ts";
+import { WARNS } from "../lines/line-kinds.ts";
+import { isVague, lacksReason } from "../lines/message-wording.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { isScenery } from "../lines/quoted-source.ts";
 import { ADVICE, FRAME, ROUTINE, WRAPPER } from "../lines/shapes.ts";
-import { isScenery } from "../lines/source.ts";
-import { isVague, lacksReason } from "../lines/vocabulary.ts";
 import { isCompilerError } from "./diagnostics.ts";
-import { WARNS } from "./tone.ts";
 
 /** What a runtime prints before the exception itself. */
 export const LEAD_IN =
