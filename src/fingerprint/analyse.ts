@@ -1,116 +1,143 @@
+// The entry point of this folder. It takes a command result through every stage: clean, redact, classify,
+// extract, normalise and hash. docs/fingerprints.md describes the stages.
+
 import { findFolder } from "../core/redaction/known-values.ts";
 import { applyMasks } from "../core/redaction/masks.ts";
 import type { Redact } from "../core/redaction/redact.ts";
 import { causesOf } from "./causes/causes.ts";
-import { classify, culpritOf, plainlySucceeded } from "./classification/classify.ts";
+import { classify, failedStepOf, plainlySucceeded } from "./classification/classify.ts";
 import { judgeOutput } from "./classification/hidden-exit.ts";
 import { operandsOf, roleOf } from "./classification/programs.ts";
 import { refusalLines, refusedStep } from "./classification/refusals.ts";
 import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
-import { VERDICTS, type Verdict } from "./classification/verdicts.ts";
+import { type CommandVerdict, VERDICTS } from "./classification/verdicts.ts";
 import { clean } from "./cleaning/clean.ts";
 import { type Extraction, extract } from "./extraction/extract.ts";
 import { relativeToCheckout } from "./identity/checkout.ts";
-import { excerptOf, readNotes } from "./identity/excerpt.ts";
-import { abridge, distinctErrors, fingerprintOf, identify, type Notes } from "./identity/signature.ts";
+import { excerptOf, splitNotes } from "./identity/excerpt.ts";
+import {
+  abridge,
+  distinctErrors,
+  fingerprintOf,
+  identify,
+  type SignatureNotes,
+} from "./identity/signature.ts";
 import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
-import type { Finding } from "./lines/finding.ts";
+import type { ErrorFinding } from "./lines/finding.ts";
 import type { OutputLines } from "./lines/output-lines.ts";
 import { normalise } from "./normalisation/normalise.ts";
 import { redactCommand } from "./redact-command.ts";
-import { clip, codeOf, headlineOf, isTransient, summaryOf } from "./summary.ts";
+import { clipToHeadline, codeOf, headlineOf, isTransient, summaryOf } from "./summary.ts";
 import type { CommandResult, Examination, Failure } from "./types.ts";
 
-/** What the stages before the fingerprint make of an observation. */
-interface Reading extends Extraction {
+/** What the stages before the fingerprint make of a command result. */
+interface StageResults extends Extraction {
+  /** The output, cleaned and redacted. */
   text: string;
-  verdict: Verdict;
+  verdict: CommandVerdict;
   output: OutputLines;
-  notes: Notes;
-  culprit: Step | undefined;
+  notes: SignatureNotes;
+  /** The step of the command line that the failure is attributed to. */
+  failedStep: Step | undefined;
 }
 
-const NOTHING: Extraction = { findings: [] };
+const NO_ERRORS: Extraction = { findings: [] };
 
-/** Takes what a command left behind through every stage. Undefined means that it did not fail. */
+/** Turns a command result into a failure with its fingerprint. Undefined if the command did not fail. */
 export function analyse(result: CommandResult, redact: Redact): Failure | undefined {
   const steps = stepsOf(result, redact);
-  // Most commands succeed, and their output is never read.
+  // Most commands succeed, and this spares them the cleaning, redaction and extraction of their output.
   if (plainlySucceeded(steps, result.exitCode, result.output)) return undefined;
-  return failureOf(read(result, steps, redact));
+  return failureOf(runStages(result, steps, redact));
 }
 
-/** The same as `analyse`, with what each stage gave. */
+/** Does the same as `analyse`, and also returns each stage's result, as `waysign explain` shows them. */
 export function examine(result: CommandResult, redact: Redact): Examination {
-  const reading = read(result, stepsOf(result, redact), redact);
-  const { text, verdict, findings, notes } = reading;
+  const stages = runStages(result, stepsOf(result, redact), redact);
+  const { text, verdict, findings, notes } = stages;
   const errors = [...distinctErrors(findings)].slice(0, EXAMINED_ERRORS_MAX);
-  const alone = (finding: Finding) => fingerprintOf(identify({ findings: [finding] }, { from: notes.from }));
+  const fingerprintAlone = (finding: ErrorFinding) =>
+    fingerprintOf(identify({ findings: [finding] }, { from: notes.from }));
   return {
-    failure: failureOf(reading),
-    parts: errors.length > 1 ? errors.map(([, finding]) => alone(finding)) : [],
+    failure: failureOf(stages),
+    parts: errors.length > 1 ? errors.map(([, finding]) => fingerprintAlone(finding)) : [],
     stages: {
       text,
       verdict: VERDICTS[verdict].reason,
-      errors: errors.map(([normalised, finding]) => ({ found: clip(summaryOf(finding)), normalised })),
+      errors: errors.map(([normalised, finding]) => ({
+        found: clipToHeadline(summaryOf(finding)),
+        normalised,
+      })),
     },
   };
 }
 
+/** Redacts and parses the command line. */
 function stepsOf(result: CommandResult, redact: Redact): Step[] {
-  const command = hide(result.command?.normalize("NFC") ?? "", result, (text) => redactCommand(text, redact));
+  const command = redactText(result.command?.normalize("NFC") ?? "", result, (text) =>
+    redactCommand(text, redact),
+  );
   const steps = parseCommand(command.slice(0, COMMAND_CHARS_MAX).toWellFormed());
+  // An unknown exit code is treated like one that a trailing `;` hides: the output then decides.
   return result.hidesExit ? endingIn(steps, ";") : steps;
 }
 
-function read(result: CommandResult, steps: Step[], redact: Redact): Reading {
+function runStages(result: CommandResult, steps: Step[], redact: Redact): StageResults {
   const { exitCode } = result;
-  const text = hide(clean(result.output), result, redact);
+  const text = redactText(clean(result.output), result, redact);
   const byExit = classify(steps, exitCode, text);
-  const { page: output, notes } = readNotes(withoutShownText(steps, text));
-  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(output) : NOTHING;
+  const { output, notes } = splitNotes(withoutDisplayedText(steps, text));
+  const found = byExit === "suspect" || VERDICTS[byExit].failed ? extract(output) : NO_ERRORS;
   const verdict = byExit === "suspect" ? judgeOutput(steps, found.findings, output) : byExit;
-  const { findings, remainder } = VERDICTS[verdict].failed ? found : NOTHING;
-  const culprit = culpritOf(steps, text);
-  const from = notes.from ?? originOf(culprit, findings.length === 0 ? exitCode : undefined);
-  return { text, verdict, output, findings, remainder, notes: { ...notes, from }, culprit };
+  const { findings, contextLines } = VERDICTS[verdict].failed ? found : NO_ERRORS;
+  const failedStep = failedStepOf(steps, text);
+  const from = notes.from ?? commandNoteOf(failedStep, findings.length === 0 ? exitCode : undefined);
+  return { text, verdict, output, findings, contextLines, notes: { ...notes, from }, failedStep };
 }
 
-/** Where no step does work, all but a refusal is text that the others have shown, and none of the failure. */
-function withoutShownText(steps: Step[], text: string): string {
+/**
+ * In `cat old.log; ls --frob`, no step does work of its own and one is refused. Only the refusal is then the
+ * failure, and any errors in the displayed log are dropped.
+ */
+function withoutDisplayedText(steps: Step[], text: string): string {
   const isOnlyRefused = steps.every((step) => roleOf(step) !== "works") && refusedStep(steps, text);
   return (isOnlyRefused && refusalLines(text).join("\n")) || text;
 }
 
-function failureOf(reading: Reading): Failure | undefined {
-  const { verdict, output, findings, notes, culprit } = reading;
+function failureOf(stages: StageResults): Failure | undefined {
+  const { verdict, output, findings, notes, failedStep } = stages;
   if (!VERDICTS[verdict].failed) return undefined;
-  const identity = identify(reading, notes);
+  const identity = identify(stages, notes);
   return {
     fingerprint: fingerprintOf(identity),
     rulesVersion: RULES_VERSION,
     category: identity.category,
-    tool: culprit ? clip(culprit.program) : null,
+    tool: failedStep ? clipToHeadline(failedStep.program) : null,
     code: codeOf(findings, output),
-    headline: headlineOf(reading) || clip(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
+    headline:
+      headlineOf(stages) || clipToHeadline(`Failed without a message${notes.from ? `: ${notes.from}` : ""}`),
     signature: identity.signature,
     excerpt: excerptOf(output, identity),
-    transient: isTransient(reading),
-    causes: causesOf(output, reading, culprit),
+    transient: isTransient(stages),
+    causes: causesOf(output, stages, failedStep),
   };
 }
 
-function hide(text: string, result: CommandResult, redact: Redact): string {
+/** Makes paths relative to the checkout, then hides secrets and the home folder. */
+function redactText(text: string, result: CommandResult, redact: Redact): string {
   return withoutHome(redact(relativeToCheckout(text, result)), result);
 }
 
-/** The observed home folder may be another than the one that the redactor knows. */
+/** The result may come from another machine, whose home folder the redactor does not know. */
 function withoutHome(text: string, { home = "" }: CommandResult): string {
   return applyMasks(text, findFolder(text, home));
 }
 
-/** The program with its operands, for a message that says too little. Flags seldom change the cause. */
-function originOf(step: Step | undefined, exitCode: number | undefined): string | undefined {
+/**
+ * The program with its operands, which joins the signature if the message says too little. Flags are left
+ * out, because they seldom change the cause.
+ */
+function commandNoteOf(step: Step | undefined, exitCode: number | undefined): string | undefined {
   const command = step && normalise([step.program, ...operandsOf(step)].join(" "));
   const parts = [command, exitCode !== undefined && `exit code ${exitCode}`].filter(Boolean);
   return parts.length > 0 ? abridge(parts.join(", ")) : undefined;

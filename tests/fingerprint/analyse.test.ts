@@ -83,12 +83,12 @@ describe("a failure", () => {
     expect(failureOf(output).transient).toBe(transient);
   });
 
-  test("holds no secret of its output or its command, and no observed home", () => {
+  test("holds no secret of its output or its command, and no home folder of the command's machine", () => {
     const secret = madeUp(12);
-    const observation = { command: `mysql -p${secret} password=${secret}`, home: "/nfs/someone" };
+    const result = { command: `mysql -p${secret} password=${secret}`, home: "/nfs/someone" };
     const failures = [
-      failureOf(`error: password=${secret} in /nfs/someone/a`, observation),
-      failureOf("", observation),
+      failureOf(`error: password=${secret} in /nfs/someone/a`, result),
+      failureOf("", result),
     ];
     expect(JSON.stringify(failures)).not.toMatch(new RegExp(`${secret}|someone`));
   });

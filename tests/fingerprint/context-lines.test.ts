@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { EXCERPT_CHARS_MAX, REMAINDER_LINES_MAX } from "../../src/fingerprint/limits.ts";
+import { CONTEXT_LINES_MAX, EXCERPT_CHARS_MAX } from "../../src/fingerprint/limits.ts";
 import { failureOf, fingerprintOf, madeUp, SEEDED } from "./support.ts";
 
 /** Words that no rule has heard of. */
@@ -10,7 +10,7 @@ const reportLine = fc
   .tuple(fc.constantFrom("", "  ", "    ", "* ", "\n"), sentence)
   .map((parts) => parts.join(""));
 
-const ERRORS_IN_DOUBT = [
+const VAGUE_ERRORS = [
   "error: the check was rejected",
   "FAIL: expected 'a' but got 'b'",
   "a.x:3: bad value",
@@ -19,7 +19,7 @@ const ERRORS_IN_DOUBT = [
 
 describe("beside an error that does not identify its failure", () => {
   const report = fc.record({
-    error: fc.constantFrom(...ERRORS_IN_DOUBT),
+    error: fc.constantFrom(...VAGUE_ERRORS),
     lines: fc.array(reportLine, { minLength: 1, maxLength: 30, size: "max" }),
     errorAt: fc.nat(),
     changedAt: fc.nat(),
@@ -73,10 +73,7 @@ describe("beside an error that does not identify its failure", () => {
   });
 
   test("lines that an excerpt has no room for count through its note", () => {
-    const lines = Array.from(
-      { length: REMAINDER_LINES_MAX },
-      (_, n) => `Z${madeUp(60, `${n}`, "klmz")} zork`,
-    );
+    const lines = Array.from({ length: CONTEXT_LINES_MAX }, (_, n) => `Z${madeUp(60, `${n}`, "klmz")} zork`);
     const failure = failureOf(["error: the check was rejected", ...lines].join("\n"));
     expect(failure.excerpt).toContain("[waysign: beside: ");
     expect(failure.excerpt.length).toBeLessThanOrEqual(EXCERPT_CHARS_MAX);
@@ -98,15 +95,15 @@ test.each([
   ["a missing name", "error: cannot find 'zork'", true],
   ["an error that names its subject", "error: the key 'zork' is too long", false],
   ["an error that names only a file", "error: invalid manifest a.json", false],
-])("unknown remarks above %s do not count", (_, error, ignoresSequel) => {
+])("unknown status messages above %s do not count", (_, error, ignoresLinesBelow) => {
   expect(fingerprintOf(`Shop on main\n${error}`)).toBe(fingerprintOf(error));
-  expect(fingerprintOf(`${error}\n\nShop on main`) === fingerprintOf(error)).toBe(ignoresSequel);
+  expect(fingerprintOf(`${error}\n\nShop on main`) === fingerprintOf(error)).toBe(ignoresLinesBelow);
 });
 
 test.each([
   ["a position behind any name", "YAML:3:10: error: bad scalar", "YAML:15:2: error: bad scalar"],
   [
-    "an echoed script with words of trouble",
+    "an echoed script with error words",
     "Zork is off",
     "> shop@1.0.0 check\n> zork --color=no\n\nZork is off",
   ],

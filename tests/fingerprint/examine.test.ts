@@ -58,7 +58,7 @@ describe("waysign's own notices", () => {
     }
   });
 
-  test("are not a shell's complaint about waysign", () => {
+  test("are not a shell's error about waysign", () => {
     expect(failureOf("waysign: command not found").headline).toBe("waysign: command not found");
   });
 });

@@ -48,7 +48,7 @@ const NOISES: Record<string, Noise> = {
       "##[error]Process completed with exit code 1.",
       ...["Post job cleanup.", "git version 2.43.0", "Cleaning up orphan processes"],
     ]),
-  "a script's remarks": (lines) => [
+  "a script's status messages": (lines) => [
     "Loaded 14 plugins",
     ...lines,
     "Report saved to out/report.html",

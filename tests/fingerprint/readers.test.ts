@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { failureOf, fingerprintOf } from "./support.ts";
 
-/** Written by hand in the shape of each format. What differs between two lookalikes stands at the §. */
+/** Made-up output in each format. What differs between two lookalikes stands at the §. */
 const LOOKALIKES: [kind: string, output: string][] = [
   [
     "a reason on a line of its own",
@@ -15,7 +15,7 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ["a difference far down in a diff", `  ● sums\n\n${'      "a": 1,\n'.repeat(30)}    - "§": 2,`],
   ["advice and nothing else", "Please set § first"],
   ["advice after a vague error", "sync: error: a setting is missing\nPlease set § first"],
-  ["trouble in a line of progress", "Downloading §.zip: 404 not found"],
+  ["an error in a line of progress", "Downloading §.zip: 404 not found"],
   ["an error about something deprecated", "error: deprecated option --§ is gone"],
   ["the probe before a vague error", "checking for §... no\nconfigure: error: a program is missing"],
   ["the heading of an indented error", "Scenario: §\n  Assertion Failed: got 2"],
@@ -31,10 +31,10 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ["a chain of causes", "Error: failed to load settings\n\nCaused by:\n    § is unreadable"],
   ["a reason before a bare verdict", "column § has the wrong type\nError: migration failed"],
   ["a reason after a bare label", "Error:\n§ is stale"],
-  ["a reason before a closing complaint", "table § is locked\nerror Command failed with exit code 1."],
+  ["a reason before a runner's closing message", "table § is locked\nerror Command failed with exit code 1."],
   ["an error that mentions an exit code", "Error: dump of § failed with exit code 1"],
   ["what a child process said", "fatal: no branch §\nError: Command failed: git pull\n    at run (a.js:1:1)"],
-  ["a complaint after a survived exception", "TypeError: x\n    at f (a.js:1:1)\nfatal: § is gone"],
+  ["an error after a survived exception", "TypeError: x\n    at f (a.js:1:1)\nfatal: § is gone"],
   [
     "a fault in another function",
     "TypeError: Cannot read properties of null (reading 'id')\n    at § (/srv/a.js:1:1)",
@@ -96,7 +96,7 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ["a body after a status", 'Error: request failed with status 400\n{"message":"§ is too long"}'],
   ["a last line after a logged error", "ERROR telemetry is off\na\nb\nc\n§ is stale"],
   [
-    "a shell's complaint after a survived exception",
+    "a shell's error after a survived exception",
     "TypeError: x\n    at f (a.js:1:1)\nci.sh: line 3: §: command not found",
   ],
   ["a reason that reads like progress", "Skipping § as it is stale"],
@@ -145,7 +145,7 @@ const LOOKALIKES: [kind: string, output: string][] = [
   ],
   ["the start of a long list of files", "src/§.go\nsrc/b.go\nsrc/c.go\nsrc/d.go\nsrc/e.go\nsrc/f.go"],
   [
-    "the start of a long list of complaints",
+    "the start of a long list of errors",
     ["§", "b", "c", "d", "e", "f"].map((key) => `Key ${key} must be set`).join("\n"),
   ],
   ["a diagnostic that goes on unindented", "a.x(2, 6) Error: type mismatch\nbut expected one of:\nproc §(n)"],

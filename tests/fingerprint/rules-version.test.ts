@@ -10,7 +10,7 @@ const BY_VERSION = {
   4: { samples: 718, digest: "ef89ae93f7d3c181" },
 };
 
-// Only a new version has users' stored failures fingerprinted again. Without one they would lose their fixes.
+// Stored failures are fingerprinted again only when the version rises. Otherwise they would lose their fixes.
 test("no sample's fingerprint changes unless RULES_VERSION rises", () => {
   const { samples = SAMPLES.length } = BY_VERSION[RULES_VERSION] ?? {};
   const fingerprints = SAMPLES.slice(0, samples).map((sample) => analyse(sample, redact)?.fingerprint ?? "");

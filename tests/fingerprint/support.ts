@@ -6,22 +6,22 @@ import type { CommandResult, Failure } from "../../src/fingerprint/types.ts";
 
 export const redact = createRedactor();
 
-/** Properties run the same cases every time. */
+/** Options for fast-check, so that a property runs the same cases every time. */
 export const SEEDED = { seed: 20_240_611, numRuns: 200 };
 
-export function failureOf(output: string, observation: Partial<CommandResult> = {}): Failure {
-  const failure = analyse({ output, exitCode: 1, ...observation }, redact);
+export function failureOf(output: string, result: Partial<CommandResult> = {}): Failure {
+  const failure = analyse({ output, exitCode: 1, ...result }, redact);
   if (!failure) throw new Error(`Not taken for a failure: ${output}`);
   return failure;
 }
 
-export function fingerprintOf(output: string, observation: Partial<CommandResult> = {}): string {
-  return failureOf(output, observation).fingerprint;
+export function fingerprintOf(output: string, result: Partial<CommandResult> = {}): string {
+  return failureOf(output, result).fingerprint;
 }
 
 const BASE62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
-/** Random to look at, and the same in every run. */
+/** A string that looks random, and is the same in every run. */
 export function madeUp(length: number, seed = "", alphabet = BASE62): string {
   const bytes = createHash("shake256", { outputLength: length }).update(`${length} ${seed}`).digest();
   return Array.from(bytes, (byte) => alphabet[byte % alphabet.length]).join("");
@@ -34,7 +34,7 @@ export function privateKey(lines: number): { text: string; body: string[] } {
   return { text: [armour("BEGIN"), ...body, armour("END")].join("\n"), body };
 }
 
-/** Output of a real tool. Samples of one family are one failure, and `key` is the heart of its error. */
+/** Output of a real tool. Samples of one family are one failure, whose headline must contain `key`. */
 export interface Sample extends CommandResult {
   family: string;
   key: string;
@@ -45,7 +45,7 @@ export const SAMPLES: Sample[] = readFileSync(new URL("fixtures/samples.jsonl", 
   .split("\n")
   .map((line) => JSON.parse(line));
 
-/** Unlike the time on the clock, this does not grow on a busy machine. */
+/** The CPU time of `work`. Unlike wall-clock time, it does not grow on a busy machine. */
 export function cpuMsOf(work: () => unknown): number {
   const before = process.cpuUsage();
   work();

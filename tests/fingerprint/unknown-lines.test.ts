@@ -5,9 +5,9 @@ const differ = (template: string) =>
   fingerprintOf(template.replaceAll("§", "alpha")) !== fingerprintOf(template.replaceAll("§", "omega"));
 
 test.each([
-  ["a program's whole complaint", "zork: invalid date '§'"],
+  ["a program's whole error message", "zork: invalid date '§'"],
   ["a place and a name", "Error - a.x, line 2: value not set (§)."],
-  ["a place and a name with no word of trouble", 'Odd form of "§" at line 2, column 1.'],
+  ["a place and a name with no error word", 'Odd form of "§" at line 2, column 1.'],
   ["last words that name a file", "a.x: §.gz: not in zork format"],
   ["marked source", "ZorkError: a.x:3:6: odd tag\n\n  2 | <a>\n> 3 | <§\n    |  ^"],
   ["an exception with its function", "TypeError: cannot convert it\n\tat § (a.js:1)\n\tat a.js:2"],
@@ -38,8 +38,8 @@ describe("a line in unknown words", () => {
       "above an assertion in a compiler's form",
       "Zork §\n\nt.cpp:3: ERROR: CHECK( a == 4 ) is off\n  values: 3",
     ],
-    ["below a complaint that names only a place", "zork: unknown option in 'a.conf'\nZork §"],
-    ["below a program's line that is no complaint", "zork: using profile 'dev'\nZork §"],
+    ["below an error that names only a place", "zork: unknown option in 'a.conf'\nZork §"],
+    ["below a program's line that is no error", "zork: using profile 'dev'\nZork §"],
     ["below a later program's failure", "zork: invalid date 'soon'\nError: could not apply it\nZork §"],
     ["below a verdict with no reason before it", "Error: could not load a.x\n\n\n\nBuild failed\nZork §"],
     ["below a warning with marked source", "a.c:3:1: warning: odd 'n'\n 3 | int n;\n   |     ^\nZork §"],
@@ -49,7 +49,7 @@ describe("a line in unknown words", () => {
   });
 });
 
-test("a remark does not take the place of the warning for which a tool failed", () => {
+test("a status message does not take the place of the warning for which a tool failed", () => {
   expect(differ("[warn] §.js\nZork over")).toBe(true);
 });
 
@@ -60,7 +60,7 @@ test.each([
   expect(fingerprintOf(output, { command: "zork a" })).toBe(fingerprintOf(output, { command: "make check" }));
 });
 
-test("a warning of trouble at a line counts only where the error gives no reason", () => {
+test("a warning with an error word and a line counts only where the error gives no reason", () => {
   const warning = "Warning, line 1, Undefined symbol §.";
   expect(differ(`${warning}\nErrors in pass2, assembly aborted`)).toBe(true);
   expect(differ(`${warning}\nerror: the key 'port' is too long`)).toBe(false);
@@ -70,7 +70,7 @@ test("a script's housekeeping does not take the place of a tool's last line", ()
   expect(differ("Packing §\ncleanup done in 0.2s")).toBe(true);
 });
 
-test("the label of a mark counts when another line is taken for the complaint", () => {
+test("a caret's label counts when another line is taken for the error", () => {
   expect(differ("zork: in strict mode\na.html\n  L5 |<p>\n      ^ The § must be unique")).toBe(true);
 });
 

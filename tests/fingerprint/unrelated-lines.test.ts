@@ -75,7 +75,7 @@ test("a status beside a vague error still counts", () => {
   expect(fingerprintOf(outputOf(404))).not.toBe(fingerprintOf(outputOf(500)));
 });
 
-test("a sentence that names a flag is no echoed command, so a remark after it hides no cause", () => {
+test("a sentence that names a flag is no echoed command, so a status message after it hides no cause", () => {
   const output = (key) =>
     `Key link: "${key}" = "${key}", with key set "abc".\n1 input keys have identical hash values,\nuse option -D.\nZonk zibble`;
   expect(fingerprintOf(output("foo"))).not.toBe(fingerprintOf(output("bar")));

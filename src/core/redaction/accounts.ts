@@ -1,4 +1,7 @@
-/** The users that images, runners and packages bring along. Their names are the same everywhere, and nobody's. */
+/**
+ * The user names that container images, CI runners and packages create, as alternatives for a regex. They
+ * identify no person, so a path such as `/home/node` is not redacted.
+ */
 export const SERVICE_ACCOUNTS = [
   ...["root", "app", "appuser", "nonroot", "nobody", "user", "service", "worker", "web", "www", "www-data"],
   ...["node", "nodejs", "nextjs", "deno", "bun", "python", "rails", "django", "spring", "gradle", "maven"],

@@ -1,4 +1,7 @@
-/** In less text than this, a search for each hint is the faster way. */
+// A hint is a short literal that a text must contain for a rule to apply. Testing hints first spares most
+// texts most rules.
+
+/** Up to this length, searching for each hint is faster than building the trigram table. */
 const SEARCHED_CHARS_MAX = 1000;
 const TRIGRAM_BITS = 15;
 const TRIGRAM_MASK = 2 ** TRIGRAM_BITS - 1;
@@ -6,8 +9,8 @@ const BITS_PER_CHARACTER = TRIGRAM_BITS / 3;
 const CHARACTER_MASK = 2 ** BITS_PER_CHARACTER - 1;
 
 /**
- * Tells whether a text holds a hint, in any case. The rules have some hundreds of hints, and a search for
- * each took a fifth of the whole analysis. One pass that notes the text's trigrams rules out nearly all.
+ * Returns a test for whether the text contains a lower-case hint, ignoring case. The rules have hundreds of
+ * hints, and searching a long text for each is slow. A table of the text's trigrams rules out nearly all.
  */
 export function hintsIn(text: string): (hint: string) => boolean {
   const lowerCase = text.toLowerCase();
@@ -27,7 +30,7 @@ export function hintsIn(text: string): (hint: string) => boolean {
   };
 }
 
-/** Only a character's low bits count, and after three steps they have left the hash. */
+/** A rolling hash of the last three characters, made of the low five bits of each. */
 function roll(hash: number, code: number): number {
   return ((hash << BITS_PER_CHARACTER) | (code & CHARACTER_MASK)) & TRIGRAM_MASK;
 }

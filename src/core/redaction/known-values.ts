@@ -1,22 +1,28 @@
+// Finds values that are known beforehand: the secrets in the caller's environment, and folders such as the
+// home folder.
+
 import { SECRET_CHARS_MIN } from "./limits.ts";
 import { HOME_MASK, SECRET_MASK, type Span } from "./masks.ts";
-import { secrecyOf } from "./names.ts";
+import { secretKindOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
-import { isPath, looksMachineMade } from "./value-forms.ts";
+import { isPath, looksGenerated } from "./value-forms.ts";
 
-const PASSWORD_IN_ADDRESS = /:\/\/[^\s:/]*:(\S+)@/;
-/** As with POSTGRES_PASSWORD=postgres: hiding such a word everywhere would ruin messages and reveal it. */
-const STOCK_PASSWORD =
+const PASSWORD_IN_URL = /:\/\/[^\s:/]*:(\S+)@/;
+/**
+ * Defaults such as `POSTGRES_PASSWORD=postgres`. Hiding that word everywhere would garble messages, and their
+ * context would reveal it anyway.
+ */
+const DEFAULT_PASSWORD =
   /^(?:postgres(?:ql)?|mariadb|rabbitmq|example|default|testing|development|localhost)$/i;
 const NAME_CHARACTER = /[\w.-]/;
 const TRAILING_SEPARATOR = /[\\/]$/;
 
-/** The secrets in an environment, each in the spellings in which a program may print it. */
+/** The secret values in an environment, each as it is and also URL-, JSON- and base64-encoded. */
 export function secretsOf(env: Record<string, string | undefined>): string[] {
   const values = Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value ?? ""));
   const spellings = values
     .filter((value) => value.length >= SECRET_CHARS_MIN)
-    .filter((value) => !isPlaceholder(value) && !STOCK_PASSWORD.test(value))
+    .filter((value) => !isPlaceholder(value) && !DEFAULT_PASSWORD.test(value))
     .flatMap((value) => [
       value,
       encodeURIComponent(value.toWellFormed()),
@@ -28,14 +34,14 @@ export function secretsOf(env: Record<string, string | undefined>): string[] {
 
 function secretsOfVariable(name: string, value: string): string[] {
   if (value.length < SECRET_CHARS_MIN) return [];
-  const password = value.includes("@") ? PASSWORD_IN_ADDRESS.exec(value)?.[1] : undefined;
+  const password = value.includes("@") ? PASSWORD_IN_URL.exec(value)?.[1] : undefined;
   if (password) return [password, value];
 
-  // A session's id names an agent, and is no credential on this machine.
+  // A host's session id identifies an agent, and is no credential.
   if (name.includes("SESSION_ID") || isPath(value)) return [];
-  const secrecy = secrecyOf(name);
-  if (!secrecy) return [];
-  if ((secrecy === "ambiguous" || secrecy === "likely") && !looksMachineMade(value)) return [];
+  const nameKind = secretKindOf(name);
+  if (!nameKind) return [];
+  if ((nameKind === "ambiguous" || nameKind === "likely") && !looksGenerated(value)) return [];
   return [value, ...value.split("\n").map((line) => line.trim())];
 }
 
@@ -47,7 +53,9 @@ export function findLiteral(text: string, literal: string, mask = SECRET_MASK): 
   return spans;
 }
 
-/** Where `folder` stands as a whole path or as the start of one. */
+/**
+ * The spans where `folder` is a whole path or the start of one. It may directly follow a flag such as `-I`.
+ */
 export function findFolder(text: string, folder: string, mask = HOME_MASK): Span[] {
   const path = folder.replace(TRAILING_SEPARATOR, "");
   if (path.length < 3) return [];

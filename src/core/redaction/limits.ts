@@ -1,20 +1,20 @@
-/** Shorter values are hidden only behind a name that leaves no doubt: they could be any word or number. */
+/** A shorter value could be any word or number, so it is hidden only after a name such as `password`. */
 export const SECRET_CHARS_MIN = 6;
 
-/** An unquoted value is judged by this much of its start, which keeps redaction linear. All of it is hidden. */
+/** Only this much of an unquoted value is examined, which keeps redaction linear. All of it is hidden. */
 export const JUDGED_VALUE_CHARS_MAX = 128;
 
-/** Shorter values are never taken for tokens by their looks alone. */
-export const MACHINE_MADE_CHARS_MIN = 12;
+/** A shorter value is never taken for a generated token by its characters alone. */
+export const GENERATED_CHARS_MIN = 12;
 
 /** How far along its line redaction looks from a name or a value, for what stands before or after it. */
 export const CONTEXT_CHARS_MAX = 400;
 
-/** Blocks within blocks that redaction keeps track of. Deeper ones count as part of the last. */
+/** How deep the outline of JSON, YAML and the like goes. Deeper blocks count as part of the last one. */
 export const NESTING_MAX = 40;
 
-/** How many fields of one record may lie between a telling name and its value. */
+/** How many fields of a record may lie between `name: DB_PASSWORD` and its `value`. */
 export const RECORD_FIELDS_MAX = 16;
 
-/** How far from a telling name its record is looked for. A block that has begun is read to its end. */
+/** How far around a secret's name the text is outlined. A block that has begun is read to its end. */
 export const RECORD_CHARS_MAX = 3000;

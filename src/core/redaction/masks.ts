@@ -1,9 +1,11 @@
+// The masks that replace hidden text. Rules only return spans, and `applyMasks` replaces them all at once.
+
 export const SECRET_MASK = "<secret>";
 export const EMAIL_MASK = "<email>";
 export const USER_MASK = "<user>";
 export const HOME_MASK = "~";
 
-/** A stretch of text to hide. */
+/** A stretch of text to replace with `mask`. The end is exclusive. */
 export interface Span {
   start: number;
   end: number;
@@ -13,7 +15,7 @@ export interface Span {
 export const WORD_MASKS = [SECRET_MASK, EMAIL_MASK, USER_MASK];
 const LONGEST_MASK = Math.max(...WORD_MASKS.map((mask) => mask.length));
 
-/** Spans that overlap become one, so that no rule can uncover what another has found. */
+/** Replaces the spans. Those that overlap become one, so that no rule can uncover what another has found. */
 export function applyMasks(text: string, spans: Span[]): string {
   let masked = "";
   let position = 0;
@@ -25,6 +27,9 @@ export function applyMasks(text: string, spans: Span[]): string {
   return masked + text.slice(position);
 }
 
+/**
+ * Whether a span is part of an earlier mask, such as the word in `<secret>`, which must not be masked again.
+ */
 function liesInMask(text: string, { start, end }: Span): boolean {
   if (end - start > LONGEST_MASK) return false;
   return WORD_MASKS.some((mask) => {

@@ -1,4 +1,6 @@
-/** Every secret name holds one of these, in lower case. */
+// Judges by the name of a variable, field or flag whether its value is a secret.
+
+/** Every name of a secret contains one of these, in lower case. They serve as a quick first test. */
 export const SECRET_NAME_HINTS = [
   ...["pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "sess", "sid"],
   ...[
@@ -26,7 +28,7 @@ export const CREDENTIAL_HEADER = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$
 const WORD_BOUNDARY = /([a-z\d])([A-Z])/g;
 const SEPARATORS = /[-./: ]/g;
 
-/** Endings that only say which copy or encoding of a secret this is. */
+/** Endings that only say which copy or encoding of a secret this is, as in `PASSWORD_OLD` and `TOKEN_B64`. */
 const VARIANT =
   /(?:_?\d|_(?:value|base|b64|base64|hex|hash|data|json|raw|str|string|bytes|confirmation|old|new|prod|production|staging|dev|test|live))+$/;
 
@@ -41,7 +43,7 @@ const SECRET_KEY =
 const LIKELY = /^(?:token|pass|pwd|pw|auth)$/;
 const AMBIGUOUS = /(?:^|_)(?:key|sig|signature|session|sid|dsn)$/;
 const HARMLESS_KEY = /(?:public|pub|primary|foreign|cache|sort|partition|idempotency|host|object)_?key$/;
-/** The key of a message, a file or a row, though some services call a credential so too. */
+/** Names such as `routing_key` usually identify a message, a file or a row, but can be credentials too. */
 const KEY_OF_DATA =
   /(?:^|_)(?:routing|s3|bucket|group|index|unique|lookup|hash|range|project|issue|state|lock)_key$/;
 const PLURAL = /(?<=password|passphrase|secret|token|key)s$/;
@@ -49,26 +51,30 @@ const PLURAL = /(?<=password|passphrase|secret|token|key)s$/;
 const CREDENTIAL_TOKENS =
   /(?:api|access|auth|bearer|refresh|session|admin|bot|service|github|gitlab)_?tokens$/;
 
-/** As in SECRET_FOR_BILLING: in a variable's name the telling word may stand anywhere. */
+/** In an environment variable the word may stand anywhere, as in `SECRET_FOR_BILLING`. */
 const SECRET_WORD_INSIDE = /(?:^|_)(?:SECRET|PASSWORD|PASSWD|TOKEN|API_?KEY|PRIVATE_KEY)_/;
+/** Endings of variables that describe a secret and do not hold it, such as `TOKEN_FILE` and `TOKEN_TTL`. */
 const ABOUT_A_SECRET =
   /_(?:FILE|PATH|DIR|URL|URI|ENDPOINT|ID|NAME|TYPE|LENGTH|LEN|SIZE|COUNT|LIMIT|MIN|MAX|TTL|EXPIR[A-Z]+|TIMEOUT|SECONDS|HEADER|PREFIX|ENABLED|REQUIRED|MISSING|INVALID|ERROR|FAILED|FOUND|ARN|REGION|USER|USERNAME|COMMAND|METHOD|STORE|ALGORITHM|ISSUER|AUDIENCE|SCOPES?|PROVIDER|BACKEND|POLICY|MODE|FORMAT|FIELD|LIFETIME|INTERVAL|VERSION|HOST|PORT|MANAGER|HASHER|RATE)$/;
 
 /**
- * How surely a value under this name is a secret. A password may be any word, a credential is
- * seldom a plain one, a likely name needs a value that is no word, and an ambiguous one a value that
- * looks made by a machine.
+ * How sure a name makes it that its value is a secret, from the surest down:
+ * - `password`, as in `DB_PASSWORD`: even a plain word is hidden.
+ * - `credential`, as in `api_key`: the value is seldom a plain word, so a short bare one stays.
+ * - `likely`, as in `token`: a plain word is hidden only in the form `token=word`.
+ * - `ambiguous`, as in `key`: the value must look generated.
  */
-export type Secrecy = "password" | "credential" | "likely" | "ambiguous";
+export type SecretNameKind = "password" | "credential" | "likely" | "ambiguous";
 
-export function secrecyOf(name: string): Secrecy | undefined {
+/** Undefined if the name suggests no secret. */
+export function secretKindOf(name: string): SecretNameKind | undefined {
   const lowerCase = name.toLowerCase();
   if (!SECRET_NAME_HINTS.some((hint) => lowerCase.includes(hint))) return undefined;
   if (name === "PWD" || name === "OLDPWD") return undefined;
 
-  const words = wordsOf(name).replace(VARIANT, "");
+  const words = toSnakeCase(name).replace(VARIANT, "");
   const stem = words.replace(PLURAL, "");
-  // `input_tokens` are counted, and a parser's `tokens` are words.
+  // Most `tokens` are no secrets: `input_tokens` is a count, and a parser's `tokens` are words.
   if (words.endsWith("tokens") && !CREDENTIAL_TOKENS.test(words)) return "ambiguous";
   if (KEY_OF_DATA.test(stem)) return "ambiguous";
   if (PASSWORD.test(stem) || name === "Pwd") return "password";
@@ -80,17 +86,17 @@ export function secrecyOf(name: string): Secrecy | undefined {
   return AMBIGUOUS.test(stem) ? "ambiguous" : undefined;
 }
 
-/** In lower case with underscores, however the name was spelled. */
-export function wordsOf(name: string): string {
+/** `dbPassword`, `db.password` and `DB-PASSWORD` all become `db_password`. */
+export function toSnakeCase(name: string): string {
   return name.replace(WORD_BOUNDARY, "$1_$2").replace(SEPARATORS, "_").toLowerCase();
 }
 
-/** As the variables of an environment are written. */
+/** Whether a name is in capitals, as environment variables are. A diff's `+` or `-` may precede it. */
 export function isVariableName(name: string): boolean {
   return /^[-+]?[A-Z_][A-Z\d_]*$/.test(name);
 }
 
-/** A flag such as `--ask-pass` takes no value, so the next word is something else. */
+/** Whether a flag takes no value, as `--ask-pass` does, so that the next word is no secret. */
 export function isSwitch(flag: string): boolean {
   return /^--?(?:no|ask|prompt|with|without|show|use|skip|generate|require|allow)-/.test(flag);
 }

@@ -1,12 +1,15 @@
 import { SECRET_MASK, type Span } from "./masks.ts";
 
-const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g;
-const BASE64_LINE_END = /[A-Za-z0-9+/=]{16}(?:\\n)?["',\\ ]{0,4}$|^\s*[A-Za-z0-9+/=]*$|^[\w-]+: \S+$/;
+/** The BEGIN or END line of a PEM or PGP private key, or the line before the body of a PuTTY key. */
+const KEY_MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g;
+/** A line of a key's body, perhaps inside a string literal, or a header such as `Proc-Type: 4,ENCRYPTED`. */
+const KEY_BODY_LINE = /[A-Za-z0-9+/=]{16}(?:\\n)?["',\\ ]{0,4}$|^\s*[A-Za-z0-9+/=]*$|^[\w-]+: \S+$/;
+/** A body on the same line as BEGIN, as in JSON, where the line ends are written `\n`. */
 const BASE64_START = /^[ \\n]*[A-Za-z0-9+/=]{16}/;
 
-/** The bodies of private keys, also of one that has lost its first or its last line. */
+/** Finds the bodies of private keys, even if truncation has removed the BEGIN or the END line. */
 export function findPrivateKeys(text: string): Span[] {
-  const marks = [...text.matchAll(ARMOUR)];
+  const marks = [...text.matchAll(KEY_MARKER)];
   const spans: Span[] = [];
   for (const [index, mark] of marks.entries()) {
     const previous = marks[index - 1];
@@ -18,12 +21,13 @@ export function findPrivateKeys(text: string): Span[] {
       spans.push(trimmed(text, start, start + length));
     } else if (previous?.[1] !== "BEGIN") {
       const preceding = text.slice(previous ? previous.index + previous[0].length : 0, mark.index);
-      spans.push(trimmed(text, mark.index - lostBodyLength(preceding), mark.index));
+      spans.push(trimmed(text, mark.index - bodyLengthBeforeEnd(preceding), mark.index));
     }
   }
   return spans;
 }
 
+/** The length of the body after a BEGIN line that has no END. */
 function bodyLength(following: string): number {
   const [restOfLine = "", ...lines] = following.split("\n");
   if (BASE64_START.test(restOfLine)) return restOfLine.length;
@@ -31,15 +35,16 @@ function bodyLength(following: string): number {
   return body.trim() === "" ? 0 : restOfLine.length + 1 + body.length;
 }
 
-function lostBodyLength(preceding: string): number {
+/** The length of the body before an END line that has no BEGIN. */
+function bodyLengthBeforeEnd(preceding: string): number {
   const [startOfLine = "", ...lines] = preceding.split("\n").reverse();
   const body = leadingBody(lines);
   if (body.trim() !== "") return startOfLine.length + 1 + body.length;
-  return BASE64_LINE_END.test(startOfLine) ? startOfLine.length : 0;
+  return KEY_BODY_LINE.test(startOfLine) ? startOfLine.length : 0;
 }
 
 function leadingBody(lines: string[]): string {
-  const end = lines.findIndex((line) => !BASE64_LINE_END.test(line.trim()));
+  const end = lines.findIndex((line) => !KEY_BODY_LINE.test(line.trim()));
   return lines.slice(0, end < 0 ? undefined : end).join("\n");
 }
 

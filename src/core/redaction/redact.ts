@@ -1,3 +1,6 @@
+// The entry point of redaction, which hides secrets and personal names before any text is stored or sent.
+// rules/ says what is hidden, and layouts/ finds values in structures such as JSON, YAML and tables.
+
 import { settle } from "../text/settle.ts";
 import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
@@ -8,7 +11,7 @@ import { findByRules, RULES } from "./rules/all-rules.ts";
 export interface RedactorOptions {
   /** The values of secret-looking variables are hidden wherever they appear. */
   env?: Record<string, string | undefined>;
-  /** The caller's home folder, which may be in a place that no rule knows. */
+  /** The caller's home folder, which becomes `~` even if it is not under `/home` or `/Users`. */
   home?: string;
   /** More regular expressions, whose whole matches are hidden. An invalid one throws a SyntaxError. */
   patterns?: readonly string[];
@@ -41,7 +44,8 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
     const once = byBuiltIns(text);
     const settled = once === text ? text : settle(once, byBuiltIns);
     if (userPatterns.length === 0) return settled;
-    // If one mask has brought another secret to light, a user's pattern could have covered the clue to it.
+    // Masking one secret can expose another to the built-in rules. If that happened, the user's patterns run
+    // on the fully redacted text, so that they cannot cover what those rules needed to see.
     return settle(settled === once ? text : settled, byAllRules);
   };
 }

@@ -1,7 +1,10 @@
-import { MACHINE_MADE_CHARS_MIN } from "./limits.ts";
+// Judges by its characters alone whether a value is a path, words, or something that a machine generated.
+
+import { GENERATED_CHARS_MIN } from "./limits.ts";
 import { isPlaceholder } from "./placeholders.ts";
 
 const PATH = /^(?:~|\.{1,2})\/|^\/[a-z.]+\/|^\/(?:Users|Library)\/|^\$\{?(?:HOME|PWD)\}?\/|^[A-Z]:\\/;
+/** A word or an identifier made of words (`total`, `dbHost`, `DB_HOST`), or text in a non-Latin script. */
 const WORDS = /^(?:[A-Z]?[a-z]+(?:[-_A-Z][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[^ -~]+)[.:!?]?$/;
 const LONG_HEX = /[0-9a-f]{16}/i;
 const NOT_ALPHANUMERIC = /[^A-Za-z0-9]/g;
@@ -15,16 +18,18 @@ const DIGIT_BEFORE_SMALL_LETTER = /\d[a-z]/;
 const VOWEL = /[aeiou]/gi;
 
 /**
- * Random base 62 changes between small letters, capitals and digits every 1.7 characters and has one
- * vowel in six, which scores about 2.4. Names change every three and have one in three: about 4.3.
+ * `looksRandom` scores a value by the mean length of its runs of small letters, capitals or digits, plus this
+ * weight times its share of vowels. Random base 62 has runs of 1.7 and one vowel in six, and scores about
+ * 2.4. Names have runs of 3 and one vowel in three, and score about 4.3.
  */
 const VOWEL_WEIGHT = 4;
 const RANDOM_SCORE_MAX = 3.4;
 
-/** The words in a name are at least this long on average, and this much of it is vowels. */
+/** The words of an identifier are at least this long on average. */
 const NAME_WORD_CHARS_MIN = 3;
+/** At least this share of an identifier's characters are vowels. */
 const NAME_VOWEL_SHARE_MIN = 0.22;
-/** A run of this many characters with a digit among them is a code, in whatever case. */
+/** This many letters and digits in a row, with at least one digit, count as generated. */
 const LONG_CODE_CHARS_MIN = 20;
 
 export function isPath(value: string): boolean {
@@ -35,14 +40,14 @@ export function isWords(value: string): boolean {
   return WORDS.test(value);
 }
 
-/** `shop-db-2` or `reset_v2`: what people call things, and seldom choose as a password. */
-export function isSpelledName(value: string): boolean {
+/** Whether a value is like `shop-db-2` or `reset_v2`: how people name things, but seldom a password. */
+export function isResourceName(value: string): boolean {
   return SPELLED_NAME.test(value);
 }
 
-/** Letters with digits, as in `hunter2`. */
-export function isUnlikeAName(value: string): boolean {
-  return DIGIT.test(value) && LETTER.test(value) && !isSpelledName(value) && !isPlaceholder(value);
+/** True for `hunter2`. False for resource names and placeholders, even if they have digits. */
+export function mixesLettersAndDigits(value: string): boolean {
+  return DIGIT.test(value) && LETTER.test(value) && !isResourceName(value) && !isPlaceholder(value);
 }
 
 export function looksRandom(value: string): boolean {
@@ -53,8 +58,9 @@ export function looksRandom(value: string): boolean {
   return score <= RANDOM_SCORE_MAX && !isWords(value);
 }
 
-export function looksMachineMade(value: string): boolean {
-  if (value.length < MACHINE_MADE_CHARS_MIN || isPath(value)) return false;
+/** Whether a value looks like a generated token: jumbled letters, long hex, or a long code with digits. */
+export function looksGenerated(value: string): boolean {
+  if (value.length < GENERATED_CHARS_MIN || isPath(value)) return false;
   const parts = value.split(NOT_ALPHANUMERIC);
   if (parts.some(isJumbled)) return true;
   if (isWords(value)) return false;
@@ -62,9 +68,12 @@ export function looksMachineMade(value: string): boolean {
   return LONG_HEX.test(value.replaceAll("-", "")) || looksRandom(value) || parts.some(isLongCode);
 }
 
-/** Letters of both cases that make no name. A short random word can have any one trait of a name, but seldom all. */
+/**
+ * Whether letters of both cases form no identifier. A short random string can have long words, enough vowels
+ * or no digit before a small letter by chance, but seldom all three.
+ */
 function isJumbled(word: string): boolean {
-  if (word.length < MACHINE_MADE_CHARS_MIN || !BOTH_CASES.test(word)) return false;
+  if (word.length < GENERATED_CHARS_MIN || !BOTH_CASES.test(word)) return false;
   const words = word.match(WORD_IN_NAME)?.length ?? 1;
   const vowels = word.match(VOWEL)?.length ?? 0;
   const readsAsName =

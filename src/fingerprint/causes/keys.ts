@@ -1,7 +1,7 @@
-// Reading the causes of a failure that is analysed already. Every hook needs this, and none of the analysis.
+// Accessors for the causes of a failure that is already analysed. They have their own file because every hook
+// needs them, and should not have to load the analysis.
 
-import type { Cause, Failure } from "../types.ts";
-import type { Missing } from "./missing.ts";
+import type { Cause, Failure, MissingThing } from "../types.ts";
 
 /** Each key under which a fix for these causes may be found. */
 export function keysOf(causes: readonly Cause[] = []): string[] {
@@ -12,7 +12,7 @@ export function keysOf(causes: readonly Cause[] = []): string[] {
   ];
 }
 
-/** Sorted. */
+/** The distinct `key` of each cause, sorted, without the broader keys. */
 export function exactKeysOf({ causes = [] }: Failure): string[] {
   return [...new Set(causes.map(({ key }) => key))].sort();
 }
@@ -21,11 +21,11 @@ export function sharesCause(one: Failure, other: Failure): boolean {
   return exactKeysOf(one).some((key) => exactKeysOf(other).includes(key));
 }
 
-export function missingOf({ causes = [] }: Failure): Missing[] {
+export function missingOf({ causes = [] }: Failure): MissingThing[] {
   return causes.flatMap(({ missing }) => missing ?? []);
 }
 
-/** What is missing is no file, and so nothing that an edit could provide. */
+/** Whether a program, script, module or variable is missing, as opposed to a file. */
 export function lacksTool(failure: Failure): boolean {
   return missingOf(failure).some(({ what }) => what !== "file");
 }

@@ -1,16 +1,12 @@
-// What an error says is not there. Every tool has its own words for that, and the remedy depends only on the name.
+// Recognises errors which say that something does not exist. Each tool words that differently, but the fix
+// depends only on what is missing.
 
-export const MISSING_THINGS = ["program", "script", "module", "variable", "file"] as const;
+import type { MissingThing } from "../types.ts";
 
-export interface Missing {
-  what: (typeof MISSING_THINGS)[number];
-  name: string;
-  /** Of a module. The same name in another language is another package, with another installer. */
-  language?: string;
-}
+export { MISSING_THINGS } from "../types.ts";
 
-/** They are matched against normalised text, whose quotes are plain. The first group that matches is the name. */
-const WORDINGS: readonly [what: Missing["what"], wording: RegExp, language?: string][] = [
+/** The regexes see normalised text, whose quotes are ASCII. The first group that matches is the name. */
+const WORDINGS: readonly [what: MissingThing["what"], wording: RegExp, language?: string][] = [
   ["program", /(\S+): command not found|command not found: (\S+)|\bspawn(?:Sync)? (\S+) ENOENT/],
   [
     "program",
@@ -45,16 +41,17 @@ const WORDINGS: readonly [what: Missing["what"], wording: RegExp, language?: str
   ],
 ];
 
+/** A missing `node_modules/.bin/tsc` or `venv/bin/pytest` is a missing program, and not just a file. */
 const INSTALLED_PROGRAM = /(?:node_modules\/\.|venv\/)bin\/([^/]+)$/;
-const TOWARDS_FILE = /^(?:\.{1,2}\/)+/;
+const RELATIVE_PREFIX = /^(?:\.{1,2}\/)+/;
 
-export function missingIn(text: string): Missing | undefined {
+export function missingIn(text: string): MissingThing | undefined {
   for (const [what, wording, language] of WORDINGS) {
     const name = wording.exec(text)?.slice(1).find(Boolean);
     if (!name) continue;
-    // An import by path is a file that is missing, from whichever folder it is reached.
-    if (what === "module" && TOWARDS_FILE.test(name))
-      return { what: "file", name: name.replace(TOWARDS_FILE, "") };
+    // A relative import is a missing file. Its `../` are dropped, since they depend on the importer.
+    if (what === "module" && RELATIVE_PREFIX.test(name))
+      return { what: "file", name: name.replace(RELATIVE_PREFIX, "") };
     const program = what === "file" ? INSTALLED_PROGRAM.exec(name)?.[1] : undefined;
     return program ? { what: "program", name: program } : { what, name, language };
   }

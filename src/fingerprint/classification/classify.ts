@@ -1,6 +1,9 @@
+// Decides from the command line and the exit code whether a command failed. A non-zero code can be harmless,
+// as when `grep` finds nothing, and a zero can hide a failure, as in `make | tail`.
+
 import {
-  carriesOn,
   complains,
+  continuesAfterErrors,
   meansNo,
   printsFiles,
   roleOf,
@@ -9,19 +12,23 @@ import {
 } from "./programs.ts";
 import { refusedStep } from "./refusals.ts";
 import type { Step } from "./shell.ts";
-import type { Verdict } from "./verdicts.ts";
+import type { CommandVerdict } from "./verdicts.ts";
 
-/** SIGINT and SIGPIPE, and Ctrl-C on Windows: somebody had seen enough. */
+/** The exit codes for SIGINT, for SIGPIPE (as under `| head`), and for Ctrl-C on Windows. */
 const INTERRUPTED = new Set([130, 141, 0xc000013a]);
-/** The exit code of `timeout`, and SIGTERM. */
+/** The exit codes of `timeout` and for SIGTERM, by which a server or a watcher is normally ended. */
 const STOPPED = new Set([124, 143]);
 
-/** `suspect`: the exit code hides how the work ended, so the output has to tell. */
-export function classify(steps: Step[], exitCode: number | undefined, text: string): Verdict | "suspect" {
+/** Returns "suspect" if the exit code hides how the work ended. `judgeOutput` must then decide. */
+export function classify(
+  steps: Step[],
+  exitCode: number | undefined,
+  text: string,
+): CommandVerdict | "suspect" {
   if (exitCode === undefined) return "assumed";
   if (INTERRUPTED.has(exitCode)) return "interrupted";
   if (isRefused(steps, exitCode, text)) return exitCode === 0 ? "masked" : "failed";
-  if (exitCode === 0) return hidesEndOfWork(steps) ? "suspect" : "succeeded";
+  if (exitCode === 0) return hidesExitOfWork(steps) ? "suspect" : "succeeded";
 
   const doesWork = steps.some((step) => roleOf(step) === "works");
   if (STOPPED.has(exitCode) && steps.some(runsUntilStopped)) return doesWork ? "suspect" : "interrupted";
@@ -29,44 +36,57 @@ export function classify(steps: Step[], exitCode: number | undefined, text: stri
   return doesWork ? "suspect" : "answered";
 }
 
+/** Whether the command is known to have succeeded without looking for errors in its output. */
 export function plainlySucceeded(steps: Step[], exitCode: number | undefined, output: string): boolean {
   return exitCode === 0 && classify(steps, 0, output) === "succeeded";
 }
 
-/** With exit code 0, a lone command was not refused, whatever it has printed. */
+/**
+ * Whether a step was refused, as for an unknown flag. If the exit code is 0 and only `&&` joins the steps,
+ * none was, whatever the output says.
+ */
 function isRefused(steps: Step[], exitCode: number, text: string): boolean {
   const mayHaveFailed = exitCode !== 0 || steps.some(({ operator }) => operator !== "&&" && operator !== "");
   return mayHaveFailed && refusedStep(steps, text) !== undefined;
 }
 
-/** The step that a failure is put down to: one that the output names, else the last that does work. */
-export function culpritOf(steps: Step[], text: string): Step | undefined {
+/** The step that a failure is attributed to: one that the output names, or else the last that does work. */
+export function failedStepOf(steps: Step[], text: string): Step | undefined {
   const working = steps.filter((step) => roleOf(step) === "works");
   const named = refusedStep(steps, text) ?? steps.find((step) => complains(step, text));
   return named ?? working.at(-1) ?? steps.findLast((step) => roleOf(step) !== "arranges") ?? steps[0];
 }
 
-function hidesEndOfWork(steps: Step[]): boolean {
+/**
+ * Whether a working step's exit code is lost: in a pipe, before `;` or `||`, in a loop, or in a SQL client.
+ */
+function hidesExitOfWork(steps: Step[]): boolean {
   const showsText = steps.some(showsStoredText);
   const loopAt = steps.findIndex(({ program }) => program === "for");
   const lastFollowedAt = steps.findLastIndex(({ operator }) => operator === ";" || operator === "||");
   return steps.some((step, index) => {
     if (roleOf(step) !== "works") return false;
-    // In `make; cat old.log` nobody can tell whose errors these are, unlike in `make > new.log; cat new.log`.
+    // In `make; cat old.log`, errors in the output may be the old log's, so they prove nothing. In
+    // `make > new.log; cat new.log` they are make's.
     if (!step.redirected && showsText) return false;
     const isInLoop = loopAt >= 0 && loopAt < index;
-    return step.operator === "|" || index <= lastFollowedAt || isInLoop || carriesOn(step);
+    return step.operator === "|" || index <= lastFollowedAt || isInLoop || continuesAfterErrors(step);
   });
 }
 
+/** Whether a step prints a file's contents to the output, as `cat old.log` does. */
 function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
   if (steps[index - 1]?.operator === "|" || step.redirected || !printsFiles(step)) return false;
-  // What a search quotes can be told from a compiler's errors, and in `cat a.sql | psql` nothing is shown.
+  // Two piped forms do not count: `judgeOutput` can tell the matches of `grep x a.c | head` from a compiler's
+  // errors, and `cat a.sql | psql` does not print the file.
   const next = step.operator === "|" ? steps[index + 1] : undefined;
   return !next || (!searches(step) && roleOf(next) !== "works");
 }
 
-/** Whether the exit code can be the "no" of a step that asks, which is so unless some step has complained. */
+/**
+ * Whether the exit code can be the "no" of a step such as `grep` or `diff`. It is not if such a step printed
+ * an error of its own, like `grep: a.txt: No such file`.
+ */
 function mayBeAnAnswer(steps: Step[], exitCode: number, text: string): boolean {
   if (steps.some((step) => roleOf(step) !== "works" && complains(step, text))) return false;
   const lastList = steps.slice(steps.findLastIndex(({ operator }) => operator === ";") + 1);
@@ -77,7 +97,9 @@ function mayBeAnAnswer(steps: Step[], exitCode: number, text: string): boolean {
   return last !== undefined && meansNo(last, exitCode);
 }
 
-/** `ls dist 2>/dev/null`: whoever throws the complaint away has expected it. */
+/**
+ * A command such as `ls dist 2>/dev/null` only tests for something: whoever discards the error expects it.
+ */
 function isProbe(step: Step): boolean {
   return step.discardsErrors && roleOf(step) === "shows";
 }

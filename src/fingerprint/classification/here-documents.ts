@@ -1,4 +1,5 @@
-const OPENING = /<<-? ?["']?(\w+)/g;
+/** `<<EOF`, `<<-EOF` or `<< 'EOF'`. Its group is the delimiter. */
+const REDIRECTION = /<<-? ?["']?(\w+)/g;
 const LONE_WORD = /^[ \t]*(\w+)$/;
 
 export interface HereDocument {
@@ -6,12 +7,15 @@ export interface HereDocument {
   text: string;
 }
 
-/** A command without the text of its here-documents, and those texts in order. One that never ends is none. */
+/**
+ * Separates a command line from the texts of its here-documents, which are returned in order. A `<<` whose
+ * delimiter never follows opens no here-document.
+ */
 export function splitHereDocuments(command: string): { script: string; documents: HereDocument[] } {
   if (!command.includes("<<")) return { script: command, documents: [] };
   const lines = command.split("\n");
   const loneWords = lines.map((line) => LONE_WORD.exec(line)?.[1]);
-  // Knowing this beforehand spares a search to the end for each `<<` that only shifts a number.
+  // With this index, a `<<` that is a bit shift needs no search to the end, which would be quadratic.
   const lastLineOf = new Map(loneWords.map((word, index) => [word, index]));
 
   const script: string[] = [];
@@ -29,5 +33,5 @@ export function splitHereDocuments(command: string): { script: string; documents
 }
 
 export function delimitersIn(text: string): string[] {
-  return text.includes("<<") ? Array.from(text.matchAll(OPENING), ([, word = ""]) => word) : [];
+  return text.includes("<<") ? Array.from(text.matchAll(REDIRECTION), ([, word = ""]) => word) : [];
 }

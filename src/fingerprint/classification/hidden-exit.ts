@@ -1,23 +1,28 @@
+// Decides from the output whether a command failed, when a pipe, `;` or `||` has hidden its exit code.
+
 import { anyOf } from "../../core/text/patterns.ts";
-import { type Finding, RANK } from "../lines/finding.ts";
+import { type ErrorFinding, RANK } from "../lines/finding.ts";
 import { givesColumn } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
 import { complains, fetches, roleOf, searches } from "./programs.ts";
 import type { Step } from "./shell.ts";
-import type { Verdict } from "./verdicts.ts";
+import type { CommandVerdict } from "./verdicts.ts";
 
-/** The summary of a run that failed, which may be all that `| tail` has left. */
-const CLOSES_WITH_FAILURE = anyOf(
+/**
+ * The summary of a failed run, such as `2 failed` or `BUILD FAILED`. It may be all that `| tail` has left.
+ */
+const FAILURE_SUMMARY = anyOf(
   [
     /^\W*(?:Tests?\b.*\b)?[1-9]\d* fail(?:ed|ing)?\b|, [1-9]\d* failures?\b|^[#ℹ] fail [1-9]/,
     /^=+ .*\b[1-9]\d* (?:failed|errors?)\b|^Found [1-9]\d* errors?\b|problems? \([1-9]\d* errors?/,
     /^FAILED \(|^FAILURES!|\bBUILD FAIL(?:ED|URE)\b|^test result: FAILED|^FAIL$/,
     /^g?make(?:\[\d+\])?: \*\*\* |^npm (?:error|ERR!) |\bELIFECYCLE\b|^error: could not compile/,
-    /^ERROR: {2}\S/, // PostgreSQL's, between the results of other statements
+    // psql prints its errors between the results of other statements.
+    /^ERROR: {2}\S/,
   ],
   "m",
 );
-/** A runner's summary of success, or a test that has passed, which may be all that `| head` has left. */
+/** A summary such as `12 passed`, or the line of a passing test, which may be all that `| head` has left. */
 const SHOWS_SUCCESS = anyOf(
   [
     /\b\d+ pass(?:ed|ing)?\b|\b0 failures\b|\bFailed: +0\b|^OK\b|^[#ℹ] fail 0|\bBUILD SUCCESS|^\(\d+ rows?\)$/,
@@ -29,34 +34,34 @@ const SHOWS_SUCCESS = anyOf(
 const LAST_NUMBER = /(?<![\w.])(\d{1,3})\W{0,8}$/;
 const LAST_LINE_CHARS_MAX = 200;
 
-/** Judges a command whose exit code hides how its work ended. */
-export function judgeOutput(steps: Step[], findings: Finding[], output: OutputLines): Verdict {
+/** Returns "masked" if the output proves that the command failed, and otherwise "unproven". */
+export function judgeOutput(steps: Step[], findings: ErrorFinding[], output: OutputLines): CommandVerdict {
   const text = output.lines.join("\n");
   return (echoedFailure(steps, text) ?? provesFailure(steps, findings, output, text)) ? "masked" : "unproven";
 }
 
-/** In `make; echo $?` the output ends with the exit code that was hidden. */
+/** Whether the exit code that `make; echo $?` prints means failure. Undefined if it does not settle that. */
 function echoedFailure(steps: Step[], text: string): boolean | undefined {
   const [work, echo] = steps.slice(-2);
   const echoesCode = echo?.program === "echo" && echo.args.at(-1)?.includes("$?");
   if (!echoesCode || !work || roleOf(work) !== "works") return undefined;
   const code = LAST_NUMBER.exec(text.trimEnd().slice(-LAST_LINE_CHARS_MAX))?.[1];
   if (code === undefined) return undefined;
-  // A zero speaks only for the last step, and an earlier one may have failed.
+  // A zero covers only the last step. If there are other working steps, one of them may have failed.
   const isAlone = steps.every((step) => step === work || roleOf(step) !== "works");
   return code !== "0" || (isAlone ? false : undefined);
 }
 
-function provesFailure(steps: Step[], findings: Finding[], output: OutputLines, text: string): boolean {
+function provesFailure(steps: Step[], findings: ErrorFinding[], output: OutputLines, text: string): boolean {
   const working = steps.filter((step) => roleOf(step) === "works");
   if (working.every(fetches)) return working.some((step) => complains(step, text));
-  if (CLOSES_WITH_FAILURE.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
-  // Tests that pass often log the errors that they provoke, and a search quotes any line of source behind its
-  // number. Neither gives a column, as a compiler does.
-  const isCompilers = ({ category, rank, evidence }: Finding): boolean =>
+  if (FAILURE_SUMMARY.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
+  // Passing tests often log the errors that they provoke, and grep prints source lines behind a file and a
+  // line number. Neither gives a column, so only a diagnostic with one is surely a compiler's.
+  const isFromCompiler = ({ category, rank, evidence }: ErrorFinding): boolean =>
     category === "diagnostic" && rank === RANK.diagnosed && output.textOf(evidence).some(givesColumn);
-  if (SHOWS_SUCCESS.test(text)) return findings.some(isCompilers);
+  if (SHOWS_SUCCESS.test(text)) return findings.some(isFromCompiler);
   const quotesFiles = steps.some((step, index) => searches(step) && steps[index - 1]?.operator !== "|");
-  if (quotesFiles) return findings.some((finding) => isCompilers(finding) || finding.isUncaught);
+  if (quotesFiles) return findings.some((finding) => isFromCompiler(finding) || finding.isUncaught);
   return findings.some(({ rank }) => rank >= RANK.stated);
 }

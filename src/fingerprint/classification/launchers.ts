@@ -1,40 +1,41 @@
-// What may stand before a program in a command: variables, the shell's keywords, and programs that start another.
+// Finds the real program of a command behind variables, shell keywords and launchers. A launcher is a program
+// that starts another, such as `sudo`, `npx` or `uv run`.
 
 interface Launcher {
-  /** Its flags that take the next word as their value, which is then not the program. */
-  valued?: string;
-  /** It takes operands of its own, and the command follows `--`. */
+  /** Its flags that take the next word as their value, separated by spaces. */
+  flagsWithValue?: string;
+  /** The launcher takes operands of its own, and the command follows `--`. */
   endsAtDashes?: true;
-  /** It starts a program that the project has installed or defined, and never one of the shell's. */
+  /** The launcher starts a program of the project or its packages, and never a standard Unix tool. */
   runsPackage?: true;
 }
 
-const NPX: Launcher = { valued: "-p --package -w --workspace --prefix", runsPackage: true };
+const NPX: Launcher = { flagsWithValue: "-p --package -w --workspace --prefix", runsPackage: true };
 const UV: Launcher = {
-  valued:
+  flagsWithValue:
     "--with --with-editable --with-requirements --from -p --python --project --directory --package --extra " +
     "--group --only-group --no-group --env-file --index --index-url",
   runsPackage: true,
 };
-const PNPM_EXEC: Launcher = { valued: "-F --filter -C --dir", runsPackage: true };
+const PNPM_EXEC: Launcher = { flagsWithValue: "-F --filter -C --dir", runsPackage: true };
 const RUNS_PACKAGE: Launcher = { runsPackage: true };
 
 const LAUNCHERS = new Map<string, Launcher>(
   Object.entries({
-    sudo: { valued: "-u --user -g --group -D --chdir -p --prompt" },
-    doas: { valued: "-u" },
-    env: { valued: "-u --unset -C --chdir" },
-    time: { valued: "-f --format -o --output" },
-    timeout: { valued: "-s --signal -k --kill-after" },
-    gtimeout: { valued: "-s --signal -k --kill-after" },
-    nice: { valued: "-n --adjustment" },
+    sudo: { flagsWithValue: "-u --user -g --group -D --chdir -p --prompt" },
+    doas: { flagsWithValue: "-u" },
+    env: { flagsWithValue: "-u --unset -C --chdir" },
+    time: { flagsWithValue: "-f --format -o --output" },
+    timeout: { flagsWithValue: "-s --signal -k --kill-after" },
+    gtimeout: { flagsWithValue: "-s --signal -k --kill-after" },
+    nice: { flagsWithValue: "-n --adjustment" },
     nohup: {},
-    exec: { valued: "-a" },
-    stdbuf: { valued: "-i -o -e" },
-    xargs: { valued: "-I -n -P -L -d -a -E -s" },
+    exec: { flagsWithValue: "-a" },
+    stdbuf: { flagsWithValue: "-i -o -e" },
+    xargs: { flagsWithValue: "-I -n -P -L -d -a -E -s" },
     "cross-env": {},
-    "waysign run": { valued: "--as" },
-    "conda run": { valued: "-n --name -p --prefix --cwd" },
+    "waysign run": { flagsWithValue: "--as" },
+    "conda run": { flagsWithValue: "-n --name -p --prefix --cwd" },
     "mise exec": { endsAtDashes: true },
     "mise x": { endsAtDashes: true },
     dotenv: { endsAtDashes: true },
@@ -51,23 +52,24 @@ const LAUNCHERS = new Map<string, Launcher>(
     "pnpm dlx": NPX,
     "yarn exec": RUNS_PACKAGE,
     "yarn dlx": NPX,
-    "bundle exec": { valued: "--gemfile", runsPackage: true },
+    "bundle exec": { flagsWithValue: "--gemfile", runsPackage: true },
     uvx: UV,
     "uv run": UV,
-    "poetry run": { valued: "-C --directory -P --project", runsPackage: true },
+    "poetry run": { flagsWithValue: "-C --directory -P --project", runsPackage: true },
     "pipenv run": RUNS_PACKAGE,
-    "pdm run": { valued: "-p --project --venv", runsPackage: true },
-    "pipx run": { valued: "--spec --python", runsPackage: true },
+    "pdm run": { flagsWithValue: "-p --project --venv", runsPackage: true },
+    "pipx run": { flagsWithValue: "--spec --python", runsPackage: true },
   }),
 );
 
 const ASSIGNMENT = /^\w+=/;
 const KEYWORDS = new Set("if then else elif fi do done while until ! { }".split(" "));
 
+/** A launcher's own argument: a flag, or the `30s` of `timeout 30s make`. */
 const FLAG_OR_DURATION = /^(?:-|[\d.]+[smhd]?$)/;
 const PYTHON = /(?:^|\/)python[\d.]*$/;
 
-/** Where the program stands among the words of a command, and whether a package's runner starts it. */
+/** Returns the index of the program among `words`, and whether a launcher such as `npx` starts it. */
 export function findProgram(words: readonly string[]): { index: number; isPackaged: boolean } {
   const lastDashes = words.lastIndexOf("--");
   let index = 0;
@@ -81,7 +83,7 @@ export function findProgram(words: readonly string[]): { index: number; isPackag
       const dashes = found.endsAtDashes && index < lastDashes ? words.indexOf("--", index) : -1;
       index = Math.max(dashes, ofTwoWords ? nextAt : index) + 1;
       launcher = found;
-    } else if (launcher?.valued?.split(" ").includes(word)) index += 2;
+    } else if (launcher?.flagsWithValue?.split(" ").includes(word)) index += 2;
     else if (KEYWORDS.has(word) || ASSIGNMENT.test(word) || (launcher && FLAG_OR_DURATION.test(word)))
       index++;
     else break;
@@ -89,9 +91,10 @@ export function findProgram(words: readonly string[]): { index: number; isPackag
   return { index, isPackaged: launcher?.runsPackage === true };
 }
 
-/** As in `pnpm --filter web exec tsc`, where flags part the launcher's two words. */
-function afterFlags(words: readonly string[], start: number, { valued = "" }: Launcher): number {
+/** Skips the flags between a launcher's two words, as in `pnpm --filter web exec tsc`. */
+function afterFlags(words: readonly string[], start: number, { flagsWithValue = "" }: Launcher): number {
   let index = start;
-  while (words[index]?.startsWith("-")) index += valued.split(" ").includes(words[index] ?? "") ? 2 : 1;
+  while (words[index]?.startsWith("-"))
+    index += flagsWithValue.split(" ").includes(words[index] ?? "") ? 2 : 1;
   return index;
 }

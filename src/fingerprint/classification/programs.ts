@@ -1,12 +1,15 @@
+// What is known about common programs: how to read their exit codes, and whose errors their output holds.
+
 import type { Step } from "./shell.ts";
 
 /**
- * - `asks`: exit code 1 is its answer "no".
- * - `shows`: it prints text that came from elsewhere, errors and all.
- * - `arranges`: it only prepares or ends a line, and prints nothing.
- * - `works`: anything else. What it prints is its own.
+ * What a step does, which decides how its exit code and its output are read:
+ * - `asks`: exit code 1 is its answer "no", as for `grep` and `diff`.
+ * - `shows`: it prints text from elsewhere, as `cat` does, so errors in that text are not its own.
+ * - `arranges`: it prints nothing and only prepares for other steps, as `cd` and `export` do.
+ * - `works`: anything else. Errors in its output are its own.
  */
-export type Role = "asks" | "shows" | "arranges" | "works";
+export type StepRole = "asks" | "shows" | "arranges" | "works";
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -22,7 +25,7 @@ const PRINTS_FILES = words("cat bat zcat head tail sed grep rg journalctl");
 const SEARCHES = words("grep egrep fgrep rg ag ack");
 const ARRANGES = words("cd pushd popd export unset set source . true : exit sleep wait for mkdir touch rm");
 
-/** The subcommands and flags that give a program another role than its usual one. */
+/** The subcommands and flags with which a program has the role `asks`, as in `git diff` and `kill -0`. */
 const ASKS_WITH = new Map([
   [
     "git",
@@ -38,6 +41,7 @@ const ASKS_WITH = new Map([
   ["kill", words("-0")],
   ["nc", words("-z -zv -vz")],
 ]);
+/** The same for the role `shows`. */
 const SHOWS_WITH = new Map([
   ["git", words("log show status blame branch reflog ls-files")],
   ["kubectl", words("describe")],
@@ -47,27 +51,30 @@ const SHOWS_WITH = new Map([
 const SHOWING_SUBCOMMANDS = words("logs view");
 const FLAGS_WITH_VALUE = words("-C -c -n --namespace --context");
 
-/** Exit codes for "no" beside 1. */
-const OTHER_NOES = new Map([
+/** Exit codes other than 1 by which a program answers "no". */
+const OTHER_CODES_FOR_NO = new Map([
   ["systemctl", [3, 4]],
   ["getent", [2]],
   ["pg_isready", [2]],
   ["mountpoint", [32]],
 ]);
-/** What xargs makes of the 1 of a program that it ran. */
+/** xargs exits with 123 if a program that it ran exited with 1. */
 const NO_THROUGH_XARGS = 123;
 
-/** Clients that report a failed statement, go on, and exit with 0. */
-const CARRIES_ON = words("psql sqlite3 mysql mariadb sqlcmd sqlplus");
-/** Clients that print what a server holds, and sign their own complaints. */
+/** SQL clients, which can report a failed statement, continue, and exit with 0. */
+const CONTINUES_AFTER_ERRORS = words("psql sqlite3 mysql mariadb sqlcmd sqlplus");
+/**
+ * Clients that print a server's response, which may quote any error. Their own errors start with their name.
+ */
 const FETCHES = words("curl wget gh glab");
-/** Programs that run another one elsewhere. */
+/** Programs that run a command on another machine or in a container, as in `ssh web cat app.log`. */
 const RUNS_ELSEWHERE = words("ssh docker podman kubectl");
 const UNTIL_STOPPED = words("dev serve start watch preview runserver --watch --follow");
 
-export function roleOf(step: Step): Role {
+export function roleOf(step: Step): StepRole {
   const { program, args } = step;
   if (step.isCaptured) return "arranges";
+  // A project's `bin/test` is not the standard `test`, and does real work.
   if (step.isOwnProgram && program !== "waysign" && hasStandardName(program)) return "works";
   if (ASKS.has(program) || usesAny(step, ASKS_WITH)) return "asks";
   if (SHOWS.has(program) || usesAny(step, SHOWS_WITH) || args.includes("--help")) return "shows";
@@ -83,29 +90,29 @@ function hasStandardName(program: string): boolean {
   return ASKS.has(program) || SHOWS.has(program) || ARRANGES.has(program);
 }
 
+/** Whether the step's subcommand or one of its flags is listed for its program in `table`. */
 function usesAny(step: Step, table: Map<string, Set<string>>): boolean {
-  const telling = table.get(step.program);
+  const listed = table.get(step.program);
   const flags = step.args.filter((arg) => arg.startsWith("-"));
-  return (
-    telling !== undefined && [...operandsOf(step).slice(0, 1), ...flags].some((word) => telling.has(word))
-  );
+  return listed !== undefined && [...operandsOf(step).slice(0, 1), ...flags].some((word) => listed.has(word));
 }
 
+/** Whether the exit code is this step's way to answer "no". */
 export function meansNo(step: Step, exitCode: number): boolean {
   if (roleOf(step) !== "asks") return false;
-  return [1, NO_THROUGH_XARGS, ...(OTHER_NOES.get(step.program) ?? [])].includes(exitCode);
+  return [1, NO_THROUGH_XARGS, ...(OTHER_CODES_FOR_NO.get(step.program) ?? [])].includes(exitCode);
 }
 
-/** A server or a follower of a log, which ends only when somebody stops it. */
+/** Whether the step is a server, a watcher or a `tail -f`, which ends only when somebody stops it. */
 export function runsUntilStopped(step: Step): boolean {
   const follows = roleOf(step) === "shows" && step.args.includes("-f");
   return follows || step.args.some((arg) => UNTIL_STOPPED.has(arg));
 }
 
-/** By custom a program puts its name before a complaint, and before nothing else. */
+/** Whether the output has an error of this program. By Unix custom it starts with the name: `tar: …`. */
 export function complains({ program }: Step, text: string): boolean {
-  const signature = `${program}: `;
-  return text.startsWith(signature) || text.includes(`\n${signature}`) || text.includes(`: ${signature}`);
+  const prefix = `${program}: `;
+  return text.startsWith(prefix) || text.includes(`\n${prefix}`) || text.includes(`: ${prefix}`);
 }
 
 export function fetches({ program }: Step): boolean {
@@ -116,15 +123,16 @@ export function printsFiles({ program }: Step): boolean {
   return PRINTS_FILES.has(program);
 }
 
-/** It prints lines of source behind their file and number, as a compiler does its errors. */
+/** Whether the step is grep or the like. Its `file:line: text` output resembles a compiler's errors. */
 export function searches({ program, args }: Step): boolean {
   return SEARCHES.has(program) || (program === "git" && args.includes("grep"));
 }
 
-export function carriesOn({ program }: Step): boolean {
-  return CARRIES_ON.has(program);
+export function continuesAfterErrors({ program }: Step): boolean {
+  return CONTINUES_AFTER_ERRORS.has(program);
 }
 
+/** The arguments that are neither flags nor the values of well-known flags. */
 export function operandsOf({ args }: Step): string[] {
   return args.filter((arg, index) => !arg.startsWith("-") && !FLAGS_WITH_VALUE.has(args[index - 1] ?? ""));
 }

@@ -1,50 +1,67 @@
-// A shell or a program that refuses the command itself, and does none of its work. It says so even where a
-// pipe hides the exit code, and it names the word at fault.
+// Detects that a shell or a program refused the command itself and did none of its work: `command not found`,
+// `unknown option`. The message names the offending word, and it shows even if a pipe hides the exit code.
+
 import type { Step } from "./shell.ts";
 
-/** `zsh:1: `, `(eval):cd:1: ` or `bash: line 1: `. */
+/** A shell's prefix: `zsh:1: `, `(eval):cd:1: ` or `bash: line 1: `. */
 const SHELL = String.raw`(?:\(eval\)|\S*\b(?:ba|z|da)?sh):(?:cd:)?(?:\d+:)? (?:(?:line )?\d+: )?`;
+/** Up to two labels before a message, as in `git: error: `. */
 const LABELS = String.raw`(?:\S+: ){0,2}`;
-const OF_A_COMMAND =
+const COMMAND_PARTS =
   "option|flag|shorthand flag|switch|argument|primary|predicate|subcommand|command|JSON field";
 
+/**
+ * Matches zsh's `command not found: frob`, bash's `frob: command not found`, and a program's
+ * `unknown option '--frob'`. The group that matches is the offending word.
+ */
 const REFUSAL = new RegExp(
   `^(?:${[
     String.raw`${SHELL}(?:command not found|no matches found|no such file or directory): (\S+)`,
     String.raw`${SHELL}(?:cd: )?(\S+): (?:(?:command )?not found|No such file)`,
-    String.raw`${LABELS}(?:illegal|invalid|unrecogni[sz]ed|unknown|unexpected|bad) (?:${OF_A_COMMAND})s?:? (?:-- )?["'\`‘]?([^\s"'\`’]+)`,
+    String.raw`${LABELS}(?:illegal|invalid|unrecogni[sz]ed|unknown|unexpected|bad) (?:${COMMAND_PARTS})s?:? (?:-- )?["'\`‘]?([^\s"'\`’]+)`,
   ].join("|")})`,
   "gim",
 );
 
-/** These print what a server holds, which may be any error. Their own complaints come first, in these words. */
+/** The clients of GitHub and GitLab. They print issues and CI logs, which may quote any error. */
 const FORGE_CLIENT = /^(?:gh|glab)$/;
-const FORGE_COMPLAINT = /^(?:gh: |glab: |GraphQL: |HTTP [45]\d\d\b|error connecting |failed to |could not )/;
+/** An error of such a client itself. It counts only at the very start of the output. */
+const FORGE_CLIENT_ERROR =
+  /^(?:gh: |glab: |GraphQL: |HTTP [45]\d\d\b|error connecting |failed to |could not )/;
 
-/** Every command's output is searched, so only this much of it. */
+/** How much output is searched for refusals. It is bounded because successful commands are searched too. */
 const SEARCHED_CHARS_MAX = 64_000;
-/** Each is compared with every word of the command. */
+/** How many offending words are tried. Each one is compared with every word of the command. */
 const REFUSED_WORDS_MAX = 50;
 
-/** The step that was refused. Its word must be in the complaint, since a log that is only shown may hold others. */
+/**
+ * The step that was refused. The offending word must be one of the step's own, because a log that the command
+ * only displays may hold refusals of other commands.
+ */
 export function refusedStep<Kind extends Step>(steps: readonly Kind[], output: string): Kind | undefined {
   for (const named of [...new Set(refusedWords(output))].slice(0, REFUSED_WORDS_MAX)) {
     const step = steps.find(({ words }) => words.some((word) => isNamed(word, named)));
     if (step) return step;
   }
-  return FORGE_COMPLAINT.test(output) ? steps.find(({ program }) => FORGE_CLIENT.test(program)) : undefined;
+  return FORGE_CLIENT_ERROR.test(output)
+    ? steps.find(({ program }) => FORGE_CLIENT.test(program))
+    : undefined;
 }
 
 export function refusalLines(output: string): string[] {
   return output.split("\n").filter((line) => refusedWords(line).length > 0);
 }
 
+/** The offending word of each refusal in the output. */
 export function refusedWords(output: string): string[] {
   const matches = output.slice(0, SEARCHED_CHARS_MAX).matchAll(REFUSAL);
   return [...matches].flatMap((match) => match.slice(1).find(Boolean) ?? []);
 }
 
-/** A program may name only the letter of a flag, as `A` for `-A` and `-n` for `-name`, or leave out its value. */
+/**
+ * Whether `named`, from an error message, refers to the command's `word`. A program may name only a flag's
+ * letter, as `A` for `-A` or `-n` for `-name`, or leave out the flag's dashes or value.
+ */
 export function isNamed(word: string, named: string): boolean {
   const bare = word.replace(/["'\\]/g, "");
   const letter = /^-?([A-Za-z])$/.exec(named)?.[1];

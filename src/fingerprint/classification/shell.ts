@@ -2,74 +2,82 @@ import { WORD_MASKS } from "../../core/redaction/masks.ts";
 import { delimitersIn, splitHereDocuments } from "./here-documents.ts";
 import { findProgram } from "./launchers.ts";
 
-/** One simple command of a shell line, launchers and variables taken off. */
+/** One simple command of a command line. `program` and `args` are without launchers and variables. */
 export interface Step {
   program: string;
   args: string[];
-  /** All of it as it was written, quotes, variables and launchers included, but for its redirections. */
+  /** All its words as they were written, with quotes, variables and launchers, but without redirections. */
   words: string[];
-  /** The files that its output goes to. */
+  /** The files that its output is redirected to. */
   outputs: string[];
   /** The operator after it: `|`, `&&`, `||`, `;`, or nothing for the last. */
   operator: string;
-  /** Its output goes to a file. */
+  /** Whether its stdout goes to a file. */
   redirected: boolean;
-  /** Its complaints go to `/dev/null`. */
+  /** Whether its stderr goes to `/dev/null`. */
   discardsErrors: boolean;
-  /** Its program is the project's own or a package's, even if it has a standard one's name, as `bin/test` has. */
+  /** Whether the program belongs to the project or a package, and not to the system, as `bin/test` does. */
   isOwnProgram: boolean;
-  /** Its output goes into a variable, as in `ROOT=$(go env GOROOT)`. */
+  /** Whether its output goes into a variable, as in `ROOT=$(go env GOROOT)`. */
   isCaptured?: boolean;
   /** The text of its here-document. */
   input?: string;
 }
 
-/** Commands are redacted first, and a mask's brackets redirect nothing. */
+/**
+ * Commands are parsed after redaction, and the angle brackets of `<secret>` must not read as redirections.
+ */
 const MASK = WORD_MASKS.join("|");
 const REDIRECTION = String.raw`(?!${MASK})\d?(?:>>?|<{1,3}|&>>?)&? ?[^\s|;&()]*`;
 const OPERATOR = String.raw`\|\||&&|\|&?|[;&\n]`;
 const COMMENT = String.raw`(?<!\S)#[^\n]*`;
 /** `$(…)`, with two more levels of brackets inside. */
 const SUBSTITUTION = String.raw`\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
-/** As in `app/(shop)/page.tsx`. */
+/** Brackets inside a path, as in `app/(shop)/page.tsx`, which open no subshell. */
 const IN_PATH = String.raw`(?<=/)\([\w.-]+\)`;
 const WORD = String.raw`(?:${MASK}|${SUBSTITUTION}|${IN_PATH}|[^\s|;&()<>"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+`;
 const TOKEN = new RegExp(`${COMMENT}|(${REDIRECTION})|(${OPERATOR})|(${WORD})`, "gs");
 
+/** `NAME=$(command)`. Its group is the command. */
 const CAPTURE = /^\w+="?\$\((.*)\)"?$/s;
-/** A lone `&`, behind which a command runs on. */
+/** A lone `&`, which leaves a command running in the background. */
 export const IN_BACKGROUND = /(?<![&>|])&(?![&>])/;
-/** An escaped character is matched so that it is passed over: `\"` opens nothing. */
+/** A quoted string. An escaped character is matched too, so that `\"` does not open one. */
 const QUOTED = /(\\.)|"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const TO_FILE = /^[1&]?>(?!&)/;
 const OUTPUT_FILE = /^[\d&]?>>? ?([^&>].*)/;
 const ERRORS_TO_NOWHERE = /[2&]> ?\/dev\/null|> ?\/dev\/null 2>&1/;
+/** A bare name, or a path in a system folder such as `/usr/bin`. */
 const SYSTEM_PROGRAM = /^(?:[^/]*$|\/(?:usr\/(?:local\/)?|opt\/\w+\/|nix\/\S+\/)?s?bin\/)/;
 const FOLDERS_AND_EXTENSION = /^.*[\\/]|\.(?:exe|cmd|bat)$/g;
 const SHELL = /^(?:ba|z|da|k)?sh$/;
+/** The `-c` or `-lc` of `bash -c 'script'`. */
 const SCRIPT_FLAG = /^-[a-z]*c$/;
 
 /** The parts of one simple command, as they were written. */
-interface Written {
+interface RawCommand {
   words: string[];
   redirections: string[];
   input?: string;
 }
 
-/** Enough of the shell's grammar to tell which programs ran, and whose exit code the line has. */
+/**
+ * Splits a command line into steps. It knows enough of the shell's grammar to tell which programs ran and
+ * whose exit code the line has. The script of `bash -c` is parsed too.
+ */
 export function parseCommand(line: string): Step[] {
   const { script, documents } = splitHereDocuments(line);
   const steps: Step[] = [];
-  let written: Written = { words: [], redirections: [] };
+  let raw: RawCommand = { words: [], redirections: [] };
   const finishStep = (operator: string) => {
-    steps.push(...stepsOf(written, operator));
-    written = { words: [], redirections: [] };
+    steps.push(...stepsOf(raw, operator));
+    raw = { words: [], redirections: [] };
   };
   const tokens = script.replaceAll("\\\n", " ").matchAll(TOKEN);
   for (const [token, redirection, operator, word] of tokens) {
-    if (delimitersIn(token).includes(documents[0]?.delimiter ?? "")) written.input = documents.shift()?.text;
-    if (redirection) written.redirections.push(redirection);
-    if (word) written.words.push(word);
+    if (delimitersIn(token).includes(documents[0]?.delimiter ?? "")) raw.input = documents.shift()?.text;
+    if (redirection) raw.redirections.push(redirection);
+    if (word) raw.words.push(word);
     if (operator) finishStep(canonical(operator));
   }
   finishStep("");
@@ -78,12 +86,13 @@ export function parseCommand(line: string): Step[] {
 
 export const unquoted = (word: string): string => word.replace(QUOTED, "$1$2$3");
 
+/** Maps operators that treat the exit code alike to one: `|&` to `|`, and a newline or `&` to `;`. */
 function canonical(operator: string): string {
   if (operator === "|&") return "|";
   return operator === "\n" || operator === "&" ? ";" : operator;
 }
 
-function stepsOf({ words, redirections, input }: Written, operator: string): Step[] {
+function stepsOf({ words, redirections, input }: RawCommand, operator: string): Step[] {
   const plain = words.map(unquoted);
   const { index, isPackaged } = findProgram(plain);
   const [path, ...args] = plain.slice(index);
@@ -91,7 +100,7 @@ function stepsOf({ words, redirections, input }: Written, operator: string): Ste
 
   const program = path.replace(FOLDERS_AND_EXTENSION, "");
   const script = SHELL.test(program) && SCRIPT_FLAG.test(args[0] ?? "") ? parseCommand(args[1] ?? "") : [];
-  // A script of nothing but `exit 9` has no program but its shell.
+  // In `sh -c 'exit 9'` the shell itself is the only program, so it stays the step.
   if (script.some((step) => step.program !== "exit")) return endingIn(script, operator);
 
   const redirected = redirections.some((redirection) => TO_FILE.test(redirection));
@@ -103,12 +112,16 @@ function stepsOf({ words, redirections, input }: Written, operator: string): Ste
   return [{ program, args, words, outputs, operator, redirected, discardsErrors, isOwnProgram, input }];
 }
 
-/** Whoever captures a command's errors too means to show them later, so those steps count as any other. */
+/**
+ * The steps inside `NAME=$(…)`. With `2>&1`, the errors are captured in order to be printed later, so those
+ * steps count as ordinary ones.
+ */
 function capturedSteps(assignment: string): Step[] {
   const script = CAPTURE.exec(assignment)?.[1] ?? "";
   return parseCommand(script).map((step) => ({ ...step, isCaptured: !script.includes("2>&1") }));
 }
 
+/** The steps, with the last one's operator replaced. */
 export function endingIn(steps: Step[], operator: string): Step[] {
   return steps.map((step, index) => (index === steps.length - 1 ? { ...step, operator } : step));
 }

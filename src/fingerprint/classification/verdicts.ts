@@ -1,4 +1,4 @@
-/** Every way in which a command is judged, with the sentence that explains it to a person. */
+/** Every outcome of classifying a command, with the sentence that `waysign explain` shows for it. */
 export const VERDICTS = {
   assumed: { failed: true, reason: "No exit code was given, so the output is taken for a failure." },
   failed: { failed: true, reason: "The command ended with an exit code that means failure." },
@@ -15,4 +15,4 @@ export const VERDICTS = {
   },
 } as const;
 
-export type Verdict = keyof typeof VERDICTS;
+export type CommandVerdict = keyof typeof VERDICTS;

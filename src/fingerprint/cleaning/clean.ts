@@ -8,11 +8,15 @@ import { removeNotices } from "./notices.ts";
 import { removePrefixes } from "./prefixes.ts";
 import { withoutStrayBytes } from "./stray-bytes.ts";
 
-/** The lines that a host puts before the output of a failed command, and after one that left the project. */
+/** Lines that a host adds to a tool result: `Exit code 1` before it, `Shell cwd was reset to …` after it. */
 const HOST_LINES = /^(?:Error: )?Exit code:? \d+(?:\n|$)|\nShell cwd was reset to .*\s*$/g;
 
-/** An image build closes by repeating the last lines of the step that failed, each behind its time. */
+/**
+ * `docker build` ends by repeating the failed step's last lines between two `------` rules, each line behind
+ * its time in seconds.
+ */
 const BUILD_RECAP = /^------\n > \[.*:\n((?:\d+\.\d+\b.*\n){1,40})------$/m;
+/** `#7 1.234 `, the prefix of a step's original output in `docker build`. */
 const BUILD_STEP_OUTPUT = /^#\d+ \d+\.\d+ /m;
 const SECONDS = /^\d+\.\d+ ?/gm;
 
@@ -25,21 +29,26 @@ const LINE_STAGES = [
   removeInterleavedLog,
 ];
 
-/** The text as the failing program wrote it: bounded, and without what terminals and runners added. */
+/**
+ * The first stage. Returns the text as the failing program wrote it: bounded in length, and without what
+ * terminals, hosts, CI services and task runners added.
+ */
 export function clean(output: string): string {
   const shown = withoutStrayBytes(screenText(condense(withLineFeeds(output)))).normalize("NFC");
-  // Runners nest, so taking off one layer can bring another to light.
+  // Runners nest, as pnpm does inside CI. Stripping one prefix can expose another, so this repeats.
   return settle(mendHostCuts(shown), (text) => {
-    const unwrapped = text.replace(HOST_LINES, "").replace(BUILD_RECAP, withoutRepeat);
+    const unwrapped = text.replace(HOST_LINES, "").replace(BUILD_RECAP, withoutRepeatedRecap);
     const lines = unwrapped.split("\n").map((line) => line.trimEnd());
     return LINE_STAGES.reduce((current, stage) => stage(current), lines).join("\n");
   });
 }
 
-function withoutRepeat(_recap: string, body: string, _offset: number, text: string): string {
+/** Drops the recap of `docker build`, unless the step's original output is gone, as after `| tail`. */
+function withoutRepeatedRecap(_recap: string, body: string, _offset: number, text: string): string {
   return BUILD_STEP_OUTPUT.test(text) ? "" : body.replace(SECONDS, "");
 }
 
+/** Removes the indentation that all lines share. */
 function removeMargin(lines: string[]): string[] {
   const margin = lines.reduce(
     (least, line) => (line === "" ? least : Math.min(least, indentOf(line))),

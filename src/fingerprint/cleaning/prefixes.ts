@@ -1,5 +1,7 @@
+// Strips the timestamps and labels that logs and task runners put before each line of a program's output.
+
 import { LABELLED_LINES_MIN, LABELLED_SHARE_MIN } from "../limits.ts";
-import { bySpeaker } from "./parallel-output.ts";
+import { groupBySource } from "./parallel-output.ts";
 
 const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d| UTC)?`;
 const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?${CLOCK}`;
@@ -7,8 +9,8 @@ const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?${C
 /** `web-1  | `, as Compose and Foreman write it. */
 const SERVICE_LABEL = String.raw`([A-Za-z][\w.-]*[-_.]\d+) +\|`;
 
-/** What a log adds to any line, whoever wrote it. */
-const STAMP = new RegExp(
+/** Prefixes that are always stripped, because no error message starts like them. */
+const LOG_PREFIX = new RegExp(
   `^(?:${[
     String.raw`[^\t]+\t[^\t]+\t${TIME}`, // job, step and time in a downloaded CI log
     String.raw`${TIME} [\w.-]+ [\w.-]+\[\d+\]:`, // syslog and the journal
@@ -22,17 +24,21 @@ const STAMP = new RegExp(
   ].join("|")})(?: |$)|^##\\[error\\]`,
 );
 
-/** A level of severity is the program's own label. */
+/** Log levels. `[error] ` and `error: ` look like a runner's labels, but the program itself wrote them. */
 const LEVEL = "error|warn(?:ing)?|info|debug|fatal|alert|notice|crit|emerg";
 
-/** A label that could also be the start of a message, so it counts only with evidence of its runner. */
+/**
+ * One runner's style of label. A message could start the same way, so a label is stripped only if there is
+ * evidence of the runner.
+ */
 interface LabelKind {
+  /** Matches the label. Its group is the name of the package or service. */
   label: RegExp;
-  /** What the runner itself says behind the label. */
+  /** Matches a message of the runner itself behind the label, such as turbo's `cache miss`. */
   evidence: RegExp;
-  /** Before most of the output, and at least this many lines, the label is its own evidence. */
+  /** A label that starts most lines, and at least this many, needs no other evidence. */
   linesMin?: number;
-  /** The runner numbers the programs that have no name. Elsewhere a number is that of a frame or a line. */
+  /** The runner labels unnamed programs `[0]` to `[9]`. Longer numbers are those of frames or lines. */
   numbers?: true;
 }
 
@@ -60,51 +66,50 @@ const LABEL_KINDS: readonly LabelKind[] = [
   },
 ];
 
-/** Labels that no program would write itself, and that need no evidence. */
-const PLAIN_LABEL =
+/** Labels such as `@shop/web` and `web:build`, which no program writes itself and which need no evidence. */
+const UNMISTAKABLE_LABEL =
   /^(?:@[\w.-]+\/|(?:packages|apps|services|libs)\/[\w/.-]+ )|:(?:build|test|lint|check|typecheck|dev|start)$/;
 
 const ONE_DIGIT = /^\d$/;
 
-/** Takes off the times and names that logs and runners put before each line. */
 export function removePrefixes(lines: string[]): string[] {
-  return LABEL_KINDS.reduce(removeLabels, removeStamps(lines));
+  return LABEL_KINDS.reduce(removeLabels, removeLogPrefixes(lines));
 }
 
-function removeStamps(lines: string[]): string[] {
-  if (!lines.some((line) => STAMP.test(line))) return lines;
+function removeLogPrefixes(lines: string[]): string[] {
+  if (!lines.some((line) => LOG_PREFIX.test(line))) return lines;
   const stamped = lines.map((line) => {
-    const stamp = STAMP.exec(line);
-    return { speaker: stamp?.[1], text: line.slice(stamp?.[0].length) };
+    const stamp = LOG_PREFIX.exec(line);
+    return { source: stamp?.[1], text: line.slice(stamp?.[0].length) };
   });
-  return bySpeaker(stamped);
+  return groupBySource(stamped);
 }
 
 function removeLabels(lines: string[], kind: LabelKind): string[] {
   if (!lines.some((line) => kind.label.test(line))) return lines;
   const labelled = lines.map((line) => {
     const match = kind.label.exec(line);
-    return { line, speaker: match?.[1], text: line.slice(match?.[0].length) };
+    return { line, source: match?.[1], text: line.slice(match?.[0].length) };
   });
 
-  const labelledCount = labelled.filter(({ speaker }) => speaker !== undefined).length;
+  const labelledCount = labelled.filter(({ source }) => source !== undefined).length;
   const isEverywhere = labelledCount >= Math.max(LABELLED_LINES_MIN, LABELLED_SHARE_MIN * lines.length);
   const ownEvidenceMin = Math.max(
     kind.linesMin ?? Infinity,
     LABELLED_SHARE_MIN * lines.filter(Boolean).length,
   );
 
-  const runners = new Set<string | undefined>();
+  const provenLabels = new Set<string | undefined>();
   const counts = new Map<string, number>();
-  for (const { speaker, text } of labelled) {
-    if (speaker === undefined) continue;
-    const count = (counts.get(speaker) ?? 0) + 1;
-    counts.set(speaker, count);
-    if (count >= ownEvidenceMin) runners.add(speaker);
-    // Only a runner labels empty and indented lines.
+  for (const { source, text } of labelled) {
+    if (source === undefined) continue;
+    const count = (counts.get(source) ?? 0) + 1;
+    counts.set(source, count);
+    if (count >= ownEvidenceMin) provenLabels.add(source);
+    // Only a runner puts a label before empty and indented lines.
     const labelsLayout = isEverywhere && (text === "" || text.startsWith("  "));
-    const isPlain = PLAIN_LABEL.test(speaker) || (kind.numbers && ONE_DIGIT.test(speaker));
-    if (labelsLayout || isPlain || kind.evidence.test(text)) runners.add(speaker);
+    const isUnmistakable = UNMISTAKABLE_LABEL.test(source) || (kind.numbers && ONE_DIGIT.test(source));
+    if (labelsLayout || isUnmistakable || kind.evidence.test(text)) provenLabels.add(source);
   }
-  return bySpeaker(labelled.map((each) => (runners.has(each.speaker) ? each : { text: each.line })));
+  return groupBySource(labelled.map((each) => (provenLabels.has(each.source) ? each : { text: each.line })));
 }

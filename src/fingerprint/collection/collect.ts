@@ -5,14 +5,16 @@ import { OutputWindow, WINDOW_CHARS_MAX } from "./window.ts";
 
 const BYTE_ORDER_MARK = /^\ufeff/;
 
-/** Gathers a command's output in flat memory: its head, its tail and the regions around errors. */
+/** Gathers a running command's output in bounded memory: its head, its tail and the regions around errors. */
 export class OutputCollector {
   readonly #window = new OutputWindow();
-  readonly #streams: Stream[] = [];
+  readonly #streams: PipeDecoder[] = [];
 
-  /** Call once per pipe. Lines of different pipes are never spliced into each other. */
+  /**
+   * Returns the function that takes one pipe's chunks. Lines of different pipes are never spliced together.
+   */
   stream(): (chunk: Uint8Array) => void {
-    const stream = new Stream();
+    const stream = new PipeDecoder();
     this.#streams.push(stream);
     return (chunk) => this.#window.push(stream.push(chunk));
   }
@@ -24,7 +26,9 @@ export class OutputCollector {
   }
 }
 
-/** The same bounds for output that is already in memory. What a collector gave stays as it is. */
+/**
+ * Applies the collector's bounds to output that is already in memory. A collector's own text is unchanged.
+ */
 export function condense(output: string): string {
   const buffer = new LineBuffer();
   const lines = buffer.push(output);
@@ -34,8 +38,8 @@ export function condense(output: string): string {
   return window.text() + buffer.unfinished();
 }
 
-/** One pipe's bytes as whole lines. Its first two bytes tell the encoding. */
-class Stream {
+/** Decodes one pipe's bytes into whole lines: as UTF-16 after such a byte order mark, and else as UTF-8. */
+class PipeDecoder {
   readonly #lines = new LineBuffer();
   #firstBytes: Uint8Array = new Uint8Array();
   #decodeChunk: ((chunk: Uint8Array) => string) | undefined;
@@ -60,7 +64,7 @@ class Stream {
 function chunkDecoder(start: Uint8Array): (chunk: Uint8Array) => string {
   const encoding = encodingOf(start);
   if (encoding === "utf-8") {
-    // Several times faster than a streaming TextDecoder.
+    // StringDecoder is several times faster than a streaming TextDecoder.
     const decoder = new StringDecoder("utf8");
     return (chunk) => decoder.write(chunk);
   }

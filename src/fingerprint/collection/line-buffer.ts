@@ -1,5 +1,5 @@
 import { LINE_CHARS_MAX, LINE_END_CHARS } from "../limits.ts";
-import { ERROR_MARK } from "./error-words.ts";
+import { ERROR_WORD } from "./error-words.ts";
 
 const WORD_BREAK = /[\s"']/;
 const LINE_BREAK = /[\n\r]/g;
@@ -16,7 +16,7 @@ export class LineBuffer {
     let lines = "";
     let position = 0;
     while (position < text.length) {
-      // Short lines are the rule, and pass a window at a time.
+      // Most lines are short, so they are copied in batches and not one by one.
       const shortLines = this.#start === "" ? wholeLinesAt(text, position) : "";
       lines += shortLines;
       position += shortLines.length;
@@ -31,12 +31,13 @@ export class LineBuffer {
     return lines;
   }
 
-  /** The line that has no end yet. */
+  /** The line whose line end has not arrived yet. If it is too long, it is clipped with `…`. */
   unfinished(): string {
     if (this.#start.length <= LINE_CHARS_MAX) return this.#start;
-    // The end of the line is kept only from an error word on: anywhere else it could begin inside a secret.
+    // The end of a clipped line is kept only from an error word on. Cut anywhere else, it could begin in the
+    // middle of a secret, which redaction would no longer recognise.
     const end = (this.#start + this.#end).slice(-LINE_END_CHARS);
-    const errorAt = end.search(ERROR_MARK);
+    const errorAt = end.search(ERROR_WORD);
     const start = wholeWords(this.#start.slice(0, LINE_CHARS_MAX - LINE_END_CHARS - 2));
     return errorAt < 0 ? `${start}…` : `${start}…\n${end.slice(errorAt)}`;
   }
@@ -56,13 +57,14 @@ export class LineBuffer {
   }
 }
 
+/** The complete lines from `position` on that together fit the length limit of one line. */
 function wholeLinesAt(text: string, position: number): string {
   const window = text.slice(position, position + LINE_CHARS_MAX + 1);
   const lastBreak = window.lastIndexOf("\n");
   return window.slice(0, (lastBreak < 0 ? window.lastIndexOf("\r") : lastBreak) + 1);
 }
 
-/** Half a token or half an address no longer has the shape that redaction knows. */
+/** Drops a last word that was cut, because redaction would not recognise half a token or half an address. */
 function wholeWords(text: string): string {
   let length = text.length;
   while (length > 0 && !WORD_BREAK.test(text.charAt(length - 1))) length--;

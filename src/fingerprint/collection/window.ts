@@ -1,46 +1,54 @@
 import {
   BLOCK_CHARS,
-  MARK_KINDS_MAX,
-  MARKS_PER_BLOCK_MAX,
+  ERROR_LINES_PER_BLOCK_MAX,
   REGION_CHARS_AFTER,
   REGION_CHARS_BEFORE,
   REGIONS_PER_END,
+  SEEN_LINES_MAX,
   TAIL_BLOCKS,
 } from "../limits.ts";
-import { ERROR_MARK, GAP, SURE_MARK } from "./error-words.ts";
-import { Openings } from "./line-starts.ts";
+import { ERROR_LABEL, ERROR_WORD, GAP } from "./error-words.ts";
+import { LineStarts } from "./line-starts.ts";
 
-/** No text that a window gives is longer, unfinished lines aside. */
+/** An upper bound on the length of `OutputWindow.text()`. */
 export const WINDOW_CHARS_MAX =
   (TAIL_BLOCKS + 2) * BLOCK_CHARS +
   6 * REGIONS_PER_END * (REGION_CHARS_BEFORE + REGION_CHARS_AFTER + 2 * GAP.length);
 
-/** Whole lines, and where in the whole output they begin. */
+/** A run of whole lines, with its offset in the complete output. */
 interface Piece {
   offset: number;
   text: string;
 }
 
 const NUMBER = /\d+/g;
-/** The body of a key, or an indented value: only an earlier line can tell that these are secret. */
+/**
+ * A line of a private key's body. Like an indented value, it is known as secret only from an earlier line.
+ */
 const ENCODED_LINE = /[A-Za-z0-9+/]{40}/;
 const INDENTED_LINE = /^[ \t]/;
 
 /**
- * Keeps the head, the tail and the regions around errors of any amount of whole lines. Blocks are cut
- * by content alone, so the result does not depend on the portions in which the lines arrive.
+ * Keeps the head, the tail and the regions around errors of any amount of whole lines. Blocks are cut by
+ * content alone, so the result does not depend on the chunks in which the lines arrive.
  */
 export class OutputWindow {
   #head: Piece | undefined;
-  /** Kept apart, so that lines which only mention an error cannot crowd out those that declare one. */
+  /**
+   * Lines that declare an error have their own list, so that lines with a mere error word cannot evict them.
+   */
   readonly #sureRegions: Piece[] = [];
   readonly #likelyRegions: Piece[] = [];
-  /** Around lines unlike all before them, which finds an error in any words or language. */
-  readonly #oddRegions: Piece[] = [];
-  readonly #openings = new Openings();
+  /**
+   * Regions around lines that begin unlike all before them. These catch errors in any wording or language.
+   */
+  readonly #unusualRegions: Piece[] = [];
+  readonly #lineStarts = new LineStarts();
   readonly #tail: Piece[] = [];
   #pending: Piece = { offset: 0, text: "" };
-  /** The end of the block before the tail. */
+  /**
+   * The end of the block that last left the tail. A region at the start of the next block reaches into it.
+   */
   #leadIn = "";
   readonly #kindsSeen = new Set<string>();
 
@@ -57,12 +65,12 @@ export class OutputWindow {
   }
 
   text(): string {
-    const regions = [...this.#sureRegions, ...this.#likelyRegions, ...this.#oddRegions];
+    const regions = [...this.#sureRegions, ...this.#likelyRegions, ...this.#unusualRegions];
     const pieces = [...(this.#head ? [this.#head] : []), ...regions, ...this.#tail, this.#pending];
     let kept = "";
     let reached = 0;
     for (const { offset, text } of pieces.sort((a, b) => a.offset - b.offset)) {
-      kept += offset > reached ? `${GAP}\n${fromSafeLine(text)}` : text.slice(reached - offset);
+      kept += offset > reached ? `${GAP}\n${skipPossibleSecret(text)}` : text.slice(reached - offset);
       reached = Math.max(reached, offset + text.length);
     }
     return kept;
@@ -73,48 +81,52 @@ export class OutputWindow {
     this.#tail.push(block);
     const leaving = this.#tail.length > TAIL_BLOCKS ? this.#tail.shift() : undefined;
     if (!leaving) return;
-    const unread = this.#keepErrors(leaving, ERROR_MARK, 0);
-    if (unread !== undefined) this.#keepErrors(leaving, SURE_MARK, unread);
-    this.#keepOddLines(leaving);
+    const unread = this.#keepErrors(leaving, ERROR_WORD, 0);
+    if (unread !== undefined) this.#keepErrors(leaving, ERROR_LABEL, unread);
+    this.#keepUnusualLines(leaving);
     this.#leadIn = leaving.text.slice(-REGION_CHARS_BEFORE);
   }
 
-  /** Returns the position from which the block is still unread, if it has too many marks. */
-  #keepErrors(block: Piece, marks: RegExp, from: number): number | undefined {
+  /**
+   * Keeps a region around each line that matches. If there are too many, returns where the search stopped.
+   */
+  #keepErrors(block: Piece, pattern: RegExp, from: number): number | undefined {
     const { text } = block;
     let position = from;
-    for (let count = 0; count < MARKS_PER_BLOCK_MAX; count++) {
-      marks.lastIndex = position;
-      const mark = marks.exec(text)?.index;
-      if (mark === undefined) return undefined;
-      const lineStart = text.lastIndexOf("\n", mark) + 1;
-      position = text.indexOf("\n", mark) + 1 || text.length;
+    for (let count = 0; count < ERROR_LINES_PER_BLOCK_MAX; count++) {
+      pattern.lastIndex = position;
+      const matchAt = pattern.exec(text)?.index;
+      if (matchAt === undefined) return undefined;
+      const lineStart = text.lastIndexOf("\n", matchAt) + 1;
+      position = text.indexOf("\n", matchAt) + 1 || text.length;
       const line = text.slice(lineStart, position);
       if (!this.#isNewKind(line)) continue;
 
-      const regions = line.search(SURE_MARK) >= 0 ? this.#sureRegions : this.#likelyRegions;
+      const regions = line.search(ERROR_LABEL) >= 0 ? this.#sureRegions : this.#likelyRegions;
       keepBothEnds(regions, this.#regionAround(block, lineStart));
     }
     return position;
   }
 
-  #keepOddLines(block: Piece): void {
-    const lineStarts = this.#openings.newIn(block.text);
+  #keepUnusualLines(block: Piece): void {
+    const lineStarts = this.#lineStarts.findUnusual(block.text);
     if (block === this.#head) return;
     let coveredUpTo = 0;
     for (const lineStart of lineStarts) {
       if (lineStart < coveredUpTo) continue;
-      keepBothEnds(this.#oddRegions, this.#regionAround(block, lineStart));
+      keepBothEnds(this.#unusualRegions, this.#regionAround(block, lineStart));
       coveredUpTo = lineStart + REGION_CHARS_BEFORE;
     }
   }
 
-  /** A line that recurs with other numbers must not crowd out the one error that is different. */
+  /**
+   * Whether a line differs from earlier ones in more than its numbers. Repeats must not evict other errors.
+   */
   #isNewKind(line: string): boolean {
     const kind = line.slice(0, REGION_CHARS_AFTER).replace(NUMBER, "");
     if (this.#kindsSeen.has(kind)) return false;
-    if (this.#kindsSeen.size >= MARK_KINDS_MAX) this.#kindsSeen.clear();
-    this.#kindsSeen.add(detached(kind));
+    if (this.#kindsSeen.size >= SEEN_LINES_MAX) this.#kindsSeen.clear();
+    this.#kindsSeen.add(copyOf(kind));
     return true;
   }
 
@@ -129,6 +141,7 @@ export class OutputWindow {
   }
 }
 
+/** Adds a region. A full list keeps its first and its latest regions, and loses one from the middle. */
 function keepBothEnds(regions: Piece[], latest: Piece): void {
   regions.push(latest);
   if (regions.length > 2 * REGIONS_PER_END) regions.splice(REGIONS_PER_END, 1);
@@ -139,19 +152,22 @@ function upToLastBreak(text: string): string {
   return length > 0 ? text.slice(0, length) : text;
 }
 
-/** A slice keeps its whole block alive, and a copy does not. */
-function detached(text: string): string {
+/** In V8 a slice keeps its whole parent string in memory. A copy lets the block be freed. */
+function copyOf(text: string): string {
   return Buffer.from(text).toString();
 }
 
-/** Drops the first lines after a gap for as long as they may continue a secret that began inside it. */
-function fromSafeLine(text: string): string {
+/**
+ * Drops the first lines after a gap while they may continue a secret, such as a private key, whose start was
+ * in the gap. Redaction could not recognise them without that start.
+ */
+function skipPossibleSecret(text: string): string {
   let position = 0;
   let followsEncodedLine = true;
   for (const line of text.split("\n")) {
     const encoded = ENCODED_LINE.test(line);
     const indented = INDENTED_LINE.test(line) && position < REGION_CHARS_BEFORE;
-    if (line.search(ERROR_MARK) >= 0 || !(encoded || followsEncodedLine || indented)) break;
+    if (line.search(ERROR_WORD) >= 0 || !(encoded || followsEncodedLine || indented)) break;
     followsEncodedLine = encoded;
     position += line.length + 1;
   }

@@ -1,41 +1,54 @@
-import { type Finding, lineFinding, RANK, wordsOf } from "../lines/finding.ts";
-import { isTroubled, signerOf } from "../lines/line-kinds.ts";
+// Finds the errors in output in which no reader has recognised a test, a diagnostic or an exception.
+
+import { type ErrorFinding, fullMessageOf, lineFinding, RANK } from "../lines/finding.ts";
+import { hasErrorWords, programPrefixOf } from "../lines/line-kinds.ts";
 import { ABOUT_WARNINGS, isVague, saysNothing } from "../lines/message-wording.ts";
-import { isPlain, isRemark } from "../lines/nearby-lines.ts";
+import { isStatusMessage, mayBeUnrelated } from "../lines/nearby-lines.ts";
 import { type OutputLines, range } from "../lines/output-lines.ts";
 import { markedSource } from "../lines/quoted-source.ts";
 import { ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { headingOfHunk } from "../readers/diffs.ts";
 import { GeneralReader } from "../readers/general.ts";
-import { isLocated } from "./specificity.ts";
+import { hasLocation } from "./specificity.ts";
 
+/** "too many warnings" or "warnings treated as errors". */
 const BLAMES_WARNINGS =
   /\b(?:due to|because of|too many|(?:aborted|failed) with \d+) warnings?\b|\bwarnings (?:\w+ )?treated as errors\b/i;
+/** "0 errors" or "failed=0". */
 const COUNTS_NONE = /\b(?:0|no) (?:error|fail)|[=:] ?0\b/i;
 
-/** The best that there is, from declared errors down to a runner's bare complaint. */
-export function withoutKnownCause(output: OutputLines, known: Finding[], hunks: Finding[]): Finding[] {
-  // The lines of a diff are quoted, whatever words they hold.
+/**
+ * Tries several ways to find errors, from declared errors down to a runner's closing message, and returns the
+ * first that finds any. `known` are the readers' findings, all of low rank, and `hunks` those of diffs.
+ */
+export function fallbackFindings(
+  output: OutputLines,
+  known: ErrorFinding[],
+  hunks: ErrorFinding[],
+): ErrorFinding[] {
+  // The lines of a diff are quoted text, so error words in them mean nothing.
   const general = new GeneralReader(output, [...known, ...hunks]);
   const stated = known.filter(({ rank }) => rank === RANK.stated);
   const declared = [...stated, ...general.statedErrors()];
-  // An abort is how a program ends after saying why, and not every shell reports it.
+  // A program aborts after printing its reason, and not every shell reports that. So "Aborted" counts only if
+  // there is nothing else.
   const reasons = declared.filter(
     ({ category, message }) => !(category === "crash" && message.startsWith("Abort")),
   );
-  return firstFilled([
+  return firstNonEmpty([
     () => reasons,
     () => declared,
     () => (hunks.length > 0 ? comparedFiles(output, hunks) : []),
-    () => withoutRemarks(output, withBlamedWarnings(output, lastWordsOrWarnings(output, general, known))),
+    () =>
+      withoutStatusMessages(output, withBlamedWarnings(output, lastLinesOrWarnings(output, general, known))),
     () => quotedSource(output),
-    () => troubleInRoutine(output),
-    () => general.remains(),
-    () => closingComplaint(output),
+    () => errorInRoutineLine(output),
+    () => general.lastResort(),
+    () => wrapperMessage(output),
   ]);
 }
 
-function firstFilled(choices: (() => Finding[])[]): Finding[] {
+function firstNonEmpty(choices: (() => ErrorFinding[])[]): ErrorFinding[] {
   for (const choice of choices) {
     const findings = choice();
     if (findings.length > 0) return findings;
@@ -43,44 +56,57 @@ function firstFilled(choices: (() => Finding[])[]): Finding[] {
   return [];
 }
 
-/** Warnings are the cause only if nothing else is wrong, as under `--max-warnings 0`, or nothing else sounds so. */
-function lastWordsOrWarnings(
+/**
+ * The output's last lines. Warnings are added if those lines are about warnings, as under `--max-warnings 0`,
+ * or have no error word.
+ */
+function lastLinesOrWarnings(
   output: OutputLines,
   general: GeneralReader,
-  knownWarnings: Finding[],
-): Finding[] {
-  const lastWords = general.lastWords();
-  if (lastWords.every(({ message }) => ABOUT_WARNINGS.test(message)))
-    return [...knownWarnings, ...general.warnings(), ...lastWords];
-  if (lastWords.some((finding) => isTroubled(wordsOf(finding)))) return lastWords;
-  // Warnings that follow the last words are the true last words. Before a mere remark, they must name something.
-  const end = lastWords.at(-1)?.end ?? 0;
-  const statements = lastWords.filter(({ start, message }) => !isPlain(output, start) || signerOf(message));
-  const isLast = ({ message, start }: Finding) =>
+  knownWarnings: ErrorFinding[],
+): ErrorFinding[] {
+  const lastLines = general.lastLines();
+  if (lastLines.every(({ message }) => ABOUT_WARNINGS.test(message)))
+    return [...knownWarnings, ...general.warnings(), ...lastLines];
+  if (lastLines.some((finding) => hasErrorWords(fullMessageOf(finding)))) return lastLines;
+  // A warning counts if it comes after the last lines. If only lines that may be unrelated follow it, it also
+  // has to name something.
+  const end = lastLines.at(-1)?.end ?? 0;
+  const statements = lastLines.filter(
+    ({ start, message }) => !mayBeUnrelated(output, start) || programPrefixOf(message),
+  );
+  const isLast = ({ message, start }: ErrorFinding) =>
     start >= end || (start >= (statements.at(-1)?.end ?? 0) && !isVague(message));
-  const known = knownWarnings.filter((warning) => isLast(warning) || isTroubled(warning.message));
+  const known = knownWarnings.filter((warning) => isLast(warning) || hasErrorWords(warning.message));
   const others = general.warnings().filter((warning) => isLast(warning) && !saysNothing(warning.message));
   const warnings = [...known, ...others];
-  return [...warnings, ...(warnings.some(isLocated) ? statements : lastWords)];
+  return [...warnings, ...(warnings.some(hasLocation) ? statements : lastLines)];
 }
 
-/** Beside anything else, a passing sentence is left to the remainder, which can tell whether it counts. */
-function withoutRemarks(output: OutputLines, findings: Finding[]): Finding[] {
-  const others = findings.filter(({ start, details }) => details.length > 0 || !isRemark(output, start));
+/**
+ * Drops findings that look like a script's status messages, if others remain. They can still count later as
+ * context lines.
+ */
+function withoutStatusMessages(output: OutputLines, findings: ErrorFinding[]): ErrorFinding[] {
+  const others = findings.filter(
+    ({ start, details }) => details.length > 0 || !isStatusMessage(output, start),
+  );
   return others.length > 0 ? others : findings;
 }
 
-/** A diff is a whole report. Its heading gives the file. */
-function comparedFiles(output: OutputLines, hunks: Finding[]): Finding[] {
+/** A finding for the `--- file` heading of each diff, so that the file enters the signature. */
+function comparedFiles(output: OutputLines, hunks: ErrorFinding[]): ErrorFinding[] {
   const headings = hunks.flatMap(({ start }) => headingOfHunk(output, start) ?? []);
   return headings.map((at) => ({
-    ...lineFinding("general", RANK.lastWords, output.at(at), at),
+    ...lineFinding("general", RANK.lastLines, output.at(at), at),
     evidence: [at, at + 1],
   }));
 }
 
-/** A warning for which the program says that it gave up is as good as an error. */
-function withBlamedWarnings(output: OutputLines, findings: Finding[]): Finding[] {
+/**
+ * Raises warnings to the rank of errors if the program says below them that it failed because of warnings.
+ */
+function withBlamedWarnings(output: OutputLines, findings: ErrorFinding[]): ErrorFinding[] {
   const blame = output.lines.findLastIndex((line) => BLAMES_WARNINGS.test(line));
   return findings.map((finding) =>
     finding.rank === RANK.warning && finding.start < blame
@@ -89,23 +115,24 @@ function withBlamedWarnings(output: OutputLines, findings: Finding[]): Finding[]
   );
 }
 
-/** All that `| tail` may have left of an error is the source that it points at. */
-function quotedSource(output: OutputLines): Finding[] {
+/** The source line that an error points at, which may be all that `| tail` has left of the error. */
+function quotedSource(output: OutputLines): ErrorFinding[] {
   const source = markedSource(output, range(0, output.lines.length));
   if (!source) return [];
   const [start = 0] = source.evidence;
-  return [{ ...lineFinding("general", RANK.lastWords, source.text, start), evidence: source.evidence }];
+  return [{ ...lineFinding("general", RANK.lastLines, source.text, start), evidence: source.evidence }];
 }
 
-/** "Downloading a.zip: 404 not found" reads like progress, which it is not if nothing else is wrong. */
-function troubleInRoutine(output: OutputLines): Finding[] {
+/** "Downloading a.zip: 404 not found" is ignored as progress, but is the error if nothing else is. */
+function errorInRoutineLine(output: OutputLines): ErrorFinding[] {
   const index = output.lines.findLastIndex(
-    (line) => ROUTINE.test(line) && isTroubled(line) && !COUNTS_NONE.test(line),
+    (line) => ROUTINE.test(line) && hasErrorWords(line) && !COUNTS_NONE.test(line),
   );
-  return index < 0 ? [] : [lineFinding("general", RANK.lastWords, output.at(index).trim(), index)];
+  return index < 0 ? [] : [lineFinding("general", RANK.lastLines, output.at(index).trim(), index)];
 }
 
-function closingComplaint(output: OutputLines): Finding[] {
+/** A runner's closing message, such as `make: *** [all] Error 1`. */
+function wrapperMessage(output: OutputLines): ErrorFinding[] {
   const index = output.lines.findIndex((line) => WRAPPER.test(line));
-  return index < 0 ? [] : [lineFinding("exit", RANK.lastWords, output.at(index).trim(), index)];
+  return index < 0 ? [] : [lineFinding("exit", RANK.lastLines, output.at(index).trim(), index)];
 }

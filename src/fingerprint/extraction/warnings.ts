@@ -1,14 +1,19 @@
-import { type Finding, wordsOf } from "../lines/finding.ts";
-import { isTroubled } from "../lines/line-kinds.ts";
-import { givesLine, namesParticular, relaysFailure } from "../lines/message-wording.ts";
-import { isLocated } from "./specificity.ts";
+import { type ErrorFinding, fullMessageOf } from "../lines/finding.ts";
+import { hasErrorWords } from "../lines/line-kinds.ts";
+import { givesLine, namesAnySubject, relaysFailure } from "../lines/message-wording.ts";
+import { hasLocation } from "./specificity.ts";
 
-/** Some tools name what is at fault only in a warning, and close with an error that fits any such fault. */
-export function leavesCauseToWarnings(findings: Finding[]): boolean {
-  const isGeneric = (finding: Finding) => !isLocated(finding) && !namesParticular(wordsOf(finding));
-  return findings.every((finding) => relaysFailure(wordsOf(finding)) || isGeneric(finding));
+/**
+ * Whether the errors are so generic that a warning may hold the cause. Some tools name the missing file only
+ * in a warning, and end with an error such as "Some targets don't exist".
+ */
+export function leavesCauseToWarnings(findings: ErrorFinding[]): boolean {
+  const isGeneric = (finding: ErrorFinding) =>
+    !hasLocation(finding) && !namesAnySubject(fullMessageOf(finding));
+  return findings.every((finding) => relaysFailure(fullMessageOf(finding)) || isGeneric(finding));
 }
 
+/** Whether a warning could be that cause: it has an error word, and gives a line or a name. */
 export function mayGiveCause(warning: string): boolean {
-  return isTroubled(warning) && (givesLine(warning) || namesParticular(warning));
+  return hasErrorWords(warning) && (givesLine(warning) || namesAnySubject(warning));
 }

@@ -5,12 +5,15 @@ import type { CommandResult } from "../types.ts";
 const FILE_SCHEME = /file:\/\/\/?$/;
 const FILE_SCHEME_CHARS_MAX = "file:///".length;
 const SEPARATORS = /[\\/]+/y;
+/** A path whose start a tool has cut off: `...e/shop/src/a.c`. */
 const SHORTENED_PATH = /(\.\.\.|…)[^\s:]+/g;
 const QUOTE = /['"`‘“]/;
-/** A folder such as `/tmp` or `/app` also starts scratch files and the routes of a service. */
+/** A checkout at `/tmp` or `/app` is left alone, since scratch files and URL paths start the same way. */
 const TOP_LEVEL_FOLDER = /^\/[^/]*\/?$/;
 
-/** Paths inside the checkout become relative to it, since its own place differs in every worktree. */
+/**
+ * Makes the paths inside the checkout relative, because the checkout's own path differs in every worktree.
+ */
 export function relativeToCheckout(text: string, { cwd, worktree }: CommandResult): string {
   const isInWorktree = worktree !== undefined && findFolder(cwd ?? "", worktree).length > 0;
   const roots = (isInWorktree ? [worktree] : [cwd, worktree]).filter((root) => root !== undefined);
@@ -22,7 +25,7 @@ export function relativeToCheckout(text: string, { cwd, worktree }: CommandResul
   return applyMasks(text, spans);
 }
 
-/** Some tools cut a long path from the left, which leaves only the end of the folder. */
+/** Finds `folder` in paths that a tool has cut from the left, where only its end remains. */
 function findShortened(text: string, folder: string): Span[] {
   return [...text.matchAll(SHORTENED_PATH)].flatMap(({ 0: path, 1: ellipsis = "", index }) => {
     const end = path.lastIndexOf(`${folder.slice(folder.lastIndexOf("/"))}/`);
@@ -39,12 +42,17 @@ function spellingsOf(folder: string): string[] {
   return [folder, folder.replaceAll("\\", "/"), folder.replaceAll("\\", "\\\\")];
 }
 
+/**
+ * Widens the span of the checkout's path over a `file://` before it and a slash after it, and picks what
+ * replaces it.
+ */
 function asRelative(text: string, folder: Span): Span {
   const before = text.slice(Math.max(0, folder.start - FILE_SCHEME_CHARS_MAX), folder.start);
   const start = folder.start - (FILE_SCHEME.exec(before)?.[0].length ?? 0);
   SEPARATORS.lastIndex = folder.end;
   const separator = SEPARATORS.exec(text)?.[0];
   if (separator === undefined) return { start, end: folder.end, mask: "." };
-  // A leading `./` counts in quotes, where it tells a module from a package, so none is added there.
+  // Normalisation removes `./` except in quotes, where `'./config'` differs from `'config'`. So it must not
+  // be added there.
   return { start, end: folder.end + separator.length, mask: QUOTE.test(text.charAt(start - 1)) ? "" : "./" };
 }

@@ -1,58 +1,66 @@
+// The finding, which is one error as it was read from the output, and the readers that produce findings.
+
 import type { OutputLines } from "./output-lines.ts";
 
-/** How surely a finding is the cause. Of the findings in an output, those of the highest rank count. */
+/** How sure it is that a finding explains the failure. Of an output's findings, the highest rank counts. */
 export const RANK = {
-  /** Anything that the program said last. */
-  lastWords: 0,
+  /** The program's last lines, when nothing looks like an error. */
+  lastLines: 0,
   warning: 1,
   /** A line that declares an error, in no known format. */
   stated: 2,
   /** A compiler's diagnostic, an exception or a crash. */
   diagnosed: 3,
-  /** A failing test in a closing list, which may be all that `| tail` has left. */
+  /** A failing test in the runner's closing list, which may be all that `| tail` has left. */
   listedTest: 4,
   test: 5,
 } as const;
 
-export type Rank = (typeof RANK)[keyof typeof RANK];
+export type FindingRank = (typeof RANK)[keyof typeof RANK];
 
-export type Category = "test" | "diagnostic" | "exception" | "crash" | "link" | "general" | "exit";
+export type FailureCategory = "test" | "diagnostic" | "exception" | "crash" | "link" | "general" | "exit";
 
 /** One error, as a reader understood it. */
-export interface Finding {
-  category: Category;
-  rank: Rank;
-  /** The heart of the error, for people. */
+export interface ErrorFinding {
+  category: FailureCategory;
+  rank: FindingRank;
+  /** The error's main line, not yet normalised. */
   message: string;
-  /** Whatever else tells it from its lookalikes. */
+  /** Further text that tells it from similar errors, such as compared values or the quoted source. */
   details: string[];
   /** The failing test, or the file or function at fault. */
   subject?: string;
   /** The id of the linter's rule that it breaks. */
   rule?: string;
-  /** Another finding is its consequence. */
+  /** Whether it is the root cause of another finding, as after `Caused by:`. */
   isCause?: boolean;
-  /** An exception that the runtime itself printed, as it ended the program. */
+  /** Whether it is an exception that ended the program, and that the runtime itself printed. */
   isUncaught?: boolean;
-  /** Its block of lines. The end is exclusive. */
+  /** The indexes of the first line of its block, and of the line after the block. */
   start: number;
   end: number;
-  /** The lines of the block without which it would read differently. */
+  /** The indexes of the lines that an excerpt must keep, for the same finding to be read from it again. */
   evidence: number[];
 }
 
-/** Reads the error whose block has its heading at `index`, if that is in the reader's format. */
-export type Reader = (output: OutputLines, index: number) => Finding | undefined;
+/** A parser for one error format. Returns undefined unless an error in that format starts at line `index`. */
+export type ErrorReader = (output: OutputLines, index: number) => ErrorFinding | undefined;
 
-export function causesFirst(findings: Finding[]): Finding[] {
+export function causesFirst(findings: ErrorFinding[]): ErrorFinding[] {
   return findings.toSorted((a, b) => Number(b.isCause ?? false) - Number(a.isCause ?? false));
 }
 
-/** An error that is one line and no more. */
-export function lineFinding(category: Category, rank: Rank, message: string, index: number): Finding {
+/** A finding that consists of the single line `index`. */
+export function lineFinding(
+  category: FailureCategory,
+  rank: FindingRank,
+  message: string,
+  index: number,
+): ErrorFinding {
   return { category, rank, message, details: [], start: index, end: index + 1, evidence: [index] };
 }
 
-export function wordsOf({ message, details }: Pick<Finding, "message" | "details">): string {
+/** The message and the details as one text. */
+export function fullMessageOf({ message, details }: Pick<ErrorFinding, "message" | "details">): string {
   return [message, ...details].join(" ").trim();
 }

@@ -1,15 +1,26 @@
+// Sorts the lines of an output into kinds by their wording alone. This is how errors are found in the output
+// of tools that no reader knows, and how noise is told from lines that may matter.
+
 import { anyOf } from "../../core/text/patterns.ts";
-import { FOREIGN_ERROR, FOREIGN_TROUBLE } from "../collection/error-words.ts";
+import { FOREIGN_ERROR, FOREIGN_ERROR_WORDS } from "../collection/error-words.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 import { firstWord, indentOf, type OutputLines } from "./output-lines.ts";
-import { isScenery } from "./quoted-source.ts";
-import { ADVICE, CUT, INTRODUCES, OPENS_STEP, ROUTINE, WRAPPER } from "./shapes.ts";
+import { carriesNoMessage } from "./quoted-source.ts";
+import { ADVICE, CUT, ENDS_IN_COLON, OPENS_STEP, ROUTINE, WRAPPER } from "./shapes.ts";
 
-/** How a line speaks of trouble. Silent lines have no bearing on a failure at all. */
-export type Tone = "declares" | "hints" | "warns" | "neutral" | "advises" | "chatters" | "silent";
+/**
+ * What a line is, judged by its wording:
+ * - `error` declares an error: `fatal: bad object`.
+ * - `errorWords` has a word such as "cannot" or "missing", which routine output uses too.
+ * - `warning`, `advice` and `progress` are what they say.
+ * - `ignored` has no bearing on a failure, or no message of its own: routine logs, frames, echoed commands.
+ * - `neutral` is anything else.
+ */
+export type OutputLineKind =
+  "error" | "errorWords" | "warning" | "neutral" | "advice" | "progress" | "ignored";
 
-/** A line that declares an error: by a label, by a code, or in the system's own words. */
-const DECLARES = anyOf([
+/** A line that declares an error: by a label, by a code, or in the operating system's own words. */
+const DECLARES_ERROR = anyOf([
   /(?:^|[\s:[(<|])(?:[Ee]rror|[Ff]atal|[Ff]ailure|[Ff]ailed|[Pp]anic|[Ee]xception)(?: ?\[[\w-]+\]| \(?[A-Z]*\d+\)?)? ?[:\]!]/,
   /^\W*(?:[Ee]rror|[Ff]atal)\b(?![./-])|\b(?:ERROR|FATAL|CRITICAL|SEVERE|CONFLICT|FAILED|FAIL|PANIC)\b|\bERR[!_:]|[a-z]Error\b[:\]]/,
   /^(?:E: |npm error |\s*[✖✘✗×❌] *\S| ! \[)|: \*\*\* |\b(?:level|severity)"?[=:] ?"?(?:error|fatal)|\b(?:[Ss]yntax|[Pp]arse|[Rr]untime) error\b/,
@@ -19,22 +30,25 @@ const DECLARES = anyOf([
   new RegExp(`(?<![A-Za-z])(?:${FOREIGN_ERROR}) ?[:：]`),
 ]);
 
-/** Words of trouble, which routine output uses too. */
-const HINTS = anyOf(
+/** Words that suggest an error, but that routine output uses too. */
+const ERROR_WORDS = anyOf(
   [
     /(?<![\w/.-])(?:error(?:s|ed)?|fail(?:ed|s|ure)?|cannot|[a-z]{2,6}n't|unable|invalid|illegal|unknown|unrecognized|unexpected|unsupported|undefined|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|timed out|mismatch|violat(?:es|ion)|conflicts?|exceeded|expect(?:ed|ing)|required|must|should|not|no)(?![\w/-]|\.\w)/,
     /\b(?:too (?:many|few|long|short|large|big|small)|out of (?:memory|range|bounds|space)|bad(?= [a-z])|wrong|corrupt(?:ed)?|malformed|incompatible|duplicate|overflow|un(?:declared|bound|matched|terminated|reachable|available))(?![\w/-]|\.\w)/,
-    new RegExp(FOREIGN_TROUBLE),
+    new RegExp(FOREIGN_ERROR_WORDS),
   ],
   "i",
 );
 
-/** `tar: …` or `run.sh: line 3: …`: by custom, only complaints carry the program's name. */
-export const SIGNED = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
-/** `branch: main` */
+/**
+ * `tar: …` or `run.sh: line 3: …`. By Unix custom, only errors and warnings start with the program's name.
+ */
+export const PROGRAM_PREFIX = /^(?:\.{0,2}\/)?[a-z][\w./+-]*(?:\[\d+\])?: \S/;
+/** `branch: main`, which looks like a program's prefix but is a name and a value. */
 const FIELD = /^[a-z]+: [\w.-]+$/;
-export const LABELLED = /^(?:fatal|error|Error|FATAL)\b/;
-export const WARNS = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^[WN]: /i;
+export const ERROR_PREFIX = /^(?:fatal|error|Error|FATAL)\b/;
+/** `warning: …`, `DeprecationWarning: …` or apt's `W: …`, after at most two other words. */
+export const WARNING = /^\W*(?:\S+:? ){0,2}\W?(?:warn(?:ing)?\b|\w*Warning:|deprecat)|^[WN]: /i;
 /** A command that make or a script has echoed. */
 const ECHOED = anyOf([
   /^(?:>|echo) |^(?:make|ninja)$/,
@@ -43,10 +57,12 @@ const ECHOED = anyOf([
   /^(?:bash|sh|node|npx?|npm|python3?|ruby|perl|php|java|go|cargo) \S+(?!.*: )/,
   /^[a-z][\w.+-]* (?:[^\s:]+ )*?(?:--?[A-Za-z]|&& |[|<>] [a-z])(?!.*: )/, // any program, with a flag or an operator
 ]);
-/** Advice such as "use option -D." names a flag too, but ends as a sentence does. */
+/** Advice such as "use option -D." has a flag as a command does, but ends in a full stop. */
 const SENTENCE = /^(?!echo )[a-z]+ .*\w\.$/;
 const looksEchoed = (line: string): boolean => ECHOED.test(line) && !SENTENCE.test(line);
+/** What a script prints after the work is over, about cleaning up or the time taken. */
 export const HOUSEKEEPING = /^\W*(?:clean.?up|tear.?down|elapsed|duration|total time)\b/i;
+/** Verb stems that report progress when "ing" follows. */
 const PROGRESS_VERBS =
   "add analy[sz] apply assembl build bundl cach check clean clon collect compil compress configur connect " +
   "convert copy creat delet deploy download execut exit extract fetch format generat initiali[sz] install link " +
@@ -54,8 +70,8 @@ const PROGRESS_VERBS =
   "render resolv restor runn sav scann search send sett start stopp sync test try unpack updat upload us " +
   "validat verify wait watch writ";
 
-/** A program's account of its progress, if no word of trouble is in it. */
-const CHATTER = anyOf(
+/** The wordings of a progress message. They are tested only on lines without an error word. */
+const PROGRESS = anyOf(
   [
     // Only known verbs, since any other word in -ing may be a name, as "Billing" is.
     new RegExp(String.raw`^\W*(?:re-?)?(?:${PROGRESS_VERBS.replaceAll(" ", "|")})ing\b`),
@@ -67,115 +83,134 @@ const CHATTER = anyOf(
   ],
   "i",
 );
-/** A name such as `shipping` or `ready` is no progress where it stands in source, a list or a complaint. */
-const NAMES_RATHER_THAN_REPORTS = anyOf([
-  /[;{}]$|<\/\w|\w<</, // source
-  /^(?:! |\d+\) |[*-] \S+: |[A-Z]{4,} [A-Z]+: )/, // a failed item, an item of a list, or a field
-  /^[\w./-]+\.[a-z]\w*$|\balready been\b/, // a lone file, or a clash
+/** Lines in which a word such as `loading` or `ready` is a name, and does not report progress. */
+const NOT_PROGRESS = anyOf([
+  // Source code.
+  /[;{}]$|<\/\w|\w<</,
+  // A failed item, a list item, or a field.
+  /^(?:! |\d+\) |[*-] \S+: |[A-Z]{4,} [A-Z]+: )/,
+  // A lone file name, or a conflict such as "has already been created".
+  /^[\w./-]+\.[a-z]\w*$|\balready been\b/,
 ]);
-/** Warnings about the future, and npm's, which no command fails on. */
-const FOREWARNING = /deprecat|experimental|^npm warn/i;
-/** A server's own words, which git passes on, give the reason for a refusal. */
+/** Deprecation warnings and npm's warnings, which no command fails on. */
+const HARMLESS_WARNING = /deprecat|experimental|^npm warn/i;
+/** `remote: …`, by which git passes on a server's reason for refusing a push. */
 const FROM_SERVER = /^remote: (?!Total )\w/;
+/** An error that the program got past: "cache is locked, continuing". */
 const SURVIVED = /[,;(-] ?(?:continuing|ignoring|skipping|falling back)\b/i;
-/** Its name differs in every run. */
+/** Advice that mentions a log is ignored altogether, because the log's name differs in every run. */
 const POINTS_AT_LOG = /\blogs?\b/i;
-const OF_NINJA = /^ninja: /;
+const NINJA_PREFIX = /^ninja: /;
 const NUMBER = /\d+/g;
-/** `elixir a.exs`, as make echoes it. */
+/** A program and one file, such as `elixir a.exs`, which may be a command that make has echoed. */
 export const PROGRAM_AND_FILE = /^([a-z][\w.+-]*) [\w./-]+\.\w+$/;
+/** What precedes the `> ` lines in the output of plain `diff`: `---` or `3a4,5`. */
 const OPENS_ADDED_LINES = /^(?:---|\d+a[\d,]+)$/;
-const HEADS_ERRORS = /^\W*errors:$/i;
-const HEADS_LESSER_ITEMS = /^\W*(?:warnings|suggestions|hints|notes):$/i;
+const ERRORS_HEADING = /^\W*errors:$/i;
+const WARNINGS_HEADING = /^\W*(?:warnings|suggestions|hints|notes):$/i;
 const LIST_ITEM = /^(?:\s|\d+[.)] |[-*•] )/;
+/** A prefix that npm, Maven or git puts before every line of a message, including its advice. */
 const TAG = /^(?:npm (?:error|ERR!)|\[ERROR\]|remote:) ?/;
 
-export function tonesOf(output: OutputLines): Tone[] {
+/** The kind of each line. Lines that are indented below advice are ignored, unless they declare an error. */
+export function lineKindsOf(output: OutputLines): OutputLineKind[] {
   let adviceDepth = Infinity;
-  const tones = output.lines.map((line, index): Tone => {
+  const kinds = output.lines.map((line, index): OutputLineKind => {
     const text = line.replace(TAG, "");
     const advises = ADVICE.test(text);
     const inAdvice = indentOf(text) > adviceDepth;
     if (!inAdvice) adviceDepth = advises ? indentOf(text) : Infinity;
-    const tone = toneOf(output, index);
-    if (advises) return tone === "silent" || POINTS_AT_LOG.test(text) ? "silent" : "advises";
-    const declaresByItself = tone === "declares" && text === line;
-    return inAdvice && !declaresByItself ? "silent" : tone;
+    const kind = kindOfLine(output, index);
+    if (advises) return kind === "ignored" || POINTS_AT_LOG.test(text) ? "ignored" : "advice";
+    const declaresByItself = kind === "error" && text === line;
+    return inAdvice && !declaresByItself ? "ignored" : kind;
   });
-  return withOpeningEcho(output, withProgress(output, withoutLesserLists(output, tones)));
+  return markEchoedCommand(output, markRepeatedProgress(output, ignoreWarningLists(output, kinds)));
 }
 
-/** Beside a list of errors, a list of warnings is not why the program failed. */
-function withoutLesserLists(output: OutputLines, tones: Tone[]): Tone[] {
-  if (!output.hasBefore(output.lines.length, HEADS_ERRORS)) return tones;
+/** If the output has a list headed `Errors:`, a list headed `Warnings:` is not why the program failed. */
+function ignoreWarningLists(output: OutputLines, kinds: OutputLineKind[]): OutputLineKind[] {
+  if (!output.hasBefore(output.lines.length, ERRORS_HEADING)) return kinds;
   let inList = false;
-  return tones.map((tone, index) => {
+  return kinds.map((kind, index) => {
     const line = output.at(index);
-    inList = HEADS_LESSER_ITEMS.test(line) || (inList && (LIST_ITEM.test(line) || CUT.test(line)));
-    return inList ? "silent" : tone;
+    inList = WARNINGS_HEADING.test(line) || (inList && (LIST_ITEM.test(line) || CUT.test(line)));
+    return inList ? "ignored" : kind;
   });
 }
 
-/** A program and a file before anything else is said are an echoed command, unless they open a list. */
-function withOpeningEcho(output: OutputLines, tones: Tone[]): Tone[] {
-  const first = tones.findIndex((tone) => tone !== "silent" && tone !== "chatters");
+/**
+ * A first line such as `elixir a.exs` is an echoed command and counts as progress. If the next line starts
+ * with the same word, as in `modified a.txt`, both are items of a list.
+ */
+function markEchoedCommand(output: OutputLines, kinds: OutputLineKind[]): OutputLineKind[] {
+  const first = kinds.findIndex((kind) => kind !== "ignored" && kind !== "progress");
   const program = PROGRAM_AND_FILE.exec(output.at(first))?.[1];
-  if (tones[first] !== "neutral" || program === undefined) return tones;
+  if (kinds[first] !== "neutral" || program === undefined) return kinds;
   const opensList = PROGRAM_AND_FILE.exec(output.at(first + 1))?.[1] === program;
-  return opensList ? tones : tones.with(first, "chatters");
+  return opensList ? kinds : kinds.with(first, "progress");
 }
 
-/** Progress in any words: plain lines that recur with other numbers. */
-function withProgress(output: OutputLines, tones: Tone[]): Tone[] {
-  const isPlain = (index: number) => tones[index] === "neutral" && indentOf(output.at(index)) === 0;
-  const kinds = output.lines.map((line, index) => (isPlain(index) ? line.replace(NUMBER, "") : undefined));
+/**
+ * Marks unindented neutral lines as progress if they recur often with other numbers, whatever their words.
+ */
+function markRepeatedProgress(output: OutputLines, kinds: OutputLineKind[]): OutputLineKind[] {
+  const isCandidate = (index: number) => kinds[index] === "neutral" && indentOf(output.at(index)) === 0;
+  const templates = output.lines.map((line, index) =>
+    isCandidate(index) ? line.replace(NUMBER, "") : undefined,
+  );
   const counts = new Map<string | undefined, number>();
-  for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  const recurs = (kind?: string) => kind !== undefined && (counts.get(kind) ?? 0) >= PROGRESS_REPEATS_MIN;
-  return tones.map((tone, index) => (recurs(kinds[index]) ? "chatters" : tone));
+  for (const template of templates) counts.set(template, (counts.get(template) ?? 0) + 1);
+  const recurs = (template?: string) =>
+    template !== undefined && (counts.get(template) ?? 0) >= PROGRESS_REPEATS_MIN;
+  return kinds.map((kind, index) => (recurs(templates[index]) ? "progress" : kind));
 }
 
-/** The program whose name stands before a line. A level of severity is none, nor is the name of a field. */
-export function signerOf(line: string): string | undefined {
-  const isSigned = SIGNED.test(line) && ![LABELLED, WARNS, FIELD].some((form) => form.test(line));
-  return isSigned ? firstWord(line) : undefined;
+/** The `tar:` of `tar: …`. Undefined for a severity such as `error:` and for a field such as `branch:`. */
+export function programPrefixOf(line: string): string | undefined {
+  const hasPrefix =
+    PROGRAM_PREFIX.test(line) && ![ERROR_PREFIX, WARNING, FIELD].some((form) => form.test(line));
+  return hasPrefix ? firstWord(line) : undefined;
 }
 
-export function isTroubled(line: string): boolean {
-  return HINTS.test(line) || DECLARES.test(line);
+export function hasErrorWords(line: string): boolean {
+  return ERROR_WORDS.test(line) || DECLARES_ERROR.test(line);
 }
 
-export function isEcho(output: OutputLines, index: number): boolean {
+export function isEchoedCommand(output: OutputLines, index: number): boolean {
   return looksEchoed(output.at(index)) && !isQuotation(output, index);
 }
 
-/** Lines behind `> ` quote the input where a colon or the heading of a plain diff leads on to them. */
+/**
+ * Whether a line that starts with `>` quotes text, as after a colon or in a diff, and is no echoed command.
+ */
 function isQuotation(output: OutputLines, index: number): boolean {
   if (!output.at(index).startsWith(">")) return false;
   const lead = output.at(output.findBefore(index, (line) => !line.startsWith(">")) ?? -1);
-  return INTRODUCES.test(lead) || OPENS_ADDED_LINES.test(lead);
+  return ENDS_IN_COLON.test(lead) || OPENS_ADDED_LINES.test(lead);
 }
 
-export function isBanner(line: string): boolean {
+export function isRoutineOrEcho(line: string): boolean {
   return ROUTINE.test(line) || looksEchoed(line);
 }
 
-function toneOf(output: OutputLines, index: number): Tone {
+function kindOfLine(output: OutputLines, index: number): OutputLineKind {
   const line = output.at(index);
-  if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "silent";
-  // Ninja names the target that failed in the words in which other runners name a test.
-  if (line.startsWith("FAILED: ") && output.hasBefore(output.lines.length, OF_NINJA)) return "silent";
-  // npm echoes a script below its name, and an echo may hold any word.
-  if (line.startsWith("> ") && OPENS_STEP.test(output.at(index - 1))) return "silent";
-  if (WARNS.test(line) && !LABELLED.test(line)) return FOREWARNING.test(line) ? "silent" : "warns";
-  if (SURVIVED.test(line)) return "chatters";
-  const declares = DECLARES.test(line);
-  // Some tools put their caret right below the message, where it looks like quoted source.
-  if (isScenery(output, index) && !(declares && SIGNED.test(line))) return "silent";
-  if (declares) return "declares";
-  if (HINTS.test(line)) return SIGNED.test(line) ? "declares" : "hints";
-  if (FROM_SERVER.test(line) && !CHATTER.test(line.replace(TAG, ""))) return "hints";
-  if (isEcho(output, index)) return "silent";
-  const isItem = indentOf(line) > 0 || (SIGNED.test(line) && !HOUSEKEEPING.test(line));
-  return !isItem && CHATTER.test(line) && !NAMES_RATHER_THAN_REPORTS.test(line) ? "chatters" : "neutral";
+  if (line === "" || ROUTINE.test(line) || WRAPPER.test(line)) return "ignored";
+  // Ninja's `FAILED: a.o` only names the target, while a test runner's `FAILED: x` is the error.
+  if (line.startsWith("FAILED: ") && output.hasBefore(output.lines.length, NINJA_PREFIX)) return "ignored";
+  // npm echoes a script's text below its name, and that text may hold any error word.
+  if (line.startsWith("> ") && OPENS_STEP.test(output.at(index - 1))) return "ignored";
+  if (WARNING.test(line) && !ERROR_PREFIX.test(line))
+    return HARMLESS_WARNING.test(line) ? "ignored" : "warning";
+  if (SURVIVED.test(line)) return "progress";
+  const declares = DECLARES_ERROR.test(line);
+  // A line above carets is normally quoted source, but some tools put them right below `tool: error: …`.
+  if (carriesNoMessage(output, index) && !(declares && PROGRAM_PREFIX.test(line))) return "ignored";
+  if (declares) return "error";
+  if (ERROR_WORDS.test(line)) return PROGRAM_PREFIX.test(line) ? "error" : "errorWords";
+  if (FROM_SERVER.test(line) && !PROGRESS.test(line.replace(TAG, ""))) return "errorWords";
+  if (isEchoedCommand(output, index)) return "ignored";
+  const isItem = indentOf(line) > 0 || (PROGRAM_PREFIX.test(line) && !HOUSEKEEPING.test(line));
+  return !isItem && PROGRESS.test(line) && !NOT_PROGRESS.test(line) ? "progress" : "neutral";
 }

@@ -9,22 +9,27 @@ export class OutputLines {
     this.lines = lines;
   }
 
-  /** Lines beyond either end are empty. */
+  /** The line at `index`, or an empty string beyond either end. */
   at(index: number): string {
     return this.lines[index] ?? "";
   }
 
+  /** The given lines, trimmed. */
   textOf(indexes: number[]): string[] {
     return indexes.map((index) => this.at(index).trim());
   }
 
+  /**
+   * Whether a line before `index` matches. The result is cached by the pattern's identity, so pass a
+   * constant.
+   */
   hasBefore(index: number, pattern: RegExp): boolean {
     const first = this.#firstMatches.get(pattern) ?? this.lines.findIndex((line) => pattern.test(line));
     this.#firstMatches.set(pattern, first);
     return first >= 0 && first < index;
   }
 
-  /** The end of the run of lines from `start` that belong, less empty lines at its end. */
+  /** The index after the consecutive lines from `start` that satisfy `belongs`, less trailing empty ones. */
   endOfRun(start: number, belongs: (line: string, index: number) => boolean): number {
     const limit = Math.min(this.lines.length, start + BLOCK_LINES_MAX);
     let end = start;
@@ -33,7 +38,7 @@ export class OutputLines {
     return end;
   }
 
-  /** The nearest later line that matches, within the reach of a block. */
+  /** The index of the nearest later line that matches, within `BLOCK_LINES_MAX` lines. */
   findAfter(index: number, matches: (line: string) => boolean): number | undefined {
     const limit = Math.min(this.lines.length, index + BLOCK_LINES_MAX);
     for (let later = index + 1; later < limit; later++) {
@@ -42,7 +47,7 @@ export class OutputLines {
     return undefined;
   }
 
-  /** The nearest earlier line that matches, within `reach` lines. */
+  /** The index of the nearest earlier line that matches, within `reach` lines. */
   findBefore(index: number, matches: (line: string) => boolean, reach = BLOCK_LINES_MAX): number | undefined {
     for (let earlier = index - 1; earlier >= Math.max(0, index - reach); earlier--) {
       if (matches(this.at(earlier))) return earlier;

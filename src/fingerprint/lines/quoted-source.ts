@@ -1,56 +1,70 @@
+// Recognises source code that a tool quotes with its error, and finds the line that the error points at. The
+// gutter is the margin before a quoted line, with its number. Carets are the `^^^` or `~~~` below it.
+
 import { DETAIL_LINES_MAX, LISTING_REACH_LINES } from "../limits.ts";
 import { BARE_GUTTER, distanceFromGivenLine, isGivenBelow } from "./line-numbers.ts";
 import { type OutputLines, range } from "./output-lines.ts";
 import { CARET, COMMENT, FRAME, HAS_WORD } from "./shapes.ts";
 
-/** What stands before a line of quoted source: `> 12 | `. A diff has two numbers. */
+/** A gutter with a bar, such as `> 12 | `, or PostgreSQL's `LINE 3:`. In a diff it has two numbers. */
 const GUTTER =
   /^(?:\[\w+\] )?\s*(?:[>❯]{1,2} *)?(?:\d+ +)?(?:\d+ *|\+\+\+ *)?[|│┃╵╷┆·](?:\s|$)|^\s*L\d+ *\||^LINE \d+:/;
-/** The corners of the frame around it. Words behind a lower corner are a cause, or a branch of a tree. */
-const FRAMING = /^[\s:]*(?:[╭┌,][─╴▸-]|[╰└`][─╴▸-](?!.*[A-Za-z] [A-Za-z]))/;
-/** A table has bars too, and at both ends. */
+/**
+ * A corner of the box around quoted source. A lower corner with words after it is a cause or a tree's branch.
+ */
+const BOX_CORNER = /^[\s:]*(?:[╭┌,][─╴▸-]|[╰└`][─╴▸-](?!.*[A-Za-z] [A-Za-z]))/;
+/** A row of a table, which starts with a bar as a gutter does, but also ends with one. */
 const TABLE_ROW = /^\s*\|.*\|.*\|$/;
 
-/** What the marks under the source say: `^^^ expected u32, found &str`. */
+/** The label after carets: `^^^ expected u32, found &str`. */
 const CARET_LABEL = /^[\s|│_-]*\^[-^_]* +(?!help:)(\S.*)/;
 const ONE_INDENTED_WORD = /^ {4,}\S+$/;
+/** A gutter with an arrow that marks the faulty line: `> 12 |` or `=> 12:`. */
 const POINTED_AT = /^\s*(?:[>❯]{1,2}|=>) *\d+(?: *[|│]|:)/;
 
-/** With a colon or a tab, it is one wherever the next or the last line has the next or the last number. */
+/** `12: ` or a number and a tab. It is a gutter only if a neighbouring line has the adjacent number. */
 const COUNTED_GUTTER = /^\s*(?:=> )?(\d+)(?: ?:(?: |$)|\t|$)/;
 const NUMBERED = /^\s*\d/;
-/** Where a long line was cut depends on what stands around the fault. */
+/** The dots with which a tool shortens a long source line. They come and go with unrelated edits. */
 const ELLIPSIS = /^(?:\.{3}|…) ?| ?(?:\.{3}|…)$/g;
-/** The dot that stands before marks is a bullet where a word follows it. */
+/** `·` is a gutter's sign in some tools, but a list's bullet if a word follows it. */
 const BULLET = /^\s*· \w/;
-/** A parser that misses something says so only at the end of the block, where all slips look alike. */
+/**
+ * A line that only closes a block: `});`, `end`. A parser points there for any mistake inside the block, so
+ * the line tells no two errors apart.
+ */
 const ONLY_CLOSES = /^(?:[\s)\]};,]|<\/[\w:-]{1,40}>|end\b|fi\b|done\b|esac\b)*$/;
 
-/** Lines that carry no message of their own: frames, quoted source, rules and brackets. */
-export function isScenery(output: OutputLines, index: number): boolean {
+/** Whether a line is a stack frame, quoted source, or only punctuation such as a rule or a bracket. */
+export function carriesNoMessage(output: OutputLines, index: number): boolean {
   const line = output.at(index);
-  return !HAS_WORD.test(line) || FRAME.test(line) || isSource(output, index);
+  return !HAS_WORD.test(line) || FRAME.test(line) || isQuotedSource(output, index);
 }
 
-export function isSource(output: OutputLines, index: number): boolean {
+/** Whether a line is quoted source, or its carets or box. */
+export function isQuotedSource(output: OutputLines, index: number): boolean {
   const line = output.at(index);
   if (GUTTER.test(line)) return !TABLE_ROW.test(line) && !BULLET.test(line);
-  if (FRAMING.test(line) || CARET.test(line) || distanceFromGivenLine(output, index) !== undefined)
+  if (BOX_CORNER.test(line) || CARET.test(line) || distanceFromGivenLine(output, index) !== undefined)
     return true;
   if (isNumberedInRun(output, index)) return true;
-  // A compiler writes the word that it would put there below its marks.
+  // GCC and Clang print a suggested replacement below the carets.
   if (ONE_INDENTED_WORD.test(line) && CARET.test(output.at(index - 1))) return true;
   const next = output.at(index + 1);
   return CARET.test(next) && !GUTTER.test(next);
 }
 
-export interface MarkedSource {
+/** Text from quoted source, with the indexes of the output lines that it was read from. */
+export interface SourceQuote {
   text: string;
   evidence: number[];
 }
 
-/** The first line of source that an error points at, without its gutter. */
-export function markedSource(output: OutputLines, block: number[]): MarkedSource | undefined {
+/**
+ * The first source line in `block` that carets, an arrow or a line number point at, without its gutter. If
+ * that line only closes a block, the quoted lines above it are included.
+ */
+export function markedSource(output: OutputLines, block: number[]): SourceQuote | undefined {
   for (const index of block) {
     const line = output.at(index);
     const isGiven = distanceFromGivenLine(output, index) === 0;
@@ -67,8 +81,8 @@ export function markedSource(output: OutputLines, block: number[]): MarkedSource
   return undefined;
 }
 
-/** The numbered lines right above, any of which may hold the slip. */
-function quotedAbove(output: OutputLines, index: number): MarkedSource | undefined {
+/** The numbered source lines right above `index`, any of which may hold the mistake. */
+function quotedAbove(output: OutputLines, index: number): SourceQuote | undefined {
   const lines = range(index - LISTING_REACH_LINES, index);
   const listing = lines.slice(lines.findLastIndex((at) => !isNumberedSource(output, at)) + 1);
   const source = unmarkedSource(output, listing);
@@ -80,15 +94,15 @@ function isCode(text: string): boolean {
 }
 
 function isNumberedSource(output: OutputLines, index: number): boolean {
-  return NUMBERED.test(output.at(index)) && isSource(output, index);
+  return NUMBERED.test(output.at(index)) && isQuotedSource(output, index);
 }
 
 function quotedText(output: OutputLines, index: number): string {
   return withoutGutter(output.at(index), distanceFromGivenLine(output, index) !== undefined);
 }
 
-/** Where the marks are missing or point at an empty line, the fault is somewhere in what is quoted. */
-export function unmarkedSource(output: OutputLines, block: number[]): MarkedSource | undefined {
+/** All numbered source lines of `block` but comments, for an error that points at no line or an empty one. */
+export function unmarkedSource(output: OutputLines, block: number[]): SourceQuote | undefined {
   const textAt = (index: number) => quotedText(output, index);
   const evidence = block
     .filter((index) => isNumberedSource(output, index) && isCode(textAt(index)))
@@ -96,14 +110,14 @@ export function unmarkedSource(output: OutputLines, block: number[]): MarkedSour
   return evidence.length > 0 ? { text: evidence.map(textAt).join(" "), evidence } : undefined;
 }
 
-/** Source right above a message, behind the number of the line that the message gives. */
-export function numberedSourceAbove(output: OutputLines, index: number): MarkedSource | undefined {
+/** The source line right above the message at `index`, if it has the line number that the message gives. */
+export function numberedSourceAbove(output: OutputLines, index: number): SourceQuote | undefined {
   if (!isGivenBelow(output, index - 1)) return undefined;
   return { text: withoutGutter(output.at(index - 1), true), evidence: [index - 1] };
 }
 
-/** What the first labelled marks in a block say, which may be the whole message. */
-export function markLabel(output: OutputLines, block: number[]): MarkedSource | undefined {
+/** The first label after carets in `block`. It may be the only place where the error is explained. */
+export function caretLabel(output: OutputLines, block: number[]): SourceQuote | undefined {
   for (const index of block) {
     const text = CARET_LABEL.exec(output.at(index))?.[1];
     if (text !== undefined && HAS_WORD.test(text)) return { text, evidence: [index] };
@@ -119,7 +133,10 @@ function withoutGutter(line: string, isGiven: boolean): string {
     .replace(ELLIPSIS, "");
 }
 
-/** A list of causes is numbered too, but a colon leads on to it. */
+/**
+ * Whether a line is one of consecutively numbered lines. After a line that ends in a colon, such as
+ * `Caused by:`, these are a list and not source.
+ */
 function isNumberedInRun(output: OutputLines, index: number): boolean {
   const numberAt = (at: number) => Number(COUNTED_GUTTER.exec(output.at(at))?.[1]);
   const number = numberAt(index);

@@ -1,31 +1,42 @@
+// Regexes for the kinds of line that many tools print: stack frames, carets, advice, routine progress, and
+// the closing messages of task runners.
+
 import { anyOf } from "../../core/text/patterns.ts";
 
 /** A line of a stack trace, in any language. */
 export const FRAME = anyOf([
+  // JavaScript, Java and C#.
   /^\s+at \S/,
+  // Python.
   /^\s*File "[^"]+", line \d/,
+  // Ruby.
   /^\s+from \S+:\d+|^\S+:\d+:in [`'][^']*'$/,
+  // Numbered frames of PHP, gdb and Rust, and the frames of Vitest and RSpec. `#7 DONE` is Docker's.
   /^\s*(?:#\d+ (?!ERROR|DONE|CACHED|\[)|\d+: +\S+(?:::|$)|\d+: \(|❯ (?:\S+ )?\S+:\d+|# \S+:\d+:in )/,
+  // `... 12 more`
   /^\s*\.\.\. ?\d+ (?:more|lines|common)/,
+  // An indented position, as from Go and Lua.
   /^\s+(?=\S)(?:\S+:\d+(?::\d+)?(?: \+0x\w+|:in .*|: in .*)?|\[C\]: in .*)$/,
+  // The heading of a trace.
   /^\s*(?:(?:PHP )?[Ss]tack ?(?:trace|backtrace|traceback):|[Bb]acktrace(?: for)?:|goroutine \d+ \[|(?:\+ Exception Group )?Traceback \(most|Require stack:)/,
 ]);
 
-/** The marks under the faulty part of a line, unlike those around a title. */
+/** The `^^^` or `~~~` under the faulty part of a source line, but not the tildes in `~~ Title ~~`. */
 export const CARET = anyOf([
   /^(?!~+ \w.* ~+$)(?:\[\w+\] )?[\s|│╵.:-]*(?:\^|~[~^])[\^~|-]*(?:\s|$)/,
   /^\s*~$/,
-  /^\s+\(?[a-z ]{1,20}\)? -{3,}\^$/, // an arrow behind its label
+  // An arrow after its label: `  here ------^`.
+  /^\s+\(?[a-z ]{1,20}\)? -{3,}\^$/,
   /^\s+[·│╰][\s╴]*[━─┬▲]+(?:\s|$)/,
 ]);
 
-/** What a runtime prints last when an exception has ended the program. */
-export const DIED = /^Node\.js v\d/;
+/** Node's last line after an uncaught exception: `Node.js v22.1.0`. */
+export const NODE_CRASH_FOOTER = /^Node\.js v\d/;
 
-/** A test or a step, behind the sign with which runners mark a failure. */
+/** A test or a step after the sign with which runners mark a failure: `✖ adds an item`. */
 export const MARKED_AS_FAILED = /^\s*[!✖✘✗×❌] /;
 
-/** What to do about an error. It changes with the tool's version and the machine, not with the error. */
+/** Advice such as `hint: …` or `Run with --verbose`. It varies with the tool's version and the machine. */
 export const ADVICE = anyOf(
   [
     /^\W*(?:hint|help|note|tip|suggestion|usage)\b ?[:[]/,
@@ -36,16 +47,16 @@ export const ADVICE = anyOf(
   "i",
 );
 
-/** What opens a comment, in any language. */
+/** The start of a comment, in common languages. */
 export const COMMENT = /^(?:\/\/|\/\*|<!--|\(\* |(?:#+|;+|%+|--) )/;
 
-/** A colon leads on to the next line. */
-export const INTRODUCES = /[:：]$/;
+/** A line that ends in a colon introduces the next one. */
+export const ENDS_IN_COLON = /[:：]$/;
 
-/** Where the collector or a host has left output out. */
+/** A line that marks where the collector or a host has left output out. */
 export const CUT = /^\[…\]$|^\W+(?:\w+ ){0,3}(?:truncated|omitted)\b/;
 
-/** How scripts, shells and npm announce a command. */
+/** How scripts, shells and npm announce a command: `==> build`, `> shop@1.0.0 test`, `$ make`, `+ make`. */
 export const OPENS_STEP = /^(?:==> |> \S+@\S* |\$ |\++ )/;
 
 /** Progress, passing tests, banners and echoed commands. Error words in them mean nothing. */
@@ -57,14 +68,17 @@ export const ROUTINE = anyOf([
   /^\s*(?:Compiling|Download(?:ing|ed)|Fetching|Installing|Building|Running|Collecting|Finished|[Ss]tarting|Updating|Auto-merging|Cloning) (?!.*\bfailed\b)/,
   /^(?!.*\b[1-9]\d* (?:error|fail)).*(?:\b(?:0|[Nn]o|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures|failed)[=:] ?0\b)/,
   /\b[Rr]etrying\b|\bwill retry\b|\((?:ignored|non-fatal)\)/,
-  DIED,
+  NODE_CRASH_FOOTER,
   /^(?:• (?:Packages in scope|Running|Remote caching|turbo)|cache (?:miss|hit|bypass),|Scope: |yarn run v|shell: \/)/,
   /^ ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+(?:ed|ing)\b|^Attaching to |^Aborting on container exit/,
   /^section_(?:start|end):\d|^#\d+ (?:DONE|CACHED|\[)|^(?:real|user|sys)\s+\d[\dm.,]*s?$|^\(Use `node --trace/,
   CUT,
 ]);
 
-/** The closing complaint of a program that only ran the one that failed. */
+/**
+ * The closing message of a program that only ran the one that failed, such as `make: *** [all] Error 1` or
+ * `npm error code 1`. It depends on how the command was started, so it counts only if there is nothing else.
+ */
 export const WRAPPER = anyOf([
   /^[Ee]xit(?: code| status)?[:=]? ?\d+$|^Failed$|^Dockerfile:\d+$/,
   /\b(?:[Cc]ommand|[Jj]ob|[Ss]tep|[Ss]cript) failed with (?:code|status) (?:\d\d?|1\d\d)$/,

@@ -1,3 +1,5 @@
+// Shortens file paths to the part that is the same on every machine.
+
 import { SERVICE_ACCOUNTS } from "../../core/redaction/accounts.ts";
 import { HOME_MASK, USER_MASK } from "../../core/redaction/masks.ts";
 import { PROJECT_FOLDER_DEPTH_MAX } from "../limits.ts";
@@ -5,28 +7,33 @@ import { PROJECT_FOLDER_DEPTH_MAX } from "../limits.ts";
 /** Folders that hold the same files on every machine. */
 const SYSTEM_PATH =
   /^\/(?:etc|dev|proc|sys|bin|sbin|lib|lib64|run|usr\/(?!src\/)\w+|var\/(?:run|log|lib))(?:\/|$)/;
-/** Where checkouts and scratch files live. Other paths without an extension may be routes of a service. */
+/** Roots under which checkouts and scratch files live. Other paths without an extension may be URL paths. */
 const MACHINE_PATH =
   /^(?:~|[A-Za-z]:|\/(?:home|Users|root|tmp|private|var|srv|mnt|opt|usr|work\w*|builds?|app|data|Volumes|nix|__w|github|runner))\//;
-/** Redaction leaves these names, but a failure is the same under any account. */
+/**
+ * The `node` of `/home/node`. Redaction keeps such names, but a failure must be the same under any account.
+ */
 const SERVICE_HOME = new RegExp(
   String.raw`(?<=(?<![\w.-])/(?:home|Users)/)(?:${SERVICE_ACCOUNTS})(?![\w-]|\.\w)`,
   "g",
 );
 const HAS_EXTENSION = /\.\w+$/;
 
-/** Where hosted CI and images put a checkout. */
-const STOCK_CHECKOUT =
+/** Where hosted CI and container images put a checkout, such as `/home/runner/work/shop/shop/`. */
+const WELL_KNOWN_CHECKOUT =
   /^(?:(?:(?:\/home\/[^/]+|\/Users\/[^/]+|~)\/work|\/__w|D:\/a)\/([^/]+)\/\1|\/github\/workspace|\/workspaces\/[^/]+|\/usr\/src\/app|\/app)\//;
 /** Folders that are found inside a project, and seldom around one. */
 const PROJECT_FOLDER =
   /^(?:\.git|\.github|packages|apps|services|crates|cmd|internal|pkg|conf|configs?|tests?|spec|fixtures|dist|target|public|static|assets|templates|migrations|scripts|locales|docs|lib|bin|include|certs|keys|secrets|schemas?)$/;
-/** A `src` in one of these holds whole projects. */
+/** Parents of a `src` that holds whole projects, as `~/src` and `go/src` do. */
 const AROUND_PROJECTS = new Set([HOME_MASK, USER_MASK, "go"]);
-/** A tool names a file with or without these, depending on where it was started. */
-const STOCK_FOLDER = /^(?:\.{0,2}|src|lib|app|tests?)$/;
+/** Folders that a tool prints or omits before a file, depending on where it was started. */
+const OPTIONAL_FOLDER = /^(?:\.{0,2}|src|lib|app|tests?)$/;
 
-/** "No manifest in /…/shop" and "shop v1 (/…/shop)" name where a tool ran, which is no part of the cause. */
+/**
+ * What precedes the folder in "No manifest in /…/shop" and "shop v1 (/…/shop)". Such a folder is only where
+ * the tool ran, and becomes `.`.
+ */
 const BEFORE_CHECKOUT = /(?:\bin ['"]?|\d \()$/;
 const BEFORE_CHECKOUT_CHARS_MAX = 6;
 
@@ -35,22 +42,25 @@ const LOOKS_LIKE_FILE = /^[A-Za-z]:|^\.\\|\.\w{1,5}$/;
 const BACKSLASHES = /\\+/g;
 const FILE_URL = /\bfile:\/\/\/?(?=\/|[A-Za-z]:)/g;
 const ABSOLUTE_PATH = /(?<![\w.:/>)\]}*@-])(?:~|[A-Za-z]:)?(?:\/[^\s/:'"`‘’()[\],;]+)+\/?/g;
-/** In quotes it stays: `'./config'` is a file, and `'config'` a package. */
+/** A leading `./`. In quotes it stays, because `'./config'` is a file and `'config'` a package. */
 const DOT_SLASH = /(?<![\w./'"])\.\/(?=[\w.@<])/g;
 const FULL_STOP = /\.$/;
 const SEPARATOR = /[\\/]+/;
 
-/** A file with its own folder: enough to tell it from its namesakes, wherever the tool was started. */
+/**
+ * A file's name with its parent folder. That usually tells it from other files of the same name, and does not
+ * depend on where the tool was started.
+ */
 export function fileName(path: string): string {
   const parts = shortenPaths(path).split(SEPARATOR);
   const name = parts.at(-1) ?? "";
   const folder = parts.at(-2) ?? "";
-  return STOCK_FOLDER.test(folder) ? name : `${folder}/${name}`;
+  return OPTIONAL_FOLDER.test(folder) ? name : `${folder}/${name}`;
 }
 
 /**
- * Cuts absolute paths down to the part that is the same in every checkout. Paths in a checkout that is
- * known are relative by now, so this is a guess for those from elsewhere, as in a log of CI.
+ * Cuts absolute paths down to the part that is the same in every checkout. Paths in the known checkout are
+ * already relative, so this is a guess for paths from elsewhere, as in a CI log.
  */
 export function shortenPaths(text: string): string {
   const slashed = text.includes("\\") ? text.replace(WINDOWS_PATH, withSlashes) : text;
@@ -62,6 +72,7 @@ export function shortenPaths(text: string): string {
     .replace(DOT_SLASH, "");
 }
 
+/** Converts backslashes only in what looks like a file, since they may also be escapes or PHP namespaces. */
 function withSlashes(path: string): string {
   return LOOKS_LIKE_FILE.test(path) ? path.replace(BACKSLASHES, "/") : path;
 }
@@ -69,7 +80,7 @@ function withSlashes(path: string): string {
 function shorten(match: string, offset: number, text: string): string {
   const path = match.replace(FULL_STOP, "");
   if (SYSTEM_PATH.test(path) || !(MACHINE_PATH.test(path) || HAS_EXTENSION.test(path))) return match;
-  if (STOCK_CHECKOUT.test(match)) return match.replace(STOCK_CHECKOUT, "");
+  if (WELL_KNOWN_CHECKOUT.test(match)) return match.replace(WELL_KNOWN_CHECKOUT, "");
 
   const before = text.slice(Math.max(0, offset - BEFORE_CHECKOUT_CHARS_MAX), offset);
   const isCheckout = !HAS_EXTENSION.test(path) && BEFORE_CHECKOUT.test(before);
@@ -78,7 +89,7 @@ function shorten(match: string, offset: number, text: string): string {
   return shortened + match.slice(path.length);
 }
 
-/** The path from the outermost folder that can only be inside a project. */
+/** The path from its first folder that is typical of a project, such as `src` or `packages`. */
 function insideProject(parts: string[]): string | undefined {
   const start = parts.findIndex((part, index) => {
     const depth = parts.length - 1 - index;
@@ -89,9 +100,9 @@ function insideProject(parts: string[]): string | undefined {
   return start < 0 ? undefined : parts.slice(start).join("/");
 }
 
-/** Names that say nothing without their folder. */
-const STOCK_NAME = /^(?:index|__init__|mod|page|route|layout)\.(?:[cm]?[jt]sx?|py|rs)$/;
+/** File names such as `index.ts`, which say nothing without their folder. */
+const GENERIC_FILE_NAME = /^(?:index|__init__|mod|page|route|layout)\.(?:[cm]?[jt]sx?|py|rs)$/;
 
 function nameOf(parts: string[]): string {
-  return parts.slice(STOCK_NAME.test(parts.at(-1) ?? "") ? -2 : -1).join("/");
+  return parts.slice(GENERIC_FILE_NAME.test(parts.at(-1) ?? "") ? -2 : -1).join("/");
 }

@@ -1,30 +1,34 @@
-import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
-import { isTroubled } from "../lines/line-kinds.ts";
+// Readers for linters whose reports are not in the `file:line: message` form.
+
+import { type ErrorReader, lineFinding, RANK } from "../lines/finding.ts";
+import { hasErrorWords } from "../lines/line-kinds.ts";
 import { indentOf } from "../lines/output-lines.ts";
 import { fileName } from "../normalisation/paths.ts";
 import { rankOf } from "./diagnostics.ts";
 
 /** `  12:7  error  message  rule`, below a line with the file's name. */
 const TABLE_ROW = /^(?:\s*\d+:\d+(?:-\d+:\d+)?|\s+\d+ \|)\s+(error|warning|info|[✖×⚠‼])[\s|]+(\S.*)/i;
-/** `  12    message`, which is a row only right below the file's name or another row. */
+/** `  12    message`, without a severity. It counts only right below a file's name or another such row. */
 const BARE_ROW = /^\s+\d+(?::\d+)? {2,}(\S.*)/;
 const LONE_FILE = /^\S+\.[A-Za-z]\w*:?$/;
 const FILE_HEADING = /^(?:FILE: )?(?=\S)(\S*\w|.*\.\w+)$/;
 const WARNING_SIGN = /^[⚠‼!iℹ]$/;
 const COLUMN_GAP = /\s{2,}/g;
+/** The rule's id at the end of a row. */
 const LAST_COLUMN = /\s{2}\(?([@\w/-]+)\)?$/;
 
 /** `^--^ SC2086 (info): message`, below `In file line 3:` and the source. */
-const MARKED_RULE = /^\s*\^[-^]* ([A-Z]+\d+)(?: \(\w+\))?: (.+)/;
-const MARKED_FILE = /^In (.+) line \d+:$/;
+const SHELLCHECK_FINDING = /^\s*\^[-^]* ([A-Z]+\d+)(?: \(\w+\))?: (.+)/;
+const SHELLCHECK_HEADING = /^In (.+) line \d+:$/;
 
-/** `file:3:7 rule ━━━━`, as from Biome. */
-const RULED_HEADING = /^([^\s:]+\.\w+)(?::\d+:\d+)? (\S+) [A-Z ]*━{3}/;
-const SIGNED_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
+/** `file:3:7 rule ━━━━` */
+const BIOME_HEADING = /^([^\s:]+\.\w+)(?::\d+:\d+)? (\S+) [A-Z ]*━{3}/;
+/** `  × message`, where the sign gives the severity. */
+const BIOME_MESSAGE = /^\s+([×✖⚠!iℹ]) (.+)/;
 
-/** The table of ESLint, which Stylelint, yamllint and many others have taken over. */
-export const readLintTable: Reader = (output, index) => {
-  // Few lines open with a number, and the patterns are not even compiled for the others.
+/** Reads a row of ESLint's table, a format that Stylelint, yamllint and many others use too. */
+export const readLintTable: ErrorReader = (output, index) => {
+  // Few lines start with a number, and this check spares the others the regexes.
   if (Number.isNaN(Number.parseInt(output.at(index), 10))) return undefined;
   const [, severity = "", text] = TABLE_ROW.exec(output.at(index)) ?? [];
   if (text === undefined) return readBareRow(output, index);
@@ -42,20 +46,21 @@ export const readLintTable: Reader = (output, index) => {
   };
 };
 
-/** Without a severity, only a word of trouble tells such a row from a line of quoted source. */
-const readBareRow: Reader = (output, index) => {
+/** A row without a severity looks like quoted source, so it needs an error word to count. */
+const readBareRow: ErrorReader = (output, index) => {
   const text = BARE_ROW.exec(output.at(index))?.[1];
-  if (text === undefined || !isTroubled(text)) return undefined;
+  if (text === undefined || !hasErrorWords(text)) return undefined;
   const heading = output.findBefore(index, (line) => !BARE_ROW.test(line)) ?? -1;
   if (!LONE_FILE.test(output.at(heading))) return undefined;
   const finding = lineFinding("diagnostic", RANK.stated, text, index);
   return { ...finding, subject: fileName(output.at(heading)), evidence: [heading, index] };
 };
 
-/** ShellCheck fails on findings of any level, so each one counts. */
-export const readMarkedRule: Reader = (output, index) => {
-  const [, rule, text] = MARKED_RULE.exec(output.at(index)) ?? [];
-  const heading = rule === undefined ? undefined : output.findBefore(index, (line) => MARKED_FILE.test(line));
+/** ShellCheck fails on findings of any severity, so each one counts as an error. */
+export const readShellCheck: ErrorReader = (output, index) => {
+  const [, rule, text] = SHELLCHECK_FINDING.exec(output.at(index)) ?? [];
+  const heading =
+    rule === undefined ? undefined : output.findBefore(index, (line) => SHELLCHECK_HEADING.test(line));
   if (heading === undefined) return undefined;
   return {
     category: "diagnostic",
@@ -63,20 +68,20 @@ export const readMarkedRule: Reader = (output, index) => {
     message: `${rule}: ${text}`,
     rule,
     details: output.textOf([heading + 1]),
-    subject: fileName(MARKED_FILE.exec(output.at(heading))?.[1] ?? ""),
+    subject: fileName(SHELLCHECK_HEADING.exec(output.at(heading))?.[1] ?? ""),
     start: index,
     end: index + 1,
     evidence: [heading, heading + 1, index],
   };
 };
 
-/** The place and the rule head the report, and its first line has the severity and the message. */
-export const readRuledReport: Reader = (output, index) => {
-  const [, file, rule] = RULED_HEADING.exec(output.at(index)) ?? [];
+/** The heading has the file and the rule, and the first line below it has the severity and the message. */
+export const readBiomeReport: ErrorReader = (output, index) => {
+  const [, file, rule] = BIOME_HEADING.exec(output.at(index)) ?? [];
   if (file === undefined) return undefined;
   const end = output.endOfRun(index + 1, (line) => line === "" || indentOf(line) > 0);
   const messageAt = output.at(index + 1) === "" ? index + 2 : index + 1;
-  const [, sign = "", message] = SIGNED_MESSAGE.exec(output.at(messageAt)) ?? [];
+  const [, sign = "", message] = BIOME_MESSAGE.exec(output.at(messageAt)) ?? [];
   if (message === undefined) return undefined;
   return {
     category: "diagnostic",

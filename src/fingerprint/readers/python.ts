@@ -1,18 +1,20 @@
 import { DETAIL_LINES_MAX } from "../limits.ts";
-import { lineFinding, RANK, type Reader } from "../lines/finding.ts";
-import { isBanner, WARNS } from "../lines/line-kinds.ts";
+import { type ErrorReader, lineFinding, RANK } from "../lines/finding.ts";
+import { isRoutineOrEcho, WARNING } from "../lines/line-kinds.ts";
 import { namesSomething } from "../lines/message-wording.ts";
 import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
-import { isSource, markedSource } from "../lines/quoted-source.ts";
+import { isQuotedSource, markedSource } from "../lines/quoted-source.ts";
 import { CUT, WRAPPER } from "../lines/shapes.ts";
-import { continuation, PYTHON_FRAME, rankOfException } from "./exception-messages.ts";
-import { placeOf } from "./frames.ts";
+import { continuationLines, PYTHON_FRAME, rankOfException } from "./exception-messages.ts";
+import { distinguishingLocation } from "./frames.ts";
 
+/** The sentence between two chained tracebacks. The one above it is the root cause. */
 const PYTHON_CHAIN = /^(?:The above exception was the direct cause|During handling of the above)/;
-const OF_A_LIBRARY = /^\w+\.[\w.]+: /;
+/** An exception whose class has a module before it: `yaml.scanner.ScannerError: …`. */
+const LIBRARY_EXCEPTION = /^\w+\.[\w.]+: /;
 
-/** Python prints the frames first, innermost last, and the exception below them. */
-export const readTraceback: Reader = (output, index) => {
+/** Reads a Python traceback, which has the frames first, innermost last, and the exception below them. */
+export const readTraceback: ErrorReader = (output, index) => {
   if (!PYTHON_FRAME.test(output.at(index))) return undefined;
   const depth = indentOf(output.at(index));
   if (depth === 0) return undefined;
@@ -22,33 +24,34 @@ export const readTraceback: Reader = (output, index) => {
   const innermost = frames.at(-1) ?? index;
   const message = output.at(last).trim();
   if (message === "" || CUT.test(message)) {
-    // The exception was cut off. Unless the traceback goes on below, its last frame is all there is.
-    const frame = lineFinding("exception", RANK.lastWords, output.at(innermost).trim(), innermost);
+    // The exception's line was cut off, so the last frame stands in for it. Its rank is the lowest, so that
+    // the rest of the traceback wins if it follows the cut.
+    const frame = lineFinding("exception", RANK.lastLines, output.at(innermost).trim(), innermost);
     return { ...frame, start: index, end: last };
   }
 
-  const place = placeOf(output, message, frames.toReversed());
+  const location = distinguishingLocation(output, message, frames.toReversed());
   const statement =
-    place && !PYTHON_FRAME.test(output.at(place.index + 1)) && place.index + 1 < last
-      ? [place.index + 1]
+    location && !PYTHON_FRAME.test(output.at(location.index + 1)) && location.index + 1 < last
+      ? [location.index + 1]
       : [];
-  const continued = continuation(output, last, message);
-  const more = continued.length > 0 ? continued : libraryAccount(output, last, message);
+  const continued = continuationLines(output, last, message);
+  const more = continued.length > 0 ? continued : libraryDetails(output, last, message);
   const afterMessage = (more.at(-1) ?? last) + 1;
-  const end = output.endOfRun(afterMessage, (line, at) => line !== "" && isSource(output, at));
+  const end = output.endOfRun(afterMessage, (line, at) => line !== "" && isQuotedSource(output, at));
   const quoted = range(last + 1, end).flatMap((at) => markedSource(output, [at]) ?? []);
   return {
     category: "exception",
     rank: rankOfException(message),
     message,
     details: [...output.textOf([...statement, ...more]), ...quoted.map(({ text }) => text)],
-    subject: place?.name,
+    subject: location?.name,
     isCause: PYTHON_CHAIN.test(output.at(end + 1)),
     isUncaught: indentOf(output.at(last)) === 0,
     start: index,
     end: PYTHON_CHAIN.test(output.at(end + 1)) ? end + 2 : end,
     evidence: [
-      place?.index ?? innermost,
+      location?.index ?? innermost,
       ...statement,
       last,
       ...more,
@@ -58,12 +61,12 @@ export const readTraceback: Reader = (output, index) => {
 };
 
 /**
- * Libraries often give the particulars on the next lines. After other exceptions those lines are more
- * likely Python's standard output, which a pipe delivers last.
+ * A library's exception that names nothing often has its details on the next, unindented lines. After other
+ * exceptions such lines are more likely the program's stdout, which Python flushes last into a pipe.
  */
-function libraryAccount(output: OutputLines, index: number, message: string): number[] {
-  if (!OF_A_LIBRARY.test(message) || namesSomething(message.replace(OF_A_LIBRARY, ""))) return [];
-  const isParticular = (line: string) =>
-    namesSomething(line) && !isBanner(line) && !WRAPPER.test(line) && !WARNS.test(line);
-  return range(index + 1, output.endOfRun(index + 1, isParticular)).slice(0, DETAIL_LINES_MAX);
+function libraryDetails(output: OutputLines, index: number, message: string): number[] {
+  if (!LIBRARY_EXCEPTION.test(message) || namesSomething(message.replace(LIBRARY_EXCEPTION, ""))) return [];
+  const isDetail = (line: string) =>
+    namesSomething(line) && !isRoutineOrEcho(line) && !WRAPPER.test(line) && !WARNING.test(line);
+  return range(index + 1, output.endOfRun(index + 1, isDetail)).slice(0, DETAIL_LINES_MAX);
 }

@@ -1,33 +1,38 @@
+// The formats of test runners, which tests.ts reads. Supporting another runner takes one more entry here.
+
 /** How one family of test runners reports a failing test. */
 export interface TestFormat {
-  /** The heading of the report. Its group is the test's name. */
+  /** The line that announces a failing test. Its first group is the test's name. */
   heading: RegExp;
-  /** A line that must have come earlier, where the heading alone could be anything. */
+  /** A line that must come earlier in the output, for a heading such as `1) name` that could be anything. */
   after?: RegExp;
-  /** The first line that is no longer part of the report. Without it, the report is what is indented. */
+  /** The first line that is no longer part of the report. By default, the report is what is indented. */
   until?: RegExp;
-  /** The report lies above its heading, from the line that matches this and names the test, if nothing is below. */
+  /**
+   * For a report that may stand above its heading: the line that starts the test and ends in its name, such
+   * as `=== RUN   TestTotal`. It is used only if there is no report below the heading.
+   */
   since?: RegExp;
-  /** The report always lies above its heading, and begins after the nearest line that matches this. */
+  /** For a report that always stands above its heading: it starts after the nearest line that matches. */
   follows?: RegExp;
-  /** The name may take further lines. */
+  /** The test's name may continue on the lines below the heading. */
   nameGoesOn?: true;
   /** The heading names only an assertion, and a comment above it may name the test. */
   namedInComment?: true;
-  /** Only these lines of the report speak of the failure. The match is taken off them. */
+  /** The prefix of the report's lines that hold the error, such as pytest's `E   `. It is stripped. */
   marker?: RegExp;
-  /** The report mixes what the test logged with what it asserted, and each entry opens with this. */
+  /** For a report that mixes the test's log with its failures: how each entry starts. */
   entry?: RegExp;
 }
 
-/** Another test's result, the name of the next file, or the summary. */
+/** In Bun's output: another test's result, the name of the next file, or the summary. */
 const BUN_BOUNDARY =
   /^\((?:fail|pass|skip|todo)\) |^\S+\.[cm]?[jt]sx?:$|^# Unhandled |^ *\d+ (?:pass$|tests? failed:)/;
 
 export const TEST_FORMATS: readonly TestFormat[] = [
   // pytest
   {
-    // Other tools draw their titles in the same way, but those are plain words and no test's name.
+    // `____ test_total ____`. Other tools draw titles the same way, but theirs are plain lower-case words.
     heading: /^_+ (?!(?!test)[a-z ]+ _+$)(?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$/,
     until: /^(?:={3,}|-{3,} Captured)/,
     marker: /^E {2,}/,

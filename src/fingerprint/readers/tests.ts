@@ -1,38 +1,44 @@
+// Reads the report of a failing test, in any of the formats that test-formats.ts lists.
+
 import { anyOf } from "../../core/text/patterns.ts";
 import { BLOCK_LINES_MAX, COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
-import { causesFirst, RANK, type Reader } from "../lines/finding.ts";
-import { isTroubled } from "../lines/line-kinds.ts";
+import { causesFirst, type ErrorReader, RANK } from "../lines/finding.ts";
+import { hasErrorWords } from "../lines/line-kinds.ts";
 import { holdsComparison } from "../lines/message-wording.ts";
 import { indentOf, OutputLines, range } from "../lines/output-lines.ts";
-import { isScenery, markedSource } from "../lines/quoted-source.ts";
+import { carriesNoMessage, markedSource } from "../lines/quoted-source.ts";
 import { scan } from "../lines/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../lines/shapes.ts";
 import { EXCEPTION_READERS } from "./exceptions.ts";
 import { TEST_FORMATS, type TestFormat } from "./test-formats.ts";
 
 const ANY_HEADING = anyOf(TEST_FORMATS.map(({ heading }) => heading));
+/** `FAILED tests/a.py::test_total[3] - assert 1 == 2` */
 const LISTED_TEST = /^(?:FAILED|ERROR) [^\s:]+\.py::(\S+?(?:\[.*?\])?)(?: - (.+))?$/;
-/** How many cases of one test fail depends on which were run. */
+/** The `[3]` of a parametrised test. It is dropped, because which cases fail depends on which were run. */
 const PARAMETERS = /\[.*\]$/;
+/** Lines of a report that only give a duration, a position or the like, such as TAP's `duration_ms:`. */
 const BOOKKEEPING = /^\s*(?:duration_ms|location|failureType|type|at|exitCode|signal):|^#\s+at |^\S+:\d+$/;
+/** A line of a diff, or one such as `Expected: 3`. */
 const COMPARISON = /^\s*(?:[-+](?: |\s*["'\w])|(?:expected|received|actual|got)\b.{0,20}:)/i;
+/** A line that ends in a colon but starts the error, and so is no part of the test's name. */
 const LABEL = /(?:Error|Exception|Message):$/;
 const COMMENT = /^\s*# /;
 const SUBTEST = /^\s*# Subtest\b/;
 const TRAILING_COLON = /:$/;
-/** It shows no values, so the statement has to tell it from others in the same test. */
+/** pytest's `assert False` shows no values, so only its statement tells it from others in the same test. */
 const BARE_ASSERTION = /assert (?:not )?(?:True|False|None)$/;
-const UNPARSED = /\b(?:Syntax|Indentation|Parse)Error\b/;
+const SYNTAX_ERROR = /\b(?:Syntax|Indentation|Parse)Error\b/;
 const ASSERTION = /^(?:AssertionError|assert )/;
 
-/** What a test's report says. */
-interface Account {
+/** The error in a test's report. The fields mean the same as in an `ErrorFinding`. */
+interface TestError {
   message: string;
   details: string[];
   evidence: number[];
 }
 
-export const readFailingTest: Reader = (output, index) => {
+export const readFailingTest: ErrorReader = (output, index) => {
   const line = output.at(index);
   if (!ANY_HEADING.test(line)) return undefined;
   const format = TEST_FORMATS.find(
@@ -40,7 +46,7 @@ export const readFailingTest: Reader = (output, index) => {
   );
   if (!format) return undefined;
 
-  // A group of tests is reported as failing too, right above its member.
+  // A suite is reported as failing too, right above its failing test. Only the test counts.
   const next = output.at(index + 1);
   if (format.heading.test(next) && indentOf(next) > indentOf(line)) return undefined;
 
@@ -54,8 +60,12 @@ export const readFailingTest: Reader = (output, index) => {
   const name = [...output.textOf(comment), named, ...output.textOf(title)].join(" ").trim();
   const report = above?.report ?? below.slice(title.length);
   const { message, details, evidence } = marker
-    ? markedAccount(output, report, marker)
-    : withStatement(output, report, account(output, entry ? withoutLogs(output, report, entry) : report));
+    ? errorInMarkedLines(output, report, marker)
+    : withStatement(
+        output,
+        report,
+        errorInReport(output, entry ? withoutLogs(output, report, entry) : report),
+      );
   const context = [opening, after && output.lines.findIndex((each) => after.test(each))];
   return {
     category: "test",
@@ -69,8 +79,8 @@ export const readFailingTest: Reader = (output, index) => {
   };
 };
 
-/** pytest's closing list. It reads like the full report, unless the message was cut to fit the screen. */
-export const readListedTest: Reader = (output, index) => {
+/** Reads pytest's closing list. The finding equals that of the full report, unless pytest cut the message. */
+export const readListedTest: ErrorReader = (output, index) => {
   const [, name, message = ""] = LISTED_TEST.exec(output.at(index)) ?? [];
   if (name === undefined) return undefined;
   return {
@@ -85,7 +95,10 @@ export const readListedTest: Reader = (output, index) => {
   };
 };
 
-/** `opening` is the line above the report that names the test. */
+/**
+ * The lines of a report that stands above its heading, as in `go test -v`, GoogleTest and Bun. `opening` is
+ * the index of the line that announced the test, if the format has one.
+ */
 function reportAbove(
   output: OutputLines,
   index: number,
@@ -110,34 +123,37 @@ function endOfReport(output: OutputLines, index: number, { heading, until }: Tes
     if (heading.test(line) || WRAPPER.test(line)) return false;
     return until ? !until.test(line) : line === "" || indentOf(line) > depth;
   };
-  // Python prints the error below frames of any number, so a report has no bound but its end.
+  // `endOfRun` would stop too early: Python prints the error below any number of frames.
   let end = index + 1;
   while (end < output.lines.length && belongs(output.at(end))) end++;
   return end;
 }
 
 /**
- * Go prints `t.Log` and `t.Error` alike. The entries that compare values are the assertions. Without any it is
- * the last that speaks of trouble, since a test stops at `t.Fatal`, and failing that the last of all.
+ * Go prints `t.Log` and `t.Error` alike, so this picks the entries that are failures. Those that compare
+ * values are kept. So is a later entry with an error word, since a test stops at `t.Fatal`. If there are none
+ * of either, the last entry is kept.
  */
 function withoutLogs(output: OutputLines, report: number[], opening: RegExp): number[] {
   const starts = report.filter((at) => opening.test(output.at(at)));
   const entries = starts.map((start, nth) => range(start, starts[nth + 1] ?? (report.at(-1) ?? start) + 1));
   const wordsIn = (entry: number[]): string => output.textOf(entry).join(" ").replace(opening, "");
   const comparing = entries.filter((entry) => holdsComparison(wordsIn(entry)));
-  const last = entries.findLast((entry) => isTroubled(wordsIn(entry))) ?? entries.at(-1) ?? report;
+  const last = entries.findLast((entry) => hasErrorWords(wordsIn(entry))) ?? entries.at(-1) ?? report;
   const isLastLater = (last[0] ?? 0) > (comparing.at(-1)?.[0] ?? -1);
   return [
     ...comparing.flat(),
-    ...(isLastLater && (comparing.length === 0 || isTroubled(wordsIn(last))) ? last : []),
+    ...(isLastLater && (comparing.length === 0 || hasErrorWords(wordsIn(last))) ? last : []),
   ];
 }
 
-function markedAccount(output: OutputLines, report: number[], marker: RegExp): Account {
+/** The error in the lines that start with the format's marker, such as pytest's `E   `. */
+function errorInMarkedLines(output: OutputLines, report: number[], marker: RegExp): TestError {
   const marked = report.filter((at) => marker.test(output.at(at)));
-  if (marked.length === 0) return account(output, report);
+  if (marked.length === 0) return errorInReport(output, report);
   const texts = marked.map((at) => output.at(at).replace(marker, ""));
-  // How much of a comparison is explained depends on the verbosity, so that counts only if the values are elided.
+  // How much pytest explains below an assertion depends on `-v`. So those lines count only if the assertion's
+  // own line has its values shortened with `...`.
   const [opening = ""] = texts;
   const count = ASSERTION.test(opening) && !opening.includes("...") ? 1 : DETAIL_LINES_MAX;
   const [message = "", ...details] = texts.slice(0, count);
@@ -151,31 +167,32 @@ function markedAccount(output: OutputLines, report: number[], marker: RegExp): A
   };
 }
 
-/** Two assertions of one test can fail with the same values. */
-function withStatement(output: OutputLines, report: number[], told: Account): Account {
-  // A file that does not parse is quoted last, below the frames of whatever loaded it.
-  const isUnparsed = [told.message, ...told.details].some((line) => UNPARSED.test(line));
-  const source = markedSource(output, isUnparsed ? withStack(output, report).toReversed() : report);
-  if (!source) return told;
+/** Adds the failing source line, because two assertions of one test can fail with the same values. */
+function withStatement(output: OutputLines, report: number[], error: TestError): TestError {
+  // After a syntax error the faulty file is quoted last, below the frames of whatever loaded it.
+  const isSyntaxError = [error.message, ...error.details].some((line) => SYNTAX_ERROR.test(line));
+  const source = markedSource(output, isSyntaxError ? withStack(output, report).toReversed() : report);
+  if (!source) return error;
   return {
-    ...told,
-    details: [...told.details, source.text],
-    evidence: [...told.evidence, ...source.evidence],
+    ...error,
+    details: [...error.details, source.text],
+    evidence: [...error.evidence, ...source.evidence],
   };
 }
 
+/** The report's lines and the indented stack that follows them. */
 function withStack(output: OutputLines, report: number[]): number[] {
   const end = (report.at(-1) ?? 0) + 1;
   const endOfStack = output.endOfRun(end, (line) => indentOf(line) > 0);
   return [...report, ...range(end, endOfStack)];
 }
 
-/** The exceptions in a report and the values compared, or else its opening words. */
-function account(output: OutputLines, report: number[]): Account {
+/** The exceptions in a report with the values that were compared. Without an exception, its first lines. */
+function errorInReport(output: OutputLines, report: number[]): TestError {
   const offset = report[0] ?? 0;
   const exceptions = scan(new OutputLines(report.map((at) => output.at(at))), EXCEPTION_READERS);
   const [cause, ...consequences] = causesFirst(exceptions);
-  if (!cause) return openingWords(output, report);
+  if (!cause) return errorInFirstLines(output, report);
 
   const ofExceptions = exceptions.flatMap(({ evidence }) => evidence.map((at) => at + offset));
   const isCompared = (at: number) => at > cause.start + offset && COMPARISON.test(output.at(at));
@@ -185,29 +202,33 @@ function account(output: OutputLines, report: number[]): Account {
   const steps = report
     .filter((at) => at < cause.start + offset && MARKED_AS_FAILED.test(output.at(at)))
     .slice(-1);
-  const telling = [...steps, ...compared];
+  const extraLines = [...steps, ...compared];
   return {
     message: cause.message,
-    details: [...cause.details, ...consequences.map(({ message }) => message), ...output.textOf(telling)],
-    evidence: [...ofExceptions, ...telling],
+    details: [...cause.details, ...consequences.map(({ message }) => message), ...output.textOf(extraLines)],
+    evidence: [...ofExceptions, ...extraLines],
   };
 }
 
-function openingWords(output: OutputLines, report: number[]): Account {
+/** The report's first lines with a message, up to its stack. */
+function errorInFirstLines(output: OutputLines, report: number[]): TestError {
   const evidence: number[] = [];
   for (const index of report) {
     const line = output.at(index);
     if (BOOKKEEPING.test(line) || ADVICE.test(line)) continue;
     if (evidence.length > 0 && FRAME.test(line)) break;
-    // The line in which two large values differ can be far down.
+    // Compared values get more room, since the line in which two large values differ can be far down.
     const room = COMPARISON.test(line) ? DETAIL_LINES_MAX + COMPARED_LINES_MAX : DETAIL_LINES_MAX;
-    if (evidence.length < room && !isScenery(output, index)) evidence.push(index);
+    if (evidence.length < room && !carriesNoMessage(output, index)) evidence.push(index);
   }
   const [message = "", ...details] = output.textOf(evidence);
   return { message, details, evidence };
 }
 
-/** The nearest comment above, unless it is the report of an earlier failure or repeats the heading. */
+/**
+ * In TAP, the nearest `# comment` above a result may name the test. It does not if it belongs to the report
+ * of an earlier failure, or is a `# Subtest` line, which repeats the heading.
+ */
 function namingComment(output: OutputLines, index: number, heading: RegExp): number[] {
   const comment = output.findBefore(index, (line) => COMMENT.test(line));
   if (comment === undefined || SUBTEST.test(output.at(comment))) return [];
@@ -215,7 +236,7 @@ function namingComment(output: OutputLines, index: number, heading: RegExp): num
   return heading.test(output.at(above ?? -1)) ? [] : [comment];
 }
 
-/** A name may go on below its heading, a line for each level of nesting, up to a colon. */
+/** Mocha continues a test's name below the heading, with a line for each nested suite, up to a colon. */
 function restOfName(output: OutputLines, below: number[]): number[] {
   const opening = below.slice(0, DETAIL_LINES_MAX);
   const last = opening.findIndex((at) => output.at(at) === "" || output.at(at).endsWith(":"));

@@ -1,30 +1,38 @@
-// The blocks and fields of whatever JSON, YAML, HCL, INI, XML or printed objects a text holds. Logs hold them
-// clipped, in diffs and among other lines, so no parser would take them.
+// A tolerant parser for the blocks and fields of any JSON, YAML, HCL, INI, XML or printed objects in a text.
+// Logs hold these clipped, inside diffs and among other lines, so a strict parser would reject them.
+// blocks.ts searches the result for secrets.
 
-import type { Assignment } from "../code-references.ts";
+import type { NamedValue } from "../code-references.ts";
 import { NESTING_MAX, RECORD_CHARS_MAX } from "../limits.ts";
-import { matchAt, readValue, type Value, valueAt, withNewValue } from "../read-value.ts";
+import { matchAt, readValue, type TextValue, valueAt, withNewValue } from "../read-value.ts";
 
-export interface Block {
+/** An object, a list, an element or a section. */
+export interface OutlineBlock {
   /** Its key, tag or label. Empty for an item of a list. */
   name: string;
-  parent: Block | undefined;
-  /** An item of a list has no name, and an element's own text is called `value`. */
-  fields: Assignment[];
-  /** The bracket or tag that ends it. Empty where only indentation or the next section does. */
+  parent: OutlineBlock | undefined;
+  /** Its direct values. An item of a list has an empty name, and an XML element's text is named `value`. */
+  fields: NamedValue[];
+  /** The bracket or tag that ends it. Empty if only indentation or the next section does. */
   closer: string;
-  /** A line that is indented no further than this lies outside it. */
+  /** A line that is indented no further than this column lies outside the block. */
   margin: number;
 }
 
-/** Indentation, with the signs of a diff, a plan or a list. */
+/** Indentation, including the signs of a diff, a Terraform plan or a YAML list. */
 const MARGIN = /[ \t]*(?:[-+~!>][ \t]+){0,3}(?:[-+](?=["A-Za-z]))?/y;
 const ITEM_MARK = /- $/;
-/** Terraform marks what it removes as YAML marks an item. */
+/** HCL after a `- `. Terraform marks what it removes with the same sign as YAML marks an item. */
 const REMOVED_FROM_PLAN = /^\S+\s+= |^[\w-]+ \{|^[{}\]]/;
+/** `[name]` or `[[name]]`, as in INI and TOML. */
 const SECTION = /(?:^|: )\[{1,2}([\w. "-]{1,80})\]{1,2}$/;
 const QUOTE = String.raw`\\{0,3}["']`;
+/** A key: bare, quoted, or as in PHP's `[key] =>`. */
 const KEY = String.raw`(?<![\w./-])(?:${QUOTE}|\[(?=\w{1,80}\] =>))?(?<key>[\w.][\w./-]{0,80})(?:${QUOTE}|\](?= =>))?`;
+/**
+ * The next piece of structure on a line: a key with its separator, HCL's `label {`, an opening tag, a closing
+ * tag or bracket, an opening bracket, a quoted item, or an element's text.
+ */
 const TOKEN = new RegExp(
   [
     String.raw`${KEY}(?<tie>[ \t]{0,40}(?:=>|=(?!=)|:(?!:|//))[ \t]{0,40}| (?=["'][^"']{1,200}["']$))`,
@@ -37,27 +45,33 @@ const TOKEN = new RegExp(
   ].join("|"),
   "g",
 );
-/** With the name of a type before it, as Go and Terraform print. */
+/**
+ * A bracket after a key, perhaps with a type or a function before it: `map[`, `v1.EnvVar{`, `jsonencode(`.
+ */
 const OPENS_BLOCK =
   /(?!\[\w{1,80}\] =>)(?:jsonencode\(|map\[|\{|&?[A-Za-z][\w.]{1,60}\{(?=$|[ "]|[A-Z]\w{1,40}:)|\[)/y;
 const ELEMENT_TEXT = />([^<]{1,2000})<\/[\w:.-]{1,80}>/y;
 const CLOSING_TAG = /<\/[\w:.-]{1,80}>/g;
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+/** A string value that holds JSON, which is then parsed too. */
 const HOLDS_JSON = /[{[]\s*\\*["']/;
-/** After `failed: ` there may follow no value, but the first field or tag of what is shown. */
+/** A field or a tag. In `failed: name: x`, what follows `failed: ` is not its value but more structure. */
 const BEGINS_STRUCTURE =
   /(?:\\*["'][\w./-]{1,80}\\*["']|[\w./-]{1,80})(?:\s{0,40}(?:=(?![=>\s]*$)|:(?:\s|$))| ?[{(])|<|\[\w{1,80}\] =>/my;
 const IS_FIELD = /^(?:[[{]|\\{0,3}["']?[\w./-]+\\{0,3}["']?(?::(?: |$)|\s+= ))/;
 
-/** Of a long text, only what is near one of the `places`, which ascend, and the rest of the blocks there. */
-export function outlineOf(text: string, places: number[]): Block[] {
+/**
+ * The blocks of a text. To save time, it parses only the lines near `offsets`, which must ascend, and the
+ * rest of any block that is open there.
+ */
+export function outlineOf(text: string, offsets: number[]): OutlineBlock[] {
   const outline = new Outline(text);
   let start = 0;
   let next = 0;
   for (const line of text.split("\n")) {
     const end = start + line.length;
-    while ((places[next] ?? Infinity) < start - RECORD_CHARS_MAX) next++;
-    const isNear = (places[next] ?? Infinity) <= end + RECORD_CHARS_MAX;
+    while ((offsets[next] ?? Infinity) < start - RECORD_CHARS_MAX) next++;
+    const isNear = (offsets[next] ?? Infinity) <= end + RECORD_CHARS_MAX;
     if (isNear || outline.isInBlock) outline.readLine(line, start);
     else outline.skipLine();
     start = end + 1;
@@ -66,11 +80,14 @@ export function outlineOf(text: string, places: number[]): Block[] {
 }
 
 class Outline {
-  readonly blocks: Block[] = [];
+  readonly blocks: OutlineBlock[] = [];
   readonly #text: string;
   readonly #closingTags: Set<string>;
-  #open: Block[] = [];
-  /** A value may run over several lines. */
+  #open: OutlineBlock[] = [];
+  /**
+   * The offset after the last value that was read. A value may run over several lines, which are then
+   * skipped.
+   */
   #readUpTo = 0;
 
   constructor(text: string) {
@@ -78,7 +95,7 @@ class Outline {
     this.#closingTags = new Set(text.match(CLOSING_TAG));
   }
 
-  /** The outermost block only stands for the text itself. */
+  /** The outermost open block stands for the text itself, and does not count. */
   get isInBlock(): boolean {
     return this.#open.length > 1;
   }
@@ -92,7 +109,7 @@ class Outline {
     const content = line.slice(margin.length).trimEnd();
     if (start < this.#readUpTo || content.startsWith("# ")) return;
     if (content === "" || content === "---") {
-      // A blank line parts two records of a plain listing, but ends no block.
+      // A blank line separates two records of a plain listing, but ends no nested block. `---` ends all.
       if (content !== "" || this.#open.length === 1) this.#open = [];
       return;
     }
@@ -126,12 +143,13 @@ class Outline {
   /** Returns whether the line begins with a field, a bracket or a tag. */
   #readTokens(line: string, start: number, column: number): boolean {
     const length = line.trimEnd().length;
-    // What is opened at the end of a line may go on unindented. Anything else was clipped if it does.
+    // A bracket at the end of a line may be continued without indentation. One in the middle of a line was
+    // clipped if the next line is not indented further.
     const begin = (name: string, closer: string, end: number): void =>
       this.#begin(name, closer, end >= length ? column - 1 : column);
     let isStructured = false;
     for (let at = column, token = matchAt(TOKEN, line, at); token; token = matchAt(TOKEN, line, at)) {
-      const { key, tie = "", label, tag, closer, opener, item, content } = token.groups ?? {};
+      const { key, tie: separator = "", label, tag, closer, opener, item, content } = token.groups ?? {};
       const tokenAt = start + token.index;
       isStructured ||= token.index === column;
       at = token.index + token[0].length;
@@ -139,10 +157,10 @@ class Outline {
         const opening = matchAt(OPENS_BLOCK, line, at)?.[0];
         at += opening?.length ?? 0;
         if (opening) begin(key, CLOSERS[opening.slice(-1)] ?? "", at);
-        else if (at >= length && tie.includes(":")) {
+        else if (at >= length && separator.includes(":")) {
           const startsLine = token.index === column || line.endsWith(": ", token.index);
           if (startsLine) this.#begin(key, "", column);
-        } else at = this.#readField(key, tokenAt, tie, start + at) - start;
+        } else at = this.#readField(key, tokenAt, separator, start + at) - start;
       } else if (tag !== undefined) {
         const element = matchAt(ELEMENT_TEXT, line, at);
         if (element) this.#add(tag, tokenAt, ">", valueAt(start + at + 1, element[1] ?? "", "quoted"));
@@ -160,20 +178,20 @@ class Outline {
     return isStructured;
   }
 
-  /** Returns the place from which to read on. */
-  #readField(name: string, nameAt: number, tie: string, at: number): number {
-    const values = withNewValue(this.#text, readValue(this.#text, at, tie === "="));
-    for (const value of values) this.#add(name, nameAt, tie, value);
+  /** Records the value at offset `at`, and returns the offset from which to read on. */
+  #readField(name: string, nameAt: number, separator: string, at: number): number {
+    const values = withNewValue(this.#text, readValue(this.#text, at, separator === "="));
+    for (const value of values) this.#add(name, nameAt, separator, value);
     const last = values.at(-1);
     const isOneLine = !last?.text.includes("\n");
     if (!last || (isOneLine && HOLDS_JSON.test(last.text))) return values[0]?.start ?? at;
-    if (tie === ": " && matchAt(BEGINS_STRUCTURE, this.#text, at)) return at;
+    if (separator === ": " && matchAt(BEGINS_STRUCTURE, this.#text, at)) return at;
     this.#readUpTo = last.end;
     return last.end;
   }
 
-  #add(name: string, nameAt: number, tie: string, value: Value): void {
-    this.#open.at(-1)?.fields.push({ name, nameAt, tie, value });
+  #add(name: string, nameAt: number, separator: string, value: TextValue): void {
+    this.#open.at(-1)?.fields.push({ name, nameAt, separator, value });
   }
 
   #begin(name: string, closer: string, margin: number): void {

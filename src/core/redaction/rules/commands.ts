@@ -1,14 +1,16 @@
-import { looksMachineMade } from "../value-forms.ts";
-import { hide, machineMade, notWords, type Rule, real } from "./rule.ts";
+import { looksGenerated } from "../value-forms.ts";
+import { hide, ifGenerated, type RedactionRule, unlessPlaceholder, unlessWords } from "./rule.ts";
 
+/** The arguments between the program and the flag, within one command. */
 const OTHER_ARGUMENTS = String.raw`(?:[^\n|;&]{0,200}? )??["']?`;
+/** The flag's value: the rest of a quoted argument as in `'-pa b'`, a quoted string, or one word. */
 const ARGUMENT = String.raw`((?<=["']-\w)[^"'\n]+|"[^"\n]+"|'[^'\n]+'|\S+)`;
 
-/** The argument of a flag that means a password only to certain programs. */
-function passwordFlag(hints: string[], program: RegExp, flag: RegExp): Rule {
+/** A rule for the value of a flag that means a password only to certain programs, such as `mysql -p`. */
+function passwordFlag(hints: string[], program: RegExp, flag: RegExp): RedactionRule {
   const pattern = () =>
     new RegExp(String.raw`\b(?:${program.source}) ${OTHER_ARGUMENTS}(?:${flag.source})${ARGUMENT}`, "g");
-  return hide(hints, pattern, real);
+  return hide(hints, pattern, unlessPlaceholder);
 }
 
 /** `-u name:password`, but not a user and a group, as in `-u 1000:1000`. */
@@ -18,17 +20,20 @@ const USER_AND_PASSWORD =
 const LISTED_USER_AND_PASSWORD =
   /["']-u(?:["'],\s{0,40}["'])?[\w.@-]{1,80}["'],\s{0,40}["']-p([^"'\n]{4,200})(?=["'])/g;
 const PUNCTUATED = /\w[!#$%&*@]/;
+/** `echo password | docker login --password-stdin` */
 const PIPED_PASSWORD =
   /\becho (?:-n )?(\S{1,400})(?= ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S))/g;
 /** `npm config set NAME VALUE`, and the like. */
 const SETTING = /\bset \S{0,100}(?:password|secret|token|_key|_auth) +["']?([^\s"']+)/gi;
 
-/** Test runners print `PASS` too, before a name. */
+/**
+ * Test runners print `PASS` too, before a test's name. So the value must look generated or have punctuation.
+ */
 function isNoTestName(value: string): boolean {
-  return looksMachineMade(value) || PUNCTUATED.test(value);
+  return looksGenerated(value) || PUNCTUATED.test(value);
 }
 
-/** Secrets on command lines, where no name gives them away. */
+/** Rules for secrets on command lines, where no name such as `password` marks them. */
 export const BY_COMMAND = [
   passwordFlag(["mysql", "mariadb", "7z"], /mysql\w{0,12}|mariadb[\w-]{0,12}|7z/, /-p/),
   passwordFlag(["sshpass", "mongo", "twine"], /sshpass|twine|mongo(?:sh|dump|restore)?/, /-p ?/),
@@ -58,15 +63,19 @@ export const BY_COMMAND = [
   hide(
     ["--from-literal"],
     /--from-literal(?<=\bsecret generic .{1,400})[ =]["']?[\w.-]{1,80}=("[^"\n]+"|'[^'\n]+'|[^\s"']+)/g,
-    real,
+    unlessPlaceholder,
   ),
-  hide(["-u", "--auth"], USER_AND_PASSWORD, real),
-  hide(["-u"], LISTED_USER_AND_PASSWORD, notWords),
-  hide(["-stdin", "--with-token", "sudo -s"], PIPED_PASSWORD, real),
-  hide(["chpasswd"], /\becho ["']?[\w.-]{1,80}:([^\s"']{1,400})(?=["']? ?\| ?(?:sudo )?chpasswd)/g, real),
-  hide(["securestring"], /ConvertTo-SecureString (?:-String )?["']([^"'\n]+)/gi, real),
-  hide(["login"], /\blogin[ =]([\w.-]{12,})/g, machineMade),
+  hide(["-u", "--auth"], USER_AND_PASSWORD, unlessPlaceholder),
+  hide(["-u"], LISTED_USER_AND_PASSWORD, unlessWords),
+  hide(["-stdin", "--with-token", "sudo -s"], PIPED_PASSWORD, unlessPlaceholder),
+  hide(
+    ["chpasswd"],
+    /\becho ["']?[\w.-]{1,80}:([^\s"']{1,400})(?=["']? ?\| ?(?:sudo )?chpasswd)/g,
+    unlessPlaceholder,
+  ),
+  hide(["securestring"], /ConvertTo-SecureString (?:-String )?["']([^"'\n]+)/gi, unlessPlaceholder),
+  hide(["login"], /\blogin[ =]([\w.-]{12,})/g, ifGenerated),
   // The commands by which Redis, FTP and POP3 sign in.
   hide(["auth ", "pass "], /\b(?:AUTH(?: [a-z]{1,40})?|PASS) ([^\s/.:]{6,})(?!\S)/g, { when: isNoTestName }),
-  hide(["config"], SETTING, notWords),
+  hide(["config"], SETTING, unlessWords),
 ];

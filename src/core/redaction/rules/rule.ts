@@ -1,24 +1,28 @@
 import { SECRET_MASK, type Span } from "../masks.ts";
 import { isPlaceholder } from "../placeholders.ts";
-import { isUnlikeAName, isWords, looksMachineMade } from "../value-forms.ts";
+import { isWords, looksGenerated, mixesLettersAndDigits } from "../value-forms.ts";
 
-export interface Rule {
-  /** The rule runs, and its pattern is compiled, only on text that holds one of these in any case. */
+export interface RedactionRule {
+  /** Lower-case literals. The rule runs only on text that contains one of them, ignoring case. */
   hints: readonly string[];
   find(text: string): Span[];
 }
 
-interface Hiding {
+interface HideOptions {
   mask?: string;
+  /** A match is hidden only if its value passes this test. */
   when?: (value: string) => boolean;
 }
 
-/** Hides the pattern's capture group, which must end the match, or else the whole match. */
+/**
+ * Makes a rule that hides the regex's first group, which must be at the end of the match, or else the whole
+ * match. Pass a function to build a regex only when the rule runs.
+ */
 export function hide(
   hints: readonly string[],
   pattern: RegExp | ((text: string) => RegExp),
-  { mask = SECRET_MASK, when }: Hiding = {},
-): Rule {
+  { mask = SECRET_MASK, when }: HideOptions = {},
+): RedactionRule {
   const find = (text: string) => {
     const spans: Span[] = [];
     for (const match of text.matchAll(typeof pattern === "function" ? pattern(text) : pattern)) {
@@ -31,14 +35,14 @@ export function hide(
   return { hints, find };
 }
 
-/** For a costly rule whose hints are common: it runs only on text that also matches `sign`. */
-export function onlyWith(sign: RegExp, { hints, find }: Rule): Rule {
+/** Restricts a costly rule whose hints are common to text that also matches the cheaper regex `sign`. */
+export function onlyWith(sign: RegExp, { hints, find }: RedactionRule): RedactionRule {
   return { hints, find: (text) => (sign.test(text) ? find(text) : []) };
 }
 
 const QUOTES = /^["']|["']$/g;
 
-export const real: Hiding = { when: (value) => !isPlaceholder(value.replace(QUOTES, "")) };
-export const notWords: Hiding = { when: (value) => !isPlaceholder(value) && !isWords(value) };
-export const machineMade: Hiding = { when: looksMachineMade };
-export const unlikeAName: Hiding = { when: isUnlikeAName };
+export const unlessPlaceholder: HideOptions = { when: (value) => !isPlaceholder(value.replace(QUOTES, "")) };
+export const unlessWords: HideOptions = { when: (value) => !isPlaceholder(value) && !isWords(value) };
+export const ifGenerated: HideOptions = { when: looksGenerated };
+export const ifLettersAndDigits: HideOptions = { when: mixesLettersAndDigits };
