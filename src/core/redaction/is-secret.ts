@@ -37,7 +37,7 @@ export function isSecretValue({ text, form }: TextValue, nameKind: SecretNameKin
   }
   if (form === "quoted" || form === "attached") return true;
   if (!isWords(text)) return text.length >= BARE_VALUE_CHARS_MIN;
-  // A plain word with more words after it begins a sentence: `password: needs a digit`.
+  // A plain word with more words after it begins a sentence: `api_key: rotated last week`.
   if (form === "within line") return false;
   return nameKind === "password" || text.length >= CREDENTIAL_WORD_CHARS_MIN;
 }

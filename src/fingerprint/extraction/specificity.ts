@@ -28,7 +28,7 @@ export type Specificity =
   | "pointsAtCause"
   /** The errors name what they are about, and the reason may follow: `the key 'port' is too long`. */
   | "namesSubject"
-  /** The errors would fit many failures: `task 'build' failed`. */
+  /** The errors would fit many failures: `error: invalid settings`. */
   | "vague"
   /** The errors compare values or are a diff, and any line may be the title of the failing check. */
   | "comparison";

@@ -35,7 +35,7 @@ const KEY = String.raw`(?<![\w./-])(?:${QUOTE}|\[(?=\w{1,80}\] =>))?(?<key>[\w.]
  */
 const TOKEN = new RegExp(
   [
-    String.raw`${KEY}(?<tie>[ \t]{0,40}(?:=>|=(?!=)|:(?!:|//))[ \t]{0,40}| (?=["'][^"']{1,200}["']$))`,
+    String.raw`${KEY}(?<separator>[ \t]{0,40}(?:=>|=(?!=)|:(?!:|//))[ \t]{0,40}| (?=["'][^"']{1,200}["']$))`,
     String.raw`(?<![\w-])"?(?<label>[\w-]{1,80})"? ?\{`,
     String.raw`<(?<tag>[A-Za-z][\w:.-]{0,80})(?=[\s>])`,
     String.raw`(?<closer></[\w:.-]{1,80}>|/>|[)\]}])`,
@@ -149,7 +149,7 @@ class Outline {
       this.#begin(name, closer, end >= length ? column - 1 : column);
     let isStructured = false;
     for (let at = column, token = matchAt(TOKEN, line, at); token; token = matchAt(TOKEN, line, at)) {
-      const { key, tie: separator = "", label, tag, closer, opener, item, content } = token.groups ?? {};
+      const { key, separator = "", label, tag, closer, opener, item, content } = token.groups ?? {};
       const tokenAt = start + token.index;
       isStructured ||= token.index === column;
       at = token.index + token[0].length;

@@ -120,7 +120,7 @@ export const BY_CONTEXT = [
   hide(["recovery", "backup"], /(?:recovery|backup) codes?: ?([\w-]{8,})/gi, unlessWords),
   // The private parts of a JSON Web Key.
   hide(['"kty"'], /"(?:d|p|q|dp|dq|qi|k)": ?"([\w-]{16,})/g),
-  // `secret DB, value: x` in a log, SQL's `PASSWORD 'x'`, and the pair `("API_TOKEN", "x")`.
+  // `secret value: x` in a log, SQL's `PASSWORD 'x'`, and the pair `("API_TOKEN", "x")`.
   hide(
     ["pass", "secret", "token", "key"],
     /(?:password|secret|token|api_?key|_KEY)["']?(?:,?[ \t]{1,40}["']?value["']?[:=] ?["']?)([^\s"']+)/gi,
