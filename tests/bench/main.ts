@@ -1,7 +1,10 @@
+// Runs the benchmarks that are named on the command line, or all. run.mjs bundles and starts this file.
+
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { calls } from "./calls.ts";
 import { crowd } from "./crowd.ts";
+import { fingerprints } from "./fingerprints.ts";
 import { flush } from "./flush.ts";
 import { library } from "./library.ts";
 import { search } from "./search.ts";
@@ -16,6 +19,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   crowd,
   team,
   library,
+  fingerprints,
 };
 
 const { values, positionals } = parseArgs({
@@ -42,7 +46,8 @@ const options: Options = {
   upTo: values["up-to"] ? Number(values["up-to"]) : undefined,
 };
 
-// So that the server is stopped and the folders are removed, which also ends the daemons.
+// A signal would skip the exit handlers that stop the PostgreSQL server and remove the scratch folders.
+// Removing those folders also ends the daemons.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 console.log(

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { createRedactor } from "../../../src/core/redaction/redact.ts";
 import { redactCommand } from "../../../src/fingerprint/redact-command.ts";
 import { cpuMsOf, failureOf, fingerprintOf, madeUp, redact, SEEDED } from "../../fingerprint/support.ts";
-import { BARE, DELIMITED } from "./layouts.ts";
+import { BARE, DELIMITED, NO_SECRETS } from "./layouts.ts";
 
 const WORDS = ["hunter", "Winter2026x", "8675309", madeUp(32, "", "0123456789abcdef"), "c2hvcA=="];
 const PHRASES = ["correct horse battery", "kT[9x!Qm2#vL", "Tr0ub(4,dor&3"];
@@ -77,70 +77,6 @@ describe("a secret is hidden, and nothing else", () => {
     expect(redact(text)).toBe(expected);
   });
 });
-
-// biome-ignore-start lint/suspicious/noTemplateCurlyInString: placeholders of shells and templates
-const NO_SECRETS = [
-  "Client(api_key=api_key, token=auth_token)",
-  "Pass api_key=api_key to the client",
-  "connect(user=user, password=db_password)",
-  "connect(\n    password=pwd,\n    secret=client_secret,\n)",
-  "new Client({ apiKey: apiKey, token: accessToken, password: dbPassword })",
-  "OpenAI(api_key=OPENAI_API_KEY)",
-  "self.password = hashed",
-  "const secret = decoded;",
-  "password = user.password",
-  "token := cfg.Auth.Token",
-  "apiKey: import.meta.env.VITE_KEY,",
-  "password = random_password.db.result",
-  'SECRET_KEY = os.environ["SECRET_KEY"]',
-  'SECRET_KEY=os.getenv("SECRET_KEY")',
-  "password: <%= ENV['DB_PASSWORD'] %>",
-  "password = read_password(path)",
-  "token=tokens[0]",
-  "user, password = _split(info)",
-  "key_password=certs[0][2],",
-  "Session(secret_key=secret_key)",
-  "secret = crypto.randomBytes(256)",
-  "token = reply.data.value",
-  "TOKEN=`cat file`",
-  "INSERT INTO users (name, password) VALUES ($1, $2)",
-  "def login(password: SecretStr, token: Optional[str] = None, api_key: str | None = None):",
-  "fn login(password: &str, secret: Option<String>)",
-  "  accessToken: CancellationToken;",
-  "mysqld --default-auth=mysql_native_password",
-  "initdb --auth=scram-sha-256 --auth-local=trust",
-  '"jsonwebtoken": "^9.0.2", "generate-password": "1.7.1"',
-  "ansible-playbook --ask-become-pass site.yml",
-  "docker build --secret id=npmrc,src=.npmrc .",
-  "password: <secret>\nimage: app2x\ntoken: <token>\nbuild: a1b2c3d4",
-  "existingSecret: shop-database",
-  "GOOGLE_APPLICATION_CREDENTIALS=service-account.json",
-  "max_tokens=4096 token_ttl: 3600 input_tokens: 123456",
-  "MAX_TOKENS=4096\nMAX_TOKEN=4096\nACCESS_TOKEN_EXPIRE_MINUTES=30\nTOKEN_ALGORITHM=HS256\nUSE_AUTH=1",
-  "ROUTING_KEY=orders.created",
-  "API_TOKEN=<your-token>\nAPI_KEY=your-api-key-here\nSECRET=YOUR_SECRET\nOPENAI_API_KEY=sk-...",
-  "TOKEN=${TOKEN} deploy\nTOKEN=$(cat file)\nPASSWORD=${PASSWORD:-}\n: ${API_TOKEN:?is needed}",
-  "token: ${{ secrets.GITHUB_TOKEN }}\npassword: {{ .Values.password }}\npassword: !Ref DBPassword",
-  "<Login password={password} token={session.token} />",
-  "password = (sensitive value) -> (known after apply)",
-  "WORKDIR /home/node/app\nCOPY . /home/app\ncd /home/runner/work /home/ubuntu/.ssh /Users/runner/x",
-  "['mysql', '-u', 'root', '-p', 'shop'] ['docker', 'run', '-p', '8080:80']",
-  "add_argument('--password', '-p', help='The password')",
-  "fields = ['password', 'username', 'token', 'email']",
-  "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop-db\n      key: password\n- name: HOST\n  value: database",
-  "secrets:\n  db_password:\n    file: ./db.txt\n  other:\n    external: true",
-  "secrets:\n  - db_password\n  - tls-cert",
-  '"secrets": [{"name": "DB_PASSWORD", "valueFrom": "arn:aws:ssm:eu-west-1:1:parameter/db"}]',
-  "kind: ConfigMap\ndata:\n  mode: production\n---\nkind: Secret\nmetadata:\n  name: shop",
-  "secret:\n  secretName: shop-tls\n  defaultMode: 420",
-  "interface Credentials {\n  realm: Realm;\n}",
-  '{"password": ["is too short", "needs a digit"]}',
-  "tokens: [{ type: 'Punctuator', value: '=>' }, { type: 'Identifier', value: 'total' }]",
-  'variable "db_password" {\n  type      = string\n  sensitive = true\n}',
-  "NAME      TYPE     DATA\nshop-secret   Opaque   2",
-  "| Variable | Meaning |\n| --- | --- |\n| DB_PASSWORD | For the shop |",
-];
-// biome-ignore-end lint/suspicious/noTemplateCurlyInString: placeholders of shells and templates
 
 describe("what only names a secret", () => {
   test.each(NO_SECRETS)("stays: %j", (text) => {
