@@ -28,11 +28,11 @@ function buildWithOldRules(folder) {
   }
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   renameSync(
-    join(folder, "src/fingerprint/identity/normalise.ts"),
-    join(folder, "src/fingerprint/identity/present.ts"),
+    join(folder, "src/fingerprint/normalisation/normalise.ts"),
+    join(folder, "src/fingerprint/normalisation/present.ts"),
   );
   writeFiles(folder, {
-    "src/fingerprint/identity/normalise.ts": OLD_RULE,
+    "src/fingerprint/normalisation/normalise.ts": OLD_RULE,
     "src/fingerprint/limits.ts": readFileSync("src/fingerprint/limits.ts", "utf8").replace(
       /RULES_VERSION = \d+/,
       "RULES_VERSION = 0",
