@@ -1,79 +1,92 @@
-// The compiled copy, as the board keeps it.
-import { existsSync } from "node:fs";
+// The SQL behind the pitfall cache. `pitfall_files` has a row for each file in each folder, `pitfalls` one for
+// each distinct text, and `pitfall_folders` has each folder's stamps as of its last full scan.
 import type { Board } from "../../../coord/board.ts";
+import type { CacheEntry } from "../compiled-files/refresh.ts";
+import { type CacheTables, saveEntries } from "../compiled-files/save.ts";
 import { PITFALLS_IN_HAND } from "./limits.ts";
 import type { Compiled } from "./pitfall.ts";
 
-export interface Entry {
-  name: string;
-  stamp: string;
-  hash: string;
+export interface CachedPitfallContent {
+  /** The symptom's fingerprints, separated by spaces. */
   fingerprints: string;
-  /** These two until it is on the board. */
+  /** The compiled pitfall as JSON. Listings leave it out, and `compiledOf` fetches it when it is needed. */
   compiled?: string;
-  changedAtMs?: number;
 }
 
-/** Of a folder and those below it, by relative path. */
+export interface CachedPitfall extends CacheEntry<CachedPitfallContent> {
+  /** The file's path, relative to its folder. */
+  name: string;
+}
+
+/** A cache entry that has yet to be saved, with its file's modification time. */
+export interface ChangedPitfall extends CachedPitfall {
+  changedAtMs: number;
+}
+
+/** The stamps of a folder and its subfolders, by relative path. */
 export type FolderStamps = Record<string, string>;
 
-export interface Changes {
-  changed: readonly Entry[];
+export interface PitfallCacheChanges {
+  changed: readonly ChangedPitfall[];
+  /** The names of files that no longer exist. */
   gone: readonly string[];
-  /** After a look at every file. */
+  /** Given only after a scan that reached every file. */
   stamps?: FolderStamps;
 }
 
+const TABLES: CacheTables = {
+  sources: { name: "pitfall_files", values: ":folder, :name, :stamp, :hash, :changedAtMs" },
+  contents: { name: "pitfalls", values: ":hash, :fingerprints, :compiled" },
+};
+
 const ENTRIES = "SELECT name, stamp, hash, fingerprints FROM pitfall_files JOIN pitfalls USING (hash)";
 
-export function entriesIn(board: Board, folder: string): Entry[] {
+export function entriesIn(board: Board, folder: string): CachedPitfall[] {
   return board.all(`${ENTRIES} WHERE folder = ?`, folder);
 }
 
-/** Those that have one of the fingerprints, and those that somebody may still be working on. */
-export function entriesOfInterest(board: Board, folder: string, fingerprints: readonly string[]): Entry[] {
+/** The entries with one of these fingerprints, plus the newest files, which somebody may still be editing. */
+export function matchingOrRecentEntries(
+  board: Board,
+  folder: string,
+  fingerprints: readonly string[],
+): CachedPitfall[] {
   return board.all(
     `${ENTRIES} WHERE folder = :folder AND name IN (
        SELECT name FROM json_each(:wanted), pitfalls CROSS JOIN pitfall_files USING (hash)
        WHERE instr(fingerprints, value) AND folder = :folder
        UNION SELECT * FROM (
-         SELECT name FROM pitfall_files WHERE folder = :folder ORDER BY changed_at DESC LIMIT ${PITFALLS_IN_HAND}
+         SELECT name FROM pitfall_files WHERE folder = :folder
+         ORDER BY changed_at DESC LIMIT ${PITFALLS_IN_HAND}
        )
      )`,
     { folder, wanted: JSON.stringify(fingerprints) },
   );
 }
 
-export function contentByHash(board: Board, hash: string): Omit<Entry, "name" | "stamp"> | undefined {
-  return board.get("SELECT hash, fingerprints, compiled FROM pitfalls WHERE hash = ?", hash);
+export function contentByHash(board: Board, hash: string): CachedPitfallContent | undefined {
+  return board.get("SELECT fingerprints, compiled FROM pitfalls WHERE hash = ?", hash);
 }
 
-export function compiledOf(board: Board, { compiled, hash }: Entry): Partial<Compiled> {
+export function compiledOf(board: Board, { compiled, hash }: CachedPitfall): Partial<Compiled> {
   return JSON.parse(compiled ?? contentByHash(board, hash)?.compiled ?? "{}") as Partial<Compiled>;
 }
 
-export function stampsOf(board: Board, folder: string): FolderStamps | undefined {
+export function savedFolderStamps(board: Board, folder: string): FolderStamps | undefined {
   const row = board.get<{ stamps: string }>("SELECT stamps FROM pitfall_folders WHERE folder = ?", folder);
   return row && (JSON.parse(row.stamps) as FolderStamps);
 }
 
-export function storeChanges(board: Board, folder: string, { changed, gone, stamps }: Changes): void {
-  const folders = board.all<{ folder: string }>("SELECT DISTINCT folder FROM pitfall_files");
-  const removed = folders.filter((row) => !existsSync(row.folder));
-  board.write(() => {
-    for (const entry of changed) {
-      board.run("INSERT OR IGNORE INTO pitfalls VALUES (:hash, :fingerprints, :compiled)", entry);
-      board.run("INSERT OR REPLACE INTO pitfall_files VALUES (:folder, :name, :stamp, :hash, :changedAtMs)", {
-        ...entry,
-        folder,
-      });
-    }
+export function saveChanges(
+  board: Board,
+  folder: string,
+  { changed, gone, stamps }: PitfallCacheChanges,
+): void {
+  saveEntries(board, TABLES, folder, changed, () => {
     for (const name of gone)
       board.run("DELETE FROM pitfall_files WHERE folder = ? AND name = ?", folder, name);
     if (stamps)
       board.run("INSERT OR REPLACE INTO pitfall_folders VALUES (?, ?)", folder, JSON.stringify(stamps));
-    for (const row of removed) board.run("DELETE FROM pitfall_files WHERE folder = ?", row.folder);
     board.run("DELETE FROM pitfall_folders WHERE folder NOT IN (SELECT folder FROM pitfall_files)");
-    board.run("DELETE FROM pitfalls WHERE hash NOT IN (SELECT hash FROM pitfall_files)");
   });
 }

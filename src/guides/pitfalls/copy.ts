@@ -1,127 +1,142 @@
-// Pitfalls from the board's compiled copy. Each look compares stamps, and compiles only what has changed.
+// Reads the project's and the personal pitfalls through their cache on the board, which has an entry for each
+// file. Commands scan every file. A hook checks only a few, as long as no file has been added or removed.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { ifWritable } from "../../../coord/fault.ts";
 import { messageOf } from "../../core/errors.ts";
-import { derivedId } from "../../core/hash.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { compilerId, stampAt, stampOf } from "../compiled-files/stamps.ts";
+import { refreshEntry } from "../compiled-files/refresh.ts";
+import { compilerId, isSameStamp, stampAt, stampOf } from "../compiled-files/stamps.ts";
 import {
+  type CachedPitfall,
+  type CachedPitfallContent,
+  type ChangedPitfall,
   compiledOf,
   contentByHash,
-  type Entry,
   entriesIn,
-  entriesOfInterest,
   type FolderStamps,
-  stampsOf,
-  storeChanges,
+  matchingOrRecentEntries,
+  saveChanges,
+  savedFolderStamps,
 } from "./copy-tables.ts";
 import { type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
 import type { Compiled, Pitfall } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
 
-export interface Look {
-  /** Only those whose symptom has one of these. The time then does not grow with the number of files. */
+export interface ReadPitfallsOptions {
+  /** Return only pitfalls with one of these fingerprints. Most files then need not be checked at all. */
   fingerprints?: readonly string[];
   warn?(message: string): void;
   progress?: Progress;
 }
 
-type WarnedLook = Look & Required<Pick<Look, "warn">>;
+type ScanOptions = ReadPitfallsOptions & Required<Pick<ReadPitfallsOptions, "warn">>;
 
-export async function readPitfalls(workspace: Workspace, look: Look = {}): Promise<Pitfall[]> {
-  const { fingerprints: wanted, warn = () => {} } = look;
+export async function readPitfalls(
+  workspace: Workspace,
+  options: ReadPitfallsOptions = {},
+): Promise<Pitfall[]> {
+  const { fingerprints: wanted, warn = () => {} } = options;
   const pitfalls: Pitfall[] = [];
-  // A folder that has gone leaves its copy behind, to be dropped by the next full look.
+  // A lookup by fingerprint skips a missing folder. The next full scan deletes that folder's cache entries.
   for (const folder of foldersOf(workspace).filter(({ path }) => !wanted || existsSync(path))) {
-    const entries = await refreshed(workspace, folder, { ...look, warn });
+    const entries = await refreshFolder(workspace, folder, { ...options, warn });
     for (const entry of entries.filter(
       ({ fingerprints }) => wanted?.some((one) => fingerprints.includes(one)) ?? true,
     )) {
       const [compiled, path] = [compiledOf(workspace.board, entry), shownPath(folder, entry.name)];
       if (compiled.fault) warn(`${path}:${compiled.fault.line}: ${compiled.fault.message}`);
-      const place = { tier: folder.tier, file: join(folder.path, entry.name), path };
+      const location = { tier: folder.tier, file: join(folder.path, entry.name), path };
       if (compiled.sections)
-        pitfalls.push({ ...(compiled as Compiled), id: compiled.id ?? idFromName(entry.name), ...place });
+        pitfalls.push({ ...(compiled as Compiled), id: compiled.id ?? idFromName(entry.name), ...location });
     }
   }
   return pitfalls;
 }
 
-async function refreshed(workspace: Workspace, folder: Folder, look: WarnedLook): Promise<Entry[]> {
+async function refreshFolder(
+  workspace: Workspace,
+  folder: Folder,
+  options: ScanOptions,
+): Promise<CachedPitfall[]> {
   const { board } = workspace;
-  const before = stampsOf(board, folder.path);
-  if (look.fingerprints && before && listsTheSame(workspace, folder, before)) {
-    const known = entriesOfInterest(board, folder.path, look.fingerprints);
-    const { entries, changed } = await compared(
-      workspace,
-      folder,
-      known.map(({ name }) => name).sort(),
-      known,
-      look,
-    );
-    if (changed.length > 0) ifWritable(() => storeChanges(board, folder.path, { changed, gone: [] }));
+  const savedStamps = savedFolderStamps(board, folder.path);
+  if (options.fingerprints && savedStamps && hasSameFiles(workspace, folder, savedStamps)) {
+    const cached = matchingOrRecentEntries(board, folder.path, options.fingerprints);
+    const names = cached.map(({ name }) => name).sort();
+    const { entries, changed } = await refreshFiles(workspace, folder, names, cached, options);
+    if (changed.length > 0) saveChanges(board, folder.path, { changed, gone: [] });
     return entries;
   }
 
-  const [stamps, compiler]: [FolderStamps, string] = [{}, compilerId(workspace)];
-  const names = filesOf(folder, look.warn, (inner) => {
-    stamps[inner] = stampAt(join(folder.path, inner), compiler);
+  const stamps: FolderStamps = {};
+  const compiler = compilerId(workspace);
+  const names = filesOf(folder, options.warn, (subfolder) => {
+    stamps[subfolder] = stampAt(join(folder.path, subfolder), compiler);
   });
-  const known = entriesIn(board, folder.path);
-  if (names.length === 0 && known.length === 0) return [];
+  const cached = entriesIn(board, folder.path);
+  if (names.length === 0 && cached.length === 0) return [];
 
-  const { entries, changed, isComplete } = await compared(workspace, folder, names, known, look);
+  const { entries, changed, isComplete } = await refreshFiles(workspace, folder, names, cached, options);
   const listed = new Set(names);
-  const gone = known.map(({ name }) => name).filter((name) => !listed.has(name));
+  const gone = cached.map(({ name }) => name).filter((name) => !listed.has(name));
   const changes = { changed, gone, stamps: isComplete ? stamps : undefined };
-  if (changed.length + gone.length > 0 || !isDeepStrictEqual(changes.stamps, before))
-    ifWritable(() => storeChanges(board, folder.path, changes));
+  if (changed.length + gone.length > 0 || !isDeepStrictEqual(changes.stamps, savedStamps))
+    saveChanges(board, folder.path, changes);
   return entries;
 }
 
-/** A folder's times change when a file in it comes, goes or is replaced, but not when one is written in place. */
-function listsTheSame(workspace: Workspace, { path }: Folder, before: FolderStamps): boolean {
+/** A folder's stamp changes when a file is added, removed or replaced, but not when one is edited in place. */
+function hasSameFiles(workspace: Workspace, { path }: Folder, saved: FolderStamps): boolean {
   const compiler = compilerId(workspace);
-  return Object.entries(before).every(
-    ([inner, stamp]) => stamp && stamp === stampAt(join(path, inner), compiler),
+  return Object.entries(saved).every(([subfolder, stamp]) =>
+    isSameStamp(stampAt(join(path, subfolder), compiler), stamp),
   );
 }
 
-async function compared(
+/** `isComplete` is false if a hook ran out of time, and left some changed files to the next call. */
+async function refreshFiles(
   workspace: Workspace,
   folder: Folder,
   names: readonly string[],
-  known: readonly Entry[],
-  { warn, progress }: WarnedLook,
-): Promise<{ entries: Entry[]; changed: Entry[]; isComplete: boolean }> {
-  const { caller, config } = workspace;
-  const [byName, compiler] = [new Map(known.map((entry) => [entry.name, entry])), compilerId(workspace)];
-  const [entries, changed]: [Entry[], Entry[]] = [[], []];
-  let endMs = Number.POSITIVE_INFINITY;
+  cachedEntries: readonly CachedPitfall[],
+  { warn, progress }: ScanOptions,
+): Promise<{ entries: CachedPitfall[]; changed: ChangedPitfall[]; isComplete: boolean }> {
+  const { board, caller, config } = workspace;
+  const compiler = compilerId(workspace);
+  const cachedByName = new Map(cachedEntries.map((entry) => [entry.name, entry]));
+  const entries: CachedPitfall[] = [];
+  const changed: ChangedPitfall[] = [];
+  let deadlineMs = Number.POSITIVE_INFINITY;
   let isComplete = true;
   for (const [index, name] of names.entries()) {
     try {
       const file = join(folder.path, name);
       const stats = statSync(file);
-      const [stamp, before] = [stampOf(stats, compiler), byName.get(name)];
-      if (stamp && before?.stamp === stamp) entries.push(before);
-      // What a hook has no time for is left to the next call.
-      else if (caller.isHurried && performance.now() > endMs) isComplete = false;
-      else {
-        progress?.(`Reading pitfalls: ${index} of ${names.length}`);
-        const entry = {
-          name,
-          stamp,
-          changedAtMs: stats.mtimeMs,
-          ...(await contentOf(workspace, file, compiler)),
-        };
-        endMs = Math.min(endMs, performance.now() + config.settings["hooks.search_deadline"]);
-        entries.push(entry);
-        if (before?.hash !== entry.hash || before.stamp !== stamp) changed.push(entry);
+      const cached = cachedByName.get(name);
+      const refreshed = await refreshEntry<CachedPitfallContent>({
+        compiler,
+        cached,
+        stamp: stampOf(stats, compiler),
+        read() {
+          if (caller.isHurried && performance.now() > deadlineMs) return undefined;
+          progress?.(`Reading pitfalls: ${index} of ${names.length}`);
+          return readPitfallText(file);
+        },
+        findByHash: (hash) => contentByHash(board, hash),
+        compile: (text) => compileContent(workspace, text),
+      });
+      if (!refreshed) {
+        isComplete = false;
+        continue;
       }
+      // The clock starts after the first file that was read, so that every call makes some progress.
+      if (refreshed.entry !== cached)
+        deadlineMs = Math.min(deadlineMs, performance.now() + config.settings["hooks.search_deadline"]);
+      const entry = { ...refreshed.entry, name, changedAtMs: stats.mtimeMs };
+      entries.push(entry);
+      if (refreshed.needsSaving) changed.push(entry);
     } catch (error) {
       warn(`${shownPath(folder, name)} cannot be read: ${messageOf(error)}.`);
     }
@@ -129,18 +144,9 @@ async function compared(
   return { entries, changed, isComplete };
 }
 
-async function contentOf(
-  workspace: Workspace,
-  file: string,
-  compiler: string,
-): Promise<Omit<Entry, "name" | "stamp">> {
-  const text = readPitfallText(file);
-  const hash = derivedId(32, compiler, text);
-  const stored = contentByHash(workspace.board, hash);
-  if (stored) return stored;
+async function compileContent(workspace: Workspace, text: string): Promise<CachedPitfallContent> {
   const compiled = (await import("./compile.ts")).compile(workspace, text);
   return {
-    hash,
     fingerprints: "fingerprints" in compiled ? compiled.fingerprints.join(" ") : "",
     compiled: JSON.stringify(compiled),
   };

@@ -1,11 +1,12 @@
 // The two tiers, and the files in them.
-import { type Dirent, existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { pathWithin, realPath, userPath } from "../../core/files/paths.ts";
 import { insideWorktree, projectFolder } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { listFiles } from "../compiled-files/list-files.ts";
 import { PITFALLS } from "./limits.ts";
 import type { Tier } from "./pitfall.ts";
 
@@ -52,32 +53,21 @@ export function foldersOf(workspace: Workspace): Folder[] {
 
 export const shownPath = ({ shownAs }: Folder, name: string): string => posix.join(shownAs, name);
 
-/** Relative to the folder. Links are passed over: they come with a clone, and may lead anywhere. */
+/** The folder's pitfall files, as relative paths. */
 export function filesOf(
   folder: Folder,
   warn: (message: string) => void,
-  beforeListing?: (inner: string) => void,
+  beforeListing?: (subfolder: string) => void,
 ): string[] {
-  function below(inner: string, depth: number): string[] {
-    beforeListing?.(inner);
-    return entriesOf(inner).flatMap((entry) => {
-      const name = inner ? `${inner}/${entry.name}` : entry.name;
-      if (entry.isDirectory()) return depth < PITFALLS.folderDepth ? below(name, depth + 1) : [];
-      return entry.isFile() && /\.md$/i.test(name) && !NO_PITFALL.test(entry.name) ? name : [];
-    });
-  }
-  function entriesOf(inner: string): Dirent[] {
-    try {
-      return readdirSync(join(folder.path, inner), { withFileTypes: true }).filter(
-        ({ name }) => !name.startsWith("."),
-      );
-    } catch (error) {
+  const names = listFiles(folder.path, {
+    depth: PITFALLS.folderDepth,
+    includes: (name) => /\.md$/i.test(name) && !NO_PITFALL.test(name),
+    beforeListing,
+    onError(subfolder, error) {
       if (errorCode(error) !== "ENOENT")
-        warn(`${shownPath(folder, inner)} cannot be read: ${messageOf(error)}.`);
-      return [];
-    }
-  }
-  const names = below("", 1).sort();
+        warn(`${shownPath(folder, subfolder)} cannot be read: ${messageOf(error)}.`);
+    },
+  });
   if (names.length > PITFALLS.files)
     warn(`Only the first ${PITFALLS.files} pitfalls in ${folder.shownAs} are read.`);
   return names.slice(0, PITFALLS.files);
