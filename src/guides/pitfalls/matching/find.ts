@@ -149,9 +149,11 @@ async function judged(
   candidates: readonly Candidate[],
   seen: Record<string, string>,
 ): Promise<PitfallMatch[]> {
-  const hasRanges = candidates.some(({ pitfall }) => pitfall.affects.length + pitfall.fixedIn.length > 0);
+  const pitfalls = candidates.map(({ pitfall }) => pitfall);
+  // Most pitfalls name no versions, and then a hook need not load the code that compares them.
+  const hasRanges = pitfalls.some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
   const check = hasRanges
-    ? (await import("../versions/check.ts")).versionChecker(workspace, seen)
+    ? await (await import("../versions/check.ts")).loadVersionCheck(workspace, pitfalls, seen)
     : () => NO_VERSIONS;
   return candidates.map(({ pitfall, ...verdict }) => pitfallMatch(pitfall, verdict, check(pitfall)));
 }

@@ -6,7 +6,7 @@ import { timeText } from "../../../core/time/written-time.ts";
 import { addHit, type Edit, setField, setTitle, withdrawField } from "../file/edit.ts";
 import { RULE_CHARS_MAX } from "../limits.ts";
 import type { Pitfall, Status } from "../pitfall.ts";
-import { versionChecker } from "../versions/check.ts";
+import { loadVersionCheck } from "../versions/check.ts";
 import { editPitfall } from "../write.ts";
 import { contentFields, editsOf, rangeList, rawSymptom, setRanges, storedLine } from "./content.ts";
 import { findPitfall, type PitfallView, pitfallId, pitfallView } from "./shared.ts";
@@ -46,8 +46,8 @@ export const pitfallVerify = defineOperation({
   summary: "Confirm that a pitfall still holds. One that was fixed or archived is opened again.",
   input: z.object({ id: pitfallId }),
   run: (context, { id }) =>
-    change(context, id, (pitfall) => {
-      const check = versionChecker(context.workspace);
+    change(context, id, async (pitfall) => {
+      const check = await loadVersionCheck(context.workspace, [pitfall]);
       const affected = check({ ...pitfall, fixedIn: [] });
       if (affected.isAffected === false)
         context.warn(`${affected.remarks.join(" ")} \`pitfall edit --affects\` changes that.`);
@@ -83,9 +83,9 @@ const settled = (status: Status): Edit[] => [
 async function change(
   context: Context,
   id: string,
-  editsFor: (pitfall: Pitfall) => Edit[],
+  editsFor: (pitfall: Pitfall) => Edit[] | Promise<Edit[]>,
 ): Promise<{ pitfall: PitfallView }> {
   const pitfall = await findPitfall(context, id);
-  editPitfall(context.workspace, pitfall, editsFor(pitfall));
+  editPitfall(context.workspace, pitfall, await editsFor(pitfall));
   return { pitfall: pitfallView(await findPitfall(context, id)) };
 }

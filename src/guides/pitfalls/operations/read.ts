@@ -7,7 +7,7 @@ import { folderOf, foldersOf } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";
 import { STATUSES } from "../pitfall.ts";
 import { validateFolder } from "../validate.ts";
-import { versionChecker } from "../versions/check.ts";
+import { loadVersionCheck } from "../versions/check.ts";
 import { worklistOf } from "../worklist.ts";
 import { allPitfalls, findPitfall, pitfallId, pitfallRow, pitfallView, surveyOf } from "./shared.ts";
 
@@ -29,7 +29,8 @@ export const pitfallShow = defineOperation({
   input: z.object({ id: pitfallId }),
   async run(context, { id }) {
     const pitfall = await findPitfall(context, id);
-    for (const remark of versionChecker(context.workspace)(pitfall).remarks) context.warn(remark);
+    const checkVersions = await loadVersionCheck(context.workspace, [pitfall]);
+    for (const remark of checkVersions(pitfall).remarks) context.warn(remark);
     return { pitfall: pitfallView(pitfall) };
   },
 });

@@ -7,7 +7,7 @@ import { canonicalId, ID_FORM } from "../pitfall.ts";
 import { bySalience, type Weighed, weigh } from "../recurrence.ts";
 import { readRules } from "../rules/promoted.ts";
 import { standingOf } from "../rules/standing.ts";
-import { versionChecker } from "../versions/check.ts";
+import { loadVersionCheck } from "../versions/check.ts";
 import type { Survey } from "../worklist.ts";
 
 export const pitfallId = formed(
@@ -30,7 +30,8 @@ export async function allPitfalls(context: Context): Promise<Weighed[]> {
 
 export async function surveyOf(context: Context): Promise<Survey> {
   const { workspace } = context;
-  const [pitfalls, checkVersions] = [await allPitfalls(context), versionChecker(workspace)];
+  const pitfalls = await allPitfalls(context);
+  const checkVersions = await loadVersionCheck(workspace, pitfalls);
   const rules = workspace.repository ? readRules(workspace).rules : [];
   return {
     workspace,

@@ -1,8 +1,8 @@
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Ranges, Written } from "../pitfall.ts";
-import { versionInUse } from "./in-use.ts";
-import { fromThenOn, type InUse, isWithin } from "./ranges.ts";
+import { findVersionsInUse } from "./in-use.ts";
+import { fromThenOn, isWithin } from "./ranges.ts";
 
 export interface Bearing {
   /** Whether the project has the versions in question. Undefined where that is not known. */
@@ -11,21 +11,31 @@ export interface Bearing {
   remarks: string[];
 }
 
-export type CheckVersions = (pitfall: Pick<Written, "affects" | "fixedIn">) => Bearing;
+/** The version ranges of a pitfall or a playbook card. */
+type AffectedVersions = Pick<Written, "affects" | "fixedIn">;
+
+export type CheckVersions = (pitfall: AffectedVersions) => Bearing;
 
 const SHOWN_CHARS_MAX = 60;
 
 const shown = (text: string): string => clip(oneLine(text), SHOWN_CHARS_MAX);
 
-/** It applies where all of `affects_versions` hold, and none of `fixed_in`. */
-export function versionChecker(workspace: Workspace, seen: Record<string, string> = {}): CheckVersions {
-  const found = new Map<string, InUse | undefined>();
+/**
+ * Looks up the project's version of everything that `pitfalls` name, and returns a check for any one of them.
+ * A pitfall applies if all ranges of `affects_versions` hold and none of `fixed_in` does.
+ */
+export async function loadVersionCheck(
+  workspace: Workspace,
+  pitfalls: readonly AffectedVersions[],
+  runtimesSeen: Record<string, string> = {},
+): Promise<CheckVersions> {
+  const names = pitfalls.flatMap(({ affects, fixedIn }) => [...affects, ...fixedIn]).map(([name]) => name);
+  const found = await findVersionsInUse(workspace, names, runtimesSeen);
 
   function compare(
     verb: string,
     [name, range]: Ranges[number],
   ): { holds: boolean | undefined; remark: string } {
-    if (!found.has(name)) found.set(name, versionInUse(workspace, name, seen));
     const inUse = found.get(name);
     const here = inUse ? `this project has ${shown(inUse.version)}` : "the version here is not known";
     return {

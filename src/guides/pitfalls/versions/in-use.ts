@@ -1,137 +1,111 @@
-// The version that a project uses now. It is read from files, since an agent may be waiting.
+// Finds which version of a package or runtime the project uses now. Packages are looked up in files, without
+// running a package manager, because an agent may be waiting for the answer.
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readJsonFile } from "../../../core/files/files.ts";
 import { pathWithin } from "../../../core/files/paths.ts";
-import { readProjectFile } from "../../../core/workspace/project-files.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { installedVersion, isRuntime } from "../../../fixes/capture/versions.ts";
-import { LOCK_FILE_BYTES_MAX } from "../limits.ts";
+import { readLockFile, readOrEmpty } from "./lock-cache.ts";
+import { type Ecosystem, LOCK_FORMATS, normalisePackageName } from "./lock-formats.ts";
 import type { InUse, Scheme } from "./ranges.ts";
 
-interface Source {
-  ecosystem: "npm" | "pypi" | "cargo" | "go";
-  find(folder: string, name: string): string | undefined;
+/** Lock files that have been read, by path. It saves reading one again for each name. */
+type LockFiles = Map<string, ReadonlyMap<string, string>>;
+
+const VIRTUAL_ENVS = [".venv", "venv"];
+/** pip and uv make a folder such as `typing_extensions-4.9.0.dist-info` for each installed package. */
+const DIST_INFO = /^(.+?)-(\d[\w.+!-]*)\.dist-info$/i;
+
+/**
+ * Returns the version for each name, or undefined where none is found. A name may start with its ecosystem,
+ * as in `pypi:redis`. `runtimesSeen` has the runtime versions from a failure's output. They take precedence
+ * over what is installed, because they are what really ran.
+ */
+export async function findVersionsInUse(
+  workspace: Workspace,
+  names: Iterable<string>,
+  runtimesSeen: Record<string, string>,
+): Promise<Map<string, InUse | undefined>> {
+  const versions = new Map<string, InUse | undefined>();
+  const lockFiles: LockFiles = new Map();
+  for (const written of new Set(names)) {
+    const [name = "", ecosystem] = written.split(":").reverse();
+    const runtime = name.toLowerCase();
+    const version =
+      !ecosystem && isRuntime(runtime)
+        ? findRuntimeVersion(workspace, runtime, runtimesSeen[runtime])
+        : await findPackageVersion(workspace, name, ecosystem?.toLowerCase(), lockFiles);
+    versions.set(written, version);
+  }
+  return versions;
 }
 
-const ENVIRONMENTS = [".venv", "venv"];
-const VERSION = String.raw`(\d[\w.+!-]*)`;
-
-/** Python takes -, _ and . for the same, in any letter case. Names hold no other special character. */
-const patternOf = (name: string): string => name.replace(/[-_.]+/g, "[-_.]+");
-
-const inFile =
-  (file: string, pattern: (name: string) => string): Source["find"] =>
-  (folder, name) =>
-    new RegExp(pattern(patternOf(name)), "im").exec(textOf(join(folder, file)))?.[1];
-
-const inTomlLock = (file: string) =>
-  inFile(file, (name) => String.raw`^name = "${name}"\s+version = "${VERSION}"`);
-
-/** What is installed comes before what is locked, which is all that a new worktree has. */
-const SOURCES: Source[] = [
-  {
-    ecosystem: "npm",
-    find: (folder, name) =>
-      readJsonFile<{ version?: string }>(join(folder, "node_modules", name, "package.json"))?.version,
-  },
-  {
-    ecosystem: "pypi",
-    find: (folder, name) => ENVIRONMENTS.map((one) => inEnvironment(join(folder, one), name)).find(Boolean),
-  },
-  {
-    ecosystem: "npm",
-    find: inFile(
-      "package-lock.json",
-      (name) => String.raw`"node_modules/${name}": \{\s+"version": "${VERSION}"`,
-    ),
-  },
-  {
-    ecosystem: "npm",
-    find: inFile(
-      "pnpm-lock.yaml",
-      (name) => String.raw`^ +'?${name}'?:\s+specifier: .*\s+version: ${VERSION}`,
-    ),
-  },
-  {
-    ecosystem: "npm",
-    find: inFile("yarn.lock", (name) => String.raw`^"?${name}@.*\s+version:? "?${VERSION}`),
-  },
-  ...["uv.lock", "poetry.lock", "pdm.lock"].map(
-    (file): Source => ({ ecosystem: "pypi", find: inTomlLock(file) }),
-  ),
-  {
-    ecosystem: "pypi",
-    find: inFile("requirements.txt", (name) => String.raw`^${name}(?:\[.*\])? *== *${VERSION}`),
-  },
-  { ecosystem: "cargo", find: inTomlLock("Cargo.lock") },
-  { ecosystem: "go", find: inFile("go.mod", (name) => String.raw`^(?:require)?[ \t]+${name} v${VERSION}`) },
-];
-
-/** `seen` are the versions that a failure showed, which are what really ran. */
-export function versionInUse(
+/** In each folder an installed package comes first. A new worktree has none, only its lock files. */
+async function findPackageVersion(
   workspace: Workspace,
-  written: string,
-  seen: Record<string, string>,
-): InUse | undefined {
-  const [name = "", ecosystem] = written.split(":").reverse();
-  const folders = foldersAround(workspace);
-  const runtime = name.toLowerCase();
-  if (!ecosystem && isRuntime(runtime)) return runtimeInUse(workspace, folders, runtime, seen[runtime]);
-  const sources = SOURCES.filter(
-    (source) => source.ecosystem === (ecosystem?.toLowerCase() ?? source.ecosystem),
-  );
-  for (const folder of folders) {
-    for (const source of sources) {
-      const version = source.find(folder, name);
-      if (typeof version === "string")
-        return { version, scheme: source.ecosystem === "pypi" ? "pep440" : "semver" };
+  name: string,
+  onlyIn: string | undefined,
+  lockFiles: LockFiles,
+): Promise<InUse | undefined> {
+  const mayBeIn = (ecosystem: Ecosystem): boolean => ecosystem === (onlyIn ?? ecosystem);
+  for (const folder of searchFolders(workspace)) {
+    const installed =
+      (mayBeIn("npm") && findInNodeModules(folder, name)) ||
+      (mayBeIn("pypi") && VIRTUAL_ENVS.map((env) => findInVirtualEnv(join(folder, env), name)).find(Boolean));
+    if (installed) return installed;
+    for (const format of LOCK_FORMATS.filter(({ ecosystem }) => mayBeIn(ecosystem))) {
+      const path = join(folder, format.file);
+      const locked = lockFiles.get(path) ?? (await readLockFile(workspace, path, format));
+      lockFiles.set(path, locked);
+      const version = locked.get(normalisePackageName(name));
+      if (version) return { version, scheme: format.ecosystem === "pypi" ? "pep440" : "semver" };
     }
   }
-  const active = workspace.caller.env.VIRTUAL_ENV;
-  const version = active && (ecosystem ?? "pypi") === "pypi" ? inEnvironment(active, name) : undefined;
-  return version ? { version, scheme: "pep440" } : undefined;
+  const activeEnv = workspace.caller.env.VIRTUAL_ENV;
+  return activeEnv && mayBeIn("pypi") ? findInVirtualEnv(activeEnv, name) : undefined;
 }
 
-function runtimeInUse(
-  { caller }: Workspace,
-  folders: readonly string[],
-  name: string,
-  seen?: string,
-): InUse | undefined {
+function findRuntimeVersion(workspace: Workspace, name: string, seen?: string): InUse | undefined {
   const scheme: Scheme = name === "python" ? "pep440" : "semver";
-  const settings = folders.flatMap((folder) => ENVIRONMENTS.map((one) => join(folder, one, "pyvenv.cfg")));
-  const ofEnvironment =
-    name === "python"
-      ? /^version(?:_info)? *= *(\d+(?:\.\d+){1,2})/m.exec(settings.map(textOf).join("\n"))?.[1]
-      : undefined;
-  const isSeenThere = ofEnvironment && (!seen || `${ofEnvironment}.`.startsWith(`${seen}.`));
-  const version = isSeenThere ? ofEnvironment : (seen ?? installedVersion(name, caller.env));
+  const ofVirtualEnv = name === "python" ? pythonOfVirtualEnv(workspace) : undefined;
+  // If the output shows Python 3.11 and the virtual environment has 3.11.4, the fuller version is used.
+  const agrees = ofVirtualEnv && (!seen || `${ofVirtualEnv}.`.startsWith(`${seen}.`));
+  const version = agrees ? ofVirtualEnv : (seen ?? installedVersion(name, workspace.caller.env));
   return version ? { version, scheme, isPartial: /^\d+(\.\d+)?$/.test(version) } : undefined;
 }
 
-/** From the working folder up to the top of the worktree, since a package of a monorepo has its own. */
-function foldersAround({ caller, repository }: Workspace): string[] {
+/** pyvenv.cfg has plain `key = value` lines, for which waysign has no parser. */
+function pythonOfVirtualEnv(workspace: Workspace): string | undefined {
+  const configs = searchFolders(workspace).flatMap((folder) =>
+    VIRTUAL_ENVS.map((env) => readOrEmpty(join(folder, env, "pyvenv.cfg"))),
+  );
+  return /^version(?:_info)? *= *(\d+(?:\.\d+){1,2})/m.exec(configs.join("\n"))?.[1];
+}
+
+/** The working folder and its parents up to the worktree's root. A monorepo's packages can differ. */
+function searchFolders({ caller, repository }: Workspace): string[] {
   const top = repository?.worktree ?? caller.cwd;
   const folders: string[] = [];
   for (let folder = caller.cwd; pathWithin(top, folder); folder = dirname(folder)) folders.push(folder);
   return [...folders, top];
 }
 
-function inEnvironment(environment: string, name: string): string | undefined {
-  const places = ["Lib", ...namesIn(join(environment, "lib")).map((python) => join("lib", python))];
-  const installed = places.flatMap((place) => namesIn(join(environment, place, "site-packages")));
-  return new RegExp(String.raw`^${patternOf(name)}-${VERSION}\.dist-info$`, "im").exec(
-    installed.join("\n"),
-  )?.[1];
+function findInNodeModules(folder: string, name: string): InUse | undefined {
+  const manifest = join(folder, "node_modules", name, "package.json");
+  const version = readJsonFile<{ version?: unknown } | null>(manifest)?.version;
+  return typeof version === "string" ? { version, scheme: "semver" } : undefined;
 }
 
-function textOf(path: string): string {
-  try {
-    return readProjectFile(path, LOCK_FILE_BYTES_MAX) ?? "";
-  } catch {
-    return "";
+/** Packages are in `Lib/site-packages` on Windows, and in `lib/python3.11/site-packages` elsewhere. */
+function findInVirtualEnv(env: string, name: string): InUse | undefined {
+  const libs = ["Lib", ...namesIn(join(env, "lib")).map((python) => join("lib", python))];
+  for (const entry of libs.flatMap((lib) => namesIn(join(env, lib, "site-packages")))) {
+    const [, installed = "", version] = DIST_INFO.exec(entry) ?? [];
+    if (version && normalisePackageName(installed) === normalisePackageName(name))
+      return { version, scheme: "pep440" };
   }
+  return undefined;
 }
 
 function namesIn(folder: string): string[] {

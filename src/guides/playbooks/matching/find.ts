@@ -71,9 +71,10 @@ async function exactMatches(
     affects: Object.entries(card.affects_versions),
     fixedIn: Object.entries(card.fixed_in),
   });
-  const hasRanges = hits.map(rangesOf).some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
+  const ranges = hits.map(rangesOf);
+  const hasRanges = ranges.some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
   const check = hasRanges
-    ? (await import("../../pitfalls/versions/check.ts")).versionChecker(workspace, versions)
+    ? await (await import("../../pitfalls/versions/check.ts")).loadVersionCheck(workspace, ranges, versions)
     : undefined;
   const bearings = new Map(hits.map((hit) => [hit, check?.(rangesOf(hit))]));
   const applies = (hit: Hit): boolean => bearings.get(hit)?.isAffected !== false;
