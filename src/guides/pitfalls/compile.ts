@@ -1,3 +1,5 @@
+// Turns a pitfall file's text into the form that the board caches: parsed, redacted and fingerprinted. It
+// loads the YAML parser, so the cache imports it only when a file has changed.
 import { clip } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { fingerprintOf } from "../../fingerprint/identity/signature.ts";
@@ -7,10 +9,12 @@ import { errorsIn, parsePitfall } from "./file/parse.ts";
 import { PITFALL_SECTION_CHARS_MAX } from "./limits.ts";
 import type { Compiled, Problem, Written } from "./pitfall.ts";
 
+/** Only this many of a symptom's errors are fingerprinted. */
 const ERRORS_MAX = 10;
+/** The categories that an error may get when it is printed with its full trace. */
 const WITH_TRACE = ["exception", "diagnostic", "crash", "link"] as const;
 
-/** A file of a newer format gives only its fault. */
+/** A file in a newer format cannot be read, and compiles to just the problem that says so. */
 export function compile(workspace: Workspace, text: string): Compiled | { fault?: Problem } {
   const { written, faults } = parsePitfall(text);
   if (!written) return { fault: faults[0] };
@@ -23,12 +27,13 @@ export function compile(workspace: Workspace, text: string): Compiled | { fault?
   };
 }
 
+/** Analyses each error in a symptom. A first line such as `$ npm test` is taken as its command. */
 function failuresIn(workspace: Workspace, symptom: string): Failure[] {
   return errorsIn(symptom)
     .slice(0, ERRORS_MAX)
     .flatMap((error) => {
       const [, command, output = error] = /^\s*\$ (.+)\n([\s\S]*)$/.exec(error) ?? [];
-      // The copy serves every worktree, so where the caller stands must not count.
+      // All worktrees share the cache, so the result must not depend on the caller's working folder.
       const failure = occurrenceOf(workspace, {
         output,
         command,
@@ -38,7 +43,10 @@ function failuresIn(workspace: Workspace, symptom: string): Failure[] {
     });
 }
 
-/** People paste an error's line without the trace below it, by which its category would be known. */
+/**
+ * People often paste an error's first line without the trace that would show its category. Such an error is
+ * classed as `general`, so it also gets the fingerprints that it could have had with a trace.
+ */
 function fingerprintsOf({ fingerprint, category, signature }: Failure): string[] {
   const possible = category === "general" ? WITH_TRACE : [];
   return [fingerprint, ...possible.map((one) => fingerprintOf({ category: one, signature }))];

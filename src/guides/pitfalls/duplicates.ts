@@ -1,3 +1,4 @@
+// Finds pitfalls that probably describe the same problem, for `waysign consolidate`.
 import { keywordsOf } from "../../core/search/tokens.ts";
 import { jaccard } from "../../knowledge/search/similarity.ts";
 import type { Pitfall } from "./pitfall.ts";
@@ -8,12 +9,12 @@ export interface Duplicate {
   isSameFailure: boolean;
 }
 
-/** The share of their words that two must have in common. */
+/** Two pitfalls are worded alike if their keywords overlap by at least this much (Jaccard index). */
 const OVERLAP_MIN = 0.7;
-/** Keeps the work linear where very many are alike. */
+/** A pitfall is compared with only this many older ones per keyword, which keeps the work linear. */
 const COMPARED_PER_WORD_MAX = 20;
 
-/** Each with the first older one that it is like. */
+/** Pairs each pitfall with an older one that shares a fingerprint, or else with one that is worded alike. */
 export function findDuplicates(pitfalls: readonly Pitfall[]): Duplicate[] {
   const entries = pitfalls
     .toSorted((first, second) => (first.createdAtMs ?? 0) - (second.createdAtMs ?? 0))

@@ -1,4 +1,4 @@
-// The two tiers, and the files in them.
+// Locates the two folders (tiers) of pitfalls: the project's, in the worktree, and the user's personal one.
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { messageOf } from "../../core/errors.ts";
@@ -13,7 +13,7 @@ import type { Tier } from "./pitfall.ts";
 export interface Folder {
   tier: Tier;
   path: string;
-  /** What the shown path of a file in it starts with. */
+  /** The folder as it appears in output: relative to the worktree for the project's, otherwise absolute. */
   shownAs: string;
 }
 
@@ -35,14 +35,20 @@ function personalFolder({ config, caller, folders }: Workspace): string {
   return setting ? userPath(setting, caller.env, caller.cwd) : join(folders.data, "pitfalls");
 }
 
-/** For the hook: most projects have neither, and finding where a missing folder would be takes longer than this. */
+/**
+ * A quick test for hooks. Most projects have neither folder, and `foldersOf` takes longer to find that out,
+ * because it resolves the real path of each.
+ */
 export function hasPitfallFolder(workspace: Workspace): boolean {
   const { repository, config } = workspace;
   const own = repository && join(repository.worktree, config.settings["pitfalls.folder"]);
   return (own && existsSync(own)) || existsSync(personalFolder(workspace));
 }
 
-/** None for a caller over HTTP, since these are the files of whoever runs the service. */
+/**
+ * The folders to read, the project's first. A caller over HTTP gets none, because the files here belong to
+ * whoever runs the service.
+ */
 export function foldersOf(workspace: Workspace): Folder[] {
   if (workspace.caller.isRemote) return [];
   const hasOwn =

@@ -1,4 +1,5 @@
-// INDEX.md changes with every hit, so git is told to ignore it.
+// Writes the INDEX.md of a pitfall folder, for `pitfall reindex`. Git is told to ignore the file, because its
+// content changes with every hit.
 import { join } from "node:path";
 import { WaysignError } from "../../core/errors.ts";
 import { pathWithin } from "../../core/files/paths.ts";
@@ -16,6 +17,7 @@ import { type Folder, INDEX_NAME, shownPath } from "./folders.ts";
 import { isOpen } from "./pitfall.ts";
 import { bySalience, type Weighed } from "./recurrence.ts";
 
+/** The file's first line. An INDEX.md without it is the user's own, and is never overwritten. */
 const STAMP = "<!-- Made by `waysign pitfall reindex`. Changes here are overwritten. -->";
 const REPEAT_HITS = 2;
 
@@ -26,7 +28,7 @@ const GROUPS: [string, (pitfall: Weighed) => boolean][] = [
   ["Archived", ({ status }) => status === "archived"],
 ];
 
-/** Returns the file's shown path. */
+/** Returns the file's path as it is shown to the user. */
 export function writeIndex(workspace: Workspace, folder: Folder, pitfalls: readonly Weighed[]): string {
   const [file, path] = [join(folder.path, INDEX_NAME), shownPath(folder, INDEX_NAME)];
   if (readProjectFile(file)?.startsWith(STAMP) === false) {

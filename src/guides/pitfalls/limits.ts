@@ -1,14 +1,15 @@
 import { MIB } from "../../core/limits.ts";
 
-/** For each of the two folders. */
+/** These limits apply separately to the project's folder and to the personal one. */
 export const PITFALLS = { files: 5000, fileBytes: MIB, folderDepth: 3 };
-/** The latest files, which a hook looks at even while their folder is unchanged. */
+/** A hook checks this many of the newest files for edits, even if their folder's listing is unchanged. */
 export const PITFALLS_IN_HAND = 10;
 export const PITFALL_SECTION_CHARS_MAX = 20_000;
 export const PITFALL_TITLE_CHARS_MAX = 160;
 export const RULE_CHARS_MAX = 300;
 export const VERSION_RANGES_MAX = 20;
-/** Those that share the most words with a search are scored. */
+/** A search scores only this many pitfalls: those that share the most words with the query. */
 export const PITFALLS_SCORED_MAX = 100;
+/** `consolidate` lists at most this many recurring failures that have no pitfall. */
 export const GAPS_SHOWN_MAX = 20;
 export const LOCK_FILE_BYTES_MAX = 32 * MIB;

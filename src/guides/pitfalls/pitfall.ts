@@ -1,8 +1,9 @@
+// The types of a pitfall: a Markdown file that describes one recurring problem, its cause and its solution.
 import { listed } from "../../core/text/text.ts";
 
 export const PITFALL_FORMAT = 1;
 
-/** Each with its heading, and what to write under it. */
+/** The sections of a file. `hint` fills an empty section of a draft, and describes the matching CLI flag. */
 export const SECTIONS = {
   symptom: { heading: "Symptom", hint: "The error exactly as it is printed" },
   environment: { heading: "Environment", hint: "The system, tools and versions that matter" },
@@ -20,26 +21,27 @@ export type Status = (typeof STATUSES)[number];
 
 export type Tier = "project" | "personal";
 
-/** A package's or runtime's name, and a range of its versions. */
+/** Pairs of a package's or runtime's name and a range of its versions, such as `["vite", ">=5 <5.2"]`. */
 export type Ranges = [name: string, range: string][];
 
+/** A dated line under the heading "Hits", which records one time that the pitfall was hit. */
 export interface Hit {
   atMs: number;
   text: string;
 }
 
-/** What a file says. */
+/** The parsed content of a pitfall file. */
 export interface Written {
   id?: string;
   title: string;
   status: Status;
   createdAtMs?: number;
-  /** When somebody last confirmed it, or its status. */
+  /** When somebody last verified the pitfall, or marked it as fixed or archived. */
   verifiedAtMs?: number;
   affects: Ranges;
   fixedIn: Ranges;
   sections: Record<Section, string>;
-  /** The text of all other sections. */
+  /** The text outside the known sections. */
   notes: string;
   hits: Hit[];
 }
@@ -49,11 +51,11 @@ export interface Problem {
   message: string;
 }
 
-/** As the board keeps it. */
+/** A pitfall as the board caches it: redacted, and with the fingerprints of its symptom. */
 export interface Compiled extends Written {
   fingerprints: string[];
   signature: string;
-  /** The first of those that may change what recall makes of it. */
+  /** The file's first problem that can change how it matches. */
   fault?: Problem;
 }
 
@@ -61,25 +63,29 @@ export interface Pitfall extends Compiled {
   id: string;
   tier: Tier;
   file: string;
-  /** As it is shown: relative to the worktree in the project's tier. */
+  /** The file's path as it is shown. For a project's pitfall it is relative to the worktree. */
   path: string;
 }
 
+/** The required sections that are still empty. "Dead ends" is optional. */
 export function emptySections({ sections }: Pick<Written, "sections">): Section[] {
   return SECTION_NAMES.filter((name) => name !== "dead_ends" && sections[name] === "");
 }
 
-/** As in "root cause and prevention". */
+/** Lists sections for a message, as in "root cause and prevention". */
 export const describeSections = (names: readonly Section[]): string =>
   listed(names.map((name) => SECTIONS[name].heading.toLowerCase()));
 
-/** Fixed, but in a version that the project is not known to have. Until it is, the pitfall still counts. */
+/**
+ * Whether the pitfall is fixed only in a version that the project is not known to have. It then still
+ * applies.
+ */
 export function awaitsUpgrade({ status, fixedIn }: Written, isAffected: boolean | undefined): boolean {
   return status === "fixed" && fixedIn.length > 0 && isAffected !== false;
 }
 
 export const isOpen = ({ status }: Written): boolean => status === "draft" || status === "active";
 
-/** As it is stored, from one that was typed in any letter case or without its prefix. */
+/** Normalises an id that was typed in any letter case or without its prefix: `3F9A` becomes `P-3f9a`. */
 export const canonicalId = (typed: string): string => `P-${typed.replace(/^P-/i, "").toLowerCase()}`;
 export const ID_FORM = /^(P-)?[a-z\d][\w-]{0,39}$/i;

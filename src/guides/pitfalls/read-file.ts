@@ -13,7 +13,10 @@ export function readPitfallText(file: string): string {
   return readTextFile(file).text ?? "";
 }
 
-/** For a file that states none. It is the same in every worktree. */
+/**
+ * The id of a pitfall whose front matter has none. It comes from the file's name, so all worktrees agree on
+ * it.
+ */
 export function idFromName(name: string): string {
   const own = new RegExp(`^P-([a-z\\d]{${ID_CHARS}})[-.]`, "i").exec(basename(name))?.[1];
   return canonicalId(own ?? derivedId(ID_CHARS, basename(name).normalize("NFC")));

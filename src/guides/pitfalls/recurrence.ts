@@ -1,4 +1,5 @@
-// How often and how lately a pitfall has struck. All of it is derived, and none stored.
+// Works out how often and how recently a pitfall was hit, from its file's hit lines and the board's
+// occurrences. The results are never stored.
 import { SECOND } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { occurrenceTimes } from "../../fixes/board-copy/failures/daily-counts.ts";
@@ -6,15 +7,16 @@ import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
 import type { Pitfall } from "./pitfall.ts";
 
 export interface Weighed extends Pitfall {
-  /** Its hit lines, and the failures on this board since it was written. */
+  /** The file's hit lines, plus this board's occurrences of its failure since the pitfall was created. */
   hitCount: number;
   lastHitMs: number | undefined;
+  /** The sum of the hits, each halved for every `pitfalls.half_life` of its age. */
   salience: number;
 }
 
 export function weigh({ board, config }: Workspace, pitfall: Pitfall, nowMs = Date.now()): Weighed {
   const fingerprints = pitfall.fingerprints.flatMap((one) => sameFailures(board, one));
-  // Its file has that time only to the second.
+  // The file records its creation only to the second, so an occurrence in that second may predate it.
   const met = occurrenceTimes(board, fingerprints).filter(
     (atMs) => atMs >= (pitfall.createdAtMs ?? 0) + SECOND,
   );

@@ -1,3 +1,4 @@
+// The text that the CLI and MCP tools print for the pitfall, rules and consolidate operations.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
@@ -80,7 +81,7 @@ export function renderPitfalls({ pitfalls, more }: ResultOf<typeof pitfallList>)
   return lines(table(columns, rows), more && MORE);
 }
 
-/** Each starts in the form that editors and CI read. */
+/** Each problem starts with `path:line:`, which editors and CI systems turn into a link. */
 export function renderProblems({ checked, problems }: ResultOf<typeof pitfallValidate>): string {
   return lines(
     ...problems.map(({ path, line, message }) => wrap(`${path}:${line}: ${message}`, "  ").trimStart()),
@@ -103,7 +104,7 @@ export function renderWorklist(worklist: Worklist): string {
   );
 }
 
-/** A shell reads it the same. */
+/** Breaks a long command before each flag, with backslashes, so that it can still be pasted into a shell. */
 function foldedCommand(command: string): string {
   return `  ${command.length + 2 > COLUMNS ? command.replaceAll(" --", " \\\n    --") : command}`;
 }

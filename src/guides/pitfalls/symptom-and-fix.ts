@@ -1,8 +1,13 @@
-/** What starts an error's line, and is no symptom by itself. */
+/**
+ * A prefix such as `TypeError` or `fatal`. The colon after it belongs to the error, and starts no solution.
+ */
 const LABEL = /^([\w.]*(error|exception|warning)|fatal|panic|npm err!?)( ?\[?[A-Z]*\d+\]?)?$/i;
 const QUOTED_OR_COLON = /`[^`]*`|"[^"]*"|(?<!\w)'[^']*'|:\s|：/g;
 
-/** Parts "symptom: fix" at its last colon outside quotes, since errors have colons of their own. Several lines are a tool's output. */
+/**
+ * Splits the "symptom: fix" argument of `pitfall draft`. It splits at the last colon outside quotes, because
+ * error messages contain colons too. Text of several lines is taken as a tool's output, and is not split.
+ */
 export function symptomAndFix(text: string): { symptom: string; solution?: string } {
   if (text.trim().includes("\n")) return { symptom: text.trim() };
   const colon = [...text.matchAll(QUOTED_OR_COLON)].findLast(([mark]) => /^[:：]/.test(mark));

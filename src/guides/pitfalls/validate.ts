@@ -1,3 +1,4 @@
+// The checks of `pitfall validate`: each file's structure, duplicate ids, secrets, and the rules file.
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { SECRET_MASK } from "../../core/redaction/masks.ts";
@@ -65,7 +66,10 @@ function checkRules(workspace: Workspace): Finding[] {
   );
 }
 
-/** Addresses and home folders are hidden by redaction too, but are at home in a repository. */
+/**
+ * Reports the lines that contain a secret. Redaction also hides addresses and home folders, but those are
+ * acceptable in a repository and are not reported.
+ */
 function secretsIn(text: string, redact: Redact): Problem[] {
   const lines = splitLines(text).map(plainText);
   const afterwards = new Set(redact(lines.join("\n")).split("\n"));
@@ -73,7 +77,7 @@ function secretsIn(text: string, redact: Redact): Problem[] {
   const isSecret = lines.map((line) => {
     if (afterwards.has(line)) return false;
     const alone = redact(line);
-    // Otherwise only the lines around it show what it is, as in a private key.
+    // The second test finds a line that is a secret only in context, such as the middle of a private key.
     return masks(alone) > masks(line) || !afterwards.has(alone);
   });
   const message = "This looks like a secret. Take it out, and replace it if it was ever shared.";

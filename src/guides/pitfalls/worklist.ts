@@ -1,4 +1,5 @@
-// What `consolidate` proposes. It changes nothing: each item names the command that would.
+// The upkeep that `waysign consolidate` proposes for pitfalls and rules. It changes nothing itself: each item
+// has the command that would make the change.
 
 import { plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
@@ -28,7 +29,7 @@ export type Worklist = Record<
 
 export interface Survey {
   workspace: Workspace;
-  /** The most salient first. */
+  /** Sorted by salience, the highest first. */
   pitfalls: Weighed[];
   rules: Standing[];
   checkVersions: CheckVersions;
@@ -71,7 +72,7 @@ const itemOf = ({ id, title }: Pitfall, proposal: NonNullable<Proposal>): Item =
 const hasRule = ({ rules }: Survey, pitfall: Pitfall): boolean => rules.some(({ id }) => id === pitfall.id);
 const verifyCommand = ({ id }: Pitfall): string => `waysign pitfall verify ${id}`;
 
-/** Undefined where the file has no date at all. */
+/** The time since the latest of these dates, or undefined if none is known. */
 function msSince(...times: (number | undefined)[]): number | undefined {
   const known = times.filter((time) => time !== undefined);
   return known.length > 0 ? Date.now() - Math.max(...known) : undefined;
@@ -89,7 +90,7 @@ function toComplete(pitfall: Weighed): Proposal {
 
 function toVerify(survey: Survey, pitfall: Weighed): Proposal {
   const { isAffected, remarks } = survey.checkVersions(pitfall);
-  // A personal one may still hold in other projects.
+  // Only a project's pitfall is proposed as fixed. A personal one may still apply in other projects.
   if (isAffected === false && pitfall.tier === "project")
     return { why: remarks.join(" "), command: `waysign pitfall fixed ${pitfall.id}` };
   if (pitfall.status === "draft" || toArchive(survey, pitfall)) return undefined;
@@ -99,6 +100,10 @@ function toVerify(survey: Survey, pitfall: Weighed): Proposal {
   return { why: `Nobody has confirmed it for ${formatDuration(ageMs)}.`, command: verifyCommand(pitfall) };
 }
 
+/**
+ * Proposes to reopen a fixed or archived pitfall that was hit again. A hit is no surprise if an open pitfall
+ * has the same symptom, or if the project has not yet upgraded to the fixed version.
+ */
 function toReopen({ checkVersions }: Survey, pitfall: Weighed, inUse: ReadonlySet<string>): Proposal {
   const { lastHitMs = 0, verifiedAtMs = Number.POSITIVE_INFINITY, fingerprints, status } = pitfall;
   const isExpected = fingerprints.some((one) => inUse.has(one)) || !whyObsolete(pitfall, checkVersions);
@@ -106,7 +111,7 @@ function toReopen({ checkVersions }: Survey, pitfall: Weighed, inUse: ReadonlySe
   return { why: `It has struck again since it was ${status}.`, command: verifyCommand(pitfall) };
 }
 
-/** A rule that works keeps its pitfall quiet, so that is no reason. */
+/** A pitfall with a promoted rule is never proposed: it may have no hits just because the rule works. */
 function toArchive(survey: Survey, pitfall: Weighed): Proposal {
   const quietMs = msSince(pitfall.createdAtMs, pitfall.verifiedAtMs, pitfall.lastHitMs) ?? 0;
   const isQuiet = quietMs >= survey.workspace.config.settings["pitfalls.archive_after"];
@@ -128,6 +133,7 @@ function toPromote(survey: Survey, pitfall: Weighed): Proposal {
   };
 }
 
+/** Failures that keep recurring and that no pitfall covers. */
 function gapsOf({ workspace: { board, config }, pitfalls }: Survey): Item[] {
   const covered = new Set(pitfalls.flatMap(({ fingerprints }) => fingerprints));
   const isGap = (fingerprint: string): boolean =>

@@ -1,3 +1,4 @@
+// Creates and changes pitfall files on disk.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomId } from "../../../coord/ids.ts";
@@ -19,7 +20,7 @@ const SLUG_CHARS_MAX = 48;
 const applied = (text: string, edits: readonly Edit[]): string =>
   edits.reduce((edited, edit) => edit(edited), text);
 
-/** Returns its id, which is random so that no other worktree can make the same. */
+/** Returns the new pitfall's id. It is random, so that two worktrees do not create the same one. */
 export function createPitfall(
   workspace: Workspace,
   tier: Tier,
@@ -41,7 +42,7 @@ export function editPitfall(
 ): void {
   checkWritable(file);
   ensureUnionMerge(folderOf(workspace, tier).path, "*.md");
-  // The board's lock keeps two agents from undoing each other's edit.
+  // Nothing is written to the board. Its write lock keeps two agents from overwriting each other's edit.
   workspace.board.write(() => {
     const { text = "", encode } = readTextFile(file);
     if (outlineOf(text).hasOpenFence) throw refusal(`A code block in ${path} is never closed.`, "Close it");
@@ -52,7 +53,10 @@ export function editPitfall(
   });
 }
 
-/** A hit is appended, so it is safe too from another project's agent, which has another board. */
+/**
+ * Appends if the edit only adds to the end, as a hit usually does. That is safe even when an agent of another
+ * project, which holds another board's lock, writes to the same personal pitfall.
+ */
 function save(file: string, before: Buffer, after: Buffer): void {
   if (after.subarray(0, before.length).equals(before)) append(file, after.subarray(before.length));
   else writeInPlace(file, after, 0o666);

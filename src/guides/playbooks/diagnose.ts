@@ -1,4 +1,4 @@
-// Which cards a symptom points at, in order.
+// Finds the playbook cards whose signals appear in a symptom, and ranks them.
 import type { Card } from "./playbooks.ts";
 import { isNovel } from "./playbooks.ts";
 import type { Signal, Symptom } from "./signals.ts";
@@ -16,11 +16,14 @@ export function hitsAmong(cards: readonly Card[], symptom: Symptom): Hit[] {
 
 const weightOf = (signals: readonly Signal[]): number => signals.reduce((sum, { weight }) => sum + weight, 0);
 
-/** The family with the most signals comes first, and novel ones last. None is left out. */
+/**
+ * Sorts matched cards by the total weight of their family's signals, then by their own. Novel families come
+ * last. No card is dropped.
+ */
 export function byFamily(hits: readonly Hit[]): Hit[] {
   const families = new Map<string, Map<string, Signal>>();
   for (const { card, signals } of hits) {
-    // A signal that two of its cards share is still one.
+    // A signal that two cards of a family share counts once for that family.
     const known = families.get(card.family) ?? new Map<string, Signal>();
     for (const signal of signals) known.set(signal.what.toLowerCase(), signal);
     families.set(card.family, known);

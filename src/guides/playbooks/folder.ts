@@ -1,4 +1,4 @@
-// This is on the path of every failure, also in a project without playbooks.
+// Tests whether a project has playbooks at all. Every failure runs this, so it must stay cheap to load.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,9 @@ import { insideWorktree } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/packages.ts";
 
-/** Undefined where there is none, as for a caller over HTTP. */
+/**
+ * Undefined if the worktree has no playbook folder, or if there is no worktree, as for a caller over HTTP.
+ */
 export function playbookFolder(workspace: Workspace): string | undefined {
   const { repository, config } = workspace;
   const setting = config.settings["playbooks.folder"];
@@ -15,6 +17,7 @@ export function playbookFolder(workspace: Workspace): string | undefined {
     : undefined;
 }
 
+/** Whether there is anything to match a failure against: a playbook folder, or packages on the board. */
 export function hasGuidance(workspace: Workspace): boolean {
   return playbookFolder(workspace) !== undefined || Boolean(packageCopy.read(workspace.board)?.digest);
 }

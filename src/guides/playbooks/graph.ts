@@ -1,4 +1,4 @@
-// The components, as a graph.
+// The playbooks' components as a dependency graph, and how to find a component by name.
 import { compileGlob, matchesPath } from "../../../coord/reservations/overlap.ts";
 import { type Component, withId } from "./playbooks.ts";
 
@@ -7,7 +7,7 @@ type Edges = ReadonlyMap<string, readonly string[]>;
 const NAME_CHARS_MAX = 253;
 const NAME = /[\p{L}\p{N}](?:[\p{L}\p{N}._-]{0,251}[\p{L}\p{N}])?/gu;
 
-/** All that it needs, the nearest first. */
+/** Everything that the component depends on, directly or not, the nearest first. */
 export function dependenciesOf(components: readonly Component[], id: string): string[] {
   return reachable(new Map(components.map((one) => [one.id, one.depends_on])), id);
 }
@@ -18,14 +18,17 @@ export function dependentsOf(components: readonly Component[], id: string): stri
   return reachable(edges, id);
 }
 
-/** A set is visited in the order in which it grows, which makes this breadth first. */
+/** A breadth-first search: iterating over a Set also visits the items that are added on the way. */
 function reachable(edges: Edges, start: string): string[] {
   const reached = new Set([start]);
   for (const id of reached) for (const next of edges.get(id) ?? []) reached.add(next);
   return [...reached].slice(1);
 }
 
-/** At least one through every tangle, and none twice. Without recursion, since a chain may be long. */
+/**
+ * Finds at least one cycle in every group of mutually dependent nodes, and no cycle twice. The depth-first
+ * search has its own stack, because a long chain could overflow the call stack.
+ */
 export function cyclesIn(edges: Edges): string[][] {
   const [cycles, finished]: [string[][], Set<string>] = [[], new Set()];
   for (const start of edges.keys()) {
@@ -50,7 +53,7 @@ export function cyclesIn(edges: Edges): string[][] {
   return cycles;
 }
 
-/** By its id, by a schema that it owns, or as output calls it. */
+/** Looks a component up by its id, then by a schema that it owns, then by its `names` patterns. */
 export function componentNamed(components: readonly Component[], name: string): Component | undefined {
   const owner = components.find(({ schemas }) =>
     schemas.some((schema) => schema.toLowerCase() === name.toLowerCase()),
@@ -58,7 +61,10 @@ export function componentNamed(components: readonly Component[], name: string): 
   return withId(components, name) ?? owner ?? componentsIn(components, name)[0];
 }
 
-/** Those that a text calls by one of their `names`. An id alone is too often an ordinary word. */
+/**
+ * The components whose `names` patterns match a word in the text. Ids are not searched for, because they are
+ * too often ordinary words.
+ */
 export function componentsIn(components: readonly Component[], text: string): Component[] {
   const lower = text.toLowerCase();
   const patterns = components
@@ -67,7 +73,7 @@ export function componentsIn(components: readonly Component[], text: string): Co
   if (patterns.length === 0) return [];
 
   const found = new Set<Component>();
-  // Of two patterns for one word, the one that spells out more.
+  // If several patterns match one word, the longest wins, as the most specific.
   const globs = patterns
     .sort((first, second) => second.name.length - first.name.length)
     .map(({ component, name }) => ({ component, glob: compileGlob(name) }));

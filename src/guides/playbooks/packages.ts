@@ -1,4 +1,5 @@
-// Packages as cards, and how far the mode lets each one in.
+// Turns packages, which are sets of approved cases, into playbook cards. The setting `playbooks.packages`
+// decides which of them are merged with the files' cards, and which only have their matches recorded.
 import type { Board } from "../../../coord/board.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/packages.ts";
@@ -6,13 +7,13 @@ import type { Package, PackagedCase } from "../../knowledge/cases/casebook.ts";
 import { readPlaybooks } from "./copy.ts";
 import { type Card, isFamily, type Playbooks, type Probe, SOURCE_KINDS, withId } from "./playbooks.ts";
 
-/** The files' playbooks, with the cards and probes of the packages that are merged. */
+/** The playbooks from the files, plus the cards and probes of the merged packages. */
 export interface Guidance extends Playbooks {
-  /** Of packages that are not merged. What they match is recorded. */
+  /** The cards of packages that are not merged. Their matches are only recorded, for `package list`. */
   shadowCards: Card[];
-  /** Whether the caller hears of those matches. */
+  /** Whether matches of `shadowCards` are also shown to the caller, as hints. */
   hints: boolean;
-  /** A sentence for each case that is left out. */
+  /** A warning for each packaged case that is left out because no playbook here has its family. */
   refusals: string[];
 }
 
@@ -106,7 +107,7 @@ export interface ShadowMatch {
   atMs: number;
 }
 
-/** The latest first. */
+/** What the package's cards would have matched on this board, the latest first. */
 export function shadowMatchesOf(board: Board, name: string): ShadowMatch[] {
   return board.all(
     "SELECT card, fingerprint, times, at AS atMs FROM shadow_matches WHERE package = ? ORDER BY at DESC",

@@ -1,4 +1,4 @@
-// The playbooks that come with waysign.
+// Copies a pack, which is a playbook file that ships with waysign, into the project.
 import { join, posix } from "node:path";
 import { WaysignError } from "../../core/errors.ts";
 import { shippedPack } from "../../core/package.ts";
@@ -6,7 +6,7 @@ import { projectFolder, readProjectFile, writeProjectFile } from "../../core/wor
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { playbookJsonSchema } from "./format/schema.ts";
 
-/** Each pack's first line points editors at it. */
+/** The JSON Schema that is written beside a pack. The pack's first line points editors to it. */
 const SCHEMA_NAME = "playbook.schema.json";
 
 export function addPack(workspace: Workspace, pack: string): { path: string; changed: boolean } {

@@ -1,7 +1,8 @@
-// Fills <node> and the like from what the caller has stated. An agent may paste the result into a shell.
+// Fills placeholders such as `<node>` with the caller's `--set` values. An agent may paste the result into a
+// shell, so a value is quoted where it needs to be.
 import { shellLine } from "../../core/text/text.ts";
 
-/** Values by name. None starts with a dash, or has a line break. */
+/** Placeholder values by name. The input check has refused any with a leading dash or a line break. */
 export type Scope = Readonly<Record<string, string>>;
 
 const PLACEHOLDER = /(["']?)<([a-z][\w-]*)>(["']?)/gi;
@@ -17,7 +18,10 @@ export function filled(template: string, scope: Scope): string {
   });
 }
 
-/** Inside other quotes ours would not hold, and prose has apostrophes too. There the placeholder stays visible. */
+/**
+ * Whether the placeholder might be inside quotes already, where adding quotes would not protect the value.
+ * Quotes cannot be told from apostrophes in prose, so in any doubt the placeholder is left unfilled.
+ */
 function mayBeQuoted(before: string, after: string, value: string): boolean {
   const marks = /[`\\]/.test(value) ? ['"', "'", "`"] : ['"', "'"];
   return before.endsWith("\\") || marks.some((mark) => before.includes(mark) && after.includes(mark));

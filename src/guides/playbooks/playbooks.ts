@@ -1,10 +1,12 @@
-// What a worktree's playbooks hold, once compiled. This is on the hook's path, so the schema gives only types.
+// The types of a worktree's compiled playbooks. Hooks load this file, so it takes only types from the schema.
 import { WaysignError } from "../../core/errors.ts";
 import type { PlaybookFile } from "./format/schema.ts";
 
-/** Where evidence comes from. A playbook or a past case is none of these. */
+/**
+ * The kinds of source that evidence can come from. Playbooks and past cases are deliberately not among them.
+ */
 export const SOURCE_KINDS = ["log", "metric", "event", "command", "config", "code", "person"] as const;
-/** The lists whose entries have ids. */
+/** The top-level lists of a playbook file whose entries have ids. */
 export const ENTRY_LISTS = ["families", "components", "cards", "runbooks", "probes"] as const;
 
 export type SourceKind = (typeof SOURCE_KINDS)[number];
@@ -15,7 +17,7 @@ export type Component = EntryOf<"components">;
 export type Probe = EntryOf<"probes">;
 
 export interface Card extends EntryOf<"cards"> {
-  /** Only on a card that was made from a case. */
+  /** Set only on a card that was made from a case in a package. */
   packaged?: { package: string; isShadow: boolean; isSingleClaim: boolean; fingerprint: string | null };
 }
 
@@ -23,14 +25,14 @@ export interface Problem {
   path: string;
   line: number;
   message: string;
-  /** The file is used all the same. */
+  /** A minor problem is reported, but the file is still used. */
   isMinor?: boolean;
 }
 
 export interface Playbooks extends Omit<{ [List in EntryList]: EntryOf<List>[] }, "cards"> {
   cards: Card[];
   synonyms: string[][];
-  /** How many there are, and how many of those were dropped. */
+  /** The number of playbook files, and how many of them were left out because of a problem. */
   files: { all: number; bad: number };
   problems: Problem[];
 }
@@ -41,7 +43,7 @@ export const NO_PLAYBOOKS: Playbooks = {
   problems: [],
 };
 
-/** A cause that the vocabulary has no word for yet. */
+/** A family named `novel_…` stands for a cause that no playbook has a family for yet. */
 export const isNovel = (family: string): boolean => /^novel_./.test(family);
 
 export function isFamily({ families }: Playbooks, family: string): boolean {

@@ -1,29 +1,34 @@
-// Whether a text has a card's codes, alerts or phrases. All of it is literal, so no playbook can make it slow.
+// Tests a text for a card's signals: its codes, alerts and phrases. They are matched as literal text, not as
+// regexes, so that no playbook can make matching slow.
 import type { Card } from "./playbooks.ts";
 
 export interface Signal {
-  /** As in "the code Xid 79". */
+  /** The signal as it is named in a match's reason, such as "the code Xid 79". */
   what: string;
   weight: number;
 }
 
-/** A code or an alert names one thing. A phrase may be said of several. */
+/** A code or an alert identifies one problem, so it weighs more than a phrase, which may fit several. */
 const WEIGHTS = { fingerprint: 4, code: 3, alert: 3, phrase: 2 };
 
-/** Scripts without spaces have no word's edge to look for. */
+/** The characters for which word boundaries are checked. Scripts written without spaces have none. */
 const IN_WORD = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}_]/u;
-/** Between two of these a value is part of an address, a time or a version, as 79 is in 0000:79:00. */
+/** These two recognise a number that is part of an address, a time or a version, as 79 is in 0000:79:00. */
 const JOINED_BEFORE = /\d[:.-]$|\d[a-f]:$/;
 const JOINED_AFTER = /^[:.-]\d/;
-/** The line has stated its value, and the numbers that follow are details. A list of values goes on with a digit. */
+/**
+ * Matches ": 13, pid", where the line has given its value and later numbers are only details. It does not
+ * match a list of values, such as ": 13, 79" or ": 13, and 79".
+ */
 const VALUE_AND_DETAILS = /: \d+, (?!and |or )\p{L}/u;
 const LOOK_BEHIND_CHARS = 3;
 
 const squeezed = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
 
+/** A text that is prepared once, in order to be tested against many cards. */
 export class Symptom {
   readonly #lines: string[];
-  /** On one line, since a phrase may be wrapped. */
+  /** The whole text on one line, so that a phrase is found even if it was wrapped. */
   readonly #flowing: string;
   readonly #fingerprint: string | undefined;
   readonly #linesByName = new Map<string, string[]>();
@@ -34,7 +39,7 @@ export class Symptom {
     this.#fingerprint = fingerprint;
   }
 
-  /** None where the card does not match. */
+  /** The card's signals that the text has. Empty if the text also has one of the card's `unless` phrases. */
   signalsOf(card: Card): Signal[] {
     const { codes, alerts, phrases, packaged } = card;
     const has = (words: string): boolean => this.#has(words);
@@ -72,7 +77,7 @@ function after(name: string, line: string): string | undefined {
   return place === undefined ? undefined : line.slice(place + name.length);
 }
 
-/** Where the text has these words, and not as a part of longer ones. */
+/** The offsets at which the text has these words, other than as part of longer words. */
 function* placesOf(words: string, text: string): Generator<number> {
   const joins = (inner = "", outer = ""): boolean => IN_WORD.test(inner) && IN_WORD.test(outer);
   for (let place = text.indexOf(words); words && place >= 0; place = text.indexOf(words, place + 1)) {
@@ -80,7 +85,10 @@ function* placesOf(words: string, text: string): Generator<number> {
   }
 }
 
-/** In "Xid (PCI:0000:79:00): 13, pid=79, channel 79" the value is 13. In "error code=79" it is 79. */
+/**
+ * Whether the match at `offset` is the code's value, and not some other number on its line. In "Xid
+ * (PCI:0000:79:00): 13, pid=79, channel 79" the value is 13. In "error code=79" it is 79.
+ */
 function isValueAt(rest: string, place: number, { name, value }: Card["codes"][number]): boolean {
   const near = rest.slice(Math.max(0, place - LOOK_BEHIND_CHARS), place);
   const end = place + value.length;

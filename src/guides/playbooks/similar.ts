@@ -1,4 +1,4 @@
-// The fallback, where no code or phrase matches: BM25 over what each card is about.
+// The fallback search for when no card's signal matches. It ranks cards by their words, with BM25.
 
 import { countedTerms, type Postings, rank } from "../../core/search/bm25.ts";
 import { Question } from "../../core/search/question.ts";
@@ -8,7 +8,7 @@ import type { Card, Playbooks } from "./playbooks.ts";
 
 export interface Similar {
   card: Card;
-  /** The share of the text's words that it has. */
+  /** The fraction of the query's words that the card has. */
   coverage: number;
 }
 
@@ -21,7 +21,7 @@ export function similarCards(
   const plain = withoutSynonyms(synonyms);
   const question = new Question(plain(text));
   const familyTitles = new Map(families.map(({ id, title = "" }) => [id, title]));
-  // Without codes: the same name with another value is another fault, however alike it reads.
+  // Codes are left out: Xid 79 and Xid 48 read alike, but are different problems.
   const texts = cards.map(({ title, family, alerts, phrases }) => {
     const stems = stemsOf(plain([title, familyTitles.get(family), ...alerts, ...phrases].join("\n")));
     return { length: stems.length, terms: countedTerms(stems) };
@@ -47,7 +47,7 @@ export function similarCards(
   });
 }
 
-/** Each synonym becomes the first of its group. */
+/** Returns a function that replaces each synonym with the first word of its group. */
 function withoutSynonyms(groups: readonly (readonly string[])[]): (text: string) => string {
   const firsts = new Map(
     groups.flatMap((group) => group.map((word) => [word.toLowerCase(), group[0]] as const)),

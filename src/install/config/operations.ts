@@ -1,3 +1,4 @@
+// The `config` operations, which show, set and unset settings for the CLI and the web UI.
 import { isAbsolute } from "node:path";
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
@@ -136,7 +137,7 @@ async function settingViews(workspace: Workspace) {
       meaning: MEANINGS[key],
       default: setting.default ?? null,
       ...{ form, choices, is_list: isList, is_map: isMap },
-      /** By the files that may have it. */
+      /** The entries in each settings file that may hold this setting, whether or not they are in force. */
       written: Object.fromEntries(setting.files.map((kind) => [kind, shownOf(inFiles[kind])])),
     };
     return [key, view] as const;
@@ -149,7 +150,7 @@ function shownEntry(
   setting: Setting<unknown>,
   { text: real, name, source }: SettingSource,
 ) {
-  // The name in a path of one's own is no secret from oneself.
+  // An absolute path is not redacted: that would only hide the user's own home folder from them.
   const harmless = isAbsolute(real) ? real : redact(real);
   const shown = setting.isSecret ? HIDDEN : (setting.shown?.(real) ?? harmless);
   return { text: name ? `${name}: ${shown}` : shown, masked: shown !== real, source };

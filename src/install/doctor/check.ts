@@ -1,12 +1,13 @@
+// The result of one of the checks of `waysign doctor`. `remedy` is its next step, and is a key in `--json`.
 import { explainFault } from "../../core/workspace/faults.ts";
 
-/** A note is worth knowing, and no fault. */
+/** The state `note` marks something worth knowing that does not count against the overall result. */
 export type CheckState = "ok" | "note" | "degraded" | "failed";
 
 export interface Finding {
   state: CheckState;
   message: string;
-  /** Null only where all is well. */
+  /** What the user should do. Null only if the state is `ok`. */
   remedy: string | null;
 }
 
@@ -23,7 +24,7 @@ export const degraded = (message: string, remedy: string): Finding => ({
 });
 export const failed = (message: string, remedy: string): Finding => ({ state: "failed", message, remedy });
 
-/** Whatever `look` throws is a finding too, of the state given. */
+/** Runs one check. If it throws, the error becomes its result, with the state `ifThrown`. */
 export async function check(
   name: string,
   ifThrown: "degraded" | "failed",

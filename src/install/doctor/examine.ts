@@ -1,5 +1,5 @@
-// Every check, each whatever the others found. Nothing here changes anything, but that a trial search
-// brings the library's index up to date.
+// Runs all checks of `waysign doctor`, carrying on after one fails. The checks change nothing, except that a
+// trial search brings the library's index up to date.
 
 import { lastFiringByHost } from "../../../coord/agents/session.ts";
 import { hasAddon } from "../../../coord/sqlite.ts";
@@ -25,7 +25,7 @@ import { lookAtMcp } from "./mcp.ts";
 
 const skipped = (cause: string): Finding => note("Not checked.", `Mend the ${cause} first.`);
 
-/** `bare` has only the default settings, and serves for as long as the user's cannot be read. */
+/** `bare` is a workspace with only the default settings. It is used if the user's settings cannot be read. */
 export async function examine(bare: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
   let workspace = bare;
   const settings = await check("settings", "failed", async () => {
@@ -62,15 +62,15 @@ function orUnknown<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
-    // The board's own check says why.
+    // The error is not lost: the board's own check reports it.
     return undefined;
   }
 }
 
-/** Agents work on without either, so neither is more than degraded. */
+/** Agents can keep working without the daemon or the database, so a fault in either is only `degraded`. */
 async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promise<Check[]> {
   if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
-  // The daemon's lock is a SQLite file.
+  // The daemon's lock is a SQLite file, so it cannot be read without the native SQLite addon.
   const daemon = (): DaemonNote | undefined =>
     hasAddon() ? runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace))) : undefined;
   return [

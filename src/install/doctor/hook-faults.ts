@@ -6,7 +6,9 @@ import { degraded, type Finding, note, ok } from "./check.ts";
 
 const MESSAGE_CHARS_MAX = 300;
 
-/** The log is of all the user's repositories. */
+/**
+ * Reports the errors that hooks have logged in the last day. One log covers all of the user's repositories.
+ */
 export function lookAtHookFaults({ folders }: Workspace): Finding {
   const ageMs = (at: string): number => Date.now() - Date.parse(at);
   const faults = logEntries(folders, HOOK_LOG_SOURCE).filter(({ at }) => ageMs(at) < DAY);

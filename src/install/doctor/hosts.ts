@@ -1,4 +1,4 @@
-// Each host's hooks, and whether they can start and do.
+// Checks for each host that waysign's hooks are installed, can start, and have fired.
 import { existsSync } from "node:fs";
 import type { HostSetup } from "../../../hooks/setup.ts";
 import { SETUPS } from "../../../hooks/setups.ts";
@@ -14,10 +14,10 @@ import { FoundEmpty } from "../init/found-empty.ts";
 import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "../init/hosts.ts";
 import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
 
-/** When each host's hooks last fired. Undefined where the board cannot tell. */
+/** When a hook last fired, by host name. Undefined if the board cannot be read. */
 export type Firings = ReadonlyMap<string, number> | undefined;
 
-/** One for each host that is installed, or has been heard from. */
+/** One check for each host that is installed, or whose hooks have fired on this board. */
 export async function checkHosts(workspace: Workspace, firings: Firings): Promise<Check[]> {
   const empties = new FoundEmpty(workspace.folders);
   const scopes: Scope[] = workspace.repository ? ["user", "project"] : ["user"];
@@ -60,7 +60,7 @@ function faultOf(
   );
 }
 
-/** Without a host's name the hook only prints its usage. */
+/** Runs the launcher without a host's name, which is harmless: the hook then only prints its usage. */
 function hookStarts({ folders, caller }: Workspace): boolean {
   const launcher = launcherPath(folders, "waysign-hook");
   return (
@@ -69,6 +69,9 @@ function hookStarts({ folders, caller }: Workspace): boolean {
   );
 }
 
+/**
+ * The result for a host with nothing broken: where it is connected, whether waysign is on, and the last hook.
+ */
 function standing(
   workspace: Workspace,
   host: HostSetup,

@@ -1,4 +1,4 @@
-// The daemon and the knowledge base. Neither is started, made or migrated to find out.
+// Checks the daemon and the knowledge base, without starting, creating or migrating either.
 import { existsSync } from "node:fs";
 import { WaysignError } from "../../core/errors.ts";
 import { logFile } from "../../core/log.ts";

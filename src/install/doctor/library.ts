@@ -1,4 +1,4 @@
-// The library's files, and on request one real search, through the providers that are named.
+// Checks the library's files. On request it also runs one real search, to test the configured providers.
 import type { Progress } from "../../core/terminal/progress.ts";
 import { plural } from "../../core/text/text.ts";
 import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
@@ -12,7 +12,10 @@ import { connect } from "../../knowledge/connect.ts";
 import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
 
 export interface Trial {
-  /** Without one, the title of a shared card, since the knowledge base sees the query. */
+  /**
+   * Defaults to the title of a team-visible card. The knowledge base sees the query, so it must not be
+   * private.
+   */
   query?: string;
   requires: Stage[];
 }
@@ -22,7 +25,7 @@ type Stage = "embeddings" | "judge";
 const STAGES: readonly Stage[] = ["embeddings", "judge"];
 const MATCHES_MAX = 3;
 
-/** None where there is no library, and nothing was asked of one. */
+/** Returns no checks if there is no library and no search was asked for. */
 export async function checkLibrary(workspace: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
   const library = new Library(workspace);
   const files = library.hasPages

@@ -1,4 +1,4 @@
-// Git, the settings and the board.
+// The checks of git, the settings, the board, the outbox and learning.
 
 import { existsSync } from "node:fs";
 import type { Board } from "../../../coord/board.ts";
@@ -16,9 +16,9 @@ import { SKIPS_KEPT_MS } from "../../fixes/limits.ts";
 import { syncTrouble } from "../../knowledge/sync-state.ts";
 import { degraded, type Finding, note, ok } from "./check.ts";
 
-/** The first with `merge-tree --write-tree`. */
+/** The first version with `merge-tree --write-tree`, which the conflict radar needs. */
 const GIT_OLDEST = "2.38";
-/** Longer than any hook waits by default. */
+/** How long to wait for the board's write lock. It is longer than any hook waits by default. */
 const LOCK_WAIT_MS = 2000;
 
 export function lookAtGit({ caller, repository }: Workspace): Finding {
@@ -40,7 +40,7 @@ export function lookAtSettings({ config: { files } }: Workspace): Finding {
   return ok(read.length > 0 ? `Read ${read.join(" and ")}` : "No settings file, so the defaults apply.");
 }
 
-/** Undefined where opening it would make or migrate it. */
+/** The board, or undefined if it cannot be opened without being created or migrated. */
 export function currentBoard(workspace: Workspace): Board | undefined {
   if (!hasAddon() || !existsSync(boardFile(workspace.boardFolder))) return undefined;
   return boardSchemaStatus(workspace.boardOptions).pending.length === 0 ? workspace.board : undefined;
@@ -57,7 +57,7 @@ export function lookAtBoard(workspace: Workspace): Finding {
     return note(`Schema version ${version} is older than this waysign's.`, "The next call migrates it.");
 
   board.verify();
-  // Taking the lock shows that a write could be made, and changes nothing.
+  // An empty transaction takes the write lock, which shows that writing works and changes nothing.
   board.limitWaits(() => LOCK_WAIT_MS);
   board.write(() => {});
   return ok(`Sound, at schema version ${version}, in ${folder}`);
@@ -82,7 +82,10 @@ export function lookAtOutbox(board: Board): Finding {
   );
 }
 
-/** The other reasons come with ordinary work, and are nobody's to mend. */
+/**
+ * Reports the times that no fix could be learned. Only a worktree that is too large counts as `degraded`. The
+ * other reasons, such as a checkout in between, come with ordinary work and cannot be avoided.
+ */
 export function lookAtLearning(board: Board | undefined): Finding {
   const skips = board ? recentSkips(board) : [];
   const period = `in the last ${formatDuration(SKIPS_KEPT_MS)}`;

@@ -1,4 +1,4 @@
-// A real handshake and call, as a host would make them, against a board that is thrown away.
+// Checks the MCP server with a real handshake and tool call, as a host would make, on a temporary board.
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

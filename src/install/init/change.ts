@@ -1,3 +1,4 @@
+// One planned change to a file. It is worked out first and applied later, which makes `--dry-run` possible.
 import { dirname } from "node:path";
 import {
   isEmptyFolder,
@@ -18,7 +19,7 @@ export interface Change {
   apply(): void;
 }
 
-/** Nothing where the file is as it should be. */
+/** Returns no change if the file is already as it should be, and otherwise one. */
 export function changesOf(file: ManagedFile, direction: Direction, empties: FoundEmpty): Change[] {
   const { path, purpose, mode } = file;
   const { text: before } = readTextFile(path);
@@ -28,7 +29,7 @@ export function changesOf(file: ManagedFile, direction: Direction, empties: Foun
   if (isEmptyFolder(folder)) empties.add(folder);
 
   function apply(): void {
-    // Read again, since a host that is running writes its own settings too.
+    // Read the file again: a running host may have written to its settings since the plan was made.
     const { text, encode } = readTextFile(path);
     const rewritten = file[direction](text);
     if (rewritten === undefined) removeFile(path, (emptied) => empties.has(emptied));

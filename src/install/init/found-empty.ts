@@ -1,5 +1,5 @@
-// The files, folders and keys that were there, and empty, before `init` filled them. `--undo` removes what it
-// leaves empty, but not these. Without the note nothing is lost but some of that exactness.
+// Remembers the files, folders and keys that existed but were empty before `init` filled them. `init --undo`
+// removes whatever it leaves empty, except these. If this record is lost, undo merely removes them too.
 import { join } from "node:path";
 import { textsOf } from "../../../hooks/shared/payload.ts";
 import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";

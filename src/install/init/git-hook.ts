@@ -1,4 +1,5 @@
-// The pre-commit warning, beside whatever hook is there and whichever manager put it there.
+// Installs and removes the pre-commit hook that warns of files reserved by others. It is added beside any
+// existing hook, including one from a hook manager such as husky.
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Step } from "../../../hooks/setup.ts";
@@ -50,12 +51,13 @@ export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHo
   return { changes: [{ path, action: "edit", purpose, apply }], steps: [] };
 }
 
-/** A line that has been committed is the team's, and goes only `evenIfCommitted`. */
+/** A hook line that has been committed belongs to the team, and is removed only with `evenIfCommitted`. */
 export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfCommitted: boolean): Change[] {
   const repository = workspace.requireRepository();
   const isCommitted = (path: string): boolean =>
     gitIn(repository, ["grep", "--quiet", "--fixed-strings", TAG, "HEAD", "--", targetOf(path)]).status === 0;
-  // A manager that came later may have moved ours aside, or git may look elsewhere by now.
+  // Look in the default places too. Since `init`, the pre-commit framework may have renamed the hook to
+  // `pre-commit.legacy`, or git may have been pointed at another hooks folder.
   const plain = join(repository.commonDir, "hooks", PRE_COMMIT);
   const hooks = [...new Set([hookOf(repository).path, plain, `${plain}.legacy`])].filter(existsSync);
   return hooks.flatMap((path): Change[] => {
@@ -66,7 +68,10 @@ export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfC
   });
 }
 
-/** The file that a manager calls and does not write again, where it has one. */
+/**
+ * The script to add the line to. husky and the pre-commit framework regenerate git's own hook, so for them it
+ * is the script that their hook calls. `isSourced` means that the script need not be executable.
+ */
 function hookOf(repository: Repository): { path: string; isSourced?: boolean } {
   const named = gitIn(repository, ["rev-parse", "--git-path", "hooks"]).stdout.trim();
   const folder = resolve(repository.worktree, named || join(repository.commonDir, "hooks"));
@@ -82,14 +87,17 @@ function isVersioned({ worktree, commonDir }: Repository, path: string): boolean
   return pathWithin(worktree, target) !== undefined && pathWithin(commonDir, target) === undefined;
 }
 
-/** Our line comes first, since a hook may end with `exec` or `exit`. It never fails. */
+/**
+ * waysign's line goes right after the shebang, because the rest may end with `exec` or `exit`. The line
+ * always succeeds, so it never blocks a commit.
+ */
 function hookFile(workspace: Workspace, path: string): ManagedFile {
   const repository = workspace.requireRepository();
   const isShared = isVersioned(repository, path);
   const isGlobal = !isShared && pathWithin(repository.commonDir, targetOf(path)) === undefined;
   const args = isGlobal ? `${PRE_COMMIT} ${IF_ON}` : PRE_COMMIT;
   const program = shellLine([isShared ? "waysign-hook" : launcherPath(workspace.folders, "waysign-hook")]);
-  // One script may be linked to under the names of all hooks.
+  // One script may be linked under the names of all git hooks, so the line checks that it runs as pre-commit.
   const isLink = existsSync(path) && lstatSync(path).isSymbolicLink();
   const guard = isLink ? `[ "$(basename "$0")" = ${basename(path)} ] && ` : "";
   const line = `${guard}command -v ${program} >/dev/null && ${program} ${args} || true ${TAG}`;

@@ -1,5 +1,6 @@
-// A git hook that is no shell script cannot take a line of ours, so it moves aside and a script calls it.
-// It keeps its name and its depth, and has links to its neighbours, since it may use any of those.
+// Wraps a git hook that is not a shell script, and so cannot take waysign's line. The hook moves to a sibling
+// folder, and a shell script in its place calls it. It keeps its name and folder depth, and gets links to the
+// files that were beside it, because it may depend on any of those.
 import {
   existsSync,
   lstatSync,

@@ -1,4 +1,4 @@
-// From what a host's folder under hooks/ declares, to the files that waysign manages for it.
+// Turns what a host's adapter under hooks/ declares into the list of files that `init` manages for it.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Entry, HostSetup, SharedEntry, Site } from "../../../hooks/setup.ts";
@@ -16,13 +16,13 @@ import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-fil
 
 export type Scope = Site["scope"];
 
-/** One host, in one scope. */
+/** The files that connect one host in one scope: the user's own settings, or the project's. */
 export interface Connection {
   host: HostSetup;
   site: Site;
-  /** Its hooks and its MCP server. */
+  /** The files that configure the host's hooks and MCP server. */
   files: ManagedFile[];
-  /** Which other hosts may share. */
+  /** The skill files. They are listed apart, because several hosts may share them. */
   skills: ManagedFile[];
 }
 
@@ -31,7 +31,7 @@ const VARIABLES = [
   ...SETTING_ENTRIES.flatMap(([, { variable }]) => variable ?? []),
 ];
 
-/** No host is started to find out. */
+/** Looks for the host's folder or its program on PATH. It never starts the host. */
 export function isInstalled({ caller: { env } }: Workspace, host: HostSetup): boolean {
   return (
     existsSync(host.userFolder(env, homeFolder(env))) || host.programs.some((name) => isOnPath(name, env))
@@ -45,7 +45,7 @@ export function connectionOf(
   empties: FoundEmpty,
 ): Connection {
   const { caller, folders, repository } = workspace;
-  // Files that are committed can name no path of this machine.
+  // A project's files are committed, so they name the program without a path on this machine.
   const program = (name: Program): string => (scope === "user" ? launcherPath(folders, name) : name);
   const flags = scope === "user" ? [IF_ON] : [];
   const hook = [program("waysign-hook"), host.name, ...flags];
@@ -65,7 +65,7 @@ export function connectionOf(
   const filesOf = (...kinds: Entry["kind"][]): string[] => [
     ...new Set(entries.filter(({ kind }) => kinds.includes(kind)).map(({ file }) => file)),
   ];
-  // A user's settings come to hold keys.
+  // A user's settings file may later hold API keys, so only its owner may read it.
   const mode = scope === "user" ? MODE.private : MODE.plain;
   const shared = filesOf("item", "key").map((path) =>
     sharedFile(
@@ -79,7 +79,7 @@ export function connectionOf(
   return { host, site, files: [...plugins, ...shared], skills: filesOf("skills").flatMap(skillFiles) };
 }
 
-/** Whether any of waysign's entries is there, current or not. */
+/** Whether the files have any of waysign's entries, even an outdated one. */
 export function isConnected({ files }: Connection): boolean {
   return files.some(({ path, remove }) => {
     const { text } = readTextFile(path);
@@ -92,7 +92,7 @@ function pluginFile(path: string, host: HostSetup, hook: readonly string[]): Man
   return ownFile(path, "plugin", head + shippedPlugin(host.name));
 }
 
-/** In the front matter, the mark costs the model nothing. */
+/** The marker goes into the front matter as a YAML comment, where it takes none of the model's context. */
 function skillFiles(folder: string): ManagedFile[] {
   return shippedSkills().map(([name, text]) =>
     ownFile(join(folder, name, "SKILL.md"), "skill", text.replace("\n", `\n# ${MARK}\n`)),

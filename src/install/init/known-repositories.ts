@@ -1,4 +1,4 @@
-// The repositories in which `init`, `on` or `off` was run, so that `uninstall` finds them from anywhere.
+// Records the repositories in which `init`, `on` or `off` was run, so that `uninstall` can find them all.
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";
@@ -11,7 +11,7 @@ const FORMAT = 1;
 
 const notesFolder = (folders: Folders): string => join(folders.data, "repositories");
 
-/** A file each, so that calls at the same time lose none. */
+/** Each repository has its own file, so that concurrent calls cannot overwrite each other's record. */
 export function rememberRepository({ folders, repository }: Workspace): void {
   if (!repository) return;
   const { worktree, commonDir } = repository;
@@ -19,17 +19,19 @@ export function rememberRepository({ folders, repository }: Workspace): void {
   try {
     writeOrExplain(note, `${JSON.stringify({ version: FORMAT, worktree, commonDir })}\n`);
   } catch {
-    // As in a sandbox. `uninstall` can still be given its path.
+    // The data folder may be read-only, as in an agent's sandbox. The user can still name this repository to
+    // `uninstall`.
   }
 }
 
-/** Those that are still there. */
+/** The recorded repositories that still exist. */
 export function knownRepositories(folders: Folders, env: Env): Repository[] {
   const folder = notesFolder(folders);
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const { worktree, commonDir } = readJsonFile<Record<string, unknown> | null>(join(folder, name)) ?? {};
     if (typeof worktree !== "string" || typeof commonDir !== "string") return [];
-    // A linked worktree is soon removed, and its repository stays.
+    // The recorded worktree may have been removed since, so the repository is also looked for by its git
+    // folder.
     const found = [dirname(commonDir), worktree, commonDir]
       .filter(existsSync)
       .map((path) => findRepository(path, env));

@@ -1,4 +1,5 @@
-// The text of the scripts that src/core/system/launchers.ts names.
+// Generates the launchers: two shell scripts at a fixed path that hosts call, and that start waysign with the
+// Node that ran `init`. src/core/system/launchers.ts has their paths.
 
 import { CLI_PATH, HOOK_PATH } from "../../core/package.ts";
 import { launcherPath, type Program } from "../../core/system/launchers.ts";
@@ -35,7 +36,10 @@ exit 127
 `;
 }
 
-/** A host that was started from a desktop, or that cleans the environment, must reach the same folders. */
+/**
+ * Shell lines that default waysign's folder variables to their values during `init`. A host that is started
+ * from a desktop, or that clears the environment, must still reach the same folders.
+ */
 function folderDefaults({ caller: { env }, folders }: Workspace): string {
   const values = env.WAYSIGN_HOME
     ? [["WAYSIGN_HOME", folders.data]]

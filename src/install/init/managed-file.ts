@@ -1,4 +1,4 @@
-// A file in which waysign has a part, and how to put that in and take it out.
+// A file that `init` writes, wholly or in part, with the functions that add and remove waysign's content.
 import { extname } from "node:path";
 import type { SharedEntry } from "../../../hooks/setup.ts";
 import { WaysignError } from "../../core/errors.ts";
@@ -8,17 +8,17 @@ import { toml } from "./formats/toml.ts";
 import { yaml } from "./formats/yaml.ts";
 import type { FoundEmpty } from "./found-empty.ts";
 
-/** In each rewrite, undefined stands for no file. */
+/** Maps a file's text to its new text. On either side, undefined means that there is no file. */
 export type Rewrite = (text: string | undefined) => string | undefined;
 
 export interface ManagedFile {
   path: string;
   purpose: string;
-  /** For a file that is made. */
+  /** The permissions to use if the file has to be created. */
   mode: number;
   install: Rewrite;
   remove: Rewrite;
-  /** The user has made it their own. */
+  /** Whether the user has taken the file over by deleting its marker line. waysign then leaves it alone. */
   isTakenOver?(text: string): boolean;
 }
 
@@ -29,10 +29,10 @@ export const MARK = `${MARK_START}, format 1. Delete this line to keep your own 
 
 const FORMATS: Record<string, Format> = { ".toml": toml, ".yml": yaml };
 
-/** `text` must hold the mark. */
+/** A file that is wholly waysign's, such as a launcher or a skill. `text` must contain `MARK`. */
 export function ownFile(path: string, purpose: string, text: string, mode = MODE.plain): ManagedFile {
   const isTakenOver = (found: string): boolean => found !== "" && !found.includes(MARK_START);
-  // Git may have checked it out with other line ends.
+  // Git may have checked the file out with CRLF line endings, which is no reason to rewrite it.
   const staysAsIs = (found: string): boolean => isTakenOver(found) || found.replaceAll("\r\n", "\n") === text;
   return {
     path,
@@ -44,6 +44,7 @@ export function ownFile(path: string, purpose: string, text: string, mode = MODE
   };
 }
 
+/** A host's settings file, in which waysign has only some entries. */
 export function sharedFile(
   path: string,
   entries: readonly SharedEntry[],
@@ -61,7 +62,7 @@ export function sharedFile(
   }
 
   function remove(found: string | undefined): string | undefined {
-    // A broken file that holds nothing of ours must not stop the rest.
+    // A file that never mentions waysign is not parsed, so that a syntax error in it cannot block an undo.
     if (!found?.includes("waysign")) return found;
     const rest = entries.reduce(
       (text, entry) => format.take(text, entry, (inner) => empties.has(path, inner)),

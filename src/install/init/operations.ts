@@ -22,7 +22,8 @@ export const init = defineOperation({
     const scope = project ? ("project" as const) : ("user" as const);
     const plan = (undo ? planUndo : planInstall)(workspace, { hosts: host, scope, gitHooks });
     if (!isDryRun) {
-      // A sandbox can be opened only to a folder that exists. This also tries the Node that the launchers name.
+      // Open the board, which creates its folder: a host's sandbox can grant access only to a folder that
+      // exists. This also tests that SQLite's addon loads in the Node that the launchers will use.
       if (!undo && workspace.repository) context.board.dataVersion();
       plan.apply();
       if (!undo) rememberRepository(workspace);

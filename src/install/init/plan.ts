@@ -1,4 +1,4 @@
-// All that `init` would do. Every file is read and checked before the first is written.
+// Plans all that `init` or `init --undo` would do. Every file is read and checked before any is written.
 
 import type { HostSetup, Step } from "../../../hooks/setup.ts";
 import { SETUPS } from "../../../hooks/setups.ts";
@@ -16,14 +16,14 @@ import type { ManagedFile } from "./managed-file.ts";
 import { generalSteps, takenOverSteps } from "./steps.ts";
 
 export interface Request {
-  /** Without any: those that are installed, or for an undo, all. */
+  /** The hosts to act on. If empty, an install takes those that are installed, and an undo takes all. */
   hosts: readonly string[];
   scope: Scope;
   gitHooks: boolean;
 }
 
 export interface OwnedStep extends Step {
-  /** The host that it is for. */
+  /** The host that the step is for, or undefined for a general step. */
   host: HostSetup | undefined;
 }
 
@@ -57,7 +57,7 @@ export function planInstall(workspace: Workspace, { hosts: named, scope, gitHook
   return planOf({ hosts, changes, steps }, empties);
 }
 
-/** With neither a host nor the git hook named, everything in that scope goes. */
+/** If neither a host nor the git hook is named, everything in the scope is removed. */
 export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
   const empties = new FoundEmpty(workspace.folders);
   const isWhole = named.length === 0 && !gitHooks;
@@ -71,7 +71,8 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
     ...skills.filter((skill) => !isShared(skill)),
   ]);
 
-  // The launchers and the switch serve whatever is left in the user's settings, and every project's hooks.
+  // All hosts share the launchers and the repository's on/off switch, so these go only with the last host in
+  // the user's settings.
   const isLast = scope === "user" && leaving.length > 0 && staying.length === 0;
   const hasGitHook = gitHooks || ((isWhole || isLast) && workspace.repository !== undefined);
   const changes = [
@@ -82,7 +83,7 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
   return planOf({ hosts: leaving.filter(isConnected).map(({ host }) => host), changes, steps: [] }, empties);
 }
 
-/** What a user's own install leaves in a repository. */
+/** Removes what a user's `init` left in a repository: the git hook's line and the `on` switch. */
 export function undoInRepository(workspace: Workspace, empties: FoundEmpty): Change[] {
   return [...removeGitHook(workspace, empties, false), ...forgetOn(workspace)];
 }
@@ -101,7 +102,7 @@ function allChanges(files: readonly ManagedFile[], direction: Direction, empties
   return [...distinct.values()].flatMap((file) => changesOf(file, direction, empties));
 }
 
-/** A host whose settings cannot be read may well be. */
+/** Like `isConnected`, but a host whose settings cannot be read is assumed to be connected. */
 export function isInUse(connection: Connection): boolean {
   try {
     return isConnected(connection);
@@ -118,12 +119,15 @@ function switchTo({ repository }: Workspace, state: SwitchState): Change[] {
   return [{ path: switchFile(repository), action: actions[state], purpose: "on in this repository", apply }];
 }
 
-/** An `off` is the user's own word, and stands. */
+/** Clears the switch if it is `on`. An `off` stays, because the user set it deliberately. */
 function forgetOn(workspace: Workspace): Change[] {
   return switchState(workspace.repository) === "on" ? switchTo(workspace, "unset") : [];
 }
 
-/** A link that came with a clone must not lead a write out of it. */
+/**
+ * Throws if a project file is a link out of the worktree. A cloned repository could use one to redirect a
+ * write.
+ */
 function checkInside(workspace: Workspace, files: readonly ManagedFile[]): void {
   const { worktree } = workspace.requireRepository();
   const stray = files.find(({ path }) => pathWithin(worktree, targetOf(path)) === undefined);

@@ -1,4 +1,4 @@
-// What `init` leaves to the user, whichever the host.
+// The manual steps that `init` prints for the user, apart from those that belong to a particular host.
 import { dirname } from "node:path";
 import type { HostSetup, Step } from "../../../hooks/setup.ts";
 import { SETUPS } from "../../../hooks/setups.ts";

@@ -1,4 +1,4 @@
-// How a user stays in charge of what waysign does unasked.
+// `waysign on` and `waysign off`: the switch for whether hooks, capture and MCP tools act in a repository.
 
 import * as z from "zod/mini";
 import type { Context } from "../../core/operations/context.ts";

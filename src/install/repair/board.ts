@@ -1,3 +1,4 @@
+// Replaces a damaged board with a new one that has every row which can still be read.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BoardFault, guarded } from "../../../coord/fault.ts";
@@ -17,11 +18,14 @@ export interface RepairedBoard {
   moved_to: string;
   events_saved: number;
   tasks: number;
-  /** The tables that could not be read whole, with how many of their rows were saved. */
+  /** The tables that could not be read completely, with the number of rows that were saved from each. */
   incomplete: { table: string; saved: number }[];
 }
 
-/** Null for a board that is sound. Lost fixes come with the next sync, and lost tasks from their files. */
+/**
+ * Returns null if the board is not damaged. Lost tasks are read again from their files, and lost fixes come
+ * back with the next sync.
+ */
 export async function repairBoard(
   workspace: Workspace,
   warn: (message: string) => void,
@@ -64,8 +68,8 @@ function isDamaged(workspace: Workspace): boolean {
 }
 
 /**
- * The new board is complete before the old one is moved, so that a repair that is cut short can be run again.
- * All happens within the board's folder, which may be all that a sandbox can write.
+ * The new board is complete before it replaces the old one, so an interrupted repair can be run again. All
+ * work happens inside the board's folder, which may be the only one that a sandbox can write to.
  */
 function replaceBoard({ boardFolder: folder, boardOptions }: Workspace): {
   aside: string;
@@ -75,10 +79,11 @@ function replaceBoard({ boardFolder: folder, boardOptions }: Workspace): {
   const salvaged = join(aside, "salvaged.db");
   mkdirSync(aside, { mode: 0o700 });
   const tables = guarded(folder, () => salvageBoard(file, salvaged, boardOptions.migrations));
-  // The log goes first, since the new board must not find it.
+  // Move SQLite's WAL and shared-memory files away first, so that they are not applied to the new board.
   for (const name of readdirSync(folder).filter((name) => name.startsWith(`${basename(file)}-`)))
     renameSync(join(folder, name), join(aside, name));
-  // Copied and not moved, so that no caller finds the board missing and makes an empty one.
+  // The old board is copied, not moved. If it were missing for a moment, another process would create an
+  // empty one.
   copyFileSync(file, boardFile(aside));
   renameSync(salvaged, file);
   return { aside, tables };

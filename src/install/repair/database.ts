@@ -12,7 +12,10 @@ import { daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { checkFolder, isDamage } from "../../knowledge/drivers/embedded-faults.ts";
 import { asideName } from "./aside.ts";
 
-/** Null for an embedded database that is sound, or not there. Each board fills the new one at its next sync. */
+/**
+ * Moves a damaged embedded database aside, or returns null if it is intact or does not exist. Each board
+ * refills the new database at its next sync.
+ */
 export async function repairDatabase(
   workspace: Workspace,
   progress: Progress,
@@ -20,7 +23,7 @@ export async function repairDatabase(
   const folder = embeddedFolder(workspace.folders);
   if (!existsSync(folder) || !(await isDamaged(workspace, folder, progress))) return null;
   const aside = `${folder}-${asideName()}`;
-  // A hook may start a daemon between our stopping one and taking the lock.
+  // Retry, because a hook may start a new daemon after the old one is stopped and before the lock is taken.
   await retrying(
     () => moveUnderLock(workspace, folder, aside),
     () => 0,
@@ -31,7 +34,7 @@ export async function repairDatabase(
 async function isDamaged(workspace: Workspace, folder: string, progress: Progress): Promise<boolean> {
   try {
     checkFolder(folder);
-    // A running daemon answers from its cache, whatever has become of the files.
+    // Restart the daemon first. A running one could answer from its cache and miss damage to the files.
     await stopDaemon(daemonPaths(workspace, EMBEDDED));
     await daemonKnowledge(workspace, progress).verify({});
     return false;

@@ -1,4 +1,5 @@
-// This project's history in the knowledge base that it has used so far.
+// For `team join`: finds a project's history in the knowledge base that it has used so far, and copies it to
+// the new one.
 
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -29,7 +30,9 @@ export interface History {
   counts: Counts;
 }
 
-/** Undefined where there is none but what the board holds. */
+/**
+ * Returns undefined if no other knowledge base has this project. The board then has all the history there is.
+ */
 export async function findHistory(
   context: KnowledgeContext,
   targetAddress: string,
@@ -55,7 +58,7 @@ export async function findHistory(
   return { connection, projectId, counts: { failures, occurrences, fixes: fixes.observed + fixes.recorded } };
 }
 
-/** As a sync would find it, but without adding a project. */
+/** Finds the project's id the way a sync does, but read-only, so that no project is created. */
 async function sameProject({ workspace }: Context, knowledge: Knowledge): Promise<string | undefined> {
   try {
     return (await knowledge.join({ ...identityOf(workspace), boardId: randomId(), confinedTo: "read" }))
@@ -67,7 +70,10 @@ async function sameProject({ workspace }: Context, knowledge: Knowledge): Promis
   }
 }
 
-/** Through a file, so that the source is not held while a slow line carries it. */
+/**
+ * Copies the history by way of a backup file, so that a slow upload does not keep the source busy. `isOwn`
+ * means that the target is the user's own embedded database.
+ */
 export async function carryHistory(
   context: KnowledgeContext,
   source: History,
@@ -86,10 +92,11 @@ export async function carryHistory(
       actor,
       progress: report.progress,
       place: async () => ({ id: projectId }),
-      // What one person has forgotten must not erase anything on teammates' boards.
+      // Tombstones are not sent to a team: what one person forgot must not be erased from teammates' boards.
       skips: isOwn ? [] : ["tombstone"],
     });
-    // The embedded database may still have its copy from before the team forgot it.
+    // The embedded database may still hold, from before the project joined the team, something that the team
+    // has since forgotten. A restore does not delete existing data, so forget it explicitly.
     for (const selection of unheeded) await knowledge.forget({ projectId, selection, id: randomId(), actor });
     if (forgotten > 0) context.warn(describeLeftOut(forgotten));
   } finally {

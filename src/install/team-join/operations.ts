@@ -30,12 +30,13 @@ export interface JoinPlan extends Counts {
   project: string;
   from: string | null;
   to: string;
-  /** Events that are only on the board. */
+  /** The number of events in the board's outbox that no knowledge base has received. */
   unsent: number;
-  /** The files that it writes. */
+  /** The settings files that joining writes. */
   files: string[];
 }
 
+/** The warning for each level of access that a service's token can have. */
 const LIMITS: Record<Access, string> = {
   read: "This token only reads, so the history stays where it is.",
   write:
@@ -80,7 +81,7 @@ export const teamJoin = defineOperation({
     };
     if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
 
-    // Before anything is saved, since a token may not be for this project.
+    // Join before saving any setting, because the service may refuse the token for this project.
     const { knowledge } = target;
     const joined = await knowledge.join({ ...identityOf(workspace), boardId: randomId() });
     if (history)
@@ -131,7 +132,9 @@ function nameToMap(workspace: Workspace): string {
   });
 }
 
-/** A password in the address goes to the secrets file, and not into the settings. */
+/**
+ * Parses the address. A password in it is split off, to be saved in the secrets file and not in the settings.
+ */
 function targetOf(workspace: Workspace, address: string): KnowledgeLocation {
   const { url, password } = splitPassword(withFullPaths(address, workspace.caller.cwd));
   const named = parseLocation(url);
@@ -139,7 +142,7 @@ function targetOf(workspace: Workspace, address: string): KnowledgeLocation {
   const base = password
     ? { ...named, secret: password }
     : withSecret(workspace, named, [workspace.caller.env]);
-  // Refused now, and not after the history has moved.
+  // This throws if the secret cannot be saved, which is better found out before the history has been copied.
   if (base.secret) secretLine(secretVariable(base), base.secret);
   return base;
 }

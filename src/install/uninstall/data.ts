@@ -1,5 +1,5 @@
-// What waysign keeps on a machine. WAYSIGN_HOME may name a folder that holds other things too, so only what is
-// known here by name is ever deleted.
+// Lists and deletes the data that waysign keeps on a machine. WAYSIGN_HOME may name a folder that holds other
+// things too, so only the names listed here are ever deleted.
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { WaysignError } from "../../core/errors.ts";
@@ -39,13 +39,16 @@ export function storedIn(folders: Folders): Stored[] {
   );
 }
 
-/** What lies in waysign's folders, and is not below or above any of `ours`. */
+/** The entries of waysign's folders that neither are nor contain one of the paths in `ours`. */
 export function strangersIn(folders: Folders, ours: readonly string[]): string[] {
   const paths = distinct(folders).flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
   return paths.filter((path) => !ours.some((own) => pathWithin(path, own) !== undefined));
 }
 
-/** In a home folder or a checkout, `library` and `config.yaml` may well be somebody else's. */
+/**
+ * Throws if one of waysign's folders contains the home folder or is a checkout. A `library` or `config.yaml`
+ * there may well not be waysign's.
+ */
 export function checkOwnFolders(folders: Folders, env: Env): void {
   const home = realPath(homeFolder(env));
   const shared = distinct(folders).find(
@@ -58,7 +61,7 @@ export function checkOwnFolders(folders: Folders, env: Env): void {
   });
 }
 
-/** Of a link, only the link goes. */
+/** For a symbolic link, only the link is deleted, not its target. */
 export function deleteStored(stored: readonly Stored[], folders: Folders): void {
   for (const { path } of stored) {
     try {

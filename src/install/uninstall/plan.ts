@@ -1,4 +1,4 @@
-// All that `uninstall` would do. Nothing is changed until all of it has been read and checked.
+// Plans all that `uninstall` would do. Everything is read and checked before anything is changed.
 import { hasAddon } from "../../../coord/sqlite.ts";
 import type { Step } from "../../../hooks/setup.ts";
 import { CLI_PATH } from "../../core/package.ts";
@@ -20,7 +20,7 @@ export interface Uninstall {
   repositories: string[];
   changes: Change[];
   stored: Stored[];
-  /** Near waysign's data, and never deleted. */
+  /** Paths in or near waysign's folders that are not known to be waysign's, and are never deleted. */
   untouched: string[];
   warnings: string[];
   steps: Step[];
@@ -36,7 +36,7 @@ export async function planUninstall(
   const outside = await Workspace.open({ ...caller, ignoresRepository: true });
   const undo = planUndo(outside, { hosts: [], scope: "user", gitHooks: false });
   const traces = await findTraces(workspace, repositories);
-  // Repositories may share a folder of git hooks.
+  // Several repositories may share one folder of git hooks, so keep only one change for each path.
   const local = [
     ...new Map(traces.flatMap(({ changes }) => changes).map((change) => [change.path, change])).values(),
   ];
@@ -49,12 +49,13 @@ export async function planUninstall(
   const namedBoard = caller.env.WAYSIGN_BOARD ? [workspace.boardFolder] : [];
 
   async function apply(): Promise<void> {
-    // The hooks go first, or one could start a daemon again.
+    // Remove the hooks before stopping the daemons, or a hook could start one again.
     undo.apply();
     for (const change of local) change.apply();
-    // Its lock cannot be read without the addon. It also ends by itself, when idle or when its folder goes.
+    // A daemon's lock cannot be read without the SQLite addon. A daemon left running still exits by itself,
+    // when it is idle or its folder is deleted.
     if (hasAddon()) await stopAllDaemons(folders);
-    // Listed again, since a daemon may write as it ends.
+    // List the data again, because a daemon may have written more as it stopped.
     if (deletesData) deleteStored(findStored(), folders);
   }
 

@@ -1,4 +1,4 @@
-// What waysign has in the user's repositories.
+// Finds what waysign has left in the user's repositories, for `uninstall`.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { outboxCounts } from "../../../coord/outbox.ts";
@@ -21,11 +21,11 @@ export interface Traces {
   changes: Change[];
   stored: Stored[];
   unsentEvents: number;
-  /** From `init --project`. They are the team's. */
+  /** Whether it has files from `init --project`. They belong to the team, so `uninstall` leaves them. */
   hasProjectFiles: boolean;
 }
 
-/** Of the caller's repository, the known ones and the named ones, each once. */
+/** Covers the caller's repository, the recorded ones and those in `named`, each once. */
 export async function findTraces(workspace: Workspace, named: readonly string[]): Promise<Traces[]> {
   const { caller, folders, repository: here } = workspace;
   const env = { ...withoutGitLocation(caller.env), WAYSIGN_BOARD: undefined };
@@ -63,7 +63,7 @@ function unsentEvents(workspace: Workspace): number {
     const board = currentBoard(workspace);
     return board ? outboxCounts(board).pending : 0;
   } catch {
-    // A damaged board must not keep anybody from leaving.
+    // A damaged board must not prevent an uninstall.
     return 0;
   } finally {
     workspace.close();

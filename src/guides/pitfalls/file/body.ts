@@ -1,12 +1,15 @@
-// A section's text. Nothing that is written into one can end it, or open another.
+// Converts between a section's text and its lines in a pitfall file. Lines that Markdown would read as
+// structure are escaped, so that no text written into a section can end it or start another.
 
 import { splitLines, withoutBlankEnds } from "../../../core/text/markdown.ts";
 import { lineKinds } from "../../../core/text/markdown-blocks.ts";
 
+/** The start of a heading, a comment, a heading's underline or a conflict marker, escaped or not. */
 const STRUCTURE = String.raw`(?=\\*(?:#|<!--|---+\s*$|===+\s*$|<{7}|>{7}))`;
 const UNESCAPED = new RegExp(String.raw`^(\s*)${STRUCTURE}`);
 const ESCAPED = new RegExp(String.raw`^(\s*)\\${STRUCTURE}`);
 
+/** The lines to write for a text. A code block that the text leaves open is closed. */
 export function bodyLines(text: string): string[] {
   const lines = splitLines(text);
   const { kinds, openFence } = lineKinds(lines);
@@ -16,7 +19,7 @@ export function bodyLines(text: string): string[] {
   return openFence ? [...escaped, openFence] : escaped;
 }
 
-/** Without comments, such as the hints of a draft. */
+/** The reverse of `bodyLines`. It drops HTML comments, such as the hints in a draft's empty sections. */
 export function bodyText(lines: readonly string[]): string {
   const { kinds } = lineKinds(lines, { knowsComments: true });
   const kept = lines.flatMap((line, index) => {

@@ -1,4 +1,5 @@
-// Changes to a file's text. Each leaves all other lines as they were written.
+// Edits to a pitfall file's text. People write these files too, so each edit leaves all other lines as they
+// are.
 import { inline, lineEndOf } from "../../../core/text/markdown.ts";
 import { timeText } from "../../../core/time/written-time.ts";
 import { type Hit, PITFALL_FORMAT, type Ranges, SECTION_NAMES, SECTIONS, type Section } from "../pitfall.ts";
@@ -8,7 +9,10 @@ import { type Outline, outlineOf, type Span } from "./outline.ts";
 export type Edit = (text: string) => string;
 
 const HITS_HEADING = "Hits";
-/** It also keeps hits four lines from the section above, or git would merge the two as one change. */
+/**
+ * Besides explaining the section, this comment keeps hits four lines away from the section above. If they
+ * were closer, git would merge a new hit and an edit of that section as one change.
+ */
 const HITS_HINT = "<!-- A dated line for each time that it struck again. -->";
 const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]: /;
 
@@ -20,7 +24,10 @@ export function blankPitfall(id: string, title: string, nowMs: number): string {
   return `${[`---\n${head.join("\n")}\n---`, `# ${inline(title)}`, ...sections, `## ${HITS_HEADING}`, HITS_HINT].join("\n\n")}\n`;
 }
 
-/** On one line, so that a merge which keeps both sides cannot tear it apart. */
+/**
+ * Sets a field of the front matter, keeping any `#` comment and removing repeats of the field. The value goes
+ * on one line, so that git's union merge cannot interleave two versions of it.
+ */
 export const setField =
   (name: string, value: string | Ranges): Edit =>
   (text) => {
@@ -37,7 +44,7 @@ export const setField =
     return spliced(withoutRepeats, first, [line + remarks.join("")]);
   };
 
-/** It stays in the file, as a comment. */
+/** Turns a field of the front matter into a comment, so that it no longer counts but can still be read. */
 export const withdrawField =
   (name: string): Edit =>
   (text) => {
@@ -47,6 +54,7 @@ export const withdrawField =
     return spansOfField(outline, name).reduce((rest, span) => spliced(rest, span, commented(span)), text);
   };
 
+/** Sets the `title` field if the front matter has one, and otherwise the top heading. */
 export const setTitle =
   (title: string): Edit =>
   (text) => {
@@ -60,6 +68,7 @@ export const setTitle =
     ]);
   };
 
+/** Replaces a section's text. A missing section is added above the hits, or else at the end. */
 export const setSection =
   (name: Section, content: string): Edit =>
   (text) => {
@@ -96,6 +105,9 @@ const indexesIn = ({ start, end }: Span): number[] =>
 const headingLine = ({ parts }: Outline, heading: string): string =>
   `${"#".repeat(parts[0]?.level ?? 2)} ${heading}`;
 
+/**
+ * The lines of each occurrence of a field, with its continuation lines. `fixed_in` also matches `Fixed-in`.
+ */
 function spansOfField({ lines, frontMatter = { start: 0, end: 0 } }: Outline, name: string): Span[] {
   const key = new RegExp(`^${name.replace("_", "[ _-]")}\\s*:`, "i");
   return indexesIn(frontMatter)
@@ -107,7 +119,10 @@ function spansOfField({ lines, frontMatter = { start: 0, end: 0 } }: Outline, na
     });
 }
 
-/** What a reader of the section is not shown, and so cannot have meant to replace. */
+/**
+ * A section's comments and link definitions. They are invisible in rendered Markdown, so whoever replaces the
+ * section did not mean to remove them.
+ */
 function asidesIn({ lines, kinds }: Outline, body: Span, name: Section): string[] {
   return indexesIn(body).flatMap((index) => {
     const line = lines[index] ?? "";
@@ -116,7 +131,7 @@ function asidesIn({ lines, kinds }: Outline, body: Span, name: Section): string[
   });
 }
 
-/** Every other line keeps its own line end. */
+/** Replaces a span of lines. The other lines keep their own line endings, even in a file that mixes them. */
 function spliced(text: string, { start, end }: Span, lines: readonly string[]): string {
   const [old, lineEnd] = [text.split(/(?<=\n|\r(?!\n))/), lineEndOf(text)];
   const [before, after] = [old.slice(0, start).join(""), old.slice(end).join("")];

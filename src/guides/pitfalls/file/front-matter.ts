@@ -1,3 +1,4 @@
+// Reads the YAML front matter of a pitfall file. A bad field is reported, and the others are still used.
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { parseTime, TIME_FORM } from "../../../core/time/written-time.ts";
@@ -19,9 +20,13 @@ export type Head = Omit<Written, "title" | "sections" | "notes" | "hits"> & {
   isNewer?: boolean;
 };
 
+/** Records a problem at a YAML node's line. It returns undefined, so a call can stand in for a bad value. */
 type Complain = (node: unknown, message: string) => undefined;
 
-/** To YAML these open a folded text, an alias or a tag, and people write them bare all the same. */
+/**
+ * Matches an unquoted range such as `vite: >=5`. In YAML a leading `>`, `*` or `!` starts a folded string, an
+ * alias or a tag. People write ranges that way anyway, so they are quoted before parsing.
+ */
 const BARE_RANGE = /^(\s*(?:-|[\w@/.:-]+:)\s+)((?:>=?\s*v?\d|!=|\*)[^"#]*)/;
 
 export function readFrontMatter({ lines, frontMatter }: Outline, problems: Problem[]): Head {
@@ -31,7 +36,7 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
     .slice(frontMatter.start, frontMatter.end)
     .map((line) => line.replaceAll("\t", "  ").replace(BARE_RANGE, '$1"$2" '));
   const lineCounter = new LineCounter();
-  // Without types, or Python 3.10 would be 3.1.
+  // The failsafe schema reads every value as a string. Otherwise Python 3.10 would become the number 3.1.
   const { contents, errors } = parseDocument(source.join("\n"), {
     schema: "failsafe",
     uniqueKeys: false,
@@ -49,7 +54,8 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
     const read = Object.hasOwn(FIELDS, name) ? FIELDS[name] : undefined;
     if (!read || (!textOf(value) && !isMap(value) && !isSeq(value))) continue;
     const said = read(value, (node, form) => complain(node, `\`${name}\` must be ${form}.`));
-    // Two branches may each have confirmed it.
+    // A merge of two branches that both verified the pitfall leaves two `verified` lines. The later time
+    // counts.
     if (said?.verifiedAtMs) said.verifiedAtMs = Math.max(said.verifiedAtMs, head.verifiedAtMs ?? 0);
     else if (seen.has(name) && !isDeepStrictEqual({ ...head, ...said }, head))
       complain(key, `\`${name}\` is given twice, as a merge may leave it. The last one counts.`);
@@ -59,7 +65,7 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
   return head;
 }
 
-/** Other fields are the writer's own. */
+/** How each known field is read. Other fields are ignored, so that people can add their own. */
 const FIELDS: Record<string, (node: unknown, mustBe: Complain) => Partial<Head> | undefined> = {
   format(node, mustBe) {
     if (Number(textOf(node)) > PITFALL_FORMAT) return { isNewer: true };
@@ -82,7 +88,7 @@ const FIELDS: Record<string, (node: unknown, mustBe: Complain) => Partial<Head> 
 
 const textOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? "").trim() : "");
 
-/** A map from names to ranges, or one or more texts that each hold both. */
+/** Accepts a map (`{ vite: ">=5" }`), a string (`vite >=5`), or a list of either. */
 function rangesOf(node: unknown, mustBe: Complain): Ranges {
   if (isSeq(node) || isMap(node)) {
     if (node.items.length > VERSION_RANGES_MAX)

@@ -1,4 +1,5 @@
-// Where a file's parts are. Reading and editing both go by this, so they cannot disagree.
+// Finds the front matter, title and sections of a pitfall file. Parsing and editing both use this outline, so
+// they agree on where each part is.
 
 import { findFrontMatter } from "../../../core/text/front-matter.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
@@ -8,7 +9,7 @@ import type { Section } from "../pitfall.ts";
 
 export type Part = Section | "hits";
 
-/** Indexes of lines. `end` is past the last. */
+/** A range of zero-based line indexes. `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
@@ -25,13 +26,14 @@ export interface Heading {
 export interface Outline {
   lines: string[];
   kinds: LineKind[];
-  /** Without the two lines of dashes. */
+  /** The lines between the two `---` lines. */
   frontMatter?: Span;
   title?: Heading;
   parts: Heading[];
   hasOpenFence: boolean;
 }
 
+/** The headings that are accepted for each part, after `partNamed` has normalised them. */
 const PART_NAMES: [Part, RegExp][] = [
   ["symptom", /^symptoms?$/],
   ["environment", /^environments?$/],
@@ -42,6 +44,7 @@ const PART_NAMES: [Part, RegExp][] = [
   ["hits", /^hits$/],
 ];
 
+/** The `=======` of a merge conflict must not be taken for a heading's underline. */
 const CONFLICT_DIVIDER_CHARS = 7;
 
 export function outlineOf(text: string): Outline {
@@ -85,11 +88,14 @@ function headingAt(at: number, line: string, next = ""): Heading | undefined {
   });
   if (marks) return part || /^\s/.test(marked) ? heading(marks.length, 1) : undefined;
   if (text && /^={3,}\s*$/.test(next) && next.trim().length !== CONFLICT_DIVIDER_CHARS) return heading(1, 2);
-  // Other words above dashes are more often a paragraph above a rule.
+  // Text above a line of dashes is a heading only if it names a part. Other text there is more often a
+  // paragraph followed by a horizontal rule.
   return part && /^(-{3,}|={3,})\s*$/.test(next) ? heading(2, 2) : undefined;
 }
 
-/** Numbers, emphasis, colons and a remark in brackets make no difference. */
+/**
+ * Ignores numbers, emphasis, colons and a remark in brackets: `2. **Root cause** (probably):` is accepted.
+ */
 function partNamed(heading: string): Part | undefined {
   const words =
     (heading.split("(")[0] ?? "")
@@ -99,13 +105,17 @@ function partNamed(heading: string): Part | undefined {
   return PART_NAMES.find(([, name]) => name.test(words))?.[0];
 }
 
-/** A "Solution" below "Dead ends" is part of that, where there is a higher one. */
+/**
+ * Picks the headings that start a part. If a name is used at several levels, only the highest counts: a `###
+ * Solution` under "Dead ends" belongs to that section when the file also has a `## Solution`.
+ */
 function partsAmong(headings: readonly Heading[]): Heading[] {
   const highest = new Map<Part | undefined, number>();
   for (const { part, level } of headings) highest.set(part, Math.min(level, highest.get(part) ?? level));
   return headings.filter(({ part, level }) => part && level === highest.get(part));
 }
 
+/** Ends each part's body at the next part, or at the next heading of the same or a higher level. */
 function withEnds(parts: readonly Heading[], headings: readonly Heading[], lineCount: number): Heading[] {
   const [starts, ended] = [new Set(parts), [] as Heading[]];
   let open: Heading | undefined;

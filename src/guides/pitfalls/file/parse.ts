@@ -1,3 +1,4 @@
+// Parses a pitfall file. It accepts as much as it can, and reports what is wrong instead of throwing.
 import { CONFLICT_MARKER, fromInline } from "../../../core/text/markdown.ts";
 import type { LineKind } from "../../../core/text/markdown-blocks.ts";
 import { codeBlocks } from "../../../core/text/markdown-blocks.ts";
@@ -18,16 +19,16 @@ import { readFrontMatter } from "./front-matter.ts";
 import { type Heading, type Outline, outlineOf, type Part } from "./outline.ts";
 
 export interface Parsed {
-  /** Undefined for a file that must be left alone. */
+  /** Undefined if the file has a newer format than this waysign knows. */
   written: Written | undefined;
-  /** They may change what recall makes of it. */
+  /** Problems that can change how the pitfall matches, such as a bad version range. Recall warns of them. */
   faults: Problem[];
-  /** Only `validate` speaks of these. */
+  /** Problems of form, such as a missing section. Only `pitfall validate` reports these. */
   flaws: Problem[];
 }
 
 const NEWER = { line: 1, message: "This file has a newer format. Upgrade waysign to use it." };
-/** Behind a `>`, or indented after an empty line. */
+/** A Markdown block quote, or an indented code block. */
 const QUOTED_LINES = /(?:^>.*\n?)+|(?<=\n\n)(?:^(?: {4}|\t).*\n?)+/gm;
 const SOUNDS_LIKE_AN_ERROR = /: |\b(error|cannot|failed|not found|denied)\b.* /i;
 const LIST_ITEM = /^\s?[-*+]\s+(.*)/;
@@ -54,7 +55,10 @@ export function parsePitfall(text: string): Parsed {
   return { written, faults, flaws };
 }
 
-/** The errors in a symptom: its code blocks, or else all of it and what it quotes. */
+/**
+ * The pieces of a symptom that may be a tool's output. These are its fenced code blocks. Without any, they
+ * are the whole text, its quoted or indented lines, and code spans that read like an error.
+ */
 export function errorsIn(symptom: string): string[] {
   const blocks = codeBlocks(symptom);
   const quotes = (symptom.match(QUOTED_LINES) ?? []).map((quote) => quote.replace(/^(> ?| {4}|\t)/gm, ""));
@@ -97,6 +101,7 @@ function sectionText(outline: Outline, name: Section, flaws: Problem[]): string 
   return text;
 }
 
+/** All text outside the front matter, the title and the known sections. */
 function notesOf({ lines, parts, frontMatter, title }: Outline): string {
   const rest = [...lines].fill("", 0, frontMatter ? frontMatter.end + 1 : 0);
   if (title) rest.fill("", title.at, title.body.start);
@@ -110,7 +115,7 @@ function hitsOf(outline: Outline, flaws: Problem[]): Hit[] {
       const item = LIST_ITEM.exec(line)?.[1];
       const time = leadingTime(item ?? line, "utc");
       if (time) return { atMs: time.atMs, text: fromInline(time.rest.replace(/^[\s·:,–—-]+/, "").trim()) };
-      // An indented line goes on from the hit above it.
+      // An indented line continues the hit above it, so it needs no date.
       if (/^ ?\S/.test(line) && outline.kinds[body.start + index] === "prose")
         flaws.push({
           line: body.start + index + 1,

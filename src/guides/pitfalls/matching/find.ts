@@ -1,4 +1,4 @@
-// Pitfalls for a failure or for words, from the board's compiled copy.
+// Finds the pitfalls that match a failure, for `recall` and hooks, or a query, for `search`.
 
 import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { keywordsOf, partsOf, termsOf } from "../../../core/search/tokens.ts";
@@ -35,7 +35,10 @@ const ALIKE = {
 } as const;
 const NO_VERSIONS = { isAffected: undefined, remarks: [] };
 
-/** Where an agent is waiting, only those with its fingerprints are even read. */
+/**
+ * Matches by fingerprint, or failing that by similar wording. A hook or `run` reads only the pitfalls that
+ * have one of the failure's fingerprints, because an agent is waiting.
+ */
 export async function forFailure(
   workspace: Workspace,
   { occurrence, parts }: AnalysedResult,
@@ -61,6 +64,7 @@ export async function forFailure(
   };
 }
 
+/** Matches by id, then by fingerprint, then by keywords. */
 export async function forWords(
   workspace: Workspace,
   { text, fingerprint, limit }: { text: string; fingerprint: string | undefined; limit: number },
@@ -91,6 +95,7 @@ export async function forWords(
   return { matches: await judged(workspace, candidates, {}), warnings };
 }
 
+/** Reads the pitfalls. Only the first problem with their files becomes a warning. */
 async function read(
   workspace: Workspace,
   fingerprints?: string[],
@@ -101,7 +106,10 @@ async function read(
   return { pitfalls, warnings: faults.slice(0, 1).map((fault) => fault + more) };
 }
 
-/** One that was archived as a duplicate makes way for the other. */
+/**
+ * The pitfalls with one of these fingerprints. If an open one is among them, archived ones are left out,
+ * since archiving is how a duplicate is retired.
+ */
 function having(
   pitfalls: readonly Pitfall[],
   fingerprints: readonly string[],
@@ -112,7 +120,10 @@ function having(
   return kept.map((pitfall) => ({ ...verdict, pitfall }));
 }
 
-/** Scoring reads only the start of a text, so of the long sections it is given the sentences that matter. */
+/**
+ * Prepares the pitfalls that share words with the query for scoring. The scorer reads only the start of a
+ * text, so it gets each pitfall's sentences that contain those words, the best first.
+ */
 function sharingWords(pitfalls: readonly Pitfall[], query: string) {
   const words = [...new Set(keywordsOf(query).flatMap((word) => [word, ...partsOf(word)]))];
   const wordsIn = (text: string): number => {
@@ -144,6 +155,7 @@ function sharingWords(pitfalls: readonly Pitfall[], query: string) {
     });
 }
 
+/** Turns candidates into matches, after comparing their version ranges with the project's versions. */
 async function judged(
   workspace: Workspace,
   candidates: readonly Candidate[],

@@ -1,3 +1,4 @@
+// A pitfall as it appears among the matches of a packet.
 import { oneLine } from "../../../core/text/text.ts";
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
@@ -7,7 +8,7 @@ import type { Bearing } from "../versions/check.ts";
 export interface PitfallMatch extends Omit<Match, "kind" | "fixes"> {
   kind: "pitfall";
   fixes: Solution[];
-  /** Its file. */
+  /** The path of the pitfall's file. */
   source: string;
   tier: Tier;
   status: Status;
@@ -21,6 +22,11 @@ const STATUS_REMARKS: Partial<Record<Status, string>> = {
   archived: "It is archived, and may be out of date.",
 };
 
+/**
+ * Lowers the verdict's confidence where there is reason to. It is `tentative` if the pitfall is fixed or is
+ * about other versions, and at most `likely` if it is archived, its file has a problem or a version is
+ * unknown.
+ */
 export function pitfallMatch(
   pitfall: Pitfall,
   verdict: Verdict & { score?: number },

@@ -1,3 +1,4 @@
+// The operations that change an existing pitfall file: edit, hit, verify, fixed and archive.
 import * as z from "zod/mini";
 import type { Context } from "../../../core/operations/context.ts";
 import { text } from "../../../core/operations/fields.ts";
@@ -35,7 +36,7 @@ export const pitfallHit = defineOperation({
   summary: "Note that a pitfall has struck again. A failure with its symptom counts by itself.",
   input: z.object({ id: pitfallId, context: text("Where or how, in one line", RULE_CHARS_MAX) }),
   run(context, input) {
-    // With the name, two worktrees never write the same line, which a merge would take for one.
+    // The agent's name keeps two worktrees from writing identical lines, which git would merge into one hit.
     const words = `${context.agent.name}: ${storedLine(context.workspace, input.context)}`;
     return change(context, input.id, () => [addHit({ atMs: Date.now(), text: words })]);
   },
@@ -51,7 +52,8 @@ export const pitfallVerify = defineOperation({
       const affected = check({ ...pitfall, fixedIn: [] });
       if (affected.isAffected === false)
         context.warn(`${affected.remarks.join(" ")} \`pitfall edit --affects\` changes that.`);
-      // It holds in a version that was thought to be free of it.
+      // The pitfall was just confirmed in a version that `fixed_in` says is free of it, so that field is
+      // wrong.
       const isRegression = check({ ...pitfall, affects: [] }).isAffected === false;
       return [...settled("active"), ...(isRegression ? [withdrawField("fixed_in")] : [])];
     }),
@@ -75,6 +77,7 @@ export const pitfallArchive = defineOperation({
   run: (context, { id }) => change(context, id, () => settled("archived")),
 });
 
+/** Sets the status, and records that it was confirmed now. */
 const settled = (status: Status): Edit[] => [
   setField("status", status),
   setField("verified", timeText(Date.now())),

@@ -1,4 +1,4 @@
-// The fields in which a caller gives a pitfall's words, and the edits that they make.
+// The input fields that `pitfall draft` and `pitfall edit` share, and the file edits that they turn into.
 
 import * as z from "zod/mini";
 import { list, text } from "../../../core/operations/fields.ts";
@@ -40,7 +40,10 @@ export const contentFields = {
   affects: rangeList('Versions that have it, as in "vite >=5 <5.2"'),
 };
 
-/** Each name that is typed replaces its range, and the others stay. Two bounds for one name both hold. */
+/**
+ * A given range replaces the earlier one for that name, and other names keep theirs. Two ranges for one name
+ * are combined: "vite >=5" and "vite <6" give ">=5 <6".
+ */
 export function setRanges(field: string, typed: readonly string[] = [], before: Ranges = []): Edit[] {
   const given = new Map<string, string>();
   for (const [name, range] of typed.map(namedRange).filter((named) => named !== undefined))
@@ -58,7 +61,7 @@ export function editsOf(workspace: Workspace, content: Content, before?: Pitfall
   return [...sections, ...setRanges("affects_versions", content.affects, before?.affects)];
 }
 
-/** As a code block, unless it is written with one. */
+/** Wraps a symptom in a code block, unless it already starts with one. */
 export function rawSymptom(typed: string): string {
   return /^\s*(```|~~~)/.test(typed) && codeBlocks(typed).length > 0 ? typed : fenced(typed.trimEnd());
 }

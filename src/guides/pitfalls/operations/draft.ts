@@ -38,7 +38,8 @@ export const pitfallDraft = defineOperation({
   async run(context: KnowledgeContext, { text: typed = "", from, global, title, ...given }) {
     const { workspace } = context;
     const known: Content & { title?: string } = from ? await knownOf(context, from) : {};
-    // Redacted first, since a colon may be all that shows a secret to be one.
+    // Redact before splitting at a colon. In `password: hunter2`, only the colon and its label reveal the
+    // secret.
     const words = workspace.redact(typed);
     const { symptom, solution } = given.solution
       ? { symptom: words, solution: undefined }
@@ -79,13 +80,16 @@ export const pitfallDraft = defineOperation({
   },
 });
 
-/** The first line of a trace or a log is seldom the error. */
+/**
+ * A title for a symptom. The first line of a trace or log is seldom the error, so longer output is analysed.
+ */
 function headlineOf(workspace: Workspace, symptom: string): string {
   const [output = ""] = errorsIn(symptom);
   const failure = output.trim().includes("\n") ? occurrenceOf(workspace, { output })?.failure : undefined;
   return failure?.signature ? failure.headline : firstLineOf(symptom);
 }
 
+/** The sections that can be filled in from a recorded failure and its fixes. */
 async function knownOf(context: KnowledgeContext, fingerprint: string): Promise<Content & { title: string }> {
   const occurrence = await findOccurrence(context, fingerprint);
   const fixes = fixesFor(context.board, occurrence.failure.fingerprint);

@@ -1,3 +1,4 @@
+// The operations that leave pitfall files unchanged: list, show, validate, reindex and consolidate.
 import * as z from "zod/mini";
 import { choice, flag } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";

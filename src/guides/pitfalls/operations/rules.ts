@@ -1,3 +1,5 @@
+// The `rules` operations. A rule is a pitfall's line of prevention that a person has promoted into the
+// instructions of every agent.
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
@@ -83,6 +85,7 @@ function ruleView({ id, text: words, source, obsolete }: Standing) {
   return { id, text: words, hits: source?.hitCount ?? null, obsolete: obsolete ?? null };
 }
 
+/** The text of the new rule. Throws if the pitfall is obsolete or the text is missing or too long. */
 function ruleOf({ workspace, checkVersions }: Survey, pitfall: Weighed, typed: string | undefined): string {
   const words = storedLine(workspace, typed ?? pitfall.sections.prevention);
   const refuse = (message: string, next: string) =>
@@ -99,6 +102,7 @@ function ruleOf({ workspace, checkVersions }: Survey, pitfall: Weighed, typed: s
   );
 }
 
+/** Throws if the budget of rules is used up, and names the rule that would be missed least. */
 function requireRoom({ workspace, rules }: Survey, id: string): void {
   const [budget, weakest] = [workspace.config.settings["rules.budget"], weakestOf(rules)];
   if (rules.length < budget || rules.some((rule) => rule.id === id) || !weakest) return;

@@ -1,3 +1,4 @@
+// How the pitfall operations load pitfalls and find one by its id.
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { formed } from "../../../core/operations/fields.ts";
@@ -17,7 +18,7 @@ export const pitfallId = formed(
   canonicalId,
 );
 
-/** Of both tiers, the most salient first. */
+/** The project's and the personal pitfalls, by salience: those with the most recent hits come first. */
 export async function allPitfalls(context: Context): Promise<Weighed[]> {
   const { workspace, report } = context;
   const pitfalls = await readPitfalls(workspace, {
@@ -28,6 +29,7 @@ export async function allPitfalls(context: Context): Promise<Weighed[]> {
   return pitfalls.map((pitfall) => weigh(workspace, pitfall, nowMs)).sort(bySalience);
 }
 
+/** Loads the pitfalls, the promoted rules and the project's versions, for `consolidate` and `rules`. */
 export async function surveyOf(context: Context): Promise<Survey> {
   const { workspace } = context;
   const pitfalls = await allPitfalls(context);
@@ -41,6 +43,7 @@ export async function surveyOf(context: Context): Promise<Survey> {
   };
 }
 
+/** Throws unless exactly one pitfall has the id. */
 export function pitfallAmong(pitfalls: readonly Weighed[], id: string): Weighed {
   const [found, twin] = pitfalls.filter((pitfall) => pitfall.id === id);
   if (found && !twin) return found;

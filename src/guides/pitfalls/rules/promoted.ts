@@ -1,4 +1,5 @@
-// PROMOTED.md: a list in which each item is a rule. waysign changes only the lines of the rules that it is asked to.
+// Reads and edits PROMOTED.md, a Markdown list in which each item is a rule for all agents. People edit it
+// too, so waysign changes only the lines of the rule that it writes or removes.
 
 import { dirname, relative, sep } from "node:path";
 import { WaysignError } from "../../../core/errors.ts";
@@ -10,12 +11,12 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { canonicalId, type Pitfall } from "../pitfall.ts";
 
 export interface Rule {
-  /** Its pitfall's. Null for one that a person has typed into the file. */
+  /** The id of the rule's pitfall. Null for a rule that a person wrote directly into the file. */
   id: string | null;
   text: string;
-  /** Its pitfall is in somebody's personal folder, which others cannot see. */
+  /** Whether the rule's pitfall is in somebody's personal folder, where teammates cannot see it. */
   isPersonal: boolean;
-  /** Indexes of its first line, and past its last. */
+  /** The index of the rule's first line. `end` is the index after its last line. */
   at: number;
   end: number;
 }
@@ -25,6 +26,7 @@ export const RULES_PATH = "docs/rules/PROMOTED.md";
 const RULES_FORMAT = 1;
 const BLANK = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`waysign rules promote\` and \`demote\`. -->\n\n# Standing rules\n`;
 const ITEM = /^(?:[-*+]|\d+[.)])\s+(\S.*)/;
+/** The reference at the end of a rule: `([P-1a2b](../pitfalls/file.md))` or `(P-1a2b, personal)`. */
 const SOURCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
 const CODE_SPAN = /(`[^`]*`)/;
 
@@ -45,7 +47,7 @@ export function readRules(workspace: Workspace): { text: string; rules: Rule[] }
   const rules = lines.flatMap((line, at) => {
     const first = kinds[at] === "prose" ? ITEM.exec(line)?.[1] : undefined;
     if (first === undefined) return [];
-    // An editor may have folded it.
+    // An editor may have wrapped a long rule onto indented lines.
     let end = at + 1;
     while (/^\s+\S/.test(lines[end] ?? "")) end++;
     const whole = [first, ...lines.slice(at + 1, end)].map((part) => part.trim()).join(" ");
@@ -63,14 +65,14 @@ export function readRules(workspace: Workspace): { text: string; rules: Rule[] }
   return { text, rules };
 }
 
-/** A pitfall that has a rule already gets the new words in its place. */
+/** Adds a pitfall's rule, or replaces the one that it already has. */
 export function writeRule(workspace: Workspace, { id, tier, file }: Pitfall, words: string): void {
   const link = linkTarget(
     relative(dirname(rulesFile(workspace)), file)
       .split(sep)
       .join("/"),
   );
-  // Hosts would read a file that is named after an @ into their instructions.
+  // Escape `@path`, which hosts treat as an import of that file, and characters that start links or HTML.
   const safe = outsideCode(words, (part) => part.replace(/[\\<[]|(?<!\S)@/g, "\\$&"));
   const line = `- ${safe} (${tier === "project" ? `[${id}](${link})` : `${id}, personal`})`;
   rewrite(workspace, (lines, rules) => {

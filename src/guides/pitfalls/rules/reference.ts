@@ -1,4 +1,5 @@
-// The line by which hosts find the rules. Claude Code and Gemini CLI include a file after an @, and other agents are told to read it.
+// Adds a line that points to PROMOTED.md to the hosts' instruction files. Claude Code and Gemini CLI import a
+// file that is named after an `@`. For other agents the same line is an instruction to read it.
 
 import { existsSync } from "node:fs";
 import { lineEndOf, splitLines } from "../../../core/text/markdown.ts";
@@ -14,7 +15,10 @@ export type InstructionFile = (typeof INSTRUCTION_FILES)[number];
 
 const REFERENCE = `Read and follow the standing rules in @./${RULES_PATH}`;
 
-/** Those that exist and those that are asked for, or else AGENTS.md. A link out of the worktree is left alone. */
+/**
+ * The files that should get the reference: those that exist or were asked for, or else AGENTS.md. A file that
+ * is a link out of the worktree is skipped.
+ */
 export function instructionFiles(workspace: Workspace, asked: readonly InstructionFile[]): InstructionFile[] {
   const usable = INSTRUCTION_FILES.filter((name) => insideWorktree(workspace, name));
   const chosen = usable.filter(
@@ -23,24 +27,27 @@ export function instructionFiles(workspace: Workspace, asked: readonly Instructi
   return chosen.length > 0 ? chosen : usable.filter((name) => name === "AGENTS.md");
 }
 
-/** Returns the write, once it is known that it can be made. */
+/**
+ * Checks that the file is writable, and returns a function that adds the reference. This lets the caller
+ * check every file before it changes any.
+ */
 export function prepareReference(workspace: Workspace, name: InstructionFile): () => void {
   const file = insideWorktree(workspace, name);
   if (!file || referringText(file) === undefined) return () => {};
   checkWritable(file);
-  // Read again, since another of these names may be a link to the same file.
+  // Read the file again when writing: CLAUDE.md may be a link to an AGENTS.md that just got the reference.
   return () => {
     const text = referringText(file);
     if (text !== undefined) writeInPlace(file, readTextFile(file).encode(text), 0o666);
   };
 }
 
-/** Undefined for a file that has the reference already. */
+/** The file's text with the reference added, or undefined if it already has one. */
 function referringText(file: string): string | undefined {
   const { text = "" } = readTextFile(file);
   if (text.includes(`@./${RULES_PATH}`) || text.includes(`@${RULES_PATH}`)) return undefined;
   const lineEnd = lineEndOf(text);
-  // In a code block that is never closed, it would be no import.
+  // A host ignores an import inside a code block, so close a block that the file leaves open.
   const { openFence } = lineKinds(splitLines(text));
   const lines = text === "" ? [REFERENCE] : [...(openFence ? [openFence] : []), "", REFERENCE];
   return text + (text === "" || text.endsWith(lineEnd) ? "" : lineEnd) + lines.join(lineEnd) + lineEnd;

@@ -1,4 +1,4 @@
-// Whether a rule still earns its place.
+// Decides whether a promoted rule is still needed, from its pitfall's status and the project's versions.
 import { awaitsUpgrade, isOpen } from "../pitfall.ts";
 import type { Weighed } from "../recurrence.ts";
 import type { CheckVersions } from "../versions/check.ts";
@@ -6,7 +6,7 @@ import type { Rule } from "./promoted.ts";
 
 export interface Standing extends Rule {
   source: Weighed | undefined;
-  /** Why it is no longer needed. */
+  /** A sentence on why the rule is no longer needed, or undefined if it still is. */
   obsolete: string | undefined;
 }
 
@@ -24,7 +24,10 @@ export function whyObsolete(pitfall: Weighed, checkVersions: CheckVersions): str
     : `Its pitfall is ${pitfall.status}.`;
 }
 
-/** Of one whose pitfall cannot be seen nothing is known, so it comes last. */
+/**
+ * The rule to demote first: an obsolete one, or else the one whose pitfall has the lowest salience. A rule
+ * whose pitfall is not visible here comes last, because nothing is known about its hits.
+ */
 export function weakestOf(rules: readonly Standing[]): Standing | undefined {
   const strength = ({ obsolete, source }: Standing): number =>
     obsolete ? -1 : (source?.salience ?? Number.MAX_VALUE);

@@ -1,3 +1,4 @@
+// Compares the version ranges of a pitfall or playbook card with the versions that the project uses.
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Ranges, Written } from "../pitfall.ts";
@@ -5,9 +6,9 @@ import { findVersionsInUse } from "./in-use.ts";
 import { fromThenOn, isWithin } from "./ranges.ts";
 
 export interface Bearing {
-  /** Whether the project has the versions in question. Undefined where that is not known. */
+  /** Whether the project uses an affected version. Undefined if no range is given or a version is unknown. */
   isAffected: boolean | undefined;
-  /** Sentences on why. */
+  /** Sentences that explain the result, such as "It affects vite <5, and this project has 5.1.0." */
   remarks: string[];
 }
 

@@ -1,3 +1,4 @@
+// Parses and tests version ranges, in npm's semver or Python's PEP 440 syntax.
 import {
   validRange as isPep440Range,
   satisfies as satisfiesPep440,
@@ -14,7 +15,9 @@ export type Scheme = "semver" | "pep440";
 export interface InUse {
   version: string;
   scheme: Scheme;
-  /** Only its first numbers are known, as of a runtime that was found by its name. */
+  /**
+   * Whether only the leading numbers are known, as when a runtime is known just as Node 20 or Python 3.11.
+   */
   isPartial?: boolean;
 }
 
@@ -32,21 +35,24 @@ export function isRange(name: string, range: string): boolean {
   );
 }
 
-/** From "vite >=5", "vite@^5" or "django>=4.2,<5". */
+/** Splits text such as "vite >=5", "vite@^5" or "django>=4.2,<5" into a name and a range. */
 export function namedRange(text: string): Ranges[number] | undefined {
   const [, name = "", range = ""] =
     /^(@?[^\s@<>=!~^]+?)(?::?\s+|@|(?=[<>=!~^]))(.+)$/.exec(text.trim()) ?? [];
   return isRange(name, range.trim()) ? [name, range.trim()] : undefined;
 }
 
-/** A fix is in all later versions too. */
+/** Turns a bare version in `fixed_in` into a range, because later versions have the fix too. */
 export const fromThenOn = (range: string): string =>
   BARE_VERSION.test(range) && !/\.x$/.test(range) ? `>=${range}` : range;
 
-/** Undefined where that cannot be told. */
+/**
+ * Undefined if the answer is unknown. A partial version is tested at both ends of what it could be, so Node
+ * 20 is within ">=18", and unknown for ">=20.5".
+ */
 export function isWithin({ version, scheme, isPartial }: InUse, written: string): boolean | undefined {
   const range = inScheme(written, scheme);
-  // Poetry's users write carets for Python too.
+  // Poetry's users write ranges such as `^1.2` for Python packages. That is not PEP 440, so try semver.
   if (!range && scheme === "pep440" && /^\d+(\.\d+){0,2}$/.test(version))
     return isWithin(
       { version: isPartial ? version : completed(version, 0), scheme: "semver", isPartial },
@@ -57,7 +63,10 @@ export function isWithin({ version, scheme, isPartial }: InUse, written: string)
   return low === high ? low : undefined;
 }
 
-/** The range as that scheme writes it. People part bounds by commas or spaces in both. */
+/**
+ * Rewrites a range in the scheme's syntax, or returns undefined if it is invalid there. Semver separates
+ * bounds with spaces and PEP 440 with commas, and either is accepted for both.
+ */
 function inScheme(range: string, scheme: Scheme): string | undefined {
   if (scheme === "semver")
     return validSemverRange(range.replaceAll(",", " ")) === null ? undefined : range.replaceAll(",", " ");

@@ -1,12 +1,14 @@
-// A folder's files as one set of playbooks. A bad file is left out whole, and the rest is kept.
+// Combines a folder's playbook files into one redacted set. A file with a serious problem is left out as a
+// whole, and the other files are kept.
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { ENTRY_LISTS, NO_PLAYBOOKS, type Playbooks, type Problem } from "../playbooks.ts";
 import { faultsAmong } from "./faults.ts";
 import { parseFile } from "./parse.ts";
 
+/** A file's text, or the reason why it could not be read. */
 export type FileText = { path: string; text: string } | Problem;
 
-/** Other entries refer to these, so they must stay as they are. */
+/** Fields that hold ids or fixed keywords. They are not redacted, because that could break a reference. */
 const NAMING = ["id", "family", "kind", "depends_on", "components", "probes", "runbook"];
 
 export function compile(texts: readonly FileText[], redact: Redact): Playbooks {

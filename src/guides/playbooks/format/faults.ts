@@ -1,4 +1,5 @@
-// What is wrong with files that each have the format.
+// Checks playbook files that have passed the schema: unknown references, duplicate ids, dependency cycles,
+// bad version ranges, and probes that change something.
 
 import { closest } from "../../../core/search/spelling.ts";
 import { isDestructive } from "../../../core/shell/risk.ts";
@@ -15,10 +16,13 @@ const NOUNS = {
   probes: "probe",
 };
 
-/** Each unknown id is compared with every known one, and a hook may be waiting. */
+/** "Did you mean" compares an unknown id with every known one. Above this many it is too slow for a hook. */
 const SUGGESTED_AMONG_MAX = 500;
 
-/** Commands that plainly change something. Like `riskOf`, it guards against accidents and proves nothing. */
+/**
+ * Commands that obviously change something, which a probe must not do. The list catches accidents. A command
+ * that passes it is not proven to be read-only.
+ */
 const CHANGES = [
   /\b(kubectl|oc|helm|docker|podman|systemctl)\s+(-\S+\s+(\S+\s+)?)*(apply|create|delete|drain|(un)?cordon|edit|patch|scale|taint|label|install|upgrade|uninstall|start|stop|restart|kill|rollout\s+(restart|undo))\b/,
   /\b(git\s+(add|commit|push|pull|merge|rebase|reset|checkout|switch)|(npm|pnpm|yarn|pip3?|apt(-get)?)\s+(ci|add|install|remove|uninstall))(\s|$)/,
@@ -34,7 +38,8 @@ export function faultsAmong(files: readonly ParsedFile[]): Problem[] {
     Set<string>
   >;
   const own = files.flatMap((file) => [...unknownIn(file, known), ...badValuesIn(file)]);
-  // A file that goes anyway must not take another with it.
+  // Of two duplicates the later one is blamed. Files that are dropped anyway go last, so that they cannot get
+  // a good file dropped too.
   const dropped = new Set(own.map(({ path }) => path));
   const soundFirst = files.toSorted(
     (first, second) => Number(dropped.has(first.path)) - Number(dropped.has(second.path)),
@@ -83,7 +88,7 @@ function badValuesIn({ content, problemAt }: ParsedFile): Problem[] {
   return [...ranges, ...probes];
 }
 
-/** The later one is at fault. */
+/** Reports every entry whose id an earlier entry has, in any letter case. */
 function duplicatesAmong(files: readonly ParsedFile[]): Problem[] {
   return ENTRY_LISTS.flatMap((list) => {
     const firsts = new Map<string, () => Problem>();
@@ -102,7 +107,7 @@ function duplicatesAmong(files: readonly ParsedFile[]): Problem[] {
   });
 }
 
-/** Each is laid to the component that closes it, which is the last of them in the files. */
+/** Reports each cycle at the one of its components that comes last in the files. */
 function cyclesAmong(files: readonly ParsedFile[]): Problem[] {
   const nodes = files.flatMap(({ content, problemAt }) =>
     (content?.components ?? []).map(({ id, depends_on: needs }, index) => ({ id, needs, index, problemAt })),

@@ -1,4 +1,4 @@
-// One file, by itself.
+// Parses one playbook file and validates it against the schema. Checks across files are in cross-checks.ts.
 import { type Document, isNode, isSeq, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod/mini";
 import { messageOf } from "../../../core/errors.ts";
@@ -6,13 +6,17 @@ import { clip, listed, oneLine } from "../../../core/text/text.ts";
 import type { EntryList, Problem } from "../playbooks.ts";
 import { type PlaybookFile, playbookFile } from "./schema.ts";
 
+/** The keys that lead to a value in the file, such as `["cards", 0, "family"]`. */
 export type Place = readonly PropertyKey[];
 
 export interface ParsedFile {
   path: string;
-  /** Undefined where it does not have the format. */
+  /** Undefined if the file is not valid YAML or does not fit the schema. */
   content: PlaybookFile | undefined;
-  /** Also of a bad file, as far as it can be read, so that its faults do not spread to files that refer to it. */
+  /**
+   * The ids that the file declares, as far as they can be read even from a bad file. With them, files that
+   * refer to a bad file's entries are not reported as bad too.
+   */
   declared(list: EntryList): string[];
   problems: Problem[];
   problemAt(place: Place, message: string): Problem;
@@ -21,10 +25,11 @@ export interface ParsedFile {
 const MESSAGE_CHARS_MAX = 300;
 
 export function parseFile(path: string, written: string): ParsedFile {
-  // The parser knows no lone CR, and text pasted from a page has spaces that do not break.
+  // The YAML parser takes neither a lone CR for a line break nor a no-break space for a space. Text that is
+  // pasted from a web page often has the latter.
   const text = written.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   const lineCounter = new LineCounter();
-  // Without types, so that a code such as 0x10 or 007 stays as it is written.
+  // The failsafe schema reads every value as a string, so a code such as 0x10 or 007 stays as it is written.
   const document = parseDocument(text, { schema: "failsafe", merge: true, lineCounter, prettyErrors: false });
   const problemOn = (offset: number, message: string): Problem => ({
     path,
@@ -44,7 +49,7 @@ export function parseFile(path: string, written: string): ParsedFile {
   }
 }
 
-/** A field that waysign does not know is reported, and costs the file nothing. */
+/** An unknown field is a minor problem: it is reported and removed, and the file is still used. */
 function validated(
   data: object,
   problemAt: ParsedFile["problemAt"],
@@ -73,7 +78,7 @@ function complaintOf({ path, message }: z.core.$ZodIssue, data: object): string 
   return typeof path.at(-1) === "string" && valueAt(data, path) === undefined ? "is missing" : message;
 }
 
-/** Of the value, or else of the nearest thing around it. */
+/** Where the value starts in the text. For a missing value, where its nearest parent starts. */
 function offsetOf(document: Document, place: Place): number {
   const node = document.getIn(place, true);
   if (isNode(node) && node.range) return node.range[0];

@@ -1,4 +1,5 @@
-// A playbook file. The JSON Schema for editors is derived from this. A message completes a field's name.
+// The schema of a playbook file, from which the JSON Schema for editors is also derived. Each error message
+// follows the field's name, as in "`title` must not be empty".
 import * as z from "zod/mini";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { SOURCE_KINDS } from "../playbooks.ts";
@@ -18,10 +19,10 @@ const text = z
     z.maxLength(PLAYBOOKS.textChars, `must be at most ${PLAYBOOKS.textChars} characters`),
   );
 const id = text.check(z.refine((value) => ID.test(value), "must be up to 100 letters, digits and . _ -"));
-/** waysign reads every value as text. An editor takes 79 for a number. */
+/** waysign reads every value as a string, but an editor reads 79 as a number, so the schema accepts both. */
 const scalar = z.pipe(z.union([text, z.number()], "must be a number or text"), z.transform(String));
 
-/** A field that is left empty, as in `title:`, is one that is left out. */
+/** Treats a field that is left empty, as in `title:`, as if it were absent. */
 function mayBeEmpty<Schema extends z.ZodMiniType>(schema: Schema) {
   const unlessEmpty = z.transform((given) => (given === "" ? undefined : given));
   return z.pipe(unlessEmpty, schema);
@@ -31,7 +32,7 @@ const optional = (schema: typeof text, description: string) =>
   z.optional(mayBeEmpty(z.optional(described(schema, description))));
 const words = (description: string) => optional(text, description);
 
-/** People leave a list empty, or write its only item without brackets. */
+/** A list that may also be left empty, or be written as a single string without brackets. */
 function listOf<Item extends z.ZodMiniType>(item: Item, description: string, max: number = PLAYBOOKS.items) {
   const items = z.array(item, "must be a list").check(z.maxLength(max, `must have at most ${max} entries`));
   const asList = z.transform((given) => (typeof given === "string" ? [given].filter(Boolean) : given));
@@ -40,6 +41,7 @@ function listOf<Item extends z.ZodMiniType>(item: Item, description: string, max
 
 const entry = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
   z.strictObject(shape, `must be a map of ${Object.keys(shape).join(", ")}`);
+/** A top-level list. In practice only the file's size limits its length. */
 const entries = <Item extends z.ZodMiniType>(item: Item, description: string) =>
   listOf(item, description, PLAYBOOKS.fileBytes);
 const ranges = () => z.record(z.string(), scalar, "must be a map such as { vite: <5.2 }");

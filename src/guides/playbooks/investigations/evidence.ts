@@ -1,4 +1,5 @@
-// An investigation is a task, with a symptom and what agents have found.
+// Stores investigations and their evidence on the board. An investigation is a task that also has a symptom
+// and the evidence that agents have added.
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { selectTasks, type Task } from "../../../../coord/tasks/task.ts";
@@ -7,7 +8,7 @@ import { INVESTIGATION } from "../../../knowledge/limits.ts";
 import type { Scope } from "../placeholders.ts";
 import type { SourceKind } from "../playbooks.ts";
 
-/** All of it is redacted. */
+/** Every field has been redacted. */
 export interface Investigation {
   symptom: string;
   fingerprint: string | null;
@@ -16,7 +17,7 @@ export interface Investigation {
 
 export interface Finding {
   stance: "supports" | "refutes" | "retracts";
-  /** A card's id, or a novel family. */
+  /** The card that the evidence is about, or a name such as `novel_disk` for a cause that has no card. */
   card: string;
   family: string;
   kind: SourceKind;
@@ -43,7 +44,7 @@ export function saveInvestigation(board: Board, { uid }: Task, { scope, ...rest 
   );
 }
 
-/** Any task can become one. */
+/** Evidence can be added to any task, so a task without a stored investigation gets an empty one. */
 export function investigationOf(board: Board, task: Task): Investigation & { isReviewed: boolean } {
   const row = board.get<Omit<Investigation, "scope"> & { scope: string; reviewed: number | null }>(
     "SELECT symptom, fingerprint, scope, reviewed_up_to AS reviewed FROM investigations WHERE task_uid = ?",
@@ -53,7 +54,7 @@ export function investigationOf(board: Board, task: Task): Investigation & { isR
   return { symptom, fingerprint, scope: JSON.parse(scope), isReviewed: reviewed !== null };
 }
 
-/** Oldest first, retractions among it. */
+/** All of a task's evidence, oldest first, including retractions and what they retract. */
 export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
   return board.all(
     `SELECT number, at AS atMs, agent, stance, card, family, kind, source, probe, retracts, finding, excerpt
@@ -62,12 +63,13 @@ export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
   );
 }
 
+/** The evidence that still counts: neither a retraction nor retracted. */
 export function standing(evidence: readonly Evidence[]): Evidence[] {
   const retracted = new Set(evidence.map(({ retracts }) => retracts));
   return evidence.filter(({ number, stance }) => stance !== "retracts" && !retracted.has(number));
 }
 
-/** The same finding again is the same evidence. */
+/** Adding the same finding twice returns the first record. */
 export function addEvidence(board: Board, agent: Agent, task: Task, finding: Finding): Evidence {
   return board.write(({ wallMs: atMs }) => {
     const all = evidenceOf(board, task);
@@ -105,7 +107,7 @@ export function markReviewed(board: Board, { uid }: Task, evidence: readonly Evi
   );
 }
 
-/** Finished ones with evidence that no person has seen. */
+/** The finished investigations that have evidence which no person has reviewed yet. */
 export function awaitingReview(board: Board): Task[] {
   return selectTasks(
     board,

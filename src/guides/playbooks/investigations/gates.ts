@@ -1,8 +1,12 @@
-// What a finished investigation needs in order to become a case.
+// Decides whether a finished investigation has enough evidence to be approved as a case.
 import { listed } from "../../../core/text/text.ts";
 import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import { KINDS_MIN, weigh } from "./weigh.ts";
 
+/**
+ * A verdict that nothing contradicts is approved if it has two kinds of source and a probe. With
+ * `allowsSingleClaim`, it is enough that no other card is supported. Otherwise the status is `short`.
+ */
 export function decisionOn(
   { evidence }: CaseSnapshot,
   { allowsSingleClaim }: { allowsSingleClaim: boolean },

@@ -1,4 +1,4 @@
-// One investigation as it stands, with the cards that bear on it.
+// The current state of one investigation: its evidence, its verdict, the matching cards and the next check.
 import type { Board } from "../../../../coord/board.ts";
 import type { Task } from "../../../../coord/tasks/task.ts";
 import { byFamily, hitsAmong } from "../diagnose.ts";
@@ -20,16 +20,17 @@ export interface Inquiry extends Investigation, Weighed {
   task: Task;
   playbooks: Playbooks;
   isReviewed: boolean;
+  /** Every record, including retractions and what they retract. */
   all: Evidence[];
-  /** Without what has been retracted. */
+  /** The evidence that has not been retracted. */
   evidence: (Evidence & { id: string })[];
-  /** Those that its symptom matches. */
+  /** The cards that match the investigation's title or symptom, the best first. */
   cards: Card[];
 }
 
 export interface NextCheck {
   card: string;
-  /** Null for a check or a disconfirmation. */
+  /** The probe's id. Null if the text comes from the card's `checks` or `disconfirmations`. */
   probe: string | null;
   check: string;
 }
@@ -54,7 +55,10 @@ export function componentsOf({ playbooks, task, symptom, scope }: Inquiry, cards
   return [...new Set([...cards.flatMap(({ components }) => components), ...named.map(({ id }) => id)])];
 }
 
-/** What would most change the picture: a probe that nobody has run, or else what would prove the lead wrong. */
+/**
+ * Suggests what to check next: a probe that nobody has run, or else a check of the leading card. If that card
+ * is already the verdict, what would prove it wrong comes first.
+ */
 export function nextCheck({
   playbooks,
   hypotheses,

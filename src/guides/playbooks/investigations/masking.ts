@@ -1,4 +1,4 @@
-// Takes names and addresses out of the words that a case keeps.
+// Removes IP addresses and scope values, such as a node's name, from text that is to be stored in a case.
 import { isIPv6 } from "node:net";
 import { applyMasks, type Span } from "../../../core/redaction/masks.ts";
 import { clip, escapeRegExp } from "../../../core/text/text.ts";
@@ -6,11 +6,11 @@ import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import type { Scope } from "../placeholders.ts";
 
 const IPV4 = /(?<![a-z\d]|\d\.)(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)/gi;
-/** Times and bus addresses look like this too, so Node's parser decides. */
+/** Times and PCI addresses match this too, so each match is confirmed with Node's `isIPv6`. */
 const MAYBE_IPV6 =
   /(?<![a-z\d])(?:[\da-f]{1,4}|:(?=:))(?::[\da-f]{0,4}){1,8}(?:(?:\.\d{1,3}){3})?(?![a-z\d])/gi;
 
-/** A value of the scope becomes its placeholder, which the next caller's scope fills again. */
+/** With the scope `node=gpu-7`, "gpu-7" becomes `<node>`, which can be filled in again for a later reader. */
 export function masked(text: string, scope: Scope): string {
   const spans = [...valuesIn(text, scope), ...addressesIn(text)];
   return clip(applyMasks(text, spans), NOTE_CHARS_MAX);
@@ -31,7 +31,7 @@ function valuesIn(text: string, scope: Scope): Span[] {
 
 function addressesIn(text: string): Span[] {
   const long = [...text.matchAll(MAYBE_IPV6)].flatMap(({ index, 0: found }) => {
-    // A colon may end the clause. Without a digit it is a name in code, such as `add::bad`.
+    // A trailing colon may be punctuation. A match without a digit is a name in code, such as `add::bad`.
     const address = [found, found.replace(/:$/, "")].find((one) => isIPv6(one) && /\d/.test(one));
     return address ? spanOf(index, address, "ip") : [];
   });

@@ -1,4 +1,5 @@
-// What is kept of an investigation once it leaves the board: no symptom, no excerpt, and no name from its scope.
+// Builds the snapshot of an investigation that is stored in the knowledge base as a case. The symptom, the
+// excerpts and the scope's values stay on the board.
 import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
@@ -7,11 +8,14 @@ import { withId } from "../playbooks.ts";
 import { componentsOf, familyOf, type Inquiry } from "./inquiry.ts";
 import { masked } from "./masking.ts";
 
-/** A shorter line, such as a code, may well be in a finding of somebody's own words. */
+/** A shorter line of output, such as an error code, may well appear in a finding that is not copied. */
 const COPIED_LINE_CHARS_MIN = 20;
 
 export const caseIdOf = ({ uid }: { uid: string }): string => `C-${derivedId(10, uid)}`;
 
+/**
+ * A case stores only this hash of a scope entry, which is enough to match a caller who states the same one.
+ */
 export const scopeKey = ([name, value]: [string, string]): string => derivedId(16, name, value.toLowerCase());
 
 export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
@@ -49,7 +53,7 @@ export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
   };
 }
 
-/** It is a part of the symptom or an excerpt, or has a line of one in it. */
+/** Whether a finding is part of the raw output (the symptom and excerpts), or contains a whole line of it. */
 function isCopied(finding: string, raw: string): boolean {
   const plain = (text: string): string => oneLine(text).toLowerCase();
   const lines = raw

@@ -1,11 +1,15 @@
-// A guard against an honest mistake. Nothing can tell whether an agent has really looked.
+// Recognises evidence whose source is a playbook or a past case, which `waysign evidence` refuses. This
+// catches an honest mistake. It cannot tell whether an agent has really looked at the source that it names.
 import { posix } from "node:path";
 import { type Playbooks, withId } from "../playbooks.ts";
 
 const CASE_ID = /\bC-[\da-f]{10}\b/i;
 const OWN_COMMAND = /\bwaysign (playbook|case|verdict|recall|search)\b/i;
 const GUIDE = /^(the |an? )?(playbook|runbook|(past|prior) case)s?\b/i;
-/** "card" and "case" are ordinary words too, as in "card 3's front panel". They count where nothing else is said. */
+/**
+ * Words that may surround an id, as in "see the card oom". They mark a source as guidance only if it has no
+ * other words, because "card" and "case" are also ordinary, as in "card 3's front panel".
+ */
 const AROUND_A_NAME = /^(the|a|an|of|in|from|see|per|its|cards?|cases?|playbooks?|runbooks?|pack|says)$/i;
 
 /** Whether a source of evidence is itself a playbook, or a past case. */

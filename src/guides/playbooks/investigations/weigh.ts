@@ -1,4 +1,5 @@
-// What the evidence comes to. It is given nothing else: no card, and no past case, can move a verdict.
+// Turns an investigation's evidence into a verdict. The evidence is the only input, so that no playbook card
+// or past case can sway the result.
 export interface Weighable {
   id: string;
   stance: string;
@@ -8,9 +9,10 @@ export interface Weighable {
   probe: string | null;
 }
 
+/** A summary of the evidence for a card, or of the evidence against it. */
 export interface Side {
   evidence: string[];
-  /** Of source. One source under two names of a kind is still one. */
+  /** The number of different kinds of source. One source that is given under two kinds counts once. */
   kinds: number;
   hasProbe: boolean;
 }
@@ -23,11 +25,13 @@ export interface Hypothesis {
 }
 
 export interface Weighed {
-  /** The weightiest first. */
+  /** One for each card that has evidence, the highest weight first. */
   hypotheses: Hypothesis[];
+  /** The leading hypothesis, if its weight is above zero and above that of every other. */
   conclusion: (Hypothesis & { confidence: "high" | "medium" | "low" }) | undefined;
 }
 
+/** Evidence is corroborated when it comes from at least this many kinds of source. */
 export const KINDS_MIN = 2;
 
 export function weigh(evidence: readonly Weighable[]): Weighed {
@@ -60,7 +64,7 @@ function sideOf(evidence: readonly Weighable[]): Side {
   };
 }
 
-/** Ten lines of one log say no more than one. */
+/** Counts kinds of source, not pieces of evidence: ten lines from one log prove no more than one line. */
 const weightOf = ({ kinds, hasProbe }: Side): number => kinds + Number(hasProbe);
 
 function confidenceIn({ supporting: { kinds, hasProbe }, refuting }: Hypothesis, hasRival: boolean) {

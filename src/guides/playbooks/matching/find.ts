@@ -1,4 +1,5 @@
-// The playbooks' part of a packet, from the board alone.
+// Finds the playbook cards and components that match a failure or a query. It needs only the files and the
+// board, so it works without the knowledge base.
 import { ifWritable } from "../../../../coord/fault.ts";
 import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { listed, plural } from "../../../core/text/text.ts";
@@ -13,16 +14,16 @@ import { Symptom } from "../signals.ts";
 import { cardMatch, componentMatch, type PlaybookMatch, type Setting } from "./match.ts";
 
 export interface Complaint {
-  /** Redacted, as are the words. */
+  /** A failure's output or a search query. It must be redacted already, and so must `words`. */
   text: string;
-  /** What the fallback looks for, where that is less than the whole text. */
+  /** The text for the search by similar words. It defaults to `text`. */
   words?: string;
   fingerprint?: string;
   versions?: Record<string, string>;
   scope?: Scope;
 }
 
-/** A shadow package's match. It has no checks or fixes. */
+/** A match from a shadow package, which is one still on trial. It is shown without checks or fixes. */
 export interface Hint {
   package: string;
   card: string;
@@ -32,17 +33,17 @@ export interface Hint {
 
 export interface Diagnosis {
   matches: PlaybookMatch[];
-  /** Of the exact matches that apply here. Never a novel one. */
+  /** The family of the best exact match that applies to the project's versions. Never a novel family. */
   leading_family: string | null;
   hints: Hint[];
   warnings: string[];
-  /** Where every file is bad, each one's reasons. */
+  /** Set only if every playbook file is bad. It has the first problem of each file. */
   faults?: string[];
 }
 
 const SIGNALS_NAMED_MAX = 3;
 
-/** Undefined where the project has neither playbooks nor packages. */
+/** Returns undefined if the project has neither playbooks nor packages. */
 export async function diagnose(workspace: Workspace, complaint: Complaint): Promise<Diagnosis | undefined> {
   const playbooks = await readGuidance(workspace);
   const { files, cards, shadowCards, refusals } = playbooks;
@@ -79,7 +80,7 @@ async function exactMatches(
   const bearings = new Map(hits.map((hit) => [hit, check?.(rangesOf(hit))]));
   const applies = (hit: Hit): boolean => bearings.get(hit)?.isAffected !== false;
 
-  // A known issue of other versions is shown, but says nothing of the family.
+  // A card about versions that the project does not use is shown last, and does not affect the ranking.
   return [...byFamily(hits.filter(applies)), ...hits.filter((hit) => !applies(hit))].map((hit) => {
     const { card, signals } = hit;
     const reason = `It has ${listed(signals.slice(0, SIGNALS_NAMED_MAX).map(({ what }) => what))}.`;
@@ -89,6 +90,7 @@ async function exactMatches(
   });
 }
 
+/** For a text with no card's signal: the card with that id, or else named components and similar cards. */
 async function weakerMatches(
   { caller }: Workspace,
   setting: Setting,
@@ -102,7 +104,7 @@ async function weakerMatches(
   const whole = /\s/.test(text.trim()) ? undefined : componentNamed(playbooks.components, text.trim());
   const named = (whole ? [whole] : componentsIn(playbooks.components, text)).slice(0, PLAYBOOKS.components);
   const components = named.map((component) => componentMatch(component, setting));
-  // A hook would not tell of a mere likeness.
+  // A hook shows no approximate matches, so it need not search for them.
   if (caller.isHurried) return components;
 
   const { similarCards } = await import("../similar.ts");
@@ -131,6 +133,7 @@ function hintsFrom(
   }));
 }
 
+/** Warnings about the playbook files and packaged cases that were left out, followed by `others`. */
 export function faultsOf(
   { problems, files, refusals }: Guidance,
   others: readonly string[] = [],

@@ -1,3 +1,4 @@
+// A playbook card or component as it appears among the matches of a packet, with its placeholders filled in.
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
 import { dependenciesOf } from "../graph.ts";
@@ -12,18 +13,18 @@ export interface ProbeView {
   refutes_if: string | null;
 }
 
-/** A card, or a component that was named. It guides an investigation, and is never its evidence. */
+/** A matched card, or a component that the text names. It guides an investigation, but is never evidence. */
 export interface PlaybookMatch extends Omit<Match, "kind" | "fixes"> {
   kind: "playbook";
   source: string;
-  /** Null for a component. */
+  /** Null if the match is a component. */
   family: string | null;
   checks: string[];
   fixes: Solution[];
   disconfirmations: string[];
   probes: ProbeView[];
   runbook: string | null;
-  /** Where to look, in order. For a component, all that it depends on. */
+  /** For a card, the components to look at, in order. For a component, all that it depends on. */
   components: string[];
   package: string | null;
 }

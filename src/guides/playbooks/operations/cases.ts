@@ -1,4 +1,5 @@
-// Reviewing is a person's act. Until then an investigation stays on its board.
+// The `case` operations, by which a person reviews a finished investigation. A review is the only thing that
+// sends an investigation from its board to the knowledge base.
 
 import * as z from "zod/mini";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
@@ -23,7 +24,9 @@ import { caseView } from "./shared.ts";
 interface Subject {
   id: string;
   snapshot: CaseSnapshot;
-  /** Where it is taken afresh from this board. */
+  /**
+   * Set if the snapshot was just made from an investigation on this board, and not read from a stored case.
+   */
   inquiry?: Inquiry;
 }
 
@@ -124,7 +127,10 @@ async function decide(
   return { case: caseView(stored) };
 }
 
-/** After new evidence. An approved case that it no longer bears out is held, for a person to review again. */
+/**
+ * Called after evidence is added to a reviewed investigation. If the evidence no longer supports its approved
+ * case, the case stops counting until a person reviews it again.
+ */
 export async function holdCase(context: KnowledgeContext, task: number): Promise<void> {
   const found = await subjectOf(context, task);
   try {
@@ -160,7 +166,7 @@ async function store(
     graceMs,
     actor: context.actor,
   });
-  // It may have left a package.
+  // The review may have taken the case out of a package, so sync to update the board's copy of the packages.
   await context.synced();
   return stored;
 }
@@ -170,6 +176,7 @@ async function storedCase(context: KnowledgeContext, id: string): Promise<Case |
   return (await knowledge.cases({ projectId, ids: [id], limit: 1 }))[0];
 }
 
+/** `named` is a stored case's id, or the number of a task on this board. */
 async function subjectOf(context: KnowledgeContext, named: string | number): Promise<Subject> {
   if (typeof named === "string") {
     const stored = await storedCase(context, named);

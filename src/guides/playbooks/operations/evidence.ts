@@ -83,7 +83,10 @@ function observation(context: Context, { playbooks }: Inquiry, given: Given): Fi
   };
 }
 
-/** A probe weighs more, and opens a gate, because the card names it as what would settle the matter. */
+/**
+ * Refuses a probe that is not one of the card's own, if the card has any. A probe adds weight and is needed
+ * for a corroborated case precisely because the card names it as the deciding check.
+ */
 function probeFor(playbooks: Playbooks, card: string, named: string): Probe {
   const probe = required("probe", playbooks.probes, named);
   const own = withId(playbooks.cards, card)?.probes ?? [];

@@ -1,3 +1,4 @@
+// The operations on playbook files themselves: check, add and schema.
 import * as z from "zod/mini";
 import { choice } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";

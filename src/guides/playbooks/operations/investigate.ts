@@ -1,3 +1,4 @@
+// `investigate` starts an investigation, and `verdict` weighs its evidence.
 import * as z from "zod/mini";
 import { claimTask } from "../../../../coord/tasks/claims.ts";
 import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";

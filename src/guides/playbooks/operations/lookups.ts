@@ -1,4 +1,4 @@
-// The five lookups. They only read.
+// The five read-only playbook lookups, which also make up the MCP tool set `playbooks`.
 
 import * as z from "zod/mini";
 import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
@@ -110,7 +110,8 @@ export const playbookCases = defineOperation({
       component: component && componentNamed(components, component.trim())?.id,
       family: family && (isNovel(family) ? family : withId(families, family.trim())?.id),
     };
-    // No error, since a case outlives its playbook. A caller over HTTP has no playbooks to compare with.
+    // An unknown name is only a warning, because a case can outlive the playbook that it refers to. A caller
+    // over HTTP has no playbooks, and gets no warning.
     if (component && !known.component && components.length > 0)
       context.warn(noSuch("component", component, components).message);
     if (family && !known.family && families.length > 0)

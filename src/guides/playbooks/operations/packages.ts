@@ -1,3 +1,4 @@
+// The `package` operations. A package is a named set of approved cases that match failures as cards do.
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import { choice, list, text } from "../../../core/operations/fields.ts";
@@ -47,7 +48,7 @@ export const packageAdd = defineOperation({
     const given = input.phrase?.map((phrase) => oneLine(context.workspace.redact(phrase)));
     const added = ids.map((id) => {
       const { snapshot } = priorAmong(cases, id);
-      // A case that is added again keeps what is not given anew.
+      // A case that is added again keeps its family and phrases, unless new ones are given.
       const before = known?.cases.find((one) => one.caseId === id);
       const family = input.family?.trim() ?? before?.family ?? snapshot.family ?? "";
       const phrases = given ?? before?.phrases ?? [];
@@ -99,6 +100,7 @@ async function packageNamed(context: KnowledgeContext, wanted: string): Promise<
   return (await knowledge.packages({ projectId })).find((one) => one.name === wanted);
 }
 
+/** Throws unless the case is a prior: approved, and past its grace period. */
 function priorAmong(cases: readonly Case[], id: string): Case {
   const found = cases.find((one) => one.id === id);
   if (found?.isPrior) return found;

@@ -1,3 +1,4 @@
+// The `--set NAME=VALUE` input, which fills placeholders such as `<node>` in a playbook's text.
 import * as z from "zod/mini";
 import { list } from "../../../core/operations/fields.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
@@ -8,7 +9,7 @@ const SCOPE = { names: 30, valueChars: 300 };
 const SCOPE_ENTRY = /^([a-z][\w-]{0,39})=([^\p{Cc}-]\P{Cc}*)$/iu;
 const scopeEntry = z.string("must be text").check(
   z.maxLength(SCOPE.valueChars, `must be at most ${SCOPE.valueChars} characters`),
-  // No quoting keeps a program from taking such a value for a flag.
+  // A value goes into commands, where a leading dash would be read as a flag however it is quoted.
   z.regex(SCOPE_ENTRY, "must be NAME=VALUE, on one line, with a value that does not start with a dash"),
   z.describe("Fills a playbook's <node> with node=gpu-7. May be repeated"),
 );

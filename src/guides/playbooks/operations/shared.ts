@@ -1,3 +1,4 @@
+// How the playbook operations load the playbooks and find an entry by its id.
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { text } from "../../../core/operations/fields.ts";
@@ -14,6 +15,7 @@ import { allPlaybooksBad, withId } from "../playbooks.ts";
 
 export const entryId = (description: string) => text(description, PLAYBOOKS.textChars);
 
+/** Loads the playbooks and packages, and warns of any that were left out. Throws if every file is bad. */
 export async function guidanceOf(context: Context): Promise<Guidance> {
   const guidance = await readGuidance(context.workspace);
   const { warnings, faults } = faultsOf(guidance);
@@ -56,7 +58,10 @@ export interface Subject {
   scope: Scope;
 }
 
-/** Approved cases that share anything with it, and what that is. */
+/**
+ * Finds priors, which are approved cases past their grace period, that share a component, a family or a scope
+ * value with the query. `shares` lists what each has in common with it.
+ */
 export async function priorsAbout(
   context: KnowledgeContext,
   { components, families, scope }: Subject,
@@ -72,13 +77,17 @@ export async function priorsAbout(
       ...families.filter((id) => id === snapshot.family).map((id) => `family ${id}`),
       ...sharedScope.map((entry) => entry.join(" ")),
     ];
-    // A case tells of the past, so it must not name a node on which it did not happen.
+    // Only scope values that the case shares are filled in. Otherwise it would seem to have happened on the
+    // caller's node.
     const told = (masked: string): string => filled(masked, Object.fromEntries(sharedScope));
     return { ...caseView(found), title: told(snapshot.title), resolution: told(snapshot.resolution), shares };
   });
 }
 
-/** For an answer that the files can give alone. Null where the knowledge base is away. */
+/**
+ * Like `findPriorCases`, but warns and returns null if the knowledge base is unavailable. It is for
+ * operations that can still answer from the playbook files.
+ */
 export async function priorsIfAny(context: KnowledgeContext, subject: Subject, limit?: number) {
   const { components, families, scope } = subject;
   if (components.length + families.length + Object.keys(scope).length === 0) return [];

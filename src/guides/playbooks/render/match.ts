@@ -1,3 +1,4 @@
+// The text of one playbook match, in a packet or a lookup.
 import { paint } from "../../../core/terminal/colour.ts";
 import { labelledQuotation, lines, quotation, wrap } from "../../../core/terminal/layout.ts";
 import { listed } from "../../../core/text/text.ts";

@@ -1,3 +1,4 @@
+// The text that the CLI and MCP tools print for the `playbook` operations.
 import type { ResultOf } from "../../../core/operations/operation.ts";
 import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../../core/terminal/layout.ts";
 import { listed, plural } from "../../../core/text/text.ts";

@@ -1,22 +1,26 @@
-// What the formats of hosts' settings have in common.
+// The interface through which `init` edits a host's settings file, whether it is JSON, TOML or YAML.
 
 import type { SharedEntry } from "../../../../hooks/setup.ts";
 
+/** The keys that lead to a value, such as `["hooks", "Stop"]`. */
 export type Path = readonly string[];
 
-/** Edits text in place, so that comments, order and spacing stay as they were. */
+/** Every method edits the text in place, so that the user's comments, order and spacing stay as they were. */
 export interface Format {
-  /** With the entry, which takes the place of an outdated one. */
+  /** Returns the text with the entry added, or with an outdated version of it replaced. */
   put(text: string, entry: SharedEntry): string;
-  /** Without the entry, and without the containers that this leaves empty and that are not to be kept. */
+  /** Returns the text without the entry. Containers left empty go too, unless `keeps` accepts their path. */
   take(text: string, entry: SharedEntry, keeps: (path: Path) => boolean): string;
-  /** Containers on the way to the entry that are there, and empty. */
+  /** The paths of the containers on the way to the entry that exist and are empty. */
   emptyOnWay(text: string, entry: SharedEntry): Path[];
-  /** Nothing is left in it but what a new file starts with. */
+  /** Whether the text holds nothing beyond what a newly created file starts with. */
   isBare(text: string, entry: SharedEntry): boolean;
 }
 
-/** The message completes "FILE …", and never repeats the file's text, which may hold a key. */
+/**
+ * A settings file that cannot be edited. The message follows the file's name, as in "is not valid TOML". It
+ * never quotes the file, which may hold an API key.
+ */
 export class Unreadable extends Error {
   readonly line: number | undefined;
 

@@ -1,5 +1,5 @@
-// Adds and removes one member of a JSON container, and leaves every other character in its place.
-// jsonc-parser's own edits format the neighbours again, and drop their comments.
+// Adds or removes one member of a JSON array or object, and leaves every other character in place.
+// jsonc-parser's own edit functions would reformat the neighbouring members and drop their comments.
 import { createScanner, type Node } from "jsonc-parser";
 import { lineEndOf, splice } from "./format.ts";
 
@@ -9,7 +9,7 @@ const insert = (text: string, at: number, added: string): string => splice(text,
 const endOf = ({ offset, length }: Node): number => offset + length;
 const contentEndBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 
-/** At the end of an array, or with a key at the end of an object. */
+/** Appends a value to an array, or with `key` a property to an object, in the style of the last member. */
 export function appendMember(text: string, container: Node, value: unknown, key?: string): string {
   const closer = endOf(container) - 1;
   const last = container.children?.at(-1);
@@ -25,7 +25,7 @@ export function appendMember(text: string, container: Node, value: unknown, key?
   const outer = indentAt(text, container.offset);
   const indent = last ? indentAt(text, last.offset) : outer + indentStep(text);
   const member = lineEndOf(text) + indent + label + spelled(text, value, indent);
-  // Below any comment that follows the last member.
+  // Insert after any comment that follows the last member.
   const at = contentEndBefore(text, closer);
   if (!last)
     return insert(
@@ -46,7 +46,7 @@ export function removeMember(text: string, container: Node, member: Node): strin
   const ownComma = commaAfter(text, member);
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
   const start = contentEndBefore(text, member.offset);
-  // The line break before it may end a comment, which would otherwise swallow what follows.
+  // If a `//` comment precedes the member, keep the line break, or the comment would swallow what follows.
   const endsComment = /\/\/.*$/.test(text.slice(endOf(previous ?? { ...container, length: 1 }), start));
   const keepsBreak = endsComment && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
   const cut = splice(rest, keepsBreak ? member.offset : start, endOf(member));

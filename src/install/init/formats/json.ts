@@ -1,4 +1,4 @@
-// JSON, with comments and trailing commas.
+// Adds waysign's entries to a JSON settings file, and removes them. Comments and trailing commas are allowed.
 import {
   getNodePath,
   getNodeValue,
@@ -38,7 +38,7 @@ export const json: Format = {
     if (!ours) return text;
     const stays = (node: Node): boolean =>
       !node.parent || keeps(getNodePath(node).map(String)) || holdsMore(text, node);
-    // The outermost container that holds nothing else goes with it.
+    // Also remove the enclosing containers that hold nothing but this entry.
     let member = memberOf(ours);
     while (!stays(member.parent as Node)) member = memberOf(member.parent as Node);
     return json.take(removeMember(text, member.parent as Node, member), entry, keeps);
@@ -52,7 +52,7 @@ export const json: Format = {
   isBare: (text, { skeleton = {} }) => ["", JSON.stringify(skeleton)].includes(text.replace(/\s/g, "")),
 };
 
-/** Undefined for a file that is empty, or has only comments. */
+/** Parses the text. Returns undefined if it is empty or has only comments, and throws if it is invalid. */
 function rootOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -69,7 +69,7 @@ function withSkeleton(text: string, { skeleton = {} }: SharedEntry): string {
   return /(^|\n)$/.test(text) ? text + start : text + lineEndOf(text) + start;
 }
 
-/** The root, and the value at each step of the entry's path as far as that exists. */
+/** The root node, followed by the node at each step of the entry's path, as far as the path exists. */
 function nodesOnWay(text: string, { kind, path }: SharedEntry): Node[] {
   const nodes: Node[] = [];
   for (let node = rootOf(text); node; node = valueAt(node, path[nodes.length - 1])) {
@@ -81,13 +81,16 @@ function nodesOnWay(text: string, { kind, path }: SharedEntry): Node[] {
   return nodes;
 }
 
-/** Of a key that is written twice, hosts read the last. */
+/** If a key is written twice, this takes the last, as hosts do. */
 function valueAt({ type, children }: Node, key: string | undefined): Node | undefined {
   if (type !== "object") return undefined;
   return children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 }
 
-/** In a group to which the user has added a hook of their own, only our hook is ours. */
+/**
+ * Finds waysign's entry. If the user has added a hook to waysign's group of hooks, it finds only waysign's
+ * hook, not the group.
+ */
 function ourNode(nodes: readonly Node[], { kind, path, value }: SharedEntry): Node | undefined {
   const end = nodes[path.length];
   if (kind === "key") return end && isOurServer(getNodeValue(end), value) ? end : undefined;
@@ -96,12 +99,12 @@ function ourNode(nodes: readonly Node[], { kind, path, value }: SharedEntry): No
   return [...items, ...grouped].find((node) => isOurItem(getNodeValue(node)));
 }
 
-/** A value in an object counts with its key. */
+/** The node to remove for a value: the whole property if it is in an object, otherwise the value itself. */
 function memberOf(node: Node): Node {
   return node.parent?.type === "property" ? node.parent : node;
 }
 
-/** Another member, or a comment. */
+/** Whether a container has anything besides a single member: another member, or a comment. */
 function holdsMore(text: string, { offset, length, children = [] }: Node): boolean {
   const [first] = children;
   if (!first || children.length > 1) return true;

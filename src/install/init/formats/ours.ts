@@ -1,8 +1,11 @@
-// Which entries of a host's settings are waysign's, and what of the user's is to stay in them.
+// Recognises waysign's entries in a host's settings, and updates them without losing what the user added.
 import { IF_ON } from "../../../../hooks/shared/contract.ts";
 import { objectOf } from "../../../../hooks/shared/payload.ts";
 
-/** The call and nothing else, as `init` or a person writes it. A longer line is the user's. */
+/**
+ * A command line that only calls waysign-hook, as `init` or a person would write it. A line that does
+ * anything more belongs to the user.
+ */
 const HOOK_LINE =
   /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook) \w+(?: --if-on)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
 
@@ -13,12 +16,17 @@ export function isOurItem(item: unknown): boolean {
   return HOOK_LINE.test(String(command)) || /^waysign-(hook|mcp)$/.test(String(id));
 }
 
-/** One that the user wrote under our name is neither changed nor removed. */
+/**
+ * An MCP server that the user configured under waysign's name is not ours, and is never changed or removed.
+ */
 export function isOurServer(found: unknown, wanted: unknown): boolean {
   return covers(found, wanted) || Object.values(objectOf(found)).flat().includes(IF_ON);
 }
 
-/** The user may have added keys and arguments, and chosen another timeout. */
+/**
+ * Whether `found` contains all of `wanted`. Extra keys and arguments are allowed, and any number matches,
+ * because the user may have chosen another timeout.
+ */
 export function covers(found: unknown, wanted: unknown): boolean {
   if (typeof wanted === "number") return typeof found === "number";
   if (typeof wanted !== "object" || wanted === null) return found === wanted;
@@ -27,7 +35,7 @@ export function covers(found: unknown, wanted: unknown): boolean {
   return Object.entries(wanted).every(([key, value]) => covers(objectOf(found)[key], value));
 }
 
-/** `wanted`, with what the user has added to `found`. */
+/** Returns `wanted`, merged with whatever the user has added to `found`. */
 export function updated(found: unknown, wanted: unknown): unknown {
   if (covers(found, wanted)) return found;
   if (typeof wanted !== "object" || wanted === null) return wanted;
@@ -38,7 +46,7 @@ export function updated(found: unknown, wanted: unknown): unknown {
 
 function updatedList(found: readonly unknown[], wanted: readonly unknown[]): unknown[] {
   if (typeof wanted[0] === "object") return wanted.map((item, index) => updated(found[index], item));
-  // What stands before `mcp` is the program.
+  // The words up to `mcp` name the program, which may have moved. Only arguments after it are the user's.
   const added = found.slice(found.indexOf("mcp") + 1).filter((word) => !wanted.includes(word));
   return [...wanted, ...added];
 }

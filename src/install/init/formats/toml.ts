@@ -1,4 +1,5 @@
-// A table of a TOML file. No parser keeps comments, so it is found by its header, and the parser checks the result.
+// Adds waysign's table to a TOML settings file, and removes it. The parser drops comments, so the table is
+// found by its header and edited as text. The result is then parsed to verify the edit.
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
 import type { Payload } from "../../../../hooks/event.ts";
@@ -46,7 +47,7 @@ function tableAt(document: unknown, path: Path): unknown {
   return path.reduce((table, key) => objectOf(table)[key], document);
 }
 
-/** With the tables below it, and the blank line above each. Comments stay. */
+/** Removes a table, its subtables, and the blank line above each header. Comments stay. */
 function withoutTable(text: string, path: Path): string {
   const kept: string[] = [];
   let isOurs = false;
@@ -61,7 +62,10 @@ function withoutTable(text: string, path: Path): string {
   return text.endsWith("\n") ? kept.join("") : kept.join("").replace(/\r?\n$/, "");
 }
 
-/** Where the table, or the one above it, is written inline, text alone cannot change it. */
+/**
+ * Returns `after` if the edit changed the table and nothing else, and otherwise throws. An edit fails if the
+ * table or its parent is written inline, without a header of its own.
+ */
 function checked(before: string, after: string, path: Path, wanted?: Payload): string {
   try {
     const table = tableAt(read(after), path);

@@ -1,4 +1,4 @@
-// An item of a YAML file that is one list.
+// Adds waysign's item to a YAML settings file that consists of one list, and removes it.
 import { type Document, isSeq, type ParsedNode, parseDocument, stringify, type YAMLSeq } from "yaml";
 import { lineAt } from "../../../core/text/text.ts";
 import { type Format, lineEndOf, splice, Unreadable } from "./format.ts";
@@ -48,7 +48,7 @@ export const yaml: Format = {
     const start = lineStart(text, text.lastIndexOf("-", ours.range[0] - 1));
     const end = lineEnd(text, ours.range[1]);
     const lineBreak = /\r?\n$/.exec(text.slice(start, end))?.[0] ?? "";
-    // The host refuses a file that holds no list.
+    // The host refuses a file without a list, so removing the only item leaves `[]`.
     if (list.items.length === 1) return splice(text, start, end, EMPTY_LIST + lineBreak);
     return lineBreak ? splice(text, start, end) : text.slice(0, start).replace(/\r?\n$/, "");
   },
@@ -67,5 +67,5 @@ function read(text: string): Parsed {
 }
 
 const lineStart = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf("\n") + 1;
-/** Just past the line in which a node ends. */
+/** The offset just past the line on which a node ends. */
 const lineEnd = (text: string, end: number): number => text.indexOf("\n", end - 1) + 1 || text.length;
