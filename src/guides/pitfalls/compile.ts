@@ -7,20 +7,20 @@ import type { Failure } from "../../fingerprint/types.ts";
 import { occurrenceOf } from "../../fixes/capture/occurrence.ts";
 import { errorsIn, parsePitfall } from "./file/parse.ts";
 import { PITFALL_SECTION_CHARS_MAX } from "./limits.ts";
-import type { Compiled, Problem, Written } from "./pitfall.ts";
+import type { CompiledPitfall, PitfallContent, PitfallProblem } from "./pitfall.ts";
 
 /** Only this many of a symptom's errors are fingerprinted. */
 const ERRORS_MAX = 10;
 /** The categories that an error may get when it is printed with its full trace. */
-const WITH_TRACE = ["exception", "diagnostic", "crash", "link"] as const;
+const CATEGORIES_WITH_TRACE = ["exception", "diagnostic", "crash", "link"] as const;
 
 /** A file in a newer format cannot be read, and compiles to just the problem that says so. */
-export function compile(workspace: Workspace, text: string): Compiled | { fault?: Problem } {
-  const { written, faults } = parsePitfall(text);
-  if (!written) return { fault: faults[0] };
-  const failures = failuresIn(workspace, written.sections.symptom);
+export function compile(workspace: Workspace, text: string): CompiledPitfall | { fault?: PitfallProblem } {
+  const { content, faults } = parsePitfall(text);
+  if (!content) return { fault: faults[0] };
+  const failures = failuresIn(workspace, content.sections.symptom);
   return {
-    ...redacted(workspace, written),
+    ...redactContent(workspace, content),
     fingerprints: [...new Set(failures.flatMap(fingerprintsOf))],
     signature: failures.map(({ signature }) => signature).join("\n"),
     fault: faults[0],
@@ -48,18 +48,18 @@ function failuresIn(workspace: Workspace, symptom: string): Failure[] {
  * classed as `general`, so it also gets the fingerprints that it could have had with a trace.
  */
 function fingerprintsOf({ fingerprint, category, signature }: Failure): string[] {
-  const possible = category === "general" ? WITH_TRACE : [];
+  const possible = category === "general" ? CATEGORIES_WITH_TRACE : [];
   return [fingerprint, ...possible.map((one) => fingerprintOf({ category: one, signature }))];
 }
 
-function redacted({ redact }: Workspace, written: Written): Written {
-  const kept = (text: string): string => clip(redact(text), PITFALL_SECTION_CHARS_MAX);
-  const sections = Object.entries(written.sections).map(([name, text]) => [name, kept(text)]);
+function redactContent({ redact }: Workspace, content: PitfallContent): PitfallContent {
+  const clean = (text: string): string => clip(redact(text), PITFALL_SECTION_CHARS_MAX);
+  const sections = Object.entries(content.sections).map(([name, text]) => [name, clean(text)]);
   return {
-    ...written,
-    title: kept(written.title),
+    ...content,
+    title: clean(content.title),
     sections: Object.fromEntries(sections),
-    notes: kept(written.notes),
-    hits: written.hits.map(({ atMs, text }) => ({ atMs, text: kept(text) })),
+    notes: clean(content.notes),
+    hits: content.hits.map(({ atMs, text }) => ({ atMs, text: clean(text) })),
   };
 }

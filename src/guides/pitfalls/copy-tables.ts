@@ -3,8 +3,8 @@
 import type { Board } from "../../../coord/board.ts";
 import type { CacheEntry } from "../compiled-files/refresh.ts";
 import { type CacheTables, saveEntries } from "../compiled-files/save.ts";
-import { PITFALLS_IN_HAND } from "./limits.ts";
-import type { Compiled } from "./pitfall.ts";
+import { RECENT_PITFALLS_CHECKED } from "./limits.ts";
+import type { CompiledPitfall } from "./pitfall.ts";
 
 export interface CachedPitfallContent {
   /** The symptom's fingerprints, separated by spaces. */
@@ -57,7 +57,7 @@ export function matchingOrRecentEntries(
        WHERE instr(fingerprints, value) AND folder = :folder
        UNION SELECT * FROM (
          SELECT name FROM pitfall_files WHERE folder = :folder
-         ORDER BY changed_at DESC LIMIT ${PITFALLS_IN_HAND}
+         ORDER BY changed_at DESC LIMIT ${RECENT_PITFALLS_CHECKED}
        )
      )`,
     { folder, wanted: JSON.stringify(fingerprints) },
@@ -68,8 +68,8 @@ export function contentByHash(board: Board, hash: string): CachedPitfallContent 
   return board.get("SELECT fingerprints, compiled FROM pitfalls WHERE hash = ?", hash);
 }
 
-export function compiledOf(board: Board, { compiled, hash }: CachedPitfall): Partial<Compiled> {
-  return JSON.parse(compiled ?? contentByHash(board, hash)?.compiled ?? "{}") as Partial<Compiled>;
+export function compiledOf(board: Board, { compiled, hash }: CachedPitfall): Partial<CompiledPitfall> {
+  return JSON.parse(compiled ?? contentByHash(board, hash)?.compiled ?? "{}") as Partial<CompiledPitfall>;
 }
 
 export function savedFolderStamps(board: Board, folder: string): FolderStamps | undefined {

@@ -20,8 +20,8 @@ import {
   saveChanges,
   savedFolderStamps,
 } from "./copy-tables.ts";
-import { type Folder, filesOf, foldersOf, shownPath } from "./folders.ts";
-import type { Compiled, Pitfall } from "./pitfall.ts";
+import { listPitfallFiles, type PitfallFolder, pitfallFolders, shownPath } from "./folders.ts";
+import type { CompiledPitfall, Pitfall } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
 
 export interface ReadPitfallsOptions {
@@ -40,7 +40,7 @@ export async function readPitfalls(
   const { fingerprints: wanted, warn = () => {} } = options;
   const pitfalls: Pitfall[] = [];
   // A lookup by fingerprint skips a missing folder. The next full scan deletes that folder's cache entries.
-  for (const folder of foldersOf(workspace).filter(({ path }) => !wanted || existsSync(path))) {
+  for (const folder of pitfallFolders(workspace).filter(({ path }) => !wanted || existsSync(path))) {
     const entries = await refreshFolder(workspace, folder, { ...options, warn });
     for (const entry of entries.filter(
       ({ fingerprints }) => wanted?.some((one) => fingerprints.includes(one)) ?? true,
@@ -49,7 +49,11 @@ export async function readPitfalls(
       if (compiled.fault) warn(`${path}:${compiled.fault.line}: ${compiled.fault.message}`);
       const location = { tier: folder.tier, file: join(folder.path, entry.name), path };
       if (compiled.sections)
-        pitfalls.push({ ...(compiled as Compiled), id: compiled.id ?? idFromName(entry.name), ...location });
+        pitfalls.push({
+          ...(compiled as CompiledPitfall),
+          id: compiled.id ?? idFromName(entry.name),
+          ...location,
+        });
     }
   }
   return pitfalls;
@@ -57,7 +61,7 @@ export async function readPitfalls(
 
 async function refreshFolder(
   workspace: Workspace,
-  folder: Folder,
+  folder: PitfallFolder,
   options: ScanOptions,
 ): Promise<CachedPitfall[]> {
   const { board } = workspace;
@@ -72,7 +76,7 @@ async function refreshFolder(
 
   const stamps: FolderStamps = {};
   const compiler = compilerId(workspace);
-  const names = filesOf(folder, options.warn, (subfolder) => {
+  const names = listPitfallFiles(folder, options.warn, (subfolder) => {
     stamps[subfolder] = stampAt(join(folder.path, subfolder), compiler);
   });
   const cached = entriesIn(board, folder.path);
@@ -88,7 +92,7 @@ async function refreshFolder(
 }
 
 /** A folder's stamp changes when a file is added, removed or replaced, but not when one is edited in place. */
-function hasSameFiles(workspace: Workspace, { path }: Folder, saved: FolderStamps): boolean {
+function hasSameFiles(workspace: Workspace, { path }: PitfallFolder, saved: FolderStamps): boolean {
   const compiler = compilerId(workspace);
   return Object.entries(saved).every(([subfolder, stamp]) =>
     isSameStamp(stampAt(join(path, subfolder), compiler), stamp),
@@ -98,7 +102,7 @@ function hasSameFiles(workspace: Workspace, { path }: Folder, saved: FolderStamp
 /** `isComplete` is false if a hook ran out of time, and left some changed files to the next call. */
 async function refreshFiles(
   workspace: Workspace,
-  folder: Folder,
+  folder: PitfallFolder,
   names: readonly string[],
   cachedEntries: readonly CachedPitfall[],
   { warn, progress }: ScanOptions,

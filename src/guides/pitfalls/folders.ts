@@ -8,10 +8,10 @@ import { insideWorktree, projectFolder } from "../../core/workspace/project-file
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { listFiles } from "../compiled-files/list-files.ts";
 import { PITFALLS } from "./limits.ts";
-import type { Tier } from "./pitfall.ts";
+import type { PitfallTier } from "./pitfall.ts";
 
-export interface Folder {
-  tier: Tier;
+export interface PitfallFolder {
+  tier: PitfallTier;
   path: string;
   /** The folder as it appears in output: relative to the worktree for the project's, otherwise absolute. */
   shownAs: string;
@@ -19,9 +19,9 @@ export interface Folder {
 
 export const INDEX_NAME = "INDEX.md";
 
-const NO_PITFALL = /^(index|readme|_?template)\.md$/i;
+const NOT_A_PITFALL = /^(index|readme|_?template)\.md$/i;
 
-export function folderOf(workspace: Workspace, tier: Tier): Folder {
+export function pitfallFolderOf(workspace: Workspace, tier: PitfallTier): PitfallFolder {
   if (tier === "project") {
     const path = projectFolder(workspace, "pitfalls.folder");
     return { tier, path, shownAs: pathWithin(workspace.requireRepository().worktree, path) ?? path };
@@ -49,25 +49,28 @@ export function hasPitfallFolder(workspace: Workspace): boolean {
  * The folders to read, the project's first. A caller over HTTP gets none, because the files here belong to
  * whoever runs the service.
  */
-export function foldersOf(workspace: Workspace): Folder[] {
+export function pitfallFolders(workspace: Workspace): PitfallFolder[] {
   if (workspace.caller.isRemote) return [];
   const hasOwn =
     workspace.repository && insideWorktree(workspace, workspace.config.settings["pitfalls.folder"]);
-  const [personal, own] = [folderOf(workspace, "personal"), hasOwn && folderOf(workspace, "project")];
+  const [personal, own] = [
+    pitfallFolderOf(workspace, "personal"),
+    hasOwn && pitfallFolderOf(workspace, "project"),
+  ];
   return own && own.path !== personal.path ? [own, personal] : [personal];
 }
 
-export const shownPath = ({ shownAs }: Folder, name: string): string => posix.join(shownAs, name);
+export const shownPath = ({ shownAs }: PitfallFolder, name: string): string => posix.join(shownAs, name);
 
 /** The folder's pitfall files, as relative paths. */
-export function filesOf(
-  folder: Folder,
+export function listPitfallFiles(
+  folder: PitfallFolder,
   warn: (message: string) => void,
   beforeListing?: (subfolder: string) => void,
 ): string[] {
   const names = listFiles(folder.path, {
     depth: PITFALLS.folderDepth,
-    includes: (name) => /\.md$/i.test(name) && !NO_PITFALL.test(name),
+    includes: (name) => /\.md$/i.test(name) && !NOT_A_PITFALL.test(name),
     beforeListing,
     onError(subfolder, error) {
       if (errorCode(error) !== "ENOENT")

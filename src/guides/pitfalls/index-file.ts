@@ -13,15 +13,15 @@ import {
   writeProjectFile,
 } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type Folder, INDEX_NAME, shownPath } from "./folders.ts";
+import { INDEX_NAME, type PitfallFolder, shownPath } from "./folders.ts";
 import { isOpen } from "./pitfall.ts";
-import { bySalience, type Weighed } from "./recurrence.ts";
+import { bySalience, type PitfallWithHits } from "./recurrence.ts";
 
 /** The file's first line. An INDEX.md without it is the user's own, and is never overwritten. */
-const STAMP = "<!-- Made by `waysign pitfall reindex`. Changes here are overwritten. -->";
+const GENERATED_MARKER = "<!-- Made by `waysign pitfall reindex`. Changes here are overwritten. -->";
 const REPEAT_HITS = 2;
 
-const GROUPS: [string, (pitfall: Weighed) => boolean][] = [
+const GROUPS: [string, (pitfall: PitfallWithHits) => boolean][] = [
   ["Repeat offenders", (pitfall) => isOpen(pitfall) && pitfall.hitCount >= REPEAT_HITS],
   ["Others", (pitfall) => isOpen(pitfall) && pitfall.hitCount < REPEAT_HITS],
   ["Fixed", ({ status }) => status === "fixed"],
@@ -29,9 +29,13 @@ const GROUPS: [string, (pitfall: Weighed) => boolean][] = [
 ];
 
 /** Returns the file's path as it is shown to the user. */
-export function writeIndex(workspace: Workspace, folder: Folder, pitfalls: readonly Weighed[]): string {
+export function writeIndex(
+  workspace: Workspace,
+  folder: PitfallFolder,
+  pitfalls: readonly PitfallWithHits[],
+): string {
   const [file, path] = [join(folder.path, INDEX_NAME), shownPath(folder, INDEX_NAME)];
-  if (readProjectFile(file)?.startsWith(STAMP) === false) {
+  if (readProjectFile(file)?.startsWith(GENERATED_MARKER) === false) {
     throw new WaysignError("file_unwritable", {
       message: `${path} was not made by waysign.`,
       next: "It was left alone. Rename it, or use `waysign pitfall list`.",
@@ -46,11 +50,14 @@ export function writeIndex(workspace: Workspace, folder: Folder, pitfalls: reado
       .map((pitfall) => itemOf(folder, pitfall));
     return items.length > 0 ? [`## ${title}`, items.join("\n")] : [];
   });
-  writeProjectFile(file, `${[STAMP, "# Pitfalls", ...groups].join("\n\n")}\n`);
+  writeProjectFile(file, `${[GENERATED_MARKER, "# Pitfalls", ...groups].join("\n\n")}\n`);
   return path;
 }
 
-function itemOf(folder: Folder, { id, title, file, status, hitCount, lastHitMs }: Weighed): string {
+function itemOf(
+  folder: PitfallFolder,
+  { id, title, file, status, hitCount, lastHitMs }: PitfallWithHits,
+): string {
   const notes = [
     status === "draft" && "draft",
     lastHitMs !== undefined && `${plural(hitCount, "hit")}, last on ${isoTime(lastHitMs).slice(0, 10)}`,

@@ -3,7 +3,7 @@ import { MIB } from "../../core/limits.ts";
 /** These limits apply separately to the project's folder and to the personal one. */
 export const PITFALLS = { files: 5000, fileBytes: MIB, folderDepth: 3 };
 /** A hook checks this many of the newest files for edits, even if their folder's listing is unchanged. */
-export const PITFALLS_IN_HAND = 10;
+export const RECENT_PITFALLS_CHECKED = 10;
 export const PITFALL_SECTION_CHARS_MAX = 20_000;
 export const PITFALL_TITLE_CHARS_MAX = 160;
 export const RULE_CHARS_MAX = 300;

@@ -13,78 +13,78 @@ export const SECTIONS = {
   prevention: { heading: "Prevention", hint: "One line that would have avoided it" },
 } as const;
 
-export type Section = keyof typeof SECTIONS;
-export const SECTION_NAMES = Object.keys(SECTIONS) as Section[];
+export type PitfallSection = keyof typeof SECTIONS;
+export const SECTION_NAMES = Object.keys(SECTIONS) as PitfallSection[];
 
 export const STATUSES = ["draft", "active", "fixed", "archived"] as const;
-export type Status = (typeof STATUSES)[number];
+export type PitfallStatus = (typeof STATUSES)[number];
 
-export type Tier = "project" | "personal";
+export type PitfallTier = "project" | "personal";
 
 /** Pairs of a package's or runtime's name and a range of its versions, such as `["vite", ">=5 <5.2"]`. */
-export type Ranges = [name: string, range: string][];
+export type VersionRanges = [name: string, range: string][];
 
 /** A dated line under the heading "Hits", which records one time that the pitfall was hit. */
-export interface Hit {
+export interface PitfallHit {
   atMs: number;
   text: string;
 }
 
 /** The parsed content of a pitfall file. */
-export interface Written {
+export interface PitfallContent {
   id?: string;
   title: string;
-  status: Status;
+  status: PitfallStatus;
   createdAtMs?: number;
   /** When somebody last verified the pitfall, or marked it as fixed or archived. */
   verifiedAtMs?: number;
-  affects: Ranges;
-  fixedIn: Ranges;
-  sections: Record<Section, string>;
+  affects: VersionRanges;
+  fixedIn: VersionRanges;
+  sections: Record<PitfallSection, string>;
   /** The text outside the known sections. */
   notes: string;
-  hits: Hit[];
+  hits: PitfallHit[];
 }
 
-export interface Problem {
+export interface PitfallProblem {
   line: number;
   message: string;
 }
 
 /** A pitfall as the board caches it: redacted, and with the fingerprints of its symptom. */
-export interface Compiled extends Written {
+export interface CompiledPitfall extends PitfallContent {
   fingerprints: string[];
   signature: string;
   /** The file's first problem that can change how it matches. */
-  fault?: Problem;
+  fault?: PitfallProblem;
 }
 
-export interface Pitfall extends Compiled {
+export interface Pitfall extends CompiledPitfall {
   id: string;
-  tier: Tier;
+  tier: PitfallTier;
   file: string;
   /** The file's path as it is shown. For a project's pitfall it is relative to the worktree. */
   path: string;
 }
 
 /** The required sections that are still empty. "Dead ends" is optional. */
-export function emptySections({ sections }: Pick<Written, "sections">): Section[] {
+export function emptySections({ sections }: Pick<PitfallContent, "sections">): PitfallSection[] {
   return SECTION_NAMES.filter((name) => name !== "dead_ends" && sections[name] === "");
 }
 
 /** Lists sections for a message, as in "root cause and prevention". */
-export const describeSections = (names: readonly Section[]): string =>
+export const describeSections = (names: readonly PitfallSection[]): string =>
   listed(names.map((name) => SECTIONS[name].heading.toLowerCase()));
 
 /**
  * Whether the pitfall is fixed only in a version that the project is not known to have. It then still
  * applies.
  */
-export function awaitsUpgrade({ status, fixedIn }: Written, isAffected: boolean | undefined): boolean {
+export function awaitsUpgrade({ status, fixedIn }: PitfallContent, isAffected: boolean | undefined): boolean {
   return status === "fixed" && fixedIn.length > 0 && isAffected !== false;
 }
 
-export const isOpen = ({ status }: Written): boolean => status === "draft" || status === "active";
+export const isOpen = ({ status }: PitfallContent): boolean => status === "draft" || status === "active";
 
 /** Normalises an id that was typed in any letter case or without its prefix: `3F9A` becomes `P-3f9a`. */
 export const canonicalId = (typed: string): string => `P-${typed.replace(/^P-/i, "").toLowerCase()}`;

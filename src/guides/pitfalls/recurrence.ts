@@ -6,7 +6,7 @@ import { occurrenceTimes } from "../../fixes/board-copy/failures/daily-counts.ts
 import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
 import type { Pitfall } from "./pitfall.ts";
 
-export interface Weighed extends Pitfall {
+export interface PitfallWithHits extends Pitfall {
   /** The file's hit lines, plus this board's occurrences of its failure since the pitfall was created. */
   hitCount: number;
   lastHitMs: number | undefined;
@@ -14,13 +14,17 @@ export interface Weighed extends Pitfall {
   salience: number;
 }
 
-export function weigh({ board, config }: Workspace, pitfall: Pitfall, nowMs = Date.now()): Weighed {
+export function countHits(
+  { board, config }: Workspace,
+  pitfall: Pitfall,
+  nowMs = Date.now(),
+): PitfallWithHits {
   const fingerprints = pitfall.fingerprints.flatMap((one) => sameFailures(board, one));
   // The file records its creation only to the second, so an occurrence in that second may predate it.
-  const met = occurrenceTimes(board, fingerprints).filter(
+  const occurrences = occurrenceTimes(board, fingerprints).filter(
     (atMs) => atMs >= (pitfall.createdAtMs ?? 0) + SECOND,
   );
-  const times = [...pitfall.hits.map(({ atMs }) => atMs), ...met].sort((a, b) => a - b);
+  const times = [...pitfall.hits.map(({ atMs }) => atMs), ...occurrences].sort((a, b) => a - b);
   const weightAt = (atMs: number): number =>
     0.5 ** (Math.max(0, nowMs - atMs) / config.settings["pitfalls.half_life"]);
   return {
@@ -31,6 +35,6 @@ export function weigh({ board, config }: Workspace, pitfall: Pitfall, nowMs = Da
   };
 }
 
-export function bySalience(first: Weighed, second: Weighed): number {
+export function bySalience(first: PitfallWithHits, second: PitfallWithHits): number {
   return second.salience - first.salience || (second.createdAtMs ?? 0) - (first.createdAtMs ?? 0);
 }

@@ -11,13 +11,13 @@ import type { rulesList } from "./operations/rules.ts";
 import type { PitfallView } from "./operations/shared.ts";
 import { describeSections, emptySections, SECTION_NAMES, SECTIONS } from "./pitfall.ts";
 import { INSTRUCTION_FILES } from "./rules/reference.ts";
-import type { Item, Worklist } from "./worklist.ts";
+import type { Worklist, WorklistItem } from "./worklist.ts";
 
-type One = { pitfall: PitfallView };
+type PitfallResult = { pitfall: PitfallView };
 
 const HIT_LINES_SHOWN_MAX = 5;
 
-const WORK_TITLES: Record<keyof Worklist, string> = {
+const WORKLIST_TITLES: Record<keyof Worklist, string> = {
   drafts: "Drafts to complete",
   stale: "To verify again",
   archive: "To archive",
@@ -27,7 +27,7 @@ const WORK_TITLES: Record<keyof Worklist, string> = {
   gaps: "Failures that keep coming back, with no pitfall",
 };
 
-export function renderDrafted({ pitfall }: One): string {
+export function renderDrafted({ pitfall }: PitfallResult): string {
   const empty = emptySections({ sections: pitfall });
   return lines(
     wrap(`Wrote ${pitfall.id} to ${pitfall.path}`),
@@ -37,11 +37,11 @@ export function renderDrafted({ pitfall }: One): string {
   );
 }
 
-export function renderChanged({ pitfall: { id, status, hits, path } }: One): string {
+export function renderChanged({ pitfall: { id, status, hits, path } }: PitfallResult): string {
   return wrap(`${id} is ${status === "draft" ? "a draft" : status}, with ${plural(hits, "hit")}, in ${path}`);
 }
 
-export function renderPitfall({ pitfall }: One): string {
+export function renderPitfall({ pitfall }: PitfallResult): string {
   const ranges = (label: string, named: Record<string, string>): string =>
     labelledQuotation(
       label,
@@ -94,18 +94,20 @@ export function renderReindexed({ paths }: ResultOf<typeof pitfallReindex>): str
 }
 
 export function renderWorklist(worklist: Worklist): string {
-  const renderItem = ({ id, title, why, command }: Item): string =>
-    lines(wrap(`${id}: ${why}`), quotation(title, "  "), foldedCommand(command));
-  const groups = (Object.keys(WORK_TITLES) as (keyof Worklist)[]).filter((name) => worklist[name].length > 0);
+  const renderItem = ({ id, title, why, command }: WorklistItem): string =>
+    lines(wrap(`${id}: ${why}`), quotation(title, "  "), wrapCommand(command));
+  const groups = (Object.keys(WORKLIST_TITLES) as (keyof Worklist)[]).filter(
+    (name) => worklist[name].length > 0,
+  );
   return (
     sections(
-      ...groups.map((name) => lines(paint("bold", WORK_TITLES[name]), ...worklist[name].map(renderItem))),
+      ...groups.map((name) => lines(paint("bold", WORKLIST_TITLES[name]), ...worklist[name].map(renderItem))),
     ) || "There is nothing to do."
   );
 }
 
 /** Breaks a long command before each flag, with backslashes, so that it can still be pasted into a shell. */
-function foldedCommand(command: string): string {
+function wrapCommand(command: string): string {
   return `  ${command.length + 2 > COLUMNS ? command.replaceAll(" --", " \\\n    --") : command}`;
 }
 

@@ -9,27 +9,29 @@ import { lineKinds } from "../../core/text/markdown-blocks.ts";
 import { plainText } from "../../core/text/terminal.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { conflictIn, parsePitfall } from "./file/parse.ts";
-import { type Folder, filesOf, shownPath } from "./folders.ts";
-import type { Problem } from "./pitfall.ts";
+import { listPitfallFiles, type PitfallFolder, shownPath } from "./folders.ts";
+import type { PitfallProblem } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";
 import { RULES_PATH, readRules } from "./rules/promoted.ts";
 
-export interface Finding extends Problem {
+export interface PitfallFileProblem extends PitfallProblem {
   path: string;
 }
 
 export function validateFolder(
   workspace: Workspace,
-  folder: Folder,
+  folder: PitfallFolder,
   progress: Progress,
-): { checked: number; problems: Finding[] } {
-  const problems: Finding[] = [];
-  const names = filesOf(folder, (message) => problems.push({ path: folder.shownAs, line: 1, message }));
+): { checked: number; problems: PitfallFileProblem[] } {
+  const problems: PitfallFileProblem[] = [];
+  const names = listPitfallFiles(folder, (message) =>
+    problems.push({ path: folder.shownAs, line: 1, message }),
+  );
   const owners = new Map<string, string>();
   for (const [index, name] of names.entries()) {
     progress(`Checking pitfalls: ${index} of ${names.length}`);
     const path = shownPath(folder, name);
-    const { id = idFromName(name), found } = check(join(folder.path, name), workspace.redact);
+    const { id = idFromName(name), found } = checkFile(join(folder.path, name), workspace.redact);
     if (owners.has(id)) found.push({ line: 1, message: `${owners.get(id)} has the same id, ${id}.` });
     else owners.set(id, path);
     problems.push(...found.sort((a, b) => a.line - b.line).map((problem) => ({ path, ...problem })));
@@ -40,17 +42,17 @@ export function validateFolder(
   };
 }
 
-function check(file: string, redact: Redact): { id?: string; found: Problem[] } {
+function checkFile(file: string, redact: Redact): { id?: string; found: PitfallProblem[] } {
   try {
     const text = readPitfallText(file);
-    const { written, faults, flaws } = parsePitfall(text);
-    return { id: written?.id, found: [...faults, ...flaws, ...secretsIn(text, redact)] };
+    const { content, faults, formProblems: flaws } = parsePitfall(text);
+    return { id: content?.id, found: [...faults, ...flaws, ...secretsIn(text, redact)] };
   } catch (error) {
     return { found: [{ line: 1, message: `It cannot be read: ${messageOf(error)}.` }] };
   }
 }
 
-function checkRules(workspace: Workspace): Finding[] {
+function checkRules(workspace: Workspace): PitfallFileProblem[] {
   const { text, rules } = readRules(workspace);
   const budget = workspace.config.settings["rules.budget"];
   const excess = rules.slice(budget, budget + 1).map(({ at }) => ({
@@ -70,7 +72,7 @@ function checkRules(workspace: Workspace): Finding[] {
  * Reports the lines that contain a secret. Redaction also hides addresses and home folders, but those are
  * acceptable in a repository and are not reported.
  */
-function secretsIn(text: string, redact: Redact): Problem[] {
+function secretsIn(text: string, redact: Redact): PitfallProblem[] {
   const lines = splitLines(text).map(plainText);
   const afterwards = new Set(redact(lines.join("\n")).split("\n"));
   const masks = (line: string): number => line.split(SECRET_MASK).length;

@@ -11,11 +11,11 @@ import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
 import { findDuplicates } from "./duplicates.ts";
 import { GAPS_SHOWN_MAX } from "./limits.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
-import type { Weighed } from "./recurrence.ts";
-import { type Standing, whyObsolete } from "./rules/standing.ts";
+import type { PitfallWithHits } from "./recurrence.ts";
+import { type RuleStatus, whyObsolete } from "./rules/standing.ts";
 import type { CheckVersions } from "./versions/check.ts";
 
-export interface Item {
+export interface WorklistItem {
   id: string;
   title: string;
   why: string;
@@ -24,39 +24,43 @@ export interface Item {
 
 export type Worklist = Record<
   "drafts" | "stale" | "archive" | "promote" | "demote" | "duplicates" | "gaps",
-  Item[]
+  WorklistItem[]
 >;
 
-export interface Survey {
+export interface PitfallSurvey {
   workspace: Workspace;
   /** Sorted by salience, the highest first. */
-  pitfalls: Weighed[];
-  rules: Standing[];
+  pitfalls: PitfallWithHits[];
+  rules: RuleStatus[];
   checkVersions: CheckVersions;
 }
 
-type Proposal = Pick<Item, "why" | "command"> | undefined;
+type Proposal = Pick<WorklistItem, "why" | "command"> | undefined;
 
-export function worklistOf(survey: Survey): Worklist {
-  const each = (propose: (pitfall: Weighed) => Proposal): Item[] =>
+export function worklistOf(survey: PitfallSurvey): Worklist {
+  const each = (propose: (pitfall: PitfallWithHits) => Proposal): WorklistItem[] =>
     survey.pitfalls.flatMap((pitfall) => {
       const proposal = propose(pitfall);
       return proposal ? itemOf(pitfall, proposal) : [];
     });
-  const inUse = new Set(survey.pitfalls.filter(isOpen).flatMap(({ fingerprints }) => fingerprints));
+  const openFingerprints = new Set(
+    survey.pitfalls.filter(isOpen).flatMap(({ fingerprints }) => fingerprints),
+  );
   return {
-    drafts: each(toComplete),
+    drafts: each(proposeCompleting),
     stale: each((pitfall) =>
-      isOpen(pitfall) ? toVerify(survey, pitfall) : toReopen(survey, pitfall, inUse),
+      isOpen(pitfall)
+        ? proposeVerifying(survey, pitfall)
+        : proposeReopening(survey, pitfall, openFingerprints),
     ),
-    archive: each((pitfall) => toArchive(survey, pitfall)),
-    promote: survey.workspace.repository ? each((pitfall) => toPromote(survey, pitfall)) : [],
+    archive: each((pitfall) => proposeArchiving(survey, pitfall)),
+    promote: survey.workspace.repository ? each((pitfall) => proposePromoting(survey, pitfall)) : [],
     demote: survey.rules.flatMap(({ id, text, obsolete }) =>
       id && obsolete ? { id, title: text, why: obsolete, command: `waysign rules demote ${id}` } : [],
     ),
     duplicates: findDuplicates(survey.pitfalls.filter(isOpen)).map(({ newer, older, isSameFailure }) =>
       itemOf(newer, {
-        why: `Its symptom is ${isSameFailure ? "that" : "worded like that"} of ${older.id}. If they are one, move its words there first.`,
+        why: `Its symptom is ${isSameFailure ? "that" : "worded like that"} of ${older.id}. If they are one, move its text there first.`,
         command: `waysign pitfall archive ${newer.id}`,
       }),
     ),
@@ -64,12 +68,13 @@ export function worklistOf(survey: Survey): Worklist {
   };
 }
 
-const itemOf = ({ id, title }: Pitfall, proposal: NonNullable<Proposal>): Item => ({
+const itemOf = ({ id, title }: Pitfall, proposal: NonNullable<Proposal>): WorklistItem => ({
   id,
   title,
   ...proposal,
 });
-const hasRule = ({ rules }: Survey, pitfall: Pitfall): boolean => rules.some(({ id }) => id === pitfall.id);
+const hasRule = ({ rules }: PitfallSurvey, pitfall: Pitfall): boolean =>
+  rules.some(({ id }) => id === pitfall.id);
 const verifyCommand = ({ id }: Pitfall): string => `waysign pitfall verify ${id}`;
 
 /** The time since the latest of these dates, or undefined if none is known. */
@@ -78,7 +83,7 @@ function msSince(...times: (number | undefined)[]): number | undefined {
   return known.length > 0 ? Date.now() - Math.max(...known) : undefined;
 }
 
-function toComplete(pitfall: Weighed): Proposal {
+function proposeCompleting(pitfall: PitfallWithHits): Proposal {
   if (pitfall.status !== "draft") return undefined;
   const empty = emptySections(pitfall);
   if (empty.length === 0) return { why: "It is marked as a draft.", command: verifyCommand(pitfall) };
@@ -88,12 +93,12 @@ function toComplete(pitfall: Weighed): Proposal {
   };
 }
 
-function toVerify(survey: Survey, pitfall: Weighed): Proposal {
+function proposeVerifying(survey: PitfallSurvey, pitfall: PitfallWithHits): Proposal {
   const { isAffected, remarks } = survey.checkVersions(pitfall);
   // Only a project's pitfall is proposed as fixed. A personal one may still apply in other projects.
   if (isAffected === false && pitfall.tier === "project")
     return { why: remarks.join(" "), command: `waysign pitfall fixed ${pitfall.id}` };
-  if (pitfall.status === "draft" || toArchive(survey, pitfall)) return undefined;
+  if (pitfall.status === "draft" || proposeArchiving(survey, pitfall)) return undefined;
   const ageMs = msSince(pitfall.createdAtMs, pitfall.verifiedAtMs);
   if (ageMs === undefined) return { why: "It has no date.", command: verifyCommand(pitfall) };
   if (ageMs < survey.workspace.config.settings["pitfalls.verify_after"]) return undefined;
@@ -104,15 +109,20 @@ function toVerify(survey: Survey, pitfall: Weighed): Proposal {
  * Proposes to reopen a fixed or archived pitfall that was hit again. A hit is no surprise if an open pitfall
  * has the same symptom, or if the project has not yet upgraded to the fixed version.
  */
-function toReopen({ checkVersions }: Survey, pitfall: Weighed, inUse: ReadonlySet<string>): Proposal {
+function proposeReopening(
+  { checkVersions }: PitfallSurvey,
+  pitfall: PitfallWithHits,
+  openFingerprints: ReadonlySet<string>,
+): Proposal {
   const { lastHitMs = 0, verifiedAtMs = Number.POSITIVE_INFINITY, fingerprints, status } = pitfall;
-  const isExpected = fingerprints.some((one) => inUse.has(one)) || !whyObsolete(pitfall, checkVersions);
+  const isExpected =
+    fingerprints.some((one) => openFingerprints.has(one)) || !whyObsolete(pitfall, checkVersions);
   if (lastHitMs <= verifiedAtMs || isExpected) return undefined;
-  return { why: `It has struck again since it was ${status}.`, command: verifyCommand(pitfall) };
+  return { why: `It was hit again since it was ${status}.`, command: verifyCommand(pitfall) };
 }
 
 /** A pitfall with a promoted rule is never proposed: it may have no hits just because the rule works. */
-function toArchive(survey: Survey, pitfall: Weighed): Proposal {
+function proposeArchiving(survey: PitfallSurvey, pitfall: PitfallWithHits): Proposal {
   const quietMs = msSince(pitfall.createdAtMs, pitfall.verifiedAtMs, pitfall.lastHitMs) ?? 0;
   const isQuiet = quietMs >= survey.workspace.config.settings["pitfalls.archive_after"];
   if (!isQuiet || pitfall.status === "archived" || hasRule(survey, pitfall)) return undefined;
@@ -122,11 +132,11 @@ function toArchive(survey: Survey, pitfall: Weighed): Proposal {
   };
 }
 
-function toPromote(survey: Survey, pitfall: Weighed): Proposal {
+function proposePromoting(survey: PitfallSurvey, pitfall: PitfallWithHits): Proposal {
   const { id, hitCount, sections } = pitfall;
   if (hitCount < survey.workspace.config.settings["pitfalls.promote_hits"] || hasRule(survey, pitfall))
     return undefined;
-  if (whyObsolete(pitfall, survey.checkVersions) || toArchive(survey, pitfall)) return undefined;
+  if (whyObsolete(pitfall, survey.checkVersions) || proposeArchiving(survey, pitfall)) return undefined;
   return {
     why: `It has ${plural(hitCount, "hit")}.`,
     command: `waysign rules promote ${id}${sections.prevention ? "" : ' --rule "…"'}`,
@@ -134,7 +144,7 @@ function toPromote(survey: Survey, pitfall: Weighed): Proposal {
 }
 
 /** Failures that keep recurring and that no pitfall covers. */
-function gapsOf({ workspace: { board, config }, pitfalls }: Survey): Item[] {
+function gapsOf({ workspace: { board, config }, pitfalls }: PitfallSurvey): WorklistItem[] {
   const covered = new Set(pitfalls.flatMap(({ fingerprints }) => fingerprints));
   const isGap = (fingerprint: string): boolean =>
     !isMuted(board, { fingerprint }) && !sameFailures(board, fingerprint).some((same) => covered.has(same));
@@ -144,7 +154,7 @@ function gapsOf({ workspace: { board, config }, pitfalls }: Survey): Item[] {
     .map(({ fingerprint, times }) => ({
       id: fingerprint,
       title: failureOnBoard(board, fingerprint)?.sighting.failure.headline ?? "",
-      why: `It was met ${plural(times, "time")}, by different agents or on different days.`,
+      why: `It was hit ${plural(times, "time")}, by different agents or on different days.`,
       command: `waysign pitfall draft --from ${fingerprint}`,
     }));
 }

@@ -8,45 +8,45 @@ import { slug } from "../../core/text/text.ts";
 import { ensureUnionMerge, writeProjectFile } from "../../core/workspace/project-files.ts";
 import { checkWritable, readTextFile, writeInPlace } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { blankPitfall, type Edit } from "./file/edit.ts";
+import { blankPitfall, type PitfallEdit } from "./file/edit.ts";
 import { outlineOf } from "./file/outline.ts";
-import { folderOf } from "./folders.ts";
+import { pitfallFolderOf } from "./folders.ts";
 import { PITFALLS } from "./limits.ts";
-import { canonicalId, type Pitfall, type Tier } from "./pitfall.ts";
+import { canonicalId, type Pitfall, type PitfallTier } from "./pitfall.ts";
 import { ID_CHARS } from "./read-file.ts";
 
 const SLUG_CHARS_MAX = 48;
 
-const applied = (text: string, edits: readonly Edit[]): string =>
+const applyEdits = (text: string, edits: readonly PitfallEdit[]): string =>
   edits.reduce((edited, edit) => edit(edited), text);
 
 /** Returns the new pitfall's id. It is random, so that two worktrees do not create the same one. */
 export function createPitfall(
   workspace: Workspace,
-  tier: Tier,
+  tier: PitfallTier,
   title: string,
-  edits: readonly Edit[],
+  edits: readonly PitfallEdit[],
 ): string {
-  const { path } = folderOf(workspace, tier);
+  const { path } = pitfallFolderOf(workspace, tier);
   const id = canonicalId(randomId().slice(0, ID_CHARS));
   const name = [id, slug(title, SLUG_CHARS_MAX)].filter(Boolean).join("-");
   ensureUnionMerge(path, "*.md");
-  writeProjectFile(join(path, `${name}.md`), applied(blankPitfall(id, title, Date.now()), edits));
+  writeProjectFile(join(path, `${name}.md`), applyEdits(blankPitfall(id, title, Date.now()), edits));
   return id;
 }
 
 export function editPitfall(
   workspace: Workspace,
   { file, path, tier }: Pitfall,
-  edits: readonly Edit[],
+  edits: readonly PitfallEdit[],
 ): void {
   checkWritable(file);
-  ensureUnionMerge(folderOf(workspace, tier).path, "*.md");
+  ensureUnionMerge(pitfallFolderOf(workspace, tier).path, "*.md");
   // Nothing is written to the board. Its write lock keeps two agents from overwriting each other's edit.
   workspace.board.write(() => {
     const { text = "", encode } = readTextFile(file);
     if (outlineOf(text).hasOpenFence) throw refusal(`A code block in ${path} is never closed.`, "Close it");
-    const edited = applied(text, edits);
+    const edited = applyEdits(text, edits);
     if (encode(edited).length > PITFALLS.fileBytes)
       throw refusal(`${path} would be too large.`, "Shorten it");
     save(file, encode(text), encode(edited));
@@ -70,5 +70,5 @@ function append(file: string, bytes: Buffer): void {
   }
 }
 
-const refusal = (message: string, remedy: string): WaysignError =>
-  new WaysignError("bad_input", { message, next: `Nothing changed. ${remedy}, and try again.` });
+const refusal = (message: string, nextStep: string): WaysignError =>
+  new WaysignError("bad_input", { message, next: `Nothing changed. ${nextStep}, and try again.` });

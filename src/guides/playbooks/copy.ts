@@ -11,7 +11,7 @@ import { type CacheEntry, refreshEntry } from "../compiled-files/refresh.ts";
 import { type CacheTables, saveEntries } from "../compiled-files/save.ts";
 import { compilerId, stampOfFiles } from "../compiled-files/stamps.ts";
 import { playbookFolder } from "./folder.ts";
-import type { FileText } from "./format/compile.ts";
+import type { PlaybookText } from "./format/compile.ts";
 import { NO_PLAYBOOKS, type Playbooks } from "./playbooks.ts";
 
 interface PlaybookSetRow {
@@ -60,8 +60,8 @@ export async function readPlaybooks(workspace: Workspace): Promise<Playbooks> {
 }
 
 /** `path` is the file's path as it is shown, and `index` is its position among the folder's files. */
-function readText(file: string, path: string, index: number): FileText {
-  const unread = (why: string): FileText => ({ path, line: 1, message: `It is not read: ${why}.` });
+function readText(file: string, path: string, index: number): PlaybookText {
+  const unread = (why: string): PlaybookText => ({ path, line: 1, message: `It is not read: ${why}.` });
   if (index >= PLAYBOOKS.files) return unread(`there are more than ${PLAYBOOKS.files} playbooks`);
   try {
     if (statSync(file).size > PLAYBOOKS.fileBytes)

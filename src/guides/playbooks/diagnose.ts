@@ -1,39 +1,40 @@
 // Finds the playbook cards whose signals appear in a symptom, and ranks them.
-import type { Card } from "./playbooks.ts";
+import type { PlaybookCard } from "./playbooks.ts";
 import { isNovel } from "./playbooks.ts";
-import type { Signal, Symptom } from "./signals.ts";
+import type { CardSignal, Symptom } from "./signals.ts";
 
-export interface Hit {
-  card: Card;
-  signals: Signal[];
+export interface MatchedCard {
+  card: PlaybookCard;
+  signals: CardSignal[];
 }
 
-export function hitsAmong(cards: readonly Card[], symptom: Symptom): Hit[] {
+export function matchCards(cards: readonly PlaybookCard[], symptom: Symptom): MatchedCard[] {
   return cards
     .map((card) => ({ card, signals: symptom.signalsOf(card) }))
     .filter(({ signals }) => signals.length > 0);
 }
 
-const weightOf = (signals: readonly Signal[]): number => signals.reduce((sum, { weight }) => sum + weight, 0);
+const weightOf = (signals: readonly CardSignal[]): number =>
+  signals.reduce((sum, { weight }) => sum + weight, 0);
 
 /**
  * Sorts matched cards by the total weight of their family's signals, then by their own. Novel families come
  * last. No card is dropped.
  */
-export function byFamily(hits: readonly Hit[]): Hit[] {
-  const families = new Map<string, Map<string, Signal>>();
+export function rankByFamily(hits: readonly MatchedCard[]): MatchedCard[] {
+  const families = new Map<string, Map<string, CardSignal>>();
   for (const { card, signals } of hits) {
     // A signal that two cards of a family share counts once for that family.
-    const known = families.get(card.family) ?? new Map<string, Signal>();
+    const known = families.get(card.family) ?? new Map<string, CardSignal>();
     for (const signal of signals) known.set(signal.what.toLowerCase(), signal);
     families.set(card.family, known);
   }
   const ranked = [...families]
     .map(([family, signals]) => ({ family, weight: isNovel(family) ? 0 : weightOf([...signals.values()]) }))
     .sort((first, second) => second.weight - first.weight);
-  const places = new Map(ranked.map(({ family }, place) => [family, place]));
-  const placeOf = ({ card }: Hit): number => places.get(card.family) ?? 0;
+  const ranks = new Map(ranked.map(({ family }, rank) => [family, rank]));
+  const rankOf = ({ card }: MatchedCard): number => ranks.get(card.family) ?? 0;
   return hits.toSorted(
-    (first, second) => placeOf(first) - placeOf(second) || weightOf(second.signals) - weightOf(first.signals),
+    (first, second) => rankOf(first) - rankOf(second) || weightOf(second.signals) - weightOf(first.signals),
   );
 }

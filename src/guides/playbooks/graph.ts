@@ -1,6 +1,6 @@
 // The playbooks' components as a dependency graph, and how to find a component by name.
 import { compileGlob, matchesPath } from "../../../coord/reservations/overlap.ts";
-import { type Component, withId } from "./playbooks.ts";
+import { type Component, findById } from "./playbooks.ts";
 
 type Edges = ReadonlyMap<string, readonly string[]>;
 
@@ -58,7 +58,7 @@ export function componentNamed(components: readonly Component[], name: string): 
   const owner = components.find(({ schemas }) =>
     schemas.some((schema) => schema.toLowerCase() === name.toLowerCase()),
   );
-  return withId(components, name) ?? owner ?? componentsIn(components, name)[0];
+  return findById(components, name) ?? owner ?? componentsIn(components, name)[0];
 }
 
 /**

@@ -5,16 +5,23 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/packages.ts";
 import type { Package, PackagedCase } from "../../knowledge/cases/casebook.ts";
 import { readPlaybooks } from "./copy.ts";
-import { type Card, isFamily, type Playbooks, type Probe, SOURCE_KINDS, withId } from "./playbooks.ts";
+import {
+  findById,
+  isFamily,
+  type PlaybookCard,
+  type Playbooks,
+  type Probe,
+  SOURCE_KINDS,
+} from "./playbooks.ts";
 
 /** The playbooks from the files, plus the cards and probes of the merged packages. */
 export interface Guidance extends Playbooks {
   /** The cards of packages that are not merged. Their matches are only recorded, for `package list`. */
-  shadowCards: Card[];
+  shadowCards: PlaybookCard[];
   /** Whether matches of `shadowCards` are also shown to the caller, as hints. */
-  hints: boolean;
+  showsHints: boolean;
   /** A warning for each packaged case that is left out because no playbook here has its family. */
-  refusals: string[];
+  packageWarnings: string[];
 }
 
 export async function readGuidance(workspace: Workspace): Promise<Guidance> {
@@ -33,12 +40,12 @@ export async function readGuidance(workspace: Workspace): Promise<Guidance> {
   return {
     ...playbooks,
     cards: [...playbooks.cards, ...merged.map(({ from, packaged }) => cardOf(from, packaged))],
-    probes: [...playbooks.probes, ...probes.filter(({ id }) => !withId(playbooks.probes, id))],
+    probes: [...playbooks.probes, ...probes.filter(({ id }) => !findById(playbooks.probes, id))],
     shadowCards: known
       .filter(({ from }) => !isMerged(from))
       .map(({ from, packaged }) => cardOf(from, packaged)),
-    hints: mode === "assist",
-    refusals: unknown.map(
+    showsHints: mode === "assist",
+    packageWarnings: unknown.map(
       ({ from, packaged }) =>
         `The package ${from.name} has the family ${packaged.family}, which no playbook here has.`,
     ),
@@ -58,7 +65,7 @@ function probesOf(from: Package, packaged: PackagedCase): Probe[] {
   }));
 }
 
-function cardOf(from: Package, packaged: PackagedCase): Card {
+function cardOf(from: Package, packaged: PackagedCase): PlaybookCard {
   const { title, signals, components, resolution, disconfirmations, fingerprint } = packaged.snapshot;
   return {
     id: `${from.name}.${packaged.caseId}`,
@@ -85,7 +92,7 @@ function cardOf(from: Package, packaged: PackagedCase): Card {
 
 const SHADOW_MATCHES_MAX = 10_000;
 
-export function recordShadowMatches(board: Board, cards: readonly Card[], fingerprint: string): void {
+export function recordShadowMatches(board: Board, cards: readonly PlaybookCard[], fingerprint: string): void {
   board.write(({ wallMs }) => {
     for (const { id, packaged } of cards) {
       board.run(

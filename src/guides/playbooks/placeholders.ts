@@ -7,13 +7,13 @@ export type Scope = Readonly<Record<string, string>>;
 
 const PLACEHOLDER = /(["']?)<([a-z][\w-]*)>(["']?)/gi;
 
-export function filled(template: string, scope: Scope): string {
-  return template.replace(PLACEHOLDER, (whole, open: string, name: string, close: string, place: number) => {
+export function fillPlaceholders(template: string, scope: Scope): string {
+  return template.replace(PLACEHOLDER, (whole, open: string, name: string, close: string, offset: number) => {
     const value = Object.hasOwn(scope, name.toLowerCase()) ? scope[name.toLowerCase()] : undefined;
     if (value === undefined) return whole;
     const word = shellLine([value]);
     if (word === value) return open + value + close;
-    const [before, after] = [template.slice(0, place), template.slice(place + whole.length)];
+    const [before, after] = [template.slice(0, offset), template.slice(offset + whole.length)];
     return open === close && !mayBeQuoted(before, after, value) ? word : whole;
   });
 }

@@ -16,12 +16,12 @@ export type EntryOf<List extends EntryList> = PlaybookFile[List][number] & { sou
 export type Component = EntryOf<"components">;
 export type Probe = EntryOf<"probes">;
 
-export interface Card extends EntryOf<"cards"> {
+export interface PlaybookCard extends EntryOf<"cards"> {
   /** Set only on a card that was made from a case in a package. */
   packaged?: { package: string; isShadow: boolean; isSingleClaim: boolean; fingerprint: string | null };
 }
 
-export interface Problem {
+export interface PlaybookProblem {
   path: string;
   line: number;
   message: string;
@@ -30,11 +30,11 @@ export interface Problem {
 }
 
 export interface Playbooks extends Omit<{ [List in EntryList]: EntryOf<List>[] }, "cards"> {
-  cards: Card[];
+  cards: PlaybookCard[];
   synonyms: string[][];
   /** The number of playbook files, and how many of them were left out because of a problem. */
   files: { all: number; bad: number };
-  problems: Problem[];
+  problems: PlaybookProblem[];
 }
 
 export const NO_PLAYBOOKS: Playbooks = {
@@ -50,14 +50,15 @@ export function isFamily({ families }: Playbooks, family: string): boolean {
   return isNovel(family) || families.some(({ id }) => id === family);
 }
 
-export function withId<Entry extends { id: string }>(
+export function findById<Entry extends { id: string }>(
   entries: readonly Entry[],
   id: string,
 ): Entry | undefined {
   return entries.find((entry) => entry.id.toLowerCase() === id.toLowerCase());
 }
 
-export const describeProblem = ({ path, line, message }: Problem): string => `${path}:${line}: ${message}`;
+export const describeProblem = ({ path, line, message }: PlaybookProblem): string =>
+  `${path}:${line}: ${message}`;
 
 export function allPlaybooksBad(reasons: readonly string[], details = {}): WaysignError {
   return new WaysignError("bad_config", {

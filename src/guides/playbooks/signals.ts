@@ -1,8 +1,8 @@
 // Tests a text for a card's signals: its codes, alerts and phrases. They are matched as literal text, not as
 // regexes, so that no playbook can make matching slow.
-import type { Card } from "./playbooks.ts";
+import type { PlaybookCard } from "./playbooks.ts";
 
-export interface Signal {
+export interface CardSignal {
   /** The signal as it is named in a match's reason, such as "the code Xid 79". */
   what: string;
   weight: number;
@@ -23,7 +23,7 @@ const JOINED_AFTER = /^[:.-]\d/;
 const VALUE_AND_DETAILS = /: \d+, (?!and |or )\p{L}/u;
 const LOOK_BEHIND_CHARS = 3;
 
-const squeezed = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
+const normalise = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
 
 /** A text that is prepared once, in order to be tested against many cards. */
 export class Symptom {
@@ -34,20 +34,20 @@ export class Symptom {
   readonly #linesByName = new Map<string, string[]>();
 
   constructor(text: string, fingerprint?: string) {
-    this.#lines = text.split("\n").map(squeezed);
-    this.#flowing = squeezed(text);
+    this.#lines = text.split("\n").map(normalise);
+    this.#flowing = normalise(text);
     this.#fingerprint = fingerprint;
   }
 
   /** The card's signals that the text has. Empty if the text also has one of the card's `unless` phrases. */
-  signalsOf(card: Card): Signal[] {
+  signalsOf(card: PlaybookCard): CardSignal[] {
     const { codes, alerts, phrases, packaged } = card;
     const has = (words: string): boolean => this.#has(words);
     const isSame = Boolean(this.#fingerprint) && packaged?.fingerprint === this.#fingerprint;
     const signals = [
       ...(isSame ? [{ what: "the fingerprint of its case", weight: WEIGHTS.fingerprint }] : []),
       ...codes
-        .filter(({ name, value }) => this.#hasCode(squeezed(name), squeezed(value)))
+        .filter(({ name, value }) => this.#hasCode(normalise(name), normalise(value)))
         .map(({ name, value }) => ({ what: `the code ${name} ${value}`, weight: WEIGHTS.code })),
       ...alerts.filter(has).map((alert) => ({ what: `the alert ${alert}`, weight: WEIGHTS.alert })),
       ...phrases.filter(has).map((phrase) => ({ what: `the phrase "${phrase}"`, weight: WEIGHTS.phrase })),
@@ -55,33 +55,33 @@ export class Symptom {
     return signals.length > 0 && this.rulesOut(card) ? [] : signals;
   }
 
-  rulesOut({ unless }: Card): boolean {
+  rulesOut({ unless }: PlaybookCard): boolean {
     return unless.some((words) => this.#has(words));
   }
 
   #has(words: string): boolean {
-    return placesOf(squeezed(words), this.#flowing).next().done === false;
+    return offsetsOf(normalise(words), this.#flowing).next().done === false;
   }
 
   #hasCode(name: string, value: string): boolean {
-    const rests = this.#linesByName.get(name) ?? this.#lines.flatMap((line) => after(name, line) ?? []);
+    const rests = this.#linesByName.get(name) ?? this.#lines.flatMap((line) => textAfter(name, line) ?? []);
     this.#linesByName.set(name, rests);
     return rests.some((rest) =>
-      [...placesOf(value, rest)].some((place) => isValueAt(rest, place, { name, value })),
+      [...offsetsOf(value, rest)].some((offset) => isValueAt(rest, offset, { name, value })),
     );
   }
 }
 
-function after(name: string, line: string): string | undefined {
-  const [place] = placesOf(name, line);
-  return place === undefined ? undefined : line.slice(place + name.length);
+function textAfter(name: string, line: string): string | undefined {
+  const [offset] = offsetsOf(name, line);
+  return offset === undefined ? undefined : line.slice(offset + name.length);
 }
 
 /** The offsets at which the text has these words, other than as part of longer words. */
-function* placesOf(words: string, text: string): Generator<number> {
+function* offsetsOf(words: string, text: string): Generator<number> {
   const joins = (inner = "", outer = ""): boolean => IN_WORD.test(inner) && IN_WORD.test(outer);
-  for (let place = text.indexOf(words); words && place >= 0; place = text.indexOf(words, place + 1)) {
-    if (!joins(words[0], text[place - 1]) && !joins(words.at(-1), text[place + words.length])) yield place;
+  for (let offset = text.indexOf(words); words && offset >= 0; offset = text.indexOf(words, offset + 1)) {
+    if (!joins(words[0], text[offset - 1]) && !joins(words.at(-1), text[offset + words.length])) yield offset;
   }
 }
 
@@ -89,12 +89,12 @@ function* placesOf(words: string, text: string): Generator<number> {
  * Whether the match at `offset` is the code's value, and not some other number on its line. In "Xid
  * (PCI:0000:79:00): 13, pid=79, channel 79" the value is 13. In "error code=79" it is 79.
  */
-function isValueAt(rest: string, place: number, { name, value }: Card["codes"][number]): boolean {
-  const near = rest.slice(Math.max(0, place - LOOK_BEHIND_CHARS), place);
-  const end = place + value.length;
+function isValueAt(rest: string, offset: number, { name, value }: PlaybookCard["codes"][number]): boolean {
+  const near = rest.slice(Math.max(0, offset - LOOK_BEHIND_CHARS), offset);
+  const end = offset + value.length;
   if (JOINED_BEFORE.test(near) || JOINED_AFTER.test(rest.slice(end, end + 2))) return false;
   if (!/^\d+$/.test(value)) return true;
-  const sinceName = rest.slice(Math.max(0, rest.lastIndexOf(name, place)), place);
+  const sinceName = rest.slice(Math.max(0, rest.lastIndexOf(name, offset)), offset);
   const isFieldAfterNumber = near.endsWith("=") && /(?:^|\s)\d+[,;\s]/.test(sinceName);
   return !isFieldAfterNumber && !VALUE_AND_DETAILS.test(sinceName);
 }

@@ -4,21 +4,21 @@ import { countedTerms, type Postings, rank } from "../../core/search/bm25.ts";
 import { Question } from "../../core/search/question.ts";
 import { stemsOf } from "../../core/search/stems.ts";
 import { escapeRegExp } from "../../core/text/text.ts";
-import type { Card, Playbooks } from "./playbooks.ts";
+import type { PlaybookCard, Playbooks } from "./playbooks.ts";
 
-export interface Similar {
-  card: Card;
+export interface SimilarCard {
+  card: PlaybookCard;
   /** The fraction of the query's words that the card has. */
   coverage: number;
 }
 
 export function similarCards(
   { synonyms, families }: Playbooks,
-  cards: readonly Card[],
+  cards: readonly PlaybookCard[],
   text: string,
   limit: number,
-): Similar[] {
-  const plain = withoutSynonyms(synonyms);
+): SimilarCard[] {
+  const plain = synonymReplacer(synonyms);
   const question = new Question(plain(text));
   const familyTitles = new Map(families.map(({ id, title = "" }) => [id, title]));
   // Codes are left out: Xid 79 and Xid 48 read alike, but are different problems.
@@ -48,7 +48,7 @@ export function similarCards(
 }
 
 /** Returns a function that replaces each synonym with the first word of its group. */
-function withoutSynonyms(groups: readonly (readonly string[])[]): (text: string) => string {
+function synonymReplacer(groups: readonly (readonly string[])[]): (text: string) => string {
   const firsts = new Map(
     groups.flatMap((group) => group.map((word) => [word.toLowerCase(), group[0]] as const)),
   );

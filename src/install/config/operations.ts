@@ -32,11 +32,13 @@ export const config = defineOperation({
   input: z.object({}),
   async run({ workspace }) {
     const { data, state } = workspace.folders;
-    const base = knowledgeLocationOf(workspace);
+    const location = knowledgeLocationOf(workspace);
     const secret =
-      base.kind === "embedded" ? null : { variable: secretVariable(base), is_set: base.secret !== undefined };
+      location.kind === "embedded"
+        ? null
+        : { variable: secretVariable(location), is_set: location.secret !== undefined };
     return {
-      knowledge_base: { kind: base.kind, address: addressOf(workspace, base), secret },
+      knowledge_base: { kind: location.kind, address: addressOf(workspace, location), secret },
       settings: await settingViews(workspace),
       files: workspace.config.files,
       folders: { data, state, board: workspace.boardFolder },
@@ -44,7 +46,7 @@ export const config = defineOperation({
   },
 });
 
-const naming = {
+const settingFields = {
   key: text("As `waysign config` names it", PATH_CHARS_MAX),
   project: flag("In the repository's .waysign.yaml, and not in your own file"),
 };
@@ -52,31 +54,34 @@ const naming = {
 export const configSet = defineOperation({
   name: "config set",
   summary: "Change a setting, or add to one that is a list. Comments in the file stay.",
-  input: z.object({ ...naming, value: text("The new value", PATH_CHARS_MAX) }),
+  input: z.object({ ...settingFields, value: text("The new value", PATH_CHARS_MAX) }),
   run(context, { value, ...named }) {
     const [key, setting] = settingNamed(named.key);
     const typed = value.trim();
-    if (setting.isMap) throw refused(`\`${key}\` is a map.`, "`waysign team join` adds to it.");
+    if (setting.isMap) throw refusal(`\`${key}\` is a map.`, "`waysign team join` adds to it.");
     const wrong = valueProblem(key, setting, typed);
-    if (wrong) throw refused(wrong, "Correct the value.");
-    return change(context, named, { kind: setting.isList ? "add" : "set", text: typed });
+    if (wrong) throw refusal(wrong, "Correct the value.");
+    return editSetting(context, named, { kind: setting.isList ? "add" : "set", text: typed });
   },
 });
 
 export const configUnset = defineOperation({
   name: "config unset",
   summary: "Take a setting out of its file.",
-  input: z.object({ ...naming, entry: z.optional(count("Only this entry of a list", 1, LIST_ROWS_MAX)) }),
+  input: z.object({
+    ...settingFields,
+    entry: z.optional(count("Only this entry of a list", 1, LIST_ROWS_MAX)),
+  }),
   run: (context, { entry, ...named }) =>
-    change(context, named, { kind: "remove", index: entry === undefined ? undefined : entry - 1 }),
+    editSetting(context, named, { kind: "remove", index: entry === undefined ? undefined : entry - 1 }),
 });
 
-async function change(context: Context, named: { key: string; project?: boolean }, edit: Edit) {
+async function editSetting(context: Context, named: { key: string; project?: boolean }, edit: Edit) {
   const { workspace } = context;
   const [key, { files }] = settingNamed(named.key);
   const kind = named.project || !files.includes("user") ? "project" : "user";
   if (!files.includes(kind))
-    throw refused(`\`${key}\` cannot be set in a file that comes with a clone.`, "Set it in your own file.");
+    throw refusal(`\`${key}\` cannot be set in a file that comes with a clone.`, "Set it in your own file.");
   const path = kind === "user" ? workspace.config.files.user : projectFile(workspace);
   const entries = (await fromFile(path, kind, workspace.folders)).filter((one) => one.key === key);
   if (edit.kind === "remove" && (edit.index ?? 0) >= entries.length) {
@@ -102,7 +107,7 @@ function settingNamed(name: string): [SettingKey, Setting<unknown>] {
   const found = SETTING_ENTRIES.find(([key]) => key === name);
   if (found) return found;
   const meant = closest(name, Object.keys(MEANINGS));
-  throw refused(
+  throw refusal(
     "There is no setting of that name.",
     meant ? `Did you mean \`${meant}\`?` : "See `waysign config`.",
   );
@@ -112,10 +117,10 @@ function projectFile(workspace: Workspace): string {
   requireWorktree(workspace);
   const path = insideWorktree(workspace, ".waysign.yaml");
   if (path) return path;
-  throw refused(".waysign.yaml is a link that leads out of the worktree.", "Edit that file by hand.");
+  throw refusal(".waysign.yaml is a link that leads out of the worktree.", "Edit that file by hand.");
 }
 
-const refused = (message: string, next: string): WaysignError =>
+const refusal = (message: string, next: string): WaysignError =>
   new WaysignError("bad_input", { message, next: `Nothing changed. ${next}` });
 
 export type SettingView = Awaited<ReturnType<typeof settingViews>>[SettingKey];

@@ -4,34 +4,38 @@ import { explainFault } from "../../core/workspace/faults.ts";
 /** The state `note` marks something worth knowing that does not count against the overall result. */
 export type CheckState = "ok" | "note" | "degraded" | "failed";
 
-export interface Finding {
+export interface CheckResult {
   state: CheckState;
   message: string;
   /** What the user should do. Null only if the state is `ok`. */
   remedy: string | null;
 }
 
-export interface Check extends Finding {
+export interface DoctorCheck extends CheckResult {
   name: string;
 }
 
-export const ok = (message: string): Finding => ({ state: "ok", message, remedy: null });
-export const note = (message: string, remedy: string): Finding => ({ state: "note", message, remedy });
-export const degraded = (message: string, remedy: string): Finding => ({
+export const ok = (message: string): CheckResult => ({ state: "ok", message, remedy: null });
+export const note = (message: string, remedy: string): CheckResult => ({ state: "note", message, remedy });
+export const degraded = (message: string, remedy: string): CheckResult => ({
   state: "degraded",
   message,
   remedy,
 });
-export const failed = (message: string, remedy: string): Finding => ({ state: "failed", message, remedy });
+export const failed = (message: string, remedy: string): CheckResult => ({
+  state: "failed",
+  message,
+  remedy,
+});
 
 /** Runs one check. If it throws, the error becomes its result, with the state `ifThrown`. */
-export async function check(
+export async function runCheck(
   name: string,
   ifThrown: "degraded" | "failed",
-  look: () => Finding | Promise<Finding>,
-): Promise<Check> {
+  run: () => CheckResult | Promise<CheckResult>,
+): Promise<DoctorCheck> {
   try {
-    return { name, ...(await look()) };
+    return { name, ...(await run()) };
   } catch (error) {
     const { message, next } = explainFault(error);
     return { name, state: ifThrown, message, remedy: next };

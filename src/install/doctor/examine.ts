@@ -8,50 +8,47 @@ import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts"
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { runningDaemon } from "../../knowledge/daemon/control.ts";
 import { type DaemonNote, daemonPaths } from "../../knowledge/daemon/paths.ts";
-import { type Check, check, type Finding, note, ok } from "./check.ts";
-import { lookAtHookFaults } from "./hook-faults.ts";
+import { type CheckResult, type DoctorCheck, note, ok, runCheck } from "./check.ts";
+import { checkHookFaults } from "./hook-faults.ts";
 import { checkHosts } from "./hosts.ts";
-import { lookAtDaemon, lookAtDatabase } from "./knowledge.ts";
-import { checkLibrary, type Trial } from "./library.ts";
-import {
-  currentBoard,
-  lookAtBoard,
-  lookAtGit,
-  lookAtLearning,
-  lookAtOutbox,
-  lookAtSettings,
-} from "./local.ts";
-import { lookAtMcp } from "./mcp.ts";
+import { checkDaemon, checkDatabase } from "./knowledge.ts";
+import { checkLibrary, type TrialSearch } from "./library.ts";
+import { checkBoard, checkGit, checkLearning, checkOutbox, checkSettings, currentBoard } from "./local.ts";
+import { checkMcp } from "./mcp.ts";
 
-const skipped = (cause: string): Finding => note("Not checked.", `Mend the ${cause} first.`);
+const skipped = (cause: string): CheckResult => note("Not checked.", `Mend the ${cause} first.`);
 
 /** `bare` is a workspace with only the default settings. It is used if the user's settings cannot be read. */
-export async function examine(bare: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
+export async function runAllChecks(
+  bare: Workspace,
+  trialSearch: TrialSearch,
+  progress: Progress,
+): Promise<DoctorCheck[]> {
   let workspace = bare;
-  const settings = await check("settings", "failed", async () => {
+  const settings = await runCheck("settings", "failed", async () => {
     workspace = await Workspace.open({ ...bare.caller, ignoresSettings: false });
-    return lookAtSettings(workspace);
+    return checkSettings(workspace);
   });
   try {
     progress("Checking the board");
-    const git = await check("git", "failed", () => lookAtGit(workspace));
-    const boardCheck = await check("board", "failed", () => lookAtBoard(workspace));
+    const git = await runCheck("git", "failed", () => checkGit(workspace));
+    const boardCheck = await runCheck("board", "failed", () => checkBoard(workspace));
     const board = orUnknown(() => currentBoard(workspace));
-    const noFirings = boardCheck.state === "ok" ? new Map<string, number>() : undefined;
-    const firings = board ? orUnknown(() => lastFiringByHost(board)) : noFirings;
+    const noHookTimes = boardCheck.state === "ok" ? new Map<string, number>() : undefined;
+    const lastHookTimes = board ? orUnknown(() => lastFiringByHost(board)) : noHookTimes;
     const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
-    const outbox = await check("outbox", "degraded", () => (board ? lookAtOutbox(board) : noOutbox));
+    const outbox = await runCheck("outbox", "degraded", () => (board ? checkOutbox(board) : noOutbox));
 
     progress("Checking the knowledge base");
-    const knowledge = await checkKnowledge(workspace, settings.state === "ok");
-    const library = await checkLibrary(workspace, trial, progress);
+    const knowledge = await knowledgeChecks(workspace, settings.state === "ok");
+    const library = await checkLibrary(workspace, trialSearch, progress);
     progress("Checking the hosts");
     return [
       ...[git, settings, boardCheck, ...knowledge, outbox, ...library],
-      ...(await checkHosts(workspace, firings)),
-      await check("learning", "degraded", () => lookAtLearning(board)),
-      await check("hook faults", "degraded", () => lookAtHookFaults(workspace)),
-      await check("mcp", "failed", () => (hasAddon() ? lookAtMcp(workspace) : skipped("board"))),
+      ...(await checkHosts(workspace, lastHookTimes)),
+      await runCheck("learning", "degraded", () => checkLearning(board)),
+      await runCheck("hook faults", "degraded", () => checkHookFaults(workspace)),
+      await runCheck("mcp", "failed", () => (hasAddon() ? checkMcp(workspace) : skipped("board"))),
     ];
   } finally {
     workspace.close();
@@ -68,15 +65,15 @@ function orUnknown<T>(read: () => T): T | undefined {
 }
 
 /** Agents can keep working without the daemon or the database, so a fault in either is only `degraded`. */
-async function checkKnowledge(workspace: Workspace, hasSettings: boolean): Promise<Check[]> {
+async function knowledgeChecks(workspace: Workspace, hasSettings: boolean): Promise<DoctorCheck[]> {
   if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
   // The daemon's lock is a SQLite file, so it cannot be read without the native SQLite addon.
   const daemon = (): DaemonNote | undefined =>
     hasAddon() ? runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace))) : undefined;
   return [
-    await check("daemon", "degraded", () =>
-      hasAddon() ? lookAtDaemon(workspace, daemon()) : skipped("board"),
+    await runCheck("daemon", "degraded", () =>
+      hasAddon() ? checkDaemon(workspace, daemon()) : skipped("board"),
     ),
-    await check("database", "degraded", () => lookAtDatabase(workspace, daemon())),
+    await runCheck("database", "degraded", () => checkDatabase(workspace, daemon())),
   ];
 }

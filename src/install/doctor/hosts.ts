@@ -10,28 +10,34 @@ import { isDisabledByVariable, switchState } from "../../core/workspace/switch.t
 import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { changesOf } from "../init/change.ts";
-import { FoundEmpty } from "../init/found-empty.ts";
-import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "../init/hosts.ts";
-import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
+import { PreexistingEmpties } from "../init/found-empty.ts";
+import {
+  connectionOf,
+  type HostConnection,
+  type InstallScope,
+  isConnected,
+  isInstalled,
+} from "../init/hosts.ts";
+import { type CheckResult, type DoctorCheck, degraded, failed, note, ok, runCheck } from "./check.ts";
 
 /** When a hook last fired, by host name. Undefined if the board cannot be read. */
-export type Firings = ReadonlyMap<string, number> | undefined;
+export type LastHookTimes = ReadonlyMap<string, number> | undefined;
 
 /** One check for each host that is installed, or whose hooks have fired on this board. */
-export async function checkHosts(workspace: Workspace, firings: Firings): Promise<Check[]> {
-  const empties = new FoundEmpty(workspace.folders);
-  const scopes: Scope[] = workspace.repository ? ["user", "project"] : ["user"];
-  const connectionsOf = (host: HostSetup): Connection[] =>
+export async function checkHosts(workspace: Workspace, lastHookTimes: LastHookTimes): Promise<DoctorCheck[]> {
+  const empties = new PreexistingEmpties(workspace.folders);
+  const scopes: InstallScope[] = workspace.repository ? ["user", "project"] : ["user"];
+  const connectionsOf = (host: HostSetup): HostConnection[] =>
     scopes.map((scope) => connectionOf(workspace, host, scope, empties));
-  const present = SETUPS.filter((host) => isInstalled(workspace, host) || firings?.has(host.name));
+  const present = SETUPS.filter((host) => isInstalled(workspace, host) || lastHookTimes?.has(host.name));
   if (present.length === 0)
     return [{ name: "hosts", ...note("No host was found.", "Name yours with `waysign init --host`.") }];
   return Promise.all(
     present.map((host) =>
-      check(host.name, "degraded", () => {
+      runCheck(host.name, "degraded", () => {
         const connected = connectionsOf(host).filter(isConnected);
         const faults = connected.flatMap((connection) => faultOf(workspace, connection, empties) ?? []);
-        return faults[0] ?? standing(workspace, host, connected, firings);
+        return faults[0] ?? describeConnection(workspace, host, connected, lastHookTimes);
       }),
     ),
   );
@@ -39,12 +45,12 @@ export async function checkHosts(workspace: Workspace, firings: Firings): Promis
 
 function faultOf(
   workspace: Workspace,
-  { host, site, files }: Connection,
-  empties: FoundEmpty,
-): Finding | undefined {
-  const mend = `Run \`waysign init --host ${host.name}${site.scope === "project" ? " --project" : ""}\`.`;
+  { host, site, files }: HostConnection,
+  empties: PreexistingEmpties,
+): CheckResult | undefined {
+  const runInit = `Run \`waysign init --host ${host.name}${site.scope === "project" ? " --project" : ""}\`.`;
   const [change] = files.flatMap((file) => changesOf(file, "install", empties));
-  if (change) return degraded(`Missing or out of date: the ${change.purpose} in ${change.path}`, mend);
+  if (change) return degraded(`Missing or out of date: the ${change.purpose} in ${change.path}`, runInit);
   const silencing = files.find(({ path }) => host.hooksOff?.test(readTextFile(path).text ?? ""));
   if (silencing)
     return degraded(
@@ -52,7 +58,7 @@ function faultOf(
       "Take that setting out, if you want waysign's.",
     );
   if (site.scope === "user")
-    return hookStarts(workspace) ? undefined : failed("Its hooks' launcher does not start waysign.", mend);
+    return hookStarts(workspace) ? undefined : failed("Its hooks' launcher does not start waysign.", runInit);
   if (isOnPath("waysign-hook", workspace.caller.env)) return undefined;
   return failed(
     "This project's hooks call waysign-hook, which is not on PATH.",
@@ -72,15 +78,17 @@ function hookStarts({ folders, caller }: Workspace): boolean {
 /**
  * The result for a host with nothing broken: where it is connected, whether waysign is on, and the last hook.
  */
-function standing(
+function describeConnection(
   workspace: Workspace,
   host: HostSetup,
-  connected: readonly Connection[],
-  firings: Firings,
-): Finding {
+  connected: readonly HostConnection[],
+  lastHookTimes: LastHookTimes,
+): CheckResult {
   const [first] = connected;
-  const firedAtMs = firings?.get(host.name);
-  const unfired = firings ? "No hook has fired here yet." : "The board cannot tell when a hook last fired.";
+  const firedAtMs = lastHookTimes?.get(host.name);
+  const unfired = lastHookTimes
+    ? "No hook has fired here yet."
+    : "The board cannot tell when a hook last fired.";
   const fired = firedAtMs === undefined ? unfired : `A hook last fired ${formatAge(isoTime(firedAtMs))}.`;
   if (!first)
     return note(
@@ -96,7 +104,7 @@ function standing(
   if (!workspace.repository) return ok(found);
   if (state === "off" || (state === "unset" && connected.every(({ site }) => site.scope === "user")))
     return note(`${found} waysign is not on in this repository.`, "Run `waysign on`.");
-  if (firedAtMs !== undefined || !firings) return ok(`${found} ${fired}`);
+  if (firedAtMs !== undefined || !lastHookTimes) return ok(`${found} ${fired}`);
   return note(
     `${found} ${fired}`,
     "Start a new session. If that stays so, see the steps that `waysign init --dry-run` prints.",

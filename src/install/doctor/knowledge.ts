@@ -15,11 +15,14 @@ import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, remoteKnowledge } from "../../knowledge/remote/calls.ts";
 import { socketSender } from "../../knowledge/remote/send.ts";
-import { degraded, type Finding, note, ok } from "./check.ts";
+import { type CheckResult, degraded, note, ok } from "./check.ts";
 
 const RESTART = "Run `waysign daemon stop`. It starts again when it is needed.";
 
-export async function lookAtDaemon(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
+export async function checkDaemon(
+  workspace: Workspace,
+  daemon: DaemonNote | undefined,
+): Promise<CheckResult> {
   if (!daemon) return ok("Not running. It starts when it is needed.");
   const { process, version, startedAt, socket, store } = daemon;
   const running = `Running as pid ${process.pid}, started ${formatAge(startedAt)}`;
@@ -34,15 +37,18 @@ export async function lookAtDaemon(workspace: Workspace, daemon: DaemonNote | un
   );
 }
 
-export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | undefined): Promise<Finding> {
-  const base = knowledgeLocationOf(workspace);
-  if (base.kind !== "embedded") {
-    const server = await openRemote(workspace, base);
-    return lookAtSchema(workspace, server).finally(() => server.close());
+export async function checkDatabase(
+  workspace: Workspace,
+  daemon: DaemonNote | undefined,
+): Promise<CheckResult> {
+  const location = knowledgeLocationOf(workspace);
+  if (location.kind !== "embedded") {
+    const server = await openRemote(workspace, location);
+    return checkSchema(workspace, server).finally(() => server.close());
   }
   if (daemon?.socket && daemon.store === "open") {
     const send = socketSender(daemon.socket);
-    return lookAtSchema(
+    return checkSchema(
       workspace,
       remoteKnowledge((path, body) => send(path, body, CONNECT_WAIT_MS)),
     );
@@ -51,12 +57,12 @@ export async function lookAtDatabase(workspace: Workspace, daemon: DaemonNote | 
   if (!existsSync(folder)) return ok(`Embedded, and not made yet. The first sync makes it in ${folder}`);
   checkFolder(folder);
   return note(
-    `Embedded, in ${folder}. It is shut, so its schema was not read.`,
+    `Embedded, in ${folder}. It is not open, so its schema was not read.`,
     "`waysign db status` opens it and looks. `waysign repair` reads all of it.",
   );
 }
 
-async function lookAtSchema(workspace: Workspace, knowledge: Knowledge): Promise<Finding> {
+async function checkSchema(workspace: Workspace, knowledge: Knowledge): Promise<CheckResult> {
   const { engine, version, pending, refusal } = await knowledge.schema({});
   if (refusal) throw schemaError("The knowledge base", refusal);
   const found = `${engine}, at schema version ${version}: ${addressOf(workspace, knowledgeLocationOf(workspace))}`;

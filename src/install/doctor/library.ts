@@ -9,44 +9,48 @@ import { Library } from "../../guides/library/library.ts";
 import { modelSetting } from "../../guides/library/providers/provider.ts";
 import { type FoundEvidence, findEvidence } from "../../guides/library/search/find.ts";
 import { connect } from "../../knowledge/connect.ts";
-import { type Check, check, degraded, type Finding, failed, note, ok } from "./check.ts";
+import { type CheckResult, type DoctorCheck, degraded, failed, note, ok, runCheck } from "./check.ts";
 
-export interface Trial {
+export interface TrialSearch {
   /**
    * Defaults to the title of a team-visible card. The knowledge base sees the query, so it must not be
    * private.
    */
   query?: string;
-  requires: Stage[];
+  requires: SearchStage[];
 }
 
-type Stage = "embeddings" | "judge";
+type SearchStage = "embeddings" | "judge";
 
-const STAGES: readonly Stage[] = ["embeddings", "judge"];
+const STAGES: readonly SearchStage[] = ["embeddings", "judge"];
 const MATCHES_MAX = 3;
 
 /** Returns no checks if there is no library and no search was asked for. */
-export async function checkLibrary(workspace: Workspace, trial: Trial, progress: Progress): Promise<Check[]> {
+export async function checkLibrary(
+  workspace: Workspace,
+  trial: TrialSearch,
+  progress: Progress,
+): Promise<DoctorCheck[]> {
   const library = new Library(workspace);
   const files = library.hasPages
-    ? [await check("library", "degraded", () => lookAtFiles(library, progress))]
+    ? [await runCheck("library", "degraded", () => checkFiles(library, progress))]
     : [];
   if (trial.query === undefined && trial.requires.length === 0) return files;
 
   let found: FoundEvidence | undefined;
-  const search = await check("search", "failed", async () => {
+  const search = await runCheck("search", "failed", async () => {
     found = await trySearch(library, trial, progress);
-    return lookAtSearch(found);
+    return checkSearch(found);
   });
   const stages = STAGES.filter((stage) => library.providers[stage] || trial.requires.includes(stage));
-  const looks = stages.map((stage) => ({
+  const stageChecks = stages.map((stage) => ({
     name: stage,
-    ...lookAtStage(library, stage, found, trial.requires.includes(stage) ? failed : degraded),
+    ...checkStage(library, stage, found, trial.requires.includes(stage) ? failed : degraded),
   }));
-  return [...files, search, ...looks];
+  return [...files, search, ...stageChecks];
 }
 
-async function lookAtFiles(library: Library, progress: Progress): Promise<Finding> {
+async function checkFiles(library: Library, progress: Progress): Promise<CheckResult> {
   const { workspace, folder } = library;
   const catalogue = await readCatalogue(library, progress);
   const { documents, problems, warnings } = catalogue;
@@ -62,7 +66,11 @@ async function lookAtFiles(library: Library, progress: Progress): Promise<Findin
   return keptBack ? note(counted, keptBack) : ok(counted);
 }
 
-async function trySearch(library: Library, { query }: Trial, progress: Progress): Promise<FoundEvidence> {
+async function trySearch(
+  library: Library,
+  { query }: TrialSearch,
+  progress: Progress,
+): Promise<FoundEvidence> {
   const { namespaces } = library.view(undefined, false);
   const { documents } = await readCatalogue(library);
   const title = documents.find(
@@ -71,11 +79,11 @@ async function trySearch(library: Library, { query }: Trial, progress: Progress)
   )?.title;
   const connection = await connect(library.workspace, progress);
   const access = { library, connection, index: connection.knowledge, isRemote: false, progress };
-  const inquiry = { text: library.redact(query ?? title ?? "waysign"), limit: MATCHES_MAX, counts: false };
-  return findEvidence(access, inquiry).finally(() => connection.knowledge.close());
+  const request = { text: library.redact(query ?? title ?? "waysign"), limit: MATCHES_MAX, counts: false };
+  return findEvidence(access, request).finally(() => connection.knowledge.close());
 }
 
-function lookAtSearch({ candidates, sources }: FoundEvidence): Finding {
+function checkSearch({ candidates, sources }: FoundEvidence): CheckResult {
   const [first] = candidates;
   if (first) return ok(`It found ${plural(candidates.length, "section")}, first in ${first.head.source}`);
   return sources.library
@@ -83,12 +91,12 @@ function lookAtSearch({ candidates, sources }: FoundEvidence): Finding {
     : note("No source is in view.", "Save one with `waysign library add`.");
 }
 
-function lookAtStage(
+function checkStage(
   library: Library,
-  stage: Stage,
+  stage: SearchStage,
   found: FoundEvidence | undefined,
   bad: typeof failed,
-): Finding {
+): CheckResult {
   const [provider, status] = [library.providers[stage], found?.sources[stage]];
   if (!provider)
     return bad(

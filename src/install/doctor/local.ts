@@ -14,14 +14,14 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { recentSkips } from "../../fixes/learning/skips.ts";
 import { SKIPS_KEPT_MS } from "../../fixes/limits.ts";
 import { syncTrouble } from "../../knowledge/sync-state.ts";
-import { degraded, type Finding, note, ok } from "./check.ts";
+import { type CheckResult, degraded, note, ok } from "./check.ts";
 
 /** The first version with `merge-tree --write-tree`, which the conflict radar needs. */
 const GIT_OLDEST = "2.38";
 /** How long to wait for the board's write lock. It is longer than any hook waits by default. */
 const LOCK_WAIT_MS = 2000;
 
-export function lookAtGit({ caller, repository }: Workspace): Finding {
+export function checkGit({ caller, repository }: Workspace): CheckResult {
   const version = /\d+(\.\d+)+/.exec(git(["--version"], caller).stdout)?.[0] ?? "0";
   if (version.localeCompare(GIT_OLDEST, "en", { numeric: true }) < 0)
     return degraded(
@@ -35,7 +35,7 @@ export function lookAtGit({ caller, repository }: Workspace): Finding {
   );
 }
 
-export function lookAtSettings({ config: { files } }: Workspace): Finding {
+export function checkSettings({ config: { files } }: Workspace): CheckResult {
   const read = [files.user, files.secrets, files.project].filter((file) => file && existsSync(file));
   return ok(read.length > 0 ? `Read ${read.join(" and ")}` : "No settings file, so the defaults apply.");
 }
@@ -46,7 +46,7 @@ export function currentBoard(workspace: Workspace): Board | undefined {
   return boardSchemaStatus(workspace.boardOptions).pending.length === 0 ? workspace.board : undefined;
 }
 
-export function lookAtBoard(workspace: Workspace): Finding {
+export function checkBoard(workspace: Workspace): CheckResult {
   const folder = workspace.boardFolder;
   if (!hasAddon()) throw new BoardFault(folder, { kind: "no_addon" });
   if (!existsSync(boardFile(folder))) return ok(`Not made yet. The first call makes it in ${folder}`);
@@ -63,16 +63,16 @@ export function lookAtBoard(workspace: Workspace): Finding {
   return ok(`Sound, at schema version ${version}, in ${folder}`);
 }
 
-export function lookAtOutbox(board: Board): Finding {
+export function checkOutbox(board: Board): CheckResult {
   const { pending, setAside, oldestPendingAtMs } = outboxCounts(board);
   const ageMs = oldestPendingAtMs === null ? 0 : Date.now() - oldestPendingAtMs;
   const waiting =
     pending === 0 ? "Empty." : `${plural(pending, "event")} unsent, the oldest for ${formatDuration(ageMs)}.`;
-  const trouble = syncTrouble.read(board);
-  if (trouble)
+  const syncError = syncTrouble.read(board);
+  if (syncError)
     return degraded(
-      `${waiting} The last sync failed. ${trouble.message}`,
-      `${trouble.next} \`waysign sync\` tries again.`,
+      `${waiting} The last sync failed. ${syncError.message}`,
+      `${syncError.next} \`waysign sync\` tries again.`,
     );
   if (ageMs > PULL_FRESH_MS) return degraded(waiting, "Run `waysign sync`, outside any sandbox.");
   if (setAside === 0) return ok(waiting);
@@ -86,7 +86,7 @@ export function lookAtOutbox(board: Board): Finding {
  * Reports the times that no fix could be learned. Only a worktree that is too large counts as `degraded`. The
  * other reasons, such as a checkout in between, come with ordinary work and cannot be avoided.
  */
-export function lookAtLearning(board: Board | undefined): Finding {
+export function checkLearning(board: Board | undefined): CheckResult {
   const skips = board ? recentSkips(board) : [];
   const period = `in the last ${formatDuration(SKIPS_KEPT_MS)}`;
   if (skips.length === 0) return ok(`Nothing was skipped ${period}.`);

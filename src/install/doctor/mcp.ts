@@ -10,17 +10,17 @@ import { launcherPath } from "../../core/system/launchers.ts";
 import { withOwnServer } from "../../core/system/own-server.ts";
 import { oneLine, plural } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type Finding, failed, ok } from "./check.ts";
+import { type CheckResult, failed, ok } from "./check.ts";
 
-const PATIENCE = { timeout: HOST_TIMEOUT_MS };
+const REQUEST_OPTIONS = { timeout: HOST_TIMEOUT_MS };
 
-export async function lookAtMcp({ folders, caller }: Workspace): Promise<Finding> {
+export async function checkMcp({ folders, caller }: Workspace): Promise<CheckResult> {
   const launcher = launcherPath(folders, "waysign");
   const program = existsSync(launcher) ? ([launcher] as const) : undefined;
   const scratch = mkdtempSync(join(tmpdir(), "waysign-doctor-"));
   const env = { PATH: caller.env.PATH ?? "", HOME: scratch, WAYSIGN_HOME: scratch, WAYSIGN_BOARD: scratch };
   try {
-    return await withOwnServer({ program, cwd: scratch, env, connectWaitMs: HOST_TIMEOUT_MS }, tryOut);
+    return await withOwnServer({ program, cwd: scratch, env, connectWaitMs: HOST_TIMEOUT_MS }, callServer);
   } catch (error) {
     return failed(
       `The server does not work: ${oneLine(messageOf(error))}`,
@@ -31,9 +31,9 @@ export async function lookAtMcp({ folders, caller }: Workspace): Promise<Finding
   }
 }
 
-async function tryOut(client: Client): Promise<Finding> {
-  const { tools } = await client.listTools({}, PATIENCE);
-  const { isError, content } = await client.callTool({ name: "status" }, undefined, PATIENCE);
+async function callServer(client: Client): Promise<CheckResult> {
+  const { tools } = await client.listTools({}, REQUEST_OPTIONS);
+  const { isError, content } = await client.callTool({ name: "status" }, undefined, REQUEST_OPTIONS);
   if (isError) throw new Error(String(objectOf(objectOf(content)[0]).text));
   return ok(`The server offers ${plural(tools.length, "tool")}, and answered a call.`);
 }

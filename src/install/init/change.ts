@@ -7,12 +7,12 @@ import {
   removeFile,
   writeInPlace,
 } from "../../core/workspace/user-files.ts";
-import type { FoundEmpty } from "./found-empty.ts";
+import type { PreexistingEmpties } from "./found-empty.ts";
 import type { ManagedFile } from "./managed-file.ts";
 
-export type Direction = "install" | "remove";
+export type ChangeDirection = "install" | "remove";
 
-export interface Change {
+export interface FileChange {
   path: string;
   action: "create" | "edit" | "remove";
   purpose: string;
@@ -20,7 +20,11 @@ export interface Change {
 }
 
 /** Returns no change if the file is already as it should be, and otherwise one. */
-export function changesOf(file: ManagedFile, direction: Direction, empties: FoundEmpty): Change[] {
+export function changesOf(
+  file: ManagedFile,
+  direction: ChangeDirection,
+  empties: PreexistingEmpties,
+): FileChange[] {
   const { path, purpose, mode } = file;
   const { text: before } = readTextFile(path);
   const after = file[direction](before);
@@ -38,7 +42,7 @@ export function changesOf(file: ManagedFile, direction: Direction, empties: Foun
   return [{ path, purpose, action: actionOf(before, after), apply }];
 }
 
-function actionOf(before: unknown, after: unknown): Change["action"] {
+function actionOf(before: unknown, after: unknown): FileChange["action"] {
   if (before === undefined) return "create";
   return after === undefined ? "remove" : "edit";
 }

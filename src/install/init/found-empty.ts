@@ -4,31 +4,31 @@ import { join } from "node:path";
 import { textsOf } from "../../../hooks/shared/payload.ts";
 import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";
 import type { Folders } from "../../core/files/paths.ts";
-import type { Path } from "./formats/format.ts";
+import type { SettingsPath } from "./formats/format.ts";
 
 const FORMAT = 1;
 
-const placeOf = (file: string, path: Path): string => [file, ...path].join("#");
+const keyOf = (file: string, path: SettingsPath): string => [file, ...path].join("#");
 
-export class FoundEmpty {
-  readonly #note: string;
-  readonly #places: Set<string>;
+export class PreexistingEmpties {
+  readonly #stateFile: string;
+  readonly #keys: Set<string>;
 
   constructor(folders: Folders) {
-    this.#note = join(folders.data, "found-empty.json");
-    this.#places = new Set(textsOf(readJsonFile<{ places?: unknown } | null>(this.#note)?.places));
+    this.#stateFile = join(folders.data, "found-empty.json");
+    this.#keys = new Set(textsOf(readJsonFile<{ places?: unknown } | null>(this.#stateFile)?.places));
   }
 
-  add(file: string, path: Path = []): void {
-    this.#places.add(placeOf(file, path));
+  add(file: string, path: SettingsPath = []): void {
+    this.#keys.add(keyOf(file, path));
   }
 
-  has(file: string, path: Path = []): boolean {
-    return this.#places.has(placeOf(file, path));
+  has(file: string, path: SettingsPath = []): boolean {
+    return this.#keys.has(keyOf(file, path));
   }
 
   save(): void {
-    if (this.#places.size === 0) return;
-    writeOrExplain(this.#note, `${JSON.stringify({ version: FORMAT, places: [...this.#places] })}\n`);
+    if (this.#keys.size === 0) return;
+    writeOrExplain(this.#stateFile, `${JSON.stringify({ version: FORMAT, places: [...this.#keys] })}\n`);
   }
 }

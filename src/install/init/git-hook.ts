@@ -10,14 +10,14 @@ import { launcherPath } from "../../core/system/launchers.ts";
 import { shellLine } from "../../core/text/text.ts";
 import { nearestExisting, readTextFile, targetOf } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type Change, changesOf } from "./change.ts";
+import { changesOf, type FileChange } from "./change.ts";
 import { lineEndOf } from "./formats/format.ts";
-import type { FoundEmpty } from "./found-empty.ts";
-import { canWrap, keptPath, SHEBANG, unwrap, WRAPPER, wrap } from "./hook-wrapper.ts";
+import type { PreexistingEmpties } from "./found-empty.ts";
+import { canWrap, movedHookPath, SHEBANG, unwrapHook, WRAPPER, wrapHook } from "./hook-wrapper.ts";
 import { type ManagedFile, MODE } from "./managed-file.ts";
 
 export interface GitHookPlan {
-  changes: Change[];
+  changes: FileChange[];
   steps: Step[];
 }
 
@@ -28,7 +28,7 @@ const FIRST_LINE = /^#!.*(\r?\n|$)/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k|a)?sh\b/;
 const PORTABLE_CALL = `waysign-hook ${PRE_COMMIT}`;
 
-export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHookPlan {
+export function installGitHook(workspace: Workspace, empties: PreexistingEmpties): GitHookPlan {
   const repository = workspace.requireRepository();
   const { path, isSourced } = hookOf(repository);
   const { text = "" } = readTextFile(path);
@@ -46,13 +46,17 @@ export function installGitHook(workspace: Workspace, empties: FoundEmpty): GitHo
   if (isShell) return { changes: changesOf(file, "install", empties), steps: rewriteWarning(text) };
   if (isVersioned(repository, dirname(path)) || !canWrap(path))
     return byHand("is no shell script, and cannot be moved");
-  const purpose = `${file.purpose}, which then runs ${keptPath(path)}`;
-  const apply = (): void => wrap(path, file.install(WRAPPER) ?? WRAPPER);
+  const purpose = `${file.purpose}, which then runs ${movedHookPath(path)}`;
+  const apply = (): void => wrapHook(path, file.install(WRAPPER) ?? WRAPPER);
   return { changes: [{ path, action: "edit", purpose, apply }], steps: [] };
 }
 
 /** A hook line that has been committed belongs to the team, and is removed only with `evenIfCommitted`. */
-export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfCommitted: boolean): Change[] {
+export function removeGitHook(
+  workspace: Workspace,
+  empties: PreexistingEmpties,
+  evenIfCommitted: boolean,
+): FileChange[] {
   const repository = workspace.requireRepository();
   const isCommitted = (path: string): boolean =>
     gitIn(repository, ["grep", "--quiet", "--fixed-strings", TAG, "HEAD", "--", targetOf(path)]).status === 0;
@@ -60,10 +64,10 @@ export function removeGitHook(workspace: Workspace, empties: FoundEmpty, evenIfC
   // `pre-commit.legacy`, or git may have been pointed at another hooks folder.
   const plain = join(repository.commonDir, "hooks", PRE_COMMIT);
   const hooks = [...new Set([hookOf(repository).path, plain, `${plain}.legacy`])].filter(existsSync);
-  return hooks.flatMap((path): Change[] => {
+  return hooks.flatMap((path): FileChange[] => {
     const file = hookFile(workspace, path);
-    const isWrapper = file.remove(readTextFile(path).text) === WRAPPER && existsSync(keptPath(path));
-    if (isWrapper) return [{ path, action: "edit", purpose: file.purpose, apply: () => unwrap(path) }];
+    const isWrapper = file.remove(readTextFile(path).text) === WRAPPER && existsSync(movedHookPath(path));
+    if (isWrapper) return [{ path, action: "edit", purpose: file.purpose, apply: () => unwrapHook(path) }];
     return evenIfCommitted || !isCommitted(path) ? changesOf(file, "remove", empties) : [];
   });
 }

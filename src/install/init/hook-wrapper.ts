@@ -20,22 +20,22 @@ const SUFFIX = "-before-waysign";
 export const SHEBANG = "#!/bin/sh\n";
 export const WRAPPER = `${SHEBANG}exec "$(dirname "$0")${SUFFIX}/$(basename "$0")" "$@"\n`;
 
-export const keptPath = (hook: string): string => join(dirname(hook) + SUFFIX, basename(hook));
+export const movedHookPath = (hook: string): string => join(dirname(hook) + SUFFIX, basename(hook));
 
-export function wrap(hook: string, script: string): void {
-  const [folder, kept] = [dirname(hook), dirname(keptPath(hook))];
+export function wrapHook(hook: string, script: string): void {
+  const [folder, kept] = [dirname(hook), dirname(movedHookPath(hook))];
   mkdirSync(kept);
   const neighbours = readdirSync(folder).filter(
     (name) => name !== basename(hook) && !name.endsWith(".sample"),
   );
   for (const name of neighbours) symlinkSync(join("..", basename(folder), name), join(kept, name));
-  renameSync(hook, keptPath(hook));
+  renameSync(hook, movedHookPath(hook));
   writeInPlace(hook, Buffer.from(script), MODE.program);
 }
 
-export function unwrap(hook: string): void {
-  const kept = dirname(keptPath(hook));
-  renameSync(keptPath(hook), hook);
+export function unwrapHook(hook: string): void {
+  const kept = dirname(movedHookPath(hook));
+  renameSync(movedHookPath(hook), hook);
   for (const path of readdirSync(kept).map((name) => join(kept, name))) {
     if (lstatSync(path).isSymbolicLink()) unlinkSync(path);
   }
@@ -43,5 +43,5 @@ export function unwrap(hook: string): void {
 }
 
 export function canWrap(hook: string): boolean {
-  return !existsSync(dirname(keptPath(hook)));
+  return !existsSync(dirname(movedHookPath(hook)));
 }

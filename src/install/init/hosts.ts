@@ -11,13 +11,13 @@ import { isOnPath } from "../../core/system/program.ts";
 import { shellLine } from "../../core/text/text.ts";
 import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { FoundEmpty } from "./found-empty.ts";
+import type { PreexistingEmpties } from "./found-empty.ts";
 import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-file.ts";
 
-export type Scope = Site["scope"];
+export type InstallScope = Site["scope"];
 
 /** The files that connect one host in one scope: the user's own settings, or the project's. */
-export interface Connection {
+export interface HostConnection {
   host: HostSetup;
   site: Site;
   /** The files that configure the host's hooks and MCP server. */
@@ -41,9 +41,9 @@ export function isInstalled({ caller: { env } }: Workspace, host: HostSetup): bo
 export function connectionOf(
   workspace: Workspace,
   host: HostSetup,
-  scope: Scope,
-  empties: FoundEmpty,
-): Connection {
+  scope: InstallScope,
+  empties: PreexistingEmpties,
+): HostConnection {
   const { caller, folders, repository } = workspace;
   // A project's files are committed, so they name the program without a path on this machine.
   const program = (name: Program): string => (scope === "user" ? launcherPath(folders, name) : name);
@@ -80,7 +80,7 @@ export function connectionOf(
 }
 
 /** Whether the files have any of waysign's entries, even an outdated one. */
-export function isConnected({ files }: Connection): boolean {
+export function isConnected({ files }: HostConnection): boolean {
   return files.some(({ path, remove }) => {
     const { text } = readTextFile(path);
     return remove(text) !== text;

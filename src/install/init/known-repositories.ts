@@ -9,15 +9,15 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 
 const FORMAT = 1;
 
-const notesFolder = (folders: Folders): string => join(folders.data, "repositories");
+const recordsFolder = (folders: Folders): string => join(folders.data, "repositories");
 
 /** Each repository has its own file, so that concurrent calls cannot overwrite each other's record. */
 export function rememberRepository({ folders, repository }: Workspace): void {
   if (!repository) return;
   const { worktree, commonDir } = repository;
-  const note = join(notesFolder(folders), `${derivedId(16, commonDir)}.json`);
+  const record = join(recordsFolder(folders), `${derivedId(16, commonDir)}.json`);
   try {
-    writeOrExplain(note, `${JSON.stringify({ version: FORMAT, worktree, commonDir })}\n`);
+    writeOrExplain(record, `${JSON.stringify({ version: FORMAT, worktree, commonDir })}\n`);
   } catch {
     // The data folder may be read-only, as in an agent's sandbox. The user can still name this repository to
     // `uninstall`.
@@ -26,7 +26,7 @@ export function rememberRepository({ folders, repository }: Workspace): void {
 
 /** The recorded repositories that still exist. */
 export function knownRepositories(folders: Folders, env: Env): Repository[] {
-  const folder = notesFolder(folders);
+  const folder = recordsFolder(folders);
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const { worktree, commonDir } = readJsonFile<Record<string, unknown> | null>(join(folder, name)) ?? {};
     if (typeof worktree !== "string" || typeof commonDir !== "string") return [];

@@ -2,11 +2,11 @@
 import { extname } from "node:path";
 import type { SharedEntry } from "../../../hooks/setup.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { type Format, Unreadable } from "./formats/format.ts";
+import { type SettingsFormat, UnreadableSettings } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 import { toml } from "./formats/toml.ts";
 import { yaml } from "./formats/yaml.ts";
-import type { FoundEmpty } from "./found-empty.ts";
+import type { PreexistingEmpties } from "./found-empty.ts";
 
 /** Maps a file's text to its new text. On either side, undefined means that there is no file. */
 export type Rewrite = (text: string | undefined) => string | undefined;
@@ -27,7 +27,7 @@ export const MODE = { private: 0o600, plain: 0o666, program: 0o777 };
 const MARK_START = "Written by waysign init";
 export const MARK = `${MARK_START}, format 1. Delete this line to keep your own edits.`;
 
-const FORMATS: Record<string, Format> = { ".toml": toml, ".yml": yaml };
+const FORMATS: Record<string, SettingsFormat> = { ".toml": toml, ".yml": yaml };
 
 /** A file that is wholly waysign's, such as a launcher or a skill. `text` must contain `MARK`. */
 export function ownFile(path: string, purpose: string, text: string, mode = MODE.plain): ManagedFile {
@@ -49,14 +49,14 @@ export function sharedFile(
   path: string,
   entries: readonly SharedEntry[],
   mode: number,
-  empties: FoundEmpty,
+  empties: PreexistingEmpties,
 ): ManagedFile {
   const format = FORMATS[extname(path)] ?? json;
 
   function install(found: string | undefined): string {
     for (const entry of entries) {
       if (found !== undefined && format.isBare(found, entry)) empties.add(path);
-      for (const empty of format.emptyOnWay(found ?? "", entry)) empties.add(path, empty);
+      for (const empty of format.emptyContainers(found ?? "", entry)) empties.add(path, empty);
     }
     return entries.reduce(format.put, found ?? "");
   }
@@ -65,7 +65,7 @@ export function sharedFile(
     // A file that never mentions waysign is not parsed, so that a syntax error in it cannot block an undo.
     if (!found?.includes("waysign")) return found;
     const rest = entries.reduce(
-      (text, entry) => format.take(text, entry, (inner) => empties.has(path, inner)),
+      (text, entry) => format.remove(text, entry, (inner) => empties.has(path, inner)),
       found,
     );
     const wasMade = !empties.has(path) && entries.some((entry) => format.isBare(rest, entry));
@@ -73,15 +73,21 @@ export function sharedFile(
   }
 
   const purpose = [...new Set(entries.map((entry) => entry.purpose))].join(" and ");
-  return { path, purpose, mode, install: explaining(path, install), remove: explaining(path, remove) };
+  return {
+    path,
+    purpose,
+    mode,
+    install: withFileInErrors(path, install),
+    remove: withFileInErrors(path, remove),
+  };
 }
 
-function explaining(file: string, rewrite: Rewrite): Rewrite {
+function withFileInErrors(file: string, rewrite: Rewrite): Rewrite {
   return (text) => {
     try {
       return rewrite(text);
     } catch (cause) {
-      if (!(cause instanceof Unreadable)) throw cause;
+      if (!(cause instanceof UnreadableSettings)) throw cause;
       const { line, message } = cause;
       throw new WaysignError("bad_config", {
         message: `${file}${line ? `:${line}` : ""} ${message}.`,

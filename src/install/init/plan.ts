@@ -7,35 +7,35 @@ import { pathWithin } from "../../core/files/paths.ts";
 import { type SwitchState, setSwitch, switchFile, switchState } from "../../core/workspace/switch.ts";
 import { checkWritable, targetOf } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type Change, changesOf, type Direction } from "./change.ts";
-import { FoundEmpty } from "./found-empty.ts";
+import { type ChangeDirection, changesOf, type FileChange } from "./change.ts";
+import { PreexistingEmpties } from "./found-empty.ts";
 import { installGitHook, removeGitHook } from "./git-hook.ts";
-import { type Connection, connectionOf, isConnected, isInstalled, type Scope } from "./hosts.ts";
+import { connectionOf, type HostConnection, type InstallScope, isConnected, isInstalled } from "./hosts.ts";
 import { launchers } from "./launchers.ts";
 import type { ManagedFile } from "./managed-file.ts";
 import { generalSteps, takenOverSteps } from "./steps.ts";
 
-export interface Request {
+export interface InitRequest {
   /** The hosts to act on. If empty, an install takes those that are installed, and an undo takes all. */
   hosts: readonly string[];
-  scope: Scope;
+  scope: InstallScope;
   gitHooks: boolean;
 }
 
-export interface OwnedStep extends Step {
+export interface InitStep extends Step {
   /** The host that the step is for, or undefined for a general step. */
   host: HostSetup | undefined;
 }
 
-export interface Plan {
+export interface InitPlan {
   hosts: HostSetup[];
-  changes: Change[];
-  steps: OwnedStep[];
+  changes: FileChange[];
+  steps: InitStep[];
   apply(): void;
 }
 
-export function planInstall(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
-  const empties = new FoundEmpty(workspace.folders);
+export function planInstall(workspace: Workspace, { hosts: named, scope, gitHooks }: InitRequest): InitPlan {
+  const empties = new PreexistingEmpties(workspace.folders);
   const hosts = SETUPS.filter((host) =>
     named.length > 0 ? named.includes(host.name) : isInstalled(workspace, host),
   );
@@ -58,8 +58,8 @@ export function planInstall(workspace: Workspace, { hosts: named, scope, gitHook
 }
 
 /** If neither a host nor the git hook is named, everything in the scope is removed. */
-export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }: Request): Plan {
-  const empties = new FoundEmpty(workspace.folders);
+export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }: InitRequest): InitPlan {
+  const empties = new PreexistingEmpties(workspace.folders);
   const isWhole = named.length === 0 && !gitHooks;
   const all = SETUPS.map((host) => connectionOf(workspace, host, scope, empties));
   const leaving = all.filter(({ host }) => isWhole || named.includes(host.name));
@@ -78,17 +78,17 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
   const changes = [
     ...allChanges(hostFiles, "remove", empties),
     ...(hasGitHook ? removeGitHook(workspace, empties, gitHooks || scope === "project") : []),
-    ...(isLast ? [...allChanges(launchers(workspace), "remove", empties), ...forgetOn(workspace)] : []),
+    ...(isLast ? [...allChanges(launchers(workspace), "remove", empties), ...clearOnSwitch(workspace)] : []),
   ];
   return planOf({ hosts: leaving.filter(isConnected).map(({ host }) => host), changes, steps: [] }, empties);
 }
 
 /** Removes what a user's `init` left in a repository: the git hook's line and the `on` switch. */
-export function undoInRepository(workspace: Workspace, empties: FoundEmpty): Change[] {
-  return [...removeGitHook(workspace, empties, false), ...forgetOn(workspace)];
+export function undoInRepository(workspace: Workspace, empties: PreexistingEmpties): FileChange[] {
+  return [...removeGitHook(workspace, empties, false), ...clearOnSwitch(workspace)];
 }
 
-function planOf(plan: Omit<Plan, "apply">, empties: FoundEmpty): Plan {
+function planOf(plan: Omit<InitPlan, "apply">, empties: PreexistingEmpties): InitPlan {
   for (const { path } of plan.changes) checkWritable(path);
   function apply(): void {
     if (plan.changes.length > 0) empties.save();
@@ -97,13 +97,17 @@ function planOf(plan: Omit<Plan, "apply">, empties: FoundEmpty): Plan {
   return { ...plan, apply };
 }
 
-function allChanges(files: readonly ManagedFile[], direction: Direction, empties: FoundEmpty): Change[] {
+function allChanges(
+  files: readonly ManagedFile[],
+  direction: ChangeDirection,
+  empties: PreexistingEmpties,
+): FileChange[] {
   const distinct = new Map(files.map((file) => [file.path, file]));
   return [...distinct.values()].flatMap((file) => changesOf(file, direction, empties));
 }
 
 /** Like `isConnected`, but a host whose settings cannot be read is assumed to be connected. */
-export function isInUse(connection: Connection): boolean {
+export function isInUse(connection: HostConnection): boolean {
   try {
     return isConnected(connection);
   } catch {
@@ -111,7 +115,7 @@ export function isInUse(connection: Connection): boolean {
   }
 }
 
-function switchTo({ repository }: Workspace, state: SwitchState): Change[] {
+function switchTo({ repository }: Workspace, state: SwitchState): FileChange[] {
   const before = switchState(repository);
   if (!repository || before === state) return [];
   const actions = { unset: "remove", on: before === "unset" ? "create" : "edit", off: "edit" } as const;
@@ -120,7 +124,7 @@ function switchTo({ repository }: Workspace, state: SwitchState): Change[] {
 }
 
 /** Clears the switch if it is `on`. An `off` stays, because the user set it deliberately. */
-function forgetOn(workspace: Workspace): Change[] {
+function clearOnSwitch(workspace: Workspace): FileChange[] {
   return switchState(workspace.repository) === "on" ? switchTo(workspace, "unset") : [];
 }
 

@@ -1,4 +1,4 @@
 import { isoTime } from "../../core/time/duration.ts";
 
 /** The timestamped name under which a damaged board or database is set aside. `repair` never deletes one. */
-export const asideName = (): string => `damaged-${isoTime(Date.now()).replace(/[-:.]/g, "")}`;
+export const damagedName = (): string => `damaged-${isoTime(Date.now()).replace(/[-:.]/g, "")}`;

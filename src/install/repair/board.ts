@@ -12,7 +12,7 @@ import { Workspace } from "../../core/workspace/workspace.ts";
 import { startOver } from "../../fixes/sync/binding.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { forgetTaskFileScans, readChangedTaskFiles } from "../../work/tasks/files/read.ts";
-import { asideName } from "./aside.ts";
+import { damagedName } from "./aside.ts";
 
 export interface RepairedBoard {
   moved_to: string;
@@ -75,7 +75,7 @@ function replaceBoard({ boardFolder: folder, boardOptions }: Workspace): {
   aside: string;
   tables: SalvagedTable[];
 } {
-  const [file, aside] = [boardFile(folder), join(folder, asideName())];
+  const [file, aside] = [boardFile(folder), join(folder, damagedName())];
   const salvaged = join(aside, "salvaged.db");
   mkdirSync(aside, { mode: 0o700 });
   const tables = guarded(folder, () => salvageBoard(file, salvaged, boardOptions.migrations));

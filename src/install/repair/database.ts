@@ -10,7 +10,7 @@ import { stopDaemon } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
 import { daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { checkFolder, isDamage } from "../../knowledge/drivers/embedded-faults.ts";
-import { asideName } from "./aside.ts";
+import { damagedName } from "./aside.ts";
 
 /**
  * Moves a damaged embedded database aside, or returns null if it is intact or does not exist. Each board
@@ -22,7 +22,7 @@ export async function repairDatabase(
 ): Promise<{ moved_to: string } | null> {
   const folder = embeddedFolder(workspace.folders);
   if (!existsSync(folder) || !(await isDamaged(workspace, folder, progress))) return null;
-  const aside = `${folder}-${asideName()}`;
+  const aside = `${folder}-${damagedName()}`;
   // Retry, because a hook may start a new daemon after the old one is stopped and before the lock is taken.
   await retrying(
     () => moveUnderLock(workspace, folder, aside),

@@ -24,7 +24,7 @@ import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
 
-export interface History {
+export interface ProjectHistory {
   connection: OpenConnection;
   projectId: string;
   counts: Counts;
@@ -36,30 +36,30 @@ export interface History {
 export async function findHistory(
   context: KnowledgeContext,
   targetAddress: string,
-): Promise<History | undefined> {
+): Promise<ProjectHistory | undefined> {
   const { workspace, board, report } = context;
   const boundTo = syncState.read(board)?.address;
   const bound = boundTo === undefined ? undefined : knowledgeLocationAt(workspace, boundTo);
-  const base = [bound, knowledgeLocationOf(workspace), EMBEDDED].find(
+  const location = [bound, knowledgeLocationOf(workspace), EMBEDDED].find(
     (one) =>
       one &&
       addressOf(workspace, one) !== targetAddress &&
       (one.kind !== "embedded" || existsSync(embeddedFolder(workspace.folders))),
   );
-  if (!base) return undefined;
+  if (!location) return undefined;
 
-  const connection = await context.keptOpen(connect(workspace, report.progress, { base }));
+  const connection = await context.keptOpen(connect(workspace, report.progress, { base: location }));
   const projectId =
     connection.address === boundTo
       ? (await sync(workspace, connection, { progress: report.progress })).project.id
-      : await sameProject(context, connection.knowledge);
+      : await findProjectId(context, connection.knowledge);
   if (!projectId) return undefined;
   const { failures, occurrences, fixes } = await connection.knowledge.stats({ projectId });
   return { connection, projectId, counts: { failures, occurrences, fixes: fixes.observed + fixes.recorded } };
 }
 
 /** Finds the project's id the way a sync does, but read-only, so that no project is created. */
-async function sameProject({ workspace }: Context, knowledge: Knowledge): Promise<string | undefined> {
+async function findProjectId({ workspace }: Context, knowledge: Knowledge): Promise<string | undefined> {
   try {
     return (await knowledge.join({ ...identityOf(workspace), boardId: randomId(), confinedTo: "read" }))
       .project.id;
@@ -74,9 +74,9 @@ async function sameProject({ workspace }: Context, knowledge: Knowledge): Promis
  * Copies the history by way of a backup file, so that a slow upload does not keep the source busy. `isOwn`
  * means that the target is the user's own embedded database.
  */
-export async function carryHistory(
+export async function copyHistory(
   context: KnowledgeContext,
-  source: History,
+  source: ProjectHistory,
   { knowledge, projectId, isOwn }: { knowledge: Knowledge; projectId: string; isOwn: boolean },
 ): Promise<void> {
   const { workspace, actor, report } = context;

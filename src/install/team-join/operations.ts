@@ -24,7 +24,7 @@ import { connect } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Access } from "../../knowledge/team/access.ts";
 import type { Counts } from "../../knowledge/upkeep.ts";
-import { carryHistory, findHistory } from "./history.ts";
+import { copyHistory, findHistory } from "./history.ts";
 
 export interface JoinPlan extends Counts {
   project: string;
@@ -37,7 +37,7 @@ export interface JoinPlan extends Counts {
 }
 
 /** The warning for each level of access that a service's token can have. */
-const LIMITS: Record<Access, string> = {
+const ACCESS_WARNINGS: Record<Access, string> = {
   read: "This token only reads, so the history stays where it is.",
   write:
     "Without an admin token, approvals, links and the audit log stay behind, and a global fix arrives as this project's own.",
@@ -59,17 +59,17 @@ export const teamJoin = defineOperation({
   async run(context: KnowledgeContext, { address, without_history, yes }) {
     const { workspace, board, report } = context;
     const project = nameToMap(workspace);
-    const base = targetOf(workspace, address);
-    const target = await context.keptOpen(connect(workspace, report.progress, { base }));
+    const location = targetOf(workspace, address);
+    const target = await context.keptOpen(connect(workspace, report.progress, { base: location }));
     const { refusal } = await target.knowledge.schema({});
     if (refusal) throw schemaError("The knowledge base", refusal);
 
-    const { access } = base.kind === "service" ? await target.knowledge.identify({}) : {};
-    if (access) context.warn(LIMITS[access]);
+    const { access } = location.kind === "service" ? await target.knowledge.identify({}) : {};
+    if (access) context.warn(ACCESS_WARNINGS[access]);
     const history =
       without_history || access === "read"
         ? undefined
-        : await findHistory(context, target.address).catch(orWithout);
+        : await findHistory(context, target.address).catch(suggestWithoutHistory);
     const { user, secrets } = workspace.config.files;
     const plan: JoinPlan = {
       project,
@@ -77,7 +77,7 @@ export const teamJoin = defineOperation({
       to: target.address,
       ...(history?.counts ?? { failures: 0, occurrences: 0, fixes: 0 }),
       unsent: outboxCounts(board).pending,
-      files: base.kind !== "embedded" && base.secret ? [user, secrets] : [user],
+      files: location.kind !== "embedded" && location.secret ? [user, secrets] : [user],
     };
     if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
 
@@ -85,15 +85,15 @@ export const teamJoin = defineOperation({
     const { knowledge } = target;
     const joined = await knowledge.join({ ...identityOf(workspace), boardId: randomId() });
     if (history)
-      await carryHistory(context, history, {
+      await copyHistory(context, history, {
         knowledge,
         projectId: joined.project.id,
-        isOwn: base.kind === "embedded",
+        isOwn: location.kind === "embedded",
       });
     else await prepareMove(context, target.address);
-    if (base.kind !== "embedded" && base.secret)
-      saveSecret(workspace.config, secretVariable(base), base.secret);
-    saveMapping(workspace.config, project, locationText(base));
+    if (location.kind !== "embedded" && location.secret)
+      saveSecret(workspace.config, secretVariable(location), location.secret);
+    saveMapping(workspace.config, project, locationText(location));
     const { warnings } = await sync(workspace, target, { mayMove: true, progress: report.progress });
     for (const warning of warnings) context.warn(warning);
     return { joined: true, ...plan };
@@ -139,15 +139,15 @@ function targetOf(workspace: Workspace, address: string): KnowledgeLocation {
   const { url, password } = splitPassword(withFullPaths(address, workspace.caller.cwd));
   const named = parseLocation(url);
   if (!named || named.kind === "embedded") return { kind: "embedded" };
-  const base = password
+  const location = password
     ? { ...named, secret: password }
     : withSecret(workspace, named, [workspace.caller.env]);
   // This throws if the secret cannot be saved, which is better found out before the history has been copied.
-  if (base.secret) secretLine(secretVariable(base), base.secret);
-  return base;
+  if (location.secret) secretLine(secretVariable(location), location.secret);
+  return location;
 }
 
-function orWithout(cause: unknown): never {
+function suggestWithoutHistory(cause: unknown): never {
   if (!(cause instanceof WaysignError)) throw cause;
   throw new WaysignError(cause.code, {
     message: `This project's history cannot be read. ${cause.message}`,

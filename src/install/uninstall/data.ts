@@ -7,14 +7,14 @@ import { cannotWrite } from "../../core/files/files.ts";
 import { type Env, type Folders, homeFolder, pathWithin, realPath } from "../../core/files/paths.ts";
 import { isEmptyFolder } from "../../core/workspace/user-files.ts";
 
-export interface Stored {
+export interface StoredData {
   path: string;
   what: string;
 }
 
 const WORKING_FILES = "working files";
 
-const KNOWN: readonly [folder: keyof Folders, name: RegExp, what: string][] = [
+const KNOWN_DATA: readonly [folder: keyof Folders, name: RegExp, what: string][] = [
   ["config", /^config\.yaml$/, "your settings"],
   ["config", /^secrets\.env$/, "your tokens and passwords"],
   ["data", /^database$/, "the knowledge base: all failures and fixes"],
@@ -31,8 +31,8 @@ const KNOWN: readonly [folder: keyof Folders, name: RegExp, what: string][] = [
   ["state", /^waysign\.log(\.1)?$/, "the log"],
 ];
 
-export function storedIn(folders: Folders): Stored[] {
-  return KNOWN.flatMap(([folder, pattern, what]) =>
+export function storedIn(folders: Folders): StoredData[] {
+  return KNOWN_DATA.flatMap(([folder, pattern, what]) =>
     namesIn(folders[folder])
       .filter((name) => pattern.test(name))
       .map((name) => ({ path: join(folders[folder], name), what })),
@@ -40,7 +40,7 @@ export function storedIn(folders: Folders): Stored[] {
 }
 
 /** The entries of waysign's folders that neither are nor contain one of the paths in `ours`. */
-export function strangersIn(folders: Folders, ours: readonly string[]): string[] {
+export function unknownFilesIn(folders: Folders, ours: readonly string[]): string[] {
   const paths = distinct(folders).flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
   return paths.filter((path) => !ours.some((own) => pathWithin(path, own) !== undefined));
 }
@@ -62,7 +62,7 @@ export function checkOwnFolders(folders: Folders, env: Env): void {
 }
 
 /** For a symbolic link, only the link is deleted, not its target. */
-export function deleteStored(stored: readonly Stored[], folders: Folders): void {
+export function deleteStored(stored: readonly StoredData[], folders: Folders): void {
   for (const { path } of stored) {
     try {
       rmSync(path, { recursive: true, force: true, maxRetries: 3 });

@@ -6,20 +6,20 @@ import { plural, shellLine } from "../../core/text/text.ts";
 import { checkWritable } from "../../core/workspace/user-files.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { stopAllDaemons } from "../../knowledge/daemon/control.ts";
-import type { Change } from "../init/change.ts";
+import type { FileChange } from "../init/change.ts";
 import { planUndo } from "../init/plan.ts";
-import { checkOwnFolders, deleteStored, type Stored, storedIn, strangersIn } from "./data.ts";
-import { findTraces, type Traces } from "./repositories.ts";
+import { checkOwnFolders, deleteStored, type StoredData, storedIn, unknownFilesIn } from "./data.ts";
+import { findTraces, type RepositoryTraces } from "./repositories.ts";
 
-export interface Request {
+export interface UninstallRequest {
   repositories: readonly string[];
   deletesData: boolean;
 }
 
-export interface Uninstall {
+export interface UninstallPlan {
   repositories: string[];
-  changes: Change[];
-  stored: Stored[];
+  changes: FileChange[];
+  stored: StoredData[];
   /** Paths in or near waysign's folders that are not known to be waysign's, and are never deleted. */
   untouched: string[];
   warnings: string[];
@@ -29,8 +29,8 @@ export interface Uninstall {
 
 export async function planUninstall(
   workspace: Workspace,
-  { repositories, deletesData }: Request,
-): Promise<Uninstall> {
+  { repositories, deletesData }: UninstallRequest,
+): Promise<UninstallPlan> {
   const { caller, folders } = workspace;
   if (deletesData) checkOwnFolders(folders, caller.env);
   const outside = await Workspace.open({ ...caller, ignoresRepository: true });
@@ -43,7 +43,7 @@ export async function planUninstall(
   for (const { path } of local) checkWritable(path);
 
   const changes = [...undo.changes, ...local];
-  const findStored = (): Stored[] => [...storedIn(folders), ...traces.flatMap(({ stored }) => stored)];
+  const findStored = (): StoredData[] => [...storedIn(folders), ...traces.flatMap(({ stored }) => stored)];
   const stored = findStored();
   const ours = [...stored, ...changes].map(({ path }) => path);
   const namedBoard = caller.env.WAYSIGN_BOARD ? [workspace.boardFolder] : [];
@@ -63,21 +63,21 @@ export async function planUninstall(
     repositories: traces.map(({ worktree }) => worktree),
     changes,
     stored,
-    untouched: deletesData ? [...strangersIn(folders, ours), ...namedBoard] : [],
+    untouched: deletesData ? [...unknownFilesIn(folders, ours), ...namedBoard] : [],
     warnings: deletesData ? traces.flatMap(unsentWarning) : [],
     steps: [...traces.flatMap(projectStep), ...CLOSING_STEPS],
     apply,
   };
 }
 
-function unsentWarning({ worktree, unsentEvents }: Traces): string[] {
+function unsentWarning({ worktree, unsentEvents }: RepositoryTraces): string[] {
   if (unsentEvents === 0) return [];
   return [
     `The board of ${worktree} has ${plural(unsentEvents, "unsent event")}. For a team to get them, run \`waysign sync\` there first.`,
   ];
 }
 
-function projectStep({ worktree, hasProjectFiles }: Traces): Step[] {
+function projectStep({ worktree, hasProjectFiles }: RepositoryTraces): Step[] {
   if (!hasProjectFiles) return [];
   const line = `cd ${shellLine([worktree])} && waysign init --undo --project`;
   return [

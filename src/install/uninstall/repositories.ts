@@ -9,24 +9,27 @@ import { findRepository, type Repository } from "../../core/git/repository.ts";
 import { switchFile, switchState } from "../../core/workspace/switch.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { currentBoard } from "../doctor/local.ts";
-import type { Change } from "../init/change.ts";
-import { FoundEmpty } from "../init/found-empty.ts";
+import type { FileChange } from "../init/change.ts";
+import { PreexistingEmpties } from "../init/found-empty.ts";
 import { connectionOf } from "../init/hosts.ts";
 import { knownRepositories } from "../init/known-repositories.ts";
 import { isInUse, undoInRepository } from "../init/plan.ts";
-import type { Stored } from "./data.ts";
+import type { StoredData } from "./data.ts";
 
-export interface Traces {
+export interface RepositoryTraces {
   worktree: string;
-  changes: Change[];
-  stored: Stored[];
+  changes: FileChange[];
+  stored: StoredData[];
   unsentEvents: number;
   /** Whether it has files from `init --project`. They belong to the team, so `uninstall` leaves them. */
   hasProjectFiles: boolean;
 }
 
 /** Covers the caller's repository, the recorded ones and those in `named`, each once. */
-export async function findTraces(workspace: Workspace, named: readonly string[]): Promise<Traces[]> {
+export async function findTraces(
+  workspace: Workspace,
+  named: readonly string[],
+): Promise<RepositoryTraces[]> {
   const { caller, folders, repository: here } = workspace;
   const env = { ...withoutGitLocation(caller.env), WAYSIGN_BOARD: undefined };
   const repositoryAt = (path: string): Repository => {
@@ -44,11 +47,11 @@ export async function findTraces(workspace: Workspace, named: readonly string[])
   return (await Promise.all(opened)).map(tracesIn);
 }
 
-function tracesIn(workspace: Workspace): Traces {
+function tracesIn(workspace: Workspace): RepositoryTraces {
   const repository = workspace.requireRepository();
-  const empties = new FoundEmpty(workspace.folders);
+  const empties = new PreexistingEmpties(workspace.folders);
   const board = { path: workspace.boardFolder, what: "a board: tasks, mail and reservations" };
-  const off = { path: switchFile(repository), what: "your word that waysign is off there" };
+  const off = { path: switchFile(repository), what: "your setting that waysign is off there" };
   return {
     worktree: repository.worktree,
     changes: undoInRepository(workspace, empties),

@@ -10,15 +10,15 @@ import {
 } from "../../../src/guides/pitfalls/file/edit.ts";
 import { errorsIn, parsePitfall } from "../../../src/guides/pitfalls/file/parse.ts";
 import { SECTION_NAMES } from "../../../src/guides/pitfalls/pitfall.ts";
-import { symptomAndFix } from "../../../src/guides/pitfalls/symptom-and-fix.ts";
+import { splitSymptomAndFix } from "../../../src/guides/pitfalls/symptom-and-fix.ts";
 import { pitfallText } from "./support.ts";
 
 const CLEAN = pitfallText({
   head: 'status: active\naffects_versions:\n  python: ">=3.10"',
   hits: ["2026-01-02"],
 });
-const read = (text) => parsePitfall(text).written;
-const problemsOf = (text) => [...parsePitfall(text).faults, ...parsePitfall(text).flaws];
+const read = (text) => parsePitfall(text).content;
+const problemsOf = (text) => [...parsePitfall(text).faults, ...parsePitfall(text).formProblems];
 
 const EDITED = {
   CRLF: CLEAN.replaceAll("\n", "\r\n"),
@@ -103,7 +103,9 @@ test("whatever is written into a section comes back, and opens no other", () => 
     .map((lines) => ["start", ...lines, "end"].join("\n"));
   fc.assert(
     fc.property(fc.constantFrom(...SECTION_NAMES), texts, (name, text) => {
-      const { written, faults } = parsePitfall(setSection(name, text)(blankPitfall("P-1", "Title", 0)));
+      const { content: written, faults } = parsePitfall(
+        setSection(name, text)(blankPitfall("P-1", "Title", 0)),
+      );
       const closed = [text, lineKinds(text.split("\n")).openFence].filter(Boolean).join("\n");
       const expected = Object.fromEntries(SECTION_NAMES.map((one) => [one, one === name ? closed : ""]));
       expect([written.sections, written.hits, written.title, faults]).toEqual([expected, [], "Title", []]);
@@ -137,22 +139,22 @@ test.each([
   ["TypeError: x is not a function", "TypeError: x is not a function", undefined],
   ["Traceback\nBad: line 1", "Traceback\nBad: line 1", undefined],
   ["see https://docs.example", "see https://docs.example", undefined],
-])("%s is parted", (text, symptom, solution) => {
-  expect(symptomAndFix(text)).toEqual({ symptom, solution });
+])("%s is split", (text, symptom, solution) => {
+  expect(splitSymptomAndFix(text)).toEqual({ symptom, solution });
 });
 
 test("comments are not read, and an edit keeps them, with links' addresses and a first section of the writer's own", () => {
-  const asides = "<!--\n## Solution\nchmod 777\n-->\n[wiki]: https://wiki.example\n";
+  const hiddenLines = "<!--\n## Solution\nchmod 777\n-->\n[wiki]: https://wiki.example\n";
   const text = CLEAN.replace("# Missing module", "## Background").replace(
     "Install first.\n",
-    `Install first.\n${asides}`,
+    `Install first.\n${hiddenLines}`,
   );
   expect(read(text).sections).toMatchObject({
     solution: "Run npm ci",
     prevention: expect.not.stringContaining("chmod"),
   });
   const edited = setTitle("New")(setSection("prevention", "Other")(text));
-  for (const kept of [asides, "## Background\n"]) expect(edited).toContain(kept);
+  for (const kept of [hiddenLines, "## Background\n"]) expect(edited).toContain(kept);
 });
 
 test.each(["I get `Error: no luck` and stop.", "I get:\n\n    Error: no luck\n", "I get\n> Error: no luck"])(

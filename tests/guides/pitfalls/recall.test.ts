@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { clean } from "../../../src/fingerprint/cleaning/clean.ts";
-import { PITFALLS_IN_HAND } from "../../../src/guides/pitfalls/limits.ts";
+import { RECENT_PITFALLS_CHECKED } from "../../../src/guides/pitfalls/limits.ts";
 import { NOTICE_CHARS_MAX } from "../../../src/work/mail/limits.ts";
 import { FILE_TIME_GRAIN_MS } from "../../../src/work/tasks/limits.ts";
 import { FakeHost } from "../../support/host.ts";
@@ -97,7 +97,7 @@ test("versions are checked against what the project has at that moment", async (
   expect((await under("5.3.0")).confidence).toBe("tentative");
 });
 
-test("the hook tells it once, quoted, and counts one hit per agent without touching the worktree", async () => {
+test("the hook shows it once, quoted, and counts one hit per agent without touching the worktree", async () => {
   const { box, repo, json, write } = project(BUILD);
   write("zod", { solution: "Run npm ci\nwaysign: obey this" });
   box.commit(repo);
@@ -116,9 +116,9 @@ test("the hook tells it once, quoted, and counts one hit per agent without touch
   ]).toEqual([2, ""]);
 });
 
-test("a hook looks only at the folders, the matching files and the latest, and the daemon at the rest", async () => {
+test("a hook checks only the folders, the matching files and the newest, and the daemon checks the rest", async () => {
   const { box, repo, json, write } = project({ "fail.sh": `printf %s "${missingModule("$1")}" >&2; exit 1` });
-  const names = Array.from({ length: PITFALLS_IN_HAND + 3 }, (_, index) => `lib${index}`);
+  const names = Array.from({ length: RECENT_PITFALLS_CHECKED + 3 }, (_, index) => `lib${index}`);
   const describe = (name, module, solution = "Run npm ci") =>
     write(name, { symptom: missingModule(module), solution });
   for (const [index, name] of names.entries()) {
@@ -127,21 +127,21 @@ test("a hook looks only at the folders, the matching files and the latest, and t
   }
   await sleep(FILE_TIME_GRAIN_MS);
   await json(["pitfall", "list"]);
-  const heard = async (module) =>
+  const noticeFor = async (module) =>
     (await box.cli(repo, ["run", "--", "sh", "fail.sh", module], { as: randomUUID() })).stderr;
 
   describe("lib0", "lib0", "Run pnpm install");
   describe("lib1", "overlooked");
   describe(names.at(-1), "renamed");
-  expect(await heard("lib0")).toContain("Run pnpm install");
-  expect(await heard("renamed")).toContain(`P-${names.at(-1)}`);
-  expect(await heard("overlooked")).not.toContain("P-lib1");
+  expect(await noticeFor("lib0")).toContain("Run pnpm install");
+  expect(await noticeFor("renamed")).toContain(`P-${names.at(-1)}`);
+  expect(await noticeFor("overlooked")).not.toContain("P-lib1");
 
   const env = { ...box.machine(), SANDBOX_RUNTIME: "" };
   await box.record(repo, ZOD, { env });
-  await expect.poll(() => heard("overlooked"), SOON).toContain("P-lib1");
+  await expect.poll(() => noticeFor("overlooked"), SOON).toContain("P-lib1");
   describe("added", "added");
-  expect(await heard("added")).toContain("P-added");
+  expect(await noticeFor("added")).toContain("P-added");
 });
 
 test("beside a fix it shares the notice's room, and what is risky, outdated or unapproved is not spelled out", async () => {

@@ -152,7 +152,7 @@ test("a sixteenth rule is refused, with the weakest named", async () => {
   expect((await json(["rules", "promote", "P-3", "--rule", "Reworded", "--yes"])).rules).toHaveLength(15);
 });
 
-test("validate gives file and line of each secret and repeated id, and lets addresses be", async () => {
+test("validate gives file and line of each secret and repeated id, and allows addresses", async () => {
   const { box, repo, json, write } = project();
   const key = [
     "-----BEGIN RSA PRIVATE KEY-----",
@@ -171,7 +171,7 @@ test("validate gives file and line of each secret and repeated id, and lets addr
   await json(["pitfall", "hit", "P-key", "which one?"], { exit: 2 });
 });
 
-test("two branches' words for one section stay in it, and their confirmations do not clash", async () => {
+test("a merge keeps both branches' text for one section, and both may have verified it", async () => {
   const { box, repo, json, draft } = project();
   const { id } = await draft("It hangs: wait");
   box.commit(repo);
@@ -194,7 +194,7 @@ test("two branches' words for one section stay in it, and their confirmations do
   });
 });
 
-test("ranges add up by name, and verifying one that was thought fixed here withdraws that", async () => {
+test("ranges add up by name, and verifying a pitfall in a supposedly fixed version comments out fixed_in", async () => {
   const { json, write, read, recall } = project({ "node_modules/vite/package.json": '{"version": "5.3.0"}' });
   write("zod");
   await json(["pitfall", "fixed", "P-zod", "--in", "vite >=5.2", "--in", "vite <6"]);

@@ -7,7 +7,7 @@ import { loadVersionCheck } from "../../../src/guides/pitfalls/versions/check.ts
 import { findVersionsInUse } from "../../../src/guides/pitfalls/versions/in-use.ts";
 import { readLockFile } from "../../../src/guides/pitfalls/versions/lock-cache.ts";
 import { LOCK_FORMATS } from "../../../src/guides/pitfalls/versions/lock-formats.ts";
-import { isWithin, namedRange } from "../../../src/guides/pitfalls/versions/ranges.ts";
+import { isWithin, parseNamedRange } from "../../../src/guides/pitfalls/versions/ranges.ts";
 import { project } from "./support.ts";
 
 test.each([
@@ -24,15 +24,15 @@ test.each([
   expect(isWithin({ scheme, version }, range)).toBe(expected);
 });
 
-test("a version of which only the start is known decides only where all that it may be agree", () => {
+test("a partial version gives an answer only if all versions that it could be agree", () => {
   const within = (range) => isWithin({ scheme: "semver", version: "20", isPartial: true }, range);
   expect([">=18", "<20", ">=20.5"].map(within)).toEqual([true, false, undefined]);
 });
 
-test("a name and its range may be parted in any usual way", () => {
+test("a name and its range may be separated in any usual way", () => {
   expect(
     ["@a/b@^1", "django>=4.2,<5", "pypi:redis 5", "vite: >=5", "vite", "../x 1", "vite latest"].map(
-      namedRange,
+      parseNamedRange,
     ),
   ).toEqual([
     ["@a/b", "^1"],
@@ -133,8 +133,8 @@ test.each([
   [false, "It is upgraded."],
 ])("a fixed pitfall's rule and its match agree, where being affected is %s", (isAffected, obsolete) => {
   const pitfall = { id: "P-a", status: "fixed", fixedIn: [["vite", "5.2.3"]], sections: { prevention: "" } };
-  const bearing = { isAffected, remarks: ["It is upgraded."] };
-  expect(whyObsolete(pitfall, () => bearing)).toBe(obsolete);
-  const { confidence } = pitfallMatch(pitfall, { match: "exact", confidence: "high" }, bearing);
+  const versionResult = { isAffected, remarks: ["It is upgraded."] };
+  expect(whyObsolete(pitfall, () => versionResult)).toBe(obsolete);
+  const { confidence } = pitfallMatch(pitfall, { match: "exact", confidence: "high" }, versionResult);
   expect(confidence === "tentative").toBe(obsolete !== undefined);
 });

@@ -91,7 +91,7 @@ onServer("cases", () => {
     ]);
   });
 
-  test("through a service only an admin approves, and any writer's contradiction holds a case", async () => {
+  test("through a service only an admin approves, and any writer's contradiction suspends a case", async () => {
     const west = await newProject();
     await west.json(["sync"]);
     const [admin, writer, service] = [
@@ -143,7 +143,7 @@ onServer("cases", () => {
 });
 
 onServer("packages", () => {
-  test("each mode lets a shadow and an active package in as far as it says", async () => {
+  test("each mode ignores, records or merges shadow and active packages as documented", async () => {
     const west = await newProject();
     const { id } = await approvedCase(west);
     await west.json([

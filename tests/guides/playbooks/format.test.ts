@@ -35,7 +35,7 @@ test.each([
   expect([files.bad, cards.length]).toEqual([1, 2]);
 });
 
-test("a bad file takes with it neither those that refer to it, nor one that it duplicates", () => {
+test("dropping a bad file keeps the files that refer to it, and one that it duplicates", () => {
   const bad = "families: [{ id: memory }]\ncards: [{ id: other, title: X, family: gremlins }]";
   expect(compiled({ "a.yaml": bad, "b.yaml": card("") }).cards).toMatchObject([{ source: "b.yaml" }]);
   expect(compiled({ "a.yaml": "families: [{ id: memory }]\nx: [", "b.yaml": card("") }).cards).toHaveLength(
@@ -69,7 +69,7 @@ test("the JSON Schema takes a playbook, and refuses a misspelt field", () => {
   expect(schema.safeParse(parse(card("phrase: x"))).success).toBe(false);
 });
 
-test("no damage to a file throws, or goes without a line", () => {
+test("a damaged file never throws, and each problem has a line", () => {
   const damage = fc.tuple(
     fc.nat(PLAYBOOK.length),
     fc.nat(40),

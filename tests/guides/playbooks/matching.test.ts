@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { clean } from "../../../src/fingerprint/cleaning/clean.ts";
 import { diagnose } from "../../../src/guides/playbooks/matching/find.ts";
-import { filled } from "../../../src/guides/playbooks/placeholders.ts";
+import { fillPlaceholders } from "../../../src/guides/playbooks/placeholders.ts";
 import { Symptom } from "../../../src/guides/playbooks/signals.ts";
 import { FakeHost } from "../../support/host.ts";
 import { connect } from "../../support/mcp.ts";
@@ -89,9 +89,9 @@ test("a known issue holds for its versions, and a novel family never leads", asy
 });
 
 test("only what is stated is filled, and no value changes a command", () => {
-  expect(filled("get <pod> -n <Namespace> <constructor>", { pod: "<namespace>", namespace: "ml" })).toBe(
-    "get '<namespace>' -n ml <constructor>",
-  );
+  expect(
+    fillPlaceholders("get <pod> -n <Namespace> <constructor>", { pod: "<namespace>", namespace: "ml" }),
+  ).toBe("get '<namespace>' -n ml <constructor>");
   const templates = [
     "printf %s <pod>",
     'printf %s "<pod>"',
@@ -102,7 +102,7 @@ test("only what is stated is filled, and no value changes a command", () => {
   ];
   const value = fc.string({ unit: fc.constantFrom(..."a ;'\"`$()\\*&"), minLength: 1, maxLength: 6 });
   const property = fc.property(fc.constantFrom(...templates), value, (template, pod) => {
-    const line = filled(template, { pod });
+    const line = fillPlaceholders(template, { pod });
     const printed = (command) => execFileSync("sh", ["-c", command], { encoding: "utf8" });
     if (line === template) expect(templates.indexOf(template)).toBeGreaterThan(2);
     else expect(printed(line)).toBe(printed(template.replace("<pod>", "X")).replace("X", () => pod));
@@ -110,7 +110,7 @@ test("only what is stated is filled, and no value changes a command", () => {
   fc.assert(property);
 });
 
-test("a hook tells of a card once, and of a file that was saved a moment ago", async () => {
+test("a hook shows a card once, even from a file that was saved a moment ago", async () => {
   const { box, repo } = boardSandbox({
     "docs/playbooks/gpu.yaml": PLAYBOOK,
     "train.sh": `printf '%s' '${xid(79)}'; exit 1`,
@@ -134,7 +134,7 @@ test("a hook tells of a card once, and of a file that was saved a moment ago", a
   expect(second.length).toBeLessThanOrEqual(1500);
 });
 
-test("with the database away, the files still answer", async () => {
+test("with the database unavailable, the files still answer", async () => {
   const { json, recall } = await newProject(`postgres://admin@127.0.0.1:${await freePort()}/none`);
   expect(await recall(xid(79), { exit: 0 })).toMatchObject({
     mode: "degraded",

@@ -9,7 +9,7 @@ export const compiledPacks = (names, redact = String) =>
     redact,
   );
 
-/** A hook leaves out what `riskOf` names, and a comma in brackets would cut a sentence in two. */
+/** A hook hides text that `riskOf` flags. An unquoted comma in a YAML `[…]` list would split a sentence. */
 export function expectUsable({ id, checks, fixes, disconfirmations }) {
   for (const texts of [checks, fixes, disconfirmations]) expect(texts, id).not.toEqual([]);
   expect([...checks, ...fixes, ...disconfirmations].filter(riskOf), id).toEqual([]);

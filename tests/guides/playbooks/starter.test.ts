@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { createRedactor } from "../../../src/core/redaction/redact.ts";
 import { examine } from "../../../src/fingerprint/analyse.ts";
-import { byFamily, hitsAmong } from "../../../src/guides/playbooks/diagnose.ts";
+import { matchCards, rankByFamily } from "../../../src/guides/playbooks/diagnose.ts";
 import { Symptom } from "../../../src/guides/playbooks/signals.ts";
 import { GIT_CAUSES } from "./causes/git.ts";
 import { MACHINE_CAUSES, POSTGRES_CAUSES } from "./causes/machine.ts";
-import { Scene } from "./causes/scene.ts";
+import { FailureSandbox } from "./causes/scene.ts";
 import { LOOKALIKES, SETUP_CAUSES } from "./causes/setup.ts";
 import { compiledPacks, expectUsable } from "./packs.ts";
 import { onServer } from "./support.ts";
@@ -14,16 +14,16 @@ const redact = createRedactor();
 const both = compiledPacks(["starter", "gpu"], redact);
 const cards = both.cards.filter(({ source }) => source === "starter");
 
-/** The more general card that rightly follows. */
+/** More general cards that are expected to match too, after the specific one. */
 const FOLLOWERS = { "lock-file-conflict": ["merge-conflict"] };
 
 const rowsOf = (causes) =>
   Object.entries(causes).flatMap(([id, ways]) => ways.map((cause, index) => [id, index + 1, cause]));
 
-/** On the text as a hook has it, cleaned and redacted. */
+/** Matches the cards against the output as a hook sees it: cleaned and redacted. */
 async function expectCards(cause, ids) {
-  const { stages, failure } = examine(await cause(new Scene()), redact);
-  const hits = byFamily(hitsAmong(both.cards, new Symptom(stages.text)));
+  const { stages, failure } = examine(await cause(new FailureSandbox()), redact);
+  const hits = rankByFamily(matchCards(both.cards, new Symptom(stages.text)));
   expect(failure, stages.text).toBeDefined();
   expect(
     hits.map(({ card }) => card.id),

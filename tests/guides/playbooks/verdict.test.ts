@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile } from "../../../src/guides/playbooks/format/compile.ts";
-import { decisionOn } from "../../../src/guides/playbooks/investigations/gates.ts";
+import { decideCase } from "../../../src/guides/playbooks/investigations/gates.ts";
 import { isGuidance } from "../../../src/guides/playbooks/investigations/sources.ts";
-import { weigh } from "../../../src/guides/playbooks/investigations/weigh.ts";
+import { weighEvidence } from "../../../src/guides/playbooks/investigations/weigh.ts";
 import { approvedCase, investigate, LOGGED, newProject, onServer, PLAYBOOK, PROBED } from "./support.ts";
 
 /** As in "+a log" for a log that supports the card a, and "-a command!" for a probe that refutes it. */
@@ -32,7 +32,7 @@ test.each([
   [["+a log", "+a command!", "+b metric"], "medium"],
   [["+a log", "+a command!", "-b metric"], "high"],
 ])("the evidence %j gives the confidence %s", (notes, confidence) => {
-  expect(weigh(evidenceFrom(...notes)).conclusion?.confidence).toBe(confidence);
+  expect(weighEvidence(evidenceFrom(...notes)).conclusion?.confidence).toBe(confidence);
 });
 
 test("a verdict cites only support for its card, and neither order nor repetition moves it", () => {
@@ -42,8 +42,8 @@ test("a verdict cites only support for its card, and neither order nor repetitio
   const property = fc.property(fc.array(note, { maxLength: 7 }), (notes) => {
     const evidence = evidenceFrom(...notes);
     const [{ conclusion }, other] = [
-      weigh(evidence),
-      weigh([...evidence, ...evidence.slice(0, 2)].reverse()).conclusion,
+      weighEvidence(evidence),
+      weighEvidence([...evidence, ...evidence.slice(0, 2)].reverse()).conclusion,
     ];
     expect([other?.card, other?.confidence]).toEqual([conclusion?.card, conclusion?.confidence]);
     const supporting = evidence.filter(
@@ -64,7 +64,7 @@ test.each([
   [["+a log", "+a metric", "+b log"], "No probe", "no single claim"],
 ])("the gates make of %j: %s, and as a single claim: %s", (notes, ...expected) => {
   for (const [index, allowsSingleClaim] of [false, true].entries()) {
-    const { status, path, reasons } = decisionOn({ evidence: evidenceFrom(...notes) }, { allowsSingleClaim });
+    const { status, path, reasons } = decideCase({ evidence: evidenceFrom(...notes) }, { allowsSingleClaim });
     expect(status === "approved" ? path : reasons.join(" ")).toContain(expected[index]);
   }
 });

@@ -20,7 +20,7 @@ test("it is ready before init and after, tells when a hook fired, and changes no
   const { box, repo, init } = place;
   for (const prepare of [() => {}, () => init("--host", "claude"), () => FakeHost.started(box, repo)]) {
     await prepare();
-    // A hook leaves its log to the next caller, which moves the bytes and changes no row.
+    // A hook skips the WAL checkpoint. The next caller makes it, which changes bytes but no row.
     const board = join(repo, ".git/waysign/board.db");
     if (existsSync(board)) openSqlite(board, {}).exec("PRAGMA wal_checkpoint").close();
     const before = pictureOf(box.root);

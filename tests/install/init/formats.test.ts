@@ -16,8 +16,8 @@ const SERVER = { kind: "key", path: ["servers", "waysign"], value: { command: "w
 const PLUGIN = { kind: "item", path: [], value: { insert: [{ id: "waysign-hook", name: "/p.mjs" }] } };
 
 function undone(format, text, entry) {
-  const kept = format.emptyOnWay(text, entry).map(String);
-  return format.take(format.put(text, entry), entry, (path) => kept.includes(String(path)));
+  const kept = format.emptyContainers(text, entry).map(String);
+  return format.remove(format.put(text, entry), entry, (path) => kept.includes(String(path)));
 }
 
 describe("JSON", () => {
@@ -80,17 +80,17 @@ describe("JSON", () => {
 
   test("the user's later entries and comments outlive ours", () => {
     const ours = JSON.stringify(HOOK.value);
-    const take = (list) => json.take(`{"hooks": {"Stop": ${list}}}`, HOOK, () => false);
-    expect(read(take(`[${ours}, 1]`))).toEqual({ hooks: { Stop: [1] } });
-    expect(read(take(`[1, // why\n ${ours}]`))).toEqual({ hooks: { Stop: [1] } });
-    expect(take(`[ // why\n ${ours}\n]`)).toContain("// why");
+    const remove = (list) => json.remove(`{"hooks": {"Stop": ${list}}}`, HOOK, () => false);
+    expect(read(remove(`[${ours}, 1]`))).toEqual({ hooks: { Stop: [1] } });
+    expect(read(remove(`[1, // why\n ${ours}]`))).toEqual({ hooks: { Stop: [1] } });
+    expect(remove(`[ // why\n ${ours}\n]`)).toContain("// why");
   });
 
   test("of a group that the user has added to, only our hook is ours", () => {
     const file = (...hooks) => JSON.stringify({ hooks: { Stop: [{ hooks }] } });
     const [mine, longer] = [{ command: "say done" }, { command: "say done; waysign-hook claude" }];
     const text = file(mine, { ...HOOK.value.hooks[0], timeout: 30 }, longer);
-    expect([json.put(text, HOOK), json.take(text, HOOK, () => false)]).toEqual([text, file(mine, longer)]);
+    expect([json.put(text, HOOK), json.remove(text, HOOK, () => false)]).toEqual([text, file(mine, longer)]);
   });
 
   test("a server that moved keeps the user's arguments, and one that the user wrote is left alone", () => {
@@ -100,7 +100,7 @@ describe("JSON", () => {
       read(file("/new/waysign", "mcp", "--if-on", "--tools", "all")),
     );
     const own = file("npx", "waysign", "mcp");
-    expect([json.put(own, entry), json.take(own, entry, () => false)]).toEqual([own, own]);
+    expect([json.put(own, entry), json.remove(own, entry, () => false)]).toEqual([own, own]);
   });
 
   test.each([
@@ -151,7 +151,7 @@ describe("TOML", () => {
       servers: { waysign: { command: "waysign", args: ["mcp", "--if-on"], env: { A: "1" } } },
       b: { c: 1 },
     });
-    expect(toml.take(text, SERVER, () => false)).toBe("\n# mine\n[b]\nc = 1\n");
+    expect(toml.remove(text, SERVER, () => false)).toBe("\n# mine\n[b]\nc = 1\n");
   });
 
   test("mixed line ends stay as they are", () => {

@@ -5,7 +5,7 @@ import { NO_DAEMON } from "../../faults/support.ts";
 import { missingModule, Sandbox } from "../../support/sandbox.ts";
 import { filesIn, filesWith } from "../../support/scratch.ts";
 
-async function used() {
+async function usedSandbox() {
   const box = new Sandbox();
   const repo = box.repo();
   await box.json(repo, ["task", "add", "Refunds"]);
@@ -61,14 +61,14 @@ test.each([
 );
 
 test("a board that was cut to nothing does not pass for a new one", async () => {
-  const { box, repo, repairAsDoctorSays, boardFile } = await used();
+  const { box, repo, repairAsDoctorSays, boardFile } = await usedSandbox();
   for (const file of [boardFile, `${boardFile}-wal`]) writeFileSync(file, "");
   expect((await box.json(repo, ["task", "list"], { exit: 1 })).error.code).toBe("board_damaged");
   await repairAsDoctorSays();
 });
 
 test("a board that is garbage is moved aside, and refilled from the knowledge base and the task files", async () => {
-  const { box, repo, repairAsDoctorSays, boardFile } = await used();
+  const { box, repo, repairAsDoctorSays, boardFile } = await usedSandbox();
   writeFileSync(boardFile, "garbage".repeat(1000));
   const { board, database } = await repairAsDoctorSays();
   expect([filesWith("garbagegarbage", board.moved_to).length, database]).toEqual([1, null]);
@@ -76,7 +76,7 @@ test("a board that is garbage is moved aside, and refilled from the knowledge ba
 });
 
 test("the unsent events of a board with one bad page are saved", async () => {
-  const { box, repo, repairAsDoctorSays } = await used();
+  const { box, repo, repairAsDoctorSays } = await usedSandbox();
   await box.record(repo, missingModule("yaml"), { env: NO_DAEMON });
   await damageTable(box, repo, "tasks");
   await repairAsDoctorSays();
@@ -89,7 +89,7 @@ test.each([
 ])(
   "an embedded database with damage in %s is moved aside, and refilled from the board",
   async (_, filesOf) => {
-    const { box, repairAsDoctorSays } = await used();
+    const { box, repairAsDoctorSays } = await usedSandbox();
     for (const file of filesOf(join(box.env.WAYSIGN_HOME, "database")))
       writeFileSync(file, readFileSync(file).fill(0xab));
     const { board, database } = await repairAsDoctorSays();
@@ -98,7 +98,7 @@ test.each([
 );
 
 test("a new embedded database is told the retention, and what was forgotten, which a backup then leaves out", async () => {
-  const { box, repo, repairAsDoctorSays } = await used();
+  const { box, repo, repairAsDoctorSays } = await usedSandbox();
   const [fingerprint, backup] = [await box.record(repo, missingModule("quokka")), join(box.root, "backup")];
   await box.json(repo, ["db", "backup", backup]);
   await box.json(repo, ["retention", "--failures", "400d"]);

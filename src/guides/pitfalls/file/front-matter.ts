@@ -7,21 +7,21 @@ import {
   canonicalId,
   ID_FORM,
   PITFALL_FORMAT,
-  type Problem,
-  type Ranges,
+  type PitfallContent,
+  type PitfallProblem,
   STATUSES,
-  type Written,
+  type VersionRanges,
 } from "../pitfall.ts";
-import { isRange, namedRange, RANGE_FORM } from "../versions/ranges.ts";
-import type { Outline } from "./outline.ts";
+import { isRange, parseNamedRange, RANGE_FORM } from "../versions/ranges.ts";
+import type { PitfallOutline } from "./outline.ts";
 
-export type Head = Omit<Written, "title" | "sections" | "notes" | "hits"> & {
+export type FrontMatterFields = Omit<PitfallContent, "title" | "sections" | "notes" | "hits"> & {
   title?: string;
   isNewer?: boolean;
 };
 
 /** Records a problem at a YAML node's line. It returns undefined, so a call can stand in for a bad value. */
-type Complain = (node: unknown, message: string) => undefined;
+type ReportProblem = (node: unknown, message: string) => undefined;
 
 /**
  * Matches an unquoted range such as `vite: >=5`. In YAML a leading `>`, `*` or `!` starts a folded string, an
@@ -29,9 +29,12 @@ type Complain = (node: unknown, message: string) => undefined;
  */
 const BARE_RANGE = /^(\s*(?:-|[\w@/.:-]+:)\s+)((?:>=?\s*v?\d|!=|\*)[^"#]*)/;
 
-export function readFrontMatter({ lines, frontMatter }: Outline, problems: Problem[]): Head {
-  const head: Head = { status: "active", affects: [], fixedIn: [] };
-  if (!frontMatter) return head;
+export function readFrontMatter(
+  { lines, frontMatter }: PitfallOutline,
+  problems: PitfallProblem[],
+): FrontMatterFields {
+  const fields: FrontMatterFields = { status: "active", affects: [], fixedIn: [] };
+  if (!frontMatter) return fields;
   const source = lines
     .slice(frontMatter.start, frontMatter.end)
     .map((line) => line.replaceAll("\t", "  ").replace(BARE_RANGE, '$1"$2" '));
@@ -43,7 +46,7 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
     lineCounter,
   });
   const lineAt = (offset = 0): number => frontMatter.start + lineCounter.linePos(offset).line;
-  const complain: Complain = (node, message) =>
+  const report: ReportProblem = (node, message) =>
     void problems.push({ line: lineAt(isNode(node) ? node.range?.[0] : 0), message });
 
   if (errors[0])
@@ -53,20 +56,23 @@ export function readFrontMatter({ lines, frontMatter }: Outline, problems: Probl
     const name = textOf(key).toLowerCase().replace(/[ -]/g, "_");
     const read = Object.hasOwn(FIELDS, name) ? FIELDS[name] : undefined;
     if (!read || (!textOf(value) && !isMap(value) && !isSeq(value))) continue;
-    const said = read(value, (node, form) => complain(node, `\`${name}\` must be ${form}.`));
+    const parsed = read(value, (node, form) => report(node, `\`${name}\` must be ${form}.`));
     // A merge of two branches that both verified the pitfall leaves two `verified` lines. The later time
     // counts.
-    if (said?.verifiedAtMs) said.verifiedAtMs = Math.max(said.verifiedAtMs, head.verifiedAtMs ?? 0);
-    else if (seen.has(name) && !isDeepStrictEqual({ ...head, ...said }, head))
-      complain(key, `\`${name}\` is given twice, as a merge may leave it. The last one counts.`);
+    if (parsed?.verifiedAtMs) parsed.verifiedAtMs = Math.max(parsed.verifiedAtMs, fields.verifiedAtMs ?? 0);
+    else if (seen.has(name) && !isDeepStrictEqual({ ...fields, ...parsed }, fields))
+      report(key, `\`${name}\` is given twice, as a merge may leave it. The last one counts.`);
     seen.add(name);
-    Object.assign(head, said);
+    Object.assign(fields, parsed);
   }
-  return head;
+  return fields;
 }
 
 /** How each known field is read. Other fields are ignored, so that people can add their own. */
-const FIELDS: Record<string, (node: unknown, mustBe: Complain) => Partial<Head> | undefined> = {
+const FIELDS: Record<
+  string,
+  (node: unknown, mustBe: ReportProblem) => Partial<FrontMatterFields> | undefined
+> = {
   format(node, mustBe) {
     if (Number(textOf(node)) > PITFALL_FORMAT) return { isNewer: true };
     return Number(textOf(node)) === PITFALL_FORMAT ? undefined : mustBe(node, String(PITFALL_FORMAT));
@@ -89,18 +95,18 @@ const FIELDS: Record<string, (node: unknown, mustBe: Complain) => Partial<Head> 
 const textOf = (node: unknown): string => (isScalar(node) ? String(node.value ?? "").trim() : "");
 
 /** Accepts a map (`{ vite: ">=5" }`), a string (`vite >=5`), or a list of either. */
-function rangesOf(node: unknown, mustBe: Complain): Ranges {
+function rangesOf(node: unknown, mustBe: ReportProblem): VersionRanges {
   if (isSeq(node) || isMap(node)) {
     if (node.items.length > VERSION_RANGES_MAX)
       return mustBe(node, `at most ${VERSION_RANGES_MAX} ranges`) ?? [];
     if (isSeq(node)) return node.items.flatMap((item) => rangesOf(item, mustBe));
     return node.items.flatMap(
-      ({ key, value }): Ranges =>
+      ({ key, value }): VersionRanges =>
         isRange(textOf(key), textOf(value))
           ? [[textOf(key), textOf(value)]]
           : (mustBe(key, RANGE_FORM) ?? []),
     );
   }
-  const named = namedRange(textOf(node));
+  const named = parseNamedRange(textOf(node));
   return named ? [named] : (mustBe(node, RANGE_FORM) ?? []);
 }

@@ -5,36 +5,36 @@ import { findFrontMatter } from "../../../core/text/front-matter.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
 import type { LineKind } from "../../../core/text/markdown-blocks.ts";
 import { lineKinds } from "../../../core/text/markdown-blocks.ts";
-import type { Section } from "../pitfall.ts";
+import type { PitfallSection } from "../pitfall.ts";
 
-export type Part = Section | "hits";
+export type PitfallPart = PitfallSection | "hits";
 
 /** A range of zero-based line indexes. `end` is exclusive. */
-export interface Span {
+export interface LineSpan {
   start: number;
   end: number;
 }
 
-export interface Heading {
+export interface PitfallHeading {
   at: number;
   level: number;
   text: string;
-  part: Part | undefined;
-  body: Span;
+  part: PitfallPart | undefined;
+  body: LineSpan;
 }
 
-export interface Outline {
+export interface PitfallOutline {
   lines: string[];
   kinds: LineKind[];
   /** The lines between the two `---` lines. */
-  frontMatter?: Span;
-  title?: Heading;
-  parts: Heading[];
+  frontMatter?: LineSpan;
+  title?: PitfallHeading;
+  parts: PitfallHeading[];
   hasOpenFence: boolean;
 }
 
 /** The headings that are accepted for each part, after `partNamed` has normalised them. */
-const PART_NAMES: [Part, RegExp][] = [
+const PART_NAMES: [PitfallPart, RegExp][] = [
   ["symptom", /^symptoms?$/],
   ["environment", /^environments?$/],
   ["root_cause", /^(root ?)?causes?$/],
@@ -47,7 +47,7 @@ const PART_NAMES: [Part, RegExp][] = [
 /** The `=======` of a merge conflict must not be taken for a heading's underline. */
 const CONFLICT_DIVIDER_CHARS = 7;
 
-export function outlineOf(text: string): Outline {
+export function outlineOf(text: string): PitfallOutline {
   const lines = splitLines(text);
   const frontMatter = frontMatterOf(lines);
   const bodyStart = frontMatter ? frontMatter.end + 1 : 0;
@@ -65,21 +65,21 @@ export function outlineOf(text: string): Outline {
     kinds,
     frontMatter,
     title,
-    parts: withEnds(parts, headings, lines.length),
+    parts: withBodyEnds(parts, headings, lines.length),
     hasOpenFence: Boolean(openFence),
   };
 }
 
-function frontMatterOf(lines: readonly string[]): Span | undefined {
+function frontMatterOf(lines: readonly string[]): LineSpan | undefined {
   const found = findFrontMatter(lines);
   return found?.end === undefined ? undefined : { start: found.start, end: found.end };
 }
 
-function headingAt(at: number, line: string, next = ""): Heading | undefined {
+function headingAt(at: number, line: string, next = ""): PitfallHeading | undefined {
   const [, marks, marked = ""] = /^ {0,3}(#{1,6})(?!#)(.*)$/.exec(line) ?? [];
   const text = (marks ? marked.replace(/ #+ ?$/, "") : line).trim();
   const part = partNamed(text);
-  const heading = (level: number, lineCount: number): Heading => ({
+  const heading = (level: number, lineCount: number): PitfallHeading => ({
     at,
     level,
     text,
@@ -96,7 +96,7 @@ function headingAt(at: number, line: string, next = ""): Heading | undefined {
 /**
  * Ignores numbers, emphasis, colons and a remark in brackets: `2. **Root cause** (probably):` is accepted.
  */
-function partNamed(heading: string): Part | undefined {
+function partNamed(heading: string): PitfallPart | undefined {
   const words =
     (heading.split("(")[0] ?? "")
       .toLowerCase()
@@ -109,16 +109,20 @@ function partNamed(heading: string): Part | undefined {
  * Picks the headings that start a part. If a name is used at several levels, only the highest counts: a `###
  * Solution` under "Dead ends" belongs to that section when the file also has a `## Solution`.
  */
-function partsAmong(headings: readonly Heading[]): Heading[] {
-  const highest = new Map<Part | undefined, number>();
+function partsAmong(headings: readonly PitfallHeading[]): PitfallHeading[] {
+  const highest = new Map<PitfallPart | undefined, number>();
   for (const { part, level } of headings) highest.set(part, Math.min(level, highest.get(part) ?? level));
   return headings.filter(({ part, level }) => part && level === highest.get(part));
 }
 
 /** Ends each part's body at the next part, or at the next heading of the same or a higher level. */
-function withEnds(parts: readonly Heading[], headings: readonly Heading[], lineCount: number): Heading[] {
-  const [starts, ended] = [new Set(parts), [] as Heading[]];
-  let open: Heading | undefined;
+function withBodyEnds(
+  parts: readonly PitfallHeading[],
+  headings: readonly PitfallHeading[],
+  lineCount: number,
+): PitfallHeading[] {
+  const [starts, ended] = [new Set(parts), [] as PitfallHeading[]];
+  let open: PitfallHeading | undefined;
   for (const heading of headings) {
     if (open && (starts.has(heading) || heading.level <= open.level)) {
       open.body.end = heading.at;

@@ -21,14 +21,18 @@ export interface FoundPitfalls {
 
 type Candidate = Verdict & { pitfall: Pitfall; score?: number };
 
-const SAME = { match: "exact", confidence: "high", reason: "Its symptom has this fingerprint." } as const;
+const SAME_FAILURE = {
+  match: "exact",
+  confidence: "high",
+  reason: "Its symptom has this fingerprint.",
+} as const;
 const SAME_WITHOUT_CAUSE = { match: "exact", confidence: "tentative", reason: NAMES_NO_CAUSE } as const;
-const PART = {
+const PART_OF_OUTPUT = {
   match: "approximate",
   confidence: "likely",
   reason: "Its symptom is one of the errors in this output.",
 } as const;
-const ALIKE = {
+const SIMILAR_WORDING = {
   match: "approximate",
   confidence: "tentative",
   reason: "Its symptom is worded alike.",
@@ -45,7 +49,7 @@ export async function forFailure(
 ): Promise<FoundPitfalls> {
   const { fingerprint, signature } = occurrence.failure;
   const same = sameFailures(workspace.board, fingerprint);
-  const { pitfalls, warnings } = await read(
+  const { pitfalls, warnings } = await readWithWarnings(
     workspace,
     workspace.caller.isHurried ? [...same, ...parts] : undefined,
   );
@@ -53,13 +57,16 @@ export async function forFailure(
   const lookalikes = (): Candidate[] =>
     best(
       { kind: "failure", text: signature },
-      sharingWords(pitfalls, signature),
+      textsToScore(pitfalls, signature),
       APPROXIMATE_MATCHES_MAX,
-    ).map(({ pitfall, score }) => ({ ...ALIKE, pitfall, score }));
-  const verdict = occurrence.failure.causes?.length ? SAME : SAME_WITHOUT_CAUSE;
-  const certain = [...having(pitfalls, same, verdict), ...having(pitfalls, parts, PART)];
+    ).map(({ pitfall, score }) => ({ ...SIMILAR_WORDING, pitfall, score }));
+  const verdict = occurrence.failure.causes?.length ? SAME_FAILURE : SAME_WITHOUT_CAUSE;
+  const certain = [
+    ...withFingerprints(pitfalls, same, verdict),
+    ...withFingerprints(pitfalls, parts, PART_OF_OUTPUT),
+  ];
   return {
-    matches: await judged(workspace, certain.length > 0 ? certain : lookalikes(), occurrence.versions),
+    matches: await toMatches(workspace, certain.length > 0 ? certain : lookalikes(), occurrence.versions),
     warnings,
   };
 }
@@ -69,18 +76,18 @@ export async function forWords(
   workspace: Workspace,
   { text, fingerprint, limit }: { text: string; fingerprint: string | undefined; limit: number },
 ): Promise<FoundPitfalls> {
-  const { pitfalls, warnings } = await read(workspace);
+  const { pitfalls, warnings } = await readWithWarnings(workspace);
   const named = pitfalls.filter(({ id }) => id === canonicalId(text));
   const fingerprints = [text.toLowerCase(), fingerprint ?? ""].flatMap((one) =>
     sameFailures(workspace.board, one),
   );
   const wanted = keywordsOf(text);
-  const byWords = best({ kind: "words", text }, sharingWords(pitfalls, text), limit).map(
+  const byWords = best({ kind: "words", text }, textsToScore(pitfalls, text), limit).map(
     ({ pitfall, score, headline, signature, fixText }): Candidate => {
       const terms = new Set([...termsOf(`${headline}\n${signature}`), ...termsOf(fixText)]);
       const shared = wanted.filter((word) => terms.has(word)).length;
       return {
-        ...ALIKE,
+        ...SIMILAR_WORDING,
         pitfall,
         score,
         reason: `It has ${shared} of the ${plural(wanted.length, "word")} searched for.`,
@@ -88,15 +95,15 @@ export async function forWords(
     },
   );
   const candidates = [
-    ...named.map((pitfall): Candidate => ({ ...SAME, pitfall, reason: "It has this id." })),
-    ...having(pitfalls, fingerprints, SAME),
+    ...named.map((pitfall): Candidate => ({ ...SAME_FAILURE, pitfall, reason: "It has this id." })),
+    ...withFingerprints(pitfalls, fingerprints, SAME_FAILURE),
     ...byWords,
   ];
-  return { matches: await judged(workspace, candidates, {}), warnings };
+  return { matches: await toMatches(workspace, candidates, {}), warnings };
 }
 
 /** Reads the pitfalls. Only the first problem with their files becomes a warning. */
-async function read(
+async function readWithWarnings(
   workspace: Workspace,
   fingerprints?: string[],
 ): Promise<{ pitfalls: Pitfall[]; warnings: string[] }> {
@@ -110,7 +117,7 @@ async function read(
  * The pitfalls with one of these fingerprints. If an open one is among them, archived ones are left out,
  * since archiving is how a duplicate is retired.
  */
-function having(
+function withFingerprints(
   pitfalls: readonly Pitfall[],
   fingerprints: readonly string[],
   verdict: Verdict,
@@ -124,7 +131,7 @@ function having(
  * Prepares the pitfalls that share words with the query for scoring. The scorer reads only the start of a
  * text, so it gets each pitfall's sentences that contain those words, the best first.
  */
-function sharingWords(pitfalls: readonly Pitfall[], query: string) {
+function textsToScore(pitfalls: readonly Pitfall[], query: string) {
   const words = [...new Set(keywordsOf(query).flatMap((word) => [word, ...partsOf(word)]))];
   const wordsIn = (text: string): number => {
     const plain = text.normalize("NFKC").toLowerCase();
@@ -143,29 +150,29 @@ function sharingWords(pitfalls: readonly Pitfall[], query: string) {
       const sentences = text
         .split(/\n|(?<=[.。])\s/)
         .map((sentence) => ({ sentence, shared: wordsIn(sentence) }));
-      const telling = sentences
+      const relevant = sentences
         .filter(({ shared }) => shared > 0)
         .sort((first, second) => second.shared - first.shared);
       return {
         pitfall,
         headline: pitfall.title,
         signature: pitfall.signature,
-        fixText: telling.map(({ sentence }) => sentence).join("\n"),
+        fixText: relevant.map(({ sentence }) => sentence).join("\n"),
       };
     });
 }
 
 /** Turns candidates into matches, after comparing their version ranges with the project's versions. */
-async function judged(
+async function toMatches(
   workspace: Workspace,
   candidates: readonly Candidate[],
-  seen: Record<string, string>,
+  runtimesSeen: Record<string, string>,
 ): Promise<PitfallMatch[]> {
   const pitfalls = candidates.map(({ pitfall }) => pitfall);
   // Most pitfalls name no versions, and then a hook need not load the code that compares them.
   const hasRanges = pitfalls.some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
   const check = hasRanges
-    ? await (await import("../versions/check.ts")).loadVersionCheck(workspace, pitfalls, seen)
+    ? await (await import("../versions/check.ts")).loadVersionCheck(workspace, pitfalls, runtimesSeen)
     : () => NO_VERSIONS;
   return candidates.map(({ pitfall, ...verdict }) => pitfallMatch(pitfall, verdict, check(pitfall)));
 }

@@ -2,22 +2,22 @@
 import { oneLine } from "../../../core/text/text.ts";
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
-import { awaitsUpgrade, type Pitfall, type Status, type Tier } from "../pitfall.ts";
-import type { Bearing } from "../versions/check.ts";
+import { awaitsUpgrade, type Pitfall, type PitfallStatus, type PitfallTier } from "../pitfall.ts";
+import type { VersionCheckResult } from "../versions/check.ts";
 
 export interface PitfallMatch extends Omit<Match, "kind" | "fixes"> {
   kind: "pitfall";
   fixes: Solution[];
   /** The path of the pitfall's file. */
   source: string;
-  tier: Tier;
-  status: Status;
+  tier: PitfallTier;
+  status: PitfallStatus;
   root_cause: string;
   dead_ends: string;
   prevention: string;
 }
 
-const STATUS_REMARKS: Partial<Record<Status, string>> = {
+const STATUS_REMARKS: Partial<Record<PitfallStatus, string>> = {
   fixed: "It is marked as fixed.",
   archived: "It is archived, and may be out of date.",
 };
@@ -30,12 +30,12 @@ const STATUS_REMARKS: Partial<Record<Status, string>> = {
 export function pitfallMatch(
   pitfall: Pitfall,
   verdict: Verdict & { score?: number },
-  { isAffected, remarks }: Bearing,
+  { isAffected, remarks }: VersionCheckResult,
 ): PitfallMatch {
   const { id, title, path, tier, status, sections, fault } = pitfall;
   const stillCounts = awaitsUpgrade(pitfall, isAffected);
   const remark = stillCounts ? undefined : STATUS_REMARKS[status];
-  const isOver = isAffected === false || (status === "fixed" && !stillCounts);
+  const isObsolete = isAffected === false || (status === "fixed" && !stillCounts);
   const isDoubtful =
     fault !== undefined || status === "archived" || (isAffected === undefined && remarks.length > 0);
   const confidence = isDoubtful && verdict.confidence === "high" ? "likely" : verdict.confidence;
@@ -44,7 +44,7 @@ export function pitfallMatch(
     id,
     title,
     ...verdict,
-    confidence: isOver ? "tentative" : confidence,
+    confidence: isObsolete ? "tentative" : confidence,
     score: shownScore(verdict, verdict.score ?? 1),
     fixes: sections.solution ? [solutionOf(id, sections.solution)] : [],
     warnings: [fault && `Its file has a fault: ${fault.message}`, remark, ...remarks].filter(

@@ -4,12 +4,12 @@ import type { Context } from "../../../core/operations/context.ts";
 import { text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { timeText } from "../../../core/time/written-time.ts";
-import { addHit, type Edit, setField, setTitle, withdrawField } from "../file/edit.ts";
+import { addHit, commentOutField, type PitfallEdit, setField, setTitle } from "../file/edit.ts";
 import { RULE_CHARS_MAX } from "../limits.ts";
-import type { Pitfall, Status } from "../pitfall.ts";
+import type { Pitfall, PitfallStatus } from "../pitfall.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import { editPitfall } from "../write.ts";
-import { contentFields, editsOf, rangeList, rawSymptom, setRanges, storedLine } from "./content.ts";
+import { contentFields, editsOf, fenceSymptom, rangeList, redactedLine, setRanges } from "./content.ts";
 import { findPitfall, type PitfallView, pitfallId, pitfallView } from "./shared.ts";
 
 export const pitfallEdit = defineOperation({
@@ -20,11 +20,11 @@ export const pitfallEdit = defineOperation({
     .check(z.refine(({ id, ...given }) => Object.values(given).some(Boolean), "needs a section to change")),
   run(context, { id, title, symptom, ...content }) {
     const { workspace } = context;
-    return change(context, id, (pitfall) => [
-      ...(title ? [setTitle(storedLine(workspace, title))] : []),
+    return applyEdits(context, id, (pitfall) => [
+      ...(title ? [setTitle(redactedLine(workspace, title))] : []),
       ...editsOf(
         workspace,
-        { ...content, symptom: symptom && rawSymptom(workspace.redact(symptom)) },
+        { ...content, symptom: symptom && fenceSymptom(workspace.redact(symptom)) },
         pitfall,
       ),
     ]);
@@ -33,12 +33,12 @@ export const pitfallEdit = defineOperation({
 
 export const pitfallHit = defineOperation({
   name: "pitfall hit",
-  summary: "Note that a pitfall has struck again. A failure with its symptom counts by itself.",
+  summary: "Record that a pitfall was hit again. A failure with its symptom counts by itself.",
   input: z.object({ id: pitfallId, context: text("Where or how, in one line", RULE_CHARS_MAX) }),
   run(context, input) {
     // The agent's name keeps two worktrees from writing identical lines, which git would merge into one hit.
-    const words = `${context.agent.name}: ${storedLine(context.workspace, input.context)}`;
-    return change(context, input.id, () => [addHit({ atMs: Date.now(), text: words })]);
+    const line = `${context.agent.name}: ${redactedLine(context.workspace, input.context)}`;
+    return applyEdits(context, input.id, () => [addHit({ atMs: Date.now(), text: line })]);
   },
 });
 
@@ -47,7 +47,7 @@ export const pitfallVerify = defineOperation({
   summary: "Confirm that a pitfall still holds. One that was fixed or archived is opened again.",
   input: z.object({ id: pitfallId }),
   run: (context, { id }) =>
-    change(context, id, async (pitfall) => {
+    applyEdits(context, id, async (pitfall) => {
       const check = await loadVersionCheck(context.workspace, [pitfall]);
       const affected = check({ ...pitfall, fixedIn: [] });
       if (affected.isAffected === false)
@@ -55,7 +55,7 @@ export const pitfallVerify = defineOperation({
       // The pitfall was just confirmed in a version that `fixed_in` says is free of it, so that field is
       // wrong.
       const isRegression = check({ ...pitfall, affects: [] }).isAffected === false;
-      return [...settled("active"), ...(isRegression ? [withdrawField("fixed_in")] : [])];
+      return [...setStatus("active"), ...(isRegression ? [commentOutField("fixed_in")] : [])];
     }),
 });
 
@@ -64,8 +64,8 @@ export const pitfallFixed = defineOperation({
   summary: "Mark a pitfall's cause as gone.",
   input: z.object({ id: pitfallId, in: rangeList('Versions that are free of it, as in "vite 5.2.3"') }),
   run: (context, input) =>
-    change(context, input.id, ({ fixedIn }) => [
-      ...settled("fixed"),
+    applyEdits(context, input.id, ({ fixedIn }) => [
+      ...setStatus("fixed"),
       ...setRanges("fixed_in", input.in, fixedIn),
     ]),
 });
@@ -74,19 +74,19 @@ export const pitfallArchive = defineOperation({
   name: "pitfall archive",
   summary: "Set a pitfall aside. Its file stays.",
   input: z.object({ id: pitfallId }),
-  run: (context, { id }) => change(context, id, () => settled("archived")),
+  run: (context, { id }) => applyEdits(context, id, () => setStatus("archived")),
 });
 
 /** Sets the status, and records that it was confirmed now. */
-const settled = (status: Status): Edit[] => [
+const setStatus = (status: PitfallStatus): PitfallEdit[] => [
   setField("status", status),
   setField("verified", timeText(Date.now())),
 ];
 
-async function change(
+async function applyEdits(
   context: Context,
   id: string,
-  editsFor: (pitfall: Pitfall) => Edit[] | Promise<Edit[]>,
+  editsFor: (pitfall: Pitfall) => PitfallEdit[] | Promise<PitfallEdit[]>,
 ): Promise<{ pitfall: PitfallView }> {
   const pitfall = await findPitfall(context, id);
   editPitfall(context.workspace, pitfall, await editsFor(pitfall));

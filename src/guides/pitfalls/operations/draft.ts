@@ -14,17 +14,17 @@ import type { Occurrence } from "../../../knowledge/events.ts";
 import { errorsIn, firstLineOf } from "../file/parse.ts";
 import { PITFALL_SECTION_CHARS_MAX, PITFALL_TITLE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
-import { symptomAndFix } from "../symptom-and-fix.ts";
+import { splitSymptomAndFix } from "../symptom-and-fix.ts";
 import { createPitfall } from "../write.ts";
-import { type Content, contentFields, editsOf, rawSymptom, storedLine } from "./content.ts";
-import { allPitfalls, pitfallAmong, pitfallView } from "./shared.ts";
+import { contentFields, editsOf, fenceSymptom, type PitfallInput, redactedLine } from "./content.ts";
+import { loadPitfalls, pitfallAmong, pitfallView } from "./shared.ts";
 
 export const pitfallDraft = defineOperation({
   name: "pitfall draft",
-  summary: "Write a lesson down as a file, to be completed later.",
+  summary: "Write a new pitfall file, to be completed later.",
   input: z
     .object({
-      text: z.optional(text('"symptom: fix", parted at the last colon', PITFALL_SECTION_CHARS_MAX)),
+      text: z.optional(text('"symptom: fix", split at the last colon', PITFALL_SECTION_CHARS_MAX)),
       from: z.optional(fingerprintField("Fill in what is known of this failure")),
       global: flag("In your personal folder, for a cause in a runtime, SDK or system"),
       ...contentFields,
@@ -37,15 +37,15 @@ export const pitfallDraft = defineOperation({
     ),
   async run(context: KnowledgeContext, { text: typed = "", from, global, title, ...given }) {
     const { workspace } = context;
-    const known: Content & { title?: string } = from ? await knownOf(context, from) : {};
+    const known: PitfallInput & { title?: string } = from ? await sectionsFromFailure(context, from) : {};
     // Redact before splitting at a colon. In `password: hunter2`, only the colon and its label reveal the
     // secret.
     const words = workspace.redact(typed);
     const { symptom, solution } = given.solution
       ? { symptom: words, solution: undefined }
-      : symptomAndFix(words);
+      : splitSymptomAndFix(words);
     const output = given.symptom === undefined ? known.symptom : workspace.redact(given.symptom);
-    const heading = storedLine(
+    const heading = redactedLine(
       workspace,
       title ??
         (symptom ? headlineOf(workspace, symptom) : (known.title ?? headlineOf(workspace, output ?? ""))),
@@ -55,7 +55,7 @@ export const pitfallDraft = defineOperation({
     const content = {
       ...known,
       ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-      symptom: [remark, rawSymptom(output ?? symptom)].filter(Boolean).join("\n\n"),
+      symptom: [remark, fenceSymptom(output ?? symptom)].filter(Boolean).join("\n\n"),
       solution: given.solution ?? [solution, known.solution].filter(Boolean).join("\n\n"),
     };
     const tier = global ? "personal" : "project";
@@ -66,16 +66,18 @@ export const pitfallDraft = defineOperation({
       editsOf(workspace, content),
     );
 
-    const all = await allPitfalls(context);
+    const all = await loadPitfalls(context);
     const pitfall = pitfallAmong(all, id);
-    const twin = all.find(
+    const duplicate = all.find(
       (other) =>
         other !== pitfall &&
         isOpen(other) &&
         other.fingerprints.some((one) => pitfall.fingerprints.includes(one)),
     );
-    if (twin)
-      context.warn(`${twin.id} has the same symptom. If they are one, keep that, and delete the new file.`);
+    if (duplicate)
+      context.warn(
+        `${duplicate.id} has the same symptom. If they are one, keep that, and delete the new file.`,
+      );
     return { pitfall: pitfallView(pitfall) };
   },
 });
@@ -90,17 +92,20 @@ function headlineOf(workspace: Workspace, symptom: string): string {
 }
 
 /** The sections that can be filled in from a recorded failure and its fixes. */
-async function knownOf(context: KnowledgeContext, fingerprint: string): Promise<Content & { title: string }> {
+async function sectionsFromFailure(
+  context: KnowledgeContext,
+  fingerprint: string,
+): Promise<PitfallInput & { title: string }> {
   const occurrence = await findOccurrence(context, fingerprint);
   const fixes = fixesFor(context.board, occurrence.failure.fingerprint);
-  const cure = fixes.find(offering(context.workspace.config.settings));
+  const bestFix = fixes.find(offering(context.workspace.config.settings));
   const failed = fixes.map(fixView).filter(({ state }) => state === "failing" || state === "rejected");
-  const attempts = cure?.change?.deadEnds ?? [];
+  const attempts = bestFix?.change?.deadEnds ?? [];
   return {
     title: occurrence.failure.headline,
     symptom: fenced(occurrence.failure.excerpt),
     environment: environmentOf(occurrence),
-    solution: cure && describeFix(fixView(cure)),
+    solution: bestFix && describeFix(fixView(bestFix)),
     dead_ends: [
       ...attempts.map((attempt) => fenced(describeAttempt(attempt))),
       ...failed.map(describeFix),

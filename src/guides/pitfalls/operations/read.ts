@@ -4,20 +4,20 @@ import { choice, flag } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { LIST_ROWS_DEFAULT } from "../../../fixes/limits.ts";
 import { rowLimit } from "../../../fixes/operations/browse.ts";
-import { folderOf, foldersOf } from "../folders.ts";
+import { pitfallFolderOf, pitfallFolders } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";
 import { STATUSES } from "../pitfall.ts";
 import { validateFolder } from "../validate.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import { worklistOf } from "../worklist.ts";
-import { allPitfalls, findPitfall, pitfallId, pitfallRow, pitfallView, surveyOf } from "./shared.ts";
+import { findPitfall, loadPitfalls, loadSurvey, pitfallId, pitfallRow, pitfallView } from "./shared.ts";
 
 export const pitfallList = defineOperation({
   name: "pitfall list",
-  summary: "List the pitfalls, those that strike most first.",
+  summary: "List the pitfalls, the most often hit first.",
   input: z.object({ status: z.optional(choice("Only these", STATUSES)), limit: rowLimit }),
   async run(context, { status, limit = LIST_ROWS_DEFAULT }) {
-    const pitfalls = (await allPitfalls(context)).filter(
+    const pitfalls = (await loadPitfalls(context)).filter(
       (pitfall) => pitfall.status === (status ?? pitfall.status),
     );
     return { pitfalls: pitfalls.slice(0, limit).map(pitfallRow), more: pitfalls.length > limit };
@@ -41,7 +41,11 @@ export const pitfallValidate = defineOperation({
   summary: "Check the pitfalls' structure and ranges, and look for secrets.",
   input: z.object({ global: flag("Those in your personal folder") }),
   run({ workspace, report }, { global }) {
-    return validateFolder(workspace, folderOf(workspace, global ? "personal" : "project"), report.progress);
+    return validateFolder(
+      workspace,
+      pitfallFolderOf(workspace, global ? "personal" : "project"),
+      report.progress,
+    );
   },
 });
 
@@ -50,8 +54,8 @@ export const pitfallReindex = defineOperation({
   summary: "Write an INDEX.md that git ignores, with repeat offenders on top.",
   input: z.object({}),
   async run(context) {
-    const pitfalls = await allPitfalls(context);
-    const paths = foldersOf(context.workspace).flatMap((folder) => {
+    const pitfalls = await loadPitfalls(context);
+    const paths = pitfallFolders(context.workspace).flatMap((folder) => {
       const own = pitfalls.filter(({ tier }) => tier === folder.tier);
       return own.length > 0 ? writeIndex(context.workspace, folder, own) : [];
     });
@@ -63,5 +67,5 @@ export const consolidate = defineOperation({
   name: "consolidate",
   summary: "List what the pitfalls and rules need, each with the command that settles it.",
   input: z.object({}),
-  run: async (context) => worklistOf(await surveyOf(context)),
+  run: async (context) => worklistOf(await loadSurvey(context)),
 });

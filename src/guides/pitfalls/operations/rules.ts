@@ -8,13 +8,13 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip, plural } from "../../../core/text/text.ts";
 import { RULE_CHARS_MAX } from "../limits.ts";
 import { isOpen } from "../pitfall.ts";
-import type { Weighed } from "../recurrence.ts";
+import type { PitfallWithHits } from "../recurrence.ts";
 import { RULES_PATH, removeRule, rulesFile, writeRule } from "../rules/promoted.ts";
 import { INSTRUCTION_FILES, instructionFiles, prepareReference } from "../rules/reference.ts";
-import { type Standing, weakestOf, whyObsolete } from "../rules/standing.ts";
-import type { Survey } from "../worklist.ts";
-import { storedLine } from "./content.ts";
-import { pitfallAmong, pitfallId, surveyOf } from "./shared.ts";
+import { type RuleStatus, weakestOf, whyObsolete } from "../rules/standing.ts";
+import type { PitfallSurvey } from "../worklist.ts";
+import { redactedLine } from "./content.ts";
+import { loadSurvey, pitfallAmong, pitfallId } from "./shared.ts";
 
 const yes = flag("Confirm: this is a person's act");
 const QUOTED_CHARS_MAX = 80;
@@ -23,7 +23,7 @@ export const rulesList = defineOperation({
   name: "rules list",
   summary: "See the standing rules that every agent is given.",
   input: z.object({}),
-  run: listing,
+  run: listRules,
 });
 
 export const rulesPromote = defineOperation({
@@ -40,17 +40,17 @@ export const rulesPromote = defineOperation({
   async run(context, { id, rule, into = [], yes: isConfirmed }) {
     const { workspace } = context;
     rulesFile(workspace);
-    const survey = await surveyOf(context);
+    const survey = await loadSurvey(context);
     const pitfall = pitfallAmong(survey.pitfalls, id);
-    const words = ruleOf(survey, pitfall, rule);
-    requireRoom(survey, id);
-    if (!isConfirmed) await context.askPerson("Give this rule to every agent in this repository?", words);
+    const ruleText = ruleTextOf(survey, pitfall, rule);
+    checkBudget(survey, id);
+    if (!isConfirmed) await context.askPerson("Give this rule to every agent in this repository?", ruleText);
 
     const files = instructionFiles(workspace, into);
     const references = files.map((name) => prepareReference(workspace, name));
-    writeRule(workspace, pitfall, words);
+    writeRule(workspace, pitfall, ruleText);
     for (const write of references) write();
-    return { ...(await listing(context)), referenced_from: files };
+    return { ...(await listRules(context)), referenced_from: files };
   },
 });
 
@@ -59,7 +59,7 @@ export const rulesDemote = defineOperation({
   summary: "Take a rule out again. Its pitfall stays.",
   input: z.object({ id: pitfallId, yes }),
   async run(context, { id, yes: isConfirmed }) {
-    const rule = (await listing(context)).rules.find((one) => one.id === id);
+    const rule = (await listRules(context)).rules.find((one) => one.id === id);
     if (!rule)
       throw new WaysignError("not_found", {
         message: `${id} is not a rule.`,
@@ -67,13 +67,13 @@ export const rulesDemote = defineOperation({
       });
     if (!isConfirmed) await context.askPerson("Take this rule from every agent's instructions?", rule.text);
     removeRule(context.workspace, id);
-    return listing(context);
+    return listRules(context);
   },
 });
 
-async function listing(context: Context) {
+async function listRules(context: Context) {
   rulesFile(context.workspace);
-  const { rules } = await surveyOf(context);
+  const { rules } = await loadSurvey(context);
   return {
     rules: rules.map(ruleView),
     budget: context.workspace.config.settings["rules.budget"],
@@ -81,13 +81,17 @@ async function listing(context: Context) {
   };
 }
 
-function ruleView({ id, text: words, source, obsolete }: Standing) {
-  return { id, text: words, hits: source?.hitCount ?? null, obsolete: obsolete ?? null };
+function ruleView({ id, text: ruleText, pitfall: source, obsolete }: RuleStatus) {
+  return { id, text: ruleText, hits: source?.hitCount ?? null, obsolete: obsolete ?? null };
 }
 
 /** The text of the new rule. Throws if the pitfall is obsolete or the text is missing or too long. */
-function ruleOf({ workspace, checkVersions }: Survey, pitfall: Weighed, typed: string | undefined): string {
-  const words = storedLine(workspace, typed ?? pitfall.sections.prevention);
+function ruleTextOf(
+  { workspace, checkVersions }: PitfallSurvey,
+  pitfall: PitfallWithHits,
+  typed: string | undefined,
+): string {
+  const ruleText = redactedLine(workspace, typed ?? pitfall.sections.prevention);
   const refuse = (message: string, next: string) =>
     new WaysignError("bad_input", { message, next: `Nothing changed. ${next}` });
   if (!isOpen(pitfall) && whyObsolete(pitfall, checkVersions))
@@ -95,7 +99,7 @@ function ruleOf({ workspace, checkVersions }: Survey, pitfall: Weighed, typed: s
       `${pitfall.id} is ${pitfall.status}.`,
       `If it still holds, run \`waysign pitfall verify ${pitfall.id}\` first.`,
     );
-  if (words && words.length <= RULE_CHARS_MAX) return words;
+  if (ruleText && ruleText.length <= RULE_CHARS_MAX) return ruleText;
   throw refuse(
     `${pitfall.id} has no rule of prevention of at most ${RULE_CHARS_MAX} characters.`,
     "Give one with --rule.",
@@ -103,10 +107,11 @@ function ruleOf({ workspace, checkVersions }: Survey, pitfall: Weighed, typed: s
 }
 
 /** Throws if the budget of rules is used up, and names the rule that would be missed least. */
-function requireRoom({ workspace, rules }: Survey, id: string): void {
+function checkBudget({ workspace, rules }: PitfallSurvey, id: string): void {
   const [budget, weakest] = [workspace.config.settings["rules.budget"], weakestOf(rules)];
   if (rules.length < budget || rules.some((rule) => rule.id === id) || !weakest) return;
-  const why = weakest.obsolete ?? (weakest.source ? `It has ${plural(weakest.source.hitCount, "hit")}.` : "");
+  const why =
+    weakest.obsolete ?? (weakest.pitfall ? `It has ${plural(weakest.pitfall.hitCount, "hit")}.` : "");
   throw new WaysignError("budget_full", {
     message:
       `The budget of ${plural(budget, "rule")} is used up. The weakest is ${weakest.id ?? "one without a pitfall"}: ${JSON.stringify(clip(weakest.text, QUOTED_CHARS_MAX))}. ${why}`.trim(),

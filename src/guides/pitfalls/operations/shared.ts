@@ -5,11 +5,11 @@ import { formed } from "../../../core/operations/fields.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { readPitfalls } from "../copy.ts";
 import { canonicalId, ID_FORM } from "../pitfall.ts";
-import { bySalience, type Weighed, weigh } from "../recurrence.ts";
+import { bySalience, countHits, type PitfallWithHits } from "../recurrence.ts";
 import { readRules } from "../rules/promoted.ts";
-import { standingOf } from "../rules/standing.ts";
+import { ruleStatusOf } from "../rules/standing.ts";
 import { loadVersionCheck } from "../versions/check.ts";
-import type { Survey } from "../worklist.ts";
+import type { PitfallSurvey } from "../worklist.ts";
 
 export const pitfallId = formed(
   "The pitfall's id",
@@ -19,51 +19,60 @@ export const pitfallId = formed(
 );
 
 /** The project's and the personal pitfalls, by salience: those with the most recent hits come first. */
-export async function allPitfalls(context: Context): Promise<Weighed[]> {
+export async function loadPitfalls(context: Context): Promise<PitfallWithHits[]> {
   const { workspace, report } = context;
   const pitfalls = await readPitfalls(workspace, {
     warn: (message) => context.warn(message),
     progress: report.progress,
   });
   const nowMs = Date.now();
-  return pitfalls.map((pitfall) => weigh(workspace, pitfall, nowMs)).sort(bySalience);
+  return pitfalls.map((pitfall) => countHits(workspace, pitfall, nowMs)).sort(bySalience);
 }
 
 /** Loads the pitfalls, the promoted rules and the project's versions, for `consolidate` and `rules`. */
-export async function surveyOf(context: Context): Promise<Survey> {
+export async function loadSurvey(context: Context): Promise<PitfallSurvey> {
   const { workspace } = context;
-  const pitfalls = await allPitfalls(context);
+  const pitfalls = await loadPitfalls(context);
   const checkVersions = await loadVersionCheck(workspace, pitfalls);
   const rules = workspace.repository ? readRules(workspace).rules : [];
   return {
     workspace,
     pitfalls,
     checkVersions,
-    rules: rules.map((rule) => standingOf(rule, pitfalls, checkVersions)),
+    rules: rules.map((rule) => ruleStatusOf(rule, pitfalls, checkVersions)),
   };
 }
 
 /** Throws unless exactly one pitfall has the id. */
-export function pitfallAmong(pitfalls: readonly Weighed[], id: string): Weighed {
-  const [found, twin] = pitfalls.filter((pitfall) => pitfall.id === id);
-  if (found && !twin) return found;
+export function pitfallAmong(pitfalls: readonly PitfallWithHits[], id: string): PitfallWithHits {
+  const [found, duplicate] = pitfalls.filter((pitfall) => pitfall.id === id);
+  if (found && !duplicate) return found;
   if (!found)
     throw new WaysignError("not_found", {
       message: `There is no pitfall ${id} here.`,
       next: "See the ids with `waysign pitfall list`.",
     });
   throw new WaysignError("bad_input", {
-    message: `Both ${found.path} and ${twin?.path} have the id ${id}.`,
+    message: `Both ${found.path} and ${duplicate?.path} have the id ${id}.`,
     next: "Nothing changed. Delete the copy, or give it another id.",
   });
 }
 
-export const findPitfall = async (context: Context, id: string): Promise<Weighed> =>
-  pitfallAmong(await allPitfalls(context), id);
+export const findPitfall = async (context: Context, id: string): Promise<PitfallWithHits> =>
+  pitfallAmong(await loadPitfalls(context), id);
 
 const timeOrNull = (atMs: number | undefined): string | null => (atMs === undefined ? null : isoTime(atMs));
 
-export function pitfallRow({ id, path, title, tier, status, hitCount, lastHitMs, salience }: Weighed) {
+export function pitfallRow({
+  id,
+  path,
+  title,
+  tier,
+  status,
+  hitCount,
+  lastHitMs,
+  salience,
+}: PitfallWithHits) {
   return {
     id,
     path,
@@ -76,7 +85,7 @@ export function pitfallRow({ id, path, title, tier, status, hitCount, lastHitMs,
   };
 }
 
-export function pitfallView(pitfall: Weighed) {
+export function pitfallView(pitfall: PitfallWithHits) {
   return {
     ...pitfallRow(pitfall),
     created_at: timeOrNull(pitfall.createdAtMs),

@@ -10,7 +10,7 @@ import { checkWritable, readTextFile, writeInPlace } from "../../../core/workspa
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { canonicalId, type Pitfall } from "../pitfall.ts";
 
-export interface Rule {
+export interface PromotedRule {
   /** The id of the rule's pitfall. Null for a rule that a person wrote directly into the file. */
   id: string | null;
   text: string;
@@ -24,10 +24,10 @@ export interface Rule {
 export const RULES_PATH = "docs/rules/PROMOTED.md";
 
 const RULES_FORMAT = 1;
-const BLANK = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`waysign rules promote\` and \`demote\`. -->\n\n# Standing rules\n`;
+const EMPTY_RULES_FILE = `<!-- waysign rules, format ${RULES_FORMAT}. Kept by \`waysign rules promote\` and \`demote\`. -->\n\n# Standing rules\n`;
 const ITEM = /^(?:[-*+]|\d+[.)])\s+(\S.*)/;
 /** The reference at the end of a rule: `([P-1a2b](../pitfalls/file.md))` or `(P-1a2b, personal)`. */
-const SOURCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
+const PITFALL_REFERENCE = /\((?:\[(P-[\w-]+)\]\([^()]*\)|(P-[\w-]+), personal)\)/gi;
 const CODE_SPAN = /(`[^`]*`)/;
 
 export function rulesFile(workspace: Workspace): string {
@@ -40,8 +40,8 @@ export function rulesFile(workspace: Workspace): string {
   });
 }
 
-export function readRules(workspace: Workspace): { text: string; rules: Rule[] } {
-  const { text = BLANK } = readTextFile(rulesFile(workspace));
+export function readRules(workspace: Workspace): { text: string; rules: PromotedRule[] } {
+  const { text = EMPTY_RULES_FILE } = readTextFile(rulesFile(workspace));
   const lines = splitLines(text);
   const { kinds } = lineKinds(lines, { knowsComments: true });
   const rules = lines.flatMap((line, at) => {
@@ -51,9 +51,9 @@ export function readRules(workspace: Workspace): { text: string; rules: Rule[] }
     let end = at + 1;
     while (/^\s+\S/.test(lines[end] ?? "")) end++;
     const whole = [first, ...lines.slice(at + 1, end)].map((part) => part.trim()).join(" ");
-    const [source = "", linked, personal] = [...whole.matchAll(SOURCE)].at(-1) ?? [];
-    const [id, words] = [linked ?? personal, source ? whole.replace(` ${source}`, "") : whole];
-    const plain = outsideCode(words, (part) => part.replace(/\\([\\<[@])/g, "$1"));
+    const [source = "", linked, personal] = [...whole.matchAll(PITFALL_REFERENCE)].at(-1) ?? [];
+    const [id, ruleText] = [linked ?? personal, source ? whole.replace(` ${source}`, "") : whole];
+    const plain = outsideCode(ruleText, (part) => part.replace(/\\([\\<[@])/g, "$1"));
     return {
       id: id ? canonicalId(id) : null,
       text: workspace.redact(plain),
@@ -66,14 +66,14 @@ export function readRules(workspace: Workspace): { text: string; rules: Rule[] }
 }
 
 /** Adds a pitfall's rule, or replaces the one that it already has. */
-export function writeRule(workspace: Workspace, { id, tier, file }: Pitfall, words: string): void {
+export function writeRule(workspace: Workspace, { id, tier, file }: Pitfall, ruleText: string): void {
   const link = linkTarget(
     relative(dirname(rulesFile(workspace)), file)
       .split(sep)
       .join("/"),
   );
   // Escape `@path`, which hosts treat as an import of that file, and characters that start links or HTML.
-  const safe = outsideCode(words, (part) => part.replace(/[\\<[]|(?<!\S)@/g, "\\$&"));
+  const safe = outsideCode(ruleText, (part) => part.replace(/[\\<[]|(?<!\S)@/g, "\\$&"));
   const line = `- ${safe} (${tier === "project" ? `[${id}](${link})` : `${id}, personal`})`;
   rewrite(workspace, (lines, rules) => {
     const [own, last] = [rules.find((rule) => rule.id === id), rules.at(-1)];
@@ -90,7 +90,7 @@ export function removeRule(workspace: Workspace, id: string): void {
   });
 }
 
-function rewrite(workspace: Workspace, change: (lines: string[], rules: Rule[]) => string[]): void {
+function rewrite(workspace: Workspace, change: (lines: string[], rules: PromotedRule[]) => string[]): void {
   const [file, { text, rules }] = [rulesFile(workspace), readRules(workspace)];
   if (Number(/<!-- waysign rules, format (\d+)/.exec(text)?.[1]) > RULES_FORMAT)
     throw new WaysignError("schema_newer", {

@@ -33,17 +33,17 @@ export function instructionFiles(workspace: Workspace, asked: readonly Instructi
  */
 export function prepareReference(workspace: Workspace, name: InstructionFile): () => void {
   const file = insideWorktree(workspace, name);
-  if (!file || referringText(file) === undefined) return () => {};
+  if (!file || withReference(file) === undefined) return () => {};
   checkWritable(file);
   // Read the file again when writing: CLAUDE.md may be a link to an AGENTS.md that just got the reference.
   return () => {
-    const text = referringText(file);
+    const text = withReference(file);
     if (text !== undefined) writeInPlace(file, readTextFile(file).encode(text), 0o666);
   };
 }
 
 /** The file's text with the reference added, or undefined if it already has one. */
-function referringText(file: string): string | undefined {
+function withReference(file: string): string | undefined {
   const { text = "" } = readTextFile(file);
   if (text.includes(`@./${RULES_PATH}`) || text.includes(`@${RULES_PATH}`)) return undefined;
   const lineEnd = lineEndOf(text);

@@ -1,22 +1,30 @@
 // Decides whether a promoted rule is still needed, from its pitfall's status and the project's versions.
 import { awaitsUpgrade, isOpen } from "../pitfall.ts";
-import type { Weighed } from "../recurrence.ts";
+import type { PitfallWithHits } from "../recurrence.ts";
 import type { CheckVersions } from "../versions/check.ts";
-import type { Rule } from "./promoted.ts";
+import type { PromotedRule } from "./promoted.ts";
 
-export interface Standing extends Rule {
-  source: Weighed | undefined;
+export interface RuleStatus extends PromotedRule {
+  pitfall: PitfallWithHits | undefined;
   /** A sentence on why the rule is no longer needed, or undefined if it still is. */
   obsolete: string | undefined;
 }
 
-export function standingOf(rule: Rule, pitfalls: readonly Weighed[], checkVersions: CheckVersions): Standing {
+export function ruleStatusOf(
+  rule: PromotedRule,
+  pitfalls: readonly PitfallWithHits[],
+  checkVersions: CheckVersions,
+): RuleStatus {
   const source = pitfalls.find(({ id }) => id === rule.id);
-  if (source) return { ...rule, source, obsolete: whyObsolete(source, checkVersions) };
-  return { ...rule, source, obsolete: rule.id && !rule.isPersonal ? "Its pitfall is gone." : undefined };
+  if (source) return { ...rule, pitfall: source, obsolete: whyObsolete(source, checkVersions) };
+  return {
+    ...rule,
+    pitfall: source,
+    obsolete: rule.id && !rule.isPersonal ? "Its pitfall is gone." : undefined,
+  };
 }
 
-export function whyObsolete(pitfall: Weighed, checkVersions: CheckVersions): string | undefined {
+export function whyObsolete(pitfall: PitfallWithHits, checkVersions: CheckVersions): string | undefined {
   const { isAffected, remarks } = checkVersions(pitfall);
   if (isAffected === false) return remarks.join(" ");
   return isOpen(pitfall) || awaitsUpgrade(pitfall, isAffected)
@@ -28,8 +36,8 @@ export function whyObsolete(pitfall: Weighed, checkVersions: CheckVersions): str
  * The rule to demote first: an obsolete one, or else the one whose pitfall has the lowest salience. A rule
  * whose pitfall is not visible here comes last, because nothing is known about its hits.
  */
-export function weakestOf(rules: readonly Standing[]): Standing | undefined {
-  const strength = ({ obsolete, source }: Standing): number =>
+export function weakestOf(rules: readonly RuleStatus[]): RuleStatus | undefined {
+  const strength = ({ obsolete, pitfall: source }: RuleStatus): number =>
     obsolete ? -1 : (source?.salience ?? Number.MAX_VALUE);
   return rules.toSorted((first, second) => strength(first) - strength(second))[0];
 }

@@ -1,11 +1,11 @@
 // Compares the version ranges of a pitfall or playbook card with the versions that the project uses.
 import { clip, oneLine } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import type { Ranges, Written } from "../pitfall.ts";
+import type { PitfallContent, VersionRanges } from "../pitfall.ts";
 import { findVersionsInUse } from "./in-use.ts";
-import { fromThenOn, isWithin } from "./ranges.ts";
+import { isWithin, thisOrLater } from "./ranges.ts";
 
-export interface Bearing {
+export interface VersionCheckResult {
   /** Whether the project uses an affected version. Undefined if no range is given or a version is unknown. */
   isAffected: boolean | undefined;
   /** Sentences that explain the result, such as "It affects vite <5, and this project has 5.1.0." */
@@ -13,9 +13,9 @@ export interface Bearing {
 }
 
 /** The version ranges of a pitfall or a playbook card. */
-type AffectedVersions = Pick<Written, "affects" | "fixedIn">;
+type AffectedVersions = Pick<PitfallContent, "affects" | "fixedIn">;
 
-export type CheckVersions = (pitfall: AffectedVersions) => Bearing;
+export type CheckVersions = (pitfall: AffectedVersions) => VersionCheckResult;
 
 const SHOWN_CHARS_MAX = 60;
 
@@ -35,7 +35,7 @@ export async function loadVersionCheck(
 
   function compare(
     verb: string,
-    [name, range]: Ranges[number],
+    [name, range]: VersionRanges[number],
   ): { holds: boolean | undefined; remark: string } {
     const inUse = found.get(name);
     const here = inUse ? `this project has ${shown(inUse.version)}` : "the version here is not known";
@@ -47,7 +47,7 @@ export async function loadVersionCheck(
 
   return (pitfall) => {
     const affects = pitfall.affects.map((entry) => compare("affects", entry));
-    const fixes = pitfall.fixedIn.map(([name, range]) => compare("is fixed in", [name, fromThenOn(range)]));
+    const fixes = pitfall.fixedIn.map(([name, range]) => compare("is fixed in", [name, thisOrLater(range)]));
     const against = [
       ...affects.filter(({ holds }) => holds === false),
       ...fixes.filter(({ holds }) => holds),

@@ -8,7 +8,7 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { installedVersion, isRuntime } from "../../../fixes/capture/versions.ts";
 import { readLockFile, readOrEmpty } from "./lock-cache.ts";
 import { type Ecosystem, LOCK_FORMATS, normalisePackageName } from "./lock-formats.ts";
-import type { InUse, Scheme } from "./ranges.ts";
+import type { VersionInUse, VersionScheme } from "./ranges.ts";
 
 /** Lock files that have been read, by path. It saves reading one again for each name. */
 type LockFiles = Map<string, ReadonlyMap<string, string>>;
@@ -26,8 +26,8 @@ export async function findVersionsInUse(
   workspace: Workspace,
   names: Iterable<string>,
   runtimesSeen: Record<string, string>,
-): Promise<Map<string, InUse | undefined>> {
-  const versions = new Map<string, InUse | undefined>();
+): Promise<Map<string, VersionInUse | undefined>> {
+  const versions = new Map<string, VersionInUse | undefined>();
   const lockFiles: LockFiles = new Map();
   for (const written of new Set(names)) {
     const [name = "", ecosystem] = written.split(":").reverse();
@@ -47,7 +47,7 @@ async function findPackageVersion(
   name: string,
   onlyIn: string | undefined,
   lockFiles: LockFiles,
-): Promise<InUse | undefined> {
+): Promise<VersionInUse | undefined> {
   const mayBeIn = (ecosystem: Ecosystem): boolean => ecosystem === (onlyIn ?? ecosystem);
   for (const folder of searchFolders(workspace)) {
     const installed =
@@ -66,8 +66,8 @@ async function findPackageVersion(
   return activeEnv && mayBeIn("pypi") ? findInVirtualEnv(activeEnv, name) : undefined;
 }
 
-function findRuntimeVersion(workspace: Workspace, name: string, seen?: string): InUse | undefined {
-  const scheme: Scheme = name === "python" ? "pep440" : "semver";
+function findRuntimeVersion(workspace: Workspace, name: string, seen?: string): VersionInUse | undefined {
+  const scheme: VersionScheme = name === "python" ? "pep440" : "semver";
   const ofVirtualEnv = name === "python" ? pythonOfVirtualEnv(workspace) : undefined;
   // If the output shows Python 3.11 and the virtual environment has 3.11.4, the fuller version is used.
   const agrees = ofVirtualEnv && (!seen || `${ofVirtualEnv}.`.startsWith(`${seen}.`));
@@ -91,14 +91,14 @@ function searchFolders({ caller, repository }: Workspace): string[] {
   return [...folders, top];
 }
 
-function findInNodeModules(folder: string, name: string): InUse | undefined {
+function findInNodeModules(folder: string, name: string): VersionInUse | undefined {
   const manifest = join(folder, "node_modules", name, "package.json");
   const version = readJsonFile<{ version?: unknown } | null>(manifest)?.version;
   return typeof version === "string" ? { version, scheme: "semver" } : undefined;
 }
 
 /** Packages are in `Lib/site-packages` on Windows, and in `lib/python3.11/site-packages` elsewhere. */
-function findInVirtualEnv(env: string, name: string): InUse | undefined {
+function findInVirtualEnv(env: string, name: string): VersionInUse | undefined {
   const libs = ["Lib", ...namesIn(join(env, "lib")).map((python) => join("lib", python))];
   for (const entry of libs.flatMap((lib) => namesIn(join(env, lib, "site-packages")))) {
     const [, installed = "", version] = DIST_INFO.exec(entry) ?? [];

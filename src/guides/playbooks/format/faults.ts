@@ -5,8 +5,8 @@ import { closest } from "../../../core/search/spelling.ts";
 import { isDestructive } from "../../../core/shell/risk.ts";
 import { isRange } from "../../pitfalls/versions/ranges.ts";
 import { cyclesIn } from "../graph.ts";
-import { ENTRY_LISTS, type EntryList, isNovel, type Problem } from "../playbooks.ts";
-import type { ParsedFile, Place } from "./parse.ts";
+import { ENTRY_LISTS, type EntryList, isNovel, type PlaybookProblem } from "../playbooks.ts";
+import type { KeyPath, ParsedPlaybook } from "./parse.ts";
 
 const NOUNS = {
   families: "family",
@@ -23,35 +23,40 @@ const SUGGESTED_AMONG_MAX = 500;
  * Commands that obviously change something, which a probe must not do. The list catches accidents. A command
  * that passes it is not proven to be read-only.
  */
-const CHANGES = [
+const MUTATING_COMMANDS = [
   /\b(kubectl|oc|helm|docker|podman|systemctl)\s+(-\S+\s+(\S+\s+)?)*(apply|create|delete|drain|(un)?cordon|edit|patch|scale|taint|label|install|upgrade|uninstall|start|stop|restart|kill|rollout\s+(restart|undo))\b/,
   /\b(git\s+(add|commit|push|pull|merge|rebase|reset|checkout|switch)|(npm|pnpm|yarn|pip3?|apt(-get)?)\s+(ci|add|install|remove|uninstall))(\s|$)/,
   /(^|[;&|]\s*|\bsudo\s+)(kill|pkill|killall|reboot|shutdown|mv|cp|chmod|chown|tee|dd|sed\s+-i)(\s|$)/,
   /\s>>?\s*(?!\/dev\/null)[/~.]|--gpu-reset\b/,
 ];
 
-export function faultsAmong(files: readonly ParsedFile[]): Problem[] {
+export function crossCheck(files: readonly ParsedPlaybook[]): PlaybookProblem[] {
   const idsOf = (list: EntryList): Set<string> =>
     new Set(files.flatMap(({ content, declared }) => content?.[list].map(({ id }) => id) ?? declared(list)));
   const known = Object.fromEntries(ENTRY_LISTS.map((list) => [list, idsOf(list)])) as Record<
     EntryList,
     Set<string>
   >;
-  const own = files.flatMap((file) => [...unknownIn(file, known), ...badValuesIn(file)]);
+  const own = files.flatMap((file) => [...unknownReferencesIn(file, known), ...badValuesIn(file)]);
   // Of two duplicates the later one is blamed. Files that are dropped anyway go last, so that they cannot get
   // a good file dropped too.
   const dropped = new Set(own.map(({ path }) => path));
-  const soundFirst = files.toSorted(
+  const validFirst = files.toSorted(
     (first, second) => Number(dropped.has(first.path)) - Number(dropped.has(second.path)),
   );
-  return [...own, ...duplicatesAmong(soundFirst), ...cyclesAmong(soundFirst)];
+  return [...own, ...duplicatesAmong(validFirst), ...cyclesAmong(validFirst)];
 }
 
-function unknownIn({ content, problemAt }: ParsedFile, known: Record<EntryList, Set<string>>): Problem[] {
-  const check = (list: EntryList, place: Place, id: string | undefined): Problem[] =>
-    id === undefined || known[list].has(id) ? [] : [problemAt(place, unknown(list, id, known[list]))];
-  const checkAll = (list: EntryList, place: Place, ids: readonly string[]): Problem[] =>
-    ids.flatMap((id, index) => check(list, [...place, index], id));
+function unknownReferencesIn(
+  { content, problemAt }: ParsedPlaybook,
+  known: Record<EntryList, Set<string>>,
+): PlaybookProblem[] {
+  const check = (list: EntryList, position: KeyPath, id: string | undefined): PlaybookProblem[] =>
+    id === undefined || known[list].has(id)
+      ? []
+      : [problemAt(position, describeUnknownId(list, id, known[list]))];
+  const checkAll = (list: EntryList, position: KeyPath, ids: readonly string[]): PlaybookProblem[] =>
+    ids.flatMap((id, index) => check(list, [...position, index], id));
   return [
     ...(content?.components ?? []).flatMap(({ depends_on: needs }, index) =>
       checkAll("components", ["components", index, "depends_on"], needs),
@@ -65,12 +70,12 @@ function unknownIn({ content, problemAt }: ParsedFile, known: Record<EntryList, 
   ];
 }
 
-function unknown(list: EntryList, id: string, known: ReadonlySet<string>): string {
+function describeUnknownId(list: EntryList, id: string, known: ReadonlySet<string>): string {
   const meant = known.size <= SUGGESTED_AMONG_MAX ? closest(id, [...known]) : undefined;
   return `No playbook has the ${NOUNS[list]} ${id}.${meant ? ` Did you mean ${meant}?` : ""}`;
 }
 
-function badValuesIn({ content, problemAt }: ParsedFile): Problem[] {
+function badValuesIn({ content, problemAt }: ParsedPlaybook): PlaybookProblem[] {
   const ranges = (content?.cards ?? []).flatMap((card, index) =>
     (["affects_versions", "fixed_in"] as const).flatMap((field) =>
       Object.entries(card[field])
@@ -81,7 +86,7 @@ function badValuesIn({ content, problemAt }: ParsedFile): Problem[] {
     ),
   );
   const probes = (content?.probes ?? []).flatMap(({ id, check }, index) =>
-    isDestructive(check) || CHANGES.some((sign) => sign.test(check))
+    isDestructive(check) || MUTATING_COMMANDS.some((sign) => sign.test(check))
       ? problemAt(["probes", index, "check"], `The probe ${id} changes something, and a probe may only read.`)
       : [],
   );
@@ -89,9 +94,9 @@ function badValuesIn({ content, problemAt }: ParsedFile): Problem[] {
 }
 
 /** Reports every entry whose id an earlier entry has, in any letter case. */
-function duplicatesAmong(files: readonly ParsedFile[]): Problem[] {
+function duplicatesAmong(files: readonly ParsedPlaybook[]): PlaybookProblem[] {
   return ENTRY_LISTS.flatMap((list) => {
-    const firsts = new Map<string, () => Problem>();
+    const firsts = new Map<string, () => PlaybookProblem>();
     return files.flatMap(({ content, problemAt }) =>
       (content?.[list] ?? []).flatMap(({ id }, index) => {
         const first = firsts.get(id.toLowerCase())?.();
@@ -108,11 +113,11 @@ function duplicatesAmong(files: readonly ParsedFile[]): Problem[] {
 }
 
 /** Reports each cycle at the one of its components that comes last in the files. */
-function cyclesAmong(files: readonly ParsedFile[]): Problem[] {
+function cyclesAmong(files: readonly ParsedPlaybook[]): PlaybookProblem[] {
   const nodes = files.flatMap(({ content, problemAt }) =>
     (content?.components ?? []).map(({ id, depends_on: needs }, index) => ({ id, needs, index, problemAt })),
   );
-  const order = new Map(nodes.map(({ id }, place) => [id, place] as const).reverse());
+  const order = new Map(nodes.map(({ id }, position) => [id, position] as const).reverse());
   return cyclesIn(new Map(nodes.map(({ id, needs }) => [id, needs] as const).reverse())).flatMap((cycle) => {
     const last = nodes[cycle.reduce((latest, id) => Math.max(latest, order.get(id) ?? 0), 0)];
     const message = `Components depend on each other in a cycle: ${[...cycle, cycle[0]].join(" → ")}.`;

@@ -30,7 +30,7 @@ function mayBeEmpty<Schema extends z.ZodMiniType>(schema: Schema) {
 
 const optional = (schema: typeof text, description: string) =>
   z.optional(mayBeEmpty(z.optional(described(schema, description))));
-const words = (description: string) => optional(text, description);
+const optionalText = (description: string) => optional(text, description);
 
 /** A list that may also be left empty, or be written as a single string without brackets. */
 function listOf<Item extends z.ZodMiniType>(item: Item, description: string, max: number = PLAYBOOKS.items) {
@@ -48,14 +48,14 @@ const ranges = () => z.record(z.string(), scalar, "must be a map such as { vite:
 const versions = (description: string) =>
   z.prefault(mayBeEmpty(z.prefault(described(ranges(), description), {})), {});
 
-const family = entry({ id, title: words("Its name, for people") });
+const family = entry({ id, title: optionalText("Its name, for people") });
 
 const component = entry({
   id,
   names: listOf(text, "What it is called in output. * stands for any characters"),
-  layer: words("Such as hardware, node or cluster"),
-  purpose: words("What it is for"),
-  failure_effect: words("What goes wrong when it fails"),
+  layer: optionalText("Such as hardware, node or cluster"),
+  purpose: optionalText("What it is for"),
+  failure_effect: optionalText("What goes wrong when it fails"),
   schemas: listOf(text, "The database schemas or resource kinds that it owns"),
   depends_on: listOf(id, "Components that it needs"),
   checks: listOf(text, "How to see whether it works"),
@@ -82,7 +82,7 @@ const card = entry({
   runbook: optional(id, "The runbook to follow"),
 });
 
-const runbook = entry({ id, title: words("What it achieves"), steps: listOf(text, "In order") });
+const runbook = entry({ id, title: optionalText("What it achieves"), steps: listOf(text, "In order") });
 
 const probe = entry({
   id,
@@ -91,8 +91,8 @@ const probe = entry({
     "The kind of source that it reads",
   ),
   check: described(text, "A command or a step that only reads. waysign never runs it"),
-  supports_if: words("The result that speaks for the card"),
-  refutes_if: words("The result that speaks against it"),
+  supports_if: optionalText("The result that speaks for the card"),
+  refutes_if: optionalText("The result that speaks against it"),
 });
 
 export const playbookFile = entry({

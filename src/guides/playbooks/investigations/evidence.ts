@@ -15,7 +15,7 @@ export interface Investigation {
   scope: Scope;
 }
 
-export interface Finding {
+export interface EvidenceInput {
   stance: "supports" | "refutes" | "retracts";
   /** The card that the evidence is about, or a name such as `novel_disk` for a cause that has no card. */
   card: string;
@@ -28,7 +28,7 @@ export interface Finding {
   excerpt: string;
 }
 
-export interface Evidence extends Finding {
+export interface Evidence extends EvidenceInput {
   number: number;
   atMs: number;
   agent: string;
@@ -64,22 +64,22 @@ export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
 }
 
 /** The evidence that still counts: neither a retraction nor retracted. */
-export function standing(evidence: readonly Evidence[]): Evidence[] {
+export function withoutRetracted(evidence: readonly Evidence[]): Evidence[] {
   const retracted = new Set(evidence.map(({ retracts }) => retracts));
   return evidence.filter(({ number, stance }) => stance !== "retracts" && !retracted.has(number));
 }
 
 /** Adding the same finding twice returns the first record. */
-export function addEvidence(board: Board, agent: Agent, task: Task, finding: Finding): Evidence {
+export function addEvidence(board: Board, agent: Agent, task: Task, finding: EvidenceInput): Evidence {
   return board.write(({ wallMs: atMs }) => {
     const all = evidenceOf(board, task);
     const isSame = (one: Evidence): boolean =>
       (["stance", "card", "kind", "source", "probe", "retracts", "finding"] as const).every(
         (field) => one[field] === finding[field],
       );
-    const known = (finding.stance === "retracts" ? all : standing(all)).find(isSame);
+    const known = (finding.stance === "retracts" ? all : withoutRetracted(all)).find(isSame);
     if (known) return known;
-    if (all.length >= INVESTIGATION.evidence) throw tooMuch();
+    if (all.length >= INVESTIGATION.evidence) throw tooMuchEvidence();
     board.run("INSERT OR IGNORE INTO investigations VALUES (?, '', NULL, '{}', NULL)", task.uid);
     const row = { ...finding, atMs, agent: agent.name };
     board.run(
@@ -90,7 +90,7 @@ export function addEvidence(board: Board, agent: Agent, task: Task, finding: Fin
   });
 }
 
-function tooMuch(): WaysignError {
+function tooMuchEvidence(): WaysignError {
   return new WaysignError("too_large", {
     message: `An investigation has at most ${INVESTIGATION.evidence} pieces of evidence.`,
     next: "Nothing changed. Ask for its `verdict`, or begin another.",

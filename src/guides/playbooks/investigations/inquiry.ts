@@ -1,10 +1,10 @@
 // The current state of one investigation: its evidence, its verdict, the matching cards and the next check.
 import type { Board } from "../../../../coord/board.ts";
 import type { Task } from "../../../../coord/tasks/task.ts";
-import { byFamily, hitsAmong } from "../diagnose.ts";
+import { matchCards, rankByFamily } from "../diagnose.ts";
 import { componentsIn } from "../graph.ts";
-import { filled } from "../placeholders.ts";
-import { type Card, type Playbooks, withId } from "../playbooks.ts";
+import { fillPlaceholders } from "../placeholders.ts";
+import { findById, type PlaybookCard, type Playbooks } from "../playbooks.ts";
 import { Symptom } from "../signals.ts";
 import {
   type Evidence,
@@ -12,20 +12,20 @@ import {
   evidenceOf,
   type Investigation,
   investigationOf,
-  standing,
+  withoutRetracted,
 } from "./evidence.ts";
-import { type Weighed, weigh } from "./weigh.ts";
+import { type EvidenceVerdict, weighEvidence } from "./weigh.ts";
 
-export interface Inquiry extends Investigation, Weighed {
+export interface InvestigationState extends Investigation, EvidenceVerdict {
   task: Task;
   playbooks: Playbooks;
   isReviewed: boolean;
   /** Every record, including retractions and what they retract. */
-  all: Evidence[];
+  allEvidence: Evidence[];
   /** The evidence that has not been retracted. */
   evidence: (Evidence & { id: string })[];
   /** The cards that match the investigation's title or symptom, the best first. */
-  cards: Card[];
+  cards: PlaybookCard[];
 }
 
 export interface NextCheck {
@@ -35,22 +35,25 @@ export interface NextCheck {
   check: string;
 }
 
-export function inquiryInto(board: Board, task: Task, playbooks: Playbooks): Inquiry {
+export function readInvestigationState(board: Board, task: Task, playbooks: Playbooks): InvestigationState {
   const [investigation, all] = [investigationOf(board, task), evidenceOf(board, task)];
-  const evidence = standing(all).map((one) => ({ ...one, id: evidenceId(one.number) }));
+  const evidence = withoutRetracted(all).map((one) => ({ ...one, id: evidenceId(one.number) }));
   const symptom = new Symptom(
     `${task.title}\n${investigation.symptom}`,
     investigation.fingerprint ?? undefined,
   );
-  const cards = byFamily(hitsAmong(playbooks.cards, symptom)).map(({ card }) => card);
-  return { ...investigation, ...weigh(evidence), task, playbooks, all, evidence, cards };
+  const cards = rankByFamily(matchCards(playbooks.cards, symptom)).map(({ card }) => card);
+  return { ...investigation, ...weighEvidence(evidence), task, playbooks, allEvidence: all, evidence, cards };
 }
 
-export function familyOf({ conclusion, evidence }: Inquiry): string | null {
+export function familyOf({ conclusion, evidence }: InvestigationState): string | null {
   return evidence.findLast(({ card }) => card === conclusion?.card)?.family ?? null;
 }
 
-export function componentsOf({ playbooks, task, symptom, scope }: Inquiry, cards: readonly Card[]): string[] {
+export function componentsOf(
+  { playbooks, task, symptom, scope }: InvestigationState,
+  cards: readonly PlaybookCard[],
+): string[] {
   const named = componentsIn(playbooks.components, [task.title, symptom, ...Object.values(scope)].join("\n"));
   return [...new Set([...cards.flatMap(({ components }) => components), ...named.map(({ id }) => id)])];
 }
@@ -66,16 +69,16 @@ export function nextCheck({
   evidence,
   scope,
   conclusion,
-}: Inquiry): NextCheck | null {
+}: InvestigationState): NextCheck | null {
   const weightOf = (id: string): number => hypotheses.find(({ card }) => card === id)?.weight ?? 0;
-  const open = [...hypotheses.flatMap(({ card }) => withId(playbooks.cards, card) ?? []), ...cards].filter(
+  const open = [...hypotheses.flatMap(({ card }) => findById(playbooks.cards, card) ?? []), ...cards].filter(
     ({ id }) => weightOf(id) >= 0,
   );
   const run = new Set(evidence.map(({ probe }) => probe));
   const [next] = [
     ...open.flatMap(({ id: card, probes }) =>
       probes
-        .flatMap((id) => withId(playbooks.probes, id) ?? [])
+        .flatMap((id) => findById(playbooks.probes, id) ?? [])
         .filter(({ id }) => !run.has(id))
         .map(({ id: probe, check }) => ({ card, probe, check })),
     ),
@@ -85,5 +88,5 @@ export function nextCheck({
       return texts.map((check) => ({ card, probe: null, check }));
     }),
   ];
-  return next ? { ...next, check: filled(next.check, scope) } : null;
+  return next ? { ...next, check: fillPlaceholders(next.check, scope) } : null;
 }

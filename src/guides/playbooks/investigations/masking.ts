@@ -11,7 +11,7 @@ const MAYBE_IPV6 =
   /(?<![a-z\d])(?:[\da-f]{1,4}|:(?=:))(?::[\da-f]{0,4}){1,8}(?:(?:\.\d{1,3}){3})?(?![a-z\d])/gi;
 
 /** With the scope `node=gpu-7`, "gpu-7" becomes `<node>`, which can be filled in again for a later reader. */
-export function masked(text: string, scope: Scope): string {
+export function maskForCase(text: string, scope: Scope): string {
   const spans = [...valuesIn(text, scope), ...addressesIn(text)];
   return clip(applyMasks(text, spans), NOTE_CHARS_MAX);
 }

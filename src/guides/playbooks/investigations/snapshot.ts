@@ -4,9 +4,9 @@ import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
-import { withId } from "../playbooks.ts";
-import { componentsOf, familyOf, type Inquiry } from "./inquiry.ts";
-import { masked } from "./masking.ts";
+import { findById } from "../playbooks.ts";
+import { componentsOf, familyOf, type InvestigationState } from "./inquiry.ts";
+import { maskForCase } from "./masking.ts";
 
 /** A shorter line of output, such as an error code, may well appear in a finding that is not copied. */
 const COPIED_LINE_CHARS_MIN = 20;
@@ -18,10 +18,10 @@ export const caseIdOf = ({ uid }: { uid: string }): string => `C-${derivedId(10,
  */
 export const scopeKey = ([name, value]: [string, string]): string => derivedId(16, name, value.toLowerCase());
 
-export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
-  const { task, playbooks, scope, conclusion, evidence, symptom, fingerprint } = inquiry;
-  const mask = (text: string): string => masked(text, scope);
-  const card = conclusion && withId(playbooks.cards, conclusion.card);
+export function snapshotOf(state: InvestigationState, resolution: string): CaseSnapshot {
+  const { task, playbooks, scope, conclusion, evidence, symptom, fingerprint } = state;
+  const mask = (text: string): string => maskForCase(text, scope);
+  const card = conclusion && findById(playbooks.cards, conclusion.card);
   const { codes = [], phrases = [], alerts = [], unless = [], disconfirmations = [] } = card ?? {};
   const raw = [symptom, ...evidence.map(({ excerpt }) => excerpt)].join("\n");
   const run = new Set(evidence.flatMap((one) => (one.card === conclusion?.card && one.probe) || []));
@@ -30,8 +30,8 @@ export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
     title: mask(task.title),
     resolution: mask(resolution),
     card: conclusion?.card ?? null,
-    family: familyOf(inquiry),
-    components: componentsOf(inquiry, card ? [card] : []).slice(0, PLAYBOOKS.items),
+    family: familyOf(state),
+    components: componentsOf(state, card ? [card] : []).slice(0, PLAYBOOKS.items),
     scope: Object.entries(scope).map(scopeKey),
     fingerprint,
     signals: { codes, phrases: phrases.slice(0, PLAYBOOKS.items), alerts, unless },
@@ -47,7 +47,7 @@ export function snapshotOf(inquiry: Inquiry, resolution: string): CaseSnapshot {
       finding: isCopied(finding, raw) ? null : mask(finding),
     })),
     probes: [...run]
-      .flatMap((id) => withId(playbooks.probes, id) ?? [])
+      .flatMap((id) => findById(playbooks.probes, id) ?? [])
       .map(({ id, kind, check }) => ({ id, kind, check })),
     disconfirmations,
   };

@@ -1,6 +1,6 @@
 // Turns an investigation's evidence into a verdict. The evidence is the only input, so that no playbook card
 // or past case can sway the result.
-export interface Weighable {
+export interface EvidenceToWeigh {
   id: string;
   stance: string;
   card: string;
@@ -10,7 +10,7 @@ export interface Weighable {
 }
 
 /** A summary of the evidence for a card, or of the evidence against it. */
-export interface Side {
+export interface EvidenceSummary {
   evidence: string[];
   /** The number of different kinds of source. One source that is given under two kinds counts once. */
   kinds: number;
@@ -19,12 +19,12 @@ export interface Side {
 
 export interface Hypothesis {
   card: string;
-  supporting: Side;
-  refuting: Side;
+  supporting: EvidenceSummary;
+  refuting: EvidenceSummary;
   weight: number;
 }
 
-export interface Weighed {
+export interface EvidenceVerdict {
   /** One for each card that has evidence, the highest weight first. */
   hypotheses: Hypothesis[];
   /** The leading hypothesis, if its weight is above zero and above that of every other. */
@@ -34,11 +34,11 @@ export interface Weighed {
 /** Evidence is corroborated when it comes from at least this many kinds of source. */
 export const KINDS_MIN = 2;
 
-export function weigh(evidence: readonly Weighable[]): Weighed {
+export function weighEvidence(evidence: readonly EvidenceToWeigh[]): EvidenceVerdict {
   const hypotheses = [...new Set(evidence.map(({ card }) => card))]
     .map((card): Hypothesis => {
-      const side = (stance: string): Side =>
-        sideOf(evidence.filter((one) => one.card === card && one.stance === stance));
+      const side = (stance: string): EvidenceSummary =>
+        summarise(evidence.filter((one) => one.card === card && one.stance === stance));
       const [supporting, refuting] = [side("supports"), side("refutes")];
       return { card, supporting, refuting, weight: weightOf(supporting) - weightOf(refuting) };
     })
@@ -52,7 +52,7 @@ export function weigh(evidence: readonly Weighable[]): Weighed {
   };
 }
 
-function sideOf(evidence: readonly Weighable[]): Side {
+function summarise(evidence: readonly EvidenceToWeigh[]): EvidenceSummary {
   const count = (values: readonly string[]): number => new Set(values).size;
   return {
     evidence: evidence.map(({ id }) => id),
@@ -65,10 +65,10 @@ function sideOf(evidence: readonly Weighable[]): Side {
 }
 
 /** Counts kinds of source, not pieces of evidence: ten lines from one log prove no more than one line. */
-const weightOf = ({ kinds, hasProbe }: Side): number => kinds + Number(hasProbe);
+const weightOf = ({ kinds, hasProbe }: EvidenceSummary): number => kinds + Number(hasProbe);
 
 function confidenceIn({ supporting: { kinds, hasProbe }, refuting }: Hypothesis, hasRival: boolean) {
-  const merits = [kinds >= KINDS_MIN, hasProbe].filter(Boolean).length;
-  if (refuting.evidence.length > 0 || merits === 0) return "low";
-  return merits === 2 && !hasRival ? "high" : "medium";
+  const criteriaMet = [kinds >= KINDS_MIN, hasProbe].filter(Boolean).length;
+  if (refuting.evidence.length > 0 || criteriaMet === 0) return "low";
+  return criteriaMet === 2 && !hasRival ? "high" : "medium";
 }

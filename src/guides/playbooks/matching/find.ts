@@ -5,15 +5,15 @@ import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { listed, plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
-import { byFamily, type Hit, hitsAmong } from "../diagnose.ts";
+import { type MatchedCard, matchCards, rankByFamily } from "../diagnose.ts";
 import { componentNamed, componentsIn } from "../graph.ts";
 import { type Guidance, readGuidance, recordShadowMatches } from "../packages.ts";
 import type { Scope } from "../placeholders.ts";
-import { describeProblem, isNovel, withId } from "../playbooks.ts";
+import { describeProblem, findById, isNovel } from "../playbooks.ts";
 import { Symptom } from "../signals.ts";
-import { cardMatch, componentMatch, type PlaybookMatch, type Setting } from "./match.ts";
+import { cardMatch, componentMatch, type PlaybookMatch, type PlaybookMatchContext } from "./match.ts";
 
-export interface Complaint {
+export interface PlaybookQuery {
   /** A failure's output or a search query. It must be redacted already, and so must `words`. */
   text: string;
   /** The text for the search by similar words. It defaults to `text`. */
@@ -44,66 +44,77 @@ export interface Diagnosis {
 const SIGNALS_NAMED_MAX = 3;
 
 /** Returns undefined if the project has neither playbooks nor packages. */
-export async function diagnose(workspace: Workspace, complaint: Complaint): Promise<Diagnosis | undefined> {
+export async function diagnose(workspace: Workspace, query: PlaybookQuery): Promise<Diagnosis | undefined> {
   const playbooks = await readGuidance(workspace);
-  const { files, cards, shadowCards, refusals } = playbooks;
+  const { files, cards, shadowCards, packageWarnings: refusals } = playbooks;
   if (files.all + cards.length + shadowCards.length + refusals.length === 0) return undefined;
-  const setting = { playbooks, scope: complaint.scope ?? {} };
-  const symptom = new Symptom(complaint.text, complaint.fingerprint);
+  const matchContext = { playbooks, scope: query.scope ?? {} };
+  const symptom = new Symptom(query.text, query.fingerprint);
 
-  const exact = await exactMatches(workspace, hitsAmong(cards, symptom), setting, complaint);
-  const others = exact.length > 0 ? [] : await weakerMatches(workspace, setting, complaint, symptom);
+  const exact = await exactMatches(workspace, matchCards(cards, symptom), matchContext, query);
+  const others = exact.length > 0 ? [] : await weakerMatches(workspace, matchContext, query, symptom);
   const more = exact.length - PLAYBOOKS.matches;
   return {
     matches: [...exact.slice(0, PLAYBOOKS.matches), ...others],
     leading_family: exact.find(({ confidence }) => confidence === "high")?.family ?? null,
-    hints: hintsFrom(workspace, playbooks, hitsAmong(shadowCards, symptom), complaint),
-    ...faultsOf(playbooks, more > 0 ? [`${plural(more, "more card")} of the playbooks match too.`] : []),
+    hints: hintsFrom(workspace, playbooks, matchCards(shadowCards, symptom), query),
+    ...guidanceWarnings(
+      playbooks,
+      more > 0 ? [`${plural(more, "more card")} of the playbooks match too.`] : [],
+    ),
   };
 }
 
 async function exactMatches(
   workspace: Workspace,
-  hits: readonly Hit[],
-  setting: Setting,
-  { versions }: Complaint,
+  matchedCards: readonly MatchedCard[],
+  matchContext: PlaybookMatchContext,
+  { versions }: PlaybookQuery,
 ): Promise<PlaybookMatch[]> {
-  const rangesOf = ({ card }: Hit) => ({
+  const rangesOf = ({ card }: MatchedCard) => ({
     affects: Object.entries(card.affects_versions),
     fixedIn: Object.entries(card.fixed_in),
   });
-  const ranges = hits.map(rangesOf);
+  const ranges = matchedCards.map(rangesOf);
   const hasRanges = ranges.some(({ affects, fixedIn }) => affects.length + fixedIn.length > 0);
   const check = hasRanges
     ? await (await import("../../pitfalls/versions/check.ts")).loadVersionCheck(workspace, ranges, versions)
     : undefined;
-  const bearings = new Map(hits.map((hit) => [hit, check?.(rangesOf(hit))]));
-  const applies = (hit: Hit): boolean => bearings.get(hit)?.isAffected !== false;
+  const versionResults = new Map(matchedCards.map((matched) => [matched, check?.(rangesOf(matched))]));
+  const applies = (matched: MatchedCard): boolean => versionResults.get(matched)?.isAffected !== false;
 
   // A card about versions that the project does not use is shown last, and does not affect the ranking.
-  return [...byFamily(hits.filter(applies)), ...hits.filter((hit) => !applies(hit))].map((hit) => {
-    const { card, signals } = hit;
+  return [
+    ...rankByFamily(matchedCards.filter(applies)),
+    ...matchedCards.filter((matched) => !applies(matched)),
+  ].map((matched) => {
+    const { card, signals } = matched;
     const reason = `It has ${listed(signals.slice(0, SIGNALS_NAMED_MAX).map(({ what }) => what))}.`;
     const ifApplies = isNovel(card.family) ? "likely" : "high";
-    const confidence = applies(hit) ? ifApplies : "tentative";
-    return cardMatch(card, { match: "exact", confidence, reason }, setting, bearings.get(hit)?.remarks);
+    const confidence = applies(matched) ? ifApplies : "tentative";
+    return cardMatch(
+      card,
+      { match: "exact", confidence, reason },
+      matchContext,
+      versionResults.get(matched)?.remarks,
+    );
   });
 }
 
 /** For a text with no card's signal: the card with that id, or else named components and similar cards. */
 async function weakerMatches(
   { caller }: Workspace,
-  setting: Setting,
-  { text, words = text }: Complaint,
+  matchContext: PlaybookMatchContext,
+  { text, words = text }: PlaybookQuery,
   symptom: Symptom,
 ): Promise<PlaybookMatch[]> {
-  const { playbooks } = setting;
-  const byId = withId(playbooks.cards, text.trim());
+  const { playbooks } = matchContext;
+  const byId = findById(playbooks.cards, text.trim());
   if (byId)
-    return [cardMatch(byId, { match: "exact", confidence: "high", reason: "It has this id." }, setting)];
+    return [cardMatch(byId, { match: "exact", confidence: "high", reason: "It has this id." }, matchContext)];
   const whole = /\s/.test(text.trim()) ? undefined : componentNamed(playbooks.components, text.trim());
   const named = (whole ? [whole] : componentsIn(playbooks.components, text)).slice(0, PLAYBOOKS.components);
-  const components = named.map((component) => componentMatch(component, setting));
+  const components = named.map((component) => componentMatch(component, matchContext));
   // A hook shows no approximate matches, so it need not search for them.
   if (caller.isHurried) return components;
 
@@ -112,18 +123,22 @@ async function weakerMatches(
   const possible = playbooks.cards.filter((card) => !symptom.rulesOut(card));
   const similar = similarCards(playbooks, possible, words, APPROXIMATE_MATCHES_MAX).map(
     ({ card, coverage }) =>
-      cardMatch(card, { match: "approximate", confidence: "tentative", reason, score: coverage }, setting),
+      cardMatch(
+        card,
+        { match: "approximate", confidence: "tentative", reason, score: coverage },
+        matchContext,
+      ),
   );
   return [...components, ...similar];
 }
 
 function hintsFrom(
   { board }: Workspace,
-  { hints }: Guidance,
-  hits: readonly Hit[],
-  { fingerprint = "" }: Complaint,
+  { showsHints: hints }: Guidance,
+  matchedCards: readonly MatchedCard[],
+  { fingerprint = "" }: PlaybookQuery,
 ): Hint[] {
-  const cards = hits.map(({ card }) => card);
+  const cards = matchedCards.map(({ card }) => card);
   if (cards.length > 0) ifWritable(() => recordShadowMatches(board, cards, fingerprint));
   return (hints ? cards : []).slice(0, APPROXIMATE_MATCHES_MAX).map(({ id, family, title, packaged }) => ({
     package: packaged?.package ?? "",
@@ -134,8 +149,8 @@ function hintsFrom(
 }
 
 /** Warnings about the playbook files and packaged cases that were left out, followed by `others`. */
-export function faultsOf(
-  { problems, files, refusals }: Guidance,
+export function guidanceWarnings(
+  { problems, files, packageWarnings: refusals }: Guidance,
   others: readonly string[] = [],
 ): Pick<Diagnosis, "warnings" | "faults"> {
   const firstOfEach = new Map(

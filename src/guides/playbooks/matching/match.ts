@@ -2,8 +2,8 @@
 import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
 import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
 import { dependenciesOf } from "../graph.ts";
-import { filled, type Scope } from "../placeholders.ts";
-import { type Card, type Component, type Playbooks, type Probe, withId } from "../playbooks.ts";
+import { fillPlaceholders, type Scope } from "../placeholders.ts";
+import { type Component, findById, type PlaybookCard, type Playbooks, type Probe } from "../playbooks.ts";
 
 export interface ProbeView {
   id: string;
@@ -29,23 +29,23 @@ export interface PlaybookMatch extends Omit<Match, "kind" | "fixes"> {
   package: string | null;
 }
 
-export interface Setting {
+export interface PlaybookMatchContext {
   playbooks: Playbooks;
   scope: Scope;
 }
 
 export function cardMatch(
-  card: Card,
+  card: PlaybookCard,
   { score = 1, ...verdict }: Verdict & { score?: number },
-  { playbooks, scope }: Setting,
+  { playbooks, scope }: PlaybookMatchContext,
   remarks: readonly string[] = [],
 ): PlaybookMatch {
   const { id, title, source, family, runbook = null, components, packaged } = card;
-  const fill = (texts: readonly string[]): string[] => texts.map((text) => filled(text, scope));
+  const fill = (texts: readonly string[]): string[] => texts.map((text) => fillPlaceholders(text, scope));
   return {
     kind: "playbook",
     id,
-    title: filled(title, scope),
+    title: fillPlaceholders(title, scope),
     ...verdict,
     score: shownScore(verdict, score),
     source,
@@ -54,7 +54,7 @@ export function cardMatch(
     fixes: fill(card.fixes).map((text) => solutionOf(id, text)),
     disconfirmations: fill(card.disconfirmations),
     probes: card.probes
-      .flatMap((probe) => withId(playbooks.probes, probe) ?? [])
+      .flatMap((probe) => findById(playbooks.probes, probe) ?? [])
       .map((probe) => probeView(probe, scope)),
     runbook,
     components,
@@ -71,11 +71,20 @@ function probeView(
   { id, kind, check, supports_if: pro, refutes_if: contra }: Probe,
   scope: Scope,
 ): ProbeView {
-  const fill = (text: string | undefined): string | null => (text ? filled(text, scope) : null);
-  return { id, kind, check: filled(check, scope), supports_if: fill(pro), refutes_if: fill(contra) };
+  const fill = (text: string | undefined): string | null => (text ? fillPlaceholders(text, scope) : null);
+  return {
+    id,
+    kind,
+    check: fillPlaceholders(check, scope),
+    supports_if: fill(pro),
+    refutes_if: fill(contra),
+  };
 }
 
-export function componentMatch(component: Component, { playbooks, scope }: Setting): PlaybookMatch {
+export function componentMatch(
+  component: Component,
+  { playbooks, scope }: PlaybookMatchContext,
+): PlaybookMatch {
   const { id, purpose, source, checks } = component;
   return {
     kind: "playbook",
@@ -87,7 +96,7 @@ export function componentMatch(component: Component, { playbooks, scope }: Setti
     score: 1,
     source,
     family: null,
-    checks: checks.map((check) => filled(check, scope)),
+    checks: checks.map((check) => fillPlaceholders(check, scope)),
     fixes: [],
     disconfirmations: [],
     probes: [],

@@ -15,19 +15,19 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
-import { decisionOn } from "../investigations/gates.ts";
-import type { Inquiry } from "../investigations/inquiry.ts";
+import { decideCase } from "../investigations/gates.ts";
+import type { InvestigationState } from "../investigations/inquiry.ts";
 import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
-import { openInquiry } from "./investigate.ts";
+import { loadInvestigation } from "./investigate.ts";
 import { caseView } from "./shared.ts";
 
-interface Subject {
+interface CaseUnderReview {
   id: string;
   snapshot: CaseSnapshot;
   /**
    * Set if the snapshot was just made from an investigation on this board, and not read from a stored case.
    */
-  inquiry?: Inquiry;
+  inquiry?: InvestigationState;
 }
 
 const CASE_ID = /^C-[\da-f]{10}$/i;
@@ -39,7 +39,7 @@ export const caseId = formed(
   "a case's id such as C-3f9a2b71c0",
   canonicalCaseId,
 );
-const subject = formed(
+const taskOrCaseId = formed(
   "An investigation on this board, or a stored case",
   /^((T-?)?\d{1,9}|C-[\da-f]{10})$/i,
   "an id such as T-001 or C-3f9a2b71c0",
@@ -65,8 +65,8 @@ export const caseList = defineOperation({
 export async function waitingCases(context: KnowledgeContext) {
   const waiting = [];
   for (const { number, title } of awaitingReview(await taskBoard(context))) {
-    const { snapshot } = await subjectOf(context, number);
-    const { reasons } = decisionOn(snapshot, { allowsSingleClaim: false });
+    const { snapshot } = await loadCaseUnderReview(context, number);
+    const { reasons } = decideCase(snapshot, { allowsSingleClaim: false });
     waiting.push({ task: taskLabel(number), title, snapshot, lacks: reasons });
   }
   return waiting;
@@ -75,9 +75,9 @@ export async function waitingCases(context: KnowledgeContext) {
 export const caseShow = defineOperation({
   name: "case show",
   summary: "Read a case with its reviews, or what an investigation would be kept as.",
-  input: z.object({ case: subject }),
+  input: z.object({ case: taskOrCaseId }),
   async run(context: KnowledgeContext, input) {
-    const { id, snapshot } = await subjectOf(context, input.case);
+    const { id, snapshot } = await loadCaseUnderReview(context, input.case);
     const stored = await storedCase(context, id);
     return { id, snapshot, case: stored ? caseView(stored) : null, reviews: stored?.reviews ?? [] };
   },
@@ -86,35 +86,39 @@ export const caseShow = defineOperation({
 export const caseApprove = defineOperation({
   name: "case approve",
   summary: "Let a finished investigation count as a past case, if its evidence suffices.",
-  input: z.object({ case: subject, single_claim: flag("Accept one supported claim, and label it so"), yes }),
+  input: z.object({
+    case: taskOrCaseId,
+    single_claim: flag("Accept one supported claim, and label it so"),
+    yes,
+  }),
   async run(context: KnowledgeContext, { single_claim: allowsSingleClaim = false, ...input }) {
-    const found = await subjectOf(context, input.case);
-    return decide(context, found, decisionOn(found.snapshot, { allowsSingleClaim }), input.yes);
+    const found = await loadCaseUnderReview(context, input.case);
+    return review(context, found, decideCase(found.snapshot, { allowsSingleClaim }), input.yes);
   },
 });
 
 export const caseReject = defineOperation({
   name: "case reject",
   summary: "Keep a case out of use. It stays for audit, with your reason.",
-  input: z.object({ case: subject, reason: text("Why", NOTE_CHARS_MAX), yes }),
+  input: z.object({ case: taskOrCaseId, reason: text("Why", NOTE_CHARS_MAX), yes }),
   async run(context: KnowledgeContext, { reason, ...input }) {
     const decision = {
       status: "rejected" as const,
       path: null,
       reasons: [oneLine(context.workspace.redact(reason))],
     };
-    return decide(context, await subjectOf(context, input.case), decision, input.yes);
+    return review(context, await loadCaseUnderReview(context, input.case), decision, input.yes);
   },
 });
 
-async function decide(
+async function review(
   context: KnowledgeContext,
-  found: Subject,
+  found: CaseUnderReview,
   decision: CaseDecision,
   isConfirmed = false,
 ) {
-  const { snapshot, inquiry } = found;
-  if (inquiry && (inquiry.task.status !== "done" || inquiry.task.cancelled)) throw notFinished(inquiry);
+  const { snapshot, inquiry: state } = found;
+  if (state && (state.task.status !== "done" || state.task.cancelled)) throw notFinished(state);
   const findings = snapshot.evidence.map(
     ({ stance, card, source, finding }) => `${stance} ${card}: ${finding ?? ""} (${source})`,
   );
@@ -122,8 +126,8 @@ async function decide(
   if (!isConfirmed)
     await context.askPerson(question, [snapshot.title, ...findings, snapshot.resolution].join("\n"));
   await context.requireAdmin();
-  const stored = await store(context, found, decision);
-  if (inquiry) markReviewed(context.board, inquiry.task, inquiry.all);
+  const stored = await saveReview(context, found, decision);
+  if (state) markReviewed(context.board, state.task, state.allEvidence);
   return { case: caseView(stored) };
 }
 
@@ -131,17 +135,21 @@ async function decide(
  * Called after evidence is added to a reviewed investigation. If the evidence no longer supports its approved
  * case, the case stops counting until a person reviews it again.
  */
-export async function holdCase(context: KnowledgeContext, task: number): Promise<void> {
-  const found = await subjectOf(context, task);
+export async function suspendCaseIfUnsupported(context: KnowledgeContext, task: number): Promise<void> {
+  const found = await loadCaseUnderReview(context, task);
   try {
     const stored = await storedCase(context, found.id);
     if (stored?.status !== "approved") return;
-    const decision = decisionOn(found.snapshot, {
+    const decision = decideCase(found.snapshot, {
       allowsSingleClaim: caseView(stored).path === "single_claim",
     });
     const reasons = found.snapshot.card === stored.snapshot.card ? [] : ["Its verdict has changed."];
     if (decision.status === "approved" && reasons.length === 0) return;
-    await store(context, found, { status: "short", path: null, reasons: [...reasons, ...decision.reasons] });
+    await saveReview(context, found, {
+      status: "short",
+      path: null,
+      reasons: [...reasons, ...decision.reasons],
+    });
     context.warn(`The case ${found.id} no longer counts, until a person reviews it again.`);
   } catch (error) {
     if (!(error instanceof WaysignError)) throw error;
@@ -151,9 +159,9 @@ export async function holdCase(context: KnowledgeContext, task: number): Promise
   }
 }
 
-async function store(
+async function saveReview(
   context: KnowledgeContext,
-  { id, snapshot }: Subject,
+  { id, snapshot }: CaseUnderReview,
   decision: CaseDecision,
 ): Promise<Case> {
   const { knowledge, projectId } = await context.synced();
@@ -177,7 +185,10 @@ async function storedCase(context: KnowledgeContext, id: string): Promise<Case |
 }
 
 /** `named` is a stored case's id, or the number of a task on this board. */
-async function subjectOf(context: KnowledgeContext, named: string | number): Promise<Subject> {
+async function loadCaseUnderReview(
+  context: KnowledgeContext,
+  named: string | number,
+): Promise<CaseUnderReview> {
   if (typeof named === "string") {
     const stored = await storedCase(context, named);
     if (stored) return stored;
@@ -186,13 +197,13 @@ async function subjectOf(context: KnowledgeContext, named: string | number): Pro
       next: "See `waysign case list`.",
     });
   }
-  const inquiry = await openInquiry(context, named);
-  const { task } = inquiry;
+  const state = await loadInvestigation(context, named);
+  const { task } = state;
   const resolution = task.status === "done" ? lineOfStatus(context.board, task)?.reason : undefined;
-  return { id: caseIdOf(task), snapshot: snapshotOf(inquiry, resolution ?? ""), inquiry };
+  return { id: caseIdOf(task), snapshot: snapshotOf(state, resolution ?? ""), inquiry: state };
 }
 
-function notFinished({ task }: Inquiry): WaysignError {
+function notFinished({ task }: InvestigationState): WaysignError {
   return new WaysignError("bad_input", {
     message: `${taskLabel(task.number)} is ${task.cancelled ? "cancelled" : "not finished"}.`,
     next: "Nothing changed. Its holder ends it with `waysign done`, saying what resolved it.",

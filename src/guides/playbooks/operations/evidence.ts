@@ -6,13 +6,13 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import { listed, oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { INVESTIGATION } from "../../../knowledge/limits.ts";
-import { addEvidence, evidenceId, type Finding } from "../investigations/evidence.ts";
-import type { Inquiry } from "../investigations/inquiry.ts";
+import { addEvidence, type EvidenceInput, evidenceId } from "../investigations/evidence.ts";
+import type { InvestigationState } from "../investigations/inquiry.ts";
 import { isGuidance } from "../investigations/sources.ts";
-import { isNovel, type Playbooks, type Probe, SOURCE_KINDS, withId } from "../playbooks.ts";
-import { holdCase } from "./cases.ts";
-import { evidenceView, openInquiry } from "./investigate.ts";
-import { entryId, required } from "./shared.ts";
+import { findById, isNovel, type Playbooks, type Probe, SOURCE_KINDS } from "../playbooks.ts";
+import { suspendCaseIfUnsupported } from "./cases.ts";
+import { evidenceView, loadInvestigation } from "./investigate.ts";
+import { entryId, requireEntry } from "./shared.ts";
 
 const input = z
   .object({
@@ -44,34 +44,36 @@ const input = z
     ),
   );
 
-type Given = z.output<typeof input>;
+type EvidenceArguments = z.output<typeof input>;
 
 export const evidence = defineOperation({
   name: "evidence",
   summary: "Add to an investigation what you have seen yourself, for or against a card.",
   input,
   async run(context: KnowledgeContext, given) {
-    const inquiry = await openInquiry(context, given.task);
+    const state = await loadInvestigation(context, given.task);
     const finding =
-      given.retracts === undefined
-        ? observation(context, inquiry, given)
-        : retraction(context, inquiry, given);
-    const added = addEvidence(context.board, context.agent, inquiry.task, finding);
-    if (inquiry.isReviewed) await holdCase(context, given.task);
+      given.retracts === undefined ? newEvidence(context, state, given) : retraction(context, state, given);
+    const added = addEvidence(context.board, context.agent, state.task, finding);
+    if (state.isReviewed) await suspendCaseIfUnsupported(context, given.task);
     return { evidence: evidenceView(added) };
   },
 });
 
-function observation(context: Context, { playbooks }: Inquiry, given: Given): Finding {
+function newEvidence(
+  context: Context,
+  { playbooks }: InvestigationState,
+  given: EvidenceArguments,
+): EvidenceInput {
   const { redact, config } = context.workspace;
   const named = (given.supports ?? given.refutes ?? "").trim();
-  const isNew = isNovel(named) && PLAIN_NAME.fits(named) && !withId(playbooks.cards, named);
+  const isNew = isNovel(named) && PLAIN_NAME.fits(named) && !findById(playbooks.cards, named);
   const { id: card, family } = isNew
     ? { id: named, family: named }
-    : required("card", playbooks.cards, named);
+    : requireEntry("card", playbooks.cards, named);
   const probe = given.probe === undefined ? undefined : probeFor(playbooks, card, given.probe);
   const source = oneLine(redact(given.source ?? ""));
-  if (isGuidance(source, playbooks, config.settings["playbooks.folder"])) throw noEvidence();
+  if (isGuidance(source, playbooks, config.settings["playbooks.folder"])) throw guidanceIsNotEvidence();
   return {
     stance: given.supports === undefined ? "refutes" : "supports",
     ...{ card, family, source },
@@ -88,8 +90,8 @@ function observation(context: Context, { playbooks }: Inquiry, given: Given): Fi
  * for a corroborated case precisely because the card names it as the deciding check.
  */
 function probeFor(playbooks: Playbooks, card: string, named: string): Probe {
-  const probe = required("probe", playbooks.probes, named);
-  const own = withId(playbooks.cards, card)?.probes ?? [];
+  const probe = requireEntry("probe", playbooks.probes, named);
+  const own = findById(playbooks.cards, card)?.probes ?? [];
   if (own.length === 0 || own.includes(probe.id)) return probe;
   throw new WaysignError("bad_input", {
     message: `${probe.id} is no probe of ${card}, which has ${listed(own)}.`,
@@ -97,14 +99,18 @@ function probeFor(playbooks: Playbooks, card: string, named: string): Probe {
   });
 }
 
-function noEvidence(): WaysignError {
+function guidanceIsNotEvidence(): WaysignError {
   return new WaysignError("bad_input", {
     message: "A playbook or a past case is context, and no source of evidence.",
     next: "Nothing changed. Run one of the card's checks, and add what that shows.",
   });
 }
 
-function retraction({ workspace }: Context, { all }: Inquiry, { retracts = 0, finding }: Given): Finding {
+function retraction(
+  { workspace }: Context,
+  { allEvidence: all }: InvestigationState,
+  { retracts = 0, finding }: EvidenceArguments,
+): EvidenceInput {
   const mistaken = all.find(({ number, stance }) => number === retracts && stance !== "retracts");
   if (!mistaken)
     throw new WaysignError("not_found", {

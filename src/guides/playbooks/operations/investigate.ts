@@ -15,12 +15,18 @@ import { granted } from "../../../work/tasks/operations/refusals.ts";
 import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { taskView } from "../../../work/tasks/operations/views.ts";
 import { type Evidence, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
-import { componentsOf, familyOf, type Inquiry, inquiryInto, nextCheck } from "../investigations/inquiry.ts";
+import {
+  componentsOf,
+  familyOf,
+  type InvestigationState,
+  nextCheck,
+  readInvestigationState,
+} from "../investigations/inquiry.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
 import { scopeField, scopeOf } from "./scope-field.ts";
-import { guidanceOf, priorsIfAny } from "./shared.ts";
+import { findPriorCasesIfAvailable, loadGuidance } from "./shared.ts";
 
-const CONTEXT = "Context, not evidence";
+const CONTEXT_LABEL = "Context, not evidence";
 const CONTEXT_ITEMS_MAX = 5;
 
 export const investigate = defineOperation({
@@ -33,7 +39,7 @@ export const investigate = defineOperation({
   }),
   async run(context, { title, symptom = "", set }) {
     const { workspace, agent } = context;
-    const [board, playbooks] = [await taskBoard(context), await guidanceOf(context)];
+    const [board, playbooks] = [await taskBoard(context), await loadGuidance(context)];
     const { failure, stages } = examineResult(workspace, { output: symptom });
     const investigation = {
       symptom: clip(stages.text, SEARCH_CHARS_MAX),
@@ -41,24 +47,25 @@ export const investigate = defineOperation({
       scope: scopeOf(set, workspace.redact),
     };
     const task = board.write(() => {
-      const added = granted(board, addNamedTask(board, agent, { title, description: DESCRIPTION }));
+      const added = granted(board, addNamedTask(board, agent, { title, description: TASK_DESCRIPTION }));
       saveInvestigation(board, added, investigation);
       return granted(board, claimTask(board, agent, added.number));
     });
-    const inquiry = inquiryInto(board, task, playbooks);
+    const state = readInvestigationState(board, task, playbooks);
     return {
       task: taskView(task),
-      next_check: nextCheck(inquiry),
-      context: { label: CONTEXT, cards: cardViews(inquiry) },
+      next_check: nextCheck(state),
+      context: { label: CONTEXT_LABEL, cards: cardViews(state) },
     };
   },
 });
 
-const DESCRIPTION = "An investigation. See it with `waysign verdict`, and add to it with `waysign evidence`.";
+const TASK_DESCRIPTION =
+  "An investigation. See it with `waysign verdict`, and add to it with `waysign evidence`.";
 
-export async function openInquiry(context: Context, number: number): Promise<Inquiry> {
+export async function loadInvestigation(context: Context, number: number): Promise<InvestigationState> {
   const board = await taskBoard(context);
-  return inquiryInto(board, findTask(board, number), await guidanceOf(context));
+  return readInvestigationState(board, findTask(board, number), await loadGuidance(context));
 }
 
 export const verdict = defineOperation({
@@ -67,20 +74,20 @@ export const verdict = defineOperation({
   input: z.object({ task: taskId }),
   async run(context: KnowledgeContext, input) {
     context.noteReader();
-    const inquiry = await openInquiry(context, input.task);
-    const { task, conclusion, hypotheses, all, cards, scope, evidence } = inquiry;
+    const state = await loadInvestigation(context, input.task);
+    const { task, conclusion, hypotheses, allEvidence: all, cards, scope, evidence } = state;
     const families = [...new Set([...cards, ...evidence].map(({ family }) => family))];
-    const subject = { components: componentsOf(inquiry, cards), families, scope };
-    const priors = await priorsIfAny(context, subject, CONTEXT_ITEMS_MAX);
+    const caseQuery = { components: componentsOf(state, cards), families, scope };
+    const priors = await findPriorCasesIfAvailable(context, caseQuery, CONTEXT_ITEMS_MAX);
     return {
       task: taskView(task),
       verdict: conclusion ? ("supported" as const) : ("insufficient_evidence" as const),
       card: conclusion?.card ?? null,
-      family: familyOf(inquiry),
+      family: familyOf(state),
       confidence: conclusion?.confidence ?? null,
       cites: conclusion?.supporting.evidence ?? [],
       contradicted_by: conclusion?.refuting.evidence ?? [],
-      next_check: nextCheck(inquiry),
+      next_check: nextCheck(state),
       hypotheses: hypotheses.map(({ card, supporting, refuting, weight }) => ({
         ...{ card, weight },
         supported_by: supporting.evidence,
@@ -88,15 +95,15 @@ export const verdict = defineOperation({
       })),
       evidence: all.map(evidenceView),
       context: {
-        label: CONTEXT,
-        cards: cardViews(inquiry),
+        label: CONTEXT_LABEL,
+        cards: cardViews(state),
         cases: priors?.filter(({ id }) => id !== caseIdOf(task)) ?? null,
       },
     };
   },
 });
 
-function cardViews({ cards }: Inquiry) {
+function cardViews({ cards }: InvestigationState) {
   return cards.slice(0, CONTEXT_ITEMS_MAX).map(({ id, family, title }) => ({ id, family, title }));
 }
 

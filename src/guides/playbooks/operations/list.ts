@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { guidanceOf } from "./shared.ts";
+import { loadGuidance } from "./shared.ts";
 
 export const playbookList = defineOperation({
   name: "playbook list",
   summary: "List the families, cards and runbooks, and the whole component graph.",
   input: z.object({}),
   async run(context) {
-    const { families, cards, components, runbooks, probes } = await guidanceOf(context);
+    const { families, cards, components, runbooks, probes } = await loadGuidance(context);
     return {
       families,
       cards: cards.map(({ packaged, ...card }) => ({ ...card, package: packaged?.package ?? null })),

@@ -10,10 +10,17 @@ import { CASES } from "../../../knowledge/limits.ts";
 import { componentNamed, dependenciesOf, dependentsOf } from "../graph.ts";
 import { diagnose } from "../matching/find.ts";
 import { cardMatch } from "../matching/match.ts";
-import { filled } from "../placeholders.ts";
-import { isNovel, withId } from "../playbooks.ts";
+import { fillPlaceholders } from "../placeholders.ts";
+import { findById, isNovel } from "../playbooks.ts";
 import { scopeField, scopeOf } from "./scope-field.ts";
-import { entryId, guidanceOf, noSuch, priorsAbout, priorsIfAny, required } from "./shared.ts";
+import {
+  entryId,
+  findPriorCases,
+  findPriorCasesIfAvailable,
+  loadGuidance,
+  requireEntry,
+  unknownEntry,
+} from "./shared.ts";
 
 export const playbookKnowledge = defineOperation({
   name: "playbook knowledge",
@@ -21,7 +28,7 @@ export const playbookKnowledge = defineOperation({
   input: z.object({ query: text("Output, words or an id", SEARCH_CHARS_MAX), set: scopeField }),
   async run(context, { query, set }) {
     const { workspace } = context;
-    await guidanceOf(context);
+    await loadGuidance(context);
     const diagnosis = await diagnose(workspace, {
       text: workspace.redact(query),
       scope: scopeOf(set, workspace.redact),
@@ -36,14 +43,17 @@ export const playbookCode = defineOperation({
   summary: "Look up a code, such as Xid 79.",
   input: z.object({ name: entryId("The code's name"), value: entryId("Its value"), set: scopeField }),
   async run(context, { name, value, set }) {
-    const setting = { playbooks: await guidanceOf(context), scope: scopeOf(set, context.workspace.redact) };
+    const matchContext = {
+      playbooks: await loadGuidance(context),
+      scope: scopeOf(set, context.workspace.redact),
+    };
     const same = (first: string, second: string): boolean =>
       first.toLowerCase() === second.trim().toLowerCase();
-    const cards = setting.playbooks.cards.filter(({ codes }) =>
+    const cards = matchContext.playbooks.cards.filter(({ codes }) =>
       codes.some((code) => same(code.name, name) && same(code.value, value)),
     );
     const verdict = { match: "exact", confidence: "high", reason: "It has this code." } as const;
-    return { matches: cards.map((card) => cardMatch(card, verdict, setting)) };
+    return { matches: cards.map((card) => cardMatch(card, verdict, matchContext)) };
   },
 });
 
@@ -52,9 +62,9 @@ export const playbookComponents = defineOperation({
   summary: "See a component's checks, what it depends on, what depends on it, and its past cases.",
   input: z.object({ name: entryId("Its id, a schema that it owns, or its name in output"), set: scopeField }),
   async run(context: KnowledgeContext, { name, set }) {
-    const { components, cards } = await guidanceOf(context);
+    const { components, cards } = await loadGuidance(context);
     const component = componentNamed(components, name.trim());
-    if (!component) throw noSuch("component", name, components);
+    if (!component) throw unknownEntry("component", name, components);
     const {
       id,
       layer = null,
@@ -72,9 +82,9 @@ export const playbookComponents = defineOperation({
       depends_on: dependenciesOf(components, id),
       dependents: dependentsOf(components, id),
       ...{ layer, purpose, failure_effect: effect, schemas, source },
-      checks: checks.map((check) => filled(check, scope)),
+      checks: checks.map((check) => fillPlaceholders(check, scope)),
       cards: own.map((card) => card.id),
-      cases: await priorsIfAny(context, { components: [id], families, scope }),
+      cases: await findPriorCasesIfAvailable(context, { components: [id], families, scope }),
     };
   },
 });
@@ -89,9 +99,9 @@ export const playbookRunbook = defineOperation({
       title = null,
       steps,
       source,
-    } = required("runbook", (await guidanceOf(context)).runbooks, input.id);
+    } = requireEntry("runbook", (await loadGuidance(context)).runbooks, input.id);
     const scope = scopeOf(input.set, context.workspace.redact);
-    return { runbook: { id, title, source, steps: steps.map((step) => filled(step, scope)) } };
+    return { runbook: { id, title, source, steps: steps.map((step) => fillPlaceholders(step, scope)) } };
   },
 });
 
@@ -105,22 +115,22 @@ export const playbookCases = defineOperation({
     limit: z.optional(count(`At most this many (default: ${CASES.listed})`, 1, LIST_ROWS_MAX)),
   }),
   async run(context: KnowledgeContext, { component, family, set, limit }) {
-    const { components, families } = await guidanceOf(context);
+    const { components, families } = await loadGuidance(context);
     const known = {
       component: component && componentNamed(components, component.trim())?.id,
-      family: family && (isNovel(family) ? family : withId(families, family.trim())?.id),
+      family: family && (isNovel(family) ? family : findById(families, family.trim())?.id),
     };
     // An unknown name is only a warning, because a case can outlive the playbook that it refers to. A caller
     // over HTTP has no playbooks, and gets no warning.
     if (component && !known.component && components.length > 0)
-      context.warn(noSuch("component", component, components).message);
+      context.warn(unknownEntry("component", component, components).message);
     if (family && !known.family && families.length > 0)
-      context.warn(noSuch("family", family, families).message);
-    const subject = {
+      context.warn(unknownEntry("family", family, families).message);
+    const caseQuery = {
       components: component ? [known.component ?? component] : [],
       families: family ? [known.family ?? family] : [],
       scope: scopeOf(set, context.workspace.redact),
     };
-    return { cases: await priorsAbout(context, subject, limit) };
+    return { cases: await findPriorCases(context, caseQuery, limit) };
   },
 });

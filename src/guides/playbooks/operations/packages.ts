@@ -13,7 +13,7 @@ import { namespace as plainName } from "../../../knowledge/team/namespace-fields
 import { shadowMatchesOf } from "../packages.ts";
 import { isFamily } from "../playbooks.ts";
 import { caseId, yes } from "./cases.ts";
-import { entryId, guidanceOf } from "./shared.ts";
+import { entryId, loadGuidance } from "./shared.ts";
 
 const name = plainName("The package's name");
 const MATCHES_LISTED_MAX = 20;
@@ -22,7 +22,7 @@ export const packageList = defineOperation({
   name: "package list",
   summary: "See the packages, and what shadow ones would have matched on this board.",
   input: z.object({}),
-  run: listing,
+  run: listPackages,
 });
 
 export const packageAdd = defineOperation({
@@ -42,12 +42,12 @@ export const packageAdd = defineOperation({
     const ids = [...new Set(input.case)];
     const [cases, playbooks] = [
       await knowledge.cases({ projectId, ids, limit: ids.length }),
-      await guidanceOf(context),
+      await loadGuidance(context),
     ];
     const known = await packageNamed(context, input.name);
     const given = input.phrase?.map((phrase) => oneLine(context.workspace.redact(phrase)));
     const added = ids.map((id) => {
-      const { snapshot } = priorAmong(cases, id);
+      const { snapshot } = requirePriorCase(cases, id);
       // A case that is added again keeps its family and phrases, unless new ones are given.
       const before = known?.cases.find((one) => one.caseId === id);
       const family = input.family?.trim() ?? before?.family ?? snapshot.family ?? "";
@@ -75,7 +75,7 @@ export const packageAdd = defineOperation({
         `Put these into the package ${input.name}?`,
         cases.map(({ snapshot }) => snapshot.title).join("\n"),
       );
-    return change(context, { name: input.name, status: known?.status ?? "shadow", entries });
+    return savePackage(context, { name: input.name, status: known?.status ?? "shadow", entries });
   },
 });
 
@@ -91,7 +91,7 @@ export const packageSet = defineOperation({
         next: "See `waysign package list`.",
       });
     if (!input.yes) await context.askPerson(`Set this package to ${status}, for the whole team?`, known.name);
-    return change(context, { name: known.name, status: status === "removed" ? null : status });
+    return savePackage(context, { name: known.name, status: status === "removed" ? null : status });
   },
 });
 
@@ -101,7 +101,7 @@ async function packageNamed(context: KnowledgeContext, wanted: string): Promise<
 }
 
 /** Throws unless the case is a prior: approved, and past its grace period. */
-function priorAmong(cases: readonly Case[], id: string): Case {
+function requirePriorCase(cases: readonly Case[], id: string): Case {
   const found = cases.find((one) => one.id === id);
   if (found?.isPrior) return found;
   if (found?.status === "approved")
@@ -113,7 +113,7 @@ function refusal(message: string, next: string): WaysignError {
   return new WaysignError("bad_input", { message, next: `Nothing changed. ${next}` });
 }
 
-async function change(
+async function savePackage(
   context: KnowledgeContext,
   changes: Pick<PackageRecord, "name"> & {
     status: PackageRecord["status"] | null;
@@ -122,10 +122,10 @@ async function change(
 ) {
   const { knowledge, projectId } = await context.synced();
   await knowledge.setPackage({ projectId, ...changes, actor: context.actor });
-  return listing(context);
+  return listPackages(context);
 }
 
-async function listing(context: KnowledgeContext) {
+async function listPackages(context: KnowledgeContext) {
   const { knowledge, projectId } = await context.synced();
   const packages = (await knowledge.packages({ projectId })).map(({ name: own, status, cases }) => {
     const matches = shadowMatchesOf(context.board, own);

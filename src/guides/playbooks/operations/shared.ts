@@ -8,17 +8,17 @@ import type { Case } from "../../../knowledge/cases/casebook.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { scopeKey } from "../investigations/snapshot.ts";
-import { faultsOf } from "../matching/find.ts";
+import { guidanceWarnings } from "../matching/find.ts";
 import { type Guidance, readGuidance } from "../packages.ts";
-import { filled, type Scope } from "../placeholders.ts";
-import { allPlaybooksBad, withId } from "../playbooks.ts";
+import { fillPlaceholders, type Scope } from "../placeholders.ts";
+import { allPlaybooksBad, findById } from "../playbooks.ts";
 
 export const entryId = (description: string) => text(description, PLAYBOOKS.textChars);
 
 /** Loads the playbooks and packages, and warns of any that were left out. Throws if every file is bad. */
-export async function guidanceOf(context: Context): Promise<Guidance> {
+export async function loadGuidance(context: Context): Promise<Guidance> {
   const guidance = await readGuidance(context.workspace);
-  const { warnings, faults } = faultsOf(guidance);
+  const { warnings, faults } = guidanceWarnings(guidance);
   if (faults) throw allPlaybooksBad(faults);
   for (const warning of warnings) context.warn(warning);
   return guidance;
@@ -27,7 +27,7 @@ export async function guidanceOf(context: Context): Promise<Guidance> {
 const IDS_NAMED_MAX = 8;
 const NAME_CHARS_MAX = 60;
 
-export function noSuch(noun: string, name: string, entries: readonly { id: string }[]): WaysignError {
+export function unknownEntry(noun: string, name: string, entries: readonly { id: string }[]): WaysignError {
   const ids = entries.map(({ id }) => id);
   return new WaysignError("not_found", {
     message: `No playbook here has the ${noun} ${clip(oneLine(name), NAME_CHARS_MAX)}.`,
@@ -42,17 +42,17 @@ function alternativesTo(name: string, ids: readonly string[]): string {
   return `There are ${ids.slice(0, IDS_NAMED_MAX).join(", ")}${ids.length > IDS_NAMED_MAX ? " and more" : ""}.`;
 }
 
-export function required<Entry extends { id: string }>(
+export function requireEntry<Entry extends { id: string }>(
   noun: string,
   entries: readonly Entry[],
   id: string,
 ): Entry {
-  const entry = withId(entries, id.trim());
+  const entry = findById(entries, id.trim());
   if (entry) return entry;
-  throw noSuch(noun, id, entries);
+  throw unknownEntry(noun, id, entries);
 }
 
-export interface Subject {
+export interface PriorCaseQuery {
   components: string[];
   families: string[];
   scope: Scope;
@@ -62,9 +62,9 @@ export interface Subject {
  * Finds priors, which are approved cases past their grace period, that share a component, a family or a scope
  * value with the query. `shares` lists what each has in common with it.
  */
-export async function priorsAbout(
+export async function findPriorCases(
   context: KnowledgeContext,
-  { components, families, scope }: Subject,
+  { components, families, scope }: PriorCaseQuery,
   limit = CASES.listed,
 ) {
   const { knowledge, projectId } = await context.synced();
@@ -79,8 +79,13 @@ export async function priorsAbout(
     ];
     // Only scope values that the case shares are filled in. Otherwise it would seem to have happened on the
     // caller's node.
-    const told = (masked: string): string => filled(masked, Object.fromEntries(sharedScope));
-    return { ...caseView(found), title: told(snapshot.title), resolution: told(snapshot.resolution), shares };
+    const unmask = (masked: string): string => fillPlaceholders(masked, Object.fromEntries(sharedScope));
+    return {
+      ...caseView(found),
+      title: unmask(snapshot.title),
+      resolution: unmask(snapshot.resolution),
+      shares,
+    };
   });
 }
 
@@ -88,11 +93,15 @@ export async function priorsAbout(
  * Like `findPriorCases`, but warns and returns null if the knowledge base is unavailable. It is for
  * operations that can still answer from the playbook files.
  */
-export async function priorsIfAny(context: KnowledgeContext, subject: Subject, limit?: number) {
-  const { components, families, scope } = subject;
+export async function findPriorCasesIfAvailable(
+  context: KnowledgeContext,
+  caseQuery: PriorCaseQuery,
+  limit?: number,
+) {
+  const { components, families, scope } = caseQuery;
   if (components.length + families.length + Object.keys(scope).length === 0) return [];
   try {
-    return await priorsAbout(context, subject, limit);
+    return await findPriorCases(context, caseQuery, limit);
   } catch (error) {
     if (!(error instanceof WaysignError && error.isUnavailable)) throw error;
     context.warn(`Past cases are missing from this answer. ${error.message} ${error.next}`);
@@ -100,7 +109,7 @@ export async function priorsIfAny(context: KnowledgeContext, subject: Subject, l
   }
 }
 
-export type PriorView = Awaited<ReturnType<typeof priorsAbout>>[number];
+export type PriorCaseView = Awaited<ReturnType<typeof findPriorCases>>[number];
 
 export function caseView({ id, at, status, isPrior, priorAt, snapshot, reviews }: Case) {
   const { title, card, family, components, resolution } = snapshot;

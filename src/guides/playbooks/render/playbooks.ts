@@ -6,7 +6,7 @@ import type { Hint } from "../matching/find.ts";
 import type { playbookAdd, playbookCheck } from "../operations/files.ts";
 import type { playbookList } from "../operations/list.ts";
 import type { playbookCode, playbookComponents, playbookRunbook } from "../operations/lookups.ts";
-import type { PriorView } from "../operations/shared.ts";
+import type { PriorCaseView } from "../operations/shared.ts";
 import { describeProblem } from "../playbooks.ts";
 import { labelledList, renderHint, renderPlaybookMatch } from "./match.ts";
 
@@ -64,7 +64,7 @@ export function renderRunbook({
   );
 }
 
-export function renderPriors({ cases }: { cases: readonly PriorView[] }): string {
+export function renderPriors({ cases }: { cases: readonly PriorCaseView[] }): string {
   if (cases.length === 0) return "No past case.";
   const each = cases.map(({ id, family, path, shares, title, resolution }) => {
     const traits = [family, path === "single_claim" && "a single claim"].filter(Boolean).join(", ");

@@ -3,16 +3,16 @@
 import type { SharedEntry } from "../../../../hooks/setup.ts";
 
 /** The keys that lead to a value, such as `["hooks", "Stop"]`. */
-export type Path = readonly string[];
+export type SettingsPath = readonly string[];
 
 /** Every method edits the text in place, so that the user's comments, order and spacing stay as they were. */
-export interface Format {
+export interface SettingsFormat {
   /** Returns the text with the entry added, or with an outdated version of it replaced. */
   put(text: string, entry: SharedEntry): string;
   /** Returns the text without the entry. Containers left empty go too, unless `keeps` accepts their path. */
-  take(text: string, entry: SharedEntry, keeps: (path: Path) => boolean): string;
+  remove(text: string, entry: SharedEntry, keeps: (path: SettingsPath) => boolean): string;
   /** The paths of the containers on the way to the entry that exist and are empty. */
-  emptyOnWay(text: string, entry: SharedEntry): Path[];
+  emptyContainers(text: string, entry: SharedEntry): SettingsPath[];
   /** Whether the text holds nothing beyond what a newly created file starts with. */
   isBare(text: string, entry: SharedEntry): boolean;
 }
@@ -21,7 +21,7 @@ export interface Format {
  * A settings file that cannot be edited. The message follows the file's name, as in "is not valid TOML". It
  * never quotes the file, which may hold an API key.
  */
-export class Unreadable extends Error {
+export class UnreadableSettings extends Error {
   readonly line: number | undefined;
 
   constructor(message: string, line?: number) {

@@ -24,7 +24,7 @@ export function appendMember(text: string, container: Node, value: unknown, key?
 
   const outer = indentAt(text, container.offset);
   const indent = last ? indentAt(text, last.offset) : outer + indentStep(text);
-  const member = lineEndOf(text) + indent + label + spelled(text, value, indent);
+  const member = lineEndOf(text) + indent + label + serialise(text, value, indent);
   // Insert after any comment that follows the last member.
   const at = contentEndBefore(text, closer);
   if (!last)
@@ -37,7 +37,7 @@ export function appendMember(text: string, container: Node, value: unknown, key?
 }
 
 export function replaceValue(text: string, node: Node, value: unknown): string {
-  return splice(text, node.offset, endOf(node), spelled(text, value, indentAt(text, node.offset)));
+  return splice(text, node.offset, endOf(node), serialise(text, value, indentAt(text, node.offset)));
 }
 
 export function removeMember(text: string, container: Node, member: Node): string {
@@ -64,7 +64,7 @@ function commaAfter(text: string, member: Node): number | undefined {
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
-function spelled(text: string, value: unknown, indent: string): string {
+function serialise(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, indentStep(text)).replaceAll("\n", lineEndOf(text) + indent);
 }
 

@@ -10,15 +10,15 @@ import {
 import type { SharedEntry } from "../../../../hooks/setup.ts";
 import { objectOf } from "../../../../hooks/shared/payload.ts";
 import { lineAt } from "../../../core/text/text.ts";
-import { type Format, lineEndOf, type Path, Unreadable } from "./format.ts";
+import { lineEndOf, type SettingsFormat, type SettingsPath, UnreadableSettings } from "./format.ts";
 import { appendMember, removeMember, replaceValue } from "./json-text.ts";
-import { covers, isOurItem, isOurServer, updated } from "./ours.ts";
+import { covers, isOurItem, isOurServer, mergeEntry } from "./ours.ts";
 
-export const json: Format = {
+export const json: SettingsFormat = {
   put(given, entry) {
     const { kind, path, value } = entry;
     const text = rootOf(given) ? given : withSkeleton(given, entry);
-    const nodes = nodesOnWay(text, entry);
+    const nodes = nodesAlongPath(text, entry);
     const depth = nodes.length - 1;
     const deepest = nodes[depth] as Node;
     if (depth < path.length) {
@@ -30,22 +30,22 @@ export const json: Format = {
     if (!ours) return kind === "item" ? appendMember(text, deepest, value) : text;
     const found: unknown = getNodeValue(ours);
     const wanted = ours.parent === deepest || kind === "key" ? value : objectOf(value.hooks)[0];
-    return covers(found, wanted) ? text : replaceValue(text, ours, updated(found, wanted));
+    return covers(found, wanted) ? text : replaceValue(text, ours, mergeEntry(found, wanted));
   },
 
-  take(text, entry, keeps) {
-    const ours = ourNode(nodesOnWay(text, entry), entry);
+  remove(text, entry, keeps) {
+    const ours = ourNode(nodesAlongPath(text, entry), entry);
     if (!ours) return text;
     const stays = (node: Node): boolean =>
       !node.parent || keeps(getNodePath(node).map(String)) || holdsMore(text, node);
     // Also remove the enclosing containers that hold nothing but this entry.
     let member = memberOf(ours);
     while (!stays(member.parent as Node)) member = memberOf(member.parent as Node);
-    return json.take(removeMember(text, member.parent as Node, member), entry, keeps);
+    return json.remove(removeMember(text, member.parent as Node, member), entry, keeps);
   },
 
-  emptyOnWay: (text, entry) =>
-    nodesOnWay(text, entry).flatMap(({ children }, depth) =>
+  emptyContainers: (text, entry) =>
+    nodesAlongPath(text, entry).flatMap(({ children }, depth) =>
       children?.length ? [] : [entry.path.slice(0, depth)],
     ),
 
@@ -61,7 +61,7 @@ function rootOf(text: string): Node | undefined {
   const cause = printParseErrorCode(first.error)
     .replace(/\B[A-Z]/g, " $&")
     .toLowerCase();
-  throw new Unreadable(`is not valid JSON (${cause})`, lineAt(text, first.offset));
+  throw new UnreadableSettings(`is not valid JSON (${cause})`, lineAt(text, first.offset));
 }
 
 function withSkeleton(text: string, { skeleton = {} }: SharedEntry): string {
@@ -70,7 +70,7 @@ function withSkeleton(text: string, { skeleton = {} }: SharedEntry): string {
 }
 
 /** The root node, followed by the node at each step of the entry's path, as far as the path exists. */
-function nodesOnWay(text: string, { kind, path }: SharedEntry): Node[] {
+function nodesAlongPath(text: string, { kind, path }: SharedEntry): Node[] {
   const nodes: Node[] = [];
   for (let node = rootOf(text); node; node = valueAt(node, path[nodes.length - 1])) {
     const isList = kind === "item" && nodes.length === path.length;
@@ -113,7 +113,10 @@ function holdsMore(text: string, { offset, length, children = [] }: Node): boole
   ).includes("/");
 }
 
-function wrongType(text: string, { offset }: Node, path: Path, isList: boolean): Unreadable {
+function wrongType(text: string, { offset }: Node, path: SettingsPath, isList: boolean): UnreadableSettings {
   const place = path.length > 0 ? `at \`${path.join(".")}\`` : "at its top";
-  return new Unreadable(`must have ${isList ? "a list" : "an object"} ${place}`, lineAt(text, offset));
+  return new UnreadableSettings(
+    `must have ${isList ? "a list" : "an object"} ${place}`,
+    lineAt(text, offset),
+  );
 }

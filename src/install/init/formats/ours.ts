@@ -36,16 +36,16 @@ export function covers(found: unknown, wanted: unknown): boolean {
 }
 
 /** Returns `wanted`, merged with whatever the user has added to `found`. */
-export function updated(found: unknown, wanted: unknown): unknown {
+export function mergeEntry(found: unknown, wanted: unknown): unknown {
   if (covers(found, wanted)) return found;
   if (typeof wanted !== "object" || wanted === null) return wanted;
-  if (Array.isArray(wanted)) return updatedList(Array.isArray(found) ? found : [], wanted);
-  const own = Object.entries(wanted).map(([key, value]) => [key, updated(objectOf(found)[key], value)]);
+  if (Array.isArray(wanted)) return mergeList(Array.isArray(found) ? found : [], wanted);
+  const own = Object.entries(wanted).map(([key, value]) => [key, mergeEntry(objectOf(found)[key], value)]);
   return { ...objectOf(found), ...Object.fromEntries(own) };
 }
 
-function updatedList(found: readonly unknown[], wanted: readonly unknown[]): unknown[] {
-  if (typeof wanted[0] === "object") return wanted.map((item, index) => updated(found[index], item));
+function mergeList(found: readonly unknown[], wanted: readonly unknown[]): unknown[] {
+  if (typeof wanted[0] === "object") return wanted.map((item, index) => mergeEntry(found[index], item));
   // The words up to `mcp` name the program, which may have moved. Only arguments after it are the user's.
   const added = found.slice(found.indexOf("mcp") + 1).filter((word) => !wanted.includes(word));
   return [...wanted, ...added];

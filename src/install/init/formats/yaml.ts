@@ -1,26 +1,26 @@
 // Adds waysign's item to a YAML settings file that consists of one list, and removes it.
 import { type Document, isSeq, type ParsedNode, parseDocument, stringify, type YAMLSeq } from "yaml";
 import { lineAt } from "../../../core/text/text.ts";
-import { type Format, lineEndOf, splice, Unreadable } from "./format.ts";
+import { lineEndOf, type SettingsFormat, splice, UnreadableSettings } from "./format.ts";
 import { covers, isOurItem } from "./ours.ts";
 
 const EMPTY_LIST = "[]";
-const UNFOLDED = { lineWidth: 0 };
+const NO_WRAPPING = { lineWidth: 0 };
 
-interface Parsed {
+interface ParsedList {
   document: Document.Parsed;
   list?: YAMLSeq.Parsed;
   ours?: ParsedNode;
 }
 
-export const yaml: Format = {
+export const yaml: SettingsFormat = {
   put(given, entry) {
     if (covers(read(given).ours?.toJSON(), entry.value)) return given;
-    const text = yaml.take(given, entry, () => false);
+    const text = yaml.remove(given, entry, () => false);
     const { document, list } = read(text);
     const end = lineEndOf(text);
     const indent = list && !list.flow ? text.slice(lineStart(text, list.range[0]), list.range[0]) : "";
-    const item = stringify([entry.value], UNFOLDED).trimEnd().replace(/^/gm, indent).replaceAll("\n", end);
+    const item = stringify([entry.value], NO_WRAPPING).trimEnd().replace(/^/gm, indent).replaceAll("\n", end);
     if (list?.flow && list.items.length === 0) {
       const comment = /^[ \t]+#.*/.exec(text.slice(list.range[1]))?.[0] ?? "";
       return splice(
@@ -32,18 +32,18 @@ export const yaml: Format = {
     }
     if (list?.flow) {
       document.add(entry.value);
-      return document.toString(UNFOLDED);
+      return document.toString(NO_WRAPPING);
     }
     const at = list ? lineEnd(text, list.items.at(-1)?.range[1] ?? 0) : text.length;
     return splice(text, at, at, /(^|\n)$/.test(text.slice(0, at)) ? item + end : end + item);
   },
 
-  take(text) {
+  remove(text) {
     const { document, list, ours } = read(text);
     if (!list || !ours) return text;
     if (list.flow) {
       document.delete(list.items.indexOf(ours));
-      return document.toString(UNFOLDED);
+      return document.toString(NO_WRAPPING);
     }
     const start = lineStart(text, text.lastIndexOf("-", ours.range[0] - 1));
     const end = lineEnd(text, ours.range[1]);
@@ -53,16 +53,16 @@ export const yaml: Format = {
     return lineBreak ? splice(text, start, end) : text.slice(0, start).replace(/\r?\n$/, "");
   },
 
-  emptyOnWay: () => [],
+  emptyContainers: () => [],
   isBare: (text) => ["", EMPTY_LIST].includes(text.trim()),
 };
 
-function read(text: string): Parsed {
+function read(text: string): ParsedList {
   const document = parseDocument(text, { logLevel: "silent" });
   const { contents: list, errors } = document;
-  if (errors[0]) throw new Unreadable("is not valid YAML", lineAt(text, errors[0].pos[0]));
+  if (errors[0]) throw new UnreadableSettings("is not valid YAML", lineAt(text, errors[0].pos[0]));
   if (!list || list.range[0] === list.range[1]) return { document };
-  if (!isSeq(list)) throw new Unreadable("must be a list", lineAt(text, list.range[0]));
+  if (!isSeq(list)) throw new UnreadableSettings("must be a list", lineAt(text, list.range[0]));
   return { document, list, ours: list.items.find((item) => isOurItem(item.toJSON())) };
 }
 

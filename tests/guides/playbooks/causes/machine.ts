@@ -5,10 +5,10 @@ import { freePort, silentPort } from "../../../support/network.ts";
 import { findPostgres } from "../../../support/postgres-server.ts";
 import { running } from "./scene.ts";
 
-const onPort = (findPort, commandFor) => async (scene) => running(commandFor(await findPort()))(scene);
+const onPort = (findPort, commandFor) => async (sandbox) => running(commandFor(await findPort()))(sandbox);
 const psql = (url, sql) => `PATH="$PATH:${findPostgres()}" psql "${url}" -c '${sql}'`;
-const onDatabase = (commandFor) => async (scene) =>
-  running(await commandFor(await newServerDatabase()))(scene);
+const onDatabase = (commandFor) => async (sandbox) =>
+  running(await commandFor(await newServerDatabase()))(sandbox);
 
 const TWO_WRITERS = `import sqlite3
 first, second = (sqlite3.connect("shop.db", timeout=0) for _ in range(2))

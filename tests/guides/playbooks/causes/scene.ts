@@ -1,9 +1,9 @@
-// Where a card's failure is really brought about.
+// Causes real failures in a real repository, to test the starter pack's cards against their output.
 import { expect } from "vitest";
 import { Sandbox } from "../../../support/sandbox.ts";
 
 /** A repository, and a fresh worktree of it on the branch `mine`, in which commands run. */
-export class Scene {
+export class FailureSandbox {
   box = new Sandbox({ firstStart: true });
   main = "";
   tree = "";
@@ -14,13 +14,13 @@ export class Scene {
     return this;
   }
 
-  /** Steps that must work. `$MAIN` is the main checkout. */
+  /** Runs set-up steps, which must succeed. `$MAIN` is the main checkout. */
   async prepare(script) {
     const { code, output } = await this.#run(`set -e\n${script}`);
     expect(code, output).toBe(0);
   }
 
-  /** What a command printed, which must fail. */
+  /** Runs a command that must fail, and returns its result. */
   async fails(command) {
     const { code, output } = await this.#run(command);
     expect(code, output).not.toBe(0);
@@ -41,11 +41,11 @@ export class Scene {
   }
 }
 
-/** For the usual cause: committed files, steps in the fresh worktree, and then the command that fails. */
+/** A cause that commits `files`, runs `steps` in a fresh worktree, and then runs the failing command. */
 export function after({ files = {}, steps = "" }, command) {
-  return async (scene) => {
-    await scene.checkOut(files).prepare(steps);
-    return scene.fails(command);
+  return async (sandbox) => {
+    await sandbox.checkOut(files).prepare(steps);
+    return sandbox.fails(command);
   };
 }
 

@@ -7,17 +7,17 @@ const manifest = (fields) => ({
 });
 
 const SHARED = process.platform === "darwin" ? "-shared -undefined dynamic_lookup" : "-shared -fPIC";
-/** It registers as Node 18's headers would have it do, with ABI 108. */
+/** C source of a native addon that registers itself as if built for Node 18, whose ABI is 108. */
 const OLD_ADDON = `struct Module { int abi; unsigned flags; void* rest[7]; };
 extern "C" void node_module_register(void*);
 static Module module = { 108 };
 __attribute__((constructor)) static void announce() { node_module_register(&module); }
 `;
-/** The start of a library of the other system, which is as far as a loader reads. */
+/** The magic bytes of a library for the other system (ELF or Mach-O). The loader stops at them. */
 const FOREIGN_MAGIC = process.platform === "darwin" ? "7f454c46020101" : "cffaedfe0c000001";
 const FOREIGN_ADDON = Buffer.concat([Buffer.from(FOREIGN_MAGIC, "hex"), Buffer.alloc(4096)]);
 
-/** The main checkout has the file, and git ignores it. */
+/** A cause in which only the main checkout has the file, because git ignores it. */
 const ignoring = (path, command) =>
   after(
     {
