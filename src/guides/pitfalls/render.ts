@@ -8,7 +8,7 @@ import { formatAge } from "../../core/time/duration.ts";
 import { MORE } from "../../fixes/render/fixes.ts";
 import type { pitfallList, pitfallReindex, pitfallValidate } from "./operations/read.ts";
 import type { rulesList } from "./operations/rules.ts";
-import type { PitfallView } from "./operations/shared.ts";
+import type { PitfallView } from "./operations/views.ts";
 import { describeSections, emptySections, SECTION_NAMES, SECTIONS } from "./pitfall.ts";
 import { INSTRUCTION_FILES } from "./rules/reference.ts";
 import type { Worklist, WorklistItem } from "./worklist.ts";

@@ -5,14 +5,8 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/packages.ts";
 import type { Package, PackagedCase } from "../../knowledge/cases/casebook.ts";
 import { readPlaybooks } from "./copy.ts";
-import {
-  findById,
-  isFamily,
-  type PlaybookCard,
-  type Playbooks,
-  type Probe,
-  SOURCE_KINDS,
-} from "./playbooks.ts";
+import { findById, isFamily, type PlaybookCard, type Playbooks, type Probe } from "./playbooks.ts";
+import { SOURCE_KINDS } from "./source-kinds.ts";
 
 /** The playbooks from the files, plus the cards and probes of the merged packages. */
 export interface Guidance extends Playbooks {

@@ -1,15 +1,8 @@
 // The types of a worktree's compiled playbooks. Hooks load this file, so it takes only types from the schema.
 import { WaysignError } from "../../core/errors.ts";
 import type { PlaybookFile } from "./format/schema.ts";
-
-/**
- * The kinds of source that evidence can come from. Playbooks and past cases are deliberately not among them.
- */
-export const SOURCE_KINDS = ["log", "metric", "event", "command", "config", "code", "person"] as const;
 /** The top-level lists of a playbook file whose entries have ids. */
 export const ENTRY_LISTS = ["families", "components", "cards", "runbooks", "probes"] as const;
-
-export type SourceKind = (typeof SOURCE_KINDS)[number];
 export type EntryList = (typeof ENTRY_LISTS)[number];
 export type EntryOf<List extends EntryList> = PlaybookFile[List][number] & { source: string };
 

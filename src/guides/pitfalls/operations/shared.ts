@@ -2,7 +2,6 @@
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { formed } from "../../../core/operations/fields.ts";
-import { isoTime } from "../../../core/time/duration.ts";
 import { readPitfalls } from "../copy.ts";
 import { canonicalId, ID_FORM } from "../pitfall.ts";
 import { bySalience, countHits, type PitfallWithHits } from "../recurrence.ts";
@@ -60,44 +59,3 @@ export function pitfallAmong(pitfalls: readonly PitfallWithHits[], id: string): 
 
 export const findPitfall = async (context: Context, id: string): Promise<PitfallWithHits> =>
   pitfallAmong(await loadPitfalls(context), id);
-
-const timeOrNull = (atMs: number | undefined): string | null => (atMs === undefined ? null : isoTime(atMs));
-
-export function pitfallRow({
-  id,
-  path,
-  title,
-  tier,
-  status,
-  hitCount,
-  lastHitMs,
-  salience,
-}: PitfallWithHits) {
-  return {
-    id,
-    path,
-    title,
-    tier,
-    status,
-    hits: hitCount,
-    last_hit: timeOrNull(lastHitMs),
-    salience: Number(salience.toFixed(2)),
-  };
-}
-
-export function pitfallView(pitfall: PitfallWithHits) {
-  return {
-    ...pitfallRow(pitfall),
-    created_at: timeOrNull(pitfall.createdAtMs),
-    verified_at: timeOrNull(pitfall.verifiedAtMs),
-    affects_versions: Object.fromEntries(pitfall.affects),
-    fixed_in: Object.fromEntries(pitfall.fixedIn),
-    ...pitfall.sections,
-    notes: pitfall.notes,
-    fingerprints: pitfall.fingerprints,
-    hit_lines: pitfall.hits.map(({ atMs, text }) => ({ at: isoTime(atMs), text })),
-  };
-}
-
-export type PitfallRow = ReturnType<typeof pitfallRow>;
-export type PitfallView = ReturnType<typeof pitfallView>;

@@ -2,7 +2,7 @@
 // follows the field's name, as in "`title` must not be empty".
 import * as z from "zod/mini";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
-import { SOURCE_KINDS } from "../playbooks.ts";
+import { SOURCE_KINDS } from "../source-kinds.ts";
 
 const PLAYBOOK_FORMAT = "1";
 

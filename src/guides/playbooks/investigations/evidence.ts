@@ -6,7 +6,7 @@ import { selectTasks, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { INVESTIGATION } from "../../../knowledge/limits.ts";
 import type { Scope } from "../placeholders.ts";
-import type { SourceKind } from "../playbooks.ts";
+import type { SourceKind } from "../source-kinds.ts";
 
 /** Every field has been redacted. */
 export interface Investigation {

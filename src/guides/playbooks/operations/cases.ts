@@ -19,7 +19,7 @@ import { decideCase } from "../investigations/gates.ts";
 import type { InvestigationState } from "../investigations/inquiry.ts";
 import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
 import { loadInvestigation } from "./investigate.ts";
-import { caseView } from "./shared.ts";
+import { caseView } from "./prior-cases.ts";
 
 interface CaseUnderReview {
   id: string;

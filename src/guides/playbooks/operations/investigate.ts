@@ -23,8 +23,9 @@ import {
   readInvestigationState,
 } from "../investigations/inquiry.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
+import { findPriorCasesIfAvailable } from "./prior-cases.ts";
 import { scopeField, scopeOf } from "./scope-field.ts";
-import { findPriorCasesIfAvailable, loadGuidance } from "./shared.ts";
+import { loadGuidance } from "./shared.ts";
 
 const CONTEXT_LABEL = "Context, not evidence";
 const CONTEXT_ITEMS_MAX = 5;

@@ -6,7 +6,7 @@ import type { Hint } from "../matching/find.ts";
 import type { playbookAdd, playbookCheck } from "../operations/files.ts";
 import type { playbookList } from "../operations/list.ts";
 import type { playbookCode, playbookComponents, playbookRunbook } from "../operations/lookups.ts";
-import type { PriorCaseView } from "../operations/shared.ts";
+import type { PriorCaseView } from "../operations/prior-cases.ts";
 import { describeProblem } from "../playbooks.ts";
 import { labelledList, renderHint, renderPlaybookMatch } from "./match.ts";
 
