@@ -19,7 +19,7 @@ import {
   matchingOrRecentEntries,
   saveChanges,
   savedFolderStamps,
-} from "./copy-tables.ts";
+} from "./cache-tables.ts";
 import { listPitfallFiles, type PitfallFolder, pitfallFolders, shownPath } from "./folders.ts";
 import type { CompiledPitfall, Pitfall } from "./pitfall.ts";
 import { idFromName, readPitfallText } from "./read-file.ts";

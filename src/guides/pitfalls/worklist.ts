@@ -12,7 +12,7 @@ import { findDuplicates } from "./duplicates.ts";
 import { GAPS_SHOWN_MAX } from "./limits.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";
 import type { PitfallWithHits } from "./recurrence.ts";
-import { type RuleStatus, whyObsolete } from "./rules/standing.ts";
+import { type RuleStatus, whyObsolete } from "./rules/status.ts";
 import type { CheckVersions } from "./versions/check.ts";
 
 export interface WorklistItem {

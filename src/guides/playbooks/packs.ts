@@ -4,7 +4,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { shippedPack } from "../../core/package.ts";
 import { projectFolder, readProjectFile, writeProjectFile } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { playbookJsonSchema } from "./format/schema.ts";
+import { playbookJsonSchema } from "./schema.ts";
 
 /** The JSON Schema that is written beside a pack. The pack's first line points editors to it. */
 const SCHEMA_NAME = "playbook.schema.json";

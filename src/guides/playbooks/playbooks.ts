@@ -1,8 +1,10 @@
 // The types of a worktree's compiled playbooks. Hooks load this file, so it takes only types from the schema.
 import { WaysignError } from "../../core/errors.ts";
-import type { PlaybookFile } from "./format/schema.ts";
+import type { PlaybookFile } from "./schema.ts";
+
 /** The top-level lists of a playbook file whose entries have ids. */
 export const ENTRY_LISTS = ["families", "components", "cards", "runbooks", "probes"] as const;
+
 export type EntryList = (typeof ENTRY_LISTS)[number];
 export type EntryOf<List extends EntryList> = PlaybookFile[List][number] & { source: string };
 

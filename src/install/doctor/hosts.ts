@@ -10,7 +10,6 @@ import { isDisabledByVariable, switchState } from "../../core/workspace/switch.t
 import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { changesOf } from "../init/change.ts";
-import { PreexistingEmpties } from "../init/found-empty.ts";
 import {
   connectionOf,
   type HostConnection,
@@ -18,6 +17,7 @@ import {
   isConnected,
   isInstalled,
 } from "../init/hosts.ts";
+import { PreexistingEmpties } from "../init/preexisting-empties.ts";
 import { type CheckResult, type DoctorCheck, degraded, failed, note, ok, runCheck } from "./check.ts";
 
 /** When a hook last fired, by host name. Undefined if the board cannot be read. */

@@ -15,7 +15,7 @@ export const doctor = defineOperation({
     const requires = [needsEmbeddings && ("embeddings" as const), needsJudge && ("judge" as const)].flatMap(
       (stage) => stage || [],
     );
-    const { runAllChecks } = await import("./examine.ts");
+    const { runAllChecks } = await import("./run-checks.ts");
     const checks = await runAllChecks(workspace, { query, requires }, report.progress);
     const worst = (["failed", "degraded"] as const).find((bad) => checks.some(({ state }) => state === bad));
     return { state: worst ?? ("ready" as const), checks };

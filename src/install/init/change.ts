@@ -7,8 +7,8 @@ import {
   removeFile,
   writeInPlace,
 } from "../../core/workspace/user-files.ts";
-import type { PreexistingEmpties } from "./found-empty.ts";
 import type { ManagedFile } from "./managed-file.ts";
+import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export type ChangeDirection = "install" | "remove";
 

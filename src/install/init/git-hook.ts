@@ -12,9 +12,9 @@ import { nearestExisting, readTextFile, targetOf } from "../../core/workspace/us
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { changesOf, type FileChange } from "./change.ts";
 import { lineEndOf } from "./formats/format.ts";
-import type { PreexistingEmpties } from "./found-empty.ts";
 import { canWrap, movedHookPath, SHEBANG, unwrapHook, WRAPPER, wrapHook } from "./hook-wrapper.ts";
 import { type ManagedFile, MODE } from "./managed-file.ts";
+import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export interface GitHookPlan {
   changes: FileChange[];

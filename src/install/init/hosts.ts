@@ -11,8 +11,8 @@ import { isOnPath } from "../../core/system/program.ts";
 import { shellLine } from "../../core/text/text.ts";
 import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { PreexistingEmpties } from "./found-empty.ts";
 import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-file.ts";
+import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export type InstallScope = Site["scope"];
 

@@ -6,7 +6,7 @@ import { type SettingsFormat, UnreadableSettings } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 import { toml } from "./formats/toml.ts";
 import { yaml } from "./formats/yaml.ts";
-import type { PreexistingEmpties } from "./found-empty.ts";
+import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 /** Maps a file's text to its new text. On either side, undefined means that there is no file. */
 export type Rewrite = (text: string | undefined) => string | undefined;

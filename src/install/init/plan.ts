@@ -8,11 +8,11 @@ import { type SwitchState, setSwitch, switchFile, switchState } from "../../core
 import { checkWritable, targetOf } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { type ChangeDirection, changesOf, type FileChange } from "./change.ts";
-import { PreexistingEmpties } from "./found-empty.ts";
 import { installGitHook, removeGitHook } from "./git-hook.ts";
 import { connectionOf, type HostConnection, type InstallScope, isConnected, isInstalled } from "./hosts.ts";
 import { launchers } from "./launchers.ts";
 import type { ManagedFile } from "./managed-file.ts";
+import { PreexistingEmpties } from "./preexisting-empties.ts";
 import { generalSteps, takenOverSteps } from "./steps.ts";
 
 export interface InitRequest {

@@ -12,7 +12,7 @@ import { Workspace } from "../../core/workspace/workspace.ts";
 import { startOver } from "../../fixes/sync/binding.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { forgetTaskFileScans, readChangedTaskFiles } from "../../work/tasks/files/read.ts";
-import { damagedName } from "./aside.ts";
+import { damagedName } from "./damaged-name.ts";
 
 export interface RepairedBoard {
   moved_to: string;

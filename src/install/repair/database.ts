@@ -10,7 +10,7 @@ import { stopDaemon } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
 import { daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { checkFolder, isDamage } from "../../knowledge/drivers/embedded-faults.ts";
-import { damagedName } from "./aside.ts";
+import { damagedName } from "./damaged-name.ts";
 
 /**
  * Moves a damaged embedded database aside, or returns null if it is intact or does not exist. Each board

@@ -10,10 +10,10 @@ import { switchFile, switchState } from "../../core/workspace/switch.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { currentBoard } from "../doctor/local.ts";
 import type { FileChange } from "../init/change.ts";
-import { PreexistingEmpties } from "../init/found-empty.ts";
 import { connectionOf } from "../init/hosts.ts";
 import { knownRepositories } from "../init/known-repositories.ts";
 import { isInUse, undoInRepository } from "../init/plan.ts";
+import { PreexistingEmpties } from "../init/preexisting-empties.ts";
 import type { StoredData } from "./data.ts";
 
 export interface RepositoryTraces {

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { pitfallMatch } from "../../../src/guides/pitfalls/matching/match.ts";
-import { whyObsolete } from "../../../src/guides/pitfalls/rules/standing.ts";
+import { whyObsolete } from "../../../src/guides/pitfalls/rules/status.ts";
 import { loadVersionCheck } from "../../../src/guides/pitfalls/versions/check.ts";
 import { findVersionsInUse } from "../../../src/guides/pitfalls/versions/in-use.ts";
 import { readLockFile } from "../../../src/guides/pitfalls/versions/lock-cache.ts";

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
 import { compile } from "../../../src/guides/playbooks/format/compile.ts";
-import { playbookJsonSchema } from "../../../src/guides/playbooks/format/schema.ts";
 import { cyclesIn, dependenciesOf, dependentsOf } from "../../../src/guides/playbooks/graph.ts";
+import { playbookJsonSchema } from "../../../src/guides/playbooks/schema.ts";
 import { PLAYBOOK } from "./support.ts";
 
 const compiled = (files) =>

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { createRedactor } from "../../../src/core/redaction/redact.ts";
 import { examine } from "../../../src/fingerprint/analyse.ts";
-import { matchCards, rankByFamily } from "../../../src/guides/playbooks/diagnose.ts";
-import { Symptom } from "../../../src/guides/playbooks/signals.ts";
+import { matchCards, rankByFamily } from "../../../src/guides/playbooks/matching/rank.ts";
+import { Symptom } from "../../../src/guides/playbooks/matching/signals.ts";
+import { FailureSandbox } from "./causes/failure-sandbox.ts";
 import { GIT_CAUSES } from "./causes/git.ts";
 import { MACHINE_CAUSES, POSTGRES_CAUSES } from "./causes/machine.ts";
-import { FailureSandbox } from "./causes/scene.ts";
 import { LOOKALIKES, SETUP_CAUSES } from "./causes/setup.ts";
 import { compiledPacks, expectUsable } from "./packs.ts";
 import { onServer } from "./support.ts";

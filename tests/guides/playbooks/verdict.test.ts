@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile } from "../../../src/guides/playbooks/format/compile.ts";
-import { decideCase } from "../../../src/guides/playbooks/investigations/gates.ts";
+import { decideCase } from "../../../src/guides/playbooks/investigations/approval.ts";
 import { isGuidance } from "../../../src/guides/playbooks/investigations/sources.ts";
 import { weighEvidence } from "../../../src/guides/playbooks/investigations/weigh.ts";
 import { approvedCase, investigate, LOGGED, newProject, onServer, PLAYBOOK, PROBED } from "./support.ts";

@@ -10,7 +10,7 @@ import type { Pitfall, PitfallStatus } from "../pitfall.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import { editPitfall } from "../write.ts";
 import { contentFields, editsOf, fenceSymptom, rangeList, redactedLine, setRanges } from "./content.ts";
-import { findPitfall, pitfallId } from "./shared.ts";
+import { findPitfall, pitfallId } from "./load-pitfalls.ts";
 import { type PitfallView, pitfallView } from "./views.ts";
 
 export const pitfallEdit = defineOperation({

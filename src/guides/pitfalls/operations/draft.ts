@@ -17,7 +17,7 @@ import { isOpen } from "../pitfall.ts";
 import { splitSymptomAndFix } from "../symptom-and-fix.ts";
 import { createPitfall } from "../write.ts";
 import { contentFields, editsOf, fenceSymptom, type PitfallInput, redactedLine } from "./content.ts";
-import { loadPitfalls, pitfallAmong } from "./shared.ts";
+import { loadPitfalls, pitfallAmong } from "./load-pitfalls.ts";
 import { pitfallView } from "./views.ts";
 
 export const pitfallDraft = defineOperation({

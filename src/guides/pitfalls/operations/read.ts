@@ -10,7 +10,7 @@ import { STATUSES } from "../pitfall.ts";
 import { validateFolder } from "../validate.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import { worklistOf } from "../worklist.ts";
-import { findPitfall, loadPitfalls, loadSurvey, pitfallId } from "./shared.ts";
+import { findPitfall, loadPitfalls, loadSurvey, pitfallId } from "./load-pitfalls.ts";
 import { pitfallRow, pitfallView } from "./views.ts";
 
 export const pitfallList = defineOperation({

@@ -11,10 +11,10 @@ import { isOpen } from "../pitfall.ts";
 import type { PitfallWithHits } from "../recurrence.ts";
 import { RULES_PATH, removeRule, rulesFile, writeRule } from "../rules/promoted.ts";
 import { INSTRUCTION_FILES, instructionFiles, prepareReference } from "../rules/reference.ts";
-import { type RuleStatus, weakestOf, whyObsolete } from "../rules/standing.ts";
+import { type RuleStatus, weakestOf, whyObsolete } from "../rules/status.ts";
 import type { PitfallSurvey } from "../worklist.ts";
 import { redactedLine } from "./content.ts";
-import { loadSurvey, pitfallAmong, pitfallId } from "./shared.ts";
+import { loadSurvey, pitfallAmong, pitfallId } from "./load-pitfalls.ts";
 
 const yes = flag("Confirm: this is a person's act");
 const QUOTED_CHARS_MAX = 80;

@@ -2,7 +2,7 @@
 // whole, and the other files are kept.
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { ENTRY_LISTS, NO_PLAYBOOKS, type PlaybookProblem, type Playbooks } from "../playbooks.ts";
-import { crossCheck } from "./faults.ts";
+import { crossCheck } from "./cross-checks.ts";
 import { parsePlaybook } from "./parse.ts";
 
 /** A file's text, or the reason why it could not be read. */

@@ -4,7 +4,7 @@ import type * as z from "zod/mini";
 import { messageOf } from "../../../core/errors.ts";
 import { clip, listed, oneLine } from "../../../core/text/text.ts";
 import type { EntryList, PlaybookProblem } from "../playbooks.ts";
-import { type PlaybookFile, playbookFile } from "./schema.ts";
+import { type PlaybookFile, playbookFile } from "../schema.ts";
 
 /** The keys that lead to a value in the file, such as `["cards", 0, "family"]`. */
 export type KeyPath = readonly PropertyKey[];

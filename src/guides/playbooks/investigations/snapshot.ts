@@ -5,8 +5,8 @@ import { oneLine } from "../../../core/text/text.ts";
 import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { findById } from "../playbooks.ts";
-import { componentsOf, familyOf, type InvestigationState } from "./inquiry.ts";
 import { maskForCase } from "./masking.ts";
+import { componentsOf, familyOf, type InvestigationState } from "./state.ts";
 
 /** A shorter line of output, such as an error code, may well appear in a finding that is not copied. */
 const COPIED_LINE_CHARS_MIN = 20;

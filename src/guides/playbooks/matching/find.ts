@@ -5,13 +5,13 @@ import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { listed, plural } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
-import { type MatchedCard, matchCards, rankByFamily } from "../diagnose.ts";
 import { componentNamed, componentsIn } from "../graph.ts";
 import { type Guidance, readGuidance, recordShadowMatches } from "../packages.ts";
 import type { Scope } from "../placeholders.ts";
 import { describeProblem, findById, isNovel } from "../playbooks.ts";
-import { Symptom } from "../signals.ts";
 import { cardMatch, componentMatch, type PlaybookMatch, type PlaybookMatchContext } from "./match.ts";
+import { type MatchedCard, matchCards, rankByFamily } from "./rank.ts";
+import { Symptom } from "./signals.ts";
 
 export interface PlaybookQuery {
   /** A failure's output or a search query. It must be redacted already, and so must `words`. */
@@ -118,7 +118,7 @@ async function weakerMatches(
   // A hook shows no approximate matches, so it need not search for them.
   if (caller.isHurried) return components;
 
-  const { similarCards } = await import("../similar.ts");
+  const { similarCards } = await import("./similar.ts");
   const reason = "It has no code or phrase of this card, only similar words.";
   const possible = playbooks.cards.filter((card) => !symptom.rulesOut(card));
   const similar = similarCards(playbooks, possible, words, APPROXIMATE_MATCHES_MAX).map(

@@ -14,10 +14,10 @@ import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/record
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { taskBoard } from "../../../work/tasks/operations/shared.ts";
+import { decideCase } from "../investigations/approval.ts";
 import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
-import { decideCase } from "../investigations/gates.ts";
-import type { InvestigationState } from "../investigations/inquiry.ts";
 import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
+import type { InvestigationState } from "../investigations/state.ts";
 import { loadInvestigation } from "./investigate.ts";
 import { caseView } from "./prior-cases.ts";
 

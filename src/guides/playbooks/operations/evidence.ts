@@ -7,13 +7,13 @@ import { listed, oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { INVESTIGATION } from "../../../knowledge/limits.ts";
 import { addEvidence, type EvidenceInput, evidenceId } from "../investigations/evidence.ts";
-import type { InvestigationState } from "../investigations/inquiry.ts";
 import { isGuidance } from "../investigations/sources.ts";
+import type { InvestigationState } from "../investigations/state.ts";
 import { findById, isNovel, type Playbooks, type Probe } from "../playbooks.ts";
 import { SOURCE_KINDS } from "../source-kinds.ts";
 import { suspendCaseIfUnsupported } from "./cases.ts";
 import { evidenceView, loadInvestigation } from "./investigate.ts";
-import { entryId, requireEntry } from "./shared.ts";
+import { entryId, requireEntry } from "./load-playbooks.ts";
 
 const input = z
   .object({

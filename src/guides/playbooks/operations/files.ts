@@ -39,5 +39,5 @@ export const playbookSchema = defineOperation({
   name: "playbook schema",
   summary: "Print the JSON Schema of a playbook, for editors.",
   input: z.object({}),
-  run: async () => (await import("../format/schema.ts")).playbookJsonSchema(),
+  run: async () => (await import("../schema.ts")).playbookJsonSchema(),
 });

@@ -15,17 +15,17 @@ import { granted } from "../../../work/tasks/operations/refusals.ts";
 import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { taskView } from "../../../work/tasks/operations/views.ts";
 import { type Evidence, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
+import { caseIdOf } from "../investigations/snapshot.ts";
 import {
   componentsOf,
   familyOf,
   type InvestigationState,
   nextCheck,
   readInvestigationState,
-} from "../investigations/inquiry.ts";
-import { caseIdOf } from "../investigations/snapshot.ts";
+} from "../investigations/state.ts";
+import { loadGuidance } from "./load-playbooks.ts";
 import { findPriorCasesIfAvailable } from "./prior-cases.ts";
 import { scopeField, scopeOf } from "./scope-field.ts";
-import { loadGuidance } from "./shared.ts";
 
 const CONTEXT_LABEL = "Context, not evidence";
 const CONTEXT_ITEMS_MAX = 5;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { loadGuidance } from "./shared.ts";
+import { loadGuidance } from "./load-playbooks.ts";
 
 export const playbookList = defineOperation({
   name: "playbook list",

@@ -12,9 +12,9 @@ import { diagnose } from "../matching/find.ts";
 import { cardMatch } from "../matching/match.ts";
 import { fillPlaceholders } from "../placeholders.ts";
 import { findById, isNovel } from "../playbooks.ts";
+import { entryId, loadGuidance, requireEntry, unknownEntry } from "./load-playbooks.ts";
 import { findPriorCases, findPriorCasesIfAvailable } from "./prior-cases.ts";
 import { scopeField, scopeOf } from "./scope-field.ts";
-import { entryId, loadGuidance, requireEntry, unknownEntry } from "./shared.ts";
 
 export const playbookKnowledge = defineOperation({
   name: "playbook knowledge",

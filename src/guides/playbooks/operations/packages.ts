@@ -13,7 +13,7 @@ import { namespace as plainName } from "../../../knowledge/team/namespace-fields
 import { shadowMatchesOf } from "../packages.ts";
 import { isFamily } from "../playbooks.ts";
 import { caseId, yes } from "./cases.ts";
-import { entryId, loadGuidance } from "./shared.ts";
+import { entryId, loadGuidance } from "./load-playbooks.ts";
 
 const name = plainName("The package's name");
 const MATCHES_LISTED_MAX = 20;

@@ -2,7 +2,7 @@
 import type { ResultOf } from "../../../core/operations/operation.ts";
 import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../../core/terminal/layout.ts";
 import { listed, plural } from "../../../core/text/text.ts";
-import type { NextCheck } from "../investigations/inquiry.ts";
+import type { NextCheck } from "../investigations/state.ts";
 import type { caseApprove, caseList, caseShow } from "../operations/cases.ts";
 import type { evidence } from "../operations/evidence.ts";
 import type { investigate, verdict } from "../operations/investigate.ts";

@@ -12,7 +12,7 @@ import { objectOf } from "../../../../hooks/shared/payload.ts";
 import { lineAt } from "../../../core/text/text.ts";
 import { lineEndOf, type SettingsFormat, type SettingsPath, UnreadableSettings } from "./format.ts";
 import { appendMember, removeMember, replaceValue } from "./json-text.ts";
-import { covers, isOurItem, isOurServer, mergeEntry } from "./ours.ts";
+import { covers, isOurItem, isOurServer, mergeEntry } from "./own-entries.ts";
 
 export const json: SettingsFormat = {
   put(given, entry) {

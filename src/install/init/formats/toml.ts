@@ -5,7 +5,7 @@ import { parse, stringify, TomlError } from "smol-toml";
 import type { Payload } from "../../../../hooks/event.ts";
 import { objectOf } from "../../../../hooks/shared/payload.ts";
 import { lineEndOf, type SettingsFormat, type SettingsPath, UnreadableSettings } from "./format.ts";
-import { covers, isOurServer, mergeEntry } from "./ours.ts";
+import { covers, isOurServer, mergeEntry } from "./own-entries.ts";
 
 const HEADER = /^\s*\[\[?([\w\s."'-]+|.*["'])\]\]?\s*(#.*)?$/;
 const NO_CONTENT = /^\s*(#.*)?$/;

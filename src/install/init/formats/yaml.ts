@@ -2,7 +2,7 @@
 import { type Document, isSeq, type ParsedNode, parseDocument, stringify, type YAMLSeq } from "yaml";
 import { lineAt } from "../../../core/text/text.ts";
 import { lineEndOf, type SettingsFormat, splice, UnreadableSettings } from "./format.ts";
-import { covers, isOurItem } from "./ours.ts";
+import { covers, isOurItem } from "./own-entries.ts";
 
 const EMPTY_LIST = "[]";
 const NO_WRAPPING = { lineWidth: 0 };

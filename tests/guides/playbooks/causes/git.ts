@@ -1,4 +1,4 @@
-import { after, running } from "./scene.ts";
+import { after, running } from "./failure-sandbox.ts";
 
 const WITH_REMOTE = `git clone -q --bare "$MAIN" ../origin.git; git remote add origin "$PWD/../origin.git"`;
 const OVERTAKEN = `${WITH_REMOTE}

@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import { newServerDatabase } from "../../../support/engines.ts";
 import { freePort, silentPort } from "../../../support/network.ts";
 import { findPostgres } from "../../../support/postgres-server.ts";
-import { running } from "./scene.ts";
+import { running } from "./failure-sandbox.ts";
 
 const onPort = (findPort, commandFor) => async (sandbox) => running(commandFor(await findPort()))(sandbox);
 const psql = (url, sql) => `PATH="$PATH:${findPostgres()}" psql "${url}" -c '${sql}'`;

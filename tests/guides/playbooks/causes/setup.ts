@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { after, running } from "./scene.ts";
+import { after, running } from "./failure-sandbox.ts";
 
 const resolve = createRequire(import.meta.url).resolve;
 const manifest = (fields) => ({

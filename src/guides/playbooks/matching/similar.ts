@@ -1,10 +1,10 @@
 // The fallback search for when no card's signal matches. It ranks cards by their words, with BM25.
 
-import { countedTerms, type Postings, rank } from "../../core/search/bm25.ts";
-import { Question } from "../../core/search/question.ts";
-import { stemsOf } from "../../core/search/stems.ts";
-import { escapeRegExp } from "../../core/text/text.ts";
-import type { PlaybookCard, Playbooks } from "./playbooks.ts";
+import { countedTerms, type Postings, rank } from "../../../core/search/bm25.ts";
+import { Question } from "../../../core/search/question.ts";
+import { stemsOf } from "../../../core/search/stems.ts";
+import { escapeRegExp } from "../../../core/text/text.ts";
+import type { PlaybookCard, Playbooks } from "../playbooks.ts";
 
 export interface SimilarCard {
   card: PlaybookCard;

@@ -6,7 +6,7 @@ import { readPitfalls } from "../copy.ts";
 import { canonicalId, ID_FORM } from "../pitfall.ts";
 import { bySalience, countHits, type PitfallWithHits } from "../recurrence.ts";
 import { readRules } from "../rules/promoted.ts";
-import { ruleStatusOf } from "../rules/standing.ts";
+import { ruleStatusOf } from "../rules/status.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import type { PitfallSurvey } from "../worklist.ts";
 

@@ -1,8 +1,8 @@
 // The schema of a playbook file, from which the JSON Schema for editors is also derived. Each error message
 // follows the field's name, as in "`title` must not be empty".
 import * as z from "zod/mini";
-import { PLAYBOOKS } from "../../../knowledge/limits.ts";
-import { SOURCE_KINDS } from "../source-kinds.ts";
+import { PLAYBOOKS } from "../../knowledge/limits.ts";
+import { SOURCE_KINDS } from "./source-kinds.ts";
 
 const PLAYBOOK_FORMAT = "1";
 

@@ -1,6 +1,6 @@
 // Tests a text for a card's signals: its codes, alerts and phrases. They are matched as literal text, not as
 // regexes, so that no playbook can make matching slow.
-import type { PlaybookCard } from "./playbooks.ts";
+import type { PlaybookCard } from "../playbooks.ts";
 
 export interface CardSignal {
   /** The signal as it is named in a match's reason, such as "the code Xid 79". */

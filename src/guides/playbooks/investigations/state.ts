@@ -1,11 +1,11 @@
 // The current state of one investigation: its evidence, its verdict, the matching cards and the next check.
 import type { Board } from "../../../../coord/board.ts";
 import type { Task } from "../../../../coord/tasks/task.ts";
-import { matchCards, rankByFamily } from "../diagnose.ts";
 import { componentsIn } from "../graph.ts";
+import { matchCards, rankByFamily } from "../matching/rank.ts";
+import { Symptom } from "../matching/signals.ts";
 import { fillPlaceholders } from "../placeholders.ts";
 import { findById, type PlaybookCard, type Playbooks } from "../playbooks.ts";
-import { Symptom } from "../signals.ts";
 import {
   type Evidence,
   evidenceId,
