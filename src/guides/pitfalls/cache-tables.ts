@@ -1,5 +1,5 @@
-// The SQL behind the pitfall cache. `pitfall_files` has a row for each file in each folder, `pitfalls` one for
-// each distinct text, and `pitfall_folders` has each folder's stamps as of its last full scan.
+// The SQL behind the pitfall cache. `pitfall_files` has a row for each file in each folder, `pitfalls` one
+// for each distinct text, and `pitfall_folders` has each folder's stamps as of its last full scan.
 import type { Board } from "../../../coord/board.ts";
 import type { CacheEntry } from "../compiled-files/refresh.ts";
 import { type CacheTables, saveEntries } from "../compiled-files/save.ts";

@@ -91,7 +91,7 @@ async function refreshFolder(
   return entries;
 }
 
-/** A folder's stamp changes when a file is added, removed or replaced, but not when one is edited in place. */
+/** A folder's stamp changes when a file is added, removed or replaced, but not on an edit in place. */
 function hasSameFiles(workspace: Workspace, { path }: PitfallFolder, saved: FolderStamps): boolean {
   const compiler = compilerId(workspace);
   return Object.entries(saved).every(([subfolder, stamp]) =>

@@ -12,7 +12,7 @@ import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export type ChangeDirection = "install" | "remove";
 
-export interface FileChange {
+export interface PlannedChange {
   path: string;
   action: "create" | "edit" | "remove";
   purpose: string;
@@ -24,7 +24,7 @@ export function changesOf(
   file: ManagedFile,
   direction: ChangeDirection,
   empties: PreexistingEmpties,
-): FileChange[] {
+): PlannedChange[] {
   const { path, purpose, mode } = file;
   const { text: before } = readTextFile(path);
   const after = file[direction](before);
@@ -42,7 +42,7 @@ export function changesOf(
   return [{ path, purpose, action: actionOf(before, after), apply }];
 }
 
-function actionOf(before: unknown, after: unknown): FileChange["action"] {
+function actionOf(before: unknown, after: unknown): PlannedChange["action"] {
   if (before === undefined) return "create";
   return after === undefined ? "remove" : "edit";
 }

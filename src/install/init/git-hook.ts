@@ -10,14 +10,14 @@ import { launcherPath } from "../../core/system/launchers.ts";
 import { shellLine } from "../../core/text/text.ts";
 import { nearestExisting, readTextFile, targetOf } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { changesOf, type FileChange } from "./change.ts";
+import { changesOf, type PlannedChange } from "./change.ts";
 import { lineEndOf } from "./formats/format.ts";
 import { canWrap, movedHookPath, SHEBANG, unwrapHook, WRAPPER, wrapHook } from "./hook-wrapper.ts";
 import { type ManagedFile, MODE } from "./managed-file.ts";
 import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export interface GitHookPlan {
-  changes: FileChange[];
+  changes: PlannedChange[];
   steps: Step[];
 }
 
@@ -56,7 +56,7 @@ export function removeGitHook(
   workspace: Workspace,
   empties: PreexistingEmpties,
   evenIfCommitted: boolean,
-): FileChange[] {
+): PlannedChange[] {
   const repository = workspace.requireRepository();
   const isCommitted = (path: string): boolean =>
     gitIn(repository, ["grep", "--quiet", "--fixed-strings", TAG, "HEAD", "--", targetOf(path)]).status === 0;
@@ -64,7 +64,7 @@ export function removeGitHook(
   // `pre-commit.legacy`, or git may have been pointed at another hooks folder.
   const plain = join(repository.commonDir, "hooks", PRE_COMMIT);
   const hooks = [...new Set([hookOf(repository).path, plain, `${plain}.legacy`])].filter(existsSync);
-  return hooks.flatMap((path): FileChange[] => {
+  return hooks.flatMap((path): PlannedChange[] => {
     const file = hookFile(workspace, path);
     const isWrapper = file.remove(readTextFile(path).text) === WRAPPER && existsSync(movedHookPath(path));
     if (isWrapper) return [{ path, action: "edit", purpose: file.purpose, apply: () => unwrapHook(path) }];

@@ -7,7 +7,7 @@ import { pathWithin } from "../../core/files/paths.ts";
 import { type SwitchState, setSwitch, switchFile, switchState } from "../../core/workspace/switch.ts";
 import { checkWritable, targetOf } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type ChangeDirection, changesOf, type FileChange } from "./change.ts";
+import { type ChangeDirection, changesOf, type PlannedChange } from "./change.ts";
 import { installGitHook, removeGitHook } from "./git-hook.ts";
 import { connectionOf, type HostConnection, type InstallScope, isConnected, isInstalled } from "./hosts.ts";
 import { launchers } from "./launchers.ts";
@@ -29,7 +29,7 @@ export interface InitStep extends Step {
 
 export interface InitPlan {
   hosts: HostSetup[];
-  changes: FileChange[];
+  changes: PlannedChange[];
   steps: InitStep[];
   apply(): void;
 }
@@ -84,7 +84,7 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
 }
 
 /** Removes what a user's `init` left in a repository: the git hook's line and the `on` switch. */
-export function undoInRepository(workspace: Workspace, empties: PreexistingEmpties): FileChange[] {
+export function undoInRepository(workspace: Workspace, empties: PreexistingEmpties): PlannedChange[] {
   return [...removeGitHook(workspace, empties, false), ...clearOnSwitch(workspace)];
 }
 
@@ -101,7 +101,7 @@ function allChanges(
   files: readonly ManagedFile[],
   direction: ChangeDirection,
   empties: PreexistingEmpties,
-): FileChange[] {
+): PlannedChange[] {
   const distinct = new Map(files.map((file) => [file.path, file]));
   return [...distinct.values()].flatMap((file) => changesOf(file, direction, empties));
 }
@@ -115,7 +115,7 @@ export function isInUse(connection: HostConnection): boolean {
   }
 }
 
-function switchTo({ repository }: Workspace, state: SwitchState): FileChange[] {
+function switchTo({ repository }: Workspace, state: SwitchState): PlannedChange[] {
   const before = switchState(repository);
   if (!repository || before === state) return [];
   const actions = { unset: "remove", on: before === "unset" ? "create" : "edit", off: "edit" } as const;
@@ -124,7 +124,7 @@ function switchTo({ repository }: Workspace, state: SwitchState): FileChange[] {
 }
 
 /** Clears the switch if it is `on`. An `off` stays, because the user set it deliberately. */
-function clearOnSwitch(workspace: Workspace): FileChange[] {
+function clearOnSwitch(workspace: Workspace): PlannedChange[] {
   return switchState(workspace.repository) === "on" ? switchTo(workspace, "unset") : [];
 }
 

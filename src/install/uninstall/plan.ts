@@ -6,7 +6,7 @@ import { plural, shellLine } from "../../core/text/text.ts";
 import { checkWritable } from "../../core/workspace/user-files.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { stopAllDaemons } from "../../knowledge/daemon/control.ts";
-import type { FileChange } from "../init/change.ts";
+import type { PlannedChange } from "../init/change.ts";
 import { planUndo } from "../init/plan.ts";
 import { checkOwnFolders, deleteStored, type StoredData, storedIn, unknownFilesIn } from "./data.ts";
 import { findTraces, type RepositoryTraces } from "./repositories.ts";
@@ -18,7 +18,7 @@ export interface UninstallRequest {
 
 export interface UninstallPlan {
   repositories: string[];
-  changes: FileChange[];
+  changes: PlannedChange[];
   stored: StoredData[];
   /** Paths in or near waysign's folders that are not known to be waysign's, and are never deleted. */
   untouched: string[];

@@ -9,7 +9,7 @@ import { findRepository, type Repository } from "../../core/git/repository.ts";
 import { switchFile, switchState } from "../../core/workspace/switch.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { currentBoard } from "../doctor/local.ts";
-import type { FileChange } from "../init/change.ts";
+import type { PlannedChange } from "../init/change.ts";
 import { connectionOf } from "../init/hosts.ts";
 import { knownRepositories } from "../init/known-repositories.ts";
 import { isInUse, undoInRepository } from "../init/plan.ts";
@@ -18,7 +18,7 @@ import type { StoredData } from "./data.ts";
 
 export interface RepositoryTraces {
   worktree: string;
-  changes: FileChange[];
+  changes: PlannedChange[];
   stored: StoredData[];
   unsentEvents: number;
   /** Whether it has files from `init --project`. They belong to the team, so `uninstall` leaves them. */

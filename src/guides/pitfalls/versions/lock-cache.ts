@@ -1,5 +1,5 @@
 // Caches each lock file's package versions on the board, so that only the first call after a change parses
-// the file. Parsing a large one takes from tens to hundreds of milliseconds, which is too long for every hook.
+// the file. Parsing a large one takes tens or hundreds of milliseconds, too long to repeat in every hook.
 import { existsSync } from "node:fs";
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";

@@ -28,7 +28,7 @@ export interface EvidenceInput {
   excerpt: string;
 }
 
-export interface Evidence extends EvidenceInput {
+export interface EvidenceRecord extends EvidenceInput {
   number: number;
   atMs: number;
   agent: string;
@@ -55,7 +55,7 @@ export function investigationOf(board: Board, task: Task): Investigation & { isR
 }
 
 /** All of a task's evidence, oldest first, including retractions and what they retract. */
-export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
+export function evidenceOf(board: Board, { uid }: Task): EvidenceRecord[] {
   return board.all(
     `SELECT number, at AS atMs, agent, stance, card, family, kind, source, probe, retracts, finding, excerpt
      FROM evidence WHERE task_uid = ? ORDER BY number`,
@@ -64,16 +64,16 @@ export function evidenceOf(board: Board, { uid }: Task): Evidence[] {
 }
 
 /** The evidence that still counts: neither a retraction nor retracted. */
-export function withoutRetracted(evidence: readonly Evidence[]): Evidence[] {
+export function withoutRetracted(evidence: readonly EvidenceRecord[]): EvidenceRecord[] {
   const retracted = new Set(evidence.map(({ retracts }) => retracts));
   return evidence.filter(({ number, stance }) => stance !== "retracts" && !retracted.has(number));
 }
 
 /** Adding the same finding twice returns the first record. */
-export function addEvidence(board: Board, agent: Agent, task: Task, finding: EvidenceInput): Evidence {
+export function addEvidence(board: Board, agent: Agent, task: Task, finding: EvidenceInput): EvidenceRecord {
   return board.write(({ wallMs: atMs }) => {
     const all = evidenceOf(board, task);
-    const isSame = (one: Evidence): boolean =>
+    const isSame = (one: EvidenceRecord): boolean =>
       (["stance", "card", "kind", "source", "probe", "retracts", "finding"] as const).every(
         (field) => one[field] === finding[field],
       );
@@ -97,7 +97,7 @@ function tooMuchEvidence(): WaysignError {
   });
 }
 
-export function markReviewed(board: Board, { uid }: Task, evidence: readonly Evidence[]): void {
+export function markReviewed(board: Board, { uid }: Task, evidence: readonly EvidenceRecord[]): void {
   board.write(() =>
     board.run(
       "UPDATE investigations SET reviewed_up_to = ? WHERE task_uid = ?",

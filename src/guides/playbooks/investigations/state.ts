@@ -7,7 +7,7 @@ import { Symptom } from "../matching/signals.ts";
 import { fillPlaceholders } from "../placeholders.ts";
 import { findById, type PlaybookCard, type Playbooks } from "../playbooks.ts";
 import {
-  type Evidence,
+  type EvidenceRecord,
   evidenceId,
   evidenceOf,
   type Investigation,
@@ -21,9 +21,9 @@ export interface InvestigationState extends Investigation, EvidenceVerdict {
   playbooks: Playbooks;
   isReviewed: boolean;
   /** Every record, including retractions and what they retract. */
-  allEvidence: Evidence[];
+  allEvidence: EvidenceRecord[];
   /** The evidence that has not been retracted. */
-  evidence: (Evidence & { id: string })[];
+  evidence: (EvidenceRecord & { id: string })[];
   /** The cards that match the investigation's title or symptom, the best first. */
   cards: PlaybookCard[];
 }

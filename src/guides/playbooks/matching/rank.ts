@@ -21,9 +21,9 @@ const weightOf = (signals: readonly CardSignal[]): number =>
  * Sorts matched cards by the total weight of their family's signals, then by their own. Novel families come
  * last. No card is dropped.
  */
-export function rankByFamily(hits: readonly MatchedCard[]): MatchedCard[] {
+export function rankByFamily(matchedCards: readonly MatchedCard[]): MatchedCard[] {
   const families = new Map<string, Map<string, CardSignal>>();
-  for (const { card, signals } of hits) {
+  for (const { card, signals } of matchedCards) {
     // A signal that two cards of a family share counts once for that family.
     const known = families.get(card.family) ?? new Map<string, CardSignal>();
     for (const signal of signals) known.set(signal.what.toLowerCase(), signal);
@@ -34,7 +34,7 @@ export function rankByFamily(hits: readonly MatchedCard[]): MatchedCard[] {
     .sort((first, second) => second.weight - first.weight);
   const ranks = new Map(ranked.map(({ family }, rank) => [family, rank]));
   const rankOf = ({ card }: MatchedCard): number => ranks.get(card.family) ?? 0;
-  return hits.toSorted(
+  return matchedCards.toSorted(
     (first, second) => rankOf(first) - rankOf(second) || weightOf(second.signals) - weightOf(first.signals),
   );
 }

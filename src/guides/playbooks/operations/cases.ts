@@ -27,7 +27,7 @@ interface CaseUnderReview {
   /**
    * Set if the snapshot was just made from an investigation on this board, and not read from a stored case.
    */
-  inquiry?: InvestigationState;
+  state?: InvestigationState;
 }
 
 const CASE_ID = /^C-[\da-f]{10}$/i;
@@ -117,7 +117,7 @@ async function review(
   decision: CaseDecision,
   isConfirmed = false,
 ) {
-  const { snapshot, inquiry: state } = found;
+  const { snapshot, state } = found;
   if (state && (state.task.status !== "done" || state.task.cancelled)) throw notFinished(state);
   const findings = snapshot.evidence.map(
     ({ stance, card, source, finding }) => `${stance} ${card}: ${finding ?? ""} (${source})`,
@@ -200,7 +200,7 @@ async function loadCaseUnderReview(
   const state = await loadInvestigation(context, named);
   const { task } = state;
   const resolution = task.status === "done" ? lineOfStatus(context.board, task)?.reason : undefined;
-  return { id: caseIdOf(task), snapshot: snapshotOf(state, resolution ?? ""), inquiry: state };
+  return { id: caseIdOf(task), snapshot: snapshotOf(state, resolution ?? ""), state };
 }
 
 function notFinished({ task }: InvestigationState): WaysignError {

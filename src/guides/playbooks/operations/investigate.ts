@@ -14,7 +14,7 @@ import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { granted } from "../../../work/tasks/operations/refusals.ts";
 import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
 import { taskView } from "../../../work/tasks/operations/views.ts";
-import { type Evidence, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
+import { type EvidenceRecord, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
 import {
   componentsOf,
@@ -108,7 +108,7 @@ function cardViews({ cards }: InvestigationState) {
   return cards.slice(0, CONTEXT_ITEMS_MAX).map(({ id, family, title }) => ({ id, family, title }));
 }
 
-export function evidenceView({ number, atMs, retracts, ...rest }: Evidence) {
+export function evidenceView({ number, atMs, retracts, ...rest }: EvidenceRecord) {
   return {
     id: evidenceId(number),
     at: isoTime(atMs),
