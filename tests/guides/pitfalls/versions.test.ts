@@ -70,7 +70,11 @@ test.each([
     "importers:\r\n  .: {}\r\npackages:\r\n  vite@1.0.0: {}\r\n---\r\nimporters:\r\n  web:\r\n    dependencies:\r\n      vite: {version: 2.5.0}\r\n",
   ],
   ["@a/b", "yarn.lock", '"@a/b@^2", "@a/b@^2.1":\n  version "2.5.0"\n'],
-  ["@a/b", "yarn.lock", '__metadata:\n  version: 8\n\n"@a/b@npm:^2, @a/b@npm:^2.1":\n  version: 2.5.0\n'],
+  [
+    "@a/b",
+    "yarn.lock",
+    '__metadata:\n  version: 8\n\n"@a/b@npm:^2, @a/b@npm:^2.1":\n  dependencies:\n    version: 1.0.0\n  version: 2.5.0\n',
+  ],
   ["pypi:zope.interface", "poetry.lock", "[[package]]\nversion = '2.5.0'\nname = 'zope-interface'\n"],
   ["Typing-Extensions", ".venv/lib/python3.11/site-packages/typing_extensions-2.5.0.dist-info/METADATA", ""],
   ["django", "uv.lock", '[[package]]\r\nname = "django"\r\nversion = "2.5.0"\r\n'],
@@ -79,7 +83,12 @@ test.each([
   ["serde", "Cargo.lock", '[[package]]\nname = "serde"\nversion = "2.5.0"\n'],
   ["git.example/a/b", "go.mod", "require (\n\tgit.example/a/b v2.5.0\n)\n"],
 ])("the version of %s is read from %s", async (name, file, content) => {
-  const { box, repo } = project({ [file]: content, "packages/web/index.js": "" });
+  const { box, repo, write, search } = project({ [file]: content, "packages/web/index.js": "" });
+  // The built CLI goes first, while nothing is cached, because the bundle loads parsers in its own way.
+  write("old", { head: `fixed_in: { "${name}": 2.4.1 }` });
+  expect(await search("P-old")).toMatchObject([
+    { confidence: "tentative", warnings: [expect.stringContaining("this project has 2.5.0.")] },
+  ]);
   const check = await loadVersionCheck(await box.workspace(join(repo, "packages/web")), [
     { affects: [[name, "*"]], fixedIn: [] },
   ]);

@@ -85,7 +85,8 @@ async function parsePnpmLock(text: string): Promise<LockedPackage[]> {
 /** Yarn 2 and later write YAML, with a `__metadata` entry and keys such as `@a/b@npm:^2, @a/b@npm:^2.1`. */
 async function parseYarnLock(text: string): Promise<LockedPackage[]> {
   if (!/^__metadata:/m.test(text)) return matchPackages(text, YARN_1_ENTRY);
-  const [root] = await parseYaml(text);
+  // Parsing a whole file of 1 MB takes most of a second, so each entry is first cut down to its `version`.
+  const [root] = await parseYaml(text.replace(/^ (?! version:).*\r?\n?/gm, ""));
   return Object.entries(objectOf(root)).map(([key, entry]) => [
     /^(@?[^@]+)@/.exec(key)?.[1],
     objectOf(entry).version,
@@ -99,13 +100,8 @@ async function parseTomlLock(text: string): Promise<LockedPackage[]> {
   return Array.isArray(packages) ? packages.map(objectOf).map(({ name, version }) => [name, version]) : [];
 }
 
-/** Returns the text's valid documents. */
 async function parseYaml(text: string): Promise<unknown[]> {
-  const { parseAllDocuments } = await import("yaml");
-  // The failsafe schema keeps 3.10 a string. The check for duplicate keys is slow on a map with thousands.
-  return parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, logLevel: "silent" })
-    .filter(({ errors }) => errors.length === 0)
-    .map((document) => document.toJS());
+  return (await import("./parse-yaml.ts")).parseYamlDocuments(text);
 }
 
 function matchPackages(text: string, pattern: RegExp): LockedPackage[] {
