@@ -21,11 +21,14 @@ export interface TextValue {
 
 /** A quote, including the `\"` of JSON inside JSON, and Python's `"""` and `b"`. */
 const OPENING_QUOTE = /[bfru]?("{3}|'{3}|\\{0,3}["'`])/y;
-/** A bare value ends at a space or a quote, at the next field, or at a closing tag. */
-const BARE_VALUE = new RegExp(
-  String.raw`(?:(?![&;,][\w .-]{1,40}=|</|\\n)[^\s"'\x60]){1,${JUDGED_VALUE_CHARS_MAX}}`,
-  "y",
-);
+/** A bare value ends at a space or a quote, at a closing tag, or where one of `separators` begins the next field. */
+const bareValue = (separators: string): RegExp =>
+  new RegExp(
+    String.raw`(?:(?![${separators}][\w .-]{1,40}=|</|\\n)[^\s"'\x60]){1,${JUDGED_VALUE_CHARS_MAX}}`,
+    "y",
+  );
+/** Only `name=value` can be part of a URL's query. After `name: `, an ampersand is part of the password. */
+const [ATTACHED_VALUE, SPACED_VALUE] = [bareValue("&;,"), bareValue(";,")];
 /** What Terraform and Pulumi print in place of a value. */
 const WITHHELD = /\((?:sensitive|known after)[a-z ]{0,20}\)|\[secret\]/y;
 const REST_OF_WORD = /[^\s"'`]*/y;
@@ -61,7 +64,10 @@ export function readValue(text: string, at: number, isAttached: boolean): TextVa
 
   const word =
     matchAt(WITHHELD, text, at)?.[0] ??
-    (matchAt(BARE_VALUE, text, at)?.[0] ?? "").replace(CLOSING_PUNCTUATION, "");
+    (matchAt(isAttached ? ATTACHED_VALUE : SPACED_VALUE, text, at)?.[0] ?? "").replace(
+      CLOSING_PUNCTUATION,
+      "",
+    );
   if (isAttached) return valueAt(at, word, "attached");
   return valueAt(at, word, matchAt(END_OF_LINE, text, at + word.length) ? "ends line" : "within line");
 }

@@ -118,3 +118,12 @@ test.each([
   const text = part.repeat(400_000 / part.length);
   expect(cpuMsOf(() => redact(text))).toBeLessThan(4000);
 });
+
+test.each([
+  ["password: PS&F=t*6xQ9", "password: <secret>"],
+  ["[db]\npassword = BvhbXXSsK&zf=SXy", "[db]\npassword = <secret>"],
+  ["- name: DB_PASSWORD\n  value: 37S#1&L=CYkFSsKd", "- name: DB_PASSWORD\n  value: <secret>"],
+  ["GET /login?password=Winter2026x&page=2", "GET /login?password=<secret>&page=2"],
+])("an ampersand ends a value only in a query: %j", (text, redacted) => {
+  expect(redact(text)).toBe(redacted);
+});
