@@ -23,7 +23,7 @@ export async function connect(
   if (base.kind !== "embedded")
     return { address, knowledge: await openRemote(workspace, base, connectionsMax) };
   const { daemonKnowledge } = await import("./daemon/client.ts");
-  return { address, knowledge: { ...daemonKnowledge(workspace, progress), close: async () => {} } };
+  return { address, knowledge: daemonKnowledge(workspace, progress) };
 }
 
 export async function openRemote(

@@ -4,15 +4,14 @@
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../fingerprint/types.ts";
-import type { Casebook, Package } from "./cases/casebook.ts";
+import type { KNOWLEDGE_CALLS } from "./call-list.ts";
+import type { CallDefinition } from "./calls/define-call.ts";
+import type { Package } from "./cases/casebook.ts";
 import type { FixKind } from "./change.ts";
 import type { FixOrigin, FixPayload, Occurrence, PreexistingPayload, Source } from "./events.ts";
 import type { Tombstone } from "./forgetting.ts";
-import type { LibraryIndex } from "./library/library-index.ts";
 import type { Link } from "./linked.ts";
-import type { Query } from "./search/similarity.ts";
-import type { Access } from "./team/access.ts";
-import type { Actor, RetentionDays, Sender, Upkeep } from "./upkeep.ts";
+import type { RetentionDays, Sender } from "./upkeep.ts";
 
 export interface Project {
   id: string;
@@ -207,49 +206,16 @@ export interface SchemaReport {
   refusal?: SchemaRefusal;
 }
 
-export interface Page {
-  projectId: string;
-  limit: number;
-}
+type KnowledgeCall = (typeof KNOWLEDGE_CALLS)[number];
 
-export interface Knowledge extends Upkeep, LibraryIndex, Casebook {
-  /** A service adds what the caller's token may do. */
-  identify(request: object): Promise<{ id: string; access?: Access }>;
-  /** Looks at the schema and leaves it alone. Every other call migrates it first. */
-  schema(request: object): Promise<SchemaReport & { engine: string }>;
-  migrate(request: object): Promise<{ applied: string[] }>;
-  join(request: JoinRequest): Promise<Joined>;
-  findProject(request: { name: string }): Promise<Project | null>;
-  linkProject(request: { projectId: string; intoId: string; actor: Actor }): Promise<Project>;
-  push(request: PushRequest): Promise<Pushed>;
-  pull(request: { boardId: string; scopeId: string; after: number; limit: number }): Promise<Pulled>;
-  /** The fixes that have these ids, fingerprints or cause keys, for a caller that keeps no copy. */
-  copy(request: {
-    projectId: string;
-    keys: string[];
-  }): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky" | "preexisting">>;
-  elsewhere(request: { projectId: string; machineId: string; fingerprint?: string }): Promise<Elsewhere[]>;
-  /** The most repeated first. */
-  unfixed(request: Page): Promise<Unfixed[]>;
-  failure(request: { projectId: string; fingerprint: string }): Promise<FailureDetail | null>;
-  failures(request: Page & { offset?: number; only?: string[] }): Promise<KnownFailure[]>;
-  fixes(request: Page & { offset?: number }): Promise<Fix[]>;
-  /** `workedIn` counts projects, for a fix that is proposed as global. */
-  awaitingReview(request: Page): Promise<{ fix: Fix; workedIn: number | null }[]>;
-  lookUp(request: Page & { value: string }): Promise<{ field: WholeValue; found: Found[] } | null>;
-  similar(request: Page & { query: Query; onlyFixed: boolean }): Promise<Found[]>;
-  setLink(request: {
-    projectId: string;
-    link: Link;
-    linked: boolean;
-    actor: Actor;
-  }): Promise<{ changed: boolean }>;
-  /** Fingerprints again one batch of what older rules have stored. */
-  upgrade(request: { projectId: string }): Promise<{ upgraded: number }>;
-  stats(request: { projectId: string }): Promise<Stats>;
-  /** Of the project, or of one failure with those linked to it. Days without an occurrence are left out. */
-  trend(request: { projectId: string; dayStarts: string[]; fingerprint?: string }): Promise<DayCounts[]>;
-}
+/** A call's `run` as its callers see it, which is without the context. */
+type MethodFor<Call> =
+  Call extends CallDefinition<string, infer Request, infer Answer, infer Rest>
+    ? (request: Request, ...rest: Rest) => Promise<Answer>
+    : never;
+
+/** One method for each call in `call-list.ts`. To read about `stats`, for example, look for `statsCall`. */
+export type Knowledge = { [Call in KnowledgeCall as Call["name"]]: MethodFor<Call> };
 
 export type KnowledgeMethod = keyof Knowledge;
 

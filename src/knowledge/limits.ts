@@ -20,6 +20,17 @@ export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
 export const RETENTION_DAYS_MAX = 36_500;
 /** What a restore sends at once. A larger record goes alone. */
 export const RESTORE_BATCH = { records: 200, chars: MIB / 2 };
+/** The most that the service accepts in a call. A client's own limits must stay within these. */
+export const REQUEST_LIMITS = {
+  nameChars: 1000,
+  rows: 10_000,
+  trendDays: 366,
+  libraryNameChars: 200,
+  libraryTags: 30,
+  libraryIdCharsMin: 20,
+  embeddingDimensions: 16_000,
+};
+
 export const TOKEN_LIMITS_MAX = 100;
 
 export const PLAYBOOKS = {

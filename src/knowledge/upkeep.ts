@@ -1,6 +1,6 @@
 // The part of the knowledge base's interface that looks after it: deletion, backups, audit and access.
 
-import type { BackupRecord, ProjectRecord } from "./backup/store/records.ts";
+import type { BackupRecord } from "./backup/store/records.ts";
 import type { Selection } from "./forgetting.ts";
 import type { Access } from "./team/access.ts";
 
@@ -88,35 +88,3 @@ export interface Absorbed extends Counts {
 }
 
 export type TakePage = (records: BackupRecord[]) => Promise<void>;
-
-export interface Upkeep {
-  /** Reads all of an embedded database, and fails if it is damaged. */
-  verify(request: object): Promise<object>;
-  projects(request: object): Promise<ProjectRecord[]>;
-  projectNames(request: { projectId: string }): Promise<string[]>;
-  /** Without an `id` for its tombstone, it only counts. */
-  forget(request: { projectId: string; selection: Selection; id?: string; actor: Actor }): Promise<Forgotten>;
-  retention(request: object): Promise<RetentionDays>;
-  setRetention(request: { days: Partial<RetentionDays>; actor: Actor }): Promise<RetentionDays>;
-  /** One batch, and null when nothing is left. A routine call does nothing until retention is due. */
-  prune(request: { isRoutine: boolean; actor: Actor }): Promise<Pruned | null>;
-  prunable(request: object): Promise<Pruned>;
-  /** Newest first. Null is for all projects, and the knowledge base itself. */
-  audit(request: { scopeIds: string[] | null; limit: number; offset?: number }): Promise<AuditEntry[]>;
-  /** Everything, or one project, as it was at one moment. */
-  dump(request: { projectId?: string }, take: TakePage): Promise<void>;
-  /** The project that a backup's is, made if need be. */
-  placeProject(request: ProjectRecord): Promise<{ id: string }>;
-  absorb(request: {
-    projectId: string;
-    records: BackupRecord[];
-    restoreId: string;
-    actor: Actor;
-  }): Promise<Absorbed>;
-  createToken(
-    request: Omit<Token, "createdAt" | "revokedAt"> & { hash: string; actor: Actor },
-  ): Promise<Token>;
-  revokeToken(request: { name: string; actor: Actor }): Promise<Token | null>;
-  tokens(request: object): Promise<Token[]>;
-  findToken(request: { hash: string }): Promise<Token | null>;
-}

@@ -1,12 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import * as z from "zod/mini";
 import { isoTime } from "../../core/time/duration.ts";
-import { type Database, type Queryable, queryRow } from "../drivers/database.ts";
-import type { RequestOf } from "../knowledge.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import { type Queryable, queryRow } from "../drivers/database.ts";
 import { audit } from "../store/audit.ts";
 import { lockProject } from "../store/locks.ts";
 import { isoText, nowMs } from "../store/sql.ts";
 import { lacksAccess } from "../team/access.ts";
 import type { Case } from "./casebook.ts";
+import type { CaseDecision, CaseSnapshot } from "./records.ts";
+import { caseDecision, caseSnapshot } from "./records.ts";
 
 export const CASE_COLUMNS = `id, ${isoText("at")} AS at, machine, status, ${isoText("prior_at")} AS "priorAt", snapshot, reviews`;
 export const IS_PRIOR = "coalesce(cases.status = 'approved' AND prior_at <= now(), false)";
@@ -16,9 +20,25 @@ const SHARED = `(snapshot -> 'components' ?| $4::text[])::integer
 
 const ACTIONS = { approved: "approved", rejected: "rejected", short: "held" } as const;
 
-export function findCases(
+const optionalNames = z.optional(field.names());
+const casesInput = z.extend(field.page, {
+  ids: optionalNames,
+  priorsAbout: z.optional(
+    z.object({ components: optionalNames, families: optionalNames, scope: optionalNames }),
+  ),
+});
+
+/** Lists cases, newest first. With `priorsAbout` it lists only priors that share a component, family or scope with it, and those that share the most come first. */
+export const casesCall = defineCall({
+  name: "cases",
+  needs: "read",
+  input: casesInput,
+  run: ({ db }, request) => findCases(db, request),
+});
+
+function findCases(
   db: Queryable,
-  { projectId, ids, priorsAbout, limit }: RequestOf<"cases">,
+  { projectId, ids, priorsAbout, limit }: z.output<typeof casesInput>,
 ): Promise<Case[]> {
   const { components = [], families = [], scope = [] } = priorsAbout ?? {};
   const sharedMin = Math.min(1, components.length + families.length + scope.length);
@@ -30,39 +50,56 @@ export function findCases(
   );
 }
 
-export function reviewCase(db: Database, request: RequestOf<"reviewCase">): Promise<Case> {
-  const { id, snapshot, decision, graceMs, actor } = request;
-  return db.transaction(async (transaction) => {
-    const projectId = await lockProject(transaction, request.projectId);
-    const [known] = await findCases(transaction, { projectId, ids: [id], limit: 1 });
-    if (actor.isRestricted && !(known && decision.status === "short")) throw lacksAccess("admin");
-    if (known && isRepeated(known, request)) return known;
+/** Stores a case with a decision on it. A token without admin access may only mark an existing case as "short" of evidence. An approved case becomes a prior after `graceMs`. */
+export const reviewCaseCall = defineCall({
+  name: "reviewCase",
+  needs: "write",
+  input: z.object({
+    projectId: field.name,
+    id: field.name,
+    snapshot: caseSnapshot,
+    decision: caseDecision,
+    graceMs: field.wholeNumber,
+    actor: field.actor,
+  }),
+  restrictRequest: ({ snapshot, decision, ...request }, token) => ({
+    ...request,
+    ...token.redact({ snapshot, decision }),
+  }),
+  run({ db }, request): Promise<Case> {
+    const { id, snapshot, decision, graceMs, actor } = request;
+    return db.transaction(async (transaction) => {
+      const projectId = await lockProject(transaction, request.projectId);
+      const [known] = await findCases(transaction, { projectId, ids: [id], limit: 1 });
+      if (actor.isRestricted && !(known && decision.status === "short")) throw lacksAccess("admin");
+      if (known && isRepeated(known, snapshot, decision)) return known;
 
-    const atMs = await nowMs(transaction);
-    const reviews = [...(known?.reviews ?? []), { ...decision, at: isoTime(atMs), agent: actor.agent }];
-    const priorAt = decision.status === "approved" ? isoTime(atMs + graceMs) : null;
-    await audit(transaction, projectId, actor, ACTIONS[decision.status], `case ${id}`);
-    return queryRow<Case>(
-      transaction,
-      `INSERT INTO cases VALUES ($1, $2, now(), $3, $4, $5::text::timestamptz, $6::text::jsonb, $7::text::jsonb)
+      const atMs = await nowMs(transaction);
+      const reviews = [...(known?.reviews ?? []), { ...decision, at: isoTime(atMs), agent: actor.agent }];
+      const priorAt = decision.status === "approved" ? isoTime(atMs + graceMs) : null;
+      await audit(transaction, projectId, actor, ACTIONS[decision.status], `case ${id}`);
+      return queryRow<Case>(
+        transaction,
+        `INSERT INTO cases VALUES ($1, $2, now(), $3, $4, $5::text::timestamptz, $6::text::jsonb, $7::text::jsonb)
        ON CONFLICT (project_id, id) DO UPDATE SET (status, prior_at, snapshot, reviews) =
          (excluded.status, excluded.prior_at, excluded.snapshot, excluded.reviews)
        RETURNING ${CASE_COLUMNS}, ${IS_PRIOR} AS "isPrior"`,
-      [
-        projectId,
-        id,
-        actor.machine ?? null,
-        decision.status,
-        priorAt,
-        JSON.stringify(snapshot),
-        JSON.stringify(reviews),
-      ],
-    );
-  });
-}
+        [
+          projectId,
+          id,
+          actor.machine ?? null,
+          decision.status,
+          priorAt,
+          JSON.stringify(snapshot),
+          JSON.stringify(reviews),
+        ],
+      );
+    });
+  },
+});
 
 /** A second approval of the same must not start its grace period again. */
-function isRepeated(known: Case, { snapshot, decision }: RequestOf<"reviewCase">): boolean {
+function isRepeated(known: Case, snapshot: CaseSnapshot, decision: CaseDecision): boolean {
   const { status, path, reasons } = known.reviews.at(-1) ?? {};
   return isDeepStrictEqual([known.snapshot, { status, path, reasons }], [snapshot, decision]);
 }

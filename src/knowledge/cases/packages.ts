@@ -1,9 +1,19 @@
-import type { Database, Queryable } from "../drivers/database.ts";
-import type { RequestOf } from "../knowledge.ts";
+import * as z from "zod/mini";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import type { Queryable } from "../drivers/database.ts";
 import { audit } from "../store/audit.ts";
 import { lockProject } from "../store/locks.ts";
 import type { Package } from "./casebook.ts";
 import { IS_PRIOR } from "./cases.ts";
+import { PACKAGE_STATUSES, packageEntries } from "./records.ts";
+
+export const packagesCall = defineCall({
+  name: "packages",
+  needs: "read",
+  input: field.inProject,
+  run: ({ db }, { projectId }) => packagesOf(db, projectId),
+});
 
 export function packagesOf(db: Queryable, projectId: string): Promise<Package[]> {
   return db.query(
@@ -16,20 +26,36 @@ export function packagesOf(db: Queryable, projectId: string): Promise<Package[]>
   );
 }
 
-export function setPackage(db: Database, request: RequestOf<"setPackage">): Promise<object> {
-  const { name, status, entries, actor } = request;
-  return db.transaction(async (transaction) => {
-    const projectId = await lockProject(transaction, request.projectId);
-    if (status === null) {
-      await transaction.query("DELETE FROM packages WHERE project_id = $1 AND name = $2", [projectId, name]);
-    } else {
-      await transaction.query(
-        `INSERT INTO packages VALUES ($1, $2, $3, coalesce($4::text::jsonb, '[]'))
+/** Creates or changes a package. Without `entries` it keeps those that it has, and a null `status` deletes it. */
+export const setPackageCall = defineCall({
+  name: "setPackage",
+  needs: "admin",
+  input: z.object({
+    projectId: field.name,
+    name: field.name,
+    status: z.nullable(z.enum(PACKAGE_STATUSES)),
+    entries: z.optional(packageEntries),
+    actor: field.actor,
+  }),
+  restrictRequest: (request, token) => ({ ...request, entries: token.redact(request.entries) }),
+  run({ db }, request): Promise<object> {
+    const { name, status, entries, actor } = request;
+    return db.transaction(async (transaction) => {
+      const projectId = await lockProject(transaction, request.projectId);
+      if (status === null) {
+        await transaction.query("DELETE FROM packages WHERE project_id = $1 AND name = $2", [
+          projectId,
+          name,
+        ]);
+      } else {
+        await transaction.query(
+          `INSERT INTO packages VALUES ($1, $2, $3, coalesce($4::text::jsonb, '[]'))
          ON CONFLICT (project_id, name) DO UPDATE SET status = $3, entries = coalesce($4::text::jsonb, packages.entries)`,
-        [projectId, name, status, entries ? JSON.stringify(entries) : null],
-      );
-    }
-    await audit(transaction, projectId, actor, "set_package", `${name} to ${status ?? "removed"}`);
-    return {};
-  });
-}
+          [projectId, name, status, entries ? JSON.stringify(entries) : null],
+        );
+      }
+      await audit(transaction, projectId, actor, "set_package", `${name} to ${status ?? "removed"}`);
+      return {};
+    });
+  },
+});

@@ -11,7 +11,7 @@ import type { Progress } from "../../core/terminal/progress.ts";
 import { MINUTE } from "../../core/time/duration.ts";
 import { embeddedFolder } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Knowledge } from "../knowledge.ts";
+import type { OpenKnowledge } from "../knowledge.ts";
 import { CONNECT_WAIT_MS } from "../limits.ts";
 import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../remote/calls.ts";
 import { socketSender } from "../remote/send.ts";
@@ -28,7 +28,7 @@ const STARTS_MAX = 3;
 /** The daemon has ended, or was killed, since we found it. */
 const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
 
-export function daemonKnowledge(workspace: Workspace, progress: Progress): Knowledge {
+export function daemonKnowledge(workspace: Workspace, progress: Progress): OpenKnowledge {
   let send: Send | undefined;
   return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => {
     for (let attempt = 1; ; attempt++) {

@@ -1,16 +1,49 @@
 // What has become of each piece of evidence. It is kept by name, so it outlives a rebuilt index.
+
+import * as z from "zod/mini";
+import { defineCall } from "../calls/define-call.ts";
 import type { Queryable } from "../drivers/database.ts";
 import {
   type DocumentKey,
   type EvidenceKey,
   evidenceKey,
+  LIBRARY_VERDICTS,
   type SectionCounts,
   type Use,
 } from "./library-index.ts";
+import { documentKeyField, shortName } from "./request-fields.ts";
 
 type Counted = EvidenceKey & { verdict: Use };
 
-export async function countUses(db: Queryable, events: readonly Counted[]): Promise<object> {
+const sectionKeyField = z.extend(documentKeyField, { section: shortName });
+
+/** Counts that a search has returned these sections. A token that only reads may do so, since it may search. */
+export const libraryReturnedCall = defineCall({
+  name: "libraryReturned",
+  needs: "read",
+  input: z.object({ keys: z.array(sectionKeyField) }),
+  restrictRequest: ({ keys }, token) => ({
+    keys: keys.filter(({ namespace }) => token.coversNamespace(namespace)),
+  }),
+  run: ({ db }, { keys }) =>
+    countUses(
+      db,
+      keys.map((key) => ({ ...key, verdict: "returned" })),
+    ),
+});
+
+/** Counts agents' feedback on sections. */
+export const libraryJudgeCall = defineCall({
+  name: "libraryJudge",
+  needs: "write",
+  input: z.object({ verdicts: z.array(z.extend(sectionKeyField, { verdict: z.enum(LIBRARY_VERDICTS) })) }),
+  restrictRequest: ({ verdicts }, token) => ({
+    verdicts: verdicts.filter(({ namespace }) => token.coversNamespace(namespace)),
+  }),
+  run: ({ db }, { verdicts }) => countUses(db, verdicts),
+});
+
+async function countUses(db: Queryable, events: readonly Counted[]): Promise<object> {
   const distinct = new Map(events.map((event) => [evidenceKey(event), event]));
   // In one order, so that two searches cannot lock each other's rows.
   await db.query(

@@ -1,7 +1,8 @@
+import * as z from "zod/mini";
 import { rank } from "../../core/search/bm25.ts";
 import { Question } from "../../core/search/question.ts";
-import type { Database, Queryable } from "../drivers/database.ts";
-import type { RequestOf } from "../knowledge.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import {
   candidatesFor,
   EVIDENCE_COLUMNS,
@@ -12,6 +13,7 @@ import {
 } from "./evidence.ts";
 import type { Evidence, FoundByWords, RankedEvidence } from "./library-index.ts";
 import { readPostings } from "./postings.ts";
+import { restrictView, viewField } from "./request-fields.ts";
 
 interface Shelf {
   id: number;
@@ -29,47 +31,57 @@ const SHELVES = `SELECT id, sections, total_length AS "totalLength", next_number
 const GIVEN = `SELECT * FROM jsonb_to_recordset($4::text::jsonb)
   AS given (shelf_id integer, number integer, score float8, closeness float8)`;
 
-export function findByWords(
-  db: Database,
-  { view, text, limit }: RequestOf<"libraryFind">,
-): Promise<FoundByWords> {
-  return db.transaction(async (transaction) => {
-    const shelves = await transaction.query<Shelf>(SHELVES, viewParameters(view));
-    const total = (field: keyof Shelf): number => shelves.reduce((sum, shelf) => sum + shelf[field], 0);
-    const [question, sections] = [new Question(text), total("sections")];
-    if (sections === 0) return { sections, found: [] };
+/** Finds the sections that best match the words of `text`. */
+export const libraryFindCall = defineCall({
+  name: "libraryFind",
+  needs: "read",
+  input: z.object({ view: viewField, text: field.longText, limit: field.limit }),
+  restrictRequest: (request, token) => restrictView(request, token),
+  run({ db }, { view, text, limit }): Promise<FoundByWords> {
+    return db.transaction(async (transaction) => {
+      const shelves = await transaction.query<Shelf>(SHELVES, viewParameters(view));
+      const total = (field: keyof Shelf): number => shelves.reduce((sum, shelf) => sum + shelf[field], 0);
+      const [question, sections] = [new Question(text), total("sections")];
+      if (sections === 0) return { sections, found: [] };
 
-    const offsets = new Map(shelves.map(({ id, offset }) => [id, offset]));
-    const postings = await readPostings(transaction, offsets, question.terms);
-    const collection = {
-      numbers: total("numbers"),
-      texts: sections,
-      totalLength: total("totalLength"),
-      postings,
-    };
-    const candidates = rank(question, collection, candidatesFor(limit)).map(
-      ({ text: number, score, coverage }) => {
-        const shelf = shelves.findLast(({ offset }) => offset <= number);
-        return { shelf_id: shelf?.id, number: number - (shelf?.offset ?? 0), score, closeness: coverage };
-      },
-    );
-    const frequencies = [...postings].map(([term, { count }]): [string, number] => [term, count]);
-    const statistics = { totalLength: collection.totalLength, frequencies };
-    if (candidates.length === 0) return { sections, statistics, found: [] };
-    const parameters = [...viewParameters(view), limit, JSON.stringify(candidates)];
-    const found = await transaction.query<RankedEvidence>(rankedEvidence(GIVEN, limit), parameters);
-    return { sections, statistics, found };
-  }, "snapshot");
-}
+      const offsets = new Map(shelves.map(({ id, offset }) => [id, offset]));
+      const postings = await readPostings(transaction, offsets, question.terms);
+      const collection = {
+        numbers: total("numbers"),
+        texts: sections,
+        totalLength: total("totalLength"),
+        postings,
+      };
+      const candidates = rank(question, collection, candidatesFor(limit)).map(
+        ({ text: number, score, coverage }) => {
+          const shelf = shelves.findLast(({ offset }) => offset <= number);
+          return { shelf_id: shelf?.id, number: number - (shelf?.offset ?? 0), score, closeness: coverage };
+        },
+      );
+      const frequencies = [...postings].map(([term, { count }]): [string, number] => [term, count]);
+      const statistics = { totalLength: collection.totalLength, frequencies };
+      if (candidates.length === 0) return { sections, statistics, found: [] };
+      const parameters = [...viewParameters(view), limit, JSON.stringify(candidates)];
+      const found = await transaction.query<RankedEvidence>(rankedEvidence(GIVEN, limit), parameters);
+      return { sections, statistics, found };
+    }, "snapshot");
+  },
+});
 
-/** Where several shelves in view have it: the one of the first namespace, and there the caller's own. */
-export function readDocument(db: Queryable, { view, id }: RequestOf<"libraryRead">): Promise<Evidence[]> {
-  return db.query(
-    `SELECT ${EVIDENCE_COLUMNS} FROM (
+/** Gives every section of one document. If several shelves in view have that id, the first namespace wins, and within it the caller's own library. */
+export const libraryReadCall = defineCall({
+  name: "libraryRead",
+  needs: "read",
+  input: z.object({ view: viewField, id: field.name }),
+  restrictRequest: (request, token) => restrictView(request, token),
+  run({ db }, { view, id }): Promise<Evidence[]> {
+    return db.query(
+      `SELECT ${EVIDENCE_COLUMNS} FROM (
        SELECT shelf.* FROM library_shelves AS shelf JOIN library_documents AS document ON shelf_id = shelf.id
        WHERE ${IN_VIEW} AND document.id = $3 ORDER BY array_position($1, namespace), library_id != ALL($2), shelf.id LIMIT 1
      ) AS shelf JOIN library_sections AS section ON shelf_id = shelf.id AND document_id = $3
      WHERE ${IS_SUPPORTED} ORDER BY position`,
-    [...viewParameters(view), id],
-  );
-}
+      [...viewParameters(view), id],
+    );
+  },
+});

@@ -1,4 +1,5 @@
 // The part of the knowledge base's interface that indexes libraries.
+import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
 
 export const DOCUMENT_KINDS = ["card", "topic", "trace"] as const;
 /** Private pages stay on their machine. One that an older client has sent is found only with its library's id. */
@@ -81,44 +82,8 @@ export interface View {
   own: string[];
 }
 
-/** Set by a service, to the namespaces of a token that is limited to some. */
-interface Confined {
-  libraryId: string;
-  within?: string[];
-}
-
-export interface Embedding {
-  model: string;
-  values: number[];
-}
-
-export interface LibraryIndex {
-  libraryOpen(request: Confined & { empties: boolean }): Promise<{ epoch: string }>;
-  /** With `erases`, the dropped documents' counts of use go too, and are handed back. */
-  libraryPut(
-    request: Confined & { documents: IndexedDocument[]; dropped: DocumentKey[]; erases?: boolean },
-  ): Promise<{ refused: DocumentKey[]; erased?: SectionCounts[] }>;
-  libraryFind(request: { view: View; text: string; limit: number }): Promise<FoundByWords>;
-  libraryNearest(request: { view: View; embedding: Embedding; limit: number }): Promise<RankedEvidence[]>;
-  /** Every section of one document. */
-  libraryRead(request: { view: View; id: string }): Promise<Evidence[]>;
-  /** In the order of their hashes. Traces are never embedded. */
-  libraryUnembedded(
-    request: Confined & { model: string; dimensions: number; after: string; limit: number },
-  ): Promise<SectionText[]>;
-  libraryEmbed(request: {
-    libraryId: string;
-    model: string;
-    vectors: { hash: string; values: number[] }[];
-  }): Promise<object>;
-  /**
-   * Drops the vectors of sections that are gone, and with `model` those of every other model.
-   * With `scrubs`, deleted text leaves an embedded database's files too.
-   */
-  libraryTidy(request: { libraryId: string; model?: string; scrubs?: boolean }): Promise<object>;
-  libraryReturned(request: { keys: EvidenceKey[] }): Promise<object>;
-  libraryJudge(request: { verdicts: (EvidenceKey & { verdict: LibraryVerdict })[] }): Promise<object>;
-}
+/** The calls of the knowledge base that keep and search the index of libraries. */
+export type LibraryIndex = Pick<Knowledge, Extract<KnowledgeMethod, `library${string}`>>;
 
 export const documentKey = ({ namespace, id }: DocumentKey): string => `${namespace}/${id}`;
 export const evidenceKey = (key: EvidenceKey): string => `${documentKey(key)}#${key.section}`;

@@ -1,9 +1,15 @@
 // Brings a library's index in line with its documents. A section whose words are the same is not touched.
+
+import * as z from "zod/mini";
 import { countedTerms } from "../../core/search/bm25.ts";
-import { type Database, type Queryable, queryRow } from "../drivers/database.ts";
-import type { RequestOf } from "../knowledge.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import type { TokenScope } from "../calls/token-scope.ts";
+import { type Queryable, queryRow } from "../drivers/database.ts";
+import { REQUEST_LIMITS } from "../limits.ts";
 import { eraseCounts } from "./counts.ts";
 import {
+  DOCUMENT_KINDS,
   type DocumentKey,
   type IndexedDocument,
   type SectionCounts,
@@ -11,12 +17,28 @@ import {
   type Visibility,
 } from "./library-index.ts";
 import { addPostings, removePostings } from "./postings.ts";
+import { documentKeyField, libraryIdField, shortName, withNamespaceLimit } from "./request-fields.ts";
 import { sectionsOf, termsOf } from "./sections.ts";
 
 interface Shelf {
   id: number;
   nextNumber: number;
 }
+
+const documentField = z.extend(documentKeyField, {
+  visibility: z.enum(VISIBILITIES),
+  revision: shortName,
+  head: z.object({
+    kind: z.enum(DOCUMENT_KINDS),
+    title: field.name,
+    source: field.longText,
+    path: field.longText,
+    tags: field.names(REQUEST_LIMITS.libraryTags),
+    category: z.optional(field.name),
+    claimLevel: z.optional(field.name),
+  }),
+  sections: z.array(z.object({ name: shortName, text: field.longText, cites: z.array(shortName) })),
+});
 
 type Wanted = ReturnType<typeof sectionsOf>[number];
 
@@ -26,54 +48,89 @@ export async function lockLibrary(transaction: Queryable, libraryId: string): Pr
   return queryRow(transaction, "SELECT epoch FROM libraries WHERE id = $1 FOR NO KEY UPDATE", [libraryId]);
 }
 
-export async function openLibrary(
-  db: Database,
-  { libraryId, empties, within }: RequestOf<"libraryOpen">,
-): Promise<{ epoch: string }> {
-  const [known] = await db.query<{ epoch: string }>("SELECT epoch FROM libraries WHERE id = $1", [libraryId]);
-  if (known && !empties) return known;
-  return db.transaction(async (transaction) => {
-    const library = await lockLibrary(transaction, libraryId);
-    if (!empties) return library;
-    await transaction.query(
-      `WITH gone AS (
+/** Registers a library, and answers with its epoch. With `empties` it deletes the library's index and starts a new epoch. */
+export const libraryOpenCall = defineCall({
+  name: "libraryOpen",
+  needs: "write",
+  input: withNamespaceLimit(z.object({ libraryId: libraryIdField, empties: z.boolean() })),
+  restrictRequest: (request, token) => ({ ...request, within: token.namespaces }),
+  async run({ db }, { libraryId, empties, within }): Promise<{ epoch: string }> {
+    const [known] = await db.query<{ epoch: string }>("SELECT epoch FROM libraries WHERE id = $1", [
+      libraryId,
+    ]);
+    if (known && !empties) return known;
+    return db.transaction(async (transaction) => {
+      const library = await lockLibrary(transaction, libraryId);
+      if (!empties) return library;
+      await transaction.query(
+        `WITH gone AS (
          DELETE FROM library_shelves WHERE library_id = $1 AND ($2::text[] IS NULL OR namespace = ANY($2)) RETURNING id
        )
        DELETE FROM library_postings WHERE shelf_id IN (SELECT id FROM gone)`,
-      [libraryId, within ?? null],
-    );
-    return queryRow(transaction, "UPDATE libraries SET epoch = DEFAULT WHERE id = $1 RETURNING epoch", [
-      libraryId,
-    ]);
-  }, "long");
-}
+        [libraryId, within ?? null],
+      );
+      return queryRow(transaction, "UPDATE libraries SET epoch = DEFAULT WHERE id = $1 RETURNING epoch", [
+        libraryId,
+      ]);
+    }, "long");
+  },
+});
 
-export function putDocuments(
-  db: Database,
-  { libraryId, documents, dropped, erases, within }: RequestOf<"libraryPut">,
-): Promise<{ refused: DocumentKey[]; erased?: SectionCounts[] }> {
-  const keys = [...documents, ...dropped].map(({ namespace, id }) => ({ namespace, id }));
-  const isAllowed = ({ namespace }: DocumentKey): boolean => within?.includes(namespace) ?? true;
-  return db.transaction(async (transaction) => {
-    await lockLibrary(transaction, libraryId);
-    const erased = erases ? await eraseCounts(transaction, libraryId, dropped.filter(isAllowed)) : undefined;
-    for (const namespace of new Set(keys.filter(isAllowed).map((key) => key.namespace))) {
-      const ids = keys.filter((key) => key.namespace === namespace).map(({ id }) => id);
-      // Both shelves, since a document may have moved from one to the other.
-      for (const visibility of VISIBILITIES) {
-        const shelved = documents.filter(
-          (one) => one.namespace === namespace && one.visibility === visibility,
-        );
-        await replace(
-          transaction,
-          await shelfOf(transaction, libraryId, namespace, visibility),
-          ids,
-          shelved,
-        );
+/** Indexes `documents`, and removes `dropped`. Those outside the token's namespaces come back as `refused`. With `erases`, the dropped documents' usage counts are deleted too, and returned as `erased`. */
+export const libraryPutCall = defineCall({
+  name: "libraryPut",
+  needs: "write",
+  input: withNamespaceLimit(
+    z.object({
+      libraryId: libraryIdField,
+      documents: z.array(documentField),
+      dropped: z.array(documentKeyField),
+      erases: z.optional(z.boolean()),
+    }),
+  ),
+  restrictRequest: (request, token) => ({
+    ...request,
+    within: token.namespaces,
+    documents: request.documents.map((document) => redactDocument(document, token)),
+  }),
+  run(
+    { db },
+    { libraryId, documents, dropped, erases, within },
+  ): Promise<{ refused: DocumentKey[]; erased?: SectionCounts[] }> {
+    const keys = [...documents, ...dropped].map(({ namespace, id }) => ({ namespace, id }));
+    const isAllowed = ({ namespace }: DocumentKey): boolean => within?.includes(namespace) ?? true;
+    return db.transaction(async (transaction) => {
+      await lockLibrary(transaction, libraryId);
+      const erased = erases
+        ? await eraseCounts(transaction, libraryId, dropped.filter(isAllowed))
+        : undefined;
+      for (const namespace of new Set(keys.filter(isAllowed).map((key) => key.namespace))) {
+        const ids = keys.filter((key) => key.namespace === namespace).map(({ id }) => id);
+        // Both shelves, since a document may have moved from one to the other.
+        for (const visibility of VISIBILITIES) {
+          const shelved = documents.filter(
+            (one) => one.namespace === namespace && one.visibility === visibility,
+          );
+          await replace(
+            transaction,
+            await shelfOf(transaction, libraryId, namespace, visibility),
+            ids,
+            shelved,
+          );
+        }
       }
-    }
-    return { refused: keys.filter((key) => !isAllowed(key)), erased };
-  }, "long");
+      return { refused: keys.filter((key) => !isAllowed(key)), erased };
+    }, "long");
+  },
+});
+
+function redactDocument(document: IndexedDocument, token: TokenScope): IndexedDocument {
+  const sections = document.sections.map((section) => ({
+    ...section,
+    name: token.redact(section.name),
+    text: token.redact(section.text),
+  }));
+  return { ...document, head: token.redact(document.head), sections };
 }
 
 async function shelfOf(

@@ -1,4 +1,5 @@
 // The knowledge base behind a team's service. When that is away it is an error: nothing else stands in.
+
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
@@ -10,6 +11,7 @@ import { connectionDenied, isConnectionDenied } from "../denied.ts";
 import type { OpenKnowledge } from "../knowledge.ts";
 import { CONNECT_WAIT_MS } from "../limits.ts";
 import type { TakePage } from "../upkeep.ts";
+import type { Send } from "./calls.ts";
 import { HEALTH_ROUTE, remoteKnowledge } from "./calls.ts";
 import { ForeignAnswer, senderOver } from "./send.ts";
 
@@ -39,16 +41,15 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
     return send<Answer>(path, body, waitMs, take);
   }
 
-  const knowledge = remoteKnowledge(<Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) =>
+  const callWithRetries: Send = <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) =>
     retrying(
       () => call<Answer>(path, body, waitMs, take),
       (error) => (take ? undefined : pauseFor(error, waitMs)),
     ).catch((error: unknown) => {
       isReached = false;
       throw explain(url, error);
-    }),
-  );
-  return { ...knowledge, close: async () => agent.destroy() };
+    });
+  return remoteKnowledge(callWithRetries, async () => agent.destroy());
 }
 
 function pauseFor(error: unknown, waitMs: number): number | undefined {

@@ -1,6 +1,9 @@
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
-import type { Database, Queryable } from "../drivers/database.ts";
-import type { Fix, Found, Knowledge, RequestOf, WholeValue } from "../knowledge.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import type { Queryable } from "../drivers/database.ts";
+import type { Fix, Found, WholeValue } from "../knowledge.ts";
 import { fixesJsonOf, fixesWithHistory } from "../store/fixes.ts";
 import { linksOf, sameFailures } from "../store/links.ts";
 import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";
@@ -37,48 +40,57 @@ const WHOLE_VALUES: [WholeValue, string][] = [
   ["tool", `${IN_SCOPE} AND lower(tool) = lower($2)`],
 ];
 
-/** The failures that have `value` as the whole of one of their fields: those with a fix first, then the latest. */
-export async function lookUp(
-  db: Queryable,
-  { projectId, value, limit }: RequestOf<"lookUp">,
-): ReturnType<Knowledge["lookUp"]> {
-  for (const [field, condition] of WHOLE_VALUES) {
-    const entries = await db.query<Candidate & OwnFixes>(
-      `SELECT ${CANDIDATE_COLUMNS}, ${OWN_FIXES} FROM search_entries AS entry WHERE ${condition}
+/** Finds the failures in which one whole field, such as the error code, equals `value`. Those with a fix come first, and then the most recently seen. */
+export const lookUpCall = defineCall({
+  name: "lookUp",
+  needs: "read",
+  input: z.extend(field.page, { value: field.longText }),
+  async run({ db }, { projectId, value, limit }): Promise<{ field: WholeValue; found: Found[] } | null> {
+    for (const [matchedField, condition] of WHOLE_VALUES) {
+      const entries = await db.query<Candidate & OwnFixes>(
+        `SELECT ${CANDIDATE_COLUMNS}, ${OWN_FIXES} FROM search_entries AS entry WHERE ${condition}
        ORDER BY fix_text IS NULL,
          (SELECT last_seen FROM failures WHERE project_id = $1 AND fingerprint = entry.fingerprint) DESC NULLS LAST
        LIMIT $3`,
-      // Twice as many, since a failure may have an entry in both scopes.
-      [projectId, value, limit * 2],
-    );
-    const found = distinct(entries)
-      .slice(0, limit)
-      .map((entry) => ({ ...entry, score: 1 }));
-    if (found.length > 0) return { field, found: await withLinkedFixes(db, projectId, found) };
-  }
-  return null;
-}
+        // Twice as many, since a failure may have an entry in both scopes.
+        [projectId, value, limit * 2],
+      );
+      const found = distinct(entries)
+        .slice(0, limit)
+        .map((entry) => ({ ...entry, score: 1 }));
+      if (found.length > 0)
+        return { field: matchedField, found: await withLinkedFixes(db, projectId, found) };
+    }
+    return null;
+  },
+});
 
-export function similar(
-  db: Database,
-  { projectId, query, onlyFixed, limit }: RequestOf<"similar">,
-): Promise<Found[]> {
-  return db.transaction(async (transaction) => {
-    const wanted = {
-      text: query.text,
-      fixedOr: onlyFixed ? (await linksOf(transaction, projectId)).flat() : undefined,
-    };
-    const own = await candidatesFor(transaction, projectId, wanted);
-    const global = await candidatesFor(transaction, GLOBAL_SCOPE, wanted);
-    const candidates = distinct([...own.candidates, ...global.candidates]);
-    const found = await withFixes(
-      transaction,
-      projectId,
-      best(query, candidates, limit, new Map([...global.counts, ...own.counts])),
-    );
-    return found.filter(({ fixes }) => !onlyFixed || fixes.length > 0);
-  });
-}
+/** Finds the failures that resemble a failure's signature or a person's words, the best match first. */
+export const similarCall = defineCall({
+  name: "similar",
+  needs: "read",
+  input: z.extend(field.page, {
+    query: z.object({ kind: z.enum(["failure", "words"]), text: field.longText }),
+    onlyFixed: z.boolean(),
+  }),
+  run({ db }, { projectId, query, onlyFixed, limit }): Promise<Found[]> {
+    return db.transaction(async (transaction) => {
+      const wanted = {
+        text: query.text,
+        fixedOr: onlyFixed ? (await linksOf(transaction, projectId)).flat() : undefined,
+      };
+      const own = await candidatesFor(transaction, projectId, wanted);
+      const global = await candidatesFor(transaction, GLOBAL_SCOPE, wanted);
+      const candidates = distinct([...own.candidates, ...global.candidates]);
+      const found = await withFixes(
+        transaction,
+        projectId,
+        best(query, candidates, limit, new Map([...global.counts, ...own.counts])),
+      );
+      return found.filter(({ fixes }) => !onlyFixed || fixes.length > 0);
+    });
+  },
+});
 
 /** Of a failure's two entries, the one with a fix. */
 function distinct<Entry extends Candidate>(candidates: readonly Entry[]): Entry[] {

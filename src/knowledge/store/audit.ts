@@ -1,6 +1,9 @@
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { RequestOf } from "../knowledge.ts";
+import { TOKEN_LIMITS_MAX } from "../limits.ts";
 import type { Actor, AuditAction, AuditEntry } from "../upkeep.ts";
 import { isoText } from "./sql.ts";
 
@@ -20,15 +23,28 @@ export async function audit(
   );
 }
 
-export function auditLog(
-  db: Queryable,
-  { scopeIds, limit, offset = 0 }: RequestOf<"audit">,
-): Promise<AuditEntry[]> {
-  return db.query(
-    `SELECT ${isoText("at")} AS at, agent, machine, token, action, subject,
+/** Lists the audit log, newest first. Null for `scopeIds` means all projects and the knowledge base itself. */
+export const auditCall = defineCall({
+  name: "audit",
+  needs: "read",
+  input: z.object({
+    scopeIds: z.nullable(field.names(TOKEN_LIMITS_MAX)),
+    limit: field.limit,
+    offset: field.offset,
+  }),
+  projects: ({ scopeIds }) => scopeIds?.filter((id) => id !== GLOBAL_SCOPE) ?? "all",
+  // The entries of the global scope name the service's tokens, so only an admin of all projects sees them.
+  restrictRequest({ scopeIds, ...page }, token) {
+    if (!scopeIds) token.requireAdminOfAll();
+    return { scopeIds: scopeIds?.filter((id) => id !== GLOBAL_SCOPE || token.isAdminOfAll) ?? null, ...page };
+  },
+  run({ db }, { scopeIds, limit, offset = 0 }): Promise<AuditEntry[]> {
+    return db.query(
+      `SELECT ${isoText("at")} AS at, agent, machine, token, action, subject,
        CASE WHEN project_id != '${GLOBAL_SCOPE}' THEN name END AS project
      FROM audit JOIN projects ON projects.id = project_id
      WHERE $1::text[] IS NULL OR project_id = ANY($1) ORDER BY audit.at DESC, audit.id LIMIT $2 OFFSET $3`,
-    [scopeIds, limit, offset],
-  );
-}
+      [scopeIds, limit, offset],
+    );
+  },
+});

@@ -1,8 +1,11 @@
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Occurrence } from "../events.ts";
-import type { FailureDetail, Fix, KnownFailure, RequestOf, StoredOccurrence } from "../knowledge.ts";
+import type { FailureDetail, Fix, KnownFailure, StoredOccurrence } from "../knowledge.ts";
 import { fixesWithHistory } from "./fixes.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { SHOWN_OCCURRENCES_MAX } from "./limits.ts";
@@ -22,43 +25,55 @@ const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, occurrences,
     (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
   FROM failures WHERE project_id = $1`;
 
-export function listFailures(db: Queryable, page: RequestOf<"failures">): Promise<KnownFailure[]> {
+const failuresInput = z.extend(field.page, { offset: field.offset, only: z.optional(field.names()) });
+
+/** Lists a project's failures, the most recently seen first. `only` limits the list to these fingerprints. */
+export const failuresCall = defineCall({
+  name: "failures",
+  needs: "read",
+  input: failuresInput,
+  run: ({ db }, page) => listFailures(db, page),
+});
+
+function listFailures(db: Queryable, page: z.output<typeof failuresInput>): Promise<KnownFailure[]> {
   return db.query(
     `${SELECT_FAILURES} AND ($3::text[] IS NULL OR fingerprint = ANY($3)) ORDER BY last_seen DESC, id DESC LIMIT $2 OFFSET $4`,
     [page.projectId, page.limit, page.only ?? null, page.offset ?? 0],
   );
 }
 
-export async function failureDetail(
-  db: Queryable,
-  projectId: string,
-  asked: string,
-): Promise<FailureDetail | null> {
-  const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
-  const same = await sameFailures(db, projectId, fingerprint);
-  const rows = await listFailures(db, { projectId, only: same, limit: same.length });
-  const causeKeys = rows.flatMap(exactKeysOf);
-  const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
-  const own = rows.find((row) => row.fingerprint === fingerprint);
-  const failure = own
-    ? together(own, rows, fixes.length)
-    : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
-  if (!failure) return null;
-  const occurrences = await db.query<StoredOccurrence>(
-    `SELECT ${isoText("at")} AS at, agent, token, host, machine, branch, command, exit_code AS "exitCode", platform, versions
+/** Gives one failure with its latest occurrences and its fixes, including those of linked failures. */
+export const failureCall = defineCall({
+  name: "failure",
+  needs: "read",
+  input: z.object({ projectId: field.name, fingerprint: field.name }),
+  async run({ db }, { projectId, fingerprint: asked }): Promise<FailureDetail | null> {
+    const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
+    const same = await sameFailures(db, projectId, fingerprint);
+    const rows = await listFailures(db, { projectId, only: same, limit: same.length });
+    const causeKeys = rows.flatMap(exactKeysOf);
+    const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
+    const own = rows.find((row) => row.fingerprint === fingerprint);
+    const failure = own
+      ? together(own, rows, fixes.length)
+      : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
+    if (!failure) return null;
+    const occurrences = await db.query<StoredOccurrence>(
+      `SELECT ${isoText("at")} AS at, agent, token, host, machine, branch, command, exit_code AS "exitCode", platform, versions
      FROM failures, LATERAL (SELECT * FROM occurrences WHERE failure_id = failures.id ORDER BY at DESC LIMIT $3) AS latest
      WHERE project_id = $1 AND fingerprint = ANY($2) ORDER BY latest.at DESC LIMIT $3`,
-    [projectId, same, SHOWN_OCCURRENCES_MAX],
-  );
-  return {
-    failure,
-    sighting: sightingOf(failure, occurrences[0]),
-    occurrences,
-    fixes,
-    linked: same.slice(1),
-    splitInto,
-  };
-}
+      [projectId, same, SHOWN_OCCURRENCES_MAX],
+    );
+    return {
+      failure,
+      sighting: sightingOf(failure, occurrences[0]),
+      occurrences,
+      fixes,
+      linked: same.slice(1),
+      splitInto,
+    };
+  },
+});
 
 /** A fingerprint of older rules stands for the one that its failure has now. */
 async function successorsOf(

@@ -1,6 +1,9 @@
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
-import type { FailureDetail, Fix, Knowledge, Page, Pulled, RequestOf } from "../knowledge.ts";
+import type { FailureDetail, Fix, Joined, Pulled } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
 import { preexistingFailures } from "./intake/apply-preexisting.ts";
 import { flakyFailures } from "./intake/apply-retries.ts";
@@ -40,65 +43,79 @@ export const fixesJsonOf = (fingerprint: string): string =>
   `(SELECT coalesce(jsonb_agg(${FIX_JSON}), '[]') FROM ${CURRENT_FIXES}
     WHERE fixes.fingerprint = ${fingerprint} AND fixes.scope_id IN ($1, '${GLOBAL_SCOPE}'))`;
 
-/** One statement, so that the counts and the board's position are of the same moment. */
-export function pull(db: Queryable, request: RequestOf<"pull">): Promise<Pulled> {
-  return queryRow<Pulled>(
-    db,
-    `SELECT coalesce((SELECT position FROM boards WHERE id = $1), 0) AS "seenPosition",
+/** Gives one page of the fixes in a project, or in the global scope, that have changed since a board's cursor. It is a single statement, so that the vote counts and the board's position are from the same moment. */
+export const pullCall = defineCall({
+  name: "pull",
+  needs: "read",
+  input: z.object({ boardId: field.name, scopeId: field.name, after: field.wholeNumber, limit: field.limit }),
+  // Every token may pull the global fixes.
+  projects: ({ scopeId }) => (scopeId === GLOBAL_SCOPE ? [] : [scopeId]),
+  run({ db }, request): Promise<Pulled> {
+    return queryRow<Pulled>(
+      db,
+      `SELECT coalesce((SELECT position FROM boards WHERE id = $1), 0) AS "seenPosition",
        coalesce(json_agg(page ORDER BY "changeNumber"), '[]') AS changes
      FROM (
        SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
        WHERE scope_id = $2 AND change_number > $3 ORDER BY change_number LIMIT $4
      ) AS page`,
-    [request.boardId, request.scopeId, request.after, request.limit],
-  );
-}
+      [request.boardId, request.scopeId, request.after, request.limit],
+    );
+  },
+});
 
-export async function copy(
-  db: Queryable,
-  { projectId, keys }: RequestOf<"copy">,
-): ReturnType<Knowledge["copy"]> {
-  const links = await linksOf(db, projectId);
-  const changes = await db.query<Pulled["changes"][number]>(
-    `SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
+/** Gives the fixes that have these ids, fingerprints or cause keys. The service uses it to fill the temporary board of one request, where a lasting board would pull everything. */
+export const copyCall = defineCall({
+  name: "copy",
+  needs: "read",
+  input: z.object({ projectId: field.name, keys: field.names() }),
+  async run(
+    { db },
+    { projectId, keys },
+  ): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky" | "preexisting">> {
+    const links = await linksOf(db, projectId);
+    const changes = await db.query<Pulled["changes"][number]>(
+      `SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
      WHERE scope_id IN ($1, $2) AND (fixes.id = ANY($3) OR fingerprint = ANY($3) OR cause_keys && $3)`,
-    [projectId, GLOBAL_SCOPE, keys.flatMap((key) => linkedWith(links, key))],
-  );
-  const flaky = await flakyFailures(db, projectId);
-  const preexisting = await preexistingFailures(db, projectId);
-  return {
-    changes,
-    links,
-    flaky: flaky.filter(({ fingerprint }) => keys.includes(fingerprint)),
-    preexisting: preexisting.filter((one) => one.keys.some((key) => keys.includes(key))),
-  };
-}
+      [projectId, GLOBAL_SCOPE, keys.flatMap((key) => linkedWith(links, key))],
+    );
+    const flaky = await flakyFailures(db, projectId);
+    const preexisting = await preexistingFailures(db, projectId);
+    return {
+      changes,
+      links,
+      flaky: flaky.filter(({ fingerprint }) => keys.includes(fingerprint)),
+      preexisting: preexisting.filter((one) => one.keys.some((key) => keys.includes(key))),
+    };
+  },
+});
 
-export async function listFixes(
-  db: Queryable,
-  { projectId, limit, offset = 0 }: RequestOf<"fixes">,
-): Promise<Fix[]> {
-  const rows = await db.query<{ fix: Fix }>(
-    `SELECT ${FIX_JSON} AS fix FROM ${CURRENT_FIXES} WHERE project_id = $1
+/** Lists the fixes that a project has made, newest first. */
+export const fixesCall = defineCall({
+  name: "fixes",
+  needs: "read",
+  input: z.extend(field.page, { offset: field.offset }),
+  async run({ db }, { projectId, limit, offset = 0 }): Promise<Fix[]> {
+    const rows = await db.query<{ fix: Fix }>(
+      `SELECT ${FIX_JSON} AS fix FROM ${CURRENT_FIXES} WHERE project_id = $1
      ORDER BY current.created_at DESC, fixes.id LIMIT $2 OFFSET $3`,
-    [projectId, limit, offset],
-  );
-  return rows.map(({ fix }) => fix);
-}
+      [projectId, limit, offset],
+    );
+    return rows.map(({ fix }) => fix);
+  },
+});
 
 const HAS_WORKED = `current.verdict IS DISTINCT FROM 'rejected' AND fixes.change ->> 'doubt' IS NULL
   AND current.successes + (fixes.change IS NOT NULL)::integer > current.failures`;
 
-/**
- * Of other projects, only their number is told. Proposals come first, and then the most used. Unless `spread` is
- * materialised, PostgreSQL may work it out again for every fix.
- */
-export function awaitingReview(
-  db: Queryable,
-  { projectId, limit }: Page,
-): ReturnType<Knowledge["awaitingReview"]> {
-  return db.query(
-    `WITH worked AS (
+/** Lists the fixes that wait for a person's review. First come those proposed as global, because fixes for their failure have worked in several projects, and then the most used. `workedIn` counts those projects, and nothing else about them is revealed. `spread` is MATERIALIZED because PostgreSQL might otherwise compute it again for every fix. */
+export const awaitingReviewCall = defineCall({
+  name: "awaitingReview",
+  needs: "read",
+  input: field.page,
+  run({ db }, { projectId, limit }): Promise<{ fix: Fix; workedIn: number | null }[]> {
+    return db.query(
+      `WITH worked AS (
        SELECT fixes.id, fingerprint, project_id, scope_id FROM ${CURRENT_FIXES}
        WHERE fingerprint IN (SELECT fingerprint FROM fixes WHERE project_id = $1) AND ${HAS_WORKED}
      ), spread AS MATERIALIZED (
@@ -110,9 +127,10 @@ export function awaitingReview(
      WHERE project_id = $1
        AND (spread.projects IS NOT NULL OR (current.verdict IS NULL AND quiet_until IS NULL) OR ${REVISION_ID} IS NOT NULL)
      ORDER BY spread.projects DESC NULLS LAST, current.successes + current.failures DESC, current.created_at DESC LIMIT $2`,
-    [projectId, limit],
-  );
-}
+      [projectId, limit],
+    );
+  },
+});
 
 /** Those that were made for these failures, and for any other with one of the same causes. */
 export function fixesWithHistory(

@@ -1,7 +1,9 @@
 // Which project a board belongs to.
 
+import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
 import {
+  GLOBAL_SCOPE,
   nameFromRoot,
   PROVISIONAL_PREFIX,
   projectIdFor,
@@ -9,8 +11,11 @@ import {
   ROOT_PREFIX,
 } from "../../core/workspace/project-names.ts";
 import type { ProjectRecord } from "../backup/store/records.ts";
+import { projectRecord } from "../backup/store/records.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import type { JoinRequest, Project, RequestOf } from "../knowledge.ts";
+import type { JoinRequest, Project } from "../knowledge.ts";
 import type { Actor } from "../upkeep.ts";
 import { audit } from "./audit.ts";
 import { lockNames } from "./locks.ts";
@@ -38,11 +43,17 @@ async function projectById(db: Queryable, id: string | undefined): Promise<Store
   return id === undefined ? undefined : (await db.query<StoredProject>(sql, [id]))[0];
 }
 
-export async function namesOf(db: Queryable, projectId: string): Promise<string[]> {
-  const sql = "SELECT name FROM project_names WHERE project_id = $1 ORDER BY name";
-  const project = await projectById(db, projectId);
-  return project ? (await db.query<{ name: string }>(sql, [project.id])).map(({ name }) => name) : [];
-}
+/** Lists all names of a project, following a merge to the project that took it over. */
+export const projectNamesCall = defineCall({
+  name: "projectNames",
+  needs: "read",
+  input: field.inProject,
+  async run({ db }, { projectId }): Promise<string[]> {
+    const sql = "SELECT name FROM project_names WHERE project_id = $1 ORDER BY name";
+    const project = await projectById(db, projectId);
+    return project ? (await db.query<{ name: string }>(sql, [project.id])).map(({ name }) => name) : [];
+  },
+});
 
 export async function placeBoard(db: Database, request: JoinRequest): Promise<Placement> {
   const named = await projectByName(db, request.name);
@@ -54,31 +65,34 @@ export async function placeBoard(db: Database, request: JoinRequest): Promise<Pl
   throw named ? belongsToAnother(request.name) : notThereYet(request.name);
 }
 
-/** A backup's project is found as a board of it would be, and brings its other names. */
-export function placeProject(
-  db: Database,
-  { id, name, names, roots, origins }: ProjectRecord,
-): Promise<Project> {
-  return db.transaction(async (transaction) => {
-    await lockNames(transaction);
-    const [known] = await transaction.query<{ name: string }>(
-      "SELECT name FROM project_names WHERE name = ANY($1) ORDER BY name = $2 DESC, name LIMIT 1",
-      [names, name],
-    );
-    const request = { boardId: id, name: known?.name ?? name, roots, origin: origins[0] };
-    const { project, nameIsTaken } = await place(transaction, request);
-    if (nameIsTaken) return project;
-    await transaction.query(
-      "INSERT INTO project_names SELECT unnest($2::text[]), $1 ON CONFLICT DO NOTHING",
-      [project.id, names],
-    );
-    await transaction.query(
-      "UPDATE projects SET origins = ARRAY(SELECT DISTINCT unnest(origins || $2::text[])) WHERE id = $1",
-      [project.id, origins],
-    );
-    return project;
-  });
-}
+/** Finds or creates the project that a backup's project belongs in, as for a board of that project. It also adds the backup's other names and origins. */
+export const placeProjectCall = defineCall({
+  name: "placeProject",
+  needs: "admin",
+  input: projectRecord,
+  projects: () => "all",
+  run({ db }, { id, name, names, roots, origins }): Promise<{ id: string }> {
+    return db.transaction(async (transaction) => {
+      await lockNames(transaction);
+      const [known] = await transaction.query<{ name: string }>(
+        "SELECT name FROM project_names WHERE name = ANY($1) ORDER BY name = $2 DESC, name LIMIT 1",
+        [names, name],
+      );
+      const request = { boardId: id, name: known?.name ?? name, roots, origin: origins[0] };
+      const { project, nameIsTaken } = await place(transaction, request);
+      if (nameIsTaken) return { id: project.id };
+      await transaction.query(
+        "INSERT INTO project_names SELECT unnest($2::text[]), $1 ON CONFLICT DO NOTHING",
+        [project.id, names],
+      );
+      await transaction.query(
+        "UPDATE projects SET origins = ARRAY(SELECT DISTINCT unnest(origins || $2::text[])) WHERE id = $1",
+        [project.id, origins],
+      );
+      return { id: project.id };
+    });
+  },
+});
 
 async function place(transaction: Transaction, request: JoinRequest): Promise<Placement> {
   const { name, roots } = request;
@@ -167,19 +181,25 @@ async function merge(transaction: Transaction, from: Project, into: Project, act
   await audit(transaction, into.id, actor, "merged", `project ${from.name}`);
 }
 
-/** A person's word that two histories are one project. */
-export function linkProject(
-  db: Database,
-  { projectId, intoId, actor }: RequestOf<"linkProject">,
-): Promise<Project> {
-  return db.transaction(async (transaction) => {
-    await lockNames(transaction);
-    const [from, into] = [await projectById(transaction, projectId), await projectById(transaction, intoId)];
-    if (!from || !into) throw new Error("cannot link a project that does not exist");
-    if (from.id !== into.id) await merge(transaction, from, into, actor);
-    return { id: into.id, name: into.name };
-  });
-}
+/** Merges one project into another, because a person has declared that they are the same. */
+export const linkProjectCall = defineCall({
+  name: "linkProject",
+  needs: "admin",
+  input: z.object({ projectId: field.name, intoId: field.name, actor: field.actor }),
+  projects: ({ projectId, intoId }) => [projectId, intoId],
+  run({ db }, { projectId, intoId, actor }): Promise<Project> {
+    return db.transaction(async (transaction) => {
+      await lockNames(transaction);
+      const [from, into] = [
+        await projectById(transaction, projectId),
+        await projectById(transaction, intoId),
+      ];
+      if (!from || !into) throw new Error("cannot link a project that does not exist");
+      if (from.id !== into.id) await merge(transaction, from, into, actor);
+      return { id: into.id, name: into.name };
+    });
+  },
+});
 
 function belongsToAnother(name: string): WaysignError {
   return new WaysignError("forbidden", {
@@ -194,3 +214,31 @@ function notThereYet(name: string): WaysignError {
     next: "Somebody whose token can write must run `waysign sync` in this project first.",
   });
 }
+
+export const findProjectCall = defineCall({
+  name: "findProject",
+  needs: "read",
+  input: z.object({ name: field.name }),
+  async run({ db }, { name }): Promise<Project | null> {
+    const project = await projectByName(db, name);
+    return project ? { id: project.id, name: project.name } : null;
+  },
+  restrictAnswer: async (project, token) =>
+    project && (await token.coversProject(project.id)) ? project : null,
+});
+
+export function listProjects(db: Queryable): Promise<ProjectRecord[]> {
+  return db.query(
+    `SELECT 'project' AS kind, id, name, roots, origins,
+       ARRAY(SELECT name FROM project_names WHERE project_id = projects.id ORDER BY name) AS names
+     FROM projects WHERE merged_into IS NULL AND id != '${GLOBAL_SCOPE}' ORDER BY created_at, id`,
+  );
+}
+
+export const projectsCall = defineCall({
+  name: "projects",
+  needs: "read",
+  input: field.nothing,
+  projects: () => "all",
+  run: ({ db }) => listProjects(db),
+});

@@ -1,7 +1,10 @@
+import * as z from "zod/mini";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import { FIX_KINDS } from "../change.ts";
-import { type Queryable, queryRow } from "../drivers/database.ts";
-import type { DayCounts, RequestOf, Stats } from "../knowledge.ts";
-import { SAVED_MS, STATS } from "../limits.ts";
+import { queryRow } from "../drivers/database.ts";
+import type { DayCounts, Stats } from "../knowledge.ts";
+import { REQUEST_LIMITS, SAVED_MS, STATS } from "../limits.ts";
 import { ITS_FIXES } from "./failures.ts";
 import { SEEN_PREEXISTING_LATELY } from "./intake/apply-preexisting.ts";
 import { sameFailures } from "./links.ts";
@@ -18,10 +21,14 @@ const FIX_KIND = `CASE WHEN change IS NULL THEN 'note' WHEN change ? 'kind' THEN
 
 const percentile = (share: number): string => `percentile_disc(${share}) WITHIN GROUP (ORDER BY recall_ms)`;
 
-export function stats(db: Queryable, projectId: string): Promise<Stats> {
-  return queryRow<Stats>(
-    db,
-    `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
+export const statsCall = defineCall({
+  name: "stats",
+  needs: "read",
+  input: field.inProject,
+  run({ db }, { projectId }): Promise<Stats> {
+    return queryRow<Stats>(
+      db,
+      `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
        coalesce(sum(greatest(occurrences - 1, 0)), 0)::bigint AS repeats,
        count(*) FILTER (WHERE retries_passed > 0) AS flaky,
        count(*) FILTER (WHERE EXISTS (SELECT FROM ${ITS_FIXES})) AS "failuresWithFix",
@@ -46,23 +53,30 @@ export function stats(db: Queryable, projectId: string): Promise<Stats> {
           WHERE project_id = $1 AND occurrences > 1 ORDER BY occurrences DESC, last_seen DESC LIMIT ${STATS.offenders}
         ) AS worst) AS offenders
      FROM failures WHERE project_id = $1`,
-    [projectId],
-  );
-}
+      [projectId],
+    );
+  },
+});
 
-/** The caller says when its days begin, since only it knows its zone and summer time. */
-export async function trend(
-  db: Queryable,
-  { projectId, dayStarts, fingerprint }: RequestOf<"trend">,
-): Promise<DayCounts[]> {
-  const only = fingerprint === undefined ? null : await sameFailures(db, projectId, fingerprint);
-  return db.query(
-    `SELECT width_bucket(at, $2::timestamptz[]) - 1 AS index, count(*) AS occurrences,
+/** Counts occurrences per day, for the project or for one failure and those linked to it. Days without an occurrence are left out. The caller says when each day starts, since only it knows its time zone. */
+export const trendCall = defineCall({
+  name: "trend",
+  needs: "read",
+  input: z.object({
+    projectId: field.name,
+    dayStarts: z.array(z.iso.datetime()).check(z.minLength(1), z.maxLength(REQUEST_LIMITS.trendDays)),
+    fingerprint: z.optional(field.name),
+  }),
+  async run({ db }, { projectId, dayStarts, fingerprint }): Promise<DayCounts[]> {
+    const only = fingerprint === undefined ? null : await sameFailures(db, projectId, fingerprint);
+    return db.query(
+      `SELECT width_bucket(at, $2::timestamptz[]) - 1 AS index, count(*) AS occurrences,
        count(was_hit) AS lookups, count(*) FILTER (WHERE was_hit) AS hits,
        ${percentile(0.5)} AS p50, ${percentile(0.95)} AS p95
      FROM failures JOIN occurrences ON failure_id = failures.id
      WHERE project_id = $1 AND last_seen >= $3 AND at >= $3 AND ($4::text[] IS NULL OR fingerprint = ANY($4))
      GROUP BY 1`,
-    [projectId, dayStarts, dayStarts[0], only],
-  );
-}
+      [projectId, dayStarts, dayStarts[0], only],
+    );
+  },
+});

@@ -1,8 +1,11 @@
 // What the machines of a team can learn of each other.
 
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { Elsewhere, Page, RequestOf, Unfixed } from "../knowledge.ts";
+import type { Elsewhere, Unfixed } from "../knowledge.ts";
 import { ELSEWHERE } from "../limits.ts";
 import { linkedWith } from "../linked.ts";
 import { linksOf } from "./links.ts";
@@ -11,10 +14,23 @@ import { CURRENT_VERSION_ID } from "./versions.ts";
 
 const RECENTLY = `now() - interval '${ELSEWHERE.withinMs} milliseconds'`;
 
-/** Newest first. */
+const elsewhereInput = z.object({
+  projectId: field.name,
+  machineId: field.name,
+  fingerprint: z.optional(field.name),
+});
+
+export const elsewhereCall = defineCall({
+  name: "elsewhere",
+  needs: "read",
+  input: elsewhereInput,
+  run: ({ db }, request) => elsewhere(db, request),
+});
+
+/** Lists the failures that other machines than `machineId` have hit recently, newest first. */
 export function elsewhere(
   db: Queryable,
-  { projectId, machineId, fingerprint }: RequestOf<"elsewhere">,
+  { projectId, machineId, fingerprint }: z.output<typeof elsewhereInput>,
 ): Promise<Elsewhere[]> {
   return db.query(
     `SELECT fingerprint, machine, agent, ${ageMs("at")} AS "ageMs"
@@ -39,14 +55,19 @@ export function elsewhere(
 const HAS_FIX = `SELECT FROM fixes WHERE scope_id IN ($1, '${GLOBAL_SCOPE}')
   AND (SELECT verdict FROM fix_versions WHERE id = ${CURRENT_VERSION_ID}) IS DISTINCT FROM 'rejected'`;
 
-export async function unfixed(db: Queryable, { projectId, limit }: Page): Promise<Unfixed[]> {
-  const links = await linksOf(db, projectId);
-  const fixed = await db.query<{ linked: string }>(
-    `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} AND fixes.fingerprint = linked)`,
-    [projectId, links.flat()],
-  );
-  return db.query(
-    `SELECT fingerprint, headline, occurrences, ${isoText("last_seen")} AS "lastSeen",
+/** Lists the failures that have no fix, the most repeated first. */
+export const unfixedCall = defineCall({
+  name: "unfixed",
+  needs: "read",
+  input: field.page,
+  async run({ db }, { projectId, limit }): Promise<Unfixed[]> {
+    const links = await linksOf(db, projectId);
+    const fixed = await db.query<{ linked: string }>(
+      `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} AND fixes.fingerprint = linked)`,
+      [projectId, links.flat()],
+    );
+    return db.query(
+      `SELECT fingerprint, headline, occurrences, ${isoText("last_seen")} AS "lastSeen",
        (SELECT count(DISTINCT machine_id) FROM occurrences WHERE failure_id = worst.id) AS machines
      FROM (
        SELECT id, fingerprint, headline, occurrences, last_seen FROM failures
@@ -55,6 +76,7 @@ export async function unfixed(db: Queryable, { projectId, limit }: Page): Promis
         AND NOT EXISTS (${HAS_FIX} AND cause_keys && exact_keys(failures.causes))
        ORDER BY occurrences DESC, last_seen DESC LIMIT $2
      ) AS worst ORDER BY occurrences DESC, last_seen DESC`,
-    [projectId, limit, fixed.flatMap(({ linked }) => linkedWith(links, linked))],
-  );
-}
+      [projectId, limit, fixed.flatMap(({ linked }) => linkedWith(links, linked))],
+    );
+  },
+});

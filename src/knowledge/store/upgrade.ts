@@ -5,6 +5,8 @@ import { createRedactor } from "../../core/redaction/redact.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { RULES_VERSION } from "../../fingerprint/limits.ts";
 import type { Failure } from "../../fingerprint/types.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
 import type { Occurrence } from "../events.ts";
 import { underPresentRules } from "../refingerprint.ts";
@@ -36,8 +38,15 @@ const OUTDATED_FIXES = `SELECT id, project_id AS "projectId", scope_id AS "scope
 
 const redact = createRedactor();
 
+export const upgradeCall = defineCall({
+  name: "upgrade",
+  needs: "write",
+  input: field.inProject,
+  run: async ({ db }, { projectId }) => ({ upgraded: await upgradeBatch(db, projectId) }),
+});
+
 /** One batch. Returns how many rows it upgraded, and 0 when none is left. */
-export async function upgrade(db: Database, projectId: string): Promise<number> {
+async function upgradeBatch(db: Database, projectId: string): Promise<number> {
   if (!(await isOutdated(db, projectId))) return 0;
   return db.transaction(async (transaction) => {
     const id = await lockProject(transaction, projectId);

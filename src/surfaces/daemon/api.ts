@@ -7,12 +7,8 @@ import { Hono } from "hono";
 import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
-import {
-  HEALTH_ROUTE,
-  KNOWLEDGE_METHODS,
-  KNOWLEDGE_ROUTE,
-  OPEN_ROUTE,
-} from "../../knowledge/remote/calls.ts";
+import { KNOWLEDGE_METHODS } from "../../knowledge/call-list.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
 import type { Store } from "./store.ts";
 

@@ -19,13 +19,13 @@ import { forget } from "../../fixes/upkeep/forget.ts";
 import { libraryCapture } from "../../guides/library/operations/conversations.ts";
 import { libraryFeedback, libraryShow } from "../../guides/library/operations/evidence.ts";
 import { playbookCases } from "../../guides/playbooks/operations/lookups.ts";
+import { outOfScope } from "../../knowledge/calls/token-scope.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { type Access, requireAccess } from "../../knowledge/team/access.ts";
 import { ask } from "../../recall/operations/ask.ts";
 import { explain } from "../../recall/operations/explain.ts";
 import { recall, search } from "../../recall/operations/recall.ts";
 import { RequestContext, type ServiceRequest } from "./request-context.ts";
-import { outOfReach } from "./token-reach.ts";
 
 export interface Offer {
   operation: Operation<InputSchema, unknown, KnowledgeContext>;
@@ -100,6 +100,6 @@ async function projectOf(
     // A limited token is not told which other projects exist.
     const isHidden =
       error instanceof WaysignError && error.code === "unknown_project" && token.projects.length > 0;
-    throw isHidden ? outOfReach("This token is for no project of that name.") : error;
+    throw isHidden ? outOfScope("This token is for no project of that name.") : error;
   }
 }

@@ -13,6 +13,7 @@ import { storeLinks } from "../../fixes/board-copy/failures/links.ts";
 import { storePreexisting } from "../../fixes/board-copy/failures/preexisting.ts";
 import { storeRetries } from "../../fixes/board-copy/failures/retries.ts";
 import { forgetChangeNumbers, storePulled } from "../../fixes/board-copy/fixes/fix-copy.ts";
+import { requireNamespace } from "../../knowledge/calls/token-scope.ts";
 import type { HostingService, ProjectKnowledge } from "../../knowledge/context.ts";
 import { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
@@ -20,7 +21,6 @@ import { PUSH_EVENTS_MAX } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { requireAccess } from "../../knowledge/team/access.ts";
 import type { Actor, Token } from "../../knowledge/upkeep.ts";
-import { requireNamespace } from "./library-calls.ts";
 
 const HOST = "http";
 const ID = /^[\w-]{1,70}$/;

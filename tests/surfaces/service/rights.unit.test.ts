@@ -1,7 +1,7 @@
 // Pins who may make each call of the knowledge base through the service, and what the service changes in a
 // request on its way. A change to this table is a change to the service's security.
 import { describe, expect, test } from "vitest";
-import { KNOWLEDGE_METHODS } from "../../../src/knowledge/remote/calls.ts";
+import { KNOWLEDGE_METHODS } from "../../../src/knowledge/call-list.ts";
 import { guardedKnowledge } from "../../../src/surfaces/service/guarded-knowledge.ts";
 
 const actor = { agent: "east" };

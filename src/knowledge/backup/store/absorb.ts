@@ -1,11 +1,14 @@
 // Merges a backup's records into one project. It only adds, and a second time it adds nothing.
 
 import { isDeepStrictEqual } from "node:util";
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
-import type { Database, Transaction } from "../../drivers/database.ts";
+import { defineCall } from "../../calls/define-call.ts";
+import * as field from "../../calls/fields.ts";
+import type { Transaction } from "../../drivers/database.ts";
 import { EVENT_FORMAT } from "../../events.ts";
 import { covers, type Forgettable, type Selection } from "../../forgetting.ts";
-import type { RequestOf } from "../../knowledge.ts";
+import { RESTORE_BATCH } from "../../limits.ts";
 import { audit } from "../../store/audit.ts";
 import { retentionDays, storeRetention } from "../../store/erasure/retention.ts";
 import { findSelected } from "../../store/erasure/selected.ts";
@@ -18,6 +21,7 @@ import { lockProject } from "../../store/locks.ts";
 import type { Absorbed, Actor, Sender } from "../../upkeep.ts";
 import { absorbFix } from "./absorb-fix.ts";
 import type { BackupRecord, RecordOf } from "./records.ts";
+import { backupRecord } from "./records.ts";
 import { vouchedFor } from "./vouch.ts";
 
 type IsForgotten = (thing: Forgettable) => boolean;
@@ -50,50 +54,64 @@ const INSERTS = {
     ON CONFLICT DO NOTHING`,
 };
 
-export function absorb(db: Database, request: RequestOf<"absorb">): Promise<Absorbed> {
-  const { actor, restoreId } = request;
-  const records = request.records.filter(({ kind }) => !actor.isRestricted || FOR_ANY_WRITER.includes(kind));
-  const ofKind = <Kind extends BackupRecord["kind"]>(kind: Kind): RecordOf<Kind>[] =>
-    records.filter((record): record is RecordOf<Kind> => record.kind === kind);
+/** `restoreId` is the same for all batches of one restore, which thus gets a single audit entry per project. */
+export const absorbCall = defineCall({
+  name: "absorb",
+  needs: "write",
+  input: z.object({
+    projectId: field.name,
+    records: z.array(backupRecord).check(z.maxLength(RESTORE_BATCH.records)),
+    restoreId: field.name,
+    actor: field.actor,
+  }),
+  restrictRequest: (request, token) => ({ ...request, records: token.redact(request.records) }),
+  run({ db }, request): Promise<Absorbed> {
+    const { actor, restoreId } = request;
+    const records = request.records.filter(
+      ({ kind }) => !actor.isRestricted || FOR_ANY_WRITER.includes(kind),
+    );
+    const ofKind = <Kind extends BackupRecord["kind"]>(kind: Kind): RecordOf<Kind>[] =>
+      records.filter((record): record is RecordOf<Kind> => record.kind === kind);
 
-  return db.transaction(async (transaction) => {
-    const projectId = await lockProject(transaction, request.projectId);
-    await lockGlobalIfTouched(transaction, ofKind("fix"));
-    const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
-    const isCovered = await forgottenIn(transaction, projectId);
-    let forgotten = 0;
-    function isForgotten(thing: Forgettable): boolean {
-      if (!isCovered(thing)) return false;
-      forgotten++;
-      return true;
-    }
-    const added = {
-      ...(await absorbFailures(transaction, projectId, ofKind("failure"), isForgotten, actor)),
-      fixes: 0,
-    };
-    for (const fix of ofKind("fix")) {
-      const about = { fixId: fix.fixId, fingerprint: fix.sighting.failure.fingerprint };
-      if (fix.versions.some((version) => isForgotten({ ...version, ...about }))) continue;
-      added.fixes += Number(await absorbFix(transaction, projectId, fix, actor));
-    }
-    for (const kind of ["link", "former", "audit", "evidence", "case", "package"] as const) {
-      const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettable(row)));
-      if (rows.length > 0) await transaction.query(INSERTS[kind], [projectId, JSON.stringify(rows)]);
-    }
-    for (const { events } of ofKind("events")) await admit(transaction, projectId, events);
-    for (const record of ofKind("retention")) await keepLonger(transaction, record, actor);
-    if (projectId !== GLOBAL_SCOPE)
-      await audit(
-        transaction,
-        projectId,
-        actor,
-        "restored",
-        "failures and fixes",
-        `${restoreId}-${projectId}`,
-      );
-    return { ...added, unheeded, forgotten };
-  }, "long");
-}
+    return db.transaction(async (transaction) => {
+      const projectId = await lockProject(transaction, request.projectId);
+      await lockGlobalIfTouched(transaction, ofKind("fix"));
+      const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
+      const isCovered = await forgottenIn(transaction, projectId);
+      let forgotten = 0;
+      function isForgotten(thing: Forgettable): boolean {
+        if (!isCovered(thing)) return false;
+        forgotten++;
+        return true;
+      }
+      const added = {
+        ...(await absorbFailures(transaction, projectId, ofKind("failure"), isForgotten, actor)),
+        fixes: 0,
+      };
+      for (const fix of ofKind("fix")) {
+        const about = { fixId: fix.fixId, fingerprint: fix.sighting.failure.fingerprint };
+        if (fix.versions.some((version) => isForgotten({ ...version, ...about }))) continue;
+        added.fixes += Number(await absorbFix(transaction, projectId, fix, actor));
+      }
+      for (const kind of ["link", "former", "audit", "evidence", "case", "package"] as const) {
+        const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettable(row)));
+        if (rows.length > 0) await transaction.query(INSERTS[kind], [projectId, JSON.stringify(rows)]);
+      }
+      for (const { events } of ofKind("events")) await admit(transaction, projectId, events);
+      for (const record of ofKind("retention")) await keepLonger(transaction, record, actor);
+      if (projectId !== GLOBAL_SCOPE)
+        await audit(
+          transaction,
+          projectId,
+          actor,
+          "restored",
+          "failures and fixes",
+          `${restoreId}-${projectId}`,
+        );
+      return { ...added, unheeded, forgotten };
+    }, "long");
+  },
+});
 
 function forgettable({ at, machine, snapshot }: RecordOf<"case">): Forgettable {
   return { at, machine: machine ?? undefined, fingerprint: snapshot.fingerprint ?? undefined };

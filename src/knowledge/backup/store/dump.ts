@@ -1,15 +1,18 @@
 // The knowledge base as records, read through cursors so that memory stays flat.
 
+import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
+import { defineCall } from "../../calls/define-call.ts";
+import * as field from "../../calls/fields.ts";
 import { CASE_COLUMNS } from "../../cases/cases.ts";
-import type { Database, Queryable, Transaction } from "../../drivers/database.ts";
-import type { RequestOf } from "../../knowledge.ts";
+import type { Transaction } from "../../drivers/database.ts";
 import { retentionDays } from "../../store/erasure/retention.ts";
 import { TOMBSTONE_COLUMNS } from "../../store/erasure/tombstones.ts";
 import { FAILURE_COLUMNS } from "../../store/failures.ts";
+import { listProjects } from "../../store/projects.ts";
 import { isoText } from "../../store/sql.ts";
 import type { TakePage } from "../../upkeep.ts";
-import type { BackupRecord, ProjectRecord } from "./records.ts";
+import type { BackupRecord } from "./records.ts";
 
 export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
 
@@ -91,27 +94,30 @@ const SECTIONS = [
   asRecords("events", OTHER_EVENTS),
 ];
 
-export function listProjects(db: Queryable): Promise<ProjectRecord[]> {
-  return db.query(
-    `SELECT 'project' AS kind, id, name, roots, origins,
-       ARRAY(SELECT name FROM project_names WHERE project_id = projects.id ORDER BY name) AS names
-     FROM projects WHERE merged_into IS NULL AND id != '${GLOBAL_SCOPE}' ORDER BY created_at, id`,
-  );
-}
-
-export function dump(db: Database, { projectId }: RequestOf<"dump">, take: TakePage): Promise<void> {
-  return db.transaction(async (transaction) => {
-    if (projectId === undefined) {
-      await take([{ kind: "retention", days: await retentionDays(transaction) }]);
-      await dumpScope(transaction, GLOBAL_SCOPE, take);
-    }
-    for (const project of await listProjects(transaction)) {
-      if (project.id !== (projectId ?? project.id)) continue;
-      await take([project]);
-      await dumpScope(transaction, project.id, take);
-    }
-  }, "snapshot");
-}
+/** Passes everything, or one project, to `take` a page at a time, all from one snapshot of the database. */
+export const dumpCall = defineCall({
+  name: "dump",
+  needs: "read",
+  input: z.object({ projectId: z.optional(field.name) }),
+  projects: ({ projectId }) => (projectId ? [projectId] : "all"),
+  restrictRequest(request, token) {
+    if (!request.projectId) token.requireAdminOfAll();
+    return request;
+  },
+  run({ db }, { projectId }, take: TakePage): Promise<void> {
+    return db.transaction(async (transaction) => {
+      if (projectId === undefined) {
+        await take([{ kind: "retention", days: await retentionDays(transaction) }]);
+        await dumpScope(transaction, GLOBAL_SCOPE, take);
+      }
+      for (const project of await listProjects(transaction)) {
+        if (project.id !== (projectId ?? project.id)) continue;
+        await take([project]);
+        await dumpScope(transaction, project.id, take);
+      }
+    }, "snapshot");
+  },
+});
 
 async function dumpScope(transaction: Transaction, scopeId: string, take: TakePage): Promise<void> {
   for (const section of SECTIONS) {

@@ -1,10 +1,13 @@
 // Takes what a person selects out of every table, and leaves the tombstone by which the boards follow.
 
+import * as z from "zod/mini";
 import { isoTime } from "../../../core/time/duration.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
-import { type Database, type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
+import { selectionSchema } from "../../backup/store/records.ts";
+import { defineCall } from "../../calls/define-call.ts";
+import * as field from "../../calls/fields.ts";
+import { type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
 import { describeSelection, type Selection } from "../../forgetting.ts";
-import type { RequestOf } from "../../knowledge.ts";
 import { STATS } from "../../limits.ts";
 import type { Forgotten } from "../../upkeep.ts";
 import { audit } from "../audit.ts";
@@ -57,26 +60,37 @@ const RETELL = `UPDATE failures SET
   )
   WHERE project_id = $1 AND fingerprint = ANY($2)`;
 
-export async function forget(db: Database, request: RequestOf<"forget">): Promise<Forgotten> {
-  const { id, actor } = request;
-  const forgotten = await db.transaction(
-    async (transaction) => {
-      const projectId = id ? await lockProject(transaction, request.projectId) : request.projectId;
-      if (id) await lockProject(transaction, GLOBAL_SCOPE);
-      const selection = await withOtherFingerprints(transaction, projectId, request.selection);
-      const selected = await findSelected(transaction, projectId, selection);
-      const summary = await summarise(transaction, projectId, selection, selected);
-      if (id && (await bury(transaction, projectId, id, selection, selected))) {
-        await erase(transaction, projectId, selection, selected);
-        await audit(transaction, projectId, actor, "forgot", describeSelection(selection));
-      }
-      return summary;
-    },
-    id ? "long" : "snapshot",
-  );
-  if (id) await db.scrub?.();
-  return forgotten;
-}
+/** `id` becomes the id of the tombstone. Without it the call is a preview, which only counts. */
+export const forgetCall = defineCall({
+  name: "forget",
+  needs: "admin",
+  input: z.object({
+    projectId: field.name,
+    selection: selectionSchema,
+    id: z.optional(field.name),
+    actor: field.actor,
+  }),
+  async run({ db }, request): Promise<Forgotten> {
+    const { id, actor } = request;
+    const forgotten = await db.transaction(
+      async (transaction) => {
+        const projectId = id ? await lockProject(transaction, request.projectId) : request.projectId;
+        if (id) await lockProject(transaction, GLOBAL_SCOPE);
+        const selection = await withOtherFingerprints(transaction, projectId, request.selection);
+        const selected = await findSelected(transaction, projectId, selection);
+        const summary = await summarise(transaction, projectId, selection, selected);
+        if (id && (await bury(transaction, projectId, id, selection, selected))) {
+          await erase(transaction, projectId, selection, selected);
+          await audit(transaction, projectId, actor, "forgot", describeSelection(selection));
+        }
+        return summary;
+      },
+      id ? "long" : "snapshot",
+    );
+    if (id) await db.scrub?.();
+    return forgotten;
+  },
+});
 
 /** Events and old boards have a failure under the fingerprint that it had at the time. */
 async function withOtherFingerprints(

@@ -1,10 +1,13 @@
 // Deleting by age, a batch at a time, so that no push waits long for its project.
 
+import * as z from "zod/mini";
 import { plural } from "../../../core/text/text.ts";
 import { lookAtRoutine, type Routine } from "../../../core/time/routine.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
-import { type Database, type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
-import type { RequestOf } from "../../knowledge.ts";
+import { retentionDaysSchema } from "../../backup/store/records.ts";
+import { defineCall } from "../../calls/define-call.ts";
+import * as field from "../../calls/fields.ts";
+import { type Queryable, queryRow, type Transaction } from "../../drivers/database.ts";
 import { RETENTION_DAYS_DEFAULT } from "../../limits.ts";
 import type { Actor, Pruned, RetentionDays } from "../../upkeep.ts";
 import { audit } from "../audit.ts";
@@ -83,10 +86,28 @@ const RULES: Record<keyof Pruned, Rule> = {
 
 const NOTHING: Pruned = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
 
+export const retentionCall = defineCall({
+  name: "retention",
+  needs: "read",
+  input: field.nothing,
+  run: ({ db }) => retentionDays(db),
+});
+
 export async function retentionDays(db: Queryable): Promise<RetentionDays> {
   const sql = "SELECT retention_days AS days FROM knowledge_base";
   return { ...RETENTION_DAYS_DEFAULT, ...(await queryRow<{ days: Partial<RetentionDays> }>(db, sql)).days };
 }
+
+export const setRetentionCall = defineCall({
+  name: "setRetention",
+  needs: "admin",
+  input: z.object({ days: z.partial(retentionDaysSchema), actor: field.actor }),
+  projects: () => "all",
+  async run({ db }, { days, actor }): Promise<RetentionDays> {
+    await db.transaction((transaction) => storeRetention(transaction, days, actor));
+    return retentionDays(db);
+  },
+});
 
 export async function storeRetention(
   db: Queryable,
@@ -99,26 +120,43 @@ export async function storeRetention(
   await audit(db, GLOBAL_SCOPE, actor, "set_retention", periods.join(", "));
 }
 
-export function prunable(db: Database): Promise<Pruned> {
-  return db.transaction(async (transaction) => {
-    const days = await retentionDays(transaction);
-    const counts = Object.entries(RULES).map(
-      ([name, { due }]) => `(SELECT count(*) FROM (${due(days)}) AS due) AS ${name}`,
-    );
-    return queryRow<Pruned>(transaction, `SELECT ${counts.join(", ")}`);
-  }, "snapshot");
-}
+/** Counts what `prune` would delete. */
+export const prunableCall = defineCall({
+  name: "prunable",
+  needs: "admin",
+  input: field.nothing,
+  projects: () => "all",
+  run({ db }): Promise<Pruned> {
+    return db.transaction(async (transaction) => {
+      const days = await retentionDays(transaction);
+      const counts = Object.entries(RULES).map(
+        ([name, { due }]) => `(SELECT count(*) FROM (${due(days)}) AS due) AS ${name}`,
+      );
+      return queryRow<Pruned>(transaction, `SELECT ${counts.join(", ")}`);
+    }, "snapshot");
+  },
+});
 
-export async function prune(db: Database, { isRoutine, actor }: RequestOf<"prune">): Promise<Pruned | null> {
-  if (isRoutine && !(await isDue(db))) return null;
-  const days = await retentionDays(db);
-  for (const [name, rule] of Object.entries(RULES)) {
-    const count = await db.transaction((transaction) => pruneBatch(transaction, rule, days, actor), "long");
-    if (count !== undefined) return { ...NOTHING, [name]: count };
-  }
-  await remember(db, { doneAtMs: await nowMs(db) });
-  return null;
-}
+/** Deletes one batch of what is past its retention, and answers null when nothing is left. A routine call, which the daemon makes, does nothing until the daily pruning is due. */
+export const pruneCall = defineCall({
+  name: "prune",
+  needs: "write",
+  input: z.object({ isRoutine: z.boolean(), actor: field.actor }),
+  restrictRequest(request, token) {
+    if (!request.isRoutine) token.requireAdminOfAll();
+    return request;
+  },
+  async run({ db }, { isRoutine, actor }): Promise<Pruned | null> {
+    if (isRoutine && !(await isDue(db))) return null;
+    const days = await retentionDays(db);
+    for (const [name, rule] of Object.entries(RULES)) {
+      const count = await db.transaction((transaction) => pruneBatch(transaction, rule, days, actor), "long");
+      if (count !== undefined) return { ...NOTHING, [name]: count };
+    }
+    await remember(db, { doneAtMs: await nowMs(db) });
+    return null;
+  },
+});
 
 /** Undefined when nothing is due. */
 async function pruneBatch(

@@ -1,12 +1,16 @@
 // Takes a batch from a board's outbox, and applies each event once.
 
+import * as z from "zod/mini";
 import type { QueuedEvent } from "../../../../coord/outbox.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { errorCode } from "../../../core/files/files.ts";
 import { isoTime } from "../../../core/time/duration.ts";
+import { defineCall } from "../../calls/define-call.ts";
+import * as field from "../../calls/fields.ts";
 import type { Database, Transaction } from "../../drivers/database.ts";
 import { EVENT_FORMAT, type KnowledgeEvent } from "../../events.ts";
 import type { Pushed, PushRequest } from "../../knowledge.ts";
+import { PUSH_EVENTS_MAX } from "../../limits.ts";
 import type { Sender } from "../../upkeep.ts";
 import { countTombstones } from "../erasure/tombstones.ts";
 import { lockProject } from "../locks.ts";
@@ -21,15 +25,42 @@ import { admit } from "./ledger.ts";
 
 /** Bad data, a broken constraint, a value past a limit: sending it again would change nothing. */
 const UNACCEPTABLE_STATE = /^(22|23|54)[0-9A-Z]{3}$/;
+/** Only an event's envelope is checked here. A bad payload must refuse that one event, and not its whole batch. */
+const envelope = z.object({
+  id: field.name,
+  kind: field.name,
+  format: z.int32(),
+  position: field.wholeNumber,
+  payload: z.unknown(),
+});
+
+const pushInput: z.ZodMiniType<PushRequest> = z.object({
+  boardId: field.name,
+  projectId: field.name,
+  events: z.array(envelope).check(z.maxLength(PUSH_EVENTS_MAX * 2)),
+  sender: z.optional(field.sender),
+  tombstoneCount: z.optional(field.wholeNumber),
+});
+
 const NOTHING: Pushed = { position: 0, refusals: [], duplicates: 0 };
 
-export function push(db: Database, request: PushRequest): Promise<Pushed> {
-  const newerAt = request.events.findIndex(({ format }) => format > EVENT_FORMAT);
-  return pushOrSplit(db, {
+export const pushCall = defineCall({
+  name: "push",
+  needs: "write",
+  input: pushInput,
+  restrictRequest: ({ events, sender = {}, ...request }, token) => ({
     ...request,
-    events: newerAt < 0 ? request.events : request.events.slice(0, newerAt),
-  });
-}
+    events: token.redact(events),
+    sender: token.authenticate(sender),
+  }),
+  run({ db }, request): Promise<Pushed> {
+    const newerAt = request.events.findIndex(({ format }) => format > EVENT_FORMAT);
+    return pushOrSplit(db, {
+      ...request,
+      events: newerAt < 0 ? request.events : request.events.slice(0, newerAt),
+    });
+  },
+});
 
 /** Halves a batch that fails until the event at fault stands alone, so that it blocks no other. */
 async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> {
