@@ -1,10 +1,16 @@
 // Every call of the knowledge base. To add one, write a `defineCall` beside its SQL and list it here. This file
 // loads all SQL and schemas, so a client of the daemon or the service may import only types from it.
 
-import { absorbCall } from "./backup/store/absorb.ts";
-import { dumpCall } from "./backup/store/dump.ts";
+import { auditCall } from "./audit-log.ts";
+import { absorbCall } from "./backup/absorb.ts";
+import { dumpCall } from "./backup/dump.ts";
 import { casesCall, reviewCaseCall } from "./cases/cases.ts";
 import { packagesCall, setPackageCall } from "./cases/packages.ts";
+import { forgetCall } from "./deletion/forget.ts";
+import { prunableCall, pruneCall, retentionCall, setRetentionCall } from "./deletion/retention.ts";
+import { failureCall, failuresCall } from "./failures/failures.ts";
+import { setLinkCall } from "./failures/links.ts";
+import { awaitingReviewCall, copyCall, fixesCall, pullCall } from "./fixes/fixes.ts";
 import { libraryJudgeCall, libraryReturnedCall } from "./library/counts.ts";
 import { libraryFindCall, libraryReadCall } from "./library/find.ts";
 import { libraryOpenCall, libraryPutCall } from "./library/put.ts";
@@ -14,27 +20,21 @@ import {
   libraryTidyCall,
   libraryUnembeddedCall,
 } from "./library/vectors.ts";
-import { lookUpCall, similarCall } from "./search/search.ts";
-import { auditCall } from "./store/audit.ts";
-import { forgetCall } from "./store/erasure/forget.ts";
-import { prunableCall, pruneCall, retentionCall, setRetentionCall } from "./store/erasure/retention.ts";
-import { failureCall, failuresCall } from "./store/failures.ts";
-import { awaitingReviewCall, copyCall, fixesCall, pullCall } from "./store/fixes.ts";
-import { pushCall } from "./store/intake/push.ts";
-import { joinCall } from "./store/join.ts";
-import { setLinkCall } from "./store/links.ts";
 import {
   findProjectCall,
   linkProjectCall,
   placeProjectCall,
   projectNamesCall,
   projectsCall,
-} from "./store/projects.ts";
-import { identifyCall, migrateCall, schemaCall, verifyCall } from "./store/schema-calls.ts";
-import { statsCall, trendCall } from "./store/stats.ts";
-import { elsewhereCall, unfixedCall } from "./store/team.ts";
-import { upgradeCall } from "./store/upgrade.ts";
-import { createTokenCall, findTokenCall, revokeTokenCall, tokensCall } from "./team/tokens.ts";
+} from "./projects/projects.ts";
+import { identifyCall, migrateCall, schemaCall, verifyCall } from "./schema/calls.ts";
+import { lookUpCall, similarCall } from "./search/search.ts";
+import { statsCall, trendCall } from "./stats/stats.ts";
+import { elsewhereCall, unfixedCall } from "./stats/team.ts";
+import { joinCall } from "./sync/join.ts";
+import { pushCall } from "./sync/push.ts";
+import { createTokenCall, findTokenCall, revokeTokenCall, tokensCall } from "./tokens.ts";
+import { upgradeCall } from "./upgrade/stored-fingerprints.ts";
 
 export const KNOWLEDGE_CALLS = [
   // The database as a whole

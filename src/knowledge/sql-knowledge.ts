@@ -4,7 +4,7 @@ import { KNOWLEDGE_CALLS } from "./call-list.ts";
 import type { AnyCall } from "./calls/define-call.ts";
 import type { Database } from "./drivers/database.ts";
 import type { Knowledge, KnowledgeMethod, OpenKnowledge } from "./knowledge.ts";
-import { migrate } from "./store/migrate.ts";
+import { migrate } from "./schema/migrate.ts";
 
 /** The knowledge base that runs each call's SQL on this database, which may be embedded or a server. */
 export function sqlKnowledge(

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { isoTime } from "../../core/time/duration.ts";
+import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
-import { audit } from "../store/audit.ts";
-import { lockProject } from "../store/locks.ts";
-import { isoText, nowMs } from "../store/sql.ts";
+import { isoText, nowMs } from "../sql/expressions.ts";
+import { lockProject } from "../sql/locks.ts";
 import { lacksAccess } from "../team/access.ts";
 import type { Case } from "./casebook.ts";
 import type { CaseDecision, CaseSnapshot } from "./records.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
+import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import { audit } from "../store/audit.ts";
-import { lockProject } from "../store/locks.ts";
+import { lockProject } from "../sql/locks.ts";
 import type { Package } from "./casebook.ts";
 import { IS_PRIOR } from "./cases.ts";
 import { PACKAGE_STATUSES, packageEntries } from "./records.ts";

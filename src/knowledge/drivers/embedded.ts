@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
 import type { Database, Transaction } from "./database.ts";
 import { explainFailedQuery } from "./embedded-faults.ts";
-import { tidyIfDue } from "./embedded-tidy.ts";
+import { tidyIfDue } from "./embedded-vacuum.ts";
 import { startPglite } from "./pglite.ts";
 
 const TRANSACTIONS_PER_TIDY_CHECK = 20;

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Database, SCHEMA } from "../drivers/database.ts";
-import { requireExtension } from "../store/prerequisites.ts";
+import { requireExtension } from "../schema/prerequisites.ts";
 import { candidatesFor, IN_VIEW, rankedEvidence, viewParameters } from "./evidence.ts";
 import type { RankedEvidence, SectionText } from "./library-index.ts";
 import { lockLibrary } from "./put.ts";

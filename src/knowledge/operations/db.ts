@@ -5,7 +5,7 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { schemaError } from "../../core/schema-errors.ts";
 import type { KnowledgeContext } from "../context.ts";
 import type { SchemaReport } from "../knowledge.ts";
-import { schemaReport } from "../schema-report.ts";
+import { schemaReport } from "../schema/report.ts";
 
 export interface StoreView {
   location: string;

@@ -3,7 +3,7 @@ import { derivedId } from "../../core/hash.ts";
 import { tokensOf } from "../../core/search/tokens.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
-import { CURRENT_VERSION_ID } from "../store/versions.ts";
+import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
 import type { Searchable } from "./similarity.ts";
 
 interface Entry extends Searchable {

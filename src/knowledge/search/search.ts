@@ -3,9 +3,9 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
+import { linksOf, sameFailures } from "../failures/links.ts";
+import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
 import type { Fix, Found, WholeValue } from "../knowledge.ts";
-import { fixesJsonOf, fixesWithHistory } from "../store/fixes.ts";
-import { linksOf, sameFailures } from "../store/links.ts";
 import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";
 import { best } from "./similarity.ts";
 

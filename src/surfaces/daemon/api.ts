@@ -10,7 +10,7 @@ import { explainFault } from "../../core/workspace/faults.ts";
 import { KNOWLEDGE_METHODS } from "../../knowledge/call-list.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
-import type { Store } from "./store.ts";
+import type { Store } from "./lazy-knowledge.ts";
 
 export interface ApiListener {
   /** Wraps each call but the health check, which must not keep the daemon alive. */

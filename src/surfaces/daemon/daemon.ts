@@ -19,12 +19,12 @@ import { takeLock } from "../../knowledge/daemon/lock.ts";
 import { type DaemonNote, type DaemonPaths, daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
 import { leaveCall, startDaemon } from "../../knowledge/daemon/wake.ts";
 import { removeSocket, serveApi } from "./api.ts";
-import { BoardSyncer } from "./boards.ts";
-import { takeCalls, waitingCalls } from "./calls.ts";
+import { BoardSyncer } from "./board-syncer.ts";
 import { IdleClock } from "./idle-clock.ts";
-import { LibraryFollower } from "./library.ts";
+import { takeCalls, waitingCalls } from "./jobs.ts";
+import { lazyStore } from "./lazy-knowledge.ts";
+import { LibraryFollower } from "./library-watcher.ts";
 import { Radars } from "./radars.ts";
-import { lazyStore } from "./store.ts";
 
 type Announce = (news: Partial<DaemonNote>) => void;
 type Ending = "stopped" | "idle" | "outdated" | "vanished";

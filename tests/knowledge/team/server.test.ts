@@ -7,8 +7,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { parse } from "yaml";
 import { shippedMigrations } from "../../../src/core/package.ts";
 import { openServer } from "../../../src/knowledge/drivers/server.ts";
+import { migrate } from "../../../src/knowledge/schema/migrate.ts";
 import { sqlKnowledge } from "../../../src/knowledge/sql-knowledge.ts";
-import { migrate } from "../../../src/knowledge/store/migrate.ts";
 import { hasServer, runSql } from "../../support/engines.ts";
 import { failureEvent, fixEvent, joinProject } from "../../support/events.ts";
 import { migrationAfter } from "../../support/migrations.ts";

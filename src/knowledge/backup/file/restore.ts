@@ -2,12 +2,12 @@ import { randomId } from "../../../../coord/ids.ts";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { plural } from "../../../core/text/text.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
+import { readBackup } from "../../backup-file/read.ts";
 import type { Selection } from "../../forgetting.ts";
 import type { Knowledge } from "../../knowledge.ts";
 import { RESTORE_BATCH } from "../../limits.ts";
 import type { Absorbed, Actor } from "../../upkeep.ts";
 import type { BackupRecord, ProjectRecord } from "../store/records.ts";
-import { readBackup } from "./read.ts";
 
 export interface Restoring {
   knowledge: Knowledge;

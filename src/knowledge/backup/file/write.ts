@@ -10,10 +10,10 @@ import { pidExists } from "../../../core/system/machine.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { plural } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
+import { isBackup } from "../../backup-file/read.ts";
 import type { Knowledge } from "../../knowledge.ts";
 import type { Counts } from "../../upkeep.ts";
 import { BACKUP_FORMAT, type BackupRecord } from "../store/records.ts";
-import { isBackup } from "./read.ts";
 
 export interface Written extends Counts {
   projects: number;

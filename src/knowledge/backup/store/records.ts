@@ -14,7 +14,7 @@ import {
   lookup,
   occurrence,
   source,
-} from "../../store/intake/event-schema.ts";
+} from "../../model/event-schema.ts";
 
 /**
  * Format 2 added causes, the kinds of fix, `preexisting`, tokens' names and declined revisions. A backup of

@@ -1,0 +1,50 @@
+import * as z from "zod/mini";
+import { GLOBAL_SCOPE } from "../core/workspace/project-names.ts";
+import { defineCall } from "./calls/define-call.ts";
+import * as field from "./calls/fields.ts";
+import type { Queryable } from "./drivers/database.ts";
+import { TOKEN_LIMITS_MAX } from "./limits.ts";
+import { isoText } from "./sql/expressions.ts";
+import type { Actor, AuditAction, AuditEntry } from "./upkeep.ts";
+
+/** `subject` names things by id only. With an `id`, an act of several transactions is entered once. */
+export async function audit(
+  db: Queryable,
+  projectId: string,
+  { agent, machine, token }: Actor,
+  action: AuditAction,
+  subject: string,
+  id?: string,
+): Promise<void> {
+  await db.query(
+    `INSERT INTO audit VALUES (coalesce($1, gen_random_uuid()::text), $2, clock_timestamp(), $3, $4, $5, $6, $7)
+     ON CONFLICT DO NOTHING`,
+    [id ?? null, projectId, agent, machine ?? null, token ?? null, action, subject],
+  );
+}
+
+/** Lists the audit log, newest first. Null for `scopeIds` means all projects and the knowledge base itself. */
+export const auditCall = defineCall({
+  name: "audit",
+  needs: "read",
+  input: z.object({
+    scopeIds: z.nullable(field.names(TOKEN_LIMITS_MAX)),
+    limit: field.limit,
+    offset: field.offset,
+  }),
+  projects: ({ scopeIds }) => scopeIds?.filter((id) => id !== GLOBAL_SCOPE) ?? "all",
+  // The entries of the global scope name the service's tokens, so only an admin of all projects sees them.
+  restrictRequest({ scopeIds, ...page }, token) {
+    if (!scopeIds) token.requireAdminOfAll();
+    return { scopeIds: scopeIds?.filter((id) => id !== GLOBAL_SCOPE || token.isAdminOfAll) ?? null, ...page };
+  },
+  run({ db }, { scopeIds, limit, offset = 0 }): Promise<AuditEntry[]> {
+    return db.query(
+      `SELECT ${isoText("at")} AS at, agent, machine, token, action, subject,
+       CASE WHEN project_id != '${GLOBAL_SCOPE}' THEN name END AS project
+     FROM audit JOIN projects ON projects.id = project_id
+     WHERE $1::text[] IS NULL OR project_id = ANY($1) ORDER BY audit.at DESC, audit.id LIMIT $2 OFFSET $3`,
+      [scopeIds, limit, offset],
+    );
+  },
+});

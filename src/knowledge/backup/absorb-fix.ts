@@ -1,0 +1,100 @@
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import type { Transaction } from "../drivers/database.ts";
+import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../intake/apply-fixes.ts";
+import { addVotes, castBy, type Vote } from "../intake/votes.ts";
+import type { Sender } from "../upkeep.ts";
+import { vouchedFor } from "./attribution.ts";
+import type { RecordOf } from "./store/records.ts";
+
+/**
+ * Returns whether the fix is new here. A restricted sender brings nothing global, and of verdicts only the
+ * rejection of what it adds, which never stops a version that was here before.
+ */
+export async function absorbFix(
+  transaction: Transaction,
+  projectId: string,
+  fix: RecordOf<"fix">,
+  sender: Sender,
+): Promise<boolean> {
+  const { isRestricted = false } = sender;
+  const { fixId, versions } = fix;
+  const isNew = await createFix(transaction, projectId, { ...fix, at: versions[0].at });
+  const ours = await transaction.query<{ id: string }>(
+    `SELECT fix_versions.id FROM fixes JOIN fix_versions ON fix_id = fixes.id
+     WHERE fixes.id = $1 AND project_id = $2 AND NOT ($3 AND scope_id = $4) ORDER BY number`,
+    [fixId, projectId, isRestricted, GLOBAL_SCOPE],
+  );
+  const isOutOfReach = !isNew && ours.length === 0;
+  if (isOutOfReach) return false;
+
+  let changes = Number(fix.global && !isRestricted && (await promote(transaction, projectId, fixId)));
+  for (const { verdict, isDeclined = false, votes, ...version } of versions) {
+    const isAdded = await addVersion(transaction, { ...vouchedFor(version, sender), fixId });
+    // Versions have ids of their own, and one of these may be another fix's.
+    if (!isAdded && !ours.some(({ id }) => id === version.versionId)) continue;
+    changes += Number(isAdded);
+    if (votes.length > 0) changes += await absorbVotes(transaction, version.versionId, votes, sender);
+    if (!verdict || (isRestricted && !(isAdded && verdict === "rejected"))) continue;
+    const judged = await transaction.query(
+      "UPDATE fix_versions SET verdict = $2, is_declined = $3 WHERE id = $1 AND verdict IS NULL RETURNING id",
+      [version.versionId, verdict, isDeclined || (isRestricted && !isNew)],
+    );
+    changes += judged.length;
+  }
+  if (changes === 0) return false;
+  if (!isNew) {
+    const ids = { ours: ours.map(({ id }) => id), theirs: versions.map(({ versionId }) => versionId) };
+    await renumber(transaction, fixId, (isRestricted ? orderAroundOurs : mergedOrder)(ids.ours, ids.theirs));
+    if (!fix.quietUntil) await endQuiet(transaction, fixId);
+  }
+  await markChanged(transaction, projectId, fixId);
+  await reindexFix(transaction, projectId, fixId);
+  return isNew;
+}
+
+/** A project may be joined twice, with an admin's token and with an ordinary one. Its votes still count once. */
+async function absorbVotes(
+  transaction: Transaction,
+  versionId: string,
+  votes: readonly Vote[],
+  sender: Sender,
+): Promise<number> {
+  const options = { replaces: "if later", sender } as const;
+  if (!sender.isRestricted) {
+    await transaction.query(
+      `DELETE FROM outcomes USING jsonb_to_recordset($2::text::jsonb) AS given ("agentId" text, episode text)
+       WHERE version_id = $1 AND agent_id = token || ':' || "agentId" AND outcomes.episode = given.episode`,
+      [versionId, JSON.stringify(votes.filter(({ token }) => !token))],
+    );
+    return addVotes(transaction, versionId, votes, options);
+  }
+  const stored = await transaction.query<Pick<Vote, "agentId" | "episode">>(
+    `SELECT agent_id AS "agentId", episode FROM outcomes WHERE version_id = $1`,
+    [versionId],
+  );
+  const keyOf = ({ agentId, episode }: (typeof stored)[number]): string => JSON.stringify([agentId, episode]);
+  const known = new Set(stored.map(keyOf));
+  const fresh = votes.filter((vote) => !known.has(keyOf(vote))).map((vote) => castBy(sender, vote));
+  return addVotes(transaction, versionId, fresh, options);
+}
+
+/** Our latest version stays the latest, unless the backup has gone on from it. */
+function mergedOrder(ours: readonly string[], theirs: readonly string[]): string[] {
+  const onlyOurs = ours.filter((id) => !theirs.includes(id));
+  return theirs.includes(ours.at(-1) ?? "") ? [...onlyOurs, ...theirs] : [...theirs, ...onlyOurs];
+}
+
+/** Ours keep their order, or an ordinary token could put an old version in place of the approved one. */
+function orderAroundOurs(ours: readonly string[], theirs: readonly string[]): string[] {
+  const merged = mergedOrder(ours, theirs);
+  const end = merged.indexOf(ours.at(-1) ?? "");
+  const added = (ids: readonly string[]): string[] => ids.filter((id) => !ours.includes(id));
+  return [...added(merged.slice(0, end)), ...ours, ...added(merged.slice(end))];
+}
+
+/** In two steps, since no two versions may share a number in between. */
+async function renumber(transaction: Transaction, fixId: string, order: readonly string[]): Promise<void> {
+  await transaction.query("UPDATE fix_versions SET number = -number WHERE fix_id = $1", [fixId]);
+  const sql = "UPDATE fix_versions SET number = array_position($2::text[], id) WHERE fix_id = $1";
+  await transaction.query(sql, [fixId, order]);
+}

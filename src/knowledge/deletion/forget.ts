@@ -1,0 +1,179 @@
+// Takes what a person selects out of every table, and leaves the tombstone by which the boards follow.
+
+import * as z from "zod/mini";
+import { isoTime } from "../../core/time/duration.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { audit } from "../audit-log.ts";
+import { selectionSchema } from "../backup/store/records.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
+import { describeSelection, type Selection } from "../forgetting.ts";
+import { STATS } from "../limits.ts";
+import { nowMs } from "../sql/expressions.ts";
+import { lockProject } from "../sql/locks.ts";
+import type { Forgotten } from "../upkeep.ts";
+import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
+import { findSelected, isSelected, OCCURRENCE_IS_SELECTED, parametersOf, type Selected } from "./selected.ts";
+import { addTombstone } from "./tombstones.ts";
+
+const ERASE_PAYLOADS = `UPDATE events SET payload = NULL
+  WHERE project_id IN (SELECT id FROM projects WHERE $1 IN (id, merged_into)) AND payload IS NOT NULL AND ${isSelected(
+    {
+      fingerprint: "coalesce(payload #>> '{sighting,failure,fingerprint}', payload ->> 'fingerprint')",
+      at: "(payload ->> 'at')::timestamptz",
+      host: "payload ->> 'host'",
+      machine: "payload ->> 'machine'",
+    },
+  )}`;
+
+/** Any project may have revised a global fix. */
+const ERASE_FIX_PAYLOADS = `UPDATE events SET payload = NULL
+  WHERE payload IS NOT NULL AND payload ->> 'fixId' IN (SELECT unnest($1::text[]))`;
+
+const DELETE_OCCURRENCES = `DELETE FROM occurrences USING failures
+  WHERE failures.id = failure_id AND project_id = $1 AND ${OCCURRENCE_IS_SELECTED}`;
+
+const SELECTED_CASES = `FROM cases WHERE project_id = $1
+  AND ${isSelected({ fingerprint: "snapshot ->> 'fingerprint'", at: "at", host: "machine", machine: "machine" })}`;
+
+/** A package's entry has words of its own about its case. */
+const DELETE_CASES = `WITH gone AS (DELETE ${SELECTED_CASES} RETURNING id)
+  UPDATE packages SET entries = (
+    SELECT coalesce(jsonb_agg(entry), '[]') FROM jsonb_array_elements(entries) AS entry
+    WHERE entry ->> 'caseId' NOT IN (SELECT id FROM gone)
+  ) WHERE project_id = $1`;
+
+/** A failure's text may be that of a sighting which is gone. The signature is common to all of them. */
+const RETELL = `UPDATE failures SET
+  (occurrences, first_seen, last_seen) = (
+    SELECT count(*), coalesce(min(at), first_seen), coalesce(max(at), last_seen)
+    FROM occurrences WHERE failure_id = failures.id
+  ),
+  (headline, excerpt) = (
+    SELECT coalesce(told ->> 'headline', split_part(signature, E'\\n', 1)), coalesce(told ->> 'excerpt', signature)
+    FROM coalesce(
+      (SELECT payload #> '{sighting,failure}' FROM occurrences JOIN events ON events.project_id = $1 AND events.id = event_id
+       WHERE failure_id = failures.id AND payload IS NOT NULL ORDER BY at LIMIT 1),
+      (SELECT sighting -> 'failure' FROM fixes WHERE project_id = $1 AND fingerprint = failures.fingerprint LIMIT 1)
+    ) AS told
+  )
+  WHERE project_id = $1 AND fingerprint = ANY($2)`;
+
+/** `id` becomes the id of the tombstone. Without it the call is a preview, which only counts. */
+export const forgetCall = defineCall({
+  name: "forget",
+  needs: "admin",
+  input: z.object({
+    projectId: field.name,
+    selection: selectionSchema,
+    id: z.optional(field.name),
+    actor: field.actor,
+  }),
+  async run({ db }, request): Promise<Forgotten> {
+    const { id, actor } = request;
+    const forgotten = await db.transaction(
+      async (transaction) => {
+        const projectId = id ? await lockProject(transaction, request.projectId) : request.projectId;
+        if (id) await lockProject(transaction, GLOBAL_SCOPE);
+        const selection = await withOtherFingerprints(transaction, projectId, request.selection);
+        const selected = await findSelected(transaction, projectId, selection);
+        const summary = await summarise(transaction, projectId, selection, selected);
+        if (id && (await bury(transaction, projectId, id, selection, selected))) {
+          await erase(transaction, projectId, selection, selected);
+          await audit(transaction, projectId, actor, "forgot", describeSelection(selection));
+        }
+        return summary;
+      },
+      id ? "long" : "snapshot",
+    );
+    if (id) await db.scrub?.();
+    return forgotten;
+  },
+});
+
+/** Events and old boards have a failure under the fingerprint that it had at the time. */
+async function withOtherFingerprints(
+  db: Queryable,
+  projectId: string,
+  selection: Selection,
+): Promise<Selection> {
+  if (!selection.fingerprints) return selection;
+  const others = await db.query<{ fingerprint: string }>(
+    `WITH asked AS (
+       SELECT unnest($2::text[]) AS fingerprint
+       UNION SELECT fingerprint FROM former_fingerprints WHERE project_id = $1 AND former = ANY($2) AND is_heir
+     )
+     SELECT fingerprint FROM asked
+     UNION SELECT former FROM former_fingerprints JOIN asked USING (fingerprint) WHERE project_id = $1 AND is_heir`,
+    [projectId, selection.fingerprints],
+  );
+  return { ...selection, fingerprints: [...new Set([...selection.fingerprints, ...fingerprintsOf(others)])] };
+}
+
+async function summarise(
+  db: Queryable,
+  projectId: string,
+  selection: Selection,
+  { failures, fixes }: Selected,
+): Promise<Forgotten> {
+  const { examples, globalFixesLeft } = await queryRow<Pick<Forgotten, "examples" | "globalFixesLeft">>(
+    db,
+    `SELECT (
+       SELECT coalesce(json_agg(json_build_object('fingerprint', fingerprint, 'headline', headline) ORDER BY last_seen DESC), '[]')
+       FROM failures WHERE project_id = $1 AND fingerprint = ANY($2)
+     ) AS examples,
+     (SELECT count(*) FROM fixes WHERE scope_id = $3 AND project_id != $1 AND fingerprint = ANY($4)) AS "globalFixesLeft"`,
+    [
+      projectId,
+      fingerprintsOf(failures.slice(0, STATS.offenders)),
+      GLOBAL_SCOPE,
+      selection.fingerprints ?? [],
+    ],
+  );
+  const cases = await db.query(`SELECT ${SELECTED_CASES}`, parametersOf(projectId, selection));
+  return {
+    failures: failures.filter(({ isWhole }) => isWhole).length,
+    occurrences: failures.reduce((sum, { occurrences }) => sum + occurrences, 0),
+    fixes: fixes.length,
+    cases: cases.length,
+    examples,
+    globalFixesLeft,
+  };
+}
+
+/** Returns false for a call that is being repeated, which must not take what has come since. */
+async function bury(
+  transaction: Transaction,
+  projectId: string,
+  id: string,
+  selection: Selection,
+  { fixes }: Selected,
+): Promise<boolean> {
+  const at = isoTime(await nowMs(transaction));
+  if (!(await addTombstone(transaction, projectId, { id, at, selection, fixIds: idsOf(fixes) })))
+    return false;
+  const fixIds = idsOf(fixes.filter(({ isGlobal }) => isGlobal));
+  if (fixIds.length > 0)
+    await addTombstone(transaction, GLOBAL_SCOPE, { id: `${id}-global`, at, selection: null, fixIds });
+  return true;
+}
+
+async function erase(
+  transaction: Transaction,
+  projectId: string,
+  selection: Selection,
+  { failures, fixes }: Selected,
+): Promise<void> {
+  await transaction.query(ERASE_PAYLOADS, parametersOf(projectId, selection));
+  if (fixes.length > 0) await transaction.query(ERASE_FIX_PAYLOADS, [idsOf(fixes)]);
+  await transaction.query(DELETE_OCCURRENCES, parametersOf(projectId, selection));
+  await transaction.query(DELETE_CASES, parametersOf(projectId, selection));
+  await removeFixes(transaction, idsOf(fixes));
+  await removeFailures(transaction, projectId, fingerprintsOf(failures.filter(({ isWhole }) => isWhole)));
+  await transaction.query(RETELL, [projectId, fingerprintsOf(failures.filter(({ isWhole }) => !isWhole))]);
+  await reindexMany(transaction, projectId, fingerprintsOf([...failures, ...fixes]));
+  await reindexMany(transaction, GLOBAL_SCOPE, fingerprintsOf(fixes.filter(({ isGlobal }) => isGlobal)));
+}
+
+const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id);

@@ -1,0 +1,193 @@
+// Deleting by age, a batch at a time, so that no push waits long for its project.
+
+import * as z from "zod/mini";
+import { plural } from "../../core/text/text.ts";
+import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { audit } from "../audit-log.ts";
+import { retentionDaysSchema } from "../backup/store/records.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
+import { ITS_FIXES } from "../failures/failures.ts";
+import { RETENTION_DAYS_DEFAULT } from "../limits.ts";
+import { nowMs } from "../sql/expressions.ts";
+import { lockProject } from "../sql/locks.ts";
+import { PRUNE_ROWS_MAX } from "../store/limits.ts";
+import type { Actor, Pruned, RetentionDays } from "../upkeep.ts";
+import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
+
+interface Rule {
+  /** Selects `project_id` and `key` of all that is due. */
+  due(days: RetentionDays): string;
+  remove(transaction: Transaction, projectId: string, keys: string[], actor: Actor): Promise<unknown>;
+}
+
+const ago = (days: number): string => `now() - make_interval(days => ${Math.trunc(days)})`;
+
+/** In order: a failure is without a fix only once its expired one has gone. */
+const RULES: Record<keyof Pruned, Rule> = {
+  fixes: {
+    due: () => `SELECT project_id, id AS key FROM fixes WHERE quiet_until < now() AND scope_id = project_id
+      AND NOT EXISTS (SELECT FROM fix_versions WHERE fix_id = fixes.id AND verdict IS NOT NULL)`,
+    async remove(transaction, projectId, ids, actor) {
+      await reindexMany(transaction, projectId, await removeFixes(transaction, ids));
+      await audit(
+        transaction,
+        projectId,
+        actor,
+        "pruned",
+        plural(ids.length, "expired fix", "expired fixes"),
+      );
+    },
+  },
+  failures: {
+    due: (
+      days,
+    ) => `SELECT project_id, fingerprint AS key FROM failures WHERE last_seen < ${ago(days.failures)}
+      AND NOT EXISTS (SELECT FROM ${ITS_FIXES})
+      AND NOT EXISTS (SELECT FROM links WHERE project_id = failures.project_id AND fingerprint IN (first, second))`,
+    async remove(transaction, projectId, fingerprints, actor) {
+      await removeFailures(transaction, projectId, fingerprints);
+      await reindexMany(transaction, projectId, fingerprints);
+      await audit(
+        transaction,
+        projectId,
+        actor,
+        "pruned",
+        `${plural(fingerprints.length, "failure")} without a fix`,
+      );
+    },
+  },
+  samples: {
+    due: (days) => `SELECT project_id, occurrences.ctid::text AS key
+      FROM occurrences JOIN failures ON failures.id = failure_id WHERE is_sample AND at < ${ago(days.samples)}`,
+    remove: (transaction, _projectId, rows) =>
+      transaction.query(
+        "UPDATE occurrences SET is_sample = false, branch = NULL, command = NULL WHERE ctid = ANY($1::text[]::tid[])",
+        [rows],
+      ),
+  },
+  payloads: {
+    due: (days) => `SELECT project_id, id AS key FROM events
+      WHERE payload IS NOT NULL AND (payload ->> 'at')::timestamptz < ${ago(days.samples)}`,
+    remove: (transaction, projectId, ids) =>
+      transaction.query("UPDATE events SET payload = NULL WHERE project_id = $1 AND id = ANY($2)", [
+        projectId,
+        ids,
+      ]),
+  },
+  audit: {
+    due: (days) => `SELECT project_id, id AS key FROM audit WHERE at < ${ago(days.audit)}`,
+    remove: (transaction, _projectId, ids) =>
+      transaction.query("DELETE FROM audit WHERE id = ANY($1)", [ids]),
+  },
+};
+
+const NOTHING: Pruned = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
+
+export const retentionCall = defineCall({
+  name: "retention",
+  needs: "read",
+  input: field.nothing,
+  run: ({ db }) => retentionDays(db),
+});
+
+export async function retentionDays(db: Queryable): Promise<RetentionDays> {
+  const sql = "SELECT retention_days AS days FROM knowledge_base";
+  return { ...RETENTION_DAYS_DEFAULT, ...(await queryRow<{ days: Partial<RetentionDays> }>(db, sql)).days };
+}
+
+export const setRetentionCall = defineCall({
+  name: "setRetention",
+  needs: "admin",
+  input: z.object({ days: z.partial(retentionDaysSchema), actor: field.actor }),
+  projects: () => "all",
+  async run({ db }, { days, actor }): Promise<RetentionDays> {
+    await db.transaction((transaction) => storeRetention(transaction, days, actor));
+    return retentionDays(db);
+  },
+});
+
+export async function storeRetention(
+  db: Queryable,
+  days: Partial<RetentionDays>,
+  actor: Actor,
+): Promise<void> {
+  const sql = "UPDATE knowledge_base SET retention_days = retention_days || $1::text::jsonb";
+  await db.query(sql, [JSON.stringify(days)]);
+  const periods = Object.entries(days).map(([what, count]) => `${what} ${plural(count, "day")}`);
+  await audit(db, GLOBAL_SCOPE, actor, "set_retention", periods.join(", "));
+}
+
+/** Counts what `prune` would delete. */
+export const prunableCall = defineCall({
+  name: "prunable",
+  needs: "admin",
+  input: field.nothing,
+  projects: () => "all",
+  run({ db }): Promise<Pruned> {
+    return db.transaction(async (transaction) => {
+      const days = await retentionDays(transaction);
+      const counts = Object.entries(RULES).map(
+        ([name, { due }]) => `(SELECT count(*) FROM (${due(days)}) AS due) AS ${name}`,
+      );
+      return queryRow<Pruned>(transaction, `SELECT ${counts.join(", ")}`);
+    }, "snapshot");
+  },
+});
+
+/** Deletes one batch of what is past its retention, and answers null when nothing is left. A routine call, which the daemon makes, does nothing until the daily pruning is due. */
+export const pruneCall = defineCall({
+  name: "prune",
+  needs: "write",
+  input: z.object({ isRoutine: z.boolean(), actor: field.actor }),
+  restrictRequest(request, token) {
+    if (!request.isRoutine) token.requireAdminOfAll();
+    return request;
+  },
+  async run({ db }, { isRoutine, actor }): Promise<Pruned | null> {
+    if (isRoutine && !(await isDue(db))) return null;
+    const days = await retentionDays(db);
+    for (const [name, rule] of Object.entries(RULES)) {
+      const count = await db.transaction((transaction) => pruneBatch(transaction, rule, days, actor), "long");
+      if (count !== undefined) return { ...NOTHING, [name]: count };
+    }
+    await remember(db, { doneAtMs: await nowMs(db) });
+    return null;
+  },
+});
+
+/** Undefined when nothing is due. */
+async function pruneBatch(
+  transaction: Transaction,
+  { due, remove }: Rule,
+  days: RetentionDays,
+  actor: Actor,
+): Promise<number | undefined> {
+  const [first] = await transaction.query<{ project_id: string }>(`${due(days)} LIMIT 1`);
+  if (!first) return undefined;
+  const projectId = first.project_id;
+  await lockProject(transaction, projectId);
+  // Again under the lock: a fix may have arrived for one of them.
+  const rows = await transaction.query<{ key: string }>(
+    `SELECT key FROM (${due(days)}) AS due WHERE project_id = $1 LIMIT ${PRUNE_ROWS_MAX}`,
+    [projectId],
+  );
+  const keys = rows.map(({ key }) => key);
+  if (keys.length > 0) await remove(transaction, projectId, keys, actor);
+  return keys.length;
+}
+
+async function isDue(db: Queryable): Promise<boolean> {
+  const { routine } = await queryRow<{ routine: Routine | null }>(db, "SELECT routine FROM knowledge_base");
+  const verdict = lookAtRoutine(routine ?? undefined, await nowMs(db));
+  if (verdict !== "due") await remember(db, verdict);
+  return verdict === "due";
+}
+
+async function remember(db: Queryable, routine: Routine): Promise<void> {
+  const sql =
+    "UPDATE knowledge_base SET routine = $1::text::jsonb WHERE routine IS DISTINCT FROM $1::text::jsonb";
+  await db.query(sql, [JSON.stringify(routine)]);
+}

@@ -1,0 +1,124 @@
+import * as z from "zod/mini";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import type { Queryable } from "../drivers/database.ts";
+import type { Occurrence } from "../events.ts";
+import { fixesWithHistory } from "../fixes/fixes.ts";
+import { SEEN_PREEXISTING_LATELY } from "../intake/apply-preexisting.ts";
+import type { FailureDetail, Fix, KnownFailure, StoredOccurrence } from "../knowledge.ts";
+import { isoText } from "../sql/expressions.ts";
+import { SHOWN_OCCURRENCES_MAX } from "../store/limits.ts";
+import { sameFailures } from "./links.ts";
+
+export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
+  AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
+
+export const FAILURE_COLUMNS = `fingerprint, rules_version AS "rulesVersion", category, tool, code, headline,
+  signature, excerpt, transient, causes`;
+
+const SELECT_FAILURES = `SELECT ${FAILURE_COLUMNS}, occurrences,
+    preexisting_keys != '[]' AND ${SEEN_PREEXISTING_LATELY} AS preexisting,
+    json_build_object('tried', retries, 'passed', retries_passed) AS retries,
+    ${isoText("first_seen")} AS "firstSeen", ${isoText("last_seen")} AS "lastSeen",
+    (SELECT count(*) FROM ${ITS_FIXES}) AS "fixCount"
+  FROM failures WHERE project_id = $1`;
+
+const failuresInput = z.extend(field.page, { offset: field.offset, only: z.optional(field.names()) });
+
+/** Lists a project's failures, the most recently seen first. `only` limits the list to these fingerprints. */
+export const failuresCall = defineCall({
+  name: "failures",
+  needs: "read",
+  input: failuresInput,
+  run: ({ db }, page) => listFailures(db, page),
+});
+
+function listFailures(db: Queryable, page: z.output<typeof failuresInput>): Promise<KnownFailure[]> {
+  return db.query(
+    `${SELECT_FAILURES} AND ($3::text[] IS NULL OR fingerprint = ANY($3)) ORDER BY last_seen DESC, id DESC LIMIT $2 OFFSET $4`,
+    [page.projectId, page.limit, page.only ?? null, page.offset ?? 0],
+  );
+}
+
+/** Gives one failure with its latest occurrences and its fixes, including those of linked failures. */
+export const failureCall = defineCall({
+  name: "failure",
+  needs: "read",
+  input: z.object({ projectId: field.name, fingerprint: field.name }),
+  async run({ db }, { projectId, fingerprint: asked }): Promise<FailureDetail | null> {
+    const { fingerprint, splitInto } = await successorsOf(db, projectId, asked);
+    const same = await sameFailures(db, projectId, fingerprint);
+    const rows = await listFailures(db, { projectId, only: same, limit: same.length });
+    const causeKeys = rows.flatMap(exactKeysOf);
+    const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
+    const own = rows.find((row) => row.fingerprint === fingerprint);
+    const failure = own
+      ? together(own, rows, fixes.length)
+      : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
+    if (!failure) return null;
+    const occurrences = await db.query<StoredOccurrence>(
+      `SELECT ${isoText("at")} AS at, agent, token, host, machine, branch, command, exit_code AS "exitCode", platform, versions
+     FROM failures, LATERAL (SELECT * FROM occurrences WHERE failure_id = failures.id ORDER BY at DESC LIMIT $3) AS latest
+     WHERE project_id = $1 AND fingerprint = ANY($2) ORDER BY latest.at DESC LIMIT $3`,
+      [projectId, same, SHOWN_OCCURRENCES_MAX],
+    );
+    return {
+      failure,
+      sighting: sightingOf(failure, occurrences[0]),
+      occurrences,
+      fixes,
+      linked: same.slice(1),
+      splitInto,
+    };
+  },
+});
+
+/** A fingerprint of older rules stands for the one that its failure has now. */
+async function successorsOf(
+  db: Queryable,
+  projectId: string,
+  asked: string,
+): Promise<{ fingerprint: string; splitInto: string[] }> {
+  const rows = await db.query<{ fingerprint: string }>(
+    `SELECT fingerprint FROM (
+       SELECT fingerprint, 0 AS rank FROM failures WHERE project_id = $1 AND fingerprint = $2
+       UNION SELECT fingerprint, 2 - is_heir::integer FROM former_fingerprints WHERE project_id = $1 AND former = $2
+     ) AS successors ORDER BY rank, fingerprint`,
+    [projectId, asked],
+  );
+  const [fingerprint = asked, ...splitInto] = rows.map((row) => row.fingerprint);
+  return { fingerprint, splitInto };
+}
+
+function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: number): KnownFailure {
+  const times = linked.flatMap(({ firstSeen, lastSeen }) => [firstSeen, lastSeen]).sort();
+  const occurrences = linked.reduce((sum, failure) => sum + failure.occurrences, 0);
+  return {
+    ...own,
+    occurrences,
+    fixCount,
+    firstSeen: times[0] ?? own.firstSeen,
+    lastSeen: times.at(-1) ?? own.lastSeen,
+  };
+}
+
+function sightingOf(known: KnownFailure, latest: StoredOccurrence | undefined): Occurrence {
+  const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
+  const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
+  return { failure, command, exitCode, platform, versions };
+}
+
+/** A failure that this project knows only through a global fix. */
+function metOnlyElsewhere({ sighting: occurrence, at }: Fix, fixCount: number): KnownFailure {
+  return {
+    ...occurrence.failure,
+    preexisting: false,
+    retries: { tried: 0, passed: 0 },
+    occurrences: 0,
+    firstSeen: at,
+    lastSeen: at,
+    fixCount,
+  };
+}

@@ -1,0 +1,152 @@
+import type { Failure } from "../../fingerprint/types.ts";
+import type { Transaction } from "../drivers/database.ts";
+import type { FailurePayload } from "../events.ts";
+import type { ProvenSource } from "../knowledge.ts";
+import { reindex } from "../search/entries.ts";
+
+type Seen = Pick<FailurePayload, "at" | "sighting">;
+
+interface Tally {
+  failure: Failure;
+  count: number;
+  first: string;
+  last: string;
+}
+
+interface Stored {
+  id: number;
+  fingerprint: string;
+}
+
+interface FailureEvent {
+  id: string;
+  payload: FailurePayload & ProvenSource;
+}
+
+/** A few statements for a batch of any size. Returns how many of the failures were new. */
+export async function applyFailures(
+  transaction: Transaction,
+  projectId: string,
+  events: FailureEvent[],
+): Promise<number> {
+  if (events.length === 0) return 0;
+  const payloads = events.map(({ payload }) => payload);
+  const { ids, added } = await upsertFailures(transaction, projectId, payloads, 1);
+  const rows = events.map(
+    ({
+      id,
+      payload: { at, agent, token, host, machine, machineId, branch, sighting: occurrence, lookup },
+    }) => ({
+      failure_id: ids.get(occurrence.failure.fingerprint),
+      event_id: id,
+      at,
+      agent,
+      token,
+      host,
+      machine,
+      machine_id: machineId,
+      is_sample: true,
+      branch,
+      command: occurrence.command,
+      exit_code: occurrence.exitCode,
+      platform: occurrence.platform,
+      versions: occurrence.versions,
+      was_hit: lookup?.wasHit,
+      recall_ms: lookup?.ms,
+    }),
+  );
+  await transaction.query(
+    "INSERT INTO occurrences SELECT * FROM jsonb_populate_recordset(NULL::occurrences, $1::text::jsonb)",
+    [JSON.stringify(rows)],
+  );
+  return added;
+}
+
+/** For a fix that arrives without its failure, as after a restore. */
+export async function ensureFailure(
+  transaction: Transaction,
+  projectId: string,
+  payload: Seen,
+): Promise<void> {
+  await upsertFailures(transaction, projectId, [payload], 0);
+}
+
+/**
+ * A failure keeps the text of its first sighting. Returns the row id of each fingerprint. The caller holds
+ * the project's lock, so nobody adds a failure between the two statements.
+ */
+async function upsertFailures(
+  transaction: Transaction,
+  projectId: string,
+  payloads: Seen[],
+  occurrencesEach: number,
+): Promise<{ ids: Map<string, number>; added: number }> {
+  const tallies = talliesOf(payloads, occurrencesEach);
+  const known = await countAgain(transaction, projectId, tallies);
+  const ids = new Map(known.map(({ id, fingerprint }) => [fingerprint, id]));
+  const unknown = tallies.filter(({ failure }) => !ids.has(failure.fingerprint));
+  for (const { id, fingerprint } of await insertFailures(transaction, projectId, unknown))
+    ids.set(fingerprint, id);
+  return { ids, added: unknown.length };
+}
+
+/** Most of a batch are repeats, whose text need not travel. */
+function countAgain(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<Stored[]> {
+  const rows = tallies.map(({ failure: { fingerprint }, count, first, last }) => ({
+    fingerprint,
+    count,
+    first,
+    last,
+  }));
+  return transaction.query(
+    `UPDATE failures SET
+       occurrences = occurrences + count,
+       first_seen = least(first_seen, first),
+       last_seen = greatest(last_seen, CASE WHEN count > 0 THEN last END)
+     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, count bigint, first timestamptz, last timestamptz)
+     WHERE project_id = $1 AND failures.fingerprint = batch.fingerprint
+     RETURNING id, failures.fingerprint`,
+    [projectId, JSON.stringify(rows)],
+  );
+}
+
+async function insertFailures(
+  transaction: Transaction,
+  projectId: string,
+  tallies: Tally[],
+): Promise<Stored[]> {
+  if (tallies.length === 0) return [];
+  const rows = tallies.map(({ failure, ...counts }) => ({ ...failure, ...counts }));
+  const stored = await transaction.query<Stored>(
+    `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
+       excerpt, transient, causes, occurrences, first_seen, last_seen)
+     SELECT $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
+       excerpt, transient, coalesce(causes, '[]'), count, first, last
+     FROM jsonb_to_recordset($2::text::jsonb) AS batch (fingerprint text, "rulesVersion" integer, category text,
+       tool text, code text, headline text, signature text, excerpt text, transient boolean, causes jsonb,
+       count bigint, first timestamptz, last timestamptz)
+     ORDER BY fingerprint
+     RETURNING id, fingerprint`,
+    [projectId, JSON.stringify(rows)],
+  );
+  await reindex(
+    transaction,
+    projectId,
+    stored.map(({ fingerprint }) => fingerprint),
+  );
+  return stored;
+}
+
+function talliesOf(payloads: readonly Seen[], occurrencesEach: number): Tally[] {
+  const tallies = new Map<string, Tally>();
+  const inOrder = payloads
+    .map(({ at, sighting: { failure } }) => ({ at, atMs: Date.parse(at), failure }))
+    .sort((a, b) => a.atMs - b.atMs);
+  for (const { at, failure } of inOrder) {
+    const tally = tallies.get(failure.fingerprint) ?? { failure, count: 0, first: at, last: at };
+    tally.count += occurrencesEach;
+    tally.last = at;
+    tallies.set(failure.fingerprint, tally);
+  }
+  return [...tallies.values()];
+}

@@ -1,0 +1,59 @@
+import type { Transaction } from "../drivers/database.ts";
+import { PUSH_EVENTS_MAX } from "../limits.ts";
+import { reindex } from "../search/entries.ts";
+import { ADD_THEIRS } from "../sql/expressions.ts";
+
+const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_id = $2
+  AND theirs.fingerprint = ours.fingerprint`;
+
+/** In order. $1 is the project that ends, and $2 the one that takes over. */
+const MERGE_STEPS = [
+  "SELECT FROM projects WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE",
+
+  // A failure that both have becomes one.
+  `UPDATE occurrences SET failure_id = ours.id FROM failures AS ours, ${PAIRS} AND failure_id = theirs.id`,
+  `UPDATE failures AS ours SET ${ADD_THEIRS} FROM ${PAIRS}`,
+  `DELETE FROM failures WHERE project_id = $1
+     AND fingerprint IN (SELECT fingerprint FROM failures WHERE project_id = $2)`,
+  "UPDATE failures SET project_id = $2 WHERE project_id = $1",
+
+  // The fixes are numbered after all that the other project's boards have pulled.
+  `UPDATE fixes SET scope_id = $2, change_number = change_number + (SELECT change_number FROM projects WHERE id = $2)
+   WHERE scope_id = $1`,
+  "UPDATE fixes SET project_id = $2 WHERE project_id = $1",
+  `UPDATE projects AS ours SET change_number = ours.change_number + theirs.change_number,
+     roots = ARRAY(SELECT DISTINCT unnest(ours.roots || theirs.roots)),
+     origins = ARRAY(SELECT DISTINCT unnest(ours.origins || theirs.origins))
+   FROM projects AS theirs WHERE theirs.id = $1 AND ours.id = $2`,
+
+  // Events cannot move, so their ids are copied: one that is sent again must still count once.
+  `INSERT INTO events (project_id, id, kind, format, received_at)
+   SELECT $2, id, kind, format, received_at FROM events WHERE project_id = $1 ON CONFLICT DO NOTHING`,
+  "INSERT INTO links SELECT $2, first, second, agent, at FROM links WHERE project_id = $1 ON CONFLICT DO NOTHING",
+  `INSERT INTO former_fingerprints SELECT $2, former, fingerprint, is_heir FROM former_fingerprints
+   WHERE project_id = $1 ON CONFLICT DO NOTHING`,
+  // A selection was made among one project's failures, and must not reach the other's.
+  `INSERT INTO tombstones SELECT $2, id || '-merged', at, NULL, fix_ids FROM tombstones WHERE scope_id = $1
+   ON CONFLICT DO NOTHING`,
+  `WITH moved AS (DELETE FROM cases WHERE project_id = $1 RETURNING *)
+   INSERT INTO cases SELECT $2, id, at, machine, status, prior_at, snapshot, reviews FROM moved ON CONFLICT DO NOTHING`,
+  // Where both have a package of one name, the other's comes along under a longer one.
+  `UPDATE packages SET project_id = $2, name = CASE
+     WHEN name IN (SELECT name FROM packages WHERE project_id = $2) THEN name || '-' || left(md5($1), 6) ELSE name END
+   WHERE project_id = $1`,
+  "UPDATE audit SET project_id = $2 WHERE project_id = $1",
+  "UPDATE project_names SET project_id = $2 WHERE project_id = $1",
+  "UPDATE projects SET merged_into = $2 WHERE id = $1 OR merged_into = $1",
+];
+
+export async function mergeProjects(transaction: Transaction, fromId: string, intoId: string): Promise<void> {
+  for (const step of MERGE_STEPS) await transaction.query(step, [fromId, intoId]);
+  const entries = `SELECT fingerprint FROM search_entries WHERE scope_id = $1 LIMIT ${PUSH_EVENTS_MAX}`;
+  for (;;) {
+    const batch = (await transaction.query<{ fingerprint: string }>(entries, [fromId])).map(
+      ({ fingerprint }) => fingerprint,
+    );
+    if (batch.length === 0) return;
+    for (const scopeId of [fromId, intoId]) await reindex(transaction, scopeId, batch);
+  }
+}

@@ -1,0 +1,83 @@
+// All that a board learns at the start of a sync.
+
+import * as z from "zod/mini";
+import { derivedId } from "../../core/hash.ts";
+import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import type { Package } from "../cases/casebook.ts";
+import { packagesOf } from "../cases/packages.ts";
+import { retentionDays } from "../deletion/retention.ts";
+import { countTombstones, tombstonesOf } from "../deletion/tombstones.ts";
+import { queryRow } from "../drivers/database.ts";
+import { linksOf } from "../failures/links.ts";
+import { preexistingFailures } from "../intake/apply-preexisting.ts";
+import { flakyFailures } from "../intake/apply-retries.ts";
+import type { Joined, JoinRequest } from "../knowledge.ts";
+import { TOKEN_LIMITS_MAX } from "../limits.ts";
+import { placeBoard } from "../projects/projects.ts";
+import { elsewhere } from "../stats/team.ts";
+
+const BOARD_TOMBSTONES_MAX = 100_000;
+
+const joinInput: z.ZodMiniType<JoinRequest> = z.object({
+  boardId: field.name,
+  projectId: z.optional(field.name),
+  name: field.name,
+  origin: z.optional(field.name),
+  roots: field.names(TOKEN_LIMITS_MAX),
+  machineId: z.optional(field.name),
+  applied: z.optional(field.names(BOARD_TOMBSTONES_MAX)),
+  packagesDigest: z.optional(field.name),
+  confinedTo: z.optional(z.literal("read")),
+});
+
+const PROGRESS = `SELECT
+  (SELECT json_build_object('position', position, 'eventId', event_id) FROM boards WHERE id = $1) AS last,
+  json_build_object(
+    'project', (SELECT change_number FROM projects WHERE id = $2),
+    'global', (SELECT change_number FROM projects WHERE id = $3)
+  ) AS changes`;
+
+export const joinCall = defineCall({
+  name: "join",
+  needs: "read",
+  input: joinInput,
+  async restrictRequest(request, token): Promise<JoinRequest> {
+    const [name, origin] = [token.redact(request.name), request.origin && token.redact(request.origin)];
+    await token.requireProjectName(name);
+    const confinedTo =
+      token.access === "read" ? "read" : (request.confinedTo ?? (token.isLimited ? "name" : undefined));
+    return { ...request, name, origin, confinedTo, by: token.authenticate({}) };
+  },
+  async run({ db }, request): Promise<Joined> {
+    const { boardId, machineId = "", applied } = request;
+    const { project, nameIsTaken } = await placeBoard(db, request);
+    const { id: projectId, name } = project;
+    // The board's project may have been merged into this one since.
+    const scopes = [projectId, request.projectId ?? projectId, GLOBAL_SCOPE];
+    return db.transaction(async (transaction) => ({
+      project: { id: projectId, name },
+      nameIsTaken,
+      ...(await queryRow<Pick<Joined, "last" | "changes">>(transaction, PROGRESS, [
+        boardId,
+        projectId,
+        GLOBAL_SCOPE,
+      ])),
+      links: await linksOf(transaction, projectId),
+      flaky: await flakyFailures(transaction, projectId),
+      preexisting: await preexistingFailures(transaction, projectId),
+      elsewhere: await elsewhere(transaction, { projectId, machineId }),
+      // Counted first, so that the count never includes one that the board is not given.
+      tombstoneCount: await countTombstones(transaction, projectId),
+      tombstones: await tombstonesOf(transaction, scopes, applied),
+      retention: await retentionDays(transaction),
+      packages: ifChanged(await packagesOf(transaction, projectId), request.packagesDigest),
+    }));
+  },
+});
+
+function ifChanged(all: Package[], known = ""): Joined["packages"] {
+  const digest = all.length > 0 ? derivedId(16, JSON.stringify(all)) : "";
+  return digest === known ? undefined : { digest, all };
+}

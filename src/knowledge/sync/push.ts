@@ -1,0 +1,168 @@
+// Takes a batch from a board's outbox, and applies each event once.
+
+import * as z from "zod/mini";
+import type { QueuedEvent } from "../../../coord/outbox.ts";
+import { messageOf } from "../../core/errors.ts";
+import { errorCode } from "../../core/files/files.ts";
+import { isoTime } from "../../core/time/duration.ts";
+import { defineCall } from "../calls/define-call.ts";
+import * as field from "../calls/fields.ts";
+import { countTombstones } from "../deletion/tombstones.ts";
+import type { Database, Transaction } from "../drivers/database.ts";
+import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
+import { applyFailures } from "../intake/apply-failures.ts";
+import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "../intake/apply-fixes.ts";
+import { applyPreexisting } from "../intake/apply-preexisting.ts";
+import { applyRetries } from "../intake/apply-retries.ts";
+import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
+import { admit } from "../intake/event-ledger.ts";
+import type { Pushed, PushRequest } from "../knowledge.ts";
+import { PUSH_EVENTS_MAX } from "../limits.ts";
+import { eventSchema } from "../model/event-schema.ts";
+import { nowMs } from "../sql/expressions.ts";
+import { lockProject } from "../sql/locks.ts";
+import type { Sender } from "../upkeep.ts";
+
+/** Bad data, a broken constraint, a value past a limit: sending it again would change nothing. */
+const UNACCEPTABLE_STATE = /^(22|23|54)[0-9A-Z]{3}$/;
+/** Only an event's envelope is checked here. A bad payload must refuse that one event, and not its whole batch. */
+const envelope = z.object({
+  id: field.name,
+  kind: field.name,
+  format: z.int32(),
+  position: field.wholeNumber,
+  payload: z.unknown(),
+});
+
+const pushInput: z.ZodMiniType<PushRequest> = z.object({
+  boardId: field.name,
+  projectId: field.name,
+  events: z.array(envelope).check(z.maxLength(PUSH_EVENTS_MAX * 2)),
+  sender: z.optional(field.sender),
+  tombstoneCount: z.optional(field.wholeNumber),
+});
+
+const NOTHING: Pushed = { position: 0, refusals: [], duplicates: 0 };
+
+export const pushCall = defineCall({
+  name: "push",
+  needs: "write",
+  input: pushInput,
+  restrictRequest: ({ events, sender = {}, ...request }, token) => ({
+    ...request,
+    events: token.redact(events),
+    sender: token.authenticate(sender),
+  }),
+  run({ db }, request): Promise<Pushed> {
+    const newerAt = request.events.findIndex(({ format }) => format > EVENT_FORMAT);
+    return pushOrSplit(db, {
+      ...request,
+      events: newerAt < 0 ? request.events : request.events.slice(0, newerAt),
+    });
+  },
+});
+
+/** Halves a batch that fails until the event at fault stands alone, so that it blocks no other. */
+async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> {
+  const { events } = request;
+  const last = events.at(-1);
+  if (!last) return NOTHING;
+  try {
+    const checked = events.map(check);
+    return await db.transaction((transaction) => pushWhole(transaction, request, checked, last));
+  } catch (error) {
+    if (!(error instanceof UnacceptableEvent || UNACCEPTABLE_STATE.test(errorCode(error)))) throw error;
+    if (events.length === 1) {
+      await db.transaction((transaction) => advance(transaction, request.boardId, last));
+      return { ...NOTHING, position: last.position, refusals: [{ id: last.id, reason: messageOf(error) }] };
+    }
+    const middle = events.length >> 1;
+    const first = await pushOrSplit(db, { ...request, events: events.slice(0, middle) });
+    if (first.isBehind) return first;
+    const second = await pushOrSplit(db, { ...request, events: events.slice(middle) });
+    return {
+      ...second,
+      position: Math.max(first.position, second.position),
+      refusals: [...first.refusals, ...second.refusals],
+      duplicates: first.duplicates + second.duplicates,
+    };
+  }
+}
+
+function check(event: QueuedEvent): KnowledgeEvent {
+  const result = eventSchema.safeParse(event);
+  if (result.success) return result.data;
+  throw new UnacceptableEvent(`its field ${result.error.issues[0]?.path.join(".")} is not valid`);
+}
+
+async function pushWhole(
+  transaction: Transaction,
+  { boardId, projectId: askedId, tombstoneCount, sender = {} }: PushRequest,
+  events: KnowledgeEvent[],
+  last: QueuedEvent,
+): Promise<Pushed> {
+  const projectId = await lockProject(transaction, askedId);
+  if (tombstoneCount !== undefined && tombstoneCount < (await countTombstones(transaction, projectId)))
+    return { ...NOTHING, isBehind: true };
+  const arrivalMs = await nowMs(transaction);
+  const stamped = events.map((event) => onArrival(event, sender, arrivalMs));
+  const fresh = await admit(transaction, projectId, stamped);
+  await apply(transaction, projectId, fresh, sender);
+  await advance(transaction, boardId, last);
+  return { position: last.position, refusals: [], duplicates: events.length - fresh.length };
+}
+
+/** From a clock that is ahead, an event would outlive its retention and look recent for as long. */
+function onArrival<Event extends KnowledgeEvent>(
+  event: Event,
+  { machine, machineId, token }: Sender,
+  arrivalMs: number,
+): Event {
+  const at = Date.parse(event.payload.at) > arrivalMs ? isoTime(arrivalMs) : event.payload.at;
+  return { ...event, payload: { machine, machineId, ...event.payload, at, token } };
+}
+
+async function apply(
+  transaction: Transaction,
+  projectId: string,
+  events: KnowledgeEvent[],
+  sender: Sender,
+): Promise<void> {
+  const failures = events.filter((event) => event.kind === "failure");
+  const retries = events.filter((event) => event.kind === "retry");
+  const preexisting = events.filter((event) => event.kind === "preexisting");
+  const aboutFixes = events.filter(
+    (event) => event.kind === "fix" || event.kind === "outcome" || event.kind === "review",
+  );
+
+  await applyFailures(transaction, projectId, failures);
+  await applyRetries(transaction, projectId, payloadsOf(retries));
+  await applyPreexisting(transaction, projectId, payloadsOf(preexisting));
+  await lockGlobalIfTouched(
+    transaction,
+    aboutFixes.map(({ payload }) => payload),
+  );
+  for (const { kind, payload } of aboutFixes) {
+    if (kind === "fix") await applyFix(transaction, projectId, payload, sender);
+    else if (kind === "review") await applyReview(transaction, projectId, payload, sender);
+    else await applyOutcome(transaction, projectId, payload, sender);
+  }
+  await wakeQuietFixes(transaction, projectId, payloadsOf(failures));
+}
+
+const payloadsOf = <Payload>(events: { payload: Payload }[]): Payload[] =>
+  events.map(({ payload }) => payload);
+
+/** Two processes may sync one board at once, so its position only moves forward. */
+async function advance(
+  transaction: Transaction,
+  boardId: string,
+  { position, id }: QueuedEvent,
+): Promise<void> {
+  if (position === 0) return;
+  await transaction.query(
+    `INSERT INTO boards (id, position, event_id) VALUES ($1, $2, $3)
+     ON CONFLICT (id) DO UPDATE SET position = $2, event_id = $3, pushed_at = now() WHERE boards.position < $2`,
+    [boardId, position, id],
+  );
+}
