@@ -2,15 +2,15 @@
 // Requests and answers are plain JSON, and every call is safe to repeat.
 
 import type { QueuedEvent } from "../../coord/outbox.ts";
-import type { SchemaRefusal } from "../../migrations/ledger.ts";
 import type { Failure } from "../fingerprint/types.ts";
 import type { KNOWLEDGE_CALLS } from "./call-list.ts";
 import type { CallDefinition } from "./calls/define-call.ts";
 import type { Package } from "./cases/casebook.ts";
-import type { FixKind } from "./change.ts";
-import type { FixOrigin, FixPayload, Occurrence, PreexistingPayload, Source } from "./events.ts";
+import type { FixOrigin, FixPayload, Occurrence, PreexistingPayload } from "./events.ts";
 import type { Tombstone } from "./forgetting.ts";
 import type { Link } from "./linked.ts";
+import type { StoredOccurrence } from "./model/failures.ts";
+import type { StoredSource } from "./model/fixes.ts";
 import type { RetentionDays, Sender } from "./upkeep.ts";
 
 export interface Project {
@@ -23,12 +23,7 @@ export interface Votes {
   failures: number;
 }
 
-/** A source as the knowledge base has stored it. Its sender chose every name but the token's. */
-export interface ProvenSource extends Source {
-  token?: string;
-}
-
-export interface FixVersion extends ProvenSource, Votes {
+export interface FixVersion extends StoredSource, Votes {
   versionId: string;
   version: number;
   text: string;
@@ -68,8 +63,6 @@ export interface KnownFailure extends Failure {
   fixCount: number;
 }
 
-export type StoredOccurrence = Source & Omit<Occurrence, "failure"> & { token?: string | null };
-
 export interface FailureDetail {
   failure: KnownFailure;
   /** The latest, for a fix written on a board that has not met the failure. */
@@ -89,36 +82,6 @@ export type WholeValue = "fingerprint" | "code" | "message" | "command" | "tool"
 export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
   score: number;
   fixes: Fix[];
-}
-
-export interface Stats {
-  failures: number;
-  occurrences: number;
-  repeats: number;
-  flaky: number;
-  preexisting: number;
-  fixes: Record<FixOrigin, number>;
-  kinds: Record<FixKind, number>;
-  failuresWithFix: number;
-  /** The latest, with percentiles of their time in milliseconds. */
-  lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
-  savedMs: number;
-  offenders: { fingerprint: string; headline: string; occurrences: number; fixes: number }[];
-  outcomes: { success: number; failure: number; unknown: number };
-}
-
-export interface DayCounts {
-  /** Which of the days asked for, from 0. */
-  index: number;
-  occurrences: number;
-  lookups: number;
-  hits: number;
-  p50: number | null;
-  p95: number | null;
-}
-
-export interface Unfixed extends Pick<KnownFailure, "fingerprint" | "headline" | "occurrences" | "lastSeen"> {
-  machines: number;
 }
 
 /** Another machine's latest meeting with a failure. An age, since the two clocks may differ. */
@@ -197,13 +160,6 @@ export interface Pulled {
   changes: { fix: Fix; changeNumber: number }[];
   /** The board's events up to here are counted in `changes`. */
   seenPosition: number;
-}
-
-export interface SchemaReport {
-  version: number;
-  knownVersion: number;
-  pending: string[];
-  refusal?: SchemaRefusal;
 }
 
 type KnowledgeCall = (typeof KNOWLEDGE_CALLS)[number];

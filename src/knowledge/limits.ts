@@ -14,7 +14,7 @@ export const STATS = { lookups: 10_000, offenders: 5 };
 export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
 
 /** How long ago another machine may have met a failure for that to be told, and how much of it. */
-export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, sightingsRead: 200, named: 3 };
+export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, occurrencesRead: 200, named: 3 };
 
 export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
 export const RETENTION_DAYS_MAX = 36_500;
@@ -51,3 +51,10 @@ export const CASES = { listed: 20, perPackage: 200 };
 
 /** How long "not your change" holds without being seen again, and how many such failures a board pulls. */
 export const PREEXISTING = { keptMs: 30 * DAY, pulled: 500, named: 3 };
+
+export const SHOWN_OCCURRENCES_MAX = 10;
+/** Failures or fixes that are fingerprinted again in one transaction. */
+export const UPGRADE_ROWS_MAX = 200;
+export const FLAKY_FAILURES_PULLED_MAX = 500;
+/** Rows that one transaction of retention takes from one table. */
+export const PRUNE_ROWS_MAX = 2000;

@@ -80,7 +80,7 @@ export interface Forgotten extends Counts {
 
 export type Pruned = Record<"samples" | "payloads" | "failures" | "fixes" | "audit", number>;
 
-export interface Absorbed extends Counts {
+export interface RestoreResult extends Counts {
   /** Deletions in the backup that cover something which is here, and stays. */
   unheeded: Selection[];
   /** Occurrences and fixes that were left out, because they have been forgotten here. */

@@ -141,7 +141,10 @@ for (const engine of engines) {
             at: new Date(Date.now() - secondsAgo * 1000).toISOString(),
           });
         const elsewhere = () => knowledge.elsewhere({ projectId: project.projectId, machineId: "desk" });
-        await project.push(seenOn("laptop", 60), ...times(ELSEWHERE.sightingsRead, () => seenOn("desk", 30)));
+        await project.push(
+          seenOn("laptop", 60),
+          ...times(ELSEWHERE.occurrencesRead, () => seenOn("desk", 30)),
+        );
         expect(await elsewhere()).toMatchObject([{ machine: "laptop" }]);
       });
 

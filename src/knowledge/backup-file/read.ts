@@ -13,32 +13,32 @@ export interface ReadRecord {
   chars: number;
 }
 
-type OnShare = (done: number, total: number) => void;
+type OnProgress = (done: number, total: number) => void;
 
 const HEADER_AND_TRAILER = 2;
 
 /** Throws for a file that is not whole, though only when it gets to the fault. So read it through first. */
-export async function* readBackup(path: string, onShare: OnShare): AsyncGenerator<ReadRecord> {
+export async function* readBackup(path: string, onProgress: OnProgress): AsyncGenerator<ReadRecord> {
   const hash = createHash("sha256");
   let [number, hasEnded] = [0, false];
-  for await (const line of linesIn(path, onShare)) {
+  for await (const line of linesIn(path, onProgress)) {
     if (line?.trim() === "") continue;
-    if (hasEnded) throw notWhole(path, "something follows its last line");
+    if (hasEnded) throw incompleteBackup(path, "something follows its last line");
     const json = parseLine(line);
     if (++number === 1) checkHeader(path, json);
     else if (isTrailer(json)) {
       const found = { records: number - HEADER_AND_TRAILER, sha256: hash.copy().digest("hex") };
-      if (!isDeepStrictEqual(json.end, found)) throw notWhole(path, "its checksum does not match");
+      if (!isDeepStrictEqual(json.end, found)) throw incompleteBackup(path, "its checksum does not match");
       hasEnded = true;
     } else {
       const { data: record } = backupRecord.safeParse(json);
-      if (!record) throw notWhole(path, `line ${number} is cut or damaged`);
+      if (!record) throw incompleteBackup(path, `line ${number} is cut or damaged`);
       yield { record, chars: line?.length ?? 0 };
     }
     hash.update(line ?? "");
   }
   if (number === 0) checkHeader(path, undefined);
-  if (!hasEnded) throw notWhole(path, "it is cut short");
+  if (!hasEnded) throw incompleteBackup(path, "it is cut short");
 }
 
 export async function isBackup(path: string): Promise<boolean> {
@@ -49,14 +49,14 @@ export async function isBackup(path: string): Promise<boolean> {
 const isTrailer = (json: unknown): json is { end: unknown } =>
   typeof json === "object" && json !== null && "end" in json && trailer.safeParse(json).success;
 
-async function* linesIn(path: string, onShare: OnShare): AsyncGenerator<string | undefined> {
+async function* linesIn(path: string, onProgress: OnProgress): AsyncGenerator<string | undefined> {
   const { size, isCompressed } = inspect(path);
   const file = createReadStream(path);
   const bytes: Readable = isCompressed ? pipeline(file, createGunzip(), () => {}) : file;
   try {
-    yield* linesOf(bytes, () => onShare(file.bytesRead, size));
+    yield* linesOf(bytes, () => onProgress(file.bytesRead, size));
   } catch (cause) {
-    throw notWhole(path, messageOf(cause));
+    throw incompleteBackup(path, messageOf(cause));
   }
 }
 
@@ -92,7 +92,7 @@ function checkHeader(path: string, json: unknown): void {
   });
 }
 
-function notWhole(path: string, why: string): WaysignError {
+function incompleteBackup(path: string, why: string): WaysignError {
   return new WaysignError("bad_backup", {
     message: `The backup ${path} is not whole: ${why}.`,
     next: "Nothing changed. Copy it again, or use another backup.",

@@ -3,7 +3,7 @@ import type { Transaction } from "../drivers/database.ts";
 import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../intake/apply-fixes.ts";
 import { addVotes, castBy, type Vote } from "../intake/votes.ts";
 import type { Sender } from "../upkeep.ts";
-import { vouchedFor } from "./attribution.ts";
+import { attributeTo } from "./attribution.ts";
 import type { RecordOf } from "./store/records.ts";
 
 /**
@@ -29,7 +29,7 @@ export async function absorbFix(
 
   let changes = Number(fix.global && !isRestricted && (await promote(transaction, projectId, fixId)));
   for (const { verdict, isDeclined = false, votes, ...version } of versions) {
-    const isAdded = await addVersion(transaction, { ...vouchedFor(version, sender), fixId });
+    const isAdded = await addVersion(transaction, { ...attributeTo(version, sender), fixId });
     // Versions have ids of their own, and one of these may be another fix's.
     if (!isAdded && !ours.some(({ id }) => id === version.versionId)) continue;
     changes += Number(isAdded);

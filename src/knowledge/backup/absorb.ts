@@ -15,12 +15,12 @@ import { covers, type Forgettable, type Selection } from "../forgetting.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
 import { lockGlobalIfTouched } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
-import { admit } from "../intake/event-ledger.ts";
+import { addToLedger } from "../intake/event-ledger.ts";
 import { RESTORE_BATCH } from "../limits.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Absorbed, Actor, Sender } from "../upkeep.ts";
+import type { Actor, RestoreResult, Sender } from "../upkeep.ts";
 import { absorbFix } from "./absorb-fix.ts";
-import { vouchedFor } from "./attribution.ts";
+import { attributeTo } from "./attribution.ts";
 import type { BackupRecord, RecordOf } from "./store/records.ts";
 import { backupRecord } from "./store/records.ts";
 
@@ -65,7 +65,7 @@ export const absorbCall = defineCall({
     actor: field.actor,
   }),
   restrictRequest: (request, token) => ({ ...request, records: token.redact(request.records) }),
-  run({ db }, request): Promise<Absorbed> {
+  run({ db }, request): Promise<RestoreResult> {
     const { actor, restoreId } = request;
     const records = request.records.filter(
       ({ kind }) => !actor.isRestricted || FOR_ANY_WRITER.includes(kind),
@@ -94,11 +94,11 @@ export const absorbCall = defineCall({
         added.fixes += Number(await absorbFix(transaction, projectId, fix, actor));
       }
       for (const kind of ["link", "former", "audit", "evidence", "case", "package"] as const) {
-        const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettable(row)));
+        const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettableCase(row)));
         if (rows.length > 0) await transaction.query(INSERTS[kind], [projectId, JSON.stringify(rows)]);
       }
-      for (const { events } of ofKind("events")) await admit(transaction, projectId, events);
-      for (const record of ofKind("retention")) await keepLonger(transaction, record, actor);
+      for (const { events } of ofKind("events")) await addToLedger(transaction, projectId, events);
+      for (const record of ofKind("retention")) await keepLongerRetention(transaction, record, actor);
       if (projectId !== GLOBAL_SCOPE)
         await audit(
           transaction,
@@ -113,7 +113,7 @@ export const absorbCall = defineCall({
   },
 });
 
-function forgettable({ at, machine, snapshot }: RecordOf<"case">): Forgettable {
+function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): Forgettable {
   return { at, machine: machine ?? undefined, fingerprint: snapshot.fingerprint ?? undefined };
 }
 
@@ -149,7 +149,7 @@ async function absorbFailures(
   records: readonly RecordOf<"failure">[],
   isForgotten: IsForgotten,
   sender: Sender,
-): Promise<Pick<Absorbed, "failures" | "occurrences">> {
+): Promise<Pick<RestoreResult, "failures" | "occurrences">> {
   const events = records.flatMap(({ failure, occurrences }) =>
     occurrences
       .filter((occurrence) => !isForgotten({ ...occurrence, fingerprint: failure.fingerprint }))
@@ -158,12 +158,12 @@ async function absorbFailures(
         kind: "failure",
         format: EVENT_FORMAT,
         payload: {
-          ...vouchedFor(source, sender),
+          ...attributeTo(source, sender),
           sighting: { failure, command, exitCode, platform, versions },
         },
       })),
   );
-  const fresh = await admit(transaction, projectId, events, { keepsPayloads: false });
+  const fresh = await addToLedger(transaction, projectId, events, { keepsPayloads: false });
   const failures = await applyFailures(transaction, projectId, fresh);
   const freshIds = new Set(fresh.map(({ id }) => id));
   for (const { failure, retries, occurrences } of records) {
@@ -188,7 +188,7 @@ async function absorbFailures(
 }
 
 /** Or the next pruning would take what has just been restored. */
-async function keepLonger(
+async function keepLongerRetention(
   transaction: Transaction,
   { days }: RecordOf<"retention">,
   actor: Actor,

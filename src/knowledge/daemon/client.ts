@@ -26,35 +26,35 @@ const DAEMON_START_WAIT_MS = 2 * MINUTE;
 const CREATING = "Creating the embedded PostgreSQL database (first start only)";
 const STARTS_MAX = 3;
 /** The daemon has ended, or was killed, since we found it. */
-const GONE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
+const DAEMON_GONE_CODES = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
 
 export function daemonKnowledge(workspace: Workspace, progress: Progress): OpenKnowledge {
   let send: Send | undefined;
   return remoteKnowledge(async <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => {
     for (let attempt = 1; ; attempt++) {
       try {
-        send ??= await reach(workspace, progress);
+        send ??= await connectToDaemon(workspace, progress);
         return await send<Answer>(path, body, waitMs, take);
       } catch (error) {
         if (error instanceof WaysignError) throw error;
         send = undefined;
         // Pages that have been taken cannot be taken back.
-        if (take || attempt === STARTS_MAX || !GONE.includes(errorCode(error)))
+        if (take || attempt === STARTS_MAX || !DAEMON_GONE_CODES.includes(errorCode(error)))
           throw unreachable(workspace, error);
       }
     }
   });
 }
 
-async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
-  const place = daemonPaths(workspace, EMBEDDED);
-  await replaceIfOlder(workspace, place);
+async function connectToDaemon(workspace: Workspace, progress: Progress): Promise<Send> {
+  const paths = daemonPaths(workspace, EMBEDDED);
+  await replaceIfOlder(workspace, paths);
   const isFirstStart = !existsSync(embeddedFolder(workspace.folders));
   const endMs = performance.now() + DAEMON_START_WAIT_MS;
   for (let starts = 0; performance.now() < endMs; await sleep(POLL_MS)) {
-    const daemon = runningDaemon(place);
+    const daemon = runningDaemon(paths);
     if (daemon?.store !== "open") progress(isFirstStart ? CREATING : "Starting the database");
-    const send = daemon && (await senderIfReady(place, daemon));
+    const send = daemon && (await senderIfReady(paths, daemon));
     if (send) return send;
     if (!daemon && isSandboxed(workspace.caller.env)) throw notFromSandbox();
     if (startDaemon(workspace, EMBEDDED) && ++starts > STARTS_MAX)
@@ -64,14 +64,14 @@ async function reach(workspace: Workspace, progress: Progress): Promise<Send> {
 }
 
 /** An older one lacks this waysign's migrations and calls. From a sandbox, no other could be started. */
-async function replaceIfOlder({ caller }: Workspace, place: DaemonPaths): Promise<void> {
-  const daemon = runningDaemon(place);
+async function replaceIfOlder({ caller }: Workspace, paths: DaemonPaths): Promise<void> {
+  const daemon = runningDaemon(paths);
   if (daemon && isNewerBuild(thisBuild(), daemon) && !isSandboxed(caller.env))
-    await stopDaemon(place, daemon);
+    await stopDaemon(paths, daemon);
 }
 
 /** A daemon gets three seconds to show that it lives, and far longer to start its database. */
-async function senderIfReady(place: DaemonPaths, { socket, store }: DaemonNote): Promise<Send | undefined> {
+async function senderIfReady(paths: DaemonPaths, { socket, store }: DaemonNote): Promise<Send | undefined> {
   if (!socket || store === "opening") return undefined;
   const send = socketSender(socket);
   try {
@@ -79,7 +79,8 @@ async function senderIfReady(place: DaemonPaths, { socket, store }: DaemonNote):
     if (store === "shut") await send(OPEN_ROUTE, {}, DAEMON_START_WAIT_MS);
     return send;
   } catch (error) {
-    if (GONE.includes(errorCode(error)) || runningDaemon(place)?.store !== store) return undefined;
+    if (DAEMON_GONE_CODES.includes(errorCode(error)) || runningDaemon(paths)?.store !== store)
+      return undefined;
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { logFile } from "../../core/log.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
-import { settledDaemon, stopAllDaemons } from "./control.ts";
+import { stopAllDaemons, waitForDaemonState } from "./control.ts";
 import { daemonPaths } from "./paths.ts";
 
 export const daemonStatus = defineOperation({
@@ -10,15 +10,15 @@ export const daemonStatus = defineOperation({
   summary: "See whether the daemon runs.",
   input: z.object({}),
   async run({ workspace }) {
-    const base = knowledgeLocationOf(workspace);
-    const note = await settledDaemon(daemonPaths(workspace, base));
+    const location = knowledgeLocationOf(workspace);
+    const state = await waitForDaemonState(daemonPaths(workspace, location));
     return {
-      running: note !== undefined,
-      pid: note?.process.pid ?? null,
-      ready: Boolean(note?.socket),
-      version: note?.version ?? null,
-      started_at: note?.startedAt ?? null,
-      knowledge_base: addressOf(workspace, base),
+      running: state !== undefined,
+      pid: state?.process.pid ?? null,
+      ready: Boolean(state?.socket),
+      version: state?.version ?? null,
+      started_at: state?.startedAt ?? null,
+      knowledge_base: addressOf(workspace, location),
       log: logFile(workspace.folders),
     };
   },
@@ -30,7 +30,7 @@ export const daemonStop = defineOperation({
   input: z.object({}),
   async run({ workspace, report }) {
     report.progress("Waiting for the daemon to end");
-    const notes = await stopAllDaemons(workspace.folders);
-    return { running: false, pid: null, stopped_pids: notes.map((note) => note.process.pid) };
+    const states = await stopAllDaemons(workspace.folders);
+    return { running: false, pid: null, stopped_pids: states.map((state) => state.process.pid) };
   },
 });

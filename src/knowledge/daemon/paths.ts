@@ -12,11 +12,11 @@ export interface DaemonPaths {
   folder: string;
   lock: string;
   /** A DaemonNote. */
-  note: string;
+  stateFile: string;
   /** Exists from the decision to start a daemon until that one has tried the lock. */
   starting: string;
   /** Watched: a file here asks for work on a board, and one named `stop` for the daemon's end. */
-  calls: string;
+  jobs: string;
   stop: string;
 }
 
@@ -32,7 +32,7 @@ export interface DaemonNote extends Build {
 }
 
 /** A board that asks for something. Its worktree may be gone by then, so it names the repository too. */
-export interface Call {
+export interface DaemonJob {
   job: "sync" | "radar";
   board: string;
   worktree: string | null;
@@ -43,35 +43,35 @@ export interface Call {
 
 const REMOTE_PREFIX = "daemon-";
 
-export function daemonPaths({ folders }: Workspace, base: KnowledgeLocation): DaemonPaths {
-  if (base.kind === "embedded") return embeddedPlace(folders);
+export function daemonPaths({ folders }: Workspace, location: KnowledgeLocation): DaemonPaths {
+  if (location.kind === "embedded") return embeddedPaths(folders);
   // Two tokens for one service may reach different projects.
-  const token = base.kind === "service" ? (base.secret ?? "") : "";
-  return placeIn(join(folders.state, REMOTE_PREFIX + derivedId(8, publicText(base), token)));
+  const token = location.kind === "service" ? (location.secret ?? "") : "";
+  return pathsIn(join(folders.state, REMOTE_PREFIX + derivedId(8, publicText(location), token)));
 }
 
 export function allDaemonPaths(folders: Folders): DaemonPaths[] {
   const names = existsSync(folders.state) ? readdirSync(folders.state) : [];
   const remote = names.filter((name) => name.startsWith(REMOTE_PREFIX));
-  return [embeddedPlace(folders), ...remote.map((name) => placeIn(join(folders.state, name)))];
+  return [embeddedPaths(folders), ...remote.map((name) => pathsIn(join(folders.state, name)))];
 }
 
 /** Beside its database: callers may disagree about the state folder, and two daemons would corrupt it. */
-const embeddedPlace = (folders: Folders): DaemonPaths => placeIn(join(folders.data, "daemon"));
+const embeddedPaths = (folders: Folders): DaemonPaths => pathsIn(join(folders.data, "daemon"));
 
-function placeIn(folder: string): DaemonPaths {
+function pathsIn(folder: string): DaemonPaths {
   const calls = join(folder, "calls");
   return {
     folder,
     lock: join(folder, "lock"),
-    note: join(folder, "daemon.json"),
+    stateFile: join(folder, "daemon.json"),
     starting: join(folder, "starting"),
-    calls,
+    jobs: calls,
     stop: join(calls, "stop"),
   };
 }
 
 /** For the owner alone: whoever can write there can give the daemon work. */
-export function makeFolders(place: DaemonPaths): void {
-  if (!existsSync(place.calls)) mkdirSync(place.calls, { recursive: true, mode: 0o700 });
+export function makeFolders(paths: DaemonPaths): void {
+  if (!existsSync(paths.jobs)) mkdirSync(paths.jobs, { recursive: true, mode: 0o700 });
 }

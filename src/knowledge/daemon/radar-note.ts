@@ -5,7 +5,7 @@ import { readJsonFile, replaceFile } from "../../core/files/files.ts";
 import { pidExists } from "../../core/system/machine.ts";
 import { MINUTE } from "../../core/time/duration.ts";
 
-interface RadarNote {
+interface RadarState {
   pid: number;
   atMs: number;
 }
@@ -13,18 +13,18 @@ interface RadarNote {
 /** Then a call gets through again, by which the daemon learns of an upgrade and that it is still wanted. */
 const TRUSTED_MS = MINUTE;
 
-const noteIn = (boardFolder: string): string => join(boardFolder, "radar-daemon.json");
+const stateFileIn = (boardFolder: string): string => join(boardFolder, "radar-daemon.json");
 
 export function isRadarRunning(boardFolder: string): boolean {
-  const note = readJsonFile<RadarNote>(noteIn(boardFolder));
-  return note ? Math.abs(Date.now() - note.atMs) < TRUSTED_MS && pidExists(note.pid) : false;
+  const state = readJsonFile<RadarState>(stateFileIn(boardFolder));
+  return state ? Math.abs(Date.now() - state.atMs) < TRUSTED_MS && pidExists(state.pid) : false;
 }
 
-export function noteRadar(boardFolder: string, isRunning: boolean): void {
+export function setRadarRunning(boardFolder: string, isRunning: boolean): void {
   try {
-    const note: RadarNote = { pid: process.pid, atMs: Date.now() };
-    if (isRunning) replaceFile(noteIn(boardFolder), JSON.stringify(note));
-    else rmSync(noteIn(boardFolder), { force: true });
+    const state: RadarState = { pid: process.pid, atMs: Date.now() };
+    if (isRunning) replaceFile(stateFileIn(boardFolder), JSON.stringify(state));
+    else rmSync(stateFileIn(boardFolder), { force: true });
   } catch {
     // The board is gone, or cannot be written. Its callers then ask each time.
   }

@@ -21,7 +21,7 @@ import {
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { isSyncDue } from "../sync-state.ts";
 import { isLocked } from "./lock.ts";
-import { type Call, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
+import { type DaemonJob, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
 import { isRadarRunning } from "./radar-note.ts";
 
 /** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
@@ -42,14 +42,14 @@ export function isSandboxed(env: Env): boolean {
 
 /** Asks for this board's sync, if it needs one. */
 export function wakeDaemon(workspace: Workspace): void {
-  callIf(workspace, "sync", () => isSyncDue(workspace.board));
+  requestJobIf(workspace, "sync", () => isSyncDue(workspace.board));
 }
 
 /** An agent is at work. Where there are several worktrees, the daemon should look for conflicts. */
 export function wakeRadar(workspace: Workspace): void {
   const { repository } = workspace;
   if (isRadarRunning(workspace.boardFolder)) return;
-  callIf(
+  requestJobIf(
     workspace,
     "radar",
     () => repository !== undefined && existsSync(join(repository.commonDir, "worktrees")),
@@ -57,36 +57,36 @@ export function wakeRadar(workspace: Workspace): void {
 }
 
 /** Never throws: what is on the board is safe there. */
-function callIf(workspace: Workspace, job: Call["job"], isDue: () => boolean): void {
+function requestJobIf(workspace: Workspace, job: DaemonJob["job"], isDue: () => boolean): void {
   try {
     if (workspace.caller.hasNoDaemon || !isDue()) return;
     const { worktree = null, commonDir = null } = workspace.repository ?? {};
-    const base = knowledgeLocationOf(workspace);
-    const place = daemonPaths(workspace, base);
-    makeFolders(place);
-    leaveCall(place, { job, board: workspace.boardFolder, worktree, commonDir, build: thisBuild() });
-    startDaemon(workspace, base);
+    const location = knowledgeLocationOf(workspace);
+    const paths = daemonPaths(workspace, location);
+    makeFolders(paths);
+    queueJob(paths, { job, board: workspace.boardFolder, worktree, commonDir, build: thisBuild() });
+    startDaemon(workspace, location);
   } catch {
     // The next call tries again, and `status` shows the events that wait.
   }
 }
 
-export function leaveCall(place: DaemonPaths, call: Call): void {
-  replaceFile(join(place.calls, `${call.job}-${derivedId(16, call.board)}.json`), JSON.stringify(call));
+export function queueJob(paths: DaemonPaths, job: DaemonJob): void {
+  replaceFile(join(paths.jobs, `${job.job}-${derivedId(16, job.board)}.json`), JSON.stringify(job));
 }
 
 /** Starts one unless it runs or is on its way. Returns whether this call started it. */
-export function startDaemon(workspace: Workspace, base: KnowledgeLocation): boolean {
-  const place = daemonPaths(workspace, base);
-  if (isSandboxed(workspace.caller.env) || isLocked(place.lock) || isStarting(place)) return false;
-  makeFolders(place);
-  const marker = claimStart(place);
+export function startDaemon(workspace: Workspace, location: KnowledgeLocation): boolean {
+  const paths = daemonPaths(workspace, location);
+  if (isSandboxed(workspace.caller.env) || isLocked(paths.lock) || isStarting(paths)) return false;
+  makeFolders(paths);
+  const marker = claimStart(paths);
   if (marker === undefined) return false;
   try {
     const daemon = spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
       // Not the caller's folder, which would then be busy for as long as the daemon lives.
-      cwd: parse(place.folder).root,
-      env: daemonEnv(workspace, base),
+      cwd: parse(paths.folder).root,
+      env: daemonEnv(workspace, location),
       detached: true,
       stdio: "ignore",
       windowsHide: true,
@@ -120,13 +120,13 @@ function claimStart({ starting }: DaemonPaths): number | undefined {
   }
 }
 
-function daemonEnv({ caller: { env }, folders }: Workspace, base: KnowledgeLocation): Env {
+function daemonEnv({ caller: { env }, folders }: Workspace, location: KnowledgeLocation): Env {
   const shared = Object.entries(withoutGitLocation(env)).filter(([name]) => !CALLER_VARIABLES.includes(name));
   return {
     ...Object.fromEntries(shared),
     // The variable may be relative to the caller's folder.
     ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }),
-    [DAEMON_LOCATION_VARIABLE]: locationText(base),
-    ...(base.kind !== "embedded" && { [secretVariable(base)]: base.secret }),
+    [DAEMON_LOCATION_VARIABLE]: locationText(location),
+    ...(location.kind !== "embedded" && { [secretVariable(location)]: location.secret }),
   };
 }

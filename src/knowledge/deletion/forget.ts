@@ -14,7 +14,13 @@ import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
 import type { Forgotten } from "../upkeep.ts";
 import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
-import { findSelected, isSelected, OCCURRENCE_IS_SELECTED, parametersOf, type Selected } from "./selected.ts";
+import {
+  findSelected,
+  isSelected,
+  OCCURRENCE_IS_SELECTED,
+  parametersOf,
+  type SelectedRows,
+} from "./selected.ts";
 import { addTombstone } from "./tombstones.ts";
 
 const ERASE_PAYLOADS = `UPDATE events SET payload = NULL
@@ -45,7 +51,7 @@ const DELETE_CASES = `WITH gone AS (DELETE ${SELECTED_CASES} RETURNING id)
   ) WHERE project_id = $1`;
 
 /** A failure's text may be that of a sighting which is gone. The signature is common to all of them. */
-const RETELL = `UPDATE failures SET
+const REBUILD_FAILURES = `UPDATE failures SET
   (occurrences, first_seen, last_seen) = (
     SELECT count(*), coalesce(min(at), first_seen), coalesce(max(at), last_seen)
     FROM occurrences WHERE failure_id = failures.id
@@ -79,7 +85,7 @@ export const forgetCall = defineCall({
         const selection = await withOtherFingerprints(transaction, projectId, request.selection);
         const selected = await findSelected(transaction, projectId, selection);
         const summary = await summarise(transaction, projectId, selection, selected);
-        if (id && (await bury(transaction, projectId, id, selection, selected))) {
+        if (id && (await addTombstones(transaction, projectId, id, selection, selected))) {
           await erase(transaction, projectId, selection, selected);
           await audit(transaction, projectId, actor, "forgot", describeSelection(selection));
         }
@@ -115,7 +121,7 @@ async function summarise(
   db: Queryable,
   projectId: string,
   selection: Selection,
-  { failures, fixes }: Selected,
+  { failures, fixes }: SelectedRows,
 ): Promise<Forgotten> {
   const { examples, globalFixesLeft } = await queryRow<Pick<Forgotten, "examples" | "globalFixesLeft">>(
     db,
@@ -143,12 +149,12 @@ async function summarise(
 }
 
 /** Returns false for a call that is being repeated, which must not take what has come since. */
-async function bury(
+async function addTombstones(
   transaction: Transaction,
   projectId: string,
   id: string,
   selection: Selection,
-  { fixes }: Selected,
+  { fixes }: SelectedRows,
 ): Promise<boolean> {
   const at = isoTime(await nowMs(transaction));
   if (!(await addTombstone(transaction, projectId, { id, at, selection, fixIds: idsOf(fixes) })))
@@ -163,7 +169,7 @@ async function erase(
   transaction: Transaction,
   projectId: string,
   selection: Selection,
-  { failures, fixes }: Selected,
+  { failures, fixes }: SelectedRows,
 ): Promise<void> {
   await transaction.query(ERASE_PAYLOADS, parametersOf(projectId, selection));
   if (fixes.length > 0) await transaction.query(ERASE_FIX_PAYLOADS, [idsOf(fixes)]);
@@ -171,7 +177,10 @@ async function erase(
   await transaction.query(DELETE_CASES, parametersOf(projectId, selection));
   await removeFixes(transaction, idsOf(fixes));
   await removeFailures(transaction, projectId, fingerprintsOf(failures.filter(({ isWhole }) => isWhole)));
-  await transaction.query(RETELL, [projectId, fingerprintsOf(failures.filter(({ isWhole }) => !isWhole))]);
+  await transaction.query(REBUILD_FAILURES, [
+    projectId,
+    fingerprintsOf(failures.filter(({ isWhole }) => !isWhole)),
+  ]);
   await reindexMany(transaction, projectId, fingerprintsOf([...failures, ...fixes]));
   await reindexMany(transaction, GLOBAL_SCOPE, fingerprintsOf(fixes.filter(({ isGlobal }) => isGlobal)));
 }

@@ -10,14 +10,13 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
 import { ITS_FIXES } from "../failures/failures.ts";
-import { RETENTION_DAYS_DEFAULT } from "../limits.ts";
+import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import { PRUNE_ROWS_MAX } from "../store/limits.ts";
 import type { Actor, Pruned, RetentionDays } from "../upkeep.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
-interface Rule {
+interface RetentionRule {
   /** Selects `project_id` and `key` of all that is due. */
   due(days: RetentionDays): string;
   remove(transaction: Transaction, projectId: string, keys: string[], actor: Actor): Promise<unknown>;
@@ -26,7 +25,7 @@ interface Rule {
 const ago = (days: number): string => `now() - make_interval(days => ${Math.trunc(days)})`;
 
 /** In order: a failure is without a fix only once its expired one has gone. */
-const RULES: Record<keyof Pruned, Rule> = {
+const RULES: Record<keyof Pruned, RetentionRule> = {
   fixes: {
     due: () => `SELECT project_id, id AS key FROM fixes WHERE quiet_until < now() AND scope_id = project_id
       AND NOT EXISTS (SELECT FROM fix_versions WHERE fix_id = fixes.id AND verdict IS NOT NULL)`,
@@ -153,7 +152,7 @@ export const pruneCall = defineCall({
       const count = await db.transaction((transaction) => pruneBatch(transaction, rule, days, actor), "long");
       if (count !== undefined) return { ...NOTHING, [name]: count };
     }
-    await remember(db, { doneAtMs: await nowMs(db) });
+    await saveRoutine(db, { doneAtMs: await nowMs(db) });
     return null;
   },
 });
@@ -161,7 +160,7 @@ export const pruneCall = defineCall({
 /** Undefined when nothing is due. */
 async function pruneBatch(
   transaction: Transaction,
-  { due, remove }: Rule,
+  { due, remove }: RetentionRule,
   days: RetentionDays,
   actor: Actor,
 ): Promise<number | undefined> {
@@ -182,11 +181,11 @@ async function pruneBatch(
 async function isDue(db: Queryable): Promise<boolean> {
   const { routine } = await queryRow<{ routine: Routine | null }>(db, "SELECT routine FROM knowledge_base");
   const verdict = lookAtRoutine(routine ?? undefined, await nowMs(db));
-  if (verdict !== "due") await remember(db, verdict);
+  if (verdict !== "due") await saveRoutine(db, verdict);
   return verdict === "due";
 }
 
-async function remember(db: Queryable, routine: Routine): Promise<void> {
+async function saveRoutine(db: Queryable, routine: Routine): Promise<void> {
   const sql =
     "UPDATE knowledge_base SET routine = $1::text::jsonb WHERE routine IS DISTINCT FROM $1::text::jsonb";
   await db.query(sql, [JSON.stringify(routine)]);

@@ -4,7 +4,7 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Selection } from "../forgetting.ts";
 
-export interface Selected {
+export interface SelectedRows {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];
   /** One is not whole where other occurrences or fixes of it stay. */
   failures: { fingerprint: string; occurrences: number; isWhole: boolean }[];
@@ -55,7 +55,7 @@ export async function findSelected(
   db: Queryable,
   projectId: string,
   selection: Selection,
-): Promise<Selected> {
+): Promise<SelectedRows> {
   const parameters = parametersOf(projectId, selection);
   return {
     fixes: await db.query(SELECTED_FIXES, parameters),

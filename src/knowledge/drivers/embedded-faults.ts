@@ -41,13 +41,13 @@ export function explainFailedStart(folder: string, cause: unknown): WaysignError
   if (cause instanceof WaysignError) return cause;
   return existsSync(folder) && canWrite(folder)
     ? damaged(folder, messageOf(cause), cause)
-    : cramped(folder, cause);
+    : unwritable(folder, cause);
 }
 
 export function explainFailedQuery(folder: string, error: unknown): unknown {
   const state = errorCode(error);
   if (DAMAGED_STATE.test(state)) return damaged(folder, messageOf(error), error);
-  return RESOURCE_STATE.test(state) ? cramped(folder, error) : error;
+  return RESOURCE_STATE.test(state) ? unwritable(folder, error) : error;
 }
 
 function canWrite(folder: string): boolean {
@@ -70,7 +70,7 @@ function damaged(folder: string, why: string, cause?: unknown): WaysignError {
   });
 }
 
-function cramped(folder: string, cause: unknown): WaysignError {
+function unwritable(folder: string, cause: unknown): WaysignError {
   return new WaysignError("knowledge_unavailable", {
     message: `The embedded database in ${folder} cannot be written: ${messageOf(cause)}.`,
     next: "Check that folder's permissions and free space. Events wait on the board until then.",

@@ -15,7 +15,7 @@ const CLAIM_VACUUM = `UPDATE public.tidied SET at = pg_current_wal_lsn()
 const CHECKPOINT_DUE = "SELECT FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > $1";
 
 /** The marks are kept in the database, so that many short lives add up to a tidying too. */
-export async function tidyIfDue(pglite: PGlite): Promise<void> {
+export async function vacuumIfDue(pglite: PGlite): Promise<void> {
   const holds = async (sql: string): Promise<boolean> =>
     (await pglite.query(sql, [WAL_BYTES_MIN])).rows.length > 0;
   await pglite.exec("CREATE TABLE IF NOT EXISTS public.tidied AS SELECT pg_current_wal_lsn() AS at");

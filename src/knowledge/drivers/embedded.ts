@@ -4,10 +4,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
 import type { Database, Transaction } from "./database.ts";
 import { explainFailedQuery } from "./embedded-faults.ts";
-import { tidyIfDue } from "./embedded-vacuum.ts";
+import { vacuumIfDue } from "./embedded-vacuum.ts";
 import { startPglite } from "./pglite.ts";
 
-const TRANSACTIONS_PER_TIDY_CHECK = 20;
+const TRANSACTIONS_PER_VACUUM_CHECK = 20;
 
 /** Deleted text lives on in dead rows, the planner's samples and the log. One statement each, as VACUUM needs. */
 const SCRUB = [
@@ -45,7 +45,7 @@ export function openEmbedded(folder: string): Database {
 
     async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
       const pglite = await ready();
-      if (transactions++ % TRANSACTIONS_PER_TIDY_CHECK === 0) await tidyIfDue(pglite).catch(explained);
+      if (transactions++ % TRANSACTIONS_PER_VACUUM_CHECK === 0) await vacuumIfDue(pglite).catch(explained);
       return pglite
         .transaction((session) =>
           work({

@@ -1,6 +1,6 @@
 // Holds a login to `channel_binding` and `require_auth`. pg itself answers whatever a server asks for.
 import type pg from "pg";
-import type { LoginMethod, Security } from "./server-security.ts";
+import type { ConnectionSecurity, LoginMethod } from "./server-security.ts";
 
 interface Message {
   name: string;
@@ -19,7 +19,7 @@ export class LoginRefused extends Error {}
 /** It sees each message before pg's client does, so a password is never sent in a way that is ruled out. */
 export function guardLogin(
   connection: pg.Connection,
-  { channelBinding, loginMethods }: Security,
+  { channelBinding, loginMethods }: ConnectionSecurity,
   usesTls: boolean,
 ): void {
   const mustBind = channelBinding === "require";

@@ -6,7 +6,7 @@ import { errorCode } from "../../core/files/files.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { withoutParameters } from "../../core/settings/database-url.ts";
 import { guardLogin } from "./server-login.ts";
-import { SECURITY_PARAMETERS, type Security, securityOf } from "./server-security.ts";
+import { type ConnectionSecurity, SECURITY_PARAMETERS, securityOf } from "./server-security.ts";
 import { tlsOptions } from "./server-tls.ts";
 
 export interface ServerPool {
@@ -56,7 +56,7 @@ export function serverPool(url: string, config: pg.PoolConfig, env: Env): Server
   };
 }
 
-function clientFor(security: Security, usesTls: boolean, env: Env): typeof pg.Client {
+function clientFor(security: ConnectionSecurity, usesTls: boolean, env: Env): typeof pg.Client {
   const withTls = {
     sslnegotiation: security.negotiation,
     enableChannelBinding: security.channelBinding !== "disable",

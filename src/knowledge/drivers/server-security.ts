@@ -47,7 +47,7 @@ type SslMode = keyof typeof ATTEMPTS;
 
 export type LoginMethod = (typeof LOGIN_METHODS)[number];
 
-export interface Security {
+export interface ConnectionSecurity {
   mode: SslMode;
   /** Whether each attempt to connect uses TLS, in order. */
   attempts: boolean[];
@@ -64,7 +64,7 @@ export interface Security {
 }
 
 /** Throws for what psql would refuse, and for a demand that waysign cannot meet. */
-export function securityOf(url: string, env: Env, { isSocket }: { isSocket: boolean }): Security {
+export function securityOf(url: string, env: Env, { isSocket }: { isSocket: boolean }): ConnectionSecurity {
   const query = parseDatabaseUrl(url)?.searchParams;
   const inAddress = (name: Parameter): string | undefined => query?.getAll(name).at(-1) || undefined;
   const given = (name: Parameter): string | undefined =>

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { type ConnectionOptions, rootCertificates } from "node:tls";
 import { readIfPresent } from "../../core/files/files.ts";
 import { type Env, homeFolder } from "../../core/files/paths.ts";
-import type { Security } from "./server-security.ts";
+import type { ConnectionSecurity } from "./server-security.ts";
 
 /** Where Debian, Red Hat, SUSE, and macOS or Alpine keep the authorities that they trust. */
 const SYSTEM_BUNDLES = [
@@ -18,7 +18,7 @@ const SYSTEM_BUNDLES = [
 const HASHED_NAME = { authority: /^[\da-f]{8}\.\d+$/, revoked: /^[\da-f]{8}\.r\d+$/ };
 const REVOCATION_LIST = /-----BEGIN X509 CRL-----[^-]+-----END X509 CRL-----/g;
 
-export function tlsOptions(security: Security, env: Env): ConnectionOptions {
+export function tlsOptions(security: ConnectionSecurity, env: Env): ConnectionOptions {
   const { minVersion, maxVersion, client } = security;
   const cert = client && namedOrUsual(client.cert, "postgresql.crt", env);
   const key = cert && namedOrUsual(client?.key, "postgresql.key", env);
@@ -30,7 +30,7 @@ export function tlsOptions(security: Security, env: Env): ConnectionOptions {
   };
 }
 
-function checks({ mode, authority, revoked }: Security, env: Env): ConnectionOptions {
+function checks({ mode, authority, revoked }: ConnectionSecurity, env: Env): ConnectionOptions {
   // libpq would check a known authority here too, but only to go on without TLS where that fails.
   if (mode === "allow" || mode === "prefer") return { rejectUnauthorized: false };
   const own = authority === "system" ? systemAuthorities(env) : namedOrUsual(authority, "root.crt", env);
@@ -64,7 +64,7 @@ function systemAuthorities(env: Env): string[] {
 }
 
 /** One by one, since Node reads only the first list in a text. */
-function revocationLists({ file, folder }: Security["revoked"], env: Env): string[] | undefined {
+function revocationLists({ file, folder }: ConnectionSecurity["revoked"], env: Env): string[] | undefined {
   const texts = [
     folder && !file ? undefined : namedOrUsual(file, "root.crl", env),
     ...(folder ? filesIn(folder, HASHED_NAME.revoked) : []),

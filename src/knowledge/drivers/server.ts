@@ -21,7 +21,8 @@ export interface ServerOptions {
 /** The server cannot serve us now: connection, read-only, conflict, rights, resources, shutdown, I/O. */
 const UNAVAILABLE_STATE = /^(08|25006|25P03|40|42501|53|55P03|57|58)/;
 /** A conflict, too many connections, a restart, or a pooled connection that the server has dropped. */
-const PASSING_CAUSE = /^(40001|40P01|53300|57P0[1-3]|ECONNRESET|EPIPE)$|^Connection terminated unexpectedly/;
+const TRANSIENT_CAUSE =
+  /^(40001|40P01|53300|57P0[1-3]|ECONNRESET|EPIPE)$|^Connection terminated unexpectedly/;
 /** The server's own timeout comes first, and leaves no query running there. */
 const CLIENT_GRACE_MS = 1000;
 
@@ -104,7 +105,7 @@ export function openServer(
     // A snapshot has handed out rows by then, which a second one would repeat.
     return retrying(
       () => attempt(work, kind),
-      (error) => (kind !== "snapshot" && isPassing(error) ? 0 : undefined),
+      (error) => (kind !== "snapshot" && isTransient(error) ? 0 : undefined),
     );
   }
 
@@ -115,9 +116,11 @@ export function openServer(
   };
 }
 
-function isPassing(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   const cause = error instanceof WaysignError ? error.cause : undefined;
-  return cause !== undefined && [errorCode(cause), messageOf(cause)].some((text) => PASSING_CAUSE.test(text));
+  return (
+    cause !== undefined && [errorCode(cause), messageOf(cause)].some((text) => TRANSIENT_CAUSE.test(text))
+  );
 }
 
 function unavailable(url: string, cause: unknown): WaysignError {

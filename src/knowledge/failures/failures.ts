@@ -6,10 +6,11 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import type { Occurrence } from "../events.ts";
 import { fixesWithHistory } from "../fixes/fixes.ts";
-import { SEEN_PREEXISTING_LATELY } from "../intake/apply-preexisting.ts";
-import type { FailureDetail, Fix, KnownFailure, StoredOccurrence } from "../knowledge.ts";
+import type { FailureDetail, Fix, KnownFailure } from "../knowledge.ts";
+import { SHOWN_OCCURRENCES_MAX } from "../limits.ts";
+import type { StoredOccurrence } from "../model/failures.ts";
 import { isoText } from "../sql/expressions.ts";
-import { SHOWN_OCCURRENCES_MAX } from "../store/limits.ts";
+import { SEEN_PREEXISTING_LATELY } from "./flaky-and-preexisting.ts";
 import { sameFailures } from "./links.ts";
 
 export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
@@ -55,8 +56,8 @@ export const failureCall = defineCall({
     const fixes = await fixesWithHistory(db, projectId, same, causeKeys);
     const own = rows.find((row) => row.fingerprint === fingerprint);
     const failure = own
-      ? together(own, rows, fixes.length)
-      : fixes[0] && metOnlyElsewhere(fixes[0].fix, fixes.length);
+      ? combineLinked(own, rows, fixes.length)
+      : fixes[0] && failureOfGlobalFix(fixes[0].fix, fixes.length);
     if (!failure) return null;
     const occurrences = await db.query<StoredOccurrence>(
       `SELECT ${isoText("at")} AS at, agent, token, host, machine, branch, command, exit_code AS "exitCode", platform, versions
@@ -66,7 +67,7 @@ export const failureCall = defineCall({
     );
     return {
       failure,
-      sighting: sightingOf(failure, occurrences[0]),
+      sighting: latestOccurrence(failure, occurrences[0]),
       occurrences,
       fixes,
       linked: same.slice(1),
@@ -92,7 +93,7 @@ async function successorsOf(
   return { fingerprint, splitInto };
 }
 
-function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: number): KnownFailure {
+function combineLinked(own: KnownFailure, linked: readonly KnownFailure[], fixCount: number): KnownFailure {
   const times = linked.flatMap(({ firstSeen, lastSeen }) => [firstSeen, lastSeen]).sort();
   const occurrences = linked.reduce((sum, failure) => sum + failure.occurrences, 0);
   return {
@@ -104,14 +105,14 @@ function together(own: KnownFailure, linked: readonly KnownFailure[], fixCount: 
   };
 }
 
-function sightingOf(known: KnownFailure, latest: StoredOccurrence | undefined): Occurrence {
+function latestOccurrence(known: KnownFailure, latest: StoredOccurrence | undefined): Occurrence {
   const { preexisting, retries, occurrences, firstSeen, lastSeen, fixCount, ...failure } = known;
   const { command = null, exitCode = null, platform = "", versions = {} } = latest ?? {};
   return { failure, command, exitCode, platform, versions };
 }
 
 /** A failure that this project knows only through a global fix. */
-function metOnlyElsewhere({ sighting: occurrence, at }: Fix, fixCount: number): KnownFailure {
+function failureOfGlobalFix({ sighting: occurrence, at }: Fix, fixCount: number): KnownFailure {
   return {
     ...occurrence.failure,
     preexisting: false,

@@ -1,10 +1,10 @@
 import type { Failure } from "../../fingerprint/types.ts";
 import type { Transaction } from "../drivers/database.ts";
 import type { FailurePayload } from "../events.ts";
-import type { ProvenSource } from "../knowledge.ts";
+import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
 
-type Seen = Pick<FailurePayload, "at" | "sighting">;
+type TimedOccurrence = Pick<FailurePayload, "at" | "sighting">;
 
 interface Tally {
   failure: Failure;
@@ -13,14 +13,14 @@ interface Tally {
   last: string;
 }
 
-interface Stored {
+interface FailureRow {
   id: number;
   fingerprint: string;
 }
 
 interface FailureEvent {
   id: string;
-  payload: FailurePayload & ProvenSource;
+  payload: FailurePayload & StoredSource;
 }
 
 /** A few statements for a batch of any size. Returns how many of the failures were new. */
@@ -66,7 +66,7 @@ export async function applyFailures(
 export async function ensureFailure(
   transaction: Transaction,
   projectId: string,
-  payload: Seen,
+  payload: TimedOccurrence,
 ): Promise<void> {
   await upsertFailures(transaction, projectId, [payload], 0);
 }
@@ -78,11 +78,11 @@ export async function ensureFailure(
 async function upsertFailures(
   transaction: Transaction,
   projectId: string,
-  payloads: Seen[],
+  payloads: TimedOccurrence[],
   occurrencesEach: number,
 ): Promise<{ ids: Map<string, number>; added: number }> {
   const tallies = talliesOf(payloads, occurrencesEach);
-  const known = await countAgain(transaction, projectId, tallies);
+  const known = await countRepeats(transaction, projectId, tallies);
   const ids = new Map(known.map(({ id, fingerprint }) => [fingerprint, id]));
   const unknown = tallies.filter(({ failure }) => !ids.has(failure.fingerprint));
   for (const { id, fingerprint } of await insertFailures(transaction, projectId, unknown))
@@ -91,7 +91,7 @@ async function upsertFailures(
 }
 
 /** Most of a batch are repeats, whose text need not travel. */
-function countAgain(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<Stored[]> {
+function countRepeats(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<FailureRow[]> {
   const rows = tallies.map(({ failure: { fingerprint }, count, first, last }) => ({
     fingerprint,
     count,
@@ -114,10 +114,10 @@ async function insertFailures(
   transaction: Transaction,
   projectId: string,
   tallies: Tally[],
-): Promise<Stored[]> {
+): Promise<FailureRow[]> {
   if (tallies.length === 0) return [];
   const rows = tallies.map(({ failure, ...counts }) => ({ ...failure, ...counts }));
-  const stored = await transaction.query<Stored>(
+  const stored = await transaction.query<FailureRow>(
     `INSERT INTO failures (project_id, fingerprint, rules_version, category, tool, code, headline, signature,
        excerpt, transient, causes, occurrences, first_seen, last_seen)
      SELECT $1, fingerprint, "rulesVersion", category, tool, code, headline, signature,
@@ -137,7 +137,7 @@ async function insertFailures(
   return stored;
 }
 
-function talliesOf(payloads: readonly Seen[], occurrencesEach: number): Tally[] {
+function talliesOf(payloads: readonly TimedOccurrence[], occurrencesEach: number): Tally[] {
   const tallies = new Map<string, Tally>();
   const inOrder = payloads
     .map(({ at, sighting: { failure } }) => ({ at, atMs: Date.parse(at), failure }))

@@ -3,11 +3,11 @@ import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { audit } from "../audit-log.ts";
 import { queryRow, type Transaction } from "../drivers/database.ts";
 import type { FailurePayload, FixPayload } from "../events.ts";
-import type { ProvenSource } from "../knowledge.ts";
+import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
 import type { Sender } from "../upkeep.ts";
 import { ensureFailure } from "./apply-failures.ts";
-import { addStandIns, castBy } from "./votes.ts";
+import { addPlaceholderVotes, castBy } from "./votes.ts";
 
 /** An event that would fail the same way however often it was sent. */
 export class UnacceptableEvent extends Error {}
@@ -43,7 +43,7 @@ export async function applyFix(
     throw new UnacceptableEvent(`fix ${fixId} is global, and revising it needs an admin token`);
   if (isRevised) await requireOwn(transaction, projectId, fixId, sender);
 
-  if (isNewVersion && tally) await addStandIns(transaction, versionId, tally, sender);
+  if (isNewVersion && tally) await addPlaceholderVotes(transaction, versionId, tally, sender);
   if (!isNew) await confirm(transaction, payload, sender);
   const actor = { ...sender, agent: payload.agent };
   if (isPromoted && !tally) await audit(transaction, projectId, actor, "promoted", `fix ${fixId}`);
@@ -96,7 +96,7 @@ export async function promote(transaction: Transaction, projectId: string, fixId
 /** As the latest. Returns false where it is there already. */
 export async function addVersion(
   transaction: Transaction,
-  version: ProvenSource & Pick<FixPayload, "fixId" | "versionId" | "parentId" | "text" | "origin">,
+  version: StoredSource & Pick<FixPayload, "fixId" | "versionId" | "parentId" | "text" | "origin">,
 ): Promise<boolean> {
   const { fixId, versionId, parentId, text, origin, agent, token, host, machine, branch, at } = version;
   const added = await transaction.query(
@@ -165,7 +165,7 @@ export async function wakeQuietFixes(
   payloads: FailurePayload[],
 ): Promise<void> {
   if (payloads.length === 0) return;
-  const met = payloads.map(({ sighting: occurrence, agentId, at }) => ({
+  const hits = payloads.map(({ sighting: occurrence, agentId, at }) => ({
     fingerprint: occurrence.failure.fingerprint,
     keys: exactKeysOf(occurrence.failure),
     agent_id: agentId,
@@ -177,7 +177,7 @@ export async function wakeQuietFixes(
      WHERE scope_id = $1 AND (fixes.fingerprint = met.fingerprint OR cause_keys && met.keys)
        AND met.at < quiet_until AND agent_id != author_id
      RETURNING id`,
-    [projectId, JSON.stringify(met)],
+    [projectId, JSON.stringify(hits)],
   );
   for (const { id } of woken) await markChanged(transaction, projectId, id);
 }

@@ -1,7 +1,5 @@
-import type { Queryable, Transaction } from "../drivers/database.ts";
+import type { Transaction } from "../drivers/database.ts";
 import type { RetryPayload } from "../events.ts";
-import type { Joined } from "../knowledge.ts";
-import { FLAKY_FAILURES_PULLED_MAX } from "../store/limits.ts";
 
 export async function applyRetries(
   transaction: Transaction,
@@ -17,14 +15,5 @@ export async function applyRetries(
      ) AS batch
      WHERE project_id = $1 AND failures.fingerprint = batch.fingerprint`,
     [projectId, JSON.stringify(payloads)],
-  );
-}
-
-/** The most recent ones. */
-export function flakyFailures(db: Queryable, projectId: string): Promise<Joined["flaky"]> {
-  return db.query(
-    `SELECT fingerprint, retries AS tried, retries_passed AS passed FROM failures
-     WHERE project_id = $1 AND retries_passed > 0 ORDER BY last_seen DESC LIMIT $2`,
-    [projectId, FLAKY_FAILURES_PULLED_MAX],
   );
 }

@@ -1,6 +1,6 @@
 import type { Transaction } from "../drivers/database.ts";
 
-interface Entry {
+interface LedgerEvent {
   id: string;
   kind: string;
   format: number;
@@ -8,7 +8,7 @@ interface Entry {
 }
 
 /** Enters the events, and returns those whose ids were new. That is what makes each count once. */
-export async function admit<Event extends Entry>(
+export async function addToLedger<Event extends LedgerEvent>(
   transaction: Transaction,
   projectId: string,
   events: readonly Event[],

@@ -6,7 +6,7 @@ import type { Sender } from "../upkeep.ts";
 
 export type Vote = Pick<OutcomePayload, "agentId" | "episode" | "outcome" | "at"> & { token?: string };
 
-const STAND_IN = "stand-in";
+const PLACEHOLDER = "stand-in";
 
 /**
  * A vote as it is stored. A client chooses its agents' ids, so each token has ids of its own, and cannot
@@ -20,7 +20,7 @@ export function castBy<Cast extends Pick<Vote, "agentId">>(
 }
 
 /** A count from an ordinary token is only that token's word, and so makes one vote. */
-export async function addStandIns(
+export async function addPlaceholderVotes(
   transaction: Transaction,
   versionId: string,
   { successes, failures, at }: NonNullable<FixPayload["tally"]>,
@@ -28,7 +28,7 @@ export async function addStandIns(
 ): Promise<void> {
   await transaction.query(
     `INSERT INTO outcomes (version_id, agent_id, episode, outcome, at, token)
-     SELECT $1, '${STAND_IN}', number::text, CASE WHEN number <= $2 THEN 'success' ELSE 'failure' END,
+     SELECT $1, '${PLACEHOLDER}', number::text, CASE WHEN number <= $2 THEN 'success' ELSE 'failure' END,
        $4::text::timestamptz, $5
      FROM generate_series(1, $2::integer + $3::integer) AS number`,
     [versionId, successes, failures, at, isRestricted ? token : null],
@@ -51,19 +51,19 @@ export async function addVotes(
          AS vote ("agentId" text, episode text, outcome text, at timestamptz, token text)
      ), stand_ins AS (
        SELECT episode, outcome, at, row_number() OVER (PARTITION BY outcome ORDER BY episode) AS rank
-       FROM outcomes WHERE version_id = $1 AND agent_id = '${STAND_IN}' AND ($4::text IS NULL OR token = $4)
+       FROM outcomes WHERE version_id = $1 AND agent_id = '${PLACEHOLDER}' AND ($4::text IS NULL OR token = $4)
      ), unheard AS (
        SELECT outcome, count(*) AS votes FROM given
-       WHERE agent_id != '${STAND_IN}' AND at <= (SELECT max(at) FROM stand_ins) AND NOT EXISTS (
+       WHERE agent_id != '${PLACEHOLDER}' AND at <= (SELECT max(at) FROM stand_ins) AND NOT EXISTS (
          SELECT FROM outcomes WHERE version_id = $1 AND (agent_id, episode) = (given.agent_id, given.episode)
        ) GROUP BY outcome
      ), relieved AS (
-       DELETE FROM outcomes WHERE version_id = $1 AND agent_id = '${STAND_IN}'
+       DELETE FROM outcomes WHERE version_id = $1 AND agent_id = '${PLACEHOLDER}'
          AND episode IN (SELECT episode FROM stand_ins JOIN unheard USING (outcome) WHERE rank <= votes)
      )
      INSERT INTO outcomes (version_id, agent_id, episode, outcome, at, token)
      SELECT $1, agent_id, episode, outcome, at, token FROM given
-     WHERE agent_id != '${STAND_IN}' OR NOT EXISTS (SELECT FROM outcomes WHERE version_id = $1)
+     WHERE agent_id != '${PLACEHOLDER}' OR NOT EXISTS (SELECT FROM outcomes WHERE version_id = $1)
      ON CONFLICT (version_id, agent_id, episode) DO UPDATE SET outcome = excluded.outcome, at = excluded.at
      WHERE $3 OR outcomes.at < excluded.at
      RETURNING outcome`,

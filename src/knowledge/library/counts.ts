@@ -13,7 +13,7 @@ import {
 } from "./library-index.ts";
 import { documentKeyField, shortName } from "./request-fields.ts";
 
-type Counted = EvidenceKey & { verdict: Use };
+type UseEvent = EvidenceKey & { verdict: Use };
 
 const sectionKeyField = z.extend(documentKeyField, { section: shortName });
 
@@ -43,7 +43,7 @@ export const libraryJudgeCall = defineCall({
   run: ({ db }, { verdicts }) => countUses(db, verdicts),
 });
 
-async function countUses(db: Queryable, events: readonly Counted[]): Promise<object> {
+async function countUses(db: Queryable, events: readonly UseEvent[]): Promise<object> {
   const distinct = new Map(events.map((event) => [evidenceKey(event), event]));
   // In one order, so that two searches cannot lock each other's rows.
   await db.query(

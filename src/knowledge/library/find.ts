@@ -15,7 +15,7 @@ import type { Evidence, FoundByWords, RankedEvidence } from "./library-index.ts"
 import { readPostings } from "./postings.ts";
 import { restrictView, viewField } from "./request-fields.ts";
 
-interface Shelf {
+interface PartitionSize {
   id: number;
   sections: number;
   totalLength: number;
@@ -24,7 +24,7 @@ interface Shelf {
   offset: number;
 }
 
-const SHELVES = `SELECT id, sections, total_length AS "totalLength", next_number AS numbers,
+const PARTITIONS = `SELECT id, sections, total_length AS "totalLength", next_number AS numbers,
     sum(next_number) OVER (ORDER BY id) - next_number AS offset
   FROM library_shelves AS shelf WHERE ${IN_VIEW} AND sections > 0 ORDER BY id`;
 
@@ -39,12 +39,13 @@ export const libraryFindCall = defineCall({
   restrictRequest: (request, token) => restrictView(request, token),
   run({ db }, { view, text, limit }): Promise<FoundByWords> {
     return db.transaction(async (transaction) => {
-      const shelves = await transaction.query<Shelf>(SHELVES, viewParameters(view));
-      const total = (field: keyof Shelf): number => shelves.reduce((sum, shelf) => sum + shelf[field], 0);
+      const partitions = await transaction.query<PartitionSize>(PARTITIONS, viewParameters(view));
+      const total = (field: keyof PartitionSize): number =>
+        partitions.reduce((sum, partition) => sum + partition[field], 0);
       const [question, sections] = [new Question(text), total("sections")];
       if (sections === 0) return { sections, found: [] };
 
-      const offsets = new Map(shelves.map(({ id, offset }) => [id, offset]));
+      const offsets = new Map(partitions.map(({ id, offset }) => [id, offset]));
       const postings = await readPostings(transaction, offsets, question.terms);
       const collection = {
         numbers: total("numbers"),
@@ -54,8 +55,13 @@ export const libraryFindCall = defineCall({
       };
       const candidates = rank(question, collection, candidatesFor(limit)).map(
         ({ text: number, score, coverage }) => {
-          const shelf = shelves.findLast(({ offset }) => offset <= number);
-          return { shelf_id: shelf?.id, number: number - (shelf?.offset ?? 0), score, closeness: coverage };
+          const partition = partitions.findLast(({ offset }) => offset <= number);
+          return {
+            shelf_id: partition?.id,
+            number: number - (partition?.offset ?? 0),
+            score,
+            closeness: coverage,
+          };
         },
       );
       const frequencies = [...postings].map(([term, { count }]): [string, number] => [term, count]);

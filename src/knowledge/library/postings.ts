@@ -3,20 +3,20 @@
 import type { Postings } from "../../core/search/bm25.ts";
 import type { Queryable } from "../drivers/database.ts";
 
-export interface Posted {
+export interface SectionTerms {
   number: number;
   length: number;
   terms: ReadonlyMap<string, number>;
 }
 
-interface Row {
+interface PostingsRow {
   term: string;
   block: number;
   postings: Buffer;
 }
 
 /** Base64, which both drivers move several times faster than bytea. */
-type SentRow = Omit<Row, "postings"> & { postings: string };
+type EncodedRow = Omit<PostingsRow, "postings"> & { postings: string };
 
 /** A full block of postings still fits one page. */
 const BLOCK_SECTIONS = 1024;
@@ -28,19 +28,19 @@ const IS_GIVEN =
   'stored.shelf_id = $1 AND stored.term = given.term COLLATE "C" AND stored.block = given.block';
 
 const blockOf = (number: number): number => Math.floor(number / BLOCK_SECTIONS);
-const decoded = (row: SentRow): Buffer => Buffer.from(row.postings, "base64");
+const decode = (row: EncodedRow): Buffer => Buffer.from(row.postings, "base64");
 
-function asJson(rows: readonly Row[]): string {
+function asJson(rows: readonly PostingsRow[]): string {
   return JSON.stringify(rows.map((row) => ({ ...row, postings: row.postings.toString("base64") })));
 }
 
-function packed(values: readonly number[]): Buffer {
+function pack(values: readonly number[]): Buffer {
   const bytes = Buffer.allocUnsafe(values.length * 2);
   for (const [index, value] of values.entries()) bytes.writeUInt16LE(Math.min(value, UINT16_MAX), index * 2);
   return bytes;
 }
 
-function rowsOf(sections: readonly Posted[]): Row[] {
+function rowsOf(sections: readonly SectionTerms[]): PostingsRow[] {
   const rows = new Map<string, { term: string; block: number; values: number[] }>();
   for (const { number, length, terms } of sections) {
     const block = blockOf(number);
@@ -51,13 +51,13 @@ function rowsOf(sections: readonly Posted[]): Row[] {
       row.values.push(number % BLOCK_SECTIONS, occurrences, length);
     }
   }
-  return [...rows.values()].map(({ term, block, values }) => ({ term, block, postings: packed(values) }));
+  return [...rows.values()].map(({ term, block, values }) => ({ term, block, postings: pack(values) }));
 }
 
 export async function addPostings(
   db: Queryable,
   shelfId: number,
-  sections: readonly Posted[],
+  sections: readonly SectionTerms[],
 ): Promise<void> {
   await db.query(
     `INSERT INTO library_postings AS stored SELECT $1, term, block, decode(postings, 'base64') FROM ${GIVEN}
@@ -69,20 +69,20 @@ export async function addPostings(
 export async function removePostings(
   db: Queryable,
   shelfId: number,
-  sections: readonly Posted[],
+  sections: readonly SectionTerms[],
 ): Promise<void> {
   const gone = new Set(sections.map(({ number }) => number));
-  const taken = await db.query<SentRow>(
+  const taken = await db.query<EncodedRow>(
     `DELETE FROM library_postings AS stored USING ${GIVEN} WHERE ${IS_GIVEN}
      RETURNING stored.term, stored.block, encode(stored.postings, 'base64') AS postings`,
     [shelfId, asJson(rowsOf(sections))],
   );
-  const left = taken.flatMap((row): Row[] => {
+  const left = taken.flatMap((row): PostingsRow[] => {
     const kept: number[] = [];
-    visit(decoded(row), 0, (place, occurrences, length) => {
+    visit(decode(row), 0, (place, occurrences, length) => {
       if (!gone.has(row.block * BLOCK_SECTIONS + place)) kept.push(place, occurrences, length);
     });
-    return kept.length > 0 ? [{ ...row, postings: packed(kept) }] : [];
+    return kept.length > 0 ? [{ ...row, postings: pack(kept) }] : [];
   });
   await db.query(
     `INSERT INTO library_postings SELECT $1, term, block, decode(postings, 'base64') FROM ${GIVEN}`,
@@ -102,7 +102,7 @@ export async function readPostings(
   offsets: ReadonlyMap<number, number>,
   terms: readonly string[],
 ): Promise<Map<string, Postings>> {
-  const rows = await db.query<SentRow & { shelfId: number }>(
+  const rows = await db.query<EncodedRow & { shelfId: number }>(
     `SELECT shelf_id AS "shelfId", term, block, encode(postings, 'base64') AS postings
      FROM library_postings WHERE shelf_id = ANY($1::integer[]) AND term = ANY($2::text[])`,
     [[...offsets.keys()], terms],
@@ -112,7 +112,7 @@ export async function readPostings(
       const blocks = rows
         .filter((row) => row.term === term)
         .map((row) => ({
-          bytes: decoded(row),
+          bytes: decode(row),
           first: (offsets.get(row.shelfId) ?? 0) + row.block * BLOCK_SECTIONS,
         }));
       const postings: Postings = {

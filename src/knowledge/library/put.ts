@@ -20,7 +20,7 @@ import { addPostings, removePostings } from "./postings.ts";
 import { documentKeyField, libraryIdField, shortName, withNamespaceLimit } from "./request-fields.ts";
 import { sectionsOf, termsOf } from "./sections.ts";
 
-interface Shelf {
+interface Partition {
   id: number;
   nextNumber: number;
 }
@@ -40,7 +40,7 @@ const documentField = z.extend(documentKeyField, {
   sections: z.array(z.object({ name: shortName, text: field.longText, cites: z.array(shortName) })),
 });
 
-type Wanted = ReturnType<typeof sectionsOf>[number];
+type NewSection = ReturnType<typeof sectionsOf>[number];
 
 /** With the lock that keeps one writer per library. */
 export async function lockLibrary(transaction: Queryable, libraryId: string): Promise<{ epoch: string }> {
@@ -108,14 +108,14 @@ export const libraryPutCall = defineCall({
         const ids = keys.filter((key) => key.namespace === namespace).map(({ id }) => id);
         // Both shelves, since a document may have moved from one to the other.
         for (const visibility of VISIBILITIES) {
-          const shelved = documents.filter(
+          const inPartition = documents.filter(
             (one) => one.namespace === namespace && one.visibility === visibility,
           );
-          await replace(
+          await replaceDocuments(
             transaction,
-            await shelfOf(transaction, libraryId, namespace, visibility),
+            await partitionFor(transaction, libraryId, namespace, visibility),
             ids,
-            shelved,
+            inPartition,
           );
         }
       }
@@ -133,95 +133,99 @@ function redactDocument(document: IndexedDocument, token: TokenScope): IndexedDo
   return { ...document, head: token.redact(document.head), sections };
 }
 
-async function shelfOf(
+async function partitionFor(
   db: Queryable,
   ...key: [libraryId: string, namespace: string, Visibility]
-): Promise<Shelf> {
+): Promise<Partition> {
   const columns = 'id, next_number AS "nextNumber"';
-  const [known] = await db.query<Shelf>(
+  const [known] = await db.query<Partition>(
     `SELECT ${columns} FROM library_shelves WHERE (library_id, namespace, visibility) = ($1, $2, $3)`,
     key,
   );
   const insert = `INSERT INTO library_shelves (library_id, namespace, visibility) VALUES ($1, $2, $3) RETURNING ${columns}`;
-  return known ?? queryRow<Shelf>(db, insert, key);
+  return known ?? queryRow<Partition>(db, insert, key);
 }
 
-async function replace(
+async function replaceDocuments(
   db: Queryable,
-  shelf: Shelf,
+  partition: Partition,
   ids: readonly string[],
   documents: readonly IndexedDocument[],
 ): Promise<void> {
-  const stored = await db.query<Pick<Wanted, "document_id" | "name" | "hash"> & { number: number }>(
+  const stored = await db.query<Pick<NewSection, "document_id" | "name" | "hash"> & { number: number }>(
     `SELECT number, document_id, name, hash FROM library_sections WHERE shelf_id = $1 AND document_id = ANY($2::text[])`,
-    [shelf.id, ids],
+    [partition.id, ids],
   );
   const identity = ({ document_id, name, hash }: Omit<(typeof stored)[number], "number">): string =>
     `${document_id} ${hash} ${name}`;
-  const unclaimed = new Map(stored.map((section) => [identity(section), section.number]));
-  const [kept, added]: [(Wanted & { number: number })[], Wanted[]] = [[], []];
+  const unmatched = new Map(stored.map((section) => [identity(section), section.number]));
+  const [kept, added]: [(NewSection & { number: number })[], NewSection[]] = [[], []];
   for (const section of documents.flatMap(sectionsOf)) {
-    const number = unclaimed.get(identity(section));
-    unclaimed.delete(identity(section));
+    const number = unmatched.get(identity(section));
+    unmatched.delete(identity(section));
     if (number === undefined) added.push(section);
     else kept.push({ ...section, number });
   }
   const keptNumbers = new Set(kept.map(({ number }) => number));
   const gone = stored.map(({ number }) => number).filter((number) => !keptNumbers.has(number));
 
-  await replaceHeads(db, shelf, ids, documents);
-  if (gone.length > 0) await removeSections(db, shelf, gone);
-  if (kept.length > 0) await placeSections(db, shelf, kept);
-  if (added.length > 0) await addSections(db, shelf, added);
+  await replaceHeads(db, partition, ids, documents);
+  if (gone.length > 0) await removeSections(db, partition, gone);
+  if (kept.length > 0) await updatePositions(db, partition, kept);
+  if (added.length > 0) await addSections(db, partition, added);
 }
 
 async function replaceHeads(
   db: Queryable,
-  shelf: Shelf,
+  partition: Partition,
   ids: readonly string[],
   documents: readonly IndexedDocument[],
 ): Promise<void> {
   await db.query("DELETE FROM library_documents WHERE shelf_id = $1 AND id = ANY($2::text[])", [
-    shelf.id,
+    partition.id,
     ids,
   ]);
   await db.query(
     `INSERT INTO library_documents SELECT $1, id, revision, head
      FROM jsonb_to_recordset($2::text::jsonb) AS given (id text, revision text, head jsonb)`,
-    [shelf.id, JSON.stringify(documents.map(({ id, revision, head }) => ({ id, revision, head })))],
+    [partition.id, JSON.stringify(documents.map(({ id, revision, head }) => ({ id, revision, head })))],
   );
 }
 
-async function removeSections(db: Queryable, shelf: Shelf, numbers: readonly number[]): Promise<void> {
+async function removeSections(
+  db: Queryable,
+  partition: Partition,
+  numbers: readonly number[],
+): Promise<void> {
   const removed = await db.query<{ number: number; length: number; terms: string }>(
     "DELETE FROM library_sections WHERE shelf_id = $1 AND number = ANY($2::integer[]) RETURNING number, length, terms",
-    [shelf.id, numbers],
+    [partition.id, numbers],
   );
   await removePostings(
     db,
-    shelf.id,
+    partition.id,
     removed.map((row) => ({ ...row, terms: countedTerms(row.terms.split(" ")) })),
   );
-  await count(db, shelf, -1, removed);
+  await updateTotals(db, partition, -1, removed);
 }
 
-async function placeSections(
+async function updatePositions(
   db: Queryable,
-  shelf: Shelf,
-  kept: readonly (Wanted & { number: number })[],
+  partition: Partition,
+  kept: readonly (NewSection & { number: number })[],
 ): Promise<void> {
   await db.query(
     `UPDATE library_sections AS stored SET position = given.position, cites = given.cites
      FROM jsonb_to_recordset($2::text::jsonb) AS given (number integer, position integer, cites text[])
      WHERE shelf_id = $1 AND stored.number = given.number
        AND (stored.position, stored.cites) != (given.position, given.cites)`,
-    [shelf.id, JSON.stringify(kept.map(({ number, position, cites }) => ({ number, position, cites })))],
+    [partition.id, JSON.stringify(kept.map(({ number, position, cites }) => ({ number, position, cites })))],
   );
 }
 
-async function addSections(db: Queryable, shelf: Shelf, added: readonly Wanted[]): Promise<void> {
+async function addSections(db: Queryable, partition: Partition, added: readonly NewSection[]): Promise<void> {
   const sections = added.map(({ words, ...section }, index) => {
-    return { ...section, number: shelf.nextNumber + index, ...termsOf(words) };
+    return { ...section, number: partition.nextNumber + index, ...termsOf(words) };
   });
   await db.query(
     `INSERT INTO library_sections SELECT $1, given.* FROM jsonb_to_recordset($2::text::jsonb) AS given (
@@ -229,17 +233,17 @@ async function addSections(db: Queryable, shelf: Shelf, added: readonly Wanted[]
        length integer, terms text
      )`,
     [
-      shelf.id,
+      partition.id,
       JSON.stringify(sections.map((section) => ({ ...section, terms: [...section.terms.keys()].join(" ") }))),
     ],
   );
-  await addPostings(db, shelf.id, sections);
-  await count(db, shelf, 1, sections);
+  await addPostings(db, partition.id, sections);
+  await updateTotals(db, partition, 1, sections);
 }
 
-async function count(
+async function updateTotals(
   db: Queryable,
-  { id }: Shelf,
+  { id }: Partition,
   sign: 1 | -1,
   sections: readonly { length: number }[],
 ): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Transaction } from "../drivers/database.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { reindex } from "../search/entries.ts";
-import { ADD_THEIRS } from "../sql/expressions.ts";
+import { MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
 
 const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_id = $2
   AND theirs.fingerprint = ours.fingerprint`;
@@ -12,7 +12,7 @@ const MERGE_STEPS = [
 
   // A failure that both have becomes one.
   `UPDATE occurrences SET failure_id = ours.id FROM failures AS ours, ${PAIRS} AND failure_id = theirs.id`,
-  `UPDATE failures AS ours SET ${ADD_THEIRS} FROM ${PAIRS}`,
+  `UPDATE failures AS ours SET ${MERGE_FAILURE_TOTALS} FROM ${PAIRS}`,
   `DELETE FROM failures WHERE project_id = $1
      AND fingerprint IN (SELECT fingerprint FROM failures WHERE project_id = $2)`,
   "UPDATE failures SET project_id = $2 WHERE project_id = $1",

@@ -101,7 +101,7 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
   const named = await projectByName(transaction, name);
 
   if (!named) {
-    const known = own ?? (request.confinedTo ? undefined : await relative(transaction, request));
+    const known = own ?? (request.confinedTo ? undefined : await findByHistory(transaction, request));
     const project = known ?? (await create(transaction, name));
     return { project: await addAlias(transaction, project, request), nameIsTaken: false };
   }
@@ -136,7 +136,7 @@ function mayJoin(project: StoredProject, { name, origin, roots }: JoinRequest): 
  * A clone made from a folder has no origin, and is known only by its history. Two repositories that
  * each have a name of their own stay apart, as a fork and its upstream do.
  */
-async function relative(db: Queryable, { name, roots }: JoinRequest): Promise<Project | undefined> {
+async function findByHistory(db: Queryable, { name, roots }: JoinRequest): Promise<Project | undefined> {
   const relatives = await db.query<Project>(
     `${SELECT_PROJECT} WHERE roots && $1::text[] AND merged_into IS NULL AND ($2 OR starts_with(name, $3)) LIMIT 2`,
     [roots, name.startsWith(ROOT_PREFIX), ROOT_PREFIX],

@@ -7,7 +7,7 @@ import type { PageLine } from "./send.ts";
 
 type Explain = (error: unknown) => WaysignError;
 
-export interface Responding {
+export interface CallResponse {
   response: Response;
   /** Later than the response, where that comes in pages. */
   finished: Promise<void>;
@@ -18,12 +18,12 @@ export async function respond(
   method: KnowledgeMethod,
   request: unknown,
   explain: Explain,
-): Promise<Responding> {
+): Promise<CallResponse> {
   if (method === "dump") return inPages(knowledge, request as RequestOf<"dump">, explain);
   return { response: Response.json(await knowledge[method](request as never)), finished: Promise.resolve() };
 }
 
-function inPages(knowledge: Knowledge, request: RequestOf<"dump">, explain: Explain): Responding {
+function inPages(knowledge: Knowledge, request: RequestOf<"dump">, explain: Explain): CallResponse {
   const { readable, writable } = new TextEncoderStream();
   const writer = writable.getWriter();
   // A reader that has stalled must not hold the snapshot open.

@@ -22,7 +22,7 @@ export interface ServiceOptions {
 }
 
 /** A proxy's words for an instance that is restarting. */
-const PASSING_STATUS = [502, 503, 504];
+const TRANSIENT_STATUS = [502, 503, 504];
 const DROPPED = ["ECONNRESET", "EPIPE"];
 
 export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions): OpenKnowledge {
@@ -53,7 +53,7 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
 }
 
 function pauseFor(error: unknown, waitMs: number): number | undefined {
-  if (error instanceof ForeignAnswer) return PASSING_STATUS.includes(error.status) ? 0 : undefined;
+  if (error instanceof ForeignAnswer) return TRANSIENT_STATUS.includes(error.status) ? 0 : undefined;
   if (!(error instanceof WaysignError)) return DROPPED.includes(errorCode(error)) ? 0 : undefined;
   const pauseMs = Number(error.details.retry_after) * SECOND;
   return pauseMs < waitMs ? pauseMs : undefined;

@@ -32,9 +32,12 @@ const SERVER = `SELECT current_setting('server_version_num')::integer / 10000 AS
 export async function prepare(transaction: Transaction, migration: Migration): Promise<void> {
   const server = await queryRow<Server>(transaction, SERVER, [SCHEMA]);
   if (server.major < OLDEST_MAJOR)
-    throw unfit(`The server is PostgreSQL ${server.major}.`, `Name one of version ${OLDEST_MAJOR} or later.`);
+    throw unsuitableServer(
+      `The server is PostgreSQL ${server.major}.`,
+      `Name one of version ${OLDEST_MAJOR} or later.`,
+    );
   if (!ENCODINGS.includes(server.encoding)) {
-    throw unfit(
+    throw unsuitableServer(
       `The knowledge base's encoding is ${server.encoding}, which cannot hold every tool's output.`,
       "Name a database that was created with ENCODING 'UTF8'.",
     );
@@ -72,11 +75,15 @@ async function addExtension(transaction: Transaction, server: Server, name: stri
 }
 
 function forAdministrator({ database }: Server, message: string, statement: string): WaysignError {
-  return unfit(message, `An administrator must run this in the database ${database}: \`${statement}\``, {
-    statement,
-  });
+  return unsuitableServer(
+    message,
+    `An administrator must run this in the database ${database}: \`${statement}\``,
+    {
+      statement,
+    },
+  );
 }
 
-function unfit(message: string, advice: string, details = {}): WaysignError {
+function unsuitableServer(message: string, advice: string, details = {}): WaysignError {
   return new WaysignError("bad_config", { message, next: `${advice} Nothing was changed.`, details });
 }

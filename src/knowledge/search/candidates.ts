@@ -1,9 +1,9 @@
 // Picks candidates by a query's rarest tokens, so that the work does not grow with the knowledge base.
 import type { Transaction } from "../drivers/database.ts";
 import { scopedTokens, unscoped } from "./entries.ts";
-import type { Counts, Searchable } from "./similarity.ts";
+import type { SearchableTexts, TokenCounts } from "./similarity.ts";
 
-export interface Candidate extends Searchable {
+export interface SearchCandidate extends SearchableTexts {
   fingerprint: string;
 }
 
@@ -21,17 +21,17 @@ interface Probe {
   rows: number;
 }
 
-export interface Wanted {
+export interface CandidateQuery {
   text: string;
   /** Only failures with a fix, and these, which may have one through a link. */
   fixedOr?: readonly string[];
 }
 
-export async function candidatesFor(
+export async function findCandidates(
   transaction: Transaction,
   scopeId: string,
-  { text, fixedOr }: Wanted,
-): Promise<{ candidates: Candidate[]; counts: Counts }> {
+  { text, fixedOr }: CandidateQuery,
+): Promise<{ candidates: SearchCandidate[]; counts: TokenCounts }> {
   const rows = await transaction.query<{ token: string; entries: number }>(
     "SELECT token, entries FROM token_counts WHERE token = ANY($1) ORDER BY entries, token",
     [scopedTokens(scopeId, text)],
@@ -40,7 +40,7 @@ export async function candidatesFor(
   if (rows.length === 0) return { candidates: [], counts };
   // The planner hopes to meet a LIMIT early in a plain scan, which is just what rare tokens rule out.
   await transaction.script("SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
-  const candidates = await transaction.query<Candidate>(
+  const candidates = await transaction.query<SearchCandidate>(
     `SELECT DISTINCT ON (fingerprint) ${CANDIDATE_COLUMNS}
      FROM jsonb_to_recordset($2::text::jsonb) AS probe (tokens text[], rows integer), LATERAL (
        SELECT * FROM search_entries

@@ -4,9 +4,9 @@ import { tokensOf } from "../../core/search/tokens.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { Searchable } from "./similarity.ts";
+import type { SearchableTexts } from "./similarity.ts";
 
-interface Entry extends Searchable {
+interface SearchEntry extends SearchableTexts {
   fingerprint: string;
   code: string | null;
   tool: string | null;
@@ -41,7 +41,7 @@ export async function reindex(
   fingerprints: readonly string[],
 ): Promise<void> {
   if (fingerprints.length === 0) return;
-  const sources = await transaction.query<Entry>(
+  const sources = await transaction.query<SearchEntry>(
     `SELECT source.*, (${FIX_TEXT}) AS "fixText"
      FROM (${scopeId === GLOBAL_SCOPE ? GLOBALLY_FIXED_FAILURES : PROJECT_FAILURES}) AS source`,
     [scopeId, fingerprints],
@@ -60,10 +60,10 @@ export async function reindex(
     "INSERT INTO search_entries SELECT * FROM jsonb_populate_recordset(NULL::search_entries, $1::text::jsonb)",
     [JSON.stringify(added)],
   );
-  await count(transaction, added, removed);
+  await updateTokenCounts(transaction, added, removed);
 }
 
-async function count(
+async function updateTokenCounts(
   transaction: Transaction,
   added: readonly { tokens: string[] }[],
   removed: readonly { tokens: string[] }[],

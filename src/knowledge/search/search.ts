@@ -6,7 +6,7 @@ import type { Queryable } from "../drivers/database.ts";
 import { linksOf, sameFailures } from "../failures/links.ts";
 import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
 import type { Fix, Found, WholeValue } from "../knowledge.ts";
-import { CANDIDATE_COLUMNS, type Candidate, candidatesFor } from "./candidates.ts";
+import { CANDIDATE_COLUMNS, findCandidates, type SearchCandidate } from "./candidates.ts";
 import { best } from "./similarity.ts";
 
 const IN_SCOPE = `scope_id IN ($1, '${GLOBAL_SCOPE}')`;
@@ -21,7 +21,7 @@ interface OwnFixes {
 }
 
 /** In the order in which they are tried. $2 is the value. */
-const WHOLE_VALUES: [WholeValue, string][] = [
+const EXACT_MATCHES: [WholeValue, string][] = [
   [
     "fingerprint",
     `${IN_SCOPE} AND fingerprint IN (
@@ -46,8 +46,8 @@ export const lookUpCall = defineCall({
   needs: "read",
   input: z.extend(field.page, { value: field.longText }),
   async run({ db }, { projectId, value, limit }): Promise<{ field: WholeValue; found: Found[] } | null> {
-    for (const [matchedField, condition] of WHOLE_VALUES) {
-      const entries = await db.query<Candidate & OwnFixes>(
+    for (const [matchedField, condition] of EXACT_MATCHES) {
+      const entries = await db.query<SearchCandidate & OwnFixes>(
         `SELECT ${CANDIDATE_COLUMNS}, ${OWN_FIXES} FROM search_entries AS entry WHERE ${condition}
        ORDER BY fix_text IS NULL,
          (SELECT last_seen FROM failures WHERE project_id = $1 AND fingerprint = entry.fingerprint) DESC NULLS LAST
@@ -55,7 +55,7 @@ export const lookUpCall = defineCall({
         // Twice as many, since a failure may have an entry in both scopes.
         [projectId, value, limit * 2],
       );
-      const found = distinct(entries)
+      const found = onePerFingerprint(entries)
         .slice(0, limit)
         .map((entry) => ({ ...entry, score: 1 }));
       if (found.length > 0)
@@ -79,9 +79,9 @@ export const similarCall = defineCall({
         text: query.text,
         fixedOr: onlyFixed ? (await linksOf(transaction, projectId)).flat() : undefined,
       };
-      const own = await candidatesFor(transaction, projectId, wanted);
-      const global = await candidatesFor(transaction, GLOBAL_SCOPE, wanted);
-      const candidates = distinct([...own.candidates, ...global.candidates]);
+      const own = await findCandidates(transaction, projectId, wanted);
+      const global = await findCandidates(transaction, GLOBAL_SCOPE, wanted);
+      const candidates = onePerFingerprint([...own.candidates, ...global.candidates]);
       const found = await withFixes(
         transaction,
         projectId,
@@ -93,7 +93,7 @@ export const similarCall = defineCall({
 });
 
 /** Of a failure's two entries, the one with a fix. */
-function distinct<Entry extends Candidate>(candidates: readonly Entry[]): Entry[] {
+function onePerFingerprint<Entry extends SearchCandidate>(candidates: readonly Entry[]): Entry[] {
   const byFingerprint = new Map<string, Entry>();
   for (const candidate of candidates) {
     if (!byFingerprint.get(candidate.fingerprint)?.fixText)
@@ -102,9 +102,13 @@ function distinct<Entry extends Candidate>(candidates: readonly Entry[]): Entry[
   return [...byFingerprint.values()];
 }
 
-type Scored = Candidate & { score: number };
+type ScoredCandidate = SearchCandidate & { score: number };
 
-async function withFixes(db: Queryable, projectId: string, candidates: readonly Scored[]): Promise<Found[]> {
+async function withFixes(
+  db: Queryable,
+  projectId: string,
+  candidates: readonly ScoredCandidate[],
+): Promise<Found[]> {
   if (candidates.length === 0) return [];
   const rows = await db.query<OwnFixes & { fingerprint: string }>(
     `SELECT fingerprint, ${OWN_FIXES} FROM unnest($2::text[]) AS entry (fingerprint)`,
@@ -119,7 +123,7 @@ async function withFixes(db: Queryable, projectId: string, candidates: readonly 
 async function withLinkedFixes(
   db: Queryable,
   projectId: string,
-  entries: readonly (Scored & OwnFixes)[],
+  entries: readonly (ScoredCandidate & OwnFixes)[],
 ): Promise<Found[]> {
   const found: Found[] = [];
   for (const { fingerprint, headline, signature, score, fixes, isLinked } of entries) {

@@ -8,14 +8,14 @@ export interface Query {
   text: string;
 }
 
-export interface Searchable {
+export interface SearchableTexts {
   headline: string;
   signature: string;
   fixText: string | null;
 }
 
 /** How many failures have each token. */
-export type Counts = ReadonlyMap<string, number>;
+export type TokenCounts = ReadonlyMap<string, number>;
 
 /** Below these, two texts share no more than any two errors do. */
 const SIMILARITY_MIN = 0.45;
@@ -28,7 +28,10 @@ const TYPO_SIMILARITY_MIN = 0.45;
 const COVERAGE_WEIGHT = 0.7;
 
 /** From 0 to 1, and 0 for what is too far to be shown. */
-function scorer({ kind, text }: Query, counts: Counts | undefined): (candidate: Searchable) => number {
+function scorer(
+  { kind, text }: Query,
+  counts: TokenCounts | undefined,
+): (candidate: SearchableTexts) => number {
   const profileOf = profiler();
   const whole = profileOf(text);
   const errors = kind === "failure" ? text.split("\n").map(profileOf) : [];
@@ -62,11 +65,11 @@ function scorer({ kind, text }: Query, counts: Counts | undefined): (candidate: 
 }
 
 /** The best few, each with its score. */
-export function best<Candidate extends Searchable>(
+export function best<Candidate extends SearchableTexts>(
   query: Query,
   candidates: readonly Candidate[],
   limit: number,
-  counts?: Counts,
+  counts?: TokenCounts,
 ): (Candidate & { score: number })[] {
   const score = scorer(query, counts);
   return candidates
@@ -83,8 +86,8 @@ interface Profile {
 
 /** For one search, whose candidates share most of their words and many of their lines. */
 function profiler(): (text: string) => Profile {
-  const trigramsOfWord = remembering(trigramsOf);
-  return remembering((text) => {
+  const trigramsOfWord = memoise(trigramsOf);
+  return memoise((text) => {
     const words = new Set(wordsOf(text));
     const trigrams = new Set<string>();
     for (const word of words) for (const trigram of trigramsOfWord(word)) trigrams.add(trigram);
@@ -92,7 +95,7 @@ function profiler(): (text: string) => Profile {
   });
 }
 
-function remembering<Value>(compute: (text: string) => Value): (text: string) => Value {
+function memoise<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();
   return (text) => {
     const value = known.get(text) ?? compute(text);

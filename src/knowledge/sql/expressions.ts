@@ -14,7 +14,7 @@ export function isoText(column: string): string {
 }
 
 /** The assignments by which the failure `ours` takes in the history of `theirs`. */
-export const ADD_THEIRS = `occurrences = ours.occurrences + theirs.occurrences,
+export const MERGE_FAILURE_TOTALS = `occurrences = ours.occurrences + theirs.occurrences,
   retries = ours.retries + theirs.retries,
   retries_passed = ours.retries_passed + theirs.retries_passed,
   preexisting_keys = CASE WHEN theirs.preexisting_at > coalesce(ours.preexisting_at, '-infinity')

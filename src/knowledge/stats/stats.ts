@@ -1,13 +1,40 @@
 import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
+import type { FixKind } from "../change.ts";
 import { FIX_KINDS } from "../change.ts";
 import { queryRow } from "../drivers/database.ts";
+import type { FixOrigin } from "../events.ts";
 import { ITS_FIXES } from "../failures/failures.ts";
+import { SEEN_PREEXISTING_LATELY } from "../failures/flaky-and-preexisting.ts";
 import { sameFailures } from "../failures/links.ts";
-import { SEEN_PREEXISTING_LATELY } from "../intake/apply-preexisting.ts";
-import type { DayCounts, Stats } from "../knowledge.ts";
 import { REQUEST_LIMITS, SAVED_MS, STATS } from "../limits.ts";
+
+export interface ProjectStats {
+  failures: number;
+  occurrences: number;
+  repeats: number;
+  flaky: number;
+  preexisting: number;
+  fixes: Record<FixOrigin, number>;
+  kinds: Record<FixKind, number>;
+  failuresWithFix: number;
+  /** The latest, with percentiles of their time in milliseconds. */
+  lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
+  savedMs: number;
+  offenders: { fingerprint: string; headline: string; occurrences: number; fixes: number }[];
+  outcomes: { success: number; failure: number; unknown: number };
+}
+
+export interface DayCounts {
+  /** Which of the days asked for, from 0. */
+  index: number;
+  occurrences: number;
+  lookups: number;
+  hits: number;
+  p50: number | null;
+  p95: number | null;
+}
 
 const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN fixes ON fixes.id = fix_id
   WHERE fixes.project_id = $1`;
@@ -25,8 +52,8 @@ export const statsCall = defineCall({
   name: "stats",
   needs: "read",
   input: field.inProject,
-  run({ db }, { projectId }): Promise<Stats> {
-    return queryRow<Stats>(
+  run({ db }, { projectId }): Promise<ProjectStats> {
+    return queryRow<ProjectStats>(
       db,
       `SELECT count(*) AS failures, coalesce(sum(occurrences), 0)::bigint AS occurrences,
        coalesce(sum(greatest(occurrences - 1, 0)), 0)::bigint AS repeats,

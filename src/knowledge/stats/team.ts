@@ -7,10 +7,15 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { Elsewhere, Unfixed } from "../knowledge.ts";
+import type { Elsewhere, KnownFailure } from "../knowledge.ts";
 import { ELSEWHERE } from "../limits.ts";
 import { linkedWith } from "../linked.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
+
+export interface UnfixedFailure
+  extends Pick<KnownFailure, "fingerprint" | "headline" | "occurrences" | "lastSeen"> {
+  machines: number;
+}
 
 const RECENTLY = `now() - interval '${ELSEWHERE.withinMs} milliseconds'`;
 
@@ -42,7 +47,7 @@ export function elsewhere(
        SELECT DISTINCT ON (machine_id) machine, agent, at FROM (
          SELECT machine_id, machine, agent, at FROM occurrences
          WHERE failure_id = recent.id AND at > ${RECENTLY} AND machine_id != $2 AND machine IS NOT NULL
-         ORDER BY at DESC LIMIT ${ELSEWHERE.sightingsRead}
+         ORDER BY at DESC LIMIT ${ELSEWHERE.occurrencesRead}
        ) AS newest
        ORDER BY machine_id, at DESC
      ) AS latest
@@ -60,7 +65,7 @@ export const unfixedCall = defineCall({
   name: "unfixed",
   needs: "read",
   input: field.page,
-  async run({ db }, { projectId, limit }): Promise<Unfixed[]> {
+  async run({ db }, { projectId, limit }): Promise<UnfixedFailure[]> {
     const links = await linksOf(db, projectId);
     const fixed = await db.query<{ linked: string }>(
       `SELECT linked FROM unnest($2::text[]) AS linked WHERE EXISTS (${HAS_FIX} AND fixes.fingerprint = linked)`,

@@ -15,7 +15,7 @@ import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { applyRetries } from "../intake/apply-retries.ts";
 import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
-import { admit } from "../intake/event-ledger.ts";
+import { addToLedger } from "../intake/event-ledger.ts";
 import type { Pushed, PushRequest } from "../knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { eventSchema } from "../model/event-schema.ts";
@@ -68,12 +68,12 @@ async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> 
   const last = events.at(-1);
   if (!last) return NOTHING;
   try {
-    const checked = events.map(check);
-    return await db.transaction((transaction) => pushWhole(transaction, request, checked, last));
+    const checked = events.map(validateEvent);
+    return await db.transaction((transaction) => pushBatch(transaction, request, checked, last));
   } catch (error) {
     if (!(error instanceof UnacceptableEvent || UNACCEPTABLE_STATE.test(errorCode(error)))) throw error;
     if (events.length === 1) {
-      await db.transaction((transaction) => advance(transaction, request.boardId, last));
+      await db.transaction((transaction) => advanceBoardPosition(transaction, request.boardId, last));
       return { ...NOTHING, position: last.position, refusals: [{ id: last.id, reason: messageOf(error) }] };
     }
     const middle = events.length >> 1;
@@ -89,13 +89,13 @@ async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> 
   }
 }
 
-function check(event: QueuedEvent): KnowledgeEvent {
+function validateEvent(event: QueuedEvent): KnowledgeEvent {
   const result = eventSchema.safeParse(event);
   if (result.success) return result.data;
   throw new UnacceptableEvent(`its field ${result.error.issues[0]?.path.join(".")} is not valid`);
 }
 
-async function pushWhole(
+async function pushBatch(
   transaction: Transaction,
   { boardId, projectId: askedId, tombstoneCount, sender = {} }: PushRequest,
   events: KnowledgeEvent[],
@@ -105,15 +105,15 @@ async function pushWhole(
   if (tombstoneCount !== undefined && tombstoneCount < (await countTombstones(transaction, projectId)))
     return { ...NOTHING, isBehind: true };
   const arrivalMs = await nowMs(transaction);
-  const stamped = events.map((event) => onArrival(event, sender, arrivalMs));
-  const fresh = await admit(transaction, projectId, stamped);
+  const stamped = events.map((event) => stampOnArrival(event, sender, arrivalMs));
+  const fresh = await addToLedger(transaction, projectId, stamped);
   await apply(transaction, projectId, fresh, sender);
-  await advance(transaction, boardId, last);
+  await advanceBoardPosition(transaction, boardId, last);
   return { position: last.position, refusals: [], duplicates: events.length - fresh.length };
 }
 
 /** From a clock that is ahead, an event would outlive its retention and look recent for as long. */
-function onArrival<Event extends KnowledgeEvent>(
+function stampOnArrival<Event extends KnowledgeEvent>(
   event: Event,
   { machine, machineId, token }: Sender,
   arrivalMs: number,
@@ -154,7 +154,7 @@ const payloadsOf = <Payload>(events: { payload: Payload }[]): Payload[] =>
   events.map(({ payload }) => payload);
 
 /** Two processes may sync one board at once, so its position only moves forward. */
-async function advance(
+async function advanceBoardPosition(
   transaction: Transaction,
   boardId: string,
   { position, id }: QueuedEvent,

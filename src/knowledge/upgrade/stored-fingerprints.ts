@@ -12,11 +12,11 @@ import type { Occurrence } from "../events.ts";
 import { FAILURE_COLUMNS } from "../failures/failures.ts";
 import { ensureFailure } from "../intake/apply-failures.ts";
 import { markChanged } from "../intake/apply-fixes.ts";
+import { UPGRADE_ROWS_MAX } from "../limits.ts";
 import { underPresentRules } from "../refingerprint.ts";
 import { reindex } from "../search/entries.ts";
-import { ADD_THEIRS, isoText } from "../sql/expressions.ts";
+import { isoText, MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import { UPGRADE_ROWS_MAX } from "../store/limits.ts";
 
 interface StoredFailure extends Failure {
   id: number;
@@ -80,7 +80,7 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
   await transaction.query("UPDATE failures SET fingerprint = 'moving ' || id WHERE id = ANY($1)", [
     all.map(({ row }) => row.id),
   ]);
-  for (const { row, now } of all) await settleFailure(transaction, projectId, row.id, now);
+  for (const { row, now } of all) await moveOrMergeFailure(transaction, projectId, row.id, now);
   await followMoves(
     transaction,
     projectId,
@@ -95,14 +95,14 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
 }
 
 /** Gives the row its new identity, or adds it to the failure that has that already. */
-async function settleFailure(
+async function moveOrMergeFailure(
   transaction: Transaction,
   projectId: string,
   id: number,
   now: Failure,
 ): Promise<void> {
   const [twin] = await transaction.query<{ id: number }>(
-    `UPDATE failures AS ours SET ${ADD_THEIRS} FROM failures AS theirs
+    `UPDATE failures AS ours SET ${MERGE_FAILURE_TOTALS} FROM failures AS theirs
      WHERE theirs.id = $1 AND ours.project_id = $2 AND ours.fingerprint = $3 RETURNING ours.id`,
     [id, projectId, now.fingerprint],
   );

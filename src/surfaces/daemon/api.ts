@@ -10,15 +10,15 @@ import { explainFault } from "../../core/workspace/faults.ts";
 import { KNOWLEDGE_METHODS } from "../../knowledge/call-list.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
-import type { Store } from "./lazy-knowledge.ts";
+import type { LazyKnowledge } from "./lazy-knowledge.ts";
 
-export interface ApiListener {
+export interface ApiCallbacks {
   /** Wraps each call but the health check, which must not keep the daemon alive. */
   aroundCall(answer: () => Promise<void>): Promise<void>;
   onFault(error: unknown): void;
 }
 
-export interface Api {
+export interface DaemonApi {
   socket: string;
   close(): Promise<void>;
 }
@@ -28,9 +28,13 @@ const SOCKET_PATH_BYTES_MAX = 103;
 const SOCKET_NAME = "api.sock";
 
 /** Serves the knowledge base to this user's other processes. The socket's permissions are its guard. */
-export async function serveApi(folder: string, store: Store, listener: ApiListener): Promise<Api> {
+export async function serveApi(
+  folder: string,
+  lazyKnowledge: LazyKnowledge,
+  callbacks: ApiCallbacks,
+): Promise<DaemonApi> {
   const socket = socketPath(folder);
-  const server = createAdaptorServer({ fetch: routes(store, listener).fetch });
+  const server = createAdaptorServer({ fetch: routes(lazyKnowledge, callbacks).fetch });
   await once(server.listen(socket), "listening");
   if (process.platform !== "win32") chmodSync(socket, 0o600);
   return {
@@ -65,23 +69,23 @@ function socketPath(folder: string): string {
   return join(mkdtempSync(join(temporary, "waysign-")), SOCKET_NAME);
 }
 
-function routes(store: Store, listener: ApiListener): Hono {
+function routes(lazyKnowledge: LazyKnowledge, callbacks: ApiCallbacks): Hono {
   const app = new Hono();
   app.all(HEALTH_ROUTE, (context) => context.json({ pid: process.pid }));
-  app.use((_context, next) => listener.aroundCall(next));
+  app.use((_context, next) => callbacks.aroundCall(next));
   app.post(OPEN_ROUTE, async (context) => {
-    await store.open();
+    await lazyKnowledge.open();
     return context.json({});
   });
   for (const method of KNOWLEDGE_METHODS) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (context) => {
       const { response, finished } = await respond(
-        await store.open(),
+        await lazyKnowledge.open(),
         method,
         await context.req.json(),
         explainFault,
       );
-      void listener.aroundCall(() => finished);
+      void callbacks.aroundCall(() => finished);
       return response;
     });
   }
@@ -93,7 +97,7 @@ function routes(store: Store, listener: ApiListener): Hono {
     return context.json({ error }, 404);
   });
   app.onError((error, context) => {
-    listener.onFault(error);
+    callbacks.onFault(error);
     return context.json({ error: explainFault(error) }, 500);
   });
   return app;

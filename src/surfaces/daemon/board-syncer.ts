@@ -12,17 +12,17 @@ import { tidyBoardIfDue } from "../../fixes/sync/tidy-board.ts";
 import { readPitfalls } from "../../guides/pitfalls/copy.ts";
 import { readPlaybooks } from "../../guides/playbooks/copy.ts";
 import type { Connection } from "../../knowledge/connect.ts";
-import type { Call } from "../../knowledge/daemon/paths.ts";
+import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "./limits.ts";
-import { withCalledBoard } from "./open-board.ts";
+import { withJobBoard } from "./open-board.ts";
 
 export class BoardSyncer {
   readonly #caller: Caller;
   readonly #connect: () => Promise<Connection>;
   readonly #log: Log;
-  readonly #known = new Map<string, Call>();
-  readonly #due = new Map<string, Call>();
-  readonly #failed = new Map<string, Call>();
+  readonly #known = new Map<string, DaemonJob>();
+  readonly #due = new Map<string, DaemonJob>();
+  readonly #failed = new Map<string, DaemonJob>();
   readonly #stopping = new AbortController();
   #working: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -45,17 +45,17 @@ export class BoardSyncer {
     return performance.now() - (this.#lockedOutSinceMs ?? Number.POSITIVE_INFINITY) > DAEMON_LOCKED_OUT_MS;
   }
 
-  add(calls: Iterable<Call>): void {
-    for (const call of calls) {
-      this.#known.set(call.board, call);
-      this.#due.set(call.board, call);
+  add(jobs: Iterable<DaemonJob>): void {
+    for (const job of jobs) {
+      this.#known.set(job.board, job);
+      this.#due.set(job.board, job);
     }
     if (this.#due.size === 0 || this.#stopping.signal.aborted) return;
     this.#working ??= this.#work();
   }
 
   /** Ends after the batch in hand, and returns the calls that were not served. */
-  async stop(): Promise<Call[]> {
+  async stop(): Promise<DaemonJob[]> {
     this.#stopping.abort();
     await this.#working;
     clearTimeout(this.#retry);
@@ -64,18 +64,18 @@ export class BoardSyncer {
 
   async #work(): Promise<void> {
     // A Map's iterator also visits what is added on the way.
-    for (const [board, call] of this.#due) {
+    for (const [board, job] of this.#due) {
       if (this.#stopping.signal.aborted) break;
       this.#due.delete(board);
       this.#failed.delete(board);
-      await this.#serve(call).catch((error: unknown) => this.#noteFailure(call, error));
+      await this.#serve(job).catch((error: unknown) => this.#recordFailure(job, error));
     }
     this.#working = undefined;
     this.#planRetry();
   }
 
-  async #serve(call: Call): Promise<void> {
-    const synced = await withCalledBoard(this.#caller, call, async (workspace) => {
+  async #serve(job: DaemonJob): Promise<void> {
+    const synced = await withJobBoard(this.#caller, job, async (workspace) => {
       // For what a hook's quick look misses: an old file that was edited in place.
       await readPitfalls(workspace);
       // And for playbooks that are too large for it to compile.
@@ -90,13 +90,13 @@ export class BoardSyncer {
       return done;
     });
     if (!synced) {
-      this.#known.delete(call.board);
+      this.#known.delete(job.board);
       return;
     }
     this.#lockedOutSinceMs = undefined;
-    for (const warning of synced.warnings) this.#log(`${call.board}: ${warning}`);
+    for (const warning of synced.warnings) this.#log(`${job.board}: ${warning}`);
     // A fix has changed, and the other boards on this machine may want it.
-    const others = [...this.#known.values()].filter(({ board }) => board !== call.board);
+    const others = [...this.#known.values()].filter(({ board }) => board !== job.board);
     if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
   }
 
@@ -113,10 +113,10 @@ export class BoardSyncer {
     }
   }
 
-  #noteFailure(call: Call, error: unknown): void {
-    this.#failed.set(call.board, call);
+  #recordFailure(job: DaemonJob, error: unknown): void {
+    this.#failed.set(job.board, job);
     if (explainFault(error).details.refused_login) this.#lockedOutSinceMs ??= performance.now();
-    if (!this.#stopping.signal.aborted) this.#log(`${call.board}: ${explainFault(error).message}`);
+    if (!this.#stopping.signal.aborted) this.#log(`${job.board}: ${explainFault(error).message}`);
   }
 
   #planRetry(): void {

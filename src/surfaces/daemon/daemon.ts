@@ -17,17 +17,17 @@ import type { Connection } from "../../knowledge/connect.ts";
 import { isAskedToStop } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
 import { type DaemonNote, type DaemonPaths, daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
-import { leaveCall, startDaemon } from "../../knowledge/daemon/wake.ts";
+import { queueJob, startDaemon } from "../../knowledge/daemon/wake.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./board-syncer.ts";
 import { IdleClock } from "./idle-clock.ts";
-import { takeCalls, waitingCalls } from "./jobs.ts";
-import { lazyStore } from "./lazy-knowledge.ts";
-import { LibraryFollower } from "./library-watcher.ts";
+import { takeJobs, waitingJobs } from "./jobs.ts";
+import { openLazily } from "./lazy-knowledge.ts";
+import { LibraryWatcher } from "./library-watcher.ts";
 import { Radars } from "./radars.ts";
 
-type Announce = (news: Partial<DaemonNote>) => void;
-type Ending = "stopped" | "idle" | "outdated" | "vanished";
+type PublishState = (change: Partial<DaemonNote>) => void;
+type ExitReason = "stopped" | "idle" | "outdated" | "vanished";
 
 /** Behind the watcher, which can miss an event and cannot see its own folder go. */
 const SLOW_POLL_MS = 1000;
@@ -39,35 +39,35 @@ const STARTED_AT = isoTime(performance.timeOrigin);
 
 /** Returns false at once when another daemon holds the lock. */
 export async function runDaemon(workspace: Workspace): Promise<boolean> {
-  const base = knowledgeLocationOf(workspace);
-  const place = daemonPaths(workspace, base);
+  const location = knowledgeLocationOf(workspace);
+  const paths = daemonPaths(workspace, location);
   // Whoever starts it makes the folder. If that is gone again, so is the reason to run.
-  if (!existsSync(place.folder)) return false;
-  const lock = takeLock(place.lock);
+  if (!existsSync(paths.folder)) return false;
+  const lock = takeLock(paths.lock);
   if (!lock) {
-    rmSync(place.starting, { force: true });
+    rmSync(paths.starting, { force: true });
     return false;
   }
 
   for (const [name, value] of Object.entries(SMALL_HEAP)) tuneFlag(name, value);
   const append = createLog(workspace.folders, "daemon", workspace.redact);
   // Writing the log would bring back a folder that somebody has just deleted.
-  const log: Log = (message) => existsSync(place.lock) && append(message);
+  const log: Log = (message) => existsSync(paths.lock) && append(message);
   process.on("uncaughtExceptionMonitor", (error) => log(`crashed: ${error.stack}`));
   try {
-    clearPredecessor(place);
-    const announce = announcer(place);
-    rmSync(place.starting, { force: true });
-    const { ending, unserved } = await serve(workspace, place, log, announce);
-    if (ending === "vanished") return true;
-    rmSync(place.note, { force: true });
+    clearPredecessor(paths);
+    const publishState = statePublisher(paths);
+    rmSync(paths.starting, { force: true });
+    const { ending: exitReason, unserved } = await serve(workspace, paths, log, publishState);
+    if (exitReason === "vanished") return true;
+    rmSync(paths.stateFile, { force: true });
     lock.close();
     // A caller that came during the shutdown saw the lock held, and started nobody.
-    const hasLateCall = ending === "idle" && waitingCalls(place).length > 0;
-    for (const call of unserved) leaveCall(place, call);
+    const hasLateJob = exitReason === "idle" && waitingJobs(paths).length > 0;
+    for (const job of unserved) queueJob(paths, job);
     // After an upgrade in place, that starts the newer one. Another install starts its own at its next call.
-    const isReplaced = ending === "outdated" && isNewerBuild(thisBuild(), BUILD);
-    if (hasLateCall || isReplaced) startDaemon(workspace, base);
+    const isReplaced = exitReason === "outdated" && isNewerBuild(thisBuild(), BUILD);
+    if (hasLateJob || isReplaced) startDaemon(workspace, location);
     return true;
   } catch (error) {
     log(`failed: ${explainFault(error).message}`);
@@ -77,63 +77,64 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
   }
 }
 
-function clearPredecessor(place: DaemonPaths): void {
-  const abandoned = readJsonFile<DaemonNote>(place.note)?.socket;
-  if (abandoned) removeSocket(place.folder, abandoned);
-  rmSync(place.stop, { force: true });
-  makeFolders(place);
+function clearPredecessor(paths: DaemonPaths): void {
+  const abandoned = readJsonFile<DaemonNote>(paths.stateFile)?.socket;
+  if (abandoned) removeSocket(paths.folder, abandoned);
+  rmSync(paths.stop, { force: true });
+  makeFolders(paths);
 }
 
 /** Writes the note by which callers find this daemon, and returns the means to change it. */
-function announcer(place: DaemonPaths): Announce {
+function statePublisher(paths: DaemonPaths): PublishState {
   const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
-  const note: DaemonNote = {
+  const state: DaemonNote = {
     process: identityOf(self),
     ...BUILD,
     startedAt: STARTED_AT,
     socket: null,
     store: "shut",
   };
-  const announce: Announce = (news) => replaceFile(place.note, JSON.stringify(Object.assign(note, news)));
-  announce({});
-  return announce;
+  const publishState: PublishState = (change) =>
+    replaceFile(paths.stateFile, JSON.stringify(Object.assign(state, change)));
+  publishState({});
+  return publishState;
 }
 
-async function serve(workspace: Workspace, place: DaemonPaths, log: Log, announce: Announce) {
-  const lockInode = statSync(place.lock).ino;
-  const hasVanished = (): boolean => statSync(place.lock, { throwIfNoEntry: false })?.ino !== lockInode;
-  const store = lazyStore(workspace, log, (state) => announce({ store: state }));
+async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publishState: PublishState) {
+  const lockInode = statSync(paths.lock).ino;
+  const hasVanished = (): boolean => statSync(paths.lock, { throwIfNoEntry: false })?.ino !== lockInode;
+  const lazyKnowledge = openLazily(workspace, log, (state) => publishState({ store: state }));
   const clock = new IdleClock();
   const connect = async (): Promise<Connection> => ({
-    knowledge: await clock.pausedFor(store.open),
+    knowledge: await clock.pausedFor(lazyKnowledge.open),
     address: addressOf(workspace, knowledgeLocationOf(workspace)),
   });
   const boards = new BoardSyncer(workspace.caller, connect, log);
   const radars = new Radars(workspace.caller, log);
-  const library = new LibraryFollower(workspace, {
+  const library = new LibraryWatcher(workspace, {
     connect,
-    announce: (follows) => hasVanished() || announce({ follows }),
+    announce: (follows) => hasVanished() || publishState({ follows }),
     log,
   });
-  const api = await serveApi(place.folder, store, {
+  const api = await serveApi(paths.folder, lazyKnowledge, {
     aroundCall: (answer) => clock.pausedFor(answer),
     onFault: (error) => log(explainFault(error).message),
   });
-  announce({ socket: api.socket });
+  publishState({ socket: api.socket });
 
-  const ending = await untilEnding(place, () => {
+  const exitReason = await waitForExitReason(paths, () => {
     if (hasVanished()) return "vanished";
-    if (isAskedToStop(place, STARTED_AT) || boards.isLockedOut) return "stopped";
-    const calls = takeCalls(place);
-    if (calls.some(({ build }) => isNewerBuild(build, BUILD))) {
+    if (isAskedToStop(paths, STARTED_AT) || boards.isLockedOut) return "stopped";
+    const jobs = takeJobs(paths);
+    if (jobs.some(({ build }) => isNewerBuild(build, BUILD))) {
       // Under our build, or after a downgrade every daemon would end at these.
-      for (const call of calls) leaveCall(place, { ...call, build: BUILD });
+      for (const job of jobs) queueJob(paths, { ...job, build: BUILD });
       return "outdated";
     }
-    if (calls.length > 0) clock.restart();
-    boards.add(calls.filter(({ job }) => job === "sync"));
-    radars.add(calls.filter(({ job }) => job === "radar"));
-    if (store.isWanted()) library.look();
+    if (jobs.length > 0) clock.restart();
+    boards.add(jobs.filter(({ job }) => job === "sync"));
+    radars.add(jobs.filter(({ job }) => job === "radar"));
+    if (lazyKnowledge.isWanted()) library.checkFolder();
     const isQuiet = clock.idleMs > workspace.config.settings["daemon.idle_after"];
     return isQuiet && ![boards, radars, library].some(({ isBusy }) => isBusy) ? "idle" : undefined;
   });
@@ -141,22 +142,25 @@ async function serve(workspace: Workspace, place: DaemonPaths, log: Log, announc
   const [unserved] = await Promise.all([boards.stop(), radars.stop(), library.stop()]);
   await api.close();
   // Closing the embedded database writes to its folder, which may by now be another's.
-  if (ending !== "vanished") await store.close();
-  return { ending, unserved };
+  if (exitReason !== "vanished") await lazyKnowledge.close();
+  return { ending: exitReason, unserved };
 }
 
 /** Calls `look` whenever something may have happened, until it names an ending. */
-async function untilEnding(place: DaemonPaths, look: () => Ending | undefined): Promise<Ending> {
-  const watcher = watch(place.calls, { ignoreInitial: true, depth: 0 });
+async function waitForExitReason(
+  paths: DaemonPaths,
+  findExitReason: () => ExitReason | undefined,
+): Promise<ExitReason> {
+  const watcher = watch(paths.jobs, { ignoreInitial: true, depth: 0 });
   let poll: NodeJS.Timeout | undefined;
   try {
-    return await new Promise<Ending>((resolve, reject) => {
+    return await new Promise<ExitReason>((resolve, reject) => {
       const check = (): void => {
         try {
-          const ending = look();
-          if (ending) resolve(ending);
+          const exitReason = findExitReason();
+          if (exitReason) resolve(exitReason);
         } catch (error) {
-          if (existsSync(place.calls)) reject(error);
+          if (existsSync(paths.jobs)) reject(error);
           else resolve("vanished");
         }
       };

@@ -1,10 +1,10 @@
 /** Time since work last ended. Counted from its start, a slow call would end the daemon under its own caller. */
 export class IdleClock {
-  #jobsInHand = 0;
+  #runningJobs = 0;
   #sinceMs = performance.now();
 
   get idleMs(): number {
-    return this.#jobsInHand > 0 ? 0 : performance.now() - this.#sinceMs;
+    return this.#runningJobs > 0 ? 0 : performance.now() - this.#sinceMs;
   }
 
   restart(): void {
@@ -12,11 +12,11 @@ export class IdleClock {
   }
 
   async pausedFor<T>(job: () => Promise<T>): Promise<T> {
-    this.#jobsInHand++;
+    this.#runningJobs++;
     try {
       return await job();
     } finally {
-      this.#jobsInHand--;
+      this.#runningJobs--;
       this.restart();
     }
   }

@@ -1,20 +1,20 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile } from "../../core/files/files.ts";
-import type { Call, DaemonPaths } from "../../knowledge/daemon/paths.ts";
+import type { DaemonJob, DaemonPaths } from "../../knowledge/daemon/paths.ts";
 
-export function waitingCalls(place: DaemonPaths): string[] {
-  const names = readdirSync(place.calls).filter((name) => name.endsWith(".json"));
-  return names.map((name) => join(place.calls, name));
+export function waitingJobs(paths: DaemonPaths): string[] {
+  const names = readdirSync(paths.jobs).filter((name) => name.endsWith(".json"));
+  return names.map((name) => join(paths.jobs, name));
 }
 
 /** Each is moved away before it is read, so a call that comes meanwhile is a new file and is not lost. */
-export function takeCalls(place: DaemonPaths): Call[] {
-  const taken = join(place.folder, "call.taken");
-  return waitingCalls(place).flatMap((path) => {
+export function takeJobs(paths: DaemonPaths): DaemonJob[] {
+  const taken = join(paths.folder, "call.taken");
+  return waitingJobs(paths).flatMap((path) => {
     renameSync(path, taken);
-    const call = readJsonFile<Call>(taken);
+    const job = readJsonFile<DaemonJob>(taken);
     rmSync(taken);
-    return call ?? [];
+    return job ?? [];
   });
 }

@@ -8,30 +8,31 @@ import type { DaemonNote } from "../../knowledge/daemon/paths.ts";
 import type { OpenKnowledge } from "../../knowledge/knowledge.ts";
 import { sqlKnowledge } from "../../knowledge/sql-knowledge.ts";
 
-export interface Store {
+export interface LazyKnowledge {
   open(): Promise<OpenKnowledge>;
   /** Somebody has asked for it. */
   isWanted(): boolean;
   close(): Promise<void>;
 }
 
-export function lazyStore(
+export function openLazily(
   workspace: Workspace,
   log: Log,
-  announce: (state: DaemonNote["store"]) => void,
-): Store {
+  publishState: (state: DaemonNote["store"]) => void,
+): LazyKnowledge {
   let opening: Promise<OpenKnowledge> | undefined;
 
   async function open(): Promise<OpenKnowledge> {
-    const base = knowledgeLocationOf(workspace);
-    if (base.kind !== "embedded") return openRemote(workspace, base).finally(() => announce("open"));
+    const location = knowledgeLocationOf(workspace);
+    if (location.kind !== "embedded")
+      return openRemote(workspace, location).finally(() => publishState("open"));
     // Starting blocks this thread for seconds, and callers must not take that for a hang.
-    announce("opening");
+    publishState("opening");
     const { openEmbedded } = await import("../../knowledge/drivers/embedded.ts");
     const knowledge = sqlKnowledge(openEmbedded(embeddedFolder(workspace.folders)));
     // If it fails, each call tries again and is told why.
     await knowledge.migrate({}).catch((error: unknown) => log(messageOf(error)));
-    announce("open");
+    publishState("open");
     return knowledge;
   }
 

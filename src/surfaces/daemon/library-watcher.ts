@@ -10,17 +10,17 @@ import { libraryFolder, PAGE_FOLDERS } from "../../guides/library/folder.ts";
 import type { IndexConnection } from "../../guides/library/indexing/send.ts";
 import { LIBRARY } from "../../guides/library/limits.ts";
 
-export interface Following {
+export interface LibraryWatcherOptions {
   connect(): Promise<IndexConnection>;
   /** With the folder while its index is current, and else with null. */
   announce(folder: string | null): void;
   log: Log;
 }
 
-export class LibraryFollower {
+export class LibraryWatcher {
   readonly #workspace: Workspace;
   readonly #folder: string;
-  readonly #following: Following;
+  readonly #options: LibraryWatcherOptions;
   readonly #stopping = new AbortController();
   #watcher: FSWatcher | undefined;
   #indexing: Promise<void> | undefined;
@@ -29,10 +29,10 @@ export class LibraryFollower {
   #hasChanged = false;
   #missesEdits = false;
 
-  constructor(workspace: Workspace, following: Following) {
+  constructor(workspace: Workspace, options: LibraryWatcherOptions) {
     this.#workspace = workspace;
     this.#folder = libraryFolder(workspace);
-    this.#following = following;
+    this.#options = options;
   }
 
   get isBusy(): boolean {
@@ -40,7 +40,7 @@ export class LibraryFollower {
   }
 
   /** Called now and then, since the folder may come, or be replaced, at any time. */
-  look(): void {
+  checkFolder(): void {
     const isThere = existsSync(this.#folder);
     if (isThere === (this.#watcher !== undefined)) return;
     void this.#watcher?.close();
@@ -70,7 +70,7 @@ export class LibraryFollower {
       .on("addDir", changed)
       .on("error", (error) => {
         this.#missesEdits = true;
-        this.#complain(error);
+        this.#logError(error);
         changed();
       });
   }
@@ -79,7 +79,7 @@ export class LibraryFollower {
     if (this.#stopping.signal.aborted) return;
     this.#hasChanged = true;
     this.#indexing ??= this.#catchUp()
-      .catch((error: unknown) => this.#complain(error))
+      .catch((error: unknown) => this.#logError(error))
       .finally(() => {
         this.#indexing = undefined;
       });
@@ -87,13 +87,13 @@ export class LibraryFollower {
 
   async #catchUp(): Promise<void> {
     const { signal } = this.#stopping;
-    this.#following.announce(null);
+    this.#options.announce(null);
     while (this.#hasChanged) {
       await sleep(LIBRARY.settleMs, undefined, { signal });
       this.#hasChanged = false;
       await this.#index();
     }
-    if (!this.#missesEdits && !signal.aborted) this.#following.announce(this.#folder);
+    if (!this.#missesEdits && !signal.aborted) this.#options.announce(this.#folder);
   }
 
   async #index(): Promise<void> {
@@ -106,10 +106,10 @@ export class LibraryFollower {
     ]);
     // The settings may have changed since the daemon started.
     const library = new Library(await Workspace.open(this.#workspace.caller));
-    const connection = await this.#following.connect();
+    const connection = await this.#options.connect();
     const catalogue = await refresh(library, connection, { signal });
     for (const warning of await takeBackElsewhere(library, connection.address, catalogue))
-      this.#following.log(`library: ${warning}`);
+      this.#options.log(`library: ${warning}`);
 
     // Apart, so that a slow provider holds up no edit.
     const provider = library.providers.embeddings;
@@ -117,11 +117,11 @@ export class LibraryFollower {
     this.#embeddingJobs++;
     this.#embedding = this.#embedding
       .then(() => embedLibrary(library, provider, connection, { signal }))
-      .catch((error: unknown) => this.#complain(error))
+      .catch((error: unknown) => this.#logError(error))
       .then(() => void this.#embeddingJobs--);
   }
 
-  #complain(error: unknown): void {
-    if (!this.#stopping.signal.aborted) this.#following.log(`library: ${explainFault(error).message}`);
+  #logError(error: unknown): void {
+    if (!this.#stopping.signal.aborted) this.#options.log(`library: ${explainFault(error).message}`);
   }
 }

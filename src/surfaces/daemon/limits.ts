@@ -7,4 +7,4 @@ export const DAEMON_LOCKED_OUT_MS = 5 * SECOND;
  * The daemon looks for edits every `intervalMs`. Where looking would take over `share` of its time, it does so less
  * often, down to every `intervalMsMax`. It never pauses for less than twice as long as a look takes.
  */
-export const RADAR_LOOK = { intervalMs: 2 * SECOND, share: 0.1, intervalMsMax: 5 * SECOND };
+export const RADAR_POLL = { intervalMs: 2 * SECOND, share: 0.1, intervalMsMax: 5 * SECOND };

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { boardFile } from "../../../coord/open.ts";
 import { findRepository } from "../../core/git/repository.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
-import type { Call } from "../../knowledge/daemon/paths.ts";
+import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 
 /** Works on the board that called. Gives undefined once that, or its repository, has been deleted. */
-export async function withCalledBoard<T>(
+export async function withJobBoard<T>(
   daemon: Caller,
-  { board, worktree, commonDir }: Call,
+  { board, worktree, commonDir }: DaemonJob,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T | undefined> {
   if (!existsSync(boardFile(board))) return undefined;

@@ -5,11 +5,11 @@ import { agentState } from "../../../coord/agents/liveness.ts";
 import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
-import type { Call } from "../../knowledge/daemon/paths.ts";
-import { noteRadar } from "../../knowledge/daemon/radar-note.ts";
+import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
+import { setRadarRunning } from "../../knowledge/daemon/radar-note.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
-import { RADAR_LOOK } from "./limits.ts";
-import { withCalledBoard } from "./open-board.ts";
+import { RADAR_POLL } from "./limits.ts";
+import { withJobBoard } from "./open-board.ts";
 
 export class Radars {
   readonly #caller: Caller;
@@ -26,15 +26,15 @@ export class Radars {
     return this.#running.size > 0;
   }
 
-  add(calls: readonly Call[]): void {
-    for (const call of calls) {
-      noteRadar(call.board, true);
-      if (this.#running.has(call.board)) continue;
-      const following = this.#follow(call).finally(() => {
-        this.#running.delete(call.board);
-        noteRadar(call.board, false);
+  add(jobs: readonly DaemonJob[]): void {
+    for (const job of jobs) {
+      setRadarRunning(job.board, true);
+      if (this.#running.has(job.board)) continue;
+      const following = this.#follow(job).finally(() => {
+        this.#running.delete(job.board);
+        setRadarRunning(job.board, false);
       });
-      this.#running.set(call.board, following);
+      this.#running.set(job.board, following);
     }
   }
 
@@ -43,7 +43,7 @@ export class Radars {
     await Promise.all(this.#running.values());
   }
 
-  async #follow(call: Call): Promise<void> {
+  async #follow(job: DaemonJob): Promise<void> {
     const { signal } = this.#stopping;
     const watcher = new RadarWatcher();
     const look = async (workspace: Workspace): Promise<boolean> => {
@@ -52,15 +52,15 @@ export class Radars {
       return hasActiveAgent(workspace) || !watcher.isUpToDate;
     };
     try {
-      for (let pauseMs = RADAR_LOOK.intervalMs; ; ) {
+      for (let pauseMs = RADAR_POLL.intervalMs; ; ) {
         await sleep(pauseMs, undefined, { signal });
-        if (!(await withCalledBoard(this.#caller, call, look))) return;
-        const sparingMs = Math.min(watcher.lookMs / RADAR_LOOK.share, RADAR_LOOK.intervalMsMax);
-        pauseMs = Math.max(RADAR_LOOK.intervalMs, sparingMs, 2 * watcher.lookMs);
+        if (!(await withJobBoard(this.#caller, job, look))) return;
+        const sparingMs = Math.min(watcher.lookMs / RADAR_POLL.share, RADAR_POLL.intervalMsMax);
+        pauseMs = Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * watcher.lookMs);
       }
     } catch (error) {
       // The board's next call starts it again.
-      if (!signal.aborted) this.#log(`radar of ${call.board}: ${explainFault(error).message}`);
+      if (!signal.aborted) this.#log(`radar of ${job.board}: ${explainFault(error).message}`);
     }
   }
 }

@@ -21,7 +21,7 @@ const STATUS_BY_EXIT: Record<number, number> = {
 };
 
 /** What went wrong on this side is for its log. It may name the database, which is not a client's business. */
-export function forClient(fault: unknown, log: Log): WaysignError {
+export function errorForClient(fault: unknown, log: Log): WaysignError {
   const error = explainFault(fault);
   if (error.code in STATUS_BY_CODE) return error;
   log(`${error.message} ${error.next}`);

@@ -10,25 +10,31 @@ import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
 import { SERVICE } from "../limits.ts";
-import { bodyOf, forClient, refusal } from "./answers.ts";
-import { type Admission, type Admitted, boundedBody, ownNamesOnly, tokenHoldersOnly } from "./gate.ts";
+import { bodyOf, errorForClient, refusal } from "./answers.ts";
+import {
+  type AuthenticatedEnv,
+  type AuthenticationOptions,
+  boundedBody,
+  ownNamesOnly,
+  requireToken,
+} from "./gate.ts";
 import { guardedKnowledge } from "./guarded-knowledge.ts";
 import { openApiDocument } from "./openapi.ts";
-import { OFFERS, perform, routeOf } from "./operations.ts";
+import { OFFERS, routeOf, runOperation } from "./operations.ts";
 
-export interface AppOptions extends Admission {
+export interface AppOptions extends AuthenticationOptions {
   workspace: Workspace;
   ownProjectId: string | undefined;
   publicUrls: readonly string[];
   log: Log;
 }
 
-export function createApp(options: AppOptions): Hono<Admitted> {
+export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
   const { workspace, knowledge, ownProjectId, publicUrls, log } = options;
   const { redact } = workspace.forRemoteCaller();
-  const explain = (error: unknown): WaysignError => forClient(error, log);
-  const [admit, checkHealth] = [tokenHoldersOnly(options), healthCheck(knowledge)];
-  const app = new Hono<Admitted>();
+  const explain = (error: unknown): WaysignError => errorForClient(error, log);
+  const [authenticate, checkHealth] = [requireToken(options), healthCheck(knowledge)];
+  const app = new Hono<AuthenticatedEnv>();
 
   app.use(secureHeaders({ strictTransportSecurity: false }));
   // Before the names, since a balancer asks by address. It tells nothing else.
@@ -36,9 +42,9 @@ export function createApp(options: AppOptions): Hono<Admitted> {
   app.use(ownNamesOnly(publicUrls));
   app.get("/openapi.json", (exchange) => exchange.json(openApiDocument(publicUrls)));
 
-  app.use("/api/*", admit, boundedBody(SERVICE.operationBytes));
-  for (const offer of OFFERS) {
-    app.post(routeOf(offer), async (exchange) => {
+  app.use("/api/*", authenticate, boundedBody(SERVICE.operationBytes));
+  for (const served of OFFERS) {
+    app.post(routeOf(served), async (exchange) => {
       const { token } = exchange.var;
       const request = {
         service: { workspace, knowledge },
@@ -46,11 +52,11 @@ export function createApp(options: AppOptions): Hono<Admitted> {
         token,
         ownProjectId,
       };
-      return Response.json(await perform(offer, request, await bodyOf(exchange)));
+      return Response.json(await runOperation(served, request, await bodyOf(exchange)));
     });
   }
 
-  app.use(`${KNOWLEDGE_ROUTE}/*`, admit, boundedBody(SERVICE.syncBytes));
+  app.use(`${KNOWLEDGE_ROUTE}/*`, authenticate, boundedBody(SERVICE.syncBytes));
   for (const method of KNOWLEDGE_METHODS) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (exchange) => {
       const guarded = guardedKnowledge(knowledge, exchange.var.token, redact);

@@ -11,7 +11,7 @@ import { hashOfToken } from "../../knowledge/team/access.ts";
 import type { Token } from "../../knowledge/upkeep.ts";
 import { SERVICE } from "../limits.ts";
 
-export interface Admitted {
+export interface AuthenticatedEnv {
   Variables: { token: Token };
 }
 
@@ -45,39 +45,39 @@ export function boundedBody(maxSize: number): MiddlewareHandler {
   });
 }
 
-export interface Admission {
+export interface AuthenticationOptions {
   knowledge: Knowledge;
   requestsPerMinute: number;
   isBehindProxy: boolean;
 }
 
 /** Every request asks the database, so that a revocation holds at once on every instance. */
-export function tokenHoldersOnly({
+export function requireToken({
   knowledge,
   requestsPerMinute,
   isBehindProxy,
-}: Admission): MiddlewareHandler<Admitted> {
+}: AuthenticationOptions): MiddlewareHandler<AuthenticatedEnv> {
   const perMinute = (points: number) => new RateLimiterMemory({ points, duration: MINUTE / SECOND });
   const [requests, refusals] = [perMinute(requestsPerMinute), perMinute(SERVICE.refusedLoginsPerMinute)];
   // These still get in from an address that keeps failing, as a whole office may share one.
-  const proven = new Set<string>();
+  const knownHashes = new Set<string>();
 
   return async (exchange, next) => {
     const secret = bearerOf(exchange);
     if (!secret) throw unauthorized("This service needs a token.");
     const [hash, address] = [hashOfToken(secret), addressOf(exchange, isBehindProxy)];
-    const failed = proven.has(hash) ? null : await refusals.get(address);
+    const failed = knownHashes.has(hash) ? null : await refusals.get(address);
     if (failed?.remainingPoints === 0) throw tooMany(failed);
-    if (proven.has(hash)) await requests.consume(hash).catch(overLimit);
+    if (knownHashes.has(hash)) await requests.consume(hash).catch(overLimit);
 
     const token = await knowledge.findToken({ hash });
     if (!token) {
-      proven.delete(hash);
+      knownHashes.delete(hash);
       await refusals.penalty(address);
       throw unauthorized("The service does not know this token, or it has been revoked.");
     }
-    if (!proven.has(hash)) await requests.penalty(hash);
-    proven.add(hash);
+    if (!knownHashes.has(hash)) await requests.penalty(hash);
+    knownHashes.add(hash);
     exchange.set("token", token);
     await next();
   };

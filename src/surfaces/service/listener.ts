@@ -8,11 +8,18 @@ import { SERVICE } from "../limits.ts";
 
 const IDLE_SWEEP_MS = 50;
 
+interface ListenOptions {
+  address: string;
+  port: number;
+  /** What the error tells the user to do if the address cannot be used. */
+  remedy: string;
+}
+
 /** Returns the port, which the system chooses for 0. */
 export async function listenOn(
   server: Server,
   answer: Parameters<typeof getRequestListener>[0],
-  { address, port, remedy }: { address: string; port: number; remedy: string },
+  { address, port, remedy }: ListenOptions,
 ): Promise<number> {
   server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }) as RequestListener);
   await once(server.listen(port, address), "listening").catch((cause: unknown) => {

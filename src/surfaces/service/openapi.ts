@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { packageVersion } from "../../core/package.ts";
 import { HEALTH_ROUTE } from "../../knowledge/remote/calls.ts";
-import { addressing, OFFERS, type Offer, routeOf } from "./operations.ts";
+import { commonFields, OFFERS, routeOf, type ServiceOperation } from "./operations.ts";
 
 const REFUSALS = {
   400: "Bad input",
@@ -37,7 +37,7 @@ export function openApiDocument(publicUrls: readonly string[]): object {
     security: [{ token: [] }],
     paths: {
       [HEALTH_ROUTE]: { get: { operationId: "health", ...health } },
-      ...Object.fromEntries(OFFERS.map((offer) => [routeOf(offer), { post: describe(offer) }])),
+      ...Object.fromEntries(OFFERS.map((served) => [routeOf(served), { post: describe(served) }])),
     },
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
@@ -46,7 +46,7 @@ export function openApiDocument(publicUrls: readonly string[]): object {
   };
 }
 
-function describe({ operation: { name, summary, input }, needs }: Offer): object {
+function describe({ operation: { name, summary, input }, needs }: ServiceOperation): object {
   const refusals = Object.entries(REFUSALS).map(([status, description]) => [
     status,
     { description, ...json({ $ref: "#/components/schemas/Refusal" }) },
@@ -55,7 +55,10 @@ function describe({ operation: { name, summary, input }, needs }: Offer): object
     operationId: name.replace(" ", "_"),
     summary,
     description: `Needs a token with ${needs} access.`,
-    requestBody: { required: true, ...json(jsonSchemaOf(z.object({ ...input.shape, ...addressing.shape }))) },
+    requestBody: {
+      required: true,
+      ...json(jsonSchemaOf(z.object({ ...input.shape, ...commonFields.shape }))),
+    },
     responses: {
       200: { description: `What \`waysign ${name} --json\` prints`, ...json({ type: "object" }) },
       ...Object.fromEntries(refusals),

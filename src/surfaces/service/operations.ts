@@ -27,16 +27,16 @@ import { explain } from "../../recall/operations/explain.ts";
 import { recall, search } from "../../recall/operations/recall.ts";
 import { RequestContext, type ServiceRequest } from "./request-context.ts";
 
-export interface Offer {
+export interface ServiceOperation {
   operation: Operation<InputSchema, unknown, KnowledgeContext>;
   needs: Access;
 }
 
-const needing = (needs: Access, ...operations: Offer["operation"][]): Offer[] =>
+const withAccess = (needs: Access, ...operations: ServiceOperation["operation"][]): ServiceOperation[] =>
   operations.map((operation) => ({ operation, needs }));
 
-export const OFFERS: Offer[] = [
-  ...needing(
+export const OFFERS: ServiceOperation[] = [
+  ...withAccess(
     "read",
     recall,
     search,
@@ -51,27 +51,28 @@ export const OFFERS: Offer[] = [
     libraryShow,
     playbookCases,
   ),
-  ...needing("write", record, fix, feedback, libraryFeedback, libraryCapture),
-  ...needing("admin", approve, reject, link, forget),
+  ...withAccess("write", record, fix, feedback, libraryFeedback, libraryCapture),
+  ...withAccess("admin", approve, reject, link, forget),
 ];
 
 /** What every request may have beside its operation's own fields. */
-export const addressing = z.object({
+export const commonFields = z.object({
   project: z.optional(text("The project's name (default: the service's own)", PROJECT_NAME_CHARS_MAX)),
   as: z.optional(text("The calling agent's name (default: the token's)", AGENT_NAME_CHARS_MAX)),
 });
 
 const HELP = "See /openapi.json.";
 
-export const routeOf = ({ operation }: Offer): string => `/api/${operation.name.replace(" ", "/")}`;
+export const routeOf = ({ operation }: ServiceOperation): string =>
+  `/api/${operation.name.replace(" ", "/")}`;
 
-export async function perform(
-  { operation, needs }: Offer,
+export async function runOperation(
+  { operation, needs }: ServiceOperation,
   request: ServiceRequest,
   body: unknown,
 ): Promise<unknown> {
   requireAccess(request.token.access, needs);
-  const { project, as } = parseInput({ name: operation.name, input: addressing }, body, HELP);
+  const { project, as } = parseInput({ name: operation.name, input: commonFields }, body, HELP);
   const input = parseInput(operation, body, HELP);
   const projectId = await projectOf(request, project);
   const workspace = request.service.workspace.forRemoteCaller(as);

@@ -35,7 +35,7 @@ export interface ServiceRequest {
 
 export class RequestContext extends KnowledgeContext {
   override readonly service: HostingService;
-  readonly #reach: ProjectKnowledge;
+  readonly #project: ProjectKnowledge;
   readonly #token: Token;
   readonly #agent: Agent;
 
@@ -45,7 +45,7 @@ export class RequestContext extends KnowledgeContext {
     const idOf = (...parts: string[]): string => derivedId(20, token.name, token.createdAt, ...parts);
     this.#token = token;
     this.service = service;
-    this.#reach = { knowledge, projectId, machineId: idOf() };
+    this.#project = { knowledge, projectId, machineId: idOf() };
     // The same id in every request and on every instance, so that it has one vote.
     this.#agent = addAgent(this.board, name, { worktree: null, branch: null, host: HOST }, idOf(name));
     const unbound = {
@@ -63,7 +63,7 @@ export class RequestContext extends KnowledgeContext {
   }
 
   override get actor(): Actor {
-    return { agent: this.#agent.name, machine: this.#token.name, machineId: this.#reach.machineId };
+    return { agent: this.#agent.name, machine: this.#token.name, machineId: this.#project.machineId };
   }
 
   override noteReader(): void {}
@@ -73,7 +73,7 @@ export class RequestContext extends KnowledgeContext {
   }
 
   override async knowledge(): Promise<Knowledge> {
-    return this.#reach.knowledge;
+    return this.#project.knowledge;
   }
 
   override requireNamespace(namespace: string): void {
@@ -82,7 +82,7 @@ export class RequestContext extends KnowledgeContext {
 
   override async synced(about: readonly string[] = []): Promise<ProjectKnowledge> {
     await this.sendEvents(about);
-    return this.#reach;
+    return this.#project;
   }
 
   override async sendEvents(about: readonly string[] = []): Promise<{ duplicates: number }> {
@@ -93,7 +93,7 @@ export class RequestContext extends KnowledgeContext {
 
   async #flush(): Promise<number> {
     const { board, actor: sender } = this;
-    const { knowledge, projectId } = this.#reach;
+    const { knowledge, projectId } = this.#project;
     const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
     let duplicates = 0;
     for (let queued = unsentEvents(board, range); queued.length > 0; queued = unsentEvents(board, range)) {
@@ -119,8 +119,8 @@ export class RequestContext extends KnowledgeContext {
       links,
       flaky,
       preexisting = [],
-    } = await this.#reach.knowledge.copy({
-      projectId: this.#reach.projectId,
+    } = await this.#project.knowledge.copy({
+      projectId: this.#project.projectId,
       keys,
     });
     forgetChangeNumbers(board);

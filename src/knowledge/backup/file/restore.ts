@@ -6,10 +6,10 @@ import { readBackup } from "../../backup-file/read.ts";
 import type { Selection } from "../../forgetting.ts";
 import type { Knowledge } from "../../knowledge.ts";
 import { RESTORE_BATCH } from "../../limits.ts";
-import type { Absorbed, Actor } from "../../upkeep.ts";
+import type { Actor, RestoreResult } from "../../upkeep.ts";
 import type { BackupRecord, ProjectRecord } from "../store/records.ts";
 
-export interface Restoring {
+export interface RestoreOptions {
   knowledge: Knowledge;
   actor: Actor;
   progress: Progress;
@@ -25,8 +25,8 @@ export async function checkBackup(path: string, progress: Progress): Promise<voi
 /** A transaction per batch. One that is cut short can be run again, and goes on where it stopped. */
 export async function restoreBackup(
   path: string,
-  { knowledge, actor, progress, place, skips = [] }: Restoring,
-): Promise<Absorbed & { projects: number }> {
+  { knowledge, actor, progress, place, skips = [] }: RestoreOptions,
+): Promise<RestoreResult & { projects: number }> {
   const restoreId = randomId();
   const total = {
     projects: 0,

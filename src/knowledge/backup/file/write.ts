@@ -15,7 +15,7 @@ import type { Knowledge } from "../../knowledge.ts";
 import type { Counts } from "../../upkeep.ts";
 import { BACKUP_FORMAT, type BackupRecord } from "../store/records.ts";
 
-export interface Written extends Counts {
+export interface BackupSummary extends Counts {
   projects: number;
   bytes: number;
 }
@@ -30,7 +30,7 @@ export async function writeBackup(
   path: string,
   progress: Progress,
   projectId?: string,
-): Promise<Written> {
+): Promise<BackupSummary> {
   await refuseToReplaceOther(path);
   const draft = `${path}.${process.pid}.partial`;
   const orExplain = <T>(step: () => Promise<T> | T): Promise<T> =>
@@ -59,7 +59,7 @@ async function writeLines(
   projectId: string | undefined,
   append: Append,
   progress: Progress,
-): Promise<Omit<Written, "bytes">> {
+): Promise<Omit<BackupSummary, "bytes">> {
   const hash = createHash("sha256");
   const { counts, count } = recordCounter();
   let [unwritten, records] = ["", 0];
@@ -84,7 +84,7 @@ async function writeLines(
   return counts;
 }
 
-function recordCounter(): { counts: Omit<Written, "bytes">; count(record: BackupRecord): void } {
+function recordCounter(): { counts: Omit<BackupSummary, "bytes">; count(record: BackupRecord): void } {
   const counts = { projects: 0, failures: 0, occurrences: 0, fixes: 0 };
   let previous: string | undefined;
   function count(record: BackupRecord): void {

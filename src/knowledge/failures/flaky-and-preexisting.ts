@@ -1,0 +1,24 @@
+import type { Queryable } from "../drivers/database.ts";
+import type { Joined, Preexisting } from "../knowledge.ts";
+import { FLAKY_FAILURES_PULLED_MAX, PREEXISTING } from "../limits.ts";
+import { isoText } from "../sql/expressions.ts";
+
+export const SEEN_PREEXISTING_LATELY = `preexisting_at > now() - interval '${PREEXISTING.keptMs} milliseconds'`;
+
+/** The most recent ones, with those that have ended, so that other boards hear of that too. */
+export function preexistingFailures(db: Queryable, projectId: string): Promise<Preexisting[]> {
+  return db.query(
+    `SELECT fingerprint, preexisting_keys AS keys, preexisting_commit AS commit, ${isoText("preexisting_at")} AS at FROM failures
+    WHERE project_id = $1 AND ${SEEN_PREEXISTING_LATELY} ORDER BY preexisting_at DESC LIMIT $2`,
+    [projectId, PREEXISTING.pulled],
+  );
+}
+
+/** The most recent ones. */
+export function flakyFailures(db: Queryable, projectId: string): Promise<Joined["flaky"]> {
+  return db.query(
+    `SELECT fingerprint, retries AS tried, retries_passed AS passed FROM failures
+     WHERE project_id = $1 AND retries_passed > 0 ORDER BY last_seen DESC LIMIT $2`,
+    [projectId, FLAKY_FAILURES_PULLED_MAX],
+  );
+}
