@@ -1,4 +1,5 @@
-// What both stores share: reading the numbered SQL files, and judging a store's ledger against them.
+// Reads the numbered SQL migration files, and compares them with a database's ledger, which is its table of
+// applied migrations. The board (SQLite) and the knowledge base (PostgreSQL) both use this.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,16 +9,16 @@ export interface LedgerEntry {
   name: string;
   checksum: string;
   /**
-   * The lowest schema version that a client must know to use a store with this migration.
-   * Null, the default, means this one. An additive migration lowers it with `-- oldest client: N`,
-   * so that a team can upgrade one machine at a time.
+   * The lowest schema version that a client must know in order to use a database that has this migration.
+   * Null, the default, means this migration's own version. A migration that only adds things lowers it with
+   * the line `-- oldest client: N`, so that a team can upgrade one machine at a time.
    */
   oldestClient: number | null;
 }
 
 export interface Migration extends LedgerEntry {
   sql: string;
-  /** PostgreSQL's, each named in a line `-- needs extension: NAME`. */
+  /** The PostgreSQL extensions that the migration needs, each named in a line `-- needs extension: NAME`. */
   extensions: string[];
 }
 
@@ -34,7 +35,10 @@ export interface SchemaStatus {
 export const LEDGER_QUERY = `SELECT version, name, checksum, oldest_client AS "oldestClient"
   FROM schema_migrations ORDER BY version`;
 
-/** With the checksums that the build has noted, by file, a file is read only when it is to be applied. */
+/**
+ * `checksums` maps file names to the checksums that the build has computed. When it is given, a file is read
+ * only if its migration has to be applied.
+ */
 export function readMigrations(folder: string, checksums?: Readonly<Record<string, string>>): Migration[] {
   const files = checksums
     ? Object.keys(checksums)

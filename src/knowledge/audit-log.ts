@@ -1,3 +1,4 @@
+// The audit log, which records who approved, revised, merged or deleted what.
 import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../core/workspace/project-names.ts";
 import { defineCall } from "./calls/define-call.ts";
@@ -7,7 +8,11 @@ import { TOKEN_LIMITS_MAX } from "./limits.ts";
 import { isoText } from "./sql/expressions.ts";
 import type { Actor, AuditAction, AuditEntry } from "./upkeep.ts";
 
-/** `subject` names things by id only. With an `id`, an act of several transactions is entered once. */
+/**
+ * Adds an entry to the audit log. `subject` must name failures and fixes only by id, so that no forgotten
+ * text survives in the log. An action that spans several transactions passes the same `id` each time, and so
+ * gets one entry.
+ */
 export async function audit(
   db: Queryable,
   projectId: string,
@@ -23,7 +28,9 @@ export async function audit(
   );
 }
 
-/** Lists the audit log, newest first. Null for `scopeIds` means all projects and the knowledge base itself. */
+/**
+ * Lists the audit log, newest first. Null for `scopeIds` means all projects and the knowledge base itself.
+ */
 export const auditCall = defineCall({
   name: "audit",
   needs: "read",

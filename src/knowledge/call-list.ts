@@ -1,5 +1,5 @@
-// Every call of the knowledge base. To add one, write a `defineCall` beside its SQL and list it here. This file
-// loads all SQL and schemas, so a client of the daemon or the service may import only types from it.
+// Every call of the knowledge base. To add one, write a `defineCall` beside its SQL and list it here. This
+// file loads all SQL and schemas, so a client of the daemon or the service may import only types from it.
 
 import { auditCall } from "./audit-log.ts";
 import { absorbCall } from "./backup/absorb.ts";

@@ -1,13 +1,17 @@
-// What an agent was seen to do between a failure and a pass. It is part of the stored format of events.
+// What an agent was observed to do between a failure and the pass that followed. These types are part of the
+// stored format of events.
 
 export const CHANGE_KINDS = ["command", "setup", "patch", "commit"] as const;
-/** A `note` is somebody's words. The others were observed. */
+/** A "note" is a fix that somebody wrote in words. The other kinds were observed. */
 export const FIX_KINDS = [...CHANGE_KINDS, "note"] as const;
 export const DOUBTS = ["too_large", "tests_weakened", "unsafe"] as const;
 
 export type FixKind = (typeof FIX_KINDS)[number];
 
-/** Every text is redacted and bounded, and paths are relative to the worktree. */
+/**
+ * What an agent changed and ran. Texts are redacted and limited in length, and paths are relative to the
+ * worktree.
+ */
 export interface Attempt {
   files: string[];
   commands: string[];
@@ -15,34 +19,35 @@ export interface Attempt {
 }
 
 export interface Change extends Attempt {
-  /** Missing in what format 1 has stored, which holds all that happened and not only the cure. */
+  /** Missing in events of format 1, which hold everything that the agent did and not only the fix. */
   kind?: (typeof CHANGE_KINDS)[number];
-  /** Hashes of the changed lines, by which the same change is known again without its diff. */
+  /** Hashes of the changed lines, by which the same change is recognised again without its diff. */
   marks: string[];
-  /** Attempts after which the same failure came back, and which were not kept. */
+  /** Attempts that the agent did not keep, and after which the same failure came back. */
   deadEnds: Attempt[];
-  /** From the first failure to the pass. */
+  /** The time from the first failure to the pass. */
   tookMs: number;
-  /** The commit that it was made on top of. */
+  /** The commit on top of which the change was made. */
   base?: string;
+  /** Why the change may not be a good fix. */
   doubt?: (typeof DOUBTS)[number];
-  /** An ignored file changed too, by no command that is known. */
+  /** A file that git ignores changed too, and no known command explains that. */
   hasUnseen?: boolean;
-  /** Its diffs stay on this board. */
+  /** The diffs must not leave this board. `withoutPrivateDiffs` removes them. */
   isPrivate?: boolean;
-  /** Of a patch: files that changed too, and that nothing ties to the failure. */
+  /** For a patch: other files that changed too, but that nothing connects with the failure. */
   otherFiles?: string[];
-  /** Of a patch: its author's uncommitted change that brought the failure about. */
+  /** For a patch: the author's own uncommitted change that caused the failure. */
   ownChange?: ChangedLines[];
-  /** Of a command. */
+  /** For a command fix. */
   difference?: Difference;
-  /** Of a set-up: the files and folders that it has created. */
+  /** For a set-up fix: the files and folders that it created. */
   makes?: string[];
-  /** Of a commit. */
+  /** For a fix that came with a commit. */
   arrival?: Arrival;
 }
 
-/** Hashes of lines, as in `marks`. */
+/** The lines that were added to and removed from one file, as hashes like those in `marks`. */
 export interface ChangedLines {
   path: string;
   added: string[];
@@ -51,22 +56,25 @@ export interface ChangedLines {
 
 /** How the command that worked differs from the one that failed. */
 export interface Difference {
-  /** The program that failed. Missing where the difference holds for any. */
+  /** The program that failed. It is missing if the difference applies to any program. */
   program?: string;
   removed: string[];
   added: string[];
-  /** The start of the command that failed. `commands` has that of the one that worked. */
+  /** The start of the command that failed. The change's `commands` has the start of the one that worked. */
   before: string;
-  /** Where it must run. Empty for the top of the worktree. */
+  /** The folder in which the command must run. An empty string means the top of the worktree. */
   folder?: string;
-  /** The word, in the quotes that kept the shell from expanding it. */
+  /** The argument that had to be quoted so that the shell would not expand it, with its quotes. */
   quoted?: string;
 }
 
-/** What a rebase, merge, pull or cherry-pick has brought in. A transcript may show only one of the two. */
+/**
+ * What a rebase, merge, pull or cherry-pick brought in. A transcript may show only the commit or only the
+ * branch.
+ */
 export interface Arrival {
   commit?: string;
-  /** Several came, and `commit` is only the last of them. */
+  /** Several commits came in, and `commit` is only the last of them. */
   isLastOfSeveral?: boolean;
   branch?: string;
 }
@@ -76,7 +84,7 @@ export function kindOf(change: Change | undefined): FixKind {
   return change.kind ?? (change.files.length > 0 ? "patch" : "setup");
 }
 
-/** As it may leave the board. */
+/** The change as it may be sent to the knowledge base. A private change loses its diffs. */
 export function shareable(change: Change | undefined): Change | undefined {
   if (!change?.isPrivate) return change;
   const { diff, isPrivate, deadEnds, ...rest } = change;

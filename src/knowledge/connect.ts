@@ -1,3 +1,5 @@
+// Chooses the client for a knowledge location. Each kind is imported only when used, so that a command which
+// talks to the daemon or a service loads no SQL.
 import type { KnowledgeLocation, RemoteLocation } from "../core/settings/knowledge-location.ts";
 import type { Progress } from "../core/terminal/progress.ts";
 import { addressOf, knowledgeLocationOf } from "../core/workspace/knowledge-location.ts";
@@ -13,7 +15,10 @@ export interface ConnectOptions {
   connectionsMax?: number;
 }
 
-/** A server or a service is spoken to directly, and the embedded database through the daemon. None connects yet. */
+/**
+ * Gives a client for the workspace's knowledge base. A server or a service is reached directly, and the
+ * embedded database through the daemon. Nothing connects until the first call.
+ */
 export async function connect(
   workspace: Workspace,
   progress: Progress,
@@ -42,6 +47,6 @@ export async function openRemote(
 
 export interface Connection {
   knowledge: Knowledge;
-  /** As it is shown to people. */
+  /** The address as it is shown to people. */
   address: string;
 }

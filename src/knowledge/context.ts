@@ -16,7 +16,7 @@ export interface ProjectKnowledge {
 /** The service that runs an operation for a remote caller. */
 export interface HostingService {
   workspace: Workspace;
-  /** With all rights, where the caller has only those of its token. */
+  /** This has all rights, whereas the context's own `knowledge()` has only those of the caller's token. */
   knowledge: Knowledge;
 }
 
@@ -34,18 +34,25 @@ export abstract class KnowledgeContext extends Context {
   abstract get actor(): Actor;
 
   /**
-   * The knowledge base after a sync, so that a read sees the caller's own writes. `about` lists the fingerprints
-   * and fix ids that the operation will look for on the board: a request's board starts empty, and fetches only those.
+   * The knowledge base after a sync, so that a read sees the caller's own writes. `about` lists the
+   * fingerprints and fix ids that the operation will look for on the board: a request's board starts empty,
+   * and fetches only those.
    */
   abstract synced(about?: readonly string[]): Promise<ProjectKnowledge>;
 
-  /** Makes sure that the events just written go on to the knowledge base. Counts those known to be there already. */
+  /**
+   * Makes sure that the events just written to the board go on to the knowledge base, and counts those that
+   * it is known to have already.
+   */
   abstract sendEvents(about?: readonly string[]): Promise<{ duplicates: number }>;
 
-  /** Call it before writing a person's act to the board, since a service would refuse that event only later. */
+  /**
+   * Throws unless the caller has admin access. Call it before writing an admin's action to the board, because
+   * a service would refuse that event only at the next sync.
+   */
   abstract requireAdmin(): Promise<void>;
 
-  /** Call it before writing to a namespace of the library's folder. */
+  /** Throws unless the caller may use this namespace. Call it before writing to the library's folder. */
   abstract requireNamespace(namespace: string): void;
 
   /** The knowledge base with the caller's rights, without a sync. */
@@ -66,7 +73,10 @@ export abstract class KnowledgeContext extends Context {
     return connection;
   }
 
-  /** For work on all projects. It sees the caller's own writes, but a board that belongs to another knowledge base does not stop it. */
+  /**
+   * The knowledge base for an operation on all projects, such as a backup. It syncs first, so that the
+   * caller's own writes are included. If the board is bound to another knowledge base, it only warns.
+   */
   async allProjects(): Promise<Knowledge> {
     const hasWritten = this.workspace.repository !== undefined || lastPosition(this.board) > 0;
     try {

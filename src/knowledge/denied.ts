@@ -1,9 +1,10 @@
-// A sandbox, or a file's permissions, may keep this process from a knowledge base that is in good order.
+// Recognises a connection that a sandbox or a file's permissions have denied. The knowledge base itself may
+// be fine then, so the user needs different advice.
 import { messageOf, WaysignError } from "../core/errors.ts";
 import { errorCode } from "../core/files/files.ts";
 
 export function isConnectionDenied(error: unknown): boolean {
-  // A name with several addresses fails with an error for each.
+  // When a host name has several addresses, Node reports one error for each.
   if (error instanceof AggregateError) return error.errors.some(isConnectionDenied);
   const { syscall } = (error ?? {}) as NodeJS.ErrnoException;
   return syscall === "connect" && ["EPERM", "EACCES"].includes(errorCode(error));

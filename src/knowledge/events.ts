@@ -1,9 +1,12 @@
-// The stored format of events. Boards and knowledge bases hold these for good, so a change that an
-// older reader would misread needs a new EVENT_FORMAT.
+// The stored format of events. Boards and knowledge bases keep events indefinitely, so a change that an older
+// waysign would misread needs a new EVENT_FORMAT. In stored JSON an `Occurrence` is under the key `sighting`.
 import type { Failure } from "../fingerprint/types.ts";
 import type { Change } from "./change.ts";
 
-/** Format 2 added causes, the kinds of fix and `preexisting`. An event of format 1 is a valid one of format 2. */
+/**
+ * Format 2 added causes, the kinds of fix and `preexisting`. Every event of format 1 is also valid as format
+ * 2.
+ */
 export const EVENT_FORMAT = 2;
 export const OUTCOMES = ["success", "failure", "unknown"] as const;
 
@@ -13,7 +16,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 export type FixOrigin = "recorded" | "observed";
 
-/** A failure, and the circumstances in which it was met. */
+/** One time that a failure happened, with its command and environment. */
 export interface Occurrence {
   failure: Failure;
   command: string | null;
@@ -29,7 +32,7 @@ export interface Source {
   branch: string | null;
   /** The agent's host, such as "claude". */
   host?: string;
-  /** Added as the event arrives. */
+  /** The knowledge base adds this when the event arrives. */
   machine?: string;
 }
 
@@ -37,11 +40,14 @@ export interface FailurePayload extends Source {
   sighting: Occurrence;
   agentId?: string;
   machineId?: string;
-  /** Where an agent was waiting for a fix: whether there was one, and how long the answer took. */
+  /** Present if an agent was waiting for a fix: whether one was found, and how long the lookup took. */
   lookup?: { wasHit: boolean; ms: number };
 }
 
-/** A fix's first version, or with `parentId` a revision. It holds all that is needed to store either. */
+/**
+ * A fix's first version, or with `parentId` a revision. Either holds everything that is needed to create the
+ * fix.
+ */
 export interface FixPayload extends Source {
   fixId: string;
   versionId: string;
@@ -53,9 +59,14 @@ export interface FixPayload extends Source {
   /** The agent that made the first version. */
   authorId?: string;
   change?: Change;
-  /** When an observed fix expires, unless another agent meets its failure first. */
+  /**
+   * When an observed fix expires, unless another agent hits its failure first. Until then the fix is "quiet".
+   */
   quietUntil?: string | null;
-  /** From a board's copy, for a knowledge base that has lost the votes themselves. */
+  /**
+   * The vote counts from a board's copy. A board sends them to refill a knowledge base that has lost the
+   * votes.
+   */
   tally?: { successes: number; failures: number; at: string };
 }
 
@@ -73,22 +84,28 @@ export interface ReviewPayload extends Source {
   fixId: string;
   versionId: string;
   verdict: Verdict;
-  /** From a board's copy, which knows neither who gave it nor whether it is the latest. */
+  /**
+   * The verdict is resent from a board's copy, which knows neither who gave it nor whether it is still the
+   * latest. So it never replaces a stored verdict.
+   */
   isCopy?: boolean;
 }
 
-/** The command was run again with nothing in between. */
+/** A failed command was run again with nothing changed in between. If it passed, the failure is flaky. */
 export interface RetryPayload extends Source {
   fingerprint: string;
   passed: boolean;
 }
 
-/** The failure was there without its agent's change. Without keys, its test has passed since. */
+/**
+ * The failure also happens without the agent's change. An event with no `keys` means that its test has passed
+ * since.
+ */
 export interface PreexistingPayload extends Source {
   fingerprint: string;
-  /** Of those of its causes that were. */
+  /** The keys of those causes that were there without the change. */
   keys: string[];
-  /** Where it fails. A transcript does not tell. */
+  /** The commit at which it fails. An event imported from a transcript lacks it. */
   commit?: string;
 }
 

@@ -1,20 +1,26 @@
-// What a deletion covers. Tombstones are a stored format, in knowledge bases and in backups.
+// Tombstones record what `waysign forget` has deleted, so that boards delete it too and a restore does not
+// bring it back. They are a stored format, in knowledge bases and in backups.
 import type { Source } from "./events.ts";
 
-/** All that is given must hold. With nothing given, it is the whole project. */
+/**
+ * What to forget. Something is selected if it meets every condition that is given, so an empty selection is
+ * the whole project.
+ */
 export interface Selection {
   fingerprints?: string[];
-  /** An agent's host, or a machine's name. */
+  /** Matches either an agent's host, such as "claude", or a machine's name. */
   host?: string;
   since?: string;
-  /** Up to this time, and without it. */
+  /** The end of the period, which is exclusive. */
   until?: string;
 }
 
 export interface Tombstone {
   id: string;
   at: string;
-  /** Null where only the fixes are meant, as for other projects when a global fix goes. */
+  /**
+   * Null if only `fixIds` are deleted, as in the tombstone that tells other projects of a deleted global fix.
+   */
   selection: Selection | null;
   fixIds: string[];
 }
@@ -24,7 +30,10 @@ export interface Forgettable extends Pick<Source, "at" | "host" | "machine"> {
   fixId?: string;
 }
 
-/** Whether the tombstone means this, provided that it was made before. `store/erasure/selected.ts` says the same in SQL. */
+/**
+ * Gives a test for whether the tombstone covers a record. The caller must check that the record is older than
+ * the tombstone. It must agree with the SQL in `deletion/selected.ts`.
+ */
 export function covers({ selection, fixIds }: Tombstone): (thing: Forgettable) => boolean {
   const fixes = new Set(fixIds);
   return (thing) => fixes.has(thing.fixId ?? "") || (selection !== null && isSelected(selection, thing));

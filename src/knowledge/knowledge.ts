@@ -1,5 +1,5 @@
-// What callers see of the knowledge base, whether it is SQL in their own process or an API.
-// Requests and answers are plain JSON, and every call is safe to repeat.
+// The knowledge base as its callers see it, whether it runs SQL in their own process or is reached through
+// the daemon or a service. The types are derived from the calls' definitions, without loading them.
 
 import type { QueuedEvent } from "../../coord/outbox.ts";
 import type { Failure } from "../fingerprint/types.ts";
@@ -31,7 +31,10 @@ export interface FixVersion extends StoredSource, Votes {
   approved: boolean;
   rejected: boolean;
   trust: number;
-  /** Every agent's outcome, where that differs from the votes because agents share a token. */
+  /**
+   * The counts of all agents' reports. They are present only if agents share a token, which has a single
+   * vote.
+   */
   reports?: Votes;
 }
 
@@ -39,7 +42,7 @@ export interface FixVersion extends StoredSource, Votes {
 export interface Fix extends FixVersion, Pick<FixPayload, "authorId" | "change" | "quietUntil"> {
   id: string;
   global: boolean;
-  /** The project that made it. Missing on a board's own fix until that has been pulled back. */
+  /** The project that made the fix. A fix made on this board lacks it until it has been pulled back. */
   projectId?: string;
   sighting: Occurrence;
   /** A newer version, which is not offered until a person approves it. */
@@ -51,7 +54,10 @@ export interface Retries {
   passed: number;
 }
 
-/** The causes of a failure that were there without an agent's change. None once its test has passed. */
+/**
+ * The keys of a failure's causes that were there without an agent's change. `keys` is empty once its test has
+ * passed.
+ */
 export type Preexisting = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
 
 export interface KnownFailure extends Failure {
@@ -65,15 +71,17 @@ export interface KnownFailure extends Failure {
 
 export interface FailureDetail {
   failure: KnownFailure;
-  /** The latest, for a fix written on a board that has not met the failure. */
+  /** The latest occurrence. A board that has never hit the failure needs it to record a fix. */
   sighting: Occurrence;
-  /** The latest few, newest first. */
+  /** The latest few occurrences, newest first. */
   occurrences: StoredOccurrence[];
-  /** `earlier` has all other versions but the revision that waits, newest first. */
+  /** `earlier` lists a fix's other versions, newest first, except for a revision that waits for approval. */
   fixes: { fix: Fix; earlier: FixVersion[] }[];
-  /** The fingerprints that count as this failure too. Their occurrences and fixes are among its own. */
+  /**
+   * The fingerprints that a person has linked to this one. Their occurrences and fixes are included above.
+   */
   linked: string[];
-  /** Where newer rules have taken fixes that were made for the fingerprint asked for. */
+  /** The fingerprints to which newer rules have moved fixes that were made for the one asked for. */
   splitInto: string[];
 }
 
@@ -84,7 +92,10 @@ export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signa
   fixes: Fix[];
 }
 
-/** Another machine's latest meeting with a failure. An age, since the two clocks may differ. */
+/**
+ * The latest time that another machine hit a failure. It gives an age and not a time, because the machines'
+ * clocks may differ.
+ */
 export interface Elsewhere {
   fingerprint: string;
   machine: string;
@@ -92,7 +103,10 @@ export interface Elsewhere {
   ageMs: number;
 }
 
-/** How far a board has pulled, or how far there is to pull. */
+/**
+ * The change numbers of a project and of the global scope: how far a board has pulled, or how far there is to
+ * pull.
+ */
 export interface Cursors {
   project: number;
   global: number;
@@ -106,34 +120,38 @@ export interface JoinRequest {
   origin?: string;
   roots: string[];
   machineId?: string;
-  /** The tombstones that the board has applied. */
+  /** The ids of the tombstones that the board has already applied. */
   applied?: string[];
-  /** Of the packages that it has. */
+  /** The hash of the packages that the board has, from its last join. */
   packagesDigest?: string;
-  /** It keeps to the project of this name, and with "read" it changes nothing. */
+  /**
+   * With "name" the board may join only the project of this name. With "read" the join also changes nothing.
+   */
   confinedTo?: "name" | "read";
-  /** Set by a service. */
+  /** The token that makes the request. Only the service sets this. */
   by?: Sender;
 }
 
 export interface Joined {
   project: Project;
-  /** The name belongs to an unrelated history, so the board has a project of its own. */
+  /**
+   * The name belongs to a repository with an unrelated history, so the board was given a separate project.
+   */
   nameIsTaken: boolean;
   /** The last event that arrived from this board. */
   last: { position: number; eventId: string } | null;
   changes: Cursors;
   links: Link[];
   flaky: (Retries & { fingerprint: string })[];
-  /** Missing in the answer of a service that has yet to be upgraded. */
+  /** An older service does not send this. */
   preexisting?: Preexisting[];
   elsewhere: Elsewhere[];
-  /** Those that the board has yet to apply. */
+  /** The tombstones that the board has not applied yet. */
   tombstones: (Tombstone & { ageMs: number })[];
-  /** All that the project has. */
+  /** How many tombstones the project has in all. The board sends this back with each push. */
   tombstoneCount: number;
   retention: RetentionDays;
-  /** Only where they differ from the board's. */
+  /** Present only if the packages differ from those that the board has. */
   packages?: { digest: string; all: Package[] };
 }
 
@@ -142,23 +160,28 @@ export interface PushRequest {
   projectId: string;
   events: QueuedEvent[];
   sender?: Sender;
-  /** As it was when the board last erased by them. */
+  /**
+   * The project's number of tombstones when the board last applied them. If there are more now, nothing is
+   * accepted.
+   */
   tombstoneCount?: number;
 }
 
 export interface Pushed {
-  /** Events up to here are dealt with. Any after it are of a newer format, and wait. */
+  /**
+   * The events up to this position were applied or refused. Any after it have a newer format, and must wait.
+   */
   position: number;
   refusals: { id: string; reason: string }[];
-  /** How many of them had arrived before. */
+  /** How many of the events had arrived before. */
   duplicates: number;
-  /** Something was forgotten meanwhile. The board must erase that before it sends more. */
+  /** Something was forgotten since the board's last join. The board must delete it before it pushes again. */
   isBehind?: boolean;
 }
 
 export interface Pulled {
   changes: { fix: Fix; changeNumber: number }[];
-  /** The board's events up to here are counted in `changes`. */
+  /** The board's own events up to this position are already reflected in `changes`. */
   seenPosition: number;
 }
 

@@ -1,24 +1,32 @@
 import { MIB } from "../core/limits.ts";
 import { DAY, MINUTE, SECOND } from "../core/time/duration.ts";
 
-/** A post, a summary or a reason. */
+/** The longest post, summary or reason. */
 export const NOTE_CHARS_MAX = 4000;
 
 export const CONNECT_WAIT_MS = 3 * SECOND;
 export const QUERY_WAIT_MS = 30 * SECOND;
 export const MIGRATION_WAIT_MS = 10 * MINUTE;
-/** A daemon or a command holds the first, and a service the second. */
+/** The size of the connection pool: `client` for a daemon or a command, and `service` for the service. */
 export const CONNECTIONS_MAX = { client: 2, service: 10 };
 export const PUSH_EVENTS_MAX = 500;
+/** How many recent lookups `stats` measures, and how many of the most repeated failures it lists. */
 export const STATS = { lookups: 10_000, offenders: 5 };
+/**
+ * The time that one use of a fix is assumed to save: `recorded` if its duration is unknown, and at most
+ * `max`.
+ */
 export const SAVED_MS = { recorded: 5 * MINUTE, max: 30 * MINUTE };
 
-/** How long ago another machine may have met a failure for that to be told, and how much of it. */
+/**
+ * Limits on reporting that other machines have hit a failure: how long ago it may have been, how many reports
+ * a board pulls, how many occurrences of one failure are read, and how many a packet names.
+ */
 export const ELSEWHERE = { withinMs: 15 * MINUTE, pulled: 200, occurrencesRead: 200, named: 3 };
 
 export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
 export const RETENTION_DAYS_MAX = 36_500;
-/** What a restore sends at once. A larger record goes alone. */
+/** The size of one batch of a restore. A larger record is sent on its own. */
 export const RESTORE_BATCH = { records: 200, chars: MIB / 2 };
 /** The most that the service accepts in a call. A client's own limits must stay within these. */
 export const REQUEST_LIMITS = {
@@ -31,30 +39,37 @@ export const REQUEST_LIMITS = {
   embeddingDimensions: 16_000,
 };
 
+/** The most projects or namespaces that a token or a request may list. */
 export const TOKEN_LIMITS_MAX = 100;
 
 export const PLAYBOOKS = {
   files: 200,
   fileBytes: MIB,
   folderDepth: 3,
-  /** A hook leaves more than this to the daemon, and answers from the copy that it has. */
+  /**
+   * A hook compiles playbooks up to this size. It leaves larger ones to the daemon, and answers from its
+   * cached copy.
+   */
   hurriedBytes: MIB / 4,
   textChars: 2000,
-  /** Of any one list of an entry. */
+  /** The most items in any one list of a playbook's entry. */
   items: 200,
-  /** Exact matches in one packet. */
+  /** The most exact matches in one packet. */
   matches: 20,
   components: 3,
 };
 export const INVESTIGATION = { evidence: 500, findingChars: 300, sourceChars: 300, excerptChars: 4000 };
 export const CASES = { listed: 20, perPackage: 200 };
 
-/** How long "not your change" holds without being seen again, and how many such failures a board pulls. */
+/**
+ * How long a failure counts as pre-existing ("not your change") without being seen again, how many such
+ * failures a board pulls, and how many of their causes a notice names.
+ */
 export const PREEXISTING = { keptMs: 30 * DAY, pulled: 500, named: 3 };
 
 export const SHOWN_OCCURRENCES_MAX = 10;
-/** Failures or fixes that are fingerprinted again in one transaction. */
+/** How many failures or fixes are fingerprinted again in one transaction. */
 export const UPGRADE_ROWS_MAX = 200;
 export const FLAKY_FAILURES_PULLED_MAX = 500;
-/** Rows that one transaction of retention takes from one table. */
+/** How many rows one transaction of retention deletes from one table. */
 export const PRUNE_ROWS_MAX = 2000;

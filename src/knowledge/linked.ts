@@ -1,10 +1,10 @@
-/** Two fingerprints that a person has declared one failure, in sorted order. */
+/** Two fingerprints, in sorted order, that a person has declared to be the same failure. */
 export type Link = [string, string];
 
 export const linkOf = (first: string, second: string): Link =>
   first < second ? [first, second] : [second, first];
 
-/** The fingerprint itself, then all that links lead to from it. */
+/** Gives the fingerprint itself, followed by all that are linked to it directly or through others. */
 export function linkedWith(links: readonly Link[], fingerprint: string): string[] {
   const group = new Set([fingerprint]);
   for (const member of group) {

@@ -1,4 +1,4 @@
-// What a board remembers of its knowledge base.
+// What a board stores about its sync with the knowledge base.
 
 import type { Board } from "../../coord/board.ts";
 import { defineFact } from "../../coord/facts.ts";
@@ -10,28 +10,37 @@ import type { RetentionDays } from "./upkeep.ts";
 
 export interface SyncState {
   /**
-   * The board's id at the knowledge base. It takes a new one whenever it starts over, which also
-   * voids what a sync still under way in another process is about to store.
+   * The board's id in the knowledge base. The board takes a new id whenever it starts over, which also
+   * invalidates whatever a sync still running in another process is about to store.
    */
   boardId: string;
   baseId: string;
   address: string;
   projectId?: string;
-  /** Until the fixes that the outbox no longer holds have been sent: the projects that were this board's. */
+  /**
+   * The projects that the board belonged to before it started over. It is set until the board has resent
+   * those of their fixes that are no longer in its outbox.
+   */
   reseedFrom?: string[];
   sentPosition: number;
   cursors: Cursors;
   pulledAtMs?: number;
-  /** Rises whenever the copy is pulled afresh, which voids a pull that began before. */
+  /**
+   * Incremented whenever the board's copy is pulled from scratch, which invalidates any pull that began
+   * before.
+   */
   generation?: number;
   retention?: RetentionDays;
-  /** Its address has come to hold a new, empty knowledge base, which has yet to be told this and what was forgotten. */
+  /**
+   * Set when the address turns out to hold a new, empty knowledge base. The board must still send it these
+   * retention periods and its tombstones.
+   */
   lostRetention?: RetentionDays;
 }
 
 export const syncState = defineFact<SyncState>("sync");
 
-/** Why the last sync failed, for `status` to show. Null after one that worked. */
+/** Why the last sync failed, for `waysign status` to show. It is null after a sync that worked. */
 export const syncTrouble = defineFact<ErrorJson | null>("sync trouble");
 
 export function isCopyStale(board: Board): boolean {

@@ -1,3 +1,4 @@
+// The calls that create, revoke and look up the service's tokens.
 import * as z from "zod/mini";
 import { WaysignError } from "../core/errors.ts";
 import { GLOBAL_SCOPE } from "../core/workspace/project-names.ts";

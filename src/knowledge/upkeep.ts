@@ -1,17 +1,22 @@
-// The part of the knowledge base's interface that looks after it: deletion, backups, audit and access.
+// How long the knowledge base keeps each kind of data, and what pruning deletes.
 
 import type { BackupRecord } from "./backup/store/records.ts";
 import type { Selection } from "./forgetting.ts";
 import type { Access } from "./team/access.ts";
 
-/** Where a request comes from. A service sets the last three, whatever its client says. */
+/**
+ * Where a request comes from. The service sets `token`, `isRestricted` and `isLimited`, whatever its client
+ * claims.
+ */
 export interface Sender {
   machine?: string;
   machineId?: string;
   token?: string;
-  /** It may not do a person's acts. */
+  /**
+   * The token lacks admin access, so it may not do what is reserved for a person, such as approving a fix.
+   */
   isRestricted?: boolean;
-  /** It is for some projects only. */
+  /** The token is limited to some projects. */
   isLimited?: boolean;
 }
 
@@ -44,14 +49,14 @@ export interface AuditEntry {
   token: string | null;
   action: AuditAction;
   subject: string;
-  /** Null for what concerns the whole knowledge base. */
+  /** Null for an action on the whole knowledge base. */
   project: string | null;
 }
 
 export interface Token {
   name: string;
   access: Access;
-  /** Names or globs. Empty for all. */
+  /** Project names or globs. An empty list means all projects. */
   projects: string[];
   namespaces: string[];
   createdAt: string;
@@ -72,18 +77,20 @@ export interface Counts {
 
 export interface Forgotten extends Counts {
   cases: number;
-  /** A few of the failures that it touches. */
+  /** A few of the failures that are affected. */
   examples: { fingerprint: string; headline: string }[];
-  /** Other projects' global fixes for the failure, which stay. */
+  /** How many global fixes other projects have made for the failure. Those are not deleted. */
   globalFixesLeft: number;
 }
 
 export type Pruned = Record<"samples" | "payloads" | "failures" | "fixes" | "audit", number>;
 
 export interface RestoreResult extends Counts {
-  /** Deletions in the backup that cover something which is here, and stays. */
+  /**
+   * The backup's deletions that cover something in this knowledge base. A restore does not carry them out.
+   */
   unheeded: Selection[];
-  /** Occurrences and fixes that were left out, because they have been forgotten here. */
+  /** How many occurrences and fixes were skipped, because this knowledge base has forgotten them. */
   forgotten: number;
 }
 

@@ -1,4 +1,4 @@
-// One suite for both engines.
+// The knowledge base's basic behaviour. Each test runs on the embedded database and on a server.
 
 import { describe, expect, test } from "vitest";
 import { GLOBAL_SCOPE } from "../../src/core/workspace/project-names.ts";
@@ -132,7 +132,7 @@ for (const engine of engines) {
         expect(fixes.map(({ fix }) => [fix.version, fix.text])).toEqual([[2, "two"]]);
       });
 
-      test("another machine's sighting is told, however often this one has met the failure since", async () => {
+      test("another machine's occurrence is reported, however often this one has hit the failure since", async () => {
         const project = await joinProject(knowledge);
         const seenOn = (machine, secondsAgo) =>
           failureEvent("boom", {
@@ -184,7 +184,7 @@ for (const engine of engines) {
         expect([fix.trust, earlier[0].trust]).toEqual([0.5, 4 / 7]);
       });
 
-      test("the board's stand-in for trust gives what the SQL function gives", async () => {
+      test("the board's own formula for trust gives what the SQL function gives", async () => {
         await knowledge.migrate({});
         const rows = await db.query(
           "SELECT s, f, trust(s, f) FROM generate_series(0, 20) s, generate_series(0, 20) f",

@@ -27,7 +27,7 @@ for (const engine of engines) {
 
     const pulled = async (project) => (await project.pull()).changes[0].fix;
 
-    test("a quiet fix expires, unless another agent meets its failure in time", async () => {
+    test("a quiet fix expires, unless another agent hits its failure in time", async () => {
       const project = await joinProject(knowledge);
       const later = Date.parse(EXPIRY) + 1;
       await project.push(observed("boom"), failureEvent("boom", { agentId: "east" }));

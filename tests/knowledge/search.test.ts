@@ -117,14 +117,14 @@ for (const engine of engines) {
 
     test("whole values are tried in order, and a failure with a fix comes first", async () => {
       const project = await joinProject(knowledge);
-      const met = (headline, more, command) =>
+      const hit = (headline, more, command) =>
         failureEvent(headline, { sighting: { ...sightingOf(headline, more), command } });
       await project.push(
-        met("one", { code: "TS2307", tool: "tsc" }, "npx tsc"),
-        met("two", { code: "TS2307", tool: "tsc" }, "tsc"),
+        hit("one", { code: "TS2307", tool: "tsc" }, "npx tsc"),
+        hit("two", { code: "TS2307", tool: "tsc" }, "tsc"),
         fixEvent("two", "mend"),
       );
-      await project.push(met("one", {}, "npm run build"));
+      await project.push(hit("one", {}, "npm run build"));
       const lookUp = async (value) => {
         const { field, found } = await knowledge.lookUp({ projectId: project.projectId, value, limit: 3 });
         return `${field}: ${found.map(({ headline }) => headline)}`;

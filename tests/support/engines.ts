@@ -1,4 +1,4 @@
-// Real, empty databases of both kinds.
+// Real, empty databases for tests: embedded ones, and ones on a PostgreSQL server.
 import { randomUUID } from "node:crypto";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -16,7 +16,7 @@ export function copyEmptyDatabase(folder) {
   return folder;
 }
 
-/** All copies have one id, so a board takes them for one knowledge base. */
+/** All copies have the same id, so a board treats them as the same knowledge base. */
 export function copyMigratedDatabase(folder) {
   cpSync(inject("migratedDatabase"), folder, { recursive: true });
 }

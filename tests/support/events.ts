@@ -55,7 +55,7 @@ export function outcomeEvent({ payload: { fixId, versionId } }, agentId, outcome
   return event("outcome", { fixId, versionId, agentId, outcome, episode, replaces: null });
 }
 
-/** A board's side of the protocol, without the board. */
+/** Joins a new project as a board would, and gives functions that make a board's calls to it. */
 export async function joinProject(knowledge, request = {}) {
   const boardId = randomUUID();
   const joined = await knowledge.join({

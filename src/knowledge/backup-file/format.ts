@@ -1,5 +1,5 @@
-// A backup is JSON Lines: a header, the records, and a trailer with the SHA-256 of all lines before it.
-// Line ends are not hashed, so that a copy which has been given CRLF is still whole.
+// A backup file is JSON Lines: a header, the records, and a trailer with the SHA-256 of all lines before it.
+// Line endings are not hashed, so a copy that was converted to CRLF is still valid.
 import * as z from "zod/mini";
 
 export const header = z.object({ waysign_backup: z.int(), waysign: z.string(), made_at: z.string() });

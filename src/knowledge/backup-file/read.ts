@@ -17,7 +17,10 @@ type OnProgress = (done: number, total: number) => void;
 
 const HEADER_AND_TRAILER = 2;
 
-/** Throws for a file that is not whole, though only when it gets to the fault. So read it through first. */
+/**
+ * Yields a backup's records. It throws for a damaged or truncated file, but only on reaching the damage, so
+ * read the file through once with `checkBackup` before storing anything.
+ */
 export async function* readBackup(path: string, onProgress: OnProgress): AsyncGenerator<ReadRecord> {
   const hash = createHash("sha256");
   let [number, hasEnded] = [0, false];

@@ -7,8 +7,9 @@ import { attributeTo } from "./attribution.ts";
 import type { RecordOf } from "./store/records.ts";
 
 /**
- * Returns whether the fix is new here. A restricted sender brings nothing global, and of verdicts only the
- * rejection of what it adds, which never stops a version that was here before.
+ * Merges one fix of a backup, with its versions and votes, and returns whether the fix is new here. A sender
+ * without admin access cannot make a fix global. The only verdict that it can import is the rejection of a
+ * version that it adds itself, and that never withdraws a version that was here before.
  */
 export async function absorbFix(
   transaction: Transaction,
@@ -30,7 +31,7 @@ export async function absorbFix(
   let changes = Number(fix.global && !isRestricted && (await promote(transaction, projectId, fixId)));
   for (const { verdict, isDeclined = false, votes, ...version } of versions) {
     const isAdded = await addVersion(transaction, { ...attributeTo(version, sender), fixId });
-    // Versions have ids of their own, and one of these may be another fix's.
+    // A version's id is unique across all fixes, so an id that is already stored may belong to another fix.
     if (!isAdded && !ours.some(({ id }) => id === version.versionId)) continue;
     changes += Number(isAdded);
     if (votes.length > 0) changes += await absorbVotes(transaction, version.versionId, votes, sender);
@@ -52,7 +53,11 @@ export async function absorbFix(
   return isNew;
 }
 
-/** A project may be joined twice, with an admin's token and with an ordinary one. Its votes still count once. */
+/**
+ * Adds a version's votes, and returns how many changed. The same history may be imported twice, once with an
+ * admin's token and once with an ordinary one, which prefixes the agents' ids. Each vote must still count
+ * once.
+ */
 async function absorbVotes(
   transaction: Transaction,
   versionId: string,
@@ -78,13 +83,19 @@ async function absorbVotes(
   return addVotes(transaction, versionId, fresh, options);
 }
 
-/** Our latest version stays the latest, unless the backup has gone on from it. */
+/**
+ * Orders the ids of the stored versions (ours) and the backup's (theirs). Our latest version stays the
+ * latest, unless the backup has it too and may have continued from it.
+ */
 function mergedOrder(ours: readonly string[], theirs: readonly string[]): string[] {
   const onlyOurs = ours.filter((id) => !theirs.includes(id));
   return theirs.includes(ours.at(-1) ?? "") ? [...onlyOurs, ...theirs] : [...theirs, ...onlyOurs];
 }
 
-/** Ours keep their order, or an ordinary token could put an old version in place of the approved one. */
+/**
+ * Like `mergedOrder`, but the stored versions keep their order. Otherwise a token without admin access could
+ * move an old version into the place of the approved one.
+ */
 function orderAroundOurs(ours: readonly string[], theirs: readonly string[]): string[] {
   const merged = mergedOrder(ours, theirs);
   const end = merged.indexOf(ours.at(-1) ?? "");
@@ -92,7 +103,7 @@ function orderAroundOurs(ours: readonly string[], theirs: readonly string[]): st
   return [...added(merged.slice(0, end)), ...ours, ...added(merged.slice(end))];
 }
 
-/** In two steps, since no two versions may share a number in between. */
+/** The numbers are negated first, because two versions of a fix may not share a number even for a moment. */
 async function renumber(transaction: Transaction, fixId: string, order: readonly string[]): Promise<void> {
   await transaction.query("UPDATE fix_versions SET number = -number WHERE fix_id = $1", [fixId]);
   const sql = "UPDATE fix_versions SET number = array_position($2::text[], id) WHERE fix_id = $1";

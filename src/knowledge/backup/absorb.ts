@@ -1,4 +1,5 @@
-// Merges a backup's records into one project. It only adds, and a second time it adds nothing.
+// Merges a batch of a backup's records into one project, for `db restore` and `team join`. It only adds, so
+// merging the same records again changes nothing.
 
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
@@ -26,13 +27,13 @@ import { backupRecord } from "./store/records.ts";
 
 type IsForgotten = (thing: Forgettable) => boolean;
 
-/** What a token without a person's rights may bring. */
+/** The kinds of record that a token without admin access may import. Its other records are ignored. */
 const FOR_ANY_WRITER: BackupRecord["kind"][] = ["failure", "fix", "former", "events"];
 
 const GIVEN = "jsonb_to_recordset($2::text::jsonb) AS given";
 const HAS_FAILURE = "EXISTS (SELECT FROM failures WHERE project_id = $1 AND fingerprint";
 
-/** The kinds that are rows and nothing more. */
+/** The kinds of record that a single INSERT restores. $1 is the project's id, and $2 the records as JSON. */
 const INSERTS = {
   link: `WITH added AS (
       INSERT INTO links SELECT $1, first, second, agent, at FROM ${GIVEN} (first text, second text, agent text, at timestamptz)
@@ -54,7 +55,9 @@ const INSERTS = {
     ON CONFLICT DO NOTHING`,
 };
 
-/** `restoreId` is the same for all batches of one restore, which thus gets a single audit entry per project. */
+/**
+ * `restoreId` is the same for all batches of one restore, which thus gets a single audit entry per project.
+ */
 export const absorbCall = defineCall({
   name: "absorb",
   needs: "write",
@@ -117,7 +120,10 @@ function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): Forgettab
   return { at, machine: machine ?? undefined, fingerprint: snapshot.fingerprint ?? undefined };
 }
 
-/** They keep forgotten text from coming back. What is here already stays, and is reported. */
+/**
+ * Stores the backup's tombstones, which keep forgotten text from coming back later. A restore never deletes,
+ * so where a tombstone covers something that is already here, its selection is returned for a warning.
+ */
 async function absorbTombstones(
   transaction: Transaction,
   projectId: string,
@@ -142,7 +148,10 @@ async function forgottenIn(transaction: Transaction, projectId: string): Promise
   return (thing) => tests.some((test) => test(thing));
 }
 
-/** Each occurrence goes the way of its event, so the ledger keeps it from counting twice. */
+/**
+ * Turns each occurrence back into the event that created it, and adds that through the event ledger as sync
+ * does. An occurrence that is already here thus does not count twice.
+ */
 async function absorbFailures(
   transaction: Transaction,
   projectId: string,
@@ -168,7 +177,8 @@ async function absorbFailures(
   const freshIds = new Set(fresh.map(({ id }) => id));
   for (const { failure, retries, occurrences } of records) {
     if (!retries) continue;
-    // Retries are only totals. Two separate histories add up, and of one history the later total holds.
+    // Retries are stored only as totals. If all occurrences were new, the backup is a separate history and
+    // the totals add up. Otherwise it is the same history, and the larger total wins.
     const isSeparate = occurrences.every(({ eventId }) => freshIds.has(eventId));
     await transaction.query(
       `UPDATE failures SET retries = greatest(retries, $3 + retries * $5),
@@ -187,7 +197,9 @@ async function absorbFailures(
   return { failures, occurrences: fresh.length };
 }
 
-/** Or the next pruning would take what has just been restored. */
+/**
+ * Keeps the longer of each retention period, so that the next pruning does not delete what was just restored.
+ */
 async function keepLongerRetention(
   transaction: Transaction,
   { days }: RecordOf<"retention">,

@@ -1,6 +1,9 @@
 import type { Sender } from "../upkeep.ts";
 
-/** Only an admin is believed about which token wrote a record. What any other token brings is its own. */
+/**
+ * Decides which token a restored record is attributed to. Only an admin is trusted to say that another token
+ * wrote it. Whatever any other token imports is attributed to that token.
+ */
 export function attributeTo<Record extends { token?: string }>(record: Record, sender: Sender): Record {
   return sender.isRestricted ? { ...record, token: sender.token } : record;
 }

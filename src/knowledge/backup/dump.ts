@@ -1,4 +1,5 @@
-// The knowledge base as records, read through cursors so that memory stays flat.
+// Reads the knowledge base as the records of a backup. It uses cursors, so its memory does not grow with the
+// database.
 
 import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
@@ -25,7 +26,7 @@ const OCCURRENCE = `jsonb_build_object('eventId', event_id, 'at', ${isoText("at"
   || ${unlessNull(`'host', host, 'machine', machine, 'machineId', machine_id, 'token', token,
     'lookup', CASE WHEN was_hit IS NOT NULL THEN jsonb_build_object('wasHit', was_hit, 'ms', recall_ms) END`)}`;
 
-/** One without occurrences comes back with its fix. */
+/** A failure without occurrences gets no record. A restore recreates it from its fix. */
 const FAILURES = `SELECT jsonb_build_object('kind', 'failure', 'occurrences', parts.occurrences,
     'failure', (SELECT to_jsonb(failure) FROM (SELECT ${FAILURE_COLUMNS}) AS failure))
   || ${unlessNull(`'retries', CASE WHEN part = 0 AND retries > 0
@@ -65,8 +66,9 @@ const OTHER_EVENTS = `SELECT jsonb_agg(jsonb_build_object('id', id, 'kind', kind
   ) AS numbered GROUP BY part`;
 
 /**
- * In the order in which a restore needs them. Tombstones come before what they may cover. The ids of events
- * come last, since a restore that is cut short must not have marked as applied what it has not stored.
+ * The queries for one project, in the order in which a restore needs their records. Tombstones come before
+ * what they may cover. Event ids come last, so that an interrupted restore has not marked an event as applied
+ * without storing its result.
  */
 const SECTIONS = [
   asRecords("tombstone", `SELECT ${TOMBSTONE_COLUMNS} FROM tombstones WHERE scope_id = $1`),

@@ -1,14 +1,15 @@
-// A client may be older than the service's rules, or no waysign at all.
+// The service redacts everything that it receives, although clients redact too. A client may have older rules
+// than the service, or may not be waysign at all.
 import type { Redact } from "../../core/redaction/redact.ts";
 
-/** Their values must stay as they are, or what refers to them would no longer find them. */
+/** Fields with these names hold ids, hashes or times. Masking one would break whatever refers to it. */
 const IDENTIFIER =
   /^(id|\w+Ids?|fingerprints?|former|first|second|episode|marks|keys?|broadKey|anyNameKey|base|at|since|until|quietUntil|priorAt|scope|kind)$/;
-/** The formats go no deeper, so what does is no part of them. */
+/** No valid request is nested this deeply, so anything deeper is replaced by null. */
 const DEPTH_MAX = 10;
 
 export function redactedAgain<Value>(value: Value, redact: Redact): Value {
-  // Batches repeat their texts.
+  // The events of a batch often repeat a text, so each distinct text is redacted once.
   const known = new Map<string, string>();
   function text(raw: string): string {
     const redacted = known.get(raw) ?? redact(raw);
@@ -23,7 +24,7 @@ export function redactedAgain<Value>(value: Value, redact: Redact): Value {
     if (Array.isArray(part)) return part.map((item) => walk(item, depth + 1, isData));
     const entries = Object.entries(part).map(([key, item]) => {
       if (isData) return [text(key), walk(item, depth + 1, true)];
-      // The keys of `versions` are a client's own words too.
+      // In the object `versions` the client chooses the keys too, so both keys and values are redacted.
       return [
         key,
         IDENTIFIER.test(key) ? item : walk(item, depth + 1, key === "versions" && !Array.isArray(item)),

@@ -43,7 +43,9 @@ export class TokenScope {
     return namespacesOf(this.#token);
   }
 
-  /** Applies the service's own redaction rules to every text in something that the token's holder has sent. */
+  /**
+   * Applies the service's own redaction rules to every text in something that the token's holder has sent.
+   */
   redact<Value>(value: Value): Value {
     return redactedAgain(value, this.#redact);
   }
@@ -105,7 +107,10 @@ export class TokenScope {
   }
 }
 
-/** A library spans projects, so a token that is limited to some projects gets only the namespaces that it names. */
+/**
+ * A library spans projects, so a token that is limited to some projects gets only the namespaces that it
+ * names.
+ */
 function namespacesOf({ namespaces, projects }: Token): string[] | undefined {
   return namespaces.length > 0 || projects.length > 0 ? namespaces : undefined;
 }

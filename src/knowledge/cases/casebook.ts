@@ -1,14 +1,17 @@
 import type { CaseDecision, CaseRecord, CaseSnapshot, PackageRecord } from "./records.ts";
 
 export interface Case extends CaseRecord {
-  /** It is approved, and its grace period is over. */
+  /**
+   * Whether the case counts as earlier experience for new investigations: it is approved, and its grace
+   * period is over.
+   */
   isPrior: boolean;
 }
 
 export type PackagedCase = PackageRecord["entries"][number] &
   Pick<CaseDecision, "path"> & { snapshot: CaseSnapshot };
 
-/** With only those of its cases that are priors now. */
+/** A package of cases, with only those of its cases that are priors now. */
 export interface Package extends Pick<PackageRecord, "name" | "status"> {
   cases: PackagedCase[];
 }

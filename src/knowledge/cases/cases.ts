@@ -28,7 +28,10 @@ const casesInput = z.extend(field.page, {
   ),
 });
 
-/** Lists cases, newest first. With `priorsAbout` it lists only priors that share a component, family or scope with it, and those that share the most come first. */
+/**
+ * Lists cases, newest first. With `priorsAbout` it lists only priors that share a component, family or scope
+ * with it, and those that share the most come first.
+ */
 export const casesCall = defineCall({
   name: "cases",
   needs: "read",
@@ -50,7 +53,10 @@ function findCases(
   );
 }
 
-/** Stores a case with a decision on it. A token without admin access may only mark an existing case as "short" of evidence. An approved case becomes a prior after `graceMs`. */
+/**
+ * Stores a case with a decision on it. A token without admin access may only mark an existing case as "short"
+ * of evidence. An approved case becomes a prior after `graceMs`.
+ */
 export const reviewCaseCall = defineCall({
   name: "reviewCase",
   needs: "write",
@@ -98,7 +104,9 @@ export const reviewCaseCall = defineCall({
   },
 });
 
-/** A second approval of the same must not start its grace period again. */
+/**
+ * Whether the review is the same as the last one. Repeating an approval must not restart the grace period.
+ */
 function isRepeated(known: Case, snapshot: CaseSnapshot, decision: CaseDecision): boolean {
   const { status, path, reasons } = known.reviews.at(-1) ?? {};
   return isDeepStrictEqual([known.snapshot, { status, path, reasons }], [snapshot, decision]);

@@ -26,7 +26,9 @@ export function packagesOf(db: Queryable, projectId: string): Promise<Package[]>
   );
 }
 
-/** Creates or changes a package. Without `entries` it keeps those that it has, and a null `status` deletes it. */
+/**
+ * Creates or changes a package. Without `entries` it keeps those that it has, and a null `status` deletes it.
+ */
 export const setPackageCall = defineCall({
   name: "setPackage",
   needs: "admin",

@@ -1,4 +1,5 @@
-// Cases and packages as they are stored, sent and backed up.
+// Cases (finished investigations that a person has reviewed) and packages of cases, in the form in which they
+// are stored, sent and backed up.
 import * as z from "zod/mini";
 import { CASES, INVESTIGATION, NOTE_CHARS_MAX, PLAYBOOKS } from "../limits.ts";
 
@@ -7,7 +8,7 @@ const CASE_STATUSES = ["approved", "short", "rejected"] as const;
 const CASE_PATHS = ["corroborated", "single_claim"] as const;
 export const PACKAGE_STATUSES = ["shadow", "active"] as const;
 
-/** Masks may be longer than what they hide. */
+/** The limit is twice that of the input, because redaction can make a text longer. */
 const text = z.string().check(z.maxLength(2 * NOTE_CHARS_MAX), z.regex(/^[^\0]*$/));
 const listOf = <Item extends z.ZodMiniType>(item: Item, max: number = PLAYBOOKS.items) =>
   z.array(item).check(z.maxLength(max));
@@ -26,7 +27,7 @@ const evidence = z.object({
   kind: text,
   source: text,
   probe: z.nullable(text),
-  /** Null where it was only a line of a log. */
+  /** Null if the evidence was only a line of a log. */
   finding: z.nullable(text),
 });
 
@@ -34,11 +35,17 @@ export const caseSnapshot = z.object({
   format: z.literal(CASE_FORMAT),
   title: text,
   resolution: text,
-  /** What the evidence came to. Both null where it was insufficient. */
+  /**
+   * The playbook card and the family that the evidence led to. Both are null if the evidence was
+   * insufficient.
+   */
   card: z.nullable(text),
   family: z.nullable(text),
   components: texts,
-  /** Hashes, by which two cases are seen to share a node without naming it. */
+  /**
+   * Hashes of what was affected, such as a node. They show that two cases share one without revealing its
+   * name.
+   */
   scope: texts,
   fingerprint: z.nullable(text),
   signals: z.extend(signals, { unless: texts }),
@@ -49,7 +56,7 @@ export const caseSnapshot = z.object({
 
 export const caseDecision = z.object({
   status: z.enum(CASE_STATUSES),
-  /** By which it was approved. */
+  /** The route by which the case qualified for approval. */
   path: z.nullable(z.enum(CASE_PATHS)),
   reasons: texts,
 });

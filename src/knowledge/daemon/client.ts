@@ -1,4 +1,5 @@
-// Reaches the embedded database through the daemon, starting that if need be.
+// The client for the embedded database. Only the daemon may open that, so this sends each call to the
+// daemon's socket, and starts the daemon if it is not running.
 
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -25,7 +26,7 @@ const DAEMON_START_WAIT_MS = 2 * MINUTE;
 
 const CREATING = "Creating the embedded PostgreSQL database (first start only)";
 const STARTS_MAX = 3;
-/** The daemon has ended, or was killed, since we found it. */
+/** These errors mean that the daemon has exited or was killed since it was found, so it is started again. */
 const DAEMON_GONE_CODES = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"];
 
 export function daemonKnowledge(workspace: Workspace, progress: Progress): OpenKnowledge {
@@ -38,7 +39,7 @@ export function daemonKnowledge(workspace: Workspace, progress: Progress): OpenK
       } catch (error) {
         if (error instanceof WaysignError) throw error;
         send = undefined;
-        // Pages that have been taken cannot be taken back.
+        // A paged call is never retried, because `take` would get the earlier pages twice.
         if (take || attempt === STARTS_MAX || !DAEMON_GONE_CODES.includes(errorCode(error)))
           throw unreachable(workspace, error);
       }
@@ -63,14 +64,20 @@ async function connectToDaemon(workspace: Workspace, progress: Progress): Promis
   throw new Error("it has not started in time");
 }
 
-/** An older one lacks this waysign's migrations and calls. From a sandbox, no other could be started. */
+/**
+ * Stops a daemon of an older build, which lacks this waysign's migrations and calls. Inside a sandbox it is
+ * left running, because no new one could be started from there.
+ */
 async function replaceIfOlder({ caller }: Workspace, paths: DaemonPaths): Promise<void> {
   const daemon = runningDaemon(paths);
   if (daemon && isNewerBuild(thisBuild(), daemon) && !isSandboxed(caller.env))
     await stopDaemon(paths, daemon);
 }
 
-/** A daemon gets three seconds to show that it lives, and far longer to start its database. */
+/**
+ * Gives undefined while the daemon is still starting. The health check has a short timeout, to detect a
+ * daemon that hangs. Opening the database has a long one.
+ */
 async function senderIfReady(paths: DaemonPaths, { socket, store }: DaemonNote): Promise<Send | undefined> {
   if (!socket || store === "opening") return undefined;
   const send = socketSender(socket);

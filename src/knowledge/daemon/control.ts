@@ -1,3 +1,4 @@
+// Finds and stops daemons from another process. The daemon itself is in `src/surfaces/daemon/daemon.ts`.
 import { rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../core/errors.ts";
@@ -12,38 +13,47 @@ import { isStarting } from "./wake.ts";
 const DAEMON_STOP_WAIT_MS = 20 * SECOND;
 
 export const POLL_MS = 25;
-/** Between freeing its lock and leaving the process table. */
+/** How long a daemon may take from releasing its lock to leaving the process table. */
 const EXIT_WAIT_MS = 1000;
 
-/** The running daemon's note. Undefined too in the moment before a new one has written its own. */
+/**
+ * Reads the running daemon's state file. It gives undefined if none runs, and also in the moment before a new
+ * daemon has written the file.
+ */
 export function runningDaemon(paths: DaemonPaths): DaemonNote | undefined {
   const state = isLocked(paths.lock) ? readJsonFile<DaemonNote>(paths.stateFile) : undefined;
   return state && (!isPidVisible(state) || isRunning(state.process)) ? state : undefined;
 }
 
-/** As `runningDaemon`, but one that is just coming up is waited for. */
+/** Like `runningDaemon`, but waits for a daemon that is just starting. */
 export async function waitForDaemonState(paths: DaemonPaths): Promise<DaemonNote | undefined> {
   await waitWhile(() => isStartingOrRunning(paths) && !runningDaemon(paths), DAEMON_STOP_WAIT_MS);
   return runningDaemon(paths);
 }
 
-/** The request names its daemon, so that a late one does not end the successor. */
+/**
+ * The stop file holds the start time of the daemon that it is meant for, so a late request cannot stop its
+ * successor.
+ */
 export function isAskedToStop(paths: DaemonPaths, startedAt: string): boolean {
   return readJsonFile<string>(paths.stop) === startedAt;
 }
 
-/** Returns once it has ended, with the note of the daemon that it ended. */
+/**
+ * Asks the daemon to stop, and kills it if it does not. Returns its state once it has exited, or undefined if
+ * none was running.
+ */
 export async function stopDaemon(paths: DaemonPaths, known?: DaemonNote): Promise<DaemonNote | undefined> {
   const state = known ?? (await waitForDaemonState(paths));
   if (!state) return undefined;
   const isAlive = (): boolean => isPidVisible(state) && isRunning(state.process);
   const holdsLock = (): boolean => isLocked(paths.lock) && (!isPidVisible(state) || isAlive());
 
-  // A file, since a signal reaches neither across a sandbox nor, gracefully, on Windows.
+  // The request is a file, because a signal cannot leave a sandbox, and on Windows allows no graceful exit.
   writeFileSync(paths.stop, JSON.stringify(state.startedAt));
   await waitWhile(holdsLock, DAEMON_STOP_WAIT_MS);
   await waitWhile(isAlive, EXIT_WAIT_MS);
-  // Both stores survive a kill.
+  // Killing is safe: the board and the embedded database both recover from it.
   if (isAlive()) process.kill(state.process.pid, "SIGKILL");
   await waitWhile(isAlive, EXIT_WAIT_MS);
   if (isAskedToStop(paths, state.startedAt)) rmSync(paths.stop, { force: true });
@@ -54,12 +64,13 @@ export async function stopDaemon(paths: DaemonPaths, known?: DaemonNote): Promis
   });
 }
 
-/** Returns the notes of those that ran. */
+/** Returns the states of the daemons that were running. */
 export async function stopAllDaemons(folders: Folders): Promise<DaemonNote[]> {
   const states = await Promise.all(allDaemonPaths(folders).map((paths) => stopDaemon(paths)));
   return states.filter((state) => state !== undefined);
 }
 
+/** A PID means nothing to a process in another container or PID namespace. */
 const isPidVisible = (state: DaemonNote): boolean => state.process.scope === thisScope();
 const isStartingOrRunning = (paths: DaemonPaths): boolean => isStarting(paths) || isLocked(paths.lock);
 

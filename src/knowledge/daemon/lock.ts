@@ -1,12 +1,16 @@
-// The daemon's lock is an open transaction on a SQLite file, which the system frees when a process dies.
-// Never open that file through `fs`: closing any descriptor of it frees the process's lock.
+// The lock that allows one daemon per knowledge base. It is an open transaction on a SQLite file, so the
+// operating system releases it when the process dies. Never open that file through `fs`: closing any
+// descriptor of the file releases the process's lock.
 import { existsSync } from "node:fs";
 import { isBusy, openSqlite, type Sqlite } from "../../../coord/sqlite.ts";
 
-/** Long enough to outwait callers that are only looking. */
+/** `isLocked` holds the file for a moment, and a starting daemon must wait that out. */
 const LOCK_WAIT_MS = 500;
 
-/** Closing the handle frees the lock, and so does losing the last reference to it. */
+/**
+ * Gives undefined if another process holds the lock. Keep a reference to the handle: the lock is released
+ * when the handle is closed or garbage-collected.
+ */
 export function takeLock(path: string, waitMs = LOCK_WAIT_MS): Sqlite | undefined {
   const lock = openSqlite(path, { timeout: waitMs });
   try {

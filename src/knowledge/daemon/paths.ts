@@ -11,11 +11,17 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 export interface DaemonPaths {
   folder: string;
   lock: string;
-  /** A DaemonNote. */
+  /** Holds the `DaemonState` as JSON. */
   stateFile: string;
-  /** Exists from the decision to start a daemon until that one has tried the lock. */
+  /**
+   * A marker file that exists from the decision to start a daemon until that daemon has tried to take the
+   * lock.
+   */
   starting: string;
-  /** Watched: a file here asks for work on a board, and one named `stop` for the daemon's end. */
+  /**
+   * The folder that the daemon watches. Each JSON file in it is a `DaemonJob`, and the file `stop` asks it to
+   * exit.
+   */
   jobs: string;
   stop: string;
 }
@@ -23,21 +29,27 @@ export interface DaemonPaths {
 export interface DaemonNote extends Build {
   process: ProcessIdentity;
   startedAt: string;
-  /** Null until it listens. */
+  /** Null until the daemon listens. */
   socket: string | null;
-  /** The embedded database is opened when it is first needed. */
+  /** The state of the knowledge base, which the daemon opens only when it is first needed. */
   store: "shut" | "opening" | "open";
-  /** The library's folder, once its index is current and edits are followed. */
+  /** The library's folder, while the daemon watches it and its index is up to date. */
   follows?: string | null;
 }
 
-/** A board that asks for something. Its worktree may be gone by then, so it names the repository too. */
+/**
+ * A request that the daemon sync a board or run its radar. The worktree may be deleted before the daemon gets
+ * to it, so the job also names the repository's common git folder.
+ */
 export interface DaemonJob {
   job: "sync" | "radar";
   board: string;
   worktree: string | null;
   commonDir: string | null;
-  /** The caller's. An older daemon makes way for it. */
+  /**
+   * The build of the waysign that asked. A daemon of an older build exits, so that the newer one can take
+   * over.
+   */
   build: Build;
 }
 
@@ -45,7 +57,7 @@ const REMOTE_PREFIX = "daemon-";
 
 export function daemonPaths({ folders }: Workspace, location: KnowledgeLocation): DaemonPaths {
   if (location.kind === "embedded") return embeddedPaths(folders);
-  // Two tokens for one service may reach different projects.
+  // Two tokens for one service may cover different projects, so each token gets its own daemon.
   const token = location.kind === "service" ? (location.secret ?? "") : "";
   return pathsIn(join(folders.state, REMOTE_PREFIX + derivedId(8, publicText(location), token)));
 }
@@ -56,7 +68,10 @@ export function allDaemonPaths(folders: Folders): DaemonPaths[] {
   return [embeddedPaths(folders), ...remote.map((name) => pathsIn(join(folders.state, name)))];
 }
 
-/** Beside its database: callers may disagree about the state folder, and two daemons would corrupt it. */
+/**
+ * These files lie beside the embedded database, and not in the state folder. Two callers may have different
+ * state folders, and two daemons on one database would corrupt it.
+ */
 const embeddedPaths = (folders: Folders): DaemonPaths => pathsIn(join(folders.data, "daemon"));
 
 function pathsIn(folder: string): DaemonPaths {
@@ -71,7 +86,7 @@ function pathsIn(folder: string): DaemonPaths {
   };
 }
 
-/** For the owner alone: whoever can write there can give the daemon work. */
+/** Only the owner may use the folders, because whoever can write there can give the daemon work. */
 export function makeFolders(paths: DaemonPaths): void {
   if (!existsSync(paths.jobs)) mkdirSync(paths.jobs, { recursive: true, mode: 0o700 });
 }

@@ -1,4 +1,5 @@
-// Says that a daemon is running a board's radar, which spares each of the agents' calls the cost of asking for that.
+// A state file in the board's folder says that a daemon is already running this board's radar. Hooks and
+// commands read it, which is cheaper than asking the daemon for the radar every time.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, replaceFile } from "../../core/files/files.ts";
@@ -10,7 +11,10 @@ interface RadarState {
   atMs: number;
 }
 
-/** Then a call gets through again, by which the daemon learns of an upgrade and that it is still wanted. */
+/**
+ * After this time the file is ignored, and the next caller sends a job again. That is how the daemon learns
+ * of an upgrade, and that the radar is still wanted.
+ */
 const TRUSTED_MS = MINUTE;
 
 const stateFileIn = (boardFolder: string): string => join(boardFolder, "radar-daemon.json");
@@ -26,6 +30,6 @@ export function setRadarRunning(boardFolder: string, isRunning: boolean): void {
     if (isRunning) replaceFile(stateFileIn(boardFolder), JSON.stringify(state));
     else rmSync(stateFileIn(boardFolder), { force: true });
   } catch {
-    // The board is gone, or cannot be written. Its callers then ask each time.
+    // The board is gone or cannot be written. Without the file, its callers simply send a job each time.
   }
 }

@@ -1,4 +1,5 @@
-// Gets the daemon going without waiting for it. This is on the hook's path.
+// Gives the daemon a job and starts it if necessary, without waiting for it. Hooks run this, so it must stay
+// fast.
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
@@ -24,28 +25,37 @@ import { isLocked } from "./lock.ts";
 import { type DaemonJob, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
 import { isRadarRunning } from "./radar-note.ts";
 
-/** Set by Codex and by Claude Code in their sandboxes. A daemon started there would keep their limits. */
+/**
+ * Codex and Claude Code set these in their sandboxes. A daemon started there would inherit the sandbox's
+ * limits.
+ */
 const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
-/** These belong to one caller, and the daemon serves all. */
+/**
+ * The daemon serves every caller, so it does not inherit the variables that belong to the one that started
+ * it.
+ */
 const CALLER_VARIABLES = [
   "WAYSIGN_AGENT",
   "WAYSIGN_BOARD",
   "NODE_OPTIONS",
   ...Object.values(DEFAULT_SECRET_VARIABLES).flat(),
 ];
-/** A start that has not reached the lock by then has failed. */
+/** A daemon that has not tried to take the lock within this time has failed to start. */
 const STARTING_MS_MAX = 15_000;
 
 export function isSandboxed(env: Env): boolean {
   return SANDBOX_VARIABLES.some((name) => env[name]);
 }
 
-/** Asks for this board's sync, if it needs one. */
+/** Asks the daemon to sync this board, if it needs a sync. */
 export function wakeDaemon(workspace: Workspace): void {
   requestJobIf(workspace, "sync", () => isSyncDue(workspace.board));
 }
 
-/** An agent is at work. Where there are several worktrees, the daemon should look for conflicts. */
+/**
+ * Called when an agent is working. If the repository has several worktrees, it asks the daemon to watch them
+ * for conflicts.
+ */
 export function wakeRadar(workspace: Workspace): void {
   const { repository } = workspace;
   if (isRadarRunning(workspace.boardFolder)) return;
@@ -56,7 +66,7 @@ export function wakeRadar(workspace: Workspace): void {
   );
 }
 
-/** Never throws: what is on the board is safe there. */
+/** This never throws, because the caller's events are safe on the board whether or not the daemon runs. */
 function requestJobIf(workspace: Workspace, job: DaemonJob["job"], isDue: () => boolean): void {
   try {
     if (workspace.caller.hasNoDaemon || !isDue()) return;
@@ -67,7 +77,7 @@ function requestJobIf(workspace: Workspace, job: DaemonJob["job"], isDue: () => 
     queueJob(paths, { job, board: workspace.boardFolder, worktree, commonDir, build: thisBuild() });
     startDaemon(workspace, location);
   } catch {
-    // The next call tries again, and `status` shows the events that wait.
+    // The next command or hook tries again, and `waysign status` shows the events that are waiting.
   }
 }
 
@@ -75,7 +85,9 @@ export function queueJob(paths: DaemonPaths, job: DaemonJob): void {
   replaceFile(join(paths.jobs, `${job.job}-${derivedId(16, job.board)}.json`), JSON.stringify(job));
 }
 
-/** Starts one unless it runs or is on its way. Returns whether this call started it. */
+/**
+ * Starts a daemon, unless one is running or starting, or this is a sandbox. Returns whether it started one.
+ */
 export function startDaemon(workspace: Workspace, location: KnowledgeLocation): boolean {
   const paths = daemonPaths(workspace, location);
   if (isSandboxed(workspace.caller.env) || isLocked(paths.lock) || isStarting(paths)) return false;
@@ -84,7 +96,8 @@ export function startDaemon(workspace: Workspace, location: KnowledgeLocation): 
   if (marker === undefined) return false;
   try {
     const daemon = spawn(process.execPath, [CLI_PATH, "daemon", "run"], {
-      // Not the caller's folder, which would then be busy for as long as the daemon lives.
+      // The daemon runs in the root folder, because it would keep the caller's folder busy for as long as it
+      // lives.
       cwd: parse(paths.folder).root,
       env: daemonEnv(workspace, location),
       detached: true,
@@ -99,7 +112,7 @@ export function startDaemon(workspace: Workspace, location: KnowledgeLocation): 
   }
 }
 
-/** Also clears the mark of a start that died. */
+/** Whether a daemon is starting. It also deletes the marker file of a start that has failed. */
 export function isStarting({ starting }: DaemonPaths): boolean {
   const marker = statSync(starting, { throwIfNoEntry: false });
   if (!marker) return false;
@@ -110,7 +123,10 @@ export function isStarting({ starting }: DaemonPaths): boolean {
   return false;
 }
 
-/** Of a hundred hooks at once only one starts a process. The lock, not this, keeps out a second daemon. */
+/**
+ * Creates the marker file and returns its descriptor, or undefined if it exists. So of many simultaneous
+ * hooks only one spawns a process. This only saves work: it is the lock that keeps out a second daemon.
+ */
 function claimStart({ starting }: DaemonPaths): number | undefined {
   try {
     return openSync(starting, "wx", 0o600);
@@ -124,7 +140,7 @@ function daemonEnv({ caller: { env }, folders }: Workspace, location: KnowledgeL
   const shared = Object.entries(withoutGitLocation(env)).filter(([name]) => !CALLER_VARIABLES.includes(name));
   return {
     ...Object.fromEntries(shared),
-    // The variable may be relative to the caller's folder.
+    // The caller's value may be relative to its own folder, so the daemon gets the resolved path.
     ...(env.WAYSIGN_HOME && { WAYSIGN_HOME: folders.data }),
     [DAEMON_LOCATION_VARIABLE]: locationText(location),
     ...(location.kind !== "embedded" && { [secretVariable(location)]: location.secret }),

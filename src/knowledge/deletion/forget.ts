@@ -1,4 +1,5 @@
-// Takes what a person selects out of every table, and leaves the tombstone by which the boards follow.
+// Deletes what a person selects from every table, for `waysign forget`. It leaves a tombstone, from which
+// each board learns at its next sync to delete its own copy.
 
 import * as z from "zod/mini";
 import { isoTime } from "../../core/time/duration.ts";
@@ -33,7 +34,7 @@ const ERASE_PAYLOADS = `UPDATE events SET payload = NULL
     },
   )}`;
 
-/** Any project may have revised a global fix. */
+/** This covers the events of all projects, because any of them may have revised a global fix. */
 const ERASE_FIX_PAYLOADS = `UPDATE events SET payload = NULL
   WHERE payload IS NOT NULL AND payload ->> 'fixId' IN (SELECT unnest($1::text[]))`;
 
@@ -43,14 +44,18 @@ const DELETE_OCCURRENCES = `DELETE FROM occurrences USING failures
 const SELECTED_CASES = `FROM cases WHERE project_id = $1
   AND ${isSelected({ fingerprint: "snapshot ->> 'fingerprint'", at: "at", host: "machine", machine: "machine" })}`;
 
-/** A package's entry has words of its own about its case. */
+/** Deletes the cases and also their entries in packages, because an entry holds phrases about its case. */
 const DELETE_CASES = `WITH gone AS (DELETE ${SELECTED_CASES} RETURNING id)
   UPDATE packages SET entries = (
     SELECT coalesce(jsonb_agg(entry), '[]') FROM jsonb_array_elements(entries) AS entry
     WHERE entry ->> 'caseId' NOT IN (SELECT id FROM gone)
   ) WHERE project_id = $1`;
 
-/** A failure's text may be that of a sighting which is gone. The signature is common to all of them. */
+/**
+ * Recomputes failures that lost some of their occurrences. The headline and excerpt may have come from a
+ * deleted occurrence, so they are taken from a remaining event or fix, or else from the signature, which all
+ * share.
+ */
 const REBUILD_FAILURES = `UPDATE failures SET
   (occurrences, first_seen, last_seen) = (
     SELECT count(*), coalesce(min(at), first_seen), coalesce(max(at), last_seen)
@@ -98,7 +103,10 @@ export const forgetCall = defineCall({
   },
 });
 
-/** Events and old boards have a failure under the fingerprint that it had at the time. */
+/**
+ * Adds a failure's former and current fingerprints to the selection. Events, and boards with older rules,
+ * still hold the failure under the fingerprint that it had at the time.
+ */
 async function withOtherFingerprints(
   db: Queryable,
   projectId: string,
@@ -148,7 +156,10 @@ async function summarise(
   };
 }
 
-/** Returns false for a call that is being repeated, which must not take what has come since. */
+/**
+ * Returns false if the tombstone exists already. The call is then a retry, and must not delete what has
+ * arrived since the first attempt.
+ */
 async function addTombstones(
   transaction: Transaction,
   projectId: string,

@@ -1,10 +1,10 @@
-// Deleting, for `forget` and for retention. The caller holds the project's lock.
+// The deletions that `forget` and retention share. The caller must hold the project's lock.
 import { batchesOf } from "../../core/batches.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { reindex } from "../search/entries.ts";
 
-/** Returns the fingerprints that they were for. */
+/** Deletes fixes with their versions and votes, and returns the fingerprints of their failures. */
 export async function removeFixes(transaction: Transaction, ids: readonly string[]): Promise<string[]> {
   await transaction.query(
     "DELETE FROM outcomes WHERE version_id IN (SELECT id FROM fix_versions WHERE fix_id = ANY($1))",

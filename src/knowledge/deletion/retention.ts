@@ -1,4 +1,5 @@
-// Deleting by age, a batch at a time, so that no push waits long for its project.
+// Deletes data that is older than its retention period. It works a batch at a time, so that no push waits
+// long for its project's lock.
 
 import * as z from "zod/mini";
 import { plural } from "../../core/text/text.ts";
@@ -17,14 +18,17 @@ import type { Actor, Pruned, RetentionDays } from "../upkeep.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
 interface RetentionRule {
-  /** Selects `project_id` and `key` of all that is due. */
+  /** The SQL that selects the `project_id` and a `key` of every row that is due for deletion. */
   due(days: RetentionDays): string;
   remove(transaction: Transaction, projectId: string, keys: string[], actor: Actor): Promise<unknown>;
 }
 
 const ago = (days: number): string => `now() - make_interval(days => ${Math.trunc(days)})`;
 
-/** In order: a failure is without a fix only once its expired one has gone. */
+/**
+ * The rules run in this order. Expired fixes go first, because a failure is only deleted once it has no fix.
+ * A "sample" is an occurrence's branch and command, and a "payload" is the body of an event.
+ */
 const RULES: Record<keyof Pruned, RetentionRule> = {
   fixes: {
     due: () => `SELECT project_id, id AS key FROM fixes WHERE quiet_until < now() AND scope_id = project_id
@@ -136,7 +140,10 @@ export const prunableCall = defineCall({
   },
 });
 
-/** Deletes one batch of what is past its retention, and answers null when nothing is left. A routine call, which the daemon makes, does nothing until the daily pruning is due. */
+/**
+ * Deletes one batch of what is past its retention, and answers null when nothing is left. A routine call,
+ * which the daemon makes, does nothing until the daily pruning is due.
+ */
 export const pruneCall = defineCall({
   name: "prune",
   needs: "write",
@@ -157,7 +164,7 @@ export const pruneCall = defineCall({
   },
 });
 
-/** Undefined when nothing is due. */
+/** Prunes one batch of one project, and returns its size, or undefined if nothing is due. */
 async function pruneBatch(
   transaction: Transaction,
   { due, remove }: RetentionRule,
@@ -168,7 +175,8 @@ async function pruneBatch(
   if (!first) return undefined;
   const projectId = first.project_id;
   await lockProject(transaction, projectId);
-  // Again under the lock: a fix may have arrived for one of them.
+  // The rows are selected again under the lock, because a fix for one of these failures may have just
+  // arrived.
   const rows = await transaction.query<{ key: string }>(
     `SELECT key FROM (${due(days)}) AS due WHERE project_id = $1 LIMIT ${PRUNE_ROWS_MAX}`,
     [projectId],

@@ -1,4 +1,5 @@
-// What a selection means in SQL. `forgetting.ts` says the same for boards and backups.
+// The SQL that finds what a `ForgetSelection` covers. It must agree with `covers` in `model/tombstones.ts`,
+// which does the same for boards and backups.
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
@@ -6,7 +7,9 @@ import type { Selection } from "../forgetting.ts";
 
 export interface SelectedRows {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];
-  /** One is not whole where other occurrences or fixes of it stay. */
+  /**
+   * `isWhole` is true if the failure itself is deleted, and false if some of its occurrences or fixes stay.
+   */
   failures: { fingerprint: string; occurrences: number; isWhole: boolean }[];
 }
 
@@ -17,7 +20,7 @@ interface Columns {
   machine: string;
 }
 
-/** $1 to $5 of every statement that uses `isSelected`. */
+/** The parameters $1 to $5 of every statement that uses `isSelected`. */
 export function parametersOf(projectId: string, { fingerprints, host, since, until }: Selection): unknown[] {
   return [projectId, fingerprints ?? null, host ?? null, since ?? null, until ?? null];
 }
@@ -33,7 +36,7 @@ const source = { fingerprint: "fingerprint", host: "host", machine: "machine" };
 
 export const OCCURRENCE_IS_SELECTED = isSelected({ ...source, at: "at" });
 
-/** A fix goes whole, since each version is written from the one before. */
+/** If any version is selected the whole fix is, because later versions may repeat its text. */
 const SELECTED_FIXES = `SELECT id, fingerprint, scope_id = '${GLOBAL_SCOPE}' AS "isGlobal" FROM fixes
   WHERE project_id = $1 AND EXISTS (
     SELECT FROM fix_versions WHERE fix_id = fixes.id AND ${isSelected({ ...source, at: "created_at" })}

@@ -5,7 +5,10 @@ import { ageMs, isoText } from "../sql/expressions.ts";
 
 export const TOMBSTONE_COLUMNS = `id, ${isoText("at")} AS at, selection, fix_ids AS "fixIds"`;
 
-/** Returns false where it is there already. The caller holds the scope's lock. */
+/**
+ * Returns false if the tombstone exists already. The caller must hold the lock of the project or global
+ * scope.
+ */
 export async function addTombstone(
   db: Queryable,
   scopeId: string,

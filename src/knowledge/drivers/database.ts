@@ -1,26 +1,35 @@
-// The seam between the one set of SQL and the two engines that run it.
+// The interface that both database engines implement: PGlite (`embedded.ts`) and a PostgreSQL server
+// (`server.ts`). All SQL is written once, against this.
 
-/** Everything lives in a schema of its own, so that it can share a database with others. */
+/** All tables live in this PostgreSQL schema, so that waysign can share a database with other programs. */
 export const SCHEMA = "waysign";
 
 export interface Queryable {
-  /** Both engines give a bigint as a number, and JSON parsed. Pass JSON in as text: `$1::text::jsonb`. */
+  /**
+   * Both engines return a bigint as a number, and JSON already parsed. Pass JSON in as text:
+   * `$1::text::jsonb`.
+   */
   query<Row>(sql: string, parameters?: readonly unknown[]): Promise<Row[]>;
 }
 
 export interface Transaction extends Queryable {
-  /** Several statements without parameters, and with time for a migration. */
+  /** Runs several statements, which cannot have parameters. */
   script(sql: string): Promise<void>;
 }
 
-/** A long one has as much time as a migration. So has a snapshot, which only reads, and sees one moment. */
+/**
+ * On a server, "brief" has the usual timeout and "long" that of a migration. A "snapshot" is long and
+ * read-only, and sees the database as it was at one moment.
+ */
 export type TransactionKind = "brief" | "long" | "snapshot";
 
 export interface Database extends Queryable {
   transaction<T>(work: (transaction: Transaction) => Promise<T>, kind?: TransactionKind): Promise<T>;
-  /** Takes deleted rows out of the files too. On a server that is its administrator's business. */
+  /**
+   * Removes deleted rows from the files on disk too. A server lacks this, and leaves it to its administrator.
+   */
   scrub?(): Promise<void>;
-  /** Reads every page, and fails at a damaged one. */
+  /** Reads every page of the database, and fails at a damaged one. A server lacks this. */
   verify?(): Promise<void>;
   close(): Promise<void>;
 }

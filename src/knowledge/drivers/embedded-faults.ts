@@ -1,25 +1,29 @@
-// Why the embedded database does not work. Only damage is a reason to move it aside.
+// Explains why the embedded database does not work. It tells damage from other faults, such as a full disk,
+// because only damage is a reason for `waysign repair` to move the database aside.
 import { accessSync, constants, existsSync, readFileSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode, readIfPresent } from "../../core/files/files.ts";
 
-/** Each minor version of PGlite may be another major of PostgreSQL, so package.json pins it exactly. */
+/**
+ * A minor version of PGlite may bring a new major version of PostgreSQL, so package.json pins PGlite exactly.
+ */
 const POSTGRES_MAJOR = "19";
 const CONTROL_FILE = { path: "global/pg_control", bytes: 8192, versionAt: 8, versionMax: 9999 };
-/** Room for two segments of the log. */
+/** PostgreSQL needs room for two WAL segments. */
 const FREE_BYTES_MIN = 32 * 1024 * 1024;
-/** Corrupt data, a corrupt index, a missing file. */
+/** The SQLSTATE codes for corrupt data, a corrupt index and a missing file. */
 const DAMAGED_STATE = /^(XX00[12]|58P01)$/;
+/** The SQLSTATE classes for a lack of resources, such as a full disk, and for system errors. */
 const RESOURCE_STATE = /^(53|58)/;
 
 export const isDamage = (error: unknown): boolean =>
   error instanceof WaysignError && error.details.damaged === true;
 
-/** What shows without starting it. */
+/** Throws for the faults that can be seen in the database's files without starting it. */
 export function checkFolder(folder: string): void {
   const major = readIfPresent(join(folder, "PG_VERSION"))?.trim();
-  // Without the file PGlite would make a new database on top of what is there.
+  // Without this file, PGlite would create a new database on top of the existing one.
   if (!/^\d+$/.test(major ?? "")) throw damaged(folder, "it has no readable PG_VERSION");
   if (major !== POSTGRES_MAJOR) {
     throw new WaysignError("knowledge_unavailable", {

@@ -1,11 +1,12 @@
-// PGlite neither vacuums nor checkpoints by itself. We do each once enough has been written to the log.
+// PGlite runs neither VACUUM nor CHECKPOINT by itself, so this runs each once enough WAL has been written.
 import type { PGlite } from "@electric-sql/pglite";
 
 const WAL_BYTES_MIN = 64 * 1024 * 1024;
 
 /**
- * A vacuum with its analysis takes the longer the larger the database is. So it waits until as much has been
- * written as the database held at the last one, which keeps its share of each write the same.
+ * Returns a row, and records the WAL position, if a vacuum is due. A vacuum takes longer as the database
+ * grows, so the next one waits until as much WAL has been written as the database held at the last one. That
+ * keeps its cost per write constant.
  */
 const CLAIM_VACUUM = `UPDATE public.tidied SET at = pg_current_wal_lsn()
   WHERE pg_current_wal_lsn() - at > $1
@@ -14,7 +15,10 @@ const CLAIM_VACUUM = `UPDATE public.tidied SET at = pg_current_wal_lsn()
 
 const CHECKPOINT_DUE = "SELECT FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > $1";
 
-/** The marks are kept in the database, so that many short lives add up to a tidying too. */
+/**
+ * The WAL position of the last vacuum is stored in the database, so writes add up across restarts of the
+ * daemon.
+ */
 export async function vacuumIfDue(pglite: PGlite): Promise<void> {
   const holds = async (sql: string): Promise<boolean> =>
     (await pglite.query(sql, [WAL_BYTES_MIN])).rows.length > 0;

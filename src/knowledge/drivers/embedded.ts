@@ -1,4 +1,4 @@
-// PostgreSQL in this process, through PGlite. Two processes on one folder corrupt it without a word,
+// Runs PostgreSQL inside this process, through PGlite. Two processes on one folder would silently corrupt it,
 // so only the holder of the daemon's lock may open it.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PGlite } from "@electric-sql/pglite";
@@ -9,7 +9,10 @@ import { startPglite } from "./pglite.ts";
 
 const TRANSACTIONS_PER_VACUUM_CHECK = 20;
 
-/** Deleted text lives on in dead rows, the planner's samples and the log. One statement each, as VACUUM needs. */
+/**
+ * Deleted text survives in dead rows, in the planner's statistics and in the WAL, and these statements clear
+ * all three. Each is sent on its own, because VACUUM cannot run inside a transaction.
+ */
 const SCRUB = [
   "DELETE FROM pg_catalog.pg_statistic",
   "VACUUM (FULL, ANALYZE)",
@@ -22,7 +25,7 @@ export function openEmbedded(folder: string): Database {
   let transactions = 0;
 
   function engine(): Promise<PGlite> {
-    // A start that failed is tried again, since the user may have mended its cause.
+    // After a failed start the next query tries again, since the user may have fixed the cause.
     starting ??= startPglite(folder).catch((error: unknown) => {
       starting = undefined;
       throw error;
@@ -31,7 +34,7 @@ export function openEmbedded(folder: string): Database {
   }
 
   async function ready(): Promise<PGlite> {
-    // Its queries resolve without a turn of the event loop, so a long sync would starve other callers.
+    // PGlite's queries resolve without yielding to the event loop, so a long sync would starve other callers.
     await nextTurn();
     return engine();
   }

@@ -1,4 +1,5 @@
-// Starts PGlite so that a commit is on the disk, and a kill during the first start does no harm.
+// Starts PGlite with settings that make commits durable, and creates its database in a way that survives a
+// kill.
 import fs from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
@@ -9,15 +10,18 @@ import { checkFolder, explainFailedStart } from "./embedded-faults.ts";
 
 const START_PARAMETERS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-  // Of the ways to sync, only this one reaches Emscripten's file system.
+  // This is the only sync method that reaches the fsync of Emscripten's file system.
   ...["-c", "wal_sync_method=fsync"],
-  // A recycled segment of the log would keep forgotten text until it was written over.
+  // A recycled WAL segment would keep forgotten text until it was overwritten.
   ...["-c", "wal_recycle=off"],
-  // The system caches the files too, and can take that memory back.
+  // A small buffer is enough: the operating system caches the files too, and can reclaim that memory.
   ...["-c", "shared_buffers=16MB"],
 ];
 
-/** By default V8 optimises so much of PostgreSQL that compiling takes about as long as the work itself. */
+/**
+ * This V8 flag optimises only the hottest WebAssembly functions. By default V8 optimises so much of
+ * PostgreSQL that compiling takes about as long as the work itself.
+ */
 const OPTIMISE_ONLY_THE_HOTTEST = ["wasm-tiering-budget", 2_000_000_000] as const;
 
 interface NodeFileSystem {
@@ -42,7 +46,9 @@ export async function startPglite(folder: string): Promise<PGlite> {
   }
 }
 
-/** The folder gets its name only once it is whole. */
+/**
+ * Creates the database in a temporary folder and then renames that, so a kill never leaves half a database.
+ */
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
@@ -63,7 +69,9 @@ function syncFile(path: string): void {
   }
 }
 
-/** Emscripten's file system for Node has no fsync, and reports success without one. */
+/**
+ * Emscripten's file system for Node has no fsync, and reports success without syncing. This adds a real one.
+ */
 function enableFsync(pglite: PGlite): void {
   const { NODEFS } = pglite.Module as unknown as { NODEFS: NodeFileSystem };
   NODEFS.stream_ops.fsync = ({ nfd }) => {

@@ -1,4 +1,5 @@
-// Holds a login to `channel_binding` and `require_auth`. pg itself answers whatever a server asks for.
+// Enforces the parameters `channel_binding` and `require_auth` during a login. The `pg` package does not: it
+// answers whichever kind of authentication the server asks for.
 import type pg from "pg";
 import type { ConnectionSecurity, LoginMethod } from "./server-security.ts";
 
@@ -7,7 +8,7 @@ interface Message {
   mechanisms?: string[];
 }
 
-/** By the names that pg gives the server's messages. */
+/** The keys are the names that `pg` gives to the server's messages. */
 const METHOD_ASKED_BY: Partial<Record<string, LoginMethod>> = {
   authenticationCleartextPassword: "password",
   authenticationMD5Password: "md5",
@@ -16,7 +17,10 @@ const METHOD_ASKED_BY: Partial<Record<string, LoginMethod>> = {
 
 export class LoginRefused extends Error {}
 
-/** It sees each message before pg's client does, so a password is never sent in a way that is ruled out. */
+/**
+ * Aborts a login that the parameters rule out. Its listener sees each message before the client of `pg` does,
+ * so the password is never sent by a forbidden method.
+ */
 export function guardLogin(
   connection: pg.Connection,
   { channelBinding, loginMethods }: ConnectionSecurity,
@@ -32,12 +36,13 @@ export function guardLogin(
   }
 
   function objectionToMessage({ name, mechanisms = [] }: Message): string | undefined {
-    // A server may also end the login early, or ask for none.
+    // The result is checked too, because a server may end the login early or ask for no authentication at
+    // all.
     if (name === "readyForQuery") {
       connection.off("message", watch);
       return objectionTo(finished, finished === "scram-sha-256");
     }
-    // With this message the server proves that it knows the password too. pg checks the proof.
+    // With this message the server proves that it knows the password too. `pg` checks the proof.
     if (name === "authenticationSASLFinal") finished = "scram-sha-256";
     const asked = METHOD_ASKED_BY[name];
     if (asked && asked !== "scram-sha-256") finished = asked;
@@ -47,7 +52,7 @@ export function guardLogin(
   function watch(message: Message): void {
     const objection = objectionToMessage(message);
     if (!objection) return;
-    // Or the client would still act on this message, and on any that came with it.
+    // Without this, the client of `pg` would still act on this message and on any that arrived with it.
     for (const name of [...Object.keys(METHOD_ASKED_BY), "readyForQuery"])
       connection.removeAllListeners(name);
     connection.emit("error", new LoginRefused(objection));

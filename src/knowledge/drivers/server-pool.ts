@@ -1,4 +1,5 @@
-// Connections to a server, with or without TLS as `sslmode` says.
+// A pool of connections to a PostgreSQL server. It tries TLS and plain connections in the order that
+// `sslmode` prescribes.
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
 import { messageOf } from "../../core/errors.ts";
@@ -17,7 +18,7 @@ export interface ServerPool {
 export const NO_TLS = /does not support SSL/;
 const FAILED_HANDSHAKE = /^(ERR_O?SSL_|EPROTO)|before secure TLS connection|error establishing an SSL/;
 
-/** Nothing is checked or opened until the first connection. */
+/** The address is not validated, and nothing is opened, until the first `connect`. */
 export function serverPool(url: string, config: pg.PoolConfig, env: Env): ServerPool {
   const plain = {
     ...config,
@@ -25,14 +26,15 @@ export function serverPool(url: string, config: pg.PoolConfig, env: Env): Server
     ssl: false,
     sslnegotiation: "postgres",
   } as const;
-  /** One for each attempt that the mode allows. */
+  /** There is one pool for each attempt that `sslmode` allows. For "prefer" they are TLS and then plain. */
   let pools: pg.Pool[] | undefined;
 
   function openPools(): pg.Pool[] {
     const security = securityOf(url, env, { isSocket: new pg.Client(plain).host.startsWith("/") });
     return security.attempts.map((usesTls) => {
       const pool = new pg.Pool({ ...plain, Client: clientFor(security, usesTls, env) });
-      // A connection that breaks between queries is dropped. One that breaks during a query fails that query.
+      // These errors can be ignored. The pool drops a connection that breaks while idle, and one that breaks
+      // during a query also fails that query.
       return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
     });
   }
@@ -41,7 +43,8 @@ export function serverPool(url: string, config: pg.PoolConfig, env: Env): Server
     async connect() {
       pools ??= openPools();
       const [first, second] = pools as [pg.Pool, pg.Pool?];
-      // Once its connections have been idle and closed, the first way is tried again.
+      // The fallback is used while it has open connections. Once they have closed, the preferred way is tried
+      // again.
       if (second?.totalCount) return second.connect();
       try {
         return await first.connect();
@@ -66,11 +69,13 @@ function clientFor(security: ConnectionSecurity, usesTls: boolean, env: Env): ty
       const ssl: ConnectionOptions = {};
       super(usesTls ? { ...config, ...withTls, ssl } : config);
       const { connection } = this;
-      // pg leaves the socket of a login that fails on our side open, which keeps the process alive for a minute.
+      // When a login fails on the client's side, `pg` leaves the socket open, which keeps the process alive
+      // for a minute.
       connection.on("error", () => connection.stream.destroy());
       guardLogin(connection, security, usesTls);
       if (!usesTls) return;
-      // For each connection, so that a renewed certificate is used. The pool could not catch what is thrown here.
+      // The TLS files are read for each connection, so that a renewed certificate is used. An error is
+      // emitted and not thrown, because the pool could not catch it.
       connection.once("connect", () => {
         try {
           Object.assign(ssl, tlsOptions(security, env));
@@ -83,8 +88,9 @@ function clientFor(security: ConnectionSecurity, usesTls: boolean, env: Env): ty
 }
 
 /**
- * Whether it was TLS, or the lack of it, that failed: 28000 is pg_hba.conf's refusal, and 08P01 PgBouncer's.
- * Unlike libpq, waysign does not send a password that was refused again in the other way.
+ * Whether a connection failed because of TLS or the lack of it, so that the other way may work. 28000 is a
+ * refusal by pg_hba.conf, and 08P01 one by PgBouncer. Unlike libpq, waysign does not retry a wrong password
+ * the other way.
  */
 function mayWorkOtherwise(error: unknown): boolean {
   const [code, message] = [errorCode(error), messageOf(error)];

@@ -1,11 +1,12 @@
-// What an address asks of TLS and of the login, by libpq's rules. pg reads only some of these parameters, and
-// reads them differently, so it is given none of them.
+// Reads the TLS and login parameters of a PostgreSQL address by libpq's rules, so that an address means the
+// same to waysign as to psql. The `pg` package knows only some of them and interprets those differently, so
+// they are removed from the address that it gets.
 import type { SecureVersion } from "node:tls";
 import { WaysignError } from "../../core/errors.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { parseDatabaseUrl, publicAddress } from "../../core/settings/database-url.ts";
 
-/** Each parameter, with the variable that stands in where the address lacks it. */
+/** Each parameter, with the environment variable that is used if the address lacks it. */
 const VARIABLES = {
   sslmode: "PGSSLMODE",
   sslrootcert: "PGSSLROOTCERT",
@@ -28,7 +29,7 @@ const VARIABLES = {
 
 export const SECURITY_PARAMETERS = Object.keys(VARIABLES);
 
-/** Whether each attempt to connect uses TLS, in order. */
+/** For each `sslmode`, the attempts to connect in order: true is with TLS, and false without. */
 const ATTEMPTS = {
   disable: [false],
   allow: [false, true],
@@ -52,10 +53,12 @@ export interface ConnectionSecurity {
   /** Whether each attempt to connect uses TLS, in order. */
   attempts: boolean[];
   negotiation: "postgres" | "direct";
-  /** A file, or "system". */
+  /**
+   * The file of the certificate authority, or "system" for the authorities that the operating system trusts.
+   */
   authority?: string;
   revoked: { file?: string; folder?: string };
-  /** Undefined where no certificate may be sent. */
+  /** The client's certificate. It is undefined if `sslcertmode=disable` forbids sending one. */
   client?: { cert?: string; key?: string; passphrase?: string };
   minVersion?: SecureVersion;
   maxVersion?: SecureVersion;
@@ -63,7 +66,7 @@ export interface ConnectionSecurity {
   loginMethods: readonly LoginMethod[];
 }
 
-/** Throws for what psql would refuse, and for a demand that waysign cannot meet. */
+/** Throws for parameters that psql would refuse, and for requirements that waysign does not support. */
 export function securityOf(url: string, env: Env, { isSocket }: { isSocket: boolean }): ConnectionSecurity {
   const query = parseDatabaseUrl(url)?.searchParams;
   const inAddress = (name: Parameter): string | undefined => query?.getAll(name).at(-1) || undefined;
@@ -113,7 +116,7 @@ export function securityOf(url: string, env: Env, { isSocket }: { isSocket: bool
         : { cert: given("sslcert"), key: given("sslkey"), passphrase: given("sslpassword") },
     minVersion: oneOf("ssl_min_protocol_version", TLS_VERSIONS),
     maxVersion: oneOf("ssl_max_protocol_version", TLS_VERSIONS),
-    // Not libpq's `prefer`: that stops no attacker, and fails on certificates such as Ed25519's.
+    // libpq's default is `prefer`, but that stops no attacker, and fails with certificates such as Ed25519's.
     channelBinding: oneOf("channel_binding", ["disable", "prefer", "require"]) ?? "disable",
     loginMethods:
       loginMethodsOf(given("require_auth")) ??
@@ -121,7 +124,10 @@ export function securityOf(url: string, env: Env, { isSocket }: { isSocket: bool
   };
 }
 
-/** Stricter than libpq: an address that asks for TLS without naming a mode gets the safe one. */
+/**
+ * An address that asks for TLS without an `sslmode`, as with `ssl=true`, gets "verify-full". This is stricter
+ * than libpq.
+ */
 function impliedMode(inAddress: (name: Parameter) => string | undefined): SslMode | undefined {
   if (inAddress("sslmode")) return undefined;
   const ssl = inAddress("ssl");
@@ -131,7 +137,7 @@ function impliedMode(inAddress: (name: Parameter) => string | undefined): SslMod
   return ssl === "no-verify" || inAddress("requiressl") === "1" ? "require" : undefined;
 }
 
-/** Undefined for a list that is not valid. */
+/** Parses `require_auth`, such as "md5,scram-sha-256" or "!password". Gives undefined for an invalid list. */
 function loginMethodsOf(list: string | undefined): readonly LoginMethod[] | undefined {
   if (list === undefined) return LOGIN_METHODS;
   const entries = list.split(",");

@@ -1,4 +1,5 @@
-// An address's TLS settings as Node takes them, with the files that they name.
+// Turns an address's TLS parameters into Node's TLS options, reading the certificates and keys that they
+// name.
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -31,20 +32,25 @@ export function tlsOptions(security: ConnectionSecurity, env: Env): ConnectionOp
 }
 
 function checks({ mode, authority, revoked }: ConnectionSecurity, env: Env): ConnectionOptions {
-  // libpq would check a known authority here too, but only to go on without TLS where that fails.
+  // libpq would verify the certificate here too if it knew an authority, but on failure would only go on
+  // without TLS.
   if (mode === "allow" || mode === "prefer") return { rejectUnauthorized: false };
   const own = authority === "system" ? systemAuthorities(env) : namedOrUsual(authority, "root.crt", env);
   if (mode === "require" && own === undefined) return { rejectUnauthorized: false };
   if (mode === "verify-ca" && own === undefined)
     throw new Error("sslmode=verify-ca needs the certificate of the server's authority");
-  // Stated, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn the check off.
+  // `rejectUnauthorized` is set explicitly, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn the check off.
   const checked = { rejectUnauthorized: true, ca: own, crl: revocationLists(revoked, env) };
   if (mode !== "verify-full") return { ...checked, checkServerIdentity: () => undefined };
-  // The usual file may be there for another server, so it adds to the authorities that Node trusts.
+  // ~/.postgresql/root.crt may be meant for another server, so it adds to Node's authorities and does not
+  // replace them.
   return !authority && own ? { ...checked, ca: [...nodeAuthorities(env), own].flat() } : checked;
 }
 
-/** A file that is named must be there. libpq's usual one need not. */
+/**
+ * Reads the file that the address names, which must exist, or else libpq's default in ~/.postgresql, which
+ * need not.
+ */
 function namedOrUsual(named: string | undefined, usual: string, env: Env): string | undefined {
   const path = named ?? join(homeFolder(env), ".postgresql", usual);
   return named || existsSync(path) ? readFileSync(path, "utf8") : undefined;
@@ -63,7 +69,7 @@ function systemAuthorities(env: Env): string[] {
   ];
 }
 
-/** One by one, since Node reads only the first list in a text. */
+/** Splits the files into single revocation lists, because Node reads only the first list in a string. */
 function revocationLists({ file, folder }: ConnectionSecurity["revoked"], env: Env): string[] | undefined {
   const texts = [
     folder && !file ? undefined : namedOrUsual(file, "root.crl", env),

@@ -1,3 +1,4 @@
+// The `Database` for a PostgreSQL server, with timeouts, retries and errors that say what to check.
 import pg from "pg";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
@@ -11,19 +12,29 @@ import { LoginRefused } from "./server-login.ts";
 import { NO_TLS, serverPool } from "./server-pool.ts";
 
 export interface ServerOptions {
-  /** For an address that holds none. */
+  /** Used if the address holds no password. */
   password?: string;
   connectionsMax?: number;
-  /** For libpq's variables, such as PGSSLMODE. */
+  /** The source of libpq's variables, such as PGSSLMODE. */
   env?: Env;
 }
 
-/** The server cannot serve us now: connection, read-only, conflict, rights, resources, shutdown, I/O. */
+/**
+ * The SQLSTATE codes that mean the server cannot serve waysign now, and not that a query is wrong: a lost
+ * connection, a read-only server, a conflict, missing rights, a lack of resources, a shutdown or an I/O
+ * error.
+ */
 const UNAVAILABLE_STATE = /^(08|25006|25P03|40|42501|53|55P03|57|58)/;
-/** A conflict, too many connections, a restart, or a pooled connection that the server has dropped. */
+/**
+ * The errors that are worth a retry: a conflict between transactions, too many connections, a restart, or a
+ * pooled connection that the server has dropped.
+ */
 const TRANSIENT_CAUSE =
   /^(40001|40P01|53300|57P0[1-3]|ECONNRESET|EPIPE)$|^Connection terminated unexpectedly/;
-/** The server's own timeout comes first, and leaves no query running there. */
+/**
+ * The client waits this much longer than the server's statement timeout, so that the server cancels the query
+ * first and leaves nothing running.
+ */
 const CLIENT_GRACE_MS = 1000;
 
 const TYPES: pg.CustomTypesConfig = {
@@ -32,8 +43,9 @@ const TYPES: pg.CustomTypesConfig = {
 };
 
 /**
- * Set per transaction, since a pooler may give each one another session. The idle timeout frees a
- * project's lock when a laptop is closed in the middle of a push.
+ * The settings are made for each transaction, because a pooler such as PgBouncer may give each one a
+ * different session. The idle timeout releases a project's lock if a laptop is closed in the middle of a
+ * push.
  */
 function begin(kind: TransactionKind, waitMs: number): string {
   return `BEGIN ISOLATION LEVEL ${kind === "snapshot" ? "REPEATABLE READ READ ONLY" : "READ COMMITTED"};
@@ -82,7 +94,8 @@ export function openServer(
       send(sql, values, waitMs + CLIENT_GRACE_MS);
 
     try {
-      // Behind a pooler, this is where the connection to the server is really made.
+      // Behind a pooler, the first statement is what really connects to the server, so it has the connect
+      // timeout.
       await send(begin(kind, waitMs), [], CONNECT_WAIT_MS);
       const result = await work({
         query: async (sql, parameters) => (await query(sql, parameters)).rows,
@@ -102,7 +115,8 @@ export function openServer(
     work: (session: Transaction) => Promise<T>,
     kind: TransactionKind = "brief",
   ): Promise<T> {
-    // A snapshot has handed out rows by then, which a second one would repeat.
+    // A snapshot is not retried, because it may already have passed rows to its caller, who would get them
+    // twice.
     return retrying(
       () => attempt(work, kind),
       (error) => (kind !== "snapshot" && isTransient(error) ? 0 : undefined),

@@ -13,6 +13,7 @@ import { isoText } from "../sql/expressions.ts";
 import { SEEN_PREEXISTING_LATELY } from "./flaky-and-preexisting.ts";
 import { sameFailures } from "./links.ts";
 
+/** Follows FROM, to select the fixes that apply to the current row of `failures`. */
 export const ITS_FIXES = `fixes WHERE fixes.fingerprint = failures.fingerprint
   AND scope_id IN (failures.project_id, '${GLOBAL_SCOPE}')`;
 
@@ -76,7 +77,10 @@ export const failureCall = defineCall({
   },
 });
 
-/** A fingerprint of older rules stands for the one that its failure has now. */
+/**
+ * Resolves a fingerprint that older rules produced to the one that its failure has now. `splitInto` lists the
+ * other fingerprints to which newer rules have moved some of its fixes.
+ */
 async function successorsOf(
   db: Queryable,
   projectId: string,
@@ -111,7 +115,7 @@ function latestOccurrence(known: KnownFailure, latest: StoredOccurrence | undefi
   return { failure, command, exitCode, platform, versions };
 }
 
-/** A failure that this project knows only through a global fix. */
+/** Describes a failure that never happened in this project, and is known only through a global fix. */
 function failureOfGlobalFix({ sighting: occurrence, at }: Fix, fixCount: number): KnownFailure {
   return {
     ...occurrence.failure,

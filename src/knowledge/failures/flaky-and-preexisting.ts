@@ -5,7 +5,10 @@ import { isoText } from "../sql/expressions.ts";
 
 export const SEEN_PREEXISTING_LATELY = `preexisting_at > now() - interval '${PREEXISTING.keptMs} milliseconds'`;
 
-/** The most recent ones, with those that have ended, so that other boards hear of that too. */
+/**
+ * Lists the failures most recently found to be pre-existing. Those that have passed since are included, with
+ * no keys, so that other boards learn of that too.
+ */
 export function preexistingFailures(db: Queryable, projectId: string): Promise<Preexisting[]> {
   return db.query(
     `SELECT fingerprint, preexisting_keys AS keys, preexisting_commit AS commit, ${isoText("preexisting_at")} AS at FROM failures
@@ -14,7 +17,7 @@ export function preexistingFailures(db: Queryable, projectId: string): Promise<P
   );
 }
 
-/** The most recent ones. */
+/** Lists the most recently seen failures that have passed on a plain retry. */
 export function flakyFailures(db: Queryable, projectId: string): Promise<Joined["flaky"]> {
   return db.query(
     `SELECT fingerprint, retries AS tried, retries_passed AS passed FROM failures

@@ -40,7 +40,7 @@ export const setLinkCall = defineCall({
             "DELETE FROM links WHERE project_id = $1 AND first = $2 AND second = $3 RETURNING at",
             [id, ...link],
           );
-      // A board tells by this number which of two lists of links is the later.
+      // A board uses the change number to tell which of two lists of links is newer.
       await transaction.query("UPDATE projects SET change_number = change_number + 1 WHERE id = $1", [id]);
       if (rows.length > 0)
         await audit(transaction, id, actor, linked ? "linked" : "unlinked", link.join(" and "));

@@ -1,3 +1,5 @@
+// Reads fixes from the knowledge base. The SQL builds each `Fix` as JSON. Fixes are written in
+// `intake/apply-fixes.ts`.
 import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
@@ -29,7 +31,10 @@ export const FIX_JSON = `${versionJson("current")} || jsonb_build_object(
   (SELECT jsonb_build_object('revision', ${versionJson("revision")}) FROM scored_versions AS revision
    WHERE revision.id = ${REVISION_ID}), '{}')`;
 
-/** The limit makes the planner look each version up by its id, and not score those of all fixes. */
+/**
+ * Joins each fix to its current version. `LIMIT 1` makes the planner look that version up by its id, instead
+ * of scoring the versions of all fixes.
+ */
 export const CURRENT_FIXES = `fixes, LATERAL (
   SELECT * FROM scored_versions WHERE id = ${CURRENT_VERSION_ID} LIMIT 1
 ) AS current`;
@@ -57,7 +62,12 @@ export const fixesCall = defineCall({
 const HAS_WORKED = `current.verdict IS DISTINCT FROM 'rejected' AND fixes.change ->> 'doubt' IS NULL
   AND current.successes + (fixes.change IS NOT NULL)::integer > current.failures`;
 
-/** Lists the fixes that wait for a person's review. First come those proposed as global, because fixes for their failure have worked in several projects, and then the most used. `workedIn` counts those projects, and nothing else about them is revealed. `spread` is MATERIALIZED because PostgreSQL might otherwise compute it again for every fix. */
+/**
+ * Lists the fixes that wait for a person's review. First come those proposed as global, because fixes for
+ * their failure have worked in several projects, and then the most used. `workedIn` counts those projects,
+ * and nothing else about them is revealed. `spread` is MATERIALIZED because PostgreSQL might otherwise
+ * compute it again for every fix.
+ */
 export const awaitingReviewCall = defineCall({
   name: "awaitingReview",
   needs: "read",
@@ -81,7 +91,10 @@ export const awaitingReviewCall = defineCall({
   },
 });
 
-/** Those that were made for these failures, and for any other with one of the same causes. */
+/**
+ * Gives the fixes for these fingerprints, and for any other failure with one of these causes, each with its
+ * earlier versions.
+ */
 export function fixesWithHistory(
   db: Queryable,
   projectId: string,

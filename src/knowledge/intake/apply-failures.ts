@@ -1,3 +1,4 @@
+// Applies "failure" events, each of which is one occurrence.
 import type { Failure } from "../../fingerprint/types.ts";
 import type { Transaction } from "../drivers/database.ts";
 import type { FailurePayload } from "../events.ts";
@@ -23,7 +24,9 @@ interface FailureEvent {
   payload: FailurePayload & StoredSource;
 }
 
-/** A few statements for a batch of any size. Returns how many of the failures were new. */
+/**
+ * Stores a batch of occurrences, in a few statements whatever its size. Returns how many failures were new.
+ */
 export async function applyFailures(
   transaction: Transaction,
   projectId: string,
@@ -62,7 +65,9 @@ export async function applyFailures(
   return added;
 }
 
-/** For a fix that arrives without its failure, as after a restore. */
+/**
+ * Creates a failure without counting an occurrence. A fix may arrive without its failure, as after a restore.
+ */
 export async function ensureFailure(
   transaction: Transaction,
   projectId: string,
@@ -72,8 +77,9 @@ export async function ensureFailure(
 }
 
 /**
- * A failure keeps the text of its first sighting. Returns the row id of each fingerprint. The caller holds
- * the project's lock, so nobody adds a failure between the two statements.
+ * Counts the occurrences of known failures and inserts the new ones, so a failure keeps the text of its first
+ * occurrence. Returns the row id of each fingerprint. The caller holds the project's lock, so nobody can add
+ * a failure between the two statements.
  */
 async function upsertFailures(
   transaction: Transaction,
@@ -90,7 +96,10 @@ async function upsertFailures(
   return { ids, added: unknown.length };
 }
 
-/** Most of a batch are repeats, whose text need not travel. */
+/**
+ * Updates the counts of the failures that are already stored, and returns those. It sends no texts, because
+ * most events in a batch are repeats.
+ */
 function countRepeats(transaction: Transaction, projectId: string, tallies: Tally[]): Promise<FailureRow[]> {
   const rows = tallies.map(({ failure: { fingerprint }, count, first, last }) => ({
     fingerprint,

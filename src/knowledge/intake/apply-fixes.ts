@@ -1,3 +1,4 @@
+// Applies "fix" events, which create a fix, revise it or make it global. A restore uses the same steps.
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { audit } from "../audit-log.ts";
@@ -9,10 +10,16 @@ import type { Sender } from "../upkeep.ts";
 import { ensureFailure } from "./apply-failures.ts";
 import { addPlaceholderVotes, castBy } from "./votes.ts";
 
-/** An event that would fail the same way however often it was sent. */
+/**
+ * Thrown for an event that would fail the same way however often it was sent. A push refuses that event for
+ * good.
+ */
 export class UnacceptableEvent extends Error {}
 
-/** Any project may change a global fix. Taking this lock before touching one rules out a deadlock. */
+/**
+ * Locks the global scope if any of these fixes is global or is about to be. Any project may change a global
+ * fix, so taking this lock before touching the first one prevents a deadlock.
+ */
 export async function lockGlobalIfTouched(
   transaction: Transaction,
   payloads: { fixId: string; global?: boolean }[],
@@ -33,7 +40,7 @@ export async function applyFix(
 ): Promise<void> {
   const { fixId, versionId, parentId, tally } = payload;
   const isNew = await createFix(transaction, projectId, payload);
-  // What may not be promoted stays a proposal, in its own project.
+  // Only an admin can make a fix global. From any other token it stays in its own project, as a proposal.
   const isPromoted = payload.global && !sender.isRestricted && (await promote(transaction, projectId, fixId));
   await markChanged(transaction, projectId, fixId);
   const isNewVersion = await addVersion(transaction, payload);
@@ -51,7 +58,10 @@ export async function applyFix(
     await audit(transaction, projectId, actor, "revised", `fix ${fixId}`);
 }
 
-/** A token for some projects sees every global fix, and may change only those that its project made. */
+/**
+ * A token that is limited to some projects sees every global fix, but may change only those that its project
+ * made.
+ */
 export async function requireOwn(
   transaction: Transaction,
   projectId: string,
@@ -63,7 +73,7 @@ export async function requireOwn(
     throw new UnacceptableEvent(`fix ${fixId} is another project's, which this token is not for`);
 }
 
-/** Without a version as yet. Returns false where it is there already. */
+/** Creates the fix's row, without any version. Returns false if the fix exists already. */
 export async function createFix(
   transaction: Transaction,
   projectId: string,
@@ -93,7 +103,7 @@ export async function promote(transaction: Transaction, projectId: string, fixId
   return (await transaction.query(sql, [fixId, projectId, GLOBAL_SCOPE])).length > 0;
 }
 
-/** As the latest. Returns false where it is there already. */
+/** Adds a version as the fix's latest. Returns false if the version exists already. */
 export async function addVersion(
   transaction: Transaction,
   version: StoredSource & Pick<FixPayload, "fixId" | "versionId" | "parentId" | "text" | "origin">,
@@ -121,7 +131,10 @@ export async function addVersion(
   return added.length > 0;
 }
 
-/** Returns the fix's scope. */
+/**
+ * Updates the search entries for the fix's failure, and returns the fix's scope: its project's id, or
+ * "global".
+ */
 export async function reindexFix(
   transaction: Transaction,
   projectId: string,
@@ -136,7 +149,10 @@ export async function reindexFix(
   return scopeId;
 }
 
-/** A fix that comes again has been revised or promoted, or was found by a second agent, for whom it worked. */
+/**
+ * Handles an event for a fix that exists already. If a second agent was observed to find the same fix, that
+ * counts as its vote of success. Such a vote, or an event without an expiry, ends the fix's quiet period.
+ */
 async function confirm(
   transaction: Transaction,
   { fixId, versionId, origin, authorId, at, quietUntil }: FixPayload,
@@ -158,7 +174,10 @@ export async function endQuiet(transaction: Transaction, fixId: string): Promise
   await transaction.query("UPDATE fixes SET quiet_until = NULL WHERE id = $1", [fixId]);
 }
 
-/** A quiet fix is wanted once another agent than its author meets its failure, or one of its causes. */
+/**
+ * An observed fix is "quiet", and expires, while only its author has hit the failure. This ends that once
+ * another agent hits the same failure or one of its causes.
+ */
 export async function wakeQuietFixes(
   transaction: Transaction,
   projectId: string,
@@ -182,7 +201,10 @@ export async function wakeQuietFixes(
   for (const { id } of woken) await markChanged(transaction, projectId, id);
 }
 
-/** Also for an event that changes nothing: its board then pulls the fix as it really stands. */
+/**
+ * Gives the fix a new change number, so that boards pull it again. It is called even for an event that
+ * changes nothing, so that the sender's board gets the fix's true state.
+ */
 export async function markChanged(transaction: Transaction, projectId: string, fixId: string): Promise<void> {
   const changed = await transaction.query(
     `WITH counter AS (

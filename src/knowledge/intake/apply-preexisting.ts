@@ -1,7 +1,7 @@
 import type { Transaction } from "../drivers/database.ts";
 import type { Preexisting } from "../knowledge.ts";
 
-/** Whether a failure is there without an agent's change is as the latest event says. */
+/** Records which causes of each failure were there without an agent's change. The newest event wins. */
 export async function applyPreexisting(
   transaction: Transaction,
   projectId: string,

@@ -1,4 +1,4 @@
-// What agents and people say of a version.
+// Applies what is said about a version of a fix: a person's verdict, or an agent's vote.
 
 import { audit } from "../audit-log.ts";
 import type { Transaction } from "../drivers/database.ts";

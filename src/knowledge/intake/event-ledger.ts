@@ -7,7 +7,10 @@ interface LedgerEvent {
   payload?: unknown;
 }
 
-/** Enters the events, and returns those whose ids were new. That is what makes each count once. */
+/**
+ * Records the events in the ledger, and returns only those whose ids were new. Callers apply just those, so
+ * an event counts once however often it is sent.
+ */
 export async function addToLedger<Event extends LedgerEvent>(
   transaction: Transaction,
   projectId: string,

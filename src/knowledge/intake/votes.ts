@@ -1,5 +1,6 @@
-// Votes. After a loss, a board's copy gives only their number. Stand-ins then hold the fix's trust, and
-// each gives way to a real vote of its time that turns up, from another board or a backup.
+// Stores votes, in the table `outcomes`. When a lost knowledge base is refilled, a board's copy knows only
+// how many votes a fix had. Placeholder votes then keep up the fix's trust, and each is deleted when a real
+// vote from that period turns up, from another board or a backup.
 import type { Transaction } from "../drivers/database.ts";
 import type { FixPayload, OutcomePayload } from "../events.ts";
 import type { Sender } from "../upkeep.ts";
@@ -9,8 +10,8 @@ export type Vote = Pick<OutcomePayload, "agentId" | "episode" | "outcome" | "at"
 const PLACEHOLDER = "stand-in";
 
 /**
- * A vote as it is stored. A client chooses its agents' ids, so each token has ids of its own, and cannot
- * change or block another token's vote. No token's name holds a colon.
+ * Prefixes the voter's id with the token's name. A client chooses its agents' ids, so without this one token
+ * could change or block another's vote. A token's name cannot contain a colon.
  */
 export function castBy<Cast extends Pick<Vote, "agentId">>(
   { token }: Sender,
@@ -19,7 +20,10 @@ export function castBy<Cast extends Pick<Vote, "agentId">>(
   return token ? { ...vote, agentId: `${token}:${vote.agentId}`, token } : vote;
 }
 
-/** A count from an ordinary token is only that token's word, and so makes one vote. */
+/**
+ * Adds one placeholder for each counted vote. Those from a token without admin access carry its name, so that
+ * together they count as that token's single vote.
+ */
 export async function addPlaceholderVotes(
   transaction: Transaction,
   versionId: string,
@@ -36,8 +40,9 @@ export async function addPlaceholderVotes(
 }
 
 /**
- * With `replaces`, a vote takes the place of its agent's earlier one. An ordinary token's votes relieve only
- * its own stand-ins, or it could wipe out many votes with its one. Returns how many rows changed.
+ * Stores votes, and returns how many rows changed. `replaces` says when a vote overwrites the same agent's
+ * earlier one in that episode. A token without admin access displaces only its own placeholders, or it could
+ * wipe out many votes with its one.
  */
 export async function addVotes(
   transaction: Transaction,

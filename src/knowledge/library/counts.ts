@@ -1,4 +1,5 @@
-// What has become of each piece of evidence. It is kept by name, so it outlives a rebuilt index.
+// Counts how often each section was returned, judged and used. The counts are keyed by namespace, document id
+// and section name, so they survive a rebuild of the index.
 
 import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
@@ -17,7 +18,9 @@ type UseEvent = EvidenceKey & { verdict: Use };
 
 const sectionKeyField = z.extend(documentKeyField, { section: shortName });
 
-/** Counts that a search has returned these sections. A token that only reads may do so, since it may search. */
+/**
+ * Counts that a search has returned these sections. A token that only reads may do so, since it may search.
+ */
 export const libraryReturnedCall = defineCall({
   name: "libraryReturned",
   needs: "read",
@@ -45,7 +48,7 @@ export const libraryJudgeCall = defineCall({
 
 async function countUses(db: Queryable, events: readonly UseEvent[]): Promise<object> {
   const distinct = new Map(events.map((event) => [evidenceKey(event), event]));
-  // In one order, so that two searches cannot lock each other's rows.
+  // The rows are written in sorted order, so that two simultaneous searches cannot deadlock.
   await db.query(
     `INSERT INTO library_counts AS counts SELECT namespace, id, section, (verdict = 'returned')::integer,
        (verdict = 'relevant')::integer, (verdict = 'irrelevant')::integer, (verdict = 'used')::integer,
@@ -62,8 +65,9 @@ async function countUses(db: Queryable, events: readonly UseEvent[]): Promise<ob
 }
 
 /**
- * For documents that are about to leave this library, unless another library has them too. The counts of a topic's
- * section that cites one go as well, since it is named after the card. Returns the documents' own.
+ * Deletes and returns the counts of documents that are about to leave this library, unless another library
+ * has them too. It also deletes the counts of topic sections that cite them, because such a section is named
+ * after the card.
  */
 export function eraseCounts(
   db: Queryable,

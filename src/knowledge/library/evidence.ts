@@ -1,4 +1,6 @@
-// The SQL that every reading of the library shares. `$1` and `$2` are the caller's view.
+// The SQL that all reads of the library share. `$1` and `$2` are always the caller's view. The table
+// `library_shelves`, alias `shelf`, has a row for each partition of the index: the documents of one library
+// that have the same namespace and visibility.
 import type { View } from "./library-index.ts";
 
 export const viewParameters = ({ namespaces, own }: View): unknown[] => [namespaces, own];
@@ -6,7 +8,7 @@ export const viewParameters = ({ namespaces, own }: View): unknown[] => [namespa
 export const IN_VIEW =
   "shelf.namespace = ANY($1::text[]) AND (shelf.visibility = 'team' OR shelf.library_id = ANY($2::text[]))";
 
-/** So that one long document cannot crowd out another that disagrees. */
+/** Limits the sections from one document, so that a long document cannot crowd out another that disagrees. */
 export const sectionsPerDocument = (limit: number): number => Math.max(3, Math.floor(limit / 10));
 
 export const EVIDENCE_COLUMNS = `shelf.namespace, shelf.visibility, shelf.library_id = ANY($2::text[]) AS "isOwn",
@@ -18,14 +20,17 @@ export const EVIDENCE_COLUMNS = `shelf.namespace, shelf.visibility, shelf.librar
     '{"returned": 0, "relevant": 0, "irrelevant": 0, "used": 0, "doubts": 0}'
   ) AS counts`;
 
-/** A topic's statements are withheld once a card behind them has changed, gone or become private. */
+/** Hides a topic's section once a card that it cites has changed, been deleted or become private. */
 export const IS_SUPPORTED = `(section.cites = '{}' OR NOT EXISTS (
   SELECT FROM unnest(section.cites) AS cited WHERE split_part(cited, '@', 2) IS DISTINCT FROM (
     SELECT revision FROM library_documents WHERE shelf_id = section.shelf_id AND id = split_part(cited, '@', 1)
   )
 ))`;
 
-/** `candidates` gives shelf_id, number, score and closeness. `$3` is the limit. */
+/**
+ * Builds the query that turns scored sections into results. Each document's best section is chosen before any
+ * second one. `candidates` must select shelf_id, number, score and closeness, and `$3` is the limit.
+ */
 export function rankedEvidence(candidates: string, limit: number): string {
   const sectionAt = (row: string): string => `LATERAL (
     SELECT * FROM library_sections WHERE (shelf_id, number) = (${row}.shelf_id, ${row}.number) LIMIT 1
@@ -43,5 +48,5 @@ export function rankedEvidence(candidates: string, limit: number): string {
     WHERE ${IN_VIEW} ORDER BY score DESC, chosen.number`;
 }
 
-/** Enough that `limit` are left of them, even where one document has most. */
+/** How many candidates to rank so that `limit` remain, even if most of them are from one document. */
 export const candidatesFor = (limit: number): number => limit * 10;

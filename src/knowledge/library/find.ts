@@ -19,8 +19,9 @@ interface PartitionSize {
   id: number;
   sections: number;
   totalLength: number;
+  /** How many section numbers the partition has given out, including those of deleted sections. */
   numbers: number;
-  /** Of its sections' numbers, among those of all shelves in view. */
+  /** Added to this partition's section numbers, to make them unique among all partitions in view. */
   offset: number;
 }
 
@@ -74,7 +75,10 @@ export const libraryFindCall = defineCall({
   },
 });
 
-/** Gives every section of one document. If several shelves in view have that id, the first namespace wins, and within it the caller's own library. */
+/**
+ * Gives every section of one document. If several partitions in view have that id, the first namespace wins,
+ * and within it the caller's own library.
+ */
 export const libraryReadCall = defineCall({
   name: "libraryRead",
   needs: "read",

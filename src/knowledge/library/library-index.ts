@@ -1,8 +1,12 @@
-// The part of the knowledge base's interface that indexes libraries.
+// The types and keys of the library's index: the documents that are sent to it, and the evidence that
+// searches return.
 import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
 
 export const DOCUMENT_KINDS = ["card", "topic", "trace"] as const;
-/** Private pages stay on their machine. One that an older client has sent is found only with its library's id. */
+/**
+ * Private documents stay on their machine. If an older client has sent one, only a caller that knows its
+ * library's id can find it.
+ */
 export const VISIBILITIES = ["team", "private"] as const;
 export const LIBRARY_VERDICTS = ["relevant", "irrelevant", "used"] as const;
 
@@ -22,9 +26,9 @@ export interface EvidenceKey extends DocumentKey {
 export interface DocumentHead {
   kind: DocumentKind;
   title: string;
-  /** Where it came from: an address, or else its own path. */
+  /** Where the document came from: an address, or else its own path. */
   source: string;
-  /** In its library's folder. */
+  /** The path within the library's folder. */
   path: string;
   tags: string[];
   category?: string;
@@ -39,7 +43,7 @@ export interface IndexedSection {
 
 export interface IndexedDocument extends DocumentKey {
   visibility: Visibility;
-  /** Changes with what it says. */
+  /** This changes whenever the document's content does. */
   revision: string;
   head: DocumentHead;
   sections: IndexedSection[];
@@ -52,19 +56,25 @@ export type SectionCounts = EvidenceKey & UseCounts;
 export interface Evidence extends EvidenceKey, Pick<IndexedSection, "text" | "cites"> {
   head: DocumentHead;
   visibility: Visibility;
-  /** It is in the caller's own library. */
+  /** Whether the document is in the caller's own library. */
   isOwn: boolean;
   counts: UseCounts;
 }
 
-/** `closeness` is from 0 to 1: the share of the question that it has, or the cosine of the two vectors. */
+/**
+ * `closeness` is from 0 to 1. In a search by words it is the share of the question that the section covers,
+ * and in a search by vectors the cosine similarity.
+ */
 export type RankedEvidence = Evidence & { score: number; closeness: number };
 
 export interface FoundByWords {
-  /** Counts all that are in view. */
+  /** The number of all sections in view, whether they match or not. */
   sections: number;
   found: RankedEvidence[];
-  /** The length of all sections in view, and how many have each term asked for. An older service gives none. */
+  /**
+   * The total length of the sections in view, and how many contain each term of the question. An older
+   * service does not send this.
+   */
   statistics?: { totalLength: number; frequencies: [term: string, sections: number][] };
 }
 
@@ -73,12 +83,12 @@ export interface SectionText {
   text: string;
 }
 
-/** What a caller may and wants to see. */
+/** The part of the index that a caller searches. */
 export interface View {
   namespaces: string[];
-  /** They were asked for by name, so one that is out of reach is a refusal. */
+  /** The user named these namespaces, so one that the token does not cover is refused instead of left out. */
   areNamed: boolean;
-  /** The caller's libraries. */
+  /** The ids of the caller's own libraries, whose private documents are in view too. */
   own: string[];
 }
 

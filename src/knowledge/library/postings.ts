@@ -1,5 +1,6 @@
-// The inverted index. A posting is three 16-bit numbers: a section's place in its block, how often it
-// has the term, and its length. So a query ranks every section that has a word without reading any.
+// The library's inverted index. A posting is three 16-bit numbers: a section's position in its block, how
+// often the section contains the term, and the section's length. That is enough to rank every section that
+// contains a word without reading any of them.
 import type { Postings } from "../../core/search/bm25.ts";
 import type { Queryable } from "../drivers/database.ts";
 
@@ -15,10 +16,12 @@ interface PostingsRow {
   postings: Buffer;
 }
 
-/** Base64, which both drivers move several times faster than bytea. */
+/** Postings travel as base64, which both database drivers transfer several times faster than bytea. */
 type EncodedRow = Omit<PostingsRow, "postings"> & { postings: string };
 
-/** A full block of postings still fits one page. */
+/**
+ * A row holds one term's postings for this many sections, so that a full row still fits one PostgreSQL page.
+ */
 const BLOCK_SECTIONS = 1024;
 const POSTING_BYTES = 6;
 const UINT16_MAX = 0xffff;
@@ -96,7 +99,10 @@ function visit(bytes: Buffer, first: number, each: Parameters<Postings["visit"]>
     each(first + view.getUint16(at, true), view.getUint16(at + 2, true), view.getUint16(at + 4, true));
 }
 
-/** `offsets` gives each shelf's first number, so that the sections of several are numbered as one collection. */
+/**
+ * `offsets` maps each partition's id to its first number, so that the sections of several partitions are
+ * numbered as one collection.
+ */
 export async function readPostings(
   db: Queryable,
   offsets: ReadonlyMap<number, number>,

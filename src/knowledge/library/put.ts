@@ -1,4 +1,6 @@
-// Brings a library's index in line with its documents. A section whose words are the same is not touched.
+// Writes documents to a library's index. A section whose words have not changed is not indexed again. A
+// partition, which is a row of `library_shelves`, holds a library's documents of one namespace and
+// visibility.
 
 import * as z from "zod/mini";
 import { countedTerms } from "../../core/search/bm25.ts";
@@ -42,13 +44,16 @@ const documentField = z.extend(documentKeyField, {
 
 type NewSection = ReturnType<typeof sectionsOf>[number];
 
-/** With the lock that keeps one writer per library. */
+/** Creates the library's row if necessary, and locks it, so that a library has one writer at a time. */
 export async function lockLibrary(transaction: Queryable, libraryId: string): Promise<{ epoch: string }> {
   await transaction.query("INSERT INTO libraries VALUES ($1) ON CONFLICT DO NOTHING", [libraryId]);
   return queryRow(transaction, "SELECT epoch FROM libraries WHERE id = $1 FOR NO KEY UPDATE", [libraryId]);
 }
 
-/** Registers a library, and answers with its epoch. With `empties` it deletes the library's index and starts a new epoch. */
+/**
+ * Registers a library, and answers with its epoch. With `empties` it deletes the library's index and starts a
+ * new epoch.
+ */
 export const libraryOpenCall = defineCall({
   name: "libraryOpen",
   needs: "write",
@@ -76,7 +81,10 @@ export const libraryOpenCall = defineCall({
   },
 });
 
-/** Indexes `documents`, and removes `dropped`. Those outside the token's namespaces come back as `refused`. With `erases`, the dropped documents' usage counts are deleted too, and returned as `erased`. */
+/**
+ * Indexes `documents`, and removes `dropped`. Those outside the token's namespaces come back as `refused`.
+ * With `erases`, the dropped documents' usage counts are deleted too, and returned as `erased`.
+ */
 export const libraryPutCall = defineCall({
   name: "libraryPut",
   needs: "write",
@@ -106,7 +114,7 @@ export const libraryPutCall = defineCall({
         : undefined;
       for (const namespace of new Set(keys.filter(isAllowed).map((key) => key.namespace))) {
         const ids = keys.filter((key) => key.namespace === namespace).map(({ id }) => id);
-        // Both shelves, since a document may have moved from one to the other.
+        // Both partitions are updated, because a document may have changed its visibility.
         for (const visibility of VISIBILITIES) {
           const inPartition = documents.filter(
             (one) => one.namespace === namespace && one.visibility === visibility,

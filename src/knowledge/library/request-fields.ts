@@ -25,7 +25,9 @@ export function withNamespaceLimit<Request>(
   return input as z.ZodMiniType<Request & { within?: string[] }>;
 }
 
-/** Leaves out the namespaces that the token does not cover, or refuses if the caller asked for them by name. */
+/**
+ * Leaves out the namespaces that the token does not cover, or refuses if the caller asked for them by name.
+ */
 export function restrictView<Request extends { view: View }>(request: Request, token: TokenScope): Request {
   const { view } = request;
   if (view.areNamed) for (const namespace of view.namespaces) token.requireNamespace(namespace);

@@ -1,10 +1,14 @@
-// What an index takes of a section. The knowledge base and the private index agree on it, so their scores compare.
+// Turns a document's sections into the words and terms that are indexed. The knowledge base and the local
+// index of private documents both use this, so that their scores are comparable.
 import { derivedId } from "../../core/hash.ts";
 import { countedTerms } from "../../core/search/bm25.ts";
 import { STEMS_VERSION, stemsOf } from "../../core/search/stems.ts";
 import type { DocumentHead, IndexedDocument } from "./library-index.ts";
 
-/** A trace's title and headings are only its date and times. */
+/**
+ * The text that a section is found by. A trace's title and headings are left out, since they are only dates
+ * and times.
+ */
 export function wordsOf({ kind, title, tags }: DocumentHead, name: string, text: string): string {
   return [...(kind === "trace" ? [] : [title, ...tags, name]), text].join("\n");
 }

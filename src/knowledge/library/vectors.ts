@@ -1,4 +1,5 @@
-// Embeddings, compared by pgvector. The search is exact, so a filter can never hide the nearest in view.
+// Stores sections' embeddings and searches them with pgvector. The search is exact and uses no approximate
+// index, so filtering by view can never hide the nearest section.
 
 import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
@@ -21,7 +22,10 @@ const EXTENSION = "vector";
 
 const arrayText = (values: readonly number[]): string => `{${values.join()}}`;
 
-/** Hosted servers keep extensions in a schema of their own, which is not on our path. */
+/**
+ * Gives the schema that holds pgvector, and installs the extension if necessary. Hosted servers keep
+ * extensions in a separate schema, which is not on waysign's search path.
+ */
 async function vectorSchema(db: Database): Promise<string> {
   const [found] = await db.query<{ schema: string }>(
     "SELECT extnamespace::regnamespace::text AS schema FROM pg_extension WHERE extname = $1",
@@ -64,7 +68,10 @@ export const libraryNearestCall = defineCall({
   },
 });
 
-/** Lists the sections that have no vector of this model yet, in the order of their hashes, starting after the hash `after`. Traces are never embedded. */
+/**
+ * Lists the sections that have no vector of this model yet, in the order of their hashes, starting after the
+ * hash `after`. Traces are never embedded.
+ */
 export const libraryUnembeddedCall = defineCall({
   name: "libraryUnembedded",
   needs: "write",
@@ -79,7 +86,7 @@ export const libraryUnembeddedCall = defineCall({
   ),
   restrictRequest: (request, token) => ({ ...request, within: token.namespaces }),
   async run({ db }, { libraryId, within, model, dimensions, after, limit }): Promise<SectionText[]> {
-    // Before anybody pays for vectors that could not be compared.
+    // Fail now if pgvector is missing, before the caller pays for embeddings that could not be searched.
     await vectorSchema(db);
     return db.query(
       `SELECT DISTINCT ON (hash) hash, concat_ws(E'\\n', head ->> 'title', name, text) AS text
@@ -119,7 +126,10 @@ export const libraryEmbedCall = defineCall({
   },
 });
 
-/** Deletes the vectors of sections that are gone, and with `model` also those of every other model. With `scrubs`, deleted text is removed from an embedded database's files too. */
+/**
+ * Deletes the vectors of sections that are gone, and with `model` also those of every other model. With
+ * `scrubs`, deleted text is removed from an embedded database's files too.
+ */
 export const libraryTidyCall = defineCall({
   name: "libraryTidy",
   needs: "write",

@@ -1,6 +1,10 @@
+// Fixes and their versions, as the knowledge base returns them and the board's copy keeps them.
 import type { Source } from "../events.ts";
 
-/** A source as the knowledge base has stored it. Its sender chose every name but the token's. */
+/**
+ * An event's origin as the knowledge base stores it. The service adds `token`, which is the only name that
+ * the sender cannot choose.
+ */
 export interface StoredSource extends Source {
   token?: string;
 }

@@ -34,7 +34,7 @@ export const dbMigrate = defineOperation({
     const knowledge = await context.knowledge();
     context.report.progress("Migrating");
     const { applied } = await knowledge.migrate({});
-    // Opening the board migrates it.
+    // This opens the board, which migrates it.
     context.noteReader();
     return {
       board: { ...boardView(context), applied: pending },

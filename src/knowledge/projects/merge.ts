@@ -6,18 +6,22 @@ import { MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
 const PAIRS = `failures AS theirs WHERE theirs.project_id = $1 AND ours.project_id = $2
   AND theirs.fingerprint = ours.fingerprint`;
 
-/** In order. $1 is the project that ends, and $2 the one that takes over. */
+/**
+ * The statements that merge one project into another, in order. $1 is the project that ends, and $2 the one
+ * that takes over its data.
+ */
 const MERGE_STEPS = [
   "SELECT FROM projects WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE",
 
-  // A failure that both have becomes one.
+  // A failure that both projects have becomes one.
   `UPDATE occurrences SET failure_id = ours.id FROM failures AS ours, ${PAIRS} AND failure_id = theirs.id`,
   `UPDATE failures AS ours SET ${MERGE_FAILURE_TOTALS} FROM ${PAIRS}`,
   `DELETE FROM failures WHERE project_id = $1
      AND fingerprint IN (SELECT fingerprint FROM failures WHERE project_id = $2)`,
   "UPDATE failures SET project_id = $2 WHERE project_id = $1",
 
-  // The fixes are numbered after all that the other project's boards have pulled.
+  // The moved fixes get change numbers above all that the boards of $2 have pulled, so those boards pull
+  // them.
   `UPDATE fixes SET scope_id = $2, change_number = change_number + (SELECT change_number FROM projects WHERE id = $2)
    WHERE scope_id = $1`,
   "UPDATE fixes SET project_id = $2 WHERE project_id = $1",
@@ -26,18 +30,19 @@ const MERGE_STEPS = [
      origins = ARRAY(SELECT DISTINCT unnest(ours.origins || theirs.origins))
    FROM projects AS theirs WHERE theirs.id = $1 AND ours.id = $2`,
 
-  // Events cannot move, so their ids are copied: one that is sent again must still count once.
+  // Events cannot be changed, so their ids are copied. An event that is sent again then still counts once.
   `INSERT INTO events (project_id, id, kind, format, received_at)
    SELECT $2, id, kind, format, received_at FROM events WHERE project_id = $1 ON CONFLICT DO NOTHING`,
   "INSERT INTO links SELECT $2, first, second, agent, at FROM links WHERE project_id = $1 ON CONFLICT DO NOTHING",
   `INSERT INTO former_fingerprints SELECT $2, former, fingerprint, is_heir FROM former_fingerprints
    WHERE project_id = $1 ON CONFLICT DO NOTHING`,
-  // A selection was made among one project's failures, and must not reach the other's.
+  // Only the fix ids of a tombstone are copied. Its selection was meant for $1, and must not delete failures
+  // of $2.
   `INSERT INTO tombstones SELECT $2, id || '-merged', at, NULL, fix_ids FROM tombstones WHERE scope_id = $1
    ON CONFLICT DO NOTHING`,
   `WITH moved AS (DELETE FROM cases WHERE project_id = $1 RETURNING *)
    INSERT INTO cases SELECT $2, id, at, machine, status, prior_at, snapshot, reviews FROM moved ON CONFLICT DO NOTHING`,
-  // Where both have a package of one name, the other's comes along under a longer one.
+  // If both projects have a package of the same name, the one from $1 gets a suffix.
   `UPDATE packages SET project_id = $2, name = CASE
      WHEN name IN (SELECT name FROM packages WHERE project_id = $2) THEN name || '-' || left(md5($1), 6) ELSE name END
    WHERE project_id = $1`,

@@ -1,4 +1,5 @@
-// Which project a board belongs to.
+// Decides which project a board belongs to. A project has one or more names, and the root commits (`roots`)
+// and origins of its repositories. Those tell a clone from an unrelated repository that has the same name.
 
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
@@ -55,6 +56,7 @@ export const projectNamesCall = defineCall({
   },
 });
 
+/** Finds or creates the board's project. In the usual case nothing has changed, and no lock is taken. */
 export async function placeBoard(db: Database, request: JoinRequest): Promise<Placement> {
   const named = await projectByName(db, request.name);
   const isSettled = named && named.id === request.projectId && knowsAll(named, request);
@@ -65,7 +67,10 @@ export async function placeBoard(db: Database, request: JoinRequest): Promise<Pl
   throw named ? belongsToAnother(request.name) : notThereYet(request.name);
 }
 
-/** Finds or creates the project that a backup's project belongs in, as for a board of that project. It also adds the backup's other names and origins. */
+/**
+ * Finds or creates the project that a backup's project belongs in, as for a board of that project. It also
+ * adds the backup's other names and origins.
+ */
 export const placeProjectCall = defineCall({
   name: "placeProject",
   needs: "admin",
@@ -106,12 +111,13 @@ async function place(transaction: Transaction, request: JoinRequest): Promise<Pl
     return { project: await addAlias(transaction, project, request), nameIsTaken: false };
   }
   if (named.id === own?.id || mayJoin(named, { ...request, roots: [...(own?.roots ?? []), ...roots] })) {
-    // Otherwise only this board goes over, since to merge two that have names is a person's act.
+    // Merging two projects that both have real names needs admin access. Without it, only this board moves
+    // over.
     const mayMerge = own && own.id !== named.id && !(request.by?.isRestricted && hasRealName(own));
     if (mayMerge) await merge(transaction, own, named, actorOf(request));
     return { project: await addAlias(transaction, named, request), nameIsTaken: false };
   }
-  // A name comes with a clone, so on its own it must not open another project's fixes.
+  // Any repository can claim a name, so the name alone must not give access to another project's fixes.
   if (request.confinedTo && !own) throw belongsToAnother(name);
   const ownName = roots[0] ? nameFromRoot(roots[0]) : (request.origin ?? provisionalName(request.boardId));
   const project = own ?? (await place(transaction, { ...request, name: ownName })).project;
@@ -125,7 +131,10 @@ function knowsAll({ roots, origins }: StoredProject, request: JoinRequest): bool
   );
 }
 
-/** A shallow clone or an empty repository has no roots to show. Its origin counts, since the user chose that. */
+/**
+ * Whether the board's repository has the project's history. A shallow clone or an empty repository has no
+ * root commits to compare. Its origin is accepted instead, since the user chose that.
+ */
 function mayJoin(project: StoredProject, { name, origin, roots }: JoinRequest): boolean {
   if (project.roots.length === 0) return true;
   if (roots.length > 0) return roots.some((root) => project.roots.includes(root));
@@ -133,8 +142,8 @@ function mayJoin(project: StoredProject, { name, origin, roots }: JoinRequest): 
 }
 
 /**
- * A clone made from a folder has no origin, and is known only by its history. Two repositories that
- * each have a name of their own stay apart, as a fork and its upstream do.
+ * Finds a project by root commit, because a clone made from a local folder has no origin to name it. Two
+ * repositories that each have a real name stay separate, like a fork and its upstream.
  */
 async function findByHistory(db: Queryable, { name, roots }: JoinRequest): Promise<Project | undefined> {
   const relatives = await db.query<Project>(
@@ -149,6 +158,7 @@ function create(transaction: Transaction, name: string): Promise<Project> {
   return queryRow<Project>(transaction, sql, [projectIdFor(name), name]);
 }
 
+/** Adds the board's name, roots and origin to the project, and shows that name unless it is less readable. */
 async function addAlias(transaction: Transaction, project: Project, request: JoinRequest): Promise<Project> {
   const { name, origin, roots, by } = request;
   const added = await transaction.query(
@@ -168,6 +178,9 @@ async function addAlias(transaction: Transaction, project: Project, request: Joi
   );
 }
 
+/**
+ * Ranks a name for display: a provisional name is worst, then one made from a root commit, then a real one.
+ */
 function readability(name: string): number {
   if (name.startsWith(PROVISIONAL_PREFIX)) return 0;
   return name.startsWith(ROOT_PREFIX) ? 1 : 2;

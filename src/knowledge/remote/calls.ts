@@ -1,21 +1,24 @@
-// The knowledge base at the other end of a socket: the daemon's, or a service's. Teams upgrade one
-// machine at a time, so a released call keeps its name and its meaning.
+// The client's side of the HTTP protocol that the daemon and the service share: each call is a POST of JSON
+// to `/knowledge/NAME`. Teams upgrade one machine at a time, so a released call keeps its name and meaning.
 
 import type { KnowledgeMethod, OpenKnowledge } from "../knowledge.ts";
 import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../limits.ts";
 import type { TakePage } from "../upkeep.ts";
 
-/** With `take`, the answer comes in pages, and `waitMs` is the longest silence between two. */
+/**
+ * Posts one request. With `take` the answer comes in pages, and `waitMs` is the longest pause between two of
+ * them.
+ */
 export type Send = <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => Promise<Answer>;
 
 export const KNOWLEDGE_ROUTE = "/knowledge";
-/** Answers once the embedded database has started. */
+/** The daemon answers on this route once its embedded database has started. */
 export const OPEN_ROUTE = "/open";
 export const HEALTH_ROUTE = "/health";
 
 /**
- * The calls that may work through a whole database, and so get the long timeout. They are named here and not in
- * their definitions, because a client does not load those.
+ * The calls that may work through a whole database, and so get the long timeout. They are named here and not
+ * in their definitions, because a client does not load those.
  */
 const SLOW_METHODS: readonly KnowledgeMethod[] = [
   "migrate",
@@ -31,13 +34,16 @@ const SLOW_METHODS: readonly KnowledgeMethod[] = [
   "libraryTidy",
 ];
 
-/** JavaScript probes objects for these. With a `then`, `await` would take the client for a promise and call it. */
+/**
+ * JavaScript probes objects for these. With a `then`, `await` would take the client for a promise and call
+ * it.
+ */
 const NOT_METHODS = ["then", "toJSON"];
 
 /**
  * A knowledge base whose every method posts its request through `send`. It is a Proxy, so that a client needs
- * neither the calls' definitions nor a list of their names. Do not copy it with `{ ...knowledge }`, which would
- * lose the methods.
+ * neither the calls' definitions nor a list of their names. Do not copy it with `{ ...knowledge }`, which
+ * would lose the methods.
  */
 export function remoteKnowledge(send: Send, close = async (): Promise<void> => {}): OpenKnowledge {
   return new Proxy({ close } as OpenKnowledge, {

@@ -1,4 +1,5 @@
-// The serving end of a call, for the daemon and the service alike.
+// Turns a call's answer into an HTTP response, for both the daemon and the service. `dump` is streamed as
+// JSON Lines.
 import { WaysignError } from "../../core/errors.ts";
 import { withDeadline } from "../../core/time/retry.ts";
 import type { Knowledge, KnowledgeMethod, RequestOf } from "../knowledge.ts";
@@ -9,7 +10,7 @@ type Explain = (error: unknown) => WaysignError;
 
 export interface CallResponse {
   response: Response;
-  /** Later than the response, where that comes in pages. */
+  /** Resolves when the call has ended. For a streamed answer that is later than the response begins. */
   finished: Promise<void>;
 }
 
@@ -26,7 +27,7 @@ export async function respond(
 function inPages(knowledge: Knowledge, request: RequestOf<"dump">, explain: Explain): CallResponse {
   const { readable, writable } = new TextEncoderStream();
   const writer = writable.getWriter();
-  // A reader that has stalled must not hold the snapshot open.
+  // Each write has a deadline, so that a client that stops reading cannot hold the database's snapshot open.
   const write = (line: PageLine): Promise<void> =>
     withDeadline(writer.write(`${JSON.stringify(line)}\n`), QUERY_WAIT_MS, stalled);
 

@@ -7,10 +7,10 @@ import { connectionDenied, isConnectionDenied } from "../denied.ts";
 import type { TakePage } from "../upkeep.ts";
 import type { Send } from "./calls.ts";
 
-/** A line of an answer that comes in pages. Only the last line tells a whole answer from a cut one. */
+/** One line of a streamed answer. Without the final `end` line, the answer was cut off. */
 export type PageLine = { records: BackupRecord[] } | { end: true } | { error: ErrorJson };
 
-/** An answer that is not waysign's own, such as a proxy's. */
+/** Thrown for an HTTP response that does not come from waysign, such as a proxy's error page. */
 export class ForeignAnswer extends Error {
   readonly status: number;
 
@@ -30,7 +30,10 @@ export function socketSender(socketPath: string): Send {
     });
 }
 
-/** Rejects with a WaysignError for what the other end refused, and with the system's error for the rest. */
+/**
+ * Builds a `Send` from a function that opens HTTP requests. It rejects with a WaysignError if the other end
+ * refused the call, and with the underlying error for anything else.
+ */
 export function senderOver(open: (path: string, signal: AbortSignal) => ClientRequest): Send {
   return async <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) => {
     const silence = new AbortController();

@@ -1,4 +1,5 @@
-// The knowledge base behind a team's service. When that is away it is an error: nothing else stands in.
+// The client for a team's service. If the service cannot be reached, the call fails: there is no fallback to
+// another knowledge base.
 
 import { readFileSync } from "node:fs";
 import http from "node:http";
@@ -17,11 +18,11 @@ import { ForeignAnswer, senderOver } from "./send.ts";
 
 export interface ServiceOptions {
   token?: string;
-  /** The certificate of a private authority. */
+  /** The path of a private certificate authority's certificate. */
   caFile?: string;
 }
 
-/** A proxy's words for an instance that is restarting. */
+/** A proxy answers with these while the service behind it restarts, so the call is retried. */
 const TRANSIENT_STATUS = [502, 503, 504];
 const DROPPED = ["ECONNRESET", "EPIPE"];
 
@@ -35,7 +36,7 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
   let isReached = false;
 
   async function call<Answer>(path: string, body: unknown, waitMs: number, take?: TakePage): Promise<Answer> {
-    // A call may take long, but a service that is there says so at once.
+    // A call may rightly take minutes, so a quick health check first detects a service that is down.
     if (!isReached) await send(HEALTH_ROUTE, {}, Math.min(waitMs, CONNECT_WAIT_MS));
     isReached = true;
     return send<Answer>(path, body, waitMs, take);
@@ -52,6 +53,7 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
   return remoteKnowledge(callWithRetries, async () => agent.destroy());
 }
 
+/** How long to wait before retrying after this error, or undefined if a retry would not help. */
 function pauseFor(error: unknown, waitMs: number): number | undefined {
   if (error instanceof ForeignAnswer) return TRANSIENT_STATUS.includes(error.status) ? 0 : undefined;
   if (!(error instanceof WaysignError)) return DROPPED.includes(errorCode(error)) ? 0 : undefined;

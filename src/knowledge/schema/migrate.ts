@@ -25,7 +25,10 @@ export async function readSchemaStatus(db: Queryable, known: readonly Migration[
   return schemaStatus(known, ledgers.length > 0 ? await db.query<LedgerEntry>(LEDGER_QUERY) : []);
 }
 
-/** Applies what is pending, a transaction each, and returns the names of those that this call applied. */
+/**
+ * Applies the pending migrations, each in its own transaction, and returns the names of those that this call
+ * applied.
+ */
 export async function migrate(db: Database, known: readonly Migration[]): Promise<string[]> {
   const applied: string[] = [];
   while (await nextPending(db, known)) {
@@ -46,7 +49,7 @@ async function applyNext(
   known: readonly Migration[],
 ): Promise<Migration | undefined> {
   await transaction.script("SELECT pg_advisory_xact_lock(hashtext('waysign migrations'))");
-  // Machines start together, so the ledger is read again under the lock.
+  // Another machine may have just applied this migration, so the ledger is read again under the lock.
   const next = await nextPending(transaction, known);
   if (!next) return undefined;
   await prepare(transaction, next);

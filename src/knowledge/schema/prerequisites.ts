@@ -1,4 +1,5 @@
-// What a migration needs of its server. What our role may not make is asked of an administrator.
+// Checks that a server is fit for a migration, and creates the schema and extensions that it needs. If
+// waysign's role may not create one, the error gives the statement for an administrator to run.
 import type { Migration } from "../../../migrations/ledger.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
@@ -9,16 +10,16 @@ interface Server {
   encoding: string;
   role: string;
   database: string;
-  /** Null where there is no such schema. */
+  /** Null if the schema does not exist. */
   mayUseSchema: boolean | null;
   mayCreateSchema: boolean;
   extensions: string[];
 }
 
 const OLDEST_MAJOR = 15;
-/** SQL_ASCII stores bytes as they come. */
+/** SQL_ASCII works too, because it stores bytes unchanged. */
 const ENCODINGS = ["UTF8", "SQL_ASCII"];
-/** No right to make it, or its files are not installed. */
+/** The SQLSTATE codes for lacking the right to create an extension, and for its files not being installed. */
 const REFUSED_EXTENSION = /^(42501|0A000|58P01)$/;
 
 const SERVER = `SELECT current_setting('server_version_num')::integer / 10000 AS major,
@@ -47,7 +48,7 @@ export async function prepare(transaction: Transaction, migration: Migration): P
     await addExtension(transaction, server, extension);
 }
 
-/** For what only an optional feature needs. */
+/** Adds an extension that only an optional feature needs, such as pgvector for embeddings. */
 export async function requireExtension(transaction: Transaction, name: string): Promise<void> {
   await addExtension(transaction, await queryRow<Server>(transaction, SERVER, [SCHEMA]), name);
 }

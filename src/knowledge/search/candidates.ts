@@ -1,4 +1,5 @@
-// Picks candidates by a query's rarest tokens, so that the work does not grow with the knowledge base.
+// The first step of a search: it picks candidates by the query's rarest tokens, so that the work does not
+// grow with the knowledge base. `similarity.ts` then ranks them. A token here is a word in the index.
 import type { Transaction } from "../drivers/database.ts";
 import { scopedTokens, unscoped } from "./entries.ts";
 import type { SearchableTexts, TokenCounts } from "./similarity.ts";
@@ -7,7 +8,10 @@ export interface SearchCandidate extends SearchableTexts {
   fingerprint: string;
 }
 
-/** The rarest tokens are each enough alone, while their entries sum to no more than this. */
+/**
+ * The rarest tokens are each searched on their own, as long as they match no more than this many entries in
+ * all.
+ */
 const RARE_ENTRIES_MAX = 200;
 const REQUIRED_TOKENS = 6;
 const OPTIONAL_TOKENS = 3;
@@ -23,7 +27,10 @@ interface Probe {
 
 export interface CandidateQuery {
   text: string;
-  /** Only failures with a fix, and these, which may have one through a link. */
+  /**
+   * If given, only failures that have a fix are wanted, and also these fingerprints, which may have one
+   * through a link.
+   */
   fixedOr?: readonly string[];
 }
 
@@ -38,7 +45,8 @@ export async function findCandidates(
   );
   const counts = new Map(rows.map(({ token, entries }) => [unscoped(token), entries]));
   if (rows.length === 0) return { candidates: [], counts };
-  // The planner hopes to meet a LIMIT early in a plain scan, which is just what rare tokens rule out.
+  // With a LIMIT the planner prefers a sequential scan, expecting early matches. Rare tokens make that very
+  // slow.
   await transaction.script("SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
   const candidates = await transaction.query<SearchCandidate>(
     `SELECT DISTINCT ON (fingerprint) ${CANDIDATE_COLUMNS}
@@ -53,7 +61,10 @@ export async function findCandidates(
   return { candidates, counts };
 }
 
-/** Any one of the rarest may be noise, or a name that differs, so no probe needs them all. */
+/**
+ * A probe is a set of tokens that an entry must all contain. Any rare token may be noise, such as a name that
+ * differs between runs, so some probes leave out each of the rarest.
+ */
 function probesFor(rarestFirst: readonly { token: string; entries: number }[]): Probe[] {
   const probes: Probe[] = [];
   let total = 0;
@@ -62,7 +73,7 @@ function probesFor(rarestFirst: readonly { token: string; entries: number }[]): 
     if (total > RARE_ENTRIES_MAX) break;
     probes.push({ tokens: [token], rows: entries });
   }
-  // What is left are tokens too common to be searched alone. Those above have brought all their entries.
+  // The remaining tokens are too common to search alone, so they are searched in combinations.
   const common = rarestFirst.slice(probes.length).map(({ token }) => token);
   const required = common.slice(0, REQUIRED_TOKENS);
   const paired = common.slice(0, PAIRED_TOKENS);

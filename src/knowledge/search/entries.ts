@@ -1,4 +1,5 @@
-// Keeps the entries and the counts of their tokens. The caller holds the scope's lock.
+// Maintains the search index: one entry per failure and scope (a project, or "global"), and the number of
+// entries that contain each token. The caller must hold the scope's lock.
 import { derivedId } from "../../core/hash.ts";
 import { tokensOf } from "../../core/search/tokens.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
@@ -22,11 +23,15 @@ const GLOBALLY_FIXED_FAILURES = `SELECT DISTINCT ON (fingerprint) fingerprint, h
   FROM fixes, jsonb_to_record(sighting -> 'failure') AS failure (headline text, signature text, code text, tool text)
   WHERE scope_id = $1 AND fingerprint = ANY($2) ORDER BY fingerprint, id`;
 
-/** A project's entry includes the fixes that the project has made global. A rejected fix would crowd out others. */
+/**
+ * The text of a failure's fixes. A project's entry includes the fixes that the project has made global.
+ * Rejected fixes are left out, because they would crowd out useful ones.
+ */
 const FIX_TEXT = `SELECT left(string_agg(current.text, E'\\n' ORDER BY fixes.id), ${FIX_TEXT_CHARS_MAX})
   FROM fixes, LATERAL (SELECT text, verdict FROM fix_versions WHERE id = ${CURRENT_VERSION_ID} LIMIT 1) AS current
   WHERE fixes.fingerprint = source.fingerprint AND $1 IN (scope_id, project_id) AND current.verdict IS DISTINCT FROM 'rejected'`;
 
+/** Prefixes each token with a hash of the scope, so that one project's words never widen another's search. */
 export function scopedTokens(scopeId: string, ...texts: (string | null)[]): string[] {
   const key = derivedId(SCOPE_KEY_CHARS, scopeId);
   return [...new Set(texts.flatMap((text) => [...tokensOf(text ?? "")]))].map((token) => key + token);
@@ -34,7 +39,10 @@ export function scopedTokens(scopeId: string, ...texts: (string | null)[]): stri
 
 export const unscoped = (token: string): string => token.slice(SCOPE_KEY_CHARS);
 
-/** Makes the entries for these fingerprints what the failures and fixes now say, which may be nothing. */
+/**
+ * Rebuilds the entries of these fingerprints from the stored failures and fixes. An entry whose failure is
+ * gone is deleted.
+ */
 export async function reindex(
   transaction: Transaction,
   scopeId: string,
@@ -81,7 +89,7 @@ async function updateTokenCounts(
      ON CONFLICT (token) DO UPDATE SET entries = token_counts.entries + excluded.entries`,
     [JSON.stringify(rows)],
   );
-  // A token is text of a failure, and must not outlast it.
+  // A token is part of a failure's text, so it must be deleted with the last failure that contains it.
   const lowered = rows.filter(({ entries }) => entries < 0).map(({ token }) => token);
   if (lowered.length > 0)
     await transaction.query("DELETE FROM token_counts WHERE token = ANY($1) AND entries <= 0", [lowered]);

@@ -1,3 +1,4 @@
+// The calls that search failures: by the exact value of a field, and by similarity.
 import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
@@ -11,7 +12,10 @@ import { best } from "./similarity.ts";
 
 const IN_SCOPE = `scope_id IN ($1, '${GLOBAL_SCOPE}')`;
 
-/** Few failures are linked, so one statement mostly brings all the fixes of the row `entry`. */
+/**
+ * Selects the fixes of the row `entry`, and whether it has links. Only the few linked failures need further
+ * queries.
+ */
 const OWN_FIXES = `${fixesJsonOf("entry.fingerprint")} AS fixes,
   EXISTS (SELECT FROM links WHERE project_id = $1 AND entry.fingerprint IN (first, second)) AS "isLinked"`;
 
@@ -20,7 +24,10 @@ interface OwnFixes {
   isLinked: boolean;
 }
 
-/** In the order in which they are tried. $2 is the value. */
+/**
+ * The fields that `lookUp` compares, in the order in which they are tried. $1 is the project, and $2 the
+ * value.
+ */
 const EXACT_MATCHES: [WholeValue, string][] = [
   [
     "fingerprint",
@@ -40,7 +47,10 @@ const EXACT_MATCHES: [WholeValue, string][] = [
   ["tool", `${IN_SCOPE} AND lower(tool) = lower($2)`],
 ];
 
-/** Finds the failures in which one whole field, such as the error code, equals `value`. Those with a fix come first, and then the most recently seen. */
+/**
+ * Finds the failures in which one whole field, such as the error code, equals `value`. Those with a fix come
+ * first, and then the most recently seen.
+ */
 export const lookUpCall = defineCall({
   name: "lookUp",
   needs: "read",
@@ -52,7 +62,8 @@ export const lookUpCall = defineCall({
        ORDER BY fix_text IS NULL,
          (SELECT last_seen FROM failures WHERE project_id = $1 AND fingerprint = entry.fingerprint) DESC NULLS LAST
        LIMIT $3`,
-        // Twice as many, since a failure may have an entry in both scopes.
+        // Twice the limit is read, because a failure may have an entry in both the project and the global
+        // scope.
         [projectId, value, limit * 2],
       );
       const found = onePerFingerprint(entries)
@@ -92,7 +103,10 @@ export const similarCall = defineCall({
   },
 });
 
-/** Of a failure's two entries, the one with a fix. */
+/**
+ * A failure may have an entry in both the project and the global scope. This keeps one, preferring the one
+ * with a fix.
+ */
 function onePerFingerprint<Entry extends SearchCandidate>(candidates: readonly Entry[]): Entry[] {
   const byFingerprint = new Map<string, Entry>();
   for (const candidate of candidates) {

@@ -1,9 +1,9 @@
-// Reranks what the index found. It runs here and not in pg_trgm, which needs an extension and sees no
-// Chinese on a server with locale C.
+// The second step of a search: it scores the candidates that the index found. This is done here and not with
+// pg_trgm, which needs an extension and ignores Chinese text on a server with the locale C.
 import { keywordsOf, partsOf, termsOf, wordsOf } from "../../core/search/tokens.ts";
 
 export interface Query {
-  /** A failure's signature, or a person's words. */
+  /** Whether `text` is a failure's signature or a person's words. */
   kind: "failure" | "words";
   text: string;
 }
@@ -14,20 +14,29 @@ export interface SearchableTexts {
   fixText: string | null;
 }
 
-/** How many failures have each token. */
+/** How many failures contain each token. */
 export type TokenCounts = ReadonlyMap<string, number>;
 
-/** Below these, two texts share no more than any two errors do. */
+/** Below these scores, two texts have no more in common than any two error messages do. */
 const SIMILARITY_MIN = 0.45;
 const COVERAGE_MIN = 0.5;
-/** A word that nothing has says less against a match than a rare one says for it. */
+/**
+ * The weight of a query word that no failure contains. Its absence counts less than the presence of a rare
+ * word.
+ */
 const UNKNOWN_WORD_WEIGHT = 0.6;
+/** How much a compound word counts if the text contains all of its parts but not the word itself. */
 const PARTS_CREDIT = 0.9;
 const TYPO_SIMILARITY_MIN = 0.45;
-/** How far having all the words outweighs having no others. */
+/**
+ * The share of the score that comes from containing the query's words. The rest comes from overall
+ * similarity.
+ */
 const COVERAGE_WEIGHT = 0.7;
 
-/** From 0 to 1, and 0 for what is too far to be shown. */
+/**
+ * Gives a function that scores a candidate from 0 to 1. A candidate that is too different to show scores 0.
+ */
 function scorer(
   { kind, text }: Query,
   counts: TokenCounts | undefined,
@@ -46,7 +55,8 @@ function scorer(
       similarity(whole, profileOf(signature)),
       kind === "words" ? similarity(whole, profileOf(headline)) : 0,
     );
-    // One error in common is worth showing, however many others either side has.
+    // Each line of a signature is one error. One shared error is worth showing, however many others either
+    // side has.
     const closestError = Math.max(
       0,
       ...signature
@@ -64,7 +74,7 @@ function scorer(
   };
 }
 
-/** The best few, each with its score. */
+/** Gives the `limit` best candidates with their scores. In a tie, one with a fix comes first. */
 export function best<Candidate extends SearchableTexts>(
   query: Query,
   candidates: readonly Candidate[],
@@ -84,7 +94,10 @@ interface Profile {
   trigrams: Set<string>;
 }
 
-/** For one search, whose candidates share most of their words and many of their lines. */
+/**
+ * Gives a function that splits a text into words and trigrams. It caches results, because the candidates of
+ * one search share most of their words and many of their lines.
+ */
 function profiler(): (text: string) => Profile {
   const trigramsOfWord = memoise(trigramsOf);
   return memoise((text) => {
@@ -119,7 +132,10 @@ export function jaccard(first: ReadonlySet<string>, second: ReadonlySet<string>)
   return shared === 0 ? 0 : shared / (first.size + second.size - shared);
 }
 
-/** The share of `wanted` that is there, by weight. A misspelt word counts by how near it comes. */
+/**
+ * The weighted share of the `wanted` words that occur in `places`. A misspelt word counts in part, by trigram
+ * similarity.
+ */
 function coverage(wanted: ReadonlyMap<string, number>, ...places: ReadonlySet<string>[]): number {
   const credit = (word: string): number => {
     const isThere = (term: string): boolean => places.some((terms) => terms.has(term));

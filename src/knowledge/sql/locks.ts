@@ -1,12 +1,15 @@
-// Always in this order: the names, a project, the global scope. That rules out a deadlock.
+// To prevent deadlocks, always take locks in this order: the project names, a project, the global scope.
 import { queryRow, type Transaction } from "../drivers/database.ts";
 
-/** Names change rarely, so one lock for all of them is enough. */
+/** Project names change rarely, so one lock for all of them is enough. */
 export async function lockNames(transaction: Transaction): Promise<void> {
   await transaction.query("SELECT pg_advisory_xact_lock(hashtext('waysign project names'))");
 }
 
-/** One writer per project at a time, who may then take its rows in any order. Returns the project's present id. */
+/**
+ * Makes this transaction the project's only writer, so it may then lock rows in any order. If the project was
+ * merged into another, that one is locked too, and its id is returned.
+ */
 export async function lockProject(transaction: Transaction, id: string): Promise<string> {
   const { mergedInto } = await queryRow<{ mergedInto: string | null }>(
     transaction,

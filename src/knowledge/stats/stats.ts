@@ -19,7 +19,7 @@ export interface ProjectStats {
   fixes: Record<FixOrigin, number>;
   kinds: Record<FixKind, number>;
   failuresWithFix: number;
-  /** The latest, with percentiles of their time in milliseconds. */
+  /** The most recent lookups of a fix, with percentiles of their duration in milliseconds. */
   lookups: { count: number; hits: number } & Record<"p50" | "p95" | "p99", number | null>;
   savedMs: number;
   offenders: { fingerprint: string; headline: string; occurrences: number; fixes: number }[];
@@ -27,7 +27,7 @@ export interface ProjectStats {
 }
 
 export interface DayCounts {
-  /** Which of the days asked for, from 0. */
+  /** The day's index in the request's `dayStarts`. */
   index: number;
   occurrences: number;
   lookups: number;
@@ -42,7 +42,7 @@ const VOTES = `outcomes JOIN fix_versions ON fix_versions.id = version_id JOIN f
 const LOOKUPS = `SELECT was_hit, recall_ms FROM occurrences JOIN failures ON failures.id = failure_id
   WHERE project_id = $1 AND was_hit IS NOT NULL ORDER BY at DESC LIMIT ${STATS.lookups}`;
 
-/** As `kindOf` has it. */
+/** This must agree with `fixKindOf`. */
 const FIX_KIND = `CASE WHEN change IS NULL THEN 'note' WHEN change ? 'kind' THEN change ->> 'kind'
   WHEN change -> 'files' = '[]' THEN 'setup' ELSE 'patch' END`;
 
@@ -85,7 +85,10 @@ export const statsCall = defineCall({
   },
 });
 
-/** Counts occurrences per day, for the project or for one failure and those linked to it. Days without an occurrence are left out. The caller says when each day starts, since only it knows its time zone. */
+/**
+ * Counts occurrences per day, for the project or for one failure and those linked to it. Days without an
+ * occurrence are left out. The caller says when each day starts, since only it knows its time zone.
+ */
 export const trendCall = defineCall({
   name: "trend",
   needs: "read",

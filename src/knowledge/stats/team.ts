@@ -1,4 +1,4 @@
-// What the machines of a team can learn of each other.
+// Queries across the machines of a team: who else has just hit a failure, and what nobody has fixed.
 
 import * as z from "zod/mini";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
@@ -56,7 +56,10 @@ export function elsewhere(
   );
 }
 
-/** A fix that a person has rejected counts as none, and one of a linked failure or the same cause counts. */
+/**
+ * Selects the fixes that apply in project $1 and that no person has rejected. `unfixed` also accepts the fix
+ * of a linked failure, or of one with the same cause.
+ */
 const HAS_FIX = `SELECT FROM fixes WHERE scope_id IN ($1, '${GLOBAL_SCOPE}')
   AND (SELECT verdict FROM fix_versions WHERE id = ${CURRENT_VERSION_ID}) IS DISTINCT FROM 'rejected'`;
 

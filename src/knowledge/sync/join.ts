@@ -1,4 +1,5 @@
-// All that a board learns at the start of a sync.
+// The first call of a sync. It finds the board's project, and returns everything that the board needs apart
+// from fixes.
 
 import * as z from "zod/mini";
 import { derivedId } from "../../core/hash.ts";
@@ -53,7 +54,8 @@ export const joinCall = defineCall({
     const { boardId, machineId = "", applied } = request;
     const { project, nameIsTaken } = await placeBoard(db, request);
     const { id: projectId, name } = project;
-    // The board's project may have been merged into this one since.
+    // The board's earlier project is included, because it may have been merged into this one since the last
+    // sync.
     const scopes = [projectId, request.projectId ?? projectId, GLOBAL_SCOPE];
     return db.transaction(async (transaction) => ({
       project: { id: projectId, name },
@@ -67,7 +69,7 @@ export const joinCall = defineCall({
       flaky: await flakyFailures(transaction, projectId),
       preexisting: await preexistingFailures(transaction, projectId),
       elsewhere: await elsewhere(transaction, { projectId, machineId }),
-      // Counted first, so that the count never includes one that the board is not given.
+      // The count is read before the list, so it never includes a tombstone that the board was not given.
       tombstoneCount: await countTombstones(transaction, projectId),
       tombstones: await tombstonesOf(transaction, scopes, applied),
       retention: await retentionDays(transaction),

@@ -9,7 +9,10 @@ import { CURRENT_FIXES, FIX_JSON } from "../fixes/fixes.ts";
 import type { Joined, Pulled } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
 
-/** Gives one page of the fixes in a project, or in the global scope, that have changed since a board's cursor. It is a single statement, so that the vote counts and the board's position are from the same moment. */
+/**
+ * Gives one page of the fixes in a project, or in the global scope, that have changed since a board's cursor.
+ * It is a single statement, so that the vote counts and the board's position are from the same moment.
+ */
 export const pullCall = defineCall({
   name: "pull",
   needs: "read",
@@ -30,7 +33,10 @@ export const pullCall = defineCall({
   },
 });
 
-/** Gives the fixes that have these ids, fingerprints or cause keys. The service uses it to fill the temporary board of one request, where a lasting board would pull everything. */
+/**
+ * Gives the fixes that have these ids, fingerprints or cause keys. The service uses it to fill the temporary
+ * board of one request, where a lasting board would pull everything.
+ */
 export const copyCall = defineCall({
   name: "copy",
   needs: "read",

@@ -1,4 +1,4 @@
-// Takes a batch from a board's outbox, and applies each event once.
+// Receives a batch of events from a board's outbox, and applies each event exactly once.
 
 import * as z from "zod/mini";
 import type { QueuedEvent } from "../../../coord/outbox.ts";
@@ -23,9 +23,15 @@ import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
 import type { Sender } from "../upkeep.ts";
 
-/** Bad data, a broken constraint, a value past a limit: sending it again would change nothing. */
+/**
+ * The SQLSTATE classes for bad data, a violated constraint and an exceeded limit. Sending the event again
+ * would not help.
+ */
 const UNACCEPTABLE_STATE = /^(22|23|54)[0-9A-Z]{3}$/;
-/** Only an event's envelope is checked here. A bad payload must refuse that one event, and not its whole batch. */
+/**
+ * Only an event's envelope is checked here. A bad payload must refuse that one event, and not its whole
+ * batch.
+ */
 const envelope = z.object({
   id: field.name,
   kind: field.name,
@@ -62,7 +68,10 @@ export const pushCall = defineCall({
   },
 });
 
-/** Halves a batch that fails until the event at fault stands alone, so that it blocks no other. */
+/**
+ * If a batch is unacceptable, this halves it until the bad event stands alone. That one is refused, and the
+ * others are applied.
+ */
 async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> {
   const { events } = request;
   const last = events.at(-1);
@@ -112,7 +121,10 @@ async function pushBatch(
   return { position: last.position, refusals: [], duplicates: events.length - fresh.length };
 }
 
-/** From a clock that is ahead, an event would outlive its retention and look recent for as long. */
+/**
+ * Adds the sender's machine and token. A time in the future is replaced by the arrival time, or an event from
+ * a fast clock would look recent for too long and outlive its retention.
+ */
 function stampOnArrival<Event extends KnowledgeEvent>(
   event: Event,
   { machine, machineId, token }: Sender,
@@ -153,7 +165,10 @@ async function apply(
 const payloadsOf = <Payload>(events: { payload: Payload }[]): Payload[] =>
   events.map(({ payload }) => payload);
 
-/** Two processes may sync one board at once, so its position only moves forward. */
+/**
+ * Records how far the board's outbox has arrived. Two processes may sync one board at once, so it only moves
+ * forward.
+ */
 async function advanceBoardPosition(
   transaction: Transaction,
   boardId: string,

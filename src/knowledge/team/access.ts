@@ -1,14 +1,14 @@
-// Tokens for the service.
+// Who is calling the knowledge base, and the tokens and access levels of the service.
 import { randomBytes } from "node:crypto";
 import { WaysignError } from "../../core/errors.ts";
 import { derivedId } from "../../core/hash.ts";
 
-/** Each includes those before it. */
+/** Each level includes those before it. */
 export const ACCESS_LEVELS = ["read", "write", "admin"] as const;
 
 export type Access = (typeof ACCESS_LEVELS)[number];
 
-/** The prefix lets redaction, and others' scanners, know one by its shape. */
+/** The prefix lets waysign's redaction, and other secret scanners, recognise a token. */
 export const newToken = (): string => `wsk_${randomBytes(32).toString("base64url")}`;
 export const hashOfToken = (token: string): string => derivedId(64, token);
 

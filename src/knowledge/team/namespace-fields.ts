@@ -1,3 +1,4 @@
+// The input fields by which operations name the library's namespaces.
 import * as z from "zod/mini";
 import { formed, list } from "../../core/operations/fields.ts";
 import { canonicalName, PLAIN_NAME } from "../../core/text/text.ts";
@@ -7,7 +8,7 @@ export function namespace(description: string) {
   return formed(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);
 }
 
-/** Programs may give one in place of a list. */
+/** An optional list of library namespaces. A program may send a single string instead of a list. */
 export function namespaces(description: string) {
   const listed = z.transform((given) => (typeof given === "string" ? [given] : given));
   return z.optional(z.pipe(listed, list(namespace(`${description}. May be repeated`), TOKEN_LIMITS_MAX)));

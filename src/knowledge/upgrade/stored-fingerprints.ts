@@ -1,5 +1,5 @@
-// Fingerprints again what older rules have stored. That may merge two failures, or split one: each fix
-// follows the excerpt that it was made for.
+// Recomputes the fingerprints that older rules have stored. That may merge two failures or split one, because
+// each fix follows the excerpt that it was made for.
 
 import { createRedactor } from "../../core/redaction/redact.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
@@ -45,12 +45,12 @@ export const upgradeCall = defineCall({
   run: async ({ db }, { projectId }) => ({ upgraded: await upgradeBatch(db, projectId) }),
 });
 
-/** One batch. Returns how many rows it upgraded, and 0 when none is left. */
+/** Upgrades one batch. Returns how many rows it upgraded, which is 0 when none is left. */
 async function upgradeBatch(db: Database, projectId: string): Promise<number> {
   if (!(await isOutdated(db, projectId))) return 0;
   return db.transaction(async (transaction) => {
     const id = await lockProject(transaction, projectId);
-    // Failures first, so that a fix finds its failure where the new rules have put it.
+    // Failures are upgraded before fixes, so that a fix finds its failure under the new fingerprint.
     return (await upgradeFailures(transaction, id)) || upgradeFixes(transaction, id);
   });
 }
@@ -67,7 +67,8 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
     projectId,
   ]);
   const moves = new Map(batch.map((row) => [row.fingerprint, { row, now: underPresentRules(row, redact) }]));
-  // A row that has one of the new fingerprints under the old rules is another failure, and must move too.
+  // If an outdated row already holds one of the new fingerprints, it is a different failure, and must move as
+  // well.
   for (const { now } of moves.values()) {
     if (moves.has(now.fingerprint)) continue;
     const [row] = await transaction.query<StoredFailure>(`${OUTDATED_FAILURES} AND fingerprint = $2`, [
@@ -94,7 +95,7 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
   return all.length;
 }
 
-/** Gives the row its new identity, or adds it to the failure that has that already. */
+/** Gives the row its new fingerprint, or merges it into the failure that already has that fingerprint. */
 async function moveOrMergeFailure(
   transaction: Transaction,
   projectId: string,
@@ -133,7 +134,10 @@ const MOVES = "jsonb_to_recordset($2::text::jsonb) AS move (former text, present
 const moved = (column: string): string =>
   `coalesce((SELECT present FROM ${MOVES} WHERE former = ${column}), ${column})`;
 
-/** Old ids still resolve, also those of earlier upgrades, and links follow their failures. */
+/**
+ * These statements keep old fingerprints resolvable, including those of earlier upgrades, and move links to
+ * the new ones.
+ */
 const FOLLOW_STEPS = [
   `WITH stale AS (
      DELETE FROM former_fingerprints USING ${MOVES} WHERE project_id = $1 AND fingerprint = move.former

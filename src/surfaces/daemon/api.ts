@@ -13,7 +13,10 @@ import { respond } from "../../knowledge/remote/respond.ts";
 import type { LazyKnowledge } from "./lazy-knowledge.ts";
 
 export interface ApiCallbacks {
-  /** Wraps each call but the health check, which must not keep the daemon alive. */
+  /**
+   * Wraps each request, to keep the daemon from going idle. The health check is not wrapped, so it keeps no
+   * daemon alive.
+   */
   aroundCall(answer: () => Promise<void>): Promise<void>;
   onFault(error: unknown): void;
 }
@@ -23,11 +26,14 @@ export interface DaemonApi {
   close(): Promise<void>;
 }
 
-/** macOS allows 104 bytes with the closing NUL, and Linux 108. */
+/** A socket's path may have 104 bytes on macOS, including the closing NUL, and 108 on Linux. */
 const SOCKET_PATH_BYTES_MAX = 103;
 const SOCKET_NAME = "api.sock";
 
-/** Serves the knowledge base to this user's other processes. The socket's permissions are its guard. */
+/**
+ * Serves the knowledge base on a socket to this user's other processes. There are no tokens: only the
+ * socket's file permissions protect it.
+ */
 export async function serveApi(
   folder: string,
   lazyKnowledge: LazyKnowledge,
@@ -46,14 +52,17 @@ export async function serveApi(
   };
 }
 
-/** Also for the socket of a daemon that was killed. */
+/**
+ * Deletes a socket, and its temporary folder if it has one. This also cleans up after a daemon that was
+ * killed.
+ */
 export function removeSocket(folder: string, socket: string): void {
   if (!socket.endsWith(SOCKET_NAME)) return;
   rmSync(socket, { force: true });
   try {
     if (dirname(socket) !== folder) rmdirSync(dirname(socket));
   } catch {
-    // The system has cleared its temporary folder.
+    // The operating system may already have cleared its temporary folder.
   }
 }
 

@@ -1,4 +1,4 @@
-// Syncs the boards that have called, one at a time, and tries again with backoff when one fails.
+// Syncs the boards that have asked for it, one at a time, and retries with backoff when a sync fails.
 
 import type { Log } from "../../core/log.ts";
 import { HOUR } from "../../core/time/duration.ts";
@@ -40,7 +40,10 @@ export class BoardSyncer {
     return this.#working !== undefined;
   }
 
-  /** The server keeps refusing the password that this daemon was started with. A caller may have a newer one. */
+  /**
+   * Whether the server keeps refusing the password or token that this daemon was started with. The daemon
+   * then exits, since the next caller may start one with a newer secret.
+   */
   get isLockedOut(): boolean {
     return performance.now() - (this.#lockedOutSinceMs ?? Number.POSITIVE_INFINITY) > DAEMON_LOCKED_OUT_MS;
   }
@@ -54,7 +57,7 @@ export class BoardSyncer {
     this.#working ??= this.#work();
   }
 
-  /** Ends after the batch in hand, and returns the calls that were not served. */
+  /** Stops after the current batch, and returns the jobs that are not done. */
   async stop(): Promise<DaemonJob[]> {
     this.#stopping.abort();
     await this.#working;
@@ -63,7 +66,7 @@ export class BoardSyncer {
   }
 
   async #work(): Promise<void> {
-    // A Map's iterator also visits what is added on the way.
+    // A Map's iterator also visits the jobs that are added during the loop.
     for (const [board, job] of this.#due) {
       if (this.#stopping.signal.aborted) break;
       this.#due.delete(board);
@@ -76,12 +79,12 @@ export class BoardSyncer {
 
   async #serve(job: DaemonJob): Promise<void> {
     const synced = await withJobBoard(this.#caller, job, async (workspace) => {
-      // For what a hook's quick look misses: an old file that was edited in place.
+      // This refreshes the pitfalls, since a hook's quick check misses an old file that was edited in place.
       await readPitfalls(workspace);
-      // And for playbooks that are too large for it to compile.
+      // This compiles the playbooks that are too large for a hook to compile.
       await readPlaybooks(workspace);
       const connection = await this.#connect();
-      // Its project has been given another knowledge base, which has a daemon of its own.
+      // The board's project now uses another knowledge base, which has its own daemon.
       if (addressOf(workspace, knowledgeLocationOf(workspace)) !== connection.address) return undefined;
       tidyBoardIfDue(workspace.board);
       const { signal } = this.#stopping;
@@ -95,12 +98,12 @@ export class BoardSyncer {
     }
     this.#lockedOutSinceMs = undefined;
     for (const warning of synced.warnings) this.#log(`${job.board}: ${warning}`);
-    // A fix has changed, and the other boards on this machine may want it.
+    // This board has changed a fix, so the other boards on this machine are synced to get it too.
     const others = [...this.#known.values()].filter(({ board }) => board !== job.board);
     if (synced.pushed > 0 && synced.pulled > 0) this.add(others);
   }
 
-  /** The knowledge base knows when retention is due. Asking it once in a while is enough. */
+  /** The knowledge base itself decides whether pruning is due, so asking it once an hour is enough. */
   async #pruneIfDue(workspace: Workspace, { knowledge }: Connection): Promise<void> {
     if (performance.now() < this.#nextPruneMs) return;
     this.#nextPruneMs = performance.now() + HOUR;

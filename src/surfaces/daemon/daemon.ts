@@ -1,4 +1,5 @@
-// The daemon's life: take the lock, then serve until there is a reason to end.
+// The daemon's main loop. It takes the lock, then syncs boards, runs their radars, watches the library and
+// serves the knowledge base until it has a reason to exit.
 
 import { existsSync, rmSync, statSync } from "node:fs";
 import { watch } from "chokidar";
@@ -27,21 +28,31 @@ import { LibraryWatcher } from "./library-watcher.ts";
 import { Radars } from "./radars.ts";
 
 type PublishState = (change: Partial<DaemonNote>) => void;
+/**
+ * "outdated" means that a newer build has sent a job, and "vanished" that the daemon's folder was deleted.
+ */
 type ExitReason = "stopped" | "idle" | "outdated" | "vanished";
 
-/** Behind the watcher, which can miss an event and cannot see its own folder go. */
+/**
+ * The daemon polls as well as watching, because the watcher can miss an event and does not see its own folder
+ * deleted.
+ */
 const SLOW_POLL_MS = 1000;
-/** By default a long sync grows V8's heap to several times what is alive in it, for little gain. */
+/**
+ * These V8 flags slow the heap's growth. By default a long sync grows it to several times its live data, for
+ * little gain.
+ */
 const SMALL_HEAP = { "semi-space-growth-factor": 1, "heap-growing-percent": 20 };
-/** Read at once, since an upgrade may replace the files under a running daemon. */
+/** The build is read at start-up, because an upgrade may replace the files under a running daemon. */
 const BUILD = thisBuild();
 const STARTED_AT = isoTime(performance.timeOrigin);
 
-/** Returns false at once when another daemon holds the lock. */
+/** Runs the daemon until it exits. Returns false at once if another daemon holds the lock. */
 export async function runDaemon(workspace: Workspace): Promise<boolean> {
   const location = knowledgeLocationOf(workspace);
   const paths = daemonPaths(workspace, location);
-  // Whoever starts it makes the folder. If that is gone again, so is the reason to run.
+  // The process that starts a daemon creates this folder. If it is gone, somebody has deleted waysign's data
+  // since.
   if (!existsSync(paths.folder)) return false;
   const lock = takeLock(paths.lock);
   if (!lock) {
@@ -51,7 +62,8 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
 
   for (const [name, value] of Object.entries(SMALL_HEAP)) tuneFlag(name, value);
   const append = createLog(workspace.folders, "daemon", workspace.redact);
-  // Writing the log would bring back a folder that somebody has just deleted.
+  // Nothing is logged once the lock file is gone, because that would recreate a folder that somebody has just
+  // deleted.
   const log: Log = (message) => existsSync(paths.lock) && append(message);
   process.on("uncaughtExceptionMonitor", (error) => log(`crashed: ${error.stack}`));
   try {
@@ -62,10 +74,11 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
     if (exitReason === "vanished") return true;
     rmSync(paths.stateFile, { force: true });
     lock.close();
-    // A caller that came during the shutdown saw the lock held, and started nobody.
+    // A caller that left a job during the shutdown saw the lock held, and so started no daemon for it.
     const hasLateJob = exitReason === "idle" && waitingJobs(paths).length > 0;
     for (const job of unserved) queueJob(paths, job);
-    // After an upgrade in place, that starts the newer one. Another install starts its own at its next call.
+    // After an upgrade in place, starting a daemon runs the newer build. A newer build that is installed
+    // elsewhere starts its own daemon with its next job.
     const isReplaced = exitReason === "outdated" && isNewerBuild(thisBuild(), BUILD);
     if (hasLateJob || isReplaced) startDaemon(workspace, location);
     return true;
@@ -84,7 +97,7 @@ function clearPredecessor(paths: DaemonPaths): void {
   makeFolders(paths);
 }
 
-/** Writes the note by which callers find this daemon, and returns the means to change it. */
+/** Writes the state file by which callers find this daemon, and returns a function that updates it. */
 function statePublisher(paths: DaemonPaths): PublishState {
   const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
   const state: DaemonNote = {
@@ -127,7 +140,8 @@ async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publish
     if (isAskedToStop(paths, STARTED_AT) || boards.isLockedOut) return "stopped";
     const jobs = takeJobs(paths);
     if (jobs.some(({ build }) => isNewerBuild(build, BUILD))) {
-      // Under our build, or after a downgrade every daemon would end at these.
+      // The jobs are queued again under this daemon's build. Otherwise, after a downgrade, every daemon would
+      // exit on reading them.
       for (const job of jobs) queueJob(paths, { ...job, build: BUILD });
       return "outdated";
     }
@@ -141,12 +155,12 @@ async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publish
 
   const [unserved] = await Promise.all([boards.stop(), radars.stop(), library.stop()]);
   await api.close();
-  // Closing the embedded database writes to its folder, which may by now be another's.
+  // Closing the embedded database writes to its folder, which may by now hold another daemon's new database.
   if (exitReason !== "vanished") await lazyKnowledge.close();
   return { ending: exitReason, unserved };
 }
 
-/** Calls `look` whenever something may have happened, until it names an ending. */
+/** Calls `findExitReason` on every change in the jobs folder and at intervals, until it returns a reason. */
 async function waitForExitReason(
   paths: DaemonPaths,
   findExitReason: () => ExitReason | undefined,

@@ -1,4 +1,7 @@
-/** Time since work last ended. Counted from its start, a slow call would end the daemon under its own caller. */
+/**
+ * Measures the time since the last job ended. If it counted from a job's start, the daemon could exit as idle
+ * in the middle of a slow call.
+ */
 export class IdleClock {
   #runningJobs = 0;
   #sinceMs = performance.now();

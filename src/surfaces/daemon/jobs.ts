@@ -8,7 +8,10 @@ export function waitingJobs(paths: DaemonPaths): string[] {
   return names.map((name) => join(paths.jobs, name));
 }
 
-/** Each is moved away before it is read, so a call that comes meanwhile is a new file and is not lost. */
+/**
+ * Reads and deletes the waiting jobs. Each file is renamed before it is read, so a job that is written
+ * meanwhile becomes a new file and is not lost.
+ */
 export function takeJobs(paths: DaemonPaths): DaemonJob[] {
   const taken = join(paths.folder, "call.taken");
   return waitingJobs(paths).flatMap((path) => {

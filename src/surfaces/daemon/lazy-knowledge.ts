@@ -1,4 +1,5 @@
-// The daemon's knowledge base. The embedded one takes 300 MB, so a daemon that only runs the radar leaves it shut.
+// Opens the daemon's knowledge base on first use. The embedded database takes 300 MB of memory, which a
+// daemon that only runs the radar does not need.
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
@@ -10,7 +11,7 @@ import { sqlKnowledge } from "../../knowledge/sql-knowledge.ts";
 
 export interface LazyKnowledge {
   open(): Promise<OpenKnowledge>;
-  /** Somebody has asked for it. */
+  /** Whether `open` has been called. */
   isWanted(): boolean;
   close(): Promise<void>;
 }
@@ -26,11 +27,11 @@ export function openLazily(
     const location = knowledgeLocationOf(workspace);
     if (location.kind !== "embedded")
       return openRemote(workspace, location).finally(() => publishState("open"));
-    // Starting blocks this thread for seconds, and callers must not take that for a hang.
+    // Starting PGlite blocks this thread for seconds. The state tells callers that the daemon has not hung.
     publishState("opening");
     const { openEmbedded } = await import("../../knowledge/drivers/embedded.ts");
     const knowledge = sqlKnowledge(openEmbedded(embeddedFolder(workspace.folders)));
-    // If it fails, each call tries again and is told why.
+    // If this fails, each later call tries again and gets the error itself.
     await knowledge.migrate({}).catch((error: unknown) => log(messageOf(error)));
     publishState("open");
     return knowledge;

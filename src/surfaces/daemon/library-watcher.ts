@@ -1,4 +1,4 @@
-// Follows edits in the library's folder, so that a search need not look at every file.
+// Watches the library's folder and keeps its index up to date, so that a search need not check every file.
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,7 +12,7 @@ import { LIBRARY } from "../../guides/library/limits.ts";
 
 export interface LibraryWatcherOptions {
   connect(): Promise<IndexConnection>;
-  /** With the folder while its index is current, and else with null. */
+  /** Called with the folder once its index is up to date, and with null while it is not. */
   announce(folder: string | null): void;
   log: Log;
 }
@@ -39,7 +39,10 @@ export class LibraryWatcher {
     return this.#indexing !== undefined || this.#embeddingJobs > 0;
   }
 
-  /** Called now and then, since the folder may come, or be replaced, at any time. */
+  /**
+   * Starts or stops watching. The daemon calls this regularly, because the folder may be created or replaced
+   * at any time.
+   */
   checkFolder(): void {
     const isThere = existsSync(this.#folder);
     if (isThere === (this.#watcher !== undefined)) return;
@@ -53,7 +56,10 @@ export class LibraryWatcher {
     await Promise.all([this.#watcher?.close(), this.#indexing]);
   }
 
-  /** A watch on each file would use up the system's, and a folder's raw events tell of its files too. */
+  /**
+   * Only folders are watched, because a watch on each file would exhaust the system's limit. A folder's raw
+   * events report changes to its files too.
+   */
   #watch(): FSWatcher {
     const watched: readonly string[] = ["", ...Object.values(PAGE_FOLDERS)];
     const isOurs = (path: string): boolean =>
@@ -104,14 +110,14 @@ export class LibraryWatcher {
       import("../../guides/library/indexing/other-bases.ts"),
       import("../../guides/library/indexing/embeddings.ts"),
     ]);
-    // The settings may have changed since the daemon started.
+    // The workspace is opened again, because the settings may have changed since the daemon started.
     const library = new Library(await Workspace.open(this.#workspace.caller));
     const connection = await this.#options.connect();
     const catalogue = await refresh(library, connection, { signal });
     for (const warning of await takeBackElsewhere(library, connection.address, catalogue))
       this.#options.log(`library: ${warning}`);
 
-    // Apart, so that a slow provider holds up no edit.
+    // Embedding runs in its own queue, so that a slow provider does not delay the indexing of edits.
     const provider = library.providers.embeddings;
     if (!provider || this.#embeddingJobs > 1) return;
     this.#embeddingJobs++;

@@ -4,7 +4,10 @@ import { findRepository } from "../../core/git/repository.ts";
 import { type Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 
-/** Works on the board that called. Gives undefined once that, or its repository, has been deleted. */
+/**
+ * Opens the workspace of a job's board, and runs `work` on it. Gives undefined if the board or its repository
+ * has been deleted.
+ */
 export async function withJobBoard<T>(
   daemon: Caller,
   { board, worktree, commonDir }: DaemonJob,

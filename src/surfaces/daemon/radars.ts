@@ -1,4 +1,5 @@
-// Keeps the radar going on each board that has called, for as long as agents are active there.
+// Runs the radar, which finds conflicts between worktrees, on each board that has asked for it, for as long
+// as agents are active there.
 import { setTimeout as sleep } from "node:timers/promises";
 import { listedAgents } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
@@ -48,7 +49,7 @@ export class Radars {
     const watcher = new RadarWatcher();
     const look = async (workspace: Workspace): Promise<boolean> => {
       await watcher.look(workspace, signal);
-      // The edits of an agent that has just stopped are still to be compared.
+      // The radar goes on until it has also compared the last edits of an agent that has just stopped.
       return hasActiveAgent(workspace) || !watcher.isUpToDate;
     };
     try {
@@ -59,7 +60,7 @@ export class Radars {
         pauseMs = Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * watcher.lookMs);
       }
     } catch (error) {
-      // The board's next call starts it again.
+      // The board's next job starts the radar again.
       if (!signal.aborted) this.#log(`radar of ${job.board}: ${explainFault(error).message}`);
     }
   }

@@ -1,3 +1,4 @@
+// Turns errors into HTTP responses, and parses request bodies. The web UI's server uses this too.
 import type { Context as Exchange } from "hono";
 import { type ErrorCode, EXIT, WaysignError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
@@ -20,7 +21,10 @@ const STATUS_BY_EXIT: Record<number, number> = {
   [EXIT.unavailable]: 503,
 };
 
-/** What went wrong on this side is for its log. It may name the database, which is not a client's business. */
+/**
+ * Gives the error that a client may see. A fault on the service's side may name the database, so it is logged
+ * and replaced by a general message.
+ */
 export function errorForClient(fault: unknown, log: Log): WaysignError {
   const error = explainFault(fault);
   if (error.code in STATUS_BY_CODE) return error;
@@ -41,7 +45,7 @@ export function refusal(error: WaysignError): Response {
   return Response.json({ error }, { status, headers });
 }
 
-/** No body is an empty object. */
+/** Parses the request's body, which must be a JSON object. An empty body counts as `{}`. */
 export async function bodyOf({ req }: Exchange): Promise<Record<string, unknown>> {
   const text = await req.text();
   try {
@@ -49,7 +53,7 @@ export async function bodyOf({ req }: Exchange): Promise<Record<string, unknown>
     if (typeof body === "object" && body !== null && !Array.isArray(body))
       return body as Record<string, unknown>;
   } catch {
-    // The parser's message would repeat the body.
+    // The parser's own message is not used, because it would quote the body.
   }
   throw new WaysignError("bad_input", {
     message: "The body is not a JSON object.",

@@ -1,3 +1,5 @@
+// The service's routes. /api offers operations to any program, and /knowledge offers the knowledge base's
+// calls to waysign's own clients.
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { WaysignError } from "../../core/errors.ts";
@@ -37,7 +39,8 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
   const app = new Hono<AuthenticatedEnv>();
 
   app.use(secureHeaders({ strictTransportSecurity: false }));
-  // Before the names, since a balancer asks by address. It tells nothing else.
+  // This comes before the check of the Host header, because a load balancer asks by IP address. It reveals
+  // nothing else.
   app.on(["GET", "POST"], HEALTH_ROUTE, async (exchange) => exchange.json(await checkHealth()));
   app.use(ownNamesOnly(publicUrls));
   app.get("/openapi.json", (exchange) => exchange.json(openApiDocument(publicUrls)));
@@ -69,7 +72,9 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
   return app;
 }
 
-/** It needs no token, so callers that come together share one query. */
+/**
+ * The health check needs no token, so simultaneous requests share one query and cannot flood the database.
+ */
 function healthCheck(knowledge: Knowledge): () => Promise<{ status: "ok" }> {
   let asking: Promise<unknown> | undefined;
   const silent = (): WaysignError =>

@@ -1,4 +1,5 @@
-// Who gets in, and how often.
+// The middleware that decides which requests get in: checks of host and origin, body size, tokens and rate
+// limits.
 import { getConnInfo } from "@hono/node-server/conninfo";
 import type { Context as Exchange, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -15,7 +16,10 @@ export interface AuthenticatedEnv {
   Variables: { token: Token };
 }
 
-/** A web page can point a name of its own at this address, or post to it from its own origin. */
+/**
+ * Refuses a foreign Host or Origin header. A web page could otherwise reach the service from a browser, by
+ * DNS rebinding or a cross-origin POST.
+ */
 export function ownNamesOnly(publicUrls: readonly string[]): MiddlewareHandler {
   const urls = publicUrls.map((url) => new URL(url));
   return (exchange, next) => {
@@ -51,7 +55,10 @@ export interface AuthenticationOptions {
   isBehindProxy: boolean;
 }
 
-/** Every request asks the database, so that a revocation holds at once on every instance. */
+/**
+ * Authenticates the bearer token and applies the rate limits. Every request looks its token up in the
+ * database, so that a revocation takes effect at once on every instance.
+ */
 export function requireToken({
   knowledge,
   requestsPerMinute,
@@ -59,7 +66,8 @@ export function requireToken({
 }: AuthenticationOptions): MiddlewareHandler<AuthenticatedEnv> {
   const perMinute = (points: number) => new RateLimiterMemory({ points, duration: MINUTE / SECOND });
   const [requests, refusals] = [perMinute(requestsPerMinute), perMinute(SERVICE.refusedLoginsPerMinute)];
-  // These still get in from an address that keeps failing, as a whole office may share one.
+  // The hashes of tokens that have been valid. These still get in from an address that is locked out for
+  // wrong tokens, since a whole office may share one address.
   const knownHashes = new Set<string>();
 
   return async (exchange, next) => {
@@ -87,7 +95,10 @@ export function bearerOf({ req }: Exchange): string | undefined {
   return /^Bearer +(\S+)$/i.exec(req.header("authorization") ?? "")?.[1];
 }
 
-/** Only the last entry of that header is the proxy's own word. */
+/**
+ * The caller's IP address. The proxy appends the last entry of X-Forwarded-For, and the client can forge the
+ * others.
+ */
 function addressOf(exchange: Exchange, isBehindProxy: boolean): string {
   const forwarded = isBehindProxy
     ? exchange.req.header("x-forwarded-for")?.split(",").at(-1)?.trim()

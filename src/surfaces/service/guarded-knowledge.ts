@@ -1,5 +1,5 @@
-// Enforces each call's definition for a token. Every request to the service passes through here, whether it is
-// an operation under /api or a direct call under /knowledge.
+// Enforces each call's definition for a token. Every request to the service passes through here, whether it
+// is an operation under /api or a direct call under /knowledge.
 import { WaysignError } from "../../core/errors.ts";
 import type { Redact } from "../../core/redaction/redact.ts";
 import type { AnyCall } from "../../knowledge/calls/define-call.ts";

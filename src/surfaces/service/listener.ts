@@ -1,4 +1,4 @@
-// What the service and the page have in common as servers.
+// Starts and stops an HTTP server. The service and the web UI both use this.
 import { once } from "node:events";
 import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -15,7 +15,7 @@ interface ListenOptions {
   remedy: string;
 }
 
-/** Returns the port, which the system chooses for 0. */
+/** Starts listening, and returns the port. For port 0 the operating system chooses a free one. */
 export async function listenOn(
   server: Server,
   answer: Parameters<typeof getRequestListener>[0],
@@ -32,9 +32,9 @@ export async function listenOn(
   return (server.address() as AddressInfo).port;
 }
 
-/** Takes no new request, and gives those in hand some time to end. */
+/** Stops accepting requests, and gives those in progress some time to finish. */
 export async function drain(server: Server): Promise<void> {
-  // A connection that is kept alive falls idle only after its last answer.
+  // A keep-alive connection becomes idle only after its last response, so idle ones are closed repeatedly.
   const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
   const deadline = setTimeout(() => server.closeAllConnections(), SERVICE.shutdownMs);
   await new Promise((closed) => server.close(closed));

@@ -1,3 +1,4 @@
+// Builds /openapi.json from the definitions of the service's operations.
 import * as z from "zod/mini";
 import { packageVersion } from "../../core/package.ts";
 import { HEALTH_ROUTE } from "../../knowledge/remote/calls.ts";

@@ -1,4 +1,4 @@
-// The operations that the service offers. Each answers as its command does with --json.
+// The operations that the service offers under /api. Each answers with what its command prints for --json.
 
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
@@ -55,7 +55,7 @@ export const OFFERS: ServiceOperation[] = [
   ...withAccess("admin", approve, reject, link, forget),
 ];
 
-/** What every request may have beside its operation's own fields. */
+/** The fields that every request may have, beside those of its operation. */
 export const commonFields = z.object({
   project: z.optional(text("The project's name (default: the service's own)", PROJECT_NAME_CHARS_MAX)),
   as: z.optional(text("The calling agent's name (default: the token's)", AGENT_NAME_CHARS_MAX)),
@@ -98,7 +98,7 @@ async function projectOf(
   try {
     return (await findProject(knowledge, name)).id;
   } catch (error) {
-    // A limited token is not told which other projects exist.
+    // A token that is limited to some projects must not learn which other projects exist.
     const isHidden =
       error instanceof WaysignError && error.code === "unknown_project" && token.projects.length > 0;
     throw isHidden ? outOfScope("This token is for no project of that name.") : error;

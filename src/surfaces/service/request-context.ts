@@ -1,5 +1,6 @@
-// An operation's context for one request. Its board is in memory, gets only the fixes that the operation
-// asks about, and is emptied into the knowledge base before the answer.
+// The context in which the service runs an operation for one request. Operations expect a board, so it gets a
+// temporary one in memory. That fetches only the fixes that the operation asks about, and its events are
+// pushed to the knowledge base before the response.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { addAgent } from "../../../coord/agents/check-in.ts";
@@ -27,7 +28,7 @@ const ID = /^[\w-]{1,70}$/;
 
 export interface ServiceRequest {
   service: HostingService;
-  /** As the token may use it. */
+  /** The knowledge base with the token's rights. */
   knowledge: Knowledge;
   token: Token;
   ownProjectId: string | undefined;
@@ -46,7 +47,7 @@ export class RequestContext extends KnowledgeContext {
     this.#token = token;
     this.service = service;
     this.#project = { knowledge, projectId, machineId: idOf() };
-    // The same id in every request and on every instance, so that it has one vote.
+    // The agent has the same id in every request and on every instance, so that it gets only one vote.
     this.#agent = addAgent(this.board, name, { worktree: null, branch: null, host: HOST }, idOf(name));
     const unbound = {
       boardId: HOST,
@@ -97,7 +98,7 @@ export class RequestContext extends KnowledgeContext {
     const range = { upTo: lastPosition(board), limit: PUSH_EVENTS_MAX };
     let duplicates = 0;
     for (let queued = unsentEvents(board, range); queued.length > 0; queued = unsentEvents(board, range)) {
-      // Without positions, since this board has no past to keep track of.
+      // Position 0 tells the knowledge base not to record this temporary board's progress.
       const events = queued.map((event) => ({ ...event, position: 0 }));
       const pushed = await knowledge.push({ boardId: HOST, projectId, events, sender });
       const [refused] = pushed.refusals;

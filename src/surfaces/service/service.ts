@@ -1,4 +1,4 @@
-// The service's life. It keeps nothing between requests but its counts of them.
+// Starts the team's HTTP service, for `waysign serve`. It keeps nothing between requests but its rate limits.
 
 import { readFileSync } from "node:fs";
 import { createServer, type Server } from "node:http";
@@ -91,7 +91,10 @@ function connectToDatabase({ workspace }: Context): Promise<OpenConnection> {
   });
 }
 
-/** That of the repository in which it was started. A knowledge base that cannot be used stops it here. */
+/**
+ * Gives the id of the project in whose repository the service was started, if any. It always contacts the
+ * knowledge base, so that the service fails at start-up if that cannot be used.
+ */
 async function ownProject(
   { workspace, report }: Context,
   connection: OpenConnection,

@@ -36,7 +36,7 @@ async function backUp(knowledge, name = "backup.jsonl") {
 const restore = (knowledge, path) =>
   restoreBackup(path, { knowledge, actor, progress, place: knowledge.placeProject });
 
-/** All but what a restore says of itself. */
+/** Leaves out the audit entries that a restore adds about itself. */
 async function contentOf(knowledge) {
   const lines = [];
   await knowledge.dump({}, async (page) => {

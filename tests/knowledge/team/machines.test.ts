@@ -11,7 +11,7 @@ const failing = (name) => ["run", "--", "sh", "-c", 'printf %s "$0" >&2; exit 7'
 const IN_CI = { CI: "true", SANDBOX_RUNTIME: undefined };
 
 describe.runIf(hasServer)("across machines", () => {
-  test("the packet says who else has just met a failure, and stats --team what nobody has fixed", async () => {
+  test("the packet says who else has just hit a failure, and stats --team what nobody has fixed", async () => {
     const { member } = await newTeam();
     const [desk, laptop] = [member("desk"), member("laptop")];
     await desk.recordWithFix(missingModule("yaml"), "npm i yaml");

@@ -56,7 +56,7 @@ describe.runIf(hasServer)(
       return { name, asAdmin, bare, url: `${bare}?sslmode=verify-full&sslrootcert=${cert}` };
     }
 
-    test("each thing that is missing is named with its remedy, and the password nowhere", async () => {
+    test("each thing that is missing is named with what to do, and the password nowhere", async () => {
       const { asAdmin, bare, url } = await newDatabase({ hasSchema: false });
       const { box, member } = await newTeam(url);
       const desk = member("desk");

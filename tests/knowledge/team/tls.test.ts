@@ -60,7 +60,7 @@ describe.runIf(hasServer)("an address", () => {
   const at = (server, role, query = "", host = "localhost") =>
     `postgres://${role}@${host}:${servers[server].port}/postgres${query && `?${query}`}`;
 
-  /** "tls" or "plain", or the error. */
+  /** Connects, and gives "tls" or "plain" for the kind of connection, or else the error. */
   async function connect(url, env = {}, password = PASSWORD) {
     const db = openServer(url, { password, env: { HOME: folder, ...env } });
     const outcome = await db.query(HOW).then(
@@ -208,7 +208,7 @@ describe.runIf(hasServer)("an address", () => {
     ]);
   });
 
-  test("names the fault that matters, whichever attempt met it", async () => {
+  test("names the fault that matters, whichever attempt ran into it", async () => {
     for (const url of [at("plain", "either"), at("tls", "tls_only"), at("tls", "tls_only", "sslmode=allow")])
       expect((await connect(url, {}, "wrong")).message).toContain("password authentication failed");
     expect((await connect(at("plain", "tls_only", "sslmode=allow"))).message).toContain("pg_hba.conf");

@@ -96,7 +96,7 @@ test("a connection that a sandbox denies is put down to the sandbox, and not to 
   const box = new Sandbox();
   const repo = box.repo();
   await box.json(repo, ["stats"]);
-  // What Node makes of a seccomp filter's answer.
+  // This is the error that Node gives when a sandbox's seccomp filter denies a connection.
   writeFiles(box.root, {
     "deny.cjs": `require("net").Socket.prototype.connect = function () {
       this.connecting = true;

@@ -13,7 +13,7 @@ export interface RestoreOptions {
   knowledge: Knowledge;
   actor: Actor;
   progress: Progress;
-  /** The project that takes the records of this one. */
+  /** Chooses the project that receives the records of this project of the backup. */
   place(project: ProjectRecord): Promise<{ id: string }>;
   skips?: readonly BackupRecord["kind"][];
 }
@@ -22,7 +22,10 @@ export async function checkBackup(path: string, progress: Progress): Promise<voi
   for await (const _ of readBackup(path, (done, total) => progress(`Checking ${progressBar(done, total)}`)));
 }
 
-/** A transaction per batch. One that is cut short can be run again, and goes on where it stopped. */
+/**
+ * Merges a backup file into the knowledge base, with one transaction per batch. An interrupted restore can be
+ * run again, and then adds only what is missing.
+ */
 export async function restoreBackup(
   path: string,
   { knowledge, actor, progress, place, skips = [] }: RestoreOptions,

@@ -24,7 +24,10 @@ type Append = (text: string) => Promise<void>;
 
 const CHUNK_CHARS = 256 * 1024;
 
-/** The file gets its name only once it is whole and on the disk, so an earlier backup there is safe until then. */
+/**
+ * Writes to a temporary file, and renames it only once it is complete and synced to disk. An earlier backup
+ * at the same path is therefore safe until then.
+ */
 export async function writeBackup(
   knowledge: Knowledge,
   path: string,
@@ -41,7 +44,7 @@ export async function writeBackup(
     return open(draft, "w", 0o600);
   });
   try {
-    // Several gzip members in a row are one file.
+    // Each chunk is compressed on its own. Concatenated gzip streams are a valid gzip file.
     const append: Append = (text) =>
       orExplain(() => file.appendFile(path.endsWith(".gz") ? gzipSync(text) : text));
     const counts = await writeLines(knowledge, projectId, append, progress);
@@ -107,7 +110,7 @@ async function refuseToReplaceOther(path: string): Promise<void> {
   });
 }
 
-/** Of a backup that was killed. */
+/** Deletes the temporary files that killed backups to this path have left behind. */
 function removeAbandonedDrafts(path: string): void {
   for (const name of readdirSync(dirname(path))) {
     const [, stem, pid] = /^(.*)\.(\d+)\.partial$/s.exec(name) ?? [];

@@ -1,5 +1,5 @@
-// The records of a backup. They name no table or column, so that they outlive every migration. A change
-// that an older reader would misread needs a new BACKUP_FORMAT.
+// The records of a backup. They do not mirror tables or columns, so a backup stays readable after any
+// migration. A change that an older waysign would misread needs a new BACKUP_FORMAT.
 
 import * as z from "zod/mini";
 import { caseRecord, packageRecord } from "../../cases/records.ts";
@@ -17,8 +17,8 @@ import {
 } from "../../model/event-schema.ts";
 
 /**
- * Format 2 added causes, the kinds of fix, `preexisting`, tokens' names and declined revisions. A backup of
- * format 1 is a valid one of format 2.
+ * Format 2 added causes, the kinds of fix, `preexisting`, tokens' names and declined revisions. Every backup
+ * of format 1 is also valid as format 2.
  */
 export const BACKUP_FORMAT = 2;
 
@@ -47,7 +47,10 @@ export const projectRecord = z.object({
   origins: texts,
 });
 
-/** One with many occurrences takes several records, of which only the first has its retries and `preexisting`. */
+/**
+ * A failure with many occurrences is split over several records. Only the first has `retries` and
+ * `preexisting`.
+ */
 const failureRecord = z.object({
   kind: z.literal("failure"),
   failure,
@@ -71,7 +74,7 @@ const version = z.object({
   text: z.string(),
   origin: z.enum(["recorded", "observed"]),
   verdict: z.nullable(z.enum(VERDICTS)),
-  /** It was rejected while it waited for approval, so an earlier version stays current. */
+  /** The version was rejected while it waited for approval, so an earlier version stays current. */
   isDeclined: z.optional(z.boolean()),
   ...source,
   token,
@@ -90,7 +93,10 @@ const fixRecord = z.object({
   versions: z.tuple([version], version),
 });
 
-/** All but a project's own record belong to the project before them, or to the whole before the first. */
+/**
+ * Each record belongs to the last "project" record before it. Those before the first project belong to the
+ * knowledge base as a whole.
+ */
 export const backupRecord = z.discriminatedUnion("kind", [
   projectRecord,
   failureRecord,
