@@ -22,11 +22,11 @@ export interface ConnectOptions {
 export async function connect(
   workspace: Workspace,
   progress: Progress,
-  { base = knowledgeLocationOf(workspace), connectionsMax }: ConnectOptions = {},
+  { base: location = knowledgeLocationOf(workspace), connectionsMax }: ConnectOptions = {},
 ): Promise<OpenConnection> {
-  const address = addressOf(workspace, base);
-  if (base.kind !== "embedded")
-    return { address, knowledge: await openRemote(workspace, base, connectionsMax) };
+  const address = addressOf(workspace, location);
+  if (location.kind !== "embedded")
+    return { address, knowledge: await openRemote(workspace, location, connectionsMax) };
   const { daemonKnowledge } = await import("./daemon/client.ts");
   return { address, knowledge: daemonKnowledge(workspace, progress) };
 }

@@ -63,7 +63,7 @@ export const CASES = { listed: 20, perPackage: 200 };
 
 /**
  * How long a failure counts as pre-existing ("not your change") without being seen again, how many such
- * failures a board pulls, and how many of their causes a notice names.
+ * failures a board pulls, and how many of their tests a notice names.
  */
 export const PREEXISTING = { keptMs: 30 * DAY, pulled: 500, named: 3 };
 

@@ -64,7 +64,9 @@ export interface Token {
 }
 
 export interface RetentionDays {
+  /** For each occurrence's own output, command and branch. The occurrence still counts afterwards. */
   samples: number;
+  /** For a failure that has no fix, counted from when it was last seen. */
   failures: number;
   audit: number;
 }

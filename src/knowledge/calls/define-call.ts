@@ -20,8 +20,8 @@ export interface CallContext {
  * Requests and answers are plain JSON. A client repeats a call after a dropped connection, so every call must
  * be safe to repeat.
  *
- * Only the service applies `needs`, `input`, `projects`, `restrictRequest` and `restrictAnswer`, in that order.
- * A caller who reaches the database directly or through the daemon already has all rights.
+ * Only the service applies `needs`, `input`, `projects`, `restrictRequest` and `restrictAnswer`, in that
+ * order. A caller who reaches the database directly or through the daemon already has all rights.
  */
 export interface CallDefinition<Name extends string, Request, Answer, Rest extends unknown[] = []> {
   /** The method's name and its route, `/knowledge/NAME`. Older clients use it, so it must never change. */

@@ -1,5 +1,6 @@
 // The types and keys of the library's index: the documents that are sent to it, and the evidence that
 // searches return.
+
 import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
 
 export const DOCUMENT_KINDS = ["card", "topic", "trace"] as const;

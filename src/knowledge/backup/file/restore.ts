@@ -70,4 +70,4 @@ export async function restoreBackup(
 }
 
 export const describeLeftOut = (forgotten: number): string =>
-  `${plural(forgotten, "occurrence or fix was", "occurrences or fixes were")} left out, because this knowledge base has forgotten such. \`waysign audit\` shows who said so.`;
+  `${plural(forgotten, "occurrence or fix was", "occurrences or fixes were")} left out, because this knowledge base has forgotten that data. \`waysign audit\` shows who asked for that.`;

@@ -1,0 +1,1 @@
+// The entries of the audit log. `audit-log.ts` writes and lists them.
