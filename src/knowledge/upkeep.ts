@@ -1,5 +1,3 @@
-// How long the knowledge base keeps each kind of data, and what pruning deletes.
-
 import type { BackupRecord } from "./backup/store/records.ts";
 import type { Selection } from "./forgetting.ts";
 import type { Access } from "./team/access.ts";
@@ -63,6 +61,7 @@ export interface Token {
   revokedAt: string | null;
 }
 
+/** How many days the knowledge base keeps each kind of data. */
 export interface RetentionDays {
   /** For each occurrence's own output, command and branch. The occurrence still counts afterwards. */
   samples: number;
@@ -85,6 +84,7 @@ export interface Forgotten extends Counts {
   globalFixesLeft: number;
 }
 
+/** How many rows of each kind a pruning has deleted or cleared, or would. */
 export type Pruned = Record<"samples" | "payloads" | "failures" | "fixes" | "audit", number>;
 
 export interface RestoreResult extends Counts {
