@@ -3,7 +3,7 @@
 // change such as a claim atomic.
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { BoardFault, guarded } from "./fault.ts";
+import { BoardFault, withBoardFaults } from "./fault.ts";
 import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite.ts";
 import type { BoardRuntime, Moment } from "./surroundings.ts";
 
@@ -13,7 +13,7 @@ import type { BoardRuntime, Moment } from "./surroundings.ts";
 const WAL_LEFT_BYTES_MAX = 512 * 1024;
 
 /** A file that is rewritten after each commit. Processes that wait for a change to the board watch it. */
-export const touchFile = (folder: string): string => join(folder, "changed");
+export const changeMarkerFile = (folder: string): string => join(folder, "changed");
 
 /**
  * A connection to the board. It provides transactions and cached statements, and turns storage errors into
@@ -21,7 +21,7 @@ export const touchFile = (folder: string): string => join(folder, "changed");
  */
 export class Board {
   readonly folder: string;
-  readonly surroundings: BoardRuntime;
+  readonly runtime: BoardRuntime;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
   readonly #unwritable: BoardFault | undefined;
@@ -42,7 +42,7 @@ export class Board {
     this.#busyTurns = busyTurns;
     this.#unwritable = unwritable;
     this.folder = folder;
-    this.surroundings = runtime;
+    this.runtime = runtime;
     this.#sqlite = sqlite;
   }
 
@@ -118,8 +118,8 @@ export class Board {
    * Rewrites the database and empties the WAL, so that the text of deleted rows is gone from the disk too. It
    * holds the write lock for as long as copying the whole board takes.
    */
-  scrub(): void {
-    guarded(this.folder, () => this.#sqlite.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
+  purgeDeletedRows(): void {
+    withBoardFaults(this.folder, () => this.#sqlite.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
   close(): void {
@@ -130,7 +130,7 @@ export class Board {
    * Use this in place of `close` when the process is about to exit. Closing the last connection runs a WAL
    * checkpoint, which waits for the disk three times, so the connection is left open unless the WAL is large.
    */
-  leave(): void {
+  closeForExit(): void {
     const wal = statSync(`${this.#sqlite.name}-wal`, { throwIfNoEntry: false });
     if (!wal || wal.size > WAL_LEFT_BYTES_MAX) this.close();
   }
@@ -141,7 +141,7 @@ export class Board {
     this.#hasUnsignalledChanges = false;
     try {
       // The file is opened without O_TRUNC, because ext4 flushes a truncated file to disk at once.
-      const descriptor = openSync(touchFile(this.folder), constants.O_WRONLY | constants.O_CREAT);
+      const descriptor = openSync(changeMarkerFile(this.folder), constants.O_WRONLY | constants.O_CREAT);
       try {
         writeSync(descriptor, String(process.hrtime.bigint()));
       } finally {
@@ -153,7 +153,7 @@ export class Board {
   }
 
   #execute<T>(sql: string, use: (statement: Statement) => T): T {
-    return guarded(this.folder, () => {
+    return withBoardFaults(this.folder, () => {
       const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
       this.#statements.set(sql, statement);
       if (this.#unwritable && !statement.readonly) throw this.#unwritable;
@@ -162,10 +162,10 @@ export class Board {
   }
 
   #transaction<T>(begin: string, work: (now: Moment) => T, turns = 1): T {
-    if (this.#sqlite.inTransaction) return work(this.surroundings.clock.now());
+    if (this.#sqlite.inTransaction) return work(this.runtime.clock.now());
     this.#execute(begin, (statement) => retryWhileOthersCommit(this.#sqlite, turns, () => statement.run()));
     try {
-      const result = work(this.surroundings.clock.now());
+      const result = work(this.runtime.clock.now());
       this.run("COMMIT");
       return result;
     } catch (error) {

@@ -12,21 +12,21 @@ export type BoardFaultReason =
  */
 export class BoardFault extends Error {
   readonly folder: string;
-  readonly trouble: BoardFaultReason;
+  readonly reason: BoardFaultReason;
 
   constructor(folder: string, reason: BoardFaultReason, cause?: unknown) {
     super(`board ${reason.kind}: ${folder}`, { cause });
     this.folder = folder;
-    this.trouble = reason;
+    this.reason = reason;
   }
 
   get allowsReads(): boolean {
-    return this.trouble.kind === "read_only" || this.trouble.kind === "full";
+    return this.reason.kind === "read_only" || this.reason.kind === "full";
   }
 }
 
 export function lacksAddon(error: unknown): boolean {
-  return error instanceof BoardFault && error.trouble.kind === "no_addon";
+  return error instanceof BoardFault && error.reason.kind === "no_addon";
 }
 
 const REASON_BY_CODE = [
@@ -37,7 +37,7 @@ const REASON_BY_CODE = [
 ] as const;
 
 /** Runs `work`, and rethrows a storage error as a `BoardFault`. Any other error passes through unchanged. */
-export function guarded<T>(folder: string, work: () => T): T {
+export function withBoardFaults<T>(folder: string, work: () => T): T {
   try {
     return work();
   } catch (error) {

@@ -42,7 +42,7 @@ export function notify(board: Board, recipientId: string, text: string): void {
 function store(board: Board, from: string, recipientId: string, text: string): Message | undefined {
   return board.write(({ wallMs }) => {
     const sql = "INSERT INTO messages (recipient_id, sender, at, text) VALUES (?, ?, ?, ?)";
-    board.run(sql, recipientId, from, wallMs, board.surroundings.redact(text));
+    board.run(sql, recipientId, from, wallMs, board.runtime.redact(text));
     return board.get<Message>(`${SELECT_MESSAGES} WHERE messages.id = last_insert_rowid()`);
   });
 }

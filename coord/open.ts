@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Migration, type SchemaStatus, schemaStatus } from "../migrations/ledger.ts";
-import { Board, touchFile } from "./board.ts";
-import { BoardFault, guarded } from "./fault.ts";
+import { Board, changeMarkerFile } from "./board.ts";
+import { BoardFault, withBoardFaults } from "./fault.ts";
 import { migrate, readSchemaStatus } from "./migrate.ts";
 import { pause } from "./pause.ts";
 import { isBusy, openSqlite, type Sqlite } from "./sqlite.ts";
@@ -31,7 +31,9 @@ export const boardFile = (folder: string): string => join(folder, "board.db");
 export function openBoard(options: BoardOptions, runtime: BoardRuntime): Board {
   const { sqlite, unwritable } = connect(options);
   try {
-    const { refusal } = guarded(options.folder, () => migrate(sqlite, options.migrations, options.busyTurns));
+    const { refusal } = withBoardFaults(options.folder, () =>
+      migrate(sqlite, options.migrations, options.busyTurns),
+    );
     if (refusal) throw new BoardFault(options.folder, refusal);
     return new Board(options.folder, sqlite, runtime, { unwritable, busyTurns: options.busyTurns });
   } catch (error) {
@@ -63,7 +65,7 @@ export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
   if (!existsSync(boardFile(options.folder))) return schemaStatus(options.migrations, []);
   const { sqlite } = connect(options);
   try {
-    return guarded(options.folder, () => readSchemaStatus(sqlite, options.migrations));
+    return withBoardFaults(options.folder, () => readSchemaStatus(sqlite, options.migrations));
   } finally {
     sqlite.close();
   }
@@ -75,10 +77,10 @@ export function boardSchemaStatus(options: BoardOptions): SchemaStatus {
 function connect(options: BoardOptions): { sqlite: Sqlite; unwritable?: BoardFault } {
   const { folder } = options;
   try {
-    return { sqlite: guarded(folder, () => connectToFile(options)) };
+    return { sqlite: withBoardFaults(folder, () => connectToFile(options)) };
   } catch (error) {
     if (!(error instanceof BoardFault && error.allowsReads && isWalEmpty(boardFile(folder)))) throw error;
-    return { sqlite: guarded(folder, () => connectToCopy(boardFile(folder))), unwritable: error };
+    return { sqlite: withBoardFaults(folder, () => connectToCopy(boardFile(folder))), unwritable: error };
   }
 }
 
@@ -108,9 +110,9 @@ function connectToFile({ folder, busyTimeoutMs }: BoardOptions): Sqlite {
  */
 function isSmallButUsed(folder: string): boolean {
   const stats = statSync(boardFile(folder), { throwIfNoEntry: false });
-  if (stats) return stats.size <= PAGE_BYTES && existsSync(touchFile(folder));
+  if (stats) return stats.size <= PAGE_BYTES && existsSync(changeMarkerFile(folder));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  rmSync(touchFile(folder), { force: true });
+  rmSync(changeMarkerFile(folder), { force: true });
   return false;
 }
 

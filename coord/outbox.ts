@@ -91,7 +91,7 @@ export function markSent(
   board.write(({ wallMs }) => {
     board.run("UPDATE outbox SET sent_at = ? WHERE sent_at IS NULL AND position <= ?", wallMs, upTo);
     for (const { id, reason } of refusals) {
-      board.run("UPDATE outbox SET refusal = ? WHERE event_id = ?", board.surroundings.redact(reason), id);
+      board.run("UPDATE outbox SET refusal = ? WHERE event_id = ?", board.runtime.redact(reason), id);
     }
     board.run("DELETE FROM outbox WHERE sent_at < ? AND refusal IS NULL", wallMs - SENT_KEPT_MS);
   });

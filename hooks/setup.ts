@@ -5,7 +5,7 @@ import type { Payload } from "./event.ts";
 export type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Where a host is being connected, and the values that its entries need. */
-export interface Site {
+export interface SetupTarget {
   scope: "user" | "project";
   /** The home folder for the scope `user`, and the worktree for `project`. */
   root: string;
@@ -24,7 +24,7 @@ export interface Site {
   board: string | undefined;
 }
 
-export type Entry = SharedEntry | OwnEntry;
+export type SetupEntry = SharedEntry | OwnEntry;
 
 /**
  * waysign's part of a settings file that belongs to the user. The file's extension decides how it is parsed.
@@ -47,7 +47,7 @@ export interface OwnEntry {
 }
 
 /** Something that `init` leaves to the user and only prints, such as approving waysign's tools. */
-export interface Step {
+export interface ManualStep {
   text: string;
   /** Lines for the user to copy, which are printed unchanged. */
   lines?: string[];
@@ -61,6 +61,6 @@ export interface HostSetup {
   /** Matches a setting with which its user has turned all hooks off. */
   hooksOff?: RegExp;
   userFolder(env: Variables, home: string): string;
-  entries(target: Site): Entry[];
-  steps(target: Site): Step[];
+  entries(target: SetupTarget): SetupEntry[];
+  steps(target: SetupTarget): ManualStep[];
 }

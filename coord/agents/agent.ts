@@ -105,7 +105,7 @@ export function subagentsOf(board: Board, parent: Agent): Agent[] {
  * hold a task. If a worktree was moved, its agents have the new path.
  */
 export function listedAgents(board: Board): Agent[] {
-  const { clock, staleAfterMs } = board.surroundings;
+  const { clock, staleAfterMs } = board.runtime;
   // "Recently" counts back from the last call of any agent, so a weekend without work drops nobody.
   const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
   return select(
@@ -118,7 +118,7 @@ export function listedAgents(board: Board): Agent[] {
     lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
   ).map((agent) => ({
     ...agent,
-    worktree: currentWorktreeOf(board.surroundings, agent)?.path ?? agent.worktree,
+    worktree: currentWorktreeOf(board.runtime, agent)?.path ?? agent.worktree,
   }));
 }
 

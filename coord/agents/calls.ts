@@ -4,7 +4,7 @@ import type { Board } from "../board.ts";
 import { CALLS_PER_AGENT_MAX } from "../limits.ts";
 import type { Agent } from "./agent.ts";
 
-export interface Call {
+export interface ToolCall {
   agentId: string;
   id: string;
   /** The kind of tool, such as "shell" or "edit", or `BACKGROUND`. */
@@ -29,7 +29,7 @@ const COLUMNS = "agent_id AS agentId, id, kind, text, cwd, runner, at AS atMs";
 export function beginCall(
   board: Board,
   agent: Agent,
-  { id, kind, text, cwd }: Pick<Call, "id" | "kind" | "text" | "cwd">,
+  { id, kind, text, cwd }: Pick<ToolCall, "id" | "kind" | "text" | "cwd">,
 ): void {
   board.write(({ wallMs }) => {
     const sql = "INSERT OR REPLACE INTO calls (agent_id, id, kind, text, cwd, at) VALUES (?, ?, ?, ?, ?, ?)";
@@ -41,7 +41,7 @@ export function beginCall(
 }
 
 /** Records the end of a tool call. Returns the call, or undefined if its start was never recorded. */
-export function endCall(board: Board, agent: Agent, id: string): Call | undefined {
+export function endCall(board: Board, agent: Agent, id: string): ToolCall | undefined {
   return board.write(() => {
     const calls = callsOf(board, agent);
     board.run("DELETE FROM calls WHERE agent_id = ? AND id = ?", agent.id, id);
@@ -76,14 +76,14 @@ export function keepBackgroundCalls(board: Board, agent: Agent, running: readonl
 }
 
 /** Returns the agent's calls in flight, newest first. */
-export function callsOf(board: Board, agent: Agent): Call[] {
-  return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE agent_id = ? ORDER BY at DESC`, agent.id);
+export function callsOf(board: Board, agent: Agent): ToolCall[] {
+  return board.all<ToolCall>(`SELECT ${COLUMNS} FROM calls WHERE agent_id = ? ORDER BY at DESC`, agent.id);
 }
 
 /** Returns the calls in flight of all agents in a worktree, newest first. */
-export function callsInWorktree(board: Board, worktree: string): Call[] {
+export function callsInWorktree(board: Board, worktree: string): ToolCall[] {
   const inWorktree = "EXISTS (SELECT 1 FROM agents WHERE agents.id = agent_id AND worktree = ?)";
-  return board.all<Call>(`SELECT ${COLUMNS} FROM calls WHERE ${inWorktree} ORDER BY at DESC`, worktree);
+  return board.all<ToolCall>(`SELECT ${COLUMNS} FROM calls WHERE ${inWorktree} ORDER BY at DESC`, worktree);
 }
 
 /**
@@ -95,7 +95,7 @@ export function hasHiddenSubagent(board: Board, agent: Agent): boolean {
 }
 
 /** Ties a call to the process that runs it, so that no other process is matched to the same call. */
-export function takeCall(board: Board, { agentId, id }: Call, runner: string): void {
+export function assignRunner(board: Board, { agentId, id }: ToolCall, runner: string): void {
   board.run("UPDATE calls SET runner = ? WHERE agent_id = ? AND id = ?", runner, agentId, id);
 }
 

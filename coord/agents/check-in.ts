@@ -36,7 +36,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
       worktree: null,
       worktreeId: null,
       branch: null,
-      scope: board.surroundings.machine.scope(),
+      scope: board.runtime.machine.scope(),
       activity: null,
       hidesHalts: false,
       seen: now,
@@ -47,7 +47,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
        VALUES (:id, :name, :host, :scope, :wallMs, :wallMs, :awakeMs)`,
       { ...agent, ...now },
     );
-    return checkIn(board, agent, presence);
+    return recordHeartbeat(board, agent, presence);
   });
 }
 
@@ -55,8 +55,8 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
  * Saves the time of a call and what it reveals about the agent. An agent that was stale or gone is live again
  * afterwards.
  */
-export function checkIn(board: Board, known: Agent, presence: Presence): Agent {
-  const { surroundings: runtime } = board;
+export function recordHeartbeat(board: Board, known: Agent, presence: Presence): Agent {
+  const { runtime } = board;
   return board.write((now) => {
     const agent: Agent = {
       ...known,

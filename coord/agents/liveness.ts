@@ -35,7 +35,7 @@ export function isLive(state: AgentState): boolean {
 
 export function isLiveAgent(board: Board, id: string): boolean {
   const agent = agentById(board, id);
-  return agent !== undefined && isLive(agentState(board.surroundings, agent, board.surroundings.clock.now()));
+  return agent !== undefined && isLive(agentState(board.runtime, agent, board.runtime.clock.now()));
 }
 
 export function hostDied({ machine }: BoardRuntime, { process }: Agent): boolean {

@@ -9,7 +9,7 @@ export interface Post {
 }
 
 export function addPost(board: Board, agent: Agent, rawText: string): Post {
-  const text = board.surroundings.redact(rawText);
+  const text = board.runtime.redact(rawText);
   return board.write(({ wallMs }) => {
     board.run("INSERT INTO posts (agent_id, text, at) VALUES (?, ?, ?)", agent.id, text, wallMs);
     return { agent: agent.name, text, atMs: wallMs };

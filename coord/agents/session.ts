@@ -17,7 +17,7 @@ type SessionFlag = "greeting_due" | "kept_going";
  * Returns when a hook last ran for the agent, and from which settings. With hooks in both the user's and the
  * project's settings every event arrives twice, and this is how the duplicate is recognised.
  */
-export function lastFiring(
+export function lastHookCall(
   board: Board,
   agent: Agent,
 ): { installedFor: InstalledFor; atMs: number } | undefined {
@@ -29,7 +29,7 @@ export function lastFiring(
  * Records that a hook ran for the agent. The first such call also marks its greeting as due. `inheritedName`
  * is the value of WAYSIGN_AGENT in the host's environment.
  */
-export function noteFiring(
+export function recordHookCall(
   board: Board,
   agent: Agent,
   installedFor: InstalledFor,
@@ -53,7 +53,7 @@ export function inheritsName(board: Board, agent: Agent, name: string): boolean 
   );
 }
 
-export function lastFiringByHost(board: Board): Map<string, number> {
+export function lastHookCallByHost(board: Board): Map<string, number> {
   const rows = board.all<{ host: string; atMs: number }>(
     "SELECT host, max(fired_at) AS atMs FROM sessions JOIN agents ON agents.id = agent_id GROUP BY host",
   );
@@ -72,11 +72,11 @@ export function setFlag(board: Board, agent: Agent, flag: SessionFlag, value: bo
  * Remembers the agent's old handle when its conversation is cleared (as with `/clear`), so that resuming that
  * conversation later continues the same agent.
  */
-export function noteCleared(board: Board, { id, handle }: Agent): void {
+export function recordClearedSession(board: Board, { id, handle }: Agent): void {
   if (handle) board.run("INSERT OR REPLACE INTO cleared_sessions VALUES (?, ?)", handle, id);
 }
 
-export function agentThatCleared(board: Board, handle: string): Agent | undefined {
+export function agentOfClearedSession(board: Board, handle: string): Agent | undefined {
   const row = board.get<{ id: string }>(
     "SELECT agent_id AS id FROM cleared_sessions WHERE handle = ?",
     handle,

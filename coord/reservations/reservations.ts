@@ -49,11 +49,11 @@ export function othersHaveReserved(board: Board, agent: Agent): boolean {
 }
 
 /** Returns all reservations except those of agents that are gone. */
-export function standingReservations(board: Board): Reservation[] {
+export function currentReservations(board: Board): Reservation[] {
   const all = select(board, "");
   const isGone = (id: string): boolean => {
     const agent = agentById(board, id);
-    return !agent || agentState(board.surroundings, agent, board.surroundings.clock.now()) === "gone";
+    return !agent || agentState(board.runtime, agent, board.runtime.clock.now()) === "gone";
   };
   const gone = [...new Set(all.map(({ agentId }) => agentId))].filter(isGone);
   return all.filter(({ agentId }) => !gone.includes(agentId));

@@ -49,7 +49,7 @@ export function fieldsOf(board: Board, task: Task): TaskFields {
 }
 
 export function writeFields(board: Board, uid: string, fields: TaskFields): Task {
-  const { redact } = board.surroundings;
+  const { redact } = board.runtime;
   board.run(
     "UPDATE tasks SET title = ?, description = ?, priority = ?, issue = ? WHERE uid = ?",
     redact(fields.title).replace(/\s+/g, " ").trim(),

@@ -135,7 +135,7 @@ export function appendChange(
       worktree: agent.worktree,
       branch: agent.branch,
       head: work?.head ?? null,
-      uncommitted: work?.uncommitted.map(board.surroundings.redact) ?? [],
+      uncommitted: work?.uncommitted.map(board.runtime.redact) ?? [],
       edit: edit ?? null,
       reason,
     };
@@ -147,14 +147,14 @@ export function appendChange(
  * If a repair has lost log lines, this appends one that makes the log agree with the task's stored state.
  * Without it, the next change would replay the incomplete log and undo what the lost lines had done.
  */
-export function restoreStanding(board: Board, task: Task): void {
+export function reconcileLogWithState(board: Board, task: Task): void {
   const log = logOf(board, task);
   const logged = replayLog(log);
   const { status, cancelled, holderId, holder, fence } = task;
   if (logged.status === status && logged.cancelled === cancelled && logged.holderId === holderId) return;
   const line: LogLine = {
     id: randomId(),
-    atMs: Math.max(board.surroundings.clock.now().wallMs, (log.at(-1)?.atMs ?? 0) + 1),
+    atMs: Math.max(board.runtime.clock.now().wallMs, (log.at(-1)?.atMs ?? 0) + 1),
     kind: cancelled ? "cancelled" : "updated",
     from: logged.status,
     to: status,
@@ -191,7 +191,7 @@ export function appendLines(board: Board, task: Task, lines: readonly LogLine[])
           uid: task.uid,
           uncommitted: JSON.stringify(line.uncommitted),
           edit: line.edit && JSON.stringify(line.edit),
-          reason: board.surroundings.redact(line.reason),
+          reason: board.runtime.redact(line.reason),
         },
       );
     }

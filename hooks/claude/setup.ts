@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HostSetup, Site } from "../setup.ts";
+import type { HostSetup, SetupTarget } from "../setup.ts";
 import {
   hookCommand,
   hookGroup,
@@ -62,7 +62,7 @@ export const claude: HostSetup = {
   },
 };
 
-function serversFile({ scope, root, env }: Site): string {
+function serversFile({ scope, root, env }: SetupTarget): string {
   return scope === "project" ? join(root, ".mcp.json") : join(env.CLAUDE_CONFIG_DIR || root, ".claude.json");
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { HostSetup, Site } from "../setup.ts";
+import type { HostSetup, SetupTarget } from "../setup.ts";
 import { commonSkills, hostFolder, serverKey } from "../shared/setup-entries.ts";
 import { opencode as adapter } from "./adapter.ts";
 
@@ -25,7 +25,7 @@ export const opencode: HostSetup = {
 /**
  * OpenCode reads both opencode.json and opencode.jsonc. The second is used only if it is the only one there.
  */
-function settingsFile({ scope, root, userFolder }: Site): string {
+function settingsFile({ scope, root, userFolder }: SetupTarget): string {
   const plain = join(scope === "user" ? userFolder : root, "opencode.json");
   return !existsSync(plain) && existsSync(`${plain}c`) ? `${plain}c` : plain;
 }

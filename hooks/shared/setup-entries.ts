@@ -1,13 +1,13 @@
 // Builds the settings entries that have the same shape in several hosts.
 import { join } from "node:path";
 import type { HostAdapter, Payload } from "../event.ts";
-import type { Entry, SharedEntry, Site } from "../setup.ts";
+import type { SetupEntry, SetupTarget, SharedEntry } from "../setup.ts";
 import { CANNOT_START, EMPTY_REPLY, HOST_TIMEOUT_MS } from "./contract.ts";
 
 export const TIMEOUT_SECONDS = HOST_TIMEOUT_MS / 1000;
 export const SERVER_NAME = "waysign";
 
-export function hostFolder({ scope, root, userFolder }: Site, nameInProject: string): string {
+export function hostFolder({ scope, root, userFolder }: SetupTarget, nameInProject: string): string {
   return scope === "user" ? userFolder : join(root, nameInProject);
 }
 
@@ -15,7 +15,7 @@ export function hostFolder({ scope, root, userFolder }: Site, nameInProject: str
  * The shell line that a host runs for an event. It never fails, because a missing program makes a shell exit
  * with 127, which Gemini CLI takes for a denial. If the hook cannot run, the line prints a reply itself.
  */
-export function hookCommand({ hookLine }: Site, host: HostAdapter, event: string): string {
+export function hookCommand({ hookLine }: SetupTarget, host: HostAdapter, event: string): string {
   const cannotStart = host.toReply({ kind: "context", text: CANNOT_START }, { hook_event_name: event });
   const instead = event.toLowerCase() === "sessionstart" ? JSON.stringify(cannotStart) : EMPTY_REPLY;
   return `${hookLine} 2>/dev/null || echo '${instead}'`;
@@ -30,11 +30,11 @@ export function hookGroup(command: string, more: Payload): Payload {
   return { hooks: [{ type: "command", command, ...more }] };
 }
 
-export function serverKey(file: string, section: string, value: Payload): Entry {
+export function serverKey(file: string, section: string, value: Payload): SetupEntry {
   return { kind: "key", file, path: [section, SERVER_NAME], value, purpose: "MCP server" };
 }
 
 /** Every host but Claude Code reads this folder. */
-export function commonSkills({ root }: Site): Entry {
+export function commonSkills({ root }: SetupTarget): SetupEntry {
   return { kind: "skills", file: join(root, ".agents/skills") };
 }

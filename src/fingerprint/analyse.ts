@@ -9,7 +9,7 @@ import { classify, failedStepOf, plainlySucceeded } from "./classification/class
 import { judgeOutput } from "./classification/hidden-exit.ts";
 import { operandsOf, roleOf } from "./classification/programs.ts";
 import { refusalLines, refusedStep } from "./classification/refusals.ts";
-import { endingIn, parseCommand, type Step } from "./classification/shell.ts";
+import { endingIn, parseCommand, type ShellStep } from "./classification/shell.ts";
 import { type CommandVerdict, VERDICTS } from "./classification/verdicts.ts";
 import { clean } from "./cleaning/clean.ts";
 import { type Extraction, extract } from "./extraction/extract.ts";
@@ -38,7 +38,7 @@ interface StageResults extends Extraction {
   output: OutputLines;
   notes: SignatureNotes;
   /** The step of the command line that the failure is attributed to. */
-  failedStep: Step | undefined;
+  failedStep: ShellStep | undefined;
 }
 
 const NO_ERRORS: Extraction = { findings: [] };
@@ -73,7 +73,7 @@ export function examine(result: CommandResult, redact: Redact): Examination {
 }
 
 /** Redacts and parses the command line. */
-function stepsOf(result: CommandResult, redact: Redact): Step[] {
+function stepsOf(result: CommandResult, redact: Redact): ShellStep[] {
   const command = redactText(result.command?.normalize("NFC") ?? "", result, (text) =>
     redactCommand(text, redact),
   );
@@ -82,7 +82,7 @@ function stepsOf(result: CommandResult, redact: Redact): Step[] {
   return result.hidesExit ? endingIn(steps, ";") : steps;
 }
 
-function runStages(result: CommandResult, steps: Step[], redact: Redact): StageResults {
+function runStages(result: CommandResult, steps: ShellStep[], redact: Redact): StageResults {
   const { exitCode } = result;
   const text = redactText(clean(result.output), result, redact);
   const byExit = classify(steps, exitCode, text);
@@ -99,7 +99,7 @@ function runStages(result: CommandResult, steps: Step[], redact: Redact): StageR
  * In `cat old.log; ls --frob`, no step does work of its own and one is refused. Only the refusal is then the
  * failure, and any errors in the displayed log are dropped.
  */
-function withoutDisplayedText(steps: Step[], text: string): string {
+function withoutDisplayedText(steps: ShellStep[], text: string): string {
   const isOnlyRefused = steps.every((step) => roleOf(step) !== "works") && refusedStep(steps, text);
   return (isOnlyRefused && refusalLines(text).join("\n")) || text;
 }
@@ -137,7 +137,7 @@ function withoutHome(text: string, { home = "" }: CommandResult): string {
  * The program with its operands, which joins the signature if the message says too little. Flags are left
  * out, because they seldom change the cause.
  */
-function commandNoteOf(step: Step | undefined, exitCode: number | undefined): string | undefined {
+function commandNoteOf(step: ShellStep | undefined, exitCode: number | undefined): string | undefined {
   const command = step && normalise([step.program, ...operandsOf(step)].join(" "));
   const parts = [command, exitCode !== undefined && `exit code ${exitCode}`].filter(Boolean);
   return parts.length > 0 ? abridge(parts.join(", ")) : undefined;

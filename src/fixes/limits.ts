@@ -52,12 +52,12 @@ export const UNFIXED_SHOWN_MAX = 20;
 export const BRIEF = {
   chars: 500,
   errorChars: 70,
-  remedyChars: 120,
+  fixChars: 120,
   /**
    * To be in the brief, a cause must have been hit by `sessions` sessions, and fixed by `fixedSessions` of them.
    */
   sessions: 3,
-  remedies: 2,
+  fixedSessions: 2,
   /** A cause's weight rises by one for each session that hits it, and halves over this many sessions. */
   halfLifeSessions: 30,
   weightMin: 2,

@@ -12,19 +12,19 @@ export type FixKind = (typeof FIX_KINDS)[number];
  * What an agent changed and ran. Texts are redacted and limited in length, and paths are relative to the
  * worktree.
  */
-export interface Attempt {
+export interface FixAttempt {
   files: string[];
   commands: string[];
   diff?: string;
 }
 
-export interface Change extends Attempt {
+export interface FixChange extends FixAttempt {
   /** Missing in events of format 1, which hold everything that the agent did and not only the fix. */
   kind?: (typeof CHANGE_KINDS)[number];
   /** Hashes of the changed lines, by which the same change is recognised again without its diff. */
   marks: string[];
   /** Attempts that the agent did not keep, and after which the same failure came back. */
-  deadEnds: Attempt[];
+  deadEnds: FixAttempt[];
   /** The time from the first failure to the pass. */
   tookMs: number;
   /** The commit on top of which the change was made. */
@@ -40,11 +40,11 @@ export interface Change extends Attempt {
   /** For a patch: the author's own uncommitted change that caused the failure. */
   ownChange?: ChangedLines[];
   /** For a command fix. */
-  difference?: Difference;
+  difference?: CommandDifference;
   /** For a set-up fix: the files and folders that it created. */
   makes?: string[];
   /** For a fix that came with a commit. */
-  arrival?: Arrival;
+  arrival?: IncomingCommit;
 }
 
 /** The lines that were added to and removed from one file, as hashes like those in `marks`. */
@@ -55,7 +55,7 @@ export interface ChangedLines {
 }
 
 /** How the command that worked differs from the one that failed. */
-export interface Difference {
+export interface CommandDifference {
   /** The program that failed. It is missing if the difference applies to any program. */
   program?: string;
   removed: string[];
@@ -72,20 +72,20 @@ export interface Difference {
  * What a rebase, merge, pull or cherry-pick brought in. A transcript may show only the commit or only the
  * branch.
  */
-export interface Arrival {
+export interface IncomingCommit {
   commit?: string;
   /** Several commits came in, and `commit` is only the last of them. */
   isLastOfSeveral?: boolean;
   branch?: string;
 }
 
-export function kindOf(change: Change | undefined): FixKind {
+export function fixKindOf(change: FixChange | undefined): FixKind {
   if (!change) return "note";
   return change.kind ?? (change.files.length > 0 ? "patch" : "setup");
 }
 
 /** The change as it may be sent to the knowledge base. A private change loses its diffs. */
-export function shareable(change: Change | undefined): Change | undefined {
+export function withoutPrivateDiffs(change: FixChange | undefined): FixChange | undefined {
   if (!change?.isPrivate) return change;
   const { diff, isPrivate, deadEnds, ...rest } = change;
   return { ...rest, deadEnds: deadEnds.map(({ files, commands }) => ({ files, commands })) };

@@ -6,12 +6,12 @@ import { addressOf, knowledgeLocationOf } from "../core/workspace/knowledge-loca
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Knowledge, OpenKnowledge } from "./knowledge.ts";
 
-export interface OpenConnection extends Connection {
+export interface OpenConnection extends KnowledgeConnection {
   knowledge: OpenKnowledge;
 }
 
 export interface ConnectOptions {
-  base?: KnowledgeLocation;
+  location?: KnowledgeLocation;
   connectionsMax?: number;
 }
 
@@ -22,7 +22,7 @@ export interface ConnectOptions {
 export async function connect(
   workspace: Workspace,
   progress: Progress,
-  { base: location = knowledgeLocationOf(workspace), connectionsMax }: ConnectOptions = {},
+  { location = knowledgeLocationOf(workspace), connectionsMax }: ConnectOptions = {},
 ): Promise<OpenConnection> {
   const address = addressOf(workspace, location);
   if (location.kind !== "embedded")
@@ -45,7 +45,7 @@ export async function openRemote(
   return sqlKnowledge(openServer(url, { password: secret, connectionsMax, env: caller.env }));
 }
 
-export interface Connection {
+export interface KnowledgeConnection {
   knowledge: Knowledge;
   /** The address as it is shown to people. */
   address: string;

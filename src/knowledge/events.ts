@@ -1,7 +1,7 @@
 // The stored format of events. Boards and knowledge bases keep events indefinitely, so a change that an older
 // waysign would misread needs a new EVENT_FORMAT. In stored JSON an `Occurrence` is under the key `sighting`.
 import type { Failure } from "../fingerprint/types.ts";
-import type { Change } from "./change.ts";
+import type { FixChange } from "./change.ts";
 
 /**
  * Format 2 added causes, the kinds of fix and `preexisting`. Every event of format 1 is also valid as format
@@ -26,7 +26,7 @@ export interface Occurrence {
 }
 
 /** Who made an event, and when (ISO 8601). */
-export interface Source {
+export interface EventOrigin {
   at: string;
   agent: string;
   branch: string | null;
@@ -36,7 +36,7 @@ export interface Source {
   machine?: string;
 }
 
-export interface FailurePayload extends Source {
+export interface FailurePayload extends EventOrigin {
   sighting: Occurrence;
   agentId?: string;
   machineId?: string;
@@ -48,7 +48,7 @@ export interface FailurePayload extends Source {
  * A fix's first version, or with `parentId` a revision. Either holds everything that is needed to create the
  * fix.
  */
-export interface FixPayload extends Source {
+export interface FixPayload extends EventOrigin {
   fixId: string;
   versionId: string;
   parentId: string | null;
@@ -58,7 +58,7 @@ export interface FixPayload extends Source {
   sighting: Occurrence;
   /** The agent that made the first version. */
   authorId?: string;
-  change?: Change;
+  change?: FixChange;
   /**
    * When an observed fix expires, unless another agent hits its failure first. Until then the fix is "quiet".
    */
@@ -70,7 +70,7 @@ export interface FixPayload extends Source {
   tally?: { successes: number; failures: number; at: string };
 }
 
-export interface OutcomePayload extends Source {
+export interface OutcomePayload extends EventOrigin {
   fixId: string;
   versionId: string;
   agentId: string;
@@ -80,7 +80,7 @@ export interface OutcomePayload extends Source {
   replaces: Outcome | null;
 }
 
-export interface ReviewPayload extends Source {
+export interface ReviewPayload extends EventOrigin {
   fixId: string;
   versionId: string;
   verdict: Verdict;
@@ -92,7 +92,7 @@ export interface ReviewPayload extends Source {
 }
 
 /** A failed command was run again with nothing changed in between. If it passed, the failure is flaky. */
-export interface RetryPayload extends Source {
+export interface RetryPayload extends EventOrigin {
   fingerprint: string;
   passed: boolean;
 }
@@ -101,7 +101,7 @@ export interface RetryPayload extends Source {
  * The failure also happens without the agent's change. An event with no `keys` means that its test has passed
  * since.
  */
-export interface PreexistingPayload extends Source {
+export interface PreexistingPayload extends EventOrigin {
   fingerprint: string;
   /** The keys of those causes that were there without the change. */
   keys: string[];

@@ -1,12 +1,12 @@
 // Tombstones record what `waysign forget` has deleted, so that boards delete it too and a restore does not
 // bring it back. They are a stored format, in knowledge bases and in backups.
-import type { Source } from "./events.ts";
+import type { EventOrigin } from "./events.ts";
 
 /**
  * What to forget. Something is selected if it meets every condition that is given, so an empty selection is
  * the whole project.
  */
-export interface Selection {
+export interface ForgetSelection {
   fingerprints?: string[];
   /** Matches either an agent's host, such as "claude", or a machine's name. */
   host?: string;
@@ -21,11 +21,11 @@ export interface Tombstone {
   /**
    * Null if only `fixIds` are deleted, as in the tombstone that tells other projects of a deleted global fix.
    */
-  selection: Selection | null;
+  selection: ForgetSelection | null;
   fixIds: string[];
 }
 
-export interface Forgettable extends Pick<Source, "at" | "host" | "machine"> {
+export interface ForgettableRecord extends Pick<EventOrigin, "at" | "host" | "machine"> {
   fingerprint?: string;
   fixId?: string;
 }
@@ -34,12 +34,15 @@ export interface Forgettable extends Pick<Source, "at" | "host" | "machine"> {
  * Gives a test for whether the tombstone covers a record. The caller must check that the record is older than
  * the tombstone. It must agree with the SQL in `deletion/selected.ts`.
  */
-export function covers({ selection, fixIds }: Tombstone): (thing: Forgettable) => boolean {
+export function covers({ selection, fixIds }: Tombstone): (thing: ForgettableRecord) => boolean {
   const fixes = new Set(fixIds);
   return (thing) => fixes.has(thing.fixId ?? "") || (selection !== null && isSelected(selection, thing));
 }
 
-function isSelected({ fingerprints, host, since, until }: Selection, thing: Forgettable): boolean {
+function isSelected(
+  { fingerprints, host, since, until }: ForgetSelection,
+  thing: ForgettableRecord,
+): boolean {
   const atMs = Date.parse(thing.at);
   return (
     (!fingerprints || fingerprints.includes(thing.fingerprint ?? "")) &&
@@ -49,7 +52,7 @@ function isSelected({ fingerprints, host, since, until }: Selection, thing: Forg
   );
 }
 
-export function describeSelection({ fingerprints, host, since, until }: Selection): string {
+export function describeSelection({ fingerprints, host, since, until }: ForgetSelection): string {
   const limits = [host && `from ${host}`, since && `since ${since}`, until && `before ${until}`];
   return [fingerprints ? `failure ${fingerprints[0]}` : "everything", ...limits].filter(Boolean).join(" ");
 }

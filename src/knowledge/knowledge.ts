@@ -8,7 +8,7 @@ import type { CallDefinition } from "./calls/define-call.ts";
 import type { Package } from "./cases/casebook.ts";
 import type { FixOrigin, FixPayload, Occurrence, PreexistingPayload } from "./events.ts";
 import type { Tombstone } from "./forgetting.ts";
-import type { Link } from "./linked.ts";
+import type { FailureLink } from "./linked.ts";
 import type { StoredOccurrence } from "./model/failures.ts";
 import type { StoredSource } from "./model/fixes.ts";
 import type { RetentionDays, Sender } from "./upkeep.ts";
@@ -18,12 +18,12 @@ export interface Project {
   name: string;
 }
 
-export interface Votes {
+export interface VoteCounts {
   successes: number;
   failures: number;
 }
 
-export interface FixVersion extends StoredSource, Votes {
+export interface FixVersion extends StoredSource, VoteCounts {
   versionId: string;
   version: number;
   text: string;
@@ -35,7 +35,7 @@ export interface FixVersion extends StoredSource, Votes {
    * The counts of all agents' reports. They are present only if agents share a token, which has a single
    * vote.
    */
-  reports?: Votes;
+  reports?: VoteCounts;
 }
 
 /** A fix at its current version. */
@@ -49,7 +49,7 @@ export interface Fix extends FixVersion, Pick<FixPayload, "authorId" | "change" 
   revision?: FixVersion;
 }
 
-export interface Retries {
+export interface RetryCounts {
   tried: number;
   passed: number;
 }
@@ -58,11 +58,11 @@ export interface Retries {
  * The keys of a failure's causes that were there without an agent's change. `keys` is empty once its test has
  * passed.
  */
-export type Preexisting = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
+export type PreexistingFailure = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
 
 export interface KnownFailure extends Failure {
   preexisting: boolean;
-  retries: Retries;
+  retries: RetryCounts;
   occurrences: number;
   firstSeen: string;
   lastSeen: string;
@@ -85,9 +85,9 @@ export interface FailureDetail {
   splitInto: string[];
 }
 
-export type WholeValue = "fingerprint" | "code" | "message" | "command" | "tool";
+export type ExactMatchField = "fingerprint" | "code" | "message" | "command" | "tool";
 
-export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
+export interface FoundFailure extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
   score: number;
   fixes: Fix[];
 }
@@ -96,7 +96,7 @@ export interface Found extends Pick<Failure, "fingerprint" | "headline" | "signa
  * The latest time that another machine hit a failure. It gives an age and not a time, because the machines'
  * clocks may differ.
  */
-export interface Elsewhere {
+export interface OtherMachineOccurrence {
   fingerprint: string;
   machine: string;
   agent: string;
@@ -107,7 +107,7 @@ export interface Elsewhere {
  * The change numbers of a project and of the global scope: how far a board has pulled, or how far there is to
  * pull.
  */
-export interface Cursors {
+export interface PullCursors {
   project: number;
   global: number;
 }
@@ -132,7 +132,7 @@ export interface JoinRequest {
   by?: Sender;
 }
 
-export interface Joined {
+export interface JoinResponse {
   project: Project;
   /**
    * The name belongs to a repository with an unrelated history, so the board was given a separate project.
@@ -140,12 +140,12 @@ export interface Joined {
   nameIsTaken: boolean;
   /** The last event that arrived from this board. */
   last: { position: number; eventId: string } | null;
-  changes: Cursors;
-  links: Link[];
-  flaky: (Retries & { fingerprint: string })[];
+  changes: PullCursors;
+  links: FailureLink[];
+  flaky: (RetryCounts & { fingerprint: string })[];
   /** An older service does not send this. */
-  preexisting?: Preexisting[];
-  elsewhere: Elsewhere[];
+  preexisting?: PreexistingFailure[];
+  elsewhere: OtherMachineOccurrence[];
   /** The tombstones that the board has not applied yet. */
   tombstones: (Tombstone & { ageMs: number })[];
   /** How many tombstones the project has in all. The board sends this back with each push. */
@@ -167,7 +167,7 @@ export interface PushRequest {
   tombstoneCount?: number;
 }
 
-export interface Pushed {
+export interface PushResponse {
   /**
    * The events up to this position were applied or refused. Any after it have a newer format, and must wait.
    */
@@ -179,7 +179,7 @@ export interface Pushed {
   isBehind?: boolean;
 }
 
-export interface Pulled {
+export interface PullResponse {
   changes: { fix: Fix; changeNumber: number }[];
   /** The board's own events up to this position are already reflected in `changes`. */
   seenPosition: number;

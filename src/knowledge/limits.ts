@@ -50,7 +50,7 @@ export const PLAYBOOKS = {
    * A hook compiles playbooks up to this size. It leaves larger ones to the daemon, and answers from its
    * cached copy.
    */
-  hurriedBytes: MIB / 4,
+  hookCompileBytes: MIB / 4,
   textChars: 2000,
   /** The most items in any one list of a playbook's entry. */
   items: 200,

@@ -4,7 +4,7 @@ import { RULES_VERSION } from "../fingerprint/limits.ts";
 import type { Failure } from "../fingerprint/types.ts";
 
 /** Analyses a stored failure's excerpt again, if older fingerprint rules than this waysign's produced it. */
-export function underPresentRules(failure: Failure, redact: Redact): Failure {
+export function refingerprint(failure: Failure, redact: Redact): Failure {
   if (failure.rulesVersion === RULES_VERSION) return failure;
   const again = analyse({ output: failure.excerpt }, redact);
   // The tool is kept, because the excerpt does not say which program ran. If the new rules find no failure in

@@ -5,7 +5,7 @@ import { defineFact } from "../../coord/facts.ts";
 import { hasUnsent } from "../../coord/outbox.ts";
 import type { ErrorJson } from "../core/errors.ts";
 import { PULL_FRESH_MS } from "../core/limits.ts";
-import type { Cursors } from "./knowledge.ts";
+import type { PullCursors } from "./knowledge.ts";
 import type { RetentionDays } from "./upkeep.ts";
 
 export interface SyncState {
@@ -23,7 +23,7 @@ export interface SyncState {
    */
   reseedFrom?: string[];
   sentPosition: number;
-  cursors: Cursors;
+  cursors: PullCursors;
   pulledAtMs?: number;
   /**
    * Incremented whenever the board's copy is pulled from scratch, which invalidates any pull that began
@@ -41,11 +41,11 @@ export interface SyncState {
 export const syncState = defineFact<SyncState>("sync");
 
 /** Why the last sync failed, for `waysign status` to show. It is null after a sync that worked. */
-export const syncTrouble = defineFact<ErrorJson | null>("sync trouble");
+export const lastSyncError = defineFact<ErrorJson | null>("sync trouble");
 
 export function isCopyStale(board: Board): boolean {
   return (
-    Math.abs(board.surroundings.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0)) > PULL_FRESH_MS
+    Math.abs(board.runtime.clock.now().wallMs - (syncState.read(board)?.pulledAtMs ?? 0)) > PULL_FRESH_MS
   );
 }
 

@@ -1,5 +1,5 @@
 import type { BackupRecord } from "./backup/store/records.ts";
-import type { Selection } from "./forgetting.ts";
+import type { ForgetSelection } from "./forgetting.ts";
 import type { Access } from "./team/access.ts";
 
 /**
@@ -70,13 +70,13 @@ export interface RetentionDays {
   audit: number;
 }
 
-export interface Counts {
+export interface RecordCounts {
   failures: number;
   occurrences: number;
   fixes: number;
 }
 
-export interface Forgotten extends Counts {
+export interface ForgetResult extends RecordCounts {
   cases: number;
   /** A few of the failures that are affected. */
   examples: { fingerprint: string; headline: string }[];
@@ -85,13 +85,13 @@ export interface Forgotten extends Counts {
 }
 
 /** How many rows of each kind a pruning has deleted or cleared, or would. */
-export type Pruned = Record<"samples" | "payloads" | "failures" | "fixes" | "audit", number>;
+export type PruneCounts = Record<"samples" | "payloads" | "failures" | "fixes" | "audit", number>;
 
-export interface RestoreResult extends Counts {
+export interface RestoreResult extends RecordCounts {
   /**
    * The backup's deletions that cover something in this knowledge base. A restore does not carry them out.
    */
-  unheeded: Selection[];
+  unheeded: ForgetSelection[];
   /** How many occurrences and fixes were skipped, because this knowledge base has forgotten them. */
   forgotten: number;
 }

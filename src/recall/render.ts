@@ -14,7 +14,7 @@ import {
   feedbackCommand,
   fixCommand,
 } from "../fixes/render/phrases.ts";
-import type { EvidenceMatch } from "../guides/library/matching/match.ts";
+import type { LibraryMatch } from "../guides/library/matching/match.ts";
 import type { PitfallMatch } from "../guides/pitfalls/matching/match.ts";
 import { renderHint, renderPlaybookMatch } from "../guides/playbooks/render/match.ts";
 import { describeElsewhere } from "./notices/fix-notice.ts";
@@ -39,12 +39,12 @@ const PITFALL_PART_CHARS_MAX = 1000;
 /**
  * How the reader would record a fix or vote on one: by a command in the CLI, and by a tool call under MCP.
  */
-export interface NextCalls {
+export interface FollowUpCalls {
   fix(fingerprint: string): string;
   feedback(fixId: string): string;
 }
 
-const COMMANDS: NextCalls = { fix: fixCommand, feedback: feedbackCommand };
+const COMMANDS: FollowUpCalls = { fix: fixCommand, feedback: feedbackCommand };
 
 export function renderPacket(
   { matches, warnings, mode, fingerprint, capture, retries, preexisting, elsewhere, hints = [] }: Packet,
@@ -78,7 +78,7 @@ export function renderAnyMatch(match: AnyMatch): string {
   return isPitfall(match) ? renderPitfallMatch(match) : renderEvidence(match);
 }
 
-function renderEvidence(match: EvidenceMatch): string {
+function renderEvidence(match: LibraryMatch): string {
   const { kind, id, namespace, confidence, score, claim_level: level, title, section, source } = match;
   const traits = [
     confidence,

@@ -91,7 +91,9 @@ async function runTeam({ machine, connect, stopwatch }: Site, boards: number, ro
       workspace.board.write(() => {
         const agent = callingAgent(workspace);
         for (let event = 0; event < EVENTS_PER_SYNC; event++)
-          recordFailure(workspace.board, agent, { sighting: madeUpSighting(signatures[dice.rank(events)]) });
+          recordFailure(workspace.board, agent, {
+            occurrence: madeUpSighting(signatures[dice.rank(events)]),
+          });
       });
       times.push(await elapsedMs(() => syncOf(member)));
     }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkIn } from "../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../coord/agents/check-in.ts";
 import { agentState } from "../../coord/agents/liveness.ts";
 import { MINUTE, testBoard } from "../support/board.ts";
 
@@ -18,7 +18,7 @@ test("an agent is stale after 15 silent minutes, and active again with its next 
   expect(state()).toBe("active");
   world.pass(1);
   expect(state()).toBe("stale");
-  expect(state(checkIn(board, agent, { worktree: null, branch: null }))).toBe("active");
+  expect(state(recordHeartbeat(board, agent, { worktree: null, branch: null }))).toBe("active");
 });
 
 test("neither sleep nor a jump of the clock makes an agent stale", () => {
@@ -68,7 +68,7 @@ test("an agent is gone at once when its host dies, which only the same namespace
 test("a call under the name of a gone agent brings it back", () => {
   const { board, world, agent, state } = setUp(host);
   world.deadPids.add(7);
-  expect(state(checkIn(board, agent, { worktree: null, branch: null }))).toBe("active");
+  expect(state(recordHeartbeat(board, agent, { worktree: null, branch: null }))).toBe("active");
 });
 
 test("a removed worktree ends its agent, unless it lies in another container", () => {

@@ -17,7 +17,7 @@ const faultOf = (work) => {
     work();
   } catch (error) {
     if (!(error instanceof BoardFault)) throw error;
-    return error.trouble;
+    return error.reason;
   }
   return undefined;
 };

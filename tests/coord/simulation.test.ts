@@ -4,11 +4,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agentById } from "../../coord/agents/agent.ts";
-import { addAgent, checkIn } from "../../coord/agents/check-in.ts";
+import { addAgent, recordHeartbeat } from "../../coord/agents/check-in.ts";
 import { leaveBoard } from "../../coord/agents/leave.ts";
 import { markRead, sendMessage, unreadMessages } from "../../coord/mail.ts";
 import { openBoard } from "../../coord/open.ts";
-import { standingReservations } from "../../coord/reservations/reservations.ts";
+import { currentReservations } from "../../coord/reservations/reservations.ts";
 import { claimNext, claimTask } from "../../coord/tasks/claims.ts";
 import { addTask } from "../../coord/tasks/edit.ts";
 import { logOf } from "../../coord/tasks/log.ts";
@@ -62,7 +62,7 @@ class Simulation {
   beat(agent) {
     if (agent.isGone || !agent.process)
       agent.process = { pid: this.nextPid++, started: "", scope: this.world.scope };
-    checkIn(this.board, agentById(this.board, agent.id), { ...HERE, process: agent.process });
+    recordHeartbeat(this.board, agentById(this.board, agent.id), { ...HERE, process: agent.process });
     Object.assign(agent, { awakeMs: this.world.time.awakeMs, isGone: false });
   }
 
@@ -146,7 +146,7 @@ class Simulation {
       fence,
     });
     expect(allTasks(this.board).map(stateOf)).toEqual(this.tasks.map(stateOf));
-    for (const { agent, taskNumber } of standingReservations(this.board))
+    for (const { agent, taskNumber } of currentReservations(this.board))
       expect(agent).toBe(this.tasks[taskNumber - 1].holder?.name);
   }
 

@@ -3,8 +3,8 @@ import { classify } from "../../src/fingerprint/classification/classify.ts";
 import { foldersOf } from "../../src/fingerprint/classification/folders.ts";
 import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
 import { FOLDER_DEPTH_MAX } from "../../src/fingerprint/limits.ts";
-import { readLine } from "../../src/fixes/learning/commands/line.ts";
-import { lackedBy } from "../../src/fixes/learning/commands/wording.ts";
+import { readShellLine } from "../../src/fixes/learning/commands/line.ts";
+import { missingFrom } from "../../src/fixes/learning/commands/wording.ts";
 import { cpuMsOf, redact } from "./support.ts";
 
 const PLACE = { worktree: "/srv/shop", cwd: "/srv/shop", redact };
@@ -14,13 +14,13 @@ test.each(["cd a; ", "pushd a; ", "make && ", "<<a\n", '\\"'])(
   "a long line of %j is read in linear time",
   (part) => {
     const command = part.repeat(200_000 / part.length);
-    expect(cpuMsOf(() => classify(readLine(command, PLACE), 0, ""))).toBeLessThan(5000);
+    expect(cpuMsOf(() => classify(readShellLine(command, PLACE), 0, ""))).toBeLessThan(5000);
   },
 );
 
 test("two long commands are compared in linear time", () => {
   const flags = Array.from({ length: 10_000 }, (_, index) => `--flag-${index}`);
-  expect(cpuMsOf(() => expect(lackedBy(flags, [...flags, "-k"])).toEqual(["-k"]))).toBeLessThan(1000);
+  expect(cpuMsOf(() => expect(missingFrom(flags, [...flags, "-k"])).toEqual(["-k"]))).toBeLessThan(1000);
 });
 
 test("a cd is followed as deep as folders go, and out again", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { FakeHost } from "../support/host.ts";
-import { CHECK, mend, SHOP, shopWithKnowledge } from "../support/learning.ts";
+import { CHECK, failAndFix, SHOP, shopWithKnowledge } from "../support/learning.ts";
 import { WAYSIGN_FUNCTION } from "../support/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
 
@@ -9,7 +9,7 @@ test("a fix waits for review once it is needed, and a strict team is offered onl
   writeFiles(box.env.WAYSIGN_HOME, { "config.yaml": "learning: {approved_only: true}" });
   box.commit(repo, { ".waysign.yaml": "learning: {approved_only: false}" });
   const waiting = async () => (await box.json(repo, ["review"])).fixes;
-  await mend(await agent("east"));
+  await failAndFix(await agent("east"));
   expect(await waiting()).toEqual([]);
   const west = await agent("west");
   expect(await west.bash(CHECK)).toBe("");
@@ -47,8 +47,8 @@ test.runIf(process.platform === "linux")("on a terminal, approve shows the fix a
 test("a failure whose fixes worked in two projects is proposed as global", async () => {
   const { box, repo, agent } = shopWithKnowledge();
   const [second, third] = [box.repo(SHOP), box.repo(SHOP)];
-  await mend(await agent("east"));
-  await mend(await FakeHost.started(box, second), "region=eu-unshared\n");
+  await failAndFix(await agent("east"));
+  await failAndFix(await FakeHost.started(box, second), "region=eu-unshared\n");
   await box.json(second, ["sync"]);
   const { fixes } = await box.json(repo, ["review"]);
   expect([fixes, JSON.stringify(fixes).includes("unshared")]).toMatchObject([
@@ -64,19 +64,19 @@ test("a failure whose fixes worked in two projects is proposed as global", async
 
 test("with learning.diffs off a diff stays on its board, and votes still count elsewhere", async () => {
   const { box, repo, agent } = shopWithKnowledge({ ".waysign.yaml": "learning: {diffs: false}" });
-  await mend(await agent("east"));
+  await failAndFix(await agent("east"));
   await box.json(repo, ["sync"]);
   expect(await (await agent("west")).bash(CHECK)).toContain("eu-north");
   const clone = box.clone(repo);
   await box.json(clone, ["sync"]);
-  expect(await mend(await FakeHost.started(box, clone))).toMatch(/^(?!.*eu-north).*Changed settings/s);
+  expect(await failAndFix(await FakeHost.started(box, clone))).toMatch(/^(?!.*eu-north).*Changed settings/s);
   const { fixes } = await box.json(clone, ["list", "--kind", "fix"]);
   expect([fixes, JSON.stringify(fixes).includes("eu-north")]).toMatchObject([[{ successes: 1 }], false]);
 });
 
 test("stats count repeats, hits, origins and outcomes, and occurrences carry the tools' versions", async () => {
   const { box, repo, agent } = shopWithKnowledge();
-  for (const name of ["east", "west"]) await mend(await agent(name));
+  for (const name of ["east", "west"]) await failAndFix(await agent(name));
   const stats = await box.json(repo, ["stats"]);
   expect(stats).toMatchObject({
     failures: 1,

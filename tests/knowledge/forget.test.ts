@@ -11,7 +11,7 @@ import {
   joinProject,
   outcomeEvent,
   revisionEvent,
-  sightingOf,
+  sampleOccurrence,
 } from "../support/events.ts";
 
 const only = (headline) => ({ fingerprints: [fingerprintOf(headline)] });
@@ -62,7 +62,7 @@ for (const engine of engines) {
 
     test("a host's occurrences go with their excerpt, and the failure stays for the others", async () => {
       const project = await joinProject(knowledge);
-      const sighting = sightingOf("boom", { excerpt: "boom at the dingo" });
+      const sighting = sampleOccurrence("boom", { excerpt: "boom at the dingo" });
       await project.push(
         failureEvent("boom", { host: "codex", sighting }),
         failureEvent("boom", { host: "claude" }),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { stateOf } from "../../src/fixes/board-copy/fixes/offer.ts";
+import { fixStateOf } from "../../src/fixes/board-copy/fixes/offer.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
   event,
@@ -33,13 +33,13 @@ for (const engine of engines) {
       await project.push(observed("boom"), failureEvent("boom", { agentId: "east" }));
       await project.push(failureEvent("boom", { agentId: "west", at: new Date(later).toISOString() }));
       const fix = await pulled(project);
-      expect([fix.change, stateOf(fix, later - 2), stateOf(fix, later)]).toEqual([
+      expect([fix.change, fixStateOf(fix, later - 2), fixStateOf(fix, later)]).toEqual([
         change,
         "quiet",
         "expired",
       ]);
       await project.push(failureEvent("boom", { agentId: "west" }));
-      expect(stateOf(await pulled(project), later)).toBe("offered");
+      expect(fixStateOf(await pulled(project), later)).toBe("offered");
     });
 
     test("the same change from a second machine confirms the fix, once", async () => {

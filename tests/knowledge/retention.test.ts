@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../src/core/time/duration.ts";
 import { engines, openForSuite, tablesWith } from "../support/engines.ts";
-import { actor, daysAgo, failureEvent, fixEvent, joinProject, sightingOf } from "../support/events.ts";
+import { actor, daysAgo, failureEvent, fixEvent, joinProject, sampleOccurrence } from "../support/events.ts";
 
 for (const engine of engines) {
   describe.runIf(engine.available)(engine.name, () => {
@@ -14,7 +14,7 @@ for (const engine of engines) {
     test("a sample goes after 7 days, and its occurrence still counts", async () => {
       const project = await joinProject(knowledge);
       const running = (command, days) =>
-        failureEvent("boom", { at: daysAgo(days), sighting: { ...sightingOf("boom"), command } });
+        failureEvent("boom", { at: daysAgo(days), sighting: { ...sampleOccurrence("boom"), command } });
       await project.push(running("make koala", 8), running("make emu", 6));
       expect(await knowledge.prunable({})).toMatchObject({ samples: 1, payloads: 1, failures: 0 });
       await prune();

@@ -9,7 +9,7 @@ import {
   fixEvent,
   joinProject,
   revisionEvent,
-  sightingOf,
+  sampleOccurrence,
 } from "../support/events.ts";
 import { times } from "../support/scratch.ts";
 
@@ -118,7 +118,7 @@ for (const engine of engines) {
     test("whole values are tried in order, and a failure with a fix comes first", async () => {
       const project = await joinProject(knowledge);
       const hit = (headline, more, command) =>
-        failureEvent(headline, { sighting: { ...sightingOf(headline, more), command } });
+        failureEvent(headline, { sighting: { ...sampleOccurrence(headline, more), command } });
       await project.push(
         hit("one", { code: "TS2307", tool: "tsc" }, "npx tsc"),
         hit("two", { code: "TS2307", tool: "tsc" }, "tsc"),
@@ -170,7 +170,7 @@ for (const engine of engines) {
       const [first, second] = ["Error: the first thing broke", "Error: the second thing broke"];
       const present = (output) => analyse({ output }, (text) => text).fingerprint;
       const old = (excerpt, fingerprint) =>
-        failureEvent("old", { sighting: sightingOf("old", { excerpt, fingerprint, rulesVersion: 0 }) });
+        failureEvent("old", { sighting: sampleOccurrence("old", { excerpt, fingerprint, rulesVersion: 0 }) });
       await project.push(
         old(first, present(second)),
         old(second, present(first)),

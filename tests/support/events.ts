@@ -12,7 +12,7 @@ export const daysAgo = (days) => new Date(Date.now() - days * DAY).toISOString()
 
 export const fingerprintOf = (headline) => derivedId(12, headline);
 
-export function sightingOf(headline, more = {}) {
+export function sampleOccurrence(headline, more = {}) {
   const texts = { headline, signature: headline, excerpt: `${headline}\n  at app.js` };
   const traits = {
     rulesVersion: RULES_VERSION,
@@ -33,7 +33,7 @@ export const event = (kind, payload) => ({
 });
 
 export const failureEvent = (headline, more = {}) =>
-  event("failure", { sighting: sightingOf(headline), ...more });
+  event("failure", { sighting: sampleOccurrence(headline), ...more });
 
 export function fixEvent(headline, text, more = {}) {
   const ids = { fixId: `F-${randomUUID()}`, versionId: randomUUID(), parentId: null };
@@ -42,7 +42,7 @@ export function fixEvent(headline, text, more = {}) {
     text,
     origin: "recorded",
     global: false,
-    sighting: sightingOf(headline),
+    sighting: sampleOccurrence(headline),
     ...more,
   });
 }

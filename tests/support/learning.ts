@@ -37,7 +37,7 @@ export function shopWithKnowledge(files = {}) {
 }
 
 /** Returns the notice that the failure brought. */
-export async function mend(host, text = FIXED) {
+export async function failAndFix(host, text = FIXED) {
   const notice = await host.bash(CHECK);
   await host.edit("settings", text);
   await host.bash(CHECK);

@@ -1,5 +1,5 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { checkIn } from "../../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../../coord/agents/check-in.ts";
 import type { Board } from "../../../coord/board.ts";
 import { BoardFault, ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../errors.ts";
@@ -114,10 +114,10 @@ export class Context {
    * nobody. With `unlessByWorktree`, a caller that is known only by its worktree does not count, since it may
    * be a person who looks on from the worktree of an agent that has died.
    */
-  noteReader({ unlessByWorktree = false } = {}): void {
+  heartbeatIfRegistered({ unlessByWorktree = false } = {}): void {
     const { agent, by } = identify(this.workspace);
     if (!agent || (unlessByWorktree && by === "worktree")) return;
-    ifWritable(() => checkIn(this.board, agent, presenceOf(this.workspace)));
+    ifWritable(() => recordHeartbeat(this.board, agent, presenceOf(this.workspace)));
   }
 
   async close(): Promise<void> {

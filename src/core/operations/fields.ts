@@ -47,7 +47,7 @@ export function count(description: string, min: number, max: number) {
 /**
  * Text that must match `form`, such as an id. `read` turns it into its value, and `example` words the error.
  */
-export function formed<Value>(
+export function patternField<Value>(
   description: string,
   form: RegExp,
   example: string,
@@ -82,7 +82,7 @@ function momentMs(text: string): number {
 }
 
 export function taskIdField(description: string) {
-  return formed(description, /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
+  return patternField(description, /^(T-?)?\d{1,9}$/i, "a task id such as T-001", (id) =>
     Number(id.replace(/\D/g, "")),
   );
 }
@@ -90,8 +90,11 @@ export function taskIdField(description: string) {
 export const taskId = taskIdField("The task's id");
 
 export function fingerprintField(description: string) {
-  return formed(description, /^[0-9a-f]{12}$/i, "12 hex digits, as `waysign list` shows them", (digits) =>
-    digits.toLowerCase(),
+  return patternField(
+    description,
+    /^[0-9a-f]{12}$/i,
+    "12 hex digits, as `waysign list` shows them",
+    (digits) => digits.toLowerCase(),
   );
 }
 

@@ -2,7 +2,7 @@
 // home folder.
 
 import { SECRET_CHARS_MIN } from "./limits.ts";
-import { HOME_MASK, SECRET_MASK, type Span } from "./masks.ts";
+import { HOME_MASK, type MaskSpan, SECRET_MASK } from "./masks.ts";
 import { secretKindOf } from "./names.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { isPath, looksGenerated } from "./value-forms.ts";
@@ -45,8 +45,8 @@ function secretsOfVariable(name: string, value: string): string[] {
   return [value, ...value.split("\n").map((line) => line.trim())];
 }
 
-export function findLiteral(text: string, literal: string, mask = SECRET_MASK): Span[] {
-  const spans: Span[] = [];
+export function findLiteral(text: string, literal: string, mask = SECRET_MASK): MaskSpan[] {
+  const spans: MaskSpan[] = [];
   for (let start = text.indexOf(literal); start >= 0; start = text.indexOf(literal, start + literal.length)) {
     spans.push({ start, end: start + literal.length, mask });
   }
@@ -56,7 +56,7 @@ export function findLiteral(text: string, literal: string, mask = SECRET_MASK): 
 /**
  * The spans where `folder` is a whole path or the start of one. It may directly follow a flag such as `-I`.
  */
-export function findFolder(text: string, folder: string, mask = HOME_MASK): Span[] {
+export function findFolder(text: string, folder: string, mask = HOME_MASK): MaskSpan[] {
   const path = folder.replace(TRAILING_SEPARATOR, "");
   if (path.length < 3) return [];
   return findLiteral(text, path, mask).filter(({ start, end }) => {

@@ -1,4 +1,4 @@
-import { SECRET_MASK, type Span } from "./masks.ts";
+import { type MaskSpan, SECRET_MASK } from "./masks.ts";
 
 /** The BEGIN or END line of a PEM or PGP private key, or the line before the body of a PuTTY key. */
 const KEY_MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g;
@@ -8,9 +8,9 @@ const KEY_BODY_LINE = /[A-Za-z0-9+/=]{16}(?:\\n)?["',\\ ]{0,4}$|^\s*[A-Za-z0-9+/
 const BASE64_START = /^[ \\n]*[A-Za-z0-9+/=]{16}/;
 
 /** Finds the bodies of private keys, even if truncation has removed the BEGIN or the END line. */
-export function findPrivateKeys(text: string): Span[] {
+export function findPrivateKeys(text: string): MaskSpan[] {
   const marks = [...text.matchAll(KEY_MARKER)];
-  const spans: Span[] = [];
+  const spans: MaskSpan[] = [];
   for (const [index, mark] of marks.entries()) {
     const previous = marks[index - 1];
     const next = marks[index + 1];
@@ -48,7 +48,7 @@ function leadingBody(lines: string[]): string {
   return lines.slice(0, end < 0 ? undefined : end).join("\n");
 }
 
-function trimmed(text: string, start: number, end: number): Span {
+function trimmed(text: string, start: number, end: number): MaskSpan {
   const body = text.slice(start, end);
   return { start: end - body.trimStart().length, end: start + body.trimEnd().length, mask: SECRET_MASK };
 }

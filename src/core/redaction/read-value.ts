@@ -1,7 +1,7 @@
 // Reads the value that follows a name: where it begins and ends, and whether it is quoted.
 
 import { CONTEXT_CHARS_MAX, JUDGED_VALUE_CHARS_MAX } from "./limits.ts";
-import { SECRET_MASK, type Span } from "./masks.ts";
+import { type MaskSpan, SECRET_MASK } from "./masks.ts";
 
 /**
  * How a value is written. It is `quoted` if quotes or markup delimit it, and `attached` in `name=value`.
@@ -86,7 +86,7 @@ export function valueAt(start: number, text: string, form: ValueForm): TextValue
 /**
  * The span that hides all of a value, even if only its first `JUDGED_VALUE_CHARS_MAX` characters were read.
  */
-export function spanOf(text: string, value: TextValue): Span {
+export function spanOf(text: string, value: TextValue): MaskSpan {
   const end = value.start + value.text.length;
   const goesOn = value.form !== "quoted" && value.text.length === JUDGED_VALUE_CHARS_MAX;
   const rest = goesOn ? (matchAt(REST_OF_WORD, text, end)?.[0].length ?? 0) : 0;

@@ -1,11 +1,11 @@
 // The entry point of redaction, which hides secrets and personal names before any text is stored or sent.
 // rules/ says what is hidden, and layouts/ finds values in structures such as JSON, YAML and tables.
 
-import { settle } from "../text/settle.ts";
+import { rewriteUntilStable } from "../text/settle.ts";
 import { plainText } from "../text/terminal.ts";
 import { isServiceHome } from "./accounts.ts";
 import { findFolder, findLiteral, secretsOf } from "./known-values.ts";
-import { applyMasks, SECRET_MASK, type Span } from "./masks.ts";
+import { applyMasks, type MaskSpan, SECRET_MASK } from "./masks.ts";
 import { findByRules, RULES } from "./rules/all-rules.ts";
 
 export interface RedactorOptions {
@@ -22,7 +22,7 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
   const userPatterns = patterns.map((source) => new RegExp(source, "gm"));
   let knownSecrets: string[] | undefined;
 
-  function builtInSpans(text: string): Span[] {
+  function builtInSpans(text: string): MaskSpan[] {
     knownSecrets ??= secretsOf(env);
     return [
       ...(isServiceHome(home) ? [] : findFolder(text, home)),
@@ -42,15 +42,15 @@ export function createRedactor({ env = {}, home = "", patterns = [] }: RedactorO
   return (raw) => {
     const text = plainText(raw);
     const once = byBuiltIns(text);
-    const settled = once === text ? text : settle(once, byBuiltIns);
+    const settled = once === text ? text : rewriteUntilStable(once, byBuiltIns);
     if (userPatterns.length === 0) return settled;
     // Masking one secret can expose another to the built-in rules. If that happened, the user's patterns run
     // on the fully redacted text, so that they cannot cover what those rules needed to see.
-    return settle(settled === once ? text : settled, byAllRules);
+    return rewriteUntilStable(settled === once ? text : settled, byAllRules);
   };
 }
 
-function findMatches(text: string, pattern: RegExp): Span[] {
+function findMatches(text: string, pattern: RegExp): MaskSpan[] {
   return Array.from(text.matchAll(pattern), ({ 0: match, index: start }) => ({
     start,
     end: start + match.length,

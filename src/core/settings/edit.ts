@@ -17,7 +17,7 @@ import {
 import { lineEndOf } from "../text/markdown.ts";
 import { SETTINGS_FORMAT, type SettingKey } from "./settings.ts";
 
-export type Edit =
+export type SettingEdit =
   | { kind: "set" | "add"; text: string }
   | { kind: "map"; name: string; text: string }
   /** Removes one item of a list or map, or without an index the whole setting. */
@@ -32,7 +32,7 @@ const USUAL_INDENT = 2;
 /** Without quotes, each of these is read as no value. */
 const NO_VALUE = /^(|~|null|Null|NULL)$/;
 
-export function editSettings(source: string, key: SettingKey, edit: Edit): string {
+export function editSettings(source: string, key: SettingKey, edit: SettingEdit): string {
   // Every value is read as text, so that `007` is written back with its zeros.
   const document: Document = parseDocument(source, { schema: "failsafe" });
   const root = rootOf(document);
@@ -75,7 +75,7 @@ function locationToWrite(root: YAMLMap, key: SettingKey): KeyLocation {
   return locationOf(root, key);
 }
 
-function write(location: KeyLocation, edit: Exclude<Edit, { kind: "remove" }>): void {
+function write(location: KeyLocation, edit: Exclude<SettingEdit, { kind: "remove" }>): void {
   if (edit.kind === "set") replace(location, scalarOf(edit.text));
   else if (edit.kind === "map")
     replace({ map: collectionAt(location, YAMLMap), name: edit.name }, scalarOf(edit.text));

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { WaysignError } from "../errors.ts";
 import { writeOrExplain } from "../files/files.ts";
 import { realPath } from "../files/paths.ts";
-import { type Edit, editSettings } from "./edit.ts";
+import { editSettings, type SettingEdit } from "./edit.ts";
 import { CONFIG_BYTES_MAX } from "./limits.ts";
 import type { Config } from "./load.ts";
 import { parseSettingsFile } from "./parse.ts";
@@ -17,7 +17,7 @@ const NEW_FILE_MODES = { user: 0o600, project: 0o666 };
 /**
  * The new text is parsed before it is written, so the file never holds what the next command would refuse.
  */
-export function saveSetting(path: string, kind: SettingsFileKind, key: SettingKey, edit: Edit): void {
+export function saveSetting(path: string, kind: SettingsFileKind, key: SettingKey, edit: SettingEdit): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   const text = editSettings(stats ? readSettingsFile(path) : "", key, edit);
   parseSettingsFile(path, kind, text);

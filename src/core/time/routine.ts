@@ -4,14 +4,14 @@ import { DAY } from "./duration.ts";
 
 export const ROUTINE = { periodMs: DAY, doubtfulGapMs: 7 * DAY };
 
-export interface Routine {
+export interface CleanUpSchedule {
   doneAtMs: number;
   /** When a suspiciously long gap since `doneAtMs` was first seen. */
   gapSeenAtMs?: number;
 }
 
 /** Returns "due" if the deletion should run now, and otherwise the state to save for the next check. */
-export function lookAtRoutine(routine: Routine | undefined, nowMs: number): Routine | "due" {
+export function checkSchedule(routine: CleanUpSchedule | undefined, nowMs: number): CleanUpSchedule | "due" {
   if (!routine || nowMs < routine.doneAtMs) return { doneAtMs: nowMs };
   const { doneAtMs, gapSeenAtMs } = routine;
   const gapMs = nowMs - doneAtMs;

@@ -14,7 +14,7 @@ export function explainFault(error: unknown): WaysignError {
   });
 }
 
-function explainBoardFault({ folder, trouble, cause }: BoardFault): WaysignError {
+function explainBoardFault({ folder, reason: trouble, cause }: BoardFault): WaysignError {
   const board = `The board in ${folder}`;
   switch (trouble.kind) {
     case "newer":

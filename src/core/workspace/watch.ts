@@ -1,5 +1,5 @@
 import { watch } from "chokidar";
-import { type Board, touchFile } from "../../../coord/board.ts";
+import { type Board, changeMarkerFile } from "../../../coord/board.ts";
 import { Waker } from "../time/waker.ts";
 import { BOARD_POLL_MS } from "./limits.ts";
 
@@ -9,7 +9,7 @@ import { BOARD_POLL_MS } from "./limits.ts";
  */
 export async function* boardChanges(board: Board, tickMs: () => number): AsyncGenerator<void> {
   const waker = new Waker();
-  const watcher = watch(touchFile(board.folder), { ignoreInitial: true });
+  const watcher = watch(changeMarkerFile(board.folder), { ignoreInitial: true });
   watcher
     .on("all", waker.wake)
     .on("ready", waker.wake)

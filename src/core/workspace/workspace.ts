@@ -37,7 +37,7 @@ export interface Caller {
   /** The host's tool call that this call is part of, as far as the surface can tell. */
   tool?: CallingTool;
   /** An agent is waiting for this call, so it waits for a locked board only until `hooks.deadline`. */
-  isHurried?: boolean;
+  hasDeadline?: boolean;
   /** The repository, if it is known already or is not the one around `cwd`. */
   repository?: Repository;
   ignoresRepository?: boolean;
@@ -115,8 +115,8 @@ export class Workspace {
     return {
       folder: this.boardFolder,
       migrations: shippedMigrations("board"),
-      busyTimeoutMs: this.caller.isHurried ? this.config.settings["hooks.deadline"] : BOARD_WAIT_MS,
-      busyTurns: this.caller.isHurried ? 1 : BOARD_WAIT_TURNS,
+      busyTimeoutMs: this.caller.hasDeadline ? this.config.settings["hooks.deadline"] : BOARD_WAIT_MS,
+      busyTurns: this.caller.hasDeadline ? 1 : BOARD_WAIT_TURNS,
     };
   }
 
@@ -135,8 +135,8 @@ export class Workspace {
    * In place of `close`, for a process that exits next. It skips SQLite's WAL checkpoint, which waits for the
    * disk.
    */
-  leave(): void {
-    this.#board?.leave();
+  closeForExit(): void {
+    this.#board?.closeForExit();
   }
 
   close(): void {

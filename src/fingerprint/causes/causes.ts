@@ -5,7 +5,7 @@
 import { derivedId } from "../../core/hash.ts";
 import { clip } from "../../core/text/text.ts";
 import { isNamed } from "../classification/refusals.ts";
-import type { Step } from "../classification/shell.ts";
+import type { ShellStep } from "../classification/shell.ts";
 import type { Extraction } from "../extraction/extract.ts";
 import { distinctErrors, signatureTextOf, signatureTextOfContext } from "../identity/signature.ts";
 import {
@@ -36,7 +36,11 @@ const PROGRAMMING_ERROR =
 const TIMED_OUT = /\btimed? ?out\b|deadline exceeded/i;
 
 /** The distinct causes, with one of each kind first. Empty if the output names no cause. */
-export function causesOf(output: OutputLines, extraction: Extraction, command: Step | undefined): Cause[] {
+export function causesOf(
+  output: OutputLines,
+  extraction: Extraction,
+  command: ShellStep | undefined,
+): Cause[] {
   const findings = [...distinctErrors(causesFirst(extraction.findings)).values()].slice(
     0,
     EXAMINED_ERRORS_MAX,
@@ -53,7 +57,7 @@ export function causesOf(output: OutputLines, extraction: Extraction, command: S
 
 interface CauseContext {
   output: OutputLines;
-  command: Step | undefined;
+  command: ShellStep | undefined;
   first: ErrorFinding | undefined;
   /** The one key of all errors, if the cause cannot be told from its headings and consequences. */
   sharedKey: string | undefined;
@@ -133,7 +137,7 @@ function keysOfThrown(finding: ErrorFinding, message: string, context: CauseCont
 /**
  * The key of the message's template. A short template fits many programs, so its key includes the command.
  */
-function broadKeyOf(message: string, command: Step | undefined): string | undefined {
+function broadKeyOf(message: string, command: ShellStep | undefined): string | undefined {
   const template = templateOf(message.replace(LABELS, ""), command?.args ?? []);
   if (saysLittle(template)) return undefined;
   if (countWords(template) >= TEMPLATE_WORDS_MIN) return keyOf("shape", template);

@@ -2,16 +2,16 @@
 // as when `grep` finds nothing, and a zero can hide a failure, as in `make | tail`.
 
 import {
-  complains,
   continuesAfterErrors,
   meansNo,
+  printedOwnError,
   printsFiles,
   roleOf,
   runsUntilStopped,
   searches,
 } from "./programs.ts";
 import { refusedStep } from "./refusals.ts";
-import type { Step } from "./shell.ts";
+import type { ShellStep } from "./shell.ts";
 import type { CommandVerdict } from "./verdicts.ts";
 
 /** The exit codes for SIGINT, for SIGPIPE (as under `| head`), and for Ctrl-C on Windows. */
@@ -21,7 +21,7 @@ const STOPPED = new Set([124, 143]);
 
 /** Returns "suspect" if the exit code hides how the work ended. `judgeOutput` must then decide. */
 export function classify(
-  steps: Step[],
+  steps: ShellStep[],
   exitCode: number | undefined,
   text: string,
 ): CommandVerdict | "suspect" {
@@ -37,7 +37,7 @@ export function classify(
 }
 
 /** Whether the command is known to have succeeded without looking for errors in its output. */
-export function plainlySucceeded(steps: Step[], exitCode: number | undefined, output: string): boolean {
+export function plainlySucceeded(steps: ShellStep[], exitCode: number | undefined, output: string): boolean {
   return exitCode === 0 && classify(steps, 0, output) === "succeeded";
 }
 
@@ -45,22 +45,22 @@ export function plainlySucceeded(steps: Step[], exitCode: number | undefined, ou
  * Whether a step was refused, as for an unknown flag. If the exit code is 0 and only `&&` joins the steps,
  * none was, whatever the output says.
  */
-function isRefused(steps: Step[], exitCode: number, text: string): boolean {
+function isRefused(steps: ShellStep[], exitCode: number, text: string): boolean {
   const mayHaveFailed = exitCode !== 0 || steps.some(({ operator }) => operator !== "&&" && operator !== "");
   return mayHaveFailed && refusedStep(steps, text) !== undefined;
 }
 
 /** The step that a failure is attributed to: one that the output names, or else the last that does work. */
-export function failedStepOf(steps: Step[], text: string): Step | undefined {
+export function failedStepOf(steps: ShellStep[], text: string): ShellStep | undefined {
   const working = steps.filter((step) => roleOf(step) === "works");
-  const named = refusedStep(steps, text) ?? steps.find((step) => complains(step, text));
+  const named = refusedStep(steps, text) ?? steps.find((step) => printedOwnError(step, text));
   return named ?? working.at(-1) ?? steps.findLast((step) => roleOf(step) !== "arranges") ?? steps[0];
 }
 
 /**
  * Whether a working step's exit code is lost: in a pipe, before `;` or `||`, in a loop, or in a SQL client.
  */
-function hidesExitOfWork(steps: Step[]): boolean {
+function hidesExitOfWork(steps: ShellStep[]): boolean {
   const showsText = steps.some(showsStoredText);
   const loopAt = steps.findIndex(({ program }) => program === "for");
   const lastFollowedAt = steps.findLastIndex(({ operator }) => operator === ";" || operator === "||");
@@ -75,7 +75,7 @@ function hidesExitOfWork(steps: Step[]): boolean {
 }
 
 /** Whether a step prints a file's contents to the output, as `cat old.log` does. */
-function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
+function showsStoredText(step: ShellStep, index: number, steps: ShellStep[]): boolean {
   if (steps[index - 1]?.operator === "|" || step.redirected || !printsFiles(step)) return false;
   // Two piped forms do not count: `judgeOutput` can tell the matches of `grep x a.c | head` from a compiler's
   // errors, and `cat a.sql | psql` does not print the file.
@@ -87,8 +87,8 @@ function showsStoredText(step: Step, index: number, steps: Step[]): boolean {
  * Whether the exit code can be the "no" of a step such as `grep` or `diff`. It is not if such a step printed
  * an error of its own, like `grep: a.txt: No such file`.
  */
-function mayBeAnAnswer(steps: Step[], exitCode: number, text: string): boolean {
-  if (steps.some((step) => roleOf(step) !== "works" && complains(step, text))) return false;
+function mayBeAnAnswer(steps: ShellStep[], exitCode: number, text: string): boolean {
+  if (steps.some((step) => roleOf(step) !== "works" && printedOwnError(step, text))) return false;
   const lastList = steps.slice(steps.findLastIndex(({ operator }) => operator === ";") + 1);
   const deciding = lastList.filter((step) => step.operator !== "|" && roleOf(step) !== "arranges");
   if (text.trim() === "") return deciding.some((step) => meansNo(step, exitCode) || isProbe(step));
@@ -100,6 +100,6 @@ function mayBeAnAnswer(steps: Step[], exitCode: number, text: string): boolean {
 /**
  * A command such as `ls dist 2>/dev/null` only tests for something: whoever discards the error expects it.
  */
-function isProbe(step: Step): boolean {
+function isProbe(step: ShellStep): boolean {
   return step.discardsErrors && roleOf(step) === "shows";
 }

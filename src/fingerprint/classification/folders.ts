@@ -1,13 +1,13 @@
 import { resolve, sep } from "node:path";
 import { FOLDER_CHARS_MAX, FOLDER_DEPTH_MAX } from "../limits.ts";
-import type { Step } from "./shell.ts";
+import type { ShellStep } from "./shell.ts";
 
 const CHANGES_FOLDER = ["cd", "pushd"];
 /** A flag that sets a program's working folder, as in `make -C web` or `npm --prefix=web`. */
 const FOLDER_FLAG = /^(?:-C|--(?:prefix|cwd|dir|directory))(?:=(.+))?$/;
 
 /** The working folder of each step, as far as `cd`, `pushd`, `popd` and flags in the command line tell. */
-export function foldersOf(steps: readonly Step[], cwd: string): string[] {
+export function foldersOf(steps: readonly ShellStep[], cwd: string): string[] {
   const pushed: string[] = [];
   let folder = cwd;
   return steps.map(({ program, args }) => {

@@ -4,8 +4,8 @@ import { anyOf } from "../../core/text/patterns.ts";
 import { type ErrorFinding, RANK } from "../lines/finding.ts";
 import { givesColumn } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
-import { complains, fetches, roleOf, searches } from "./programs.ts";
-import type { Step } from "./shell.ts";
+import { fetches, printedOwnError, roleOf, searches } from "./programs.ts";
+import type { ShellStep } from "./shell.ts";
 import type { CommandVerdict } from "./verdicts.ts";
 
 /**
@@ -35,13 +35,17 @@ const LAST_NUMBER = /(?<![\w.])(\d{1,3})\W{0,8}$/;
 const LAST_LINE_CHARS_MAX = 200;
 
 /** Returns "masked" if the output proves that the command failed, and otherwise "unproven". */
-export function judgeOutput(steps: Step[], findings: ErrorFinding[], output: OutputLines): CommandVerdict {
+export function judgeOutput(
+  steps: ShellStep[],
+  findings: ErrorFinding[],
+  output: OutputLines,
+): CommandVerdict {
   const text = output.lines.join("\n");
   return (echoedFailure(steps, text) ?? provesFailure(steps, findings, output, text)) ? "masked" : "unproven";
 }
 
 /** Whether the exit code that `make; echo $?` prints means failure. Undefined if it does not settle that. */
-function echoedFailure(steps: Step[], text: string): boolean | undefined {
+function echoedFailure(steps: ShellStep[], text: string): boolean | undefined {
   const [work, echo] = steps.slice(-2);
   const echoesCode = echo?.program === "echo" && echo.args.at(-1)?.includes("$?");
   if (!echoesCode || !work || roleOf(work) !== "works") return undefined;
@@ -52,9 +56,14 @@ function echoedFailure(steps: Step[], text: string): boolean | undefined {
   return code !== "0" || (isAlone ? false : undefined);
 }
 
-function provesFailure(steps: Step[], findings: ErrorFinding[], output: OutputLines, text: string): boolean {
+function provesFailure(
+  steps: ShellStep[],
+  findings: ErrorFinding[],
+  output: OutputLines,
+  text: string,
+): boolean {
   const working = steps.filter((step) => roleOf(step) === "works");
-  if (working.every(fetches)) return working.some((step) => complains(step, text));
+  if (working.every(fetches)) return working.some((step) => printedOwnError(step, text));
   if (FAILURE_SUMMARY.test(text) || findings.some(({ rank }) => rank >= RANK.listedTest)) return true;
   // Passing tests often log the errors that they provoke, and grep prints source lines behind a file and a
   // line number. Neither gives a column, so only a diagnostic with one is surely a compiler's.

@@ -1,6 +1,6 @@
 // What is known about common programs: how to read their exit codes, and whose errors their output holds.
 
-import type { Step } from "./shell.ts";
+import type { ShellStep } from "./shell.ts";
 
 /**
  * What a step does, which decides how its exit code and its output are read:
@@ -71,7 +71,7 @@ const FETCHES = words("curl wget gh glab");
 const RUNS_ELSEWHERE = words("ssh docker podman kubectl");
 const UNTIL_STOPPED = words("dev serve start watch preview runserver --watch --follow");
 
-export function roleOf(step: Step): StepRole {
+export function roleOf(step: ShellStep): StepRole {
   const { program, args } = step;
   if (step.isCaptured) return "arranges";
   // A project's `bin/test` is not the standard `test`, and does real work.
@@ -91,48 +91,48 @@ function hasStandardName(program: string): boolean {
 }
 
 /** Whether the step's subcommand or one of its flags is listed for its program in `table`. */
-function usesAny(step: Step, table: Map<string, Set<string>>): boolean {
+function usesAny(step: ShellStep, table: Map<string, Set<string>>): boolean {
   const listed = table.get(step.program);
   const flags = step.args.filter((arg) => arg.startsWith("-"));
   return listed !== undefined && [...operandsOf(step).slice(0, 1), ...flags].some((word) => listed.has(word));
 }
 
 /** Whether the exit code is this step's way to answer "no". */
-export function meansNo(step: Step, exitCode: number): boolean {
+export function meansNo(step: ShellStep, exitCode: number): boolean {
   if (roleOf(step) !== "asks") return false;
   return [1, NO_THROUGH_XARGS, ...(OTHER_CODES_FOR_NO.get(step.program) ?? [])].includes(exitCode);
 }
 
 /** Whether the step is a server, a watcher or a `tail -f`, which ends only when somebody stops it. */
-export function runsUntilStopped(step: Step): boolean {
+export function runsUntilStopped(step: ShellStep): boolean {
   const follows = roleOf(step) === "shows" && step.args.includes("-f");
   return follows || step.args.some((arg) => UNTIL_STOPPED.has(arg));
 }
 
 /** Whether the output has an error of this program. By Unix custom it starts with the name: `tar: …`. */
-export function complains({ program }: Step, text: string): boolean {
+export function printedOwnError({ program }: ShellStep, text: string): boolean {
   const prefix = `${program}: `;
   return text.startsWith(prefix) || text.includes(`\n${prefix}`) || text.includes(`: ${prefix}`);
 }
 
-export function fetches({ program }: Step): boolean {
+export function fetches({ program }: ShellStep): boolean {
   return FETCHES.has(program);
 }
 
-export function printsFiles({ program }: Step): boolean {
+export function printsFiles({ program }: ShellStep): boolean {
   return PRINTS_FILES.has(program);
 }
 
 /** Whether the step is grep or the like. Its `file:line: text` output resembles a compiler's errors. */
-export function searches({ program, args }: Step): boolean {
+export function searches({ program, args }: ShellStep): boolean {
   return SEARCHES.has(program) || (program === "git" && args.includes("grep"));
 }
 
-export function continuesAfterErrors({ program }: Step): boolean {
+export function continuesAfterErrors({ program }: ShellStep): boolean {
   return CONTINUES_AFTER_ERRORS.has(program);
 }
 
 /** The arguments that are neither flags nor the values of well-known flags. */
-export function operandsOf({ args }: Step): string[] {
+export function operandsOf({ args }: ShellStep): string[] {
   return args.filter((arg, index) => !arg.startsWith("-") && !FLAGS_WITH_VALUE.has(args[index - 1] ?? ""));
 }

@@ -1,7 +1,7 @@
 // Detects that a shell or a program refused the command itself and did none of its work: `command not found`,
 // `unknown option`. The message names the offending word, and it shows even if a pipe hides the exit code.
 
-import type { Step } from "./shell.ts";
+import type { ShellStep } from "./shell.ts";
 
 /** A shell's prefix: `zsh:1: `, `(eval):cd:1: ` or `bash: line 1: `. */
 const SHELL = String.raw`(?:\(eval\)|\S*\b(?:ba|z|da)?sh):(?:cd:)?(?:\d+:)? (?:(?:line )?\d+: )?`;
@@ -38,7 +38,10 @@ const REFUSED_WORDS_MAX = 50;
  * The step that was refused. The offending word must be one of the step's own, because a log that the command
  * only displays may hold refusals of other commands.
  */
-export function refusedStep<Kind extends Step>(steps: readonly Kind[], output: string): Kind | undefined {
+export function refusedStep<Kind extends ShellStep>(
+  steps: readonly Kind[],
+  output: string,
+): Kind | undefined {
   for (const named of [...new Set(refusedWords(output))].slice(0, REFUSED_WORDS_MAX)) {
     const step = steps.find(({ words }) => words.some((word) => isNamed(word, named)));
     if (step) return step;

@@ -3,7 +3,7 @@ import { delimitersIn, splitHereDocuments } from "./here-documents.ts";
 import { findProgram } from "./launchers.ts";
 
 /** One simple command of a command line. `program` and `args` are without launchers and variables. */
-export interface Step {
+export interface ShellStep {
   program: string;
   args: string[];
   /** All its words as they were written, with quotes, variables and launchers, but without redirections. */
@@ -65,9 +65,9 @@ interface RawCommand {
  * Splits a command line into steps. It knows enough of the shell's grammar to tell which programs ran and
  * whose exit code the line has. The script of `bash -c` is parsed too.
  */
-export function parseCommand(line: string): Step[] {
+export function parseCommand(line: string): ShellStep[] {
   const { script, documents } = splitHereDocuments(line);
-  const steps: Step[] = [];
+  const steps: ShellStep[] = [];
   let raw: RawCommand = { words: [], redirections: [] };
   const finishStep = (operator: string) => {
     steps.push(...stepsOf(raw, operator));
@@ -92,7 +92,7 @@ function canonical(operator: string): string {
   return operator === "\n" || operator === "&" ? ";" : operator;
 }
 
-function stepsOf({ words, redirections, input }: RawCommand, operator: string): Step[] {
+function stepsOf({ words, redirections, input }: RawCommand, operator: string): ShellStep[] {
   const plain = words.map(unquoted);
   const { index, isPackaged } = findProgram(plain);
   const [path, ...args] = plain.slice(index);
@@ -116,12 +116,12 @@ function stepsOf({ words, redirections, input }: RawCommand, operator: string): 
  * The steps inside `NAME=$(…)`. With `2>&1`, the errors are captured in order to be printed later, so those
  * steps count as ordinary ones.
  */
-function capturedSteps(assignment: string): Step[] {
+function capturedSteps(assignment: string): ShellStep[] {
   const script = CAPTURE.exec(assignment)?.[1] ?? "";
   return parseCommand(script).map((step) => ({ ...step, isCaptured: !script.includes("2>&1") }));
 }
 
 /** The steps, with the last one's operator replaced. */
-export function endingIn(steps: Step[], operator: string): Step[] {
+export function endingIn(steps: ShellStep[], operator: string): ShellStep[] {
   return steps.map((step, index) => (index === steps.length - 1 ? { ...step, operator } : step));
 }

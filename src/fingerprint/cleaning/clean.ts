@@ -1,4 +1,4 @@
-import { settle } from "../../core/text/settle.ts";
+import { rewriteUntilStable } from "../../core/text/settle.ts";
 import { screenText } from "../../core/text/terminal.ts";
 import { condense } from "../collection/collect.ts";
 import { indentOf } from "../lines/output-lines.ts";
@@ -36,7 +36,7 @@ const LINE_STAGES = [
 export function clean(output: string): string {
   const shown = withoutStrayBytes(screenText(condense(withLineFeeds(output)))).normalize("NFC");
   // Runners nest, as pnpm does inside CI. Stripping one prefix can expose another, so this repeats.
-  return settle(mendHostCuts(shown), (text) => {
+  return rewriteUntilStable(mendHostCuts(shown), (text) => {
     const unwrapped = text.replace(HOST_LINES, "").replace(BUILD_RECAP, withoutRepeatedRecap);
     const lines = unwrapped.split("\n").map((line) => line.trimEnd());
     return LINE_STAGES.reduce((current, stage) => stage(current), lines).join("\n");

@@ -1,5 +1,5 @@
 import { findFolder } from "../../core/redaction/known-values.ts";
-import { applyMasks, type Span } from "../../core/redaction/masks.ts";
+import { applyMasks, type MaskSpan } from "../../core/redaction/masks.ts";
 import type { CommandResult } from "../types.ts";
 
 const FILE_SCHEME = /file:\/\/\/?$/;
@@ -26,7 +26,7 @@ export function relativeToCheckout(text: string, { cwd, worktree }: CommandResul
 }
 
 /** Finds `folder` in paths that a tool has cut from the left, where only its end remains. */
-function findShortened(text: string, folder: string): Span[] {
+function findShortened(text: string, folder: string): MaskSpan[] {
   return [...text.matchAll(SHORTENED_PATH)].flatMap(({ 0: path, 1: ellipsis = "", index }) => {
     const end = path.lastIndexOf(`${folder.slice(folder.lastIndexOf("/"))}/`);
     if (end < 0) return [];
@@ -46,7 +46,7 @@ function spellingsOf(folder: string): string[] {
  * Widens the span of the checkout's path over a `file://` before it and a slash after it, and picks what
  * replaces it.
  */
-function asRelative(text: string, folder: Span): Span {
+function asRelative(text: string, folder: MaskSpan): MaskSpan {
   const before = text.slice(Math.max(0, folder.start - FILE_SCHEME_CHARS_MAX), folder.start);
   const start = folder.start - (FILE_SCHEME.exec(before)?.[0].length ?? 0);
   SEPARATORS.lastIndex = folder.end;

@@ -1,6 +1,6 @@
 // The normalisation stage: tables of rewrites that mask what varies between runs of one failure.
 
-import { settle } from "../../core/text/settle.ts";
+import { rewriteUntilStable } from "../../core/text/settle.ts";
 import { shortenPaths } from "./paths.ts";
 
 type Rewrite = readonly [pattern: RegExp, replacement: string];
@@ -150,7 +150,7 @@ const DIGIT = /\d/;
  * may change the fix, such as names, codes, versions and fixed ports.
  */
 export function normalise(line: string): string {
-  return settle(line, (text) => {
+  return rewriteUntilStable(line, (text) => {
     const worded = rewrite(text, WORDING).trim();
     const shortened = shortenPaths(rewrite(worded, SCRATCH_NAMES));
     return DIGIT.test(shortened) ? rewrite(shortened, NUMBERS) : shortened;

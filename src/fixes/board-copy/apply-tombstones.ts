@@ -5,8 +5,8 @@ import { defineFact } from "../../../coord/facts.ts";
 import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbox.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { EventBody, FixPayload } from "../../knowledge/events.ts";
-import { covers, type Forgettable, type Tombstone } from "../../knowledge/forgetting.ts";
-import type { Joined } from "../../knowledge/knowledge.ts";
+import { covers, type ForgettableRecord, type Tombstone } from "../../knowledge/forgetting.ts";
+import type { JoinResponse } from "../../knowledge/knowledge.ts";
 import { allFailures } from "./failures/failures.ts";
 import { allFixes } from "./fixes/fix-copy.ts";
 
@@ -14,7 +14,7 @@ interface Erasure {
   board: Board;
   /** When the tombstone was made, on this machine's clock. Anything written later is kept. */
   untilMs: number;
-  isCovered(record: Forgettable): boolean;
+  isCovered(record: ForgettableRecord): boolean;
   /** The fingerprints and fix ids to erase. Each step adds those that it finds, for the later steps. */
   found: Set<string>;
 }
@@ -36,7 +36,7 @@ export function appliedTombstones(board: Board, from?: string): Tombstone[] {
  */
 export function applyTombstones(
   board: Board,
-  tombstones: Joined["tombstones"],
+  tombstones: JoinResponse["tombstones"],
   machine: string,
   from: string,
 ): boolean {
@@ -54,7 +54,7 @@ function erase(board: Board, tombstone: Tombstone, untilMs: number, machine: str
   const found = new Set([...tombstone.fixIds, ...(tombstone.selection?.fingerprints ?? [])]);
   const isInTombstone = covers(tombstone);
   // A record without a `machine` was written on this machine.
-  const isCovered = (record: Forgettable): boolean =>
+  const isCovered = (record: ForgettableRecord): boolean =>
     found.has(record.fixId ?? "") || isInTombstone({ machine, ...record });
   const erasure = { board, untilMs, isCovered, found };
   for (const step of [eraseOutbox, eraseFixes, eraseFailures, eraseNotices]) step(erasure);
@@ -70,7 +70,7 @@ function eraseOutbox({ board, untilMs, isCovered, found }: Erasure): void {
   });
 }
 
-function forgettable(event: QueuedEvent): Forgettable {
+function forgettable(event: QueuedEvent): ForgettableRecord {
   const { payload } = event as EventBody;
   return "sighting" in payload ? { ...payload, fingerprint: payload.sighting.failure.fingerprint } : payload;
 }

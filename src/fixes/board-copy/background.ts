@@ -38,7 +38,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): Running
   }));
 }
 
-export function noteBackgroundCommand(board: Board, agent: Agent, started: BackgroundCommand): void {
+export function saveBackgroundCommand(board: Board, agent: Agent, started: BackgroundCommand): void {
   board.write(({ wallMs }) => {
     const row = {
       ...started,

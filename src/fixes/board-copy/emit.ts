@@ -3,8 +3,8 @@ import type { Board } from "../../../coord/board.ts";
 import { timeOrderedId } from "../../../coord/ids.ts";
 import { enqueue } from "../../../coord/outbox.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import { shareable } from "../../knowledge/change.ts";
-import { EVENT_FORMAT, type EventBody, type Source } from "../../knowledge/events.ts";
+import { withoutPrivateDiffs } from "../../knowledge/change.ts";
+import { EVENT_FORMAT, type EventBody, type EventOrigin } from "../../knowledge/events.ts";
 import { applyToCopy } from "./fixes/fix-copy.ts";
 
 /**
@@ -15,7 +15,9 @@ export function emit(board: Board, body: EventBody, knownId?: string): boolean {
   return board.write(({ wallMs }) => {
     const id = knownId ?? timeOrderedId(wallMs);
     const payload =
-      body.kind === "fix" ? { ...body.payload, change: shareable(body.payload.change) } : body.payload;
+      body.kind === "fix"
+        ? { ...body.payload, change: withoutPrivateDiffs(body.payload.change) }
+        : body.payload;
     const isNew = enqueue(board, { id, format: EVENT_FORMAT, kind: body.kind, payload });
     if (isNew) applyToCopy(board, body);
     return isNew;
@@ -23,6 +25,6 @@ export function emit(board: Board, body: EventBody, knownId?: string): boolean {
 }
 
 /** The fields of an event that say who made it, where and when. */
-export function sourceOf(agent: Agent, atMs: number): Source {
+export function sourceOf(agent: Agent, atMs: number): EventOrigin {
   return { at: isoTime(atMs), agent: agent.name, branch: agent.branch, host: agent.host };
 }

@@ -14,7 +14,7 @@ export interface SentNotice {
 /**
  * Logs a notice. It needs no redaction, since notices are built from stored text that is redacted already.
  */
-export function keepNotice(board: Board, agent: Agent, occasion: string, text: string): void {
+export function logNotice(board: Board, agent: Agent, occasion: string, text: string): void {
   board.write(({ wallMs }) => {
     const sql = "INSERT INTO notices (agent_id, at, occasion, text) VALUES (?, ?, ?, ?)";
     board.run(sql, agent.id, wallMs, occasion, text);

@@ -1,8 +1,8 @@
 import { defineFact } from "../../../coord/facts.ts";
-import type { Joined } from "../../knowledge/knowledge.ts";
+import type { JoinResponse } from "../../knowledge/knowledge.ts";
 
 /**
  * The project's packages of playbooks as of the last sync, so that they can be matched while the knowledge
  * base is unreachable.
  */
-export const packageCopy = defineFact<NonNullable<Joined["packages"]>>("packages");
+export const packageCopy = defineFact<NonNullable<JoinResponse["packages"]>>("packages");

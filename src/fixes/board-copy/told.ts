@@ -14,7 +14,7 @@ const commandKey = (command: string): string => derivedId(16, command);
 /**
  * Records that the agent is shown a notice on `subject` now. Returns false if it has been shown one recently.
  */
-export function tellOnce(board: Board, agent: Agent, subject: string, command = ""): boolean {
+export function markShownOnce(board: Board, agent: Agent, subject: string, command = ""): boolean {
   return board.write(({ wallMs }) => {
     board.run("DELETE FROM told WHERE agent_id = ? AND at < ?", agent.id, wallMs - NOTICE_REMEMBERED_MS);
     const sql = "INSERT OR IGNORE INTO told (agent_id, subject, command, at) VALUES (?, ?, ?, ?)";
@@ -22,19 +22,19 @@ export function tellOnce(board: Board, agent: Agent, subject: string, command = 
   });
 }
 
-export function wasTold(board: Board, agent: Agent, subject: string): boolean {
+export function wasShown(board: Board, agent: Agent, subject: string): boolean {
   const sql = "SELECT 1 FROM told WHERE agent_id = ? AND subject = ? AND at >= ?";
-  const sinceMs = board.surroundings.clock.now().wallMs - NOTICE_REMEMBERED_MS;
+  const sinceMs = board.runtime.clock.now().wallMs - NOTICE_REMEMBERED_MS;
   return board.get(sql, agent.id, subject, sinceMs) !== undefined;
 }
 
 /** Call it when the agent's context was cleared or compacted, since it has lost its notices then. */
-export function forgetAllTold(board: Board, agent: Agent): void {
+export function clearAllShown(board: Board, agent: Agent): void {
   board.run("DELETE FROM told WHERE agent_id = ?", agent.id);
 }
 
 /** Call it when a command has passed, so that the agent gets a notice again if that command fails later. */
-export function forgetTold(board: Board, agent: Agent, command: string): void {
+export function clearShownFor(board: Board, agent: Agent, command: string): void {
   if (!board.get("SELECT 1 FROM told WHERE agent_id = ?", agent.id)) return;
   board.run("DELETE FROM told WHERE agent_id = ? AND command = ?", agent.id, commandKey(command));
 }

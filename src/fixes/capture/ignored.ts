@@ -36,7 +36,7 @@ export function isIgnoredCommand(
 }
 
 /** The paths relative to the worktree, without those that are outside it or ignored. */
-export function watchedPaths(workspace: Workspace, paths: readonly string[]): string[] {
+export function unignoredPaths(workspace: Workspace, paths: readonly string[]): string[] {
   const repository = workspace.requireRepository();
   const within = paths.flatMap(
     (path) => relativeToWorktree(repository, resolve(workspace.caller.cwd, path)) || [],

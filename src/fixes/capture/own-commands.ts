@@ -2,7 +2,7 @@
 // must not be recorded as failures of the project.
 
 import { roleOf } from "../../fingerprint/classification/programs.ts";
-import type { Step } from "../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../fingerprint/classification/shell.ts";
 import { hasNotice } from "../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 
@@ -17,8 +17,8 @@ const REFUSAL_IN_JSON = /^\{"error":\{"code":/m;
  * Whether a line's apparent failure comes from waysign itself. A line that also does other work, such as
  * `waysign post "done" && npm test`, may still have failed in the project.
  */
-export function isOwnDoing(steps: readonly Step[], { output, exitCode }: CommandResult): boolean {
-  const isOwn = ({ program }: Step): boolean => OWN_PROGRAM.test(program);
+export function isWaysignOutput(steps: readonly ShellStep[], { output, exitCode }: CommandResult): boolean {
+  const isOwn = ({ program }: ShellStep): boolean => OWN_PROGRAM.test(program);
   const own = steps.filter(isOwn);
   if (own.length === 0) return false;
   const hasOtherWork = steps.some((step) => !isOwn(step) && roleOf(step) === "works");

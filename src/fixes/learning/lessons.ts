@@ -2,8 +2,8 @@
 // pre-existing failures.
 import { sessionOf } from "../../../coord/agents/agent.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
-import type { Change, Difference } from "../../knowledge/change.ts";
-import { kindOf } from "../../knowledge/change.ts";
+import type { CommandDifference, FixChange } from "../../knowledge/change.ts";
+import { fixKindOf } from "../../knowledge/change.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
@@ -26,8 +26,8 @@ import type { AgentContext } from "./worktree.ts";
 type ResolvedFinding = EpisodeFinding & { kind: "resolved" };
 
 /** What was recorded for a failure that an agent has got past. */
-export interface Taken {
-  lesson: ResolvedFinding;
+export interface ResolvedEpisode {
+  finding: ResolvedFinding;
   /** The known fixes that the agent has applied. */
   followed: Fix[];
   /** The new fix, if one was learned. */
@@ -35,7 +35,7 @@ export interface Taken {
 }
 
 /** Records one finding. Returns a result only for a resolved episode. */
-export function recordFinding(context: AgentContext, finding: EpisodeFinding): Taken | undefined {
+export function recordFinding(context: AgentContext, finding: EpisodeFinding): ResolvedEpisode | undefined {
   const { board, agent } = context;
   switch (finding.kind) {
     case "resolved":
@@ -52,7 +52,7 @@ export function recordFinding(context: AgentContext, finding: EpisodeFinding): T
       recordPreexisting(context, finding.failure);
       break;
     case "retried": {
-      const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
+      const source = sourceOf(agent, board.runtime.clock.now().wallMs);
       emit(board, {
         kind: "retry",
         payload: { ...source, fingerprint: fingerprintOf(finding.episode), passed: finding.passed },
@@ -63,15 +63,15 @@ export function recordFinding(context: AgentContext, finding: EpisodeFinding): T
 }
 
 /** Whether to ask the agent why its fix works: the fix is a new patch that took several tries. */
-export function isHardWon({ lesson: { episode, tookMs }, learned }: Taken): boolean {
+export function isWorthExplaining({ finding: { episode, tookMs }, learned }: ResolvedEpisode): boolean {
   const tookLong =
     episode.tries >= WORTH_EXPLAINING.tries || (episode.tries > 1 && tookMs >= WORTH_EXPLAINING.ms);
   return tookLong && learned?.change?.kind === "patch" && learned.change.doubt !== "tests_weakened";
 }
 
-function recordResolution(context: AgentContext, finding: ResolvedFinding): Taken {
+function recordResolution(context: AgentContext, finding: ResolvedFinding): ResolvedEpisode {
   const { board, agent } = context;
-  const { episode, causes, cure: draft, unproven = [], tookMs, base } = finding;
+  const { episode, causes, draft, unproven = [], tookMs, base } = finding;
   const occurrence = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
   const known = fixesByCause(board, occurrence.failure).map(({ fix }) => fix);
   const keepsTests = draft?.doubt !== "tests_weakened";
@@ -89,14 +89,14 @@ function recordResolution(context: AgentContext, finding: ResolvedFinding): Take
   // which must not block a better one.
   const isKnown = followed.some(
     (fix) =>
-      isInUse(fix, board.surroundings.clock.now().wallMs) ||
-      (kindOf(fix.change) === draft?.kind && draft.kind !== "patch"),
+      isInUse(fix, board.runtime.clock.now().wallMs) ||
+      (fixKindOf(fix.change) === draft?.kind && draft.kind !== "patch"),
   );
   // A failure without a cause could not be recognised again, so no fix is stored for it.
-  if (isKnown || causes.length === 0) return { lesson: finding, followed };
+  if (isKnown || causes.length === 0) return { finding, followed };
   for (const one of unproven) learnIfAgreed(context, occurrence, { ...one, tookMs });
   return {
-    lesson: finding,
+    finding,
     followed,
     learned: draft && learn(context, occurrence, { ...draft, tookMs, base }),
   };
@@ -104,7 +104,7 @@ function recordResolution(context: AgentContext, finding: ResolvedFinding): Take
 
 function wasFollowed(
   fix: Fix,
-  { work, cure: draft, step, hasMerged }: ResolvedFinding,
+  { work, draft, step, hasMerged }: ResolvedFinding,
   { worktree }: AgentContext,
 ): boolean {
   const { change } = fix;
@@ -130,7 +130,7 @@ function wasAppliedInFull(fix: Fix, { work, step }: EpisodeFinding & { kind: "ca
   return difference ? ranWithDifference(difference, step) : !arrival && completesFix(fix, work);
 }
 
-function ranWithDifference(difference: Difference, step: LineStep | undefined): boolean {
+function ranWithDifference(difference: CommandDifference, step: LineStep | undefined): boolean {
   const commandWords = step && commandWordsOf(step.line());
   return commandWords !== undefined && hasDifference(difference, commandWords, step?.folder ?? "");
 }
@@ -139,7 +139,7 @@ function ranWithDifference(difference: Difference, step: LineStep | undefined): 
  * Learns a change without evidence once a second session makes it too. Until then the board keeps only the id
  * that the fix would have.
  */
-function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Change): void {
+function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: FixChange): void {
   const { board, agent } = context;
   if (exactKeysOf(occurrence.failure).length === 0) return;
   const id = observedFixId(context.projectId(), occurrence, change);
@@ -152,7 +152,7 @@ function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Ch
     "INSERT OR IGNORE INTO unproven_fixes VALUES (?, ?, ?)",
     id,
     sessionOf(agent),
-    board.surroundings.clock.now().wallMs,
+    board.runtime.clock.now().wallMs,
   );
   if (board.run("DELETE FROM unproven_fixes WHERE id = ? AND agent_id != ?", id, sessionOf(agent)) > 0)
     learn(context, occurrence, change, true);
@@ -161,11 +161,11 @@ function learnIfAgreed(context: AgentContext, occurrence: Occurrence, change: Ch
 function learn(
   context: AgentContext,
   occurrence: Occurrence,
-  change: Change,
+  change: FixChange,
   isAgreed = false,
 ): Fix | undefined {
   const { board, agent, settings } = context;
-  const nowMs = board.surroundings.clock.now().wallMs;
+  const nowMs = board.runtime.clock.now().wallMs;
   const isNeededByOthers = isAgreed || wasHitByOthers(board, agent, occurrence.failure);
   const observed = {
     projectId: context.projectId(),

@@ -2,7 +2,7 @@
 // hit one are told "Not your change".
 
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
-import type { Step } from "../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
@@ -11,10 +11,10 @@ import { isAbout, isNamedBy } from "./changes/relevant-files.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
 import type { LineContext } from "./commands/line.ts";
-import { readLine } from "./commands/line.ts";
+import { readShellLine } from "./commands/line.ts";
 import type { FinishedLine } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
-import type { AgentContext, Uncommitted } from "./worktree.ts";
+import type { AgentContext, UncommittedPaths } from "./worktree.ts";
 
 /**
  * Whether tests failed although no tracked file was changed. An untracked file counts as a change only if the
@@ -22,8 +22,8 @@ import type { AgentContext, Uncommitted } from "./worktree.ts";
  */
 export function failsOnCleanTree(
   failure: Failure,
-  steps: readonly Step[],
-  uncommitted: Uncommitted,
+  steps: readonly ShellStep[],
+  uncommitted: UncommittedPaths,
 ): boolean {
   const isOfTests =
     failure.category === "test" || (failure.category === "exception" && steps.some(runsTests));
@@ -50,7 +50,7 @@ export function recordPreexisting(
   emit(board, {
     kind: "preexisting",
     payload: {
-      ...sourceOf(agent, board.surroundings.clock.now().wallMs),
+      ...sourceOf(agent, board.runtime.clock.now().wallMs),
       fingerprint,
       keys,
       commit,
@@ -82,7 +82,7 @@ export function inheritedCauses(
  * ended.
  */
 export function endPreexisting({ board, agent }: AgentContext, keys: readonly string[]): void {
-  const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
+  const source = sourceOf(agent, board.runtime.clock.now().wallMs);
   for (const fingerprint of new Set(preexistingWith(board, keys).map((one) => one.fingerprint)))
     emit(board, { kind: "preexisting", payload: { ...source, fingerprint, keys: [] } });
 }
@@ -98,7 +98,8 @@ export function endPassedPreexisting(
 ): void {
   for (const fingerprint of preexistingUnder(context.board, ended.command)) {
     const { failure, command } = failureOnBoard(context.board, fingerprint)?.sighting ?? {};
-    const run = failure && command && failingRunOf(readLine(command, lineContext), failure, failure.excerpt);
+    const run =
+      failure && command && failingRunOf(readShellLine(command, lineContext), failure, failure.excerpt);
     if (run && passingStep(ended, run, failure)) endPreexisting(context, exactKeysOf(failure));
   }
 }

@@ -23,7 +23,7 @@ export function recordSkip(board: Board, reason: SkipReason): void {
 export function recentSkips(board: Board): { reason: SkipReason; count: number; why: string }[] {
   const counted = board.all<{ reason: SkipReason; count: number }>(
     "SELECT reason, count(*) AS count FROM skipped_lessons WHERE at >= ? GROUP BY reason ORDER BY count DESC, reason",
-    board.surroundings.clock.now().wallMs - SKIPS_KEPT_MS,
+    board.runtime.clock.now().wallMs - SKIPS_KEPT_MS,
   );
   return counted.map((skip) => ({ ...skip, why: SKIP_REASONS[skip.reason] }));
 }

@@ -2,13 +2,13 @@
 // writes the result to the board. Git and the files are read before the board's write lock is taken.
 
 import { editsOf } from "../../../coord/agents/edits.ts";
-import { lastFiring } from "../../../coord/agents/session.ts";
+import { lastHookCall } from "../../../coord/agents/session.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { advanceEpisodes } from "./analysis/advance-episodes.ts";
 import type { LineStep } from "./commands/line.ts";
-import { readLine } from "./commands/line.ts";
+import { readShellLine } from "./commands/line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
 import {
   awaitsBaselineSince,
@@ -22,12 +22,12 @@ import {
   setBaselines,
   voidOthers,
 } from "./episodes/open-episodes.ts";
-import type { Taken } from "./lessons.ts";
+import type { ResolvedEpisode } from "./lessons.ts";
 import { recordFinding } from "./lessons.ts";
 import { endPassedPreexisting, failsOnCleanTree, recordPreexisting } from "./preexisting.ts";
 import type { SkipReason } from "./skips.ts";
 import { recordSkip } from "./skips.ts";
-import type { AgentContext, Changes, Written } from "./worktree.ts";
+import type { AgentContext, WorktreeChanges, WrittenPaths } from "./worktree.ts";
 
 export interface AgentCommand
   extends Pick<CommandResult, "output" | "exitCode" | "hidesExit" | "environment"> {
@@ -39,18 +39,18 @@ export interface AgentCommand
 }
 
 const ADVICE_CHARS_MAX = 1500;
-const NOTHING_WRITTEN: Written = { files: [], made: [] };
+const NOTHING_WRITTEN: WrittenPaths = { files: [], made: [] };
 
 /**
  * Learns from one finished command. Returns what was recorded for each failure that the agent has got past
  * with it.
  */
-export async function watchCommand(context: AgentContext, ran: AgentCommand): Promise<Taken[]> {
+export async function learnFromCommand(context: AgentContext, ran: AgentCommand): Promise<ResolvedEpisode[]> {
   const { board, agent, worktree } = context;
   if (!worktree) return [];
   const { command, output, failed, cwd, environment } = ran;
-  const lineContext = { worktree: worktree.root, cwd, redact: board.surroundings.redact, environment };
-  const steps = readLine(command, lineContext);
+  const lineContext = { worktree: worktree.root, cwd, redact: board.runtime.redact, environment };
+  const steps = readShellLine(command, lineContext);
   const result = {
     command,
     steps,
@@ -58,14 +58,14 @@ export async function watchCommand(context: AgentContext, ran: AgentCommand): Pr
     exitCode: ran.hidesExit ? undefined : ran.exitCode,
     occurrence: failed?.occurrence,
     advice: failed?.text.slice(-ADVICE_CHARS_MAX).toWellFormed() ?? "",
-    atMs: board.surroundings.clock.now().wallMs,
+    atMs: board.runtime.clock.now().wallMs,
   };
 
   const open = episodesOf(board, agent);
-  const tracker = open.length > 0 ? await worktree.witness(editsSeen(context)) : undefined;
+  const tracker = open.length > 0 ? await worktree.changeTracker(editsSeen(context)) : undefined;
   const beganAtMs = writesFirst(steps) ? undefined : ran.beganAtMs;
-  const compared = new Map<string, Changes | SkipReason | undefined>();
-  let written: Written | undefined;
+  const compared = new Map<string, WorktreeChanges | SkipReason | undefined>();
+  let written: WrittenPaths | undefined;
   const { episodes, findings } = advanceEpisodes(open, result, {
     worktree,
     changes(episode) {
@@ -93,7 +93,7 @@ export async function watchCommand(context: AgentContext, ran: AgentCommand): Pr
       (finding) => !("episode" in finding && closedElsewhere.includes(fingerprintOf(finding.episode))),
     );
     const resolved = own.flatMap((finding) => recordFinding(context, finding) ?? []);
-    for (const { lesson: finding } of resolved) {
+    for (const { finding } of resolved) {
       const reason = skipReasonOf(finding, compared.get(fingerprintOf(finding.episode)));
       if (reason) recordSkip(board, reason);
     }
@@ -103,8 +103,8 @@ export async function watchCommand(context: AgentContext, ran: AgentCommand): Pr
 
 /** For an episode that ended without a fix: why the worktree could not be compared. Undefined if it could. */
 function skipReasonOf(
-  { episode, cure: draft }: Taken["lesson"],
-  changes: Changes | SkipReason | undefined,
+  { episode, draft }: ResolvedEpisode["finding"],
+  changes: WorktreeChanges | SkipReason | undefined,
 ): SkipReason | undefined {
   if (draft) return undefined;
   if (episode.isVoid) return episode.voidReason ?? "moved";
@@ -112,7 +112,7 @@ function skipReasonOf(
 }
 
 function editsSeen({ board, agent }: AgentContext): string[] | undefined {
-  return lastFiring(board, agent) && editsOf(board, agent);
+  return lastHookCall(board, agent) && editsOf(board, agent);
 }
 
 /**
@@ -120,7 +120,7 @@ function editsSeen({ board, agent }: AgentContext): string[] | undefined {
  * otherwise be lost.
  */
 export async function saveBeforeEdit(context: AgentContext, paths: readonly string[]): Promise<void> {
-  const tracker = await context.worktree?.witness(editsSeen(context));
+  const tracker = await context.worktree?.changeTracker(editsSeen(context));
   revisePartialBaselines(
     context.board,
     context.agent,
@@ -136,7 +136,7 @@ export async function saveBaseline(context: AgentContext): Promise<void> {
   const { board, agent, worktree } = context;
   const failedAtMs = awaitsBaselineSince(board, agent);
   if (!worktree || failedAtMs === undefined) return;
-  const baseline = (await worktree.witness(editsSeen(context))).takeBaseline(failedAtMs);
+  const baseline = (await worktree.changeTracker(editsSeen(context))).takeBaseline(failedAtMs);
   board.write(() => {
     const waiting = episodesOf(board, agent).filter(
       (episode) => !episode.isVoid && !baselineOf(board, agent, episode),

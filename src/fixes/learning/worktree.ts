@@ -4,7 +4,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Settings } from "../../core/settings/settings.ts";
-import type { Arrival } from "../../knowledge/change.ts";
+import type { IncomingCommit } from "../../knowledge/change.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FileChange } from "./changes/file-change.ts";
 import type { LineReader } from "./changes/patch-fits.ts";
@@ -41,50 +41,54 @@ export interface Worktree extends LineReader {
    * that hooks last saw the agent edit, or undefined without hooks. In a worktree that is too large to
    * compare, only those files are looked at.
    */
-  witness(edited: readonly string[] | undefined): Promise<Witness>;
+  changeTracker(edited: readonly string[] | undefined): Promise<ChangeTracker>;
 }
 
 /**
  * Saves baselines and compares the worktree with them. It caches what it reads, so use a new one for each
  * command.
  */
-export interface Witness {
+export interface ChangeTracker {
   /** Saves the present state, or says why it cannot serve as a baseline. */
-  takeBaseline(failedAtMs: number): SavedState | SkipReason;
+  takeBaseline(failedAtMs: number): SavedBaseline | SkipReason;
   /** Adds files that are about to be edited to a partial baseline. */
   extendBaseline?(baselineJson: string, paths: readonly string[], failedAtMs: number): string;
   /**
    * Compares the worktree with a baseline. Untracked files written since `beganAtMs` are taken for the
    * command's own output.
    */
-  changesSince(baselineJson: string, episode: Episode, beganAtMs: number | undefined): Changes | SkipReason;
-  writtenSince(sinceMs: number): Written;
+  changesSince(
+    baselineJson: string,
+    episode: Episode,
+    beganAtMs: number | undefined,
+  ): WorktreeChanges | SkipReason;
+  writtenSince(sinceMs: number): WrittenPaths;
 }
 
-export interface SavedState {
+export interface SavedBaseline {
   json: string;
-  uncommitted: Uncommitted;
+  uncommitted: UncommittedPaths;
   head?: string;
   /** True if the baseline leaves out some uncommitted files. */
   isPartial?: boolean;
 }
 
 /** Maps each uncommitted path to whether it is untracked. Undefined if not all of them are known. */
-export type Uncommitted = ReadonlyMap<string, boolean> | undefined;
+export type UncommittedPaths = ReadonlyMap<string, boolean> | undefined;
 
-export interface Changes {
+export interface WorktreeChanges {
   /** The files that differ from the baseline. */
   files: FileChange[];
   /** Files that the failing command writes itself. */
   leftovers: string[];
-  uncommitted?: Uncommitted;
+  uncommitted?: UncommittedPaths;
   /** The commit that the worktree was on at the failure. */
   base?: string;
   /**
    * Set if a merge, rebase, pull or cherry-pick has brought in commits. `files` then has only the agent's own
    * edits.
    */
-  arrival?: Arrival;
+  arrival?: IncomingCommit;
   /**
    * The changes that were uncommitted at the failure. This and `ignoredChanges` are functions because they
    * are slow.
@@ -97,7 +101,7 @@ export interface Changes {
   ignoredChanges?(): "none" | "in folders" | "files";
 }
 
-export interface Written {
+export interface WrittenPaths {
   files: string[];
   /** The new files and folders that git ignores, such as `node_modules`. */
   made: string[];

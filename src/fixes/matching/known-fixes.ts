@@ -11,17 +11,17 @@ import type { Fix } from "../../knowledge/knowledge.ts";
 import type { FoundBy } from "../board-copy/fixes/fix-causes.ts";
 import { matchByCause } from "../board-copy/fixes/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";
-import type { Offers } from "../board-copy/fixes/offer.ts";
+import type { OfferFilter } from "../board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { patchApplies } from "../learning/changes/patch-fits.ts";
 import { hasDifference } from "../learning/commands/command-fix.ts";
 import type { FailingRun } from "../learning/commands/failing-run.ts";
 import { failingRunOf } from "../learning/commands/failing-run.ts";
-import { readLine } from "../learning/commands/line.ts";
+import { readShellLine } from "../learning/commands/line.ts";
 import { areSimilar, commandWordsOf } from "../learning/commands/wording.ts";
 import type { Worktree } from "../learning/worktree.ts";
-import { asCure } from "../views/older-fixes.ts";
-import type { Match, Verdict } from "./match.ts";
+import { trimOlderFix } from "../views/older-fixes.ts";
+import type { Match, MatchVerdict } from "./match.ts";
 import { exactMatch, matchOf } from "./match.ts";
 
 /** At most this many fixes for one failure are checked against the reader's worktree. */
@@ -62,7 +62,7 @@ export function readerOf(
   const place = { worktree: worktree?.root ?? cwd, cwd, redact };
   return {
     worktree,
-    run: command ? failingRunOf(readLine(command, place), occurrence.failure, output) : undefined,
+    run: command ? failingRunOf(readShellLine(command, place), occurrence.failure, output) : undefined,
   };
 }
 
@@ -73,7 +73,7 @@ export function readerOf(
 export function knownFixes(
   board: Board,
   { occurrence: { failure }, parts = [] }: { occurrence: Occurrence; parts?: readonly string[] },
-  offers: Offers,
+  offers: OfferFilter,
   reader: FixReader,
 ): KnownFix[] {
   const ofParts = parts
@@ -84,7 +84,7 @@ export function knownFixes(
     .filter(({ fix }, at) => offers(fix) && found.findIndex((other) => other.fix.id === fix.id) === at)
     .slice(0, FIXES_WEIGHED_MAX)
     .flatMap(({ fix: stored, by }) => {
-      const fix = asCure(stored, reader.worktree);
+      const fix = trimOlderFix(stored, reader.worktree);
       return fix && isForReader(fix, by, failure, reader)
         ? { fix, by, misfit: misfitOf(fix, failure, reader) }
         : [];
@@ -112,7 +112,7 @@ export function matchesOf(known: readonly KnownFix[], here: Occurrence): Match[]
     const fixes = group.map((one) => one.fix);
     if (!fix || !by) return [];
     if (by === "fingerprint" && !misfit) return exactMatch(here, fixes);
-    const verdict: Verdict = {
+    const verdict: MatchVerdict = {
       match: by === "fingerprint" ? "exact" : "approximate",
       confidence: misfit ? "tentative" : "likely",
       reason: misfit ?? REASONS[by as keyof typeof REASONS],

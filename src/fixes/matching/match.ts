@@ -1,7 +1,7 @@
 // Builds matches: a known failure with its fixes, and how sure waysign is that they apply. Packets and
 // notices are made from these.
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix, Found } from "../../knowledge/knowledge.ts";
+import type { Fix, FoundFailure } from "../../knowledge/knowledge.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../views/fix-view.ts";
 import { differentEnvironment, differentProgram } from "./environment-warnings.ts";
@@ -19,14 +19,14 @@ export interface Match {
   warnings: string[];
 }
 
-export type Verdict = Pick<Match, "match" | "confidence" | "reason">;
+export type MatchVerdict = Pick<Match, "match" | "confidence" | "reason">;
 
 /** Keeps an approximate match's score below the 1 of an exact match. */
 const APPROXIMATE_SCORE_MAX = 0.99;
 
 export function matchOf(
-  { fingerprint, headline, score, fixes }: Omit<Found, "signature">,
-  verdict: Verdict,
+  { fingerprint, headline, score, fixes }: Omit<FoundFailure, "signature">,
+  verdict: MatchVerdict,
   here?: Occurrence,
 ): Match {
   return {
@@ -40,7 +40,7 @@ export function matchOf(
   };
 }
 
-export function shownScore({ match }: Verdict, score: number): number {
+export function shownScore({ match }: MatchVerdict, score: number): number {
   return match === "exact" ? 1 : Math.min(APPROXIMATE_SCORE_MAX, Math.round(score * 100) / 100);
 }
 
@@ -68,7 +68,7 @@ export function exactMatch(here: Occurrence, fixes: Fix[]): Match {
  * A match for a failure that search found by its wording. Similar errors often differ in one name and need
  * different fixes, so only an equal signature makes it `likely`, whatever the score.
  */
-export function lookalikeMatch(found: Found, here: Occurrence): Match {
+export function lookalikeMatch(found: FoundFailure, here: Occurrence): Match {
   const { signature } = here.failure;
   if (signature === found.signature) {
     const reason = "The error is the same, but was printed in another form, as without its trace.";

@@ -5,7 +5,7 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../knowledge/context.ts";
-import type { KnownFailure, Retries } from "../../knowledge/knowledge.ts";
+import type { KnownFailure, RetryCounts } from "../../knowledge/knowledge.ts";
 import { pendingFailures } from "../board-copy/failures/failures.ts";
 import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
@@ -19,7 +19,7 @@ export interface FailureRow
   /** True if it happened without an agent's own changes, and its test has not passed since. */
   preexisting: boolean;
   /** How often it was rerun with nothing changed, and how often that passed. */
-  retries: Retries;
+  retries: RetryCounts;
   occurrences: number;
   fix_count: number;
   first_seen: string;
@@ -140,7 +140,7 @@ export async function inProject(
   context: KnowledgeContext,
   name: string | undefined,
 ): Promise<ProjectKnowledge> {
-  context.noteReader();
+  context.heartbeatIfRegistered();
   const own = await context.synced();
   return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
-import { choice, fingerprint, flag, formed, text } from "../../core/operations/fields.ts";
+import { choice, fingerprint, flag, patternField, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { OUTCOMES } from "../../knowledge/events.ts";
@@ -20,7 +20,12 @@ import { type FixView, fixView, revisionView } from "../views/fix-view.ts";
 import { findFix, findOccurrence } from "./lookup.ts";
 
 export const fixId = (description: string) =>
-  formed(description, /^[\w-]{1,64}$/, "a fix's id, as `waysign list --kind fix` shows it", canonicalFixId);
+  patternField(
+    description,
+    /^[\w-]{1,64}$/,
+    "a fix's id, as `waysign list --kind fix` shows it",
+    canonicalFixId,
+  );
 
 export const fix = defineOperation({
   name: "fix",

@@ -26,7 +26,7 @@ export const record = defineOperation({
       board.write(() => {
         for (const failure of failures) if (failure && recordFailure(board, agent, failure)) recorded++;
       });
-      fingerprints.push(...failures.map((failure) => failure?.sighting.failure.fingerprint ?? null));
+      fingerprints.push(...failures.map((failure) => failure?.occurrence.failure.fingerprint ?? null));
     }
     recorded -= (await context.sendEvents()).duplicates;
     return { recorded, duplicates: fingerprints.filter(Boolean).length - recorded, fingerprints };
@@ -38,7 +38,7 @@ function reportOf(workspace: Workspace, event: EventInput): FailureReport | unde
   const eventId = String(event.event_id ?? "") || undefined;
   return (
     occurrence && {
-      sighting: occurrence,
+      occurrence,
       eventId,
       observedAtMs: event.observed_at ? Date.parse(event.observed_at) : undefined,
     }

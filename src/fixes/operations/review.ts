@@ -32,7 +32,7 @@ export const review = defineOperation({
     limit: rowLimit,
   }),
   async run(context: KnowledgeContext, { limit = LIST_ROWS_DEFAULT }) {
-    context.noteReader();
+    context.heartbeatIfRegistered();
     const { knowledge, projectId } = await context.synced();
     const waiting = await knowledge.awaitingReview({ projectId, limit: limit + 1 });
     const fixes = waiting.slice(0, limit).map(({ fix, workedIn }) => ({

@@ -14,7 +14,7 @@ export const sync = defineOperation({
   summary: "Send the outbox and fetch fixes now.",
   input: z.object({}),
   async run(context: KnowledgeContext) {
-    context.noteReader();
+    context.heartbeatIfRegistered();
     const connection = await context.connection();
     await prepareMove(context, connection.address);
     const options = { mayMove: true, progress: context.report.progress };

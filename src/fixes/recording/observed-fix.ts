@@ -4,9 +4,9 @@
 import { derivedId } from "../../core/hash.ts";
 import type { Settings } from "../../core/settings/settings.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import type { Change } from "../../knowledge/change.ts";
-import type { FixPayload, Occurrence, Source } from "../../knowledge/events.ts";
-import { keysCarrying } from "../board-copy/fixes/fix-causes.ts";
+import type { FixChange } from "../../knowledge/change.ts";
+import type { EventOrigin, FixPayload, Occurrence } from "../../knowledge/events.ts";
+import { matchableKeys } from "../board-copy/fixes/fix-causes.ts";
 import { canonicalFixId } from "../board-copy/fixes/fixes.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
 import { QUIET_FIX_MS } from "../limits.ts";
@@ -14,8 +14,8 @@ import { QUIET_FIX_MS } from "../limits.ts";
 export interface ObservedChange {
   projectId: string;
   occurrence: Occurrence;
-  change: Change;
-  source: Source;
+  change: FixChange;
+  source: EventOrigin;
   authorId: string;
   /** True if another agent has hit the failure already. Otherwise the fix starts out quiet. */
   isNeededByOthers: boolean;
@@ -46,9 +46,9 @@ export function observedFix(
  * The id uses the widest cause key that the fix may be matched by, so that the same change for the same cause
  * gets one id whatever the rest of the output was.
  */
-export function observedFixId(projectId: string, occurrence: Occurrence, change: Change): string {
+export function observedFixId(projectId: string, occurrence: Occurrence, change: FixChange): string {
   const { files, commands, marks, difference, arrival } = change;
-  const [key = occurrence.failure.fingerprint] = keysCarrying({ sighting: occurrence, change });
+  const [key = occurrence.failure.fingerprint] = matchableKeys({ sighting: occurrence, change });
   const identity = difference
     ? [difference.added, difference.folder, difference.quoted !== undefined]
     : [files, commands, marks.toSorted(), arrival];

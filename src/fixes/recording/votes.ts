@@ -69,6 +69,6 @@ function voteOf(
 
 function cast(board: Board, agent: Agent, fix: Fix, vote: Vote, replaces: Outcome | null): void {
   board.run("INSERT OR REPLACE INTO votes VALUES (:versionId, :agentId, :episode, :outcome)", vote);
-  const source = sourceOf(agent, board.surroundings.clock.now().wallMs);
+  const source = sourceOf(agent, board.runtime.clock.now().wallMs);
   emit(board, { kind: "outcome", payload: { ...source, ...vote, fixId: fix.id, replaces } });
 }

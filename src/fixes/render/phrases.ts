@@ -1,6 +1,6 @@
 // Sentences about a failure or a fix that notices, packets and `show` share.
 import { clip, listed, oneLine, plural } from "../../core/text/text.ts";
-import type { Retries } from "../../knowledge/knowledge.ts";
+import type { RetryCounts } from "../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../knowledge/limits.ts";
 
 const TEST_NAME_CHARS_MAX = 80;
@@ -24,6 +24,6 @@ export function describePreexisting(tests: readonly string[] = []): string {
   return `Not your change, but only for ${listed([...named, ...(more > 0 ? [`${more} more`] : [])])}, which already failed without it.`;
 }
 
-export function describeRetries({ passed, tried }: Retries): string {
+export function describeRetries({ passed, tried }: RetryCounts): string {
   return `It is flaky: a plain retry was enough ${passed} of ${plural(tried, "time")}.`;
 }

@@ -11,7 +11,7 @@ import type { trend } from "../operations/trend.ts";
 const ms = (value: number | null): string => (value === null ? "-" : `${Math.round(value)} ms`);
 
 /** A table whose rows are a name, a right-aligned figure and a dimmed remark. */
-export function figures(rows: readonly [string, string | number, string][]): string {
+export function figureTable(rows: readonly [string, string | number, string][]): string {
   const columns = [{ title: "" }, { title: "", align: "right" as const }, { title: "", shrinks: true }];
   return table(
     columns,
@@ -33,7 +33,7 @@ export function renderStats(result: ResultOf<typeof stats>): string {
     { title: "", shrinks: true },
   ];
   return sections(
-    figures([
+    figureTable([
       [
         "Failures",
         result.failures,

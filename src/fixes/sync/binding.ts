@@ -10,8 +10,8 @@ import { WaysignError } from "../../core/errors.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Connection } from "../../knowledge/connect.ts";
-import type { Joined, JoinRequest } from "../../knowledge/knowledge.ts";
+import type { KnowledgeConnection } from "../../knowledge/connect.ts";
+import type { JoinRequest, JoinResponse } from "../../knowledge/knowledge.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
 import { appliedTombstones, applyTombstones } from "../board-copy/apply-tombstones.ts";
 import { storeElsewhere } from "../board-copy/failures/elsewhere.ts";
@@ -24,7 +24,7 @@ import { packageCopy } from "../board-copy/packages.ts";
 
 export interface BoardBinding {
   state: SyncState;
-  joined: Joined;
+  joined: JoinResponse;
   movedFrom: string | null;
   mayWrite: boolean;
 }
@@ -36,7 +36,7 @@ export function identityOf(workspace: Workspace): Pick<JoinRequest, "name" | "or
 /** Joins the knowledge base. It refuses one other than the board's own, unless `mayMove` is set. */
 export async function bind(
   workspace: Workspace,
-  { knowledge, address }: Connection,
+  { knowledge, address }: KnowledgeConnection,
   mayMove: boolean,
 ): Promise<BoardBinding> {
   const { board } = workspace;
@@ -81,7 +81,7 @@ export async function bind(
   // Tombstones have erased something, so remove its remains from the SQLite file too. A board that has never
   // pulled or queued anything has none.
   if (state.generation !== bound.generation && (before.pulledAtMs || lastPosition(board) > 0))
-    ifWritable(() => board.scrub());
+    ifWritable(() => board.purgeDeletedRows());
   return { state, joined, movedFrom, mayWrite: access !== "read" };
 }
 
@@ -89,7 +89,7 @@ export async function bind(
  * Stores the tombstones, links and counts from the join. This must precede any push, so that no forgotten
  * event is sent.
  */
-function storeJoinResult(board: Board, bound: SyncState, joined: Joined, machine: string): SyncState {
+function storeJoinResult(board: Board, bound: SyncState, joined: JoinResponse, machine: string): SyncState {
   return board.write(() => {
     const current = syncState.read(board);
     if (current?.boardId !== bound.boardId) return bound;
@@ -122,7 +122,7 @@ export function resetPull(board: Board, { generation = 0 }: SyncState): Partial<
  * Whether the board and the knowledge base agree on what has been sent and pulled. They do not after either
  * was restored from a backup, the board was copied, or its project was merged.
  */
-function isInStep(board: Board, state: SyncState, { project, last, changes }: Joined): boolean {
+function isInStep(board: Board, state: SyncState, { project, last, changes }: JoinResponse): boolean {
   if (state.projectId !== undefined && state.projectId !== project.id) return false;
   if (state.cursors.project > changes.project || state.cursors.global > changes.global) return false;
   if (!last) return state.sentPosition === 0;

@@ -29,7 +29,7 @@ async function applyOldTombstones(
   const location = knowledgeLocationAt(workspace, from);
   if (!location || (location.kind === "embedded" && !existsSync(embeddedFolder(workspace.folders))))
     return warning;
-  const connection = await connect(workspace, progress, { base: location });
+  const connection = await connect(workspace, progress, { location });
   try {
     await bind(workspace, connection, false);
     return undefined;

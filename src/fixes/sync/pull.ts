@@ -2,7 +2,7 @@
 // the board's copy.
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
-import type { Cursors } from "../../knowledge/knowledge.ts";
+import type { PullCursors } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { storePulled } from "../board-copy/fixes/fix-copy.ts";
 import { advanceSyncState, type SyncRound } from "./round.ts";
@@ -12,11 +12,11 @@ const PULL_FIXES_MAX = 500;
 export async function pullAll(round: SyncRound): Promise<number> {
   const pulled =
     (await pullScope(round, "project", round.projectId)) + (await pullScope(round, "global", GLOBAL_SCOPE));
-  advanceSyncState(round, () => ({ pulledAtMs: round.board.surroundings.clock.now().wallMs }));
+  advanceSyncState(round, () => ({ pulledAtMs: round.board.runtime.clock.now().wallMs }));
   return pulled;
 }
 
-async function pullScope(round: SyncRound, scope: keyof Cursors, scopeId: string): Promise<number> {
+async function pullScope(round: SyncRound, scope: keyof PullCursors, scopeId: string): Promise<number> {
   const { board, knowledge, state } = round;
   let pulled = 0;
   for (;;) {

@@ -13,7 +13,7 @@ import { batchesOf } from "../../core/batches.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { plural } from "../../core/text/text.ts";
 import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
-import type { Pushed, PushRequest } from "../../knowledge/knowledge.ts";
+import type { PushRequest, PushResponse } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { appliedTombstones } from "../board-copy/apply-tombstones.ts";
 import { resetPull } from "./binding.ts";
@@ -115,7 +115,7 @@ async function pushSome(
   round: SyncRound,
   envelope: PushEnvelope,
   events: QueuedEvent[],
-): Promise<Pushed & { taken: QueuedEvent[] }> {
+): Promise<PushResponse & { taken: QueuedEvent[] }> {
   const { knowledge, state, projectId, signal } = round;
   signal?.throwIfAborted();
   try {

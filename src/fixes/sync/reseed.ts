@@ -4,7 +4,7 @@ import type { Board } from "../../../coord/board.ts";
 import { eventsAfter, isQueued, type QueuedEvent } from "../../../coord/outbox.ts";
 import { derivedId } from "../../core/hash.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import { shareable } from "../../knowledge/change.ts";
+import { withoutPrivateDiffs } from "../../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../../knowledge/events.ts";
 import type { Fix } from "../../knowledge/knowledge.ts";
 import { allFailures } from "../board-copy/failures/failures.ts";
@@ -31,7 +31,7 @@ export function eventsBeyondOutbox(board: Board, ownProjectIds: readonly string[
   const fixes = allFixes(board)
     .filter((fix) => isOwn(fix) && !isInOutbox(fix))
     .flatMap((fix) => (fix.revision ? [fix, atVersion(fix, fix.revision)] : fix));
-  const now = isoTime(board.surroundings.clock.now().wallMs);
+  const now = isoTime(board.runtime.clock.now().wallMs);
   return [
     ...latestOccurrences(board),
     ...fixes.flatMap((fix) =>
@@ -67,7 +67,7 @@ function eventsFor(fix: Fix, now: string): EventBody[] {
     sighting: occurrence,
     authorId,
     quietUntil,
-    change: shareable(fix.change),
+    change: withoutPrivateDiffs(fix.change),
   };
   const made: EventBody = {
     kind: "fix",

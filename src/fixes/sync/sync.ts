@@ -7,9 +7,9 @@ import { plural } from "../../core/text/text.ts";
 import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Connection } from "../../knowledge/connect.ts";
+import type { KnowledgeConnection } from "../../knowledge/connect.ts";
 import type { Project } from "../../knowledge/knowledge.ts";
-import { syncTrouble } from "../../knowledge/sync-state.ts";
+import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { bind } from "./binding.ts";
 import { pullAll } from "./pull.ts";
 import { type PushEnvelope, type PushResult, pushAll } from "./push.ts";
@@ -35,18 +35,18 @@ export interface SyncResult {
 
 export async function sync(
   workspace: Workspace,
-  connection: Connection,
+  connection: KnowledgeConnection,
   options: SyncOptions = {},
 ): Promise<SyncResult> {
   const { board } = workspace;
   try {
     const synced = await exchange(workspace, connection, options);
-    if (syncTrouble.read(board)) syncTrouble.write(board, null);
+    if (lastSyncError.read(board)) lastSyncError.write(board, null);
     return synced;
   } catch (error) {
     if (error instanceof WaysignError) {
       const { code, message, next } = error;
-      syncTrouble.write(board, { code, message: workspace.redact(message), next });
+      lastSyncError.write(board, { code, message: workspace.redact(message), next });
     }
     throw error;
   }
@@ -54,7 +54,7 @@ export async function sync(
 
 async function exchange(
   workspace: Workspace,
-  connection: Connection,
+  connection: KnowledgeConnection,
   options: SyncOptions,
 ): Promise<SyncResult> {
   const { board } = workspace;

@@ -5,13 +5,13 @@ import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { pruneOutbox } from "../../../coord/outbox.ts";
 import { DAY, isoTime } from "../../core/time/duration.ts";
-import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
+import { type CleanUpSchedule, checkSchedule } from "../../core/time/routine.ts";
 import { PREEXISTING, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { BOARD_KEPT, DAILY_COUNTS_KEPT } from "../cleanup/limits.ts";
 import { BRIEF, EPISODE_IDLE_MS_MAX } from "../limits.ts";
 
-const routineFact = defineFact<Routine>("tidied");
+const routineFact = defineFact<CleanUpSchedule>("tidied");
 
 const beyondNewest = (table: string, order: string, where = "true", rows = BOARD_KEPT.rows): string =>
   `rowid IN (SELECT rowid FROM ${table} WHERE ${where} ORDER BY ${order} DESC LIMIT -1 OFFSET ${rows})`;
@@ -69,7 +69,7 @@ const STEPS = [
 
 export function tidyBoardIfDue(board: Board): void {
   const routine = routineFact.read(board);
-  const verdict = lookAtRoutine(routine, board.surroundings.clock.now().wallMs);
+  const verdict = checkSchedule(routine, board.runtime.clock.now().wallMs);
   if (verdict === "due") tidyBoard(board);
   else if (JSON.stringify(verdict) !== JSON.stringify(routine)) routineFact.write(board, verdict);
 }

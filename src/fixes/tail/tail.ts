@@ -64,8 +64,7 @@ export async function* tail(workspace: Workspace, options: TailOptions): AsyncGe
       const current = board.write(() => {
         const found = positionFact.read(board);
         if (JSON.stringify(found) !== JSON.stringify(stored)) return found;
-        for (const occurrence of recorded)
-          recordFailure(board, callingAgent(workspace), { sighting: occurrence });
+        for (const occurrence of recorded) recordFailure(board, callingAgent(workspace), { occurrence });
         positionFact.write(board, position);
         return position;
       });

@@ -6,10 +6,10 @@ import { fingerprint, flag, moment, text } from "../../core/operations/fields.ts
 import { defineOperation } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import { describeSelection, type Selection } from "../../knowledge/forgetting.ts";
+import { describeSelection, type ForgetSelection } from "../../knowledge/forgetting.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { STATS } from "../../knowledge/limits.ts";
-import type { Forgotten } from "../../knowledge/upkeep.ts";
+import type { ForgetResult } from "../../knowledge/upkeep.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { allProjects, inProject } from "../operations/browse.ts";
 
@@ -40,7 +40,7 @@ export const forget = defineOperation({
       z.refine((input) => !(input.project && input.all_projects), "cannot be for one project and for all"),
     ),
   async run(context: KnowledgeContext, { fingerprint: failure, host, since, until, yes = false, ...scope }) {
-    const selection: Selection = { fingerprints: failure ? [failure] : undefined, host, since, until };
+    const selection: ForgetSelection = { fingerprints: failure ? [failure] : undefined, host, since, until };
     const { knowledge, projectId } = await inProject(context, scope.project);
     const projectIds = scope.all_projects ? (await knowledge.projects({})).map(({ id }) => id) : [projectId];
     const preview = await forgetInEach(context, knowledge, projectIds, selection, false);
@@ -66,10 +66,10 @@ async function forgetInEach(
   context: KnowledgeContext,
   knowledge: Knowledge,
   projectIds: readonly string[],
-  selection: Selection,
+  selection: ForgetSelection,
   erases: boolean,
-): Promise<Forgotten> {
-  const total: Forgotten = {
+): Promise<ForgetResult> {
+  const total: ForgetResult = {
     failures: 0,
     occurrences: 0,
     fixes: 0,
@@ -93,7 +93,7 @@ async function forgetInEach(
 const elsewhereToo = (count: number): string =>
   `Other projects have made ${plural(count, "global fix", "global fixes")} for it, which only --all-projects reaches.`;
 
-function nothingThere(failure: string, { globalFixesLeft }: Forgotten): WaysignError {
+function nothingThere(failure: string, { globalFixesLeft }: ForgetResult): WaysignError {
   return new WaysignError("not_found", {
     message: `There is nothing of failure ${failure} to forget here.`,
     next: globalFixesLeft > 0 ? elsewhereToo(globalFixesLeft) : "See the failures with `waysign list`.",

@@ -3,9 +3,9 @@ import type { ResultOf } from "../../core/operations/operation.ts";
 import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import { counted } from "../../knowledge/backup/render.ts";
+import { describeCounts } from "../../knowledge/backup/render.ts";
 import type { RetentionDays } from "../../knowledge/upkeep.ts";
-import { figures } from "../render/stats.ts";
+import { figureTable } from "../render/stats.ts";
 import type { audit } from "./audit.ts";
 import type { forget } from "./forget.ts";
 import type { prune } from "./retention.ts";
@@ -15,7 +15,7 @@ const AGE_COLUMNS = 9;
 export function renderForgotten(result: ResultOf<typeof forget>): string {
   const { forgotten, selection, projects, examples, cases } = result;
   const andCases = cases > 0 ? `, and ${plural(cases, "case")}` : "";
-  const what = `${selection}, in ${plural(projects, "project")}: ${counted(result)}${andCases}`;
+  const what = `${selection}, in ${plural(projects, "project")}: ${describeCounts(result)}${andCases}`;
   if (forgotten) return wrap(`Forgot ${what}. Every other board erases its copy at its next sync.`);
   return sections(
     wrap(`This would forget ${what}.`),
@@ -29,7 +29,7 @@ export function renderForgotten(result: ResultOf<typeof forget>): string {
 }
 
 export function renderRetention({ days }: { days: RetentionDays }): string {
-  return figures([
+  return figureTable([
     ["Samples", plural(days.samples, "day"), "each occurrence's own output and command"],
     ["Failures", plural(days.failures, "day"), "without a fix, since they were last seen"],
     ["Audit log", plural(days.audit, "day"), ""],
@@ -40,7 +40,7 @@ export function renderPruned(result: ResultOf<typeof prune>): string {
   const olderThan = (days: number): string => `older than ${plural(days, "day")}`;
   return lines(
     result.dry_run ? "This would go:" : "Pruned:",
-    figures([
+    figureTable([
       ["Samples", result.samples, olderThan(result.days.samples)],
       ["Events' payloads", result.payloads, olderThan(result.days.samples)],
       ["Failures", result.failures, `without a fix, and ${olderThan(result.days.failures)}`],

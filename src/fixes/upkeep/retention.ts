@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
-import { flag, formed } from "../../core/operations/fields.ts";
+import { flag, patternField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { RETENTION_DAYS_MAX } from "../../knowledge/limits.ts";
-import type { Pruned } from "../../knowledge/upkeep.ts";
+import type { PruneCounts } from "../../knowledge/upkeep.ts";
 import { tidyBoard } from "../sync/tidy-board.ts";
 
 const days = (what: string) =>
   z.optional(
-    formed(`Keep ${what} this long`, /^\d{1,5}d?$/i, "a number of days, such as 30d", (text) =>
+    patternField(`Keep ${what} this long`, /^\d{1,5}d?$/i, "a number of days, such as 30d", (text) =>
       Number.parseInt(text, 10),
     ).check(
       z.refine(
@@ -47,12 +47,12 @@ export const prune = defineOperation({
   },
 });
 
-async function pruneAll({ actor, report }: KnowledgeContext, knowledge: Knowledge): Promise<Pruned> {
-  const total: Pruned = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
+async function pruneAll({ actor, report }: KnowledgeContext, knowledge: Knowledge): Promise<PruneCounts> {
+  const total: PruneCounts = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
   for (;;) {
     report.progress(`Pruning: ${Object.values(total).reduce((sum, count) => sum + count)} rows`);
     const batch = await knowledge.prune({ isRoutine: false, actor });
     if (!batch) return total;
-    for (const name of Object.keys(total) as (keyof Pruned)[]) total[name] += batch[name];
+    for (const name of Object.keys(total) as (keyof PruneCounts)[]) total[name] += batch[name];
   }
 }

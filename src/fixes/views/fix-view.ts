@@ -2,11 +2,11 @@
 import { riskOf } from "../../core/shell/risk.ts";
 import { clip, oneLine } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import type { Attempt, FixKind } from "../../knowledge/change.ts";
-import { kindOf } from "../../knowledge/change.ts";
+import type { FixAttempt, FixKind } from "../../knowledge/change.ts";
+import { fixKindOf } from "../../knowledge/change.ts";
 import type { FixOrigin } from "../../knowledge/events.ts";
-import type { Fix, FixVersion, Votes } from "../../knowledge/knowledge.ts";
-import { type FixState, stateOf } from "../board-copy/fixes/offer.ts";
+import type { Fix, FixVersion, VoteCounts } from "../../knowledge/knowledge.ts";
+import { type FixState, fixStateOf } from "../board-copy/fixes/offer.ts";
 import { atVersion } from "../board-copy/fixes/revisions.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
 
@@ -23,7 +23,7 @@ export interface VersionView {
    * The counts of all agents' votes. Set if several agents share a token, whose votes count as one in
    * `successes` and `failures`.
    */
-  reports?: Votes;
+  reports?: VoteCounts;
   /** The author's name as the sender gave it, unverified. */
   agent: string;
   /** The name of the token that sent the version, which the service has verified. */
@@ -42,7 +42,7 @@ export interface FixView extends VersionView {
   files?: string[];
   commands?: string[];
   diff?: string;
-  dead_ends?: Attempt[];
+  dead_ends?: FixAttempt[];
   /** Files that changed too, but that nothing ties to the failure. */
   other_files?: string[];
   commit?: string;
@@ -87,12 +87,12 @@ export function versionView(stored: FixVersion): VersionView {
 
 export function fixView(fix: Fix): FixView {
   const { change } = fix;
-  const state = stateOf(fix);
+  const state = fixStateOf(fix);
   const view = {
     id: fix.id,
     fingerprint: fix.sighting.failure.fingerprint,
     ...versionView(fix),
-    kind: kindOf(change),
+    kind: fixKindOf(change),
     global: fix.global,
     state,
     ...(change && {
@@ -150,7 +150,7 @@ export function unapprovedRisk(fix: ViewContent): string | undefined {
   return riskOf([fix.text, ...(fix.files ?? []), ...(fix.commands ?? []), ...added].join("\n"));
 }
 
-export function describeAttempt(attempt: Attempt): string {
+export function describeAttempt(attempt: FixAttempt): string {
   return [summaryOf(attempt), ...(attempt.diff?.match(/^(?!\+\+\+ |--- )[+-].*/gm) ?? [])].join("\n");
 }
 

@@ -16,7 +16,7 @@ import type { Worktree } from "../learning/worktree.ts";
  * Undefined if nothing relevant is left. A newer or an approved fix is returned as it is, and one that a
  * person has reworded keeps its text.
  */
-export function asCure(fix: Fix, worktree: Worktree | undefined): Fix | undefined {
+export function trimOlderFix(fix: Fix, worktree: Worktree | undefined): Fix | undefined {
   const {
     change,
     sighting: { failure },

@@ -59,7 +59,7 @@ export async function readCatalogue(
   progress?: Progress,
   { afresh = false } = {},
 ): Promise<LibraryCatalogue> {
-  if (!library.hasPages) return { documents: [], problems: [], warnings: [] };
+  if (!library.hasDocuments) return { documents: [], problems: [], warnings: [] };
   const cache = afresh ? undefined : readJsonFile<CatalogueCache>(cachePath(library.state()));
   const cached = cache?.format === CATALOGUE_FORMAT ? cache.entries : {};
   let files = await scanFiles(library, cached, progress);

@@ -11,9 +11,14 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 export const LIBRARY_FORMAT = 1;
 
 /** Each kind of document has its own folder, with a subfolder per namespace: `cards/default/`. */
-export const PAGE_FOLDERS = { card: "cards", topic: "topics", trace: "traces", staged: "staged" } as const;
+export const DOCUMENT_FOLDERS = {
+  card: "cards",
+  topic: "topics",
+  trace: "traces",
+  staged: "staged",
+} as const;
 
-export type DocumentFileKind = keyof typeof PAGE_FOLDERS;
+export type DocumentFileKind = keyof typeof DOCUMENT_FOLDERS;
 
 const ID_DIGITS = 10;
 const DOCUMENT_ID = new RegExp(`^(card|topic|trace)-[\\da-f]{${ID_DIGITS}}$`, "i");
@@ -22,7 +27,7 @@ const DOCUMENT_ID = new RegExp(`^(card|topic|trace)-[\\da-f]{${ID_DIGITS}}$`, "i
 export const deriveDocumentId = (kind: DocumentFileKind, ...parts: string[]): string =>
   `${kind}-${derivedId(ID_DIGITS, ...parts)}`;
 
-export const isPageId = (text: string): boolean => DOCUMENT_ID.test(text);
+export const isDocumentId = (text: string): boolean => DOCUMENT_ID.test(text);
 
 /** A hash of a knowledge base's address, for use in file names and front matter. */
 export const knowledgeBaseKey = (address: string): string => derivedId(16, address);
@@ -38,7 +43,7 @@ export function libraryFolder({ config, caller, folders }: Workspace): string {
  * repository.
  */
 export function makeDocumentFolder(root: string, kind: DocumentFileKind, namespace: string): void {
-  const folder = join(root, PAGE_FOLDERS[kind]);
+  const folder = join(root, DOCUMENT_FOLDERS[kind]);
   const ignores = join(folder, ".gitignore");
   try {
     mkdirSync(join(folder, namespace), { recursive: true, mode: 0o700 });

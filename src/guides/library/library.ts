@@ -15,9 +15,9 @@ import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { POLL_MS } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
-import type { View, Visibility } from "../../knowledge/library/library-index.ts";
+import type { LibraryView, Visibility } from "../../knowledge/library/library-index.ts";
 import { compilerId } from "../compiled-files/stamps.ts";
-import { LIBRARY_FORMAT, libraryFolder, PAGE_FOLDERS } from "./folder.ts";
+import { DOCUMENT_FOLDERS, LIBRARY_FORMAT, libraryFolder } from "./folder.ts";
 import { tryParseJson } from "./parse-json.ts";
 import { type Providers, providersOf } from "./providers/provider.ts";
 
@@ -69,8 +69,8 @@ export class Library {
     this.#statesFolder = join(workspace.folders.data, "library-index");
   }
 
-  get hasPages(): boolean {
-    return Object.values(PAGE_FOLDERS).some((name) => existsSync(join(this.folder, name)));
+  get hasDocuments(): boolean {
+    return Object.values(DOCUMENT_FOLDERS).some((name) => existsSync(join(this.folder, name)));
   }
 
   get namespace(): string {
@@ -81,7 +81,7 @@ export class Library {
    * The namespaces and libraries that a search covers. If none are `named`, the namespaces are the project's
    * own and the default one. A remote caller does not own the service's library.
    */
-  view(named: readonly string[] | undefined, isRemote: boolean): View {
+  view(named: readonly string[] | undefined, isRemote: boolean): LibraryView {
     const id = libraryIdAt(this.folder);
     const own = isRemote || !id ? [] : [id];
     const namespaces = [...new Set(named?.length ? named : [this.namespace, DEFAULT_NAMESPACE])];
@@ -103,7 +103,7 @@ export class Library {
 
   /** Like `state`, but creates nothing, and returns undefined if the library has no state yet. */
   existingState(): LibraryState | undefined {
-    const id = this.hasPages && libraryIdAt(this.folder);
+    const id = this.hasDocuments && libraryIdAt(this.folder);
     return id ? this.#stateOf(id) : undefined;
   }
 

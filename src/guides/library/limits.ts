@@ -25,7 +25,7 @@ export const LIBRARY = {
   /** How long to wait for another process that is indexing the same folder. */
   lockWaitMs: { search: 3 * SECOND, command: 10 * MINUTE },
   /** The daemon waits this long for a burst of edits to end before it indexes them. */
-  settleMs: 200,
+  debounceMs: 200,
   /** This many negative verdicts in a row halve a section's score. */
   negativeVerdictsToLower: 3,
 };

@@ -6,7 +6,7 @@ import type { LibraryAccess } from "./search/access.ts";
  * Opens the library for an operation. A local caller gets their own library, and a caller over HTTP gets the
  * service's.
  */
-export async function libraryAccess(context: KnowledgeContext): Promise<LibraryAccess> {
+export async function openLibraryAccess(context: KnowledgeContext): Promise<LibraryAccess> {
   const { Library } = await import("./library.ts");
   const { service, workspace, report } = context;
   const index = await context.knowledge();

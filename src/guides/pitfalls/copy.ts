@@ -124,7 +124,7 @@ async function refreshFiles(
         cached,
         stamp: stampOf(stats, compiler),
         read() {
-          if (caller.isHurried && performance.now() > deadlineMs) return undefined;
+          if (caller.hasDeadline && performance.now() > deadlineMs) return undefined;
           progress?.(`Reading pitfalls: ${index} of ${names.length}`);
           return readPitfallText(file);
         },

@@ -49,7 +49,7 @@ export async function readPlaybooks(workspace: Workspace): Promise<Playbooks> {
     findByHash: (hash) => board.get("SELECT compiled FROM playbook_sets WHERE hash = ?", hash),
     async compile(texts) {
       // A hook leaves large playbooks for the daemon to compile, and answers from the outdated entry.
-      if (caller.isHurried && texts.length > PLAYBOOKS.hurriedBytes) return undefined;
+      if (caller.hasDeadline && texts.length > PLAYBOOKS.hookCompileBytes) return undefined;
       const { compile } = await import("./format/compile.ts");
       return { compiled: JSON.stringify(compile(JSON.parse(texts), redact)) };
     },

@@ -3,11 +3,11 @@
 import { shellLine } from "../../core/text/text.ts";
 
 /** Placeholder values by name. The input check has refused any with a leading dash or a line break. */
-export type Scope = Readonly<Record<string, string>>;
+export type PlaybookScope = Readonly<Record<string, string>>;
 
 const PLACEHOLDER = /(["']?)<([a-z][\w-]*)>(["']?)/gi;
 
-export function fillPlaceholders(template: string, scope: Scope): string {
+export function fillPlaceholders(template: string, scope: PlaybookScope): string {
   return template.replace(PLACEHOLDER, (whole, open: string, name: string, close: string, offset: number) => {
     const value = Object.hasOwn(scope, name.toLowerCase()) ? scope[name.toLowerCase()] : undefined;
     if (value === undefined) return whole;

@@ -8,7 +8,7 @@ import { count, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { closest } from "../../core/search/spelling.ts";
 import { valueProblem } from "../../core/settings/check-value.ts";
-import type { Edit } from "../../core/settings/edit.ts";
+import type { SettingEdit } from "../../core/settings/edit.ts";
 import { secretVariable } from "../../core/settings/knowledge-location.ts";
 import { fromFile, type SettingSource } from "../../core/settings/load.ts";
 import { MEANINGS } from "../../core/settings/meanings.ts";
@@ -76,7 +76,7 @@ export const configUnset = defineOperation({
     editSetting(context, named, { kind: "remove", index: entry === undefined ? undefined : entry - 1 }),
 });
 
-async function editSetting(context: Context, named: { key: string; project?: boolean }, edit: Edit) {
+async function editSetting(context: Context, named: { key: string; project?: boolean }, edit: SettingEdit) {
   const { workspace } = context;
   const [key, { files }] = settingNamed(named.key);
   const kind = named.project || !files.includes("user") ? "project" : "user";

@@ -8,7 +8,7 @@ import { formatAge } from "../../core/time/duration.ts";
 import { addressOf, embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { openRemote } from "../../knowledge/connect.ts";
-import type { DaemonNote } from "../../knowledge/daemon/paths.ts";
+import type { DaemonState } from "../../knowledge/daemon/paths.ts";
 import { isConnectionDenied } from "../../knowledge/denied.ts";
 import { checkFolder } from "../../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
@@ -21,7 +21,7 @@ const RESTART = "Run `waysign daemon stop`. It starts again when it is needed.";
 
 export async function checkDaemon(
   workspace: Workspace,
-  daemon: DaemonNote | undefined,
+  daemon: DaemonState | undefined,
 ): Promise<CheckResult> {
   if (!daemon) return ok("Not running. It starts when it is needed.");
   const { process, version, startedAt, socket, store } = daemon;
@@ -39,7 +39,7 @@ export async function checkDaemon(
 
 export async function checkDatabase(
   workspace: Workspace,
-  daemon: DaemonNote | undefined,
+  daemon: DaemonState | undefined,
 ): Promise<CheckResult> {
   const location = knowledgeLocationOf(workspace);
   if (location.kind !== "embedded") {

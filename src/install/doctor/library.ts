@@ -4,10 +4,10 @@ import { plural } from "../../core/text/text.ts";
 import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { readCatalogue } from "../../guides/library/catalogue.ts";
-import { keptBackWarning } from "../../guides/library/indexing/refresh.ts";
+import { unboundWarning } from "../../guides/library/indexing/refresh.ts";
 import { Library } from "../../guides/library/library.ts";
 import { modelSetting } from "../../guides/library/providers/provider.ts";
-import { type FoundEvidence, findEvidence } from "../../guides/library/search/find.ts";
+import { type LibrarySearchOutcome, searchLibrary } from "../../guides/library/search/find.ts";
 import { connect } from "../../knowledge/connect.ts";
 import { type CheckResult, type DoctorCheck, degraded, failed, note, ok, runCheck } from "./check.ts";
 
@@ -32,12 +32,12 @@ export async function checkLibrary(
   progress: Progress,
 ): Promise<DoctorCheck[]> {
   const library = new Library(workspace);
-  const files = library.hasPages
+  const files = library.hasDocuments
     ? [await runCheck("library", "degraded", () => checkFiles(library, progress))]
     : [];
   if (trial.query === undefined && trial.requires.length === 0) return files;
 
-  let found: FoundEvidence | undefined;
+  let found: LibrarySearchOutcome | undefined;
   const search = await runCheck("search", "failed", async () => {
     found = await trySearch(library, trial, progress);
     return checkSearch(found);
@@ -62,7 +62,7 @@ async function checkFiles(library: Library, progress: Progress): Promise<CheckRe
       `${problem.path} is left out. ${problem.message}`,
       "`waysign library list` names all such files.",
     );
-  const keptBack = keptBackWarning(library, address, catalogue);
+  const keptBack = unboundWarning(library, address, catalogue);
   return keptBack ? note(counted, keptBack) : ok(counted);
 }
 
@@ -70,7 +70,7 @@ async function trySearch(
   library: Library,
   { query }: TrialSearch,
   progress: Progress,
-): Promise<FoundEvidence> {
+): Promise<LibrarySearchOutcome> {
   const { namespaces } = library.view(undefined, false);
   const { documents } = await readCatalogue(library);
   const title = documents.find(
@@ -80,10 +80,10 @@ async function trySearch(
   const connection = await connect(library.workspace, progress);
   const access = { library, connection, index: connection.knowledge, isRemote: false, progress };
   const request = { text: library.redact(query ?? title ?? "waysign"), limit: MATCHES_MAX, counts: false };
-  return findEvidence(access, request).finally(() => connection.knowledge.close());
+  return searchLibrary(access, request).finally(() => connection.knowledge.close());
 }
 
-function checkSearch({ candidates, sources }: FoundEvidence): CheckResult {
+function checkSearch({ results: candidates, sources }: LibrarySearchOutcome): CheckResult {
   const [first] = candidates;
   if (first) return ok(`It found ${plural(candidates.length, "section")}, first in ${first.head.source}`);
   return sources.library
@@ -94,7 +94,7 @@ function checkSearch({ candidates, sources }: FoundEvidence): CheckResult {
 function checkStage(
   library: Library,
   stage: SearchStage,
-  found: FoundEvidence | undefined,
+  found: LibrarySearchOutcome | undefined,
   bad: typeof failed,
 ): CheckResult {
   const [provider, status] = [library.providers[stage], found?.sources[stage]];

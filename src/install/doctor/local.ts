@@ -13,7 +13,7 @@ import { formatDuration } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { recentSkips } from "../../fixes/learning/skips.ts";
 import { SKIPS_KEPT_MS } from "../../fixes/limits.ts";
-import { syncTrouble } from "../../knowledge/sync-state.ts";
+import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { type CheckResult, degraded, note, ok } from "./check.ts";
 
 /** The first version with `merge-tree --write-tree`, which the conflict radar needs. */
@@ -68,7 +68,7 @@ export function checkOutbox(board: Board): CheckResult {
   const ageMs = oldestPendingAtMs === null ? 0 : Date.now() - oldestPendingAtMs;
   const waiting =
     pending === 0 ? "Empty." : `${plural(pending, "event")} unsent, the oldest for ${formatDuration(ageMs)}.`;
-  const syncError = syncTrouble.read(board);
+  const syncError = lastSyncError.read(board);
   if (syncError)
     return degraded(
       `${waiting} The last sync failed. ${syncError.message}`,

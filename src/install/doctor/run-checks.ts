@@ -1,13 +1,13 @@
 // Runs all checks of `waysign doctor`, carrying on after one fails. The checks change nothing, except that a
 // trial search brings the library's index up to date.
 
-import { lastFiringByHost } from "../../../coord/agents/session.ts";
+import { lastHookCallByHost } from "../../../coord/agents/session.ts";
 import { hasAddon } from "../../../coord/sqlite.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { runningDaemon } from "../../knowledge/daemon/control.ts";
-import { type DaemonNote, daemonPaths } from "../../knowledge/daemon/paths.ts";
+import { type DaemonState, daemonPaths } from "../../knowledge/daemon/paths.ts";
 import { type CheckResult, type DoctorCheck, note, ok, runCheck } from "./check.ts";
 import { checkHookFaults } from "./hook-faults.ts";
 import { checkHosts } from "./hosts.ts";
@@ -35,7 +35,7 @@ export async function runAllChecks(
     const boardCheck = await runCheck("board", "failed", () => checkBoard(workspace));
     const board = orUnknown(() => currentBoard(workspace));
     const noHookTimes = boardCheck.state === "ok" ? new Map<string, number>() : undefined;
-    const lastHookTimes = board ? orUnknown(() => lastFiringByHost(board)) : noHookTimes;
+    const lastHookTimes = board ? orUnknown(() => lastHookCallByHost(board)) : noHookTimes;
     const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
     const outbox = await runCheck("outbox", "degraded", () => (board ? checkOutbox(board) : noOutbox));
 
@@ -68,7 +68,7 @@ function orUnknown<T>(read: () => T): T | undefined {
 async function knowledgeChecks(workspace: Workspace, hasSettings: boolean): Promise<DoctorCheck[]> {
   if (!hasSettings) return ["daemon", "database"].map((name) => ({ name, ...skipped("settings") }));
   // The daemon's lock is a SQLite file, so it cannot be read without the native SQLite addon.
-  const daemon = (): DaemonNote | undefined =>
+  const daemon = (): DaemonState | undefined =>
     hasAddon() ? runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace))) : undefined;
   return [
     await runCheck("daemon", "degraded", () =>

@@ -2,7 +2,7 @@
 // existing hook, including one from a hook manager such as husky.
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Step } from "../../../hooks/setup.ts";
+import type { ManualStep } from "../../../hooks/setup.ts";
 import { IF_ON, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
 import { pathWithin } from "../../core/files/paths.ts";
 import { gitIn, type Repository } from "../../core/git/repository.ts";
@@ -18,7 +18,7 @@ import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
 export interface GitHookPlan {
   changes: PlannedChange[];
-  steps: Step[];
+  steps: ManualStep[];
 }
 
 const PURPOSE = "pre-commit warning";
@@ -123,7 +123,7 @@ function hookFile(workspace: Workspace, path: string): ManagedFile {
   };
 }
 
-function rewriteWarning(text: string): Step[] {
+function rewriteWarning(text: string): ManualStep[] {
   const manager = /lefthook|simple.git.hooks/i.exec(text)?.[0].toLowerCase().replaceAll("_", "-");
   if (!manager) return [];
   const warning = `${manager} writes its hook again when its settings change. To keep the warning then, add this to them:`;

@@ -1,7 +1,7 @@
 // Turns what a host's adapter under hooks/ declares into the list of files that `init` manages for it.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Entry, HostSetup, SharedEntry, Site } from "../../../hooks/setup.ts";
+import type { HostSetup, SetupEntry, SetupTarget, SharedEntry } from "../../../hooks/setup.ts";
 import { IF_ON } from "../../../hooks/shared/contract.ts";
 import { homeFolder } from "../../core/files/paths.ts";
 import { shippedPlugin, shippedSkills } from "../../core/package.ts";
@@ -14,12 +14,12 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { MARK, type ManagedFile, MODE, ownFile, sharedFile } from "./managed-file.ts";
 import type { PreexistingEmpties } from "./preexisting-empties.ts";
 
-export type InstallScope = Site["scope"];
+export type InstallScope = SetupTarget["scope"];
 
 /** The files that connect one host in one scope: the user's own settings, or the project's. */
 export interface HostConnection {
   host: HostSetup;
-  site: Site;
+  site: SetupTarget;
   /** The files that configure the host's hooks and MCP server. */
   files: ManagedFile[];
   /** The skill files. They are listed apart, because several hosts may share them. */
@@ -50,7 +50,7 @@ export function connectionOf(
   const flags = scope === "user" ? [IF_ON] : [];
   const hook = [program("waysign-hook"), host.name, ...flags];
   const home = homeFolder(caller.env);
-  const site: Site = {
+  const site: SetupTarget = {
     scope,
     root: scope === "user" ? home : workspace.requireRepository().worktree,
     userFolder: resolve(caller.cwd, host.userFolder(caller.env, home)),
@@ -62,7 +62,7 @@ export function connectionOf(
   };
 
   const entries = host.entries(site);
-  const filesOf = (...kinds: Entry["kind"][]): string[] => [
+  const filesOf = (...kinds: SetupEntry["kind"][]): string[] => [
     ...new Set(entries.filter(({ kind }) => kinds.includes(kind)).map(({ file }) => file)),
   ];
   // A user's settings file may later hold API keys, so only its owner may read it.

@@ -1,6 +1,6 @@
 // Plans all that `init` or `init --undo` would do. Every file is read and checked before any is written.
 
-import type { HostSetup, Step } from "../../../hooks/setup.ts";
+import type { HostSetup, ManualStep } from "../../../hooks/setup.ts";
 import { SETUPS } from "../../../hooks/setups.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { pathWithin } from "../../core/files/paths.ts";
@@ -22,7 +22,7 @@ export interface InitRequest {
   gitHooks: boolean;
 }
 
-export interface InitStep extends Step {
+export interface InitStep extends ManualStep {
   /** The host that the step is for, or undefined for a general step. */
   host: HostSetup | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Step } from "../../../hooks/setup.ts";
+import type { ManualStep } from "../../../hooks/setup.ts";
 import { homeFolder, pathWithin } from "../../core/files/paths.ts";
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
@@ -25,7 +25,7 @@ export function renderInit(result: Init): string {
   );
 }
 
-export function renderSteps(steps: readonly Step[]): string {
+export function renderSteps(steps: readonly ManualStep[]): string {
   return sections(
     steps.length > 0 && paint("bold", "Left for you:"),
     ...steps.map(({ text, lines: copied = [] }, index) =>

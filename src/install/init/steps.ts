@@ -1,6 +1,6 @@
 // The manual steps that `init` prints for the user, apart from those that belong to a particular host.
 import { dirname } from "node:path";
-import type { HostSetup, Step } from "../../../hooks/setup.ts";
+import type { HostSetup, ManualStep } from "../../../hooks/setup.ts";
 import { SETUPS } from "../../../hooks/setups.ts";
 import { launcherPath } from "../../core/system/launchers.ts";
 import { isOnPath } from "../../core/system/program.ts";
@@ -13,7 +13,7 @@ export function generalSteps(
   { repository, caller, folders }: Workspace,
   hosts: readonly HostSetup[],
   platform = process.platform,
-): Step[] {
+): ManualStep[] {
   const names = SETUPS.map(({ name }) => name).join(", ");
   const bin = dirname(launcherPath(folders, "waysign"));
   return [
@@ -29,7 +29,7 @@ export function generalSteps(
   ].filter((step) => step !== false);
 }
 
-export function takenOverSteps(files: readonly ManagedFile[]): Step[] {
+export function takenOverSteps(files: readonly ManagedFile[]): ManualStep[] {
   const taken = files.filter(({ path, isTakenOver }) => isTakenOver?.(readTextFile(path).text ?? ""));
   return [...new Set(taken.map(({ path }) => path))].map((path) => ({
     text: `${path} is your own, and was left alone. Move it aside to get waysign's.`,

@@ -1,11 +1,11 @@
 // Replaces a damaged board with a new one that has every row which can still be read.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { BoardFault, guarded } from "../../../coord/fault.ts";
+import { BoardFault, withBoardFaults } from "../../../coord/fault.ts";
 import { boardFile } from "../../../coord/open.ts";
 import type { SalvagedTable } from "../../../coord/salvage/salvage.ts";
 import { salvageBoard } from "../../../coord/salvage/salvage.ts";
-import { restoreStanding } from "../../../coord/tasks/log.ts";
+import { reconcileLogWithState } from "../../../coord/tasks/log.ts";
 import { allTasks } from "../../../coord/tasks/task.ts";
 import { gitIn } from "../../core/git/repository.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
@@ -35,7 +35,7 @@ export async function repairBoard(
   const { aside, tables } = replaceBoard(workspace);
   const { board } = workspace;
   board.write(() => {
-    for (const task of allTasks(board)) restoreStanding(board, task);
+    for (const task of allTasks(board)) reconcileLogWithState(board, task);
     forgetTaskFileScans(board);
     const binding = syncState.read(board);
     if (binding)
@@ -62,7 +62,7 @@ function isDamaged(workspace: Workspace): boolean {
     if (existsSync(boardFile(workspace.boardFolder))) workspace.board.verify();
     return false;
   } catch (error) {
-    if (error instanceof BoardFault && error.trouble.kind === "damaged") return true;
+    if (error instanceof BoardFault && error.reason.kind === "damaged") return true;
     throw error;
   }
 }
@@ -78,7 +78,7 @@ function replaceBoard({ boardFolder: folder, boardOptions }: Workspace): {
   const [file, aside] = [boardFile(folder), join(folder, damagedName())];
   const salvaged = join(aside, "salvaged.db");
   mkdirSync(aside, { mode: 0o700 });
-  const tables = guarded(folder, () => salvageBoard(file, salvaged, boardOptions.migrations));
+  const tables = withBoardFaults(folder, () => salvageBoard(file, salvaged, boardOptions.migrations));
   // Move SQLite's WAL and shared-memory files away first, so that they are not applied to the new board.
   for (const name of readdirSync(folder).filter((name) => name.startsWith(`${basename(file)}-`)))
     renameSync(join(folder, name), join(aside, name));

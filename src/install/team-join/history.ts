@@ -22,12 +22,12 @@ import { connect, type OpenConnection } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
-import type { Counts } from "../../knowledge/upkeep.ts";
+import type { RecordCounts } from "../../knowledge/upkeep.ts";
 
 export interface ProjectHistory {
   connection: OpenConnection;
   projectId: string;
-  counts: Counts;
+  counts: RecordCounts;
 }
 
 /**
@@ -48,7 +48,7 @@ export async function findHistory(
   );
   if (!location) return undefined;
 
-  const connection = await context.keptOpen(connect(workspace, report.progress, { base: location }));
+  const connection = await context.keptOpen(connect(workspace, report.progress, { location }));
   const projectId =
     connection.address === boundTo
       ? (await sync(workspace, connection, { progress: report.progress })).project.id

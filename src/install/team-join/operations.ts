@@ -23,10 +23,10 @@ import { sync } from "../../fixes/sync/sync.ts";
 import { connect } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Access } from "../../knowledge/team/access.ts";
-import type { Counts } from "../../knowledge/upkeep.ts";
+import type { RecordCounts } from "../../knowledge/upkeep.ts";
 import { copyHistory, findHistory } from "./history.ts";
 
-export interface JoinPlan extends Counts {
+export interface JoinPlan extends RecordCounts {
   project: string;
   from: string | null;
   to: string;
@@ -60,7 +60,7 @@ export const teamJoin = defineOperation({
     const { workspace, board, report } = context;
     const project = nameToMap(workspace);
     const location = targetOf(workspace, address);
-    const target = await context.keptOpen(connect(workspace, report.progress, { base: location }));
+    const target = await context.keptOpen(connect(workspace, report.progress, { location }));
     const { refusal } = await target.knowledge.schema({});
     if (refusal) throw schemaError("The knowledge base", refusal);
 

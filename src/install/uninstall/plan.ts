@@ -1,6 +1,6 @@
 // Plans all that `uninstall` would do. Everything is read and checked before anything is changed.
 import { hasAddon } from "../../../coord/sqlite.ts";
-import type { Step } from "../../../hooks/setup.ts";
+import type { ManualStep } from "../../../hooks/setup.ts";
 import { CLI_PATH } from "../../core/package.ts";
 import { plural, shellLine } from "../../core/text/text.ts";
 import { checkWritable } from "../../core/workspace/user-files.ts";
@@ -23,7 +23,7 @@ export interface UninstallPlan {
   /** Paths in or near waysign's folders that are not known to be waysign's, and are never deleted. */
   untouched: string[];
   warnings: string[];
-  steps: Step[];
+  steps: ManualStep[];
   apply(): Promise<void>;
 }
 
@@ -77,7 +77,7 @@ function unsentWarning({ worktree, unsentEvents }: RepositoryTraces): string[] {
   ];
 }
 
-function projectStep({ worktree, hasProjectFiles }: RepositoryTraces): Step[] {
+function projectStep({ worktree, hasProjectFiles }: RepositoryTraces): ManualStep[] {
   if (!hasProjectFiles) return [];
   const line = `cd ${shellLine([worktree])} && waysign init --undo --project`;
   return [
@@ -88,7 +88,7 @@ function projectStep({ worktree, hasProjectFiles }: RepositoryTraces): Step[] {
   ];
 }
 
-const CLOSING_STEPS: Step[] = [
+const CLOSING_STEPS: ManualStep[] = [
   { text: "Restart agents that are running." },
   {
     text: "Remove the package. Where one project has it, leave out --global:",

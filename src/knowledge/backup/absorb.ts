@@ -12,7 +12,7 @@ import { findSelected } from "../deletion/selected.ts";
 import { addTombstone, tombstonesOf } from "../deletion/tombstones.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { EVENT_FORMAT } from "../events.ts";
-import { covers, type Forgettable, type Selection } from "../forgetting.ts";
+import { covers, type ForgetSelection, type ForgettableRecord } from "../forgetting.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
 import { lockGlobalIfTouched } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
@@ -25,7 +25,7 @@ import { attributeTo } from "./attribution.ts";
 import type { BackupRecord, RecordOf } from "./store/records.ts";
 import { backupRecord } from "./store/records.ts";
 
-type IsForgotten = (thing: Forgettable) => boolean;
+type IsForgotten = (thing: ForgettableRecord) => boolean;
 
 /** The kinds of record that a token without admin access may import. Its other records are ignored. */
 const FOR_ANY_WRITER: BackupRecord["kind"][] = ["failure", "fix", "former", "events"];
@@ -82,7 +82,7 @@ export const absorbCall = defineCall({
       const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
       const isCovered = await forgottenIn(transaction, projectId);
       let forgotten = 0;
-      function isForgotten(thing: Forgettable): boolean {
+      function isForgotten(thing: ForgettableRecord): boolean {
         if (!isCovered(thing)) return false;
         forgotten++;
         return true;
@@ -116,7 +116,7 @@ export const absorbCall = defineCall({
   },
 });
 
-function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): Forgettable {
+function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): ForgettableRecord {
   return { at, machine: machine ?? undefined, fingerprint: snapshot.fingerprint ?? undefined };
 }
 
@@ -128,8 +128,8 @@ async function absorbTombstones(
   transaction: Transaction,
   projectId: string,
   tombstones: readonly RecordOf<"tombstone">[],
-): Promise<Selection[]> {
-  const unheeded: Selection[] = [];
+): Promise<ForgetSelection[]> {
+  const unheeded: ForgetSelection[] = [];
   for (const tombstone of tombstones) {
     const { selection, at } = tombstone;
     if (!(await addTombstone(transaction, projectId, tombstone)) || !selection) continue;

@@ -1,10 +1,10 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { wrap } from "../../core/terminal/layout.ts";
 import { listed, plural } from "../../core/text/text.ts";
-import type { Counts } from "../upkeep.ts";
+import type { RecordCounts } from "../upkeep.ts";
 import type { dbBackup, dbRestore } from "./operations.ts";
 
-export function counted({ failures, occurrences, fixes }: Counts): string {
+export function describeCounts({ failures, occurrences, fixes }: RecordCounts): string {
   return listed([
     plural(failures, "failure"),
     plural(occurrences, "occurrence"),
@@ -15,10 +15,10 @@ export function counted({ failures, occurrences, fixes }: Counts): string {
 export function renderBackup(result: ResultOf<typeof dbBackup>): string {
   const size = `${Math.ceil(result.bytes / 1000)} kB`;
   return wrap(
-    `Wrote ${counted(result)} of ${plural(result.projects, "project")} to ${result.file} (${size}).`,
+    `Wrote ${describeCounts(result)} of ${plural(result.projects, "project")} to ${result.file} (${size}).`,
   );
 }
 
 export function renderRestore({ projects, added }: ResultOf<typeof dbRestore>): string {
-  return wrap(`Merged ${plural(projects, "project")}, which added ${counted(added)}.`);
+  return wrap(`Merged ${plural(projects, "project")}, which added ${describeCounts(added)}.`);
 }

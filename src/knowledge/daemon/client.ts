@@ -18,7 +18,7 @@ import { HEALTH_ROUTE, OPEN_ROUTE, remoteKnowledge, type Send } from "../remote/
 import { socketSender } from "../remote/send.ts";
 import type { TakePage } from "../upkeep.ts";
 import { POLL_MS, runningDaemon, stopDaemon } from "./control.ts";
-import { type DaemonNote, type DaemonPaths, daemonPaths } from "./paths.ts";
+import { type DaemonPaths, type DaemonState, daemonPaths } from "./paths.ts";
 import { isSandboxed, startDaemon } from "./wake.ts";
 
 /** The embedded database's first start takes about five seconds, and far longer on a busy machine. */
@@ -78,7 +78,7 @@ async function replaceIfOlder({ caller }: Workspace, paths: DaemonPaths): Promis
  * Gives undefined while the daemon is still starting. The health check has a short timeout, to detect a
  * daemon that hangs. Opening the database has a long one.
  */
-async function senderIfReady(paths: DaemonPaths, { socket, store }: DaemonNote): Promise<Send | undefined> {
+async function senderIfReady(paths: DaemonPaths, { socket, store }: DaemonState): Promise<Send | undefined> {
   if (!socket || store === "opening") return undefined;
   const send = socketSender(socket);
   try {

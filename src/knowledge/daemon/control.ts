@@ -7,7 +7,7 @@ import type { Folders } from "../../core/files/paths.ts";
 import { isRunning, thisScope } from "../../core/system/machine.ts";
 import { SECOND } from "../../core/time/duration.ts";
 import { isLocked } from "./lock.ts";
-import { allDaemonPaths, type DaemonNote, type DaemonPaths } from "./paths.ts";
+import { allDaemonPaths, type DaemonPaths, type DaemonState } from "./paths.ts";
 import { isStarting } from "./wake.ts";
 
 const DAEMON_STOP_WAIT_MS = 20 * SECOND;
@@ -20,13 +20,13 @@ const EXIT_WAIT_MS = 1000;
  * Reads the running daemon's state file. It gives undefined if none runs, and also in the moment before a new
  * daemon has written the file.
  */
-export function runningDaemon(paths: DaemonPaths): DaemonNote | undefined {
-  const state = isLocked(paths.lock) ? readJsonFile<DaemonNote>(paths.stateFile) : undefined;
+export function runningDaemon(paths: DaemonPaths): DaemonState | undefined {
+  const state = isLocked(paths.lock) ? readJsonFile<DaemonState>(paths.stateFile) : undefined;
   return state && (!isPidVisible(state) || isRunning(state.process)) ? state : undefined;
 }
 
 /** Like `runningDaemon`, but waits for a daemon that is just starting. */
-export async function waitForDaemonState(paths: DaemonPaths): Promise<DaemonNote | undefined> {
+export async function waitForDaemonState(paths: DaemonPaths): Promise<DaemonState | undefined> {
   await waitWhile(() => isStartingOrRunning(paths) && !runningDaemon(paths), DAEMON_STOP_WAIT_MS);
   return runningDaemon(paths);
 }
@@ -43,7 +43,7 @@ export function isAskedToStop(paths: DaemonPaths, startedAt: string): boolean {
  * Asks the daemon to stop, and kills it if it does not. Returns its state once it has exited, or undefined if
  * none was running.
  */
-export async function stopDaemon(paths: DaemonPaths, known?: DaemonNote): Promise<DaemonNote | undefined> {
+export async function stopDaemon(paths: DaemonPaths, known?: DaemonState): Promise<DaemonState | undefined> {
   const state = known ?? (await waitForDaemonState(paths));
   if (!state) return undefined;
   const isAlive = (): boolean => isPidVisible(state) && isRunning(state.process);
@@ -65,13 +65,13 @@ export async function stopDaemon(paths: DaemonPaths, known?: DaemonNote): Promis
 }
 
 /** Returns the states of the daemons that were running. */
-export async function stopAllDaemons(folders: Folders): Promise<DaemonNote[]> {
+export async function stopAllDaemons(folders: Folders): Promise<DaemonState[]> {
   const states = await Promise.all(allDaemonPaths(folders).map((paths) => stopDaemon(paths)));
   return states.filter((state) => state !== undefined);
 }
 
 /** A PID means nothing to a process in another container or PID namespace. */
-const isPidVisible = (state: DaemonNote): boolean => state.process.scope === thisScope();
+const isPidVisible = (state: DaemonState): boolean => state.process.scope === thisScope();
 const isStartingOrRunning = (paths: DaemonPaths): boolean => isStarting(paths) || isLocked(paths.lock);
 
 async function waitWhile(condition: () => boolean, limitMs: number): Promise<void> {

@@ -26,7 +26,7 @@ export interface DaemonPaths {
   stop: string;
 }
 
-export interface DaemonNote extends Build {
+export interface DaemonState extends Build {
   process: ProcessIdentity;
   startedAt: string;
   /** Null until the daemon listens. */

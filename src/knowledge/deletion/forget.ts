@@ -9,11 +9,11 @@ import { selectionSchema } from "../backup/store/records.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import { describeSelection, type Selection } from "../forgetting.ts";
+import { describeSelection, type ForgetSelection } from "../forgetting.ts";
 import { STATS } from "../limits.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Forgotten } from "../upkeep.ts";
+import type { ForgetResult } from "../upkeep.ts";
 import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
 import {
   findSelected,
@@ -81,7 +81,7 @@ export const forgetCall = defineCall({
     id: z.optional(field.name),
     actor: field.actor,
   }),
-  async run({ db }, request): Promise<Forgotten> {
+  async run({ db }, request): Promise<ForgetResult> {
     const { id, actor } = request;
     const forgotten = await db.transaction(
       async (transaction) => {
@@ -110,8 +110,8 @@ export const forgetCall = defineCall({
 async function withOtherFingerprints(
   db: Queryable,
   projectId: string,
-  selection: Selection,
-): Promise<Selection> {
+  selection: ForgetSelection,
+): Promise<ForgetSelection> {
   if (!selection.fingerprints) return selection;
   const others = await db.query<{ fingerprint: string }>(
     `WITH asked AS (
@@ -128,10 +128,10 @@ async function withOtherFingerprints(
 async function summarise(
   db: Queryable,
   projectId: string,
-  selection: Selection,
+  selection: ForgetSelection,
   { failures, fixes }: SelectedRows,
-): Promise<Forgotten> {
-  const { examples, globalFixesLeft } = await queryRow<Pick<Forgotten, "examples" | "globalFixesLeft">>(
+): Promise<ForgetResult> {
+  const { examples, globalFixesLeft } = await queryRow<Pick<ForgetResult, "examples" | "globalFixesLeft">>(
     db,
     `SELECT (
        SELECT coalesce(json_agg(json_build_object('fingerprint', fingerprint, 'headline', headline) ORDER BY last_seen DESC), '[]')
@@ -164,7 +164,7 @@ async function addTombstones(
   transaction: Transaction,
   projectId: string,
   id: string,
-  selection: Selection,
+  selection: ForgetSelection,
   { fixes }: SelectedRows,
 ): Promise<boolean> {
   const at = isoTime(await nowMs(transaction));
@@ -179,7 +179,7 @@ async function addTombstones(
 async function erase(
   transaction: Transaction,
   projectId: string,
-  selection: Selection,
+  selection: ForgetSelection,
   { failures, fixes }: SelectedRows,
 ): Promise<void> {
   await transaction.query(ERASE_PAYLOADS, parametersOf(projectId, selection));

@@ -3,7 +3,7 @@
 
 import * as z from "zod/mini";
 import { plural } from "../../core/text/text.ts";
-import { lookAtRoutine, type Routine } from "../../core/time/routine.ts";
+import { type CleanUpSchedule, checkSchedule } from "../../core/time/routine.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
 import { retentionDaysSchema } from "../backup/store/records.ts";
@@ -14,7 +14,7 @@ import { ITS_FIXES } from "../failures/failures.ts";
 import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Actor, Pruned, RetentionDays } from "../upkeep.ts";
+import type { Actor, PruneCounts, RetentionDays } from "../upkeep.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
 interface RetentionRule {
@@ -29,7 +29,7 @@ const ago = (days: number): string => `now() - make_interval(days => ${Math.trun
  * The rules run in this order. Expired fixes go first, because a failure is only deleted once it has no fix.
  * A "sample" is an occurrence's branch and command, and a "payload" is the body of an event.
  */
-const RULES: Record<keyof Pruned, RetentionRule> = {
+const RULES: Record<keyof PruneCounts, RetentionRule> = {
   fixes: {
     due: () => `SELECT project_id, id AS key FROM fixes WHERE quiet_until < now() AND scope_id = project_id
       AND NOT EXISTS (SELECT FROM fix_versions WHERE fix_id = fixes.id AND verdict IS NOT NULL)`,
@@ -87,7 +87,7 @@ const RULES: Record<keyof Pruned, RetentionRule> = {
   },
 };
 
-const NOTHING: Pruned = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
+const NOTHING: PruneCounts = { samples: 0, payloads: 0, failures: 0, fixes: 0, audit: 0 };
 
 export const retentionCall = defineCall({
   name: "retention",
@@ -129,13 +129,13 @@ export const prunableCall = defineCall({
   needs: "admin",
   input: field.nothing,
   projects: () => "all",
-  run({ db }): Promise<Pruned> {
+  run({ db }): Promise<PruneCounts> {
     return db.transaction(async (transaction) => {
       const days = await retentionDays(transaction);
       const counts = Object.entries(RULES).map(
         ([name, { due }]) => `(SELECT count(*) FROM (${due(days)}) AS due) AS ${name}`,
       );
-      return queryRow<Pruned>(transaction, `SELECT ${counts.join(", ")}`);
+      return queryRow<PruneCounts>(transaction, `SELECT ${counts.join(", ")}`);
     }, "snapshot");
   },
 });
@@ -152,7 +152,7 @@ export const pruneCall = defineCall({
     if (!request.isRoutine) token.requireAdminOfAll();
     return request;
   },
-  async run({ db }, { isRoutine, actor }): Promise<Pruned | null> {
+  async run({ db }, { isRoutine, actor }): Promise<PruneCounts | null> {
     if (isRoutine && !(await isDue(db))) return null;
     const days = await retentionDays(db);
     for (const [name, rule] of Object.entries(RULES)) {
@@ -187,13 +187,16 @@ async function pruneBatch(
 }
 
 async function isDue(db: Queryable): Promise<boolean> {
-  const { routine } = await queryRow<{ routine: Routine | null }>(db, "SELECT routine FROM knowledge_base");
-  const verdict = lookAtRoutine(routine ?? undefined, await nowMs(db));
+  const { routine } = await queryRow<{ routine: CleanUpSchedule | null }>(
+    db,
+    "SELECT routine FROM knowledge_base",
+  );
+  const verdict = checkSchedule(routine ?? undefined, await nowMs(db));
   if (verdict !== "due") await saveRoutine(db, verdict);
   return verdict === "due";
 }
 
-async function saveRoutine(db: Queryable, routine: Routine): Promise<void> {
+async function saveRoutine(db: Queryable, routine: CleanUpSchedule): Promise<void> {
   const sql =
     "UPDATE knowledge_base SET routine = $1::text::jsonb WHERE routine IS DISTINCT FROM $1::text::jsonb";
   await db.query(sql, [JSON.stringify(routine)]);

@@ -3,7 +3,7 @@
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { Selection } from "../forgetting.ts";
+import type { ForgetSelection } from "../forgetting.ts";
 
 export interface SelectedRows {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];
@@ -21,7 +21,10 @@ interface Columns {
 }
 
 /** The parameters $1 to $5 of every statement that uses `isSelected`. */
-export function parametersOf(projectId: string, { fingerprints, host, since, until }: Selection): unknown[] {
+export function parametersOf(
+  projectId: string,
+  { fingerprints, host, since, until }: ForgetSelection,
+): unknown[] {
   return [projectId, fingerprints ?? null, host ?? null, since ?? null, until ?? null];
 }
 
@@ -57,7 +60,7 @@ const SELECTED_FAILURES = `WITH going AS (${SELECTED_FIXES})
 export async function findSelected(
   db: Queryable,
   projectId: string,
-  selection: Selection,
+  selection: ForgetSelection,
 ): Promise<SelectedRows> {
   const parameters = parametersOf(projectId, selection);
   return {

@@ -1,6 +1,6 @@
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import type { Tombstone } from "../forgetting.ts";
-import type { Joined } from "../knowledge.ts";
+import type { JoinResponse } from "../knowledge.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
 
 export const TOMBSTONE_COLUMNS = `id, ${isoText("at")} AS at, selection, fix_ids AS "fixIds"`;
@@ -26,7 +26,7 @@ export function tombstonesOf(
   db: Queryable,
   scopeIds: readonly string[],
   except: readonly string[] = [],
-): Promise<Joined["tombstones"]> {
+): Promise<JoinResponse["tombstones"]> {
   return db.query(
     `SELECT ${TOMBSTONE_COLUMNS}, ${ageMs("at")} AS "ageMs" FROM tombstones
      WHERE scope_id = ANY($1) AND id != ALL($2::text[]) ORDER BY tombstones.at`,

@@ -3,10 +3,10 @@ import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import { type Link, linkedWith } from "../linked.ts";
+import { type FailureLink, linkedWith } from "../linked.ts";
 import { lockProject } from "../sql/locks.ts";
 
-export async function linksOf(db: Queryable, projectId: string): Promise<Link[]> {
+export async function linksOf(db: Queryable, projectId: string): Promise<FailureLink[]> {
   const sql = "SELECT first, second FROM links WHERE project_id = $1 ORDER BY first, second";
   return (await db.query<{ first: string; second: string }>(sql, [projectId])).map(({ first, second }) => [
     first,

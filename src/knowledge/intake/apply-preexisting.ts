@@ -1,11 +1,11 @@
 import type { Transaction } from "../drivers/database.ts";
-import type { Preexisting } from "../knowledge.ts";
+import type { PreexistingFailure } from "../knowledge.ts";
 
 /** Records which causes of each failure were there without an agent's change. The newest event wins. */
 export async function applyPreexisting(
   transaction: Transaction,
   projectId: string,
-  payloads: Preexisting[],
+  payloads: PreexistingFailure[],
 ): Promise<void> {
   if (payloads.length === 0) return;
   await transaction.query(

@@ -10,11 +10,11 @@ import {
   evidenceKey,
   LIBRARY_VERDICTS,
   type SectionCounts,
-  type Use,
+  type SectionUse,
 } from "./library-index.ts";
 import { documentKeyField, shortName } from "./request-fields.ts";
 
-type UseEvent = EvidenceKey & { verdict: Use };
+type UseEvent = EvidenceKey & { verdict: SectionUse };
 
 const sectionKeyField = z.extend(documentKeyField, { section: shortName });
 

@@ -1,9 +1,9 @@
 // The SQL that all reads of the library share. `$1` and `$2` are always the caller's view. The table
 // `library_shelves`, alias `shelf`, has a row for each partition of the index: the documents of one library
 // that have the same namespace and visibility.
-import type { View } from "./library-index.ts";
+import type { LibraryView } from "./library-index.ts";
 
-export const viewParameters = ({ namespaces, own }: View): unknown[] => [namespaces, own];
+export const viewParameters = ({ namespaces, own }: LibraryView): unknown[] => [namespaces, own];
 
 export const IN_VIEW =
   "shelf.namespace = ANY($1::text[]) AND (shelf.visibility = 'team' OR shelf.library_id = ANY($2::text[]))";
@@ -49,4 +49,4 @@ export function rankedEvidence(candidates: string, limit: number): string {
 }
 
 /** How many candidates to rank so that `limit` remain, even if most of them are from one document. */
-export const candidatesFor = (limit: number): number => limit * 10;
+export const candidateCountFor = (limit: number): number => limit * 10;

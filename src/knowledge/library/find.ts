@@ -4,7 +4,7 @@ import { Question } from "../../core/search/question.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import {
-  candidatesFor,
+  candidateCountFor,
   EVIDENCE_COLUMNS,
   IN_VIEW,
   IS_SUPPORTED,
@@ -54,7 +54,7 @@ export const libraryFindCall = defineCall({
         totalLength: total("totalLength"),
         postings,
       };
-      const candidates = rank(question, collection, candidatesFor(limit)).map(
+      const candidates = rank(question, collection, candidateCountFor(limit)).map(
         ({ text: number, score, coverage }) => {
           const partition = partitions.findLast(({ offset }) => offset <= number);
           return {

@@ -50,8 +50,8 @@ export interface IndexedDocument extends DocumentKey {
   sections: IndexedSection[];
 }
 
-export type Use = "returned" | LibraryVerdict;
-export type UseCounts = Record<Use | "doubts", number>;
+export type SectionUse = "returned" | LibraryVerdict;
+export type UseCounts = Record<SectionUse | "doubts", number>;
 export type SectionCounts = EvidenceKey & UseCounts;
 
 export interface Evidence extends EvidenceKey, Pick<IndexedSection, "text" | "cites"> {
@@ -85,7 +85,7 @@ export interface SectionText {
 }
 
 /** The part of the index that a caller searches. */
-export interface View {
+export interface LibraryView {
   namespaces: string[];
   /** The user named these namespaces, so one that the token does not cover is refused instead of left out. */
   areNamed: boolean;

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import * as field from "../calls/fields.ts";
 import type { TokenScope } from "../calls/token-scope.ts";
 import { REQUEST_LIMITS, TOKEN_LIMITS_MAX } from "../limits.ts";
-import type { View } from "./library-index.ts";
+import type { LibraryView } from "./library-index.ts";
 
 /** Whoever knows a library's id can read its private documents, so an id short enough to guess is refused. */
 export const libraryIdField = field.name.check(z.minLength(REQUEST_LIMITS.libraryIdCharsMin));
@@ -28,7 +28,10 @@ export function withNamespaceLimit<Request>(
 /**
  * Leaves out the namespaces that the token does not cover, or refuses if the caller asked for them by name.
  */
-export function restrictView<Request extends { view: View }>(request: Request, token: TokenScope): Request {
+export function restrictView<Request extends { view: LibraryView }>(
+  request: Request,
+  token: TokenScope,
+): Request {
   const { view } = request;
   if (view.areNamed) for (const namespace of view.namespaces) token.requireNamespace(namespace);
   const namespaces = view.namespaces.filter((namespace) => token.coversNamespace(namespace));

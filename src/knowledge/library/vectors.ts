@@ -6,7 +6,7 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Database, SCHEMA } from "../drivers/database.ts";
 import { requireExtension } from "../schema/prerequisites.ts";
-import { candidatesFor, IN_VIEW, rankedEvidence, viewParameters } from "./evidence.ts";
+import { candidateCountFor, IN_VIEW, rankedEvidence, viewParameters } from "./evidence.ts";
 import type { RankedEvidence, SectionText } from "./library-index.ts";
 import { lockLibrary } from "./put.ts";
 import {
@@ -62,7 +62,7 @@ export const libraryNearestCall = defineCall({
       model,
       arrayText(values),
       values.length,
-      candidatesFor(limit),
+      candidateCountFor(limit),
     ];
     return db.query(rankedEvidence(candidates, limit), parameters);
   },

@@ -1,4 +1,4 @@
 // Failures and their occurrences, as the knowledge base returns them.
-import type { Occurrence, Source } from "../events.ts";
+import type { EventOrigin, Occurrence } from "../events.ts";
 
-export type StoredOccurrence = Source & Omit<Occurrence, "failure"> & { token?: string | null };
+export type StoredOccurrence = EventOrigin & Omit<Occurrence, "failure"> & { token?: string | null };

@@ -35,7 +35,7 @@ export const dbMigrate = defineOperation({
     context.report.progress("Migrating");
     const { applied } = await knowledge.migrate({});
     // This opens the board, which migrates it.
-    context.noteReader();
+    context.heartbeatIfRegistered();
     return {
       board: { ...boardView(context), applied: pending },
       knowledge: { ...(await knowledgeView(context)), applied },

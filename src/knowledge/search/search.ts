@@ -6,9 +6,9 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { linksOf, sameFailures } from "../failures/links.ts";
 import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
-import type { Fix, Found, WholeValue } from "../knowledge.ts";
+import type { ExactMatchField, Fix, FoundFailure } from "../knowledge.ts";
 import { CANDIDATE_COLUMNS, findCandidates, type SearchCandidate } from "./candidates.ts";
-import { best } from "./similarity.ts";
+import { rankBySimilarity } from "./similarity.ts";
 
 const IN_SCOPE = `scope_id IN ($1, '${GLOBAL_SCOPE}')`;
 
@@ -28,7 +28,7 @@ interface OwnFixes {
  * The fields that `lookUp` compares, in the order in which they are tried. $1 is the project, and $2 the
  * value.
  */
-const EXACT_MATCHES: [WholeValue, string][] = [
+const EXACT_MATCHES: [ExactMatchField, string][] = [
   [
     "fingerprint",
     `${IN_SCOPE} AND fingerprint IN (
@@ -55,7 +55,10 @@ export const lookUpCall = defineCall({
   name: "lookUp",
   needs: "read",
   input: z.extend(field.page, { value: field.longText }),
-  async run({ db }, { projectId, value, limit }): Promise<{ field: WholeValue; found: Found[] } | null> {
+  async run(
+    { db },
+    { projectId, value, limit },
+  ): Promise<{ field: ExactMatchField; found: FoundFailure[] } | null> {
     for (const [matchedField, condition] of EXACT_MATCHES) {
       const entries = await db.query<SearchCandidate & OwnFixes>(
         `SELECT ${CANDIDATE_COLUMNS}, ${OWN_FIXES} FROM search_entries AS entry WHERE ${condition}
@@ -84,7 +87,7 @@ export const similarCall = defineCall({
     query: z.object({ kind: z.enum(["failure", "words"]), text: field.longText }),
     onlyFixed: z.boolean(),
   }),
-  run({ db }, { projectId, query, onlyFixed, limit }): Promise<Found[]> {
+  run({ db }, { projectId, query, onlyFixed, limit }): Promise<FoundFailure[]> {
     return db.transaction(async (transaction) => {
       const wanted = {
         text: query.text,
@@ -96,7 +99,7 @@ export const similarCall = defineCall({
       const found = await withFixes(
         transaction,
         projectId,
-        best(query, candidates, limit, new Map([...global.counts, ...own.counts])),
+        rankBySimilarity(query, candidates, limit, new Map([...global.counts, ...own.counts])),
       );
       return found.filter(({ fixes }) => !onlyFixed || fixes.length > 0);
     });
@@ -122,7 +125,7 @@ async function withFixes(
   db: Queryable,
   projectId: string,
   candidates: readonly ScoredCandidate[],
-): Promise<Found[]> {
+): Promise<FoundFailure[]> {
   if (candidates.length === 0) return [];
   const rows = await db.query<OwnFixes & { fingerprint: string }>(
     `SELECT fingerprint, ${OWN_FIXES} FROM unnest($2::text[]) AS entry (fingerprint)`,
@@ -138,8 +141,8 @@ async function withLinkedFixes(
   db: Queryable,
   projectId: string,
   entries: readonly (ScoredCandidate & OwnFixes)[],
-): Promise<Found[]> {
-  const found: Found[] = [];
+): Promise<FoundFailure[]> {
+  const found: FoundFailure[] = [];
   for (const { fingerprint, headline, signature, score, fixes, isLinked } of entries) {
     const all =
       isLinked && (await fixesWithHistory(db, projectId, await sameFailures(db, projectId, fingerprint)));

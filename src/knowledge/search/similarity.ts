@@ -2,7 +2,7 @@
 // pg_trgm, which needs an extension and ignores Chinese text on a server with the locale C.
 import { keywordsOf, partsOf, termsOf, wordsOf } from "../../core/search/tokens.ts";
 
-export interface Query {
+export interface SearchQuery {
   /** Whether `text` is a failure's signature or a person's words. */
   kind: "failure" | "words";
   text: string;
@@ -38,7 +38,7 @@ const COVERAGE_WEIGHT = 0.7;
  * Gives a function that scores a candidate from 0 to 1. A candidate that is too different to show scores 0.
  */
 function scorer(
-  { kind, text }: Query,
+  { kind, text }: SearchQuery,
   counts: TokenCounts | undefined,
 ): (candidate: SearchableTexts) => number {
   const profileOf = profiler();
@@ -75,8 +75,8 @@ function scorer(
 }
 
 /** Gives the `limit` best candidates with their scores. In a tie, one with a fix comes first. */
-export function best<Candidate extends SearchableTexts>(
-  query: Query,
+export function rankBySimilarity<Candidate extends SearchableTexts>(
+  query: SearchQuery,
   candidates: readonly Candidate[],
   limit: number,
   counts?: TokenCounts,

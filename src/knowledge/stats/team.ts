@@ -7,7 +7,7 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { Elsewhere, KnownFailure } from "../knowledge.ts";
+import type { KnownFailure, OtherMachineOccurrence } from "../knowledge.ts";
 import { ELSEWHERE } from "../limits.ts";
 import { linkedWith } from "../linked.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
@@ -36,7 +36,7 @@ export const elsewhereCall = defineCall({
 export function elsewhere(
   db: Queryable,
   { projectId, machineId, fingerprint }: z.output<typeof elsewhereInput>,
-): Promise<Elsewhere[]> {
+): Promise<OtherMachineOccurrence[]> {
   return db.query(
     `SELECT fingerprint, machine, agent, ${ageMs("at")} AS "ageMs"
      FROM (

@@ -13,7 +13,7 @@ import { countTombstones, tombstonesOf } from "../deletion/tombstones.ts";
 import { queryRow } from "../drivers/database.ts";
 import { flakyFailures, preexistingFailures } from "../failures/flaky-and-preexisting.ts";
 import { linksOf } from "../failures/links.ts";
-import type { Joined, JoinRequest } from "../knowledge.ts";
+import type { JoinRequest, JoinResponse } from "../knowledge.ts";
 import { TOKEN_LIMITS_MAX } from "../limits.ts";
 import { placeBoard } from "../projects/projects.ts";
 import { elsewhere } from "../stats/team.ts";
@@ -50,7 +50,7 @@ export const joinCall = defineCall({
       token.access === "read" ? "read" : (request.confinedTo ?? (token.isLimited ? "name" : undefined));
     return { ...request, name, origin, confinedTo, by: token.authenticate({}) };
   },
-  async run({ db }, request): Promise<Joined> {
+  async run({ db }, request): Promise<JoinResponse> {
     const { boardId, machineId = "", applied } = request;
     const { project, nameIsTaken } = await placeBoard(db, request);
     const { id: projectId, name } = project;
@@ -60,7 +60,7 @@ export const joinCall = defineCall({
     return db.transaction(async (transaction) => ({
       project: { id: projectId, name },
       nameIsTaken,
-      ...(await queryRow<Pick<Joined, "last" | "changes">>(transaction, PROGRESS, [
+      ...(await queryRow<Pick<JoinResponse, "last" | "changes">>(transaction, PROGRESS, [
         boardId,
         projectId,
         GLOBAL_SCOPE,
@@ -78,7 +78,7 @@ export const joinCall = defineCall({
   },
 });
 
-function ifChanged(all: Package[], known = ""): Joined["packages"] {
+function ifChanged(all: Package[], known = ""): JoinResponse["packages"] {
   const digest = all.length > 0 ? derivedId(16, JSON.stringify(all)) : "";
   return digest === known ? undefined : { digest, all };
 }

@@ -6,7 +6,7 @@ import { queryRow } from "../drivers/database.ts";
 import { flakyFailures, preexistingFailures } from "../failures/flaky-and-preexisting.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_FIXES, FIX_JSON } from "../fixes/fixes.ts";
-import type { Joined, Pulled } from "../knowledge.ts";
+import type { JoinResponse, PullResponse } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
 
 /**
@@ -19,8 +19,8 @@ export const pullCall = defineCall({
   input: z.object({ boardId: field.name, scopeId: field.name, after: field.wholeNumber, limit: field.limit }),
   // Every token may pull the global fixes.
   projects: ({ scopeId }) => (scopeId === GLOBAL_SCOPE ? [] : [scopeId]),
-  run({ db }, request): Promise<Pulled> {
-    return queryRow<Pulled>(
+  run({ db }, request): Promise<PullResponse> {
+    return queryRow<PullResponse>(
       db,
       `SELECT coalesce((SELECT position FROM boards WHERE id = $1), 0) AS "seenPosition",
        coalesce(json_agg(page ORDER BY "changeNumber"), '[]') AS changes
@@ -44,9 +44,9 @@ export const copyCall = defineCall({
   async run(
     { db },
     { projectId, keys },
-  ): Promise<Pick<Pulled, "changes"> & Pick<Joined, "links" | "flaky" | "preexisting">> {
+  ): Promise<Pick<PullResponse, "changes"> & Pick<JoinResponse, "links" | "flaky" | "preexisting">> {
     const links = await linksOf(db, projectId);
-    const changes = await db.query<Pulled["changes"][number]>(
+    const changes = await db.query<PullResponse["changes"][number]>(
       `SELECT ${FIX_JSON} AS fix, change_number AS "changeNumber" FROM ${CURRENT_FIXES}
      WHERE scope_id IN ($1, $2) AND (fixes.id = ANY($3) OR fingerprint = ANY($3) OR cause_keys && $3)`,
       [projectId, GLOBAL_SCOPE, keys.flatMap((key) => linkedWith(links, key))],

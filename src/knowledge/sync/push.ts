@@ -16,7 +16,7 @@ import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { applyRetries } from "../intake/apply-retries.ts";
 import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
-import type { Pushed, PushRequest } from "../knowledge.ts";
+import type { PushRequest, PushResponse } from "../knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { eventSchema } from "../model/event-schema.ts";
 import { nowMs } from "../sql/expressions.ts";
@@ -48,7 +48,7 @@ const pushInput: z.ZodMiniType<PushRequest> = z.object({
   tombstoneCount: z.optional(field.wholeNumber),
 });
 
-const NOTHING: Pushed = { position: 0, refusals: [], duplicates: 0 };
+const NOTHING: PushResponse = { position: 0, refusals: [], duplicates: 0 };
 
 export const pushCall = defineCall({
   name: "push",
@@ -59,7 +59,7 @@ export const pushCall = defineCall({
     events: token.redact(events),
     sender: token.authenticate(sender),
   }),
-  run({ db }, request): Promise<Pushed> {
+  run({ db }, request): Promise<PushResponse> {
     const newerAt = request.events.findIndex(({ format }) => format > EVENT_FORMAT);
     return pushOrSplit(db, {
       ...request,
@@ -72,7 +72,7 @@ export const pushCall = defineCall({
  * If a batch is unacceptable, this halves it until the bad event stands alone. That one is refused, and the
  * others are applied.
  */
-async function pushOrSplit(db: Database, request: PushRequest): Promise<Pushed> {
+async function pushOrSplit(db: Database, request: PushRequest): Promise<PushResponse> {
   const { events } = request;
   const last = events.at(-1);
   if (!last) return NOTHING;
@@ -109,7 +109,7 @@ async function pushBatch(
   { boardId, projectId: askedId, tombstoneCount, sender = {} }: PushRequest,
   events: KnowledgeEvent[],
   last: QueuedEvent,
-): Promise<Pushed> {
+): Promise<PushResponse> {
   const projectId = await lockProject(transaction, askedId);
   if (tombstoneCount !== undefined && tombstoneCount < (await countTombstones(transaction, projectId)))
     return { ...NOTHING, isBehind: true };

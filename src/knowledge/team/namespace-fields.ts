@@ -1,11 +1,11 @@
 // The input fields by which operations name the library's namespaces.
 import * as z from "zod/mini";
-import { formed, list } from "../../core/operations/fields.ts";
+import { list, patternField } from "../../core/operations/fields.ts";
 import { canonicalName, PLAIN_NAME } from "../../core/text/text.ts";
 import { TOKEN_LIMITS_MAX } from "../limits.ts";
 
 export function namespace(description: string) {
-  return formed(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);
+  return patternField(description, PLAIN_NAME.pattern, PLAIN_NAME.form, canonicalName);
 }
 
 /** An optional list of library namespaces. A program may send a single string instead of a list. */

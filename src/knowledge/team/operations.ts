@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../core/errors.ts";
 import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
-import { flag, formed, list, text } from "../../core/operations/fields.ts";
+import { flag, list, patternField, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { projectPattern } from "../../core/text/project-patterns.ts";
 import { PLAIN_NAME } from "../../core/text/text.ts";
@@ -11,7 +11,12 @@ import type { Token } from "../upkeep.ts";
 import { type Access, hashOfToken, newToken } from "./access.ts";
 import { namespaces } from "./namespace-fields.ts";
 
-const name = formed("Whose it is, as the audit log will show", PLAIN_NAME.pattern, PLAIN_NAME.form, String);
+const name = patternField(
+  "Whose it is, as the audit log will show",
+  PLAIN_NAME.pattern,
+  PLAIN_NAME.form,
+  String,
+);
 const limits = (description: string) =>
   z.optional(list(text(`${description}. May be repeated`, PROJECT_NAME_CHARS_MAX), TOKEN_LIMITS_MAX));
 

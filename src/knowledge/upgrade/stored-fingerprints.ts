@@ -13,7 +13,7 @@ import { FAILURE_COLUMNS } from "../failures/failures.ts";
 import { ensureFailure } from "../intake/apply-failures.ts";
 import { markChanged } from "../intake/apply-fixes.ts";
 import { UPGRADE_ROWS_MAX } from "../limits.ts";
-import { underPresentRules } from "../refingerprint.ts";
+import { refingerprint } from "../refingerprint.ts";
 import { reindex } from "../search/entries.ts";
 import { isoText, MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
@@ -66,7 +66,7 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
   const batch = await transaction.query<StoredFailure>(`${OUTDATED_FAILURES} LIMIT ${UPGRADE_ROWS_MAX}`, [
     projectId,
   ]);
-  const moves = new Map(batch.map((row) => [row.fingerprint, { row, now: underPresentRules(row, redact) }]));
+  const moves = new Map(batch.map((row) => [row.fingerprint, { row, now: refingerprint(row, redact) }]));
   // If an outdated row already holds one of the new fingerprints, it is a different failure, and must move as
   // well.
   for (const { now } of moves.values()) {
@@ -75,7 +75,7 @@ async function upgradeFailures(transaction: Transaction, projectId: string): Pro
       projectId,
       now.fingerprint,
     ]);
-    if (row) moves.set(row.fingerprint, { row, now: underPresentRules(row, redact) });
+    if (row) moves.set(row.fingerprint, { row, now: refingerprint(row, redact) });
   }
   const all = [...moves.values()];
   await transaction.query("UPDATE failures SET fingerprint = 'moving ' || id WHERE id = ANY($1)", [
@@ -169,7 +169,7 @@ async function upgradeFixes(transaction: Transaction, projectId: string): Promis
     projectId,
   ]);
   for (const fix of batch) {
-    const occurrence = { ...fix.sighting, failure: underPresentRules(fix.sighting.failure, redact) };
+    const occurrence = { ...fix.sighting, failure: refingerprint(fix.sighting.failure, redact) };
     const [former, present] = [fix.sighting.failure.fingerprint, occurrence.failure.fingerprint];
     const sql = "UPDATE fixes SET fingerprint = $2, sighting = $3::text::jsonb WHERE id = $1";
     await transaction.query(sql, [fix.id, present, JSON.stringify(occurrence)]);

@@ -8,9 +8,9 @@ import { recurringCauses } from "../../fixes/board-copy/failures/cause-counts.ts
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { isMuted, mutedKeys } from "../../fixes/board-copy/failures/mutes.ts";
 import { preexistingWith } from "../../fixes/board-copy/failures/preexisting.ts";
-import { keysCarrying } from "../../fixes/board-copy/fixes/fix-causes.ts";
+import { matchableKeys } from "../../fixes/board-copy/fixes/fix-causes.ts";
 import { fixesThatMake, fixesWithKeys } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import { offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { BRIEF } from "../../fixes/limits.ts";
 import { fixView, unapprovedRisk } from "../../fixes/views/fix-view.ts";
@@ -52,7 +52,7 @@ export function briefLines(sources: BriefSources, room: number = BRIEF.chars): B
     ({ key, weight }) => weight >= BRIEF.weightMin && !muted.includes(key),
   );
   const advised = recurring.filter(
-    (one) => one.advice && one.fixedSessions >= BRIEF.remedies && (!one.fix || fitsBrief(one.fix)),
+    (one) => one.advice && one.fixedSessions >= BRIEF.fixedSessions && (!one.fix || fitsBrief(one.fix)),
   );
   const rules = settings["learning.approved_only"]
     ? []
@@ -79,7 +79,7 @@ export function briefCandidates(
   { board, settings, worktree }: BriefSources,
   sessionsMin: number,
 ): BriefCandidate[] {
-  const offers = offering(settings, board.surroundings.clock.now().wallMs);
+  const offers = offerFilter(settings, board.runtime.clock.now().wallMs);
   // Git is asked at most once, since an agent waits for this at its start.
   let asked: { head: string | undefined } | undefined;
   const isHead = (commit: string): boolean => {
@@ -89,7 +89,7 @@ export function briefCandidates(
   const all = recurringCauses(board, sessionsMin, BRIEF.candidates).flatMap(
     (counted): BriefCandidate | [] => {
       const fixes = fixesWithKeys(board, [counted.key]).filter(
-        (fix) => offers(fix) && keysCarrying(fix).includes(counted.key),
+        (fix) => offers(fix) && matchableKeys(fix).includes(counted.key),
       );
       // A cause may have several fixes, each from one session's attempt, so only the first in rank is used. A
       // patch that undoes its author's own mistake is of no use to a new session.
@@ -143,7 +143,7 @@ export function briefCandidates(
  * lacks.
  */
 function missingSetupLines({ board, settings, worktree }: BriefSources): BriefLine[] {
-  const offers = offering(settings, board.surroundings.clock.now().wallMs);
+  const offers = offerFilter(settings, board.runtime.clock.now().wallMs);
   const fixes = fixesThatMake(board).filter((fix) => offers(fix) && !unapprovedRisk(fixView(fix)));
   return fixes.flatMap((fix) => {
     const same = fixes.filter(({ change }) => String(change?.commands) === String(fix.change?.commands));
@@ -164,11 +164,11 @@ function missingSetupLines({ board, settings, worktree }: BriefSources): BriefLi
 function fitsBrief(fix: Fix): boolean {
   const { change, text } = fix;
   const isGeneral = change ? (change.kind === "command" || change.kind === "setup") && !change.makes : true;
-  return isGeneral && text.length <= BRIEF.remedyChars && !unapprovedRisk(fixView(fix));
+  return isGeneral && text.length <= BRIEF.fixChars && !unapprovedRisk(fixView(fix));
 }
 
 function adviceOf({ text }: Fix): string {
-  return clip(oneLine(text), BRIEF.remedyChars);
+  return clip(oneLine(text), BRIEF.fixChars);
 }
 
 /** Takes the lines in order, and skips each that would make the brief too long. */

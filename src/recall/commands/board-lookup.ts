@@ -3,7 +3,7 @@
 
 import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
-import { offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
@@ -23,13 +23,8 @@ export function lookUpOnBoard(
   { command, cwd }: { command: string; cwd: string },
 ): BoardLookup {
   const { occurrence } = analysed;
-  const reader = readerOf(worktree, { command, cwd, redact: board.surroundings.redact }, analysed);
-  const known = knownFixes(
-    board,
-    analysed,
-    offering(settings, board.surroundings.clock.now().wallMs),
-    reader,
-  );
+  const reader = readerOf(worktree, { command, cwd, redact: board.runtime.redact }, analysed);
+  const known = knownFixes(board, analysed, offerFilter(settings, board.runtime.clock.now().wallMs), reader);
   const matches = matchesOf(
     known.filter(({ misfit }) => !misfit),
     occurrence,

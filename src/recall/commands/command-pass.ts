@@ -4,11 +4,11 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
-import { forgetTold } from "../../fixes/board-copy/told.ts";
-import { mayTeach } from "../../fixes/learning/episodes/open-episodes.ts";
-import { isHardWon } from "../../fixes/learning/lessons.ts";
-import { contextOf } from "../../fixes/learning/live/worktree.ts";
-import { watchCommand } from "../../fixes/learning/watch.ts";
+import { clearShownFor } from "../../fixes/board-copy/told.ts";
+import { mayLearnFrom } from "../../fixes/learning/episodes/open-episodes.ts";
+import { isWorthExplaining } from "../../fixes/learning/lessons.ts";
+import { agentContextOf } from "../../fixes/learning/live/worktree.ts";
+import { learnFromCommand } from "../../fixes/learning/watch.ts";
 import { allowsNotice } from "../notices/notice-choice.ts";
 import { reasonRequest } from "../notices/notice-wording.ts";
 
@@ -20,14 +20,14 @@ export async function handlePass(
   beganAtMs: number | undefined,
 ): Promise<string | undefined> {
   const { board } = workspace;
-  forgetTold(board, agent, result.command);
-  if (!mayTeach(board, agent, result.command)) return undefined;
-  const context = contextOf(workspace, agent);
-  const outcomes = await watchCommand(context, {
+  clearShownFor(board, agent, result.command);
+  if (!mayLearnFrom(board, agent, result.command)) return undefined;
+  const context = agentContextOf(workspace, agent);
+  const outcomes = await learnFromCommand(context, {
     ...result,
     cwd: result.cwd ?? workspace.caller.cwd,
     beganAtMs,
   });
-  const hardWon = outcomes.find(isHardWon)?.learned;
+  const hardWon = outcomes.find(isWorthExplaining)?.learned;
   return hardWon && allowsNotice(context, hardWon.sighting.failure) ? reasonRequest(hardWon) : undefined;
 }

@@ -10,8 +10,8 @@ import type { CommandResult } from "../../fingerprint/types.ts";
 import { recordFailure } from "../../fixes/board-copy/failures/failures.ts";
 import { hasHitSince } from "../../fixes/board-copy/failures/latest-occurrences.ts";
 import { type AnalysedResult, analyseLocalResult } from "../../fixes/capture/occurrence.ts";
-import { contextOf, worktreeOf } from "../../fixes/learning/live/worktree.ts";
-import { watchCommand } from "../../fixes/learning/watch.ts";
+import { agentContextOf, worktreeOf } from "../../fixes/learning/live/worktree.ts";
+import { learnFromCommand } from "../../fixes/learning/watch.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { colleaguesOn } from "../notices/failure-facts.ts";
 import { failureNotice } from "../notices/failure-notice.ts";
@@ -24,7 +24,7 @@ import { handlePass } from "./command-pass.ts";
 import { serverOnPort } from "./ports.ts";
 
 /** What waysign has to say about a command that has ended. */
-export interface Heard {
+export interface CommandResponse {
   /** Null if the command has not failed. */
   fingerprint: string | null;
   matches: AnyMatch[];
@@ -37,7 +37,7 @@ export interface Heard {
   notice?: string;
 }
 
-export interface Listener {
+export interface CommandEndOptions {
   /** Finding the agent may write to the board, so this is called only where the board is written anyway. */
   agent(): Agent;
   /** Whether to ask the agent to record a fix when none is known. */
@@ -56,7 +56,7 @@ export interface Listener {
   awaitPull?(): Promise<void>;
 }
 
-export const NOTHING_HEARD: Heard = { fingerprint: null, matches: [] };
+export const EMPTY_RESPONSE: CommandResponse = { fingerprint: null, matches: [] };
 
 /** This avoids `performance.now()`, whose first use makes Node load a dozen modules. */
 const uptimeMs = (): number => process.uptime() * 1000;
@@ -64,25 +64,25 @@ const uptimeMs = (): number => process.uptime() * 1000;
 export async function handleCommandResult(
   workspace: Workspace,
   result: CommandResult & { command: string },
-  options: Listener,
-): Promise<Heard> {
+  options: CommandEndOptions,
+): Promise<CommandResponse> {
   const analysed = analyseLocalResult(workspace, result);
   if (analysed) return handleFailure(workspace, result, analysed, options);
   const pass = async () => handlePass(workspace, options.agent(), result, options.beganAtMs);
-  return { ...NOTHING_HEARD, notice: await pass().catch(ignoreBoardFault) };
+  return { ...EMPTY_RESPONSE, notice: await pass().catch(ignoreBoardFault) };
 }
 
 async function handleFailure(
   workspace: Workspace,
   result: CommandResult & { command: string },
   analysed: AnalysedResult,
-  { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: Listener,
-): Promise<Heard> {
+  { agent: findAgent, beganAtMs, mayHoldRun, offersCapture, awaitPull }: CommandEndOptions,
+): Promise<CommandResponse> {
   const { board } = workspace;
   const { occurrence } = analysed;
   const { fingerprint } = occurrence.failure;
   if (mayHoldRun && beganAtMs !== undefined && hasHitSince(board, findAgent(), beganAtMs, fingerprint))
-    return NOTHING_HEARD;
+    return EMPTY_RESPONSE;
 
   await awaitPull?.();
   const startedMs = uptimeMs();
@@ -93,9 +93,9 @@ async function handleFailure(
   const lookup = { wasHit: !packet.capture, ms: Number((uptimeMs() - startedMs).toFixed(1)) };
 
   try {
-    const context = contextOf(workspace, findAgent());
-    recordFailure(board, context.agent, { sighting: occurrence, lookup });
-    await watchCommand(context, { ...ran, failed: analysed, beganAtMs });
+    const context = agentContextOf(workspace, findAgent());
+    recordFailure(board, context.agent, { occurrence, lookup });
+    await learnFromCommand(context, { ...ran, failed: analysed, beganAtMs });
     const colleagues = packet.capture ? colleaguesOn(context, occurrence.failure) : [];
     const liveFacts = [...serverOnPort(context, analysed.text), ...colleagues];
     const notice = failureNotice(context, {

@@ -35,7 +35,7 @@ export function serverOnPort({ board, agent }: AgentContext, output: string): Fa
     );
   });
   if (!server) return [];
-  const since = formatAge(isoTime(server.atMs), board.surroundings.clock.now().wallMs);
+  const since = formatAge(isoTime(server.atMs), board.runtime.clock.now().wallMs);
   const text =
     server.agentId === agent.id
       ? `You started a server on port ${port} yourself, ${since}.`

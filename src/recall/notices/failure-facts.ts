@@ -9,7 +9,7 @@ import { CAUSES_MAX } from "../../fingerprint/limits.ts";
 import type { Failure } from "../../fingerprint/types.ts";
 import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
 import { isBeingWorkedOn } from "../../fixes/learning/episodes/episode.ts";
-import { othersOn } from "../../fixes/learning/episodes/open-episodes.ts";
+import { othersEpisodesOn } from "../../fixes/learning/episodes/open-episodes.ts";
 import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { describePreexisting, describeRetries } from "../../fixes/render/phrases.ts";
@@ -59,8 +59,8 @@ function preexisting(context: AgentContext, failure: Failure): FailureFact[] {
 export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): FailureFact[] {
   const keys = exactKeysOf(failure);
   if (keys.length === 0) return [];
-  const now = board.surroundings.clock.now();
-  return othersOn(board, agent, sameFailures(board, failure.fingerprint), keys)
+  const now = board.runtime.clock.now();
+  return othersEpisodesOn(board, agent, sameFailures(board, failure.fingerprint), keys)
     .filter(
       ({ episode }) =>
         isBeingWorkedOn(episode) &&
@@ -72,7 +72,7 @@ export function colleaguesOn({ board, agent }: AgentContext, failure: Failure): 
     )
     .flatMap(({ agentId, episode }) => {
       const colleague = agentById(board, agentId);
-      if (!colleague || agentState(board.surroundings, colleague, now) !== "active") return [];
+      if (!colleague || agentState(board.runtime, colleague, now) !== "active") return [];
       const since = formatAge(isoTime(episode.openedAtMs), now.wallMs);
       const text = `${colleague.name} is working on it too, since ${since}. You will hear of a fix.`;
       return { subject: `${failure.fingerprint} with ${agentId}`, text };

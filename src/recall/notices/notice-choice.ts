@@ -4,7 +4,7 @@
 import type { Failure } from "../../fingerprint/types.ts";
 import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
 import { fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import { offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import { isBeingWorkedOn } from "../../fixes/learning/episodes/episode.ts";
 import { episodesOf } from "../../fixes/learning/episodes/open-episodes.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
@@ -73,7 +73,7 @@ export function chooseNotice(context: AgentContext, lookup: FailureLookup): Noti
  */
 export function* chooseNewFixes(context: AgentContext): Generator<{ occurrence: Occurrence; fixes: Fix[] }> {
   const { board, agent, settings, worktree } = context;
-  const offers = offering(settings, board.surroundings.clock.now().wallMs);
+  const offers = offerFilter(settings, board.runtime.clock.now().wallMs);
   for (const { sighting: occurrence, considered, runs } of episodesOf(board, agent).filter(isBeingWorkedOn)) {
     const isNew = (fix: Fix): boolean =>
       offers(fix) &&
@@ -105,7 +105,7 @@ export function presentFixes(
   return {
     match: { ...match, fixes: fixes.flatMap(({ id }) => match.fixes.filter((view) => view.id === id)) },
     commits: new Map(fixes.slice(0, NOTICE_FIXES_MAX).map((fix) => [fix.id, worktree?.commitHolding(fix)])),
-    nowMs: board.surroundings.clock.now().wallMs,
+    nowMs: board.runtime.clock.now().wallMs,
   };
 }
 

@@ -3,8 +3,8 @@
 
 import type { Failure } from "../../fingerprint/types.ts";
 import { fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import { offering } from "../../fixes/board-copy/fixes/offer.ts";
-import { tellOnce } from "../../fixes/board-copy/told.ts";
+import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
+import { markShownOnce } from "../../fixes/board-copy/told.ts";
 import { isOfFailure } from "../../fixes/learning/episodes/episode.ts";
 import { episodesOf, saveEpisode } from "../../fixes/learning/episodes/open-episodes.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
@@ -28,7 +28,7 @@ export function recordNotice(
   { fixes, facts, playbook, pitfall, fixRequest, namesOnly }: NoticeChoice,
 ): NoticeChoice {
   const { board, agent } = context;
-  const recordIfNew = (subject: string): boolean => tellOnce(board, agent, subject, command);
+  const recordIfNew = (subject: string): boolean => markShownOnce(board, agent, subject, command);
   return board.write(() => {
     addToEpisode(context, failure, fixes);
     return {
@@ -47,7 +47,7 @@ export function recordNewFixes(context: AgentContext, occurrence: Occurrence, fi
   const { board, agent } = context;
   board.write(() => {
     addToEpisode(context, occurrence.failure, fixes);
-    for (const fix of fixes) tellOnce(board, agent, subjectOf(fix), occurrence.command ?? "");
+    for (const fix of fixes) markShownOnce(board, agent, subjectOf(fix), occurrence.command ?? "");
   });
 }
 
@@ -63,7 +63,7 @@ function addToEpisode(
   // A fix that is withheld for now is left out, so that it still counts as new once a person approves it.
   const offered = fixesByCause(board, failure)
     .map(({ fix }) => fix)
-    .filter(offering(settings, board.surroundings.clock.now().wallMs));
+    .filter(offerFilter(settings, board.runtime.clock.now().wallMs));
   if (!episode || offered.length + shown.length === 0) return;
   const withVersions = (versions: string[], fixes: readonly Fix[]): string[] => [
     ...new Set([...versions, ...fixes.map(({ versionId }) => versionId)]),

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import { count, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { libraryAccess } from "../../guides/library/open.ts";
+import { openLibraryAccess } from "../../guides/library/open.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
 import { ASK_EVIDENCE_DEFAULT, SEARCH_MATCHES_MAX } from "../limits.ts";
@@ -21,6 +21,6 @@ export const ask = defineOperation({
   }),
   async run(context: KnowledgeContext, { question, namespace: namespaces, limit = ASK_EVIDENCE_DEFAULT }) {
     const packet = await packetFor(context, question, { limit, namespaces });
-    return answerFrom(packet, context.workspace.redact(question), await libraryAccess(context));
+    return answerFrom(packet, context.workspace.redact(question), await openLibraryAccess(context));
   },
 });

@@ -4,9 +4,9 @@ import { WaysignError } from "../../core/errors.ts";
 import { APPROXIMATE_MATCHES_MAX, SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import { count, flag, text as textField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { offerFailure } from "../../fixes/board-copy/failures/failures.ts";
+import { savePendingFailure } from "../../fixes/board-copy/failures/failures.ts";
 import { analyseLocalResult, occurrenceOf } from "../../fixes/capture/occurrence.ts";
-import { libraryAccess } from "../../guides/library/open.ts";
+import { openLibraryAccess } from "../../guides/library/open.ts";
 import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
 import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
@@ -41,7 +41,7 @@ export const recall = defineOperation({
     const sources = offline ? { workspace, openKnowledge: refuseAsOffline } : sourcesOf(context);
     const packet = await recallPacket(sources, analysed, scopeOf(set, workspace.redact));
     if (!packet.capture) wakeDaemon(workspace);
-    else if (!ifWritable(() => offerFailure(context.board, analysed.occurrence))) {
+    else if (!ifWritable(() => savePendingFailure(context.board, analysed.occurrence))) {
       context.warn(
         "The board cannot be written, so `waysign fix` will not know this failure until it is recorded.",
       );
@@ -103,13 +103,13 @@ export function noOutput(operation: string): WaysignError {
 }
 
 function sourcesOf(context: KnowledgeContext): PacketSources {
-  context.noteReader();
+  context.heartbeatIfRegistered();
   return {
     workspace: context.workspace,
     openKnowledge: (about) => context.synced(about),
     async addEvidence(packet, inquiry) {
       const { withEvidence } = await import("../packet/library-matches.ts");
-      return withEvidence(packet, await libraryAccess(context), inquiry);
+      return withEvidence(packet, await openLibraryAccess(context), inquiry);
     },
   };
 }

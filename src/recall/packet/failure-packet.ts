@@ -8,9 +8,9 @@ import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import { hasPitfallFolder } from "../../guides/pitfalls/folders.ts";
 import { hasGuidance } from "../../guides/playbooks/folder.ts";
-import type { Scope } from "../../guides/playbooks/placeholders.ts";
+import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Elsewhere } from "../../knowledge/knowledge.ts";
+import type { OtherMachineOccurrence } from "../../knowledge/knowledge.ts";
 import { ELSEWHERE } from "../../knowledge/limits.ts";
 import type { AnyMatch, Packet } from "./packet.ts";
 import { withDiagnosis, withMatches } from "./packet.ts";
@@ -19,9 +19,9 @@ export function failurePacket(
   board: Board,
   { failure, command }: Occurrence,
   answer: Packet,
-  { isSolved, elsewhere }: { isSolved: boolean; elsewhere: readonly Elsewhere[] },
+  { isSolved, elsewhere }: { isSolved: boolean; elsewhere: readonly OtherMachineOccurrence[] },
 ): Packet {
-  const nowMs = board.surroundings.clock.now().wallMs;
+  const nowMs = board.runtime.clock.now().wallMs;
   const others = elsewhere
     .slice(0, ELSEWHERE.named)
     .map(({ machine, agent, ageMs }) => ({ machine, agent, at: isoTime(nowMs - ageMs) }));
@@ -39,8 +39,8 @@ export async function withPitfalls(
   packet: Packet,
   analysed: AnalysedResult,
 ): Promise<Packet> {
-  if (workspace.caller.isHurried && !hasPitfallFolder(workspace)) return packet;
-  const found = await (await import("../../guides/pitfalls/matching/find.ts")).forFailure(
+  if (workspace.caller.hasDeadline && !hasPitfallFolder(workspace)) return packet;
+  const found = await (await import("../../guides/pitfalls/matching/find.ts")).findPitfallsForFailure(
     workspace,
     analysed,
   );
@@ -52,7 +52,7 @@ export async function withPlaybooks(
   workspace: Workspace,
   packet: Packet,
   analysed: AnalysedResult,
-  scope?: Scope,
+  scope?: PlaybookScope,
 ): Promise<Packet> {
   if (!hasGuidance(workspace)) return packet;
   const {

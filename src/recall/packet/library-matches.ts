@@ -1,22 +1,26 @@
 // Adds the library's evidence to a packet.
 
 import { WaysignError } from "../../core/errors.ts";
-import { isPageId } from "../../guides/library/folder.ts";
-import { BY_ID, evidenceMatch } from "../../guides/library/matching/match.ts";
+import { isDocumentId } from "../../guides/library/folder.ts";
+import { MATCHED_BY_ID, toLibraryMatch } from "../../guides/library/matching/match.ts";
 import type { LibraryAccess } from "../../guides/library/search/access.ts";
 import {
   countUse,
-  findEvidence,
-  findPrivateEvidence,
-  type Inquiry,
-  readEvidence,
+  type LibraryQuery,
+  readIndexedDocument,
+  searchLibrary,
+  searchPrivateIndex,
 } from "../../guides/library/search/find.ts";
 import { isEvidence, type Packet, withMatches } from "./packet.ts";
 
-export async function withEvidence(packet: Packet, access: LibraryAccess, inquiry: Inquiry): Promise<Packet> {
+export async function withEvidence(
+  packet: Packet,
+  access: LibraryAccess,
+  inquiry: LibraryQuery,
+): Promise<Packet> {
   if (packet.sources.knowledge === "unavailable") return withPrivate(packet, access, inquiry);
   try {
-    const merged = await (isPageId(inquiry.text) ? withDocument : withFound)(packet, access, inquiry);
+    const merged = await (isDocumentId(inquiry.text) ? withDocument : withFound)(packet, access, inquiry);
     if (inquiry.counts) await countUse(access, merged.matches.filter(isEvidence), "returned");
     return merged;
   } catch (error) {
@@ -34,19 +38,25 @@ export async function withEvidence(packet: Packet, access: LibraryAccess, inquir
  * Private library pages are stored on this machine, so they can be searched while the knowledge base is
  * unavailable.
  */
-async function withPrivate(packet: Packet, access: LibraryAccess, inquiry: Inquiry): Promise<Packet> {
-  const matches = (await findPrivateEvidence(access, inquiry)).map((candidate) => evidenceMatch(candidate));
+async function withPrivate(packet: Packet, access: LibraryAccess, inquiry: LibraryQuery): Promise<Packet> {
+  const matches = (await searchPrivateIndex(access, inquiry)).map((candidate) => toLibraryMatch(candidate));
   return withMatches(packet, { matches, warnings: [] }, inquiry.limit);
 }
 
-async function withFound(packet: Packet, access: LibraryAccess, inquiry: Inquiry): Promise<Packet> {
-  const { candidates, sources, warnings } = await findEvidence(access, inquiry);
-  const matches = candidates.map((candidate) => evidenceMatch(candidate));
+async function withFound(packet: Packet, access: LibraryAccess, inquiry: LibraryQuery): Promise<Packet> {
+  const { results: candidates, sources, warnings } = await searchLibrary(access, inquiry);
+  const matches = candidates.map((candidate) => toLibraryMatch(candidate));
   return withMatches(packet, { matches, sources, warnings }, inquiry.limit);
 }
 
-async function withDocument(packet: Packet, access: LibraryAccess, inquiry: Inquiry): Promise<Packet> {
-  const { sections, warnings } = await readEvidence(access, inquiry.text.toLowerCase(), inquiry.namespaces);
-  const matches = sections.map((section) => evidenceMatch({ ...section, score: 1, isLowered: false }, BY_ID));
+async function withDocument(packet: Packet, access: LibraryAccess, inquiry: LibraryQuery): Promise<Packet> {
+  const { sections, warnings } = await readIndexedDocument(
+    access,
+    inquiry.text.toLowerCase(),
+    inquiry.namespaces,
+  );
+  const matches = sections.map((section) =>
+    toLibraryMatch({ ...section, score: 1, isLowered: false }, MATCHED_BY_ID),
+  );
   return withMatches(packet, { matches, sources: { library: "ok" }, warnings }, inquiry.limit);
 }

@@ -5,16 +5,16 @@ import type { Board } from "../../../coord/board.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { fixesFor, latestFixes } from "../../fixes/board-copy/fixes/fix-copy.ts";
-import type { Offers } from "../../fixes/board-copy/fixes/offer.ts";
+import type { OfferFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { Match } from "../../fixes/matching/match.ts";
-import type { EvidenceMatch } from "../../guides/library/matching/match.ts";
-import type { Inquiry, LibrarySources } from "../../guides/library/search/find.ts";
+import type { LibraryMatch } from "../../guides/library/matching/match.ts";
+import type { LibraryQuery, LibrarySearchStatus } from "../../guides/library/search/find.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
-import type { Diagnosis, Hint } from "../../guides/playbooks/matching/find.ts";
+import type { Diagnosis, ShadowHint } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { Found, Retries } from "../../knowledge/knowledge.ts";
-import { best, type Query } from "../../knowledge/search/similarity.ts";
+import type { FoundFailure, RetryCounts } from "../../knowledge/knowledge.ts";
+import { rankBySimilarity, type SearchQuery } from "../../knowledge/search/similarity.ts";
 
 /**
  * The board has no search index, so without the knowledge base only this many of its latest fixes are
@@ -28,7 +28,7 @@ export interface OccurrenceElsewhere {
   at: string;
 }
 
-export type AnyMatch = Match | PitfallMatch | EvidenceMatch | PlaybookMatch;
+export type AnyMatch = Match | PitfallMatch | LibraryMatch | PlaybookMatch;
 
 export interface Packet {
   /** `degraded` means that a source could not be searched, so there may be more matches than these. */
@@ -38,14 +38,14 @@ export interface Packet {
     board: "ok";
     knowledge: "ok" | "not_needed" | "unavailable";
     playbooks?: "ok" | "failed";
-  } & LibrarySources;
+  } & LibrarySearchStatus;
   warnings: string[];
   fingerprint?: string;
   /** This and `hints` are set only if the project has playbooks or packages. */
   leading_family?: string | null;
-  hints?: Hint[];
+  hints?: ShadowHint[];
   /** Set for a flaky failure: how often it was retried, and how often it then passed. */
-  retries?: Retries;
+  retries?: RetryCounts;
   /** One of the failure's errors was there without any agent's change. */
   preexisting?: boolean;
   /** Agents on other machines that have hit this same failure in the last few minutes. */
@@ -65,14 +65,14 @@ export interface PacketSources {
    * cause keys.
    */
   openKnowledge(about: string[]): Promise<ProjectKnowledge>;
-  addEvidence?(packet: Packet, inquiry: Inquiry): Promise<Packet>;
+  addEvidence?(packet: Packet, inquiry: LibraryQuery): Promise<Packet>;
 }
 
 /** What one source adds to a packet. */
 export interface PacketContribution {
   matches: AnyMatch[];
   warnings: string[];
-  sources?: LibrarySources;
+  sources?: LibrarySearchStatus;
 }
 
 export function boardPacket(matches: Match[]): Packet {
@@ -105,18 +105,18 @@ export async function knowledgePacket(
   }
 }
 
-export function similarOnBoard(board: Board, query: Query, limit: number): Found[] {
+export function similarOnBoard(board: Board, query: SearchQuery, limit: number): FoundFailure[] {
   const fixes = latestFixes(board, OFFLINE_FIXES_SEARCHED_MAX);
   const failures = new Map(
     fixes.map(({ sighting: { failure }, text }) => [failure.fingerprint, { ...failure, fixText: text }]),
   );
-  return best(query, [...failures.values()], limit).map((found) => ({
+  return rankBySimilarity(query, [...failures.values()], limit).map((found) => ({
     ...found,
     fixes: fixesFor(board, found.fingerprint),
   }));
 }
 
-export function withOffered(found: readonly Found[], offers: Offers): Found[] {
+export function withOffered(found: readonly FoundFailure[], offers: OfferFilter): FoundFailure[] {
   return found.map((one) => ({ ...one, fixes: one.fixes.filter(offers) }));
 }
 
@@ -130,19 +130,19 @@ export function distinctMatches<Kind extends AnyMatch>(matches: readonly Kind[],
     .slice(0, limit);
 }
 
-export type Remedy = Exclude<AnyMatch, EvidenceMatch>;
+export type MatchWithFix = Exclude<AnyMatch, LibraryMatch>;
 
 /** Whether a match is more than a guess and has a fix. Library evidence never has one. */
-export function isRemedy(match: AnyMatch): match is Remedy {
+export function isMatchWithFix(match: AnyMatch): match is MatchWithFix {
   return match.confidence !== "tentative" && match.fixes.length > 0;
 }
 
-export const hasUsableFix = ({ matches }: Pick<Packet, "matches">): boolean => matches.some(isRemedy);
+export const hasUsableFix = ({ matches }: Pick<Packet, "matches">): boolean => matches.some(isMatchWithFix);
 
 export const isFailure = (match: AnyMatch): match is Match => match.kind === "failure";
 export const isPitfall = (match: AnyMatch): match is PitfallMatch => match.kind === "pitfall";
 export const isPlaybook = (match: AnyMatch): match is PlaybookMatch => match.kind === "playbook";
-export const isEvidence = (match: AnyMatch): match is EvidenceMatch => "section" in match;
+export const isEvidence = (match: AnyMatch): match is LibraryMatch => "section" in match;
 
 const CONFIDENCES = ["high", "likely", "tentative"];
 
@@ -177,7 +177,7 @@ export function withMatches(
 export async function withLibrary(
   packet: Packet,
   { addEvidence }: PacketSources,
-  inquiry: Inquiry,
+  inquiry: LibraryQuery,
 ): Promise<Packet> {
   return addEvidence && packet.sources.knowledge !== "not_needed" ? addEvidence(packet, inquiry) : packet;
 }

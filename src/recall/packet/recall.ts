@@ -1,18 +1,18 @@
 import { APPROXIMATE_MATCHES_MAX } from "../../core/limits.ts";
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.ts";
-import { offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import { answersAll, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
 import type { Match } from "../../fixes/matching/match.ts";
 import { lookalikeMatch } from "../../fixes/matching/match.ts";
-import { asCure } from "../../fixes/views/older-fixes.ts";
-import type { Scope } from "../../guides/playbooks/placeholders.ts";
+import { trimOlderFix } from "../../fixes/views/older-fixes.ts";
+import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { Found } from "../../knowledge/knowledge.ts";
-import type { Query } from "../../knowledge/search/similarity.ts";
+import type { FoundFailure } from "../../knowledge/knowledge.ts";
+import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
 import type { Packet, PacketSources } from "./packet.ts";
 import {
@@ -32,7 +32,7 @@ import {
 export async function recall(
   sources: PacketSources,
   analysed: AnalysedResult,
-  scope?: Scope,
+  scope?: PlaybookScope,
 ): Promise<Packet> {
   const { workspace } = sources;
   const fixes = await recallFixes(sources, analysed);
@@ -51,7 +51,7 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
   const { board, config } = workspace;
   const { occurrence, parts } = analysed;
   const { fingerprint, signature, causes } = occurrence.failure;
-  const offers = offering(config.settings);
+  const offers = offerFilter(config.settings);
   // Output that came over HTTP has no worktree on this machine.
   const worktree = workspace.caller.isRemote ? undefined : worktreeOf(workspace);
   const reader = readerOf(
@@ -59,17 +59,17 @@ async function recallFixes(sources: PacketSources, analysed: AnalysedResult): Pr
     { command: occurrence.command, cwd: workspace.caller.cwd, redact: workspace.redact },
     analysed,
   );
-  const query: Query = { kind: "failure", text: signature };
+  const query: SearchQuery = { kind: "failure", text: signature };
   const limit = APPROXIMATE_MATCHES_MAX;
   let known = knownFixes(board, analysed, offers, reader);
 
   // The board is read again here, since opening the knowledge base may have pulled new fixes into its copy.
-  function withLookalikes(candidates: readonly Found[]): Match[] {
+  function withLookalikes(candidates: readonly FoundFailure[]): Match[] {
     known = knownFixes(board, analysed, offers, reader);
     const onBoard = matchesOf(known, occurrence);
     if (hasUsableFix({ matches: onBoard })) return onBoard;
     const lookalikes = withOffered(candidates, offers)
-      .map((found) => ({ ...found, fixes: found.fixes.flatMap((fix) => asCure(fix, worktree) ?? []) }))
+      .map((found) => ({ ...found, fixes: found.fixes.flatMap((fix) => trimOlderFix(fix, worktree) ?? []) }))
       .filter((found) => found.fixes.length > 0 && found.fingerprint !== fingerprint)
       .map((found) => lookalikeMatch(found, occurrence));
     return [...onBoard, ...lookalikes];

@@ -7,15 +7,15 @@ import { plural } from "../../core/text/text.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { canonicalFixId } from "../../fixes/board-copy/fixes/fixes.ts";
-import { type Offers, offering } from "../../fixes/board-copy/fixes/offer.ts";
+import { type OfferFilter, offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import { type Match, matchOf } from "../../fixes/matching/match.ts";
-import { forWords } from "../../guides/pitfalls/matching/find.ts";
+import { findPitfallsForQuery } from "../../guides/pitfalls/matching/find.ts";
 import { canonicalId } from "../../guides/pitfalls/pitfall.ts";
 import { diagnose } from "../../guides/playbooks/matching/find.ts";
-import type { Scope } from "../../guides/playbooks/placeholders.ts";
+import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { Found, WholeValue } from "../../knowledge/knowledge.ts";
-import type { Query } from "../../knowledge/search/similarity.ts";
+import type { ExactMatchField, FoundFailure } from "../../knowledge/knowledge.ts";
+import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import {
   boardPacket,
   knowledgePacket,
@@ -34,12 +34,12 @@ export interface SearchRequest {
   /** The fingerprint that the text would have as a failure's output. */
   fingerprint: string | undefined;
   limit: number;
-  scope?: Scope;
+  scope?: PlaybookScope;
   /** The library's namespaces to search. */
   namespaces?: readonly string[];
 }
 
-const REASONS: Record<WholeValue, string> = {
+const REASONS: Record<ExactMatchField, string> = {
   fingerprint: "The fingerprint is the same.",
   code: "The error code is the same.",
   message: "The message is the same.",
@@ -48,7 +48,7 @@ const REASONS: Record<WholeValue, string> = {
 };
 
 export async function search(sources: PacketSources, request: SearchRequest): Promise<Packet> {
-  const found = await forWords(sources.workspace, request);
+  const found = await findPitfallsForQuery(sources.workspace, request);
   const named = found.matches.filter(({ id }) => id === canonicalId(request.text));
   if (named.length > 0) return withMatches(boardPacket([]), { ...found, matches: named }, request.limit);
   const packet = withMatches(await searchFailures(sources, request), found, request.limit);
@@ -69,8 +69,8 @@ async function searchFailures(
   { text, fingerprint, limit }: SearchRequest,
 ): Promise<Packet> {
   const { board, config } = sources.workspace;
-  const offers = offering(config.settings);
-  const query: Query = { kind: "words", text };
+  const offers = offerFilter(config.settings);
+  const query: SearchQuery = { kind: "words", text };
   const onBoard = (): Match[] =>
     [
       byFixId(board, text),
@@ -125,7 +125,7 @@ function byFixId(board: Board, text: string): Match[] {
  * Finds nothing if all of the failure's fixes come from a linked failure. The board then lacks this failure's
  * own headline, so the search goes on to the knowledge base.
  */
-function byFingerprint(board: Board, offers: Offers, fingerprint: string | undefined): Match[] {
+function byFingerprint(board: Board, offers: OfferFilter, fingerprint: string | undefined): Match[] {
   const fixes = fingerprint ? fixesFor(board, fingerprint).filter(offers) : [];
   const failure = fixes.find(({ sighting: occurrence }) => occurrence.failure.fingerprint === fingerprint)
     ?.sighting.failure;
@@ -133,7 +133,7 @@ function byFingerprint(board: Board, offers: Offers, fingerprint: string | undef
 }
 
 /** Many failures share a code, a command or a tool, so only the fingerprint makes it certain. */
-function wholeMatch(found: Found, field: WholeValue): Match {
+function wholeMatch(found: FoundFailure, field: ExactMatchField): Match {
   return matchOf(found, {
     match: "exact",
     confidence: field === "fingerprint" ? "high" : "likely",
@@ -141,7 +141,7 @@ function wholeMatch(found: Found, field: WholeValue): Match {
   });
 }
 
-function wordsMatch(found: Found, text: string): Match {
+function wordsMatch(found: FoundFailure, text: string): Match {
   const wanted = keywordsOf(text);
   const inFailure = termsOf(`${found.headline}\n${found.signature}`);
   const inFixes = termsOf(found.fixes.map((fix) => fix.text).join("\n"));

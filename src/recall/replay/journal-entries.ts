@@ -11,12 +11,12 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { plainlySucceeded } from "../../fingerprint/classification/classify.ts";
 import { foldersOf } from "../../fingerprint/classification/folders.ts";
 import { operandsOf, roleOf } from "../../fingerprint/classification/programs.ts";
-import type { Step } from "../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../fingerprint/classification/shell.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../fingerprint/redact-command.ts";
 import { isIgnoredCommand } from "../../fixes/capture/ignored.ts";
 import { analysePastResult } from "../../fixes/capture/occurrence.ts";
-import { isOwnDoing } from "../../fixes/capture/own-commands.ts";
+import { isWaysignOutput } from "../../fixes/capture/own-commands.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 import { givesOnlyName } from "../../fixes/learning/changes/file-change.ts";
 import { linesBetween } from "../../fixes/learning/changes/lines-between.ts";
@@ -70,7 +70,7 @@ export function journalCommandOf(
   if (isIgnoredCommand(workspace.config, worktree, command, cwd)) return undefined;
   const steps = parseCommand(command);
   const result = { command, output, exitCode, cwd, worktree };
-  const isSkipped = plainlySucceeded(steps, exitCode, output) || isOwnDoing(steps, result);
+  const isSkipped = plainlySucceeded(steps, exitCode, output) || isWaysignOutput(steps, result);
   const analysed = isSkipped ? undefined : analysePastResult(workspace, result);
 
   const kept = steps.some((step) => roleOf(step) === "works")
@@ -93,14 +93,14 @@ export function journalCommandOf(
 /**
  * The file to which a step writes a here-document, as in `cat > a.py <<EOF`, or the same with `>>` or `tee`.
  */
-export function fileWrittenBy(step: Step): string | undefined {
+export function fileWrittenBy(step: ShellStep): string | undefined {
   if (step.input === undefined) return undefined;
   if (step.program === "tee") return operandsOf(step)[0];
   return step.program === "cat" ? step.outputs[0] : undefined;
 }
 
 function hereDocumentEdits(
-  steps: readonly Step[],
+  steps: readonly ShellStep[],
   command: string,
   stamp: string,
   location: CallLocation,

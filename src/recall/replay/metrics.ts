@@ -7,9 +7,9 @@ import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { fingerprintOf } from "../../fixes/learning/episodes/episode.ts";
-import type { Taken } from "../../fixes/learning/lessons.ts";
+import type { ResolvedEpisode } from "../../fixes/learning/lessons.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
-import type { Attempt } from "../../knowledge/change.ts";
+import type { FixAttempt } from "../../knowledge/change.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
 
 const TOP = 3;
@@ -58,7 +58,11 @@ export class ReplayMetrics {
   }
 
   /** Counts how the agent got past a failure, and whether that was one of the suggested fixes. */
-  countFix(board: Board, agent: Agent, { lesson: { episode, cure }, followed, learned }: Taken): void {
+  countFix(
+    board: Board,
+    agent: Agent,
+    { finding: { episode, draft: cure }, followed, learned }: ResolvedEpisode,
+  ): void {
     const fingerprint = fingerprintOf(episode);
     const suggestion = this.#suggested.take(`${agent.id} ${fingerprint}`);
     if (!cure || (!learned && followed.length === 0)) return;
@@ -93,7 +97,7 @@ export class ReplayMetrics {
   }
 }
 
-function overlaps(one: Attempt | undefined, other: Attempt): boolean {
+function overlaps(one: FixAttempt | undefined, other: FixAttempt): boolean {
   return [...(one?.files ?? []), ...(one?.commands ?? [])].some(
     (part) => other.files.includes(part) || other.commands.includes(part),
   );

@@ -11,11 +11,11 @@ import type { Settings } from "../../core/settings/settings.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { countSession } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { recordFailure } from "../../fixes/board-copy/failures/failures.ts";
-import { forgetTold } from "../../fixes/board-copy/told.ts";
-import { readLine } from "../../fixes/learning/commands/line.ts";
-import { mayTeach, noteEditing, stirOwn } from "../../fixes/learning/episodes/open-episodes.ts";
-import type { Taken } from "../../fixes/learning/lessons.ts";
-import { saveBaseline, watchCommand } from "../../fixes/learning/watch.ts";
+import { clearShownFor } from "../../fixes/board-copy/told.ts";
+import { readShellLine } from "../../fixes/learning/commands/line.ts";
+import { markEditing, markOwnChanged, mayLearnFrom } from "../../fixes/learning/episodes/open-episodes.ts";
+import type { ResolvedEpisode } from "../../fixes/learning/lessons.ts";
+import { learnFromCommand, saveBaseline } from "../../fixes/learning/watch.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
@@ -40,7 +40,7 @@ export interface ReplayedNotice {
 export interface ReplayCallbacks {
   onNotice(notice: ReplayedNotice): void;
   onFailure(agent: Agent, occurrence: Occurrence, known: readonly KnownFix[]): void;
-  onEpisodeEnd(agent: Agent, outcome: Taken): void;
+  onEpisodeEnd(agent: Agent, outcome: ResolvedEpisode): void;
 }
 
 export class ProjectReplay {
@@ -77,10 +77,10 @@ export class ProjectReplay {
     this.#nowMs = entry.atMs;
     const context = this.#contextOf(entry);
     for (const edit of entry.kind === "edit" ? [entry.edit] : entry.edits) {
-      if (!edit) stirOwn(this.board, context.agent);
+      if (!edit) markOwnChanged(this.board, context.agent);
       else {
         context.worktree.recordEdit(edit);
-        noteEditing(this.board, context.agent);
+        markEditing(this.board, context.agent);
       }
     }
     const notice = entry.kind === "command" ? await this.#run(context, entry) : undefined;
@@ -94,18 +94,18 @@ export class ProjectReplay {
   ): Promise<string | undefined> {
     const { board, agent, worktree } = context;
     const { command, cwd, output } = entry;
-    for (const step of readLine(command, { worktree: worktree.root, cwd, redact: board.surroundings.redact }))
+    for (const step of readShellLine(command, { worktree: worktree.root, cwd, redact: board.runtime.redact }))
       worktree.recordStep(step, output);
 
     const failed = entry.failed && { ...entry.failed, text: output };
     const lookup = failed && lookUpOnBoard(context, failed, entry);
     if (failed && lookup) {
       this.#callbacks.onFailure(agent, failed.occurrence, lookup.known);
-      recordFailure(board, agent, { sighting: failed.occurrence, eventId: entry.id });
-    } else forgetTold(board, agent, command);
-    if (!failed && !mayTeach(board, agent, command)) return undefined;
+      recordFailure(board, agent, { occurrence: failed.occurrence, eventId: entry.id });
+    } else clearShownFor(board, agent, command);
+    if (!failed && !mayLearnFrom(board, agent, command)) return undefined;
 
-    for (const outcome of await watchCommand(context, { ...entry, failed }))
+    for (const outcome of await learnFromCommand(context, { ...entry, failed }))
       this.#callbacks.onEpisodeEnd(agent, outcome);
     await saveBaseline(context);
     return failed && lookup && failureNotice(context, { occurrence: failed.occurrence, command, ...lookup });

@@ -2,7 +2,7 @@ import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, wrap } from "../../core/terminal/layout.ts";
 import { percent, plural } from "../../core/text/text.ts";
-import { figures } from "../../fixes/render/stats.ts";
+import { figureTable } from "../../fixes/render/stats.ts";
 import type { replay } from "./operations.ts";
 
 type Replay = ResultOf<typeof replay>;
@@ -18,7 +18,7 @@ export function renderReplay(result: Replay): string {
       damaged > 0 && `Skipped ${plural(damaged, "damaged line")}.`,
     ),
     renderRecurring(result),
-    figures([
+    figureTable([
       ["Failures", result.error_events, `in ${plural(result.projects, "project")}`],
       ["Repeats", result.repeat_failures, "had happened before in their project"],
       ["Fixes observed", result.fixes_observed, ""],

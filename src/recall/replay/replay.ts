@@ -7,7 +7,7 @@ import { progressBar } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { presumedProjectId } from "../../fixes/sync/project-id.ts";
 import type { FixKind } from "../../knowledge/change.ts";
-import { kindOf } from "../../knowledge/change.ts";
+import { fixKindOf } from "../../knowledge/change.ts";
 import { briefCandidates } from "../brief/brief.ts";
 import type { Journal } from "./journal.ts";
 import { keepLearned } from "./keep.ts";
@@ -100,7 +100,7 @@ function recurringIn(board: Board, { config: { settings } }: Workspace, isHere: 
   return briefCandidates({ board, settings, worktree: undefined }, 2).flatMap(
     ({ error, advice: remedy, fix, sessions }) =>
       remedy
-        ? { error, remedy, kind: fix ? kindOf(fix.change) : "preexisting", sessions, is_here: isHere }
+        ? { error, remedy, kind: fix ? fixKindOf(fix.change) : "preexisting", sessions, is_here: isHere }
         : [],
   );
 }

@@ -9,15 +9,15 @@ import { runsTests } from "../../fixes/learning/commands/effects.ts";
 import type { LineStep } from "../../fixes/learning/commands/line.ts";
 import type { SkipReason } from "../../fixes/learning/skips.ts";
 import type {
-  Changes,
-  SavedState,
-  Uncommitted,
-  Witness,
+  ChangeTracker,
+  SavedBaseline,
+  UncommittedPaths,
   Worktree,
-  Written,
+  WorktreeChanges,
+  WrittenPaths,
 } from "../../fixes/learning/worktree.ts";
 import { EPISODES_PER_AGENT_MAX } from "../../fixes/limits.ts";
-import type { Arrival } from "../../knowledge/change.ts";
+import type { IncomingCommit } from "../../knowledge/change.ts";
 import { EditLog } from "./edit-log.ts";
 import { REPLAYED_ROOT } from "./journal.ts";
 import { fileWrittenBy } from "./journal-entries.ts";
@@ -27,7 +27,7 @@ import type { OwnFiles } from "./own-files.ts";
  * An edit, the arrival of commits, or (`isBlind`) a step that changed files in a way that the transcript does
  * not show.
  */
-type WorktreeEvent = { edit: FileChange } | { isBlind: true } | { arrival: Arrival };
+type WorktreeEvent = { edit: FileChange } | { isBlind: true } | { arrival: IncomingCommit };
 
 /**
  * Only this many of an agent's latest events are kept. Nothing is learned from a failure that is older than
@@ -37,7 +37,7 @@ const EVENTS_KEPT_MAX = 500;
 const FAST_FORWARD = /^Updating [0-9a-f]+\.\.([0-9a-f]+)$/m;
 const NOTHING_CAME = /Already up.to.date|is up to date/;
 
-export class ReplayedWorktree implements Worktree, Witness {
+export class ReplayedWorktree implements Worktree, ChangeTracker {
   readonly root = REPLAYED_ROOT;
   readonly #ownFiles: OwnFiles | undefined;
   #events: WorktreeEvent[] = [];
@@ -120,11 +120,11 @@ export class ReplayedWorktree implements Worktree, Witness {
     return undefined;
   }
 
-  async witness(): Promise<Witness> {
+  async changeTracker(): Promise<ChangeTracker> {
     return this;
   }
 
-  takeBaseline(): SavedState {
+  takeBaseline(): SavedBaseline {
     const json = String(this.#dropped + this.#events.length);
     this.#baselines.set(json, this.#uncommitted.files);
     const [oldest = ""] = this.#baselines.keys();
@@ -132,7 +132,7 @@ export class ReplayedWorktree implements Worktree, Witness {
     return { json, uncommitted: this.#knownUncommitted() };
   }
 
-  changesSince(baseline: string): Changes | SkipReason {
+  changesSince(baseline: string): WorktreeChanges | SkipReason {
     const start = Number(baseline) - this.#dropped;
     const since = this.#events.slice(start);
     if (start < 0 || since.some((event) => "isBlind" in event)) return "moved";
@@ -147,7 +147,7 @@ export class ReplayedWorktree implements Worktree, Witness {
     };
   }
 
-  writtenSince(): Written {
+  writtenSince(): WrittenPaths {
     return { files: [], made: [] };
   }
 
@@ -161,7 +161,7 @@ export class ReplayedWorktree implements Worktree, Witness {
     this.#isReverted = true;
   }
 
-  #knownUncommitted(): Uncommitted {
+  #knownUncommitted(): UncommittedPaths {
     return this.#isReverted
       ? new Map(this.#uncommitted.files.map(({ path, isUntracked = false }) => [path, isUntracked]))
       : undefined;

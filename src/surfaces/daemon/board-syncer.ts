@@ -11,14 +11,14 @@ import { sync } from "../../fixes/sync/sync.ts";
 import { tidyBoardIfDue } from "../../fixes/sync/tidy-board.ts";
 import { readPitfalls } from "../../guides/pitfalls/copy.ts";
 import { readPlaybooks } from "../../guides/playbooks/copy.ts";
-import type { Connection } from "../../knowledge/connect.ts";
+import type { KnowledgeConnection } from "../../knowledge/connect.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 import { DAEMON_LOCKED_OUT_MS, DAEMON_RETRY_MS } from "./limits.ts";
 import { withJobBoard } from "./open-board.ts";
 
 export class BoardSyncer {
   readonly #caller: Caller;
-  readonly #connect: () => Promise<Connection>;
+  readonly #connect: () => Promise<KnowledgeConnection>;
   readonly #log: Log;
   readonly #known = new Map<string, DaemonJob>();
   readonly #due = new Map<string, DaemonJob>();
@@ -30,7 +30,7 @@ export class BoardSyncer {
   #nextPruneMs = 0;
   #retryMs = DAEMON_RETRY_MS.first;
 
-  constructor(caller: Caller, connect: () => Promise<Connection>, log: Log) {
+  constructor(caller: Caller, connect: () => Promise<KnowledgeConnection>, log: Log) {
     this.#caller = caller;
     this.#connect = connect;
     this.#log = log;
@@ -104,7 +104,7 @@ export class BoardSyncer {
   }
 
   /** The knowledge base itself decides whether pruning is due, so asking it once an hour is enough. */
-  async #pruneIfDue(workspace: Workspace, { knowledge }: Connection): Promise<void> {
+  async #pruneIfDue(workspace: Workspace, { knowledge }: KnowledgeConnection): Promise<void> {
     if (performance.now() < this.#nextPruneMs) return;
     this.#nextPruneMs = performance.now() + HOUR;
     const request = { isRoutine: true, actor: { ...senderOf(workspace), agent: "waysign" } };

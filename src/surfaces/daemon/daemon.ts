@@ -14,10 +14,15 @@ import { isoTime } from "../../core/time/duration.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { addressOf, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Connection } from "../../knowledge/connect.ts";
+import type { KnowledgeConnection } from "../../knowledge/connect.ts";
 import { isAskedToStop } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
-import { type DaemonNote, type DaemonPaths, daemonPaths, makeFolders } from "../../knowledge/daemon/paths.ts";
+import {
+  type DaemonPaths,
+  type DaemonState,
+  daemonPaths,
+  makeFolders,
+} from "../../knowledge/daemon/paths.ts";
 import { queueJob, startDaemon } from "../../knowledge/daemon/wake.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./board-syncer.ts";
@@ -27,7 +32,7 @@ import { openLazily } from "./lazy-knowledge.ts";
 import { LibraryWatcher } from "./library-watcher.ts";
 import { Radars } from "./radars.ts";
 
-type PublishState = (change: Partial<DaemonNote>) => void;
+type PublishState = (change: Partial<DaemonState>) => void;
 /**
  * "outdated" means that a newer build has sent a job, and "vanished" that the daemon's folder was deleted.
  */
@@ -91,7 +96,7 @@ export async function runDaemon(workspace: Workspace): Promise<boolean> {
 }
 
 function clearPredecessor(paths: DaemonPaths): void {
-  const abandoned = readJsonFile<DaemonNote>(paths.stateFile)?.socket;
+  const abandoned = readJsonFile<DaemonState>(paths.stateFile)?.socket;
   if (abandoned) removeSocket(paths.folder, abandoned);
   rmSync(paths.stop, { force: true });
   makeFolders(paths);
@@ -100,7 +105,7 @@ function clearPredecessor(paths: DaemonPaths): void {
 /** Writes the state file by which callers find this daemon, and returns a function that updates it. */
 function statePublisher(paths: DaemonPaths): PublishState {
   const self = processTable(process.pid) ?? { pid: process.pid, parentPid: 0, program: "", started: "" };
-  const state: DaemonNote = {
+  const state: DaemonState = {
     process: identityOf(self),
     ...BUILD,
     startedAt: STARTED_AT,
@@ -118,7 +123,7 @@ async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publish
   const hasVanished = (): boolean => statSync(paths.lock, { throwIfNoEntry: false })?.ino !== lockInode;
   const lazyKnowledge = openLazily(workspace, log, (state) => publishState({ store: state }));
   const clock = new IdleClock();
-  const connect = async (): Promise<Connection> => ({
+  const connect = async (): Promise<KnowledgeConnection> => ({
     knowledge: await clock.pausedFor(lazyKnowledge.open),
     address: addressOf(workspace, knowledgeLocationOf(workspace)),
   });

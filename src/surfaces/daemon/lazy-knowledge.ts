@@ -5,7 +5,7 @@ import type { Log } from "../../core/log.ts";
 import { embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { openRemote } from "../../knowledge/connect.ts";
-import type { DaemonNote } from "../../knowledge/daemon/paths.ts";
+import type { DaemonState } from "../../knowledge/daemon/paths.ts";
 import type { OpenKnowledge } from "../../knowledge/knowledge.ts";
 import { sqlKnowledge } from "../../knowledge/sql-knowledge.ts";
 
@@ -19,7 +19,7 @@ export interface LazyKnowledge {
 export function openLazily(
   workspace: Workspace,
   log: Log,
-  publishState: (state: DaemonNote["store"]) => void,
+  publishState: (state: DaemonState["store"]) => void,
 ): LazyKnowledge {
   let opening: Promise<OpenKnowledge> | undefined;
 

@@ -6,7 +6,7 @@ import { type FSWatcher, watch } from "chokidar";
 import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
-import { libraryFolder, PAGE_FOLDERS } from "../../guides/library/folder.ts";
+import { DOCUMENT_FOLDERS, libraryFolder } from "../../guides/library/folder.ts";
 import type { IndexConnection } from "../../guides/library/indexing/send.ts";
 import { LIBRARY } from "../../guides/library/limits.ts";
 
@@ -61,7 +61,7 @@ export class LibraryWatcher {
    * events report changes to its files too.
    */
   #watch(): FSWatcher {
-    const watched: readonly string[] = ["", ...Object.values(PAGE_FOLDERS)];
+    const watched: readonly string[] = ["", ...Object.values(DOCUMENT_FOLDERS)];
     const isOurs = (path: string): boolean =>
       watched.includes(relative(this.#folder, path).split(sep)[0] ?? "");
     const changed = (): void => this.#changed();
@@ -95,7 +95,7 @@ export class LibraryWatcher {
     const { signal } = this.#stopping;
     this.#options.announce(null);
     while (this.#hasChanged) {
-      await sleep(LIBRARY.settleMs, undefined, { signal });
+      await sleep(LIBRARY.debounceMs, undefined, { signal });
       this.#hasChanged = false;
       await this.#index();
     }
@@ -104,7 +104,12 @@ export class LibraryWatcher {
 
   async #index(): Promise<void> {
     const { signal } = this.#stopping;
-    const [{ Library }, { refresh }, { takeBackElsewhere }, { embedLibrary }] = await Promise.all([
+    const [
+      { Library },
+      { refreshIndexes: refresh },
+      { withdrawPrivateElsewhere: takeBackElsewhere },
+      { embedLibrary },
+    ] = await Promise.all([
       import("../../guides/library/library.ts"),
       import("../../guides/library/indexing/refresh.ts"),
       import("../../guides/library/indexing/other-bases.ts"),

@@ -48,7 +48,7 @@ export class Radars {
     const { signal } = this.#stopping;
     const watcher = new RadarWatcher();
     const look = async (workspace: Workspace): Promise<boolean> => {
-      await watcher.look(workspace, signal);
+      await watcher.poll(workspace, signal);
       // The radar goes on until it has also compared the last edits of an agent that has just stopped.
       return hasActiveAgent(workspace) || !watcher.isUpToDate;
     };
@@ -56,8 +56,8 @@ export class Radars {
       for (let pauseMs = RADAR_POLL.intervalMs; ; ) {
         await sleep(pauseMs, undefined, { signal });
         if (!(await withJobBoard(this.#caller, job, look))) return;
-        const sparingMs = Math.min(watcher.lookMs / RADAR_POLL.share, RADAR_POLL.intervalMsMax);
-        pauseMs = Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * watcher.lookMs);
+        const sparingMs = Math.min(watcher.pollMs / RADAR_POLL.share, RADAR_POLL.intervalMsMax);
+        pauseMs = Math.max(RADAR_POLL.intervalMs, sparingMs, 2 * watcher.pollMs);
       }
     } catch (error) {
       // The board's next job starts the radar again.
@@ -67,6 +67,6 @@ export class Radars {
 }
 
 function hasActiveAgent({ board }: Workspace): boolean {
-  const now = board.surroundings.clock.now();
-  return listedAgents(board).some((agent) => agentState(board.surroundings, agent, now) === "active");
+  const now = board.runtime.clock.now();
+  return listedAgents(board).some((agent) => agentState(board.runtime, agent, now) === "active");
 }

@@ -6,8 +6,8 @@ import { hasFlag, setFlag } from "../../../coord/agents/session.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { HookAnswer, HostEvent } from "../../../hooks/event.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { keepNotice } from "../../fixes/board-copy/notices.ts";
-import { forgetAllTold } from "../../fixes/board-copy/told.ts";
+import { logNotice } from "../../fixes/board-copy/notices.ts";
+import { clearAllShown } from "../../fixes/board-copy/told.ts";
 import {
   awaitsBaselineSince,
   hasEpisodesIn,
@@ -15,13 +15,13 @@ import {
 } from "../../fixes/learning/episodes/open-episodes.ts";
 import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
-import { mailNotice, type News } from "../../work/mail/notice.ts";
+import { mailNotice, type PendingNotice } from "../../work/mail/notice.ts";
 import { captureConversation } from "./session/conversation.ts";
 import { type HookOrigin, sessionAgent } from "./session/session-agent.ts";
 import { endSession, handleHalt, handleStop } from "./session/turn-end.ts";
 import { afterBackground, afterTool, beforeTool } from "./tools/tool-calls.ts";
 
-type Reply = HookAnswer & News;
+type Reply = HookAnswer & PendingNotice;
 
 const GAP = "\n\n";
 
@@ -42,7 +42,7 @@ export async function handleEvent(
     await send({ kind: reply.kind, text: reply.text });
     workspace.board.write(() => {
       reply.delivered?.();
-      keepNotice(workspace.board, agent, event.kind, reply.text);
+      logNotice(workspace.board, agent, event.kind, reply.text);
     });
   }
   if (event.kind !== "session_end") {
@@ -62,7 +62,7 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
     case "session_start":
       board.write(() => {
         endAllCalls(board, agent, isAtPrompt(agent, event) ? "waiting" : null);
-        forgetAllTold(board, agent);
+        clearAllShown(board, agent);
         setFlag(board, agent, "greeting_due", true);
       });
       return event.channel ? undefined : contextReply([await dueGreeting(workspace, agent)]);
@@ -142,7 +142,7 @@ async function noticesAt(
   fix?: string,
 ): Promise<Reply | undefined> {
   const { board, config } = workspace;
-  const parts: News[] = fix && channel !== "none" ? [{ text: fix }] : [];
+  const parts: PendingNotice[] = fix && channel !== "none" ? [{ text: fix }] : [];
   const room = (): number =>
     parts.reduce((left, { text }) => left - text.length - GAP.length, NOTICE_CHARS_MAX);
   // The greeting and mail are delivered only once, so they wait if this answer might not reach this agent.
@@ -156,13 +156,13 @@ async function noticesAt(
   ]);
 }
 
-async function dueGreeting(workspace: Workspace, agent: Agent): Promise<News | undefined> {
+async function dueGreeting(workspace: Workspace, agent: Agent): Promise<PendingNotice | undefined> {
   const { board, config } = workspace;
   if (!config.settings["notices.greeting"] || !hasFlag(board, agent, "greeting_due")) return undefined;
   return (await import("./session/greeting.ts")).greeting(workspace, agent);
 }
 
-function contextReply(maybeParts: readonly (News | undefined)[]): Reply | undefined {
+function contextReply(maybeParts: readonly (PendingNotice | undefined)[]): Reply | undefined {
   const parts = maybeParts.filter((part) => part !== undefined);
   if (parts.length === 0) return undefined;
   const delivered = (): void => {

@@ -108,7 +108,7 @@ async function handleOnBoards(
       if (!isElsewhere) throw error;
       logFault(error, env, origin.host.name);
     } finally {
-      workspace.leave();
+      workspace.closeForExit();
     }
     hasUsedBoard = true;
   }

@@ -13,7 +13,7 @@ import { describeClashes, reservationClashes } from "./tools/edit-guard.ts";
 
 export async function warnOfReservations(env: Env, needsOn: boolean): Promise<void> {
   const cwd = process.cwd();
-  const workspace = await Workspace.open({ cwd, env, isHurried: true });
+  const workspace = await Workspace.open({ cwd, env, hasDeadline: true });
   try {
     if (!isActive(env, workspace.repository, { needsOn }) || !existsSync(boardFile(workspace.boardFolder)))
       return;

@@ -52,8 +52,8 @@ import {
   playbookRunbook,
 } from "../../guides/playbooks/operations/lookups.ts";
 import {
-  renderBegun,
   renderEvidenceAdded,
+  renderInvestigationStarted,
   renderVerdict,
 } from "../../guides/playbooks/render/investigations.ts";
 import {
@@ -64,7 +64,7 @@ import {
 } from "../../guides/playbooks/render/playbooks.ts";
 import { ask } from "../../recall/operations/ask.ts";
 import { recall, search } from "../../recall/operations/recall.ts";
-import { type NextCalls, renderAnswer, renderPacket } from "../../recall/render.ts";
+import { type FollowUpCalls, renderAnswer, renderPacket } from "../../recall/render.ts";
 import { leave, register } from "../../work/agents/operations.ts";
 import { renderLeft, renderRegistered } from "../../work/agents/render.ts";
 import { inbox, send } from "../../work/mail/operations.ts";
@@ -86,7 +86,7 @@ import {
   renderClaim,
   renderDone,
   renderImport,
-  renderMoved,
+  renderStatusChange,
   renderTask,
   taskTable,
 } from "../../work/tasks/render.ts";
@@ -95,7 +95,7 @@ import { type McpTool, toolFor, toolName } from "./tool.ts";
 const STATUS_LINES = 40;
 const MESSAGES_PER_CALL = 5;
 
-const TOOL_CALLS: NextCalls = {
+const TOOL_CALLS: FollowUpCalls = {
   fix: (fingerprint) => `the fix tool, with fingerprint ${fingerprint}`,
   feedback: (fixId) => `Tell the feedback tool, with fix ${fixId}`,
 };
@@ -113,7 +113,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     }),
     toolFor(taskAdd, { effect: "adds", omit: ["issue"], render: renderAdded }),
     toolFor(claim, { effect: "adds", omit: ["force"], render: renderClaim }),
-    toolFor(release, { effect: "adds", omit: ["stale"], render: renderMoved }),
+    toolFor(release, { effect: "adds", omit: ["stale"], render: renderStatusChange }),
     toolFor(done, { effect: "adds", render: renderDone }),
     toolFor(post, { effect: "adds", render: renderPosted }),
     toolFor(send, { effect: "adds", render: renderSent }),
@@ -142,9 +142,9 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
   ],
   tasks: [
     toolFor(taskShow, { effect: "reads", render: renderTask }),
-    toolFor(taskUpdate, { effect: "adds", render: renderMoved }),
+    toolFor(taskUpdate, { effect: "adds", render: renderStatusChange }),
     toolFor(taskEdit, { effect: "overwrites", render: ({ task }) => taskTable([task]) }),
-    toolFor(taskCancel, { effect: "overwrites", render: renderMoved }),
+    toolFor(taskCancel, { effect: "overwrites", render: renderStatusChange }),
     toolFor(taskImport, { effect: "adds", render: renderImport }),
   ],
   board: [
@@ -186,7 +186,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(playbookRunbook, { effect: "reads", render: renderRunbook }),
   ],
   investigations: [
-    toolFor(investigate, { effect: "adds", render: renderBegun }),
+    toolFor(investigate, { effect: "adds", render: renderInvestigationStarted }),
     toolFor(evidence, { effect: "adds", render: renderEvidenceAdded }),
     toolFor(verdict, { effect: "reads", render: renderVerdict }),
   ],

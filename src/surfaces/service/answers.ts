@@ -36,7 +36,7 @@ export function errorForClient(fault: unknown, log: Log): WaysignError {
   });
 }
 
-export function refusal(error: WaysignError): Response {
+export function errorResponse(error: WaysignError): Response {
   const status = STATUS_BY_CODE[error.code] ?? STATUS_BY_EXIT[error.exitCode] ?? 500;
   const headers = {
     ...(error.code === "unauthorized" && { "www-authenticate": "Bearer" }),

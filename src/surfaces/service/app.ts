@@ -12,17 +12,17 @@ import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_ROUTE } from "../../knowledge/remote/calls.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
 import { SERVICE } from "../limits.ts";
-import { bodyOf, errorForClient, refusal } from "./answers.ts";
+import { bodyOf, errorForClient, errorResponse } from "./answers.ts";
 import {
   type AuthenticatedEnv,
   type AuthenticationOptions,
-  boundedBody,
-  ownNamesOnly,
+  allowOwnHostsOnly,
+  limitBodySize,
   requireToken,
 } from "./gate.ts";
 import { guardedKnowledge } from "./guarded-knowledge.ts";
 import { openApiDocument } from "./openapi.ts";
-import { OFFERS, routeOf, runOperation } from "./operations.ts";
+import { routeOf, runOperation, SERVICE_OPERATIONS } from "./operations.ts";
 
 export interface AppOptions extends AuthenticationOptions {
   workspace: Workspace;
@@ -42,11 +42,11 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
   // This comes before the check of the Host header, because a load balancer asks by IP address. It reveals
   // nothing else.
   app.on(["GET", "POST"], HEALTH_ROUTE, async (exchange) => exchange.json(await checkHealth()));
-  app.use(ownNamesOnly(publicUrls));
+  app.use(allowOwnHostsOnly(publicUrls));
   app.get("/openapi.json", (exchange) => exchange.json(openApiDocument(publicUrls)));
 
-  app.use("/api/*", authenticate, boundedBody(SERVICE.operationBytes));
-  for (const served of OFFERS) {
+  app.use("/api/*", authenticate, limitBodySize(SERVICE.operationBytes));
+  for (const served of SERVICE_OPERATIONS) {
     app.post(routeOf(served), async (exchange) => {
       const { token } = exchange.var;
       const request = {
@@ -59,7 +59,7 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
     });
   }
 
-  app.use(`${KNOWLEDGE_ROUTE}/*`, authenticate, boundedBody(SERVICE.syncBytes));
+  app.use(`${KNOWLEDGE_ROUTE}/*`, authenticate, limitBodySize(SERVICE.syncBytes));
   for (const method of KNOWLEDGE_METHODS) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (exchange) => {
       const guarded = guardedKnowledge(knowledge, exchange.var.token, redact);
@@ -67,8 +67,8 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
     });
   }
 
-  app.notFound(() => refusal(noSuchRoute()));
-  app.onError((error) => refusal(explain(error)));
+  app.notFound(() => errorResponse(noSuchRoute()));
+  app.onError((error) => errorResponse(explain(error)));
   return app;
 }
 

@@ -20,7 +20,7 @@ export interface AuthenticatedEnv {
  * Refuses a foreign Host or Origin header. A web page could otherwise reach the service from a browser, by
  * DNS rebinding or a cross-origin POST.
  */
-export function ownNamesOnly(publicUrls: readonly string[]): MiddlewareHandler {
+export function allowOwnHostsOnly(publicUrls: readonly string[]): MiddlewareHandler {
   const urls = publicUrls.map((url) => new URL(url));
   return (exchange, next) => {
     const { host = "", origin } = exchange.req.header();
@@ -37,7 +37,7 @@ export function ownNamesOnly(publicUrls: readonly string[]): MiddlewareHandler {
   };
 }
 
-export function boundedBody(maxSize: number): MiddlewareHandler {
+export function limitBodySize(maxSize: number): MiddlewareHandler {
   return bodyLimit({
     maxSize,
     onError() {

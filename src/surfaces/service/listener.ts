@@ -12,14 +12,14 @@ interface ListenOptions {
   address: string;
   port: number;
   /** What the error tells the user to do if the address cannot be used. */
-  remedy: string;
+  advice: string;
 }
 
 /** Starts listening, and returns the port. For port 0 the operating system chooses a free one. */
 export async function listenOn(
   server: Server,
   answer: Parameters<typeof getRequestListener>[0],
-  { address, port, remedy }: ListenOptions,
+  { address, port, advice: remedy }: ListenOptions,
 ): Promise<number> {
   server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }) as RequestListener);
   await once(server.listen(port, address), "listening").catch((cause: unknown) => {

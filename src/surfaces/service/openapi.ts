@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { packageVersion } from "../../core/package.ts";
 import { HEALTH_ROUTE } from "../../knowledge/remote/calls.ts";
-import { commonFields, OFFERS, routeOf, type ServiceOperation } from "./operations.ts";
+import { commonFields, routeOf, SERVICE_OPERATIONS, type ServiceOperation } from "./operations.ts";
 
 const REFUSALS = {
   400: "Bad input",
@@ -38,7 +38,9 @@ export function openApiDocument(publicUrls: readonly string[]): object {
     security: [{ token: [] }],
     paths: {
       [HEALTH_ROUTE]: { get: { operationId: "health", ...health } },
-      ...Object.fromEntries(OFFERS.map((served) => [routeOf(served), { post: describe(served) }])),
+      ...Object.fromEntries(
+        SERVICE_OPERATIONS.map((served) => [routeOf(served), { post: describe(served) }]),
+      ),
     },
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },

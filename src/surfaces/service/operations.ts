@@ -35,7 +35,7 @@ export interface ServiceOperation {
 const withAccess = (needs: Access, ...operations: ServiceOperation["operation"][]): ServiceOperation[] =>
   operations.map((operation) => ({ operation, needs }));
 
-export const OFFERS: ServiceOperation[] = [
+export const SERVICE_OPERATIONS: ServiceOperation[] = [
   ...withAccess(
     "read",
     recall,

@@ -67,7 +67,7 @@ export class RequestContext extends KnowledgeContext {
     return { agent: this.#agent.name, machine: this.#token.name, machineId: this.#project.machineId };
   }
 
-  override noteReader(): void {}
+  override heartbeatIfRegistered(): void {}
 
   override async requireAdmin(): Promise<void> {
     requireAccess(this.#token.access, "admin");

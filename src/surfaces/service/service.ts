@@ -45,7 +45,7 @@ export async function startService(
     log,
   });
   const remedy = "Choose another --port or --listen.";
-  const ownPort = await listenOn(server, app.fetch, { address: listen, port, remedy });
+  const ownPort = await listenOn(server, app.fetch, { address: listen, port, advice: remedy });
   const host = isIPv6(listen) ? `[${listen}]` : listen;
   const url = `${options.tls_cert ? "https" : "http"}://${host}:${ownPort}`;
   return { url, stop: () => drain(server) };

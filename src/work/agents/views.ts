@@ -14,7 +14,7 @@ export interface AgentView {
   last_seen: string;
 }
 
-export function agentView({ surroundings: runtime }: Board, agent: Agent): AgentView {
+export function agentView({ runtime }: Board, agent: Agent): AgentView {
   const { name, host, worktree, branch, seen } = agent;
   const state = agentState(runtime, agent, runtime.clock.now());
   return { name, state, host, worktree, branch, last_seen: isoTime(seen.wallMs) };

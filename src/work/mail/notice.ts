@@ -3,11 +3,11 @@ import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { type Message, markRead, unreadCount, unreadMessages } from "../../../coord/mail.ts";
 import { clip, plural, quoted } from "../../core/text/text.ts";
-import { tellOnce, wasTold } from "../../fixes/board-copy/told.ts";
+import { markShownOnce, wasShown } from "../../fixes/board-copy/told.ts";
 import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "./limits.ts";
 
 /** Text to show an agent. The hook calls `delivered` only after it has written the text out. */
-export interface News {
+export interface PendingNotice {
   text: string;
   delivered?(): void;
 }
@@ -22,9 +22,9 @@ const OPENING_CHARS_MAX = 600;
  * Returns a notice with as many of the oldest unread messages as fit in `roomChars`. A message too long for
  * any notice is cut short and shown once. It stays unread, so that `inbox` still has all of it.
  */
-export function mailNotice(board: Board, agent: Agent, roomChars: number): News | undefined {
+export function mailNotice(board: Board, agent: Agent, roomChars: number): PendingNotice | undefined {
   const unread = unreadMessages(board, agent, INBOX_MESSAGES_DEFAULT);
-  const fresh = unread.filter((message) => !wasTold(board, agent, subjectOf(message)));
+  const fresh = unread.filter((message) => !wasShown(board, agent, subjectOf(message)));
   let room = roomChars - FRAME_CHARS;
   const shown: { message: Message; text: string; isWhole: boolean }[] = [];
   for (const message of fresh) {
@@ -44,7 +44,7 @@ export function mailNotice(board: Board, agent: Agent, roomChars: number): News 
     delivered() {
       for (const { message, isWhole } of shown) {
         if (isWhole) markRead(board, [message]);
-        else tellOnce(board, agent, subjectOf(message));
+        else markShownOnce(board, agent, subjectOf(message));
       }
     },
   };
@@ -54,7 +54,7 @@ export function mailNotice(board: Board, agent: Agent, roomChars: number): News 
  * Returns a notice that only says that there is mail. It marks nothing as read, and so suits a host's channel
  * that may not deliver it.
  */
-export function mailPointer(board: Board, agent: Agent): News | undefined {
+export function mailPointer(board: Board, agent: Agent): PendingNotice | undefined {
   const unread = unreadCount(board, agent.id);
   return unread > 0
     ? { text: `waysign: you have ${plural(unread, "unread message")}. See waysign inbox.` }

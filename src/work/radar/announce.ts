@@ -18,8 +18,8 @@ import { conflictMail } from "./conflict-mail.ts";
 import type { ScanResult } from "./scan.ts";
 
 export function liveAgents(board: Board): Agent[] {
-  const now = board.surroundings.clock.now();
-  return listedAgents(board).filter((agent) => isLive(agentState(board.surroundings, agent, now)));
+  const now = board.runtime.clock.now();
+  return listedAgents(board).filter((agent) => isLive(agentState(board.runtime, agent, now)));
 }
 
 /** Marks a conflict as quiet with "no_agent" if a worktree that would have to act on it has no live agent. */
@@ -30,7 +30,7 @@ export function quietIfNoAgent(conflict: Conflict, agents: readonly Agent[]): Co
 
 /** Announces a scan's new conflicts, and replaces the stored conflicts with those that it found. */
 export function recordScan(board: Board, { conflicts, skipped, unchanged }: ScanResult): void {
-  const { redact } = board.surroundings;
+  const { redact } = board.runtime;
   const found = conflicts.map((conflict) => {
     const [ours, theirs] = conflict.sides.map((side) => ({
       ...side,

@@ -12,7 +12,7 @@ export const conflicts = defineOperation({
     const repository = context.workspace.requireRepository();
     const { ScratchGit, sweepScratchFolders } = await import("../../core/git/scratch.ts");
     const { scan } = await import("./scan.ts");
-    context.noteReader();
+    context.heartbeatIfRegistered();
     sweepScratchFolders();
     const found = await ScratchGit.use(repository, (git) =>
       scan(context.workspace, git, context.report.progress),

@@ -26,7 +26,7 @@ export class RadarWatcher {
   /** When each worktree was first seen to differ from that digest. */
   #changedAtMs = new Map<string, number>();
   /** How long the last poll took, without any scan. The daemon polls less often if this is long. */
-  lookMs = 0;
+  pollMs = 0;
 
   get isUpToDate(): boolean {
     return this.#changedAtMs.size === 0;
@@ -36,14 +36,14 @@ export class RadarWatcher {
    * Checks for changes, and scans if that is due. Polling `git status` costs less than watching every folder
    * of every worktree, and it respects .gitignore.
    */
-  look(workspace: Workspace, signal?: AbortSignal): Promise<void> {
+  poll(workspace: Workspace, signal?: AbortSignal): Promise<void> {
     return ScratchGit.use(workspace.requireRepository(), (git) => this.#poll(workspace, git), signal);
   }
 
   async #poll(workspace: Workspace, git: ScratchGit): Promise<void> {
     const startedMs = performance.now();
     const states = await statesOf(workspace.board, git);
-    this.lookMs = performance.now() - startedMs;
+    this.pollMs = performance.now() - startedMs;
 
     const changed = states.filter(({ path, digest }) => this.#scanned.get(path) !== digest);
     this.#changedAtMs = new Map(changed.map(({ path }) => [path, this.#changedAtMs.get(path) ?? startedMs]));

@@ -6,7 +6,7 @@ import { formatAge } from "../../core/time/duration.ts";
 import { sideNames } from "../radar/render.ts";
 import type { status } from "./operations.ts";
 
-export type Status = ResultOf<typeof status>;
+export type BoardStatus = ResultOf<typeof status>;
 
 /** All the items of one kind that need attention. */
 export interface AttentionGroup {
@@ -18,7 +18,7 @@ export interface AttentionGroup {
 /** The daemon normally sends an event within seconds, so only one that is older than this counts as stuck. */
 const UNSENT_STUCK_MS = 30_000;
 
-export function attentionGroups({ agents, tasks, conflicts, outbox }: Status): AttentionGroup[] {
+export function attentionGroups({ agents, tasks, conflicts, outbox }: BoardStatus): AttentionGroup[] {
   const waiting = agents.filter(({ state }) => state === "waiting");
   const lapsed = agents.filter(
     ({ state, tasks: held }) => held.length > 0 && (state === "stale" || state === "gone"),
@@ -57,7 +57,7 @@ export function attentionGroups({ agents, tasks, conflicts, outbox }: Status): A
   return groups.filter(({ items }) => items.length > 0);
 }
 
-function outboxItems({ pending, set_aside, oldest, error }: Status["outbox"]): string[] {
+function outboxItems({ pending, set_aside, oldest, error }: BoardStatus["outbox"]): string[] {
   const isStuck = oldest !== null && (error !== null || Date.now() - Date.parse(oldest) > UNSENT_STUCK_MS);
   const cause =
     error?.code === "bound_elsewhere" ? "the settings name another knowledge base" : error?.message;

@@ -7,7 +7,7 @@ import { feed, postsBy } from "../../../coord/agents/posts.ts";
 import type { Board } from "../../../coord/board.ts";
 import { unreadCount } from "../../../coord/mail.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
-import { standingReservations } from "../../../coord/reservations/reservations.ts";
+import { currentReservations } from "../../../coord/reservations/reservations.ts";
 import { lineOfStatus } from "../../../coord/tasks/log.ts";
 import { topOpenTasks } from "../../../coord/tasks/ready.ts";
 import { openTasks, type Task, taskCount } from "../../../coord/tasks/task.ts";
@@ -16,14 +16,14 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { syncTrouble } from "../../knowledge/sync-state.ts";
+import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { agentView } from "../agents/views.ts";
 import { postView } from "../posts/views.ts";
 import { liveAgents } from "../radar/announce.ts";
 import { storedConflicts } from "../radar/conflict.ts";
 import { conflictView } from "../radar/views.ts";
 import { reservationView } from "../reservations/views.ts";
-import { taskBoard } from "../tasks/operations/shared.ts";
+import { boardWithTaskFiles } from "../tasks/operations/shared.ts";
 import { labelsOf, type TaskView, taskView } from "../tasks/operations/views.ts";
 
 const FEED_POSTS_MAX = 20;
@@ -33,7 +33,7 @@ export const status = defineOperation({
   summary: "See what needs attention, and who is doing what.",
   input: z.object({}),
   run(context) {
-    noteOnlooker(context);
+    heartbeatUnlessPerson(context);
     return readStatus(context);
   },
 });
@@ -42,7 +42,8 @@ export const status = defineOperation({
  * Records a heartbeat, unless the caller is known only by its worktree. That is usually a person checking on
  * the agent there, which must not keep the agent live.
  */
-export const noteOnlooker = (context: Context): void => context.noteReader({ unlessByWorktree: true });
+export const heartbeatUnlessPerson = (context: Context): void =>
+  context.heartbeatIfRegistered({ unlessByWorktree: true });
 
 /**
  * Reads the whole status. It records no heartbeat, because a screen left open does not show an agent at work.
@@ -53,7 +54,7 @@ export async function readStatus(context: Context) {
 
 /** Like `readStatus`, but skips the `todo` tasks that could not fit in `rows`. `unlisted` is their count. */
 export async function readScreen(context: Context, rows: number) {
-  const board = await taskBoard(context);
+  const board = await boardWithTaskFiles(context);
   const project = projectName(context.workspace);
   return board.read(() => {
     const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
@@ -67,7 +68,7 @@ export async function readScreen(context: Context, rows: number) {
       ),
       tasks: tasks.map((task) => withReason(board, task)),
       done: taskCount(board, "done"),
-      reservations: standingReservations(board).map(reservationView),
+      reservations: currentReservations(board).map(reservationView),
       conflicts: conflicts.map((conflict) => conflictView(conflict, audience)),
       feed: feed(board, FEED_POSTS_MAX).map(postView),
       outbox: outboxView(context.workspace),
@@ -105,5 +106,5 @@ function outboxView(workspace: Workspace) {
   const { board } = workspace;
   const { pending, setAside, oldestPendingAtMs } = outboxCounts(board);
   const oldest = oldestPendingAtMs === null ? null : isoTime(oldestPendingAtMs);
-  return { pending, set_aside: setAside, oldest, error: syncTrouble.read(board) ?? null };
+  return { pending, set_aside: setAside, oldest, error: lastSyncError.read(board) ?? null };
 }

@@ -7,7 +7,7 @@ import { oneLine, plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import { PROVISIONAL_PREFIX, ROOT_PREFIX } from "../../core/workspace/project-names.ts";
 import { taskNotes } from "../tasks/render.ts";
-import { type AttentionGroup, attentionGroups, type Status } from "./attention.ts";
+import { type AttentionGroup, attentionGroups, type BoardStatus } from "./attention.ts";
 
 /** One table of the screen. It shows fewer rows when space is short. */
 interface Panel {
@@ -34,7 +34,7 @@ const PANEL_FRAME_LINES = 2;
 const FEED_ROWS_MAX = 5;
 
 /** `unlisted` is the number of `todo` tasks that `status.tasks` leaves out. */
-export function renderStatus(status: Status, screenLines: number, unlisted = 0): string {
+export function renderStatus(status: BoardStatus, screenLines: number, unlisted = 0): string {
   const panels = [
     attentionPanel(attentionGroups(status)),
     agentPanel(status),
@@ -58,7 +58,7 @@ function projectNameNote(project: string): string {
   return project.startsWith(PROVISIONAL_PREFIX) ? " (no repository here, or no commit yet)" : "";
 }
 
-function header({ project, agents, tasks, done, outbox }: Status, unlisted: number): string {
+function header({ project, agents, tasks, done, outbox }: BoardStatus, unlisted: number): string {
   const count = (wanted: string): number => tasks.filter(({ status }) => status === wanted).length;
   const present = agents.filter(({ state }) => state !== "gone").length;
   const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
@@ -126,9 +126,9 @@ function attentionPanel(groups: readonly AttentionGroup[]): Panel {
   };
 }
 
-function agentPanel({ agents, tasks }: Status): Panel {
+function agentPanel({ agents, tasks }: BoardStatus): Panel {
   const titles = new Map(tasks.filter(({ holder }) => holder).map(({ id, title }) => [id, title]));
-  const busyRank = ({ state, tasks: held }: Status["agents"][number]): number =>
+  const busyRank = ({ state, tasks: held }: BoardStatus["agents"][number]): number =>
     2 * Number(state === "active") + Number(held.length > 0);
   const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
   return {
@@ -158,14 +158,14 @@ function latestOf({
   command,
   last_post,
   edited,
-}: Pick<Status["agents"][number], "command" | "last_post" | "edited">): Cell[] {
+}: Pick<BoardStatus["agents"][number], "command" | "last_post" | "edited">): Cell[] {
   if (command) return [`$ ${command.text}`, ageOf(command.since)];
   if (last_post) return [last_post.text, ageOf(last_post.at)];
   return [edited[0] ? `edited ${edited[0]}` : "-", ""];
 }
 
-function taskPanel({ tasks }: Status): Panel {
-  const rank = ({ waits_for, priority }: Status["tasks"][number]): number =>
+function taskPanel({ tasks }: BoardStatus): Panel {
+  const rank = ({ waits_for, priority }: BoardStatus["tasks"][number]): number =>
     Number(waits_for.length > 0) * PRIORITIES.length + PRIORITIES.indexOf(priority);
   const free = tasks.filter(({ holder, status }) => holder === null && status !== "blocked");
   return {
@@ -177,7 +177,7 @@ function taskPanel({ tasks }: Status): Panel {
   };
 }
 
-function reservationPanel({ reservations }: Status): Panel {
+function reservationPanel({ reservations }: BoardStatus): Panel {
   const owners = [...new Set(reservations.map(({ agent }) => agent))];
   return {
     columns: [
@@ -195,7 +195,7 @@ function reservationPanel({ reservations }: Status): Panel {
   };
 }
 
-function feedPanel({ feed }: Status): Panel {
+function feedPanel({ feed }: BoardStatus): Panel {
   const rows = feed.slice(0, FEED_ROWS_MAX).map(({ agent, text, at }) => [agent, text, ageOf(at)]);
   return {
     columns: [

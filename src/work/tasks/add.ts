@@ -19,7 +19,7 @@ const NAME_UID_CHARS = 6;
 
 /** Adds a task whose file is named after its title, as in `T-003-add-refunds-4k0x9c.md`. */
 export function addNamedTask(board: Board, agent: Agent, fields: TaskEdit & { title: string }): TaskOutcome {
-  const words = slug(board.surroundings.redact(fields.title), NAME_WORDS_CHARS_MAX) || "task";
+  const words = slug(board.runtime.redact(fields.title), NAME_WORDS_CHARS_MAX) || "task";
   const fileName = (number: number, uid: string): string =>
     `${taskLabel(number)}-${words}-${uid.slice(0, NAME_UID_CHARS)}.md`;
   return addTask(board, agent, { ...fields, fileName });
@@ -41,7 +41,7 @@ export function addPlan(
     const isNew = new Set<number>();
     for (const [index, { title, description }] of items.entries()) {
       progress(`Adding tasks: ${index} of ${items.length}`);
-      const known = byTitle.get(oneLine(board.surroundings.redact(title)))?.pop();
+      const known = byTitle.get(oneLine(board.runtime.redact(title)))?.pop();
       const outcome: TaskOutcome = known
         ? { kind: "ok", task: known }
         : addNamedTask(board, agent, { title, description });

@@ -136,7 +136,7 @@ function renderHandover({ agent, branch, worktree, posts, log }: Handover): stri
   );
 }
 
-export function renderMoved({ task, now_ready, file }: StatusChangeResult): string {
+export function renderStatusChange({ task, now_ready, file }: StatusChangeResult): string {
   return lines(
     wrap(`${task.id} is ${statusOf(task)}: ${task.title}`),
     now_ready.length > 0 && wrap(`Now ready: ${now_ready.join(", ")}.`),
@@ -146,7 +146,7 @@ export function renderMoved({ task, now_ready, file }: StatusChangeResult): stri
 
 export function renderDone(result: ResultOf<typeof done>): string {
   return lines(
-    renderMoved(result),
+    renderStatusChange(result),
     result.uncommitted && "This worktree has uncommitted changes. Commit them, so that others can merge.",
   );
 }

@@ -62,7 +62,7 @@ export function fillBoard(workspace: Workspace, tasks: readonly MadeUpTask[], he
     for (const [index, agent] of agents.entries()) claimTask(board, agent, tasks.length - index);
     for (const [index, signature] of madeUpSignatures(tasks.length).entries()) {
       const [agent, sighting] = [dice.pick(agents), madeUpSighting(signature)];
-      recordFailure(board, agent, { sighting });
+      recordFailure(board, agent, { occurrence: sighting });
       if (index % FAILURES_PER_FIX === 0)
         recordFix(board, agent, project, sighting, { text: madeUpSentence(dice, 12), global: false });
     }

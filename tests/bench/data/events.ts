@@ -1,7 +1,7 @@
 import { timeOrderedId } from "../../../coord/ids.ts";
 import type { OutboxEvent } from "../../../coord/outbox.ts";
 import { EVENT_FORMAT, type Occurrence } from "../../../src/knowledge/events.ts";
-import { fixEvent, sightingOf } from "../../support/events.ts";
+import { fixEvent, sampleOccurrence } from "../../support/events.ts";
 import { madeUpSentence } from "./failures.ts";
 import type { Dice } from "./words.ts";
 
@@ -11,7 +11,7 @@ const FRAMES = ["processTicksAndRejections", "Module._compile", "runTest", "with
 
 export function madeUpSighting(signature: string): Occurrence {
   const texts = { headline: signature.split("\n").at(-1), excerpt: `${signature}\n${FRAMES}` };
-  return { ...sightingOf(signature, texts), command: "npm test", versions: { node: "22.4.0" } };
+  return { ...sampleOccurrence(signature, texts), command: "npm test", versions: { node: "22.4.0" } };
 }
 
 const sourceOf = (dice: Dice) => ({

@@ -7,7 +7,7 @@ import { hasUnsent, outboxCounts } from "../../../coord/outbox.ts";
 import { CLI_PATH } from "../../../src/core/package.ts";
 import { Workspace } from "../../../src/core/workspace/workspace.ts";
 import { wakeDaemon } from "../../../src/knowledge/daemon/wake.ts";
-import { syncTrouble } from "../../../src/knowledge/sync-state.ts";
+import { lastSyncError } from "../../../src/knowledge/sync-state.ts";
 import { copyEmptyDatabase } from "./engines.ts";
 import { removeFolder, scratchFolder } from "./scratch.ts";
 
@@ -88,7 +88,7 @@ export async function drain(workspace: Workspace): Promise<void> {
   const { board } = workspace;
   wakeDaemon(workspace);
   while (hasUnsent(board)) {
-    const trouble = syncTrouble.read(board);
+    const trouble = lastSyncError.read(board);
     if (trouble) throw new Error(trouble.message);
     await sleep(POLL_MS);
   }

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
-import { lookAtRoutine } from "../../../src/core/time/routine.ts";
+import { checkSchedule } from "../../../src/core/time/routine.ts";
 
 /** The times among `looks` at which it ran. */
 function runsAt(looks) {
   let routine;
   return looks.filter((nowMs) => {
-    const verdict = lookAtRoutine(routine, nowMs);
+    const verdict = checkSchedule(routine, nowMs);
     routine = verdict === "due" ? { doneAtMs: nowMs } : verdict;
     return verdict === "due";
   });

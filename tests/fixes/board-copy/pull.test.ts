@@ -4,7 +4,7 @@ import { lastPosition } from "../../../coord/outbox.ts";
 import { forgetChangeNumbers, storePulled } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
 import { trustScore } from "../../../src/fixes/board-copy/fixes/trust.ts";
-import { shareable } from "../../../src/knowledge/change.ts";
+import { withoutPrivateDiffs } from "../../../src/knowledge/change.ts";
 import { boardWithAgents, draft, NO_REGION } from "./support.ts";
 
 /** `seenPosition` is the last outbox event that the knowledge base had counted. */
@@ -73,6 +73,6 @@ test("with learning.diffs off, a diff stays out of the outbox and survives a pul
   const fix = learn(NO_REGION, { kind: "patch", files: ["settings"], diff }, { "learning.diffs": false });
   expect(queued("fix").map(({ change }) => [change.files, change.diff])).toEqual([[["settings"], undefined]]);
 
-  pull(board, { ...withSuccesses(fix, 1), change: shareable(fix.change) }, 1);
+  pull(board, { ...withSuccesses(fix, 1), change: withoutPrivateDiffs(fix.change) }, 1);
   expect(stored(fix)).toMatchObject({ successes: 1, change: { diff } });
 });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import {
   failureOnBoard,
-  offerFailure,
   pendingFailures,
+  savePendingFailure,
 } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { allFixes, fixesFor, revisedFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
@@ -46,7 +46,7 @@ test("the same text with --global promotes the fix, and keeps its version and vo
 
 test("a failure that was only looked up is sent once it gets a fix", () => {
   const { board, record, queued } = boardWithAgents();
-  offerFailure(board, NO_REGION);
+  savePendingFailure(board, NO_REGION);
   expect([pendingFailures(board, 10).length, queued("failure").length]).toEqual([1, 0]);
   record("Set the region");
   expect([pendingFailures(board, 10).length, queued("failure").length]).toEqual([0, 1]);

@@ -29,7 +29,7 @@ export function boardWithAgents() {
     join,
     east,
     west,
-    hit: (agent, occurrence = NO_REGION) => recordFailure(board, agent, { sighting: occurrence }),
+    hit: (agent, occurrence = NO_REGION) => recordFailure(board, agent, { occurrence }),
     /** East records a fix in words. */
     record: (text, occurrence = NO_REGION) => recordFix(board, east, PROJECT, occurrence, draft(text)).fix,
     /** East's change is stored as learning would store it. */

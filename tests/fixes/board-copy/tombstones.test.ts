@@ -3,7 +3,7 @@ import { appliedTombstones, applyTombstones } from "../../../src/fixes/board-cop
 import { allFailures } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { allFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
-import { keepNotice, sentNotices } from "../../../src/fixes/board-copy/notices.ts";
+import { logNotice, sentNotices } from "../../../src/fixes/board-copy/notices.ts";
 import { MINUTE } from "../../support/board.ts";
 import { boardWithAgents, draft, NO_PORT, NO_REGION } from "./support.ts";
 
@@ -32,7 +32,7 @@ test("a failure's tombstone erases it with its fixes, votes, events and notices,
   const [erased, kept] = [record("Set the region"), record("Free a port", NO_PORT)];
   for (const fix of [erased, kept]) {
     voteOnFix(board, west, fix, "success");
-    keepNotice(board, west, "run", `Try fix ${fix.id}`);
+    logNotice(board, west, "run", `Try fix ${fix.id}`);
   }
 
   expect(apply(board, OF_REGION)).toBe(true);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fixesFor } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { reviewFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
-import { stateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
+import { fixStateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
 import { votesByToken } from "../../../src/fixes/board-copy/fixes/trust.ts";
 import { QUIET_FIX_MS } from "../../../src/fixes/limits.ts";
 import { castObservedVote } from "../../../src/fixes/recording/votes.ts";
@@ -44,7 +44,7 @@ test("an author's observed pass does not count, but its failure does", () => {
 test("the third failure stops a fix from being offered", () => {
   const { board, join, record } = boardWithAgents();
   const fix = record("Set the region");
-  const states = ["a", "b", "c"].map((name) => stateOf(voteOnFix(board, join(name), fix, "failure").fix));
+  const states = ["a", "b", "c"].map((name) => fixStateOf(voteOnFix(board, join(name), fix, "failure").fix));
   expect(states).toEqual(["offered", "offered", "failing"]);
 });
 
@@ -78,7 +78,7 @@ test("an observed fix is quiet until another agent hits its failure", () => {
   const fix = learn(NO_REGION, SETUP);
   const states = [east, west].map((agent) => {
     hit(agent);
-    return stateOf(stored(fix), world.time.wallMs);
+    return fixStateOf(stored(fix), world.time.wallMs);
   });
   expect(states).toEqual(["quiet", "offered"]);
 });
@@ -88,5 +88,5 @@ test("a quiet fix that has expired stays expired when another agent hits its fai
   const fix = learn(NO_REGION, SETUP);
   world.pass(QUIET_FIX_MS + 1);
   hit(west);
-  expect(stateOf(stored(fix), world.time.wallMs)).toBe("expired");
+  expect(fixStateOf(stored(fix), world.time.wallMs)).toBe("expired");
 });

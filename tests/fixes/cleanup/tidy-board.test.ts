@@ -8,7 +8,7 @@ import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.t
 import { BOARD_KEPT } from "../../../src/fixes/cleanup/limits.ts";
 import { tidyBoard } from "../../../src/fixes/sync/tidy-board.ts";
 import { testBoard } from "../../support/board.ts";
-import { fixEvent, sightingOf } from "../../support/events.ts";
+import { fixEvent, sampleOccurrence } from "../../support/events.ts";
 import { times } from "../../support/scratch.ts";
 
 const rows = (board, ...tables) => tables.map((table) => board.number(`SELECT count(*) FROM ${table}`));
@@ -19,7 +19,7 @@ test("old messages, failures and agents are deleted, and tasks and unsent fixes 
   addTask(board, lead, { title: "Refunds", fileName: () => "refunds.md" });
   addPost(board, visitor, "hello");
   sendMessage(board, "visitor", lead.id, "unread");
-  recordFailure(board, visitor, { sighting: sightingOf("boom") });
+  recordFailure(board, visitor, { occurrence: sampleOccurrence("boom") });
   enqueue(board, fixEvent("boom", "npm ci"));
 
   world.pass(31 * DAY);

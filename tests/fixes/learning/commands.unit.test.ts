@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
 import { failingRunOf } from "../../../src/fixes/learning/commands/failing-run.ts";
-import { readLine } from "../../../src/fixes/learning/commands/line.ts";
+import { readShellLine } from "../../../src/fixes/learning/commands/line.ts";
 import { passingStep } from "../../../src/fixes/learning/commands/rerun.ts";
 import { times } from "../../support/scratch.ts";
 
 const redact = (text) => text;
-const read = (line, cwd = "/work/shop") => readLine(line, { worktree: "/work/shop", cwd, redact });
+const read = (line, cwd = "/work/shop") => readShellLine(line, { worktree: "/work/shop", cwd, redact });
 
 function passes(
   failed,

@@ -4,7 +4,7 @@ import { summaryOf } from "../../../src/fixes/board-copy/fixes/summary.ts";
 import { advanceEpisodes } from "../../../src/fixes/learning/analysis/advance-episodes.ts";
 import type { EpisodeFinding } from "../../../src/fixes/learning/analysis/types.ts";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
-import { readLine } from "../../../src/fixes/learning/commands/line.ts";
+import { readShellLine } from "../../../src/fixes/learning/commands/line.ts";
 
 const ROOT = "/work/shop";
 const redact = (text) => text;
@@ -42,7 +42,7 @@ export class FakeAgent {
     const failure = analyse({ command, output, exitCode, ...place }, redact);
     const ended = {
       command,
-      steps: readLine(command, { ...place, redact }),
+      steps: readShellLine(command, { ...place, redact }),
       output,
       exitCode,
       occurrence: failure && { failure, command, exitCode, platform: "linux", versions: {} },
@@ -76,7 +76,7 @@ export class FakeAgent {
   /** Each resolved episode that gave a fix, oldest first. */
   get learned() {
     return this.findings.flatMap((finding) =>
-      finding.kind === "resolved" && finding.cure ? { episode: finding.episode, change: finding.cure } : [],
+      finding.kind === "resolved" && finding.draft ? { episode: finding.episode, change: finding.draft } : [],
     );
   }
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { BASELINE } from "../../../src/fixes/limits.ts";
 import { writeProgram } from "../../support/desktop.ts";
-import { CHECK, FIXED, mend, shop, shopWithKnowledge } from "../../support/learning.ts";
+import { CHECK, FIXED, failAndFix, shop, shopWithKnowledge } from "../../support/learning.ts";
 import { times, writeFiles } from "../../support/scratch.ts";
 
 const PATCH = "--- a/settings\n+++ b/settings\n@@ -1,1 +1,1 @@\n-region=us\n+region=eu-north";
@@ -100,7 +100,7 @@ test("a failure that two agents worked on in one worktree is counted as skipped,
   await east.bash(CHECK);
   await (await east.subagent()).edit("settings", FIXED);
   await east.bash(CHECK);
-  await mend(await agent("west"));
+  await failAndFix(await agent("west"));
   expect((await box.cli(repo, ["stats"])).stdout).toContain(
     "1 time, since another agent changed the same worktree.",
   );

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FakeHost } from "../../support/host.ts";
-import { CHECK, FIXED, mend, shop } from "../../support/learning.ts";
+import { CHECK, FIXED, failAndFix, shop } from "../../support/learning.ts";
 import { filesIn, writeFiles } from "../../support/scratch.ts";
 
 const underRun = (box, cwd, line = CHECK) => box.cli(cwd, ["run", "--", ...line.split(" ")]);
@@ -41,18 +41,18 @@ test("a fix is what changed since the failure, through the shell too, with its s
 test("trust follows what others do with a fix, and nobody raises it by repetition", async () => {
   const { agent, fixes } = shop();
   const [east, west, north] = [await agent("east"), await agent("west"), await agent("north")];
-  await mend(east);
-  expect(await mend(west)).toContain("> +region=eu-north");
+  await failAndFix(east);
+  expect(await failAndFix(west)).toContain("> +region=eu-north");
   for (const host of [east, west]) {
     await host.edit("settings", "");
-    await mend(host);
+    await failAndFix(host);
   }
   await north.bash(CHECK);
   await north.bash(CHECK);
   expect(await fixes()).toMatchObject([{ successes: 1, failures: 0, trust: 0.6 }]);
 
   await west.json(["feedback", (await fixes())[0].id, "--outcome", "unknown"]);
-  await mend(north, "region=eu-west\n");
+  await failAndFix(north, "region=eu-west\n");
   expect((await fixes()).map(({ diff }) => diff.split("\n").at(-1))).toEqual([
     "+region=eu-north",
     "+region=eu-west",
@@ -62,19 +62,19 @@ test("trust follows what others do with a fix, and nobody raises it by repetitio
 test("feedback replaces an observed vote", async () => {
   const { agent, fixes } = shop();
   const [east, west] = [await agent("east"), await agent("west")];
-  await mend(east);
-  await mend(west);
+  await failAndFix(east);
+  await failAndFix(west);
   const { fix } = await west.json(["feedback", (await fixes())[0].id, "--outcome", "failure"]);
   expect(fix).toMatchObject({ successes: 0, failures: 1 });
 });
 
 test("a fix that is applied and fails sinks, once per agent, until it is no longer offered", async () => {
   const { box, repo, agent, fixes } = shop();
-  await mend(await agent("east"));
+  await failAndFix(await agent("east"));
   box.commit(repo, { "check.js": 'throw new Error("no region is set");\n' });
   for (const name of ["a", "b", "c"]) {
     const host = await agent(name);
-    expect(await mend(host)).toContain("eu-north");
+    expect(await failAndFix(host)).toContain("eu-north");
     await host.bash(CHECK);
     await host.fire("SessionEnd");
   }
@@ -85,7 +85,7 @@ test("a fix that is applied and fails sinks, once per agent, until it is no long
 test("an agent's own fix is quiet, until another agent hits the failure", async () => {
   const { agent, fixes } = shop();
   const east = await agent("east");
-  await mend(east);
+  await failAndFix(east);
   await east.edit("settings", "");
   expect([await east.bash(CHECK), (await fixes())[0].state]).toEqual(["", "quiet"]);
   await (await agent("west")).bash(CHECK);
@@ -114,7 +114,7 @@ test("agents on one failure are notified of each other, and then of the fix, wit
 test("after a fix that took several tries the agent is asked for the reason, which joins the change", async () => {
   const { agent, fixes } = shop();
   const east = await agent("east");
-  await mend(east, "region=us\n");
+  await failAndFix(east, "region=us\n");
   await east.edit("settings", "region=asia\n");
   await east.bash(CHECK);
   await east.edit("settings", FIXED);
@@ -225,7 +225,7 @@ test("a command that left ignored output is kept, though the failure came back o
   const { agent, fixes } = shop({ "gen.sh": "mkdir -p out; touch out/client\n" });
   const east = await agent("east");
   for (const line of [CHECK, "sh gen.sh"]) await east.bash(line);
-  await mend(east);
+  await failAndFix(east);
   expect(await fixes()).toMatchObject([{ files: ["settings"], commands: ["sh gen.sh"], dead_ends: [] }]);
 });
 

@@ -1,7 +1,7 @@
 // Fixes of event format 1, which hold all that happened between a failure and its pass.
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
-import { asCure } from "../../../src/fixes/views/older-fixes.ts";
+import { trimOlderFix } from "../../../src/fixes/views/older-fixes.ts";
 
 const output = "TypeError: cart.items is not iterable\n    at total (src/cart.js:4:11)";
 const failure = analyse({ command: "npm test", output, exitCode: 1 }, (text) => text);
@@ -18,7 +18,7 @@ const FILES = { "src/cart.js": "items ??= [];", "src/mail.js": "// half done", "
 const COMMANDS = ["terraform apply -auto-approve", "kill 16681", "npm ci"];
 
 test("an agent gets only the part that fixed the failure", () => {
-  const { change, text } = asCure(olderFix(FILES, COMMANDS), worktree);
+  const { change, text } = trimOlderFix(olderFix(FILES, COMMANDS), worktree);
   expect(change).toMatchObject({ files: ["src/cart.js"], commands: ["npm ci"] });
   expect([text, change.diff]).toEqual([
     "Changed src/cart.js\nRan `npm ci`",
@@ -27,10 +27,10 @@ test("an agent gets only the part that fixed the failure", () => {
 });
 
 test("a fix with no relevant part is not offered", () => {
-  expect(asCure(olderFix({ "customers.csv": "Ada,1" }, ["kill 16681"]), worktree)).toBeUndefined();
+  expect(trimOlderFix(olderFix({ "customers.csv": "Ada,1" }, ["kill 16681"]), worktree)).toBeUndefined();
 });
 
 test("a fix that a person has approved is offered whole", () => {
   const approved = olderFix(FILES, COMMANDS, { approved: true });
-  expect(asCure(approved, worktree)).toBe(approved);
+  expect(trimOlderFix(approved, worktree)).toBe(approved);
 });

@@ -6,7 +6,7 @@ import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.t
 import { fixesFor } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
 import { sync } from "../../../src/fixes/sync/sync.ts";
-import { fingerprintOf, sightingOf } from "../../support/events.ts";
+import { fingerprintOf, sampleOccurrence } from "../../support/events.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 export function newProject() {
@@ -22,9 +22,13 @@ export function boardsOf(knowledge) {
     return {
       workspace,
       fixes,
-      fail: (headline = "boom") => recordFailure(workspace.board, agent, { sighting: sightingOf(headline) }),
+      fail: (headline = "boom") =>
+        recordFailure(workspace.board, agent, { occurrence: sampleOccurrence(headline) }),
       fix: (text, headline = "boom", global = false) =>
-        recordFix(workspace.board, agent, projectName(workspace), sightingOf(headline), { text, global }).fix,
+        recordFix(workspace.board, agent, projectName(workspace), sampleOccurrence(headline), {
+          text,
+          global,
+        }).fix,
       revise: (fix, text) => reviseFix(workspace.board, agent, fix, { text, global: false }),
       judge: (fix, verdict, version = fix) =>
         reviewFix(workspace.board, agent, fix, { verdict, version, global: false }),

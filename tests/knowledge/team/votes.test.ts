@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { stateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
+import { fixStateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
 import { byRank } from "../../../src/fixes/board-copy/fixes/trust.ts";
 import { OUTCOMES } from "../../../src/knowledge/events.ts";
 import { guardedKnowledge } from "../../../src/surfaces/service/guarded-knowledge.ts";
@@ -72,7 +72,7 @@ describe.each(engines.filter(({ available }) => available))("tokens on the $name
       failures: 1,
       reports: { successes: 0, failures: 5 },
     });
-    expect(stateOf(await stored())).toBe("offered");
+    expect(fixStateOf(await stored())).toBe("offered");
   });
 
   test("a token's vote is what most of its agents say, in any history", async () => {
@@ -104,11 +104,11 @@ describe.each(engines.filter(({ available }) => available))("tokens on the $name
     const fix = fixEvent("boom", "npm ci");
     await bob.push(fix);
     await eve.push(...votesOn(fix, "failure", 4));
-    expect(stateOf(await stored())).toBe("offered");
+    expect(fixStateOf(await stored())).toBe("offered");
     await bob.push(...votesOn(fix, "failure", 3));
-    expect(stateOf(await stored())).toBe("failing");
+    expect(fixStateOf(await stored())).toBe("failing");
     await lead.push(verdictOn(fix, "approved"));
-    expect([stateOf(await stored()), (await stored()).failures]).toEqual(["offered", 2]);
+    expect([fixStateOf(await stored()), (await stored()).failures]).toEqual(["offered", 2]);
 
     const [proven, newer] = [
       fixEvent("bang", "proven"),

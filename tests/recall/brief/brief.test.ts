@@ -6,7 +6,7 @@ import {
   recurringCauses,
 } from "../../../src/fixes/board-copy/failures/cause-counts.ts";
 import { BRIEF } from "../../../src/fixes/limits.ts";
-import { sightingOf } from "../../support/events.ts";
+import { sampleOccurrence } from "../../support/events.ts";
 import { FakeHost } from "../../support/host.ts";
 import { shop, shopWithKnowledge } from "../../support/learning.ts";
 import { times } from "../../support/scratch.ts";
@@ -82,7 +82,7 @@ test("a cause's weight halves in thirty sessions, unless it is in their brief", 
   const session = (name) => addAgent(board, name, { worktree: null, branch: null, host: "claude" });
   const [a, ...others] = ["a", "b", "c", "d"].map(session);
   for (const key of ["told", "untold"]) {
-    const { failure } = sightingOf(key, { causes: [{ key, text: key }] });
+    const { failure } = sampleOccurrence(key, { causes: [{ key, text: key }] });
     for (const agent of [a, a, ...others]) countCauses(board, agent, failure, Date.now());
   }
   times(BRIEF.halfLifeSessions, (index) => countSession(board, session(`later-${index}`), ["told"]));

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECK, FIXED, mend, shop } from "../../support/learning.ts";
+import { CHECK, FIXED, failAndFix, shop } from "../../support/learning.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
 const OUTPUT = "Error: no region is set\n    at Object.<anonymous> (check.js:2:42)\n";
@@ -29,7 +29,7 @@ test.each([
 ])("the failure of a %s call gets its fix when it ends, and only once", async (tool, summary) => {
   const { box, agent } = shop();
   const [east, west] = [await agent("east"), await agent("west")];
-  await mend(east);
+  await failAndFix(east);
   await east.edit("settings", "");
   await east.bash(CHECK);
   const end = await start(box, west, { tool, output: east.output.replaceAll(east.cwd, west.cwd) });

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { captured } from "../../support/fixtures.ts";
 import { FakeHost } from "../../support/host.ts";
-import { CHECK, FIXED, mend, shop } from "../../support/learning.ts";
+import { CHECK, FIXED, failAndFix, shop } from "../../support/learning.ts";
 import { boardSandbox } from "../../support/sandbox.ts";
 
 describe("an agent that was started above its repositories", () => {
@@ -20,7 +20,7 @@ describe("an agent that was started above its repositories", () => {
 
   test("is warned of a reservation, handed a fix, and learned from", async () => {
     const { agent, fixes, lead, host } = await setUp();
-    await mend(await agent("east"));
+    await failAndFix(await agent("east"));
     await lead("reserve", "notes.md");
     expect(await host.edit("west/notes.md")).toContain("reserved by lead");
     expect(await host.bash(`cd west && ${CHECK}`)).toContain("+region=eu-north");

@@ -1,7 +1,7 @@
 // Made-up work and knowledge for the page to show. `mark` is added to every text that a user or an agent
 // writes, so that a test can check how the page treats markup.
 import { agentByName } from "../../../coord/agents/agent.ts";
-import { checkIn } from "../../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../../coord/agents/check-in.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
 import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { occurrenceOf } from "../../../src/fixes/capture/occurrence.ts";
@@ -75,7 +75,11 @@ export async function fillBoard(shop, mark = "") {
   await act("lead", conflicts);
   const { board } = await shop.workspace();
   const waiting = agentByName(board, held[3].name);
-  checkIn(board, waiting, { worktree: waiting.worktree, branch: waiting.branch, activity: "waiting" });
+  recordHeartbeat(board, waiting, {
+    worktree: waiting.worktree,
+    branch: waiting.branch,
+    activity: "waiting",
+  });
   await makeStale(shop, held[2].name);
   return held;
 }
@@ -90,7 +94,11 @@ export async function fillFailures(shop, mark = "") {
     const sighting = occurrenceOf(workspace, { output, command: "node app.js" });
     for (const day of times(10, Number)) {
       const lookup = { wasHit: index === 0 && day < 5, ms: 4 + day + index * 9 };
-      recordFailure(workspace.board, agent, { sighting, lookup, observedAtMs: Date.now() - day * DAY });
+      recordFailure(workspace.board, agent, {
+        occurrence: sighting,
+        lookup,
+        observedAtMs: Date.now() - day * DAY,
+      });
     }
     return sighting.failure.fingerprint;
   });

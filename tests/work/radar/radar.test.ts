@@ -79,7 +79,7 @@ test("a constantly edited worktree delays no other's conflict, and ends none tha
   const [workspace, watcher] = [await box.workspace(repo), new RadarWatcher()];
   const rest = () => sleep(RADAR_DEBOUNCE.restMs);
   const conflictsAfterPoll = async () => {
-    await watcher.look(workspace);
+    await watcher.poll(workspace);
     return storedConflicts(workspace.board).map(({ path }) => path);
   };
   await conflictsAfterPoll();

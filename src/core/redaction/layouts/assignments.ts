@@ -1,6 +1,6 @@
 import { isCodeReference, type NamedValue } from "../code-references.ts";
 import { isSecretValue } from "../is-secret.ts";
-import type { Span } from "../masks.ts";
+import type { MaskSpan } from "../masks.ts";
 import { isSwitch, type SecretNameKind, secretKindOf } from "../names.ts";
 import { readValue, spanOf, type TextValue, withNewValue } from "../read-value.ts";
 import { looksGenerated } from "../value-forms.ts";
@@ -36,8 +36,8 @@ const STARTS_AS_LINE_NUMBER = /^\d+(?::|$)/;
  * Finds values assigned to a secret's name, in variables, flags, URL queries, JSON, YAML, XML and source
  * code.
  */
-export function findAssignedSecrets(text: string): Span[] {
-  const spans: Span[] = [];
+export function findAssignedSecrets(text: string): MaskSpan[] {
+  const spans: MaskSpan[] = [];
   for (const match of text.matchAll(NAME_AND_SEPARATOR)) {
     const [, key, keySeparator, element, flag] = match;
     const name = key ?? element ?? flag ?? "";

@@ -3,7 +3,7 @@
 
 import { isCodeReference } from "../code-references.ts";
 import { isSecretValue } from "../is-secret.ts";
-import type { Span } from "../masks.ts";
+import type { MaskSpan } from "../masks.ts";
 import { type SecretNameKind, secretKindOf, toSnakeCase } from "../names.ts";
 import { matchAt, spanOf, type TextValue } from "../read-value.ts";
 import { isResourceName, isWords, looksGenerated, mixesLettersAndDigits } from "../value-forms.ts";
@@ -66,7 +66,7 @@ interface BlockFacts {
   label?: SecretScope;
 }
 
-export function findSecretsInBlocks(text: string): Span[] {
+export function findSecretsInBlocks(text: string): MaskSpan[] {
   const mentionsKubernetesSecret = KUBERNETES_SECRET.test(text);
   const offsets = offsetsOfSecretBlocks(text, mentionsKubernetesSecret);
   if (offsets.length === 0) return [];

@@ -2,7 +2,7 @@
 // `['mysql', '-u', 'root', '-psecret']`, in any language's notation.
 
 import { isSecretValue } from "../is-secret.ts";
-import type { Span } from "../masks.ts";
+import type { MaskSpan } from "../masks.ts";
 import { CREDENTIAL_HEADER, isSwitch, isVariableName, secretKindOf } from "../names.ts";
 import { spanOf, type TextValue, valueAt } from "../read-value.ts";
 
@@ -30,7 +30,7 @@ const RUNS_SCRIPT = /^-[a-z]*c$/;
  * `findInCommand` knows the flags that mean a password only to certain programs. It is given each list joined
  * into a command line.
  */
-export function findListedSecrets(text: string, findInCommand: (line: string) => Span[]): Span[] {
+export function findListedSecrets(text: string, findInCommand: (line: string) => MaskSpan[]): MaskSpan[] {
   const lists = listsIn(text).filter((items) => items.length > 1);
   const named = lists.flatMap((items) =>
     items.flatMap((item, index) => secretIn(item, items[index - 1]) ?? []),
@@ -89,7 +89,7 @@ function isSecretUnder(name: string, value: TextValue): boolean {
 }
 
 /** Joins each list into a command line, searches those, and maps the spans back to the original text. */
-function findInLines(lists: TextValue[][], findInCommand: (line: string) => Span[]): Span[] {
+function findInLines(lists: TextValue[][], findInCommand: (line: string) => MaskSpan[]): MaskSpan[] {
   let lines = "";
   /** For each character of `lines`, its offset in the original text. */
   const offsets: number[] = [];

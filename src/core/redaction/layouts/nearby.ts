@@ -1,5 +1,5 @@
 import { SECRET_CHARS_MIN } from "../limits.ts";
-import { SECRET_MASK, type Span } from "../masks.ts";
+import { type MaskSpan, SECRET_MASK } from "../masks.ts";
 import { type SecretNameKind, secretKindOf } from "../names.ts";
 import { isPlaceholder } from "../placeholders.ts";
 import { matchAt } from "../read-value.ts";
@@ -33,8 +33,8 @@ const FILE = /\.[a-z]{1,5}(?::\d|\W?$)/;
  * Finds values that follow a secret's name without an assignment: in calls, wrappers, pairs, tables and
  * prose.
  */
-export function findNearbySecrets(text: string): Span[] {
-  const spans: Span[] = [];
+export function findNearbySecrets(text: string): MaskSpan[] {
+  const spans: MaskSpan[] = [];
   for (const { 0: name, index } of text.matchAll(NAME)) {
     const nameKind = secretKindOf(name.replace(PLURAL, ""));
     if (!nameKind || LOOKS_UP.test(name) || text.startsWith(SECRET_MASK, index - 1)) continue;

@@ -2,7 +2,7 @@
 // column and another cell of its row is such a name.
 
 import { isSecretValue } from "../is-secret.ts";
-import type { Span } from "../masks.ts";
+import type { MaskSpan } from "../masks.ts";
 import { type SecretNameKind, secretKindOf } from "../names.ts";
 import { spanOf, type TextValue, valueAt } from "../read-value.ts";
 import { isValueField, secretKindOfLabel } from "./records.ts";
@@ -25,8 +25,8 @@ const INSERT =
 const SQL_VALUE = /(?<=^|,)\s*(?:'[^']*'|[^,]*)/g;
 const ROW_CHARS_MAX = 2000;
 
-export function findSecretsInTables(text: string): Span[] {
-  const spans: Span[] = [];
+export function findSecretsInTables(text: string): MaskSpan[] {
+  const spans: MaskSpan[] = [];
   let readUpTo = 0;
   for (const { index } of text.matchAll(HEADING_END)) {
     if (index < readUpTo) continue;
@@ -53,7 +53,7 @@ export function findSecretsInTables(text: string): Span[] {
 }
 
 /** An INSERT that a database quotes in its error is read as a table of one row. */
-export function findSecretsInInserts(text: string): Span[] {
+export function findSecretsInInserts(text: string): MaskSpan[] {
   return [...text.matchAll(INSERT)].flatMap(({ 0: head, 1: columns = "", 2: row = "", index }) => {
     const headings = columns.split(",").map((column) => column.replace(/\W/g, ""));
     const secrets = secretsIn(cellsOf(row, index + head.length, SQL_VALUE), headings);

@@ -1,6 +1,6 @@
 import { hintsIn } from "../hints.ts";
 import { findListedSecrets } from "../layouts/lists.ts";
-import type { Span } from "../masks.ts";
+import type { MaskSpan } from "../masks.ts";
 import { SECRET_NAME_HINTS } from "../names.ts";
 import { BY_COMMAND } from "./commands.ts";
 import { BY_CONTEXT } from "./contexts.ts";
@@ -30,7 +30,7 @@ export const RULES: readonly RedactionRule[] = [
 ];
 
 /** Runs the rules whose hints occur in the text. */
-export function findByRules(rules: readonly RedactionRule[], text: string): Span[] {
+export function findByRules(rules: readonly RedactionRule[], text: string): MaskSpan[] {
   const isInText = hintsIn(text);
   return rules.filter(({ hints }) => hints.some(isInText)).flatMap((rule) => rule.find(text));
 }

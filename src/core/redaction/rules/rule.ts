@@ -1,11 +1,11 @@
-import { SECRET_MASK, type Span } from "../masks.ts";
+import { type MaskSpan, SECRET_MASK } from "../masks.ts";
 import { isPlaceholder } from "../placeholders.ts";
 import { isWords, looksGenerated, mixesLettersAndDigits } from "../value-forms.ts";
 
 export interface RedactionRule {
   /** Lower-case literals. The rule runs only on text that contains one of them, ignoring case. */
   hints: readonly string[];
-  find(text: string): Span[];
+  find(text: string): MaskSpan[];
 }
 
 interface HideOptions {
@@ -24,7 +24,7 @@ export function hide(
   { mask = SECRET_MASK, when }: HideOptions = {},
 ): RedactionRule {
   const find = (text: string) => {
-    const spans: Span[] = [];
+    const spans: MaskSpan[] = [];
     for (const match of text.matchAll(typeof pattern === "function" ? pattern(text) : pattern)) {
       const value = match[1] ?? match[0];
       const end = match.index + match[0].length;

@@ -3,7 +3,7 @@
 // fits this one best.
 
 import { type Agent, agentById } from "../../../../coord/agents/agent.ts";
-import { BACKGROUND, type Call, callsInWorktree, callsOf } from "../../../../coord/agents/calls.ts";
+import { BACKGROUND, callsInWorktree, callsOf, type ToolCall } from "../../../../coord/agents/calls.ts";
 import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import { derivedId } from "../../hash.ts";
 import type { Workspace } from "../workspace.ts";
@@ -11,7 +11,7 @@ import type { Workspace } from "../workspace.ts";
 export interface LikelyCaller {
   agent: Agent;
   /** The recorded tool call that fits, if any does. */
-  call?: Call;
+  call?: ToolCall;
 }
 
 /**
@@ -35,8 +35,8 @@ export function likeliestCaller(
   const { board, caller, repository } = workspace;
   if (agents.length <= 1) return agents[0] && { agent: agents[0] };
   const { kind = "shell", id, words = [] } = caller.tool ?? {};
-  const mentions = ({ text }: Call): number => words.filter((word) => text.includes(word)).length;
-  const mayBeThis = (call: Call): boolean =>
+  const mentions = ({ text }: ToolCall): number => words.filter((word) => text.includes(word)).length;
+  const mayBeThis = (call: ToolCall): boolean =>
     call.kind === kind || (kind === "shell" && call.kind === BACKGROUND && mentions(call) > 0);
   const calling = agents
     .flatMap((agent) => callsOf(board, agent).map((call) => ({ agent, call })))

@@ -10,8 +10,8 @@ import {
   hasHostedAgents,
   subagentsOf,
 } from "../../../../coord/agents/agent.ts";
-import { type Call, takeCall } from "../../../../coord/agents/calls.ts";
-import { addAgent, checkIn, type Presence } from "../../../../coord/agents/check-in.ts";
+import { assignRunner, type ToolCall } from "../../../../coord/agents/calls.ts";
+import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
 import { inheritsName } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { isSameIdentity } from "../../../../coord/surroundings.ts";
@@ -41,7 +41,7 @@ export interface CallerIdentity {
   handle?: string;
   host?: string;
   /** The running tool call by which the caller was told from other agents, if that was needed. */
-  call?: Call;
+  call?: ToolCall;
   runner?: string;
 }
 
@@ -93,8 +93,8 @@ export function callingAgent(workspace: Workspace): Agent {
   if (hasHostedAgents(board)) ancestors();
   return board.write(() => {
     const { agent, name, handle, host, call, runner } = identify(workspace);
-    if (call && runner) takeCall(board, call, runner);
-    if (agent) return checkIn(board, agent, here);
+    if (call && runner) assignRunner(board, call, runner);
+    if (agent) return recordHeartbeat(board, agent, here);
     return addAgent(board, name ?? suggestedName(workspace, host), { ...here, handle, host });
   });
 }

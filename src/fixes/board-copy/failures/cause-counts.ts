@@ -57,7 +57,7 @@ export function countVoters(board: Board, { sighting: { failure }, successes, fa
       keys: JSON.stringify(keysOf(failure.causes)),
       fingerprint: failure.fingerprint,
       sessions: 1 + successes + failures,
-      atMs: board.surroundings.clock.now().wallMs,
+      atMs: board.runtime.clock.now().wallMs,
     },
   );
 }
@@ -68,7 +68,7 @@ export function recurringCauses(board: Board, sessionsMin: number, limit: number
     `SELECT key, fingerprint, sessions, ${WEIGHT_NOW} AS weight FROM causes WHERE sessions >= ? AND met_at > ?
      ORDER BY 4 DESC, key LIMIT ?`,
     sessionsMin,
-    board.surroundings.clock.now().wallMs - BRIEF.keptMs,
+    board.runtime.clock.now().wallMs - BRIEF.keptMs,
     limit,
   );
 }

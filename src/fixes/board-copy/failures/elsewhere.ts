@@ -2,19 +2,19 @@
 // those occurrences.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import type { Elsewhere } from "../../../knowledge/knowledge.ts";
+import type { OtherMachineOccurrence } from "../../../knowledge/knowledge.ts";
 import { ELSEWHERE } from "../../../knowledge/limits.ts";
 
-const elsewhereFact = defineFact<{ atMs: number; meetings: Elsewhere[] }>("elsewhere");
+const elsewhereFact = defineFact<{ atMs: number; meetings: OtherMachineOccurrence[] }>("elsewhere");
 
-export function storeElsewhere(board: Board, meetings: Elsewhere[]): void {
+export function storeElsewhere(board: Board, meetings: OtherMachineOccurrence[]): void {
   if (meetings.length === 0 && !elsewhereFact.read(board)?.meetings.length) return;
-  elsewhereFact.write(board, { atMs: board.surroundings.clock.now().wallMs, meetings });
+  elsewhereFact.write(board, { atMs: board.runtime.clock.now().wallMs, meetings });
 }
 
-export function occurrencesElsewhere(board: Board, fingerprint: string): Elsewhere[] {
+export function occurrencesElsewhere(board: Board, fingerprint: string): OtherMachineOccurrence[] {
   const { atMs = 0, meetings = [] } = elsewhereFact.read(board) ?? {};
-  const sinceMs = Math.abs(board.surroundings.clock.now().wallMs - atMs);
+  const sinceMs = Math.abs(board.runtime.clock.now().wallMs - atMs);
   return meetings
     .filter((occurrence) => occurrence.fingerprint === fingerprint)
     .map((occurrence) => ({ ...occurrence, ageMs: occurrence.ageMs + sinceMs }))

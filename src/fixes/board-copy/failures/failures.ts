@@ -6,7 +6,7 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { timeOrderedId } from "../../../../coord/ids.ts";
 import { derivedId } from "../../../core/hash.ts";
-import type { FailurePayload, Occurrence, Source } from "../../../knowledge/events.ts";
+import type { EventOrigin, FailurePayload, Occurrence } from "../../../knowledge/events.ts";
 import { emit, sourceOf } from "../emit.ts";
 import { countCauses } from "./cause-counts.ts";
 import { countOccurrence } from "./daily-counts.ts";
@@ -22,11 +22,11 @@ export interface BoardFailure {
    */
   recorded: boolean;
   /** The event that recorded the latest occurrence. It is sent again if the knowledge base has lost it. */
-  latestEvent: (Source & { id: string }) | null;
+  latestEvent: (EventOrigin & { id: string }) | null;
 }
 
 export interface FailureReport {
-  sighting: Occurrence;
+  occurrence: Occurrence;
   /** The sender's own id for the event. An event with an id that was seen before is not counted again. */
   eventId?: string;
   observedAtMs?: number;
@@ -65,7 +65,7 @@ export function pendingFailures(board: Board, limit: number): BoardFailure[] {
 export function recordFailure(
   board: Board,
   agent: Agent,
-  { sighting: occurrence, eventId, observedAtMs, lookup }: FailureReport,
+  { occurrence, eventId, observedAtMs, lookup }: FailureReport,
 ): boolean {
   const { fingerprint } = occurrence.failure;
   return board.write(({ wallMs }) => {
@@ -100,7 +100,7 @@ export function recordFailure(
 export function recordIfPending(board: Board, agent: Agent, fingerprint: string): void {
   board.write(() => {
     const pending = failureOnBoard(board, fingerprint);
-    if (pending && !pending.recorded) recordFailure(board, agent, { sighting: pending.sighting });
+    if (pending && !pending.recorded) recordFailure(board, agent, { occurrence: pending.sighting });
   });
 }
 
@@ -108,7 +108,7 @@ export function recordIfPending(board: Board, agent: Agent, fingerprint: string)
  * Keeps a failure that `recall` was asked about as pending, so that a later `fix` knows its fingerprint.
  * Nothing is sent to the knowledge base.
  */
-export function offerFailure(board: Board, occurrence: Occurrence): void {
+export function savePendingFailure(board: Board, occurrence: Occurrence): void {
   board.write(({ wallMs }) =>
     board.run(
       `INSERT INTO failures (fingerprint, sighting, seen_at, pending, recorded) VALUES (?, ?, ?, 1, 0)

@@ -2,9 +2,9 @@
 // failure.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { type Link, linkedWith } from "../../../knowledge/linked.ts";
+import { type FailureLink, linkedWith } from "../../../knowledge/linked.ts";
 
-const linksFact = defineFact<{ boardId: string; changeNumber: number; links: Link[] }>("links");
+const linksFact = defineFact<{ boardId: string; changeNumber: number; links: FailureLink[] }>("links");
 
 /** This fingerprint and all that are linked to it. */
 export function sameFailures(board: Board, fingerprint: string): string[] {
@@ -12,7 +12,7 @@ export function sameFailures(board: Board, fingerprint: string): string[] {
 }
 
 /** Stores the links that a sync has fetched, unless another process has stored a later list already. */
-export function storeLinks(board: Board, boardId: string, changeNumber: number, links: Link[]): void {
+export function storeLinks(board: Board, boardId: string, changeNumber: number, links: FailureLink[]): void {
   const known = linksFact.read(board);
   const isOlder = known?.boardId === boardId && known.changeNumber > changeNumber;
   if (!isOlder && String(known?.links ?? []) !== String(links))

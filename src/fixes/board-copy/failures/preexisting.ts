@@ -1,17 +1,17 @@
 // The board's copy of the pre-existing failures: those that happen without any agent's own changes.
 import type { Board } from "../../../../coord/board.ts";
-import type { Preexisting } from "../../../knowledge/knowledge.ts";
+import type { PreexistingFailure } from "../../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../../knowledge/limits.ts";
 
 /** SQL for a record that still applies. An empty list of keys means that the failure has ended. */
 const STILL_APPLIES = "keys != '[]' AND at > :oldestMs";
 
-const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - PREEXISTING.keptMs;
+const oldestMs = (board: Board): number => board.runtime.clock.now().wallMs - PREEXISTING.keptMs;
 
 /** The newest record of each failure wins, whether it comes from this board or from the knowledge base. */
 export function storePreexisting(
   board: Board,
-  failures: readonly (Preexisting & { agent?: string })[],
+  failures: readonly (PreexistingFailure & { agent?: string })[],
 ): void {
   for (const { fingerprint, keys, commit = null, at, agent = null } of failures) {
     board.run(

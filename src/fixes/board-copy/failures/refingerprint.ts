@@ -6,13 +6,13 @@ import { defineFact } from "../../../../coord/facts.ts";
 import { BoardFault } from "../../../../coord/fault.ts";
 import { RULES_VERSION } from "../../../fingerprint/limits.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
-import { underPresentRules } from "../../../knowledge/refingerprint.ts";
+import { refingerprint } from "../../../knowledge/refingerprint.ts";
 import { indexCauses } from "../fixes/fix-causes.ts";
 
 const rulesFact = defineFact<number>("fingerprint rules");
 
 export function underCurrentRules(board: Board, occurrence: Occurrence): Occurrence {
-  return { ...occurrence, failure: underPresentRules(occurrence.failure, board.surroundings.redact) };
+  return { ...occurrence, failure: refingerprint(occurrence.failure, board.runtime.redact) };
 }
 
 /**

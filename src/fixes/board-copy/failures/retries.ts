@@ -1,10 +1,10 @@
 // The board's copy of how often each failure was retried without any change, and how often the retry passed.
 import type { Board } from "../../../../coord/board.ts";
 import type { RetryPayload } from "../../../knowledge/events.ts";
-import type { Joined, Retries } from "../../../knowledge/knowledge.ts";
+import type { JoinResponse, RetryCounts } from "../../../knowledge/knowledge.ts";
 
 /** Undefined if no retry has ever passed, that is, if the failure is not flaky. */
-export function retriesOf(board: Board, fingerprint: string): Retries | undefined {
+export function retriesOf(board: Board, fingerprint: string): RetryCounts | undefined {
   return board.get("SELECT passed, tried FROM retries WHERE fingerprint = ? AND passed > 0", fingerprint);
 }
 
@@ -21,7 +21,7 @@ export function countRetry(board: Board, { fingerprint, passed }: RetryPayload):
  * Stores the counts from a sync. They only ever rise, since the board may have retries that it has not sent
  * yet.
  */
-export function storeRetries(board: Board, flaky: Joined["flaky"]): void {
+export function storeRetries(board: Board, flaky: JoinResponse["flaky"]): void {
   for (const counts of flaky) {
     board.run(
       `INSERT INTO retries VALUES (:fingerprint, :tried, :passed)

@@ -5,7 +5,7 @@
 import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../../fingerprint/types.ts";
-import type { Change } from "../../../knowledge/change.ts";
+import type { FixChange } from "../../../knowledge/change.ts";
 import type { Fix } from "../../../knowledge/knowledge.ts";
 
 /**
@@ -30,7 +30,7 @@ export function indexCauses(board: Board, fixId: string, { causes }: Failure): v
  * kind of fix.
  */
 export function matchByCause(fix: Fix, causes: readonly Cause[]): FoundBy | undefined {
-  const matchable = keysCarrying(fix);
+  const matchable = matchableKeys(fix);
   if (causes.some(({ key }) => matchable.includes(key))) return "cause";
   if (causes.some(({ broadKey = "" }) => matchable.includes(broadKey))) return "kind";
   return causes.some(({ anyNameKey = "" }) => matchable.includes(anyNameKey)) ? "any name" : undefined;
@@ -40,7 +40,7 @@ export function matchByCause(fix: Fix, causes: readonly Cause[]): FoundBy | unde
  * The cause keys by which a fix may be matched, each cause's widest first. A note, a patch or a commit fixes
  * only the exact error. A command or set-up fix can also fix other errors of its kind.
  */
-export function keysCarrying({ change, sighting: { failure } }: Pick<Fix, "change" | "sighting">): string[] {
+export function matchableKeys({ change, sighting: { failure } }: Pick<Fix, "change" | "sighting">): string[] {
   const kind = change?.kind;
   return (failure.causes ?? []).flatMap((cause) => {
     const { key, broadKey, anyNameKey, rule } = cause;
@@ -61,7 +61,7 @@ export function keysCarrying({ change, sighting: { failure } }: Pick<Fix, "chang
  * Whether a fix works whatever name the error gives: quoting a pattern, running from the root, using the
  * launcher that has the project's modules, or installing all packages.
  */
-function needsNoName({ kind, commands, difference }: Change, { missing }: Cause): boolean {
+function needsNoName({ kind, commands, difference }: FixChange, { missing }: Cause): boolean {
   const isInstallable = missing?.what === "module" || missing?.what === "program";
   if (!difference)
     return kind === "setup" && isInstallable && commands.every((command) => INSTALLS_ALL.test(command));

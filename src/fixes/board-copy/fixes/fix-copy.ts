@@ -6,7 +6,7 @@ import { eventsAfter } from "../../../../coord/outbox.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { EventBody, FailurePayload, FixEvent } from "../../../knowledge/events.ts";
-import type { Fix, Pulled } from "../../../knowledge/knowledge.ts";
+import type { Fix, PullResponse } from "../../../knowledge/knowledge.ts";
 import { countVoters } from "../failures/cause-counts.ts";
 import { sameFailures } from "../failures/links.ts";
 import { storePreexisting } from "../failures/preexisting.ts";
@@ -105,7 +105,7 @@ function wakeQuietFixes(board: Board, { sighting: occurrence, agentId, at }: Fai
  * yet seen. A fix is skipped if another process has already stored a later pull. Returns how many were
  * stored.
  */
-export function storePulled(board: Board, { changes, seenPosition }: Pulled): number {
+export function storePulled(board: Board, { changes, seenPosition }: PullResponse): number {
   if (changes.length === 0) return 0;
   return board.write(() => {
     applyPresentRules(board);

@@ -120,7 +120,7 @@ export function reviewFix(
 }
 
 export function storedText(board: Board, text: string): string {
-  return printable(board.surroundings.redact(text)).trim();
+  return printable(board.runtime.redact(text)).trim();
 }
 
 /** Handles a text that the fix already has. Nothing changes, unless the draft asks to make the fix global. */

@@ -12,9 +12,9 @@ const FAILING = { failures: 3, trust: 0.35 };
  */
 export type FixState = "offered" | "quiet" | "rejected" | "failing" | "flagged" | "expired" | "waiting";
 
-export type Offers = (fix: Fix) => boolean;
+export type OfferFilter = (fix: Fix) => boolean;
 
-export function stateOf(fix: Fix, nowMs: number = Date.now()): FixState {
+export function fixStateOf(fix: Fix, nowMs: number = Date.now()): FixState {
   if (fix.rejected) return "rejected";
   if (fix.failures >= FAILING.failures && fix.trust < FAILING.trust) return "failing";
   if (fix.approved) return "offered";
@@ -24,8 +24,8 @@ export function stateOf(fix: Fix, nowMs: number = Date.now()): FixState {
 }
 
 export const isInUse = (fix: Fix, nowMs: number): boolean =>
-  ["offered", "quiet"].includes(stateOf(fix, nowMs));
+  ["offered", "quiet"].includes(fixStateOf(fix, nowMs));
 
-export function offering(settings: Settings, nowMs: number = Date.now()): Offers {
+export function offerFilter(settings: Settings, nowMs: number = Date.now()): OfferFilter {
   return (fix) => isInUse(fix, nowMs) && (fix.approved || !settings["learning.approved_only"]);
 }

@@ -1,9 +1,9 @@
 // Writes the text of an observed fix, such as "Run `npm ci` first", from its change.
 
 import { plural } from "../../../core/text/text.ts";
-import type { Arrival, Change, Difference } from "../../../knowledge/change.ts";
+import type { CommandDifference, FixChange, IncomingCommit } from "../../../knowledge/change.ts";
 
-type Summarised = Pick<Change, "files" | "commands" | "kind" | "doubt" | "difference" | "arrival">;
+type Summarised = Pick<FixChange, "files" | "commands" | "kind" | "doubt" | "difference" | "arrival">;
 
 const FILES_NAMED_MAX = 5;
 const SHORT_COMMIT_DIGITS = 7;
@@ -24,7 +24,7 @@ export function someFiles(files: readonly string[]): string {
   return `${files.slice(0, FILES_NAMED_MAX).join(", ")}${more > 0 ? ` and ${plural(more, "more file")}` : ""}`;
 }
 
-function describeDifference({ removed, before, folder, quoted }: Difference, after: string): string {
+function describeDifference({ removed, before, folder, quoted }: CommandDifference, after: string): string {
   if (quoted !== undefined) return `Quote a pattern that the shell must not expand, as in ${code(quoted)}`;
   if (folder === "") return "Run it from the repository root: an earlier `cd` still holds";
   if (folder !== undefined) return `Run it in ${code(folder)}, as in ${code(`cd ${folder} && ${after}`)}`;
@@ -32,7 +32,7 @@ function describeDifference({ removed, before, folder, quoted }: Difference, aft
   return `Use ${code(after)} in place of ${code(before)}`;
 }
 
-function describeArrival({ commit, isLastOfSeveral, branch }: Arrival): string {
+function describeArrival({ commit, isLastOfSeveral, branch }: IncomingCommit): string {
   if (!commit) return `Fixed on ${branch}: rebase on it`;
   const where = `Fixed ${isLastOfSeveral ? "as of" : "in"} ${commit.slice(0, SHORT_COMMIT_DIGITS)}`;
   if (branch) return `${where}: rebase on ${branch}`;

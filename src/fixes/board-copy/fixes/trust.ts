@@ -2,7 +2,7 @@
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import type { OutcomePayload } from "../../../knowledge/events.ts";
-import type { Fix, FixVersion, Votes } from "../../../knowledge/knowledge.ts";
+import type { Fix, FixVersion, VoteCounts } from "../../../knowledge/knowledge.ts";
 
 type TrustScore = Pick<Fix, "successes" | "failures" | "trust">;
 type Vote = Pick<OutcomePayload, "outcome" | "replaces">;
@@ -30,7 +30,7 @@ export function afterVote<Version extends FixVersion>(board: Board, version: Ver
   return { ...version, ...trustScore(successes, failures), ...(version.reports && { reports }) };
 }
 
-function withVote({ successes, failures }: Votes, { outcome, replaces }: Vote): Votes {
+function withVote({ successes, failures }: VoteCounts, { outcome, replaces }: Vote): VoteCounts {
   const change = (kind: Vote["outcome"]): number => Number(outcome === kind) - Number(replaces === kind);
   return {
     successes: Math.max(0, successes + change("success")),

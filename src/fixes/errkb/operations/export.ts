@@ -4,12 +4,12 @@ import type { Context } from "../../../core/operations/context.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip } from "../../../core/text/text.ts";
 import { projectName } from "../../../core/workspace/project.ts";
-import { shareable } from "../../../knowledge/change.ts";
+import { withoutPrivateDiffs } from "../../../knowledge/change.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
 import type { Fix, KnownFailure } from "../../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
 import { allFixes, fixesFor } from "../../board-copy/fixes/fix-copy.ts";
-import { offering, stateOf } from "../../board-copy/fixes/offer.ts";
+import { fixStateOf, offerFilter } from "../../board-copy/fixes/offer.ts";
 import { FIX_CHARS_MAX, LIST_ROWS_MAX } from "../../limits.ts";
 import { bodyOf, fixView } from "../../views/fix-view.ts";
 import { type ErrkbEntry, withoutNotes } from "../entry.ts";
@@ -29,8 +29,8 @@ export const markdownExport = defineOperation({
       // ERRORS.md has no field for trust or approval. Quiet and withheld fixes are left out, since an
       // importer would take them for ordinary ones.
       const fixes = fixesFor(board, failure.fingerprint)
-        .filter(offering(workspace.config.settings))
-        .filter((fix) => stateOf(fix) === "offered");
+        .filter(offerFilter(workspace.config.settings))
+        .filter((fix) => fixStateOf(fix) === "offered");
       const unfixed = entryOf(failure, project);
       if (fixes.length === 0) entries.push(unfixed);
       for (const fix of fixes) entries.push({ ...unfixed, ...(await fixPart(synced, failure, fix)) });
@@ -40,7 +40,7 @@ export const markdownExport = defineOperation({
 });
 
 export const exportedText = (fix: Fix): string =>
-  clip(bodyOf(fixView({ ...fix, change: shareable(fix.change) })), FIX_CHARS_MAX).trim();
+  clip(bodyOf(fixView({ ...fix, change: withoutPrivateDiffs(fix.change) })), FIX_CHARS_MAX).trim();
 
 /**
  * All failures that have a fix, and the latest of the others. The oldest come first, so that entries keep

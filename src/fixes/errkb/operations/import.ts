@@ -105,7 +105,7 @@ function addOccurrences(
   );
   const record = (observedAtMs: number | undefined, index: number): boolean =>
     recordFailure(board, agent, {
-      sighting: occurrence,
+      occurrence,
       observedAtMs,
       eventId: `errkb ${occurrence.failure.fingerprint} ${index}`,
     });

@@ -4,9 +4,9 @@
 import { basename, posix } from "node:path";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
-import type { Arrival } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
-import type { Effect } from "../commands/effects.ts";
+import type { StepEffect } from "../commands/effects.ts";
 import { belongsInFix } from "../commands/effects.ts";
 import type { LineStep } from "../commands/line.ts";
 import type { SetupEvidence } from "../commands/setup-evidence.ts";
@@ -52,7 +52,7 @@ export function withSteps(
  * another error, whose steps may not have finished and so cannot be a fix.
  */
 export function withSideEffects(episode: Episode, steps: readonly LineStep[]): Episode {
-  const has = (...effects: Effect[]): boolean => steps.some(({ effect }) => effects.includes(effect));
+  const has = (...effects: StepEffect[]): boolean => steps.some(({ effect }) => effects.includes(effect));
   const known = episode.runs.flatMap(({ keys }) => keys);
   const mayEdit = has("edits", "unknown");
   return {
@@ -66,7 +66,7 @@ export function withSideEffects(episode: Episode, steps: readonly LineStep[]): E
   };
 }
 
-const HARMLESS_EFFECTS: readonly Effect[] = ["none", "stashes", "unstashes"];
+const HARMLESS_EFFECTS: readonly StepEffect[] = ["none", "stashes", "unstashes"];
 const COMMANDS_KEPT_MAX = 4 * CHANGE.commands;
 
 function evidenceOfStep(
@@ -106,7 +106,7 @@ function evidenceOfStep(
   };
 }
 
-function mergeSourceOf(step: LineStep): Arrival {
+function mergeSourceOf(step: LineStep): IncomingCommit {
   const [subcommand, ...operands] = operandsOf(commandWordsOf(step.line())?.step ?? step);
   const source = subcommand === "pull" ? operands.slice(0, 2).join("/") : (operands[0] ?? "");
   return /^[0-9a-f]{7,40}$/.test(source) ? { commit: source } : { branch: source || undefined };

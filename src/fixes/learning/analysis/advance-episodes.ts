@@ -23,7 +23,7 @@ import {
   workOf,
 } from "../episodes/episode.ts";
 import { failsOnCleanTree } from "../preexisting.ts";
-import type { Changes } from "../worktree.ts";
+import type { WorktreeChanges } from "../worktree.ts";
 import { withSideEffects, withSteps } from "./add-steps.ts";
 import type { ChangedCommand } from "./changed-command.ts";
 import { changedCommandIn } from "./changed-command.ts";
@@ -144,7 +144,7 @@ function afterPartialSetup(
     const changes = hasGotFurther ? probe.changes(episode) : undefined;
     if (!changes || changes.arrival || hasEdits(episode, changes)) return undefined;
   }
-  return close(resolvedFinding(episode, result, { work: workOf(episode, []), cure: draft }, gone));
+  return close(resolvedFinding(episode, result, { work: workOf(episode, []), draft }, gone));
 }
 
 /**
@@ -241,7 +241,7 @@ function afterPass(earlier: Episode, result: FinishedCommand, probe: WorktreePro
   // in the whole suite.
   const isAsBefore =
     pass.run.doesWork && pass.step.key === pass.run.keys.at(-1) && pass.step.manner === pass.run.manner;
-  const changes = isAsBefore && !outcome.cure ? probe.changes(episode) : undefined;
+  const changes = isAsBefore && !outcome.draft ? probe.changes(episode) : undefined;
   return changes && isPlainRetry(episode, changes)
     ? close({ kind: "retried", episode, passed: true }, resolved)
     : close(resolved);
@@ -256,7 +256,7 @@ function afterChangedCommand(
   const outcome = outcomeOf(episode, { isRerun: false, command }, probe);
   if (!outcome) return undefined;
   if (command.isProven) return close({ ...resolvedFinding(episode, result, outcome), step: command.step });
-  if (outcome.cure !== command.draft) return undefined;
+  if (outcome.draft !== command.draft) return undefined;
   return keepOpen(countCommand(withSteps(episode, result.steps, probe, false), result), {
     kind: "unproven",
     episode,
@@ -271,11 +271,11 @@ function resolvedFinding(
   gone = episode.sighting.failure.causes ?? [],
 ): EpisodeFinding & { kind: "resolved" } {
   const tookMs = Math.max(0, (episode.part?.atMs ?? atMs) - episode.openedAtMs);
-  const causes = gone.filter((cause) => mayHaveFixed(episode, outcome.cure, cause));
+  const causes = gone.filter((cause) => mayHaveFixed(episode, outcome.draft, cause));
   return { kind: "resolved", episode, causes, tookMs, ...outcome };
 }
 
-function isPlainRetry(episode: Episode, changes: Changes): boolean {
+function isPlainRetry(episode: Episode, changes: WorktreeChanges): boolean {
   const isAsItWas = !changes.arrival && !episode.isStirred && isUnchanged(episode, changes.files);
   return isAsItWas && (changes.ignoredChanges?.() ?? "none") === "none";
 }

@@ -4,7 +4,7 @@
 import { exactKeysOf, lacksTool, missingOf, sharesCause } from "../../../fingerprint/causes/keys.ts";
 import { roleOf, searches } from "../../../fingerprint/classification/programs.ts";
 import { refusedStep, refusedWords } from "../../../fingerprint/classification/refusals.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { ChangeDraft } from "../changes/change-draft.ts";
 import { commandDraft } from "../changes/change-draft.ts";
@@ -37,7 +37,7 @@ export function changedCommandIn(result: FinishedCommand, episode: Episode): Cha
   if (!run || episode.commandsSince >= COMMANDS_COMPARED_MAX) return undefined;
   const { failure } = episode.sighting;
   const failedSteps = run.lines.flatMap((line) => commandWordsOf(line) ?? []);
-  const setsUp = (step: Step): boolean =>
+  const setsUp = (step: ShellStep): boolean =>
     evidenceFor(step, { failure, advice: episode.advice, isTracked: () => false }) !== undefined;
   // An install or a build prepares for the failed command and does not replace it, unless the failed command
   // was itself an install or a build.

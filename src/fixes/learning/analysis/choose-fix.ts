@@ -3,7 +3,7 @@
 
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../../fingerprint/types.ts";
-import type { Arrival } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
 import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
 import { commitDraft, isEmptyWork, patchDraft, setupDraft } from "../changes/change-draft.ts";
@@ -15,7 +15,7 @@ import { isStrong } from "../commands/setup-evidence.ts";
 import type { Episode } from "../episodes/episode.ts";
 import { freshEdits, separateDeadEnds, workOf } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { Changes } from "../worktree.ts";
+import type { WorktreeChanges } from "../worktree.ts";
 import type { ChangedCommand } from "./changed-command.ts";
 import type { EpisodeOutcome, WorktreeProbe } from "./types.ts";
 
@@ -38,13 +38,13 @@ export function outcomeOf(
   const commandFix = command?.draft;
   const ranOnly = workOf(episode, []);
   const setup = setupFixOf(episode, episode.commands);
-  if (command?.answersError && !setup) return { work: ranOnly, cure: commandFix };
-  if (!episode.runs.some(({ doesWork }) => doesWork)) return { work: ranOnly, cure: commandFix };
-  if (setup && isSetupEnough(episode)) return { work: ranOnly, cure: setup };
+  if (command?.answersError && !setup) return { work: ranOnly, draft: commandFix };
+  if (!episode.runs.some(({ doesWork }) => doesWork)) return { work: ranOnly, draft: commandFix };
+  if (setup && isSetupEnough(episode)) return { work: ranOnly, draft: setup };
 
   const changes = probe.changes(episode);
   const isMissing = missingOf(episode.sighting.failure).length > 0;
-  if (!changes) return isRerun || setup ? { work: ranOnly, cure: isMissing ? setup : undefined } : undefined;
+  if (!changes) return isRerun || setup ? { work: ranOnly, draft: isMissing ? setup : undefined } : undefined;
   const { base, arrival } = changes;
   const isEdited = episode.part
     ? freshEdits(episode, episode.part.files).length > 0
@@ -55,7 +55,7 @@ export function outcomeOf(
       work: ranOnly,
       base,
       hasMerged: true,
-      cure: isEdited ? undefined : commitFixOf(episode, arrival),
+      draft: isEdited ? undefined : commitFixOf(episode, arrival),
     };
   const { work, deadEnds } = separateDeadEnds(episode, changes.files);
   if (!isEdited) return { work, base, ...fixWithoutEdits(episode, work, commandFix) };
@@ -63,7 +63,7 @@ export function outcomeOf(
   return {
     work,
     base,
-    cure: fixWithEdits(
+    draft: fixWithEdits(
       episode,
       { ...work, commands: [...work.commands, ...(commandFix?.commands ?? [])] },
       deadEnds,
@@ -117,7 +117,7 @@ export function mayHaveFixed(
 }
 
 /** Whether any file was changed or changed back since the command last failed. */
-export function hasEdits(episode: Episode, { files }: Changes): boolean {
+export function hasEdits(episode: Episode, { files }: WorktreeChanges): boolean {
   const isUndone = Object.keys(episode.lastSeen.stamps).some(
     (path) => !files.some((file) => file.path === path),
   );
@@ -132,7 +132,7 @@ function fixWithoutEdits(
   const setup = setupFixOf(episode, work.commands);
   if (setup || commandFix)
     return {
-      cure:
+      draft:
         commandFix && setup?.commands.every((one) => isRoutineStep(episode, one)) !== false
           ? commandFix
           : setup,
@@ -148,7 +148,7 @@ function fixWithEdits(
   episode: Episode,
   work: AgentWork,
   deadEnds: readonly AgentWork[],
-  changes: Changes,
+  changes: WorktreeChanges,
   commandFix: ChangeDraft | undefined,
 ): ChangeDraft | undefined {
   const { failure } = episode.sighting;
@@ -181,7 +181,7 @@ function fixWithEdits(
  * A commit fix for a failure that a merge has ended. Errors of git itself get none, since they are about the
  * state of a branch and not about its code.
  */
-function commitFixOf(episode: Episode, arrival: Arrival): ChangeDraft | undefined {
+function commitFixOf(episode: Episode, arrival: IncomingCommit): ChangeDraft | undefined {
   const { tool, category } = episode.sighting.failure;
   const named = {
     ...arrival,

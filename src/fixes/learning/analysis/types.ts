@@ -5,7 +5,7 @@ import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
 import type { LineStep } from "../commands/line.ts";
 import type { FinishedLine } from "../commands/rerun.ts";
 import type { Episode } from "../episodes/episode.ts";
-import type { Changes, Worktree, Written } from "../worktree.ts";
+import type { Worktree, WorktreeChanges, WrittenPaths } from "../worktree.ts";
 
 export interface FinishedCommand extends FinishedLine {
   /** Set if the command failed. */
@@ -22,9 +22,9 @@ export interface WorktreeProbe {
    * How the worktree differs from the episode's baseline. Undefined if that cannot be known, as after a
    * checkout.
    */
-  changes(episode: Episode): Changes | undefined;
+  changes(episode: Episode): WorktreeChanges | undefined;
   /** The paths that were written while this command ran. */
-  written(): Written;
+  written(): WrittenPaths;
 }
 
 /**
@@ -60,7 +60,7 @@ export interface EpisodeOutcome {
   /** Everything that the agent did. Known fixes get their votes by comparison with it. */
   work: AgentWork;
   /** The fix to learn, if one was found. */
-  cure?: ChangeDraft;
+  draft?: ChangeDraft;
   /** Set-up steps without evidence. Each becomes a fix once a second session takes the same step. */
   unproven?: ChangeDraft[];
   /** The commit that the worktree was on at the failure. */

@@ -2,7 +2,7 @@
 // within the size limits for storing it.
 
 import { clip } from "../../../core/text/text.ts";
-import type { Arrival, Attempt, Change } from "../../../knowledge/change.ts";
+import type { FixAttempt, FixChange, IncomingCommit } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
 import type { CommandFix } from "../commands/command-fix.ts";
 import { DEAD_ENDS } from "../limits.ts";
@@ -17,7 +17,7 @@ export interface AgentWork {
 }
 
 /** A `Change` that still lacks the time that it took and the commit that it was made on. */
-export type ChangeDraft = Omit<Change, "tookMs" | "base">;
+export type ChangeDraft = Omit<FixChange, "tookMs" | "base">;
 
 const EMPTY_CHANGE = { files: [], commands: [], marks: [], deadEnds: [] };
 
@@ -72,11 +72,11 @@ export function commandDraft(
   return { ...EMPTY_CHANGE, kind: "command", commands: after ? [after] : [], difference, doubt };
 }
 
-export function commitDraft(arrival: Arrival): ChangeDraft {
+export function commitDraft(arrival: IncomingCommit): ChangeDraft {
   return { ...EMPTY_CHANGE, kind: "commit", arrival };
 }
 
-function attemptOf(work: AgentWork, diffCharsMax: number): Attempt {
+function attemptOf(work: AgentWork, diffCharsMax: number): FixAttempt {
   const diff = clip(diffOf(work.files), diffCharsMax) || undefined;
   return { files: pathsOf(work), commands: [...new Set(work.commands)].slice(-CHANGE.commands), diff };
 }

@@ -1,6 +1,6 @@
 // Compares a patch with the files of an agent's worktree, so that the patch is offered only where it applies
 // and has not been applied yet.
-import type { Change, ChangedLines } from "../../../knowledge/change.ts";
+import type { ChangedLines, FixChange } from "../../../knowledge/change.ts";
 import type { FileChange } from "./file-change.ts";
 import { filesInDiff, hashOfLine, withoutFormatting } from "./file-change.ts";
 import { isMostly } from "./was-applied.ts";
@@ -24,7 +24,7 @@ export const IS_ALTERED = /<[\w-]+>|~|…/;
  * Whether the worktree has the code that the patch changes and lacks the patch itself. If the author's own
  * uncommitted change caused the failure, the worktree must have that change too.
  */
-export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: LineReader): boolean {
+export function patchApplies({ diff = "", ownChange = [] }: FixChange, worktree: LineReader): boolean {
   const files = filesInDiff(diff);
   const isThereAlready = files.length > 0 && files.every((file) => isApplied(file, worktree));
   return (
@@ -35,7 +35,7 @@ export function patchApplies({ diff = "", ownChange = [] }: Change, worktree: Li
 }
 
 /** Whether the worktree contains most of the patch's added lines, be it through an edit or a merge. */
-export function hasPatch({ files, marks }: Change, worktree: LineReader): boolean {
+export function hasPatch({ files, marks }: FixChange, worktree: LineReader): boolean {
   const present = new Set(files.flatMap((path) => [...lineHashesIn(path, worktree)]));
   return marks.length > 0 && isMostly(marks, (mark) => present.has(mark));
 }

@@ -1,13 +1,13 @@
 // Decides whether an agent has applied a known fix, by looking for the fix's changed lines or commands in the
 // agent's own work. The answer becomes a vote on the fix.
 
-import type { Change } from "../../../knowledge/change.ts";
+import type { FixChange } from "../../../knowledge/change.ts";
 import { isSameCommand } from "../commands/line.ts";
 import type { AgentWork } from "./change-draft.ts";
 import { lineHashesOf, significantLines } from "./file-change.ts";
 
 /** The parts of a change by which it is recognised. `marks` are the hashes of its changed lines. */
-export type ChangeTraces = Pick<Change, "files" | "commands" | "marks">;
+export type ChangeTraces = Pick<FixChange, "files" | "commands" | "marks">;
 
 /** A known fix. One that was written by hand has only `text`. */
 export interface FixContent {

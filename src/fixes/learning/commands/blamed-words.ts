@@ -6,12 +6,12 @@ import { basename, posix } from "node:path";
 import { clip } from "../../../core/text/text.ts";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
-import type { Difference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/change.ts";
 import { BRIEF } from "../../limits.ts";
 import type { ChangedWords, CommandComparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
 import type { CommandWords } from "./wording.ts";
-import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, lackedBy } from "./wording.ts";
+import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, missingFrom } from "./wording.ts";
 
 export const GLOB = /[*?[(]/;
 
@@ -47,7 +47,7 @@ export function patternForProgram({ step: { words }, all }: CommandWords): strin
 export function quotedPattern(
   { failed, worked }: CommandComparison,
   blamed: string[],
-): Difference | undefined {
+): CommandDifference | undefined {
   const pattern = blamed.find((word) => GLOB.test(word) && failed.step.words.includes(word));
   if (!pattern || failed.step.program !== worked.step.program) return undefined;
   const end = pattern.replace(/^.*[/=]/, "");
@@ -61,7 +61,7 @@ export function quotedPattern(
 export function fromWorktreeRoot(
   { failure, failed, failedIn, worked, workedIn }: CommandComparison,
   blamed: string[],
-): Difference | undefined {
+): CommandDifference | undefined {
   if (failedIn === "") return undefined;
   const isInError = (arg: string): boolean =>
     failure.category === "general" && arg.includes("/") && failure.excerpt.includes(arg);
@@ -83,17 +83,19 @@ export function otherProgram(comparison: CommandComparison, blamed: string[]): C
   const answer = (removed: string[], added: string[], isProven = true): ChangedWords | undefined =>
     removed.length + added.length > 0 ? { removed, added, answersError: true, isProven } : undefined;
   if (failed.prefix.includes(culprit) && isSameProgram) {
-    const replacements = lackedBy(failed.all, worked.prefix).filter((word) => !isVariable(word));
-    return answer(lackedBy(worked.all, [culprit]), replacements);
+    const replacements = missingFrom(failed.all, worked.prefix).filter((word) => !isVariable(word));
+    return answer(missingFrom(worked.all, [culprit]), replacements);
   }
 
-  const removed = lackedBy(worked.all, [...new Set([...essentialPrefix(failed), failed.program, culprit])]);
+  const removed = missingFrom(worked.all, [
+    ...new Set([...essentialPrefix(failed), failed.program, culprit]),
+  ]);
   const isOfProgram = start.includes(culprit);
   const launchers = essentialPrefix(worked).filter((word) => !isVariable(word) || word.startsWith("PATH="));
-  const newStart = lackedBy(failed.all, [...launchers, worked.program]);
+  const newStart = missingFrom(failed.all, [...launchers, worked.program]);
   if (worked.step.program === basename(culprit)) return answer(removed, newStart);
   const isPassedOn = isSameProgram && worked.subcommand.includes(culprit);
-  const newSubcommand = lackedBy(
+  const newSubcommand = missingFrom(
     failed.all,
     worked.subcommand.slice(0, isPassedOn ? worked.subcommand.indexOf(culprit) : undefined),
   );
@@ -112,7 +114,7 @@ export function otherProgram(comparison: CommandComparison, blamed: string[]): C
 export function otherFlag(comparison: CommandComparison, blamed: string[]): ChangedWords | undefined {
   const { failed, worked, isNext } = comparison;
   const isItemOfList = (word: string): boolean => !failed.all.includes(word);
-  const removed = lackedBy(
+  const removed = missingFrom(
     worked.all,
     blamed.filter((word) => isFlag(word) || isItemOfList(word)),
   );
@@ -133,7 +135,7 @@ export function otherOperand(comparison: CommandComparison, blamed: string[]): C
   if (!doesWork(failed) || failed.step.program !== worked.step.program) return undefined;
   const removed = lostOperands(comparison);
   if (removed.length === 0 || !removed.every((word) => blamed.includes(word))) return undefined;
-  const others = lackedBy(failed.all, worked.args).filter((word) => !isFlag(word));
+  const others = missingFrom(failed.all, worked.args).filter((word) => !isFlag(word));
   const added = others.filter((word) => removed.some((culprit) => areSimilar(word, culprit)));
   return added.length === removed.length ? { removed, added, answersError: true, isProven: true } : undefined;
 }

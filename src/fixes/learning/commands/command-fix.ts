@@ -6,7 +6,7 @@ import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, shellLine } from "../../../core/text/text.ts";
 import { lacksTool } from "../../../fingerprint/causes/keys.ts";
 import { withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
-import type { Difference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/change.ts";
 import { CHANGE } from "../../limits.ts";
 import {
   blamedWords,
@@ -23,10 +23,10 @@ import { addedFlags, essentialPrefix, isIrrelevantFlag, lostOperands } from "./c
 import { PACKAGE_MANAGER } from "./line.ts";
 import { scriptOf } from "./setup-evidence.ts";
 import type { CommandWords } from "./wording.ts";
-import { areRelated, areSimilar, doesWork, isFlag, isVariable, lackedBy } from "./wording.ts";
+import { areRelated, areSimilar, doesWork, isFlag, isVariable, missingFrom } from "./wording.ts";
 
 export interface CommandFix extends Pick<ChangedWords, "answersError" | "isProven"> {
-  difference: Difference;
+  difference: CommandDifference;
   /**
    * The start of the command that worked, with the added words. Empty when `difference` alone describes the
    * fix.
@@ -53,7 +53,7 @@ export function commandFixOf(comparison: CommandComparison): CommandFix | undefi
   const { failed, worked } = comparison;
   // A command that only shows a file, such as `cat test.js`, does not replace one that runs it.
   if (doesWork(failed) !== doesWork(worked)) return undefined;
-  if (lackedBy(failed.all, worked.args).some((arg) => DOES_LESS.test(arg))) return undefined;
+  if (missingFrom(failed.all, worked.args).some((arg) => DOES_LESS.test(arg))) return undefined;
   // The shell refused a glob pattern and the agent did not quote it. Dropping the pattern is no fix.
   if (named.some((word) => GLOB.test(word))) return undefined;
   // Running only the failed command's launcher, such as `python` after `python -m pytest`, is no fix.
@@ -112,15 +112,15 @@ function toCommandFix(
  * the quotes.
  */
 export function hasDifference(
-  { removed, added, quoted, folder }: Difference,
+  { removed, added, quoted, folder }: CommandDifference,
   commandWords: CommandWords,
   ranIn: string,
 ): boolean {
   if (quoted !== undefined) return patternForProgram(commandWords) === undefined;
   if (folder !== undefined) return folder === ranIn;
   return (
-    lackedBy(commandWords.all, added).length === 0 &&
-    lackedBy(commandWords.all, removed).length === removed.length
+    missingFrom(commandWords.all, added).length === 0 &&
+    missingFrom(commandWords.all, removed).length === removed.length
   );
 }
 
@@ -155,7 +155,7 @@ function otherInvocation(comparison: CommandComparison): ChangedWords | undefine
   if (!isSameCommand && (!keepsOperands || [failed, worked].some(({ program }) => program === "git")))
     return undefined;
 
-  const prefix = lackedBy(failed.all, essentialPrefix(worked));
+  const prefix = missingFrom(failed.all, essentialPrefix(worked));
   // Editing a file cannot install a module or a program. So when one was missing, a new launcher is the fix
   // even if files were edited too.
   const isMissing = lacksTool(failure);
@@ -185,7 +185,7 @@ function otherInvocation(comparison: CommandComparison): ChangedWords | undefine
       : undefined;
   }
 
-  const start = lackedBy(failed.all, [
+  const start = missingFrom(failed.all, [
     worked.program,
     ...(isOtherSubcommand ? worked.subcommand.slice(0, 1) : []),
   ]);
@@ -193,7 +193,7 @@ function otherInvocation(comparison: CommandComparison): ChangedWords | undefine
   const added = [...prefix, ...start, ...flags];
   const replacedFlags =
     flags.length > 0 ? failed.args.filter((arg) => isFlag(arg) && !isIrrelevantFlag(arg, comparison)) : [];
-  const removed = lackedBy(worked.all, [
+  const removed = missingFrom(worked.all, [
     ...essentialPrefix(failed),
     failed.program,
     ...lost,
@@ -221,7 +221,10 @@ function otherSubcommand({ failure, failed, worked, isNext }: CommandComparison)
     failed.step.program === worked.step.program &&
     failed.step.program !== "git" &&
     !PACKAGE_MANAGER.test(failed.step.program);
-  const [removed, added] = [lackedBy(worked.all, failed.subcommand), lackedBy(failed.all, worked.subcommand)];
+  const [removed, added] = [
+    missingFrom(worked.all, failed.subcommand),
+    missingFrom(failed.all, worked.subcommand),
+  ];
   const isOther =
     isSameTool && isNext && failure.category === "general" && removed.length > 0 && added.length > 0;
   return isOther ? { removed, added: added.slice(0, 1), answersError: false, isProven: false } : undefined;

@@ -1,7 +1,7 @@
 // The pair of commands from which a command fix is derived, and helpers that list how their words differ.
 
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { Difference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/change.ts";
 import { isNeverKept } from "../unsafe.ts";
 import { MESSAGE_FLAG, PRESENTATION } from "./line.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
@@ -23,7 +23,7 @@ export interface CommandComparison {
 }
 
 /** The words in which the working command differs from the failed one. */
-export interface ChangedWords extends Pick<Difference, "removed" | "added" | "folder"> {
+export interface ChangedWords extends Pick<CommandDifference, "removed" | "added" | "folder"> {
   /**
    * True if the change addresses the very thing that the error names. It is then the fix even if a file was
    * edited in between.

@@ -1,7 +1,7 @@
 // Classifies one step of a shell line by what it changes, judging only by its words. Learning uses this to
 // decide which commands can be part of a fix, and whether a rerun was a plain retry.
 import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 
 /**
  * - `moves`: replaces the worktree's content, as `git checkout` or `git reset` does.
@@ -13,7 +13,7 @@ import type { Step } from "../../../fingerprint/classification/shell.ts";
  * - `checks`: a test, a linter or a commit. It is no part of a fix, but a rerun after it is no plain retry.
  * - `none`: only reads.
  */
-export type Effect =
+export type StepEffect =
   | "moves"
   | "merges"
   | "stashes"
@@ -58,7 +58,7 @@ const FIXING_FLAG = oneOfWords("--fix --write --apply --auto-?correct");
 const FIXING_TASK = /^(?:fmt|format|fix)$|^(?:fix|format)[:-](?!check)|[:-](?:fix|write)$/;
 const ONLY_CHECKS = oneOfWords("--check --diff --dry-run --verify-no-changes");
 
-export function effectOf(step: Step): Effect {
+export function effectOf(step: ShellStep): StepEffect {
   const { program, args } = step;
   if (program === "git") return gitEffect(step);
   if (step.isCaptured) return "none";
@@ -78,7 +78,7 @@ export function effectOf(step: Step): Effect {
 }
 
 /** Whether a step rewrites source files: a formatter, or a linter with a flag such as `--fix`. */
-export function isFixer(step: Step): boolean {
+export function isFixer(step: ShellStep): boolean {
   const { program, args } = step;
   if (program === "git" || args.some((arg) => ONLY_CHECKS.test(arg))) return false;
   if (FORMATTER.test(program) || args.some((arg) => FIXING_FLAG.test(arg))) return true;
@@ -88,13 +88,14 @@ export function isFixer(step: Step): boolean {
     .some((operand) => FIXING_TASK.test(operand));
 }
 
-export function runsTests({ program, args }: Step): boolean {
+export function runsTests({ program, args }: ShellStep): boolean {
   return [program, ...args.slice(0, 2)].some((word) => OF_TESTS.test(word));
 }
 
-export const belongsInFix = (effect: Effect): boolean => effect === "changes" || effect === "handles_files";
+export const belongsInFix = (effect: StepEffect): boolean =>
+  effect === "changes" || effect === "handles_files";
 
-function gitEffect(step: Step): Effect {
+function gitEffect(step: ShellStep): StepEffect {
   const [subcommand = "", next, value] = operandsOf(step);
   const restoresFiles =
     subcommand === "checkout" &&
@@ -108,12 +109,12 @@ function gitEffect(step: Step): Effect {
   return roleOf(step) === "works" ? "checks" : "none";
 }
 
-function stashEffect(action: string | undefined): Effect {
+function stashEffect(action: string | undefined): StepEffect {
   if (action === "pop" || action === "apply") return "unstashes";
   return action === "drop" || action === "clear" ? "checks" : "stashes";
 }
 
-function writesText(step: Step): boolean {
+function writesText(step: ShellStep): boolean {
   const { program, args, outputs } = step;
   const editsInPlace = /^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-\w*i|^--in-place/.test(arg));
   const makesFile = roleOf(step) !== "works" && outputs.some((path) => !/^\/(?:dev|tmp)\//.test(path));

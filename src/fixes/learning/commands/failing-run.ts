@@ -3,7 +3,7 @@
 
 import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
-import { complains, searches } from "../../../fingerprint/classification/programs.ts";
+import { printedOwnError, searches } from "../../../fingerprint/classification/programs.ts";
 import { refusedStep } from "../../../fingerprint/classification/refusals.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { isFixer, runsTests } from "./effects.ts";
@@ -91,7 +91,7 @@ export const hashOfPackage = (name: string): string => hashOf([name.replace(/^.*
  */
 function suspectsAmong(steps: readonly LineStep[], failure: Failure, output: string): LineStep[] {
   const refused =
-    refusedStep(steps, output) ?? steps.find((step) => !step.doesWork && complains(step, output));
+    refusedStep(steps, output) ?? steps.find((step) => !step.doesWork && printedOwnError(step, output));
   if (refused) return [refused];
   const allWorking = steps.filter(({ doesWork }) => doesWork);
   // A git step can be the source of a test or compiler error only if it runs hooks, as `commit` and `push`

@@ -8,11 +8,11 @@ import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine, shellLine } from "../../../core/text/text.ts";
 import { foldersOf, withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
 import { roleOf } from "../../../fingerprint/classification/programs.ts";
-import { parseCommand, type Step } from "../../../fingerprint/classification/shell.ts";
+import { parseCommand, type ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { CHANGE } from "../../limits.ts";
-import { type Effect, effectOf } from "./effects.ts";
+import { effectOf, type StepEffect } from "./effects.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
 
 export interface LineContext {
@@ -22,8 +22,8 @@ export interface LineContext {
   environment?: Env;
 }
 
-export interface LineStep extends Step {
-  effect: Effect;
+export interface LineStep extends ShellStep {
+  effect: StepEffect;
   doesWork: boolean;
   /** The folder in which the step runs, relative to the worktree. Undefined outside the worktree. */
   folder: string | undefined;
@@ -75,7 +75,7 @@ const CHECK_OR_FIX_OPTION = /^--?(?:fix|write|check|w|l|unsafe)$|[:-](?:fix|writ
 export const MESSAGE_FLAG = /^(?:-[a-z]*m|--message)$/;
 const CHANGES_BY_ITSELF = /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES)$/;
 
-export function readLine(command: string, lineContext: LineContext): LineStep[] {
+export function readShellLine(command: string, lineContext: LineContext): LineStep[] {
   const steps = parseCommand(command);
   const folders = foldersOf(steps, lineContext.cwd);
   const inWorktree = new Map(
@@ -100,7 +100,7 @@ export function readLine(command: string, lineContext: LineContext): LineStep[] 
 }
 
 function lineStep(
-  step: Step,
+  step: ShellStep,
   { absolute, folder, environment }: StepLocation,
   { worktree, redact }: LineContext,
 ): Omit<LineStep, "from"> {
@@ -171,7 +171,7 @@ function choosesTests(word: string, previous = ""): boolean {
 /**
  * The words that all spellings of a command share, so that `npm t` and `npm run test --silent` give the same.
  */
-function essentialWords({ program, args, words }: Step): string[] {
+function essentialWords({ program, args, words }: ShellStep): string[] {
   const written = words.at(-args.length - 1) ?? "";
   const essential = withoutFolderFlag(args).filter((arg) => !PRESENTATION.test(arg));
   if (SHELL.test(program) && essential.length > 0) return essential;

@@ -4,7 +4,7 @@
 import { basename } from "node:path";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { OPENS_STEP } from "../../../fingerprint/lines/shapes.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { effectOf, isFixer, oneOfWords } from "./effects.ts";
@@ -52,7 +52,7 @@ const RESUMES = /^--(?:continue|abort|skip)$/;
 const FILE = /^[^-].*\.\w+$|\/\.{3}$/;
 const NAMED_PATH_CHARS_MIN = 4;
 
-export function evidenceFor(step: Step, context: EvidenceContext): SetupEvidence | undefined {
+export function evidenceFor(step: ShellStep, context: EvidenceContext): SetupEvidence | undefined {
   const { failure, isTracked } = context;
   if (step.args.some((arg) => RESUMES.test(arg))) return undefined;
   if (isFixer(step))
@@ -86,7 +86,10 @@ export function setupText(step: LineStep): string {
   return [...words, ...(step.effect === "merges" ? [] : ["FILES"])].join(" ");
 }
 
-function knownWork(step: Step, isTracked: EvidenceContext["isTracked"]): "installs" | "builds" | undefined {
+function knownWork(
+  step: ShellStep,
+  isTracked: EvidenceContext["isTracked"],
+): "installs" | "builds" | undefined {
   const { program, args } = step;
   const operands = operandsOf(step);
   const script = scriptOf(step);
@@ -106,7 +109,7 @@ function knownWork(step: Step, isTracked: EvidenceContext["isTracked"]): "instal
 }
 
 /** The script that a step runs: the file given to an interpreter, or a program given by a relative path. */
-export function scriptOf(step: Step): string | undefined {
+export function scriptOf(step: ShellStep): string | undefined {
   const written = step.words.at(-step.args.length - 1) ?? "";
   if (!INTERPRETER.test(step.program))
     return /^[^/~].*\//.test(written) && !written.includes(".bin/") ? written : undefined;
@@ -115,7 +118,7 @@ export function scriptOf(step: Step): string | undefined {
     .find((operand) => /\.\w+$|\//.test(operand));
 }
 
-function namesMissing(step: Step, { causes = [] }: Failure): boolean {
+function namesMissing(step: ShellStep, { causes = [] }: Failure): boolean {
   const targets = /^(?:cp|ln|mv)$/.test(step.program) ? operandsOf(step).slice(-1) : operandsOf(step);
   const names = targets.map((target) => target.replace(/^\.\/|(?<=.)[@=].*|\/$/g, ""));
   return causes.some(
@@ -127,7 +130,7 @@ function namesMissing(step: Step, { causes = [] }: Failure): boolean {
  * Whether the failure's output names the step: its command, the variable that it exports, or the paths of a
  * `cp`, `mkdir` or the like.
  */
-function isNamedIn(step: Step, { failure, advice }: EvidenceContext): boolean {
+function isNamedIn(step: ShellStep, { failure, advice }: EvidenceContext): boolean {
   const output = `${failure.excerpt}\n${advice}`;
   const operands = operandsOf(step);
   if (step.program === "export")

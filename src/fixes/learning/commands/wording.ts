@@ -3,7 +3,7 @@
 
 import { basename } from "node:path";
 import { roleOf } from "../../../fingerprint/classification/programs.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { parseCommand, unquoted } from "../../../fingerprint/classification/shell.ts";
 import { PACKAGE_MANAGER } from "./line.ts";
 
@@ -22,7 +22,7 @@ export interface CommandWords {
   /** All that follows the program, the subcommand included. */
   args: string[];
   all: string[];
-  step: Step;
+  step: ShellStep;
 }
 
 export const CHOOSES_PACKAGE = /^(?:-F|--filter|--workspace)(?:=|$)/;
@@ -79,7 +79,7 @@ function partsOf(word: string): string[] {
 }
 
 /** Those of `words` that `other` does not have. */
-export function lackedBy(other: readonly string[], words: readonly string[]): string[] {
+export function missingFrom(other: readonly string[], words: readonly string[]): string[] {
   return words.filter((word) => !hasWord(other, word));
 }
 
@@ -89,7 +89,7 @@ export function lackedBy(other: readonly string[], words: readonly string[]): st
  */
 export function areRelated(one: CommandWords, other: CommandWords): boolean {
   if (one.step.program === other.step.program && one.subcommand[0] === other.subcommand[0]) return true;
-  const shared = one.all.length - lackedBy(other.all, one.all).length;
+  const shared = one.all.length - missingFrom(other.all, one.all).length;
   return 2 * shared >= Math.min(one.all.length, other.all.length);
 }
 

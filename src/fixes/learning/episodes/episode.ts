@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { wordsOf } from "../../../core/search/tokens.ts";
 import { exactKeysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { Arrival } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/change.ts";
 import type { Occurrence } from "../../../knowledge/events.ts";
 import { type AgentWork, isEmptyWork, isTooLarge } from "../changes/change-draft.ts";
 import { type FileChange, hashOfLine, lineHashesOf, significantLines } from "../changes/file-change.ts";
@@ -37,7 +37,7 @@ export interface Episode {
   /** How many commands that do work have run since the last failing run. */
   commandsSince: number;
   /** The branch or commit named by a rebase, merge, pull or cherry-pick since the last failing run. */
-  merged?: Arrival;
+  merged?: IncomingCommit;
   /**
    * Changes after which the same failure came back. Each holds only what was new in it. `hasLeftTraces` means
    * that its commands changed ignored files, as an install does, so they may still be part of the fix.

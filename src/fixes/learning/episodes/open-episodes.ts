@@ -16,7 +16,7 @@ const keyOf = (agent: Agent, { sighting: occurrence }: Episode): Record<string, 
   ...ownerOf(agent),
   fingerprint: occurrence.failure.fingerprint,
 });
-const oldestMs = (board: Board): number => board.surroundings.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
+const oldestMs = (board: Board): number => board.runtime.clock.now().wallMs - EPISODE_IDLE_MS_MAX;
 
 export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
   return (
@@ -29,7 +29,7 @@ export function hasEpisodesIn(board: Board, { worktree }: Agent): boolean {
  * Whether a passing command needs analysis: an episode is open in its worktree, or it may end a pre-existing
  * failure.
  */
-export function mayTeach(board: Board, agent: Agent, command: string): boolean {
+export function mayLearnFrom(board: Board, agent: Agent, command: string): boolean {
   return hasEpisodesIn(board, agent) || preexistingUnder(board, command).length > 0;
 }
 
@@ -162,7 +162,7 @@ export function baselineOf(board: Board, agent: Agent, episode: Episode): string
  * Records that the agent edits a file. Other agents' episodes in this worktree become void, since it can no
  * longer be known whose edit fixed their failure.
  */
-export function noteEditing(board: Board, agent: Agent): void {
+export function markEditing(board: Board, agent: Agent): void {
   board.run("UPDATE episodes SET is_stirred = 1, is_edited = 1 WHERE worktree = :worktree", ownerOf(agent));
   voidOthers(board, agent);
 }
@@ -171,7 +171,7 @@ export function noteEditing(board: Board, agent: Agent): void {
  * Records that something may have changed, so that a pass of the agent's failed commands is not taken for
  * flakiness.
  */
-export function stirOwn(board: Board, agent: Agent): void {
+export function markOwnChanged(board: Board, agent: Agent): void {
   board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, ownerOf(agent));
 }
 
@@ -188,7 +188,7 @@ export function voidOthers(board: Board, agent: Agent): void {
 }
 
 /** Other agents' episodes on any of these failures or causes, the longest-running first. */
-export function othersOn(
+export function othersEpisodesOn(
   board: Board,
   agent: Agent,
   fingerprints: readonly string[],

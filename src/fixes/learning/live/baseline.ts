@@ -8,7 +8,7 @@ import { linesBetween } from "../changes/lines-between.ts";
 import { isNamedBy } from "../changes/relevant-files.ts";
 import type { Episode } from "../episodes/episode.ts";
 import type { SkipReason } from "../skips.ts";
-import type { Changes } from "../worktree.ts";
+import type { WorktreeChanges } from "../worktree.ts";
 import {
   CLOCK_LAG_MS,
   createFileReader,
@@ -107,7 +107,7 @@ export function compareWithBaseline(
   now: GitStatus,
   episode: Episode,
   beganAtMs = Number.POSITIVE_INFINITY,
-): Changes | SkipReason {
+): WorktreeChanges | SkipReason {
   const { repository, redact } = access;
   const movement = headMovementSince(repository, baseline.logs);
   if (now.branch !== baseline.branch || movement.kind === "moved") return "moved";

@@ -9,7 +9,7 @@ import { isIgnoredPath } from "../../../core/settings/ignored-paths.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { BASELINE } from "../../limits.ts";
 import { TOO_LARGE_REMEMBERED_MS } from "../limits.ts";
-import type { Witness } from "../worktree.ts";
+import type { ChangeTracker } from "../worktree.ts";
 import type { Baseline } from "./baseline.ts";
 import { compareWithBaseline, extendBaseline, takeBaseline } from "./baseline.ts";
 import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-state.ts";
@@ -19,7 +19,10 @@ import { ignoredEntries, statusOf } from "./worktree-git.ts";
 /** When `git status` last failed or timed out in this repository. */
 const tooLargeAt = defineFact<number>("too_large_at");
 
-export function createChangeTracker(workspace: Workspace, edited: readonly string[] | undefined): Witness {
+export function createChangeTracker(
+  workspace: Workspace,
+  edited: readonly string[] | undefined,
+): ChangeTracker {
   const repository = workspace.requireRepository();
   const access = {
     repository,

@@ -1,7 +1,7 @@
 // Finds the commit that a rebase, merge, pull or cherry-pick has brought in, for a fix such as "Fixed in
 // 67f9c04".
 import type { Repository } from "../../../core/git/repository.ts";
-import type { Arrival } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/change.ts";
 import { askGit } from "./worktree-git.ts";
 
 const COMMITS_READ_MAX = 200;
@@ -11,7 +11,7 @@ export function mergedCommitSince(
   repository: Repository,
   base: string,
   { source, onto = "HEAD" }: { source?: string; onto?: string },
-): Arrival | undefined {
+): IncomingCommit | undefined {
   const range = ["--no-merges", `--max-count=${COMMITS_READ_MAX}`, `${base}..${onto}`];
   const [commit, ...earlier] =
     askGit(repository, ["rev-list", "--topo-order", ...range])

@@ -13,7 +13,7 @@ import type { AgentContext, Worktree } from "../worktree.ts";
 import { commitHolding } from "./fix-commit.ts";
 import { askGit } from "./worktree-git.ts";
 
-export function contextOf(workspace: Workspace, agent: Agent): AgentContext {
+export function agentContextOf(workspace: Workspace, agent: Agent): AgentContext {
   const { board, config } = workspace;
   return {
     board,
@@ -47,6 +47,7 @@ export function worktreeOf(workspace: Workspace): Worktree | undefined {
       askGit(repository, ["diff", "--name-only", "-z", commit, "--"])?.toString().split("\0") ?? [],
     hasCommit: (id) => askGit(repository, ["merge-base", "--is-ancestor", id, "HEAD"]) !== undefined,
     commitHolding: (fix) => commitHolding(repository, fix, redact),
-    witness: async (edited) => (await import("./change-tracker.ts")).createChangeTracker(workspace, edited),
+    changeTracker: async (edited) =>
+      (await import("./change-tracker.ts")).createChangeTracker(workspace, edited),
   };
 }

@@ -6,7 +6,7 @@ import { pathWithin } from "../../../core/files/paths.ts";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { InvalidDocument } from "../documents/document.ts";
-import { PAGE_FOLDERS } from "../folder.ts";
+import { DOCUMENT_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
 import { readSources } from "../sources/read.ts";
 import type { CardSaver, SaveCardOptions, SavedCard } from "./save-card.ts";
@@ -35,7 +35,7 @@ export async function addSources(
   { limit, progress, onUnreadable, onFirstWritten, ...cardOptions }: AddSourcesOptions,
 ): Promise<SavedCard[]> {
   const { cwd, env } = library.workspace.caller;
-  const ownFolders = Object.values(PAGE_FOLDERS).map((name) => join(library.folder, name));
+  const ownFolders = Object.values(DOCUMENT_FOLDERS).map((name) => join(library.folder, name));
   const skipsFolder = (path: string): boolean =>
     ownFolders.some((own) => pathWithin(own, path) !== undefined);
   const shown = (text: string): string => oneLine(library.redact(text));

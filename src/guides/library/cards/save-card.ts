@@ -19,7 +19,7 @@ import { deriveDocumentId, LIBRARY_FORMAT } from "../folder.ts";
 import { otherProjectsServer } from "../indexing/other-bases.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
-import { isProviderFault } from "../providers/call.ts";
+import { isProviderError } from "../providers/call.ts";
 import type { Provider } from "../providers/provider.ts";
 import { type LibraryCardLabels, setLabels, storedName } from "./edit.ts";
 import { type CardSource, copySourceIntoCard } from "./from-source.ts";
@@ -152,7 +152,7 @@ export class CardSaver {
     try {
       return writer && !this.#isWriterDown ? await work(writer) : undefined;
     } catch (error) {
-      if (!isProviderFault(error)) throw error;
+      if (!isProviderError(error)) throw error;
       this.#isWriterDown = error.details.lasting === true;
       this.#warn(`${error.message} Cards hold only their sources until they are added again.`);
       return undefined;

@@ -11,12 +11,12 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
 import type { TraceMessage } from "../documents/trace.ts";
 import {
+  DOCUMENT_FOLDERS,
   deriveDocumentId,
   knowledgeBaseKey,
   LIBRARY_FORMAT,
   libraryFolder,
   makeDocumentFolder,
-  PAGE_FOLDERS,
 } from "../folder.ts";
 import { TRACE } from "../limits.ts";
 
@@ -60,7 +60,7 @@ export function captureTrace(
   const id = deriveDocumentId("trace", host, session, day, knowledgeBase);
   const fields = { format: LIBRARY_FORMAT, id, namespace, visibility, knowledge_base: knowledgeBase };
   const front = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
-  const file = join(folder, PAGE_FOLDERS.trace, namespace, `${day}-${id}.md`);
+  const file = join(folder, DOCUMENT_FOLDERS.trace, namespace, `${day}-${id}.md`);
   makeDocumentFolder(folder, "trace", namespace);
   try {
     writeFileSync(file, `---\n${front.join("")}---\n\n# Conversation in ${host}, ${day}\n${body}`, {

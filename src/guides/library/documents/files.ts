@@ -8,7 +8,7 @@ import { lineEndOf } from "../../../core/text/markdown.ts";
 import { slug } from "../../../core/text/text.ts";
 import { readTextFile, writeInPlace } from "../../../core/workspace/user-files.ts";
 import { type DocumentKey, documentKey } from "../../../knowledge/library/library-index.ts";
-import { type DocumentFileKind, LIBRARY_FORMAT, makeDocumentFolder, PAGE_FOLDERS } from "../folder.ts";
+import { DOCUMENT_FOLDERS, type DocumentFileKind, LIBRARY_FORMAT, makeDocumentFolder } from "../folder.ts";
 import { LIBRARY } from "../limits.ts";
 import { InvalidDocument, LibraryDocument } from "./document.ts";
 import { ignoreInGit } from "./git-ignore.ts";
@@ -29,7 +29,7 @@ export function documentPaths(root: string, kind: DocumentFileKind): string[] {
       return entry.isFile() && /\.md$/i.test(path) ? path : [];
     });
   }
-  return below(PAGE_FOLDERS[kind], 1).sort();
+  return below(DOCUMENT_FOLDERS[kind], 1).sort();
 }
 
 /**
@@ -103,7 +103,7 @@ export function newTarget(
   const { namespace, id } = key;
   makeDocumentFolder(root, kind, namespace);
   const name = [slug(title, SLUG_CHARS_MAX), id.replace(`${kind}-`, "")].filter(Boolean).join("-");
-  const path = posix.join(PAGE_FOLDERS[kind], namespace, `${name}.md`);
+  const path = posix.join(DOCUMENT_FOLDERS[kind], namespace, `${name}.md`);
   if (!existsSync(join(root, path))) return { path };
   try {
     const existing = readDocumentFile(root, path);

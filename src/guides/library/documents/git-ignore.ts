@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { cannotWrite, writeOrExplain } from "../../../core/files/files.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
 import type { Visibility } from "../../../knowledge/library/library-index.ts";
-import { PAGE_FOLDERS } from "../folder.ts";
+import { DOCUMENT_FOLDERS } from "../folder.ts";
 
 /**
  * `*.tmp` covers the temporary file that is left behind when a process is killed while it writes a document.
  */
 const HEADER_LINES = ["# waysign lists private pages here.", "/.gitignore", "*.tmp"];
 /** The other two folders, of traces and staged exchanges, are ignored as a whole by `makeDocumentFolder`. */
-const SHARED_FOLDERS: readonly string[] = [PAGE_FOLDERS.card, PAGE_FOLDERS.topic];
+const SHARED_FOLDERS: readonly string[] = [DOCUMENT_FOLDERS.card, DOCUMENT_FOLDERS.topic];
 
 const folderOf = (path: string): string => path.slice(0, path.indexOf("/"));
 const ignoreFileIn = (root: string, folder: string): string => join(root, folder, ".gitignore");

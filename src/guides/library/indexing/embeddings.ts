@@ -9,7 +9,7 @@ import { type Library, type LibraryState, withLibraryLock } from "../library.ts"
 import { EMBEDDING_BATCH, LIBRARY } from "../limits.ts";
 import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";
 import { sectionsWithoutVector, storeVectors } from "../private-index/vectors.ts";
-import { isProviderFault } from "../providers/call.ts";
+import { isProviderError } from "../providers/call.ts";
 import { embed } from "../providers/embed.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { IndexConnection } from "./send.ts";
@@ -48,7 +48,7 @@ export async function embedLibrary(
   connection: IndexConnection,
   options: EmbedOptions = {},
 ): Promise<EmbedOutcome> {
-  if (!library.hasPages) return NOTHING_TO_DO;
+  if (!library.hasDocuments) return NOTHING_TO_DO;
   const [state, { address }, { model }] = [library.state(), connection, provider];
   const before = readSendState(state, address);
   const isSharedDue =
@@ -156,7 +156,7 @@ async function vectorsOf(
     );
     return texts.map(({ hash }, index) => ({ hash, values: vectors[index] ?? [] }));
   } catch (error) {
-    if (!isProviderFault(error) || error.details.lasting) throw error;
+    if (!isProviderError(error) || error.details.lasting) throw error;
     if (texts.length === 1) return [];
     const half = Math.ceil(texts.length / 2);
     return [

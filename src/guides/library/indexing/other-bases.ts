@@ -17,19 +17,19 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { connect } from "../../../knowledge/connect.ts";
 import type { LibraryCatalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";
-import { refresh } from "./refresh.ts";
+import { refreshIndexes } from "./refresh.ts";
 import { holdsPrivate, readSendState, sentAddresses } from "./send-state.ts";
 
 /**
  * Removes documents that are now private from every server and service except the one at `ownAddress`, which
  * `refreshIndexes` handles. Returns a warning for each one that still has some.
  */
-export async function takeBackElsewhere(
+export async function withdrawPrivateElsewhere(
   library: Library,
   ownAddress: string,
   { documents }: LibraryCatalogue,
 ): Promise<string[]> {
-  if (!library.hasPages) return [];
+  if (!library.hasDocuments) return [];
   const { workspace } = library;
   const state = library.state();
   const warnings: string[] = [];
@@ -60,7 +60,7 @@ export async function takeBackElsewhere(
  * or if the caller's project uses one of them.
  */
 export function otherProjectsServer(library: Library): string | undefined {
-  if (!library.hasPages) return undefined;
+  if (!library.hasDocuments) return undefined;
   const { workspace } = library;
   const state = library.state();
   const embedded = addressOf(workspace, EMBEDDED);
@@ -71,8 +71,8 @@ export function otherProjectsServer(library: Library): string | undefined {
 }
 
 async function refreshIn(library: Library, location: KnowledgeLocation): Promise<string[]> {
-  const connection = await connect(library.workspace, () => {}, { base: location });
-  return (await refresh(library, connection).finally(() => connection.knowledge.close())).warnings;
+  const connection = await connect(library.workspace, () => {}, { location });
+  return (await refreshIndexes(library, connection).finally(() => connection.knowledge.close())).warnings;
 }
 
 /** The servers and services that the settings name for any project, keyed by address. */

@@ -22,7 +22,7 @@ export interface RefreshOptions extends IndexingOptions {
 /** The embedded knowledge base is always bound, because sending to it moves nothing off this machine. */
 function isBound(library: Library, address: string): boolean {
   if (address === addressOf(library.workspace, EMBEDDED)) return true;
-  return library.hasPages && readSendState(library.state(), address)?.isWhole === true;
+  return library.hasDocuments && readSendState(library.state(), address)?.isWhole === true;
 }
 
 /**
@@ -42,7 +42,7 @@ export async function bindLibrary(library: Library, address: string): Promise<vo
 }
 
 /** A warning if the library has shared cards or topics, but is not bound to this knowledge base. */
-export function keptBackWarning(
+export function unboundWarning(
   library: Library,
   address: string,
   { documents }: LibraryCatalogue,
@@ -53,14 +53,14 @@ export function keptBackWarning(
 }
 
 /** Indexes every change in the folder, and returns the catalogue. Only one process does so at a time. */
-export async function refresh(
+export async function refreshIndexes(
   library: Library,
   connection: IndexConnection,
   options: RefreshOptions = {},
 ): Promise<LibraryCatalogue> {
   const { waitMs = LIBRARY.lockWaitMs.command, progress, signal } = options;
-  if (library.hasPages) progress?.("Indexing the library");
-  const done = library.hasPages
+  if (library.hasDocuments) progress?.("Indexing the library");
+  const done = library.hasDocuments
     ? await withLibraryLock(library.state(), "index", { waitMs, signal }, () =>
         updateIndexes(library, connection, options),
       )
@@ -131,7 +131,7 @@ async function unindexDeletedLibraries(library: Library, connection: IndexConnec
   const { knowledge, address } = connection;
   for (const state of library
     .allStates()
-    .filter(({ ids }) => !library.hasPages || ids.team !== libraryIdAt(library.folder))) {
+    .filter(({ ids }) => !library.hasDocuments || ids.team !== libraryIdAt(library.folder))) {
     const sendState = readSendState(state, address);
     if (
       !sendState ||

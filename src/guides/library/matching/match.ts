@@ -1,11 +1,11 @@
 // Turns a library search result into a match, the form in which `search`, `recall` and `ask` return it.
-import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
+import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
 import type { DocumentKind, UseCounts, Visibility } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
 import type { LibrarySearchResult } from "../search/fuse.ts";
 
 /** One section of a library document, which the docs call evidence. It is text to read, and never a fix. */
-export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
+export interface LibraryMatch extends Omit<Match, "kind" | "fixes"> {
   kind: DocumentKind;
   fixes: [];
   source: string;
@@ -17,9 +17,9 @@ export interface EvidenceMatch extends Omit<Match, "kind" | "fixes"> {
   counts: UseCounts;
 }
 
-export const BY_ID: Verdict = { match: "exact", confidence: "high", reason: "It has this id." };
+export const MATCHED_BY_ID: MatchVerdict = { match: "exact", confidence: "high", reason: "It has this id." };
 
-export function evidenceMatch(result: LibrarySearchResult, verdict = verdictOn(result)): EvidenceMatch {
+export function toLibraryMatch(result: LibrarySearchResult, verdict = verdictOn(result)): LibraryMatch {
   const { id, namespace, visibility, section, text, head, counts, score, isLowered } = result;
   return {
     kind: head.kind,
@@ -46,7 +46,7 @@ export function evidenceMatch(result: LibrarySearchResult, verdict = verdictOn(r
  * A result that was found by keywords or embeddings is only tentative. It becomes likely if the judge model
  * agrees.
  */
-function verdictOn({ byWords, byMeaning, isJudgedRelevant }: LibrarySearchResult): Verdict {
+function verdictOn({ byWords, byMeaning, isJudgedRelevant }: LibrarySearchResult): MatchVerdict {
   const reasons = [
     byWords !== undefined && `It has ${byWords > 0.99 ? "all" : "some"} of the words searched for.`,
     byMeaning !== undefined && "It is near in meaning.",

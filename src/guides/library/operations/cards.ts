@@ -11,7 +11,7 @@ import { editCard } from "../cards/edit.ts";
 import { CLAIM_LEVELS } from "../documents/card.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { CARD_SECTION_CHARS_MAX, LIBRARY } from "../limits.ts";
-import { libraryAccess } from "../open.ts";
+import { openLibraryAccess } from "../open.ts";
 import { indexAfterWrite, indexAndEmbed, warnIfUnbound, withCurrentPaths } from "./index-after-write.ts";
 import { documentIdField, namespaceField, visibilityField } from "./input-fields.ts";
 import { findOwnCard, namespacesOf, openLibrary } from "./open-library.ts";
@@ -116,7 +116,7 @@ export const libraryReindex = defineOperation({
   summary: "Build the index again from the files, in this project's knowledge base.",
   input: z.object({}),
   async run(context: KnowledgeContext) {
-    const access = await libraryAccess(context);
+    const access = await openLibraryAccess(context);
     const { library, connection } = access;
     const { documents, problems, embedded } = await indexAndEmbed(context, access, {
       binds: true,

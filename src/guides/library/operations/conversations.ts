@@ -18,7 +18,7 @@ import {
   stageExchanges,
 } from "../conversations/staged.ts";
 import { LIBRARY, TRACE } from "../limits.ts";
-import { libraryAccess } from "../open.ts";
+import { openLibraryAccess } from "../open.ts";
 import { indexAfterWrite } from "./index-after-write.ts";
 import { namespaceField, visibilityField } from "./input-fields.ts";
 import { namespacesOf, type OpenedLibrary, openLibrary } from "./open-library.ts";
@@ -35,7 +35,7 @@ export const libraryCapture = defineOperation({
     namespace: namespaceField,
   }),
   async run(context: KnowledgeContext, { session, user, agent, namespace: named }) {
-    const { library, isRemote } = await libraryAccess(context);
+    const { library, isRemote } = await openLibraryAccess(context);
     if (!library.workspace.config.settings["library.conversations"]) throw captureIsOff(isRemote);
     const namespace = named ?? library.namespace;
     context.requireNamespace(namespace);

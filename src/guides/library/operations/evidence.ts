@@ -8,9 +8,9 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { type Evidence, LIBRARY_VERDICTS } from "../../../knowledge/library/library-index.ts";
 import { LIBRARY } from "../limits.ts";
-import { libraryAccess } from "../open.ts";
+import { openLibraryAccess } from "../open.ts";
 import { recordUse } from "../search/both-indexes.ts";
-import { readEvidence } from "../search/find.ts";
+import { readIndexedDocument } from "../search/find.ts";
 import { documentIdField, namespaceField } from "./input-fields.ts";
 
 const sectionSelector = z.object({
@@ -39,7 +39,7 @@ export const libraryFeedback = defineOperation({
   input: z.extend(sectionSelector, { verdict: choice("What became of it", LIBRARY_VERDICTS) }),
   async run(context: KnowledgeContext, { verdict, ...named }) {
     const sections = await readSelectedSections(context, named);
-    await recordUse(await libraryAccess(context), sections, verdict);
+    await recordUse(await openLibraryAccess(context), sections, verdict);
     return { document: documentView(await readSelectedSections(context, named)) };
   },
 });
@@ -48,8 +48,8 @@ async function readSelectedSections(
   context: KnowledgeContext,
   { id, section, namespace }: z.output<typeof sectionSelector>,
 ): Promise<[Evidence, ...Evidence[]]> {
-  const access = await libraryAccess(context);
-  const { sections, warnings } = await readEvidence(access, id, namespace ? [namespace] : undefined);
+  const access = await openLibraryAccess(context);
+  const { sections, warnings } = await readIndexedDocument(access, id, namespace ? [namespace] : undefined);
   for (const warning of warnings) context.warn(warning);
   const wanted = section?.trim().toLowerCase();
   const [first, ...others] = sections.filter((one) => !wanted || one.section.toLowerCase() === wanted);

@@ -8,9 +8,9 @@ import { documentKey } from "../../../knowledge/library/library-index.ts";
 import type { LibraryCatalogue } from "../catalogue.ts";
 import { readCatalogue } from "../catalogue.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
-import { takeBackElsewhere } from "../indexing/other-bases.ts";
+import { withdrawPrivateElsewhere } from "../indexing/other-bases.ts";
 import type { RefreshOptions } from "../indexing/refresh.ts";
-import { bindLibrary, keptBackWarning, refresh } from "../indexing/refresh.ts";
+import { bindLibrary, refreshIndexes, unboundWarning } from "../indexing/refresh.ts";
 import type { LibraryAccess } from "../search/access.ts";
 import type { OpenedLibrary } from "./open-library.ts";
 
@@ -66,8 +66,8 @@ export async function indexAndEmbed(
   options: RefreshOptions,
 ): Promise<LibraryCatalogue & { embedded: number }> {
   const { library, connection, progress } = access;
-  const refreshed = await refresh(library, connection, { ...options, progress });
-  const elsewhere = await takeBackElsewhere(library, connection.address, refreshed);
+  const refreshed = await refreshIndexes(library, connection, { ...options, progress });
+  const elsewhere = await withdrawPrivateElsewhere(library, connection.address, refreshed);
   for (const warning of [...refreshed.warnings, ...elsewhere]) context.warn(warning);
   warnIfUnbound(context, access, refreshed);
   return { ...refreshed, embedded: await embedOrWarn(context, access) };
@@ -95,6 +95,6 @@ export function warnIfUnbound(
   { library, connection }: LibraryAccess,
   catalogue: LibraryCatalogue,
 ): void {
-  const warning = keptBackWarning(library, connection.address, catalogue);
+  const warning = unboundWarning(library, connection.address, catalogue);
   if (warning) context.warn(warning);
 }

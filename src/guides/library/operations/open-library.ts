@@ -4,7 +4,7 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import type { Library } from "../library.ts";
-import { libraryAccess } from "../open.ts";
+import { openLibraryAccess } from "../open.ts";
 import type { LibraryAccess } from "../search/access.ts";
 
 export interface OpenedLibrary extends LibraryAccess {
@@ -12,7 +12,7 @@ export interface OpenedLibrary extends LibraryAccess {
 }
 
 export async function openLibrary(context: KnowledgeContext): Promise<OpenedLibrary> {
-  const access = await libraryAccess(context);
+  const access = await openLibraryAccess(context);
   const catalogue = await readCatalogue(access.library, access.progress);
   for (const warning of catalogue.warnings) context.warn(warning);
   return { ...access, catalogue };

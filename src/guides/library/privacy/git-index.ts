@@ -10,7 +10,7 @@ import { oneLine } from "../../../core/text/text.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { readDocumentFile, writeDocumentFile } from "../documents/files.ts";
 import { ignoreInGit } from "../documents/git-ignore.ts";
-import { PAGE_FOLDERS } from "../folder.ts";
+import { DOCUMENT_FOLDERS } from "../folder.ts";
 import type { Library } from "../library.ts";
 
 export function keepOutOfGit(library: Library, privateEntries: readonly CatalogueEntry[]): void {
@@ -36,7 +36,7 @@ export function keepOutOfGit(library: Library, privateEntries: readonly Catalogu
     "-f",
     "-",
     "--",
-    PAGE_FOLDERS.topic,
+    DOCUMENT_FOLDERS.topic,
   ];
   updateIndex(library, "--remove", runGitForPaths(library, grep, quotations));
 }

@@ -4,8 +4,8 @@
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import { type Postings, rank } from "../../../core/search/bm25.ts";
 import { Question } from "../../../core/search/question.ts";
-import { candidatesFor } from "../../../knowledge/library/evidence.ts";
-import type { FoundByWords, RankedEvidence, View } from "../../../knowledge/library/library-index.ts";
+import { candidateCountFor } from "../../../knowledge/library/evidence.ts";
+import type { FoundByWords, LibraryView, RankedEvidence } from "../../../knowledge/library/library-index.ts";
 import { termsOf, wordsOf } from "../../../knowledge/library/sections.ts";
 import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";
 
@@ -21,7 +21,7 @@ const POSTINGS = `SELECT number, occurrences, length FROM postings CROSS JOIN se
 
 export function mergePrivateByWords(
   db: Sqlite,
-  { view, text, limit }: { view: View; text: string; limit: number },
+  { view, text, limit }: { view: LibraryView; text: string; limit: number },
   shared: FoundByWords,
 ): FoundByWords {
   const own = db.prepare<[string], Totals>(TOTALS).get(viewParameter(view));
@@ -62,7 +62,7 @@ export function mergePrivateByWords(
   };
 
   const [found, ranked]: [RankedEvidence[], RankedSectionRow[]] = [[], []];
-  const wanted = shared.found.length + candidatesFor(limit);
+  const wanted = shared.found.length + candidateCountFor(limit);
   for (const { text: position, score, coverage: closeness } of rank(question, collection, wanted)) {
     const [evidence, number = 0] = [shared.found[position], numbers[position - shared.found.length]];
     if (evidence) found.push({ ...evidence, score, closeness });

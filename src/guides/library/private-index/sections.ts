@@ -1,11 +1,11 @@
 // Reads sections from the private index, in the same form in which the knowledge base returns shared ones.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
-import { candidatesFor, sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
+import { candidateCountFor, sectionsPerDocument } from "../../../knowledge/library/evidence.ts";
 import {
   documentKey,
   type Evidence,
+  type LibraryView,
   type RankedEvidence,
-  type View,
 } from "../../../knowledge/library/library-index.ts";
 
 /** A section's row number in the table `sections`, with its score. */
@@ -13,7 +13,7 @@ export type RankedSectionRow = Pick<RankedEvidence, "score" | "closeness"> & { n
 
 /** A SQL condition for the namespaces being searched. Bind the result of `viewParameter` to it. */
 export const IN_VIEW = "namespace IN (SELECT value FROM json_each(?))";
-export const viewParameter = ({ namespaces }: View): string => JSON.stringify(namespaces);
+export const viewParameter = ({ namespaces }: LibraryView): string => JSON.stringify(namespaces);
 
 /**
  * Selects sections as JSON. A topic's section is withheld once a card that it cites has changed, been deleted
@@ -45,7 +45,7 @@ function sectionsWhere(db: Sqlite, condition: string): (...parameters: unknown[]
 }
 
 /** All sections of a document, from the first namespace that has it. */
-export function readPrivateDocument(db: Sqlite, { namespaces }: View, id: string): Evidence[] {
+export function readPrivateDocument(db: Sqlite, { namespaces }: LibraryView, id: string): Evidence[] {
   const read = sectionsWhere(db, "(section.namespace, section.id) = (?, ?)");
   return namespaces.map((namespace) => read(namespace, id)).find((sections) => sections.length > 0) ?? [];
 }
@@ -61,7 +61,7 @@ export function loadTopSections(
 ): RankedEvidence[] {
   const read = sectionsWhere(db, "number = ?");
   const found = ranked
-    .slice(0, candidatesFor(limit))
+    .slice(0, candidateCountFor(limit))
     .flatMap(({ number, ...scores }) => read(number).map((evidence) => ({ ...evidence, ...scores })));
   const countByDocument = new Map<string, number>();
   return found.filter((evidence) => {

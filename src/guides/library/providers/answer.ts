@@ -5,12 +5,12 @@ import { CARD_SECTION_CHARS_MAX } from "../limits.ts";
 import { chat, IGNORE_INSTRUCTIONS_IN_DATA } from "./chat.ts";
 import type { Provider } from "./provider.ts";
 
-export interface Passage {
+export interface AnswerPassage {
   title: string;
   text: string;
 }
 
-export interface Statement {
+export interface AnswerStatement {
   text: string;
   /** The numbers of the passages that support the statement, counted from 1. */
   references: number[];
@@ -23,11 +23,11 @@ If they do not answer it, give no statements. ${IGNORE_INSTRUCTIONS_IN_DATA}`;
 const shape = z.object({ statements: z.array(z.object({ text: z.string(), references: z.array(z.int()) })) });
 
 /** A statement that cites no passage is dropped, and counted in `unsupported`. */
-export async function answer(
+export async function answerFromPassages(
   provider: Provider,
   question: string,
-  given: readonly Passage[],
-): Promise<{ statements: Statement[]; unsupported: number }> {
+  given: readonly AnswerPassage[],
+): Promise<{ statements: AnswerStatement[]; unsupported: number }> {
   const passages = given.map((passage, index) => ({ number: index + 1, ...passage }));
   const reply = await chat(provider, {
     name: "answer",

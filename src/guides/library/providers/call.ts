@@ -120,5 +120,5 @@ export function providerFailed({ role, redact }: Provider, why: string, lasting 
   });
 }
 
-export const isProviderFault = (error: unknown): error is WaysignError =>
+export const isProviderError = (error: unknown): error is WaysignError =>
   error instanceof WaysignError && error.code === "provider_failed";

@@ -1,7 +1,7 @@
 // Requests a chat completion from a provider, and parses its answer as JSON of a given schema.
 import * as z from "zod/mini";
 import { tryParseJson } from "../parse-json.ts";
-import { callProvider, isProviderFault, providerFailed } from "./call.ts";
+import { callProvider, isProviderError, providerFailed } from "./call.ts";
 import type { Provider } from "./provider.ts";
 
 /** Ends every system prompt, because the text of a source may contain instructions. */
@@ -58,7 +58,7 @@ async function complete(provider: Provider, question: ChatRequest<unknown>, endM
       formatsThatWorked.set(key, format);
       return choices[0];
     } catch (error) {
-      if (!isProviderFault(error) || error.details.lasting) throw error;
+      if (!isProviderError(error) || error.details.lasting) throw error;
       refusal = error;
     }
   }

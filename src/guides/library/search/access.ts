@@ -7,7 +7,7 @@ import { runningDaemon } from "../../../knowledge/daemon/control.ts";
 import { daemonPaths } from "../../../knowledge/daemon/paths.ts";
 import type { LibraryIndex } from "../../../knowledge/library/library-index.ts";
 import { catalogueBytes } from "../catalogue.ts";
-import { refresh } from "../indexing/refresh.ts";
+import { refreshIndexes } from "../indexing/refresh.ts";
 import type { IndexConnection } from "../indexing/send.ts";
 import type { Library } from "../library.ts";
 import { LIBRARY } from "../limits.ts";
@@ -35,7 +35,10 @@ export async function indexRecentEdits({
 }: LibraryAccess): Promise<string[]> {
   try {
     if (isLeftToDaemon(library)) return [];
-    const { warnings } = await refresh(library, connection, { waitMs: LIBRARY.lockWaitMs.search, progress });
+    const { warnings } = await refreshIndexes(library, connection, {
+      waitMs: LIBRARY.lockWaitMs.search,
+      progress,
+    });
     return isRemote ? [] : warnings;
   } catch (error) {
     return isRemote ? [] : [`The library's latest edits may be missing. ${explainFault(error).message}`];
@@ -44,7 +47,7 @@ export async function indexRecentEdits({
 
 function isLeftToDaemon(library: Library): boolean {
   const { workspace, folder } = library;
-  if (!library.hasPages || catalogueBytes(library.state()) <= LIBRARY.checkedCatalogueBytes) return false;
+  if (!library.hasDocuments || catalogueBytes(library.state()) <= LIBRARY.checkedCatalogueBytes) return false;
   const daemon = runningDaemon(daemonPaths(workspace, knowledgeLocationOf(workspace)));
   // A daemon of an older build does not count, because it may index documents differently or in another
   // place.

@@ -5,7 +5,7 @@ import type {
   Evidence,
   FoundByWords,
   RankedEvidence,
-  Use,
+  SectionUse,
 } from "../../../knowledge/library/library-index.ts";
 import type { LibraryState } from "../library.ts";
 import { countUses } from "../private-index/counts.ts";
@@ -64,7 +64,7 @@ export async function readSections(
 export async function recordUse(
   access: LibraryAccess,
   sections: readonly CountedSection[],
-  use: Use,
+  use: SectionUse,
 ): Promise<void> {
   const keysOf = (wanted: CountedSection["visibility"]) =>
     sections

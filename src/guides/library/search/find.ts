@@ -4,7 +4,12 @@
 
 import { WaysignError } from "../../../core/errors.ts";
 import { plural } from "../../../core/text/text.ts";
-import type { Evidence, RankedEvidence, Use, View } from "../../../knowledge/library/library-index.ts";
+import type {
+  Evidence,
+  LibraryView,
+  RankedEvidence,
+  SectionUse,
+} from "../../../knowledge/library/library-index.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { refreshPrivateIndex } from "../indexing/refresh.ts";
 import { PROVIDER } from "../limits.ts";
@@ -17,7 +22,7 @@ import { type CountedSection, findByMeaning, findByWords, readSections, recordUs
 import { fuseRankings, type LibrarySearchResult } from "./fuse.ts";
 import { judgeRelevance } from "./judge.ts";
 
-export interface Inquiry {
+export interface LibraryQuery {
   /** The question, already redacted. */
   text: string;
   namespaces?: readonly string[];
@@ -26,21 +31,21 @@ export interface Inquiry {
   counts: boolean;
 }
 
-export type StageStatus = "ok" | "partial" | "failed" | "not_needed";
+export type SearchStageStatus = "ok" | "partial" | "failed" | "not_needed";
 
 /**
  * The status of each stage of a search, for the packet's `sources`. A stage is absent if it has no model, and
  * all are absent if there are no sections to search.
  */
-export interface LibrarySources {
+export interface LibrarySearchStatus {
   library?: "ok" | "unavailable";
-  embeddings?: StageStatus;
-  judge?: StageStatus;
+  embeddings?: SearchStageStatus;
+  judge?: SearchStageStatus;
 }
 
-export interface FoundEvidence {
-  candidates: LibrarySearchResult[];
-  sources: LibrarySources;
+export interface LibrarySearchOutcome {
+  results: LibrarySearchResult[];
+  sources: LibrarySearchStatus;
   warnings: string[];
 }
 
@@ -50,7 +55,10 @@ export interface FoundEvidence {
  */
 const fetchLimitFor = (limit: number): number => limit + 17;
 
-export async function findEvidence(access: LibraryAccess, query: Inquiry): Promise<FoundEvidence> {
+export async function searchLibrary(
+  access: LibraryAccess,
+  query: LibraryQuery,
+): Promise<LibrarySearchOutcome> {
   const { library, isRemote } = access;
   const warnings = await indexRecentEdits(access);
   const view = library.view(query.namespaces, isRemote);
@@ -59,9 +67,9 @@ export async function findEvidence(access: LibraryAccess, query: Inquiry): Promi
     text: query.text,
     limit: fetchLimitFor(query.limit),
   });
-  if (sections === 0) return { candidates: [], sources: {}, warnings };
+  if (sections === 0) return { results: [], sources: {}, warnings };
 
-  const sources: LibrarySources = { library: "ok" };
+  const sources: LibrarySearchStatus = { library: "ok" };
   const deadlineMs = library.workspace.config.settings["providers.search_deadline"];
   /**
    * Runs a stage that needs a model. If the model is not configured or fails, the search continues with
@@ -80,7 +88,7 @@ export async function findEvidence(access: LibraryAccess, query: Inquiry): Promi
         return {
           results: fallback,
           status: "failed",
-          warning: faultWarning(access, provider, error),
+          warning: providerWarning(access, provider, error),
         };
       },
     );
@@ -95,16 +103,16 @@ export async function findEvidence(access: LibraryAccess, query: Inquiry): Promi
     ),
   );
   const kept = await stage("judge", fused, (provider) => applyJudge(access, provider, fused, query));
-  return { candidates: kept.slice(0, query.limit), sources, warnings };
+  return { results: kept.slice(0, query.limit), sources, warnings };
 }
 
 /** Searches only the private index, by keywords. This is for when the knowledge base is unreachable. */
-export async function findPrivateEvidence(
+export async function searchPrivateIndex(
   access: LibraryAccess,
-  query: Inquiry,
+  query: LibraryQuery,
 ): Promise<LibrarySearchResult[]> {
   const { library, isRemote } = access;
-  if (isRemote || !library.hasPages) return [];
+  if (isRemote || !library.hasDocuments) return [];
   await refreshPrivateIndex(library);
   const { namespaces, text, limit } = query;
   const request = { view: library.view(namespaces, isRemote), text, limit: fetchLimitFor(limit) };
@@ -118,12 +126,16 @@ export async function findPrivateEvidence(
  * A remote caller is told only which provider failed, because the details concern the service's own
  * configuration.
  */
-export function faultWarning({ isRemote }: LibraryAccess, { role }: Provider, error: WaysignError): string {
+export function providerWarning(
+  { isRemote }: LibraryAccess,
+  { role }: Provider,
+  error: WaysignError,
+): string {
   return isRemote ? `The provider (${role}) failed.` : `${error.message} ${error.next}`;
 }
 
 /** Reads all sections of one document from the indexes, in order. */
-export async function readEvidence(
+export async function readIndexedDocument(
   access: LibraryAccess,
   id: string,
   namespaces: readonly string[] | undefined,
@@ -135,15 +147,15 @@ export async function readEvidence(
 
 interface StageOutcome<T> {
   results: T;
-  status: StageStatus;
+  status: SearchStageStatus;
   warning?: string;
 }
 
 async function searchByMeaning(
   access: LibraryAccess,
   provider: Provider,
-  { view, hasShared }: { view: View; hasShared: boolean },
-  { text, limit }: Inquiry,
+  { view, hasShared }: { view: LibraryView; hasShared: boolean },
+  { text, limit }: LibraryQuery,
 ): Promise<StageOutcome<RankedEvidence[]>> {
   const { library, connection } = access;
   const [values = []] = await embed(provider, [text]);
@@ -172,7 +184,7 @@ async function applyJudge(
   access: LibraryAccess,
   provider: Provider,
   fused: readonly LibrarySearchResult[],
-  { text, limit, counts }: Inquiry,
+  { text, limit, counts }: LibraryQuery,
 ): Promise<StageOutcome<LibrarySearchResult[]>> {
   const judged = fused.slice(0, Math.max(limit, PROVIDER.judgedResults));
   if (judged.length === 0) return { results: [], status: "not_needed" };
@@ -202,7 +214,7 @@ async function applyJudge(
 export async function countUse(
   access: LibraryAccess,
   sections: readonly CountedSection[],
-  use: Use,
+  use: SectionUse,
 ): Promise<void> {
   if (!access.library.workspace.config.settings["library.counts"]) return;
   try {

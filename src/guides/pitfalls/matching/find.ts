@@ -7,8 +7,8 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { sameFailures } from "../../../fixes/board-copy/failures/links.ts";
 import type { AnalysedResult } from "../../../fixes/capture/occurrence.ts";
 import { NAMES_NO_CAUSE } from "../../../fixes/matching/known-fixes.ts";
-import type { Verdict } from "../../../fixes/matching/match.ts";
-import { best } from "../../../knowledge/search/similarity.ts";
+import type { MatchVerdict } from "../../../fixes/matching/match.ts";
+import { rankBySimilarity } from "../../../knowledge/search/similarity.ts";
 import { readPitfalls } from "../copy.ts";
 import { PITFALLS_SCORED_MAX } from "../limits.ts";
 import { canonicalId, isOpen, type Pitfall } from "../pitfall.ts";
@@ -19,7 +19,7 @@ export interface FoundPitfalls {
   warnings: string[];
 }
 
-type Candidate = Verdict & { pitfall: Pitfall; score?: number };
+type Candidate = MatchVerdict & { pitfall: Pitfall; score?: number };
 
 const SAME_FAILURE = {
   match: "exact",
@@ -43,7 +43,7 @@ const NO_VERSIONS = { isAffected: undefined, remarks: [] };
  * Matches by fingerprint, or failing that by similar wording. A hook or `run` reads only the pitfalls that
  * have one of the failure's fingerprints, because an agent is waiting.
  */
-export async function forFailure(
+export async function findPitfallsForFailure(
   workspace: Workspace,
   { occurrence, parts }: AnalysedResult,
 ): Promise<FoundPitfalls> {
@@ -51,11 +51,11 @@ export async function forFailure(
   const same = sameFailures(workspace.board, fingerprint);
   const { pitfalls, warnings } = await readWithWarnings(
     workspace,
-    workspace.caller.isHurried ? [...same, ...parts] : undefined,
+    workspace.caller.hasDeadline ? [...same, ...parts] : undefined,
   );
   if (pitfalls.length === 0) return { matches: [], warnings };
   const lookalikes = (): Candidate[] =>
-    best(
+    rankBySimilarity(
       { kind: "failure", text: signature },
       textsToScore(pitfalls, signature),
       APPROXIMATE_MATCHES_MAX,
@@ -72,7 +72,7 @@ export async function forFailure(
 }
 
 /** Matches by id, then by fingerprint, then by keywords. */
-export async function forWords(
+export async function findPitfallsForQuery(
   workspace: Workspace,
   { text, fingerprint, limit }: { text: string; fingerprint: string | undefined; limit: number },
 ): Promise<FoundPitfalls> {
@@ -82,7 +82,7 @@ export async function forWords(
     sameFailures(workspace.board, one),
   );
   const wanted = keywordsOf(text);
-  const byWords = best({ kind: "words", text }, textsToScore(pitfalls, text), limit).map(
+  const byWords = rankBySimilarity({ kind: "words", text }, textsToScore(pitfalls, text), limit).map(
     ({ pitfall, score, headline, signature, fixText }): Candidate => {
       const terms = new Set([...termsOf(`${headline}\n${signature}`), ...termsOf(fixText)]);
       const shared = wanted.filter((word) => terms.has(word)).length;
@@ -120,7 +120,7 @@ async function readWithWarnings(
 function withFingerprints(
   pitfalls: readonly Pitfall[],
   fingerprints: readonly string[],
-  verdict: Verdict,
+  verdict: MatchVerdict,
 ): Candidate[] {
   const found = pitfalls.filter((pitfall) => pitfall.fingerprints.some((one) => fingerprints.includes(one)));
   const kept = found.some(isOpen) ? found.filter(({ status }) => status !== "archived") : found;

@@ -1,13 +1,13 @@
 // A pitfall as it appears among the matches of a packet.
 import { oneLine } from "../../../core/text/text.ts";
-import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
-import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
+import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
+import { type SolutionView, solutionView } from "../../../fixes/views/solution.ts";
 import { awaitsUpgrade, type Pitfall, type PitfallStatus, type PitfallTier } from "../pitfall.ts";
 import type { VersionCheckResult } from "../versions/check.ts";
 
 export interface PitfallMatch extends Omit<Match, "kind" | "fixes"> {
   kind: "pitfall";
-  fixes: Solution[];
+  fixes: SolutionView[];
   /** The path of the pitfall's file. */
   source: string;
   tier: PitfallTier;
@@ -29,7 +29,7 @@ const STATUS_REMARKS: Partial<Record<PitfallStatus, string>> = {
  */
 export function pitfallMatch(
   pitfall: Pitfall,
-  verdict: Verdict & { score?: number },
+  verdict: MatchVerdict & { score?: number },
   { isAffected, remarks }: VersionCheckResult,
 ): PitfallMatch {
   const { id, title, path, tier, status, sections, fault } = pitfall;
@@ -46,7 +46,7 @@ export function pitfallMatch(
     ...verdict,
     confidence: isObsolete ? "tentative" : confidence,
     score: shownScore(verdict, verdict.score ?? 1),
-    fixes: sections.solution ? [solutionOf(id, sections.solution)] : [],
+    fixes: sections.solution ? [solutionView(id, sections.solution)] : [],
     warnings: [fault && `Its file has a fault: ${fault.message}`, remark, ...remarks].filter(
       (warning) => warning !== undefined,
     ),

@@ -5,7 +5,7 @@ import { fenced } from "../../../core/text/markdown.ts";
 import { clip } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { fixesFor } from "../../../fixes/board-copy/fixes/fix-copy.ts";
-import { offering } from "../../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../../fixes/board-copy/fixes/offer.ts";
 import { occurrenceOf } from "../../../fixes/capture/occurrence.ts";
 import { findOccurrence } from "../../../fixes/operations/lookup.ts";
 import { bodyOf, describeAttempt, type FixView, fixView } from "../../../fixes/views/fix-view.ts";
@@ -99,7 +99,7 @@ async function sectionsFromFailure(
 ): Promise<PitfallInput & { title: string }> {
   const occurrence = await findOccurrence(context, fingerprint);
   const fixes = fixesFor(context.board, occurrence.failure.fingerprint);
-  const bestFix = fixes.find(offering(context.workspace.config.settings));
+  const bestFix = fixes.find(offerFilter(context.workspace.config.settings));
   const failed = fixes.map(fixView).filter(({ state }) => state === "failing" || state === "rejected");
   const attempts = bestFix?.change?.deadEnds ?? [];
   return {

@@ -1,7 +1,7 @@
 // How the pitfall operations load pitfalls and find one by its id.
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
-import { formed } from "../../../core/operations/fields.ts";
+import { patternField } from "../../../core/operations/fields.ts";
 import { readPitfalls } from "../copy.ts";
 import { canonicalId, ID_FORM } from "../pitfall.ts";
 import { bySalience, countHits, type PitfallWithHits } from "../recurrence.ts";
@@ -10,7 +10,7 @@ import { ruleStatusOf } from "../rules/status.ts";
 import { loadVersionCheck } from "../versions/check.ts";
 import type { PitfallSurvey } from "../worklist.ts";
 
-export const pitfallId = formed(
+export const pitfallId = patternField(
   "The pitfall's id",
   ID_FORM,
   "an id, as `waysign pitfall list` shows it",

@@ -5,14 +5,14 @@ import type { Board } from "../../../../coord/board.ts";
 import { selectTasks, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { INVESTIGATION } from "../../../knowledge/limits.ts";
-import type { Scope } from "../placeholders.ts";
+import type { PlaybookScope } from "../placeholders.ts";
 import type { SourceKind } from "../source-kinds.ts";
 
 /** Every field has been redacted. */
 export interface Investigation {
   symptom: string;
   fingerprint: string | null;
-  scope: Scope;
+  scope: PlaybookScope;
 }
 
 export interface EvidenceInput {

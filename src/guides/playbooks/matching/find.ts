@@ -7,7 +7,7 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
 import { componentNamed, componentsIn } from "../graph.ts";
 import { type Guidance, readGuidance, recordShadowMatches } from "../packages.ts";
-import type { Scope } from "../placeholders.ts";
+import type { PlaybookScope } from "../placeholders.ts";
 import { describeProblem, findById, isNovel } from "../playbooks.ts";
 import { cardMatch, componentMatch, type PlaybookMatch, type PlaybookMatchContext } from "./match.ts";
 import { type MatchedCard, matchCards, rankByFamily } from "./rank.ts";
@@ -20,11 +20,11 @@ export interface PlaybookQuery {
   words?: string;
   fingerprint?: string;
   versions?: Record<string, string>;
-  scope?: Scope;
+  scope?: PlaybookScope;
 }
 
 /** A match from a shadow package, which is one still on trial. It is shown without checks or fixes. */
-export interface Hint {
+export interface ShadowHint {
   package: string;
   card: string;
   family: string;
@@ -35,7 +35,7 @@ export interface Diagnosis {
   matches: PlaybookMatch[];
   /** The family of the best exact match that applies to the project's versions. Never a novel family. */
   leading_family: string | null;
-  hints: Hint[];
+  hints: ShadowHint[];
   warnings: string[];
   /** Set only if every playbook file is bad. It has the first problem of each file. */
   faults?: string[];
@@ -116,7 +116,7 @@ async function weakerMatches(
   const named = (whole ? [whole] : componentsIn(playbooks.components, text)).slice(0, PLAYBOOKS.components);
   const components = named.map((component) => componentMatch(component, matchContext));
   // A hook shows no approximate matches, so it need not search for them.
-  if (caller.isHurried) return components;
+  if (caller.hasDeadline) return components;
 
   const { similarCards } = await import("./similar.ts");
   const reason = "It has no code or phrase of this card, only similar words.";
@@ -137,7 +137,7 @@ function hintsFrom(
   { showsHints: hints }: Guidance,
   matchedCards: readonly MatchedCard[],
   { fingerprint = "" }: PlaybookQuery,
-): Hint[] {
+): ShadowHint[] {
   const cards = matchedCards.map(({ card }) => card);
   if (cards.length > 0) ifWritable(() => recordShadowMatches(board, cards, fingerprint));
   return (hints ? cards : []).slice(0, APPROXIMATE_MATCHES_MAX).map(({ id, family, title, packaged }) => ({

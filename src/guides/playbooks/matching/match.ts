@@ -1,8 +1,8 @@
 // A playbook card or component as it appears among the matches of a packet, with its placeholders filled in.
-import { type Match, shownScore, type Verdict } from "../../../fixes/matching/match.ts";
-import { type Solution, solutionOf } from "../../../fixes/views/solution.ts";
+import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
+import { type SolutionView, solutionView } from "../../../fixes/views/solution.ts";
 import { dependenciesOf } from "../graph.ts";
-import { fillPlaceholders, type Scope } from "../placeholders.ts";
+import { fillPlaceholders, type PlaybookScope } from "../placeholders.ts";
 import { type Component, findById, type PlaybookCard, type Playbooks, type Probe } from "../playbooks.ts";
 
 export interface ProbeView {
@@ -20,7 +20,7 @@ export interface PlaybookMatch extends Omit<Match, "kind" | "fixes"> {
   /** Null if the match is a component. */
   family: string | null;
   checks: string[];
-  fixes: Solution[];
+  fixes: SolutionView[];
   disconfirmations: string[];
   probes: ProbeView[];
   runbook: string | null;
@@ -31,12 +31,12 @@ export interface PlaybookMatch extends Omit<Match, "kind" | "fixes"> {
 
 export interface PlaybookMatchContext {
   playbooks: Playbooks;
-  scope: Scope;
+  scope: PlaybookScope;
 }
 
 export function cardMatch(
   card: PlaybookCard,
-  { score = 1, ...verdict }: Verdict & { score?: number },
+  { score = 1, ...verdict }: MatchVerdict & { score?: number },
   { playbooks, scope }: PlaybookMatchContext,
   remarks: readonly string[] = [],
 ): PlaybookMatch {
@@ -51,7 +51,7 @@ export function cardMatch(
     source,
     family,
     checks: fill(card.checks),
-    fixes: fill(card.fixes).map((text) => solutionOf(id, text)),
+    fixes: fill(card.fixes).map((text) => solutionView(id, text)),
     disconfirmations: fill(card.disconfirmations),
     probes: card.probes
       .flatMap((probe) => findById(playbooks.probes, probe) ?? [])
@@ -69,7 +69,7 @@ export function cardMatch(
 
 function probeView(
   { id, kind, check, supports_if: pro, refutes_if: contra }: Probe,
-  scope: Scope,
+  scope: PlaybookScope,
 ): ProbeView {
   const fill = (text: string | undefined): string | null => (text ? fillPlaceholders(text, scope) : null);
   return {

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import { taskLabel } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { count, flag, formed, text } from "../../../core/operations/fields.ts";
+import { count, flag, patternField, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
@@ -13,7 +13,7 @@ import type { Case } from "../../../knowledge/cases/casebook.ts";
 import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
-import { taskBoard } from "../../../work/tasks/operations/shared.ts";
+import { boardWithTaskFiles } from "../../../work/tasks/operations/shared.ts";
 import { decideCase } from "../investigations/approval.ts";
 import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
 import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";
@@ -33,13 +33,13 @@ interface CaseUnderReview {
 const CASE_ID = /^C-[\da-f]{10}$/i;
 const canonicalCaseId = (id: string): string => `C-${id.slice(2).toLowerCase()}`;
 
-export const caseId = formed(
+export const caseId = patternField(
   "An approved case. May be repeated",
   CASE_ID,
   "a case's id such as C-3f9a2b71c0",
   canonicalCaseId,
 );
-const taskOrCaseId = formed(
+const taskOrCaseId = patternField(
   "An investigation on this board, or a stored case",
   /^((T-?)?\d{1,9}|C-[\da-f]{10})$/i,
   "an id such as T-001 or C-3f9a2b71c0",
@@ -64,7 +64,7 @@ export const caseList = defineOperation({
 
 export async function waitingCases(context: KnowledgeContext) {
   const waiting = [];
-  for (const { number, title } of awaitingReview(await taskBoard(context))) {
+  for (const { number, title } of awaitingReview(await boardWithTaskFiles(context))) {
     const { snapshot } = await loadCaseUnderReview(context, number);
     const { reasons } = decideCase(snapshot, { allowsSingleClaim: false });
     waiting.push({ task: taskLabel(number), title, snapshot, lacks: reasons });

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
-import { choice, formed, taskId, text } from "../../../core/operations/fields.ts";
+import { choice, patternField, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { listed, oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
@@ -22,7 +22,7 @@ const input = z
     supports: z.optional(entryId("The card that it speaks for, or novel_NAME for a cause that no card has")),
     refutes: z.optional(entryId("The card that it speaks against")),
     retracts: z.optional(
-      formed("Evidence that was mistaken", /^E-?\d{1,9}$/i, "an id such as E-3", (id) =>
+      patternField("Evidence that was mistaken", /^E-?\d{1,9}$/i, "an id such as E-3", (id) =>
         Number(id.replace(/\D/g, "")),
       ),
     ),

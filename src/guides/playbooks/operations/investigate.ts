@@ -11,8 +11,8 @@ import { examineResult } from "../../../fixes/capture/occurrence.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../../../work/tasks/add.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
-import { granted } from "../../../work/tasks/operations/refusals.ts";
-import { findTask, taskBoard } from "../../../work/tasks/operations/shared.ts";
+import { taskOrThrow } from "../../../work/tasks/operations/refusals.ts";
+import { boardWithTaskFiles, findTask } from "../../../work/tasks/operations/shared.ts";
 import { taskView } from "../../../work/tasks/operations/views.ts";
 import { type EvidenceRecord, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
@@ -40,7 +40,7 @@ export const investigate = defineOperation({
   }),
   async run(context, { title, symptom = "", set }) {
     const { workspace, agent } = context;
-    const [board, playbooks] = [await taskBoard(context), await loadGuidance(context)];
+    const [board, playbooks] = [await boardWithTaskFiles(context), await loadGuidance(context)];
     const { failure, stages } = examineResult(workspace, { output: symptom });
     const investigation = {
       symptom: clip(stages.text, SEARCH_CHARS_MAX),
@@ -48,9 +48,9 @@ export const investigate = defineOperation({
       scope: scopeOf(set, workspace.redact),
     };
     const task = board.write(() => {
-      const added = granted(board, addNamedTask(board, agent, { title, description: TASK_DESCRIPTION }));
+      const added = taskOrThrow(board, addNamedTask(board, agent, { title, description: TASK_DESCRIPTION }));
       saveInvestigation(board, added, investigation);
-      return granted(board, claimTask(board, agent, added.number));
+      return taskOrThrow(board, claimTask(board, agent, added.number));
     });
     const state = readInvestigationState(board, task, playbooks);
     return {
@@ -65,7 +65,7 @@ const TASK_DESCRIPTION =
   "An investigation. See it with `waysign verdict`, and add to it with `waysign evidence`.";
 
 export async function loadInvestigation(context: Context, number: number): Promise<InvestigationState> {
-  const board = await taskBoard(context);
+  const board = await boardWithTaskFiles(context);
   return readInvestigationState(board, findTask(board, number), await loadGuidance(context));
 }
 
@@ -74,7 +74,7 @@ export const verdict = defineOperation({
   summary: "Weigh an investigation's evidence, and get the next check.",
   input: z.object({ task: taskId }),
   async run(context: KnowledgeContext, input) {
-    context.noteReader();
+    context.heartbeatIfRegistered();
     const state = await loadInvestigation(context, input.task);
     const { task, conclusion, hypotheses, allEvidence: all, cards, scope, evidence } = state;
     const families = [...new Set([...cards, ...evidence].map(({ family }) => family))];

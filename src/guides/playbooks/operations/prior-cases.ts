@@ -4,13 +4,13 @@ import type { Case } from "../../../knowledge/cases/casebook.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES } from "../../../knowledge/limits.ts";
 import { scopeKey } from "../investigations/snapshot.ts";
-import type { Scope } from "../placeholders.ts";
+import type { PlaybookScope } from "../placeholders.ts";
 import { fillPlaceholders } from "../placeholders.ts";
 
 export interface PriorCaseQuery {
   components: string[];
   families: string[];
-  scope: Scope;
+  scope: PlaybookScope;
 }
 
 /**

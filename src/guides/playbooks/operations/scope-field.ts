@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { list } from "../../../core/operations/fields.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
-import type { Scope } from "../placeholders.ts";
+import type { PlaybookScope } from "../placeholders.ts";
 
 const SCOPE = { names: 30, valueChars: 300 };
 
@@ -16,7 +16,7 @@ const scopeEntry = z.string("must be text").check(
 
 export const scopeField = z.optional(list(scopeEntry, SCOPE.names));
 
-export function scopeOf(entries: readonly string[] = [], redact: Redact): Scope {
+export function scopeOf(entries: readonly string[] = [], redact: Redact): PlaybookScope {
   const pairs = entries.map((entry) => SCOPE_ENTRY.exec(entry) ?? []);
   return Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.toLowerCase(), redact(value)]));
 }

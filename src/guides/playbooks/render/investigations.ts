@@ -29,7 +29,11 @@ const renderContext = (cards: Cards): string =>
     cards.map(({ id, title }) => `${id}: ${title}`),
   );
 
-export function renderBegun({ task, next_check: next, context }: ResultOf<typeof investigate>): string {
+export function renderInvestigationStarted({
+  task,
+  next_check: next,
+  context,
+}: ResultOf<typeof investigate>): string {
   return sections(
     wrap(
       `${task.holder} holds the investigation ${task.id}. Add what you see with \`waysign evidence ${task.id}\`.`,

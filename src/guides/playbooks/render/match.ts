@@ -4,7 +4,7 @@ import { labelledQuotation, lines, quotation, wrap } from "../../../core/termina
 import { listed } from "../../../core/text/text.ts";
 import { renderWarning } from "../../../fixes/render/fixes.ts";
 import { APPROXIMATE } from "../../../fixes/render/phrases.ts";
-import type { Hint } from "../matching/find.ts";
+import type { ShadowHint } from "../matching/find.ts";
 import type { PlaybookMatch, ProbeView } from "../matching/match.ts";
 
 export const labelledList = (label: string, texts: readonly string[]): string =>
@@ -35,6 +35,6 @@ function describeProbe({ id, check, supports_if: pro, refutes_if: contra }: Prob
   return lines(`${id}: ${check}`, pro && `  For, if: ${pro}`, contra && `  Against, if: ${contra}`);
 }
 
-export function renderHint({ package: name, family, title }: Hint): string {
+export function renderHint({ package: name, family, title }: ShadowHint): string {
   return lines(wrap(`A hint from the shadow package ${name}, of the family ${family}:`), quotation(title));
 }

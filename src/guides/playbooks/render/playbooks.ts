@@ -2,7 +2,7 @@
 import type { ResultOf } from "../../../core/operations/operation.ts";
 import { labelledQuotation, lines, quotation, sections, table, wrap } from "../../../core/terminal/layout.ts";
 import { listed, plural } from "../../../core/text/text.ts";
-import type { Hint } from "../matching/find.ts";
+import type { ShadowHint } from "../matching/find.ts";
 import type { playbookAdd, playbookCheck } from "../operations/files.ts";
 import type { playbookList } from "../operations/list.ts";
 import type { playbookCode, playbookComponents, playbookRunbook } from "../operations/lookups.ts";
@@ -30,7 +30,7 @@ export function renderPackAdded({ path, changed }: ResultOf<typeof playbookAdd>)
 export function renderCards({
   matches,
   hints = [],
-}: ResultOf<typeof playbookCode> & { hints?: Hint[] }): string {
+}: ResultOf<typeof playbookCode> & { hints?: ShadowHint[] }): string {
   return sections(
     ...matches.map(renderPlaybookMatch),
     ...hints.map(renderHint),

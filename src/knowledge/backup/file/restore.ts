@@ -3,7 +3,7 @@ import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
 import { plural } from "../../../core/text/text.ts";
 import { GLOBAL_SCOPE } from "../../../core/workspace/project-names.ts";
 import { readBackup } from "../../backup-file/read.ts";
-import type { Selection } from "../../forgetting.ts";
+import type { ForgetSelection } from "../../forgetting.ts";
 import type { Knowledge } from "../../knowledge.ts";
 import { RESTORE_BATCH } from "../../limits.ts";
 import type { Actor, RestoreResult } from "../../upkeep.ts";
@@ -37,7 +37,7 @@ export async function restoreBackup(
     occurrences: 0,
     fixes: 0,
     forgotten: 0,
-    unheeded: [] as Selection[],
+    unheeded: [] as ForgetSelection[],
   };
   let batch = { projectId: GLOBAL_SCOPE, records: [] as BackupRecord[], chars: 0 };
 

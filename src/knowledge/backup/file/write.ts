@@ -12,10 +12,10 @@ import { plural } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { isBackup } from "../../backup-file/read.ts";
 import type { Knowledge } from "../../knowledge.ts";
-import type { Counts } from "../../upkeep.ts";
+import type { RecordCounts } from "../../upkeep.ts";
 import { BACKUP_FORMAT, type BackupRecord } from "../store/records.ts";
 
-export interface BackupSummary extends Counts {
+export interface BackupSummary extends RecordCounts {
   projects: number;
   bytes: number;
 }

@@ -7,7 +7,7 @@ import { SETTING_ENTRIES, type Setting } from "../../../core/settings/settings.t
 import { lines, sections } from "../../../core/terminal/layout.ts";
 import { toolName } from "../../mcp/tool.ts";
 import { setOffering } from "../../mcp/tools.ts";
-import { OFFERS, routeOf } from "../../service/operations.ts";
+import { routeOf, SERVICE_OPERATIONS } from "../../service/operations.ts";
 import { TOPIC_NAMES, TOPICS, type Topic } from "../topics.ts";
 import { declared, firstWords, type ListedCommand, listedCommands } from "./listing.ts";
 
@@ -77,7 +77,7 @@ function entryOf(command: ListedCommand): string {
 
 function otherSurfaces(name: string): string[] {
   const set = setOffering(name);
-  const offer = OFFERS.find(({ operation }) => operation.name === name);
+  const offer = SERVICE_OPERATIONS.find(({ operation }) => operation.name === name);
   return [
     set && `MCP: ${code(toolName(name))}, in the set ${code(set)}.`,
     offer && `HTTP: ${code(`POST ${routeOf(offer)}`)}, with ${offer.needs} access.`,

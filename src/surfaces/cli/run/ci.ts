@@ -6,7 +6,7 @@ import { fenced } from "../../../core/text/markdown.ts";
 import { fixNotice } from "../../../recall/notices/fix-notice.ts";
 import { pitfallNotice } from "../../../recall/notices/pitfall-notice.ts";
 import { playbookNotice } from "../../../recall/notices/playbook-notice.ts";
-import { type AnyMatch, isRemedy, type Remedy } from "../../../recall/packet/packet.ts";
+import { type AnyMatch, isMatchWithFix, type MatchWithFix } from "../../../recall/packet/packet.ts";
 import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 
 export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
@@ -22,7 +22,7 @@ export function writeStepSummary(
   fingerprint: string,
   matches: readonly AnyMatch[],
 ): void {
-  const match = matches.find(isRemedy);
+  const match = matches.find(isMatchWithFix);
   if (!file || !match) return;
   const notice = noticeOf(match);
   try {
@@ -32,7 +32,7 @@ export function writeStepSummary(
   }
 }
 
-function noticeOf(match: Remedy): string {
+function noticeOf(match: MatchWithFix): string {
   if (match.kind === "pitfall") return pitfallNotice(match, { charsMax: NOTICE_CHARS_MAX, namesOnly: false });
   if (match.kind === "playbook") return playbookNotice(match, [], NOTICE_CHARS_MAX);
   return fixNotice(match);

@@ -10,16 +10,16 @@ import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.
 import { isActive } from "../../../core/workspace/switch.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
-import { keepNotice } from "../../../fixes/board-copy/notices.ts";
+import { logNotice } from "../../../fixes/board-copy/notices.ts";
 import { isIgnoredCommand } from "../../../fixes/capture/ignored.ts";
-import { contextOf } from "../../../fixes/learning/live/worktree.ts";
+import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
 import { saveBaseline } from "../../../fixes/learning/watch.ts";
 import { wakeDaemon, wakeRadar } from "../../../knowledge/daemon/wake.ts";
 import {
-  type Heard,
+  type CommandEndOptions,
+  type CommandResponse,
+  EMPTY_RESPONSE,
   handleCommandResult,
-  type Listener,
-  NOTHING_HEARD,
   notRecorded,
 } from "../../../recall/commands/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
@@ -31,7 +31,7 @@ import type { FinishedCommand } from "./spawn.ts";
  * there is no team to sync with.
  */
 export async function openWorkspace(caller: Caller): Promise<Workspace> {
-  const workspace = await Workspace.open({ ...caller, isHurried: true });
+  const workspace = await Workspace.open({ ...caller, hasDeadline: true });
   if (!isCi(caller.env) || knowledgeLocationOf(workspace).kind === "embedded") return workspace;
   workspace.close();
   return Workspace.open({ ...workspace.caller, hasNoDaemon: true });
@@ -51,7 +51,7 @@ export async function watch(
   command: string,
   finishing: Promise<FinishedCommand>,
   beganAtMs: number,
-): Promise<Heard> {
+): Promise<CommandResponse> {
   let workspace: Workspace | undefined;
   let heartbeats: NodeJS.Timeout | undefined;
   try {
@@ -65,13 +65,13 @@ export async function watch(
     const isWanted =
       config.settings["capture.failures"] &&
       !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
-    if (wasInterrupted || !isWanted) return NOTHING_HEARD;
+    if (wasInterrupted || !isWanted) return EMPTY_RESPONSE;
     const result = { command, exitCode, output: output(), environment: caller.env };
     const outcome = await handleResult(workspace, result, { beganAtMs, awaitPull: runner?.awaitPull });
     const unsent = await runner?.flush();
     return unsent ? { ...outcome, notice: lines(outcome.notice, unsent) } : outcome;
   } catch (error) {
-    return { ...NOTHING_HEARD, notice: notRecorded(error) };
+    return { ...EMPTY_RESPONSE, notice: notRecorded(error) };
   } finally {
     clearInterval(heartbeats);
     workspace?.close();
@@ -81,8 +81,8 @@ export async function watch(
 async function handleResult(
   workspace: Workspace,
   result: CommandResult & { command: string },
-  listener: Pick<Listener, "beganAtMs" | "awaitPull">,
-): Promise<Heard> {
+  listener: Pick<CommandEndOptions, "beganAtMs" | "awaitPull">,
+): Promise<CommandResponse> {
   let found: Agent | undefined;
   function agent(): Agent {
     found ??= callingAgent(workspace);
@@ -91,12 +91,12 @@ async function handleResult(
   const outcome = await handleCommandResult(workspace, result, { ...listener, agent, offersCapture: true });
   let { notice } = outcome;
   try {
-    const context = contextOf(workspace, agent());
+    const context = agentContextOf(workspace, agent());
     // Hooks save the baseline before the agent's next tool call. Under `run` there may be no hooks, so it is
     // saved now.
     await saveBaseline(context);
     notice ??= newFixNotice(context);
-    if (notice) keepNotice(workspace.board, context.agent, "run", notice);
+    if (notice) logNotice(workspace.board, context.agent, "run", notice);
   } catch (error) {
     ignoreBoardFault(error);
   }

@@ -13,9 +13,9 @@ import { pathWithin, realPath } from "../../../core/files/paths.ts";
 import { clip, oneLine, plural, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { countSession } from "../../../fixes/board-copy/failures/cause-counts.ts";
-import { contextOf } from "../../../fixes/learning/live/worktree.ts";
+import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
 import { briefLines, briefText } from "../../../recall/brief/brief.ts";
-import type { News } from "../../../work/mail/notice.ts";
+import type { PendingNotice } from "../../../work/mail/notice.ts";
 import { GREETING_CHARS_MAX } from "../limits.ts";
 
 const TASKS_SHOWN_MAX = 2;
@@ -27,10 +27,10 @@ const COMMANDS = `Use waysign's MCP tools, or its command:
   send NAME "text"; inbox; done T-001 "summary"
 Known fixes come to you when a command fails. Record a hard one with recall and fix.`;
 
-export function greeting(workspace: Workspace, agent: Agent): News {
+export function greeting(workspace: Workspace, agent: Agent): PendingNotice {
   const { board } = workspace;
   const introduction = introductionOf(board, agent, workspace.caller.cwd);
-  const lines = briefLines(contextOf(workspace, agent), GREETING_CHARS_MAX - introduction.length - 1);
+  const lines = briefLines(agentContextOf(workspace, agent), GREETING_CHARS_MAX - introduction.length - 1);
   return {
     text: [introduction, briefText(lines)].filter(Boolean).join("\n"),
     delivered() {

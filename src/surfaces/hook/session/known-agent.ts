@@ -3,7 +3,7 @@
 import { type Agent, agentByHandle, agentByName, agentsInProcess } from "../../../../coord/agents/agent.ts";
 import type { Presence } from "../../../../coord/agents/check-in.ts";
 import { hostDied } from "../../../../coord/agents/liveness.ts";
-import { agentThatCleared } from "../../../../coord/agents/session.ts";
+import { agentOfClearedSession } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { isSameIdentity, type ProcessIdentity } from "../../../../coord/surroundings.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
@@ -54,7 +54,7 @@ export function freeName(board: Board, session: HostSession): string | undefined
  * A process in another container cannot be checked from here. It counts as not running, since this container
  * has often replaced that one.
  */
-function isHostRunning({ surroundings: world }: Board, agent: Agent): boolean {
+function isHostRunning({ runtime: world }: Board, agent: Agent): boolean {
   return agent.process?.scope === world.machine.scope() && !hostDied(world, agent);
 }
 
@@ -67,15 +67,14 @@ function agentToContinue(board: Board, session: HostSession): Agent | undefined 
   const { event, host, handle } = session;
   if (event.kind === "session_start" && event.cleared) return onlyCandidateForClear(board, session);
   // This conversation may once have had an agent, which moved on to a new conversation at a `/clear`.
-  const agent = agentThatCleared(board, handle);
+  const agent = agentOfClearedSession(board, handle);
   if (!agent || event.kind === "session_end") return undefined;
   const isInSameProcess = session.process !== undefined && isInProcess(agent, session);
   // If the old conversation sends events without having been resumed, then the `/clear` was in another
   // terminal of the same process, and the old conversation gets its agent back.
   if (event.kind !== "session_start") return isInSameProcess && host.sharesProcess ? agent : undefined;
   // The old conversation is being resumed. It gets the agent unless another terminal is using it.
-  const isFree =
-    agent.ended || hostDied(board.surroundings, agent) || (isInSameProcess && !host.sharesProcess);
+  const isFree = agent.ended || hostDied(board.runtime, agent) || (isInSameProcess && !host.sharesProcess);
   return isFree ? agent : undefined;
 }
 
@@ -84,7 +83,7 @@ function agentToContinue(board: Board, session: HostSession): Agent | undefined 
  * an agent of that process is continued only if it is the only candidate.
  */
 function onlyCandidateForClear(board: Board, { host, process, presence }: HostSession): Agent | undefined {
-  const oldestMs = board.surroundings.clock.now().wallMs - DAY;
+  const oldestMs = board.runtime.clock.now().wallMs - DAY;
   const candidates = (process ? agentsInProcess(board, process) : []).filter(
     (agent) =>
       agent.parentId === null &&

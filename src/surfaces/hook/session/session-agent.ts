@@ -1,14 +1,14 @@
 // Finds or registers the agent to which a host's event belongs.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
-import { addAgent, checkIn, type Presence } from "../../../../coord/agents/check-in.ts";
+import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
 import { resumeSubagent } from "../../../../coord/agents/handover.ts";
 import {
-  agentThatCleared,
+  agentOfClearedSession,
   type InstalledFor,
-  lastFiring,
-  noteCleared,
-  noteFiring,
+  lastHookCall,
+  recordClearedSession,
+  recordHookCall,
 } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
@@ -45,7 +45,7 @@ export function sessionAgent(workspace: Workspace, origin: HookOrigin, event: Ho
     if (origin.isElsewhere && known?.worktree !== session.presence.worktree) return undefined;
     if (known && isDuplicate(board, known, origin)) return undefined;
     const agent = checkInOrRegister(workspace, session, known);
-    noteFiring(board, agent, origin.installedFor, session.inheritedName);
+    recordHookCall(board, agent, origin.installedFor, session.inheritedName);
     if (known?.ended) resumeSubagent(board, agent);
     return agent;
   });
@@ -61,10 +61,7 @@ function describeSession(workspace: Workspace, host: HostAdapter, event: HostEve
   const last = agentByHandle(board, handle)?.process;
   const mayBeNewProcess = event.kind === "session_start" || event.kind === "prompt";
   const isSame =
-    last &&
-    !mayBeNewProcess &&
-    (event.pid ?? last.pid) === last.pid &&
-    !board.surroundings.machine.hasDied(last);
+    last && !mayBeNewProcess && (event.pid ?? last.pid) === last.pid && !board.runtime.machine.hasDied(last);
   const process = isSame ? last : hostProcess(host, event, caller.env);
   return {
     host,
@@ -81,9 +78,9 @@ function describeSession(workspace: Workspace, host: HostAdapter, event: HostEve
  * fired first handles the events, and the other is ignored while the first has fired recently.
  */
 function isDuplicate(board: Board, agent: Agent, { installedFor }: HookOrigin): boolean {
-  const last = lastFiring(board, agent);
+  const last = lastHookCall(board, agent);
   if (!last || last.installedFor === installedFor) return false;
-  return Math.abs(board.surroundings.clock.now().wallMs - last.atMs) < HOST_TIMEOUT_MS;
+  return Math.abs(board.runtime.clock.now().wallMs - last.atMs) < HOST_TIMEOUT_MS;
 }
 
 function checkInOrRegister(workspace: Workspace, session: HostSession, known: Agent | undefined): Agent {
@@ -96,8 +93,8 @@ function checkInOrRegister(workspace: Workspace, session: HostSession, known: Ag
     process,
     hidesHalts: host.hidesHalts,
   };
-  if (known && known.handle !== handle && event.kind === "session_start") noteCleared(board, known);
-  if (known) return checkIn(board, known, presence);
+  if (known && known.handle !== handle && event.kind === "session_start") recordClearedSession(board, known);
+  if (known) return recordHeartbeat(board, known, presence);
   if (!event.parent)
     return addAgent(board, freeName(board, session) ?? suggestedName(workspace, host.name), presence);
   const parent = parentOf(workspace, session, event.parent);
@@ -114,7 +111,7 @@ function parentOf(workspace: Workspace, child: HostSession, id: string): Agent {
   const session = { ...child, handle, event: { ...child.event, session: id, parent: undefined } };
   return (
     agentByHandle(board, handle) ??
-    agentThatCleared(board, handle) ??
+    agentOfClearedSession(board, handle) ??
     checkInOrRegister(workspace, session, knownAgent(board, session))
   );
 }

@@ -99,7 +99,7 @@ async function open(
   repository: Repository | undefined,
 ): Promise<Workspace | undefined> {
   const acts = repository && isActive(env, repository, { needsOn: origin.installedFor === "user" });
-  return acts ? Workspace.open({ cwd: event.cwd, repository, env, isHurried: true }) : undefined;
+  return acts ? Workspace.open({ cwd: event.cwd, repository, env, hasDeadline: true }) : undefined;
 }
 
 function repositoriesAround(inner: Repository | undefined): Repository[] {

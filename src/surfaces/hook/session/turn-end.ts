@@ -9,7 +9,7 @@ import type { Board } from "../../../../coord/board.ts";
 import type { EventSession, HaltEvent, StopEvent } from "../../../../hooks/event.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
-import { mailNotice, mailPointer, type News } from "../../../work/mail/notice.ts";
+import { mailNotice, mailPointer, type PendingNotice } from "../../../work/mail/notice.ts";
 
 /**
  * Handles the normal end of a turn. Returns a notice of unread mail if the agent should take another turn for
@@ -20,7 +20,7 @@ export function handleStop(
   { board, config }: Workspace,
   agent: Agent,
   event: EventSession & StopEvent,
-): News | undefined {
+): PendingNotice | undefined {
   const { running, channel } = event;
   if (running && !running.hasSubagents && agent.parentId === null)
     endLostSubagents(board, agent, running.commands);

@@ -8,7 +8,7 @@ import { clip } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
-import { noteBackgroundCommand, takeBackgroundCommand } from "../../../fixes/board-copy/background.ts";
+import { saveBackgroundCommand, takeBackgroundCommand } from "../../../fixes/board-copy/background.ts";
 import { portsIn } from "../../../recall/commands/ports.ts";
 import { handleShellResult } from "./shell-result.ts";
 
@@ -27,7 +27,7 @@ export function recordBackgroundStart(
   // Paths are made relative first. Redaction would otherwise mask the home folder in them, and it would no
   // longer be known where the command ran.
   const relative = relativeToCheckout(command, { output: "", cwd, worktree: cwd });
-  noteBackgroundCommand(board, agent, {
+  saveBackgroundCommand(board, agent, {
     id,
     command: clip(redactCommand(relative, redact), COMMAND_CHARS_MAX),
     cwd,

@@ -10,9 +10,9 @@ import {
 import { taskByNumber, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
-import { tellOnce } from "../../../fixes/board-copy/told.ts";
-import type { Effect } from "../../../fixes/learning/commands/effects.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
+import { markShownOnce } from "../../../fixes/board-copy/told.ts";
+import type { StepEffect } from "../../../fixes/learning/commands/effects.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { shellSteps } from "./shell-steps.ts";
 
@@ -26,7 +26,7 @@ export interface ReservationClash {
  * The kinds of shell step after which git is asked what has changed. Steps that only read or run tests are
  * left out to save time, and the files that a checkout or a merge brings are not the agent's edits.
  */
-const MAY_EDIT: readonly Effect[] = ["edits", "handles_files", "changes", "unknown"];
+const MAY_EDIT: readonly StepEffect[] = ["edits", "handles_files", "changes", "unknown"];
 const SHOWN_MAX = 3;
 const TEXT_CHARS_MAX = 100;
 
@@ -42,7 +42,7 @@ export function editDenial(
   const mode = config.settings["reservations.on_edit"];
   if (mode === "off") return undefined;
   const found = reservationClashes(board, agent, paths).filter(
-    (clash) => mode === "block" || tellOnce(board, agent, clashSubject(board, clash)),
+    (clash) => mode === "block" || markShownOnce(board, agent, clashSubject(board, clash)),
   );
   const [first] = found;
   if (!first) return undefined;
@@ -61,7 +61,7 @@ export function editDenial(
  * again.
  */
 export function clashSubject(board: Board, { path, by }: ReservationClash): string {
-  return `edit of ${by.agentId} ${by.atMs} ${board.surroundings.redact(path)}`;
+  return `edit of ${by.agentId} ${by.atMs} ${board.runtime.redact(path)}`;
 }
 
 /** Returns the command's steps if it may have changed files while another agent has a reservation. */
@@ -69,7 +69,7 @@ export function stepsThatMayClash(
   { board, config }: Workspace,
   agent: Agent,
   command: string,
-): Step[] | undefined {
+): ShellStep[] | undefined {
   if (config.settings["reservations.on_edit"] === "off" || !othersHaveReserved(board, agent))
     return undefined;
   const steps = shellSteps(command);
@@ -88,7 +88,7 @@ export function reservationClashes(
 }
 
 export function describeClashes(board: Board, found: readonly ReservationClash[]): string[] {
-  const short = (text: string): string => clip(oneLine(board.surroundings.redact(text)), TEXT_CHARS_MAX);
+  const short = (text: string): string => clip(oneLine(board.runtime.redact(text)), TEXT_CHARS_MAX);
   const lines = found.slice(0, SHOWN_MAX).map(({ path, by }) => {
     const task =
       by.taskNumber === null ? tasksHeldBy(board, by.agentId)[0] : taskByNumber(board, by.taskNumber);

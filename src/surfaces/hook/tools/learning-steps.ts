@@ -3,17 +3,17 @@
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { watchedPaths } from "../../../fixes/capture/ignored.ts";
-import { contextOf } from "../../../fixes/learning/live/worktree.ts";
+import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
+import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
 import { saveBaseline, saveBeforeEdit } from "../../../fixes/learning/watch.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 
 export function saveBaselineFor(workspace: Workspace, agent: Agent): Promise<void> {
-  return saveBaseline(contextOf(workspace, agent));
+  return saveBaseline(agentContextOf(workspace, agent));
 }
 
 export function newFixFor(workspace: Workspace, agent: Agent): string | undefined {
-  return newFixNotice(contextOf(workspace, agent));
+  return newFixNotice(agentContextOf(workspace, agent));
 }
 
 export function saveBeforeEditFor(
@@ -21,5 +21,5 @@ export function saveBeforeEditFor(
   agent: Agent,
   paths: readonly string[],
 ): Promise<void> {
-  return saveBeforeEdit(contextOf(workspace, agent), watchedPaths(workspace, paths));
+  return saveBeforeEdit(agentContextOf(workspace, agent), unignoredPaths(workspace, paths));
 }

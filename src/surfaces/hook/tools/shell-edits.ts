@@ -5,13 +5,13 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Agent, agentById } from "../../../../coord/agents/agent.ts";
 import { notify } from "../../../../coord/mail.ts";
-import { standingReservations } from "../../../../coord/reservations/reservations.ts";
+import { currentReservations } from "../../../../coord/reservations/reservations.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { foldersOf } from "../../../fingerprint/classification/folders.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
-import type { Step } from "../../../fingerprint/classification/shell.ts";
-import { tellOnce, wasTold } from "../../../fixes/board-copy/told.ts";
-import { watchedPaths } from "../../../fixes/capture/ignored.ts";
+import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
+import { markShownOnce, wasShown } from "../../../fixes/board-copy/told.ts";
+import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { CLOCK_LAG_MS } from "../../../fixes/learning/live/file-state.ts";
 import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
@@ -28,13 +28,13 @@ const PLAIN_START = /^(?:[^*?[{/]+(?:\/|$))*/;
 export function notifyOfReservedEdits(
   workspace: Workspace,
   agent: Agent,
-  steps: readonly Step[],
+  steps: readonly ShellStep[],
   cwd: string,
   beganAtMs: number,
 ): void {
   const { board } = workspace;
   const repository = workspace.requireRepository();
-  const areas = standingReservations(board)
+  const areas = currentReservations(board)
     .filter(({ agentId }) => agentId !== agent.id)
     .map(({ path }) => PLAIN_START.exec(path)?.[0].replace(/\/$/, "") || ".");
   if (areas.length === 0) return;
@@ -47,17 +47,17 @@ export function notifyOfReservedEdits(
   ];
   const isWritten = (path: string): boolean =>
     changedAtMs(join(repository.worktree, path)) >= beganAtMs - CLOCK_LAG_MS;
-  const named = watchedPaths(workspace, filesWrittenBy(steps, cwd));
+  const named = unignoredPaths(workspace, filesWrittenBy(steps, cwd));
   // If the reservation's holder works in the same worktree, the change may be the holder's own. It then
   // counts only if this command names the file.
   const isOurs = ({ path, by }: ReservationClash): boolean =>
     named.includes(path) || agentById(board, by.agentId)?.worktree !== agent.worktree;
   const found = reservationClashes(board, agent, [...new Set(changed)].filter(isWritten))
     .filter(isOurs)
-    .filter((one) => !wasTold(board, agent, clashSubject(board, one)));
+    .filter((one) => !wasShown(board, agent, clashSubject(board, one)));
 
   board.write(() => {
-    const unseen = found.filter((one) => tellOnce(board, agent, `shell ${clashSubject(board, one)}`));
+    const unseen = found.filter((one) => markShownOnce(board, agent, `shell ${clashSubject(board, one)}`));
     if (!unseen[0]) return;
     const advice = `Undo that, or agree it with them: waysign send ${unseen[0].by.agent} "…"`;
     const lines = [
@@ -69,7 +69,7 @@ export function notifyOfReservedEdits(
   });
 }
 
-function filesWrittenBy(steps: readonly Step[], cwd: string): string[] {
+function filesWrittenBy(steps: readonly ShellStep[], cwd: string): string[] {
   const folders = foldersOf(steps, cwd);
   return steps
     .flatMap((step, index) => {

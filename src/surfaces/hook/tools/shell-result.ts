@@ -7,9 +7,9 @@ import { plainlySucceeded } from "../../../fingerprint/classification/classify.t
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
 import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
-import { forgetTold } from "../../../fixes/board-copy/told.ts";
-import { isOwnDoing } from "../../../fixes/capture/own-commands.ts";
-import { mayTeach } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { clearShownFor } from "../../../fixes/board-copy/told.ts";
+import { isWaysignOutput } from "../../../fixes/capture/own-commands.ts";
+import { mayLearnFrom } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { shellSteps } from "./shell-steps.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
@@ -27,14 +27,14 @@ export async function handleShellResult(
   const { command, output, exitCode, hidesExit } = commandResult;
   const steps = shellSteps(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
-    if (mayTeach(workspace.board, agent, command))
+    if (mayLearnFrom(workspace.board, agent, command))
       return (await import("../../../recall/commands/command-pass.ts")).handlePass(
         workspace,
         agent,
         commandResult,
         beganAtMs,
       );
-    forgetTold(workspace.board, agent, command);
+    clearShownFor(workspace.board, agent, command);
     return undefined;
   }
   // `waysign run` records a failure itself, and the hook then skips it. But in a host's sandbox `run` cannot
@@ -44,7 +44,7 @@ export async function handleShellResult(
   const wasRecorded =
     UNDER_RUN.test(command) &&
     (beganAtMs === undefined || hasNotice(output) || hasHitSince(workspace.board, agent, beganAtMs));
-  if (!isLeftToHook && (wasRecorded || isOwnDoing(steps, commandResult))) return undefined;
+  if (!isLeftToHook && (wasRecorded || isWaysignOutput(steps, commandResult))) return undefined;
 
   const { handleCommandResult } = await import("../../../recall/commands/command-result.ts");
   const options = {

@@ -2,8 +2,8 @@
 
 import { resolve } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
-import { BACKGROUND, beginCall, type Call, endCall } from "../../../../coord/agents/calls.ts";
-import { noteEdits } from "../../../../coord/agents/edits.ts";
+import { BACKGROUND, beginCall, endCall, type ToolCall } from "../../../../coord/agents/calls.ts";
+import { recordEdits } from "../../../../coord/agents/edits.ts";
 import type {
   AfterToolEvent,
   BeforeToolEvent,
@@ -20,8 +20,8 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { outdateBackgroundCommands } from "../../../fixes/board-copy/background.ts";
-import { isIgnoredCommand, watchedPaths } from "../../../fixes/capture/ignored.ts";
-import { noteEditing, stirOwn } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { isIgnoredCommand, unignoredPaths } from "../../../fixes/capture/ignored.ts";
+import { markEditing, markOwnChanged } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { editDenial, stepsThatMayClash } from "./edit-guard.ts";
 import { handleShellResult } from "./shell-result.ts";
 
@@ -35,7 +35,7 @@ export function beforeTool(
   const denial =
     tool.kind === "edit" &&
     event.channel !== "none" &&
-    editDenial(workspace, agent, watchedPaths(workspace, tool.paths));
+    editDenial(workspace, agent, unignoredPaths(workspace, tool.paths));
   if (denial) return denial;
   const watched = watchedCommand(workspace, tool);
   const text =
@@ -69,11 +69,11 @@ export async function afterTool(
     beginCall(board, agent, { id: event.backgroundId ?? callId(event), kind: BACKGROUND, text, cwd: null });
   }
   if (tool.kind === "edit" && !failed) {
-    const paths = watchedPaths(workspace, tool.paths);
-    noteEdits(board, agent, paths);
+    const paths = unignoredPaths(workspace, tool.paths);
+    recordEdits(board, agent, paths);
     outdateBackgroundCommands(board, agent);
-    if (paths.length > 0) noteEditing(board, agent);
-    else stirOwn(board, agent);
+    if (paths.length > 0) markEditing(board, agent);
+    else markOwnChanged(board, agent);
   }
 
   if (tool.kind === "shell" && call) await afterShellEdits(workspace, agent, tool, call);
@@ -93,7 +93,7 @@ export async function afterTool(
   if (!watched || !result) {
     // A command without a result, such as a server that was started in the background, may still have changed
     // something. So a later pass must not count as a plain retry.
-    if (tool.kind === "shell") stirOwn(board, agent);
+    if (tool.kind === "shell") markOwnChanged(board, agent);
     return undefined;
   }
   // Where the host gives no exit code and reports no failure, the output alone decides whether the command
@@ -122,7 +122,7 @@ async function afterShellEdits(
   workspace: Workspace,
   agent: Agent,
   tool: HostTool & { kind: "shell" },
-  call: Call,
+  call: ToolCall,
 ): Promise<void> {
   const steps = stepsThatMayClash(workspace, agent, tool.command);
   if (!steps) return;

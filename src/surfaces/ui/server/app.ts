@@ -10,8 +10,8 @@ import { explainFault } from "../../../core/workspace/faults.ts";
 import type { Caller } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { SERVICE } from "../../limits.ts";
-import { bodyOf, refusal } from "../../service/answers.ts";
-import { boundedBody, ownNamesOnly } from "../../service/gate.ts";
+import { bodyOf, errorResponse } from "../../service/answers.ts";
+import { allowOwnHostsOnly, limitBodySize } from "../../service/gate.ts";
 import type { PageKeys } from "./keys.ts";
 import { sendFrames } from "./live.ts";
 import { PAGE_OPERATIONS } from "./operations.ts";
@@ -42,9 +42,9 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
     await next();
     exchange.header("cache-control", "no-store");
   });
-  app.use(ownNamesOnly([]));
+  app.use(allowOwnHostsOnly([]));
 
-  app.use("/api/*", keys.require, boundedBody(SERVICE.operationBytes));
+  app.use("/api/*", keys.require, limitBodySize(SERVICE.operationBytes));
   for (const [route, operation] of Object.entries<PageOperation>(PAGE_OPERATIONS)) {
     app.post(`/api/${route}`, async (exchange) =>
       Response.json(await perform(caller, operation, await bodyOf(exchange))),
@@ -59,7 +59,7 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
       return sendFrames(caller, (data) => stream.writeSSE({ data }), left.signal);
     }),
   );
-  app.all("/api/*", () => refusal(noSuchRoute()));
+  app.all("/api/*", () => errorResponse(noSuchRoute()));
 
   // Static files hold no user data, so they need no key. They are read once at the start, so that upgrading
   // waysign while it runs cannot mix files of two builds.
@@ -70,8 +70,8 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
   const shell = shippedPageFile("index.html");
   app.get("*", keys.redeemOneTimeKey, (exchange) => exchange.html(shell));
 
-  app.notFound(() => refusal(noSuchRoute()));
-  app.onError((error) => refusal(explainFault(error)));
+  app.notFound(() => errorResponse(noSuchRoute()));
+  app.onError((error) => errorResponse(explainFault(error)));
   return app;
 }
 

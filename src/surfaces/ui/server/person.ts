@@ -2,7 +2,7 @@
 // live, and nothing done there is attributed to the worktree's agent.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
-import { addAgent, checkIn } from "../../../../coord/agents/check-in.ts";
+import { addAgent, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
 import { SILENT } from "../../../core/operations/context.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
@@ -25,12 +25,12 @@ class PersonContext extends LocalContext {
     const presence = { worktree: null, branch: null, host: "page", handle: handleOf(caller) };
     this.#person ??= board.write(() => {
       const known = personIn(this.workspace);
-      return known ? checkIn(board, known, presence) : addAgent(board, nameOf(caller), presence);
+      return known ? recordHeartbeat(board, known, presence) : addAgent(board, nameOf(caller), presence);
     });
     return this.#person;
   }
 
-  override noteReader(): void {}
+  override heartbeatIfRegistered(): void {}
 }
 
 /**

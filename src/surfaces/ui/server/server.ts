@@ -21,7 +21,7 @@ export async function startPage(caller: Caller, port = 0): Promise<PageServer> {
   const ownPort = await listenOn(server, app.fetch, {
     address: LOOPBACK,
     port,
-    remedy: "Choose another --port.",
+    advice: "Choose another --port.",
   });
   const urlWith = (key: string): string => `http://${LOOPBACK}:${ownPort}/?key=${key}`;
   return {

@@ -69,7 +69,7 @@ function updatedFile(
   const lines = needsHead ? withHead(old, head) : old;
   const logEnd = lines.findLastIndex(isLogLine) + 1 || lines.length;
   const lineEnd = source?.includes("\r\n") ? "\r\n" : "\n";
-  const added = newLines.map((line) => renderLogLine(line, board.surroundings.redact));
+  const added = newLines.map((line) => renderLogLine(line, board.runtime.redact));
   return lines.toSpliced(logEnd, 0, ...added).join(lineEnd) + lineEnd;
 }
 

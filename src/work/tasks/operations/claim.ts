@@ -26,8 +26,8 @@ import { type PostView, postView } from "../../posts/views.ts";
 import { areasOf, pathList } from "../../reservations/operations.ts";
 import { HANDOVER, PREREQUISITE_CHECKS } from "../limits.ts";
 import { type MissingWork, missingWork } from "../unmerged-work.ts";
-import { granted } from "./refusals.ts";
-import { taskBoard } from "./shared.ts";
+import { taskOrThrow } from "./refusals.ts";
+import { boardWithTaskFiles } from "./shared.ts";
 import { type LogView, labelsOf, logView, taskView } from "./views.ts";
 
 /** What a new holder is shown, so that it can continue where the previous one stopped. */
@@ -60,11 +60,11 @@ export const claim = defineOperation({
   async run(context, { task: number, files, force }) {
     const { repository } = context.workspace;
     const options = { force, areas: await areasOf(context, files) };
-    const board = await taskBoard(context);
+    const board = await boardWithTaskFiles(context);
     const { agent } = context;
     const outcome =
       number === undefined ? await claimBest(context, options) : claimTask(board, agent, number, options);
-    const task = granted(board, outcome);
+    const task = taskOrThrow(board, outcome);
 
     const prerequisites = task.prerequisites.map((prerequisite) => reloadTask(board, prerequisite));
     return {

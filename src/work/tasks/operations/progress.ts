@@ -15,8 +15,8 @@ import { choice, flag, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { currentWork } from "../unmerged-work.ts";
-import { granted } from "./refusals.ts";
-import { findTask, recordInFile, taskBoard } from "./shared.ts";
+import { taskOrThrow } from "./refusals.ts";
+import { boardWithTaskFiles, findTask, recordInFile } from "./shared.ts";
 import { labelsOf, type TaskView, taskView } from "./views.ts";
 
 export interface StatusChangeResult {
@@ -34,7 +34,7 @@ export const done = defineOperation({
   summary: "Finish a task that you hold.",
   input: z.object({ task: taskId, summary: text("What was done", NOTE_CHARS_MAX) }),
   async run(context, { task, summary }) {
-    const board = await taskBoard(context);
+    const board = await boardWithTaskFiles(context);
     const work = currentWork(context.workspace, findTask(board, task));
     const outcome = finishTask(board, task, { agent: context.agent, reason: summary, work });
     const where = {
@@ -58,7 +58,7 @@ export const release = defineOperation({
     const giveBack = stale ? releaseStaleClaim : releaseTask;
     return statusChangeResult(
       context,
-      giveBack(await taskBoard(context), task, { agent: context.agent, reason: why }),
+      giveBack(await boardWithTaskFiles(context), task, { agent: context.agent, reason: why }),
     );
   },
 });
@@ -68,7 +68,7 @@ export const taskUpdate = defineOperation({
   summary: "Set a task's status, with the reason.",
   input: z.object({ task: taskId, status: choice("The new status", TASK_STATUSES), reason }),
   async run(context, { task, status, reason: why }) {
-    const board = await taskBoard(context);
+    const board = await boardWithTaskFiles(context);
     const work = status === "done" ? currentWork(context.workspace, findTask(board, task)) : undefined;
     return statusChangeResult(
       context,
@@ -84,14 +84,14 @@ export const taskCancel = defineOperation({
   run: async (context, { task, reason: why = "cancelled" }) =>
     statusChangeResult(
       context,
-      cancelTask(await taskBoard(context), task, { agent: context.agent, reason: why }),
+      cancelTask(await boardWithTaskFiles(context), task, { agent: context.agent, reason: why }),
     ),
 });
 
 /** Builds the result of a status change. If the task is now done, this also writes its task file. */
 async function statusChangeResult(context: Context, outcome: TaskOutcome): Promise<StatusChangeResult> {
   const { board } = context;
-  const task = granted(board, outcome);
+  const task = taskOrThrow(board, outcome);
   if (task.status !== "done") return { task: taskView(task), now_ready: [], file: null };
   const ready = dependentsOf(board, task).filter((dependent) => isReady(board, dependent));
   return { task: taskView(task), now_ready: labelsOf(ready), file: await recordInFile(context, task) };

@@ -14,7 +14,7 @@ import { choice, flag, list, taskId, text } from "../../../core/operations/field
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { identify } from "../../../core/workspace/caller/identity.ts";
 import { TITLE_CHARS_MAX } from "../limits.ts";
-import { findTask, taskBoard } from "./shared.ts";
+import { boardWithTaskFiles, findTask } from "./shared.ts";
 import { labelsOf, logView, taskView } from "./views.ts";
 import { priority } from "./write.ts";
 
@@ -23,8 +23,8 @@ export const taskShow = defineOperation({
   summary: "See a task with its whole log.",
   input: z.object({ task: taskId }),
   async run(context, input) {
-    context.noteReader();
-    const board = await taskBoard(context);
+    context.heartbeatIfRegistered();
+    const board = await boardWithTaskFiles(context);
     return board.read(() => {
       const task = findTask(board, input.task);
       const more = { description: descriptionOf(board, task), before: labelsOf(dependentsOf(board, task)) };
@@ -47,8 +47,8 @@ export const taskList = defineOperation({
     search: z.optional(text("Only with this text in the title or the issue", TITLE_CHARS_MAX)),
   }),
   async run(context, filter) {
-    context.noteReader();
-    const board = await taskBoard(context);
+    context.heartbeatIfRegistered();
+    const board = await boardWithTaskFiles(context);
     const myId = filter.mine ? identify(context.workspace).agent?.id : undefined;
     const fold = (words: string): string => words.normalize("NFC").toLowerCase();
     const passes = (task: Task): boolean =>
@@ -69,8 +69,8 @@ export const taskExport = defineOperation({
   async run(context) {
     const { writeTaskFiles } = await import("../files/write.ts");
     context.workspace.requireRepository();
-    context.noteReader();
-    const tasks = allTasks(await taskBoard(context));
+    context.heartbeatIfRegistered();
+    const tasks = allTasks(await boardWithTaskFiles(context));
     const { folder, written, warnings } = writeTaskFiles(context.workspace, tasks, context.report.progress);
     for (const warning of warnings) context.warn(warning);
     return { folder, written, unchanged: tasks.length - written.length - warnings.length };
@@ -84,8 +84,8 @@ export const taskReport = defineOperation({
   async run(context) {
     const { writeRoadmap } = await import("../files/roadmap.ts");
     context.workspace.requireRepository();
-    context.noteReader();
-    await taskBoard(context);
+    context.heartbeatIfRegistered();
+    await boardWithTaskFiles(context);
     return { path: writeRoadmap(context.workspace) };
   },
 });

@@ -14,7 +14,7 @@ const PICK_ANOTHER = "Take another with `waysign claim --next`.";
 const CYCLE_SHOWN_MAX = 10;
 
 /** Returns the task of a successful outcome, and throws the error for a refusal. */
-export function granted(board: Board, outcome: TaskOutcome): Task {
+export function taskOrThrow(board: Board, outcome: TaskOutcome): Task {
   if (outcome.kind === "ok") return outcome.task;
   throw refusalError(board, outcome);
 }

@@ -17,7 +17,7 @@ function hasTaskFiles({ workspace }: Context): boolean {
 }
 
 /** Returns the board, after merging in any task files that have changed in the caller's worktree. */
-export async function taskBoard(context: Context): Promise<Board> {
+export async function boardWithTaskFiles(context: Context): Promise<Board> {
   if (hasTaskFiles(context)) {
     const { readChangedTaskFiles } = await import("../files/read.ts");
     const isRead = ifWritable(() => {

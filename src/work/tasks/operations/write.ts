@@ -3,18 +3,25 @@ import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
 import { PRIORITIES, type Priority, reloadTask, type Task } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
-import { formed, list, maybeEmptyText, taskId, taskIdField, text } from "../../../core/operations/fields.ts";
+import {
+  list,
+  maybeEmptyText,
+  patternField,
+  taskId,
+  taskIdField,
+  text,
+} from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine, plural } from "../../../core/text/text.ts";
 import { addNamedTask, addPlan } from "../add.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
-import { granted, refusalError } from "./refusals.ts";
-import { taskBoard } from "./shared.ts";
+import { refusalError, taskOrThrow } from "./refusals.ts";
+import { boardWithTaskFiles } from "./shared.ts";
 import { type TaskView, taskView } from "./views.ts";
 
 const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
 
-export const priority = formed(
+export const priority = patternField(
   `How soon it is handed out: ${PRIORITY_FORM}`,
   new RegExp(`^(${PRIORITIES.join("|")}|p?[0-${PRIORITIES.length - 1}])$`, "i"),
   PRIORITY_FORM,
@@ -40,8 +47,8 @@ export const taskAdd = defineOperation({
   summary: "Add a task to the board.",
   input: z.object({ title, ...details }),
   async run(context, input) {
-    const board = await taskBoard(context);
-    return { task: taskView(granted(board, addNamedTask(board, context.agent, input))) };
+    const board = await boardWithTaskFiles(context);
+    return { task: taskView(taskOrThrow(board, addNamedTask(board, context.agent, input))) };
   },
 });
 
@@ -62,10 +69,10 @@ export const taskEdit = defineOperation({
       ),
     ),
   async run(context, { task, not_after: notAfter, ...edits }) {
-    const board = await taskBoard(context);
+    const board = await boardWithTaskFiles(context);
     const { agent } = context;
     return board.write(() => {
-      const edited = granted(board, editTask(board, agent, task, { ...edits, notAfter }));
+      const edited = taskOrThrow(board, editTask(board, agent, task, { ...edits, notAfter }));
       if (edited.prerequisites.length <= PREREQUISITES_MAX) return { task: taskView(edited) };
       throw new WaysignError("too_large", {
         message: `A task has at most ${PREREQUISITES_MAX} prerequisites.`,
@@ -88,7 +95,7 @@ export const taskImport = defineOperation({
         next: "Write a title per line, or Markdown items such as `- [ ] Add refunds`.",
       });
     }
-    const board = await taskBoard(context);
+    const board = await boardWithTaskFiles(context);
     const outcome = addPlan(board, context.agent, items, context.report.progress);
     if (outcome.kind !== "ok") throw refusalError(board, outcome);
     if (skippedLines.length > 0) {

@@ -8,7 +8,7 @@ import { STOP_SIGNALS } from "../../../../core/system/stop-signals.ts";
 import { lines } from "../../../../core/terminal/layout.ts";
 import { COLUMNS, truncate } from "../../../../core/terminal/width.ts";
 import { oneLine, plural } from "../../../../core/text/text.ts";
-import { offering } from "../../../../fixes/board-copy/fixes/offer.ts";
+import { offerFilter } from "../../../../fixes/board-copy/fixes/offer.ts";
 import { worktreeOf } from "../../../../fixes/learning/live/worktree.ts";
 import { knownFixes, matchesOf } from "../../../../fixes/matching/known-fixes.ts";
 import { tail } from "../../../../fixes/tail/tail.ts";
@@ -56,7 +56,7 @@ async function follow(context: Context, { options, caller, json, reporter }: Inv
 function describe({ board, workspace }: Context, occurrence: Occurrence): string {
   const { fingerprint, headline } = occurrence.failure;
   const reader = { worktree: worktreeOf(workspace) };
-  const known = knownFixes(board, { occurrence }, offering(workspace.config.settings), reader);
+  const known = knownFixes(board, { occurrence }, offerFilter(workspace.config.settings), reader);
   const [match] = matchesOf(
     known.filter(({ misfit }) => !misfit),
     occurrence,

@@ -9,11 +9,11 @@ import { evidence } from "../../../../guides/playbooks/operations/evidence.ts";
 import { investigate, verdict } from "../../../../guides/playbooks/operations/investigate.ts";
 import { packageAdd, packageList, packageSet } from "../../../../guides/playbooks/operations/packages.ts";
 import {
-  renderBegun,
   renderCase,
   renderCases,
   renderDecided,
   renderEvidenceAdded,
+  renderInvestigationStarted,
   renderPackages,
   renderVerdict,
 } from "../../../../guides/playbooks/render/investigations.ts";
@@ -24,7 +24,7 @@ export const commands: CliCommand[] = [
   operationCommand(investigate, {
     example: 'investigate "Training lost a GPU" --symptom "Xid 79" --set node=gpu-7',
     positional: ["title"],
-    render: renderBegun,
+    render: renderInvestigationStarted,
   }),
   operationCommand(evidence, {
     example: 'evidence T-001 "Xid 79" --supports xid-79 --kind log --source dmesg',

@@ -1,6 +1,6 @@
 import { WaysignError } from "../../../../core/errors.ts";
 import { shellLine } from "../../../../core/text/text.ts";
-import { NOTHING_HEARD } from "../../../../recall/commands/command-result.ts";
+import { EMPTY_RESPONSE } from "../../../../recall/commands/command-result.ts";
 import { type CliCommand, type Invocation, printJson } from "../../command.ts";
 import { isCi, withoutLogCommands, writeStepSummary } from "../../run/ci.ts";
 import { flushed } from "../../run/relay.ts";
@@ -22,7 +22,7 @@ async function execute({ arguments: [typed], caller, json }: Invocation): Promis
   const opening = collect && openWorkspace(caller);
   const outcome = opening
     ? await watch(opening, shellLine([program, ...args]), finishing, beganAtMs)
-    : NOTHING_HEARD;
+    : EMPTY_RESPONSE;
 
   const { exitCode, signal, endsMidLine } = await finishing;
   const { notice, ...found } = outcome;

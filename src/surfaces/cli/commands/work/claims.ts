@@ -1,6 +1,6 @@
 import { claim } from "../../../../work/tasks/operations/claim.ts";
 import { done, release } from "../../../../work/tasks/operations/progress.ts";
-import { renderClaim, renderDone, renderMoved } from "../../../../work/tasks/render.ts";
+import { renderClaim, renderDone, renderStatusChange } from "../../../../work/tasks/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 
@@ -19,6 +19,6 @@ export const commands: CliCommand[] = [
   operationCommand(release, {
     example: 'release T-001 "The schema is in, the API is not"',
     positional: ["task", "reason"],
-    render: renderMoved,
+    render: renderStatusChange,
   }),
 ];

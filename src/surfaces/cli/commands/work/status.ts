@@ -1,8 +1,8 @@
 import { EXIT } from "../../../../core/errors.ts";
 import type { Context } from "../../../../core/operations/context.ts";
 import { isOutputTerminal } from "../../../../core/terminal/width.ts";
-import type { Status } from "../../../../work/status/attention.ts";
-import { noteOnlooker, readScreen, readStatus, status } from "../../../../work/status/operations.ts";
+import type { BoardStatus } from "../../../../work/status/attention.ts";
+import { heartbeatUnlessPerson, readScreen, readStatus, status } from "../../../../work/status/operations.ts";
 import { renderStatus } from "../../../../work/status/render.ts";
 import { WATCH } from "../../../limits.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../../command.ts";
@@ -19,11 +19,16 @@ function linesFor({ options, json }: Invocation): number {
   return ((isOutputTerminal() && process.stdout.rows) || SCREEN_LINES_DEFAULT) - 1;
 }
 
-function render(board: Status, invocation: Invocation, unlisted?: number): string {
+function render(board: BoardStatus, invocation: Invocation, unlisted?: number): string {
   return renderStatus(board, linesFor(invocation), unlisted);
 }
 
-function show(board: Status, invocation: Invocation, context: Context, unlisted?: number): Promise<void> {
+function show(
+  board: BoardStatus,
+  invocation: Invocation,
+  context: Context,
+  unlisted?: number,
+): Promise<void> {
   return invocation.json
     ? printJson(context.withWarnings(board))
     : print(render(board, invocation, unlisted));
@@ -31,7 +36,7 @@ function show(board: Status, invocation: Invocation, context: Context, unlisted?
 
 function showOnce(invocation: Invocation): Promise<void> {
   return withContext(invocation, async (context) => {
-    noteOnlooker(context);
+    heartbeatUnlessPerson(context);
     const screen = await readScreen(context, linesFor(invocation));
     await show(screen.status, invocation, context, screen.unlisted);
   });

@@ -6,7 +6,7 @@ import { taskAdd, taskEdit, taskImport } from "../../../../work/tasks/operations
 import {
   renderAdded,
   renderImport,
-  renderMoved,
+  renderStatusChange,
   renderTask,
   taskTable,
 } from "../../../../work/tasks/render.ts";
@@ -34,7 +34,7 @@ export const commands: CliCommand[] = [
   operationCommand(taskUpdate, {
     example: 'task update T-001 blocked "Needs an API key"',
     positional: ["task", "status", "reason"],
-    render: renderMoved,
+    render: renderStatusChange,
   }),
   operationCommand(taskEdit, {
     example: "task edit T-002 --priority urgent",
@@ -44,7 +44,7 @@ export const commands: CliCommand[] = [
   operationCommand(taskCancel, {
     example: 'task cancel T-003 "Covered by T-001"',
     positional: ["task", "reason"],
-    render: renderMoved,
+    render: renderStatusChange,
   }),
   operationCommand(taskExport, {
     example: "task export",

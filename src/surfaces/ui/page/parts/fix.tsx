@@ -1,7 +1,7 @@
 // Read-only displays of a fix: its text, changes, trust and author.
 import type { JSX } from "preact";
 import type { FixView, VersionView } from "../../../../fixes/views/fix-view.ts";
-import type { Attempt } from "../../../../knowledge/change.ts";
+import type { FixAttempt } from "../../../../knowledge/change.ts";
 import { Warnings } from "./request-state.tsx";
 import { Age, Badge, Diff, Output, TextWithCode } from "./text.tsx";
 
@@ -79,7 +79,7 @@ export function FixBody({ fix }: { fix: FixView }): JSX.Element {
   );
 }
 
-function Changes({ attempt: { files, commands, diff } }: { attempt: Attempt }): JSX.Element {
+function Changes({ attempt: { files, commands, diff } }: { attempt: FixAttempt }): JSX.Element {
   return (
     <>
       {commands.length > 0 && <Output text={commands.map((command) => `$ ${command}`).join("\n")} />}
