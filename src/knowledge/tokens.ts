@@ -8,8 +8,8 @@ import * as field from "./calls/fields.ts";
 import type { Queryable } from "./drivers/database.ts";
 import { TOKEN_LIMITS_MAX } from "./limits.ts";
 import { isoText } from "./sql/expressions.ts";
+import type { Token } from "./team/access.ts";
 import { ACCESS_LEVELS } from "./team/access.ts";
-import type { Token } from "./upkeep.ts";
 
 const COLUMNS = `name, access, projects, namespaces, ${isoText("created_at")} AS "createdAt",
   ${isoText("revoked_at")} AS "revokedAt"`;

@@ -5,8 +5,8 @@ import type { ProjectKnowledge } from "../knowledge/context.ts";
 import { KnowledgeContext } from "../knowledge/context.ts";
 import { wakeDaemon, wakeRadar } from "../knowledge/daemon/wake.ts";
 import { syncState } from "../knowledge/sync-state.ts";
+import type { Actor } from "../knowledge/team/access.ts";
 import { lacksAccess } from "../knowledge/team/access.ts";
-import type { Actor } from "../knowledge/upkeep.ts";
 
 /** An operation's context for a caller on this machine, who works on a real board: the CLI, MCP and the page. */
 export class LocalContext extends KnowledgeContext {

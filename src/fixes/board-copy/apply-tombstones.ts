@@ -6,7 +6,7 @@ import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbo
 import { isoTime } from "../../core/time/duration.ts";
 import type { EventBody, FixPayload } from "../../knowledge/events.ts";
 import { covers, type ForgettableRecord, type Tombstone } from "../../knowledge/forgetting.ts";
-import type { JoinResponse } from "../../knowledge/knowledge.ts";
+import type { JoinResponse } from "../../knowledge/model/sync.ts";
 import { allFailures } from "./failures/failures.ts";
 import { allFixes } from "./fixes/fix-copy.ts";
 

@@ -1,5 +1,5 @@
 import { defineFact } from "../../../coord/facts.ts";
-import type { JoinResponse } from "../../knowledge/knowledge.ts";
+import type { JoinResponse } from "../../knowledge/model/sync.ts";
 
 /**
  * The project's packages of playbooks as of the last sync, so that they can be matched while the knowledge

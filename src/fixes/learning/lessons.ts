@@ -5,7 +5,7 @@ import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { CommandDifference, FixChange } from "../../knowledge/change.ts";
 import { fixKindOf } from "../../knowledge/change.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
 import { wasHitByOthers } from "../board-copy/failures/latest-occurrences.ts";
 import { fixById, fixesByCause } from "../board-copy/fixes/fix-copy.ts";

@@ -7,7 +7,7 @@ import type { Redact } from "../../core/redaction/redact.ts";
 import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import type { FoundBy } from "../board-copy/fixes/fix-causes.ts";
 import { matchByCause } from "../board-copy/fixes/fix-causes.ts";
 import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";

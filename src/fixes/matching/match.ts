@@ -1,7 +1,8 @@
 // Builds matches: a known failure with its fixes, and how sure waysign is that they apply. Packets and
 // notices are made from these.
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix, FoundFailure } from "../../knowledge/knowledge.ts";
+import type { FoundFailure } from "../../knowledge/model/failures.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../views/fix-view.ts";
 import { differentEnvironment, differentProgram } from "./environment-warnings.ts";

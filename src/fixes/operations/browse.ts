@@ -1,17 +1,17 @@
 import * as z from "zod/mini";
-import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
-import { choice, count, fingerprint, flag, text } from "../../core/operations/fields.ts";
+import { choice, fingerprint } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Failure } from "../../fingerprint/types.ts";
-import type { KnowledgeContext, ProjectKnowledge } from "../../knowledge/context.ts";
-import type { KnownFailure, RetryCounts } from "../../knowledge/knowledge.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import type { KnownFailure, RetryCounts } from "../../knowledge/model/failures.ts";
 import { pendingFailures } from "../board-copy/failures/failures.ts";
 import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
-import { LIST_OFFSET_MAX, LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../limits.ts";
+import { LIST_ROWS_DEFAULT } from "../limits.ts";
 import { type FixView, versionView, viewWithRevision } from "../views/fix-view.ts";
-import { findFailure, findProject } from "./lookup.ts";
+import { findFailure, inProject } from "./lookup.ts";
+import { project, rowLimit, rowOffset } from "./shared-fields.ts";
 
 export interface FailureRow
   extends Pick<Failure, "fingerprint" | "headline" | "category" | "tool" | "code" | "transient"> {
@@ -35,12 +35,6 @@ export interface ListResult {
   /** True if there are more rows than the limit. */
   more: boolean;
 }
-
-export const rowLimit = z.optional(
-  count(`At most this many (default: ${LIST_ROWS_DEFAULT})`, 1, LIST_ROWS_MAX),
-);
-export const rowOffset = z.optional(count("Skip this many first", 0, LIST_OFFSET_MAX));
-export const project = z.optional(text("Another project's name", PROJECT_NAME_CHARS_MAX));
 
 export const show = defineOperation({
   name: "show",
@@ -135,16 +129,6 @@ export const list = defineOperation({
   },
 });
 
-/** Syncs, and returns the knowledge base with the id of the named project, or of the caller's own. */
-export async function inProject(
-  context: KnowledgeContext,
-  name: string | undefined,
-): Promise<ProjectKnowledge> {
-  context.heartbeatIfRegistered();
-  const own = await context.synced();
-  return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
-}
-
 function failureRow(failure: KnownFailure): FailureRow {
   const { fingerprint, headline, category, tool, code, transient, retries, occurrences } = failure;
   const history = { fix_count: failure.fixCount, first_seen: failure.firstSeen, last_seen: failure.lastSeen };
@@ -162,5 +146,3 @@ function failureRow(failure: KnownFailure): FailureRow {
     ...history,
   };
 }
-
-export const allProjects = flag("In every project of the knowledge base");

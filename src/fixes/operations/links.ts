@@ -4,8 +4,8 @@ import { fingerprint, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { linkOf } from "../../knowledge/linked.ts";
-import { recordIfPending } from "../board-copy/failures/failures.ts";
 import { sameFailures } from "../board-copy/failures/links.ts";
+import { recordIfPending } from "../recording/record-failure.ts";
 import { findOccurrence } from "./lookup.ts";
 
 export const link = defineOperation({

@@ -4,9 +4,12 @@
 import { WaysignError } from "../../core/errors.ts";
 import { normaliseOrigin } from "../../core/git/origin.ts";
 import type { Context } from "../../core/operations/context.ts";
-import type { KnowledgeContext } from "../../knowledge/context.ts";
+import type { KnowledgeContext, ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { FailureDetail, Fix, Knowledge, Project } from "../../knowledge/knowledge.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { FailureDetail } from "../../knowledge/model/failures.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
+import type { Project } from "../../knowledge/model/sync.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { fixById, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 
@@ -64,4 +67,14 @@ export async function findProject(knowledge: Knowledge, name: string): Promise<P
     message: "The knowledge base has no project of that name.",
     next: "Use the name that `waysign status` shows in that project, after a `waysign sync` there.",
   });
+}
+
+/** Syncs, and returns the knowledge base with the id of the named project, or of the caller's own. */
+export async function inProject(
+  context: KnowledgeContext,
+  name: string | undefined,
+): Promise<ProjectKnowledge> {
+  context.heartbeatIfRegistered();
+  const own = await context.synced();
+  return name === undefined ? own : { ...own, projectId: (await findProject(own.knowledge, name)).id };
 }

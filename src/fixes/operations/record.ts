@@ -3,9 +3,9 @@ import { batchesOf } from "../../core/batches.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import { type FailureReport, recordFailure } from "../board-copy/failures/failures.ts";
 import { occurrenceOf } from "../capture/occurrence.ts";
 import { BOARD_BATCH_EVENTS_MAX, EVENTS_PER_RECORD_MAX } from "../limits.ts";
+import { type FailureReport, recordFailure } from "../recording/record-failure.ts";
 import { commandResultOf, type EventInput, eventInput } from "./event-input.ts";
 
 export const eventList = z

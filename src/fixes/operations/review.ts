@@ -6,14 +6,14 @@ import { count, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Verdict } from "../../knowledge/events.ts";
-import type { Fix, FixVersion } from "../../knowledge/knowledge.ts";
+import type { Fix, FixVersion } from "../../knowledge/model/fixes.ts";
 import { reviewFix } from "../board-copy/fixes/fixes.ts";
 import { atVersion, newestVersion } from "../board-copy/fixes/revisions.ts";
 import { LIST_ROWS_DEFAULT } from "../limits.ts";
 import { bodyOf, type FixView, fixView, revisionView } from "../views/fix-view.ts";
-import { rowLimit } from "./browse.ts";
 import { acknowledge, fixId } from "./fixes.ts";
 import { findFix } from "./lookup.ts";
+import { rowLimit } from "./shared-fields.ts";
 
 const VERSION_MAX = 1_000_000;
 

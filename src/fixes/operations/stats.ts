@@ -6,7 +6,8 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { SAVED_MS } from "../../knowledge/limits.ts";
 import { recentSkips } from "../learning/skips.ts";
 import { UNFIXED_SHOWN_MAX } from "../limits.ts";
-import { inProject, project } from "./browse.ts";
+import { inProject } from "./lookup.ts";
+import { project } from "./shared-fields.ts";
 
 const FORMULA =
   `For each time that a fix worked: the time that its author took from failure to pass, at most ${formatDuration(SAVED_MS.max)}, ` +

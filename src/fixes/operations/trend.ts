@@ -3,8 +3,8 @@ import { count, fingerprintField } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { TREND_DAYS } from "../limits.ts";
-import { inProject, project } from "./browse.ts";
-import { findFailure } from "./lookup.ts";
+import { findFailure, inProject } from "./lookup.ts";
+import { project } from "./shared-fields.ts";
 
 export const trend = defineOperation({
   name: "trend",

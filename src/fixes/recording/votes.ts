@@ -3,7 +3,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Outcome } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { emit, sourceOf } from "../board-copy/emit.ts";
 import { currentVoteKey } from "../board-copy/failures/latest-occurrences.ts";
 

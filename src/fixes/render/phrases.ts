@@ -1,7 +1,7 @@
 // Sentences about a failure or a fix that notices, packets and `show` share.
 import { clip, listed, oneLine, plural } from "../../core/text/text.ts";
-import type { RetryCounts } from "../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../knowledge/limits.ts";
+import type { RetryCounts } from "../../knowledge/model/failures.ts";
 
 const TEST_NAME_CHARS_MAX = 80;
 

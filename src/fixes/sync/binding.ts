@@ -11,7 +11,7 @@ import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName, projectOrigin, rootCommits } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeConnection } from "../../knowledge/connect.ts";
-import type { JoinRequest, JoinResponse } from "../../knowledge/knowledge.ts";
+import type { JoinRequest, JoinResponse } from "../../knowledge/model/sync.ts";
 import { type SyncState, syncState } from "../../knowledge/sync-state.ts";
 import { appliedTombstones, applyTombstones } from "../board-copy/apply-tombstones.ts";
 import { storeElsewhere } from "../board-copy/failures/elsewhere.ts";

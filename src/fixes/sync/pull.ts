@@ -2,7 +2,7 @@
 // the board's copy.
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
-import type { PullCursors } from "../../knowledge/knowledge.ts";
+import type { PullCursors } from "../../knowledge/model/sync.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 import { storePulled } from "../board-copy/fixes/fix-copy.ts";
 import { advanceSyncState, type SyncRound } from "./round.ts";

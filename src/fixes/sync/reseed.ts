@@ -6,7 +6,7 @@ import { derivedId } from "../../core/hash.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { withoutPrivateDiffs } from "../../knowledge/change.ts";
 import { EVENT_FORMAT, type EventBody, type FixPayload, VERDICTS } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { allFailures } from "../board-copy/failures/failures.ts";
 import { allFixes } from "../board-copy/fixes/fix-copy.ts";
 import { atVersion } from "../board-copy/fixes/revisions.ts";

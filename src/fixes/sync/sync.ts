@@ -8,7 +8,7 @@ import { senderOf } from "../../core/workspace/caller/sender.ts";
 import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { KnowledgeConnection } from "../../knowledge/connect.ts";
-import type { Project } from "../../knowledge/knowledge.ts";
+import type { Project } from "../../knowledge/model/sync.ts";
 import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { bind } from "./binding.ts";
 import { pullAll } from "./pull.ts";

@@ -3,7 +3,8 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { LIST_ROWS_DEFAULT } from "../limits.ts";
-import { allProjects, inProject, project, rowLimit, rowOffset } from "../operations/browse.ts";
+import { inProject } from "../operations/lookup.ts";
+import { allProjects, project, rowLimit, rowOffset } from "../operations/shared-fields.ts";
 
 export const audit = defineOperation({
   name: "audit",

@@ -6,12 +6,13 @@ import { fingerprint, flag, moment, text } from "../../core/operations/fields.ts
 import { defineOperation } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
+import type { ForgetResult } from "../../knowledge/deletion/forget.ts";
 import { describeSelection, type ForgetSelection } from "../../knowledge/forgetting.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { STATS } from "../../knowledge/limits.ts";
-import type { ForgetResult } from "../../knowledge/upkeep.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
-import { allProjects, inProject } from "../operations/browse.ts";
+import { inProject } from "../operations/lookup.ts";
+import { allProjects } from "../operations/shared-fields.ts";
 
 export const forget = defineOperation({
   name: "forget",

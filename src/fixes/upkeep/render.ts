@@ -2,15 +2,11 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { plural } from "../../core/text/text.ts";
-import { formatAge } from "../../core/time/duration.ts";
 import { describeCounts } from "../../knowledge/backup/render.ts";
 import type { RetentionDays } from "../../knowledge/upkeep.ts";
 import { figureTable } from "../render/stats.ts";
-import type { audit } from "./audit.ts";
 import type { forget } from "./forget.ts";
 import type { prune } from "./retention.ts";
-
-const AGE_COLUMNS = 9;
 
 export function renderForgotten(result: ResultOf<typeof forget>): string {
   const { forgotten, selection, projects, examples, cases } = result;
@@ -49,16 +45,4 @@ export function renderPruned(result: ResultOf<typeof prune>): string {
       ["Rows on this board", result.board_rows, ""],
     ]),
   );
-}
-
-export function renderAudit({ entries, more }: ResultOf<typeof audit>): string {
-  if (entries.length === 0) return "The audit log has no entry here.";
-  const hasSeveral = new Set(entries.flatMap(({ project }) => project ?? [])).size > 1;
-  const described = entries.map(({ at, agent, machine, token, action, subject, project }) => {
-    const who = [agent, machine && `on ${machine}`, token && `with token ${token}`].filter(Boolean).join(" ");
-    const where = hasSeveral && project ? `, in ${project}` : "";
-    const sentence = wrap(`${who} ${action.replace("_", " ")} ${subject}${where}`, " ".repeat(AGE_COLUMNS));
-    return formatAge(at).padEnd(AGE_COLUMNS) + sentence.trimStart();
-  });
-  return lines(...described, more && "There are more: use --limit.");
 }

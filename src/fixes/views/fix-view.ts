@@ -5,7 +5,7 @@ import { formatAge } from "../../core/time/duration.ts";
 import type { FixAttempt, FixKind } from "../../knowledge/change.ts";
 import { fixKindOf } from "../../knowledge/change.ts";
 import type { FixOrigin } from "../../knowledge/events.ts";
-import type { Fix, FixVersion, VoteCounts } from "../../knowledge/knowledge.ts";
+import type { Fix, FixVersion, VoteCounts } from "../../knowledge/model/fixes.ts";
 import { type FixState, fixStateOf } from "../board-copy/fixes/offer.ts";
 import { atVersion } from "../board-copy/fixes/revisions.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";

@@ -4,7 +4,7 @@
 
 import { posix } from "node:path";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
 import { diffOf, filesInDiff } from "../learning/changes/file-change.ts";
 import { isPointedTo, relevantFiles } from "../learning/changes/relevant-files.ts";

@@ -3,7 +3,7 @@
 import type { Board } from "../../../coord/board.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/packages.ts";
-import type { Package, PackagedCase } from "../../knowledge/cases/casebook.ts";
+import type { Package, PackagedCase } from "../../knowledge/cases/records.ts";
 import { readPlaybooks } from "./copy.ts";
 import { findById, isFamily, type PlaybookCard, type Playbooks, type Probe } from "./playbooks.ts";
 import { SOURCE_KINDS } from "./source-kinds.ts";

@@ -18,11 +18,11 @@ import { identityOf } from "../../fixes/sync/binding.ts";
 import { sync } from "../../fixes/sync/sync.ts";
 import { describeLeftOut, restoreBackup } from "../../knowledge/backup/file/restore.ts";
 import { writeBackup } from "../../knowledge/backup/file/write.ts";
+import type { RecordCounts } from "../../knowledge/backup/store/records.ts";
 import { connect, type OpenConnection } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
-import type { RecordCounts } from "../../knowledge/upkeep.ts";
 
 export interface ProjectHistory {
   connection: OpenConnection;

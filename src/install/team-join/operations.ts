@@ -20,10 +20,10 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
 import { prepareMove } from "../../fixes/sync/leave.ts";
 import { sync } from "../../fixes/sync/sync.ts";
+import type { RecordCounts } from "../../knowledge/backup/store/records.ts";
 import { connect } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Access } from "../../knowledge/team/access.ts";
-import type { RecordCounts } from "../../knowledge/upkeep.ts";
 import { copyHistory, findHistory } from "./history.ts";
 
 export interface JoinPlan extends RecordCounts {

@@ -2,7 +2,7 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../intake/apply-fixes.ts";
 import { addVotes, castBy, type Vote } from "../intake/votes.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Sender } from "../team/access.ts";
 import { attributeTo } from "./attribution.ts";
 import type { RecordOf } from "./store/records.ts";
 

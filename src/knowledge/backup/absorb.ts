@@ -19,10 +19,10 @@ import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
 import { RESTORE_BATCH } from "../limits.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Actor, RestoreResult, Sender } from "../upkeep.ts";
+import type { Actor, Sender } from "../team/access.ts";
 import { absorbFix } from "./absorb-fix.ts";
 import { attributeTo } from "./attribution.ts";
-import type { BackupRecord, RecordOf } from "./store/records.ts";
+import type { BackupRecord, RecordOf, RestoreResult } from "./store/records.ts";
 import { backupRecord } from "./store/records.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;

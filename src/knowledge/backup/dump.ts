@@ -12,8 +12,7 @@ import type { Transaction } from "../drivers/database.ts";
 import { FAILURE_COLUMNS } from "../failures/failures.ts";
 import { listProjects } from "../projects/projects.ts";
 import { isoText } from "../sql/expressions.ts";
-import type { TakePage } from "../upkeep.ts";
-import type { BackupRecord } from "./store/records.ts";
+import type { BackupRecord, TakePage } from "./store/records.ts";
 
 export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
 

@@ -1,8 +1,8 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { wrap } from "../../core/terminal/layout.ts";
 import { listed, plural } from "../../core/text/text.ts";
-import type { RecordCounts } from "../upkeep.ts";
 import type { dbBackup, dbRestore } from "./operations.ts";
+import type { RecordCounts } from "./store/records.ts";
 
 export function describeCounts({ failures, occurrences, fixes }: RecordCounts): string {
   return listed([

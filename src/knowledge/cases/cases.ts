@@ -8,8 +8,7 @@ import { type Queryable, queryRow } from "../drivers/database.ts";
 import { isoText, nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
 import { lacksAccess } from "../team/access.ts";
-import type { Case } from "./casebook.ts";
-import type { CaseDecision, CaseSnapshot } from "./records.ts";
+import type { Case, CaseDecision, CaseSnapshot } from "./records.ts";
 import { caseDecision, caseSnapshot } from "./records.ts";
 
 export const CASE_COLUMNS = `id, ${isoText("at")} AS at, machine, status, ${isoText("prior_at")} AS "priorAt", snapshot, reviews`;

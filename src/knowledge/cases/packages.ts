@@ -4,8 +4,8 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Package } from "./casebook.ts";
 import { IS_PRIOR } from "./cases.ts";
+import type { Package } from "./records.ts";
 import { PACKAGE_STATUSES, packageEntries } from "./records.ts";
 
 export const packagesCall = defineCall({

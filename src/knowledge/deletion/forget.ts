@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 import { isoTime } from "../../core/time/duration.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
+import type { RecordCounts } from "../backup/store/records.ts";
 import { selectionSchema } from "../backup/store/records.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
@@ -13,7 +14,6 @@ import { describeSelection, type ForgetSelection } from "../forgetting.ts";
 import { STATS } from "../limits.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { ForgetResult } from "../upkeep.ts";
 import { fingerprintsOf, reindexMany, removeFailures, removeFixes } from "./remove.ts";
 import {
   findSelected,
@@ -197,3 +197,11 @@ async function erase(
 }
 
 const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id);
+
+export interface ForgetResult extends RecordCounts {
+  cases: number;
+  /** A few of the failures that are affected. */
+  examples: { fingerprint: string; headline: string }[];
+  /** How many global fixes other projects have made for the failure. Those are not deleted. */
+  globalFixesLeft: number;
+}

@@ -14,7 +14,8 @@ import { ITS_FIXES } from "../failures/failures.ts";
 import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Actor, PruneCounts, RetentionDays } from "../upkeep.ts";
+import type { Actor } from "../team/access.ts";
+import type { PruneCounts, RetentionDays } from "../upkeep.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
 interface RetentionRule {

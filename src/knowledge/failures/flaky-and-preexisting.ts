@@ -1,6 +1,7 @@
 import type { Queryable } from "../drivers/database.ts";
-import type { JoinResponse, PreexistingFailure } from "../knowledge.ts";
 import { FLAKY_FAILURES_PULLED_MAX, PREEXISTING } from "../limits.ts";
+import type { PreexistingFailure } from "../model/failures.ts";
+import type { JoinResponse } from "../model/sync.ts";
 import { isoText } from "../sql/expressions.ts";
 
 export const SEEN_PREEXISTING_LATELY = `preexisting_at > now() - interval '${PREEXISTING.keptMs} milliseconds'`;

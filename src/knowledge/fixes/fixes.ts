@@ -5,7 +5,8 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { FailureDetail, Fix } from "../knowledge.ts";
+import type { FailureDetail } from "../model/failures.ts";
+import type { Fix } from "../model/fixes.ts";
 import { isoText } from "../sql/expressions.ts";
 import { CURRENT_VERSION_ID, revisionIdAfter } from "./current-version.ts";
 

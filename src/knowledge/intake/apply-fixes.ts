@@ -6,7 +6,7 @@ import { queryRow, type Transaction } from "../drivers/database.ts";
 import type { FailurePayload, FixPayload } from "../events.ts";
 import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Sender } from "../team/access.ts";
 import { ensureFailure } from "./apply-failures.ts";
 import { addPlaceholderVotes, castBy } from "./votes.ts";
 

@@ -1,5 +1,5 @@
 import type { Transaction } from "../drivers/database.ts";
-import type { PreexistingFailure } from "../knowledge.ts";
+import type { PreexistingFailure } from "../model/failures.ts";
 
 /** Records which causes of each failure were there without an agent's change. The newest event wins. */
 export async function applyPreexisting(

@@ -4,7 +4,7 @@ import { audit } from "../audit-log.ts";
 import type { Transaction } from "../drivers/database.ts";
 import type { OutcomePayload, ReviewPayload } from "../events.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Sender } from "../team/access.ts";
 import { endQuiet, markChanged, reindexFix, requireOwn, UnacceptableEvent } from "./apply-fixes.ts";
 import { addVotes, castBy } from "./votes.ts";
 

@@ -3,7 +3,7 @@
 // vote from that period turns up, from another board or a backup.
 import type { Transaction } from "../drivers/database.ts";
 import type { FixPayload, OutcomePayload } from "../events.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Sender } from "../team/access.ts";
 
 export type Vote = Pick<OutcomePayload, "agentId" | "episode" | "outcome" | "at"> & { token?: string };
 

@@ -1,8 +1,6 @@
 // The types and keys of the library's index: the documents that are sent to it, and the evidence that
 // searches return.
 
-import type { Knowledge, KnowledgeMethod } from "../knowledge.ts";
-
 export const DOCUMENT_KINDS = ["card", "topic", "trace"] as const;
 /**
  * Private documents stay on their machine. If an older client has sent one, only a caller that knows its
@@ -92,9 +90,6 @@ export interface LibraryView {
   /** The ids of the caller's own libraries, whose private documents are in view too. */
   own: string[];
 }
-
-/** The calls of the knowledge base that keep and search the index of libraries. */
-export type LibraryIndex = Pick<Knowledge, Extract<KnowledgeMethod, `library${string}`>>;
 
 export const documentKey = ({ namespace, id }: DocumentKey): string => `${namespace}/${id}`;
 export const evidenceKey = (key: EvidenceKey): string => `${documentKey(key)}#${key.section}`;

@@ -1,4 +1,60 @@
 // Failures and their occurrences, as the knowledge base returns them.
-import type { EventOrigin, Occurrence } from "../events.ts";
+import type { Failure } from "../../fingerprint/types.ts";
+import type { EventOrigin, Occurrence, PreexistingPayload } from "../events.ts";
+import type { Fix, FixVersion } from "./fixes.ts";
 
 export type StoredOccurrence = EventOrigin & Omit<Occurrence, "failure"> & { token?: string | null };
+
+export interface RetryCounts {
+  tried: number;
+  passed: number;
+}
+
+/**
+ * The keys of a failure's causes that were there without an agent's change. `keys` is empty once its test has
+ * passed.
+ */
+export type PreexistingFailure = Pick<PreexistingPayload, "fingerprint" | "keys" | "commit" | "at">;
+
+export interface KnownFailure extends Failure {
+  preexisting: boolean;
+  retries: RetryCounts;
+  occurrences: number;
+  firstSeen: string;
+  lastSeen: string;
+  fixCount: number;
+}
+
+export interface FailureDetail {
+  failure: KnownFailure;
+  /** The latest occurrence. A board that has never hit the failure needs it to record a fix. */
+  sighting: Occurrence;
+  /** The latest few occurrences, newest first. */
+  occurrences: StoredOccurrence[];
+  /** `earlier` lists a fix's other versions, newest first, except for a revision that waits for approval. */
+  fixes: { fix: Fix; earlier: FixVersion[] }[];
+  /**
+   * The fingerprints that a person has linked to this one. Their occurrences and fixes are included above.
+   */
+  linked: string[];
+  /** The fingerprints to which newer rules have moved fixes that were made for the one asked for. */
+  splitInto: string[];
+}
+
+export type ExactMatchField = "fingerprint" | "code" | "message" | "command" | "tool";
+
+export interface FoundFailure extends Pick<Failure, "fingerprint" | "headline" | "signature"> {
+  score: number;
+  fixes: Fix[];
+}
+
+/**
+ * The latest time that another machine hit a failure. It gives an age and not a time, because the machines'
+ * clocks may differ.
+ */
+export interface OtherMachineOccurrence {
+  fingerprint: string;
+  machine: string;
+  agent: string;
+  ageMs: number;
+}

@@ -17,9 +17,9 @@ import { projectRecord } from "../backup/store/records.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
-import type { JoinRequest, Project } from "../knowledge.ts";
+import type { JoinRequest, Project } from "../model/sync.ts";
 import { lockNames } from "../sql/locks.ts";
-import type { Actor } from "../upkeep.ts";
+import type { Actor } from "../team/access.ts";
 import { mergeProjects } from "./merge.ts";
 
 interface StoredProject extends Project {

@@ -1,9 +1,9 @@
 // The client's side of the HTTP protocol that the daemon and the service share: each call is a POST of JSON
 // to `/knowledge/NAME`. Teams upgrade one machine at a time, so a released call keeps its name and meaning.
 
+import type { TakePage } from "../backup/store/records.ts";
 import type { KnowledgeMethod, OpenKnowledge } from "../knowledge.ts";
 import { MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../limits.ts";
-import type { TakePage } from "../upkeep.ts";
 
 /**
  * Posts one request. With `take` the answer comes in pages, and `waitMs` is the longest pause between two of

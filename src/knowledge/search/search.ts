@@ -6,7 +6,8 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { linksOf, sameFailures } from "../failures/links.ts";
 import { fixesJsonOf, fixesWithHistory } from "../fixes/fixes.ts";
-import type { ExactMatchField, Fix, FoundFailure } from "../knowledge.ts";
+import type { ExactMatchField, FoundFailure } from "../model/failures.ts";
+import type { Fix } from "../model/fixes.ts";
 import { CANDIDATE_COLUMNS, findCandidates, type SearchCandidate } from "./candidates.ts";
 import { rankBySimilarity } from "./similarity.ts";
 

@@ -7,9 +7,9 @@ import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { KnownFailure, OtherMachineOccurrence } from "../knowledge.ts";
 import { ELSEWHERE } from "../limits.ts";
 import { linkedWith } from "../linked.ts";
+import type { KnownFailure, OtherMachineOccurrence } from "../model/failures.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
 
 export interface UnfixedFailure

@@ -6,15 +6,15 @@ import { derivedId } from "../../core/hash.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
-import type { Package } from "../cases/casebook.ts";
 import { packagesOf } from "../cases/packages.ts";
+import type { Package } from "../cases/records.ts";
 import { retentionDays } from "../deletion/retention.ts";
 import { countTombstones, tombstonesOf } from "../deletion/tombstones.ts";
 import { queryRow } from "../drivers/database.ts";
 import { flakyFailures, preexistingFailures } from "../failures/flaky-and-preexisting.ts";
 import { linksOf } from "../failures/links.ts";
-import type { JoinRequest, JoinResponse } from "../knowledge.ts";
 import { TOKEN_LIMITS_MAX } from "../limits.ts";
+import type { JoinRequest, JoinResponse } from "../model/sync.ts";
 import { placeBoard } from "../projects/projects.ts";
 import { elsewhere } from "../stats/team.ts";
 

@@ -6,8 +6,8 @@ import { queryRow } from "../drivers/database.ts";
 import { flakyFailures, preexistingFailures } from "../failures/flaky-and-preexisting.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_FIXES, FIX_JSON } from "../fixes/fixes.ts";
-import type { JoinResponse, PullResponse } from "../knowledge.ts";
 import { linkedWith } from "../linked.ts";
+import type { JoinResponse, PullResponse } from "../model/sync.ts";
 
 /**
  * Gives one page of the fixes in a project, or in the global scope, that have changed since a board's cursor.

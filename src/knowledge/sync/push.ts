@@ -16,12 +16,12 @@ import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { applyRetries } from "../intake/apply-retries.ts";
 import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
-import type { PushRequest, PushResponse } from "../knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
 import { eventSchema } from "../model/event-schema.ts";
+import type { PushRequest, PushResponse } from "../model/sync.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Sender } from "../upkeep.ts";
+import type { Sender } from "../team/access.ts";
 
 /**
  * The SQLSTATE classes for bad data, a violated constraint and an exceeded limit. Sending the event again

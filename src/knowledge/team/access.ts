@@ -23,3 +23,33 @@ export function lacksAccess(needed: Access): WaysignError {
     next: "Nothing changed. Ask whoever runs the service.",
   });
 }
+
+/**
+ * Where a request comes from. The service sets `token`, `isRestricted` and `isLimited`, whatever its client
+ * claims.
+ */
+export interface Sender {
+  machine?: string;
+  machineId?: string;
+  token?: string;
+  /**
+   * The token lacks admin access, so it may not do what is reserved for a person, such as approving a fix.
+   */
+  isRestricted?: boolean;
+  /** The token is limited to some projects. */
+  isLimited?: boolean;
+}
+
+export interface Actor extends Sender {
+  agent: string;
+}
+
+export interface Token {
+  name: string;
+  access: Access;
+  /** Project names or globs. An empty list means all projects. */
+  projects: string[];
+  namespaces: string[];
+  createdAt: string;
+  revokedAt: string | null;
+}

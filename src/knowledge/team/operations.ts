@@ -7,7 +7,7 @@ import { projectPattern } from "../../core/text/project-patterns.ts";
 import { PLAIN_NAME } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../context.ts";
 import { TOKEN_LIMITS_MAX } from "../limits.ts";
-import type { Token } from "../upkeep.ts";
+import type { Token } from "./access.ts";
 import { type Access, hashOfToken, newToken } from "./access.ts";
 import { namespaces } from "./namespace-fields.ts";
 

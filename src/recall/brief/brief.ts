@@ -14,7 +14,7 @@ import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { BRIEF } from "../../fixes/limits.ts";
 import { fixView, unapprovedRisk } from "../../fixes/views/fix-view.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 
 export interface BriefLine {
   text: string;

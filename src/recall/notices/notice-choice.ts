@@ -13,7 +13,7 @@ import { exactMatch } from "../../fixes/matching/match.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { type AnyMatch, isPitfall, isPlaybook, type Packet } from "../packet/packet.ts";
 import { type FailureFact, factsAbout } from "./failure-facts.ts";

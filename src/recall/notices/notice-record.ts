@@ -9,7 +9,7 @@ import { isOfFailure } from "../../fixes/learning/episodes/episode.ts";
 import { episodesOf, saveEpisode } from "../../fixes/learning/episodes/open-episodes.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import type { FailureLookup, NoticeChoice } from "./notice-choice.ts";
 
 /**

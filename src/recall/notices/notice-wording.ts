@@ -4,7 +4,7 @@
 import type { Match } from "../../fixes/matching/match.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
-import type { Fix } from "../../knowledge/knowledge.ts";
+import type { Fix } from "../../knowledge/model/fixes.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import type { FailureFact } from "./failure-facts.ts";
 import { captureNotice, fixNotice } from "./fix-notice.ts";

@@ -10,8 +10,8 @@ import { hasPitfallFolder } from "../../guides/pitfalls/folders.ts";
 import { hasGuidance } from "../../guides/playbooks/folder.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { Occurrence } from "../../knowledge/events.ts";
-import type { OtherMachineOccurrence } from "../../knowledge/knowledge.ts";
 import { ELSEWHERE } from "../../knowledge/limits.ts";
+import type { OtherMachineOccurrence } from "../../knowledge/model/failures.ts";
 import type { AnyMatch, Packet } from "./packet.ts";
 import { withDiagnosis, withMatches } from "./packet.ts";
 

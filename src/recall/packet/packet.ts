@@ -13,7 +13,7 @@ import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { Diagnosis, ShadowHint } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { FoundFailure, RetryCounts } from "../../knowledge/knowledge.ts";
+import type { FoundFailure, RetryCounts } from "../../knowledge/model/failures.ts";
 import { rankBySimilarity, type SearchQuery } from "../../knowledge/search/similarity.ts";
 
 /**

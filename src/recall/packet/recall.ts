@@ -11,7 +11,7 @@ import { lookalikeMatch } from "../../fixes/matching/match.ts";
 import { trimOlderFix } from "../../fixes/views/older-fixes.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { FoundFailure } from "../../knowledge/knowledge.ts";
+import type { FoundFailure } from "../../knowledge/model/failures.ts";
 import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
 import type { Packet, PacketSources } from "./packet.ts";

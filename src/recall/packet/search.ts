@@ -14,7 +14,7 @@ import { canonicalId } from "../../guides/pitfalls/pitfall.ts";
 import { diagnose } from "../../guides/playbooks/matching/find.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
-import type { ExactMatchField, FoundFailure } from "../../knowledge/knowledge.ts";
+import type { ExactMatchField, FoundFailure } from "../../knowledge/model/failures.ts";
 import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import {
   boardPacket,

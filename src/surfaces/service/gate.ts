@@ -8,8 +8,8 @@ import { WaysignError } from "../../core/errors.ts";
 import { isLoopback } from "../../core/settings/knowledge-location.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { Token } from "../../knowledge/team/access.ts";
 import { hashOfToken } from "../../knowledge/team/access.ts";
-import type { Token } from "../../knowledge/upkeep.ts";
 import { SERVICE } from "../limits.ts";
 
 export interface AuthenticatedEnv {

@@ -20,8 +20,8 @@ import { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../../knowledge/limits.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
+import type { Actor, Token } from "../../knowledge/team/access.ts";
 import { requireAccess } from "../../knowledge/team/access.ts";
-import type { Actor, Token } from "../../knowledge/upkeep.ts";
 
 const HOST = "http";
 const ID = /^[\w-]{1,70}$/;

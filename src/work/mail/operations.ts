@@ -17,7 +17,7 @@ import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/ide
 import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
 import { agentView } from "../agents/views.ts";
-import { findTask } from "../tasks/operations/shared.ts";
+import { findTask } from "../tasks/operations/refusals.ts";
 import { INBOX_MESSAGES_DEFAULT, INBOX_WAIT_MS_MAX } from "./limits.ts";
 import { messageView } from "./views.ts";
 

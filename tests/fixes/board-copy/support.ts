@@ -2,10 +2,10 @@
 import { eventsAfter } from "../../../coord/outbox.ts";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
 import { emit, sourceOf } from "../../../src/fixes/board-copy/emit.ts";
-import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { fixById } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { recordFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
 import { observedFix } from "../../../src/fixes/recording/observed-fix.ts";
+import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { testBoard } from "../../support/board.ts";
 
 const PROJECT = "shop";

@@ -2,9 +2,9 @@
 import { outboxCounts } from "../../../coord/outbox.ts";
 import { callingAgent } from "../../../src/core/workspace/caller/identity.ts";
 import { projectName } from "../../../src/core/workspace/project.ts";
-import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { fixesFor } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { recordFix, reviewFix, reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
+import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { sync } from "../../../src/fixes/sync/sync.ts";
 import { fingerprintOf, sampleOccurrence } from "../../support/events.ts";
 import { Sandbox } from "../../support/sandbox.ts";

@@ -3,9 +3,9 @@
 import { agentByName } from "../../../coord/agents/agent.ts";
 import { recordHeartbeat } from "../../../coord/agents/check-in.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
-import { recordFailure } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { occurrenceOf } from "../../../src/fixes/capture/occurrence.ts";
 import { fix } from "../../../src/fixes/operations/fixes.ts";
+import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { libraryAdd } from "../../../src/guides/library/operations/add.ts";
 import { libraryCapture, libraryStage } from "../../../src/guides/library/operations/conversations.ts";
 import { libraryAbsorb } from "../../../src/guides/library/operations/topics.ts";

@@ -6,7 +6,7 @@ import { sessionOf } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { Fix } from "../../../knowledge/knowledge.ts";
+import type { Fix } from "../../../knowledge/model/fixes.ts";
 import { BRIEF } from "../../limits.ts";
 
 export interface CountedCause {

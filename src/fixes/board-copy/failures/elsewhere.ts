@@ -2,8 +2,8 @@
 // those occurrences.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import type { OtherMachineOccurrence } from "../../../knowledge/knowledge.ts";
 import { ELSEWHERE } from "../../../knowledge/limits.ts";
+import type { OtherMachineOccurrence } from "../../../knowledge/model/failures.ts";
 
 const elsewhereFact = defineFact<{ atMs: number; meetings: OtherMachineOccurrence[] }>("elsewhere");
 

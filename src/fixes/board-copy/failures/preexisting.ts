@@ -1,7 +1,7 @@
 // The board's copy of the pre-existing failures: those that happen without any agent's own changes.
 import type { Board } from "../../../../coord/board.ts";
-import type { PreexistingFailure } from "../../../knowledge/knowledge.ts";
 import { PREEXISTING } from "../../../knowledge/limits.ts";
+import type { PreexistingFailure } from "../../../knowledge/model/failures.ts";
 
 /** SQL for a record that still applies. An empty list of keys means that the failure has ended. */
 const STILL_APPLIES = "keys != '[]' AND at > :oldestMs";

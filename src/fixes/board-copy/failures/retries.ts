@@ -1,7 +1,8 @@
 // The board's copy of how often each failure was retried without any change, and how often the retry passed.
 import type { Board } from "../../../../coord/board.ts";
 import type { RetryPayload } from "../../../knowledge/events.ts";
-import type { JoinResponse, RetryCounts } from "../../../knowledge/knowledge.ts";
+import type { RetryCounts } from "../../../knowledge/model/failures.ts";
+import type { JoinResponse } from "../../../knowledge/model/sync.ts";
 
 /** Undefined if no retry has ever passed, that is, if the failure is not flaky. */
 export function retriesOf(board: Board, fingerprint: string): RetryCounts | undefined {

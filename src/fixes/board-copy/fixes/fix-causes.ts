@@ -6,7 +6,7 @@ import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../../fingerprint/types.ts";
 import type { FixChange } from "../../../knowledge/change.ts";
-import type { Fix } from "../../../knowledge/knowledge.ts";
+import type { Fix } from "../../../knowledge/model/fixes.ts";
 
 /**
  * How a fix was matched, from the closest to the loosest: by the whole failure, by a cause's `key`, by its

@@ -2,7 +2,7 @@
 // will do with the event, and the next pull replaces the prediction.
 import type { Board } from "../../../../coord/board.ts";
 import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/events.ts";
-import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
+import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
 import { atVersion, newestVersion, revisionsNeedApproval } from "./revisions.ts";
 import { afterVote, trustScore } from "./trust.ts";
 

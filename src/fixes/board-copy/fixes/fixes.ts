@@ -5,10 +5,10 @@ import type { Board } from "../../../../coord/board.ts";
 import { derivedId } from "../../../core/hash.ts";
 import { printable } from "../../../core/text/text.ts";
 import type { FixPayload, Occurrence, Outcome, Verdict } from "../../../knowledge/events.ts";
-import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
+import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
+import { recordIfPending } from "../../recording/record-failure.ts";
 import { castFeedbackVote } from "../../recording/votes.ts";
 import { emit, sourceOf } from "../emit.ts";
-import { recordIfPending } from "../failures/failures.ts";
 import { fixById, fixesFor } from "./fix-copy.ts";
 import { newestVersion } from "./revisions.ts";
 

@@ -1,7 +1,7 @@
 // Decides which fixes are offered to agents. The others stay visible in `show`.
 
 import type { Settings } from "../../../core/settings/settings.ts";
-import type { Fix } from "../../../knowledge/knowledge.ts";
+import type { Fix } from "../../../knowledge/model/fixes.ts";
 
 /** A fix with at least this many failure votes, and less trust than this, is no longer offered. */
 const FAILING = { failures: 3, trust: 0.35 };

@@ -1,6 +1,6 @@
 // Rules for a revision that waits for approval. The knowledge base has the same rules in SQL, in
 // knowledge/store/versions.ts.
-import type { Fix, FixVersion } from "../../../knowledge/knowledge.ts";
+import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
 
 /**
  * Whether a new version must be approved before it replaces the current one: if that is approved, or is a

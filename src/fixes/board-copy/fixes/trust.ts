@@ -2,7 +2,7 @@
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import type { OutcomePayload } from "../../../knowledge/events.ts";
-import type { Fix, FixVersion, VoteCounts } from "../../../knowledge/knowledge.ts";
+import type { Fix, FixVersion, VoteCounts } from "../../../knowledge/model/fixes.ts";
 
 type TrustScore = Pick<Fix, "successes" | "failures" | "trust">;
 type Vote = Pick<OutcomePayload, "outcome" | "replaces">;

@@ -1,6 +1,6 @@
 import type { Repository } from "../../../core/git/repository.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
-import type { Fix } from "../../../knowledge/knowledge.ts";
+import type { Fix } from "../../../knowledge/model/fixes.ts";
 import { filesInDiff, hashOfLine } from "../changes/file-change.ts";
 import { askGit } from "./worktree-git.ts";
 

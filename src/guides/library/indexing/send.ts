@@ -3,7 +3,8 @@
 import { batchesOf } from "../../../core/batches.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { listed } from "../../../core/text/text.ts";
-import { documentKey, keyFrom, type LibraryIndex } from "../../../knowledge/library/library-index.ts";
+import type { LibraryIndex } from "../../../knowledge/knowledge.ts";
+import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { knowledgeBaseKey } from "../folder.ts";
 import type { Library, LibraryState } from "../library.ts";

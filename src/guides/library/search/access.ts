@@ -5,7 +5,7 @@ import { explainFault } from "../../../core/workspace/faults.ts";
 import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import { runningDaemon } from "../../../knowledge/daemon/control.ts";
 import { daemonPaths } from "../../../knowledge/daemon/paths.ts";
-import type { LibraryIndex } from "../../../knowledge/library/library-index.ts";
+import type { LibraryIndex } from "../../../knowledge/knowledge.ts";
 import { catalogueBytes } from "../catalogue.ts";
 import { refreshIndexes } from "../indexing/refresh.ts";
 import type { IndexConnection } from "../indexing/send.ts";

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { choice, flag } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { LIST_ROWS_DEFAULT } from "../../../fixes/limits.ts";
-import { rowLimit } from "../../../fixes/operations/browse.ts";
+import { rowLimit } from "../../../fixes/operations/shared-fields.ts";
 import { pitfallFolderOf, pitfallFolders } from "../folders.ts";
 import { writeIndex } from "../index-file.ts";
 import { STATUSES } from "../pitfall.ts";

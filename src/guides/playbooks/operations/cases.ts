@@ -9,8 +9,7 @@ import { count, flag, patternField, text } from "../../../core/operations/fields
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
-import type { Case } from "../../../knowledge/cases/casebook.ts";
-import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import type { Case, CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { boardWithTaskFiles } from "../../../work/tasks/operations/shared.ts";

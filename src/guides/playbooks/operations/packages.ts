@@ -5,7 +5,7 @@ import { choice, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
-import type { Case, Package } from "../../../knowledge/cases/casebook.ts";
+import type { Case, Package } from "../../../knowledge/cases/records.ts";
 import { PACKAGE_STATUSES, type PackageRecord } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, PLAYBOOKS } from "../../../knowledge/limits.ts";

@@ -1,6 +1,6 @@
 // Finds past cases that are related to a component or an investigation, and gives a case its JSON form.
 import { WaysignError } from "../../../core/errors.ts";
-import type { Case } from "../../../knowledge/cases/casebook.ts";
+import type { Case } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES } from "../../../knowledge/limits.ts";
 import { scopeKey } from "../investigations/snapshot.ts";

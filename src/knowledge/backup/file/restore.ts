@@ -6,8 +6,8 @@ import { readBackup } from "../../backup-file/read.ts";
 import type { ForgetSelection } from "../../forgetting.ts";
 import type { Knowledge } from "../../knowledge.ts";
 import { RESTORE_BATCH } from "../../limits.ts";
-import type { Actor, RestoreResult } from "../../upkeep.ts";
-import type { BackupRecord, ProjectRecord } from "../store/records.ts";
+import type { Actor } from "../../team/access.ts";
+import type { BackupRecord, ProjectRecord, RestoreResult } from "../store/records.ts";
 
 export interface RestoreOptions {
   knowledge: Knowledge;

@@ -12,7 +12,7 @@ import { plural } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { isBackup } from "../../backup-file/read.ts";
 import type { Knowledge } from "../../knowledge.ts";
-import type { RecordCounts } from "../../upkeep.ts";
+import type { RecordCounts } from "../store/records.ts";
 import { BACKUP_FORMAT, type BackupRecord } from "../store/records.ts";
 
 export interface BackupSummary extends RecordCounts {

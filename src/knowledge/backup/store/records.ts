@@ -4,6 +4,7 @@
 import * as z from "zod/mini";
 import { caseRecord, packageRecord } from "../../cases/records.ts";
 import { OUTCOMES, VERDICTS } from "../../events.ts";
+import type { ForgetSelection } from "../../forgetting.ts";
 import { RETENTION_DAYS_MAX } from "../../limits.ts";
 import {
   change,
@@ -140,3 +141,20 @@ export const backupRecord = z.discriminatedUnion("kind", [
 export type BackupRecord = z.output<typeof backupRecord>;
 export type RecordOf<Kind extends BackupRecord["kind"]> = Extract<BackupRecord, { kind: Kind }>;
 export type ProjectRecord = RecordOf<"project">;
+
+export interface RecordCounts {
+  failures: number;
+  occurrences: number;
+  fixes: number;
+}
+
+export interface RestoreResult extends RecordCounts {
+  /**
+   * The backup's deletions that cover something in this knowledge base. A restore does not carry them out.
+   */
+  unheeded: ForgetSelection[];
+  /** How many occurrences and fixes were skipped, because this knowledge base has forgotten them. */
+  forgotten: number;
+}
+
+export type TakePage = (records: BackupRecord[]) => Promise<void>;

@@ -15,8 +15,8 @@ import { choice, flag, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
 import { currentWork } from "../unmerged-work.ts";
-import { taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles, findTask, recordInFile } from "./shared.ts";
+import { findTask, taskOrThrow } from "./refusals.ts";
+import { boardWithTaskFiles, recordInFile } from "./shared.ts";
 import { labelsOf, type TaskView, taskView } from "./views.ts";
 
 export interface StatusChangeResult {

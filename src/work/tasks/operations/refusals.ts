@@ -1,11 +1,12 @@
 // Turns the board's refusals of requests about tasks into errors for the caller, each with a next step.
+
 import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { TASKS_MAX } from "../../../../coord/limits.ts";
 import { lineOfStatus } from "../../../../coord/tasks/log.ts";
 import type { TaskOutcome, TaskRefusal } from "../../../../coord/tasks/outcome.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";
-import { openTasks, type Task, taskLabel } from "../../../../coord/tasks/task.ts";
+import { openTasks, type Task, taskByNumber, taskLabel } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { reservationError } from "../../reservations/refusals.ts";
@@ -109,4 +110,10 @@ function cycleError(ids: string[]): WaysignError {
     next: "Nothing changed. Drop one of those prerequisites first, with `waysign task edit ID --not-after ID`.",
     details: { cycle: ids },
   });
+}
+
+export function findTask(board: Board, number: number): Task {
+  const task = taskByNumber(board, number);
+  if (task) return task;
+  throw refusalError(board, { kind: "unknown", number });
 }

@@ -4,11 +4,10 @@
 import { existsSync } from "node:fs";
 import type { Board } from "../../../../coord/board.ts";
 import { ifWritable } from "../../../../coord/fault.ts";
-import { type Task, taskByNumber } from "../../../../coord/tasks/task.ts";
+import type { Task } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { insideWorktree } from "../../../core/workspace/project-files.ts";
-import { refusalError } from "./refusals.ts";
 
 /** Whether the project has opted in to task files, which it does by having their folder. */
 function hasTaskFiles({ workspace }: Context): boolean {
@@ -27,12 +26,6 @@ export async function boardWithTaskFiles(context: Context): Promise<Board> {
       context.warn("The board cannot be written, so what is new in the task files is missing here.");
   }
   return context.board;
-}
-
-export function findTask(board: Board, number: number): Task {
-  const task = taskByNumber(board, number);
-  if (task) return task;
-  throw refusalError(board, { kind: "unknown", number });
 }
 
 /**

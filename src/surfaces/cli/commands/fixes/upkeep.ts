@@ -1,11 +1,7 @@
+import { renderAudit } from "../../../../fixes/render/audit.ts";
 import { audit } from "../../../../fixes/upkeep/audit.ts";
 import { forget } from "../../../../fixes/upkeep/forget.ts";
-import {
-  renderAudit,
-  renderForgotten,
-  renderPruned,
-  renderRetention,
-} from "../../../../fixes/upkeep/render.ts";
+import { renderForgotten, renderPruned, renderRetention } from "../../../../fixes/upkeep/render.ts";
 import { prune, retention } from "../../../../fixes/upkeep/retention.ts";
 import { repair } from "../../../../install/repair/operations.ts";
 import { renderRepaired } from "../../../../install/repair/render.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { withToken } from "../../../../fixes/views/fix-view.ts";
-import type { AuditEntry } from "../../../../knowledge/upkeep.ts";
+import type { AuditEntry } from "../../../../knowledge/model/audit.ts";
 import { useRequest } from "../data/hooks.ts";
 import { Empty, View } from "../parts/layout.tsx";
 import { MainList, useAddressedPaging } from "../parts/paging.tsx";
