@@ -19,7 +19,7 @@ const GROUPS = {
     {
       modules: [
         "src/surfaces/cli/operation-command.ts",
-        "src/work/tasks/operations/shared.ts",
+        "src/work/tasks/operations/task-file-sync.ts",
         "src/work/agents/views.ts",
         "src/work/tasks/render.ts",
         "src/work/radar/announce.ts",
@@ -29,7 +29,7 @@ const GROUPS = {
   "dist/hook": [
     { modules: ["src/surfaces/hook/hook.ts"] },
     {
-      modules: ["src/recall/commands/command-result.ts"],
+      modules: ["src/recall/command-end/command-result.ts"],
       notFor: /^src\/(core\/settings|guides\/library)\/|pre-commit/,
     },
   ],

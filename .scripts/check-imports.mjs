@@ -18,7 +18,6 @@ const ROOMS = [
   ["coord", "hooks"],
   ["migrations"],
 ];
-const TANGLED = /^(src\/(core|fingerprint|knowledge|fixes\/|guides\/|surfaces\/)|coord|hooks)/;
 
 const SPECIFIER = /\b(?:from|import)\s*\(?\s*"(\.[^"]*)"/g;
 
@@ -57,7 +56,6 @@ function cyclesAmong(imports) {
   }
   return imports.flatMap((one) => {
     const [source, target] = siblingsOf(one);
-    if (TANGLED.test(posix.dirname(source))) return [];
     return reaches(target, source)
       ? [`${one.from}: ${source} imports ${target}, which leads back to it`]
       : [];

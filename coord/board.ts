@@ -4,8 +4,8 @@
 import { closeSync, constants, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { BoardFault, withBoardFaults } from "./fault.ts";
+import type { BoardRuntime, Moment } from "./runtime.ts";
 import { retryWhileOthersCommit, type Sqlite, type Statement } from "./sqlite.ts";
-import type { BoardRuntime, Moment } from "./surroundings.ts";
 
 /**
  * The largest WAL that an exiting process leaves behind. The next process to open the board reads all of it.

@@ -5,8 +5,8 @@ import { Board, changeMarkerFile } from "./board.ts";
 import { BoardFault, withBoardFaults } from "./fault.ts";
 import { migrate, readSchemaStatus } from "./migrate.ts";
 import { pause } from "./pause.ts";
+import type { BoardRuntime } from "./runtime.ts";
 import { isBusy, openSqlite, type Sqlite } from "./sqlite.ts";
-import type { BoardRuntime } from "./surroundings.ts";
 
 export interface BoardOptions {
   folder: string;

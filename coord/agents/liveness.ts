@@ -1,7 +1,7 @@
 // Decides whether an agent is still at work, and so whether others may take what it holds. Giving a claim
 // away wrongly costs more than holding it too long, so every doubtful case counts in the agent's favour.
 import type { Board } from "../board.ts";
-import type { BoardRuntime, Moment } from "../surroundings.ts";
+import type { BoardRuntime, Moment } from "../runtime.ts";
 import { type Agent, agentById, currentWorktreeOf } from "./agent.ts";
 
 /**

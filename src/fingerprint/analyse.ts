@@ -13,7 +13,6 @@ import { endingIn, parseCommand, type ShellStep } from "./classification/shell.t
 import { type CommandVerdict, VERDICTS } from "./classification/verdicts.ts";
 import { clean } from "./cleaning/clean.ts";
 import { type Extraction, extract } from "./extraction/extract.ts";
-import { relativeToCheckout } from "./identity/checkout.ts";
 import { excerptOf, splitNotes } from "./identity/excerpt.ts";
 import {
   abridge,
@@ -25,6 +24,7 @@ import {
 import { COMMAND_CHARS_MAX, EXAMINED_ERRORS_MAX, RULES_VERSION } from "./limits.ts";
 import type { ErrorFinding } from "./lines/finding.ts";
 import type { OutputLines } from "./lines/output-lines.ts";
+import { relativeToCheckout } from "./normalisation/checkout.ts";
 import { normalise } from "./normalisation/normalise.ts";
 import { redactCommand } from "./redact-command.ts";
 import { clipToHeadline, codeOf, headlineOf, isTransient, summaryOf } from "./summary.ts";

@@ -5,9 +5,9 @@ import { defineCall } from "./calls/define-call.ts";
 import * as field from "./calls/fields.ts";
 import type { Queryable } from "./drivers/database.ts";
 import { TOKEN_LIMITS_MAX } from "./limits.ts";
+import type { Actor } from "./model/access.ts";
 import type { AuditAction, AuditEntry } from "./model/audit.ts";
 import { isoText } from "./sql/expressions.ts";
-import type { Actor } from "./team/access.ts";
 
 /**
  * Adds an entry to the audit log. `subject` must name failures and fixes only by id, so that no forgotten

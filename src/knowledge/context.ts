@@ -4,7 +4,7 @@ import { Context } from "../core/operations/context.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { OpenConnection } from "./connect.ts";
 import type { Knowledge } from "./knowledge.ts";
-import type { Actor } from "./team/access.ts";
+import type { Actor } from "./model/access.ts";
 
 /** The knowledge base, and the caller's project and machine in it. */
 export interface ProjectKnowledge {

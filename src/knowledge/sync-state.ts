@@ -5,8 +5,8 @@ import { defineFact } from "../../coord/facts.ts";
 import { hasUnsent } from "../../coord/outbox.ts";
 import type { ErrorJson } from "../core/errors.ts";
 import { PULL_FRESH_MS } from "../core/limits.ts";
+import type { RetentionDays } from "./model/retention.ts";
 import type { PullCursors } from "./model/sync.ts";
-import type { RetentionDays } from "./upkeep.ts";
 
 export interface SyncState {
   /**

@@ -7,9 +7,9 @@ import { defineCall } from "./calls/define-call.ts";
 import * as field from "./calls/fields.ts";
 import type { Queryable } from "./drivers/database.ts";
 import { TOKEN_LIMITS_MAX } from "./limits.ts";
+import type { Token } from "./model/access.ts";
+import { ACCESS_LEVELS } from "./model/access.ts";
 import { isoText } from "./sql/expressions.ts";
-import type { Token } from "./team/access.ts";
-import { ACCESS_LEVELS } from "./team/access.ts";
 
 const COLUMNS = `name, access, projects, namespaces, ${isoText("created_at")} AS "createdAt",
   ${isoText("revoked_at")} AS "revokedAt"`;

@@ -14,7 +14,7 @@ import {
   feedbackCommand,
   fixCommand,
 } from "../fixes/render/phrases.ts";
-import type { LibraryMatch } from "../guides/library/matching/match.ts";
+import type { LibraryMatch } from "../guides/library/search/match.ts";
 import type { PitfallMatch } from "../guides/pitfalls/matching/match.ts";
 import { renderHint, renderPlaybookMatch } from "../guides/playbooks/render/match.ts";
 import { describeElsewhere } from "./notices/fix-notice.ts";

@@ -4,9 +4,9 @@ import { knowledgeLocationOf } from "../core/workspace/knowledge-location.ts";
 import type { ProjectKnowledge } from "../knowledge/context.ts";
 import { KnowledgeContext } from "../knowledge/context.ts";
 import { wakeDaemon, wakeRadar } from "../knowledge/daemon/wake.ts";
+import type { Actor } from "../knowledge/model/access.ts";
+import { lacksAccess } from "../knowledge/model/access.ts";
 import { syncState } from "../knowledge/sync-state.ts";
-import type { Actor } from "../knowledge/team/access.ts";
-import { lacksAccess } from "../knowledge/team/access.ts";
 
 /** An operation's context for a caller on this machine, who works on a real board: the CLI, MCP and the page. */
 export class LocalContext extends KnowledgeContext {

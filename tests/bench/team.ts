@@ -12,13 +12,13 @@ import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
 import { projectName } from "../../src/core/workspace/project.ts";
 import type { Workspace } from "../../src/core/workspace/workspace.ts";
 import { fixesFor } from "../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { recordFix } from "../../src/fixes/board-copy/fixes/fixes.ts";
 import { recordFailure } from "../../src/fixes/recording/record-failure.ts";
+import { recordFix } from "../../src/fixes/recording/record-fix.ts";
 import { sync } from "../../src/fixes/sync/sync.ts";
 import type { OpenConnection } from "../../src/knowledge/connect.ts";
 import { serviceKnowledge } from "../../src/knowledge/remote/service.ts";
 import { DAEMON_RETRY_MS } from "../../src/surfaces/daemon/limits.ts";
-import { madeUpSighting } from "./data/events.ts";
+import { madeUpOccurrence } from "./data/events.ts";
 import { madeUpSignatures } from "./data/failures.ts";
 import { seeded } from "./data/words.ts";
 import { elapsedMs, including, type Stopwatch } from "./support/clocks.ts";
@@ -92,7 +92,7 @@ async function runTeam({ machine, connect, stopwatch }: Site, boards: number, ro
         const agent = callingAgent(workspace);
         for (let event = 0; event < EVENTS_PER_SYNC; event++)
           recordFailure(workspace.board, agent, {
-            occurrence: madeUpSighting(signatures[dice.rank(events)]),
+            occurrence: madeUpOccurrence(signatures[dice.rank(events)]),
           });
       });
       times.push(await elapsedMs(() => syncOf(member)));
@@ -119,7 +119,7 @@ async function runTeam({ machine, connect, stopwatch }: Site, boards: number, ro
 
 /** When every board asks as soon as the first has sent it. */
 async function spreadFix(members: readonly Member[], signature: string): Promise<void> {
-  const sighting = madeUpSighting(signature);
+  const sighting = madeUpOccurrence(signature);
   const { workspace } = members[0];
   recordFix(workspace.board, callingAgent(workspace), projectName(workspace), sighting, {
     text: "Run npm ci",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recordHeartbeat } from "../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../coord/agents/heartbeat.ts";
 import { agentState } from "../../coord/agents/liveness.ts";
 import { MINUTE, testBoard } from "../support/board.ts";
 

@@ -4,8 +4,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agentById } from "../../coord/agents/agent.ts";
-import { addAgent, recordHeartbeat } from "../../coord/agents/check-in.ts";
-import { leaveBoard } from "../../coord/agents/leave.ts";
+import { addAgent, recordHeartbeat } from "../../coord/agents/heartbeat.ts";
+import { leaveBoard } from "../../coord/leave.ts";
 import { markRead, sendMessage, unreadMessages } from "../../coord/mail.ts";
 import { openBoard } from "../../coord/open.ts";
 import { currentReservations } from "../../coord/reservations/reservations.ts";

@@ -3,8 +3,8 @@ import { classify } from "../../src/fingerprint/classification/classify.ts";
 import { foldersOf } from "../../src/fingerprint/classification/folders.ts";
 import { parseCommand } from "../../src/fingerprint/classification/shell.ts";
 import { FOLDER_DEPTH_MAX } from "../../src/fingerprint/limits.ts";
-import { readShellLine } from "../../src/fixes/learning/commands/line.ts";
-import { missingFrom } from "../../src/fixes/learning/commands/wording.ts";
+import { missingFrom } from "../../src/fixes/learning/commands/command-words.ts";
+import { readShellLine } from "../../src/fixes/learning/commands/shell-line.ts";
 import { cpuMsOf, redact } from "./support.ts";
 
 const PLACE = { worktree: "/srv/shop", cwd: "/srv/shop", redact };

@@ -3,7 +3,7 @@ import { LIST_ROWS_MAX, TREND_DAYS } from "../../src/fixes/limits.ts";
 import { EMBEDDING_DIMENSIONS_MAX, LIBRARY } from "../../src/guides/library/limits.ts";
 import { KNOWLEDGE_METHODS } from "../../src/knowledge/call-list.ts";
 import { MIGRATION_WAIT_MS, QUERY_WAIT_MS, REQUEST_LIMITS } from "../../src/knowledge/limits.ts";
-import { remoteKnowledge } from "../../src/knowledge/remote/calls.ts";
+import { remoteKnowledge } from "../../src/knowledge/remote/client.ts";
 
 test("no two calls have the same name", () => {
   expect([...new Set(KNOWLEDGE_METHODS)]).toEqual(KNOWLEDGE_METHODS);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/fingerprint/analyse.ts";
-import { linkOf } from "../../src/knowledge/linked.ts";
+import { linkOf } from "../../src/knowledge/model/links.ts";
 import { engines, openForSuite } from "../support/engines.ts";
 import {
   actor,

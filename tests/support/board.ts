@@ -1,6 +1,6 @@
 // Opens a real board whose clock, processes and worktrees are simulated, so that a test can control them.
 import { onTestFinished } from "vitest";
-import { addAgent } from "../../coord/agents/check-in.ts";
+import { addAgent } from "../../coord/agents/heartbeat.ts";
 import { openBoard } from "../../coord/open.ts";
 import { shippedMigrations } from "../../src/core/package.ts";
 import { scratchFolder } from "./scratch.ts";

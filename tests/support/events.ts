@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { derivedId } from "../../src/core/hash.ts";
 import { DAY } from "../../src/core/time/duration.ts";
 import { RULES_VERSION } from "../../src/fingerprint/limits.ts";
-import { EVENT_FORMAT } from "../../src/knowledge/events.ts";
+import { EVENT_FORMAT } from "../../src/knowledge/model/events.ts";
 
 const source = { at: "2026-01-01T00:00:00.000Z", agent: "east", branch: "main" };
 

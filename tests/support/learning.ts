@@ -1,6 +1,6 @@
 // A project whose check fails until its settings name a region.
 import { allFixes } from "../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { fixView } from "../../src/fixes/views/fix-view.ts";
+import { fixView } from "../../src/fixes/fix-view.ts";
 import { FakeHost } from "./host.ts";
 import { boardSandbox, Sandbox } from "./sandbox.ts";
 

@@ -1,5 +1,5 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { recordHeartbeat } from "../../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../../coord/agents/heartbeat.ts";
 import type { Board } from "../../../coord/board.ts";
 import { BoardFault, ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../errors.ts";

@@ -1,7 +1,7 @@
 // The real clock and processes, which the board is given so that tests can simulate them.
 
 import { readFileSync, readlinkSync } from "node:fs";
-import type { Clock, ProcessIdentity } from "../../../coord/surroundings.ts";
+import type { Clock, ProcessIdentity } from "../../../coord/runtime.ts";
 import { errorCode } from "../files/files.ts";
 import { isSameProcess, type ProcessEntry, seemsSameProcess } from "./processes.ts";
 import { runProgram } from "./program.ts";

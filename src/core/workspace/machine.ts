@@ -1,4 +1,4 @@
-import type { Machine } from "../../../coord/surroundings.ts";
+import type { Machine } from "../../../coord/runtime.ts";
 import { locateWorktree } from "../git/worktree-id.ts";
 import { hasDied, thisScope } from "../system/machine.ts";
 

@@ -4,9 +4,9 @@ import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { eraseEvents, eventsAfter, type QueuedEvent } from "../../../coord/outbox.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import type { EventBody, FixPayload } from "../../knowledge/events.ts";
-import { covers, type ForgettableRecord, type Tombstone } from "../../knowledge/forgetting.ts";
+import type { EventBody, FixPayload } from "../../knowledge/model/events.ts";
 import type { JoinResponse } from "../../knowledge/model/sync.ts";
+import { covers, type ForgettableRecord, type Tombstone } from "../../knowledge/model/tombstones.ts";
 import { allFailures } from "./failures/failures.ts";
 import { allFixes } from "./fixes/fix-copy.ts";
 

@@ -7,7 +7,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { analyse, examine } from "../../fingerprint/analyse.ts";
 import { redactCommand } from "../../fingerprint/redact-command.ts";
 import type { CommandResult, Examination, Failure } from "../../fingerprint/types.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import { versionsOf } from "./versions.ts";
 
 export interface AnalysedResult {

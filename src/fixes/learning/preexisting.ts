@@ -4,16 +4,16 @@
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { ShellStep } from "../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../fingerprint/types.ts";
-import { emit, sourceOf } from "../board-copy/emit.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { preexistingUnder, preexistingWith } from "../board-copy/failures/preexisting.ts";
+import { emit, sourceOf } from "../recording/emit.ts";
 import { isAbout, isNamedBy } from "./changes/relevant-files.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
-import type { LineContext } from "./commands/line.ts";
-import { readShellLine } from "./commands/line.ts";
 import type { FinishedLine } from "./commands/rerun.ts";
 import { passingStep } from "./commands/rerun.ts";
+import type { LineContext } from "./commands/shell-line.ts";
+import { readShellLine } from "./commands/shell-line.ts";
 import type { AgentContext, UncommittedPaths } from "./worktree.ts";
 
 /**

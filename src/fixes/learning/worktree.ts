@@ -4,7 +4,7 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Settings } from "../../core/settings/settings.ts";
-import type { IncomingCommit } from "../../knowledge/change.ts";
+import type { IncomingCommit } from "../../knowledge/model/change.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import type { FileChange } from "./changes/file-change.ts";
 import type { LineReader } from "./changes/patch-fits.ts";

@@ -1,7 +1,7 @@
 // Warnings for a fix that was found with another program, operating system or major version, where the same
 // message can have another cause.
 import { clip, oneLine } from "../../core/text/text.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 
 /**
  * Programs that run other programs, and script files. Their name does not say which program failed, so they

@@ -1,10 +1,10 @@
 // Builds matches: a known failure with its fixes, and how sure waysign is that they apply. Packets and
 // notices are made from these.
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { FoundFailure } from "../../knowledge/model/failures.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import { byRank } from "../board-copy/fixes/trust.ts";
-import { type FixView, fixView } from "../views/fix-view.ts";
+import { type FixView, fixView } from "../fix-view.ts";
 import { differentEnvironment, differentProgram } from "./environment-warnings.ts";
 
 export interface Match {

@@ -3,7 +3,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { fingerprint, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import { linkOf } from "../../knowledge/linked.ts";
+import { linkOf } from "../../knowledge/model/links.ts";
 import { sameFailures } from "../board-copy/failures/links.ts";
 import { recordIfPending } from "../recording/record-failure.ts";
 import { findOccurrence } from "./lookup.ts";

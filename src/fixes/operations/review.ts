@@ -5,13 +5,13 @@ import { WaysignError } from "../../core/errors.ts";
 import { count, flag } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import type { Verdict } from "../../knowledge/events.ts";
+import type { Verdict } from "../../knowledge/model/events.ts";
 import type { Fix, FixVersion } from "../../knowledge/model/fixes.ts";
-import { reviewFix } from "../board-copy/fixes/fixes.ts";
 import { atVersion, newestVersion } from "../board-copy/fixes/revisions.ts";
+import { bodyOf, type FixView, fixView, revisionView } from "../fix-view.ts";
 import { LIST_ROWS_DEFAULT } from "../limits.ts";
-import { bodyOf, type FixView, fixView, revisionView } from "../views/fix-view.ts";
-import { acknowledge, fixId } from "./fixes.ts";
+import { reviewFix } from "../recording/record-fix.ts";
+import { acknowledge, fixId } from "./fix-and-feedback.ts";
 import { findFix } from "./lookup.ts";
 import { rowLimit } from "./shared-fields.ts";
 

@@ -5,7 +5,7 @@ import { PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import { prepareMove } from "../sync/leave.ts";
+import { prepareMove } from "../sync/prepare-move.ts";
 import { sync as syncBoard } from "../sync/sync.ts";
 import { findProject } from "./lookup.ts";
 

@@ -4,12 +4,12 @@
 import { derivedId } from "../../core/hash.ts";
 import type { Settings } from "../../core/settings/settings.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import type { FixChange } from "../../knowledge/change.ts";
-import type { EventOrigin, FixPayload, Occurrence } from "../../knowledge/events.ts";
-import { matchableKeys } from "../board-copy/fixes/fix-causes.ts";
-import { canonicalFixId } from "../board-copy/fixes/fixes.ts";
+import type { FixChange } from "../../knowledge/model/change.ts";
+import type { EventOrigin, FixPayload, Occurrence } from "../../knowledge/model/events.ts";
+import { matchableKeys } from "../board-copy/cause-keys.ts";
 import { summaryOf } from "../board-copy/fixes/summary.ts";
 import { QUIET_FIX_MS } from "../limits.ts";
+import { canonicalFixId } from "./record-fix.ts";
 
 export interface ObservedChange {
   projectId: string;

@@ -2,12 +2,12 @@ import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { timeOrderedId } from "../../../coord/ids.ts";
 import { derivedId } from "../../core/hash.ts";
-import type { FailurePayload, Occurrence } from "../../knowledge/events.ts";
-import { emit, sourceOf } from "../board-copy/emit.ts";
+import type { FailurePayload, Occurrence } from "../../knowledge/model/events.ts";
 import { countCauses } from "../board-copy/failures/cause-counts.ts";
 import { countOccurrence } from "../board-copy/failures/daily-counts.ts";
 import { failureOnBoard } from "../board-copy/failures/failures.ts";
 import { saveLatestOccurrence } from "../board-copy/failures/latest-occurrences.ts";
+import { emit, sourceOf } from "./emit.ts";
 
 export interface FailureReport {
   occurrence: Occurrence;

@@ -2,10 +2,10 @@
 // failure.
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
-import type { Outcome } from "../../knowledge/events.ts";
+import type { Outcome } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
-import { emit, sourceOf } from "../board-copy/emit.ts";
 import { currentVoteKey } from "../board-copy/failures/latest-occurrences.ts";
+import { emit, sourceOf } from "./emit.ts";
 
 interface Vote {
   versionId: string;

@@ -1,7 +1,7 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { lines, wrap } from "../../core/terminal/layout.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import type { audit } from "../upkeep/audit.ts";
+import type { audit } from "../operations/audit.ts";
 
 const AGE_COLUMNS = 9;
 

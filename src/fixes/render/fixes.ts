@@ -5,10 +5,6 @@ import { lines, quotation, sections, table, wrap } from "../../core/terminal/lay
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import { someFiles } from "../board-copy/fixes/summary.ts";
-import type { ListResult, show } from "../operations/browse.ts";
-import type { feedback, fix as recordFix } from "../operations/fixes.ts";
-import type { record } from "../operations/record.ts";
-import type { reject, review } from "../operations/review.ts";
 import {
   bodyOf,
   describeAttempt,
@@ -17,7 +13,11 @@ import {
   type FixView,
   type VersionView,
   withToken,
-} from "../views/fix-view.ts";
+} from "../fix-view.ts";
+import type { feedback, fix as recordFix } from "../operations/fix-and-feedback.ts";
+import type { record } from "../operations/record.ts";
+import type { reject, review } from "../operations/review.ts";
+import type { ListResult, show } from "../operations/show-and-list.ts";
 import { describePreexisting, describeRetries, fixCommand } from "./phrases.ts";
 
 const RECORDED_FINGERPRINTS_MAX = 6;

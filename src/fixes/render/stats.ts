@@ -3,7 +3,7 @@ import { paint } from "../../core/terminal/colour.ts";
 import { lines, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { percent, plural } from "../../core/text/text.ts";
 import { formatAge, formatDuration } from "../../core/time/duration.ts";
-import { FIX_KINDS } from "../../knowledge/change.ts";
+import { FIX_KINDS } from "../../knowledge/model/change.ts";
 import { SKIPS_KEPT_MS } from "../limits.ts";
 import type { stats } from "../operations/stats.ts";
 import type { trend } from "../operations/trend.ts";

@@ -20,7 +20,7 @@ import { storePreexisting } from "../board-copy/failures/preexisting.ts";
 import { storeRetries } from "../board-copy/failures/retries.ts";
 import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/fix-copy.ts";
 import { votesByToken } from "../board-copy/fixes/trust.ts";
-import { packageCopy } from "../board-copy/packages.ts";
+import { packageCopy } from "../board-copy/package-copy.ts";
 
 export interface BoardBinding {
   state: SyncState;

@@ -12,8 +12,8 @@ import {
 import { batchesOf } from "../../core/batches.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { plural } from "../../core/text/text.ts";
-import type { BackupRecord } from "../../knowledge/backup/store/records.ts";
 import { PUSH_EVENTS_MAX, RESTORE_BATCH, RETENTION_DAYS_DEFAULT } from "../../knowledge/limits.ts";
+import type { BackupRecord } from "../../knowledge/model/backup-records.ts";
 import type { PushRequest, PushResponse } from "../../knowledge/model/sync.ts";
 import { appliedTombstones } from "../board-copy/apply-tombstones.ts";
 import { resetPull } from "./binding.ts";

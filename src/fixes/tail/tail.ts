@@ -9,7 +9,7 @@ import { SECOND } from "../../core/time/duration.ts";
 import { Waker } from "../../core/time/waker.ts";
 import { callingAgent } from "../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import { occurrenceOf } from "../capture/occurrence.ts";
 import { recordFailure } from "../recording/record-failure.ts";
 import type { LogEntry } from "./entries.ts";

@@ -11,7 +11,7 @@ import { readJsonFile, replaceFile } from "../../core/files/files.ts";
 import { derivedId } from "../../core/hash.ts";
 import { STEMS_VERSION } from "../../core/search/stems.ts";
 import { type Progress, progressBar } from "../../core/terminal/progress.ts";
-import { DOCUMENT_KINDS, type DocumentKind, documentKey } from "../../knowledge/library/library-index.ts";
+import { DOCUMENT_KINDS, type DocumentKind, documentKey } from "../../knowledge/library/types.ts";
 import { stampAt } from "../compiled-files/stamps.ts";
 import { hashOfSourceText, isOutdated, parseLibraryCard } from "./documents/card.ts";
 import type { CatalogueEntry } from "./documents/catalogue-entry.ts";

@@ -15,7 +15,7 @@ import { readTextFile } from "../../core/workspace/user-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { POLL_MS } from "../../knowledge/daemon/control.ts";
 import { takeLock } from "../../knowledge/daemon/lock.ts";
-import type { LibraryView, Visibility } from "../../knowledge/library/library-index.ts";
+import type { LibraryView, Visibility } from "../../knowledge/library/types.ts";
 import { compilerId } from "../compiled-files/stamps.ts";
 import { DOCUMENT_FOLDERS, LIBRARY_FORMAT, libraryFolder } from "./folder.ts";
 import { tryParseJson } from "./parse-json.ts";

@@ -11,7 +11,6 @@ export const LIBRARY = {
   /** The longest name of a section, a namespace, a tag or a category. */
   nameChars: 200,
   tags: 30,
-  idCharsMin: 20,
   /**
    * About how much text is sent to an index in one request. A larger document is not split across requests.
    */

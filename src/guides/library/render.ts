@@ -8,7 +8,7 @@ import type { libraryAdd } from "./operations/add.ts";
 import type { libraryEdit, libraryList, libraryReindex } from "./operations/cards.ts";
 import type { libraryReview, libraryStage } from "./operations/conversations.ts";
 import type { libraryEval } from "./operations/eval.ts";
-import type { libraryFeedback, libraryShow } from "./operations/evidence.ts";
+import type { libraryFeedback, libraryShow } from "./operations/show-and-feedback.ts";
 import type { libraryAbsorb } from "./operations/topics.ts";
 
 type Problems = ResultOf<typeof libraryList>["problems"];

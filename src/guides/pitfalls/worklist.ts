@@ -7,7 +7,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { recurringFailures } from "../../fixes/board-copy/failures/daily-counts.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { sameFailures } from "../../fixes/board-copy/failures/links.ts";
-import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
+import { isMuted } from "../../fixes/board-copy/mutes.ts";
 import { findDuplicates } from "./duplicates.ts";
 import { GAPS_SHOWN_MAX } from "./limits.ts";
 import { describeSections, emptySections, isOpen, type Pitfall } from "./pitfall.ts";

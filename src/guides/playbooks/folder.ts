@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { insideWorktree } from "../../core/workspace/project-files.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { packageCopy } from "../../fixes/board-copy/packages.ts";
+import { packageCopy } from "../../fixes/board-copy/package-copy.ts";
 
 /**
  * Undefined if the worktree has no playbook folder, or if there is no worktree, as for a caller over HTTP.

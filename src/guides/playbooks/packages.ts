@@ -2,9 +2,9 @@
 // decides which of them are merged with the files' cards, and which only have their matches recorded.
 import type { Board } from "../../../coord/board.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { packageCopy } from "../../fixes/board-copy/packages.ts";
-import type { Package, PackagedCase } from "../../knowledge/cases/records.ts";
-import { readPlaybooks } from "./copy.ts";
+import { packageCopy } from "../../fixes/board-copy/package-copy.ts";
+import type { Package, PackagedCase } from "../../knowledge/model/cases.ts";
+import { readPlaybooks } from "./cache.ts";
 import { findById, isFamily, type PlaybookCard, type Playbooks, type Probe } from "./playbooks.ts";
 import { SOURCE_KINDS } from "./source-kinds.ts";
 

@@ -8,12 +8,12 @@ import { formatAge } from "../../core/time/duration.ts";
 import { addressOf, embeddedFolder, knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { openRemote } from "../../knowledge/connect.ts";
+import { isConnectionDenied } from "../../knowledge/connection-denied.ts";
 import type { DaemonState } from "../../knowledge/daemon/paths.ts";
-import { isConnectionDenied } from "../../knowledge/denied.ts";
 import { checkFolder } from "../../knowledge/drivers/embedded-faults.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
-import { HEALTH_ROUTE, remoteKnowledge } from "../../knowledge/remote/calls.ts";
+import { HEALTH_ROUTE, remoteKnowledge } from "../../knowledge/remote/client.ts";
 import { socketSender } from "../../knowledge/remote/send.ts";
 import { type CheckResult, degraded, note, ok } from "./check.ts";
 

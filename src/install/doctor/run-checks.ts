@@ -1,7 +1,7 @@
 // Runs all checks of `waysign doctor`, carrying on after one fails. The checks change nothing, except that a
 // trial search brings the library's index up to date.
 
-import { lastHookCallByHost } from "../../../coord/agents/session.ts";
+import { lastHookCallByHost } from "../../../coord/agents/hook-state.ts";
 import { hasAddon } from "../../../coord/sqlite.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { knowledgeLocationOf } from "../../core/workspace/knowledge-location.ts";

@@ -16,12 +16,12 @@ import {
 } from "../../core/workspace/knowledge-location.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
 import { sync } from "../../fixes/sync/sync.ts";
-import { describeLeftOut, restoreBackup } from "../../knowledge/backup/file/restore.ts";
-import { writeBackup } from "../../knowledge/backup/file/write.ts";
-import type { RecordCounts } from "../../knowledge/backup/store/records.ts";
+import { describeLeftOut, restoreBackup } from "../../knowledge/backup-file/restore.ts";
+import { writeBackup } from "../../knowledge/backup-file/write.ts";
 import { connect, type OpenConnection } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { RecordCounts } from "../../knowledge/model/backup-records.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 
 export interface ProjectHistory {

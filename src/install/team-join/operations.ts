@@ -18,12 +18,12 @@ import { plural } from "../../core/text/text.ts";
 import { mappedName, withSecret } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { identityOf } from "../../fixes/sync/binding.ts";
-import { prepareMove } from "../../fixes/sync/leave.ts";
+import { prepareMove } from "../../fixes/sync/prepare-move.ts";
 import { sync } from "../../fixes/sync/sync.ts";
-import type { RecordCounts } from "../../knowledge/backup/store/records.ts";
 import { connect } from "../../knowledge/connect.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import type { Access } from "../../knowledge/team/access.ts";
+import type { Access } from "../../knowledge/model/access.ts";
+import type { RecordCounts } from "../../knowledge/model/backup-records.ts";
 import { copyHistory, findHistory } from "./history.ts";
 
 export interface JoinPlan extends RecordCounts {

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
 import { messageOf, WaysignError } from "../../core/errors.ts";
 import { linesOf } from "../../fingerprint/collection/stream-lines.ts";
-import { BACKUP_FORMAT, type BackupRecord, backupRecord } from "../backup/store/records.ts";
+import { BACKUP_FORMAT, type BackupRecord, backupRecord } from "../model/backup-records.ts";
 import { GZIP_MAGIC, header, parseLine, trailer } from "./format.ts";
 
 export interface ReadRecord {

@@ -2,9 +2,9 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { addVersion, createFix, endQuiet, markChanged, promote, reindexFix } from "../intake/apply-fixes.ts";
 import { addVotes, castBy, type Vote } from "../intake/votes.ts";
-import type { Sender } from "../team/access.ts";
+import type { Sender } from "../model/access.ts";
+import type { RecordOf } from "../model/backup-records.ts";
 import { attributeTo } from "./attribution.ts";
-import type { RecordOf } from "./store/records.ts";
 
 /**
  * Merges one fix of a backup, with its versions and votes, and returns whether the fix is new here. A sender

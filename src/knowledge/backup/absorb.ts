@@ -11,19 +11,19 @@ import { retentionDays, storeRetention } from "../deletion/retention.ts";
 import { findSelected } from "../deletion/selected.ts";
 import { addTombstone, tombstonesOf } from "../deletion/tombstones.ts";
 import type { Transaction } from "../drivers/database.ts";
-import { EVENT_FORMAT } from "../events.ts";
-import { covers, type ForgetSelection, type ForgettableRecord } from "../forgetting.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
 import { lockGlobalIfTouched } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
 import { RESTORE_BATCH } from "../limits.ts";
+import type { Actor, Sender } from "../model/access.ts";
+import type { BackupRecord, RecordOf, RestoreResult } from "../model/backup-records.ts";
+import { backupRecord } from "../model/backup-records.ts";
+import { EVENT_FORMAT } from "../model/events.ts";
+import { covers, type ForgetSelection, type ForgettableRecord } from "../model/tombstones.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Actor, Sender } from "../team/access.ts";
 import { absorbFix } from "./absorb-fix.ts";
 import { attributeTo } from "./attribution.ts";
-import type { BackupRecord, RecordOf, RestoreResult } from "./store/records.ts";
-import { backupRecord } from "./store/records.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;
 

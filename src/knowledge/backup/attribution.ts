@@ -1,4 +1,4 @@
-import type { Sender } from "../team/access.ts";
+import type { Sender } from "../model/access.ts";
 
 /**
  * Decides which token a restored record is attributed to. Only an admin is trusted to say that another token

@@ -10,9 +10,9 @@ import { retentionDays } from "../deletion/retention.ts";
 import { TOMBSTONE_COLUMNS } from "../deletion/tombstones.ts";
 import type { Transaction } from "../drivers/database.ts";
 import { FAILURE_COLUMNS } from "../failures/failures.ts";
+import type { BackupRecord, TakePage } from "../model/backup-records.ts";
 import { listProjects } from "../projects/projects.ts";
 import { isoText } from "../sql/expressions.ts";
-import type { BackupRecord, TakePage } from "./store/records.ts";
 
 export const BACKUP = { occurrencesPerRecord: 200, eventsPerRecord: 1000, recordsPerPage: 100 };
 

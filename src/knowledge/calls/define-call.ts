@@ -4,7 +4,7 @@
 import type * as z from "zod/mini";
 import type { Migration } from "../../../migrations/ledger.ts";
 import type { Database } from "../drivers/database.ts";
-import type { Access } from "../team/access.ts";
+import type { Access } from "../model/access.ts";
 import type { TokenScope } from "./token-scope.ts";
 
 /** What a call's `run` is given to work with. */

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { SEARCH_CHARS_MAX } from "../../core/limits.ts";
 import { REQUEST_LIMITS } from "../limits.ts";
-import type { Actor } from "../team/access.ts";
+import type { Actor } from "../model/access.ts";
 
 /** The regex rules out the NUL character, which PostgreSQL cannot store in text. */
 export const textUpTo = (charsMax: number) => z.string().check(z.maxLength(charsMax), z.regex(/^[^\0]*$/));

@@ -5,11 +5,11 @@ import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
+import { lacksAccess } from "../model/access.ts";
+import type { Case, CaseDecision, CaseSnapshot } from "../model/cases.ts";
+import { caseDecision, caseSnapshot } from "../model/cases.ts";
 import { isoText, nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import { lacksAccess } from "../team/access.ts";
-import type { Case, CaseDecision, CaseSnapshot } from "./records.ts";
-import { caseDecision, caseSnapshot } from "./records.ts";
 
 export const CASE_COLUMNS = `id, ${isoText("at")} AS at, machine, status, ${isoText("prior_at")} AS "priorAt", snapshot, reviews`;
 export const IS_PRIOR = "coalesce(cases.status = 'approved' AND prior_at <= now(), false)";

@@ -1,7 +1,7 @@
 // Where a daemon keeps its files. There is one daemon per user and knowledge base.
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { ProcessIdentity } from "../../../coord/surroundings.ts";
+import type { ProcessIdentity } from "../../../coord/runtime.ts";
 import type { Folders } from "../../core/files/paths.ts";
 import { derivedId } from "../../core/hash.ts";
 import type { Build } from "../../core/package.ts";

@@ -23,7 +23,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { isSyncDue } from "../sync-state.ts";
 import { isLocked } from "./lock.ts";
 import { type DaemonJob, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
-import { isRadarRunning } from "./radar-note.ts";
+import { isRadarRunning } from "./radar-state.ts";
 
 /**
  * Codex and Claude Code set these in their sandboxes. A daemon started there would inherit the sandbox's

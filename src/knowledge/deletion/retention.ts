@@ -6,16 +6,16 @@ import { plural } from "../../core/text/text.ts";
 import { type CleanUpSchedule, checkSchedule } from "../../core/time/routine.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
-import { retentionDaysSchema } from "../backup/store/records.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
 import { ITS_FIXES } from "../failures/failures.ts";
 import { PRUNE_ROWS_MAX, RETENTION_DAYS_DEFAULT } from "../limits.ts";
+import type { Actor } from "../model/access.ts";
+import { retentionDaysSchema } from "../model/backup-records.ts";
+import type { PruneCounts, RetentionDays } from "../model/retention.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Actor } from "../team/access.ts";
-import type { PruneCounts, RetentionDays } from "../upkeep.ts";
 import { reindexMany, removeFailures, removeFixes } from "./remove.ts";
 
 interface RetentionRule {

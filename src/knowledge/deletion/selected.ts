@@ -3,7 +3,7 @@
 
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { ForgetSelection } from "../forgetting.ts";
+import type { ForgetSelection } from "../model/tombstones.ts";
 
 export interface SelectedRows {
   fixes: { id: string; fingerprint: string; isGlobal: boolean }[];

@@ -1,6 +1,6 @@
 import { type Queryable, queryRow } from "../drivers/database.ts";
-import type { Tombstone } from "../forgetting.ts";
 import type { JoinResponse } from "../model/sync.ts";
+import type { Tombstone } from "../model/tombstones.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
 
 export const TOMBSTONE_COLUMNS = `id, ${isoText("at")} AS at, selection, fix_ids AS "fixIds"`;

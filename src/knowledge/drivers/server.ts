@@ -5,7 +5,7 @@ import { errorCode } from "../../core/files/files.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { publicAddress, withParameters } from "../../core/settings/database-url.ts";
 import { retrying } from "../../core/time/retry.ts";
-import { connectionDenied, isConnectionDenied } from "../denied.ts";
+import { connectionDenied, isConnectionDenied } from "../connection-denied.ts";
 import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../limits.ts";
 import { type Database, SCHEMA, type Transaction, type TransactionKind } from "./database.ts";
 import { LoginRefused } from "./server-login.ts";

@@ -3,7 +3,7 @@ import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import { type FailureLink, linkedWith } from "../linked.ts";
+import { type FailureLink, linkedWith } from "../model/links.ts";
 import { lockProject } from "../sql/locks.ts";
 
 export async function linksOf(db: Queryable, projectId: string): Promise<FailureLink[]> {

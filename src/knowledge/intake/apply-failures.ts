@@ -1,7 +1,7 @@
 // Applies "failure" events, each of which is one occurrence.
 import type { Failure } from "../../fingerprint/types.ts";
 import type { Transaction } from "../drivers/database.ts";
-import type { FailurePayload } from "../events.ts";
+import type { FailurePayload } from "../model/events.ts";
 import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
 

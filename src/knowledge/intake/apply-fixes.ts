@@ -3,10 +3,10 @@ import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import { audit } from "../audit-log.ts";
 import { queryRow, type Transaction } from "../drivers/database.ts";
-import type { FailurePayload, FixPayload } from "../events.ts";
+import type { Sender } from "../model/access.ts";
+import type { FailurePayload, FixPayload } from "../model/events.ts";
 import type { StoredSource } from "../model/fixes.ts";
 import { reindex } from "../search/entries.ts";
-import type { Sender } from "../team/access.ts";
 import { ensureFailure } from "./apply-failures.ts";
 import { addPlaceholderVotes, castBy } from "./votes.ts";
 

@@ -1,5 +1,5 @@
 import type { Transaction } from "../drivers/database.ts";
-import type { RetryPayload } from "../events.ts";
+import type { RetryPayload } from "../model/events.ts";
 
 export async function applyRetries(
   transaction: Transaction,

@@ -2,9 +2,9 @@
 
 import { audit } from "../audit-log.ts";
 import type { Transaction } from "../drivers/database.ts";
-import type { OutcomePayload, ReviewPayload } from "../events.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
-import type { Sender } from "../team/access.ts";
+import type { Sender } from "../model/access.ts";
+import type { OutcomePayload, ReviewPayload } from "../model/events.ts";
 import { endQuiet, markChanged, reindexFix, requireOwn, UnacceptableEvent } from "./apply-fixes.ts";
 import { addVotes, castBy } from "./votes.ts";
 

@@ -2,8 +2,8 @@
 // how many votes a fix had. Placeholder votes then keep up the fix's trust, and each is deleted when a real
 // vote from that period turns up, from another board or a backup.
 import type { Transaction } from "../drivers/database.ts";
-import type { FixPayload, OutcomePayload } from "../events.ts";
-import type { Sender } from "../team/access.ts";
+import type { Sender } from "../model/access.ts";
+import type { FixPayload, OutcomePayload } from "../model/events.ts";
 
 export type Vote = Pick<OutcomePayload, "agentId" | "episode" | "outcome" | "at"> & { token?: string };
 

@@ -4,6 +4,7 @@
 import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
 import type { Queryable } from "../drivers/database.ts";
+import { documentKeyField, shortName } from "./request-fields.ts";
 import {
   type DocumentKey,
   type EvidenceKey,
@@ -11,8 +12,7 @@ import {
   LIBRARY_VERDICTS,
   type SectionCounts,
   type SectionUse,
-} from "./library-index.ts";
-import { documentKeyField, shortName } from "./request-fields.ts";
+} from "./types.ts";
 
 type UseEvent = EvidenceKey & { verdict: SectionUse };
 

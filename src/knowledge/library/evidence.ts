@@ -1,7 +1,7 @@
 // The SQL that all reads of the library share. `$1` and `$2` are always the caller's view. The table
 // `library_shelves`, alias `shelf`, has a row for each partition of the index: the documents of one library
 // that have the same namespace and visibility.
-import type { LibraryView } from "./library-index.ts";
+import type { LibraryView } from "./types.ts";
 
 export const viewParameters = ({ namespaces, own }: LibraryView): unknown[] => [namespaces, own];
 

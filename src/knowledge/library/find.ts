@@ -11,9 +11,9 @@ import {
   rankedEvidence,
   viewParameters,
 } from "./evidence.ts";
-import type { Evidence, FoundByWords, RankedEvidence } from "./library-index.ts";
 import { readPostings } from "./postings.ts";
 import { restrictView, viewField } from "./request-fields.ts";
+import type { Evidence, FoundByWords, RankedEvidence } from "./types.ts";
 
 interface PartitionSize {
   id: number;

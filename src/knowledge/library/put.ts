@@ -10,6 +10,9 @@ import type { TokenScope } from "../calls/token-scope.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import { REQUEST_LIMITS } from "../limits.ts";
 import { eraseCounts } from "./counts.ts";
+import { addPostings, removePostings } from "./postings.ts";
+import { documentKeyField, libraryIdField, shortName, withNamespaceLimit } from "./request-fields.ts";
+import { sectionsOf, termsOf } from "./sections.ts";
 import {
   DOCUMENT_KINDS,
   type DocumentKey,
@@ -17,10 +20,7 @@ import {
   type SectionCounts,
   VISIBILITIES,
   type Visibility,
-} from "./library-index.ts";
-import { addPostings, removePostings } from "./postings.ts";
-import { documentKeyField, libraryIdField, shortName, withNamespaceLimit } from "./request-fields.ts";
-import { sectionsOf, termsOf } from "./sections.ts";
+} from "./types.ts";
 
 interface Partition {
   id: number;

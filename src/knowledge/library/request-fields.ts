@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import * as field from "../calls/fields.ts";
 import type { TokenScope } from "../calls/token-scope.ts";
 import { REQUEST_LIMITS, TOKEN_LIMITS_MAX } from "../limits.ts";
-import type { LibraryView } from "./library-index.ts";
+import type { LibraryView } from "./types.ts";
 
 /** Whoever knows a library's id can read its private documents, so an id short enough to guess is refused. */
 export const libraryIdField = field.name.check(z.minLength(REQUEST_LIMITS.libraryIdCharsMin));

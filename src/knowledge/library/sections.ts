@@ -3,7 +3,7 @@
 import { derivedId } from "../../core/hash.ts";
 import { countedTerms } from "../../core/search/bm25.ts";
 import { STEMS_VERSION, stemsOf } from "../../core/search/stems.ts";
-import type { DocumentHead, IndexedDocument } from "./library-index.ts";
+import type { DocumentHead, IndexedDocument } from "./types.ts";
 
 /**
  * The text that a section is found by. A trace's title and headings are left out, since they are only dates

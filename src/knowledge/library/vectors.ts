@@ -7,7 +7,6 @@ import * as field from "../calls/fields.ts";
 import { type Database, SCHEMA } from "../drivers/database.ts";
 import { requireExtension } from "../schema/prerequisites.ts";
 import { candidateCountFor, IN_VIEW, rankedEvidence, viewParameters } from "./evidence.ts";
-import type { RankedEvidence, SectionText } from "./library-index.ts";
 import { lockLibrary } from "./put.ts";
 import {
   libraryIdField,
@@ -17,6 +16,7 @@ import {
   viewField,
   withNamespaceLimit,
 } from "./request-fields.ts";
+import type { RankedEvidence, SectionText } from "./types.ts";
 
 const EXTENSION = "vector";
 

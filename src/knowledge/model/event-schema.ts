@@ -2,8 +2,8 @@
 // their parts.
 import * as z from "zod/mini";
 import { MISSING_THINGS } from "../../fingerprint/causes/missing.ts";
-import { CHANGE_KINDS, DOUBTS } from "../change.ts";
-import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "../events.ts";
+import { CHANGE_KINDS, DOUBTS } from "./change.ts";
+import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "./events.ts";
 
 export const id = z.string().check(z.minLength(1));
 const optionalText = z.nullable(z.string());

@@ -1,6 +1,6 @@
 // Failures and their occurrences, as the knowledge base returns them.
 import type { Failure } from "../../fingerprint/types.ts";
-import type { EventOrigin, Occurrence, PreexistingPayload } from "../events.ts";
+import type { EventOrigin, Occurrence, PreexistingPayload } from "./events.ts";
 import type { Fix, FixVersion } from "./fixes.ts";
 
 export type StoredOccurrence = EventOrigin & Omit<Occurrence, "failure"> & { token?: string | null };

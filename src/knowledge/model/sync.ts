@@ -1,13 +1,13 @@
 // The requests and answers of a sync, in which a board joins its project, pushes its events and pulls changed
 // fixes.
 import type { QueuedEvent } from "../../../coord/outbox.ts";
-import type { Package } from "../cases/records.ts";
-import type { Tombstone } from "../forgetting.ts";
-import type { FailureLink } from "../linked.ts";
-import type { Sender } from "../team/access.ts";
-import type { RetentionDays } from "../upkeep.ts";
+import type { Sender } from "./access.ts";
+import type { Package } from "./cases.ts";
 import type { OtherMachineOccurrence, PreexistingFailure, RetryCounts } from "./failures.ts";
 import type { Fix } from "./fixes.ts";
+import type { FailureLink } from "./links.ts";
+import type { RetentionDays } from "./retention.ts";
+import type { Tombstone } from "./tombstones.ts";
 
 export interface Project {
   id: string;

@@ -12,14 +12,14 @@ import {
   ROOT_PREFIX,
 } from "../../core/workspace/project-names.ts";
 import { audit } from "../audit-log.ts";
-import type { ProjectRecord } from "../backup/store/records.ts";
-import { projectRecord } from "../backup/store/records.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
+import type { Actor } from "../model/access.ts";
+import type { ProjectRecord } from "../model/backup-records.ts";
+import { projectRecord } from "../model/backup-records.ts";
 import type { JoinRequest, Project } from "../model/sync.ts";
 import { lockNames } from "../sql/locks.ts";
-import type { Actor } from "../team/access.ts";
 import { mergeProjects } from "./merge.ts";
 
 interface StoredProject extends Project {

@@ -2,9 +2,9 @@ import { type ClientRequest, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { type ErrorJson, WaysignError } from "../../core/errors.ts";
 import { linesOf } from "../../fingerprint/collection/stream-lines.ts";
-import type { BackupRecord, TakePage } from "../backup/store/records.ts";
-import { connectionDenied, isConnectionDenied } from "../denied.ts";
-import type { Send } from "./calls.ts";
+import { connectionDenied, isConnectionDenied } from "../connection-denied.ts";
+import type { BackupRecord, TakePage } from "../model/backup-records.ts";
+import type { Send } from "./client.ts";
 
 /** One line of a streamed answer. Without the final `end` line, the answer was cut off. */
 export type PageLine = { records: BackupRecord[] } | { end: true } | { error: ErrorJson };

@@ -8,12 +8,12 @@ import { messageOf, WaysignError } from "../../core/errors.ts";
 import { errorCode } from "../../core/files/files.ts";
 import { SECOND } from "../../core/time/duration.ts";
 import { retrying } from "../../core/time/retry.ts";
-import type { TakePage } from "../backup/store/records.ts";
-import { connectionDenied, isConnectionDenied } from "../denied.ts";
+import { connectionDenied, isConnectionDenied } from "../connection-denied.ts";
 import type { OpenKnowledge } from "../knowledge.ts";
 import { CONNECT_WAIT_MS } from "../limits.ts";
-import type { Send } from "./calls.ts";
-import { HEALTH_ROUTE, remoteKnowledge } from "./calls.ts";
+import type { TakePage } from "../model/backup-records.ts";
+import type { Send } from "./client.ts";
+import { HEALTH_ROUTE, remoteKnowledge } from "./client.ts";
 import { ForeignAnswer, senderOver } from "./send.ts";
 
 export interface ServiceOptions {

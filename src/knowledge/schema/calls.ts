@@ -3,7 +3,7 @@
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { queryRow } from "../drivers/database.ts";
-import type { Access } from "../team/access.ts";
+import type { Access } from "../model/access.ts";
 import { readSchemaStatus } from "./migrate.ts";
 import type { SchemaReport } from "./report.ts";
 import { schemaReport } from "./report.ts";

@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
-import type { FixKind } from "../change.ts";
-import { FIX_KINDS } from "../change.ts";
 import { queryRow } from "../drivers/database.ts";
-import type { FixOrigin } from "../events.ts";
 import { ITS_FIXES } from "../failures/failures.ts";
 import { SEEN_PREEXISTING_LATELY } from "../failures/flaky-and-preexisting.ts";
 import { sameFailures } from "../failures/links.ts";
 import { REQUEST_LIMITS, SAVED_MS, STATS } from "../limits.ts";
+import type { FixKind } from "../model/change.ts";
+import { FIX_KINDS } from "../model/change.ts";
+import type { FixOrigin } from "../model/events.ts";
 
 export interface ProjectStats {
   failures: number;

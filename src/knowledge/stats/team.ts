@@ -8,8 +8,8 @@ import type { Queryable } from "../drivers/database.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_VERSION_ID } from "../fixes/current-version.ts";
 import { ELSEWHERE } from "../limits.ts";
-import { linkedWith } from "../linked.ts";
 import type { KnownFailure, OtherMachineOccurrence } from "../model/failures.ts";
+import { linkedWith } from "../model/links.ts";
 import { ageMs, isoText } from "../sql/expressions.ts";
 
 export interface UnfixedFailure

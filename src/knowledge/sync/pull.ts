@@ -6,7 +6,7 @@ import { queryRow } from "../drivers/database.ts";
 import { flakyFailures, preexistingFailures } from "../failures/flaky-and-preexisting.ts";
 import { linksOf } from "../failures/links.ts";
 import { CURRENT_FIXES, FIX_JSON } from "../fixes/fixes.ts";
-import { linkedWith } from "../linked.ts";
+import { linkedWith } from "../model/links.ts";
 import type { JoinResponse, PullResponse } from "../model/sync.ts";
 
 /**

@@ -9,7 +9,6 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { countTombstones } from "../deletion/tombstones.ts";
 import type { Database, Transaction } from "../drivers/database.ts";
-import { EVENT_FORMAT, type KnowledgeEvent } from "../events.ts";
 import { applyFailures } from "../intake/apply-failures.ts";
 import { applyFix, lockGlobalIfTouched, UnacceptableEvent, wakeQuietFixes } from "../intake/apply-fixes.ts";
 import { applyPreexisting } from "../intake/apply-preexisting.ts";
@@ -17,11 +16,12 @@ import { applyRetries } from "../intake/apply-retries.ts";
 import { applyOutcome, applyReview } from "../intake/apply-votes.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
 import { PUSH_EVENTS_MAX } from "../limits.ts";
+import type { Sender } from "../model/access.ts";
 import { eventSchema } from "../model/event-schema.ts";
+import { EVENT_FORMAT, type KnowledgeEvent } from "../model/events.ts";
 import type { PushRequest, PushResponse } from "../model/sync.ts";
 import { nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
-import type { Sender } from "../team/access.ts";
 
 /**
  * The SQLSTATE classes for bad data, a violated constraint and an exceeded limit. Sending the event again

@@ -8,15 +8,15 @@ import type { Failure } from "../../fingerprint/types.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Database, Queryable, Transaction } from "../drivers/database.ts";
-import type { Occurrence } from "../events.ts";
 import { FAILURE_COLUMNS } from "../failures/failures.ts";
 import { ensureFailure } from "../intake/apply-failures.ts";
 import { markChanged } from "../intake/apply-fixes.ts";
 import { UPGRADE_ROWS_MAX } from "../limits.ts";
-import { refingerprint } from "../refingerprint.ts";
+import type { Occurrence } from "../model/events.ts";
 import { reindex } from "../search/entries.ts";
 import { isoText, MERGE_FAILURE_TOTALS } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
+import { refingerprint } from "./refingerprint.ts";
 
 interface StoredFailure extends Failure {
   id: number;

@@ -3,17 +3,17 @@
 
 import { clip, oneLine, quoted } from "../../core/text/text.ts";
 import { keysOf } from "../../fingerprint/causes/keys.ts";
+import { matchableKeys } from "../../fixes/board-copy/cause-keys.ts";
 import type { CountedCause } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { recurringCauses } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
-import { isMuted, mutedKeys } from "../../fixes/board-copy/failures/mutes.ts";
 import { preexistingWith } from "../../fixes/board-copy/failures/preexisting.ts";
-import { matchableKeys } from "../../fixes/board-copy/fixes/fix-causes.ts";
 import { fixesThatMake, fixesWithKeys } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
+import { isMuted, mutedKeys } from "../../fixes/board-copy/mutes.ts";
+import { fixView, unapprovedRisk } from "../../fixes/fix-view.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import { BRIEF } from "../../fixes/limits.ts";
-import { fixView, unapprovedRisk } from "../../fixes/views/fix-view.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 
 export interface BriefLine {

@@ -6,9 +6,6 @@ import { formatAge } from "../../core/time/duration.ts";
 import { operandsOf } from "../../fingerprint/classification/programs.ts";
 import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import { someFiles } from "../../fixes/board-copy/fixes/summary.ts";
-import { CHANGE } from "../../fixes/limits.ts";
-import type { Match } from "../../fixes/matching/match.ts";
-import { feedbackCommand, fixCommand } from "../../fixes/render/phrases.ts";
 import {
   bodyOf,
   describeAttempt,
@@ -16,7 +13,10 @@ import {
   describeTrust,
   type FixView,
   unapprovedRisk,
-} from "../../fixes/views/fix-view.ts";
+} from "../../fixes/fix-view.ts";
+import { CHANGE } from "../../fixes/limits.ts";
+import type { Match } from "../../fixes/matching/match.ts";
+import { feedbackCommand, fixCommand } from "../../fixes/render/phrases.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import type { OccurrenceElsewhere } from "../packet/packet.ts";
 import { NOTICE_FIXES_MAX } from "./limits.ts";

@@ -2,9 +2,9 @@
 // board.
 
 import type { Failure } from "../../fingerprint/types.ts";
-import { isMuted } from "../../fixes/board-copy/failures/mutes.ts";
 import { fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
+import { isMuted } from "../../fixes/board-copy/mutes.ts";
 import { isBeingWorkedOn } from "../../fixes/learning/episodes/episode.ts";
 import { episodesOf } from "../../fixes/learning/episodes/open-episodes.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
@@ -12,7 +12,7 @@ import { type KnownFix, knownFixes } from "../../fixes/matching/known-fixes.ts";
 import { exactMatch } from "../../fixes/matching/match.ts";
 import type { PitfallMatch } from "../../guides/pitfalls/matching/match.ts";
 import type { PlaybookMatch } from "../../guides/playbooks/matching/match.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import { isCopyStale } from "../../knowledge/sync-state.ts";
 import { type AnyMatch, isPitfall, isPlaybook, type Packet } from "../packet/packet.ts";

@@ -4,12 +4,12 @@
 import type { Failure } from "../../fingerprint/types.ts";
 import { fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
-import { markShownOnce } from "../../fixes/board-copy/told.ts";
 import { isOfFailure } from "../../fixes/learning/episodes/episode.ts";
 import { episodesOf, saveEpisode } from "../../fixes/learning/episodes/open-episodes.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
+import { markShownOnce } from "../../work/agents/shown-notices.ts";
 import type { FailureLookup, NoticeChoice } from "./notice-choice.ts";
 
 /**

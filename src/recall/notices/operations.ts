@@ -5,10 +5,10 @@ import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import { count, fingerprint, flag, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
-import { mutedFailures, setMuted } from "../../fixes/board-copy/failures/mutes.ts";
-import { sentNotices } from "../../fixes/board-copy/notices.ts";
+import { mutedFailures, setMuted } from "../../fixes/board-copy/mutes.ts";
 import { NOTICES_KEPT_MAX } from "../../fixes/limits.ts";
 import { NOTICES_SHOWN_DEFAULT } from "./limits.ts";
+import { sentNotices } from "./notice-log.ts";
 
 export const mute = defineOperation({
   name: "mute",

@@ -6,12 +6,12 @@ import { count, flag, text as textField } from "../../core/operations/fields.ts"
 import { defineOperation } from "../../core/operations/operation.ts";
 import { analyseLocalResult, occurrenceOf } from "../../fixes/capture/occurrence.ts";
 import { savePendingFailure } from "../../fixes/recording/record-failure.ts";
-import { openLibraryAccess } from "../../guides/library/open.ts";
+import { openLibraryAccess } from "../../guides/library/search/open-access.ts";
 import { scopeField, scopeOf } from "../../guides/playbooks/operations/scope-field.ts";
 import { allPlaybooksBad } from "../../guides/playbooks/playbooks.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
-import { searchedNamespaces } from "../../knowledge/team/namespace-fields.ts";
+import { searchedNamespaces } from "../../knowledge/library/namespace-fields.ts";
 import { SEARCH_MATCHES_MAX } from "../limits.ts";
 import { hasUsableFix, type Packet, type PacketSources } from "../packet/packet.ts";
 import { recall as recallPacket } from "../packet/recall.ts";

@@ -2,7 +2,6 @@
 
 import { WaysignError } from "../../core/errors.ts";
 import { isDocumentId } from "../../guides/library/folder.ts";
-import { MATCHED_BY_ID, toLibraryMatch } from "../../guides/library/matching/match.ts";
 import type { LibraryAccess } from "../../guides/library/search/access.ts";
 import {
   countUse,
@@ -11,6 +10,7 @@ import {
   searchLibrary,
   searchPrivateIndex,
 } from "../../guides/library/search/find.ts";
+import { MATCHED_BY_ID, toLibraryMatch } from "../../guides/library/search/match.ts";
 import { isEvidence, type Packet, withMatches } from "./packet.ts";
 
 export async function withEvidence(

@@ -8,7 +8,7 @@ import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import { answersAll, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
 import type { Match } from "../../fixes/matching/match.ts";
 import { lookalikeMatch } from "../../fixes/matching/match.ts";
-import { trimOlderFix } from "../../fixes/views/older-fixes.ts";
+import { trimOlderFix } from "../../fixes/matching/older-fixes.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { FoundFailure } from "../../knowledge/model/failures.ts";

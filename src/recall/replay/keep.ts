@@ -9,13 +9,13 @@ import { isoTime } from "../../core/time/duration.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../fingerprint/types.ts";
-import { emit } from "../../fixes/board-copy/emit.ts";
 import { countVoters } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { preexistingWith } from "../../fixes/board-copy/failures/preexisting.ts";
 import { retriesOf } from "../../fixes/board-copy/failures/retries.ts";
 import { allFixes, fixById, fixesByCause } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { BOARD_BATCH_EVENTS_MAX, QUIET_FIX_MS } from "../../fixes/limits.ts";
-import type { EventBody } from "../../knowledge/events.ts";
+import { emit } from "../../fixes/recording/emit.ts";
+import type { EventBody } from "../../knowledge/model/events.ts";
 
 /**
  * Returns how many fixes are new. A failure is copied only if it has a fix, is flaky, or was found to be

@@ -7,10 +7,10 @@ import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { fixesFor } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { fingerprintOf } from "../../fixes/learning/episodes/episode.ts";
-import type { ResolvedEpisode } from "../../fixes/learning/lessons.ts";
+import type { ResolvedEpisode } from "../../fixes/learning/record-findings.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
-import type { FixAttempt } from "../../knowledge/change.ts";
-import type { Occurrence } from "../../knowledge/events.ts";
+import type { FixAttempt } from "../../knowledge/model/change.ts";
+import type { Occurrence } from "../../knowledge/model/events.ts";
 
 const TOP = 3;
 

@@ -6,7 +6,7 @@ import { pathWithin } from "../../core/files/paths.ts";
 import { operandsOf } from "../../fingerprint/classification/programs.ts";
 import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
 import { runsTests } from "../../fixes/learning/commands/effects.ts";
-import type { LineStep } from "../../fixes/learning/commands/line.ts";
+import type { LineStep } from "../../fixes/learning/commands/shell-line.ts";
 import type { SkipReason } from "../../fixes/learning/skips.ts";
 import type {
   ChangeTracker,
@@ -17,7 +17,7 @@ import type {
   WrittenPaths,
 } from "../../fixes/learning/worktree.ts";
 import { EPISODES_PER_AGENT_MAX } from "../../fixes/limits.ts";
-import type { IncomingCommit } from "../../knowledge/change.ts";
+import type { IncomingCommit } from "../../knowledge/model/change.ts";
 import { EditLog } from "./edit-log.ts";
 import { REPLAYED_ROOT } from "./journal.ts";
 import { fileWrittenBy } from "./journal-entries.ts";

@@ -8,7 +8,7 @@ import { randomId } from "../../../coord/ids.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { KNOWLEDGE_METHODS } from "../../knowledge/call-list.ts";
-import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../../knowledge/remote/calls.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_ROUTE, OPEN_ROUTE } from "../../knowledge/remote/client.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
 import type { LazyKnowledge } from "./lazy-knowledge.ts";
 

@@ -112,7 +112,7 @@ export class LibraryWatcher {
     ] = await Promise.all([
       import("../../guides/library/library.ts"),
       import("../../guides/library/indexing/refresh.ts"),
-      import("../../guides/library/indexing/other-bases.ts"),
+      import("../../guides/library/indexing/other-knowledge-bases.ts"),
       import("../../guides/library/indexing/embeddings.ts"),
     ]);
     // The workspace is opened again, because the settings may have changed since the daemon started.

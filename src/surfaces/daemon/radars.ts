@@ -7,7 +7,7 @@ import type { Log } from "../../core/log.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
-import { setRadarRunning } from "../../knowledge/daemon/radar-note.ts";
+import { setRadarRunning } from "../../knowledge/daemon/radar-state.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
 import { RADAR_POLL } from "./limits.ts";
 import { withJobBoard } from "./open-board.ts";

@@ -2,18 +2,18 @@
 
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { endAllCalls, hasHiddenSubagent } from "../../../coord/agents/calls.ts";
-import { hasFlag, setFlag } from "../../../coord/agents/session.ts";
+import { hasFlag, setFlag } from "../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { HookAnswer, HostEvent } from "../../../hooks/event.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { logNotice } from "../../fixes/board-copy/notices.ts";
-import { clearAllShown } from "../../fixes/board-copy/told.ts";
 import {
   awaitsBaselineSince,
   hasEpisodesIn,
   hasPartialBaseline,
 } from "../../fixes/learning/episodes/open-episodes.ts";
 import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
+import { logNotice } from "../../recall/notices/notice-log.ts";
+import { clearAllShown } from "../../work/agents/shown-notices.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { mailNotice, type PendingNotice } from "../../work/mail/notice.ts";
 import { captureConversation } from "./session/conversation.ts";

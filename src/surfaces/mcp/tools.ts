@@ -1,14 +1,14 @@
 // The MCP tools, in the sets that `mcp --tools` names. Approving, promoting, forgetting and restoring are for
 // a person to do, and are in no set. Nor is `library add`, which reads any path and fetches any address.
 
-import { list, show } from "../../fixes/operations/browse.ts";
-import { feedback, fix } from "../../fixes/operations/fixes.ts";
+import { feedback, fix } from "../../fixes/operations/fix-and-feedback.ts";
+import { list, show } from "../../fixes/operations/show-and-list.ts";
 import { stats } from "../../fixes/operations/stats.ts";
 import { renderFailure, renderFixed, renderListing, renderVoted } from "../../fixes/render/fixes.ts";
 import { renderStats } from "../../fixes/render/stats.ts";
 import { libraryEdit, libraryList } from "../../guides/library/operations/cards.ts";
 import { libraryStage } from "../../guides/library/operations/conversations.ts";
-import { libraryFeedback, libraryShow } from "../../guides/library/operations/evidence.ts";
+import { libraryFeedback, libraryShow } from "../../guides/library/operations/show-and-feedback.ts";
 import { libraryAbsorb } from "../../guides/library/operations/topics.ts";
 import {
   renderCounts,
@@ -78,8 +78,8 @@ import { renderReserved, renderUnreserved } from "../../work/reservations/render
 import { status } from "../../work/status/operations.ts";
 import { renderStatus } from "../../work/status/render.ts";
 import { claim } from "../../work/tasks/operations/claim.ts";
-import { done, release, taskCancel, taskUpdate } from "../../work/tasks/operations/progress.ts";
 import { taskList, taskShow } from "../../work/tasks/operations/read.ts";
+import { done, release, taskCancel, taskUpdate } from "../../work/tasks/operations/status-changes.ts";
 import { taskAdd, taskEdit, taskImport } from "../../work/tasks/operations/write.ts";
 import {
   renderAdded,

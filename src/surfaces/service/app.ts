@@ -9,20 +9,20 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { KNOWLEDGE_METHODS } from "../../knowledge/call-list.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
-import { HEALTH_ROUTE, KNOWLEDGE_ROUTE } from "../../knowledge/remote/calls.ts";
+import { HEALTH_ROUTE, KNOWLEDGE_ROUTE } from "../../knowledge/remote/client.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
 import { SERVICE } from "../limits.ts";
-import { bodyOf, errorForClient, errorResponse } from "./answers.ts";
+import { guardedKnowledge } from "./guarded-knowledge.ts";
 import {
   type AuthenticatedEnv,
   type AuthenticationOptions,
   allowOwnHostsOnly,
   limitBodySize,
   requireToken,
-} from "./gate.ts";
-import { guardedKnowledge } from "./guarded-knowledge.ts";
+} from "./middleware.ts";
 import { openApiDocument } from "./openapi.ts";
 import { routeOf, runOperation, SERVICE_OPERATIONS } from "./operations.ts";
+import { bodyOf, errorForClient, errorResponse } from "./responses.ts";
 
 export interface AppOptions extends AuthenticationOptions {
   workspace: Workspace;

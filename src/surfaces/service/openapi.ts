@@ -1,7 +1,7 @@
 // Builds /openapi.json from the definitions of the service's operations.
 import * as z from "zod/mini";
 import { packageVersion } from "../../core/package.ts";
-import { HEALTH_ROUTE } from "../../knowledge/remote/calls.ts";
+import { HEALTH_ROUTE } from "../../knowledge/remote/client.ts";
 import { commonFields, routeOf, SERVICE_OPERATIONS, type ServiceOperation } from "./operations.ts";
 
 const REFUSALS = {

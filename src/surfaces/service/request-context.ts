@@ -3,7 +3,7 @@
 // pushed to the knowledge base before the response.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { addAgent } from "../../../coord/agents/check-in.ts";
+import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { lastPosition, markSent, unsentEvents } from "../../../coord/outbox.ts";
 import { WaysignError } from "../../core/errors.ts";
 import { derivedId } from "../../core/hash.ts";
@@ -19,9 +19,9 @@ import type { HostingService, ProjectKnowledge } from "../../knowledge/context.t
 import { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../../knowledge/limits.ts";
+import type { Actor, Token } from "../../knowledge/model/access.ts";
+import { requireAccess } from "../../knowledge/model/access.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
-import type { Actor, Token } from "../../knowledge/team/access.ts";
-import { requireAccess } from "../../knowledge/team/access.ts";
 
 const HOST = "http";
 const ID = /^[\w-]{1,70}$/;

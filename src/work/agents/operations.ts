@@ -1,11 +1,11 @@
 // Operations for joining and leaving the board. Reading `context.agent` registers the caller and records a
 // heartbeat, which is all that `register` and `heartbeat` need to do.
 import * as z from "zod/mini";
-import { leaveBoard } from "../../../coord/agents/leave.ts";
+import { leaveBoard } from "../../../coord/leave.ts";
 import { text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
-import { taskView } from "../tasks/operations/views.ts";
+import { taskView } from "../tasks/views.ts";
 import { agentView } from "./views.ts";
 
 export const register = defineOperation({

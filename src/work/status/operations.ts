@@ -23,8 +23,8 @@ import { liveAgents } from "../radar/announce.ts";
 import { storedConflicts } from "../radar/conflict.ts";
 import { conflictView } from "../radar/views.ts";
 import { reservationView } from "../reservations/views.ts";
-import { boardWithTaskFiles } from "../tasks/operations/shared.ts";
-import { labelsOf, type TaskView, taskView } from "../tasks/operations/views.ts";
+import { boardWithTaskFiles } from "../tasks/operations/task-file-sync.ts";
+import { labelsOf, type TaskView, taskView } from "../tasks/views.ts";
 
 const FEED_POSTS_MAX = 20;
 

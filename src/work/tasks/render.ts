@@ -6,10 +6,10 @@ import { lines, quotation, sections, table, wrap } from "../../core/terminal/lay
 import { oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import type { claim, Handover } from "./operations/claim.ts";
-import type { done, StatusChangeResult } from "./operations/progress.ts";
 import type { taskShow } from "./operations/read.ts";
-import type { LogView, TaskView } from "./operations/views.ts";
+import type { done, StatusChangeResult } from "./operations/status-changes.ts";
 import type { taskImport } from "./operations/write.ts";
+import type { LogView, TaskView } from "./views.ts";
 
 type Claimed = ResultOf<typeof claim>;
 

@@ -6,7 +6,7 @@ import { count } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { LIST_ROWS_DEFAULT, LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import { rowLimit } from "../../fixes/operations/shared-fields.ts";
-import type { FailurePayload, FixOrigin, FixPayload } from "../../knowledge/events.ts";
+import type { FailurePayload, FixOrigin, FixPayload } from "../../knowledge/model/events.ts";
 import { type PostView, postView } from "../posts/views.ts";
 
 export type TimelineEntry = PostView &

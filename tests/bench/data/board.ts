@@ -1,15 +1,15 @@
 // A board that has been in use for a while.
-import { addAgent } from "../../../coord/agents/check-in.ts";
+import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { addPost } from "../../../coord/agents/posts.ts";
 import { claimTask } from "../../../coord/tasks/claims.ts";
 import { finishTask } from "../../../coord/tasks/status-changes.ts";
 import { PRIORITIES, type Priority } from "../../../coord/tasks/task.ts";
 import { projectName } from "../../../src/core/workspace/project.ts";
 import type { Workspace } from "../../../src/core/workspace/workspace.ts";
-import { recordFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
 import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
+import { recordFix } from "../../../src/fixes/recording/record-fix.ts";
 import { addNamedTask } from "../../../src/work/tasks/add.ts";
-import { madeUpSighting } from "./events.ts";
+import { madeUpOccurrence } from "./events.ts";
 import { madeUpSentence, madeUpSignatures } from "./failures.ts";
 import { seeded } from "./words.ts";
 
@@ -61,7 +61,7 @@ export function fillBoard(workspace: Workspace, tasks: readonly MadeUpTask[], he
     }
     for (const [index, agent] of agents.entries()) claimTask(board, agent, tasks.length - index);
     for (const [index, signature] of madeUpSignatures(tasks.length).entries()) {
-      const [agent, sighting] = [dice.pick(agents), madeUpSighting(signature)];
+      const [agent, sighting] = [dice.pick(agents), madeUpOccurrence(signature)];
       recordFailure(board, agent, { occurrence: sighting });
       if (index % FAILURES_PER_FIX === 0)
         recordFix(board, agent, project, sighting, { text: madeUpSentence(dice, 12), global: false });

@@ -1,6 +1,6 @@
 import { timeOrderedId } from "../../../coord/ids.ts";
 import type { OutboxEvent } from "../../../coord/outbox.ts";
-import { EVENT_FORMAT, type Occurrence } from "../../../src/knowledge/events.ts";
+import { EVENT_FORMAT, type Occurrence } from "../../../src/knowledge/model/events.ts";
 import { fixEvent, sampleOccurrence } from "../../support/events.ts";
 import { madeUpSentence } from "./failures.ts";
 import type { Dice } from "./words.ts";
@@ -9,7 +9,7 @@ const FRAMES = ["processTicksAndRejections", "Module._compile", "runTest", "with
   .map((name, line) => `    at ${name} (node_modules/runner/dist/index.js:${100 + line}:11)`)
   .join("\n");
 
-export function madeUpSighting(signature: string): Occurrence {
+export function madeUpOccurrence(signature: string): Occurrence {
   const texts = { headline: signature.split("\n").at(-1), excerpt: `${signature}\n${FRAMES}` };
   return { ...sampleOccurrence(signature, texts), command: "npm test", versions: { node: "22.4.0" } };
 }
@@ -22,13 +22,13 @@ const sourceOf = (dice: Dice) => ({
 });
 
 export function madeUpFailure(signature: string, dice: Dice): OutboxEvent {
-  const payload = { ...sourceOf(dice), sighting: madeUpSighting(signature) };
+  const payload = { ...sourceOf(dice), sighting: madeUpOccurrence(signature) };
   return { id: timeOrderedId(Date.now()), format: EVENT_FORMAT, kind: "failure", payload };
 }
 
 export function madeUpFix(signature: string, dice: Dice): OutboxEvent {
   return fixEvent(signature, madeUpSentence(dice, 12), {
     ...sourceOf(dice),
-    sighting: madeUpSighting(signature),
+    sighting: madeUpOccurrence(signature),
   });
 }

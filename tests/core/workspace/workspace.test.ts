@@ -2,7 +2,7 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { addAgent } from "../../../coord/agents/check-in.ts";
+import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { callingAgent, identify, sessionHandle } from "../../../src/core/workspace/caller/identity.ts";
 import { knowledgeLocationOf } from "../../../src/core/workspace/knowledge-location.ts";
 import { projectName } from "../../../src/core/workspace/project.ts";

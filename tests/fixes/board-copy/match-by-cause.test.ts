@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { storeLinks } from "../../../src/fixes/board-copy/failures/links.ts";
 import { fixesByCause } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { linkOf } from "../../../src/knowledge/linked.ts";
+import { linkOf } from "../../../src/knowledge/model/links.ts";
 import { boardWithAgents, NO_PORT, NO_REGION, occurrenceFrom } from "./support.ts";
 
 const TYPE_ERROR = "src/cart.ts(4,11): error TS2304: Cannot find name 'total'.";

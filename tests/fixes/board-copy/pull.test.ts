@@ -2,9 +2,9 @@
 import { expect, test } from "vitest";
 import { lastPosition } from "../../../coord/outbox.ts";
 import { forgetChangeNumbers, storePulled } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
 import { trustScore } from "../../../src/fixes/board-copy/fixes/trust.ts";
-import { withoutPrivateDiffs } from "../../../src/knowledge/change.ts";
+import { reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
+import { withoutPrivateDiffs } from "../../../src/knowledge/model/change.ts";
 import { boardWithAgents, draft, NO_REGION } from "./support.ts";
 
 /** `seenPosition` is the last outbox event that the knowledge base had counted. */

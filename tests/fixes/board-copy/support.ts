@@ -1,11 +1,11 @@
 // A real SQLite board with two agents, and no knowledge base or child process.
 import { eventsAfter } from "../../../coord/outbox.ts";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
-import { emit, sourceOf } from "../../../src/fixes/board-copy/emit.ts";
 import { fixById } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { recordFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
+import { emit, sourceOf } from "../../../src/fixes/recording/emit.ts";
 import { observedFix } from "../../../src/fixes/recording/observed-fix.ts";
 import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
+import { recordFix } from "../../../src/fixes/recording/record-fix.ts";
 import { testBoard } from "../../support/board.ts";
 
 const PROJECT = "shop";

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { appliedTombstones, applyTombstones } from "../../../src/fixes/board-copy/apply-tombstones.ts";
 import { allFailures } from "../../../src/fixes/board-copy/failures/failures.ts";
 import { allFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { reviseFix, voteOnFix } from "../../../src/fixes/board-copy/fixes/fixes.ts";
-import { logNotice, sentNotices } from "../../../src/fixes/board-copy/notices.ts";
+import { reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
+import { logNotice, sentNotices } from "../../../src/recall/notices/notice-log.ts";
 import { MINUTE } from "../../support/board.ts";
 import { boardWithAgents, draft, NO_PORT, NO_REGION } from "./support.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
 import { failingRunOf } from "../../../src/fixes/learning/commands/failing-run.ts";
-import { readShellLine } from "../../../src/fixes/learning/commands/line.ts";
 import { passingStep } from "../../../src/fixes/learning/commands/rerun.ts";
+import { readShellLine } from "../../../src/fixes/learning/commands/shell-line.ts";
 import { times } from "../../support/scratch.ts";
 
 const redact = (text) => text;

@@ -4,7 +4,7 @@ import { summaryOf } from "../../../src/fixes/board-copy/fixes/summary.ts";
 import { advanceEpisodes } from "../../../src/fixes/learning/analysis/advance-episodes.ts";
 import type { EpisodeFinding } from "../../../src/fixes/learning/analysis/types.ts";
 import { linesBetween } from "../../../src/fixes/learning/changes/lines-between.ts";
-import { readShellLine } from "../../../src/fixes/learning/commands/line.ts";
+import { readShellLine } from "../../../src/fixes/learning/commands/shell-line.ts";
 
 const ROOT = "/work/shop";
 const redact = (text) => text;

@@ -1,7 +1,7 @@
 // Fixes of event format 1, which hold all that happened between a failure and its pass.
 import { expect, test } from "vitest";
 import { analyse } from "../../../src/fingerprint/analyse.ts";
-import { trimOlderFix } from "../../../src/fixes/views/older-fixes.ts";
+import { trimOlderFix } from "../../../src/fixes/matching/older-fixes.ts";
 
 const output = "TypeError: cart.items is not iterable\n    at total (src/cart.js:4:11)";
 const failure = analyse({ command: "npm test", output, exitCode: 1 }, (text) => text);

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { enqueue, outboxCounts } from "../../../coord/outbox.ts";
 import { WaysignError } from "../../../src/core/errors.ts";
 import { projectName } from "../../../src/core/workspace/project.ts";
-import { EVENT_FORMAT, OUTCOMES } from "../../../src/knowledge/events.ts";
+import { EVENT_FORMAT, OUTCOMES } from "../../../src/knowledge/model/events.ts";
 import { sqlKnowledge } from "../../../src/knowledge/sql-knowledge.ts";
 import { embedded, openForSuite } from "../../support/engines.ts";
 import { fingerprintOf } from "../../support/events.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BACKUP } from "../../../src/knowledge/backup/dump.ts";
-import { checkBackup, restoreBackup } from "../../../src/knowledge/backup/file/restore.ts";
-import { writeBackup } from "../../../src/knowledge/backup/file/write.ts";
+import { checkBackup, restoreBackup } from "../../../src/knowledge/backup-file/restore.ts";
+import { writeBackup } from "../../../src/knowledge/backup-file/write.ts";
 import { RESTORE_BATCH } from "../../../src/knowledge/limits.ts";
 import { sqlKnowledge } from "../../../src/knowledge/sql-knowledge.ts";
 import { embedded, hasServer, server } from "../../support/engines.ts";

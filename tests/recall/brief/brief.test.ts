@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addAgent } from "../../../coord/agents/check-in.ts";
+import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import {
   countCauses,
   countSession,

@@ -9,7 +9,7 @@ import { reserve } from "../../../coord/reservations/reservations.ts";
 import { generic } from "../../../hooks/generic/adapter.ts";
 import { sessionHandle } from "../../../src/core/workspace/caller/identity.ts";
 import { allFixes } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { sentNotices } from "../../../src/fixes/board-copy/notices.ts";
+import { sentNotices } from "../../../src/recall/notices/notice-log.ts";
 import { handleEvent } from "../../../src/surfaces/hook/handle-event.ts";
 import { CHECK, FIXED, shop } from "../../support/learning.ts";
 import { writeFiles } from "../../support/scratch.ts";

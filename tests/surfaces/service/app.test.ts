@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { KNOWLEDGE_CALLS } from "../../../src/knowledge/call-list.ts";
-import { hashOfToken, newToken } from "../../../src/knowledge/team/access.ts";
+import { hashOfToken, newToken } from "../../../src/knowledge/model/access.ts";
 import { SERVICE } from "../../../src/surfaces/limits.ts";
 import { createApp } from "../../../src/surfaces/service/app.ts";
 import { embedded, openForSuite, tablesWith } from "../../support/engines.ts";

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { list, show } from "../../../src/fixes/operations/browse.ts";
 import { record } from "../../../src/fixes/operations/record.ts";
+import { list, show } from "../../../src/fixes/operations/show-and-list.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { missingModule, SOON } from "../../support/sandbox.ts";
 import { filesWith, times, writeFiles } from "../../support/scratch.ts";

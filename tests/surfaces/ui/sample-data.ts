@@ -1,10 +1,10 @@
 // Made-up work and knowledge for the page to show. `mark` is added to every text that a user or an agent
 // writes, so that a test can check how the page treats markup.
 import { agentByName } from "../../../coord/agents/agent.ts";
-import { recordHeartbeat } from "../../../coord/agents/check-in.ts";
+import { recordHeartbeat } from "../../../coord/agents/heartbeat.ts";
 import { DAY, HOUR } from "../../../src/core/time/duration.ts";
 import { occurrenceOf } from "../../../src/fixes/capture/occurrence.ts";
-import { fix } from "../../../src/fixes/operations/fixes.ts";
+import { fix } from "../../../src/fixes/operations/fix-and-feedback.ts";
 import { recordFailure } from "../../../src/fixes/recording/record-failure.ts";
 import { libraryAdd } from "../../../src/guides/library/operations/add.ts";
 import { libraryCapture, libraryStage } from "../../../src/guides/library/operations/conversations.ts";
@@ -15,7 +15,7 @@ import { configSet } from "../../../src/install/config/operations.ts";
 import { post } from "../../../src/work/posts/operations.ts";
 import { conflicts } from "../../../src/work/radar/operations.ts";
 import { claim } from "../../../src/work/tasks/operations/claim.ts";
-import { done, taskUpdate } from "../../../src/work/tasks/operations/progress.ts";
+import { done, taskUpdate } from "../../../src/work/tasks/operations/status-changes.ts";
 import { taskAdd } from "../../../src/work/tasks/operations/write.ts";
 import { NOTES } from "../../guides/library/support.ts";
 import { investigate, LOGGED, PLAYBOOK, PROBED } from "../../guides/playbooks/support.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { addAgent } from "../../../coord/agents/check-in.ts";
-import { endAgent } from "../../../coord/agents/leave.ts";
+import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import { addPost } from "../../../coord/agents/posts.ts";
+import { endAgent } from "../../../coord/leave.ts";
 import { enqueue } from "../../../coord/outbox.ts";
 import { claimTask } from "../../../coord/tasks/claims.ts";
 import { updateTask } from "../../../coord/tasks/status-changes.ts";

@@ -11,10 +11,10 @@ import {
   subagentsOf,
 } from "../../../../coord/agents/agent.ts";
 import { assignRunner, type ToolCall } from "../../../../coord/agents/calls.ts";
-import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
-import { inheritsName } from "../../../../coord/agents/session.ts";
+import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/heartbeat.ts";
+import { inheritsName } from "../../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../../coord/board.ts";
-import { isSameIdentity } from "../../../../coord/surroundings.ts";
+import { isSameIdentity } from "../../../../coord/runtime.ts";
 import {
   MAY_NAME_OLD_SESSION,
   SESSION_VARIABLES,

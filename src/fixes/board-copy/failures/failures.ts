@@ -3,7 +3,7 @@
 // `occurrence` the id and source of its event.
 
 import type { Board } from "../../../../coord/board.ts";
-import type { EventOrigin, Occurrence } from "../../../knowledge/events.ts";
+import type { EventOrigin, Occurrence } from "../../../knowledge/model/events.ts";
 import { applyPresentRules } from "./refingerprint.ts";
 
 export interface BoardFailure {

@@ -2,7 +2,7 @@
 // failure.
 import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
-import { type FailureLink, linkedWith } from "../../../knowledge/linked.ts";
+import { type FailureLink, linkedWith } from "../../../knowledge/model/links.ts";
 
 const linksFact = defineFact<{ boardId: string; changeNumber: number; links: FailureLink[] }>("links");
 

@@ -5,9 +5,9 @@ import type { Board } from "../../../../coord/board.ts";
 import { defineFact } from "../../../../coord/facts.ts";
 import { BoardFault } from "../../../../coord/fault.ts";
 import { RULES_VERSION } from "../../../fingerprint/limits.ts";
-import type { Occurrence } from "../../../knowledge/events.ts";
-import { refingerprint } from "../../../knowledge/refingerprint.ts";
-import { indexCauses } from "../fixes/fix-causes.ts";
+import type { Occurrence } from "../../../knowledge/model/events.ts";
+import { refingerprint } from "../../../knowledge/upgrade/refingerprint.ts";
+import { indexCauses } from "../cause-keys.ts";
 
 const rulesFact = defineFact<number>("fingerprint rules");
 

@@ -1,6 +1,6 @@
 // The board's copy of how often each failure was retried without any change, and how often the retry passed.
 import type { Board } from "../../../../coord/board.ts";
-import type { RetryPayload } from "../../../knowledge/events.ts";
+import type { RetryPayload } from "../../../knowledge/model/events.ts";
 import type { RetryCounts } from "../../../knowledge/model/failures.ts";
 import type { JoinResponse } from "../../../knowledge/model/sync.ts";
 

@@ -1,7 +1,7 @@
 // Applies a fix, review or vote event to a fix in the board's copy. This predicts what the knowledge base
 // will do with the event, and the next pull replaces the prediction.
 import type { Board } from "../../../../coord/board.ts";
-import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/events.ts";
+import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/model/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
 import { atVersion, newestVersion, revisionsNeedApproval } from "./revisions.ts";
 import { afterVote, trustScore } from "./trust.ts";

@@ -1,7 +1,7 @@
 // Writes the text of an observed fix, such as "Run `npm ci` first", from its change.
 
 import { plural } from "../../../core/text/text.ts";
-import type { CommandDifference, FixChange, IncomingCommit } from "../../../knowledge/change.ts";
+import type { CommandDifference, FixChange, IncomingCommit } from "../../../knowledge/model/change.ts";
 
 type Summarised = Pick<FixChange, "files" | "commands" | "kind" | "doubt" | "difference" | "arrival">;
 

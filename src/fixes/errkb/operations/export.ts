@@ -4,15 +4,15 @@ import type { Context } from "../../../core/operations/context.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { clip } from "../../../core/text/text.ts";
 import { projectName } from "../../../core/workspace/project.ts";
-import { withoutPrivateDiffs } from "../../../knowledge/change.ts";
 import type { KnowledgeContext, ProjectKnowledge } from "../../../knowledge/context.ts";
 import { PUSH_EVENTS_MAX } from "../../../knowledge/limits.ts";
+import { withoutPrivateDiffs } from "../../../knowledge/model/change.ts";
 import type { KnownFailure } from "../../../knowledge/model/failures.ts";
 import type { Fix } from "../../../knowledge/model/fixes.ts";
 import { allFixes, fixesFor } from "../../board-copy/fixes/fix-copy.ts";
 import { fixStateOf, offerFilter } from "../../board-copy/fixes/offer.ts";
+import { bodyOf, fixView } from "../../fix-view.ts";
 import { FIX_CHARS_MAX, LIST_ROWS_MAX } from "../../limits.ts";
-import { bodyOf, fixView } from "../../views/fix-view.ts";
 import { type ErrkbEntry, withoutNotes } from "../entry.ts";
 import { formatErrors } from "../format.ts";
 

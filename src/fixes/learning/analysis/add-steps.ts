@@ -4,14 +4,14 @@
 import { basename, posix } from "node:path";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
-import type { IncomingCommit } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/model/change.ts";
 import { CHANGE } from "../../limits.ts";
+import { commandWordsOf } from "../commands/command-words.ts";
 import type { StepEffect } from "../commands/effects.ts";
 import { belongsInFix } from "../commands/effects.ts";
-import type { LineStep } from "../commands/line.ts";
 import type { SetupEvidence } from "../commands/setup-evidence.ts";
 import { evidenceFor, setupText } from "../commands/setup-evidence.ts";
-import { commandWordsOf } from "../commands/wording.ts";
+import type { LineStep } from "../commands/shell-line.ts";
 import type { Episode } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
 import type { WorktreeProbe } from "./types.ts";

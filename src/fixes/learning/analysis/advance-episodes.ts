@@ -4,13 +4,13 @@
 
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { Occurrence } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/model/events.ts";
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../../limits.ts";
 import { isFixer } from "../commands/effects.ts";
 import type { FailingRun } from "../commands/failing-run.ts";
 import { failingRunOf, repeatingStep } from "../commands/failing-run.ts";
-import type { LineStep } from "../commands/line.ts";
 import { passingStep } from "../commands/rerun.ts";
+import type { LineStep } from "../commands/shell-line.ts";
 import { stashStateOf } from "../commands/stash.ts";
 import type { Episode } from "../episodes/episode.ts";
 import {

@@ -3,7 +3,7 @@
 
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../../fingerprint/types.ts";
-import type { IncomingCommit } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/model/change.ts";
 import { CHANGE } from "../../limits.ts";
 import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
 import { commitDraft, isEmptyWork, patchDraft, setupDraft } from "../changes/change-draft.ts";

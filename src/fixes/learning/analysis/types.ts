@@ -1,9 +1,9 @@
 // What goes into the analysis of one command (see advance-episodes.ts), and what comes out of it.
 import type { Cause, Failure } from "../../../fingerprint/types.ts";
-import type { Occurrence } from "../../../knowledge/events.ts";
+import type { Occurrence } from "../../../knowledge/model/events.ts";
 import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
-import type { LineStep } from "../commands/line.ts";
 import type { FinishedLine } from "../commands/rerun.ts";
+import type { LineStep } from "../commands/shell-line.ts";
 import type { Episode } from "../episodes/episode.ts";
 import type { Worktree, WorktreeChanges, WrittenPaths } from "../worktree.ts";
 

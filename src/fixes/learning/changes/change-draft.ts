@@ -2,7 +2,7 @@
 // within the size limits for storing it.
 
 import { clip } from "../../../core/text/text.ts";
-import type { FixAttempt, FixChange, IncomingCommit } from "../../../knowledge/change.ts";
+import type { FixAttempt, FixChange, IncomingCommit } from "../../../knowledge/model/change.ts";
 import { CHANGE } from "../../limits.ts";
 import type { CommandFix } from "../commands/command-fix.ts";
 import { DEAD_ENDS } from "../limits.ts";

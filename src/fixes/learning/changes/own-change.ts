@@ -2,7 +2,7 @@
 // own work in progress, so such a patch is offered only to agents that have the same edits.
 
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { ChangedLines } from "../../../knowledge/change.ts";
+import type { ChangedLines } from "../../../knowledge/model/change.ts";
 import type { FileChange } from "./file-change.ts";
 import { hashOfLine, isChangedLine, significantLines } from "./file-change.ts";
 import { IS_ALTERED } from "./patch-fits.ts";

@@ -1,8 +1,8 @@
 // Decides whether an agent has applied a known fix, by looking for the fix's changed lines or commands in the
 // agent's own work. The answer becomes a vote on the fix.
 
-import type { FixChange } from "../../../knowledge/change.ts";
-import { isSameCommand } from "../commands/line.ts";
+import type { FixChange } from "../../../knowledge/model/change.ts";
+import { isSameCommand } from "../commands/shell-line.ts";
 import type { AgentWork } from "./change-draft.ts";
 import { lineHashesOf, significantLines } from "./file-change.ts";
 

@@ -6,12 +6,20 @@ import { basename, posix } from "node:path";
 import { clip } from "../../../core/text/text.ts";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
-import type { CommandDifference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/model/change.ts";
 import { BRIEF } from "../../limits.ts";
+import type { CommandWords } from "./command-words.ts";
+import {
+  areRelated,
+  areSimilar,
+  doesWork,
+  hasWord,
+  isFlag,
+  isVariable,
+  missingFrom,
+} from "./command-words.ts";
 import type { ChangedWords, CommandComparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
-import type { CommandWords } from "./wording.ts";
-import { areRelated, areSimilar, doesWork, hasWord, isFlag, isVariable, missingFrom } from "./wording.ts";
 
 export const GLOB = /[*?[(]/;
 

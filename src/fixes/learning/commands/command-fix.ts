@@ -6,7 +6,7 @@ import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip, shellLine } from "../../../core/text/text.ts";
 import { lacksTool } from "../../../fingerprint/causes/keys.ts";
 import { withoutFolderFlag } from "../../../fingerprint/classification/folders.ts";
-import type { CommandDifference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/model/change.ts";
 import { CHANGE } from "../../limits.ts";
 import {
   blamedWords,
@@ -18,12 +18,12 @@ import {
   patternForProgram,
   quotedPattern,
 } from "./blamed-words.ts";
+import type { CommandWords } from "./command-words.ts";
+import { areRelated, areSimilar, doesWork, isFlag, isVariable, missingFrom } from "./command-words.ts";
 import type { ChangedWords, CommandComparison } from "./comparison.ts";
 import { addedFlags, essentialPrefix, isIrrelevantFlag, lostOperands } from "./comparison.ts";
-import { PACKAGE_MANAGER } from "./line.ts";
 import { scriptOf } from "./setup-evidence.ts";
-import type { CommandWords } from "./wording.ts";
-import { areRelated, areSimilar, doesWork, isFlag, isVariable, missingFrom } from "./wording.ts";
+import { PACKAGE_MANAGER } from "./shell-line.ts";
 
 export interface CommandFix extends Pick<ChangedWords, "answersError" | "isProven"> {
   difference: CommandDifference;

@@ -1,12 +1,12 @@
 // The pair of commands from which a command fix is derived, and helpers that list how their words differ.
 
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { CommandDifference } from "../../../knowledge/change.ts";
+import type { CommandDifference } from "../../../knowledge/model/change.ts";
 import { isNeverKept } from "../unsafe.ts";
-import { MESSAGE_FLAG, PRESENTATION } from "./line.ts";
+import type { CommandWords } from "./command-words.ts";
+import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./command-words.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
-import type { CommandWords } from "./wording.ts";
-import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./wording.ts";
+import { MESSAGE_FLAG, PRESENTATION } from "./shell-line.ts";
 
 /**
  * A command that failed, and a later one that got past its error. `failedIn` and `workedIn` are their

@@ -7,7 +7,7 @@ import { printedOwnError, searches } from "../../../fingerprint/classification/p
 import { refusedStep } from "../../../fingerprint/classification/refusals.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { isFixer, runsTests } from "./effects.ts";
-import { hashOf, type LineStep } from "./line.ts";
+import { hashOf, type LineStep } from "./shell-line.ts";
 
 /** One command line that produced a failure. Episodes store this as JSON. */
 export interface FailingRun extends Pick<LineStep, "suite" | "manner"> {

@@ -5,8 +5,8 @@ import { plainText } from "../../../core/text/terminal.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { type FailingRun, hashOfPackage, hashOfPipe, pipeAfter, repeatingStep } from "./failing-run.ts";
-import type { LineStep } from "./line.ts";
 import { chosenNames, showsTestsPassing } from "./passing-tests.ts";
+import type { LineStep } from "./shell-line.ts";
 
 export interface FinishedLine {
   command: string;

@@ -8,7 +8,7 @@ import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { OPENS_STEP } from "../../../fingerprint/lines/shapes.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
 import { effectOf, isFixer, oneOfWords } from "./effects.ts";
-import type { LineStep } from "./line.ts";
+import type { LineStep } from "./shell-line.ts";
 
 /**
  * Why a step counts as a set-up fix. Episodes store these values.

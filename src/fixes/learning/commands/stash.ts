@@ -1,6 +1,6 @@
 // Follows `git stash` and `git stash pop` through a shell line, to know whether the agent's uncommitted work
 // was set aside while its tests ran.
-import type { LineStep } from "./line.ts";
+import type { LineStep } from "./shell-line.ts";
 
 export interface StashState {
   /** Whether the work was stashed while the line's last test or build ran. False if the line has none. */

@@ -1,7 +1,7 @@
 // Finds the commit that a rebase, merge, pull or cherry-pick has brought in, for a fix such as "Fixed in
 // 67f9c04".
 import type { Repository } from "../../../core/git/repository.ts";
-import type { IncomingCommit } from "../../../knowledge/change.ts";
+import type { IncomingCommit } from "../../../knowledge/model/change.ts";
 import { askGit } from "./worktree-git.ts";
 
 const COMMITS_READ_MAX = 200;

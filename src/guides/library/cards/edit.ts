@@ -1,7 +1,7 @@
 // Changes a card's authored sections and its labels, for `library edit` and `library add`.
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
-import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Visibility } from "../../../knowledge/library/types.ts";
 import {
   type LibraryCard,
   type LibraryCardTexts,

@@ -1,6 +1,6 @@
 // Accepts a staged exchange after a person's review. It becomes a card, which the topic cites like any other.
 // Nothing else moves a conversation into a topic.
-import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
+import { documentKey, type Visibility } from "../../../knowledge/library/types.ts";
 import { CardSaver } from "../cards/save-card.ts";
 import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import type { Library } from "../library.ts";

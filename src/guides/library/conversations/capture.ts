@@ -8,7 +8,7 @@ import { clip, quoted } from "../../../core/text/text.ts";
 import { isoTime } from "../../../core/time/duration.ts";
 import { addressOf, knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Visibility } from "../../../knowledge/library/types.ts";
 import type { TraceMessage } from "../documents/trace.ts";
 import {
   DOCUMENT_FOLDERS,

@@ -1,4 +1,4 @@
-import type { DocumentKind } from "../../../knowledge/library/library-index.ts";
+import type { DocumentKind } from "../../../knowledge/library/types.ts";
 import type { LibraryCardField } from "./card.ts";
 import type { DocumentIdentity } from "./identity.ts";
 

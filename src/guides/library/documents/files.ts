@@ -7,7 +7,7 @@ import { errorCode } from "../../../core/files/files.ts";
 import { lineEndOf } from "../../../core/text/markdown.ts";
 import { slug } from "../../../core/text/text.ts";
 import { readTextFile, writeInPlace } from "../../../core/workspace/user-files.ts";
-import { type DocumentKey, documentKey } from "../../../knowledge/library/library-index.ts";
+import { type DocumentKey, documentKey } from "../../../knowledge/library/types.ts";
 import { DOCUMENT_FOLDERS, type DocumentFileKind, LIBRARY_FORMAT, makeDocumentFolder } from "../folder.ts";
 import { LIBRARY } from "../limits.ts";
 import { InvalidDocument, LibraryDocument } from "./document.ts";

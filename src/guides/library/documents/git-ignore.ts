@@ -5,7 +5,7 @@ import { appendFileSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cannotWrite, writeOrExplain } from "../../../core/files/files.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
-import type { Visibility } from "../../../knowledge/library/library-index.ts";
+import type { Visibility } from "../../../knowledge/library/types.ts";
 import { DOCUMENT_FOLDERS } from "../folder.ts";
 
 /**

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { DEFAULT_NAMESPACE } from "../../../core/settings/settings.ts";
 import { canonicalName, PLAIN_NAME } from "../../../core/text/text.ts";
-import { type DocumentKey, VISIBILITIES, type Visibility } from "../../../knowledge/library/library-index.ts";
+import { type DocumentKey, VISIBILITIES, type Visibility } from "../../../knowledge/library/types.ts";
 import { type DocumentFileKind, deriveDocumentId } from "../folder.ts";
 import { InvalidDocument, type LibraryDocument } from "./document.ts";
 

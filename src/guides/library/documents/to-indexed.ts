@@ -4,11 +4,7 @@ import { derivedId } from "../../../core/hash.ts";
 import { SEARCH_CHARS_MAX } from "../../../core/limits.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
-import type {
-  DocumentKind,
-  IndexedDocument,
-  IndexedSection,
-} from "../../../knowledge/library/library-index.ts";
+import type { DocumentKind, IndexedDocument, IndexedSection } from "../../../knowledge/library/types.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { LIBRARY } from "../limits.ts";
 import { isOnlyByModel, isOutdated, parseLibraryCard } from "./card.ts";

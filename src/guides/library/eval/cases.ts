@@ -8,7 +8,7 @@ import { APPROXIMATE_MATCHES_MAX } from "../../../core/limits.ts";
 import { decode } from "../../../core/text/decode.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
 import { oneLine, PLAIN_NAME } from "../../../core/text/text.ts";
-import { VISIBILITIES } from "../../../knowledge/library/library-index.ts";
+import { VISIBILITIES } from "../../../knowledge/library/types.ts";
 import { EVAL_CASES_MAX } from "../limits.ts";
 
 const FORMAT = "1";

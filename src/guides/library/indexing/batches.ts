@@ -1,7 +1,7 @@
 // Reads catalogued documents from disk in batches, for the private index and for the knowledge base.
 
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
-import { documentKey, type IndexedDocument } from "../../../knowledge/library/library-index.ts";
+import { documentKey, type IndexedDocument } from "../../../knowledge/library/types.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { InvalidDocument } from "../documents/document.ts";
 import { readDocumentFile } from "../documents/files.ts";

@@ -4,7 +4,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Progress } from "../../../core/terminal/progress.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
-import type { SectionText } from "../../../knowledge/library/library-index.ts";
+import type { SectionText } from "../../../knowledge/library/types.ts";
 import { type Library, type LibraryState, withLibraryLock } from "../library.ts";
 import { EMBEDDING_BATCH, LIBRARY } from "../limits.ts";
 import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";

@@ -1,6 +1,6 @@
 // Updates the private index (a local SQLite file) so that it holds exactly the library's private documents.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
+import { documentKey, keyFrom } from "../../../knowledge/library/types.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import type { Library, LibraryState } from "../library.ts";
 import { readPrivateIndex, removeIfDamaged, writePrivateIndex } from "../private-index/database.ts";

@@ -4,7 +4,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile, writeOrExplain } from "../../../core/files/files.ts";
-import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
+import { documentKey, type Visibility } from "../../../knowledge/library/types.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { knowledgeBaseKey, LIBRARY_FORMAT } from "../folder.ts";
 import type { LibraryState } from "../library.ts";

@@ -4,7 +4,7 @@ import { batchesOf } from "../../../core/batches.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import { listed } from "../../../core/text/text.ts";
 import type { LibraryIndex } from "../../../knowledge/knowledge.ts";
-import { documentKey, keyFrom } from "../../../knowledge/library/library-index.ts";
+import { documentKey, keyFrom } from "../../../knowledge/library/types.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { knowledgeBaseKey } from "../folder.ts";
 import type { Library, LibraryState } from "../library.ts";

@@ -7,7 +7,7 @@ import type { Context } from "../../../core/operations/context.ts";
 import { count, flag, maybeEmptyText, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
+import { namespace as plainName } from "../../../knowledge/library/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
 import { acceptExchange } from "../conversations/accept.ts";
 import { captureTrace, messagesOf } from "../conversations/capture.ts";
@@ -18,7 +18,7 @@ import {
   stageExchanges,
 } from "../conversations/staged.ts";
 import { LIBRARY, TRACE } from "../limits.ts";
-import { openLibraryAccess } from "../open.ts";
+import { openLibraryAccess } from "../search/open-access.ts";
 import { indexAfterWrite } from "./index-after-write.ts";
 import { namespaceField, visibilityField } from "./input-fields.ts";
 import { namespacesOf, type OpenedLibrary, openLibrary } from "./open-library.ts";

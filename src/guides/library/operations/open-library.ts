@@ -4,8 +4,8 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import type { Library } from "../library.ts";
-import { openLibraryAccess } from "../open.ts";
 import type { LibraryAccess } from "../search/access.ts";
+import { openLibraryAccess } from "../search/open-access.ts";
 
 export interface OpenedLibrary extends LibraryAccess {
   catalogue: LibraryCatalogue;

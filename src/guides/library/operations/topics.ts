@@ -6,7 +6,7 @@ import { flag, list, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { plural } from "../../../core/text/text.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
-import { namespace as plainName } from "../../../knowledge/team/namespace-fields.ts";
+import { namespace as plainName } from "../../../knowledge/library/namespace-fields.ts";
 import { storedName } from "../cards/edit.ts";
 import { LIBRARY } from "../limits.ts";
 import { TopicPlanner, type TopicProposal } from "../topics/absorb.ts";

@@ -3,7 +3,7 @@
 // calls this.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { documentKey } from "../../../knowledge/library/library-index.ts";
+import { documentKey } from "../../../knowledge/library/types.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";
 import { readDocumentFile, writeDocumentFile } from "../documents/files.ts";
 import { updateGitIgnores } from "../documents/git-ignore.ts";

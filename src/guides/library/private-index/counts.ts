@@ -2,7 +2,7 @@
 // name, so they survive a rebuild of the index. The column `doubts` holds the number of negative verdicts in
 // a row.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
-import type { EvidenceKey, SectionCounts, SectionUse } from "../../../knowledge/library/library-index.ts";
+import type { EvidenceKey, SectionCounts, SectionUse } from "../../../knowledge/library/types.ts";
 
 export function countUses(db: Sqlite, keys: readonly EvidenceKey[], use: SectionUse): void {
   const counts = { returned: 0, relevant: 0, irrelevant: 0, used: 0, doubts: Number(use === "irrelevant") };

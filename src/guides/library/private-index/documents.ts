@@ -1,11 +1,7 @@
 // Adds documents to the private index, and removes them.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
-import {
-  type DocumentKey,
-  documentKey,
-  type IndexedDocument,
-} from "../../../knowledge/library/library-index.ts";
 import { sectionsOf, termsOf } from "../../../knowledge/library/sections.ts";
+import { type DocumentKey, documentKey, type IndexedDocument } from "../../../knowledge/library/types.ts";
 
 /** The hash that each document had when it was indexed, by the document's key. */
 export function indexedHashes(db: Sqlite): Map<string, string> {

@@ -5,8 +5,8 @@ import type { Sqlite } from "../../../../coord/sqlite.ts";
 import { type Postings, rank } from "../../../core/search/bm25.ts";
 import { Question } from "../../../core/search/question.ts";
 import { candidateCountFor } from "../../../knowledge/library/evidence.ts";
-import type { FoundByWords, LibraryView, RankedEvidence } from "../../../knowledge/library/library-index.ts";
 import { termsOf, wordsOf } from "../../../knowledge/library/sections.ts";
+import type { FoundByWords, LibraryView, RankedEvidence } from "../../../knowledge/library/types.ts";
 import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";
 
 type Posting = [number: number, occurrences: number, length: number];

@@ -6,7 +6,7 @@ import {
   type Evidence,
   type LibraryView,
   type RankedEvidence,
-} from "../../../knowledge/library/library-index.ts";
+} from "../../../knowledge/library/types.ts";
 
 /** A section's row number in the table `sections`, with its score. */
 export type RankedSectionRow = Pick<RankedEvidence, "score" | "closeness"> & { number: number };

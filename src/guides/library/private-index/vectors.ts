@@ -2,7 +2,7 @@
 // search compares the query with every vector: there is no approximate index.
 import type { Sqlite } from "../../../../coord/sqlite.ts";
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
-import type { RankedEvidence, SectionText } from "../../../knowledge/library/library-index.ts";
+import type { RankedEvidence, SectionText } from "../../../knowledge/library/types.ts";
 import { bestFirst, IN_VIEW, loadTopSections, type RankedSectionRow, viewParameter } from "./sections.ts";
 
 const BYTES_PER_VALUE = Float32Array.BYTES_PER_ELEMENT;

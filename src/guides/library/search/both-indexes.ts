@@ -1,12 +1,7 @@
 // Queries both indexes and merges their answers: the knowledge base has the shared documents, and the private
 // index has the caller's own private ones.
 import type { RequestOf } from "../../../knowledge/knowledge.ts";
-import type {
-  Evidence,
-  FoundByWords,
-  RankedEvidence,
-  SectionUse,
-} from "../../../knowledge/library/library-index.ts";
+import type { Evidence, FoundByWords, RankedEvidence, SectionUse } from "../../../knowledge/library/types.ts";
 import type { LibraryState } from "../library.ts";
 import { countUses } from "../private-index/counts.ts";
 import { readPrivateIndex, writePrivateIndex } from "../private-index/database.ts";

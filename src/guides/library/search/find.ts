@@ -4,12 +4,7 @@
 
 import { WaysignError } from "../../../core/errors.ts";
 import { plural } from "../../../core/text/text.ts";
-import type {
-  Evidence,
-  LibraryView,
-  RankedEvidence,
-  SectionUse,
-} from "../../../knowledge/library/library-index.ts";
+import type { Evidence, LibraryView, RankedEvidence, SectionUse } from "../../../knowledge/library/types.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { refreshPrivateIndex } from "../indexing/refresh.ts";
 import { PROVIDER } from "../limits.ts";

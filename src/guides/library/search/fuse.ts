@@ -7,7 +7,7 @@ import {
   type Evidence,
   evidenceKey,
   type RankedEvidence,
-} from "../../../knowledge/library/library-index.ts";
+} from "../../../knowledge/library/types.ts";
 import { LIBRARY } from "../limits.ts";
 
 export interface LibrarySearchResult extends Evidence {

@@ -2,7 +2,7 @@
 // proposal says which cards stay in a topic, which join it and which have changed.
 import { posix } from "node:path";
 import { type Progress, progressBar } from "../../../core/terminal/progress.ts";
-import { documentKey, type Visibility } from "../../../knowledge/library/library-index.ts";
+import { documentKey, type Visibility } from "../../../knowledge/library/types.ts";
 import type { LibraryCatalogue } from "../catalogue.ts";
 import { parseLibraryCard } from "../documents/card.ts";
 import type { CatalogueEntry } from "../documents/catalogue-entry.ts";

@@ -9,7 +9,7 @@ import type { AnalysedResult } from "../../../fixes/capture/occurrence.ts";
 import { NAMES_NO_CAUSE } from "../../../fixes/matching/known-fixes.ts";
 import type { MatchVerdict } from "../../../fixes/matching/match.ts";
 import { rankBySimilarity } from "../../../knowledge/search/similarity.ts";
-import { readPitfalls } from "../copy.ts";
+import { readPitfalls } from "../cache.ts";
 import { PITFALLS_SCORED_MAX } from "../limits.ts";
 import { canonicalId, isOpen, type Pitfall } from "../pitfall.ts";
 import { type PitfallMatch, pitfallMatch } from "./match.ts";

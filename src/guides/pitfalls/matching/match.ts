@@ -1,7 +1,7 @@
 // A pitfall as it appears among the matches of a packet.
 import { oneLine } from "../../../core/text/text.ts";
 import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
-import { type SolutionView, solutionView } from "../../../fixes/views/solution.ts";
+import { type SolutionView, solutionView } from "../../solution-view.ts";
 import { awaitsUpgrade, type Pitfall, type PitfallStatus, type PitfallTier } from "../pitfall.ts";
 import type { VersionCheckResult } from "../versions/check.ts";
 

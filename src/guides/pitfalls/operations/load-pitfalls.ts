@@ -2,7 +2,7 @@
 import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { patternField } from "../../../core/operations/fields.ts";
-import { readPitfalls } from "../copy.ts";
+import { readPitfalls } from "../cache.ts";
 import { canonicalId, ID_FORM } from "../pitfall.ts";
 import { bySalience, countHits, type PitfallWithHits } from "../recurrence.ts";
 import { readRules } from "../rules/promoted.ts";

@@ -1,6 +1,6 @@
 // Decides whether a finished investigation has enough evidence to be approved as a case.
 import { listed } from "../../../core/text/text.ts";
-import type { CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
+import type { CaseDecision, CaseSnapshot } from "../../../knowledge/model/cases.ts";
 import { KINDS_MIN, weighEvidence } from "./weigh.ts";
 
 /**

@@ -2,8 +2,8 @@
 // excerpts and the scope's values stay on the board.
 import { derivedId } from "../../../core/hash.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import { PLAYBOOKS } from "../../../knowledge/limits.ts";
+import { CASE_FORMAT, type CaseSnapshot } from "../../../knowledge/model/cases.ts";
 import { findById } from "../playbooks.ts";
 import { maskForCase } from "./masking.ts";
 import { componentsOf, familyOf, type InvestigationState } from "./state.ts";

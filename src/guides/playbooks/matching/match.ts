@@ -1,6 +1,6 @@
 // A playbook card or component as it appears among the matches of a packet, with its placeholders filled in.
 import { type Match, type MatchVerdict, shownScore } from "../../../fixes/matching/match.ts";
-import { type SolutionView, solutionView } from "../../../fixes/views/solution.ts";
+import { type SolutionView, solutionView } from "../../solution-view.ts";
 import { dependenciesOf } from "../graph.ts";
 import { fillPlaceholders, type PlaybookScope } from "../placeholders.ts";
 import { type Component, findById, type PlaybookCard, type Playbooks, type Probe } from "../playbooks.ts";

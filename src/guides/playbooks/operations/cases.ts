@@ -9,10 +9,10 @@ import { count, flag, patternField, text } from "../../../core/operations/fields
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
 import { LIST_ROWS_MAX } from "../../../fixes/limits.ts";
-import type { Case, CaseDecision, CaseSnapshot } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES, NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
-import { boardWithTaskFiles } from "../../../work/tasks/operations/shared.ts";
+import type { Case, CaseDecision, CaseSnapshot } from "../../../knowledge/model/cases.ts";
+import { boardWithTaskFiles } from "../../../work/tasks/operations/task-file-sync.ts";
 import { decideCase } from "../investigations/approval.ts";
 import { awaitingReview, markReviewed } from "../investigations/evidence.ts";
 import { caseIdOf, snapshotOf } from "../investigations/snapshot.ts";

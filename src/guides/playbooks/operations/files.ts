@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { choice } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { readPlaybooks } from "../copy.ts";
+import { readPlaybooks } from "../cache.ts";
 import { ENTRY_LISTS, type EntryList } from "../playbooks.ts";
 
 const PACKS = ["starter", "gpu"] as const;

@@ -12,8 +12,8 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../../../work/tasks/add.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { findTask, taskOrThrow } from "../../../work/tasks/operations/refusals.ts";
-import { boardWithTaskFiles } from "../../../work/tasks/operations/shared.ts";
-import { taskView } from "../../../work/tasks/operations/views.ts";
+import { boardWithTaskFiles } from "../../../work/tasks/operations/task-file-sync.ts";
+import { taskView } from "../../../work/tasks/views.ts";
 import { type EvidenceRecord, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
 import {

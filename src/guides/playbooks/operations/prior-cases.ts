@@ -1,8 +1,8 @@
 // Finds past cases that are related to a component or an investigation, and gives a case its JSON form.
 import { WaysignError } from "../../../core/errors.ts";
-import type { Case } from "../../../knowledge/cases/records.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES } from "../../../knowledge/limits.ts";
+import type { Case } from "../../../knowledge/model/cases.ts";
 import { scopeKey } from "../investigations/snapshot.ts";
 import type { PlaybookScope } from "../placeholders.ts";
 import { fillPlaceholders } from "../placeholders.ts";

@@ -3,12 +3,12 @@ import { lines, wrap } from "../../../core/terminal/layout.ts";
 import { Workspace } from "../../../core/workspace/workspace.ts";
 import { projectLink, sync } from "../../../fixes/operations/sync.ts";
 import { renderSync } from "../../../fixes/render/sync.ts";
-import { dbBackup, dbRestore } from "../../../knowledge/backup/operations.ts";
-import { renderBackup, renderRestore } from "../../../knowledge/backup/render.ts";
-import { daemonStatus, daemonStop } from "../../../knowledge/daemon/operations.ts";
-import { renderDaemon } from "../../../knowledge/daemon/render.ts";
+import { dbBackup, dbRestore } from "../../../knowledge/operations/backup.ts";
+import { daemonStatus, daemonStop } from "../../../knowledge/operations/daemon.ts";
 import { dbMigrate, dbStatus } from "../../../knowledge/operations/db.ts";
-import { renderStores } from "../../../knowledge/operations/render.ts";
+import { renderBackup, renderRestore } from "../../../knowledge/operations/render-backup.ts";
+import { renderDaemon } from "../../../knowledge/operations/render-daemon.ts";
+import { renderStores } from "../../../knowledge/operations/render-db.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 

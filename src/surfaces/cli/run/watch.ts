@@ -10,10 +10,9 @@ import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.
 import { isActive } from "../../../core/workspace/switch.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
-import { logNotice } from "../../../fixes/board-copy/notices.ts";
 import { isIgnoredCommand } from "../../../fixes/capture/ignored.ts";
+import { saveBaseline } from "../../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
-import { saveBaseline } from "../../../fixes/learning/watch.ts";
 import { wakeDaemon, wakeRadar } from "../../../knowledge/daemon/wake.ts";
 import {
   type CommandEndOptions,
@@ -21,8 +20,9 @@ import {
   EMPTY_RESPONSE,
   handleCommandResult,
   notRecorded,
-} from "../../../recall/commands/command-result.ts";
+} from "../../../recall/command-end/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
+import { logNotice } from "../../../recall/notices/notice-log.ts";
 import { isCi } from "./ci.ts";
 import type { FinishedCommand } from "./spawn.ts";
 

@@ -3,7 +3,7 @@
 
 import { relative } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
-import { setFlag } from "../../../../coord/agents/session.ts";
+import { setFlag } from "../../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { unreadCount } from "../../../../coord/mail.ts";
 import { reservationsOf } from "../../../../coord/reservations/reservations.ts";

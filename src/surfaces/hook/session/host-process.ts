@@ -1,6 +1,6 @@
 // Finds the process of the host that has called the hook. When that process dies, its agent's claims are
 // freed.
-import type { ProcessIdentity } from "../../../../coord/surroundings.ts";
+import type { ProcessIdentity } from "../../../../coord/runtime.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import type { Env } from "../../../core/files/paths.ts";
 import { identityOf } from "../../../core/system/machine.ts";

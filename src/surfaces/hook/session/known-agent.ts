@@ -1,11 +1,11 @@
 // Finds the agent on the board to which a host's session belongs. A session's id changes at `/clear`, so a
 // session may continue the agent of an earlier one, but only where no other agent could be meant.
 import { type Agent, agentByHandle, agentByName, agentsInProcess } from "../../../../coord/agents/agent.ts";
-import type { Presence } from "../../../../coord/agents/check-in.ts";
+import type { Presence } from "../../../../coord/agents/heartbeat.ts";
+import { agentOfClearedSession } from "../../../../coord/agents/hook-state.ts";
 import { hostDied } from "../../../../coord/agents/liveness.ts";
-import { agentOfClearedSession } from "../../../../coord/agents/session.ts";
 import type { Board } from "../../../../coord/board.ts";
-import { isSameIdentity, type ProcessIdentity } from "../../../../coord/surroundings.ts";
+import { isSameIdentity, type ProcessIdentity } from "../../../../coord/runtime.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import { DAY } from "../../../core/time/duration.ts";
 

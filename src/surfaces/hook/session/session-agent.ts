@@ -1,16 +1,16 @@
 // Finds or registers the agent to which a host's event belongs.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
-import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
-import { resumeSubagent } from "../../../../coord/agents/handover.ts";
+import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/heartbeat.ts";
 import {
   agentOfClearedSession,
   type InstalledFor,
   lastHookCall,
   recordClearedSession,
   recordHookCall,
-} from "../../../../coord/agents/session.ts";
+} from "../../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../../coord/board.ts";
+import { resumeSubagent } from "../../../../coord/handover.ts";
 import type { HostAdapter, HostEvent } from "../../../../hooks/event.ts";
 import { HOST_TIMEOUT_MS } from "../../../../hooks/shared/contract.ts";
 import { statedName, subagentName, suggestedName } from "../../../core/workspace/caller/agent-name.ts";

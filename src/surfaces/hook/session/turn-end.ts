@@ -2,10 +2,10 @@
 
 import { type Agent, subagentsOf } from "../../../../coord/agents/agent.ts";
 import { endAllCalls, keepBackgroundCalls, setActivity } from "../../../../coord/agents/calls.ts";
-import { endSubagent } from "../../../../coord/agents/handover.ts";
-import { endAgent } from "../../../../coord/agents/leave.ts";
-import { hasFlag, setFlag } from "../../../../coord/agents/session.ts";
+import { hasFlag, setFlag } from "../../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../../coord/board.ts";
+import { endSubagent } from "../../../../coord/handover.ts";
+import { endAgent } from "../../../../coord/leave.ts";
 import type { EventSession, HaltEvent, StopEvent } from "../../../../hooks/event.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";

@@ -6,10 +6,13 @@ import type { BackgroundEnd } from "../../../../hooks/event.ts";
 import { COMMAND_CHARS_MAX } from "../../../core/limits.ts";
 import { clip } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-import { relativeToCheckout } from "../../../fingerprint/identity/checkout.ts";
+import { relativeToCheckout } from "../../../fingerprint/normalisation/checkout.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
-import { saveBackgroundCommand, takeBackgroundCommand } from "../../../fixes/board-copy/background.ts";
-import { portsIn } from "../../../recall/commands/ports.ts";
+import {
+  saveBackgroundCommand,
+  takeBackgroundCommand,
+} from "../../../recall/command-end/background-commands.ts";
+import { portsIn } from "../../../recall/command-end/ports.ts";
 import { handleShellResult } from "./shell-result.ts";
 
 export function recordBackgroundStart(

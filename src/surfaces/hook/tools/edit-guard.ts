@@ -11,9 +11,9 @@ import { taskByNumber, taskLabel, tasksHeldBy } from "../../../../coord/tasks/ta
 import { clip, oneLine, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
-import { markShownOnce } from "../../../fixes/board-copy/told.ts";
 import type { StepEffect } from "../../../fixes/learning/commands/effects.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
+import { markShownOnce } from "../../../work/agents/shown-notices.ts";
 import { shellSteps } from "./shell-steps.ts";
 
 /** A path that an agent changes, or is about to change, although another agent has reserved it. */

@@ -4,8 +4,8 @@
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
+import { saveBaseline, saveBeforeEdit } from "../../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
-import { saveBaseline, saveBeforeEdit } from "../../../fixes/learning/watch.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 
 export function saveBaselineFor(workspace: Workspace, agent: Agent): Promise<void> {

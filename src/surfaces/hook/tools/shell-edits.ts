@@ -10,11 +10,11 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { foldersOf } from "../../../fingerprint/classification/folders.ts";
 import { operandsOf } from "../../../fingerprint/classification/programs.ts";
 import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
-import { markShownOnce, wasShown } from "../../../fixes/board-copy/told.ts";
 import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { CLOCK_LAG_MS } from "../../../fixes/learning/live/file-state.ts";
 import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
+import { markShownOnce, wasShown } from "../../../work/agents/shown-notices.ts";
 import { clashSubject, describeClashes, type ReservationClash, reservationClashes } from "./edit-guard.ts";
 
 const FILES_NAMED_MAX = 100;

@@ -7,9 +7,9 @@ import { plainlySucceeded } from "../../../fingerprint/classification/classify.t
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
 import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
-import { clearShownFor } from "../../../fixes/board-copy/told.ts";
 import { isWaysignOutput } from "../../../fixes/capture/own-commands.ts";
 import { mayLearnFrom } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { clearShownFor } from "../../../work/agents/shown-notices.ts";
 import { shellSteps } from "./shell-steps.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
@@ -28,7 +28,7 @@ export async function handleShellResult(
   const steps = shellSteps(command);
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayLearnFrom(workspace.board, agent, command))
-      return (await import("../../../recall/commands/command-pass.ts")).handlePass(
+      return (await import("../../../recall/command-end/command-pass.ts")).handlePass(
         workspace,
         agent,
         commandResult,
@@ -46,7 +46,7 @@ export async function handleShellResult(
     (beganAtMs === undefined || hasNotice(output) || hasHitSince(workspace.board, agent, beganAtMs));
   if (!isLeftToHook && (wasRecorded || isWaysignOutput(steps, commandResult))) return undefined;
 
-  const { handleCommandResult } = await import("../../../recall/commands/command-result.ts");
+  const { handleCommandResult } = await import("../../../recall/command-end/command-result.ts");
   const options = {
     agent: () => agent,
     beganAtMs,

@@ -19,9 +19,9 @@ import { wordsOfCall } from "../../../core/workspace/caller/calling-tool.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
-import { outdateBackgroundCommands } from "../../../fixes/board-copy/background.ts";
 import { isIgnoredCommand, unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { markEditing, markOwnChanged } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { outdateBackgroundCommands } from "../../../recall/command-end/background-commands.ts";
 import { editDenial, stepsThatMayClash } from "./edit-guard.ts";
 import { handleShellResult } from "./shell-result.ts";
 

@@ -3,8 +3,8 @@
 import { randomBytes } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { WaysignError } from "../../../core/errors.ts";
-import { hashOfToken } from "../../../knowledge/team/access.ts";
-import { bearerOf } from "../../service/gate.ts";
+import { hashOfToken } from "../../../knowledge/model/access.ts";
+import { bearerOf } from "../../service/middleware.ts";
 
 const SECRET_BYTES = 24;
 

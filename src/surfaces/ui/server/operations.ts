@@ -1,30 +1,30 @@
 // The operations that the page may call, by their route under /api. Each answers as its command does with
 // --json.
 
-import { list, show } from "../../../fixes/operations/browse.ts";
-import { feedback, fix } from "../../../fixes/operations/fixes.ts";
+import { forget } from "../../../fixes/cleanup/forget.ts";
+import { audit } from "../../../fixes/operations/audit.ts";
+import { feedback, fix } from "../../../fixes/operations/fix-and-feedback.ts";
 import { approve, reject, review } from "../../../fixes/operations/review.ts";
+import { list, show } from "../../../fixes/operations/show-and-list.ts";
 import { stats } from "../../../fixes/operations/stats.ts";
 import { trend } from "../../../fixes/operations/trend.ts";
-import { audit } from "../../../fixes/upkeep/audit.ts";
-import { forget } from "../../../fixes/upkeep/forget.ts";
 import { libraryList } from "../../../guides/library/operations/cards.ts";
 import { libraryReview } from "../../../guides/library/operations/conversations.ts";
-import { libraryShow } from "../../../guides/library/operations/evidence.ts";
+import { libraryShow } from "../../../guides/library/operations/show-and-feedback.ts";
 import { consolidate, pitfallList, pitfallShow } from "../../../guides/pitfalls/operations/read.ts";
 import { rulesDemote, rulesPromote } from "../../../guides/pitfalls/operations/rules.ts";
 import { caseApprove, caseList, caseReject } from "../../../guides/playbooks/operations/cases.ts";
 import { playbookList } from "../../../guides/playbooks/operations/list.ts";
 import { playbookComponents } from "../../../guides/playbooks/operations/lookups.ts";
 import { config, configSet, configUnset } from "../../../install/config/operations.ts";
-import { daemonStatus } from "../../../knowledge/daemon/operations.ts";
+import { daemonStatus } from "../../../knowledge/operations/daemon.ts";
 import { explain } from "../../../recall/operations/explain.ts";
 import { recall, search } from "../../../recall/operations/recall.ts";
 import { inbox, send } from "../../../work/mail/operations.ts";
 import { conflicts } from "../../../work/radar/operations.ts";
 import { status } from "../../../work/status/operations.ts";
-import { release } from "../../../work/tasks/operations/progress.ts";
 import { taskList, taskShow } from "../../../work/tasks/operations/read.ts";
+import { release } from "../../../work/tasks/operations/status-changes.ts";
 import { taskAdd } from "../../../work/tasks/operations/write.ts";
 import { timeline } from "../../../work/timeline/operations.ts";
 

@@ -2,7 +2,7 @@
 // live, and nothing done there is attributed to the worktree's agent.
 
 import { type Agent, agentByHandle } from "../../../../coord/agents/agent.ts";
-import { addAgent, recordHeartbeat } from "../../../../coord/agents/check-in.ts";
+import { addAgent, recordHeartbeat } from "../../../../coord/agents/heartbeat.ts";
 import { SILENT } from "../../../core/operations/context.ts";
 import { type Caller, Workspace } from "../../../core/workspace/workspace.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";

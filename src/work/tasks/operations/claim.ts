@@ -26,9 +26,9 @@ import { type PostView, postView } from "../../posts/views.ts";
 import { areasOf, pathList } from "../../reservations/operations.ts";
 import { HANDOVER, PREREQUISITE_CHECKS } from "../limits.ts";
 import { type MissingWork, missingWork } from "../unmerged-work.ts";
+import { type LogView, labelsOf, logView, taskView } from "../views.ts";
 import { taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles } from "./shared.ts";
-import { type LogView, labelsOf, logView, taskView } from "./views.ts";
+import { boardWithTaskFiles } from "./task-file-sync.ts";
 
 /** What a new holder is shown, so that it can continue where the previous one stopped. */
 export interface Handover {

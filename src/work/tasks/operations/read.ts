@@ -14,9 +14,9 @@ import { choice, flag, list, taskId, text } from "../../../core/operations/field
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { identify } from "../../../core/workspace/caller/identity.ts";
 import { TITLE_CHARS_MAX } from "../limits.ts";
+import { labelsOf, logView, taskView } from "../views.ts";
 import { findTask } from "./refusals.ts";
-import { boardWithTaskFiles } from "./shared.ts";
-import { labelsOf, logView, taskView } from "./views.ts";
+import { boardWithTaskFiles } from "./task-file-sync.ts";
 import { priority } from "./write.ts";
 
 export const taskShow = defineOperation({

@@ -15,9 +15,9 @@ import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine, plural } from "../../../core/text/text.ts";
 import { addNamedTask, addPlan } from "../add.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
+import { type TaskView, taskView } from "../views.ts";
 import { refusalError, taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles } from "./shared.ts";
-import { type TaskView, taskView } from "./views.ts";
+import { boardWithTaskFiles } from "./task-file-sync.ts";
 
 const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
 

@@ -1,10 +1,10 @@
 import { wrap } from "../../../../core/terminal/layout.ts";
-import { list, show } from "../../../../fixes/operations/browse.ts";
 import { parseEventFile } from "../../../../fixes/operations/event-file.ts";
-import { feedback, fix } from "../../../../fixes/operations/fixes.ts";
+import { feedback, fix } from "../../../../fixes/operations/fix-and-feedback.ts";
 import { link } from "../../../../fixes/operations/links.ts";
 import { record } from "../../../../fixes/operations/record.ts";
 import { approve, reject, review } from "../../../../fixes/operations/review.ts";
+import { list, show } from "../../../../fixes/operations/show-and-list.ts";
 import { stats } from "../../../../fixes/operations/stats.ts";
 import { trend } from "../../../../fixes/operations/trend.ts";
 import {

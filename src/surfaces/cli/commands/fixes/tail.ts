@@ -13,7 +13,7 @@ import { worktreeOf } from "../../../../fixes/learning/live/worktree.ts";
 import { knownFixes, matchesOf } from "../../../../fixes/matching/known-fixes.ts";
 import { tail } from "../../../../fixes/tail/tail.ts";
 import { wakeDaemon } from "../../../../knowledge/daemon/wake.ts";
-import type { Occurrence } from "../../../../knowledge/events.ts";
+import type { Occurrence } from "../../../../knowledge/model/events.ts";
 import { fixNotice } from "../../../../recall/notices/fix-notice.ts";
 import { type CliCommand, type Invocation, print, printJson } from "../../command.ts";
 import { withContext } from "../../operation-command.ts";

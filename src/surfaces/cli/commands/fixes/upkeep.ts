@@ -1,8 +1,8 @@
+import { forget } from "../../../../fixes/cleanup/forget.ts";
+import { renderForgotten, renderPruned, renderRetention } from "../../../../fixes/cleanup/render.ts";
+import { prune, retention } from "../../../../fixes/cleanup/retention.ts";
+import { audit } from "../../../../fixes/operations/audit.ts";
 import { renderAudit } from "../../../../fixes/render/audit.ts";
-import { audit } from "../../../../fixes/upkeep/audit.ts";
-import { forget } from "../../../../fixes/upkeep/forget.ts";
-import { renderForgotten, renderPruned, renderRetention } from "../../../../fixes/upkeep/render.ts";
-import { prune, retention } from "../../../../fixes/upkeep/retention.ts";
 import { repair } from "../../../../install/repair/operations.ts";
 import { renderRepaired } from "../../../../install/repair/render.ts";
 import type { CliCommand } from "../../command.ts";

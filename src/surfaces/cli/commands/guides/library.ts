@@ -7,7 +7,7 @@ import {
   libraryStage,
 } from "../../../../guides/library/operations/conversations.ts";
 import { libraryEval } from "../../../../guides/library/operations/eval.ts";
-import { libraryFeedback, libraryShow } from "../../../../guides/library/operations/evidence.ts";
+import { libraryFeedback, libraryShow } from "../../../../guides/library/operations/show-and-feedback.ts";
 import { libraryAbsorb } from "../../../../guides/library/operations/topics.ts";
 import {
   renderAddedCards,

@@ -1,7 +1,7 @@
 import { teamJoin } from "../../../../install/team-join/operations.ts";
 import { renderJoin } from "../../../../install/team-join/render.ts";
-import { tokenCreate, tokenList, tokenRevoke } from "../../../../knowledge/team/operations.ts";
-import { renderNewToken, renderTokens } from "../../../../knowledge/team/render.ts";
+import { renderNewToken, renderTokens } from "../../../../knowledge/operations/render-tokens.ts";
+import { tokenCreate, tokenList, tokenRevoke } from "../../../../knowledge/operations/tokens.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 

@@ -1,6 +1,6 @@
 import { WaysignError } from "../../../../core/errors.ts";
 import { shellLine } from "../../../../core/text/text.ts";
-import { EMPTY_RESPONSE } from "../../../../recall/commands/command-result.ts";
+import { EMPTY_RESPONSE } from "../../../../recall/command-end/command-result.ts";
 import { type CliCommand, type Invocation, printJson } from "../../command.ts";
 import { isCi, withoutLogCommands, writeStepSummary } from "../../run/ci.ts";
 import { flushed } from "../../run/relay.ts";

@@ -1,5 +1,5 @@
 import { claim } from "../../../../work/tasks/operations/claim.ts";
-import { done, release } from "../../../../work/tasks/operations/progress.ts";
+import { done, release } from "../../../../work/tasks/operations/status-changes.ts";
 import { renderClaim, renderDone, renderStatusChange } from "../../../../work/tasks/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";

@@ -1,7 +1,7 @@
 import { lines, wrap } from "../../../../core/terminal/layout.ts";
 import { plural } from "../../../../core/text/text.ts";
-import { taskCancel, taskUpdate } from "../../../../work/tasks/operations/progress.ts";
 import { taskExport, taskList, taskReport, taskShow } from "../../../../work/tasks/operations/read.ts";
+import { taskCancel, taskUpdate } from "../../../../work/tasks/operations/status-changes.ts";
 import { taskAdd, taskEdit, taskImport } from "../../../../work/tasks/operations/write.ts";
 import {
   renderAdded,

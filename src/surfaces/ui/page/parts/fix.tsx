@@ -1,7 +1,7 @@
 // Read-only displays of a fix: its text, changes, trust and author.
 import type { JSX } from "preact";
-import type { FixView, VersionView } from "../../../../fixes/views/fix-view.ts";
-import type { FixAttempt } from "../../../../knowledge/change.ts";
+import type { FixView, VersionView } from "../../../../fixes/fix-view.ts";
+import type { FixAttempt } from "../../../../knowledge/model/change.ts";
 import { Warnings } from "./request-state.tsx";
 import { Age, Badge, Diff, Output, TextWithCode } from "./text.tsx";
 

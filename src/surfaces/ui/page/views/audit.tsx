@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { withToken } from "../../../../fixes/views/fix-view.ts";
+import { withToken } from "../../../../fixes/fix-view.ts";
 import type { AuditEntry } from "../../../../knowledge/model/audit.ts";
 import { useRequest } from "../data/hooks.ts";
 import { Empty, View } from "../parts/layout.tsx";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../../core/text/text.ts";
-import { withToken } from "../../../../../fixes/views/fix-view.ts";
+import { withToken } from "../../../../../fixes/fix-view.ts";
 import type { Result } from "../../data/api.ts";
 import { useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";

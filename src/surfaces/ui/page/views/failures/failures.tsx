@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../../core/text/text.ts";
-import type { FailureRow } from "../../../../../fixes/operations/browse.ts";
+import type { FailureRow } from "../../../../../fixes/operations/show-and-list.ts";
 import { useQuery, useRequest } from "../../data/hooks.ts";
 import { hrefOf } from "../../data/links.ts";
 import { Empty, selectedTab, Tabs, View } from "../../parts/layout.tsx";

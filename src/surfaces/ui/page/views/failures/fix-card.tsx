@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { FixView } from "../../../../../fixes/views/fix-view.ts";
+import type { FixView } from "../../../../../fixes/fix-view.ts";
 import type { Result } from "../../data/api.ts";
 import { useAction } from "../../data/hooks.ts";
 import { FixBody, OtherVersion } from "../../parts/fix.tsx";

@@ -1,0 +1,102 @@
+import * as z from "zod/mini";
+import { randomId } from "../../../coord/ids.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { MACHINE_NAME_CHARS_MAX, PROJECT_NAME_CHARS_MAX } from "../../core/limits.ts";
+import { fingerprint, flag, moment, text } from "../../core/operations/fields.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { plural } from "../../core/text/text.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import type { ForgetResult } from "../../knowledge/deletion/forget.ts";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { STATS } from "../../knowledge/limits.ts";
+import { describeSelection, type ForgetSelection } from "../../knowledge/model/tombstones.ts";
+import { failureOnBoard } from "../board-copy/failures/failures.ts";
+import { inProject } from "../operations/lookup.ts";
+import { allProjects } from "../operations/shared-fields.ts";
+
+export const forget = defineOperation({
+  name: "forget",
+  summary: "Erase a failure, a project, a host or a span of time, on every machine.",
+  input: z
+    .object({
+      fingerprint: z.optional(fingerprint),
+      host: z.optional(
+        text("What came from this agent host, or from the machine of this name", MACHINE_NAME_CHARS_MAX),
+      ),
+      since: z.optional(moment("From this date, time or age on")),
+      until: z.optional(moment("Before this date, time or age")),
+      project: z.optional(text("In this project. With nothing else, all of it", PROJECT_NAME_CHARS_MAX)),
+      all_projects: allProjects,
+      yes: flag("Confirm: this is a person's act, and cannot be undone"),
+    })
+    .check(
+      z.refine(
+        (input) => Boolean(input.fingerprint ?? input.host ?? input.since ?? input.until ?? input.project),
+        "needs a fingerprint, a project, a host, or a time",
+      ),
+      z.refine(
+        ({ since, until }) => !since || !until || since < until,
+        "has a span of time that ends before it begins",
+      ),
+      z.refine((input) => !(input.project && input.all_projects), "cannot be for one project and for all"),
+    ),
+  async run(context: KnowledgeContext, { fingerprint: failure, host, since, until, yes = false, ...scope }) {
+    const selection: ForgetSelection = { fingerprints: failure ? [failure] : undefined, host, since, until };
+    const { knowledge, projectId } = await inProject(context, scope.project);
+    const projectIds = scope.all_projects ? (await knowledge.projects({})).map(({ id }) => id) : [projectId];
+    const preview = await forgetInEach(context, knowledge, projectIds, selection, false);
+    if (failure && preview.examples.length + preview.cases === 0 && !failureOnBoard(context.board, failure))
+      throw nothingThere(failure, preview);
+
+    const { globalFixesLeft, ...counts } = yes
+      ? await forgetInEach(context, knowledge, projectIds, selection, true)
+      : preview;
+    if (yes) await context.synced();
+    if (globalFixesLeft > 0 && !scope.all_projects) context.warn(elsewhereToo(globalFixesLeft));
+    return {
+      forgotten: yes,
+      selection: describeSelection(selection),
+      projects: projectIds.length,
+      ...counts,
+    };
+  },
+});
+
+/** Counts what the selection covers in each project, and with `isForReal` erases it. */
+async function forgetInEach(
+  context: KnowledgeContext,
+  knowledge: Knowledge,
+  projectIds: readonly string[],
+  selection: ForgetSelection,
+  erases: boolean,
+): Promise<ForgetResult> {
+  const total: ForgetResult = {
+    failures: 0,
+    occurrences: 0,
+    fixes: 0,
+    cases: 0,
+    globalFixesLeft: 0,
+    examples: [],
+  };
+  for (const [index, projectId] of projectIds.entries()) {
+    context.report.progress(
+      `${erases ? "Erasing" : "Counting"}: project ${index + 1} of ${projectIds.length}`,
+    );
+    const id = erases ? randomId() : undefined;
+    const found = await knowledge.forget({ projectId, selection, id, actor: context.actor });
+    for (const name of ["failures", "occurrences", "fixes", "cases", "globalFixesLeft"] as const)
+      total[name] += found[name];
+    total.examples = [...total.examples, ...found.examples].slice(0, STATS.offenders);
+  }
+  return total;
+}
+
+const elsewhereToo = (count: number): string =>
+  `Other projects have made ${plural(count, "global fix", "global fixes")} for it, which only --all-projects reaches.`;
+
+function nothingThere(failure: string, { globalFixesLeft }: ForgetResult): WaysignError {
+  return new WaysignError("not_found", {
+    message: `There is nothing of failure ${failure} to forget here.`,
+    next: globalFixesLeft > 0 ? elsewhereToo(globalFixesLeft) : "See the failures with `waysign list`.",
+  });
+}
