@@ -7,6 +7,16 @@ export default defineConfig({
   test: {
     maxWorkers: 3,
     projects: [
+      // These need no build, process or database, which the guard holds them to.
+      {
+        test: {
+          ...patience,
+          name: "unit",
+          isolate: false,
+          include: ["tests/**/*.unit.test.ts"],
+          setupFiles: ["tests/support/seed.ts", "tests/support/unit-guard.ts"],
+        },
+      },
       {
         test: {
           ...patience,
@@ -14,7 +24,7 @@ export default defineConfig({
           // Loading the source and PGlite anew for each file would take a fifth of the run.
           isolate: false,
           include: ["tests/**/*.test.ts"],
-          exclude: ["tests/package/**", "tests/hosts/**"],
+          exclude: ["**/*.unit.test.ts", "tests/package/**", "tests/hosts/**"],
           globalSetup: "tests/support/global-setup.ts",
           setupFiles: "tests/support/seed.ts",
         },

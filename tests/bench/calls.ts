@@ -135,10 +135,10 @@ function playRound(
 function knownFailure(workspace: Workspace, round: number): string {
   const output = `${PASSES}\nTypeError: Cannot read properties of undefined (reading '${wordAt(round)}')
     at total (src/cart.js:12:20)\n    at Test.run (node:internal/test_runner/test:797:25)\n`;
-  const sighting = occurrenceOf(workspace, { command: "npm test", exitCode: 1, output });
-  if (!sighting) throw new Error("The made-up output is no failure.");
+  const occurrence = occurrenceOf(workspace, { command: "npm test", exitCode: 1, output });
+  if (!occurrence) throw new Error("The made-up output is no failure.");
   const draft = { text: "Await the cart before reading it", global: false };
-  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), sighting, draft);
+  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), occurrence, draft);
   return output;
 }
 

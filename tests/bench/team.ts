@@ -119,15 +119,15 @@ async function runTeam({ machine, connect, stopwatch }: Site, boards: number, ro
 
 /** When every board asks as soon as the first has sent it. */
 async function spreadFix(members: readonly Member[], signature: string): Promise<void> {
-  const sighting = madeUpOccurrence(signature);
+  const occurrence = madeUpOccurrence(signature);
   const { workspace } = members[0];
-  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), sighting, {
+  recordFix(workspace.board, callingAgent(workspace), projectName(workspace), occurrence, {
     text: "Run npm ci",
     global: false,
   });
   await syncOf(members[0]);
   await Promise.all(members.slice(1).map(syncOf));
-  if (members.some((member) => fixesFor(member.workspace.board, sighting.failure.fingerprint).length !== 1))
+  if (members.some((member) => fixesFor(member.workspace.board, occurrence.failure.fingerprint).length !== 1))
     throw new Error("A board lacks the fix.");
 }
 

@@ -61,10 +61,10 @@ export function fillBoard(workspace: Workspace, tasks: readonly MadeUpTask[], he
     }
     for (const [index, agent] of agents.entries()) claimTask(board, agent, tasks.length - index);
     for (const [index, signature] of madeUpSignatures(tasks.length).entries()) {
-      const [agent, sighting] = [dice.pick(agents), madeUpOccurrence(signature)];
-      recordFailure(board, agent, { occurrence: sighting });
+      const [agent, occurrence] = [dice.pick(agents), madeUpOccurrence(signature)];
+      recordFailure(board, agent, { occurrence });
       if (index % FAILURES_PER_FIX === 0)
-        recordFix(board, agent, project, sighting, { text: madeUpSentence(dice, 12), global: false });
+        recordFix(board, agent, project, occurrence, { text: madeUpSentence(dice, 12), global: false });
     }
   });
 }

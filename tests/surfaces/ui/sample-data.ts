@@ -91,16 +91,16 @@ export async function fillFailures(shop, mark = "") {
   const agent = agentByName(workspace.board, "west");
   const outputs = [missingModule(`dayjs${mark}`), "Error: listen EADDRINUSE: address already in use :::3000"];
   const fingerprints = outputs.map((output, index) => {
-    const sighting = occurrenceOf(workspace, { output, command: "node app.js" });
+    const occurrence = occurrenceOf(workspace, { output, command: "node app.js" });
     for (const day of times(10, Number)) {
       const lookup = { wasHit: index === 0 && day < 5, ms: 4 + day + index * 9 };
       recordFailure(workspace.board, agent, {
-        occurrence: sighting,
+        occurrence,
         lookup,
         observedAtMs: Date.now() - day * DAY,
       });
     }
-    return sighting.failure.fingerprint;
+    return occurrence.failure.fingerprint;
   });
   const recorded = await shop.act("west", fix, {
     fingerprint: fingerprints[0],
