@@ -41,3 +41,11 @@ test("every link between the pages leads somewhere", () => {
 test("the README leads to every page", () => {
   expect(MANUAL.filter((page) => !read("README.md").includes(`](${page}`))).toEqual([]);
 });
+
+test("every source path that a page names exists", () => {
+  const paths = (page) =>
+    withoutCode(read(page)).match(/(?<=`)(?:src|coord|hooks|tests)\/[\w./-]*(?=`)/g) ?? [];
+  const forContributors = ["CONTRIBUTING.md", "docs/architecture.md", "docs/decisions.md"];
+  const isMissing = (path) => !existsSync(path) && !path.includes("acme");
+  expect(forContributors.flatMap(paths).filter(isMissing)).toEqual([]);
+});

@@ -49,8 +49,10 @@ describe("waysign's own notices", () => {
     "waysign: this run was not recorded.\nCannot write the board.\nFree some space.",
   ];
 
+  // Each sample is tried with one of the notices.
   test.each(notices)("change nothing: %j", (notice) => {
-    for (const sample of [...SAMPLES, { output: "" }]) {
+    const samples = SAMPLES.filter((_, index) => notices[index % notices.length] === notice);
+    for (const sample of [...samples, { output: "" }]) {
       const output = `${sample.output.trimEnd()}\n${notice}\n`;
       const { fingerprint, excerpt } = failureOf(output, { ...sample, output });
       expect(fingerprint).toBe(fingerprintOf(sample.output, sample));

@@ -14,12 +14,12 @@ export function explainFault(error: unknown): WaysignError {
   });
 }
 
-function explainBoardFault({ folder, reason: trouble, cause }: BoardFault): WaysignError {
+function explainBoardFault({ folder, reason, cause }: BoardFault): WaysignError {
   const board = `The board in ${folder}`;
-  switch (trouble.kind) {
+  switch (reason.kind) {
     case "newer":
     case "altered":
-      return schemaError(board, trouble);
+      return schemaError(board, reason);
     case "busy":
       return new WaysignError("board_busy", {
         message: `${board} is locked by another process.`,

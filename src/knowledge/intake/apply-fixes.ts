@@ -192,9 +192,9 @@ export async function wakeQuietFixes(
   }));
   const woken = await transaction.query<{ id: string }>(
     `UPDATE fixes SET quiet_until = NULL
-     FROM jsonb_to_recordset($2::text::jsonb) AS met (fingerprint text, keys text[], agent_id text, at timestamptz)
-     WHERE scope_id = $1 AND (fixes.fingerprint = met.fingerprint OR cause_keys && met.keys)
-       AND met.at < quiet_until AND agent_id != author_id
+     FROM jsonb_to_recordset($2::text::jsonb) AS hit (fingerprint text, keys text[], agent_id text, at timestamptz)
+     WHERE scope_id = $1 AND (fixes.fingerprint = hit.fingerprint OR cause_keys && hit.keys)
+       AND hit.at < quiet_until AND agent_id != author_id
      RETURNING id`,
     [projectId, JSON.stringify(hits)],
   );

@@ -98,7 +98,7 @@ export function describeElsewhere(occurrences: readonly OccurrenceElsewhere[]): 
   const each = occurrences.map(
     ({ agent, machine, at }) => `${name(agent)} on ${name(machine)} (${formatAge(at)})`,
   );
-  return `Also met on ${occurrences.length === 1 ? "another machine" : "other machines"}, by ${listed(each)}.`;
+  return `Also hit on ${occurrences.length === 1 ? "another machine" : "other machines"}, by ${listed(each)}.`;
 }
 
 const showCommand = (fingerprint: string): string => `waysign show ${fingerprint}`;

@@ -35,7 +35,7 @@ export async function withEvidence(
 }
 
 /**
- * Private library pages are stored on this machine, so they can be searched while the knowledge base is
+ * Private library documents are stored on this machine, so they can be searched while the knowledge base is
  * unavailable.
  */
 async function withPrivate(packet: Packet, access: LibraryAccess, inquiry: LibraryQuery): Promise<Packet> {

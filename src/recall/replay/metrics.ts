@@ -61,16 +61,16 @@ export class ReplayMetrics {
   countFix(
     board: Board,
     agent: Agent,
-    { finding: { episode, draft: cure }, followed, learned }: ResolvedEpisode,
+    { finding: { episode, draft }, followed, learned }: ResolvedEpisode,
   ): void {
     const fingerprint = fingerprintOf(episode);
     const suggestion = this.#suggested.take(`${agent.id} ${fingerprint}`);
-    if (!cure || (!learned && followed.length === 0)) return;
+    if (!draft || (!learned && followed.length === 0)) return;
     this.#fixes++;
     const followedIds = new Set(followed.map(({ id }) => id));
     const earlier = fixesFor(board, fingerprint).filter(({ id }) => id !== learned?.id);
     if (earlier.length > 0)
-      this.#collision.count(!earlier.some((fix) => followedIds.has(fix.id) || overlaps(fix.change, cure)));
+      this.#collision.count(!earlier.some((fix) => followedIds.has(fix.id) || overlaps(fix.change, draft)));
     if (!suggestion) return;
     const rank = suggestion.fixIds.slice(0, TOP).findIndex((id) => followedIds.has(id));
     this.#top1.count(rank === 0);

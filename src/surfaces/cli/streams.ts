@@ -7,7 +7,7 @@ import { isOutputTerminal } from "../../core/terminal/width.ts";
 const unopened = new Set<"stdout" | "stderr">();
 
 /**
- * Adds an error handler to each stream when it is first used. The code that writes hears of a failure through
+ * Adds an error handler to each stream when it is first used. The code that writes learns of a failure through
  * its callback, and without a handler the process would crash too.
  */
 export function ignoreStreamErrors(): void {

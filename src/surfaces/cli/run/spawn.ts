@@ -7,7 +7,7 @@ import { closeWriters, openPipes, outputsAreMerged } from "./pipes.ts";
 import { relay } from "./relay.ts";
 import { exitCodeFor, forwardSignals } from "./signals.ts";
 
-export interface FinishedCommand {
+export interface RunResult {
   exitCode: number;
   signal: NodeJS.Signals | null;
   wasInterrupted: boolean;
@@ -35,7 +35,7 @@ const NEWLINE = 0x0a;
 export async function runCommand(
   words: readonly [string, ...string[]],
   how: Passthrough,
-): Promise<FinishedCommand> {
+): Promise<RunResult> {
   const [program, ...args] = words;
   const stdoutTarget = how.keepStdout ? process.stderr : process.stdout;
   const isMerged = how.keepStdout || outputsAreMerged();
@@ -92,7 +92,7 @@ export async function runCommand(
 /**
  * We could not write the command's output. The command could not notice that, so `run` fails in its place.
  */
-function outputLost(error: Error, code: number | null): FinishedCommand {
+function outputLost(error: Error, code: number | null): RunResult {
   process.stderr.write(`waysign: the command's output could not be written: ${error.message}\n`);
   return { exitCode: code || 1, signal: null, wasInterrupted: true, output: () => "", endsMidLine: false };
 }
@@ -101,7 +101,7 @@ function outputLost(error: Error, code: number | null): FinishedCommand {
  * Reports a program that could not be started in a shell's words and with its exit codes, so that the failure
  * gets the same fingerprint as under a host.
  */
-function notStarted(program: string, error: unknown): FinishedCommand {
+function notStarted(program: string, error: unknown): RunResult {
   const code = errorCode(error);
   const cause =
     { ENOENT: "command not found", EACCES: "Permission denied" }[code] ?? `cannot be run (${code})`;

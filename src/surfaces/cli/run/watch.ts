@@ -24,7 +24,7 @@ import {
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 import { logNotice } from "../../../recall/notices/notice-log.ts";
 import { isCi } from "./ci.ts";
-import type { FinishedCommand } from "./spawn.ts";
+import type { RunResult } from "./spawn.ts";
 
 /**
  * In CI with a team's knowledge base, `run` syncs by itself and starts no daemon. With the embedded database
@@ -49,7 +49,7 @@ export function isWatched({ cwd, env }: Caller): boolean {
 export async function watch(
   opening: Promise<Workspace>,
   command: string,
-  finishing: Promise<FinishedCommand>,
+  finishing: Promise<RunResult>,
   beganAtMs: number,
 ): Promise<CommandResponse> {
   let workspace: Workspace | undefined;
