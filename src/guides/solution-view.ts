@@ -1,6 +1,6 @@
 import { riskOf } from "../core/shell/risk.ts";
-import { trustScore } from "../fixes/board-copy/fixes/trust.ts";
 import type { FixView } from "../fixes/fix-view.ts";
+import { trustScore } from "../fixes/trust.ts";
 
 /**
  * The advice of a pitfall or a playbook in the shape of a fix, so that programs can read all matches alike.

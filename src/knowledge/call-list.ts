@@ -2,8 +2,8 @@
 // file loads all SQL and schemas, so a client of the daemon or the service may import only types from it.
 
 import { auditCall } from "./audit-log.ts";
-import { absorbCall } from "./backup/absorb.ts";
 import { dumpCall } from "./backup/dump.ts";
+import { absorbCall } from "./backup/restore-records.ts";
 import { casesCall, reviewCaseCall } from "./cases/cases.ts";
 import { packagesCall, setPackageCall } from "./cases/packages.ts";
 import { forgetCall } from "./deletion/forget.ts";

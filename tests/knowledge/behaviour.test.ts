@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { GLOBAL_SCOPE } from "../../src/core/workspace/project-names.ts";
-import { trustScore } from "../../src/fixes/board-copy/fixes/trust.ts";
+import { trustScore } from "../../src/fixes/trust.ts";
 import { ELSEWHERE } from "../../src/knowledge/limits.ts";
 import { EVENT_FORMAT } from "../../src/knowledge/model/events.ts";
 import { engines, openForSuite } from "../support/engines.ts";

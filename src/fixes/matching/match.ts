@@ -3,8 +3,8 @@
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { FoundFailure } from "../../knowledge/model/failures.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
-import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, fixView } from "../fix-view.ts";
+import { byRank } from "../trust.ts";
 import { differentEnvironment, differentProgram } from "./environment-warnings.ts";
 
 export interface Match {

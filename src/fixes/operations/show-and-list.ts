@@ -7,9 +7,9 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { KnownFailure, RetryCounts } from "../../knowledge/model/failures.ts";
 import { pendingFailures } from "../board-copy/failures/failures.ts";
 import { revisedFixes } from "../board-copy/fixes/fix-copy.ts";
-import { byRank } from "../board-copy/fixes/trust.ts";
 import { type FixView, versionView, viewWithRevision } from "../fix-view.ts";
 import { LIST_ROWS_DEFAULT } from "../limits.ts";
+import { byRank } from "../trust.ts";
 import { findFailure, inProject } from "./lookup.ts";
 import { project, rowLimit, rowOffset } from "./shared-fields.ts";
 

@@ -19,8 +19,8 @@ import { storeLinks } from "../board-copy/failures/links.ts";
 import { storePreexisting } from "../board-copy/failures/preexisting.ts";
 import { storeRetries } from "../board-copy/failures/retries.ts";
 import { dropOthersGlobalFixes, forgetChangeNumbers } from "../board-copy/fixes/fix-copy.ts";
-import { votesByToken } from "../board-copy/fixes/trust.ts";
 import { packageCopy } from "../board-copy/package-copy.ts";
+import { votesByToken } from "../trust.ts";
 
 export interface BoardBinding {
   state: SyncState;

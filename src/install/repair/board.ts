@@ -11,7 +11,7 @@ import { gitIn } from "../../core/git/repository.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
 import { startOver } from "../../fixes/sync/binding.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
-import { forgetTaskFileScans, readChangedTaskFiles } from "../../work/tasks/files/read.ts";
+import { forgetTaskFileScans, readChangedTaskFiles } from "../../work/tasks/task-files/read.ts";
 import { damagedName } from "./damaged-name.ts";
 
 export interface RepairedBoard {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { wakeDaemon } from "../../knowledge/daemon/wake.ts";
-import { briefLines } from "./brief.ts";
+import { briefLines } from "./compose-brief.ts";
 
 export const brief = defineOperation({
   name: "brief",

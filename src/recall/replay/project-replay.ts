@@ -19,7 +19,7 @@ import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import { recordFailure } from "../../fixes/recording/record-failure.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import { clearShownFor } from "../../work/agents/shown-notices.ts";
-import { briefLines, briefText } from "../brief/brief.ts";
+import { briefLines, briefText } from "../brief/compose-brief.ts";
 import { lookUpOnBoard } from "../command-end/board-lookup.ts";
 import { failureNotice, newFixNotice } from "../notices/failure-notice.ts";
 import type { JournalCommand, JournalEntry } from "./journal.ts";

@@ -8,7 +8,7 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { presumedProjectId } from "../../fixes/sync/project-id.ts";
 import type { FixKind } from "../../knowledge/model/change.ts";
 import { fixKindOf } from "../../knowledge/model/change.ts";
-import { briefCandidates } from "../brief/brief.ts";
+import { briefCandidates } from "../brief/compose-brief.ts";
 import type { Journal } from "./journal.ts";
 import { keepLearned } from "./keep.ts";
 import { ReplayMetrics } from "./metrics.ts";

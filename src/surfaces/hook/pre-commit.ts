@@ -8,8 +8,8 @@ import { isIgnoredPath } from "../../core/settings/ignored-paths.ts";
 import { identify } from "../../core/workspace/caller/identity.ts";
 import { isActive } from "../../core/workspace/switch.ts";
 import { Workspace } from "../../core/workspace/workspace.ts";
+import { describeClashes, reservationClashes } from "../../work/reservations/deny-edit.ts";
 import { writeOut } from "./hook-streams.ts";
-import { describeClashes, reservationClashes } from "./tools/edit-guard.ts";
 
 export async function warnOfReservations(env: Env, needsOn: boolean): Promise<void> {
   const cwd = process.cwd();

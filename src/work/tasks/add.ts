@@ -7,7 +7,7 @@ import { updateTask } from "../../../coord/tasks/status-changes.ts";
 import { allTasks, type Task, taskLabel } from "../../../coord/tasks/task.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import { oneLine, slug } from "../../core/text/text.ts";
-import type { PlanItem } from "./plan.ts";
+import type { PlanItem } from "./import-plan.ts";
 
 export type PlanOutcome = { kind: "ok"; added: Task[]; existing: Task[] } | TaskRefusal;
 

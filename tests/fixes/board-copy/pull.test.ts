@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { lastPosition } from "../../../coord/outbox.ts";
 import { forgetChangeNumbers, storePulled } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
-import { trustScore } from "../../../src/fixes/board-copy/fixes/trust.ts";
 import { reviseFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
+import { trustScore } from "../../../src/fixes/trust.ts";
 import { withoutPrivateDiffs } from "../../../src/knowledge/model/change.ts";
 import { boardWithAgents, draft, NO_REGION } from "./support.ts";
 

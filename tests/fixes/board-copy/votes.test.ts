@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { fixesFor } from "../../../src/fixes/board-copy/fixes/fix-copy.ts";
 import { fixStateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
-import { votesByToken } from "../../../src/fixes/board-copy/fixes/trust.ts";
 import { QUIET_FIX_MS } from "../../../src/fixes/limits.ts";
 import { reviewFix, voteOnFix } from "../../../src/fixes/recording/record-fix.ts";
 import { castObservedVote } from "../../../src/fixes/recording/votes.ts";
+import { votesByToken } from "../../../src/fixes/trust.ts";
 import { boardWithAgents, NO_REGION } from "./support.ts";
 
 const SETUP = { kind: "setup", commands: ["npm run configure"] };

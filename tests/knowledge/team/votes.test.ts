@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fixStateOf } from "../../../src/fixes/board-copy/fixes/offer.ts";
-import { byRank } from "../../../src/fixes/board-copy/fixes/trust.ts";
+import { byRank } from "../../../src/fixes/trust.ts";
 import { OUTCOMES } from "../../../src/knowledge/model/events.ts";
 import { guardedKnowledge } from "../../../src/surfaces/service/guarded-knowledge.ts";
 import { engines, hasServer, newServerDatabase, openForSuite } from "../../support/engines.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { replayLog } from "../../../coord/tasks/log.ts";
-import { parseTaskFile } from "../../../src/work/tasks/files/format.ts";
-import { renderHead } from "../../../src/work/tasks/files/head.ts";
-import { renderLogLine } from "../../../src/work/tasks/files/log-line.ts";
+import { parseTaskFile } from "../../../src/work/tasks/task-files/format.ts";
+import { renderHead } from "../../../src/work/tasks/task-files/head.ts";
+import { renderLogLine } from "../../../src/work/tasks/task-files/log-line.ts";
 
 const same = (text) => text;
 const tricky = [

@@ -8,6 +8,7 @@ import type { Failure } from "../../../fingerprint/types.ts";
 import type { EventBody, FailurePayload, FixEvent } from "../../../knowledge/model/events.ts";
 import type { Fix } from "../../../knowledge/model/fixes.ts";
 import type { PullResponse } from "../../../knowledge/model/sync.ts";
+import { byRank } from "../../trust.ts";
 import type { FoundBy } from "../cause-keys.ts";
 import { indexCauses, matchByCause } from "../cause-keys.ts";
 import { countVoters } from "../failures/cause-counts.ts";
@@ -16,7 +17,6 @@ import { storePreexisting } from "../failures/preexisting.ts";
 import { applyPresentRules, underCurrentRules } from "../failures/refingerprint.ts";
 import { countRetry } from "../failures/retries.ts";
 import { afterEvent } from "./fix-events.ts";
-import { byRank } from "./trust.ts";
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Fix[] {
   applyPresentRules(board);

@@ -3,8 +3,8 @@
 import type { Board } from "../../../../coord/board.ts";
 import type { FixEvent, FixPayload, OutcomePayload, ReviewPayload } from "../../../knowledge/model/events.ts";
 import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
+import { afterVote, trustScore } from "../../trust.ts";
 import { atVersion, newestVersion, revisionsNeedApproval } from "./revisions.ts";
-import { afterVote, trustScore } from "./trust.ts";
 
 export function afterEvent(board: Board, fix: Fix | undefined, { kind, payload }: FixEvent): Fix | undefined {
   if (kind === "fix") return afterFixEvent(fix, payload);

@@ -14,7 +14,7 @@ import { clip, oneLine, plural, quoted } from "../../../core/text/text.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { countSession } from "../../../fixes/board-copy/failures/cause-counts.ts";
 import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
-import { briefLines, briefText } from "../../../recall/brief/brief.ts";
+import { briefLines, briefText } from "../../../recall/brief/compose-brief.ts";
 import type { PendingNotice } from "../../../work/mail/notice.ts";
 import { GREETING_CHARS_MAX } from "../limits.ts";
 

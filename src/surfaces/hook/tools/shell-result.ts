@@ -3,6 +3,7 @@
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
+import { shellSteps } from "../../../fingerprint/classification/cached-steps.ts";
 import { plainlySucceeded } from "../../../fingerprint/classification/classify.ts";
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
@@ -10,7 +11,6 @@ import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrenc
 import { isWaysignOutput } from "../../../fixes/capture/own-commands.ts";
 import { mayLearnFrom } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { clearShownFor } from "../../../work/agents/shown-notices.ts";
-import { shellSteps } from "./shell-steps.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 

@@ -22,7 +22,7 @@ import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { isIgnoredCommand, unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { markEditing, markOwnChanged } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { outdateBackgroundCommands } from "../../../recall/command-end/background-commands.ts";
-import { editDenial, stepsThatMayClash } from "./edit-guard.ts";
+import { editDenial, stepsThatMayClash } from "../../../work/reservations/deny-edit.ts";
 import { handleShellResult } from "./shell-result.ts";
 
 /** Returns the reason to deny the call, if there is one. Otherwise it records the call as in flight. */

@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import type { HostTool } from "../../../../hooks/event.ts";
 import { type Env, pathWithin } from "../../../core/files/paths.ts";
 import { findRepository, type Repository } from "../../../core/git/repository.ts";
+import { shellSteps } from "../../../fingerprint/classification/cached-steps.ts";
 import { foldersOf } from "../../../fingerprint/classification/folders.ts";
 import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
-import { shellSteps } from "./shell-steps.ts";
 
 const PATHS_TRIED_MAX = 20;
 /**

@@ -68,7 +68,7 @@ export const taskExport = defineOperation({
   summary: "Write a Markdown file per task, to commit.",
   input: z.object({}),
   async run(context) {
-    const { writeTaskFiles } = await import("../files/write.ts");
+    const { writeTaskFiles } = await import("../task-files/write.ts");
     context.workspace.requireRepository();
     context.heartbeatIfRegistered();
     const tasks = allTasks(await boardWithTaskFiles(context));
@@ -83,7 +83,7 @@ export const taskReport = defineOperation({
   summary: "Write ROADMAP.md, an overview by status that git ignores.",
   input: z.object({}),
   async run(context) {
-    const { writeRoadmap } = await import("../files/roadmap.ts");
+    const { writeRoadmap } = await import("../task-files/roadmap.ts");
     context.workspace.requireRepository();
     context.heartbeatIfRegistered();
     await boardWithTaskFiles(context);

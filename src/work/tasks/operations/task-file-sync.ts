@@ -18,7 +18,7 @@ function hasTaskFiles({ workspace }: Context): boolean {
 /** Returns the board, after merging in any task files that have changed in the caller's worktree. */
 export async function boardWithTaskFiles(context: Context): Promise<Board> {
   if (hasTaskFiles(context)) {
-    const { readChangedTaskFiles } = await import("../files/read.ts");
+    const { readChangedTaskFiles } = await import("../task-files/read.ts");
     const isRead = ifWritable(() => {
       for (const warning of readChangedTaskFiles(context.workspace)) context.warn(warning);
     });
@@ -35,7 +35,7 @@ export async function boardWithTaskFiles(context: Context): Promise<Board> {
 export async function recordInFile(context: Context, task: Task): Promise<string | null> {
   if (!hasTaskFiles(context)) return null;
   try {
-    const { writeTaskFiles } = await import("../files/write.ts");
+    const { writeTaskFiles } = await import("../task-files/write.ts");
     const { written, warnings } = writeTaskFiles(context.workspace, [task]);
     for (const warning of warnings) context.warn(warning);
     return written[0] ?? null;

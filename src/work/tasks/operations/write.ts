@@ -87,7 +87,7 @@ export const taskImport = defineOperation({
   summary: "Add a plan's tasks: a title per line, or a Markdown checklist.",
   input: z.object({ plan: z.string("must be text").check(z.describe("The plan's text")) }),
   async run(context, { plan }) {
-    const { parsePlan } = await import("../plan.ts");
+    const { parsePlan } = await import("../import-plan.ts");
     const { items, skippedLines } = parsePlan(plan);
     if (items.length === 0) {
       throw new WaysignError("bad_input", {

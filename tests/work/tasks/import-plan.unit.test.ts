@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parsePlan } from "../../../src/work/tasks/plan.ts";
+import { parsePlan } from "../../../src/work/tasks/import-plan.ts";
 
 const titles = (source) => parsePlan(source).items.map(({ title }) => title);
 

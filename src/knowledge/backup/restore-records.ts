@@ -22,8 +22,8 @@ import { backupRecord } from "../model/backup-records.ts";
 import { EVENT_FORMAT } from "../model/events.ts";
 import { covers, type ForgetSelection, type ForgettableRecord } from "../model/tombstones.ts";
 import { lockProject } from "../sql/locks.ts";
-import { absorbFix } from "./absorb-fix.ts";
 import { attributeTo } from "./attribution.ts";
+import { absorbFix } from "./restore-fix.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;
 

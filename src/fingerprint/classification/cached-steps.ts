@@ -1,5 +1,5 @@
-import { COMMAND_READ_CHARS_MAX } from "../../../core/limits.ts";
-import { parseCommand, type ShellStep } from "../../../fingerprint/classification/shell.ts";
+import { COMMAND_READ_CHARS_MAX } from "../../core/limits.ts";
+import { parseCommand, type ShellStep } from "./shell.ts";
 
 let latest: { line: string; steps: ShellStep[] } | undefined;
 

@@ -1,8 +1,8 @@
 // Computes a fix's trust from its votes on the board, and ranks fixes.
-import type { Board } from "../../../../coord/board.ts";
-import { defineFact } from "../../../../coord/facts.ts";
-import type { OutcomePayload } from "../../../knowledge/model/events.ts";
-import type { Fix, FixVersion, VoteCounts } from "../../../knowledge/model/fixes.ts";
+import type { Board } from "../../coord/board.ts";
+import { defineFact } from "../../coord/facts.ts";
+import type { OutcomePayload } from "../knowledge/model/events.ts";
+import type { Fix, FixVersion, VoteCounts } from "../knowledge/model/fixes.ts";
 
 type TrustScore = Pick<Fix, "successes" | "failures" | "trust">;
 type Vote = Pick<OutcomePayload, "outcome" | "replaces">;

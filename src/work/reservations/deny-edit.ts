@@ -1,20 +1,20 @@
 // Checks an edit against other agents' reservations before it is made, and words the denial.
 
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import type { Board } from "../../../../coord/board.ts";
+import type { Agent } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
 import {
   othersHaveReserved,
   type Reservation,
   reservedPaths,
-} from "../../../../coord/reservations/reservations.ts";
-import { taskByNumber, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
-import { clip, oneLine, quoted } from "../../../core/text/text.ts";
-import type { Workspace } from "../../../core/workspace/workspace.ts";
-import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
-import type { StepEffect } from "../../../fixes/learning/commands/effects.ts";
-import { effectOf } from "../../../fixes/learning/commands/effects.ts";
-import { markShownOnce } from "../../../work/agents/shown-notices.ts";
-import { shellSteps } from "./shell-steps.ts";
+} from "../../../coord/reservations/reservations.ts";
+import { taskByNumber, taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
+import { clip, oneLine, quoted } from "../../core/text/text.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { shellSteps } from "../../fingerprint/classification/cached-steps.ts";
+import type { ShellStep } from "../../fingerprint/classification/shell.ts";
+import type { StepEffect } from "../../fixes/learning/commands/effects.ts";
+import { effectOf } from "../../fixes/learning/commands/effects.ts";
+import { markShownOnce } from "../agents/shown-notices.ts";
 
 /** A path that an agent changes, or is about to change, although another agent has reserved it. */
 export interface ReservationClash {
