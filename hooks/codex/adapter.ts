@@ -17,6 +17,7 @@ export const dialect: HookDialect = {
 
 export const codex: HostAdapter = {
   name: "codex",
+  // One Codex process serves several terminals, and it fires no hook when a usage limit ends a turn.
   sharesProcess: true,
   hidesHalts: true,
   toEvent: (payload) => commandHookEvent(dialect, payload),

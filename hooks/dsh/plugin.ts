@@ -21,6 +21,7 @@ interface SessionEvent {
 
 interface Agent {
   session: Session;
+  /** Gives the agent another message, which keeps its turn from ending. */
   steer(message: Message): void;
 }
 
@@ -68,7 +69,7 @@ async function beforeStep(
   next: Next,
 ): Promise<unknown> {
   const step = await next();
-  // Messages that plugins have added also pass through this point, and do not count as a prompt.
+  // A step of the kind "enter" takes new messages to the model. Those that plugins have added are no prompt.
   const isPrompt = step.kind === "enter" && messages.some(({ source }) => source?.kind !== "plugin");
   const text = textIn(
     messages.flatMap(({ source, content = [] }) => (source?.kind === "user" ? content : [])),

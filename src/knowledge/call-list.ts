@@ -3,7 +3,7 @@
 
 import { auditCall } from "./audit-log.ts";
 import { dumpCall } from "./backup/dump.ts";
-import { absorbCall } from "./backup/restore-records.ts";
+import { restoreRecordsCall } from "./backup/restore-records.ts";
 import { casesCall, reviewCaseCall } from "./cases/cases.ts";
 import { packagesCall, setPackageCall } from "./cases/packages.ts";
 import { forgetCall } from "./deletion/forget.ts";
@@ -78,7 +78,7 @@ export const KNOWLEDGE_CALLS = [
   auditCall,
   // Backups
   dumpCall,
-  absorbCall,
+  restoreRecordsCall,
   // The service's tokens
   createTokenCall,
   revokeTokenCall,

@@ -77,7 +77,7 @@ export abstract class KnowledgeContext extends Context {
    * The knowledge base for an operation on all projects, such as a backup. It syncs first, so that the
    * caller's own writes are included. If the board is bound to another knowledge base, it only warns.
    */
-  async allProjects(): Promise<Knowledge> {
+  async syncForAllProjects(): Promise<Knowledge> {
     const hasWritten = this.workspace.repository !== undefined || lastPosition(this.board) > 0;
     try {
       if (hasWritten) await this.synced();

@@ -16,17 +16,19 @@ export interface Column {
 const GAP = "  ";
 /** Cells are clipped to this before they are measured, so that a long text costs no time. */
 const CELL_CHARS_MAX = 500;
-const COMMAND = /`[^`\n]{1,76}`/g;
-const NO_BREAK_SPACE = "\u00a0";
+/** A command in backticks counts as one word, so that it stays on one line. */
+const WORD = /(?:`[^`\n]{1,76}`|\S)+/g;
 
-/** Our own sentences, folded between words. A command in backticks and a long path stay whole, so that they can be copied. */
+/** Our own sentences, folded between words. Commands and long paths stay exactly as they are, so that they can be copied. */
 export function wrap(text: string, indent = ""): string {
-  const line = printable(text).replace(/\s+/g, " ").trim();
-  if (line === "") return "";
-  if (widthOf(indent + line) <= COLUMNS) return indent + line;
-  const glued = line.replace(COMMAND, (command) => command.replaceAll(" ", NO_BREAK_SPACE));
-  const folded = fold(glued, COLUMNS - indent.length).map((part) => indent + part);
-  return folded.join("\n").replaceAll(NO_BREAK_SPACE, " ");
+  const words = printable(text).match(WORD) ?? [];
+  // The library would split a command at its spaces, and compose accents. So it only says where the lines end.
+  const standIn = words.map((word) => "x".repeat(widthOf(word) || 1)).join(" ");
+  const counts =
+    words.length > 1
+      ? fold(standIn, COLUMNS - indent.length).map((line) => line.split(" ").length)
+      : words.map(() => 1);
+  return counts.map((count) => indent + words.splice(0, count).join(" ")).join("\n");
 }
 
 /**

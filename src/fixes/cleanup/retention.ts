@@ -40,7 +40,7 @@ export const prune = defineOperation({
   summary: "Delete now what is past its retention. The daemon does so daily.",
   input: z.object({ dry_run: flag("Only count") }),
   async run(context: KnowledgeContext, { dry_run = false }) {
-    const knowledge = await context.allProjects();
+    const knowledge = await context.syncForAllProjects();
     const pruned = dry_run ? await knowledge.prunable({}) : await pruneAll(context, knowledge);
     const boardRows = tidyBoard(context.board, { isTrial: dry_run });
     return { dry_run, ...pruned, board_rows: boardRows, days: await knowledge.retention({}) };

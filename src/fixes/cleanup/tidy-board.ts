@@ -1,6 +1,7 @@
 // Deletes old rows from the board, so that it stays bounded. Tasks, their logs, and fixes that are unsent or
-// in use are never deleted.
-
+// in use are never deleted. docs/data-model.md has every table. Three have old names: `told` is the notices
+// that each agent has been shown, `encounters` each agent's latest occurrence of a failure, and `meetings`
+// the days on which it occurred.
 import type { Board } from "../../../coord/board.ts";
 import { defineFact } from "../../../coord/facts.ts";
 import { pruneOutbox } from "../../../coord/outbox.ts";
@@ -11,12 +12,14 @@ import { syncState } from "../../knowledge/sync-state.ts";
 import { BRIEF, EPISODE_IDLE_MS_MAX } from "../limits.ts";
 import { BOARD_KEPT, DAILY_COUNTS_KEPT } from "./limits.ts";
 
-const routineFact = defineFact<CleanUpSchedule>("tidied");
+/** When the board was last tidied. A fact is one value that the board stores under a name. */
+const scheduleFact = defineFact<CleanUpSchedule>("tidied");
 
 const beyondNewest = (table: string, order: string, where = "true", rows = BOARD_KEPT.rows): string =>
   `rowid IN (SELECT rowid FROM ${table} WHERE ${where} ORDER BY ${order} DESC LIMIT -1 OFFSET ${rows})`;
 
 const LONG_GONE = "SELECT id FROM agents WHERE seen_at < :agentMs";
+/** The tables whose rows go with an agent that has long been gone. */
 const WITH_AGENT = [
   "sessions",
   "calls",
@@ -68,10 +71,10 @@ const STEPS = [
 ];
 
 export function tidyBoardIfDue(board: Board): void {
-  const routine = routineFact.read(board);
-  const verdict = checkSchedule(routine, board.runtime.clock.now().wallMs);
+  const schedule = scheduleFact.read(board);
+  const verdict = checkSchedule(schedule, board.runtime.clock.now().wallMs);
   if (verdict === "due") tidyBoard(board);
-  else if (JSON.stringify(verdict) !== JSON.stringify(routine)) routineFact.write(board, verdict);
+  else if (JSON.stringify(verdict) !== JSON.stringify(schedule)) scheduleFact.write(board, verdict);
 }
 
 /** Returns the number of deleted rows. With `isTrial` it only counts, and rolls back. */
@@ -92,7 +95,7 @@ export function tidyBoard(board: Board, { isTrial = false } = {}): number {
       (sum, step) => sum + board.run(step, bounds),
       pruneOutbox(board, wallMs, bounds.messageMs),
     );
-    routineFact.write(board, { doneAtMs: wallMs });
+    scheduleFact.write(board, { doneAtMs: wallMs });
     return { kind: isTrial ? "trial" : "ok", rows };
   }).rows;
 }

@@ -1,5 +1,6 @@
-// Parses an ERRORS.md into entries, for `waysign markdown import`. People edit these files by hand, so it
-// accepts variations in headings, bullets and labels, and names the line of each mistake.
+// Parses an ERRORS.md, the file format of the tool errkb, for `waysign markdown import`. People edit these
+// files by hand, so it accepts variations in headings, bullets and labels, and names the line of each
+// mistake.
 import { WaysignError } from "../../core/errors.ts";
 import { CONFLICT_MARKER, splitLines, withoutBlankEnds } from "../../core/text/markdown.ts";
 import { codeBlocks, lineKinds } from "../../core/text/markdown-blocks.ts";
@@ -114,7 +115,7 @@ function entryOf({ line, headline, comment, fields }: Block): ParsedErrkbEntry {
       ? (parseTime(wordOf(label), "utc") ?? refuse(label, "is no time such as 2026-01-31 09:30"))
       : undefined;
 
-  const machine = new URLSearchParams(
+  const metadata = new URLSearchParams(
     comment.trim().replace(/[&+]/g, encodeURIComponent).replace(/\s+/g, "&"),
   );
   const [category = "", code = ""] = wordOf("category").split(" / ");
@@ -136,11 +137,11 @@ function entryOf({ line, headline, comment, fields }: Block): ParsedErrkbEntry {
   return {
     line,
     headline,
-    fingerprint: machine.get("sig") ?? wordOf("fingerprint"),
-    category: machine.get("cat") ?? category,
-    code: machine.get("code") ?? code,
-    project: machine.get("proj") ?? "",
-    firstSeenMs: parseTime(machine.get("first") ?? "", "utc") ?? timeOf("firstSeen"),
+    fingerprint: metadata.get("sig") ?? wordOf("fingerprint"),
+    category: metadata.get("cat") ?? category,
+    code: metadata.get("code") ?? code,
+    project: metadata.get("proj") ?? "",
+    firstSeenMs: parseTime(metadata.get("first") ?? "", "utc") ?? timeOf("firstSeen"),
     lastSeenMs: timeOf("lastSeen"),
     hits: Number(hits),
     trigger: textOf("trigger").replace(/^`([^`]*)`$/, "$1"),

@@ -45,6 +45,7 @@ export function recordFinding(context: AgentContext, finding: EpisodeFinding): R
         if (finding.episode.shown.includes(fix.versionId) && wasAppliedInFull(fix, finding))
           castObservedVote(board, agent, fix, "failure");
       break;
+    // Something that the agent did may have helped, but there is no evidence yet.
     case "unproven":
       learnIfAgreed(context, finding.episode.sighting, { ...finding.draft, tookMs: 0 });
       break;
@@ -74,6 +75,7 @@ function recordResolution(context: AgentContext, finding: ResolvedFinding): Reso
   const { episode, causes, draft, unproven = [], tookMs, base } = finding;
   const occurrence = { ...episode.sighting, failure: { ...episode.sighting.failure, causes } };
   const known = fixesByCause(board, occurrence.failure).map(({ fix }) => fix);
+  // A change that skips or weakens tests makes them pass without fixing anything.
   const keepsTests = draft?.doubt !== "tests_weakened";
   // A fix that has already failed for this agent gets no credit for the pass, even if it is still applied.
   const followed = known.filter(
@@ -102,22 +104,31 @@ function recordResolution(context: AgentContext, finding: ResolvedFinding): Reso
   };
 }
 
+/**
+ * Whether what the agent did to get past the failure amounts to this known fix. Each kind of fix has its own
+ * test.
+ */
 function wasFollowed(
   fix: Fix,
   { work, draft, step, hasMerged }: ResolvedFinding,
   { worktree }: AgentContext,
 ): boolean {
   const { change } = fix;
+  // A commit fix (`arrival` names the commit) says to rebase or merge, so having done that is enough.
   if (change?.arrival) return hasMerged === true;
+  // A command fix is compared with the difference between the agent's own failing and passing commands.
   if (change?.difference) {
     const [known, own] = [change.difference, draft?.difference];
+    // "Quote the pattern" counts whichever pattern the agent quoted.
     if (known.quoted !== undefined) return own?.quoted !== undefined;
+    // "Run it from the top of the worktree" is stored as an empty folder.
     if (known.folder === "") return own?.folder === "";
     // If the known fix only drops a word and the agent put another word in its place, the agent found a
     // different fix.
     const isOther = known.added.length === 0 && (own?.added.length ?? 0) > 0;
     return own !== undefined && !isOther && ranWithDifference(known, step);
   }
+  // A patch or a set-up fix counts if the agent made it by hand, or if a merge has brought the patch.
   if (change && hasMerged && worktree && hasPatch(change, worktree)) return true;
   return followsFix(fix, {
     ...work,

@@ -10,6 +10,7 @@ import { emit, sourceOf } from "./emit.ts";
 interface Vote {
   versionId: string;
   agentId: string;
+  /** Identifies the agent's latest occurrences of the failure, so that it has a new vote when that recurs. */
   episode: string;
   outcome: Outcome;
 }

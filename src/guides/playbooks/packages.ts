@@ -1,5 +1,8 @@
-// Turns packages, which are sets of approved cases, into playbook cards. The setting `playbooks.packages`
-// decides which of them are merged with the files' cards, and which only have their matches recorded.
+// Turns packages, which are sets of approved cases, into playbook cards and probes (checks that tell cards
+// apart). The setting `playbooks.packages` decides which packages are merged with the files' cards: all of
+// them under "authoritative", the active ones under "assist", and otherwise none. The others only have their
+// matches recorded. A case is used only if a playbook here defines its family, which is the kind of cause
+// that it belongs to.
 import type { Board } from "../../../coord/board.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/package-copy.ts";
@@ -78,6 +81,7 @@ function cardOf(from: Package, packaged: PackagedCase): PlaybookCard {
     packaged: {
       package: from.name,
       isShadow: from.status === "shadow",
+      // The case was approved on one source of evidence, which nothing else confirmed.
       isSingleClaim: packaged.path === "single_claim",
       fingerprint,
     },

@@ -11,7 +11,7 @@ import { attributeTo } from "./attribution.ts";
  * without admin access cannot make a fix global. The only verdict that it can import is the rejection of a
  * version that it adds itself, and that never withdraws a version that was here before.
  */
-export async function absorbFix(
+export async function restoreFix(
   transaction: Transaction,
   projectId: string,
   fix: RecordOf<"fix">,
@@ -34,7 +34,7 @@ export async function absorbFix(
     // A version's id is unique across all fixes, so an id that is already stored may belong to another fix.
     if (!isAdded && !ours.some(({ id }) => id === version.versionId)) continue;
     changes += Number(isAdded);
-    if (votes.length > 0) changes += await absorbVotes(transaction, version.versionId, votes, sender);
+    if (votes.length > 0) changes += await restoreVotes(transaction, version.versionId, votes, sender);
     if (!verdict || (isRestricted && !(isAdded && verdict === "rejected"))) continue;
     const judged = await transaction.query(
       "UPDATE fix_versions SET verdict = $2, is_declined = $3 WHERE id = $1 AND verdict IS NULL RETURNING id",
@@ -58,7 +58,7 @@ export async function absorbFix(
  * admin's token and once with an ordinary one, which prefixes the agents' ids. Each vote must still count
  * once.
  */
-async function absorbVotes(
+async function restoreVotes(
   transaction: Transaction,
   versionId: string,
   votes: readonly Vote[],

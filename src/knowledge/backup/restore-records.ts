@@ -23,7 +23,7 @@ import { EVENT_FORMAT } from "../model/events.ts";
 import { covers, type ForgetSelection, type ForgettableRecord } from "../model/tombstones.ts";
 import { lockProject } from "../sql/locks.ts";
 import { attributeTo } from "./attribution.ts";
-import { absorbFix } from "./restore-fix.ts";
+import { restoreFix } from "./restore-fix.ts";
 
 type IsForgotten = (thing: ForgettableRecord) => boolean;
 
@@ -58,7 +58,7 @@ const INSERTS = {
 /**
  * `restoreId` is the same for all batches of one restore, which thus gets a single audit entry per project.
  */
-export const absorbCall = defineCall({
+export const restoreRecordsCall = defineCall({
   name: "absorb",
   needs: "write",
   input: z.object({
@@ -79,7 +79,7 @@ export const absorbCall = defineCall({
     return db.transaction(async (transaction) => {
       const projectId = await lockProject(transaction, request.projectId);
       await lockGlobalIfTouched(transaction, ofKind("fix"));
-      const unheeded = await absorbTombstones(transaction, projectId, ofKind("tombstone"));
+      const unheeded = await restoreTombstones(transaction, projectId, ofKind("tombstone"));
       const isCovered = await forgottenIn(transaction, projectId);
       let forgotten = 0;
       function isForgotten(thing: ForgettableRecord): boolean {
@@ -88,13 +88,13 @@ export const absorbCall = defineCall({
         return true;
       }
       const added = {
-        ...(await absorbFailures(transaction, projectId, ofKind("failure"), isForgotten, actor)),
+        ...(await restoreFailures(transaction, projectId, ofKind("failure"), isForgotten, actor)),
         fixes: 0,
       };
       for (const fix of ofKind("fix")) {
         const about = { fixId: fix.fixId, fingerprint: fix.sighting.failure.fingerprint };
         if (fix.versions.some((version) => isForgotten({ ...version, ...about }))) continue;
-        added.fixes += Number(await absorbFix(transaction, projectId, fix, actor));
+        added.fixes += Number(await restoreFix(transaction, projectId, fix, actor));
       }
       for (const kind of ["link", "former", "audit", "evidence", "case", "package"] as const) {
         const rows = ofKind(kind).filter((row) => row.kind !== "case" || !isForgotten(forgettableCase(row)));
@@ -124,7 +124,7 @@ function forgettableCase({ at, machine, snapshot }: RecordOf<"case">): Forgettab
  * Stores the backup's tombstones, which keep forgotten text from coming back later. A restore never deletes,
  * so where a tombstone covers something that is already here, its selection is returned for a warning.
  */
-async function absorbTombstones(
+async function restoreTombstones(
   transaction: Transaction,
   projectId: string,
   tombstones: readonly RecordOf<"tombstone">[],
@@ -152,7 +152,7 @@ async function forgottenIn(transaction: Transaction, projectId: string): Promise
  * Turns each occurrence back into the event that created it, and adds that through the event ledger as sync
  * does. An occurrence that is already here thus does not count twice.
  */
-async function absorbFailures(
+async function restoreFailures(
   transaction: Transaction,
   projectId: string,
   records: readonly RecordOf<"failure">[],

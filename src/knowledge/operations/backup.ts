@@ -1,3 +1,4 @@
+// `db backup` and `db restore`. A backup has one format for both engines: the embedded database and a server.
 import * as z from "zod/mini";
 import { userPath } from "../../core/files/paths.ts";
 import { PATH_CHARS_MAX } from "../../core/limits.ts";
@@ -19,7 +20,7 @@ export const dbBackup = defineOperation({
   input: z.object({ file: text("Where to write it. A name that ends in .gz is compressed", PATH_CHARS_MAX) }),
   async run(context: KnowledgeContext, { file }) {
     const path = pathOf(context, file);
-    const written = await writeBackup(await context.allProjects(), path, context.report.progress);
+    const written = await writeBackup(await context.syncForAllProjects(), path, context.report.progress);
     return { file: path, format: BACKUP_FORMAT, ...written };
   },
 });
@@ -35,13 +36,19 @@ export const dbRestore = defineOperation({
     await context.requireAdmin();
     const knowledge = await context.knowledge();
     const restoring = { knowledge, actor: context.actor, progress, place: knowledge.placeProject };
-    const { projects, unheeded, forgotten, ...added } = await restoreBackup(path, restoring);
+    const {
+      projects,
+      unheeded: deletionsNotApplied,
+      forgotten,
+      ...added
+    } = await restoreBackup(path, restoring);
     if (forgotten > 0) context.warn(describeLeftOut(forgotten));
-    for (const selection of unheeded)
+    for (const selection of deletionsNotApplied)
       context.warn(
-        `The backup has forgotten ${describeSelection(selection)}, and some of that is here. A restore deletes nothing, so it stays.`,
+        `The backup records that ${describeSelection(selection)} was forgotten, and some of that is here. A restore deletes nothing, so it stays.`,
       );
-    await context.allProjects();
+    // Brings the restored fixes to this board at once.
+    await context.syncForAllProjects();
     return { file: path, projects, added };
   },
 });

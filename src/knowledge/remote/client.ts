@@ -28,6 +28,7 @@ const SLOW_METHODS: readonly KnowledgeMethod[] = [
   "prune",
   "prunable",
   "dump",
+  // Restores a batch of a backup's records.
   "absorb",
   "libraryOpen",
   "libraryPut",

@@ -8,7 +8,7 @@ import { mayLearnFrom } from "../../fixes/learning/episodes/open-episodes.ts";
 import { learnFromCommand } from "../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../fixes/learning/live/worktree.ts";
 import { isWorthExplaining } from "../../fixes/learning/record-findings.ts";
-import { clearShownFor } from "../../work/agents/shown-notices.ts";
+import { clearShownFor } from "../../work/shown-notices.ts";
 import { allowsNotice } from "../notices/notice-choice.ts";
 import { reasonRequest } from "../notices/notice-wording.ts";
 

@@ -9,7 +9,7 @@ import { episodesOf, saveEpisode } from "../../fixes/learning/episodes/open-epis
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
-import { markShownOnce } from "../../work/agents/shown-notices.ts";
+import { markShownOnce } from "../../work/shown-notices.ts";
 import type { FailureLookup, NoticeChoice } from "./notice-choice.ts";
 
 /**

@@ -18,7 +18,7 @@ import type { AgentContext } from "../../fixes/learning/worktree.ts";
 import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
 import { recordFailure } from "../../fixes/recording/record-failure.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
-import { clearShownFor } from "../../work/agents/shown-notices.ts";
+import { clearShownFor } from "../../work/shown-notices.ts";
 import { briefLines, briefText } from "../brief/compose-brief.ts";
 import { lookUpOnBoard } from "../command-end/board-lookup.ts";
 import { failureNotice, newFixNotice } from "../notices/failure-notice.ts";

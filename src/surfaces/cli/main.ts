@@ -1,4 +1,5 @@
 // Runs one call of the CLI, and turns any error into a message and an exit code.
+
 import { inspect } from "node:util";
 import { type Command, CommanderError } from "commander";
 import { EXIT, WaysignError } from "../../core/errors.ts";
@@ -6,6 +7,7 @@ import { errorCode } from "../../core/files/files.ts";
 import { lines, wrap } from "../../core/terminal/layout.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { callerRedactor } from "../../core/workspace/workspace.ts";
+import { PARENT_SUMMARIES } from "./catalogue.ts";
 import { COMPLETE_WORD, print, printJson } from "./command.ts";
 import { bareWords } from "./common-options.ts";
 import { buildProgram, type Dispatch } from "./program.ts";
@@ -76,7 +78,12 @@ export async function main(argv: readonly string[]): Promise<number> {
 function withAliases(argv: readonly string[]): string[] {
   const [first, ...rest] = argv;
   if (first === "--version" || first === "-V") return ["version", ...rest];
-  return first === undefined || first === "help" ? [...rest, "--help"] : [...argv];
+  return first === undefined || first === "help" ? [...rest.map(singular), "--help"] : [...argv];
+}
+
+/** The docs say "tasks" and "pitfalls", where the commands are `task` and `pitfall`. */
+function singular(word: string): string {
+  return word.endsWith("s") && Object.hasOwn(PARENT_SUMMARIES, word.slice(0, -1)) ? word.slice(0, -1) : word;
 }
 
 /** The overview, a topic's commands or all of them, if the call asks for one of those. */

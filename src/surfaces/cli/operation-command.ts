@@ -19,7 +19,7 @@ export interface Presentation<Schema extends InputSchema, Result> {
   /** Flags that take all the words after them, as a shell glob gives them. */
   variadic?: Key<Schema>[];
   /** For a command that must work even when the repository or the settings are broken. */
-  ignores?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
+  workspaceOptions?: Pick<Caller, "ignoresRepository" | "ignoresSettings">;
   /**
    * A field whose value is read from a file or from standard input. Only the CLI may do that: MCP and HTTP
    * callers send the text.
@@ -34,7 +34,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
   operation: Operation<Schema, Result, KnowledgeContext>,
   presentation: Presentation<Schema, Result>,
 ): CliCommand {
-  const { example, positional = [], variadic = [], supplied, ignores: opening } = presentation;
+  const { example, positional = [], variadic = [], supplied, workspaceOptions } = presentation;
   const fields = fieldsOf(operation.input).filter(({ key }) => key !== supplied?.key);
   const argumentFields = positional.flatMap((key) => fields.filter((field) => field.key === key));
   const optionFields = fields.filter((field) => !argumentFields.includes(field));
@@ -58,7 +58,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
     },
     async execute(invocation) {
       const input = parseInput(operation, inputOf(invocation));
-      const caller = { ...invocation.caller, ...opening };
+      const caller = { ...invocation.caller, ...workspaceOptions };
       return withContext({ ...invocation, caller }, async (context) => {
         const result = await operation.run(context, input);
         invocation.reporter.clear();

@@ -36,7 +36,7 @@ export const TOPICS = {
     about: "failures, fixes, votes and review",
     example: 'fix 3f9a1c0b7d2e "Run npm ci in each new worktree"',
   },
-  guides: {
+  notes: {
     title: "Write it down",
     about: "pitfalls, rules and the library",
     example: 'pitfall draft "Seeding hangs: truncate coupons first"',

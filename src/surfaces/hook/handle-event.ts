@@ -13,9 +13,9 @@ import {
 } from "../../fixes/learning/episodes/open-episodes.ts";
 import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
 import { logNotice } from "../../recall/notices/notice-log.ts";
-import { clearAllShown } from "../../work/agents/shown-notices.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { mailNotice, type PendingNotice } from "../../work/mail/notice.ts";
+import { clearAllShown } from "../../work/shown-notices.ts";
 import { captureConversation } from "./session/conversation.ts";
 import { type HookOrigin, sessionAgent } from "./session/session-agent.ts";
 import { endSession, handleHalt, handleStop } from "./session/turn-end.ts";

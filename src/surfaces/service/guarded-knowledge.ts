@@ -28,6 +28,7 @@ export function guardedKnowledge(knowledge: Knowledge, token: Token, redact: Red
 
 /** Returns the request as it may reach the knowledge base, or throws a refusal. */
 async function checkRequest(call: AnyCall, given: unknown, scope: TokenScope): Promise<unknown> {
+  // No token may make a "local" call. It needs a direct connection to the database.
   if (call.needs === "local") throw outOfScope("The service keeps this call to itself.");
   requireAccess(scope.access, call.needs);
   const request = parseRequest(call, given);

@@ -3,7 +3,7 @@ import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { type Message, markRead, unreadCount, unreadMessages } from "../../../coord/mail.ts";
 import { clip, plural, quoted } from "../../core/text/text.ts";
-import { markShownOnce, wasShown } from "../agents/shown-notices.ts";
+import { markShownOnce, wasShown } from "../shown-notices.ts";
 import { INBOX_MESSAGES_DEFAULT, NOTICE_CHARS_MAX } from "./limits.ts";
 
 /** Text to show an agent. The hook calls `delivered` only after it has written the text out. */

@@ -52,6 +52,7 @@ const UNDERLINE = /^={3,}\s*$/;
 const HEADING = /^#{1,6}(\s|$)/;
 const RULE = /^([-*_=]\s*){3,}$/;
 const LEADING_COMMENT = /^\s*<!--.*?-->/;
+const COMMENT_END = /^.*?-->/;
 const TAB_COLUMNS = 4;
 
 export function parsePlan(source: string): Plan {
@@ -119,7 +120,10 @@ function readLines(source: string): Line[] {
   );
   const { kinds } = lineKinds(all, { knowsComments: true });
   return all.map((text, index): Line => {
-    const raw = kinds[index] === "comment" ? "" : text.replace(LEADING_COMMENT, "");
+    // A line on which words follow the end of a comment is prose, and loses only the comment.
+    const continuesComment = kinds[index - 1] === "comment" && !all[index - 1]?.includes("-->");
+    const raw =
+      kinds[index] === "comment" ? "" : text.replace(continuesComment ? COMMENT_END : LEADING_COMMENT, "");
     const content = raw.trim();
     const indent = raw
       .slice(0, raw.length - raw.trimStart().length)

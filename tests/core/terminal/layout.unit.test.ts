@@ -44,3 +44,9 @@ test("a quotation fits 80 columns, marks every line and loses nothing", () => {
 test("wrapping keeps a command on one line", () => {
   expect(wrap(`${"word ".repeat(14)}\`waysign claim T-001\`.`).split("\n")[1]).toBe("`waysign claim T-001`.");
 });
+
+test("wrapping changes no character of a command or a path", () => {
+  const path = `/${"folder/".repeat(12)}cafe\u0301.md`;
+  expect(wrap(`Run \`x   y\` on ${path} again`, "  ")).toBe(`  Run \`x   y\` on\n  ${path}\n  again`);
+  expect([wrap(""), wrap(" \n")]).toEqual(["", ""]);
+});

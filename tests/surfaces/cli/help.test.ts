@@ -48,6 +48,11 @@ test("`help TOPIC` has the topic's commands and an example, and `help --all` has
   }
 });
 
+test("`help` takes a command in the plural too", async () => {
+  const { box, repo } = boardSandbox();
+  expect((await box.cli(repo, ["help", "pitfalls"])).stdout).toContain("Usage: waysign pitfall ");
+});
+
 test("no topic hides a command's own help", () => {
   expect(firstWords(COMMANDS).filter(({ word }) => TOPIC_NAMES.includes(word))).toEqual([]);
 });

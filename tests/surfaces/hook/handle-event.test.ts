@@ -69,7 +69,7 @@ async function setUp() {
     agentOf,
     start,
     startIn: (name) => start(box.worktree(repo, name)),
-    stateOf: (session) => agentState(board.surroundings, agentOf(session), board.surroundings.clock.now()),
+    stateOf: (session) => agentState(board.runtime, agentOf(session), board.runtime.clock.now()),
     mail: (session, text) => sendMessage(board, "lead", agentOf(session).id, text),
     unreadOf: (session) => unreadCount(board, agentOf(session).id),
     reserveFor: (session, path) => reserve(board, agentOf(session), [{ path, globs: [path] }]),

@@ -77,3 +77,8 @@ test("a description keeps its shape, and a note in a checklist is named", () => 
     skippedLines: [3],
   });
 });
+
+test("an item on the last line of a comment is no task, even if words follow the comment", () => {
+  const { items } = parsePlan("- [ ] a\n<!-- dropped\n- [ ] b --> (see the notes)\n- [ ] c\n");
+  expect(items.map(({ title }) => title)).toEqual(["a", "c"]);
+});

@@ -17,6 +17,7 @@ export function ruleStatusOf(
 ): RuleStatus {
   const source = pitfalls.find(({ id }) => id === rule.id);
   if (source) return { ...rule, pitfall: source, obsolete: whyObsolete(source, checkVersions) };
+  // A rule from somebody's personal pitfall is not obsolete just because this machine lacks that pitfall.
   return {
     ...rule,
     pitfall: source,
@@ -27,14 +28,16 @@ export function ruleStatusOf(
 export function whyObsolete(pitfall: PitfallWithHits, checkVersions: CheckVersions): string | undefined {
   const { isAffected, remarks } = checkVersions(pitfall);
   if (isAffected === false) return remarks.join(" ");
+  // A pitfall that is fixed in a later version still needs its rule until the project has upgraded.
   return isOpen(pitfall) || awaitsUpgrade(pitfall, isAffected)
     ? undefined
     : `Its pitfall is ${pitfall.status}.`;
 }
 
 /**
- * The rule to demote first: an obsolete one, or else the one whose pitfall has the lowest salience. A rule
- * whose pitfall is not visible here comes last, because nothing is known about its hits.
+ * The rule to demote first: an obsolete one, or else the one whose pitfall has had the fewest recent hits
+ * (its `salience`). A rule whose pitfall is not visible here comes last, because nothing is known about its
+ * hits.
  */
 export function weakestOf(rules: readonly RuleStatus[]): RuleStatus | undefined {
   const strength = ({ obsolete, pitfall: source }: RuleStatus): number =>

@@ -16,7 +16,7 @@ export const commands: CliCommand[] = [
   operationCommand(completion, {
     example: "completion fish > ~/.config/fish/completions/waysign.fish",
     positional: ["shell"],
-    ignores: { ignoresRepository: true, ignoresSettings: true },
+    workspaceOptions: { ignoresRepository: true, ignoresSettings: true },
     render: ({ script }) => script,
   }),
 ];

@@ -51,7 +51,7 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(daemonStop, {
     example: "daemon stop",
-    ignores: { ignoresRepository: true, ignoresSettings: true },
+    workspaceOptions: { ignoresRepository: true, ignoresSettings: true },
     render: ({ stopped_pids: pids }) =>
       lines(...pids.map((pid) => `The daemon (pid ${pid}) has ended.`)) || "The daemon is not running.",
   }),

@@ -14,13 +14,13 @@ import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
 import { CLOCK_LAG_MS } from "../../../fixes/learning/live/file-state.ts";
 import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
-import { markShownOnce, wasShown } from "../../../work/agents/shown-notices.ts";
 import {
   clashSubject,
   describeClashes,
   type ReservationClash,
   reservationClashes,
 } from "../../../work/reservations/deny-edit.ts";
+import { markShownOnce, wasShown } from "../../../work/shown-notices.ts";
 
 const FILES_NAMED_MAX = 100;
 /** Matches the part of a glob before the first segment with a wildcard: `src/pay/` in `src/pay/*.ts`. */

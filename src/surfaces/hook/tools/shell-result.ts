@@ -10,7 +10,7 @@ import type { CommandResult } from "../../../fingerprint/types.ts";
 import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
 import { isWaysignOutput } from "../../../fixes/capture/own-commands.ts";
 import { mayLearnFrom } from "../../../fixes/learning/episodes/open-episodes.ts";
-import { clearShownFor } from "../../../work/agents/shown-notices.ts";
+import { clearShownFor } from "../../../work/shown-notices.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 

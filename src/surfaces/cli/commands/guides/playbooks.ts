@@ -63,7 +63,7 @@ export const commands: CliCommand[] = [
   }),
   operationCommand(playbookSchema, {
     example: "playbook schema > playbook.schema.json",
-    ignores: { ignoresRepository: true, ignoresSettings: true },
+    workspaceOptions: { ignoresRepository: true, ignoresSettings: true },
     render: (schema) => JSON.stringify(schema, null, 2),
   }),
 ];

@@ -7,7 +7,7 @@ import { operationCommand } from "../../operation-command.ts";
 export const commands: CliCommand[] = [
   operationCommand(doctor, {
     example: "doctor",
-    ignores: { ignoresSettings: true },
+    workspaceOptions: { ignoresSettings: true },
     render: renderDoctor,
     exitCode: ({ state }) => (state === "failed" ? EXIT.internal : EXIT.ok),
   }),

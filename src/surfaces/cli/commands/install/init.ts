@@ -6,7 +6,7 @@ import { operationCommand } from "../../operation-command.ts";
 export const commands: CliCommand[] = [
   operationCommand(init, {
     example: "init --host claude --host codex --dry-run",
-    ignores: { ignoresSettings: true },
+    workspaceOptions: { ignoresSettings: true },
     render: renderInit,
   }),
 ];

@@ -10,13 +10,13 @@ import { operationCommand } from "../../operation-command.ts";
 export const commands: CliCommand[] = [
   operationCommand(on, {
     example: "on",
-    ignores: { ignoresSettings: true },
+    workspaceOptions: { ignoresSettings: true },
     render: () =>
       wrap("waysign is on in this repository. Agents that are running get its MCP tools when they restart."),
   }),
   operationCommand(off, {
     example: "off",
-    ignores: { ignoresSettings: true },
+    workspaceOptions: { ignoresSettings: true },
     render: () => "waysign is off in this repository. Its commands still work.",
   }),
   operationCommand(brief, { example: "brief", render: renderBrief }),

@@ -7,7 +7,7 @@ export const commands: CliCommand[] = [
   operationCommand(uninstall, {
     example: "uninstall --delete-data",
     positional: ["repositories"],
-    ignores: { ignoresSettings: true },
+    workspaceOptions: { ignoresSettings: true },
     render: renderUninstall,
   }),
 ];

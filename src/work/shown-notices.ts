@@ -1,10 +1,10 @@
 // Remembers which notices each agent has been shown, so that none takes up its context twice. The table
 // `told` holds a key for each notice's subject, and a hash of the command that led to it.
 
-import type { Agent } from "../../../coord/agents/agent.ts";
-import type { Board } from "../../../coord/board.ts";
-import { derivedId } from "../../core/hash.ts";
-import { MINUTE } from "../../core/time/duration.ts";
+import type { Agent } from "../../coord/agents/agent.ts";
+import type { Board } from "../../coord/board.ts";
+import { derivedId } from "../core/hash.ts";
+import { MINUTE } from "../core/time/duration.ts";
 
 /** After this long an agent may have lost a notice from its context, so the notice may be shown again. */
 const NOTICE_REMEMBERED_MS = 30 * MINUTE;
