@@ -1,5 +1,6 @@
 // Text measured in a terminal's columns, of which a Chinese character or an emoji takes two.
 import { fstatSync } from "node:fs";
+import wordWrap from "word-wrap";
 
 export const COLUMNS = 80;
 
@@ -49,8 +50,14 @@ export function truncate(text: string, columns: number, position: "end" | "middl
 export function fold(line: string, columns: number, { splitsWords = false } = {}): string[] {
   if (widthOf(line) <= columns) return [line];
   const indent = line.slice(0, Math.min(line.search(/\S/), columns / 2));
-  const [first = "", ...rest] = wrapAnsi()(line, columns - indent.length, { hard: splitsWords }).split("\n");
-  return [indent + first, ...rest];
+  const [text, width] = [line.trimStart(), columns - indent.length];
+  const mustSplit = splitsWords && text.split(" ").some((word) => word.length > width);
+  // word-wrap only counts characters, which is enough for most text, and loads nothing.
+  const folded =
+    NARROW.test(text) && !mustSplit
+      ? wordWrap(text, { width, indent: "", trim: true })
+      : wrapAnsi()(text, width, { hard: splitsWords });
+  return `${indent}${folded}`.split("\n");
 }
 
 export function pad(text: string, columns: number, align: "left" | "right" = "left"): string {
