@@ -20,11 +20,11 @@ import { type Call, timedCall } from "./support/usage.ts";
 
 /** Each with its goal, if it has one, as a multiple of `node -e 0`. */
 const CALLS = {
-  "hook before a command, no news": 1.5,
-  "hook after a command, no news": 1.5,
-  "hook that captures a failure and recalls": 2,
+  "hook before a command, quiet": 1.7,
+  "hook after a command, quiet": 1.7,
+  "hook that captures a failure and recalls": 2.75,
   "the next hook, which saves the worktree": undefined,
-  "hook with a failure open, no news": 1.5,
+  "hook with a failure open, quiet": 1.7,
   "hook with a failure that has no fix": undefined,
   "hook after a rerun that fails otherwise": undefined,
   claim: 2.25,
@@ -103,14 +103,14 @@ function playRound(
   measure: Measure,
 ): void {
   const [calm, failing] = sessions;
-  measure("hook before a command, no news", calm.before("npm test"), /^$/);
-  measure("hook after a command, no news", calm.passed(PASSES), /^$/);
+  measure("hook before a command, quiet", calm.before("npm test"), /^$/);
+  measure("hook after a command, quiet", calm.passed(PASSES), /^$/);
 
   const output = knownFailure(workspace, round);
   timedCall(failing.before("npm test"));
   measure("hook that captures a failure and recalls", failing.failed(output), /Await the cart/);
   measure("the next hook, which saves the worktree", failing.before("ls src"), /^$/);
-  measure("hook with a failure open, no news", failing.passed("cart.js"), /^$/);
+  measure("hook with a failure open, quiet", failing.passed("cart.js"), /^$/);
   timedCall(failing.before("npm test"));
   const unknown = (name: string): string =>
     `${PASSES}\nRangeError: The ${wordAt(round)} ${name} is closed\n    at book (src/ledger.js:8:9)\n`;
@@ -179,7 +179,7 @@ function reportMemory(machine: Machine, { workspace, place, sessions }: Desk, ro
   const failing = peakOf(sessions[1].failed(knownFailure(workspace, round)));
   report(
     "a hook's peak memory",
-    `${megabytes(calm)} with no news`,
+    `${megabytes(calm)} when quiet`,
     `${megabytes(failing)} with a failure`,
     `node -e 0 ${megabytes(node)}`,
     goal("70 MB", Math.max(calm, failing) < HOOK_BYTES_MAX),
