@@ -1,9 +1,12 @@
 // Limits on how much the board holds. Limits on a single input, such as a title's length, are with the
 // operations.
+/** What would exceed one of these three limits is refused. */
 export const TASKS_MAX = 100_000;
 export const RESERVATIONS_PER_AGENT_MAX = 1000;
 export const UNREAD_PER_AGENT_MAX = 1000;
 /** An agent that holds no task drops out of lists after this long. Its next call brings it back. */
 export const AGENT_LISTED_MS = 24 * 60 * 60_000;
+/** Tool calls that have begun and not ended. Beyond this, the oldest is forgotten. */
 export const CALLS_PER_AGENT_MAX = 32;
+/** The files that an agent has edited last. Beyond this, the oldest is forgotten. */
 export const EDITS_PER_AGENT_MAX = 20;

@@ -52,6 +52,7 @@ function run(payload: Payload): Promise<HookAnswer | undefined> {
   return new Promise<string>((resolve, reject) => {
     const input = JSON.stringify(payload);
     const options = { timeout: HOST_TIMEOUT_MS, windowsHide: true };
+    // A hook that was killed for taking too long did start, so that counts as no answer, and not as an error.
     const hook = execFile(program, args, options, (error, stdout) =>
       error && !error.killed ? reject(error) : resolve(stdout),
     );

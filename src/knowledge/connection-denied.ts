@@ -15,7 +15,7 @@ export function connectionDenied(target: string, cause: unknown): WaysignError {
     message: `This process is not allowed to connect to ${target} (${messageOf(cause) || errorCode(cause)}).`,
     next:
       "In a sandbox, run this outside it, or ask your user to allow the connection. Otherwise check which " +
-      "user you run as. The board and known fixes still work, and events wait there.",
+      "user you run as. The board and known fixes still work, and new events wait on the board.",
     cause,
   });
 }

@@ -62,7 +62,7 @@ export const forget = defineOperation({
   },
 });
 
-/** Counts what the selection covers in each project, and with `isForReal` erases it. */
+/** Counts what the selection covers in each project, and with `erases` erases it. */
 async function forgetInEach(
   context: KnowledgeContext,
   knowledge: Knowledge,

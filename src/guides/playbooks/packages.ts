@@ -1,8 +1,11 @@
 // Turns packages, which are sets of approved cases, into playbook cards and probes (checks that tell cards
-// apart). The setting `playbooks.packages` decides which packages are merged with the files' cards: all of
-// them under "authoritative", the active ones under "assist", and otherwise none. The others only have their
-// matches recorded. A case is used only if a playbook here defines its family, which is the kind of cause
-// that it belongs to.
+// apart). A package is "active", or "shadow" while it is on trial. The setting `playbooks.packages` decides
+// whose cards are merged with those from the files:
+// - "off": none, and packages are ignored.
+// - "shadow": none. Their matches are only recorded.
+// - "assist": those of active packages. The others' matches are recorded, and shown as hints.
+// - "authoritative": all. A shadow package still adds no probes.
+// A case is used only if a playbook here defines its family, which is the kind of cause that it belongs to.
 import type { Board } from "../../../coord/board.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { packageCopy } from "../../fixes/board-copy/package-copy.ts";
@@ -14,8 +17,8 @@ import { SOURCE_KINDS } from "./source-kinds.ts";
 /** The playbooks from the files, plus the cards and probes of the merged packages. */
 export interface Guidance extends Playbooks {
   /** The cards of packages that are not merged. Their matches are only recorded, for `package list`. */
-  shadowCards: PlaybookCard[];
-  /** Whether matches of `shadowCards` are also shown to the caller, as hints. */
+  unmergedCards: PlaybookCard[];
+  /** Whether matches of `unmergedCards` are also shown to the caller, as hints. */
   showsHints: boolean;
   /** A warning for each packaged case that is left out because no playbook here has its family. */
   packageWarnings: string[];
@@ -38,7 +41,7 @@ export async function readGuidance(workspace: Workspace): Promise<Guidance> {
     ...playbooks,
     cards: [...playbooks.cards, ...merged.map(({ from, packaged }) => cardOf(from, packaged))],
     probes: [...playbooks.probes, ...probes.filter(({ id }) => !findById(playbooks.probes, id))],
-    shadowCards: known
+    unmergedCards: known
       .filter(({ from }) => !isMerged(from))
       .map(({ from, packaged }) => cardOf(from, packaged)),
     showsHints: mode === "assist",

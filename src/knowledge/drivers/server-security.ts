@@ -1,6 +1,7 @@
 // Reads the TLS and login parameters of a PostgreSQL address by libpq's rules, so that an address means the
-// same to waysign as to psql. The `pg` package knows only some of them and interprets those differently, so
-// they are removed from the address that it gets.
+// same to waysign as to psql, except for two defaults: `channel_binding` is off, and `ssl=true` verifies the
+// certificate. The `pg` package knows only some of the parameters and interprets those differently, so they
+// are removed from the address that it gets.
 import type { SecureVersion } from "node:tls";
 import { WaysignError } from "../../core/errors.ts";
 import type { Env } from "../../core/files/paths.ts";

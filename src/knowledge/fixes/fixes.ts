@@ -10,6 +10,10 @@ import type { Fix } from "../model/fixes.ts";
 import { isoText } from "../sql/expressions.ts";
 import { CURRENT_VERSION_ID, revisionIdAfter } from "./current-version.ts";
 
+/**
+ * A `FixVersion` as JSON. `successes` and `failures` count one vote for each token, and the `reported_`
+ * columns one for each agent, so `reports` is given only where they differ.
+ */
 const versionJson = (version: string): string => `jsonb_build_object(
   'versionId', ${version}.id, 'version', ${version}.number, 'text', ${version}.text, 'origin', ${version}.origin,
   'approved', ${version}.verdict IS NOT DISTINCT FROM 'approved',
@@ -23,6 +27,10 @@ const versionJson = (version: string): string => `jsonb_build_object(
 
 const REVISION_ID = revisionIdAfter("current.number");
 
+/**
+ * A `Fix` as JSON. `sighting` is the occurrence that it was made for. `quiet_until` is set while an observed
+ * fix waits for a second agent to need it. `revision` is a newer version that waits for approval.
+ */
 export const FIX_JSON = `${versionJson("current")} || jsonb_build_object(
   'id', fixes.id, 'global', fixes.scope_id = '${GLOBAL_SCOPE}', 'projectId', fixes.project_id,
   'sighting', fixes.sighting
@@ -60,6 +68,10 @@ export const fixesCall = defineCall({
   },
 });
 
+/**
+ * A fix has worked if it is not rejected, nothing casts doubt on it (such as weakened tests), and it has more
+ * successes than failures. An observed fix, which has a `change`, starts with one success: its author's.
+ */
 const HAS_WORKED = `current.verdict IS DISTINCT FROM 'rejected' AND fixes.change ->> 'doubt' IS NULL
   AND current.successes + (fixes.change IS NOT NULL)::integer > current.failures`;
 
@@ -82,11 +94,11 @@ export const awaitingReviewCall = defineCall({
        SELECT array_agg(id) AS fix_ids, count(DISTINCT project_id) AS projects FROM worked GROUP BY fingerprint
        HAVING count(DISTINCT project_id) > 1 AND NOT bool_or(scope_id = '${GLOBAL_SCOPE}')
      )
-     SELECT ${FIX_JSON} AS fix, spread.projects AS "workedIn"
-     FROM ${CURRENT_FIXES} CROSS JOIN LATERAL (SELECT max(projects) AS projects FROM spread WHERE current.fix_id = ANY(fix_ids)) AS spread
+     SELECT ${FIX_JSON} AS fix, widest.projects AS "workedIn"
+     FROM ${CURRENT_FIXES} CROSS JOIN LATERAL (SELECT max(projects) AS projects FROM spread WHERE current.fix_id = ANY(fix_ids)) AS widest
      WHERE project_id = $1
-       AND (spread.projects IS NOT NULL OR (current.verdict IS NULL AND quiet_until IS NULL) OR ${REVISION_ID} IS NOT NULL)
-     ORDER BY spread.projects DESC NULLS LAST, current.successes + current.failures DESC, current.created_at DESC LIMIT $2`,
+       AND (widest.projects IS NOT NULL OR (current.verdict IS NULL AND quiet_until IS NULL) OR ${REVISION_ID} IS NOT NULL)
+     ORDER BY widest.projects DESC NULLS LAST, current.successes + current.failures DESC, current.created_at DESC LIMIT $2`,
       [projectId, limit],
     );
   },

@@ -13,7 +13,7 @@ export interface SearchCandidate extends SearchableTexts {
  * all.
  */
 const RARE_ENTRIES_MAX = 200;
-const REQUIRED_TOKENS = 6;
+const PROBED_TOKENS = 6;
 const OPTIONAL_TOKENS = 3;
 const PAIRED_TOKENS = 4;
 const ROWS_PER_PROBE = 30;
@@ -75,7 +75,7 @@ function probesFor(rarestFirst: readonly { token: string; entries: number }[]): 
   }
   // The remaining tokens are too common to search alone, so they are searched in combinations.
   const common = rarestFirst.slice(probes.length).map(({ token }) => token);
-  const required = common.slice(0, REQUIRED_TOKENS);
+  const required = common.slice(0, PROBED_TOKENS);
   const paired = common.slice(0, PAIRED_TOKENS);
   const together = [
     required,

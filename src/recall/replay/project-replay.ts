@@ -11,7 +11,11 @@ import type { Settings } from "../../core/settings/settings.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { countSession } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { readShellLine } from "../../fixes/learning/commands/shell-line.ts";
-import { markEditing, markOwnChanged, mayLearnFrom } from "../../fixes/learning/episodes/open-episodes.ts";
+import {
+  markEditing,
+  markEpisodesChanged,
+  mayLearnFrom,
+} from "../../fixes/learning/episodes/open-episodes.ts";
 import { learnFromCommand, saveBaseline } from "../../fixes/learning/learn-from-command.ts";
 import type { ResolvedEpisode } from "../../fixes/learning/record-findings.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
@@ -77,7 +81,7 @@ export class ProjectReplay {
     this.#nowMs = entry.atMs;
     const context = this.#contextOf(entry);
     for (const edit of entry.kind === "edit" ? [entry.edit] : entry.edits) {
-      if (!edit) markOwnChanged(this.board, context.agent);
+      if (!edit) markEpisodesChanged(this.board, context.agent);
       else {
         context.worktree.recordEdit(edit);
         markEditing(this.board, context.agent);

@@ -15,10 +15,11 @@ export interface CommandGroup {
 export const GROUPS: readonly CommandGroup[] = [
   { topic: "hosts", words: ["init"], load: () => import("./commands/install/init.ts") },
   { topic: "hosts", words: ["doctor"], load: () => import("./commands/install/doctor.ts") },
+  { topic: "hosts", words: ["on", "off"], load: () => import("./commands/install/on-off.ts") },
   {
     topic: "hosts",
-    words: ["on", "off", "brief", "mute", "notices"],
-    load: () => import("./commands/install/on-off.ts"),
+    words: ["brief", "mute", "notices"],
+    load: () => import("./commands/recall/notices.ts"),
   },
   { topic: "hosts", words: ["mcp"], load: () => import("./commands/mcp.ts") },
   {

@@ -1,5 +1,5 @@
 // Rules for a revision that waits for approval. The knowledge base has the same rules in SQL, in
-// knowledge/store/versions.ts.
+// src/knowledge/fixes/current-version.ts.
 import type { Fix, FixVersion } from "../../../knowledge/model/fixes.ts";
 
 /**

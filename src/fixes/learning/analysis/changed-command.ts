@@ -43,6 +43,7 @@ export function changedCommandIn(result: FinishedCommand, episode: Episode): Cha
   // was itself an install or a build.
   const mayReplace = (step: LineStep): boolean =>
     !setsUp(step) || failedSteps.some((failed) => setsUp(failed.step));
+  // Steps that only arrange the shell, such as `cd` or `export`, replace no command.
   const candidates = result.steps
     .slice(-STEPS_COMPARED_MAX)
     .filter(
@@ -52,6 +53,8 @@ export function changedCommandIn(result: FinishedCommand, episode: Episode): Cha
         mayReplace(step) &&
         hasGotPast(result, step, run, failure),
     );
+  // The step that the agent ran right after the failure, and that is of the same sort (both do work, or both only
+  // read). It is the likeliest replacement, as `python3 a.py` is straight after `python a.py`.
   const next =
     episode.commandsSince === 0 ? candidates.find(({ doesWork }) => doesWork === run.doesWork) : undefined;
 

@@ -1,4 +1,4 @@
-// Builds the `Change` of each kind of learned fix (patch, set-up, command, commit) from what an agent did,
+// Builds the `FixChange` of each kind of learned fix (patch, set-up, command, commit) from what an agent did,
 // within the size limits for storing it.
 
 import { clip } from "../../../core/text/text.ts";
@@ -16,7 +16,7 @@ export interface AgentWork {
   commands: string[];
 }
 
-/** A `Change` that still lacks the time that it took and the commit that it was made on. */
+/** A `FixChange` that still lacks the time that it took and the commit that it was made on. */
 export type ChangeDraft = Omit<FixChange, "tookMs" | "base">;
 
 const EMPTY_CHANGE = { files: [], commands: [], marks: [], deadEnds: [] };

@@ -171,7 +171,7 @@ export function markEditing(board: Board, agent: Agent): void {
  * Records that something may have changed, so that a pass of the agent's failed commands is not taken for
  * flakiness.
  */
-export function markOwnChanged(board: Board, agent: Agent): void {
+export function markEpisodesChanged(board: Board, agent: Agent): void {
   board.run(`UPDATE episodes SET is_stirred = 1 WHERE ${MINE}`, ownerOf(agent));
 }
 

@@ -22,7 +22,7 @@ export interface LabelContext {
 
 /**
  * Lists the expected results that are missing and the forbidden ones that came back. The case passes if the
- * list is empty.
+ * list is empty. `expect: []` means that nothing at all may be returned.
  */
 export function problemsOf(
   { expect, forbid = [] }: EvalCase,

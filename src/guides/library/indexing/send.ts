@@ -25,6 +25,13 @@ export interface IndexConnection {
   address: string;
 }
 
+/** In place of a document's hash while it is being sent. It matches no hash, so an interrupted send is repeated. */
+const SEND_PENDING = "";
+
+/**
+ * `SendState` records what one knowledge base has been sent: the hash of each document, in `parts.team`.
+ * `parts.private` is there only if an older waysign has sent private documents, which must be withdrawn.
+ */
 export class DocumentSender {
   readonly #library: Library;
   readonly #libraryState: LibraryState;
@@ -51,6 +58,7 @@ export class DocumentSender {
   async send(documents: readonly CatalogueEntry[]): Promise<string[]> {
     const { address } = this.#connection;
     const warnings = holdsPrivate(this.#sendState, documents) ? await this.withdrawPrivate(documents) : [];
+    // A document goes to the knowledge base that it was added for, or else to one that holds the whole library.
     const toSend = documents.filter(
       ({ visibility, onlyFor }) =>
         visibility === "team" && (onlyFor ? onlyFor === knowledgeBaseKey(address) : this.#sendState.isWhole),
@@ -71,9 +79,10 @@ export class DocumentSender {
     const { ids } = this.#libraryState;
     const { parts } = this.#sendState;
     try {
-      if (parts.team) await this.#drop(ids.team, parts.team, sentAndNowPrivate(parts.team, documents), true);
+      if (parts.team)
+        await this.#drop(ids.team, parts.team, sentAndNowPrivate(parts.team, documents), { erases: true });
       if (parts.private) {
-        await this.#drop(ids.private, parts.private, Object.keys(parts.private.hashes), true);
+        await this.#drop(ids.private, parts.private, Object.keys(parts.private.hashes), { erases: true });
         await knowledge.libraryOpen({ libraryId: ids.private, empties: true });
         await knowledge.libraryTidy({ libraryId: ids.private });
         if (Object.keys(parts.private.hashes).length === 0) parts.private = undefined;
@@ -98,6 +107,7 @@ export class DocumentSender {
     const before = sendState.parts.team;
     if (!before && toSend.length === 0 && !empties) return;
     const { epoch } = await knowledge.libraryOpen({ libraryId, empties });
+    // The epoch changes when the index there is emptied, and everything must then be sent again.
     const part = before?.epoch === epoch ? before : { epoch, hashes: {} };
     // A private document that is still recorded as sent is not dropped here. `withdrawPrivate` has to erase
     // it, which also removes its counts of use.
@@ -108,12 +118,13 @@ export class DocumentSender {
 
     // Record the documents before sending them, so that they can still be withdrawn if this process is killed
     // midway.
-    for (const one of changed) part.hashes[documentKey(one)] = "";
+    for (const one of changed) part.hashes[documentKey(one)] = SEND_PENDING;
     sendState.parts.team = part;
+    // New text needs embeddings, unless it is a trace, which is a captured conversation.
     if (changed.some(({ kind }) => kind !== "trace")) sendState.embeddedBy = undefined;
     this.#saveSendState();
     try {
-      await this.#drop(libraryId, part, gone, false);
+      await this.#drop(libraryId, part, gone, { erases: false });
       await this.#put(libraryId, part, changed);
       if (gone.length > 0) await knowledge.libraryTidy({ libraryId });
     } finally {
@@ -128,7 +139,7 @@ export class DocumentSender {
     libraryId: string,
     part: SentDocuments,
     keys: readonly string[],
-    erases: boolean,
+    { erases }: { erases: boolean },
   ): Promise<void> {
     for (const { batch } of batchesOf(keys, LIBRARY.droppedAtOnce)) {
       this.#options.signal?.throwIfAborted();

@@ -19,6 +19,7 @@ import type { OpenedLibrary } from "./open-library.ts";
  * current knowledge base, because earlier cards may have been meant for another.
  */
 const hadNoCards = ({ catalogue }: OpenedLibrary): boolean =>
+  // Traces are captured conversations, which hooks save by themselves.
   catalogue.documents.every(({ kind }) => kind === "trace");
 
 export async function bindIfFirstCard(opened: OpenedLibrary): Promise<void> {

@@ -46,8 +46,8 @@ const SIGNALS_NAMED_MAX = 3;
 /** Returns undefined if the project has neither playbooks nor packages. */
 export async function diagnose(workspace: Workspace, query: PlaybookQuery): Promise<Diagnosis | undefined> {
   const playbooks = await readGuidance(workspace);
-  const { files, cards, shadowCards, packageWarnings: refusals } = playbooks;
-  if (files.all + cards.length + shadowCards.length + refusals.length === 0) return undefined;
+  const { files, cards, unmergedCards, packageWarnings: refusals } = playbooks;
+  if (files.all + cards.length + unmergedCards.length + refusals.length === 0) return undefined;
   const matchContext = { playbooks, scope: query.scope ?? {} };
   const symptom = new Symptom(query.text, query.fingerprint);
 
@@ -57,7 +57,7 @@ export async function diagnose(workspace: Workspace, query: PlaybookQuery): Prom
   return {
     matches: [...exact.slice(0, PLAYBOOKS.matches), ...others],
     leading_family: exact.find(({ confidence }) => confidence === "high")?.family ?? null,
-    hints: hintsFrom(workspace, playbooks, matchCards(shadowCards, symptom), query),
+    hints: hintsFrom(workspace, playbooks, matchCards(unmergedCards, symptom), query),
     ...guidanceWarnings(
       playbooks,
       more > 0 ? [`${plural(more, "more card")} of the playbooks match too.`] : [],

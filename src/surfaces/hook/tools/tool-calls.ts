@@ -20,7 +20,7 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { IN_BACKGROUND } from "../../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../../fingerprint/redact-command.ts";
 import { isIgnoredCommand, unignoredPaths } from "../../../fixes/capture/ignored.ts";
-import { markEditing, markOwnChanged } from "../../../fixes/learning/episodes/open-episodes.ts";
+import { markEditing, markEpisodesChanged } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { outdateBackgroundCommands } from "../../../recall/command-end/background-commands.ts";
 import { editDenial, stepsThatMayClash } from "../../../work/reservations/deny-edit.ts";
 import { handleShellResult } from "./shell-result.ts";
@@ -32,6 +32,7 @@ export function beforeTool(
   event: EventSession & BeforeToolEvent,
 ): string | undefined {
   const { tool } = event;
+  // A channel of "none" means that no answer can reach the agent for this event, so nothing can be denied.
   const denial =
     tool.kind === "edit" &&
     event.channel !== "none" &&
@@ -73,7 +74,7 @@ export async function afterTool(
     recordEdits(board, agent, paths);
     outdateBackgroundCommands(board, agent);
     if (paths.length > 0) markEditing(board, agent);
-    else markOwnChanged(board, agent);
+    else markEpisodesChanged(board, agent);
   }
 
   if (tool.kind === "shell" && call) await afterShellEdits(workspace, agent, tool, call);
@@ -93,7 +94,7 @@ export async function afterTool(
   if (!watched || !result) {
     // A command without a result, such as a server that was started in the background, may still have changed
     // something. So a later pass must not count as a plain retry.
-    if (tool.kind === "shell") markOwnChanged(board, agent);
+    if (tool.kind === "shell") markEpisodesChanged(board, agent);
     return undefined;
   }
   // Where the host gives no exit code and reports no failure, the output alone decides whether the command
