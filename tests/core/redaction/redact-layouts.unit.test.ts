@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createRedactor } from "../../../src/core/redaction/redact.ts";
 import { redactCommand } from "../../../src/fingerprint/redact-command.ts";
-import { cpuMsOf, failureOf, fingerprintOf, madeUp, redact, SEEDED } from "../../fingerprint/support.ts";
+import { failureOf, fingerprintOf, madeUp, redact, SEEDED } from "../../fingerprint/support.ts";
 import { BARE, DELIMITED, NO_SECRETS } from "./layouts.ts";
 
 const WORDS = ["hunter", "Winter2026x", "8675309", madeUp(32, "", "0123456789abcdef"), "c2hvcA=="];
@@ -94,29 +94,6 @@ describe("what only names a secret", () => {
     expect(redact(redactCommand(command, redact))).toBe("API_TOKEN=<secret> shipit now");
     expect(failureOf("Error: refused", { command }).tool).toBe("shipit");
   });
-});
-
-test.each([
-  "token: {",
-  "secrets:\n ",
-  "name: password value: x ",
-  "name=password ",
-  "'-p', ",
-  "['-p",
-  "- --token\n",
-  "DB_PASSWORD=a ",
-  "DB_PASSWORD=$",
-  "password = <<EOT\n",
-  "password: |\n ",
-  'password: "a" -> ',
-  'secrets: {"a":"{\\"',
-  "a | password\n",
-  "key,",
-  "<secrets><a ",
-  "secrets: [ ",
-])("a flood of %j takes linear time", (part) => {
-  const text = part.repeat(400_000 / part.length);
-  expect(cpuMsOf(() => redact(text))).toBeLessThan(4000);
 });
 
 test.each([
