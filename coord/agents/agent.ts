@@ -1,8 +1,13 @@
 // The agent record, and the queries that find agents on the board.
 import type { Board } from "../board.ts";
 import { AGENT_LISTED_MS } from "../limits.ts";
-import type { BoardRuntime, Machine, Moment, ProcessIdentity } from "../runtime.ts";
-import { isSameIdentity } from "../runtime.ts";
+import {
+  type BoardRuntime,
+  isSameIdentity,
+  type Machine,
+  type Moment,
+  type ProcessIdentity,
+} from "../runtime.ts";
 
 /**
  * Why an agent may be silent and still be live: it is inside a tool call ("command"), or its turn has ended

@@ -2,28 +2,17 @@
 import { riskOf } from "../core/shell/risk.ts";
 import { clip, oneLine } from "../core/text/text.ts";
 import { formatAge } from "../core/time/duration.ts";
-import type { FixAttempt, FixKind } from "../knowledge/model/change.ts";
-import { fixKindOf } from "../knowledge/model/change.ts";
-import type { FixOrigin } from "../knowledge/model/events.ts";
-import type { Fix, FixVersion, VoteCounts } from "../knowledge/model/fixes.ts";
+import { type FixAttempt, type FixKind, fixKindOf } from "../knowledge/model/change.ts";
+import type { Fix, FixVersion } from "../knowledge/model/fixes.ts";
 import { type FixState, fixStateOf } from "./board-copy/fixes/offer.ts";
 import { atVersion } from "./board-copy/fixes/revisions.ts";
 import { summaryOf } from "./board-copy/fixes/summary.ts";
 
-export interface VersionView {
-  version: number;
-  text: string;
-  origin: FixOrigin;
-  approved: boolean;
-  rejected: boolean;
-  trust: number;
-  successes: number;
-  failures: number;
-  /**
-   * The counts of all agents' votes. Set if several agents share a token, whose votes count as one in
-   * `successes` and `failures`.
-   */
-  reports?: VoteCounts;
+export interface VersionView
+  extends Pick<
+    FixVersion,
+    "version" | "text" | "origin" | "approved" | "rejected" | "trust" | "successes" | "failures" | "reports"
+  > {
   /** The author's name as the sender gave it, unverified. */
   agent: string;
   /** The name of the token that sent the version, which the service has verified. */

@@ -1,5 +1,6 @@
 import { MIB } from "../core/limits.ts";
 import { DAY, HOUR } from "../core/time/duration.ts";
+import { REQUEST_LIMITS } from "../knowledge/limits.ts";
 
 export const FIX_CHARS_MAX = 10_000;
 export const EVENT_ID_CHARS_MAX = 500;
@@ -7,7 +8,7 @@ export const EVENT_VERSIONS_MAX = 50;
 export const VERSION_CHARS_MAX = 100;
 export const EVENTS_PER_RECORD_MAX = 100_000;
 export const LIST_ROWS_DEFAULT = 50;
-export const LIST_ROWS_MAX = 10_000;
+export const LIST_ROWS_MAX = REQUEST_LIMITS.rows;
 export const LIST_OFFSET_MAX = 10_000_000;
 
 export const NOTICES_KEPT_MAX = 1000;
@@ -46,7 +47,7 @@ export const BASELINE = {
 export const SKIPS_KEPT_MS = 7 * DAY;
 /** An observed fix that no other agent has needed in this time expires. */
 export const QUIET_FIX_MS = 30 * DAY;
-export const TREND_DAYS = { usual: 30, max: 366 };
+export const TREND_DAYS = { usual: 30, max: REQUEST_LIMITS.trendDays };
 export const UNFIXED_SHOWN_MAX = 20;
 
 export const BRIEF = {

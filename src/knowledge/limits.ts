@@ -28,7 +28,7 @@ export const RETENTION_DAYS_DEFAULT = { samples: 7, failures: 90, audit: 365 };
 export const RETENTION_DAYS_MAX = 36_500;
 /** The size of one batch of a restore. A larger record is sent on its own. */
 export const RESTORE_BATCH = { records: 200, chars: MIB / 2 };
-/** The most that the service accepts in a call. A client's own limits must stay within these. */
+/** The most that the service accepts in a call. The operations take their own limits from these. */
 export const REQUEST_LIMITS = {
   nameChars: 1000,
   rows: 10_000,

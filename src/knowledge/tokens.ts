@@ -7,8 +7,7 @@ import { defineCall } from "./calls/define-call.ts";
 import * as field from "./calls/fields.ts";
 import type { Queryable } from "./drivers/database.ts";
 import { TOKEN_LIMITS_MAX } from "./limits.ts";
-import type { Token } from "./model/access.ts";
-import { ACCESS_LEVELS } from "./model/access.ts";
+import { ACCESS_LEVELS, type Token } from "./model/access.ts";
 import { isoText } from "./sql/expressions.ts";
 
 const COLUMNS = `name, access, projects, namespaces, ${isoText("created_at")} AS "createdAt",

@@ -72,7 +72,7 @@ export function renderPacket(
   );
 }
 
-export function renderAnyMatch(match: AnyMatch): string {
+function renderAnyMatch(match: AnyMatch): string {
   if (isFailure(match)) return renderMatch(match);
   if (isPlaybook(match)) return renderPlaybookMatch(match);
   return isPitfall(match) ? renderPitfallMatch(match) : renderEvidence(match);

@@ -1,11 +1,9 @@
 import { BoardFault } from "../../coord/fault.ts";
 import { senderOf } from "../core/workspace/caller/sender.ts";
 import { knowledgeLocationOf } from "../core/workspace/knowledge-location.ts";
-import type { ProjectKnowledge } from "../knowledge/context.ts";
-import { KnowledgeContext } from "../knowledge/context.ts";
+import { KnowledgeContext, type ProjectKnowledge } from "../knowledge/context.ts";
 import { wakeDaemon, wakeRadar } from "../knowledge/daemon/wake.ts";
-import type { Actor } from "../knowledge/model/access.ts";
-import { lacksAccess } from "../knowledge/model/access.ts";
+import { type Actor, lacksAccess } from "../knowledge/model/access.ts";
 import { syncState } from "../knowledge/sync-state.ts";
 
 /** An operation's context for a caller on this machine, who works on a real board: the CLI, MCP and the page. */

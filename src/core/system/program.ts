@@ -1,5 +1,4 @@
-import type { SpawnSyncOptions, SpawnSyncReturns } from "node:child_process";
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Env } from "../files/paths.ts";

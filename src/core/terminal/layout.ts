@@ -21,13 +21,11 @@ const WORD = /(?:`[^`\n]{1,76}`|\S)+/g;
 
 /** Our own sentences, folded between words. Commands and long paths stay exactly as they are, so that they can be copied. */
 export function wrap(text: string, indent = ""): string {
-  const words = printable(text).match(WORD) ?? [];
+  const words = printable(text).match(WORD);
+  if (!words) return "";
   // The library would split a command at its spaces, and compose accents. So it only says where the lines end.
   const standIn = words.map((word) => "x".repeat(widthOf(word) || 1)).join(" ");
-  const counts =
-    words.length > 1
-      ? fold(standIn, COLUMNS - indent.length).map((line) => line.split(" ").length)
-      : words.map(() => 1);
+  const counts = fold(standIn, COLUMNS - indent.length).map((line) => line.split(" ").length);
   return counts.map((count) => indent + words.splice(0, count).join(" ")).join("\n");
 }
 

@@ -1,6 +1,8 @@
 // Text measured in a terminal's columns, of which a Chinese character or an emoji takes two.
+
 import { fstatSync } from "node:fs";
 import wordWrap from "word-wrap";
+import { indentOf } from "../text/text.ts";
 
 export const COLUMNS = 80;
 
@@ -49,7 +51,7 @@ export function truncate(text: string, columns: number, position: "end" | "middl
 /** Breaks one line between words. A word that is longer than a line stays whole, unless `splitsWords` is set. */
 export function fold(line: string, columns: number, { splitsWords = false } = {}): string[] {
   if (widthOf(line) <= columns) return [line];
-  const indent = line.slice(0, Math.min(line.search(/\S/), columns / 2));
+  const indent = line.slice(0, Math.min(indentOf(line), columns / 2));
   const [text, width] = [line.trimStart(), columns - indent.length];
   const mustSplit = splitsWords && text.split(" ").some((word) => word.length > width);
   // word-wrap only counts characters, which is enough for most text, and loads nothing.

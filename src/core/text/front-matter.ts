@@ -1,10 +1,10 @@
+import { indentOf } from "./text.ts";
+
 /** Indexes of lines. `end` is that of the closing line, and undefined where none follows. */
 export interface FrontMatter {
   start: number;
   end: number | undefined;
 }
-
-const indentOf = (line: string): number => line.search(/\S/);
 
 /** The lines of YAML between the dashes at the top of a Markdown file. Blank lines may come before them. */
 export function findFrontMatter(lines: readonly string[]): FrontMatter | undefined {

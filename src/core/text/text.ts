@@ -71,3 +71,7 @@ export const PLAIN_NAME = {
 export const canonicalName = (name: string): string => name.normalize("NFC").toLowerCase();
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}

@@ -15,8 +15,7 @@ import {
   EXAMINED_ERRORS_MAX,
   TEMPLATE_WORDS_MIN,
 } from "../limits.ts";
-import type { ErrorFinding } from "../lines/finding.ts";
-import { causesFirst, fullMessageOf } from "../lines/finding.ts";
+import { causesFirst, type ErrorFinding, fullMessageOf } from "../lines/finding.ts";
 import { holdsComparison, isVague, saysLittle } from "../lines/message-wording.ts";
 import type { OutputLines } from "../lines/output-lines.ts";
 import { normalise } from "../normalisation/normalise.ts";

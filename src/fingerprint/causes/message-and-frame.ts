@@ -1,8 +1,9 @@
 // Reads an error's message and innermost frame in a way that does not depend on the test runner, so that one
 // bug has one cause key in a test and in a plain run.
 
+import { indentOf } from "../../core/text/text.ts";
 import type { ErrorFinding } from "../lines/finding.ts";
-import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { normalise } from "../normalisation/normalise.ts";
 import { firstProjectFrame } from "../readers/frames.ts";
 

@@ -3,8 +3,6 @@
 
 import type { MissingThing } from "../types.ts";
 
-export { MISSING_THINGS } from "../types.ts";
-
 /** The regexes see normalised text, whose quotes are ASCII. The first group that matches is the name. */
 const WORDINGS: readonly [what: MissingThing["what"], wording: RegExp, language?: string][] = [
   ["program", /(\S+): command not found|command not found: (\S+)|\bspawn(?:Sync)? (\S+) ENOENT/],

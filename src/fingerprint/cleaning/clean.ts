@@ -1,7 +1,7 @@
 import { rewriteUntilStable } from "../../core/text/settle.ts";
 import { screenText } from "../../core/text/terminal.ts";
+import { indentOf } from "../../core/text/text.ts";
 import { condense } from "../collection/collect.ts";
-import { indentOf } from "../lines/output-lines.ts";
 import { mendHostCuts, removeCiSections, removeInterleavedLog, splitJoinedLines } from "./interruptions.ts";
 import { withLineFeeds } from "./line-ends.ts";
 import { removeNotices } from "./notices.ts";

@@ -1,9 +1,9 @@
 // Repairs output that something other than the failing program has interrupted: a host's truncation, log
 // lines of another thread, a CI service's own sections, and make's closing message.
 
+import { indentOf } from "../../core/text/text.ts";
 import { ERROR_WORD, GAP } from "../collection/error-words.ts";
 import { NEIGHBOUR_LINES } from "../limits.ts";
-import { indentOf } from "../lines/output-lines.ts";
 
 /**
  * A host's marker such as `... [4120 characters truncated] ...`, with the line on each side. The host cuts at

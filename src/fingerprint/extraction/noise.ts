@@ -1,6 +1,7 @@
 // Recognises the lines that never count as context lines, because they vary between runs of one failure:
 // progress, passing tests, measurements, banners, warnings and the output of earlier steps.
 
+import { indentOf } from "../../core/text/text.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
 import { echoedCommandAt } from "../lines/echoed-command.ts";
 import { type ErrorFinding, fullMessageOf } from "../lines/finding.ts";
@@ -20,7 +21,7 @@ import {
   shareTopic,
 } from "../lines/message-wording.ts";
 import { isPlainComment } from "../lines/nearby-lines.ts";
-import { firstWord, indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { firstWord, type OutputLines, range } from "../lines/output-lines.ts";
 import { FRAME, OPENS_STEP, WRAPPER } from "../lines/shapes.ts";
 import { hasLocation, isComparison } from "./specificity.ts";
 import { leavesCauseToWarnings, mayGiveCause } from "./warnings.ts";

@@ -1,3 +1,4 @@
+import { indentOf } from "../../core/text/text.ts";
 import type { ErrorFinding } from "../lines/finding.ts";
 import {
   isFileHeading,
@@ -6,7 +7,7 @@ import {
   mayContinue,
   readsAsCode,
 } from "../lines/nearby-lines.ts";
-import { indentOf, type OutputLines } from "../lines/output-lines.ts";
+import type { OutputLines } from "../lines/output-lines.ts";
 import type { Specificity } from "./specificity.ts";
 
 /**

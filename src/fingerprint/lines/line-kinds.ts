@@ -2,9 +2,10 @@
 // of tools that no reader knows, and how noise is told from lines that may matter.
 
 import { anyOf } from "../../core/text/patterns.ts";
+import { indentOf } from "../../core/text/text.ts";
 import { FOREIGN_ERROR, FOREIGN_ERROR_WORDS } from "../collection/error-words.ts";
 import { PROGRESS_REPEATS_MIN } from "../limits.ts";
-import { firstWord, indentOf, type OutputLines } from "./output-lines.ts";
+import { firstWord, type OutputLines } from "./output-lines.ts";
 import { carriesNoMessage } from "./quoted-source.ts";
 import { ADVICE, CUT, ENDS_IN_COLON, OPENS_STEP, ROUTINE, WRAPPER } from "./shapes.ts";
 

@@ -2,8 +2,9 @@
 // script printed, such as `Using the staging profile`. These are heuristics for tools that no reader knows.
 
 import { anyOf } from "../../core/text/patterns.ts";
+import { indentOf } from "../../core/text/text.ts";
 import { hasErrorWords } from "./line-kinds.ts";
-import { indentOf, type OutputLines } from "./output-lines.ts";
+import type { OutputLines } from "./output-lines.ts";
 import { COMMENT, ENDS_IN_COLON } from "./shapes.ts";
 
 /** The verbs of a full sentence, which may give the error's reason. */

@@ -62,10 +62,6 @@ export function range(start: number, end: number): number[] {
   return indexes;
 }
 
-export function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
-}
-
 export function firstWord(line: string): string {
   return line.trimStart().split(" ", 1)[0] ?? "";
 }

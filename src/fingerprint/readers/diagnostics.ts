@@ -1,8 +1,9 @@
 // Readers for the diagnostics of compilers and linters: a message with a file and a position.
 
+import { indentOf } from "../../core/text/text.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { type ErrorFinding, type ErrorReader, type FindingRank, RANK } from "../lines/finding.ts";
-import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { caretLabel, carriesNoMessage, isQuotedSource } from "../lines/quoted-source.ts";
 import { ADVICE, CARET, FRAME, ROUTINE } from "../lines/shapes.ts";
 import { fileName } from "../normalisation/paths.ts";

@@ -1,10 +1,11 @@
 // What the exception readers of all languages share: where a message starts, and how far it goes on.
 
+import { indentOf } from "../../core/text/text.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { type FindingRank, RANK } from "../lines/finding.ts";
 import { WARNING } from "../lines/line-kinds.ts";
 import { isVague, lacksReason } from "../lines/message-wording.ts";
-import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { carriesNoMessage } from "../lines/quoted-source.ts";
 import { ADVICE, FRAME, ROUTINE, WRAPPER } from "../lines/shapes.ts";
 import { isCompilerError } from "./diagnostics.ts";

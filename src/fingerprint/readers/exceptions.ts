@@ -1,9 +1,10 @@
 // Readers for exceptions and panics with stack traces. Python's tracebacks are read in python.ts.
 
 import { anyOf } from "../../core/text/patterns.ts";
+import { indentOf } from "../../core/text/text.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import type { ErrorFinding, ErrorReader } from "../lines/finding.ts";
-import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { carriesNoMessage, isQuotedSource } from "../lines/quoted-source.ts";
 import { ADVICE, FRAME, NODE_CRASH_FOOTER, ROUTINE } from "../lines/shapes.ts";
 import {

@@ -1,3 +1,4 @@
+import { indentOf } from "../../core/text/text.ts";
 import { DETAIL_LINES_MAX, LAST_LINES_MAX, NEIGHBOUR_LINES } from "../limits.ts";
 import { echoedCommandAt } from "../lines/echoed-command.ts";
 import { type ErrorFinding, type FindingRank, fullMessageOf, RANK } from "../lines/finding.ts";
@@ -10,7 +11,7 @@ import {
 } from "../lines/line-kinds.ts";
 import { countsErrors, givesLine, isVague, saysNothing } from "../lines/message-wording.ts";
 import { isStatusMessage, mayBeUnrelated } from "../lines/nearby-lines.ts";
-import { firstWord, indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { firstWord, type OutputLines, range } from "../lines/output-lines.ts";
 import { caretLabel, carriesNoMessage, isQuotedSource, markedSource } from "../lines/quoted-source.ts";
 import { ENDS_IN_COLON } from "../lines/shapes.ts";
 

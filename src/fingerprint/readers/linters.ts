@@ -1,8 +1,8 @@
 // Readers for linters whose reports are not in the `file:line: message` form.
 
+import { indentOf } from "../../core/text/text.ts";
 import { type ErrorReader, lineFinding, RANK } from "../lines/finding.ts";
 import { hasErrorWords } from "../lines/line-kinds.ts";
-import { indentOf } from "../lines/output-lines.ts";
 import { fileName } from "../normalisation/paths.ts";
 import { rankOf } from "./diagnostics.ts";
 

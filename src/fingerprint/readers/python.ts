@@ -1,8 +1,9 @@
+import { indentOf } from "../../core/text/text.ts";
 import { DETAIL_LINES_MAX } from "../limits.ts";
 import { type ErrorReader, lineFinding, RANK } from "../lines/finding.ts";
 import { isRoutineOrEcho, WARNING } from "../lines/line-kinds.ts";
 import { namesSomething } from "../lines/message-wording.ts";
-import { indentOf, type OutputLines, range } from "../lines/output-lines.ts";
+import { type OutputLines, range } from "../lines/output-lines.ts";
 import { isQuotedSource, markedSource } from "../lines/quoted-source.ts";
 import { CUT, WRAPPER } from "../lines/shapes.ts";
 import { continuationLines, PYTHON_FRAME, rankOfException } from "./exception-messages.ts";

@@ -1,11 +1,12 @@
 // Reads the report of a failing test, in any of the formats that test-formats.ts lists.
 
 import { anyOf } from "../../core/text/patterns.ts";
+import { indentOf } from "../../core/text/text.ts";
 import { BLOCK_LINES_MAX, COMPARED_LINES_MAX, DETAIL_LINES_MAX } from "../limits.ts";
 import { causesFirst, type ErrorReader, RANK } from "../lines/finding.ts";
 import { hasErrorWords } from "../lines/line-kinds.ts";
 import { holdsComparison } from "../lines/message-wording.ts";
-import { indentOf, OutputLines, range } from "../lines/output-lines.ts";
+import { OutputLines, range } from "../lines/output-lines.ts";
 import { carriesNoMessage, markedSource } from "../lines/quoted-source.ts";
 import { scan } from "../lines/scan.ts";
 import { ADVICE, FRAME, MARKED_AS_FAILED, WRAPPER } from "../lines/shapes.ts";

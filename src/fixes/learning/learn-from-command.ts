@@ -7,8 +7,7 @@ import { parseCommand } from "../../fingerprint/classification/shell.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { advanceEpisodes } from "./analysis/advance-episodes.ts";
-import type { LineStep } from "./commands/shell-line.ts";
-import { readShellLine } from "./commands/shell-line.ts";
+import { type LineStep, readShellLine } from "./commands/shell-line.ts";
 import { fingerprintOf } from "./episodes/episode.ts";
 import {
   awaitsBaselineSince,
@@ -23,10 +22,8 @@ import {
   voidOthers,
 } from "./episodes/open-episodes.ts";
 import { endPassedPreexisting, failsOnCleanTree, recordPreexisting } from "./preexisting.ts";
-import type { ResolvedEpisode } from "./record-findings.ts";
-import { recordFinding } from "./record-findings.ts";
-import type { SkipReason } from "./skips.ts";
-import { recordSkip } from "./skips.ts";
+import { type ResolvedEpisode, recordFinding } from "./record-findings.ts";
+import { recordSkip, type SkipReason } from "./skips.ts";
 import type { AgentContext, WorktreeChanges, WrittenPaths } from "./worktree.ts";
 
 export interface AgentCommand

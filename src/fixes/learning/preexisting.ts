@@ -10,10 +10,8 @@ import { emit, sourceOf } from "../recording/emit.ts";
 import { isAbout, isNamedBy } from "./changes/relevant-files.ts";
 import { runsTests } from "./commands/effects.ts";
 import { failingRunOf } from "./commands/failing-run.ts";
-import type { FinishedLine } from "./commands/rerun.ts";
-import { passingStep } from "./commands/rerun.ts";
-import type { LineContext } from "./commands/shell-line.ts";
-import { readShellLine } from "./commands/shell-line.ts";
+import { type FinishedLine, passingStep } from "./commands/rerun.ts";
+import { type LineContext, readShellLine } from "./commands/shell-line.ts";
 import type { AgentContext, UncommittedPaths } from "./worktree.ts";
 
 /**

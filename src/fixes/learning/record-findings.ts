@@ -2,8 +2,7 @@
 // pre-existing failures.
 import { sessionOf } from "../../../coord/agents/agent.ts";
 import { exactKeysOf } from "../../fingerprint/causes/keys.ts";
-import type { CommandDifference, FixChange } from "../../knowledge/model/change.ts";
-import { fixKindOf } from "../../knowledge/model/change.ts";
+import { type CommandDifference, type FixChange, fixKindOf } from "../../knowledge/model/change.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
 import { wasHitByOthers } from "../board-copy/failures/latest-occurrences.ts";

@@ -8,20 +8,17 @@ import { missingOf } from "../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../fingerprint/types.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { Fix } from "../../knowledge/model/fixes.ts";
-import type { FoundBy } from "../board-copy/cause-keys.ts";
-import { matchByCause } from "../board-copy/cause-keys.ts";
+import { type FoundBy, matchByCause } from "../board-copy/cause-keys.ts";
 import { fixesByCause, fixesFor } from "../board-copy/fixes/fix-copy.ts";
 import type { OfferFilter } from "../board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../capture/occurrence.ts";
 import { patchApplies } from "../learning/changes/patch-fits.ts";
 import { hasDifference } from "../learning/commands/command-fix.ts";
 import { areSimilar, commandWordsOf } from "../learning/commands/command-words.ts";
-import type { FailingRun } from "../learning/commands/failing-run.ts";
-import { failingRunOf } from "../learning/commands/failing-run.ts";
+import { type FailingRun, failingRunOf } from "../learning/commands/failing-run.ts";
 import { readShellLine } from "../learning/commands/shell-line.ts";
 import type { Worktree } from "../learning/worktree.ts";
-import type { Match, MatchVerdict } from "./match.ts";
-import { exactMatch, matchOf } from "./match.ts";
+import { exactMatch, type Match, type MatchVerdict, matchOf } from "./match.ts";
 import { trimOlderFix } from "./older-fixes.ts";
 
 /** At most this many fixes for one failure are checked against the reader's worktree. */

@@ -1,6 +1,8 @@
 // The library's bounds and timings. Those for reading sources are in sources/limits.ts.
+
 import { MIB } from "../../core/limits.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
+import { REQUEST_LIMITS } from "../../knowledge/limits.ts";
 
 export const LIBRARY = {
   files: 100_000,
@@ -9,8 +11,8 @@ export const LIBRARY = {
   /** A longer section is split into parts, which are indexed and returned separately. */
   sectionChars: 1200,
   /** The longest name of a section, a namespace, a tag or a category. */
-  nameChars: 200,
-  tags: 30,
+  nameChars: REQUEST_LIMITS.libraryNameChars,
+  tags: REQUEST_LIMITS.libraryTags,
   /**
    * About how much text is sent to an index in one request. A larger document is not split across requests.
    */
@@ -42,7 +44,7 @@ export const TRACE = { messageChars: 8000, readChars: 200_000, stagedCharsMin: 8
 export const TOPIC = { statementsPerCard: 4, statementsCompared: 200, statementChars: 400, conflictSides: 4 };
 export const EVAL_CASES_MAX = 10_000;
 /** The most dimensions that pgvector can store. */
-export const EMBEDDING_DIMENSIONS_MAX = 16_000;
+export const EMBEDDING_DIMENSIONS_MAX = REQUEST_LIMITS.embeddingDimensions;
 /**
  * OpenAI takes 8,192 tokens an input, and 2,048 inputs or 300,000 tokens a request. No character is more
  * than three tokens, so these stay below all three without counting.

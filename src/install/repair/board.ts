@@ -3,8 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "no
 import { basename, join } from "node:path";
 import { BoardFault, withBoardFaults } from "../../../coord/fault.ts";
 import { boardFile } from "../../../coord/open.ts";
-import type { SalvagedTable } from "../../../coord/salvage/salvage.ts";
-import { salvageBoard } from "../../../coord/salvage/salvage.ts";
+import { type SalvagedTable, salvageBoard } from "../../../coord/salvage/salvage.ts";
 import { reconcileLogWithState } from "../../../coord/tasks/log.ts";
 import { allTasks } from "../../../coord/tasks/task.ts";
 import { gitIn } from "../../core/git/repository.ts";

@@ -11,8 +11,7 @@ import type { Progress } from "../../core/terminal/progress.ts";
 import { plural } from "../../core/text/text.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import type { Knowledge } from "../knowledge.ts";
-import type { RecordCounts } from "../model/backup-records.ts";
-import { BACKUP_FORMAT, type BackupRecord } from "../model/backup-records.ts";
+import { BACKUP_FORMAT, type BackupRecord, type RecordCounts } from "../model/backup-records.ts";
 import { isBackup } from "./read.ts";
 
 export interface BackupSummary extends RecordCounts {

@@ -17,8 +17,12 @@ import { applyPreexisting } from "../intake/apply-preexisting.ts";
 import { addToLedger } from "../intake/event-ledger.ts";
 import { RESTORE_BATCH } from "../limits.ts";
 import type { Actor, Sender } from "../model/access.ts";
-import type { BackupRecord, RecordOf, RestoreResult } from "../model/backup-records.ts";
-import { backupRecord } from "../model/backup-records.ts";
+import {
+  type BackupRecord,
+  backupRecord,
+  type RecordOf,
+  type RestoreResult,
+} from "../model/backup-records.ts";
 import { EVENT_FORMAT } from "../model/events.ts";
 import { covers, type ForgetSelection, type ForgettableRecord } from "../model/tombstones.ts";
 import { lockProject } from "../sql/locks.ts";

@@ -2,8 +2,7 @@ import { WaysignError } from "../../core/errors.ts";
 import type { Redact } from "../../core/redaction/redact.ts";
 import { matchesProject } from "../../core/text/project-patterns.ts";
 import { GLOBAL_SCOPE } from "../../core/workspace/project-names.ts";
-import type { Sender, Token } from "../model/access.ts";
-import { type Access, requireAccess } from "../model/access.ts";
+import { type Access, requireAccess, type Sender, type Token } from "../model/access.ts";
 import { redactedAgain } from "./redact-again.ts";
 
 /** The two calls, made with full rights, by which a token's project patterns are matched to projects. */

@@ -6,8 +6,13 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Queryable, queryRow } from "../drivers/database.ts";
 import { lacksAccess } from "../model/access.ts";
-import type { Case, CaseDecision, CaseSnapshot } from "../model/cases.ts";
-import { caseDecision, caseSnapshot } from "../model/cases.ts";
+import {
+  type Case,
+  type CaseDecision,
+  type CaseSnapshot,
+  caseDecision,
+  caseSnapshot,
+} from "../model/cases.ts";
 import { isoText, nowMs } from "../sql/expressions.ts";
 import { lockProject } from "../sql/locks.ts";
 

@@ -3,8 +3,7 @@ import { audit } from "../audit-log.ts";
 import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import type { Queryable } from "../drivers/database.ts";
-import type { Package } from "../model/cases.ts";
-import { PACKAGE_STATUSES, packageEntries } from "../model/cases.ts";
+import { PACKAGE_STATUSES, type Package, packageEntries } from "../model/cases.ts";
 import { lockProject } from "../sql/locks.ts";
 import { IS_PRIOR } from "./cases.ts";
 

@@ -1,7 +1,7 @@
 // The schemas that validate a pushed event. They must match the types in `events.ts`. Backup records reuse
 // their parts.
 import * as z from "zod/mini";
-import { MISSING_THINGS } from "../../fingerprint/causes/missing.ts";
+import { MISSING_THINGS } from "../../fingerprint/types.ts";
 import { CHANGE_KINDS, DOUBTS } from "./change.ts";
 import { type KnowledgeEvent, OUTCOMES, VERDICTS } from "./events.ts";
 

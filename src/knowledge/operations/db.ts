@@ -4,8 +4,7 @@ import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { schemaError } from "../../core/schema-errors.ts";
 import type { KnowledgeContext } from "../context.ts";
-import type { SchemaReport } from "../schema/report.ts";
-import { schemaReport } from "../schema/report.ts";
+import { type SchemaReport, schemaReport } from "../schema/report.ts";
 
 export interface StoreView {
   location: string;

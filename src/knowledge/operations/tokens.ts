@@ -8,8 +8,7 @@ import { PLAIN_NAME } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../context.ts";
 import { namespaces } from "../library/namespace-fields.ts";
 import { TOKEN_LIMITS_MAX } from "../limits.ts";
-import type { Token } from "../model/access.ts";
-import { type Access, hashOfToken, newToken } from "../model/access.ts";
+import { type Access, hashOfToken, newToken, type Token } from "../model/access.ts";
 
 const name = patternField(
   "Whose it is, as the audit log will show",

@@ -16,8 +16,7 @@ import { defineCall } from "../calls/define-call.ts";
 import * as field from "../calls/fields.ts";
 import { type Database, type Queryable, queryRow, type Transaction } from "../drivers/database.ts";
 import type { Actor } from "../model/access.ts";
-import type { ProjectRecord } from "../model/backup-records.ts";
-import { projectRecord } from "../model/backup-records.ts";
+import { type ProjectRecord, projectRecord } from "../model/backup-records.ts";
 import type { JoinRequest, Project } from "../model/sync.ts";
 import { lockNames } from "../sql/locks.ts";
 import { mergeProjects } from "./merge.ts";
@@ -34,7 +33,7 @@ interface Placement {
 
 const SELECT_PROJECT = "SELECT projects.id, projects.name, roots, origins FROM projects";
 
-export async function projectByName(db: Queryable, name: string): Promise<StoredProject | undefined> {
+async function projectByName(db: Queryable, name: string): Promise<StoredProject | undefined> {
   const sql = `${SELECT_PROJECT} JOIN project_names ON project_id = id WHERE project_names.name = $1`;
   return (await db.query<StoredProject>(sql, [name]))[0];
 }

@@ -12,8 +12,7 @@ import { connectionDenied, isConnectionDenied } from "../connection-denied.ts";
 import type { OpenKnowledge } from "../knowledge.ts";
 import { CONNECT_WAIT_MS } from "../limits.ts";
 import type { TakePage } from "../model/backup-records.ts";
-import type { Send } from "./client.ts";
-import { HEALTH_ROUTE, remoteKnowledge } from "./client.ts";
+import { HEALTH_ROUTE, remoteKnowledge, type Send } from "./client.ts";
 import { ForeignAnswer, senderOver } from "./send.ts";
 
 export interface ServiceOptions {

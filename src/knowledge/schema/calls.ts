@@ -5,8 +5,7 @@ import * as field from "../calls/fields.ts";
 import { queryRow } from "../drivers/database.ts";
 import type { Access } from "../model/access.ts";
 import { readSchemaStatus } from "./migrate.ts";
-import type { SchemaReport } from "./report.ts";
-import { schemaReport } from "./report.ts";
+import { type SchemaReport, schemaReport } from "./report.ts";
 
 /**
  * Answers with the knowledge base's id. Every sync begins with this call, and it always checks the schema, so

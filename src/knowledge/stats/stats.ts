@@ -6,8 +6,7 @@ import { ITS_FIXES } from "../failures/failures.ts";
 import { SEEN_PREEXISTING_LATELY } from "../failures/flaky-and-preexisting.ts";
 import { sameFailures } from "../failures/links.ts";
 import { REQUEST_LIMITS, SAVED_MS, STATS } from "../limits.ts";
-import type { FixKind } from "../model/change.ts";
-import { FIX_KINDS } from "../model/change.ts";
+import { FIX_KINDS, type FixKind } from "../model/change.ts";
 import type { FixOrigin } from "../model/events.ts";
 
 export interface ProjectStats {

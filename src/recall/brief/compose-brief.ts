@@ -4,8 +4,7 @@
 import { clip, oneLine, quoted } from "../../core/text/text.ts";
 import { keysOf } from "../../fingerprint/causes/keys.ts";
 import { matchableKeys } from "../../fixes/board-copy/cause-keys.ts";
-import type { CountedCause } from "../../fixes/board-copy/failures/cause-counts.ts";
-import { recurringCauses } from "../../fixes/board-copy/failures/cause-counts.ts";
+import { type CountedCause, recurringCauses } from "../../fixes/board-copy/failures/cause-counts.ts";
 import { failureOnBoard } from "../../fixes/board-copy/failures/failures.ts";
 import { preexistingWith } from "../../fixes/board-copy/failures/preexisting.ts";
 import { fixesThatMake, fixesWithKeys } from "../../fixes/board-copy/fixes/fix-copy.ts";

@@ -6,11 +6,9 @@ import { occurrencesElsewhere } from "../../fixes/board-copy/failures/elsewhere.
 import { offerFilter } from "../../fixes/board-copy/fixes/offer.ts";
 import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import type { AgentContext } from "../../fixes/learning/worktree.ts";
-import type { KnownFix } from "../../fixes/matching/known-fixes.ts";
-import { knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
+import { type KnownFix, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
 import { failurePacket } from "../packet/failure-packet.ts";
-import type { Packet } from "../packet/packet.ts";
-import { boardPacket } from "../packet/packet.ts";
+import { boardPacket, type Packet } from "../packet/packet.ts";
 
 export interface BoardLookup {
   known: KnownFix[];

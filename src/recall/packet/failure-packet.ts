@@ -12,8 +12,7 @@ import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import { ELSEWHERE } from "../../knowledge/limits.ts";
 import type { Occurrence } from "../../knowledge/model/events.ts";
 import type { OtherMachineOccurrence } from "../../knowledge/model/failures.ts";
-import type { AnyMatch, Packet } from "./packet.ts";
-import { withDiagnosis, withMatches } from "./packet.ts";
+import { type AnyMatch, type Packet, withDiagnosis, withMatches } from "./packet.ts";
 
 export function failurePacket(
   board: Board,

@@ -6,20 +6,20 @@ import type { AnalysedResult } from "../../fixes/capture/occurrence.ts";
 import { worktreeOf } from "../../fixes/learning/live/worktree.ts";
 import { inheritedCauses } from "../../fixes/learning/preexisting.ts";
 import { answersAll, knownFixes, matchesOf, readerOf } from "../../fixes/matching/known-fixes.ts";
-import type { Match } from "../../fixes/matching/match.ts";
-import { lookalikeMatch } from "../../fixes/matching/match.ts";
+import { lookalikeMatch, type Match } from "../../fixes/matching/match.ts";
 import { trimOlderFix } from "../../fixes/matching/older-fixes.ts";
 import type { PlaybookScope } from "../../guides/playbooks/placeholders.ts";
 import type { ProjectKnowledge } from "../../knowledge/context.ts";
 import type { FoundFailure } from "../../knowledge/model/failures.ts";
 import type { SearchQuery } from "../../knowledge/search/similarity.ts";
 import { failurePacket, withPitfalls, withPlaybooks } from "./failure-packet.ts";
-import type { Packet, PacketSources } from "./packet.ts";
 import {
   boardPacket,
   distinctMatches,
   hasUsableFix,
   knowledgePacket,
+  type Packet,
+  type PacketSources,
   similarOnBoard,
   withLibrary,
   withOffered,

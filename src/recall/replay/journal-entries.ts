@@ -11,18 +11,15 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { plainlySucceeded } from "../../fingerprint/classification/classify.ts";
 import { foldersOf } from "../../fingerprint/classification/folders.ts";
 import { operandsOf, roleOf } from "../../fingerprint/classification/programs.ts";
-import type { ShellStep } from "../../fingerprint/classification/shell.ts";
-import { parseCommand } from "../../fingerprint/classification/shell.ts";
+import { parseCommand, type ShellStep } from "../../fingerprint/classification/shell.ts";
 import { redactCommand } from "../../fingerprint/redact-command.ts";
 import { isIgnoredCommand } from "../../fixes/capture/ignored.ts";
 import { analysePastResult } from "../../fixes/capture/occurrence.ts";
 import { isWaysignOutput } from "../../fixes/capture/own-commands.ts";
-import type { FileChange } from "../../fixes/learning/changes/file-change.ts";
-import { givesOnlyName } from "../../fixes/learning/changes/file-change.ts";
+import { type FileChange, givesOnlyName } from "../../fixes/learning/changes/file-change.ts";
 import { linesBetween } from "../../fixes/learning/changes/lines-between.ts";
 import { BASELINE } from "../../fixes/limits.ts";
-import type { JournalCommand, JournalEdit } from "./journal.ts";
-import { REPLAYED_ROOT } from "./journal.ts";
+import { type JournalCommand, type JournalEdit, REPLAYED_ROOT } from "./journal.ts";
 import type { OwnFiles } from "./own-files.ts";
 
 export interface CallLocation {

@@ -16,8 +16,7 @@ import type { ReplayedNotice } from "./project-replay.ts";
 import { ProjectFinder } from "./projects.ts";
 import { readTranscripts } from "./read-transcripts.ts";
 import { replayJournal } from "./replay.ts";
-import type { TranscriptFile } from "./transcript-files.ts";
-import { findTranscripts } from "./transcript-files.ts";
+import { findTranscripts, type TranscriptFile } from "./transcript-files.ts";
 
 const DAYS = { default: 30, max: 100_000 };
 /**

@@ -2,8 +2,7 @@
 // other projects in a replay have no repository that is asked.
 
 import { BoundedMap } from "../../../hooks/shared/transcript-rows.ts";
-import type { Repository } from "../../core/git/repository.ts";
-import { gitIn } from "../../core/git/repository.ts";
+import { gitIn, type Repository } from "../../core/git/repository.ts";
 
 export interface OwnFiles {
   isIgnored(path: string): boolean;

@@ -1,7 +1,6 @@
 // Replays one project's tool calls in time order, through the same code that the hooks run. It uses a scratch
 // board, whose clock follows the transcripts.
-import type { Agent } from "../../../coord/agents/agent.ts";
-import { agentById } from "../../../coord/agents/agent.ts";
+import { type Agent, agentById } from "../../../coord/agents/agent.ts";
 import { addAgent } from "../../../coord/agents/heartbeat.ts";
 import type { Board } from "../../../coord/board.ts";
 import { openScratchBoard } from "../../../coord/open.ts";

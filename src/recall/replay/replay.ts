@@ -2,19 +2,16 @@
 
 import type { Board } from "../../../coord/board.ts";
 import { lastPosition } from "../../../coord/outbox.ts";
-import type { Progress } from "../../core/terminal/progress.ts";
-import { progressBar } from "../../core/terminal/progress.ts";
+import { type Progress, progressBar } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { presumedProjectId } from "../../fixes/sync/project-id.ts";
-import type { FixKind } from "../../knowledge/model/change.ts";
-import { fixKindOf } from "../../knowledge/model/change.ts";
+import { type FixKind, fixKindOf } from "../../knowledge/model/change.ts";
 import { briefCandidates } from "../brief/compose-brief.ts";
 import type { Journal } from "./journal.ts";
 import { keepLearned } from "./keep.ts";
 import { ReplayMetrics } from "./metrics.ts";
 import type { OwnFiles } from "./own-files.ts";
-import type { ReplayedNotice } from "./project-replay.ts";
-import { ProjectReplay } from "./project-replay.ts";
+import { ProjectReplay, type ReplayedNotice } from "./project-replay.ts";
 
 export interface ReplayOptions {
   workspace: Workspace;

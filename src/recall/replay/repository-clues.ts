@@ -1,8 +1,7 @@
 // Clues to the repository in which a session worked: hashes of the commits and remotes that git printed in
 // its transcript. By these, a worktree that has been deleted can still be matched to its project.
 import { normaliseOrigin } from "../../core/git/origin.ts";
-import type { Repository } from "../../core/git/repository.ts";
-import { gitIn } from "../../core/git/repository.ts";
+import { gitIn, type Repository } from "../../core/git/repository.ts";
 import { derivedId } from "../../core/hash.ts";
 
 const LOOKS_AT_HISTORY = /\bgit (?:--no-pager )?(?:log|commit|push|pull|fetch)\b/;

@@ -5,8 +5,7 @@ import type { Redact } from "../../core/redaction/redact.ts";
 import type { AnyCall } from "../../knowledge/calls/define-call.ts";
 import { outOfScope, TokenScope } from "../../knowledge/calls/token-scope.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import type { Actor, Token } from "../../knowledge/model/access.ts";
-import { requireAccess } from "../../knowledge/model/access.ts";
+import { type Actor, requireAccess, type Token } from "../../knowledge/model/access.ts";
 import { knowledgeFrom } from "../../knowledge/sql-knowledge.ts";
 
 /** The fields that are checked in every request that has them, whichever call it is for. */

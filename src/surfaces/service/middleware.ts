@@ -8,8 +8,7 @@ import { WaysignError } from "../../core/errors.ts";
 import { isLoopback } from "../../core/settings/knowledge-location.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import type { Token } from "../../knowledge/model/access.ts";
-import { hashOfToken } from "../../knowledge/model/access.ts";
+import { hashOfToken, type Token } from "../../knowledge/model/access.ts";
 import { SERVICE } from "../limits.ts";
 
 export interface AuthenticatedEnv {

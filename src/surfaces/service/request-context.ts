@@ -15,12 +15,10 @@ import { storePreexisting } from "../../fixes/board-copy/failures/preexisting.ts
 import { storeRetries } from "../../fixes/board-copy/failures/retries.ts";
 import { forgetChangeNumbers, storePulled } from "../../fixes/board-copy/fixes/fix-copy.ts";
 import { requireNamespace } from "../../knowledge/calls/token-scope.ts";
-import type { HostingService, ProjectKnowledge } from "../../knowledge/context.ts";
-import { KnowledgeContext } from "../../knowledge/context.ts";
+import { type HostingService, KnowledgeContext, type ProjectKnowledge } from "../../knowledge/context.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { PUSH_EVENTS_MAX } from "../../knowledge/limits.ts";
-import type { Actor, Token } from "../../knowledge/model/access.ts";
-import { requireAccess } from "../../knowledge/model/access.ts";
+import { type Actor, requireAccess, type Token } from "../../knowledge/model/access.ts";
 import { syncState } from "../../knowledge/sync-state.ts";
 
 const HOST = "http";

@@ -1,7 +1,6 @@
 // The conflicts that the last scan found, as stored on the board, and the record of which were announced to
 // whom.
-import type { Agent } from "../../../coord/agents/agent.ts";
-import { sessionOf } from "../../../coord/agents/agent.ts";
+import { type Agent, sessionOf } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { CONFLICT_REMEMBERED_MS } from "./limits.ts";
 

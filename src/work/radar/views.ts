@@ -1,7 +1,6 @@
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { quietIfNoAgent } from "./announce.ts";
-import type { Conflict, QuietReason } from "./conflict.ts";
-import { agentsOn } from "./conflict.ts";
+import { agentsOn, type Conflict, type QuietReason } from "./conflict.ts";
 
 /** A conflict as it appears in JSON output. Each array has one entry per side. */
 export interface ConflictView {

@@ -12,8 +12,7 @@ import { clip, oneLine, quoted } from "../../core/text/text.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { shellSteps } from "../../fingerprint/classification/cached-steps.ts";
 import type { ShellStep } from "../../fingerprint/classification/shell.ts";
-import type { StepEffect } from "../../fixes/learning/commands/effects.ts";
-import { effectOf } from "../../fixes/learning/commands/effects.ts";
+import { effectOf, type StepEffect } from "../../fixes/learning/commands/effects.ts";
 import { markShownOnce } from "../shown-notices.ts";
 
 /** A path that an agent changes, or is about to change, although another agent has reserved it. */

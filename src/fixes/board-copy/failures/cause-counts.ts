@@ -1,8 +1,7 @@
 // Counts how many sessions have hit each cause, with a weight that decays as sessions pass. The brief lists
 // the causes with the highest weights.
 
-import type { Agent } from "../../../../coord/agents/agent.ts";
-import { sessionOf } from "../../../../coord/agents/agent.ts";
+import { type Agent, sessionOf } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { keysOf } from "../../../fingerprint/causes/keys.ts";
 import type { Failure } from "../../../fingerprint/types.ts";

@@ -9,8 +9,7 @@ import type { EventBody, FailurePayload, FixEvent } from "../../../knowledge/mod
 import type { Fix } from "../../../knowledge/model/fixes.ts";
 import type { PullResponse } from "../../../knowledge/model/sync.ts";
 import { byRank } from "../../trust.ts";
-import type { FoundBy } from "../cause-keys.ts";
-import { indexCauses, matchByCause } from "../cause-keys.ts";
+import { type FoundBy, indexCauses, matchByCause } from "../cause-keys.ts";
 import { countVoters } from "../failures/cause-counts.ts";
 import { sameFailures } from "../failures/links.ts";
 import { storePreexisting } from "../failures/preexisting.ts";

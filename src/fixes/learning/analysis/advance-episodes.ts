@@ -7,14 +7,13 @@ import type { Failure } from "../../../fingerprint/types.ts";
 import type { Occurrence } from "../../../knowledge/model/events.ts";
 import { EPISODE_IDLE_MS_MAX, EPISODES_PER_AGENT_MAX } from "../../limits.ts";
 import { isFixer } from "../commands/effects.ts";
-import type { FailingRun } from "../commands/failing-run.ts";
-import { failingRunOf, repeatingStep } from "../commands/failing-run.ts";
+import { type FailingRun, failingRunOf, repeatingStep } from "../commands/failing-run.ts";
 import { passingStep } from "../commands/rerun.ts";
 import type { LineStep } from "../commands/shell-line.ts";
 import { stashStateOf } from "../commands/stash.ts";
-import type { Episode } from "../episodes/episode.ts";
 import {
   afterAttempt,
+  type Episode,
   isBeingWorkedOn,
   isOfFailure,
   isUnchanged,
@@ -25,8 +24,7 @@ import {
 import { failsOnCleanTree } from "../preexisting.ts";
 import type { WorktreeChanges } from "../worktree.ts";
 import { withSideEffects, withSteps } from "./add-steps.ts";
-import type { ChangedCommand } from "./changed-command.ts";
-import { changedCommandIn } from "./changed-command.ts";
+import { type ChangedCommand, changedCommandIn } from "./changed-command.ts";
 import { hasEdits, isSetupEnough, mayHaveFixed, outcomeOf, setupFixOf } from "./choose-fix.ts";
 import { afterStash, whileStashed } from "./stashed-work.ts";
 import type {

@@ -6,13 +6,10 @@ import { roleOf, searches } from "../../../fingerprint/classification/programs.t
 import { refusedStep, refusedWords } from "../../../fingerprint/classification/refusals.ts";
 import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import type { Failure } from "../../../fingerprint/types.ts";
-import type { ChangeDraft } from "../changes/change-draft.ts";
-import { commandDraft } from "../changes/change-draft.ts";
-import type { CommandFix } from "../commands/command-fix.ts";
-import { commandFixOf } from "../commands/command-fix.ts";
+import { type ChangeDraft, commandDraft } from "../changes/change-draft.ts";
+import { type CommandFix, commandFixOf } from "../commands/command-fix.ts";
 import { commandWordsOf } from "../commands/command-words.ts";
-import type { FailingRun } from "../commands/failing-run.ts";
-import { pipeAfter } from "../commands/failing-run.ts";
+import { type FailingRun, pipeAfter } from "../commands/failing-run.ts";
 import { hasPassed } from "../commands/rerun.ts";
 import { evidenceFor } from "../commands/setup-evidence.ts";
 import type { LineStep } from "../commands/shell-line.ts";

@@ -5,15 +5,19 @@ import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause } from "../../../fingerprint/types.ts";
 import type { IncomingCommit } from "../../../knowledge/model/change.ts";
 import { CHANGE } from "../../limits.ts";
-import type { AgentWork, ChangeDraft } from "../changes/change-draft.ts";
-import { commitDraft, isEmptyWork, patchDraft, setupDraft } from "../changes/change-draft.ts";
+import {
+  type AgentWork,
+  type ChangeDraft,
+  commitDraft,
+  isEmptyWork,
+  patchDraft,
+  setupDraft,
+} from "../changes/change-draft.ts";
 import type { FileChange } from "../changes/file-change.ts";
 import { ownChangeOf } from "../changes/own-change.ts";
 import { isPointedTo, relevantFiles } from "../changes/relevant-files.ts";
-import type { SetupEvidence } from "../commands/setup-evidence.ts";
-import { isStrong } from "../commands/setup-evidence.ts";
-import type { Episode } from "../episodes/episode.ts";
-import { freshEdits, separateDeadEnds, workOf } from "../episodes/episode.ts";
+import { isStrong, type SetupEvidence } from "../commands/setup-evidence.ts";
+import { type Episode, freshEdits, separateDeadEnds, workOf } from "../episodes/episode.ts";
 import { isNeverKept } from "../unsafe.ts";
 import type { WorktreeChanges } from "../worktree.ts";
 import type { ChangedCommand } from "./changed-command.ts";

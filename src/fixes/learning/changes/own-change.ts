@@ -3,8 +3,7 @@
 
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { ChangedLines } from "../../../knowledge/model/change.ts";
-import type { FileChange } from "./file-change.ts";
-import { hashOfLine, isChangedLine, significantLines } from "./file-change.ts";
+import { type FileChange, hashOfLine, isChangedLine, significantLines } from "./file-change.ts";
 import { IS_ALTERED } from "./patch-fits.ts";
 import { hasNameFrom, isNamedBy } from "./relevant-files.ts";
 

@@ -1,8 +1,7 @@
 // Compares a patch with the files of an agent's worktree, so that the patch is offered only where it applies
 // and has not been applied yet.
 import type { ChangedLines, FixChange } from "../../../knowledge/model/change.ts";
-import type { FileChange } from "./file-change.ts";
-import { filesInDiff, hashOfLine, withoutFormatting } from "./file-change.ts";
+import { type FileChange, filesInDiff, hashOfLine, withoutFormatting } from "./file-change.ts";
 import { isMostly } from "./was-applied.ts";
 
 /** The part of a `Worktree` that a patch is compared with. */

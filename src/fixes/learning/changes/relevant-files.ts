@@ -5,8 +5,7 @@ import { basename } from "node:path";
 import { escapeRegExp } from "../../../core/text/text.ts";
 import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import type { Cause, Failure } from "../../../fingerprint/types.ts";
-import type { FileChange } from "./file-change.ts";
-import { isChangedLine } from "./file-change.ts";
+import { type FileChange, isChangedLine } from "./file-change.ts";
 import { TEST_PATH } from "./weakened-tests.ts";
 
 /**

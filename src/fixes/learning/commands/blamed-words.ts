@@ -8,18 +8,23 @@ import { missingOf } from "../../../fingerprint/causes/keys.ts";
 import { isNamed, refusedWords } from "../../../fingerprint/classification/refusals.ts";
 import type { CommandDifference } from "../../../knowledge/model/change.ts";
 import { BRIEF } from "../../limits.ts";
-import type { CommandWords } from "./command-words.ts";
 import {
   areRelated,
   areSimilar,
+  type CommandWords,
   doesWork,
   hasWord,
   isFlag,
   isVariable,
   missingFrom,
 } from "./command-words.ts";
-import type { ChangedWords, CommandComparison } from "./comparison.ts";
-import { addedFlags, essentialPrefix, lostOperands } from "./comparison.ts";
+import {
+  addedFlags,
+  type ChangedWords,
+  type CommandComparison,
+  essentialPrefix,
+  lostOperands,
+} from "./comparison.ts";
 
 export const GLOB = /[*?[(]/;
 

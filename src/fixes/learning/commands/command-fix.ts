@@ -18,10 +18,23 @@ import {
   patternForProgram,
   quotedPattern,
 } from "./blamed-words.ts";
-import type { CommandWords } from "./command-words.ts";
-import { areRelated, areSimilar, doesWork, isFlag, isVariable, missingFrom } from "./command-words.ts";
-import type { ChangedWords, CommandComparison } from "./comparison.ts";
-import { addedFlags, essentialPrefix, isIrrelevantFlag, lostOperands } from "./comparison.ts";
+import {
+  areRelated,
+  areSimilar,
+  type CommandWords,
+  doesWork,
+  isFlag,
+  isVariable,
+  missingFrom,
+} from "./command-words.ts";
+import {
+  addedFlags,
+  type ChangedWords,
+  type CommandComparison,
+  essentialPrefix,
+  isIrrelevantFlag,
+  lostOperands,
+} from "./comparison.ts";
 import { scriptOf } from "./setup-evidence.ts";
 import { PACKAGE_MANAGER } from "./shell-line.ts";
 

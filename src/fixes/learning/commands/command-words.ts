@@ -3,8 +3,7 @@
 
 import { basename } from "node:path";
 import { roleOf } from "../../../fingerprint/classification/programs.ts";
-import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
-import { parseCommand, unquoted } from "../../../fingerprint/classification/shell.ts";
+import { parseCommand, type ShellStep, unquoted } from "../../../fingerprint/classification/shell.ts";
 import { PACKAGE_MANAGER } from "./shell-line.ts";
 
 export interface CommandWords {

@@ -3,8 +3,7 @@
 import type { Failure } from "../../../fingerprint/types.ts";
 import type { CommandDifference } from "../../../knowledge/model/change.ts";
 import { isNeverKept } from "../unsafe.ts";
-import type { CommandWords } from "./command-words.ts";
-import { CHOOSES_PACKAGE, doesWork, hasWord, isFlag } from "./command-words.ts";
+import { CHOOSES_PACKAGE, type CommandWords, doesWork, hasWord, isFlag } from "./command-words.ts";
 import { SELECTS_BY_NAME } from "./passing-tests.ts";
 import { MESSAGE_FLAG, PRESENTATION } from "./shell-line.ts";
 

@@ -10,11 +10,9 @@ import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { BASELINE } from "../../limits.ts";
 import { TOO_LARGE_REMEMBERED_MS } from "../limits.ts";
 import type { ChangeTracker } from "../worktree.ts";
-import type { Baseline } from "./baseline.ts";
-import { compareWithBaseline, extendBaseline, takeBaseline } from "./baseline.ts";
+import { type Baseline, compareWithBaseline, extendBaseline, takeBaseline } from "./baseline.ts";
 import { CLOCK_LAG_MS, IS_INCIDENTAL, isWrittenWithin, statsOf } from "./file-state.ts";
-import type { GitStatus } from "./worktree-git.ts";
-import { ignoredEntries, statusOf } from "./worktree-git.ts";
+import { type GitStatus, ignoredEntries, statusOf } from "./worktree-git.ts";
 
 /** When `git status` last failed or timed out in this repository. */
 const tooLargeAt = defineFact<number>("too_large_at");

@@ -3,7 +3,7 @@
 
 import { type LibraryDocument, unquoted } from "./document.ts";
 
-export const SPEAKERS = ["User", "Agent"] as const;
+const SPEAKERS = ["User", "Agent"] as const;
 
 export interface TraceMessage {
   speaker: (typeof SPEAKERS)[number];

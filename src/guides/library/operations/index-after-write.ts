@@ -5,12 +5,10 @@ import { WaysignError } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { plural } from "../../../core/text/text.ts";
 import { documentKey } from "../../../knowledge/library/types.ts";
-import type { LibraryCatalogue } from "../catalogue.ts";
-import { readCatalogue } from "../catalogue.ts";
+import { type LibraryCatalogue, readCatalogue } from "../catalogue.ts";
 import { embedLibrary } from "../indexing/embeddings.ts";
 import { withdrawPrivateElsewhere } from "../indexing/other-knowledge-bases.ts";
-import type { RefreshOptions } from "../indexing/refresh.ts";
-import { bindLibrary, refreshIndexes, unboundWarning } from "../indexing/refresh.ts";
+import { bindLibrary, type RefreshOptions, refreshIndexes, unboundWarning } from "../indexing/refresh.ts";
 import type { LibraryAccess } from "../search/access.ts";
 import type { OpenedLibrary } from "./open-library.ts";
 

@@ -1,8 +1,7 @@
 // Runs the external programs that sources need (git, yt-dlp and tesseract), with bounds on time, output and
 // disk use.
 
-import type { ChildProcess } from "node:child_process";
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";

@@ -3,13 +3,11 @@
 import { posix } from "node:path";
 import { inline, linkTarget } from "../../../core/text/markdown.ts";
 import { DEFAULT_HEADING } from "../documents/card.ts";
-import type { LibraryDocument } from "../documents/document.ts";
-import { hasHeading, joinWithHeadings } from "../documents/document.ts";
+import { hasHeading, joinWithHeadings, type LibraryDocument } from "../documents/document.ts";
 import { CONFLICTS_HEADING, STATEMENTS_HEADING } from "../documents/topic.ts";
 import { TOPIC } from "../limits.ts";
 import { conflictsAmong } from "./conflicts.ts";
-import type { TopicCard, TopicStatement } from "./statements.ts";
-import { statementsOf } from "./statements.ts";
+import { statementsOf, type TopicCard, type TopicStatement } from "./statements.ts";
 
 /** Replaces the generated sections of the topic at `path`, and returns the number of conflicts found. */
 export function writeStatements(

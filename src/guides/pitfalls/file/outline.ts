@@ -3,8 +3,7 @@
 
 import { findFrontMatter } from "../../../core/text/front-matter.ts";
 import { splitLines } from "../../../core/text/markdown.ts";
-import type { LineKind } from "../../../core/text/markdown-blocks.ts";
-import { lineKinds } from "../../../core/text/markdown-blocks.ts";
+import { type LineKind, lineKinds } from "../../../core/text/markdown-blocks.ts";
 import type { PitfallSection } from "../pitfall.ts";
 
 export type PitfallPart = PitfallSection | "hits";

@@ -1,7 +1,6 @@
 // Parses a pitfall file. It accepts as much as it can, and reports what is wrong instead of throwing.
 import { CONFLICT_MARKER, fromInline } from "../../../core/text/markdown.ts";
-import type { LineKind } from "../../../core/text/markdown-blocks.ts";
-import { codeBlocks } from "../../../core/text/markdown-blocks.ts";
+import { codeBlocks, type LineKind } from "../../../core/text/markdown-blocks.ts";
 import { clip, oneLine } from "../../../core/text/text.ts";
 import { leadingTime } from "../../../core/time/written-time.ts";
 import { PITFALL_TITLE_CHARS_MAX } from "../limits.ts";

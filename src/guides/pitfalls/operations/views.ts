@@ -39,6 +39,4 @@ export function pitfallView(pitfall: PitfallWithHits) {
     hit_lines: pitfall.hits.map(({ atMs, text }) => ({ at: isoTime(atMs), text })),
   };
 }
-
-export type PitfallRow = ReturnType<typeof pitfallRow>;
 export type PitfallView = ReturnType<typeof pitfallView>;

@@ -1,6 +1,5 @@
 // Finds the playbook cards whose signals appear in a symptom, and ranks them.
-import type { PlaybookCard } from "../playbooks.ts";
-import { isNovel } from "../playbooks.ts";
+import { isNovel, type PlaybookCard } from "../playbooks.ts";
 import type { CardSignal, Symptom } from "./signals.ts";
 
 export interface MatchedCard {

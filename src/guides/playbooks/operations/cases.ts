@@ -61,7 +61,7 @@ export const caseList = defineOperation({
   },
 });
 
-export async function waitingCases(context: KnowledgeContext) {
+async function waitingCases(context: KnowledgeContext) {
   const waiting = [];
   for (const { number, title } of awaitingReview(await boardWithTaskFiles(context))) {
     const { snapshot } = await loadCaseUnderReview(context, number);

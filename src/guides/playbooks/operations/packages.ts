@@ -8,8 +8,12 @@ import { isoTime } from "../../../core/time/duration.ts";
 import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { namespace as plainName } from "../../../knowledge/library/namespace-fields.ts";
 import { CASES, PLAYBOOKS } from "../../../knowledge/limits.ts";
-import type { Case, Package } from "../../../knowledge/model/cases.ts";
-import { PACKAGE_STATUSES, type PackageRecord } from "../../../knowledge/model/cases.ts";
+import {
+  type Case,
+  PACKAGE_STATUSES,
+  type Package,
+  type PackageRecord,
+} from "../../../knowledge/model/cases.ts";
 import { shadowMatchesOf } from "../packages.ts";
 import { isFamily } from "../playbooks.ts";
 import { caseId, yes } from "./cases.ts";

@@ -4,8 +4,7 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { CASES } from "../../../knowledge/limits.ts";
 import type { Case } from "../../../knowledge/model/cases.ts";
 import { scopeKey } from "../investigations/snapshot.ts";
-import type { PlaybookScope } from "../placeholders.ts";
-import { fillPlaceholders } from "../placeholders.ts";
+import { fillPlaceholders, type PlaybookScope } from "../placeholders.ts";
 
 export interface PriorCaseQuery {
   components: string[];

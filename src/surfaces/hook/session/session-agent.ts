@@ -17,8 +17,7 @@ import { statedName, subagentName, suggestedName } from "../../../core/workspace
 import { presenceOf, sessionHandle } from "../../../core/workspace/caller/identity.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { hostProcess } from "./host-process.ts";
-import type { HostSession } from "./known-agent.ts";
-import { freeName, knownAgent } from "./known-agent.ts";
+import { freeName, type HostSession, knownAgent } from "./known-agent.ts";
 
 /** Which host has called the hook, and whether from the user's settings or from the project's. */
 export interface HookOrigin {

@@ -23,7 +23,7 @@ export function Trust({
   );
 }
 
-export function Authorship({ of: version }: { of: VersionView }): JSX.Element {
+function Authorship({ of: version }: { of: VersionView }): JSX.Element {
   const { origin, agent, token, branch, created_at: at, approved, rejected } = version;
   return (
     <span class="row">
