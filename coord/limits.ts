@@ -10,3 +10,5 @@ export const AGENT_LISTED_MS = 24 * 60 * 60_000;
 export const CALLS_PER_AGENT_MAX = 32;
 /** The files that an agent has edited last. Beyond this, the oldest is forgotten. */
 export const EDITS_PER_AGENT_MAX = 20;
+/** The items of a host's to-do list. Beyond this, the oldest is forgotten. */
+export const TODOS_PER_AGENT_MAX = 200;

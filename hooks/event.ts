@@ -11,6 +11,8 @@ export interface EventSession {
   /** For a subagent, the session that started it. */
   parent?: string;
   cwd: string;
+  /** The file in which the host records the conversation. */
+  transcript?: string;
   /** The host's PID, if the payload states it. */
   pid?: number;
   /**
@@ -44,6 +46,9 @@ export type EventDetails =
     }
   | BeforeToolEvent
   | AfterToolEvent
+  | PermissionEvent
+  /** The person has answered the prompt for permission. Where a host does not say so, the call's end shows it. */
+  | { kind: "permission_answered" }
   | StopEvent
   | HaltEvent
   | {
@@ -74,6 +79,22 @@ export interface StopEvent {
  */
 export interface HaltEvent extends Pick<StopEvent, "isTeammate"> {
   kind: "halt";
+  /** Unset if the person has interrupted the turn. */
+  cause?: "limit" | "error";
+  /** The host's message about the limit or the error. */
+  text?: string;
+  /** The host has gone idle without a turn to cut short, as after a compaction or a second report of one halt. */
+  isOutsideTurn?: boolean;
+}
+
+/** The host holds a tool call back until the person allows it. waysign only observes this, and never answers. */
+export interface PermissionEvent {
+  kind: "permission";
+  /** Unset if the host only says that there is some prompt. */
+  tool?: HostTool;
+  /** Says what is asked for, unless the tool is a command or an edit. It may be just the tool's name. */
+  text?: string;
+  call?: string;
 }
 
 export interface BeforeToolEvent {
@@ -100,6 +121,21 @@ export interface AfterToolEvent {
    * must not happen for a command that waysign is to ignore.
    */
   result?(): ShellOutput | undefined;
+  /** What the call has done to the host's own to-do list. */
+  todos?: TodoUpdate;
+}
+
+/** Some hosts write their to-do list anew with each call, and others change one item at a time. */
+export interface TodoUpdate {
+  isWholeList: boolean;
+  items: TodoChange[];
+}
+
+/** A field that is left out keeps its value. */
+export interface TodoChange {
+  id: string;
+  text?: string;
+  status?: "pending" | "doing" | "done" | "dropped";
 }
 
 export interface BackgroundEnd {
@@ -117,6 +153,8 @@ export type HostTool =
   | { kind: "waysign"; name: string; input: Payload }
   /** A tool that runs a subagent whose calls look like its parent's, as Gemini CLI's `invoke_agent` does. */
   | { kind: "hidden_subagent"; input: Payload }
+  /** The host's own tool for asking the person. Its call lasts until they answer. */
+  | { kind: "question"; text: string }
   | { kind: "other" };
 
 export interface ShellOutput {
@@ -134,6 +172,19 @@ export interface HookAnswer {
   text: string;
 }
 
+/** What the hooks last knew of a session that is in a turn. */
+export interface LastKnown {
+  transcript: string;
+  /** The host's PID. */
+  pid: number | undefined;
+  seenAtMs: number;
+  /** The prompt at which the session waited, if any. `call` is the id of the tool call that it held up. */
+  prompt?: { atMs: number; call: string };
+}
+
+/** A change for which the host has fired no hook, and that shows only in its own files. */
+export type UnreportedEvent = HaltEvent | { kind: "permission_answered" };
+
 export type Payload = Record<string, unknown>;
 
 /** An adapter only translates. What an event does is decided in src/surfaces/hook. */
@@ -147,6 +198,8 @@ export interface HostAdapter {
   sharesProcess?: boolean;
   /** Some halts, such as one at a usage limit, fire no hook. */
   hidesHalts?: boolean;
+  /** While one tool call waits for the person, others of the same agent may begin. */
+  worksBesidePrompts?: boolean;
   /**
    * Some hosts also run another's hooks, as Copilot CLI runs Claude Code's. Returns the adapter of the host
    * that really sent the payload, if that is not this one.

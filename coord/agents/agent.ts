@@ -15,6 +15,19 @@ import {
  */
 export type Activity = "command" | "waiting";
 
+/** Why an agent cannot go on without its person. An agent that has simply finished has no need. */
+export interface Need {
+  kind: "question" | "permission" | "limit" | "interrupted";
+  /** One redacted line: the question, the command, or the host's message. */
+  text: string;
+  atMs: number;
+  /**
+   * Set while the host shows a prompt, which can be answered only in the host. It is the id of the tool call
+   * that is held up, or "" if that is not known.
+   */
+  call?: string;
+}
+
 export interface Agent {
   id: string;
   name: string;
@@ -38,6 +51,7 @@ export interface Agent {
   /** The `Machine.scope` in which `worktree` is a valid path. A container sees other folders. */
   scope: string;
   activity: Activity | null;
+  need: Need | null;
   /**
    * True if the host can stop without firing a hook, for example at a usage limit. Any silence of such an
    * agent counts as waiting.
@@ -49,14 +63,15 @@ export interface Agent {
   ended: boolean;
 }
 
-interface AgentRow extends Omit<Agent, "process" | "hidesHalts" | "seen" | "ended">, Moment {
+interface AgentRow extends Omit<Agent, "process" | "need" | "hidesHalts" | "seen" | "ended">, Moment {
   hidesHalts: number;
   process: string | null;
+  need: string | null;
   endedAt: number | null;
 }
 
 const SELECT_AGENTS = `SELECT id, name, handle, host, parent_id AS parentId, process, worktree, worktree_id AS worktreeId,
-  branch, scope, activity, hides_halts AS hidesHalts,
+  branch, scope, activity, need, hides_halts AS hidesHalts,
   seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Agent[] {
@@ -64,6 +79,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): Agent[]
   return rows.map(({ process, wallMs, awakeMs, boot, endedAt, ...agent }) => ({
     ...agent,
     process: process === null ? null : (JSON.parse(process) as ProcessIdentity),
+    need: agent.need === null ? null : (JSON.parse(agent.need) as Need),
     hidesHalts: agent.hidesHalts === 1,
     seen: { wallMs, awakeMs, boot },
     ended: endedAt !== null,
@@ -106,8 +122,8 @@ export function subagentsOf(board: Board, parent: Agent): Agent[] {
 }
 
 /**
- * Returns the agents that `status` shows: all that were seen recently, except ended subagents, and all that
- * hold a task. If a worktree was moved, its agents have the new path.
+ * Returns the agents that `status` shows: all that were seen recently, except people and ended subagents, and
+ * all that hold a task. If a worktree was moved, its agents have the new path.
  */
 export function listedAgents(board: Board): Agent[] {
   const { clock, staleAfterMs } = board.runtime;
@@ -116,7 +132,7 @@ export function listedAgents(board: Board): Agent[] {
   return select(
     board,
     `WHERE id IN (
-       SELECT id FROM agents WHERE seen_at >= ? AND (parent_id IS NULL OR ended_at IS NULL)
+       SELECT id FROM agents WHERE seen_at >= ? AND NOT is_person AND (parent_id IS NULL OR ended_at IS NULL)
        UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL
      )
      ORDER BY registered_at, name`,

@@ -19,6 +19,8 @@ export interface Presence {
   process?: ProcessIdentity;
   activity?: Activity | null;
   hidesHalts?: boolean;
+  /** The caller is a person who manages tasks or mail. Any other call lists the caller as an agent again. */
+  isPerson?: boolean;
 }
 
 const NO_HOST = "cli";
@@ -38,6 +40,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
       branch: null,
       scope: board.runtime.machine.scope(),
       activity: null,
+      need: null,
       hidesHalts: false,
       seen: now,
       ended: false,
@@ -89,13 +92,15 @@ export function recordHeartbeat(board: Board, known: Agent, presence: Presence):
     board.run(
       `UPDATE agents SET handle = :handle, host = :host, parent_id = :parentId, process = :process,
          worktree = :worktree, worktree_id = :worktreeId, branch = :branch, scope = :scope, activity = :activity,
-         hides_halts = :hidesHalts, seen_at = :wallMs, seen_awake_ms = :awakeMs, seen_boot = :boot, ended_at = NULL
+         hides_halts = :hidesHalts, is_person = :isPerson,
+         seen_at = :wallMs, seen_awake_ms = :awakeMs, seen_boot = :boot, ended_at = NULL
        WHERE id = :id`,
       {
         ...agent,
         ...now,
         process: agent.process && JSON.stringify(agent.process),
         hidesHalts: Number(agent.hidesHalts),
+        isPerson: Number(presence.isPerson ?? false),
       },
     );
     return agent;

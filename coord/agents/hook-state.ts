@@ -10,8 +10,20 @@ export type InstalledFor = "user" | "project";
  * A flag of the agent's session.
  * - greeting_due: the agent has not been shown its greeting yet.
  * - kept_going: its last attempt to stop was turned down to deliver mail, so the next one is let through.
+ * - has_begun: the session has had a turn. Until then it is idle, though its agent counts as active.
  */
-type SessionFlag = "greeting_due" | "kept_going";
+type SessionFlag = "greeting_due" | "kept_going" | "has_begun";
+
+/** The other values of a session, by their columns. The migration that adds them says what each means. */
+interface SessionValues {
+  transcript: string | null;
+  prompted_at: number;
+  postponed_question: string | null;
+  reminded_at: number;
+  offered_uid: string | null;
+  offered_at: number;
+  waiter: string | null;
+}
 
 /**
  * Returns when a hook last ran for the agent, and from which settings. With hooks in both the user's and the
@@ -25,22 +37,24 @@ export function lastHookCall(
   return board.get(sql, agent.id);
 }
 
-/**
- * Records that a hook ran for the agent. The first such call also marks its greeting as due. `inheritedName`
- * is the value of WAYSIGN_AGENT in the host's environment.
- */
-export function recordHookCall(
-  board: Board,
-  agent: Agent,
-  installedFor: InstalledFor,
-  inheritedName?: string,
-): void {
+interface HookCall {
+  installedFor: InstalledFor;
+  /** The value of WAYSIGN_AGENT in the host's environment. */
+  inheritedName: string | undefined;
+  /** False for the session's start, which may come long before its first prompt. */
+  isInTurn: boolean;
+}
+
+/** Records that a hook ran for the agent. The first such call also marks its greeting as due. */
+export function recordHookCall(board: Board, agent: Agent, call: HookCall): void {
+  const { installedFor, inheritedName = null, isInTurn } = call;
   board.write(({ wallMs }) =>
     board.run(
-      `INSERT INTO sessions (agent_id, installed_for, fired_at, inherited_name, greeting_due, kept_going)
-       VALUES (:id, :installedFor, :wallMs, :inheritedName, 1, 0)
-       ON CONFLICT DO UPDATE SET installed_for = :installedFor, fired_at = :wallMs, inherited_name = :inheritedName`,
-      { id: agent.id, installedFor, wallMs, inheritedName: inheritedName ?? null },
+      `INSERT INTO sessions (agent_id, installed_for, fired_at, inherited_name, has_begun, greeting_due, kept_going)
+       VALUES (:id, :installedFor, :wallMs, :inheritedName, :isInTurn, 1, 0)
+       ON CONFLICT DO UPDATE SET installed_for = :installedFor, fired_at = :wallMs,
+         inherited_name = :inheritedName, has_begun = has_begun OR :isInTurn`,
+      { id: agent.id, installedFor, wallMs, inheritedName, isInTurn: Number(isInTurn) },
     ),
   );
 }
@@ -66,6 +80,16 @@ export function hasFlag(board: Board, agent: Agent, flag: SessionFlag): boolean 
 
 export function setFlag(board: Board, agent: Agent, flag: SessionFlag, value: boolean): void {
   board.run(`UPDATE sessions SET ${flag} = ? WHERE agent_id = ?`, Number(value), agent.id);
+}
+
+/** Undefined for an agent for which no hook has ever run. */
+export function sessionValues(board: Board, agent: Agent): SessionValues | undefined {
+  return board.get("SELECT * FROM sessions WHERE agent_id = ?", agent.id);
+}
+
+export function setSessionValues(board: Board, agent: Agent, values: Partial<SessionValues>): void {
+  const assignments = Object.keys(values).map((column) => `${column} = :${column}`);
+  board.run(`UPDATE sessions SET ${assignments} WHERE agent_id = :id`, { ...values, id: agent.id });
 }
 
 /**

@@ -7,7 +7,7 @@ import { type Agent, agentById, currentWorktreeOf } from "./agent.ts";
 /**
  * The first two states are live.
  * - active: it was seen within `staleAfterMs`, or is inside a tool call.
- * - waiting: its turn has ended, and it waits for its person.
+ * - waiting: its turn has ended, or is held up by a prompt, and it waits for its person.
  * - stale: it has been silent for too long, and may or may not come back.
  * - gone: its session ended, its host died, its worktree was removed, or it left.
  */
@@ -21,11 +21,12 @@ const EXPLAINED_SILENCE_MAX_MS = 24 * 60 * 60_000;
 
 export function agentState(runtime: BoardRuntime, agent: Agent, now: Moment): AgentState {
   if (agent.ended || hostDied(runtime, agent) || worktreeRemoved(runtime, agent)) return "gone";
+  const activity = agent.need ? "waiting" : agent.activity;
   if (!isSilentFor(runtime, agent, now, runtime.staleAfterMs))
-    return agent.activity === "waiting" ? "waiting" : "active";
-  const isExplained = agent.process !== null && (agent.activity !== null || agent.hidesHalts);
+    return activity === "waiting" ? "waiting" : "active";
+  const isExplained = agent.process !== null && (activity !== null || agent.hidesHalts);
   if (!isExplained || isSilentFor(runtime, agent, now, EXPLAINED_SILENCE_MAX_MS)) return "stale";
-  return agent.activity === "command" ? "active" : "waiting";
+  return activity === "command" ? "active" : "waiting";
 }
 
 /** Only `claim --force` can take a task from a live agent. */

@@ -1,5 +1,13 @@
 import { copilot, isFromCopilot } from "../copilot/adapter.ts";
-import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import type {
+  HaltEvent,
+  HostAdapter,
+  HostTool,
+  Payload,
+  PermissionEvent,
+  ShellOutput,
+  TodoUpdate,
+} from "../event.ts";
 import {
   COMMON_EVENTS,
   commandHookEvent,
@@ -8,16 +16,29 @@ import {
 } from "../shared/command-hooks.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
+import { questionTool } from "../shared/questions.ts";
+import { todoStatus, wholeTodoList } from "../shared/todos.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 import { backgroundEndsIn, stopOf } from "./background.ts";
 
 const EXIT_LINE = /^Exit code (\d+)(?:\n|$)/;
+const LIMIT_ERRORS: readonly unknown[] = ["rate_limit", "billing_error"];
+const PROMPT_NOTIFICATIONS: readonly unknown[] = ["permission_prompt", "elicitation_dialog"];
 
 export const dialect: HookDialect = {
-  events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool", Interrupt: "halt", StopFailure: "halt" },
+  events: {
+    ...COMMON_EVENTS,
+    PostToolUseFailure: "after_tool",
+    PermissionRequest: "permission",
+    Notification: "permission",
+    Interrupt: "halt",
+    StopFailure: "halt",
+  },
   toolOf,
   backgroundEndsIn,
   stopOf,
+  haltOf,
+  permissionOf,
   outcomeOf(payload) {
     const failed = payload.hook_event_name === "PostToolUseFailure";
     const response = objectOf(payload.tool_response);
@@ -33,6 +54,7 @@ export const dialect: HookDialect = {
       backgroundId,
       outputPath: textOf(response.backgroundOutputPath),
       result,
+      todos: failed ? undefined : todosOf(payload.tool_name, objectOf(payload.tool_input), response),
     };
   },
 };
@@ -63,9 +85,37 @@ function toolOf(name: unknown, input: Payload): HostTool {
     case "Write":
     case "NotebookEdit":
       return editTool(input.file_path, input.notebook_path);
+    case "AskUserQuestion":
+      return questionTool(input.questions);
+    case "ExitPlanMode":
+      return { kind: "question", text: "Do you approve its plan?" };
     default:
       return namedTool(name, input);
   }
+}
+
+/** `StopFailure` names its error, as `rate_limit` or `server_error`. `Interrupt` has none. */
+function haltOf({ error, last_assistant_message: message }: Payload): Pick<HaltEvent, "cause" | "text"> {
+  if (!error) return {};
+  return { cause: LIMIT_ERRORS.includes(error) ? "limit" : "error", text: textOf(message) ?? textOf(error) };
+}
+
+/**
+ * A `Notification` follows a `PermissionRequest` after some seconds, and names no tool. It is the only sign of
+ * other prompts, such as one from the sandbox or from an MCP server.
+ */
+function permissionOf(payload: Payload, usual: PermissionEvent): PermissionEvent | undefined {
+  if (payload.hook_event_name !== "Notification") return usual;
+  const isPrompt = PROMPT_NOTIFICATIONS.includes(payload.notification_type);
+  return isPrompt ? { kind: "permission", text: textOf(payload.message) } : undefined;
+}
+
+function todosOf(tool: unknown, input: Payload, response: Payload): TodoUpdate | undefined {
+  if (tool === "TodoWrite") return wholeTodoList(input.todos, "content");
+  if ((tool !== "TaskCreate" && tool !== "TaskUpdate") || response.success === false) return undefined;
+  const id = textOf(input.taskId ?? objectOf(response.task).id);
+  const change = { text: textOf(input.subject), status: todoStatus(input.status) };
+  return id === undefined ? undefined : { isWholeList: false, items: [{ id, ...change }] };
 }
 
 /**

@@ -5,14 +5,22 @@ import {
   commandHookReply,
   type HookDialect,
 } from "../shared/command-hooks.ts";
-import { integerOf, textOf } from "../shared/payload.ts";
+import { integerOf, objectOf, textOf } from "../shared/payload.ts";
+import { questionTool } from "../shared/questions.ts";
+import { wholeTodoList } from "../shared/todos.ts";
 import { namedTool, patchTool, shellTool } from "../shared/tools.ts";
 import { completedItem } from "./transcript.ts";
 
 export const dialect: HookDialect = {
-  events: { ...COMMON_EVENTS, Interrupt: "halt" },
+  events: { ...COMMON_EVENTS, PermissionRequest: "permission", Interrupt: "halt" },
   toolOf,
-  outcomeOf: (payload) => ({ result: () => resultOf(payload) }),
+  outcomeOf: (payload) => ({
+    result: () => resultOf(payload),
+    todos:
+      payload.tool_name === "update_plan"
+        ? wholeTodoList(objectOf(payload.tool_input).plan, "step")
+        : undefined,
+  }),
 };
 
 export const codex: HostAdapter = {
@@ -20,12 +28,14 @@ export const codex: HostAdapter = {
   // One Codex process serves several terminals, and it fires no hook when a usage limit ends a turn.
   sharesProcess: true,
   hidesHalts: true,
+  worksBesidePrompts: true,
   toEvent: (payload) => commandHookEvent(dialect, payload),
   toReply: commandHookReply,
 };
 
 function toolOf(name: unknown, input: Payload): HostTool {
   if (name === "Bash") return shellTool(input.command);
+  if (name === "request_user_input") return questionTool(input.questions);
   return name === "apply_patch" ? patchTool(input.command) : namedTool(name, input);
 }
 

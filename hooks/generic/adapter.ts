@@ -1,9 +1,12 @@
 // The adapter for any other host, which sends waysign's own event JSON as docs/hosts.md describes it.
+
 import type { EventDetails, HostAdapter, HostTool, Payload } from "../event.ts";
 import { eventOf, integerOf, objectOf, textOf, textsOf } from "../shared/payload.ts";
+import { wholeTodoList } from "../shared/todos.ts";
 import { shellTool } from "../shared/tools.ts";
 
 const FORMAT = 1;
+const HALT_CAUSES = ["limit", "error"] as const;
 
 export const generic: HostAdapter = {
   name: "generic",
@@ -34,12 +37,21 @@ function detailsOf(payload: Payload): EventDetails | undefined {
       return { kind, ...use };
     case "after_tool": {
       const result = { output: textOf(payload.output) ?? "", exitCode: integerOf(payload.exit_code) };
-      return { kind, ...use, failed: payload.failed === true, result: () => result };
+      const todos = wholeTodoList(payload.todos, "text");
+      return { kind, ...use, failed: payload.failed === true, result: () => result, todos };
     }
     case "prompt":
     case "stop":
       return { kind, text: textOf(payload.text) };
+    case "permission":
+      return { kind, ...use, text: textOf(payload.text) };
     case "halt":
+      return {
+        kind,
+        cause: HALT_CAUSES.find((cause) => cause === payload.cause),
+        text: textOf(payload.text),
+      };
+    case "permission_answered":
     case "session_end":
       return { kind };
     default:
@@ -47,7 +59,8 @@ function detailsOf(payload: Payload): EventDetails | undefined {
   }
 }
 
-function toolOf({ kind, command, cwd, paths }: Payload): HostTool {
+function toolOf({ kind, command, cwd, paths, text }: Payload): HostTool {
+  if (kind === "question") return { kind, text: textOf(text) ?? "" };
   if (kind === "shell") return shellTool(command, cwd);
   return kind === "edit" ? { kind, paths: textsOf(paths) } : { kind: "other" };
 }

@@ -1,8 +1,20 @@
 // The adapter for OpenCode. Its payloads come from waysign's plugin (plugin.ts), and hold a callback's name,
 // its two arguments, the folder and, for a subagent, the parent session.
-import type { EventDetails, EventSession, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+
+import type {
+  EventDetails,
+  EventSession,
+  HaltEvent,
+  HostAdapter,
+  HostTool,
+  Payload,
+  PermissionEvent,
+  ShellOutput,
+} from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
-import { eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
+import { eventOf, integerOf, objectOf, textOf, textsOf } from "../shared/payload.ts";
+import { questionTool } from "../shared/questions.ts";
+import { wholeTodoList } from "../shared/todos.ts";
 import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
 
 /**
@@ -17,9 +29,13 @@ const CHANNELS: Record<string, EventSession["channel"]> = {
   "session.idle": "unsure",
 };
 
+/** HTTP's "payment required" and "too many requests". */
+const LIMIT_STATUS_CODES: readonly unknown[] = [402, 429];
+
 export const opencode: HostAdapter = {
   name: "opencode",
   sharesProcess: true,
+  worksBesidePrompts: true,
 
   toEvent(payload) {
     const input = objectOf(payload.input);
@@ -53,11 +69,23 @@ function detailsOf(callback: unknown, input: Payload, output: Payload): EventDet
         call,
         tool: toolOf(input.tool, input.args),
         result: () => resultOf(output),
+        todos: input.tool === "todowrite" ? wholeTodoList(objectOf(input.args).todos, "content") : undefined,
       };
     case "message.part.updated":
       return thrownTool(objectOf(objectOf(input.properties).part));
+    case "permission.asked":
+      return permissionOf(objectOf(input.properties));
+    case "permission.replied":
+      return { kind: "permission_answered" };
+    case "session.status":
+      // The plugin passes on only a long wait before a retry, which is how OpenCode sits out a usage limit.
+      return {
+        kind: "halt",
+        cause: "limit",
+        text: textOf(objectOf(objectOf(input.properties).status).message),
+      };
     case "session.idle":
-      return output.isHalted === true ? { kind: "halt" } : { kind: "stop", text: textOf(output.text) };
+      return output.isHalted === true ? haltOf(output) : { kind: "stop", text: textOf(output.text) };
     case "session.deleted":
       return { kind: "session_end" };
     default:
@@ -77,9 +105,31 @@ function toolOf(name: unknown, args: unknown): HostTool {
     case "apply_patch":
     case "patch":
       return patchTool(input.patchText);
+    case "question":
+      return questionTool(input.questions);
     default:
       return namedTool(name, input);
   }
+}
+
+function permissionOf({ permission, patterns, metadata, tool }: Payload): PermissionEvent {
+  const { command, filepath } = objectOf(metadata);
+  return {
+    kind: "permission",
+    call: textOf(objectOf(tool).callID),
+    tool: toolOf(permission, { command, filePath: filepath }),
+    text: textsOf([permission, ...textsOf(patterns)]).join(" "),
+  };
+}
+
+/** A turn that has no error, or was aborted, was ended by the person. */
+function haltOf({ error, isOutsideTurn }: Payload): HaltEvent {
+  const { name, data } = objectOf(error);
+  if (name === undefined || name === "MessageAbortedError")
+    return { kind: "halt", isOutsideTurn: isOutsideTurn === true };
+  const { statusCode, message } = objectOf(data);
+  const cause = LIMIT_STATUS_CODES.includes(statusCode) ? "limit" : "error";
+  return { kind: "halt", cause, text: textOf(message) ?? textOf(name) };
 }
 
 /**

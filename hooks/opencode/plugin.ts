@@ -1,9 +1,17 @@
 // Runs inside OpenCode. It forwards callbacks to the hook and applies the answers.
+
 import type { HookAnswer, Payload } from "../event.ts";
 import { SESSION_VARIABLES } from "../session-variables.ts";
 import { askAtPrompt, askHook, startSession } from "../shared/ask-hook.ts";
 import { type MessagePart, saveLastReply, takeLastReply, textIn } from "../shared/message-text.ts";
-import { endTurn, type OpencodeMessage, recordPrompt, recordReply, type TurnSettings } from "./turns.ts";
+import {
+  endTurn,
+  type OpencodeMessage,
+  recordError,
+  recordPrompt,
+  recordReply,
+  type TurnSettings,
+} from "./turns.ts";
 
 interface Host {
   directory: string;
@@ -28,6 +36,9 @@ interface BusEvent {
     sessionID?: string;
     info?: OpencodeMessage & { id?: string; sessionID?: string; parentID?: string };
     part?: MessagePart & { state?: { status?: string }; time?: { end?: number } };
+    error?: unknown;
+    /** `next` is the time of the next attempt, if the host is retrying a request. */
+    status?: { next?: number };
   };
 }
 
@@ -42,7 +53,20 @@ interface ToolResult {
   content?: MessagePart[];
 }
 
-const SESSION_EVENTS = ["session.created", "session.compacted", "session.deleted"];
+const FORWARDED_EVENTS = [
+  "session.created",
+  "session.compacted",
+  "session.deleted",
+  "permission.asked",
+  "permission.replied",
+];
+/** OpenCode retries at a usage limit, and never ends the turn. Shorter waits than this are passing faults. */
+const LONG_RETRY_MS = 20_000;
+
+function isForwarded({ type, properties: { part, status } = {} }: BusEvent): boolean {
+  const isLongRetry = (status?.next ?? 0) - Date.now() > LONG_RETRY_MS;
+  return FORWARDED_EVENTS.includes(type) || part?.state?.status === "error" || isLongRetry;
+}
 
 export const Waysign = async ({ client, directory }: Host): Promise<Payload> => {
   const parents = new Map<string, string>();
@@ -65,8 +89,8 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
   }
 
   async function onIdle(id: string, event: BusEvent): Promise<void> {
-    const settings = endTurn(id);
-    const answer = await ask(event.type, id, event, { ...takeLastReply(id), isHalted: !settings });
+    const { settings, ...halt } = endTurn(id);
+    const answer = await ask(event.type, id, event, { ...takeLastReply(id), isHalted: !settings, ...halt });
     // A subagent gets no further turn, since its parent has its result by now and would not wait for one.
     if (!settings || answer?.kind !== "continue" || parents.has(id)) return;
     const body = { ...settings, parts: [{ type: "text", text: answer.text }] };
@@ -75,14 +99,15 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
 
   return {
     async event({ event }: { event: BusEvent }) {
-      const { sessionID, info, part } = event.properties ?? {};
+      const { sessionID, info, part, error } = event.properties ?? {};
       const id = sessionID ?? info?.sessionID ?? info?.id;
       if (!id) return;
       // Only the model's text has an end time, which tells it from the person's.
       if (part?.time?.end) saveLastReply(id, textIn([part]));
       if (info?.role === "assistant") recordReply(id, info);
+      if (event.type === "session.error") recordError(id, error);
       if (event.type === "session.idle") return onIdle(id, event);
-      if (!SESSION_EVENTS.includes(event.type) && part?.state?.status !== "error") return;
+      if (!isForwarded(event)) return;
       if (info?.parentID) parents.set(id, info.parentID);
       await ask(event.type, id, event);
     },

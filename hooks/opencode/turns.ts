@@ -19,7 +19,7 @@ export type TurnSettings = Pick<OpencodeMessage, "agent" | "model" | "system" | 
   variant?: string;
 };
 
-const turns = new Map<string, { settings: TurnSettings; isAnswered: boolean }>();
+const turns = new Map<string, { settings: TurnSettings; isAnswered: boolean; error?: unknown }>();
 
 /** Starts the record of a turn, with the settings of its prompt. */
 export function recordPrompt(session: string, { agent, model, system, tools }: OpencodeMessage = {}): void {
@@ -41,12 +41,21 @@ export function recordReply(session: string, { agent, finish, error, summary }: 
   if (turn.isAnswered && agent) turn.settings.agent = agent;
 }
 
+export function recordError(session: string, error: unknown): void {
+  const turn = turns.get(session);
+  if (turn) turn.error = error;
+}
+
 /**
- * Returns the settings for a further turn, which would otherwise run in the mode `build`. Undefined if the
- * turn was cut short, so that none may follow.
+ * Returns the settings for a further turn, which would otherwise run in the mode `build`. There are none if the
+ * turn was cut short, by the person or by `error`, so that none may follow.
  */
-export function endTurn(session: string): TurnSettings | undefined {
+export function endTurn(session: string): {
+  settings?: TurnSettings;
+  error?: unknown;
+  isOutsideTurn?: boolean;
+} {
   const turn = turns.get(session);
   turns.delete(session);
-  return turn?.isAnswered ? turn.settings : undefined;
+  return turn?.isAnswered ? { settings: turn.settings } : { error: turn?.error, isOutsideTurn: !turn };
 }

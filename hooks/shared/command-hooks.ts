@@ -3,10 +3,12 @@ import type {
   AfterToolEvent,
   BackgroundEnd,
   EventDetails,
+  HaltEvent,
   HookAnswer,
   HostEvent,
   HostTool,
   Payload,
+  PermissionEvent,
   StopEvent,
 } from "../event.ts";
 import { eventOf, objectOf, textOf } from "./payload.ts";
@@ -18,13 +20,16 @@ export interface HookDialect {
   toolOf(name: unknown, input: Payload): HostTool;
   outcomeOf(
     payload: Payload,
-  ): Pick<AfterToolEvent, "failed" | "isInBackground" | "backgroundId" | "outputPath" | "result">;
+  ): Pick<AfterToolEvent, "failed" | "isInBackground" | "backgroundId" | "outputPath" | "result" | "todos">;
   /**
    * The background commands whose end a prompt reports. Undefined if the person wrote the prompt, and not the
    * host.
    */
   backgroundEndsIn?(prompt: string): BackgroundEnd[] | undefined;
   stopOf?(payload: Payload): Pick<StopEvent, "isTeammate" | "running">;
+  haltOf?(payload: Payload): Pick<HaltEvent, "cause" | "text">;
+  /** For a host that reports prompts in another form than `PermissionRequest`. Undefined ignores the event. */
+  permissionOf?(payload: Payload, usual: PermissionEvent): PermissionEvent | undefined;
 }
 
 export const COMMON_EVENTS = {
@@ -49,11 +54,12 @@ export function commandHookEvent(dialect: HookDialect, payload: Payload): HostEv
   // waiting.
   if (!subagent && textOf(payload.hook_event_name)?.startsWith("Subagent")) return undefined;
   const names = subagent && subagent !== session ? { session: subagent, parent: session } : { session };
-  return eventOf({ ...names, cwd: textOf(payload.cwd) }, detailsOf(dialect, payload));
+  const paths = { cwd: textOf(payload.cwd), transcript: textOf(payload.transcript_path) };
+  return eventOf({ ...names, ...paths }, detailsOf(dialect, payload));
 }
 
 function detailsOf(
-  { events, toolOf, outcomeOf, backgroundEndsIn, stopOf }: HookDialect,
+  { events, toolOf, outcomeOf, backgroundEndsIn, stopOf, haltOf, permissionOf }: HookDialect,
   payload: Payload,
 ): EventDetails | undefined {
   const kind = events[textOf(payload.hook_event_name) ?? ""];
@@ -73,6 +79,10 @@ function detailsOf(
       return { kind, ...use };
     case "after_tool":
       return { kind, ...use, ...outcomeOf(payload) };
+    case "permission": {
+      const usual: PermissionEvent = { kind, ...use, text: textOf(payload.tool_name) };
+      return permissionOf ? permissionOf(payload, usual) : usual;
+    }
     case "stop":
       return {
         kind,
@@ -81,7 +91,7 @@ function detailsOf(
         ...stopOf?.(payload),
       };
     case "halt":
-      return { kind, isTeammate: stopOf?.(payload).isTeammate };
+      return { kind, isTeammate: stopOf?.(payload).isTeammate, ...haltOf?.(payload) };
     case "session_end":
       return { kind, cleared: payload.reason === "clear" };
     default:

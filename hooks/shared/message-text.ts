@@ -1,5 +1,5 @@
-// The text of prompts and replies, which a plugin passes on to the hook. The hook saves it only if the
-// setting `library.conversations` is on.
+// The text of prompts and replies, which a plugin passes on to the hook. The hook looks there for a task or a
+// question, and saves the whole text only if the setting `library.conversations` is on.
 
 export interface MessagePart {
   type: string;

@@ -14,6 +14,7 @@ export const MEANINGS: Record<SettingKey, string> = {
   "conflicts.base":
     "The branch that a worktree is to be merged into, in place of the one that it was cut from",
   "tasks.folder": "Where task files go",
+  "tasks.offer_next": "Whether an agent that has finished its task is offered the next ready one",
   "pitfalls.folder": "Where the project's pitfalls are",
   "pitfalls.personal_folder": "Where your own pitfalls are, if not in the data folder",
   "pitfalls.half_life": "The age at which a hit counts half",
@@ -50,6 +51,11 @@ export const MEANINGS: Record<SettingKey, string> = {
   "notices.fixes": "Whether an agent is told of a known fix unasked",
   "notices.new_failures": "Whether hooks also show a notice for a failure without a fix, as `run` does",
   "notices.mail": "Whether an agent is handed its mail unasked",
+  "notices.tasks":
+    "Whether an agent is pointed to a task that its prompt matches, and reminded of an open claim",
+  "notices.wake": "Whether mail and assigned tasks start a turn in an idle session",
+  "notify.desktop": "Whether the desktop notifies you when an agent needs you",
+  "notify.command": "A command that notifies you instead. It gets a title and a body as two more arguments",
   "learning.diffs":
     "Whether the diffs of observed fixes go to the knowledge base. Otherwise only hashes of their lines go",
   "learning.approved_only": "Whether only fixes that a person has approved are offered",

@@ -173,6 +173,8 @@ export const SETTINGS = {
       /^[^\s~^:?*[\\-][^\s~^:?*[\\]*$/.test(text) ? text.replace(/^origin\//, "") : undefined,
   },
   "tasks.folder": { ...projectFolder, default: "docs/progress/tasks" },
+  // Further turns spend the user's tokens, so a clone cannot ask for them.
+  "tasks.offer_next": { ...toggle, files: ["user"], variable: "WAYSIGN_OFFER_NEXT", default: "false" },
   "pitfalls.folder": { ...projectFolder, default: "docs/pitfalls" },
   "pitfalls.personal_folder": userFolder,
   "pitfalls.half_life": { ...period, default: "90d" },
@@ -233,6 +235,16 @@ export const SETTINGS = {
   "notices.fixes": toggle,
   "notices.new_failures": { ...toggle, default: "false" },
   "notices.mail": toggle,
+  "notices.tasks": toggle,
+  "notices.wake": { ...toggle, sticks: false },
+  "notify.desktop": { ...toggle, files: ["user"], default: "false" },
+  "notify.command": {
+    files: ["user"],
+    // It may hold a webhook's address or a token.
+    isSecret: true,
+    form: "a shell command on one line, such as notify-send",
+    parse: (text) => (text.trim() && !CONTROL_CHARACTER.test(text) ? text : undefined),
+  },
   "learning.diffs": { ...toggle, sticks: false },
   "learning.approved_only": { ...toggle, default: "false", sticks: true },
   "reservations.on_edit": {

@@ -1,10 +1,10 @@
 // What the hook does with one event on one board. Every host's adapter leads here.
 
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { endAllCalls, hasHiddenSubagent } from "../../../coord/agents/calls.ts";
-import { hasFlag, setFlag } from "../../../coord/agents/hook-state.ts";
-import type { Board } from "../../../coord/board.ts";
-import type { HookAnswer, HostEvent } from "../../../hooks/event.ts";
+import { hasHiddenSubagent } from "../../../coord/agents/calls.ts";
+import { hasFlag, setSessionValues } from "../../../coord/agents/hook-state.ts";
+import { clearNeed } from "../../../coord/agents/needs.ts";
+import type { HookAnswer, HostAdapter, HostEvent } from "../../../hooks/event.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import {
   awaitsBaselineSince,
@@ -15,10 +15,10 @@ import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
 import { logNotice } from "../../recall/notices/notice-log.ts";
 import { NOTICE_CHARS_MAX } from "../../work/mail/limits.ts";
 import { mailNotice, type PendingNotice } from "../../work/mail/notice.ts";
-import { clearAllShown } from "../../work/shown-notices.ts";
 import { captureConversation } from "./session/conversation.ts";
 import { type HookOrigin, sessionAgent } from "./session/session-agent.ts";
 import { endSession, handleHalt, handleStop } from "./session/turn-end.ts";
+import { handlePrompt, handleStart } from "./session/turn-start.ts";
 import { afterBackground, afterTool, beforeTool } from "./tools/tool-calls.ts";
 
 type Reply = HookAnswer & PendingNotice;
@@ -37,7 +37,7 @@ export async function handleEvent(
 ): Promise<void> {
   const agent = sessionAgent(workspace, origin, event);
   if (!agent) return;
-  const reply = await replyTo(workspace, agent, event);
+  const reply = await replyTo(workspace, origin.host, agent, event);
   if (reply) {
     await send({ kind: reply.kind, text: reply.text });
     workspace.board.write(() => {
@@ -45,14 +45,26 @@ export async function handleEvent(
       logNotice(workspace.board, agent, event.kind, reply.text);
     });
   }
-  if (event.kind !== "session_end") {
-    wakeDaemon(workspace);
-    wakeRadar(workspace);
-    await captureConversation(workspace, origin.host.name, event);
-  }
+  if (mayRaiseNeed(event))
+    (await import("./needs.ts")).recordNeed(workspace, agent, event, origin.isRepeat === true);
+  if (event.kind === "session_end") return;
+  wakeDaemon(workspace);
+  wakeRadar(workspace);
+  // The conversation belongs to the project in which it takes place.
+  if (!origin.isElsewhere) await captureConversation(workspace, origin.host.name, event);
 }
 
-async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Promise<Reply | undefined> {
+function mayRaiseNeed(event: HostEvent): boolean {
+  if (event.kind === "before_tool") return event.tool.kind === "question";
+  return event.kind === "stop" || event.kind === "halt" || event.kind === "permission";
+}
+
+async function replyTo(
+  workspace: Workspace,
+  host: HostAdapter,
+  agent: Agent,
+  event: HostEvent,
+): Promise<Reply | undefined> {
   const { board } = workspace;
   // After a failure, the worktree's baseline is saved at the next event, before the agent or its person can
   // change any file. Modules are loaded with `import()` here so that a hook with nothing to do stays fast.
@@ -60,14 +72,10 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
     await (await import("./tools/learning-steps.ts")).saveBaselineFor(workspace, agent);
   switch (event.kind) {
     case "session_start":
-      board.write(() => {
-        endAllCalls(board, agent, isAtPrompt(agent, event) ? "waiting" : null);
-        clearAllShown(board, agent);
-        setFlag(board, agent, "greeting_due", true);
-      });
+      board.write(() => handleStart(board, agent, event));
       return event.channel ? undefined : contextReply([await dueGreeting(workspace, agent)]);
     case "prompt":
-      board.write(() => beginTurn(board, agent, event));
+      board.write(() => handlePrompt(board, agent, event));
       return noticesAt(
         workspace,
         agent,
@@ -75,6 +83,8 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
         (await afterBackground(workspace, agent, event)) ?? (await newFix(workspace, agent, event)),
       );
     case "before_tool": {
+      // Some hosts do not report a prompt that the person refuses. The agent's next call shows that it is over.
+      if (agent.need && (!agent.need.call || !host.worksBesidePrompts)) clearNeed(board, agent);
       const denial = beforeTool(workspace, agent, event);
       if (denial) return { kind: "deny", text: denial };
       if (event.tool.kind === "edit" && hasPartialBaseline(board, agent))
@@ -92,6 +102,12 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
         event,
         (await afterTool(workspace, agent, event)) ?? (await newFix(workspace, agent, event)),
       );
+    case "permission":
+      if (event.transcript) setSessionValues(board, agent, { transcript: event.transcript });
+      return undefined;
+    case "permission_answered":
+      if (agent.need?.kind === "permission") clearNeed(board, agent);
+      return undefined;
     case "stop": {
       const mail = board.write(() => handleStop(workspace, agent, event));
       return mail && { ...mail, kind: "continue" };
@@ -103,23 +119,6 @@ async function replyTo(workspace: Workspace, agent: Agent, event: HostEvent): Pr
       if (!event.cleared) board.write(() => endSession(board, agent));
       return undefined;
   }
-}
-
-/**
- * Whether the agent waits for its person after this start. It does when the conversation was cleared,
- * resumed, or compacted between two turns.
- */
-function isAtPrompt(agent: Agent, { cleared, resumed }: HostEvent & { kind: "session_start" }): boolean {
-  return agent.parentId === null && Boolean(cleared || resumed || agent.activity === "waiting");
-}
-
-function beginTurn(board: Board, agent: Agent, { ended, mayBeOurs }: HostEvent & { kind: "prompt" }): void {
-  const isFromHost = ended !== undefined;
-  // The host may report a background command's end in mid-turn, and the calls in flight then go on.
-  if (isFromHost && agent.activity === "command") return;
-  endAllCalls(board, agent);
-  // Only a prompt from the person allows mail to keep the agent going once more at its next stop.
-  if (!isFromHost && !mayBeOurs) setFlag(board, agent, "kept_going", false);
 }
 
 async function newFix(

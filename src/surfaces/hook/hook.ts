@@ -98,7 +98,7 @@ async function handleOnBoards(
       const boardEvent: HostEvent = responder.hasAnswered ? { ...event, channel: "none" } : event;
       await handleEvent(
         workspace,
-        { ...origin, isElsewhere },
+        { ...origin, isElsewhere, isRepeat: hasUsedBoard },
         isElsewhere ? withoutContent(boardEvent) : boardEvent,
         responder.send,
       );
@@ -116,13 +116,12 @@ async function handleOnBoards(
 }
 
 /**
- * The event as a board gets it when it happened in another repository. Commands, output, edited paths and the
- * conversation are left out, since they belong to the project in which they happened.
+ * The event as a board gets it when it happened in another repository. Commands, output and edited paths are
+ * left out, since they belong to the project in which they happened.
  */
 function withoutContent(event: HostEvent): HostEvent {
-  if (event.kind === "prompt" || event.kind === "stop") return { ...event, text: undefined };
   // This board's greeting waits for a later event, which shows that the agent is at work.
   if (event.kind === "session_start") return { ...event, channel: "none" };
-  const hasContent = "tool" in event && (event.tool.kind === "shell" || event.tool.kind === "edit");
+  const hasContent = "tool" in event && (event.tool?.kind === "shell" || event.tool?.kind === "edit");
   return hasContent ? { ...event, tool: { kind: "other" } } : event;
 }

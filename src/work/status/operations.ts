@@ -4,6 +4,8 @@ import { callsOf } from "../../../coord/agents/calls.ts";
 import { editsOf } from "../../../coord/agents/edits.ts";
 import { isLiveAgent } from "../../../coord/agents/liveness.ts";
 import { feed, postsBy } from "../../../coord/agents/posts.ts";
+import type { Todo } from "../../../coord/agents/todos.ts";
+import { todosOf } from "../../../coord/agents/todos.ts";
 import type { Board } from "../../../coord/board.ts";
 import { unreadCount } from "../../../coord/mail.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
@@ -18,6 +20,7 @@ import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { agentView } from "../agents/views.ts";
+import { catchUpOnHosts } from "../needs/catch-up.ts";
 import { postView } from "../posts/views.ts";
 import { liveAgents } from "../radar/announce.ts";
 import { storedConflicts } from "../radar/conflict.ts";
@@ -56,6 +59,7 @@ export async function readStatus(context: Context) {
 export async function readScreen(context: Context, rows: number) {
   const board = await boardWithTaskFiles(context);
   const project = projectName(context.workspace);
+  catchUpOnHosts(context.workspace);
   return board.read(() => {
     const tasks = Number.isFinite(rows) ? topOpenTasks(board, rows) : openTasks(board);
     const conflicts = storedConflicts(board);
@@ -88,12 +92,29 @@ function agentsWithWork(board: Board, held: readonly Task[]) {
     unread: unreadCount(board, agent.id),
     command: commandInFlight(board, agent),
     edited: editsOf(board, agent),
+    todo: todoView(todosOf(board, agent)),
   }));
+}
+
+/** The item of its host's to-do list that the agent is at, or null if none is open. */
+function todoView(todos: readonly Todo[]) {
+  const current =
+    todos.find(({ status }) => status === "doing") ?? todos.find(({ status }) => status === "pending");
+  if (!current) return null;
+  const done = todos.filter(({ status }) => status === "done").length;
+  return {
+    text: current.text,
+    done,
+    total: todos.length,
+    at: isoTime(Math.max(...todos.map(({ atMs }) => atMs))),
+  };
 }
 
 function commandInFlight(board: Board, agent: Agent): { text: string; since: string } | null {
   const call = callsOf(board, agent).find(({ kind, text }) => kind === "shell" && text !== "");
-  return call && isLiveAgent(board, agent.id) ? { text: call.text, since: isoTime(call.atMs) } : null;
+  // A command that waits for permission is not running.
+  const isRunning = call && call.id !== agent.need?.call && isLiveAgent(board, agent.id);
+  return isRunning ? { text: call.text, since: isoTime(call.atMs) } : null;
 }
 
 function withReason(board: Board, task: Task): TaskView & { reason?: string } {

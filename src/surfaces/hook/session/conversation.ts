@@ -1,8 +1,6 @@
 import type { HostEvent } from "../../../../hooks/event.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
-
-/** Some hosts hand back, as a prompt, what waysign said at a stop. */
-const OUR_OWN = /^waysign: /;
+import { isFromPerson } from "./turn-start.ts";
 
 /**
  * Saves a prompt, or the agent's last reply of a turn, to the library if `library.conversations` is on. A
@@ -15,7 +13,8 @@ export async function captureConversation(
 ): Promise<void> {
   const { settings } = workspace.config;
   if (!settings["library.conversations"] || event.parent) return;
-  if ((event.kind !== "prompt" && event.kind !== "stop") || !event.text || OUR_OWN.test(event.text)) return;
+  const isSaid = event.kind === "stop" || (event.kind === "prompt" && isFromPerson(event));
+  if (!isSaid || !event.text) return;
   const { captureTrace } = await import("../../../guides/library/conversations/capture.ts");
   captureTrace(
     workspace,

@@ -25,6 +25,8 @@ export interface HookOrigin {
   installedFor: InstalledFor;
   /** The event happened in another repository, or in none. */
   isElsewhere?: boolean;
+  /** Another board has handled this event already. */
+  isRepeat?: boolean;
 }
 
 const ENDINGS: readonly HostEvent["kind"][] = ["stop", "halt", "session_end"];
@@ -44,7 +46,11 @@ export function sessionAgent(workspace: Workspace, origin: HookOrigin, event: Ho
     if (origin.isElsewhere && known?.worktree !== session.presence.worktree) return undefined;
     if (known && isDuplicate(board, known, origin)) return undefined;
     const agent = checkInOrRegister(workspace, session, known);
-    recordHookCall(board, agent, origin.installedFor, session.inheritedName);
+    recordHookCall(board, agent, {
+      installedFor: origin.installedFor,
+      inheritedName: session.inheritedName,
+      isInTurn: event.kind !== "session_start",
+    });
     if (known?.ended) resumeSubagent(board, agent);
     return agent;
   });

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { BACKGROUND, beginCall, endCall, type ToolCall } from "../../../../coord/agents/calls.ts";
 import { recordEdits } from "../../../../coord/agents/edits.ts";
+import { clearNeed } from "../../../../coord/agents/needs.ts";
 import type {
   AfterToolEvent,
   BeforeToolEvent,
@@ -38,17 +39,19 @@ export function beforeTool(
     event.channel !== "none" &&
     editDenial(workspace, agent, unignoredPaths(workspace, tool.paths));
   if (denial) return denial;
-  const watched = watchedCommand(workspace, tool);
-  const text =
-    tool.kind === "waysign" ? wordsOfCall(tool.name, tool.input).join(" ") : (watched?.command ?? "");
-  const stored = text && clip(redactCommand(text, workspace.redact), COMMAND_CHARS_MAX);
-  beginCall(workspace.board, agent, {
-    id: callId(event),
-    kind: tool.kind,
-    text: stored,
-    cwd: watched?.cwd ?? null,
-  });
+  const { board } = workspace;
+  const cwd = watchedCommand(workspace, tool)?.cwd ?? null;
+  beginCall(board, agent, { id: callId(event), kind: tool.kind, text: storedCallText(workspace, tool), cwd });
   return undefined;
+}
+
+/** The redacted text that the board keeps of a call. It is "" unless the tool is a command or one of waysign's. */
+export function storedCallText(workspace: Workspace, tool: HostTool): string {
+  const text =
+    tool.kind === "waysign"
+      ? wordsOfCall(tool.name, tool.input).join(" ")
+      : watchedCommand(workspace, tool)?.command;
+  return text ? clip(redactCommand(text, workspace.redact), COMMAND_CHARS_MAX) : "";
 }
 
 /** Returns the notice that a command's failure has earned, if any. */
@@ -63,6 +66,9 @@ export async function afterTool(
   // again would make the waiting agent count as active.
   const isAfterHalt = failed && agent.activity === "waiting";
   const call = isAfterHalt ? undefined : endCall(board, agent, callId(event));
+  // The end of another call that ran beside it does not end a prompt.
+  if (agent.need?.call === "" || agent.need?.call === callId(event)) clearNeed(board, agent);
+  if (event.todos) (await import("./todos.ts")).updateTodos(workspace, agent, event.todos);
   if (event.isInBackground) {
     // A background command's text is kept only if it mentions waysign. If it runs waysign later, that process
     // finds out from the text which agent it belongs to.
@@ -151,6 +157,6 @@ function watchedCommand(
  * Where the host gives a call no id, one is derived from the tool's input. It is a hash, as that may hold
  * secrets.
  */
-function callId({ call, tool }: BeforeToolEvent | AfterToolEvent): string {
+export function callId({ call, tool }: BeforeToolEvent | AfterToolEvent): string {
   return call ?? derivedId(16, JSON.stringify(tool));
 }

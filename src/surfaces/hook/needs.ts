@@ -1,0 +1,76 @@
+// Works out from a host's event that its agent needs its person, and why.
+
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { subagentsOf } from "../../../coord/agents/agent.ts";
+import { callsOf } from "../../../coord/agents/calls.ts";
+import { hasFlag, sessionValues, setSessionValues } from "../../../coord/agents/hook-state.ts";
+import type { HostEvent, HostTool, PermissionEvent, StopEvent } from "../../../hooks/event.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { unignoredPaths } from "../../fixes/capture/ignored.ts";
+import { closingQuestion } from "../../work/needs/closing-question.ts";
+import type { NewNeed } from "../../work/needs/raise.ts";
+import { haltNeed, needLine, raiseNeed } from "../../work/needs/raise.ts";
+import { callId, storedCallText } from "./tools/tool-calls.ts";
+
+/**
+ * Call it after the event has been handled, with the agent as it was before. A need ends with its turn or its
+ * tool call, where those are handled.
+ */
+export function recordNeed(workspace: Workspace, agent: Agent, event: HostEvent, isQuiet: boolean): void {
+  const need = needAfter(workspace, agent, event);
+  if (need) raiseNeed(workspace, agent, need, { isQuiet });
+}
+
+function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNeed | undefined {
+  if (event.kind === "permission") return promptNeed(workspace, agent, event);
+  if (event.kind === "before_tool" && event.tool.kind === "question")
+    return { kind: "question", text: event.tool.text, call: callId(event) };
+  // A subagent's reply and its halt go to its parent, and not to the person.
+  if (agent.parentId !== null) return undefined;
+  if (event.kind === "stop") return questionAtStop(workspace, agent, event);
+  if (event.kind !== "halt") return undefined;
+  return event.isOutsideTurn ? (agent.need ?? undefined) : haltNeed(event);
+}
+
+/**
+ * If waysign has turned the stop down, to deliver mail or a reminder, the person has yet to see the question.
+ * It is then kept for the next stop, whose reply will be about that mail.
+ */
+function questionAtStop(workspace: Workspace, agent: Agent, { text }: StopEvent): NewNeed | undefined {
+  const { board } = workspace;
+  const asked = closingQuestion(text ?? "");
+  const question = asked
+    ? needLine(workspace, asked)
+    : (sessionValues(board, agent)?.postponed_question ?? null);
+  const goesOn = hasFlag(board, agent, "kept_going");
+  setSessionValues(board, agent, { postponed_question: goesOn ? question : null });
+  return question && !goesOn ? { kind: "question", text: question } : undefined;
+}
+
+function promptNeed(workspace: Workspace, agent: Agent, event: PermissionEvent): NewNeed | undefined {
+  const { board } = workspace;
+  const { tool } = event;
+  // A prompt without a tool adds nothing to one that is known in full, and the host does not say whose it is.
+  if (!tool && [agent, ...subagentsOf(board, agent)].some(({ need }) => need?.call !== undefined))
+    return undefined;
+  const call = event.call ?? (tool && heldUpCall(workspace, agent, tool)) ?? "";
+  if (tool?.kind === "question") return { kind: "question", text: tool.text, call };
+  return {
+    kind: "permission",
+    text: (tool && wordsFor(workspace, tool)) ?? event.text ?? "A tool call",
+    call,
+  };
+}
+
+/** Most hosts do not name the call in a prompt. It is the latest in flight that has the same tool. */
+function heldUpCall(workspace: Workspace, agent: Agent, tool: HostTool): string | undefined {
+  const text = storedCallText(workspace, tool);
+  return callsOf(workspace.board, agent).find((call) => call.kind === tool.kind && call.text === text)?.id;
+}
+
+/** Commands and paths that the settings ignore are not shown here either. */
+function wordsFor(workspace: Workspace, tool: HostTool): string | undefined {
+  if (tool.kind === "shell") return storedCallText(workspace, tool) || "A command";
+  if (tool.kind !== "edit") return undefined;
+  return `Edit ${unignoredPaths(workspace, tool.paths).join(", ") || "a file"}`;
+}
