@@ -15,7 +15,7 @@ async function main(): Promise<void> {
   if (handled) chunks.keepBytecode(handled);
 }
 
-// A host may take any exit code but 0 as an order to block its agent. Everything has been written by now, so
-// exiting at once saves Node's shutdown.
-const end = (): never => process.exit(0);
+// A host may take any exit code but 0 as an order to block its agent, so a fault never sets one. Only a waiter
+// does, to wake its session. Everything has been written by now, so exiting at once saves Node's shutdown.
+const end = (): never => process.exit();
 main().then(end, end);

@@ -12,3 +12,6 @@ export const CALLS_PER_AGENT_MAX = 32;
 export const EDITS_PER_AGENT_MAX = 20;
 /** The items of a host's to-do list. Beyond this, the oldest is forgotten. */
 export const TODOS_PER_AGENT_MAX = 200;
+
+/** How many turns other agents' mail may start, until the person speaks or a task is finished. */
+export const WAKES_BY_AGENTS_MAX = 3;

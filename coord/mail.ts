@@ -9,14 +9,25 @@ export interface Message {
   from: string;
   to: string;
   text: string;
+  /** 1 if a person wrote it, on the page or in a terminal outside any agent's session. */
+  isFromPerson: number;
   atMs: number;
   readAtMs: number | null;
+}
+
+export interface MessageOptions {
+  isFromPerson?: boolean;
+  /** Whether the message may start a turn of an idle recipient. waking.ts explains the budget. */
+  wakes?: "always" | "within_budget";
+  /** The task that the message hands out or offers. */
+  taskUid?: string;
 }
 
 /** The sender of the board's own messages, and the author of log lines that no agent wrote. */
 export const BOARD_SENDER = "waysign";
 
-const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs
+const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs,
+    is_from_person AS isFromPerson
   FROM messages JOIN agents ON agents.id = recipient_id`;
 
 /**
@@ -27,23 +38,46 @@ export function sendMessage(
   from: string,
   recipientId: string,
   text: string,
+  options: MessageOptions = {},
 ): Message | undefined {
   return board.write(() => {
     const isFull = unreadCount(board, recipientId) >= UNREAD_PER_AGENT_MAX;
-    return isFull ? undefined : store(board, from, recipientId, text);
+    return isFull ? undefined : store(board, from, recipientId, text, options);
   });
 }
 
 /** Sends a message from waysign itself, for example about a lost claim. It is stored even in a full inbox. */
-export function notify(board: Board, recipientId: string, text: string): void {
-  store(board, BOARD_SENDER, recipientId, text);
+export function notify(
+  board: Board,
+  recipientId: string,
+  text: string,
+  options: MessageOptions = {},
+): Message {
+  return store(board, BOARD_SENDER, recipientId, text, options);
 }
 
-function store(board: Board, from: string, recipientId: string, text: string): Message | undefined {
+function store(
+  board: Board,
+  from: string,
+  recipientId: string,
+  text: string,
+  options: MessageOptions,
+): Message {
+  const { isFromPerson = false, wakes = null, taskUid = null } = options;
   return board.write(({ wallMs }) => {
-    const sql = "INSERT INTO messages (recipient_id, sender, at, text) VALUES (?, ?, ?, ?)";
-    board.run(sql, recipientId, from, wallMs, board.runtime.redact(text));
-    return board.get<Message>(`${SELECT_MESSAGES} WHERE messages.id = last_insert_rowid()`);
+    const sql = `INSERT INTO messages (recipient_id, sender, at, text, is_from_person, wakes, task_uid)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    board.run(
+      sql,
+      recipientId,
+      from,
+      wallMs,
+      board.runtime.redact(text),
+      Number(isFromPerson),
+      wakes,
+      taskUid,
+    );
+    return board.get(`${SELECT_MESSAGES} WHERE messages.id = last_insert_rowid()`) as Message;
   });
 }
 
@@ -80,4 +114,12 @@ export function markRead(board: Board, messages: readonly Message[]): void {
 export function mailHistory(board: Board, agent: Agent, limit: number): Message[] {
   const clause = "WHERE recipient_id = ? OR sender = ? ORDER BY messages.id DESC LIMIT ?";
   return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, agent.name, limit).reverse();
+}
+
+/** Returns how many unread messages each person has. People are not listed among the agents. */
+export function unreadOfPeople(board: Board): { name: string; unread: number }[] {
+  return board.all(
+    `SELECT name, count(*) AS unread FROM agents JOIN messages ON recipient_id = agents.id AND read_at IS NULL
+     WHERE is_person GROUP BY name`,
+  );
 }

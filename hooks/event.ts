@@ -218,3 +218,11 @@ export interface HostAdapter {
    */
   needsReply?(payload: Payload): boolean;
 }
+
+/** How a waiter starts a turn in an idle session of one host. */
+export interface HostWaker {
+  /** False for a headless run, which nobody keeps open, and which a waiter must not hold up. */
+  isInteractive(event: HostEvent, env: Readonly<Record<string, string | undefined>>): boolean;
+  /** Asks the host for a turn with this prompt. Returns how the waiter must then end, if that is the request. */
+  wake(text: string, event: HostEvent): { stdout?: string; stderr?: string; exitCode?: number };
+}

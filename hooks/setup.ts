@@ -14,6 +14,8 @@ export interface SetupTarget {
   env: Variables;
   /** The shell command that runs the hook for this host. */
   hookLine: string;
+  /** The shell command that runs a waiter for this host. */
+  waiterLine: string;
   mcp: { command: string; args: string[] };
   /**
    * The names of waysign's environment variables, for a host that passes on only those that its settings

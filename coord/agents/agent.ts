@@ -57,21 +57,26 @@ export interface Agent {
    * agent counts as waiting.
    */
   hidesHalts: boolean;
+  /** It stands for a person who only manages tasks and mail, and so is not listed among the agents. */
+  isPerson: boolean;
   /** The time of its last heartbeat. */
   seen: Moment;
   /** True once its session has ended or it has left. Its next heartbeat clears this. */
   ended: boolean;
 }
 
-interface AgentRow extends Omit<Agent, "process" | "need" | "hidesHalts" | "seen" | "ended">, Moment {
+interface AgentRow
+  extends Omit<Agent, "process" | "need" | "hidesHalts" | "isPerson" | "seen" | "ended">,
+    Moment {
   hidesHalts: number;
+  isPerson: number;
   process: string | null;
   need: string | null;
   endedAt: number | null;
 }
 
 const SELECT_AGENTS = `SELECT id, name, handle, host, parent_id AS parentId, process, worktree, worktree_id AS worktreeId,
-  branch, scope, activity, need, hides_halts AS hidesHalts,
+  branch, scope, activity, need, hides_halts AS hidesHalts, is_person AS isPerson,
   seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Agent[] {
@@ -81,6 +86,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): Agent[]
     process: process === null ? null : (JSON.parse(process) as ProcessIdentity),
     need: agent.need === null ? null : (JSON.parse(agent.need) as Need),
     hidesHalts: agent.hidesHalts === 1,
+    isPerson: agent.isPerson === 1,
     seen: { wallMs, awakeMs, boot },
     ended: endedAt !== null,
   }));

@@ -4,7 +4,6 @@
 import type { Board } from "../board.ts";
 import { CALLS_PER_AGENT_MAX } from "../limits.ts";
 import type { Agent } from "./agent.ts";
-import { clearNeed } from "./needs.ts";
 
 export interface ToolCall {
   agentId: string;
@@ -57,14 +56,13 @@ export function endCall(board: Board, agent: Agent, id: string): ToolCall | unde
 }
 
 /**
- * Ends all of the agent's calls except background commands, clears its need, and sets its activity. No call
- * is in flight between two turns, so this also clears calls whose end no hook reported.
+ * Ends all of the agent's calls except background commands, and sets its activity. No call is in flight
+ * between two turns, so this also clears calls whose end no hook reported.
  */
 export function endAllCalls(board: Board, agent: Agent, activity: Agent["activity"] = null): void {
   board.write(() => {
     board.run("DELETE FROM calls WHERE agent_id = ? AND kind != ?", agent.id, BACKGROUND);
     setActivity(board, agent, activity);
-    clearNeed(board, agent);
   });
 }
 

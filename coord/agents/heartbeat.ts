@@ -42,6 +42,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
       activity: null,
       need: null,
       hidesHalts: false,
+      isPerson: false,
       seen: now,
       ended: false,
     };
@@ -75,6 +76,7 @@ export function recordHeartbeat(board: Board, known: Agent, presence: Presence):
       scope: presence.process || presence.worktree !== known.worktree ? runtime.machine.scope() : known.scope,
       activity: presence.activity === undefined ? known.activity : presence.activity,
       hidesHalts: presence.hidesHalts ?? known.hidesHalts,
+      isPerson: presence.isPerson ?? false,
       seen: now,
       ended: false,
     };
@@ -100,7 +102,7 @@ export function recordHeartbeat(board: Board, known: Agent, presence: Presence):
         ...now,
         process: agent.process && JSON.stringify(agent.process),
         hidesHalts: Number(agent.hidesHalts),
-        isPerson: Number(presence.isPerson ?? false),
+        isPerson: Number(agent.isPerson),
       },
     );
     return agent;

@@ -10,13 +10,13 @@ export type InstalledFor = "user" | "project";
  * A flag of the agent's session.
  * - greeting_due: the agent has not been shown its greeting yet.
  * - kept_going: its last attempt to stop was turned down to deliver mail, so the next one is let through.
- * - has_begun: the session has had a turn. Until then it is idle, though its agent counts as active.
  */
-type SessionFlag = "greeting_due" | "kept_going" | "has_begun";
+type SessionFlag = "greeting_due" | "kept_going";
 
 /** The other values of a session, by their columns. The migration that adds them says what each means. */
 interface SessionValues {
   transcript: string | null;
+  has_begun: number;
   prompted_at: number;
   postponed_question: string | null;
   reminded_at: number;
@@ -41,20 +41,26 @@ interface HookCall {
   installedFor: InstalledFor;
   /** The value of WAYSIGN_AGENT in the host's environment. */
   inheritedName: string | undefined;
-  /** False for the session's start, which may come long before its first prompt. */
-  isInTurn: boolean;
+  /** Whether the session has had a turn. Undefined if this call does not show that. */
+  hasBegun: boolean | undefined;
 }
 
 /** Records that a hook ran for the agent. The first such call also marks its greeting as due. */
 export function recordHookCall(board: Board, agent: Agent, call: HookCall): void {
-  const { installedFor, inheritedName = null, isInTurn } = call;
+  const { installedFor, inheritedName = null, hasBegun } = call;
   board.write(({ wallMs }) =>
     board.run(
       `INSERT INTO sessions (agent_id, installed_for, fired_at, inherited_name, has_begun, greeting_due, kept_going)
-       VALUES (:id, :installedFor, :wallMs, :inheritedName, :isInTurn, 1, 0)
+       VALUES (:id, :installedFor, :wallMs, :inheritedName, coalesce(:hasBegun, 1), 1, 0)
        ON CONFLICT DO UPDATE SET installed_for = :installedFor, fired_at = :wallMs,
-         inherited_name = :inheritedName, has_begun = has_begun OR :isInTurn`,
-      { id: agent.id, installedFor, wallMs, inheritedName, isInTurn: Number(isInTurn) },
+         inherited_name = :inheritedName, has_begun = coalesce(:hasBegun, has_begun)`,
+      {
+        id: agent.id,
+        installedFor,
+        wallMs,
+        inheritedName,
+        hasBegun: hasBegun === undefined ? null : Number(hasBegun),
+      },
     ),
   );
 }

@@ -18,6 +18,8 @@ export interface ClaimOptions {
   areas?: readonly Area[];
   /** The reason for the log, in place of "claimed" or "taken over from …". */
   reason?: string;
+  /** Who hands the task to the new holder, if that does not take it itself. It may be the present holder. */
+  assignedBy?: Agent;
 }
 
 /** Claims one task by number. It need not be ready: open prerequisites or a block do not prevent this. */
@@ -72,19 +74,21 @@ export function claimNextIfIndependent(
   });
 }
 
-function take(
-  board: Board,
-  agent: Agent,
-  task: Task,
-  { force, reason }: ClaimOptions,
-): TaskRefusal | undefined {
-  const hasLiveHolder = task.holderId !== null && isLiveAgent(board, task.holderId);
-  if (hasLiveHolder && !force) return { kind: "held", task };
-  notifyHolderToStop(board, task, `${agent.name} took over`, hasLiveHolder ? "by force" : undefined);
-  const defaultReason = task.holder
-    ? `taken over from ${task.holder}${hasLiveHolder ? " by force" : ""}`
-    : "claimed";
-  appendChange(board, task, { kind: "claimed", agent, to: "doing", reason: reason ?? defaultReason });
+function take(board: Board, agent: Agent, task: Task, options: ClaimOptions): TaskRefusal | undefined {
+  const { force, reason, assignedBy } = options;
+  const rivalId = task.holderId === assignedBy?.id ? null : task.holderId;
+  const hasLiveRival = rivalId !== null && isLiveAgent(board, rivalId);
+  if (hasLiveRival && !force) return { kind: "held", task };
+  if (rivalId)
+    notifyHolderToStop(board, task, `${agent.name} took over`, hasLiveRival ? "by force" : undefined);
+  const takeover = rivalId && `taken over from ${task.holder}${hasLiveRival ? " by force" : ""}`;
+  const usualReason = [assignedBy && `assigned by ${assignedBy.name}`, takeover].filter(Boolean).join(", ");
+  appendChange(board, task, {
+    kind: "claimed",
+    agent,
+    to: "doing",
+    reason: reason ?? (usualReason || "claimed"),
+  });
   return undefined;
 }
 

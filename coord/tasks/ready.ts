@@ -115,3 +115,10 @@ export function finishedPrerequisites(board: Board, limit: number): Task[] {
     { limit },
   );
 }
+
+/** Returns the best ready task with the status `todo`, leaving out those whose uids are in `except`. */
+export function firstReadyTodo(board: Board, except: readonly string[]): Task | undefined {
+  const first = `SELECT uid FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED}
+    AND uid NOT IN (SELECT value FROM json_each(?)) ORDER BY priority, number LIMIT 1`;
+  return selectTasks(board, `WHERE uid = (${first})`, JSON.stringify(except))[0];
+}

@@ -112,3 +112,7 @@ export function descriptionOf(board: Board, { uid }: Task): string {
 export function openPrerequisites({ prerequisites }: Task): Prerequisite[] {
   return prerequisites.filter(({ status }) => status !== "done");
 }
+
+export function hasOpenTasks(board: Board): boolean {
+  return board.get("SELECT 1 FROM tasks WHERE status IN ('todo', 'doing')") !== undefined;
+}

@@ -8,6 +8,7 @@ import {
   SERVER_NAME,
   serverKey,
   TIMEOUT_SECONDS,
+  waiterItem,
 } from "../shared/setup-entries.ts";
 import { claude as adapter, dialect } from "./adapter.ts";
 
@@ -41,8 +42,13 @@ export const claude: HostSetup = {
       const group = hookGroup(hookCommand(target, adapter, event), { timeout: TIMEOUT_SECONDS });
       return hookItem(join(folder, "settings.json"), event, group);
     });
+    // A version that does not know `asyncRewake` still runs an `async` hook in the background.
+    const waiters = ["SessionStart", "Stop"].map((event) =>
+      waiterItem(join(folder, "settings.json"), event, target.waiterLine, { async: true, asyncRewake: true }),
+    );
     return [
       ...hooks,
+      ...waiters,
       serverKey(serversFile(target), "mcpServers", { type: "stdio", ...target.mcp }),
       { kind: "skills", file: join(folder, "skills") },
     ];

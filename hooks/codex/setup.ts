@@ -8,6 +8,7 @@ import {
   hostFolder,
   serverKey,
   TIMEOUT_SECONDS,
+  waiterItem,
 } from "../shared/setup-entries.ts";
 import { codex as adapter, dialect } from "./adapter.ts";
 
@@ -30,8 +31,14 @@ export const codex: HostSetup = {
         hookGroup(hookCommand(target, adapter, event), { timeout }),
       );
     });
+    const waiter = waiterItem(join(folder, "hooks.json"), "Stop", target.waiterLine, { async: true });
     const server = { ...target.mcp, env_vars: target.variables };
-    return [...hooks, serverKey(join(folder, "config.toml"), "mcp_servers", server), commonSkills(target)];
+    return [
+      ...hooks,
+      waiter,
+      serverKey(join(folder, "config.toml"), "mcp_servers", server),
+      commonSkills(target),
+    ];
   },
 
   steps({ scope, userFolder, board }) {

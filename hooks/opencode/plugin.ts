@@ -12,6 +12,7 @@ import {
   recordReply,
   type TurnSettings,
 } from "./turns.ts";
+import { Waiters } from "./waiters.ts";
 
 interface Host {
   directory: string;
@@ -30,11 +31,21 @@ interface Call {
   tool?: string;
 }
 
+interface PermissionRule {
+  permission: string;
+  action: string;
+}
+
 interface BusEvent {
   type: string;
   properties?: {
     sessionID?: string;
-    info?: OpencodeMessage & { id?: string; sessionID?: string; parentID?: string };
+    info?: OpencodeMessage & {
+      id?: string;
+      sessionID?: string;
+      parentID?: string;
+      permission?: PermissionRule[];
+    };
     part?: MessagePart & { state?: { status?: string }; time?: { end?: number } };
     error?: unknown;
     /** `next` is the time of the next attempt, if the host is retrying a request. */
@@ -68,8 +79,16 @@ function isForwarded({ type, properties: { part, status } = {} }: BusEvent): boo
   return FORWARDED_EVENTS.includes(type) || part?.state?.status === "error" || isLongRetry;
 }
 
+/** `opencode run` denies its session the tool for questions, whether it runs alone or in a server. */
+function isHeadless({ properties }: BusEvent): boolean {
+  const rules = properties?.info?.permission ?? [];
+  return rules.some(({ permission, action }) => permission === "question" && action === "deny");
+}
+
 export const Waysign = async ({ client, directory }: Host): Promise<Payload> => {
   const parents = new Map<string, string>();
+  const headless = new Set<string>();
+  const waiters = new Waiters();
 
   function ask(
     callback: string,
@@ -92,8 +111,17 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
     const { settings, ...halt } = endTurn(id);
     const answer = await ask(event.type, id, event, { ...takeLastReply(id), isHalted: !settings, ...halt });
     // A subagent gets no further turn, since its parent has its result by now and would not wait for one.
-    if (!settings || answer?.kind !== "continue" || parents.has(id)) return;
-    const body = { ...settings, parts: [{ type: "text", text: answer.text }] };
+    if (!settings || parents.has(id)) return;
+    if (answer?.kind === "continue") return startTurn(id, settings, answer);
+    if (headless.has(id)) return;
+    // OpenCode may wait for this callback, so it does not wait for the waiter.
+    void waiters
+      .wait(id, { hook_event_name: event.type, input: event, cwd: directory })
+      .then((waking) => waking && startTurn(id, settings, waking));
+  }
+
+  async function startTurn(id: string, settings: TurnSettings, { text }: HookAnswer): Promise<void> {
+    const body = { ...settings, parts: [{ type: "text", text }] };
     await client.session.promptAsync({ path: { id }, body }).catch(() => {});
   }
 
@@ -108,17 +136,23 @@ export const Waysign = async ({ client, directory }: Host): Promise<Payload> => 
       if (event.type === "session.error") recordError(id, error);
       if (event.type === "session.idle") return onIdle(id, event);
       if (!isForwarded(event)) return;
+      if (isHeadless(event)) headless.add(id);
       if (info?.parentID) parents.set(id, info.parentID);
       await ask(event.type, id, event);
     },
 
     async "chat.message"({ sessionID }: Call, { message, parts }: Prompt) {
+      waiters.end(sessionID);
       recordPrompt(sessionID, message);
       const part = parts.find(({ type }) => type === "text");
       // The host adds the files that a prompt names as synthetic parts.
       const text = textIn(parts.filter(({ synthetic }) => !synthetic));
       const answer = part && (await ask("chat.message", sessionID, { sessionID }, { text }));
       if (part && answer) part.text = `${part.text}\n\n${answer.text}`;
+    },
+
+    async dispose() {
+      waiters.endAll();
     },
 
     async "shell.env"({ sessionID }: Partial<Call>, { env }: { env: Record<string, string> }) {

@@ -1,7 +1,8 @@
 // How a plugin calls the hook's program. A plugin runs inside its host, so nothing here may throw or hang.
+
 import { execFile } from "node:child_process";
 import type { HookAnswer, Payload } from "../event.ts";
-import { CANNOT_START, HOST_TIMEOUT_MS } from "./contract.ts";
+import { CANNOT_START, HOST_TIMEOUT_MS, WAIT } from "./contract.ts";
 
 /** The hook's program and arguments. `init` puts this at the top of the plugin's file. */
 declare const WAYSIGN_HOOK: readonly [string, ...string[]];
@@ -47,14 +48,25 @@ function enqueue(session: string, payload: Payload): Promise<HookAnswer | undefi
   return asked;
 }
 
-function run(payload: Payload): Promise<HookAnswer | undefined> {
+/** Runs a waiter, which answers if the session is to be woken. Aborting `signal` ends it. */
+export function askWaiter(payload: Payload, signal: AbortSignal): Promise<HookAnswer | undefined> {
+  return run(payload, [WAIT], { signal }).catch(() => undefined);
+}
+
+function run(
+  payload: Payload,
+  firstArgs: readonly string[] = [],
+  limit: { timeout: number } | { signal: AbortSignal } = { timeout: HOST_TIMEOUT_MS },
+): Promise<HookAnswer | undefined> {
   const [program, ...args] = WAYSIGN_HOOK;
   return new Promise<string>((resolve, reject) => {
     const input = JSON.stringify(payload);
-    const options = { timeout: HOST_TIMEOUT_MS, windowsHide: true };
     // A hook that was killed for taking too long did start, so that counts as no answer, and not as an error.
-    const hook = execFile(program, args, options, (error, stdout) =>
-      error && !error.killed ? reject(error) : resolve(stdout),
+    const hook = execFile(
+      program,
+      [...firstArgs, ...args],
+      { ...limit, windowsHide: true },
+      (error, stdout) => (error && !error.killed ? reject(error) : resolve(stdout)),
     );
     hook.stdin?.on("error", () => {}).end(input);
   }).then((stdout) => (stdout.trim() ? (JSON.parse(stdout) as HookAnswer) : undefined));

@@ -19,5 +19,11 @@ export const IF_ON = "--if-on";
 export const CANNOT_START =
   "waysign cannot start, so it does nothing in this session. Tell your user to install it and run waysign init, or to remove its hooks.";
 
+/** The argument before a host's name that makes `waysign-hook` a waiter, which wakes an idle session for mail. */
+export const WAIT = "wait";
+
+/** A waiter ends after this long, which is also how long an idle agent stays live. */
+export const WAITER_MS_MAX = 24 * 60 * 60_000;
+
 /** The argument that git's pre-commit hook gives `waysign-hook`, in place of a host's name. */
 export const PRE_COMMIT = "pre-commit";

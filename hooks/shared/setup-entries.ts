@@ -1,8 +1,9 @@
 // Builds the settings entries that have the same shape in several hosts.
+
 import { join } from "node:path";
 import type { HostAdapter, Payload } from "../event.ts";
 import type { SetupEntry, SetupTarget, SharedEntry } from "../setup.ts";
-import { CANNOT_START, EMPTY_REPLY, HOST_TIMEOUT_MS } from "./contract.ts";
+import { CANNOT_START, EMPTY_REPLY, HOST_TIMEOUT_MS, WAITER_MS_MAX } from "./contract.ts";
 
 export const TIMEOUT_SECONDS = HOST_TIMEOUT_MS / 1000;
 export const SERVER_NAME = "waysign";
@@ -28,6 +29,11 @@ export function hookItem(file: string, event: string, value: Payload): SharedEnt
 /** A group of hooks in a host's settings. It has no `matcher`, so the host calls it for every tool. */
 export function hookGroup(command: string, more: Payload): Payload {
   return { hooks: [{ type: "command", command, ...more }] };
+}
+
+/** The hook that starts a waiter. `background` has the host's own keys for a hook that it does not wait for. */
+export function waiterItem(file: string, event: string, command: string, background: Payload): SharedEntry {
+  return hookItem(file, event, hookGroup(command, { ...background, timeout: WAITER_MS_MAX / 1000 }));
 }
 
 export function serverKey(file: string, section: string, value: Payload): SetupEntry {

@@ -82,8 +82,8 @@ export class Machine {
   }
 
   /** Returns once the host takes a prompt. */
-  async openTerminal(driver, cwd, env = {}) {
-    const { command, firstQuestion, cleanUp, isReady } = driver.interactive;
+  async openTerminal(driver, cwd, env = {}, command = driver.interactive.command) {
+    const { firstQuestion, cleanUp, isReady } = driver.interactive;
     const whole = { ...this.box.env, ...this.#envOf(driver), TERM: "xterm-256color", ...env };
     const terminal = new Terminal(this.box.folder("terminal"), cwd, command, whole);
     onTestFinished(() => cleanUp?.(this.box.env.HOME));
@@ -97,8 +97,13 @@ export class Machine {
 
   /** Types a conversation's first prompt, and returns once the host has made its request. */
   startIn(terminal, driver, cwd) {
+    return this.startBy(driver, cwd, terminal, (prompt) => terminal.enter(prompt));
+  }
+
+  /** Returns once `begin` has made the host in the terminal send a conversation's first request. */
+  startBy(driver, cwd, terminal, begin) {
     return this.#open(driver, cwd, async (prompt) => {
-      await terminal.enter(prompt);
+      await begin(prompt);
       return terminal;
     });
   }

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { CLI_PATH, HOOK_PATH } from "../../src/core/package.ts";
+import { shellLine } from "../../src/core/text/text.ts";
 import { Workspace } from "../../src/core/workspace/workspace.ts";
 import { lendBytecode, takeBytecodeBack } from "./bytecode.ts";
 import { copyMigratedDatabase } from "./engines.ts";
@@ -132,6 +133,16 @@ export class Sandbox {
   async json(cwd, args, { exit = 0, ...options } = {}) {
     const { code, stdout, stderr } = await this.cli(cwd, [...args, "--json"], options);
     expect([exit].flat(), `waysign ${args.join(" ").slice(0, 100)}\n${stdout}${stderr}`).toContain(code);
+    return JSON.parse(stdout);
+  }
+
+  /** As `json`, from a terminal, as a person calls it. */
+  async jsonAtTerminal(cwd, args, options = {}) {
+    const line = shellLine([process.execPath, CLI_PATH, ...args, "--json"]);
+    const { stdout } = await this.spawn(cwd, ["script", "-qec", line, "/dev/null"], {
+      ...options,
+      input: null,
+    }).ended;
     return JSON.parse(stdout);
   }
 

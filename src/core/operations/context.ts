@@ -5,6 +5,7 @@ import { BoardFault, ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../errors.ts";
 import type { Progress } from "../terminal/progress.ts";
 import { callingAgent, identify, presenceOf } from "../workspace/caller/identity.ts";
+import { isPersonAtTerminal } from "../workspace/caller/person.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** How an operation reaches its caller before it has a result. Each surface has its own. */
@@ -43,6 +44,20 @@ export class Context {
     return this.#agent;
   }
 
+  /**
+   * As `agent`, for an operation by which a person leads, such as editing the plan. A caller in a plain
+   * terminal is then named in logs and mail, but is not listed as an agent.
+   */
+  get author(): Agent {
+    this.#agent ??= callingAgent(this.workspace, { mayBePerson: true });
+    return this.#agent;
+  }
+
+  /** Whether a person is calling, from the page or from a terminal outside any agent's session. */
+  get isPerson(): boolean {
+    return isPersonAtTerminal(this.workspace);
+  }
+
   /** Whether this call has registered its caller, or renewed its heartbeat, by asking for `agent`. */
   protected get hasActed(): boolean {
     return this.#agent !== undefined;
@@ -54,7 +69,7 @@ export class Context {
    */
   agentEvenIfReadOnly(): Agent {
     try {
-      return this.agent;
+      return this.isPerson ? this.author : this.agent;
     } catch (error) {
       const known = error instanceof BoardFault && identify(this.workspace).agent;
       if (!known) throw error;
@@ -117,7 +132,9 @@ export class Context {
   heartbeatIfRegistered({ unlessByWorktree = false } = {}): void {
     const { agent, by } = identify(this.workspace);
     if (!agent || (unlessByWorktree && by === "worktree")) return;
-    ifWritable(() => recordHeartbeat(this.board, agent, presenceOf(this.workspace)));
+    ifWritable(() =>
+      recordHeartbeat(this.board, agent, { ...presenceOf(this.workspace), isPerson: agent.isPerson }),
+    );
   }
 
   async close(): Promise<void> {

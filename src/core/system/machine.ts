@@ -3,7 +3,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import type { Clock, ProcessIdentity } from "../../../coord/runtime.ts";
 import { errorCode } from "../files/files.ts";
-import { isSameProcess, type ProcessEntry, seemsSameProcess } from "./processes.ts";
+import { isSameProcess, type ProcessEntry, processTable, seemsSameProcess } from "./processes.ts";
 import { runProgram } from "./program.ts";
 
 const WAKE_TIME_FRESH_MS = 5000;
@@ -73,4 +73,9 @@ export const thisScope = (): string => scope;
 
 export function identityOf({ pid, started }: ProcessEntry): ProcessIdentity {
   return { pid, started, scope, computer: computerName() };
+}
+
+export function ownIdentity(): ProcessIdentity {
+  const { pid, ppid: parentPid } = process;
+  return identityOf(processTable(pid) ?? { pid, parentPid, program: "", started: "" });
 }

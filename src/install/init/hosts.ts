@@ -1,8 +1,9 @@
 // Turns what a host's adapter under hooks/ declares into the list of files that `init` manages for it.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HostSetup, SetupEntry, SetupTarget, SharedEntry } from "../../../hooks/setup.ts";
-import { IF_ON } from "../../../hooks/shared/contract.ts";
+import { IF_ON, WAIT } from "../../../hooks/shared/contract.ts";
 import { homeFolder } from "../../core/files/paths.ts";
 import { shippedPlugin, shippedSkills } from "../../core/package.ts";
 import { SETTING_ENTRIES } from "../../core/settings/settings.ts";
@@ -56,6 +57,7 @@ export function connectionOf(
     userFolder: resolve(caller.cwd, host.userFolder(caller.env, home)),
     env: caller.env,
     hookLine: shellLine(hook),
+    waiterLine: shellLine([program("waysign-hook"), WAIT, host.name, ...flags]),
     mcp: { command: program("waysign"), args: ["mcp", ...flags] },
     variables: VARIABLES,
     board: repository && workspace.boardFolder,

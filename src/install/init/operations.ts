@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { SETUPS } from "../../../hooks/setups.ts";
 import { choice, flag, list } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { rememberRepository } from "./known-repositories.ts";
+import { rememberRepository } from "../../core/workspace/known-repositories.ts";
 import { planInstall, planUndo } from "./plan.ts";
 
 const HOST_NAMES = SETUPS.map(({ name }) => name);

@@ -3,8 +3,8 @@
 import * as z from "zod/mini";
 import type { Context } from "../../core/operations/context.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
+import { rememberRepository } from "../../core/workspace/known-repositories.ts";
 import { isDisabledByVariable, setSwitch } from "../../core/workspace/switch.ts";
-import { rememberRepository } from "../init/known-repositories.ts";
 
 export const on = defineOperation({
   name: "on",

@@ -40,6 +40,7 @@ export const GROUPS: readonly CommandGroup[] = [
     isQuick: true,
     load: () => import("./commands/work/claims.ts"),
   },
+  { topic: "work", words: ["assign"], isQuick: true, load: () => import("./commands/work/assign.ts") },
   { topic: "work", words: ["task"], load: () => import("./commands/work/tasks.ts") },
   {
     topic: "agents",

@@ -4,7 +4,7 @@
 import { lacksAddon } from "../../../coord/fault.ts";
 import { ADAPTERS } from "../../../hooks/adapters.ts";
 import type { HookAnswer, HostAdapter, HostEvent } from "../../../hooks/event.ts";
-import { EMPTY_REPLY, IF_ON, PRE_COMMIT } from "../../../hooks/shared/contract.ts";
+import { EMPTY_REPLY, IF_ON, PRE_COMMIT, WAIT } from "../../../hooks/shared/contract.ts";
 import { parseObject } from "../../../hooks/shared/payload.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { expectShortRun } from "../../core/startup/short-run.ts";
@@ -17,7 +17,7 @@ import { BOARD_WAIT_MS_MIN, GREETING_CHARS_MAX } from "./limits.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
 import { targetBoardsOf } from "./session/target-boards.ts";
 
-const USAGE = `Usage: waysign-hook HOST [${IF_ON}], with the host's payload on standard input.
+const USAGE = `Usage: waysign-hook [${WAIT}] HOST [${IF_ON}], with the host's payload on standard input.
 Hosts: ${ADAPTERS.map(({ name }) => name).join(", ")}\n`;
 
 type HandledKind = HostEvent["kind"] | undefined;
@@ -33,25 +33,35 @@ interface Responder {
  * hook must write nothing in a folder where waysign is not active.
  */
 export async function runHook(args: readonly string[], env: Env): Promise<HandledKind> {
-  const host = ADAPTERS.find(({ name }) => name === args[0]);
+  const isWaiter = args[0] === WAIT;
+  const name = args[isWaiter ? 1 : 0];
+  const host = ADAPTERS.find((adapter) => adapter.name === name);
   try {
-    if (host) return await answerHost(host, args, env);
-    if (args[0] === PRE_COMMIT)
+    if (host && !isWaiter) return await answerHost(host, args, env);
+    if (host) {
+      const { origin, event } = await readCall(host, args, env);
+      if (event) await (await import("./waiter.ts")).runWaiter(origin, event, env);
+    } else if (name === PRE_COMMIT)
       await (await import("./pre-commit.ts")).warnOfReservations(env, args.includes(IF_ON));
     else await writeOut(2, USAGE);
   } catch (error) {
-    logFault(error, env, args[0]);
+    logFault(error, env, name);
   }
   return undefined;
 }
 
-async function answerHost(named: HostAdapter, args: readonly string[], env: Env): Promise<HandledKind> {
+async function readCall(named: HostAdapter, args: readonly string[], env: Env) {
   const json = await readPayload().catch((error: unknown) => void logFault(error, env, named.name));
   expectShortRun(json?.length ?? 0);
   const payload = parseObject(json);
   const host = named.actualHost?.(payload) ?? named;
-  const event = host.toEvent(payload);
   const origin: HookOrigin = { host, installedFor: args.includes(IF_ON) ? "user" : "project" };
+  return { json, payload, origin, event: host.toEvent(payload) };
+}
+
+async function answerHost(named: HostAdapter, args: readonly string[], env: Env): Promise<HandledKind> {
+  const { json, payload, origin, event } = await readCall(named, args, env);
+  const { host } = origin;
   const responder: Responder = {
     hasAnswered: false,
     send(answer) {

@@ -10,15 +10,13 @@ import { unignoredPaths } from "../../fixes/capture/ignored.ts";
 import { closingQuestion } from "../../work/needs/closing-question.ts";
 import type { NewNeed } from "../../work/needs/raise.ts";
 import { haltNeed, needLine, raiseNeed } from "../../work/needs/raise.ts";
+import type { HookOrigin } from "./session/session-agent.ts";
 import { callId, storedCallText } from "./tools/tool-calls.ts";
 
-/**
- * Call it after the event has been handled, with the agent as it was before. A need ends with its turn or its
- * tool call, where those are handled.
- */
-export function recordNeed(workspace: Workspace, agent: Agent, event: HostEvent, isQuiet: boolean): void {
+/** A need ends with its turn or its tool call, where those are handled. */
+export function recordNeed(workspace: Workspace, origin: HookOrigin, agent: Agent, event: HostEvent): void {
   const need = needAfter(workspace, agent, event);
-  if (need) raiseNeed(workspace, agent, need, { isQuiet });
+  if (need) raiseNeed(workspace, agent, need, { isQuiet: origin.isRepeat });
 }
 
 function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNeed | undefined {
@@ -29,7 +27,7 @@ function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNee
   if (agent.parentId !== null) return undefined;
   if (event.kind === "stop") return questionAtStop(workspace, agent, event);
   if (event.kind !== "halt") return undefined;
-  return event.isOutsideTurn ? (agent.need ?? undefined) : haltNeed(event);
+  return event.isOutsideTurn ? undefined : haltNeed(event);
 }
 
 /**

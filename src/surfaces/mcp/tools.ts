@@ -67,6 +67,7 @@ import { recall, search } from "../../recall/operations/recall.ts";
 import { type FollowUpCalls, renderAnswer, renderPacket } from "../../recall/render.ts";
 import { leave, register } from "../../work/agents/operations.ts";
 import { renderLeft, renderRegistered } from "../../work/agents/render.ts";
+import { assign, renderAssigned } from "../../work/leading/assign.ts";
 import { inbox, send } from "../../work/mail/operations.ts";
 import { renderInbox, renderSent } from "../../work/mail/render.ts";
 import { post } from "../../work/posts/operations.ts";
@@ -104,7 +105,10 @@ const DEFAULT_SET = "default";
 
 const TOOL_SETS: Record<string, readonly McpTool[]> = {
   [DEFAULT_SET]: [
-    toolFor(status, { effect: "reads", render: (board) => renderStatus(board, STATUS_LINES) }),
+    toolFor(status, {
+      effect: "reads",
+      render: (board) => renderStatus(board, { lines: STATUS_LINES, reader: "agent" }),
+    }),
     toolFor(taskList, {
       effect: "reads",
       omit: ["holder", "priority"],
@@ -142,6 +146,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
   ],
   tasks: [
     toolFor(taskShow, { effect: "reads", render: renderTask }),
+    toolFor(assign, { effect: "adds", omit: ["force"], render: renderAssigned }),
     toolFor(taskUpdate, { effect: "adds", render: renderStatusChange }),
     toolFor(taskEdit, { effect: "overwrites", render: ({ task }) => taskTable([task]) }),
     toolFor(taskCancel, { effect: "overwrites", render: renderStatusChange }),

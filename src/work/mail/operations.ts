@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Agent, agentById, agentByName, listedAgents } from "../../../coord/agents/agent.ts";
+import { type Agent, agentById, agentByName } from "../../../coord/agents/agent.ts";
 import { hasHiddenSubagent } from "../../../coord/agents/calls.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
@@ -11,18 +11,18 @@ import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { count, flag, taskId, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
-import { closest } from "../../core/search/spelling.ts";
 import { parseDuration } from "../../core/time/duration.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/identity.ts";
 import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
 import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
-import { agentView } from "../agents/views.ts";
+import { otherAgents, unknownAgentError } from "../agents/others.ts";
+import { catchUpOnHosts } from "../needs/catch-up.ts";
 import { findTask } from "../tasks/operations/refusals.ts";
+import { trackDeliveries } from "./delivery.ts";
 import { INBOX_MESSAGES_DEFAULT, INBOX_WAIT_MS_MAX } from "./limits.ts";
 import { messageView } from "./views.ts";
 
 const EVERYBODY = "all";
-const NAMES_SHOWN_MAX = 20;
 const WAIT_FORM = "must be a duration of at most 24h, such as 30s or 5m";
 
 const waitMs = z.pipe(
@@ -37,21 +37,27 @@ export const send = defineOperation({
     to: text(`An agent's name, a task's id, or "${EVERYBODY}"`, AGENT_NAME_CHARS_MAX),
     text: text("The message", NOTE_CHARS_MAX),
   }),
-  run({ agent, board }, input) {
-    return board.write(() => {
-      const deliveries = recipientsOf(board, agent, input.to.trim()).map((recipient) => ({
-        recipient: agentView(board, recipient),
-        message: sendMessage(board, agent.name, recipient.id, input.text),
+  async run(context, input) {
+    const { board, isPerson } = context;
+    const sender = isPerson ? context.author : context.agent;
+    const to = input.to.trim();
+    const isForAll = to.toLowerCase() === EVERYBODY;
+    const agentsWakes = isForAll ? undefined : "within_budget";
+    const wakes = isPerson ? "always" : agentsWakes;
+    catchUpOnHosts(context.workspace);
+    const { message, confirm } = board.write(() => {
+      const deliveries = recipientsOf(board, sender, to).map((recipient) => ({
+        recipient,
+        message: sendMessage(board, sender.name, recipient.id, input.text, { isFromPerson: isPerson, wakes }),
       }));
-      const first = deliveries.find(({ message }) => message)?.message;
+      const first = deliveries.find((delivery) => delivery.message)?.message;
       if (!first) throw inboxFull();
-      return {
-        message: { ...messageView(first), ...(input.to.toLowerCase() === EVERYBODY && { to: EVERYBODY }) },
-        recipients: deliveries.map(({ recipient: { name, state, last_seen }, message }) => {
-          return { name, state, last_seen, idle: state !== "active", delivered: message !== undefined };
-        }),
-      };
+      return { message: first, confirm: trackDeliveries(board, deliveries) };
     });
+    return {
+      message: { ...messageView(message), ...(isForAll && { to: EVERYBODY }) },
+      recipients: await confirm(),
+    };
   },
 });
 
@@ -93,7 +99,7 @@ async function waitForMail(context: Context, agent: Agent, limitMs: number): Pro
   for await (const _ of boardChanges(board, () => Math.min(endMs, beatAtMs) - performance.now())) {
     if (unreadCount(board, agent.id) > 0 || performance.now() >= endMs) return;
     if (performance.now() < beatAtMs) continue;
-    ifWritable(() => callingAgent(workspace));
+    ifWritable(() => callingAgent(workspace, { mayBePerson: agent.isPerson }));
     beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
   }
 }
@@ -105,23 +111,9 @@ function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
   if (/^T-\d+$/i.test(to)) return [holderOf(board, taskId.safeParse(to).data ?? 0)];
   const named = agentByName(board, to);
   if (named) return [named];
-  const others = listedAgents(board).filter(
-    (agent) => agent.id !== sender.id && agentView(board, agent).state !== "gone",
-  );
-  const isForAll = to.toLowerCase() === EVERYBODY;
-  if (isForAll && others.length > 0) return others;
-
-  const names = others.map(({ name }) => name);
-  const meant = closest(to, names);
-  const shown = `${names.slice(0, NAMES_SHOWN_MAX).join(", ")}${names.length > NAMES_SHOWN_MAX ? ", …" : ""}`;
-  throw new WaysignError("not_found", {
-    message:
-      names.length === 0
-        ? "There is no other agent on this board."
-        : `No agent has that name. There are: ${shown}.`,
-    next: `Nothing was sent. ${meant ? `Did you mean ${meant}?` : "See who is here with `waysign status`."}`,
-    details: { agents: names },
-  });
+  const others = otherAgents(board, sender);
+  if (to.toLowerCase() === EVERYBODY && others.length > 0) return others;
+  throw unknownAgentError(to, others, "Nothing was sent.");
 }
 
 function holderOf(board: Board, number: number): Agent {

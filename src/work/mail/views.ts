@@ -1,10 +1,11 @@
 import type { Message } from "../../../coord/mail.ts";
 import { isoTime } from "../../core/time/duration.ts";
 
-export function messageView({ id, from, to, text, atMs, readAtMs }: Message) {
+export function messageView({ id, from, to, text, isFromPerson, atMs, readAtMs }: Message) {
   return {
     id,
     from,
+    from_person: isFromPerson === 1,
     to,
     text,
     at: isoTime(atMs),

@@ -1,5 +1,5 @@
-// The first section of `status`: things that somebody must act on, such as a stale claim or a conflict.
-
+// The section of `status` for things that somebody should act on, such as an idle agent, a stale claim or a
+// conflict.
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
@@ -7,6 +7,8 @@ import { sideNames } from "../radar/render.ts";
 import type { status } from "./operations.ts";
 
 export type BoardStatus = ResultOf<typeof status>;
+
+export type StatusAgent = BoardStatus["agents"][number];
 
 /** All the items of one kind that need attention. */
 export interface AttentionGroup {
@@ -18,8 +20,8 @@ export interface AttentionGroup {
 /** The daemon normally sends an event within seconds, so only one that is older than this counts as stuck. */
 const UNSENT_STUCK_MS = 30_000;
 
-export function attentionGroups({ agents, tasks, conflicts, outbox }: BoardStatus): AttentionGroup[] {
-  const waiting = agents.filter(({ state }) => state === "waiting");
+export function attentionGroups({ agents, tasks, conflicts, people, outbox }: BoardStatus): AttentionGroup[] {
+  const waiting = agents.filter(({ state, needs }) => state === "waiting" && !needs);
   const lapsed = agents.filter(
     ({ state, tasks: held }) => held.length > 0 && (state === "stale" || state === "gone"),
   );
@@ -27,10 +29,12 @@ export function attentionGroups({ agents, tasks, conflicts, outbox }: BoardStatu
   const renumbered = tasks.filter(({ filed_as, status: state }) => filed_as && state === "todo");
   const groups = [
     {
+      label: "mail",
+      items: people.map(({ name, unread }) => `${name}, a person, has ${plural(unread, "unread message")}`),
+    },
+    {
       label: "waiting",
-      items: waiting.map(
-        ({ name, last_seen }) => `${name} waits for its person, since ${formatAge(last_seen)}`,
-      ),
+      items: waiting.map(({ name, last_seen }) => `${name} finished its turn ${formatAge(last_seen)}`),
     },
     {
       label: "stale",

@@ -7,7 +7,7 @@ import { feed, postsBy } from "../../../coord/agents/posts.ts";
 import type { Todo } from "../../../coord/agents/todos.ts";
 import { todosOf } from "../../../coord/agents/todos.ts";
 import type { Board } from "../../../coord/board.ts";
-import { unreadCount } from "../../../coord/mail.ts";
+import { unreadCount, unreadOfPeople } from "../../../coord/mail.ts";
 import { outboxCounts } from "../../../coord/outbox.ts";
 import { currentReservations } from "../../../coord/reservations/reservations.ts";
 import { lineOfStatus } from "../../../coord/tasks/log.ts";
@@ -75,6 +75,7 @@ export async function readScreen(context: Context, rows: number) {
       reservations: currentReservations(board).map(reservationView),
       conflicts: conflicts.map((conflict) => conflictView(conflict, audience)),
       feed: feed(board, FEED_POSTS_MAX).map(postView),
+      people: unreadOfPeople(board),
       outbox: outboxView(context.workspace),
     };
     return {

@@ -1,4 +1,5 @@
 // Renders `status` so that it fits one screen, however many agents and tasks the board has.
+
 import { PRIORITIES } from "../../../coord/tasks/task.ts";
 import { type Colour, paint } from "../../core/terminal/colour.ts";
 import { type Cell, type Column, lines, sections, table } from "../../core/terminal/layout.ts";
@@ -7,7 +8,10 @@ import { oneLine, plural } from "../../core/text/text.ts";
 import { formatDuration } from "../../core/time/duration.ts";
 import { PROVISIONAL_PREFIX, ROOT_PREFIX } from "../../core/workspace/project-names.ts";
 import { taskNotes } from "../tasks/render.ts";
+import type { StatusAgent } from "./attention.ts";
 import { type AttentionGroup, attentionGroups, type BoardStatus } from "./attention.ts";
+import type { StatusReader } from "./needs.ts";
+import { needyAgents, renderNeeds } from "./needs.ts";
 
 /** One table of the screen. It shows fewer rows when space is short. */
 interface Panel {
@@ -31,10 +35,21 @@ const STATE_COLOURS = { active: "green", waiting: "yellow", stale: "red", gone: 
 const HEADER_LINES = 2;
 /** Each panel also takes a blank line and a line of column titles. */
 const PANEL_FRAME_LINES = 2;
+/** The part of the screen that the agents' needs may take, before any panel gets a row. */
+const NEEDS_SHARE = 0.5;
 const FEED_ROWS_MAX = 5;
 
-/** `unlisted` is the number of `todo` tasks that `status.tasks` leaves out. */
-export function renderStatus(status: BoardStatus, screenLines: number, unlisted = 0): string {
+interface StatusScreen {
+  lines: number;
+  reader: StatusReader;
+  /** The number of `todo` tasks that `status.tasks` leaves out. */
+  unlisted?: number;
+}
+
+export function renderStatus(
+  status: BoardStatus,
+  { lines: screenLines, reader, unlisted = 0 }: StatusScreen,
+): string {
   const panels = [
     attentionPanel(attentionGroups(status)),
     agentPanel(status),
@@ -43,10 +58,13 @@ export function renderStatus(status: BoardStatus, screenLines: number, unlisted 
     feedPanel(status),
   ];
   const filled = panels.filter(({ rows }) => rows.length > 0);
-  const room = allocateRows(filled, screenLines - HEADER_LINES);
+  const needs = renderNeeds(needyAgents(status.agents), Math.floor(screenLines * NEEDS_SHARE), reader);
+  const needsLines = needs ? needs.split("\n").length + 1 : 0;
+  const room = allocateRows(filled, screenLines - HEADER_LINES - needsLines);
   const drawn = filled.map((panel, index) => draw(panel, room[index] ?? 0));
   return sections(
     header(status, unlisted),
+    needs,
     ...drawn,
     filled.length === 0 && 'Nothing here yet. Add a task with `waysign task add "title"`.',
   );
@@ -128,7 +146,7 @@ function attentionPanel(groups: readonly AttentionGroup[]): Panel {
 
 function agentPanel({ agents, tasks }: BoardStatus): Panel {
   const titles = new Map(tasks.filter(({ holder }) => holder).map(({ id, title }) => [id, title]));
-  const busyRank = ({ state, tasks: held }: BoardStatus["agents"][number]): number =>
+  const busyRank = ({ state, tasks: held }: StatusAgent): number =>
     2 * Number(state === "active") + Number(held.length > 0);
   const shown = agents.filter(({ state, tasks: held }) => state !== "gone" || held.length > 0);
   return {
@@ -141,25 +159,33 @@ function agentPanel({ agents, tasks }: BoardStatus): Panel {
     ],
     rows: shown
       .sort((a, b) => busyRank(b) - busyRank(a))
-      .map(({ name, state, tasks: [first, ...others], ...activity }) => [
+      .map(({ name, state, tasks: [first, ...others], todo, ...activity }) => [
         name,
         { text: state, colour: STATE_COLOURS[state] },
-        first ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}` : "-",
-        ...latestOf(activity),
+        first
+          ? `${first}${others.length > 0 ? ` +${others.length}` : ""} ${titles.get(first)}`
+          : ((todo && todoText(todo)) ?? "-"),
+        ...latestOf({ ...activity, todo: first ? todo : null }),
       ]),
     share: 4,
   };
 }
 
+const todoText = ({ text, done, total }: NonNullable<StatusAgent["todo"]>): string =>
+  `[${done}/${total}] ${text}`;
+
 /**
- * Returns the cells for an agent's latest activity and its age: a running command, else a post, else an edit.
+ * Returns the cells for an agent's latest activity and its age: a running command, else the newer of its to-do
+ * and its post, else an edit.
  */
 function latestOf({
   command,
+  todo,
   last_post,
   edited,
-}: Pick<BoardStatus["agents"][number], "command" | "last_post" | "edited">): Cell[] {
+}: Pick<StatusAgent, "command" | "todo" | "last_post" | "edited">): Cell[] {
   if (command) return [`$ ${command.text}`, ageOf(command.since)];
+  if (todo && todo.at > (last_post?.at ?? "")) return [todoText(todo), ageOf(todo.at)];
   if (last_post) return [last_post.text, ageOf(last_post.at)];
   return [edited[0] ? `edited ${edited[0]}` : "-", ""];
 }

@@ -1,5 +1,7 @@
 import { anthropic } from "../model/anthropic.ts";
 
+import { CHOICES } from "./choices.ts";
+
 const KEY = "made-up";
 const PERMISSIONS = [
   "--permission-mode=default",
@@ -26,6 +28,10 @@ export const claude = {
   command: (prompt) => ["claude", ...PERMISSIONS, "--print", prompt],
   interactive: {
     command: ["claude", ...PERMISSIONS],
+    asksPermission: {
+      command: ["claude", "--permission-mode=default"],
+      shell: (command) => claude.shell(command),
+    },
     isReady: /for shortcuts/,
     compactsWithTools: true,
     interrupt: ["Escape"],
@@ -39,6 +45,11 @@ export const claude = {
   read: (path) => ({ tool: "Read", input: { file_path: path } }),
   edit: (path, from, to) => ({ tool: "Edit", input: { file_path: path, old_string: from, new_string: to } }),
   mcp: (tool, input) => ({ tool: `mcp__waysign__${tool}`, input }),
+  ask: (question) => ({
+    tool: "AskUserQuestion",
+    input: { questions: [{ question, header: "Choice", multiSelect: false, options: CHOICES }] },
+  }),
+  plan: (subject) => ({ tool: "TaskCreate", input: { subject, description: subject } }),
   delegate: (prompt, more) => ({
     tool: "Agent",
     input: {

@@ -4,6 +4,7 @@ import { stringify } from "smol-toml";
 import { pidExists } from "../../../src/core/system/machine.ts";
 import { filesIn } from "../../support/scratch.ts";
 import { responses } from "../model/responses.ts";
+import { CHOICES } from "./choices.ts";
 
 /** It outlives its terminals, and its own command to stop it waits a minute for their turns. */
 function endSharedProcess(home) {
@@ -30,6 +31,8 @@ export const codex = {
       },
       projects: { [repo]: { trust_level: "trusted" } },
       sandbox_mode: "workspace-write",
+      tools: { update_plan: { enabled: true } },
+      features: { default_mode_request_user_input: true },
     }),
   }),
   env: () => ({ SCRIPTED_KEY: "made-up" }),
@@ -46,6 +49,18 @@ export const codex = {
     // The flag for trust would keep a terminal from the shared process, so the hooks are reviewed for real.
     command: ["codex"],
     firstQuestion: { text: "Trust all and continue", keys: ["Down", "Enter"] },
+    asksPermission: {
+      shell: (cmd) => ({
+        tool: "exec_command",
+        input: {
+          cmd,
+          login: false,
+          yield_time_ms: 1000,
+          sandbox_permissions: "require_escalated",
+          justification: "May I?",
+        },
+      }),
+    },
     cleanUp: endSharedProcess,
     interrupt: ["Escape"],
     isReady: /gpt-5\.5/i,
@@ -64,5 +79,10 @@ export const codex = {
     ),
   }),
   mcp: (tool, input) => ({ namespace: "mcp__waysign", tool, input }),
+  ask: (question) => ({
+    tool: "request_user_input",
+    input: { questions: [{ id: "choice", question, header: "Choice", options: CHOICES }] },
+  }),
+  plan: (step) => ({ tool: "update_plan", input: { plan: [{ step, status: "in_progress" }] } }),
   delegate: (message) => ({ namespace: "multi_agent_v1", tool: "spawn_agent", input: { message } }),
 };

@@ -1,4 +1,5 @@
 import { chat } from "../model/chat.ts";
+import { CHOICES } from "./choices.ts";
 
 export const opencode = {
   name: "opencode",
@@ -27,6 +28,10 @@ export const opencode = {
   clientCommand: (prompt, server) => ["opencode", "run", "--attach", server, prompt],
   interactive: {
     command: ["opencode"],
+    asksPermission: {
+      env: { OPENCODE_PERMISSION: JSON.stringify({ bash: "ask" }) },
+      shell: (command) => opencode.shell(command),
+    },
     isReady: /Ask anything/,
     interrupt: ["Escape", "Escape"],
     // It would retry a 429 for ever.
@@ -40,5 +45,13 @@ export const opencode = {
   read: (path) => ({ tool: "read", input: { filePath: path } }),
   edit: (path, from, to) => ({ tool: "edit", input: { filePath: path, oldString: from, newString: to } }),
   mcp: (tool, input) => ({ tool: `waysign_${tool}`, input }),
+  ask: (question) => ({
+    tool: "question",
+    input: { questions: [{ question, header: "Choice", options: CHOICES }] },
+  }),
+  plan: (content) => ({
+    tool: "todowrite",
+    input: { todos: [{ content, status: "in_progress", priority: "high" }] },
+  }),
   delegate: (prompt) => ({ tool: "task", input: { prompt, description: "Help", subagent_type: "general" } }),
 };

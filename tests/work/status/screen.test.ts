@@ -33,8 +33,8 @@ test("reading only the tasks that fit gives the same screen as reading them all"
       if (fate === "renumbered") board.run("UPDATE tasks SET filed_as = 999 WHERE number = ?", number);
     }
     const { status, unlisted } = await readScreen(context, lines);
-    const whole = renderStatus(await readStatus(context), lines);
-    expect(withoutAges(renderStatus(status, lines, unlisted))).toBe(withoutAges(whole));
+    const whole = renderStatus(await readStatus(context), { lines, reader: "person" });
+    expect(withoutAges(renderStatus(status, { lines, reader: "person", unlisted }))).toBe(withoutAges(whole));
   };
   const boards = fc.array(task, { maxLength: 80, size: "max" });
   await fc.assert(fc.asyncProperty(boards, fc.integer({ min: 1, max: 30 }), isSame), { numRuns: 25 });

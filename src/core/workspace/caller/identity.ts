@@ -13,8 +13,11 @@ import {
 import { assignRunner, type ToolCall } from "../../../../coord/agents/calls.ts";
 import { addAgent, type Presence, recordHeartbeat } from "../../../../coord/agents/heartbeat.ts";
 import { inheritsName } from "../../../../coord/agents/hook-state.ts";
+import { isLiveAgent } from "../../../../coord/agents/liveness.ts";
 import type { Board } from "../../../../coord/board.ts";
+import { reservationsOf } from "../../../../coord/reservations/reservations.ts";
 import { isSameIdentity } from "../../../../coord/runtime.ts";
+import { tasksHeldBy } from "../../../../coord/tasks/task.ts";
 import {
   MAY_NAME_OLD_SESSION,
   SESSION_VARIABLES,
@@ -84,19 +87,31 @@ function runsAbove({ process: host }: Agent): boolean {
   return host !== null && ancestors().some((ancestor) => isSameIdentity(identityOf(ancestor), host));
 }
 
-/** The caller's agent, registered if it is new. Every call is a heartbeat. */
-export function callingAgent(workspace: Workspace): Agent {
+/**
+ * The caller's agent, registered if it is new. Every call is a heartbeat. With `mayBePerson`, a caller that is
+ * known only by its worktree is taken for a person, unless it has been working there as an agent.
+ */
+export function callingAgent(workspace: Workspace, { mayBePerson = false } = {}): Agent {
   const { board } = workspace;
-  const here = presenceOf(workspace);
+  const place = presenceOf(workspace);
   // Reads the ancestors ahead of time. Without /proc that starts `ps`, which must not happen under the
   // board's lock.
   if (hasHostedAgents(board)) ancestors();
   return board.write(() => {
-    const { agent, name, handle, host, call, runner } = identify(workspace);
+    const { by, agent, name, handle, host, call, runner } = identify(workspace);
+    const here = {
+      ...place,
+      isPerson: mayBePerson && by === "worktree" && !(agent && isAtWork(board, agent)),
+    };
     if (call && runner) assignRunner(board, call, runner);
     if (agent) return recordHeartbeat(board, agent, here);
     return addAgent(board, name ?? suggestedName(workspace, host), { ...here, handle, host });
   });
+}
+
+function isAtWork(board: Board, agent: Agent): boolean {
+  const holdsAny = tasksHeldBy(board, agent.id).length > 0 || reservationsOf(board, agent).length > 0;
+  return holdsAny || (!agent.isPerson && isLiveAgent(board, agent.id));
 }
 
 /** How often a long command, such as `run` or `inbox --wait`, renews its agent's heartbeat. */
@@ -115,7 +130,7 @@ function worktreeHandle(repository: Repository | undefined): string {
   return `worktree:${basename(gitDir)}:${creationStamp(gitDir)}`;
 }
 
-function identifyBySession(workspace: Workspace): CallerIdentity | undefined {
+export function identifyBySession(workspace: Workspace): CallerIdentity | undefined {
   const { board } = workspace;
   const sessions = statedSessions(workspace);
   const { agents: nearest, runner } = nearestHost(workspace);

@@ -1,4 +1,5 @@
 // Adds waysign's entries to a JSON settings file, and removes them. Comments and trailing commas are allowed.
+
 import {
   getNodePath,
   getNodeValue,
@@ -12,7 +13,7 @@ import { objectOf } from "../../../../hooks/shared/payload.ts";
 import { lineAt } from "../../../core/text/text.ts";
 import { lineEndOf, type SettingsFormat, type SettingsPath, UnreadableSettings } from "./format.ts";
 import { appendMember, removeMember, replaceValue } from "./json-text.ts";
-import { covers, isOurItem, isOurServer, mergeEntry } from "./own-entries.ts";
+import { covers, isOurItem, isOurServer, isWaiterItem, mergeEntry } from "./own-entries.ts";
 
 export const json: SettingsFormat = {
   put(given, entry) {
@@ -96,7 +97,8 @@ function ourNode(nodes: readonly Node[], { kind, path, value }: SharedEntry): No
   if (kind === "key") return end && isOurServer(getNodeValue(end), value) ? end : undefined;
   const items = end?.children ?? [];
   const grouped = items.flatMap((item) => valueAt(item, "hooks")?.children ?? []);
-  return [...items, ...grouped].find((node) => isOurItem(getNodeValue(node)));
+  const isIt = (found: unknown): boolean => isOurItem(found) && isWaiterItem(found) === isWaiterItem(value);
+  return [...items, ...grouped].find((node) => isIt(getNodeValue(node)));
 }
 
 /** The node to remove for a value: the whole property if it is in an object, otherwise the value itself. */

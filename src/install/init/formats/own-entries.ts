@@ -7,13 +7,19 @@ import { objectOf } from "../../../../hooks/shared/payload.ts";
  * anything more belongs to the user.
  */
 const HOOK_LINE =
-  /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook) \w+(?: --if-on)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
+  /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook)(?: wait)? \w+(?: --if-on)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
 
 export function isOurItem(item: unknown): boolean {
   const { hooks, insert, command, id } = objectOf(item);
   const members = hooks ?? insert;
   if (Array.isArray(members)) return members.length > 0 && members.every(isOurItem);
   return HOOK_LINE.test(String(command)) || /^waysign-(hook|mcp)$/.test(String(id));
+}
+
+/** An event may have two of waysign's hooks: the usual one, and the one that starts a waiter. */
+export function isWaiterItem(item: unknown): boolean {
+  const { hooks, command } = objectOf(item);
+  return Array.isArray(hooks) ? hooks.some(isWaiterItem) : /waysign-hook'? wait /.test(String(command));
 }
 
 /**

@@ -49,11 +49,17 @@ export function sessionAgent(workspace: Workspace, origin: HookOrigin, event: Ho
     recordHookCall(board, agent, {
       installedFor: origin.installedFor,
       inheritedName: session.inheritedName,
-      isInTurn: event.kind !== "session_start",
+      hasBegun: hasBegun(session, known),
     });
     if (known?.ended) resumeSubagent(board, agent);
     return agent;
   });
+}
+
+/** A start under a known id may be a compaction in mid-turn, and so says nothing either way. */
+function hasBegun({ event, handle }: HostSession, known: Agent | undefined): boolean | undefined {
+  if (event.kind !== "session_start" || event.parent) return true;
+  return known?.handle === handle ? undefined : false;
 }
 
 /**

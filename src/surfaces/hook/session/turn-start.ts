@@ -2,10 +2,11 @@
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { endAllCalls } from "../../../../coord/agents/calls.ts";
-import { setFlag, setSessionValues } from "../../../../coord/agents/hook-state.ts";
-import { saveNeed } from "../../../../coord/agents/needs.ts";
+import { sessionValues, setFlag, setSessionValues } from "../../../../coord/agents/hook-state.ts";
+import { clearNeed } from "../../../../coord/agents/needs.ts";
 import { saveTodos } from "../../../../coord/agents/todos.ts";
 import type { Board } from "../../../../coord/board.ts";
+import { cancelWaking } from "../../../../coord/waking.ts";
 import type { HostEvent } from "../../../../hooks/event.ts";
 import { clearAllShown } from "../../../work/shown-notices.ts";
 
@@ -14,12 +15,15 @@ export type PromptEvent = HostEvent & { kind: "prompt" };
 /** Hosts also report a start when a conversation is cleared, resumed or compacted. */
 export function handleStart(board: Board, agent: Agent, event: HostEvent & { kind: "session_start" }): void {
   const isOpenedAnew = Boolean(event.cleared || event.resumed);
+  const isFresh = sessionValues(board, agent)?.has_begun === 0;
   const wasWaiting = agent.activity === "waiting";
   const isAtPrompt = agent.parentId === null && (isOpenedAnew || wasWaiting);
   endAllCalls(board, agent, isAtPrompt ? "waiting" : null);
   // A compaction between two turns answers no question, and does not undo an interrupt.
-  if (agent.need && wasWaiting && !isOpenedAnew) saveNeed(board, agent, agent.need);
-  if (event.cleared) saveTodos(board, agent, []);
+  if (isOpenedAnew || isFresh || !wasWaiting) clearNeed(board, agent);
+  // The person has just opened the conversation, and decides what its next turn is about.
+  if (isOpenedAnew) cancelWaking(board, agent);
+  if (event.cleared || (isFresh && !event.resumed)) saveTodos(board, agent, []);
   clearAllShown(board, agent);
   setFlag(board, agent, "greeting_due", true);
 }
@@ -29,6 +33,7 @@ export function handlePrompt(board: Board, agent: Agent, event: PromptEvent): vo
   // The host may report a background command's end in mid-turn, and the calls in flight then go on.
   if (ended && agent.activity === "command") return;
   endAllCalls(board, agent);
+  clearNeed(board, agent);
   if (transcript) setSessionValues(board, agent, { transcript });
   if (!isFromPerson(event)) return;
   setSessionValues(board, agent, { prompted_at: board.runtime.clock.now().wallMs, postponed_question: null });

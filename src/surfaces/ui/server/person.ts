@@ -22,12 +22,20 @@ class PersonContext extends LocalContext {
 
   override get agent(): Agent {
     const { board, caller } = this.workspace;
-    const presence = { worktree: null, branch: null, host: "page", handle: handleOf(caller) };
+    const presence = { worktree: null, branch: null, host: "page", handle: handleOf(caller), isPerson: true };
     this.#person ??= board.write(() => {
       const known = personIn(this.workspace);
       return known ? recordHeartbeat(board, known, presence) : addAgent(board, nameOf(caller), presence);
     });
     return this.#person;
+  }
+
+  override get author(): Agent {
+    return this.agent;
+  }
+
+  override get isPerson(): boolean {
+    return true;
   }
 
   override heartbeatIfRegistered(): void {}

@@ -48,7 +48,7 @@ export const taskAdd = defineOperation({
   input: z.object({ title, ...details }),
   async run(context, input) {
     const board = await boardWithTaskFiles(context);
-    return { task: taskView(taskOrThrow(board, addNamedTask(board, context.agent, input))) };
+    return { task: taskView(taskOrThrow(board, addNamedTask(board, context.author, input))) };
   },
 });
 
@@ -70,7 +70,7 @@ export const taskEdit = defineOperation({
     ),
   async run(context, { task, not_after: notAfter, ...edits }) {
     const board = await boardWithTaskFiles(context);
-    const { agent } = context;
+    const agent = context.author;
     return board.write(() => {
       const edited = taskOrThrow(board, editTask(board, agent, task, { ...edits, notAfter }));
       if (edited.prerequisites.length <= PREREQUISITES_MAX) return { task: taskView(edited) };
@@ -96,7 +96,7 @@ export const taskImport = defineOperation({
       });
     }
     const board = await boardWithTaskFiles(context);
-    const outcome = addPlan(board, context.agent, items, context.report.progress);
+    const outcome = addPlan(board, context.author, items, context.report.progress);
     if (outcome.kind !== "ok") throw refusalError(board, outcome);
     if (skippedLines.length > 0) {
       context.warn(

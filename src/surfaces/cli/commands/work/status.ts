@@ -1,7 +1,13 @@
+import { existsSync } from "node:fs";
+import { Option } from "commander";
+import { boardFile } from "../../../../../coord/open.ts";
 import { EXIT } from "../../../../core/errors.ts";
 import type { Context } from "../../../../core/operations/context.ts";
 import { isOutputTerminal } from "../../../../core/terminal/width.ts";
+import { identify } from "../../../../core/workspace/caller/identity.ts";
+import { switchState } from "../../../../core/workspace/switch.ts";
 import type { BoardStatus } from "../../../../work/status/attention.ts";
+import type { BoardSummary } from "../../../../work/status/line.ts";
 import { heartbeatUnlessPerson, readScreen, readStatus, status } from "../../../../work/status/operations.ts";
 import { renderStatus } from "../../../../work/status/render.ts";
 import { WATCH } from "../../../limits.ts";
@@ -19,8 +25,9 @@ function linesFor({ options, json }: Invocation): number {
   return ((isOutputTerminal() && process.stdout.rows) || SCREEN_LINES_DEFAULT) - 1;
 }
 
-function render(board: BoardStatus, invocation: Invocation, unlisted?: number): string {
-  return renderStatus(board, linesFor(invocation), unlisted);
+function render(board: BoardStatus, invocation: Invocation, context: Context, unlisted?: number): string {
+  const reader = identify(context.workspace).by === "session" ? "agent" : "person";
+  return renderStatus(board, { lines: linesFor(invocation), reader, unlisted });
 }
 
 function show(
@@ -31,7 +38,7 @@ function show(
 ): Promise<void> {
   return invocation.json
     ? printJson(context.withWarnings(board))
-    : print(render(board, invocation, unlisted));
+    : print(render(board, invocation, context, unlisted));
 }
 
 function showOnce(invocation: Invocation): Promise<void> {
@@ -39,6 +46,36 @@ function showOnce(invocation: Invocation): Promise<void> {
     heartbeatUnlessPerson(context);
     const screen = await readScreen(context, linesFor(invocation));
     await show(screen.status, invocation, context, screen.unlisted);
+  });
+}
+
+async function showEverywhere(invocation: Invocation): Promise<void> {
+  const { readEveryBoard, renderEverywhere } = await import("../../../../work/status/everywhere.ts");
+  await withContext(invocation, async (context) => {
+    const boards = await readEveryBoard(context, async (each, { worktree }) => ({
+      repository: worktree,
+      ...(await readStatus(each)),
+    }));
+    await (invocation.json
+      ? printJson(context.withWarnings({ boards }))
+      : print(renderEverywhere(boards, linesFor(invocation))));
+  });
+}
+
+/** A status line runs in every folder, so this creates no board, and prints nothing where there is none. */
+async function showLine(invocation: Invocation): Promise<void> {
+  const { readSummary, statusLine } = await import("../../../../work/status/line.ts");
+  await withContext(invocation, async (context) => {
+    const { repository, boardFolder } = context.workspace;
+    const isInUse = repository && switchState(repository) !== "off" && existsSync(boardFile(boardFolder));
+    const here = (): BoardSummary[] => (isInUse ? [readSummary(context.workspace)] : []);
+    const everywhere = async (): Promise<BoardSummary[]> => {
+      const { readEveryBoard } = await import("../../../../work/status/everywhere.ts");
+      return readEveryBoard(context, ({ workspace }) => readSummary(workspace));
+    };
+    const summary = statusLine(invocation.options.everywhere ? await everywhere() : here());
+    if (invocation.json) await printJson(context.withWarnings(summary));
+    else if (summary.line) await print(summary.line);
   });
 }
 
@@ -53,7 +90,7 @@ async function watch(invocation: Invocation): Promise<void> {
       // Without a terminal the status is printed again only when something has changed, and not for every
       // heartbeat or second.
       const screenText = canRedraw
-        ? render(board, invocation)
+        ? render(board, invocation, context)
         : JSON.stringify(board, (key, value) => (key === "last_seen" ? undefined : value));
       if (screenText === last) continue;
       if (canRedraw)
@@ -72,10 +109,20 @@ export const commands: CliCommand[] = [
     example: "status --watch",
     declare: (command) =>
       command
-        .option("--watch", "Redraw on every change. With --json, a document per line")
+        .addOption(
+          new Option("--watch", "Redraw on every change. With --json, a document per line").conflicts([
+            "line",
+            "everywhere",
+          ]),
+        )
+        .option("--everywhere", "Cover all of your repositories in which waysign is on")
+        .option("--line", "Print one short line, for a host's status line or tmux")
         .option("--all", "Show every row, and not only one screen"),
     async execute(invocation) {
-      await (invocation.options.watch ? watch(invocation) : showOnce(invocation));
+      const { line, everywhere, watch: isWatching } = invocation.options;
+      if (line) await showLine(invocation);
+      else if (everywhere) await showEverywhere(invocation);
+      else await (isWatching ? watch(invocation) : showOnce(invocation));
       return EXIT.ok;
     },
   },

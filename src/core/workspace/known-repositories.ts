@@ -1,11 +1,12 @@
-// Records the repositories in which `init`, `on` or `off` was run, so that `uninstall` can find them all.
+// Records the repositories in which `init`, `on` or `off` was run, or a project's hooks have started a
+// session, so that `uninstall` and `status --everywhere` can find them all.
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readJsonFile, writeOrExplain } from "../../core/files/files.ts";
-import type { Env, Folders } from "../../core/files/paths.ts";
-import { findRepository, type Repository } from "../../core/git/repository.ts";
-import { derivedId } from "../../core/hash.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import { readJsonFile, writeOrExplain } from "../files/files.ts";
+import type { Env, Folders } from "../files/paths.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
+import { derivedId } from "../hash.ts";
+import type { Workspace } from "./workspace.ts";
 
 const FORMAT = 1;
 

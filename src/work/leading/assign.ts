@@ -1,0 +1,82 @@
+import * as z from "zod/mini";
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { agentByName } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import { notify } from "../../../coord/mail.ts";
+import { claimTask } from "../../../coord/tasks/claims.ts";
+import type { Task } from "../../../coord/tasks/task.ts";
+import { taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
+import { WaysignError } from "../../core/errors.ts";
+import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
+import { flag, taskId, text } from "../../core/operations/fields.ts";
+import type { ResultOf } from "../../core/operations/operation.ts";
+import { defineOperation } from "../../core/operations/operation.ts";
+import { lines, wrap } from "../../core/terminal/layout.ts";
+import { listed } from "../../core/text/text.ts";
+import { otherAgents, unknownAgentError } from "../agents/others.ts";
+import { agentView } from "../agents/views.ts";
+import { trackDeliveries } from "../mail/delivery.ts";
+import { deliveryNote } from "../mail/render.ts";
+import { catchUpOnHosts } from "../needs/catch-up.ts";
+import { findTask, taskOrThrow } from "../tasks/operations/refusals.ts";
+import { boardWithTaskFiles } from "../tasks/operations/task-file-sync.ts";
+import { labelsOf, taskView } from "../tasks/views.ts";
+
+export const assign = defineOperation({
+  name: "assign",
+  summary: "Give a task to an agent, which is told or woken.",
+  input: z.object({
+    task: taskId,
+    name: text("The agent's name", AGENT_NAME_CHARS_MAX),
+    force: flag("For a person: take it even from a live holder, who is told"),
+  }),
+  async run(context, { task: number, name, force }) {
+    const board = await boardWithTaskFiles(context);
+    const { author, isPerson } = context;
+    catchUpOnHosts(context.workspace);
+    const { task, assignee, confirm } = board.write(() => {
+      const assignee = assigneeNamed(board, author, name.trim());
+      const { holderId: formerHolder } = findTask(board, number);
+      const task = taskOrThrow(board, claimTask(board, assignee, number, { force, assignedBy: author }));
+      // Repeating the call sends no second message, and nobody needs one about their own call.
+      const isNews = formerHolder !== assignee.id && author.id !== assignee.id;
+      // Two agents could hand one task back and forth for ever, so a handover counts as an agent's mail.
+      const wakes = formerHolder === author.id && !isPerson ? "within_budget" : "always";
+      const words = assignmentText(task, isPerson ? "Your user" : author.name);
+      const deliveries = isNews
+        ? [{ recipient: assignee, message: notify(board, assignee.id, words, { wakes, taskUid: task.uid }) }]
+        : [];
+      return { task, assignee, confirm: trackDeliveries(board, deliveries) };
+    });
+    const [recipient = null] = await confirm();
+    const others = tasksHeldBy(board, assignee.id).filter(({ uid }) => uid !== task.uid);
+    return { task: taskView(task), recipient, also_holds: labelsOf(others) };
+  },
+});
+
+function assigneeNamed(board: Board, author: Agent, name: string): Agent {
+  const agent = agentByName(board, name);
+  if (!agent) throw unknownAgentError(name, otherAgents(board, author), "Nothing changed.");
+  if (agentView(board, agent).state !== "gone") return agent;
+  throw new WaysignError("not_found", {
+    message: `${agent.name} is gone, so it would not do the task.`,
+    next: "Nothing changed. See who is here with `waysign status`.",
+  });
+}
+
+function assignmentText({ number, title }: Task, author: string): string {
+  const id = taskLabel(number);
+  return `${author} has assigned ${id} to you, and you hold it now: ${JSON.stringify(title)}
+Start with waysign claim ${id}, which shows its description and earlier work. End with waysign done or release.`;
+}
+
+export function renderAssigned({ task, recipient, also_holds: others }: ResultOf<typeof assign>): string {
+  return lines(
+    wrap(`${task.holder} holds ${task.id}: ${task.title}`),
+    recipient &&
+      (deliveryNote(recipient) ||
+        wrap(`${recipient.name} is at work, and is told after its next tool call.`)),
+    task.waits_for.length > 0 && wrap(`It still waits for ${listed(task.waits_for)}.`),
+    others.length > 0 && wrap(`${task.holder} also holds ${listed(others)}.`),
+  );
+}

@@ -1,0 +1,62 @@
+// Tells a sender what has become of a message: whether it has woken its recipient, and if not, why.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Agent } from "../../../coord/agents/agent.ts";
+import { agentById } from "../../../coord/agents/agent.ts";
+import type { Board } from "../../../coord/board.ts";
+import type { Message } from "../../../coord/mail.ts";
+import { unreadCount } from "../../../coord/mail.ts";
+import type { WakeObstacle } from "../../../coord/waking.ts";
+import { isIdle, wakeObstacle } from "../../../coord/waking.ts";
+import type { AgentView } from "../agents/views.ts";
+import { agentView } from "../agents/views.ts";
+import { WAKE_CONFIRMATION } from "./limits.ts";
+
+export interface Delivery {
+  recipient: Agent;
+  /** Undefined if the recipient's inbox is full. */
+  message: Message | undefined;
+}
+
+export interface DeliveryView extends Pick<AgentView, "name" | "state" | "last_seen"> {
+  idle: boolean;
+  delivered: boolean;
+  /** True only once a hook has shown that the recipient's turn has begun. */
+  woken: boolean;
+  /** `unconfirmed` means that its host should have woken it, but has not so far. */
+  not_woken: WakeObstacle | "unconfirmed" | "person" | null;
+}
+
+/**
+ * Call it in the transaction that sends the messages, since a waiter acts as soon as that is committed. Call
+ * the returned function afterwards. It waits for the recipients that should wake.
+ */
+export function trackDeliveries(
+  board: Board,
+  deliveries: readonly Delivery[],
+): () => Promise<DeliveryView[]> {
+  const tracked = deliveries.map(({ recipient, message }) => {
+    const { name, state, last_seen } = agentView(board, recipient);
+    const view = { name, state, last_seen, idle: state !== "active", delivered: message !== undefined };
+    const obstacle = message ? wakeObstacle(board, recipient, message) : "not_waking";
+    return { recipient, view, obstacle: recipient.isPerson ? ("person" as const) : obstacle };
+  });
+  return async () => {
+    const endMs = performance.now() + WAKE_CONFIRMATION.waitMs;
+    const asleep = new Set(tracked.filter(({ obstacle }) => !obstacle));
+    while (asleep.size > 0 && performance.now() < endMs) {
+      await sleep(WAKE_CONFIRMATION.pollMs);
+      for (const one of asleep) if (hasWoken(board, one.recipient)) asleep.delete(one);
+    }
+    return tracked.map((one) => {
+      const why = one.obstacle ?? (asleep.has(one) ? "unconfirmed" : null);
+      return { ...one.view, woken: why === null, not_woken: why };
+    });
+  };
+}
+
+/** A short turn may be over between two looks, but it has then read the mail. */
+function hasWoken(board: Board, { id }: Agent): boolean {
+  const agent = agentById(board, id);
+  return agent !== undefined && !agent.ended && (!isIdle(board, agent) || unreadCount(board, id) === 0);
+}
