@@ -1,5 +1,6 @@
 import type { Agent } from "./agents/agent.ts";
 import { endAllCalls, keepBackgroundCalls } from "./agents/calls.ts";
+import { clearNeed } from "./agents/needs.ts";
 import type { Board } from "./board.ts";
 import { unreserve } from "./reservations/reservations.ts";
 import { appendChange } from "./tasks/log.ts";
@@ -13,6 +14,7 @@ export function endAgent(board: Board, agent: Agent): void {
   board.write(({ wallMs }) => {
     endAllCalls(board, agent);
     keepBackgroundCalls(board, agent, []);
+    clearNeed(board, agent);
     board.run("UPDATE agents SET ended_at = ? WHERE id = ?", wallMs, agent.id);
   });
 }

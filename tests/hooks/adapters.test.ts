@@ -21,6 +21,7 @@ const ran = (exitCode, output) => ({ kind: "after_tool", tool: CHECK, result: { 
 const edit = (kind, path) => ({ kind, tool: { kind: "edit", paths: [path] } });
 const ofSubagent = (kind) => ({ kind, parent: expect.any(String) });
 const OTHER_TOOL = { kind: "before_tool", tool: { kind: "other" } };
+const QUESTION = { kind: "question", text: "Which currency?" };
 const CONFIG = "/home/dev/shop/config.txt";
 
 const COMMON = {
@@ -42,6 +43,14 @@ const EXPECTED = {
   claude: {
     ...COMMON,
     Interrupt: { kind: "halt" },
+    "Notification.permission": { kind: "permission", text: "Claude needs your permission" },
+    PermissionRequest: { kind: "permission", tool: { kind: "shell", command: "touch a && sleep 4" } },
+    "PermissionRequest.question": { kind: "permission", tool: QUESTION },
+    "PostToolUse.task-create": { todos: { isWholeList: false, items: [{ id: "1", text: "Set the port" }] } },
+    "PostToolUse.task-update": { todos: { isWholeList: false, items: [{ id: "1", status: "done" }] } },
+    "PreToolUse.question": { kind: "before_tool", tool: QUESTION },
+    "StopFailure.limit": { kind: "halt", cause: "limit", text: expect.stringContaining("usage limit") },
+    "UserPromptSubmit.rewake": { kind: "prompt", ended: [] },
     "PostToolUse.edit": edit("after_tool", CONFIG),
     "PostToolUse.shell-grep-no-match": { result: { exitCode: 0, output: "" } },
     "PostToolUse.shell-piped-failure": { result: { exitCode: 0, output: FAILED } },
@@ -67,6 +76,9 @@ const EXPECTED = {
   },
   codex: {
     ...COMMON,
+    PermissionRequest: { kind: "permission", tool: { kind: "shell", command: "sleep 3; touch a" } },
+    "PostToolUse.plan": { todos: { isWholeList: true, items: [{ text: "Set port", status: "doing" }] } },
+    "PreToolUse.question": { kind: "before_tool", tool: QUESTION },
     "PostToolUse.edit": edit("after_tool", "config.txt"),
     "PostToolUse.shell-failure": ran(undefined, `${ERROR}\nchecking config\n`),
     "PostToolUse.shell-polled-failure": { result: { exitCode: undefined, output: "late\n" } },

@@ -95,7 +95,7 @@ describe.each([claude, codex, opencode])("$name", (driver) => {
   test("status shows its to-do, a question through its own tool, and a command that awaits permission", async () => {
     const { machine, open, asPerson } = await setUp(driver);
     const { asksPermission } = driver.interactive;
-    const { session, terminal, needs, worktree } = await open("payments", asksPermission);
+    const { session, terminal, needs, rest, worktree } = await open("payments", asksPermission);
     await session.reply(driver.plan("Round the VAT"));
     await session.reply(driver.ask("Which currency?"));
     await expect
@@ -115,6 +115,7 @@ describe.each([claude, codex, opencode])("$name", (driver) => {
     // The command still runs, and no hook of Claude Code or Codex has fired since the prompt.
     await expect.poll(needs, SOON).toBeNull();
     writeFileSync(join(worktree, "finished"), "");
+    await rest();
   });
 
   test("a headless run is not held up, and leaves no waiter", async () => {
@@ -189,6 +190,7 @@ test("codex: a session in Plan mode is woken in Plan mode", async () => {
   await terminal.press("BTab");
   await terminal.shows(/Plan mode/i);
   const session = await machine.startIn(terminal, codex, worktree);
+  expect(await session.read()).toContain("collaboration_mode");
   await session.endTurn();
   await sleep(QUIET_MS);
   await asPerson("assign", "T-001", session.agent);

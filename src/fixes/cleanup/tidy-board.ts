@@ -24,6 +24,7 @@ const WITH_AGENT = [
   "sessions",
   "calls",
   "edits",
+  "todos",
   "cleared_sessions",
   "votes",
   "told",

@@ -15,6 +15,7 @@ import { checkDaemon, checkDatabase } from "./knowledge.ts";
 import { checkLibrary, type TrialSearch } from "./library.ts";
 import { checkBoard, checkGit, checkLearning, checkOutbox, checkSettings, currentBoard } from "./local.ts";
 import { checkMcp } from "./mcp.ts";
+import { checkNotifications } from "./notifications.ts";
 
 const skipped = (cause: string): CheckResult => note("Not checked.", `Mend the ${cause} first.`);
 
@@ -47,6 +48,7 @@ export async function runAllChecks(
       ...[git, settings, boardCheck, ...knowledge, outbox, ...library],
       ...(await checkHosts(workspace, lastHookTimes)),
       await runCheck("learning", "degraded", () => checkLearning(board)),
+      await runCheck("notifications", "degraded", () => checkNotifications(workspace)),
       await runCheck("hook faults", "degraded", () => checkHookFaults(workspace)),
       await runCheck("mcp", "failed", () => (hasAddon() ? checkMcp(workspace) : skipped("board"))),
     ];

@@ -24,6 +24,7 @@ export const claude = {
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
   }),
   command: (prompt) => ["claude", ...PERMISSIONS, "--print", prompt],
   interactive: {

@@ -58,7 +58,7 @@ export const release = defineOperation({
     const giveBack = stale ? releaseStaleClaim : releaseTask;
     return statusChangeResult(
       context,
-      giveBack(await boardWithTaskFiles(context), task, { agent: context.agent, reason: why }),
+      giveBack(await boardWithTaskFiles(context), task, { agent: context.author, reason: why }),
     );
   },
 });
@@ -72,7 +72,12 @@ export const taskUpdate = defineOperation({
     const work = status === "done" ? currentWork(context.workspace, findTask(board, task)) : undefined;
     return statusChangeResult(
       context,
-      updateTask(board, task, { agent: context.agent, to: status, reason: why, work }),
+      updateTask(board, task, {
+        agent: status === "doing" ? context.agent : context.author,
+        to: status,
+        reason: why,
+        work,
+      }),
     );
   },
 });
@@ -84,7 +89,7 @@ export const taskCancel = defineOperation({
   run: async (context, { task, reason: why = "cancelled" }) =>
     statusChangeResult(
       context,
-      cancelTask(await boardWithTaskFiles(context), task, { agent: context.agent, reason: why }),
+      cancelTask(await boardWithTaskFiles(context), task, { agent: context.author, reason: why }),
     ),
 });
 
