@@ -29,7 +29,7 @@ export interface LogLine {
   from: TaskStatus | null;
   to: TaskStatus;
   agent: string;
-  /** The author's id on this board. Null on a line that was read from a task file. */
+  /** The author's id on this board. Null on a line that comes from a task file or a plan. */
   agentId: string | null;
   fence: number;
   worktree: string | null;
@@ -53,6 +53,8 @@ export interface TaskChange extends Pick<LogLine, "kind" | "to" | "reason"> {
   agent: Agent;
   work?: WorkLocation;
   edit?: Partial<TaskFields>;
+  /** The agent only reports what has happened outside this board, so `doing` does not make it the holder. */
+  isReported?: boolean;
 }
 
 type TaskState = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
@@ -118,7 +120,7 @@ function takesEffect(line: LogLine, before: TaskState): boolean {
 export function appendChange(
   board: Board,
   task: Task,
-  { kind, agent, to, reason, work, edit }: TaskChange,
+  { kind, agent, to, reason, work, edit, isReported }: TaskChange,
 ): Task {
   return board.write(({ wallMs }) => {
     const lastAtMs = board.number("SELECT max(at) FROM task_log WHERE task_uid = ?", task.uid);
@@ -130,7 +132,7 @@ export function appendChange(
       from: kind === "added" ? null : task.status,
       to,
       agent: agent.name,
-      agentId: agent.id,
+      agentId: isReported ? null : agent.id,
       fence: kind === "claimed" ? task.fence + 1 : task.fence,
       worktree: agent.worktree,
       branch: agent.branch,
