@@ -1,7 +1,7 @@
-// The operations that add tasks or edit their fields: `task add`, `task edit` and `task import`.
+// The operations that add tasks or edit their fields: `task add` and `task edit`.
 import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
-import { PRIORITIES, type Priority, reloadTask, type Task } from "../../../../coord/tasks/task.ts";
+import { PRIORITIES, type Priority } from "../../../../coord/tasks/task.ts";
 import { WaysignError } from "../../../core/errors.ts";
 import {
   list,
@@ -12,11 +12,11 @@ import {
   text,
 } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { oneLine, plural } from "../../../core/text/text.ts";
-import { addNamedTask, addPlan } from "../add.ts";
+import { oneLine } from "../../../core/text/text.ts";
+import { addNamedTask } from "../add.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
-import { type TaskView, taskView } from "../views.ts";
-import { refusalError, taskOrThrow } from "./refusals.ts";
+import { taskView } from "../views.ts";
+import { taskOrThrow } from "./refusals.ts";
 import { boardWithTaskFiles } from "./task-file-sync.ts";
 
 const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
@@ -79,31 +79,5 @@ export const taskEdit = defineOperation({
         next: "Nothing changed. Gather some of them under a task of their own.",
       });
     });
-  },
-});
-
-export const taskImport = defineOperation({
-  name: "task import",
-  summary: "Add a plan's tasks: a title per line, or a Markdown checklist.",
-  input: z.object({ plan: z.string("must be text").check(z.describe("The plan's text")) }),
-  async run(context, { plan }) {
-    const { parsePlan } = await import("../import-plan.ts");
-    const { items, skippedLines } = parsePlan(plan);
-    if (items.length === 0) {
-      throw new WaysignError("bad_input", {
-        message: "The plan has no tasks.",
-        next: "Write a title per line, or Markdown items such as `- [ ] Add refunds`.",
-      });
-    }
-    const board = await boardWithTaskFiles(context);
-    const outcome = addPlan(board, context.author, items, context.report.progress);
-    if (outcome.kind !== "ok") throw refusalError(board, outcome);
-    if (skippedLines.length > 0) {
-      context.warn(
-        `Left out ${plural(skippedLines.length, "list item")} without a checkbox, the first on line ${skippedLines[0]}.`,
-      );
-    }
-    const current = (task: Task): TaskView => taskView(reloadTask(board, task));
-    return { tasks: outcome.added.map(current), existing: outcome.existing.map(current) };
   },
 });

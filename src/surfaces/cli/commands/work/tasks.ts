@@ -1,15 +1,12 @@
 import { lines, wrap } from "../../../../core/terminal/layout.ts";
 import { plural } from "../../../../core/text/text.ts";
+import { taskImportFromDisk } from "../../../../work/tasks/import/operations.ts";
+import { renderImport } from "../../../../work/tasks/import/render.ts";
+import { readSource } from "../../../../work/tasks/import/source.ts";
 import { taskExport, taskList, taskReport, taskShow } from "../../../../work/tasks/operations/read.ts";
 import { taskCancel, taskUpdate } from "../../../../work/tasks/operations/status-changes.ts";
-import { taskAdd, taskEdit, taskImport } from "../../../../work/tasks/operations/write.ts";
-import {
-  renderAdded,
-  renderImport,
-  renderStatusChange,
-  renderTask,
-  taskTable,
-} from "../../../../work/tasks/render.ts";
+import { taskAdd, taskEdit } from "../../../../work/tasks/operations/write.ts";
+import { renderAdded, renderStatusChange, renderTask, taskTable } from "../../../../work/tasks/render.ts";
 import type { CliCommand } from "../../command.ts";
 import { operationCommand } from "../../operation-command.ts";
 import { readText } from "../../read-text.ts";
@@ -20,12 +17,12 @@ export const commands: CliCommand[] = [
     positional: ["title"],
     render: renderAdded,
   }),
-  operationCommand(taskImport, {
+  operationCommand(taskImportFromDisk, {
     example: "task import plan.md",
     supplied: {
-      key: "plan",
-      declare: (command) => command.argument("<file>", "The plan; - is stdin"),
-      read: ({ arguments: [file] }) => readText(String(file)),
+      key: "source",
+      declare: (command) => command.argument("<file>", "The plan, or a Backlog.md folder; - is stdin"),
+      read: ({ arguments: [file] }) => readSource(String(file), readText),
     },
     render: renderImport,
   }),
