@@ -78,15 +78,16 @@ import { reserve, unreserve } from "../../work/reservations/operations.ts";
 import { renderReserved, renderUnreserved } from "../../work/reservations/render.ts";
 import { status } from "../../work/status/operations.ts";
 import { renderStatus } from "../../work/status/render.ts";
+import { taskImport } from "../../work/tasks/import/operations.ts";
+import { renderImport } from "../../work/tasks/import/render.ts";
 import { claim } from "../../work/tasks/operations/claim.ts";
 import { taskList, taskShow } from "../../work/tasks/operations/read.ts";
 import { done, release, taskCancel, taskUpdate } from "../../work/tasks/operations/status-changes.ts";
-import { taskAdd, taskEdit, taskImport } from "../../work/tasks/operations/write.ts";
+import { taskAdd, taskEdit } from "../../work/tasks/operations/write.ts";
 import {
   renderAdded,
   renderClaim,
   renderDone,
-  renderImport,
   renderStatusChange,
   renderTask,
   taskTable,
@@ -150,7 +151,7 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
     toolFor(taskUpdate, { effect: "adds", render: renderStatusChange }),
     toolFor(taskEdit, { effect: "overwrites", render: ({ task }) => taskTable([task]) }),
     toolFor(taskCancel, { effect: "overwrites", render: renderStatusChange }),
-    toolFor(taskImport, { effect: "adds", render: renderImport }),
+    toolFor(taskImport, { effect: "overwrites", render: renderImport }),
   ],
   board: [
     toolFor(conflicts, { effect: "reads", render: (result) => renderConflicts(result.conflicts) }),

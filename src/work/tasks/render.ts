@@ -3,18 +3,16 @@ import { pathWithin } from "../../core/files/paths.ts";
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
-import { oneLine, plural } from "../../core/text/text.ts";
+import { oneLine } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import type { claim, Handover } from "./operations/claim.ts";
 import type { taskShow } from "./operations/read.ts";
 import type { done, StatusChangeResult } from "./operations/status-changes.ts";
-import type { taskImport } from "./operations/write.ts";
 import type { LogView, TaskView } from "./views.ts";
 
 type Claimed = ResultOf<typeof claim>;
 
 const COMMIT_DIGITS = 10;
-const IMPORTED_SHOWN_MAX = 20;
 
 const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "cancelled" : status);
 
@@ -47,16 +45,6 @@ export function taskTable(tasks: readonly TaskView[]): string {
 
 export function renderAdded({ task }: { task: TaskView }): string {
   return wrap(`Added ${task.id}: ${task.title}`);
-}
-
-export function renderImport({ tasks, existing }: ResultOf<typeof taskImport>): string {
-  return lines(
-    `Added ${plural(tasks.length, "task")}.`,
-    existing.length > 0 && `Left out ${existing.length} that the board already has.`,
-    tasks.length > 0 && taskTable(tasks.slice(0, IMPORTED_SHOWN_MAX)),
-    tasks.length > IMPORTED_SHOWN_MAX &&
-      `See the other ${tasks.length - IMPORTED_SHOWN_MAX} with \`waysign task list\`.`,
-  );
 }
 
 export function renderTask({ task, log }: ResultOf<typeof taskShow>): string {
