@@ -9,7 +9,7 @@ import { UNPRIVILEGED } from "../support/user.ts";
 
 test("twenty first calls at once make one board, and every task is there", async () => {
   const { box, repo } = boardSandbox();
-  await Promise.all(times(20, (n) => box.json(repo, ["task", "add", `Task ${n}`])));
+  await Promise.all(times(20, (n) => box.json(repo, ["task", "add", `Task ${n}`], { as: "lead" })));
   const { tasks, agents } = await box.json(repo, ["status"]);
   expect([new Set(tasks.map(({ title }) => title)).size, tasks.at(-1).id, agents.length]).toEqual([
     20,

@@ -43,7 +43,7 @@ export async function importPlan(
   const board = await boardWithTaskFiles(context);
 
   function run(): ImportResult {
-    const merged = mergePlan(plan, { board, agent: context.agent, file, progress: context.report.progress });
+    const merged = mergePlan(plan, { board, agent: context.author, file, progress: context.report.progress });
     const view = (uid: string): TaskView => taskView(reloadTask(board, { uid }));
     return {
       format: plan.format,
