@@ -3,6 +3,7 @@
 // that watches the board until there is such mail.
 
 import type { Agent } from "./agents/agent.ts";
+import { setActivity } from "./agents/calls.ts";
 import { sessionValues, setSessionValues } from "./agents/hook-state.ts";
 import type { Board } from "./board.ts";
 import { WAKES_BY_AGENTS_MAX } from "./limits.ts";
@@ -28,9 +29,16 @@ interface WakingMessage {
   taskNumber: number | null;
 }
 
-/** Whether the agent is between two turns, or before its first. */
-export function isIdle(board: Board, agent: Agent): boolean {
-  return agent.activity === "waiting" || sessionValues(board, agent)?.has_begun === 0;
+export const isIdle = ({ activity }: Agent): boolean => activity === "waiting";
+
+/**
+ * A session that has had no turn counts as active, since a headless run is about to begin one. A waiter knows
+ * better: its session is in a terminal, and waits there for a first prompt.
+ */
+export function markUnpromptedAsIdle(board: Board, agent: Agent): void {
+  const isUnprompted = (): boolean => sessionValues(board, agent)?.has_begun === 0;
+  if (!isIdle(agent) && isUnprompted())
+    board.write(() => isUnprompted() && setActivity(board, agent, "waiting"));
 }
 
 /** Makes this process the agent's waiter. An earlier one sees that it was replaced, and ends. */
@@ -48,7 +56,7 @@ export function sessionObstacle(board: Board, agent: Agent): WakeObstacle | unde
   const { need } = agent;
   if (need?.call !== undefined) return "prompt";
   if (need?.kind === "interrupted" || need?.kind === "limit") return need.kind;
-  if (!isIdle(board, agent)) return "in_turn";
+  if (!isIdle(agent)) return "in_turn";
   const waiter = waiterOf(board, agent);
   return waiter && !agent.ended && !board.runtime.machine.hasDied(waiter) ? undefined : "no_waiter";
 }

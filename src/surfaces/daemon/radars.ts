@@ -1,5 +1,6 @@
 // Runs the radar, which finds conflicts between worktrees, on each board that has asked for it, for as long
 // as agents are active there.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { listedAgents } from "../../../coord/agents/agent.ts";
 import { agentState } from "../../../coord/agents/liveness.ts";
@@ -8,6 +9,7 @@ import { explainFault } from "../../core/workspace/faults.ts";
 import type { Caller, Workspace } from "../../core/workspace/workspace.ts";
 import type { DaemonJob } from "../../knowledge/daemon/paths.ts";
 import { setRadarRunning } from "../../knowledge/daemon/radar-state.ts";
+import { catchUpOnHosts } from "../../work/needs/catch-up.ts";
 import { RadarWatcher } from "../../work/radar/watcher.ts";
 import { RADAR_POLL } from "./limits.ts";
 import { withJobBoard } from "./open-board.ts";
@@ -48,6 +50,8 @@ export class Radars {
     const { signal } = this.#stopping;
     const watcher = new RadarWatcher();
     const look = async (workspace: Workspace): Promise<boolean> => {
+      // An agent that a usage limit has stopped without a hook still looks active, and would keep the radar going.
+      catchUpOnHosts(workspace);
       await watcher.poll(workspace, signal);
       // The radar goes on until it has also compared the last edits of an agent that has just stopped.
       return hasActiveAgent(workspace) || !watcher.isUpToDate;

@@ -5,13 +5,14 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentByHandle } from "../../../coord/agents/agent.ts";
-import { agentState } from "../../../coord/agents/liveness.ts";
+import { isLiveAgent } from "../../../coord/agents/liveness.ts";
 import { BoardFault } from "../../../coord/fault.ts";
 import { boardFile } from "../../../coord/open.ts";
 import { isSameIdentity } from "../../../coord/runtime.ts";
 import {
   isDueToWake,
   isIdle,
+  markUnpromptedAsIdle,
   recordWake,
   registerWaiter,
   sessionObstacle,
@@ -97,14 +98,15 @@ class IdleWait {
     const ageMs = process.uptime() * SECOND;
     if (ageMs > WAITER_MS_MAX || switchState(repository) === "off" || !existsSync(boardFile(boardFolder)))
       return { kind: "over" };
-    const agent = this.#presentAgent();
+    const agent = this.#liveAgent();
     // The usual hook runs at the same time, and may not have registered a new or resumed session yet.
     if (!agent) return { kind: this.#isRegistered || ageMs > HOST_TIMEOUT_MS ? "over" : "waiting" };
     if (!this.#isRegistered) registerWaiter(board, agent, this.#self);
     this.#isRegistered = true;
     if (!isSameIdentity(this.#self, waiterOf(board, agent))) return { kind: "over" };
+    markUnpromptedAsIdle(board, agent);
     // Once a turn has begun, its end starts another waiter. Before that, the usual hook may yet record the stop.
-    if (!isIdle(board, agent)) return { kind: this.#hasBeenIdle ? "over" : "waiting" };
+    if (!isIdle(agent)) return { kind: this.#hasBeenIdle ? "over" : "waiting" };
     this.#hasBeenIdle = true;
     if (!sessionObstacle(board, agent)) offerNextTask(this.#workspace, agent);
     return isDueToWake(board, agent) ? this.#wake() : { kind: "waiting" };
@@ -114,7 +116,7 @@ class IdleWait {
   #wake(): Outcome {
     const { board } = this.#workspace;
     return board.write(() => {
-      const agent = this.#presentAgent();
+      const agent = this.#liveAgent();
       if (!agent || !isDueToWake(board, agent)) return { kind: "waiting" };
       const text = wakingText(recordWake(board, agent));
       logNotice(board, agent, "wake", text);
@@ -122,11 +124,9 @@ class IdleWait {
     });
   }
 
-  /** A stale agent is still there if its host is known to run, as with a terminal that was opened and left. */
-  #presentAgent(): Agent | undefined {
+  #liveAgent(): Agent | undefined {
     const { board } = this.#workspace;
     const agent = agentByHandle(board, this.#handle);
-    const state = agent && agentState(board.runtime, agent, board.runtime.clock.now());
-    return state === "gone" || (state === "stale" && !agent?.process) ? undefined : agent;
+    return agent && isLiveAgent(board, agent.id) ? agent : undefined;
   }
 }

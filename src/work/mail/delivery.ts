@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentById } from "../../../coord/agents/agent.ts";
+import type { AgentState } from "../../../coord/agents/liveness.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Message } from "../../../coord/mail.ts";
 import { unreadCount } from "../../../coord/mail.ts";
@@ -24,7 +25,7 @@ export interface DeliveryView extends Pick<AgentView, "name" | "state" | "last_s
   /** True only once a hook has shown that the recipient's turn has begun. */
   woken: boolean;
   /** `unconfirmed` means that its host should have woken it, but has not so far. */
-  not_woken: WakeObstacle | "unconfirmed" | "person" | null;
+  not_woken: WakeObstacle | "stale" | "gone" | "person" | "unconfirmed" | null;
 }
 
 /**
@@ -38,8 +39,7 @@ export function trackDeliveries(
   const tracked = deliveries.map(({ recipient, message }) => {
     const { name, state, last_seen } = agentView(board, recipient);
     const view = { name, state, last_seen, idle: state !== "active", delivered: message !== undefined };
-    const obstacle = message ? wakeObstacle(board, recipient, message) : "not_waking";
-    return { recipient, view, obstacle: recipient.isPerson ? ("person" as const) : obstacle };
+    return { recipient, view, obstacle: obstacleFor(board, { recipient, message }, state) };
   });
   return async () => {
     const endMs = performance.now() + WAKE_CONFIRMATION.waitMs;
@@ -55,8 +55,18 @@ export function trackDeliveries(
   };
 }
 
+function obstacleFor(
+  board: Board,
+  { recipient, message }: Delivery,
+  state: AgentState,
+): DeliveryView["not_woken"] {
+  if (recipient.isPerson) return "person";
+  if (state === "stale" || state === "gone") return state;
+  return message ? (wakeObstacle(board, recipient, message) ?? null) : "not_waking";
+}
+
 /** A short turn may be over between two looks, but it has then read the mail. */
 function hasWoken(board: Board, { id }: Agent): boolean {
   const agent = agentById(board, id);
-  return agent !== undefined && !agent.ended && (!isIdle(board, agent) || unreadCount(board, id) === 0);
+  return agent !== undefined && !agent.ended && (!isIdle(agent) || unreadCount(board, id) === 0);
 }

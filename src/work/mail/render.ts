@@ -7,7 +7,9 @@ import type { DeliveryView } from "./delivery.ts";
 import { senderLabel } from "./notice.ts";
 import type { inbox, send } from "./operations.ts";
 
-const NOT_WOKEN: Record<Exclude<DeliveryView["not_woken"], "in_turn" | "person" | null>, string> = {
+const NOT_WOKEN = {
+  gone: "it is gone",
+  stale: "it has not been heard from",
   prompt: "it waits at a prompt that only its person can answer, in its host",
   interrupted: "its last turn was interrupted, so it waits for its person",
   limit: "it has reached a usage limit",
@@ -16,7 +18,6 @@ const NOT_WOKEN: Record<Exclude<DeliveryView["not_woken"], "in_turn" | "person" 
   budget: `other agents' mail has woken it ${WAKES_BY_AGENTS_MAX} times, so it waits for its person`,
   unconfirmed: "its host was asked for a turn, and has not begun one so far",
 };
-const ABSENT = { stale: "it has not been heard from", gone: "it is gone" };
 
 export function renderSent({ recipients }: ResultOf<typeof send>): string {
   const reached = recipients.filter(({ delivered }) => delivered).map(({ name }) => name);
@@ -24,24 +25,14 @@ export function renderSent({ recipients }: ResultOf<typeof send>): string {
 }
 
 /** Says whether the recipient was woken. It is "" for an agent at work, which gets mail after its next call. */
-export function deliveryNote({
-  name,
-  state,
-  last_seen,
-  delivered,
-  not_woken: obstacle,
-}: DeliveryView): string {
+export function deliveryNote({ name, last_seen, delivered, not_woken: obstacle }: DeliveryView): string {
   if (!delivered) return wrap(`${name} did not get it: its inbox is full.`);
   if (obstacle === null) return wrap(`${name} was idle, and has been woken.`);
   if (obstacle === "person")
     return wrap(`${name} is a person, who sees in \`waysign status\` that there is mail.`);
-  const isAbsent =
-    state === "gone" || (state === "stale" && (obstacle === "in_turn" || obstacle === "no_waiter"));
-  if (state === "active" && (obstacle === "in_turn" || obstacle === "no_waiter")) return "";
-  const why = isAbsent ? ABSENT[state] : NOT_WOKEN[obstacle === "in_turn" ? "no_waiter" : obstacle];
-  return wrap(
-    `${name} is idle, and was not woken: ${why} (last seen ${formatAge(last_seen)}). Do not wait for an answer.`,
-  );
+  if (obstacle === "in_turn") return "";
+  const why = `${NOT_WOKEN[obstacle]} (last seen ${formatAge(last_seen)})`;
+  return wrap(`${name} is idle, and was not woken: ${why}. Do not wait for an answer.`);
 }
 
 export function renderInbox({ messages, unread }: ResultOf<typeof inbox>): string {

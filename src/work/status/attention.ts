@@ -34,7 +34,7 @@ export function attentionGroups({ agents, tasks, conflicts, people, outbox }: Bo
     },
     {
       label: "waiting",
-      items: waiting.map(({ name, last_seen }) => `${name} finished its turn ${formatAge(last_seen)}`),
+      items: waiting.map(({ name, last_seen }) => `${name} is idle, since ${formatAge(last_seen)}`),
     },
     {
       label: "stale",
