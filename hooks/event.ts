@@ -28,6 +28,8 @@ export type EventDetails =
       cleared?: boolean;
       /** An earlier conversation was opened again. */
       resumed?: boolean;
+      /** The session is new, and the hook for its first prompt runs at the same time and greets the agent. */
+      isGreetedAtPrompt?: boolean;
     }
   | {
       kind: "prompt";

@@ -8,6 +8,7 @@ import {
   lastHookCall,
   recordClearedSession,
   recordHookCall,
+  setFlag,
 } from "../../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { resumeSubagent } from "../../../../coord/handover.ts";
@@ -104,7 +105,11 @@ function checkInOrRegister(workspace: Workspace, session: HostSession, known: Ag
     process,
     hidesHalts: host.hidesHalts,
   };
-  if (known && known.handle !== handle && event.kind === "session_start") recordClearedSession(board, known);
+  if (known && known.handle !== handle) {
+    if (event.kind === "session_start") recordClearedSession(board, known);
+    // The greeting is in another conversation, which this one cannot see.
+    setFlag(board, known, "greeting_due", true);
+  }
   if (known) return recordHeartbeat(board, known, presence);
   if (!event.parent)
     return addAgent(board, freeName(board, session) ?? suggestedName(workspace, host.name), presence);

@@ -25,7 +25,7 @@ export function handleStart(board: Board, agent: Agent, event: HostEvent & { kin
   if (isOpenedAnew) cancelWaking(board, agent);
   if (event.cleared || (isFresh && !event.resumed)) saveTodos(board, agent, []);
   clearAllShown(board, agent);
-  setFlag(board, agent, "greeting_due", true);
+  if (!event.isGreetedAtPrompt) setFlag(board, agent, "greeting_due", true);
 }
 
 export function handlePrompt(board: Board, agent: Agent, event: PromptEvent): void {
