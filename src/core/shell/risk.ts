@@ -34,9 +34,9 @@ const RISKS: readonly { what: string; mayOnlyRead?: boolean; signs: RegExp }[] =
     mayOnlyRead: true,
     signs: anyOf([
       String.raw`\.git[\\/]hooks|\.husky|core\.hooksPath|--no-verify|\.pre-commit-config|lefthook\.ya?ml`,
-      String.raw`\.github[\\/](workflows|actions)|\.gitlab-ci|\.circleci|Jenkinsfile|azure-pipelines|\.buildkite`,
+      String.raw`\.github[\\/](workflows|actions|hooks)|\.gitlab-ci|\.circleci|Jenkinsfile|azure-pipelines|\.buildkite`,
       String.raw`\b(CLAUDE|AGENTS|GEMINI|SKILL|copilot-instructions)(\.local)?\.md|\.cursorrules|\.mcp\.json`,
-      String.raw`\.(claude|codex|gemini|cursor|opencode|agents|dsh)[\\/](?!worktrees)`,
+      String.raw`\.(claude|codex|gemini|cursor|opencode|agents|dsh|copilot)[\\/](?!worktrees)`,
     ]),
   },
 ];
