@@ -40,6 +40,8 @@ export interface SharedEntry {
   /** What the file must also contain if waysign has to create it, such as Cursor's `version`. */
   skeleton?: Payload;
   purpose: string;
+  /** Several hosts read the file, so this entry does not show which of them is connected. */
+  isCommon?: boolean;
 }
 
 /** A plugin file or a folder of skills, which waysign writes whole. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { HostSetup, SetupTarget } from "../setup.ts";
+import type { HostSetup, SetupEntry, SetupTarget } from "../setup.ts";
 import {
+  commonServer,
   hookCommand,
   hookGroup,
   hookItem,
@@ -46,12 +47,7 @@ export const claude: HostSetup = {
     const waiters = ["SessionStart", "Stop"].map((event) =>
       waiterItem(join(folder, "settings.json"), event, target.waiterLine, { async: true, asyncRewake: true }),
     );
-    return [
-      ...hooks,
-      ...waiters,
-      serverKey(serversFile(target), "mcpServers", { type: "stdio", ...target.mcp }),
-      { kind: "skills", file: join(folder, "skills") },
-    ];
+    return [...hooks, ...waiters, serverOf(target), { kind: "skills", file: join(folder, "skills") }];
   },
 
   steps({ userFolder }) {
@@ -68,8 +64,10 @@ export const claude: HostSetup = {
   },
 };
 
-function serversFile({ scope, root, env }: SetupTarget): string {
-  return scope === "project" ? join(root, ".mcp.json") : join(env.CLAUDE_CONFIG_DIR || root, ".claude.json");
+function serverOf(target: SetupTarget): SetupEntry {
+  const common = commonServer(target);
+  const userFile = join(target.env.CLAUDE_CONFIG_DIR || target.root, ".claude.json");
+  return target.scope === "project" ? common : serverKey(userFile, "mcpServers", common.value);
 }
 
 function inRows(items: readonly string[]): string[] {

@@ -36,8 +36,13 @@ export function waiterItem(file: string, event: string, command: string, backgro
   return hookItem(file, event, hookGroup(command, { ...background, timeout: WAITER_MS_MAX / 1000 }));
 }
 
-export function serverKey(file: string, section: string, value: Payload): SetupEntry {
+export function serverKey(file: string, section: string, value: Payload): SharedEntry {
   return { kind: "key", file, path: [section, SERVER_NAME], value, purpose: "MCP server" };
+}
+
+/** The server in a project's .mcp.json, which both Claude Code and Copilot CLI read. */
+export function commonServer({ root, mcp }: SetupTarget): SharedEntry {
+  return { ...serverKey(join(root, ".mcp.json"), "mcpServers", { type: "stdio", ...mcp }), isCommon: true };
 }
 
 /** Every host but Claude Code reads this folder. */

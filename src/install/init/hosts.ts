@@ -81,9 +81,10 @@ export function connectionOf(
   return { host, site, files: [...plugins, ...shared], skills: filesOf("skills").flatMap(skillFiles) };
 }
 
-/** Whether the files have any of waysign's entries, even an outdated one. */
+/** Whether the host's own files have any of waysign's entries, even an outdated one. */
 export function isConnected({ files }: HostConnection): boolean {
-  return files.some(({ path, remove }) => {
+  return files.some(({ path, remove, isCommon }) => {
+    if (isCommon) return false;
     const { text } = readTextFile(path);
     return remove(text) !== text;
   });

@@ -16,6 +16,8 @@ export interface ManagedFile {
   purpose: string;
   /** The permissions to use if the file has to be created. */
   mode: number;
+  /** Several hosts read the file, so it does not show which of them is connected. */
+  isCommon?: boolean;
   install: Rewrite;
   remove: Rewrite;
   /** Whether the user has taken the file over by deleting its marker line. waysign then leaves it alone. */
@@ -77,6 +79,7 @@ export function sharedFile(
     path,
     purpose,
     mode,
+    isCommon: entries.some(({ isCommon }) => isCommon),
     install: withFileInErrors(path, install),
     remove: withFileInErrors(path, remove),
   };

@@ -40,7 +40,7 @@ export function planInstall(workspace: Workspace, { hosts: named, scope, gitHook
     named.length > 0 ? named.includes(host.name) : isInstalled(workspace, host),
   );
   const connections = hosts.map((host) => connectionOf(workspace, host, scope, empties));
-  const hostFiles = connections.flatMap(({ files, skills }) => [...files, ...skills]);
+  const hostFiles = connections.flatMap(filesOf);
   if (scope === "project") checkInside(workspace, hostFiles);
   const files = [...launchers(workspace), ...hostFiles];
   const gitHook = gitHooks ? installGitHook(workspace, empties) : { changes: [], steps: [] };
@@ -64,13 +64,8 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
   const all = SETUPS.map((host) => connectionOf(workspace, host, scope, empties));
   const leaving = all.filter(({ host }) => isWhole || named.includes(host.name));
   const staying = all.filter((connection) => !leaving.includes(connection) && isInUse(connection));
-  const isShared = ({ path }: ManagedFile): boolean =>
-    staying.some(({ skills }) => skills.some((skill) => skill.path === path));
-  const hostFiles = leaving.flatMap(({ files, skills }) => [
-    ...files,
-    ...skills.filter((skill) => !isShared(skill)),
-  ]);
-
+  const neededPaths = new Set(staying.flatMap(filesOf).map(({ path }) => path));
+  const hostFiles = leaving.flatMap(filesOf).filter(({ path }) => !neededPaths.has(path));
   // All hosts share the launchers and the repository's on/off switch, so these go only with the last host in
   // the user's settings.
   const isLast = scope === "user" && leaving.length > 0 && staying.length === 0;
@@ -86,6 +81,10 @@ export function planUndo(workspace: Workspace, { hosts: named, scope, gitHooks }
 /** Removes what a user's `init` left in a repository: the git hook's line and the `on` switch. */
 export function undoInRepository(workspace: Workspace, empties: PreexistingEmpties): PlannedChange[] {
   return [...removeGitHook(workspace, empties, false), ...clearOnSwitch(workspace)];
+}
+
+function filesOf({ files, skills }: HostConnection): ManagedFile[] {
+  return [...files, ...skills];
 }
 
 function planOf(plan: Omit<InitPlan, "apply">, empties: PreexistingEmpties): InitPlan {

@@ -10,10 +10,10 @@ const HOOK_LINE =
   /^(?:'.*\/waysign-hook'|(?:\S*\/)?waysign-hook)(?: wait)? \w+(?: --if-on)?(?: 2>\/dev\/null \|\| echo '[^']*')?$/;
 
 export function isOurItem(item: unknown): boolean {
-  const { hooks, insert, command, id } = objectOf(item);
+  const { hooks, insert, command, bash, id } = objectOf(item);
   const members = hooks ?? insert;
   if (Array.isArray(members)) return members.length > 0 && members.every(isOurItem);
-  return HOOK_LINE.test(String(command)) || /^waysign-(hook|mcp)$/.test(String(id));
+  return HOOK_LINE.test(String(command ?? bash)) || /^waysign-(hook|mcp)$/.test(String(id));
 }
 
 /** An event may have two of waysign's hooks: the usual one, and the one that starts a waiter. */
