@@ -11,11 +11,11 @@ export const SESSION_VARIABLES = {
   generic: "WAYSIGN_SESSION",
 } as const;
 
-/** The hosts in which a subagent's shell gets its parent's session id. */
-export const SHARES_SESSION_WITH_SUBAGENTS: readonly string[] = ["claude"];
+/** The hosts in which a subagent's shell, or the MCP server that it calls, has its parent's session id. */
+export const SHARES_SESSION_WITH_SUBAGENTS: readonly string[] = ["claude", "copilot"];
 
 /**
  * The hosts in which an MCP server may still have the session id of a conversation that has since been
- * cleared.
+ * cleared. Copilot CLI also gives a subagent's shell an id that no hook reports.
  */
 export const MAY_NAME_OLD_SESSION: readonly string[] = ["claude", "copilot", "generic"];

@@ -1,4 +1,4 @@
-import { copilot, isFromCopilot } from "../copilot/adapter.ts";
+import { copilotThroughClaude, isFromCopilot } from "../copilot/claude-hooks.ts";
 import type {
   HaltEvent,
   HostAdapter,
@@ -65,7 +65,7 @@ export const claude: HostAdapter = {
   toEvent: (payload) => (isFromCursor(payload) ? undefined : commandHookEvent(dialect, payload)),
   toReply: commandHookReply,
   needsReply: isFromCursor,
-  actualHost: (payload) => (isFromCopilot(payload) ? copilot : undefined),
+  actualHost: (payload) => (isFromCopilot(payload) ? copilotThroughClaude : undefined),
 };
 
 /**

@@ -1,51 +1,118 @@
-// Copilot CLI runs the hooks in a project's .claude/settings.json. It uses Claude Code's names for events and
-// tools, with fields and replies of its own.
-import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
-import { COMMON_EVENTS, commandHookEvent, type HookDialect } from "../shared/command-hooks.ts";
-import { objectOf, textOf } from "../shared/payload.ts";
-import { editTool, namedTool, shellTool } from "../shared/tools.ts";
+// The adapter for GitHub Copilot CLI. Its payloads do not name their event, which is told by their fields.
+import type { EventDetails, HostAdapter, HostEvent, HostTool, Payload } from "../event.ts";
+import { eventOf, objectOf, textOf } from "../shared/payload.ts";
+import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
+import { lastReply } from "./last-reply.ts";
+import { runningShellOf, wholeResultOf } from "./shell-report.ts";
 
-const EXIT_LINE = /\n?<shellId: \S+ completed with exit code (\d+)>$/;
+/**
+ * The events for which `init` installs a hook, each with a field by which its payload is known. Some payloads
+ * also have the field of a later row, so the first row that fits decides.
+ */
+export const EVENTS = {
+  postToolUse: "toolResult",
+  postToolUseFailure: "error",
+  preToolUse: "toolArgs",
+  subagentStop: "response",
+  agentStop: "stopReason",
+  subagentStart: "agentName",
+  preCompact: "trigger",
+  userPromptSubmitted: "prompt",
+  sessionStart: "source",
+  sessionEnd: "reason",
+} as const;
 
-const dialect: HookDialect = {
-  events: { ...COMMON_EVENTS, PostToolUseFailure: "after_tool" },
-  toolOf,
-  outcomeOf(payload) {
-    const { result_type: type, text_result_for_llm: text } = objectOf(payload.tool_result);
-    return { failed: type !== "success", result: () => resultOf(textOf(text) ?? "") };
-  },
-};
+export type EventName = keyof typeof EVENTS;
+
+export const PROJECT_HOOKS_FILE = ".github/hooks/waysign.json";
 
 export const copilot: HostAdapter = {
   name: "copilot",
+  // `/new` opens another session in the same process, and Esc fires no hook.
+  sharesProcess: true,
   hidesHalts: true,
+
   toEvent(payload) {
-    const event = commandHookEvent(dialect, payload);
-    // Only an answer to a tool's call or result is known to reach the model.
-    const reachesModel = event?.kind === "before_tool" || "tool_result" in payload;
-    return event && { ...event, channel: reachesModel ? undefined : "none" };
+    const name = (Object.keys(EVENTS) as EventName[]).find((event) => EVENTS[event] in payload);
+    return name && namedEvent(name, payload);
   },
-  toReply: ({ kind, text }) =>
-    kind === "deny"
-      ? { permissionDecision: "deny", permissionDecisionReason: text }
-      : { additionalContext: text },
+
+  toReply({ kind, text }) {
+    if (kind === "deny") return { permissionDecision: "deny", permissionDecisionReason: text };
+    return kind === "continue" ? { decision: "block", reason: text } : { additionalContext: text };
+  },
 };
 
-/**
- * Only Copilot CLI's payloads have a `timestamp`. Its environment variables would prove nothing, since a
- * Claude Code that was started from it inherits them.
- */
-export function isFromCopilot(payload: Payload): boolean {
-  return "timestamp" in payload;
+export function namedEvent(name: EventName, payload: Payload): HostEvent | undefined {
+  const eventSession = {
+    // For a subagent, `sessionId` is its own id in some events and its parent's in others.
+    session: textOf(payload.agentId) ?? textOf(payload.sessionId),
+    parent: textOf(payload.parentAgentId),
+    cwd: textOf(payload.cwd),
+    // The hooks for a start and for its prompt run side by side, so only the prompt's may give notices.
+    channel: name === "preCompact" || payload.initialPrompt ? ("none" as const) : undefined,
+  };
+  return eventOf(eventSession, detailsOf(name, payload));
 }
 
-function toolOf(name: unknown, input: Payload): HostTool {
-  if (name === "Bash") return shellTool(input.command);
-  return name === "Edit" || name === "Write" ? editTool(input.path) : namedTool(name, input);
+function detailsOf(name: EventName, payload: Payload): EventDetails | undefined {
+  const continued = payload.stop_hook_active === true;
+  switch (name) {
+    case "sessionStart":
+      // Even a resumed session starts only with a prompt, so its agent does not wait as a `resumed` one does.
+      return {
+        kind: "session_start",
+        isGreetedAtPrompt: payload.source !== "resume" && Boolean(payload.initialPrompt),
+      };
+    case "subagentStart":
+    case "preCompact":
+      return { kind: "session_start" };
+    case "userPromptSubmitted":
+      return { kind: "prompt", text: textOf(payload.prompt) };
+    case "preToolUse":
+      return { kind: "before_tool", tool: toolOf(payload) };
+    case "postToolUse":
+      return afterTool(payload);
+    case "postToolUseFailure":
+      return { kind: "after_tool", tool: toolOf(payload), failed: true };
+    case "agentStop":
+      // A subagent fires this too, just before `subagentStop`, whose answer is the one that counts.
+      if (payload.agentId) return undefined;
+      return { kind: "stop", continued, text: lastReply(payload) };
+    case "subagentStop":
+      return { kind: "stop", continued, text: textOf(payload.response) };
+    case "sessionEnd":
+      return { kind: "session_end" };
+  }
 }
 
-/** Undefined for a command that is still running, whose result does not end with an exit code. */
-function resultOf(text: string): ShellOutput | undefined {
-  const exit = EXIT_LINE.exec(text);
-  return exit ? { output: text.slice(0, exit.index), exitCode: Number(exit[1]) } : undefined;
+/** A command that exits with an error still counts as a call that has succeeded. */
+function afterTool(payload: Payload): EventDetails {
+  const tool = toolOf(payload);
+  const { resultType, textResultForLlm } = objectOf(payload.toolResult);
+  const report = tool.kind === "shell" ? (textOf(textResultForLlm) ?? "") : "";
+  const backgroundId = runningShellOf(report);
+  return {
+    kind: "after_tool",
+    tool,
+    failed: resultType !== "success",
+    isInBackground: backgroundId !== undefined,
+    backgroundId,
+    result: () => wholeResultOf(report),
+  };
+}
+
+function toolOf({ toolName: name, toolArgs }: Payload): HostTool {
+  const input = objectOf(toolArgs);
+  switch (name) {
+    case "bash":
+      return shellTool(input.command);
+    case "edit":
+    case "create":
+      return editTool(input.path);
+    case "apply_patch":
+      return patchTool(toolArgs);
+    default:
+      return namedTool(name, input);
+  }
 }

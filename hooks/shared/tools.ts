@@ -4,10 +4,10 @@ import type { HostTool, Payload } from "../event.ts";
 import { textOf, textsOf } from "./payload.ts";
 
 /**
- * Matches a tool of waysign's MCP server, which hosts spell `mcp__waysign__claim`, `mcp_waysign_claim` or
- * `waysign_claim`.
+ * Matches a tool of waysign's MCP server, which hosts spell `mcp__waysign__claim`, `mcp_waysign_claim`,
+ * `waysign_claim` or `waysign-claim`.
  */
-const OWN_TOOL = /^(?:mcp_{1,2})?waysign_{1,2}(\w+)$/;
+const OWN_TOOL = /^(?:mcp_{1,2})?waysign(?:_{1,2}|-)(\w+)$/;
 const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 export function shellTool(command: unknown, cwd?: unknown): HostTool {

@@ -2,15 +2,16 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ADAPTERS } from "../../hooks/adapters.ts";
-import { copilot } from "../../hooks/copilot/adapter.ts";
 import { captured, capturedNames } from "../support/fixtures.ts";
 import { jsonLines } from "../support/sandbox.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
-const adapterOf = (host) => [...ADAPTERS, copilot].find(({ name }) => name === host);
+const adapterOf = (host) => ADAPTERS.find(({ name }) => name === host);
 
 function translate(host, payload) {
-  const event = adapterOf(host).toEvent(payload);
+  // Copilot CLI spells its fields in snake case only when it runs Claude Code's hooks.
+  const named = adapterOf(host === "copilot" && "session_id" in payload ? "claude" : host);
+  const event = (named.actualHost?.(payload) ?? named).toEvent(payload);
   return event && { ...event, result: event.result?.() };
 }
 
@@ -87,8 +88,28 @@ const EXPECTED = {
     "SessionStart.clear": { kind: "session_start", cleared: true },
   },
   copilot: {
-    "PostToolUse.shell-failure": ran(3, FAILED),
-    "PreToolUse.edit": edit("before_tool", "/home/dev/shop/reserved.txt"),
+    "agentStop.continued": { kind: "stop", continued: true },
+    "agentStop.subagent": undefined,
+    "claude.PermissionRequest": undefined,
+    "claude.PostToolUse.shell-failure": ran(3, FAILED),
+    "claude.PreToolUse.edit": edit("before_tool", "/home/dev/shop/reserved.txt"),
+    "claude.PreToolUse.patch": edit("before_tool", "a.txt"),
+    "claude.PreToolUse.subagent": ofSubagent("before_tool"),
+    "postToolUse.patch": { failed: false, tool: { paths: ["a.txt", "config.txt", "old.txt"] } },
+    "postToolUse.shell-background": { isInBackground: true, backgroundId: "2", result: undefined },
+    "postToolUse.shell-failure": ran(3, FAILED),
+    "postToolUse.shell-moved-to-background": { isInBackground: true, backgroundId: "0", result: undefined },
+    "postToolUseFailure.edit": { ...edit("after_tool", CONFIG), failed: true },
+    preCompact: { kind: "session_start", channel: "none" },
+    "preToolUse.create": edit("before_tool", "/home/dev/shop/new.txt"),
+    "preToolUse.mcp": { tool: { kind: "waysign", name: "claim", input: { task: "T-1" } } },
+    "preToolUse.shell": { kind: "before_tool", tool: CHECK, parent: undefined },
+    "preToolUse.subagent-shell": ofSubagent("before_tool"),
+    sessionEnd: { kind: "session_end" },
+    sessionStart: { kind: "session_start", isGreetedAtPrompt: true, channel: "none" },
+    subagentStart: ofSubagent("session_start"),
+    subagentStop: { ...ofSubagent("stop"), text: "Counted." },
+    userPromptSubmitted: { kind: "prompt", text: "Look after shop." },
   },
   gemini: {
     AfterAgent: { kind: "stop", continued: false },
@@ -168,7 +189,7 @@ test("a patch names every path that it adds, moves or deletes", () => {
   expect(translate("codex", payload).tool.paths).toEqual(["a b.ts", "c", "d", "e"]);
 });
 
-test.each(["mcp__waysign__task_add", "mcp_waysign_task_add", "waysign_task_add"])(
+test.each(["mcp__waysign__task_add", "mcp_waysign_task_add", "waysign_task_add", "waysign-task_add"])(
   "%s is our own tool",
   (name) => {
     const payload = { ...captured("claude", "PreToolUse.mcp"), tool_name: name };
@@ -204,6 +225,8 @@ test.each([
   ["codex", "continue", { decision: "block", reason: "t" }],
   ["gemini", "deny", { decision: "deny", reason: "t" }],
   ["gemini", "continue", { decision: "deny", reason: "t" }],
+  ["copilot", "deny", { permissionDecision: "deny", permissionDecisionReason: "t" }],
+  ["copilot", "continue", { decision: "block", reason: "t" }],
   ["cursor", "context", { additional_context: "t" }],
   ["cursor", "continue", { followup_message: "t" }],
   ["generic", "deny", { kind: "deny", text: "t" }],

@@ -4,8 +4,9 @@
 // `.git` unless the session is started with the `board` that the user has opened to it.
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { dsh } from "./dsh.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export const DRIVERS = [claude, codex, gemini, opencode, dsh];
+export const DRIVERS = [claude, codex, gemini, opencode, dsh, copilot];

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { desktop, pictureOf, writeProgram } from "../../support/desktop.ts";
 import { filesIn, writeFiles } from "../../support/scratch.ts";
 
-const HOSTS = ["claude", "codex", "gemini", "opencode", "dsh", "cursor"];
+const HOSTS = ["claude", "codex", "gemini", "opencode", "dsh", "copilot", "cursor"];
 const ALL = HOSTS.flatMap((host) => ["--host", host]);
 const read = (...parts) => parse(readFileSync(join(...parts), "utf8"));
 const commandOf = (settings, event) => settings.hooks[event].at(-1).hooks[0].command;
@@ -24,6 +24,7 @@ test("it keeps what was there, changes nothing the second time, and is undone to
     ".gemini/settings.json": '{\n  // why\n  "hooks": {},\n}\n',
     ".config/opencode/opencode.jsonc": Buffer.from('\ufeff{"theme": "x"}', "utf16le"),
     ".dsh/cordis.patch.yml": "[]\n",
+    ".copilot/mcp-config.json": '{"mcpServers": {"theirs": {"command": "serve"}}}',
   });
   for (const folder of [".claude", ".cursor"]) mkdirSync(join(home, folder));
   symlinkSync("../dotfiles/claude.json", join(home, ".claude/settings.json"));
@@ -59,6 +60,15 @@ test("it finds a host by its program, and follows the variables that move its fo
   expect(read(box.env.CLAUDE_CONFIG_DIR, ".claude.json").mcpServers.waysign.args).toEqual(["mcp", "--if-on"]);
 });
 
+test("Copilot CLI is found by its program, and its folder by COPILOT_HOME", async () => {
+  const { box, bin, init } = desktop();
+  writeProgram(bin, "copilot", "#!/bin/sh\nexit 1\n");
+  box.env.COPILOT_HOME = join(box.root, "elsewhere");
+  expect((await init()).hosts).toMatchObject([{ name: "copilot" }]);
+  expect(read(box.env.COPILOT_HOME, "hooks/waysign.json").version).toBe(1);
+  expect(read(box.env.COPILOT_HOME, "mcp-config.json").mcpServers.waysign.args).toEqual(["mcp", "--if-on"]);
+});
+
 test("timeouts are in each host's own unit", async () => {
   const { home, init } = desktop();
   await init(...ALL);
@@ -68,7 +78,8 @@ test("timeouts are in each host's own unit", async () => {
     timeout(".gemini/settings.json", "BeforeTool"),
     timeout(".codex/hooks.json", "SessionEnd"),
     read(home, ".cursor/hooks.json").hooks.preToolUse[0].timeout,
-  ]).toEqual([10, 10_000, 3, 10]);
+    read(home, ".copilot/hooks/waysign.json").hooks.preToolUse[0].timeoutSec,
+  ]).toEqual([10, 10_000, 3, 10, 10]);
 });
 
 test("its hooks act only where it was run, under another Node, and from a path with a quote", async () => {
@@ -111,6 +122,19 @@ test("--project writes files that name no path, and work in a clone without init
   expect((await fire(box, clone, command)).stdout).toContain("you are agent codex-shop");
   await init("--project", "--undo");
   expect(box.git(repo, "ls-files", "--deleted").split("\n")).toEqual(files);
+});
+
+test.each([
+  ["claude", "copilot"],
+  ["copilot", "claude"],
+])("a project's .mcp.json outlasts %s, and goes with %s", async (first, last) => {
+  const { box, repo, init } = desktop();
+  await init("--project", "--host", first, "--host", last);
+  await init("--project", "--undo", "--host", first);
+  expect(read(repo, ".mcp.json").mcpServers).toHaveProperty("waysign");
+  expect((await init("--project", "--undo", "--host", first)).hosts).toEqual([]);
+  await init("--project", "--undo", "--host", last);
+  expect(box.git(repo, "status", "--porcelain")).toBe("");
 });
 
 test("--project follows no link out of the repository", async () => {

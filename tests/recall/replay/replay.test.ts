@@ -6,7 +6,7 @@ import { pictureOf } from "../../support/desktop.ts";
 import { boardSandbox, jsonLines, Sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/scratch.ts";
 
-const HOSTS = ["claude", "codex", "gemini", "opencode", "dsh"];
+const HOSTS = ["claude", "codex", "gemini", "opencode", "dsh", "copilot"];
 const MINUTE_MS = 60_000;
 const START_MS = Date.now() - 1000 * MINUTE_MS;
 const sample = (host) => readFileSync(resolve(`tests/recall/replay/fixtures/${host}.jsonl`), "utf8");
@@ -60,14 +60,14 @@ test("every host's transcript gives the same failure and the same fix, and nothi
   expect(report).toMatchObject({
     transcripts: Object.fromEntries(HOSTS.map((host) => [host, 1])),
     projects: 1,
-    error_events: 5,
-    repeat_failures: 4,
-    fixes_observed: 5,
+    error_events: 6,
+    repeat_failures: 5,
+    fixes_observed: 6,
     top1_hit_rate: 1,
-    confidence: { high: 4, none: 1 },
+    confidence: { high: 5, none: 1 },
     damaged_lines: 0,
   });
-  expect(report.recurring).toMatchObject([{ kind: "patch", remedy: "Changed config.txt", sessions: 5 }]);
+  expect(report.recurring).toMatchObject([{ kind: "patch", remedy: "Changed config.txt", sessions: 6 }]);
   expect([repo, box.env.WAYSIGN_HOME].map(pictureOf)).toEqual(before);
 });
 

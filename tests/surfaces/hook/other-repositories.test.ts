@@ -146,7 +146,7 @@ describe("a change of a reserved file through the shell", () => {
 
 test("Copilot CLI, which runs Claude Code's hooks, is an agent of its own and is answered in its own format", async () => {
   const { box, repo } = boardSandbox();
-  const payload = { ...captured("copilot", "PostToolUse.shell-failure"), cwd: repo };
+  const payload = { ...captured("copilot", "claude.PostToolUse.shell-failure"), cwd: repo };
   const { tool_result, ...bare } = payload;
   const hear = async (fields) => (await box.hook(repo, fields)).stdout;
   expect(await hear({ ...bare, hook_event_name: "SessionStart" })).toBe("");

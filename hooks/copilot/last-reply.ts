@@ -1,0 +1,30 @@
+// The payload of Copilot CLI's stop lacks the agent's reply, so that is read from the end of the transcript.
+import type { Payload } from "../event.ts";
+import { readFileEnd } from "../shared/file-end.ts";
+import { objectOf, parseObject, textOf } from "../shared/payload.ts";
+import { timeOf } from "../shared/transcript-rows.ts";
+
+/** Only a few short rows follow the reply. */
+const READ_BYTES_MAX = 256 * 1024;
+/** The transcript is written about 100 ms late, so the hook may start before the reply is in it. */
+const WRITE_WAIT = { pauseMs: 20, pausesMax: 25 };
+const MESSAGES: readonly unknown[] = ["user.message", "assistant.message"];
+
+/** Undefined if the main agent has said nothing since its last prompt. */
+export function lastReply({ transcriptPath, timestamp }: Payload): string | undefined {
+  const path = textOf(transcriptPath);
+  const rows = path ? rowsUpTo(path, timeOf(timestamp)) : [];
+  const last = rows.findLast(({ type, agentId }) => MESSAGES.includes(type) && !agentId);
+  return last?.type === "assistant.message" ? textOf(objectOf(last.data).content) : undefined;
+}
+
+/** The transcript's last rows, once they reach the given time. The start of a hook is itself a row. */
+function rowsUpTo(path: string, atMs: number): Payload[] {
+  for (let pauses = 0; ; pauses++) {
+    const lines = readFileEnd(path, READ_BYTES_MAX)?.trimEnd().split("\n") ?? [];
+    const isWritten = timeOf(parseObject(lines.at(-1)).timestamp) >= atMs;
+    if (isWritten || pauses === WRITE_WAIT.pausesMax) return lines.map(parseObject);
+    // This sleeps without `await`, which an adapter cannot use.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WRITE_WAIT.pauseMs);
+  }
+}
