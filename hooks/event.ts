@@ -51,6 +51,8 @@ export type EventDetails =
   | PermissionEvent
   /** The person has answered the prompt for permission. Where a host does not say so, the call's end shows it. */
   | { kind: "permission_answered" }
+  /** What the agent has said, from a host whose stop lacks it. It may come before that stop or after it. */
+  | { kind: "reply"; text: string }
   | StopEvent
   | HaltEvent
   | {
@@ -124,7 +126,13 @@ export interface AfterToolEvent {
    */
   result?(): ShellOutput | undefined;
   /** What the call has done to the host's own to-do list. */
-  todos?: TodoUpdate;
+  todos?: TodoUpdate | StoredTodos;
+}
+
+/** A to-do list that the host keeps in a SQLite file. The query gives all of it, as rows of `TodoChange`. */
+export interface StoredTodos {
+  database: string;
+  query: string;
 }
 
 /** Some hosts write their to-do list anew with each call, and others change one item at a time. */

@@ -16,7 +16,7 @@ import {
 } from "../shared/command-hooks.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 import { bothStreams, objectOf, textOf } from "../shared/payload.ts";
-import { questionTool } from "../shared/questions.ts";
+import { PLAN_APPROVAL, questionTool } from "../shared/questions.ts";
 import { todoStatus, wholeTodoList } from "../shared/todos.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
 import { backgroundEndsIn, stopOf } from "./background.ts";
@@ -88,7 +88,7 @@ function toolOf(name: unknown, input: Payload): HostTool {
     case "AskUserQuestion":
       return questionTool(input.questions);
     case "ExitPlanMode":
-      return { kind: "question", text: "Do you approve its plan?" };
+      return PLAN_APPROVAL;
     default:
       return namedTool(name, input);
   }

@@ -94,6 +94,9 @@ async function replyTo(
     case "permission_answered":
       if (agent.need?.kind === "permission") clearNeed(board, agent);
       return undefined;
+    case "reply":
+      await recordNeed();
+      return undefined;
     case "stop": {
       const { handleStop } = await import("./session/stop.ts");
       const mail = handleStop(workspace, agent, event);

@@ -26,6 +26,7 @@ function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNee
   // A subagent's reply and its halt go to its parent, and not to the person.
   if (agent.parentId !== null) return undefined;
   if (event.kind === "stop") return questionAtStop(workspace, agent, event);
+  if (event.kind === "reply") return questionInReply(workspace, agent, event.text);
   if (event.kind !== "halt") return undefined;
   return event.isOutsideTurn ? undefined : haltNeed(event);
 }
@@ -43,6 +44,19 @@ function questionAtStop(workspace: Workspace, agent: Agent, { text }: StopEvent)
   const goesOn = hasFlag(board, agent, "kept_going");
   setSessionValues(board, agent, { postponed_question: goesOn ? question : null });
   return question && !goesOn ? { kind: "question", text: question } : undefined;
+}
+
+/** The question is kept for the turn's stop, unless that has come already. */
+function questionInReply(workspace: Workspace, agent: Agent, reply: string): NewNeed | undefined {
+  const asked = closingQuestion(reply);
+  if (agent.activity === "waiting")
+    return asked && !agent.need ? { kind: "question", text: asked } : undefined;
+  // A later reply replaces the question, unless it answers mail for which waysign has turned a stop down.
+  if (asked || !hasFlag(workspace.board, agent, "kept_going"))
+    setSessionValues(workspace.board, agent, {
+      postponed_question: asked ? needLine(workspace, asked) : null,
+    });
+  return undefined;
 }
 
 function promptNeed(workspace: Workspace, agent: Agent, event: PermissionEvent): NewNeed | undefined {

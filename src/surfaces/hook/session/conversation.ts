@@ -13,7 +13,8 @@ export async function captureConversation(
 ): Promise<void> {
   const { settings } = workspace.config;
   if (!settings["library.conversations"] || event.parent) return;
-  const isSaid = event.kind === "stop" || (event.kind === "prompt" && isFromPerson(event));
+  const isSaid =
+    event.kind === "stop" || event.kind === "reply" || (event.kind === "prompt" && isFromPerson(event));
   if (!isSaid || !event.text) return;
   const { captureTrace } = await import("../../../guides/library/conversations/capture.ts");
   captureTrace(

@@ -30,7 +30,7 @@ export interface HookOrigin {
   isRepeat?: boolean;
 }
 
-const ENDINGS: readonly HostEvent["kind"][] = ["stop", "halt", "session_end"];
+const ENDINGS: readonly HostEvent["kind"][] = ["reply", "stop", "halt", "session_end"];
 
 /**
  * Returns the event's agent, after registering it if it is new and recording its heartbeat. Returns undefined
