@@ -1,8 +1,10 @@
 // The adapter for GitHub Copilot CLI. Its payloads do not name their event, which is told by their fields.
-import type { EventDetails, HostAdapter, HostEvent, HostTool, Payload } from "../event.ts";
+import type { EventDetails, HostAdapter, HostEvent, HostTool, Payload, PermissionEvent } from "../event.ts";
 import { eventOf, objectOf, textOf } from "../shared/payload.ts";
+import { PLAN_APPROVAL } from "../shared/questions.ts";
 import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
 import { lastReply } from "./last-reply.ts";
+import { storedTodosOf, transcriptOf } from "./session-files.ts";
 import { runningShellOf, wholeResultOf } from "./shell-report.ts";
 
 /**
@@ -11,6 +13,7 @@ import { runningShellOf, wholeResultOf } from "./shell-report.ts";
  */
 export const EVENTS = {
   postToolUse: "toolResult",
+  notification: "notification_type",
   postToolUseFailure: "error",
   preToolUse: "toolArgs",
   subagentStop: "response",
@@ -25,6 +28,10 @@ export const EVENTS = {
 export type EventName = keyof typeof EVENTS;
 
 export const PROJECT_HOOKS_FILE = ".github/hooks/waysign.json";
+
+/** A subagent may work through its parent's to-do list, and reports back in `task` or `read_agent`. */
+const TODO_TOOLS: readonly unknown[] = ["sql", "task", "read_agent"];
+const PROMPT_NOTIFICATIONS: readonly unknown[] = ["permission_prompt", "elicitation_dialog"];
 
 export const copilot: HostAdapter = {
   name: "copilot",
@@ -44,15 +51,22 @@ export const copilot: HostAdapter = {
 };
 
 export function namedEvent(name: EventName, payload: Payload): HostEvent | undefined {
+  const main = mainSessionOf(payload);
   const eventSession = {
     // For a subagent, `sessionId` is its own id in some events and its parent's in others.
     session: textOf(payload.agentId) ?? textOf(payload.sessionId),
     parent: textOf(payload.parentAgentId),
     cwd: textOf(payload.cwd),
+    transcript: main && transcriptOf(main),
     // The hooks for a start and for its prompt run side by side, so only the prompt's may give notices.
     channel: name === "preCompact" || payload.initialPrompt ? ("none" as const) : undefined,
   };
   return eventOf(eventSession, detailsOf(name, payload));
+}
+
+/** Undefined for a subagent's event. */
+function mainSessionOf({ sessionId, agentId }: Payload): string | undefined {
+  return agentId ? undefined : textOf(sessionId);
 }
 
 function detailsOf(name: EventName, payload: Payload): EventDetails | undefined {
@@ -75,6 +89,8 @@ function detailsOf(name: EventName, payload: Payload): EventDetails | undefined 
       return afterTool(payload);
     case "postToolUseFailure":
       return { kind: "after_tool", tool: toolOf(payload), failed: true };
+    case "notification":
+      return promptOf(payload);
     case "agentStop":
       // A subagent fires this too, just before `subagentStop`, whose answer is the one that counts.
       if (payload.agentId) return undefined;
@@ -92,6 +108,7 @@ function afterTool(payload: Payload): EventDetails {
   const { resultType, textResultForLlm } = objectOf(payload.toolResult);
   const report = tool.kind === "shell" ? (textOf(textResultForLlm) ?? "") : "";
   const backgroundId = runningShellOf(report);
+  const main = mainSessionOf(payload);
   return {
     kind: "after_tool",
     tool,
@@ -99,7 +116,20 @@ function afterTool(payload: Payload): EventDetails {
     isInBackground: backgroundId !== undefined,
     backgroundId,
     result: () => wholeResultOf(report),
+    todos: main && TODO_TOOLS.includes(payload.toolName) ? storedTodosOf(main) : undefined,
   };
+}
+
+/**
+ * The event `permissionRequest` cannot serve, since it also fires for calls that a rule allows. A notification
+ * comes only with a real prompt, and says what it is for in words. A subagent's is reported as its parent's.
+ */
+function promptOf({ notification_type: type, message }: Payload): PermissionEvent | undefined {
+  if (!PROMPT_NOTIFICATIONS.includes(type)) return undefined;
+  const text = textOf(message);
+  const [, action, subject] = /^(Run command|Edit file): (.*)$/s.exec(text ?? "") ?? [];
+  if (!action) return { kind: "permission", text };
+  return { kind: "permission", tool: action === "Run command" ? shellTool(subject) : editTool(subject) };
 }
 
 function toolOf({ toolName: name, toolArgs }: Payload): HostTool {
@@ -112,6 +142,10 @@ function toolOf({ toolName: name, toolArgs }: Payload): HostTool {
       return editTool(input.path);
     case "apply_patch":
       return patchTool(toolArgs);
+    case "ask_user":
+      return { kind: "question", text: textOf(input.message ?? input.question) ?? "" };
+    case "exit_plan_mode":
+      return PLAN_APPROVAL;
     default:
       return namedTool(name, input);
   }

@@ -12,6 +12,7 @@ const EVENT_NAMES = new Map<unknown, EventName>([
   ["PreToolUse", "preToolUse"],
   ["PostToolUse", "postToolUse"],
   ["PostToolUseFailure", "postToolUseFailure"],
+  ["Notification", "notification"],
   ["Stop", "agentStop"],
   ["SubagentStop", "subagentStop"],
   ["SessionEnd", "sessionEnd"],
@@ -21,6 +22,8 @@ const TOOL_NAMES = new Map<unknown, string>([
   ["Bash", "bash"],
   ["Edit", "edit"],
   ["Write", "create"],
+  ["Agent", "task"],
+  ["AskUserQuestion", "ask_user"],
 ]);
 
 export const copilotThroughClaude: HostAdapter = {
@@ -54,10 +57,11 @@ function inOwnSpelling(payload: Payload): Payload {
   const { tool_name: tool, tool_input: input } = payload;
   const result = objectOf(payload.tool_result);
   return {
-    ...payload,
     sessionId: payload.session_id,
     agentId: payload.agent_id,
     parentAgentId: payload.parent_agent_id,
+    // A notification keeps its own spelling of these three.
+    ...payload,
     transcriptPath: payload.transcript_path,
     response: payload.last_assistant_message,
     // A patch is also called `Edit`, and its input is the patch's text.

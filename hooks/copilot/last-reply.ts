@@ -1,11 +1,9 @@
 // The payload of Copilot CLI's stop lacks the agent's reply, so that is read from the end of the transcript.
 import type { Payload } from "../event.ts";
-import { readFileEnd } from "../shared/file-end.ts";
-import { objectOf, parseObject, textOf } from "../shared/payload.ts";
+import { objectOf, textOf } from "../shared/payload.ts";
 import { timeOf } from "../shared/transcript-rows.ts";
+import { lastRowsOf } from "./session-files.ts";
 
-/** Only a few short rows follow the reply. */
-const READ_BYTES_MAX = 256 * 1024;
 /** The transcript is written about 100 ms late, so the hook may start before the reply is in it. */
 const WRITE_WAIT = { pauseMs: 20, pausesMax: 25 };
 const MESSAGES: readonly unknown[] = ["user.message", "assistant.message"];
@@ -21,9 +19,9 @@ export function lastReply({ transcriptPath, timestamp }: Payload): string | unde
 /** The transcript's last rows, once they reach the given time. The start of a hook is itself a row. */
 function rowsUpTo(path: string, atMs: number): Payload[] {
   for (let pauses = 0; ; pauses++) {
-    const lines = readFileEnd(path, READ_BYTES_MAX)?.trimEnd().split("\n") ?? [];
-    const isWritten = timeOf(parseObject(lines.at(-1)).timestamp) >= atMs;
-    if (isWritten || pauses === WRITE_WAIT.pausesMax) return lines.map(parseObject);
+    const rows = lastRowsOf(path);
+    const isWritten = timeOf(rows.at(-1)?.timestamp) >= atMs;
+    if (isWritten || pauses === WRITE_WAIT.pausesMax) return rows;
     // This sleeps without `await`, which an adapter cannot use.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WRITE_WAIT.pauseMs);
   }

@@ -11,17 +11,20 @@ import {
   TIMEOUT_SECONDS,
 } from "../shared/setup-entries.ts";
 import { copilot as adapter, EVENTS, PROJECT_HOOKS_FILE } from "./adapter.ts";
+import { userFolder } from "./session-files.ts";
 
 export const copilot: HostSetup = {
   name: adapter.name,
   title: "GitHub Copilot CLI",
   programs: ["copilot"],
   hooksOff: /"disableAllHooks"\s*:\s*true/,
-  userFolder: (env, home) => env.COPILOT_HOME || join(home, ".copilot"),
+  userFolder,
 
   entries(target) {
-    const { scope, root, userFolder } = target;
-    const file = scope === "user" ? join(userFolder, "hooks/waysign.json") : join(root, PROJECT_HOOKS_FILE);
+    const isForUser = target.scope === "user";
+    const file = isForUser
+      ? join(target.userFolder, "hooks/waysign.json")
+      : join(target.root, PROJECT_HOOKS_FILE);
     const hooks = Object.keys(EVENTS).map((event) => {
       const hook = {
         type: "command",

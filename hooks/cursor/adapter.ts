@@ -14,6 +14,7 @@ export const EVENTS: Record<string, EventSession["channel"]> = {
   postToolUse: undefined,
   postToolUseFailure: "unsure",
   preCompact: "none",
+  afterAgentResponse: "none",
   stop: undefined,
   sessionEnd: "none",
 };
@@ -55,10 +56,13 @@ function detailsOf(payload: Payload): EventDetails | undefined {
       return { kind: "after_tool", ...use, result: () => finishedResult(payload) };
     case "postToolUseFailure":
       return { kind: "after_tool", ...use, failed: true, result: () => failedResult(payload) };
+    case "afterAgentResponse":
+      return { kind: "reply", text: textOf(payload.text) ?? "" };
     case "stop":
+      if (payload.status === "error") return { kind: "halt", cause: "error" };
       // `loop_count` cannot show whether the last stop was continued, since by the documentation it counts
       // the follow-ups of the whole conversation.
-      return { kind: payload.status === "aborted" || payload.status === "error" ? "halt" : "stop" };
+      return { kind: payload.status === "aborted" ? "halt" : "stop" };
     case "sessionEnd":
       return { kind: "session_end" };
     default:

@@ -1,9 +1,13 @@
 // The adapter for DeepSeek Harness. Its payloads come from waysign's plugin (plugin.ts), and hold the name of
 // a "point" (the harness's word for an event), the session's header, the call and its result. The harness's
 // bridge for Claude Code's hooks cannot be used, since it runs them in a sandbox without the shared `.git`.
-import type { EventDetails, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import type { EventDetails, HaltEvent, HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
 import { bothStreams, eventOf, integerOf, objectOf, textOf } from "../shared/payload.ts";
+import { PLAN_APPROVAL, questionTool } from "../shared/questions.ts";
+import { wholeTodoList } from "../shared/todos.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
+
+const LIMIT_CODES: readonly unknown[] = ["QUOTA", "RATE_LIMIT"];
 
 export const dsh: HostAdapter = {
   name: "dsh",
@@ -38,12 +42,20 @@ function detailsOf(payload: Payload): EventDetails | undefined {
       return { kind: "prompt", text: textOf(payload.text) };
     case "tools/pre-execute":
       return { kind: "before_tool", ...use };
-    case "tools/post-execute":
-      return { kind: "after_tool", ...use, failed: result.isError === true, result: () => resultOf(result) };
+    case "tools/post-execute": {
+      const failed = result.isError === true;
+      const hasWrittenTodos = exec.name === "todo_write" && !failed;
+      const todos = hasWrittenTodos ? wholeTodoList(objectOf(exec.arguments).todos, "content") : undefined;
+      return { kind: "after_tool", ...use, failed, result: () => resultOf(result), todos };
+    }
+    case "approval/asked":
+      return { kind: "permission", ...use, text: textOf(payload.reason) ?? textOf(exec.name) };
+    case "approval/decided":
+      return { kind: "permission_answered" };
     case "agent/turn-stopping":
       return { kind: "stop", text: textOf(payload.text) };
     case "turn/end":
-      return { kind: "halt" };
+      return haltOf(objectOf(payload.reason));
     case "agent/disposed":
       return { kind: "session_end" };
     default:
@@ -60,9 +72,19 @@ function toolOf(name: unknown, input: Payload): HostTool {
       return editTool(input.file_path);
     case "str_replace_editor":
       return input.command === "view" ? { kind: "other" } : editTool(input.path);
+    case "ask_user_question":
+      return questionTool(input.questions);
+    case "exit_plan_mode":
+      return PLAN_APPROVAL;
     default:
       return namedTool(name, input);
   }
+}
+
+function haltOf({ kind, error }: Payload): HaltEvent {
+  if (kind === "aborted") return { kind: "halt" };
+  const { code, message } = objectOf(error);
+  return { kind: "halt", cause: LIMIT_CODES.includes(code) ? "limit" : "error", text: textOf(message) };
 }
 
 function resultOf(result: Payload): ShellOutput | undefined {

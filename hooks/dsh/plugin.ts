@@ -19,6 +19,14 @@ interface SessionEvent {
   data?: { message?: Message; reason?: { kind?: string } };
 }
 
+/** The data of `approval/asked`. That of `approval/decided` has the same `id`. */
+interface Approval {
+  id: string;
+  toolName: string;
+  callId?: string;
+  reason?: string;
+}
+
 interface Agent {
   session: Session;
   /** Gives the agent another message, which keeps its turn from ending. */
@@ -43,6 +51,14 @@ export const name = "waysign";
 /** The harness does not fire `agent/turn-stopping` for a turn that ends for one of these reasons. */
 const HALTS: readonly unknown[] = ["aborted", "error", "blocked"];
 
+/** A policy, or the lack of anybody to ask, decides an approval at once. The person never sees that prompt. */
+const UNATTENDED_MS_MAX = 200;
+
+/** By call id, the arguments of each call in flight, which a request for approval does not repeat. */
+const argumentsByCall = new Map<string | undefined, unknown>();
+/** By their ids, the approvals that are too young to be reported, each with the timer that will report it. */
+const youngApprovals = new Map<string, NodeJS.Timeout>();
+
 export function apply(harness: Harness): void {
   harness.on("agent/session-start", ({ agent, source }: { agent: Agent; source: string }) => {
     void ask("agent/session-start", agent.session, { source });
@@ -50,7 +66,9 @@ export function apply(harness: Harness): void {
   harness.on("session/event", (session: Session, { type, data }: SessionEvent) => {
     if (type === "assistant/message") saveLastReply(session.header.id, textIn(data?.message?.content));
     const isHalt = type === "turn/end" && HALTS.includes(data?.reason?.kind);
-    if (type === "compaction/end" || isHalt) void ask(type, session);
+    if (type === "compaction/end" || isHalt) void ask(type, session, { reason: data?.reason });
+    if (type === "approval/asked") approvalAsked(session, data as Approval);
+    if (type === "approval/decided") approvalDecided(session, data as Approval);
   });
   harness.on("agent/pre-step", beforeStep);
   harness.on("tools/pre-execute", beforeTool);
@@ -79,16 +97,33 @@ async function beforeStep(
 }
 
 async function beforeTool(execution: Execution, next: Next): Promise<unknown> {
+  argumentsByCall.set(execution.callId, execution.arguments);
   const answer = await askAbout("tools/pre-execute", execution);
   return answer?.kind === "deny" ? { kind: "deny", reason: answer.text } : next();
 }
 
 async function afterTool(execution: Execution, { isError, value }: Payload, next: Next): Promise<unknown> {
+  argumentsByCall.delete(execution.callId);
   const result = { isError, value: execution.name === "bash" ? value : undefined };
   const answer = await askAbout("tools/post-execute", execution, { result });
   const decision = await next();
   if (!answer) return decision;
   return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), messageOf(answer)] };
+}
+
+/** Approvals are followed in the session's log. A listener for `approval/request` would have a say in them. */
+function approvalAsked(session: Session, { id, toolName, callId, reason }: Approval): void {
+  const exec = { name: toolName, callId, arguments: argumentsByCall.get(callId) };
+  const report = (): void => {
+    youngApprovals.delete(id);
+    void ask("approval/asked", session, { exec, reason });
+  };
+  youngApprovals.set(id, setTimeout(report, UNATTENDED_MS_MAX));
+}
+
+function approvalDecided(session: Session, { id }: Approval): void {
+  clearTimeout(youngApprovals.get(id));
+  if (!youngApprovals.delete(id)) void ask("approval/decided", session);
 }
 
 async function askAbout(

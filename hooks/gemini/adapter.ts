@@ -1,7 +1,10 @@
-import type { HostAdapter, HostTool, Payload, ShellOutput } from "../event.ts";
+import type { HostAdapter, HostTool, Payload, PermissionEvent, ShellOutput } from "../event.ts";
 import { commandHookEvent, commandHookReply, type HookDialect } from "../shared/command-hooks.ts";
-import { objectOf, textOf } from "../shared/payload.ts";
+import { objectOf, textOf, textsOf } from "../shared/payload.ts";
+import { PLAN_APPROVAL, questionTool } from "../shared/questions.ts";
+import { wholeTodoList } from "../shared/todos.ts";
 import { editTool, namedTool, shellTool } from "../shared/tools.ts";
+import { lastHaltIn } from "./unreported.ts";
 
 const OUTPUT_START = /^(?:<untrusted_context>\n)?Output: (?:\(empty\))?/;
 /** Matches the lines that Gemini CLI appends to a command's output, such as `Exit Code: 1`. */
@@ -13,20 +16,31 @@ export const dialect: HookDialect = {
     BeforeAgent: "prompt",
     BeforeTool: "before_tool",
     AfterTool: "after_tool",
+    Notification: "permission",
     AfterAgent: "stop",
     SessionEnd: "session_end",
   },
   toolOf,
+  permissionOf,
   outcomeOf(payload) {
     const { error, llmContent } = objectOf(payload.tool_response);
-    return { failed: Boolean(error), result: () => resultOf(textOf(llmContent) ?? "") };
+    const hasWrittenTodos = payload.tool_name === "write_todos" && !error;
+    return {
+      failed: Boolean(error),
+      result: () => resultOf(textOf(llmContent) ?? ""),
+      todos: hasWrittenTodos ? wholeTodoList(objectOf(payload.tool_input).todos, "description") : undefined,
+    };
   },
 };
 
 export const gemini: HostAdapter = {
   name: "gemini",
   hidesHalts: true,
-  toEvent: (payload) => commandHookEvent(dialect, payload),
+  toEvent(payload) {
+    const event = commandHookEvent(dialect, payload);
+    const halt = event?.kind === "stop" ? lastHaltIn(event.transcript) : undefined;
+    return event && { ...event, ...halt };
+  },
   toReply: (answer, payload) =>
     answer.kind === "context" ? commandHookReply(answer, payload) : { decision: "deny", reason: answer.text },
 };
@@ -40,8 +54,31 @@ function toolOf(name: unknown, input: Payload): HostTool {
       return editTool(input.file_path);
     case "invoke_agent":
       return { kind: "hidden_subagent", input };
+    case "ask_user":
+      return questionTool(input.questions);
+    case "exit_plan_mode":
+      return PLAN_APPROVAL;
     default:
       return namedTool(name, input);
+  }
+}
+
+function permissionOf({ notification_type: kind, details }: Payload): PermissionEvent | undefined {
+  if (kind !== "ToolPermission") return undefined;
+  const { type, title, command, filePath, serverName, toolName } = objectOf(details);
+  switch (type) {
+    case "exec":
+      return { kind: "permission", tool: shellTool(command) };
+    case "edit":
+      return { kind: "permission", tool: editTool(filePath) };
+    case "mcp":
+      return { kind: "permission", text: textsOf([serverName, toolName]).join(": ") };
+    // The start of the call has reported these already, with the question's text.
+    case "ask_user":
+    case "exit_plan_mode":
+      return undefined;
+    default:
+      return { kind: "permission", text: textOf(title) };
   }
 }
 

@@ -11,6 +11,13 @@ export const copilot = {
     COPILOT_MODEL: "scripted",
   }),
   command: (prompt) => ["copilot", "--allow-all-tools", "--prompt", prompt],
+  interactive: {
+    command: ["copilot", "--allow-tool=waysign"],
+    isReady: /\? help/,
+    compactsWithTools: true,
+    interrupt: ["C-c"],
+    usageLimit: { status: 402, error: { code: "quota_exceeded", message: "You have exceeded your quota" } },
+  },
 
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   edit: (path, from, to) => ({ tool: "edit", input: { path, old_str: from, new_str: to } }),
