@@ -22,6 +22,16 @@ export const copilot = {
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   edit: (path, from, to) => ({ tool: "edit", input: { path, old_str: from, new_str: to } }),
   mcp: (tool, input) => ({ tool: `waysign-${tool}`, input }),
+  ask: (message) => ({
+    tool: "ask_user",
+    input: {
+      message,
+      requestedSchema: { properties: { choice: { type: "string", enum: ["Euro", "Yen"] } } },
+    },
+  }),
+  plan: (title) =>
+    copilot.sql(`INSERT INTO todos (id, title, status) VALUES ('a', '${title}', 'in_progress')`),
+  sql: (query) => ({ tool: "sql", input: { query, description: "Plan" } }),
   delegate: (prompt) => ({
     tool: "task",
     input: { prompt, description: "Help", name: "helper", agent_type: "general-purpose" },

@@ -1,4 +1,5 @@
 import { chat } from "../model/chat.ts";
+import { CHOICES } from "./choices.ts";
 
 export const dsh = {
   name: "dsh",
@@ -17,6 +18,11 @@ export const dsh = {
   read: (path) => ({ tool: "read", input: { file_path: path } }),
   edit: (path, from, to) => ({ tool: "edit", input: { file_path: path, old_string: from, new_string: to } }),
   mcp: (tool, input) => ({ tool: `mcp__waysign__${tool}`, input }),
+  ask: (question) => ({
+    tool: "ask_user_question",
+    input: { questions: [{ id: "choice", question, options: CHOICES }] },
+  }),
+  plan: (content) => ({ tool: "todo_write", input: { todos: [{ content, status: "in_progress" }] } }),
   delegate: (prompt) => ({
     tool: "subagent",
     input: { prompt, description: "Help", run_in_background: false },

@@ -1,4 +1,5 @@
 import { gemini as protocol } from "../model/gemini.ts";
+import { CHOICES } from "./choices.ts";
 
 export const gemini = {
   name: "gemini",
@@ -21,4 +22,33 @@ export const gemini = {
     input: { file_path: path, old_string: from, new_string: to, instruction: "Change the line." },
   }),
   mcp: (tool, input) => ({ tool: `mcp_waysign_${tool}`, input }),
+  ask: (question) => ({
+    tool: "ask_user",
+    input: { questions: [{ question, header: "Choice", type: "choice", options: CHOICES }] },
+  }),
+  plan: (description) => ({
+    tool: "write_todos",
+    input: { todos: [{ description, status: "in_progress" }] },
+  }),
+};
+
+/** It is apart from `gemini` because it cannot pass all of the tests for hosts in a terminal. */
+export const geminiInTerminal = {
+  ...gemini,
+  interactive: {
+    command: ["gemini", "--model=gemini-2.5-pro", "--allowed-tools=write_todos"],
+    isReady: /Type your message/,
+    interrupt: ["Escape"],
+    usageLimit: {
+      status: 429,
+      error: {
+        code: 429,
+        message: "You have exhausted your daily quota",
+        details: [
+          { "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: "PerDay" }] },
+        ],
+      },
+    },
+    limitQuestion: { text: "Keep trying", keys: ["Down", "Enter"] },
+  },
 };
