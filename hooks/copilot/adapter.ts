@@ -38,6 +38,7 @@ export const copilot: HostAdapter = {
   // `/new` opens another session in the same process, and Esc fires no hook.
   sharesProcess: true,
   hidesHalts: true,
+  worksBesidePrompts: true,
 
   toEvent(payload) {
     const name = (Object.keys(EVENTS) as EventName[]).find((event) => EVENTS[event] in payload);

@@ -17,14 +17,30 @@ const LIMIT_SIGNS: readonly unknown[] = ["quota", "rate_limit", "autopilot_credi
  */
 export function unreportedEvent({ transcript, seenAtMs, prompt }: LastKnown): UnreportedEvent | undefined {
   const rows = lastRowsOf(transcript);
+  const ending = earlyEndIn(rows);
+  if (ending && timeOf(ending.timestamp) > seenAtMs) return haltOf(ending);
+  return prompt && isAnsweredSince(rows, prompt.atMs) ? { kind: "permission_answered" } : undefined;
+}
+
+/** The row that has cut the main agent's last turn short, if any. */
+function earlyEndIn(rows: readonly Payload[]): Payload | undefined {
   const ofTurns = rows.filter(({ type, agentId }) => TURN_ROWS.includes(type) && !agentId);
   // An error that comes while a turn is open has not ended it.
   const turn = ofTurns.findLastIndex(({ type }) => String(type).startsWith("assistant."));
-  const ending = ofTurns[turn]?.type === "assistant.turn_end" ? ofTurns[turn + 1] : undefined;
-  if (ending && timeOf(ending.timestamp) > seenAtMs) return haltOf(ending);
+  return ofTurns[turn]?.type === "assistant.turn_end" ? ofTurns[turn + 1] : undefined;
+}
 
-  const answer = rows.findLast(({ data }) => objectOf(data).decisionSource === "human_response");
-  return prompt && timeOf(answer?.timestamp) > prompt.atMs ? { kind: "permission_answered" } : undefined;
+/** Calls that are made together ask together, and the person answers one prompt after the other. */
+function isAnsweredSince(rows: readonly Payload[], atMs: number): boolean {
+  const open = new Set<unknown>();
+  let hasAnswer = false;
+  for (const { type, data, timestamp } of rows) {
+    const { requestId, decisionSource } = objectOf(data);
+    if (type === "permission.requested") open.add(requestId);
+    if (type === "permission.completed") open.delete(requestId);
+    hasAnswer ||= decisionSource === "human_response" && timeOf(timestamp) > atMs;
+  }
+  return hasAnswer && open.size === 0;
 }
 
 function haltOf({ type, data }: Payload): HaltEvent {

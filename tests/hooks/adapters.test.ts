@@ -9,8 +9,7 @@ import { scratchFolder, writeFiles } from "../support/scratch.ts";
 const adapterOf = (host) => ADAPTERS.find(({ name }) => name === host);
 
 function translate(host, payload) {
-  // Copilot CLI spells its fields in snake case only when it runs Claude Code's hooks.
-  const named = adapterOf(host === "copilot" && "session_id" in payload ? "claude" : host);
+  const named = adapterOf(host);
   const event = (named.actualHost?.(payload) ?? named).toEvent(payload);
   return event && { ...event, result: event.result?.() };
 }
@@ -23,6 +22,7 @@ const edit = (kind, path) => ({ kind, tool: { kind: "edit", paths: [path] } });
 const ofSubagent = (kind) => ({ kind, parent: expect.any(String) });
 const OTHER_TOOL = { kind: "before_tool", tool: { kind: "other" } };
 const QUESTION = { kind: "question", text: "Which currency?" };
+const ASKED = { kind: "before_tool", tool: { kind: "question", text: "Which port?" } };
 const CONFIG = "/home/dev/shop/config.txt";
 
 const COMMON = {
@@ -90,6 +90,14 @@ const EXPECTED = {
   copilot: {
     "agentStop.continued": { kind: "stop", continued: true },
     "agentStop.subagent": undefined,
+    "claude.Notification": { kind: "permission", text: "Information requested", channel: "none" },
+    "claude.PreToolUse.question": ASKED,
+    "notification.permission-edit": edit("permission", "/home/dev/shop/n.txt"),
+    "notification.permission-mcp": { kind: "permission", text: "Use MCP tool: waysign/claim" },
+    "notification.permission-shell": { kind: "permission", tool: { command: "touch x; sleep 2" } },
+    "notification.shell-completed": undefined,
+    "postToolUse.sql": { todos: { database: expect.stringMatching(/session-state\/[\w-]+\/session\.db$/) } },
+    "preToolUse.question": ASKED,
     "claude.PermissionRequest": undefined,
     "claude.PostToolUse.shell-failure": ran(3, FAILED),
     "claude.PreToolUse.edit": edit("before_tool", "/home/dev/shop/reserved.txt"),
@@ -116,11 +124,19 @@ const EXPECTED = {
     "AfterTool.edit": edit("after_tool", "config.txt"),
     "AfterTool.shell-failure": ran(3, FAILED),
     "AfterTool.shell-success": ran(0, "checking config\nconfig ok"),
+    "AfterTool.todos": {
+      todos: { isWholeList: true, items: [{ text: "Set port", status: "doing" }, { status: "dropped" }] },
+    },
     BeforeAgent: { kind: "prompt" },
     "BeforeTool.edit": edit("before_tool", "config.txt"),
     "BeforeTool.mcp": OTHER_TOOL,
     "BeforeTool.shell": { kind: "before_tool", tool: CHECK },
     "BeforeTool.subagent-shell": { kind: "before_tool", tool: { kind: "shell" } },
+    "BeforeTool.question": ASKED,
+    "Notification.edit": edit("permission", "/home/dev/shop/n.txt"),
+    "Notification.other": { kind: "permission", text: "Confirm: WriteTodos" },
+    "Notification.question": undefined,
+    "Notification.shell": { kind: "permission", tool: { command: "touch x; sleep 1" } },
     PreCompress: undefined,
     SessionEnd: { kind: "session_end" },
     SessionStart: { kind: "session_start" },
@@ -139,30 +155,36 @@ const EXPECTED = {
     "tool.execute.before.shell": { kind: "before_tool", tool: CHECK },
     "tool.execute.before.subagent-shell": { kind: "before_tool", tool: { kind: "shell" } },
   },
-  dsh: { "tools-post-execute.shell-failure": ran(3, FAILED) },
+  dsh: {
+    "tools-post-execute.shell-failure": ran(3, FAILED),
+    "turn-end.limit": { kind: "halt", cause: "limit", text: "Insufficient Balance" },
+  },
 };
 
 /** What waysign's plugin adds to the host's own data. */
 const ADDED = { dsh: { point: "tools/post-execute" } };
 
+/** A fixture whose name starts with `claude.` was sent to one of Claude Code's hooks. */
+const hookOf = (host, name) => (name.startsWith("claude.") ? "claude" : host);
+
 describe.each(Object.keys(EXPECTED))("%s", (host) => {
   test.each(capturedNames(host))("%s", (name) => {
-    const event = translate(host, { ...captured(host, name), ...ADDED[host] });
+    const event = translate(hookOf(host, name), { ...ADDED[host], ...captured(host, name) });
     expect(EXPECTED[host]).toHaveProperty([name]);
     if (EXPECTED[host][name]) expect(event).toMatchObject(EXPECTED[host][name]);
     else expect(event).toBeUndefined();
   });
 
   test("no field of any type makes it throw", () => {
-    const payloads = fc.constantFrom(...capturedNames(host)).map((name) => captured(host, name));
-    const spoilt = payloads.chain((payload) =>
-      fc
+    const spoilt = fc.constantFrom(...capturedNames(host)).chain((name) => {
+      const payload = captured(host, name);
+      return fc
         .tuple(fc.constantFrom(...Object.keys(payload)), fc.jsonValue())
-        .map(([key, value]) => ({ ...payload, ...ADDED[host], [key]: value })),
-    );
+        .map(([key, value]) => [hookOf(host, name), { ...ADDED[host], ...payload, [key]: value }]);
+    });
     fc.assert(
-      fc.property(spoilt, (payload) => {
-        expect(["undefined", "string"]).toContain(typeof translate(host, payload)?.session);
+      fc.property(spoilt, ([hook, payload]) => {
+        expect(["undefined", "string"]).toContain(typeof translate(hook, payload)?.session);
       }),
     );
   });
