@@ -1,6 +1,6 @@
 // The adapter for GitHub Copilot CLI. Its payloads do not name their event, which is told by their fields.
 import type { EventDetails, HostAdapter, HostEvent, HostTool, Payload, PermissionEvent } from "../event.ts";
-import { eventOf, objectOf, textOf } from "../shared/payload.ts";
+import { eventOf, objectOf, parseObject, textOf } from "../shared/payload.ts";
 import { PLAN_APPROVAL } from "../shared/questions.ts";
 import { editTool, namedTool, patchTool, shellTool } from "../shared/tools.ts";
 import { lastReply } from "./last-reply.ts";
@@ -32,6 +32,7 @@ export const PROJECT_HOOKS_FILE = ".github/hooks/waysign.json";
 /** A subagent may work through its parent's to-do list, and reports back in `task` or `read_agent`. */
 const TODO_TOOLS: readonly unknown[] = ["sql", "task", "read_agent"];
 const PROMPT_NOTIFICATIONS: readonly unknown[] = ["permission_prompt", "elicitation_dialog"];
+const PROMPT_MESSAGE = /^(Run command|Edit file): (.*)$/s;
 
 export const copilot: HostAdapter = {
   name: "copilot",
@@ -122,19 +123,19 @@ function afterTool(payload: Payload): EventDetails {
 }
 
 /**
- * The event `permissionRequest` cannot serve, since it also fires for calls that a rule allows. A notification
- * comes only with a real prompt, and says what it is for in words. A subagent's is reported as its parent's.
+ * The event `permissionRequest` cannot serve, since it also fires for calls that a rule allows. A
+ * notification comes only with a real prompt, which it describes in words, and never names a subagent.
  */
 function promptOf({ notification_type: type, message }: Payload): PermissionEvent | undefined {
   if (!PROMPT_NOTIFICATIONS.includes(type)) return undefined;
   const text = textOf(message);
-  const [, action, subject] = /^(Run command|Edit file): (.*)$/s.exec(text ?? "") ?? [];
+  const [, action, subject] = PROMPT_MESSAGE.exec(text ?? "") ?? [];
   if (!action) return { kind: "permission", text };
   return { kind: "permission", tool: action === "Run command" ? shellTool(subject) : editTool(subject) };
 }
 
 function toolOf({ toolName: name, toolArgs }: Payload): HostTool {
-  const input = objectOf(toolArgs);
+  const input = parseObject(toolArgs);
   switch (name) {
     case "bash":
       return shellTool(input.command);

@@ -4,7 +4,7 @@ import type { ShellOutput } from "../event.ts";
 import { readFileEnd, SAVED_OUTPUT_BYTES_MAX } from "../shared/file-end.ts";
 
 const EXIT_LINE = /\n?<shellId: \S+ completed with exit code (\d+)>$/;
-/** As in `<command started in background with shellId: 3>`, or `<command with shellId: 3 is still running…>`. */
+/** As in `<command started in background with shellId: 3>` or `<command with shellId: 3 is still…>`. */
 const RUNNING_LINE = /<command (?:started in [a-z ]+ )?with shellId: ([^\s>]+)[^\n]*>$/;
 const SAVED_OUTPUT = /^Output too large to read at once .*? Saved to: (.*-copilot-tool-output-.*)\n/;
 

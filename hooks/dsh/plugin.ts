@@ -51,7 +51,7 @@ export const name = "waysign";
 /** The harness does not fire `agent/turn-stopping` for a turn that ends for one of these reasons. */
 const HALTS: readonly unknown[] = ["aborted", "error", "blocked"];
 
-/** A policy, or the lack of anybody to ask, decides an approval at once. The person never sees that prompt. */
+/** A policy, or the lack of anybody to ask, decides an approval at once, and no prompt is shown. */
 const UNATTENDED_MS_MAX = 200;
 
 /** By call id, the arguments of each call in flight, which a request for approval does not repeat. */
@@ -111,7 +111,7 @@ async function afterTool(execution: Execution, { isError, value }: Payload, next
   return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), messageOf(answer)] };
 }
 
-/** Approvals are followed in the session's log. A listener for `approval/request` would have a say in them. */
+/** Approvals are read from the session's log, since a listener for `approval/request` has a say in them. */
 function approvalAsked(session: Session, { id, toolName, callId, reason }: Approval): void {
   const exec = { name: toolName, callId, arguments: argumentsByCall.get(callId) };
   const report = (): void => {

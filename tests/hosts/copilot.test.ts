@@ -70,7 +70,7 @@ test("copilot: a project's servers in .github/mcp.json stay on beside waysign's"
   expect(await session.read()).toContain("Take payments");
 });
 
-test("copilot: a failure at the end of a long output gets its fix, and `replay` reads the session", async () => {
+test("copilot: a failure after a long output gets its fix, and `replay` reads the session", async () => {
   const { machine, session } = await setUp([["--host", "copilot"]]);
   expect(await session.shell("seq 1 20000; node app.js")).toContain(FIX);
   await session.shell("node app.js");

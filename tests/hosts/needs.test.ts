@@ -53,7 +53,7 @@ describe.each([geminiInTerminal, copilot])("$name", (driver) => {
     await expectNeed({ kind: "question", text: "Should a refund drop the oldest coupon?", in_host: false });
   });
 
-  test("status shows an interrupt, also at a prompt, and a usage limit, which mail does not get past", async () => {
+  test("status shows an interrupt, also at a prompt, and a usage limit that mail does not get past", async () => {
     const { machine, terminal, session, agent, needs, expectNeed } = await inTerminal(driver);
     const { interrupt, usageLimit, limitQuestion } = driver.interactive;
     await terminal.press(...interrupt);

@@ -35,8 +35,8 @@ export function updateTodos(
 }
 
 /**
- * Undefined if the host has no such list, or it cannot be read now. The agent may even have dropped the table,
- * and none of that is a fault of the hook.
+ * Undefined if the host has no such list, or it cannot be read now. The agent may even have dropped the
+ * table, and none of that is a fault of the hook.
  */
 function readStoredTodos({ database, query }: StoredTodos): TodoUpdate | undefined {
   try {
