@@ -55,6 +55,11 @@ export function listed(items: readonly string[], lastWord = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${lastWord} ${items.at(-1)}`;
 }
 
+/** Joins the first few of `total` items, as in "a, b and 7 more". */
+export function shortList(first: readonly string[], total: number): string {
+  return `${first.join(", ")}${total > first.length ? ` and ${total - first.length} more` : ""}`;
+}
+
 const PLAIN_NAME_SOURCE = String.raw`^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$`;
 const plainNameFor = anyScript(PLAIN_NAME_SOURCE);
 

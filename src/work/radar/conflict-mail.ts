@@ -1,6 +1,6 @@
 // Words the one message that tells an agent about all its new conflicts.
 import { PATH_CHARS_MAX } from "../../core/limits.ts";
-import { clip } from "../../core/text/text.ts";
+import { clip, shortList } from "../../core/text/text.ts";
 import type { Conflict, ConflictSide } from "./conflict.ts";
 import { CONFLICTS_NAMED_MAX } from "./limits.ts";
 
@@ -19,7 +19,7 @@ export function conflictMail(conflicts: readonly NewConflict[]): string {
     ofBase[0] &&
       `Your work would conflict with ${ofBase[0].other.branch} in ${pathsOf(ofBase)}. Merge that branch before you go further.`,
     names[0] &&
-      `Your work would conflict with that of ${shortList(names)} in ${pathsOf(ofAgents)}. Agree who changes what: waysign send ${names[0]} "…"`,
+      `Your work would conflict with that of ${firstFew(names)} in ${pathsOf(ofAgents)}. Agree who changes what: waysign send ${names[0]} "…"`,
     new Set(names).size > 1 && "Who changes which: waysign conflicts",
   ]
     .filter(Boolean)
@@ -27,11 +27,10 @@ export function conflictMail(conflicts: readonly NewConflict[]): string {
 }
 
 function pathsOf(conflicts: readonly NewConflict[]): string {
-  return shortList(conflicts.map(({ conflict }) => JSON.stringify(clip(conflict.path, PATH_CHARS_MAX))));
+  return firstFew(conflicts.map(({ conflict }) => JSON.stringify(clip(conflict.path, PATH_CHARS_MAX))));
 }
 
-function shortList(repeated: readonly string[]): string {
+function firstFew(repeated: readonly string[]): string {
   const items = [...new Set(repeated)];
-  const rest = items.length - CONFLICTS_NAMED_MAX;
-  return `${items.slice(0, CONFLICTS_NAMED_MAX).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+  return shortList(items.slice(0, CONFLICTS_NAMED_MAX), items.length);
 }
