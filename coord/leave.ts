@@ -1,7 +1,9 @@
 import type { Agent } from "./agents/agent.ts";
 import { endAllCalls, keepBackgroundCalls } from "./agents/calls.ts";
 import { clearNeed } from "./agents/needs.ts";
+import { recordEnd } from "./agents/ends.ts";
 import type { Board } from "./board.ts";
+import type { EndCause } from "./history.ts";
 import { unreserve } from "./reservations/reservations.ts";
 import { appendChange } from "./tasks/log.ts";
 import { type Task, tasksHeldBy } from "./tasks/task.ts";
@@ -10,12 +12,13 @@ import { type Task, tasksHeldBy } from "./tasks/task.ts";
  * Marks an agent as gone, so that others may take its tasks and reservations. They are not released: a
  * resumed session still holds whatever nobody has taken.
  */
-export function endAgent(board: Board, agent: Agent): void {
+export function endAgent(board: Board, agent: Agent, cause: EndCause = "session_ended"): void {
   board.write(({ wallMs }) => {
     endAllCalls(board, agent);
     keepBackgroundCalls(board, agent, []);
     clearNeed(board, agent);
     board.run("UPDATE agents SET ended_at = ? WHERE id = ?", wallMs, agent.id);
+    recordEnd(board, agent, cause, wallMs);
   });
 }
 
@@ -25,7 +28,7 @@ export function leaveBoard(board: Board, agent: Agent, reason: string): Task[] {
     const change = { kind: "released", agent, to: "todo", reason } as const;
     const released = tasksHeldBy(board, agent.id).map((task) => appendChange(board, task, change));
     unreserve(board, agent);
-    endAgent(board, agent);
+    endAgent(board, agent, "left");
     return released;
   });
 }

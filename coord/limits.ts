@@ -15,3 +15,5 @@ export const TODOS_PER_AGENT_MAX = 200;
 
 /** How many turns other agents' mail may start, until the person speaks or a task is finished. */
 export const WAKES_BY_AGENTS_MAX = 3;
+/** The rows of the board's history. Beyond this, the oldest is forgotten. */
+export const HISTORY_ROWS_MAX = 10_000;
