@@ -1,8 +1,9 @@
 // Registers agents and records their heartbeats. Every call that an agent makes counts as a heartbeat.
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
-import type { ProcessIdentity } from "../runtime.ts";
+import { isSameIdentity, type ProcessIdentity } from "../runtime.ts";
 import { type Activity, type Agent, agentByName } from "./agent.ts";
+import { recordReturn } from "./ends.ts";
 import { hostDied } from "./liveness.ts";
 
 /**
@@ -80,6 +81,8 @@ export function recordHeartbeat(board: Board, known: Agent, presence: Presence):
       seen: now,
       ended: false,
     };
+    const hasLostHost = known.process !== null && !isSameIdentity(known.process, agent.process);
+    if (known.ended || hasLostHost) recordReturn(board, known, now.wallMs);
     if (agent.handle !== known.handle) {
       // A handle is unique, so it is taken from any agent that had it before.
       board.run("UPDATE agents SET handle = NULL WHERE handle = ?", agent.handle);

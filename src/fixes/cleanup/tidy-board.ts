@@ -42,6 +42,7 @@ const STEPS = [
   `DELETE FROM posts WHERE at < :messageMs OR ${beyondNewest("posts", "id")}`,
   `DELETE FROM messages WHERE read_at < :messageMs OR ${beyondNewest("messages", "id", "read_at IS NOT NULL")}`,
   "DELETE FROM notices WHERE at < :messageMs",
+  "DELETE FROM history WHERE at < :messageMs",
   "DELETE FROM told WHERE at < :messageMs",
   "DELETE FROM calls WHERE at < :episodeMs",
   "DELETE FROM episodes WHERE failed_at < :episodeMs",
