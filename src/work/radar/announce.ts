@@ -14,6 +14,7 @@ import {
   storedConflicts,
   workingSides,
 } from "./conflict.ts";
+import { recordConflictChanges } from "./conflict-history.ts";
 import { conflictMail } from "./conflict-mail.ts";
 import type { ScanResult } from "./scan.ts";
 
@@ -47,7 +48,10 @@ export function recordScan(board: Board, { conflicts, skipped, unchanged }: Scan
     const wasLeftOut = ({ sides }: Conflict): boolean =>
       sides.some(({ worktree }) => skipped.includes(worktree ?? "")) ||
       sides.every(({ worktree }) => worktree === null || unchanged.includes(worktree));
-    replaceConflicts(board, [...storedConflicts(board).filter(wasLeftOut), ...found]);
+    const before = storedConflicts(board);
+    const after = [...before.filter(wasLeftOut), ...found];
+    recordConflictChanges(board, before, after, wallMs);
+    replaceConflicts(board, after);
   });
 }
 

@@ -69,6 +69,9 @@ export function workingSides({ sides, withBase }: Conflict): ConflictSide[] {
   return withBase ? [sides[0]] : sides;
 }
 
+/** False for a conflict that one side has only inherited from its base branch, with which it is listed too. */
+export const isOwnWork = ({ quiet }: Pick<Conflict, "quiet">): boolean => quiet !== "merged";
+
 export function agentsOn(agents: readonly Agent[], { worktree }: ConflictSide): Agent[] {
   return agents.filter((agent) => worktree !== null && agent.worktree === worktree);
 }
@@ -80,7 +83,7 @@ function announcementKey({ path, withBase }: Conflict, agent: Agent): string {
   return JSON.stringify([path, withBase, agent.worktreeId, sessionOf(agent)]);
 }
 
-function conflictKey(conflict: Conflict): string {
+export function conflictKey(conflict: Conflict): string {
   return JSON.stringify([
     conflict.path,
     ...workingSides(conflict)

@@ -12,10 +12,12 @@ export const conflicts = defineOperation({
     const repository = context.workspace.requireRepository();
     const { ScratchGit, sweepScratchFolders } = await import("../../core/git/scratch.ts");
     const { scan } = await import("./scan.ts");
+    const { surveyWorktrees } = await import("./survey.ts");
+    const { progress } = context.report;
     context.heartbeatIfRegistered();
     sweepScratchFolders();
-    const found = await ScratchGit.use(repository, (git) =>
-      scan(context.workspace, git, context.report.progress),
+    const found = await ScratchGit.use(repository, async (git) =>
+      scan(await surveyWorktrees(context.workspace, git, progress), progress),
     );
     const { board } = context;
     ifWritable(() => recordScan(board, found));

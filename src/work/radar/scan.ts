@@ -1,17 +1,12 @@
-// One scan of the conflict radar. It snapshots every worktree, then trial-merges each with its base branch
-// and with the other worktrees, to find the files that would really conflict.
+// One scan of the conflict radar. It trial-merges each worktree's snapshot with its base branch and with the
+// other worktrees, to find the files that would really conflict.
 
-import { messageOf } from "../../core/errors.ts";
-import type { ScratchGit } from "../../core/git/scratch.ts";
-import { loadConfig } from "../../core/settings/load.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Conflict, ConflictSide } from "./conflict.ts";
-import { type BaseBranch, BaseFinder } from "./git/bases.ts";
-import { Comparer, commitOf, type MergeInput } from "./git/compare.ts";
+import { commitOf, type MergeInput } from "./git/compare.ts";
 import { derivedFiles } from "./git/derived-files.ts";
-import { takeSnapshot, type WorktreeSnapshot } from "./git/snapshot.ts";
-import { listWorktrees } from "./git/worktrees.ts";
+import type { WorktreeSnapshot } from "./git/snapshot.ts";
+import type { Survey, SurveyedWorktree } from "./survey.ts";
 
 export interface ScanResult {
   conflicts: Conflict[];
@@ -22,75 +17,39 @@ export interface ScanResult {
   warnings: string[];
 }
 
-/** A worktree's snapshot together with its base branch. */
-interface ScannedWorktree extends WorktreeSnapshot {
-  base: BaseBranch | undefined;
-}
-
-interface ScanTools {
-  git: ScratchGit;
-  comparer: Comparer;
-}
-
 export async function scan(
-  workspace: Workspace,
-  git: ScratchGit,
+  survey: Survey,
   progress: Progress,
   unchanged: string[] = [],
 ): Promise<ScanResult> {
-  const { subjects, ...omissions } = await readWorktrees(workspace, git, progress);
-  const tools: ScanTools = { git, comparer: new Comparer(git) };
-  const isChanged = ({ worktree }: ScannedWorktree): boolean => !unchanged.includes(worktree.path);
-  const checkoutOf = ({ base }: ScannedWorktree): ScannedWorktree | undefined =>
+  const { subjects, skipped, warnings } = survey;
+  const isChanged = ({ worktree }: SurveyedWorktree): boolean => !unchanged.includes(worktree.path);
+  const checkoutOf = ({ base }: SurveyedWorktree): SurveyedWorktree | undefined =>
     subjects.find(({ worktree }) => worktree.branch === base?.name);
 
-  const conflicts: Conflict[] = [];
-  for (const [index, ours] of subjects.entries()) {
-    progress(`Comparing worktrees: ${index} of ${subjects.length}`);
+  const comparisons = subjects.map((ours, index) => {
     const checkout = checkoutOf(ours);
-    if (checkout !== ours && (isChanged(ours) || (checkout && isChanged(checkout))))
-      conflicts.push(...(await conflictsWithBase(tools, ours, checkout)));
-    for (const theirs of subjects.slice(index + 1)) {
-      const isDone = theirs === checkout || checkoutOf(theirs) === ours;
-      if (!isDone && (isChanged(ours) || isChanged(theirs)))
-        conflicts.push(...(await conflictsBetween(tools, ours, theirs)));
-    }
-  }
-  return { conflicts, unchanged, ...omissions };
-}
+    const needsBase = checkout !== ours && (isChanged(ours) || (checkout && isChanged(checkout)));
+    // A worktree is compared with the checkout of its base branch together with that branch, and not again.
+    const others = subjects
+      .slice(index + 1)
+      .filter((theirs) => theirs !== checkout && checkoutOf(theirs) !== ours)
+      .filter((theirs) => isChanged(ours) || isChanged(theirs));
+    return { ours, base: needsBase ? ours.base : undefined, checkout, others };
+  });
+  await survey.comparer.prepare(
+    comparisons.flatMap(({ ours, base, others }) =>
+      [...(base ? [commitOf(base)] : []), ...others].map((theirs) => [ours, theirs] as const),
+    ),
+  );
 
-async function readWorktrees(
-  { caller, folders }: Workspace,
-  git: ScratchGit,
-  progress: Progress,
-): Promise<Pick<ScanResult, "skipped" | "warnings"> & { subjects: ScannedWorktree[] }> {
-  const worktrees = await listWorktrees(git);
-  const bases = await BaseFinder.of(git, worktrees);
-  const subjects: ScannedWorktree[] = [];
-  const [skipped, warnings]: [string[], string[]] = [[], []];
-  for (const [index, worktree] of worktrees.entries()) {
-    progress(`Reading worktrees: ${index} of ${worktrees.length}`);
-    try {
-      // Each worktree has its own copy of the project's settings. An error in one is ignored here, since the
-      // commands that run in that worktree report it.
-      const config = await loadConfig(caller.env, folders, worktree.path).catch(() => undefined);
-      const named = config?.settings["conflicts.base"];
-      const base = await bases.baseOf(worktree, named);
-      if (!base) warnings.push(noBase(named));
-      const snapshot = await takeSnapshot(git, worktree);
-      subjects.push({ ...snapshot, base });
-      warnings.push(...snapshot.warnings);
-    } catch (error) {
-      skipped.push(worktree.path);
-      warnings.push(`${worktree.path} was left out: ${messageOf(error)}`);
-    }
+  const conflicts: Conflict[] = [];
+  for (const [index, { ours, base, checkout, others }] of comparisons.entries()) {
+    progress(`Comparing worktrees: ${index} of ${subjects.length}`);
+    if (base) conflicts.push(...(await conflictsWithBase(survey, ours, checkout)));
+    for (const theirs of others) conflicts.push(...(await conflictsBetween(survey, ours, theirs)));
   }
-  return { subjects, skipped, warnings: [...new Set(warnings)] };
-}
-
-function noBase(named: string | undefined): string {
-  const cause = named ? `There is no branch ${named}` : "No base branch was found";
-  return `${cause}, so only worktrees were compared. Name one in the setting conflicts.base.`;
+  return { conflicts, unchanged, skipped, warnings };
 }
 
 const sideOf = ({ worktree }: WorktreeSnapshot): ConflictSide => ({
@@ -103,36 +62,36 @@ const sideOf = ({ worktree }: WorktreeSnapshot): ConflictSide => ({
  * out.
  */
 async function conflictsWithBase(
-  tools: ScanTools,
-  ours: ScannedWorktree,
-  checkout: ScannedWorktree | undefined,
+  survey: Survey,
+  ours: SurveyedWorktree,
+  checkout: SurveyedWorktree | undefined,
 ): Promise<Conflict[]> {
   if (!ours.base) return [];
   const base = commitOf(ours.base);
   const theirs: ConflictSide = checkout ? sideOf(checkout) : { worktree: null, branch: ours.base.name };
-  const paths = await tools.comparer.conflicts(ours, base);
+  const paths = await survey.comparer.conflicts(ours, base);
   const withBranch = await toConflicts(
-    tools,
+    survey,
     [ours],
     paths,
     { sides: [sideOf(ours), theirs], withBase: true },
-    (path) => isInherited(tools, path, ours, base),
+    (path) => isInherited(survey, path, ours, base),
   );
   // The checkout conflicts wherever its branch does, so those paths are not listed a second time.
-  const withCheckout = checkout ? await conflictsBetween(tools, ours, checkout) : [];
+  const withCheckout = checkout ? await conflictsBetween(survey, ours, checkout) : [];
   return [...withBranch, ...withCheckout.filter(({ path }) => !paths.includes(path))];
 }
 
 async function conflictsBetween(
-  tools: ScanTools,
-  ours: ScannedWorktree,
-  theirs: ScannedWorktree,
+  survey: Survey,
+  ours: SurveyedWorktree,
+  theirs: SurveyedWorktree,
 ): Promise<Conflict[]> {
-  const paths = await tools.comparer.conflicts(ours, theirs);
+  const paths = await survey.comparer.conflicts(ours, theirs);
   const isMerged = async (path: string): Promise<boolean> =>
-    (await isInherited(tools, path, ours, theirs)) || isInherited(tools, path, theirs, ours);
+    (await isInherited(survey, path, ours, theirs)) || isInherited(survey, path, theirs, ours);
   return toConflicts(
-    tools,
+    survey,
     [ours, theirs],
     paths,
     { sides: [sideOf(ours), sideOf(theirs)], withBase: false },
@@ -144,7 +103,7 @@ async function conflictsBetween(
  * Turns conflicting paths into `Conflict`s, each with the reason why it is not announced, if there is one.
  */
 async function toConflicts(
-  { git }: ScanTools,
+  { git }: Survey,
   snapshots: readonly [WorktreeSnapshot, ...WorktreeSnapshot[]],
   paths: readonly string[],
   pair: Omit<Conflict, "path" | "quiet">,
@@ -166,9 +125,9 @@ async function toConflicts(
 
 /** Whether this side's change to `path` came from its base branch, and was not made in this worktree. */
 async function isInherited(
-  { comparer }: ScanTools,
+  { comparer }: Survey,
   path: string,
-  side: ScannedWorktree,
+  side: SurveyedWorktree,
   other: MergeInput,
 ): Promise<boolean> {
   if (!side.base) return false;

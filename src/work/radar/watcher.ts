@@ -12,6 +12,7 @@ import { editsIn } from "./git/edits.ts";
 import { listWorktrees } from "./git/worktrees.ts";
 import { RADAR_DEBOUNCE } from "./limits.ts";
 import { scan } from "./scan.ts";
+import { surveyWorktrees } from "./survey.ts";
 
 interface WorktreeState {
   path: string;
@@ -57,7 +58,8 @@ export class RadarWatcher {
 
     sweepScratchFolders();
     const unchanged = states.filter((state) => !changed.includes(state)).map(({ path }) => path);
-    recordScan(workspace.board, await scan(workspace, git, () => {}, unchanged));
+    const survey = await surveyWorktrees(workspace, git, () => {});
+    recordScan(workspace.board, await scan(survey, () => {}, unchanged));
     this.#scanned = new Map(states.map(({ path, digest }) => [path, digest]));
     this.#changedAtMs.clear();
   }

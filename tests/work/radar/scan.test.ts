@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ScratchGit } from "../../../src/core/git/scratch.ts";
 import { scan } from "../../../src/work/radar/scan.ts";
+import { surveyWorktrees } from "../../../src/work/radar/survey.ts";
 import { boardSandbox } from "../../support/sandbox.ts";
 import { filesIn, times, writeFiles } from "../../support/scratch.ts";
 
@@ -13,7 +14,9 @@ function setUp(files = {}) {
   const [east, west] = [box.worktree(repo, "east"), box.worktree(repo, "west")];
   const runScan = async (cwd = repo) => {
     const workspace = await box.workspace(cwd);
-    return ScratchGit.use(workspace.repository, (git) => scan(workspace, git, () => {}));
+    return ScratchGit.use(workspace.repository, async (git) =>
+      scan(await surveyWorktrees(workspace, git, () => {}), () => {}),
+    );
   };
   const found = async (cwd = repo) => {
     const { conflicts, warnings } = await runScan(cwd);

@@ -24,6 +24,11 @@ export function branchListing(git: ScratchGit): Promise<string> {
   return git.text(["for-each-ref", "--format=%(refname) %(objectname) %(symref)", LOCAL, FETCHED]);
 }
 
+/** Whether a worktree has its base branch itself checked out, so that there is nothing to merge it into. */
+export function isOnBase({ branch }: ListedWorktree, { name }: BaseBranch): boolean {
+  return branch !== null && [branch, `origin/${branch}`].includes(name);
+}
+
 export class BaseFinder {
   readonly #git: ScratchGit;
   readonly #commits: Map<string, string>;

@@ -1,6 +1,8 @@
-// Reads git's reflogs to find the commit and the branch from which a worktree's branch was created.
+// Reads git's reflogs to find the commit and the branch from which a worktree's branch was created, and when it
+// was worked on.
 import { join } from "node:path";
 import { readIfPresent } from "../../../core/files/files.ts";
+import { SECOND } from "../../../core/time/duration.ts";
 import type { ListedWorktree } from "./worktrees.ts";
 
 export interface BranchPoint {
@@ -23,6 +25,7 @@ interface ReflogEntry {
 
 const ENTRY = /^(\w+) (\w+) .*> (\d+) \S+(?:\t(.*))?$/gm;
 const CREATED = /^branch: Created from (?:refs\/heads\/|(?:refs\/remotes\/)?origin\/)?(.+)/;
+const OWN_COMMIT = /^(?:commit|cherry-pick|revert|am)\b/;
 const SWITCHED = /^checkout: moving from (\S+) to (\S+)/;
 
 export class BranchPointFinder {
@@ -36,11 +39,10 @@ export class BranchPointFinder {
     this.#mainBranch = mainBranch;
   }
 
-  of({ branch, gitDir }: ListedWorktree): BranchPoint {
+  of(worktree: ListedWorktree): BranchPoint {
+    const { branch, gitDir } = worktree;
     if (branch === null && gitDir === this.#commonDir) return {};
-    const [first] = readReflog(
-      branch === null ? join(gitDir, "logs/HEAD") : join(this.#commonDir, "logs/refs/heads", branch),
-    );
+    const [first] = reflogOf(this.#commonDir, worktree);
     const source = branch === null ? "HEAD" : CREATED.exec(first?.message ?? "")?.[1];
     // A local copy of a pushed branch ("Created from origin/same-name") continues work that began earlier, so
     // its first entry is not the branch point.
@@ -61,6 +63,24 @@ export class BranchPointFinder {
     const nextSwitch = this.#mainLog.find(({ switchedFrom }, index) => index > then && switchedFrom);
     return nextSwitch?.switchedFrom ?? this.#mainBranch;
   }
+}
+
+/** When a branch was created and last got a commit of its own, to the second, as far as its reflog shows. */
+export function branchTimes(
+  commonDir: string,
+  worktree: ListedWorktree,
+): { createdAtMs?: number; committedAtMs?: number } {
+  const log = reflogOf(commonDir, worktree);
+  const timeOf = (entry: ReflogEntry | undefined): number | undefined => entry && entry.atSeconds * SECOND;
+  return {
+    createdAtMs: timeOf(log.find(({ isFirst }) => isFirst)),
+    committedAtMs: timeOf(log.findLast(({ message }) => OWN_COMMIT.test(message))),
+  };
+}
+
+/** A detached worktree has no branch, so the reflog of its HEAD stands in. */
+function reflogOf(commonDir: string, { branch, gitDir }: ListedWorktree): ReflogEntry[] {
+  return readReflog(branch === null ? join(gitDir, "logs/HEAD") : join(commonDir, "logs/refs/heads", branch));
 }
 
 function readReflog(log: string): ReflogEntry[] {

@@ -7,6 +7,8 @@ import { containsWork } from "../../../core/git/contains.ts";
 import { mergeTree } from "../../../core/git/merge-tree.ts";
 import type { GitCall, ScratchGit } from "../../../core/git/scratch.ts";
 import type { BaseBranch } from "./bases.ts";
+import { type Changes, type CommitRange, changesIn } from "./changes.ts";
+import type { CommitGraph } from "./commit-graph.ts";
 import { inWorktree } from "./edits.ts";
 import type { WorktreeSnapshot } from "./snapshot.ts";
 import type { ListedWorktree } from "./worktrees.ts";
@@ -15,22 +17,36 @@ export type MergeInput = Pick<WorktreeSnapshot, "commit" | "parents">;
 
 export type PathSet = Pick<ReadonlySet<string>, "has" | "size">;
 
-/** Changed paths, each with git's status letter, such as "A" for added or "D" for deleted. */
-type Changes = Map<string, string>;
+export const commitOf = ({ commit }: { commit: string }): MergeInput => ({ commit, parents: [commit] });
 
-export const commitOf = ({ commit }: BaseBranch): MergeInput => ({ commit, parents: [commit] });
+const changesKey = ({ from, to }: CommitRange): string => `changes ${from} ${to}`;
 
 export class Comparer {
   readonly #git: ScratchGit;
+  readonly #graph: CommitGraph;
   readonly #answers = new Map<string, Promise<unknown>>();
 
-  constructor(git: ScratchGit) {
+  constructor(git: ScratchGit, graph: CommitGraph) {
     this.#git = git;
+    this.#graph = graph;
+  }
+
+  /** Reads at once what both sides of each pair have changed, which `conflicts` would read one by one. */
+  async prepare(pairs: readonly (readonly [MergeInput, MergeInput])[]): Promise<void> {
+    const wanted = pairs.flatMap((sides) => {
+      const from = this.#graph.mergeBase(sides[0].parents, sides[1].parents);
+      return from ? sides.map(({ commit: to }) => ({ from, to })) : [];
+    });
+    const ranges = new Map(wanted.map((range) => [changesKey(range), range]));
+    const answers = await changesIn(this.#git, [...ranges.values()]);
+    for (const [index, key] of [...ranges.keys()].entries())
+      this.#answers.set(key, Promise.resolve(answers[index]));
   }
 
   /** Returns the paths that would conflict in a merge. The merge is skipped if the changes cannot clash. */
   async conflicts(ours: WorktreeSnapshot, theirs: MergeInput): Promise<string[]> {
-    const base = ours.commit === theirs.commit ? undefined : await this.#base(ours, theirs);
+    const base =
+      ours.commit === theirs.commit ? undefined : this.#graph.mergeBase(ours.parents, theirs.parents);
     if (!base) return [];
     const [left, right] = [await this.#changes(base, ours), await this.#changes(base, theirs)];
     if (!mayClash(left, right) && !mayClash(right, left)) return [];
@@ -42,14 +58,14 @@ export class Comparer {
 
   /** Returns the paths that `side` has changed since its merge base with `other`. */
   async changedSince(side: MergeInput, other: MergeInput): Promise<PathSet> {
-    const base = await this.#base(side, other);
+    const base = this.#graph.mergeBase(side.parents, other.parents);
     return base ? this.#changes(base, side) : new Map();
   }
 
   /** Returns the paths that were changed in this worktree, and whose change its base branch does not have. */
   ownWork(side: WorktreeSnapshot, base: BaseBranch): Promise<PathSet> {
     return this.#once(`own ${side.worktree.path}`, async () => {
-      if (await containsWork(this.#git, base.commit, side.worktree.head)) return new Set(side.uncommitted);
+      if (await this.isMerged(side.worktree.head, base)) return new Set(side.uncommitted);
       const unmerged = await this.changedSince(side, commitOf(base));
       if (base.start === undefined) return unmerged;
       // `base` may be a wrong guess, so changes from before the branch point are left out as well.
@@ -58,34 +74,23 @@ export class Comparer {
     });
   }
 
-  /**
-   * Returns the merge base. A snapshot with one parent has the same merge bases as that parent, so the parent
-   * is used, which other pairs can share in the cache.
-   */
-  #base(first: MergeInput, second: MergeInput): Promise<string | undefined> {
-    const tips = [first, second]
-      .map(({ commit, parents }) => (parents.length === 1 && parents[0]) || commit)
-      .sort();
-    return this.#once(`base ${tips}`, async () =>
-      tips[0] === tips[1] ? tips[0] : this.#git.find(["merge-base", ...tips]),
-    );
+  /** Whether the base branch has all that the commit `head` changes, be it by a merge, a rebase or a squash. */
+  isMerged(head: string, base: BaseBranch): Promise<boolean> {
+    return this.#once(`merged ${head} ${base.commit}`, async () => {
+      const fork = this.#graph.mergeBase([head], [base.commit]);
+      if (fork === undefined) return false;
+      const ours = await this.#changes(fork, { commit: head });
+      if (ours.size === 0) return true;
+      // Looking for a copy takes git several calls. There can be one only if the base changed the same paths.
+      const theirs = await this.#changes(fork, base);
+      return [...ours.keys()].some((path) => theirs.has(path)) && containsWork(this.#git, base.commit, head);
+    });
   }
 
-  #changes(base: string, { commit }: MergeInput): Promise<Changes> {
-    return this.#once(`changes ${base} ${commit}`, async () => {
-      if (base === commit) return new Map();
-      const listing = await this.#git.text([
-        "diff-tree",
-        "-r",
-        "-z",
-        "--no-renames",
-        "--name-status",
-        base,
-        commit,
-      ]);
-      return new Map(
-        [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, letter = "", path = ""]) => [path, letter]),
-      );
+  #changes(from: string, { commit: to }: { commit: string }): Promise<Changes> {
+    return this.#once(changesKey({ from, to }), async () => {
+      const [changes = new Map()] = from === to ? [] : await changesIn(this.#git, [{ from, to }]);
+      return changes;
     });
   }
 

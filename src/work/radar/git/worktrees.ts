@@ -10,22 +10,29 @@ export interface ListedWorktree {
   branch: string | null;
 }
 
-/** Lists the worktrees that can be compared: those that exist on disk, are not bare, and have a commit. */
-export async function listWorktrees(git: ScratchGit): Promise<ListedWorktree[]> {
-  const records = (await git.text(["worktree", "list", "--porcelain", "-z"])).split("\0\0");
-  return records.flatMap((record) => {
-    const field = (name: string): string | undefined =>
-      record
-        .split("\0")
-        .find((line) => line.startsWith(`${name} `))
-        ?.slice(name.length + 1);
-    const [listed, head] = [field("worktree"), field("HEAD")];
-    if (!listed || !head || /^0+$/.test(head) || !existsSync(listed)) return [];
-    const location = locate(git, realPath(listed));
-    return location
-      ? [{ ...location, head, branch: field("branch")?.replace("refs/heads/", "") ?? null }]
-      : [];
+/** A worktree that git knows. It has no `head` before its first commit, and no `gitDir` if its folder is gone. */
+export type RegisteredWorktree = Pick<ListedWorktree, "path" | "branch"> & Partial<ListedWorktree>;
+
+/** A record of `git worktree list --porcelain`. A path may hold line ends, and `-z` would need git 2.36. */
+const RECORD = /^worktree (.+?)\n(?:bare$|HEAD (\w+)$(?:\nbranch refs\/heads\/([^\n]+))?)/gms;
+
+/** Lists all worktrees, without the entry that git has for a bare repository itself. */
+export async function registeredWorktrees(git: ScratchGit): Promise<RegisteredWorktree[]> {
+  const listing = await git.text(["worktree", "list", "--porcelain"]);
+  return [...listing.matchAll(RECORD)].flatMap(([, path = "", head, branch = null]) => {
+    if (!head) return [];
+    const location = existsSync(path) ? locate(git, realPath(path)) : undefined;
+    return { path, ...location, head: /^0+$/.test(head) ? undefined : head, branch };
   });
+}
+
+/** Keeps the worktrees that can be compared: those that exist on disk, and have a commit. */
+export function readableAmong(worktrees: readonly RegisteredWorktree[]): ListedWorktree[] {
+  return worktrees.flatMap(({ gitDir, head, ...rest }) => (gitDir && head ? { ...rest, gitDir, head } : []));
+}
+
+export async function listWorktrees(git: ScratchGit): Promise<ListedWorktree[]> {
+  return readableAmong(await registeredWorktrees(git));
 }
 
 /**
