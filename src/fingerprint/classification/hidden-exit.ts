@@ -22,12 +22,12 @@ const FAILURE_SUMMARY = anyOf(
   ],
   "m",
 );
-/** A summary such as `12 passed`, or the line of a passing test, which may be all that `| head` has left. */
+/** The summary of a run without failures, such as `12 passed`. */
+const SUCCESS_SUMMARY =
+  /\b\d+ pass(?:ed|ing)?\b|\b0 failures\b|\bFailed: +0\b|^OK\b|^[#ℹ] fail 0|\bBUILD SUCCESS|^\(\d+ rows?\)$/m;
+/** Such a summary, or the line of a passing test, which may be all that `| head` has left. */
 const SHOWS_SUCCESS = anyOf(
-  [
-    /\b\d+ pass(?:ed|ing)?\b|\b0 failures\b|\bFailed: +0\b|^OK\b|^[#ℹ] fail 0|\bBUILD SUCCESS|^\(\d+ rows?\)$/,
-    /^ok\s|^\s*(?:--- PASS:|PASS\b|[✓✔√] |\(pass\) )|\bPASSED\b|\.\.\. ok$/,
-  ],
+  [SUCCESS_SUMMARY, /^ok\s|^\s*(?:--- PASS:|PASS\b|[✓✔√] |\(pass\) )|\bPASSED\b|\.\.\. ok$/],
   "m",
 );
 
@@ -42,6 +42,12 @@ export function judgeOutput(
 ): CommandVerdict {
   const text = output.lines.join("\n");
   return (echoedFailure(steps, text) ?? provesFailure(steps, findings, output, text)) ? "masked" : "unproven";
+}
+
+/** Whether output in which `judgeOutput` has found no failure also shows that the work went well to its end. */
+export function provesSuccess(steps: ShellStep[], text: string): boolean {
+  const mayLackEnd = steps.some((step) => step.program === "head" || searches(step));
+  return echoedFailure(steps, text) === false || (mayLackEnd ? SUCCESS_SUMMARY : SHOWS_SUCCESS).test(text);
 }
 
 /** Whether the exit code that `make; echo $?` prints means failure. Undefined if it does not settle that. */

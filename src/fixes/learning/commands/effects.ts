@@ -2,6 +2,7 @@
 // decide which commands can be part of a fix, and whether a rerun was a plain retry.
 import { operandsOf, roleOf } from "../../../fingerprint/classification/programs.ts";
 import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
+import { OF_TESTS } from "../../../fingerprint/classification/test-commands.ts";
 
 /**
  * - `moves`: replaces the worktree's content, as `git checkout` or `git reset` does.
@@ -51,8 +52,6 @@ const QUERIES = oneOfWords(
 const QUERY_FLAG = oneOfWords("--version --dry-run --check --list --test");
 const WRITING_FLAG = oneOfWords("--fix --write --update-?[sS]napshots? --output -[uoO] fix");
 
-const OF_TESTS =
-  /^(?:(?:py|vi|unit|run)?tests?(?::.*|\.\w+)?|jest|mocha|rspec|phpunit|ava)$|(?:^|\/)test_\w+\.py$|[._](?:test|spec)\.\w+$|\/(?:run)?tests?(?:\.\w+)?$/;
 const FORMATTER = oneOfWords("black isort rustfmt");
 const FIXING_FLAG = oneOfWords("--fix --write --apply --auto-?correct");
 const FIXING_TASK = /^(?:fmt|format|fix)$|^(?:fix|format)[:-](?!check)|[:-](?:fix|write)$/;

@@ -1,7 +1,7 @@
 // Reads the state of a worktree's files for baselines, within limits on size and without the content of
 // secret or ignored files.
-import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Repository } from "../../../core/git/repository.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { decode } from "../../../core/text/decode.ts";
@@ -43,12 +43,20 @@ export const GONE = "gone";
 const ROUNDING_MS = 2;
 const IGNORED_ENTRIES_SEEN_MAX = 2000;
 
-export function statsOf({ repository }: FileAccess, path: string): Stats | undefined {
+export function statsOf({ repository }: Pick<FileAccess, "repository">, path: string): Stats | undefined {
   try {
     return lstatSync(join(repository.worktree, path));
   } catch {
     return undefined;
   }
+}
+
+/**
+ * For a deleted file this is the time of the nearest folder that still exists, which the deletion has
+ * updated.
+ */
+export function changedAtMs(path: string): number {
+  return existsSync(path) ? lstatSync(path).ctimeMs : changedAtMs(dirname(path));
 }
 
 export function statSignature(stats: Stats | undefined): string {

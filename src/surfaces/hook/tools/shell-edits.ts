@@ -1,8 +1,7 @@
 // What a shell command will write cannot be known beforehand, so it cannot be denied as an edit can. Instead
 // the agent is notified afterwards if its command has changed a file that another agent has reserved.
 
-import { existsSync, lstatSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Agent, agentById } from "../../../../coord/agents/agent.ts";
 import { notify } from "../../../../coord/mail.ts";
 import { currentReservations } from "../../../../coord/reservations/reservations.ts";
@@ -12,7 +11,7 @@ import { operandsOf } from "../../../fingerprint/classification/programs.ts";
 import type { ShellStep } from "../../../fingerprint/classification/shell.ts";
 import { unignoredPaths } from "../../../fixes/capture/ignored.ts";
 import { effectOf } from "../../../fixes/learning/commands/effects.ts";
-import { CLOCK_LAG_MS } from "../../../fixes/learning/live/file-state.ts";
+import { CLOCK_LAG_MS, changedAtMs } from "../../../fixes/learning/live/file-state.ts";
 import { committedAfter, statusOf } from "../../../fixes/learning/live/worktree-git.ts";
 import {
   clashSubject,
@@ -84,12 +83,4 @@ function filesWrittenBy(steps: readonly ShellStep[], cwd: string): string[] {
       return paths.map((path) => resolve(folders[index] ?? cwd, path));
     })
     .slice(0, FILES_NAMED_MAX);
-}
-
-/**
- * For a deleted file this is the time of the nearest folder that still exists, which the deletion has
- * updated.
- */
-function changedAtMs(path: string): number {
-  return existsSync(path) ? lstatSync(path).ctimeMs : changedAtMs(dirname(path));
 }
