@@ -23,6 +23,7 @@ import {
 } from "../../../recall/command-end/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 import { logNotice } from "../../../recall/notices/notice-log.ts";
+import { recordTestRun } from "../../../work/test-runs/record.ts";
 import { isCi } from "./ci.ts";
 import type { RunResult } from "./spawn.ts";
 
@@ -67,6 +68,7 @@ export async function watch(
       !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
     if (wasInterrupted || !isWanted) return EMPTY_RESPONSE;
     const result = { command, exitCode, output: output(), environment: caller.env };
+    await recordTestRun(workspace, result, { beganAtMs });
     const outcome = await handleResult(workspace, result, { beganAtMs, awaitPull: runner?.awaitPull });
     const unsent = await runner?.flush();
     return unsent ? { ...outcome, notice: lines(outcome.notice, unsent) } : outcome;

@@ -52,11 +52,11 @@ export async function handleBackgroundEnds(
   for (const end of ends) {
     const running = takeBackgroundCommand(workspace.board, agent, end.call);
     const result = running && end.result();
-    // A pass is ignored if files were edited after the command began. It would turn edits that it never ran
-    // against into a fix.
-    if (!running || !result || (running.isOutdated && result.exitCode === 0)) continue;
-    const commandResult = { command: running.command, cwd: running.cwd, ...result };
-    notices.push(await handleShellResult(workspace, agent, commandResult, running.atMs));
+    if (!running || !result) continue;
+    const { command, cwd, atMs, isOutdated } = running;
+    notices.push(
+      await handleShellResult(workspace, agent, { command, cwd, ...result }, atMs, { isOutdated }),
+    );
   }
   return notices.find(Boolean);
 }

@@ -5,12 +5,14 @@ import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
 import { shellSteps } from "../../../fingerprint/classification/cached-steps.ts";
 import { plainlySucceeded } from "../../../fingerprint/classification/classify.ts";
+import { isTestRun } from "../../../fingerprint/classification/test-commands.ts";
 import { hasNotice, NOT_RECORDED } from "../../../fingerprint/cleaning/notices.ts";
 import type { CommandResult } from "../../../fingerprint/types.ts";
 import { hasHitSince } from "../../../fixes/board-copy/failures/latest-occurrences.ts";
 import { isWaysignOutput } from "../../../fixes/capture/own-commands.ts";
 import { mayLearnFrom } from "../../../fixes/learning/episodes/open-episodes.ts";
 import { clearShownFor } from "../../../work/shown-notices.ts";
+import type { TestRunTiming } from "../../../work/test-runs/record.ts";
 
 const UNDER_RUN = /\bwaysign(?:\.cjs)?["']? +run\b/;
 
@@ -23,9 +25,17 @@ export async function handleShellResult(
   agent: Agent,
   commandResult: CommandResult & { command: string },
   beganAtMs: number | undefined,
+  { isOutdated }: Pick<TestRunTiming, "isOutdated"> = {},
 ): Promise<string | undefined> {
   const { command, output, exitCode, hidesExit } = commandResult;
   const steps = shellSteps(command);
+  if (steps.some(isTestRun)) {
+    const { recordTestRun } = await import("../../../work/test-runs/record.ts");
+    await recordTestRun(workspace, commandResult, { beganAtMs, isOutdated });
+  }
+  // A pass teaches nothing if files were edited after the command began. It would turn edits that it never ran
+  // against into a fix.
+  if (isOutdated && exitCode === 0) return undefined;
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayLearnFrom(workspace.board, agent, command))
       return (await import("../../../recall/command-end/command-pass.ts")).handlePass(
