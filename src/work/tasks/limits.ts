@@ -16,7 +16,7 @@ export const PLAN_LINES_MAX = 500_000;
  */
 export const LINKED_PHASE_TASKS_MAX = 25;
 /** How much of a task's history a new holder is shown. `task show` has the whole log. */
-export const HANDOVER = { logLines: 20, posts: 5 };
+export const HANDOVER = { logLines: 20, posts: 5, paths: 10 };
 /**
  * How many prerequisites `claim --next` looks for in HEAD, and how many of those it also checks for a squash.
  */

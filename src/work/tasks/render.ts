@@ -4,8 +4,11 @@ import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
 import { oneLine } from "../../core/text/text.ts";
+import { clip, oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
-import type { claim, Handover } from "./operations/claim.ts";
+import type { TestRunView } from "../test-runs/views.ts";
+import type { Handover } from "./handover.ts";
+import type { claim } from "./operations/claim.ts";
 import type { taskShow } from "./operations/read.ts";
 import type { done, StatusChangeResult } from "./operations/status-changes.ts";
 import type { LogView, TaskView } from "./views.ts";
@@ -13,6 +16,8 @@ import type { LogView, TaskView } from "./views.ts";
 type Claimed = ResultOf<typeof claim>;
 
 const COMMIT_DIGITS = 10;
+const COMMAND_SHOWN_CHARS_MAX = 200;
+const IMPORTED_SHOWN_MAX = 20;
 
 const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "cancelled" : status);
 
@@ -110,17 +115,28 @@ function describeMissing({ id, branch, worktree, commit }: Claimed["missing_prer
   return `Your HEAD lacks the prerequisite ${id}: merge commit ${commit.slice(0, COMMIT_DIGITS)}${branch ? ` of branch ${branch}` : ""}.`;
 }
 
-function renderHandover({ agent, branch, worktree, posts, log }: Handover): string {
+export function renderHandover({ agent, branch, worktree, uncommitted, posts, log }: Handover): string {
   return sections(
     wrap(
       `${agent} had it before${branch ? `, on branch ${branch}` : ""}${worktree ? `, in ${worktree}` : ""}`,
     ),
+    renderLeftBehind(uncommitted),
     renderLog(log),
     posts.length > 0 &&
       lines(
         `The last posts of ${oneLine(agent)}:`,
         ...posts.map(({ at, text }) => quotation(`${formatAge(at)}: ${text}`, "  ")),
       ),
+  );
+}
+
+function renderLeftBehind(uncommitted: Handover["uncommitted"]): string {
+  if (!uncommitted?.files) return "";
+  const { files, paths } = uncommitted;
+  return lines(
+    paint("yellow", `That worktree has ${plural(files, "uncommitted file")}, which no merge will bring:`),
+    ...paths.map((path) => quotation(oneLine(path), "  ")),
+    files > paths.length && `  and ${files - paths.length} more`,
   );
 }
 
@@ -136,5 +152,19 @@ export function renderDone(result: ResultOf<typeof done>): string {
   return lines(
     renderStatusChange(result),
     result.uncommitted && "This worktree has uncommitted changes. Commit them, so that others can merge.",
+    result.no_change && paint("yellow", wrap(describeNoChange(result))),
+    result.last_check?.passed === false && renderFailedTests(result.last_check),
+  );
+}
+
+function describeNoChange({ branch, base }: ResultOf<typeof done>): string {
+  return `${branch ? `Branch ${branch}` : "This worktree"} has no change against ${base}, so there is nothing to merge.`;
+}
+
+function renderFailedTests({ command, at, current }: TestRunView): string {
+  const since = current === false ? ", and were not run on the files as they are now" : "";
+  return lines(
+    paint("yellow", wrap(`The last tests here failed ${formatAge(at)}${since}:`)),
+    quotation(clip(oneLine(command), COMMAND_SHOWN_CHARS_MAX), "  "),
   );
 }

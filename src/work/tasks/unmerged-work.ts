@@ -6,6 +6,7 @@ import type { Board } from "../../../coord/board.ts";
 import { type LogLine, lineOfStatus, logOf, type WorkLocation } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { findRepository, gitIn, type Repository } from "../../core/git/repository.ts";
+import type { Config } from "../../core/settings/load.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { UNCOMMITTED_PATHS_MAX } from "./limits.ts";
 
@@ -26,36 +27,42 @@ export function currentWork({ board, repository, config }: Workspace, task: Task
   const claimedAtMs =
     logOf(board, task).findLast(({ kind }) => kind === "claimed")?.atMs ?? Number.POSITIVE_INFINITY;
   const untracked = Number(committedAt) * 1000 > claimedAtMs ? "no" : "normal";
-  const status = [
-    "--no-optional-locks",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    `--untracked-files=${untracked}`,
-  ];
-  const { stdout } = gitIn(repository, [
-    ...status,
-    "--",
-    ".",
-    `:(exclude,literal)${config.settings["tasks.folder"]}`,
-  ]);
-  const paths = stdout
-    .split("\0")
-    .filter(Boolean)
-    .map((entry) => entry.slice("XY ".length));
+  const paths = uncommittedPaths(repository, config, untracked);
   return { head: head || null, uncommitted: paths.slice(0, UNCOMMITTED_PATHS_MAX) };
 }
 
+/** Lists a worktree's uncommitted paths, without the task files. `untracked` is git's `--untracked-files`. */
+export function uncommittedPaths(
+  repository: Repository,
+  config: Config,
+  untracked: "no" | "normal" | "all",
+): string[] {
+  const flags = ["--porcelain", "-z", "--no-renames", `--untracked-files=${untracked}`];
+  const paths = [".", `:(exclude,literal)${config.settings["tasks.folder"]}`];
+  return gitIn(repository, ["--no-optional-locks", "status", ...flags, "--", ...paths])
+    .stdout.split("\0")
+    .filter(Boolean)
+    .map((entry) => entry.slice("XY ".length));
+}
+
+/** Opens the worktree that a log line names, if it is still there and belongs to this repository. */
+export function worktreeAt(own: Repository, path: string | null): Repository | undefined {
+  const found = path && isAbsolute(path) && existsSync(path) ? findRepository(path, {}) : undefined;
+  return found?.commonDir === own.commonDir && found.worktree === path
+    ? { ...found, env: own.env }
+    : undefined;
+}
+
 /**
- * Returns the finished tasks among `tasks` whose work the caller's HEAD lacks. At most `squashChecksMax`
- * commits are checked for a squashed or rebased copy, and the rest count as lacking.
+ * Returns the finished tasks among `tasks` whose work `target` lacks, which is the caller's HEAD unless a commit
+ * is given. At most `squashChecksMax` commits are checked for a squashed or rebased copy, and the rest count as
+ * lacking.
  */
 export async function missingWork(
   board: Board,
   repository: Repository | undefined,
   tasks: readonly Task[],
-  squashChecksMax = tasks.length,
+  { squashChecksMax = tasks.length, target = "HEAD" } = {},
 ): Promise<MissingWork[]> {
   if (!repository) return [];
   const wanted = tasks.flatMap((task): MissingWork[] => {
@@ -63,10 +70,11 @@ export async function missingWork(
     if (!line?.head) return [];
     const commit = line.uncommitted.length > 0 ? commitMadeAfterDone(repository, line) : line.head;
     // Uncommitted work is not missing for a caller in the very worktree where it was done.
-    return commit === null && line.worktree === repository.worktree ? [] : [{ task, line, commit }];
+    const isAtHand = commit === null && target === "HEAD" && line.worktree === repository.worktree;
+    return isAtHand ? [] : [{ task, line, commit }];
   });
   const commits = [...new Set(wanted.flatMap(({ commit }) => commit ?? []))];
-  const absent = await commitsNotInHead(repository, commits, squashChecksMax);
+  const absent = await commitsNotIn(repository, target, commits, squashChecksMax);
   return wanted.filter(({ commit }) => commit === null || absent.includes(commit));
 }
 
@@ -79,11 +87,9 @@ function commitMadeAfterDone(
   repository: Repository,
   { head, branch, worktree, uncommitted, atMs }: LogLine,
 ): string | null {
-  const finisher =
-    worktree && isAbsolute(worktree) && existsSync(worktree) ? findRepository(worktree, {}) : undefined;
+  const finisher = worktreeAt(repository, worktree);
   const tips: [Repository, string][] = [[repository, "HEAD"]];
-  if (finisher?.commonDir === repository.commonDir)
-    tips.unshift([{ ...finisher, env: repository.env }, "HEAD"]);
+  if (finisher) tips.unshift([finisher, "HEAD"]);
   if (branch) tips.unshift([repository, `refs/heads/${branch}`]);
   for (const [checkout, tip] of tips) {
     const log = [
@@ -106,20 +112,21 @@ function commitMadeAfterDone(
   return head;
 }
 
-async function commitsNotInHead(
+async function commitsNotIn(
   repository: Repository,
+  target: string,
   commits: readonly string[],
   squashChecksMax: number,
 ): Promise<string[]> {
   if (commits.length === 0) return [];
-  const beyondHead = (...flags: string[]) =>
-    gitIn(repository, ["rev-list", ...flags, ...commits, "--not", "HEAD", "--"]);
+  const beyondTarget = (...flags: string[]) =>
+    gitIn(repository, ["rev-list", ...flags, ...commits, "--not", target, "--"]);
   // rev-list fails if this clone lacks one of the commits. That is rare, so only then is git asked which.
-  const listing = beyondHead();
+  const listing = beyondTarget();
   const unknown = listing.status === 0 ? [] : unknownAmong(repository, commits);
-  const { stdout } = listing.status === 0 ? listing : beyondHead("--ignore-missing");
+  const { stdout } = listing.status === 0 ? listing : beyondTarget("--ignore-missing");
   const unmerged = commits.filter((commit) => stdout.includes(commit));
-  const copied = await copiedIntoHead(repository, unmerged.slice(0, squashChecksMax));
+  const copied = await copiedInto(repository, target, unmerged.slice(0, squashChecksMax));
   return [...unknown, ...unmerged.filter((commit) => !copied.includes(commit))];
 }
 
@@ -129,8 +136,12 @@ function unknownAmong(repository: Repository, commits: readonly string[]): strin
   return commits.filter((_, index) => kinds[index] !== "commit");
 }
 
-/** Returns the commits whose changes HEAD has in another commit, as after a squash or a rebase. */
-async function copiedIntoHead(repository: Repository, commits: readonly string[]): Promise<string[]> {
+/** Returns the commits whose changes `target` has in another commit, as after a squash or a rebase. */
+async function copiedInto(
+  repository: Repository,
+  target: string,
+  commits: readonly string[],
+): Promise<string[]> {
   if (commits.length === 0) return [];
   const [{ ScratchGit }, { containsWork }] = await Promise.all([
     import("../../core/git/scratch.ts"),
@@ -139,7 +150,7 @@ async function copiedIntoHead(repository: Repository, commits: readonly string[]
   const copied: string[] = [];
   try {
     await ScratchGit.use(repository, async (git) => {
-      for (const commit of commits) if (await containsWork(git, "HEAD", commit)) copied.push(commit);
+      for (const commit of commits) if (await containsWork(git, target, commit)) copied.push(commit);
     });
   } catch {
     // This needs a recent git. If it fails, the claim still succeeds, and may name a prerequisite needlessly.

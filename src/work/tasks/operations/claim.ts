@@ -1,7 +1,4 @@
 import * as z from "zod/mini";
-import { agentById } from "../../../../coord/agents/agent.ts";
-import { postsBy } from "../../../../coord/agents/posts.ts";
-import type { Board } from "../../../../coord/board.ts";
 import { reservationsOf } from "../../../../coord/reservations/reservations.ts";
 import {
   type ClaimOptions,
@@ -9,36 +6,19 @@ import {
   claimNextIfIndependent,
   claimTask,
 } from "../../../../coord/tasks/claims.ts";
-import { logOf } from "../../../../coord/tasks/log.ts";
 import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
 import { finishedPrerequisites } from "../../../../coord/tasks/ready.ts";
-import {
-  descriptionOf,
-  reloadTask,
-  type Task,
-  taskLabel,
-  tasksHeldBy,
-} from "../../../../coord/tasks/task.ts";
+import { descriptionOf, reloadTask, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { flag, taskId } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { type PostView, postView } from "../../posts/views.ts";
 import { areasOf, pathList } from "../../reservations/operations.ts";
-import { HANDOVER, PREREQUISITE_CHECKS } from "../limits.ts";
+import { handoverOf } from "../handover.ts";
+import { PREREQUISITE_CHECKS } from "../limits.ts";
 import { type MissingWork, missingWork } from "../unmerged-work.ts";
-import { type LogView, labelsOf, logView, taskView } from "../views.ts";
+import { labelsOf, taskView } from "../views.ts";
 import { taskOrThrow } from "./refusals.ts";
 import { boardWithTaskFiles } from "./task-file-sync.ts";
-
-/** What a new holder is shown, so that it can continue where the previous one stopped. */
-export interface Handover {
-  agent: string;
-  branch: string | null;
-  worktree: string | null;
-  /** Oldest first. */
-  posts: PostView[];
-  log: LogView[];
-}
 
 export const claim = defineOperation({
   name: "claim",
@@ -71,7 +51,7 @@ export const claim = defineOperation({
       task: { ...taskView(task), description: descriptionOf(board, task) },
       missing_prerequisites: (await missingWork(board, repository, prerequisites)).map(missingView),
       cancelled_prerequisites: labelsOf(prerequisites.filter(({ cancelled }) => cancelled)),
-      handover: handoverOf(board, task),
+      handover: handoverOf(context.workspace, task),
       reserved: reservationsOf(board, agent)
         .filter(({ taskNumber }) => taskNumber === task.number)
         .map(({ path }) => path),
@@ -86,7 +66,9 @@ async function claimBest({ board, agent, workspace }: Context, options: ClaimOpt
   // Git is slow, so it is asked without holding the board's lock. `claimNext` then chooses again under the
   // lock.
   const candidates = finishedPrerequisites(board, PREREQUISITE_CHECKS.commits);
-  const missing = await missingWork(board, workspace.repository, candidates, PREREQUISITE_CHECKS.squashes);
+  const missing = await missingWork(board, workspace.repository, candidates, {
+    squashChecksMax: PREREQUISITE_CHECKS.squashes,
+  });
   const lacking = missing.map(({ task }) => task.uid);
   return claimNext(board, agent, lacking, options);
 }
@@ -98,35 +80,5 @@ function missingView({ task, line, commit }: MissingWork) {
     branch: line.branch,
     worktree: line.worktree,
     commit,
-  };
-}
-
-/** Returns the handover from the previous holder, or null if nobody claimed or updated the task before. */
-function handoverOf(board: Board, task: Task): Handover | null {
-  const log = logOf(board, task);
-  const past = log.slice(
-    0,
-    log.findLastIndex(({ kind, agentId }) => kind === "claimed" && agentId === task.holderId),
-  );
-  const last =
-    past.findLast(({ kind }) => kind === "claimed") ?? past.findLast(({ kind }) => kind === "updated");
-  if (!last) return null;
-  // A holder that was taken over wrote no closing line, and may have changed branch since its claim. Its
-  // location then comes from its agent record instead of the log.
-  const lastMove = past.findLast(({ kind }) => kind !== "edited");
-  const wasTakenOver =
-    lastMove?.to === "doing" || (lastMove?.kind === "released" && lastMove.agent !== last.agent);
-  const holder = last.agentId === null ? undefined : agentById(board, last.agentId);
-  const ownLast = past.findLast(({ agent }) => agent === last.agent) ?? last;
-  const { branch, worktree } = (wasTakenOver && holder) || ownLast;
-  const posts = holder
-    ? postsBy(board, holder.id, HANDOVER.posts, wasTakenOver ? undefined : ownLast.atMs)
-    : [];
-  return {
-    agent: last.agent,
-    branch,
-    worktree,
-    posts: posts.map(postView).reverse(),
-    log: past.slice(-HANDOVER.logLines).map(logView),
   };
 }

@@ -42,7 +42,9 @@ export const done = defineOperation({
       commit: work?.head ?? null,
       uncommitted: Boolean(work?.uncommitted.length),
     };
-    return { ...(await statusChangeResult(context, outcome)), ...where };
+    const result = await statusChangeResult(context, outcome);
+    const { checkFinishedWork } = await import("../finished-work.ts");
+    return { ...result, ...where, ...(await checkFinishedWork(context.workspace, findTask(board, task))) };
   },
 });
 
