@@ -28,6 +28,7 @@ inBrowser("the board", () => {
     );
     await shop.json(["done", "T-001", "Refunds work"]);
     await sees("Add refunds", region("Done"));
+    await sees(/west finished[\s\S]*T-001 Add refunds: Refunds work[\s\S]*west claimed/, region("Timeline"));
     expect(await page.evaluate("window.wasHere")).toBe(true);
   });
 
