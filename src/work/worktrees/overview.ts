@@ -1,0 +1,91 @@
+// Puts together what `waysign worktrees` shows: each worktree's facts, what stands in the way of merging it, and
+// the order.
+import { ifWritable } from "../../../coord/fault.ts";
+import { WaysignError } from "../../core/errors.ts";
+import type { Context } from "../../core/operations/context.ts";
+import { liveAgents, recordScan } from "../radar/announce.ts";
+import { type Conflict, workingSides } from "../radar/conflict.ts";
+import { scan } from "../radar/scan.ts";
+import type { Survey } from "../radar/survey.ts";
+import { conflictView } from "../radar/views.ts";
+import { taskView } from "../tasks/views.ts";
+import { factsOf, type WorktreeFacts } from "./facts.ts";
+import { mergeOrder } from "./merge-order.ts";
+import { rivalsOf, withObstacles } from "./readiness.ts";
+import { placeTasks, prerequisitesOf } from "./tasks.ts";
+import { type Need, refOf, type WorktreeView } from "./views.ts";
+
+export interface Overview {
+  worktrees: WorktreeView[];
+  /** The branches that have commits to merge, first to last. A detached worktree is named by its commit. */
+  merge_order: string[];
+}
+
+export async function overviewOf(context: Context, survey: Survey): Promise<Overview> {
+  const { board, workspace, report } = context;
+  const conflicts = await conflictsIn(context, survey);
+  const facts: WorktreeFacts[] = [];
+  for (const [index, worktree] of survey.registered.entries()) {
+    report.progress(`Checking worktrees: ${index} of ${survey.registered.length}`);
+    facts.push(await factsOf(workspace, survey, worktree));
+  }
+
+  const tasks = placeTasks(board, survey);
+  const withWork = facts.filter(
+    ({ state, dirty }) => state === "unmerged" || state === "missing" || (state !== "base" && dirty),
+  );
+  const prerequisites = await prerequisitesOf(
+    board,
+    survey,
+    tasks,
+    withWork.map(({ path }) => path),
+  );
+  const agents = liveAgents(board);
+  const worktrees = withObstacles(
+    facts.map((own) => ({
+      ...own,
+      tasks: tasks.filter(({ worktree }) => worktree === own.path).map(taskView),
+      conflicts: conflicts
+        .filter((conflict) => workingSides(conflict).some(({ worktree }) => worktree === own.path))
+        .map((conflict) => conflictView(conflict, agents)),
+      needs: [...(prerequisites.get(own.path) ?? []), ...foundationsOf(survey, own, facts)],
+    })),
+  );
+  return { worktrees, merge_order: orderOf(worktrees) };
+}
+
+/** All else that is shown needs no trial merge, so a git that is too old for those only earns a warning. */
+async function conflictsIn(context: Context, survey: Survey): Promise<Conflict[]> {
+  try {
+    const found = await scan(survey, context.report.progress);
+    ifWritable(() => recordScan(context.board, found));
+    return found.conflicts;
+  } catch (error) {
+    if (!(error instanceof WaysignError && error.code === "git_failed")) throw error;
+    context.warn(`Conflicts and squashed branches are not shown. ${error.message} ${error.next}`);
+    return [];
+  }
+}
+
+/** The unmerged worktrees on whose commits this one builds: it contains them, or that branch is its base. */
+function foundationsOf({ graph }: Survey, own: WorktreeFacts, all: readonly WorktreeFacts[]): Need[] {
+  const isBelow = ({ head, branch }: WorktreeFacts): boolean =>
+    branch === own.base ||
+    (head !== null && own.head !== null && head !== own.head && graph.ahead(head, own.head) === 0);
+  return all
+    .filter((other) => own.state === "unmerged" && other.state === "unmerged" && isBelow(other))
+    .map(({ path }) => ({ task: null, worktree: path }));
+}
+
+function orderOf(worktrees: readonly WorktreeView[]): string[] {
+  const candidates = worktrees
+    .filter(({ state }) => state === "unmerged")
+    .map((view) => ({
+      ref: refOf(view),
+      path: view.path,
+      after: view.needs.flatMap(({ worktree }) => worktree ?? []),
+      isReady: view.obstacles.length === 0,
+      rivals: rivalsOf(view).size,
+    }));
+  return [...new Set(mergeOrder(candidates).map(({ ref }) => ref))];
+}
