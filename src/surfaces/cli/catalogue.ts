@@ -33,7 +33,8 @@ export const GROUPS: readonly CommandGroup[] = [
     isQuick: true,
     load: () => import("./commands/work/status.ts"),
   },
-  { topic: "work", words: ["ui", "timeline"], load: () => import("./commands/ui.ts") },
+  { topic: "work", words: ["ui"], load: () => import("./commands/ui.ts") },
+  { topic: "work", words: ["timeline", "worktrees"], load: () => import("./commands/work/history.ts") },
   {
     topic: "work",
     words: ["claim", "done", "release"],

@@ -92,9 +92,14 @@ import {
   renderTask,
   taskTable,
 } from "../../work/tasks/render.ts";
+import { timeline } from "../../work/timeline/operations.ts";
+import { renderTimeline } from "../../work/timeline/render.ts";
+import { worktrees } from "../../work/worktrees/operations.ts";
+import { renderWorktrees } from "../../work/worktrees/render.ts";
 import { type McpTool, toolFor, toolName } from "./tool.ts";
 
 const STATUS_LINES = 40;
+const TIMELINE_ENTRIES = 40;
 const MESSAGES_PER_CALL = 5;
 
 const TOOL_CALLS: FollowUpCalls = {
@@ -155,6 +160,8 @@ const TOOL_SETS: Record<string, readonly McpTool[]> = {
   ],
   board: [
     toolFor(conflicts, { effect: "reads", render: (result) => renderConflicts(result.conflicts) }),
+    toolFor(worktrees, { effect: "reads", render: renderWorktrees }),
+    toolFor(timeline, { effect: "reads", defaults: { limit: TIMELINE_ENTRIES }, render: renderTimeline }),
     toolFor(register, { effect: "adds", render: renderRegistered }),
     toolFor(leave, { effect: "overwrites", render: renderLeft }),
   ],

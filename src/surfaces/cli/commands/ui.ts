@@ -1,8 +1,6 @@
 import { EXIT } from "../../../core/errors.ts";
-import { timeline } from "../../../work/timeline/operations.ts";
-import { renderTimeline } from "../../../work/timeline/render.ts";
 import type { CliCommand } from "../command.ts";
-import { operationCommand, withContext } from "../operation-command.ts";
+import { withContext } from "../operation-command.ts";
 import { declarePageOptions, pageOptions, showPage } from "../show-page.ts";
 
 const ui: CliCommand = {
@@ -20,7 +18,4 @@ const ui: CliCommand = {
   },
 };
 
-export const commands: CliCommand[] = [
-  ui,
-  operationCommand(timeline, { example: "timeline --limit 20", render: renderTimeline }),
-];
+export const commands: CliCommand[] = [ui];
