@@ -5,6 +5,8 @@ import { MINUTE, SECOND } from "../../core/time/duration.ts";
  * A snapshot leaves out any file over `fileBytes`, and all untracked files if they exceed `untrackedFiles`.
  */
 export const SNAPSHOT = { fileBytes: 20 * MIB, untrackedFiles: 10_000 };
+/** How many worktrees are read, or pairs compared, at the same time. */
+export const GIT_CALLS_AT_ONCE = 4;
 /** A changed worktree is scanned once it has had no edit for `restMs`, or at the latest after `waitMsMax`. */
 export const RADAR_DEBOUNCE = { restMs: 1.5 * SECOND, waitMsMax: 4 * SECOND };
 /** A conflict that returns after being gone for this long is announced again. */

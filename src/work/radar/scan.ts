@@ -1,11 +1,13 @@
 // One scan of the conflict radar. It trial-merges each worktree's snapshot with its base branch and with the
 // other worktrees, to find the files that would really conflict.
 
+import { batchesOf } from "../../core/batches.ts";
 import type { Progress } from "../../core/terminal/progress.ts";
 import type { Conflict, ConflictSide } from "./conflict.ts";
 import { commitOf, type MergeInput } from "./git/compare.ts";
 import { derivedFiles } from "./git/derived-files.ts";
 import type { WorktreeSnapshot } from "./git/snapshot.ts";
+import { GIT_CALLS_AT_ONCE } from "./limits.ts";
 import type { Survey, SurveyedWorktree } from "./survey.ts";
 
 export interface ScanResult {
@@ -47,7 +49,10 @@ export async function scan(
   for (const [index, { ours, base, checkout, others }] of comparisons.entries()) {
     progress(`Comparing worktrees: ${index} of ${subjects.length}`);
     if (base) conflicts.push(...(await conflictsWithBase(survey, ours, checkout)));
-    for (const theirs of others) conflicts.push(...(await conflictsBetween(survey, ours, theirs)));
+    for (const { batch } of batchesOf(others, GIT_CALLS_AT_ONCE)) {
+      const found = await Promise.all(batch.map((theirs) => conflictsBetween(survey, ours, theirs)));
+      conflicts.push(...found.flat());
+    }
   }
   return { conflicts, unchanged, skipped, warnings };
 }

@@ -1,5 +1,6 @@
 // Reads all worktrees once: each one's base branch and a snapshot of its files, and the history that links them.
 // The radar's scan and `waysign worktrees` both start from this.
+import { batchesOf } from "../../core/batches.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";
 import { loadConfig } from "../../core/settings/load.ts";
@@ -9,7 +10,13 @@ import { type BaseBranch, BaseFinder } from "./git/bases.ts";
 import { CommitGraph } from "./git/commit-graph.ts";
 import { Comparer } from "./git/compare.ts";
 import { takeSnapshot, type WorktreeSnapshot } from "./git/snapshot.ts";
-import { type RegisteredWorktree, readableAmong, registeredWorktrees } from "./git/worktrees.ts";
+import {
+  type ListedWorktree,
+  type RegisteredWorktree,
+  readableAmong,
+  registeredWorktrees,
+} from "./git/worktrees.ts";
+import { GIT_CALLS_AT_ONCE } from "./limits.ts";
 
 /** A worktree's snapshot together with its base branch. */
 export interface SurveyedWorktree extends WorktreeSnapshot {
@@ -36,10 +43,9 @@ export async function surveyWorktrees(
   const registered = await registeredWorktrees(git);
   const worktrees = readableAmong(registered);
   const bases = await BaseFinder.of(git, worktrees);
-  const subjects: SurveyedWorktree[] = [];
   const [skipped, warnings]: [string[], string[]] = [[], []];
-  for (const [index, worktree] of worktrees.entries()) {
-    progress(`Reading worktrees: ${index} of ${worktrees.length}`);
+
+  async function read(worktree: ListedWorktree): Promise<SurveyedWorktree | undefined> {
     try {
       // Each worktree has its own copy of the project's settings. An error in one is ignored here, since the
       // commands that run in that worktree report it.
@@ -48,12 +54,19 @@ export async function surveyWorktrees(
       const base = await bases.baseOf(worktree, named);
       if (!base) warnings.push(noBase(named));
       const snapshot = await takeSnapshot(git, worktree);
-      subjects.push({ ...snapshot, base });
       warnings.push(...snapshot.warnings);
+      return { ...snapshot, base };
     } catch (error) {
       skipped.push(worktree.path);
       warnings.push(`${worktree.path} was left out: ${messageOf(error)}`);
+      return undefined;
     }
+  }
+
+  const subjects: SurveyedWorktree[] = [];
+  for (const { start, batch } of batchesOf(worktrees, GIT_CALLS_AT_ONCE)) {
+    progress(`Reading worktrees: ${start} of ${worktrees.length}`);
+    subjects.push(...(await Promise.all(batch.map(read))).filter((subject) => subject !== undefined));
   }
   const tips = subjects.flatMap(({ parents, base }) => (base ? [...parents, base.commit] : parents));
   const graph = await CommitGraph.of(git, tips);

@@ -1,4 +1,5 @@
 // Gathers the facts about each worktree from the radar's survey and from the board.
+import type { Progress } from "../../core/terminal/progress.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { isOnBase } from "../radar/git/bases.ts";
 import { branchTimes } from "../radar/git/branch-point.ts";
@@ -10,7 +11,27 @@ import type { WorktreeState, WorktreeView } from "./views.ts";
 
 export type WorktreeFacts = Omit<WorktreeView, "tasks" | "conflicts" | "needs" | "obstacles">;
 
-export async function factsOf(
+/** Returns the facts of every worktree that git knows, in git's order. */
+export async function gatherFacts(
+  workspace: Workspace,
+  survey: Survey,
+  progress: Progress,
+): Promise<WorktreeFacts[]> {
+  const { comparer, subjects, registered } = survey;
+  await comparer.prepare(
+    subjects.flatMap(({ worktree, base }) =>
+      base ? [[commitOf({ commit: worktree.head }), commitOf(base)]] : [],
+    ),
+  );
+  const facts: WorktreeFacts[] = [];
+  for (const [index, worktree] of registered.entries()) {
+    progress(`Checking worktrees: ${index} of ${registered.length}`);
+    facts.push(await factsOf(workspace, survey, worktree));
+  }
+  return facts;
+}
+
+async function factsOf(
   workspace: Workspace,
   survey: Survey,
   registered: RegisteredWorktree,

@@ -9,7 +9,7 @@ import { scan } from "../radar/scan.ts";
 import type { Survey } from "../radar/survey.ts";
 import { conflictView } from "../radar/views.ts";
 import { taskView } from "../tasks/views.ts";
-import { factsOf, type WorktreeFacts } from "./facts.ts";
+import { gatherFacts, type WorktreeFacts } from "./facts.ts";
 import { mergeOrder } from "./merge-order.ts";
 import { rivalsOf, withObstacles } from "./readiness.ts";
 import { placeTasks, prerequisitesOf } from "./tasks.ts";
@@ -24,11 +24,7 @@ export interface Overview {
 export async function overviewOf(context: Context, survey: Survey): Promise<Overview> {
   const { board, workspace, report } = context;
   const conflicts = await conflictsIn(context, survey);
-  const facts: WorktreeFacts[] = [];
-  for (const [index, worktree] of survey.registered.entries()) {
-    report.progress(`Checking worktrees: ${index} of ${survey.registered.length}`);
-    facts.push(await factsOf(workspace, survey, worktree));
-  }
+  const facts = await gatherFacts(workspace, survey, report.progress);
 
   const tasks = placeTasks(board, survey);
   const withWork = facts.filter(

@@ -31,7 +31,7 @@ export class Comparer {
     this.#graph = graph;
   }
 
-  /** Reads at once what both sides of each pair have changed, which `conflicts` would read one by one. */
+  /** Reads at once what both sides of each pair have changed, which the other methods would read one by one. */
   async prepare(pairs: readonly (readonly [MergeInput, MergeInput])[]): Promise<void> {
     const wanted = pairs.flatMap((sides) => {
       const from = this.#graph.mergeBase(sides[0].parents, sides[1].parents);
