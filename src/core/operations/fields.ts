@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { plainText } from "../text/terminal.ts";
 import { oneLine } from "../text/text.ts";
 import { isoTime, parseDuration } from "../time/duration.ts";
-import { parseTime } from "../time/written-time.ts";
+import { lastClockTime, parseTime } from "../time/written-time.ts";
 
 export function maybeEmptyText(description: string, charsMax: number) {
   return z
@@ -62,7 +62,7 @@ export function patternField<Value>(
 
 /**
  * A date, a time or an age such as 2h, as ISO 8601. A date means its start, and without a zone the time is
- * local.
+ * local. A time without a date, such as 22:00, is the last one that has passed.
  */
 export function moment(description: string) {
   const error = "must be a date, a time such as 2026-01-31T09:30:00Z, or an age such as 2h";
@@ -78,7 +78,7 @@ export function moment(description: string) {
 function momentMs(text: string): number {
   const ageMs = parseDuration(text);
   if (ageMs !== undefined) return Date.now() - ageMs;
-  return parseTime(text, "local") ?? Number.NaN;
+  return parseTime(text, "local") ?? lastClockTime(text, Date.now()) ?? Number.NaN;
 }
 
 export function taskIdField(description: string) {

@@ -35,6 +35,15 @@ export function leadingTime(
   return { atMs, rest: text.slice(whole.length) };
 }
 
+/** The last moment up to `nowMs` at which the local clock showed a time such as 22:00. */
+export function lastClockTime(text: string, nowMs: number): number | undefined {
+  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text.trim()) ?? [];
+  if (!hours) return undefined;
+  const time = new Date(nowMs);
+  const todayMs = time.setHours(Number(hours), Number(minutes), 0, 0);
+  return todayMs <= nowMs ? todayMs : time.setDate(time.getDate() - 1);
+}
+
 export function parseTime(text: string, missingZone: MissingZone): number | undefined {
   const time = leadingTime(text.trim(), missingZone);
   return time?.rest === "" ? time.atMs : undefined;

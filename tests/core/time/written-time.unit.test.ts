@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { leadingTime, parseTime } from "../../../src/core/time/written-time.ts";
+import { lastClockTime, leadingTime, parseTime } from "../../../src/core/time/written-time.ts";
 
 const POLICIES = ["utc", "local", "refuse"];
 
@@ -48,4 +48,16 @@ test("a note after a time is not taken for its zone", () => {
     atMs: Date.UTC(2026, 0, 31, 9, 30),
     rest: "-10x slower",
   });
+});
+
+test("a time without a date is the last one that the local clock has shown", () => {
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const morning = Date.parse("2026-03-01T08:00+09:00");
+  expect(["7:30", "22:00", "24:00", "22"].map((text) => lastClockTime(text, morning))).toEqual([
+    Date.parse("2026-03-01T07:30+09:00"),
+    Date.parse("2026-02-28T22:00+09:00"),
+    undefined,
+    undefined,
+  ]);
 });
