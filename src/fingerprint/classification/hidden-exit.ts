@@ -44,7 +44,9 @@ export function judgeOutput(
   return (echoedFailure(steps, text) ?? provesFailure(steps, findings, output, text)) ? "masked" : "unproven";
 }
 
-/** Whether output in which `judgeOutput` has found no failure also shows that the work went well to its end. */
+/**
+ * Whether output in which `judgeOutput` has found no failure also shows that the work went well to its end.
+ */
 export function provesSuccess(steps: ShellStep[], text: string): boolean {
   const mayLackEnd = steps.some((step) => step.program === "head" || searches(step));
   return echoedFailure(steps, text) === false || (mayLackEnd ? SUCCESS_SUMMARY : SHOWS_SUCCESS).test(text);

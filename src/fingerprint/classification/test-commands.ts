@@ -15,7 +15,9 @@ const TAKES_TASK =
 /** Programs of which any operand is a task, as in `mvn clean test`. */
 const TAKES_TASKS = /^(?:g?make|just|task|rake|mvnw?|gradlew?|sbt|zig)$/;
 const INTERPRETER = /^(?:node|tsx|python[\d.]*|ruby|perl|php|sh|bash)$/;
-/** What may stand before a task: `run`, a toolchain such as `+nightly`, or a word that takes a package's name. */
+/**
+ * What may stand before a task: `run`, a toolchain such as `+nightly`, or a word that takes a package's name.
+ */
 const BEFORE_TASK = /^(?:run|run-script|task|workspace|\+.+)$/;
 const TAKES_PACKAGE = /^(?:-[wF]|--(?:workspace|filter|prefix|cwd|dir)|workspace)$/;
 /** With these arguments a runner only lists, compiles or installs, or keeps running until it is stopped. */
