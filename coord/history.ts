@@ -1,5 +1,5 @@
-// The board keeps only the present state of agents and conflicts. The history keeps their changes, so that the
-// timeline can still show an end after the agent has come back, and a conflict after it has gone.
+// The board keeps only the present state of agents and conflicts. The history keeps their changes, so that
+// the timeline can still show an end after the agent has come back, and a conflict after it has gone.
 import type { Board } from "./board.ts";
 import { HISTORY_ROWS_MAX } from "./limits.ts";
 

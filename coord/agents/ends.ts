@@ -1,7 +1,8 @@
-// Agents' ends and returns, for the board's history. Subagents are left out, since a session may start dozens.
+// Agents' ends and returns, for the board's history. Subagents are left out, since a session may start
+// dozens.
 
 import type { Board } from "../board.ts";
-import { addToHistory, type EndCause, type HistoryEvent } from "../history.ts";
+import { addToHistory, type EndCause, type HistoryEvent, type HistoryQuery } from "../history.ts";
 import { type Agent, agentById } from "./agent.ts";
 import { agentState, hostDied } from "./liveness.ts";
 
@@ -20,19 +21,23 @@ export function recordReturn(board: Board, known: Agent, atMs: number): void {
 }
 
 /**
- * Returns the ends that no hook has reported, newest first: a host that is killed fires none, and nor does the
- * removal of a worktree.
+ * Returns the ends that no hook has reported, newest first: a host that is killed fires none, and nor does
+ * the removal of a worktree.
  */
-export function unreportedEnds(board: Board, sinceMs: number): HistoryEvent[] {
+export function unreportedEnds(board: Board, { sinceMs, limit }: HistoryQuery): HistoryEvent[] {
   const now = board.runtime.clock.now();
   const rows = board.all<{ id: string }>(
-    "SELECT id FROM agents WHERE seen_at >= ? AND ended_at IS NULL AND parent_id IS NULL ORDER BY seen_at DESC",
+    `SELECT id FROM agents WHERE seen_at >= ? AND ended_at IS NULL AND parent_id IS NULL
+     ORDER BY seen_at DESC`,
     sinceMs,
   );
-  return rows
-    .flatMap(({ id }) => agentById(board, id) ?? [])
-    .filter((agent) => agentState(board.runtime, agent, now) === "gone")
-    .map((agent) => unreportedEndOf(board, agent));
+  const ends: HistoryEvent[] = [];
+  for (const { id } of rows) {
+    const agent = agentById(board, id);
+    if (agent && agentState(board.runtime, agent, now) === "gone") ends.push(unreportedEndOf(board, agent));
+    if (ends.length === limit) break;
+  }
+  return ends;
 }
 
 /** Nobody saw the moment of such an end, so it gets the time of the agent's last call. */

@@ -40,7 +40,8 @@ export function taskMoves(board: Board, query: HistoryQuery): TaskMove[] {
 /** When a task other than `except` was last finished in this worktree, or 0 if none was. */
 export function lastFinishedAtMs(board: Board, worktree: string, except: Task): number {
   return board.number(
-    "SELECT at FROM task_log WHERE kind = 'finished' AND worktree = ? AND task_uid != ? ORDER BY at DESC LIMIT 1",
+    `SELECT at FROM task_log WHERE kind = 'finished' AND worktree = ? AND task_uid != ?
+     ORDER BY at DESC LIMIT 1`,
     worktree,
     except.uid,
   );
@@ -48,7 +49,9 @@ export function lastFinishedAtMs(board: Board, worktree: string, except: Task): 
 
 export type TaskPlace = Pick<LogLine, "atMs" | "worktree" | "branch">;
 
-/** Returns, by uid, where each task that was ever claimed on this board was last changed by its last holder. */
+/**
+ * Returns, by uid, where each task that was ever claimed on this board was last changed by its last holder.
+ */
 export function taskPlaces(board: Board): Map<string, TaskPlace> {
   // With max(), SQLite takes the other columns from the row that has the maximum.
   const rows = board.all<TaskPlace & { uid: string }>(

@@ -69,7 +69,9 @@ export function workingSides({ sides, withBase }: Conflict): ConflictSide[] {
   return withBase ? [sides[0]] : sides;
 }
 
-/** False for a conflict that one side has only inherited from its base branch, with which it is listed too. */
+/**
+ * False for a conflict that one side has only inherited from its base branch, with which it is listed too.
+ */
 export const isOwnWork = ({ quiet }: Pick<Conflict, "quiet">): boolean => quiet !== "merged";
 
 export function agentsOn(agents: readonly Agent[], { worktree }: ConflictSide): Agent[] {

@@ -1,5 +1,5 @@
-// Reads all worktrees once: each one's base branch and a snapshot of its files, and the history that links them.
-// The radar's scan and `waysign worktrees` both start from this.
+// Reads all worktrees once: each one's base branch and a snapshot of its files, and the history that links
+// them. The radar's scan and `waysign worktrees` both start from this.
 import { batchesOf } from "../../core/batches.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { ScratchGit } from "../../core/git/scratch.ts";

@@ -1,5 +1,5 @@
-// What `done` points out about the work that it has just been given: tests that failed, and a branch without a
-// change. Neither stops it, since a task such as a review rightly changes nothing.
+// What `done` points out about the work that it has just been given: tests that failed, and a branch without
+// a change. Neither stops it, since a task such as a review rightly changes nothing.
 import { lastFinishedAtMs } from "../../../coord/tasks/history.ts";
 import { logOf } from "../../../coord/tasks/log.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
@@ -15,32 +15,46 @@ import { uncommittedPaths } from "./unmerged-work.ts";
 export interface FinishedWork {
   last_check: TestRunView | null;
   base: string | null;
-  /** True only if it is certain that the task has left no change, neither committed, uncommitted nor merged. */
+  /**
+   * True only if it is certain that the task has left no change, neither committed, uncommitted nor merged.
+   */
   no_change: boolean;
 }
 
-const UNKNOWN: FinishedWork = { last_check: null, base: null, no_change: false };
+type BranchVerdict = Pick<FinishedWork, "base" | "no_change">;
 
-export async function checkFinishedWork(workspace: Workspace, task: Task): Promise<FinishedWork> {
+const NO_VERDICT: BranchVerdict = { base: null, no_change: false };
+
+export async function checkFinishedWork(
+  workspace: Workspace,
+  task: Task,
+  head: string | undefined,
+): Promise<FinishedWork> {
   const { repository, config } = workspace;
-  if (!repository || repository.worktree === repository.gitDir) return UNKNOWN;
-  const check = async (git: ScratchGit): Promise<FinishedWork> => {
-    const worktrees = await listWorktrees(git);
-    const own = worktrees.find(({ gitDir }) => gitDir === repository.gitDir);
-    const base =
-      own && (await (await BaseFinder.of(git, worktrees)).baseOf(own, config.settings["conflicts.base"]));
-    const uncommitted = uncommittedPaths(repository, config, "all");
-    const mayBeEmpty = own && base && !isOnBase(own, base) && uncommitted.length === 0;
-    return {
-      last_check: lastTestRunView(workspace, repository, { head: own?.head, uncommitted }),
-      base: base?.name ?? null,
-      no_change: mayBeEmpty
-        ? await hasNoCommittedChange(git, own, base, workBeganAtMs(workspace, task, own))
-        : false,
-    };
-  };
+  if (!repository) return { last_check: null, ...NO_VERDICT };
+  const uncommitted = uncommittedPaths(repository, config, "all");
   // The task is done by now, so a fault of git must not make the call look as if it had failed.
-  return ScratchGit.use(repository, check).catch(() => UNKNOWN);
+  const { base, no_change } = await ScratchGit.use(repository, (git) =>
+    checkBranch(workspace, git, task),
+  ).catch(() => NO_VERDICT);
+  return {
+    last_check: lastTestRunView(workspace, repository, { head, uncommitted }),
+    base,
+    no_change: no_change && uncommitted.length === 0,
+  };
+}
+
+async function checkBranch(workspace: Workspace, git: ScratchGit, task: Task): Promise<BranchVerdict> {
+  const worktrees = await listWorktrees(git);
+  const own = worktrees.find(({ gitDir }) => gitDir === git.repository.gitDir);
+  const bases = await BaseFinder.of(git, worktrees);
+  const base = own && (await bases.baseOf(own, workspace.config.settings["conflicts.base"]));
+  if (!base) return NO_VERDICT;
+  const beganAtMs = workBeganAtMs(workspace, task, own);
+  return {
+    base: base.name,
+    no_change: !isOnBase(own, base) && (await hasNoCommittedChange(git, own, base, beganAtMs)),
+  };
 }
 
 async function hasNoCommittedChange(
@@ -53,7 +67,8 @@ async function hasNoCommittedChange(
   const fork = await git.find(["merge-base", base.commit, head]);
   if (fork !== head)
     return fork !== undefined && (await git.run(["diff-tree", "--quiet", fork, head])).status === 0;
-  // The base contains HEAD both when nothing was committed and when all was merged. Only the reflog tells which.
+  // The base contains HEAD both when nothing was committed and when all was merged. Only the reflog tells
+  // which.
   const { committedAtMs = Number.NEGATIVE_INFINITY } = branchTimes(git.repository.commonDir, worktree);
   return base.start !== undefined && committedAtMs + SECOND <= beganAtMs;
 }

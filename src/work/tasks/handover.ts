@@ -14,7 +14,9 @@ export interface Handover {
   agent: string;
   branch: string | null;
   worktree: string | null;
-  /** How many files are uncommitted in that worktree, and the first few of them. Null if it cannot be read. */
+  /**
+   * How many files are uncommitted in that worktree, and the first few of them. Null if it cannot be read.
+   */
   uncommitted: { files: number; paths: string[] } | null;
   /** Oldest first. */
   posts: PostView[];
@@ -22,8 +24,8 @@ export interface Handover {
 }
 
 /**
- * Returns the handover to the task's present holder from the previous one, or null if nobody claimed or updated
- * the task before.
+ * Returns the handover to the task's present holder from the previous one, or null if nobody claimed or
+ * updated the task before.
  */
 export function handoverOf(workspace: Workspace, task: Task): Handover | null {
   const { board } = workspace;
@@ -64,7 +66,8 @@ function leftBehind(
   branch: string | null,
 ): Handover["uncommitted"] {
   const checkout = repository && worktreeAt(repository, worktree);
-  // On another branch, whatever is uncommitted there belongs to other work. A rebase detaches HEAD for a while.
+  // On another branch, whatever is uncommitted there belongs to other work. A rebase detaches HEAD for a
+  // while.
   if (!checkout || ![branch, null].includes(currentBranch(checkout))) return null;
   const paths = [...new Set(uncommittedPaths(checkout, config, "all"))];
   return { files: paths.length, paths: paths.slice(0, HANDOVER.paths).map(redact) };

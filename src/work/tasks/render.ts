@@ -158,7 +158,8 @@ export function renderDone(result: ResultOf<typeof done>): string {
 }
 
 function describeNoChange({ branch, base }: ResultOf<typeof done>): string {
-  return `${branch ? `Branch ${branch}` : "This worktree"} has no change against ${base}, so there is nothing to merge.`;
+  const subject = branch ? `Branch ${branch}` : "This worktree";
+  return `${subject} has no change against ${base}, so there is nothing to merge.`;
 }
 
 function renderFailedTests({ command, at, current }: TestRunView): string {

@@ -39,9 +39,12 @@ export function uncommittedPaths(
 ): string[] {
   const flags = ["--porcelain", "-z", "--no-renames", `--untracked-files=${untracked}`];
   const paths = [".", `:(exclude,literal)${config.settings["tasks.folder"]}`];
-  return gitIn(repository, ["--no-optional-locks", "status", ...flags, "--", ...paths])
-    .stdout.split("\0")
-    .filter(Boolean)
+  const { stdout } = gitIn(repository, ["--no-optional-locks", "status", ...flags, "--", ...paths]);
+  // Where all untracked files are listed, a folder is a nested repository or worktree. Its files are not
+  // ours.
+  return stdout
+    .split("\0")
+    .filter((entry) => entry && !(untracked === "all" && entry.endsWith("/")))
     .map((entry) => entry.slice("XY ".length));
 }
 
@@ -54,9 +57,9 @@ export function worktreeAt(own: Repository, path: string | null): Repository | u
 }
 
 /**
- * Returns the finished tasks among `tasks` whose work `target` lacks, which is the caller's HEAD unless a commit
- * is given. At most `squashChecksMax` commits are checked for a squashed or rebased copy, and the rest count as
- * lacking.
+ * Returns the finished tasks among `tasks` whose work `target` lacks, which is the caller's HEAD unless a
+ * commit is given. At most `squashChecksMax` commits are checked for a squashed or rebased copy, and the rest
+ * count as lacking.
  */
 export async function missingWork(
   board: Board,

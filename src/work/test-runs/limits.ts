@@ -1,6 +1,8 @@
 import { MIB } from "../../core/limits.ts";
 
-/** The board keeps the last test run of this many worktrees. Those of removed worktrees drop out over time. */
+/**
+ * The board keeps the last test run of this many worktrees. Those of removed worktrees drop out over time.
+ */
 export const TEST_RUNS_MAX = 500;
 /** A larger index has over about 20,000 files, and `git status` there would keep the agent waiting. */
 export const INDEX_BYTES_MAX = 2 * MIB;

@@ -1,5 +1,5 @@
-// Decides whether the tests in a command line passed. The line's exit code says so only if it is theirs, which
-// it is not in `npm test | tail`, or when `npm test && git push` fails.
+// Decides whether the tests in a command line passed. The line's exit code says so only if it is theirs,
+// which it is not in `npm test | tail`, or when `npm test && git push` fails.
 
 import { roleOf } from "../../fingerprint/classification/programs.ts";
 import { endingIn, IN_BACKGROUND, type ShellStep } from "../../fingerprint/classification/shell.ts";

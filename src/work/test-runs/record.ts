@@ -92,8 +92,8 @@ function contentTested(
   if (isOutdated || !later.every((effect) => MAY_LEAVE_FILES.includes(effect))) return null;
   const checkout = { repository, tasksFolder: config.settings["tasks.folder"] };
   const status = statusIfQuick(repository);
-  // What was written during the line is harmless only if it came before the tests, as in `sed -i … && npm test`,
-  // or is a commit after them.
+  // What was written during the line is harmless only if it came before the tests, as in
+  // `sed -i … && npm test`, or is a commit after them.
   const mayExplainWrites =
     steps.some((step) => !isTestRun(step) && effectOf(step) !== "none") &&
     later.every((effect) => LEAVES_FILES.includes(effect));

@@ -28,7 +28,8 @@ export function saveTestRun(board: Board, checkout: Repository, run: TestRun): v
       tested && JSON.stringify(tested),
     );
     board.run(
-      "DELETE FROM test_runs WHERE worktree_id IN (SELECT worktree_id FROM test_runs ORDER BY at DESC LIMIT -1 OFFSET ?)",
+      `DELETE FROM test_runs
+       WHERE worktree_id IN (SELECT worktree_id FROM test_runs ORDER BY at DESC LIMIT -1 OFFSET ?)`,
       TEST_RUNS_MAX,
     );
   });

@@ -77,7 +77,9 @@ function isAnyNewer({ repository }: Checkout, paths: readonly string[], sinceMs:
   return paths.some((path) => Math.floor(changedAtMs(join(repository.worktree, path))) > sinceMs);
 }
 
-/** Hashing the bytes keeps a run current when a stash or a commit hook has only written the same files again. */
+/**
+ * Hashing the bytes keeps a run current when a stash or a commit hook has only written the same files again.
+ */
 function hashOf(checkout: Checkout, paths: readonly string[]): string {
   const hash = createHash("sha256");
   for (const [index, path] of paths.toSorted().entries()) {

@@ -27,7 +27,7 @@ export const timeline = defineOperation({
   name: "timeline",
   summary: "See what has happened to tasks, agents, conflicts and failures, newest first.",
   input: z.object({
-    since: z.optional(moment("Only from this time on, or this far back, such as 12h")),
+    since: z.optional(moment("Only what has happened since, such as 12h, 22:00 or 2026-01-31")),
     kind: z.optional(
       list(choice("Only entries of this kind. May be repeated", ENTRY_KINDS), ENTRY_KINDS.length),
     ),
@@ -55,8 +55,8 @@ interface TimelineFilter {
 }
 
 /**
- * Merges the tasks' logs, the history, the posts and the outbox, newest first. It needs no knowledge base, but
- * each of them reaches back only as far as the board keeps it.
+ * Merges the tasks' logs, the history, the posts and the outbox, newest first. It needs no knowledge base,
+ * but each of them reaches back only as far as the board keeps it.
  */
 export function readTimeline(
   board: Board,
@@ -70,7 +70,7 @@ export function readTimeline(
     latestEvents(board, kind, query.limit).map(({ payload }) => payload as Payload);
   const all = board
     .read((): TimelineEntry[] => [
-      ...[...unreportedEnds(board, sinceMs), ...readHistory(board, query)].map(historyEntry),
+      ...[...unreportedEnds(board, query), ...readHistory(board, query)].map(historyEntry),
       ...taskMoves(board, query).map(taskEntry),
       ...feed(board, query.limit).map((post) => ({ kind: "post" as const, ...postView(post) })),
       ...latest<FixPayload>("fix").map(fixEntry),

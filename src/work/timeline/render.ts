@@ -27,7 +27,9 @@ function rowsOf(entry: TimelineEntry): Cell[][] {
   return reason ? [row, ["", "", "", { text: `> ${reason}`, colour: "dim" }]] : [row];
 }
 
-/** The local time, with the day unless that is today. An age would read "7h ago" for a whole hour of entries. */
+/**
+ * The local time, with the day unless that is today. An age would read "7h ago" for a whole hour of entries.
+ */
 function clockTime(time: Date): string {
   const [, month, day] = time.toDateString().split(" ");
   const isToday = time.toDateString() === new Date().toDateString();

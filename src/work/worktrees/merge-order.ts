@@ -11,8 +11,9 @@ export interface MergeCandidate {
 
 /**
  * A candidate comes after those that it needs. Among the free ones, the ready come first, and then those with
- * the fewest rivals: the worktree that clashes with many then resolves all of that once, and spares the others.
- * A tie keeps the given order. Worktrees that need each other in a cycle are ordered by the same rules.
+ * the fewest rivals: the worktree that clashes with many then resolves all of that once, and spares the
+ * others. A tie keeps the given order. Worktrees that need each other in a cycle are ordered by the same
+ * rules.
  */
 export function mergeOrder<Candidate extends MergeCandidate>(candidates: readonly Candidate[]): Candidate[] {
   const needs = allNeeds(candidates);

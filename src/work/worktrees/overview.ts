@@ -1,5 +1,5 @@
-// Puts together what `waysign worktrees` shows: each worktree's facts, what stands in the way of merging it, and
-// the order.
+// Puts together what `waysign worktrees` shows: each worktree's facts, what stands in the way of merging it,
+// and the order.
 import { ifWritable } from "../../../coord/fault.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";

@@ -5,7 +5,9 @@ import type { Obstacle, WorktreeView } from "./views.ts";
 
 type Unjudged = Omit<WorktreeView, "obstacles">;
 
-/** A worktree also has the obstacle "prerequisite" if any that it needs, even through others, is not ready. */
+/**
+ * A worktree also has the obstacle "prerequisite" if any that it needs, even through others, is not ready.
+ */
 export function withObstacles(worktrees: readonly Unjudged[]): WorktreeView[] {
   const needs = allNeeds(
     worktrees.map(({ path, needs }) => ({ path, after: needs.flatMap(({ worktree }) => worktree ?? []) })),

@@ -92,9 +92,10 @@ function renderStep(
     ...describeNeeds(view.needs, later, all),
     ...describeRivals(view, earlier, all),
   ];
+  const number = `${place + 1}. `.padEnd(INDENT.length);
   const title = truncate(oneLine(nameOf(view)), NAME_COLUMNS_MAX, "middle");
   return lines(
-    `${`${place + 1}.`.padEnd(INDENT.length)}${title}: ${verdict}${view.last_check ? "" : " (no test run seen)"}`,
+    `${number}${title}: ${verdict}${view.last_check ? "" : " (no test run seen)"}`,
     ...sentences.map((sentence) => sentence && wrap(sentence, INDENT)),
   );
 }
@@ -132,11 +133,14 @@ function describeNeeds(
     if (!other) return `It waits for ${tasks}, which no worktree has.`;
     const reason = tasks ? `needs ${tasks} from ${nameOf(other)}` : `builds on ${nameOf(other)}`;
     if (later.includes(other)) return `It ${reason}, which needs it in turn. Merge them together.`;
-    return `It ${reason}${other.state === "unmerged" && other.obstacles.length === 0 ? "" : ", which is not ready"}.`;
+    const isReady = other.state === "unmerged" && other.obstacles.length === 0;
+    return isReady ? `It ${reason}.` : `It ${reason}, which is not ready.`;
   });
 }
 
-/** A conflict between two worktrees falls to the one that is merged later, so only that one is told the files. */
+/**
+ * A conflict between two worktrees falls to the one that is merged later, so only that one is told the files.
+ */
 function describeRivals(
   view: WorktreeView,
   earlier: readonly WorktreeView[],

@@ -1,4 +1,5 @@
-// Finds the worktree in which each task was worked on, and so which worktrees need which through prerequisites.
+// Finds the worktree in which each task was worked on, and so which worktrees need which through
+// prerequisites.
 import { listedAgents } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { type TaskPlace, taskPlaces } from "../../../coord/tasks/history.ts";
@@ -41,8 +42,8 @@ export function placeTasks(board: Board, { git, registered }: Survey): PlacedTas
 }
 
 /**
- * Returns, for each of the worktrees at `paths`, the prerequisites of its tasks that lie elsewhere and that its
- * base branch lacks. Prerequisites of prerequisites count too.
+ * Returns, for each of the worktrees at `paths`, the prerequisites of its tasks that lie elsewhere and that
+ * its base branch lacks. Prerequisites of prerequisites count too.
  */
 export async function prerequisitesOf(
   board: Board,
@@ -66,7 +67,8 @@ export async function prerequisitesOf(
   const lacking = new Map<string, Set<string>>();
   for (const target of new Set(wanted.map((one) => one.target))) {
     const asked = new Set(wanted.flatMap((one) => (one.target === target ? one.elsewhere : [])));
-    // A finished task whose worktree is gone has almost always been merged, and nothing could be put before it.
+    // A finished task whose worktree is gone has almost always been merged, and nothing could be put before
+    // it.
     const placed = [...asked].filter(({ worktree }) => worktree !== null && paths.includes(worktree));
     const options = { target, squashChecksMax: PREREQUISITE_CHECKS.squashes };
     const missing = await missingWork(board, git.repository, placed, options);

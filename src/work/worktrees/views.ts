@@ -44,5 +44,7 @@ export interface WorktreeView {
 
 export const nameOf = ({ branch, path }: WorktreeView): string => branch ?? basename(path);
 
-/** What `merge_order` has for a worktree, and `git merge` takes: its branch, or its commit if it is detached. */
+/**
+ * What `merge_order` has for a worktree, and `git merge` takes: its branch, or its commit if it is detached.
+ */
 export const refOf = ({ branch, head }: WorktreeView): string => branch ?? head ?? "";

@@ -33,8 +33,8 @@ export async function handleShellResult(
     const { recordTestRun } = await import("../../../work/test-runs/record.ts");
     await recordTestRun(workspace, commandResult, { beganAtMs, isOutdated });
   }
-  // A pass teaches nothing if files were edited after the command began. It would turn edits that it never ran
-  // against into a fix.
+  // A pass teaches nothing if files were edited after the command began. It would turn edits that it never
+  // ran against into a fix.
   if (isOutdated && exitCode === 0) return undefined;
   if (!hidesExit && plainlySucceeded(steps, exitCode, output)) {
     if (mayLearnFrom(workspace.board, agent, command))

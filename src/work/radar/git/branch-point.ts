@@ -1,5 +1,5 @@
-// Reads git's reflogs to find the commit and the branch from which a worktree's branch was created, and when it
-// was worked on.
+// Reads git's reflogs to find the commit and the branch from which a worktree's branch was created, and when
+// it was worked on.
 import { join } from "node:path";
 import { readIfPresent } from "../../../core/files/files.ts";
 import { SECOND } from "../../../core/time/duration.ts";

@@ -1,5 +1,5 @@
-// The history of several commits since they parted, read with two calls of git. It answers in memory what would
-// otherwise take a call for each pair, and twenty worktrees make 190 pairs.
+// The history of several commits since they parted, read with two calls of git. It answers in memory what
+// would otherwise take a call for each pair, and twenty worktrees make 190 pairs.
 import type { ScratchGit } from "../../../core/git/scratch.ts";
 
 /** A set of tips, with one bit for each. */
@@ -36,8 +36,8 @@ export class CommitGraph {
   }
 
   /**
-   * Returns the latest commit that both sides contain, or undefined if their histories are unrelated. A side has
-   * several tips while it is in the middle of a merge.
+   * Returns the latest commit that both sides contain, or undefined if their histories are unrelated. A side
+   * has several tips while it is in the middle of a merge.
    */
   mergeBase(ours: readonly string[], theirs: readonly string[]): string | undefined {
     const [left, right] = [this.#setOf(ours), this.#setOf(theirs)];

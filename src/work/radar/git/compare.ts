@@ -31,7 +31,9 @@ export class Comparer {
     this.#graph = graph;
   }
 
-  /** Reads at once what both sides of each pair have changed, which the other methods would read one by one. */
+  /**
+   * Reads at once what both sides of each pair have changed, which the other methods would read one by one.
+   */
   async prepare(pairs: readonly (readonly [MergeInput, MergeInput])[]): Promise<void> {
     const wanted = pairs.flatMap((sides) => {
       const from = this.#graph.mergeBase(sides[0].parents, sides[1].parents);
@@ -74,7 +76,9 @@ export class Comparer {
     });
   }
 
-  /** Whether the base branch has all that the commit `head` changes, be it by a merge, a rebase or a squash. */
+  /**
+   * Whether the base branch has all that the commit `head` changes, be it by a merge, a rebase or a squash.
+   */
   isMerged(head: string, base: BaseBranch): Promise<boolean> {
     return this.#once(`merged ${head} ${base.commit}`, async () => {
       const fork = this.#graph.mergeBase([head], [base.commit]);

@@ -10,7 +10,9 @@ export interface ListedWorktree {
   branch: string | null;
 }
 
-/** A worktree that git knows. It has no `head` before its first commit, and no `gitDir` if its folder is gone. */
+/**
+ * A worktree that git knows. It has no `head` before its first commit, and no `gitDir` if its folder is gone.
+ */
 export type RegisteredWorktree = Pick<ListedWorktree, "path" | "branch"> & Partial<ListedWorktree>;
 
 /** A record of `git worktree list --porcelain`. A path may hold line ends, and `-z` would need git 2.36. */

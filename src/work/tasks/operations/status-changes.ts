@@ -44,7 +44,12 @@ export const done = defineOperation({
     };
     const result = await statusChangeResult(context, outcome);
     const { checkFinishedWork } = await import("../finished-work.ts");
-    return { ...result, ...where, ...(await checkFinishedWork(context.workspace, findTask(board, task))) };
+    const checked = await checkFinishedWork(
+      context.workspace,
+      findTask(board, task),
+      work?.head ?? undefined,
+    );
+    return { ...result, ...where, ...checked };
   },
 });
 
