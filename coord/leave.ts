@@ -1,7 +1,7 @@
 import type { Agent } from "./agents/agent.ts";
 import { endAllCalls, keepBackgroundCalls } from "./agents/calls.ts";
-import { clearNeed } from "./agents/needs.ts";
 import { recordEnd } from "./agents/ends.ts";
+import { clearNeed } from "./agents/needs.ts";
 import type { Board } from "./board.ts";
 import type { EndCause } from "./history.ts";
 import { unreserve } from "./reservations/reservations.ts";

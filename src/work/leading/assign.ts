@@ -18,8 +18,10 @@ import { agentView } from "../agents/views.ts";
 import { trackDeliveries } from "../mail/delivery.ts";
 import { deliveryNote } from "../mail/render.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
+import { handoverOf } from "../tasks/handover.ts";
 import { findTask, taskOrThrow } from "../tasks/operations/refusals.ts";
 import { boardWithTaskFiles } from "../tasks/operations/task-file-sync.ts";
+import { renderHandover } from "../tasks/render.ts";
 import { labelsOf, taskView } from "../tasks/views.ts";
 
 export const assign = defineOperation({
@@ -50,7 +52,8 @@ export const assign = defineOperation({
     });
     const [recipient = null] = await confirm();
     const others = tasksHeldBy(board, assignee.id).filter(({ uid }) => uid !== task.uid);
-    return { task: taskView(task), recipient, also_holds: labelsOf(others) };
+    const handover = handoverOf(context.workspace, task);
+    return { task: taskView(task), recipient, handover, also_holds: labelsOf(others) };
   },
 });
 
@@ -70,7 +73,12 @@ function assignmentText({ number, title }: Task, author: string): string {
 Start with waysign claim ${id}, which shows its description and earlier work. End with waysign done or release.`;
 }
 
-export function renderAssigned({ task, recipient, also_holds: others }: ResultOf<typeof assign>): string {
+export function renderAssigned({
+  task,
+  recipient,
+  handover,
+  also_holds: others,
+}: ResultOf<typeof assign>): string {
   return lines(
     wrap(`${task.holder} holds ${task.id}: ${task.title}`),
     recipient &&
@@ -78,5 +86,6 @@ export function renderAssigned({ task, recipient, also_holds: others }: ResultOf
         wrap(`${recipient.name} is at work, and is told after its next tool call.`)),
     task.waits_for.length > 0 && wrap(`It still waits for ${listed(task.waits_for)}.`),
     others.length > 0 && wrap(`${task.holder} also holds ${listed(others)}.`),
+    handover && `\n${renderHandover(handover)}`,
   );
 }

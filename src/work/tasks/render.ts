@@ -3,7 +3,6 @@ import { pathWithin } from "../../core/files/paths.ts";
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { paint } from "../../core/terminal/colour.ts";
 import { lines, quotation, sections, table, wrap } from "../../core/terminal/layout.ts";
-import { oneLine } from "../../core/text/text.ts";
 import { clip, oneLine, plural } from "../../core/text/text.ts";
 import { formatAge } from "../../core/time/duration.ts";
 import type { TestRunView } from "../test-runs/views.ts";
@@ -17,7 +16,6 @@ type Claimed = ResultOf<typeof claim>;
 
 const COMMIT_DIGITS = 10;
 const COMMAND_SHOWN_CHARS_MAX = 200;
-const IMPORTED_SHOWN_MAX = 20;
 
 const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "cancelled" : status);
 
@@ -25,7 +23,7 @@ const statusOf = ({ status, cancelled }: TaskView): string => (cancelled ? "canc
 export function taskNotes({ status, holder, priority, waits_for, filed_as }: TaskView): string {
   const isOpen = status !== "done";
   return [
-    holder ?? (status === "doing" && "in another clone"),
+    holder ?? (status === "doing" && "begun elsewhere"),
     isOpen && priority !== DEFAULT_PRIORITY && priority,
     isOpen && waits_for.length > 0 && `after ${waits_for.join(" ")}`,
     filed_as && `filed as ${filed_as}`,

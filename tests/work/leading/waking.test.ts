@@ -51,39 +51,49 @@ describe("assign", () => {
       fence: 2,
     });
     expect((await host.json(["inbox"])).messages).toEqual([]);
-    await lead(["assign", id, "claude-west", "--force"]);
+    await east.edit("draft.js");
+    const { handover } = await lead(["assign", id, "claude-west", "--force"]);
+    expect(handover).toMatchObject({ agent: "claude-east", uncommitted: { paths: ["draft.js"] } });
     expect((await east.json(["inbox"])).messages.at(-1).text).toContain("Stop your work");
   });
 });
 
 describe("mail", () => {
-  test("from a person at a terminal is shown as theirs, and wakes even when it is for all", async () => {
-    const { box, repo, host, startWaiter, agent } = await ledBoard();
-    await stop(host, "Cents?");
-    const turn = turnAfter(host, await startWaiter(host));
-    expect((await box.jsonAtTerminal(repo, ["send", "all", "Yes, cents."])).recipients).toMatchObject([
-      { woken: true },
-    ]);
-    expect(await turn).toContain("From your user (shop):\n> Yes, cents.");
-    expect([(await agent()).needs, await agent("shop")]).toEqual([null, undefined]);
+  test.runIf(process.platform === "linux")(
+    "from a person at a terminal is shown as theirs, and wakes even when it is for all",
+    async () => {
+      const { box, repo, host, startWaiter, agent } = await ledBoard();
+      await stop(host, "Cents?");
+      const turn = turnAfter(host, await startWaiter(host));
+      expect((await box.jsonAtTerminal(repo, ["send", "all", "Yes, cents."])).recipients).toMatchObject([
+        { woken: true },
+      ]);
+      expect(await turn).toContain("From your user (shop):\n> Yes, cents.");
+      expect([(await agent()).needs, await agent("shop")]).toEqual([null, undefined]);
 
-    await host.bash("waysign send shop Thanks");
-    expect(host.output).toContain("shop is a person");
-    expect((await box.cli(repo, ["status"])).stdout).toContain("shop, a person, has 1 unread message");
-    expect((await box.jsonAtTerminal(repo, ["inbox"])).messages).toMatchObject([{ text: "Thanks" }]);
-    expect(await agent("shop")).toBeUndefined();
-  });
+      await host.bash("waysign send shop Thanks");
+      expect(host.output).toContain("shop is a person");
+      expect((await box.cli(repo, ["status"])).stdout).toContain("shop, a person, has 1 unread message");
+      expect((await box.jsonAtTerminal(repo, ["inbox"])).messages).toMatchObject([{ text: "Thanks" }]);
+      expect(await agent("shop")).toBeUndefined();
+    },
+  );
 
-  test("from a script, or from an agent that has a terminal, is not shown as the person's", async () => {
-    const { box, repo, host, open } = await ledBoard();
-    await box.json(repo, ["send", "claude-west", "From a script"]);
-    await box.jsonAtTerminal(repo, ["send", "claude-west", "From Gemini CLI"], { env: { GEMINI_CLI: "1" } });
-    const line =
-      "export -f waysign; SHELL=bash env -u CLAUDE_CODE_SESSION_ID script -qec 'waysign send claude-west Hi' /dev/null";
-    await (await open("east")).bash(line);
-    const { messages } = await host.json(["inbox"]);
-    expect(messages.map(({ from_person }) => from_person)).toEqual([false, false, false]);
-  });
+  test.runIf(process.platform === "linux")(
+    "from a script, or from an agent that has a terminal, is not shown as the person's",
+    async () => {
+      const { box, repo, host, open } = await ledBoard();
+      await box.json(repo, ["send", "claude-west", "From a script"]);
+      await box.jsonAtTerminal(repo, ["send", "claude-west", "From Gemini CLI"], {
+        env: { GEMINI_CLI: "1" },
+      });
+      const line =
+        "export -f waysign; SHELL=bash env -u CLAUDE_CODE_SESSION_ID script -qec 'waysign send claude-west Hi' /dev/null";
+      await (await open("east")).bash(line);
+      const { messages } = await host.json(["inbox"]);
+      expect(messages.map(({ from_person }) => from_person)).toEqual([false, false, false]);
+    },
+  );
 
   test("says why it has woken nobody", async () => {
     const { host, lead, startWaiter } = await ledBoard();
