@@ -1,6 +1,8 @@
 // Mail between agents, and from waysign to an agent. A message has one recipient, and is redacted when
 // stored.
+
 import type { Agent } from "./agents/agent.ts";
+import { closeQuestion } from "./agents/needs.ts";
 import type { Board } from "./board.ts";
 import { UNREAD_PER_AGENT_MAX } from "./limits.ts";
 
@@ -29,6 +31,13 @@ export const BOARD_SENDER = "waysign";
 const SELECT_MESSAGES = `SELECT messages.id, sender AS "from", name AS "to", text, at AS atMs, read_at AS readAtMs,
     is_from_person AS isFromPerson
   FROM messages JOIN agents ON agents.id = recipient_id`;
+
+/**
+ * Mail from outside any host's session is the person's, or their script's, and is taken as the answer to the
+ * recipient's open question. Another agent's mail is usually about something else.
+ */
+const RECIPIENT_IF_ANSWER = `SELECT recipient_id AS id FROM messages JOIN agents ON agents.name = sender
+  WHERE messages.id = ? AND (is_from_person OR host = 'cli') AND task_uid IS NULL`;
 
 /**
  * Stores a message and returns it. Returns undefined, and stores nothing, if the recipient's inbox is full.
@@ -105,8 +114,11 @@ export function unreadMessages(board: Board, agent: Agent, limit: number): Messa
  */
 export function markRead(board: Board, messages: readonly Message[]): void {
   board.write(({ wallMs }) => {
-    for (const { id } of messages)
+    for (const { id } of messages) {
       board.run("UPDATE messages SET read_at = ? WHERE id = ? AND read_at IS NULL", wallMs, id);
+      const answered = board.get<{ id: string }>(RECIPIENT_IF_ANSWER, id);
+      if (answered) closeQuestion(board, answered);
+    }
   });
 }
 

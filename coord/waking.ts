@@ -107,14 +107,16 @@ function pendingMail(board: Board, agent: Agent): WakingMessage[] {
 }
 
 /**
- * Two agents that answer each other would go on all night, so their mail has a budget. It starts again on a
- * sign that the work goes on: the person has prompted or mailed the agent, it was handed a task, or it or the
- * sender has finished one. The last lets an agent that leads others hear of each result.
+ * Two agents that answer each other would go on all night, so their mail has a budget. The tasks that they
+ * assign have another, so that idle talk cannot keep a task from waking its agent. Both start again on a sign
+ * that the work goes on: the person has prompted the agent or sent it something, or it or the sender has
+ * finished a task. The last lets an agent that leads others hear of each result.
  */
-function isWithinBudget(board: Board, agent: Agent, { sender, wakes }: WakingMessage): boolean {
+function isWithinBudget(board: Board, agent: Agent, { sender, wakes, taskNumber }: WakingMessage): boolean {
   if (wakes === "always") return true;
   const spent = board.number(
-    `SELECT count(DISTINCT woke_at) FROM messages WHERE recipient_id = :id AND woke_at > (
+    `SELECT count(DISTINCT woke_at) FROM messages
+     WHERE recipient_id = :id AND (task_uid IS NOT NULL) = :isTask AND woke_at > (
        SELECT max(at) FROM (
          SELECT prompted_at AS at FROM sessions WHERE agent_id = :id
          UNION ALL SELECT coalesce(woke_at, at) FROM messages WHERE recipient_id = :id AND wakes = 'always'
@@ -122,7 +124,7 @@ function isWithinBudget(board: Board, agent: Agent, { sender, wakes }: WakingMes
            WHERE kind = 'finished' AND agent_id IN (SELECT id FROM agents WHERE id = :id OR name = :sender)
        )
      )`,
-    { id: agent.id, sender },
+    { id: agent.id, sender, isTask: Number(taskNumber !== null) },
   );
   return spent < WAKES_BY_AGENTS_MAX;
 }

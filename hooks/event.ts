@@ -96,7 +96,7 @@ export interface PermissionEvent {
   kind: "permission";
   /** Unset if the host only says that there is some prompt. */
   tool?: HostTool;
-  /** Says what is asked for, unless the tool is a command or an edit. It may be just the tool's name. */
+  /** Says what is asked for, unless the tool is a command or an edit. It may be the tool's name and input. */
   text?: string;
   call?: string;
 }

@@ -18,7 +18,8 @@ interface SessionValues {
   transcript: string | null;
   has_begun: number;
   prompted_at: number;
-  postponed_question: string | null;
+  open_question: string | null;
+  question_shown_at: number | null;
   reminded_at: number;
   offered_uid: string | null;
   offered_at: number;

@@ -1,4 +1,5 @@
 // The protocol of Claude Code's hooks, which Codex and Gemini CLI follow with their own tools.
+
 import type {
   AfterToolEvent,
   BackgroundEnd,
@@ -11,7 +12,7 @@ import type {
   PermissionEvent,
   StopEvent,
 } from "../event.ts";
-import { eventOf, objectOf, textOf } from "./payload.ts";
+import { eventOf, objectOf, textOf, textsOf } from "./payload.ts";
 
 /** The parts of the protocol in which the hosts differ. */
 export interface HookDialect {
@@ -80,7 +81,8 @@ function detailsOf(
     case "after_tool":
       return { kind, ...use, ...outcomeOf(payload) };
     case "permission": {
-      const usual: PermissionEvent = { kind, ...use, text: textOf(payload.tool_name) };
+      const text = textsOf([payload.tool_name, JSON.stringify(payload.tool_input)]).join(" ");
+      const usual: PermissionEvent = { kind, ...use, text: textOf(text) };
       return permissionOf ? permissionOf(payload, usual) : usual;
     }
     case "stop":

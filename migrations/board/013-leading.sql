@@ -9,8 +9,9 @@ ALTER TABLE sessions ADD COLUMN transcript TEXT;
 ALTER TABLE sessions ADD COLUMN has_begun INTEGER NOT NULL DEFAULT 1;
 -- When its person last typed a prompt.
 ALTER TABLE sessions ADD COLUMN prompted_at INTEGER NOT NULL DEFAULT 0;
--- The question that it asked at a stop which waysign turned down. It counts at the next stop.
-ALTER TABLE sessions ADD COLUMN postponed_question TEXT;
+-- The last question that it has asked its person, until they answer, and when that was first shown to them.
+ALTER TABLE sessions ADD COLUMN open_question TEXT;
+ALTER TABLE sessions ADD COLUMN question_shown_at INTEGER;
 -- When it was last reminded of its open claims.
 ALTER TABLE sessions ADD COLUMN reminded_at INTEGER NOT NULL DEFAULT 0;
 -- The task that it was offered last, and when.

@@ -41,7 +41,7 @@ describe.each([claude, codex, opencode])("$name", (driver) => {
     await rest();
     const { recipient } = await asPerson("assign", "T-001", session.agent);
     expect(recipient).toMatchObject({ woken: true });
-    expect(await session.read()).toContain("Your user has assigned T-001 to you");
+    expect(await session.read()).toMatch(/From your user \(shop\):\s+> I have assigned T-001 to you/);
 
     await rest("The route is in.\n\nShould a refund drop the oldest coupon?");
     expect(await needs()).toMatchObject({

@@ -48,7 +48,7 @@ export async function runAllChecks(
       ...[git, settings, boardCheck, ...knowledge, outbox, ...library],
       ...(await checkHosts(workspace, lastHookTimes)),
       await runCheck("learning", "degraded", () => checkLearning(board)),
-      await runCheck("notifications", "degraded", () => checkNotifications(workspace)),
+      await runCheck("notify", "degraded", () => checkNotifications(workspace)),
       await runCheck("hook faults", "degraded", () => checkHookFaults(workspace)),
       await runCheck("mcp", "failed", () => (hasAddon() ? checkMcp(workspace) : skipped("board"))),
     ];

@@ -1,10 +1,13 @@
 // Works out from a host's event that its agent needs its person, and why.
 
+import { resolve } from "node:path";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { subagentsOf } from "../../../coord/agents/agent.ts";
 import { callsOf } from "../../../coord/agents/calls.ts";
 import { hasFlag, sessionValues, setSessionValues } from "../../../coord/agents/hook-state.ts";
+import { closeQuestion } from "../../../coord/agents/needs.ts";
 import type { HostEvent, HostTool, PermissionEvent, StopEvent } from "../../../hooks/event.ts";
+import { relativeToWorktree } from "../../core/git/repository.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { unignoredPaths } from "../../fixes/capture/ignored.ts";
 import { closingQuestion } from "../../work/needs/closing-question.ts";
@@ -32,31 +35,35 @@ function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNee
 }
 
 /**
- * If waysign has turned the stop down, to deliver mail or a reminder, the person has yet to see the question.
- * It is then kept for the next stop, whose reply will be about that mail.
+ * A question stays open until the person answers, since other turns may come between: for another agent's
+ * mail, an offer, or the end of a background command. It is a need again whenever the agent comes to rest.
  */
 function questionAtStop(workspace: Workspace, agent: Agent, { text }: StopEvent): NewNeed | undefined {
   const { board } = workspace;
   const asked = closingQuestion(text ?? "");
-  const question = asked
-    ? needLine(workspace, asked)
-    : (sessionValues(board, agent)?.postponed_question ?? null);
-  const goesOn = hasFlag(board, agent, "kept_going");
-  setSessionValues(board, agent, { postponed_question: goesOn ? question : null });
-  return question && !goesOn ? { kind: "question", text: question } : undefined;
+  if (asked) keepQuestion(workspace, agent, asked);
+  const { open_question: question, question_shown_at: shownAtMs } = sessionValues(board, agent) ?? {};
+  if (!question || hasFlag(board, agent, "kept_going")) return undefined;
+  const atMs = shownAtMs ?? board.runtime.clock.now().wallMs;
+  setSessionValues(board, agent, { question_shown_at: atMs });
+  return { kind: "question", text: question, atMs, hasReturned: Boolean(shownAtMs) };
 }
 
-/** The question is kept for the turn's stop, unless that has come already. */
+/** For a host that reports its replies apart from the stop, and perhaps after it. */
 function questionInReply(workspace: Workspace, agent: Agent, reply: string): NewNeed | undefined {
   const asked = closingQuestion(reply);
   if (agent.activity === "waiting")
     return asked && !agent.need ? { kind: "question", text: asked } : undefined;
-  // A later reply replaces the question, unless it answers mail for which waysign has turned a stop down.
-  if (asked || !hasFlag(workspace.board, agent, "kept_going"))
-    setSessionValues(workspace.board, agent, {
-      postponed_question: asked ? needLine(workspace, asked) : null,
-    });
+  if (asked) keepQuestion(workspace, agent, asked);
+  // A later reply withdraws the question, unless it answers mail for which waysign has turned a stop down.
+  else if (!hasFlag(workspace.board, agent, "kept_going")) closeQuestion(workspace.board, agent);
   return undefined;
+}
+
+function keepQuestion(workspace: Workspace, agent: Agent, asked: string): void {
+  const question = needLine(workspace, asked);
+  if (question !== sessionValues(workspace.board, agent)?.open_question)
+    setSessionValues(workspace.board, agent, { open_question: question, question_shown_at: null });
 }
 
 function promptNeed(workspace: Workspace, agent: Agent, event: PermissionEvent): NewNeed | undefined {
@@ -82,7 +89,13 @@ function heldUpCall(workspace: Workspace, agent: Agent, tool: HostTool): string 
 
 /** Commands and paths that the settings ignore are not shown here either. */
 function wordsFor(workspace: Workspace, tool: HostTool): string | undefined {
-  if (tool.kind === "shell") return storedCallText(workspace, tool) || "A command";
+  // On one line, the end of a comment would not show, and what follows would look like a part of it.
+  if (tool.kind === "shell")
+    return storedCallText(workspace, tool).trim().replaceAll("\n", "\\n") || "A command";
   if (tool.kind !== "edit") return undefined;
-  return `Edit ${unignoredPaths(workspace, tool.paths).join(", ") || "a file"}`;
+  const { caller, repository } = workspace;
+  const outside = tool.paths.filter(
+    (path) => !repository || !relativeToWorktree(repository, resolve(caller.cwd, path)),
+  );
+  return `Edit ${[...unignoredPaths(workspace, tool.paths), ...outside].join(", ") || "a file"}`;
 }

@@ -22,6 +22,8 @@ import type { HostEvent } from "../../../hooks/event.ts";
 import { HOST_TIMEOUT_MS, WAITER_MS_MAX } from "../../../hooks/shared/contract.ts";
 import { WAKERS } from "../../../hooks/wakers.ts";
 import type { Env } from "../../core/files/paths.ts";
+import { loadConfig } from "../../core/settings/load.ts";
+import type { Settings } from "../../core/settings/settings.ts";
 import { ownIdentity } from "../../core/system/machine.ts";
 import { SECOND } from "../../core/time/duration.ts";
 import { sessionHandle } from "../../core/workspace/caller/identity.ts";
@@ -30,6 +32,7 @@ import { boardChanges } from "../../core/workspace/watch.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { logNotice } from "../../recall/notices/notice-log.ts";
 import { offerNextTask } from "../../work/leading/offer.ts";
+import { mayWake } from "../../work/mail/delivery.ts";
 import { wakingText } from "../../work/mail/notice.ts";
 import { writeOut } from "./hook-streams.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
@@ -43,10 +46,8 @@ export async function runWaiter(origin: HookOrigin, event: HostEvent, env: Env):
   if (!waker || event.parent || !waker.isInteractive(event, env)) return;
   const handle = sessionHandle(origin.host.name, event.session);
   const waits: Promise<string | undefined>[] = [];
-  for await (const { workspace } of targetBoardsOf(origin, event, env)) {
-    const { settings } = workspace.config;
-    if (settings["notices.wake"] && settings["notices.mail"]) waits.push(waitForMail(workspace, handle));
-  }
+  for await (const { workspace } of targetBoardsOf(origin, event, env))
+    waits.push(waitForMail(workspace, handle));
   const text = await firstDefined(waits);
   if (text === undefined) return;
   const { stdout, stderr, exitCode } = waker.wake(text, event);
@@ -68,7 +69,7 @@ async function waitForMail(workspace: Workspace, handle: string): Promise<string
   const wait = new IdleWait(workspace, handle);
   for await (const _ of boardChanges(workspace.board, () => TICK_MS)) {
     try {
-      const outcome = wait.look();
+      const outcome = wait.look(await currentSettings(workspace));
       if (outcome.kind !== "waiting") return outcome.kind === "wake" ? outcome.text : undefined;
     } catch (error) {
       // A locked board is looked at again with its next change.
@@ -76,6 +77,11 @@ async function waitForMail(workspace: Workspace, handle: string): Promise<string
     }
   }
   return undefined;
+}
+
+/** A waiter lives for hours, in which the person may turn waking off, or turn offers on for the night. */
+async function currentSettings({ caller, folders, repository }: Workspace): Promise<Settings> {
+  return (await loadConfig(caller.env, folders, repository?.worktree)).settings;
 }
 
 type Outcome = { kind: "waiting" | "over" } | { kind: "wake"; text: string };
@@ -93,11 +99,12 @@ class IdleWait {
     this.#handle = handle;
   }
 
-  look(): Outcome {
+  look(settings: Settings): Outcome {
     const { board, boardFolder, repository } = this.#workspace;
     const ageMs = process.uptime() * SECOND;
     if (ageMs > WAITER_MS_MAX || switchState(repository) === "off" || !existsSync(boardFile(boardFolder)))
       return { kind: "over" };
+    if (!mayWake(settings)) return { kind: "over" };
     const agent = this.#liveAgent();
     // The usual hook runs at the same time, and may not have registered a new or resumed session yet.
     if (!agent) return { kind: this.#isRegistered || ageMs > HOST_TIMEOUT_MS ? "over" : "waiting" };
@@ -108,7 +115,7 @@ class IdleWait {
     // Once a turn has begun, its end starts another waiter. Before that, the usual hook may yet record the stop.
     if (!isIdle(agent)) return { kind: this.#hasBeenIdle ? "over" : "waiting" };
     this.#hasBeenIdle = true;
-    if (!sessionObstacle(board, agent)) offerNextTask(this.#workspace, agent);
+    if (settings["tasks.offer_next"] && !sessionObstacle(board, agent)) offerNextTask(board, agent);
     return isDueToWake(board, agent) ? this.#wake() : { kind: "waiting" };
   }
 

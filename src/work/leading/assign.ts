@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentByName } from "../../../coord/agents/agent.ts";
+import { sessionValues } from "../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../coord/board.ts";
-import { notify } from "../../../coord/mail.ts";
+import type { Message } from "../../../coord/mail.ts";
+import { sendMessage } from "../../../coord/mail.ts";
 import { claimTask } from "../../../coord/tasks/claims.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
@@ -42,13 +44,10 @@ export const assign = defineOperation({
       const task = taskOrThrow(board, claimTask(board, assignee, number, { force, assignedBy: author }));
       // Repeating the call sends no second message, and nobody needs one about their own call.
       const isNews = formerHolder !== assignee.id && author.id !== assignee.id;
-      // Two agents could hand one task back and forth for ever, so a handover counts as an agent's mail.
-      const wakes = formerHolder === author.id && !isPerson ? "within_budget" : "always";
-      const words = assignmentText(task, isPerson ? "Your user" : author.name);
       const deliveries = isNews
-        ? [{ recipient: assignee, message: notify(board, assignee.id, words, { wakes, taskUid: task.uid }) }]
+        ? [{ recipient: assignee, message: announce(board, { task, author, assignee, isPerson }) }]
         : [];
-      return { task, assignee, confirm: trackDeliveries(board, deliveries) };
+      return { task, assignee, confirm: trackDeliveries(context.workspace, deliveries) };
     });
     const [recipient = null] = await confirm();
     const others = tasksHeldBy(board, assignee.id).filter(({ uid }) => uid !== task.uid);
@@ -67,10 +66,24 @@ function assigneeNamed(board: Board, author: Agent, name: string): Agent {
   });
 }
 
-function assignmentText({ number, title }: Task, author: string): string {
-  const id = taskLabel(number);
-  return `${author} has assigned ${id} to you, and you hold it now: ${JSON.stringify(title)}
+interface Assignment {
+  task: Task;
+  author: Agent;
+  assignee: Agent;
+  isPerson: boolean;
+}
+
+function announce(board: Board, { task, author, assignee, isPerson }: Assignment): Message | undefined {
+  const id = taskLabel(task.number);
+  const words = `I have assigned ${id} to you, and you hold it now: ${JSON.stringify(task.title)}
 Start with waysign claim ${id}, which shows its description and earlier work. End with waysign done or release.`;
+  // Two agents could hand tasks back and forth for ever, so an assignment from a host's session has a budget.
+  const wakes = !isPerson && sessionValues(board, author) ? "within_budget" : "always";
+  return sendMessage(board, author.name, assignee.id, words, {
+    isFromPerson: isPerson,
+    wakes,
+    taskUid: task.uid,
+  });
 }
 
 export function renderAssigned({
@@ -81,9 +94,7 @@ export function renderAssigned({
 }: ResultOf<typeof assign>): string {
   return lines(
     wrap(`${task.holder} holds ${task.id}: ${task.title}`),
-    recipient &&
-      (deliveryNote(recipient) ||
-        wrap(`${recipient.name} is at work, and is told after its next tool call.`)),
+    recipient && deliveryNote(recipient),
     task.waits_for.length > 0 && wrap(`It still waits for ${listed(task.waits_for)}.`),
     others.length > 0 && wrap(`${task.holder} also holds ${listed(others)}.`),
     handover && `\n${renderHandover(handover)}`,

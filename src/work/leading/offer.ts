@@ -9,20 +9,19 @@ import { firstReadyTodo } from "../../../coord/tasks/ready.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { taskByUid, taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
 import { MINUTE } from "../../core/time/duration.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
 
 /** For this long an offered task is offered to nobody else, so that one task does not wake ten agents. */
 const OFFER_EXCLUSIVE_MS = 2 * MINUTE;
 
 /** Returns whether it has made an offer. */
-export function offerNextTask({ board, config }: Workspace, agent: Agent): boolean {
+export function offerNextTask(board: Board, agent: Agent): boolean {
   // The first look takes no lock, since a waiter asks after every change to the board.
-  if (!config.settings["tasks.offer_next"] || !taskToOffer(board, agent)) return false;
+  if (!taskToOffer(board, agent)) return false;
   return board.write(({ wallMs }) => {
     const task = taskToOffer(board, agent);
     if (!task) return false;
     const id = taskLabel(task.number);
-    const text = `Your user has asked that agents go on with the plan. ${id} is ready: ${JSON.stringify(task.title)}
+    const text = `This board is set to go on with its plan. ${id} is ready: ${JSON.stringify(task.title)}
 Take it with waysign claim ${id}, or stop if you cannot do it.`;
     notify(board, agent.id, text, { wakes: "always", taskUid: task.uid });
     setSessionValues(board, agent, { offered_uid: task.uid, offered_at: wallMs });

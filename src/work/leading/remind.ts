@@ -21,23 +21,24 @@ const REFLOG_ENTRIES_MAX = 50;
 /** A line of the reflog for a commit that was made here, and not merged or checked out. */
 const OWN_COMMIT = /^HEAD@\{(\d+)\} commit\b/gm;
 
-/** The reminder is mail, which keeps the agent going at this stop. */
-export function remindOfClaims({ board, repository, config }: Workspace, agent: Agent): void {
-  if (!config.settings["notices.tasks"] || !repository || agent.parentId !== null) return;
+/** The reminder is mail, which keeps the agent going at this stop. Returns whether one was sent. */
+export function remindOfClaims({ board, repository, config }: Workspace, agent: Agent): boolean {
+  if (!config.settings["notices.tasks"] || !repository || agent.parentId !== null) return false;
   const remindedAtMs = sessionValues(board, agent)?.reminded_at ?? 0;
   const held = tasksHeldBy(board, agent.id).map((task) => ({ task, sinceMs: claimedAtMs(board, task) }));
   const due = held.filter(({ sinceMs }) => sinceMs > remindedAtMs);
-  if (due.length === 0) return;
+  if (due.length === 0) return false;
   const sinceMs = Math.min(...due.map((claim) => claim.sinceMs));
   const committedAtMs = lastCommitAfter(repository, sinceMs);
   const ids = labelsOf(due.filter((claim) => claim.sinceMs <= committedAtMs).map(({ task }) => task));
-  if (ids.length === 0) return;
+  if (ids.length === 0) return false;
   board.write(() => {
     const text = `You have committed work, and still hold ${listed(ids)}. If it is finished, run: waysign done ${ids[0]} "summary"
 If it is not, stop again: you keep it, and are not reminded a second time.`;
     notify(board, agent.id, text);
     setSessionValues(board, agent, { reminded_at: committedAtMs });
   });
+  return true;
 }
 
 function claimedAtMs(board: Board, task: Task): number {

@@ -3,12 +3,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentById } from "../../../coord/agents/agent.ts";
+import { sessionValues } from "../../../coord/agents/hook-state.ts";
 import type { AgentState } from "../../../coord/agents/liveness.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Message } from "../../../coord/mail.ts";
 import { unreadCount } from "../../../coord/mail.ts";
 import type { WakeObstacle } from "../../../coord/waking.ts";
 import { isIdle, wakeObstacle } from "../../../coord/waking.ts";
+import type { Settings } from "../../core/settings/settings.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { AgentView } from "../agents/views.ts";
 import { agentView } from "../agents/views.ts";
 import { WAKE_CONFIRMATION } from "./limits.ts";
@@ -24,22 +27,25 @@ export interface DeliveryView extends Pick<AgentView, "name" | "state" | "last_s
   delivered: boolean;
   /** True only once a hook has shown that the recipient's turn has begun. */
   woken: boolean;
-  /** `unconfirmed` means that its host should have woken it, but has not so far. */
-  not_woken: WakeObstacle | "stale" | "gone" | "person" | "unconfirmed" | null;
+  /** `unconfirmed` means that it should have been woken, but no turn has begun so far. */
+  not_woken: WakeObstacle | "stale" | "gone" | "person" | "no_hooks" | "turned_off" | "unconfirmed" | null;
 }
+
+export const mayWake = (settings: Settings): boolean => settings["notices.wake"] && settings["notices.mail"];
 
 /**
  * Call it in the transaction that sends the messages, since a waiter acts as soon as that is committed. Call
  * the returned function afterwards. It waits for the recipients that should wake.
  */
 export function trackDeliveries(
-  board: Board,
+  workspace: Workspace,
   deliveries: readonly Delivery[],
 ): () => Promise<DeliveryView[]> {
+  const { board } = workspace;
   const tracked = deliveries.map(({ recipient, message }) => {
     const { name, state, last_seen } = agentView(board, recipient);
     const view = { name, state, last_seen, idle: state !== "active", delivered: message !== undefined };
-    return { recipient, view, obstacle: obstacleFor(board, { recipient, message }, state) };
+    return { recipient, view, obstacle: obstacleFor(workspace, { recipient, message }, state) };
   });
   return async () => {
     const endMs = performance.now() + WAKE_CONFIRMATION.waitMs;
@@ -56,12 +62,14 @@ export function trackDeliveries(
 }
 
 function obstacleFor(
-  board: Board,
+  { board, config }: Workspace,
   { recipient, message }: Delivery,
   state: AgentState,
 ): DeliveryView["not_woken"] {
   if (recipient.isPerson) return "person";
   if (state === "stale" || state === "gone") return state;
+  if (!sessionValues(board, recipient)) return "no_hooks";
+  if (isIdle(recipient) && !mayWake(config.settings)) return "turned_off";
   return message ? (wakeObstacle(board, recipient, message) ?? null) : "not_waking";
 }
 

@@ -52,7 +52,7 @@ export const send = defineOperation({
       }));
       const first = deliveries.find((delivery) => delivery.message)?.message;
       if (!first) throw inboxFull();
-      return { message: first, confirm: trackDeliveries(board, deliveries) };
+      return { message: first, confirm: trackDeliveries(context.workspace, deliveries) };
     });
     return {
       message: { ...messageView(message), ...(isForAll && { to: EVERYBODY }) },

@@ -10,29 +10,43 @@ import type { inbox, send } from "./operations.ts";
 const NOT_WOKEN = {
   gone: "it is gone",
   stale: "it has not been heard from",
-  prompt: "it waits at a prompt that only its person can answer, in its host",
-  interrupted: "its last turn was interrupted, so it waits for its person",
+  prompt: "it waits at a prompt, which must be answered in its host",
+  interrupted: "its last turn was cut short, so it needs a prompt in its host",
   limit: "it has reached a usage limit",
-  no_waiter: "it is waiting for its person, and waysign cannot start a turn in that session",
+  no_waiter: "waysign cannot start a turn in that session",
+  turned_off: "`notices.wake` or `notices.mail` is off",
   not_waking: "an agent's message to all wakes nobody",
-  budget: `other agents' mail has woken it ${WAKES_BY_AGENTS_MAX} times, so it waits for its person`,
-  unconfirmed: "its host was asked for a turn, and has not begun one so far",
+  budget: `other agents have woken it ${WAKES_BY_AGENTS_MAX} times, so it waits for its person`,
+  unconfirmed: "no turn has begun so far, and `waysign doctor` may say why",
 };
 
-export function renderSent({ recipients }: ResultOf<typeof send>): string {
+export function renderSent({ message, recipients }: ResultOf<typeof send>): string {
   const reached = recipients.filter(({ delivered }) => delivered).map(({ name }) => name);
-  return lines(wrap(`Sent to ${reached.join(", ")}.`), ...recipients.map(deliveryNote));
+  const isUnheard = recipients.some(({ not_woken: obstacle }) => obstacle !== null && obstacle in NOT_WOKEN);
+  return lines(
+    wrap(`Sent to ${reached.join(", ")}.`),
+    ...recipients
+      .filter(({ delivered, idle, not_woken }) => !delivered || idle || not_woken === "person")
+      .map(deliveryNote),
+    isUnheard && !message.from_person && "Do not wait for an answer.",
+  );
 }
 
-/** Says whether the recipient was woken. It is "" for an agent at work, which gets mail after its next call. */
+/** Says whether the recipient was woken, or when it will see its mail. */
 export function deliveryNote({ name, last_seen, delivered, not_woken: obstacle }: DeliveryView): string {
   if (!delivered) return wrap(`${name} did not get it: its inbox is full.`);
-  if (obstacle === null) return wrap(`${name} was idle, and has been woken.`);
-  if (obstacle === "person")
-    return wrap(`${name} is a person, who sees in \`waysign status\` that there is mail.`);
-  if (obstacle === "in_turn") return "";
-  const why = `${NOT_WOKEN[obstacle]} (last seen ${formatAge(last_seen)})`;
-  return wrap(`${name} is idle, and was not woken: ${why}. Do not wait for an answer.`);
+  switch (obstacle) {
+    case null:
+      return wrap(`${name} was idle, and has been woken.`);
+    case "in_turn":
+      return wrap(`${name} is at work, and gets it after its next tool call.`);
+    case "no_hooks":
+      return wrap(`${name} has no hooks, and sees it when it runs \`waysign inbox\`.`);
+    case "person":
+      return wrap(`${name} is a person, who sees in \`waysign status\` that there is mail.`);
+    default:
+      return wrap(`${name} was not woken: ${NOT_WOKEN[obstacle]} (last seen ${formatAge(last_seen)}).`);
+  }
 }
 
 export function renderInbox({ messages, unread }: ResultOf<typeof inbox>): string {

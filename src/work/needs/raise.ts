@@ -10,7 +10,11 @@ const NEED_CHARS_MAX = 500;
 /** Text is cut to this before it is redacted, which keeps a huge command from slowing the hook. */
 const READ_CHARS_MAX = 20_000;
 
-export type NewNeed = Omit<Need, "atMs">;
+export interface NewNeed extends Omit<Need, "atMs"> {
+  atMs?: number;
+  /** The need is back after a turn in between, and the person has been notified of it before. */
+  hasReturned?: boolean;
+}
 
 /** The text of a need: one redacted line. */
 export function needLine({ redact }: Workspace, text: string): string {
@@ -31,10 +35,11 @@ const INTERRUPTED = "You interrupted its turn";
  */
 export function raiseNeed(workspace: Workspace, agent: Agent, raw: NewNeed, { isQuiet = false } = {}): void {
   const { board } = workspace;
-  const need = { ...raw, text: needLine(workspace, raw.text), atMs: board.runtime.clock.now().wallMs };
+  const { kind, text, call, atMs = board.runtime.clock.now().wallMs, hasReturned } = raw;
+  const need = { kind, text: needLine(workspace, text), call, atMs };
   const known = agent.need;
   const isKnown = known?.kind === need.kind && known.text === need.text && known.call === need.call;
   saveNeed(board, agent, isKnown ? known : need);
   // The person knows of their own interrupt.
-  if (!isKnown && !isQuiet && need.text !== INTERRUPTED) notifyPerson(workspace, agent, need);
+  if (!isKnown && !hasReturned && !isQuiet && need.text !== INTERRUPTED) notifyPerson(workspace, agent, need);
 }

@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { type Agent, listedAgents } from "../../../coord/agents/agent.ts";
 import { callsOf } from "../../../coord/agents/calls.ts";
 import { editsOf } from "../../../coord/agents/edits.ts";
+import { sessionValues } from "../../../coord/agents/hook-state.ts";
 import { isLiveAgent } from "../../../coord/agents/liveness.ts";
 import { feed, postsBy } from "../../../coord/agents/posts.ts";
-import type { Todo } from "../../../coord/agents/todos.ts";
 import { todosOf } from "../../../coord/agents/todos.ts";
 import type { Board } from "../../../coord/board.ts";
 import { unreadCount, unreadOfPeople } from "../../../coord/mail.ts";
@@ -93,22 +93,22 @@ function agentsWithWork(board: Board, held: readonly Task[]) {
     unread: unreadCount(board, agent.id),
     command: commandInFlight(board, agent),
     edited: editsOf(board, agent),
-    todo: todoView(todosOf(board, agent)),
+    todo: todoView(board, agent),
   }));
 }
 
-/** The item of its host's to-do list that the agent is at, or null if none is open. */
-function todoView(todos: readonly Todo[]) {
+/**
+ * The item of its host's to-do list that the agent is at. Null if none is open, or if the agent has not touched
+ * the list since its person's last prompt, which may have asked for something else.
+ */
+function todoView(board: Board, agent: Agent) {
+  const todos = todosOf(board, agent);
   const current =
     todos.find(({ status }) => status === "doing") ?? todos.find(({ status }) => status === "pending");
-  if (!current) return null;
+  const writtenAtMs = Math.max(...todos.map(({ atMs }) => atMs));
+  if (!current || writtenAtMs < (sessionValues(board, agent)?.prompted_at ?? 0)) return null;
   const done = todos.filter(({ status }) => status === "done").length;
-  return {
-    text: current.text,
-    done,
-    total: todos.length,
-    at: isoTime(Math.max(...todos.map(({ atMs }) => atMs))),
-  };
+  return { text: current.text, done, total: todos.length, at: isoTime(writtenAtMs) };
 }
 
 function commandInFlight(board: Board, agent: Agent): { text: string; since: string } | null {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { taskAskedFor } from "../../../src/work/leading/match-prompt.ts";
+import { tasksAskedFor } from "../../../src/work/leading/match-prompt.ts";
 import "../../support/seed.ts";
 
+const ISSUES = ["https://git.example/shop/issues/41", "T001 in a.md", "T001 in b.md", "T002 in b.md"];
 const TASKS = [
   "Add key rotation to the signer",
   "Export invoices as PDF",
@@ -11,7 +12,10 @@ const TASKS = [
   "Rate-limit the login route",
   "Move the nightly stock report from cron to the job queue",
   "支持订单退款",
-].map((title, index) => ({ number: index + 1, title }));
+  "Create User model in src/models/user.py",
+].map((title, index) => ({ number: index + 1, title, issue: ISSUES[index] ?? null }));
+
+const taskAskedFor = (prompt, tasks) => tasksAskedFor(prompt, tasks)[0];
 
 test.each([
   ["Please rotate the signer's keys, with tests", 1],
@@ -21,6 +25,9 @@ test.each([
   ["Get the nightly stock report off cron and into the job queue", 6],
   ["请实现支持订单退款的功能", 7],
   ["Do t-003 next", 3],
+  ["Do T002", 4],
+  ["Have a go at #41", 1],
+  ["Create the user model", 8],
 ])("%j asks for task %i", (prompt, number) => {
   expect(taskAskedFor(prompt, TASKS)?.number).toBe(number);
 });
@@ -31,7 +38,10 @@ test.each([
   "Export invoices as PDF and CSV",
   "The mail about refunds has a typo",
   "Add a key to the settings",
-  "T-999: export invoices as PDF",
+  "Do T001",
+  "Is the login route rate limited?",
+  "Add key rotation to the gateway",
+  "Add a user page to the admin model",
   `The key is wrong. ${"Some other words follow here. ".repeat(5)} Log rotation works. ${"And more words. ".repeat(5)} Ask the signer.`,
 ])("%j asks for none", (prompt) => {
   expect(taskAskedFor(prompt, TASKS)).toBeUndefined();
@@ -48,4 +58,8 @@ test("a title that a prompt repeats is found among other words, and in any order
       expect(taskAskedFor([...before, asked.title, ...after].join(" "), tasks)).toBe(asked);
     }),
   );
+});
+
+test("each task that a prompt names by its id is found", () => {
+  expect(tasksAskedFor("Do T-001, T-999 and T-003", TASKS).map(({ number }) => number)).toEqual([1, 3]);
 });

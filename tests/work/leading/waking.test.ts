@@ -20,12 +20,29 @@ describe("assign", () => {
       task: { holder: "claude-west", status: "doing" },
       recipient: { woken: true, not_woken: null },
     });
-    expect(await turn).toMatch(/new mail about T-001\..*> lead has assigned T-001 to you.*"Refunds"/s);
+    expect(await turn).toMatch(
+      /new mail about T-001\..*From lead:\n> I have assigned T-001 to you.*"Refunds"/s,
+    );
     expect((await lead(["assign", id, "claude-west"])).recipient).toBeNull();
     expect((await lead(["task", "show", id])).log.at(-1)).toMatchObject({
       agent: "claude-west",
       reason: "assigned by lead",
     });
+  });
+
+  test("by two agents that pass a task back and forth comes to rest", async () => {
+    const { host, add, open, startWaiter } = await ledBoard();
+    const [id, east] = [await add("Refunds"), await open("east")];
+    const obstacles = [];
+    for (let round = 0; round < 4; round++) {
+      await stop(host, "Not mine.", "Stop.continued");
+      const waiter = await startWaiter(host);
+      const turn = round < 3 && turnAfter(host, waiter);
+      obstacles.push((await east.json(["assign", id, "claude-west"])).recipient.not_woken);
+      await turn;
+      await host.json(["release", id, "Not mine"]);
+    }
+    expect(obstacles).toEqual([null, null, null, "budget"]);
   });
 
   test("is refused for another's task, an unknown name or an agent that is gone", async () => {
@@ -131,6 +148,7 @@ describe("a waiter", () => {
     ["the host is killed", ({ host }) => host.kill()],
     ["the person types a prompt", ({ host }) => host.fire("UserPromptSubmit")],
     ["another takes its place", ({ host, startWaiter }) => startWaiter(host)],
+    ["waking is turned off", ({ lead }) => lead(["config", "set", "notices.wake", "false"])],
     ["waysign is turned off", ({ lead }) => lead(["off"])],
   ])("ends without a word when %s", async (_when, act) => {
     const scene = await ledBoard();
@@ -174,11 +192,14 @@ describe("tasks.offer_next", () => {
     return { ...scene, finish };
   }
 
-  test("is off at first", async () => {
-    const { host, add } = await ledBoard();
+  test("is off at first, and reaches an agent that is idle when it is turned on", async () => {
+    const { host, add, lead, startWaiter } = await ledBoard();
     const [first] = [await add("Refunds"), await add("Coupons")];
     await host.bash(`waysign claim ${first} && waysign done ${first} Finished`);
     expect(await stop(host)).toBeUndefined();
+    const waiter = await startWaiter(host);
+    await lead(["config", "set", "tasks.offer_next", "true"]);
+    expect(await turnAfter(host, waiter)).toContain("T-002 is ready");
   });
 
   test("keeps an agent going from task to task, until it lets an offer pass", async () => {

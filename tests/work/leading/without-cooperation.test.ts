@@ -11,7 +11,7 @@ describe("a prompt for a listed task", () => {
     const { box, host, add } = await ledBoard();
     await add("Add key rotation to the signer");
     expect(await ask(host)).toMatch(
-      /^waysign: .*T-001 "Add key rotation to the signer".*waysign claim T-001$/,
+      /^waysign: T-001 "Add key rotation to the signer".*waysign claim T-001`\.$/,
     );
     expect(await ask(host)).toBe("");
     expect(filesIn(box.root).filter((file) => readFileSync(file).includes("zebra"))).toEqual([]);
@@ -58,6 +58,14 @@ describe("an agent that stops with an open claim", () => {
     await host.fire("UserPromptSubmit");
     await host.bash(COMMIT);
     expect(await stop(host)).toBeUndefined();
+  });
+
+  test("is reminded also in a turn that waysign has started", async () => {
+    const { host, add, lead } = await ledBoard();
+    await lead(["assign", await add("Refunds"), "claude-west"]);
+    expect(await stop(host)).toContain("assigned T-001");
+    await host.bash(COMMIT);
+    expect(await stop(host, "Done.", "Stop.continued")).toContain("waysign done T-001");
   });
 
   test("is not reminded for commits from before its claim, or that it has only merged", async () => {

@@ -45,7 +45,7 @@ test("send says when the recipient is idle", async () => {
   const { box, repo, send } = await withAgents("east");
   expect((await send("east", "hello")).recipients).toMatchObject([{ idle: false }]);
   const { stdout } = await box.cli(repo, ["send", "east", "hello"], { env: { WAYSIGN_STALE_AFTER: "1ms" } });
-  expect(stdout).toContain("east is idle");
+  expect(stdout).toContain("east was not woken: it has not been heard from");
 });
 
 test("a message that could not be written out is still unread", async () => {

@@ -6,11 +6,19 @@ import "../../support/seed.ts";
 test.each([
   ["The route is in. Should refunds be partial?", "Should refunds be partial?"],
   ["Done.\n\n**Which database do you want?**", "Which database do you want?"],
-  ["Which one do you prefer?\n\n1. Cents\n2. Decimals\n\nI would take cents.", "Which one do you prefer?"],
-  ["Keep the old route?\n\n- Yes: nothing breaks\n- No: less code", "Keep the old route?"],
+  [
+    "Which one do you prefer?\n\n1. Cents\n2. Decimals\n\nI would take cents.",
+    "Which one do you prefer? | Cents | Decimals",
+  ],
+  [
+    "Keep the old route?\n\n- Yes: nothing breaks\n- No: less code",
+    "Keep the old route? | Yes: nothing breaks | No: less code",
+  ],
   ["Two things are open:\n1. Should I keep v1?\n2. Is Redis there?", "Should I keep v1? Is Redis there?"],
   ["Shall I run this?\n\n```sh\nnpm run migrate # why?\n```", "Shall I run this?"],
   ["Should it be e.g. cents? That would be safer.", "Should it be e.g. cents?"],
+  ["Should I delete `__init__.py` and src/**/*.ts?", "Should I delete `__init__.py` and src/**/*.ts?"],
+  ["Restart the server. Tell me when that is done.", "Tell me when that is done."],
   ["It cannot go on. Please confirm the new prices.", "Please confirm the new prices."],
   ["Let me know which of the two you want.", "Let me know which of the two you want."],
   ["路由已完成。要删除旧的优惠券吗？", "要删除旧的优惠券吗？"],
@@ -22,6 +30,8 @@ test.each([
 test.each([
   "",
   "All tests pass.",
+  "The cache was old. (Who knew?)",
+  "- Is it fast? Yes.\n- Is it safe? Yes.",
   "Why did it fail? The cache was old. It is cleared now.",
   "It is done. Is there anything else I can help with?",
   "It is done. Let me know if you want more tests.",

@@ -28,13 +28,31 @@ describe("a question", () => {
     expect(await agent()).toMatchObject({ state: "active", needs: null });
   });
 
-  test("is not lost when mail keeps the agent going", async () => {
-    const { host, agent, lead } = await ledBoard();
-    await lead(["send", "all", "I renamed Cart.total"]);
+  test("outlasts turns that its person has not started, until they answer", async () => {
+    const { host, agent, open, lead } = await ledBoard();
+    await (await open("east")).json(["send", "all", "I renamed Cart.total"]);
     expect(await stop(host, "Cents or euros?")).toContain("Cart.total");
     expect((await agent()).needs).toBeNull();
     await stop(host, "Noted.", "Stop.continued");
-    expect((await agent()).needs.text).toBe("Cents or euros?");
+    const { needs } = await agent();
+    expect(needs.text).toBe("Cents or euros?");
+
+    await host.fire("UserPromptSubmit.background-failed");
+    await stop(host, "The server has stopped.");
+    expect((await agent()).needs).toMatchObject({ text: needs.text, since: needs.since });
+
+    await lead(["send", "claude-west", "Cents"]);
+    await host.fire("UserPromptSubmit.rewake");
+    await stop(host, "It uses cents now.");
+    expect((await agent()).needs).toBeNull();
+  });
+
+  test("is not shown if its answer was in the mail already", async () => {
+    const { host, agent, lead } = await ledBoard();
+    await lead(["send", "claude-west", "Use cents"]);
+    await stop(host, "Cents or euros?");
+    await stop(host, "It uses cents now.", "Stop.continued");
+    expect((await agent()).needs).toBeNull();
   });
 
   test("of a subagent is for its parent, and is no need", async () => {
@@ -75,6 +93,21 @@ describe("a prompt for permission", () => {
     expect(await needs()).toEqual([["claude-west/sub", "permission"]]);
     await host.fire("Interrupt");
     expect(await needs()).toEqual([["claude-west", "interrupted"]]);
+  });
+
+  test.each([
+    ["Bash", { command: "ls # list\nrm -rf build" }, "ls # list\\nrm -rf build"],
+    ["Write", { file_path: "/etc/hosts" }, "Edit /etc/hosts"],
+    ["WebFetch", { url: "https://shop.example/prices" }, 'WebFetch {"url":"https://shop.example/prices"}'],
+    [
+      "mcp__db__login",
+      { password: "correct-horse-9" },
+      expect.stringMatching(/^mcp__db__login {"password":"<\w+>"}$/),
+    ],
+  ])("says what %s is to do", async (tool_name, tool_input, text) => {
+    const { host, agent } = await ledBoard();
+    await host.fire("PermissionRequest", { tool_name, tool_input });
+    expect((await agent()).needs.text).toEqual(text);
   });
 
   test("does not show a command that the settings ignore", async () => {
@@ -194,7 +227,7 @@ test("doctor says when the program that notifies is missing", async () => {
   const stateWith = async (command) => {
     await box.json(repo, ["config", "set", "notify.command", command]);
     const { checks } = await box.json(repo, ["doctor"], { exit: [0, 1] });
-    return checks.find(({ name }) => name === "notifications").state;
+    return checks.find(({ name }) => name === "notify").state;
   };
   expect([await stateWith("LANG=C printf %s"), await stateWith("no-such-notifier -u")]).toEqual([
     "ok",

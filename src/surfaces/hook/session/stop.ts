@@ -1,5 +1,9 @@
 // What the normal end of a turn means for an agent and its subagents.
-
+//
+// waysign may turn the stop down, and keep the agent going with its mail. That must not go on for ever, so
+// ordinary mail does it only once in a row: the flag `kept_going` says that the last stop was turned down. A
+// reminder or an offer does it regardless, since each needs a new claim or a finished task. Mail that is left
+// when the agent does stop is for its waiter, by the rules in coord/waking.ts.
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { subagentsOf } from "../../../../coord/agents/agent.ts";
 import { endAllCalls, keepBackgroundCalls } from "../../../../coord/agents/calls.ts";
@@ -54,13 +58,10 @@ function prepareMail(
   if (!config.settings["notices.mail"] || channel === "none") return false;
   // An agent whose subagents still work has only paused, and the host starts its next turn.
   const isPaused = running?.hasSubagents === true;
-  // Each offer follows a finished task, so offers may keep an agent going any number of times.
-  if (!isPaused && offerNextTask(workspace, agent)) return true;
-  // Other mail does so only once in a row. Not every host reports that a hook has done so already, so the
-  // board records it too.
-  if (continued || hasFlag(board, agent, "kept_going")) return false;
-  if (!isPaused) remindOfClaims(workspace, agent);
-  return true;
+  if (!isPaused && remindOfClaims(workspace, agent)) return true;
+  if (!isPaused && config.settings["tasks.offer_next"] && offerNextTask(board, agent)) return true;
+  // Not every host reports that a hook has kept the agent going already, so the board records it too.
+  return !continued && !hasFlag(board, agent, "kept_going");
 }
 
 /**

@@ -3,7 +3,7 @@
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { endAllCalls } from "../../../../coord/agents/calls.ts";
 import { sessionValues, setFlag, setSessionValues } from "../../../../coord/agents/hook-state.ts";
-import { clearNeed } from "../../../../coord/agents/needs.ts";
+import { clearNeed, closeQuestion } from "../../../../coord/agents/needs.ts";
 import { saveTodos } from "../../../../coord/agents/todos.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { cancelWaking } from "../../../../coord/waking.ts";
@@ -23,7 +23,10 @@ export function handleStart(board: Board, agent: Agent, event: HostEvent & { kin
   if (isOpenedAnew || isFresh || !wasWaiting) clearNeed(board, agent);
   // The person has just opened the conversation, and decides what its next turn is about.
   if (isOpenedAnew) cancelWaking(board, agent);
-  if (event.cleared || (isFresh && !event.resumed)) saveTodos(board, agent, []);
+  if (event.cleared || (isFresh && !event.resumed)) {
+    saveTodos(board, agent, []);
+    closeQuestion(board, agent);
+  }
   clearAllShown(board, agent);
   if (!event.isGreetedAtPrompt) setFlag(board, agent, "greeting_due", true);
 }
@@ -36,7 +39,8 @@ export function handlePrompt(board: Board, agent: Agent, event: PromptEvent): vo
   clearNeed(board, agent);
   if (transcript) setSessionValues(board, agent, { transcript });
   if (!isFromPerson(event)) return;
-  setSessionValues(board, agent, { prompted_at: board.runtime.clock.now().wallMs, postponed_question: null });
+  setSessionValues(board, agent, { prompted_at: board.runtime.clock.now().wallMs });
+  closeQuestion(board, agent);
   // Only a prompt from the person allows mail to keep the agent going once more at its next stop.
   if (!mayBeOurs) setFlag(board, agent, "kept_going", false);
 }
