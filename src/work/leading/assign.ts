@@ -41,7 +41,9 @@ export const assign = defineOperation({
     const { task, assignee, confirm } = board.write(() => {
       const assignee = assigneeNamed(board, author, name.trim());
       const { holderId: formerHolder } = findTask(board, number);
-      const task = taskOrThrow(board, claimTask(board, assignee, number, { force, assignedBy: author }));
+      const outcome = claimTask(board, assignee, number, { force, assignedBy: author });
+      if (outcome.kind === "held") throw heldError(outcome.task);
+      const task = taskOrThrow(board, outcome);
       // Repeating the call sends no second message, and nobody needs one about their own call.
       const isNews = formerHolder !== assignee.id && author.id !== assignee.id;
       const deliveries = isNews
@@ -63,6 +65,14 @@ function assigneeNamed(board: Board, author: Agent, name: string): Agent {
   throw new WaysignError("not_found", {
     message: `${agent.name} is gone, so it would not do the task.`,
     next: "Nothing changed. See who is here with `waysign status`.",
+  });
+}
+
+function heldError({ number, holder }: Task): WaysignError {
+  return new WaysignError("held", {
+    message: `${taskLabel(number)} is held by ${holder}.`,
+    next: "Nothing changed. Assign another task, or ask the holder to release this one. A person may add --force.",
+    details: { holder },
   });
 }
 

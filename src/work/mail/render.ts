@@ -44,8 +44,11 @@ export function deliveryNote({ name, last_seen, delivered, not_woken: obstacle }
       return wrap(`${name} has no hooks, and sees it when it runs \`waysign inbox\`.`);
     case "person":
       return wrap(`${name} is a person, who sees in \`waysign status\` that there is mail.`);
-    default:
+    case "stale":
+    case "gone":
       return wrap(`${name} was not woken: ${NOT_WOKEN[obstacle]} (last seen ${formatAge(last_seen)}).`);
+    default:
+      return wrap(`${name} was not woken: ${NOT_WOKEN[obstacle]}.`);
   }
 }
 

@@ -1,8 +1,9 @@
 // The section of `status` for things that somebody should act on, such as an idle agent, a stale claim or a
 // conflict.
+
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
-import { formatAge } from "../../core/time/duration.ts";
+import { formatAge, formatDuration } from "../../core/time/duration.ts";
 import { sideNames } from "../radar/render.ts";
 import type { status } from "./operations.ts";
 
@@ -34,7 +35,10 @@ export function attentionGroups({ agents, tasks, conflicts, people, outbox }: Bo
     },
     {
       label: "waiting",
-      items: waiting.map(({ name, last_seen }) => `${name} is idle, since ${formatAge(last_seen)}`),
+      items: waiting.map(
+        ({ name, last_seen }) =>
+          `${name} has been idle for ${formatDuration(Date.now() - Date.parse(last_seen))}`,
+      ),
     },
     {
       label: "stale",

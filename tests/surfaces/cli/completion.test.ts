@@ -16,7 +16,7 @@ test.each([
   ["config ", ["set", "unset"]],
   ["claim --n", ["--next"]],
   ["task add x --js", ["--json"]],
-  ["init --host c", ["claude", "codex", "cursor"]],
+  ["init --host c", ["claude", "codex", "copilot", "cursor"]],
   ["init --host=ge", ["--host=gemini"]],
   ["task update T-001 do", ["doing", "done"]],
   ["task update --as east ", ["T-001"]],

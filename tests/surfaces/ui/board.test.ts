@@ -120,13 +120,11 @@ inBrowser("the board", () => {
     await sees(/person to west, unread[\s\S]*Rebase first/, region("Your mail"));
     expect((await shop.act("west", inbox)).messages).toMatchObject([
       { text: expect.stringContaining("person released T-001") },
-      { from: "person", text: "Rebase first" },
+      { from: "person", from_person: true, text: "Rebase first" },
     ]);
 
     await shop.act("west", send, { to: "person", text: "Done that" });
     await sees("Done that", region("Your mail"));
-    const unread = async () =>
-      (await shop.json(["status"])).agents.find(({ name }) => name === "person").unread;
-    await expect.poll(unread, SOON).toBe(0);
+    await expect.poll(async () => (await shop.json(["status"])).people, SOON).toEqual([]);
   });
 });
