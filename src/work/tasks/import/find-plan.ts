@@ -1,4 +1,5 @@
 // Decides which of the plans that the board knows a file or a text is a version of.
+import { unnumbered } from "./outline-number.ts";
 import { FORMATS, type Plan } from "./plan.ts";
 import type { KnownPlan } from "./snapshot.ts";
 
@@ -17,7 +18,7 @@ export function findPlan(
   file: string | undefined,
   candidates: readonly KnownPlan[],
 ): KnownPlan | undefined {
-  const titles = new Set(plan.tasks.map(({ title }) => title));
+  const titles = new Set(plan.tasks.map(({ title }) => unnumbered(title)));
   const [best] = candidates
     .map((known) => likenessOf(titles, file, known))
     .filter((likeness) => isVersion(plan, file, likeness))
@@ -31,7 +32,7 @@ function likenessOf(titles: ReadonlySet<string>, file: string | undefined, known
     known,
     isSameFile: file === known.file,
     size: snapshots.filter(({ hasLeft }) => !hasLeft).length,
-    shared: snapshots.filter(({ title }) => titles.has(title)).length,
+    shared: snapshots.filter(({ title }) => titles.has(unnumbered(title))).length,
   };
 }
 

@@ -3,6 +3,7 @@ import type { Task } from "../../../../coord/tasks/task.ts";
 import { slug } from "../../../core/text/text.ts";
 import { TITLE_CHARS_MAX } from "../limits.ts";
 import { groupedBy } from "./groups.ts";
+import { unnumbered } from "./outline-number.ts";
 import { FORMATS, isClosed, type Plan, type PlanTask } from "./plan.ts";
 import type { KnownPlan, Snapshot } from "./snapshot.ts";
 
@@ -33,6 +34,7 @@ export function matchTasks(
   byKey(({ id, title }) => `${id}\n${title}`);
   // In a file, titles come before ids, since inserting one task renumbers those after it.
   if (!isTracker) byKey(({ tag, title }) => `${tag}\n${title}`);
+  if (format === "markdown") byKey(({ title }) => unnumbered(title));
   byKey(({ id }) => id, keepsItsId);
 
   const unplanned = board.unplanned.map(({ uid, title }): Candidate => [uid, title]);
@@ -99,7 +101,8 @@ function placesOf<Item>(
 
 /** Whether most words of the shorter title are in the other. */
 function areSimilar(one: string, other: string): boolean {
-  const wordsOf = (title: string): Set<string> => new Set(slug(title, TITLE_CHARS_MAX).split("-"));
+  const wordsOf = (title: string): Set<string> =>
+    new Set(slug(unnumbered(title), TITLE_CHARS_MAX).split("-"));
   const [words, otherWords] = [wordsOf(one), wordsOf(other)];
   return [...words].filter((word) => otherWords.has(word)).length * 2 > Math.min(words.size, otherWords.size);
 }

@@ -58,6 +58,8 @@ export interface PlanTask {
 /** The tasks of one phase share this object, since two phases may have the same title. */
 export interface Phase {
   title: string;
+  /** The phases that the plan says it waits for. Without this, it waits for all earlier ones. */
+  after?: Set<Phase>;
 }
 
 /** Something in the plan that did not reach the board. */

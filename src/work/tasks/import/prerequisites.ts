@@ -4,7 +4,7 @@ import { clip } from "../../../core/text/text.ts";
 import { LINKED_PHASE_TASKS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
 import { cycleTest } from "./cycles.ts";
 import { groupedBy } from "./groups.ts";
-import { isClosed, type PlanTask, prerequisiteCounter, type Skipped } from "./plan.ts";
+import { isClosed, type Phase, type PlanTask, prerequisiteCounter, type Skipped } from "./plan.ts";
 
 /** Leaves room in a checkpoint's title for the words around the name of what it checks. */
 const CHECKED_CHARS_MAX = TITLE_CHARS_MAX - 50;
@@ -72,13 +72,30 @@ function linkParts(
 }
 
 function linkPhases(graph: TaskGraph, tasks: readonly PlanTask[]): void {
-  let previous: { title: string; members: PlanTask[] } = { title: "", members: [] };
-  for (const [{ title }, members] of groupedBy(tasks, (task) => task.phase)) {
-    const count = previous.members.length;
-    const isLarge = count > PREREQUISITES_MAX || Math.min(count, members.length) > LINKED_PHASE_TASKS_MAX;
-    const needs = isLarge ? [graph.addCheckpoint(previous.title, previous.members)] : previous.members;
-    for (const task of members) graph.link(task, needs);
-    previous = { title, members };
+  const earlier = new Map<Phase, PlanTask[]>();
+  const checkpoints = new Map<Phase, PlanTask>();
+  /** The phases that no other waits for yet. To wait for these is to wait for all earlier ones. */
+  const latest = new Set<Phase>();
+
+  function endOf(phase: Phase, waitingCount: number): PlanTask[] {
+    const members = earlier.get(phase) ?? [];
+    const count = members.length;
+    if (count <= PREREQUISITES_MAX && Math.min(count, waitingCount) <= LINKED_PHASE_TASKS_MAX) return members;
+    const checkpoint = checkpoints.get(phase) ?? graph.addCheckpoint(phase.title, members);
+    checkpoints.set(phase, checkpoint);
+    return [checkpoint];
+  }
+
+  for (const [phase, members] of groupedBy(tasks, (task) => task.phase)) {
+    const stated = [...(phase.after ?? [])];
+    const isStated = stated.length > 0 && stated.every((other) => earlier.has(other));
+    for (const other of isStated ? stated : [...latest]) {
+      const needs = endOf(other, members.length);
+      for (const task of members) graph.link(task, needs);
+      latest.delete(other);
+    }
+    earlier.set(phase, members);
+    latest.add(phase);
   }
 }
 

@@ -29,15 +29,21 @@ describe("lists", () => {
   test("nested items are prerequisites, indented text is a description, and a tick is done", () => {
     const source =
       "- [ ] Refunds\n  Partial ones too.\n  - [X] Schema\n\t- [ ] Index\n" +
-      "  - [~] API\n    - see the notes\n- [-] Docs\n\nNo part of it.";
+      "  - [~] API\n    - see the notes\n- [-] ~~Docs~~\n\nNo part of it.";
     expect(read(source).tasks).toMatchObject([
       { title: "Refunds", description: "Partial ones too.", status: "todo" },
       { title: "Schema", description: "", status: "done" },
       { title: "Index", description: "", status: "todo" },
       { title: "API", description: "- see the notes", status: "doing" },
-      { title: "Docs", description: "", status: "cancelled" },
+      { title: "~~Docs~~", description: "", status: "cancelled" },
     ]);
-    expect(orderOf(source)).toEqual({ Refunds: "API Schema", Schema: "Index", Index: "", API: "", Docs: "" });
+    expect(orderOf(source)).toEqual({
+      Refunds: "API Schema",
+      Schema: "Index",
+      Index: "",
+      API: "",
+      "~~Docs~~": "",
+    });
   });
 
   test("what only looks like a marker or an id stays in the title", () => {

@@ -277,3 +277,24 @@ test("whatever a plan becomes, claims and finished work stay, and a repeated imp
     { numRuns: 60 },
   );
 });
+
+test("an outline that is renumbered keeps its tasks", () => {
+  const { load, claim, state } = planBoard();
+  load(checklist("1. Cart", "1.1 Table", "1.2 Index", "2. Docs"));
+  claim(3);
+  expect(load(checklist("1. Cart", "1.1 Review", "1.2 Table", "1.3 Index", "3. Docs")).missing).toEqual([]);
+  expect(state()).toEqual([
+    "1. Cart todo 2 3 5",
+    "1.2 Table todo",
+    "1.3 Index doing",
+    "3. Docs todo",
+    "1.1 Review todo",
+  ]);
+});
+
+test("a title that was imported as its first line is not added again whole", () => {
+  const { add, load } = planBoard();
+  const start = "Let a customer ask for a refund of one line of an order, in";
+  add(start);
+  expect(load(`- [ ] ${start}\n  the cart.`).added).toEqual([]);
+});

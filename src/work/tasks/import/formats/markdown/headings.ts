@@ -2,21 +2,24 @@
 import { groupedBy } from "../../groups.ts";
 import { checkTaskCount, isClosed, type PlanStatus } from "../../plan.ts";
 import { labelOf, numberOf } from "./ids.ts";
-import { type Line, leadingBox } from "./lines.ts";
-import type { Entries, Entry, Section } from "./outline.ts";
+import { type Line, leadingBox, SENTENCE_END } from "./lines.ts";
+import { CHECKS, type Entries, type Entry, type Section } from "./outline.ts";
 
 const STEP = /^\W{0,4}Step \d/i;
-const SENTENCE_END = /[.:!?。]\W{0,2}$/;
 
 const boxesOf = (lines: readonly Line[]): Line[] => lines.filter(({ kind }) => kind === "checkbox");
 
 /** Returns undefined if the plan's headings only group its tasks. */
-export function headingEntries(sections: readonly Section[]): Entries | undefined {
+export function headingEntries(sections: readonly Section[], hasTable: boolean): Entries | undefined {
   // A first heading that is the only one of its level is the plan's title.
   const isTitle = sections[1]?.level === 1 && sections.filter(({ level }) => level === 1).length === 1;
   const candidates = sections.slice(isTitle ? 2 : 1);
   const tasks = new Set(
-    withIds(candidates) ?? withIds(sections) ?? withSteps(candidates) ?? withoutItems(candidates, sections),
+    withIds(candidates) ??
+      withIds(sections) ??
+      withChecks(candidates) ??
+      withSteps(candidates) ??
+      (hasTable ? [] : withoutItems(candidates, sections)),
   );
   if (tasks.size === 0) return undefined;
   checkTaskCount(tasks.size);
@@ -31,8 +34,8 @@ export function headingEntries(sections: readonly Section[]): Entries | undefine
     const isTask = heading && tasks.has(section);
     owners.set(section, isTask ? entries.length : outer);
     const owner = outer === undefined ? undefined : entries[outer];
-    if (isTask)
-      entries.push({ ...leadingBox(title), line: heading, body: [...lines], parentIndex: outer, phase });
+    const place = { parentIndex: outer, phase, priority: parent?.priority };
+    if (isTask) entries.push({ ...leadingBox(title), line: heading, body: [...lines], ...place });
     else if (owner && heading) for (const line of [heading, ...lines]) owner.body.push(line);
     else for (const box of boxesOf(lines)) leftOut.push(box);
   }
@@ -50,6 +53,27 @@ function withIds(sections: readonly Section[]): Section[] | undefined {
     .flatMap(({ lines }) => boxesOf(lines))
     .flatMap(({ text }) => labelOf(text).id ?? []);
   return tasks.length > 0 && itemIds.every((id) => numbers.has(numberOf(id))) ? tasks : undefined;
+}
+
+/** Headings whose only checkboxes are checks of their work, such as those under "Success criteria". */
+function withChecks(sections: readonly Section[]): Section[] | undefined {
+  const checked = new Set<Section>();
+  const withOtherBoxes = new Set<Section | undefined>();
+  for (const section of sections) {
+    let owner = section;
+    while (owner.parent && CHECKS.test(owner.title)) owner = owner.parent;
+    const label = section.lines.findIndex(({ text }) => CHECKS.test(text));
+    const firstBox = section.lines.findIndex(({ kind }) => kind === "checkbox");
+    if (firstBox < 0) continue;
+    if (owner !== section || (label >= 0 && label < firstBox)) checked.add(owner);
+    else for (let one: Section | undefined = section; one; one = one.parent) withOtherBoxes.add(one);
+  }
+  const tasks = sections.filter((section) => checked.has(section));
+  const isPhase = ({ phase, parent }: Section): boolean => phase !== undefined && phase !== parent?.phase;
+  // A phase is work even if it has no checks, and checkboxes outside the phases are then about the whole plan.
+  const all = tasks.every(isPhase) ? sections.filter(isPhase) : tasks;
+  const hasOtherWork = (all === tasks ? sections : all).some((section) => withOtherBoxes.has(section));
+  return tasks.length > 1 && !hasOtherWork ? all : undefined;
 }
 
 /** Headings whose checkboxes mostly make no sense alone: they are numbered steps, or are repeated. */

@@ -11,6 +11,8 @@ const LEADING_ID = new RegExp(
     String.raw`(?:${COLON})?(?<close>${EMPHASIS})(?:${COLON})?\s+(?=\S)`,
   "i",
 );
+/** An id of one digit needs no colon if a title plainly starts after it, as in `T2 Add refunds`. */
+const SHORT_ID = /^(?<id>T\d(?:\.\d{1,9}){0,4}) (?=\p{Lu}|[[`*])/u;
 /** In a heading, an id needs no colon and no title after it. */
 const HEADING_ID = new RegExp(String.raw`^(?<id>Task[ -]#?${NUMBER}):?(?:\s+|$)`, "i");
 
@@ -31,7 +33,7 @@ export interface Label {
 }
 
 export function labelOf(text: string, { isHeading = false } = {}): Label {
-  const match = LEADING_ID.exec(text) ?? (isHeading ? HEADING_ID.exec(text) : null);
+  const match = LEADING_ID.exec(text) ?? SHORT_ID.exec(text) ?? (isHeading ? HEADING_ID.exec(text) : null);
   if (!match) return { rest: text };
   const { id, open = "", close } = match.groups ?? {};
   const rest = text.slice(match[0].length);

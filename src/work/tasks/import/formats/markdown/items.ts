@@ -1,4 +1,5 @@
 // Finds the tasks of a plan that has them as list items or lines.
+import { outlineNumberOf } from "../../outline-number.ts";
 import { checkTaskCount } from "../../plan.ts";
 import { labelOf } from "./ids.ts";
 import { type Line, marginOf } from "./lines.ts";
@@ -14,6 +15,9 @@ interface ItemRule {
 /** A plan counts as one with ids if it has at least this many of them for each of its outermost items. */
 const ID_SHARE_MIN = 1 / 3;
 
+/** A heading over a list of what is finished. */
+const DONE = /^\W{0,4}(?:recently )?(?:done|completed|finished)\W{0,4}$/i;
+
 const hasId = ({ text }: Line): boolean => labelOf(text).id !== undefined;
 
 export function itemEntries(sections: readonly Section[]): Entries {
@@ -21,6 +25,8 @@ export function itemEntries(sections: readonly Section[]): Entries {
   const entries: Entry[] = [];
   const leftOut: Line[] = [];
   for (const section of sections) {
+    /** The index of the item that has each outline number. Kiro does not indent "2.1" under "2.". */
+    const numbered = new Map<string | undefined, number>();
     let open: { entry: Entry; index: number }[] = [];
     for (const line of section.lines) {
       // As in Markdown, text right below an item continues it, however it is indented.
@@ -31,7 +37,19 @@ export function itemEntries(sections: readonly Section[]): Entries {
       const { entry: parent, index: parentIndex } = open.at(-1) ?? {};
       if (isItem(line, section, parent)) {
         const phase = parent?.phase ?? phaseCalled(line.text) ?? section.phase;
-        const entry = { line, text: line.text, status: line.status, body: [], parentIndex, phase };
+        const status =
+          line.status ?? (line.kind === "bullet" && DONE.test(section.title) ? "done" : undefined);
+        const number = outlineNumberOf(line.text);
+        const entry: Entry = {
+          line,
+          text: line.text,
+          status,
+          body: [],
+          parentIndex: parentIndex ?? numbered.get(number.outer),
+          phase,
+          priority: section.priority,
+        };
+        if (number.own && line.kind === "checkbox") numbered.set(number.own, entries.length);
         open.push({ entry, index: entries.length });
         checkTaskCount(entries.push(entry));
       } else if (parent) parent.body.push(line);

@@ -6,6 +6,7 @@ import { plainText } from "../../../../../core/text/terminal.ts";
 import { indentOf, oneLine } from "../../../../../core/text/text.ts";
 import { PLAN_LINES_MAX } from "../../../limits.ts";
 import { type PlanStatus, planTooLarge } from "../../plan.ts";
+import { type Legend, legendIn, statusOfBox } from "./boxes.ts";
 
 export interface Line {
   number: number;
@@ -25,11 +26,6 @@ const BULLET = /(?<bullet>[-*+•–]|\d{1,9}[.)])(?:\s+|$|(?=\[[ xX]?\]))/u;
 const BOX = /(?<box>\[\s*(?:[xX✓✔~/>?!-]\s*)?\](?!\()|[☐☑☒✅])\s*/u;
 /** A bullet or number, a checkbox, or both, as in `1. `, `[x] ` or `- [ ] `. */
 const MARKER = new RegExp(`^(?:${BULLET.source})?(?:${BOX.source})?`, "u");
-const BOX_MARKS: [RegExp, PlanStatus][] = [
-  [/[x✓✔☑☒✅]/iu, "done"],
-  [/-/, "cancelled"],
-  [/[~/]/, "doing"],
-];
 const QUOTED_ITEM = /^(?:> ?)+(?= *[-*+] \[)/gm;
 /**
  * The underline of a heading. Markdown also allows dashes, but in a plain plan those separate groups of
@@ -41,11 +37,13 @@ const RULE = /^([-*_=]\s*){3,}$/;
 const LEADING_COMMENT = /^\s*<!--.*?-->/;
 const COMMENT_END = /^.*?-->/;
 const TAB_COLUMNS = 4;
+export const SENTENCE_END = /[.:!?。]\W{0,2}$/;
 
 export function readLines(source: string): Line[] {
   const all = withoutFrontMatter(splitLines(plainText(source).replace(QUOTED_ITEM, "")));
   if (all.length > PLAN_LINES_MAX) throw planTooLarge(PLAN_LINES_MAX, "lines");
   const { kinds } = lineKinds(all, { knowsComments: true });
+  const legend = legendIn(all.filter((_, index) => kinds[index] === "prose").join("\n"));
   return all.map((text, index): Line => {
     // A line on which words follow the end of a comment is prose, and loses only the comment.
     const continuesComment = kinds[index - 1] === "comment" && !all[index - 1]?.includes("-->");
@@ -57,7 +55,7 @@ export function readLines(source: string): Line[] {
     if (kinds[index] === "fence" || kinds[index] === "code")
       return { ...line, kind: content ? "code" : "blank" };
     if (UNDERLINE.test(all[index + 1] ?? "")) return { ...line, kind: "heading", level: 1 };
-    return { ...line, ...classify(content) };
+    return { ...line, ...classify(content, legend) };
   });
 }
 
@@ -97,12 +95,12 @@ function withoutFrontMatter(lines: string[]): string[] {
     : lines;
 }
 
-function classify(content: string): Pick<Line, "kind"> & Partial<Line> {
+function classify(content: string, legend?: Legend): Pick<Line, "kind"> & Partial<Line> {
   const level = HEADING.exec(content)?.[0].length;
   if (level) return { kind: "heading", level, text: content.slice(level).replace(/ #+$/, "").trim() };
   const { 0: marker = "", groups: { bullet, box } = {} } = MARKER.exec(content) ?? {};
   const text = content.slice(marker.length);
   if (!oneLine(text) || RULE.test(content)) return { kind: "blank", raw: "" };
-  if (box) return { kind: "checkbox", text, status: BOX_MARKS.find(([mark]) => mark.test(box))?.[1] };
+  if (box) return { kind: "checkbox", text, status: statusOfBox(box, text, legend) };
   return { kind: bullet ? "bullet" : "text", text };
 }

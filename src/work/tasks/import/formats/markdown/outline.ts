@@ -1,6 +1,8 @@
 // Groups a plan's lines into sections by their headings, and finds its phases.
+import type { Priority } from "../../../../../../coord/tasks/task.ts";
 import { oneLine } from "../../../../../core/text/text.ts";
 import type { Phase, PlanStatus } from "../../plan.ts";
+import { priorityOfGroup } from "./fields.ts";
 import { type Line, marginOf } from "./lines.ts";
 
 export interface Section {
@@ -12,6 +14,8 @@ export interface Section {
   lines: Line[];
   parent?: Section;
   phase?: Phase;
+  /** What its heading, or one above it, gives to its tasks. */
+  priority?: Priority;
   /** It says in what order the tasks go, as "Dependencies & Execution Order" does, and holds none itself. */
   isAboutOrder: boolean;
 }
@@ -24,6 +28,8 @@ export interface Entry {
   status?: PlanStatus;
   parentIndex?: number;
   phase?: Phase;
+  /** The priority of the group that it is in. */
+  priority?: Priority;
 }
 
 export interface Entries {
@@ -36,6 +42,9 @@ export interface Entries {
 const PHASE =
   /^[\W\d_]{0,12}(?:[Pp]hase|[Ss]tage|[Ww]ave|PHASE|STAGE|WAVE) (?:\d|[IVX]+\b|[A-Z]\d*\b)|^Final Phase/;
 const ABOUT_ORDER = /^[\W\d_]{0,12}(\w+ )?(dependenc|execution order|parallel)/i;
+/** A heading or a label over checks of some work, as against the work itself. */
+export const CHECKS =
+  /^\W{0,4}(?:(?:automated |manual )?verification|(?:\w+ )?(?:success|acceptance|exit) criteria|definition of done)\W{0,4}$/i;
 const BOLD_LINE = /^\*\*[^*]+\*\*:?$/;
 /** A bold line that names a phase counts as a heading below all real ones. */
 const BOLD_LEVEL = 7;
@@ -67,6 +76,7 @@ export function outline(lines: readonly Line[]): Section[] {
       lines: [],
       parent,
       phase: phaseCalled(title) ?? parent.phase,
+      priority: priorityOfGroup(title) ?? parent.priority,
       isAboutOrder,
     };
     sections.push(current);
