@@ -127,3 +127,15 @@ test("a trend counts by the caller's own days, and lists can be paged", async ()
     more: false,
   });
 });
+
+test("a reason, and a text that the table cuts, are shown whole within 80 columns", async () => {
+  const { box, repo, add } = boardSandbox();
+  const tree = box.worktree(repo, "an-agent-with-a-rather-long-name");
+  const [id, words] = [await add("Refunds"), "word ".repeat(20)];
+  await box.json(tree, ["claim", id]);
+  await box.json(tree, ["post", `${words}posted`]);
+  await box.json(tree, ["done", id, `${words}summed`]);
+  const { stdout } = await box.cli(repo, ["timeline"]);
+  expect(stdout).toMatch(/> .*summed\n.*> .*posted\n/s);
+  expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+});
