@@ -161,9 +161,9 @@ function describeNoChange({ branch, base }: ResultOf<typeof done>): string {
 }
 
 function renderFailedTests({ command, at, current }: TestRunView): string {
-  const since = current === false ? ", and were not run on the files as they are now" : "";
+  const since = current === false ? ", and were not seen to pass on the files as they are now" : "";
   return lines(
-    paint("yellow", wrap(`The last tests here failed ${formatAge(at)}${since}:`)),
+    paint("yellow", wrap(`Some tests here failed ${formatAge(at)}${since}:`)),
     quotation(clip(oneLine(command), COMMAND_SHOWN_CHARS_MAX), "  "),
   );
 }

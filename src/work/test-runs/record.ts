@@ -15,6 +15,7 @@ import { redactCommand } from "../../fingerprint/redact-command.ts";
 import type { CommandResult } from "../../fingerprint/types.ts";
 import { effectOf, type StepEffect } from "../../fixes/learning/commands/effects.ts";
 import { testsPassed } from "./outcome.ts";
+import { covers } from "./scope.ts";
 import { lastTestRun, saveTestRun } from "./test-run.ts";
 import { contentNow, isTouchedSince, statusIfQuick, type TestedContent } from "./tested-content.ts";
 
@@ -44,18 +45,28 @@ export async function recordTestRun(
   const passed = places.length > 1 ? outcome || null : outcome;
 
   for (const { repository, tests } of places) {
+    const last = lastTestRun(board, repository);
     // In `waysign run -- npm test | tail -1`, `run` has recorded the result that the hook cannot see.
-    const lastAtMs = lastTestRun(board, repository)?.atMs ?? 0;
-    if (passed === null && lastAtMs >= (timing.beganAtMs ?? Number.POSITIVE_INFINITY)) continue;
+    if (passed === null && (last?.atMs ?? 0) >= (timing.beganAtMs ?? Number.POSITIVE_INFINITY)) continue;
     const line = tests.map(({ words }) => redactCommand(words.join(" "), redact)).join(" && ");
+    const command = clip(line, COMMAND_CHARS_MAX);
+    if (last?.passed === false && !settlesFailure(command, passed, last.command)) continue;
     const run = {
-      command: clip(line, COMMAND_CHARS_MAX),
+      command,
       passed,
       atMs: board.runtime.clock.now().wallMs,
       tested: contentTested(workspace, repository, steps, timing),
     };
     ifWritable(() => saveTestRun(board, repository, run));
   }
+}
+
+/**
+ * Whether a run says what has become of tests that failed. One of fewer tests does not, and nor does one whose
+ * result is unknown. Without this, a single passing test would make a broken worktree ready.
+ */
+function settlesFailure(command: string, passed: boolean | null, failedCommand: string): boolean {
+  return passed !== null && covers(shellSteps(command), shellSteps(failedCommand));
 }
 
 /** Groups the steps that run tests by their worktree, which `cd` or a flag such as `-C` may have changed. */

@@ -99,3 +99,18 @@ test("in a huge worktree no status is taken, so a run is known to be outdated bu
   box.commit(east, { "cart.js": "2\n" });
   expect(await lastCheck()).toMatchObject({ current: false });
 });
+
+test("a failure stands until the same tests, or more, are seen to pass", async () => {
+  const { box, add, east, lastCheck } = setUp();
+  const host = await FakeHost.started(box, east);
+  writeFiles(east, { broken: "", "one.test.js": "" });
+  for (const line of ["node test.js", "node --test one.test.js", "node test.js | tail -1"]) {
+    await host.bash(line);
+    expect(await lastCheck(), line).toMatchObject({ command: "node test.js", passed: false });
+  }
+  const id = await add("Refunds");
+  const { stdout } = await box.shell(east, `waysign claim ${id} && waysign done ${id} Works`);
+  expect(stdout).toMatch(/Some tests here failed .*:\n {2}> node test\.js/);
+  await host.bash("rm broken && node test.js");
+  expect(await lastCheck()).toMatchObject({ passed: true });
+});
