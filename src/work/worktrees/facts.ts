@@ -9,7 +9,7 @@ import type { Survey, SurveyedWorktree } from "../radar/survey.ts";
 import { lastTestRunView } from "../test-runs/views.ts";
 import type { WorktreeState, WorktreeView } from "./views.ts";
 
-export type WorktreeFacts = Omit<WorktreeView, "tasks" | "conflicts" | "needs" | "obstacles">;
+export type WorktreeFacts = Omit<WorktreeView, "tasks" | "lost_tasks" | "conflicts" | "needs" | "obstacles">;
 
 /** Returns the facts of every worktree that git knows, in git's order. */
 export async function gatherFacts(

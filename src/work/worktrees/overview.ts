@@ -1,6 +1,7 @@
 // Puts together what `waysign worktrees` shows: each worktree's facts, what stands in the way of merging it,
 // and the order.
 import { ifWritable } from "../../../coord/fault.ts";
+import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { liveAgents, recordScan } from "../radar/announce.ts";
@@ -10,15 +11,17 @@ import type { Survey } from "../radar/survey.ts";
 import { conflictView } from "../radar/views.ts";
 import { taskView } from "../tasks/views.ts";
 import { gatherFacts, type WorktreeFacts } from "./facts.ts";
+import { lostTasks, type StrandedTask, strandedTasks } from "./left-work.ts";
 import { mergeOrder } from "./merge-order.ts";
 import { rivalsOf, withObstacles } from "./readiness.ts";
 import { placeTasks, prerequisitesOf } from "./tasks.ts";
-import { type Need, refOf, type WorktreeView } from "./views.ts";
+import { type Need, type OtherBranch, refOf, type WorktreeView } from "./views.ts";
 
 export interface Overview {
   worktrees: WorktreeView[];
   /** The branches that have commits to merge, first to last. A detached worktree is named by its commit. */
   merge_order: string[];
+  other_branches: OtherBranch[];
 }
 
 export async function overviewOf(context: Context, survey: Survey): Promise<Overview> {
@@ -27,6 +30,8 @@ export async function overviewOf(context: Context, survey: Survey): Promise<Over
   const facts = await gatherFacts(workspace, survey, report.progress);
 
   const tasks = placeTasks(board, survey);
+  const stranded = await strandedTasks(board, survey, tasks);
+  const lost = lostTasks(board, survey, tasks);
   const withWork = facts.filter(
     ({ state, dirty }) => state === "unmerged" || state === "missing" || (state !== "base" && dirty),
   );
@@ -35,19 +40,28 @@ export async function overviewOf(context: Context, survey: Survey): Promise<Over
     survey,
     tasks,
     withWork.map(({ path }) => path),
+    stranded.map(({ task }) => task),
   );
   const agents = liveAgents(board);
   const worktrees = withObstacles(
     facts.map((own) => ({
       ...own,
       tasks: tasks.filter(({ worktree }) => worktree === own.path).map(taskView),
+      lost_tasks: lost.get(own.path) ?? [],
       conflicts: conflicts
         .filter((conflict) => workingSides(conflict).some(({ worktree }) => worktree === own.path))
         .map((conflict) => conflictView(conflict, agents)),
       needs: [...(prerequisites.get(own.path) ?? []), ...foundationsOf(survey, own, facts)],
     })),
   );
-  return { worktrees, merge_order: orderOf(worktrees) };
+  return { worktrees, merge_order: orderOf(worktrees), other_branches: branchesOf(stranded) };
+}
+
+function branchesOf(stranded: readonly StrandedTask[]): OtherBranch[] {
+  return [...new Set(stranded.map(({ branch }) => branch))].map((branch) => ({
+    branch,
+    tasks: stranded.flatMap((one) => (one.branch === branch ? taskLabel(one.task.number) : [])),
+  }));
 }
 
 /** All else that is shown needs no trial merge, so a git that is too old for those only earns a warning. */

@@ -25,10 +25,12 @@ export function withObstacles(worktrees: readonly Unjudged[]): WorktreeView[] {
   });
 }
 
-function ownObstacles({ state, tasks, last_check: tests, dirty, conflicts }: Unjudged): Obstacle[] {
+function ownObstacles(view: Unjudged): Obstacle[] {
+  const { state, tasks, lost_tasks, last_check: tests, dirty, conflicts } = view;
   const hasWork = state === "unmerged" || Boolean(dirty);
   const obstacles: (Obstacle | false)[] = [
     tasks.some(({ status }) => status !== "done") && "unfinished_task",
+    state === "unmerged" && lost_tasks.length > 0 && "lost_task",
     hasWork && tests?.passed === false && "failed_tests",
     hasWork && tests?.passed !== false && tests?.current === false && "outdated_tests",
     Boolean(dirty) && "uncommitted_work",

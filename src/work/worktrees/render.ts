@@ -13,7 +13,7 @@ import { type Need, nameOf, type Obstacle, refOf, type WorktreeState, type Workt
 /** How many tasks, files or worktrees one sentence names. The JSON has them all. */
 const NAMED_MAX = 3;
 const COMMAND_SHOWN_CHARS_MAX = 60;
-const NAME_COLUMNS_MAX = 45;
+const NAME_COLUMNS_MAX = 42;
 const INDENT = "    ";
 
 const COLUMNS = [
@@ -33,7 +33,7 @@ const NOTHING_TO_MERGE: Record<Exclude<WorktreeState, "unmerged" | "base">, stri
   unreadable: "Could not be read",
 };
 
-export function renderWorktrees({ worktrees, merge_order }: Overview): string {
+export function renderWorktrees({ worktrees, merge_order, other_branches }: Overview): string {
   if (worktrees.length === 0) return "This repository has no worktree.";
   const order = merge_order.flatMap(
     (ref) => worktrees.find((view) => view.state === "unmerged" && refOf(view) === ref) ?? [],
@@ -42,6 +42,7 @@ export function renderWorktrees({ worktrees, merge_order }: Overview): string {
     const names = worktrees.filter((view) => view.state === state).map(nameWithWork);
     return names.length > 0 && wrap(`${label}: ${names.join(", ")}.`);
   });
+  const others = other_branches.map(({ branch, tasks }) => `${branch} (${firstFew(tasks)})`);
   return sections(
     table(COLUMNS, worktrees.map(rowOf)),
     order.length > 0 &&
@@ -49,7 +50,7 @@ export function renderWorktrees({ worktrees, merge_order }: Overview): string {
         paint("bold", "Order of merging: prerequisites first, then the ready, then the fewest conflicts"),
         ...order.map((view) => renderStep(view, order, worktrees)),
       ),
-    lines(...rest),
+    lines(others.length > 0 && wrap(`Not merged, and in no worktree: ${others.join(", ")}.`), ...rest),
   );
 }
 
@@ -95,12 +96,20 @@ function renderStep(
   const number = `${place + 1}. `.padEnd(INDENT.length);
   const title = truncate(oneLine(nameOf(view)), NAME_COLUMNS_MAX, "middle");
   return lines(
-    `${number}${title}: ${verdict}${view.last_check ? "" : " (no test run seen)"}`,
+    `${number}${title}: ${verdict}${doubtAbout(view.last_check)}`,
     ...sentences.map((sentence) => sentence && wrap(sentence, INDENT)),
   );
 }
 
-function describeObstacle(obstacle: Obstacle, { tasks, dirty, conflicts, base }: WorktreeView): string {
+function doubtAbout(run: TestRunView | null): string {
+  if (!run) return " (no test run seen)";
+  return run.passed === null ? " (test result unknown)" : "";
+}
+
+function describeObstacle(obstacle: Obstacle, view: WorktreeView): string {
+  const { tasks, lost_tasks, dirty, conflicts, base } = view;
+  if (obstacle === "lost_task")
+    return `Its last commit was for ${firstFew(lost_tasks)}, which was taken over unfinished.`;
   if (obstacle === "uncommitted_work") return `It has ${plural(dirty ?? 0, "uncommitted file")}.`;
   if (obstacle === "unfinished_task") {
     const open = tasks.filter(({ status }) => status !== "done");

@@ -43,43 +43,53 @@ export function placeTasks(board: Board, { git, registered }: Survey): PlacedTas
 
 /**
  * Returns, for each of the worktrees at `paths`, the prerequisites of its tasks that lie elsewhere and that
- * its base branch lacks. Prerequisites of prerequisites count too.
+ * its base branch lacks. Prerequisites of prerequisites count too. `stranded` are the finished tasks that are
+ * unmerged although no worktree has them.
  */
 export async function prerequisitesOf(
   board: Board,
   { git, subjects }: Survey,
   tasks: readonly PlacedTask[],
   paths: readonly string[],
+  stranded: readonly PlacedTask[],
 ): Promise<Map<string, Need[]>> {
   const byUid = new Map(tasks.map((task) => [task.uid, task]));
   const before = ({ prerequisites }: Task): PlacedTask[] =>
     prerequisites.flatMap(({ uid }) => byUid.get(uid) ?? []);
-  const wanted = subjects.flatMap(({ worktree: { path }, base }) => {
+  const wanted = subjects.flatMap(({ worktree: { path, head }, base }) => {
     if (!base || !paths.includes(path)) return [];
     const all = reachable(
       tasks.filter(({ worktree }) => worktree === path),
       before,
     );
-    return { path, target: base.commit, elsewhere: [...all].filter(({ worktree }) => worktree !== path) };
+    return {
+      path,
+      head,
+      target: base.commit,
+      elsewhere: [...all].filter(({ worktree }) => worktree !== path),
+    };
   });
 
   // Git is asked once for each base, and not for each worktree.
   const lacking = new Map<string, Set<string>>();
   for (const target of new Set(wanted.map((one) => one.target))) {
     const asked = new Set(wanted.flatMap((one) => (one.target === target ? one.elsewhere : [])));
-    // A finished task whose worktree is gone has almost always been merged, and nothing could be put before
-    // it.
     const placed = [...asked].filter(({ worktree }) => worktree !== null && paths.includes(worktree));
     const options = { target, squashChecksMax: PREREQUISITE_CHECKS.squashes };
     const missing = await missingWork(board, git.repository, placed, options);
     lacking.set(target, new Set(missing.map(({ task }) => task.uid)));
   }
-  return new Map(
-    wanted.map(({ path, target, elsewhere }) => [
+  const needs = new Map<string, Need[]>();
+  for (const { path, head, target, elsewhere } of wanted) {
+    // A worktree that contains stranded work brings it along, and so need not wait for it.
+    const left = elsewhere.filter((task) => stranded.includes(task));
+    const absent = await missingWork(board, git.repository, left, { target: head });
+    const isNeeded = (task: PlacedTask): boolean | undefined =>
+      task.status !== "done" || lacking.get(target)?.has(task.uid) || absent.some((one) => one.task === task);
+    needs.set(
       path,
-      elsewhere
-        .filter(({ uid, status }) => status !== "done" || lacking.get(target)?.has(uid))
-        .map(({ number, worktree }) => ({ task: taskLabel(number), worktree })),
-    ]),
-  );
+      elsewhere.filter(isNeeded).map(({ number, worktree }) => ({ task: taskLabel(number), worktree })),
+    );
+  }
+  return needs;
 }

@@ -11,6 +11,7 @@ export type WorktreeState =
 /** Why a worktree's commits should not be merged yet. */
 export type Obstacle =
   | "unfinished_task"
+  | "lost_task"
   | "failed_tests"
   | "outdated_tests"
   | "uncommitted_work"
@@ -36,10 +37,18 @@ export interface WorktreeView {
   /** The number of uncommitted files, untracked ones included. */
   dirty: number | null;
   tasks: TaskView[];
+  /** The tasks for which it made its last commit, and that another worktree has taken over. */
+  lost_tasks: string[];
   last_check: TestRunView | null;
   conflicts: ConflictView[];
   needs: Need[];
   obstacles: Obstacle[];
+}
+
+/** A branch that no worktree has checked out, with the finished tasks on it whose work the base lacks. */
+export interface OtherBranch {
+  branch: string;
+  tasks: string[];
 }
 
 export const nameOf = ({ branch, path }: WorktreeView): string => branch ?? basename(path);

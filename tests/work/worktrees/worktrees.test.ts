@@ -170,3 +170,44 @@ test("a git without trial merges shows all but conflicts, and says so", async ()
     warnings: [expect.stringContaining("2.38")],
   });
 });
+
+test("finished work on a branch without a worktree is named, and holds up what needs it", async () => {
+  const { box, repo, add, overview, text, finish, trees } = setUp();
+  const [schema, page, stacked] = trees("schema", "page", "stacked");
+  const first = await add("Schema");
+  await finish(schema, first);
+  await finish(page, await add("Page", "--after", first));
+  box.git(stacked, "merge", "schema");
+  await finish(stacked, await add("Report", "--after", first));
+  box.git(repo, "worktree", "remove", schema);
+  expect(await overview()).toMatchObject({
+    other_branches: [{ branch: "schema", tasks: [first] }],
+    page: { needs: [{ task: first, worktree: null }], obstacles: ["prerequisite"] },
+    stacked: { obstacles: [] },
+  });
+  expect(await text()).toContain("Not merged, and in no worktree: schema (T-001).");
+
+  box.git(repo, "merge", "--squash", "schema");
+  box.commit(repo);
+  expect(await overview()).toMatchObject({ other_branches: [], page: { obstacles: [] } });
+});
+
+test("commits for a task that was taken over are not ready, unless its new holder builds on them", async () => {
+  const { box, add, overview, text, finish, trees } = setUp();
+  const [east, idle, west] = trees("east", "idle", "west");
+  await finish(idle, await add("Docs"));
+  const id = await add("Coupons");
+  await box.json(idle, ["claim", id]);
+  await box.json(east, ["claim", id, "--force"]);
+  box.commit(east, { "half.js": "" });
+  await box.json(west, ["claim", id, "--force"]);
+  expect(await overview()).toMatchObject({
+    east: { lost_tasks: [id], obstacles: ["lost_task"] },
+    idle: { obstacles: [] },
+  });
+  expect(await text()).toContain("Its last commit was for T-002, which was taken over unfinished.");
+
+  box.git(west, "merge", "east");
+  await finish(west, id);
+  expect(await overview()).toMatchObject({ east: { obstacles: [] }, west: { obstacles: [] } });
+});
