@@ -62,8 +62,8 @@ export async function recordTestRun(
 }
 
 /**
- * Whether a run says what has become of tests that failed. One of fewer tests does not, and nor does one whose
- * result is unknown. Without this, a single passing test would make a broken worktree ready.
+ * Whether a run says what has become of tests that failed. One of fewer tests does not, and nor does one
+ * whose result is unknown. Without this, a single passing test would make a broken worktree ready.
  */
 function settlesFailure(command: string, passed: boolean | null, failedCommand: string): boolean {
   return passed !== null && covers(shellSteps(command), shellSteps(failedCommand));

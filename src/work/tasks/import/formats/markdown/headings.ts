@@ -70,7 +70,7 @@ function withChecks(sections: readonly Section[]): Section[] | undefined {
   }
   const tasks = sections.filter((section) => checked.has(section));
   const isPhase = ({ phase, parent }: Section): boolean => phase !== undefined && phase !== parent?.phase;
-  // A phase is work even if it has no checks, and checkboxes outside the phases are then about the whole plan.
+  // A phase is work even if it has no checks, and checkboxes outside the phases are then about them all.
   const all = tasks.every(isPhase) ? sections.filter(isPhase) : tasks;
   const hasOtherWork = (all === tasks ? sections : all).some((section) => withOtherBoxes.has(section));
   return tasks.length > 1 && !hasOtherWork ? all : undefined;

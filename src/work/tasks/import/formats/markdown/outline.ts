@@ -42,9 +42,13 @@ export interface Entries {
 const PHASE =
   /^[\W\d_]{0,12}(?:[Pp]hase|[Ss]tage|[Ww]ave|PHASE|STAGE|WAVE) (?:\d|[IVX]+\b|[A-Z]\d*\b)|^Final Phase/;
 const ABOUT_ORDER = /^[\W\d_]{0,12}(\w+ )?(dependenc|execution order|parallel)/i;
+const CHECK_WORDS = [
+  "(?:automated |manual )?verification",
+  String.raw`(?:\w+ )?(?:success|acceptance|exit) criteria`,
+  "definition of done",
+];
 /** A heading or a label over checks of some work, as against the work itself. */
-export const CHECKS =
-  /^\W{0,4}(?:(?:automated |manual )?verification|(?:\w+ )?(?:success|acceptance|exit) criteria|definition of done)\W{0,4}$/i;
+export const CHECKS = new RegExp(String.raw`^\W{0,4}(?:${CHECK_WORDS.join("|")})\W{0,4}$`, "i");
 const BOLD_LINE = /^\*\*[^*]+\*\*:?$/;
 /** A bold line that names a phase counts as a heading below all real ones. */
 const BOLD_LEVEL = 7;
