@@ -65,7 +65,7 @@ export function patternField<Value>(
  * local. A time without a date, such as 22:00, is the last one that has passed.
  */
 export function moment(description: string) {
-  const error = "must be a date, a time such as 2026-01-31T09:30:00Z, or an age such as 2h";
+  const error = "must be a date, a time such as 22:00 or 2026-01-31T09:30:00Z, or an age such as 2h";
   return z.pipe(
     z.string(error).check(
       z.refine((value) => momentMs(value) >= 0, error),
