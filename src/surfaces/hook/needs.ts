@@ -16,6 +16,8 @@ import { haltNeed, needLine, raiseNeed } from "../../work/needs/raise.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
 import { callId, storedCallText } from "./tools/tool-calls.ts";
 
+const REDACTED_CHARS_MAX = 20_000;
+
 /** A need ends with its turn or its tool call, where those are handled. */
 export function recordNeed(workspace: Workspace, origin: HookOrigin, agent: Agent, event: HostEvent): void {
   const need = needAfter(workspace, agent, event);
@@ -40,7 +42,7 @@ function needAfter(workspace: Workspace, agent: Agent, event: HostEvent): NewNee
  */
 function questionAtStop(workspace: Workspace, agent: Agent, { text }: StopEvent): NewNeed | undefined {
   const { board } = workspace;
-  const asked = closingQuestion(text ?? "");
+  const asked = questionIn(workspace, text ?? "");
   if (asked) keepQuestion(workspace, agent, asked);
   const { open_question: question, question_shown_at: shownAtMs } = sessionValues(board, agent) ?? {};
   if (!question || hasFlag(board, agent, "kept_going")) return undefined;
@@ -51,13 +53,21 @@ function questionAtStop(workspace: Workspace, agent: Agent, { text }: StopEvent)
 
 /** For a host that reports its replies apart from the stop, and perhaps after it. */
 function questionInReply(workspace: Workspace, agent: Agent, reply: string): NewNeed | undefined {
-  const asked = closingQuestion(reply);
+  const asked = questionIn(workspace, reply);
   if (agent.activity === "waiting")
     return asked && !agent.need ? { kind: "question", text: asked } : undefined;
   if (asked) keepQuestion(workspace, agent, asked);
   // A later reply withdraws the question, unless it answers mail for which waysign has turned a stop down.
   else if (!hasFlag(workspace.board, agent, "kept_going")) closeQuestion(workspace.board, agent);
   return undefined;
+}
+
+/**
+ * A secret may be known only by the lines around it, so the question is taken from the redacted reply. The first
+ * look spares most stops the redaction.
+ */
+function questionIn({ redact }: Workspace, reply: string): string | undefined {
+  return closingQuestion(reply) && closingQuestion(redact(reply.slice(-REDACTED_CHARS_MAX)));
 }
 
 function keepQuestion(workspace: Workspace, agent: Agent, asked: string): void {

@@ -1,7 +1,6 @@
-// The program `waysign-hook wait HOST`. A host starts it in the background when a session goes idle, beside the
-// usual hook and with the same payload. It watches the session's boards, and asks the host for a turn when
-// coord/waking.ts says so. It changes nothing else, so a waiter that dies costs only the waking.
-
+// The program `waysign-hook wait HOST`. A host starts it in the background when a session goes idle, beside
+// the usual hook and with the same payload. It watches the session's boards, and asks the host for a turn
+// when coord/waking.ts says so. It marks no mail as read, so a waiter that dies loses nothing.
 import { existsSync } from "node:fs";
 import type { Agent } from "../../../coord/agents/agent.ts";
 import { agentByHandle } from "../../../coord/agents/agent.ts";

@@ -55,6 +55,13 @@ describe("a question", () => {
     expect((await agent()).needs).toBeNull();
   });
 
+  test("does not show a secret that only its layout gives away", async () => {
+    const { host, agent } = await ledBoard();
+    await stop(host, "Should I keep this?\n  - name: DB_PASSWORD\n    value: plum-Tree-4471");
+    const { text } = (await agent()).needs;
+    expect([text.startsWith("Should I keep this?"), text.includes("plum-Tree")]).toEqual([true, false]);
+  });
+
   test("of a subagent is for its parent, and is no need", async () => {
     const { host, lead } = await ledBoard();
     const mate = await host.subagent(host.cwd, captured("claude", "SubagentStop.teammate-idle").agent_id);
