@@ -8,7 +8,7 @@ import { claude } from "./drivers/claude.ts";
 import { codex } from "./drivers/codex.ts";
 import { opencode } from "./drivers/opencode.ts";
 import { Machine } from "./machine.ts";
-import { waitersIn } from "./waiters.ts";
+import { waitersIn } from "./processes.ts";
 
 /** Long enough for a turn to begin that should not. */
 const QUIET_MS = 3000;
@@ -115,6 +115,8 @@ describe.each([claude, codex, opencode])("$name", (driver) => {
     // The command still runs, and no hook of Claude Code or Codex has fired since the prompt.
     await expect.poll(needs, SOON).toBeNull();
     writeFileSync(join(worktree, "finished"), "");
+    // The mail comes after the next tool call, and so does not keep the agent going at its stop.
+    await session.reply(driver.plan("Print the totals"));
     await rest();
   });
 

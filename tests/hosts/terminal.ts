@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished, vi } from "vitest";
 import { SOON } from "../support/sandbox.ts";
+import { processesIn } from "./processes.ts";
 
 const KEY_PAUSE_MS = 800;
+const CLOSING_MS = 3000;
 
 export class Terminal {
   #tmux;
@@ -17,7 +19,11 @@ export class Terminal {
     // The shell outlives the host, so that the screen still shows why that has ended.
     const kept = ["sh", "-c", '"$@"; echo "The host has ended."; read _', "sh", ...command];
     this.#tmux("new-session", "-d", "-x", "160", "-y", "60", "-c", cwd, ...kept);
-    onTestFinished(() => this.#tmux("kill-server"));
+    onTestFinished(async () => {
+      this.#tmux("kill-server");
+      // A host runs hooks as it ends, which must not write into the scratch folder while that is removed.
+      await vi.waitUntil(() => processesIn(cwd).length === 0, CLOSING_MS).catch(() => {});
+    });
   }
 
   get screen() {
