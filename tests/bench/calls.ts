@@ -22,6 +22,7 @@ import { type Call, timedCall } from "./support/usage.ts";
 const CALLS = {
   "hook before a command, quiet": 1.7,
   "hook after a command, quiet": 1.7,
+  "hook after tests that pass": undefined,
   "hook that captures a failure and recalls": 2.75,
   "the next hook, which saves the worktree": undefined,
   "hook with a failure open, quiet": 1.7,
@@ -103,8 +104,10 @@ function playRound(
   measure: Measure,
 ): void {
   const [calm, failing] = sessions;
-  measure("hook before a command, quiet", calm.before("npm test"), /^$/);
+  measure("hook before a command, quiet", calm.before("npm run build"), /^$/);
   measure("hook after a command, quiet", calm.passed(PASSES), /^$/);
+  timedCall(calm.before("npm test"));
+  measure("hook after tests that pass", calm.passed(PASSES), /^$/);
 
   const output = knownFailure(workspace, round);
   timedCall(failing.before("npm test"));

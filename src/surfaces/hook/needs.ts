@@ -14,7 +14,7 @@ import { closingQuestion } from "../../work/needs/closing-question.ts";
 import type { NewNeed } from "../../work/needs/raise.ts";
 import { haltNeed, needLine, raiseNeed } from "../../work/needs/raise.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
-import { callId, storedCallText } from "./tools/tool-calls.ts";
+import { callId, storedCall } from "./tools/tool-calls.ts";
 
 const REDACTED_CHARS_MAX = 20_000;
 
@@ -93,7 +93,7 @@ function promptNeed(workspace: Workspace, agent: Agent, event: PermissionEvent):
 
 /** Most hosts do not name the call in a prompt. It is the latest in flight that has the same tool. */
 function heldUpCall(workspace: Workspace, agent: Agent, tool: HostTool): string | undefined {
-  const text = storedCallText(workspace, tool);
+  const { text } = storedCall(workspace, tool);
   return callsOf(workspace.board, agent).find((call) => call.kind === tool.kind && call.text === text)?.id;
 }
 
@@ -101,7 +101,7 @@ function heldUpCall(workspace: Workspace, agent: Agent, tool: HostTool): string 
 function wordsFor(workspace: Workspace, tool: HostTool): string | undefined {
   // On one line, the end of a comment would not show, and what follows would look like a part of it.
   if (tool.kind === "shell")
-    return storedCallText(workspace, tool).trim().replaceAll("\n", "\\n") || "A command";
+    return storedCall(workspace, tool).text.trim().replaceAll("\n", "\\n") || "A command";
   if (tool.kind !== "edit") return undefined;
   const { caller, repository } = workspace;
   const outside = tool.paths.filter(

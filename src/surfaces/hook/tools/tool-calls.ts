@@ -39,19 +39,16 @@ export function beforeTool(
     event.channel !== "none" &&
     editDenial(workspace, agent, unignoredPaths(workspace, tool.paths));
   if (denial) return denial;
-  const { board } = workspace;
-  const cwd = watchedCommand(workspace, tool)?.cwd ?? null;
-  beginCall(board, agent, { id: callId(event), kind: tool.kind, text: storedCallText(workspace, tool), cwd });
+  beginCall(workspace.board, agent, { id: callId(event), ...storedCall(workspace, tool) });
   return undefined;
 }
 
-/** The redacted text that the board keeps of a call. It is "" unless the tool is a command or one of waysign's. */
-export function storedCallText(workspace: Workspace, tool: HostTool): string {
-  const text =
-    tool.kind === "waysign"
-      ? wordsOfCall(tool.name, tool.input).join(" ")
-      : watchedCommand(workspace, tool)?.command;
-  return text ? clip(redactCommand(text, workspace.redact), COMMAND_CHARS_MAX) : "";
+/** What the board keeps of a call. The text is redacted, and is "" unless the tool is a command or waysign's own. */
+export function storedCall(workspace: Workspace, tool: HostTool): Pick<ToolCall, "kind" | "text" | "cwd"> {
+  const watched = watchedCommand(workspace, tool);
+  const words = tool.kind === "waysign" ? wordsOfCall(tool.name, tool.input).join(" ") : watched?.command;
+  const text = words ? clip(redactCommand(words, workspace.redact), COMMAND_CHARS_MAX) : "";
+  return { kind: tool.kind, text, cwd: watched?.cwd ?? null };
 }
 
 /** Returns the notice that a command's failure has earned, if any. */
