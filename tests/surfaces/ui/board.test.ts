@@ -95,6 +95,18 @@ inBrowser("the board", () => {
     expect(await region("Agents").innerText()).not.toContain("person");
   });
 
+  test("it shows an agent's question among what needs attention", async () => {
+    const shop = await newShop();
+    const { sees, region } = await visit(shop);
+    for (const event of ["prompt", "stop"])
+      await shop.box.hook(
+        shop.cwd,
+        { event, session: "one", text: "Cents or euros?" },
+        { host: "generic", env: shop.env },
+      );
+    await sees("(question): Cents or euros?", region("Needs attention"));
+  });
+
   test("a person releases a stale claim, sends mail and sees the answer, and viewing keeps no agent live", async () => {
     const shop = await newShop();
     await shop.act("west", taskAdd, { title: "Add refunds" });

@@ -1,6 +1,7 @@
 // Streams the board to the page: a full snapshot at first, and another whenever the board changes.
+
 import { setTimeout as sleep } from "node:timers/promises";
-import { mailHistory } from "../../../../coord/mail.ts";
+import { mailHistory, unreadCount } from "../../../../coord/mail.ts";
 import type { ErrorJson } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { explainFault } from "../../../core/workspace/faults.ts";
@@ -8,6 +9,7 @@ import { boardChanges } from "../../../core/workspace/watch.ts";
 import type { Caller } from "../../../core/workspace/workspace.ts";
 import { messageView } from "../../../work/mail/views.ts";
 import { attentionGroups } from "../../../work/status/attention.ts";
+import { needyAgents } from "../../../work/status/needs.ts";
 import { readStatus } from "../../../work/status/operations.ts";
 import { readTimeline } from "../../../work/timeline/operations.ts";
 import { WATCH } from "../../limits.ts";
@@ -21,17 +23,21 @@ export type LiveFrame = { picture: BoardSnapshot } | { error: ErrorJson };
 async function readSnapshot(context: Context) {
   const { board, workspace } = context;
   const [status, person] = [await readStatus(context), personIn(workspace)];
-  const own = status.agents.find(({ name }) => name === person?.name);
+  const isOther = ({ name }: { name: string }): boolean => name !== person?.name;
+  const needs = needyAgents(status.agents).map(({ name, needs }) => `${name} (${needs.kind}): ${needs.text}`);
   return {
     ...status,
     /** Outside a repository the project's name is only a generated id, so it is not shown. */
     project: workspace.repository ? status.project : null,
-    agents: status.agents.filter((agent) => agent !== own),
-    concerns: attentionGroups(status),
+    agents: status.agents.filter(isOther),
+    concerns: [
+      ...(needs.length > 0 ? [{ label: "needs you", items: needs }] : []),
+      ...attentionGroups({ ...status, people: status.people.filter(isOther) }),
+    ],
     timeline: readTimeline(board, PAGE.timelineEntries),
     /** The mail that the person has sent and received. */
     mail: person ? mailHistory(board, person, PAGE.messages).map(messageView) : [],
-    unread: own?.unread ?? 0,
+    unread: person ? unreadCount(board, person.id) : 0,
     warnings: context.warnings,
   };
 }

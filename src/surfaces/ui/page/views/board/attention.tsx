@@ -9,7 +9,7 @@ const BADGES: Record<string, { name: string; tone: Tone }> = {
   outbox: { name: "not synced", tone: "bad" },
 };
 
-/** Lists what somebody must act on, as the first section of `waysign status` does. */
+/** Lists what somebody must act on, as the first sections of `waysign status` do. */
 export function Attention({ snapshot: { concerns } }: { snapshot: BoardSnapshot }): JSX.Element | null {
   const all = concerns.flatMap(({ label, items }) =>
     items.map((text, turn) => ({ text, turn, name: label, tone: "warn" as Tone, ...BADGES[label] })),
