@@ -56,13 +56,8 @@ export function sendMessage(
 }
 
 /** Sends a message from waysign itself, for example about a lost claim. It is stored even in a full inbox. */
-export function notify(
-  board: Board,
-  recipientId: string,
-  text: string,
-  options: MessageOptions = {},
-): Message {
-  return store(board, BOARD_SENDER, recipientId, text, options);
+export function notify(board: Board, recipientId: string, text: string, options: MessageOptions = {}): void {
+  store(board, BOARD_SENDER, recipientId, text, options);
 }
 
 function store(

@@ -1,6 +1,7 @@
 import type { LastKnown, UnreportedEvent } from "../event.ts";
 import { readFileEnd } from "../shared/file-end.ts";
 import { objectOf, parseObject, textOf } from "../shared/payload.ts";
+import { timeOf } from "../shared/transcript-rows.ts";
 
 const SEARCHED_BYTES = 64 * 1024;
 
@@ -12,7 +13,7 @@ export function unreportedEvent({ transcript, seenAtMs, prompt }: LastKnown): Un
   const news = (readFileEnd(transcript, SEARCHED_BYTES) ?? "")
     .split("\n")
     .map(parseObject)
-    .filter(({ timestamp }) => Date.parse(String(timestamp)) > seenAtMs)
+    .filter(({ timestamp }) => timeOf(timestamp) > seenAtMs)
     .map(({ payload }) => objectOf(payload));
   const turn = news.findLast(({ type }) => type === "task_started" || type === "task_complete");
   if (turn?.error) {

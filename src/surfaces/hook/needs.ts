@@ -12,11 +12,9 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import { unignoredPaths } from "../../fixes/capture/ignored.ts";
 import { closingQuestion } from "../../work/needs/closing-question.ts";
 import type { NewNeed } from "../../work/needs/raise.ts";
-import { haltNeed, needLine, raiseNeed } from "../../work/needs/raise.ts";
+import { haltNeed, needLine, REDACTED_CHARS_MAX, raiseNeed } from "../../work/needs/raise.ts";
 import type { HookOrigin } from "./session/session-agent.ts";
 import { callId, storedCall } from "./tools/tool-calls.ts";
-
-const REDACTED_CHARS_MAX = 20_000;
 
 /** A need ends with its turn or its tool call, where those are handled. */
 export function recordNeed(workspace: Workspace, origin: HookOrigin, agent: Agent, event: HostEvent): void {

@@ -6,6 +6,7 @@ import { hostDied } from "../../../coord/agents/liveness.ts";
 import { clearNeed } from "../../../coord/agents/needs.ts";
 import type { Board } from "../../../coord/board.ts";
 import { ifWritable } from "../../../coord/fault.ts";
+import { isIdle } from "../../../coord/waking.ts";
 import type { UnreportedEvent } from "../../../hooks/event.ts";
 import { UNREPORTED } from "../../../hooks/unreported.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
@@ -24,9 +25,9 @@ export function catchUpOnHosts(workspace: Workspace): void {
 }
 
 function unreportedEventOf(board: Board, agent: Agent): UnreportedEvent | undefined {
-  const { host, ended, activity, need, process, seen } = agent;
+  const { host, ended, need, process, seen } = agent;
   const look = UNREPORTED[host];
-  if (!look || ended || activity === "waiting" || hostDied(board.runtime, agent)) return undefined;
+  if (!look || ended || isIdle(agent) || hostDied(board.runtime, agent)) return undefined;
   const transcript = sessionValues(board, agent)?.transcript;
   const prompt = need?.call === undefined ? undefined : { atMs: need.atMs, call: need.call };
   return transcript ? look({ transcript, pid: process?.pid, seenAtMs: seen.wallMs, prompt }) : undefined;
@@ -36,7 +37,7 @@ function apply(workspace: Workspace, before: Agent, event: UnreportedEvent): voi
   const { board } = workspace;
   const agent = agentById(board, before.id);
   // A hook, or another `status`, may have been quicker while the host's file was read.
-  if (agent?.seen.wallMs !== before.seen.wallMs || agent.activity === "waiting") return;
+  if (agent?.seen.wallMs !== before.seen.wallMs || isIdle(agent)) return;
   if (event.kind === "permission_answered") clearNeed(board, agent);
   else {
     endAllCalls(board, agent, "waiting");

@@ -8,7 +8,7 @@ import { notifyPerson } from "./notify-person.ts";
 
 const NEED_CHARS_MAX = 500;
 /** Text is cut to this before it is redacted, which keeps a huge command from slowing the hook. */
-const READ_CHARS_MAX = 20_000;
+export const REDACTED_CHARS_MAX = 20_000;
 
 export interface NewNeed extends Omit<Need, "atMs"> {
   atMs?: number;
@@ -18,7 +18,7 @@ export interface NewNeed extends Omit<Need, "atMs"> {
 
 /** The text of a need: one redacted line. */
 export function needLine({ redact }: Workspace, text: string): string {
-  return clip(oneLine(redact(text.slice(0, READ_CHARS_MAX))), NEED_CHARS_MAX);
+  return clip(oneLine(redact(text.slice(0, REDACTED_CHARS_MAX))), NEED_CHARS_MAX);
 }
 
 /** The need of an agent whose turn was cut short. */

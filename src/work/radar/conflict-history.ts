@@ -1,8 +1,10 @@
 // Adds to the board's history the conflicts that a scan has found for the first time, or no longer finds.
+
 import { basename } from "node:path";
 import type { Board } from "../../../coord/board.ts";
 import { addToHistory } from "../../../coord/history.ts";
 import { BOARD_SENDER } from "../../../coord/mail.ts";
+import { groupedBy } from "../../core/groups.ts";
 import { type Conflict, type ConflictSide, conflictKey, isOwnWork } from "./conflict.ts";
 import { CONFLICTS_NAMED_MAX } from "./limits.ts";
 
@@ -30,15 +32,11 @@ function without(conflicts: readonly Conflict[], others: readonly Conflict[]): C
 }
 
 /** Two worktrees may conflict in hundreds of files at once, and that is still only one event. */
-function byPair(conflicts: readonly Conflict[]): Iterable<{ between: string[]; paths: string[] }> {
-  const pairs = new Map<string, { between: string[]; paths: string[] }>();
-  for (const { sides, path } of conflicts) {
-    const key = JSON.stringify(sides);
-    const pair = pairs.get(key) ?? { between: sides.map(nameOf), paths: [] };
-    pair.paths.push(path);
-    pairs.set(key, pair);
-  }
-  return pairs.values();
+function byPair(conflicts: readonly Conflict[]): { between: string[]; paths: string[] }[] {
+  return [...groupedBy(conflicts, ({ sides }) => JSON.stringify(sides)).values()].map((group) => ({
+    between: group[0]?.sides.map(nameOf) ?? [],
+    paths: group.map(({ path }) => path),
+  }));
 }
 
 const nameOf = ({ branch, worktree }: ConflictSide): string => branch ?? basename(worktree ?? "");

@@ -1,10 +1,10 @@
 // Makes a plan's text fit for the board. It is redacted before it is cut, so that no cut hides a secret from
 // the redactor, and before it is compared, since the board has only the redacted text.
 import { DEFAULT_FIELDS } from "../../../../coord/tasks/fields.ts";
+import { groupedBy } from "../../../core/groups.ts";
 import type { Redact } from "../../../core/redaction/redact.ts";
 import { clip, oneLine, plural } from "../../../core/text/text.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, TITLE_CHARS_MAX } from "../limits.ts";
-import { groupedBy } from "./groups.ts";
 import type { Plan, PlanTask, Skipped } from "./plan.ts";
 
 const CUT_NOTE = "\n\nThe rest is in the plan.";

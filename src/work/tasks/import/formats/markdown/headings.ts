@@ -1,5 +1,5 @@
 // Finds the tasks of a plan that has them as headings. All that is below such a heading describes its task.
-import { groupedBy } from "../../groups.ts";
+import { groupedBy } from "../../../../../core/groups.ts";
 import { checkTaskCount, isClosed, type PlanStatus } from "../../plan.ts";
 import { labelOf, numberOf } from "./ids.ts";
 import { type Line, leadingBox, SENTENCE_END } from "./lines.ts";
