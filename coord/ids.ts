@@ -29,3 +29,9 @@ export const randomId: () => string = customRandom(
 export function timeOrderedId(nowMs: number): string {
   return Math.floor(nowMs).toString(36).padStart(9, "0") + randomId().slice(0, 15);
 }
+
+/** The id by which the boards that share their tasks know an agent of one of them. */
+export const teamAgentId = (boardId: string, id: string): string => `${boardId}:${id}`;
+
+/** The board in an agent's team-wide id. Undefined for the plain id that an agent has on its own board. */
+export const boardOfAgent = (id: string): string | undefined => /^(\w+):/.exec(id)?.[1];

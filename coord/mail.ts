@@ -4,6 +4,7 @@
 import type { Agent } from "./agents/agent.ts";
 import { closeQuestion } from "./agents/needs.ts";
 import type { Board } from "./board.ts";
+import { boardOfAgent } from "./ids.ts";
 import { UNREAD_PER_AGENT_MAX } from "./limits.ts";
 
 export interface Message {
@@ -21,8 +22,10 @@ export interface MessageOptions {
   isFromPerson?: boolean;
   /** Whether the message may start a turn of an idle recipient. waking.ts explains the budget. */
   wakes?: "always" | "within_budget";
-  /** The task that the message hands out or offers. */
+  /** The task that the message hands out or offers, or whose claim it is about. */
   taskUid?: string;
+  /** The id under which it has come from another board. */
+  uid?: string;
 }
 
 /** The sender of the board's own messages, and the author of log lines that no agent wrote. */
@@ -55,9 +58,12 @@ export function sendMessage(
   });
 }
 
-/** Sends a message from waysign itself, for example about a lost claim. It is stored even in a full inbox. */
+/**
+ * Sends a message from waysign itself, for example about a lost claim. It is stored even in a full inbox. An
+ * agent of another board gets none from here, since its own board tells it.
+ */
 export function notify(board: Board, recipientId: string, text: string, options: MessageOptions = {}): void {
-  store(board, BOARD_SENDER, recipientId, text, options);
+  if (!boardOfAgent(recipientId)) store(board, BOARD_SENDER, recipientId, text, options);
 }
 
 function store(
@@ -67,10 +73,10 @@ function store(
   text: string,
   options: MessageOptions,
 ): Message {
-  const { isFromPerson = false, wakes = null, taskUid = null } = options;
+  const { isFromPerson = false, wakes = null, taskUid = null, uid = null } = options;
   return board.write(({ wallMs }) => {
-    const sql = `INSERT INTO messages (recipient_id, sender, at, text, is_from_person, wakes, task_uid)
-      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    const sql = `INSERT INTO messages (recipient_id, sender, at, text, is_from_person, wakes, task_uid, uid)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
     board.run(
       sql,
       recipientId,
@@ -80,6 +86,7 @@ function store(
       Number(isFromPerson),
       wakes,
       taskUid,
+      uid,
     );
     return board.get(`${SELECT_MESSAGES} WHERE messages.id = last_insert_rowid()`) as Message;
   });
@@ -101,6 +108,13 @@ export function unreadCount(board: Board, agentId: string): number {
 export function unreadMessages(board: Board, agent: Agent, limit: number): Message[] {
   const clause = "WHERE recipient_id = ? AND read_at IS NULL ORDER BY messages.id LIMIT ?";
   return board.all<Message>(`${SELECT_MESSAGES} ${clause}`, agent.id, limit);
+}
+
+/** Returns waysign's unread notices about the agent's claims, such as a takeover. An offer is not one. */
+export function unreadClaimNotices(board: Board, agent: Agent): Message[] {
+  const clause =
+    "WHERE recipient_id = ? AND read_at IS NULL AND sender = ? AND task_uid IS NOT NULL AND wakes IS NULL";
+  return board.all<Message>(`${SELECT_MESSAGES} ${clause} ORDER BY messages.id`, agent.id, BOARD_SENDER);
 }
 
 /**
@@ -127,6 +141,6 @@ export function mailHistory(board: Board, agent: Agent, limit: number): Message[
 export function unreadOfPeople(board: Board): { name: string; unread: number }[] {
   return board.all(
     `SELECT name, count(*) AS unread FROM agents JOIN messages ON recipient_id = agents.id AND read_at IS NULL
-     WHERE is_person GROUP BY name`,
+     WHERE is_person AND remote IS NULL GROUP BY name`,
   );
 }

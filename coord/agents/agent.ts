@@ -1,6 +1,6 @@
 // The agent record, and the queries that find agents on the board.
 import type { Board } from "../board.ts";
-import { AGENT_LISTED_MS } from "../limits.ts";
+import { AGENT_LISTED_MS, ROSTER_MAX } from "../limits.ts";
 import {
   type BoardRuntime,
   isSameIdentity,
@@ -27,6 +27,15 @@ export interface Need {
    */
   call?: string;
 }
+
+/**
+ * The first two states are live.
+ * - active: it was seen within `staleAfterMs`, or is inside a tool call.
+ * - waiting: its turn has ended, or is held up by a prompt, and it waits for its person.
+ * - stale: it has been silent for too long, and may or may not come back.
+ * - gone: its session ended, its host died, its worktree was removed, or it left.
+ */
+export const AGENT_STATES = ["active", "waiting", "stale", "gone"] as const;
 
 export interface Agent {
   id: string;
@@ -63,20 +72,26 @@ export interface Agent {
   seen: Moment;
   /** True once its session has ended or it has left. Its next heartbeat clears this. */
   ended: boolean;
+  /**
+   * Set for an agent of another board that shares the tasks. Its state is what the team's list last said, and
+   * is unknown once this board no longer follows the list.
+   */
+  remote: { machine: string; state: (typeof AGENT_STATES)[number] | "unknown" } | null;
 }
 
 interface AgentRow
-  extends Omit<Agent, "process" | "need" | "hidesHalts" | "isPerson" | "seen" | "ended">,
+  extends Omit<Agent, "process" | "need" | "hidesHalts" | "isPerson" | "seen" | "ended" | "remote">,
     Moment {
   hidesHalts: number;
   isPerson: number;
   process: string | null;
   need: string | null;
+  remote: string | null;
   endedAt: number | null;
 }
 
 const SELECT_AGENTS = `SELECT id, name, handle, host, parent_id AS parentId, process, worktree, worktree_id AS worktreeId,
-  branch, scope, activity, need, hides_halts AS hidesHalts, is_person AS isPerson,
+  branch, scope, activity, need, hides_halts AS hidesHalts, is_person AS isPerson, remote,
   seen_at AS wallMs, seen_awake_ms AS awakeMs, seen_boot AS boot, ended_at AS endedAt FROM agents`;
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Agent[] {
@@ -85,6 +100,7 @@ function select(board: Board, clause: string, ...parameters: unknown[]): Agent[]
     ...agent,
     process: process === null ? null : (JSON.parse(process) as ProcessIdentity),
     need: agent.need === null ? null : (JSON.parse(agent.need) as Need),
+    remote: agent.remote === null ? null : (JSON.parse(agent.remote) as Agent["remote"]),
     hidesHalts: agent.hidesHalts === 1,
     isPerson: agent.isPerson === 1,
     seen: { wallMs, awakeMs, boot },
@@ -129,24 +145,52 @@ export function subagentsOf(board: Board, parent: Agent): Agent[] {
 
 /**
  * Returns the agents that `status` shows: all that were seen recently, except people and ended subagents, and
- * all that hold a task. If a worktree was moved, its agents have the new path.
+ * all that hold a task. Of other boards it shows the live ones. If a worktree was moved, its agents have the new
+ * path.
  */
 export function listedAgents(board: Board): Agent[] {
-  const { clock, staleAfterMs } = board.runtime;
-  // "Recently" counts back from the last call of any agent, so a weekend without work drops nobody.
-  const lastCallMs = Math.min(clock.now().wallMs, board.number("SELECT max(seen_at) FROM agents"));
   return select(
     board,
     `WHERE id IN (
-       SELECT id FROM agents WHERE seen_at >= ? AND NOT is_person AND (parent_id IS NULL OR ended_at IS NULL)
+       SELECT id FROM agents
+       WHERE seen_at >= ? AND remote IS NULL AND NOT is_person AND (parent_id IS NULL OR ended_at IS NULL)
+       UNION SELECT id FROM agents WHERE remote ->> 'state' IN ('active', 'waiting') AND NOT is_person
        UNION SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL
      )
      ORDER BY registered_at, name`,
-    lastCallMs - Math.max(AGENT_LISTED_MS, staleAfterMs),
+    recentSinceMs(board),
   ).map((agent) => ({
     ...agent,
     worktree: currentWorktreeOf(board.runtime, agent)?.path ?? agent.worktree,
   }));
+}
+
+/** Returns this board's agents and people that were seen recently and have not ended. Holders are cut last. */
+export function recentOwnAgents(board: Board): Agent[] {
+  return select(
+    board,
+    `WHERE id IN (
+       SELECT id FROM agents WHERE remote IS NULL AND ended_at IS NULL AND seen_at >= ?
+       ORDER BY id IN (SELECT holder_id FROM tasks WHERE holder_id IS NOT NULL) DESC, seen_at DESC LIMIT ?
+     ) ORDER BY id`,
+    recentSinceMs(board),
+    ROSTER_MAX.agents,
+  );
+}
+
+/** "Recently" counts back from the last call of any agent here, so a weekend without work drops nobody. */
+function recentSinceMs(board: Board): number {
+  const { clock, staleAfterMs } = board.runtime;
+  const lastCallMs = board.number(
+    "SELECT seen_at FROM agents WHERE remote IS NULL ORDER BY seen_at DESC LIMIT 1",
+  );
+  return Math.min(clock.now().wallMs, lastCallMs) - Math.max(AGENT_LISTED_MS, staleAfterMs);
+}
+
+/** Returns the agents of other boards that are called `name` there, the most recently seen first. */
+export function remoteAgentsNamed(board: Board, name: string): Agent[] {
+  const clause = "WHERE substr(name, 1, length(:name) + 1) = :name || '@' COLLATE NOCASE";
+  return select(board, `${clause} ORDER BY seen_at DESC`, { name });
 }
 
 /**

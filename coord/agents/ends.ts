@@ -27,7 +27,7 @@ export function recordReturn(board: Board, known: Agent, atMs: number): void {
 export function unreportedEnds(board: Board, { sinceMs, limit }: HistoryQuery): HistoryEvent[] {
   const now = board.runtime.clock.now();
   const rows = board.all<{ id: string }>(
-    `SELECT id FROM agents WHERE seen_at >= ? AND ended_at IS NULL AND parent_id IS NULL
+    `SELECT id FROM agents WHERE seen_at >= ? AND ended_at IS NULL AND parent_id IS NULL AND remote IS NULL
      ORDER BY seen_at DESC`,
     sinceMs,
   );

@@ -46,6 +46,7 @@ export function addAgent(board: Board, name: string, presence: Presence, id: str
       isPerson: false,
       seen: now,
       ended: false,
+      remote: null,
     };
     board.run(
       `INSERT INTO agents (id, name, host, scope, registered_at, seen_at, seen_awake_ms)
@@ -112,7 +113,7 @@ export function recordHeartbeat(board: Board, known: Agent, presence: Presence):
   });
 }
 
-function freeName(board: Board, wanted: string): string {
+export function freeName(board: Board, wanted: string): string {
   let name = wanted;
   for (let suffix = 2; agentByName(board, name); suffix++) name = `${wanted}-${suffix}`;
   return name;

@@ -2,16 +2,9 @@
 // away wrongly costs more than holding it too long, so every doubtful case counts in the agent's favour.
 import type { Board } from "../board.ts";
 import type { BoardRuntime, Moment } from "../runtime.ts";
-import { type Agent, agentById, currentWorktreeOf } from "./agent.ts";
+import { type AGENT_STATES, type Agent, agentById, currentWorktreeOf, listedAgents } from "./agent.ts";
 
-/**
- * The first two states are live.
- * - active: it was seen within `staleAfterMs`, or is inside a tool call.
- * - waiting: its turn has ended, or is held up by a prompt, and it waits for its person.
- * - stale: it has been silent for too long, and may or may not come back.
- * - gone: its session ended, its host died, its worktree was removed, or it left.
- */
-export type AgentState = "active" | "waiting" | "stale" | "gone";
+export type AgentState = (typeof AGENT_STATES)[number];
 
 /**
  * How long an agent stays live while its host is running and its silence has a known cause. A usage limit or
@@ -20,6 +13,8 @@ export type AgentState = "active" | "waiting" | "stale" | "gone";
 const EXPLAINED_SILENCE_MAX_MS = 24 * 60 * 60_000;
 
 export function agentState(runtime: BoardRuntime, agent: Agent, now: Moment): AgentState {
+  // Another board's agent is judged by that board, and by its lease on the server's clock.
+  if (agent.remote) return agent.remote.state === "unknown" ? "stale" : agent.remote.state;
   if (agent.ended || hostDied(runtime, agent) || worktreeRemoved(runtime, agent)) return "gone";
   const activity = agent.need ? "waiting" : agent.activity;
   if (!isSilentFor(runtime, agent, now, runtime.staleAfterMs))
@@ -37,6 +32,12 @@ export function isLive(state: AgentState): boolean {
 export function isLiveAgent(board: Board, id: string): boolean {
   const agent = agentById(board, id);
   return agent !== undefined && isLive(agentState(board.runtime, agent, board.runtime.clock.now()));
+}
+
+/** The states of the listed agents that work on this board. */
+export function ownAgentStates(board: Board): AgentState[] {
+  const now = board.runtime.clock.now();
+  return listedAgents(board).flatMap((agent) => (agent.remote ? [] : agentState(board.runtime, agent, now)));
 }
 
 export function hostDied({ machine }: BoardRuntime, { process }: Agent): boolean {

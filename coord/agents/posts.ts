@@ -1,5 +1,7 @@
 // Posts are agents' progress reports. They appear in `status` and, unlike mail, interrupt nobody.
 import type { Board } from "../board.ts";
+import { randomId } from "../ids.ts";
+import { isSharing } from "../membership.ts";
 import type { Agent } from "./agent.ts";
 
 export interface Post {
@@ -8,12 +10,25 @@ export interface Post {
   atMs: number;
 }
 
+const INSERT_POST = `INSERT INTO posts (agent_id, text, at, uid, is_unsent) VALUES (?, ?, ?, ?, ?)
+  ON CONFLICT DO NOTHING`;
+
 export function addPost(board: Board, agent: Agent, rawText: string): Post {
   const text = board.runtime.redact(rawText);
   return board.write(({ wallMs }) => {
-    board.run("INSERT INTO posts (agent_id, text, at) VALUES (?, ?, ?)", agent.id, text, wallMs);
+    const uid = isSharing(board) ? randomId() : null;
+    board.run(INSERT_POST, agent.id, text, wallMs, uid, Number(uid !== null));
     return { agent: agent.name, text, atMs: wallMs };
   });
+}
+
+/** Stores a post from the team's list, unless the board has it already. */
+export function storePost(
+  board: Board,
+  agent: Agent,
+  { uid, text, atMs }: Omit<Post, "agent"> & { uid: string },
+): void {
+  board.run(INSERT_POST, agent.id, board.runtime.redact(text), atMs, uid, 0);
 }
 
 const SELECT_POSTS = "SELECT name AS agent, text, at AS atMs FROM posts JOIN agents ON agents.id = agent_id";

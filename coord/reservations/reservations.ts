@@ -1,8 +1,10 @@
 // A reservation tells other agents to keep out of some files. Two live agents never hold overlapping ones.
-// This module only records them: the hooks are what stops an edit.
+// This module only records them: the hooks are what stops an edit. Those of another board's agents are only
+// warnings, since they arrive seconds late.
 import { type Agent, agentById } from "../agents/agent.ts";
 import { agentState, isLiveAgent } from "../agents/liveness.ts";
 import type { Board } from "../board.ts";
+import { boardOfAgent } from "../ids.ts";
 import { RESERVATIONS_PER_AGENT_MAX } from "../limits.ts";
 import { notify } from "../mail.ts";
 import { compileGlob, globsOverlap, matchesPath } from "./overlap.ts";
@@ -22,19 +24,25 @@ export interface Reservation extends Area {
   /** Set if the reservation was made with a claim, and so ends with that claim. */
   taskNumber: number | null;
   atMs: number;
+  /** Its agent works on another board. */
+  isRemote: boolean;
 }
 
 export type ReservationRefusal =
   { kind: "reserved"; wanted: string; by: Reservation } | { kind: "too_many_reservations" };
 
 function select(board: Board, clause: string, ...parameters: unknown[]): Reservation[] {
-  const rows = board.all<Omit<Reservation, "globs"> & { globs: string }>(
+  const rows = board.all<Omit<Reservation, "globs" | "isRemote"> & { globs: string }>(
     `SELECT agent_id AS agentId, name AS agent, path, globs, tasks.number AS taskNumber, at AS atMs
      FROM reservations JOIN agents ON agents.id = agent_id LEFT JOIN tasks ON tasks.uid = task_uid
      ${clause} ORDER BY at, path`,
     ...parameters,
   );
-  return rows.map((row) => ({ ...row, globs: JSON.parse(row.globs) as string[] }));
+  return rows.map((row) => ({
+    ...row,
+    globs: JSON.parse(row.globs) as string[],
+    isRemote: boardOfAgent(row.agentId) !== undefined,
+  }));
 }
 
 export function reservationsOf(board: Board, agent: Agent): Reservation[] {
@@ -91,14 +99,7 @@ export function reserve(
     const paths = new Set([...reservationsOf(board, agent), ...areas].map(({ path }) => path));
     if (paths.size > RESERVATIONS_PER_AGENT_MAX) return { kind: "too_many_reservations" };
 
-    const compiled = areas.map(({ path, globs }) => ({ path, globs: globs.map(compileGlob) }));
-    const clashes = select(board, "WHERE agent_id != ?", agent.id).flatMap((by) => {
-      const theirs = by.globs.map(compileGlob);
-      const wanted = compiled.find(({ globs }) =>
-        globs.some((ours) => theirs.some((other) => globsOverlap(ours, other))),
-      );
-      return wanted ? [{ wanted: wanted.path, by }] : [];
-    });
+    const clashes = overlapsWithOthers(board, agent, areas).filter(({ by }) => !by.isRemote);
     const liveClash = clashes.find(({ by }) => isLiveAgent(board, by.agentId));
     if (liveClash) return { kind: "reserved", ...liveClash };
 
@@ -119,6 +120,22 @@ export function reserve(
       );
     }
     return undefined;
+  });
+}
+
+/** Returns the other agents' reservations that overlap any of `areas`, each with the first such area's path. */
+export function overlapsWithOthers(
+  board: Board,
+  agent: Agent,
+  areas: readonly Area[],
+): { wanted: string; by: Reservation }[] {
+  const compiled = areas.map(({ path, globs }) => ({ path, globs: globs.map(compileGlob) }));
+  return select(board, "WHERE agent_id != ?", agent.id).flatMap((by) => {
+    const theirs = by.globs.map(compileGlob);
+    const wanted = compiled.find(({ globs }) =>
+      globs.some((ours) => theirs.some((other) => globsOverlap(ours, other))),
+    );
+    return wanted ? [{ wanted: wanted.path, by }] : [];
   });
 }
 

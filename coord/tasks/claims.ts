@@ -22,6 +22,9 @@ export interface ClaimOptions {
   assignedBy?: Agent;
 }
 
+/** How the reason in the log ends for a takeover from a live holder. */
+export const BY_FORCE = "by force";
+
 /** Claims one task by number. It need not be ready: open prerequisites or a block do not prevent this. */
 export function claimTask(
   board: Board,
@@ -80,8 +83,8 @@ function take(board: Board, agent: Agent, task: Task, options: ClaimOptions): Ta
   const hasLiveRival = rivalId !== null && isLiveAgent(board, rivalId);
   if (hasLiveRival && !force) return { kind: "held", task };
   if (rivalId)
-    notifyHolderToStop(board, task, `${agent.name} took over`, hasLiveRival ? "by force" : undefined);
-  const takeover = rivalId && `taken over from ${task.holder}${hasLiveRival ? " by force" : ""}`;
+    notifyHolderToStop(board, task, `${agent.name} took over`, hasLiveRival ? BY_FORCE : undefined);
+  const takeover = rivalId && `taken over from ${task.holder}${hasLiveRival ? ` ${BY_FORCE}` : ""}`;
   const usualReason = [assignedBy && `assigned by ${assignedBy.name}`, takeover].filter(Boolean).join(", ");
   appendChange(board, task, {
     kind: "claimed",
@@ -101,6 +104,6 @@ export function notifyHolderToStop(
   action: string,
   how = "while you were away",
 ): void {
-  if (task.holderId)
-    notify(board, task.holderId, `${action} ${taskLabel(task.number)} ${how}. Stop your work on it.`);
+  const text = `${action} ${taskLabel(task.number)} ${how}. Stop your work on it.`;
+  if (task.holderId) notify(board, task.holderId, text, { taskUid: task.uid });
 }

@@ -13,7 +13,7 @@ import {
   type TaskFields,
   writeFields,
 } from "./fields.ts";
-import { appendChange } from "./log.ts";
+import { appendChange, type LogLine } from "./log.ts";
 import type { TaskOutcome } from "./outcome.ts";
 import { reloadTask, type Task, taskByNumber, taskLabel } from "./task.ts";
 
@@ -97,12 +97,19 @@ export function changeFields(board: Board, agent: Agent, task: Task, wanted: Par
     if (names.length === 0) return [];
     const changed = names.map((name) => (name === "after" ? "prerequisites" : name));
     const reason = `changed the ${changed.join(", ")}`;
-    if (task.holderId && task.holderId !== agent.id)
-      notify(board, task.holderId, `${agent.name} ${reason} of ${taskLabel(task.number)}, which you hold.`);
+    if (task.holderId !== agent.id) notifyHolderOfEdit(board, task, { agent: agent.name, reason });
     const edit = Object.fromEntries(names.map((name) => [name, after[name]]));
     appendChange(board, task, { kind: "edited", agent, to: task.status, reason, edit });
     return changed;
   });
+}
+
+export function notifyHolderOfEdit(
+  board: Board,
+  { holderId, number }: Task,
+  { agent, reason }: Pick<LogLine, "agent" | "reason">,
+): void {
+  if (holderId) notify(board, holderId, `${agent} ${reason} of ${taskLabel(number)}, which you hold.`);
 }
 
 /** Returns the first prerequisite number in `edit` that no task has. */

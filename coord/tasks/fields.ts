@@ -86,6 +86,14 @@ export function cycleThrough(board: Board, uid: string, needs: readonly string[]
   return [...cycle, uid].reverse();
 }
 
+/**
+ * Drops prerequisites that would form a cycle. One clone may have put A after B, and another B after A. The
+ * order that this board had first is kept.
+ */
+export function withoutCycles(board: Board, uid: string, fields: TaskFields): TaskFields {
+  return { ...fields, after: fields.after.filter((need) => !cycleThrough(board, uid, [need])) };
+}
+
 function prerequisiteUids(board: Board, uid: string): string[] {
   const sql = "SELECT needs_uid AS need FROM prerequisites WHERE task_uid = ? ORDER BY needs_uid";
   return board.all<{ need: string }>(sql, uid).map(({ need }) => need);

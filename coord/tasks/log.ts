@@ -6,6 +6,7 @@ import type { Agent } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { randomId } from "../ids.ts";
 import { BOARD_SENDER } from "../mail.ts";
+import { isSharing } from "../membership.ts";
 import { endTaskReservations } from "../reservations/reservations.ts";
 import type { TaskFields } from "./fields.ts";
 import { reloadTask, type Task, type TaskStatus } from "./task.ts";
@@ -57,17 +58,25 @@ export interface TaskChange extends Pick<LogLine, "kind" | "to" | "reason"> {
   isReported?: boolean;
 }
 
-type TaskState = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
+export type TaskState = Pick<Task, "status" | "cancelled" | "holderId" | "fence">;
 
 /** Returns the task's log, oldest first. Ties are broken by id, so every clone sees the same order. */
 export function logOf(board: Board, { uid }: Pick<Task, "uid">): LogLine[] {
+  return selectLines(board, "WHERE task_uid = ? ORDER BY at, id", uid);
+}
+
+export function selectLines(
+  board: Board,
+  clause: string,
+  ...parameters: unknown[]
+): (LogLine & { taskUid: string })[] {
   const rows = board.all<
-    Omit<LogLine, "uncommitted" | "edit"> & { uncommitted: string; edit: string | null }
+    Omit<LogLine, "uncommitted" | "edit"> & { taskUid: string; uncommitted: string; edit: string | null }
   >(
-    `SELECT id, at AS atMs, kind, from_status AS "from", to_status AS "to", agent, agent_id AS agentId, fence,
-       worktree, branch, head, uncommitted, edit, reason
-     FROM task_log WHERE task_uid = ? ORDER BY at, id`,
-    uid,
+    `SELECT task_uid AS taskUid, id, at AS atMs, kind, from_status AS "from", to_status AS "to", agent,
+       agent_id AS agentId, fence, worktree, branch, head, uncommitted, edit, reason
+     FROM task_log ${clause}`,
+    ...parameters,
   );
   return rows.map((row) => ({
     ...row,
@@ -83,21 +92,42 @@ export function lineOfStatus(board: Board, task: Task): LogLine | undefined {
 
 /** Applies the log's edits to `fields` in order of time, so the latest edit of each field wins. */
 export function fieldsAfter(fields: TaskFields, log: readonly LogLine[]): TaskFields {
-  const inOrder = log.toSorted((a, b) => a.atMs - b.atMs || (a.id < b.id ? -1 : 1));
-  return Object.assign({}, fields, ...inOrder.map(({ edit }) => edit));
+  return Object.assign({}, fields, ...inLogOrder(log).map(({ edit }) => edit));
 }
 
-/** Replays a log and returns the resulting state. The fence is the highest of any line, so it never falls. */
+export const inLogOrder = <Line extends LogLine>(lines: readonly Line[]): Line[] =>
+  lines.toSorted((a, b) => a.atMs - b.atMs || (a.id < b.id ? -1 : 1));
+
+/** Replays a log and returns the resulting state. */
 export function replayLog(log: readonly LogLine[]): TaskState {
-  let state: TaskState = { status: "todo", cancelled: false, holderId: null, fence: 0 };
-  for (const line of log) {
-    const fence = Math.max(state.fence, line.fence);
-    const holderId = line.to === "doing" ? line.agentId : null;
-    const next = { status: line.to, cancelled: line.kind === "cancelled", holderId };
-    state = { ...(takesEffect(line, state) ? next : state), fence };
-  }
-  return state;
+  return log.reduce(stateAfter, { status: "todo", cancelled: false, holderId: null, fence: 0 });
 }
+
+/** The fence is the highest of any line, so it never falls. */
+export function stateAfter(state: TaskState, line: LogLine): TaskState {
+  const holderId = line.to === "doing" ? line.agentId : null;
+  const next = { status: line.to, cancelled: line.kind === "cancelled", holderId };
+  return { ...(takesEffect(line, state) ? next : state), fence: Math.max(state.fence, line.fence) };
+}
+
+/**
+ * Turns a holder's change that came too late into a line that keeps its words and has no effect. That is an
+ * edit of nothing, which every release can read in a task file.
+ */
+export function asRefused<Line extends LogLine>(line: Line, { status, fence }: TaskState): Line {
+  const reason = `${line.kind} after its claim had ended, and so refused: ${line.reason}`;
+  return {
+    ...line,
+    kind: "edited",
+    edit: null,
+    from: status,
+    to: status,
+    fence: Math.min(line.fence, fence),
+    reason,
+  };
+}
+
+export const isRefused = ({ kind, edit }: LogLine): boolean => kind === "edited" && edit === null;
 
 /**
  * Whether a line takes effect when the log is replayed. A line from another clone was written without seeing
@@ -175,27 +205,42 @@ export function reconcileLogWithState(board: Board, task: Task): void {
 }
 
 /**
- * Appends lines, skipping any that the log already has, and recomputes the task's state. This is the only
- * place where a task's status, holder or fence changes. A holder that loses the task also loses the
- * reservations that it made for it.
+ * Appends lines, skipping any that the log already has, and returns the updated task. On a board that shares
+ * its tasks, an agent's line waits for the team's list to accept it.
  */
 export function appendLines(board: Board, task: Task, lines: readonly LogLine[]): Task {
+  const sharing = isSharing(board) ? "iif(:agentId IS NULL, 'local', 'waiting')" : "'local'";
+  return writeLines(board, task, lines, `${insertLine(sharing)} ON CONFLICT DO NOTHING`);
+}
+
+/** Stores lines as the team's list has them, in place of any version that the board had. */
+export function replaceLines(board: Board, task: Task, lines: readonly LogLine[]): Task {
+  const replace = `ON CONFLICT DO UPDATE SET sharing = 'shared', at = :atMs, kind = :kind, from_status = :from,
+    to_status = :to, agent = :agent, agent_id = :agentId, fence = :fence, branch = :branch, head = :head,
+    uncommitted = :uncommitted, edit = :edit, reason = :reason`;
+  return writeLines(board, task, lines, `${insertLine("'shared'")} ${replace}`);
+}
+
+const insertLine = (sharing: string): string =>
+  `INSERT INTO task_log (task_uid, at, id, kind, from_status, to_status, agent, agent_id, fence, worktree,
+     branch, head, uncommitted, edit, reason, sharing)
+   VALUES (:uid, :atMs, :id, :kind, :from, :to, :agent, :agentId, :fence, :worktree,
+     :branch, :head, :uncommitted, :edit, :reason, ${sharing})`;
+
+/**
+ * Writes lines, and recomputes the task's state. This is the only place where a task's status, holder or fence
+ * changes. A holder that loses the task also loses the reservations that it made for it.
+ */
+function writeLines(board: Board, task: Task, lines: readonly LogLine[], sql: string): Task {
   return board.write(() => {
     for (const line of lines) {
-      board.run(
-        `INSERT INTO task_log (task_uid, at, id, kind, from_status, to_status, agent, agent_id, fence, worktree,
-           branch, head, uncommitted, edit, reason)
-         VALUES (:uid, :atMs, :id, :kind, :from, :to, :agent, :agentId, :fence, :worktree,
-           :branch, :head, :uncommitted, :edit, :reason)
-         ON CONFLICT DO NOTHING`,
-        {
-          ...line,
-          uid: task.uid,
-          uncommitted: JSON.stringify(line.uncommitted),
-          edit: line.edit && JSON.stringify(line.edit),
-          reason: board.runtime.redact(line.reason),
-        },
-      );
+      board.run(sql, {
+        ...line,
+        uid: task.uid,
+        uncommitted: JSON.stringify(line.uncommitted),
+        edit: line.edit && JSON.stringify(line.edit),
+        reason: board.runtime.redact(line.reason),
+      });
     }
     const state = replayLog(logOf(board, task));
     board.run(

@@ -2,7 +2,7 @@
 // so checking out an older version of a file cannot undo a change.
 import type { Board } from "../board.ts";
 import { notify } from "../mail.ts";
-import { cycleThrough, fieldsOf, insertTask, nextNumber, type TaskFields, writeFields } from "./fields.ts";
+import { fieldsOf, insertTask, nextNumber, type TaskFields, withoutCycles, writeFields } from "./fields.ts";
 import { appendLines, fieldsAfter, type LogLine, logOf } from "./log.ts";
 import { type Task, taskByNumber, taskByUid, taskLabel } from "./task.ts";
 
@@ -81,12 +81,4 @@ function update(board: Board, task: Task, incoming: TaskFromFile): void {
       `${taskLabel(task.number)} was ended in another clone, as its file shows. Stop your work on it.`,
     );
   }
-}
-
-/**
- * Drops prerequisites that would form a cycle. One clone may have put A after B, and another B after A. The
- * order that this board had first is kept.
- */
-function withoutCycles(board: Board, uid: string, fields: TaskFields): TaskFields {
-  return { ...fields, after: fields.after.filter((need) => !cycleThrough(board, uid, [need])) };
 }

@@ -1,6 +1,7 @@
 // What the board remembers of the plans that were imported, so that the next import of one can tell which
 // tasks are its own, and what has changed in it.
 import type { Board } from "../board.ts";
+import { randomId } from "../ids.ts";
 
 export interface PlanName {
   format: string;
@@ -16,32 +17,62 @@ export interface StoredPlan<Snapshot> extends PlanName {
   snapshots: Map<string, Snapshot>;
 }
 
+/** A plan as the team's list has it. */
+export interface SharedPlan extends PlanName {
+  uid: string;
+  /** In the plan's order. */
+  tasks: { uid: string; snapshot: unknown }[];
+}
+
 /** Returns the plans of one format, newest first. */
 export function storedPlans<Snapshot>(board: Board, format: string): StoredPlan<Snapshot>[] {
   const sql = "SELECT id, format, file, title FROM plans WHERE format = ? ORDER BY id DESC";
-  return board.all<PlanName & { id: number }>(sql, format).map((plan) => {
-    const rows = board.all<{ uid: string; snapshot: string }>(
-      "SELECT task_uid AS uid, snapshot FROM plan_tasks WHERE plan_id = ? ORDER BY position",
-      plan.id,
-    );
-    return { ...plan, snapshots: new Map(rows.map(({ uid, snapshot }) => [uid, JSON.parse(snapshot)])) };
+  return board.all<PlanName & { id: number }>(sql, format).map((plan) => ({
+    ...plan,
+    snapshots: new Map(tasksOfPlan<Snapshot>(board, plan.id).map(({ uid, snapshot }) => [uid, snapshot])),
+  }));
+}
+
+function tasksOfPlan<Snapshot>(board: Board, id: number): { uid: string; snapshot: Snapshot }[] {
+  const sql = "SELECT task_uid AS uid, snapshot FROM plan_tasks WHERE plan_id = ? ORDER BY position";
+  return board
+    .all<{ uid: string; snapshot: string }>(sql, id)
+    .map(({ uid, snapshot }) => ({ uid, snapshot: JSON.parse(snapshot) }));
+}
+
+export function savePlan<Snapshot>(board: Board, { id, snapshots, ...name }: StoredPlan<Snapshot>): void {
+  board.write(() => {
+    const uid =
+      board.get<{ uid: string }>("SELECT uid FROM plans WHERE id = ?", id ?? null)?.uid ?? randomId();
+    const tasks = [...snapshots].map(([taskUid, snapshot]) => ({ uid: taskUid, snapshot }));
+    writePlan(board, { ...name, uid, tasks }, { isShared: false });
   });
 }
 
-export function savePlan<Snapshot>(board: Board, { snapshots, ...plan }: StoredPlan<Snapshot>): void {
-  board.write(() => {
-    const id = plan.id ?? board.number("SELECT max(id) FROM plans") + 1;
-    board.run(
-      `INSERT INTO plans (id, format, file, title) VALUES (:id, :format, :file, :title)
-       ON CONFLICT DO UPDATE SET file = :file, title = :title`,
-      { ...plan, id },
-    );
-    board.run("DELETE FROM plan_tasks WHERE plan_id = ?", id);
-    for (const [position, [uid, snapshot]] of [...snapshots].entries()) {
-      const sql = "INSERT INTO plan_tasks (plan_id, task_uid, position, snapshot) VALUES (?, ?, ?, ?)";
-      board.run(sql, id, uid, position, JSON.stringify(snapshot));
-    }
-  });
+export const storeSharedPlan = (board: Board, plan: SharedPlan): void =>
+  writePlan(board, plan, { isShared: true });
+
+function writePlan(board: Board, { tasks, ...plan }: SharedPlan, { isShared }: { isShared: boolean }): void {
+  board.run(
+    `INSERT INTO plans (uid, format, file, title, is_shared) VALUES (:uid, :format, :file, :title, :isShared)
+     ON CONFLICT DO UPDATE SET file = :file, title = :title, is_shared = :isShared`,
+    { ...plan, isShared: Number(isShared) },
+  );
+  const id = board.number("SELECT id FROM plans WHERE uid = ?", plan.uid);
+  board.run("DELETE FROM plan_tasks WHERE plan_id = ?", id);
+  for (const [position, { uid, snapshot }] of tasks.entries()) {
+    const sql = `INSERT OR IGNORE INTO plan_tasks (plan_id, task_uid, position, snapshot)
+      SELECT ?, uid, ?, ? FROM tasks WHERE uid = ?`;
+    board.run(sql, id, position, JSON.stringify(snapshot), uid);
+  }
+}
+
+/** The plans that the team's list does not have as they are here. */
+export function unsharedPlans(board: Board): SharedPlan[] {
+  const sql = "SELECT id, uid, format, file, title FROM plans WHERE NOT is_shared ORDER BY id";
+  return board
+    .all<PlanName & { id: number; uid: string }>(sql)
+    .map(({ id, ...plan }) => ({ ...plan, tasks: tasksOfPlan(board, id) }));
 }
 
 /** The uids of the tasks that belong to any plan. */

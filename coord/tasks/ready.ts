@@ -8,6 +8,8 @@ const NEEDS =
   "SELECT 1 FROM prerequisites JOIN tasks AS need ON need.uid = needs_uid WHERE task_uid = tasks.uid";
 const IS_UNBLOCKED = `NOT EXISTS (${NEEDS} AND need.status != 'done')`;
 const LACKS_WORK = `EXISTS (${NEEDS} AND need.uid IN (SELECT value FROM json_each(:lacking)))`;
+/** Its holder works on another board, with which this one no longer shares its tasks. */
+const HAS_UNKNOWN_HOLDER = "(SELECT remote ->> 'state' FROM agents WHERE id = holder_id) IS 'unknown'";
 
 interface Candidate {
   number: number;
@@ -36,7 +38,7 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
   const select = (clause: string): Candidate[] =>
     board.all<Candidate>(
       `SELECT number, priority, holder_id AS holderId, ${LACKS_WORK} AS lacksWork,
-         status = 'doing' AND holder_id IS NULL AS isElsewhere
+         status = 'doing' AND (holder_id IS NULL OR ${HAS_UNKNOWN_HOLDER}) AS isElsewhere
        FROM tasks WHERE ${IS_UNBLOCKED} AND ${clause}`,
       { lacking: JSON.stringify(lacking) },
     );
@@ -54,6 +56,28 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
       a.number - b.number,
   );
   return ranked.find(({ holderId }) => holderId === null || !isLiveAgent(board, holderId))?.number;
+}
+
+/**
+ * Returns the numbers of the best ready tasks with the status `todo`, in the order of `bestReadyTask`. With
+ * "independent" they end before the first that has prerequisites, whose place only git can tell.
+ */
+export function bestReadyTodos(
+  board: Board,
+  known: { lacking: readonly string[] } | "independent",
+  limit: number,
+): number[] {
+  const lacking = known === "independent" ? [] : known.lacking;
+  const firstWhere = (test: string) =>
+    board.all<{ number: number; hasNeeds: number }>(
+      `SELECT number, EXISTS (${NEEDS}) AS hasNeeds FROM tasks WHERE status = 'todo' AND ${IS_UNBLOCKED} AND ${test}
+       ORDER BY priority, number LIMIT :limit`,
+      { lacking: JSON.stringify(lacking), limit },
+    );
+  const ranked =
+    lacking.length > 0 ? [...firstWhere(`NOT ${LACKS_WORK}`), ...firstWhere(LACKS_WORK)] : firstWhere("true");
+  const end = known === "independent" ? ranked.findIndex(({ hasNeeds }) => hasNeeds) : -1;
+  return ranked.slice(0, end < 0 ? limit : end).map(({ number }) => number);
 }
 
 /** Counts the ready tasks with the status `todo`, up to `countMax`. */

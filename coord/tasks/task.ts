@@ -24,7 +24,7 @@ export interface Task {
   status: TaskStatus;
   /** True if it was closed without being carried out. Its status is then `done`. */
   cancelled: boolean;
-  /** Null if nobody on this board holds it. That includes a task that is `doing` in another clone. */
+  /** Null if nobody holds it. That includes a task that a task file or a plan shows as `doing`. */
   holderId: string | null;
   holder: string | null;
   /** A fencing token. It rises with each new holder, so that work under an older claim can be told apart. */

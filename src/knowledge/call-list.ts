@@ -31,9 +31,11 @@ import { identifyCall, migrateCall, schemaCall, verifyCall } from "./schema/call
 import { lookUpCall, similarCall } from "./search/search.ts";
 import { statsCall, trendCall } from "./stats/stats.ts";
 import { elsewhereCall, unfixedCall } from "./stats/team.ts";
+import { awaitChangeCall } from "./sync/await-change.ts";
 import { joinCall } from "./sync/join.ts";
 import { copyCall, pullCall } from "./sync/pull.ts";
 import { pushCall } from "./sync/push.ts";
+import { exchangeTasksCall, serviceStartedCall } from "./tasks/exchange.ts";
 import { createTokenCall, findTokenCall, revokeTokenCall, tokensCall } from "./tokens.ts";
 import { upgradeCall } from "./upgrade/stored-fingerprints.ts";
 
@@ -55,6 +57,10 @@ export const KNOWLEDGE_CALLS = [
   pullCall,
   copyCall,
   upgradeCall,
+  awaitChangeCall,
+  // Shared tasks
+  exchangeTasksCall,
+  serviceStartedCall,
   // Failures and fixes
   failureCall,
   failuresCall,

@@ -9,6 +9,18 @@ export const QUERY_WAIT_MS = 30 * SECOND;
 export const MIGRATION_WAIT_MS = 10 * MINUTE;
 /** The size of the connection pool: `client` for a daemon or a command, and `service` for the service. */
 export const CONNECTIONS_MAX = { client: 2, service: 10 };
+/** How long a board's wait for a change is held open. Proxies commonly end a silent request after a minute. */
+export const AWAIT_CHANGE_MS = 20 * SECOND;
+export const SHARED_TASKS = {
+  /** The longest text in a request. */
+  textChars: 200_000,
+  /** How many log lines a page of changes has, unless one change has more. */
+  pageLines: 5000,
+  /** How many requests share one transaction. */
+  batchRequests: 200,
+  /** How old the times at which a board's agents were last seen may get on other boards. */
+  rosterAgeMs: MINUTE,
+};
 export const PUSH_EVENTS_MAX = 500;
 /** How many recent lookups `stats` measures, and how many of the most repeated failures it lists. */
 export const STATS = { lookups: 10_000, offenders: 5 };

@@ -31,6 +31,8 @@ export interface SyncState {
    */
   generation?: number;
   retention?: RetentionDays;
+  /** Whether the team keeps a list of tasks for the project. */
+  hasSharedTasks?: boolean;
   /**
    * Set when the address turns out to hold a new, empty knowledge base. The board must still send it these
    * retention periods and its tombstones.

@@ -26,6 +26,9 @@ export class Context {
   readonly workspace: Workspace;
   readonly report: Reporter;
   readonly warnings: string[] = [];
+  readonly startedAtMs = Date.now();
+  /** Set by an operation whose result is the caller's mail, so that none of it is also shown as a warning. */
+  showsMail = false;
   readonly #afterDelivery: (() => void)[] = [];
   #agent: Agent | undefined;
 
@@ -118,6 +121,9 @@ export class Context {
   afterDelivery(write: () => void): void {
     this.#afterDelivery.push(write);
   }
+
+  /** The surface calls this when the operation has its result, before it writes that out. */
+  async finish(): Promise<void> {}
 
   /** The surface calls this once the result has been written out. */
   delivered(): void {

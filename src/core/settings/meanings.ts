@@ -10,11 +10,14 @@ export const MEANINGS: Record<SettingKey, string> = {
   knowledge_bases:
     "Which project uses which knowledge base, before `database.url` and `service.url`. `team join` adds to it",
   machine: "This machine's name as teammates see it, in place of its hostname",
-  "board.stale_after": "Silence after which an agent is stale",
+  "board.stale_after":
+    "Silence after which an agent is stale, and a board that shares its tasks loses its claims",
   "conflicts.base":
     "The branch that a worktree is to be merged into, in place of the one that it was cut from",
   "tasks.folder": "Where task files go",
   "tasks.offer_next": "Whether an agent that has finished its task is offered the next ready one",
+  "tasks.shared":
+    "Whether a project with a team's server or service has one list of tasks for all of its clones",
   "pitfalls.folder": "Where the project's pitfalls are",
   "pitfalls.personal_folder": "Where your own pitfalls are, if not in the data folder",
   "pitfalls.half_life": "The age at which a hit counts half",

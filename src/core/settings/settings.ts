@@ -175,6 +175,8 @@ export const SETTINGS = {
   "tasks.folder": { ...projectFolder, default: "docs/progress/tasks" },
   // Further turns spend the user's tokens, so a clone cannot ask for them.
   "tasks.offer_next": { ...toggle, files: ["user"], variable: "WAYSIGN_OFFER_NEXT", default: "false" },
+  // It sends the tasks to a server, so a clone cannot ask for it.
+  "tasks.shared": { ...toggle, files: ["user"], variable: "WAYSIGN_SHARED_TASKS", default: "false" },
   "pitfalls.folder": { ...projectFolder, default: "docs/pitfalls" },
   "pitfalls.personal_folder": userFolder,
   "pitfalls.half_life": { ...period, default: "90d" },

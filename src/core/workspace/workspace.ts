@@ -130,6 +130,10 @@ export class Workspace {
     return this.#board;
   }
 
+  get isBoardOpen(): boolean {
+    return this.#board !== undefined;
+  }
+
   /**
    * In place of `close`, for a process that exits next. It skips SQLite's WAL checkpoint, which waits for the
    * disk.

@@ -9,7 +9,7 @@ import { prepareMove } from "../sync/prepare-move.ts";
 import { sync as syncBoard } from "../sync/sync.ts";
 import { findProject } from "./lookup.ts";
 
-export const sync = defineOperation({
+export const syncFixes = defineOperation({
   name: "sync",
   summary: "Send the outbox and fetch fixes now.",
   input: z.object({}),

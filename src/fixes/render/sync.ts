@@ -1,9 +1,9 @@
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { lines, wrap } from "../../core/terminal/layout.ts";
 import { plural } from "../../core/text/text.ts";
-import type { sync } from "../operations/sync.ts";
+import type { syncFixes } from "../operations/sync.ts";
 
-export function renderSync(result: ResultOf<typeof sync>): string {
+export function renderFixesSynced(result: ResultOf<typeof syncFixes>): string {
   const { pushed, pulled, pending, set_aside, moved_from, knowledge_base, project } = result;
   return lines(
     moved_from &&

@@ -102,6 +102,7 @@ function storeJoinResult(board: Board, bound: SyncState, joined: JoinResponse, m
     const state = {
       ...current,
       retention: joined.retention,
+      hasSharedTasks: joined.hasSharedTasks ?? false,
       ...(hasErased && resetPull(board, current)),
     };
     if (!isDeepStrictEqual(state, current)) syncState.write(board, state);

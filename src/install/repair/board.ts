@@ -1,7 +1,9 @@
 // Replaces a damaged board with a new one that has every row which can still be read.
+
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BoardFault, withBoardFaults } from "../../../coord/fault.ts";
+import { startCopyOver } from "../../../coord/membership.ts";
 import { boardFile } from "../../../coord/open.ts";
 import { type SalvagedTable, salvageBoard } from "../../../coord/salvage/salvage.ts";
 import { reconcileLogWithState } from "../../../coord/tasks/log.ts";
@@ -36,6 +38,7 @@ export async function repairBoard(
   board.write(() => {
     for (const task of allTasks(board)) reconcileLogWithState(board, task);
     forgetTaskFileScans(board);
+    startCopyOver(board);
     const binding = syncState.read(board);
     if (binding)
       startOver(board, { baseId: binding.baseId, address: binding.address, projectId: binding.projectId });

@@ -24,6 +24,10 @@ export class TokenScope {
     this.#redact = redact;
   }
 
+  get name(): string {
+    return this.#token.name;
+  }
+
   get access(): Access {
     return this.#token.access;
   }

@@ -37,12 +37,15 @@ export interface DaemonState extends Build {
   follows?: string | null;
 }
 
+/** The radar looks for conflicts between a board's worktrees, and "follow" keeps it in step with its team. */
+export type LastingJob = "radar" | "follow";
+
 /**
- * A request that the daemon sync a board or run its radar. The worktree may be deleted before the daemon gets
+ * A request that the daemon sync a board, or run a lasting job for it. The worktree may be deleted before the daemon gets
  * to it, so the job also names the repository's common git folder.
  */
 export interface DaemonJob {
-  job: "sync" | "radar";
+  job: "sync" | LastingJob;
   board: string;
   worktree: string | null;
   commonDir: string | null;

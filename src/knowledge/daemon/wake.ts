@@ -1,8 +1,10 @@
 // Gives the daemon a job and starts it if necessary, without waiting for it. Hooks run this, so it must stay
 // fast.
+
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
+import { isSharing } from "../../../coord/membership.ts";
 import { errorCode, readJsonFile, replaceFile } from "../../core/files/files.ts";
 import type { Env } from "../../core/files/paths.ts";
 import { withoutGitLocation } from "../../core/git/git.ts";
@@ -20,10 +22,10 @@ import {
   knowledgeLocationOf,
 } from "../../core/workspace/knowledge-location.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { isSyncDue } from "../sync-state.ts";
+import { isSyncDue, syncState } from "../sync-state.ts";
 import { isLocked } from "./lock.ts";
 import { type DaemonJob, type DaemonPaths, daemonPaths, makeFolders } from "./paths.ts";
-import { isRadarRunning } from "./radar-state.ts";
+import { isJobRunning } from "./running-jobs.ts";
 
 /**
  * Codex and Claude Code set these in their sandboxes. A daemon started there would inherit the sandbox's
@@ -37,9 +39,11 @@ const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "S
 const CALLER_VARIABLES = [
   "WAYSIGN_AGENT",
   "WAYSIGN_BOARD",
+  "WAYSIGN_SHARED_TASKS",
   "NODE_OPTIONS",
   ...Object.values(DEFAULT_SECRET_VARIABLES).flat(),
 ];
+const TEAM_ADDRESS = /^\w+:\/\//;
 /** A daemon that has not tried to take the lock within this time has failed to start. */
 const STARTING_MS_MAX = 15_000;
 
@@ -58,12 +62,24 @@ export function wakeDaemon(workspace: Workspace): void {
  */
 export function wakeRadar(workspace: Workspace): void {
   const { repository } = workspace;
-  if (isRadarRunning(workspace.boardFolder)) return;
+  if (isJobRunning(workspace.boardFolder, "radar")) return;
   requestJobIf(
     workspace,
     "radar",
     () => repository !== undefined && existsSync(join(repository.commonDir, "worktrees")),
   );
+}
+
+/** Called when an agent is working. If the project has a team, it asks the daemon to follow the team's changes. */
+export function wakeFollower(workspace: Workspace): void {
+  requestJobIf(workspace, "follow", () => {
+    const { board, boardFolder } = workspace;
+    // The board's own record is asked first, because finding the location in the settings can take longer.
+    const hasTeam = TEAM_ADDRESS.test(syncState.read(board)?.address ?? "") || isSharing(board);
+    return (
+      hasTeam && !isJobRunning(boardFolder, "follow") && knowledgeLocationOf(workspace).kind !== "embedded"
+    );
+  });
 }
 
 /** This never throws, because the caller's events are safe on the board whether or not the daemon runs. */

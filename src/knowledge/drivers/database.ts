@@ -23,6 +23,17 @@ export interface Transaction extends Queryable {
  */
 export type TransactionKind = "brief" | "long" | "snapshot";
 
+export interface Subscription {
+  /** False once notifications can no longer arrive. The subscriber is woken then too. */
+  isOpen(): boolean;
+  end(): void;
+}
+
+export interface Notifications {
+  /** Calls `wake` whenever a project in `topics` has changed. Undefined where that cannot be done. */
+  subscribe(topics: readonly string[], wake: () => void): Promise<Subscription | undefined>;
+}
+
 export interface Database extends Queryable {
   transaction<T>(work: (transaction: Transaction) => Promise<T>, kind?: TransactionKind): Promise<T>;
   /**
@@ -31,6 +42,8 @@ export interface Database extends Queryable {
   scrub?(): Promise<void>;
   /** Reads every page of the database, and fails at a damaged one. A server lacks this. */
   verify?(): Promise<void>;
+  /** The embedded database lacks this. */
+  notifications?: Notifications;
   close(): Promise<void>;
 }
 

@@ -9,6 +9,7 @@ import { connectionDenied, isConnectionDenied } from "../connection-denied.ts";
 import { CONNECT_WAIT_MS, CONNECTIONS_MAX, MIGRATION_WAIT_MS, QUERY_WAIT_MS } from "../limits.ts";
 import { type Database, SCHEMA, type Transaction, type TransactionKind } from "./database.ts";
 import { LoginRefused } from "./server-login.ts";
+import { serverNotifications } from "./server-notifications.ts";
 import { NO_TLS, serverPool } from "./server-pool.ts";
 
 export interface ServerOptions {
@@ -65,6 +66,7 @@ export function openServer(
     types: TYPES,
   };
   const pool = serverPool(withParameters(url, { password }), config, env);
+  const notifications = serverNotifications(serverPool(withParameters(url, { password }), config, env));
 
   async function connect(): Promise<pg.PoolClient> {
     try {
@@ -126,7 +128,8 @@ export function openServer(
   return {
     transaction,
     query: (sql, parameters) => transaction((session) => session.query(sql, parameters)),
-    close: () => pool.end(),
+    notifications,
+    close: async () => void (await Promise.all([notifications.close(), pool.end()])),
   };
 }
 

@@ -23,6 +23,11 @@ export interface PullCursors {
   global: number;
 }
 
+/** The latest changes of fixes, and the latest that was announced in the project's list of tasks. */
+export interface ChangeNumbers extends PullCursors {
+  tasks: number;
+}
+
 export interface JoinRequest {
   boardId: string;
   /** The project that the board has synced with so far. */
@@ -62,6 +67,8 @@ export interface JoinResponse {
   /** How many tombstones the project has in all. The board sends this back with each push. */
   tombstoneCount: number;
   retention: RetentionDays;
+  /** Whether the team keeps a list of tasks for the project. An older service does not send this. */
+  hasSharedTasks?: boolean;
   /** Present only if the packages differ from those that the board has. */
   packages?: { digest: string; all: Package[] };
 }

@@ -33,6 +33,7 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
     return protocol.request(url + path, { method: "POST", agent, signal, headers });
   });
   let isReached = false;
+  let isClosed = false;
 
   async function call<Answer>(path: string, body: unknown, waitMs: number, take?: TakePage): Promise<Answer> {
     // A call may rightly take minutes, so a quick health check first detects a service that is down.
@@ -44,12 +45,15 @@ export function serviceKnowledge(url: string, { token, caFile }: ServiceOptions)
   const callWithRetries: Send = <Answer>(path: string, body: unknown, waitMs: number, take?: TakePage) =>
     retrying(
       () => call<Answer>(path, body, waitMs, take),
-      (error) => (take ? undefined : pauseFor(error, waitMs)),
+      (error) => (take || isClosed ? undefined : pauseFor(error, waitMs)),
     ).catch((error: unknown) => {
       isReached = false;
       throw explain(url, error);
     });
-  return remoteKnowledge(callWithRetries, async () => agent.destroy());
+  return remoteKnowledge(callWithRetries, async () => {
+    isClosed = true;
+    agent.destroy();
+  });
 }
 
 /** How long to wait before retrying after this error, or undefined if a retry would not help. */

@@ -17,6 +17,7 @@ import type { Package } from "../model/cases.ts";
 import type { JoinRequest, JoinResponse } from "../model/sync.ts";
 import { placeBoard } from "../projects/projects.ts";
 import { elsewhere } from "../stats/team.ts";
+import { hasSharedTasks } from "../tasks/exchange.ts";
 
 const BOARD_TOMBSTONES_MAX = 100_000;
 
@@ -73,6 +74,7 @@ export const joinCall = defineCall({
       tombstoneCount: await countTombstones(transaction, projectId),
       tombstones: await tombstonesOf(transaction, scopes, applied),
       retention: await retentionDays(transaction),
+      hasSharedTasks: await hasSharedTasks(transaction, projectId),
       packages: ifChanged(await packagesOf(transaction, projectId), request.packagesDigest),
     }));
   },

@@ -61,6 +61,7 @@ export function operationCommand<Schema extends InputSchema, Result>(
       const caller = { ...invocation.caller, ...workspaceOptions };
       return withContext({ ...invocation, caller }, async (context) => {
         const result = await operation.run(context, input);
+        await context.finish();
         invocation.reporter.clear();
         await (invocation.json
           ? printJson(context.withWarnings(result))

@@ -1,4 +1,4 @@
-// The daemon's main loop. It takes the lock, then syncs boards, runs their radars, watches the library and
+// The daemon's main loop. It takes the lock, then syncs boards, runs their lasting jobs, watches the library and
 // serves the knowledge base until it has a reason to exit.
 
 import { existsSync, rmSync, statSync } from "node:fs";
@@ -24,13 +24,16 @@ import {
   makeFolders,
 } from "../../knowledge/daemon/paths.ts";
 import { queueJob, startDaemon } from "../../knowledge/daemon/wake.ts";
+import { Follower } from "../../work/sharing/follower.ts";
 import { removeSocket, serveApi } from "./api.ts";
 import { BoardSyncer } from "./board-syncer.ts";
 import { IdleClock } from "./idle-clock.ts";
 import { takeJobs, waitingJobs } from "./jobs.ts";
+import { LastingJobs } from "./lasting-jobs.ts";
 import { openLazily } from "./lazy-knowledge.ts";
 import { LibraryWatcher } from "./library-watcher.ts";
-import { Radars } from "./radars.ts";
+import { withJobBoard } from "./open-board.ts";
+import { runRadar } from "./radar.ts";
 
 type PublishState = (change: Partial<DaemonState>) => void;
 /**
@@ -128,7 +131,16 @@ async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publish
     address: addressOf(workspace, knowledgeLocationOf(workspace)),
   });
   const boards = new BoardSyncer(workspace.caller, connect, log);
-  const radars = new Radars(workspace.caller, log);
+  const radars = new LastingJobs("radar", (job, signal) => runRadar(workspace.caller, job, signal), log);
+  const followers = new LastingJobs(
+    "follow",
+    async (job, signal) =>
+      new Follower({
+        ...{ boardFolder: job.board, connection: await connect(), log, signal },
+        withWorkspace: (look) => withJobBoard(workspace.caller, job, look),
+      }).run(),
+    log,
+  );
   const library = new LibraryWatcher(workspace, {
     connect,
     announce: (follows) => hasVanished() || publishState({ follows }),
@@ -152,13 +164,21 @@ async function serve(workspace: Workspace, paths: DaemonPaths, log: Log, publish
     }
     if (jobs.length > 0) clock.restart();
     boards.add(jobs.filter(({ job }) => job === "sync"));
-    radars.add(jobs.filter(({ job }) => job === "radar"));
+    radars.add(jobs);
+    followers.add(jobs);
     if (lazyKnowledge.isWanted()) library.checkFolder();
     const isQuiet = clock.idleMs > workspace.config.settings["daemon.idle_after"];
-    return isQuiet && ![boards, radars, library].some(({ isBusy }) => isBusy) ? "idle" : undefined;
+    return isQuiet && ![boards, radars, followers, library].some(({ isBusy }) => isBusy) ? "idle" : undefined;
   });
 
-  const [unserved] = await Promise.all([boards.stop(), radars.stop(), library.stop()]);
+  const [unsynced, unfollowed] = await Promise.all([
+    boards.stop(),
+    followers.stop(),
+    radars.stop(),
+    library.stop(),
+  ]);
+  // Agents that wait for their person fire no hook, and would lose their claims if no successor took over.
+  const unserved = exitReason === "outdated" ? [...unsynced, ...unfollowed] : unsynced;
   await api.close();
   // Closing the embedded database writes to its folder, which may by now hold another daemon's new database.
   if (exitReason !== "vanished") await lazyKnowledge.close();

@@ -6,8 +6,9 @@ import { clearNeed } from "../../../coord/agents/needs.ts";
 import type { HookAnswer, HostEvent } from "../../../hooks/event.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { awaitsBaselineSince, hasPartialBaseline } from "../../fixes/learning/episodes/open-episodes.ts";
-import { wakeDaemon, wakeRadar } from "../../knowledge/daemon/wake.ts";
+import { wakeDaemon, wakeFollower, wakeRadar } from "../../knowledge/daemon/wake.ts";
 import { logNotice } from "../../recall/notices/notice-log.ts";
+import { followSetting } from "../../work/sharing/setting.ts";
 import type { Reply } from "./reply.ts";
 import { askedTask, contextReply, dueGreeting, newFix, noticesAt } from "./reply.ts";
 import { captureConversation } from "./session/conversation.ts";
@@ -39,6 +40,8 @@ export async function handleEvent(
   if (event.kind === "session_end") return;
   wakeDaemon(workspace);
   wakeRadar(workspace);
+  followSetting(workspace);
+  wakeFollower(workspace);
   // The conversation belongs to the project in which it takes place.
   if (!origin.isElsewhere) await captureConversation(workspace, origin.host.name, event);
 }

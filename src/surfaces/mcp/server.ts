@@ -23,6 +23,7 @@ import { lines } from "../../core/terminal/layout.ts";
 import { explainFault } from "../../core/workspace/faults.ts";
 import { isActive } from "../../core/workspace/switch.ts";
 import { type Caller, callerRedactor } from "../../core/workspace/workspace.ts";
+import { StandIn } from "../../work/sharing/stand-in.ts";
 import { LocalContext } from "../local-context.ts";
 import { projectFolder, workspaceFor } from "./caller.ts";
 import type { McpTool } from "./tool.ts";
@@ -44,6 +45,8 @@ export async function serve({ caller, tools, needsOn }: McpOptions): Promise<voi
   const server = new Server({ name: "waysign", version: packageVersion() }, { capabilities: { tools: {} } });
   const transport = new ReceiptTransport();
   const underWay = new Set<Promise<unknown>>();
+  const standIn = new StandIn();
+  standIn.watch(caller);
 
   /** The caller in its project's folder, or undefined where waysign is off. */
   async function activeCaller(): Promise<Caller | undefined> {
@@ -63,6 +66,8 @@ export async function serve({ caller, tools, needsOn }: McpOptions): Promise<voi
       if (!active) throw turnedOff();
       context = new LocalContext(await workspaceFor(active, params), reporterFor(extra));
       const { text, result } = await run(context);
+      await context.finish();
+      standIn.watch(active);
       isAnswered = true;
       return {
         content: [{ type: "text", text: lines(text, ...context.warnings) }],
@@ -103,6 +108,7 @@ export async function serve({ caller, tools, needsOn }: McpOptions): Promise<voi
     process.stdout.once("error", () => resolve());
     server.connect(transport).catch(reject);
   });
+  standIn.stop();
   await Promise.race([drained(underWay), sleep(SHUTDOWN_WAIT_MS)]);
 }
 

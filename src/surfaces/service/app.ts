@@ -1,5 +1,6 @@
 // The service's routes. /api offers operations to any program, and /knowledge offers the knowledge base's
 // calls to waysign's own clients.
+
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { WaysignError } from "../../core/errors.ts";
@@ -11,12 +12,14 @@ import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { CONNECT_WAIT_MS } from "../../knowledge/limits.ts";
 import { HEALTH_ROUTE, KNOWLEDGE_ROUTE } from "../../knowledge/remote/client.ts";
 import { respond } from "../../knowledge/remote/respond.ts";
+import { awaitChangeCall } from "../../knowledge/sync/await-change.ts";
 import { SERVICE } from "../limits.ts";
 import { guardedKnowledge } from "./guarded-knowledge.ts";
 import {
   type AuthenticatedEnv,
   type AuthenticationOptions,
   allowOwnHostsOnly,
+  answerAtShutdown,
   limitBodySize,
   requireToken,
 } from "./middleware.ts";
@@ -29,6 +32,7 @@ export interface AppOptions extends AuthenticationOptions {
   ownProjectId: string | undefined;
   publicUrls: readonly string[];
   log: Log;
+  stopping: AbortSignal;
 }
 
 export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
@@ -60,6 +64,7 @@ export function createApp(options: AppOptions): Hono<AuthenticatedEnv> {
   }
 
   app.use(`${KNOWLEDGE_ROUTE}/*`, authenticate, limitBodySize(SERVICE.syncBytes));
+  app.use(`${KNOWLEDGE_ROUTE}/${awaitChangeCall.name}`, answerAtShutdown(options.stopping));
   for (const method of KNOWLEDGE_METHODS) {
     app.post(`${KNOWLEDGE_ROUTE}/${method}`, async (exchange) => {
       const guarded = guardedKnowledge(knowledge, exchange.var.token, redact);

@@ -1,11 +1,13 @@
 // The middleware that decides which requests get in: checks of host and origin, body size, tokens and rate
 // limits.
+
 import { getConnInfo } from "@hono/node-server/conninfo";
 import type { Context as Exchange, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { WaysignError } from "../../core/errors.ts";
 import { isLoopback } from "../../core/settings/knowledge-location.ts";
+import { Batcher, fulfilled } from "../../core/time/batcher.ts";
 import { MINUTE, SECOND } from "../../core/time/duration.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { hashOfToken, type Token } from "../../knowledge/model/access.ts";
@@ -48,6 +50,22 @@ export function limitBodySize(maxSize: number): MiddlewareHandler {
   });
 }
 
+/** For a request that is held open until something changes. It would otherwise delay every shutdown. */
+export function answerAtShutdown(stopping: AbortSignal): MiddlewareHandler {
+  const held = new Set<(error: WaysignError) => void>();
+  stopping.addEventListener("abort", () => {
+    const facts = { message: "The service is shutting down.", next: "Try again." };
+    for (const refuse of held) refuse(new WaysignError("knowledge_unavailable", facts));
+  });
+  return (_exchange, next) =>
+    new Promise<void>((resolve, reject) => {
+      held.add(reject);
+      next()
+        .then(resolve, reject)
+        .finally(() => held.delete(reject));
+    });
+}
+
 export interface AuthenticationOptions {
   knowledge: Knowledge;
   requestsPerMinute: number;
@@ -56,7 +74,8 @@ export interface AuthenticationOptions {
 
 /**
  * Authenticates the bearer token and applies the rate limits. Every request looks its token up in the
- * database, so that a revocation takes effect at once on every instance.
+ * database, so that a revocation takes effect at once on every instance. Requests that come together share
+ * a lookup, but never one that began before they came.
  */
 export function requireToken({
   knowledge,
@@ -68,6 +87,10 @@ export function requireToken({
   // The hashes of tokens that have been valid. These still get in from an address that is locked out for
   // wrong tokens, since a whole office may share one address.
   const knownHashes = new Set<string>();
+  const lookups = new Batcher<undefined, Token | null>(async (hash, waiting) => {
+    const token = await knowledge.findToken({ hash });
+    return waiting.map(() => fulfilled(token));
+  }, Number.POSITIVE_INFINITY);
 
   return async (exchange, next) => {
     const secret = bearerOf(exchange);
@@ -77,7 +100,7 @@ export function requireToken({
     if (failed?.remainingPoints === 0) throw tooMany(failed);
     if (knownHashes.has(hash)) await requests.consume(hash).catch(overLimit);
 
-    const token = await knowledge.findToken({ hash });
+    const token = await lookups.run(hash, undefined);
     if (!token) {
       knownHashes.delete(hash);
       await refusals.penalty(address);

@@ -35,8 +35,10 @@ export async function startService(
   refuseUnsafe(listen, options);
   const server = makeServer(workspace, options);
   const connection = await context.keptOpen(connectToDatabase(context));
+  const stopping = new AbortController();
   const app = createApp({
     workspace,
+    stopping: stopping.signal,
     knowledge: connection.knowledge,
     ownProjectId: await ownProject(context, connection),
     publicUrls,
@@ -44,11 +46,18 @@ export async function startService(
     isBehindProxy: options.behind_proxy === true,
     log,
   });
+  await connection.knowledge.serviceStarted({});
   const remedy = "Choose another --port or --listen.";
   const ownPort = await listenOn(server, app.fetch, { address: listen, port, advice: remedy });
   const host = isIPv6(listen) ? `[${listen}]` : listen;
   const url = `${options.tls_cert ? "https" : "http"}://${host}:${ownPort}`;
-  return { url, stop: () => drain(server) };
+  return {
+    url,
+    stop() {
+      stopping.abort();
+      return drain(server);
+    },
+  };
 }
 
 function refuseUnsafe(listen: string, { tls_cert, behind_proxy, public_url = [] }: ServeOptions): void {

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { Agent } from "../../../coord/agents/agent.ts";
-import { agentByName } from "../../../coord/agents/agent.ts";
 import { sessionValues } from "../../../coord/agents/hook-state.ts";
 import type { Board } from "../../../coord/board.ts";
 import type { Message } from "../../../coord/mail.ts";
@@ -9,20 +8,20 @@ import { claimTask } from "../../../coord/tasks/claims.ts";
 import type { Task } from "../../../coord/tasks/task.ts";
 import { taskLabel, tasksHeldBy } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
-import { flag, taskId, text } from "../../core/operations/fields.ts";
+import { flag, taskId } from "../../core/operations/fields.ts";
 import type { ResultOf } from "../../core/operations/operation.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { lines, wrap } from "../../core/terminal/layout.ts";
 import { listed } from "../../core/text/text.ts";
-import { otherAgents, unknownAgentError } from "../agents/others.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
+import { addressField, agentCalled, otherAgents, unknownAgentError } from "../agents/others.ts";
 import { agentView } from "../agents/views.ts";
 import { trackDeliveries } from "../mail/delivery.ts";
 import { deliveryNote } from "../mail/render.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
 import { handoverOf } from "../tasks/handover.ts";
 import { findTask, taskOrThrow } from "../tasks/operations/refusals.ts";
-import { boardWithTaskFiles } from "../tasks/operations/task-file-sync.ts";
+import { taskListOf } from "../tasks/operations/task-file-sync.ts";
 import { renderHandover } from "../tasks/render.ts";
 import { labelsOf, taskView } from "../tasks/views.ts";
 
@@ -31,25 +30,27 @@ export const assign = defineOperation({
   summary: "Give a task to an agent, which is told or woken.",
   input: z.object({
     task: taskId,
-    name: text("The agent's name", AGENT_NAME_CHARS_MAX),
+    name: addressField("The agent's name"),
     force: flag("For a person: take it even from a live holder, who is told"),
   }),
-  async run(context, { task: number, name, force }) {
-    const board = await boardWithTaskFiles(context);
-    const { author, isPerson } = context;
+  async run(context: KnowledgeContext, { task: number, name, force }) {
+    const tasks = await taskListOf(context);
+    const { board, author, isPerson } = context;
     catchUpOnHosts(context.workspace);
-    const { task, assignee, confirm } = board.write(() => {
+    function handOut() {
       const assignee = assigneeNamed(board, author, name.trim());
       const { holderId: formerHolder } = findTask(board, number);
       const outcome = claimTask(board, assignee, number, { force, assignedBy: author });
       if (outcome.kind === "held") throw heldError(outcome.task);
-      const task = taskOrThrow(board, outcome);
       // Repeating the call sends no second message, and nobody needs one about their own call.
       const isNews = formerHolder !== assignee.id && author.id !== assignee.id;
-      const deliveries = isNews
-        ? [{ recipient: assignee, message: announce(board, { task, author, assignee, isPerson }) }]
-        : [];
-      return { task, assignee, confirm: trackDeliveries(context.workspace, deliveries) };
+      return { task: taskOrThrow(board, outcome), assignee, isNews };
+    }
+    let confirm = trackDeliveries(context.workspace, []);
+    const { task, assignee } = await tasks.change(handOut, ({ isNews, ...handed }) => {
+      if (!isNews) return;
+      const message = announce(board, { ...handed, author, isPerson });
+      confirm = trackDeliveries(context.workspace, [{ recipient: handed.assignee, message }]);
     });
     const [recipient = null] = await confirm();
     const others = tasksHeldBy(board, assignee.id).filter(({ uid }) => uid !== task.uid);
@@ -59,7 +60,7 @@ export const assign = defineOperation({
 });
 
 function assigneeNamed(board: Board, author: Agent, name: string): Agent {
-  const agent = agentByName(board, name);
+  const agent = agentCalled(board, name);
   if (!agent) throw unknownAgentError(name, otherAgents(board, author), "Nothing changed.");
   if (agentView(board, agent).state !== "gone") return agent;
   throw new WaysignError("not_found", {

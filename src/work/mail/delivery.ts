@@ -28,7 +28,16 @@ export interface DeliveryView extends Pick<AgentView, "name" | "state" | "last_s
   /** True only once a hook has shown that the recipient's turn has begun. */
   woken: boolean;
   /** `unconfirmed` means that it should have been woken, but no turn has begun so far. */
-  not_woken: WakeObstacle | "stale" | "gone" | "person" | "no_hooks" | "turned_off" | "unconfirmed" | null;
+  not_woken:
+    | WakeObstacle
+    | "stale"
+    | "gone"
+    | "remote"
+    | "person"
+    | "no_hooks"
+    | "turned_off"
+    | "unconfirmed"
+    | null;
 }
 
 export const mayWake = (settings: Settings): boolean => settings["notices.wake"] && settings["notices.mail"];
@@ -68,6 +77,7 @@ function obstacleFor(
 ): DeliveryView["not_woken"] {
   if (recipient.isPerson) return "person";
   if (state === "stale" || state === "gone") return state;
+  if (recipient.remote) return "remote";
   if (!sessionValues(board, recipient)) return "no_hooks";
   if (isIdle(recipient) && !mayWake(config.settings)) return "turned_off";
   return message ? (wakeObstacle(board, recipient, message) ?? null) : "not_waking";

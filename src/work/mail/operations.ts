@@ -7,16 +7,17 @@ import { UNREAD_PER_AGENT_MAX } from "../../../coord/limits.ts";
 import { mailHistory, markRead, sendMessage, unreadCount, unreadMessages } from "../../../coord/mail.ts";
 import { taskLabel } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
-import { AGENT_NAME_CHARS_MAX } from "../../core/limits.ts";
 import type { Context } from "../../core/operations/context.ts";
 import { count, flag, taskId, text } from "../../core/operations/fields.ts";
 import { defineOperation } from "../../core/operations/operation.ts";
 import { parseDuration } from "../../core/time/duration.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../core/workspace/caller/identity.ts";
 import { LIST_ROWS_MAX } from "../../fixes/limits.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { NOTE_CHARS_MAX } from "../../knowledge/limits.ts";
-import { otherAgents, unknownAgentError } from "../agents/others.ts";
+import { addressField, agentCalled, otherAgents, unknownAgentError } from "../agents/others.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
+import { refreshTasks } from "../sharing/open-list.ts";
 import { findTask } from "../tasks/operations/refusals.ts";
 import { trackDeliveries } from "./delivery.ts";
 import { INBOX_MESSAGES_DEFAULT, INBOX_WAIT_MS_MAX } from "./limits.ts";
@@ -34,10 +35,10 @@ export const send = defineOperation({
   name: "send",
   summary: "Send a message to an agent, a task's holder, or all.",
   input: z.object({
-    to: text(`An agent's name, a task's id, or "${EVERYBODY}"`, AGENT_NAME_CHARS_MAX),
+    to: addressField(`An agent's name, a task's id, or "${EVERYBODY}"`),
     text: text("The message", NOTE_CHARS_MAX),
   }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     const { board, isPerson } = context;
     const sender = isPerson ? context.author : context.agent;
     const to = input.to.trim();
@@ -45,6 +46,8 @@ export const send = defineOperation({
     const agentsWakes = isForAll ? undefined : "within_budget";
     const wakes = isPerson ? "always" : agentsWakes;
     catchUpOnHosts(context.workspace);
+    // Mail within the board never waits for the team's list.
+    if (agentByName(board, to)?.remote !== null) await refreshTasks(context);
     const { message, confirm } = board.write(() => {
       const deliveries = recipientsOf(board, sender, to).map((recipient) => ({
         recipient,
@@ -71,9 +74,11 @@ export const inbox = defineOperation({
       limit: z.optional(count(`At most this many (default: ${INBOX_MESSAGES_DEFAULT})`, 1, LIST_ROWS_MAX)),
     })
     .check(z.refine(({ wait, history }) => !(wait && history), "cannot both wait and show the history")),
-  async run(context, { wait, history, limit = INBOX_MESSAGES_DEFAULT }) {
+  async run(context: KnowledgeContext, { wait, history, limit = INBOX_MESSAGES_DEFAULT }) {
     const { board } = context;
     const agent = context.agentEvenIfReadOnly();
+    context.showsMail = true;
+    if (!history && unreadCount(board, agent.id) === 0) await refreshTasks(context);
     if (history)
       return {
         messages: mailHistory(board, agent, limit).map(messageView),
@@ -94,13 +99,19 @@ export const inbox = defineOperation({
 async function waitForMail(context: Context, agent: Agent, limitMs: number): Promise<void> {
   const { board, workspace } = context;
   const { boardChanges } = await import("../../core/workspace/watch.ts");
-  const endMs = performance.now() + limitMs;
-  let beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
-  for await (const _ of boardChanges(board, () => Math.min(endMs, beatAtMs) - performance.now())) {
-    if (unreadCount(board, agent.id) > 0 || performance.now() >= endMs) return;
-    if (performance.now() < beatAtMs) continue;
-    ifWritable(() => callingAgent(workspace, { mayBePerson: agent.isPerson }));
-    beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
+  const standIn = new (await import("../sharing/stand-in.ts")).StandIn({ isViewer: true });
+  standIn.watch(workspace.caller);
+  try {
+    const endMs = performance.now() + limitMs;
+    let beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
+    for await (const _ of boardChanges(board, () => Math.min(endMs, beatAtMs) - performance.now())) {
+      if (unreadCount(board, agent.id) > 0 || performance.now() >= endMs) return;
+      if (performance.now() < beatAtMs) continue;
+      ifWritable(() => callingAgent(workspace, { mayBePerson: agent.isPerson }));
+      beatAtMs = performance.now() + heartbeatPeriodMs(workspace);
+    }
+  } finally {
+    standIn.stop();
   }
 }
 
@@ -109,7 +120,7 @@ async function waitForMail(context: Context, agent: Agent, limitMs: number): Pro
  */
 function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
   if (/^T-\d+$/i.test(to)) return [holderOf(board, taskId.safeParse(to).data ?? 0)];
-  const named = agentByName(board, to);
+  const named = agentCalled(board, to);
   if (named) return [named];
   const others = otherAgents(board, sender);
   if (to.toLowerCase() === EVERYBODY && others.length > 0) return others;
@@ -119,9 +130,9 @@ function recipientsOf(board: Board, sender: Agent, to: string): Agent[] {
 function holderOf(board: Board, number: number): Agent {
   const { holderId } = findTask(board, number);
   const holder = holderId === null ? undefined : agentById(board, holderId);
-  if (holder) return holder;
+  if (holder && holder.remote?.state !== "unknown") return holder;
   throw new WaysignError("not_found", {
-    message: `Nobody holds ${taskLabel(number)}.`,
+    message: `Nobody${holder ? " whom this board can reach" : ""} holds ${taskLabel(number)}.`,
     next: `Nothing was sent. Leave a note for its next holder with \`waysign task edit ${taskLabel(number)} --description\`.`,
   });
 }

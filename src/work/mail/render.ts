@@ -40,6 +40,8 @@ export function deliveryNote({ name, last_seen, delivered, not_woken: obstacle }
       return wrap(`${name} was idle, and has been woken.`);
     case "in_turn":
       return wrap(`${name} is at work, and gets it after its next tool call.`);
+    case "remote":
+      return wrap(`${name} works on another board, which delivers it, and wakes ${name} if it may.`);
     case "no_hooks":
       return wrap(`${name} has no hooks, and sees it when it runs \`waysign inbox\`.`);
     case "person":

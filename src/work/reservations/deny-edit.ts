@@ -31,7 +31,8 @@ const TEXT_CHARS_MAX = 100;
 
 /**
  * Returns the reason to deny the edit, if there is one. Unless `reservations.on_edit` is `block`, each clash
- * is denied only once, and the same edit goes through when it is repeated.
+ * is denied only once, and the same edit goes through when it is repeated. A reservation on another board never
+ * blocks.
  */
 export function editDenial(
   { board, config }: Workspace,
@@ -40,8 +41,9 @@ export function editDenial(
 ): string | undefined {
   const mode = config.settings["reservations.on_edit"];
   if (mode === "off") return undefined;
+  const blocks = ({ by }: ReservationClash): boolean => mode === "block" && !by.isRemote;
   const found = reservationClashes(board, agent, paths).filter(
-    (clash) => mode === "block" || markShownOnce(board, agent, clashSubject(board, clash)),
+    (clash) => blocks(clash) || markShownOnce(board, agent, clashSubject(board, clash)),
   );
   const [first] = found;
   if (!first) return undefined;
@@ -49,7 +51,7 @@ export function editDenial(
     "waysign: this edit was not made, since another agent has reserved the file.",
     ...describeClashes(board, found),
     `Agree it with them: waysign send ${first.by.agent} "…"`,
-    mode === "block"
+    found.some(blocks)
       ? "It stays blocked until they unreserve it."
       : "If it is needed now, repeat it. It then goes through.",
   ].join("\n");

@@ -18,6 +18,7 @@ import { defineOperation } from "../../core/operations/operation.ts";
 import { isoTime } from "../../core/time/duration.ts";
 import { projectName } from "../../core/workspace/project.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { lastSyncError } from "../../knowledge/sync-state.ts";
 import { agentView } from "../agents/views.ts";
 import { catchUpOnHosts } from "../needs/catch-up.ts";
@@ -26,6 +27,8 @@ import { liveAgents } from "../radar/announce.ts";
 import { storedConflicts } from "../radar/conflict.ts";
 import { conflictView } from "../radar/views.ts";
 import { reservationView } from "../reservations/views.ts";
+import { refreshTasks } from "../sharing/open-list.ts";
+import { sharingView } from "../sharing/views.ts";
 import { boardWithTaskFiles } from "../tasks/operations/task-file-sync.ts";
 import { labelsOf, type TaskView, taskView } from "../tasks/views.ts";
 
@@ -35,8 +38,9 @@ export const status = defineOperation({
   name: "status",
   summary: "See what needs attention, and who is doing what.",
   input: z.object({}),
-  run(context) {
+  async run(context: KnowledgeContext) {
     heartbeatUnlessPerson(context);
+    await refreshTasks(context);
     return readStatus(context);
   },
 });
@@ -77,6 +81,7 @@ export async function readScreen(context: Context, rows: number) {
       feed: feed(board, FEED_POSTS_MAX).map(postView),
       people: unreadOfPeople(board),
       outbox: outboxView(context.workspace),
+      shared_tasks: sharingView(board),
     };
     return {
       status,

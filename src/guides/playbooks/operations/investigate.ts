@@ -12,7 +12,7 @@ import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../../../work/tasks/add.ts";
 import { TITLE_CHARS_MAX } from "../../../work/tasks/limits.ts";
 import { findTask, taskOrThrow } from "../../../work/tasks/operations/refusals.ts";
-import { boardWithTaskFiles } from "../../../work/tasks/operations/task-file-sync.ts";
+import { boardWithTaskFiles, taskListOf } from "../../../work/tasks/operations/task-file-sync.ts";
 import { taskView } from "../../../work/tasks/views.ts";
 import { type EvidenceRecord, evidenceId, saveInvestigation } from "../investigations/evidence.ts";
 import { caseIdOf } from "../investigations/snapshot.ts";
@@ -38,20 +38,20 @@ export const investigate = defineOperation({
     symptom: z.optional(text("The alert or the output, as it was printed", SEARCH_CHARS_MAX)),
     set: scopeField,
   }),
-  async run(context, { title, symptom = "", set }) {
-    const { workspace, agent } = context;
-    const [board, playbooks] = [await boardWithTaskFiles(context), await loadGuidance(context)];
+  async run(context: KnowledgeContext, { title, symptom = "", set }) {
+    const { workspace, board, agent } = context;
+    const [tasks, playbooks] = [await taskListOf(context), await loadGuidance(context)];
     const { failure, stages } = examineResult(workspace, { output: symptom });
     const investigation = {
       symptom: clip(stages.text, SEARCH_CHARS_MAX),
       fingerprint: failure?.signature ? failure.fingerprint : null,
       scope: scopeOf(set, workspace.redact),
     };
-    const task = board.write(() => {
+    const addAndClaim = () => {
       const added = taskOrThrow(board, addNamedTask(board, agent, { title, description: TASK_DESCRIPTION }));
-      saveInvestigation(board, added, investigation);
       return taskOrThrow(board, claimTask(board, agent, added.number));
-    });
+    };
+    const task = await tasks.change(addAndClaim, (added) => saveInvestigation(board, added, investigation));
     const state = readInvestigationState(board, task, playbooks);
     return {
       task: taskView(task),

@@ -1,14 +1,15 @@
 import { EXIT } from "../../../core/errors.ts";
 import { lines, wrap } from "../../../core/terminal/layout.ts";
 import { Workspace } from "../../../core/workspace/workspace.ts";
-import { projectLink, sync } from "../../../fixes/operations/sync.ts";
-import { renderSync } from "../../../fixes/render/sync.ts";
+import { projectLink } from "../../../fixes/operations/sync.ts";
 import { dbBackup, dbRestore } from "../../../knowledge/operations/backup.ts";
 import { daemonStatus, daemonStop } from "../../../knowledge/operations/daemon.ts";
 import { dbMigrate, dbStatus } from "../../../knowledge/operations/db.ts";
 import { renderBackup, renderRestore } from "../../../knowledge/operations/render-backup.ts";
 import { renderDaemon } from "../../../knowledge/operations/render-daemon.ts";
 import { renderStores } from "../../../knowledge/operations/render-db.ts";
+import { sync } from "../../../work/sharing/operations.ts";
+import { renderSync } from "../../../work/sharing/render.ts";
 import type { CliCommand } from "../command.ts";
 import { operationCommand } from "../operation-command.ts";
 

@@ -9,8 +9,6 @@ import { playbookNotice } from "../../../recall/notices/playbook-notice.ts";
 import { type AnyMatch, isMatchWithFix, type MatchWithFix } from "../../../recall/packet/packet.ts";
 import { NOTICE_CHARS_MAX } from "../../../work/mail/limits.ts";
 
-export const isCi = ({ CI = "" }: Env): boolean => /^(true|1)$/i.test(CI);
-
 /**
  * CI runners obey `##[name]`, `##vso[name]` and `##teamcity[name]` anywhere in a log, so a stored fix must
  * not print them.

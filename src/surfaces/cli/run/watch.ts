@@ -3,7 +3,10 @@
 
 import type { Agent } from "../../../../coord/agents/agent.ts";
 import { ignoreBoardFault } from "../../../../coord/fault.ts";
+import { isSharing } from "../../../../coord/membership.ts";
 import { findRepository } from "../../../core/git/repository.ts";
+import { SILENT } from "../../../core/operations/context.ts";
+import { isCi } from "../../../core/system/ci.ts";
 import { lines } from "../../../core/terminal/layout.ts";
 import { callingAgent, heartbeatPeriodMs } from "../../../core/workspace/caller/identity.ts";
 import { knowledgeLocationOf } from "../../../core/workspace/knowledge-location.ts";
@@ -13,7 +16,7 @@ import type { CommandResult } from "../../../fingerprint/types.ts";
 import { isIgnoredCommand } from "../../../fixes/capture/ignored.ts";
 import { saveBaseline } from "../../../fixes/learning/learn-from-command.ts";
 import { agentContextOf } from "../../../fixes/learning/live/worktree.ts";
-import { wakeDaemon, wakeRadar } from "../../../knowledge/daemon/wake.ts";
+import { wakeDaemon, wakeFollower, wakeRadar } from "../../../knowledge/daemon/wake.ts";
 import {
   type CommandEndOptions,
   type CommandResponse,
@@ -23,8 +26,8 @@ import {
 } from "../../../recall/command-end/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 import { logNotice } from "../../../recall/notices/notice-log.ts";
+import type { StandIn } from "../../../work/sharing/stand-in.ts";
 import { recordTestRun } from "../../../work/test-runs/record.ts";
-import { isCi } from "./ci.ts";
 import type { RunResult } from "./spawn.ts";
 
 /**
@@ -55,28 +58,62 @@ export async function watch(
 ): Promise<CommandResponse> {
   let workspace: Workspace | undefined;
   let heartbeats: NodeJS.Timeout | undefined;
+  let standIn: StandIn | undefined;
   try {
     workspace = await opening;
     heartbeats = keepAlive(workspace);
-    const runner = workspace.caller.hasNoDaemon
-      ? new (await import("./ci-sync.ts")).CiSync(workspace)
-      : undefined;
-    const { exitCode, output, wasInterrupted } = await finishing;
-    const { caller, config } = workspace;
-    const isWanted =
-      config.settings["capture.failures"] &&
-      !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
-    if (wasInterrupted || !isWanted) return EMPTY_RESPONSE;
-    const result = { command, exitCode, output: output(), environment: caller.env };
-    await recordTestRun(workspace, result, { beganAtMs });
-    const outcome = await handleResult(workspace, result, { beganAtMs, awaitPull: runner?.awaitPull });
-    const unsent = await runner?.flush();
-    return unsent ? { ...outcome, notice: lines(outcome.notice, unsent) } : outcome;
+    standIn = await standInIfSharing(workspace);
+    const outcome = await recordRun(workspace, command, finishing, beganAtMs);
+    const news = standIn ? await newsOfTasks(workspace) : [];
+    return news.length > 0 ? { ...outcome, notice: lines(outcome.notice, ...news) } : outcome;
   } catch (error) {
     return { ...EMPTY_RESPONSE, notice: notRecorded(error) };
   } finally {
     clearInterval(heartbeats);
+    standIn?.stop();
     workspace?.close();
+  }
+}
+
+async function recordRun(
+  workspace: Workspace,
+  command: string,
+  finishing: Promise<RunResult>,
+  beganAtMs: number,
+): Promise<CommandResponse> {
+  const runner = workspace.caller.hasNoDaemon
+    ? new (await import("./ci-sync.ts")).CiSync(workspace)
+    : undefined;
+  const { exitCode, output, wasInterrupted } = await finishing;
+  const { caller, config } = workspace;
+  const isWanted =
+    config.settings["capture.failures"] &&
+    !isIgnoredCommand(config, workspace.repository?.worktree, command, caller.cwd);
+  if (wasInterrupted || !isWanted) return EMPTY_RESPONSE;
+  const result = { command, exitCode, output: output(), environment: caller.env };
+  await recordTestRun(workspace, result, { beganAtMs });
+  const outcome = await handleResult(workspace, result, { beganAtMs, awaitPull: runner?.awaitPull });
+  const unsent = await runner?.flush();
+  return unsent ? { ...outcome, notice: lines(outcome.notice, unsent) } : outcome;
+}
+
+async function standInIfSharing(workspace: Workspace): Promise<StandIn | undefined> {
+  if (!workspace.isBoardOpen || !isSharing(workspace.board)) return undefined;
+  const standIn = new (await import("../../../work/sharing/stand-in.ts")).StandIn();
+  standIn.watch(workspace.caller);
+  return standIn;
+}
+
+/** Ends as any command on a board that shares its tasks does, and returns what that has to say. */
+async function newsOfTasks(workspace: Workspace): Promise<string[]> {
+  const context = new (await import("../../local-context.ts")).LocalContext(workspace, SILENT);
+  try {
+    context.agentEvenIfReadOnly();
+    await context.finish();
+    context.delivered();
+    return context.warnings.map((warning) => `waysign: ${warning}`);
+  } finally {
+    await context.close();
   }
 }
 
@@ -116,6 +153,7 @@ function keepAlive(workspace: Workspace): NodeJS.Timeout {
       callingAgent(workspace);
       wakeDaemon(workspace);
       wakeRadar(workspace);
+      wakeFollower(workspace);
     } catch {
       // If the error lasts, it is reported once the command has ended.
     }

@@ -77,9 +77,10 @@ export function createPageApp(caller: Caller, keys: PageKeys, stopping: AbortSig
 function perform(caller: Caller, operation: PageOperation, body: unknown): Promise<unknown> {
   const input = parseInput(operation, body, "Correct it, and try again.");
   return asPerson(caller, async (context) => {
-    const result = context.withWarnings(await operation.run(context, input));
+    const result = await operation.run(context, input);
+    await context.finish();
     context.delivered();
-    return result;
+    return context.withWarnings(result);
   });
 }
 

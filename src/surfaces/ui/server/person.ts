@@ -39,6 +39,9 @@ class PersonContext extends LocalContext {
   }
 
   override heartbeatIfRegistered(): void {}
+
+  /** The page shows the person's mail by itself. */
+  protected override knownAgent(): undefined {}
 }
 
 /**

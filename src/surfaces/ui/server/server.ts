@@ -1,5 +1,6 @@
 import { createServer } from "node:http";
 import type { Caller } from "../../../core/workspace/workspace.ts";
+import { StandIn } from "../../../work/sharing/stand-in.ts";
 import { SERVICE } from "../../limits.ts";
 import { drain, listenOn } from "../../service/listener.ts";
 import { createPageApp } from "./app.ts";
@@ -23,12 +24,15 @@ export async function startPage(caller: Caller, port = 0): Promise<PageServer> {
     port,
     advice: "Choose another --port.",
   });
+  const standIn = new StandIn({ isViewer: true });
+  standIn.watch(caller);
   const urlWith = (key: string): string => `http://${LOOPBACK}:${ownPort}/?key=${key}`;
   return {
     url: urlWith(keys.lasting),
     urlForOneUse: () => urlWith(keys.issueOneTimeKey()),
     stop() {
       stopping.abort();
+      standIn.stop();
       return drain(server);
     },
   };

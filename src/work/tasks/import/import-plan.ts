@@ -1,10 +1,11 @@
 // Runs an import from its source to its result.
+import type { Agent } from "../../../../coord/agents/agent.ts";
 import type { Board } from "../../../../coord/board.ts";
 import { reloadTask } from "../../../../coord/tasks/task.ts";
 import { relativeToWorktree } from "../../../core/git/repository.ts";
-import type { Context } from "../../../core/operations/context.ts";
 import { oneLine } from "../../../core/text/text.ts";
-import { boardWithTaskFiles } from "../operations/task-file-sync.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { taskListOf } from "../operations/task-file-sync.ts";
 import { type TaskView, taskView } from "../views.ts";
 import { cleanPlan } from "./clean.ts";
 import { readPlan } from "./formats/read-plan.ts";
@@ -31,7 +32,7 @@ export interface ImportResult {
 }
 
 export async function importPlan(
-  context: Context,
+  context: KnowledgeContext,
   source: Source,
   { name, tag, dry_run = false }: ImportOptions,
 ): Promise<ImportResult> {
@@ -40,10 +41,15 @@ export async function importPlan(
   const plan = cleanPlan(readPlan(source, { tag, nameOf, nowMs: Date.now() }), redact);
   const named = name ?? (source.path && nameOf(source.path));
   const file = named ? oneLine(redact(named)) : undefined;
-  const board = await boardWithTaskFiles(context);
+  const tasks = await taskListOf(context);
+  const { board } = context;
 
-  function run(): ImportResult {
-    const merged = mergePlan(plan, { board, agent: context.author, file, progress: context.report.progress });
+  function run(agent: Agent): ImportResult {
+    // Merging fills in the plan's tasks, and may have to run again on a newer copy of the team's list.
+    const merged = mergePlan(
+      { ...plan, tasks: plan.tasks.map((task) => ({ ...task })) },
+      { board, agent, file, progress: context.report.progress },
+    );
     const view = (uid: string): TaskView => taskView(reloadTask(board, { uid }));
     return {
       format: plan.format,
@@ -54,7 +60,12 @@ export async function importPlan(
       skipped: merged.skipped.map(({ what, why }) => ({ what: redact(what), why: redact(why) })),
     };
   }
-  return dry_run ? rolledBack(board, run) : run();
+  if (dry_run) {
+    await tasks.refresh();
+    return rolledBack(board, () => run(context.author));
+  }
+  const { author } = context;
+  return tasks.change(() => run(author));
 }
 
 /** A dry run is the real import in a transaction that is rolled back, so the two cannot differ. */

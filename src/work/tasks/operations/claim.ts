@@ -6,19 +6,26 @@ import {
   claimNextIfIndependent,
   claimTask,
 } from "../../../../coord/tasks/claims.ts";
-import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
 import { finishedPrerequisites } from "../../../../coord/tasks/ready.ts";
-import { descriptionOf, reloadTask, taskLabel, tasksHeldBy } from "../../../../coord/tasks/task.ts";
+import {
+  descriptionOf,
+  reloadTask,
+  type Task,
+  taskLabel,
+  tasksHeldBy,
+} from "../../../../coord/tasks/task.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { flag, taskId } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
-import { areasOf, pathList } from "../../reservations/operations.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { areasOf, pathList, warnOfRemoteReservations } from "../../reservations/operations.ts";
+import type { TaskList } from "../../sharing/task-list.ts";
 import { handoverOf } from "../handover.ts";
 import { PREREQUISITE_CHECKS } from "../limits.ts";
 import { type MissingWork, missingWork } from "../unmerged-work.ts";
 import { labelsOf, taskView } from "../views.ts";
 import { taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles } from "./task-file-sync.ts";
+import { taskListOf } from "./task-file-sync.ts";
 
 export const claim = defineOperation({
   name: "claim",
@@ -37,14 +44,18 @@ export const claim = defineOperation({
       ),
       z.refine(({ next, force }) => !(next && force), "can force only a task that is named"),
     ),
-  async run(context, { task: number, files, force }) {
+  async run(context: KnowledgeContext, { task: number, files, force }) {
     const { repository } = context.workspace;
-    const options = { force, areas: await areasOf(context, files) };
-    const board = await boardWithTaskFiles(context);
-    const { agent } = context;
-    const outcome =
-      number === undefined ? await claimBest(context, options) : claimTask(board, agent, number, options);
-    const task = taskOrThrow(board, outcome);
+    const areas = await areasOf(context, files);
+    const tasks = await taskListOf(context);
+    const { board, agent } = context;
+    const task = await (number === undefined
+      ? claimBest(context, tasks, { areas })
+      : tasks.claim(() => taskOrThrow(board, claimTask(board, agent, number, { force, areas })), {
+          agent,
+          areas,
+        }));
+    warnOfRemoteReservations(context, areas);
 
     const prerequisites = task.prerequisites.map((prerequisite) => reloadTask(board, prerequisite));
     return {
@@ -60,9 +71,17 @@ export const claim = defineOperation({
   },
 });
 
-async function claimBest({ board, agent, workspace }: Context, options: ClaimOptions): Promise<TaskOutcome> {
-  const outcome = claimNextIfIndependent(board, agent, options);
-  if (outcome) return outcome;
+async function claimBest(
+  { board, agent, workspace }: Context,
+  tasks: TaskList,
+  options: ClaimOptions,
+): Promise<Task> {
+  const claimIfIndependent = (): Task | undefined => {
+    const outcome = claimNextIfIndependent(board, agent, options);
+    return outcome && taskOrThrow(board, outcome);
+  };
+  const independent = await tasks.claim(claimIfIndependent, { ...options, agent, next: "independent" });
+  if (independent) return independent;
   // Git is slow, so it is asked without holding the board's lock. `claimNext` then chooses again under the
   // lock.
   const candidates = finishedPrerequisites(board, PREREQUISITE_CHECKS.commits);
@@ -70,7 +89,8 @@ async function claimBest({ board, agent, workspace }: Context, options: ClaimOpt
     squashChecksMax: PREREQUISITE_CHECKS.squashes,
   });
   const lacking = missing.map(({ task }) => task.uid);
-  return claimNext(board, agent, lacking, options);
+  const claimInOrder = (): Task => taskOrThrow(board, claimNext(board, agent, lacking, options));
+  return tasks.claim(claimInOrder, { ...options, agent, next: { lacking } });
 }
 
 function missingView({ task, line, commit }: MissingWork) {

@@ -1,4 +1,5 @@
 // The operations that only read tasks: `task show`, `task list`, `task export` and `task report`.
+
 import * as z from "zod/mini";
 import { logOf } from "../../../../coord/tasks/log.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";
@@ -13,19 +14,20 @@ import { AGENT_NAME_CHARS_MAX } from "../../../core/limits.ts";
 import { choice, flag, list, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { identify } from "../../../core/workspace/caller/identity.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { TITLE_CHARS_MAX } from "../limits.ts";
 import { labelsOf, logView, taskView } from "../views.ts";
 import { findTask } from "./refusals.ts";
-import { boardWithTaskFiles } from "./task-file-sync.ts";
+import { currentBoard } from "./task-file-sync.ts";
 import { priority } from "./write.ts";
 
 export const taskShow = defineOperation({
   name: "task show",
   summary: "See a task with its whole log.",
   input: z.object({ task: taskId }),
-  async run(context, input) {
+  async run(context: KnowledgeContext, input) {
     context.heartbeatIfRegistered();
-    const board = await boardWithTaskFiles(context);
+    const board = await currentBoard(context);
     return board.read(() => {
       const task = findTask(board, input.task);
       const more = { description: descriptionOf(board, task), before: labelsOf(dependentsOf(board, task)) };
@@ -47,9 +49,9 @@ export const taskList = defineOperation({
     priority: z.optional(priority),
     search: z.optional(text("Only with this text in the title or the issue", TITLE_CHARS_MAX)),
   }),
-  async run(context, filter) {
+  async run(context: KnowledgeContext, filter) {
     context.heartbeatIfRegistered();
-    const board = await boardWithTaskFiles(context);
+    const board = await currentBoard(context);
     const myId = filter.mine ? identify(context.workspace).agent?.id : undefined;
     const fold = (words: string): string => words.normalize("NFC").toLowerCase();
     const passes = (task: Task): boolean =>
@@ -67,11 +69,11 @@ export const taskExport = defineOperation({
   name: "task export",
   summary: "Write a Markdown file per task, to commit.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     const { writeTaskFiles } = await import("../task-files/write.ts");
     context.workspace.requireRepository();
     context.heartbeatIfRegistered();
-    const tasks = allTasks(await boardWithTaskFiles(context));
+    const tasks = allTasks(await currentBoard(context));
     const { folder, written, warnings } = writeTaskFiles(context.workspace, tasks, context.report.progress);
     for (const warning of warnings) context.warn(warning);
     return { folder, written, unchanged: tasks.length - written.length - warnings.length };
@@ -82,11 +84,11 @@ export const taskReport = defineOperation({
   name: "task report",
   summary: "Write ROADMAP.md, an overview by status that git ignores.",
   input: z.object({}),
-  async run(context) {
+  async run(context: KnowledgeContext) {
     const { writeRoadmap } = await import("../task-files/roadmap.ts");
     context.workspace.requireRepository();
     context.heartbeatIfRegistered();
-    await boardWithTaskFiles(context);
+    await currentBoard(context);
     return { path: writeRoadmap(context.workspace) };
   },
 });

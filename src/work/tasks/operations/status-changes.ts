@@ -1,6 +1,6 @@
 // The operations that change a task's status: `done`, `release`, `task update` and `task cancel`.
+
 import * as z from "zod/mini";
-import type { TaskOutcome } from "../../../../coord/tasks/outcome.ts";
 import { isReady } from "../../../../coord/tasks/ready.ts";
 import {
   cancelTask,
@@ -9,15 +9,17 @@ import {
   releaseTask,
   updateTask,
 } from "../../../../coord/tasks/status-changes.ts";
-import { dependentsOf, TASK_STATUSES } from "../../../../coord/tasks/task.ts";
+import { dependentsOf, TASK_STATUSES, type Task, taskByNumber } from "../../../../coord/tasks/task.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { choice, flag, taskId, text } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { NOTE_CHARS_MAX } from "../../../knowledge/limits.ts";
+import type { TaskList } from "../../sharing/task-list.ts";
 import { currentWork } from "../unmerged-work.ts";
 import { labelsOf, type TaskView, taskView } from "../views.ts";
 import { findTask, taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles, recordInFile } from "./task-file-sync.ts";
+import { recordInFile, taskListOf } from "./task-file-sync.ts";
 
 export interface StatusChangeResult {
   task: TaskView;
@@ -33,22 +35,21 @@ export const done = defineOperation({
   name: "done",
   summary: "Finish a task that you hold.",
   input: z.object({ task: taskId, summary: text("What was done", NOTE_CHARS_MAX) }),
-  async run(context, { task, summary }) {
-    const board = await boardWithTaskFiles(context);
-    const work = currentWork(context.workspace, findTask(board, task));
-    const outcome = finishTask(board, task, { agent: context.agent, reason: summary, work });
+  async run(context: KnowledgeContext, { task, summary }) {
+    const tasks = await taskListOf(context);
+    const { board, agent } = context;
+    const work = currentWork(context.workspace, await knownTask(tasks, task));
+    const finished = await tasks.changeAsHolder(agent, task, () =>
+      taskOrThrow(board, finishTask(board, task, { agent, reason: summary, work })),
+    );
     const where = {
-      branch: context.agent.branch,
+      branch: agent.branch,
       commit: work?.head ?? null,
       uncommitted: Boolean(work?.uncommitted.length),
     };
-    const result = await statusChangeResult(context, outcome);
+    const result = await statusChangeResult(context, finished);
     const { checkFinishedWork } = await import("../finished-work.ts");
-    const checked = await checkFinishedWork(
-      context.workspace,
-      findTask(board, task),
-      work?.head ?? undefined,
-    );
+    const checked = await checkFinishedWork(context.workspace, finished, work?.head ?? undefined);
     return { ...result, ...where, ...checked };
   },
 });
@@ -61,12 +62,12 @@ export const release = defineOperation({
     reason,
     stale: flag("For a person: release it for a holder that is stale or gone, who is told"),
   }),
-  async run(context, { task, reason: why, stale }) {
+  async run(context: KnowledgeContext, { task, reason: why, stale }) {
+    const tasks = await taskListOf(context);
+    const { board, author: agent } = context;
     const giveBack = stale ? releaseStaleClaim : releaseTask;
-    return statusChangeResult(
-      context,
-      giveBack(await boardWithTaskFiles(context), task, { agent: context.author, reason: why }),
-    );
+    const rule = () => taskOrThrow(board, giveBack(board, task, { agent, reason: why }));
+    return statusChangeResult(context, await tasks.changeAsHolder(agent, task, rule));
   },
 });
 
@@ -74,18 +75,13 @@ export const taskUpdate = defineOperation({
   name: "task update",
   summary: "Set a task's status, with the reason.",
   input: z.object({ task: taskId, status: choice("The new status", TASK_STATUSES), reason }),
-  async run(context, { task, status, reason: why }) {
-    const board = await boardWithTaskFiles(context);
-    const work = status === "done" ? currentWork(context.workspace, findTask(board, task)) : undefined;
-    return statusChangeResult(
-      context,
-      updateTask(board, task, {
-        agent: status === "doing" ? context.agent : context.author,
-        to: status,
-        reason: why,
-        work,
-      }),
-    );
+  async run(context: KnowledgeContext, { task, status, reason: why }) {
+    const tasks = await taskListOf(context);
+    const { board } = context;
+    const agent = status === "doing" ? context.agent : context.author;
+    const work = status === "done" ? currentWork(context.workspace, await knownTask(tasks, task)) : undefined;
+    const rule = () => taskOrThrow(board, updateTask(board, task, { agent, to: status, reason: why, work }));
+    return statusChangeResult(context, await tasks.changeAsHolder(agent, task, rule));
   },
 });
 
@@ -93,17 +89,22 @@ export const taskCancel = defineOperation({
   name: "task cancel",
   summary: "Close a task that nobody is to do.",
   input: z.object({ task: taskId, reason: z.optional(text("Why", NOTE_CHARS_MAX)) }),
-  run: async (context, { task, reason: why = "cancelled" }) =>
-    statusChangeResult(
-      context,
-      cancelTask(await boardWithTaskFiles(context), task, { agent: context.author, reason: why }),
-    ),
+  async run(context: KnowledgeContext, { task, reason: why = "cancelled" }) {
+    const tasks = await taskListOf(context);
+    const { board, author: agent } = context;
+    const rule = () => taskOrThrow(board, cancelTask(board, task, { agent, reason: why }));
+    return statusChangeResult(context, await tasks.changeAsHolder(agent, task, rule));
+  },
 });
 
+/** Finds a task, which may be newer than the board's copy of the team's list. */
+async function knownTask(tasks: TaskList, number: number): Promise<Task> {
+  return taskByNumber(tasks.board, number) ?? tasks.change(() => findTask(tasks.board, number));
+}
+
 /** Builds the result of a status change. If the task is now done, this also writes its task file. */
-async function statusChangeResult(context: Context, outcome: TaskOutcome): Promise<StatusChangeResult> {
+async function statusChangeResult(context: Context, task: Task): Promise<StatusChangeResult> {
   const { board } = context;
-  const task = taskOrThrow(board, outcome);
   if (task.status !== "done") return { task: taskView(task), now_ready: [], file: null };
   const ready = dependentsOf(board, task).filter((dependent) => isReady(board, dependent));
   return { task: taskView(task), now_ready: labelsOf(ready), file: await recordInFile(context, task) };

@@ -8,6 +8,9 @@ import type { Task } from "../../../../coord/tasks/task.ts";
 import { messageOf } from "../../../core/errors.ts";
 import type { Context } from "../../../core/operations/context.ts";
 import { insideWorktree } from "../../../core/workspace/project-files.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
+import { openTaskList, refreshTasks } from "../../sharing/open-list.ts";
+import type { TaskList } from "../../sharing/task-list.ts";
 
 /** Whether the project has opted in to task files, which it does by having their folder. */
 function hasTaskFiles({ workspace }: Context): boolean {
@@ -26,6 +29,19 @@ export async function boardWithTaskFiles(context: Context): Promise<Board> {
       context.warn("The board cannot be written, so what is new in the task files is missing here.");
   }
   return context.board;
+}
+
+/** As `boardWithTaskFiles`, with what is new in the team's list too. */
+export async function currentBoard(context: KnowledgeContext): Promise<Board> {
+  const board = await boardWithTaskFiles(context);
+  await refreshTasks(context);
+  return board;
+}
+
+/** The list in which to change tasks, with what is new in the task files. */
+export async function taskListOf(context: KnowledgeContext): Promise<TaskList> {
+  await boardWithTaskFiles(context);
+  return openTaskList(context);
 }
 
 /**

@@ -1,4 +1,5 @@
 // The operations that add tasks or edit their fields: `task add` and `task edit`.
+
 import * as z from "zod/mini";
 import { editTask } from "../../../../coord/tasks/edit.ts";
 import { PRIORITIES, type Priority } from "../../../../coord/tasks/task.ts";
@@ -13,11 +14,12 @@ import {
 } from "../../../core/operations/fields.ts";
 import { defineOperation } from "../../../core/operations/operation.ts";
 import { oneLine } from "../../../core/text/text.ts";
+import type { KnowledgeContext } from "../../../knowledge/context.ts";
 import { addNamedTask } from "../add.ts";
 import { DESCRIPTION_CHARS_MAX, ISSUE_CHARS_MAX, PREREQUISITES_MAX, TITLE_CHARS_MAX } from "../limits.ts";
 import { taskView } from "../views.ts";
 import { taskOrThrow } from "./refusals.ts";
-import { boardWithTaskFiles } from "./task-file-sync.ts";
+import { taskListOf } from "./task-file-sync.ts";
 
 const PRIORITY_FORM = `one of ${PRIORITIES.join(", ")}, or 0 to ${PRIORITIES.length - 1}`;
 
@@ -46,9 +48,12 @@ export const taskAdd = defineOperation({
   name: "task add",
   summary: "Add a task to the board.",
   input: z.object({ title, ...details }),
-  async run(context, input) {
-    const board = await boardWithTaskFiles(context);
-    return { task: taskView(taskOrThrow(board, addNamedTask(board, context.author, input))) };
+  async run(context: KnowledgeContext, input) {
+    const tasks = await taskListOf(context);
+    const { board, author } = context;
+    return {
+      task: taskView(await tasks.change(() => taskOrThrow(board, addNamedTask(board, author, input)))),
+    };
   },
 });
 
@@ -68,11 +73,11 @@ export const taskEdit = defineOperation({
         "names nothing to change",
       ),
     ),
-  async run(context, { task, not_after: notAfter, ...edits }) {
-    const board = await boardWithTaskFiles(context);
-    const agent = context.author;
-    return board.write(() => {
-      const edited = taskOrThrow(board, editTask(board, agent, task, { ...edits, notAfter }));
+  async run(context: KnowledgeContext, { task, not_after: notAfter, ...edits }) {
+    const tasks = await taskListOf(context);
+    const { board, author } = context;
+    return tasks.change(() => {
+      const edited = taskOrThrow(board, editTask(board, author, task, { ...edits, notAfter }));
       if (edited.prerequisites.length <= PREREQUISITES_MAX) return { task: taskView(edited) };
       throw new WaysignError("too_large", {
         message: `A task has at most ${PREREQUISITES_MAX} prerequisites.`,

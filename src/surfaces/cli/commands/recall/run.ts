@@ -1,8 +1,9 @@
 import { WaysignError } from "../../../../core/errors.ts";
+import { isCi } from "../../../../core/system/ci.ts";
 import { shellLine } from "../../../../core/text/text.ts";
 import { EMPTY_RESPONSE } from "../../../../recall/command-end/command-result.ts";
 import { type CliCommand, type Invocation, printJson } from "../../command.ts";
-import { isCi, withoutLogCommands, writeStepSummary } from "../../run/ci.ts";
+import { withoutLogCommands, writeStepSummary } from "../../run/ci.ts";
 import { flushed } from "../../run/relay.ts";
 import { dieBy } from "../../run/signals.ts";
 import { runCommand } from "../../run/spawn.ts";

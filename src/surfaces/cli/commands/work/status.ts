@@ -6,6 +6,7 @@ import type { Context } from "../../../../core/operations/context.ts";
 import { isOutputTerminal } from "../../../../core/terminal/width.ts";
 import { identify } from "../../../../core/workspace/caller/identity.ts";
 import { switchState } from "../../../../core/workspace/switch.ts";
+import { refreshTasks } from "../../../../work/sharing/open-list.ts";
 import type { BoardStatus } from "../../../../work/status/attention.ts";
 import type { BoardSummary } from "../../../../work/status/line.ts";
 import { heartbeatUnlessPerson, readScreen, readStatus, status } from "../../../../work/status/operations.ts";
@@ -44,8 +45,11 @@ function show(
 function showOnce(invocation: Invocation): Promise<void> {
   return withContext(invocation, async (context) => {
     heartbeatUnlessPerson(context);
+    await refreshTasks(context);
+    await context.finish();
     const screen = await readScreen(context, linesFor(invocation));
     await show(screen.status, invocation, context, screen.unlisted);
+    context.delivered();
   });
 }
 
@@ -82,9 +86,11 @@ async function showLine(invocation: Invocation): Promise<void> {
 async function watch(invocation: Invocation): Promise<void> {
   const { boardChanges } = await import("../../../../core/workspace/watch.ts");
   const { setTimeout: sleep } = await import("node:timers/promises");
+  const { StandIn } = await import("../../../../work/sharing/stand-in.ts");
   const canRedraw = process.stdout.isTTY && !invocation.json && process.env.TERM !== "dumb";
   let last = "";
   await withContext(invocation, async (context) => {
+    new StandIn({ isViewer: true }).watch(invocation.caller);
     for await (const _ of boardChanges(context.board, () => WATCH.tickMs)) {
       const board = await readStatus(context);
       // Without a terminal the status is printed again only when something has changed, and not for every
