@@ -50,7 +50,7 @@ export function lastFinishedAtMs(board: Board, worktree: string, except: Task): 
 export type TaskPlace = Pick<LogLine, "atMs" | "worktree" | "branch">;
 
 /**
- * Returns, by uid, where each task that was ever claimed on this board was last changed by its last holder.
+ * Returns, by uid, where each task was last changed by its last holder, if that works on this board.
  */
 export function taskPlaces(board: Board): Map<string, TaskPlace> {
   // With max(), SQLite takes the other columns from the row that has the maximum.
@@ -58,7 +58,7 @@ export function taskPlaces(board: Board): Map<string, TaskPlace> {
     `SELECT task_uid AS uid, max(at) AS atMs, worktree, branch FROM task_log
      JOIN (SELECT task_uid, agent_id, max(at) FROM task_log WHERE kind = 'claimed' GROUP BY task_uid)
        USING (task_uid, agent_id)
-     WHERE kind != 'edited' GROUP BY task_uid`,
+     WHERE kind != 'edited' AND agent_id NOT IN (SELECT id FROM agents WHERE remote IS NOT NULL) GROUP BY task_uid`,
   );
   return new Map(rows.map(({ uid, ...place }) => [uid, place]));
 }

@@ -87,6 +87,11 @@ export class Context {
     this.report.warn(message);
   }
 
+  /** For work that is given no context. Its warnings reach the result too. */
+  get reporter(): Reporter {
+    return { progress: this.report.progress, warn: (message) => this.warn(message) };
+  }
+
   /** The result for `--json`, with the warnings under `warnings`. People have seen them on standard error. */
   withWarnings(result: unknown): unknown {
     const own = (result as { warnings?: string[] }).warnings ?? [];

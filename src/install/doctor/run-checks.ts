@@ -16,6 +16,7 @@ import { checkLibrary, type TrialSearch } from "./library.ts";
 import { checkBoard, checkGit, checkLearning, checkOutbox, checkSettings, currentBoard } from "./local.ts";
 import { checkMcp } from "./mcp.ts";
 import { checkNotifications } from "./notifications.ts";
+import { checkSharedTasks } from "./shared-tasks.ts";
 
 const skipped = (cause: string): CheckResult => note("Not checked.", `Mend the ${cause} first.`);
 
@@ -39,13 +40,14 @@ export async function runAllChecks(
     const lastHookTimes = board ? orUnknown(() => lastHookCallByHost(board)) : noHookTimes;
     const noOutbox = boardCheck.state === "ok" ? ok("Empty.") : skipped("board");
     const outbox = await runCheck("outbox", "degraded", () => (board ? checkOutbox(board) : noOutbox));
+    const tasks = await runCheck("tasks", "degraded", () => checkSharedTasks(workspace, board));
 
     progress("Checking the knowledge base");
     const knowledge = await knowledgeChecks(workspace, settings.state === "ok");
     const library = await checkLibrary(workspace, trialSearch, progress);
     progress("Checking the hosts");
     return [
-      ...[git, settings, boardCheck, ...knowledge, outbox, ...library],
+      ...[git, settings, boardCheck, ...knowledge, outbox, tasks, ...library],
       ...(await checkHosts(workspace, lastHookTimes)),
       await runCheck("learning", "degraded", () => checkLearning(board)),
       await runCheck("notify", "degraded", () => checkNotifications(workspace)),

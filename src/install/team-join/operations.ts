@@ -25,6 +25,7 @@ import type { KnowledgeContext } from "../../knowledge/context.ts";
 import type { Access } from "../../knowledge/model/access.ts";
 import type { RecordCounts } from "../../knowledge/model/backup-records.ts";
 import { copyHistory, findHistory } from "./history.ts";
+import { describeSharing, shareTasksIfWanted, taskTotal } from "./shared-tasks.ts";
 
 export interface JoinPlan extends RecordCounts {
   project: string;
@@ -34,6 +35,10 @@ export interface JoinPlan extends RecordCounts {
   unsent: number;
   /** The settings files that joining writes. */
   files: string[];
+  /** The number of tasks on the board. */
+  tasks: number;
+  /** Whether the tasks go to the team too. Null for the embedded database, where they cannot. */
+  shares_tasks: boolean | null;
 }
 
 /** The warning for each level of access that a service's token can have. */
@@ -54,9 +59,10 @@ export const teamJoin = defineOperation({
       z.describe("A postgres:// address, or a service's"),
     ),
     without_history: flag("Bring only what the board holds, as when the old knowledge base is gone"),
+    share_tasks: flag("Also keep one list of tasks with the team, by turning on tasks.shared"),
     yes: flag("Confirm, after the preview"),
   }),
-  async run(context: KnowledgeContext, { address, without_history, yes }) {
+  async run(context: KnowledgeContext, { address, without_history, share_tasks = false, yes }) {
     const { workspace, board, report } = context;
     const project = nameToMap(workspace);
     const location = targetOf(workspace, address);
@@ -78,8 +84,18 @@ export const teamJoin = defineOperation({
       ...(history?.counts ?? { failures: 0, occurrences: 0, fixes: 0 }),
       unsent: outboxCounts(board).pending,
       files: location.kind !== "embedded" && location.secret ? [user, secrets] : [user],
+      tasks: taskTotal(context),
+      shares_tasks:
+        location.kind === "embedded" ? null : share_tasks || workspace.config.settings["tasks.shared"],
     };
     if (!yes && !(await report.confirm?.("Join?", describePlan(plan)))) return { joined: false, ...plan };
+    const isOffered = !yes && plan.shares_tasks === false;
+    const turnsOn = isOffered
+      ? (await report.confirm?.(
+          "Share tasks too?",
+          `One list of tasks for the team sends ${describeSharing(plan.tasks)}.`,
+        )) === true
+      : share_tasks && plan.shares_tasks === true;
 
     // Join before saving any setting, because the service may refuse the token for this project.
     const { knowledge } = target;
@@ -96,7 +112,8 @@ export const teamJoin = defineOperation({
     saveMapping(workspace.config, project, locationText(location));
     const { warnings } = await sync(workspace, target, { mayMove: true, progress: report.progress });
     for (const warning of warnings) context.warn(warning);
-    return { joined: true, ...plan };
+    const isShared = await shareTasksIfWanted(context, target, { turnsOn });
+    return { joined: true, ...plan, shares_tasks: plan.shares_tasks === null ? null : isShared };
   },
 });
 
@@ -109,6 +126,8 @@ export function describePlan({
   fixes,
   unsent,
   files,
+  tasks,
+  shares_tasks,
 }: JoinPlan): string {
   const held = `${plural(failures, "failure")}, ${plural(occurrences, "occurrence")} and ${plural(fixes, "fix", "fixes")}`;
   return [
@@ -118,6 +137,7 @@ export function describePlan({
       ? `History: ${held}, with their excerpts, diffs and votes, from ${from}`
       : "History: none beyond this board",
     ...(unsent > 0 ? [`From this board: ${plural(unsent, "unsent event")}`] : []),
+    ...(shares_tasks ? [`Shared tasks: ${describeSharing(tasks)}`] : []),
     `Settings: ${files.join(", ")}`,
   ].join("\n");
 }

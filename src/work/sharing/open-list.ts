@@ -47,6 +47,9 @@ function ownList(board: Board): TaskList {
   };
 }
 
+export const HOW_TO_JOIN_IN =
+  "A person joins with `waysign config set tasks.shared true`, which sends this board's tasks to the team.";
+
 /** The project for which the board has been told that its team shares tasks. */
 const toldOfList = defineFact<string>("told of shared tasks");
 
@@ -60,7 +63,7 @@ function mentionTeamsList(context: Context): void {
     return;
   }
   context.warn(
-    "Your team keeps one list of tasks for this project, and this board has not joined in, so its claims do not hold against theirs. A person joins with `waysign config set tasks.shared true`.",
+    `Your team keeps one list of tasks for this project, and this board has not joined in, so its claims do not hold against theirs. ${HOW_TO_JOIN_IN}`,
   );
   context.afterDelivery(() => toldOfList.write(board, projectId));
 }

@@ -5,6 +5,7 @@ import type { ResultOf } from "../../core/operations/operation.ts";
 import { plural } from "../../core/text/text.ts";
 import { formatAge, formatDuration } from "../../core/time/duration.ts";
 import { sideNames } from "../radar/render.ts";
+import type { SharingView } from "../sharing/views.ts";
 import type { status } from "./operations.ts";
 
 export type BoardStatus = ResultOf<typeof status>;
@@ -21,7 +22,14 @@ export interface AttentionGroup {
 /** The daemon normally sends an event within seconds, so only one that is older than this counts as stuck. */
 const UNSENT_STUCK_MS = 30_000;
 
-export function attentionGroups({ agents, tasks, conflicts, people, outbox }: BoardStatus): AttentionGroup[] {
+export function attentionGroups({
+  agents,
+  tasks,
+  conflicts,
+  people,
+  outbox,
+  shared_tasks: sharing,
+}: BoardStatus): AttentionGroup[] {
   const waiting = agents.filter(({ state, needs }) => state === "waiting" && !needs);
   const lapsed = agents.filter(
     ({ state, tasks: held }) => held.length > 0 && (state === "stale" || state === "gone"),
@@ -55,6 +63,7 @@ export function attentionGroups({ agents, tasks, conflicts, people, outbox }: Bo
         .map((one) => `${one.path} between ${sideNames(one).join(" and ")}`),
     },
     { label: "outbox", items: outboxItems(outbox) },
+    { label: "team", items: sharing?.error ? [cutOffItem(sharing)] : [] },
     {
       label: "renumbered",
       items: renumbered.map(
@@ -63,6 +72,11 @@ export function attentionGroups({ agents, tasks, conflicts, people, outbox }: Bo
     },
   ];
   return groups.filter(({ items }) => items.length > 0);
+}
+
+function cutOffItem({ synced_at, pending, error }: SharingView): string {
+  const waiting = pending > 0 ? `, ${plural(pending, "change")} unsent` : "";
+  return `tasks ${synced_at ? `as of ${formatAge(synced_at)}` : "not fetched"}${waiting}: ${error}`;
 }
 
 function outboxItems({ pending, set_aside, oldest, error }: BoardStatus["outbox"]): string[] {

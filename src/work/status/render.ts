@@ -76,7 +76,10 @@ function projectNameNote(project: string): string {
   return project.startsWith(PROVISIONAL_PREFIX) ? " (no repository here, or no commit yet)" : "";
 }
 
-function header({ project, agents, tasks, done, outbox }: BoardStatus, unlisted: number): string {
+function header(
+  { project, agents, tasks, done, outbox, shared_tasks }: BoardStatus,
+  unlisted: number,
+): string {
   const count = (wanted: string): number => tasks.filter(({ status }) => status === wanted).length;
   const present = agents.filter(({ state }) => state !== "gone").length;
   const blocked = count("blocked") > 0 ? `, ${count("blocked")} blocked` : "";
@@ -84,7 +87,7 @@ function header({ project, agents, tasks, done, outbox }: BoardStatus, unlisted:
   return lines(
     paint("bold", truncate(oneLine(project) + projectNameNote(project), screenColumns())),
     truncate(
-      `${plural(present, "agent")}. ${count("todo") + unlisted} todo, ${count("doing")} doing${blocked}, ${done} done. Outbox: ${sending}.`,
+      `${plural(present, "agent")}. ${count("todo") + unlisted} todo, ${count("doing")} doing${blocked}, ${done} done${shared_tasks ? ", shared" : ""}. Outbox: ${sending}.`,
       screenColumns(),
     ),
   );

@@ -1,5 +1,5 @@
 // Tasks and their log lines as they appear in JSON output.
-import type { LogLine } from "../../../coord/tasks/log.ts";
+import { isRefused, type LogLine } from "../../../coord/tasks/log.ts";
 import {
   openPrerequisites,
   type Priority,
@@ -26,7 +26,9 @@ export interface TaskView {
 }
 
 export interface LogView
-  extends Pick<LogLine, "kind" | "from" | "to" | "agent" | "reason" | "fence" | "worktree" | "branch"> {
+  extends Pick<LogLine, "from" | "to" | "agent" | "reason" | "fence" | "worktree" | "branch"> {
+  /** A refused line is a holder's change that reached the team's list after its claim had ended. */
+  kind: LogLine["kind"] | "refused";
   at: string;
   commit: string | null;
 }
@@ -51,17 +53,8 @@ export function taskView(task: Task): TaskView {
   };
 }
 
-export function logView({
-  atMs,
-  kind,
-  from,
-  to,
-  agent,
-  reason,
-  fence,
-  worktree,
-  branch,
-  head,
-}: LogLine): LogView {
+export function logView(line: LogLine): LogView {
+  const { atMs, from, to, agent, reason, fence, worktree, branch, head } = line;
+  const kind = isRefused(line) ? "refused" : line.kind;
   return { at: isoTime(atMs), kind, from, to, agent, reason, fence, worktree, branch, commit: head };
 }

@@ -1,7 +1,7 @@
 // The server as a careful administrator sets it up.
 
-import { execFileSync, spawn } from "node:child_process";
-import { chownSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chownSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
@@ -13,15 +13,14 @@ import { hasServer, runSql } from "../../support/engines.ts";
 import { failureEvent, fixEvent, joinProject } from "../../support/events.ts";
 import { migrationAfter } from "../../support/migrations.ts";
 import { freePort, makeCertificate } from "../../support/network.ts";
-import { findPostgres, serverFolder, startPostgres } from "../../support/postgres-server.ts";
-import { optionalProgram } from "../../support/programs.ts";
-import { missingModule, SOON } from "../../support/sandbox.ts";
+import { PGBOUNCER, startPgBouncer } from "../../support/pgbouncer.ts";
+import { findPostgres, startPostgres } from "../../support/postgres-server.ts";
+import { missingModule } from "../../support/sandbox.ts";
 import { filesWith, times } from "../../support/scratch.ts";
 import { UNPRIVILEGED } from "../../support/user.ts";
 import { newTeam } from "./support.ts";
 
 const PASSWORD = "c0rrect h@rse/%20#$";
-const PGBOUNCER = optionalProgram("pgbouncer");
 
 describe.runIf(hasServer)(
   "a server that wants TLS and a password, for a role that owns only a schema",
@@ -120,7 +119,7 @@ describe.runIf(hasServer)(
       "behind PgBouncer in transaction mode, many machines migrate, flush and pull at once",
       async () => {
         const { name, asAdmin } = await newDatabase();
-        const url = await startPgBouncer(name);
+        const url = await startPgBouncer(`${server.address.replace("admin@", "app@")}/${name}`);
         const [machines, rounds] = [12, 6];
         const shop = { name: "git.example/shop", origin: "git.example/shop", roots: ["a".repeat(40)] };
         const pulled = await Promise.all(
@@ -157,25 +156,5 @@ describe.runIf(hasServer)(
         expect(await asAdmin("SELECT FROM pg_stat_database WHERE deadlocks > 0")).toEqual([]);
       },
     );
-
-    async function startPgBouncer(database) {
-      const folder = serverFolder();
-      const settings = `[databases]\n${database} = host=${server.folder} port=${port} user=app\n[pgbouncer]
-pool_mode = transaction\ndefault_pool_size = 4\nauth_type = any\nlisten_port = 6432\nunix_socket_dir = ${folder}\n`;
-      writeFileSync(join(folder, "pgbouncer.ini"), settings);
-      const pooler = spawn(PGBOUNCER, ["pgbouncer.ini"], {
-        ...UNPRIVILEGED,
-        cwd: folder,
-        env: {},
-        stdio: "ignore",
-      });
-      onTestFinished(() => {
-        pooler.kill("SIGKILL");
-        rmSync(folder, { recursive: true });
-      });
-      const url = `postgres://app@${encodeURIComponent(folder)}:6432/${database}`;
-      await expect.poll(() => runSql(url, "SELECT 1 AS up"), SOON).toEqual([{ up: 1 }]);
-      return url;
-    }
   },
 );

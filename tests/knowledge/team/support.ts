@@ -23,6 +23,7 @@ export async function newTeam(url = undefined) {
       start: (args, options) => box.start(cwd, args, here(options)),
       cli: (args, options) => box.cli(cwd, args, here(options)),
       json: (args, options) => box.json(cwd, args, here(options)),
+      jsonAtTerminal: (args, options) => box.jsonAtTerminal(cwd, args, here(options)),
       record: (output, options) => box.record(cwd, output, here(options)),
       recordWithFix: (output, text) => box.recordWithFix(cwd, output, text, here()),
     };

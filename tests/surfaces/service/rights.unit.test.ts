@@ -14,6 +14,10 @@ const snapshot = {
   signals: { codes: [], phrases: [], alerts: [], unless: [] },
 };
 const decision = { status: "short", path: null, reasons: ["SECRET"] };
+const exchange = {
+  ...{ boardKey: "k", machine: "m", cursor: { listId: null, changeNumber: 0 }, leaseMs: 1 },
+  ...{ roster: { sequence: 1, stamp: "s", agents: [] }, waiting: [], messages: [] },
+};
 const inProject =
   (more = {}) =>
   (projectId) => ({ projectId, ...more });
@@ -56,6 +60,8 @@ const RIGHTS = [
   ["dump", "admin", "nothing", () => ({})],
   ["cases", "read", "own project", inProject({ limit: 1 })],
   ["packages", "read", "own project", inProject()],
+  ["awaitChange", "read", "own project", inProject({ seen: {} })],
+  ["exchangeTasks", "read", "own project", inProject(exchange)],
   ["push", "write", "own project", inProject({ boardId: "b", events: [] })],
   ["upgrade", "write", "own project", inProject()],
   ["absorb", "write", "own project", inProject({ records: [], restoreId: "r", actor })],
@@ -100,6 +106,7 @@ const RIGHTS = [
   ["libraryEmbed", "write", "anything", () => ({ libraryId, model: "m", vectors: [] })],
   ["libraryTidy", "write", "anything", () => ({ libraryId })],
   ["findToken", "nobody", "nothing", () => ({ hash: "0".repeat(64) })],
+  ["serviceStarted", "nobody", "nothing", () => ({})],
   ["verify", "nobody", "nothing", () => ({})],
 ];
 
@@ -166,6 +173,12 @@ describe("what the service changes", () => {
       expect(sent.actor).toEqual({ ...actor, ...actual });
     }
     expect(await writer.identify({})).toEqual({ access: "write" });
+  });
+
+  test("it lets only a token that may write change the list of tasks", async () => {
+    const request = { ...requestFor("exchangeTasks"), token: { name: "boss", isReadOnly: false } };
+    expect((await withToken("read").exchangeTasks(request)).token).toEqual({ name: "ci", isReadOnly: true });
+    expect((await writer.exchangeTasks(request)).token).toEqual({ name: "ci", isReadOnly: false });
   });
 
   test("it confines a join to what the token may do", async () => {

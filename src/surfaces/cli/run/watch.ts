@@ -26,6 +26,7 @@ import {
 } from "../../../recall/command-end/command-result.ts";
 import { newFixNotice } from "../../../recall/notices/failure-notice.ts";
 import { logNotice } from "../../../recall/notices/notice-log.ts";
+import { followSetting } from "../../../work/sharing/setting.ts";
 import type { StandIn } from "../../../work/sharing/stand-in.ts";
 import { recordTestRun } from "../../../work/test-runs/record.ts";
 import type { RunResult } from "./spawn.ts";
@@ -151,6 +152,7 @@ function keepAlive(workspace: Workspace): NodeJS.Timeout {
   const beat = (): void => {
     try {
       callingAgent(workspace);
+      followSetting(workspace);
       wakeDaemon(workspace);
       wakeRadar(workspace);
       wakeFollower(workspace);

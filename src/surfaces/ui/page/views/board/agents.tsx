@@ -5,7 +5,7 @@ import { Empty, Panel } from "../../parts/layout.tsx";
 import { Paged } from "../../parts/paging.tsx";
 import { Age, LongName } from "../../parts/text.tsx";
 import { ReleaseClaim } from "./dialogs.tsx";
-import { byFolder, byName, folderOf, isStaleOrGone, type SnapshotAgent } from "./worktrees.ts";
+import { type AgentPlace, byName, isStaleOrGone, placesOf, type SnapshotAgent } from "./worktrees.ts";
 
 const STATES: SnapshotAgent["state"][] = ["active", "waiting", "stale", "gone"];
 const WORKTREES_SHOWN = 24;
@@ -30,7 +30,7 @@ export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapsho
     </span>
   );
   const titles = new Map(tasks.map(({ id, title }) => [id, title]));
-  const worktrees = [...new Set(agents.map(({ worktree }) => worktree ?? ""))].sort(byFolder);
+  const places = placesOf(agents);
   return (
     <Panel title="Agents" note={note}>
       {agents.length === 0 && (
@@ -39,17 +39,8 @@ export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapsho
         </Empty>
       )}
       <div class={agents.length > ROOMY_AGENTS_MAX ? "crowded" : undefined}>
-        <Paged of="worktrees" items={worktrees} limit={WORKTREES_SHOWN}>
-          {(shown) =>
-            shown.map((path) => (
-              <Worktree
-                key={path}
-                path={path}
-                agents={agents.filter(({ worktree }) => (worktree ?? "") === path)}
-                titles={titles}
-              />
-            ))
-          }
+        <Paged of="worktrees" items={places} limit={WORKTREES_SHOWN}>
+          {(shown) => shown.map((place) => <Place key={place.title} place={place} titles={titles} />)}
         </Paged>
       </div>
     </Panel>
@@ -58,24 +49,20 @@ export function Agents({ snapshot: { agents, tasks } }: { snapshot: BoardSnapsho
 
 type Titles = ReadonlyMap<string, string>;
 
-function Worktree({
-  path,
-  agents,
+function Place({
+  place: { name, title, note, agents },
   titles,
 }: {
-  path: string;
-  agents: SnapshotAgent[];
+  place: AgentPlace;
   titles: Titles;
 }): JSX.Element {
-  const name = folderOf(path) || "No worktree";
-  const branch = agents[0]?.branch;
   return (
     <div class="worktree">
-      <div class="worktree-name" title={path}>
+      <div class="worktree-name" title={title}>
         <h3 aria-label={name}>
           <LongName name={name} />
         </h3>
-        {branch && branch !== name && <span class="clip note">{branch}</span>}
+        {note && <span class="clip note">{note}</span>}
       </div>
       <ul class="bare">
         {agents

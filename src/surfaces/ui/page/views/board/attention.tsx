@@ -6,6 +6,7 @@ import { Badge, TextWithCode, type Tone } from "../../parts/text.tsx";
 const SHOWN = 6;
 const BADGES: Record<string, { name: string; tone: Tone }> = {
   conflict: { name: "conflict", tone: "bad" },
+  team: { name: "tasks not synced", tone: "bad" },
   outbox: { name: "not synced", tone: "bad" },
 };
 
