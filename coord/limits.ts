@@ -21,4 +21,4 @@ export const HISTORY_ROWS_MAX = 10_000;
 /** How much a board tells the team of its agents: the latest agents, and the first reservations of each. */
 export const ROSTER_MAX = { agents: 1000, reservations: 100 };
 /** How much goes to the team's list in one exchange. The rest follows in the next. */
-export const EXCHANGE_MAX = { historyTasks: 200, lines: 500, messages: 500, runnersUp: 300 };
+export const EXCHANGE_MAX = { historyTasks: 200, lines: 500, messages: 500, runnersUp: 10_000 };

@@ -28,6 +28,9 @@ export function agentNamedBy(
   return agentById(board, id);
 }
 
+export const activeRemoteAgents = (board: Board): number =>
+  board.number("SELECT count(*) FROM agents WHERE remote ->> 'state' = 'active'");
+
 export function idOnBoard(ownBoardId: string, teamId: string): string {
   return boardOfAgent(teamId) === ownBoardId ? teamId.slice(teamAgentId(ownBoardId, "").length) : teamId;
 }

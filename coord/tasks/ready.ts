@@ -8,8 +8,11 @@ const NEEDS =
   "SELECT 1 FROM prerequisites JOIN tasks AS need ON need.uid = needs_uid WHERE task_uid = tasks.uid";
 const IS_UNBLOCKED = `NOT EXISTS (${NEEDS} AND need.status != 'done')`;
 const LACKS_WORK = `EXISTS (${NEEDS} AND need.uid IN (SELECT value FROM json_each(:lacking)))`;
+const REMOTE_STATE = "(SELECT remote ->> 'state' FROM agents WHERE id = holder_id)";
 /** Its holder works on another board, with which this one no longer shares its tasks. */
-const HAS_UNKNOWN_HOLDER = "(SELECT remote ->> 'state' FROM agents WHERE id = holder_id) IS 'unknown'";
+const HAS_UNKNOWN_HOLDER = `${REMOTE_STATE} IS 'unknown'`;
+/** This only spares asking about each of a large team's holders in turn. */
+const MAY_BE_FREE = `${REMOTE_STATE} IS NOT 'active'`;
 
 interface Candidate {
   number: number;
@@ -47,7 +50,7 @@ export function bestReadyTask(board: Board, lacking: readonly string[]): number 
     select(`status = 'todo' AND ${test} ORDER BY priority, number LIMIT 1`);
   const fresh = [...firstWhere("NOT lacksWork"), ...(lacking.length > 0 ? firstWhere("lacksWork") : [])];
 
-  const ranked = [...select("status = 'doing'"), ...fresh].sort(
+  const ranked = [...select(`status = 'doing' AND ${MAY_BE_FREE}`), ...fresh].sort(
     (a, b) =>
       a.isElsewhere - b.isElsewhere ||
       a.lacksWork - b.lacksWork ||

@@ -3,6 +3,7 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { calls } from "./calls.ts";
+import { claims } from "./claims.ts";
 import { crowd } from "./crowd.ts";
 import { fingerprints } from "./fingerprints.ts";
 import { flush } from "./flush.ts";
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   flush,
   crowd,
   team,
+  claims,
   library,
   fingerprints,
 };

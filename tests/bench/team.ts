@@ -1,11 +1,8 @@
 // Many boards of one project, all syncing at once through one real service. The boards are in this process.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+
 import { cpSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaysignError } from "../../src/core/errors.ts";
-import { CLI_PATH } from "../../src/core/package.ts";
 import { SECOND } from "../../src/core/time/duration.ts";
 import { withJitter } from "../../src/core/time/retry.ts";
 import { callingAgent } from "../../src/core/workspace/caller/identity.ts";
@@ -16,25 +13,16 @@ import { recordFailure } from "../../src/fixes/recording/record-failure.ts";
 import { recordFix } from "../../src/fixes/recording/record-fix.ts";
 import { sync } from "../../src/fixes/sync/sync.ts";
 import type { OpenConnection } from "../../src/knowledge/connect.ts";
-import { serviceKnowledge } from "../../src/knowledge/remote/service.ts";
 import { DAEMON_RETRY_MS } from "../../src/surfaces/daemon/limits.ts";
 import { madeUpOccurrence } from "./data/events.ts";
 import { madeUpSignatures } from "./data/failures.ts";
 import { seeded } from "./data/words.ts";
-import { elapsedMs, including, type Stopwatch } from "./support/clocks.ts";
-import { withEngine } from "./support/engines.ts";
-import { type Machine, withMachine } from "./support/machine.ts";
+import { elapsedMs } from "./support/clocks.ts";
 import { count, goal, ms, type Options, report, spreadOf } from "./support/measure.ts";
+import { type Site, withService } from "./support/service.ts";
 
 const EVENTS_PER_SYNC = 20;
 const RETRIES_MAX = 20;
-
-interface Site {
-  machine: Machine;
-  connect(): OpenConnection;
-  /** Of the boards, the service and the server together. */
-  stopwatch: Stopwatch;
-}
 
 interface Member {
   workspace: Workspace;
@@ -44,31 +32,10 @@ interface Member {
 
 export async function team({ isSmall, engines }: Options): Promise<void> {
   if (!engines.includes("server")) return report("It needs a PostgreSQL server.");
-  await withEngine("server", ({ url, stopwatch }) =>
-    withMachine(url, async (machine) => {
-      // One token stands in for everybody's, so its limit is lifted.
-      const words = [CLI_PATH, "serve", "--port", "0", "--rate", "10000000", "--json"];
-      const { token } = machine.json<{ token: string }>(machine.root, "token", "create", "bench");
-      const service = spawn(process.execPath, words, {
-        cwd: machine.root,
-        env: machine.env,
-        stdio: ["ignore", "pipe", "ignore"],
-      });
-      process.on("exit", () => service.kill());
-      const ended = once(service, "close");
-      try {
-        const [line] = await once(createInterface(service.stdout), "line");
-        const address = (JSON.parse(line) as { url: string }).url;
-        const connect = (): OpenConnection => ({ address, knowledge: serviceKnowledge(address, { token }) });
-        const site = { machine, connect, stopwatch: including(service.pid ?? 0, stopwatch) };
-        await runTeam(site, 1, isSmall ? 2 : 50);
-        await runTeam(site, isSmall ? 4 : 200, isSmall ? 1 : 3);
-      } finally {
-        service.kill();
-        await ended;
-      }
-    }),
-  );
+  await withService(async (site) => {
+    await runTeam(site, 1, isSmall ? 2 : 50);
+    await runTeam(site, isSmall ? 4 : 200, isSmall ? 1 : 3);
+  });
 }
 
 async function runTeam({ machine, connect, stopwatch }: Site, boards: number, rounds: number): Promise<void> {

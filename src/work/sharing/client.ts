@@ -30,7 +30,8 @@ export interface Decision<Result> {
 export interface ProposalOptions {
   /** The agent that makes the call, which is not told of its own change. */
   callerId?: string;
-  runnersUp?(proposal: Proposal): number[];
+  /** `losses` counts the earlier proposals of this call that came too late. */
+  runnersUp?(proposal: Proposal, losses: number): number[];
 }
 
 type Reply = Pick<ExchangeAnswer, "verdict" | "taskUid"> & { isUpToDate: boolean; hasMoreToSend: boolean };
@@ -84,7 +85,7 @@ export class ListClient {
       const { verdict, taskUid, isUpToDate } = await this.#propose({
         ...proposal,
         lines,
-        runnersUp: runnersUp?.(proposal),
+        runnersUp: runnersUp?.(proposal, contention.losses),
       });
       if (verdict !== "accepted") await contention.pause();
       if (!isUpToDate) await this.sync();
@@ -144,7 +145,7 @@ export class ListClient {
 
 /** Of those that race, one always wins. The losers pause for a random and growing time, so that they spread out. */
 class Contention {
-  #losses = 0;
+  losses = 0;
   #sinceMs: number | undefined;
 
   async pause(): Promise<void> {
@@ -155,7 +156,7 @@ class Contention {
         next: "Nothing changed. Try again.",
       });
     }
-    const pauseMs = Math.min(CONTENTION.stepMs * this.#losses++, CONTENTION.pauseMsMax);
+    const pauseMs = Math.min(CONTENTION.stepMs * this.losses++, CONTENTION.pauseMsMax);
     if (pauseMs > 0) await sleep(withJitter(pauseMs));
   }
 }

@@ -3,6 +3,9 @@ import { MINUTE, SECOND } from "../../core/time/duration.ts";
 /** A copy that was brought up to date this recently is not fetched again before a change is proposed. */
 export const FRESH_COPY_MS = 200;
 
+/** A claim of the next task names `factor` runners-up for each rival, and that many times more after each loss. */
+export const RUNNERS_UP = { factor: 3, ownAgents: 8 };
+
 /** After each lost race a proposal waits `stepMs` longer. */
 export const CONTENTION = { stepMs: 20, pauseMsMax: 500, giveUpMs: 30 * SECOND };
 

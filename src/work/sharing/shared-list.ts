@@ -1,4 +1,5 @@
 // The team's list of tasks, as one call of an operation uses it.
+
 import type { Agent } from "../../../coord/agents/agent.ts";
 import type { Board } from "../../../coord/board.ts";
 import { BoardFault } from "../../../coord/fault.ts";
@@ -7,14 +8,15 @@ import { membershipOf } from "../../../coord/membership.ts";
 import { reserve } from "../../../coord/reservations/reservations.ts";
 import { tryOut, withNewLines } from "../../../coord/sharing/outgoing.ts";
 import type { Proposal } from "../../../coord/sharing/protocol.ts";
+import { activeRemoteAgents } from "../../../coord/sharing/remote-agents.ts";
 import { isRefused, logOf } from "../../../coord/tasks/log.ts";
 import { bestReadyTodos } from "../../../coord/tasks/ready.ts";
 import { reloadTask, type Task, taskByNumber } from "../../../coord/tasks/task.ts";
 import { WaysignError } from "../../core/errors.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
-import type { Decision, ListClient } from "./client.ts";
+import type { Decision, ListClient, ProposalOptions } from "./client.ts";
 import { listClient } from "./connect.ts";
-import { FRESH_COPY_MS, SLOW_FAILURE } from "./limits.ts";
+import { FRESH_COPY_MS, RUNNERS_UP, SLOW_FAILURE } from "./limits.ts";
 import type { ClaimRequest, TaskList } from "./task-list.ts";
 
 export class SharedList implements TaskList {
@@ -73,8 +75,8 @@ export class SharedList implements TaskList {
     { agent, areas = [], next }: ClaimRequest,
   ): Promise<Claimed | Task> {
     const { board } = this;
-    const runnersUp = ({ lines: [line] }: Proposal): number[] =>
-      next && line?.from === "todo" ? bestReadyTodos(board, next, EXCHANGE_MAX.runnersUp) : [];
+    const runnersUp = ({ lines: [line] }: Proposal, losses: number): number[] =>
+      next && line?.from === "todo" ? bestReadyTodos(board, next, runnersUpCount(board, losses)) : [];
     const { result, taskUid: uid = result?.uid } = await this.#decide(rule, runnersUp);
     if (uid === undefined) return result;
     // The rule has found these free, but another agent of this board may have been quicker since.
@@ -87,7 +89,7 @@ export class SharedList implements TaskList {
 
   async #decide<Result>(
     rule: () => Result,
-    runnersUp?: (proposal: Proposal) => number[],
+    runnersUp?: ProposalOptions["runnersUp"],
   ): Promise<Decision<Result>> {
     this.#synced ??= this.#isFresh() ? Promise.resolve(undefined) : this.#trySync();
     const failure = await this.#synced;
@@ -142,4 +144,10 @@ export class SharedList implements TaskList {
   #ageOf({ atMs }: { atMs: number }): number {
     return Math.abs(this.board.runtime.clock.now().wallMs - atMs);
   }
+}
+
+/** While a proposal is on its way, each agent of the team may take a task or two. */
+function runnersUpCount(board: Board, losses: number): number {
+  const rivals = activeRemoteAgents(board) + RUNNERS_UP.ownAgents;
+  return Math.min(rivals * RUNNERS_UP.factor ** (losses + 1), EXCHANGE_MAX.runnersUp);
 }
