@@ -31,6 +31,7 @@ async function newService(options = {}) {
   const board = await joinProject(knowledge);
   const logged = [];
   const app = createApp({
+    stopping: new AbortController().signal,
     workspace: await box.workspace(box.repo()),
     knowledge,
     ownProjectId: board.projectId,

@@ -32,6 +32,23 @@ inBrowser("the board", () => {
     expect(await page.evaluate("window.wasHere")).toBe(true);
   });
 
+  test("with shared tasks it follows another machine's agents, and can write to them", async () => {
+    const shop = await newShop();
+    const cloud = shop.member("cloud", { WAYSIGN_DATABASE_URL: shop.url, WAYSIGN_SHARED_TASKS: "true" });
+    await shop.json(["config", "set", "tasks.shared", "true"]);
+    const { page, click, sees, region } = await visit(shop);
+    await cloud.json(["task", "add", "Add refunds"]);
+    await cloud.json(["claim", "T-001"], { as: "ada" });
+    await sees(/cloud\s+another clone\s+ada@cloud\s+active[\s\S]*T-001\s+Add refunds/, region("Agents"));
+
+    await click("Send mail");
+    await page.getByRole("combobox", { name: "To" }).selectOption("ada@cloud");
+    await page.getByLabel("Message").fill("Keep the old API");
+    await click("Send");
+    const mail = async () => (await cloud.json(["inbox"], { as: "ada" })).messages;
+    await expect.poll(mail, SOON).toMatchObject([{ from: "person@west", text: "Keep the old API" }]);
+  });
+
   test("the radar is a grid of worktrees, and long lists are paged", async () => {
     const shop = await newShop();
     const held = await fillBoard(shop);
