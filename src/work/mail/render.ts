@@ -41,7 +41,7 @@ export function deliveryNote({ name, last_seen, delivered, not_woken: obstacle }
     case "in_turn":
       return wrap(`${name} is at work, and gets it after its next tool call.`);
     case "remote":
-      return wrap(`${name} works on another board, which delivers it, and wakes ${name} if it may.`);
+      return wrap(`${name} works on another board, which hands it over within seconds.`);
     case "no_hooks":
       return wrap(`${name} has no hooks, and sees it when it runs \`waysign inbox\`.`);
     case "person":

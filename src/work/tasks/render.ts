@@ -107,10 +107,19 @@ export function renderClaim({
   );
 }
 
-function describeMissing({ id, branch, worktree, commit }: Claimed["missing_prerequisites"][number]): string {
+function describeMissing({
+  id,
+  branch,
+  worktree,
+  commit,
+  fetched,
+}: Claimed["missing_prerequisites"][number]): string {
   if (!commit)
     return `Your HEAD may lack the prerequisite ${id}: it was finished with changes that are still not committed, in ${worktree}`;
-  return `Your HEAD lacks the prerequisite ${id}: merge commit ${commit.slice(0, COMMIT_DIGITS)}${branch ? ` of branch ${branch}` : ""}.`;
+  const work = `commit ${commit.slice(0, COMMIT_DIGITS)}${branch ? ` of branch ${branch}` : ""}`;
+  return fetched
+    ? `Your HEAD lacks the prerequisite ${id}: merge ${work}.`
+    : `Your HEAD may lack the prerequisite ${id}: it was finished in ${work}, which this clone has not fetched.`;
 }
 
 export function renderHandover({ agent, branch, worktree, uncommitted, posts, log }: Handover): string {

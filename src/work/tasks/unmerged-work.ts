@@ -15,6 +15,8 @@ export interface MissingWork {
   line: LogLine;
   /** The commit to merge. Null if the work has not been committed yet. */
   commit: string | null;
+  /** False if this clone lacks the commit. It cannot then tell whether it has a squashed copy. */
+  isFetched: boolean;
 }
 
 /** Returns the caller's HEAD and uncommitted paths, to be recorded when it finishes `task`. */
@@ -68,7 +70,7 @@ export async function missingWork(
   { squashChecksMax = tasks.length, target = "HEAD" } = {},
 ): Promise<MissingWork[]> {
   if (!repository) return [];
-  const wanted = tasks.flatMap((task): MissingWork[] => {
+  const wanted = tasks.flatMap((task): Omit<MissingWork, "isFetched">[] => {
     const line = task.status === "done" && !task.cancelled ? lineOfStatus(board, task) : undefined;
     if (!line?.head) return [];
     const commit = line.uncommitted.length > 0 ? commitMadeAfterDone(repository, line) : line.head;
@@ -77,8 +79,10 @@ export async function missingWork(
     return isAtHand ? [] : [{ task, line, commit }];
   });
   const commits = [...new Set(wanted.flatMap(({ commit }) => commit ?? []))];
-  const absent = await commitsNotIn(repository, target, commits, squashChecksMax);
-  return wanted.filter(({ commit }) => commit === null || absent.includes(commit));
+  const { unknown, unmerged } = await commitsNotIn(repository, target, commits, squashChecksMax);
+  return wanted
+    .map((work) => ({ ...work, isFetched: !unknown.includes(work.commit ?? "") }))
+    .filter(({ commit, isFetched }) => commit === null || !isFetched || unmerged.includes(commit));
 }
 
 /**
@@ -120,17 +124,17 @@ async function commitsNotIn(
   target: string,
   commits: readonly string[],
   squashChecksMax: number,
-): Promise<string[]> {
-  if (commits.length === 0) return [];
+): Promise<{ unknown: string[]; unmerged: string[] }> {
+  if (commits.length === 0) return { unknown: [], unmerged: [] };
   const beyondTarget = (...flags: string[]) =>
     gitIn(repository, ["rev-list", ...flags, ...commits, "--not", target, "--"]);
-  // rev-list fails if this clone lacks one of the commits. That is rare, so only then is git asked which.
+  // rev-list fails if this clone lacks one of the commits. Only then is git asked which.
   const listing = beyondTarget();
   const unknown = listing.status === 0 ? [] : unknownAmong(repository, commits);
   const { stdout } = listing.status === 0 ? listing : beyondTarget("--ignore-missing");
   const unmerged = commits.filter((commit) => stdout.includes(commit));
   const copied = await copiedInto(repository, target, unmerged.slice(0, squashChecksMax));
-  return [...unknown, ...unmerged.filter((commit) => !copied.includes(commit))];
+  return { unknown, unmerged: unmerged.filter((commit) => !copied.includes(commit)) };
 }
 
 function unknownAmong(repository: Repository, commits: readonly string[]): string[] {

@@ -38,7 +38,7 @@ const silence = (url, machine) =>
 
 describe.runIf(hasServer)("one list for several machines", () => {
   test("a task that one machine adds is claimed, finished and unblocks its successor on another", async () => {
-    const { desk, cloud } = await twoMachines("Refunds");
+    const { desk, cloud, box } = await twoMachines("Refunds");
     await desk.act("lead", taskAdd, { title: "Receipts", after: ["T-1"], description: "By mail." });
     expect((await cloud.act("ada", claim, { next: true })).task).toMatchObject({
       id: "T-001",
@@ -60,11 +60,12 @@ describe.runIf(hasServer)("one list for several machines", () => {
     });
     expect(seen.shared_tasks).toMatchObject({ pending: 0, error: null });
 
+    box.commit(cloud.cwd, { "refunds.js": "" });
     await cloud.act("ada", done, { task: "T-1", summary: "They work" });
     await sleep(FRESH_COPY_MS);
-    expect((await desk.act("ada", claim, { next: true })).task).toMatchObject({
-      id: "T-002",
-      description: "By mail.",
+    expect(await desk.act("ada", claim, { next: true })).toMatchObject({
+      task: { id: "T-002", description: "By mail." },
+      missing_prerequisites: [{ id: "T-001", fetched: false }],
     });
     const { log } = await desk.act("lead", taskShow, { task: "T-1" });
     expect(log.map(({ agent, reason, worktree }) => [agent, reason, worktree])).toEqual([

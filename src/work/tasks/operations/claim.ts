@@ -93,12 +93,13 @@ async function claimBest(
   return tasks.claim(claimInOrder, { ...options, agent, next: { lacking } });
 }
 
-function missingView({ task, line, commit }: MissingWork) {
+function missingView({ task, line, commit, isFetched }: MissingWork) {
   return {
     id: taskLabel(task.number),
     title: task.title,
     branch: line.branch,
     worktree: line.worktree,
     commit,
+    fetched: isFetched,
   };
 }
