@@ -7,7 +7,7 @@ import { unsentCount } from "../../../coord/sharing/outgoing.ts";
 import { plural } from "../../core/text/text.ts";
 import type { KnowledgeContext } from "../../knowledge/context.ts";
 import { hasNews, isRenewalOverdue } from "./due.ts";
-import { SharedList } from "./shared-list.ts";
+import { sharedList } from "./shared-list.ts";
 
 /** Sends what the call has left for the list, and renews the lease if nothing else does. */
 export async function reportToList(context: KnowledgeContext): Promise<void> {
@@ -16,7 +16,7 @@ export async function reportToList(context: KnowledgeContext): Promise<void> {
   if (!before) return;
   const hasFailedInCall = (before.failure?.atMs ?? 0) >= context.startedAtMs;
   const isDue = !hasFailedInCall && (isRenewalOverdue(board, before) || hasNews(board, before));
-  const failure = isDue ? await new SharedList(context).send() : before.failure;
+  const failure = isDue ? await sharedList(context).send() : before.failure;
   const why = failure?.message ?? (membershipOf(board)?.isReadOnly && "This token only reads.");
   const unsent = why ? unsentCount(board) : 0;
   if (unsent > 0)

@@ -27,11 +27,11 @@ async function open(context: KnowledgeContext, options: SettingOptions): Promise
     mentionTeamsList(context);
   });
   if (!isSharing(board)) return ownList(board);
-  const { SharedList } = await import("./shared-list.ts");
-  return new SharedList(context);
+  const { sharedList } = await import("./shared-list.ts");
+  return sharedList(context);
 }
 
-function ownList(board: Board): TaskList {
+export function ownList(board: Board): TaskList {
   return {
     board,
     refresh: async () => {},

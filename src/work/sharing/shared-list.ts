@@ -19,18 +19,30 @@ import { listClient } from "./connect.ts";
 import { FRESH_COPY_MS, RUNNERS_UP, SLOW_FAILURE } from "./limits.ts";
 import type { ClaimRequest, TaskList } from "./task-list.ts";
 
+/** What the list needs of the call that uses it. */
+export interface ListCall {
+  readonly board: Board;
+  readonly author: Pick<Agent, "id">;
+  warn(message: string): void;
+}
+
+export function sharedList(context: KnowledgeContext): SharedList {
+  const reporter = { progress: context.report.progress, warn: (message: string) => context.warn(message) };
+  const client = listClient(context.workspace, () => context.connection(), reporter);
+  return new SharedList(context, client);
+}
+
 export class SharedList implements TaskList {
   readonly board: Board;
-  readonly #context: KnowledgeContext;
+  readonly #context: ListCall;
   readonly #client: ListClient;
   /** The outcome of this call's first sync: nothing, or why it failed. */
   #synced: Promise<WaysignError | BoardFault | undefined> | undefined;
 
-  constructor(context: KnowledgeContext) {
+  constructor(context: ListCall, client: ListClient) {
     this.board = context.board;
     this.#context = context;
-    const reporter = { progress: context.report.progress, warn: (message: string) => context.warn(message) };
-    this.#client = listClient(context.workspace, () => context.connection(), reporter);
+    this.#client = client;
   }
 
   async refresh(): Promise<void> {
