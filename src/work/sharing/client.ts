@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Board } from "../../../coord/board.ts";
 import { EXCHANGE_MAX } from "../../../coord/limits.ts";
 import { membershipOf, updateMembership } from "../../../coord/membership.ts";
-import { beginExchange, finishExchange } from "../../../coord/sharing/exchange.ts";
+import { beginExchange, type Exchange, finishExchange } from "../../../coord/sharing/exchange.ts";
 import type { Renumbering } from "../../../coord/sharing/incoming.ts";
 import { rememberUnansweredClaims } from "../../../coord/sharing/notices.ts";
 import { hasHistory, nextHistory, tryOut } from "../../../coord/sharing/outgoing.ts";
@@ -47,18 +47,19 @@ export class ListClient {
   async sync(): Promise<void> {
     const { board, progress } = this.#options;
     const contention = new Contention();
-    let history: Proposal | undefined;
+    let exchange = this.#begin();
     for (let sent = 0; ; ) {
-      const { verdict, isUpToDate, hasMoreToSend } = await this.#exchange(history);
+      const history = exchange.request.proposal;
+      const { verdict, isUpToDate, hasMoreToSend } = await this.#exchange(exchange);
       if (verdict === "outdated" || verdict === "overtaken") await contention.pause();
       if (verdict === "accepted" && history) {
         sent += history.heads.length;
         progress?.(`Sharing tasks: ${sent}`);
       }
-      const isSettled = isUpToDate && verdict === "accepted" && !history && !hasMoreToSend;
       if (isUpToDate && verdict === "read_only") return;
-      history = isUpToDate ? nextHistory(board) : undefined;
-      if (isSettled && !history) return;
+      const isSettled = isUpToDate && verdict === "accepted" && !history && !hasMoreToSend;
+      if (isSettled && !hasHistory(board)) return;
+      exchange = board.write(() => this.#begin(isUpToDate ? nextHistory(board) : undefined));
     }
   }
 
@@ -66,31 +67,39 @@ export class ListClient {
    * Tries `rule` on the copy, and proposes what it has written. If the copy turns out to be old, the answer has
    * renewed it, and the rule runs again. So the rule must do nothing but read and write the board.
    */
-  async decide<Result>(
-    rule: () => Result,
-    { callerId, runnersUp }: ProposalOptions = {},
-  ): Promise<Decision<Result>> {
+  async decide<Result>(rule: () => Result, options: ProposalOptions = {}): Promise<Decision<Result>> {
     const { board } = this.#options;
     const contention = new Contention();
     for (;;) {
       if (membershipOf(board)?.isReadOnly) throw onlyReads();
-      const trial = board.write(() => (this.#isReady() ? tryOut(board, rule) : undefined));
+      const trial = board.write(() =>
+        this.#isReady() ? this.#tryOut(rule, options, contention) : undefined,
+      );
       if (!trial) {
         await this.sync();
         continue;
       }
-      const { result, proposal } = trial;
-      if (!proposal) return { result };
-      const lines = proposal.lines.map((line) => (line.agentId === callerId ? line : { ...line, callerId }));
-      const { verdict, taskUid, isUpToDate } = await this.#propose({
-        ...proposal,
-        lines,
-        runnersUp: runnersUp?.(proposal, contention.losses),
-      });
-      if (verdict !== "accepted") await contention.pause();
-      if (!isUpToDate) await this.sync();
+      const { result, exchange } = trial;
+      if (!exchange) return { result };
+      const { verdict, taskUid, isUpToDate } = await this.#propose(exchange);
       if (verdict === "accepted") return { result, taskUid };
+      await contention.pause();
+      if (!isUpToDate) await this.sync();
     }
+  }
+
+  #tryOut<Result>(
+    rule: () => Result,
+    { callerId, runnersUp }: ProposalOptions,
+    { losses }: Contention,
+  ): { result: Result; exchange?: Exchange } {
+    const { result, proposal } = tryOut(this.#options.board, rule);
+    if (!proposal) return { result };
+    const lines = proposal.lines.map((line) => (line.agentId === callerId ? line : { ...line, callerId }));
+    return {
+      result,
+      exchange: this.#begin({ ...proposal, lines, runnersUp: runnersUp?.(proposal, losses) }),
+    };
   }
 
   /** Whether the copy is whole, and the list has all of the board's own tasks. */
@@ -99,11 +108,14 @@ export class ListClient {
     return membershipOf(board)?.last !== undefined && !hasHistory(board);
   }
 
-  async #propose(proposal: Proposal): Promise<Reply> {
+  /** Once a proposal has been accepted, the copy has its rows. */
+  async #propose(exchange: Exchange): Promise<Reply> {
     try {
-      return await this.#exchange(proposal);
+      const reply = await this.#exchange(exchange);
+      if (reply.verdict === "accepted" && !reply.isUpToDate) await this.sync();
+      return reply;
     } catch (error) {
-      rememberUnansweredClaims(this.#options.board, proposal.lines);
+      rememberUnansweredClaims(this.#options.board, exchange.request.proposal?.lines ?? []);
       if (!(error instanceof WaysignError && error.code === "knowledge_unavailable")) throw error;
       throw new WaysignError(error.code, {
         message: `The team's list of tasks has not answered, so the change may or may not have been made. ${error.message}`,
@@ -113,10 +125,18 @@ export class ListClient {
     }
   }
 
-  async #exchange(proposal?: Proposal): Promise<Reply> {
-    const { board, machine, onRenumbered } = this.#options;
-    const exchange = beginExchange(board, machine, proposal);
+  /**
+   * The request's cursor tells the list what the proposal rests on. Another process may move the cursor at any
+   * moment, so this must run in the transaction that has made the proposal.
+   */
+  #begin(proposal?: Proposal): Exchange {
+    const exchange = beginExchange(this.#options.board, this.#options.machine, proposal);
     if (!exchange) throw turnedOff();
+    return exchange;
+  }
+
+  async #exchange(exchange: Exchange): Promise<Reply> {
+    const { board, onRenumbered } = this.#options;
     const answer = await this.#send(exchange.request);
     const { isUpToDate, renumberings } = finishExchange(board, exchange, answer);
     if (renumberings.length > 0) onRenumbered?.(renumberings);
