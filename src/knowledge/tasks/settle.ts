@@ -22,6 +22,9 @@ export function settleAll(list: ListState, requests: readonly BoardRequest[]): S
   const settlements = requests.map((request): Settlement => {
     const roster = rosters.get(request);
     if (!roster) return { verdict: "read_only" };
+    // A request whose answer was lost may be repeated. Any other verdict would make the board run its rule again.
+    const taskUid = takenBefore(list, request);
+    if (taskUid) return { verdict: "accepted", roster, taskUid };
     if (request.cursor.listId !== list.header.id) return { verdict: "start_over", roster };
     // An overtaken request is merely repeated. One from a copy of the board must claim nothing in its name.
     if (roster.stamp !== request.roster.stamp) return { verdict: "overtaken", roster };
@@ -35,6 +38,12 @@ export function settleAll(list: ListState, requests: readonly BoardRequest[]): S
 function isAheadOfList({ header, boards }: ListState, { boardId, cursor }: BoardRequest): boolean {
   const highestTold = Math.min(boards.get(boardId)?.toldNumber ?? header.changeNumber, header.changeNumber);
   return cursor.listId === header.id && cursor.changeNumber > highestTold;
+}
+
+/** The task that has the first line of the request's proposal, if the list has taken that already. */
+function takenBefore({ knownLines }: ListState, { proposal }: BoardRequest): string | undefined {
+  const first = proposal?.isHistory ? undefined : proposal?.lines[0];
+  return first && knownLines.get(first.id)?.[0];
 }
 
 function settle(list: ListState, request: BoardRequest): Settlement {
@@ -51,10 +60,6 @@ function settle(list: ListState, request: BoardRequest): Settlement {
   for (const line of waiting) takeWaitingLine(list, request, line);
   if (!proposal) return { verdict: "accepted" };
 
-  const [first] = proposal.lines;
-  // The request is being repeated, since its answer was lost.
-  const [takenUid] = (!proposal.isHistory && first && list.knownLines.get(first.id)) || [];
-  if (takenUid) return { verdict: "accepted", taskUid: takenUid };
   const current = isCurrent(list, request, proposal) ? proposal : withRunnerUp(list, request, proposal);
   if (!current) return { verdict: "outdated" };
   takeProposal(list, request, current);
