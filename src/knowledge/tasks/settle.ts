@@ -36,8 +36,8 @@ export function settleAll(list: ListState, requests: readonly BoardRequest[]): S
 }
 
 function isAheadOfList({ header, boards }: ListState, { boardId, cursor }: BoardRequest): boolean {
-  const highestTold = Math.min(boards.get(boardId)?.toldNumber ?? header.changeNumber, header.changeNumber);
-  return cursor.listId === header.id && cursor.changeNumber > highestTold;
+  // A board that has a cursor, but of which the list knows nothing, joined in the part that was lost.
+  return cursor.listId === header.id && cursor.changeNumber > (boards.get(boardId)?.toldNumber ?? 0);
 }
 
 /** The task that has the first line of the request's proposal, if the list has taken that already. */
