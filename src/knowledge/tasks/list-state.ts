@@ -56,7 +56,7 @@ export interface ListState {
   header: ListHeader;
   /** The number that all changes of this batch get. */
   nextNumber: number;
-  /** A lapsed board is here only if it asks, or lapsed after some request's cursor. */
+  /** A lapsed board is here only if it asks, lapsed after some request's cursor, or history may name it. */
   boards: Map<string, ListedBoard>;
   tasks: Map<string, ListedTask>;
   uidsByNumber: Map<number, string>;
@@ -140,7 +140,7 @@ export async function loadList(
   }>(transaction, LOAD, [
     projectId,
     requests.map(({ boardId }) => boardId),
-    Math.min(...requests.map(({ cursor }) => cursor.changeNumber)),
+    history.length > 0 ? 0 : Math.min(...requests.map(({ cursor }) => cursor.changeNumber)),
     [...lines.map(({ taskUid }) => taskUid), ...heads.map(({ uid }) => uid)],
     [...new Set(proposals.flatMap(({ runnersUp = [] }) => runnersUp))],
     lines.map(({ id }) => id),
