@@ -105,11 +105,18 @@ function linesToShare(board: Board, clause: string, ...parameters: unknown[]): S
 
 /** A task's waiting lines follow its history, so they stay back until that has been sent. */
 export function waitingLines(board: Board): SharedLine[] {
-  return linesToShare(
+  const lines = linesToShare(
     board,
     `WHERE ${lineIs("waiting")} AND task_uid NOT IN (${TASKS_WITH_HISTORY}) ORDER BY at, id LIMIT ?`,
     EXCHANGE_MAX.lines,
   );
+  return lines.map((line) => (line.kind === "claimed" ? { ...line, callerId: giverOf(board, line) } : line));
+}
+
+/** The agent that has handed the task over with this waiting claim. */
+function giverOf(board: Board, { taskUid, id }: SharedLine): string | undefined {
+  const sql = "SELECT holder_id AS id FROM task_log WHERE task_uid = ? AND id = ?";
+  return board.get<{ id: string | null }>(sql, taskUid, id)?.id ?? undefined;
 }
 
 export function unsentMessages(board: Board): SharedMessage[] {

@@ -19,7 +19,7 @@ export interface TaskHead extends Pick<Task, "uid" | "number" | "filedAs" | "fil
 
 export interface SharedLine extends LogLine {
   taskUid: string;
-  /** The agent that made the call, where that is not the line's agent: whoever assigned the task. */
+  /** The agent that made the call, where that is not the line's agent: whoever assigned or handed over the task. */
   callerId?: string;
 }
 

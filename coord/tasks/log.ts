@@ -209,8 +209,13 @@ export function reconcileLogWithState(board: Board, task: Task): void {
  * its tasks, an agent's line waits for the team's list to accept it.
  */
 export function appendLines(board: Board, task: Task, lines: readonly LogLine[]): Task {
-  const sharing = isSharing(board) ? "iif(:agentId IS NULL, 'local', 'waiting')" : "'local'";
-  return writeLines(board, task, lines, `${insertLine(sharing)} ON CONFLICT DO NOTHING`);
+  const insert = isSharing(board)
+    ? insertLine(
+        "iif(:agentId IS NULL, 'local', 'waiting')",
+        "(SELECT holder_id FROM tasks WHERE uid = :uid)",
+      )
+    : insertLine("'local'");
+  return writeLines(board, task, lines, `${insert} ON CONFLICT DO NOTHING`);
 }
 
 /** Stores lines as the team's list has them, in place of any version that the board had. */
@@ -221,11 +226,11 @@ export function replaceLines(board: Board, task: Task, lines: readonly LogLine[]
   return writeLines(board, task, lines, `${insertLine("'shared'")} ${replace}`);
 }
 
-const insertLine = (sharing: string): string =>
+const insertLine = (sharing: string, holderId = "NULL"): string =>
   `INSERT INTO task_log (task_uid, at, id, kind, from_status, to_status, agent, agent_id, fence, worktree,
-     branch, head, uncommitted, edit, reason, sharing)
+     branch, head, uncommitted, edit, reason, sharing, holder_id)
    VALUES (:uid, :atMs, :id, :kind, :from, :to, :agent, :agentId, :fence, :worktree,
-     :branch, :head, :uncommitted, :edit, :reason, ${sharing})`;
+     :branch, :head, :uncommitted, :edit, :reason, ${sharing}, ${holderId})`;
 
 /**
  * Writes lines, and recomputes the task's state. This is the only place where a task's status, holder or fence

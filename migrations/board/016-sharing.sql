@@ -19,6 +19,8 @@ CREATE UNIQUE INDEX plans_by_uid ON plans (uid);
 ALTER TABLE task_log ADD COLUMN sharing TEXT NOT NULL DEFAULT 'local'
   CHECK (sharing IN ('local', 'waiting', 'shared'));
 CREATE INDEX task_log_unshared ON task_log (sharing, task_uid) WHERE sharing != 'shared';
+-- On a waiting line, the agent that held the task when the line was written.
+ALTER TABLE task_log ADD COLUMN holder_id TEXT;
 
 -- The team's list has the last word on its lines: it may refuse a waiting one, and erase a forgotten one.
 DROP TRIGGER task_log_keeps_text;

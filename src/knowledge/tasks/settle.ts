@@ -72,11 +72,11 @@ function takeWaitingLine(list: ListState, request: BoardRequest, line: SharedLin
   appendLine(list, request, task, hasFence(task.state, line, request) ? line : asRefused(line, task.state));
 }
 
-/** A waiting claim passes a task between two agents of one board, as when a subagent ends. */
+/** A waiting claim is made by the holder, which passes the task to another agent, as when a subagent ends. */
 function hasFence({ holderId, fence }: TaskState, line: SharedLine, { boardId }: BoardRequest): boolean {
   if (holderId === null || boardOfAgent(holderId) !== boardId) return false;
   return line.kind === "claimed"
-    ? line.fence === fence + 1
+    ? line.fence === fence + 1 && line.callerId === holderId
     : line.fence === fence && line.agentId === holderId;
 }
 
