@@ -68,7 +68,7 @@ export function startCopyOver(board: Board, change: Partial<Membership> = {}): v
   board.write(() => {
     const generation = (membership.read(board)?.generation ?? 0) + 1;
     updateMembership(board, { cursor: NO_CURSOR, generation, last: undefined, ...change });
-    board.run("UPDATE task_log SET sharing = 'local' WHERE sharing = 'shared'");
+    board.run("UPDATE task_log SET sharing = 'local', was_shared = 1 WHERE sharing = 'shared'");
     board.run("UPDATE tasks SET is_shared = 0 WHERE is_shared");
     board.run("UPDATE plans SET is_shared = 0 WHERE is_shared");
     board.run("UPDATE agents SET remote = json_set(remote, '$.state', 'unknown') WHERE remote IS NOT NULL");

@@ -80,14 +80,20 @@ function withMergedFields(board: Board, task: Task): Task {
   return writeFields(board, task.uid, withoutCycles(board, task.uid, fields));
 }
 
-/** If a live agent of another board holds the task, the lines go as they would in a task file: without claims. */
+/**
+ * If a live agent of another board holds the task, what was written without the list goes as it would in a task
+ * file: without claims, and so without a higher fence. What the list has accepted before goes as it was.
+ */
 function historyOf(board: Board, { uid }: Task): SharedLine[] {
   const lines = linesToShare(board, "WHERE task_uid = ? AND sharing = 'local'", uid);
-  const { holderId } = replayLog(
-    selectLines(board, "WHERE task_uid = ? AND sharing = 'shared' ORDER BY at, id", uid),
+  const clause = "WHERE task_uid = ? AND (sharing = 'shared' OR was_shared) ORDER BY at, id";
+  const accepted = selectLines(board, clause, uid);
+  const { holderId, fence } = replayLog(accepted);
+  if (holderId === null || !boardOfAgent(holderId) || !isLiveAgent(board, holderId)) return lines;
+  const acceptedIds = new Set(accepted.map(({ id }) => id));
+  return lines.map((line) =>
+    acceptedIds.has(line.id) ? line : { ...line, agentId: null, fence: Math.min(line.fence, fence) },
   );
-  const isHeldElsewhere = holderId !== null && boardOfAgent(holderId) && isLiveAgent(board, holderId);
-  return isHeldElsewhere ? lines.map((line) => ({ ...line, agentId: null })) : lines;
 }
 
 function headOf(board: Board, task: Task): TaskHead {

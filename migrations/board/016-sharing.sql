@@ -21,6 +21,8 @@ ALTER TABLE task_log ADD COLUMN sharing TEXT NOT NULL DEFAULT 'local'
 CREATE INDEX task_log_unshared ON task_log (sharing, task_uid) WHERE sharing != 'shared';
 -- On a waiting line, the agent that held the task when the line was written.
 ALTER TABLE task_log ADD COLUMN holder_id TEXT;
+-- Set when the copy starts over. If such a line stays local, the list had accepted it and has lost it.
+ALTER TABLE task_log ADD COLUMN was_shared INTEGER NOT NULL DEFAULT 0;
 
 -- The team's list has the last word on its lines: it may refuse a waiting one, and erase a forgotten one.
 DROP TRIGGER task_log_keeps_text;

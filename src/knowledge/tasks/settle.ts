@@ -139,7 +139,8 @@ function takeProposal(
     if (!task || isKnown(list, line)) continue;
     if (isHistory)
       list.logs.set(task.uid, [...(list.logs.get(task.uid) ?? []), addLine(list, request, task, line)]);
-    else appendLine(list, request, task, line);
+    // A proposal is made now, whatever its board's clock says. History that comes later sorts by these times.
+    else appendLine(list, request, task, { ...line, atMs: header.nowMs });
   }
   if (isHistory) for (const { uid } of heads) replayHistory(list, request, uid);
 }
