@@ -1,12 +1,13 @@
 // Tells this board's agents what the team's list has done to their claims. Each board words these notices
 // itself, so no other machine can write mail in waysign's name.
-import type { Agent } from "../agents/agent.ts";
+import { agentById } from "../agents/agent.ts";
 import type { Board } from "../board.ts";
 import { defineFact } from "../facts.ts";
-import { notify } from "../mail.ts";
+import { boardOfAgent } from "../ids.ts";
+import { notify, sendMessage } from "../mail.ts";
 import { BY_FORCE, notifyHolderToStop } from "../tasks/claims.ts";
 import { notifyHolderOfEdit } from "../tasks/edit.ts";
-import { isRefused, type LogLine, lineOfStatus } from "../tasks/log.ts";
+import { isRefused, type LogLine, lineOfStatus, logOf, movesIn } from "../tasks/log.ts";
 import { type Task, taskLabel, tasksHeldBy } from "../tasks/task.ts";
 import type { SharedLine } from "./protocol.ts";
 
@@ -24,12 +25,31 @@ export function notifyOfChanges(board: Board, before: Task, after: Task, news: r
     else if (line.kind === "edited" && after.holderId !== line.agentId)
       notifyHolderOfEdit(board, after, line);
   }
-  if (before.holderId === null || before.holderId === after.holderId) return;
-  const cause = lineOfStatus(board, after);
-  const callerId = news.find(({ id }) => id === cause?.id)?.callerId ?? cause?.agentId;
-  if (!cause || callerId === before.holderId) return;
-  const action = `${cause.agent} ${ACTIONS[cause.kind] ?? "changed the status of"}`;
-  notifyHolderToStop(board, before, action, cause.reason.endsWith(BY_FORCE) ? BY_FORCE : undefined);
+  for (const [holderId, { agent, agentId, callerId, kind, reason }] of endedClaims(board, before, news)) {
+    if (holderId === after.holderId || holderId === (callerId ?? agentId)) continue;
+    const action = `${agent} ${ACTIONS[kind] ?? "changed the status of"}`;
+    notifyHolderToStop(
+      board,
+      { ...after, holderId },
+      action,
+      reason.endsWith(BY_FORCE) ? BY_FORCE : undefined,
+    );
+  }
+}
+
+/** For each agent whose claim may have ended, the line that ended it. A claim can begin and end within `news`. */
+function endedClaims(board: Board, before: Task, news: readonly SharedLine[]): Map<string, SharedLine> {
+  const newsById = new Map(news.map((line) => [line.id, line]));
+  const moves = movesIn(logOf(board, before));
+  const ends = new Map<string, SharedLine>();
+  // History can undo a claim altogether, and then no new line follows it.
+  const last = moves.at(-1)?.line;
+  if (before.holderId && last) ends.set(before.holderId, { ...last, taskUid: before.uid });
+  for (const { line, formerHolderId } of moves) {
+    const end = newsById.get(line.id);
+    if (end && formerHolderId) ends.set(formerHolderId, end);
+  }
+  return ends;
 }
 
 function notifyOfRefusal(board: Board, { uid, number, holder, status }: Task, { agentId }: LogLine): void {
@@ -45,13 +65,20 @@ export function notifyOfNewNumber(board: Board, { uid, number, holderId }: Task,
   notify(board, holderId, text, { taskUid: uid });
 }
 
-/** Claims whose answer never came. The agent believes that it has none, but the list may have granted it. */
-const unansweredClaims = defineFact<{ agentId: string; lineId: string }[]>("unanswered claims");
+/** A claim whose answer never came. The agent believes that it has none, but the list may have granted it. */
+interface UnansweredClaim {
+  agentId: string;
+  lineId: string;
+  /** Whoever has assigned the task. */
+  callerId?: string;
+}
+
+const unansweredClaims = defineFact<UnansweredClaim[]>("unanswered claims");
 const UNANSWERED_CLAIMS_MAX = 100;
 
 export function rememberUnansweredClaims(board: Board, lines: readonly SharedLine[]): void {
-  const claims = lines.flatMap(({ kind, agentId, id }) =>
-    kind === "claimed" && agentId ? { agentId, lineId: id } : [],
+  const claims = lines.flatMap(({ kind, agentId, callerId, id }) =>
+    kind === "claimed" && agentId ? { agentId, callerId, lineId: id } : [],
   );
   if (claims.length === 0) return;
   board.write(() => {
@@ -65,15 +92,19 @@ export function rememberUnansweredClaims(board: Board, lines: readonly SharedLin
 
 export function notifyOfGrantedClaims(board: Board): void {
   const claims = unansweredClaims.read(board) ?? [];
-  const open = claims.filter(({ agentId, lineId }) => {
+  const open = claims.filter((claim) => {
+    const { agentId, lineId } = claim;
     const task = tasksHeldBy(board, agentId).find((held) => lineOfStatus(board, held)?.id === lineId);
-    if (task) notifyOfGrant(board, { id: agentId }, task);
+    if (task) notifyOfGrant(board, claim, task);
     return !task;
   });
   if (open.length < claims.length) unansweredClaims.write(board, open);
 }
 
-function notifyOfGrant(board: Board, { id }: Pick<Agent, "id">, { uid, number }: Task): void {
+function notifyOfGrant(board: Board, { agentId, callerId }: UnansweredClaim, { uid, number }: Task): void {
   const text = `You hold ${taskLabel(number)}: the claim reached the team's list, although its answer was lost. Do the task, or release it.`;
-  notify(board, id, text, { taskUid: uid });
+  // The board of an assignee does not know that the assignment's mail was never sent, so it says nothing.
+  const assigner = callerId && boardOfAgent(agentId) ? agentById(board, callerId) : undefined;
+  if (assigner) sendMessage(board, assigner.name, agentId, text, { taskUid: uid, wakes: "within_budget" });
+  else notify(board, agentId, text, { taskUid: uid });
 }

@@ -103,6 +103,22 @@ export function replayLog(log: readonly LogLine[]): TaskState {
   return log.reduce(stateAfter, { status: "todo", cancelled: false, holderId: null, fence: 0 });
 }
 
+/** A line that has taken effect, and who held the task before it. */
+export interface Move {
+  line: LogLine;
+  formerHolderId: string | null;
+}
+
+export function movesIn(log: readonly LogLine[]): Move[] {
+  const moves: Move[] = [];
+  let state = replayLog([]);
+  for (const line of log) {
+    if (takesEffect(line, state)) moves.push({ line, formerHolderId: state.holderId });
+    state = stateAfter(state, line);
+  }
+  return moves;
+}
+
 /** The fence is the highest of any line, so it never falls. */
 export function stateAfter(state: TaskState, line: LogLine): TaskState {
   const holderId = line.to === "doing" ? line.agentId : null;
