@@ -10,15 +10,17 @@ import type { RosterAgent, SharedBoard } from "./protocol.ts";
 /** `;` follows `:` in ASCII, so this range holds the ids that begin with the board's, and uses their index. */
 const OF_BOARD = "BETWEEN :boardId || ':' AND :boardId || ';'";
 
-/** Finds the agent that the list names. One of another board that is new here counts as gone. */
+/**
+ * Finds the agent that the list names. One that is new here counts as another board's, and as gone. If it has this
+ * board's id, a copy of this board has made it.
+ */
 export function agentNamedBy(
   board: Board,
   ownBoardId: string,
-  { agentId, agent: name, atMs }: { agentId: string; agent: string; atMs: number },
+  { agentId: id, agent: name, atMs }: { agentId: string; agent: string; atMs: number },
 ): Agent | undefined {
-  const id = idOnBoard(ownBoardId, agentId);
-  const known = agentById(board, id);
-  if (known || id !== agentId) return known;
+  const known = agentById(board, idOnBoard(ownBoardId, id)) ?? agentById(board, id);
+  if (known) return known;
   const machine = safeName(name.slice(name.lastIndexOf("@") + 1));
   board.run(
     `INSERT INTO agents (id, name, host, scope, registered_at, seen_at, seen_awake_ms, remote)

@@ -8,8 +8,12 @@ import { randomId } from "../ids.ts";
 import { ROSTER_MAX } from "../limits.ts";
 import type { Roster, RosterAgent, RosterVersion } from "./protocol.ts";
 
-/** `content` is the roster as JSON, without what changes at every heartbeat. */
-const lastRoster = defineFact<RosterVersion & { content: string }>("roster");
+/**
+ * `content` is the roster as JSON, without what changes at every heartbeat. `scopes` are those from which the board
+ * has been used, such as a host and the containers that mount it.
+ */
+const lastRoster = defineFact<RosterVersion & { content: string; scopes: string[] }>("roster");
+const SCOPES_MAX = 100;
 
 /** The roster as it is now. An agent that is not on it is gone. */
 export function currentRoster(board: Board): Roster {
@@ -22,12 +26,12 @@ export function currentRoster(board: Board): Roster {
       silentMs: Math.max(0, Math.round(now.wallMs - seen.wallMs)),
       reservations: reservationsToShare(board, id),
     }));
-    // A copy of this board in another container has the same agents, but sees them in other scopes.
-    const scopes = own.map(({ scope }) => scope);
-    const content = JSON.stringify([scopes, agents.map(({ silentMs, ...lasting }) => lasting)]);
     let last = lastRoster.read(board);
+    // A copy of this board in another container may have the very same agents, but its roster must differ.
+    const scopes = [...new Set([...(last?.scopes ?? []), board.runtime.machine.scope()])].slice(-SCOPES_MAX);
+    const content = JSON.stringify([scopes, agents.map(({ silentMs, ...lasting }) => lasting)]);
     if (last?.content !== content) {
-      last = { sequence: (last?.sequence ?? 0) + 1, stamp: randomId(), content };
+      last = { sequence: (last?.sequence ?? 0) + 1, stamp: randomId(), content, scopes };
       lastRoster.write(board, last);
     }
     return { sequence: last.sequence, stamp: last.stamp, agents };
