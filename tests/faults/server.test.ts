@@ -1,11 +1,9 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasServer, runSql } from "../support/engines.ts";
 import { findPostgres, startPostgres } from "../support/postgres-server.ts";
 import { missingModule, SOON } from "../support/sandbox.ts";
-import { isAlive, NO_DAEMON, scene } from "./support.ts";
+import { crashServer, NO_DAEMON, scene } from "./support.ts";
 
 const EVENTS = 1200;
 const WAIT = "PERFORM pg_advisory_xact_lock_shared(1)";
@@ -54,14 +52,6 @@ describe.runIf(hasServer)("with a server", () => {
     return { url, ...scene({ env: { WAYSIGN_DATABASE_URL: url } }) };
   }
 
-  async function crashServer() {
-    const pids = server.signalAll("SIGKILL");
-    await expect.poll(() => pids.filter(isAlive), SOON).toEqual([]);
-    // Where nothing reaps orphans, the dead postmaster would seem to hold these.
-    for (const lock of ["data/postmaster.pid", ".s.PGSQL.5432.lock"]) rmSync(join(server.folder, lock));
-    server.start();
-  }
-
   describe.each(["command", "daemon", "server"])("kill -9 of the %s", (victim) => {
     test.each(MOMENTS)("during $moment", async ({ halt, isMigrated }) => {
       const { url, box, repo, record, daemonPid, expectEachOnce } = await newScene();
@@ -75,7 +65,7 @@ describe.runIf(hasServer)("with a server", () => {
       const waiting = async () =>
         (await holder.query("SELECT FROM pg_locks WHERE objid = 1 AND NOT granted")).rowCount;
       await expect.poll(waiting, SOON).toBe(1);
-      if (victim === "server") await crashServer();
+      if (victim === "server") await crashServer(server);
       else process.kill(command ? command.child.pid : await daemonPid(), "SIGKILL");
       await holder.end();
       await expectEachOnce(EVENTS);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { processTable } from "../../src/core/system/processes.ts";
@@ -9,6 +9,15 @@ export const AT_ONCE = { ...SOON, interval: 2 };
 export const NO_DAEMON = { SANDBOX_RUNTIME: "1" };
 
 export const isAlive = (pid) => processTable(pid) !== undefined;
+
+/** Kills a PostgreSQL server, and starts it again. */
+export async function crashServer(server) {
+  const pids = server.signalAll("SIGKILL");
+  await expect.poll(() => pids.filter(isAlive), SOON).toEqual([]);
+  // Where nothing reaps orphans, the dead postmaster would seem to hold these.
+  for (const lock of ["data/postmaster.pid", ".s.PGSQL.5432.lock"]) rmSync(join(server.folder, lock));
+  server.start();
+}
 
 /** With ids, so that a caller which got no answer can send them again. */
 export const eventLines = (count, batch) =>
